@@ -7,682 +7,3292 @@ import (
 	"github.com/tdgen/tdgen/runtime/op"
 )
 
-// applyBitcastF64_0154 is an anonymous rule:
-// (bitcast v8i8:$a) => v8i8:$a
-func applyBitcastF64_0154(s *match.Selector, v, a op.Value) bool {
-	if !s.Fire(ruleBitcastF64_0154, v) {
+// applyREV16V8i8 is REV16_v8i8:
+// (rev16_v8i8 v8i8:$a) => (REV16_v8i8 v8i8:$a)
+func applyREV16V8i8(s *match.Selector, v, a op.Value) bool {
+	if !s.Fire(ruleREV16V8i8, v) {
 		return false
 	}
-	s.Alias(a)
+	s.Finish(instREV16V8i8, s.Reg(a))
 	return true
 }
 
-// applyBitcastF64_a83a is an anonymous rule:
-// (bitcast v4i16:$a) => v4i16:$a
-func applyBitcastF64_a83a(s *match.Selector, v, a op.Value) bool {
-	if !s.Fire(ruleBitcastF64_a83a, v) {
+// applyREV32V8i8 is REV32_v8i8:
+// (rev32_v8i8 v8i8:$a) => (REV32_v8i8 v8i8:$a)
+func applyREV32V8i8(s *match.Selector, v, a op.Value) bool {
+	if !s.Fire(ruleREV32V8i8, v) {
 		return false
 	}
-	s.Alias(a)
+	s.Finish(instREV32V8i8, s.Reg(a))
 	return true
 }
 
-// applyBitcastF64_589a is an anonymous rule:
-// (bitcast v2i32:$a) => v2i32:$a
-func applyBitcastF64_589a(s *match.Selector, v, a op.Value) bool {
-	if !s.Fire(ruleBitcastF64_589a, v) {
+// applyREV64V8i8 is REV64_v8i8:
+// (rev64_v8i8 v8i8:$a) => (REV64_v8i8 v8i8:$a)
+func applyREV64V8i8(s *match.Selector, v, a op.Value) bool {
+	if !s.Fire(ruleREV64V8i8, v) {
 		return false
 	}
-	s.Alias(a)
+	s.Finish(instREV64V8i8, s.Reg(a))
 	return true
 }
 
-// applyBitcastF64_8ba2 is an anonymous rule:
-// (bitcast v2f32:$a) => v2f32:$a
-func applyBitcastF64_8ba2(s *match.Selector, v, a op.Value) bool {
-	if !s.Fire(ruleBitcastF64_8ba2, v) {
+// applyREV16V16i8 is REV16_v16i8:
+// (rev16_v16i8 v16i8:$a) => (REV16_v16i8 v16i8:$a)
+func applyREV16V16i8(s *match.Selector, v, a op.Value) bool {
+	if !s.Fire(ruleREV16V16i8, v) {
 		return false
 	}
-	s.Alias(a)
+	s.Finish(instREV16V16i8, s.Reg(a))
 	return true
 }
 
-// applyBitcastV8i8_197f is an anonymous rule:
-// (bitcast f64:$a) => f64:$a
-func applyBitcastV8i8_197f(s *match.Selector, v, a op.Value) bool {
-	if !s.Fire(ruleBitcastV8i8_197f, v) {
+// applyREV32V16i8 is REV32_v16i8:
+// (rev32_v16i8 v16i8:$a) => (REV32_v16i8 v16i8:$a)
+func applyREV32V16i8(s *match.Selector, v, a op.Value) bool {
+	if !s.Fire(ruleREV32V16i8, v) {
 		return false
 	}
-	s.Alias(a)
+	s.Finish(instREV32V16i8, s.Reg(a))
 	return true
 }
 
-// applyBitcastV8i8_772f is an anonymous rule:
-// (bitcast v4i16:$a) => v4i16:$a
-func applyBitcastV8i8_772f(s *match.Selector, v, a op.Value) bool {
-	if !s.Fire(ruleBitcastV8i8_772f, v) {
+// applyREV64V16i8 is REV64_v16i8:
+// (rev64_v16i8 v16i8:$a) => (REV64_v16i8 v16i8:$a)
+func applyREV64V16i8(s *match.Selector, v, a op.Value) bool {
+	if !s.Fire(ruleREV64V16i8, v) {
 		return false
 	}
-	s.Alias(a)
+	s.Finish(instREV64V16i8, s.Reg(a))
 	return true
 }
 
-// applyBitcastV8i8_9ce7 is an anonymous rule:
-// (bitcast v2i32:$a) => v2i32:$a
-func applyBitcastV8i8_9ce7(s *match.Selector, v, a op.Value) bool {
-	if !s.Fire(ruleBitcastV8i8_9ce7, v) {
+// applyREV32V4i16 is REV32_v4i16:
+// (rev32_v4i16 v4i16:$a) => (REV32_v4i16 v4i16:$a)
+func applyREV32V4i16(s *match.Selector, v, a op.Value) bool {
+	if !s.Fire(ruleREV32V4i16, v) {
 		return false
 	}
-	s.Alias(a)
+	s.Finish(instREV32V4i16, s.Reg(a))
 	return true
 }
 
-// applyBitcastV8i8_4799 is an anonymous rule:
-// (bitcast v2f32:$a) => v2f32:$a
-func applyBitcastV8i8_4799(s *match.Selector, v, a op.Value) bool {
-	if !s.Fire(ruleBitcastV8i8_4799, v) {
+// applyREV64V4i16 is REV64_v4i16:
+// (rev64_v4i16 v4i16:$a) => (REV64_v4i16 v4i16:$a)
+func applyREV64V4i16(s *match.Selector, v, a op.Value) bool {
+	if !s.Fire(ruleREV64V4i16, v) {
 		return false
 	}
-	s.Alias(a)
+	s.Finish(instREV64V4i16, s.Reg(a))
 	return true
 }
 
-// applyConstV8i8AsLDRD_b9f3 is an anonymous rule:
-// (const:$c) => (LDRD (pooled (const:$c)))
-func applyConstV8i8AsLDRD_b9f3(s *match.Selector, v op.Value) bool {
-	if !s.Fire(ruleConstV8i8AsLDRD_b9f3, v) {
+// applyREV32V8i16 is REV32_v8i16:
+// (rev32_v8i16 v8i16:$a) => (REV32_v8i16 v8i16:$a)
+func applyREV32V8i16(s *match.Selector, v, a op.Value) bool {
+	if !s.Fire(ruleREV32V8i16, v) {
 		return false
 	}
-	s.Finish(instLDRD, s.Address(1, s.Pooled(v)))
+	s.Finish(instREV32V8i16, s.Reg(a))
 	return true
 }
 
-// applyBitcastV4i16_1c44 is an anonymous rule:
-// (bitcast f64:$a) => f64:$a
-func applyBitcastV4i16_1c44(s *match.Selector, v, a op.Value) bool {
-	if !s.Fire(ruleBitcastV4i16_1c44, v) {
+// applyREV64V8i16 is REV64_v8i16:
+// (rev64_v8i16 v8i16:$a) => (REV64_v8i16 v8i16:$a)
+func applyREV64V8i16(s *match.Selector, v, a op.Value) bool {
+	if !s.Fire(ruleREV64V8i16, v) {
 		return false
 	}
-	s.Alias(a)
+	s.Finish(instREV64V8i16, s.Reg(a))
 	return true
 }
 
-// applyBitcastV4i16_0666 is an anonymous rule:
-// (bitcast v8i8:$a) => v8i8:$a
-func applyBitcastV4i16_0666(s *match.Selector, v, a op.Value) bool {
-	if !s.Fire(ruleBitcastV4i16_0666, v) {
+// applyREV64V2i32 is REV64_v2i32:
+// (rev64_v2i32 v2i32:$a) => (REV64_v2i32 v2i32:$a)
+func applyREV64V2i32(s *match.Selector, v, a op.Value) bool {
+	if !s.Fire(ruleREV64V2i32, v) {
 		return false
 	}
-	s.Alias(a)
+	s.Finish(instREV64V2i32, s.Reg(a))
 	return true
 }
 
-// applyBitcastV4i16_be7c is an anonymous rule:
-// (bitcast v2i32:$a) => v2i32:$a
-func applyBitcastV4i16_be7c(s *match.Selector, v, a op.Value) bool {
-	if !s.Fire(ruleBitcastV4i16_be7c, v) {
+// applyREV64V4i32 is REV64_v4i32:
+// (rev64_v4i32 v4i32:$a) => (REV64_v4i32 v4i32:$a)
+func applyREV64V4i32(s *match.Selector, v, a op.Value) bool {
+	if !s.Fire(ruleREV64V4i32, v) {
 		return false
 	}
-	s.Alias(a)
+	s.Finish(instREV64V4i32, s.Reg(a))
 	return true
 }
 
-// applyBitcastV4i16_3f08 is an anonymous rule:
-// (bitcast v2f32:$a) => v2f32:$a
-func applyBitcastV4i16_3f08(s *match.Selector, v, a op.Value) bool {
-	if !s.Fire(ruleBitcastV4i16_3f08, v) {
+// applyTRN1V4i16 is TRN1_v4i16:
+// (trn1_v4i16 v4i16:$a, v4i16:$b) => (TRN1_v4i16 v4i16:$a, v4i16:$b)
+func applyTRN1V4i16(s *match.Selector, v, a, b op.Value) bool {
+	if !s.Fire(ruleTRN1V4i16, v) {
 		return false
 	}
-	s.Alias(a)
+	s.Finish(instTRN1V4i16, s.Reg(a), s.Reg(b))
 	return true
 }
 
-// applyConstV4i16AsLDRD_fc9e is an anonymous rule:
-// (const:$c) => (LDRD (pooled (const:$c)))
-func applyConstV4i16AsLDRD_fc9e(s *match.Selector, v op.Value) bool {
-	if !s.Fire(ruleConstV4i16AsLDRD_fc9e, v) {
+// applyTRN1V4i32 is TRN1_v4i32:
+// (trn1_v4i32 v4i32:$a, v4i32:$b) => (TRN1_v4i32 v4i32:$a, v4i32:$b)
+func applyTRN1V4i32(s *match.Selector, v, a, b op.Value) bool {
+	if !s.Fire(ruleTRN1V4i32, v) {
 		return false
 	}
-	s.Finish(instLDRD, s.Address(1, s.Pooled(v)))
+	s.Finish(instTRN1V4i32, s.Reg(a), s.Reg(b))
 	return true
 }
 
-// applyBitcastV2i32_0dd0 is an anonymous rule:
-// (bitcast f64:$a) => f64:$a
-func applyBitcastV2i32_0dd0(s *match.Selector, v, a op.Value) bool {
-	if !s.Fire(ruleBitcastV2i32_0dd0, v) {
+// applyTRN1V8i8 is TRN1_v8i8:
+// (trn1_v8i8 v8i8:$a, v8i8:$b) => (TRN1_v8i8 v8i8:$a, v8i8:$b)
+func applyTRN1V8i8(s *match.Selector, v, a, b op.Value) bool {
+	if !s.Fire(ruleTRN1V8i8, v) {
 		return false
 	}
-	s.Alias(a)
+	s.Finish(instTRN1V8i8, s.Reg(a), s.Reg(b))
 	return true
 }
 
-// applyBitcastV2i32_a922 is an anonymous rule:
-// (bitcast v8i8:$a) => v8i8:$a
-func applyBitcastV2i32_a922(s *match.Selector, v, a op.Value) bool {
-	if !s.Fire(ruleBitcastV2i32_a922, v) {
+// applyTRN1V8i16 is TRN1_v8i16:
+// (trn1_v8i16 v8i16:$a, v8i16:$b) => (TRN1_v8i16 v8i16:$a, v8i16:$b)
+func applyTRN1V8i16(s *match.Selector, v, a, b op.Value) bool {
+	if !s.Fire(ruleTRN1V8i16, v) {
 		return false
 	}
-	s.Alias(a)
+	s.Finish(instTRN1V8i16, s.Reg(a), s.Reg(b))
 	return true
 }
 
-// applyBitcastV2i32_d598 is an anonymous rule:
-// (bitcast v4i16:$a) => v4i16:$a
-func applyBitcastV2i32_d598(s *match.Selector, v, a op.Value) bool {
-	if !s.Fire(ruleBitcastV2i32_d598, v) {
+// applyTRN1V16i8 is TRN1_v16i8:
+// (trn1_v16i8 v16i8:$a, v16i8:$b) => (TRN1_v16i8 v16i8:$a, v16i8:$b)
+func applyTRN1V16i8(s *match.Selector, v, a, b op.Value) bool {
+	if !s.Fire(ruleTRN1V16i8, v) {
 		return false
 	}
-	s.Alias(a)
+	s.Finish(instTRN1V16i8, s.Reg(a), s.Reg(b))
 	return true
 }
 
-// applyBitcastV2i32_21fc is an anonymous rule:
-// (bitcast v2f32:$a) => v2f32:$a
-func applyBitcastV2i32_21fc(s *match.Selector, v, a op.Value) bool {
-	if !s.Fire(ruleBitcastV2i32_21fc, v) {
+// applyTRN2V4i16 is TRN2_v4i16:
+// (trn2_v4i16 v4i16:$a, v4i16:$b) => (TRN2_v4i16 v4i16:$a, v4i16:$b)
+func applyTRN2V4i16(s *match.Selector, v, a, b op.Value) bool {
+	if !s.Fire(ruleTRN2V4i16, v) {
 		return false
 	}
-	s.Alias(a)
+	s.Finish(instTRN2V4i16, s.Reg(a), s.Reg(b))
 	return true
 }
 
-// applyConstV2i32AsLDRD_0a32 is an anonymous rule:
-// (const:$c) => (LDRD (pooled (const:$c)))
-func applyConstV2i32AsLDRD_0a32(s *match.Selector, v op.Value) bool {
-	if !s.Fire(ruleConstV2i32AsLDRD_0a32, v) {
+// applyTRN2V4i32 is TRN2_v4i32:
+// (trn2_v4i32 v4i32:$a, v4i32:$b) => (TRN2_v4i32 v4i32:$a, v4i32:$b)
+func applyTRN2V4i32(s *match.Selector, v, a, b op.Value) bool {
+	if !s.Fire(ruleTRN2V4i32, v) {
 		return false
 	}
-	s.Finish(instLDRD, s.Address(1, s.Pooled(v)))
+	s.Finish(instTRN2V4i32, s.Reg(a), s.Reg(b))
 	return true
 }
 
-// applyBitcastV2f32_e419 is an anonymous rule:
-// (bitcast f64:$a) => f64:$a
-func applyBitcastV2f32_e419(s *match.Selector, v, a op.Value) bool {
-	if !s.Fire(ruleBitcastV2f32_e419, v) {
+// applyTRN2V8i8 is TRN2_v8i8:
+// (trn2_v8i8 v8i8:$a, v8i8:$b) => (TRN2_v8i8 v8i8:$a, v8i8:$b)
+func applyTRN2V8i8(s *match.Selector, v, a, b op.Value) bool {
+	if !s.Fire(ruleTRN2V8i8, v) {
 		return false
 	}
-	s.Alias(a)
+	s.Finish(instTRN2V8i8, s.Reg(a), s.Reg(b))
 	return true
 }
 
-// applyBitcastV2f32_149d is an anonymous rule:
-// (bitcast v8i8:$a) => v8i8:$a
-func applyBitcastV2f32_149d(s *match.Selector, v, a op.Value) bool {
-	if !s.Fire(ruleBitcastV2f32_149d, v) {
+// applyTRN2V8i16 is TRN2_v8i16:
+// (trn2_v8i16 v8i16:$a, v8i16:$b) => (TRN2_v8i16 v8i16:$a, v8i16:$b)
+func applyTRN2V8i16(s *match.Selector, v, a, b op.Value) bool {
+	if !s.Fire(ruleTRN2V8i16, v) {
 		return false
 	}
-	s.Alias(a)
+	s.Finish(instTRN2V8i16, s.Reg(a), s.Reg(b))
 	return true
 }
 
-// applyBitcastV2f32_9b9d is an anonymous rule:
-// (bitcast v4i16:$a) => v4i16:$a
-func applyBitcastV2f32_9b9d(s *match.Selector, v, a op.Value) bool {
-	if !s.Fire(ruleBitcastV2f32_9b9d, v) {
+// applyTRN2V16i8 is TRN2_v16i8:
+// (trn2_v16i8 v16i8:$a, v16i8:$b) => (TRN2_v16i8 v16i8:$a, v16i8:$b)
+func applyTRN2V16i8(s *match.Selector, v, a, b op.Value) bool {
+	if !s.Fire(ruleTRN2V16i8, v) {
 		return false
 	}
-	s.Alias(a)
+	s.Finish(instTRN2V16i8, s.Reg(a), s.Reg(b))
 	return true
 }
 
-// applyBitcastV2f32_f18d is an anonymous rule:
-// (bitcast v2i32:$a) => v2i32:$a
-func applyBitcastV2f32_f18d(s *match.Selector, v, a op.Value) bool {
-	if !s.Fire(ruleBitcastV2f32_f18d, v) {
+// applyUZP1V4i16 is UZP1_v4i16:
+// (uzp1_v4i16 v4i16:$a, v4i16:$b) => (UZP1_v4i16 v4i16:$a, v4i16:$b)
+func applyUZP1V4i16(s *match.Selector, v, a, b op.Value) bool {
+	if !s.Fire(ruleUZP1V4i16, v) {
 		return false
 	}
-	s.Alias(a)
+	s.Finish(instUZP1V4i16, s.Reg(a), s.Reg(b))
 	return true
 }
 
-// applyConstV2f32AsLDRD_0317 is an anonymous rule:
-// (const:$c) => (LDRD (pooled (const:$c)))
-func applyConstV2f32AsLDRD_0317(s *match.Selector, v op.Value) bool {
-	if !s.Fire(ruleConstV2f32AsLDRD_0317, v) {
+// applyUZP1V4i32 is UZP1_v4i32:
+// (uzp1_v4i32 v4i32:$a, v4i32:$b) => (UZP1_v4i32 v4i32:$a, v4i32:$b)
+func applyUZP1V4i32(s *match.Selector, v, a, b op.Value) bool {
+	if !s.Fire(ruleUZP1V4i32, v) {
 		return false
 	}
-	s.Finish(instLDRD, s.Address(1, s.Pooled(v)))
+	s.Finish(instUZP1V4i32, s.Reg(a), s.Reg(b))
 	return true
 }
 
-// applyBitcastV16i8_5d52 is an anonymous rule:
-// (bitcast v8i16:$a) => v8i16:$a
-func applyBitcastV16i8_5d52(s *match.Selector, v, a op.Value) bool {
-	if !s.Fire(ruleBitcastV16i8_5d52, v) {
+// applyUZP1V8i8 is UZP1_v8i8:
+// (uzp1_v8i8 v8i8:$a, v8i8:$b) => (UZP1_v8i8 v8i8:$a, v8i8:$b)
+func applyUZP1V8i8(s *match.Selector, v, a, b op.Value) bool {
+	if !s.Fire(ruleUZP1V8i8, v) {
 		return false
 	}
-	s.Alias(a)
+	s.Finish(instUZP1V8i8, s.Reg(a), s.Reg(b))
 	return true
 }
 
-// applyBitcastV16i8_0332 is an anonymous rule:
-// (bitcast v4i32:$a) => v4i32:$a
-func applyBitcastV16i8_0332(s *match.Selector, v, a op.Value) bool {
-	if !s.Fire(ruleBitcastV16i8_0332, v) {
+// applyUZP1V8i16 is UZP1_v8i16:
+// (uzp1_v8i16 v8i16:$a, v8i16:$b) => (UZP1_v8i16 v8i16:$a, v8i16:$b)
+func applyUZP1V8i16(s *match.Selector, v, a, b op.Value) bool {
+	if !s.Fire(ruleUZP1V8i16, v) {
 		return false
 	}
-	s.Alias(a)
+	s.Finish(instUZP1V8i16, s.Reg(a), s.Reg(b))
 	return true
 }
 
-// applyBitcastV16i8_985e is an anonymous rule:
-// (bitcast v2i64:$a) => v2i64:$a
-func applyBitcastV16i8_985e(s *match.Selector, v, a op.Value) bool {
-	if !s.Fire(ruleBitcastV16i8_985e, v) {
+// applyUZP1V16i8 is UZP1_v16i8:
+// (uzp1_v16i8 v16i8:$a, v16i8:$b) => (UZP1_v16i8 v16i8:$a, v16i8:$b)
+func applyUZP1V16i8(s *match.Selector, v, a, b op.Value) bool {
+	if !s.Fire(ruleUZP1V16i8, v) {
 		return false
 	}
-	s.Alias(a)
+	s.Finish(instUZP1V16i8, s.Reg(a), s.Reg(b))
 	return true
 }
 
-// applyBitcastV16i8_2c32 is an anonymous rule:
-// (bitcast v4f32:$a) => v4f32:$a
-func applyBitcastV16i8_2c32(s *match.Selector, v, a op.Value) bool {
-	if !s.Fire(ruleBitcastV16i8_2c32, v) {
+// applyUZP2V4i16 is UZP2_v4i16:
+// (uzp2_v4i16 v4i16:$a, v4i16:$b) => (UZP2_v4i16 v4i16:$a, v4i16:$b)
+func applyUZP2V4i16(s *match.Selector, v, a, b op.Value) bool {
+	if !s.Fire(ruleUZP2V4i16, v) {
 		return false
 	}
-	s.Alias(a)
+	s.Finish(instUZP2V4i16, s.Reg(a), s.Reg(b))
 	return true
 }
 
-// applyBitcastV16i8_9f42 is an anonymous rule:
-// (bitcast v2f64:$a) => v2f64:$a
-func applyBitcastV16i8_9f42(s *match.Selector, v, a op.Value) bool {
-	if !s.Fire(ruleBitcastV16i8_9f42, v) {
+// applyUZP2V4i32 is UZP2_v4i32:
+// (uzp2_v4i32 v4i32:$a, v4i32:$b) => (UZP2_v4i32 v4i32:$a, v4i32:$b)
+func applyUZP2V4i32(s *match.Selector, v, a, b op.Value) bool {
+	if !s.Fire(ruleUZP2V4i32, v) {
 		return false
 	}
-	s.Alias(a)
+	s.Finish(instUZP2V4i32, s.Reg(a), s.Reg(b))
 	return true
 }
 
-// applyConstV16i8AsLDRQ_47eb is an anonymous rule:
-// (const:$c) => (LDRQ (pooled (const:$c)))
-func applyConstV16i8AsLDRQ_47eb(s *match.Selector, v op.Value) bool {
-	if !s.Fire(ruleConstV16i8AsLDRQ_47eb, v) {
+// applyUZP2V8i8 is UZP2_v8i8:
+// (uzp2_v8i8 v8i8:$a, v8i8:$b) => (UZP2_v8i8 v8i8:$a, v8i8:$b)
+func applyUZP2V8i8(s *match.Selector, v, a, b op.Value) bool {
+	if !s.Fire(ruleUZP2V8i8, v) {
 		return false
 	}
-	s.Finish(instLDRQ, s.Address(1, s.Pooled(v)))
+	s.Finish(instUZP2V8i8, s.Reg(a), s.Reg(b))
 	return true
 }
 
-// applyBitcastV8i16_5ac0 is an anonymous rule:
-// (bitcast v16i8:$a) => v16i8:$a
-func applyBitcastV8i16_5ac0(s *match.Selector, v, a op.Value) bool {
-	if !s.Fire(ruleBitcastV8i16_5ac0, v) {
+// applyUZP2V8i16 is UZP2_v8i16:
+// (uzp2_v8i16 v8i16:$a, v8i16:$b) => (UZP2_v8i16 v8i16:$a, v8i16:$b)
+func applyUZP2V8i16(s *match.Selector, v, a, b op.Value) bool {
+	if !s.Fire(ruleUZP2V8i16, v) {
 		return false
 	}
-	s.Alias(a)
+	s.Finish(instUZP2V8i16, s.Reg(a), s.Reg(b))
 	return true
 }
 
-// applyBitcastV8i16_27ec is an anonymous rule:
-// (bitcast v4i32:$a) => v4i32:$a
-func applyBitcastV8i16_27ec(s *match.Selector, v, a op.Value) bool {
-	if !s.Fire(ruleBitcastV8i16_27ec, v) {
+// applyUZP2V16i8 is UZP2_v16i8:
+// (uzp2_v16i8 v16i8:$a, v16i8:$b) => (UZP2_v16i8 v16i8:$a, v16i8:$b)
+func applyUZP2V16i8(s *match.Selector, v, a, b op.Value) bool {
+	if !s.Fire(ruleUZP2V16i8, v) {
 		return false
 	}
-	s.Alias(a)
+	s.Finish(instUZP2V16i8, s.Reg(a), s.Reg(b))
 	return true
 }
 
-// applyBitcastV8i16_85a4 is an anonymous rule:
-// (bitcast v2i64:$a) => v2i64:$a
-func applyBitcastV8i16_85a4(s *match.Selector, v, a op.Value) bool {
-	if !s.Fire(ruleBitcastV8i16_85a4, v) {
+// applyZIP1V2i32 is ZIP1_v2i32:
+// (zip1_v2i32 v2i32:$a, v2i32:$b) => (ZIP1_v2i32 v2i32:$a, v2i32:$b)
+func applyZIP1V2i32(s *match.Selector, v, a, b op.Value) bool {
+	if !s.Fire(ruleZIP1V2i32, v) {
 		return false
 	}
-	s.Alias(a)
+	s.Finish(instZIP1V2i32, s.Reg(a), s.Reg(b))
 	return true
 }
 
-// applyBitcastV8i16_9084 is an anonymous rule:
-// (bitcast v4f32:$a) => v4f32:$a
-func applyBitcastV8i16_9084(s *match.Selector, v, a op.Value) bool {
-	if !s.Fire(ruleBitcastV8i16_9084, v) {
+// applyZIP1V2i64 is ZIP1_v2i64:
+// (zip1_v2i64 v2i64:$a, v2i64:$b) => (ZIP1_v2i64 v2i64:$a, v2i64:$b)
+func applyZIP1V2i64(s *match.Selector, v, a, b op.Value) bool {
+	if !s.Fire(ruleZIP1V2i64, v) {
 		return false
 	}
-	s.Alias(a)
+	s.Finish(instZIP1V2i64, s.Reg(a), s.Reg(b))
 	return true
 }
 
-// applyBitcastV8i16_da10 is an anonymous rule:
-// (bitcast v2f64:$a) => v2f64:$a
-func applyBitcastV8i16_da10(s *match.Selector, v, a op.Value) bool {
-	if !s.Fire(ruleBitcastV8i16_da10, v) {
+// applyZIP1V4i16 is ZIP1_v4i16:
+// (zip1_v4i16 v4i16:$a, v4i16:$b) => (ZIP1_v4i16 v4i16:$a, v4i16:$b)
+func applyZIP1V4i16(s *match.Selector, v, a, b op.Value) bool {
+	if !s.Fire(ruleZIP1V4i16, v) {
 		return false
 	}
-	s.Alias(a)
+	s.Finish(instZIP1V4i16, s.Reg(a), s.Reg(b))
 	return true
 }
 
-// applyConstV8i16AsLDRQ_d2e5 is an anonymous rule:
-// (const:$c) => (LDRQ (pooled (const:$c)))
-func applyConstV8i16AsLDRQ_d2e5(s *match.Selector, v op.Value) bool {
-	if !s.Fire(ruleConstV8i16AsLDRQ_d2e5, v) {
+// applyZIP1V4i32 is ZIP1_v4i32:
+// (zip1_v4i32 v4i32:$a, v4i32:$b) => (ZIP1_v4i32 v4i32:$a, v4i32:$b)
+func applyZIP1V4i32(s *match.Selector, v, a, b op.Value) bool {
+	if !s.Fire(ruleZIP1V4i32, v) {
 		return false
 	}
-	s.Finish(instLDRQ, s.Address(1, s.Pooled(v)))
+	s.Finish(instZIP1V4i32, s.Reg(a), s.Reg(b))
 	return true
 }
 
-// applyBitcastV4i32_a79e is an anonymous rule:
-// (bitcast v16i8:$a) => v16i8:$a
-func applyBitcastV4i32_a79e(s *match.Selector, v, a op.Value) bool {
-	if !s.Fire(ruleBitcastV4i32_a79e, v) {
+// applyZIP1V8i8 is ZIP1_v8i8:
+// (zip1_v8i8 v8i8:$a, v8i8:$b) => (ZIP1_v8i8 v8i8:$a, v8i8:$b)
+func applyZIP1V8i8(s *match.Selector, v, a, b op.Value) bool {
+	if !s.Fire(ruleZIP1V8i8, v) {
 		return false
 	}
-	s.Alias(a)
+	s.Finish(instZIP1V8i8, s.Reg(a), s.Reg(b))
 	return true
 }
 
-// applyBitcastV4i32_6ffa is an anonymous rule:
-// (bitcast v8i16:$a) => v8i16:$a
-func applyBitcastV4i32_6ffa(s *match.Selector, v, a op.Value) bool {
-	if !s.Fire(ruleBitcastV4i32_6ffa, v) {
+// applyZIP1V8i16 is ZIP1_v8i16:
+// (zip1_v8i16 v8i16:$a, v8i16:$b) => (ZIP1_v8i16 v8i16:$a, v8i16:$b)
+func applyZIP1V8i16(s *match.Selector, v, a, b op.Value) bool {
+	if !s.Fire(ruleZIP1V8i16, v) {
 		return false
 	}
-	s.Alias(a)
+	s.Finish(instZIP1V8i16, s.Reg(a), s.Reg(b))
 	return true
 }
 
-// applyBitcastV4i32_c43e is an anonymous rule:
-// (bitcast v2i64:$a) => v2i64:$a
-func applyBitcastV4i32_c43e(s *match.Selector, v, a op.Value) bool {
-	if !s.Fire(ruleBitcastV4i32_c43e, v) {
+// applyZIP1V16i8 is ZIP1_v16i8:
+// (zip1_v16i8 v16i8:$a, v16i8:$b) => (ZIP1_v16i8 v16i8:$a, v16i8:$b)
+func applyZIP1V16i8(s *match.Selector, v, a, b op.Value) bool {
+	if !s.Fire(ruleZIP1V16i8, v) {
 		return false
 	}
-	s.Alias(a)
+	s.Finish(instZIP1V16i8, s.Reg(a), s.Reg(b))
 	return true
 }
 
-// applyBitcastV4i32_bd92 is an anonymous rule:
-// (bitcast v4f32:$a) => v4f32:$a
-func applyBitcastV4i32_bd92(s *match.Selector, v, a op.Value) bool {
-	if !s.Fire(ruleBitcastV4i32_bd92, v) {
+// applyZIP2V2i32 is ZIP2_v2i32:
+// (zip2_v2i32 v2i32:$a, v2i32:$b) => (ZIP2_v2i32 v2i32:$a, v2i32:$b)
+func applyZIP2V2i32(s *match.Selector, v, a, b op.Value) bool {
+	if !s.Fire(ruleZIP2V2i32, v) {
 		return false
 	}
-	s.Alias(a)
+	s.Finish(instZIP2V2i32, s.Reg(a), s.Reg(b))
 	return true
 }
 
-// applyBitcastV4i32_5e3e is an anonymous rule:
-// (bitcast v2f64:$a) => v2f64:$a
-func applyBitcastV4i32_5e3e(s *match.Selector, v, a op.Value) bool {
-	if !s.Fire(ruleBitcastV4i32_5e3e, v) {
+// applyZIP2V2i64 is ZIP2_v2i64:
+// (zip2_v2i64 v2i64:$a, v2i64:$b) => (ZIP2_v2i64 v2i64:$a, v2i64:$b)
+func applyZIP2V2i64(s *match.Selector, v, a, b op.Value) bool {
+	if !s.Fire(ruleZIP2V2i64, v) {
 		return false
 	}
-	s.Alias(a)
+	s.Finish(instZIP2V2i64, s.Reg(a), s.Reg(b))
 	return true
 }
 
-// applyConstV4i32AsLDRQ_b7bb is an anonymous rule:
-// (const:$c) => (LDRQ (pooled (const:$c)))
-func applyConstV4i32AsLDRQ_b7bb(s *match.Selector, v op.Value) bool {
-	if !s.Fire(ruleConstV4i32AsLDRQ_b7bb, v) {
+// applyZIP2V4i16 is ZIP2_v4i16:
+// (zip2_v4i16 v4i16:$a, v4i16:$b) => (ZIP2_v4i16 v4i16:$a, v4i16:$b)
+func applyZIP2V4i16(s *match.Selector, v, a, b op.Value) bool {
+	if !s.Fire(ruleZIP2V4i16, v) {
 		return false
 	}
-	s.Finish(instLDRQ, s.Address(1, s.Pooled(v)))
+	s.Finish(instZIP2V4i16, s.Reg(a), s.Reg(b))
 	return true
 }
 
-// applyBitcastV2i64_cbb7 is an anonymous rule:
-// (bitcast v16i8:$a) => v16i8:$a
-func applyBitcastV2i64_cbb7(s *match.Selector, v, a op.Value) bool {
-	if !s.Fire(ruleBitcastV2i64_cbb7, v) {
+// applyZIP2V4i32 is ZIP2_v4i32:
+// (zip2_v4i32 v4i32:$a, v4i32:$b) => (ZIP2_v4i32 v4i32:$a, v4i32:$b)
+func applyZIP2V4i32(s *match.Selector, v, a, b op.Value) bool {
+	if !s.Fire(ruleZIP2V4i32, v) {
 		return false
 	}
-	s.Alias(a)
+	s.Finish(instZIP2V4i32, s.Reg(a), s.Reg(b))
 	return true
 }
 
-// applyBitcastV2i64_72e7 is an anonymous rule:
-// (bitcast v8i16:$a) => v8i16:$a
-func applyBitcastV2i64_72e7(s *match.Selector, v, a op.Value) bool {
-	if !s.Fire(ruleBitcastV2i64_72e7, v) {
+// applyZIP2V8i8 is ZIP2_v8i8:
+// (zip2_v8i8 v8i8:$a, v8i8:$b) => (ZIP2_v8i8 v8i8:$a, v8i8:$b)
+func applyZIP2V8i8(s *match.Selector, v, a, b op.Value) bool {
+	if !s.Fire(ruleZIP2V8i8, v) {
 		return false
 	}
-	s.Alias(a)
+	s.Finish(instZIP2V8i8, s.Reg(a), s.Reg(b))
 	return true
 }
 
-// applyBitcastV2i64_1de3 is an anonymous rule:
-// (bitcast v4i32:$a) => v4i32:$a
-func applyBitcastV2i64_1de3(s *match.Selector, v, a op.Value) bool {
-	if !s.Fire(ruleBitcastV2i64_1de3, v) {
+// applyZIP2V8i16 is ZIP2_v8i16:
+// (zip2_v8i16 v8i16:$a, v8i16:$b) => (ZIP2_v8i16 v8i16:$a, v8i16:$b)
+func applyZIP2V8i16(s *match.Selector, v, a, b op.Value) bool {
+	if !s.Fire(ruleZIP2V8i16, v) {
 		return false
 	}
-	s.Alias(a)
+	s.Finish(instZIP2V8i16, s.Reg(a), s.Reg(b))
 	return true
 }
 
-// applyBitcastV2i64_c55b is an anonymous rule:
-// (bitcast v4f32:$a) => v4f32:$a
-func applyBitcastV2i64_c55b(s *match.Selector, v, a op.Value) bool {
-	if !s.Fire(ruleBitcastV2i64_c55b, v) {
+// applyZIP2V16i8 is ZIP2_v16i8:
+// (zip2_v16i8 v16i8:$a, v16i8:$b) => (ZIP2_v16i8 v16i8:$a, v16i8:$b)
+func applyZIP2V16i8(s *match.Selector, v, a, b op.Value) bool {
+	if !s.Fire(ruleZIP2V16i8, v) {
 		return false
 	}
-	s.Alias(a)
+	s.Finish(instZIP2V16i8, s.Reg(a), s.Reg(b))
 	return true
 }
 
-// applyBitcastV2i64_4e97 is an anonymous rule:
-// (bitcast v2f64:$a) => v2f64:$a
-func applyBitcastV2i64_4e97(s *match.Selector, v, a op.Value) bool {
-	if !s.Fire(ruleBitcastV2i64_4e97, v) {
+// applyADDV8i8 is ADD_v8i8:
+// (add v8i8:$a, v8i8:$b) => (ADD_v8i8 v8i8:$a, v8i8:$b)
+func applyADDV8i8(s *match.Selector, v, a, b op.Value) bool {
+	if !s.Fire(ruleADDV8i8, v) {
 		return false
 	}
-	s.Alias(a)
+	s.Finish(instADDV8i8, s.Reg(a), s.Reg(b))
 	return true
 }
 
-// applyConstV2i64AsLDRQ_7c32 is an anonymous rule:
-// (const:$c) => (LDRQ (pooled (const:$c)))
-func applyConstV2i64AsLDRQ_7c32(s *match.Selector, v op.Value) bool {
-	if !s.Fire(ruleConstV2i64AsLDRQ_7c32, v) {
+// applyADDV16i8 is ADD_v16i8:
+// (add v16i8:$a, v16i8:$b) => (ADD_v16i8 v16i8:$a, v16i8:$b)
+func applyADDV16i8(s *match.Selector, v, a, b op.Value) bool {
+	if !s.Fire(ruleADDV16i8, v) {
 		return false
 	}
-	s.Finish(instLDRQ, s.Address(1, s.Pooled(v)))
+	s.Finish(instADDV16i8, s.Reg(a), s.Reg(b))
 	return true
 }
 
-// applyBitcastV4f32_65a7 is an anonymous rule:
-// (bitcast v16i8:$a) => v16i8:$a
-func applyBitcastV4f32_65a7(s *match.Selector, v, a op.Value) bool {
-	if !s.Fire(ruleBitcastV4f32_65a7, v) {
+// applyADDV4i16 is ADD_v4i16:
+// (add v4i16:$a, v4i16:$b) => (ADD_v4i16 v4i16:$a, v4i16:$b)
+func applyADDV4i16(s *match.Selector, v, a, b op.Value) bool {
+	if !s.Fire(ruleADDV4i16, v) {
 		return false
 	}
-	s.Alias(a)
+	s.Finish(instADDV4i16, s.Reg(a), s.Reg(b))
 	return true
 }
 
-// applyBitcastV4f32_eec3 is an anonymous rule:
-// (bitcast v8i16:$a) => v8i16:$a
-func applyBitcastV4f32_eec3(s *match.Selector, v, a op.Value) bool {
-	if !s.Fire(ruleBitcastV4f32_eec3, v) {
+// applyADDV8i16 is ADD_v8i16:
+// (add v8i16:$a, v8i16:$b) => (ADD_v8i16 v8i16:$a, v8i16:$b)
+func applyADDV8i16(s *match.Selector, v, a, b op.Value) bool {
+	if !s.Fire(ruleADDV8i16, v) {
 		return false
 	}
-	s.Alias(a)
+	s.Finish(instADDV8i16, s.Reg(a), s.Reg(b))
 	return true
 }
 
-// applyBitcastV4f32_2e93 is an anonymous rule:
-// (bitcast v4i32:$a) => v4i32:$a
-func applyBitcastV4f32_2e93(s *match.Selector, v, a op.Value) bool {
-	if !s.Fire(ruleBitcastV4f32_2e93, v) {
+// applyADDV2i32 is ADD_v2i32:
+// (add v2i32:$a, v2i32:$b) => (ADD_v2i32 v2i32:$a, v2i32:$b)
+func applyADDV2i32(s *match.Selector, v, a, b op.Value) bool {
+	if !s.Fire(ruleADDV2i32, v) {
 		return false
 	}
-	s.Alias(a)
+	s.Finish(instADDV2i32, s.Reg(a), s.Reg(b))
 	return true
 }
 
-// applyBitcastV4f32_2d17 is an anonymous rule:
-// (bitcast v2i64:$a) => v2i64:$a
-func applyBitcastV4f32_2d17(s *match.Selector, v, a op.Value) bool {
-	if !s.Fire(ruleBitcastV4f32_2d17, v) {
+// applyADDV4i32 is ADD_v4i32:
+// (add v4i32:$a, v4i32:$b) => (ADD_v4i32 v4i32:$a, v4i32:$b)
+func applyADDV4i32(s *match.Selector, v, a, b op.Value) bool {
+	if !s.Fire(ruleADDV4i32, v) {
 		return false
 	}
-	s.Alias(a)
+	s.Finish(instADDV4i32, s.Reg(a), s.Reg(b))
 	return true
 }
 
-// applyBitcastV4f32_38f7 is an anonymous rule:
-// (bitcast v2f64:$a) => v2f64:$a
-func applyBitcastV4f32_38f7(s *match.Selector, v, a op.Value) bool {
-	if !s.Fire(ruleBitcastV4f32_38f7, v) {
+// applyADDV2i64 is ADD_v2i64:
+// (add v2i64:$a, v2i64:$b) => (ADD_v2i64 v2i64:$a, v2i64:$b)
+func applyADDV2i64(s *match.Selector, v, a, b op.Value) bool {
+	if !s.Fire(ruleADDV2i64, v) {
 		return false
 	}
-	s.Alias(a)
+	s.Finish(instADDV2i64, s.Reg(a), s.Reg(b))
 	return true
 }
 
-// applyConstV4f32AsLDRQ_9416 is an anonymous rule:
-// (const:$c) => (LDRQ (pooled (const:$c)))
-func applyConstV4f32AsLDRQ_9416(s *match.Selector, v op.Value) bool {
-	if !s.Fire(ruleConstV4f32AsLDRQ_9416, v) {
+// applySUBV8i8 is SUB_v8i8:
+// (sub v8i8:$a, v8i8:$b) => (SUB_v8i8 v8i8:$a, v8i8:$b)
+func applySUBV8i8(s *match.Selector, v, a, b op.Value) bool {
+	if !s.Fire(ruleSUBV8i8, v) {
 		return false
 	}
-	s.Finish(instLDRQ, s.Address(1, s.Pooled(v)))
+	s.Finish(instSUBV8i8, s.Reg(a), s.Reg(b))
 	return true
 }
 
-// applyBitcastV2f64_ae26 is an anonymous rule:
-// (bitcast v16i8:$a) => v16i8:$a
-func applyBitcastV2f64_ae26(s *match.Selector, v, a op.Value) bool {
-	if !s.Fire(ruleBitcastV2f64_ae26, v) {
+// applySUBV16i8 is SUB_v16i8:
+// (sub v16i8:$a, v16i8:$b) => (SUB_v16i8 v16i8:$a, v16i8:$b)
+func applySUBV16i8(s *match.Selector, v, a, b op.Value) bool {
+	if !s.Fire(ruleSUBV16i8, v) {
 		return false
 	}
-	s.Alias(a)
+	s.Finish(instSUBV16i8, s.Reg(a), s.Reg(b))
 	return true
 }
 
-// applyBitcastV2f64_d5c6 is an anonymous rule:
-// (bitcast v8i16:$a) => v8i16:$a
-func applyBitcastV2f64_d5c6(s *match.Selector, v, a op.Value) bool {
-	if !s.Fire(ruleBitcastV2f64_d5c6, v) {
+// applySUBV4i16 is SUB_v4i16:
+// (sub v4i16:$a, v4i16:$b) => (SUB_v4i16 v4i16:$a, v4i16:$b)
+func applySUBV4i16(s *match.Selector, v, a, b op.Value) bool {
+	if !s.Fire(ruleSUBV4i16, v) {
 		return false
 	}
-	s.Alias(a)
+	s.Finish(instSUBV4i16, s.Reg(a), s.Reg(b))
 	return true
 }
 
-// applyBitcastV2f64_2446 is an anonymous rule:
-// (bitcast v4i32:$a) => v4i32:$a
-func applyBitcastV2f64_2446(s *match.Selector, v, a op.Value) bool {
-	if !s.Fire(ruleBitcastV2f64_2446, v) {
+// applySUBV8i16 is SUB_v8i16:
+// (sub v8i16:$a, v8i16:$b) => (SUB_v8i16 v8i16:$a, v8i16:$b)
+func applySUBV8i16(s *match.Selector, v, a, b op.Value) bool {
+	if !s.Fire(ruleSUBV8i16, v) {
 		return false
 	}
-	s.Alias(a)
+	s.Finish(instSUBV8i16, s.Reg(a), s.Reg(b))
 	return true
 }
 
-// applyBitcastV2f64_a442 is an anonymous rule:
-// (bitcast v2i64:$a) => v2i64:$a
-func applyBitcastV2f64_a442(s *match.Selector, v, a op.Value) bool {
-	if !s.Fire(ruleBitcastV2f64_a442, v) {
+// applySUBV2i32 is SUB_v2i32:
+// (sub v2i32:$a, v2i32:$b) => (SUB_v2i32 v2i32:$a, v2i32:$b)
+func applySUBV2i32(s *match.Selector, v, a, b op.Value) bool {
+	if !s.Fire(ruleSUBV2i32, v) {
 		return false
 	}
-	s.Alias(a)
+	s.Finish(instSUBV2i32, s.Reg(a), s.Reg(b))
 	return true
 }
 
-// applyBitcastV2f64_41c6 is an anonymous rule:
-// (bitcast v4f32:$a) => v4f32:$a
-func applyBitcastV2f64_41c6(s *match.Selector, v, a op.Value) bool {
-	if !s.Fire(ruleBitcastV2f64_41c6, v) {
+// applySUBV4i32 is SUB_v4i32:
+// (sub v4i32:$a, v4i32:$b) => (SUB_v4i32 v4i32:$a, v4i32:$b)
+func applySUBV4i32(s *match.Selector, v, a, b op.Value) bool {
+	if !s.Fire(ruleSUBV4i32, v) {
 		return false
 	}
-	s.Alias(a)
+	s.Finish(instSUBV4i32, s.Reg(a), s.Reg(b))
 	return true
 }
 
-// applyConstV2f64AsLDRQ_6ac7 is an anonymous rule:
-// (const:$c) => (LDRQ (pooled (const:$c)))
-func applyConstV2f64AsLDRQ_6ac7(s *match.Selector, v op.Value) bool {
-	if !s.Fire(ruleConstV2f64AsLDRQ_6ac7, v) {
+// applySUBV2i64 is SUB_v2i64:
+// (sub v2i64:$a, v2i64:$b) => (SUB_v2i64 v2i64:$a, v2i64:$b)
+func applySUBV2i64(s *match.Selector, v, a, b op.Value) bool {
+	if !s.Fire(ruleSUBV2i64, v) {
 		return false
 	}
-	s.Finish(instLDRQ, s.Address(1, s.Pooled(v)))
+	s.Finish(instSUBV2i64, s.Reg(a), s.Reg(b))
 	return true
 }
 
-// applyBitcastV8i8AsFROMBITSD_661c is an anonymous rule:
-// (bitcast i64:$a) => (FROMBITSD i64:$a)
-func applyBitcastV8i8AsFROMBITSD_661c(s *match.Selector, v, a op.Value) bool {
-	if !s.Fire(ruleBitcastV8i8AsFROMBITSD_661c, v) {
+// applyNEGV8i8 is NEG_v8i8:
+// (sub 0, v8i8:$a) => (NEG_v8i8 v8i8:$a)
+func applyNEGV8i8(s *match.Selector, v, a op.Value) bool {
+	if !s.Fire(ruleNEGV8i8, v) {
 		return false
 	}
-	s.Finish(instFROMBITSD, s.Reg(a))
+	s.Finish(instNEGV8i8, s.Reg(a))
 	return true
 }
 
-// applyBitcastI64AsTOBITSD_52c9 is an anonymous rule:
-// (bitcast v8i8:$a) => (TOBITSD v8i8:$a)
-func applyBitcastI64AsTOBITSD_52c9(s *match.Selector, v, a op.Value) bool {
-	if !s.Fire(ruleBitcastI64AsTOBITSD_52c9, v) {
+// applyNEGV16i8 is NEG_v16i8:
+// (sub 0, v16i8:$a) => (NEG_v16i8 v16i8:$a)
+func applyNEGV16i8(s *match.Selector, v, a op.Value) bool {
+	if !s.Fire(ruleNEGV16i8, v) {
 		return false
 	}
-	s.Finish(instTOBITSD, s.Reg(a))
+	s.Finish(instNEGV16i8, s.Reg(a))
 	return true
 }
 
-// applyBitcastV4i16AsFROMBITSD_6691 is an anonymous rule:
-// (bitcast i64:$a) => (FROMBITSD i64:$a)
-func applyBitcastV4i16AsFROMBITSD_6691(s *match.Selector, v, a op.Value) bool {
-	if !s.Fire(ruleBitcastV4i16AsFROMBITSD_6691, v) {
+// applyNEGV4i16 is NEG_v4i16:
+// (sub 0, v4i16:$a) => (NEG_v4i16 v4i16:$a)
+func applyNEGV4i16(s *match.Selector, v, a op.Value) bool {
+	if !s.Fire(ruleNEGV4i16, v) {
 		return false
 	}
-	s.Finish(instFROMBITSD, s.Reg(a))
+	s.Finish(instNEGV4i16, s.Reg(a))
 	return true
 }
 
-// applyBitcastI64AsTOBITSD_67a9 is an anonymous rule:
-// (bitcast v4i16:$a) => (TOBITSD v4i16:$a)
-func applyBitcastI64AsTOBITSD_67a9(s *match.Selector, v, a op.Value) bool {
-	if !s.Fire(ruleBitcastI64AsTOBITSD_67a9, v) {
+// applyNEGV8i16 is NEG_v8i16:
+// (sub 0, v8i16:$a) => (NEG_v8i16 v8i16:$a)
+func applyNEGV8i16(s *match.Selector, v, a op.Value) bool {
+	if !s.Fire(ruleNEGV8i16, v) {
 		return false
 	}
-	s.Finish(instTOBITSD, s.Reg(a))
+	s.Finish(instNEGV8i16, s.Reg(a))
 	return true
 }
 
-// applyBitcastV2i32AsFROMBITSD_3215 is an anonymous rule:
-// (bitcast i64:$a) => (FROMBITSD i64:$a)
-func applyBitcastV2i32AsFROMBITSD_3215(s *match.Selector, v, a op.Value) bool {
-	if !s.Fire(ruleBitcastV2i32AsFROMBITSD_3215, v) {
+// applyNEGV2i32 is NEG_v2i32:
+// (sub 0, v2i32:$a) => (NEG_v2i32 v2i32:$a)
+func applyNEGV2i32(s *match.Selector, v, a op.Value) bool {
+	if !s.Fire(ruleNEGV2i32, v) {
 		return false
 	}
-	s.Finish(instFROMBITSD, s.Reg(a))
+	s.Finish(instNEGV2i32, s.Reg(a))
 	return true
 }
 
-// applyBitcastI64AsTOBITSD_13f9 is an anonymous rule:
-// (bitcast v2i32:$a) => (TOBITSD v2i32:$a)
-func applyBitcastI64AsTOBITSD_13f9(s *match.Selector, v, a op.Value) bool {
-	if !s.Fire(ruleBitcastI64AsTOBITSD_13f9, v) {
+// applyNEGV4i32 is NEG_v4i32:
+// (sub 0, v4i32:$a) => (NEG_v4i32 v4i32:$a)
+func applyNEGV4i32(s *match.Selector, v, a op.Value) bool {
+	if !s.Fire(ruleNEGV4i32, v) {
 		return false
 	}
-	s.Finish(instTOBITSD, s.Reg(a))
+	s.Finish(instNEGV4i32, s.Reg(a))
 	return true
 }
 
-// applyBitcastV2f32AsFROMBITSD_47f0 is an anonymous rule:
-// (bitcast i64:$a) => (FROMBITSD i64:$a)
-func applyBitcastV2f32AsFROMBITSD_47f0(s *match.Selector, v, a op.Value) bool {
-	if !s.Fire(ruleBitcastV2f32AsFROMBITSD_47f0, v) {
+// applyNEGV2i64 is NEG_v2i64:
+// (sub 0, v2i64:$a) => (NEG_v2i64 v2i64:$a)
+func applyNEGV2i64(s *match.Selector, v, a op.Value) bool {
+	if !s.Fire(ruleNEGV2i64, v) {
 		return false
 	}
-	s.Finish(instFROMBITSD, s.Reg(a))
+	s.Finish(instNEGV2i64, s.Reg(a))
 	return true
 }
 
-// applyBitcastI64AsTOBITSD_dd1f is an anonymous rule:
-// (bitcast v2f32:$a) => (TOBITSD v2f32:$a)
-func applyBitcastI64AsTOBITSD_dd1f(s *match.Selector, v, a op.Value) bool {
-	if !s.Fire(ruleBitcastI64AsTOBITSD_dd1f, v) {
+// applyABSV8i8 is ABS_v8i8:
+// (abs v8i8:$a) => (ABS_v8i8 v8i8:$a)
+func applyABSV8i8(s *match.Selector, v, a op.Value) bool {
+	if !s.Fire(ruleABSV8i8, v) {
 		return false
 	}
-	s.Finish(instTOBITSD, s.Reg(a))
+	s.Finish(instABSV8i8, s.Reg(a))
+	return true
+}
+
+// applyABSV16i8 is ABS_v16i8:
+// (abs v16i8:$a) => (ABS_v16i8 v16i8:$a)
+func applyABSV16i8(s *match.Selector, v, a op.Value) bool {
+	if !s.Fire(ruleABSV16i8, v) {
+		return false
+	}
+	s.Finish(instABSV16i8, s.Reg(a))
+	return true
+}
+
+// applyABSV4i16 is ABS_v4i16:
+// (abs v4i16:$a) => (ABS_v4i16 v4i16:$a)
+func applyABSV4i16(s *match.Selector, v, a op.Value) bool {
+	if !s.Fire(ruleABSV4i16, v) {
+		return false
+	}
+	s.Finish(instABSV4i16, s.Reg(a))
+	return true
+}
+
+// applyABSV8i16 is ABS_v8i16:
+// (abs v8i16:$a) => (ABS_v8i16 v8i16:$a)
+func applyABSV8i16(s *match.Selector, v, a op.Value) bool {
+	if !s.Fire(ruleABSV8i16, v) {
+		return false
+	}
+	s.Finish(instABSV8i16, s.Reg(a))
+	return true
+}
+
+// applyABSV2i32 is ABS_v2i32:
+// (abs v2i32:$a) => (ABS_v2i32 v2i32:$a)
+func applyABSV2i32(s *match.Selector, v, a op.Value) bool {
+	if !s.Fire(ruleABSV2i32, v) {
+		return false
+	}
+	s.Finish(instABSV2i32, s.Reg(a))
+	return true
+}
+
+// applyABSV4i32 is ABS_v4i32:
+// (abs v4i32:$a) => (ABS_v4i32 v4i32:$a)
+func applyABSV4i32(s *match.Selector, v, a op.Value) bool {
+	if !s.Fire(ruleABSV4i32, v) {
+		return false
+	}
+	s.Finish(instABSV4i32, s.Reg(a))
+	return true
+}
+
+// applyABSV2i64 is ABS_v2i64:
+// (abs v2i64:$a) => (ABS_v2i64 v2i64:$a)
+func applyABSV2i64(s *match.Selector, v, a op.Value) bool {
+	if !s.Fire(ruleABSV2i64, v) {
+		return false
+	}
+	s.Finish(instABSV2i64, s.Reg(a))
+	return true
+}
+
+// applyMULV8i8 is MUL_v8i8:
+// (mul v8i8:$a, v8i8:$b) => (MUL_v8i8 v8i8:$a, v8i8:$b)
+func applyMULV8i8(s *match.Selector, v, a, b op.Value) bool {
+	if !s.Fire(ruleMULV8i8, v) {
+		return false
+	}
+	s.Finish(instMULV8i8, s.Reg(a), s.Reg(b))
+	return true
+}
+
+// applyMULV16i8 is MUL_v16i8:
+// (mul v16i8:$a, v16i8:$b) => (MUL_v16i8 v16i8:$a, v16i8:$b)
+func applyMULV16i8(s *match.Selector, v, a, b op.Value) bool {
+	if !s.Fire(ruleMULV16i8, v) {
+		return false
+	}
+	s.Finish(instMULV16i8, s.Reg(a), s.Reg(b))
+	return true
+}
+
+// applyMULV4i16 is MUL_v4i16:
+// (mul v4i16:$a, v4i16:$b) => (MUL_v4i16 v4i16:$a, v4i16:$b)
+func applyMULV4i16(s *match.Selector, v, a, b op.Value) bool {
+	if !s.Fire(ruleMULV4i16, v) {
+		return false
+	}
+	s.Finish(instMULV4i16, s.Reg(a), s.Reg(b))
+	return true
+}
+
+// applyMULV8i16 is MUL_v8i16:
+// (mul v8i16:$a, v8i16:$b) => (MUL_v8i16 v8i16:$a, v8i16:$b)
+func applyMULV8i16(s *match.Selector, v, a, b op.Value) bool {
+	if !s.Fire(ruleMULV8i16, v) {
+		return false
+	}
+	s.Finish(instMULV8i16, s.Reg(a), s.Reg(b))
+	return true
+}
+
+// applyMULV2i32 is MUL_v2i32:
+// (mul v2i32:$a, v2i32:$b) => (MUL_v2i32 v2i32:$a, v2i32:$b)
+func applyMULV2i32(s *match.Selector, v, a, b op.Value) bool {
+	if !s.Fire(ruleMULV2i32, v) {
+		return false
+	}
+	s.Finish(instMULV2i32, s.Reg(a), s.Reg(b))
+	return true
+}
+
+// applyMULV4i32 is MUL_v4i32:
+// (mul v4i32:$a, v4i32:$b) => (MUL_v4i32 v4i32:$a, v4i32:$b)
+func applyMULV4i32(s *match.Selector, v, a, b op.Value) bool {
+	if !s.Fire(ruleMULV4i32, v) {
+		return false
+	}
+	s.Finish(instMULV4i32, s.Reg(a), s.Reg(b))
+	return true
+}
+
+// applyMLAV8i8 is MLA_v8i8:
+// (add v8i8:$c, (mul v8i8:$a, v8i8:$b)) => (MLA_v8i8 v8i8:$a, v8i8:$b, v8i8:$c)
+func applyMLAV8i8(s *match.Selector, v, a, b, c op.Value) bool {
+	if !s.Fire(ruleMLAV8i8, v) {
+		return false
+	}
+	s.Finish(instMLAV8i8, s.Reg(a), s.Reg(b), s.Reg(c))
+	return true
+}
+
+// applyMLAV16i8 is MLA_v16i8:
+// (add v16i8:$c, (mul v16i8:$a, v16i8:$b)) => (MLA_v16i8 v16i8:$a, v16i8:$b, v16i8:$c)
+func applyMLAV16i8(s *match.Selector, v, a, b, c op.Value) bool {
+	if !s.Fire(ruleMLAV16i8, v) {
+		return false
+	}
+	s.Finish(instMLAV16i8, s.Reg(a), s.Reg(b), s.Reg(c))
+	return true
+}
+
+// applyMLAV4i16 is MLA_v4i16:
+// (add v4i16:$c, (mul v4i16:$a, v4i16:$b)) => (MLA_v4i16 v4i16:$a, v4i16:$b, v4i16:$c)
+func applyMLAV4i16(s *match.Selector, v, a, b, c op.Value) bool {
+	if !s.Fire(ruleMLAV4i16, v) {
+		return false
+	}
+	s.Finish(instMLAV4i16, s.Reg(a), s.Reg(b), s.Reg(c))
+	return true
+}
+
+// applyMLAV8i16 is MLA_v8i16:
+// (add v8i16:$c, (mul v8i16:$a, v8i16:$b)) => (MLA_v8i16 v8i16:$a, v8i16:$b, v8i16:$c)
+func applyMLAV8i16(s *match.Selector, v, a, b, c op.Value) bool {
+	if !s.Fire(ruleMLAV8i16, v) {
+		return false
+	}
+	s.Finish(instMLAV8i16, s.Reg(a), s.Reg(b), s.Reg(c))
+	return true
+}
+
+// applyMLAV2i32 is MLA_v2i32:
+// (add v2i32:$c, (mul v2i32:$a, v2i32:$b)) => (MLA_v2i32 v2i32:$a, v2i32:$b, v2i32:$c)
+func applyMLAV2i32(s *match.Selector, v, a, b, c op.Value) bool {
+	if !s.Fire(ruleMLAV2i32, v) {
+		return false
+	}
+	s.Finish(instMLAV2i32, s.Reg(a), s.Reg(b), s.Reg(c))
+	return true
+}
+
+// applyMLAV4i32 is MLA_v4i32:
+// (add v4i32:$c, (mul v4i32:$a, v4i32:$b)) => (MLA_v4i32 v4i32:$a, v4i32:$b, v4i32:$c)
+func applyMLAV4i32(s *match.Selector, v, a, b, c op.Value) bool {
+	if !s.Fire(ruleMLAV4i32, v) {
+		return false
+	}
+	s.Finish(instMLAV4i32, s.Reg(a), s.Reg(b), s.Reg(c))
+	return true
+}
+
+// applyMLSV8i8 is MLS_v8i8:
+// (sub v8i8:$c, (mul v8i8:$a, v8i8:$b)) => (MLS_v8i8 v8i8:$a, v8i8:$b, v8i8:$c)
+func applyMLSV8i8(s *match.Selector, v, a, b, c op.Value) bool {
+	if !s.Fire(ruleMLSV8i8, v) {
+		return false
+	}
+	s.Finish(instMLSV8i8, s.Reg(a), s.Reg(b), s.Reg(c))
+	return true
+}
+
+// applyMLSV16i8 is MLS_v16i8:
+// (sub v16i8:$c, (mul v16i8:$a, v16i8:$b)) => (MLS_v16i8 v16i8:$a, v16i8:$b, v16i8:$c)
+func applyMLSV16i8(s *match.Selector, v, a, b, c op.Value) bool {
+	if !s.Fire(ruleMLSV16i8, v) {
+		return false
+	}
+	s.Finish(instMLSV16i8, s.Reg(a), s.Reg(b), s.Reg(c))
+	return true
+}
+
+// applyMLSV4i16 is MLS_v4i16:
+// (sub v4i16:$c, (mul v4i16:$a, v4i16:$b)) => (MLS_v4i16 v4i16:$a, v4i16:$b, v4i16:$c)
+func applyMLSV4i16(s *match.Selector, v, a, b, c op.Value) bool {
+	if !s.Fire(ruleMLSV4i16, v) {
+		return false
+	}
+	s.Finish(instMLSV4i16, s.Reg(a), s.Reg(b), s.Reg(c))
+	return true
+}
+
+// applyMLSV8i16 is MLS_v8i16:
+// (sub v8i16:$c, (mul v8i16:$a, v8i16:$b)) => (MLS_v8i16 v8i16:$a, v8i16:$b, v8i16:$c)
+func applyMLSV8i16(s *match.Selector, v, a, b, c op.Value) bool {
+	if !s.Fire(ruleMLSV8i16, v) {
+		return false
+	}
+	s.Finish(instMLSV8i16, s.Reg(a), s.Reg(b), s.Reg(c))
+	return true
+}
+
+// applyMLSV2i32 is MLS_v2i32:
+// (sub v2i32:$c, (mul v2i32:$a, v2i32:$b)) => (MLS_v2i32 v2i32:$a, v2i32:$b, v2i32:$c)
+func applyMLSV2i32(s *match.Selector, v, a, b, c op.Value) bool {
+	if !s.Fire(ruleMLSV2i32, v) {
+		return false
+	}
+	s.Finish(instMLSV2i32, s.Reg(a), s.Reg(b), s.Reg(c))
+	return true
+}
+
+// applyMLSV4i32 is MLS_v4i32:
+// (sub v4i32:$c, (mul v4i32:$a, v4i32:$b)) => (MLS_v4i32 v4i32:$a, v4i32:$b, v4i32:$c)
+func applyMLSV4i32(s *match.Selector, v, a, b, c op.Value) bool {
+	if !s.Fire(ruleMLSV4i32, v) {
+		return false
+	}
+	s.Finish(instMLSV4i32, s.Reg(a), s.Reg(b), s.Reg(c))
+	return true
+}
+
+// applySQADDV8i8 is SQADD_v8i8:
+// (sadd_sat v8i8:$a, v8i8:$b) => (SQADD_v8i8 v8i8:$a, v8i8:$b)
+func applySQADDV8i8(s *match.Selector, v, a, b op.Value) bool {
+	if !s.Fire(ruleSQADDV8i8, v) {
+		return false
+	}
+	s.Finish(instSQADDV8i8, s.Reg(a), s.Reg(b))
+	return true
+}
+
+// applySQADDV16i8 is SQADD_v16i8:
+// (sadd_sat v16i8:$a, v16i8:$b) => (SQADD_v16i8 v16i8:$a, v16i8:$b)
+func applySQADDV16i8(s *match.Selector, v, a, b op.Value) bool {
+	if !s.Fire(ruleSQADDV16i8, v) {
+		return false
+	}
+	s.Finish(instSQADDV16i8, s.Reg(a), s.Reg(b))
+	return true
+}
+
+// applySQADDV4i16 is SQADD_v4i16:
+// (sadd_sat v4i16:$a, v4i16:$b) => (SQADD_v4i16 v4i16:$a, v4i16:$b)
+func applySQADDV4i16(s *match.Selector, v, a, b op.Value) bool {
+	if !s.Fire(ruleSQADDV4i16, v) {
+		return false
+	}
+	s.Finish(instSQADDV4i16, s.Reg(a), s.Reg(b))
+	return true
+}
+
+// applySQADDV8i16 is SQADD_v8i16:
+// (sadd_sat v8i16:$a, v8i16:$b) => (SQADD_v8i16 v8i16:$a, v8i16:$b)
+func applySQADDV8i16(s *match.Selector, v, a, b op.Value) bool {
+	if !s.Fire(ruleSQADDV8i16, v) {
+		return false
+	}
+	s.Finish(instSQADDV8i16, s.Reg(a), s.Reg(b))
+	return true
+}
+
+// applySQADDV2i32 is SQADD_v2i32:
+// (sadd_sat v2i32:$a, v2i32:$b) => (SQADD_v2i32 v2i32:$a, v2i32:$b)
+func applySQADDV2i32(s *match.Selector, v, a, b op.Value) bool {
+	if !s.Fire(ruleSQADDV2i32, v) {
+		return false
+	}
+	s.Finish(instSQADDV2i32, s.Reg(a), s.Reg(b))
+	return true
+}
+
+// applySQADDV4i32 is SQADD_v4i32:
+// (sadd_sat v4i32:$a, v4i32:$b) => (SQADD_v4i32 v4i32:$a, v4i32:$b)
+func applySQADDV4i32(s *match.Selector, v, a, b op.Value) bool {
+	if !s.Fire(ruleSQADDV4i32, v) {
+		return false
+	}
+	s.Finish(instSQADDV4i32, s.Reg(a), s.Reg(b))
+	return true
+}
+
+// applySQADDV2i64 is SQADD_v2i64:
+// (sadd_sat v2i64:$a, v2i64:$b) => (SQADD_v2i64 v2i64:$a, v2i64:$b)
+func applySQADDV2i64(s *match.Selector, v, a, b op.Value) bool {
+	if !s.Fire(ruleSQADDV2i64, v) {
+		return false
+	}
+	s.Finish(instSQADDV2i64, s.Reg(a), s.Reg(b))
+	return true
+}
+
+// applyUQADDV8i8 is UQADD_v8i8:
+// (uadd_sat v8i8:$a, v8i8:$b) => (UQADD_v8i8 v8i8:$a, v8i8:$b)
+func applyUQADDV8i8(s *match.Selector, v, a, b op.Value) bool {
+	if !s.Fire(ruleUQADDV8i8, v) {
+		return false
+	}
+	s.Finish(instUQADDV8i8, s.Reg(a), s.Reg(b))
+	return true
+}
+
+// applyUQADDV16i8 is UQADD_v16i8:
+// (uadd_sat v16i8:$a, v16i8:$b) => (UQADD_v16i8 v16i8:$a, v16i8:$b)
+func applyUQADDV16i8(s *match.Selector, v, a, b op.Value) bool {
+	if !s.Fire(ruleUQADDV16i8, v) {
+		return false
+	}
+	s.Finish(instUQADDV16i8, s.Reg(a), s.Reg(b))
+	return true
+}
+
+// applyUQADDV4i16 is UQADD_v4i16:
+// (uadd_sat v4i16:$a, v4i16:$b) => (UQADD_v4i16 v4i16:$a, v4i16:$b)
+func applyUQADDV4i16(s *match.Selector, v, a, b op.Value) bool {
+	if !s.Fire(ruleUQADDV4i16, v) {
+		return false
+	}
+	s.Finish(instUQADDV4i16, s.Reg(a), s.Reg(b))
+	return true
+}
+
+// applyUQADDV8i16 is UQADD_v8i16:
+// (uadd_sat v8i16:$a, v8i16:$b) => (UQADD_v8i16 v8i16:$a, v8i16:$b)
+func applyUQADDV8i16(s *match.Selector, v, a, b op.Value) bool {
+	if !s.Fire(ruleUQADDV8i16, v) {
+		return false
+	}
+	s.Finish(instUQADDV8i16, s.Reg(a), s.Reg(b))
+	return true
+}
+
+// applyUQADDV2i32 is UQADD_v2i32:
+// (uadd_sat v2i32:$a, v2i32:$b) => (UQADD_v2i32 v2i32:$a, v2i32:$b)
+func applyUQADDV2i32(s *match.Selector, v, a, b op.Value) bool {
+	if !s.Fire(ruleUQADDV2i32, v) {
+		return false
+	}
+	s.Finish(instUQADDV2i32, s.Reg(a), s.Reg(b))
+	return true
+}
+
+// applyUQADDV4i32 is UQADD_v4i32:
+// (uadd_sat v4i32:$a, v4i32:$b) => (UQADD_v4i32 v4i32:$a, v4i32:$b)
+func applyUQADDV4i32(s *match.Selector, v, a, b op.Value) bool {
+	if !s.Fire(ruleUQADDV4i32, v) {
+		return false
+	}
+	s.Finish(instUQADDV4i32, s.Reg(a), s.Reg(b))
+	return true
+}
+
+// applyUQADDV2i64 is UQADD_v2i64:
+// (uadd_sat v2i64:$a, v2i64:$b) => (UQADD_v2i64 v2i64:$a, v2i64:$b)
+func applyUQADDV2i64(s *match.Selector, v, a, b op.Value) bool {
+	if !s.Fire(ruleUQADDV2i64, v) {
+		return false
+	}
+	s.Finish(instUQADDV2i64, s.Reg(a), s.Reg(b))
+	return true
+}
+
+// applySQSUBV8i8 is SQSUB_v8i8:
+// (ssub_sat v8i8:$a, v8i8:$b) => (SQSUB_v8i8 v8i8:$a, v8i8:$b)
+func applySQSUBV8i8(s *match.Selector, v, a, b op.Value) bool {
+	if !s.Fire(ruleSQSUBV8i8, v) {
+		return false
+	}
+	s.Finish(instSQSUBV8i8, s.Reg(a), s.Reg(b))
+	return true
+}
+
+// applySQSUBV16i8 is SQSUB_v16i8:
+// (ssub_sat v16i8:$a, v16i8:$b) => (SQSUB_v16i8 v16i8:$a, v16i8:$b)
+func applySQSUBV16i8(s *match.Selector, v, a, b op.Value) bool {
+	if !s.Fire(ruleSQSUBV16i8, v) {
+		return false
+	}
+	s.Finish(instSQSUBV16i8, s.Reg(a), s.Reg(b))
+	return true
+}
+
+// applySQSUBV4i16 is SQSUB_v4i16:
+// (ssub_sat v4i16:$a, v4i16:$b) => (SQSUB_v4i16 v4i16:$a, v4i16:$b)
+func applySQSUBV4i16(s *match.Selector, v, a, b op.Value) bool {
+	if !s.Fire(ruleSQSUBV4i16, v) {
+		return false
+	}
+	s.Finish(instSQSUBV4i16, s.Reg(a), s.Reg(b))
+	return true
+}
+
+// applySQSUBV8i16 is SQSUB_v8i16:
+// (ssub_sat v8i16:$a, v8i16:$b) => (SQSUB_v8i16 v8i16:$a, v8i16:$b)
+func applySQSUBV8i16(s *match.Selector, v, a, b op.Value) bool {
+	if !s.Fire(ruleSQSUBV8i16, v) {
+		return false
+	}
+	s.Finish(instSQSUBV8i16, s.Reg(a), s.Reg(b))
+	return true
+}
+
+// applySQSUBV2i32 is SQSUB_v2i32:
+// (ssub_sat v2i32:$a, v2i32:$b) => (SQSUB_v2i32 v2i32:$a, v2i32:$b)
+func applySQSUBV2i32(s *match.Selector, v, a, b op.Value) bool {
+	if !s.Fire(ruleSQSUBV2i32, v) {
+		return false
+	}
+	s.Finish(instSQSUBV2i32, s.Reg(a), s.Reg(b))
+	return true
+}
+
+// applySQSUBV4i32 is SQSUB_v4i32:
+// (ssub_sat v4i32:$a, v4i32:$b) => (SQSUB_v4i32 v4i32:$a, v4i32:$b)
+func applySQSUBV4i32(s *match.Selector, v, a, b op.Value) bool {
+	if !s.Fire(ruleSQSUBV4i32, v) {
+		return false
+	}
+	s.Finish(instSQSUBV4i32, s.Reg(a), s.Reg(b))
+	return true
+}
+
+// applySQSUBV2i64 is SQSUB_v2i64:
+// (ssub_sat v2i64:$a, v2i64:$b) => (SQSUB_v2i64 v2i64:$a, v2i64:$b)
+func applySQSUBV2i64(s *match.Selector, v, a, b op.Value) bool {
+	if !s.Fire(ruleSQSUBV2i64, v) {
+		return false
+	}
+	s.Finish(instSQSUBV2i64, s.Reg(a), s.Reg(b))
+	return true
+}
+
+// applyUQSUBV8i8 is UQSUB_v8i8:
+// (usub_sat v8i8:$a, v8i8:$b) => (UQSUB_v8i8 v8i8:$a, v8i8:$b)
+func applyUQSUBV8i8(s *match.Selector, v, a, b op.Value) bool {
+	if !s.Fire(ruleUQSUBV8i8, v) {
+		return false
+	}
+	s.Finish(instUQSUBV8i8, s.Reg(a), s.Reg(b))
+	return true
+}
+
+// applyUQSUBV16i8 is UQSUB_v16i8:
+// (usub_sat v16i8:$a, v16i8:$b) => (UQSUB_v16i8 v16i8:$a, v16i8:$b)
+func applyUQSUBV16i8(s *match.Selector, v, a, b op.Value) bool {
+	if !s.Fire(ruleUQSUBV16i8, v) {
+		return false
+	}
+	s.Finish(instUQSUBV16i8, s.Reg(a), s.Reg(b))
+	return true
+}
+
+// applyUQSUBV4i16 is UQSUB_v4i16:
+// (usub_sat v4i16:$a, v4i16:$b) => (UQSUB_v4i16 v4i16:$a, v4i16:$b)
+func applyUQSUBV4i16(s *match.Selector, v, a, b op.Value) bool {
+	if !s.Fire(ruleUQSUBV4i16, v) {
+		return false
+	}
+	s.Finish(instUQSUBV4i16, s.Reg(a), s.Reg(b))
+	return true
+}
+
+// applyUQSUBV8i16 is UQSUB_v8i16:
+// (usub_sat v8i16:$a, v8i16:$b) => (UQSUB_v8i16 v8i16:$a, v8i16:$b)
+func applyUQSUBV8i16(s *match.Selector, v, a, b op.Value) bool {
+	if !s.Fire(ruleUQSUBV8i16, v) {
+		return false
+	}
+	s.Finish(instUQSUBV8i16, s.Reg(a), s.Reg(b))
+	return true
+}
+
+// applyUQSUBV2i32 is UQSUB_v2i32:
+// (usub_sat v2i32:$a, v2i32:$b) => (UQSUB_v2i32 v2i32:$a, v2i32:$b)
+func applyUQSUBV2i32(s *match.Selector, v, a, b op.Value) bool {
+	if !s.Fire(ruleUQSUBV2i32, v) {
+		return false
+	}
+	s.Finish(instUQSUBV2i32, s.Reg(a), s.Reg(b))
+	return true
+}
+
+// applyUQSUBV4i32 is UQSUB_v4i32:
+// (usub_sat v4i32:$a, v4i32:$b) => (UQSUB_v4i32 v4i32:$a, v4i32:$b)
+func applyUQSUBV4i32(s *match.Selector, v, a, b op.Value) bool {
+	if !s.Fire(ruleUQSUBV4i32, v) {
+		return false
+	}
+	s.Finish(instUQSUBV4i32, s.Reg(a), s.Reg(b))
+	return true
+}
+
+// applyUQSUBV2i64 is UQSUB_v2i64:
+// (usub_sat v2i64:$a, v2i64:$b) => (UQSUB_v2i64 v2i64:$a, v2i64:$b)
+func applyUQSUBV2i64(s *match.Selector, v, a, b op.Value) bool {
+	if !s.Fire(ruleUQSUBV2i64, v) {
+		return false
+	}
+	s.Finish(instUQSUBV2i64, s.Reg(a), s.Reg(b))
+	return true
+}
+
+// applySMINV8i8 is SMIN_v8i8:
+// (smin v8i8:$a, v8i8:$b) => (SMIN_v8i8 v8i8:$a, v8i8:$b)
+func applySMINV8i8(s *match.Selector, v, a, b op.Value) bool {
+	if !s.Fire(ruleSMINV8i8, v) {
+		return false
+	}
+	s.Finish(instSMINV8i8, s.Reg(a), s.Reg(b))
+	return true
+}
+
+// applySMINV16i8 is SMIN_v16i8:
+// (smin v16i8:$a, v16i8:$b) => (SMIN_v16i8 v16i8:$a, v16i8:$b)
+func applySMINV16i8(s *match.Selector, v, a, b op.Value) bool {
+	if !s.Fire(ruleSMINV16i8, v) {
+		return false
+	}
+	s.Finish(instSMINV16i8, s.Reg(a), s.Reg(b))
+	return true
+}
+
+// applySMINV4i16 is SMIN_v4i16:
+// (smin v4i16:$a, v4i16:$b) => (SMIN_v4i16 v4i16:$a, v4i16:$b)
+func applySMINV4i16(s *match.Selector, v, a, b op.Value) bool {
+	if !s.Fire(ruleSMINV4i16, v) {
+		return false
+	}
+	s.Finish(instSMINV4i16, s.Reg(a), s.Reg(b))
+	return true
+}
+
+// applySMINV8i16 is SMIN_v8i16:
+// (smin v8i16:$a, v8i16:$b) => (SMIN_v8i16 v8i16:$a, v8i16:$b)
+func applySMINV8i16(s *match.Selector, v, a, b op.Value) bool {
+	if !s.Fire(ruleSMINV8i16, v) {
+		return false
+	}
+	s.Finish(instSMINV8i16, s.Reg(a), s.Reg(b))
+	return true
+}
+
+// applySMINV2i32 is SMIN_v2i32:
+// (smin v2i32:$a, v2i32:$b) => (SMIN_v2i32 v2i32:$a, v2i32:$b)
+func applySMINV2i32(s *match.Selector, v, a, b op.Value) bool {
+	if !s.Fire(ruleSMINV2i32, v) {
+		return false
+	}
+	s.Finish(instSMINV2i32, s.Reg(a), s.Reg(b))
+	return true
+}
+
+// applySMINV4i32 is SMIN_v4i32:
+// (smin v4i32:$a, v4i32:$b) => (SMIN_v4i32 v4i32:$a, v4i32:$b)
+func applySMINV4i32(s *match.Selector, v, a, b op.Value) bool {
+	if !s.Fire(ruleSMINV4i32, v) {
+		return false
+	}
+	s.Finish(instSMINV4i32, s.Reg(a), s.Reg(b))
+	return true
+}
+
+// applySMAXV8i8 is SMAX_v8i8:
+// (smax v8i8:$a, v8i8:$b) => (SMAX_v8i8 v8i8:$a, v8i8:$b)
+func applySMAXV8i8(s *match.Selector, v, a, b op.Value) bool {
+	if !s.Fire(ruleSMAXV8i8, v) {
+		return false
+	}
+	s.Finish(instSMAXV8i8, s.Reg(a), s.Reg(b))
+	return true
+}
+
+// applySMAXV16i8 is SMAX_v16i8:
+// (smax v16i8:$a, v16i8:$b) => (SMAX_v16i8 v16i8:$a, v16i8:$b)
+func applySMAXV16i8(s *match.Selector, v, a, b op.Value) bool {
+	if !s.Fire(ruleSMAXV16i8, v) {
+		return false
+	}
+	s.Finish(instSMAXV16i8, s.Reg(a), s.Reg(b))
+	return true
+}
+
+// applySMAXV4i16 is SMAX_v4i16:
+// (smax v4i16:$a, v4i16:$b) => (SMAX_v4i16 v4i16:$a, v4i16:$b)
+func applySMAXV4i16(s *match.Selector, v, a, b op.Value) bool {
+	if !s.Fire(ruleSMAXV4i16, v) {
+		return false
+	}
+	s.Finish(instSMAXV4i16, s.Reg(a), s.Reg(b))
+	return true
+}
+
+// applySMAXV8i16 is SMAX_v8i16:
+// (smax v8i16:$a, v8i16:$b) => (SMAX_v8i16 v8i16:$a, v8i16:$b)
+func applySMAXV8i16(s *match.Selector, v, a, b op.Value) bool {
+	if !s.Fire(ruleSMAXV8i16, v) {
+		return false
+	}
+	s.Finish(instSMAXV8i16, s.Reg(a), s.Reg(b))
+	return true
+}
+
+// applySMAXV2i32 is SMAX_v2i32:
+// (smax v2i32:$a, v2i32:$b) => (SMAX_v2i32 v2i32:$a, v2i32:$b)
+func applySMAXV2i32(s *match.Selector, v, a, b op.Value) bool {
+	if !s.Fire(ruleSMAXV2i32, v) {
+		return false
+	}
+	s.Finish(instSMAXV2i32, s.Reg(a), s.Reg(b))
+	return true
+}
+
+// applySMAXV4i32 is SMAX_v4i32:
+// (smax v4i32:$a, v4i32:$b) => (SMAX_v4i32 v4i32:$a, v4i32:$b)
+func applySMAXV4i32(s *match.Selector, v, a, b op.Value) bool {
+	if !s.Fire(ruleSMAXV4i32, v) {
+		return false
+	}
+	s.Finish(instSMAXV4i32, s.Reg(a), s.Reg(b))
+	return true
+}
+
+// applyUMINV8i8 is UMIN_v8i8:
+// (umin v8i8:$a, v8i8:$b) => (UMIN_v8i8 v8i8:$a, v8i8:$b)
+func applyUMINV8i8(s *match.Selector, v, a, b op.Value) bool {
+	if !s.Fire(ruleUMINV8i8, v) {
+		return false
+	}
+	s.Finish(instUMINV8i8, s.Reg(a), s.Reg(b))
+	return true
+}
+
+// applyUMINV16i8 is UMIN_v16i8:
+// (umin v16i8:$a, v16i8:$b) => (UMIN_v16i8 v16i8:$a, v16i8:$b)
+func applyUMINV16i8(s *match.Selector, v, a, b op.Value) bool {
+	if !s.Fire(ruleUMINV16i8, v) {
+		return false
+	}
+	s.Finish(instUMINV16i8, s.Reg(a), s.Reg(b))
+	return true
+}
+
+// applyUMINV4i16 is UMIN_v4i16:
+// (umin v4i16:$a, v4i16:$b) => (UMIN_v4i16 v4i16:$a, v4i16:$b)
+func applyUMINV4i16(s *match.Selector, v, a, b op.Value) bool {
+	if !s.Fire(ruleUMINV4i16, v) {
+		return false
+	}
+	s.Finish(instUMINV4i16, s.Reg(a), s.Reg(b))
+	return true
+}
+
+// applyUMINV8i16 is UMIN_v8i16:
+// (umin v8i16:$a, v8i16:$b) => (UMIN_v8i16 v8i16:$a, v8i16:$b)
+func applyUMINV8i16(s *match.Selector, v, a, b op.Value) bool {
+	if !s.Fire(ruleUMINV8i16, v) {
+		return false
+	}
+	s.Finish(instUMINV8i16, s.Reg(a), s.Reg(b))
+	return true
+}
+
+// applyUMINV2i32 is UMIN_v2i32:
+// (umin v2i32:$a, v2i32:$b) => (UMIN_v2i32 v2i32:$a, v2i32:$b)
+func applyUMINV2i32(s *match.Selector, v, a, b op.Value) bool {
+	if !s.Fire(ruleUMINV2i32, v) {
+		return false
+	}
+	s.Finish(instUMINV2i32, s.Reg(a), s.Reg(b))
+	return true
+}
+
+// applyUMINV4i32 is UMIN_v4i32:
+// (umin v4i32:$a, v4i32:$b) => (UMIN_v4i32 v4i32:$a, v4i32:$b)
+func applyUMINV4i32(s *match.Selector, v, a, b op.Value) bool {
+	if !s.Fire(ruleUMINV4i32, v) {
+		return false
+	}
+	s.Finish(instUMINV4i32, s.Reg(a), s.Reg(b))
+	return true
+}
+
+// applyUMAXV8i8 is UMAX_v8i8:
+// (umax v8i8:$a, v8i8:$b) => (UMAX_v8i8 v8i8:$a, v8i8:$b)
+func applyUMAXV8i8(s *match.Selector, v, a, b op.Value) bool {
+	if !s.Fire(ruleUMAXV8i8, v) {
+		return false
+	}
+	s.Finish(instUMAXV8i8, s.Reg(a), s.Reg(b))
+	return true
+}
+
+// applyUMAXV16i8 is UMAX_v16i8:
+// (umax v16i8:$a, v16i8:$b) => (UMAX_v16i8 v16i8:$a, v16i8:$b)
+func applyUMAXV16i8(s *match.Selector, v, a, b op.Value) bool {
+	if !s.Fire(ruleUMAXV16i8, v) {
+		return false
+	}
+	s.Finish(instUMAXV16i8, s.Reg(a), s.Reg(b))
+	return true
+}
+
+// applyUMAXV4i16 is UMAX_v4i16:
+// (umax v4i16:$a, v4i16:$b) => (UMAX_v4i16 v4i16:$a, v4i16:$b)
+func applyUMAXV4i16(s *match.Selector, v, a, b op.Value) bool {
+	if !s.Fire(ruleUMAXV4i16, v) {
+		return false
+	}
+	s.Finish(instUMAXV4i16, s.Reg(a), s.Reg(b))
+	return true
+}
+
+// applyUMAXV8i16 is UMAX_v8i16:
+// (umax v8i16:$a, v8i16:$b) => (UMAX_v8i16 v8i16:$a, v8i16:$b)
+func applyUMAXV8i16(s *match.Selector, v, a, b op.Value) bool {
+	if !s.Fire(ruleUMAXV8i16, v) {
+		return false
+	}
+	s.Finish(instUMAXV8i16, s.Reg(a), s.Reg(b))
+	return true
+}
+
+// applyUMAXV2i32 is UMAX_v2i32:
+// (umax v2i32:$a, v2i32:$b) => (UMAX_v2i32 v2i32:$a, v2i32:$b)
+func applyUMAXV2i32(s *match.Selector, v, a, b op.Value) bool {
+	if !s.Fire(ruleUMAXV2i32, v) {
+		return false
+	}
+	s.Finish(instUMAXV2i32, s.Reg(a), s.Reg(b))
+	return true
+}
+
+// applyUMAXV4i32 is UMAX_v4i32:
+// (umax v4i32:$a, v4i32:$b) => (UMAX_v4i32 v4i32:$a, v4i32:$b)
+func applyUMAXV4i32(s *match.Selector, v, a, b op.Value) bool {
+	if !s.Fire(ruleUMAXV4i32, v) {
+		return false
+	}
+	s.Finish(instUMAXV4i32, s.Reg(a), s.Reg(b))
+	return true
+}
+
+// applySABDV8i8 is SABD_v8i8:
+// (sabd v8i8:$a, v8i8:$b) => (SABD_v8i8 v8i8:$a, v8i8:$b)
+func applySABDV8i8(s *match.Selector, v, a, b op.Value) bool {
+	if !s.Fire(ruleSABDV8i8, v) {
+		return false
+	}
+	s.Finish(instSABDV8i8, s.Reg(a), s.Reg(b))
+	return true
+}
+
+// applySABDV16i8 is SABD_v16i8:
+// (sabd v16i8:$a, v16i8:$b) => (SABD_v16i8 v16i8:$a, v16i8:$b)
+func applySABDV16i8(s *match.Selector, v, a, b op.Value) bool {
+	if !s.Fire(ruleSABDV16i8, v) {
+		return false
+	}
+	s.Finish(instSABDV16i8, s.Reg(a), s.Reg(b))
+	return true
+}
+
+// applySABDV4i16 is SABD_v4i16:
+// (sabd v4i16:$a, v4i16:$b) => (SABD_v4i16 v4i16:$a, v4i16:$b)
+func applySABDV4i16(s *match.Selector, v, a, b op.Value) bool {
+	if !s.Fire(ruleSABDV4i16, v) {
+		return false
+	}
+	s.Finish(instSABDV4i16, s.Reg(a), s.Reg(b))
+	return true
+}
+
+// applySABDV8i16 is SABD_v8i16:
+// (sabd v8i16:$a, v8i16:$b) => (SABD_v8i16 v8i16:$a, v8i16:$b)
+func applySABDV8i16(s *match.Selector, v, a, b op.Value) bool {
+	if !s.Fire(ruleSABDV8i16, v) {
+		return false
+	}
+	s.Finish(instSABDV8i16, s.Reg(a), s.Reg(b))
+	return true
+}
+
+// applySABDV2i32 is SABD_v2i32:
+// (sabd v2i32:$a, v2i32:$b) => (SABD_v2i32 v2i32:$a, v2i32:$b)
+func applySABDV2i32(s *match.Selector, v, a, b op.Value) bool {
+	if !s.Fire(ruleSABDV2i32, v) {
+		return false
+	}
+	s.Finish(instSABDV2i32, s.Reg(a), s.Reg(b))
+	return true
+}
+
+// applySABDV4i32 is SABD_v4i32:
+// (sabd v4i32:$a, v4i32:$b) => (SABD_v4i32 v4i32:$a, v4i32:$b)
+func applySABDV4i32(s *match.Selector, v, a, b op.Value) bool {
+	if !s.Fire(ruleSABDV4i32, v) {
+		return false
+	}
+	s.Finish(instSABDV4i32, s.Reg(a), s.Reg(b))
+	return true
+}
+
+// applySABAV8i8 is SABA_v8i8:
+// (add v8i8:$c, (sabd v8i8:$a, v8i8:$b)) => (SABA_v8i8 v8i8:$a, v8i8:$b, v8i8:$c)
+func applySABAV8i8(s *match.Selector, v, a, b, c op.Value) bool {
+	if !s.Fire(ruleSABAV8i8, v) {
+		return false
+	}
+	s.Finish(instSABAV8i8, s.Reg(a), s.Reg(b), s.Reg(c))
+	return true
+}
+
+// applySABAV16i8 is SABA_v16i8:
+// (add v16i8:$c, (sabd v16i8:$a, v16i8:$b)) => (SABA_v16i8 v16i8:$a, v16i8:$b, v16i8:$c)
+func applySABAV16i8(s *match.Selector, v, a, b, c op.Value) bool {
+	if !s.Fire(ruleSABAV16i8, v) {
+		return false
+	}
+	s.Finish(instSABAV16i8, s.Reg(a), s.Reg(b), s.Reg(c))
+	return true
+}
+
+// applySABAV4i16 is SABA_v4i16:
+// (add v4i16:$c, (sabd v4i16:$a, v4i16:$b)) => (SABA_v4i16 v4i16:$a, v4i16:$b, v4i16:$c)
+func applySABAV4i16(s *match.Selector, v, a, b, c op.Value) bool {
+	if !s.Fire(ruleSABAV4i16, v) {
+		return false
+	}
+	s.Finish(instSABAV4i16, s.Reg(a), s.Reg(b), s.Reg(c))
+	return true
+}
+
+// applySABAV8i16 is SABA_v8i16:
+// (add v8i16:$c, (sabd v8i16:$a, v8i16:$b)) => (SABA_v8i16 v8i16:$a, v8i16:$b, v8i16:$c)
+func applySABAV8i16(s *match.Selector, v, a, b, c op.Value) bool {
+	if !s.Fire(ruleSABAV8i16, v) {
+		return false
+	}
+	s.Finish(instSABAV8i16, s.Reg(a), s.Reg(b), s.Reg(c))
+	return true
+}
+
+// applySABAV2i32 is SABA_v2i32:
+// (add v2i32:$c, (sabd v2i32:$a, v2i32:$b)) => (SABA_v2i32 v2i32:$a, v2i32:$b, v2i32:$c)
+func applySABAV2i32(s *match.Selector, v, a, b, c op.Value) bool {
+	if !s.Fire(ruleSABAV2i32, v) {
+		return false
+	}
+	s.Finish(instSABAV2i32, s.Reg(a), s.Reg(b), s.Reg(c))
+	return true
+}
+
+// applySABAV4i32 is SABA_v4i32:
+// (add v4i32:$c, (sabd v4i32:$a, v4i32:$b)) => (SABA_v4i32 v4i32:$a, v4i32:$b, v4i32:$c)
+func applySABAV4i32(s *match.Selector, v, a, b, c op.Value) bool {
+	if !s.Fire(ruleSABAV4i32, v) {
+		return false
+	}
+	s.Finish(instSABAV4i32, s.Reg(a), s.Reg(b), s.Reg(c))
+	return true
+}
+
+// applySHADDV8i8 is SHADD_v8i8:
+// (shadd v8i8:$a, v8i8:$b) => (SHADD_v8i8 v8i8:$a, v8i8:$b)
+func applySHADDV8i8(s *match.Selector, v, a, b op.Value) bool {
+	if !s.Fire(ruleSHADDV8i8, v) {
+		return false
+	}
+	s.Finish(instSHADDV8i8, s.Reg(a), s.Reg(b))
+	return true
+}
+
+// applySHADDV16i8 is SHADD_v16i8:
+// (shadd v16i8:$a, v16i8:$b) => (SHADD_v16i8 v16i8:$a, v16i8:$b)
+func applySHADDV16i8(s *match.Selector, v, a, b op.Value) bool {
+	if !s.Fire(ruleSHADDV16i8, v) {
+		return false
+	}
+	s.Finish(instSHADDV16i8, s.Reg(a), s.Reg(b))
+	return true
+}
+
+// applySHADDV4i16 is SHADD_v4i16:
+// (shadd v4i16:$a, v4i16:$b) => (SHADD_v4i16 v4i16:$a, v4i16:$b)
+func applySHADDV4i16(s *match.Selector, v, a, b op.Value) bool {
+	if !s.Fire(ruleSHADDV4i16, v) {
+		return false
+	}
+	s.Finish(instSHADDV4i16, s.Reg(a), s.Reg(b))
+	return true
+}
+
+// applySHADDV8i16 is SHADD_v8i16:
+// (shadd v8i16:$a, v8i16:$b) => (SHADD_v8i16 v8i16:$a, v8i16:$b)
+func applySHADDV8i16(s *match.Selector, v, a, b op.Value) bool {
+	if !s.Fire(ruleSHADDV8i16, v) {
+		return false
+	}
+	s.Finish(instSHADDV8i16, s.Reg(a), s.Reg(b))
+	return true
+}
+
+// applySHADDV2i32 is SHADD_v2i32:
+// (shadd v2i32:$a, v2i32:$b) => (SHADD_v2i32 v2i32:$a, v2i32:$b)
+func applySHADDV2i32(s *match.Selector, v, a, b op.Value) bool {
+	if !s.Fire(ruleSHADDV2i32, v) {
+		return false
+	}
+	s.Finish(instSHADDV2i32, s.Reg(a), s.Reg(b))
+	return true
+}
+
+// applySHADDV4i32 is SHADD_v4i32:
+// (shadd v4i32:$a, v4i32:$b) => (SHADD_v4i32 v4i32:$a, v4i32:$b)
+func applySHADDV4i32(s *match.Selector, v, a, b op.Value) bool {
+	if !s.Fire(ruleSHADDV4i32, v) {
+		return false
+	}
+	s.Finish(instSHADDV4i32, s.Reg(a), s.Reg(b))
+	return true
+}
+
+// applySRHADDV8i8 is SRHADD_v8i8:
+// (srhadd v8i8:$a, v8i8:$b) => (SRHADD_v8i8 v8i8:$a, v8i8:$b)
+func applySRHADDV8i8(s *match.Selector, v, a, b op.Value) bool {
+	if !s.Fire(ruleSRHADDV8i8, v) {
+		return false
+	}
+	s.Finish(instSRHADDV8i8, s.Reg(a), s.Reg(b))
+	return true
+}
+
+// applySRHADDV16i8 is SRHADD_v16i8:
+// (srhadd v16i8:$a, v16i8:$b) => (SRHADD_v16i8 v16i8:$a, v16i8:$b)
+func applySRHADDV16i8(s *match.Selector, v, a, b op.Value) bool {
+	if !s.Fire(ruleSRHADDV16i8, v) {
+		return false
+	}
+	s.Finish(instSRHADDV16i8, s.Reg(a), s.Reg(b))
+	return true
+}
+
+// applySRHADDV4i16 is SRHADD_v4i16:
+// (srhadd v4i16:$a, v4i16:$b) => (SRHADD_v4i16 v4i16:$a, v4i16:$b)
+func applySRHADDV4i16(s *match.Selector, v, a, b op.Value) bool {
+	if !s.Fire(ruleSRHADDV4i16, v) {
+		return false
+	}
+	s.Finish(instSRHADDV4i16, s.Reg(a), s.Reg(b))
+	return true
+}
+
+// applySRHADDV8i16 is SRHADD_v8i16:
+// (srhadd v8i16:$a, v8i16:$b) => (SRHADD_v8i16 v8i16:$a, v8i16:$b)
+func applySRHADDV8i16(s *match.Selector, v, a, b op.Value) bool {
+	if !s.Fire(ruleSRHADDV8i16, v) {
+		return false
+	}
+	s.Finish(instSRHADDV8i16, s.Reg(a), s.Reg(b))
+	return true
+}
+
+// applySRHADDV2i32 is SRHADD_v2i32:
+// (srhadd v2i32:$a, v2i32:$b) => (SRHADD_v2i32 v2i32:$a, v2i32:$b)
+func applySRHADDV2i32(s *match.Selector, v, a, b op.Value) bool {
+	if !s.Fire(ruleSRHADDV2i32, v) {
+		return false
+	}
+	s.Finish(instSRHADDV2i32, s.Reg(a), s.Reg(b))
+	return true
+}
+
+// applySRHADDV4i32 is SRHADD_v4i32:
+// (srhadd v4i32:$a, v4i32:$b) => (SRHADD_v4i32 v4i32:$a, v4i32:$b)
+func applySRHADDV4i32(s *match.Selector, v, a, b op.Value) bool {
+	if !s.Fire(ruleSRHADDV4i32, v) {
+		return false
+	}
+	s.Finish(instSRHADDV4i32, s.Reg(a), s.Reg(b))
+	return true
+}
+
+// applyUABDV8i8 is UABD_v8i8:
+// (uabd v8i8:$a, v8i8:$b) => (UABD_v8i8 v8i8:$a, v8i8:$b)
+func applyUABDV8i8(s *match.Selector, v, a, b op.Value) bool {
+	if !s.Fire(ruleUABDV8i8, v) {
+		return false
+	}
+	s.Finish(instUABDV8i8, s.Reg(a), s.Reg(b))
+	return true
+}
+
+// applyUABDV16i8 is UABD_v16i8:
+// (uabd v16i8:$a, v16i8:$b) => (UABD_v16i8 v16i8:$a, v16i8:$b)
+func applyUABDV16i8(s *match.Selector, v, a, b op.Value) bool {
+	if !s.Fire(ruleUABDV16i8, v) {
+		return false
+	}
+	s.Finish(instUABDV16i8, s.Reg(a), s.Reg(b))
+	return true
+}
+
+// applyUABDV4i16 is UABD_v4i16:
+// (uabd v4i16:$a, v4i16:$b) => (UABD_v4i16 v4i16:$a, v4i16:$b)
+func applyUABDV4i16(s *match.Selector, v, a, b op.Value) bool {
+	if !s.Fire(ruleUABDV4i16, v) {
+		return false
+	}
+	s.Finish(instUABDV4i16, s.Reg(a), s.Reg(b))
+	return true
+}
+
+// applyUABDV8i16 is UABD_v8i16:
+// (uabd v8i16:$a, v8i16:$b) => (UABD_v8i16 v8i16:$a, v8i16:$b)
+func applyUABDV8i16(s *match.Selector, v, a, b op.Value) bool {
+	if !s.Fire(ruleUABDV8i16, v) {
+		return false
+	}
+	s.Finish(instUABDV8i16, s.Reg(a), s.Reg(b))
+	return true
+}
+
+// applyUABDV2i32 is UABD_v2i32:
+// (uabd v2i32:$a, v2i32:$b) => (UABD_v2i32 v2i32:$a, v2i32:$b)
+func applyUABDV2i32(s *match.Selector, v, a, b op.Value) bool {
+	if !s.Fire(ruleUABDV2i32, v) {
+		return false
+	}
+	s.Finish(instUABDV2i32, s.Reg(a), s.Reg(b))
+	return true
+}
+
+// applyUABDV4i32 is UABD_v4i32:
+// (uabd v4i32:$a, v4i32:$b) => (UABD_v4i32 v4i32:$a, v4i32:$b)
+func applyUABDV4i32(s *match.Selector, v, a, b op.Value) bool {
+	if !s.Fire(ruleUABDV4i32, v) {
+		return false
+	}
+	s.Finish(instUABDV4i32, s.Reg(a), s.Reg(b))
+	return true
+}
+
+// applyUABAV8i8 is UABA_v8i8:
+// (add v8i8:$c, (uabd v8i8:$a, v8i8:$b)) => (UABA_v8i8 v8i8:$a, v8i8:$b, v8i8:$c)
+func applyUABAV8i8(s *match.Selector, v, a, b, c op.Value) bool {
+	if !s.Fire(ruleUABAV8i8, v) {
+		return false
+	}
+	s.Finish(instUABAV8i8, s.Reg(a), s.Reg(b), s.Reg(c))
+	return true
+}
+
+// applyUABAV16i8 is UABA_v16i8:
+// (add v16i8:$c, (uabd v16i8:$a, v16i8:$b)) => (UABA_v16i8 v16i8:$a, v16i8:$b, v16i8:$c)
+func applyUABAV16i8(s *match.Selector, v, a, b, c op.Value) bool {
+	if !s.Fire(ruleUABAV16i8, v) {
+		return false
+	}
+	s.Finish(instUABAV16i8, s.Reg(a), s.Reg(b), s.Reg(c))
+	return true
+}
+
+// applyUABAV4i16 is UABA_v4i16:
+// (add v4i16:$c, (uabd v4i16:$a, v4i16:$b)) => (UABA_v4i16 v4i16:$a, v4i16:$b, v4i16:$c)
+func applyUABAV4i16(s *match.Selector, v, a, b, c op.Value) bool {
+	if !s.Fire(ruleUABAV4i16, v) {
+		return false
+	}
+	s.Finish(instUABAV4i16, s.Reg(a), s.Reg(b), s.Reg(c))
+	return true
+}
+
+// applyUABAV8i16 is UABA_v8i16:
+// (add v8i16:$c, (uabd v8i16:$a, v8i16:$b)) => (UABA_v8i16 v8i16:$a, v8i16:$b, v8i16:$c)
+func applyUABAV8i16(s *match.Selector, v, a, b, c op.Value) bool {
+	if !s.Fire(ruleUABAV8i16, v) {
+		return false
+	}
+	s.Finish(instUABAV8i16, s.Reg(a), s.Reg(b), s.Reg(c))
+	return true
+}
+
+// applyUABAV2i32 is UABA_v2i32:
+// (add v2i32:$c, (uabd v2i32:$a, v2i32:$b)) => (UABA_v2i32 v2i32:$a, v2i32:$b, v2i32:$c)
+func applyUABAV2i32(s *match.Selector, v, a, b, c op.Value) bool {
+	if !s.Fire(ruleUABAV2i32, v) {
+		return false
+	}
+	s.Finish(instUABAV2i32, s.Reg(a), s.Reg(b), s.Reg(c))
+	return true
+}
+
+// applyUABAV4i32 is UABA_v4i32:
+// (add v4i32:$c, (uabd v4i32:$a, v4i32:$b)) => (UABA_v4i32 v4i32:$a, v4i32:$b, v4i32:$c)
+func applyUABAV4i32(s *match.Selector, v, a, b, c op.Value) bool {
+	if !s.Fire(ruleUABAV4i32, v) {
+		return false
+	}
+	s.Finish(instUABAV4i32, s.Reg(a), s.Reg(b), s.Reg(c))
+	return true
+}
+
+// applyUHADDV8i8 is UHADD_v8i8:
+// (uhadd v8i8:$a, v8i8:$b) => (UHADD_v8i8 v8i8:$a, v8i8:$b)
+func applyUHADDV8i8(s *match.Selector, v, a, b op.Value) bool {
+	if !s.Fire(ruleUHADDV8i8, v) {
+		return false
+	}
+	s.Finish(instUHADDV8i8, s.Reg(a), s.Reg(b))
+	return true
+}
+
+// applyUHADDV16i8 is UHADD_v16i8:
+// (uhadd v16i8:$a, v16i8:$b) => (UHADD_v16i8 v16i8:$a, v16i8:$b)
+func applyUHADDV16i8(s *match.Selector, v, a, b op.Value) bool {
+	if !s.Fire(ruleUHADDV16i8, v) {
+		return false
+	}
+	s.Finish(instUHADDV16i8, s.Reg(a), s.Reg(b))
+	return true
+}
+
+// applyUHADDV4i16 is UHADD_v4i16:
+// (uhadd v4i16:$a, v4i16:$b) => (UHADD_v4i16 v4i16:$a, v4i16:$b)
+func applyUHADDV4i16(s *match.Selector, v, a, b op.Value) bool {
+	if !s.Fire(ruleUHADDV4i16, v) {
+		return false
+	}
+	s.Finish(instUHADDV4i16, s.Reg(a), s.Reg(b))
+	return true
+}
+
+// applyUHADDV8i16 is UHADD_v8i16:
+// (uhadd v8i16:$a, v8i16:$b) => (UHADD_v8i16 v8i16:$a, v8i16:$b)
+func applyUHADDV8i16(s *match.Selector, v, a, b op.Value) bool {
+	if !s.Fire(ruleUHADDV8i16, v) {
+		return false
+	}
+	s.Finish(instUHADDV8i16, s.Reg(a), s.Reg(b))
+	return true
+}
+
+// applyUHADDV2i32 is UHADD_v2i32:
+// (uhadd v2i32:$a, v2i32:$b) => (UHADD_v2i32 v2i32:$a, v2i32:$b)
+func applyUHADDV2i32(s *match.Selector, v, a, b op.Value) bool {
+	if !s.Fire(ruleUHADDV2i32, v) {
+		return false
+	}
+	s.Finish(instUHADDV2i32, s.Reg(a), s.Reg(b))
+	return true
+}
+
+// applyUHADDV4i32 is UHADD_v4i32:
+// (uhadd v4i32:$a, v4i32:$b) => (UHADD_v4i32 v4i32:$a, v4i32:$b)
+func applyUHADDV4i32(s *match.Selector, v, a, b op.Value) bool {
+	if !s.Fire(ruleUHADDV4i32, v) {
+		return false
+	}
+	s.Finish(instUHADDV4i32, s.Reg(a), s.Reg(b))
+	return true
+}
+
+// applyURHADDV8i8 is URHADD_v8i8:
+// (urhadd v8i8:$a, v8i8:$b) => (URHADD_v8i8 v8i8:$a, v8i8:$b)
+func applyURHADDV8i8(s *match.Selector, v, a, b op.Value) bool {
+	if !s.Fire(ruleURHADDV8i8, v) {
+		return false
+	}
+	s.Finish(instURHADDV8i8, s.Reg(a), s.Reg(b))
+	return true
+}
+
+// applyURHADDV16i8 is URHADD_v16i8:
+// (urhadd v16i8:$a, v16i8:$b) => (URHADD_v16i8 v16i8:$a, v16i8:$b)
+func applyURHADDV16i8(s *match.Selector, v, a, b op.Value) bool {
+	if !s.Fire(ruleURHADDV16i8, v) {
+		return false
+	}
+	s.Finish(instURHADDV16i8, s.Reg(a), s.Reg(b))
+	return true
+}
+
+// applyURHADDV4i16 is URHADD_v4i16:
+// (urhadd v4i16:$a, v4i16:$b) => (URHADD_v4i16 v4i16:$a, v4i16:$b)
+func applyURHADDV4i16(s *match.Selector, v, a, b op.Value) bool {
+	if !s.Fire(ruleURHADDV4i16, v) {
+		return false
+	}
+	s.Finish(instURHADDV4i16, s.Reg(a), s.Reg(b))
+	return true
+}
+
+// applyURHADDV8i16 is URHADD_v8i16:
+// (urhadd v8i16:$a, v8i16:$b) => (URHADD_v8i16 v8i16:$a, v8i16:$b)
+func applyURHADDV8i16(s *match.Selector, v, a, b op.Value) bool {
+	if !s.Fire(ruleURHADDV8i16, v) {
+		return false
+	}
+	s.Finish(instURHADDV8i16, s.Reg(a), s.Reg(b))
+	return true
+}
+
+// applyURHADDV2i32 is URHADD_v2i32:
+// (urhadd v2i32:$a, v2i32:$b) => (URHADD_v2i32 v2i32:$a, v2i32:$b)
+func applyURHADDV2i32(s *match.Selector, v, a, b op.Value) bool {
+	if !s.Fire(ruleURHADDV2i32, v) {
+		return false
+	}
+	s.Finish(instURHADDV2i32, s.Reg(a), s.Reg(b))
+	return true
+}
+
+// applyURHADDV4i32 is URHADD_v4i32:
+// (urhadd v4i32:$a, v4i32:$b) => (URHADD_v4i32 v4i32:$a, v4i32:$b)
+func applyURHADDV4i32(s *match.Selector, v, a, b op.Value) bool {
+	if !s.Fire(ruleURHADDV4i32, v) {
+		return false
+	}
+	s.Finish(instURHADDV4i32, s.Reg(a), s.Reg(b))
+	return true
+}
+
+// applyANDV8i8 is AND_v8i8:
+// (and v8i8:$a, v8i8:$b) => (AND_v8i8 v8i8:$a, v8i8:$b)
+func applyANDV8i8(s *match.Selector, v, a, b op.Value) bool {
+	if !s.Fire(ruleANDV8i8, v) {
+		return false
+	}
+	s.Finish(instANDV8i8, s.Reg(a), s.Reg(b))
+	return true
+}
+
+// applyANDV16i8 is AND_v16i8:
+// (and v16i8:$a, v16i8:$b) => (AND_v16i8 v16i8:$a, v16i8:$b)
+func applyANDV16i8(s *match.Selector, v, a, b op.Value) bool {
+	if !s.Fire(ruleANDV16i8, v) {
+		return false
+	}
+	s.Finish(instANDV16i8, s.Reg(a), s.Reg(b))
+	return true
+}
+
+// applyANDV4i16 is AND_v4i16:
+// (and v4i16:$a, v4i16:$b) => (AND_v4i16 v4i16:$a, v4i16:$b)
+func applyANDV4i16(s *match.Selector, v, a, b op.Value) bool {
+	if !s.Fire(ruleANDV4i16, v) {
+		return false
+	}
+	s.Finish(instANDV4i16, s.Reg(a), s.Reg(b))
+	return true
+}
+
+// applyANDV8i16 is AND_v8i16:
+// (and v8i16:$a, v8i16:$b) => (AND_v8i16 v8i16:$a, v8i16:$b)
+func applyANDV8i16(s *match.Selector, v, a, b op.Value) bool {
+	if !s.Fire(ruleANDV8i16, v) {
+		return false
+	}
+	s.Finish(instANDV8i16, s.Reg(a), s.Reg(b))
+	return true
+}
+
+// applyANDV2i32 is AND_v2i32:
+// (and v2i32:$a, v2i32:$b) => (AND_v2i32 v2i32:$a, v2i32:$b)
+func applyANDV2i32(s *match.Selector, v, a, b op.Value) bool {
+	if !s.Fire(ruleANDV2i32, v) {
+		return false
+	}
+	s.Finish(instANDV2i32, s.Reg(a), s.Reg(b))
+	return true
+}
+
+// applyANDV4i32 is AND_v4i32:
+// (and v4i32:$a, v4i32:$b) => (AND_v4i32 v4i32:$a, v4i32:$b)
+func applyANDV4i32(s *match.Selector, v, a, b op.Value) bool {
+	if !s.Fire(ruleANDV4i32, v) {
+		return false
+	}
+	s.Finish(instANDV4i32, s.Reg(a), s.Reg(b))
+	return true
+}
+
+// applyANDV2i64 is AND_v2i64:
+// (and v2i64:$a, v2i64:$b) => (AND_v2i64 v2i64:$a, v2i64:$b)
+func applyANDV2i64(s *match.Selector, v, a, b op.Value) bool {
+	if !s.Fire(ruleANDV2i64, v) {
+		return false
+	}
+	s.Finish(instANDV2i64, s.Reg(a), s.Reg(b))
+	return true
+}
+
+// applyORRV8i8 is ORR_v8i8:
+// (or v8i8:$a, v8i8:$b) => (ORR_v8i8 v8i8:$a, v8i8:$b)
+func applyORRV8i8(s *match.Selector, v, a, b op.Value) bool {
+	if !s.Fire(ruleORRV8i8, v) {
+		return false
+	}
+	s.Finish(instORRV8i8, s.Reg(a), s.Reg(b))
+	return true
+}
+
+// applyORRV16i8 is ORR_v16i8:
+// (or v16i8:$a, v16i8:$b) => (ORR_v16i8 v16i8:$a, v16i8:$b)
+func applyORRV16i8(s *match.Selector, v, a, b op.Value) bool {
+	if !s.Fire(ruleORRV16i8, v) {
+		return false
+	}
+	s.Finish(instORRV16i8, s.Reg(a), s.Reg(b))
+	return true
+}
+
+// applyORRV4i16 is ORR_v4i16:
+// (or v4i16:$a, v4i16:$b) => (ORR_v4i16 v4i16:$a, v4i16:$b)
+func applyORRV4i16(s *match.Selector, v, a, b op.Value) bool {
+	if !s.Fire(ruleORRV4i16, v) {
+		return false
+	}
+	s.Finish(instORRV4i16, s.Reg(a), s.Reg(b))
+	return true
+}
+
+// applyORRV8i16 is ORR_v8i16:
+// (or v8i16:$a, v8i16:$b) => (ORR_v8i16 v8i16:$a, v8i16:$b)
+func applyORRV8i16(s *match.Selector, v, a, b op.Value) bool {
+	if !s.Fire(ruleORRV8i16, v) {
+		return false
+	}
+	s.Finish(instORRV8i16, s.Reg(a), s.Reg(b))
+	return true
+}
+
+// applyORRV2i32 is ORR_v2i32:
+// (or v2i32:$a, v2i32:$b) => (ORR_v2i32 v2i32:$a, v2i32:$b)
+func applyORRV2i32(s *match.Selector, v, a, b op.Value) bool {
+	if !s.Fire(ruleORRV2i32, v) {
+		return false
+	}
+	s.Finish(instORRV2i32, s.Reg(a), s.Reg(b))
+	return true
+}
+
+// applyORRV4i32 is ORR_v4i32:
+// (or v4i32:$a, v4i32:$b) => (ORR_v4i32 v4i32:$a, v4i32:$b)
+func applyORRV4i32(s *match.Selector, v, a, b op.Value) bool {
+	if !s.Fire(ruleORRV4i32, v) {
+		return false
+	}
+	s.Finish(instORRV4i32, s.Reg(a), s.Reg(b))
+	return true
+}
+
+// applyORRV2i64 is ORR_v2i64:
+// (or v2i64:$a, v2i64:$b) => (ORR_v2i64 v2i64:$a, v2i64:$b)
+func applyORRV2i64(s *match.Selector, v, a, b op.Value) bool {
+	if !s.Fire(ruleORRV2i64, v) {
+		return false
+	}
+	s.Finish(instORRV2i64, s.Reg(a), s.Reg(b))
+	return true
+}
+
+// applyEORV8i8 is EOR_v8i8:
+// (xor v8i8:$a, v8i8:$b) => (EOR_v8i8 v8i8:$a, v8i8:$b)
+func applyEORV8i8(s *match.Selector, v, a, b op.Value) bool {
+	if !s.Fire(ruleEORV8i8, v) {
+		return false
+	}
+	s.Finish(instEORV8i8, s.Reg(a), s.Reg(b))
+	return true
+}
+
+// applyEORV16i8 is EOR_v16i8:
+// (xor v16i8:$a, v16i8:$b) => (EOR_v16i8 v16i8:$a, v16i8:$b)
+func applyEORV16i8(s *match.Selector, v, a, b op.Value) bool {
+	if !s.Fire(ruleEORV16i8, v) {
+		return false
+	}
+	s.Finish(instEORV16i8, s.Reg(a), s.Reg(b))
+	return true
+}
+
+// applyEORV4i16 is EOR_v4i16:
+// (xor v4i16:$a, v4i16:$b) => (EOR_v4i16 v4i16:$a, v4i16:$b)
+func applyEORV4i16(s *match.Selector, v, a, b op.Value) bool {
+	if !s.Fire(ruleEORV4i16, v) {
+		return false
+	}
+	s.Finish(instEORV4i16, s.Reg(a), s.Reg(b))
+	return true
+}
+
+// applyEORV8i16 is EOR_v8i16:
+// (xor v8i16:$a, v8i16:$b) => (EOR_v8i16 v8i16:$a, v8i16:$b)
+func applyEORV8i16(s *match.Selector, v, a, b op.Value) bool {
+	if !s.Fire(ruleEORV8i16, v) {
+		return false
+	}
+	s.Finish(instEORV8i16, s.Reg(a), s.Reg(b))
+	return true
+}
+
+// applyEORV2i32 is EOR_v2i32:
+// (xor v2i32:$a, v2i32:$b) => (EOR_v2i32 v2i32:$a, v2i32:$b)
+func applyEORV2i32(s *match.Selector, v, a, b op.Value) bool {
+	if !s.Fire(ruleEORV2i32, v) {
+		return false
+	}
+	s.Finish(instEORV2i32, s.Reg(a), s.Reg(b))
+	return true
+}
+
+// applyEORV4i32 is EOR_v4i32:
+// (xor v4i32:$a, v4i32:$b) => (EOR_v4i32 v4i32:$a, v4i32:$b)
+func applyEORV4i32(s *match.Selector, v, a, b op.Value) bool {
+	if !s.Fire(ruleEORV4i32, v) {
+		return false
+	}
+	s.Finish(instEORV4i32, s.Reg(a), s.Reg(b))
+	return true
+}
+
+// applyEORV2i64 is EOR_v2i64:
+// (xor v2i64:$a, v2i64:$b) => (EOR_v2i64 v2i64:$a, v2i64:$b)
+func applyEORV2i64(s *match.Selector, v, a, b op.Value) bool {
+	if !s.Fire(ruleEORV2i64, v) {
+		return false
+	}
+	s.Finish(instEORV2i64, s.Reg(a), s.Reg(b))
+	return true
+}
+
+// applyBICV8i8 is BIC_v8i8:
+// (and v8i8:$a, (xor v8i8:$b, -1)) => (BIC_v8i8 v8i8:$a, v8i8:$b)
+func applyBICV8i8(s *match.Selector, v, a, b op.Value) bool {
+	if !s.Fire(ruleBICV8i8, v) {
+		return false
+	}
+	s.Finish(instBICV8i8, s.Reg(a), s.Reg(b))
+	return true
+}
+
+// applyBICV16i8 is BIC_v16i8:
+// (and v16i8:$a, (xor v16i8:$b, -1)) => (BIC_v16i8 v16i8:$a, v16i8:$b)
+func applyBICV16i8(s *match.Selector, v, a, b op.Value) bool {
+	if !s.Fire(ruleBICV16i8, v) {
+		return false
+	}
+	s.Finish(instBICV16i8, s.Reg(a), s.Reg(b))
+	return true
+}
+
+// applyBICV4i16 is BIC_v4i16:
+// (and v4i16:$a, (xor v4i16:$b, -1)) => (BIC_v4i16 v4i16:$a, v4i16:$b)
+func applyBICV4i16(s *match.Selector, v, a, b op.Value) bool {
+	if !s.Fire(ruleBICV4i16, v) {
+		return false
+	}
+	s.Finish(instBICV4i16, s.Reg(a), s.Reg(b))
+	return true
+}
+
+// applyBICV8i16 is BIC_v8i16:
+// (and v8i16:$a, (xor v8i16:$b, -1)) => (BIC_v8i16 v8i16:$a, v8i16:$b)
+func applyBICV8i16(s *match.Selector, v, a, b op.Value) bool {
+	if !s.Fire(ruleBICV8i16, v) {
+		return false
+	}
+	s.Finish(instBICV8i16, s.Reg(a), s.Reg(b))
+	return true
+}
+
+// applyBICV2i32 is BIC_v2i32:
+// (and v2i32:$a, (xor v2i32:$b, -1)) => (BIC_v2i32 v2i32:$a, v2i32:$b)
+func applyBICV2i32(s *match.Selector, v, a, b op.Value) bool {
+	if !s.Fire(ruleBICV2i32, v) {
+		return false
+	}
+	s.Finish(instBICV2i32, s.Reg(a), s.Reg(b))
+	return true
+}
+
+// applyBICV4i32 is BIC_v4i32:
+// (and v4i32:$a, (xor v4i32:$b, -1)) => (BIC_v4i32 v4i32:$a, v4i32:$b)
+func applyBICV4i32(s *match.Selector, v, a, b op.Value) bool {
+	if !s.Fire(ruleBICV4i32, v) {
+		return false
+	}
+	s.Finish(instBICV4i32, s.Reg(a), s.Reg(b))
+	return true
+}
+
+// applyBICV2i64 is BIC_v2i64:
+// (and v2i64:$a, (xor v2i64:$b, -1)) => (BIC_v2i64 v2i64:$a, v2i64:$b)
+func applyBICV2i64(s *match.Selector, v, a, b op.Value) bool {
+	if !s.Fire(ruleBICV2i64, v) {
+		return false
+	}
+	s.Finish(instBICV2i64, s.Reg(a), s.Reg(b))
+	return true
+}
+
+// applyORNV8i8 is ORN_v8i8:
+// (or v8i8:$a, (xor v8i8:$b, -1)) => (ORN_v8i8 v8i8:$a, v8i8:$b)
+func applyORNV8i8(s *match.Selector, v, a, b op.Value) bool {
+	if !s.Fire(ruleORNV8i8, v) {
+		return false
+	}
+	s.Finish(instORNV8i8, s.Reg(a), s.Reg(b))
+	return true
+}
+
+// applyORNV16i8 is ORN_v16i8:
+// (or v16i8:$a, (xor v16i8:$b, -1)) => (ORN_v16i8 v16i8:$a, v16i8:$b)
+func applyORNV16i8(s *match.Selector, v, a, b op.Value) bool {
+	if !s.Fire(ruleORNV16i8, v) {
+		return false
+	}
+	s.Finish(instORNV16i8, s.Reg(a), s.Reg(b))
+	return true
+}
+
+// applyORNV4i16 is ORN_v4i16:
+// (or v4i16:$a, (xor v4i16:$b, -1)) => (ORN_v4i16 v4i16:$a, v4i16:$b)
+func applyORNV4i16(s *match.Selector, v, a, b op.Value) bool {
+	if !s.Fire(ruleORNV4i16, v) {
+		return false
+	}
+	s.Finish(instORNV4i16, s.Reg(a), s.Reg(b))
+	return true
+}
+
+// applyORNV8i16 is ORN_v8i16:
+// (or v8i16:$a, (xor v8i16:$b, -1)) => (ORN_v8i16 v8i16:$a, v8i16:$b)
+func applyORNV8i16(s *match.Selector, v, a, b op.Value) bool {
+	if !s.Fire(ruleORNV8i16, v) {
+		return false
+	}
+	s.Finish(instORNV8i16, s.Reg(a), s.Reg(b))
+	return true
+}
+
+// applyORNV2i32 is ORN_v2i32:
+// (or v2i32:$a, (xor v2i32:$b, -1)) => (ORN_v2i32 v2i32:$a, v2i32:$b)
+func applyORNV2i32(s *match.Selector, v, a, b op.Value) bool {
+	if !s.Fire(ruleORNV2i32, v) {
+		return false
+	}
+	s.Finish(instORNV2i32, s.Reg(a), s.Reg(b))
+	return true
+}
+
+// applyORNV4i32 is ORN_v4i32:
+// (or v4i32:$a, (xor v4i32:$b, -1)) => (ORN_v4i32 v4i32:$a, v4i32:$b)
+func applyORNV4i32(s *match.Selector, v, a, b op.Value) bool {
+	if !s.Fire(ruleORNV4i32, v) {
+		return false
+	}
+	s.Finish(instORNV4i32, s.Reg(a), s.Reg(b))
+	return true
+}
+
+// applyORNV2i64 is ORN_v2i64:
+// (or v2i64:$a, (xor v2i64:$b, -1)) => (ORN_v2i64 v2i64:$a, v2i64:$b)
+func applyORNV2i64(s *match.Selector, v, a, b op.Value) bool {
+	if !s.Fire(ruleORNV2i64, v) {
+		return false
+	}
+	s.Finish(instORNV2i64, s.Reg(a), s.Reg(b))
+	return true
+}
+
+// applyMVNV8i8 is MVN_v8i8:
+// (xor v8i8:$a, -1) => (MVN_v8i8 v8i8:$a)
+func applyMVNV8i8(s *match.Selector, v, a op.Value) bool {
+	if !s.Fire(ruleMVNV8i8, v) {
+		return false
+	}
+	s.Finish(instMVNV8i8, s.Reg(a))
+	return true
+}
+
+// applyMVNV16i8 is MVN_v16i8:
+// (xor v16i8:$a, -1) => (MVN_v16i8 v16i8:$a)
+func applyMVNV16i8(s *match.Selector, v, a op.Value) bool {
+	if !s.Fire(ruleMVNV16i8, v) {
+		return false
+	}
+	s.Finish(instMVNV16i8, s.Reg(a))
+	return true
+}
+
+// applyMVNV4i16 is MVN_v4i16:
+// (xor v4i16:$a, -1) => (MVN_v4i16 v4i16:$a)
+func applyMVNV4i16(s *match.Selector, v, a op.Value) bool {
+	if !s.Fire(ruleMVNV4i16, v) {
+		return false
+	}
+	s.Finish(instMVNV4i16, s.Reg(a))
+	return true
+}
+
+// applyMVNV8i16 is MVN_v8i16:
+// (xor v8i16:$a, -1) => (MVN_v8i16 v8i16:$a)
+func applyMVNV8i16(s *match.Selector, v, a op.Value) bool {
+	if !s.Fire(ruleMVNV8i16, v) {
+		return false
+	}
+	s.Finish(instMVNV8i16, s.Reg(a))
+	return true
+}
+
+// applyMVNV2i32 is MVN_v2i32:
+// (xor v2i32:$a, -1) => (MVN_v2i32 v2i32:$a)
+func applyMVNV2i32(s *match.Selector, v, a op.Value) bool {
+	if !s.Fire(ruleMVNV2i32, v) {
+		return false
+	}
+	s.Finish(instMVNV2i32, s.Reg(a))
+	return true
+}
+
+// applyMVNV4i32 is MVN_v4i32:
+// (xor v4i32:$a, -1) => (MVN_v4i32 v4i32:$a)
+func applyMVNV4i32(s *match.Selector, v, a op.Value) bool {
+	if !s.Fire(ruleMVNV4i32, v) {
+		return false
+	}
+	s.Finish(instMVNV4i32, s.Reg(a))
+	return true
+}
+
+// applyMVNV2i64 is MVN_v2i64:
+// (xor v2i64:$a, -1) => (MVN_v2i64 v2i64:$a)
+func applyMVNV2i64(s *match.Selector, v, a op.Value) bool {
+	if !s.Fire(ruleMVNV2i64, v) {
+		return false
+	}
+	s.Finish(instMVNV2i64, s.Reg(a))
+	return true
+}
+
+// applyCLZV8i8 is CLZ_v8i8:
+// (ctlz v8i8:$a) => (CLZ_v8i8 v8i8:$a)
+func applyCLZV8i8(s *match.Selector, v, a op.Value) bool {
+	if !s.Fire(ruleCLZV8i8, v) {
+		return false
+	}
+	s.Finish(instCLZV8i8, s.Reg(a))
+	return true
+}
+
+// applyCLZV16i8 is CLZ_v16i8:
+// (ctlz v16i8:$a) => (CLZ_v16i8 v16i8:$a)
+func applyCLZV16i8(s *match.Selector, v, a op.Value) bool {
+	if !s.Fire(ruleCLZV16i8, v) {
+		return false
+	}
+	s.Finish(instCLZV16i8, s.Reg(a))
+	return true
+}
+
+// applyCLZV4i16 is CLZ_v4i16:
+// (ctlz v4i16:$a) => (CLZ_v4i16 v4i16:$a)
+func applyCLZV4i16(s *match.Selector, v, a op.Value) bool {
+	if !s.Fire(ruleCLZV4i16, v) {
+		return false
+	}
+	s.Finish(instCLZV4i16, s.Reg(a))
+	return true
+}
+
+// applyCLZV8i16 is CLZ_v8i16:
+// (ctlz v8i16:$a) => (CLZ_v8i16 v8i16:$a)
+func applyCLZV8i16(s *match.Selector, v, a op.Value) bool {
+	if !s.Fire(ruleCLZV8i16, v) {
+		return false
+	}
+	s.Finish(instCLZV8i16, s.Reg(a))
+	return true
+}
+
+// applyCLZV2i32 is CLZ_v2i32:
+// (ctlz v2i32:$a) => (CLZ_v2i32 v2i32:$a)
+func applyCLZV2i32(s *match.Selector, v, a op.Value) bool {
+	if !s.Fire(ruleCLZV2i32, v) {
+		return false
+	}
+	s.Finish(instCLZV2i32, s.Reg(a))
+	return true
+}
+
+// applyCLZV4i32 is CLZ_v4i32:
+// (ctlz v4i32:$a) => (CLZ_v4i32 v4i32:$a)
+func applyCLZV4i32(s *match.Selector, v, a op.Value) bool {
+	if !s.Fire(ruleCLZV4i32, v) {
+		return false
+	}
+	s.Finish(instCLZV4i32, s.Reg(a))
+	return true
+}
+
+// applyCNTV8i8 is CNT_v8i8:
+// (ctpop v8i8:$a) => (CNT_v8i8 v8i8:$a)
+func applyCNTV8i8(s *match.Selector, v, a op.Value) bool {
+	if !s.Fire(ruleCNTV8i8, v) {
+		return false
+	}
+	s.Finish(instCNTV8i8, s.Reg(a))
+	return true
+}
+
+// applyCNTV16i8 is CNT_v16i8:
+// (ctpop v16i8:$a) => (CNT_v16i8 v16i8:$a)
+func applyCNTV16i8(s *match.Selector, v, a op.Value) bool {
+	if !s.Fire(ruleCNTV16i8, v) {
+		return false
+	}
+	s.Finish(instCNTV16i8, s.Reg(a))
+	return true
+}
+
+// applyRBITV8i8 is RBIT_v8i8:
+// (bitreverse v8i8:$a) => (RBIT_v8i8 v8i8:$a)
+func applyRBITV8i8(s *match.Selector, v, a op.Value) bool {
+	if !s.Fire(ruleRBITV8i8, v) {
+		return false
+	}
+	s.Finish(instRBITV8i8, s.Reg(a))
+	return true
+}
+
+// applyRBITV16i8 is RBIT_v16i8:
+// (bitreverse v16i8:$a) => (RBIT_v16i8 v16i8:$a)
+func applyRBITV16i8(s *match.Selector, v, a op.Value) bool {
+	if !s.Fire(ruleRBITV16i8, v) {
+		return false
+	}
+	s.Finish(instRBITV16i8, s.Reg(a))
+	return true
+}
+
+// applySSHLV8i8 is SSHL_v8i8:
+// (sshl v8i8:$a, v8i8:$b) => (SSHL_v8i8 v8i8:$a, v8i8:$b)
+func applySSHLV8i8(s *match.Selector, v, a, b op.Value) bool {
+	if !s.Fire(ruleSSHLV8i8, v) {
+		return false
+	}
+	s.Finish(instSSHLV8i8, s.Reg(a), s.Reg(b))
+	return true
+}
+
+// applySSHLV16i8 is SSHL_v16i8:
+// (sshl v16i8:$a, v16i8:$b) => (SSHL_v16i8 v16i8:$a, v16i8:$b)
+func applySSHLV16i8(s *match.Selector, v, a, b op.Value) bool {
+	if !s.Fire(ruleSSHLV16i8, v) {
+		return false
+	}
+	s.Finish(instSSHLV16i8, s.Reg(a), s.Reg(b))
+	return true
+}
+
+// applySSHLV4i16 is SSHL_v4i16:
+// (sshl v4i16:$a, v4i16:$b) => (SSHL_v4i16 v4i16:$a, v4i16:$b)
+func applySSHLV4i16(s *match.Selector, v, a, b op.Value) bool {
+	if !s.Fire(ruleSSHLV4i16, v) {
+		return false
+	}
+	s.Finish(instSSHLV4i16, s.Reg(a), s.Reg(b))
+	return true
+}
+
+// applySSHLV8i16 is SSHL_v8i16:
+// (sshl v8i16:$a, v8i16:$b) => (SSHL_v8i16 v8i16:$a, v8i16:$b)
+func applySSHLV8i16(s *match.Selector, v, a, b op.Value) bool {
+	if !s.Fire(ruleSSHLV8i16, v) {
+		return false
+	}
+	s.Finish(instSSHLV8i16, s.Reg(a), s.Reg(b))
+	return true
+}
+
+// applySSHLV2i32 is SSHL_v2i32:
+// (sshl v2i32:$a, v2i32:$b) => (SSHL_v2i32 v2i32:$a, v2i32:$b)
+func applySSHLV2i32(s *match.Selector, v, a, b op.Value) bool {
+	if !s.Fire(ruleSSHLV2i32, v) {
+		return false
+	}
+	s.Finish(instSSHLV2i32, s.Reg(a), s.Reg(b))
+	return true
+}
+
+// applySSHLV4i32 is SSHL_v4i32:
+// (sshl v4i32:$a, v4i32:$b) => (SSHL_v4i32 v4i32:$a, v4i32:$b)
+func applySSHLV4i32(s *match.Selector, v, a, b op.Value) bool {
+	if !s.Fire(ruleSSHLV4i32, v) {
+		return false
+	}
+	s.Finish(instSSHLV4i32, s.Reg(a), s.Reg(b))
+	return true
+}
+
+// applySSHLV2i64 is SSHL_v2i64:
+// (sshl v2i64:$a, v2i64:$b) => (SSHL_v2i64 v2i64:$a, v2i64:$b)
+func applySSHLV2i64(s *match.Selector, v, a, b op.Value) bool {
+	if !s.Fire(ruleSSHLV2i64, v) {
+		return false
+	}
+	s.Finish(instSSHLV2i64, s.Reg(a), s.Reg(b))
+	return true
+}
+
+// applyUSHLV8i8 is USHL_v8i8:
+// (ushl v8i8:$a, v8i8:$b) => (USHL_v8i8 v8i8:$a, v8i8:$b)
+func applyUSHLV8i8(s *match.Selector, v, a, b op.Value) bool {
+	if !s.Fire(ruleUSHLV8i8, v) {
+		return false
+	}
+	s.Finish(instUSHLV8i8, s.Reg(a), s.Reg(b))
+	return true
+}
+
+// applyUSHLV16i8 is USHL_v16i8:
+// (ushl v16i8:$a, v16i8:$b) => (USHL_v16i8 v16i8:$a, v16i8:$b)
+func applyUSHLV16i8(s *match.Selector, v, a, b op.Value) bool {
+	if !s.Fire(ruleUSHLV16i8, v) {
+		return false
+	}
+	s.Finish(instUSHLV16i8, s.Reg(a), s.Reg(b))
+	return true
+}
+
+// applyUSHLV4i16 is USHL_v4i16:
+// (ushl v4i16:$a, v4i16:$b) => (USHL_v4i16 v4i16:$a, v4i16:$b)
+func applyUSHLV4i16(s *match.Selector, v, a, b op.Value) bool {
+	if !s.Fire(ruleUSHLV4i16, v) {
+		return false
+	}
+	s.Finish(instUSHLV4i16, s.Reg(a), s.Reg(b))
+	return true
+}
+
+// applyUSHLV8i16 is USHL_v8i16:
+// (ushl v8i16:$a, v8i16:$b) => (USHL_v8i16 v8i16:$a, v8i16:$b)
+func applyUSHLV8i16(s *match.Selector, v, a, b op.Value) bool {
+	if !s.Fire(ruleUSHLV8i16, v) {
+		return false
+	}
+	s.Finish(instUSHLV8i16, s.Reg(a), s.Reg(b))
+	return true
+}
+
+// applyUSHLV2i32 is USHL_v2i32:
+// (ushl v2i32:$a, v2i32:$b) => (USHL_v2i32 v2i32:$a, v2i32:$b)
+func applyUSHLV2i32(s *match.Selector, v, a, b op.Value) bool {
+	if !s.Fire(ruleUSHLV2i32, v) {
+		return false
+	}
+	s.Finish(instUSHLV2i32, s.Reg(a), s.Reg(b))
+	return true
+}
+
+// applyUSHLV4i32 is USHL_v4i32:
+// (ushl v4i32:$a, v4i32:$b) => (USHL_v4i32 v4i32:$a, v4i32:$b)
+func applyUSHLV4i32(s *match.Selector, v, a, b op.Value) bool {
+	if !s.Fire(ruleUSHLV4i32, v) {
+		return false
+	}
+	s.Finish(instUSHLV4i32, s.Reg(a), s.Reg(b))
+	return true
+}
+
+// applyUSHLV2i64 is USHL_v2i64:
+// (ushl v2i64:$a, v2i64:$b) => (USHL_v2i64 v2i64:$a, v2i64:$b)
+func applyUSHLV2i64(s *match.Selector, v, a, b op.Value) bool {
+	if !s.Fire(ruleUSHLV2i64, v) {
+		return false
+	}
+	s.Finish(instUSHLV2i64, s.Reg(a), s.Reg(b))
+	return true
+}
+
+// applyFADDV2f32 is FADD_v2f32:
+// (fadd v2f32:$a, v2f32:$b) => (FADD_v2f32 v2f32:$a, v2f32:$b)
+func applyFADDV2f32(s *match.Selector, v, a, b op.Value) bool {
+	if !s.Fire(ruleFADDV2f32, v) {
+		return false
+	}
+	s.Finish(instFADDV2f32, s.Reg(a), s.Reg(b))
+	return true
+}
+
+// applyFADDV4f32 is FADD_v4f32:
+// (fadd v4f32:$a, v4f32:$b) => (FADD_v4f32 v4f32:$a, v4f32:$b)
+func applyFADDV4f32(s *match.Selector, v, a, b op.Value) bool {
+	if !s.Fire(ruleFADDV4f32, v) {
+		return false
+	}
+	s.Finish(instFADDV4f32, s.Reg(a), s.Reg(b))
+	return true
+}
+
+// applyFADDV2f64 is FADD_v2f64:
+// (fadd v2f64:$a, v2f64:$b) => (FADD_v2f64 v2f64:$a, v2f64:$b)
+func applyFADDV2f64(s *match.Selector, v, a, b op.Value) bool {
+	if !s.Fire(ruleFADDV2f64, v) {
+		return false
+	}
+	s.Finish(instFADDV2f64, s.Reg(a), s.Reg(b))
+	return true
+}
+
+// applyFSUBV2f32 is FSUB_v2f32:
+// (fsub v2f32:$a, v2f32:$b) => (FSUB_v2f32 v2f32:$a, v2f32:$b)
+func applyFSUBV2f32(s *match.Selector, v, a, b op.Value) bool {
+	if !s.Fire(ruleFSUBV2f32, v) {
+		return false
+	}
+	s.Finish(instFSUBV2f32, s.Reg(a), s.Reg(b))
+	return true
+}
+
+// applyFSUBV4f32 is FSUB_v4f32:
+// (fsub v4f32:$a, v4f32:$b) => (FSUB_v4f32 v4f32:$a, v4f32:$b)
+func applyFSUBV4f32(s *match.Selector, v, a, b op.Value) bool {
+	if !s.Fire(ruleFSUBV4f32, v) {
+		return false
+	}
+	s.Finish(instFSUBV4f32, s.Reg(a), s.Reg(b))
+	return true
+}
+
+// applyFSUBV2f64 is FSUB_v2f64:
+// (fsub v2f64:$a, v2f64:$b) => (FSUB_v2f64 v2f64:$a, v2f64:$b)
+func applyFSUBV2f64(s *match.Selector, v, a, b op.Value) bool {
+	if !s.Fire(ruleFSUBV2f64, v) {
+		return false
+	}
+	s.Finish(instFSUBV2f64, s.Reg(a), s.Reg(b))
+	return true
+}
+
+// applyFMULV2f32 is FMUL_v2f32:
+// (fmul v2f32:$a, v2f32:$b) => (FMUL_v2f32 v2f32:$a, v2f32:$b)
+func applyFMULV2f32(s *match.Selector, v, a, b op.Value) bool {
+	if !s.Fire(ruleFMULV2f32, v) {
+		return false
+	}
+	s.Finish(instFMULV2f32, s.Reg(a), s.Reg(b))
+	return true
+}
+
+// applyFMULV4f32 is FMUL_v4f32:
+// (fmul v4f32:$a, v4f32:$b) => (FMUL_v4f32 v4f32:$a, v4f32:$b)
+func applyFMULV4f32(s *match.Selector, v, a, b op.Value) bool {
+	if !s.Fire(ruleFMULV4f32, v) {
+		return false
+	}
+	s.Finish(instFMULV4f32, s.Reg(a), s.Reg(b))
+	return true
+}
+
+// applyFMULV2f64 is FMUL_v2f64:
+// (fmul v2f64:$a, v2f64:$b) => (FMUL_v2f64 v2f64:$a, v2f64:$b)
+func applyFMULV2f64(s *match.Selector, v, a, b op.Value) bool {
+	if !s.Fire(ruleFMULV2f64, v) {
+		return false
+	}
+	s.Finish(instFMULV2f64, s.Reg(a), s.Reg(b))
+	return true
+}
+
+// applyFDIVV2f32 is FDIV_v2f32:
+// (fdiv v2f32:$a, v2f32:$b) => (FDIV_v2f32 v2f32:$a, v2f32:$b)
+func applyFDIVV2f32(s *match.Selector, v, a, b op.Value) bool {
+	if !s.Fire(ruleFDIVV2f32, v) {
+		return false
+	}
+	s.Finish(instFDIVV2f32, s.Reg(a), s.Reg(b))
+	return true
+}
+
+// applyFDIVV4f32 is FDIV_v4f32:
+// (fdiv v4f32:$a, v4f32:$b) => (FDIV_v4f32 v4f32:$a, v4f32:$b)
+func applyFDIVV4f32(s *match.Selector, v, a, b op.Value) bool {
+	if !s.Fire(ruleFDIVV4f32, v) {
+		return false
+	}
+	s.Finish(instFDIVV4f32, s.Reg(a), s.Reg(b))
+	return true
+}
+
+// applyFDIVV2f64 is FDIV_v2f64:
+// (fdiv v2f64:$a, v2f64:$b) => (FDIV_v2f64 v2f64:$a, v2f64:$b)
+func applyFDIVV2f64(s *match.Selector, v, a, b op.Value) bool {
+	if !s.Fire(ruleFDIVV2f64, v) {
+		return false
+	}
+	s.Finish(instFDIVV2f64, s.Reg(a), s.Reg(b))
+	return true
+}
+
+// applyFABDV2f32 is FABD_v2f32:
+// (fabs (fsub v2f32:$a, v2f32:$b)) => (FABD_v2f32 v2f32:$a, v2f32:$b)
+func applyFABDV2f32(s *match.Selector, v, a, b op.Value) bool {
+	if !s.Fire(ruleFABDV2f32, v) {
+		return false
+	}
+	s.Finish(instFABDV2f32, s.Reg(a), s.Reg(b))
+	return true
+}
+
+// applyFABDV4f32 is FABD_v4f32:
+// (fabs (fsub v4f32:$a, v4f32:$b)) => (FABD_v4f32 v4f32:$a, v4f32:$b)
+func applyFABDV4f32(s *match.Selector, v, a, b op.Value) bool {
+	if !s.Fire(ruleFABDV4f32, v) {
+		return false
+	}
+	s.Finish(instFABDV4f32, s.Reg(a), s.Reg(b))
+	return true
+}
+
+// applyFABDV2f64 is FABD_v2f64:
+// (fabs (fsub v2f64:$a, v2f64:$b)) => (FABD_v2f64 v2f64:$a, v2f64:$b)
+func applyFABDV2f64(s *match.Selector, v, a, b op.Value) bool {
+	if !s.Fire(ruleFABDV2f64, v) {
+		return false
+	}
+	s.Finish(instFABDV2f64, s.Reg(a), s.Reg(b))
+	return true
+}
+
+// applyFMINV2f32 is FMIN_v2f32:
+// (minimum v2f32:$a, v2f32:$b) => (FMIN_v2f32 v2f32:$a, v2f32:$b)
+func applyFMINV2f32(s *match.Selector, v, a, b op.Value) bool {
+	if !s.Fire(ruleFMINV2f32, v) {
+		return false
+	}
+	s.Finish(instFMINV2f32, s.Reg(a), s.Reg(b))
+	return true
+}
+
+// applyFMINV4f32 is FMIN_v4f32:
+// (minimum v4f32:$a, v4f32:$b) => (FMIN_v4f32 v4f32:$a, v4f32:$b)
+func applyFMINV4f32(s *match.Selector, v, a, b op.Value) bool {
+	if !s.Fire(ruleFMINV4f32, v) {
+		return false
+	}
+	s.Finish(instFMINV4f32, s.Reg(a), s.Reg(b))
+	return true
+}
+
+// applyFMINV2f64 is FMIN_v2f64:
+// (minimum v2f64:$a, v2f64:$b) => (FMIN_v2f64 v2f64:$a, v2f64:$b)
+func applyFMINV2f64(s *match.Selector, v, a, b op.Value) bool {
+	if !s.Fire(ruleFMINV2f64, v) {
+		return false
+	}
+	s.Finish(instFMINV2f64, s.Reg(a), s.Reg(b))
+	return true
+}
+
+// applyFMAXV2f32 is FMAX_v2f32:
+// (maximum v2f32:$a, v2f32:$b) => (FMAX_v2f32 v2f32:$a, v2f32:$b)
+func applyFMAXV2f32(s *match.Selector, v, a, b op.Value) bool {
+	if !s.Fire(ruleFMAXV2f32, v) {
+		return false
+	}
+	s.Finish(instFMAXV2f32, s.Reg(a), s.Reg(b))
+	return true
+}
+
+// applyFMAXV4f32 is FMAX_v4f32:
+// (maximum v4f32:$a, v4f32:$b) => (FMAX_v4f32 v4f32:$a, v4f32:$b)
+func applyFMAXV4f32(s *match.Selector, v, a, b op.Value) bool {
+	if !s.Fire(ruleFMAXV4f32, v) {
+		return false
+	}
+	s.Finish(instFMAXV4f32, s.Reg(a), s.Reg(b))
+	return true
+}
+
+// applyFMAXV2f64 is FMAX_v2f64:
+// (maximum v2f64:$a, v2f64:$b) => (FMAX_v2f64 v2f64:$a, v2f64:$b)
+func applyFMAXV2f64(s *match.Selector, v, a, b op.Value) bool {
+	if !s.Fire(ruleFMAXV2f64, v) {
+		return false
+	}
+	s.Finish(instFMAXV2f64, s.Reg(a), s.Reg(b))
+	return true
+}
+
+// applyFMLAV2f32 is FMLA_v2f32:
+// (fma v2f32:$a, v2f32:$b, v2f32:$c) => (FMLA_v2f32 v2f32:$a, v2f32:$b, v2f32:$c)
+func applyFMLAV2f32(s *match.Selector, v, a, b, c op.Value) bool {
+	if !s.Fire(ruleFMLAV2f32, v) {
+		return false
+	}
+	s.Finish(instFMLAV2f32, s.Reg(a), s.Reg(b), s.Reg(c))
+	return true
+}
+
+// applyFMLAV4f32 is FMLA_v4f32:
+// (fma v4f32:$a, v4f32:$b, v4f32:$c) => (FMLA_v4f32 v4f32:$a, v4f32:$b, v4f32:$c)
+func applyFMLAV4f32(s *match.Selector, v, a, b, c op.Value) bool {
+	if !s.Fire(ruleFMLAV4f32, v) {
+		return false
+	}
+	s.Finish(instFMLAV4f32, s.Reg(a), s.Reg(b), s.Reg(c))
+	return true
+}
+
+// applyFMLAV2f64 is FMLA_v2f64:
+// (fma v2f64:$a, v2f64:$b, v2f64:$c) => (FMLA_v2f64 v2f64:$a, v2f64:$b, v2f64:$c)
+func applyFMLAV2f64(s *match.Selector, v, a, b, c op.Value) bool {
+	if !s.Fire(ruleFMLAV2f64, v) {
+		return false
+	}
+	s.Finish(instFMLAV2f64, s.Reg(a), s.Reg(b), s.Reg(c))
+	return true
+}
+
+// applyFMLSV2f32 is FMLS_v2f32:
+// (fma (fneg v2f32:$a), v2f32:$b, v2f32:$c) => (FMLS_v2f32 v2f32:$a, v2f32:$b, v2f32:$c)
+func applyFMLSV2f32(s *match.Selector, v, a, b, c op.Value) bool {
+	if !s.Fire(ruleFMLSV2f32, v) {
+		return false
+	}
+	s.Finish(instFMLSV2f32, s.Reg(a), s.Reg(b), s.Reg(c))
+	return true
+}
+
+// applyFMLSV4f32 is FMLS_v4f32:
+// (fma (fneg v4f32:$a), v4f32:$b, v4f32:$c) => (FMLS_v4f32 v4f32:$a, v4f32:$b, v4f32:$c)
+func applyFMLSV4f32(s *match.Selector, v, a, b, c op.Value) bool {
+	if !s.Fire(ruleFMLSV4f32, v) {
+		return false
+	}
+	s.Finish(instFMLSV4f32, s.Reg(a), s.Reg(b), s.Reg(c))
+	return true
+}
+
+// applyFMLSV2f64 is FMLS_v2f64:
+// (fma (fneg v2f64:$a), v2f64:$b, v2f64:$c) => (FMLS_v2f64 v2f64:$a, v2f64:$b, v2f64:$c)
+func applyFMLSV2f64(s *match.Selector, v, a, b, c op.Value) bool {
+	if !s.Fire(ruleFMLSV2f64, v) {
+		return false
+	}
+	s.Finish(instFMLSV2f64, s.Reg(a), s.Reg(b), s.Reg(c))
+	return true
+}
+
+// applyFNEGV2f32 is FNEG_v2f32:
+// (fneg v2f32:$a) => (FNEG_v2f32 v2f32:$a)
+func applyFNEGV2f32(s *match.Selector, v, a op.Value) bool {
+	if !s.Fire(ruleFNEGV2f32, v) {
+		return false
+	}
+	s.Finish(instFNEGV2f32, s.Reg(a))
+	return true
+}
+
+// applyFNEGV4f32 is FNEG_v4f32:
+// (fneg v4f32:$a) => (FNEG_v4f32 v4f32:$a)
+func applyFNEGV4f32(s *match.Selector, v, a op.Value) bool {
+	if !s.Fire(ruleFNEGV4f32, v) {
+		return false
+	}
+	s.Finish(instFNEGV4f32, s.Reg(a))
+	return true
+}
+
+// applyFNEGV2f64 is FNEG_v2f64:
+// (fneg v2f64:$a) => (FNEG_v2f64 v2f64:$a)
+func applyFNEGV2f64(s *match.Selector, v, a op.Value) bool {
+	if !s.Fire(ruleFNEGV2f64, v) {
+		return false
+	}
+	s.Finish(instFNEGV2f64, s.Reg(a))
+	return true
+}
+
+// applyFABSV2f32 is FABS_v2f32:
+// (fabs v2f32:$a) => (FABS_v2f32 v2f32:$a)
+func applyFABSV2f32(s *match.Selector, v, a op.Value) bool {
+	if !s.Fire(ruleFABSV2f32, v) {
+		return false
+	}
+	s.Finish(instFABSV2f32, s.Reg(a))
+	return true
+}
+
+// applyFABSV4f32 is FABS_v4f32:
+// (fabs v4f32:$a) => (FABS_v4f32 v4f32:$a)
+func applyFABSV4f32(s *match.Selector, v, a op.Value) bool {
+	if !s.Fire(ruleFABSV4f32, v) {
+		return false
+	}
+	s.Finish(instFABSV4f32, s.Reg(a))
+	return true
+}
+
+// applyFABSV2f64 is FABS_v2f64:
+// (fabs v2f64:$a) => (FABS_v2f64 v2f64:$a)
+func applyFABSV2f64(s *match.Selector, v, a op.Value) bool {
+	if !s.Fire(ruleFABSV2f64, v) {
+		return false
+	}
+	s.Finish(instFABSV2f64, s.Reg(a))
+	return true
+}
+
+// applyFSQRTV2f32 is FSQRT_v2f32:
+// (sqrt v2f32:$a) => (FSQRT_v2f32 v2f32:$a)
+func applyFSQRTV2f32(s *match.Selector, v, a op.Value) bool {
+	if !s.Fire(ruleFSQRTV2f32, v) {
+		return false
+	}
+	s.Finish(instFSQRTV2f32, s.Reg(a))
+	return true
+}
+
+// applyFSQRTV4f32 is FSQRT_v4f32:
+// (sqrt v4f32:$a) => (FSQRT_v4f32 v4f32:$a)
+func applyFSQRTV4f32(s *match.Selector, v, a op.Value) bool {
+	if !s.Fire(ruleFSQRTV4f32, v) {
+		return false
+	}
+	s.Finish(instFSQRTV4f32, s.Reg(a))
+	return true
+}
+
+// applyFSQRTV2f64 is FSQRT_v2f64:
+// (sqrt v2f64:$a) => (FSQRT_v2f64 v2f64:$a)
+func applyFSQRTV2f64(s *match.Selector, v, a op.Value) bool {
+	if !s.Fire(ruleFSQRTV2f64, v) {
+		return false
+	}
+	s.Finish(instFSQRTV2f64, s.Reg(a))
+	return true
+}
+
+// applyFRINTMV2f32 is FRINTM_v2f32:
+// (floor v2f32:$a) => (FRINTM_v2f32 v2f32:$a)
+func applyFRINTMV2f32(s *match.Selector, v, a op.Value) bool {
+	if !s.Fire(ruleFRINTMV2f32, v) {
+		return false
+	}
+	s.Finish(instFRINTMV2f32, s.Reg(a))
+	return true
+}
+
+// applyFRINTMV4f32 is FRINTM_v4f32:
+// (floor v4f32:$a) => (FRINTM_v4f32 v4f32:$a)
+func applyFRINTMV4f32(s *match.Selector, v, a op.Value) bool {
+	if !s.Fire(ruleFRINTMV4f32, v) {
+		return false
+	}
+	s.Finish(instFRINTMV4f32, s.Reg(a))
+	return true
+}
+
+// applyFRINTMV2f64 is FRINTM_v2f64:
+// (floor v2f64:$a) => (FRINTM_v2f64 v2f64:$a)
+func applyFRINTMV2f64(s *match.Selector, v, a op.Value) bool {
+	if !s.Fire(ruleFRINTMV2f64, v) {
+		return false
+	}
+	s.Finish(instFRINTMV2f64, s.Reg(a))
+	return true
+}
+
+// applyFRINTPV2f32 is FRINTP_v2f32:
+// (ceil v2f32:$a) => (FRINTP_v2f32 v2f32:$a)
+func applyFRINTPV2f32(s *match.Selector, v, a op.Value) bool {
+	if !s.Fire(ruleFRINTPV2f32, v) {
+		return false
+	}
+	s.Finish(instFRINTPV2f32, s.Reg(a))
+	return true
+}
+
+// applyFRINTPV4f32 is FRINTP_v4f32:
+// (ceil v4f32:$a) => (FRINTP_v4f32 v4f32:$a)
+func applyFRINTPV4f32(s *match.Selector, v, a op.Value) bool {
+	if !s.Fire(ruleFRINTPV4f32, v) {
+		return false
+	}
+	s.Finish(instFRINTPV4f32, s.Reg(a))
+	return true
+}
+
+// applyFRINTPV2f64 is FRINTP_v2f64:
+// (ceil v2f64:$a) => (FRINTP_v2f64 v2f64:$a)
+func applyFRINTPV2f64(s *match.Selector, v, a op.Value) bool {
+	if !s.Fire(ruleFRINTPV2f64, v) {
+		return false
+	}
+	s.Finish(instFRINTPV2f64, s.Reg(a))
+	return true
+}
+
+// applyFRINTZV2f32 is FRINTZ_v2f32:
+// (ftrunc v2f32:$a) => (FRINTZ_v2f32 v2f32:$a)
+func applyFRINTZV2f32(s *match.Selector, v, a op.Value) bool {
+	if !s.Fire(ruleFRINTZV2f32, v) {
+		return false
+	}
+	s.Finish(instFRINTZV2f32, s.Reg(a))
+	return true
+}
+
+// applyFRINTZV4f32 is FRINTZ_v4f32:
+// (ftrunc v4f32:$a) => (FRINTZ_v4f32 v4f32:$a)
+func applyFRINTZV4f32(s *match.Selector, v, a op.Value) bool {
+	if !s.Fire(ruleFRINTZV4f32, v) {
+		return false
+	}
+	s.Finish(instFRINTZV4f32, s.Reg(a))
+	return true
+}
+
+// applyFRINTZV2f64 is FRINTZ_v2f64:
+// (ftrunc v2f64:$a) => (FRINTZ_v2f64 v2f64:$a)
+func applyFRINTZV2f64(s *match.Selector, v, a op.Value) bool {
+	if !s.Fire(ruleFRINTZV2f64, v) {
+		return false
+	}
+	s.Finish(instFRINTZV2f64, s.Reg(a))
+	return true
+}
+
+// applyFRINTAV2f32 is FRINTA_v2f32:
+// (round v2f32:$a) => (FRINTA_v2f32 v2f32:$a)
+func applyFRINTAV2f32(s *match.Selector, v, a op.Value) bool {
+	if !s.Fire(ruleFRINTAV2f32, v) {
+		return false
+	}
+	s.Finish(instFRINTAV2f32, s.Reg(a))
+	return true
+}
+
+// applyFRINTAV4f32 is FRINTA_v4f32:
+// (round v4f32:$a) => (FRINTA_v4f32 v4f32:$a)
+func applyFRINTAV4f32(s *match.Selector, v, a op.Value) bool {
+	if !s.Fire(ruleFRINTAV4f32, v) {
+		return false
+	}
+	s.Finish(instFRINTAV4f32, s.Reg(a))
+	return true
+}
+
+// applyFRINTAV2f64 is FRINTA_v2f64:
+// (round v2f64:$a) => (FRINTA_v2f64 v2f64:$a)
+func applyFRINTAV2f64(s *match.Selector, v, a op.Value) bool {
+	if !s.Fire(ruleFRINTAV2f64, v) {
+		return false
+	}
+	s.Finish(instFRINTAV2f64, s.Reg(a))
+	return true
+}
+
+// applyFRINTNV2f32 is FRINTN_v2f32:
+// (roundeven v2f32:$a) => (FRINTN_v2f32 v2f32:$a)
+func applyFRINTNV2f32(s *match.Selector, v, a op.Value) bool {
+	if !s.Fire(ruleFRINTNV2f32, v) {
+		return false
+	}
+	s.Finish(instFRINTNV2f32, s.Reg(a))
+	return true
+}
+
+// applyFRINTNV4f32 is FRINTN_v4f32:
+// (roundeven v4f32:$a) => (FRINTN_v4f32 v4f32:$a)
+func applyFRINTNV4f32(s *match.Selector, v, a op.Value) bool {
+	if !s.Fire(ruleFRINTNV4f32, v) {
+		return false
+	}
+	s.Finish(instFRINTNV4f32, s.Reg(a))
+	return true
+}
+
+// applyFRINTNV2f64 is FRINTN_v2f64:
+// (roundeven v2f64:$a) => (FRINTN_v2f64 v2f64:$a)
+func applyFRINTNV2f64(s *match.Selector, v, a op.Value) bool {
+	if !s.Fire(ruleFRINTNV2f64, v) {
+		return false
+	}
+	s.Finish(instFRINTNV2f64, s.Reg(a))
+	return true
+}
+
+// applyFRINTXV2f32 is FRINTX_v2f32:
+// (rint v2f32:$a) => (FRINTX_v2f32 v2f32:$a)
+func applyFRINTXV2f32(s *match.Selector, v, a op.Value) bool {
+	if !s.Fire(ruleFRINTXV2f32, v) {
+		return false
+	}
+	s.Finish(instFRINTXV2f32, s.Reg(a))
+	return true
+}
+
+// applyFRINTXV4f32 is FRINTX_v4f32:
+// (rint v4f32:$a) => (FRINTX_v4f32 v4f32:$a)
+func applyFRINTXV4f32(s *match.Selector, v, a op.Value) bool {
+	if !s.Fire(ruleFRINTXV4f32, v) {
+		return false
+	}
+	s.Finish(instFRINTXV4f32, s.Reg(a))
+	return true
+}
+
+// applyFRINTXV2f64 is FRINTX_v2f64:
+// (rint v2f64:$a) => (FRINTX_v2f64 v2f64:$a)
+func applyFRINTXV2f64(s *match.Selector, v, a op.Value) bool {
+	if !s.Fire(ruleFRINTXV2f64, v) {
+		return false
+	}
+	s.Finish(instFRINTXV2f64, s.Reg(a))
+	return true
+}
+
+// applyFRINTIV2f32 is FRINTI_v2f32:
+// (nearbyint v2f32:$a) => (FRINTI_v2f32 v2f32:$a)
+func applyFRINTIV2f32(s *match.Selector, v, a op.Value) bool {
+	if !s.Fire(ruleFRINTIV2f32, v) {
+		return false
+	}
+	s.Finish(instFRINTIV2f32, s.Reg(a))
+	return true
+}
+
+// applyFRINTIV4f32 is FRINTI_v4f32:
+// (nearbyint v4f32:$a) => (FRINTI_v4f32 v4f32:$a)
+func applyFRINTIV4f32(s *match.Selector, v, a op.Value) bool {
+	if !s.Fire(ruleFRINTIV4f32, v) {
+		return false
+	}
+	s.Finish(instFRINTIV4f32, s.Reg(a))
+	return true
+}
+
+// applyFRINTIV2f64 is FRINTI_v2f64:
+// (nearbyint v2f64:$a) => (FRINTI_v2f64 v2f64:$a)
+func applyFRINTIV2f64(s *match.Selector, v, a op.Value) bool {
+	if !s.Fire(ruleFRINTIV2f64, v) {
+		return false
+	}
+	s.Finish(instFRINTIV2f64, s.Reg(a))
+	return true
+}
+
+// applyCMGEzV8i8 is CMGEz_v8i8:
+// (mask_sgt v8i8:$a, -1) => (CMGEz_v8i8 v8i8:$a)
+func applyCMGEzV8i8(s *match.Selector, v, a op.Value) bool {
+	if !s.Fire(ruleCMGEzV8i8, v) {
+		return false
+	}
+	s.Finish(instCMGEzV8i8, s.Reg(a))
+	return true
+}
+
+// applyCMGEzV16i8 is CMGEz_v16i8:
+// (mask_sgt v16i8:$a, -1) => (CMGEz_v16i8 v16i8:$a)
+func applyCMGEzV16i8(s *match.Selector, v, a op.Value) bool {
+	if !s.Fire(ruleCMGEzV16i8, v) {
+		return false
+	}
+	s.Finish(instCMGEzV16i8, s.Reg(a))
+	return true
+}
+
+// applyCMGEzV4i16 is CMGEz_v4i16:
+// (mask_sgt v4i16:$a, -1) => (CMGEz_v4i16 v4i16:$a)
+func applyCMGEzV4i16(s *match.Selector, v, a op.Value) bool {
+	if !s.Fire(ruleCMGEzV4i16, v) {
+		return false
+	}
+	s.Finish(instCMGEzV4i16, s.Reg(a))
+	return true
+}
+
+// applyCMGEzV8i16 is CMGEz_v8i16:
+// (mask_sgt v8i16:$a, -1) => (CMGEz_v8i16 v8i16:$a)
+func applyCMGEzV8i16(s *match.Selector, v, a op.Value) bool {
+	if !s.Fire(ruleCMGEzV8i16, v) {
+		return false
+	}
+	s.Finish(instCMGEzV8i16, s.Reg(a))
+	return true
+}
+
+// applyCMGEzV2i32 is CMGEz_v2i32:
+// (mask_sgt v2i32:$a, -1) => (CMGEz_v2i32 v2i32:$a)
+func applyCMGEzV2i32(s *match.Selector, v, a op.Value) bool {
+	if !s.Fire(ruleCMGEzV2i32, v) {
+		return false
+	}
+	s.Finish(instCMGEzV2i32, s.Reg(a))
+	return true
+}
+
+// applyCMGEzV4i32 is CMGEz_v4i32:
+// (mask_sgt v4i32:$a, -1) => (CMGEz_v4i32 v4i32:$a)
+func applyCMGEzV4i32(s *match.Selector, v, a op.Value) bool {
+	if !s.Fire(ruleCMGEzV4i32, v) {
+		return false
+	}
+	s.Finish(instCMGEzV4i32, s.Reg(a))
+	return true
+}
+
+// applyCMGEzV2i64 is CMGEz_v2i64:
+// (mask_sgt v2i64:$a, -1) => (CMGEz_v2i64 v2i64:$a)
+func applyCMGEzV2i64(s *match.Selector, v, a op.Value) bool {
+	if !s.Fire(ruleCMGEzV2i64, v) {
+		return false
+	}
+	s.Finish(instCMGEzV2i64, s.Reg(a))
+	return true
+}
+
+// applyCMTSTV8i8 is CMTST_v8i8:
+// (xor (mask_eq (and v8i8:$a, v8i8:$b), 0), -1) => (CMTST_v8i8 v8i8:$a, v8i8:$b)
+func applyCMTSTV8i8(s *match.Selector, v, a, b op.Value) bool {
+	if !s.Fire(ruleCMTSTV8i8, v) {
+		return false
+	}
+	s.Finish(instCMTSTV8i8, s.Reg(a), s.Reg(b))
+	return true
+}
+
+// applyCMTSTV16i8 is CMTST_v16i8:
+// (xor (mask_eq (and v16i8:$a, v16i8:$b), 0), -1) => (CMTST_v16i8 v16i8:$a, v16i8:$b)
+func applyCMTSTV16i8(s *match.Selector, v, a, b op.Value) bool {
+	if !s.Fire(ruleCMTSTV16i8, v) {
+		return false
+	}
+	s.Finish(instCMTSTV16i8, s.Reg(a), s.Reg(b))
+	return true
+}
+
+// applyCMTSTV4i16 is CMTST_v4i16:
+// (xor (mask_eq (and v4i16:$a, v4i16:$b), 0), -1) => (CMTST_v4i16 v4i16:$a, v4i16:$b)
+func applyCMTSTV4i16(s *match.Selector, v, a, b op.Value) bool {
+	if !s.Fire(ruleCMTSTV4i16, v) {
+		return false
+	}
+	s.Finish(instCMTSTV4i16, s.Reg(a), s.Reg(b))
+	return true
+}
+
+// applyCMTSTV8i16 is CMTST_v8i16:
+// (xor (mask_eq (and v8i16:$a, v8i16:$b), 0), -1) => (CMTST_v8i16 v8i16:$a, v8i16:$b)
+func applyCMTSTV8i16(s *match.Selector, v, a, b op.Value) bool {
+	if !s.Fire(ruleCMTSTV8i16, v) {
+		return false
+	}
+	s.Finish(instCMTSTV8i16, s.Reg(a), s.Reg(b))
+	return true
+}
+
+// applyCMTSTV2i32 is CMTST_v2i32:
+// (xor (mask_eq (and v2i32:$a, v2i32:$b), 0), -1) => (CMTST_v2i32 v2i32:$a, v2i32:$b)
+func applyCMTSTV2i32(s *match.Selector, v, a, b op.Value) bool {
+	if !s.Fire(ruleCMTSTV2i32, v) {
+		return false
+	}
+	s.Finish(instCMTSTV2i32, s.Reg(a), s.Reg(b))
+	return true
+}
+
+// applyCMTSTV4i32 is CMTST_v4i32:
+// (xor (mask_eq (and v4i32:$a, v4i32:$b), 0), -1) => (CMTST_v4i32 v4i32:$a, v4i32:$b)
+func applyCMTSTV4i32(s *match.Selector, v, a, b op.Value) bool {
+	if !s.Fire(ruleCMTSTV4i32, v) {
+		return false
+	}
+	s.Finish(instCMTSTV4i32, s.Reg(a), s.Reg(b))
+	return true
+}
+
+// applyCMTSTV2i64 is CMTST_v2i64:
+// (xor (mask_eq (and v2i64:$a, v2i64:$b), 0), -1) => (CMTST_v2i64 v2i64:$a, v2i64:$b)
+func applyCMTSTV2i64(s *match.Selector, v, a, b op.Value) bool {
+	if !s.Fire(ruleCMTSTV2i64, v) {
+		return false
+	}
+	s.Finish(instCMTSTV2i64, s.Reg(a), s.Reg(b))
 	return true
 }

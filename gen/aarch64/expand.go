@@ -29,6 +29,10 @@ func expand(r *match.Rewriter, v op.Value) op.Value {
 		return expandBswap(r, v)
 	case op.Bitreverse:
 		return expandBitreverse(r, v)
+	case op.Trunc:
+		return expandTrunc(r, v)
+	case op.Bitcast:
+		return expandBitcast(r, v)
 	case op.Select:
 		return expandSelect(r, v)
 	case op.Eq:
@@ -79,6 +83,14 @@ func expand(r *match.Rewriter, v op.Value) op.Value {
 		return expandUitofp(r, v)
 	case op.AtomicSub:
 		return expandAtomicSub(r, v)
+	case opLookUpV8i8:
+		return expandLookUpV8i8(r, v)
+	case opLookUpBothV8i8:
+		return expandLookUpBothV8i8(r, v)
+	case opLookUpV16i8:
+		return expandLookUpV16i8(r, v)
+	case opLookUpBothV16i8:
+		return expandLookUpBothV16i8(r, v)
 	}
 	return 0
 }

@@ -497,6 +497,818 @@ const (
 	instFPEXT
 	instFPTRUNC
 	instMOVQ
+	instDUPHalf
+	instZIPHalves
+	instLD1V8i8
+	instST1V8i8
+	instLD1RV8i8
+	instINSLaneV8i8
+	instDUPLaneV8i8
+	instDUPV8i8
+	instINSV8i8
+	instUMOVV8i8
+	instSMOVV8i8
+	instLD1V16i8
+	instST1V16i8
+	instLD1RV16i8
+	instINSLaneV16i8
+	instDUPLaneV16i8
+	instDUPV16i8
+	instINSV16i8
+	instUMOVV16i8
+	instSMOVV16i8
+	instLD1V4i16
+	instST1V4i16
+	instLD1RV4i16
+	instINSLaneV4i16
+	instDUPLaneV4i16
+	instDUPV4i16
+	instINSV4i16
+	instUMOVV4i16
+	instSMOVV4i16
+	instLD1V8i16
+	instST1V8i16
+	instLD1RV8i16
+	instINSLaneV8i16
+	instDUPLaneV8i16
+	instDUPV8i16
+	instINSV8i16
+	instUMOVV8i16
+	instSMOVV8i16
+	instLD1V2i32
+	instST1V2i32
+	instLD1RV2i32
+	instINSLaneV2i32
+	instDUPLaneV2i32
+	instDUPV2i32
+	instINSV2i32
+	instUMOVV2i32
+	instSMOVV2i32
+	instLD1V4i32
+	instST1V4i32
+	instLD1RV4i32
+	instINSLaneV4i32
+	instDUPLaneV4i32
+	instDUPV4i32
+	instINSV4i32
+	instUMOVV4i32
+	instSMOVV4i32
+	instLD1V2i64
+	instST1V2i64
+	instLD1RV2i64
+	instINSLaneV2i64
+	instDUPLaneV2i64
+	instDUPV2i64
+	instINSV2i64
+	instUMOVV2i64
+	instLD1V2f32
+	instST1V2f32
+	instLD1RV2f32
+	instINSLaneV2f32
+	instDUPLaneV2f32
+	instDUPScalarV2f32
+	instLD1V4f32
+	instST1V4f32
+	instLD1RV4f32
+	instINSLaneV4f32
+	instDUPLaneV4f32
+	instDUPScalarV4f32
+	instLD1V2f64
+	instST1V2f64
+	instLD1RV2f64
+	instINSLaneV2f64
+	instDUPLaneV2f64
+	instDUPScalarV2f64
+	instMOVIV8i8
+	instMOVIV16i8
+	instMOVIV2i64
+	instMOVIlsl0V4i16
+	instMVNIlsl0V4i16
+	instBIClsl0V4i16
+	instMOVIlsl8V4i16
+	instMVNIlsl8V4i16
+	instBIClsl8V4i16
+	instMOVIlsl0V8i16
+	instMVNIlsl0V8i16
+	instBIClsl0V8i16
+	instMOVIlsl8V8i16
+	instMVNIlsl8V8i16
+	instBIClsl8V8i16
+	instMOVIlsl0V2i32
+	instMVNIlsl0V2i32
+	instBIClsl0V2i32
+	instMOVIlsl8V2i32
+	instMVNIlsl8V2i32
+	instBIClsl8V2i32
+	instMOVIlsl16V2i32
+	instMVNIlsl16V2i32
+	instBIClsl16V2i32
+	instMOVIlsl24V2i32
+	instMVNIlsl24V2i32
+	instBIClsl24V2i32
+	instMOVImsl8V2i32
+	instMVNImsl8V2i32
+	instMOVImsl16V2i32
+	instMVNImsl16V2i32
+	instMOVIlsl0V4i32
+	instMVNIlsl0V4i32
+	instBIClsl0V4i32
+	instMOVIlsl8V4i32
+	instMVNIlsl8V4i32
+	instBIClsl8V4i32
+	instMOVIlsl16V4i32
+	instMVNIlsl16V4i32
+	instBIClsl16V4i32
+	instMOVIlsl24V4i32
+	instMVNIlsl24V4i32
+	instBIClsl24V4i32
+	instMOVImsl8V4i32
+	instMVNImsl8V4i32
+	instMOVImsl16V4i32
+	instMVNImsl16V4i32
+	instFMOVV2f32
+	instFMOVV4f32
+	instFMOVV2f64
+	instREV16V8i8
+	instREV32V8i8
+	instREV64V8i8
+	instREV16V16i8
+	instREV32V16i8
+	instREV64V16i8
+	instREV32V4i16
+	instREV64V4i16
+	instREV32V8i16
+	instREV64V8i16
+	instREV64V2i32
+	instREV64V4i32
+	instTRN1V4i16
+	instTRN1V4i32
+	instTRN1V8i8
+	instTRN1V8i16
+	instTRN1V16i8
+	instTRN2V4i16
+	instTRN2V4i32
+	instTRN2V8i8
+	instTRN2V8i16
+	instTRN2V16i8
+	instUZP1V4i16
+	instUZP1V4i32
+	instUZP1V8i8
+	instUZP1V8i16
+	instUZP1V16i8
+	instUZP2V4i16
+	instUZP2V4i32
+	instUZP2V8i8
+	instUZP2V8i16
+	instUZP2V16i8
+	instZIP1V2i32
+	instZIP1V2i64
+	instZIP1V4i16
+	instZIP1V4i32
+	instZIP1V8i8
+	instZIP1V8i16
+	instZIP1V16i8
+	instZIP2V2i32
+	instZIP2V2i64
+	instZIP2V4i16
+	instZIP2V4i32
+	instZIP2V8i8
+	instZIP2V8i16
+	instZIP2V16i8
+	instEXTV8i8
+	instTBLV8i8
+	instTBXV8i8
+	instEXTV16i8
+	instTBLV16i8
+	instTBXV16i8
+	instADDV8i8
+	instADDV16i8
+	instADDV4i16
+	instADDV8i16
+	instADDV2i32
+	instADDV4i32
+	instADDV2i64
+	instSUBV8i8
+	instSUBV16i8
+	instSUBV4i16
+	instSUBV8i16
+	instSUBV2i32
+	instSUBV4i32
+	instSUBV2i64
+	instNEGV8i8
+	instNEGV16i8
+	instNEGV4i16
+	instNEGV8i16
+	instNEGV2i32
+	instNEGV4i32
+	instNEGV2i64
+	instABSV8i8
+	instABSV16i8
+	instABSV4i16
+	instABSV8i16
+	instABSV2i32
+	instABSV4i32
+	instABSV2i64
+	instMULV8i8
+	instMULV16i8
+	instMULV4i16
+	instMULV8i16
+	instMULV2i32
+	instMULV4i32
+	instMLAV8i8
+	instMLAV16i8
+	instMLAV4i16
+	instMLAV8i16
+	instMLAV2i32
+	instMLAV4i32
+	instMLSV8i8
+	instMLSV16i8
+	instMLSV4i16
+	instMLSV8i16
+	instMLSV2i32
+	instMLSV4i32
+	instSQADDV8i8
+	instSQADDV16i8
+	instSQADDV4i16
+	instSQADDV8i16
+	instSQADDV2i32
+	instSQADDV4i32
+	instSQADDV2i64
+	instUQADDV8i8
+	instUQADDV16i8
+	instUQADDV4i16
+	instUQADDV8i16
+	instUQADDV2i32
+	instUQADDV4i32
+	instUQADDV2i64
+	instSQSUBV8i8
+	instSQSUBV16i8
+	instSQSUBV4i16
+	instSQSUBV8i16
+	instSQSUBV2i32
+	instSQSUBV4i32
+	instSQSUBV2i64
+	instUQSUBV8i8
+	instUQSUBV16i8
+	instUQSUBV4i16
+	instUQSUBV8i16
+	instUQSUBV2i32
+	instUQSUBV4i32
+	instUQSUBV2i64
+	instSMINV8i8
+	instSMINV16i8
+	instSMINV4i16
+	instSMINV8i16
+	instSMINV2i32
+	instSMINV4i32
+	instSMAXV8i8
+	instSMAXV16i8
+	instSMAXV4i16
+	instSMAXV8i16
+	instSMAXV2i32
+	instSMAXV4i32
+	instUMINV8i8
+	instUMINV16i8
+	instUMINV4i16
+	instUMINV8i16
+	instUMINV2i32
+	instUMINV4i32
+	instUMAXV8i8
+	instUMAXV16i8
+	instUMAXV4i16
+	instUMAXV8i16
+	instUMAXV2i32
+	instUMAXV4i32
+	instSABDV8i8
+	instSABDV16i8
+	instSABDV4i16
+	instSABDV8i16
+	instSABDV2i32
+	instSABDV4i32
+	instSABAV8i8
+	instSABAV16i8
+	instSABAV4i16
+	instSABAV8i16
+	instSABAV2i32
+	instSABAV4i32
+	instSHADDV8i8
+	instSHADDV16i8
+	instSHADDV4i16
+	instSHADDV8i16
+	instSHADDV2i32
+	instSHADDV4i32
+	instSRHADDV8i8
+	instSRHADDV16i8
+	instSRHADDV4i16
+	instSRHADDV8i16
+	instSRHADDV2i32
+	instSRHADDV4i32
+	instUABDV8i8
+	instUABDV16i8
+	instUABDV4i16
+	instUABDV8i16
+	instUABDV2i32
+	instUABDV4i32
+	instUABAV8i8
+	instUABAV16i8
+	instUABAV4i16
+	instUABAV8i16
+	instUABAV2i32
+	instUABAV4i32
+	instUHADDV8i8
+	instUHADDV16i8
+	instUHADDV4i16
+	instUHADDV8i16
+	instUHADDV2i32
+	instUHADDV4i32
+	instURHADDV8i8
+	instURHADDV16i8
+	instURHADDV4i16
+	instURHADDV8i16
+	instURHADDV2i32
+	instURHADDV4i32
+	instANDV8i8
+	instANDV16i8
+	instANDV4i16
+	instANDV8i16
+	instANDV2i32
+	instANDV4i32
+	instANDV2i64
+	instORRV8i8
+	instORRV16i8
+	instORRV4i16
+	instORRV8i16
+	instORRV2i32
+	instORRV4i32
+	instORRV2i64
+	instEORV8i8
+	instEORV16i8
+	instEORV4i16
+	instEORV8i16
+	instEORV2i32
+	instEORV4i32
+	instEORV2i64
+	instBICV8i8
+	instBICV16i8
+	instBICV4i16
+	instBICV8i16
+	instBICV2i32
+	instBICV4i32
+	instBICV2i64
+	instORNV8i8
+	instORNV16i8
+	instORNV4i16
+	instORNV8i16
+	instORNV2i32
+	instORNV4i32
+	instORNV2i64
+	instMVNV8i8
+	instMVNV16i8
+	instMVNV4i16
+	instMVNV8i16
+	instMVNV2i32
+	instMVNV4i32
+	instMVNV2i64
+	instCLZV8i8
+	instCLZV16i8
+	instCLZV4i16
+	instCLZV8i16
+	instCLZV2i32
+	instCLZV4i32
+	instCNTV8i8
+	instCNTV16i8
+	instRBITV8i8
+	instRBITV16i8
+	instSSHLV8i8
+	instSSHLV16i8
+	instSSHLV4i16
+	instSSHLV8i16
+	instSSHLV2i32
+	instSSHLV4i32
+	instSSHLV2i64
+	instSSHRV8i8
+	instSSRAV8i8
+	instSSHRV16i8
+	instSSRAV16i8
+	instSSHRV4i16
+	instSSRAV4i16
+	instSSHRV8i16
+	instSSRAV8i16
+	instSSHRV2i32
+	instSSRAV2i32
+	instSSHRV4i32
+	instSSRAV4i32
+	instSSHRV2i64
+	instSSRAV2i64
+	instUSHLV8i8
+	instUSHLV16i8
+	instUSHLV4i16
+	instUSHLV8i16
+	instUSHLV2i32
+	instUSHLV4i32
+	instUSHLV2i64
+	instUSHRV8i8
+	instUSRAV8i8
+	instUSHRV16i8
+	instUSRAV16i8
+	instUSHRV4i16
+	instUSRAV4i16
+	instUSHRV8i16
+	instUSRAV8i16
+	instUSHRV2i32
+	instUSRAV2i32
+	instUSHRV4i32
+	instUSRAV4i32
+	instUSHRV2i64
+	instUSRAV2i64
+	instSHLV8i8
+	instSHLV16i8
+	instSHLV4i16
+	instSHLV8i16
+	instSHLV2i32
+	instSHLV4i32
+	instSHLV2i64
+	instSXTLV8i16
+	instSXTL2V8i16
+	instSXTLV4i32
+	instSXTL2V4i32
+	instSXTLV2i64
+	instSXTL2V2i64
+	instSADDLV8i16
+	instSADDL2V8i16
+	instSADDLV4i32
+	instSADDL2V4i32
+	instSADDLV2i64
+	instSADDL2V2i64
+	instSSUBLV8i16
+	instSSUBL2V8i16
+	instSSUBLV4i32
+	instSSUBL2V4i32
+	instSSUBLV2i64
+	instSSUBL2V2i64
+	instSADDWV8i16
+	instSADDW2V8i16
+	instSADDWV4i32
+	instSADDW2V4i32
+	instSADDWV2i64
+	instSADDW2V2i64
+	instSSUBWV8i16
+	instSSUBW2V8i16
+	instSSUBWV4i32
+	instSSUBW2V4i32
+	instSSUBWV2i64
+	instSSUBW2V2i64
+	instSABDLV8i16
+	instSABDL2V8i16
+	instSABDLV4i32
+	instSABDL2V4i32
+	instSABDLV2i64
+	instSABDL2V2i64
+	instSABALV8i16
+	instSABAL2V8i16
+	instSABALV4i32
+	instSABAL2V4i32
+	instSABALV2i64
+	instSABAL2V2i64
+	instSMULLV8i16
+	instSMULL2V8i16
+	instSMULLV4i32
+	instSMULL2V4i32
+	instSMULLV2i64
+	instSMULL2V2i64
+	instSMLALV8i16
+	instSMLAL2V8i16
+	instSMLALV4i32
+	instSMLAL2V4i32
+	instSMLALV2i64
+	instSMLAL2V2i64
+	instSMLSLV8i16
+	instSMLSL2V8i16
+	instSMLSLV4i32
+	instSMLSL2V4i32
+	instSMLSLV2i64
+	instSMLSL2V2i64
+	instSSHLLV8i16
+	instSSHLL2V8i16
+	instSSHLLV4i32
+	instSSHLL2V4i32
+	instSSHLLV2i64
+	instSSHLL2V2i64
+	instUXTLV8i16
+	instUXTL2V8i16
+	instUXTLV4i32
+	instUXTL2V4i32
+	instUXTLV2i64
+	instUXTL2V2i64
+	instUADDLV8i16
+	instUADDL2V8i16
+	instUADDLV4i32
+	instUADDL2V4i32
+	instUADDLV2i64
+	instUADDL2V2i64
+	instUSUBLV8i16
+	instUSUBL2V8i16
+	instUSUBLV4i32
+	instUSUBL2V4i32
+	instUSUBLV2i64
+	instUSUBL2V2i64
+	instUADDWV8i16
+	instUADDW2V8i16
+	instUADDWV4i32
+	instUADDW2V4i32
+	instUADDWV2i64
+	instUADDW2V2i64
+	instUSUBWV8i16
+	instUSUBW2V8i16
+	instUSUBWV4i32
+	instUSUBW2V4i32
+	instUSUBWV2i64
+	instUSUBW2V2i64
+	instUABDLV8i16
+	instUABDL2V8i16
+	instUABDLV4i32
+	instUABDL2V4i32
+	instUABDLV2i64
+	instUABDL2V2i64
+	instUABALV8i16
+	instUABAL2V8i16
+	instUABALV4i32
+	instUABAL2V4i32
+	instUABALV2i64
+	instUABAL2V2i64
+	instUMULLV8i16
+	instUMULL2V8i16
+	instUMULLV4i32
+	instUMULL2V4i32
+	instUMULLV2i64
+	instUMULL2V2i64
+	instUMLALV8i16
+	instUMLAL2V8i16
+	instUMLALV4i32
+	instUMLAL2V4i32
+	instUMLALV2i64
+	instUMLAL2V2i64
+	instUMLSLV8i16
+	instUMLSL2V8i16
+	instUMLSLV4i32
+	instUMLSL2V4i32
+	instUMLSLV2i64
+	instUMLSL2V2i64
+	instUSHLLV8i16
+	instUSHLL2V8i16
+	instUSHLLV4i32
+	instUSHLL2V4i32
+	instUSHLLV2i64
+	instUSHLL2V2i64
+	instXTNV8i8
+	instXTN2V8i8
+	instSHRNV8i8
+	instSHRN2V8i8
+	instADDHNV8i8
+	instADDHN2V8i8
+	instSUBHNV8i8
+	instSUBHN2V8i8
+	instSQXTNV8i8
+	instSQXTN2V8i8
+	instUQXTNV8i8
+	instUQXTN2V8i8
+	instSQXTUNV8i8
+	instSQXTUN2V8i8
+	instXTNV4i16
+	instXTN2V4i16
+	instSHRNV4i16
+	instSHRN2V4i16
+	instADDHNV4i16
+	instADDHN2V4i16
+	instSUBHNV4i16
+	instSUBHN2V4i16
+	instSQXTNV4i16
+	instSQXTN2V4i16
+	instUQXTNV4i16
+	instUQXTN2V4i16
+	instSQXTUNV4i16
+	instSQXTUN2V4i16
+	instXTNV2i32
+	instXTN2V2i32
+	instSHRNV2i32
+	instSHRN2V2i32
+	instADDHNV2i32
+	instADDHN2V2i32
+	instSUBHNV2i32
+	instSUBHN2V2i32
+	instFADDV2f32
+	instFADDV4f32
+	instFADDV2f64
+	instFSUBV2f32
+	instFSUBV4f32
+	instFSUBV2f64
+	instFMULV2f32
+	instFMULV4f32
+	instFMULV2f64
+	instFDIVV2f32
+	instFDIVV4f32
+	instFDIVV2f64
+	instFABDV2f32
+	instFABDV4f32
+	instFABDV2f64
+	instFMINV2f32
+	instFMINV4f32
+	instFMINV2f64
+	instFMAXV2f32
+	instFMAXV4f32
+	instFMAXV2f64
+	instFMLAV2f32
+	instFMLAV4f32
+	instFMLAV2f64
+	instFMLSV2f32
+	instFMLSV4f32
+	instFMLSV2f64
+	instFNEGV2f32
+	instFNEGV4f32
+	instFNEGV2f64
+	instFABSV2f32
+	instFABSV4f32
+	instFABSV2f64
+	instFSQRTV2f32
+	instFSQRTV4f32
+	instFSQRTV2f64
+	instFRINTMV2f32
+	instFRINTMV4f32
+	instFRINTMV2f64
+	instFRINTPV2f32
+	instFRINTPV4f32
+	instFRINTPV2f64
+	instFRINTZV2f32
+	instFRINTZV4f32
+	instFRINTZV2f64
+	instFRINTAV2f32
+	instFRINTAV4f32
+	instFRINTAV2f64
+	instFRINTNV2f32
+	instFRINTNV4f32
+	instFRINTNV2f64
+	instFRINTXV2f32
+	instFRINTXV4f32
+	instFRINTXV2f64
+	instFRINTIV2f32
+	instFRINTIV4f32
+	instFRINTIV2f64
+	instFMULLaneV2f32
+	instFMLALaneV2f32
+	instSCVTFV2f32
+	instUCVTFV2f32
+	instFCVTZSV2f32
+	instFCVTZUV2f32
+	instFMULLaneV4f32
+	instFMLALaneV4f32
+	instSCVTFV4f32
+	instUCVTFV4f32
+	instFCVTZSV4f32
+	instFCVTZUV4f32
+	instFMULLaneV2f64
+	instFMLALaneV2f64
+	instSCVTFV2f64
+	instUCVTFV2f64
+	instFCVTZSV2f64
+	instFCVTZUV2f64
+	instFCVTLV2f64
+	instFCVTL2V2f64
+	instFCVTNV2f32
+	instFCVTN2V2f32
+	instCMEQV8i8
+	instCMEQV16i8
+	instCMEQV4i16
+	instCMEQV8i16
+	instCMEQV2i32
+	instCMEQV4i32
+	instCMEQV2i64
+	instCMGTV8i8
+	instCMGTV16i8
+	instCMGTV4i16
+	instCMGTV8i16
+	instCMGTV2i32
+	instCMGTV4i32
+	instCMGTV2i64
+	instCMGEV8i8
+	instCMGEV16i8
+	instCMGEV4i16
+	instCMGEV8i16
+	instCMGEV2i32
+	instCMGEV4i32
+	instCMGEV2i64
+	instCMHIV8i8
+	instCMHIV16i8
+	instCMHIV4i16
+	instCMHIV8i16
+	instCMHIV2i32
+	instCMHIV4i32
+	instCMHIV2i64
+	instCMHSV8i8
+	instCMHSV16i8
+	instCMHSV4i16
+	instCMHSV8i16
+	instCMHSV2i32
+	instCMHSV4i32
+	instCMHSV2i64
+	instCMEQzV8i8
+	instCMEQzV16i8
+	instCMEQzV4i16
+	instCMEQzV8i16
+	instCMEQzV2i32
+	instCMEQzV4i32
+	instCMEQzV2i64
+	instCMGTzV8i8
+	instCMGTzV16i8
+	instCMGTzV4i16
+	instCMGTzV8i16
+	instCMGTzV2i32
+	instCMGTzV4i32
+	instCMGTzV2i64
+	instCMLTzV8i8
+	instCMLTzV16i8
+	instCMLTzV4i16
+	instCMLTzV8i16
+	instCMLTzV2i32
+	instCMLTzV4i32
+	instCMLTzV2i64
+	instCMGEzV8i8
+	instCMGEzV16i8
+	instCMGEzV4i16
+	instCMGEzV8i16
+	instCMGEzV2i32
+	instCMGEzV4i32
+	instCMGEzV2i64
+	instCMTSTV8i8
+	instCMTSTV16i8
+	instCMTSTV4i16
+	instCMTSTV8i16
+	instCMTSTV2i32
+	instCMTSTV4i32
+	instCMTSTV2i64
+	instFCMEQV2f32
+	instFCMEQV4f32
+	instFCMEQV2f64
+	instFCMGTV2f32
+	instFCMGTV4f32
+	instFCMGTV2f64
+	instFCMGEV2f32
+	instFCMGEV4f32
+	instFCMGEV2f64
+	instFCMEQzV2f32
+	instFCMEQzV4f32
+	instFCMEQzV2f64
+	instFCMGTzV2f32
+	instFCMGTzV4f32
+	instFCMGTzV2f64
+	instFCMGEzV2f32
+	instFCMGEzV4f32
+	instFCMGEzV2f64
+	instFCMLTzV2f32
+	instFCMLTzV4f32
+	instFCMLTzV2f64
+	instFCMLEzV2f32
+	instFCMLEzV4f32
+	instFCMLEzV2f64
+	instBSLV8i8
+	instBSLV16i8
+	instADDVV8i8
+	instADDVV16i8
+	instADDVV4i16
+	instADDVV8i16
+	instADDPV2i32
+	instADDVV4i32
+	instADDPV2i64
+	instSMINVV8i8
+	instSMINVV16i8
+	instSMINVV4i16
+	instSMINVV8i16
+	instSMINPV2i32
+	instSMINVV4i32
+	instSMAXVV8i8
+	instSMAXVV16i8
+	instSMAXVV4i16
+	instSMAXVV8i16
+	instSMAXPV2i32
+	instSMAXVV4i32
+	instUMINVV8i8
+	instUMINVV16i8
+	instUMINVV4i16
+	instUMINVV8i16
+	instUMINPV2i32
+	instUMINVV4i32
+	instUMAXVV8i8
+	instUMAXVV16i8
+	instUMAXVV4i16
+	instUMAXVV8i16
+	instUMAXPV2i32
+	instUMAXVV4i32
+	instFADDPV2f32
+	instFADDPV2f64
+	instUADDLPV4i16
+	instUADDLPV8i16
+	instUADDLPV2i32
+	instUADDLPV4i32
+	instUADDLPV2i64
 	instDMB
 	instFreeFence
 	instDMBLoads
@@ -3515,6 +4327,4674 @@ var allInsts = []target.Inst{
 	},
 	{
 		Name: "MOVQ", Asm: "mov $0.16b, $1.16b",
+		Operands: []target.Operand{{Class: classV128}, {Kind: target.Use, Class: classV128}},
+	},
+	{
+		Name: "DUPHalf", Asm: "mov $0, $1.d[$2]",
+		Operands: []target.Operand{{Class: classD}, {Kind: target.Use, Class: classV128}, {Kind: target.Unsigned}},
+	},
+	{
+		Name: "ZIPHalves", Asm: "zip1 $0.2d, $1.2d, $2.2d",
+		Operands: []target.Operand{
+			{Class: classV128}, {Kind: target.Use, Class: classV64}, {Kind: target.Use, Class: classV64},
+		},
+	},
+	{
+		Name: "LD1_v8i8", Asm: "ld1 { $0.b }[$3], [$2]",
+		Operands: []target.Operand{
+			{Class: classV64}, {Kind: target.Use, Class: classV64, Tied: true}, {Kind: target.Use, Class: classXsp},
+			{Kind: target.Unsigned},
+		},
+		Traits: target.Loads,
+	},
+	{
+		Name: "ST1_v8i8", Asm: "st1 { $0.b }[$1], [$2]",
+		Operands: []target.Operand{
+			{Kind: target.Use, Class: classV64}, {Kind: target.Unsigned}, {Kind: target.Use, Class: classXsp},
+		},
+		Traits: target.Stores | target.HasEffects,
+	},
+	{
+		Name: "LD1R_v8i8", Asm: "ld1r { $0.8b }, [$1]",
+		Operands: []target.Operand{{Class: classV64}, {Kind: target.Use, Class: classXsp}}, Traits: target.Loads,
+	},
+	{
+		Name: "INSLane_v8i8", Asm: "mov $0.b[$4], $2.b[$3]",
+		Operands: []target.Operand{
+			{Class: classV64}, {Kind: target.Use, Class: classV64, Tied: true}, {Kind: target.Use, Class: classV64},
+			{Kind: target.Unsigned}, {Kind: target.Unsigned},
+		},
+	},
+	{
+		Name: "DUPLane_v8i8", Asm: "dup $0.8b, $1.b[$2]",
+		Operands: []target.Operand{{Class: classV64}, {Kind: target.Use, Class: classV64}, {Kind: target.Unsigned}},
+	},
+	{
+		Name: "DUP_v8i8", Asm: "dup $0.8b, $1",
+		Operands: []target.Operand{{Class: classV64}, {Kind: target.Use, Class: classW8}},
+	},
+	{
+		Name: "INS_v8i8", Asm: "mov $0.b[$3], $2",
+		Operands: []target.Operand{
+			{Class: classV64}, {Kind: target.Use, Class: classV64, Tied: true}, {Kind: target.Use, Class: classW8},
+			{Kind: target.Unsigned},
+		},
+	},
+	{
+		Name: "UMOV_v8i8", Asm: "umov $0, $1.b[$2]",
+		Operands: []target.Operand{
+			{Class: classWX}, {Kind: target.Use, Class: classV64}, {Kind: target.Unsigned},
+		}, Fill: target.Fill{Zeros: 56, Signs: 56},
+	},
+	{
+		Name: "SMOV_v8i8", Asm: "smov $0, $1.b[$2]",
+		Operands: []target.Operand{
+			{Class: classX}, {Kind: target.Use, Class: classV64}, {Kind: target.Unsigned},
+		}, Fill: target.Fill{Signs: 57},
+	},
+	{
+		Name: "LD1_v16i8", Asm: "ld1 { $0.b }[$3], [$2]",
+		Operands: []target.Operand{
+			{Class: classV128}, {Kind: target.Use, Class: classV128, Tied: true}, {Kind: target.Use, Class: classXsp},
+			{Kind: target.Unsigned},
+		},
+		Traits: target.Loads,
+	},
+	{
+		Name: "ST1_v16i8", Asm: "st1 { $0.b }[$1], [$2]",
+		Operands: []target.Operand{
+			{Kind: target.Use, Class: classV128}, {Kind: target.Unsigned}, {Kind: target.Use, Class: classXsp},
+		},
+		Traits: target.Stores | target.HasEffects,
+	},
+	{
+		Name: "LD1R_v16i8", Asm: "ld1r { $0.16b }, [$1]",
+		Operands: []target.Operand{{Class: classV128}, {Kind: target.Use, Class: classXsp}}, Traits: target.Loads,
+	},
+	{
+		Name: "INSLane_v16i8", Asm: "mov $0.b[$4], $2.b[$3]",
+		Operands: []target.Operand{
+			{Class: classV128}, {Kind: target.Use, Class: classV128, Tied: true}, {Kind: target.Use, Class: classV128},
+			{Kind: target.Unsigned}, {Kind: target.Unsigned},
+		},
+	},
+	{
+		Name: "DUPLane_v16i8", Asm: "dup $0.16b, $1.b[$2]",
+		Operands: []target.Operand{{Class: classV128}, {Kind: target.Use, Class: classV128}, {Kind: target.Unsigned}},
+	},
+	{
+		Name: "DUP_v16i8", Asm: "dup $0.16b, $1",
+		Operands: []target.Operand{{Class: classV128}, {Kind: target.Use, Class: classW8}},
+	},
+	{
+		Name: "INS_v16i8", Asm: "mov $0.b[$3], $2",
+		Operands: []target.Operand{
+			{Class: classV128}, {Kind: target.Use, Class: classV128, Tied: true}, {Kind: target.Use, Class: classW8},
+			{Kind: target.Unsigned},
+		},
+	},
+	{
+		Name: "UMOV_v16i8", Asm: "umov $0, $1.b[$2]",
+		Operands: []target.Operand{
+			{Class: classWX}, {Kind: target.Use, Class: classV128}, {Kind: target.Unsigned},
+		}, Fill: target.Fill{Zeros: 56, Signs: 56},
+	},
+	{
+		Name: "SMOV_v16i8", Asm: "smov $0, $1.b[$2]",
+		Operands: []target.Operand{
+			{Class: classX}, {Kind: target.Use, Class: classV128}, {Kind: target.Unsigned},
+		}, Fill: target.Fill{Signs: 57},
+	},
+	{
+		Name: "LD1_v4i16", Asm: "ld1 { $0.h }[$3], [$2]",
+		Operands: []target.Operand{
+			{Class: classV64}, {Kind: target.Use, Class: classV64, Tied: true}, {Kind: target.Use, Class: classXsp},
+			{Kind: target.Unsigned},
+		},
+		Traits: target.Loads,
+	},
+	{
+		Name: "ST1_v4i16", Asm: "st1 { $0.h }[$1], [$2]",
+		Operands: []target.Operand{
+			{Kind: target.Use, Class: classV64}, {Kind: target.Unsigned}, {Kind: target.Use, Class: classXsp},
+		},
+		Traits: target.Stores | target.HasEffects,
+	},
+	{
+		Name: "LD1R_v4i16", Asm: "ld1r { $0.4h }, [$1]",
+		Operands: []target.Operand{{Class: classV64}, {Kind: target.Use, Class: classXsp}}, Traits: target.Loads,
+	},
+	{
+		Name: "INSLane_v4i16", Asm: "mov $0.h[$4], $2.h[$3]",
+		Operands: []target.Operand{
+			{Class: classV64}, {Kind: target.Use, Class: classV64, Tied: true}, {Kind: target.Use, Class: classV64},
+			{Kind: target.Unsigned}, {Kind: target.Unsigned},
+		},
+	},
+	{
+		Name: "DUPLane_v4i16", Asm: "dup $0.4h, $1.h[$2]",
+		Operands: []target.Operand{{Class: classV64}, {Kind: target.Use, Class: classV64}, {Kind: target.Unsigned}},
+	},
+	{
+		Name: "DUP_v4i16", Asm: "dup $0.4h, $1",
+		Operands: []target.Operand{{Class: classV64}, {Kind: target.Use, Class: classW16}},
+	},
+	{
+		Name: "INS_v4i16", Asm: "mov $0.h[$3], $2",
+		Operands: []target.Operand{
+			{Class: classV64}, {Kind: target.Use, Class: classV64, Tied: true}, {Kind: target.Use, Class: classW16},
+			{Kind: target.Unsigned},
+		},
+	},
+	{
+		Name: "UMOV_v4i16", Asm: "umov $0, $1.h[$2]",
+		Operands: []target.Operand{
+			{Class: classWX}, {Kind: target.Use, Class: classV64}, {Kind: target.Unsigned},
+		}, Fill: target.Fill{Zeros: 48, Signs: 48},
+	},
+	{
+		Name: "SMOV_v4i16", Asm: "smov $0, $1.h[$2]",
+		Operands: []target.Operand{
+			{Class: classX}, {Kind: target.Use, Class: classV64}, {Kind: target.Unsigned},
+		}, Fill: target.Fill{Signs: 49},
+	},
+	{
+		Name: "LD1_v8i16", Asm: "ld1 { $0.h }[$3], [$2]",
+		Operands: []target.Operand{
+			{Class: classV128}, {Kind: target.Use, Class: classV128, Tied: true}, {Kind: target.Use, Class: classXsp},
+			{Kind: target.Unsigned},
+		},
+		Traits: target.Loads,
+	},
+	{
+		Name: "ST1_v8i16", Asm: "st1 { $0.h }[$1], [$2]",
+		Operands: []target.Operand{
+			{Kind: target.Use, Class: classV128}, {Kind: target.Unsigned}, {Kind: target.Use, Class: classXsp},
+		},
+		Traits: target.Stores | target.HasEffects,
+	},
+	{
+		Name: "LD1R_v8i16", Asm: "ld1r { $0.8h }, [$1]",
+		Operands: []target.Operand{{Class: classV128}, {Kind: target.Use, Class: classXsp}}, Traits: target.Loads,
+	},
+	{
+		Name: "INSLane_v8i16", Asm: "mov $0.h[$4], $2.h[$3]",
+		Operands: []target.Operand{
+			{Class: classV128}, {Kind: target.Use, Class: classV128, Tied: true}, {Kind: target.Use, Class: classV128},
+			{Kind: target.Unsigned}, {Kind: target.Unsigned},
+		},
+	},
+	{
+		Name: "DUPLane_v8i16", Asm: "dup $0.8h, $1.h[$2]",
+		Operands: []target.Operand{{Class: classV128}, {Kind: target.Use, Class: classV128}, {Kind: target.Unsigned}},
+	},
+	{
+		Name: "DUP_v8i16", Asm: "dup $0.8h, $1",
+		Operands: []target.Operand{{Class: classV128}, {Kind: target.Use, Class: classW16}},
+	},
+	{
+		Name: "INS_v8i16", Asm: "mov $0.h[$3], $2",
+		Operands: []target.Operand{
+			{Class: classV128}, {Kind: target.Use, Class: classV128, Tied: true}, {Kind: target.Use, Class: classW16},
+			{Kind: target.Unsigned},
+		},
+	},
+	{
+		Name: "UMOV_v8i16", Asm: "umov $0, $1.h[$2]",
+		Operands: []target.Operand{
+			{Class: classWX}, {Kind: target.Use, Class: classV128}, {Kind: target.Unsigned},
+		}, Fill: target.Fill{Zeros: 48, Signs: 48},
+	},
+	{
+		Name: "SMOV_v8i16", Asm: "smov $0, $1.h[$2]",
+		Operands: []target.Operand{
+			{Class: classX}, {Kind: target.Use, Class: classV128}, {Kind: target.Unsigned},
+		}, Fill: target.Fill{Signs: 49},
+	},
+	{
+		Name: "LD1_v2i32", Asm: "ld1 { $0.s }[$3], [$2]",
+		Operands: []target.Operand{
+			{Class: classV64}, {Kind: target.Use, Class: classV64, Tied: true}, {Kind: target.Use, Class: classXsp},
+			{Kind: target.Unsigned},
+		},
+		Traits: target.Loads,
+	},
+	{
+		Name: "ST1_v2i32", Asm: "st1 { $0.s }[$1], [$2]",
+		Operands: []target.Operand{
+			{Kind: target.Use, Class: classV64}, {Kind: target.Unsigned}, {Kind: target.Use, Class: classXsp},
+		},
+		Traits: target.Stores | target.HasEffects,
+	},
+	{
+		Name: "LD1R_v2i32", Asm: "ld1r { $0.2s }, [$1]",
+		Operands: []target.Operand{{Class: classV64}, {Kind: target.Use, Class: classXsp}}, Traits: target.Loads,
+	},
+	{
+		Name: "INSLane_v2i32", Asm: "mov $0.s[$4], $2.s[$3]",
+		Operands: []target.Operand{
+			{Class: classV64}, {Kind: target.Use, Class: classV64, Tied: true}, {Kind: target.Use, Class: classV64},
+			{Kind: target.Unsigned}, {Kind: target.Unsigned},
+		},
+	},
+	{
+		Name: "DUPLane_v2i32", Asm: "dup $0.2s, $1.s[$2]",
+		Operands: []target.Operand{{Class: classV64}, {Kind: target.Use, Class: classV64}, {Kind: target.Unsigned}},
+	},
+	{
+		Name: "DUP_v2i32", Asm: "dup $0.2s, $1",
+		Operands: []target.Operand{{Class: classV64}, {Kind: target.Use, Class: classW}},
+	},
+	{
+		Name: "INS_v2i32", Asm: "mov $0.s[$3], $2",
+		Operands: []target.Operand{
+			{Class: classV64}, {Kind: target.Use, Class: classV64, Tied: true}, {Kind: target.Use, Class: classW},
+			{Kind: target.Unsigned},
+		},
+	},
+	{
+		Name: "UMOV_v2i32", Asm: "mov $0, $1.s[$2]",
+		Operands: []target.Operand{
+			{Class: classWX}, {Kind: target.Use, Class: classV64}, {Kind: target.Unsigned},
+		}, Fill: target.Fill{Zeros: 32, Signs: 32},
+	},
+	{
+		Name: "SMOV_v2i32", Asm: "smov $0, $1.s[$2]",
+		Operands: []target.Operand{
+			{Class: classX}, {Kind: target.Use, Class: classV64}, {Kind: target.Unsigned},
+		}, Fill: target.Fill{Signs: 33},
+	},
+	{
+		Name: "LD1_v4i32", Asm: "ld1 { $0.s }[$3], [$2]",
+		Operands: []target.Operand{
+			{Class: classV128}, {Kind: target.Use, Class: classV128, Tied: true}, {Kind: target.Use, Class: classXsp},
+			{Kind: target.Unsigned},
+		},
+		Traits: target.Loads,
+	},
+	{
+		Name: "ST1_v4i32", Asm: "st1 { $0.s }[$1], [$2]",
+		Operands: []target.Operand{
+			{Kind: target.Use, Class: classV128}, {Kind: target.Unsigned}, {Kind: target.Use, Class: classXsp},
+		},
+		Traits: target.Stores | target.HasEffects,
+	},
+	{
+		Name: "LD1R_v4i32", Asm: "ld1r { $0.4s }, [$1]",
+		Operands: []target.Operand{{Class: classV128}, {Kind: target.Use, Class: classXsp}}, Traits: target.Loads,
+	},
+	{
+		Name: "INSLane_v4i32", Asm: "mov $0.s[$4], $2.s[$3]",
+		Operands: []target.Operand{
+			{Class: classV128}, {Kind: target.Use, Class: classV128, Tied: true}, {Kind: target.Use, Class: classV128},
+			{Kind: target.Unsigned}, {Kind: target.Unsigned},
+		},
+	},
+	{
+		Name: "DUPLane_v4i32", Asm: "dup $0.4s, $1.s[$2]",
+		Operands: []target.Operand{{Class: classV128}, {Kind: target.Use, Class: classV128}, {Kind: target.Unsigned}},
+	},
+	{
+		Name: "DUP_v4i32", Asm: "dup $0.4s, $1",
+		Operands: []target.Operand{{Class: classV128}, {Kind: target.Use, Class: classW}},
+	},
+	{
+		Name: "INS_v4i32", Asm: "mov $0.s[$3], $2",
+		Operands: []target.Operand{
+			{Class: classV128}, {Kind: target.Use, Class: classV128, Tied: true}, {Kind: target.Use, Class: classW},
+			{Kind: target.Unsigned},
+		},
+	},
+	{
+		Name: "UMOV_v4i32", Asm: "mov $0, $1.s[$2]",
+		Operands: []target.Operand{
+			{Class: classWX}, {Kind: target.Use, Class: classV128}, {Kind: target.Unsigned},
+		}, Fill: target.Fill{Zeros: 32, Signs: 32},
+	},
+	{
+		Name: "SMOV_v4i32", Asm: "smov $0, $1.s[$2]",
+		Operands: []target.Operand{
+			{Class: classX}, {Kind: target.Use, Class: classV128}, {Kind: target.Unsigned},
+		}, Fill: target.Fill{Signs: 33},
+	},
+	{
+		Name: "LD1_v2i64", Asm: "ld1 { $0.d }[$3], [$2]",
+		Operands: []target.Operand{
+			{Class: classV128}, {Kind: target.Use, Class: classV128, Tied: true}, {Kind: target.Use, Class: classXsp},
+			{Kind: target.Unsigned},
+		},
+		Traits: target.Loads,
+	},
+	{
+		Name: "ST1_v2i64", Asm: "st1 { $0.d }[$1], [$2]",
+		Operands: []target.Operand{
+			{Kind: target.Use, Class: classV128}, {Kind: target.Unsigned}, {Kind: target.Use, Class: classXsp},
+		},
+		Traits: target.Stores | target.HasEffects,
+	},
+	{
+		Name: "LD1R_v2i64", Asm: "ld1r { $0.2d }, [$1]",
+		Operands: []target.Operand{{Class: classV128}, {Kind: target.Use, Class: classXsp}}, Traits: target.Loads,
+	},
+	{
+		Name: "INSLane_v2i64", Asm: "mov $0.d[$4], $2.d[$3]",
+		Operands: []target.Operand{
+			{Class: classV128}, {Kind: target.Use, Class: classV128, Tied: true}, {Kind: target.Use, Class: classV128},
+			{Kind: target.Unsigned}, {Kind: target.Unsigned},
+		},
+	},
+	{
+		Name: "DUPLane_v2i64", Asm: "dup $0.2d, $1.d[$2]",
+		Operands: []target.Operand{{Class: classV128}, {Kind: target.Use, Class: classV128}, {Kind: target.Unsigned}},
+	},
+	{
+		Name: "DUP_v2i64", Asm: "dup $0.2d, $1",
+		Operands: []target.Operand{{Class: classV128}, {Kind: target.Use, Class: classX}},
+	},
+	{
+		Name: "INS_v2i64", Asm: "mov $0.d[$3], $2",
+		Operands: []target.Operand{
+			{Class: classV128}, {Kind: target.Use, Class: classV128, Tied: true}, {Kind: target.Use, Class: classX},
+			{Kind: target.Unsigned},
+		},
+	},
+	{
+		Name: "UMOV_v2i64", Asm: "mov $0, $1.d[$2]",
+		Operands: []target.Operand{{Class: classX}, {Kind: target.Use, Class: classV128}, {Kind: target.Unsigned}},
+	},
+	{
+		Name: "LD1_v2f32", Asm: "ld1 { $0.s }[$3], [$2]",
+		Operands: []target.Operand{
+			{Class: classV64}, {Kind: target.Use, Class: classV64, Tied: true}, {Kind: target.Use, Class: classXsp},
+			{Kind: target.Unsigned},
+		},
+		Traits: target.Loads,
+	},
+	{
+		Name: "ST1_v2f32", Asm: "st1 { $0.s }[$1], [$2]",
+		Operands: []target.Operand{
+			{Kind: target.Use, Class: classV64}, {Kind: target.Unsigned}, {Kind: target.Use, Class: classXsp},
+		},
+		Traits: target.Stores | target.HasEffects,
+	},
+	{
+		Name: "LD1R_v2f32", Asm: "ld1r { $0.2s }, [$1]",
+		Operands: []target.Operand{{Class: classV64}, {Kind: target.Use, Class: classXsp}}, Traits: target.Loads,
+	},
+	{
+		Name: "INSLane_v2f32", Asm: "mov $0.s[$4], $2.s[$3]",
+		Operands: []target.Operand{
+			{Class: classV64}, {Kind: target.Use, Class: classV64, Tied: true}, {Kind: target.Use, Class: classV64},
+			{Kind: target.Unsigned}, {Kind: target.Unsigned},
+		},
+	},
+	{
+		Name: "DUPLane_v2f32", Asm: "dup $0.2s, $1.s[$2]",
+		Operands: []target.Operand{{Class: classV64}, {Kind: target.Use, Class: classV64}, {Kind: target.Unsigned}},
+	},
+	{
+		Name: "DUPScalar_v2f32", Asm: "mov $0, $1.s[$2]",
+		Operands: []target.Operand{{Class: classS}, {Kind: target.Use, Class: classV64}, {Kind: target.Unsigned}},
+	},
+	{
+		Name: "LD1_v4f32", Asm: "ld1 { $0.s }[$3], [$2]",
+		Operands: []target.Operand{
+			{Class: classV128}, {Kind: target.Use, Class: classV128, Tied: true}, {Kind: target.Use, Class: classXsp},
+			{Kind: target.Unsigned},
+		},
+		Traits: target.Loads,
+	},
+	{
+		Name: "ST1_v4f32", Asm: "st1 { $0.s }[$1], [$2]",
+		Operands: []target.Operand{
+			{Kind: target.Use, Class: classV128}, {Kind: target.Unsigned}, {Kind: target.Use, Class: classXsp},
+		},
+		Traits: target.Stores | target.HasEffects,
+	},
+	{
+		Name: "LD1R_v4f32", Asm: "ld1r { $0.4s }, [$1]",
+		Operands: []target.Operand{{Class: classV128}, {Kind: target.Use, Class: classXsp}}, Traits: target.Loads,
+	},
+	{
+		Name: "INSLane_v4f32", Asm: "mov $0.s[$4], $2.s[$3]",
+		Operands: []target.Operand{
+			{Class: classV128}, {Kind: target.Use, Class: classV128, Tied: true}, {Kind: target.Use, Class: classV128},
+			{Kind: target.Unsigned}, {Kind: target.Unsigned},
+		},
+	},
+	{
+		Name: "DUPLane_v4f32", Asm: "dup $0.4s, $1.s[$2]",
+		Operands: []target.Operand{{Class: classV128}, {Kind: target.Use, Class: classV128}, {Kind: target.Unsigned}},
+	},
+	{
+		Name: "DUPScalar_v4f32", Asm: "mov $0, $1.s[$2]",
+		Operands: []target.Operand{{Class: classS}, {Kind: target.Use, Class: classV128}, {Kind: target.Unsigned}},
+	},
+	{
+		Name: "LD1_v2f64", Asm: "ld1 { $0.d }[$3], [$2]",
+		Operands: []target.Operand{
+			{Class: classV128}, {Kind: target.Use, Class: classV128, Tied: true}, {Kind: target.Use, Class: classXsp},
+			{Kind: target.Unsigned},
+		},
+		Traits: target.Loads,
+	},
+	{
+		Name: "ST1_v2f64", Asm: "st1 { $0.d }[$1], [$2]",
+		Operands: []target.Operand{
+			{Kind: target.Use, Class: classV128}, {Kind: target.Unsigned}, {Kind: target.Use, Class: classXsp},
+		},
+		Traits: target.Stores | target.HasEffects,
+	},
+	{
+		Name: "LD1R_v2f64", Asm: "ld1r { $0.2d }, [$1]",
+		Operands: []target.Operand{{Class: classV128}, {Kind: target.Use, Class: classXsp}}, Traits: target.Loads,
+	},
+	{
+		Name: "INSLane_v2f64", Asm: "mov $0.d[$4], $2.d[$3]",
+		Operands: []target.Operand{
+			{Class: classV128}, {Kind: target.Use, Class: classV128, Tied: true}, {Kind: target.Use, Class: classV128},
+			{Kind: target.Unsigned}, {Kind: target.Unsigned},
+		},
+	},
+	{
+		Name: "DUPLane_v2f64", Asm: "dup $0.2d, $1.d[$2]",
+		Operands: []target.Operand{{Class: classV128}, {Kind: target.Use, Class: classV128}, {Kind: target.Unsigned}},
+	},
+	{
+		Name: "DUPScalar_v2f64", Asm: "mov $0, $1.d[$2]",
+		Operands: []target.Operand{{Class: classD}, {Kind: target.Use, Class: classV128}, {Kind: target.Unsigned}},
+	},
+	{Name: "MOVI_v8i8", Asm: "movi $0.8b, #$1", Operands: []target.Operand{{Class: classV64}, {Kind: target.Unsigned}}},
+	{
+		Name: "MOVI_v16i8", Asm: "movi $0.16b, #$1",
+		Operands: []target.Operand{{Class: classV128}, {Kind: target.Unsigned}},
+	},
+	{Name: "MOVI_v2i64", Asm: "movi $0.2d, #$1", Operands: []target.Operand{{Class: classV128}, {Kind: target.Signed}}},
+	{
+		Name: "MOVIlsl0_v4i16", Asm: "movi $0.4h, #$1",
+		Operands: []target.Operand{{Class: classV64}, {Kind: target.Unsigned}},
+	},
+	{
+		Name: "MVNIlsl0_v4i16", Asm: "mvni $0.4h, #$1",
+		Operands: []target.Operand{{Class: classV64}, {Kind: target.Unsigned}},
+	},
+	{
+		Name: "BIClsl0_v4i16", Asm: "bic $0.4h, #$2",
+		Operands: []target.Operand{
+			{Class: classV64}, {Kind: target.Use, Class: classV64, Tied: true}, {Kind: target.Unsigned},
+		},
+	},
+	{
+		Name: "MOVIlsl8_v4i16", Asm: "movi $0.4h, #$1, lsl #8",
+		Operands: []target.Operand{{Class: classV64}, {Kind: target.Unsigned}},
+	},
+	{
+		Name: "MVNIlsl8_v4i16", Asm: "mvni $0.4h, #$1, lsl #8",
+		Operands: []target.Operand{{Class: classV64}, {Kind: target.Unsigned}},
+	},
+	{
+		Name: "BIClsl8_v4i16", Asm: "bic $0.4h, #$2, lsl #8",
+		Operands: []target.Operand{
+			{Class: classV64}, {Kind: target.Use, Class: classV64, Tied: true}, {Kind: target.Unsigned},
+		},
+	},
+	{
+		Name: "MOVIlsl0_v8i16", Asm: "movi $0.8h, #$1",
+		Operands: []target.Operand{{Class: classV128}, {Kind: target.Unsigned}},
+	},
+	{
+		Name: "MVNIlsl0_v8i16", Asm: "mvni $0.8h, #$1",
+		Operands: []target.Operand{{Class: classV128}, {Kind: target.Unsigned}},
+	},
+	{
+		Name: "BIClsl0_v8i16", Asm: "bic $0.8h, #$2",
+		Operands: []target.Operand{
+			{Class: classV128}, {Kind: target.Use, Class: classV128, Tied: true}, {Kind: target.Unsigned},
+		},
+	},
+	{
+		Name: "MOVIlsl8_v8i16", Asm: "movi $0.8h, #$1, lsl #8",
+		Operands: []target.Operand{{Class: classV128}, {Kind: target.Unsigned}},
+	},
+	{
+		Name: "MVNIlsl8_v8i16", Asm: "mvni $0.8h, #$1, lsl #8",
+		Operands: []target.Operand{{Class: classV128}, {Kind: target.Unsigned}},
+	},
+	{
+		Name: "BIClsl8_v8i16", Asm: "bic $0.8h, #$2, lsl #8",
+		Operands: []target.Operand{
+			{Class: classV128}, {Kind: target.Use, Class: classV128, Tied: true}, {Kind: target.Unsigned},
+		},
+	},
+	{
+		Name: "MOVIlsl0_v2i32", Asm: "movi $0.2s, #$1",
+		Operands: []target.Operand{{Class: classV64}, {Kind: target.Unsigned}},
+	},
+	{
+		Name: "MVNIlsl0_v2i32", Asm: "mvni $0.2s, #$1",
+		Operands: []target.Operand{{Class: classV64}, {Kind: target.Unsigned}},
+	},
+	{
+		Name: "BIClsl0_v2i32", Asm: "bic $0.2s, #$2",
+		Operands: []target.Operand{
+			{Class: classV64}, {Kind: target.Use, Class: classV64, Tied: true}, {Kind: target.Unsigned},
+		},
+	},
+	{
+		Name: "MOVIlsl8_v2i32", Asm: "movi $0.2s, #$1, lsl #8",
+		Operands: []target.Operand{{Class: classV64}, {Kind: target.Unsigned}},
+	},
+	{
+		Name: "MVNIlsl8_v2i32", Asm: "mvni $0.2s, #$1, lsl #8",
+		Operands: []target.Operand{{Class: classV64}, {Kind: target.Unsigned}},
+	},
+	{
+		Name: "BIClsl8_v2i32", Asm: "bic $0.2s, #$2, lsl #8",
+		Operands: []target.Operand{
+			{Class: classV64}, {Kind: target.Use, Class: classV64, Tied: true}, {Kind: target.Unsigned},
+		},
+	},
+	{
+		Name: "MOVIlsl16_v2i32", Asm: "movi $0.2s, #$1, lsl #16",
+		Operands: []target.Operand{{Class: classV64}, {Kind: target.Unsigned}},
+	},
+	{
+		Name: "MVNIlsl16_v2i32", Asm: "mvni $0.2s, #$1, lsl #16",
+		Operands: []target.Operand{{Class: classV64}, {Kind: target.Unsigned}},
+	},
+	{
+		Name: "BIClsl16_v2i32", Asm: "bic $0.2s, #$2, lsl #16",
+		Operands: []target.Operand{
+			{Class: classV64}, {Kind: target.Use, Class: classV64, Tied: true}, {Kind: target.Unsigned},
+		},
+	},
+	{
+		Name: "MOVIlsl24_v2i32", Asm: "movi $0.2s, #$1, lsl #24",
+		Operands: []target.Operand{{Class: classV64}, {Kind: target.Unsigned}},
+	},
+	{
+		Name: "MVNIlsl24_v2i32", Asm: "mvni $0.2s, #$1, lsl #24",
+		Operands: []target.Operand{{Class: classV64}, {Kind: target.Unsigned}},
+	},
+	{
+		Name: "BIClsl24_v2i32", Asm: "bic $0.2s, #$2, lsl #24",
+		Operands: []target.Operand{
+			{Class: classV64}, {Kind: target.Use, Class: classV64, Tied: true}, {Kind: target.Unsigned},
+		},
+	},
+	{
+		Name: "MOVImsl8_v2i32", Asm: "movi $0.2s, #$1, msl #8",
+		Operands: []target.Operand{{Class: classV64}, {Kind: target.Unsigned}},
+	},
+	{
+		Name: "MVNImsl8_v2i32", Asm: "mvni $0.2s, #$1, msl #8",
+		Operands: []target.Operand{{Class: classV64}, {Kind: target.Unsigned}},
+	},
+	{
+		Name: "MOVImsl16_v2i32", Asm: "movi $0.2s, #$1, msl #16",
+		Operands: []target.Operand{{Class: classV64}, {Kind: target.Unsigned}},
+	},
+	{
+		Name: "MVNImsl16_v2i32", Asm: "mvni $0.2s, #$1, msl #16",
+		Operands: []target.Operand{{Class: classV64}, {Kind: target.Unsigned}},
+	},
+	{
+		Name: "MOVIlsl0_v4i32", Asm: "movi $0.4s, #$1",
+		Operands: []target.Operand{{Class: classV128}, {Kind: target.Unsigned}},
+	},
+	{
+		Name: "MVNIlsl0_v4i32", Asm: "mvni $0.4s, #$1",
+		Operands: []target.Operand{{Class: classV128}, {Kind: target.Unsigned}},
+	},
+	{
+		Name: "BIClsl0_v4i32", Asm: "bic $0.4s, #$2",
+		Operands: []target.Operand{
+			{Class: classV128}, {Kind: target.Use, Class: classV128, Tied: true}, {Kind: target.Unsigned},
+		},
+	},
+	{
+		Name: "MOVIlsl8_v4i32", Asm: "movi $0.4s, #$1, lsl #8",
+		Operands: []target.Operand{{Class: classV128}, {Kind: target.Unsigned}},
+	},
+	{
+		Name: "MVNIlsl8_v4i32", Asm: "mvni $0.4s, #$1, lsl #8",
+		Operands: []target.Operand{{Class: classV128}, {Kind: target.Unsigned}},
+	},
+	{
+		Name: "BIClsl8_v4i32", Asm: "bic $0.4s, #$2, lsl #8",
+		Operands: []target.Operand{
+			{Class: classV128}, {Kind: target.Use, Class: classV128, Tied: true}, {Kind: target.Unsigned},
+		},
+	},
+	{
+		Name: "MOVIlsl16_v4i32", Asm: "movi $0.4s, #$1, lsl #16",
+		Operands: []target.Operand{{Class: classV128}, {Kind: target.Unsigned}},
+	},
+	{
+		Name: "MVNIlsl16_v4i32", Asm: "mvni $0.4s, #$1, lsl #16",
+		Operands: []target.Operand{{Class: classV128}, {Kind: target.Unsigned}},
+	},
+	{
+		Name: "BIClsl16_v4i32", Asm: "bic $0.4s, #$2, lsl #16",
+		Operands: []target.Operand{
+			{Class: classV128}, {Kind: target.Use, Class: classV128, Tied: true}, {Kind: target.Unsigned},
+		},
+	},
+	{
+		Name: "MOVIlsl24_v4i32", Asm: "movi $0.4s, #$1, lsl #24",
+		Operands: []target.Operand{{Class: classV128}, {Kind: target.Unsigned}},
+	},
+	{
+		Name: "MVNIlsl24_v4i32", Asm: "mvni $0.4s, #$1, lsl #24",
+		Operands: []target.Operand{{Class: classV128}, {Kind: target.Unsigned}},
+	},
+	{
+		Name: "BIClsl24_v4i32", Asm: "bic $0.4s, #$2, lsl #24",
+		Operands: []target.Operand{
+			{Class: classV128}, {Kind: target.Use, Class: classV128, Tied: true}, {Kind: target.Unsigned},
+		},
+	},
+	{
+		Name: "MOVImsl8_v4i32", Asm: "movi $0.4s, #$1, msl #8",
+		Operands: []target.Operand{{Class: classV128}, {Kind: target.Unsigned}},
+	},
+	{
+		Name: "MVNImsl8_v4i32", Asm: "mvni $0.4s, #$1, msl #8",
+		Operands: []target.Operand{{Class: classV128}, {Kind: target.Unsigned}},
+	},
+	{
+		Name: "MOVImsl16_v4i32", Asm: "movi $0.4s, #$1, msl #16",
+		Operands: []target.Operand{{Class: classV128}, {Kind: target.Unsigned}},
+	},
+	{
+		Name: "MVNImsl16_v4i32", Asm: "mvni $0.4s, #$1, msl #16",
+		Operands: []target.Operand{{Class: classV128}, {Kind: target.Unsigned}},
+	},
+	{
+		Name: "FMOV_v2f32", Asm: "fmov $0.2s, #$1",
+		Operands: []target.Operand{{Class: classV64}, {Kind: target.Named, Table: 1}},
+	},
+	{
+		Name: "FMOV_v4f32", Asm: "fmov $0.4s, #$1",
+		Operands: []target.Operand{{Class: classV128}, {Kind: target.Named, Table: 1}},
+	},
+	{
+		Name: "FMOV_v2f64", Asm: "fmov $0.2d, #$1",
+		Operands: []target.Operand{{Class: classV128}, {Kind: target.Named, Table: 1}},
+	},
+	{
+		Name: "REV16_v8i8", Asm: "rev16 $0.8b, $1.8b",
+		Operands: []target.Operand{{Class: classV64}, {Kind: target.Use, Class: classV64}},
+	},
+	{
+		Name: "REV32_v8i8", Asm: "rev32 $0.8b, $1.8b",
+		Operands: []target.Operand{{Class: classV64}, {Kind: target.Use, Class: classV64}},
+	},
+	{
+		Name: "REV64_v8i8", Asm: "rev64 $0.8b, $1.8b",
+		Operands: []target.Operand{{Class: classV64}, {Kind: target.Use, Class: classV64}},
+	},
+	{
+		Name: "REV16_v16i8", Asm: "rev16 $0.16b, $1.16b",
+		Operands: []target.Operand{{Class: classV128}, {Kind: target.Use, Class: classV128}},
+	},
+	{
+		Name: "REV32_v16i8", Asm: "rev32 $0.16b, $1.16b",
+		Operands: []target.Operand{{Class: classV128}, {Kind: target.Use, Class: classV128}},
+	},
+	{
+		Name: "REV64_v16i8", Asm: "rev64 $0.16b, $1.16b",
+		Operands: []target.Operand{{Class: classV128}, {Kind: target.Use, Class: classV128}},
+	},
+	{
+		Name: "REV32_v4i16", Asm: "rev32 $0.4h, $1.4h",
+		Operands: []target.Operand{{Class: classV64}, {Kind: target.Use, Class: classV64}},
+	},
+	{
+		Name: "REV64_v4i16", Asm: "rev64 $0.4h, $1.4h",
+		Operands: []target.Operand{{Class: classV64}, {Kind: target.Use, Class: classV64}},
+	},
+	{
+		Name: "REV32_v8i16", Asm: "rev32 $0.8h, $1.8h",
+		Operands: []target.Operand{{Class: classV128}, {Kind: target.Use, Class: classV128}},
+	},
+	{
+		Name: "REV64_v8i16", Asm: "rev64 $0.8h, $1.8h",
+		Operands: []target.Operand{{Class: classV128}, {Kind: target.Use, Class: classV128}},
+	},
+	{
+		Name: "REV64_v2i32", Asm: "rev64 $0.2s, $1.2s",
+		Operands: []target.Operand{{Class: classV64}, {Kind: target.Use, Class: classV64}},
+	},
+	{
+		Name: "REV64_v4i32", Asm: "rev64 $0.4s, $1.4s",
+		Operands: []target.Operand{{Class: classV128}, {Kind: target.Use, Class: classV128}},
+	},
+	{
+		Name: "TRN1_v4i16", Asm: "trn1 $0.4h, $1.4h, $2.4h",
+		Operands: []target.Operand{
+			{Class: classV64}, {Kind: target.Use, Class: classV64}, {Kind: target.Use, Class: classV64},
+		},
+	},
+	{
+		Name: "TRN1_v4i32", Asm: "trn1 $0.4s, $1.4s, $2.4s",
+		Operands: []target.Operand{
+			{Class: classV128}, {Kind: target.Use, Class: classV128}, {Kind: target.Use, Class: classV128},
+		},
+	},
+	{
+		Name: "TRN1_v8i8", Asm: "trn1 $0.8b, $1.8b, $2.8b",
+		Operands: []target.Operand{
+			{Class: classV64}, {Kind: target.Use, Class: classV64}, {Kind: target.Use, Class: classV64},
+		},
+	},
+	{
+		Name: "TRN1_v8i16", Asm: "trn1 $0.8h, $1.8h, $2.8h",
+		Operands: []target.Operand{
+			{Class: classV128}, {Kind: target.Use, Class: classV128}, {Kind: target.Use, Class: classV128},
+		},
+	},
+	{
+		Name: "TRN1_v16i8", Asm: "trn1 $0.16b, $1.16b, $2.16b",
+		Operands: []target.Operand{
+			{Class: classV128}, {Kind: target.Use, Class: classV128}, {Kind: target.Use, Class: classV128},
+		},
+	},
+	{
+		Name: "TRN2_v4i16", Asm: "trn2 $0.4h, $1.4h, $2.4h",
+		Operands: []target.Operand{
+			{Class: classV64}, {Kind: target.Use, Class: classV64}, {Kind: target.Use, Class: classV64},
+		},
+	},
+	{
+		Name: "TRN2_v4i32", Asm: "trn2 $0.4s, $1.4s, $2.4s",
+		Operands: []target.Operand{
+			{Class: classV128}, {Kind: target.Use, Class: classV128}, {Kind: target.Use, Class: classV128},
+		},
+	},
+	{
+		Name: "TRN2_v8i8", Asm: "trn2 $0.8b, $1.8b, $2.8b",
+		Operands: []target.Operand{
+			{Class: classV64}, {Kind: target.Use, Class: classV64}, {Kind: target.Use, Class: classV64},
+		},
+	},
+	{
+		Name: "TRN2_v8i16", Asm: "trn2 $0.8h, $1.8h, $2.8h",
+		Operands: []target.Operand{
+			{Class: classV128}, {Kind: target.Use, Class: classV128}, {Kind: target.Use, Class: classV128},
+		},
+	},
+	{
+		Name: "TRN2_v16i8", Asm: "trn2 $0.16b, $1.16b, $2.16b",
+		Operands: []target.Operand{
+			{Class: classV128}, {Kind: target.Use, Class: classV128}, {Kind: target.Use, Class: classV128},
+		},
+	},
+	{
+		Name: "UZP1_v4i16", Asm: "uzp1 $0.4h, $1.4h, $2.4h",
+		Operands: []target.Operand{
+			{Class: classV64}, {Kind: target.Use, Class: classV64}, {Kind: target.Use, Class: classV64},
+		},
+	},
+	{
+		Name: "UZP1_v4i32", Asm: "uzp1 $0.4s, $1.4s, $2.4s",
+		Operands: []target.Operand{
+			{Class: classV128}, {Kind: target.Use, Class: classV128}, {Kind: target.Use, Class: classV128},
+		},
+	},
+	{
+		Name: "UZP1_v8i8", Asm: "uzp1 $0.8b, $1.8b, $2.8b",
+		Operands: []target.Operand{
+			{Class: classV64}, {Kind: target.Use, Class: classV64}, {Kind: target.Use, Class: classV64},
+		},
+	},
+	{
+		Name: "UZP1_v8i16", Asm: "uzp1 $0.8h, $1.8h, $2.8h",
+		Operands: []target.Operand{
+			{Class: classV128}, {Kind: target.Use, Class: classV128}, {Kind: target.Use, Class: classV128},
+		},
+	},
+	{
+		Name: "UZP1_v16i8", Asm: "uzp1 $0.16b, $1.16b, $2.16b",
+		Operands: []target.Operand{
+			{Class: classV128}, {Kind: target.Use, Class: classV128}, {Kind: target.Use, Class: classV128},
+		},
+	},
+	{
+		Name: "UZP2_v4i16", Asm: "uzp2 $0.4h, $1.4h, $2.4h",
+		Operands: []target.Operand{
+			{Class: classV64}, {Kind: target.Use, Class: classV64}, {Kind: target.Use, Class: classV64},
+		},
+	},
+	{
+		Name: "UZP2_v4i32", Asm: "uzp2 $0.4s, $1.4s, $2.4s",
+		Operands: []target.Operand{
+			{Class: classV128}, {Kind: target.Use, Class: classV128}, {Kind: target.Use, Class: classV128},
+		},
+	},
+	{
+		Name: "UZP2_v8i8", Asm: "uzp2 $0.8b, $1.8b, $2.8b",
+		Operands: []target.Operand{
+			{Class: classV64}, {Kind: target.Use, Class: classV64}, {Kind: target.Use, Class: classV64},
+		},
+	},
+	{
+		Name: "UZP2_v8i16", Asm: "uzp2 $0.8h, $1.8h, $2.8h",
+		Operands: []target.Operand{
+			{Class: classV128}, {Kind: target.Use, Class: classV128}, {Kind: target.Use, Class: classV128},
+		},
+	},
+	{
+		Name: "UZP2_v16i8", Asm: "uzp2 $0.16b, $1.16b, $2.16b",
+		Operands: []target.Operand{
+			{Class: classV128}, {Kind: target.Use, Class: classV128}, {Kind: target.Use, Class: classV128},
+		},
+	},
+	{
+		Name: "ZIP1_v2i32", Asm: "zip1 $0.2s, $1.2s, $2.2s",
+		Operands: []target.Operand{
+			{Class: classV64}, {Kind: target.Use, Class: classV64}, {Kind: target.Use, Class: classV64},
+		},
+	},
+	{
+		Name: "ZIP1_v2i64", Asm: "zip1 $0.2d, $1.2d, $2.2d",
+		Operands: []target.Operand{
+			{Class: classV128}, {Kind: target.Use, Class: classV128}, {Kind: target.Use, Class: classV128},
+		},
+	},
+	{
+		Name: "ZIP1_v4i16", Asm: "zip1 $0.4h, $1.4h, $2.4h",
+		Operands: []target.Operand{
+			{Class: classV64}, {Kind: target.Use, Class: classV64}, {Kind: target.Use, Class: classV64},
+		},
+	},
+	{
+		Name: "ZIP1_v4i32", Asm: "zip1 $0.4s, $1.4s, $2.4s",
+		Operands: []target.Operand{
+			{Class: classV128}, {Kind: target.Use, Class: classV128}, {Kind: target.Use, Class: classV128},
+		},
+	},
+	{
+		Name: "ZIP1_v8i8", Asm: "zip1 $0.8b, $1.8b, $2.8b",
+		Operands: []target.Operand{
+			{Class: classV64}, {Kind: target.Use, Class: classV64}, {Kind: target.Use, Class: classV64},
+		},
+	},
+	{
+		Name: "ZIP1_v8i16", Asm: "zip1 $0.8h, $1.8h, $2.8h",
+		Operands: []target.Operand{
+			{Class: classV128}, {Kind: target.Use, Class: classV128}, {Kind: target.Use, Class: classV128},
+		},
+	},
+	{
+		Name: "ZIP1_v16i8", Asm: "zip1 $0.16b, $1.16b, $2.16b",
+		Operands: []target.Operand{
+			{Class: classV128}, {Kind: target.Use, Class: classV128}, {Kind: target.Use, Class: classV128},
+		},
+	},
+	{
+		Name: "ZIP2_v2i32", Asm: "zip2 $0.2s, $1.2s, $2.2s",
+		Operands: []target.Operand{
+			{Class: classV64}, {Kind: target.Use, Class: classV64}, {Kind: target.Use, Class: classV64},
+		},
+	},
+	{
+		Name: "ZIP2_v2i64", Asm: "zip2 $0.2d, $1.2d, $2.2d",
+		Operands: []target.Operand{
+			{Class: classV128}, {Kind: target.Use, Class: classV128}, {Kind: target.Use, Class: classV128},
+		},
+	},
+	{
+		Name: "ZIP2_v4i16", Asm: "zip2 $0.4h, $1.4h, $2.4h",
+		Operands: []target.Operand{
+			{Class: classV64}, {Kind: target.Use, Class: classV64}, {Kind: target.Use, Class: classV64},
+		},
+	},
+	{
+		Name: "ZIP2_v4i32", Asm: "zip2 $0.4s, $1.4s, $2.4s",
+		Operands: []target.Operand{
+			{Class: classV128}, {Kind: target.Use, Class: classV128}, {Kind: target.Use, Class: classV128},
+		},
+	},
+	{
+		Name: "ZIP2_v8i8", Asm: "zip2 $0.8b, $1.8b, $2.8b",
+		Operands: []target.Operand{
+			{Class: classV64}, {Kind: target.Use, Class: classV64}, {Kind: target.Use, Class: classV64},
+		},
+	},
+	{
+		Name: "ZIP2_v8i16", Asm: "zip2 $0.8h, $1.8h, $2.8h",
+		Operands: []target.Operand{
+			{Class: classV128}, {Kind: target.Use, Class: classV128}, {Kind: target.Use, Class: classV128},
+		},
+	},
+	{
+		Name: "ZIP2_v16i8", Asm: "zip2 $0.16b, $1.16b, $2.16b",
+		Operands: []target.Operand{
+			{Class: classV128}, {Kind: target.Use, Class: classV128}, {Kind: target.Use, Class: classV128},
+		},
+	},
+	{
+		Name: "EXT_v8i8", Asm: "ext $0.8b, $1.8b, $2.8b, #$3",
+		Operands: []target.Operand{
+			{Class: classV64}, {Kind: target.Use, Class: classV64}, {Kind: target.Use, Class: classV64},
+			{Kind: target.Unsigned},
+		},
+	},
+	{
+		Name: "TBL_v8i8", Asm: "tbl $0.8b, { $1.16b }, $2.8b",
+		Operands: []target.Operand{
+			{Class: classV64}, {Kind: target.Use, Class: classV128}, {Kind: target.Use, Class: classV64},
+		},
+	},
+	{
+		Name: "TBX_v8i8", Asm: "tbx $0.8b, { $2.16b }, $3.8b",
+		Operands: []target.Operand{
+			{Class: classV64}, {Kind: target.Use, Class: classV64, Tied: true}, {Kind: target.Use, Class: classV128},
+			{Kind: target.Use, Class: classV64},
+		},
+	},
+	{
+		Name: "EXT_v16i8", Asm: "ext $0.16b, $1.16b, $2.16b, #$3",
+		Operands: []target.Operand{
+			{Class: classV128}, {Kind: target.Use, Class: classV128}, {Kind: target.Use, Class: classV128},
+			{Kind: target.Unsigned},
+		},
+	},
+	{
+		Name: "TBL_v16i8", Asm: "tbl $0.16b, { $1.16b }, $2.16b",
+		Operands: []target.Operand{
+			{Class: classV128}, {Kind: target.Use, Class: classV128}, {Kind: target.Use, Class: classV128},
+		},
+	},
+	{
+		Name: "TBX_v16i8", Asm: "tbx $0.16b, { $2.16b }, $3.16b",
+		Operands: []target.Operand{
+			{Class: classV128}, {Kind: target.Use, Class: classV128, Tied: true}, {Kind: target.Use, Class: classV128},
+			{Kind: target.Use, Class: classV128},
+		},
+	},
+	{
+		Name: "ADD_v8i8", Asm: "add $0.8b, $1.8b, $2.8b",
+		Operands: []target.Operand{
+			{Class: classV64}, {Kind: target.Use, Class: classV64}, {Kind: target.Use, Class: classV64},
+		},
+		Commutes: [2]uint8{1, 2},
+	},
+	{
+		Name: "ADD_v16i8", Asm: "add $0.16b, $1.16b, $2.16b",
+		Operands: []target.Operand{
+			{Class: classV128}, {Kind: target.Use, Class: classV128}, {Kind: target.Use, Class: classV128},
+		},
+		Commutes: [2]uint8{1, 2},
+	},
+	{
+		Name: "ADD_v4i16", Asm: "add $0.4h, $1.4h, $2.4h",
+		Operands: []target.Operand{
+			{Class: classV64}, {Kind: target.Use, Class: classV64}, {Kind: target.Use, Class: classV64},
+		},
+		Commutes: [2]uint8{1, 2},
+	},
+	{
+		Name: "ADD_v8i16", Asm: "add $0.8h, $1.8h, $2.8h",
+		Operands: []target.Operand{
+			{Class: classV128}, {Kind: target.Use, Class: classV128}, {Kind: target.Use, Class: classV128},
+		},
+		Commutes: [2]uint8{1, 2},
+	},
+	{
+		Name: "ADD_v2i32", Asm: "add $0.2s, $1.2s, $2.2s",
+		Operands: []target.Operand{
+			{Class: classV64}, {Kind: target.Use, Class: classV64}, {Kind: target.Use, Class: classV64},
+		},
+		Commutes: [2]uint8{1, 2},
+	},
+	{
+		Name: "ADD_v4i32", Asm: "add $0.4s, $1.4s, $2.4s",
+		Operands: []target.Operand{
+			{Class: classV128}, {Kind: target.Use, Class: classV128}, {Kind: target.Use, Class: classV128},
+		},
+		Commutes: [2]uint8{1, 2},
+	},
+	{
+		Name: "ADD_v2i64", Asm: "add $0.2d, $1.2d, $2.2d",
+		Operands: []target.Operand{
+			{Class: classV128}, {Kind: target.Use, Class: classV128}, {Kind: target.Use, Class: classV128},
+		},
+		Commutes: [2]uint8{1, 2},
+	},
+	{
+		Name: "SUB_v8i8", Asm: "sub $0.8b, $1.8b, $2.8b",
+		Operands: []target.Operand{
+			{Class: classV64}, {Kind: target.Use, Class: classV64}, {Kind: target.Use, Class: classV64},
+		},
+	},
+	{
+		Name: "SUB_v16i8", Asm: "sub $0.16b, $1.16b, $2.16b",
+		Operands: []target.Operand{
+			{Class: classV128}, {Kind: target.Use, Class: classV128}, {Kind: target.Use, Class: classV128},
+		},
+	},
+	{
+		Name: "SUB_v4i16", Asm: "sub $0.4h, $1.4h, $2.4h",
+		Operands: []target.Operand{
+			{Class: classV64}, {Kind: target.Use, Class: classV64}, {Kind: target.Use, Class: classV64},
+		},
+	},
+	{
+		Name: "SUB_v8i16", Asm: "sub $0.8h, $1.8h, $2.8h",
+		Operands: []target.Operand{
+			{Class: classV128}, {Kind: target.Use, Class: classV128}, {Kind: target.Use, Class: classV128},
+		},
+	},
+	{
+		Name: "SUB_v2i32", Asm: "sub $0.2s, $1.2s, $2.2s",
+		Operands: []target.Operand{
+			{Class: classV64}, {Kind: target.Use, Class: classV64}, {Kind: target.Use, Class: classV64},
+		},
+	},
+	{
+		Name: "SUB_v4i32", Asm: "sub $0.4s, $1.4s, $2.4s",
+		Operands: []target.Operand{
+			{Class: classV128}, {Kind: target.Use, Class: classV128}, {Kind: target.Use, Class: classV128},
+		},
+	},
+	{
+		Name: "SUB_v2i64", Asm: "sub $0.2d, $1.2d, $2.2d",
+		Operands: []target.Operand{
+			{Class: classV128}, {Kind: target.Use, Class: classV128}, {Kind: target.Use, Class: classV128},
+		},
+	},
+	{
+		Name: "NEG_v8i8", Asm: "neg $0.8b, $1.8b",
+		Operands: []target.Operand{{Class: classV64}, {Kind: target.Use, Class: classV64}},
+	},
+	{
+		Name: "NEG_v16i8", Asm: "neg $0.16b, $1.16b",
+		Operands: []target.Operand{{Class: classV128}, {Kind: target.Use, Class: classV128}},
+	},
+	{
+		Name: "NEG_v4i16", Asm: "neg $0.4h, $1.4h",
+		Operands: []target.Operand{{Class: classV64}, {Kind: target.Use, Class: classV64}},
+	},
+	{
+		Name: "NEG_v8i16", Asm: "neg $0.8h, $1.8h",
+		Operands: []target.Operand{{Class: classV128}, {Kind: target.Use, Class: classV128}},
+	},
+	{
+		Name: "NEG_v2i32", Asm: "neg $0.2s, $1.2s",
+		Operands: []target.Operand{{Class: classV64}, {Kind: target.Use, Class: classV64}},
+	},
+	{
+		Name: "NEG_v4i32", Asm: "neg $0.4s, $1.4s",
+		Operands: []target.Operand{{Class: classV128}, {Kind: target.Use, Class: classV128}},
+	},
+	{
+		Name: "NEG_v2i64", Asm: "neg $0.2d, $1.2d",
+		Operands: []target.Operand{{Class: classV128}, {Kind: target.Use, Class: classV128}},
+	},
+	{
+		Name: "ABS_v8i8", Asm: "abs $0.8b, $1.8b",
+		Operands: []target.Operand{{Class: classV64}, {Kind: target.Use, Class: classV64}},
+	},
+	{
+		Name: "ABS_v16i8", Asm: "abs $0.16b, $1.16b",
+		Operands: []target.Operand{{Class: classV128}, {Kind: target.Use, Class: classV128}},
+	},
+	{
+		Name: "ABS_v4i16", Asm: "abs $0.4h, $1.4h",
+		Operands: []target.Operand{{Class: classV64}, {Kind: target.Use, Class: classV64}},
+	},
+	{
+		Name: "ABS_v8i16", Asm: "abs $0.8h, $1.8h",
+		Operands: []target.Operand{{Class: classV128}, {Kind: target.Use, Class: classV128}},
+	},
+	{
+		Name: "ABS_v2i32", Asm: "abs $0.2s, $1.2s",
+		Operands: []target.Operand{{Class: classV64}, {Kind: target.Use, Class: classV64}},
+	},
+	{
+		Name: "ABS_v4i32", Asm: "abs $0.4s, $1.4s",
+		Operands: []target.Operand{{Class: classV128}, {Kind: target.Use, Class: classV128}},
+	},
+	{
+		Name: "ABS_v2i64", Asm: "abs $0.2d, $1.2d",
+		Operands: []target.Operand{{Class: classV128}, {Kind: target.Use, Class: classV128}},
+	},
+	{
+		Name: "MUL_v8i8", Asm: "mul $0.8b, $1.8b, $2.8b",
+		Operands: []target.Operand{
+			{Class: classV64}, {Kind: target.Use, Class: classV64}, {Kind: target.Use, Class: classV64},
+		},
+		Commutes: [2]uint8{1, 2},
+	},
+	{
+		Name: "MUL_v16i8", Asm: "mul $0.16b, $1.16b, $2.16b",
+		Operands: []target.Operand{
+			{Class: classV128}, {Kind: target.Use, Class: classV128}, {Kind: target.Use, Class: classV128},
+		},
+		Commutes: [2]uint8{1, 2},
+	},
+	{
+		Name: "MUL_v4i16", Asm: "mul $0.4h, $1.4h, $2.4h",
+		Operands: []target.Operand{
+			{Class: classV64}, {Kind: target.Use, Class: classV64}, {Kind: target.Use, Class: classV64},
+		},
+		Commutes: [2]uint8{1, 2},
+	},
+	{
+		Name: "MUL_v8i16", Asm: "mul $0.8h, $1.8h, $2.8h",
+		Operands: []target.Operand{
+			{Class: classV128}, {Kind: target.Use, Class: classV128}, {Kind: target.Use, Class: classV128},
+		},
+		Commutes: [2]uint8{1, 2},
+	},
+	{
+		Name: "MUL_v2i32", Asm: "mul $0.2s, $1.2s, $2.2s",
+		Operands: []target.Operand{
+			{Class: classV64}, {Kind: target.Use, Class: classV64}, {Kind: target.Use, Class: classV64},
+		},
+		Commutes: [2]uint8{1, 2},
+	},
+	{
+		Name: "MUL_v4i32", Asm: "mul $0.4s, $1.4s, $2.4s",
+		Operands: []target.Operand{
+			{Class: classV128}, {Kind: target.Use, Class: classV128}, {Kind: target.Use, Class: classV128},
+		},
+		Commutes: [2]uint8{1, 2},
+	},
+	{
+		Name: "MLA_v8i8", Asm: "mla $0.8b, $1.8b, $2.8b",
+		Operands: []target.Operand{
+			{Class: classV64}, {Kind: target.Use, Class: classV64}, {Kind: target.Use, Class: classV64},
+			{Kind: target.Use, Class: classV64, Tied: true},
+		},
+		Commutes: [2]uint8{1, 2},
+	},
+	{
+		Name: "MLA_v16i8", Asm: "mla $0.16b, $1.16b, $2.16b",
+		Operands: []target.Operand{
+			{Class: classV128}, {Kind: target.Use, Class: classV128}, {Kind: target.Use, Class: classV128},
+			{Kind: target.Use, Class: classV128, Tied: true},
+		},
+		Commutes: [2]uint8{1, 2},
+	},
+	{
+		Name: "MLA_v4i16", Asm: "mla $0.4h, $1.4h, $2.4h",
+		Operands: []target.Operand{
+			{Class: classV64}, {Kind: target.Use, Class: classV64}, {Kind: target.Use, Class: classV64},
+			{Kind: target.Use, Class: classV64, Tied: true},
+		},
+		Commutes: [2]uint8{1, 2},
+	},
+	{
+		Name: "MLA_v8i16", Asm: "mla $0.8h, $1.8h, $2.8h",
+		Operands: []target.Operand{
+			{Class: classV128}, {Kind: target.Use, Class: classV128}, {Kind: target.Use, Class: classV128},
+			{Kind: target.Use, Class: classV128, Tied: true},
+		},
+		Commutes: [2]uint8{1, 2},
+	},
+	{
+		Name: "MLA_v2i32", Asm: "mla $0.2s, $1.2s, $2.2s",
+		Operands: []target.Operand{
+			{Class: classV64}, {Kind: target.Use, Class: classV64}, {Kind: target.Use, Class: classV64},
+			{Kind: target.Use, Class: classV64, Tied: true},
+		},
+		Commutes: [2]uint8{1, 2},
+	},
+	{
+		Name: "MLA_v4i32", Asm: "mla $0.4s, $1.4s, $2.4s",
+		Operands: []target.Operand{
+			{Class: classV128}, {Kind: target.Use, Class: classV128}, {Kind: target.Use, Class: classV128},
+			{Kind: target.Use, Class: classV128, Tied: true},
+		},
+		Commutes: [2]uint8{1, 2},
+	},
+	{
+		Name: "MLS_v8i8", Asm: "mls $0.8b, $1.8b, $2.8b",
+		Operands: []target.Operand{
+			{Class: classV64}, {Kind: target.Use, Class: classV64}, {Kind: target.Use, Class: classV64},
+			{Kind: target.Use, Class: classV64, Tied: true},
+		},
+		Commutes: [2]uint8{1, 2},
+	},
+	{
+		Name: "MLS_v16i8", Asm: "mls $0.16b, $1.16b, $2.16b",
+		Operands: []target.Operand{
+			{Class: classV128}, {Kind: target.Use, Class: classV128}, {Kind: target.Use, Class: classV128},
+			{Kind: target.Use, Class: classV128, Tied: true},
+		},
+		Commutes: [2]uint8{1, 2},
+	},
+	{
+		Name: "MLS_v4i16", Asm: "mls $0.4h, $1.4h, $2.4h",
+		Operands: []target.Operand{
+			{Class: classV64}, {Kind: target.Use, Class: classV64}, {Kind: target.Use, Class: classV64},
+			{Kind: target.Use, Class: classV64, Tied: true},
+		},
+		Commutes: [2]uint8{1, 2},
+	},
+	{
+		Name: "MLS_v8i16", Asm: "mls $0.8h, $1.8h, $2.8h",
+		Operands: []target.Operand{
+			{Class: classV128}, {Kind: target.Use, Class: classV128}, {Kind: target.Use, Class: classV128},
+			{Kind: target.Use, Class: classV128, Tied: true},
+		},
+		Commutes: [2]uint8{1, 2},
+	},
+	{
+		Name: "MLS_v2i32", Asm: "mls $0.2s, $1.2s, $2.2s",
+		Operands: []target.Operand{
+			{Class: classV64}, {Kind: target.Use, Class: classV64}, {Kind: target.Use, Class: classV64},
+			{Kind: target.Use, Class: classV64, Tied: true},
+		},
+		Commutes: [2]uint8{1, 2},
+	},
+	{
+		Name: "MLS_v4i32", Asm: "mls $0.4s, $1.4s, $2.4s",
+		Operands: []target.Operand{
+			{Class: classV128}, {Kind: target.Use, Class: classV128}, {Kind: target.Use, Class: classV128},
+			{Kind: target.Use, Class: classV128, Tied: true},
+		},
+		Commutes: [2]uint8{1, 2},
+	},
+	{
+		Name: "SQADD_v8i8", Asm: "sqadd $0.8b, $1.8b, $2.8b",
+		Operands: []target.Operand{
+			{Class: classV64}, {Kind: target.Use, Class: classV64}, {Kind: target.Use, Class: classV64},
+		},
+		Commutes: [2]uint8{1, 2},
+	},
+	{
+		Name: "SQADD_v16i8", Asm: "sqadd $0.16b, $1.16b, $2.16b",
+		Operands: []target.Operand{
+			{Class: classV128}, {Kind: target.Use, Class: classV128}, {Kind: target.Use, Class: classV128},
+		},
+		Commutes: [2]uint8{1, 2},
+	},
+	{
+		Name: "SQADD_v4i16", Asm: "sqadd $0.4h, $1.4h, $2.4h",
+		Operands: []target.Operand{
+			{Class: classV64}, {Kind: target.Use, Class: classV64}, {Kind: target.Use, Class: classV64},
+		},
+		Commutes: [2]uint8{1, 2},
+	},
+	{
+		Name: "SQADD_v8i16", Asm: "sqadd $0.8h, $1.8h, $2.8h",
+		Operands: []target.Operand{
+			{Class: classV128}, {Kind: target.Use, Class: classV128}, {Kind: target.Use, Class: classV128},
+		},
+		Commutes: [2]uint8{1, 2},
+	},
+	{
+		Name: "SQADD_v2i32", Asm: "sqadd $0.2s, $1.2s, $2.2s",
+		Operands: []target.Operand{
+			{Class: classV64}, {Kind: target.Use, Class: classV64}, {Kind: target.Use, Class: classV64},
+		},
+		Commutes: [2]uint8{1, 2},
+	},
+	{
+		Name: "SQADD_v4i32", Asm: "sqadd $0.4s, $1.4s, $2.4s",
+		Operands: []target.Operand{
+			{Class: classV128}, {Kind: target.Use, Class: classV128}, {Kind: target.Use, Class: classV128},
+		},
+		Commutes: [2]uint8{1, 2},
+	},
+	{
+		Name: "SQADD_v2i64", Asm: "sqadd $0.2d, $1.2d, $2.2d",
+		Operands: []target.Operand{
+			{Class: classV128}, {Kind: target.Use, Class: classV128}, {Kind: target.Use, Class: classV128},
+		},
+		Commutes: [2]uint8{1, 2},
+	},
+	{
+		Name: "UQADD_v8i8", Asm: "uqadd $0.8b, $1.8b, $2.8b",
+		Operands: []target.Operand{
+			{Class: classV64}, {Kind: target.Use, Class: classV64}, {Kind: target.Use, Class: classV64},
+		},
+		Commutes: [2]uint8{1, 2},
+	},
+	{
+		Name: "UQADD_v16i8", Asm: "uqadd $0.16b, $1.16b, $2.16b",
+		Operands: []target.Operand{
+			{Class: classV128}, {Kind: target.Use, Class: classV128}, {Kind: target.Use, Class: classV128},
+		},
+		Commutes: [2]uint8{1, 2},
+	},
+	{
+		Name: "UQADD_v4i16", Asm: "uqadd $0.4h, $1.4h, $2.4h",
+		Operands: []target.Operand{
+			{Class: classV64}, {Kind: target.Use, Class: classV64}, {Kind: target.Use, Class: classV64},
+		},
+		Commutes: [2]uint8{1, 2},
+	},
+	{
+		Name: "UQADD_v8i16", Asm: "uqadd $0.8h, $1.8h, $2.8h",
+		Operands: []target.Operand{
+			{Class: classV128}, {Kind: target.Use, Class: classV128}, {Kind: target.Use, Class: classV128},
+		},
+		Commutes: [2]uint8{1, 2},
+	},
+	{
+		Name: "UQADD_v2i32", Asm: "uqadd $0.2s, $1.2s, $2.2s",
+		Operands: []target.Operand{
+			{Class: classV64}, {Kind: target.Use, Class: classV64}, {Kind: target.Use, Class: classV64},
+		},
+		Commutes: [2]uint8{1, 2},
+	},
+	{
+		Name: "UQADD_v4i32", Asm: "uqadd $0.4s, $1.4s, $2.4s",
+		Operands: []target.Operand{
+			{Class: classV128}, {Kind: target.Use, Class: classV128}, {Kind: target.Use, Class: classV128},
+		},
+		Commutes: [2]uint8{1, 2},
+	},
+	{
+		Name: "UQADD_v2i64", Asm: "uqadd $0.2d, $1.2d, $2.2d",
+		Operands: []target.Operand{
+			{Class: classV128}, {Kind: target.Use, Class: classV128}, {Kind: target.Use, Class: classV128},
+		},
+		Commutes: [2]uint8{1, 2},
+	},
+	{
+		Name: "SQSUB_v8i8", Asm: "sqsub $0.8b, $1.8b, $2.8b",
+		Operands: []target.Operand{
+			{Class: classV64}, {Kind: target.Use, Class: classV64}, {Kind: target.Use, Class: classV64},
+		},
+	},
+	{
+		Name: "SQSUB_v16i8", Asm: "sqsub $0.16b, $1.16b, $2.16b",
+		Operands: []target.Operand{
+			{Class: classV128}, {Kind: target.Use, Class: classV128}, {Kind: target.Use, Class: classV128},
+		},
+	},
+	{
+		Name: "SQSUB_v4i16", Asm: "sqsub $0.4h, $1.4h, $2.4h",
+		Operands: []target.Operand{
+			{Class: classV64}, {Kind: target.Use, Class: classV64}, {Kind: target.Use, Class: classV64},
+		},
+	},
+	{
+		Name: "SQSUB_v8i16", Asm: "sqsub $0.8h, $1.8h, $2.8h",
+		Operands: []target.Operand{
+			{Class: classV128}, {Kind: target.Use, Class: classV128}, {Kind: target.Use, Class: classV128},
+		},
+	},
+	{
+		Name: "SQSUB_v2i32", Asm: "sqsub $0.2s, $1.2s, $2.2s",
+		Operands: []target.Operand{
+			{Class: classV64}, {Kind: target.Use, Class: classV64}, {Kind: target.Use, Class: classV64},
+		},
+	},
+	{
+		Name: "SQSUB_v4i32", Asm: "sqsub $0.4s, $1.4s, $2.4s",
+		Operands: []target.Operand{
+			{Class: classV128}, {Kind: target.Use, Class: classV128}, {Kind: target.Use, Class: classV128},
+		},
+	},
+	{
+		Name: "SQSUB_v2i64", Asm: "sqsub $0.2d, $1.2d, $2.2d",
+		Operands: []target.Operand{
+			{Class: classV128}, {Kind: target.Use, Class: classV128}, {Kind: target.Use, Class: classV128},
+		},
+	},
+	{
+		Name: "UQSUB_v8i8", Asm: "uqsub $0.8b, $1.8b, $2.8b",
+		Operands: []target.Operand{
+			{Class: classV64}, {Kind: target.Use, Class: classV64}, {Kind: target.Use, Class: classV64},
+		},
+	},
+	{
+		Name: "UQSUB_v16i8", Asm: "uqsub $0.16b, $1.16b, $2.16b",
+		Operands: []target.Operand{
+			{Class: classV128}, {Kind: target.Use, Class: classV128}, {Kind: target.Use, Class: classV128},
+		},
+	},
+	{
+		Name: "UQSUB_v4i16", Asm: "uqsub $0.4h, $1.4h, $2.4h",
+		Operands: []target.Operand{
+			{Class: classV64}, {Kind: target.Use, Class: classV64}, {Kind: target.Use, Class: classV64},
+		},
+	},
+	{
+		Name: "UQSUB_v8i16", Asm: "uqsub $0.8h, $1.8h, $2.8h",
+		Operands: []target.Operand{
+			{Class: classV128}, {Kind: target.Use, Class: classV128}, {Kind: target.Use, Class: classV128},
+		},
+	},
+	{
+		Name: "UQSUB_v2i32", Asm: "uqsub $0.2s, $1.2s, $2.2s",
+		Operands: []target.Operand{
+			{Class: classV64}, {Kind: target.Use, Class: classV64}, {Kind: target.Use, Class: classV64},
+		},
+	},
+	{
+		Name: "UQSUB_v4i32", Asm: "uqsub $0.4s, $1.4s, $2.4s",
+		Operands: []target.Operand{
+			{Class: classV128}, {Kind: target.Use, Class: classV128}, {Kind: target.Use, Class: classV128},
+		},
+	},
+	{
+		Name: "UQSUB_v2i64", Asm: "uqsub $0.2d, $1.2d, $2.2d",
+		Operands: []target.Operand{
+			{Class: classV128}, {Kind: target.Use, Class: classV128}, {Kind: target.Use, Class: classV128},
+		},
+	},
+	{
+		Name: "SMIN_v8i8", Asm: "smin $0.8b, $1.8b, $2.8b",
+		Operands: []target.Operand{
+			{Class: classV64}, {Kind: target.Use, Class: classV64}, {Kind: target.Use, Class: classV64},
+		},
+		Commutes: [2]uint8{1, 2},
+	},
+	{
+		Name: "SMIN_v16i8", Asm: "smin $0.16b, $1.16b, $2.16b",
+		Operands: []target.Operand{
+			{Class: classV128}, {Kind: target.Use, Class: classV128}, {Kind: target.Use, Class: classV128},
+		},
+		Commutes: [2]uint8{1, 2},
+	},
+	{
+		Name: "SMIN_v4i16", Asm: "smin $0.4h, $1.4h, $2.4h",
+		Operands: []target.Operand{
+			{Class: classV64}, {Kind: target.Use, Class: classV64}, {Kind: target.Use, Class: classV64},
+		},
+		Commutes: [2]uint8{1, 2},
+	},
+	{
+		Name: "SMIN_v8i16", Asm: "smin $0.8h, $1.8h, $2.8h",
+		Operands: []target.Operand{
+			{Class: classV128}, {Kind: target.Use, Class: classV128}, {Kind: target.Use, Class: classV128},
+		},
+		Commutes: [2]uint8{1, 2},
+	},
+	{
+		Name: "SMIN_v2i32", Asm: "smin $0.2s, $1.2s, $2.2s",
+		Operands: []target.Operand{
+			{Class: classV64}, {Kind: target.Use, Class: classV64}, {Kind: target.Use, Class: classV64},
+		},
+		Commutes: [2]uint8{1, 2},
+	},
+	{
+		Name: "SMIN_v4i32", Asm: "smin $0.4s, $1.4s, $2.4s",
+		Operands: []target.Operand{
+			{Class: classV128}, {Kind: target.Use, Class: classV128}, {Kind: target.Use, Class: classV128},
+		},
+		Commutes: [2]uint8{1, 2},
+	},
+	{
+		Name: "SMAX_v8i8", Asm: "smax $0.8b, $1.8b, $2.8b",
+		Operands: []target.Operand{
+			{Class: classV64}, {Kind: target.Use, Class: classV64}, {Kind: target.Use, Class: classV64},
+		},
+		Commutes: [2]uint8{1, 2},
+	},
+	{
+		Name: "SMAX_v16i8", Asm: "smax $0.16b, $1.16b, $2.16b",
+		Operands: []target.Operand{
+			{Class: classV128}, {Kind: target.Use, Class: classV128}, {Kind: target.Use, Class: classV128},
+		},
+		Commutes: [2]uint8{1, 2},
+	},
+	{
+		Name: "SMAX_v4i16", Asm: "smax $0.4h, $1.4h, $2.4h",
+		Operands: []target.Operand{
+			{Class: classV64}, {Kind: target.Use, Class: classV64}, {Kind: target.Use, Class: classV64},
+		},
+		Commutes: [2]uint8{1, 2},
+	},
+	{
+		Name: "SMAX_v8i16", Asm: "smax $0.8h, $1.8h, $2.8h",
+		Operands: []target.Operand{
+			{Class: classV128}, {Kind: target.Use, Class: classV128}, {Kind: target.Use, Class: classV128},
+		},
+		Commutes: [2]uint8{1, 2},
+	},
+	{
+		Name: "SMAX_v2i32", Asm: "smax $0.2s, $1.2s, $2.2s",
+		Operands: []target.Operand{
+			{Class: classV64}, {Kind: target.Use, Class: classV64}, {Kind: target.Use, Class: classV64},
+		},
+		Commutes: [2]uint8{1, 2},
+	},
+	{
+		Name: "SMAX_v4i32", Asm: "smax $0.4s, $1.4s, $2.4s",
+		Operands: []target.Operand{
+			{Class: classV128}, {Kind: target.Use, Class: classV128}, {Kind: target.Use, Class: classV128},
+		},
+		Commutes: [2]uint8{1, 2},
+	},
+	{
+		Name: "UMIN_v8i8", Asm: "umin $0.8b, $1.8b, $2.8b",
+		Operands: []target.Operand{
+			{Class: classV64}, {Kind: target.Use, Class: classV64}, {Kind: target.Use, Class: classV64},
+		},
+		Commutes: [2]uint8{1, 2},
+	},
+	{
+		Name: "UMIN_v16i8", Asm: "umin $0.16b, $1.16b, $2.16b",
+		Operands: []target.Operand{
+			{Class: classV128}, {Kind: target.Use, Class: classV128}, {Kind: target.Use, Class: classV128},
+		},
+		Commutes: [2]uint8{1, 2},
+	},
+	{
+		Name: "UMIN_v4i16", Asm: "umin $0.4h, $1.4h, $2.4h",
+		Operands: []target.Operand{
+			{Class: classV64}, {Kind: target.Use, Class: classV64}, {Kind: target.Use, Class: classV64},
+		},
+		Commutes: [2]uint8{1, 2},
+	},
+	{
+		Name: "UMIN_v8i16", Asm: "umin $0.8h, $1.8h, $2.8h",
+		Operands: []target.Operand{
+			{Class: classV128}, {Kind: target.Use, Class: classV128}, {Kind: target.Use, Class: classV128},
+		},
+		Commutes: [2]uint8{1, 2},
+	},
+	{
+		Name: "UMIN_v2i32", Asm: "umin $0.2s, $1.2s, $2.2s",
+		Operands: []target.Operand{
+			{Class: classV64}, {Kind: target.Use, Class: classV64}, {Kind: target.Use, Class: classV64},
+		},
+		Commutes: [2]uint8{1, 2},
+	},
+	{
+		Name: "UMIN_v4i32", Asm: "umin $0.4s, $1.4s, $2.4s",
+		Operands: []target.Operand{
+			{Class: classV128}, {Kind: target.Use, Class: classV128}, {Kind: target.Use, Class: classV128},
+		},
+		Commutes: [2]uint8{1, 2},
+	},
+	{
+		Name: "UMAX_v8i8", Asm: "umax $0.8b, $1.8b, $2.8b",
+		Operands: []target.Operand{
+			{Class: classV64}, {Kind: target.Use, Class: classV64}, {Kind: target.Use, Class: classV64},
+		},
+		Commutes: [2]uint8{1, 2},
+	},
+	{
+		Name: "UMAX_v16i8", Asm: "umax $0.16b, $1.16b, $2.16b",
+		Operands: []target.Operand{
+			{Class: classV128}, {Kind: target.Use, Class: classV128}, {Kind: target.Use, Class: classV128},
+		},
+		Commutes: [2]uint8{1, 2},
+	},
+	{
+		Name: "UMAX_v4i16", Asm: "umax $0.4h, $1.4h, $2.4h",
+		Operands: []target.Operand{
+			{Class: classV64}, {Kind: target.Use, Class: classV64}, {Kind: target.Use, Class: classV64},
+		},
+		Commutes: [2]uint8{1, 2},
+	},
+	{
+		Name: "UMAX_v8i16", Asm: "umax $0.8h, $1.8h, $2.8h",
+		Operands: []target.Operand{
+			{Class: classV128}, {Kind: target.Use, Class: classV128}, {Kind: target.Use, Class: classV128},
+		},
+		Commutes: [2]uint8{1, 2},
+	},
+	{
+		Name: "UMAX_v2i32", Asm: "umax $0.2s, $1.2s, $2.2s",
+		Operands: []target.Operand{
+			{Class: classV64}, {Kind: target.Use, Class: classV64}, {Kind: target.Use, Class: classV64},
+		},
+		Commutes: [2]uint8{1, 2},
+	},
+	{
+		Name: "UMAX_v4i32", Asm: "umax $0.4s, $1.4s, $2.4s",
+		Operands: []target.Operand{
+			{Class: classV128}, {Kind: target.Use, Class: classV128}, {Kind: target.Use, Class: classV128},
+		},
+		Commutes: [2]uint8{1, 2},
+	},
+	{
+		Name: "SABD_v8i8", Asm: "sabd $0.8b, $1.8b, $2.8b",
+		Operands: []target.Operand{
+			{Class: classV64}, {Kind: target.Use, Class: classV64}, {Kind: target.Use, Class: classV64},
+		},
+		Commutes: [2]uint8{1, 2},
+	},
+	{
+		Name: "SABD_v16i8", Asm: "sabd $0.16b, $1.16b, $2.16b",
+		Operands: []target.Operand{
+			{Class: classV128}, {Kind: target.Use, Class: classV128}, {Kind: target.Use, Class: classV128},
+		},
+		Commutes: [2]uint8{1, 2},
+	},
+	{
+		Name: "SABD_v4i16", Asm: "sabd $0.4h, $1.4h, $2.4h",
+		Operands: []target.Operand{
+			{Class: classV64}, {Kind: target.Use, Class: classV64}, {Kind: target.Use, Class: classV64},
+		},
+		Commutes: [2]uint8{1, 2},
+	},
+	{
+		Name: "SABD_v8i16", Asm: "sabd $0.8h, $1.8h, $2.8h",
+		Operands: []target.Operand{
+			{Class: classV128}, {Kind: target.Use, Class: classV128}, {Kind: target.Use, Class: classV128},
+		},
+		Commutes: [2]uint8{1, 2},
+	},
+	{
+		Name: "SABD_v2i32", Asm: "sabd $0.2s, $1.2s, $2.2s",
+		Operands: []target.Operand{
+			{Class: classV64}, {Kind: target.Use, Class: classV64}, {Kind: target.Use, Class: classV64},
+		},
+		Commutes: [2]uint8{1, 2},
+	},
+	{
+		Name: "SABD_v4i32", Asm: "sabd $0.4s, $1.4s, $2.4s",
+		Operands: []target.Operand{
+			{Class: classV128}, {Kind: target.Use, Class: classV128}, {Kind: target.Use, Class: classV128},
+		},
+		Commutes: [2]uint8{1, 2},
+	},
+	{
+		Name: "SABA_v8i8", Asm: "saba $0.8b, $1.8b, $2.8b",
+		Operands: []target.Operand{
+			{Class: classV64}, {Kind: target.Use, Class: classV64}, {Kind: target.Use, Class: classV64},
+			{Kind: target.Use, Class: classV64, Tied: true},
+		},
+		Commutes: [2]uint8{1, 2},
+	},
+	{
+		Name: "SABA_v16i8", Asm: "saba $0.16b, $1.16b, $2.16b",
+		Operands: []target.Operand{
+			{Class: classV128}, {Kind: target.Use, Class: classV128}, {Kind: target.Use, Class: classV128},
+			{Kind: target.Use, Class: classV128, Tied: true},
+		},
+		Commutes: [2]uint8{1, 2},
+	},
+	{
+		Name: "SABA_v4i16", Asm: "saba $0.4h, $1.4h, $2.4h",
+		Operands: []target.Operand{
+			{Class: classV64}, {Kind: target.Use, Class: classV64}, {Kind: target.Use, Class: classV64},
+			{Kind: target.Use, Class: classV64, Tied: true},
+		},
+		Commutes: [2]uint8{1, 2},
+	},
+	{
+		Name: "SABA_v8i16", Asm: "saba $0.8h, $1.8h, $2.8h",
+		Operands: []target.Operand{
+			{Class: classV128}, {Kind: target.Use, Class: classV128}, {Kind: target.Use, Class: classV128},
+			{Kind: target.Use, Class: classV128, Tied: true},
+		},
+		Commutes: [2]uint8{1, 2},
+	},
+	{
+		Name: "SABA_v2i32", Asm: "saba $0.2s, $1.2s, $2.2s",
+		Operands: []target.Operand{
+			{Class: classV64}, {Kind: target.Use, Class: classV64}, {Kind: target.Use, Class: classV64},
+			{Kind: target.Use, Class: classV64, Tied: true},
+		},
+		Commutes: [2]uint8{1, 2},
+	},
+	{
+		Name: "SABA_v4i32", Asm: "saba $0.4s, $1.4s, $2.4s",
+		Operands: []target.Operand{
+			{Class: classV128}, {Kind: target.Use, Class: classV128}, {Kind: target.Use, Class: classV128},
+			{Kind: target.Use, Class: classV128, Tied: true},
+		},
+		Commutes: [2]uint8{1, 2},
+	},
+	{
+		Name: "SHADD_v8i8", Asm: "shadd $0.8b, $1.8b, $2.8b",
+		Operands: []target.Operand{
+			{Class: classV64}, {Kind: target.Use, Class: classV64}, {Kind: target.Use, Class: classV64},
+		},
+		Commutes: [2]uint8{1, 2},
+	},
+	{
+		Name: "SHADD_v16i8", Asm: "shadd $0.16b, $1.16b, $2.16b",
+		Operands: []target.Operand{
+			{Class: classV128}, {Kind: target.Use, Class: classV128}, {Kind: target.Use, Class: classV128},
+		},
+		Commutes: [2]uint8{1, 2},
+	},
+	{
+		Name: "SHADD_v4i16", Asm: "shadd $0.4h, $1.4h, $2.4h",
+		Operands: []target.Operand{
+			{Class: classV64}, {Kind: target.Use, Class: classV64}, {Kind: target.Use, Class: classV64},
+		},
+		Commutes: [2]uint8{1, 2},
+	},
+	{
+		Name: "SHADD_v8i16", Asm: "shadd $0.8h, $1.8h, $2.8h",
+		Operands: []target.Operand{
+			{Class: classV128}, {Kind: target.Use, Class: classV128}, {Kind: target.Use, Class: classV128},
+		},
+		Commutes: [2]uint8{1, 2},
+	},
+	{
+		Name: "SHADD_v2i32", Asm: "shadd $0.2s, $1.2s, $2.2s",
+		Operands: []target.Operand{
+			{Class: classV64}, {Kind: target.Use, Class: classV64}, {Kind: target.Use, Class: classV64},
+		},
+		Commutes: [2]uint8{1, 2},
+	},
+	{
+		Name: "SHADD_v4i32", Asm: "shadd $0.4s, $1.4s, $2.4s",
+		Operands: []target.Operand{
+			{Class: classV128}, {Kind: target.Use, Class: classV128}, {Kind: target.Use, Class: classV128},
+		},
+		Commutes: [2]uint8{1, 2},
+	},
+	{
+		Name: "SRHADD_v8i8", Asm: "srhadd $0.8b, $1.8b, $2.8b",
+		Operands: []target.Operand{
+			{Class: classV64}, {Kind: target.Use, Class: classV64}, {Kind: target.Use, Class: classV64},
+		},
+		Commutes: [2]uint8{1, 2},
+	},
+	{
+		Name: "SRHADD_v16i8", Asm: "srhadd $0.16b, $1.16b, $2.16b",
+		Operands: []target.Operand{
+			{Class: classV128}, {Kind: target.Use, Class: classV128}, {Kind: target.Use, Class: classV128},
+		},
+		Commutes: [2]uint8{1, 2},
+	},
+	{
+		Name: "SRHADD_v4i16", Asm: "srhadd $0.4h, $1.4h, $2.4h",
+		Operands: []target.Operand{
+			{Class: classV64}, {Kind: target.Use, Class: classV64}, {Kind: target.Use, Class: classV64},
+		},
+		Commutes: [2]uint8{1, 2},
+	},
+	{
+		Name: "SRHADD_v8i16", Asm: "srhadd $0.8h, $1.8h, $2.8h",
+		Operands: []target.Operand{
+			{Class: classV128}, {Kind: target.Use, Class: classV128}, {Kind: target.Use, Class: classV128},
+		},
+		Commutes: [2]uint8{1, 2},
+	},
+	{
+		Name: "SRHADD_v2i32", Asm: "srhadd $0.2s, $1.2s, $2.2s",
+		Operands: []target.Operand{
+			{Class: classV64}, {Kind: target.Use, Class: classV64}, {Kind: target.Use, Class: classV64},
+		},
+		Commutes: [2]uint8{1, 2},
+	},
+	{
+		Name: "SRHADD_v4i32", Asm: "srhadd $0.4s, $1.4s, $2.4s",
+		Operands: []target.Operand{
+			{Class: classV128}, {Kind: target.Use, Class: classV128}, {Kind: target.Use, Class: classV128},
+		},
+		Commutes: [2]uint8{1, 2},
+	},
+	{
+		Name: "UABD_v8i8", Asm: "uabd $0.8b, $1.8b, $2.8b",
+		Operands: []target.Operand{
+			{Class: classV64}, {Kind: target.Use, Class: classV64}, {Kind: target.Use, Class: classV64},
+		},
+		Commutes: [2]uint8{1, 2},
+	},
+	{
+		Name: "UABD_v16i8", Asm: "uabd $0.16b, $1.16b, $2.16b",
+		Operands: []target.Operand{
+			{Class: classV128}, {Kind: target.Use, Class: classV128}, {Kind: target.Use, Class: classV128},
+		},
+		Commutes: [2]uint8{1, 2},
+	},
+	{
+		Name: "UABD_v4i16", Asm: "uabd $0.4h, $1.4h, $2.4h",
+		Operands: []target.Operand{
+			{Class: classV64}, {Kind: target.Use, Class: classV64}, {Kind: target.Use, Class: classV64},
+		},
+		Commutes: [2]uint8{1, 2},
+	},
+	{
+		Name: "UABD_v8i16", Asm: "uabd $0.8h, $1.8h, $2.8h",
+		Operands: []target.Operand{
+			{Class: classV128}, {Kind: target.Use, Class: classV128}, {Kind: target.Use, Class: classV128},
+		},
+		Commutes: [2]uint8{1, 2},
+	},
+	{
+		Name: "UABD_v2i32", Asm: "uabd $0.2s, $1.2s, $2.2s",
+		Operands: []target.Operand{
+			{Class: classV64}, {Kind: target.Use, Class: classV64}, {Kind: target.Use, Class: classV64},
+		},
+		Commutes: [2]uint8{1, 2},
+	},
+	{
+		Name: "UABD_v4i32", Asm: "uabd $0.4s, $1.4s, $2.4s",
+		Operands: []target.Operand{
+			{Class: classV128}, {Kind: target.Use, Class: classV128}, {Kind: target.Use, Class: classV128},
+		},
+		Commutes: [2]uint8{1, 2},
+	},
+	{
+		Name: "UABA_v8i8", Asm: "uaba $0.8b, $1.8b, $2.8b",
+		Operands: []target.Operand{
+			{Class: classV64}, {Kind: target.Use, Class: classV64}, {Kind: target.Use, Class: classV64},
+			{Kind: target.Use, Class: classV64, Tied: true},
+		},
+		Commutes: [2]uint8{1, 2},
+	},
+	{
+		Name: "UABA_v16i8", Asm: "uaba $0.16b, $1.16b, $2.16b",
+		Operands: []target.Operand{
+			{Class: classV128}, {Kind: target.Use, Class: classV128}, {Kind: target.Use, Class: classV128},
+			{Kind: target.Use, Class: classV128, Tied: true},
+		},
+		Commutes: [2]uint8{1, 2},
+	},
+	{
+		Name: "UABA_v4i16", Asm: "uaba $0.4h, $1.4h, $2.4h",
+		Operands: []target.Operand{
+			{Class: classV64}, {Kind: target.Use, Class: classV64}, {Kind: target.Use, Class: classV64},
+			{Kind: target.Use, Class: classV64, Tied: true},
+		},
+		Commutes: [2]uint8{1, 2},
+	},
+	{
+		Name: "UABA_v8i16", Asm: "uaba $0.8h, $1.8h, $2.8h",
+		Operands: []target.Operand{
+			{Class: classV128}, {Kind: target.Use, Class: classV128}, {Kind: target.Use, Class: classV128},
+			{Kind: target.Use, Class: classV128, Tied: true},
+		},
+		Commutes: [2]uint8{1, 2},
+	},
+	{
+		Name: "UABA_v2i32", Asm: "uaba $0.2s, $1.2s, $2.2s",
+		Operands: []target.Operand{
+			{Class: classV64}, {Kind: target.Use, Class: classV64}, {Kind: target.Use, Class: classV64},
+			{Kind: target.Use, Class: classV64, Tied: true},
+		},
+		Commutes: [2]uint8{1, 2},
+	},
+	{
+		Name: "UABA_v4i32", Asm: "uaba $0.4s, $1.4s, $2.4s",
+		Operands: []target.Operand{
+			{Class: classV128}, {Kind: target.Use, Class: classV128}, {Kind: target.Use, Class: classV128},
+			{Kind: target.Use, Class: classV128, Tied: true},
+		},
+		Commutes: [2]uint8{1, 2},
+	},
+	{
+		Name: "UHADD_v8i8", Asm: "uhadd $0.8b, $1.8b, $2.8b",
+		Operands: []target.Operand{
+			{Class: classV64}, {Kind: target.Use, Class: classV64}, {Kind: target.Use, Class: classV64},
+		},
+		Commutes: [2]uint8{1, 2},
+	},
+	{
+		Name: "UHADD_v16i8", Asm: "uhadd $0.16b, $1.16b, $2.16b",
+		Operands: []target.Operand{
+			{Class: classV128}, {Kind: target.Use, Class: classV128}, {Kind: target.Use, Class: classV128},
+		},
+		Commutes: [2]uint8{1, 2},
+	},
+	{
+		Name: "UHADD_v4i16", Asm: "uhadd $0.4h, $1.4h, $2.4h",
+		Operands: []target.Operand{
+			{Class: classV64}, {Kind: target.Use, Class: classV64}, {Kind: target.Use, Class: classV64},
+		},
+		Commutes: [2]uint8{1, 2},
+	},
+	{
+		Name: "UHADD_v8i16", Asm: "uhadd $0.8h, $1.8h, $2.8h",
+		Operands: []target.Operand{
+			{Class: classV128}, {Kind: target.Use, Class: classV128}, {Kind: target.Use, Class: classV128},
+		},
+		Commutes: [2]uint8{1, 2},
+	},
+	{
+		Name: "UHADD_v2i32", Asm: "uhadd $0.2s, $1.2s, $2.2s",
+		Operands: []target.Operand{
+			{Class: classV64}, {Kind: target.Use, Class: classV64}, {Kind: target.Use, Class: classV64},
+		},
+		Commutes: [2]uint8{1, 2},
+	},
+	{
+		Name: "UHADD_v4i32", Asm: "uhadd $0.4s, $1.4s, $2.4s",
+		Operands: []target.Operand{
+			{Class: classV128}, {Kind: target.Use, Class: classV128}, {Kind: target.Use, Class: classV128},
+		},
+		Commutes: [2]uint8{1, 2},
+	},
+	{
+		Name: "URHADD_v8i8", Asm: "urhadd $0.8b, $1.8b, $2.8b",
+		Operands: []target.Operand{
+			{Class: classV64}, {Kind: target.Use, Class: classV64}, {Kind: target.Use, Class: classV64},
+		},
+		Commutes: [2]uint8{1, 2},
+	},
+	{
+		Name: "URHADD_v16i8", Asm: "urhadd $0.16b, $1.16b, $2.16b",
+		Operands: []target.Operand{
+			{Class: classV128}, {Kind: target.Use, Class: classV128}, {Kind: target.Use, Class: classV128},
+		},
+		Commutes: [2]uint8{1, 2},
+	},
+	{
+		Name: "URHADD_v4i16", Asm: "urhadd $0.4h, $1.4h, $2.4h",
+		Operands: []target.Operand{
+			{Class: classV64}, {Kind: target.Use, Class: classV64}, {Kind: target.Use, Class: classV64},
+		},
+		Commutes: [2]uint8{1, 2},
+	},
+	{
+		Name: "URHADD_v8i16", Asm: "urhadd $0.8h, $1.8h, $2.8h",
+		Operands: []target.Operand{
+			{Class: classV128}, {Kind: target.Use, Class: classV128}, {Kind: target.Use, Class: classV128},
+		},
+		Commutes: [2]uint8{1, 2},
+	},
+	{
+		Name: "URHADD_v2i32", Asm: "urhadd $0.2s, $1.2s, $2.2s",
+		Operands: []target.Operand{
+			{Class: classV64}, {Kind: target.Use, Class: classV64}, {Kind: target.Use, Class: classV64},
+		},
+		Commutes: [2]uint8{1, 2},
+	},
+	{
+		Name: "URHADD_v4i32", Asm: "urhadd $0.4s, $1.4s, $2.4s",
+		Operands: []target.Operand{
+			{Class: classV128}, {Kind: target.Use, Class: classV128}, {Kind: target.Use, Class: classV128},
+		},
+		Commutes: [2]uint8{1, 2},
+	},
+	{
+		Name: "AND_v8i8", Asm: "and $0.8b, $1.8b, $2.8b",
+		Operands: []target.Operand{
+			{Class: classV64}, {Kind: target.Use, Class: classV64}, {Kind: target.Use, Class: classV64},
+		},
+		Commutes: [2]uint8{1, 2},
+	},
+	{
+		Name: "AND_v16i8", Asm: "and $0.16b, $1.16b, $2.16b",
+		Operands: []target.Operand{
+			{Class: classV128}, {Kind: target.Use, Class: classV128}, {Kind: target.Use, Class: classV128},
+		},
+		Commutes: [2]uint8{1, 2},
+	},
+	{
+		Name: "AND_v4i16", Asm: "and $0.8b, $1.8b, $2.8b",
+		Operands: []target.Operand{
+			{Class: classV64}, {Kind: target.Use, Class: classV64}, {Kind: target.Use, Class: classV64},
+		},
+		Commutes: [2]uint8{1, 2},
+	},
+	{
+		Name: "AND_v8i16", Asm: "and $0.16b, $1.16b, $2.16b",
+		Operands: []target.Operand{
+			{Class: classV128}, {Kind: target.Use, Class: classV128}, {Kind: target.Use, Class: classV128},
+		},
+		Commutes: [2]uint8{1, 2},
+	},
+	{
+		Name: "AND_v2i32", Asm: "and $0.8b, $1.8b, $2.8b",
+		Operands: []target.Operand{
+			{Class: classV64}, {Kind: target.Use, Class: classV64}, {Kind: target.Use, Class: classV64},
+		},
+		Commutes: [2]uint8{1, 2},
+	},
+	{
+		Name: "AND_v4i32", Asm: "and $0.16b, $1.16b, $2.16b",
+		Operands: []target.Operand{
+			{Class: classV128}, {Kind: target.Use, Class: classV128}, {Kind: target.Use, Class: classV128},
+		},
+		Commutes: [2]uint8{1, 2},
+	},
+	{
+		Name: "AND_v2i64", Asm: "and $0.16b, $1.16b, $2.16b",
+		Operands: []target.Operand{
+			{Class: classV128}, {Kind: target.Use, Class: classV128}, {Kind: target.Use, Class: classV128},
+		},
+		Commutes: [2]uint8{1, 2},
+	},
+	{
+		Name: "ORR_v8i8", Asm: "orr $0.8b, $1.8b, $2.8b",
+		Operands: []target.Operand{
+			{Class: classV64}, {Kind: target.Use, Class: classV64}, {Kind: target.Use, Class: classV64},
+		},
+		Commutes: [2]uint8{1, 2},
+	},
+	{
+		Name: "ORR_v16i8", Asm: "orr $0.16b, $1.16b, $2.16b",
+		Operands: []target.Operand{
+			{Class: classV128}, {Kind: target.Use, Class: classV128}, {Kind: target.Use, Class: classV128},
+		},
+		Commutes: [2]uint8{1, 2},
+	},
+	{
+		Name: "ORR_v4i16", Asm: "orr $0.8b, $1.8b, $2.8b",
+		Operands: []target.Operand{
+			{Class: classV64}, {Kind: target.Use, Class: classV64}, {Kind: target.Use, Class: classV64},
+		},
+		Commutes: [2]uint8{1, 2},
+	},
+	{
+		Name: "ORR_v8i16", Asm: "orr $0.16b, $1.16b, $2.16b",
+		Operands: []target.Operand{
+			{Class: classV128}, {Kind: target.Use, Class: classV128}, {Kind: target.Use, Class: classV128},
+		},
+		Commutes: [2]uint8{1, 2},
+	},
+	{
+		Name: "ORR_v2i32", Asm: "orr $0.8b, $1.8b, $2.8b",
+		Operands: []target.Operand{
+			{Class: classV64}, {Kind: target.Use, Class: classV64}, {Kind: target.Use, Class: classV64},
+		},
+		Commutes: [2]uint8{1, 2},
+	},
+	{
+		Name: "ORR_v4i32", Asm: "orr $0.16b, $1.16b, $2.16b",
+		Operands: []target.Operand{
+			{Class: classV128}, {Kind: target.Use, Class: classV128}, {Kind: target.Use, Class: classV128},
+		},
+		Commutes: [2]uint8{1, 2},
+	},
+	{
+		Name: "ORR_v2i64", Asm: "orr $0.16b, $1.16b, $2.16b",
+		Operands: []target.Operand{
+			{Class: classV128}, {Kind: target.Use, Class: classV128}, {Kind: target.Use, Class: classV128},
+		},
+		Commutes: [2]uint8{1, 2},
+	},
+	{
+		Name: "EOR_v8i8", Asm: "eor $0.8b, $1.8b, $2.8b",
+		Operands: []target.Operand{
+			{Class: classV64}, {Kind: target.Use, Class: classV64}, {Kind: target.Use, Class: classV64},
+		},
+		Commutes: [2]uint8{1, 2},
+	},
+	{
+		Name: "EOR_v16i8", Asm: "eor $0.16b, $1.16b, $2.16b",
+		Operands: []target.Operand{
+			{Class: classV128}, {Kind: target.Use, Class: classV128}, {Kind: target.Use, Class: classV128},
+		},
+		Commutes: [2]uint8{1, 2},
+	},
+	{
+		Name: "EOR_v4i16", Asm: "eor $0.8b, $1.8b, $2.8b",
+		Operands: []target.Operand{
+			{Class: classV64}, {Kind: target.Use, Class: classV64}, {Kind: target.Use, Class: classV64},
+		},
+		Commutes: [2]uint8{1, 2},
+	},
+	{
+		Name: "EOR_v8i16", Asm: "eor $0.16b, $1.16b, $2.16b",
+		Operands: []target.Operand{
+			{Class: classV128}, {Kind: target.Use, Class: classV128}, {Kind: target.Use, Class: classV128},
+		},
+		Commutes: [2]uint8{1, 2},
+	},
+	{
+		Name: "EOR_v2i32", Asm: "eor $0.8b, $1.8b, $2.8b",
+		Operands: []target.Operand{
+			{Class: classV64}, {Kind: target.Use, Class: classV64}, {Kind: target.Use, Class: classV64},
+		},
+		Commutes: [2]uint8{1, 2},
+	},
+	{
+		Name: "EOR_v4i32", Asm: "eor $0.16b, $1.16b, $2.16b",
+		Operands: []target.Operand{
+			{Class: classV128}, {Kind: target.Use, Class: classV128}, {Kind: target.Use, Class: classV128},
+		},
+		Commutes: [2]uint8{1, 2},
+	},
+	{
+		Name: "EOR_v2i64", Asm: "eor $0.16b, $1.16b, $2.16b",
+		Operands: []target.Operand{
+			{Class: classV128}, {Kind: target.Use, Class: classV128}, {Kind: target.Use, Class: classV128},
+		},
+		Commutes: [2]uint8{1, 2},
+	},
+	{
+		Name: "BIC_v8i8", Asm: "bic $0.8b, $1.8b, $2.8b",
+		Operands: []target.Operand{
+			{Class: classV64}, {Kind: target.Use, Class: classV64}, {Kind: target.Use, Class: classV64},
+		},
+	},
+	{
+		Name: "BIC_v16i8", Asm: "bic $0.16b, $1.16b, $2.16b",
+		Operands: []target.Operand{
+			{Class: classV128}, {Kind: target.Use, Class: classV128}, {Kind: target.Use, Class: classV128},
+		},
+	},
+	{
+		Name: "BIC_v4i16", Asm: "bic $0.8b, $1.8b, $2.8b",
+		Operands: []target.Operand{
+			{Class: classV64}, {Kind: target.Use, Class: classV64}, {Kind: target.Use, Class: classV64},
+		},
+	},
+	{
+		Name: "BIC_v8i16", Asm: "bic $0.16b, $1.16b, $2.16b",
+		Operands: []target.Operand{
+			{Class: classV128}, {Kind: target.Use, Class: classV128}, {Kind: target.Use, Class: classV128},
+		},
+	},
+	{
+		Name: "BIC_v2i32", Asm: "bic $0.8b, $1.8b, $2.8b",
+		Operands: []target.Operand{
+			{Class: classV64}, {Kind: target.Use, Class: classV64}, {Kind: target.Use, Class: classV64},
+		},
+	},
+	{
+		Name: "BIC_v4i32", Asm: "bic $0.16b, $1.16b, $2.16b",
+		Operands: []target.Operand{
+			{Class: classV128}, {Kind: target.Use, Class: classV128}, {Kind: target.Use, Class: classV128},
+		},
+	},
+	{
+		Name: "BIC_v2i64", Asm: "bic $0.16b, $1.16b, $2.16b",
+		Operands: []target.Operand{
+			{Class: classV128}, {Kind: target.Use, Class: classV128}, {Kind: target.Use, Class: classV128},
+		},
+	},
+	{
+		Name: "ORN_v8i8", Asm: "orn $0.8b, $1.8b, $2.8b",
+		Operands: []target.Operand{
+			{Class: classV64}, {Kind: target.Use, Class: classV64}, {Kind: target.Use, Class: classV64},
+		},
+	},
+	{
+		Name: "ORN_v16i8", Asm: "orn $0.16b, $1.16b, $2.16b",
+		Operands: []target.Operand{
+			{Class: classV128}, {Kind: target.Use, Class: classV128}, {Kind: target.Use, Class: classV128},
+		},
+	},
+	{
+		Name: "ORN_v4i16", Asm: "orn $0.8b, $1.8b, $2.8b",
+		Operands: []target.Operand{
+			{Class: classV64}, {Kind: target.Use, Class: classV64}, {Kind: target.Use, Class: classV64},
+		},
+	},
+	{
+		Name: "ORN_v8i16", Asm: "orn $0.16b, $1.16b, $2.16b",
+		Operands: []target.Operand{
+			{Class: classV128}, {Kind: target.Use, Class: classV128}, {Kind: target.Use, Class: classV128},
+		},
+	},
+	{
+		Name: "ORN_v2i32", Asm: "orn $0.8b, $1.8b, $2.8b",
+		Operands: []target.Operand{
+			{Class: classV64}, {Kind: target.Use, Class: classV64}, {Kind: target.Use, Class: classV64},
+		},
+	},
+	{
+		Name: "ORN_v4i32", Asm: "orn $0.16b, $1.16b, $2.16b",
+		Operands: []target.Operand{
+			{Class: classV128}, {Kind: target.Use, Class: classV128}, {Kind: target.Use, Class: classV128},
+		},
+	},
+	{
+		Name: "ORN_v2i64", Asm: "orn $0.16b, $1.16b, $2.16b",
+		Operands: []target.Operand{
+			{Class: classV128}, {Kind: target.Use, Class: classV128}, {Kind: target.Use, Class: classV128},
+		},
+	},
+	{
+		Name: "MVN_v8i8", Asm: "mvn $0.8b, $1.8b",
+		Operands: []target.Operand{{Class: classV64}, {Kind: target.Use, Class: classV64}},
+	},
+	{
+		Name: "MVN_v16i8", Asm: "mvn $0.16b, $1.16b",
+		Operands: []target.Operand{{Class: classV128}, {Kind: target.Use, Class: classV128}},
+	},
+	{
+		Name: "MVN_v4i16", Asm: "mvn $0.8b, $1.8b",
+		Operands: []target.Operand{{Class: classV64}, {Kind: target.Use, Class: classV64}},
+	},
+	{
+		Name: "MVN_v8i16", Asm: "mvn $0.16b, $1.16b",
+		Operands: []target.Operand{{Class: classV128}, {Kind: target.Use, Class: classV128}},
+	},
+	{
+		Name: "MVN_v2i32", Asm: "mvn $0.8b, $1.8b",
+		Operands: []target.Operand{{Class: classV64}, {Kind: target.Use, Class: classV64}},
+	},
+	{
+		Name: "MVN_v4i32", Asm: "mvn $0.16b, $1.16b",
+		Operands: []target.Operand{{Class: classV128}, {Kind: target.Use, Class: classV128}},
+	},
+	{
+		Name: "MVN_v2i64", Asm: "mvn $0.16b, $1.16b",
+		Operands: []target.Operand{{Class: classV128}, {Kind: target.Use, Class: classV128}},
+	},
+	{
+		Name: "CLZ_v8i8", Asm: "clz $0.8b, $1.8b",
+		Operands: []target.Operand{{Class: classV64}, {Kind: target.Use, Class: classV64}},
+	},
+	{
+		Name: "CLZ_v16i8", Asm: "clz $0.16b, $1.16b",
+		Operands: []target.Operand{{Class: classV128}, {Kind: target.Use, Class: classV128}},
+	},
+	{
+		Name: "CLZ_v4i16", Asm: "clz $0.4h, $1.4h",
+		Operands: []target.Operand{{Class: classV64}, {Kind: target.Use, Class: classV64}},
+	},
+	{
+		Name: "CLZ_v8i16", Asm: "clz $0.8h, $1.8h",
+		Operands: []target.Operand{{Class: classV128}, {Kind: target.Use, Class: classV128}},
+	},
+	{
+		Name: "CLZ_v2i32", Asm: "clz $0.2s, $1.2s",
+		Operands: []target.Operand{{Class: classV64}, {Kind: target.Use, Class: classV64}},
+	},
+	{
+		Name: "CLZ_v4i32", Asm: "clz $0.4s, $1.4s",
+		Operands: []target.Operand{{Class: classV128}, {Kind: target.Use, Class: classV128}},
+	},
+	{
+		Name: "CNT_v8i8", Asm: "cnt $0.8b, $1.8b",
+		Operands: []target.Operand{{Class: classV64}, {Kind: target.Use, Class: classV64}},
+	},
+	{
+		Name: "CNT_v16i8", Asm: "cnt $0.16b, $1.16b",
+		Operands: []target.Operand{{Class: classV128}, {Kind: target.Use, Class: classV128}},
+	},
+	{
+		Name: "RBIT_v8i8", Asm: "rbit $0.8b, $1.8b",
+		Operands: []target.Operand{{Class: classV64}, {Kind: target.Use, Class: classV64}},
+	},
+	{
+		Name: "RBIT_v16i8", Asm: "rbit $0.16b, $1.16b",
+		Operands: []target.Operand{{Class: classV128}, {Kind: target.Use, Class: classV128}},
+	},
+	{
+		Name: "SSHL_v8i8", Asm: "sshl $0.8b, $1.8b, $2.8b",
+		Operands: []target.Operand{
+			{Class: classV64}, {Kind: target.Use, Class: classV64}, {Kind: target.Use, Class: classV64},
+		},
+	},
+	{
+		Name: "SSHL_v16i8", Asm: "sshl $0.16b, $1.16b, $2.16b",
+		Operands: []target.Operand{
+			{Class: classV128}, {Kind: target.Use, Class: classV128}, {Kind: target.Use, Class: classV128},
+		},
+	},
+	{
+		Name: "SSHL_v4i16", Asm: "sshl $0.4h, $1.4h, $2.4h",
+		Operands: []target.Operand{
+			{Class: classV64}, {Kind: target.Use, Class: classV64}, {Kind: target.Use, Class: classV64},
+		},
+	},
+	{
+		Name: "SSHL_v8i16", Asm: "sshl $0.8h, $1.8h, $2.8h",
+		Operands: []target.Operand{
+			{Class: classV128}, {Kind: target.Use, Class: classV128}, {Kind: target.Use, Class: classV128},
+		},
+	},
+	{
+		Name: "SSHL_v2i32", Asm: "sshl $0.2s, $1.2s, $2.2s",
+		Operands: []target.Operand{
+			{Class: classV64}, {Kind: target.Use, Class: classV64}, {Kind: target.Use, Class: classV64},
+		},
+	},
+	{
+		Name: "SSHL_v4i32", Asm: "sshl $0.4s, $1.4s, $2.4s",
+		Operands: []target.Operand{
+			{Class: classV128}, {Kind: target.Use, Class: classV128}, {Kind: target.Use, Class: classV128},
+		},
+	},
+	{
+		Name: "SSHL_v2i64", Asm: "sshl $0.2d, $1.2d, $2.2d",
+		Operands: []target.Operand{
+			{Class: classV128}, {Kind: target.Use, Class: classV128}, {Kind: target.Use, Class: classV128},
+		},
+	},
+	{
+		Name: "SSHR_v8i8", Asm: "sshr $0.8b, $1.8b, #$2",
+		Operands: []target.Operand{{Class: classV64}, {Kind: target.Use, Class: classV64}, {Kind: target.Unsigned}},
+	},
+	{
+		Name: "SSRA_v8i8", Asm: "ssra $0.8b, $2.8b, #$3",
+		Operands: []target.Operand{
+			{Class: classV64}, {Kind: target.Use, Class: classV64, Tied: true}, {Kind: target.Use, Class: classV64},
+			{Kind: target.Unsigned},
+		},
+	},
+	{
+		Name: "SSHR_v16i8", Asm: "sshr $0.16b, $1.16b, #$2",
+		Operands: []target.Operand{{Class: classV128}, {Kind: target.Use, Class: classV128}, {Kind: target.Unsigned}},
+	},
+	{
+		Name: "SSRA_v16i8", Asm: "ssra $0.16b, $2.16b, #$3",
+		Operands: []target.Operand{
+			{Class: classV128}, {Kind: target.Use, Class: classV128, Tied: true}, {Kind: target.Use, Class: classV128},
+			{Kind: target.Unsigned},
+		},
+	},
+	{
+		Name: "SSHR_v4i16", Asm: "sshr $0.4h, $1.4h, #$2",
+		Operands: []target.Operand{{Class: classV64}, {Kind: target.Use, Class: classV64}, {Kind: target.Unsigned}},
+	},
+	{
+		Name: "SSRA_v4i16", Asm: "ssra $0.4h, $2.4h, #$3",
+		Operands: []target.Operand{
+			{Class: classV64}, {Kind: target.Use, Class: classV64, Tied: true}, {Kind: target.Use, Class: classV64},
+			{Kind: target.Unsigned},
+		},
+	},
+	{
+		Name: "SSHR_v8i16", Asm: "sshr $0.8h, $1.8h, #$2",
+		Operands: []target.Operand{{Class: classV128}, {Kind: target.Use, Class: classV128}, {Kind: target.Unsigned}},
+	},
+	{
+		Name: "SSRA_v8i16", Asm: "ssra $0.8h, $2.8h, #$3",
+		Operands: []target.Operand{
+			{Class: classV128}, {Kind: target.Use, Class: classV128, Tied: true}, {Kind: target.Use, Class: classV128},
+			{Kind: target.Unsigned},
+		},
+	},
+	{
+		Name: "SSHR_v2i32", Asm: "sshr $0.2s, $1.2s, #$2",
+		Operands: []target.Operand{{Class: classV64}, {Kind: target.Use, Class: classV64}, {Kind: target.Unsigned}},
+	},
+	{
+		Name: "SSRA_v2i32", Asm: "ssra $0.2s, $2.2s, #$3",
+		Operands: []target.Operand{
+			{Class: classV64}, {Kind: target.Use, Class: classV64, Tied: true}, {Kind: target.Use, Class: classV64},
+			{Kind: target.Unsigned},
+		},
+	},
+	{
+		Name: "SSHR_v4i32", Asm: "sshr $0.4s, $1.4s, #$2",
+		Operands: []target.Operand{{Class: classV128}, {Kind: target.Use, Class: classV128}, {Kind: target.Unsigned}},
+	},
+	{
+		Name: "SSRA_v4i32", Asm: "ssra $0.4s, $2.4s, #$3",
+		Operands: []target.Operand{
+			{Class: classV128}, {Kind: target.Use, Class: classV128, Tied: true}, {Kind: target.Use, Class: classV128},
+			{Kind: target.Unsigned},
+		},
+	},
+	{
+		Name: "SSHR_v2i64", Asm: "sshr $0.2d, $1.2d, #$2",
+		Operands: []target.Operand{{Class: classV128}, {Kind: target.Use, Class: classV128}, {Kind: target.Unsigned}},
+	},
+	{
+		Name: "SSRA_v2i64", Asm: "ssra $0.2d, $2.2d, #$3",
+		Operands: []target.Operand{
+			{Class: classV128}, {Kind: target.Use, Class: classV128, Tied: true}, {Kind: target.Use, Class: classV128},
+			{Kind: target.Unsigned},
+		},
+	},
+	{
+		Name: "USHL_v8i8", Asm: "ushl $0.8b, $1.8b, $2.8b",
+		Operands: []target.Operand{
+			{Class: classV64}, {Kind: target.Use, Class: classV64}, {Kind: target.Use, Class: classV64},
+		},
+	},
+	{
+		Name: "USHL_v16i8", Asm: "ushl $0.16b, $1.16b, $2.16b",
+		Operands: []target.Operand{
+			{Class: classV128}, {Kind: target.Use, Class: classV128}, {Kind: target.Use, Class: classV128},
+		},
+	},
+	{
+		Name: "USHL_v4i16", Asm: "ushl $0.4h, $1.4h, $2.4h",
+		Operands: []target.Operand{
+			{Class: classV64}, {Kind: target.Use, Class: classV64}, {Kind: target.Use, Class: classV64},
+		},
+	},
+	{
+		Name: "USHL_v8i16", Asm: "ushl $0.8h, $1.8h, $2.8h",
+		Operands: []target.Operand{
+			{Class: classV128}, {Kind: target.Use, Class: classV128}, {Kind: target.Use, Class: classV128},
+		},
+	},
+	{
+		Name: "USHL_v2i32", Asm: "ushl $0.2s, $1.2s, $2.2s",
+		Operands: []target.Operand{
+			{Class: classV64}, {Kind: target.Use, Class: classV64}, {Kind: target.Use, Class: classV64},
+		},
+	},
+	{
+		Name: "USHL_v4i32", Asm: "ushl $0.4s, $1.4s, $2.4s",
+		Operands: []target.Operand{
+			{Class: classV128}, {Kind: target.Use, Class: classV128}, {Kind: target.Use, Class: classV128},
+		},
+	},
+	{
+		Name: "USHL_v2i64", Asm: "ushl $0.2d, $1.2d, $2.2d",
+		Operands: []target.Operand{
+			{Class: classV128}, {Kind: target.Use, Class: classV128}, {Kind: target.Use, Class: classV128},
+		},
+	},
+	{
+		Name: "USHR_v8i8", Asm: "ushr $0.8b, $1.8b, #$2",
+		Operands: []target.Operand{{Class: classV64}, {Kind: target.Use, Class: classV64}, {Kind: target.Unsigned}},
+	},
+	{
+		Name: "USRA_v8i8", Asm: "usra $0.8b, $2.8b, #$3",
+		Operands: []target.Operand{
+			{Class: classV64}, {Kind: target.Use, Class: classV64, Tied: true}, {Kind: target.Use, Class: classV64},
+			{Kind: target.Unsigned},
+		},
+	},
+	{
+		Name: "USHR_v16i8", Asm: "ushr $0.16b, $1.16b, #$2",
+		Operands: []target.Operand{{Class: classV128}, {Kind: target.Use, Class: classV128}, {Kind: target.Unsigned}},
+	},
+	{
+		Name: "USRA_v16i8", Asm: "usra $0.16b, $2.16b, #$3",
+		Operands: []target.Operand{
+			{Class: classV128}, {Kind: target.Use, Class: classV128, Tied: true}, {Kind: target.Use, Class: classV128},
+			{Kind: target.Unsigned},
+		},
+	},
+	{
+		Name: "USHR_v4i16", Asm: "ushr $0.4h, $1.4h, #$2",
+		Operands: []target.Operand{{Class: classV64}, {Kind: target.Use, Class: classV64}, {Kind: target.Unsigned}},
+	},
+	{
+		Name: "USRA_v4i16", Asm: "usra $0.4h, $2.4h, #$3",
+		Operands: []target.Operand{
+			{Class: classV64}, {Kind: target.Use, Class: classV64, Tied: true}, {Kind: target.Use, Class: classV64},
+			{Kind: target.Unsigned},
+		},
+	},
+	{
+		Name: "USHR_v8i16", Asm: "ushr $0.8h, $1.8h, #$2",
+		Operands: []target.Operand{{Class: classV128}, {Kind: target.Use, Class: classV128}, {Kind: target.Unsigned}},
+	},
+	{
+		Name: "USRA_v8i16", Asm: "usra $0.8h, $2.8h, #$3",
+		Operands: []target.Operand{
+			{Class: classV128}, {Kind: target.Use, Class: classV128, Tied: true}, {Kind: target.Use, Class: classV128},
+			{Kind: target.Unsigned},
+		},
+	},
+	{
+		Name: "USHR_v2i32", Asm: "ushr $0.2s, $1.2s, #$2",
+		Operands: []target.Operand{{Class: classV64}, {Kind: target.Use, Class: classV64}, {Kind: target.Unsigned}},
+	},
+	{
+		Name: "USRA_v2i32", Asm: "usra $0.2s, $2.2s, #$3",
+		Operands: []target.Operand{
+			{Class: classV64}, {Kind: target.Use, Class: classV64, Tied: true}, {Kind: target.Use, Class: classV64},
+			{Kind: target.Unsigned},
+		},
+	},
+	{
+		Name: "USHR_v4i32", Asm: "ushr $0.4s, $1.4s, #$2",
+		Operands: []target.Operand{{Class: classV128}, {Kind: target.Use, Class: classV128}, {Kind: target.Unsigned}},
+	},
+	{
+		Name: "USRA_v4i32", Asm: "usra $0.4s, $2.4s, #$3",
+		Operands: []target.Operand{
+			{Class: classV128}, {Kind: target.Use, Class: classV128, Tied: true}, {Kind: target.Use, Class: classV128},
+			{Kind: target.Unsigned},
+		},
+	},
+	{
+		Name: "USHR_v2i64", Asm: "ushr $0.2d, $1.2d, #$2",
+		Operands: []target.Operand{{Class: classV128}, {Kind: target.Use, Class: classV128}, {Kind: target.Unsigned}},
+	},
+	{
+		Name: "USRA_v2i64", Asm: "usra $0.2d, $2.2d, #$3",
+		Operands: []target.Operand{
+			{Class: classV128}, {Kind: target.Use, Class: classV128, Tied: true}, {Kind: target.Use, Class: classV128},
+			{Kind: target.Unsigned},
+		},
+	},
+	{
+		Name: "SHL_v8i8", Asm: "shl $0.8b, $1.8b, #$2",
+		Operands: []target.Operand{{Class: classV64}, {Kind: target.Use, Class: classV64}, {Kind: target.Unsigned}},
+	},
+	{
+		Name: "SHL_v16i8", Asm: "shl $0.16b, $1.16b, #$2",
+		Operands: []target.Operand{{Class: classV128}, {Kind: target.Use, Class: classV128}, {Kind: target.Unsigned}},
+	},
+	{
+		Name: "SHL_v4i16", Asm: "shl $0.4h, $1.4h, #$2",
+		Operands: []target.Operand{{Class: classV64}, {Kind: target.Use, Class: classV64}, {Kind: target.Unsigned}},
+	},
+	{
+		Name: "SHL_v8i16", Asm: "shl $0.8h, $1.8h, #$2",
+		Operands: []target.Operand{{Class: classV128}, {Kind: target.Use, Class: classV128}, {Kind: target.Unsigned}},
+	},
+	{
+		Name: "SHL_v2i32", Asm: "shl $0.2s, $1.2s, #$2",
+		Operands: []target.Operand{{Class: classV64}, {Kind: target.Use, Class: classV64}, {Kind: target.Unsigned}},
+	},
+	{
+		Name: "SHL_v4i32", Asm: "shl $0.4s, $1.4s, #$2",
+		Operands: []target.Operand{{Class: classV128}, {Kind: target.Use, Class: classV128}, {Kind: target.Unsigned}},
+	},
+	{
+		Name: "SHL_v2i64", Asm: "shl $0.2d, $1.2d, #$2",
+		Operands: []target.Operand{{Class: classV128}, {Kind: target.Use, Class: classV128}, {Kind: target.Unsigned}},
+	},
+	{
+		Name: "SXTL_v8i16", Asm: "sshll $0.8h, $1.8b, #0",
+		Operands: []target.Operand{{Class: classV128}, {Kind: target.Use, Class: classV64}},
+	},
+	{
+		Name: "SXTL2_v8i16", Asm: "sshll2 $0.8h, $1.16b, #0",
+		Operands: []target.Operand{{Class: classV128}, {Kind: target.Use, Class: classV128}},
+	},
+	{
+		Name: "SXTL_v4i32", Asm: "sshll $0.4s, $1.4h, #0",
+		Operands: []target.Operand{{Class: classV128}, {Kind: target.Use, Class: classV64}},
+	},
+	{
+		Name: "SXTL2_v4i32", Asm: "sshll2 $0.4s, $1.8h, #0",
+		Operands: []target.Operand{{Class: classV128}, {Kind: target.Use, Class: classV128}},
+	},
+	{
+		Name: "SXTL_v2i64", Asm: "sshll $0.2d, $1.2s, #0",
+		Operands: []target.Operand{{Class: classV128}, {Kind: target.Use, Class: classV64}},
+	},
+	{
+		Name: "SXTL2_v2i64", Asm: "sshll2 $0.2d, $1.4s, #0",
+		Operands: []target.Operand{{Class: classV128}, {Kind: target.Use, Class: classV128}},
+	},
+	{
+		Name: "SADDL_v8i16", Asm: "saddl $0.8h, $1.8b, $2.8b",
+		Operands: []target.Operand{
+			{Class: classV128}, {Kind: target.Use, Class: classV64}, {Kind: target.Use, Class: classV64},
+		},
+		Commutes: [2]uint8{1, 2},
+	},
+	{
+		Name: "SADDL2_v8i16", Asm: "saddl2 $0.8h, $1.16b, $2.16b",
+		Operands: []target.Operand{
+			{Class: classV128}, {Kind: target.Use, Class: classV128}, {Kind: target.Use, Class: classV128},
+		},
+		Commutes: [2]uint8{1, 2},
+	},
+	{
+		Name: "SADDL_v4i32", Asm: "saddl $0.4s, $1.4h, $2.4h",
+		Operands: []target.Operand{
+			{Class: classV128}, {Kind: target.Use, Class: classV64}, {Kind: target.Use, Class: classV64},
+		},
+		Commutes: [2]uint8{1, 2},
+	},
+	{
+		Name: "SADDL2_v4i32", Asm: "saddl2 $0.4s, $1.8h, $2.8h",
+		Operands: []target.Operand{
+			{Class: classV128}, {Kind: target.Use, Class: classV128}, {Kind: target.Use, Class: classV128},
+		},
+		Commutes: [2]uint8{1, 2},
+	},
+	{
+		Name: "SADDL_v2i64", Asm: "saddl $0.2d, $1.2s, $2.2s",
+		Operands: []target.Operand{
+			{Class: classV128}, {Kind: target.Use, Class: classV64}, {Kind: target.Use, Class: classV64},
+		},
+		Commutes: [2]uint8{1, 2},
+	},
+	{
+		Name: "SADDL2_v2i64", Asm: "saddl2 $0.2d, $1.4s, $2.4s",
+		Operands: []target.Operand{
+			{Class: classV128}, {Kind: target.Use, Class: classV128}, {Kind: target.Use, Class: classV128},
+		},
+		Commutes: [2]uint8{1, 2},
+	},
+	{
+		Name: "SSUBL_v8i16", Asm: "ssubl $0.8h, $1.8b, $2.8b",
+		Operands: []target.Operand{
+			{Class: classV128}, {Kind: target.Use, Class: classV64}, {Kind: target.Use, Class: classV64},
+		},
+	},
+	{
+		Name: "SSUBL2_v8i16", Asm: "ssubl2 $0.8h, $1.16b, $2.16b",
+		Operands: []target.Operand{
+			{Class: classV128}, {Kind: target.Use, Class: classV128}, {Kind: target.Use, Class: classV128},
+		},
+	},
+	{
+		Name: "SSUBL_v4i32", Asm: "ssubl $0.4s, $1.4h, $2.4h",
+		Operands: []target.Operand{
+			{Class: classV128}, {Kind: target.Use, Class: classV64}, {Kind: target.Use, Class: classV64},
+		},
+	},
+	{
+		Name: "SSUBL2_v4i32", Asm: "ssubl2 $0.4s, $1.8h, $2.8h",
+		Operands: []target.Operand{
+			{Class: classV128}, {Kind: target.Use, Class: classV128}, {Kind: target.Use, Class: classV128},
+		},
+	},
+	{
+		Name: "SSUBL_v2i64", Asm: "ssubl $0.2d, $1.2s, $2.2s",
+		Operands: []target.Operand{
+			{Class: classV128}, {Kind: target.Use, Class: classV64}, {Kind: target.Use, Class: classV64},
+		},
+	},
+	{
+		Name: "SSUBL2_v2i64", Asm: "ssubl2 $0.2d, $1.4s, $2.4s",
+		Operands: []target.Operand{
+			{Class: classV128}, {Kind: target.Use, Class: classV128}, {Kind: target.Use, Class: classV128},
+		},
+	},
+	{
+		Name: "SADDW_v8i16", Asm: "saddw $0.8h, $2.8h, $1.8b",
+		Operands: []target.Operand{
+			{Class: classV128}, {Kind: target.Use, Class: classV64}, {Kind: target.Use, Class: classV128},
+		},
+	},
+	{
+		Name: "SADDW2_v8i16", Asm: "saddw2 $0.8h, $2.8h, $1.16b",
+		Operands: []target.Operand{
+			{Class: classV128}, {Kind: target.Use, Class: classV128}, {Kind: target.Use, Class: classV128},
+		},
+	},
+	{
+		Name: "SADDW_v4i32", Asm: "saddw $0.4s, $2.4s, $1.4h",
+		Operands: []target.Operand{
+			{Class: classV128}, {Kind: target.Use, Class: classV64}, {Kind: target.Use, Class: classV128},
+		},
+	},
+	{
+		Name: "SADDW2_v4i32", Asm: "saddw2 $0.4s, $2.4s, $1.8h",
+		Operands: []target.Operand{
+			{Class: classV128}, {Kind: target.Use, Class: classV128}, {Kind: target.Use, Class: classV128},
+		},
+	},
+	{
+		Name: "SADDW_v2i64", Asm: "saddw $0.2d, $2.2d, $1.2s",
+		Operands: []target.Operand{
+			{Class: classV128}, {Kind: target.Use, Class: classV64}, {Kind: target.Use, Class: classV128},
+		},
+	},
+	{
+		Name: "SADDW2_v2i64", Asm: "saddw2 $0.2d, $2.2d, $1.4s",
+		Operands: []target.Operand{
+			{Class: classV128}, {Kind: target.Use, Class: classV128}, {Kind: target.Use, Class: classV128},
+		},
+	},
+	{
+		Name: "SSUBW_v8i16", Asm: "ssubw $0.8h, $2.8h, $1.8b",
+		Operands: []target.Operand{
+			{Class: classV128}, {Kind: target.Use, Class: classV64}, {Kind: target.Use, Class: classV128},
+		},
+	},
+	{
+		Name: "SSUBW2_v8i16", Asm: "ssubw2 $0.8h, $2.8h, $1.16b",
+		Operands: []target.Operand{
+			{Class: classV128}, {Kind: target.Use, Class: classV128}, {Kind: target.Use, Class: classV128},
+		},
+	},
+	{
+		Name: "SSUBW_v4i32", Asm: "ssubw $0.4s, $2.4s, $1.4h",
+		Operands: []target.Operand{
+			{Class: classV128}, {Kind: target.Use, Class: classV64}, {Kind: target.Use, Class: classV128},
+		},
+	},
+	{
+		Name: "SSUBW2_v4i32", Asm: "ssubw2 $0.4s, $2.4s, $1.8h",
+		Operands: []target.Operand{
+			{Class: classV128}, {Kind: target.Use, Class: classV128}, {Kind: target.Use, Class: classV128},
+		},
+	},
+	{
+		Name: "SSUBW_v2i64", Asm: "ssubw $0.2d, $2.2d, $1.2s",
+		Operands: []target.Operand{
+			{Class: classV128}, {Kind: target.Use, Class: classV64}, {Kind: target.Use, Class: classV128},
+		},
+	},
+	{
+		Name: "SSUBW2_v2i64", Asm: "ssubw2 $0.2d, $2.2d, $1.4s",
+		Operands: []target.Operand{
+			{Class: classV128}, {Kind: target.Use, Class: classV128}, {Kind: target.Use, Class: classV128},
+		},
+	},
+	{
+		Name: "SABDL_v8i16", Asm: "sabdl $0.8h, $1.8b, $2.8b",
+		Operands: []target.Operand{
+			{Class: classV128}, {Kind: target.Use, Class: classV64}, {Kind: target.Use, Class: classV64},
+		},
+		Commutes: [2]uint8{1, 2},
+	},
+	{
+		Name: "SABDL2_v8i16", Asm: "sabdl2 $0.8h, $1.16b, $2.16b",
+		Operands: []target.Operand{
+			{Class: classV128}, {Kind: target.Use, Class: classV128}, {Kind: target.Use, Class: classV128},
+		},
+		Commutes: [2]uint8{1, 2},
+	},
+	{
+		Name: "SABDL_v4i32", Asm: "sabdl $0.4s, $1.4h, $2.4h",
+		Operands: []target.Operand{
+			{Class: classV128}, {Kind: target.Use, Class: classV64}, {Kind: target.Use, Class: classV64},
+		},
+		Commutes: [2]uint8{1, 2},
+	},
+	{
+		Name: "SABDL2_v4i32", Asm: "sabdl2 $0.4s, $1.8h, $2.8h",
+		Operands: []target.Operand{
+			{Class: classV128}, {Kind: target.Use, Class: classV128}, {Kind: target.Use, Class: classV128},
+		},
+		Commutes: [2]uint8{1, 2},
+	},
+	{
+		Name: "SABDL_v2i64", Asm: "sabdl $0.2d, $1.2s, $2.2s",
+		Operands: []target.Operand{
+			{Class: classV128}, {Kind: target.Use, Class: classV64}, {Kind: target.Use, Class: classV64},
+		},
+		Commutes: [2]uint8{1, 2},
+	},
+	{
+		Name: "SABDL2_v2i64", Asm: "sabdl2 $0.2d, $1.4s, $2.4s",
+		Operands: []target.Operand{
+			{Class: classV128}, {Kind: target.Use, Class: classV128}, {Kind: target.Use, Class: classV128},
+		},
+		Commutes: [2]uint8{1, 2},
+	},
+	{
+		Name: "SABAL_v8i16", Asm: "sabal $0.8h, $1.8b, $2.8b",
+		Operands: []target.Operand{
+			{Class: classV128}, {Kind: target.Use, Class: classV64}, {Kind: target.Use, Class: classV64},
+			{Kind: target.Use, Class: classV128, Tied: true},
+		},
+		Commutes: [2]uint8{1, 2},
+	},
+	{
+		Name: "SABAL2_v8i16", Asm: "sabal2 $0.8h, $1.16b, $2.16b",
+		Operands: []target.Operand{
+			{Class: classV128}, {Kind: target.Use, Class: classV128}, {Kind: target.Use, Class: classV128},
+			{Kind: target.Use, Class: classV128, Tied: true},
+		},
+		Commutes: [2]uint8{1, 2},
+	},
+	{
+		Name: "SABAL_v4i32", Asm: "sabal $0.4s, $1.4h, $2.4h",
+		Operands: []target.Operand{
+			{Class: classV128}, {Kind: target.Use, Class: classV64}, {Kind: target.Use, Class: classV64},
+			{Kind: target.Use, Class: classV128, Tied: true},
+		},
+		Commutes: [2]uint8{1, 2},
+	},
+	{
+		Name: "SABAL2_v4i32", Asm: "sabal2 $0.4s, $1.8h, $2.8h",
+		Operands: []target.Operand{
+			{Class: classV128}, {Kind: target.Use, Class: classV128}, {Kind: target.Use, Class: classV128},
+			{Kind: target.Use, Class: classV128, Tied: true},
+		},
+		Commutes: [2]uint8{1, 2},
+	},
+	{
+		Name: "SABAL_v2i64", Asm: "sabal $0.2d, $1.2s, $2.2s",
+		Operands: []target.Operand{
+			{Class: classV128}, {Kind: target.Use, Class: classV64}, {Kind: target.Use, Class: classV64},
+			{Kind: target.Use, Class: classV128, Tied: true},
+		},
+		Commutes: [2]uint8{1, 2},
+	},
+	{
+		Name: "SABAL2_v2i64", Asm: "sabal2 $0.2d, $1.4s, $2.4s",
+		Operands: []target.Operand{
+			{Class: classV128}, {Kind: target.Use, Class: classV128}, {Kind: target.Use, Class: classV128},
+			{Kind: target.Use, Class: classV128, Tied: true},
+		},
+		Commutes: [2]uint8{1, 2},
+	},
+	{
+		Name: "SMULL_v8i16", Asm: "smull $0.8h, $1.8b, $2.8b",
+		Operands: []target.Operand{
+			{Class: classV128}, {Kind: target.Use, Class: classV64}, {Kind: target.Use, Class: classV64},
+		},
+		Commutes: [2]uint8{1, 2},
+	},
+	{
+		Name: "SMULL2_v8i16", Asm: "smull2 $0.8h, $1.16b, $2.16b",
+		Operands: []target.Operand{
+			{Class: classV128}, {Kind: target.Use, Class: classV128}, {Kind: target.Use, Class: classV128},
+		},
+		Commutes: [2]uint8{1, 2},
+	},
+	{
+		Name: "SMULL_v4i32", Asm: "smull $0.4s, $1.4h, $2.4h",
+		Operands: []target.Operand{
+			{Class: classV128}, {Kind: target.Use, Class: classV64}, {Kind: target.Use, Class: classV64},
+		},
+		Commutes: [2]uint8{1, 2},
+	},
+	{
+		Name: "SMULL2_v4i32", Asm: "smull2 $0.4s, $1.8h, $2.8h",
+		Operands: []target.Operand{
+			{Class: classV128}, {Kind: target.Use, Class: classV128}, {Kind: target.Use, Class: classV128},
+		},
+		Commutes: [2]uint8{1, 2},
+	},
+	{
+		Name: "SMULL_v2i64", Asm: "smull $0.2d, $1.2s, $2.2s",
+		Operands: []target.Operand{
+			{Class: classV128}, {Kind: target.Use, Class: classV64}, {Kind: target.Use, Class: classV64},
+		},
+		Commutes: [2]uint8{1, 2},
+	},
+	{
+		Name: "SMULL2_v2i64", Asm: "smull2 $0.2d, $1.4s, $2.4s",
+		Operands: []target.Operand{
+			{Class: classV128}, {Kind: target.Use, Class: classV128}, {Kind: target.Use, Class: classV128},
+		},
+		Commutes: [2]uint8{1, 2},
+	},
+	{
+		Name: "SMLAL_v8i16", Asm: "smlal $0.8h, $1.8b, $2.8b",
+		Operands: []target.Operand{
+			{Class: classV128}, {Kind: target.Use, Class: classV64}, {Kind: target.Use, Class: classV64},
+			{Kind: target.Use, Class: classV128, Tied: true},
+		},
+		Commutes: [2]uint8{1, 2},
+	},
+	{
+		Name: "SMLAL2_v8i16", Asm: "smlal2 $0.8h, $1.16b, $2.16b",
+		Operands: []target.Operand{
+			{Class: classV128}, {Kind: target.Use, Class: classV128}, {Kind: target.Use, Class: classV128},
+			{Kind: target.Use, Class: classV128, Tied: true},
+		},
+		Commutes: [2]uint8{1, 2},
+	},
+	{
+		Name: "SMLAL_v4i32", Asm: "smlal $0.4s, $1.4h, $2.4h",
+		Operands: []target.Operand{
+			{Class: classV128}, {Kind: target.Use, Class: classV64}, {Kind: target.Use, Class: classV64},
+			{Kind: target.Use, Class: classV128, Tied: true},
+		},
+		Commutes: [2]uint8{1, 2},
+	},
+	{
+		Name: "SMLAL2_v4i32", Asm: "smlal2 $0.4s, $1.8h, $2.8h",
+		Operands: []target.Operand{
+			{Class: classV128}, {Kind: target.Use, Class: classV128}, {Kind: target.Use, Class: classV128},
+			{Kind: target.Use, Class: classV128, Tied: true},
+		},
+		Commutes: [2]uint8{1, 2},
+	},
+	{
+		Name: "SMLAL_v2i64", Asm: "smlal $0.2d, $1.2s, $2.2s",
+		Operands: []target.Operand{
+			{Class: classV128}, {Kind: target.Use, Class: classV64}, {Kind: target.Use, Class: classV64},
+			{Kind: target.Use, Class: classV128, Tied: true},
+		},
+		Commutes: [2]uint8{1, 2},
+	},
+	{
+		Name: "SMLAL2_v2i64", Asm: "smlal2 $0.2d, $1.4s, $2.4s",
+		Operands: []target.Operand{
+			{Class: classV128}, {Kind: target.Use, Class: classV128}, {Kind: target.Use, Class: classV128},
+			{Kind: target.Use, Class: classV128, Tied: true},
+		},
+		Commutes: [2]uint8{1, 2},
+	},
+	{
+		Name: "SMLSL_v8i16", Asm: "smlsl $0.8h, $1.8b, $2.8b",
+		Operands: []target.Operand{
+			{Class: classV128}, {Kind: target.Use, Class: classV64}, {Kind: target.Use, Class: classV64},
+			{Kind: target.Use, Class: classV128, Tied: true},
+		},
+		Commutes: [2]uint8{1, 2},
+	},
+	{
+		Name: "SMLSL2_v8i16", Asm: "smlsl2 $0.8h, $1.16b, $2.16b",
+		Operands: []target.Operand{
+			{Class: classV128}, {Kind: target.Use, Class: classV128}, {Kind: target.Use, Class: classV128},
+			{Kind: target.Use, Class: classV128, Tied: true},
+		},
+		Commutes: [2]uint8{1, 2},
+	},
+	{
+		Name: "SMLSL_v4i32", Asm: "smlsl $0.4s, $1.4h, $2.4h",
+		Operands: []target.Operand{
+			{Class: classV128}, {Kind: target.Use, Class: classV64}, {Kind: target.Use, Class: classV64},
+			{Kind: target.Use, Class: classV128, Tied: true},
+		},
+		Commutes: [2]uint8{1, 2},
+	},
+	{
+		Name: "SMLSL2_v4i32", Asm: "smlsl2 $0.4s, $1.8h, $2.8h",
+		Operands: []target.Operand{
+			{Class: classV128}, {Kind: target.Use, Class: classV128}, {Kind: target.Use, Class: classV128},
+			{Kind: target.Use, Class: classV128, Tied: true},
+		},
+		Commutes: [2]uint8{1, 2},
+	},
+	{
+		Name: "SMLSL_v2i64", Asm: "smlsl $0.2d, $1.2s, $2.2s",
+		Operands: []target.Operand{
+			{Class: classV128}, {Kind: target.Use, Class: classV64}, {Kind: target.Use, Class: classV64},
+			{Kind: target.Use, Class: classV128, Tied: true},
+		},
+		Commutes: [2]uint8{1, 2},
+	},
+	{
+		Name: "SMLSL2_v2i64", Asm: "smlsl2 $0.2d, $1.4s, $2.4s",
+		Operands: []target.Operand{
+			{Class: classV128}, {Kind: target.Use, Class: classV128}, {Kind: target.Use, Class: classV128},
+			{Kind: target.Use, Class: classV128, Tied: true},
+		},
+		Commutes: [2]uint8{1, 2},
+	},
+	{
+		Name: "SSHLL_v8i16", Asm: "sshll $0.8h, $1.8b, #$2",
+		Operands: []target.Operand{{Class: classV128}, {Kind: target.Use, Class: classV64}, {Kind: target.Unsigned}},
+	},
+	{
+		Name: "SSHLL2_v8i16", Asm: "sshll2 $0.8h, $1.16b, #$2",
+		Operands: []target.Operand{{Class: classV128}, {Kind: target.Use, Class: classV128}, {Kind: target.Unsigned}},
+	},
+	{
+		Name: "SSHLL_v4i32", Asm: "sshll $0.4s, $1.4h, #$2",
+		Operands: []target.Operand{{Class: classV128}, {Kind: target.Use, Class: classV64}, {Kind: target.Unsigned}},
+	},
+	{
+		Name: "SSHLL2_v4i32", Asm: "sshll2 $0.4s, $1.8h, #$2",
+		Operands: []target.Operand{{Class: classV128}, {Kind: target.Use, Class: classV128}, {Kind: target.Unsigned}},
+	},
+	{
+		Name: "SSHLL_v2i64", Asm: "sshll $0.2d, $1.2s, #$2",
+		Operands: []target.Operand{{Class: classV128}, {Kind: target.Use, Class: classV64}, {Kind: target.Unsigned}},
+	},
+	{
+		Name: "SSHLL2_v2i64", Asm: "sshll2 $0.2d, $1.4s, #$2",
+		Operands: []target.Operand{{Class: classV128}, {Kind: target.Use, Class: classV128}, {Kind: target.Unsigned}},
+	},
+	{
+		Name: "UXTL_v8i16", Asm: "ushll $0.8h, $1.8b, #0",
+		Operands: []target.Operand{{Class: classV128}, {Kind: target.Use, Class: classV64}},
+	},
+	{
+		Name: "UXTL2_v8i16", Asm: "ushll2 $0.8h, $1.16b, #0",
+		Operands: []target.Operand{{Class: classV128}, {Kind: target.Use, Class: classV128}},
+	},
+	{
+		Name: "UXTL_v4i32", Asm: "ushll $0.4s, $1.4h, #0",
+		Operands: []target.Operand{{Class: classV128}, {Kind: target.Use, Class: classV64}},
+	},
+	{
+		Name: "UXTL2_v4i32", Asm: "ushll2 $0.4s, $1.8h, #0",
+		Operands: []target.Operand{{Class: classV128}, {Kind: target.Use, Class: classV128}},
+	},
+	{
+		Name: "UXTL_v2i64", Asm: "ushll $0.2d, $1.2s, #0",
+		Operands: []target.Operand{{Class: classV128}, {Kind: target.Use, Class: classV64}},
+	},
+	{
+		Name: "UXTL2_v2i64", Asm: "ushll2 $0.2d, $1.4s, #0",
+		Operands: []target.Operand{{Class: classV128}, {Kind: target.Use, Class: classV128}},
+	},
+	{
+		Name: "UADDL_v8i16", Asm: "uaddl $0.8h, $1.8b, $2.8b",
+		Operands: []target.Operand{
+			{Class: classV128}, {Kind: target.Use, Class: classV64}, {Kind: target.Use, Class: classV64},
+		},
+		Commutes: [2]uint8{1, 2},
+	},
+	{
+		Name: "UADDL2_v8i16", Asm: "uaddl2 $0.8h, $1.16b, $2.16b",
+		Operands: []target.Operand{
+			{Class: classV128}, {Kind: target.Use, Class: classV128}, {Kind: target.Use, Class: classV128},
+		},
+		Commutes: [2]uint8{1, 2},
+	},
+	{
+		Name: "UADDL_v4i32", Asm: "uaddl $0.4s, $1.4h, $2.4h",
+		Operands: []target.Operand{
+			{Class: classV128}, {Kind: target.Use, Class: classV64}, {Kind: target.Use, Class: classV64},
+		},
+		Commutes: [2]uint8{1, 2},
+	},
+	{
+		Name: "UADDL2_v4i32", Asm: "uaddl2 $0.4s, $1.8h, $2.8h",
+		Operands: []target.Operand{
+			{Class: classV128}, {Kind: target.Use, Class: classV128}, {Kind: target.Use, Class: classV128},
+		},
+		Commutes: [2]uint8{1, 2},
+	},
+	{
+		Name: "UADDL_v2i64", Asm: "uaddl $0.2d, $1.2s, $2.2s",
+		Operands: []target.Operand{
+			{Class: classV128}, {Kind: target.Use, Class: classV64}, {Kind: target.Use, Class: classV64},
+		},
+		Commutes: [2]uint8{1, 2},
+	},
+	{
+		Name: "UADDL2_v2i64", Asm: "uaddl2 $0.2d, $1.4s, $2.4s",
+		Operands: []target.Operand{
+			{Class: classV128}, {Kind: target.Use, Class: classV128}, {Kind: target.Use, Class: classV128},
+		},
+		Commutes: [2]uint8{1, 2},
+	},
+	{
+		Name: "USUBL_v8i16", Asm: "usubl $0.8h, $1.8b, $2.8b",
+		Operands: []target.Operand{
+			{Class: classV128}, {Kind: target.Use, Class: classV64}, {Kind: target.Use, Class: classV64},
+		},
+	},
+	{
+		Name: "USUBL2_v8i16", Asm: "usubl2 $0.8h, $1.16b, $2.16b",
+		Operands: []target.Operand{
+			{Class: classV128}, {Kind: target.Use, Class: classV128}, {Kind: target.Use, Class: classV128},
+		},
+	},
+	{
+		Name: "USUBL_v4i32", Asm: "usubl $0.4s, $1.4h, $2.4h",
+		Operands: []target.Operand{
+			{Class: classV128}, {Kind: target.Use, Class: classV64}, {Kind: target.Use, Class: classV64},
+		},
+	},
+	{
+		Name: "USUBL2_v4i32", Asm: "usubl2 $0.4s, $1.8h, $2.8h",
+		Operands: []target.Operand{
+			{Class: classV128}, {Kind: target.Use, Class: classV128}, {Kind: target.Use, Class: classV128},
+		},
+	},
+	{
+		Name: "USUBL_v2i64", Asm: "usubl $0.2d, $1.2s, $2.2s",
+		Operands: []target.Operand{
+			{Class: classV128}, {Kind: target.Use, Class: classV64}, {Kind: target.Use, Class: classV64},
+		},
+	},
+	{
+		Name: "USUBL2_v2i64", Asm: "usubl2 $0.2d, $1.4s, $2.4s",
+		Operands: []target.Operand{
+			{Class: classV128}, {Kind: target.Use, Class: classV128}, {Kind: target.Use, Class: classV128},
+		},
+	},
+	{
+		Name: "UADDW_v8i16", Asm: "uaddw $0.8h, $2.8h, $1.8b",
+		Operands: []target.Operand{
+			{Class: classV128}, {Kind: target.Use, Class: classV64}, {Kind: target.Use, Class: classV128},
+		},
+	},
+	{
+		Name: "UADDW2_v8i16", Asm: "uaddw2 $0.8h, $2.8h, $1.16b",
+		Operands: []target.Operand{
+			{Class: classV128}, {Kind: target.Use, Class: classV128}, {Kind: target.Use, Class: classV128},
+		},
+	},
+	{
+		Name: "UADDW_v4i32", Asm: "uaddw $0.4s, $2.4s, $1.4h",
+		Operands: []target.Operand{
+			{Class: classV128}, {Kind: target.Use, Class: classV64}, {Kind: target.Use, Class: classV128},
+		},
+	},
+	{
+		Name: "UADDW2_v4i32", Asm: "uaddw2 $0.4s, $2.4s, $1.8h",
+		Operands: []target.Operand{
+			{Class: classV128}, {Kind: target.Use, Class: classV128}, {Kind: target.Use, Class: classV128},
+		},
+	},
+	{
+		Name: "UADDW_v2i64", Asm: "uaddw $0.2d, $2.2d, $1.2s",
+		Operands: []target.Operand{
+			{Class: classV128}, {Kind: target.Use, Class: classV64}, {Kind: target.Use, Class: classV128},
+		},
+	},
+	{
+		Name: "UADDW2_v2i64", Asm: "uaddw2 $0.2d, $2.2d, $1.4s",
+		Operands: []target.Operand{
+			{Class: classV128}, {Kind: target.Use, Class: classV128}, {Kind: target.Use, Class: classV128},
+		},
+	},
+	{
+		Name: "USUBW_v8i16", Asm: "usubw $0.8h, $2.8h, $1.8b",
+		Operands: []target.Operand{
+			{Class: classV128}, {Kind: target.Use, Class: classV64}, {Kind: target.Use, Class: classV128},
+		},
+	},
+	{
+		Name: "USUBW2_v8i16", Asm: "usubw2 $0.8h, $2.8h, $1.16b",
+		Operands: []target.Operand{
+			{Class: classV128}, {Kind: target.Use, Class: classV128}, {Kind: target.Use, Class: classV128},
+		},
+	},
+	{
+		Name: "USUBW_v4i32", Asm: "usubw $0.4s, $2.4s, $1.4h",
+		Operands: []target.Operand{
+			{Class: classV128}, {Kind: target.Use, Class: classV64}, {Kind: target.Use, Class: classV128},
+		},
+	},
+	{
+		Name: "USUBW2_v4i32", Asm: "usubw2 $0.4s, $2.4s, $1.8h",
+		Operands: []target.Operand{
+			{Class: classV128}, {Kind: target.Use, Class: classV128}, {Kind: target.Use, Class: classV128},
+		},
+	},
+	{
+		Name: "USUBW_v2i64", Asm: "usubw $0.2d, $2.2d, $1.2s",
+		Operands: []target.Operand{
+			{Class: classV128}, {Kind: target.Use, Class: classV64}, {Kind: target.Use, Class: classV128},
+		},
+	},
+	{
+		Name: "USUBW2_v2i64", Asm: "usubw2 $0.2d, $2.2d, $1.4s",
+		Operands: []target.Operand{
+			{Class: classV128}, {Kind: target.Use, Class: classV128}, {Kind: target.Use, Class: classV128},
+		},
+	},
+	{
+		Name: "UABDL_v8i16", Asm: "uabdl $0.8h, $1.8b, $2.8b",
+		Operands: []target.Operand{
+			{Class: classV128}, {Kind: target.Use, Class: classV64}, {Kind: target.Use, Class: classV64},
+		},
+		Commutes: [2]uint8{1, 2},
+	},
+	{
+		Name: "UABDL2_v8i16", Asm: "uabdl2 $0.8h, $1.16b, $2.16b",
+		Operands: []target.Operand{
+			{Class: classV128}, {Kind: target.Use, Class: classV128}, {Kind: target.Use, Class: classV128},
+		},
+		Commutes: [2]uint8{1, 2},
+	},
+	{
+		Name: "UABDL_v4i32", Asm: "uabdl $0.4s, $1.4h, $2.4h",
+		Operands: []target.Operand{
+			{Class: classV128}, {Kind: target.Use, Class: classV64}, {Kind: target.Use, Class: classV64},
+		},
+		Commutes: [2]uint8{1, 2},
+	},
+	{
+		Name: "UABDL2_v4i32", Asm: "uabdl2 $0.4s, $1.8h, $2.8h",
+		Operands: []target.Operand{
+			{Class: classV128}, {Kind: target.Use, Class: classV128}, {Kind: target.Use, Class: classV128},
+		},
+		Commutes: [2]uint8{1, 2},
+	},
+	{
+		Name: "UABDL_v2i64", Asm: "uabdl $0.2d, $1.2s, $2.2s",
+		Operands: []target.Operand{
+			{Class: classV128}, {Kind: target.Use, Class: classV64}, {Kind: target.Use, Class: classV64},
+		},
+		Commutes: [2]uint8{1, 2},
+	},
+	{
+		Name: "UABDL2_v2i64", Asm: "uabdl2 $0.2d, $1.4s, $2.4s",
+		Operands: []target.Operand{
+			{Class: classV128}, {Kind: target.Use, Class: classV128}, {Kind: target.Use, Class: classV128},
+		},
+		Commutes: [2]uint8{1, 2},
+	},
+	{
+		Name: "UABAL_v8i16", Asm: "uabal $0.8h, $1.8b, $2.8b",
+		Operands: []target.Operand{
+			{Class: classV128}, {Kind: target.Use, Class: classV64}, {Kind: target.Use, Class: classV64},
+			{Kind: target.Use, Class: classV128, Tied: true},
+		},
+		Commutes: [2]uint8{1, 2},
+	},
+	{
+		Name: "UABAL2_v8i16", Asm: "uabal2 $0.8h, $1.16b, $2.16b",
+		Operands: []target.Operand{
+			{Class: classV128}, {Kind: target.Use, Class: classV128}, {Kind: target.Use, Class: classV128},
+			{Kind: target.Use, Class: classV128, Tied: true},
+		},
+		Commutes: [2]uint8{1, 2},
+	},
+	{
+		Name: "UABAL_v4i32", Asm: "uabal $0.4s, $1.4h, $2.4h",
+		Operands: []target.Operand{
+			{Class: classV128}, {Kind: target.Use, Class: classV64}, {Kind: target.Use, Class: classV64},
+			{Kind: target.Use, Class: classV128, Tied: true},
+		},
+		Commutes: [2]uint8{1, 2},
+	},
+	{
+		Name: "UABAL2_v4i32", Asm: "uabal2 $0.4s, $1.8h, $2.8h",
+		Operands: []target.Operand{
+			{Class: classV128}, {Kind: target.Use, Class: classV128}, {Kind: target.Use, Class: classV128},
+			{Kind: target.Use, Class: classV128, Tied: true},
+		},
+		Commutes: [2]uint8{1, 2},
+	},
+	{
+		Name: "UABAL_v2i64", Asm: "uabal $0.2d, $1.2s, $2.2s",
+		Operands: []target.Operand{
+			{Class: classV128}, {Kind: target.Use, Class: classV64}, {Kind: target.Use, Class: classV64},
+			{Kind: target.Use, Class: classV128, Tied: true},
+		},
+		Commutes: [2]uint8{1, 2},
+	},
+	{
+		Name: "UABAL2_v2i64", Asm: "uabal2 $0.2d, $1.4s, $2.4s",
+		Operands: []target.Operand{
+			{Class: classV128}, {Kind: target.Use, Class: classV128}, {Kind: target.Use, Class: classV128},
+			{Kind: target.Use, Class: classV128, Tied: true},
+		},
+		Commutes: [2]uint8{1, 2},
+	},
+	{
+		Name: "UMULL_v8i16", Asm: "umull $0.8h, $1.8b, $2.8b",
+		Operands: []target.Operand{
+			{Class: classV128}, {Kind: target.Use, Class: classV64}, {Kind: target.Use, Class: classV64},
+		},
+		Commutes: [2]uint8{1, 2},
+	},
+	{
+		Name: "UMULL2_v8i16", Asm: "umull2 $0.8h, $1.16b, $2.16b",
+		Operands: []target.Operand{
+			{Class: classV128}, {Kind: target.Use, Class: classV128}, {Kind: target.Use, Class: classV128},
+		},
+		Commutes: [2]uint8{1, 2},
+	},
+	{
+		Name: "UMULL_v4i32", Asm: "umull $0.4s, $1.4h, $2.4h",
+		Operands: []target.Operand{
+			{Class: classV128}, {Kind: target.Use, Class: classV64}, {Kind: target.Use, Class: classV64},
+		},
+		Commutes: [2]uint8{1, 2},
+	},
+	{
+		Name: "UMULL2_v4i32", Asm: "umull2 $0.4s, $1.8h, $2.8h",
+		Operands: []target.Operand{
+			{Class: classV128}, {Kind: target.Use, Class: classV128}, {Kind: target.Use, Class: classV128},
+		},
+		Commutes: [2]uint8{1, 2},
+	},
+	{
+		Name: "UMULL_v2i64", Asm: "umull $0.2d, $1.2s, $2.2s",
+		Operands: []target.Operand{
+			{Class: classV128}, {Kind: target.Use, Class: classV64}, {Kind: target.Use, Class: classV64},
+		},
+		Commutes: [2]uint8{1, 2},
+	},
+	{
+		Name: "UMULL2_v2i64", Asm: "umull2 $0.2d, $1.4s, $2.4s",
+		Operands: []target.Operand{
+			{Class: classV128}, {Kind: target.Use, Class: classV128}, {Kind: target.Use, Class: classV128},
+		},
+		Commutes: [2]uint8{1, 2},
+	},
+	{
+		Name: "UMLAL_v8i16", Asm: "umlal $0.8h, $1.8b, $2.8b",
+		Operands: []target.Operand{
+			{Class: classV128}, {Kind: target.Use, Class: classV64}, {Kind: target.Use, Class: classV64},
+			{Kind: target.Use, Class: classV128, Tied: true},
+		},
+		Commutes: [2]uint8{1, 2},
+	},
+	{
+		Name: "UMLAL2_v8i16", Asm: "umlal2 $0.8h, $1.16b, $2.16b",
+		Operands: []target.Operand{
+			{Class: classV128}, {Kind: target.Use, Class: classV128}, {Kind: target.Use, Class: classV128},
+			{Kind: target.Use, Class: classV128, Tied: true},
+		},
+		Commutes: [2]uint8{1, 2},
+	},
+	{
+		Name: "UMLAL_v4i32", Asm: "umlal $0.4s, $1.4h, $2.4h",
+		Operands: []target.Operand{
+			{Class: classV128}, {Kind: target.Use, Class: classV64}, {Kind: target.Use, Class: classV64},
+			{Kind: target.Use, Class: classV128, Tied: true},
+		},
+		Commutes: [2]uint8{1, 2},
+	},
+	{
+		Name: "UMLAL2_v4i32", Asm: "umlal2 $0.4s, $1.8h, $2.8h",
+		Operands: []target.Operand{
+			{Class: classV128}, {Kind: target.Use, Class: classV128}, {Kind: target.Use, Class: classV128},
+			{Kind: target.Use, Class: classV128, Tied: true},
+		},
+		Commutes: [2]uint8{1, 2},
+	},
+	{
+		Name: "UMLAL_v2i64", Asm: "umlal $0.2d, $1.2s, $2.2s",
+		Operands: []target.Operand{
+			{Class: classV128}, {Kind: target.Use, Class: classV64}, {Kind: target.Use, Class: classV64},
+			{Kind: target.Use, Class: classV128, Tied: true},
+		},
+		Commutes: [2]uint8{1, 2},
+	},
+	{
+		Name: "UMLAL2_v2i64", Asm: "umlal2 $0.2d, $1.4s, $2.4s",
+		Operands: []target.Operand{
+			{Class: classV128}, {Kind: target.Use, Class: classV128}, {Kind: target.Use, Class: classV128},
+			{Kind: target.Use, Class: classV128, Tied: true},
+		},
+		Commutes: [2]uint8{1, 2},
+	},
+	{
+		Name: "UMLSL_v8i16", Asm: "umlsl $0.8h, $1.8b, $2.8b",
+		Operands: []target.Operand{
+			{Class: classV128}, {Kind: target.Use, Class: classV64}, {Kind: target.Use, Class: classV64},
+			{Kind: target.Use, Class: classV128, Tied: true},
+		},
+		Commutes: [2]uint8{1, 2},
+	},
+	{
+		Name: "UMLSL2_v8i16", Asm: "umlsl2 $0.8h, $1.16b, $2.16b",
+		Operands: []target.Operand{
+			{Class: classV128}, {Kind: target.Use, Class: classV128}, {Kind: target.Use, Class: classV128},
+			{Kind: target.Use, Class: classV128, Tied: true},
+		},
+		Commutes: [2]uint8{1, 2},
+	},
+	{
+		Name: "UMLSL_v4i32", Asm: "umlsl $0.4s, $1.4h, $2.4h",
+		Operands: []target.Operand{
+			{Class: classV128}, {Kind: target.Use, Class: classV64}, {Kind: target.Use, Class: classV64},
+			{Kind: target.Use, Class: classV128, Tied: true},
+		},
+		Commutes: [2]uint8{1, 2},
+	},
+	{
+		Name: "UMLSL2_v4i32", Asm: "umlsl2 $0.4s, $1.8h, $2.8h",
+		Operands: []target.Operand{
+			{Class: classV128}, {Kind: target.Use, Class: classV128}, {Kind: target.Use, Class: classV128},
+			{Kind: target.Use, Class: classV128, Tied: true},
+		},
+		Commutes: [2]uint8{1, 2},
+	},
+	{
+		Name: "UMLSL_v2i64", Asm: "umlsl $0.2d, $1.2s, $2.2s",
+		Operands: []target.Operand{
+			{Class: classV128}, {Kind: target.Use, Class: classV64}, {Kind: target.Use, Class: classV64},
+			{Kind: target.Use, Class: classV128, Tied: true},
+		},
+		Commutes: [2]uint8{1, 2},
+	},
+	{
+		Name: "UMLSL2_v2i64", Asm: "umlsl2 $0.2d, $1.4s, $2.4s",
+		Operands: []target.Operand{
+			{Class: classV128}, {Kind: target.Use, Class: classV128}, {Kind: target.Use, Class: classV128},
+			{Kind: target.Use, Class: classV128, Tied: true},
+		},
+		Commutes: [2]uint8{1, 2},
+	},
+	{
+		Name: "USHLL_v8i16", Asm: "ushll $0.8h, $1.8b, #$2",
+		Operands: []target.Operand{{Class: classV128}, {Kind: target.Use, Class: classV64}, {Kind: target.Unsigned}},
+	},
+	{
+		Name: "USHLL2_v8i16", Asm: "ushll2 $0.8h, $1.16b, #$2",
+		Operands: []target.Operand{{Class: classV128}, {Kind: target.Use, Class: classV128}, {Kind: target.Unsigned}},
+	},
+	{
+		Name: "USHLL_v4i32", Asm: "ushll $0.4s, $1.4h, #$2",
+		Operands: []target.Operand{{Class: classV128}, {Kind: target.Use, Class: classV64}, {Kind: target.Unsigned}},
+	},
+	{
+		Name: "USHLL2_v4i32", Asm: "ushll2 $0.4s, $1.8h, #$2",
+		Operands: []target.Operand{{Class: classV128}, {Kind: target.Use, Class: classV128}, {Kind: target.Unsigned}},
+	},
+	{
+		Name: "USHLL_v2i64", Asm: "ushll $0.2d, $1.2s, #$2",
+		Operands: []target.Operand{{Class: classV128}, {Kind: target.Use, Class: classV64}, {Kind: target.Unsigned}},
+	},
+	{
+		Name: "USHLL2_v2i64", Asm: "ushll2 $0.2d, $1.4s, #$2",
+		Operands: []target.Operand{{Class: classV128}, {Kind: target.Use, Class: classV128}, {Kind: target.Unsigned}},
+	},
+	{
+		Name: "XTN_v8i8", Asm: "xtn $0.8b, $1.8h",
+		Operands: []target.Operand{{Class: classV64}, {Kind: target.Use, Class: classV128}},
+	},
+	{
+		Name: "XTN2_v8i8", Asm: "xtn2 $0.16b, $2.8h",
+		Operands: []target.Operand{
+			{Class: classV128}, {Kind: target.Use, Class: classV128, Tied: true}, {Kind: target.Use, Class: classV128},
+		},
+	},
+	{
+		Name: "SHRN_v8i8", Asm: "shrn $0.8b, $1.8h, #$2",
+		Operands: []target.Operand{{Class: classV64}, {Kind: target.Use, Class: classV128}, {Kind: target.Unsigned}},
+	},
+	{
+		Name: "SHRN2_v8i8", Asm: "shrn2 $0.16b, $2.8h, #$3",
+		Operands: []target.Operand{
+			{Class: classV128}, {Kind: target.Use, Class: classV128, Tied: true}, {Kind: target.Use, Class: classV128},
+			{Kind: target.Unsigned},
+		},
+	},
+	{
+		Name: "ADDHN_v8i8", Asm: "addhn $0.8b, $1.8h, $2.8h",
+		Operands: []target.Operand{
+			{Class: classV64}, {Kind: target.Use, Class: classV128}, {Kind: target.Use, Class: classV128},
+		},
+		Commutes: [2]uint8{1, 2},
+	},
+	{
+		Name: "ADDHN2_v8i8", Asm: "addhn2 $0.16b, $2.8h, $3.8h",
+		Operands: []target.Operand{
+			{Class: classV128}, {Kind: target.Use, Class: classV128, Tied: true}, {Kind: target.Use, Class: classV128},
+			{Kind: target.Use, Class: classV128},
+		},
+		Commutes: [2]uint8{2, 3},
+	},
+	{
+		Name: "SUBHN_v8i8", Asm: "subhn $0.8b, $1.8h, $2.8h",
+		Operands: []target.Operand{
+			{Class: classV64}, {Kind: target.Use, Class: classV128}, {Kind: target.Use, Class: classV128},
+		},
+	},
+	{
+		Name: "SUBHN2_v8i8", Asm: "subhn2 $0.16b, $2.8h, $3.8h",
+		Operands: []target.Operand{
+			{Class: classV128}, {Kind: target.Use, Class: classV128, Tied: true}, {Kind: target.Use, Class: classV128},
+			{Kind: target.Use, Class: classV128},
+		},
+	},
+	{
+		Name: "SQXTN_v8i8", Asm: "sqxtn $0.8b, $1.8h",
+		Operands: []target.Operand{{Class: classV64}, {Kind: target.Use, Class: classV128}},
+	},
+	{
+		Name: "SQXTN2_v8i8", Asm: "sqxtn2 $0.16b, $2.8h",
+		Operands: []target.Operand{
+			{Class: classV128}, {Kind: target.Use, Class: classV128, Tied: true}, {Kind: target.Use, Class: classV128},
+		},
+	},
+	{
+		Name: "UQXTN_v8i8", Asm: "uqxtn $0.8b, $1.8h",
+		Operands: []target.Operand{{Class: classV64}, {Kind: target.Use, Class: classV128}},
+	},
+	{
+		Name: "UQXTN2_v8i8", Asm: "uqxtn2 $0.16b, $2.8h",
+		Operands: []target.Operand{
+			{Class: classV128}, {Kind: target.Use, Class: classV128, Tied: true}, {Kind: target.Use, Class: classV128},
+		},
+	},
+	{
+		Name: "SQXTUN_v8i8", Asm: "sqxtun $0.8b, $1.8h",
+		Operands: []target.Operand{{Class: classV64}, {Kind: target.Use, Class: classV128}},
+	},
+	{
+		Name: "SQXTUN2_v8i8", Asm: "sqxtun2 $0.16b, $2.8h",
+		Operands: []target.Operand{
+			{Class: classV128}, {Kind: target.Use, Class: classV128, Tied: true}, {Kind: target.Use, Class: classV128},
+		},
+	},
+	{
+		Name: "XTN_v4i16", Asm: "xtn $0.4h, $1.4s",
+		Operands: []target.Operand{{Class: classV64}, {Kind: target.Use, Class: classV128}},
+	},
+	{
+		Name: "XTN2_v4i16", Asm: "xtn2 $0.8h, $2.4s",
+		Operands: []target.Operand{
+			{Class: classV128}, {Kind: target.Use, Class: classV128, Tied: true}, {Kind: target.Use, Class: classV128},
+		},
+	},
+	{
+		Name: "SHRN_v4i16", Asm: "shrn $0.4h, $1.4s, #$2",
+		Operands: []target.Operand{{Class: classV64}, {Kind: target.Use, Class: classV128}, {Kind: target.Unsigned}},
+	},
+	{
+		Name: "SHRN2_v4i16", Asm: "shrn2 $0.8h, $2.4s, #$3",
+		Operands: []target.Operand{
+			{Class: classV128}, {Kind: target.Use, Class: classV128, Tied: true}, {Kind: target.Use, Class: classV128},
+			{Kind: target.Unsigned},
+		},
+	},
+	{
+		Name: "ADDHN_v4i16", Asm: "addhn $0.4h, $1.4s, $2.4s",
+		Operands: []target.Operand{
+			{Class: classV64}, {Kind: target.Use, Class: classV128}, {Kind: target.Use, Class: classV128},
+		},
+		Commutes: [2]uint8{1, 2},
+	},
+	{
+		Name: "ADDHN2_v4i16", Asm: "addhn2 $0.8h, $2.4s, $3.4s",
+		Operands: []target.Operand{
+			{Class: classV128}, {Kind: target.Use, Class: classV128, Tied: true}, {Kind: target.Use, Class: classV128},
+			{Kind: target.Use, Class: classV128},
+		},
+		Commutes: [2]uint8{2, 3},
+	},
+	{
+		Name: "SUBHN_v4i16", Asm: "subhn $0.4h, $1.4s, $2.4s",
+		Operands: []target.Operand{
+			{Class: classV64}, {Kind: target.Use, Class: classV128}, {Kind: target.Use, Class: classV128},
+		},
+	},
+	{
+		Name: "SUBHN2_v4i16", Asm: "subhn2 $0.8h, $2.4s, $3.4s",
+		Operands: []target.Operand{
+			{Class: classV128}, {Kind: target.Use, Class: classV128, Tied: true}, {Kind: target.Use, Class: classV128},
+			{Kind: target.Use, Class: classV128},
+		},
+	},
+	{
+		Name: "SQXTN_v4i16", Asm: "sqxtn $0.4h, $1.4s",
+		Operands: []target.Operand{{Class: classV64}, {Kind: target.Use, Class: classV128}},
+	},
+	{
+		Name: "SQXTN2_v4i16", Asm: "sqxtn2 $0.8h, $2.4s",
+		Operands: []target.Operand{
+			{Class: classV128}, {Kind: target.Use, Class: classV128, Tied: true}, {Kind: target.Use, Class: classV128},
+		},
+	},
+	{
+		Name: "UQXTN_v4i16", Asm: "uqxtn $0.4h, $1.4s",
+		Operands: []target.Operand{{Class: classV64}, {Kind: target.Use, Class: classV128}},
+	},
+	{
+		Name: "UQXTN2_v4i16", Asm: "uqxtn2 $0.8h, $2.4s",
+		Operands: []target.Operand{
+			{Class: classV128}, {Kind: target.Use, Class: classV128, Tied: true}, {Kind: target.Use, Class: classV128},
+		},
+	},
+	{
+		Name: "SQXTUN_v4i16", Asm: "sqxtun $0.4h, $1.4s",
+		Operands: []target.Operand{{Class: classV64}, {Kind: target.Use, Class: classV128}},
+	},
+	{
+		Name: "SQXTUN2_v4i16", Asm: "sqxtun2 $0.8h, $2.4s",
+		Operands: []target.Operand{
+			{Class: classV128}, {Kind: target.Use, Class: classV128, Tied: true}, {Kind: target.Use, Class: classV128},
+		},
+	},
+	{
+		Name: "XTN_v2i32", Asm: "xtn $0.2s, $1.2d",
+		Operands: []target.Operand{{Class: classV64}, {Kind: target.Use, Class: classV128}},
+	},
+	{
+		Name: "XTN2_v2i32", Asm: "xtn2 $0.4s, $2.2d",
+		Operands: []target.Operand{
+			{Class: classV128}, {Kind: target.Use, Class: classV128, Tied: true}, {Kind: target.Use, Class: classV128},
+		},
+	},
+	{
+		Name: "SHRN_v2i32", Asm: "shrn $0.2s, $1.2d, #$2",
+		Operands: []target.Operand{{Class: classV64}, {Kind: target.Use, Class: classV128}, {Kind: target.Unsigned}},
+	},
+	{
+		Name: "SHRN2_v2i32", Asm: "shrn2 $0.4s, $2.2d, #$3",
+		Operands: []target.Operand{
+			{Class: classV128}, {Kind: target.Use, Class: classV128, Tied: true}, {Kind: target.Use, Class: classV128},
+			{Kind: target.Unsigned},
+		},
+	},
+	{
+		Name: "ADDHN_v2i32", Asm: "addhn $0.2s, $1.2d, $2.2d",
+		Operands: []target.Operand{
+			{Class: classV64}, {Kind: target.Use, Class: classV128}, {Kind: target.Use, Class: classV128},
+		},
+		Commutes: [2]uint8{1, 2},
+	},
+	{
+		Name: "ADDHN2_v2i32", Asm: "addhn2 $0.4s, $2.2d, $3.2d",
+		Operands: []target.Operand{
+			{Class: classV128}, {Kind: target.Use, Class: classV128, Tied: true}, {Kind: target.Use, Class: classV128},
+			{Kind: target.Use, Class: classV128},
+		},
+		Commutes: [2]uint8{2, 3},
+	},
+	{
+		Name: "SUBHN_v2i32", Asm: "subhn $0.2s, $1.2d, $2.2d",
+		Operands: []target.Operand{
+			{Class: classV64}, {Kind: target.Use, Class: classV128}, {Kind: target.Use, Class: classV128},
+		},
+	},
+	{
+		Name: "SUBHN2_v2i32", Asm: "subhn2 $0.4s, $2.2d, $3.2d",
+		Operands: []target.Operand{
+			{Class: classV128}, {Kind: target.Use, Class: classV128, Tied: true}, {Kind: target.Use, Class: classV128},
+			{Kind: target.Use, Class: classV128},
+		},
+	},
+	{
+		Name: "FADD_v2f32", Asm: "fadd $0.2s, $1.2s, $2.2s",
+		Operands: []target.Operand{
+			{Class: classV64}, {Kind: target.Use, Class: classV64}, {Kind: target.Use, Class: classV64},
+		},
+		Commutes: [2]uint8{1, 2},
+	},
+	{
+		Name: "FADD_v4f32", Asm: "fadd $0.4s, $1.4s, $2.4s",
+		Operands: []target.Operand{
+			{Class: classV128}, {Kind: target.Use, Class: classV128}, {Kind: target.Use, Class: classV128},
+		},
+		Commutes: [2]uint8{1, 2},
+	},
+	{
+		Name: "FADD_v2f64", Asm: "fadd $0.2d, $1.2d, $2.2d",
+		Operands: []target.Operand{
+			{Class: classV128}, {Kind: target.Use, Class: classV128}, {Kind: target.Use, Class: classV128},
+		},
+		Commutes: [2]uint8{1, 2},
+	},
+	{
+		Name: "FSUB_v2f32", Asm: "fsub $0.2s, $1.2s, $2.2s",
+		Operands: []target.Operand{
+			{Class: classV64}, {Kind: target.Use, Class: classV64}, {Kind: target.Use, Class: classV64},
+		},
+	},
+	{
+		Name: "FSUB_v4f32", Asm: "fsub $0.4s, $1.4s, $2.4s",
+		Operands: []target.Operand{
+			{Class: classV128}, {Kind: target.Use, Class: classV128}, {Kind: target.Use, Class: classV128},
+		},
+	},
+	{
+		Name: "FSUB_v2f64", Asm: "fsub $0.2d, $1.2d, $2.2d",
+		Operands: []target.Operand{
+			{Class: classV128}, {Kind: target.Use, Class: classV128}, {Kind: target.Use, Class: classV128},
+		},
+	},
+	{
+		Name: "FMUL_v2f32", Asm: "fmul $0.2s, $1.2s, $2.2s",
+		Operands: []target.Operand{
+			{Class: classV64}, {Kind: target.Use, Class: classV64}, {Kind: target.Use, Class: classV64},
+		},
+		Commutes: [2]uint8{1, 2},
+	},
+	{
+		Name: "FMUL_v4f32", Asm: "fmul $0.4s, $1.4s, $2.4s",
+		Operands: []target.Operand{
+			{Class: classV128}, {Kind: target.Use, Class: classV128}, {Kind: target.Use, Class: classV128},
+		},
+		Commutes: [2]uint8{1, 2},
+	},
+	{
+		Name: "FMUL_v2f64", Asm: "fmul $0.2d, $1.2d, $2.2d",
+		Operands: []target.Operand{
+			{Class: classV128}, {Kind: target.Use, Class: classV128}, {Kind: target.Use, Class: classV128},
+		},
+		Commutes: [2]uint8{1, 2},
+	},
+	{
+		Name: "FDIV_v2f32", Asm: "fdiv $0.2s, $1.2s, $2.2s",
+		Operands: []target.Operand{
+			{Class: classV64}, {Kind: target.Use, Class: classV64}, {Kind: target.Use, Class: classV64},
+		},
+	},
+	{
+		Name: "FDIV_v4f32", Asm: "fdiv $0.4s, $1.4s, $2.4s",
+		Operands: []target.Operand{
+			{Class: classV128}, {Kind: target.Use, Class: classV128}, {Kind: target.Use, Class: classV128},
+		},
+	},
+	{
+		Name: "FDIV_v2f64", Asm: "fdiv $0.2d, $1.2d, $2.2d",
+		Operands: []target.Operand{
+			{Class: classV128}, {Kind: target.Use, Class: classV128}, {Kind: target.Use, Class: classV128},
+		},
+	},
+	{
+		Name: "FABD_v2f32", Asm: "fabd $0.2s, $1.2s, $2.2s",
+		Operands: []target.Operand{
+			{Class: classV64}, {Kind: target.Use, Class: classV64}, {Kind: target.Use, Class: classV64},
+		},
+	},
+	{
+		Name: "FABD_v4f32", Asm: "fabd $0.4s, $1.4s, $2.4s",
+		Operands: []target.Operand{
+			{Class: classV128}, {Kind: target.Use, Class: classV128}, {Kind: target.Use, Class: classV128},
+		},
+	},
+	{
+		Name: "FABD_v2f64", Asm: "fabd $0.2d, $1.2d, $2.2d",
+		Operands: []target.Operand{
+			{Class: classV128}, {Kind: target.Use, Class: classV128}, {Kind: target.Use, Class: classV128},
+		},
+	},
+	{
+		Name: "FMIN_v2f32", Asm: "fmin $0.2s, $1.2s, $2.2s",
+		Operands: []target.Operand{
+			{Class: classV64}, {Kind: target.Use, Class: classV64}, {Kind: target.Use, Class: classV64},
+		},
+	},
+	{
+		Name: "FMIN_v4f32", Asm: "fmin $0.4s, $1.4s, $2.4s",
+		Operands: []target.Operand{
+			{Class: classV128}, {Kind: target.Use, Class: classV128}, {Kind: target.Use, Class: classV128},
+		},
+	},
+	{
+		Name: "FMIN_v2f64", Asm: "fmin $0.2d, $1.2d, $2.2d",
+		Operands: []target.Operand{
+			{Class: classV128}, {Kind: target.Use, Class: classV128}, {Kind: target.Use, Class: classV128},
+		},
+	},
+	{
+		Name: "FMAX_v2f32", Asm: "fmax $0.2s, $1.2s, $2.2s",
+		Operands: []target.Operand{
+			{Class: classV64}, {Kind: target.Use, Class: classV64}, {Kind: target.Use, Class: classV64},
+		},
+	},
+	{
+		Name: "FMAX_v4f32", Asm: "fmax $0.4s, $1.4s, $2.4s",
+		Operands: []target.Operand{
+			{Class: classV128}, {Kind: target.Use, Class: classV128}, {Kind: target.Use, Class: classV128},
+		},
+	},
+	{
+		Name: "FMAX_v2f64", Asm: "fmax $0.2d, $1.2d, $2.2d",
+		Operands: []target.Operand{
+			{Class: classV128}, {Kind: target.Use, Class: classV128}, {Kind: target.Use, Class: classV128},
+		},
+	},
+	{
+		Name: "FMLA_v2f32", Asm: "fmla $0.2s, $1.2s, $2.2s",
+		Operands: []target.Operand{
+			{Class: classV64}, {Kind: target.Use, Class: classV64}, {Kind: target.Use, Class: classV64},
+			{Kind: target.Use, Class: classV64, Tied: true},
+		},
+		Commutes: [2]uint8{1, 2},
+	},
+	{
+		Name: "FMLA_v4f32", Asm: "fmla $0.4s, $1.4s, $2.4s",
+		Operands: []target.Operand{
+			{Class: classV128}, {Kind: target.Use, Class: classV128}, {Kind: target.Use, Class: classV128},
+			{Kind: target.Use, Class: classV128, Tied: true},
+		},
+		Commutes: [2]uint8{1, 2},
+	},
+	{
+		Name: "FMLA_v2f64", Asm: "fmla $0.2d, $1.2d, $2.2d",
+		Operands: []target.Operand{
+			{Class: classV128}, {Kind: target.Use, Class: classV128}, {Kind: target.Use, Class: classV128},
+			{Kind: target.Use, Class: classV128, Tied: true},
+		},
+		Commutes: [2]uint8{1, 2},
+	},
+	{
+		Name: "FMLS_v2f32", Asm: "fmls $0.2s, $1.2s, $2.2s",
+		Operands: []target.Operand{
+			{Class: classV64}, {Kind: target.Use, Class: classV64}, {Kind: target.Use, Class: classV64},
+			{Kind: target.Use, Class: classV64, Tied: true},
+		},
+	},
+	{
+		Name: "FMLS_v4f32", Asm: "fmls $0.4s, $1.4s, $2.4s",
+		Operands: []target.Operand{
+			{Class: classV128}, {Kind: target.Use, Class: classV128}, {Kind: target.Use, Class: classV128},
+			{Kind: target.Use, Class: classV128, Tied: true},
+		},
+	},
+	{
+		Name: "FMLS_v2f64", Asm: "fmls $0.2d, $1.2d, $2.2d",
+		Operands: []target.Operand{
+			{Class: classV128}, {Kind: target.Use, Class: classV128}, {Kind: target.Use, Class: classV128},
+			{Kind: target.Use, Class: classV128, Tied: true},
+		},
+	},
+	{
+		Name: "FNEG_v2f32", Asm: "fneg $0.2s, $1.2s",
+		Operands: []target.Operand{{Class: classV64}, {Kind: target.Use, Class: classV64}},
+	},
+	{
+		Name: "FNEG_v4f32", Asm: "fneg $0.4s, $1.4s",
+		Operands: []target.Operand{{Class: classV128}, {Kind: target.Use, Class: classV128}},
+	},
+	{
+		Name: "FNEG_v2f64", Asm: "fneg $0.2d, $1.2d",
+		Operands: []target.Operand{{Class: classV128}, {Kind: target.Use, Class: classV128}},
+	},
+	{
+		Name: "FABS_v2f32", Asm: "fabs $0.2s, $1.2s",
+		Operands: []target.Operand{{Class: classV64}, {Kind: target.Use, Class: classV64}},
+	},
+	{
+		Name: "FABS_v4f32", Asm: "fabs $0.4s, $1.4s",
+		Operands: []target.Operand{{Class: classV128}, {Kind: target.Use, Class: classV128}},
+	},
+	{
+		Name: "FABS_v2f64", Asm: "fabs $0.2d, $1.2d",
+		Operands: []target.Operand{{Class: classV128}, {Kind: target.Use, Class: classV128}},
+	},
+	{
+		Name: "FSQRT_v2f32", Asm: "fsqrt $0.2s, $1.2s",
+		Operands: []target.Operand{{Class: classV64}, {Kind: target.Use, Class: classV64}},
+	},
+	{
+		Name: "FSQRT_v4f32", Asm: "fsqrt $0.4s, $1.4s",
+		Operands: []target.Operand{{Class: classV128}, {Kind: target.Use, Class: classV128}},
+	},
+	{
+		Name: "FSQRT_v2f64", Asm: "fsqrt $0.2d, $1.2d",
+		Operands: []target.Operand{{Class: classV128}, {Kind: target.Use, Class: classV128}},
+	},
+	{
+		Name: "FRINTM_v2f32", Asm: "frintm $0.2s, $1.2s",
+		Operands: []target.Operand{{Class: classV64}, {Kind: target.Use, Class: classV64}},
+	},
+	{
+		Name: "FRINTM_v4f32", Asm: "frintm $0.4s, $1.4s",
+		Operands: []target.Operand{{Class: classV128}, {Kind: target.Use, Class: classV128}},
+	},
+	{
+		Name: "FRINTM_v2f64", Asm: "frintm $0.2d, $1.2d",
+		Operands: []target.Operand{{Class: classV128}, {Kind: target.Use, Class: classV128}},
+	},
+	{
+		Name: "FRINTP_v2f32", Asm: "frintp $0.2s, $1.2s",
+		Operands: []target.Operand{{Class: classV64}, {Kind: target.Use, Class: classV64}},
+	},
+	{
+		Name: "FRINTP_v4f32", Asm: "frintp $0.4s, $1.4s",
+		Operands: []target.Operand{{Class: classV128}, {Kind: target.Use, Class: classV128}},
+	},
+	{
+		Name: "FRINTP_v2f64", Asm: "frintp $0.2d, $1.2d",
+		Operands: []target.Operand{{Class: classV128}, {Kind: target.Use, Class: classV128}},
+	},
+	{
+		Name: "FRINTZ_v2f32", Asm: "frintz $0.2s, $1.2s",
+		Operands: []target.Operand{{Class: classV64}, {Kind: target.Use, Class: classV64}},
+	},
+	{
+		Name: "FRINTZ_v4f32", Asm: "frintz $0.4s, $1.4s",
+		Operands: []target.Operand{{Class: classV128}, {Kind: target.Use, Class: classV128}},
+	},
+	{
+		Name: "FRINTZ_v2f64", Asm: "frintz $0.2d, $1.2d",
+		Operands: []target.Operand{{Class: classV128}, {Kind: target.Use, Class: classV128}},
+	},
+	{
+		Name: "FRINTA_v2f32", Asm: "frinta $0.2s, $1.2s",
+		Operands: []target.Operand{{Class: classV64}, {Kind: target.Use, Class: classV64}},
+	},
+	{
+		Name: "FRINTA_v4f32", Asm: "frinta $0.4s, $1.4s",
+		Operands: []target.Operand{{Class: classV128}, {Kind: target.Use, Class: classV128}},
+	},
+	{
+		Name: "FRINTA_v2f64", Asm: "frinta $0.2d, $1.2d",
+		Operands: []target.Operand{{Class: classV128}, {Kind: target.Use, Class: classV128}},
+	},
+	{
+		Name: "FRINTN_v2f32", Asm: "frintn $0.2s, $1.2s",
+		Operands: []target.Operand{{Class: classV64}, {Kind: target.Use, Class: classV64}},
+	},
+	{
+		Name: "FRINTN_v4f32", Asm: "frintn $0.4s, $1.4s",
+		Operands: []target.Operand{{Class: classV128}, {Kind: target.Use, Class: classV128}},
+	},
+	{
+		Name: "FRINTN_v2f64", Asm: "frintn $0.2d, $1.2d",
+		Operands: []target.Operand{{Class: classV128}, {Kind: target.Use, Class: classV128}},
+	},
+	{
+		Name: "FRINTX_v2f32", Asm: "frintx $0.2s, $1.2s",
+		Operands: []target.Operand{{Class: classV64}, {Kind: target.Use, Class: classV64}},
+	},
+	{
+		Name: "FRINTX_v4f32", Asm: "frintx $0.4s, $1.4s",
+		Operands: []target.Operand{{Class: classV128}, {Kind: target.Use, Class: classV128}},
+	},
+	{
+		Name: "FRINTX_v2f64", Asm: "frintx $0.2d, $1.2d",
+		Operands: []target.Operand{{Class: classV128}, {Kind: target.Use, Class: classV128}},
+	},
+	{
+		Name: "FRINTI_v2f32", Asm: "frinti $0.2s, $1.2s",
+		Operands: []target.Operand{{Class: classV64}, {Kind: target.Use, Class: classV64}},
+	},
+	{
+		Name: "FRINTI_v4f32", Asm: "frinti $0.4s, $1.4s",
+		Operands: []target.Operand{{Class: classV128}, {Kind: target.Use, Class: classV128}},
+	},
+	{
+		Name: "FRINTI_v2f64", Asm: "frinti $0.2d, $1.2d",
+		Operands: []target.Operand{{Class: classV128}, {Kind: target.Use, Class: classV128}},
+	},
+	{
+		Name: "FMULLane_v2f32", Asm: "fmul $0.2s, $1.2s, $2.s[$3]",
+		Operands: []target.Operand{
+			{Class: classV64}, {Kind: target.Use, Class: classV64}, {Kind: target.Use, Class: classV64},
+			{Kind: target.Unsigned},
+		},
+	},
+	{
+		Name: "FMLALane_v2f32", Asm: "fmla $0.2s, $1.2s, $2.s[$3]",
+		Operands: []target.Operand{
+			{Class: classV64}, {Kind: target.Use, Class: classV64}, {Kind: target.Use, Class: classV64},
+			{Kind: target.Unsigned}, {Kind: target.Use, Class: classV64, Tied: true},
+		},
+	},
+	{
+		Name: "SCVTF_v2f32", Asm: "scvtf $0.2s, $1.2s",
+		Operands: []target.Operand{{Class: classV64}, {Kind: target.Use, Class: classV64}},
+	},
+	{
+		Name: "UCVTF_v2f32", Asm: "ucvtf $0.2s, $1.2s",
+		Operands: []target.Operand{{Class: classV64}, {Kind: target.Use, Class: classV64}},
+	},
+	{
+		Name: "FCVTZS_v2f32", Asm: "fcvtzs $0.2s, $1.2s",
+		Operands: []target.Operand{{Class: classV64}, {Kind: target.Use, Class: classV64}},
+	},
+	{
+		Name: "FCVTZU_v2f32", Asm: "fcvtzu $0.2s, $1.2s",
+		Operands: []target.Operand{{Class: classV64}, {Kind: target.Use, Class: classV64}},
+	},
+	{
+		Name: "FMULLane_v4f32", Asm: "fmul $0.4s, $1.4s, $2.s[$3]",
+		Operands: []target.Operand{
+			{Class: classV128}, {Kind: target.Use, Class: classV128}, {Kind: target.Use, Class: classV128},
+			{Kind: target.Unsigned},
+		},
+	},
+	{
+		Name: "FMLALane_v4f32", Asm: "fmla $0.4s, $1.4s, $2.s[$3]",
+		Operands: []target.Operand{
+			{Class: classV128}, {Kind: target.Use, Class: classV128}, {Kind: target.Use, Class: classV128},
+			{Kind: target.Unsigned}, {Kind: target.Use, Class: classV128, Tied: true},
+		},
+	},
+	{
+		Name: "SCVTF_v4f32", Asm: "scvtf $0.4s, $1.4s",
+		Operands: []target.Operand{{Class: classV128}, {Kind: target.Use, Class: classV128}},
+	},
+	{
+		Name: "UCVTF_v4f32", Asm: "ucvtf $0.4s, $1.4s",
+		Operands: []target.Operand{{Class: classV128}, {Kind: target.Use, Class: classV128}},
+	},
+	{
+		Name: "FCVTZS_v4f32", Asm: "fcvtzs $0.4s, $1.4s",
+		Operands: []target.Operand{{Class: classV128}, {Kind: target.Use, Class: classV128}},
+	},
+	{
+		Name: "FCVTZU_v4f32", Asm: "fcvtzu $0.4s, $1.4s",
+		Operands: []target.Operand{{Class: classV128}, {Kind: target.Use, Class: classV128}},
+	},
+	{
+		Name: "FMULLane_v2f64", Asm: "fmul $0.2d, $1.2d, $2.d[$3]",
+		Operands: []target.Operand{
+			{Class: classV128}, {Kind: target.Use, Class: classV128}, {Kind: target.Use, Class: classV128},
+			{Kind: target.Unsigned},
+		},
+	},
+	{
+		Name: "FMLALane_v2f64", Asm: "fmla $0.2d, $1.2d, $2.d[$3]",
+		Operands: []target.Operand{
+			{Class: classV128}, {Kind: target.Use, Class: classV128}, {Kind: target.Use, Class: classV128},
+			{Kind: target.Unsigned}, {Kind: target.Use, Class: classV128, Tied: true},
+		},
+	},
+	{
+		Name: "SCVTF_v2f64", Asm: "scvtf $0.2d, $1.2d",
+		Operands: []target.Operand{{Class: classV128}, {Kind: target.Use, Class: classV128}},
+	},
+	{
+		Name: "UCVTF_v2f64", Asm: "ucvtf $0.2d, $1.2d",
+		Operands: []target.Operand{{Class: classV128}, {Kind: target.Use, Class: classV128}},
+	},
+	{
+		Name: "FCVTZS_v2f64", Asm: "fcvtzs $0.2d, $1.2d",
+		Operands: []target.Operand{{Class: classV128}, {Kind: target.Use, Class: classV128}},
+	},
+	{
+		Name: "FCVTZU_v2f64", Asm: "fcvtzu $0.2d, $1.2d",
+		Operands: []target.Operand{{Class: classV128}, {Kind: target.Use, Class: classV128}},
+	},
+	{
+		Name: "FCVTL_v2f64", Asm: "fcvtl $0.2d, $1.2s",
+		Operands: []target.Operand{{Class: classV128}, {Kind: target.Use, Class: classV64}},
+	},
+	{
+		Name: "FCVTL2_v2f64", Asm: "fcvtl2 $0.2d, $1.4s",
+		Operands: []target.Operand{{Class: classV128}, {Kind: target.Use, Class: classV128}},
+	},
+	{
+		Name: "FCVTN_v2f32", Asm: "fcvtn $0.2s, $1.2d",
+		Operands: []target.Operand{{Class: classV64}, {Kind: target.Use, Class: classV128}},
+	},
+	{
+		Name: "FCVTN2_v2f32", Asm: "fcvtn2 $0.4s, $2.2d",
+		Operands: []target.Operand{
+			{Class: classV128}, {Kind: target.Use, Class: classV128, Tied: true}, {Kind: target.Use, Class: classV128},
+		},
+	},
+	{
+		Name: "CMEQ_v8i8", Asm: "cmeq $0.8b, $1.8b, $2.8b",
+		Operands: []target.Operand{
+			{Class: classV64}, {Kind: target.Use, Class: classV64}, {Kind: target.Use, Class: classV64},
+		},
+		Commutes: [2]uint8{1, 2},
+	},
+	{
+		Name: "CMEQ_v16i8", Asm: "cmeq $0.16b, $1.16b, $2.16b",
+		Operands: []target.Operand{
+			{Class: classV128}, {Kind: target.Use, Class: classV128}, {Kind: target.Use, Class: classV128},
+		},
+		Commutes: [2]uint8{1, 2},
+	},
+	{
+		Name: "CMEQ_v4i16", Asm: "cmeq $0.4h, $1.4h, $2.4h",
+		Operands: []target.Operand{
+			{Class: classV64}, {Kind: target.Use, Class: classV64}, {Kind: target.Use, Class: classV64},
+		},
+		Commutes: [2]uint8{1, 2},
+	},
+	{
+		Name: "CMEQ_v8i16", Asm: "cmeq $0.8h, $1.8h, $2.8h",
+		Operands: []target.Operand{
+			{Class: classV128}, {Kind: target.Use, Class: classV128}, {Kind: target.Use, Class: classV128},
+		},
+		Commutes: [2]uint8{1, 2},
+	},
+	{
+		Name: "CMEQ_v2i32", Asm: "cmeq $0.2s, $1.2s, $2.2s",
+		Operands: []target.Operand{
+			{Class: classV64}, {Kind: target.Use, Class: classV64}, {Kind: target.Use, Class: classV64},
+		},
+		Commutes: [2]uint8{1, 2},
+	},
+	{
+		Name: "CMEQ_v4i32", Asm: "cmeq $0.4s, $1.4s, $2.4s",
+		Operands: []target.Operand{
+			{Class: classV128}, {Kind: target.Use, Class: classV128}, {Kind: target.Use, Class: classV128},
+		},
+		Commutes: [2]uint8{1, 2},
+	},
+	{
+		Name: "CMEQ_v2i64", Asm: "cmeq $0.2d, $1.2d, $2.2d",
+		Operands: []target.Operand{
+			{Class: classV128}, {Kind: target.Use, Class: classV128}, {Kind: target.Use, Class: classV128},
+		},
+		Commutes: [2]uint8{1, 2},
+	},
+	{
+		Name: "CMGT_v8i8", Asm: "cmgt $0.8b, $1.8b, $2.8b",
+		Operands: []target.Operand{
+			{Class: classV64}, {Kind: target.Use, Class: classV64}, {Kind: target.Use, Class: classV64},
+		},
+	},
+	{
+		Name: "CMGT_v16i8", Asm: "cmgt $0.16b, $1.16b, $2.16b",
+		Operands: []target.Operand{
+			{Class: classV128}, {Kind: target.Use, Class: classV128}, {Kind: target.Use, Class: classV128},
+		},
+	},
+	{
+		Name: "CMGT_v4i16", Asm: "cmgt $0.4h, $1.4h, $2.4h",
+		Operands: []target.Operand{
+			{Class: classV64}, {Kind: target.Use, Class: classV64}, {Kind: target.Use, Class: classV64},
+		},
+	},
+	{
+		Name: "CMGT_v8i16", Asm: "cmgt $0.8h, $1.8h, $2.8h",
+		Operands: []target.Operand{
+			{Class: classV128}, {Kind: target.Use, Class: classV128}, {Kind: target.Use, Class: classV128},
+		},
+	},
+	{
+		Name: "CMGT_v2i32", Asm: "cmgt $0.2s, $1.2s, $2.2s",
+		Operands: []target.Operand{
+			{Class: classV64}, {Kind: target.Use, Class: classV64}, {Kind: target.Use, Class: classV64},
+		},
+	},
+	{
+		Name: "CMGT_v4i32", Asm: "cmgt $0.4s, $1.4s, $2.4s",
+		Operands: []target.Operand{
+			{Class: classV128}, {Kind: target.Use, Class: classV128}, {Kind: target.Use, Class: classV128},
+		},
+	},
+	{
+		Name: "CMGT_v2i64", Asm: "cmgt $0.2d, $1.2d, $2.2d",
+		Operands: []target.Operand{
+			{Class: classV128}, {Kind: target.Use, Class: classV128}, {Kind: target.Use, Class: classV128},
+		},
+	},
+	{
+		Name: "CMGE_v8i8", Asm: "cmge $0.8b, $1.8b, $2.8b",
+		Operands: []target.Operand{
+			{Class: classV64}, {Kind: target.Use, Class: classV64}, {Kind: target.Use, Class: classV64},
+		},
+	},
+	{
+		Name: "CMGE_v16i8", Asm: "cmge $0.16b, $1.16b, $2.16b",
+		Operands: []target.Operand{
+			{Class: classV128}, {Kind: target.Use, Class: classV128}, {Kind: target.Use, Class: classV128},
+		},
+	},
+	{
+		Name: "CMGE_v4i16", Asm: "cmge $0.4h, $1.4h, $2.4h",
+		Operands: []target.Operand{
+			{Class: classV64}, {Kind: target.Use, Class: classV64}, {Kind: target.Use, Class: classV64},
+		},
+	},
+	{
+		Name: "CMGE_v8i16", Asm: "cmge $0.8h, $1.8h, $2.8h",
+		Operands: []target.Operand{
+			{Class: classV128}, {Kind: target.Use, Class: classV128}, {Kind: target.Use, Class: classV128},
+		},
+	},
+	{
+		Name: "CMGE_v2i32", Asm: "cmge $0.2s, $1.2s, $2.2s",
+		Operands: []target.Operand{
+			{Class: classV64}, {Kind: target.Use, Class: classV64}, {Kind: target.Use, Class: classV64},
+		},
+	},
+	{
+		Name: "CMGE_v4i32", Asm: "cmge $0.4s, $1.4s, $2.4s",
+		Operands: []target.Operand{
+			{Class: classV128}, {Kind: target.Use, Class: classV128}, {Kind: target.Use, Class: classV128},
+		},
+	},
+	{
+		Name: "CMGE_v2i64", Asm: "cmge $0.2d, $1.2d, $2.2d",
+		Operands: []target.Operand{
+			{Class: classV128}, {Kind: target.Use, Class: classV128}, {Kind: target.Use, Class: classV128},
+		},
+	},
+	{
+		Name: "CMHI_v8i8", Asm: "cmhi $0.8b, $1.8b, $2.8b",
+		Operands: []target.Operand{
+			{Class: classV64}, {Kind: target.Use, Class: classV64}, {Kind: target.Use, Class: classV64},
+		},
+	},
+	{
+		Name: "CMHI_v16i8", Asm: "cmhi $0.16b, $1.16b, $2.16b",
+		Operands: []target.Operand{
+			{Class: classV128}, {Kind: target.Use, Class: classV128}, {Kind: target.Use, Class: classV128},
+		},
+	},
+	{
+		Name: "CMHI_v4i16", Asm: "cmhi $0.4h, $1.4h, $2.4h",
+		Operands: []target.Operand{
+			{Class: classV64}, {Kind: target.Use, Class: classV64}, {Kind: target.Use, Class: classV64},
+		},
+	},
+	{
+		Name: "CMHI_v8i16", Asm: "cmhi $0.8h, $1.8h, $2.8h",
+		Operands: []target.Operand{
+			{Class: classV128}, {Kind: target.Use, Class: classV128}, {Kind: target.Use, Class: classV128},
+		},
+	},
+	{
+		Name: "CMHI_v2i32", Asm: "cmhi $0.2s, $1.2s, $2.2s",
+		Operands: []target.Operand{
+			{Class: classV64}, {Kind: target.Use, Class: classV64}, {Kind: target.Use, Class: classV64},
+		},
+	},
+	{
+		Name: "CMHI_v4i32", Asm: "cmhi $0.4s, $1.4s, $2.4s",
+		Operands: []target.Operand{
+			{Class: classV128}, {Kind: target.Use, Class: classV128}, {Kind: target.Use, Class: classV128},
+		},
+	},
+	{
+		Name: "CMHI_v2i64", Asm: "cmhi $0.2d, $1.2d, $2.2d",
+		Operands: []target.Operand{
+			{Class: classV128}, {Kind: target.Use, Class: classV128}, {Kind: target.Use, Class: classV128},
+		},
+	},
+	{
+		Name: "CMHS_v8i8", Asm: "cmhs $0.8b, $1.8b, $2.8b",
+		Operands: []target.Operand{
+			{Class: classV64}, {Kind: target.Use, Class: classV64}, {Kind: target.Use, Class: classV64},
+		},
+	},
+	{
+		Name: "CMHS_v16i8", Asm: "cmhs $0.16b, $1.16b, $2.16b",
+		Operands: []target.Operand{
+			{Class: classV128}, {Kind: target.Use, Class: classV128}, {Kind: target.Use, Class: classV128},
+		},
+	},
+	{
+		Name: "CMHS_v4i16", Asm: "cmhs $0.4h, $1.4h, $2.4h",
+		Operands: []target.Operand{
+			{Class: classV64}, {Kind: target.Use, Class: classV64}, {Kind: target.Use, Class: classV64},
+		},
+	},
+	{
+		Name: "CMHS_v8i16", Asm: "cmhs $0.8h, $1.8h, $2.8h",
+		Operands: []target.Operand{
+			{Class: classV128}, {Kind: target.Use, Class: classV128}, {Kind: target.Use, Class: classV128},
+		},
+	},
+	{
+		Name: "CMHS_v2i32", Asm: "cmhs $0.2s, $1.2s, $2.2s",
+		Operands: []target.Operand{
+			{Class: classV64}, {Kind: target.Use, Class: classV64}, {Kind: target.Use, Class: classV64},
+		},
+	},
+	{
+		Name: "CMHS_v4i32", Asm: "cmhs $0.4s, $1.4s, $2.4s",
+		Operands: []target.Operand{
+			{Class: classV128}, {Kind: target.Use, Class: classV128}, {Kind: target.Use, Class: classV128},
+		},
+	},
+	{
+		Name: "CMHS_v2i64", Asm: "cmhs $0.2d, $1.2d, $2.2d",
+		Operands: []target.Operand{
+			{Class: classV128}, {Kind: target.Use, Class: classV128}, {Kind: target.Use, Class: classV128},
+		},
+	},
+	{
+		Name: "CMEQz_v8i8", Asm: "cmeq $0.8b, $1.8b, #0",
+		Operands: []target.Operand{{Class: classV64}, {Kind: target.Use, Class: classV64}},
+	},
+	{
+		Name: "CMEQz_v16i8", Asm: "cmeq $0.16b, $1.16b, #0",
+		Operands: []target.Operand{{Class: classV128}, {Kind: target.Use, Class: classV128}},
+	},
+	{
+		Name: "CMEQz_v4i16", Asm: "cmeq $0.4h, $1.4h, #0",
+		Operands: []target.Operand{{Class: classV64}, {Kind: target.Use, Class: classV64}},
+	},
+	{
+		Name: "CMEQz_v8i16", Asm: "cmeq $0.8h, $1.8h, #0",
+		Operands: []target.Operand{{Class: classV128}, {Kind: target.Use, Class: classV128}},
+	},
+	{
+		Name: "CMEQz_v2i32", Asm: "cmeq $0.2s, $1.2s, #0",
+		Operands: []target.Operand{{Class: classV64}, {Kind: target.Use, Class: classV64}},
+	},
+	{
+		Name: "CMEQz_v4i32", Asm: "cmeq $0.4s, $1.4s, #0",
+		Operands: []target.Operand{{Class: classV128}, {Kind: target.Use, Class: classV128}},
+	},
+	{
+		Name: "CMEQz_v2i64", Asm: "cmeq $0.2d, $1.2d, #0",
+		Operands: []target.Operand{{Class: classV128}, {Kind: target.Use, Class: classV128}},
+	},
+	{
+		Name: "CMGTz_v8i8", Asm: "cmgt $0.8b, $1.8b, #0",
+		Operands: []target.Operand{{Class: classV64}, {Kind: target.Use, Class: classV64}},
+	},
+	{
+		Name: "CMGTz_v16i8", Asm: "cmgt $0.16b, $1.16b, #0",
+		Operands: []target.Operand{{Class: classV128}, {Kind: target.Use, Class: classV128}},
+	},
+	{
+		Name: "CMGTz_v4i16", Asm: "cmgt $0.4h, $1.4h, #0",
+		Operands: []target.Operand{{Class: classV64}, {Kind: target.Use, Class: classV64}},
+	},
+	{
+		Name: "CMGTz_v8i16", Asm: "cmgt $0.8h, $1.8h, #0",
+		Operands: []target.Operand{{Class: classV128}, {Kind: target.Use, Class: classV128}},
+	},
+	{
+		Name: "CMGTz_v2i32", Asm: "cmgt $0.2s, $1.2s, #0",
+		Operands: []target.Operand{{Class: classV64}, {Kind: target.Use, Class: classV64}},
+	},
+	{
+		Name: "CMGTz_v4i32", Asm: "cmgt $0.4s, $1.4s, #0",
+		Operands: []target.Operand{{Class: classV128}, {Kind: target.Use, Class: classV128}},
+	},
+	{
+		Name: "CMGTz_v2i64", Asm: "cmgt $0.2d, $1.2d, #0",
+		Operands: []target.Operand{{Class: classV128}, {Kind: target.Use, Class: classV128}},
+	},
+	{
+		Name: "CMLTz_v8i8", Asm: "cmlt $0.8b, $1.8b, #0",
+		Operands: []target.Operand{{Class: classV64}, {Kind: target.Use, Class: classV64}},
+	},
+	{
+		Name: "CMLTz_v16i8", Asm: "cmlt $0.16b, $1.16b, #0",
+		Operands: []target.Operand{{Class: classV128}, {Kind: target.Use, Class: classV128}},
+	},
+	{
+		Name: "CMLTz_v4i16", Asm: "cmlt $0.4h, $1.4h, #0",
+		Operands: []target.Operand{{Class: classV64}, {Kind: target.Use, Class: classV64}},
+	},
+	{
+		Name: "CMLTz_v8i16", Asm: "cmlt $0.8h, $1.8h, #0",
+		Operands: []target.Operand{{Class: classV128}, {Kind: target.Use, Class: classV128}},
+	},
+	{
+		Name: "CMLTz_v2i32", Asm: "cmlt $0.2s, $1.2s, #0",
+		Operands: []target.Operand{{Class: classV64}, {Kind: target.Use, Class: classV64}},
+	},
+	{
+		Name: "CMLTz_v4i32", Asm: "cmlt $0.4s, $1.4s, #0",
+		Operands: []target.Operand{{Class: classV128}, {Kind: target.Use, Class: classV128}},
+	},
+	{
+		Name: "CMLTz_v2i64", Asm: "cmlt $0.2d, $1.2d, #0",
+		Operands: []target.Operand{{Class: classV128}, {Kind: target.Use, Class: classV128}},
+	},
+	{
+		Name: "CMGEz_v8i8", Asm: "cmge $0.8b, $1.8b, #0",
+		Operands: []target.Operand{{Class: classV64}, {Kind: target.Use, Class: classV64}},
+	},
+	{
+		Name: "CMGEz_v16i8", Asm: "cmge $0.16b, $1.16b, #0",
+		Operands: []target.Operand{{Class: classV128}, {Kind: target.Use, Class: classV128}},
+	},
+	{
+		Name: "CMGEz_v4i16", Asm: "cmge $0.4h, $1.4h, #0",
+		Operands: []target.Operand{{Class: classV64}, {Kind: target.Use, Class: classV64}},
+	},
+	{
+		Name: "CMGEz_v8i16", Asm: "cmge $0.8h, $1.8h, #0",
+		Operands: []target.Operand{{Class: classV128}, {Kind: target.Use, Class: classV128}},
+	},
+	{
+		Name: "CMGEz_v2i32", Asm: "cmge $0.2s, $1.2s, #0",
+		Operands: []target.Operand{{Class: classV64}, {Kind: target.Use, Class: classV64}},
+	},
+	{
+		Name: "CMGEz_v4i32", Asm: "cmge $0.4s, $1.4s, #0",
+		Operands: []target.Operand{{Class: classV128}, {Kind: target.Use, Class: classV128}},
+	},
+	{
+		Name: "CMGEz_v2i64", Asm: "cmge $0.2d, $1.2d, #0",
+		Operands: []target.Operand{{Class: classV128}, {Kind: target.Use, Class: classV128}},
+	},
+	{
+		Name: "CMTST_v8i8", Asm: "cmtst $0.8b, $1.8b, $2.8b",
+		Operands: []target.Operand{
+			{Class: classV64}, {Kind: target.Use, Class: classV64}, {Kind: target.Use, Class: classV64},
+		},
+		Commutes: [2]uint8{1, 2},
+	},
+	{
+		Name: "CMTST_v16i8", Asm: "cmtst $0.16b, $1.16b, $2.16b",
+		Operands: []target.Operand{
+			{Class: classV128}, {Kind: target.Use, Class: classV128}, {Kind: target.Use, Class: classV128},
+		},
+		Commutes: [2]uint8{1, 2},
+	},
+	{
+		Name: "CMTST_v4i16", Asm: "cmtst $0.4h, $1.4h, $2.4h",
+		Operands: []target.Operand{
+			{Class: classV64}, {Kind: target.Use, Class: classV64}, {Kind: target.Use, Class: classV64},
+		},
+		Commutes: [2]uint8{1, 2},
+	},
+	{
+		Name: "CMTST_v8i16", Asm: "cmtst $0.8h, $1.8h, $2.8h",
+		Operands: []target.Operand{
+			{Class: classV128}, {Kind: target.Use, Class: classV128}, {Kind: target.Use, Class: classV128},
+		},
+		Commutes: [2]uint8{1, 2},
+	},
+	{
+		Name: "CMTST_v2i32", Asm: "cmtst $0.2s, $1.2s, $2.2s",
+		Operands: []target.Operand{
+			{Class: classV64}, {Kind: target.Use, Class: classV64}, {Kind: target.Use, Class: classV64},
+		},
+		Commutes: [2]uint8{1, 2},
+	},
+	{
+		Name: "CMTST_v4i32", Asm: "cmtst $0.4s, $1.4s, $2.4s",
+		Operands: []target.Operand{
+			{Class: classV128}, {Kind: target.Use, Class: classV128}, {Kind: target.Use, Class: classV128},
+		},
+		Commutes: [2]uint8{1, 2},
+	},
+	{
+		Name: "CMTST_v2i64", Asm: "cmtst $0.2d, $1.2d, $2.2d",
+		Operands: []target.Operand{
+			{Class: classV128}, {Kind: target.Use, Class: classV128}, {Kind: target.Use, Class: classV128},
+		},
+		Commutes: [2]uint8{1, 2},
+	},
+	{
+		Name: "FCMEQ_v2f32", Asm: "fcmeq $0.2s, $1.2s, $2.2s",
+		Operands: []target.Operand{
+			{Class: classV64}, {Kind: target.Use, Class: classV64}, {Kind: target.Use, Class: classV64},
+		},
+		Commutes: [2]uint8{1, 2},
+	},
+	{
+		Name: "FCMEQ_v4f32", Asm: "fcmeq $0.4s, $1.4s, $2.4s",
+		Operands: []target.Operand{
+			{Class: classV128}, {Kind: target.Use, Class: classV128}, {Kind: target.Use, Class: classV128},
+		},
+		Commutes: [2]uint8{1, 2},
+	},
+	{
+		Name: "FCMEQ_v2f64", Asm: "fcmeq $0.2d, $1.2d, $2.2d",
+		Operands: []target.Operand{
+			{Class: classV128}, {Kind: target.Use, Class: classV128}, {Kind: target.Use, Class: classV128},
+		},
+		Commutes: [2]uint8{1, 2},
+	},
+	{
+		Name: "FCMGT_v2f32", Asm: "fcmgt $0.2s, $1.2s, $2.2s",
+		Operands: []target.Operand{
+			{Class: classV64}, {Kind: target.Use, Class: classV64}, {Kind: target.Use, Class: classV64},
+		},
+	},
+	{
+		Name: "FCMGT_v4f32", Asm: "fcmgt $0.4s, $1.4s, $2.4s",
+		Operands: []target.Operand{
+			{Class: classV128}, {Kind: target.Use, Class: classV128}, {Kind: target.Use, Class: classV128},
+		},
+	},
+	{
+		Name: "FCMGT_v2f64", Asm: "fcmgt $0.2d, $1.2d, $2.2d",
+		Operands: []target.Operand{
+			{Class: classV128}, {Kind: target.Use, Class: classV128}, {Kind: target.Use, Class: classV128},
+		},
+	},
+	{
+		Name: "FCMGE_v2f32", Asm: "fcmge $0.2s, $1.2s, $2.2s",
+		Operands: []target.Operand{
+			{Class: classV64}, {Kind: target.Use, Class: classV64}, {Kind: target.Use, Class: classV64},
+		},
+	},
+	{
+		Name: "FCMGE_v4f32", Asm: "fcmge $0.4s, $1.4s, $2.4s",
+		Operands: []target.Operand{
+			{Class: classV128}, {Kind: target.Use, Class: classV128}, {Kind: target.Use, Class: classV128},
+		},
+	},
+	{
+		Name: "FCMGE_v2f64", Asm: "fcmge $0.2d, $1.2d, $2.2d",
+		Operands: []target.Operand{
+			{Class: classV128}, {Kind: target.Use, Class: classV128}, {Kind: target.Use, Class: classV128},
+		},
+	},
+	{
+		Name: "FCMEQz_v2f32", Asm: "fcmeq $0.2s, $1.2s, #0.0",
+		Operands: []target.Operand{{Class: classV64}, {Kind: target.Use, Class: classV64}},
+	},
+	{
+		Name: "FCMEQz_v4f32", Asm: "fcmeq $0.4s, $1.4s, #0.0",
+		Operands: []target.Operand{{Class: classV128}, {Kind: target.Use, Class: classV128}},
+	},
+	{
+		Name: "FCMEQz_v2f64", Asm: "fcmeq $0.2d, $1.2d, #0.0",
+		Operands: []target.Operand{{Class: classV128}, {Kind: target.Use, Class: classV128}},
+	},
+	{
+		Name: "FCMGTz_v2f32", Asm: "fcmgt $0.2s, $1.2s, #0.0",
+		Operands: []target.Operand{{Class: classV64}, {Kind: target.Use, Class: classV64}},
+	},
+	{
+		Name: "FCMGTz_v4f32", Asm: "fcmgt $0.4s, $1.4s, #0.0",
+		Operands: []target.Operand{{Class: classV128}, {Kind: target.Use, Class: classV128}},
+	},
+	{
+		Name: "FCMGTz_v2f64", Asm: "fcmgt $0.2d, $1.2d, #0.0",
+		Operands: []target.Operand{{Class: classV128}, {Kind: target.Use, Class: classV128}},
+	},
+	{
+		Name: "FCMGEz_v2f32", Asm: "fcmge $0.2s, $1.2s, #0.0",
+		Operands: []target.Operand{{Class: classV64}, {Kind: target.Use, Class: classV64}},
+	},
+	{
+		Name: "FCMGEz_v4f32", Asm: "fcmge $0.4s, $1.4s, #0.0",
+		Operands: []target.Operand{{Class: classV128}, {Kind: target.Use, Class: classV128}},
+	},
+	{
+		Name: "FCMGEz_v2f64", Asm: "fcmge $0.2d, $1.2d, #0.0",
+		Operands: []target.Operand{{Class: classV128}, {Kind: target.Use, Class: classV128}},
+	},
+	{
+		Name: "FCMLTz_v2f32", Asm: "fcmlt $0.2s, $1.2s, #0.0",
+		Operands: []target.Operand{{Class: classV64}, {Kind: target.Use, Class: classV64}},
+	},
+	{
+		Name: "FCMLTz_v4f32", Asm: "fcmlt $0.4s, $1.4s, #0.0",
+		Operands: []target.Operand{{Class: classV128}, {Kind: target.Use, Class: classV128}},
+	},
+	{
+		Name: "FCMLTz_v2f64", Asm: "fcmlt $0.2d, $1.2d, #0.0",
+		Operands: []target.Operand{{Class: classV128}, {Kind: target.Use, Class: classV128}},
+	},
+	{
+		Name: "FCMLEz_v2f32", Asm: "fcmle $0.2s, $1.2s, #0.0",
+		Operands: []target.Operand{{Class: classV64}, {Kind: target.Use, Class: classV64}},
+	},
+	{
+		Name: "FCMLEz_v4f32", Asm: "fcmle $0.4s, $1.4s, #0.0",
+		Operands: []target.Operand{{Class: classV128}, {Kind: target.Use, Class: classV128}},
+	},
+	{
+		Name: "FCMLEz_v2f64", Asm: "fcmle $0.2d, $1.2d, #0.0",
+		Operands: []target.Operand{{Class: classV128}, {Kind: target.Use, Class: classV128}},
+	},
+	{
+		Name: "BSL_v8i8", Asm: "bsl $0.8b, $2.8b, $3.8b",
+		Operands: []target.Operand{
+			{Class: classV64}, {Kind: target.Use, Class: classV64, Tied: true}, {Kind: target.Use, Class: classV64},
+			{Kind: target.Use, Class: classV64},
+		},
+	},
+	{
+		Name: "BSL_v16i8", Asm: "bsl $0.16b, $2.16b, $3.16b",
+		Operands: []target.Operand{
+			{Class: classV128}, {Kind: target.Use, Class: classV128, Tied: true}, {Kind: target.Use, Class: classV128},
+			{Kind: target.Use, Class: classV128},
+		},
+	},
+	{
+		Name: "ADDV_v8i8", Asm: "addv $0, $1.8b",
+		Operands: []target.Operand{{Class: classFirstByte}, {Kind: target.Use, Class: classV64}},
+	},
+	{
+		Name: "ADDV_v16i8", Asm: "addv $0, $1.16b",
+		Operands: []target.Operand{{Class: classFirstByte}, {Kind: target.Use, Class: classV128}},
+	},
+	{
+		Name: "ADDV_v4i16", Asm: "addv $0, $1.4h",
+		Operands: []target.Operand{{Class: classFirstHalf}, {Kind: target.Use, Class: classV64}},
+	},
+	{
+		Name: "ADDV_v8i16", Asm: "addv $0, $1.8h",
+		Operands: []target.Operand{{Class: classFirstHalf}, {Kind: target.Use, Class: classV128}},
+	},
+	{
+		Name: "ADDP_v2i32", Asm: "addp $0.2s, $1.2s, $2.2s",
+		Operands: []target.Operand{
+			{Class: classV64}, {Kind: target.Use, Class: classV64}, {Kind: target.Use, Class: classV64},
+		},
+	},
+	{
+		Name: "ADDV_v4i32", Asm: "addv $0, $1.4s",
+		Operands: []target.Operand{{Class: classFirstWord}, {Kind: target.Use, Class: classV128}},
+	},
+	{
+		Name: "ADDP_v2i64", Asm: "addp $0, $1.2d",
+		Operands: []target.Operand{{Class: classD}, {Kind: target.Use, Class: classV128}},
+	},
+	{
+		Name: "SMINV_v8i8", Asm: "sminv $0, $1.8b",
+		Operands: []target.Operand{{Class: classFirstByte}, {Kind: target.Use, Class: classV64}},
+	},
+	{
+		Name: "SMINV_v16i8", Asm: "sminv $0, $1.16b",
+		Operands: []target.Operand{{Class: classFirstByte}, {Kind: target.Use, Class: classV128}},
+	},
+	{
+		Name: "SMINV_v4i16", Asm: "sminv $0, $1.4h",
+		Operands: []target.Operand{{Class: classFirstHalf}, {Kind: target.Use, Class: classV64}},
+	},
+	{
+		Name: "SMINV_v8i16", Asm: "sminv $0, $1.8h",
+		Operands: []target.Operand{{Class: classFirstHalf}, {Kind: target.Use, Class: classV128}},
+	},
+	{
+		Name: "SMINP_v2i32", Asm: "sminp $0.2s, $1.2s, $2.2s",
+		Operands: []target.Operand{
+			{Class: classV64}, {Kind: target.Use, Class: classV64}, {Kind: target.Use, Class: classV64},
+		},
+	},
+	{
+		Name: "SMINV_v4i32", Asm: "sminv $0, $1.4s",
+		Operands: []target.Operand{{Class: classFirstWord}, {Kind: target.Use, Class: classV128}},
+	},
+	{
+		Name: "SMAXV_v8i8", Asm: "smaxv $0, $1.8b",
+		Operands: []target.Operand{{Class: classFirstByte}, {Kind: target.Use, Class: classV64}},
+	},
+	{
+		Name: "SMAXV_v16i8", Asm: "smaxv $0, $1.16b",
+		Operands: []target.Operand{{Class: classFirstByte}, {Kind: target.Use, Class: classV128}},
+	},
+	{
+		Name: "SMAXV_v4i16", Asm: "smaxv $0, $1.4h",
+		Operands: []target.Operand{{Class: classFirstHalf}, {Kind: target.Use, Class: classV64}},
+	},
+	{
+		Name: "SMAXV_v8i16", Asm: "smaxv $0, $1.8h",
+		Operands: []target.Operand{{Class: classFirstHalf}, {Kind: target.Use, Class: classV128}},
+	},
+	{
+		Name: "SMAXP_v2i32", Asm: "smaxp $0.2s, $1.2s, $2.2s",
+		Operands: []target.Operand{
+			{Class: classV64}, {Kind: target.Use, Class: classV64}, {Kind: target.Use, Class: classV64},
+		},
+	},
+	{
+		Name: "SMAXV_v4i32", Asm: "smaxv $0, $1.4s",
+		Operands: []target.Operand{{Class: classFirstWord}, {Kind: target.Use, Class: classV128}},
+	},
+	{
+		Name: "UMINV_v8i8", Asm: "uminv $0, $1.8b",
+		Operands: []target.Operand{{Class: classFirstByte}, {Kind: target.Use, Class: classV64}},
+	},
+	{
+		Name: "UMINV_v16i8", Asm: "uminv $0, $1.16b",
+		Operands: []target.Operand{{Class: classFirstByte}, {Kind: target.Use, Class: classV128}},
+	},
+	{
+		Name: "UMINV_v4i16", Asm: "uminv $0, $1.4h",
+		Operands: []target.Operand{{Class: classFirstHalf}, {Kind: target.Use, Class: classV64}},
+	},
+	{
+		Name: "UMINV_v8i16", Asm: "uminv $0, $1.8h",
+		Operands: []target.Operand{{Class: classFirstHalf}, {Kind: target.Use, Class: classV128}},
+	},
+	{
+		Name: "UMINP_v2i32", Asm: "uminp $0.2s, $1.2s, $2.2s",
+		Operands: []target.Operand{
+			{Class: classV64}, {Kind: target.Use, Class: classV64}, {Kind: target.Use, Class: classV64},
+		},
+	},
+	{
+		Name: "UMINV_v4i32", Asm: "uminv $0, $1.4s",
+		Operands: []target.Operand{{Class: classFirstWord}, {Kind: target.Use, Class: classV128}},
+	},
+	{
+		Name: "UMAXV_v8i8", Asm: "umaxv $0, $1.8b",
+		Operands: []target.Operand{{Class: classFirstByte}, {Kind: target.Use, Class: classV64}},
+	},
+	{
+		Name: "UMAXV_v16i8", Asm: "umaxv $0, $1.16b",
+		Operands: []target.Operand{{Class: classFirstByte}, {Kind: target.Use, Class: classV128}},
+	},
+	{
+		Name: "UMAXV_v4i16", Asm: "umaxv $0, $1.4h",
+		Operands: []target.Operand{{Class: classFirstHalf}, {Kind: target.Use, Class: classV64}},
+	},
+	{
+		Name: "UMAXV_v8i16", Asm: "umaxv $0, $1.8h",
+		Operands: []target.Operand{{Class: classFirstHalf}, {Kind: target.Use, Class: classV128}},
+	},
+	{
+		Name: "UMAXP_v2i32", Asm: "umaxp $0.2s, $1.2s, $2.2s",
+		Operands: []target.Operand{
+			{Class: classV64}, {Kind: target.Use, Class: classV64}, {Kind: target.Use, Class: classV64},
+		},
+	},
+	{
+		Name: "UMAXV_v4i32", Asm: "umaxv $0, $1.4s",
+		Operands: []target.Operand{{Class: classFirstWord}, {Kind: target.Use, Class: classV128}},
+	},
+	{
+		Name: "FADDP_v2f32", Asm: "faddp $0, $1.2s",
+		Operands: []target.Operand{{Class: classS}, {Kind: target.Use, Class: classV64}},
+	},
+	{
+		Name: "FADDP_v2f64", Asm: "faddp $0, $1.2d",
+		Operands: []target.Operand{{Class: classD}, {Kind: target.Use, Class: classV128}},
+	},
+	{
+		Name: "UADDLP_v4i16", Asm: "uaddlp $0.4h, $1.8b",
+		Operands: []target.Operand{{Class: classV64}, {Kind: target.Use, Class: classV64}},
+	},
+	{
+		Name: "UADDLP_v8i16", Asm: "uaddlp $0.8h, $1.16b",
+		Operands: []target.Operand{{Class: classV128}, {Kind: target.Use, Class: classV128}},
+	},
+	{
+		Name: "UADDLP_v2i32", Asm: "uaddlp $0.2s, $1.4h",
+		Operands: []target.Operand{{Class: classV64}, {Kind: target.Use, Class: classV64}},
+	},
+	{
+		Name: "UADDLP_v4i32", Asm: "uaddlp $0.4s, $1.8h",
+		Operands: []target.Operand{{Class: classV128}, {Kind: target.Use, Class: classV128}},
+	},
+	{
+		Name: "UADDLP_v2i64", Asm: "uaddlp $0.2d, $1.4s",
 		Operands: []target.Operand{{Class: classV128}, {Kind: target.Use, Class: classV128}},
 	},
 	{Name: "DMB", Asm: "dmb ish", Traits: target.Loads | target.Stores | target.HasEffects},

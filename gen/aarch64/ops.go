@@ -14,6 +14,140 @@ const (
 	opFloatFlags
 	opAndThen
 	opHolds
+	opZip1V8i8
+	opUzp1V8i8
+	opTrn1V8i8
+	opZip2V8i8
+	opUzp2V8i8
+	opTrn2V8i8
+	opRev16V8i8
+	opRev32V8i8
+	opRev64V8i8
+	opDupV8i8
+	opZip1V16i8
+	opUzp1V16i8
+	opTrn1V16i8
+	opZip2V16i8
+	opUzp2V16i8
+	opTrn2V16i8
+	opRev16V16i8
+	opRev32V16i8
+	opRev64V16i8
+	opDupV16i8
+	opZip1V4i16
+	opUzp1V4i16
+	opTrn1V4i16
+	opZip2V4i16
+	opUzp2V4i16
+	opTrn2V4i16
+	opRev32V4i16
+	opRev64V4i16
+	opDupV4i16
+	opIns0V4i16
+	opIns1V4i16
+	opIns2V4i16
+	opIns3V4i16
+	opZip1V8i16
+	opUzp1V8i16
+	opTrn1V8i16
+	opZip2V8i16
+	opUzp2V8i16
+	opTrn2V8i16
+	opRev32V8i16
+	opRev64V8i16
+	opDupV8i16
+	opZip1V2i32
+	opZip2V2i32
+	opRev64V2i32
+	opDupV2i32
+	opIns0V2i32
+	opIns1V2i32
+	opZip1V4i32
+	opUzp1V4i32
+	opTrn1V4i32
+	opZip2V4i32
+	opUzp2V4i32
+	opTrn2V4i32
+	opRev64V4i32
+	opDupV4i32
+	opIns0V4i32
+	opIns1V4i32
+	opIns2V4i32
+	opIns3V4i32
+	opZip1V2i64
+	opZip2V2i64
+	opDupV2i64
+	opIns0V2i64
+	opIns1V2i64
+	opExtV8i8
+	opTbxV8i8
+	opTblV8i8
+	opLookUpV8i8
+	opLookUpBothV8i8
+	opExtV16i8
+	opTbxV16i8
+	opTblV16i8
+	opLookUpV16i8
+	opLookUpBothV16i8
+	opSabd
+	opShadd
+	opSrhadd
+	opUabd
+	opUhadd
+	opUrhadd
+	opSshl
+	opUshl
+	opSmull
+	opUmull
+	opFcvtzs
+	opFcvtzu
+	opAddAcrossV2i8
+	opAddAcrossV4i8
+	opAddAcrossV8i8
+	opAddAcrossV16i8
+	opAddAcrossV2i16
+	opAddAcrossV4i16
+	opAddAcrossV8i16
+	opAddAcrossV2i32
+	opAddAcrossV4i32
+	opAddAcrossV2i64
+	opSminAcrossV2i8
+	opSminAcrossV4i8
+	opSminAcrossV8i8
+	opSminAcrossV16i8
+	opSminAcrossV2i16
+	opSminAcrossV4i16
+	opSminAcrossV8i16
+	opSminAcrossV2i32
+	opSminAcrossV4i32
+	opSmaxAcrossV2i8
+	opSmaxAcrossV4i8
+	opSmaxAcrossV8i8
+	opSmaxAcrossV16i8
+	opSmaxAcrossV2i16
+	opSmaxAcrossV4i16
+	opSmaxAcrossV8i16
+	opSmaxAcrossV2i32
+	opSmaxAcrossV4i32
+	opUminAcrossV2i8
+	opUminAcrossV4i8
+	opUminAcrossV8i8
+	opUminAcrossV16i8
+	opUminAcrossV2i16
+	opUminAcrossV4i16
+	opUminAcrossV8i16
+	opUminAcrossV2i32
+	opUminAcrossV4i32
+	opUmaxAcrossV2i8
+	opUmaxAcrossV4i8
+	opUmaxAcrossV8i8
+	opUmaxAcrossV16i8
+	opUmaxAcrossV2i16
+	opUmaxAcrossV4i16
+	opUmaxAcrossV8i16
+	opUmaxAcrossV2i32
+	opUmaxAcrossV4i32
+	opAddHalves
 )
 
 var ops = []op.Info{
@@ -200,6 +334,1795 @@ var ops = []op.Info{
 			return len(x) == 2 && t == i1 && x[0] == i8 && x[1] == flags8
 		},
 	},
+	{
+		Name: "zip1_v8i8",
+		Meaning: func(b op.Builder, t prim.Type, x []op.Value) op.Value {
+			n0 := b.Op(
+				op.Build, v8i32, b.Int(i32, 0), b.Int(i32, 8), b.Int(i32, 1), b.Int(i32, 9), b.Int(i32, 2),
+				b.Int(i32, 10), b.Int(i32, 3), b.Int(i32, 11),
+			)
+			return b.Op(op.Shuffle, v8i8, x[0], x[1], n0)
+		},
+		WellTyped: func(t prim.Type, x []prim.Type) bool {
+			return len(x) == 2 && t == v8i8 && x[0] == v8i8 && x[1] == v8i8
+		},
+	},
+	{
+		Name: "uzp1_v8i8",
+		Meaning: func(b op.Builder, t prim.Type, x []op.Value) op.Value {
+			n0 := b.Op(
+				op.Build, v8i32, b.Int(i32, 0), b.Int(i32, 2), b.Int(i32, 4), b.Int(i32, 6), b.Int(i32, 8),
+				b.Int(i32, 10), b.Int(i32, 12), b.Int(i32, 14),
+			)
+			return b.Op(op.Shuffle, v8i8, x[0], x[1], n0)
+		},
+		WellTyped: func(t prim.Type, x []prim.Type) bool {
+			return len(x) == 2 && t == v8i8 && x[0] == v8i8 && x[1] == v8i8
+		},
+	},
+	{
+		Name: "trn1_v8i8",
+		Meaning: func(b op.Builder, t prim.Type, x []op.Value) op.Value {
+			n0 := b.Op(
+				op.Build, v8i32, b.Int(i32, 0), b.Int(i32, 8), b.Int(i32, 2), b.Int(i32, 10), b.Int(i32, 4),
+				b.Int(i32, 12), b.Int(i32, 6), b.Int(i32, 14),
+			)
+			return b.Op(op.Shuffle, v8i8, x[0], x[1], n0)
+		},
+		WellTyped: func(t prim.Type, x []prim.Type) bool {
+			return len(x) == 2 && t == v8i8 && x[0] == v8i8 && x[1] == v8i8
+		},
+	},
+	{
+		Name: "zip2_v8i8",
+		Meaning: func(b op.Builder, t prim.Type, x []op.Value) op.Value {
+			n0 := b.Op(
+				op.Build, v8i32, b.Int(i32, 4), b.Int(i32, 12), b.Int(i32, 5), b.Int(i32, 13), b.Int(i32, 6),
+				b.Int(i32, 14), b.Int(i32, 7), b.Int(i32, 15),
+			)
+			return b.Op(op.Shuffle, v8i8, x[0], x[1], n0)
+		},
+		WellTyped: func(t prim.Type, x []prim.Type) bool {
+			return len(x) == 2 && t == v8i8 && x[0] == v8i8 && x[1] == v8i8
+		},
+	},
+	{
+		Name: "uzp2_v8i8",
+		Meaning: func(b op.Builder, t prim.Type, x []op.Value) op.Value {
+			n0 := b.Op(
+				op.Build, v8i32, b.Int(i32, 1), b.Int(i32, 3), b.Int(i32, 5), b.Int(i32, 7), b.Int(i32, 9),
+				b.Int(i32, 11), b.Int(i32, 13), b.Int(i32, 15),
+			)
+			return b.Op(op.Shuffle, v8i8, x[0], x[1], n0)
+		},
+		WellTyped: func(t prim.Type, x []prim.Type) bool {
+			return len(x) == 2 && t == v8i8 && x[0] == v8i8 && x[1] == v8i8
+		},
+	},
+	{
+		Name: "trn2_v8i8",
+		Meaning: func(b op.Builder, t prim.Type, x []op.Value) op.Value {
+			n0 := b.Op(
+				op.Build, v8i32, b.Int(i32, 1), b.Int(i32, 9), b.Int(i32, 3), b.Int(i32, 11), b.Int(i32, 5),
+				b.Int(i32, 13), b.Int(i32, 7), b.Int(i32, 15),
+			)
+			return b.Op(op.Shuffle, v8i8, x[0], x[1], n0)
+		},
+		WellTyped: func(t prim.Type, x []prim.Type) bool {
+			return len(x) == 2 && t == v8i8 && x[0] == v8i8 && x[1] == v8i8
+		},
+	},
+	{
+		Name: "rev16_v8i8",
+		Meaning: func(b op.Builder, t prim.Type, x []op.Value) op.Value {
+			n0 := b.Op(
+				op.Build, v8i32, b.Int(i32, 1), b.Int(i32, 0), b.Int(i32, 3), b.Int(i32, 2), b.Int(i32, 5),
+				b.Int(i32, 4), b.Int(i32, 7), b.Int(i32, 6),
+			)
+			return b.Op(op.Shuffle, v8i8, x[0], b.Int(v8i8, 0), n0)
+		},
+		WellTyped: func(t prim.Type, x []prim.Type) bool {
+			return len(x) == 1 && t == v8i8 && x[0] == v8i8
+		},
+	},
+	{
+		Name: "rev32_v8i8",
+		Meaning: func(b op.Builder, t prim.Type, x []op.Value) op.Value {
+			n0 := b.Op(
+				op.Build, v8i32, b.Int(i32, 3), b.Int(i32, 2), b.Int(i32, 1), b.Int(i32, 0), b.Int(i32, 7),
+				b.Int(i32, 6), b.Int(i32, 5), b.Int(i32, 4),
+			)
+			return b.Op(op.Shuffle, v8i8, x[0], b.Int(v8i8, 0), n0)
+		},
+		WellTyped: func(t prim.Type, x []prim.Type) bool {
+			return len(x) == 1 && t == v8i8 && x[0] == v8i8
+		},
+	},
+	{
+		Name: "rev64_v8i8",
+		Meaning: func(b op.Builder, t prim.Type, x []op.Value) op.Value {
+			n0 := b.Op(
+				op.Build, v8i32, b.Int(i32, 7), b.Int(i32, 6), b.Int(i32, 5), b.Int(i32, 4), b.Int(i32, 3),
+				b.Int(i32, 2), b.Int(i32, 1), b.Int(i32, 0),
+			)
+			return b.Op(op.Shuffle, v8i8, x[0], b.Int(v8i8, 0), n0)
+		},
+		WellTyped: func(t prim.Type, x []prim.Type) bool {
+			return len(x) == 1 && t == v8i8 && x[0] == v8i8
+		},
+	},
+	{
+		Name: "dup_v8i8", Static: 2,
+		Meaning: func(b op.Builder, t prim.Type, x []op.Value) op.Value {
+			n0 := b.Op(
+				op.Build, v8i32, b.Int(i32, 0), b.Int(i32, 0), b.Int(i32, 0), b.Int(i32, 0), b.Int(i32, 0),
+				b.Int(i32, 0), b.Int(i32, 0), b.Int(i32, 0),
+			)
+			n1 := b.Op(op.Zext, i32, x[1])
+			n2 := b.Op(op.Splat, v8i32, n1)
+			n3 := b.Op(
+				op.Build, v8i32, b.Int(i32, 0), b.Int(i32, 0), b.Int(i32, 0), b.Int(i32, 0), b.Int(i32, 0),
+				b.Int(i32, 0), b.Int(i32, 0), b.Int(i32, 0),
+			)
+			n4 := b.Op(op.Lshr, v8i32, n2, n3)
+			n5 := b.Op(op.And, v8i32, n4, b.Int(v8i32, 7))
+			n6 := b.Op(op.Mul, v8i32, n5, b.Int(v8i32, 1))
+			n7 := b.Op(op.Add, v8i32, n0, n6)
+			return b.Op(op.Shuffle, v8i8, x[0], b.Int(v8i8, 0), n7)
+		},
+		WellTyped: func(t prim.Type, x []prim.Type) bool {
+			return len(x) == 2 && t == v8i8 && x[0] == v8i8 && x[1] == i8
+		},
+	},
+	{
+		Name: "zip1_v16i8",
+		Meaning: func(b op.Builder, t prim.Type, x []op.Value) op.Value {
+			n0 := b.Op(
+				op.Build, v16i32, b.Int(i32, 0), b.Int(i32, 16), b.Int(i32, 1), b.Int(i32, 17), b.Int(i32, 2),
+				b.Int(i32, 18), b.Int(i32, 3), b.Int(i32, 19), b.Int(i32, 4), b.Int(i32, 20), b.Int(i32, 5),
+				b.Int(i32, 21), b.Int(i32, 6), b.Int(i32, 22), b.Int(i32, 7), b.Int(i32, 23),
+			)
+			return b.Op(op.Shuffle, v16i8, x[0], x[1], n0)
+		},
+		WellTyped: func(t prim.Type, x []prim.Type) bool {
+			return len(x) == 2 && t == v16i8 && x[0] == v16i8 && x[1] == v16i8
+		},
+	},
+	{
+		Name: "uzp1_v16i8",
+		Meaning: func(b op.Builder, t prim.Type, x []op.Value) op.Value {
+			n0 := b.Op(
+				op.Build, v16i32, b.Int(i32, 0), b.Int(i32, 2), b.Int(i32, 4), b.Int(i32, 6), b.Int(i32, 8),
+				b.Int(i32, 10), b.Int(i32, 12), b.Int(i32, 14), b.Int(i32, 16), b.Int(i32, 18), b.Int(i32, 20),
+				b.Int(i32, 22), b.Int(i32, 24), b.Int(i32, 26), b.Int(i32, 28), b.Int(i32, 30),
+			)
+			return b.Op(op.Shuffle, v16i8, x[0], x[1], n0)
+		},
+		WellTyped: func(t prim.Type, x []prim.Type) bool {
+			return len(x) == 2 && t == v16i8 && x[0] == v16i8 && x[1] == v16i8
+		},
+	},
+	{
+		Name: "trn1_v16i8",
+		Meaning: func(b op.Builder, t prim.Type, x []op.Value) op.Value {
+			n0 := b.Op(
+				op.Build, v16i32, b.Int(i32, 0), b.Int(i32, 16), b.Int(i32, 2), b.Int(i32, 18), b.Int(i32, 4),
+				b.Int(i32, 20), b.Int(i32, 6), b.Int(i32, 22), b.Int(i32, 8), b.Int(i32, 24), b.Int(i32, 10),
+				b.Int(i32, 26), b.Int(i32, 12), b.Int(i32, 28), b.Int(i32, 14), b.Int(i32, 30),
+			)
+			return b.Op(op.Shuffle, v16i8, x[0], x[1], n0)
+		},
+		WellTyped: func(t prim.Type, x []prim.Type) bool {
+			return len(x) == 2 && t == v16i8 && x[0] == v16i8 && x[1] == v16i8
+		},
+	},
+	{
+		Name: "zip2_v16i8",
+		Meaning: func(b op.Builder, t prim.Type, x []op.Value) op.Value {
+			n0 := b.Op(
+				op.Build, v16i32, b.Int(i32, 8), b.Int(i32, 24), b.Int(i32, 9), b.Int(i32, 25), b.Int(i32, 10),
+				b.Int(i32, 26), b.Int(i32, 11), b.Int(i32, 27), b.Int(i32, 12), b.Int(i32, 28), b.Int(i32, 13),
+				b.Int(i32, 29), b.Int(i32, 14), b.Int(i32, 30), b.Int(i32, 15), b.Int(i32, 31),
+			)
+			return b.Op(op.Shuffle, v16i8, x[0], x[1], n0)
+		},
+		WellTyped: func(t prim.Type, x []prim.Type) bool {
+			return len(x) == 2 && t == v16i8 && x[0] == v16i8 && x[1] == v16i8
+		},
+	},
+	{
+		Name: "uzp2_v16i8",
+		Meaning: func(b op.Builder, t prim.Type, x []op.Value) op.Value {
+			n0 := b.Op(
+				op.Build, v16i32, b.Int(i32, 1), b.Int(i32, 3), b.Int(i32, 5), b.Int(i32, 7), b.Int(i32, 9),
+				b.Int(i32, 11), b.Int(i32, 13), b.Int(i32, 15), b.Int(i32, 17), b.Int(i32, 19), b.Int(i32, 21),
+				b.Int(i32, 23), b.Int(i32, 25), b.Int(i32, 27), b.Int(i32, 29), b.Int(i32, 31),
+			)
+			return b.Op(op.Shuffle, v16i8, x[0], x[1], n0)
+		},
+		WellTyped: func(t prim.Type, x []prim.Type) bool {
+			return len(x) == 2 && t == v16i8 && x[0] == v16i8 && x[1] == v16i8
+		},
+	},
+	{
+		Name: "trn2_v16i8",
+		Meaning: func(b op.Builder, t prim.Type, x []op.Value) op.Value {
+			n0 := b.Op(
+				op.Build, v16i32, b.Int(i32, 1), b.Int(i32, 17), b.Int(i32, 3), b.Int(i32, 19), b.Int(i32, 5),
+				b.Int(i32, 21), b.Int(i32, 7), b.Int(i32, 23), b.Int(i32, 9), b.Int(i32, 25), b.Int(i32, 11),
+				b.Int(i32, 27), b.Int(i32, 13), b.Int(i32, 29), b.Int(i32, 15), b.Int(i32, 31),
+			)
+			return b.Op(op.Shuffle, v16i8, x[0], x[1], n0)
+		},
+		WellTyped: func(t prim.Type, x []prim.Type) bool {
+			return len(x) == 2 && t == v16i8 && x[0] == v16i8 && x[1] == v16i8
+		},
+	},
+	{
+		Name: "rev16_v16i8",
+		Meaning: func(b op.Builder, t prim.Type, x []op.Value) op.Value {
+			n0 := b.Op(
+				op.Build, v16i32, b.Int(i32, 1), b.Int(i32, 0), b.Int(i32, 3), b.Int(i32, 2), b.Int(i32, 5),
+				b.Int(i32, 4), b.Int(i32, 7), b.Int(i32, 6), b.Int(i32, 9), b.Int(i32, 8), b.Int(i32, 11),
+				b.Int(i32, 10), b.Int(i32, 13), b.Int(i32, 12), b.Int(i32, 15), b.Int(i32, 14),
+			)
+			return b.Op(op.Shuffle, v16i8, x[0], b.Int(v16i8, 0), n0)
+		},
+		WellTyped: func(t prim.Type, x []prim.Type) bool {
+			return len(x) == 1 && t == v16i8 && x[0] == v16i8
+		},
+	},
+	{
+		Name: "rev32_v16i8",
+		Meaning: func(b op.Builder, t prim.Type, x []op.Value) op.Value {
+			n0 := b.Op(
+				op.Build, v16i32, b.Int(i32, 3), b.Int(i32, 2), b.Int(i32, 1), b.Int(i32, 0), b.Int(i32, 7),
+				b.Int(i32, 6), b.Int(i32, 5), b.Int(i32, 4), b.Int(i32, 11), b.Int(i32, 10), b.Int(i32, 9),
+				b.Int(i32, 8), b.Int(i32, 15), b.Int(i32, 14), b.Int(i32, 13), b.Int(i32, 12),
+			)
+			return b.Op(op.Shuffle, v16i8, x[0], b.Int(v16i8, 0), n0)
+		},
+		WellTyped: func(t prim.Type, x []prim.Type) bool {
+			return len(x) == 1 && t == v16i8 && x[0] == v16i8
+		},
+	},
+	{
+		Name: "rev64_v16i8",
+		Meaning: func(b op.Builder, t prim.Type, x []op.Value) op.Value {
+			n0 := b.Op(
+				op.Build, v16i32, b.Int(i32, 7), b.Int(i32, 6), b.Int(i32, 5), b.Int(i32, 4), b.Int(i32, 3),
+				b.Int(i32, 2), b.Int(i32, 1), b.Int(i32, 0), b.Int(i32, 15), b.Int(i32, 14), b.Int(i32, 13),
+				b.Int(i32, 12), b.Int(i32, 11), b.Int(i32, 10), b.Int(i32, 9), b.Int(i32, 8),
+			)
+			return b.Op(op.Shuffle, v16i8, x[0], b.Int(v16i8, 0), n0)
+		},
+		WellTyped: func(t prim.Type, x []prim.Type) bool {
+			return len(x) == 1 && t == v16i8 && x[0] == v16i8
+		},
+	},
+	{
+		Name: "dup_v16i8", Static: 2,
+		Meaning: func(b op.Builder, t prim.Type, x []op.Value) op.Value {
+			n0 := b.Op(
+				op.Build, v16i32, b.Int(i32, 0), b.Int(i32, 0), b.Int(i32, 0), b.Int(i32, 0), b.Int(i32, 0),
+				b.Int(i32, 0), b.Int(i32, 0), b.Int(i32, 0), b.Int(i32, 0), b.Int(i32, 0), b.Int(i32, 0),
+				b.Int(i32, 0), b.Int(i32, 0), b.Int(i32, 0), b.Int(i32, 0), b.Int(i32, 0),
+			)
+			n1 := b.Op(op.Zext, i32, x[1])
+			n2 := b.Op(op.Splat, v16i32, n1)
+			n3 := b.Op(
+				op.Build, v16i32, b.Int(i32, 0), b.Int(i32, 0), b.Int(i32, 0), b.Int(i32, 0), b.Int(i32, 0),
+				b.Int(i32, 0), b.Int(i32, 0), b.Int(i32, 0), b.Int(i32, 0), b.Int(i32, 0), b.Int(i32, 0),
+				b.Int(i32, 0), b.Int(i32, 0), b.Int(i32, 0), b.Int(i32, 0), b.Int(i32, 0),
+			)
+			n4 := b.Op(op.Lshr, v16i32, n2, n3)
+			n5 := b.Op(op.And, v16i32, n4, b.Int(v16i32, 15))
+			n6 := b.Op(op.Mul, v16i32, n5, b.Int(v16i32, 1))
+			n7 := b.Op(op.Add, v16i32, n0, n6)
+			return b.Op(op.Shuffle, v16i8, x[0], b.Int(v16i8, 0), n7)
+		},
+		WellTyped: func(t prim.Type, x []prim.Type) bool {
+			return len(x) == 2 && t == v16i8 && x[0] == v16i8 && x[1] == i8
+		},
+	},
+	{
+		Name: "zip1_v4i16",
+		Meaning: func(b op.Builder, t prim.Type, x []op.Value) op.Value {
+			n0 := b.Op(op.Build, v4i32, b.Int(i32, 0), b.Int(i32, 4), b.Int(i32, 1), b.Int(i32, 5))
+			return b.Op(op.Shuffle, v4i16, x[0], x[1], n0)
+		},
+		WellTyped: func(t prim.Type, x []prim.Type) bool {
+			return len(x) == 2 && t == v4i16 && x[0] == v4i16 && x[1] == v4i16
+		},
+	},
+	{
+		Name: "uzp1_v4i16",
+		Meaning: func(b op.Builder, t prim.Type, x []op.Value) op.Value {
+			n0 := b.Op(op.Build, v4i32, b.Int(i32, 0), b.Int(i32, 2), b.Int(i32, 4), b.Int(i32, 6))
+			return b.Op(op.Shuffle, v4i16, x[0], x[1], n0)
+		},
+		WellTyped: func(t prim.Type, x []prim.Type) bool {
+			return len(x) == 2 && t == v4i16 && x[0] == v4i16 && x[1] == v4i16
+		},
+	},
+	{
+		Name: "trn1_v4i16",
+		Meaning: func(b op.Builder, t prim.Type, x []op.Value) op.Value {
+			n0 := b.Op(op.Build, v4i32, b.Int(i32, 0), b.Int(i32, 4), b.Int(i32, 2), b.Int(i32, 6))
+			return b.Op(op.Shuffle, v4i16, x[0], x[1], n0)
+		},
+		WellTyped: func(t prim.Type, x []prim.Type) bool {
+			return len(x) == 2 && t == v4i16 && x[0] == v4i16 && x[1] == v4i16
+		},
+	},
+	{
+		Name: "zip2_v4i16",
+		Meaning: func(b op.Builder, t prim.Type, x []op.Value) op.Value {
+			n0 := b.Op(op.Build, v4i32, b.Int(i32, 2), b.Int(i32, 6), b.Int(i32, 3), b.Int(i32, 7))
+			return b.Op(op.Shuffle, v4i16, x[0], x[1], n0)
+		},
+		WellTyped: func(t prim.Type, x []prim.Type) bool {
+			return len(x) == 2 && t == v4i16 && x[0] == v4i16 && x[1] == v4i16
+		},
+	},
+	{
+		Name: "uzp2_v4i16",
+		Meaning: func(b op.Builder, t prim.Type, x []op.Value) op.Value {
+			n0 := b.Op(op.Build, v4i32, b.Int(i32, 1), b.Int(i32, 3), b.Int(i32, 5), b.Int(i32, 7))
+			return b.Op(op.Shuffle, v4i16, x[0], x[1], n0)
+		},
+		WellTyped: func(t prim.Type, x []prim.Type) bool {
+			return len(x) == 2 && t == v4i16 && x[0] == v4i16 && x[1] == v4i16
+		},
+	},
+	{
+		Name: "trn2_v4i16",
+		Meaning: func(b op.Builder, t prim.Type, x []op.Value) op.Value {
+			n0 := b.Op(op.Build, v4i32, b.Int(i32, 1), b.Int(i32, 5), b.Int(i32, 3), b.Int(i32, 7))
+			return b.Op(op.Shuffle, v4i16, x[0], x[1], n0)
+		},
+		WellTyped: func(t prim.Type, x []prim.Type) bool {
+			return len(x) == 2 && t == v4i16 && x[0] == v4i16 && x[1] == v4i16
+		},
+	},
+	{
+		Name: "rev32_v4i16",
+		Meaning: func(b op.Builder, t prim.Type, x []op.Value) op.Value {
+			n0 := b.Op(op.Build, v4i32, b.Int(i32, 1), b.Int(i32, 0), b.Int(i32, 3), b.Int(i32, 2))
+			return b.Op(op.Shuffle, v4i16, x[0], b.Int(v4i16, 0), n0)
+		},
+		WellTyped: func(t prim.Type, x []prim.Type) bool {
+			return len(x) == 1 && t == v4i16 && x[0] == v4i16
+		},
+	},
+	{
+		Name: "rev64_v4i16",
+		Meaning: func(b op.Builder, t prim.Type, x []op.Value) op.Value {
+			n0 := b.Op(op.Build, v4i32, b.Int(i32, 3), b.Int(i32, 2), b.Int(i32, 1), b.Int(i32, 0))
+			return b.Op(op.Shuffle, v4i16, x[0], b.Int(v4i16, 0), n0)
+		},
+		WellTyped: func(t prim.Type, x []prim.Type) bool {
+			return len(x) == 1 && t == v4i16 && x[0] == v4i16
+		},
+	},
+	{
+		Name: "dup_v4i16", Static: 2,
+		Meaning: func(b op.Builder, t prim.Type, x []op.Value) op.Value {
+			n0 := b.Op(op.Build, v4i32, b.Int(i32, 0), b.Int(i32, 0), b.Int(i32, 0), b.Int(i32, 0))
+			n1 := b.Op(op.Zext, i32, x[1])
+			n2 := b.Op(op.Splat, v4i32, n1)
+			n3 := b.Op(op.Build, v4i32, b.Int(i32, 0), b.Int(i32, 0), b.Int(i32, 0), b.Int(i32, 0))
+			n4 := b.Op(op.Lshr, v4i32, n2, n3)
+			n5 := b.Op(op.And, v4i32, n4, b.Int(v4i32, 3))
+			n6 := b.Op(op.Mul, v4i32, n5, b.Int(v4i32, 1))
+			n7 := b.Op(op.Add, v4i32, n0, n6)
+			return b.Op(op.Shuffle, v4i16, x[0], b.Int(v4i16, 0), n7)
+		},
+		WellTyped: func(t prim.Type, x []prim.Type) bool {
+			return len(x) == 2 && t == v4i16 && x[0] == v4i16 && x[1] == i8
+		},
+	},
+	{
+		Name: "ins0_v4i16", Static: 4,
+		Meaning: func(b op.Builder, t prim.Type, x []op.Value) op.Value {
+			n0 := b.Op(op.Build, v4i32, b.Int(i32, 4), b.Int(i32, 1), b.Int(i32, 2), b.Int(i32, 3))
+			n1 := b.Op(op.Zext, i32, x[2])
+			n2 := b.Op(op.Splat, v4i32, n1)
+			n3 := b.Op(op.Build, v4i32, b.Int(i32, 0), b.Int(i32, 8), b.Int(i32, 8), b.Int(i32, 8))
+			n4 := b.Op(op.Lshr, v4i32, n2, n3)
+			n5 := b.Op(op.And, v4i32, n4, b.Int(v4i32, 3))
+			n6 := b.Op(op.Mul, v4i32, n5, b.Int(v4i32, 1))
+			n7 := b.Op(op.Add, v4i32, n0, n6)
+			return b.Op(op.Shuffle, v4i16, x[0], x[1], n7)
+		},
+		WellTyped: func(t prim.Type, x []prim.Type) bool {
+			return len(x) == 3 && t == v4i16 && x[0] == v4i16 && x[1] == v4i16 && x[2] == i8
+		},
+	},
+	{
+		Name: "ins1_v4i16", Static: 4,
+		Meaning: func(b op.Builder, t prim.Type, x []op.Value) op.Value {
+			n0 := b.Op(op.Build, v4i32, b.Int(i32, 0), b.Int(i32, 4), b.Int(i32, 2), b.Int(i32, 3))
+			n1 := b.Op(op.Zext, i32, x[2])
+			n2 := b.Op(op.Splat, v4i32, n1)
+			n3 := b.Op(op.Build, v4i32, b.Int(i32, 8), b.Int(i32, 0), b.Int(i32, 8), b.Int(i32, 8))
+			n4 := b.Op(op.Lshr, v4i32, n2, n3)
+			n5 := b.Op(op.And, v4i32, n4, b.Int(v4i32, 3))
+			n6 := b.Op(op.Mul, v4i32, n5, b.Int(v4i32, 1))
+			n7 := b.Op(op.Add, v4i32, n0, n6)
+			return b.Op(op.Shuffle, v4i16, x[0], x[1], n7)
+		},
+		WellTyped: func(t prim.Type, x []prim.Type) bool {
+			return len(x) == 3 && t == v4i16 && x[0] == v4i16 && x[1] == v4i16 && x[2] == i8
+		},
+	},
+	{
+		Name: "ins2_v4i16", Static: 4,
+		Meaning: func(b op.Builder, t prim.Type, x []op.Value) op.Value {
+			n0 := b.Op(op.Build, v4i32, b.Int(i32, 0), b.Int(i32, 1), b.Int(i32, 4), b.Int(i32, 3))
+			n1 := b.Op(op.Zext, i32, x[2])
+			n2 := b.Op(op.Splat, v4i32, n1)
+			n3 := b.Op(op.Build, v4i32, b.Int(i32, 8), b.Int(i32, 8), b.Int(i32, 0), b.Int(i32, 8))
+			n4 := b.Op(op.Lshr, v4i32, n2, n3)
+			n5 := b.Op(op.And, v4i32, n4, b.Int(v4i32, 3))
+			n6 := b.Op(op.Mul, v4i32, n5, b.Int(v4i32, 1))
+			n7 := b.Op(op.Add, v4i32, n0, n6)
+			return b.Op(op.Shuffle, v4i16, x[0], x[1], n7)
+		},
+		WellTyped: func(t prim.Type, x []prim.Type) bool {
+			return len(x) == 3 && t == v4i16 && x[0] == v4i16 && x[1] == v4i16 && x[2] == i8
+		},
+	},
+	{
+		Name: "ins3_v4i16", Static: 4,
+		Meaning: func(b op.Builder, t prim.Type, x []op.Value) op.Value {
+			n0 := b.Op(op.Build, v4i32, b.Int(i32, 0), b.Int(i32, 1), b.Int(i32, 2), b.Int(i32, 4))
+			n1 := b.Op(op.Zext, i32, x[2])
+			n2 := b.Op(op.Splat, v4i32, n1)
+			n3 := b.Op(op.Build, v4i32, b.Int(i32, 8), b.Int(i32, 8), b.Int(i32, 8), b.Int(i32, 0))
+			n4 := b.Op(op.Lshr, v4i32, n2, n3)
+			n5 := b.Op(op.And, v4i32, n4, b.Int(v4i32, 3))
+			n6 := b.Op(op.Mul, v4i32, n5, b.Int(v4i32, 1))
+			n7 := b.Op(op.Add, v4i32, n0, n6)
+			return b.Op(op.Shuffle, v4i16, x[0], x[1], n7)
+		},
+		WellTyped: func(t prim.Type, x []prim.Type) bool {
+			return len(x) == 3 && t == v4i16 && x[0] == v4i16 && x[1] == v4i16 && x[2] == i8
+		},
+	},
+	{
+		Name: "zip1_v8i16",
+		Meaning: func(b op.Builder, t prim.Type, x []op.Value) op.Value {
+			n0 := b.Op(
+				op.Build, v8i32, b.Int(i32, 0), b.Int(i32, 8), b.Int(i32, 1), b.Int(i32, 9), b.Int(i32, 2),
+				b.Int(i32, 10), b.Int(i32, 3), b.Int(i32, 11),
+			)
+			return b.Op(op.Shuffle, v8i16, x[0], x[1], n0)
+		},
+		WellTyped: func(t prim.Type, x []prim.Type) bool {
+			return len(x) == 2 && t == v8i16 && x[0] == v8i16 && x[1] == v8i16
+		},
+	},
+	{
+		Name: "uzp1_v8i16",
+		Meaning: func(b op.Builder, t prim.Type, x []op.Value) op.Value {
+			n0 := b.Op(
+				op.Build, v8i32, b.Int(i32, 0), b.Int(i32, 2), b.Int(i32, 4), b.Int(i32, 6), b.Int(i32, 8),
+				b.Int(i32, 10), b.Int(i32, 12), b.Int(i32, 14),
+			)
+			return b.Op(op.Shuffle, v8i16, x[0], x[1], n0)
+		},
+		WellTyped: func(t prim.Type, x []prim.Type) bool {
+			return len(x) == 2 && t == v8i16 && x[0] == v8i16 && x[1] == v8i16
+		},
+	},
+	{
+		Name: "trn1_v8i16",
+		Meaning: func(b op.Builder, t prim.Type, x []op.Value) op.Value {
+			n0 := b.Op(
+				op.Build, v8i32, b.Int(i32, 0), b.Int(i32, 8), b.Int(i32, 2), b.Int(i32, 10), b.Int(i32, 4),
+				b.Int(i32, 12), b.Int(i32, 6), b.Int(i32, 14),
+			)
+			return b.Op(op.Shuffle, v8i16, x[0], x[1], n0)
+		},
+		WellTyped: func(t prim.Type, x []prim.Type) bool {
+			return len(x) == 2 && t == v8i16 && x[0] == v8i16 && x[1] == v8i16
+		},
+	},
+	{
+		Name: "zip2_v8i16",
+		Meaning: func(b op.Builder, t prim.Type, x []op.Value) op.Value {
+			n0 := b.Op(
+				op.Build, v8i32, b.Int(i32, 4), b.Int(i32, 12), b.Int(i32, 5), b.Int(i32, 13), b.Int(i32, 6),
+				b.Int(i32, 14), b.Int(i32, 7), b.Int(i32, 15),
+			)
+			return b.Op(op.Shuffle, v8i16, x[0], x[1], n0)
+		},
+		WellTyped: func(t prim.Type, x []prim.Type) bool {
+			return len(x) == 2 && t == v8i16 && x[0] == v8i16 && x[1] == v8i16
+		},
+	},
+	{
+		Name: "uzp2_v8i16",
+		Meaning: func(b op.Builder, t prim.Type, x []op.Value) op.Value {
+			n0 := b.Op(
+				op.Build, v8i32, b.Int(i32, 1), b.Int(i32, 3), b.Int(i32, 5), b.Int(i32, 7), b.Int(i32, 9),
+				b.Int(i32, 11), b.Int(i32, 13), b.Int(i32, 15),
+			)
+			return b.Op(op.Shuffle, v8i16, x[0], x[1], n0)
+		},
+		WellTyped: func(t prim.Type, x []prim.Type) bool {
+			return len(x) == 2 && t == v8i16 && x[0] == v8i16 && x[1] == v8i16
+		},
+	},
+	{
+		Name: "trn2_v8i16",
+		Meaning: func(b op.Builder, t prim.Type, x []op.Value) op.Value {
+			n0 := b.Op(
+				op.Build, v8i32, b.Int(i32, 1), b.Int(i32, 9), b.Int(i32, 3), b.Int(i32, 11), b.Int(i32, 5),
+				b.Int(i32, 13), b.Int(i32, 7), b.Int(i32, 15),
+			)
+			return b.Op(op.Shuffle, v8i16, x[0], x[1], n0)
+		},
+		WellTyped: func(t prim.Type, x []prim.Type) bool {
+			return len(x) == 2 && t == v8i16 && x[0] == v8i16 && x[1] == v8i16
+		},
+	},
+	{
+		Name: "rev32_v8i16",
+		Meaning: func(b op.Builder, t prim.Type, x []op.Value) op.Value {
+			n0 := b.Op(
+				op.Build, v8i32, b.Int(i32, 1), b.Int(i32, 0), b.Int(i32, 3), b.Int(i32, 2), b.Int(i32, 5),
+				b.Int(i32, 4), b.Int(i32, 7), b.Int(i32, 6),
+			)
+			return b.Op(op.Shuffle, v8i16, x[0], b.Int(v8i16, 0), n0)
+		},
+		WellTyped: func(t prim.Type, x []prim.Type) bool {
+			return len(x) == 1 && t == v8i16 && x[0] == v8i16
+		},
+	},
+	{
+		Name: "rev64_v8i16",
+		Meaning: func(b op.Builder, t prim.Type, x []op.Value) op.Value {
+			n0 := b.Op(
+				op.Build, v8i32, b.Int(i32, 3), b.Int(i32, 2), b.Int(i32, 1), b.Int(i32, 0), b.Int(i32, 7),
+				b.Int(i32, 6), b.Int(i32, 5), b.Int(i32, 4),
+			)
+			return b.Op(op.Shuffle, v8i16, x[0], b.Int(v8i16, 0), n0)
+		},
+		WellTyped: func(t prim.Type, x []prim.Type) bool {
+			return len(x) == 1 && t == v8i16 && x[0] == v8i16
+		},
+	},
+	{
+		Name: "dup_v8i16", Static: 2,
+		Meaning: func(b op.Builder, t prim.Type, x []op.Value) op.Value {
+			n0 := b.Op(
+				op.Build, v8i32, b.Int(i32, 0), b.Int(i32, 0), b.Int(i32, 0), b.Int(i32, 0), b.Int(i32, 0),
+				b.Int(i32, 0), b.Int(i32, 0), b.Int(i32, 0),
+			)
+			n1 := b.Op(op.Zext, i32, x[1])
+			n2 := b.Op(op.Splat, v8i32, n1)
+			n3 := b.Op(
+				op.Build, v8i32, b.Int(i32, 0), b.Int(i32, 0), b.Int(i32, 0), b.Int(i32, 0), b.Int(i32, 0),
+				b.Int(i32, 0), b.Int(i32, 0), b.Int(i32, 0),
+			)
+			n4 := b.Op(op.Lshr, v8i32, n2, n3)
+			n5 := b.Op(op.And, v8i32, n4, b.Int(v8i32, 7))
+			n6 := b.Op(op.Mul, v8i32, n5, b.Int(v8i32, 1))
+			n7 := b.Op(op.Add, v8i32, n0, n6)
+			return b.Op(op.Shuffle, v8i16, x[0], b.Int(v8i16, 0), n7)
+		},
+		WellTyped: func(t prim.Type, x []prim.Type) bool {
+			return len(x) == 2 && t == v8i16 && x[0] == v8i16 && x[1] == i8
+		},
+	},
+	{
+		Name: "zip1_v2i32",
+		Meaning: func(b op.Builder, t prim.Type, x []op.Value) op.Value {
+			n0 := b.Op(op.Build, v2i32, b.Int(i32, 0), b.Int(i32, 2))
+			return b.Op(op.Shuffle, v2i32, x[0], x[1], n0)
+		},
+		WellTyped: func(t prim.Type, x []prim.Type) bool {
+			return len(x) == 2 && t == v2i32 && x[0] == v2i32 && x[1] == v2i32
+		},
+	},
+	{
+		Name: "zip2_v2i32",
+		Meaning: func(b op.Builder, t prim.Type, x []op.Value) op.Value {
+			n0 := b.Op(op.Build, v2i32, b.Int(i32, 1), b.Int(i32, 3))
+			return b.Op(op.Shuffle, v2i32, x[0], x[1], n0)
+		},
+		WellTyped: func(t prim.Type, x []prim.Type) bool {
+			return len(x) == 2 && t == v2i32 && x[0] == v2i32 && x[1] == v2i32
+		},
+	},
+	{
+		Name: "rev64_v2i32",
+		Meaning: func(b op.Builder, t prim.Type, x []op.Value) op.Value {
+			n0 := b.Op(op.Build, v2i32, b.Int(i32, 1), b.Int(i32, 0))
+			return b.Op(op.Shuffle, v2i32, x[0], b.Int(v2i32, 0), n0)
+		},
+		WellTyped: func(t prim.Type, x []prim.Type) bool {
+			return len(x) == 1 && t == v2i32 && x[0] == v2i32
+		},
+	},
+	{
+		Name: "dup_v2i32", Static: 2,
+		Meaning: func(b op.Builder, t prim.Type, x []op.Value) op.Value {
+			n0 := b.Op(op.Build, v2i32, b.Int(i32, 0), b.Int(i32, 0))
+			n1 := b.Op(op.Zext, i32, x[1])
+			n2 := b.Op(op.Splat, v2i32, n1)
+			n3 := b.Op(op.Build, v2i32, b.Int(i32, 0), b.Int(i32, 0))
+			n4 := b.Op(op.Lshr, v2i32, n2, n3)
+			n5 := b.Op(op.And, v2i32, n4, b.Int(v2i32, 1))
+			n6 := b.Op(op.Mul, v2i32, n5, b.Int(v2i32, 1))
+			n7 := b.Op(op.Add, v2i32, n0, n6)
+			return b.Op(op.Shuffle, v2i32, x[0], b.Int(v2i32, 0), n7)
+		},
+		WellTyped: func(t prim.Type, x []prim.Type) bool {
+			return len(x) == 2 && t == v2i32 && x[0] == v2i32 && x[1] == i8
+		},
+	},
+	{
+		Name: "ins0_v2i32", Static: 4,
+		Meaning: func(b op.Builder, t prim.Type, x []op.Value) op.Value {
+			n0 := b.Op(op.Build, v2i32, b.Int(i32, 2), b.Int(i32, 1))
+			n1 := b.Op(op.Zext, i32, x[2])
+			n2 := b.Op(op.Splat, v2i32, n1)
+			n3 := b.Op(op.Build, v2i32, b.Int(i32, 0), b.Int(i32, 8))
+			n4 := b.Op(op.Lshr, v2i32, n2, n3)
+			n5 := b.Op(op.And, v2i32, n4, b.Int(v2i32, 1))
+			n6 := b.Op(op.Mul, v2i32, n5, b.Int(v2i32, 1))
+			n7 := b.Op(op.Add, v2i32, n0, n6)
+			return b.Op(op.Shuffle, v2i32, x[0], x[1], n7)
+		},
+		WellTyped: func(t prim.Type, x []prim.Type) bool {
+			return len(x) == 3 && t == v2i32 && x[0] == v2i32 && x[1] == v2i32 && x[2] == i8
+		},
+	},
+	{
+		Name: "ins1_v2i32", Static: 4,
+		Meaning: func(b op.Builder, t prim.Type, x []op.Value) op.Value {
+			n0 := b.Op(op.Build, v2i32, b.Int(i32, 0), b.Int(i32, 2))
+			n1 := b.Op(op.Zext, i32, x[2])
+			n2 := b.Op(op.Splat, v2i32, n1)
+			n3 := b.Op(op.Build, v2i32, b.Int(i32, 8), b.Int(i32, 0))
+			n4 := b.Op(op.Lshr, v2i32, n2, n3)
+			n5 := b.Op(op.And, v2i32, n4, b.Int(v2i32, 1))
+			n6 := b.Op(op.Mul, v2i32, n5, b.Int(v2i32, 1))
+			n7 := b.Op(op.Add, v2i32, n0, n6)
+			return b.Op(op.Shuffle, v2i32, x[0], x[1], n7)
+		},
+		WellTyped: func(t prim.Type, x []prim.Type) bool {
+			return len(x) == 3 && t == v2i32 && x[0] == v2i32 && x[1] == v2i32 && x[2] == i8
+		},
+	},
+	{
+		Name: "zip1_v4i32",
+		Meaning: func(b op.Builder, t prim.Type, x []op.Value) op.Value {
+			n0 := b.Op(op.Build, v4i32, b.Int(i32, 0), b.Int(i32, 4), b.Int(i32, 1), b.Int(i32, 5))
+			return b.Op(op.Shuffle, v4i32, x[0], x[1], n0)
+		},
+		WellTyped: func(t prim.Type, x []prim.Type) bool {
+			return len(x) == 2 && t == v4i32 && x[0] == v4i32 && x[1] == v4i32
+		},
+	},
+	{
+		Name: "uzp1_v4i32",
+		Meaning: func(b op.Builder, t prim.Type, x []op.Value) op.Value {
+			n0 := b.Op(op.Build, v4i32, b.Int(i32, 0), b.Int(i32, 2), b.Int(i32, 4), b.Int(i32, 6))
+			return b.Op(op.Shuffle, v4i32, x[0], x[1], n0)
+		},
+		WellTyped: func(t prim.Type, x []prim.Type) bool {
+			return len(x) == 2 && t == v4i32 && x[0] == v4i32 && x[1] == v4i32
+		},
+	},
+	{
+		Name: "trn1_v4i32",
+		Meaning: func(b op.Builder, t prim.Type, x []op.Value) op.Value {
+			n0 := b.Op(op.Build, v4i32, b.Int(i32, 0), b.Int(i32, 4), b.Int(i32, 2), b.Int(i32, 6))
+			return b.Op(op.Shuffle, v4i32, x[0], x[1], n0)
+		},
+		WellTyped: func(t prim.Type, x []prim.Type) bool {
+			return len(x) == 2 && t == v4i32 && x[0] == v4i32 && x[1] == v4i32
+		},
+	},
+	{
+		Name: "zip2_v4i32",
+		Meaning: func(b op.Builder, t prim.Type, x []op.Value) op.Value {
+			n0 := b.Op(op.Build, v4i32, b.Int(i32, 2), b.Int(i32, 6), b.Int(i32, 3), b.Int(i32, 7))
+			return b.Op(op.Shuffle, v4i32, x[0], x[1], n0)
+		},
+		WellTyped: func(t prim.Type, x []prim.Type) bool {
+			return len(x) == 2 && t == v4i32 && x[0] == v4i32 && x[1] == v4i32
+		},
+	},
+	{
+		Name: "uzp2_v4i32",
+		Meaning: func(b op.Builder, t prim.Type, x []op.Value) op.Value {
+			n0 := b.Op(op.Build, v4i32, b.Int(i32, 1), b.Int(i32, 3), b.Int(i32, 5), b.Int(i32, 7))
+			return b.Op(op.Shuffle, v4i32, x[0], x[1], n0)
+		},
+		WellTyped: func(t prim.Type, x []prim.Type) bool {
+			return len(x) == 2 && t == v4i32 && x[0] == v4i32 && x[1] == v4i32
+		},
+	},
+	{
+		Name: "trn2_v4i32",
+		Meaning: func(b op.Builder, t prim.Type, x []op.Value) op.Value {
+			n0 := b.Op(op.Build, v4i32, b.Int(i32, 1), b.Int(i32, 5), b.Int(i32, 3), b.Int(i32, 7))
+			return b.Op(op.Shuffle, v4i32, x[0], x[1], n0)
+		},
+		WellTyped: func(t prim.Type, x []prim.Type) bool {
+			return len(x) == 2 && t == v4i32 && x[0] == v4i32 && x[1] == v4i32
+		},
+	},
+	{
+		Name: "rev64_v4i32",
+		Meaning: func(b op.Builder, t prim.Type, x []op.Value) op.Value {
+			n0 := b.Op(op.Build, v4i32, b.Int(i32, 1), b.Int(i32, 0), b.Int(i32, 3), b.Int(i32, 2))
+			return b.Op(op.Shuffle, v4i32, x[0], b.Int(v4i32, 0), n0)
+		},
+		WellTyped: func(t prim.Type, x []prim.Type) bool {
+			return len(x) == 1 && t == v4i32 && x[0] == v4i32
+		},
+	},
+	{
+		Name: "dup_v4i32", Static: 2,
+		Meaning: func(b op.Builder, t prim.Type, x []op.Value) op.Value {
+			n0 := b.Op(op.Build, v4i32, b.Int(i32, 0), b.Int(i32, 0), b.Int(i32, 0), b.Int(i32, 0))
+			n1 := b.Op(op.Zext, i32, x[1])
+			n2 := b.Op(op.Splat, v4i32, n1)
+			n3 := b.Op(op.Build, v4i32, b.Int(i32, 0), b.Int(i32, 0), b.Int(i32, 0), b.Int(i32, 0))
+			n4 := b.Op(op.Lshr, v4i32, n2, n3)
+			n5 := b.Op(op.And, v4i32, n4, b.Int(v4i32, 3))
+			n6 := b.Op(op.Mul, v4i32, n5, b.Int(v4i32, 1))
+			n7 := b.Op(op.Add, v4i32, n0, n6)
+			return b.Op(op.Shuffle, v4i32, x[0], b.Int(v4i32, 0), n7)
+		},
+		WellTyped: func(t prim.Type, x []prim.Type) bool {
+			return len(x) == 2 && t == v4i32 && x[0] == v4i32 && x[1] == i8
+		},
+	},
+	{
+		Name: "ins0_v4i32", Static: 4,
+		Meaning: func(b op.Builder, t prim.Type, x []op.Value) op.Value {
+			n0 := b.Op(op.Build, v4i32, b.Int(i32, 4), b.Int(i32, 1), b.Int(i32, 2), b.Int(i32, 3))
+			n1 := b.Op(op.Zext, i32, x[2])
+			n2 := b.Op(op.Splat, v4i32, n1)
+			n3 := b.Op(op.Build, v4i32, b.Int(i32, 0), b.Int(i32, 8), b.Int(i32, 8), b.Int(i32, 8))
+			n4 := b.Op(op.Lshr, v4i32, n2, n3)
+			n5 := b.Op(op.And, v4i32, n4, b.Int(v4i32, 3))
+			n6 := b.Op(op.Mul, v4i32, n5, b.Int(v4i32, 1))
+			n7 := b.Op(op.Add, v4i32, n0, n6)
+			return b.Op(op.Shuffle, v4i32, x[0], x[1], n7)
+		},
+		WellTyped: func(t prim.Type, x []prim.Type) bool {
+			return len(x) == 3 && t == v4i32 && x[0] == v4i32 && x[1] == v4i32 && x[2] == i8
+		},
+	},
+	{
+		Name: "ins1_v4i32", Static: 4,
+		Meaning: func(b op.Builder, t prim.Type, x []op.Value) op.Value {
+			n0 := b.Op(op.Build, v4i32, b.Int(i32, 0), b.Int(i32, 4), b.Int(i32, 2), b.Int(i32, 3))
+			n1 := b.Op(op.Zext, i32, x[2])
+			n2 := b.Op(op.Splat, v4i32, n1)
+			n3 := b.Op(op.Build, v4i32, b.Int(i32, 8), b.Int(i32, 0), b.Int(i32, 8), b.Int(i32, 8))
+			n4 := b.Op(op.Lshr, v4i32, n2, n3)
+			n5 := b.Op(op.And, v4i32, n4, b.Int(v4i32, 3))
+			n6 := b.Op(op.Mul, v4i32, n5, b.Int(v4i32, 1))
+			n7 := b.Op(op.Add, v4i32, n0, n6)
+			return b.Op(op.Shuffle, v4i32, x[0], x[1], n7)
+		},
+		WellTyped: func(t prim.Type, x []prim.Type) bool {
+			return len(x) == 3 && t == v4i32 && x[0] == v4i32 && x[1] == v4i32 && x[2] == i8
+		},
+	},
+	{
+		Name: "ins2_v4i32", Static: 4,
+		Meaning: func(b op.Builder, t prim.Type, x []op.Value) op.Value {
+			n0 := b.Op(op.Build, v4i32, b.Int(i32, 0), b.Int(i32, 1), b.Int(i32, 4), b.Int(i32, 3))
+			n1 := b.Op(op.Zext, i32, x[2])
+			n2 := b.Op(op.Splat, v4i32, n1)
+			n3 := b.Op(op.Build, v4i32, b.Int(i32, 8), b.Int(i32, 8), b.Int(i32, 0), b.Int(i32, 8))
+			n4 := b.Op(op.Lshr, v4i32, n2, n3)
+			n5 := b.Op(op.And, v4i32, n4, b.Int(v4i32, 3))
+			n6 := b.Op(op.Mul, v4i32, n5, b.Int(v4i32, 1))
+			n7 := b.Op(op.Add, v4i32, n0, n6)
+			return b.Op(op.Shuffle, v4i32, x[0], x[1], n7)
+		},
+		WellTyped: func(t prim.Type, x []prim.Type) bool {
+			return len(x) == 3 && t == v4i32 && x[0] == v4i32 && x[1] == v4i32 && x[2] == i8
+		},
+	},
+	{
+		Name: "ins3_v4i32", Static: 4,
+		Meaning: func(b op.Builder, t prim.Type, x []op.Value) op.Value {
+			n0 := b.Op(op.Build, v4i32, b.Int(i32, 0), b.Int(i32, 1), b.Int(i32, 2), b.Int(i32, 4))
+			n1 := b.Op(op.Zext, i32, x[2])
+			n2 := b.Op(op.Splat, v4i32, n1)
+			n3 := b.Op(op.Build, v4i32, b.Int(i32, 8), b.Int(i32, 8), b.Int(i32, 8), b.Int(i32, 0))
+			n4 := b.Op(op.Lshr, v4i32, n2, n3)
+			n5 := b.Op(op.And, v4i32, n4, b.Int(v4i32, 3))
+			n6 := b.Op(op.Mul, v4i32, n5, b.Int(v4i32, 1))
+			n7 := b.Op(op.Add, v4i32, n0, n6)
+			return b.Op(op.Shuffle, v4i32, x[0], x[1], n7)
+		},
+		WellTyped: func(t prim.Type, x []prim.Type) bool {
+			return len(x) == 3 && t == v4i32 && x[0] == v4i32 && x[1] == v4i32 && x[2] == i8
+		},
+	},
+	{
+		Name: "zip1_v2i64",
+		Meaning: func(b op.Builder, t prim.Type, x []op.Value) op.Value {
+			n0 := b.Op(op.Build, v2i32, b.Int(i32, 0), b.Int(i32, 2))
+			return b.Op(op.Shuffle, v2i64, x[0], x[1], n0)
+		},
+		WellTyped: func(t prim.Type, x []prim.Type) bool {
+			return len(x) == 2 && t == v2i64 && x[0] == v2i64 && x[1] == v2i64
+		},
+	},
+	{
+		Name: "zip2_v2i64",
+		Meaning: func(b op.Builder, t prim.Type, x []op.Value) op.Value {
+			n0 := b.Op(op.Build, v2i32, b.Int(i32, 1), b.Int(i32, 3))
+			return b.Op(op.Shuffle, v2i64, x[0], x[1], n0)
+		},
+		WellTyped: func(t prim.Type, x []prim.Type) bool {
+			return len(x) == 2 && t == v2i64 && x[0] == v2i64 && x[1] == v2i64
+		},
+	},
+	{
+		Name: "dup_v2i64", Static: 2,
+		Meaning: func(b op.Builder, t prim.Type, x []op.Value) op.Value {
+			n0 := b.Op(op.Build, v2i32, b.Int(i32, 0), b.Int(i32, 0))
+			n1 := b.Op(op.Zext, i32, x[1])
+			n2 := b.Op(op.Splat, v2i32, n1)
+			n3 := b.Op(op.Build, v2i32, b.Int(i32, 0), b.Int(i32, 0))
+			n4 := b.Op(op.Lshr, v2i32, n2, n3)
+			n5 := b.Op(op.And, v2i32, n4, b.Int(v2i32, 1))
+			n6 := b.Op(op.Mul, v2i32, n5, b.Int(v2i32, 1))
+			n7 := b.Op(op.Add, v2i32, n0, n6)
+			return b.Op(op.Shuffle, v2i64, x[0], b.Int(v2i64, 0), n7)
+		},
+		WellTyped: func(t prim.Type, x []prim.Type) bool {
+			return len(x) == 2 && t == v2i64 && x[0] == v2i64 && x[1] == i8
+		},
+	},
+	{
+		Name: "ins0_v2i64", Static: 4,
+		Meaning: func(b op.Builder, t prim.Type, x []op.Value) op.Value {
+			n0 := b.Op(op.Build, v2i32, b.Int(i32, 2), b.Int(i32, 1))
+			n1 := b.Op(op.Zext, i32, x[2])
+			n2 := b.Op(op.Splat, v2i32, n1)
+			n3 := b.Op(op.Build, v2i32, b.Int(i32, 0), b.Int(i32, 8))
+			n4 := b.Op(op.Lshr, v2i32, n2, n3)
+			n5 := b.Op(op.And, v2i32, n4, b.Int(v2i32, 1))
+			n6 := b.Op(op.Mul, v2i32, n5, b.Int(v2i32, 1))
+			n7 := b.Op(op.Add, v2i32, n0, n6)
+			return b.Op(op.Shuffle, v2i64, x[0], x[1], n7)
+		},
+		WellTyped: func(t prim.Type, x []prim.Type) bool {
+			return len(x) == 3 && t == v2i64 && x[0] == v2i64 && x[1] == v2i64 && x[2] == i8
+		},
+	},
+	{
+		Name: "ins1_v2i64", Static: 4,
+		Meaning: func(b op.Builder, t prim.Type, x []op.Value) op.Value {
+			n0 := b.Op(op.Build, v2i32, b.Int(i32, 0), b.Int(i32, 2))
+			n1 := b.Op(op.Zext, i32, x[2])
+			n2 := b.Op(op.Splat, v2i32, n1)
+			n3 := b.Op(op.Build, v2i32, b.Int(i32, 8), b.Int(i32, 0))
+			n4 := b.Op(op.Lshr, v2i32, n2, n3)
+			n5 := b.Op(op.And, v2i32, n4, b.Int(v2i32, 1))
+			n6 := b.Op(op.Mul, v2i32, n5, b.Int(v2i32, 1))
+			n7 := b.Op(op.Add, v2i32, n0, n6)
+			return b.Op(op.Shuffle, v2i64, x[0], x[1], n7)
+		},
+		WellTyped: func(t prim.Type, x []prim.Type) bool {
+			return len(x) == 3 && t == v2i64 && x[0] == v2i64 && x[1] == v2i64 && x[2] == i8
+		},
+	},
+	{
+		Name: "ext_v8i8", Static: 4,
+		Meaning: func(b op.Builder, t prim.Type, x []op.Value) op.Value {
+			k := b.Op(
+				op.Build, v8i32, b.Int(i32, 0), b.Int(i32, 1), b.Int(i32, 2), b.Int(i32, 3), b.Int(i32, 4),
+				b.Int(i32, 5), b.Int(i32, 6), b.Int(i32, 7),
+			)
+			n1 := b.Op(op.And, v8i32, k, b.Int(v8i32, 7))
+			n2 := b.Op(op.Zext, i32, x[2])
+			n3 := b.Op(op.Splat, v8i32, n2)
+			from := b.Op(op.Add, v8i32, n1, n3)
+			n5 := b.Op(op.And, v8i32, from, b.Int(v8i32, 8))
+			n6 := b.Op(op.Eq, v8i1, n5, b.Int(v8i32, 0))
+			n7 := b.Op(op.Select, v8i32, n6, b.Int(v8i32, 0), b.Int(v8i32, 8))
+			n8 := b.Op(op.And, v8i32, k, b.Int(v8i32, -8))
+			n9 := b.Op(op.And, v8i32, from, b.Int(v8i32, 7))
+			n10 := b.Op(op.Or, v8i32, n8, n9)
+			n11 := b.Op(op.Add, v8i32, n7, n10)
+			return b.Op(op.Shuffle, v8i8, x[0], x[1], n11)
+		},
+		WellTyped: func(t prim.Type, x []prim.Type) bool {
+			return len(x) == 3 && t == v8i8 && x[0] == v8i8 && x[1] == v8i8 && x[2] == i8
+		},
+	},
+	{
+		Name: "tbx_v8i8", Repeats: 6,
+		Meaning: func(b op.Builder, t prim.Type, x []op.Value) op.Value {
+			n0 := b.Op(op.Ult, v8i1, x[2], b.Int(v8i8, 16))
+			n1 := b.Op(op.And, v8i8, x[2], b.Int(v8i8, 15))
+			n2 := b.Op(op.Zext, v8i32, n1)
+			n3 := b.Op(op.Shuffle, v8i8, x[1], x[1], n2)
+			return b.Op(op.Select, v8i8, n0, n3, x[0])
+		},
+		WellTyped: func(t prim.Type, x []prim.Type) bool {
+			return len(x) == 3 && t == v8i8 && x[0] == v8i8 && x[1] == v16i8 && x[2] == v8i8
+		},
+	},
+	{
+		Name: "tbl_v8i8",
+		Meaning: func(b op.Builder, t prim.Type, x []op.Value) op.Value {
+			return b.Op(opTbxV8i8, v8i8, b.Int(v8i8, 0), x[0], x[1])
+		},
+		WellTyped: func(t prim.Type, x []prim.Type) bool {
+			return len(x) == 2 && t == v8i8 && x[0] == v16i8 && x[1] == v8i8
+		},
+	},
+	{
+		Name: "look_up_v8i8", Repeats: 2,
+		Meaning: func(b op.Builder, t prim.Type, x []op.Value) op.Value {
+			n0 := b.Op(op.Slt, v8i1, x[1], b.Int(v8i8, 0))
+			n1 := b.Op(
+				op.Build, v8i32, b.Int(i32, 0), b.Int(i32, 1), b.Int(i32, 2), b.Int(i32, 3), b.Int(i32, 4),
+				b.Int(i32, 5), b.Int(i32, 6), b.Int(i32, 7),
+			)
+			n2 := b.Op(op.And, v8i32, n1, b.Int(v8i32, -8))
+			n3 := b.Op(op.Zext, v8i32, x[1])
+			n4 := b.Op(op.And, v8i32, n3, b.Int(v8i32, 7))
+			n5 := b.Op(op.Or, v8i32, n2, n4)
+			n6 := b.Op(op.Select, v8i32, n0, b.Int(v8i32, 8), n5)
+			return b.Op(op.Shuffle, v8i8, x[0], b.Int(v8i8, 0), n6)
+		},
+		WellTyped: func(t prim.Type, x []prim.Type) bool {
+			return len(x) == 2 && t == v8i8 && x[0] == v8i8 && x[1] == v8i8
+		},
+	},
+	{
+		Name: "look_up_both_v8i8",
+		Meaning: func(b op.Builder, t prim.Type, x []op.Value) op.Value {
+			n0 := b.Op(
+				op.Build, v8i32, b.Int(i32, 0), b.Int(i32, 1), b.Int(i32, 2), b.Int(i32, 3), b.Int(i32, 4),
+				b.Int(i32, 5), b.Int(i32, 6), b.Int(i32, 7),
+			)
+			n1 := b.Op(op.And, v8i32, n0, b.Int(v8i32, -16))
+			n2 := b.Op(op.Zext, v8i32, x[2])
+			n3 := b.Op(op.And, v8i32, n2, b.Int(v8i32, 15))
+			n4 := b.Op(op.Or, v8i32, n1, n3)
+			return b.Op(op.Shuffle, v8i8, x[0], x[1], n4)
+		},
+		WellTyped: func(t prim.Type, x []prim.Type) bool {
+			return len(x) == 3 && t == v8i8 && x[0] == v8i8 && x[1] == v8i8 && x[2] == v8i8
+		},
+	},
+	{
+		Name: "ext_v16i8", Static: 4,
+		Meaning: func(b op.Builder, t prim.Type, x []op.Value) op.Value {
+			k := b.Op(
+				op.Build, v16i32, b.Int(i32, 0), b.Int(i32, 1), b.Int(i32, 2), b.Int(i32, 3), b.Int(i32, 4),
+				b.Int(i32, 5), b.Int(i32, 6), b.Int(i32, 7), b.Int(i32, 8), b.Int(i32, 9), b.Int(i32, 10),
+				b.Int(i32, 11), b.Int(i32, 12), b.Int(i32, 13), b.Int(i32, 14), b.Int(i32, 15),
+			)
+			n1 := b.Op(op.And, v16i32, k, b.Int(v16i32, 15))
+			n2 := b.Op(op.Zext, i32, x[2])
+			n3 := b.Op(op.Splat, v16i32, n2)
+			from := b.Op(op.Add, v16i32, n1, n3)
+			n5 := b.Op(op.And, v16i32, from, b.Int(v16i32, 16))
+			n6 := b.Op(op.Eq, v16i1, n5, b.Int(v16i32, 0))
+			n7 := b.Op(op.Select, v16i32, n6, b.Int(v16i32, 0), b.Int(v16i32, 16))
+			n8 := b.Op(op.And, v16i32, k, b.Int(v16i32, -16))
+			n9 := b.Op(op.And, v16i32, from, b.Int(v16i32, 15))
+			n10 := b.Op(op.Or, v16i32, n8, n9)
+			n11 := b.Op(op.Add, v16i32, n7, n10)
+			return b.Op(op.Shuffle, v16i8, x[0], x[1], n11)
+		},
+		WellTyped: func(t prim.Type, x []prim.Type) bool {
+			return len(x) == 3 && t == v16i8 && x[0] == v16i8 && x[1] == v16i8 && x[2] == i8
+		},
+	},
+	{
+		Name: "tbx_v16i8", Repeats: 6,
+		Meaning: func(b op.Builder, t prim.Type, x []op.Value) op.Value {
+			n0 := b.Op(op.Ult, v16i1, x[2], b.Int(v16i8, 16))
+			n1 := b.Op(op.And, v16i8, x[2], b.Int(v16i8, 15))
+			n2 := b.Op(op.Zext, v16i32, n1)
+			n3 := b.Op(op.Shuffle, v16i8, x[1], x[1], n2)
+			return b.Op(op.Select, v16i8, n0, n3, x[0])
+		},
+		WellTyped: func(t prim.Type, x []prim.Type) bool {
+			return len(x) == 3 && t == v16i8 && x[0] == v16i8 && x[1] == v16i8 && x[2] == v16i8
+		},
+	},
+	{
+		Name: "tbl_v16i8",
+		Meaning: func(b op.Builder, t prim.Type, x []op.Value) op.Value {
+			return b.Op(opTbxV16i8, v16i8, b.Int(v16i8, 0), x[0], x[1])
+		},
+		WellTyped: func(t prim.Type, x []prim.Type) bool {
+			return len(x) == 2 && t == v16i8 && x[0] == v16i8 && x[1] == v16i8
+		},
+	},
+	{
+		Name: "look_up_v16i8", Repeats: 2,
+		Meaning: func(b op.Builder, t prim.Type, x []op.Value) op.Value {
+			n0 := b.Op(op.Slt, v16i1, x[1], b.Int(v16i8, 0))
+			n1 := b.Op(
+				op.Build, v16i32, b.Int(i32, 0), b.Int(i32, 1), b.Int(i32, 2), b.Int(i32, 3), b.Int(i32, 4),
+				b.Int(i32, 5), b.Int(i32, 6), b.Int(i32, 7), b.Int(i32, 8), b.Int(i32, 9), b.Int(i32, 10),
+				b.Int(i32, 11), b.Int(i32, 12), b.Int(i32, 13), b.Int(i32, 14), b.Int(i32, 15),
+			)
+			n2 := b.Op(op.And, v16i32, n1, b.Int(v16i32, -16))
+			n3 := b.Op(op.Zext, v16i32, x[1])
+			n4 := b.Op(op.And, v16i32, n3, b.Int(v16i32, 15))
+			n5 := b.Op(op.Or, v16i32, n2, n4)
+			n6 := b.Op(op.Select, v16i32, n0, b.Int(v16i32, 16), n5)
+			return b.Op(op.Shuffle, v16i8, x[0], b.Int(v16i8, 0), n6)
+		},
+		WellTyped: func(t prim.Type, x []prim.Type) bool {
+			return len(x) == 2 && t == v16i8 && x[0] == v16i8 && x[1] == v16i8
+		},
+	},
+	{
+		Name: "look_up_both_v16i8",
+		Meaning: func(b op.Builder, t prim.Type, x []op.Value) op.Value {
+			n0 := b.Op(
+				op.Build, v16i32, b.Int(i32, 0), b.Int(i32, 1), b.Int(i32, 2), b.Int(i32, 3), b.Int(i32, 4),
+				b.Int(i32, 5), b.Int(i32, 6), b.Int(i32, 7), b.Int(i32, 8), b.Int(i32, 9), b.Int(i32, 10),
+				b.Int(i32, 11), b.Int(i32, 12), b.Int(i32, 13), b.Int(i32, 14), b.Int(i32, 15),
+			)
+			n1 := b.Op(op.And, v16i32, n0, b.Int(v16i32, -32))
+			n2 := b.Op(op.Zext, v16i32, x[2])
+			n3 := b.Op(op.And, v16i32, n2, b.Int(v16i32, 31))
+			n4 := b.Op(op.Or, v16i32, n1, n3)
+			return b.Op(op.Shuffle, v16i8, x[0], x[1], n4)
+		},
+		WellTyped: func(t prim.Type, x []prim.Type) bool {
+			return len(x) == 3 && t == v16i8 && x[0] == v16i8 && x[1] == v16i8 && x[2] == v16i8
+		},
+	},
+	{
+		Name: "sabd", Traits: op.Commutative | op.Lanewise, Repeats: 3, Key: [2]op.TypeSource{op.ResultType, op.NoType},
+		Meaning: func(b op.Builder, t prim.Type, x []op.Value) op.Value {
+			n0 := b.Op(op.Smax, t, x[0], x[1])
+			n1 := b.Op(op.Smin, t, x[0], x[1])
+			return b.Op(op.Sub, t, n0, n1)
+		},
+		WellTyped: func(t prim.Type, x []prim.Type) bool {
+			return len(x) == 2 && t.Kind() == prim.IntKind && x[0] == t && x[1] == t
+		},
+	},
+	{
+		Name: "shadd", Traits: op.Commutative |
+			op.Lanewise, Repeats: 3, Key: [2]op.TypeSource{op.ResultType, op.NoType},
+		Meaning: func(b op.Builder, t prim.Type, x []op.Value) op.Value {
+			n0 := b.Op(op.And, t, x[0], x[1])
+			n1 := b.Op(op.Xor, t, x[0], x[1])
+			n2 := b.Op(op.Ashr, t, n1, b.Int(t, 1))
+			return b.Op(op.Add, t, n0, n2)
+		},
+		WellTyped: func(t prim.Type, x []prim.Type) bool {
+			return len(x) == 2 && t.Kind() == prim.IntKind && x[0] == t && x[1] == t
+		},
+	},
+	{
+		Name: "srhadd", Traits: op.Commutative |
+			op.Lanewise, Repeats: 3, Key: [2]op.TypeSource{op.ResultType, op.NoType},
+		Meaning: func(b op.Builder, t prim.Type, x []op.Value) op.Value {
+			n0 := b.Op(op.Or, t, x[0], x[1])
+			n1 := b.Op(op.Xor, t, x[0], x[1])
+			n2 := b.Op(op.Ashr, t, n1, b.Int(t, 1))
+			return b.Op(op.Sub, t, n0, n2)
+		},
+		WellTyped: func(t prim.Type, x []prim.Type) bool {
+			return len(x) == 2 && t.Kind() == prim.IntKind && x[0] == t && x[1] == t
+		},
+	},
+	{
+		Name: "uabd", Traits: op.Commutative | op.Lanewise, Repeats: 3, Key: [2]op.TypeSource{op.ResultType, op.NoType},
+		Meaning: func(b op.Builder, t prim.Type, x []op.Value) op.Value {
+			n0 := b.Op(op.Umax, t, x[0], x[1])
+			n1 := b.Op(op.Umin, t, x[0], x[1])
+			return b.Op(op.Sub, t, n0, n1)
+		},
+		WellTyped: func(t prim.Type, x []prim.Type) bool {
+			return len(x) == 2 && t.Kind() == prim.IntKind && x[0] == t && x[1] == t
+		},
+	},
+	{
+		Name: "uhadd", Traits: op.Commutative |
+			op.Lanewise, Repeats: 3, Key: [2]op.TypeSource{op.ResultType, op.NoType},
+		Meaning: func(b op.Builder, t prim.Type, x []op.Value) op.Value {
+			n0 := b.Op(op.And, t, x[0], x[1])
+			n1 := b.Op(op.Xor, t, x[0], x[1])
+			n2 := b.Op(op.Lshr, t, n1, b.Int(t, 1))
+			return b.Op(op.Add, t, n0, n2)
+		},
+		WellTyped: func(t prim.Type, x []prim.Type) bool {
+			return len(x) == 2 && t.Kind() == prim.IntKind && x[0] == t && x[1] == t
+		},
+	},
+	{
+		Name: "urhadd", Traits: op.Commutative |
+			op.Lanewise, Repeats: 3, Key: [2]op.TypeSource{op.ResultType, op.NoType},
+		Meaning: func(b op.Builder, t prim.Type, x []op.Value) op.Value {
+			n0 := b.Op(op.Or, t, x[0], x[1])
+			n1 := b.Op(op.Xor, t, x[0], x[1])
+			n2 := b.Op(op.Lshr, t, n1, b.Int(t, 1))
+			return b.Op(op.Sub, t, n0, n2)
+		},
+		WellTyped: func(t prim.Type, x []prim.Type) bool {
+			return len(x) == 2 && t.Kind() == prim.IntKind && x[0] == t && x[1] == t
+		},
+	},
+	{
+		Name: "sshl", Traits: op.Lanewise, Repeats: 3, Key: [2]op.TypeSource{op.ResultType, op.NoType},
+		Meaning: func(b op.Builder, t prim.Type, x []op.Value) op.Value {
+			n0 := b.Op(op.And, t, x[1], b.Int(t, 128))
+			n1 := b.Op(op.Eq, t.Bool(), n0, b.Int(t, 0))
+			n2 := b.Op(op.And, t, x[1], b.Int(t, 255))
+			n3 := b.Op(op.Ult, t.Bool(), n2, b.Int(t, int64(t.Width())))
+			n4 := b.Op(op.Shl, t, x[0], n2)
+			n5 := b.Op(op.Select, t, n3, n4, b.Int(t, 0))
+			n6 := b.Op(op.Sub, t, b.Int(t, 0), x[1])
+			n7 := b.Op(op.And, t, n6, b.Int(t, 255))
+			n8 := b.Op(op.Sub, t, b.Int(t, int64(t.Width())), b.Int(t, 1))
+			n9 := b.Op(op.Umin, t, n7, n8)
+			n10 := b.Op(op.Ashr, t, x[0], n9)
+			return b.Op(op.Select, t, n1, n5, n10)
+		},
+		WellTyped: func(t prim.Type, x []prim.Type) bool {
+			return len(x) == 2 && t.Kind() == prim.IntKind && x[0] == t && x[1] == t
+		},
+	},
+	{
+		Name: "ushl", Traits: op.Lanewise, Repeats: 3, Key: [2]op.TypeSource{op.ResultType, op.NoType},
+		Meaning: func(b op.Builder, t prim.Type, x []op.Value) op.Value {
+			n0 := b.Op(op.And, t, x[1], b.Int(t, 128))
+			n1 := b.Op(op.Eq, t.Bool(), n0, b.Int(t, 0))
+			n2 := b.Op(op.And, t, x[1], b.Int(t, 255))
+			n3 := b.Op(op.Ult, t.Bool(), n2, b.Int(t, int64(t.Width())))
+			n4 := b.Op(op.Shl, t, x[0], n2)
+			n5 := b.Op(op.Select, t, n3, n4, b.Int(t, 0))
+			n6 := b.Op(op.Sub, t, b.Int(t, 0), x[1])
+			n7 := b.Op(op.And, t, n6, b.Int(t, 255))
+			n8 := b.Op(op.Ult, t.Bool(), n7, b.Int(t, int64(t.Width())))
+			n9 := b.Op(op.Lshr, t, x[0], n7)
+			n10 := b.Op(op.Select, t, n8, n9, b.Int(t, 0))
+			return b.Op(op.Select, t, n1, n5, n10)
+		},
+		WellTyped: func(t prim.Type, x []prim.Type) bool {
+			return len(x) == 2 && t.Kind() == prim.IntKind && x[0] == t && x[1] == t
+		},
+	},
+	{
+		Name: "smull", Traits: op.Commutative | op.Lanewise, Key: [2]op.TypeSource{op.FirstOperand, op.NoType},
+		Meaning: func(b op.Builder, t prim.Type, x []op.Value) op.Value {
+			n0 := b.Op(op.Sext, t, x[0])
+			n1 := b.Op(op.Sext, t, x[1])
+			return b.Op(op.Mul, t, n0, n1)
+		},
+		WellTyped: func(t prim.Type, x []prim.Type) bool {
+			return len(x) == 2 && t.Kind() == prim.IntKind && x[0].Kind() == prim.IntKind && x[1] == x[0] &&
+				t == x[0].Twice()
+		},
+	},
+	{
+		Name: "umull", Traits: op.Commutative | op.Lanewise, Key: [2]op.TypeSource{op.FirstOperand, op.NoType},
+		Meaning: func(b op.Builder, t prim.Type, x []op.Value) op.Value {
+			n0 := b.Op(op.Zext, t, x[0])
+			n1 := b.Op(op.Zext, t, x[1])
+			return b.Op(op.Mul, t, n0, n1)
+		},
+		WellTyped: func(t prim.Type, x []prim.Type) bool {
+			return len(x) == 2 && t.Kind() == prim.IntKind && x[0].Kind() == prim.IntKind && x[1] == x[0] &&
+				t == x[0].Twice()
+		},
+	},
+	{
+		Name: "fcvtzs", Traits: op.Lanewise, Repeats: 1, Key: [2]op.TypeSource{op.FirstOperand, op.NoType},
+		Meaning: func(b op.Builder, t prim.Type, x []op.Value) op.Value {
+			n0 := b.Op(op.Funo, b.Type(x[0]).Bool(), x[0], x[0])
+			n1 := b.Op(op.Sub, t, b.Int(t, int64(b.Type(x[0]).Width())), b.Int(t, 1))
+			n2 := b.Op(op.Shl, t, b.Int(t, 1), n1)
+			n3 := b.Op(op.Uitofp, b.Type(x[0]), n2)
+			n4 := b.Op(op.Folt, b.Type(x[0]).Bool(), x[0], n3)
+			n5 := b.Op(op.Sub, t, b.Int(t, int64(b.Type(x[0]).Width())), b.Int(t, 1))
+			n6 := b.Op(op.Shl, t, b.Int(t, 1), n5)
+			n7 := b.Op(op.Uitofp, b.Type(x[0]), n6)
+			n8 := b.Op(op.Fneg, b.Type(x[0]), n7)
+			n9 := b.Op(op.Folt, b.Type(x[0]).Bool(), x[0], n8)
+			n10 := b.Op(op.Sub, t, b.Int(t, int64(b.Type(x[0]).Width())), b.Int(t, 1))
+			n11 := b.Op(op.Shl, t, b.Int(t, 1), n10)
+			n12 := b.Op(op.Fptosi, t, x[0])
+			n13 := b.Op(op.Select, t, n9, n11, n12)
+			n14 := b.Op(op.Sub, t, b.Int(t, int64(b.Type(x[0]).Width())), b.Int(t, 1))
+			n15 := b.Op(op.Shl, t, b.Int(t, 1), n14)
+			n16 := b.Op(op.Xor, t, n15, b.Int(t, -1))
+			n17 := b.Op(op.Select, t, n4, n13, n16)
+			return b.Op(op.Select, t, n0, b.Int(t, 0), n17)
+		},
+		WellTyped: func(t prim.Type, x []prim.Type) bool {
+			return len(x) == 1 && t.Kind() == prim.IntKind && x[0].Kind() == prim.FloatKind && t == x[0].AsInt()
+		},
+	},
+	{
+		Name: "fcvtzu", Traits: op.Lanewise, Repeats: 1, Key: [2]op.TypeSource{op.FirstOperand, op.NoType},
+		Meaning: func(b op.Builder, t prim.Type, x []op.Value) op.Value {
+			n0 := b.Op(op.Foge, b.Type(x[0]).Bool(), x[0], b.Int(b.Type(x[0]), 1))
+			n1 := b.Op(op.Sub, t, b.Int(t, int64(b.Type(x[0]).Width())), b.Int(t, 1))
+			n2 := b.Op(op.Shl, t, b.Int(t, 1), n1)
+			n3 := b.Op(op.Uitofp, b.Type(x[0]), n2)
+			n4 := b.Op(op.Fmul, b.Type(x[0]), n3, b.Int(b.Type(x[0]), 2))
+			n5 := b.Op(op.Folt, b.Type(x[0]).Bool(), x[0], n4)
+			n6 := b.Op(op.Fptoui, t, x[0])
+			n7 := b.Op(op.Select, t, n5, n6, b.Int(t, -1))
+			return b.Op(op.Select, t, n0, n7, b.Int(t, 0))
+		},
+		WellTyped: func(t prim.Type, x []prim.Type) bool {
+			return len(x) == 1 && t.Kind() == prim.IntKind && x[0].Kind() == prim.FloatKind && t == x[0].AsInt()
+		},
+	},
+	{
+		Name: "add_across_v2i8", Repeats: 1,
+		Meaning: func(b op.Builder, t prim.Type, x []op.Value) op.Value {
+			n0 := b.Op(op.Extract, i8, x[0], b.Int(i32, 0))
+			n1 := b.Op(op.Extract, i8, x[0], b.Int(i32, 1))
+			return b.Op(op.Add, i8, n0, n1)
+		},
+		WellTyped: func(t prim.Type, x []prim.Type) bool {
+			return len(x) == 1 && t == i8 && x[0] == v2i8
+		},
+	},
+	{
+		Name: "add_across_v4i8", Repeats: 1,
+		Meaning: func(b op.Builder, t prim.Type, x []op.Value) op.Value {
+			n0 := b.Op(op.Subvector, v2i8, x[0], b.Int(i32, 0))
+			n1 := b.Op(op.Subvector, v2i8, x[0], b.Int(i32, 2))
+			n2 := b.Op(op.Add, v2i8, n0, n1)
+			return b.Op(opAddAcrossV2i8, i8, n2)
+		},
+		WellTyped: func(t prim.Type, x []prim.Type) bool {
+			return len(x) == 1 && t == i8 && x[0] == v4i8
+		},
+	},
+	{
+		Name: "add_across_v8i8", Repeats: 1,
+		Meaning: func(b op.Builder, t prim.Type, x []op.Value) op.Value {
+			n0 := b.Op(op.Subvector, v4i8, x[0], b.Int(i32, 0))
+			n1 := b.Op(op.Subvector, v4i8, x[0], b.Int(i32, 4))
+			n2 := b.Op(op.Add, v4i8, n0, n1)
+			return b.Op(opAddAcrossV4i8, i8, n2)
+		},
+		WellTyped: func(t prim.Type, x []prim.Type) bool {
+			return len(x) == 1 && t == i8 && x[0] == v8i8
+		},
+	},
+	{
+		Name: "add_across_v16i8", Repeats: 1,
+		Meaning: func(b op.Builder, t prim.Type, x []op.Value) op.Value {
+			n0 := b.Op(op.Subvector, v8i8, x[0], b.Int(i32, 0))
+			n1 := b.Op(op.Subvector, v8i8, x[0], b.Int(i32, 8))
+			n2 := b.Op(op.Add, v8i8, n0, n1)
+			return b.Op(opAddAcrossV8i8, i8, n2)
+		},
+		WellTyped: func(t prim.Type, x []prim.Type) bool {
+			return len(x) == 1 && t == i8 && x[0] == v16i8
+		},
+	},
+	{
+		Name: "add_across_v2i16", Repeats: 1,
+		Meaning: func(b op.Builder, t prim.Type, x []op.Value) op.Value {
+			n0 := b.Op(op.Extract, i16, x[0], b.Int(i32, 0))
+			n1 := b.Op(op.Extract, i16, x[0], b.Int(i32, 1))
+			return b.Op(op.Add, i16, n0, n1)
+		},
+		WellTyped: func(t prim.Type, x []prim.Type) bool {
+			return len(x) == 1 && t == i16 && x[0] == v2i16
+		},
+	},
+	{
+		Name: "add_across_v4i16", Repeats: 1,
+		Meaning: func(b op.Builder, t prim.Type, x []op.Value) op.Value {
+			n0 := b.Op(op.Subvector, v2i16, x[0], b.Int(i32, 0))
+			n1 := b.Op(op.Subvector, v2i16, x[0], b.Int(i32, 2))
+			n2 := b.Op(op.Add, v2i16, n0, n1)
+			return b.Op(opAddAcrossV2i16, i16, n2)
+		},
+		WellTyped: func(t prim.Type, x []prim.Type) bool {
+			return len(x) == 1 && t == i16 && x[0] == v4i16
+		},
+	},
+	{
+		Name: "add_across_v8i16", Repeats: 1,
+		Meaning: func(b op.Builder, t prim.Type, x []op.Value) op.Value {
+			n0 := b.Op(op.Subvector, v4i16, x[0], b.Int(i32, 0))
+			n1 := b.Op(op.Subvector, v4i16, x[0], b.Int(i32, 4))
+			n2 := b.Op(op.Add, v4i16, n0, n1)
+			return b.Op(opAddAcrossV4i16, i16, n2)
+		},
+		WellTyped: func(t prim.Type, x []prim.Type) bool {
+			return len(x) == 1 && t == i16 && x[0] == v8i16
+		},
+	},
+	{
+		Name: "add_across_v2i32", Repeats: 1,
+		Meaning: func(b op.Builder, t prim.Type, x []op.Value) op.Value {
+			n0 := b.Op(op.Extract, i32, x[0], b.Int(i32, 0))
+			n1 := b.Op(op.Extract, i32, x[0], b.Int(i32, 1))
+			return b.Op(op.Add, i32, n0, n1)
+		},
+		WellTyped: func(t prim.Type, x []prim.Type) bool {
+			return len(x) == 1 && t == i32 && x[0] == v2i32
+		},
+	},
+	{
+		Name: "add_across_v4i32", Repeats: 1,
+		Meaning: func(b op.Builder, t prim.Type, x []op.Value) op.Value {
+			n0 := b.Op(op.Subvector, v2i32, x[0], b.Int(i32, 0))
+			n1 := b.Op(op.Subvector, v2i32, x[0], b.Int(i32, 2))
+			n2 := b.Op(op.Add, v2i32, n0, n1)
+			return b.Op(opAddAcrossV2i32, i32, n2)
+		},
+		WellTyped: func(t prim.Type, x []prim.Type) bool {
+			return len(x) == 1 && t == i32 && x[0] == v4i32
+		},
+	},
+	{
+		Name: "add_across_v2i64", Repeats: 1,
+		Meaning: func(b op.Builder, t prim.Type, x []op.Value) op.Value {
+			n0 := b.Op(op.Extract, i64, x[0], b.Int(i32, 0))
+			n1 := b.Op(op.Extract, i64, x[0], b.Int(i32, 1))
+			return b.Op(op.Add, i64, n0, n1)
+		},
+		WellTyped: func(t prim.Type, x []prim.Type) bool {
+			return len(x) == 1 && t == i64 && x[0] == v2i64
+		},
+	},
+	{
+		Name: "smin_across_v2i8", Repeats: 1,
+		Meaning: func(b op.Builder, t prim.Type, x []op.Value) op.Value {
+			n0 := b.Op(op.Extract, i8, x[0], b.Int(i32, 0))
+			n1 := b.Op(op.Extract, i8, x[0], b.Int(i32, 1))
+			return b.Op(op.Smin, i8, n0, n1)
+		},
+		WellTyped: func(t prim.Type, x []prim.Type) bool {
+			return len(x) == 1 && t == i8 && x[0] == v2i8
+		},
+	},
+	{
+		Name: "smin_across_v4i8", Repeats: 1,
+		Meaning: func(b op.Builder, t prim.Type, x []op.Value) op.Value {
+			n0 := b.Op(op.Subvector, v2i8, x[0], b.Int(i32, 0))
+			n1 := b.Op(op.Subvector, v2i8, x[0], b.Int(i32, 2))
+			n2 := b.Op(op.Smin, v2i8, n0, n1)
+			return b.Op(opSminAcrossV2i8, i8, n2)
+		},
+		WellTyped: func(t prim.Type, x []prim.Type) bool {
+			return len(x) == 1 && t == i8 && x[0] == v4i8
+		},
+	},
+	{
+		Name: "smin_across_v8i8", Repeats: 1,
+		Meaning: func(b op.Builder, t prim.Type, x []op.Value) op.Value {
+			n0 := b.Op(op.Subvector, v4i8, x[0], b.Int(i32, 0))
+			n1 := b.Op(op.Subvector, v4i8, x[0], b.Int(i32, 4))
+			n2 := b.Op(op.Smin, v4i8, n0, n1)
+			return b.Op(opSminAcrossV4i8, i8, n2)
+		},
+		WellTyped: func(t prim.Type, x []prim.Type) bool {
+			return len(x) == 1 && t == i8 && x[0] == v8i8
+		},
+	},
+	{
+		Name: "smin_across_v16i8", Repeats: 1,
+		Meaning: func(b op.Builder, t prim.Type, x []op.Value) op.Value {
+			n0 := b.Op(op.Subvector, v8i8, x[0], b.Int(i32, 0))
+			n1 := b.Op(op.Subvector, v8i8, x[0], b.Int(i32, 8))
+			n2 := b.Op(op.Smin, v8i8, n0, n1)
+			return b.Op(opSminAcrossV8i8, i8, n2)
+		},
+		WellTyped: func(t prim.Type, x []prim.Type) bool {
+			return len(x) == 1 && t == i8 && x[0] == v16i8
+		},
+	},
+	{
+		Name: "smin_across_v2i16", Repeats: 1,
+		Meaning: func(b op.Builder, t prim.Type, x []op.Value) op.Value {
+			n0 := b.Op(op.Extract, i16, x[0], b.Int(i32, 0))
+			n1 := b.Op(op.Extract, i16, x[0], b.Int(i32, 1))
+			return b.Op(op.Smin, i16, n0, n1)
+		},
+		WellTyped: func(t prim.Type, x []prim.Type) bool {
+			return len(x) == 1 && t == i16 && x[0] == v2i16
+		},
+	},
+	{
+		Name: "smin_across_v4i16", Repeats: 1,
+		Meaning: func(b op.Builder, t prim.Type, x []op.Value) op.Value {
+			n0 := b.Op(op.Subvector, v2i16, x[0], b.Int(i32, 0))
+			n1 := b.Op(op.Subvector, v2i16, x[0], b.Int(i32, 2))
+			n2 := b.Op(op.Smin, v2i16, n0, n1)
+			return b.Op(opSminAcrossV2i16, i16, n2)
+		},
+		WellTyped: func(t prim.Type, x []prim.Type) bool {
+			return len(x) == 1 && t == i16 && x[0] == v4i16
+		},
+	},
+	{
+		Name: "smin_across_v8i16", Repeats: 1,
+		Meaning: func(b op.Builder, t prim.Type, x []op.Value) op.Value {
+			n0 := b.Op(op.Subvector, v4i16, x[0], b.Int(i32, 0))
+			n1 := b.Op(op.Subvector, v4i16, x[0], b.Int(i32, 4))
+			n2 := b.Op(op.Smin, v4i16, n0, n1)
+			return b.Op(opSminAcrossV4i16, i16, n2)
+		},
+		WellTyped: func(t prim.Type, x []prim.Type) bool {
+			return len(x) == 1 && t == i16 && x[0] == v8i16
+		},
+	},
+	{
+		Name: "smin_across_v2i32", Repeats: 1,
+		Meaning: func(b op.Builder, t prim.Type, x []op.Value) op.Value {
+			n0 := b.Op(op.Extract, i32, x[0], b.Int(i32, 0))
+			n1 := b.Op(op.Extract, i32, x[0], b.Int(i32, 1))
+			return b.Op(op.Smin, i32, n0, n1)
+		},
+		WellTyped: func(t prim.Type, x []prim.Type) bool {
+			return len(x) == 1 && t == i32 && x[0] == v2i32
+		},
+	},
+	{
+		Name: "smin_across_v4i32", Repeats: 1,
+		Meaning: func(b op.Builder, t prim.Type, x []op.Value) op.Value {
+			n0 := b.Op(op.Subvector, v2i32, x[0], b.Int(i32, 0))
+			n1 := b.Op(op.Subvector, v2i32, x[0], b.Int(i32, 2))
+			n2 := b.Op(op.Smin, v2i32, n0, n1)
+			return b.Op(opSminAcrossV2i32, i32, n2)
+		},
+		WellTyped: func(t prim.Type, x []prim.Type) bool {
+			return len(x) == 1 && t == i32 && x[0] == v4i32
+		},
+	},
+	{
+		Name: "smax_across_v2i8", Repeats: 1,
+		Meaning: func(b op.Builder, t prim.Type, x []op.Value) op.Value {
+			n0 := b.Op(op.Extract, i8, x[0], b.Int(i32, 0))
+			n1 := b.Op(op.Extract, i8, x[0], b.Int(i32, 1))
+			return b.Op(op.Smax, i8, n0, n1)
+		},
+		WellTyped: func(t prim.Type, x []prim.Type) bool {
+			return len(x) == 1 && t == i8 && x[0] == v2i8
+		},
+	},
+	{
+		Name: "smax_across_v4i8", Repeats: 1,
+		Meaning: func(b op.Builder, t prim.Type, x []op.Value) op.Value {
+			n0 := b.Op(op.Subvector, v2i8, x[0], b.Int(i32, 0))
+			n1 := b.Op(op.Subvector, v2i8, x[0], b.Int(i32, 2))
+			n2 := b.Op(op.Smax, v2i8, n0, n1)
+			return b.Op(opSmaxAcrossV2i8, i8, n2)
+		},
+		WellTyped: func(t prim.Type, x []prim.Type) bool {
+			return len(x) == 1 && t == i8 && x[0] == v4i8
+		},
+	},
+	{
+		Name: "smax_across_v8i8", Repeats: 1,
+		Meaning: func(b op.Builder, t prim.Type, x []op.Value) op.Value {
+			n0 := b.Op(op.Subvector, v4i8, x[0], b.Int(i32, 0))
+			n1 := b.Op(op.Subvector, v4i8, x[0], b.Int(i32, 4))
+			n2 := b.Op(op.Smax, v4i8, n0, n1)
+			return b.Op(opSmaxAcrossV4i8, i8, n2)
+		},
+		WellTyped: func(t prim.Type, x []prim.Type) bool {
+			return len(x) == 1 && t == i8 && x[0] == v8i8
+		},
+	},
+	{
+		Name: "smax_across_v16i8", Repeats: 1,
+		Meaning: func(b op.Builder, t prim.Type, x []op.Value) op.Value {
+			n0 := b.Op(op.Subvector, v8i8, x[0], b.Int(i32, 0))
+			n1 := b.Op(op.Subvector, v8i8, x[0], b.Int(i32, 8))
+			n2 := b.Op(op.Smax, v8i8, n0, n1)
+			return b.Op(opSmaxAcrossV8i8, i8, n2)
+		},
+		WellTyped: func(t prim.Type, x []prim.Type) bool {
+			return len(x) == 1 && t == i8 && x[0] == v16i8
+		},
+	},
+	{
+		Name: "smax_across_v2i16", Repeats: 1,
+		Meaning: func(b op.Builder, t prim.Type, x []op.Value) op.Value {
+			n0 := b.Op(op.Extract, i16, x[0], b.Int(i32, 0))
+			n1 := b.Op(op.Extract, i16, x[0], b.Int(i32, 1))
+			return b.Op(op.Smax, i16, n0, n1)
+		},
+		WellTyped: func(t prim.Type, x []prim.Type) bool {
+			return len(x) == 1 && t == i16 && x[0] == v2i16
+		},
+	},
+	{
+		Name: "smax_across_v4i16", Repeats: 1,
+		Meaning: func(b op.Builder, t prim.Type, x []op.Value) op.Value {
+			n0 := b.Op(op.Subvector, v2i16, x[0], b.Int(i32, 0))
+			n1 := b.Op(op.Subvector, v2i16, x[0], b.Int(i32, 2))
+			n2 := b.Op(op.Smax, v2i16, n0, n1)
+			return b.Op(opSmaxAcrossV2i16, i16, n2)
+		},
+		WellTyped: func(t prim.Type, x []prim.Type) bool {
+			return len(x) == 1 && t == i16 && x[0] == v4i16
+		},
+	},
+	{
+		Name: "smax_across_v8i16", Repeats: 1,
+		Meaning: func(b op.Builder, t prim.Type, x []op.Value) op.Value {
+			n0 := b.Op(op.Subvector, v4i16, x[0], b.Int(i32, 0))
+			n1 := b.Op(op.Subvector, v4i16, x[0], b.Int(i32, 4))
+			n2 := b.Op(op.Smax, v4i16, n0, n1)
+			return b.Op(opSmaxAcrossV4i16, i16, n2)
+		},
+		WellTyped: func(t prim.Type, x []prim.Type) bool {
+			return len(x) == 1 && t == i16 && x[0] == v8i16
+		},
+	},
+	{
+		Name: "smax_across_v2i32", Repeats: 1,
+		Meaning: func(b op.Builder, t prim.Type, x []op.Value) op.Value {
+			n0 := b.Op(op.Extract, i32, x[0], b.Int(i32, 0))
+			n1 := b.Op(op.Extract, i32, x[0], b.Int(i32, 1))
+			return b.Op(op.Smax, i32, n0, n1)
+		},
+		WellTyped: func(t prim.Type, x []prim.Type) bool {
+			return len(x) == 1 && t == i32 && x[0] == v2i32
+		},
+	},
+	{
+		Name: "smax_across_v4i32", Repeats: 1,
+		Meaning: func(b op.Builder, t prim.Type, x []op.Value) op.Value {
+			n0 := b.Op(op.Subvector, v2i32, x[0], b.Int(i32, 0))
+			n1 := b.Op(op.Subvector, v2i32, x[0], b.Int(i32, 2))
+			n2 := b.Op(op.Smax, v2i32, n0, n1)
+			return b.Op(opSmaxAcrossV2i32, i32, n2)
+		},
+		WellTyped: func(t prim.Type, x []prim.Type) bool {
+			return len(x) == 1 && t == i32 && x[0] == v4i32
+		},
+	},
+	{
+		Name: "umin_across_v2i8", Repeats: 1,
+		Meaning: func(b op.Builder, t prim.Type, x []op.Value) op.Value {
+			n0 := b.Op(op.Extract, i8, x[0], b.Int(i32, 0))
+			n1 := b.Op(op.Extract, i8, x[0], b.Int(i32, 1))
+			return b.Op(op.Umin, i8, n0, n1)
+		},
+		WellTyped: func(t prim.Type, x []prim.Type) bool {
+			return len(x) == 1 && t == i8 && x[0] == v2i8
+		},
+	},
+	{
+		Name: "umin_across_v4i8", Repeats: 1,
+		Meaning: func(b op.Builder, t prim.Type, x []op.Value) op.Value {
+			n0 := b.Op(op.Subvector, v2i8, x[0], b.Int(i32, 0))
+			n1 := b.Op(op.Subvector, v2i8, x[0], b.Int(i32, 2))
+			n2 := b.Op(op.Umin, v2i8, n0, n1)
+			return b.Op(opUminAcrossV2i8, i8, n2)
+		},
+		WellTyped: func(t prim.Type, x []prim.Type) bool {
+			return len(x) == 1 && t == i8 && x[0] == v4i8
+		},
+	},
+	{
+		Name: "umin_across_v8i8", Repeats: 1,
+		Meaning: func(b op.Builder, t prim.Type, x []op.Value) op.Value {
+			n0 := b.Op(op.Subvector, v4i8, x[0], b.Int(i32, 0))
+			n1 := b.Op(op.Subvector, v4i8, x[0], b.Int(i32, 4))
+			n2 := b.Op(op.Umin, v4i8, n0, n1)
+			return b.Op(opUminAcrossV4i8, i8, n2)
+		},
+		WellTyped: func(t prim.Type, x []prim.Type) bool {
+			return len(x) == 1 && t == i8 && x[0] == v8i8
+		},
+	},
+	{
+		Name: "umin_across_v16i8", Repeats: 1,
+		Meaning: func(b op.Builder, t prim.Type, x []op.Value) op.Value {
+			n0 := b.Op(op.Subvector, v8i8, x[0], b.Int(i32, 0))
+			n1 := b.Op(op.Subvector, v8i8, x[0], b.Int(i32, 8))
+			n2 := b.Op(op.Umin, v8i8, n0, n1)
+			return b.Op(opUminAcrossV8i8, i8, n2)
+		},
+		WellTyped: func(t prim.Type, x []prim.Type) bool {
+			return len(x) == 1 && t == i8 && x[0] == v16i8
+		},
+	},
+	{
+		Name: "umin_across_v2i16", Repeats: 1,
+		Meaning: func(b op.Builder, t prim.Type, x []op.Value) op.Value {
+			n0 := b.Op(op.Extract, i16, x[0], b.Int(i32, 0))
+			n1 := b.Op(op.Extract, i16, x[0], b.Int(i32, 1))
+			return b.Op(op.Umin, i16, n0, n1)
+		},
+		WellTyped: func(t prim.Type, x []prim.Type) bool {
+			return len(x) == 1 && t == i16 && x[0] == v2i16
+		},
+	},
+	{
+		Name: "umin_across_v4i16", Repeats: 1,
+		Meaning: func(b op.Builder, t prim.Type, x []op.Value) op.Value {
+			n0 := b.Op(op.Subvector, v2i16, x[0], b.Int(i32, 0))
+			n1 := b.Op(op.Subvector, v2i16, x[0], b.Int(i32, 2))
+			n2 := b.Op(op.Umin, v2i16, n0, n1)
+			return b.Op(opUminAcrossV2i16, i16, n2)
+		},
+		WellTyped: func(t prim.Type, x []prim.Type) bool {
+			return len(x) == 1 && t == i16 && x[0] == v4i16
+		},
+	},
+	{
+		Name: "umin_across_v8i16", Repeats: 1,
+		Meaning: func(b op.Builder, t prim.Type, x []op.Value) op.Value {
+			n0 := b.Op(op.Subvector, v4i16, x[0], b.Int(i32, 0))
+			n1 := b.Op(op.Subvector, v4i16, x[0], b.Int(i32, 4))
+			n2 := b.Op(op.Umin, v4i16, n0, n1)
+			return b.Op(opUminAcrossV4i16, i16, n2)
+		},
+		WellTyped: func(t prim.Type, x []prim.Type) bool {
+			return len(x) == 1 && t == i16 && x[0] == v8i16
+		},
+	},
+	{
+		Name: "umin_across_v2i32", Repeats: 1,
+		Meaning: func(b op.Builder, t prim.Type, x []op.Value) op.Value {
+			n0 := b.Op(op.Extract, i32, x[0], b.Int(i32, 0))
+			n1 := b.Op(op.Extract, i32, x[0], b.Int(i32, 1))
+			return b.Op(op.Umin, i32, n0, n1)
+		},
+		WellTyped: func(t prim.Type, x []prim.Type) bool {
+			return len(x) == 1 && t == i32 && x[0] == v2i32
+		},
+	},
+	{
+		Name: "umin_across_v4i32", Repeats: 1,
+		Meaning: func(b op.Builder, t prim.Type, x []op.Value) op.Value {
+			n0 := b.Op(op.Subvector, v2i32, x[0], b.Int(i32, 0))
+			n1 := b.Op(op.Subvector, v2i32, x[0], b.Int(i32, 2))
+			n2 := b.Op(op.Umin, v2i32, n0, n1)
+			return b.Op(opUminAcrossV2i32, i32, n2)
+		},
+		WellTyped: func(t prim.Type, x []prim.Type) bool {
+			return len(x) == 1 && t == i32 && x[0] == v4i32
+		},
+	},
+	{
+		Name: "umax_across_v2i8", Repeats: 1,
+		Meaning: func(b op.Builder, t prim.Type, x []op.Value) op.Value {
+			n0 := b.Op(op.Extract, i8, x[0], b.Int(i32, 0))
+			n1 := b.Op(op.Extract, i8, x[0], b.Int(i32, 1))
+			return b.Op(op.Umax, i8, n0, n1)
+		},
+		WellTyped: func(t prim.Type, x []prim.Type) bool {
+			return len(x) == 1 && t == i8 && x[0] == v2i8
+		},
+	},
+	{
+		Name: "umax_across_v4i8", Repeats: 1,
+		Meaning: func(b op.Builder, t prim.Type, x []op.Value) op.Value {
+			n0 := b.Op(op.Subvector, v2i8, x[0], b.Int(i32, 0))
+			n1 := b.Op(op.Subvector, v2i8, x[0], b.Int(i32, 2))
+			n2 := b.Op(op.Umax, v2i8, n0, n1)
+			return b.Op(opUmaxAcrossV2i8, i8, n2)
+		},
+		WellTyped: func(t prim.Type, x []prim.Type) bool {
+			return len(x) == 1 && t == i8 && x[0] == v4i8
+		},
+	},
+	{
+		Name: "umax_across_v8i8", Repeats: 1,
+		Meaning: func(b op.Builder, t prim.Type, x []op.Value) op.Value {
+			n0 := b.Op(op.Subvector, v4i8, x[0], b.Int(i32, 0))
+			n1 := b.Op(op.Subvector, v4i8, x[0], b.Int(i32, 4))
+			n2 := b.Op(op.Umax, v4i8, n0, n1)
+			return b.Op(opUmaxAcrossV4i8, i8, n2)
+		},
+		WellTyped: func(t prim.Type, x []prim.Type) bool {
+			return len(x) == 1 && t == i8 && x[0] == v8i8
+		},
+	},
+	{
+		Name: "umax_across_v16i8", Repeats: 1,
+		Meaning: func(b op.Builder, t prim.Type, x []op.Value) op.Value {
+			n0 := b.Op(op.Subvector, v8i8, x[0], b.Int(i32, 0))
+			n1 := b.Op(op.Subvector, v8i8, x[0], b.Int(i32, 8))
+			n2 := b.Op(op.Umax, v8i8, n0, n1)
+			return b.Op(opUmaxAcrossV8i8, i8, n2)
+		},
+		WellTyped: func(t prim.Type, x []prim.Type) bool {
+			return len(x) == 1 && t == i8 && x[0] == v16i8
+		},
+	},
+	{
+		Name: "umax_across_v2i16", Repeats: 1,
+		Meaning: func(b op.Builder, t prim.Type, x []op.Value) op.Value {
+			n0 := b.Op(op.Extract, i16, x[0], b.Int(i32, 0))
+			n1 := b.Op(op.Extract, i16, x[0], b.Int(i32, 1))
+			return b.Op(op.Umax, i16, n0, n1)
+		},
+		WellTyped: func(t prim.Type, x []prim.Type) bool {
+			return len(x) == 1 && t == i16 && x[0] == v2i16
+		},
+	},
+	{
+		Name: "umax_across_v4i16", Repeats: 1,
+		Meaning: func(b op.Builder, t prim.Type, x []op.Value) op.Value {
+			n0 := b.Op(op.Subvector, v2i16, x[0], b.Int(i32, 0))
+			n1 := b.Op(op.Subvector, v2i16, x[0], b.Int(i32, 2))
+			n2 := b.Op(op.Umax, v2i16, n0, n1)
+			return b.Op(opUmaxAcrossV2i16, i16, n2)
+		},
+		WellTyped: func(t prim.Type, x []prim.Type) bool {
+			return len(x) == 1 && t == i16 && x[0] == v4i16
+		},
+	},
+	{
+		Name: "umax_across_v8i16", Repeats: 1,
+		Meaning: func(b op.Builder, t prim.Type, x []op.Value) op.Value {
+			n0 := b.Op(op.Subvector, v4i16, x[0], b.Int(i32, 0))
+			n1 := b.Op(op.Subvector, v4i16, x[0], b.Int(i32, 4))
+			n2 := b.Op(op.Umax, v4i16, n0, n1)
+			return b.Op(opUmaxAcrossV4i16, i16, n2)
+		},
+		WellTyped: func(t prim.Type, x []prim.Type) bool {
+			return len(x) == 1 && t == i16 && x[0] == v8i16
+		},
+	},
+	{
+		Name: "umax_across_v2i32", Repeats: 1,
+		Meaning: func(b op.Builder, t prim.Type, x []op.Value) op.Value {
+			n0 := b.Op(op.Extract, i32, x[0], b.Int(i32, 0))
+			n1 := b.Op(op.Extract, i32, x[0], b.Int(i32, 1))
+			return b.Op(op.Umax, i32, n0, n1)
+		},
+		WellTyped: func(t prim.Type, x []prim.Type) bool {
+			return len(x) == 1 && t == i32 && x[0] == v2i32
+		},
+	},
+	{
+		Name: "umax_across_v4i32", Repeats: 1,
+		Meaning: func(b op.Builder, t prim.Type, x []op.Value) op.Value {
+			n0 := b.Op(op.Subvector, v2i32, x[0], b.Int(i32, 0))
+			n1 := b.Op(op.Subvector, v2i32, x[0], b.Int(i32, 2))
+			n2 := b.Op(op.Umax, v2i32, n0, n1)
+			return b.Op(opUmaxAcrossV2i32, i32, n2)
+		},
+		WellTyped: func(t prim.Type, x []prim.Type) bool {
+			return len(x) == 1 && t == i32 && x[0] == v4i32
+		},
+	},
+	{
+		Name: "add_halves", Traits: op.Lanewise, Repeats: 1, Key: [2]op.TypeSource{op.ResultType, op.NoType},
+		Meaning: func(b op.Builder, t prim.Type, x []op.Value) op.Value {
+			n0 := b.Op(op.Lshr, t, b.Int(t, int64(t.Width())), b.Int(t, 1))
+			n1 := b.Op(op.Lshr, t, x[0], n0)
+			n2 := b.Op(op.Lshr, t, b.Int(t, int64(t.Width())), b.Int(t, 1))
+			n3 := b.Op(op.Lshr, t, b.Int(t, -1), n2)
+			n4 := b.Op(op.And, t, x[0], n3)
+			return b.Op(op.Add, t, n1, n4)
+		},
+		WellTyped: func(t prim.Type, x []prim.Type) bool {
+			return len(x) == 1 && t.Kind() == prim.IntKind && x[0] == t
+		},
+	},
 }
 
 func foldNe(t prim.Type, x ...prim.Scalar) prim.Scalar {
@@ -222,8 +2145,32 @@ func foldSgt(t prim.Type, x ...prim.Scalar) prim.Scalar {
 	return prim.Slt.Of(x[1], x[0])
 }
 
+func foldSge(t prim.Type, x ...prim.Scalar) prim.Scalar {
+	return prim.Xor.Of(prim.Slt.Of(x[0], x[1]), prim.Number(t, -1))
+}
+
+func foldSle(t prim.Type, x ...prim.Scalar) prim.Scalar {
+	return prim.Xor.Of(prim.Slt.Of(x[1], x[0]), prim.Number(t, -1))
+}
+
 func foldUmin(t prim.Type, x ...prim.Scalar) prim.Scalar {
 	return prim.Select.Of(prim.Ult.Of(x[0], x[1]), x[0], x[1])
+}
+
+func foldFshl(t prim.Type, x ...prim.Scalar) prim.Scalar {
+	return prim.Select.Of(
+		prim.Eq.Of(prim.Sub.Of(prim.Number(t, int64(t.Width())), prim.Number(t, 1)), prim.Number(t, 0)), x[0],
+		prim.Or.Of(
+			prim.Shl.Of(x[0], prim.Urem.Of(x[2], prim.Number(t, int64(t.Width())))),
+			prim.Lshr.Of(
+				prim.Lshr.Of(x[1], prim.Number(t, 1)),
+				prim.Sub.Of(
+					prim.Sub.Of(prim.Number(t, int64(t.Width())), prim.Number(t, 1)),
+					prim.Urem.Of(x[2], prim.Number(t, int64(t.Width()))),
+				),
+			),
+		),
+	)
 }
 
 func foldFshr(t prim.Type, x ...prim.Scalar) prim.Scalar {
@@ -240,6 +2187,10 @@ func foldFshr(t prim.Type, x ...prim.Scalar) prim.Scalar {
 			),
 		),
 	)
+}
+
+func foldRotl(t prim.Type, x ...prim.Scalar) prim.Scalar {
+	return foldFshl(t, x[0], x[0], x[1])
 }
 
 func foldRotr(t prim.Type, x ...prim.Scalar) prim.Scalar {

@@ -412,12 +412,143 @@ const lineFZEROS,
 	"75", "76", "77", "78", "80", "81", "82", "83", "85", "86", "88", "89", "92", "93", "98", "99",
 	"103", "104"
 
-const inAArch64Vectors = "AArch64/Vectors.td:"
+const inAArch64VectorMoves = "AArch64/VectorMoves.td:"
 
 const lineBitcastF64_0154,
-	lineConstV8i8AsLDRD_b9f3,
 	lineBitcastV8i8AsFROMBITSD_661c,
-	lineBitcastI64AsTOBITSD_52c9 = "9", "11", "14", "15"
+	lineBitcastI64AsTOBITSD_52c9,
+	lineWidenV16i8_508f,
+	lineSubvectorV8i8_e6ba,
+	lineSubvectorV8i8AsDUPHalf_2576,
+	lineConcatV16i8AsZIPHalves_0a91,
+	lineLD1V8i8,
+	lineST1V8i8,
+	lineLD1RV8i8,
+	lineINSLaneV8i8,
+	lineDUPLaneV8i8,
+	lineDUPV8i8,
+	lineInsertV8i8AsINSV8i8_b695,
+	lineInsertV8i8AsFROMBITSS_c0d9,
+	lineExtractI8AsUMOVV8i8_c7ae,
+	lineSMOVV8i8,
+	lineZextI32AsUMOVV8i8_7d31,
+	lineSextI32AsSMOVV8i8_342e,
+	lineInsertV2i32AsLDRS_b783,
+	lineStoreAsSTRS_39a8,
+	lineExtractF32AsDUPScalarV2f32_363a,
+	lineExtractF32_478c,
+	lineInsertV2f32AsINSLaneV2f32_647f,
+	lineInsertV2f32_5bbd,
+	lineSplatV2f32AsDUPLaneV2f32_da89 = "9", "11", "12", "23", "24", "26", "27", "39", "40", "41", "49", "51", "55", "61", "62", "63",
+	"65", "67", "69", "45", "46", "75", "76", "77", "78", "79"
+
+const inAArch64VectorConstants = "AArch64/VectorConstants.td:"
+
+const lineMOVIV2i64,
+	lineConstV4i16AsMOVIlsl0V4i16_ac28,
+	lineConstV4i16AsMVNIlsl0V4i16_16cb,
+	lineAndV4i16AsBIClsl0V4i16_d9c5,
+	lineConstV8i8AsLDRD_b9f3,
+	lineConstV8i8AsMOVIV8i8_f19e,
+	lineConstV4i16AsMOVIV8i8_af19,
+	lineConstV2f32AsFMOVV2f32_ae64,
+	lineConstV2f32AsMOVIlsl24V2i32_a72c = "9", "33", "34", "37", "44", "46", "48", "61", "64"
+
+const inAArch64Vectors = "AArch64/Vectors.td:"
+
+const lineREV16V8i8,
+	lineTRN1V4i16,
+	lineMLAV8i8 = "46", "54", "62"
+
+const inAArch64VectorShuffles = "AArch64/VectorShuffles.td:"
+
+const lineDupV8i8V8i8AsDUPLaneV8i8_5f0f,
+	lineIns0V4i16V4i16AsINSLaneV4i16_b34a,
+	lineEXTV8i8,
+	lineTBLV8i8,
+	lineTBXV8i8,
+	lineLookUpV8i8V8i8_a680,
+	lineLookUpV16i8V16i8_8bc0,
+	lineLookUpBothV8i8V8i8_f09c,
+	lineLookUpBothV16i8V16i8_78c3 = "29", "36", "51", "59", "60", "65", "66", "67", "68"
+
+const inAArch64VectorIntegers = "AArch64/VectorIntegers.td:"
+
+const lineSabdOfExtended,
+	lineSabdWithoutOverflow,
+	lineTruncV8i8_527b,
+	lineTruncV8i8_7540,
+	lineTruncV8i8_e4c8,
+	lineAbsV8i8AsSABDV8i8_5458,
+	lineCttzV8i8_b0d2,
+	lineBitreverseV4i16_fee1,
+	lineSSHRV8i8,
+	lineSSRAV8i8,
+	lineAshrV8i8AsSSHLV8i8_a1b1,
+	lineSHLV8i8,
+	lineShlV8i8AsUSHLV8i8_5aad,
+	lineOrV8i8AsUSRAV8i8_a81c = "54", "55", "59", "60", "61", "66", "84", "83", "104", "105", "106", "112", "113", "114"
+
+const inAArch64VectorWidths = "AArch64/VectorWidths.td:"
+
+const lineSXTLV8i16,
+	lineSSHLLV8i16,
+	lineSSHLL2V8i16,
+	lineMulV8i16_ced6,
+	lineMulV8i16_6a86,
+	lineMulhsV8i8_c997,
+	lineMulhsV16i8_feff,
+	lineMulV2i64_6aa5,
+	lineMulV2i64_6905,
+	lineXTNV8i8,
+	lineConcatV16i8AsXTN2V8i8_d3de,
+	lineTruncV8i8AsSHRNV8i8_7652,
+	lineConcatV16i8AsUZP1V16i8_9672,
+	lineConcatV16i8AsUZP2V16i8_1f59,
+	lineClampFromBelowFirst,
+	lineClampOfPositive,
+	lineTruncV4i8_b1d2,
+	lineTruncV4i8_b6cb = "23", "51", "53", "64", "65", "71", "72", "60", "61", "94", "99", "115", "116", "117", "127", "129",
+	"133", "134"
+
+const inAArch64VectorFloats = "AArch64/VectorFloats.td:"
+
+const lineFMULLaneV2f32,
+	lineFMLALaneV2f32,
+	lineFmulV2f32AsFMULLaneV2f32_695b,
+	lineFmaV2f32AsFMLALaneV2f32_940b,
+	lineSCVTFV2f32,
+	lineUCVTFV2f32,
+	lineFCVTZSV2f32,
+	lineFCVTZUV2f32,
+	lineFptosiV2i32AsFCVTZSV2f32_caec,
+	lineFptouiV2i32AsFCVTZUV2f32_be38 = "40", "41", "42", "43", "45", "46", "47", "48", "49", "50"
+
+const inAArch64VectorMasks = "AArch64/VectorMasks.td:"
+
+const lineCMEQV8i8,
+	lineMaskSltV8i8AsCMGTV8i8_0b2b,
+	lineCMEQzV8i8,
+	lineXorV8i8AsCMTSTV8i8_8f71,
+	lineBlendByOpposite,
+	lineBlendV8i8AsBSLV8i8_990c,
+	lineCopysignV2f32AsBSLV8i8_6e3f,
+	lineBlendWithZeros,
+	lineBlendOfZeros,
+	lineBlendOfOnes = "6", "18", "12", "33", "46", "59", "61", "64", "65", "66"
+
+const inAArch64VectorReductions = "AArch64/VectorReductions.td:"
+
+const lineGatherAddAcrossV2i8,
+	lineAddAcrossV8i8I8AsUMOVV8i8_b6b2,
+	lineAddAcrossV2i32I32AsUMOVV2i32_0f2f,
+	lineAddAcrossV2i64I64AsTOBITSD_9b20,
+	lineFADDPV2f32,
+	lineFADDPV2f64,
+	lineUADDLPV4i16,
+	lineCtpopV4i16_88f9,
+	lineBitcastI8_e336,
+	lineBitcastI16_9fc2 = "21", "37", "31", "26", "41", "42", "52", "53", "60", "62"
 
 const inAArch64Atomics = "AArch64/Atomics.td:"
 

@@ -12,11 +12,75 @@ func chooseFadd(s *match.Selector, v op.Value) bool {
 	v_1 := s.Arg(v, 1)
 	switch s.Type(v) {
 	case f32:
+		if s.Op(v_0) == op.Extract && s.Covers(v_0) {
+			v_0_0 := s.Arg(v_0, 0)
+			if s.Type(v_0_0) == v2f32 {
+				v_0_1 := s.Arg(v_0, 1)
+				if s.Op(v_0_1) == op.Const {
+					if s.IsNumber(v_0_1, 0) && s.Op(v_1) == op.Extract && s.Covers(v_1) {
+						v_1_0 := s.Arg(v_1, 0)
+						if v_0_0 == v_1_0 {
+							v_1_1 := s.Arg(v_1, 1)
+							if s.Op(v_1_1) == op.Const && s.IsNumber(v_1_1, 1) && applyFADDPV2f32(s, v, v_0_0) {
+								return true
+							}
+						}
+					}
+					if s.IsNumber(v_0_1, 1) && s.Op(v_1) == op.Extract && s.Covers(v_1) {
+						v_1_0 := s.Arg(v_1, 0)
+						if v_0_0 == v_1_0 {
+							v_1_1 := s.Arg(v_1, 1)
+							if s.Op(v_1_1) == op.Const && s.IsNumber(v_1_1, 0) && applyFADDPV2f32(s, v, v_0_0) {
+								return true
+							}
+						}
+					}
+				}
+			}
+		}
 		if applyFADDS(s, v, v_0, v_1) {
 			return true
 		}
 	case f64:
+		if s.Op(v_0) == op.Extract && s.Covers(v_0) {
+			v_0_0 := s.Arg(v_0, 0)
+			if s.Type(v_0_0) == v2f64 {
+				v_0_1 := s.Arg(v_0, 1)
+				if s.Op(v_0_1) == op.Const {
+					if s.IsNumber(v_0_1, 0) && s.Op(v_1) == op.Extract && s.Covers(v_1) {
+						v_1_0 := s.Arg(v_1, 0)
+						if v_0_0 == v_1_0 {
+							v_1_1 := s.Arg(v_1, 1)
+							if s.Op(v_1_1) == op.Const && s.IsNumber(v_1_1, 1) && applyFADDPV2f64(s, v, v_0_0) {
+								return true
+							}
+						}
+					}
+					if s.IsNumber(v_0_1, 1) && s.Op(v_1) == op.Extract && s.Covers(v_1) {
+						v_1_0 := s.Arg(v_1, 0)
+						if v_0_0 == v_1_0 {
+							v_1_1 := s.Arg(v_1, 1)
+							if s.Op(v_1_1) == op.Const && s.IsNumber(v_1_1, 0) && applyFADDPV2f64(s, v, v_0_0) {
+								return true
+							}
+						}
+					}
+				}
+			}
+		}
 		if applyFADDD(s, v, v_0, v_1) {
+			return true
+		}
+	case v2f32:
+		if applyFADDV2f32(s, v, v_0, v_1) {
+			return true
+		}
+	case v4f32:
+		if applyFADDV4f32(s, v, v_0, v_1) {
+			return true
+		}
+	case v2f64:
+		if applyFADDV2f64(s, v, v_0, v_1) {
 			return true
 		}
 	}
@@ -27,6 +91,18 @@ func chooseFmul(s *match.Selector, v op.Value) bool {
 	v_0 := s.Arg(v, 0)
 	v_1 := s.Arg(v, 1)
 	switch s.Type(v) {
+	case v2f32:
+		if chooseFmulV2f32(s, v) {
+			return true
+		}
+	case v4f32:
+		if chooseFmulV4f32(s, v) {
+			return true
+		}
+	case v2f64:
+		if chooseFmulV2f64(s, v) {
+			return true
+		}
 	case f32:
 		if applyFMULS(s, v, v_0, v_1) {
 			return true
@@ -39,8 +115,161 @@ func chooseFmul(s *match.Selector, v op.Value) bool {
 	return false
 }
 
+func chooseFmulV2f32(s *match.Selector, v op.Value) bool {
+	v_0 := s.Arg(v, 0)
+	v_1 := s.Arg(v, 1)
+	if s.Op(v_1) == op.Splat && s.Covers(v_1) {
+		v_1_0 := s.Arg(v_1, 0)
+		if s.Op(v_1_0) == op.Extract && s.Type(v_1_0) == f32 && s.Covers(v_1_0) {
+			v_1_0_0 := s.Arg(v_1_0, 0)
+			if s.Type(v_1_0_0) == v2f32 {
+				v_1_0_1 := s.Arg(v_1_0, 1)
+				if s.Op(v_1_0_1) == op.Const && s.InUnsignedRange(v_1_0_1, 0, 1) &&
+					applyFMULLaneV2f32(s, v, v_0, v_1_0_0, v_1_0_1) {
+					return true
+				}
+			}
+		}
+	}
+	if s.Op(v_0) == op.Splat && s.Covers(v_0) {
+		v_0_0 := s.Arg(v_0, 0)
+		if s.Op(v_0_0) == op.Extract && s.Type(v_0_0) == f32 && s.Covers(v_0_0) {
+			v_0_0_0 := s.Arg(v_0_0, 0)
+			if s.Type(v_0_0_0) == v2f32 {
+				v_0_0_1 := s.Arg(v_0_0, 1)
+				if s.Op(v_0_0_1) == op.Const && s.InUnsignedRange(v_0_0_1, 0, 1) &&
+					applyFMULLaneV2f32(s, v, v_1, v_0_0_0, v_0_0_1) {
+					return true
+				}
+			}
+		}
+	}
+	if s.Op(v_1) == op.Splat && s.Covers(v_1) {
+		v_1_0 := s.Arg(v_1, 0)
+		if s.Type(v_1_0) == f32 && applyFmulV2f32AsFMULLaneV2f32_695b(s, v, v_0, v_1_0) {
+			return true
+		}
+	}
+	if s.Op(v_0) == op.Splat && s.Covers(v_0) {
+		v_0_0 := s.Arg(v_0, 0)
+		if s.Type(v_0_0) == f32 && applyFmulV2f32AsFMULLaneV2f32_695b(s, v, v_1, v_0_0) {
+			return true
+		}
+	}
+	if applyFMULV2f32(s, v, v_0, v_1) {
+		return true
+	}
+	return false
+}
+
+func chooseFmulV4f32(s *match.Selector, v op.Value) bool {
+	v_0 := s.Arg(v, 0)
+	v_1 := s.Arg(v, 1)
+	if s.Op(v_1) == op.Splat && s.Covers(v_1) {
+		v_1_0 := s.Arg(v_1, 0)
+		if s.Op(v_1_0) == op.Extract && s.Type(v_1_0) == f32 && s.Covers(v_1_0) {
+			v_1_0_0 := s.Arg(v_1_0, 0)
+			if s.Type(v_1_0_0) == v4f32 {
+				v_1_0_1 := s.Arg(v_1_0, 1)
+				if s.Op(v_1_0_1) == op.Const && s.InUnsignedRange(v_1_0_1, 0, 3) &&
+					applyFMULLaneV4f32(s, v, v_0, v_1_0_0, v_1_0_1) {
+					return true
+				}
+			}
+		}
+	}
+	if s.Op(v_0) == op.Splat && s.Covers(v_0) {
+		v_0_0 := s.Arg(v_0, 0)
+		if s.Op(v_0_0) == op.Extract && s.Type(v_0_0) == f32 && s.Covers(v_0_0) {
+			v_0_0_0 := s.Arg(v_0_0, 0)
+			if s.Type(v_0_0_0) == v4f32 {
+				v_0_0_1 := s.Arg(v_0_0, 1)
+				if s.Op(v_0_0_1) == op.Const && s.InUnsignedRange(v_0_0_1, 0, 3) &&
+					applyFMULLaneV4f32(s, v, v_1, v_0_0_0, v_0_0_1) {
+					return true
+				}
+			}
+		}
+	}
+	if s.Op(v_1) == op.Splat && s.Covers(v_1) {
+		v_1_0 := s.Arg(v_1, 0)
+		if s.Type(v_1_0) == f32 && applyFmulV4f32AsFMULLaneV4f32_3f97(s, v, v_0, v_1_0) {
+			return true
+		}
+	}
+	if s.Op(v_0) == op.Splat && s.Covers(v_0) {
+		v_0_0 := s.Arg(v_0, 0)
+		if s.Type(v_0_0) == f32 && applyFmulV4f32AsFMULLaneV4f32_3f97(s, v, v_1, v_0_0) {
+			return true
+		}
+	}
+	if applyFMULV4f32(s, v, v_0, v_1) {
+		return true
+	}
+	return false
+}
+
+func chooseFmulV2f64(s *match.Selector, v op.Value) bool {
+	v_0 := s.Arg(v, 0)
+	v_1 := s.Arg(v, 1)
+	if s.Op(v_1) == op.Splat && s.Covers(v_1) {
+		v_1_0 := s.Arg(v_1, 0)
+		if s.Op(v_1_0) == op.Extract && s.Type(v_1_0) == f64 && s.Covers(v_1_0) {
+			v_1_0_0 := s.Arg(v_1_0, 0)
+			if s.Type(v_1_0_0) == v2f64 {
+				v_1_0_1 := s.Arg(v_1_0, 1)
+				if s.Op(v_1_0_1) == op.Const && s.InUnsignedRange(v_1_0_1, 0, 1) &&
+					applyFMULLaneV2f64(s, v, v_0, v_1_0_0, v_1_0_1) {
+					return true
+				}
+			}
+		}
+	}
+	if s.Op(v_0) == op.Splat && s.Covers(v_0) {
+		v_0_0 := s.Arg(v_0, 0)
+		if s.Op(v_0_0) == op.Extract && s.Type(v_0_0) == f64 && s.Covers(v_0_0) {
+			v_0_0_0 := s.Arg(v_0_0, 0)
+			if s.Type(v_0_0_0) == v2f64 {
+				v_0_0_1 := s.Arg(v_0_0, 1)
+				if s.Op(v_0_0_1) == op.Const && s.InUnsignedRange(v_0_0_1, 0, 1) &&
+					applyFMULLaneV2f64(s, v, v_1, v_0_0_0, v_0_0_1) {
+					return true
+				}
+			}
+		}
+	}
+	if s.Op(v_1) == op.Splat && s.Covers(v_1) {
+		v_1_0 := s.Arg(v_1, 0)
+		if s.Type(v_1_0) == f64 && applyFmulV2f64AsFMULLaneV2f64_3d29(s, v, v_0, v_1_0) {
+			return true
+		}
+	}
+	if s.Op(v_0) == op.Splat && s.Covers(v_0) {
+		v_0_0 := s.Arg(v_0, 0)
+		if s.Type(v_0_0) == f64 && applyFmulV2f64AsFMULLaneV2f64_3d29(s, v, v_1, v_0_0) {
+			return true
+		}
+	}
+	if applyFMULV2f64(s, v, v_0, v_1) {
+		return true
+	}
+	return false
+}
+
 func chooseFma(s *match.Selector, v op.Value) bool {
 	switch s.Type(v) {
+	case v2f32:
+		if chooseFmaV2f32(s, v) {
+			return true
+		}
+	case v4f32:
+		if chooseFmaV4f32(s, v) {
+			return true
+		}
+	case v2f64:
+		if chooseFmaV2f64(s, v) {
+			return true
+		}
 	case f32:
 		if chooseFmaF32(s, v) {
 			return true
@@ -49,6 +278,192 @@ func chooseFma(s *match.Selector, v op.Value) bool {
 		if chooseFmaF64(s, v) {
 			return true
 		}
+	}
+	return false
+}
+
+func chooseFmaV2f32(s *match.Selector, v op.Value) bool {
+	v_0 := s.Arg(v, 0)
+	v_1 := s.Arg(v, 1)
+	v_2 := s.Arg(v, 2)
+	if s.Op(v_1) == op.Splat && s.Covers(v_1) {
+		v_1_0 := s.Arg(v_1, 0)
+		if s.Op(v_1_0) == op.Extract && s.Type(v_1_0) == f32 && s.Covers(v_1_0) {
+			v_1_0_0 := s.Arg(v_1_0, 0)
+			if s.Type(v_1_0_0) == v2f32 {
+				v_1_0_1 := s.Arg(v_1_0, 1)
+				if s.Op(v_1_0_1) == op.Const && s.InUnsignedRange(v_1_0_1, 0, 1) &&
+					applyFMLALaneV2f32(s, v, v_0, v_1_0_0, v_1_0_1, v_2) {
+					return true
+				}
+			}
+		}
+	}
+	switch s.Op(v_0) {
+	case op.Splat:
+		if s.Covers(v_0) {
+			v_0_0 := s.Arg(v_0, 0)
+			if s.Op(v_0_0) == op.Extract && s.Type(v_0_0) == f32 && s.Covers(v_0_0) {
+				v_0_0_0 := s.Arg(v_0_0, 0)
+				if s.Type(v_0_0_0) == v2f32 {
+					v_0_0_1 := s.Arg(v_0_0, 1)
+					if s.Op(v_0_0_1) == op.Const && s.InUnsignedRange(v_0_0_1, 0, 1) &&
+						applyFMLALaneV2f32(s, v, v_1, v_0_0_0, v_0_0_1, v_2) {
+						return true
+					}
+				}
+			}
+		}
+	case op.Fneg:
+		if s.Covers(v_0) && applyFMLSV2f32(s, v, s.Arg(v_0, 0), v_1, v_2) {
+			return true
+		}
+	}
+	switch s.Op(v_1) {
+	case op.Fneg:
+		if s.Covers(v_1) && applyFMLSV2f32(s, v, s.Arg(v_1, 0), v_0, v_2) {
+			return true
+		}
+	case op.Splat:
+		if s.Covers(v_1) {
+			v_1_0 := s.Arg(v_1, 0)
+			if s.Type(v_1_0) == f32 && applyFmaV2f32AsFMLALaneV2f32_940b(s, v, v_0, v_1_0, v_2) {
+				return true
+			}
+		}
+	}
+	if s.Op(v_0) == op.Splat && s.Covers(v_0) {
+		v_0_0 := s.Arg(v_0, 0)
+		if s.Type(v_0_0) == f32 && applyFmaV2f32AsFMLALaneV2f32_940b(s, v, v_1, v_0_0, v_2) {
+			return true
+		}
+	}
+	if applyFMLAV2f32(s, v, v_0, v_1, v_2) {
+		return true
+	}
+	return false
+}
+
+func chooseFmaV4f32(s *match.Selector, v op.Value) bool {
+	v_0 := s.Arg(v, 0)
+	v_1 := s.Arg(v, 1)
+	v_2 := s.Arg(v, 2)
+	if s.Op(v_1) == op.Splat && s.Covers(v_1) {
+		v_1_0 := s.Arg(v_1, 0)
+		if s.Op(v_1_0) == op.Extract && s.Type(v_1_0) == f32 && s.Covers(v_1_0) {
+			v_1_0_0 := s.Arg(v_1_0, 0)
+			if s.Type(v_1_0_0) == v4f32 {
+				v_1_0_1 := s.Arg(v_1_0, 1)
+				if s.Op(v_1_0_1) == op.Const && s.InUnsignedRange(v_1_0_1, 0, 3) &&
+					applyFMLALaneV4f32(s, v, v_0, v_1_0_0, v_1_0_1, v_2) {
+					return true
+				}
+			}
+		}
+	}
+	switch s.Op(v_0) {
+	case op.Splat:
+		if s.Covers(v_0) {
+			v_0_0 := s.Arg(v_0, 0)
+			if s.Op(v_0_0) == op.Extract && s.Type(v_0_0) == f32 && s.Covers(v_0_0) {
+				v_0_0_0 := s.Arg(v_0_0, 0)
+				if s.Type(v_0_0_0) == v4f32 {
+					v_0_0_1 := s.Arg(v_0_0, 1)
+					if s.Op(v_0_0_1) == op.Const && s.InUnsignedRange(v_0_0_1, 0, 3) &&
+						applyFMLALaneV4f32(s, v, v_1, v_0_0_0, v_0_0_1, v_2) {
+						return true
+					}
+				}
+			}
+		}
+	case op.Fneg:
+		if s.Covers(v_0) && applyFMLSV4f32(s, v, s.Arg(v_0, 0), v_1, v_2) {
+			return true
+		}
+	}
+	switch s.Op(v_1) {
+	case op.Fneg:
+		if s.Covers(v_1) && applyFMLSV4f32(s, v, s.Arg(v_1, 0), v_0, v_2) {
+			return true
+		}
+	case op.Splat:
+		if s.Covers(v_1) {
+			v_1_0 := s.Arg(v_1, 0)
+			if s.Type(v_1_0) == f32 && applyFmaV4f32AsFMLALaneV4f32_134f(s, v, v_0, v_1_0, v_2) {
+				return true
+			}
+		}
+	}
+	if s.Op(v_0) == op.Splat && s.Covers(v_0) {
+		v_0_0 := s.Arg(v_0, 0)
+		if s.Type(v_0_0) == f32 && applyFmaV4f32AsFMLALaneV4f32_134f(s, v, v_1, v_0_0, v_2) {
+			return true
+		}
+	}
+	if applyFMLAV4f32(s, v, v_0, v_1, v_2) {
+		return true
+	}
+	return false
+}
+
+func chooseFmaV2f64(s *match.Selector, v op.Value) bool {
+	v_0 := s.Arg(v, 0)
+	v_1 := s.Arg(v, 1)
+	v_2 := s.Arg(v, 2)
+	if s.Op(v_1) == op.Splat && s.Covers(v_1) {
+		v_1_0 := s.Arg(v_1, 0)
+		if s.Op(v_1_0) == op.Extract && s.Type(v_1_0) == f64 && s.Covers(v_1_0) {
+			v_1_0_0 := s.Arg(v_1_0, 0)
+			if s.Type(v_1_0_0) == v2f64 {
+				v_1_0_1 := s.Arg(v_1_0, 1)
+				if s.Op(v_1_0_1) == op.Const && s.InUnsignedRange(v_1_0_1, 0, 1) &&
+					applyFMLALaneV2f64(s, v, v_0, v_1_0_0, v_1_0_1, v_2) {
+					return true
+				}
+			}
+		}
+	}
+	switch s.Op(v_0) {
+	case op.Splat:
+		if s.Covers(v_0) {
+			v_0_0 := s.Arg(v_0, 0)
+			if s.Op(v_0_0) == op.Extract && s.Type(v_0_0) == f64 && s.Covers(v_0_0) {
+				v_0_0_0 := s.Arg(v_0_0, 0)
+				if s.Type(v_0_0_0) == v2f64 {
+					v_0_0_1 := s.Arg(v_0_0, 1)
+					if s.Op(v_0_0_1) == op.Const && s.InUnsignedRange(v_0_0_1, 0, 1) &&
+						applyFMLALaneV2f64(s, v, v_1, v_0_0_0, v_0_0_1, v_2) {
+						return true
+					}
+				}
+			}
+		}
+	case op.Fneg:
+		if s.Covers(v_0) && applyFMLSV2f64(s, v, s.Arg(v_0, 0), v_1, v_2) {
+			return true
+		}
+	}
+	switch s.Op(v_1) {
+	case op.Fneg:
+		if s.Covers(v_1) && applyFMLSV2f64(s, v, s.Arg(v_1, 0), v_0, v_2) {
+			return true
+		}
+	case op.Splat:
+		if s.Covers(v_1) {
+			v_1_0 := s.Arg(v_1, 0)
+			if s.Type(v_1_0) == f64 && applyFmaV2f64AsFMLALaneV2f64_99df(s, v, v_0, v_1_0, v_2) {
+				return true
+			}
+		}
+	}
+	if s.Op(v_0) == op.Splat && s.Covers(v_0) {
+		v_0_0 := s.Arg(v_0, 0)
+		if s.Type(v_0_0) == f64 && applyFmaV2f64AsFMLALaneV2f64_99df(s, v, v_1, v_0_0, v_2) {
+			return true
+		}
+	}
+	if applyFMLAV2f64(s, v, v_0, v_1, v_2) {
+		return true
 	}
 	return false
 }
@@ -119,6 +534,18 @@ func chooseFsub(s *match.Selector, v op.Value) bool {
 		if applyFSUBD(s, v, v_0, v_1) {
 			return true
 		}
+	case v2f32:
+		if applyFSUBV2f32(s, v, v_0, v_1) {
+			return true
+		}
+	case v4f32:
+		if applyFSUBV4f32(s, v, v_0, v_1) {
+			return true
+		}
+	case v2f64:
+		if applyFSUBV2f64(s, v, v_0, v_1) {
+			return true
+		}
 	}
 	return false
 }
@@ -133,6 +560,18 @@ func chooseFdiv(s *match.Selector, v op.Value) bool {
 		}
 	case f64:
 		if applyFDIVD(s, v, v_0, v_1) {
+			return true
+		}
+	case v2f32:
+		if applyFDIVV2f32(s, v, v_0, v_1) {
+			return true
+		}
+	case v4f32:
+		if applyFDIVV4f32(s, v, v_0, v_1) {
+			return true
+		}
+	case v2f64:
+		if applyFDIVV2f64(s, v, v_0, v_1) {
 			return true
 		}
 	}
@@ -150,6 +589,18 @@ func chooseSqrt(s *match.Selector, v op.Value) bool {
 		if applyFSQRTD(s, v, v_0) {
 			return true
 		}
+	case v2f32:
+		if applyFSQRTV2f32(s, v, v_0) {
+			return true
+		}
+	case v4f32:
+		if applyFSQRTV4f32(s, v, v_0) {
+			return true
+		}
+	case v2f64:
+		if applyFSQRTV2f64(s, v, v_0) {
+			return true
+		}
 	}
 	return false
 }
@@ -163,6 +614,18 @@ func chooseFloor(s *match.Selector, v op.Value) bool {
 		}
 	case f64:
 		if applyFRINTMD(s, v, v_0) {
+			return true
+		}
+	case v2f32:
+		if applyFRINTMV2f32(s, v, v_0) {
+			return true
+		}
+	case v4f32:
+		if applyFRINTMV4f32(s, v, v_0) {
+			return true
+		}
+	case v2f64:
+		if applyFRINTMV2f64(s, v, v_0) {
 			return true
 		}
 	}
@@ -180,6 +643,18 @@ func chooseCeil(s *match.Selector, v op.Value) bool {
 		if applyFRINTPD(s, v, v_0) {
 			return true
 		}
+	case v2f32:
+		if applyFRINTPV2f32(s, v, v_0) {
+			return true
+		}
+	case v4f32:
+		if applyFRINTPV4f32(s, v, v_0) {
+			return true
+		}
+	case v2f64:
+		if applyFRINTPV2f64(s, v, v_0) {
+			return true
+		}
 	}
 	return false
 }
@@ -193,6 +668,18 @@ func chooseFtrunc(s *match.Selector, v op.Value) bool {
 		}
 	case f64:
 		if applyFRINTZD(s, v, v_0) {
+			return true
+		}
+	case v2f32:
+		if applyFRINTZV2f32(s, v, v_0) {
+			return true
+		}
+	case v4f32:
+		if applyFRINTZV4f32(s, v, v_0) {
+			return true
+		}
+	case v2f64:
+		if applyFRINTZV2f64(s, v, v_0) {
 			return true
 		}
 	}
@@ -210,6 +697,18 @@ func chooseRound(s *match.Selector, v op.Value) bool {
 		if applyFRINTAD(s, v, v_0) {
 			return true
 		}
+	case v2f32:
+		if applyFRINTAV2f32(s, v, v_0) {
+			return true
+		}
+	case v4f32:
+		if applyFRINTAV4f32(s, v, v_0) {
+			return true
+		}
+	case v2f64:
+		if applyFRINTAV2f64(s, v, v_0) {
+			return true
+		}
 	}
 	return false
 }
@@ -223,6 +722,18 @@ func chooseRoundeven(s *match.Selector, v op.Value) bool {
 		}
 	case f64:
 		if applyFRINTND(s, v, v_0) {
+			return true
+		}
+	case v2f32:
+		if applyFRINTNV2f32(s, v, v_0) {
+			return true
+		}
+	case v4f32:
+		if applyFRINTNV4f32(s, v, v_0) {
+			return true
+		}
+	case v2f64:
+		if applyFRINTNV2f64(s, v, v_0) {
 			return true
 		}
 	}
@@ -240,6 +751,18 @@ func chooseRint(s *match.Selector, v op.Value) bool {
 		if applyFRINTXD(s, v, v_0) {
 			return true
 		}
+	case v2f32:
+		if applyFRINTXV2f32(s, v, v_0) {
+			return true
+		}
+	case v4f32:
+		if applyFRINTXV4f32(s, v, v_0) {
+			return true
+		}
+	case v2f64:
+		if applyFRINTXV2f64(s, v, v_0) {
+			return true
+		}
 	}
 	return false
 }
@@ -255,22 +778,57 @@ func chooseNearbyint(s *match.Selector, v op.Value) bool {
 		if applyFRINTID(s, v, v_0) {
 			return true
 		}
+	case v2f32:
+		if applyFRINTIV2f32(s, v, v_0) {
+			return true
+		}
+	case v4f32:
+		if applyFRINTIV4f32(s, v, v_0) {
+			return true
+		}
+	case v2f64:
+		if applyFRINTIV2f64(s, v, v_0) {
+			return true
+		}
 	}
 	return false
 }
 
 func chooseFpext(s *match.Selector, v op.Value) bool {
 	v_0 := s.Arg(v, 0)
-	if s.Type(v) == f64 && s.Type(v_0) == f32 && applyFPEXT(s, v, v_0) {
-		return true
+	switch s.Type(v) {
+	case v2f64:
+		if s.Op(v_0) == op.Subvector && s.Type(v_0) == v2f32 && s.Covers(v_0) {
+			v_0_0 := s.Arg(v_0, 0)
+			if s.Type(v_0_0) == v4f32 {
+				v_0_1 := s.Arg(v_0, 1)
+				if s.Op(v_0_1) == op.Const && s.IsNumber(v_0_1, 2) && applyFCVTL2V2f64(s, v, v_0_0) {
+					return true
+				}
+			}
+		}
+		if s.Type(v_0) == v2f32 && applyFCVTLV2f64(s, v, v_0) {
+			return true
+		}
+	case f64:
+		if s.Type(v_0) == f32 && applyFPEXT(s, v, v_0) {
+			return true
+		}
 	}
 	return false
 }
 
 func chooseFptrunc(s *match.Selector, v op.Value) bool {
 	v_0 := s.Arg(v, 0)
-	if s.Type(v) == f32 && s.Type(v_0) == f64 && applyFPTRUNC(s, v, v_0) {
-		return true
+	switch s.Type(v) {
+	case f32:
+		if s.Type(v_0) == f64 && applyFPTRUNC(s, v, v_0) {
+			return true
+		}
+	case v2f32:
+		if s.Type(v_0) == v2f64 && applyFCVTNV2f32(s, v, v_0) {
+			return true
+		}
 	}
 	return false
 }
@@ -299,6 +857,18 @@ func chooseFptosi(s *match.Selector, v op.Value) bool {
 			if applyFptosiI64AsFCVTZSXD_b1e9(s, v, v_0) {
 				return true
 			}
+		}
+	case v2i32:
+		if s.Type(v_0) == v2f32 && applyFptosiV2i32AsFCVTZSV2f32_caec(s, v, v_0) {
+			return true
+		}
+	case v4i32:
+		if s.Type(v_0) == v4f32 && applyFptosiV4i32AsFCVTZSV4f32_a7f8(s, v, v_0) {
+			return true
+		}
+	case v2i64:
+		if s.Type(v_0) == v2f64 && applyFptosiV2i64AsFCVTZSV2f64_c1bc(s, v, v_0) {
+			return true
 		}
 	}
 	return false
@@ -329,6 +899,18 @@ func chooseFptoui(s *match.Selector, v op.Value) bool {
 				return true
 			}
 		}
+	case v2i32:
+		if s.Type(v_0) == v2f32 && applyFptouiV2i32AsFCVTZUV2f32_be38(s, v, v_0) {
+			return true
+		}
+	case v4i32:
+		if s.Type(v_0) == v4f32 && applyFptouiV4i32AsFCVTZUV4f32_3ffc(s, v, v_0) {
+			return true
+		}
+	case v2i64:
+		if s.Type(v_0) == v2f64 && applyFptouiV2i64AsFCVTZUV2f64_4f70(s, v, v_0) {
+			return true
+		}
 	}
 	return false
 }
@@ -357,6 +939,18 @@ func chooseSitofp(s *match.Selector, v op.Value) bool {
 			if applySCVTFXD(s, v, v_0) {
 				return true
 			}
+		}
+	case v2f32:
+		if s.Type(v_0) == v2i32 && applySCVTFV2f32(s, v, v_0) {
+			return true
+		}
+	case v4f32:
+		if s.Type(v_0) == v4i32 && applySCVTFV4f32(s, v, v_0) {
+			return true
+		}
+	case v2f64:
+		if s.Type(v_0) == v2i64 && applySCVTFV2f64(s, v, v_0) {
+			return true
 		}
 	}
 	return false
@@ -387,6 +981,18 @@ func chooseUitofp(s *match.Selector, v op.Value) bool {
 				return true
 			}
 		}
+	case v2f32:
+		if s.Type(v_0) == v2i32 && applyUCVTFV2f32(s, v, v_0) {
+			return true
+		}
+	case v4f32:
+		if s.Type(v_0) == v4i32 && applyUCVTFV4f32(s, v, v_0) {
+			return true
+		}
+	case v2f64:
+		if s.Type(v_0) == v2i64 && applyUCVTFV2f64(s, v, v_0) {
+			return true
+		}
 	}
 	return false
 }
@@ -408,6 +1014,18 @@ func chooseFneg(s *match.Selector, v op.Value) bool {
 		if applyFNEGD(s, v, v_0) {
 			return true
 		}
+	case v2f32:
+		if applyFNEGV2f32(s, v, v_0) {
+			return true
+		}
+	case v4f32:
+		if applyFNEGV4f32(s, v, v_0) {
+			return true
+		}
+	case v2f64:
+		if applyFNEGV2f64(s, v, v_0) {
+			return true
+		}
 	}
 	return false
 }
@@ -415,12 +1033,53 @@ func chooseFneg(s *match.Selector, v op.Value) bool {
 func chooseFabs(s *match.Selector, v op.Value) bool {
 	v_0 := s.Arg(v, 0)
 	switch s.Type(v) {
+	case v2f32:
+		if s.Op(v_0) == op.Fsub && s.Covers(v_0) && applyFABDV2f32(s, v, s.Arg(v_0, 0), s.Arg(v_0, 1)) {
+			return true
+		}
+		if applyFABSV2f32(s, v, v_0) {
+			return true
+		}
+	case v4f32:
+		if s.Op(v_0) == op.Fsub && s.Covers(v_0) && applyFABDV4f32(s, v, s.Arg(v_0, 0), s.Arg(v_0, 1)) {
+			return true
+		}
+		if applyFABSV4f32(s, v, v_0) {
+			return true
+		}
+	case v2f64:
+		if s.Op(v_0) == op.Fsub && s.Covers(v_0) && applyFABDV2f64(s, v, s.Arg(v_0, 0), s.Arg(v_0, 1)) {
+			return true
+		}
+		if applyFABSV2f64(s, v, v_0) {
+			return true
+		}
 	case f32:
 		if applyFABSS(s, v, v_0) {
 			return true
 		}
 	case f64:
 		if applyFABSD(s, v, v_0) {
+			return true
+		}
+	}
+	return false
+}
+
+func chooseCopysign(s *match.Selector, v op.Value) bool {
+	v_0 := s.Arg(v, 0)
+	v_1 := s.Arg(v, 1)
+	switch s.Type(v) {
+	case v2f32:
+		if applyCopysignV2f32AsBSLV8i8_6e3f(s, v, v_1, v_0) {
+			return true
+		}
+	case v4f32:
+		if applyCopysignV4f32AsBSLV16i8_4c56(s, v, v_1, v_0) {
+			return true
+		}
+	case v2f64:
+		if applyCopysignV2f64AsBSLV16i8_b3f1(s, v, v_1, v_0) {
 			return true
 		}
 	}
@@ -439,6 +1098,18 @@ func chooseMinimum(s *match.Selector, v op.Value) bool {
 		if applyFMIND(s, v, v_0, v_1) {
 			return true
 		}
+	case v2f32:
+		if applyFMINV2f32(s, v, v_0, v_1) {
+			return true
+		}
+	case v4f32:
+		if applyFMINV4f32(s, v, v_0, v_1) {
+			return true
+		}
+	case v2f64:
+		if applyFMINV2f64(s, v, v_0, v_1) {
+			return true
+		}
 	}
 	return false
 }
@@ -453,6 +1124,18 @@ func chooseMaximum(s *match.Selector, v op.Value) bool {
 		}
 	case f64:
 		if applyFMAXD(s, v, v_0, v_1) {
+			return true
+		}
+	case v2f32:
+		if applyFMAXV2f32(s, v, v_0, v_1) {
+			return true
+		}
+	case v4f32:
+		if applyFMAXV4f32(s, v, v_0, v_1) {
+			return true
+		}
+	case v2f64:
+		if applyFMAXV2f64(s, v, v_0, v_1) {
 			return true
 		}
 	}

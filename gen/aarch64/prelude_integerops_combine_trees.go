@@ -32,6 +32,14 @@ func combineSub(r *match.Rewriter, v op.Value) op.Value {
 				return with
 			}
 		}
+	case op.Smin:
+		if with := combineSubSmin(r, v); with != 0 {
+			return with
+		}
+	case op.Umin:
+		if with := combineSubUmin(r, v); with != 0 {
+			return with
+		}
 	case op.Const:
 		if r.IsNumber(v_1, 0) {
 			if with := applySubZero(r, v, v_0); with != 0 {
@@ -93,9 +101,213 @@ func combineSub(r *match.Rewriter, v op.Value) op.Value {
 	return 0
 }
 
+func combineSubSmin(r *match.Rewriter, v op.Value) op.Value {
+	v_0 := r.Arg(v, 0)
+	v_1 := r.Arg(v, 1)
+	if r.Op(v_0) == op.Smax {
+		v_0_0 := r.Arg(v_0, 0)
+		v_1_0 := r.Arg(v_1, 0)
+		if v_0_0 == v_1_0 {
+			v_0_1 := r.Arg(v_0, 1)
+			v_1_1 := r.Arg(v_1, 1)
+			if v_0_1 == v_1_1 && !r.IsLegalized() {
+				if with := applySabdWithoutOverflow(r, v, v_0_0, v_0_1); with != 0 {
+					return with
+				}
+			}
+		}
+		v_0_1 := r.Arg(v_0, 1)
+		if v_0_1 == v_1_0 {
+			v_1_1 := r.Arg(v_1, 1)
+			if v_0_0 == v_1_1 && !r.IsLegalized() {
+				if with := applySabdWithoutOverflow(r, v, v_0_1, v_0_0); with != 0 {
+					return with
+				}
+				if with := applySabdWithoutOverflow(r, v, v_0_0, v_0_1); with != 0 {
+					return with
+				}
+			}
+		}
+		if v_0_0 == v_1_0 {
+			v_1_1 := r.Arg(v_1, 1)
+			if v_0_1 == v_1_1 && !r.IsLegalized() {
+				if with := applySabdWithoutOverflow(r, v, v_0_1, v_0_0); with != 0 {
+					return with
+				}
+			}
+		}
+	}
+	return 0
+}
+
+func combineSubUmin(r *match.Rewriter, v op.Value) op.Value {
+	v_0 := r.Arg(v, 0)
+	v_1 := r.Arg(v, 1)
+	if r.Op(v_0) == op.Umax {
+		v_0_0 := r.Arg(v_0, 0)
+		v_1_0 := r.Arg(v_1, 0)
+		if v_0_0 == v_1_0 {
+			v_0_1 := r.Arg(v_0, 1)
+			v_1_1 := r.Arg(v_1, 1)
+			if v_0_1 == v_1_1 && !r.IsLegalized() {
+				if with := applyUabdWithoutOverflow(r, v, v_0_0, v_0_1); with != 0 {
+					return with
+				}
+			}
+		}
+		v_0_1 := r.Arg(v_0, 1)
+		if v_0_1 == v_1_0 {
+			v_1_1 := r.Arg(v_1, 1)
+			if v_0_0 == v_1_1 && !r.IsLegalized() {
+				if with := applyUabdWithoutOverflow(r, v, v_0_1, v_0_0); with != 0 {
+					return with
+				}
+				if with := applyUabdWithoutOverflow(r, v, v_0_0, v_0_1); with != 0 {
+					return with
+				}
+			}
+		}
+		if v_0_0 == v_1_0 {
+			v_1_1 := r.Arg(v_1, 1)
+			if v_0_1 == v_1_1 && !r.IsLegalized() {
+				if with := applyUabdWithoutOverflow(r, v, v_0_1, v_0_0); with != 0 {
+					return with
+				}
+			}
+		}
+	}
+	return 0
+}
+
 func combineAdd(r *match.Rewriter, v op.Value) op.Value {
 	v_0 := r.Arg(v, 0)
 	v_1 := r.Arg(v, 1)
+	switch r.Type(v) {
+	case i8:
+		if r.Op(v_0) == op.Extract {
+			v_0_0 := r.Arg(v_0, 0)
+			if r.Type(v_0_0) == v2i8 {
+				v_0_1 := r.Arg(v_0, 1)
+				if r.Op(v_0_1) == op.Const {
+					if r.IsNumber(v_0_1, 0) && r.Op(v_1) == op.Extract {
+						v_1_0 := r.Arg(v_1, 0)
+						if v_0_0 == v_1_0 {
+							v_1_1 := r.Arg(v_1, 1)
+							if r.Op(v_1_1) == op.Const && r.IsNumber(v_1_1, 1) && !r.IsLegalized() {
+								if with := applyGatherAddAcrossV2i8(r, v, v_0_0); with != 0 {
+									return with
+								}
+							}
+						}
+					}
+					if r.IsNumber(v_0_1, 1) && r.Op(v_1) == op.Extract {
+						v_1_0 := r.Arg(v_1, 0)
+						if v_0_0 == v_1_0 {
+							v_1_1 := r.Arg(v_1, 1)
+							if r.Op(v_1_1) == op.Const && r.IsNumber(v_1_1, 0) && !r.IsLegalized() {
+								if with := applyGatherAddAcrossV2i8(r, v, v_0_0); with != 0 {
+									return with
+								}
+							}
+						}
+					}
+				}
+			}
+		}
+	case i16:
+		if r.Op(v_0) == op.Extract {
+			v_0_0 := r.Arg(v_0, 0)
+			if r.Type(v_0_0) == v2i16 {
+				v_0_1 := r.Arg(v_0, 1)
+				if r.Op(v_0_1) == op.Const {
+					if r.IsNumber(v_0_1, 0) && r.Op(v_1) == op.Extract {
+						v_1_0 := r.Arg(v_1, 0)
+						if v_0_0 == v_1_0 {
+							v_1_1 := r.Arg(v_1, 1)
+							if r.Op(v_1_1) == op.Const && r.IsNumber(v_1_1, 1) && !r.IsLegalized() {
+								if with := applyGatherAddAcrossV2i16(r, v, v_0_0); with != 0 {
+									return with
+								}
+							}
+						}
+					}
+					if r.IsNumber(v_0_1, 1) && r.Op(v_1) == op.Extract {
+						v_1_0 := r.Arg(v_1, 0)
+						if v_0_0 == v_1_0 {
+							v_1_1 := r.Arg(v_1, 1)
+							if r.Op(v_1_1) == op.Const && r.IsNumber(v_1_1, 0) && !r.IsLegalized() {
+								if with := applyGatherAddAcrossV2i16(r, v, v_0_0); with != 0 {
+									return with
+								}
+							}
+						}
+					}
+				}
+			}
+		}
+	case i32:
+		if r.Op(v_0) == op.Extract {
+			v_0_0 := r.Arg(v_0, 0)
+			if r.Type(v_0_0) == v2i32 {
+				v_0_1 := r.Arg(v_0, 1)
+				if r.Op(v_0_1) == op.Const {
+					if r.IsNumber(v_0_1, 0) && r.Op(v_1) == op.Extract {
+						v_1_0 := r.Arg(v_1, 0)
+						if v_0_0 == v_1_0 {
+							v_1_1 := r.Arg(v_1, 1)
+							if r.Op(v_1_1) == op.Const && r.IsNumber(v_1_1, 1) && !r.IsLegalized() {
+								if with := applyGatherAddAcrossV2i32(r, v, v_0_0); with != 0 {
+									return with
+								}
+							}
+						}
+					}
+					if r.IsNumber(v_0_1, 1) && r.Op(v_1) == op.Extract {
+						v_1_0 := r.Arg(v_1, 0)
+						if v_0_0 == v_1_0 {
+							v_1_1 := r.Arg(v_1, 1)
+							if r.Op(v_1_1) == op.Const && r.IsNumber(v_1_1, 0) && !r.IsLegalized() {
+								if with := applyGatherAddAcrossV2i32(r, v, v_0_0); with != 0 {
+									return with
+								}
+							}
+						}
+					}
+				}
+			}
+		}
+	case i64:
+		if r.Op(v_0) == op.Extract {
+			v_0_0 := r.Arg(v_0, 0)
+			if r.Type(v_0_0) == v2i64 {
+				v_0_1 := r.Arg(v_0, 1)
+				if r.Op(v_0_1) == op.Const {
+					if r.IsNumber(v_0_1, 0) && r.Op(v_1) == op.Extract {
+						v_1_0 := r.Arg(v_1, 0)
+						if v_0_0 == v_1_0 {
+							v_1_1 := r.Arg(v_1, 1)
+							if r.Op(v_1_1) == op.Const && r.IsNumber(v_1_1, 1) && !r.IsLegalized() {
+								if with := applyGatherAddAcrossV2i64(r, v, v_0_0); with != 0 {
+									return with
+								}
+							}
+						}
+					}
+					if r.IsNumber(v_0_1, 1) && r.Op(v_1) == op.Extract {
+						v_1_0 := r.Arg(v_1, 0)
+						if v_0_0 == v_1_0 {
+							v_1_1 := r.Arg(v_1, 1)
+							if r.Op(v_1_1) == op.Const && r.IsNumber(v_1_1, 0) && !r.IsLegalized() {
+								if with := applyGatherAddAcrossV2i64(r, v, v_0_0); with != 0 {
+									return with
+								}
+							}
+						}
+					}
+				}
+			}
+		}
+	}
 	switch r.Op(v_0) {
 	case op.Xor:
 		v_0_1 := r.Arg(v_0, 1)
@@ -212,6 +424,14 @@ func combineMul(r *match.Rewriter, v op.Value) op.Value {
 				}
 			}
 		}
+	case op.Sext:
+		if with := combineMulSext(r, v); with != 0 {
+			return with
+		}
+	case op.Zext:
+		if with := combineMulZext(r, v); with != 0 {
+			return with
+		}
 	}
 	if r.Op(v_1) == op.Const {
 		if r.IsNumber(v_1, 1) {
@@ -232,6 +452,110 @@ func combineMul(r *match.Rewriter, v op.Value) op.Value {
 		if r.IsImmediate(v_1) {
 			if with := applyMulPower(r, v, v_1, v_0); with != 0 {
 				return with
+			}
+		}
+	}
+	return 0
+}
+
+func combineMulSext(r *match.Rewriter, v op.Value) op.Value {
+	v_0 := r.Arg(v, 0)
+	v_1 := r.Arg(v, 1)
+	switch r.Type(v) {
+	case v8i16:
+		v_0_0 := r.Arg(v_0, 0)
+		if r.Type(v_0_0) == v8i8 {
+			switch r.Op(v_1) {
+			case op.Const:
+				if r.IsImmediate(v_1) && r.IsLegalized() {
+					if with := applyMulV8i16_6a86(r, v, v_1, v_0_0); with != 0 {
+						return with
+					}
+				}
+			case op.Sext:
+				v_1_0 := r.Arg(v_1, 0)
+				if r.Type(v_1_0) == v8i8 && r.IsLegalized() {
+					if with := applyMulV8i16_ced6(r, v, v_0_0, v_1_0); with != 0 {
+						return with
+					}
+					if with := applyMulV8i16_ced6(r, v, v_1_0, v_0_0); with != 0 {
+						return with
+					}
+				}
+			}
+		}
+	case v4i32:
+		v_0_0 := r.Arg(v_0, 0)
+		if r.Type(v_0_0) == v4i16 {
+			switch r.Op(v_1) {
+			case op.Const:
+				if r.IsImmediate(v_1) && r.IsLegalized() {
+					if with := applyMulV4i32_9220(r, v, v_1, v_0_0); with != 0 {
+						return with
+					}
+				}
+			case op.Sext:
+				v_1_0 := r.Arg(v_1, 0)
+				if r.Type(v_1_0) == v4i16 && r.IsLegalized() {
+					if with := applyMulV4i32_a568(r, v, v_0_0, v_1_0); with != 0 {
+						return with
+					}
+					if with := applyMulV4i32_a568(r, v, v_1_0, v_0_0); with != 0 {
+						return with
+					}
+				}
+			}
+		}
+	}
+	return 0
+}
+
+func combineMulZext(r *match.Rewriter, v op.Value) op.Value {
+	v_0 := r.Arg(v, 0)
+	v_1 := r.Arg(v, 1)
+	switch r.Type(v) {
+	case v8i16:
+		v_0_0 := r.Arg(v_0, 0)
+		if r.Type(v_0_0) == v8i8 {
+			switch r.Op(v_1) {
+			case op.Const:
+				if r.IsImmediate(v_1) && r.IsLegalized() {
+					if with := applyMulV8i16_d612(r, v, v_1, v_0_0); with != 0 {
+						return with
+					}
+				}
+			case op.Zext:
+				v_1_0 := r.Arg(v_1, 0)
+				if r.Type(v_1_0) == v8i8 && r.IsLegalized() {
+					if with := applyMulV8i16_5f70(r, v, v_0_0, v_1_0); with != 0 {
+						return with
+					}
+					if with := applyMulV8i16_5f70(r, v, v_1_0, v_0_0); with != 0 {
+						return with
+					}
+				}
+			}
+		}
+	case v4i32:
+		v_0_0 := r.Arg(v_0, 0)
+		if r.Type(v_0_0) == v4i16 {
+			switch r.Op(v_1) {
+			case op.Const:
+				if r.IsImmediate(v_1) && r.IsLegalized() {
+					if with := applyMulV4i32_b82c(r, v, v_1, v_0_0); with != 0 {
+						return with
+					}
+				}
+			case op.Zext:
+				v_1_0 := r.Arg(v_1, 0)
+				if r.Type(v_1_0) == v4i16 && r.IsLegalized() {
+					if with := applyMulV4i32_deb0(r, v, v_0_0, v_1_0); with != 0 {
+						return with
+					}
+					if with := applyMulV4i32_deb0(r, v, v_1_0, v_0_0); with != 0 {
+						return with
+					}
+				}
 			}
 		}
 	}
@@ -1235,6 +1559,32 @@ func combineBitreverse(r *match.Rewriter, v op.Value) op.Value {
 
 func combineTrunc(r *match.Rewriter, v op.Value) op.Value {
 	v_0 := r.Arg(v, 0)
+	switch r.Type(v) {
+	case v8i8:
+		if with := combineTruncV8i8(r, v); with != 0 {
+			return with
+		}
+	case v16i8:
+		if with := combineTruncV16i8(r, v); with != 0 {
+			return with
+		}
+	case v4i16:
+		if with := combineTruncV4i16(r, v); with != 0 {
+			return with
+		}
+	case v8i16:
+		if with := combineTruncV8i16(r, v); with != 0 {
+			return with
+		}
+	case v2i32:
+		if with := combineTruncV2i32(r, v); with != 0 {
+			return with
+		}
+	case v4i32:
+		if with := combineTruncV4i32(r, v); with != 0 {
+			return with
+		}
+	}
 	switch r.Op(v_0) {
 	case op.Trunc:
 		if with := applyTruncTrunc(r, v, r.Arg(v_0, 0), v_0); with != 0 {
@@ -1277,6 +1627,1176 @@ func combineTrunc(r *match.Rewriter, v op.Value) op.Value {
 		if r.HasOneUse(v_0) && r.IsPlain(v_0) {
 			if with := applyTruncSextload(r, v, v_0, r.Arg(v_0, 0)); with != 0 {
 				return with
+			}
+		}
+	}
+	return 0
+}
+
+func combineTruncV8i8(r *match.Rewriter, v op.Value) op.Value {
+	v_0 := r.Arg(v, 0)
+	if r.Op(v_0) == op.Lshr {
+		v_0_0 := r.Arg(v_0, 0)
+		if r.Op(v_0_0) == op.Add {
+			v_0_0_0 := r.Arg(v_0_0, 0)
+			switch r.Op(v_0_0_0) {
+			case op.Add:
+				if with := combineTruncV8i8Add(r, v); with != 0 {
+					return with
+				}
+			case op.Sext:
+				if with := combineTruncV8i8Sext(r, v); with != 0 {
+					return with
+				}
+			case op.Zext:
+				if with := combineTruncV8i8Zext(r, v); with != 0 {
+					return with
+				}
+			}
+		}
+	}
+	return 0
+}
+
+func combineTruncV8i8Add(r *match.Rewriter, v op.Value) op.Value {
+	v_0 := r.Arg(v, 0)
+	v_0_0 := r.Arg(v_0, 0)
+	v_0_0_0 := r.Arg(v_0_0, 0)
+	v_0_0_0_0 := r.Arg(v_0_0_0, 0)
+	switch r.Op(v_0_0_0_0) {
+	case op.Sext:
+		v_0_0_0_0_0 := r.Arg(v_0_0_0_0, 0)
+		if r.Type(v_0_0_0_0_0) == v8i8 {
+			v_0_0_0_1 := r.Arg(v_0_0_0, 1)
+			switch r.Op(v_0_0_0_1) {
+			case op.Const:
+				if r.IsNumber(v_0_0_0_1, 1) {
+					v_0_0_1 := r.Arg(v_0_0, 1)
+					if r.Op(v_0_0_1) == op.Sext {
+						v_0_0_1_0 := r.Arg(v_0_0_1, 0)
+						if r.Type(v_0_0_1_0) == v8i8 {
+							v_0_1 := r.Arg(v_0, 1)
+							if r.Op(v_0_1) == op.Const && r.IsNumber(v_0_1, 1) && !r.IsLegalized() {
+								if with := applyTruncV8i8_7540(r, v, v_0, v_0_0_0_0_0, v_0_0_1_0); with != 0 {
+									return with
+								}
+							}
+						}
+					}
+				}
+			case op.Sext:
+				v_0_0_0_1_0 := r.Arg(v_0_0_0_1, 0)
+				if r.Type(v_0_0_0_1_0) == v8i8 {
+					v_0_0_1 := r.Arg(v_0_0, 1)
+					if r.Op(v_0_0_1) == op.Const && r.IsNumber(v_0_0_1, 1) {
+						v_0_1 := r.Arg(v_0, 1)
+						if r.Op(v_0_1) == op.Const && r.IsNumber(v_0_1, 1) && !r.IsLegalized() {
+							if with := applyTruncV8i8_e4c8(r, v, v_0, v_0_0_0_0_0, v_0_0_0_1_0); with != 0 {
+								return with
+							}
+							if with := applyTruncV8i8_e4c8(r, v, v_0, v_0_0_0_1_0, v_0_0_0_0_0); with != 0 {
+								return with
+							}
+						}
+					}
+				}
+			}
+		}
+	case op.Zext:
+		v_0_0_0_0_0 := r.Arg(v_0_0_0_0, 0)
+		if r.Type(v_0_0_0_0_0) == v8i8 {
+			v_0_0_0_1 := r.Arg(v_0_0_0, 1)
+			switch r.Op(v_0_0_0_1) {
+			case op.Const:
+				if r.IsNumber(v_0_0_0_1, 1) {
+					v_0_0_1 := r.Arg(v_0_0, 1)
+					if r.Op(v_0_0_1) == op.Zext {
+						v_0_0_1_0 := r.Arg(v_0_0_1, 0)
+						if r.Type(v_0_0_1_0) == v8i8 {
+							v_0_1 := r.Arg(v_0, 1)
+							if r.Op(v_0_1) == op.Const && r.IsNumber(v_0_1, 1) && !r.IsLegalized() {
+								if with := applyTruncV8i8_0af6(r, v, v_0, v_0_0_0_0_0, v_0_0_1_0); with != 0 {
+									return with
+								}
+							}
+						}
+					}
+				}
+			case op.Zext:
+				v_0_0_0_1_0 := r.Arg(v_0_0_0_1, 0)
+				if r.Type(v_0_0_0_1_0) == v8i8 {
+					v_0_0_1 := r.Arg(v_0_0, 1)
+					if r.Op(v_0_0_1) == op.Const && r.IsNumber(v_0_0_1, 1) {
+						v_0_1 := r.Arg(v_0, 1)
+						if r.Op(v_0_1) == op.Const && r.IsNumber(v_0_1, 1) && !r.IsLegalized() {
+							if with := applyTruncV8i8_7d32(r, v, v_0, v_0_0_0_0_0, v_0_0_0_1_0); with != 0 {
+								return with
+							}
+							if with := applyTruncV8i8_7d32(r, v, v_0, v_0_0_0_1_0, v_0_0_0_0_0); with != 0 {
+								return with
+							}
+						}
+					}
+				}
+			}
+		}
+	}
+	return 0
+}
+
+func combineTruncV8i8Sext(r *match.Rewriter, v op.Value) op.Value {
+	v_0 := r.Arg(v, 0)
+	v_0_0 := r.Arg(v_0, 0)
+	v_0_0_0 := r.Arg(v_0_0, 0)
+	v_0_0_0_0 := r.Arg(v_0_0_0, 0)
+	if r.Type(v_0_0_0_0) == v8i8 {
+		v_0_0_1 := r.Arg(v_0_0, 1)
+		switch r.Op(v_0_0_1) {
+		case op.Add:
+			v_0_0_1_0 := r.Arg(v_0_0_1, 0)
+			if r.Op(v_0_0_1_0) == op.Sext {
+				v_0_0_1_0_0 := r.Arg(v_0_0_1_0, 0)
+				if r.Type(v_0_0_1_0_0) == v8i8 {
+					v_0_0_1_1 := r.Arg(v_0_0_1, 1)
+					if r.Op(v_0_0_1_1) == op.Const && r.IsNumber(v_0_0_1_1, 1) {
+						v_0_1 := r.Arg(v_0, 1)
+						if r.Op(v_0_1) == op.Const && r.IsNumber(v_0_1, 1) && !r.IsLegalized() {
+							if with := applyTruncV8i8_7540(r, v, v_0, v_0_0_1_0_0, v_0_0_0_0); with != 0 {
+								return with
+							}
+						}
+					}
+				}
+			}
+		case op.Sext:
+			v_0_0_1_0 := r.Arg(v_0_0_1, 0)
+			if r.Type(v_0_0_1_0) == v8i8 {
+				v_0_1 := r.Arg(v_0, 1)
+				if r.Op(v_0_1) == op.Const && r.IsNumber(v_0_1, 1) && !r.IsLegalized() {
+					if with := applyTruncV8i8_527b(r, v, v_0, v_0_0_0_0, v_0_0_1_0); with != 0 {
+						return with
+					}
+					if with := applyTruncV8i8_527b(r, v, v_0, v_0_0_1_0, v_0_0_0_0); with != 0 {
+						return with
+					}
+				}
+			}
+		}
+	}
+	return 0
+}
+
+func combineTruncV8i8Zext(r *match.Rewriter, v op.Value) op.Value {
+	v_0 := r.Arg(v, 0)
+	v_0_0 := r.Arg(v_0, 0)
+	v_0_0_0 := r.Arg(v_0_0, 0)
+	v_0_0_0_0 := r.Arg(v_0_0_0, 0)
+	if r.Type(v_0_0_0_0) == v8i8 {
+		v_0_0_1 := r.Arg(v_0_0, 1)
+		switch r.Op(v_0_0_1) {
+		case op.Add:
+			v_0_0_1_0 := r.Arg(v_0_0_1, 0)
+			if r.Op(v_0_0_1_0) == op.Zext {
+				v_0_0_1_0_0 := r.Arg(v_0_0_1_0, 0)
+				if r.Type(v_0_0_1_0_0) == v8i8 {
+					v_0_0_1_1 := r.Arg(v_0_0_1, 1)
+					if r.Op(v_0_0_1_1) == op.Const && r.IsNumber(v_0_0_1_1, 1) {
+						v_0_1 := r.Arg(v_0, 1)
+						if r.Op(v_0_1) == op.Const && r.IsNumber(v_0_1, 1) && !r.IsLegalized() {
+							if with := applyTruncV8i8_0af6(r, v, v_0, v_0_0_1_0_0, v_0_0_0_0); with != 0 {
+								return with
+							}
+						}
+					}
+				}
+			}
+		case op.Zext:
+			v_0_0_1_0 := r.Arg(v_0_0_1, 0)
+			if r.Type(v_0_0_1_0) == v8i8 {
+				v_0_1 := r.Arg(v_0, 1)
+				if r.Op(v_0_1) == op.Const && r.IsNumber(v_0_1, 1) && !r.IsLegalized() {
+					if with := applyTruncV8i8_e849(r, v, v_0, v_0_0_0_0, v_0_0_1_0); with != 0 {
+						return with
+					}
+					if with := applyTruncV8i8_e849(r, v, v_0, v_0_0_1_0, v_0_0_0_0); with != 0 {
+						return with
+					}
+				}
+			}
+		}
+	}
+	return 0
+}
+
+func combineTruncV16i8(r *match.Rewriter, v op.Value) op.Value {
+	v_0 := r.Arg(v, 0)
+	if r.Op(v_0) == op.Lshr {
+		v_0_0 := r.Arg(v_0, 0)
+		if r.Op(v_0_0) == op.Add {
+			v_0_0_0 := r.Arg(v_0_0, 0)
+			switch r.Op(v_0_0_0) {
+			case op.Add:
+				if with := combineTruncV16i8Add(r, v); with != 0 {
+					return with
+				}
+			case op.Sext:
+				if with := combineTruncV16i8Sext(r, v); with != 0 {
+					return with
+				}
+			case op.Zext:
+				if with := combineTruncV16i8Zext(r, v); with != 0 {
+					return with
+				}
+			}
+		}
+	}
+	return 0
+}
+
+func combineTruncV16i8Add(r *match.Rewriter, v op.Value) op.Value {
+	v_0 := r.Arg(v, 0)
+	v_0_0 := r.Arg(v_0, 0)
+	v_0_0_0 := r.Arg(v_0_0, 0)
+	v_0_0_0_0 := r.Arg(v_0_0_0, 0)
+	switch r.Op(v_0_0_0_0) {
+	case op.Sext:
+		v_0_0_0_0_0 := r.Arg(v_0_0_0_0, 0)
+		if r.Type(v_0_0_0_0_0) == v16i8 {
+			v_0_0_0_1 := r.Arg(v_0_0_0, 1)
+			switch r.Op(v_0_0_0_1) {
+			case op.Const:
+				if r.IsNumber(v_0_0_0_1, 1) {
+					v_0_0_1 := r.Arg(v_0_0, 1)
+					if r.Op(v_0_0_1) == op.Sext {
+						v_0_0_1_0 := r.Arg(v_0_0_1, 0)
+						if r.Type(v_0_0_1_0) == v16i8 {
+							v_0_1 := r.Arg(v_0, 1)
+							if r.Op(v_0_1) == op.Const && r.IsNumber(v_0_1, 1) && !r.IsLegalized() {
+								if with := applyTruncV16i8_0f03(r, v, v_0, v_0_0_0_0_0, v_0_0_1_0); with != 0 {
+									return with
+								}
+							}
+						}
+					}
+				}
+			case op.Sext:
+				v_0_0_0_1_0 := r.Arg(v_0_0_0_1, 0)
+				if r.Type(v_0_0_0_1_0) == v16i8 {
+					v_0_0_1 := r.Arg(v_0_0, 1)
+					if r.Op(v_0_0_1) == op.Const && r.IsNumber(v_0_0_1, 1) {
+						v_0_1 := r.Arg(v_0, 1)
+						if r.Op(v_0_1) == op.Const && r.IsNumber(v_0_1, 1) && !r.IsLegalized() {
+							if with := applyTruncV16i8_95d7(r, v, v_0, v_0_0_0_0_0, v_0_0_0_1_0); with != 0 {
+								return with
+							}
+							if with := applyTruncV16i8_95d7(r, v, v_0, v_0_0_0_1_0, v_0_0_0_0_0); with != 0 {
+								return with
+							}
+						}
+					}
+				}
+			}
+		}
+	case op.Zext:
+		v_0_0_0_0_0 := r.Arg(v_0_0_0_0, 0)
+		if r.Type(v_0_0_0_0_0) == v16i8 {
+			v_0_0_0_1 := r.Arg(v_0_0_0, 1)
+			switch r.Op(v_0_0_0_1) {
+			case op.Const:
+				if r.IsNumber(v_0_0_0_1, 1) {
+					v_0_0_1 := r.Arg(v_0_0, 1)
+					if r.Op(v_0_0_1) == op.Zext {
+						v_0_0_1_0 := r.Arg(v_0_0_1, 0)
+						if r.Type(v_0_0_1_0) == v16i8 {
+							v_0_1 := r.Arg(v_0, 1)
+							if r.Op(v_0_1) == op.Const && r.IsNumber(v_0_1, 1) && !r.IsLegalized() {
+								if with := applyTruncV16i8_c663(r, v, v_0, v_0_0_0_0_0, v_0_0_1_0); with != 0 {
+									return with
+								}
+							}
+						}
+					}
+				}
+			case op.Zext:
+				v_0_0_0_1_0 := r.Arg(v_0_0_0_1, 0)
+				if r.Type(v_0_0_0_1_0) == v16i8 {
+					v_0_0_1 := r.Arg(v_0_0, 1)
+					if r.Op(v_0_0_1) == op.Const && r.IsNumber(v_0_0_1, 1) {
+						v_0_1 := r.Arg(v_0, 1)
+						if r.Op(v_0_1) == op.Const && r.IsNumber(v_0_1, 1) && !r.IsLegalized() {
+							if with := applyTruncV16i8_dffb(r, v, v_0, v_0_0_0_0_0, v_0_0_0_1_0); with != 0 {
+								return with
+							}
+							if with := applyTruncV16i8_dffb(r, v, v_0, v_0_0_0_1_0, v_0_0_0_0_0); with != 0 {
+								return with
+							}
+						}
+					}
+				}
+			}
+		}
+	}
+	return 0
+}
+
+func combineTruncV16i8Sext(r *match.Rewriter, v op.Value) op.Value {
+	v_0 := r.Arg(v, 0)
+	v_0_0 := r.Arg(v_0, 0)
+	v_0_0_0 := r.Arg(v_0_0, 0)
+	v_0_0_0_0 := r.Arg(v_0_0_0, 0)
+	if r.Type(v_0_0_0_0) == v16i8 {
+		v_0_0_1 := r.Arg(v_0_0, 1)
+		switch r.Op(v_0_0_1) {
+		case op.Add:
+			v_0_0_1_0 := r.Arg(v_0_0_1, 0)
+			if r.Op(v_0_0_1_0) == op.Sext {
+				v_0_0_1_0_0 := r.Arg(v_0_0_1_0, 0)
+				if r.Type(v_0_0_1_0_0) == v16i8 {
+					v_0_0_1_1 := r.Arg(v_0_0_1, 1)
+					if r.Op(v_0_0_1_1) == op.Const && r.IsNumber(v_0_0_1_1, 1) {
+						v_0_1 := r.Arg(v_0, 1)
+						if r.Op(v_0_1) == op.Const && r.IsNumber(v_0_1, 1) && !r.IsLegalized() {
+							if with := applyTruncV16i8_0f03(r, v, v_0, v_0_0_1_0_0, v_0_0_0_0); with != 0 {
+								return with
+							}
+						}
+					}
+				}
+			}
+		case op.Sext:
+			v_0_0_1_0 := r.Arg(v_0_0_1, 0)
+			if r.Type(v_0_0_1_0) == v16i8 {
+				v_0_1 := r.Arg(v_0, 1)
+				if r.Op(v_0_1) == op.Const && r.IsNumber(v_0_1, 1) && !r.IsLegalized() {
+					if with := applyTruncV16i8_e220(r, v, v_0, v_0_0_0_0, v_0_0_1_0); with != 0 {
+						return with
+					}
+					if with := applyTruncV16i8_e220(r, v, v_0, v_0_0_1_0, v_0_0_0_0); with != 0 {
+						return with
+					}
+				}
+			}
+		}
+	}
+	return 0
+}
+
+func combineTruncV16i8Zext(r *match.Rewriter, v op.Value) op.Value {
+	v_0 := r.Arg(v, 0)
+	v_0_0 := r.Arg(v_0, 0)
+	v_0_0_0 := r.Arg(v_0_0, 0)
+	v_0_0_0_0 := r.Arg(v_0_0_0, 0)
+	if r.Type(v_0_0_0_0) == v16i8 {
+		v_0_0_1 := r.Arg(v_0_0, 1)
+		switch r.Op(v_0_0_1) {
+		case op.Add:
+			v_0_0_1_0 := r.Arg(v_0_0_1, 0)
+			if r.Op(v_0_0_1_0) == op.Zext {
+				v_0_0_1_0_0 := r.Arg(v_0_0_1_0, 0)
+				if r.Type(v_0_0_1_0_0) == v16i8 {
+					v_0_0_1_1 := r.Arg(v_0_0_1, 1)
+					if r.Op(v_0_0_1_1) == op.Const && r.IsNumber(v_0_0_1_1, 1) {
+						v_0_1 := r.Arg(v_0, 1)
+						if r.Op(v_0_1) == op.Const && r.IsNumber(v_0_1, 1) && !r.IsLegalized() {
+							if with := applyTruncV16i8_c663(r, v, v_0, v_0_0_1_0_0, v_0_0_0_0); with != 0 {
+								return with
+							}
+						}
+					}
+				}
+			}
+		case op.Zext:
+			v_0_0_1_0 := r.Arg(v_0_0_1, 0)
+			if r.Type(v_0_0_1_0) == v16i8 {
+				v_0_1 := r.Arg(v_0, 1)
+				if r.Op(v_0_1) == op.Const && r.IsNumber(v_0_1, 1) && !r.IsLegalized() {
+					if with := applyTruncV16i8_4dc8(r, v, v_0, v_0_0_0_0, v_0_0_1_0); with != 0 {
+						return with
+					}
+					if with := applyTruncV16i8_4dc8(r, v, v_0, v_0_0_1_0, v_0_0_0_0); with != 0 {
+						return with
+					}
+				}
+			}
+		}
+	}
+	return 0
+}
+
+func combineTruncV4i16(r *match.Rewriter, v op.Value) op.Value {
+	v_0 := r.Arg(v, 0)
+	if r.Op(v_0) == op.Lshr {
+		v_0_0 := r.Arg(v_0, 0)
+		if r.Op(v_0_0) == op.Add {
+			v_0_0_0 := r.Arg(v_0_0, 0)
+			switch r.Op(v_0_0_0) {
+			case op.Add:
+				if with := combineTruncV4i16Add(r, v); with != 0 {
+					return with
+				}
+			case op.Sext:
+				if with := combineTruncV4i16Sext(r, v); with != 0 {
+					return with
+				}
+			case op.Zext:
+				if with := combineTruncV4i16Zext(r, v); with != 0 {
+					return with
+				}
+			}
+		}
+	}
+	return 0
+}
+
+func combineTruncV4i16Add(r *match.Rewriter, v op.Value) op.Value {
+	v_0 := r.Arg(v, 0)
+	v_0_0 := r.Arg(v_0, 0)
+	v_0_0_0 := r.Arg(v_0_0, 0)
+	v_0_0_0_0 := r.Arg(v_0_0_0, 0)
+	switch r.Op(v_0_0_0_0) {
+	case op.Sext:
+		v_0_0_0_0_0 := r.Arg(v_0_0_0_0, 0)
+		if r.Type(v_0_0_0_0_0) == v4i16 {
+			v_0_0_0_1 := r.Arg(v_0_0_0, 1)
+			switch r.Op(v_0_0_0_1) {
+			case op.Const:
+				if r.IsNumber(v_0_0_0_1, 1) {
+					v_0_0_1 := r.Arg(v_0_0, 1)
+					if r.Op(v_0_0_1) == op.Sext {
+						v_0_0_1_0 := r.Arg(v_0_0_1, 0)
+						if r.Type(v_0_0_1_0) == v4i16 {
+							v_0_1 := r.Arg(v_0, 1)
+							if r.Op(v_0_1) == op.Const && r.IsNumber(v_0_1, 1) && !r.IsLegalized() {
+								if with := applyTruncV4i16_8215(r, v, v_0, v_0_0_0_0_0, v_0_0_1_0); with != 0 {
+									return with
+								}
+							}
+						}
+					}
+				}
+			case op.Sext:
+				v_0_0_0_1_0 := r.Arg(v_0_0_0_1, 0)
+				if r.Type(v_0_0_0_1_0) == v4i16 {
+					v_0_0_1 := r.Arg(v_0_0, 1)
+					if r.Op(v_0_0_1) == op.Const && r.IsNumber(v_0_0_1, 1) {
+						v_0_1 := r.Arg(v_0, 1)
+						if r.Op(v_0_1) == op.Const && r.IsNumber(v_0_1, 1) && !r.IsLegalized() {
+							if with := applyTruncV4i16_0c79(r, v, v_0, v_0_0_0_0_0, v_0_0_0_1_0); with != 0 {
+								return with
+							}
+							if with := applyTruncV4i16_0c79(r, v, v_0, v_0_0_0_1_0, v_0_0_0_0_0); with != 0 {
+								return with
+							}
+						}
+					}
+				}
+			}
+		}
+	case op.Zext:
+		v_0_0_0_0_0 := r.Arg(v_0_0_0_0, 0)
+		if r.Type(v_0_0_0_0_0) == v4i16 {
+			v_0_0_0_1 := r.Arg(v_0_0_0, 1)
+			switch r.Op(v_0_0_0_1) {
+			case op.Const:
+				if r.IsNumber(v_0_0_0_1, 1) {
+					v_0_0_1 := r.Arg(v_0_0, 1)
+					if r.Op(v_0_0_1) == op.Zext {
+						v_0_0_1_0 := r.Arg(v_0_0_1, 0)
+						if r.Type(v_0_0_1_0) == v4i16 {
+							v_0_1 := r.Arg(v_0, 1)
+							if r.Op(v_0_1) == op.Const && r.IsNumber(v_0_1, 1) && !r.IsLegalized() {
+								if with := applyTruncV4i16_6765(r, v, v_0, v_0_0_0_0_0, v_0_0_1_0); with != 0 {
+									return with
+								}
+							}
+						}
+					}
+				}
+			case op.Zext:
+				v_0_0_0_1_0 := r.Arg(v_0_0_0_1, 0)
+				if r.Type(v_0_0_0_1_0) == v4i16 {
+					v_0_0_1 := r.Arg(v_0_0, 1)
+					if r.Op(v_0_0_1) == op.Const && r.IsNumber(v_0_0_1, 1) {
+						v_0_1 := r.Arg(v_0, 1)
+						if r.Op(v_0_1) == op.Const && r.IsNumber(v_0_1, 1) && !r.IsLegalized() {
+							if with := applyTruncV4i16_bfb5(r, v, v_0, v_0_0_0_0_0, v_0_0_0_1_0); with != 0 {
+								return with
+							}
+							if with := applyTruncV4i16_bfb5(r, v, v_0, v_0_0_0_1_0, v_0_0_0_0_0); with != 0 {
+								return with
+							}
+						}
+					}
+				}
+			}
+		}
+	}
+	return 0
+}
+
+func combineTruncV4i16Sext(r *match.Rewriter, v op.Value) op.Value {
+	v_0 := r.Arg(v, 0)
+	v_0_0 := r.Arg(v_0, 0)
+	v_0_0_0 := r.Arg(v_0_0, 0)
+	v_0_0_0_0 := r.Arg(v_0_0_0, 0)
+	if r.Type(v_0_0_0_0) == v4i16 {
+		v_0_0_1 := r.Arg(v_0_0, 1)
+		switch r.Op(v_0_0_1) {
+		case op.Add:
+			v_0_0_1_0 := r.Arg(v_0_0_1, 0)
+			if r.Op(v_0_0_1_0) == op.Sext {
+				v_0_0_1_0_0 := r.Arg(v_0_0_1_0, 0)
+				if r.Type(v_0_0_1_0_0) == v4i16 {
+					v_0_0_1_1 := r.Arg(v_0_0_1, 1)
+					if r.Op(v_0_0_1_1) == op.Const && r.IsNumber(v_0_0_1_1, 1) {
+						v_0_1 := r.Arg(v_0, 1)
+						if r.Op(v_0_1) == op.Const && r.IsNumber(v_0_1, 1) && !r.IsLegalized() {
+							if with := applyTruncV4i16_8215(r, v, v_0, v_0_0_1_0_0, v_0_0_0_0); with != 0 {
+								return with
+							}
+						}
+					}
+				}
+			}
+		case op.Sext:
+			v_0_0_1_0 := r.Arg(v_0_0_1, 0)
+			if r.Type(v_0_0_1_0) == v4i16 {
+				v_0_1 := r.Arg(v_0, 1)
+				if r.Op(v_0_1) == op.Const && r.IsNumber(v_0_1, 1) && !r.IsLegalized() {
+					if with := applyTruncV4i16_294e(r, v, v_0, v_0_0_0_0, v_0_0_1_0); with != 0 {
+						return with
+					}
+					if with := applyTruncV4i16_294e(r, v, v_0, v_0_0_1_0, v_0_0_0_0); with != 0 {
+						return with
+					}
+				}
+			}
+		}
+	}
+	return 0
+}
+
+func combineTruncV4i16Zext(r *match.Rewriter, v op.Value) op.Value {
+	v_0 := r.Arg(v, 0)
+	v_0_0 := r.Arg(v_0, 0)
+	v_0_0_0 := r.Arg(v_0_0, 0)
+	v_0_0_0_0 := r.Arg(v_0_0_0, 0)
+	if r.Type(v_0_0_0_0) == v4i16 {
+		v_0_0_1 := r.Arg(v_0_0, 1)
+		switch r.Op(v_0_0_1) {
+		case op.Add:
+			v_0_0_1_0 := r.Arg(v_0_0_1, 0)
+			if r.Op(v_0_0_1_0) == op.Zext {
+				v_0_0_1_0_0 := r.Arg(v_0_0_1_0, 0)
+				if r.Type(v_0_0_1_0_0) == v4i16 {
+					v_0_0_1_1 := r.Arg(v_0_0_1, 1)
+					if r.Op(v_0_0_1_1) == op.Const && r.IsNumber(v_0_0_1_1, 1) {
+						v_0_1 := r.Arg(v_0, 1)
+						if r.Op(v_0_1) == op.Const && r.IsNumber(v_0_1, 1) && !r.IsLegalized() {
+							if with := applyTruncV4i16_6765(r, v, v_0, v_0_0_1_0_0, v_0_0_0_0); with != 0 {
+								return with
+							}
+						}
+					}
+				}
+			}
+		case op.Zext:
+			v_0_0_1_0 := r.Arg(v_0_0_1, 0)
+			if r.Type(v_0_0_1_0) == v4i16 {
+				v_0_1 := r.Arg(v_0, 1)
+				if r.Op(v_0_1) == op.Const && r.IsNumber(v_0_1, 1) && !r.IsLegalized() {
+					if with := applyTruncV4i16_723e(r, v, v_0, v_0_0_0_0, v_0_0_1_0); with != 0 {
+						return with
+					}
+					if with := applyTruncV4i16_723e(r, v, v_0, v_0_0_1_0, v_0_0_0_0); with != 0 {
+						return with
+					}
+				}
+			}
+		}
+	}
+	return 0
+}
+
+func combineTruncV8i16(r *match.Rewriter, v op.Value) op.Value {
+	v_0 := r.Arg(v, 0)
+	if r.Op(v_0) == op.Lshr {
+		v_0_0 := r.Arg(v_0, 0)
+		if r.Op(v_0_0) == op.Add {
+			v_0_0_0 := r.Arg(v_0_0, 0)
+			switch r.Op(v_0_0_0) {
+			case op.Add:
+				if with := combineTruncV8i16Add(r, v); with != 0 {
+					return with
+				}
+			case op.Sext:
+				if with := combineTruncV8i16Sext(r, v); with != 0 {
+					return with
+				}
+			case op.Zext:
+				if with := combineTruncV8i16Zext(r, v); with != 0 {
+					return with
+				}
+			}
+		}
+	}
+	return 0
+}
+
+func combineTruncV8i16Add(r *match.Rewriter, v op.Value) op.Value {
+	v_0 := r.Arg(v, 0)
+	v_0_0 := r.Arg(v_0, 0)
+	v_0_0_0 := r.Arg(v_0_0, 0)
+	v_0_0_0_0 := r.Arg(v_0_0_0, 0)
+	switch r.Op(v_0_0_0_0) {
+	case op.Sext:
+		v_0_0_0_0_0 := r.Arg(v_0_0_0_0, 0)
+		if r.Type(v_0_0_0_0_0) == v8i16 {
+			v_0_0_0_1 := r.Arg(v_0_0_0, 1)
+			switch r.Op(v_0_0_0_1) {
+			case op.Const:
+				if r.IsNumber(v_0_0_0_1, 1) {
+					v_0_0_1 := r.Arg(v_0_0, 1)
+					if r.Op(v_0_0_1) == op.Sext {
+						v_0_0_1_0 := r.Arg(v_0_0_1, 0)
+						if r.Type(v_0_0_1_0) == v8i16 {
+							v_0_1 := r.Arg(v_0, 1)
+							if r.Op(v_0_1) == op.Const && r.IsNumber(v_0_1, 1) && !r.IsLegalized() {
+								if with := applyTruncV8i16_df39(r, v, v_0, v_0_0_0_0_0, v_0_0_1_0); with != 0 {
+									return with
+								}
+							}
+						}
+					}
+				}
+			case op.Sext:
+				v_0_0_0_1_0 := r.Arg(v_0_0_0_1, 0)
+				if r.Type(v_0_0_0_1_0) == v8i16 {
+					v_0_0_1 := r.Arg(v_0_0, 1)
+					if r.Op(v_0_0_1) == op.Const && r.IsNumber(v_0_0_1, 1) {
+						v_0_1 := r.Arg(v_0, 1)
+						if r.Op(v_0_1) == op.Const && r.IsNumber(v_0_1, 1) && !r.IsLegalized() {
+							if with := applyTruncV8i16_f39d(r, v, v_0, v_0_0_0_0_0, v_0_0_0_1_0); with != 0 {
+								return with
+							}
+							if with := applyTruncV8i16_f39d(r, v, v_0, v_0_0_0_1_0, v_0_0_0_0_0); with != 0 {
+								return with
+							}
+						}
+					}
+				}
+			}
+		}
+	case op.Zext:
+		v_0_0_0_0_0 := r.Arg(v_0_0_0_0, 0)
+		if r.Type(v_0_0_0_0_0) == v8i16 {
+			v_0_0_0_1 := r.Arg(v_0_0_0, 1)
+			switch r.Op(v_0_0_0_1) {
+			case op.Const:
+				if r.IsNumber(v_0_0_0_1, 1) {
+					v_0_0_1 := r.Arg(v_0_0, 1)
+					if r.Op(v_0_0_1) == op.Zext {
+						v_0_0_1_0 := r.Arg(v_0_0_1, 0)
+						if r.Type(v_0_0_1_0) == v8i16 {
+							v_0_1 := r.Arg(v_0, 1)
+							if r.Op(v_0_1) == op.Const && r.IsNumber(v_0_1, 1) && !r.IsLegalized() {
+								if with := applyTruncV8i16_4231(r, v, v_0, v_0_0_0_0_0, v_0_0_1_0); with != 0 {
+									return with
+								}
+							}
+						}
+					}
+				}
+			case op.Zext:
+				v_0_0_0_1_0 := r.Arg(v_0_0_0_1, 0)
+				if r.Type(v_0_0_0_1_0) == v8i16 {
+					v_0_0_1 := r.Arg(v_0_0, 1)
+					if r.Op(v_0_0_1) == op.Const && r.IsNumber(v_0_0_1, 1) {
+						v_0_1 := r.Arg(v_0, 1)
+						if r.Op(v_0_1) == op.Const && r.IsNumber(v_0_1, 1) && !r.IsLegalized() {
+							if with := applyTruncV8i16_0df9(r, v, v_0, v_0_0_0_0_0, v_0_0_0_1_0); with != 0 {
+								return with
+							}
+							if with := applyTruncV8i16_0df9(r, v, v_0, v_0_0_0_1_0, v_0_0_0_0_0); with != 0 {
+								return with
+							}
+						}
+					}
+				}
+			}
+		}
+	}
+	return 0
+}
+
+func combineTruncV8i16Sext(r *match.Rewriter, v op.Value) op.Value {
+	v_0 := r.Arg(v, 0)
+	v_0_0 := r.Arg(v_0, 0)
+	v_0_0_0 := r.Arg(v_0_0, 0)
+	v_0_0_0_0 := r.Arg(v_0_0_0, 0)
+	if r.Type(v_0_0_0_0) == v8i16 {
+		v_0_0_1 := r.Arg(v_0_0, 1)
+		switch r.Op(v_0_0_1) {
+		case op.Add:
+			v_0_0_1_0 := r.Arg(v_0_0_1, 0)
+			if r.Op(v_0_0_1_0) == op.Sext {
+				v_0_0_1_0_0 := r.Arg(v_0_0_1_0, 0)
+				if r.Type(v_0_0_1_0_0) == v8i16 {
+					v_0_0_1_1 := r.Arg(v_0_0_1, 1)
+					if r.Op(v_0_0_1_1) == op.Const && r.IsNumber(v_0_0_1_1, 1) {
+						v_0_1 := r.Arg(v_0, 1)
+						if r.Op(v_0_1) == op.Const && r.IsNumber(v_0_1, 1) && !r.IsLegalized() {
+							if with := applyTruncV8i16_df39(r, v, v_0, v_0_0_1_0_0, v_0_0_0_0); with != 0 {
+								return with
+							}
+						}
+					}
+				}
+			}
+		case op.Sext:
+			v_0_0_1_0 := r.Arg(v_0_0_1, 0)
+			if r.Type(v_0_0_1_0) == v8i16 {
+				v_0_1 := r.Arg(v_0, 1)
+				if r.Op(v_0_1) == op.Const && r.IsNumber(v_0_1, 1) && !r.IsLegalized() {
+					if with := applyTruncV8i16_8932(r, v, v_0, v_0_0_0_0, v_0_0_1_0); with != 0 {
+						return with
+					}
+					if with := applyTruncV8i16_8932(r, v, v_0, v_0_0_1_0, v_0_0_0_0); with != 0 {
+						return with
+					}
+				}
+			}
+		}
+	}
+	return 0
+}
+
+func combineTruncV8i16Zext(r *match.Rewriter, v op.Value) op.Value {
+	v_0 := r.Arg(v, 0)
+	v_0_0 := r.Arg(v_0, 0)
+	v_0_0_0 := r.Arg(v_0_0, 0)
+	v_0_0_0_0 := r.Arg(v_0_0_0, 0)
+	if r.Type(v_0_0_0_0) == v8i16 {
+		v_0_0_1 := r.Arg(v_0_0, 1)
+		switch r.Op(v_0_0_1) {
+		case op.Add:
+			v_0_0_1_0 := r.Arg(v_0_0_1, 0)
+			if r.Op(v_0_0_1_0) == op.Zext {
+				v_0_0_1_0_0 := r.Arg(v_0_0_1_0, 0)
+				if r.Type(v_0_0_1_0_0) == v8i16 {
+					v_0_0_1_1 := r.Arg(v_0_0_1, 1)
+					if r.Op(v_0_0_1_1) == op.Const && r.IsNumber(v_0_0_1_1, 1) {
+						v_0_1 := r.Arg(v_0, 1)
+						if r.Op(v_0_1) == op.Const && r.IsNumber(v_0_1, 1) && !r.IsLegalized() {
+							if with := applyTruncV8i16_4231(r, v, v_0, v_0_0_1_0_0, v_0_0_0_0); with != 0 {
+								return with
+							}
+						}
+					}
+				}
+			}
+		case op.Zext:
+			v_0_0_1_0 := r.Arg(v_0_0_1, 0)
+			if r.Type(v_0_0_1_0) == v8i16 {
+				v_0_1 := r.Arg(v_0, 1)
+				if r.Op(v_0_1) == op.Const && r.IsNumber(v_0_1, 1) && !r.IsLegalized() {
+					if with := applyTruncV8i16_e71a(r, v, v_0, v_0_0_0_0, v_0_0_1_0); with != 0 {
+						return with
+					}
+					if with := applyTruncV8i16_e71a(r, v, v_0, v_0_0_1_0, v_0_0_0_0); with != 0 {
+						return with
+					}
+				}
+			}
+		}
+	}
+	return 0
+}
+
+func combineTruncV2i32(r *match.Rewriter, v op.Value) op.Value {
+	v_0 := r.Arg(v, 0)
+	if r.Op(v_0) == op.Lshr {
+		v_0_0 := r.Arg(v_0, 0)
+		if r.Op(v_0_0) == op.Add {
+			v_0_0_0 := r.Arg(v_0_0, 0)
+			switch r.Op(v_0_0_0) {
+			case op.Add:
+				if with := combineTruncV2i32Add(r, v); with != 0 {
+					return with
+				}
+			case op.Sext:
+				if with := combineTruncV2i32Sext(r, v); with != 0 {
+					return with
+				}
+			case op.Zext:
+				if with := combineTruncV2i32Zext(r, v); with != 0 {
+					return with
+				}
+			}
+		}
+	}
+	return 0
+}
+
+func combineTruncV2i32Add(r *match.Rewriter, v op.Value) op.Value {
+	v_0 := r.Arg(v, 0)
+	v_0_0 := r.Arg(v_0, 0)
+	v_0_0_0 := r.Arg(v_0_0, 0)
+	v_0_0_0_0 := r.Arg(v_0_0_0, 0)
+	switch r.Op(v_0_0_0_0) {
+	case op.Sext:
+		v_0_0_0_0_0 := r.Arg(v_0_0_0_0, 0)
+		if r.Type(v_0_0_0_0_0) == v2i32 {
+			v_0_0_0_1 := r.Arg(v_0_0_0, 1)
+			switch r.Op(v_0_0_0_1) {
+			case op.Const:
+				if r.IsNumber(v_0_0_0_1, 1) {
+					v_0_0_1 := r.Arg(v_0_0, 1)
+					if r.Op(v_0_0_1) == op.Sext {
+						v_0_0_1_0 := r.Arg(v_0_0_1, 0)
+						if r.Type(v_0_0_1_0) == v2i32 {
+							v_0_1 := r.Arg(v_0, 1)
+							if r.Op(v_0_1) == op.Const && r.IsNumber(v_0_1, 1) && !r.IsLegalized() {
+								if with := applyTruncV2i32_3071(r, v, v_0, v_0_0_0_0_0, v_0_0_1_0); with != 0 {
+									return with
+								}
+							}
+						}
+					}
+				}
+			case op.Sext:
+				v_0_0_0_1_0 := r.Arg(v_0_0_0_1, 0)
+				if r.Type(v_0_0_0_1_0) == v2i32 {
+					v_0_0_1 := r.Arg(v_0_0, 1)
+					if r.Op(v_0_0_1) == op.Const && r.IsNumber(v_0_0_1, 1) {
+						v_0_1 := r.Arg(v_0, 1)
+						if r.Op(v_0_1) == op.Const && r.IsNumber(v_0_1, 1) && !r.IsLegalized() {
+							if with := applyTruncV2i32_de75(r, v, v_0, v_0_0_0_0_0, v_0_0_0_1_0); with != 0 {
+								return with
+							}
+							if with := applyTruncV2i32_de75(r, v, v_0, v_0_0_0_1_0, v_0_0_0_0_0); with != 0 {
+								return with
+							}
+						}
+					}
+				}
+			}
+		}
+	case op.Zext:
+		v_0_0_0_0_0 := r.Arg(v_0_0_0_0, 0)
+		if r.Type(v_0_0_0_0_0) == v2i32 {
+			v_0_0_0_1 := r.Arg(v_0_0_0, 1)
+			switch r.Op(v_0_0_0_1) {
+			case op.Const:
+				if r.IsNumber(v_0_0_0_1, 1) {
+					v_0_0_1 := r.Arg(v_0_0, 1)
+					if r.Op(v_0_0_1) == op.Zext {
+						v_0_0_1_0 := r.Arg(v_0_0_1, 0)
+						if r.Type(v_0_0_1_0) == v2i32 {
+							v_0_1 := r.Arg(v_0, 1)
+							if r.Op(v_0_1) == op.Const && r.IsNumber(v_0_1, 1) && !r.IsLegalized() {
+								if with := applyTruncV2i32_7911(r, v, v_0, v_0_0_0_0_0, v_0_0_1_0); with != 0 {
+									return with
+								}
+							}
+						}
+					}
+				}
+			case op.Zext:
+				v_0_0_0_1_0 := r.Arg(v_0_0_0_1, 0)
+				if r.Type(v_0_0_0_1_0) == v2i32 {
+					v_0_0_1 := r.Arg(v_0_0, 1)
+					if r.Op(v_0_0_1) == op.Const && r.IsNumber(v_0_0_1, 1) {
+						v_0_1 := r.Arg(v_0, 1)
+						if r.Op(v_0_1) == op.Const && r.IsNumber(v_0_1, 1) && !r.IsLegalized() {
+							if with := applyTruncV2i32_a601(r, v, v_0, v_0_0_0_0_0, v_0_0_0_1_0); with != 0 {
+								return with
+							}
+							if with := applyTruncV2i32_a601(r, v, v_0, v_0_0_0_1_0, v_0_0_0_0_0); with != 0 {
+								return with
+							}
+						}
+					}
+				}
+			}
+		}
+	}
+	return 0
+}
+
+func combineTruncV2i32Sext(r *match.Rewriter, v op.Value) op.Value {
+	v_0 := r.Arg(v, 0)
+	v_0_0 := r.Arg(v_0, 0)
+	v_0_0_0 := r.Arg(v_0_0, 0)
+	v_0_0_0_0 := r.Arg(v_0_0_0, 0)
+	if r.Type(v_0_0_0_0) == v2i32 {
+		v_0_0_1 := r.Arg(v_0_0, 1)
+		switch r.Op(v_0_0_1) {
+		case op.Add:
+			v_0_0_1_0 := r.Arg(v_0_0_1, 0)
+			if r.Op(v_0_0_1_0) == op.Sext {
+				v_0_0_1_0_0 := r.Arg(v_0_0_1_0, 0)
+				if r.Type(v_0_0_1_0_0) == v2i32 {
+					v_0_0_1_1 := r.Arg(v_0_0_1, 1)
+					if r.Op(v_0_0_1_1) == op.Const && r.IsNumber(v_0_0_1_1, 1) {
+						v_0_1 := r.Arg(v_0, 1)
+						if r.Op(v_0_1) == op.Const && r.IsNumber(v_0_1, 1) && !r.IsLegalized() {
+							if with := applyTruncV2i32_3071(r, v, v_0, v_0_0_1_0_0, v_0_0_0_0); with != 0 {
+								return with
+							}
+						}
+					}
+				}
+			}
+		case op.Sext:
+			v_0_0_1_0 := r.Arg(v_0_0_1, 0)
+			if r.Type(v_0_0_1_0) == v2i32 {
+				v_0_1 := r.Arg(v_0, 1)
+				if r.Op(v_0_1) == op.Const && r.IsNumber(v_0_1, 1) && !r.IsLegalized() {
+					if with := applyTruncV2i32_2baa(r, v, v_0, v_0_0_0_0, v_0_0_1_0); with != 0 {
+						return with
+					}
+					if with := applyTruncV2i32_2baa(r, v, v_0, v_0_0_1_0, v_0_0_0_0); with != 0 {
+						return with
+					}
+				}
+			}
+		}
+	}
+	return 0
+}
+
+func combineTruncV2i32Zext(r *match.Rewriter, v op.Value) op.Value {
+	v_0 := r.Arg(v, 0)
+	v_0_0 := r.Arg(v_0, 0)
+	v_0_0_0 := r.Arg(v_0_0, 0)
+	v_0_0_0_0 := r.Arg(v_0_0_0, 0)
+	if r.Type(v_0_0_0_0) == v2i32 {
+		v_0_0_1 := r.Arg(v_0_0, 1)
+		switch r.Op(v_0_0_1) {
+		case op.Add:
+			v_0_0_1_0 := r.Arg(v_0_0_1, 0)
+			if r.Op(v_0_0_1_0) == op.Zext {
+				v_0_0_1_0_0 := r.Arg(v_0_0_1_0, 0)
+				if r.Type(v_0_0_1_0_0) == v2i32 {
+					v_0_0_1_1 := r.Arg(v_0_0_1, 1)
+					if r.Op(v_0_0_1_1) == op.Const && r.IsNumber(v_0_0_1_1, 1) {
+						v_0_1 := r.Arg(v_0, 1)
+						if r.Op(v_0_1) == op.Const && r.IsNumber(v_0_1, 1) && !r.IsLegalized() {
+							if with := applyTruncV2i32_7911(r, v, v_0, v_0_0_1_0_0, v_0_0_0_0); with != 0 {
+								return with
+							}
+						}
+					}
+				}
+			}
+		case op.Zext:
+			v_0_0_1_0 := r.Arg(v_0_0_1, 0)
+			if r.Type(v_0_0_1_0) == v2i32 {
+				v_0_1 := r.Arg(v_0, 1)
+				if r.Op(v_0_1) == op.Const && r.IsNumber(v_0_1, 1) && !r.IsLegalized() {
+					if with := applyTruncV2i32_916a(r, v, v_0, v_0_0_0_0, v_0_0_1_0); with != 0 {
+						return with
+					}
+					if with := applyTruncV2i32_916a(r, v, v_0, v_0_0_1_0, v_0_0_0_0); with != 0 {
+						return with
+					}
+				}
+			}
+		}
+	}
+	return 0
+}
+
+func combineTruncV4i32(r *match.Rewriter, v op.Value) op.Value {
+	v_0 := r.Arg(v, 0)
+	if r.Op(v_0) == op.Lshr {
+		v_0_0 := r.Arg(v_0, 0)
+		if r.Op(v_0_0) == op.Add {
+			v_0_0_0 := r.Arg(v_0_0, 0)
+			switch r.Op(v_0_0_0) {
+			case op.Add:
+				if with := combineTruncV4i32Add(r, v); with != 0 {
+					return with
+				}
+			case op.Sext:
+				if with := combineTruncV4i32Sext(r, v); with != 0 {
+					return with
+				}
+			case op.Zext:
+				if with := combineTruncV4i32Zext(r, v); with != 0 {
+					return with
+				}
+			}
+		}
+	}
+	return 0
+}
+
+func combineTruncV4i32Add(r *match.Rewriter, v op.Value) op.Value {
+	v_0 := r.Arg(v, 0)
+	v_0_0 := r.Arg(v_0, 0)
+	v_0_0_0 := r.Arg(v_0_0, 0)
+	v_0_0_0_0 := r.Arg(v_0_0_0, 0)
+	switch r.Op(v_0_0_0_0) {
+	case op.Sext:
+		v_0_0_0_0_0 := r.Arg(v_0_0_0_0, 0)
+		if r.Type(v_0_0_0_0_0) == v4i32 {
+			v_0_0_0_1 := r.Arg(v_0_0_0, 1)
+			switch r.Op(v_0_0_0_1) {
+			case op.Const:
+				if r.IsNumber(v_0_0_0_1, 1) {
+					v_0_0_1 := r.Arg(v_0_0, 1)
+					if r.Op(v_0_0_1) == op.Sext {
+						v_0_0_1_0 := r.Arg(v_0_0_1, 0)
+						if r.Type(v_0_0_1_0) == v4i32 {
+							v_0_1 := r.Arg(v_0, 1)
+							if r.Op(v_0_1) == op.Const && r.IsNumber(v_0_1, 1) && !r.IsLegalized() {
+								if with := applyTruncV4i32_66e7(r, v, v_0, v_0_0_0_0_0, v_0_0_1_0); with != 0 {
+									return with
+								}
+							}
+						}
+					}
+				}
+			case op.Sext:
+				v_0_0_0_1_0 := r.Arg(v_0_0_0_1, 0)
+				if r.Type(v_0_0_0_1_0) == v4i32 {
+					v_0_0_1 := r.Arg(v_0_0, 1)
+					if r.Op(v_0_0_1) == op.Const && r.IsNumber(v_0_0_1, 1) {
+						v_0_1 := r.Arg(v_0, 1)
+						if r.Op(v_0_1) == op.Const && r.IsNumber(v_0_1, 1) && !r.IsLegalized() {
+							if with := applyTruncV4i32_7f2f(r, v, v_0, v_0_0_0_0_0, v_0_0_0_1_0); with != 0 {
+								return with
+							}
+							if with := applyTruncV4i32_7f2f(r, v, v_0, v_0_0_0_1_0, v_0_0_0_0_0); with != 0 {
+								return with
+							}
+						}
+					}
+				}
+			}
+		}
+	case op.Zext:
+		v_0_0_0_0_0 := r.Arg(v_0_0_0_0, 0)
+		if r.Type(v_0_0_0_0_0) == v4i32 {
+			v_0_0_0_1 := r.Arg(v_0_0_0, 1)
+			switch r.Op(v_0_0_0_1) {
+			case op.Const:
+				if r.IsNumber(v_0_0_0_1, 1) {
+					v_0_0_1 := r.Arg(v_0_0, 1)
+					if r.Op(v_0_0_1) == op.Zext {
+						v_0_0_1_0 := r.Arg(v_0_0_1, 0)
+						if r.Type(v_0_0_1_0) == v4i32 {
+							v_0_1 := r.Arg(v_0, 1)
+							if r.Op(v_0_1) == op.Const && r.IsNumber(v_0_1, 1) && !r.IsLegalized() {
+								if with := applyTruncV4i32_72eb(r, v, v_0, v_0_0_0_0_0, v_0_0_1_0); with != 0 {
+									return with
+								}
+							}
+						}
+					}
+				}
+			case op.Zext:
+				v_0_0_0_1_0 := r.Arg(v_0_0_0_1, 0)
+				if r.Type(v_0_0_0_1_0) == v4i32 {
+					v_0_0_1 := r.Arg(v_0_0, 1)
+					if r.Op(v_0_0_1) == op.Const && r.IsNumber(v_0_0_1, 1) {
+						v_0_1 := r.Arg(v_0, 1)
+						if r.Op(v_0_1) == op.Const && r.IsNumber(v_0_1, 1) && !r.IsLegalized() {
+							if with := applyTruncV4i32_c64f(r, v, v_0, v_0_0_0_0_0, v_0_0_0_1_0); with != 0 {
+								return with
+							}
+							if with := applyTruncV4i32_c64f(r, v, v_0, v_0_0_0_1_0, v_0_0_0_0_0); with != 0 {
+								return with
+							}
+						}
+					}
+				}
+			}
+		}
+	}
+	return 0
+}
+
+func combineTruncV4i32Sext(r *match.Rewriter, v op.Value) op.Value {
+	v_0 := r.Arg(v, 0)
+	v_0_0 := r.Arg(v_0, 0)
+	v_0_0_0 := r.Arg(v_0_0, 0)
+	v_0_0_0_0 := r.Arg(v_0_0_0, 0)
+	if r.Type(v_0_0_0_0) == v4i32 {
+		v_0_0_1 := r.Arg(v_0_0, 1)
+		switch r.Op(v_0_0_1) {
+		case op.Add:
+			v_0_0_1_0 := r.Arg(v_0_0_1, 0)
+			if r.Op(v_0_0_1_0) == op.Sext {
+				v_0_0_1_0_0 := r.Arg(v_0_0_1_0, 0)
+				if r.Type(v_0_0_1_0_0) == v4i32 {
+					v_0_0_1_1 := r.Arg(v_0_0_1, 1)
+					if r.Op(v_0_0_1_1) == op.Const && r.IsNumber(v_0_0_1_1, 1) {
+						v_0_1 := r.Arg(v_0, 1)
+						if r.Op(v_0_1) == op.Const && r.IsNumber(v_0_1, 1) && !r.IsLegalized() {
+							if with := applyTruncV4i32_66e7(r, v, v_0, v_0_0_1_0_0, v_0_0_0_0); with != 0 {
+								return with
+							}
+						}
+					}
+				}
+			}
+		case op.Sext:
+			v_0_0_1_0 := r.Arg(v_0_0_1, 0)
+			if r.Type(v_0_0_1_0) == v4i32 {
+				v_0_1 := r.Arg(v_0, 1)
+				if r.Op(v_0_1) == op.Const && r.IsNumber(v_0_1, 1) && !r.IsLegalized() {
+					if with := applyTruncV4i32_b080(r, v, v_0, v_0_0_0_0, v_0_0_1_0); with != 0 {
+						return with
+					}
+					if with := applyTruncV4i32_b080(r, v, v_0, v_0_0_1_0, v_0_0_0_0); with != 0 {
+						return with
+					}
+				}
+			}
+		}
+	}
+	return 0
+}
+
+func combineTruncV4i32Zext(r *match.Rewriter, v op.Value) op.Value {
+	v_0 := r.Arg(v, 0)
+	v_0_0 := r.Arg(v_0, 0)
+	v_0_0_0 := r.Arg(v_0_0, 0)
+	v_0_0_0_0 := r.Arg(v_0_0_0, 0)
+	if r.Type(v_0_0_0_0) == v4i32 {
+		v_0_0_1 := r.Arg(v_0_0, 1)
+		switch r.Op(v_0_0_1) {
+		case op.Add:
+			v_0_0_1_0 := r.Arg(v_0_0_1, 0)
+			if r.Op(v_0_0_1_0) == op.Zext {
+				v_0_0_1_0_0 := r.Arg(v_0_0_1_0, 0)
+				if r.Type(v_0_0_1_0_0) == v4i32 {
+					v_0_0_1_1 := r.Arg(v_0_0_1, 1)
+					if r.Op(v_0_0_1_1) == op.Const && r.IsNumber(v_0_0_1_1, 1) {
+						v_0_1 := r.Arg(v_0, 1)
+						if r.Op(v_0_1) == op.Const && r.IsNumber(v_0_1, 1) && !r.IsLegalized() {
+							if with := applyTruncV4i32_72eb(r, v, v_0, v_0_0_1_0_0, v_0_0_0_0); with != 0 {
+								return with
+							}
+						}
+					}
+				}
+			}
+		case op.Zext:
+			v_0_0_1_0 := r.Arg(v_0_0_1, 0)
+			if r.Type(v_0_0_1_0) == v4i32 {
+				v_0_1 := r.Arg(v_0, 1)
+				if r.Op(v_0_1) == op.Const && r.IsNumber(v_0_1, 1) && !r.IsLegalized() {
+					if with := applyTruncV4i32_925c(r, v, v_0, v_0_0_0_0, v_0_0_1_0); with != 0 {
+						return with
+					}
+					if with := applyTruncV4i32_925c(r, v, v_0, v_0_0_1_0, v_0_0_0_0); with != 0 {
+						return with
+					}
+				}
 			}
 		}
 	}
@@ -2159,6 +3679,101 @@ func combineMulhs(r *match.Rewriter, v op.Value) op.Value {
 func combineUmin(r *match.Rewriter, v op.Value) op.Value {
 	v_0 := r.Arg(v, 0)
 	v_1 := r.Arg(v, 1)
+	switch r.Type(v) {
+	case i8:
+		if r.Op(v_0) == op.Extract {
+			v_0_0 := r.Arg(v_0, 0)
+			if r.Type(v_0_0) == v2i8 {
+				v_0_1 := r.Arg(v_0, 1)
+				if r.Op(v_0_1) == op.Const {
+					if r.IsNumber(v_0_1, 0) && r.Op(v_1) == op.Extract {
+						v_1_0 := r.Arg(v_1, 0)
+						if v_0_0 == v_1_0 {
+							v_1_1 := r.Arg(v_1, 1)
+							if r.Op(v_1_1) == op.Const && r.IsNumber(v_1_1, 1) && !r.IsLegalized() {
+								if with := applyGatherUminAcrossV2i8(r, v, v_0_0); with != 0 {
+									return with
+								}
+							}
+						}
+					}
+					if r.IsNumber(v_0_1, 1) && r.Op(v_1) == op.Extract {
+						v_1_0 := r.Arg(v_1, 0)
+						if v_0_0 == v_1_0 {
+							v_1_1 := r.Arg(v_1, 1)
+							if r.Op(v_1_1) == op.Const && r.IsNumber(v_1_1, 0) && !r.IsLegalized() {
+								if with := applyGatherUminAcrossV2i8(r, v, v_0_0); with != 0 {
+									return with
+								}
+							}
+						}
+					}
+				}
+			}
+		}
+	case i16:
+		if r.Op(v_0) == op.Extract {
+			v_0_0 := r.Arg(v_0, 0)
+			if r.Type(v_0_0) == v2i16 {
+				v_0_1 := r.Arg(v_0, 1)
+				if r.Op(v_0_1) == op.Const {
+					if r.IsNumber(v_0_1, 0) && r.Op(v_1) == op.Extract {
+						v_1_0 := r.Arg(v_1, 0)
+						if v_0_0 == v_1_0 {
+							v_1_1 := r.Arg(v_1, 1)
+							if r.Op(v_1_1) == op.Const && r.IsNumber(v_1_1, 1) && !r.IsLegalized() {
+								if with := applyGatherUminAcrossV2i16(r, v, v_0_0); with != 0 {
+									return with
+								}
+							}
+						}
+					}
+					if r.IsNumber(v_0_1, 1) && r.Op(v_1) == op.Extract {
+						v_1_0 := r.Arg(v_1, 0)
+						if v_0_0 == v_1_0 {
+							v_1_1 := r.Arg(v_1, 1)
+							if r.Op(v_1_1) == op.Const && r.IsNumber(v_1_1, 0) && !r.IsLegalized() {
+								if with := applyGatherUminAcrossV2i16(r, v, v_0_0); with != 0 {
+									return with
+								}
+							}
+						}
+					}
+				}
+			}
+		}
+	case i32:
+		if r.Op(v_0) == op.Extract {
+			v_0_0 := r.Arg(v_0, 0)
+			if r.Type(v_0_0) == v2i32 {
+				v_0_1 := r.Arg(v_0, 1)
+				if r.Op(v_0_1) == op.Const {
+					if r.IsNumber(v_0_1, 0) && r.Op(v_1) == op.Extract {
+						v_1_0 := r.Arg(v_1, 0)
+						if v_0_0 == v_1_0 {
+							v_1_1 := r.Arg(v_1, 1)
+							if r.Op(v_1_1) == op.Const && r.IsNumber(v_1_1, 1) && !r.IsLegalized() {
+								if with := applyGatherUminAcrossV2i32(r, v, v_0_0); with != 0 {
+									return with
+								}
+							}
+						}
+					}
+					if r.IsNumber(v_0_1, 1) && r.Op(v_1) == op.Extract {
+						v_1_0 := r.Arg(v_1, 0)
+						if v_0_0 == v_1_0 {
+							v_1_1 := r.Arg(v_1, 1)
+							if r.Op(v_1_1) == op.Const && r.IsNumber(v_1_1, 0) && !r.IsLegalized() {
+								if with := applyGatherUminAcrossV2i32(r, v, v_0_0); with != 0 {
+									return with
+								}
+							}
+						}
+					}
+				}
+			}
+		}
+	}
 	if v_0 == v_1 {
 		if with := applyUminSelf(r, v, v_0); with != 0 {
 			return with
@@ -2170,6 +3785,101 @@ func combineUmin(r *match.Rewriter, v op.Value) op.Value {
 func combineUmax(r *match.Rewriter, v op.Value) op.Value {
 	v_0 := r.Arg(v, 0)
 	v_1 := r.Arg(v, 1)
+	switch r.Type(v) {
+	case i8:
+		if r.Op(v_0) == op.Extract {
+			v_0_0 := r.Arg(v_0, 0)
+			if r.Type(v_0_0) == v2i8 {
+				v_0_1 := r.Arg(v_0, 1)
+				if r.Op(v_0_1) == op.Const {
+					if r.IsNumber(v_0_1, 0) && r.Op(v_1) == op.Extract {
+						v_1_0 := r.Arg(v_1, 0)
+						if v_0_0 == v_1_0 {
+							v_1_1 := r.Arg(v_1, 1)
+							if r.Op(v_1_1) == op.Const && r.IsNumber(v_1_1, 1) && !r.IsLegalized() {
+								if with := applyGatherUmaxAcrossV2i8(r, v, v_0_0); with != 0 {
+									return with
+								}
+							}
+						}
+					}
+					if r.IsNumber(v_0_1, 1) && r.Op(v_1) == op.Extract {
+						v_1_0 := r.Arg(v_1, 0)
+						if v_0_0 == v_1_0 {
+							v_1_1 := r.Arg(v_1, 1)
+							if r.Op(v_1_1) == op.Const && r.IsNumber(v_1_1, 0) && !r.IsLegalized() {
+								if with := applyGatherUmaxAcrossV2i8(r, v, v_0_0); with != 0 {
+									return with
+								}
+							}
+						}
+					}
+				}
+			}
+		}
+	case i16:
+		if r.Op(v_0) == op.Extract {
+			v_0_0 := r.Arg(v_0, 0)
+			if r.Type(v_0_0) == v2i16 {
+				v_0_1 := r.Arg(v_0, 1)
+				if r.Op(v_0_1) == op.Const {
+					if r.IsNumber(v_0_1, 0) && r.Op(v_1) == op.Extract {
+						v_1_0 := r.Arg(v_1, 0)
+						if v_0_0 == v_1_0 {
+							v_1_1 := r.Arg(v_1, 1)
+							if r.Op(v_1_1) == op.Const && r.IsNumber(v_1_1, 1) && !r.IsLegalized() {
+								if with := applyGatherUmaxAcrossV2i16(r, v, v_0_0); with != 0 {
+									return with
+								}
+							}
+						}
+					}
+					if r.IsNumber(v_0_1, 1) && r.Op(v_1) == op.Extract {
+						v_1_0 := r.Arg(v_1, 0)
+						if v_0_0 == v_1_0 {
+							v_1_1 := r.Arg(v_1, 1)
+							if r.Op(v_1_1) == op.Const && r.IsNumber(v_1_1, 0) && !r.IsLegalized() {
+								if with := applyGatherUmaxAcrossV2i16(r, v, v_0_0); with != 0 {
+									return with
+								}
+							}
+						}
+					}
+				}
+			}
+		}
+	case i32:
+		if r.Op(v_0) == op.Extract {
+			v_0_0 := r.Arg(v_0, 0)
+			if r.Type(v_0_0) == v2i32 {
+				v_0_1 := r.Arg(v_0, 1)
+				if r.Op(v_0_1) == op.Const {
+					if r.IsNumber(v_0_1, 0) && r.Op(v_1) == op.Extract {
+						v_1_0 := r.Arg(v_1, 0)
+						if v_0_0 == v_1_0 {
+							v_1_1 := r.Arg(v_1, 1)
+							if r.Op(v_1_1) == op.Const && r.IsNumber(v_1_1, 1) && !r.IsLegalized() {
+								if with := applyGatherUmaxAcrossV2i32(r, v, v_0_0); with != 0 {
+									return with
+								}
+							}
+						}
+					}
+					if r.IsNumber(v_0_1, 1) && r.Op(v_1) == op.Extract {
+						v_1_0 := r.Arg(v_1, 0)
+						if v_0_0 == v_1_0 {
+							v_1_1 := r.Arg(v_1, 1)
+							if r.Op(v_1_1) == op.Const && r.IsNumber(v_1_1, 0) && !r.IsLegalized() {
+								if with := applyGatherUmaxAcrossV2i32(r, v, v_0_0); with != 0 {
+									return with
+								}
+							}
+						}
+					}
+				}
+			}
+		}
+	}
 	if v_0 == v_1 {
 		if with := applyUmaxSelf(r, v, v_0); with != 0 {
 			return with
@@ -2181,6 +3891,110 @@ func combineUmax(r *match.Rewriter, v op.Value) op.Value {
 func combineSmin(r *match.Rewriter, v op.Value) op.Value {
 	v_0 := r.Arg(v, 0)
 	v_1 := r.Arg(v, 1)
+	switch r.Type(v) {
+	case i8:
+		if r.Op(v_0) == op.Extract {
+			v_0_0 := r.Arg(v_0, 0)
+			if r.Type(v_0_0) == v2i8 {
+				v_0_1 := r.Arg(v_0, 1)
+				if r.Op(v_0_1) == op.Const {
+					if r.IsNumber(v_0_1, 0) && r.Op(v_1) == op.Extract {
+						v_1_0 := r.Arg(v_1, 0)
+						if v_0_0 == v_1_0 {
+							v_1_1 := r.Arg(v_1, 1)
+							if r.Op(v_1_1) == op.Const && r.IsNumber(v_1_1, 1) && !r.IsLegalized() {
+								if with := applyGatherSminAcrossV2i8(r, v, v_0_0); with != 0 {
+									return with
+								}
+							}
+						}
+					}
+					if r.IsNumber(v_0_1, 1) && r.Op(v_1) == op.Extract {
+						v_1_0 := r.Arg(v_1, 0)
+						if v_0_0 == v_1_0 {
+							v_1_1 := r.Arg(v_1, 1)
+							if r.Op(v_1_1) == op.Const && r.IsNumber(v_1_1, 0) && !r.IsLegalized() {
+								if with := applyGatherSminAcrossV2i8(r, v, v_0_0); with != 0 {
+									return with
+								}
+							}
+						}
+					}
+				}
+			}
+		}
+	case i16:
+		if r.Op(v_0) == op.Extract {
+			v_0_0 := r.Arg(v_0, 0)
+			if r.Type(v_0_0) == v2i16 {
+				v_0_1 := r.Arg(v_0, 1)
+				if r.Op(v_0_1) == op.Const {
+					if r.IsNumber(v_0_1, 0) && r.Op(v_1) == op.Extract {
+						v_1_0 := r.Arg(v_1, 0)
+						if v_0_0 == v_1_0 {
+							v_1_1 := r.Arg(v_1, 1)
+							if r.Op(v_1_1) == op.Const && r.IsNumber(v_1_1, 1) && !r.IsLegalized() {
+								if with := applyGatherSminAcrossV2i16(r, v, v_0_0); with != 0 {
+									return with
+								}
+							}
+						}
+					}
+					if r.IsNumber(v_0_1, 1) && r.Op(v_1) == op.Extract {
+						v_1_0 := r.Arg(v_1, 0)
+						if v_0_0 == v_1_0 {
+							v_1_1 := r.Arg(v_1, 1)
+							if r.Op(v_1_1) == op.Const && r.IsNumber(v_1_1, 0) && !r.IsLegalized() {
+								if with := applyGatherSminAcrossV2i16(r, v, v_0_0); with != 0 {
+									return with
+								}
+							}
+						}
+					}
+				}
+			}
+		}
+	case i32:
+		if r.Op(v_0) == op.Extract {
+			v_0_0 := r.Arg(v_0, 0)
+			if r.Type(v_0_0) == v2i32 {
+				v_0_1 := r.Arg(v_0, 1)
+				if r.Op(v_0_1) == op.Const {
+					if r.IsNumber(v_0_1, 0) && r.Op(v_1) == op.Extract {
+						v_1_0 := r.Arg(v_1, 0)
+						if v_0_0 == v_1_0 {
+							v_1_1 := r.Arg(v_1, 1)
+							if r.Op(v_1_1) == op.Const && r.IsNumber(v_1_1, 1) && !r.IsLegalized() {
+								if with := applyGatherSminAcrossV2i32(r, v, v_0_0); with != 0 {
+									return with
+								}
+							}
+						}
+					}
+					if r.IsNumber(v_0_1, 1) && r.Op(v_1) == op.Extract {
+						v_1_0 := r.Arg(v_1, 0)
+						if v_0_0 == v_1_0 {
+							v_1_1 := r.Arg(v_1, 1)
+							if r.Op(v_1_1) == op.Const && r.IsNumber(v_1_1, 0) && !r.IsLegalized() {
+								if with := applyGatherSminAcrossV2i32(r, v, v_0_0); with != 0 {
+									return with
+								}
+							}
+						}
+					}
+				}
+			}
+		}
+	}
+	if r.Op(v_0) == op.Smax {
+		v_0_1 := r.Arg(v_0, 1)
+		if r.Op(v_0_1) == op.Const && r.IsNumber(v_0_1, 0) && r.Op(v_1) == op.Const && r.IsImmediate(v_1) &&
+			!r.IsLegalized() {
+			if with := applyClampOfPositive(r, v, v_1, v_0); with != 0 {
+				return with
+			}
+		}
+	}
 	if v_0 == v_1 {
 		if with := applySminSelf(r, v, v_0); with != 0 {
 			return with
@@ -2192,9 +4006,137 @@ func combineSmin(r *match.Rewriter, v op.Value) op.Value {
 func combineSmax(r *match.Rewriter, v op.Value) op.Value {
 	v_0 := r.Arg(v, 0)
 	v_1 := r.Arg(v, 1)
+	switch r.Type(v) {
+	case i8:
+		if r.Op(v_0) == op.Extract {
+			v_0_0 := r.Arg(v_0, 0)
+			if r.Type(v_0_0) == v2i8 {
+				v_0_1 := r.Arg(v_0, 1)
+				if r.Op(v_0_1) == op.Const {
+					if r.IsNumber(v_0_1, 0) && r.Op(v_1) == op.Extract {
+						v_1_0 := r.Arg(v_1, 0)
+						if v_0_0 == v_1_0 {
+							v_1_1 := r.Arg(v_1, 1)
+							if r.Op(v_1_1) == op.Const && r.IsNumber(v_1_1, 1) && !r.IsLegalized() {
+								if with := applyGatherSmaxAcrossV2i8(r, v, v_0_0); with != 0 {
+									return with
+								}
+							}
+						}
+					}
+					if r.IsNumber(v_0_1, 1) && r.Op(v_1) == op.Extract {
+						v_1_0 := r.Arg(v_1, 0)
+						if v_0_0 == v_1_0 {
+							v_1_1 := r.Arg(v_1, 1)
+							if r.Op(v_1_1) == op.Const && r.IsNumber(v_1_1, 0) && !r.IsLegalized() {
+								if with := applyGatherSmaxAcrossV2i8(r, v, v_0_0); with != 0 {
+									return with
+								}
+							}
+						}
+					}
+				}
+			}
+		}
+	case i16:
+		if r.Op(v_0) == op.Extract {
+			v_0_0 := r.Arg(v_0, 0)
+			if r.Type(v_0_0) == v2i16 {
+				v_0_1 := r.Arg(v_0, 1)
+				if r.Op(v_0_1) == op.Const {
+					if r.IsNumber(v_0_1, 0) && r.Op(v_1) == op.Extract {
+						v_1_0 := r.Arg(v_1, 0)
+						if v_0_0 == v_1_0 {
+							v_1_1 := r.Arg(v_1, 1)
+							if r.Op(v_1_1) == op.Const && r.IsNumber(v_1_1, 1) && !r.IsLegalized() {
+								if with := applyGatherSmaxAcrossV2i16(r, v, v_0_0); with != 0 {
+									return with
+								}
+							}
+						}
+					}
+					if r.IsNumber(v_0_1, 1) && r.Op(v_1) == op.Extract {
+						v_1_0 := r.Arg(v_1, 0)
+						if v_0_0 == v_1_0 {
+							v_1_1 := r.Arg(v_1, 1)
+							if r.Op(v_1_1) == op.Const && r.IsNumber(v_1_1, 0) && !r.IsLegalized() {
+								if with := applyGatherSmaxAcrossV2i16(r, v, v_0_0); with != 0 {
+									return with
+								}
+							}
+						}
+					}
+				}
+			}
+		}
+	case i32:
+		if r.Op(v_0) == op.Extract {
+			v_0_0 := r.Arg(v_0, 0)
+			if r.Type(v_0_0) == v2i32 {
+				v_0_1 := r.Arg(v_0, 1)
+				if r.Op(v_0_1) == op.Const {
+					if r.IsNumber(v_0_1, 0) && r.Op(v_1) == op.Extract {
+						v_1_0 := r.Arg(v_1, 0)
+						if v_0_0 == v_1_0 {
+							v_1_1 := r.Arg(v_1, 1)
+							if r.Op(v_1_1) == op.Const && r.IsNumber(v_1_1, 1) && !r.IsLegalized() {
+								if with := applyGatherSmaxAcrossV2i32(r, v, v_0_0); with != 0 {
+									return with
+								}
+							}
+						}
+					}
+					if r.IsNumber(v_0_1, 1) && r.Op(v_1) == op.Extract {
+						v_1_0 := r.Arg(v_1, 0)
+						if v_0_0 == v_1_0 {
+							v_1_1 := r.Arg(v_1, 1)
+							if r.Op(v_1_1) == op.Const && r.IsNumber(v_1_1, 0) && !r.IsLegalized() {
+								if with := applyGatherSmaxAcrossV2i32(r, v, v_0_0); with != 0 {
+									return with
+								}
+							}
+						}
+					}
+				}
+			}
+		}
+	}
+	if r.Op(v_0) == op.Smin && r.HasOneUse(v_0) {
+		v_0_1 := r.Arg(v_0, 1)
+		if r.Op(v_0_1) == op.Const && r.IsImmediate(v_0_1) && r.Op(v_1) == op.Const && r.IsImmediate(v_1) &&
+			!r.IsLegalized() {
+			if with := applyClampFromBelowFirst(r, v, v_1, v_0_1, r.Arg(v_0, 0)); with != 0 {
+				return with
+			}
+		}
+	}
 	if v_0 == v_1 {
 		if with := applySmaxSelf(r, v, v_0); with != 0 {
 			return with
+		}
+	}
+	return 0
+}
+
+func combineAbs(r *match.Rewriter, v op.Value) op.Value {
+	v_0 := r.Arg(v, 0)
+	if r.Op(v_0) == op.Sub && r.HasOneUse(v_0) {
+		v_0_0 := r.Arg(v_0, 0)
+		switch r.Op(v_0_0) {
+		case op.Sext:
+			v_0_1 := r.Arg(v_0, 1)
+			if r.Op(v_0_1) == op.Sext && !r.IsLegalized() {
+				if with := applySabdOfExtended(r, v, r.Arg(v_0_0, 0), r.Arg(v_0_1, 0)); with != 0 {
+					return with
+				}
+			}
+		case op.Zext:
+			v_0_1 := r.Arg(v_0, 1)
+			if r.Op(v_0_1) == op.Zext && !r.IsLegalized() {
+				if with := applyUabdOfExtended(r, v, r.Arg(v_0_0, 0), r.Arg(v_0_1, 0)); with != 0 {
+					return with
+				}
+			}
 		}
 	}
 	return 0

@@ -35,7 +35,55 @@ func expandAdd(r *match.Rewriter, v op.Value) op.Value {
 func expandMul(r *match.Rewriter, v op.Value) op.Value {
 	v_0 := r.Arg(v, 0)
 	v_1 := r.Arg(v, 1)
-	if r.Type(v) == i1 {
+	switch r.Type(v) {
+	case v2i64:
+		switch r.Op(v_0) {
+		case op.Sext:
+			v_0_0 := r.Arg(v_0, 0)
+			if r.Type(v_0_0) == v2i32 {
+				switch r.Op(v_1) {
+				case op.Const:
+					if r.IsImmediate(v_1) {
+						if with := applyMulV2i64_6905(r, v, v_1, v_0_0); with != 0 {
+							return with
+						}
+					}
+				case op.Sext:
+					v_1_0 := r.Arg(v_1, 0)
+					if r.Type(v_1_0) == v2i32 {
+						if with := applyMulV2i64_6aa5(r, v, v_0_0, v_1_0); with != 0 {
+							return with
+						}
+						if with := applyMulV2i64_6aa5(r, v, v_1_0, v_0_0); with != 0 {
+							return with
+						}
+					}
+				}
+			}
+		case op.Zext:
+			v_0_0 := r.Arg(v_0, 0)
+			if r.Type(v_0_0) == v2i32 {
+				switch r.Op(v_1) {
+				case op.Const:
+					if r.IsImmediate(v_1) {
+						if with := applyMulV2i64_27b5(r, v, v_1, v_0_0); with != 0 {
+							return with
+						}
+					}
+				case op.Zext:
+					v_1_0 := r.Arg(v_1, 0)
+					if r.Type(v_1_0) == v2i32 {
+						if with := applyMulV2i64_6a7d(r, v, v_0_0, v_1_0); with != 0 {
+							return with
+						}
+						if with := applyMulV2i64_6a7d(r, v, v_1_0, v_0_0); with != 0 {
+							return with
+						}
+					}
+				}
+			}
+		}
+	case i1:
 		if with := applyMulOfBits(r, v, v_0, v_1); with != 0 {
 			return with
 		}
@@ -81,6 +129,26 @@ func expandCtpop(r *match.Rewriter, v op.Value) op.Value {
 		if with := applyCtpopByShiftsI64(r, v, v_0); with != 0 {
 			return with
 		}
+	case v4i16:
+		if with := applyCtpopV4i16_88f9(r, v, v_0); with != 0 {
+			return with
+		}
+	case v8i16:
+		if with := applyCtpopV8i16_fafd(r, v, v_0); with != 0 {
+			return with
+		}
+	case v2i32:
+		if with := applyCtpopV2i32_400d(r, v, v_0); with != 0 {
+			return with
+		}
+	case v4i32:
+		if with := applyCtpopV4i32_d0fb(r, v, v_0); with != 0 {
+			return with
+		}
+	case v2i64:
+		if with := applyCtpopV2i64_da92(r, v, v_0); with != 0 {
+			return with
+		}
 	}
 	return 0
 }
@@ -110,25 +178,69 @@ func expandCttz(r *match.Rewriter, v op.Value) op.Value {
 	v_0 := r.Arg(v, 0)
 	switch r.Type(v) {
 	case i32:
-		if with := applyCttzByNonzeroI32(r, v, v_0); with != 0 {
-			return with
-		}
-		if with := applyCttzByCtlzI32(r, v, v_0); with != 0 {
-			return with
-		}
-		if with := applyCttzByCtpopI32(r, v, v_0); with != 0 {
+		if with := expandCttzI32(r, v); with != 0 {
 			return with
 		}
 	case i64:
-		if with := applyCttzByNonzeroI64(r, v, v_0); with != 0 {
+		if with := expandCttzI64(r, v); with != 0 {
 			return with
 		}
-		if with := applyCttzByCtlzI64(r, v, v_0); with != 0 {
+	case v8i8:
+		if with := applyCttzV8i8_b0d2(r, v, v_0); with != 0 {
 			return with
 		}
-		if with := applyCttzByCtpopI64(r, v, v_0); with != 0 {
+	case v16i8:
+		if with := applyCttzV16i8_c9ed(r, v, v_0); with != 0 {
 			return with
 		}
+	case v4i16:
+		if with := applyCttzV4i16_e77a(r, v, v_0); with != 0 {
+			return with
+		}
+	case v8i16:
+		if with := applyCttzV8i16_d6ee(r, v, v_0); with != 0 {
+			return with
+		}
+	case v2i32:
+		if with := applyCttzV2i32_bbb8(r, v, v_0); with != 0 {
+			return with
+		}
+	case v4i32:
+		if with := applyCttzV4i32_cbce(r, v, v_0); with != 0 {
+			return with
+		}
+	case v2i64:
+		if with := applyCttzV2i64_033c(r, v, v_0); with != 0 {
+			return with
+		}
+	}
+	return 0
+}
+
+func expandCttzI32(r *match.Rewriter, v op.Value) op.Value {
+	v_0 := r.Arg(v, 0)
+	if with := applyCttzByNonzeroI32(r, v, v_0); with != 0 {
+		return with
+	}
+	if with := applyCttzByCtlzI32(r, v, v_0); with != 0 {
+		return with
+	}
+	if with := applyCttzByCtpopI32(r, v, v_0); with != 0 {
+		return with
+	}
+	return 0
+}
+
+func expandCttzI64(r *match.Rewriter, v op.Value) op.Value {
+	v_0 := r.Arg(v, 0)
+	if with := applyCttzByNonzeroI64(r, v, v_0); with != 0 {
+		return with
+	}
+	if with := applyCttzByCtlzI64(r, v, v_0); with != 0 {
+		return with
+	}
+	if with := applyCttzByCtpopI64(r, v, v_0); with != 0 {
+		return with
 	}
 	return 0
 }
@@ -155,6 +267,26 @@ func expandBswap(r *match.Rewriter, v op.Value) op.Value {
 func expandBitreverse(r *match.Rewriter, v op.Value) op.Value {
 	v_0 := r.Arg(v, 0)
 	switch r.Type(v) {
+	case v4i16:
+		if with := applyBitreverseV4i16_fee1(r, v, v_0); with != 0 {
+			return with
+		}
+	case v8i16:
+		if with := applyBitreverseV8i16_b8e5(r, v, v_0); with != 0 {
+			return with
+		}
+	case v2i32:
+		if with := applyBitreverseV2i32_92cd(r, v, v_0); with != 0 {
+			return with
+		}
+	case v4i32:
+		if with := applyBitreverseV4i32_a44b(r, v, v_0); with != 0 {
+			return with
+		}
+	case v2i64:
+		if with := applyBitreverseV2i64_d2e2(r, v, v_0); with != 0 {
+			return with
+		}
 	case i32:
 		if with := applyBitreverseByBswapI32(r, v, v_0); with != 0 {
 			return with
@@ -162,6 +294,82 @@ func expandBitreverse(r *match.Rewriter, v op.Value) op.Value {
 	case i64:
 		if with := applyBitreverseByBswapI64(r, v, v_0); with != 0 {
 			return with
+		}
+	}
+	return 0
+}
+
+func expandTrunc(r *match.Rewriter, v op.Value) op.Value {
+	v_0 := r.Arg(v, 0)
+	if r.Type(v) == v4i8 {
+		switch r.Type(v_0) {
+		case v4i16:
+			if with := applyTruncV4i8_b1d2(r, v, v_0); with != 0 {
+				return with
+			}
+		case v4i32:
+			if with := applyTruncV4i8_b6cb(r, v, v_0); with != 0 {
+				return with
+			}
+		}
+	}
+	return 0
+}
+
+func expandBitcast(r *match.Rewriter, v op.Value) op.Value {
+	v_0 := r.Arg(v, 0)
+	switch r.Type(v) {
+	case i8:
+		if r.Op(v_0) == op.Slt && r.Type(v_0) == v8i1 {
+			v_0_0 := r.Arg(v_0, 0)
+			switch r.Type(v_0_0) {
+			case v8i8:
+				v_0_1 := r.Arg(v_0, 1)
+				if r.Op(v_0_1) == op.Const && r.IsNumber(v_0_1, 0) {
+					if with := applyBitcastI8_e336(r, v, v_0_0); with != 0 {
+						return with
+					}
+				}
+			case v8i16:
+				v_0_1 := r.Arg(v_0, 1)
+				if r.Op(v_0_1) == op.Const && r.IsNumber(v_0_1, 0) {
+					if with := applyBitcastI8_77c7(r, v, v_0_0); with != 0 {
+						return with
+					}
+				}
+			}
+		}
+	case i4:
+		if r.Op(v_0) == op.Slt && r.Type(v_0) == v4i1 {
+			v_0_0 := r.Arg(v_0, 0)
+			switch r.Type(v_0_0) {
+			case v4i16:
+				v_0_1 := r.Arg(v_0, 1)
+				if r.Op(v_0_1) == op.Const && r.IsNumber(v_0_1, 0) {
+					if with := applyBitcastI4_f3d0(r, v, v_0_0); with != 0 {
+						return with
+					}
+				}
+			case v4i32:
+				v_0_1 := r.Arg(v_0, 1)
+				if r.Op(v_0_1) == op.Const && r.IsNumber(v_0_1, 0) {
+					if with := applyBitcastI4_6036(r, v, v_0_0); with != 0 {
+						return with
+					}
+				}
+			}
+		}
+	case i16:
+		if r.Op(v_0) == op.Slt && r.Type(v_0) == v16i1 {
+			v_0_0 := r.Arg(v_0, 0)
+			if r.Type(v_0_0) == v16i8 {
+				v_0_1 := r.Arg(v_0, 1)
+				if r.Op(v_0_1) == op.Const && r.IsNumber(v_0_1, 0) {
+					if with := applyBitcastI16_9fc2(r, v, v_0_0); with != 0 {
+						return with
+					}
+				}
+			}
 		}
 	}
 	return 0
@@ -272,6 +480,48 @@ func expandMulhu(r *match.Rewriter, v op.Value) op.Value {
 	v_0 := r.Arg(v, 0)
 	v_1 := r.Arg(v, 1)
 	switch r.Type(v) {
+	case v8i8:
+		if with := applyMulhuV8i8_18e7(r, v, v_0, v_1); with != 0 {
+			return with
+		}
+		if with := applyMulhuV8i8_18e7(r, v, v_1, v_0); with != 0 {
+			return with
+		}
+	case v16i8:
+		if with := applyMulhuV16i8_79ad(r, v, v_0, v_1); with != 0 {
+			return with
+		}
+		if with := applyMulhuV16i8_79ad(r, v, v_1, v_0); with != 0 {
+			return with
+		}
+	case v4i16:
+		if with := applyMulhuV4i16_be6b(r, v, v_0, v_1); with != 0 {
+			return with
+		}
+		if with := applyMulhuV4i16_be6b(r, v, v_1, v_0); with != 0 {
+			return with
+		}
+	case v8i16:
+		if with := applyMulhuV8i16_4853(r, v, v_0, v_1); with != 0 {
+			return with
+		}
+		if with := applyMulhuV8i16_4853(r, v, v_1, v_0); with != 0 {
+			return with
+		}
+	case v2i32:
+		if with := applyMulhuV2i32_27f1(r, v, v_0, v_1); with != 0 {
+			return with
+		}
+		if with := applyMulhuV2i32_27f1(r, v, v_1, v_0); with != 0 {
+			return with
+		}
+	case v4i32:
+		if with := applyMulhuV4i32_306d(r, v, v_0, v_1); with != 0 {
+			return with
+		}
+		if with := applyMulhuV4i32_306d(r, v, v_1, v_0); with != 0 {
+			return with
+		}
 	case i32:
 		if with := applyMulhuByHalvesI32(r, v, v_0, v_1); with != 0 {
 			return with
@@ -294,6 +544,48 @@ func expandMulhs(r *match.Rewriter, v op.Value) op.Value {
 	v_0 := r.Arg(v, 0)
 	v_1 := r.Arg(v, 1)
 	switch r.Type(v) {
+	case v8i8:
+		if with := applyMulhsV8i8_c997(r, v, v_0, v_1); with != 0 {
+			return with
+		}
+		if with := applyMulhsV8i8_c997(r, v, v_1, v_0); with != 0 {
+			return with
+		}
+	case v16i8:
+		if with := applyMulhsV16i8_feff(r, v, v_0, v_1); with != 0 {
+			return with
+		}
+		if with := applyMulhsV16i8_feff(r, v, v_1, v_0); with != 0 {
+			return with
+		}
+	case v4i16:
+		if with := applyMulhsV4i16_7d37(r, v, v_0, v_1); with != 0 {
+			return with
+		}
+		if with := applyMulhsV4i16_7d37(r, v, v_1, v_0); with != 0 {
+			return with
+		}
+	case v8i16:
+		if with := applyMulhsV8i16_fb9d(r, v, v_0, v_1); with != 0 {
+			return with
+		}
+		if with := applyMulhsV8i16_fb9d(r, v, v_1, v_0); with != 0 {
+			return with
+		}
+	case v2i32:
+		if with := applyMulhsV2i32_a2ad(r, v, v_0, v_1); with != 0 {
+			return with
+		}
+		if with := applyMulhsV2i32_a2ad(r, v, v_1, v_0); with != 0 {
+			return with
+		}
+	case v4i32:
+		if with := applyMulhsV4i32_0e1b(r, v, v_0, v_1); with != 0 {
+			return with
+		}
+		if with := applyMulhsV4i32_0e1b(r, v, v_1, v_0); with != 0 {
+			return with
+		}
 	case i32:
 		if with := applyMulhsByMulhuI32(r, v, v_0, v_1); with != 0 {
 			return with

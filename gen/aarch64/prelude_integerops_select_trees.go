@@ -10,6 +10,18 @@ import (
 
 func chooseSub(s *match.Selector, v op.Value) bool {
 	switch s.Type(v) {
+	case v8i16:
+		if chooseSubV8i16(s, v) {
+			return true
+		}
+	case v4i32:
+		if chooseSubV4i32(s, v) {
+			return true
+		}
+	case v2i64:
+		if chooseSubV2i64(s, v) {
+			return true
+		}
 	case i32:
 		if chooseSubI32(s, v) {
 			return true
@@ -18,6 +30,741 @@ func chooseSub(s *match.Selector, v op.Value) bool {
 		if chooseSubI64(s, v) {
 			return true
 		}
+	case v8i8:
+		if chooseSubV8i8(s, v) {
+			return true
+		}
+	case v16i8:
+		if chooseSubV16i8(s, v) {
+			return true
+		}
+	case v4i16:
+		if chooseSubV4i16(s, v) {
+			return true
+		}
+	case v2i32:
+		if chooseSubV2i32(s, v) {
+			return true
+		}
+	}
+	return false
+}
+
+func chooseSubV8i16(s *match.Selector, v op.Value) bool {
+	v_0 := s.Arg(v, 0)
+	v_1 := s.Arg(v, 1)
+	switch s.Op(v_0) {
+	case op.Sext:
+		if s.Covers(v_0) {
+			v_0_0 := s.Arg(v_0, 0)
+			if s.Op(v_0_0) == op.Subvector && s.Type(v_0_0) == v8i8 && s.Covers(v_0_0) {
+				v_0_0_0 := s.Arg(v_0_0, 0)
+				if s.Type(v_0_0_0) == v16i8 {
+					v_0_0_1 := s.Arg(v_0_0, 1)
+					if s.Op(v_0_0_1) == op.Const && s.IsNumber(v_0_0_1, 8) && s.Op(v_1) == op.Sext && s.Covers(v_1) {
+						v_1_0 := s.Arg(v_1, 0)
+						if s.Op(v_1_0) == op.Subvector && s.Type(v_1_0) == v8i8 && s.Covers(v_1_0) {
+							v_1_0_0 := s.Arg(v_1_0, 0)
+							if s.Type(v_1_0_0) == v16i8 {
+								v_1_0_1 := s.Arg(v_1_0, 1)
+								if s.Op(v_1_0_1) == op.Const && s.IsNumber(v_1_0_1, 8) &&
+									applySSUBL2V8i16(s, v, v_0_0_0, v_1_0_0) {
+									return true
+								}
+							}
+						}
+					}
+				}
+			}
+		}
+	case op.Zext:
+		if s.Covers(v_0) {
+			v_0_0 := s.Arg(v_0, 0)
+			if s.Op(v_0_0) == op.Subvector && s.Type(v_0_0) == v8i8 && s.Covers(v_0_0) {
+				v_0_0_0 := s.Arg(v_0_0, 0)
+				if s.Type(v_0_0_0) == v16i8 {
+					v_0_0_1 := s.Arg(v_0_0, 1)
+					if s.Op(v_0_0_1) == op.Const && s.IsNumber(v_0_0_1, 8) && s.Op(v_1) == op.Zext && s.Covers(v_1) {
+						v_1_0 := s.Arg(v_1, 0)
+						if s.Op(v_1_0) == op.Subvector && s.Type(v_1_0) == v8i8 && s.Covers(v_1_0) {
+							v_1_0_0 := s.Arg(v_1_0, 0)
+							if s.Type(v_1_0_0) == v16i8 {
+								v_1_0_1 := s.Arg(v_1_0, 1)
+								if s.Op(v_1_0_1) == op.Const && s.IsNumber(v_1_0_1, 8) &&
+									applyUSUBL2V8i16(s, v, v_0_0_0, v_1_0_0) {
+									return true
+								}
+							}
+						}
+					}
+				}
+			}
+		}
+	}
+	switch s.Op(v_1) {
+	case opSmull:
+		if s.Covers(v_1) {
+			v_1_0 := s.Arg(v_1, 0)
+			if s.Op(v_1_0) == op.Subvector {
+				if s.Type(v_1_0) == v8i8 && s.Covers(v_1_0) {
+					v_1_0_0 := s.Arg(v_1_0, 0)
+					if s.Type(v_1_0_0) == v16i8 {
+						v_1_0_1 := s.Arg(v_1_0, 1)
+						if s.Op(v_1_0_1) == op.Const && s.IsNumber(v_1_0_1, 8) {
+							v_1_1 := s.Arg(v_1, 1)
+							if s.Op(v_1_1) == op.Subvector && s.Covers(v_1_1) {
+								v_1_1_0 := s.Arg(v_1_1, 0)
+								if s.Type(v_1_1_0) == v16i8 {
+									v_1_1_1 := s.Arg(v_1_1, 1)
+									if s.Op(v_1_1_1) == op.Const && s.IsNumber(v_1_1_1, 8) &&
+										applySMLSL2V8i16(s, v, v_1_0_0, v_1_1_0, v_0) {
+										return true
+									}
+								}
+							}
+						}
+					}
+				}
+				if s.Covers(v_1_0) {
+					v_1_0_0 := s.Arg(v_1_0, 0)
+					if s.Type(v_1_0_0) == v16i8 {
+						v_1_0_1 := s.Arg(v_1_0, 1)
+						if s.Op(v_1_0_1) == op.Const && s.IsNumber(v_1_0_1, 8) {
+							v_1_1 := s.Arg(v_1, 1)
+							if s.Op(v_1_1) == op.Subvector && s.Type(v_1_1) == v8i8 && s.Covers(v_1_1) {
+								v_1_1_0 := s.Arg(v_1_1, 0)
+								if s.Type(v_1_1_0) == v16i8 {
+									v_1_1_1 := s.Arg(v_1_1, 1)
+									if s.Op(v_1_1_1) == op.Const && s.IsNumber(v_1_1_1, 8) &&
+										applySMLSL2V8i16(s, v, v_1_1_0, v_1_0_0, v_0) {
+										return true
+									}
+								}
+							}
+						}
+					}
+				}
+			}
+		}
+	case opUmull:
+		if s.Covers(v_1) {
+			v_1_0 := s.Arg(v_1, 0)
+			if s.Op(v_1_0) == op.Subvector {
+				if s.Type(v_1_0) == v8i8 && s.Covers(v_1_0) {
+					v_1_0_0 := s.Arg(v_1_0, 0)
+					if s.Type(v_1_0_0) == v16i8 {
+						v_1_0_1 := s.Arg(v_1_0, 1)
+						if s.Op(v_1_0_1) == op.Const && s.IsNumber(v_1_0_1, 8) {
+							v_1_1 := s.Arg(v_1, 1)
+							if s.Op(v_1_1) == op.Subvector && s.Covers(v_1_1) {
+								v_1_1_0 := s.Arg(v_1_1, 0)
+								if s.Type(v_1_1_0) == v16i8 {
+									v_1_1_1 := s.Arg(v_1_1, 1)
+									if s.Op(v_1_1_1) == op.Const && s.IsNumber(v_1_1_1, 8) &&
+										applyUMLSL2V8i16(s, v, v_1_0_0, v_1_1_0, v_0) {
+										return true
+									}
+								}
+							}
+						}
+					}
+				}
+				if s.Covers(v_1_0) {
+					v_1_0_0 := s.Arg(v_1_0, 0)
+					if s.Type(v_1_0_0) == v16i8 {
+						v_1_0_1 := s.Arg(v_1_0, 1)
+						if s.Op(v_1_0_1) == op.Const && s.IsNumber(v_1_0_1, 8) {
+							v_1_1 := s.Arg(v_1, 1)
+							if s.Op(v_1_1) == op.Subvector && s.Type(v_1_1) == v8i8 && s.Covers(v_1_1) {
+								v_1_1_0 := s.Arg(v_1_1, 0)
+								if s.Type(v_1_1_0) == v16i8 {
+									v_1_1_1 := s.Arg(v_1_1, 1)
+									if s.Op(v_1_1_1) == op.Const && s.IsNumber(v_1_1_1, 8) &&
+										applyUMLSL2V8i16(s, v, v_1_1_0, v_1_0_0, v_0) {
+										return true
+									}
+								}
+							}
+						}
+					}
+				}
+			}
+		}
+	case op.Sext:
+		if s.Covers(v_1) {
+			v_1_0 := s.Arg(v_1, 0)
+			if s.Op(v_1_0) == op.Subvector && s.Type(v_1_0) == v8i8 && s.Covers(v_1_0) {
+				v_1_0_0 := s.Arg(v_1_0, 0)
+				if s.Type(v_1_0_0) == v16i8 {
+					v_1_0_1 := s.Arg(v_1_0, 1)
+					if s.Op(v_1_0_1) == op.Const && s.IsNumber(v_1_0_1, 8) && applySSUBW2V8i16(s, v, v_1_0_0, v_0) {
+						return true
+					}
+				}
+			}
+		}
+	case op.Zext:
+		if s.Covers(v_1) {
+			v_1_0 := s.Arg(v_1, 0)
+			if s.Op(v_1_0) == op.Subvector && s.Type(v_1_0) == v8i8 && s.Covers(v_1_0) {
+				v_1_0_0 := s.Arg(v_1_0, 0)
+				if s.Type(v_1_0_0) == v16i8 {
+					v_1_0_1 := s.Arg(v_1_0, 1)
+					if s.Op(v_1_0_1) == op.Const && s.IsNumber(v_1_0_1, 8) && applyUSUBW2V8i16(s, v, v_1_0_0, v_0) {
+						return true
+					}
+				}
+			}
+		}
+	}
+	switch s.Op(v_0) {
+	case op.Const:
+		if s.IsNumber(v_0, 0) && applyNEGV8i16(s, v, v_1) {
+			return true
+		}
+	case op.Sext:
+		if s.Covers(v_0) {
+			v_0_0 := s.Arg(v_0, 0)
+			if s.Type(v_0_0) == v8i8 && s.Op(v_1) == op.Sext && s.Covers(v_1) {
+				v_1_0 := s.Arg(v_1, 0)
+				if s.Type(v_1_0) == v8i8 && applySSUBLV8i16(s, v, v_0_0, v_1_0) {
+					return true
+				}
+			}
+		}
+	case op.Zext:
+		if s.Covers(v_0) {
+			v_0_0 := s.Arg(v_0, 0)
+			if s.Type(v_0_0) == v8i8 && s.Op(v_1) == op.Zext && s.Covers(v_1) {
+				v_1_0 := s.Arg(v_1, 0)
+				if s.Type(v_1_0) == v8i8 && applyUSUBLV8i16(s, v, v_0_0, v_1_0) {
+					return true
+				}
+			}
+		}
+	}
+	switch s.Op(v_1) {
+	case op.Mul:
+		if s.Covers(v_1) && applyMLSV8i16(s, v, s.Arg(v_1, 0), s.Arg(v_1, 1), v_0) {
+			return true
+		}
+	case op.Sext:
+		if s.Covers(v_1) {
+			v_1_0 := s.Arg(v_1, 0)
+			if s.Type(v_1_0) == v8i8 && applySSUBWV8i16(s, v, v_1_0, v_0) {
+				return true
+			}
+		}
+	case opSmull:
+		if s.Covers(v_1) {
+			v_1_0 := s.Arg(v_1, 0)
+			if s.Type(v_1_0) == v8i8 && applySMLSLV8i16(s, v, v_1_0, s.Arg(v_1, 1), v_0) {
+				return true
+			}
+			v_1_1 := s.Arg(v_1, 1)
+			if s.Type(v_1_1) == v8i8 && applySMLSLV8i16(s, v, v_1_1, v_1_0, v_0) {
+				return true
+			}
+		}
+	case op.Zext:
+		if s.Covers(v_1) {
+			v_1_0 := s.Arg(v_1, 0)
+			if s.Type(v_1_0) == v8i8 && applyUSUBWV8i16(s, v, v_1_0, v_0) {
+				return true
+			}
+		}
+	case opUmull:
+		if s.Covers(v_1) {
+			v_1_0 := s.Arg(v_1, 0)
+			if s.Type(v_1_0) == v8i8 && applyUMLSLV8i16(s, v, v_1_0, s.Arg(v_1, 1), v_0) {
+				return true
+			}
+			v_1_1 := s.Arg(v_1, 1)
+			if s.Type(v_1_1) == v8i8 && applyUMLSLV8i16(s, v, v_1_1, v_1_0, v_0) {
+				return true
+			}
+		}
+	}
+	if applySUBV8i16(s, v, v_0, v_1) {
+		return true
+	}
+	return false
+}
+
+func chooseSubV4i32(s *match.Selector, v op.Value) bool {
+	v_0 := s.Arg(v, 0)
+	v_1 := s.Arg(v, 1)
+	switch s.Op(v_0) {
+	case op.Sext:
+		if s.Covers(v_0) {
+			v_0_0 := s.Arg(v_0, 0)
+			if s.Op(v_0_0) == op.Subvector && s.Type(v_0_0) == v4i16 && s.Covers(v_0_0) {
+				v_0_0_0 := s.Arg(v_0_0, 0)
+				if s.Type(v_0_0_0) == v8i16 {
+					v_0_0_1 := s.Arg(v_0_0, 1)
+					if s.Op(v_0_0_1) == op.Const && s.IsNumber(v_0_0_1, 4) && s.Op(v_1) == op.Sext && s.Covers(v_1) {
+						v_1_0 := s.Arg(v_1, 0)
+						if s.Op(v_1_0) == op.Subvector && s.Type(v_1_0) == v4i16 && s.Covers(v_1_0) {
+							v_1_0_0 := s.Arg(v_1_0, 0)
+							if s.Type(v_1_0_0) == v8i16 {
+								v_1_0_1 := s.Arg(v_1_0, 1)
+								if s.Op(v_1_0_1) == op.Const && s.IsNumber(v_1_0_1, 4) &&
+									applySSUBL2V4i32(s, v, v_0_0_0, v_1_0_0) {
+									return true
+								}
+							}
+						}
+					}
+				}
+			}
+		}
+	case op.Zext:
+		if s.Covers(v_0) {
+			v_0_0 := s.Arg(v_0, 0)
+			if s.Op(v_0_0) == op.Subvector && s.Type(v_0_0) == v4i16 && s.Covers(v_0_0) {
+				v_0_0_0 := s.Arg(v_0_0, 0)
+				if s.Type(v_0_0_0) == v8i16 {
+					v_0_0_1 := s.Arg(v_0_0, 1)
+					if s.Op(v_0_0_1) == op.Const && s.IsNumber(v_0_0_1, 4) && s.Op(v_1) == op.Zext && s.Covers(v_1) {
+						v_1_0 := s.Arg(v_1, 0)
+						if s.Op(v_1_0) == op.Subvector && s.Type(v_1_0) == v4i16 && s.Covers(v_1_0) {
+							v_1_0_0 := s.Arg(v_1_0, 0)
+							if s.Type(v_1_0_0) == v8i16 {
+								v_1_0_1 := s.Arg(v_1_0, 1)
+								if s.Op(v_1_0_1) == op.Const && s.IsNumber(v_1_0_1, 4) &&
+									applyUSUBL2V4i32(s, v, v_0_0_0, v_1_0_0) {
+									return true
+								}
+							}
+						}
+					}
+				}
+			}
+		}
+	}
+	switch s.Op(v_1) {
+	case opSmull:
+		if s.Covers(v_1) {
+			v_1_0 := s.Arg(v_1, 0)
+			if s.Op(v_1_0) == op.Subvector {
+				if s.Type(v_1_0) == v4i16 && s.Covers(v_1_0) {
+					v_1_0_0 := s.Arg(v_1_0, 0)
+					if s.Type(v_1_0_0) == v8i16 {
+						v_1_0_1 := s.Arg(v_1_0, 1)
+						if s.Op(v_1_0_1) == op.Const && s.IsNumber(v_1_0_1, 4) {
+							v_1_1 := s.Arg(v_1, 1)
+							if s.Op(v_1_1) == op.Subvector && s.Covers(v_1_1) {
+								v_1_1_0 := s.Arg(v_1_1, 0)
+								if s.Type(v_1_1_0) == v8i16 {
+									v_1_1_1 := s.Arg(v_1_1, 1)
+									if s.Op(v_1_1_1) == op.Const && s.IsNumber(v_1_1_1, 4) &&
+										applySMLSL2V4i32(s, v, v_1_0_0, v_1_1_0, v_0) {
+										return true
+									}
+								}
+							}
+						}
+					}
+				}
+				if s.Covers(v_1_0) {
+					v_1_0_0 := s.Arg(v_1_0, 0)
+					if s.Type(v_1_0_0) == v8i16 {
+						v_1_0_1 := s.Arg(v_1_0, 1)
+						if s.Op(v_1_0_1) == op.Const && s.IsNumber(v_1_0_1, 4) {
+							v_1_1 := s.Arg(v_1, 1)
+							if s.Op(v_1_1) == op.Subvector && s.Type(v_1_1) == v4i16 && s.Covers(v_1_1) {
+								v_1_1_0 := s.Arg(v_1_1, 0)
+								if s.Type(v_1_1_0) == v8i16 {
+									v_1_1_1 := s.Arg(v_1_1, 1)
+									if s.Op(v_1_1_1) == op.Const && s.IsNumber(v_1_1_1, 4) &&
+										applySMLSL2V4i32(s, v, v_1_1_0, v_1_0_0, v_0) {
+										return true
+									}
+								}
+							}
+						}
+					}
+				}
+			}
+		}
+	case opUmull:
+		if s.Covers(v_1) {
+			v_1_0 := s.Arg(v_1, 0)
+			if s.Op(v_1_0) == op.Subvector {
+				if s.Type(v_1_0) == v4i16 && s.Covers(v_1_0) {
+					v_1_0_0 := s.Arg(v_1_0, 0)
+					if s.Type(v_1_0_0) == v8i16 {
+						v_1_0_1 := s.Arg(v_1_0, 1)
+						if s.Op(v_1_0_1) == op.Const && s.IsNumber(v_1_0_1, 4) {
+							v_1_1 := s.Arg(v_1, 1)
+							if s.Op(v_1_1) == op.Subvector && s.Covers(v_1_1) {
+								v_1_1_0 := s.Arg(v_1_1, 0)
+								if s.Type(v_1_1_0) == v8i16 {
+									v_1_1_1 := s.Arg(v_1_1, 1)
+									if s.Op(v_1_1_1) == op.Const && s.IsNumber(v_1_1_1, 4) &&
+										applyUMLSL2V4i32(s, v, v_1_0_0, v_1_1_0, v_0) {
+										return true
+									}
+								}
+							}
+						}
+					}
+				}
+				if s.Covers(v_1_0) {
+					v_1_0_0 := s.Arg(v_1_0, 0)
+					if s.Type(v_1_0_0) == v8i16 {
+						v_1_0_1 := s.Arg(v_1_0, 1)
+						if s.Op(v_1_0_1) == op.Const && s.IsNumber(v_1_0_1, 4) {
+							v_1_1 := s.Arg(v_1, 1)
+							if s.Op(v_1_1) == op.Subvector && s.Type(v_1_1) == v4i16 && s.Covers(v_1_1) {
+								v_1_1_0 := s.Arg(v_1_1, 0)
+								if s.Type(v_1_1_0) == v8i16 {
+									v_1_1_1 := s.Arg(v_1_1, 1)
+									if s.Op(v_1_1_1) == op.Const && s.IsNumber(v_1_1_1, 4) &&
+										applyUMLSL2V4i32(s, v, v_1_1_0, v_1_0_0, v_0) {
+										return true
+									}
+								}
+							}
+						}
+					}
+				}
+			}
+		}
+	case op.Sext:
+		if s.Covers(v_1) {
+			v_1_0 := s.Arg(v_1, 0)
+			if s.Op(v_1_0) == op.Subvector && s.Type(v_1_0) == v4i16 && s.Covers(v_1_0) {
+				v_1_0_0 := s.Arg(v_1_0, 0)
+				if s.Type(v_1_0_0) == v8i16 {
+					v_1_0_1 := s.Arg(v_1_0, 1)
+					if s.Op(v_1_0_1) == op.Const && s.IsNumber(v_1_0_1, 4) && applySSUBW2V4i32(s, v, v_1_0_0, v_0) {
+						return true
+					}
+				}
+			}
+		}
+	case op.Zext:
+		if s.Covers(v_1) {
+			v_1_0 := s.Arg(v_1, 0)
+			if s.Op(v_1_0) == op.Subvector && s.Type(v_1_0) == v4i16 && s.Covers(v_1_0) {
+				v_1_0_0 := s.Arg(v_1_0, 0)
+				if s.Type(v_1_0_0) == v8i16 {
+					v_1_0_1 := s.Arg(v_1_0, 1)
+					if s.Op(v_1_0_1) == op.Const && s.IsNumber(v_1_0_1, 4) && applyUSUBW2V4i32(s, v, v_1_0_0, v_0) {
+						return true
+					}
+				}
+			}
+		}
+	}
+	switch s.Op(v_0) {
+	case op.Const:
+		if s.IsNumber(v_0, 0) && applyNEGV4i32(s, v, v_1) {
+			return true
+		}
+	case op.Sext:
+		if s.Covers(v_0) {
+			v_0_0 := s.Arg(v_0, 0)
+			if s.Type(v_0_0) == v4i16 && s.Op(v_1) == op.Sext && s.Covers(v_1) {
+				v_1_0 := s.Arg(v_1, 0)
+				if s.Type(v_1_0) == v4i16 && applySSUBLV4i32(s, v, v_0_0, v_1_0) {
+					return true
+				}
+			}
+		}
+	case op.Zext:
+		if s.Covers(v_0) {
+			v_0_0 := s.Arg(v_0, 0)
+			if s.Type(v_0_0) == v4i16 && s.Op(v_1) == op.Zext && s.Covers(v_1) {
+				v_1_0 := s.Arg(v_1, 0)
+				if s.Type(v_1_0) == v4i16 && applyUSUBLV4i32(s, v, v_0_0, v_1_0) {
+					return true
+				}
+			}
+		}
+	}
+	switch s.Op(v_1) {
+	case op.Mul:
+		if s.Covers(v_1) && applyMLSV4i32(s, v, s.Arg(v_1, 0), s.Arg(v_1, 1), v_0) {
+			return true
+		}
+	case op.Sext:
+		if s.Covers(v_1) {
+			v_1_0 := s.Arg(v_1, 0)
+			if s.Type(v_1_0) == v4i16 && applySSUBWV4i32(s, v, v_1_0, v_0) {
+				return true
+			}
+		}
+	case opSmull:
+		if s.Covers(v_1) {
+			v_1_0 := s.Arg(v_1, 0)
+			if s.Type(v_1_0) == v4i16 && applySMLSLV4i32(s, v, v_1_0, s.Arg(v_1, 1), v_0) {
+				return true
+			}
+			v_1_1 := s.Arg(v_1, 1)
+			if s.Type(v_1_1) == v4i16 && applySMLSLV4i32(s, v, v_1_1, v_1_0, v_0) {
+				return true
+			}
+		}
+	case op.Zext:
+		if s.Covers(v_1) {
+			v_1_0 := s.Arg(v_1, 0)
+			if s.Type(v_1_0) == v4i16 && applyUSUBWV4i32(s, v, v_1_0, v_0) {
+				return true
+			}
+		}
+	case opUmull:
+		if s.Covers(v_1) {
+			v_1_0 := s.Arg(v_1, 0)
+			if s.Type(v_1_0) == v4i16 && applyUMLSLV4i32(s, v, v_1_0, s.Arg(v_1, 1), v_0) {
+				return true
+			}
+			v_1_1 := s.Arg(v_1, 1)
+			if s.Type(v_1_1) == v4i16 && applyUMLSLV4i32(s, v, v_1_1, v_1_0, v_0) {
+				return true
+			}
+		}
+	}
+	if applySUBV4i32(s, v, v_0, v_1) {
+		return true
+	}
+	return false
+}
+
+func chooseSubV2i64(s *match.Selector, v op.Value) bool {
+	v_0 := s.Arg(v, 0)
+	v_1 := s.Arg(v, 1)
+	switch s.Op(v_0) {
+	case op.Sext:
+		if s.Covers(v_0) {
+			v_0_0 := s.Arg(v_0, 0)
+			if s.Op(v_0_0) == op.Subvector && s.Type(v_0_0) == v2i32 && s.Covers(v_0_0) {
+				v_0_0_0 := s.Arg(v_0_0, 0)
+				if s.Type(v_0_0_0) == v4i32 {
+					v_0_0_1 := s.Arg(v_0_0, 1)
+					if s.Op(v_0_0_1) == op.Const && s.IsNumber(v_0_0_1, 2) && s.Op(v_1) == op.Sext && s.Covers(v_1) {
+						v_1_0 := s.Arg(v_1, 0)
+						if s.Op(v_1_0) == op.Subvector && s.Type(v_1_0) == v2i32 && s.Covers(v_1_0) {
+							v_1_0_0 := s.Arg(v_1_0, 0)
+							if s.Type(v_1_0_0) == v4i32 {
+								v_1_0_1 := s.Arg(v_1_0, 1)
+								if s.Op(v_1_0_1) == op.Const && s.IsNumber(v_1_0_1, 2) &&
+									applySSUBL2V2i64(s, v, v_0_0_0, v_1_0_0) {
+									return true
+								}
+							}
+						}
+					}
+				}
+			}
+		}
+	case op.Zext:
+		if s.Covers(v_0) {
+			v_0_0 := s.Arg(v_0, 0)
+			if s.Op(v_0_0) == op.Subvector && s.Type(v_0_0) == v2i32 && s.Covers(v_0_0) {
+				v_0_0_0 := s.Arg(v_0_0, 0)
+				if s.Type(v_0_0_0) == v4i32 {
+					v_0_0_1 := s.Arg(v_0_0, 1)
+					if s.Op(v_0_0_1) == op.Const && s.IsNumber(v_0_0_1, 2) && s.Op(v_1) == op.Zext && s.Covers(v_1) {
+						v_1_0 := s.Arg(v_1, 0)
+						if s.Op(v_1_0) == op.Subvector && s.Type(v_1_0) == v2i32 && s.Covers(v_1_0) {
+							v_1_0_0 := s.Arg(v_1_0, 0)
+							if s.Type(v_1_0_0) == v4i32 {
+								v_1_0_1 := s.Arg(v_1_0, 1)
+								if s.Op(v_1_0_1) == op.Const && s.IsNumber(v_1_0_1, 2) &&
+									applyUSUBL2V2i64(s, v, v_0_0_0, v_1_0_0) {
+									return true
+								}
+							}
+						}
+					}
+				}
+			}
+		}
+	}
+	switch s.Op(v_1) {
+	case opSmull:
+		if s.Covers(v_1) {
+			v_1_0 := s.Arg(v_1, 0)
+			if s.Op(v_1_0) == op.Subvector {
+				if s.Type(v_1_0) == v2i32 && s.Covers(v_1_0) {
+					v_1_0_0 := s.Arg(v_1_0, 0)
+					if s.Type(v_1_0_0) == v4i32 {
+						v_1_0_1 := s.Arg(v_1_0, 1)
+						if s.Op(v_1_0_1) == op.Const && s.IsNumber(v_1_0_1, 2) {
+							v_1_1 := s.Arg(v_1, 1)
+							if s.Op(v_1_1) == op.Subvector && s.Covers(v_1_1) {
+								v_1_1_0 := s.Arg(v_1_1, 0)
+								if s.Type(v_1_1_0) == v4i32 {
+									v_1_1_1 := s.Arg(v_1_1, 1)
+									if s.Op(v_1_1_1) == op.Const && s.IsNumber(v_1_1_1, 2) &&
+										applySMLSL2V2i64(s, v, v_1_0_0, v_1_1_0, v_0) {
+										return true
+									}
+								}
+							}
+						}
+					}
+				}
+				if s.Covers(v_1_0) {
+					v_1_0_0 := s.Arg(v_1_0, 0)
+					if s.Type(v_1_0_0) == v4i32 {
+						v_1_0_1 := s.Arg(v_1_0, 1)
+						if s.Op(v_1_0_1) == op.Const && s.IsNumber(v_1_0_1, 2) {
+							v_1_1 := s.Arg(v_1, 1)
+							if s.Op(v_1_1) == op.Subvector && s.Type(v_1_1) == v2i32 && s.Covers(v_1_1) {
+								v_1_1_0 := s.Arg(v_1_1, 0)
+								if s.Type(v_1_1_0) == v4i32 {
+									v_1_1_1 := s.Arg(v_1_1, 1)
+									if s.Op(v_1_1_1) == op.Const && s.IsNumber(v_1_1_1, 2) &&
+										applySMLSL2V2i64(s, v, v_1_1_0, v_1_0_0, v_0) {
+										return true
+									}
+								}
+							}
+						}
+					}
+				}
+			}
+		}
+	case opUmull:
+		if s.Covers(v_1) {
+			v_1_0 := s.Arg(v_1, 0)
+			if s.Op(v_1_0) == op.Subvector {
+				if s.Type(v_1_0) == v2i32 && s.Covers(v_1_0) {
+					v_1_0_0 := s.Arg(v_1_0, 0)
+					if s.Type(v_1_0_0) == v4i32 {
+						v_1_0_1 := s.Arg(v_1_0, 1)
+						if s.Op(v_1_0_1) == op.Const && s.IsNumber(v_1_0_1, 2) {
+							v_1_1 := s.Arg(v_1, 1)
+							if s.Op(v_1_1) == op.Subvector && s.Covers(v_1_1) {
+								v_1_1_0 := s.Arg(v_1_1, 0)
+								if s.Type(v_1_1_0) == v4i32 {
+									v_1_1_1 := s.Arg(v_1_1, 1)
+									if s.Op(v_1_1_1) == op.Const && s.IsNumber(v_1_1_1, 2) &&
+										applyUMLSL2V2i64(s, v, v_1_0_0, v_1_1_0, v_0) {
+										return true
+									}
+								}
+							}
+						}
+					}
+				}
+				if s.Covers(v_1_0) {
+					v_1_0_0 := s.Arg(v_1_0, 0)
+					if s.Type(v_1_0_0) == v4i32 {
+						v_1_0_1 := s.Arg(v_1_0, 1)
+						if s.Op(v_1_0_1) == op.Const && s.IsNumber(v_1_0_1, 2) {
+							v_1_1 := s.Arg(v_1, 1)
+							if s.Op(v_1_1) == op.Subvector && s.Type(v_1_1) == v2i32 && s.Covers(v_1_1) {
+								v_1_1_0 := s.Arg(v_1_1, 0)
+								if s.Type(v_1_1_0) == v4i32 {
+									v_1_1_1 := s.Arg(v_1_1, 1)
+									if s.Op(v_1_1_1) == op.Const && s.IsNumber(v_1_1_1, 2) &&
+										applyUMLSL2V2i64(s, v, v_1_1_0, v_1_0_0, v_0) {
+										return true
+									}
+								}
+							}
+						}
+					}
+				}
+			}
+		}
+	case op.Sext:
+		if s.Covers(v_1) {
+			v_1_0 := s.Arg(v_1, 0)
+			if s.Op(v_1_0) == op.Subvector && s.Type(v_1_0) == v2i32 && s.Covers(v_1_0) {
+				v_1_0_0 := s.Arg(v_1_0, 0)
+				if s.Type(v_1_0_0) == v4i32 {
+					v_1_0_1 := s.Arg(v_1_0, 1)
+					if s.Op(v_1_0_1) == op.Const && s.IsNumber(v_1_0_1, 2) && applySSUBW2V2i64(s, v, v_1_0_0, v_0) {
+						return true
+					}
+				}
+			}
+		}
+	case op.Zext:
+		if s.Covers(v_1) {
+			v_1_0 := s.Arg(v_1, 0)
+			if s.Op(v_1_0) == op.Subvector && s.Type(v_1_0) == v2i32 && s.Covers(v_1_0) {
+				v_1_0_0 := s.Arg(v_1_0, 0)
+				if s.Type(v_1_0_0) == v4i32 {
+					v_1_0_1 := s.Arg(v_1_0, 1)
+					if s.Op(v_1_0_1) == op.Const && s.IsNumber(v_1_0_1, 2) && applyUSUBW2V2i64(s, v, v_1_0_0, v_0) {
+						return true
+					}
+				}
+			}
+		}
+	}
+	switch s.Op(v_0) {
+	case op.Const:
+		if s.IsNumber(v_0, 0) && applyNEGV2i64(s, v, v_1) {
+			return true
+		}
+	case op.Sext:
+		if s.Covers(v_0) {
+			v_0_0 := s.Arg(v_0, 0)
+			if s.Type(v_0_0) == v2i32 && s.Op(v_1) == op.Sext && s.Covers(v_1) {
+				v_1_0 := s.Arg(v_1, 0)
+				if s.Type(v_1_0) == v2i32 && applySSUBLV2i64(s, v, v_0_0, v_1_0) {
+					return true
+				}
+			}
+		}
+	case op.Zext:
+		if s.Covers(v_0) {
+			v_0_0 := s.Arg(v_0, 0)
+			if s.Type(v_0_0) == v2i32 && s.Op(v_1) == op.Zext && s.Covers(v_1) {
+				v_1_0 := s.Arg(v_1, 0)
+				if s.Type(v_1_0) == v2i32 && applyUSUBLV2i64(s, v, v_0_0, v_1_0) {
+					return true
+				}
+			}
+		}
+	}
+	switch s.Op(v_1) {
+	case op.Sext:
+		if s.Covers(v_1) {
+			v_1_0 := s.Arg(v_1, 0)
+			if s.Type(v_1_0) == v2i32 && applySSUBWV2i64(s, v, v_1_0, v_0) {
+				return true
+			}
+		}
+	case opSmull:
+		if s.Covers(v_1) {
+			v_1_0 := s.Arg(v_1, 0)
+			if s.Type(v_1_0) == v2i32 && applySMLSLV2i64(s, v, v_1_0, s.Arg(v_1, 1), v_0) {
+				return true
+			}
+			v_1_1 := s.Arg(v_1, 1)
+			if s.Type(v_1_1) == v2i32 && applySMLSLV2i64(s, v, v_1_1, v_1_0, v_0) {
+				return true
+			}
+		}
+	case op.Zext:
+		if s.Covers(v_1) {
+			v_1_0 := s.Arg(v_1, 0)
+			if s.Type(v_1_0) == v2i32 && applyUSUBWV2i64(s, v, v_1_0, v_0) {
+				return true
+			}
+		}
+	case opUmull:
+		if s.Covers(v_1) {
+			v_1_0 := s.Arg(v_1, 0)
+			if s.Type(v_1_0) == v2i32 && applyUMLSLV2i64(s, v, v_1_0, s.Arg(v_1, 1), v_0) {
+				return true
+			}
+			v_1_1 := s.Arg(v_1, 1)
+			if s.Type(v_1_1) == v2i32 && applyUMLSLV2i64(s, v, v_1_1, v_1_0, v_0) {
+				return true
+			}
+		}
+	}
+	if applySUBV2i64(s, v, v_0, v_1) {
+		return true
 	}
 	return false
 }
@@ -323,6 +1070,66 @@ func chooseSubI64Shl(s *match.Selector, v op.Value) bool {
 	return false
 }
 
+func chooseSubV8i8(s *match.Selector, v op.Value) bool {
+	v_0 := s.Arg(v, 0)
+	v_1 := s.Arg(v, 1)
+	if s.Op(v_0) == op.Const && s.IsNumber(v_0, 0) && applyNEGV8i8(s, v, v_1) {
+		return true
+	}
+	if s.Op(v_1) == op.Mul && s.Covers(v_1) && applyMLSV8i8(s, v, s.Arg(v_1, 0), s.Arg(v_1, 1), v_0) {
+		return true
+	}
+	if applySUBV8i8(s, v, v_0, v_1) {
+		return true
+	}
+	return false
+}
+
+func chooseSubV16i8(s *match.Selector, v op.Value) bool {
+	v_0 := s.Arg(v, 0)
+	v_1 := s.Arg(v, 1)
+	if s.Op(v_0) == op.Const && s.IsNumber(v_0, 0) && applyNEGV16i8(s, v, v_1) {
+		return true
+	}
+	if s.Op(v_1) == op.Mul && s.Covers(v_1) && applyMLSV16i8(s, v, s.Arg(v_1, 0), s.Arg(v_1, 1), v_0) {
+		return true
+	}
+	if applySUBV16i8(s, v, v_0, v_1) {
+		return true
+	}
+	return false
+}
+
+func chooseSubV4i16(s *match.Selector, v op.Value) bool {
+	v_0 := s.Arg(v, 0)
+	v_1 := s.Arg(v, 1)
+	if s.Op(v_0) == op.Const && s.IsNumber(v_0, 0) && applyNEGV4i16(s, v, v_1) {
+		return true
+	}
+	if s.Op(v_1) == op.Mul && s.Covers(v_1) && applyMLSV4i16(s, v, s.Arg(v_1, 0), s.Arg(v_1, 1), v_0) {
+		return true
+	}
+	if applySUBV4i16(s, v, v_0, v_1) {
+		return true
+	}
+	return false
+}
+
+func chooseSubV2i32(s *match.Selector, v op.Value) bool {
+	v_0 := s.Arg(v, 0)
+	v_1 := s.Arg(v, 1)
+	if s.Op(v_0) == op.Const && s.IsNumber(v_0, 0) && applyNEGV2i32(s, v, v_1) {
+		return true
+	}
+	if s.Op(v_1) == op.Mul && s.Covers(v_1) && applyMLSV2i32(s, v, s.Arg(v_1, 0), s.Arg(v_1, 1), v_0) {
+		return true
+	}
+	if applySUBV2i32(s, v, v_0, v_1) {
+		return true
+	}
+	return false
+}
+
 func chooseAdd(s *match.Selector, v op.Value) bool {
 	switch s.Type(v) {
 	case i32:
@@ -331,6 +1138,34 @@ func chooseAdd(s *match.Selector, v op.Value) bool {
 		}
 	case i64:
 		if chooseAddI64(s, v) {
+			return true
+		}
+	case v8i16:
+		if chooseAddV8i16(s, v) {
+			return true
+		}
+	case v4i32:
+		if chooseAddV4i32(s, v) {
+			return true
+		}
+	case v2i64:
+		if chooseAddV2i64(s, v) {
+			return true
+		}
+	case v8i8:
+		if chooseAddV8i8(s, v) {
+			return true
+		}
+	case v16i8:
+		if chooseAddV16i8(s, v) {
+			return true
+		}
+	case v4i16:
+		if chooseAddV4i16(s, v) {
+			return true
+		}
+	case v2i32:
+		if chooseAddV2i32(s, v) {
 			return true
 		}
 	}
@@ -1084,55 +1919,1839 @@ func chooseAddI64(s *match.Selector, v op.Value) bool {
 	return false
 }
 
+func chooseAddV8i16(s *match.Selector, v op.Value) bool {
+	v_0 := s.Arg(v, 0)
+	v_1 := s.Arg(v, 1)
+	if s.Op(v_0) == op.Sext && s.Covers(v_0) {
+		v_0_0 := s.Arg(v_0, 0)
+		if s.Op(v_0_0) == op.Subvector && s.Type(v_0_0) == v8i8 && s.Covers(v_0_0) {
+			v_0_0_0 := s.Arg(v_0_0, 0)
+			if s.Type(v_0_0_0) == v16i8 {
+				v_0_0_1 := s.Arg(v_0_0, 1)
+				if s.Op(v_0_0_1) == op.Const && s.IsNumber(v_0_0_1, 8) && s.Op(v_1) == op.Sext && s.Covers(v_1) {
+					v_1_0 := s.Arg(v_1, 0)
+					if s.Op(v_1_0) == op.Subvector && s.Type(v_1_0) == v8i8 && s.Covers(v_1_0) {
+						v_1_0_0 := s.Arg(v_1_0, 0)
+						if s.Type(v_1_0_0) == v16i8 {
+							v_1_0_1 := s.Arg(v_1_0, 1)
+							if s.Op(v_1_0_1) == op.Const && s.IsNumber(v_1_0_1, 8) &&
+								applySADDL2V8i16(s, v, v_0_0_0, v_1_0_0) {
+								return true
+							}
+						}
+					}
+				}
+			}
+		}
+	}
+	if s.Op(v_1) == op.Zext && s.Covers(v_1) {
+		v_1_0 := s.Arg(v_1, 0)
+		if s.Op(v_1_0) == opSabd && s.Type(v_1_0) == v8i8 && s.Covers(v_1_0) {
+			v_1_0_0 := s.Arg(v_1_0, 0)
+			if s.Op(v_1_0_0) == op.Subvector && s.Covers(v_1_0_0) {
+				v_1_0_0_0 := s.Arg(v_1_0_0, 0)
+				if s.Type(v_1_0_0_0) == v16i8 {
+					v_1_0_0_1 := s.Arg(v_1_0_0, 1)
+					if s.Op(v_1_0_0_1) == op.Const && s.IsNumber(v_1_0_0_1, 8) {
+						v_1_0_1 := s.Arg(v_1_0, 1)
+						if s.Op(v_1_0_1) == op.Subvector && s.Covers(v_1_0_1) {
+							v_1_0_1_0 := s.Arg(v_1_0_1, 0)
+							if s.Type(v_1_0_1_0) == v16i8 {
+								v_1_0_1_1 := s.Arg(v_1_0_1, 1)
+								if s.Op(v_1_0_1_1) == op.Const && s.IsNumber(v_1_0_1_1, 8) &&
+									applySABAL2V8i16(s, v, v_1_0_0_0, v_1_0_1_0, v_0) {
+									return true
+								}
+							}
+						}
+					}
+				}
+			}
+		}
+	}
+	if s.Op(v_0) == op.Zext && s.Covers(v_0) {
+		v_0_0 := s.Arg(v_0, 0)
+		switch s.Op(v_0_0) {
+		case opSabd:
+			if s.Type(v_0_0) == v8i8 && s.Covers(v_0_0) {
+				v_0_0_0 := s.Arg(v_0_0, 0)
+				if s.Op(v_0_0_0) == op.Subvector && s.Covers(v_0_0_0) {
+					v_0_0_0_0 := s.Arg(v_0_0_0, 0)
+					if s.Type(v_0_0_0_0) == v16i8 {
+						v_0_0_0_1 := s.Arg(v_0_0_0, 1)
+						if s.Op(v_0_0_0_1) == op.Const && s.IsNumber(v_0_0_0_1, 8) {
+							v_0_0_1 := s.Arg(v_0_0, 1)
+							if s.Op(v_0_0_1) == op.Subvector && s.Covers(v_0_0_1) {
+								v_0_0_1_0 := s.Arg(v_0_0_1, 0)
+								if s.Type(v_0_0_1_0) == v16i8 {
+									v_0_0_1_1 := s.Arg(v_0_0_1, 1)
+									if s.Op(v_0_0_1_1) == op.Const && s.IsNumber(v_0_0_1_1, 8) &&
+										applySABAL2V8i16(s, v, v_0_0_0_0, v_0_0_1_0, v_1) {
+										return true
+									}
+								}
+							}
+						}
+					}
+				}
+			}
+		case op.Subvector:
+			if s.Type(v_0_0) == v8i8 && s.Covers(v_0_0) {
+				v_0_0_0 := s.Arg(v_0_0, 0)
+				if s.Type(v_0_0_0) == v16i8 {
+					v_0_0_1 := s.Arg(v_0_0, 1)
+					if s.Op(v_0_0_1) == op.Const && s.IsNumber(v_0_0_1, 8) && s.Op(v_1) == op.Zext && s.Covers(v_1) {
+						v_1_0 := s.Arg(v_1, 0)
+						if s.Op(v_1_0) == op.Subvector && s.Type(v_1_0) == v8i8 && s.Covers(v_1_0) {
+							v_1_0_0 := s.Arg(v_1_0, 0)
+							if s.Type(v_1_0_0) == v16i8 {
+								v_1_0_1 := s.Arg(v_1_0, 1)
+								if s.Op(v_1_0_1) == op.Const && s.IsNumber(v_1_0_1, 8) &&
+									applyUADDL2V8i16(s, v, v_0_0_0, v_1_0_0) {
+									return true
+								}
+							}
+						}
+					}
+				}
+			}
+		}
+	}
+	if s.Op(v_1) == op.Zext && s.Covers(v_1) {
+		v_1_0 := s.Arg(v_1, 0)
+		if s.Op(v_1_0) == opUabd && s.Type(v_1_0) == v8i8 && s.Covers(v_1_0) {
+			v_1_0_0 := s.Arg(v_1_0, 0)
+			if s.Op(v_1_0_0) == op.Subvector && s.Covers(v_1_0_0) {
+				v_1_0_0_0 := s.Arg(v_1_0_0, 0)
+				if s.Type(v_1_0_0_0) == v16i8 {
+					v_1_0_0_1 := s.Arg(v_1_0_0, 1)
+					if s.Op(v_1_0_0_1) == op.Const && s.IsNumber(v_1_0_0_1, 8) {
+						v_1_0_1 := s.Arg(v_1_0, 1)
+						if s.Op(v_1_0_1) == op.Subvector && s.Covers(v_1_0_1) {
+							v_1_0_1_0 := s.Arg(v_1_0_1, 0)
+							if s.Type(v_1_0_1_0) == v16i8 {
+								v_1_0_1_1 := s.Arg(v_1_0_1, 1)
+								if s.Op(v_1_0_1_1) == op.Const && s.IsNumber(v_1_0_1_1, 8) &&
+									applyUABAL2V8i16(s, v, v_1_0_0_0, v_1_0_1_0, v_0) {
+									return true
+								}
+							}
+						}
+					}
+				}
+			}
+		}
+	}
+	if s.Op(v_0) == op.Zext && s.Covers(v_0) {
+		v_0_0 := s.Arg(v_0, 0)
+		if s.Op(v_0_0) == opUabd && s.Type(v_0_0) == v8i8 && s.Covers(v_0_0) {
+			v_0_0_0 := s.Arg(v_0_0, 0)
+			if s.Op(v_0_0_0) == op.Subvector && s.Covers(v_0_0_0) {
+				v_0_0_0_0 := s.Arg(v_0_0_0, 0)
+				if s.Type(v_0_0_0_0) == v16i8 {
+					v_0_0_0_1 := s.Arg(v_0_0_0, 1)
+					if s.Op(v_0_0_0_1) == op.Const && s.IsNumber(v_0_0_0_1, 8) {
+						v_0_0_1 := s.Arg(v_0_0, 1)
+						if s.Op(v_0_0_1) == op.Subvector && s.Covers(v_0_0_1) {
+							v_0_0_1_0 := s.Arg(v_0_0_1, 0)
+							if s.Type(v_0_0_1_0) == v16i8 {
+								v_0_0_1_1 := s.Arg(v_0_0_1, 1)
+								if s.Op(v_0_0_1_1) == op.Const && s.IsNumber(v_0_0_1_1, 8) &&
+									applyUABAL2V8i16(s, v, v_0_0_0_0, v_0_0_1_0, v_1) {
+									return true
+								}
+							}
+						}
+					}
+				}
+			}
+		}
+	}
+	if s.Op(v_1) == opSmull && s.Covers(v_1) {
+		v_1_0 := s.Arg(v_1, 0)
+		if s.Op(v_1_0) == op.Subvector && s.Type(v_1_0) == v8i8 && s.Covers(v_1_0) {
+			v_1_0_0 := s.Arg(v_1_0, 0)
+			if s.Type(v_1_0_0) == v16i8 {
+				v_1_0_1 := s.Arg(v_1_0, 1)
+				if s.Op(v_1_0_1) == op.Const && s.IsNumber(v_1_0_1, 8) {
+					v_1_1 := s.Arg(v_1, 1)
+					if s.Op(v_1_1) == op.Subvector && s.Covers(v_1_1) {
+						v_1_1_0 := s.Arg(v_1_1, 0)
+						if s.Type(v_1_1_0) == v16i8 {
+							v_1_1_1 := s.Arg(v_1_1, 1)
+							if s.Op(v_1_1_1) == op.Const && s.IsNumber(v_1_1_1, 8) &&
+								applySMLAL2V8i16(s, v, v_1_0_0, v_1_1_0, v_0) {
+								return true
+							}
+						}
+					}
+				}
+			}
+		}
+	}
+	if s.Op(v_0) == opSmull && s.Covers(v_0) {
+		v_0_0 := s.Arg(v_0, 0)
+		if s.Op(v_0_0) == op.Subvector && s.Type(v_0_0) == v8i8 && s.Covers(v_0_0) {
+			v_0_0_0 := s.Arg(v_0_0, 0)
+			if s.Type(v_0_0_0) == v16i8 {
+				v_0_0_1 := s.Arg(v_0_0, 1)
+				if s.Op(v_0_0_1) == op.Const && s.IsNumber(v_0_0_1, 8) {
+					v_0_1 := s.Arg(v_0, 1)
+					if s.Op(v_0_1) == op.Subvector && s.Covers(v_0_1) {
+						v_0_1_0 := s.Arg(v_0_1, 0)
+						if s.Type(v_0_1_0) == v16i8 {
+							v_0_1_1 := s.Arg(v_0_1, 1)
+							if s.Op(v_0_1_1) == op.Const && s.IsNumber(v_0_1_1, 8) &&
+								applySMLAL2V8i16(s, v, v_0_0_0, v_0_1_0, v_1) {
+								return true
+							}
+						}
+					}
+				}
+			}
+		}
+	}
+	if s.Op(v_1) == opSmull && s.Covers(v_1) {
+		v_1_0 := s.Arg(v_1, 0)
+		if s.Op(v_1_0) == op.Subvector && s.Covers(v_1_0) {
+			v_1_0_0 := s.Arg(v_1_0, 0)
+			if s.Type(v_1_0_0) == v16i8 {
+				v_1_0_1 := s.Arg(v_1_0, 1)
+				if s.Op(v_1_0_1) == op.Const && s.IsNumber(v_1_0_1, 8) {
+					v_1_1 := s.Arg(v_1, 1)
+					if s.Op(v_1_1) == op.Subvector && s.Type(v_1_1) == v8i8 && s.Covers(v_1_1) {
+						v_1_1_0 := s.Arg(v_1_1, 0)
+						if s.Type(v_1_1_0) == v16i8 {
+							v_1_1_1 := s.Arg(v_1_1, 1)
+							if s.Op(v_1_1_1) == op.Const && s.IsNumber(v_1_1_1, 8) &&
+								applySMLAL2V8i16(s, v, v_1_1_0, v_1_0_0, v_0) {
+								return true
+							}
+						}
+					}
+				}
+			}
+		}
+	}
+	if s.Op(v_0) == opSmull && s.Covers(v_0) {
+		v_0_0 := s.Arg(v_0, 0)
+		if s.Op(v_0_0) == op.Subvector && s.Covers(v_0_0) {
+			v_0_0_0 := s.Arg(v_0_0, 0)
+			if s.Type(v_0_0_0) == v16i8 {
+				v_0_0_1 := s.Arg(v_0_0, 1)
+				if s.Op(v_0_0_1) == op.Const && s.IsNumber(v_0_0_1, 8) {
+					v_0_1 := s.Arg(v_0, 1)
+					if s.Op(v_0_1) == op.Subvector && s.Type(v_0_1) == v8i8 && s.Covers(v_0_1) {
+						v_0_1_0 := s.Arg(v_0_1, 0)
+						if s.Type(v_0_1_0) == v16i8 {
+							v_0_1_1 := s.Arg(v_0_1, 1)
+							if s.Op(v_0_1_1) == op.Const && s.IsNumber(v_0_1_1, 8) &&
+								applySMLAL2V8i16(s, v, v_0_1_0, v_0_0_0, v_1) {
+								return true
+							}
+						}
+					}
+				}
+			}
+		}
+	}
+	if s.Op(v_1) == opUmull && s.Covers(v_1) {
+		v_1_0 := s.Arg(v_1, 0)
+		if s.Op(v_1_0) == op.Subvector && s.Type(v_1_0) == v8i8 && s.Covers(v_1_0) {
+			v_1_0_0 := s.Arg(v_1_0, 0)
+			if s.Type(v_1_0_0) == v16i8 {
+				v_1_0_1 := s.Arg(v_1_0, 1)
+				if s.Op(v_1_0_1) == op.Const && s.IsNumber(v_1_0_1, 8) {
+					v_1_1 := s.Arg(v_1, 1)
+					if s.Op(v_1_1) == op.Subvector && s.Covers(v_1_1) {
+						v_1_1_0 := s.Arg(v_1_1, 0)
+						if s.Type(v_1_1_0) == v16i8 {
+							v_1_1_1 := s.Arg(v_1_1, 1)
+							if s.Op(v_1_1_1) == op.Const && s.IsNumber(v_1_1_1, 8) &&
+								applyUMLAL2V8i16(s, v, v_1_0_0, v_1_1_0, v_0) {
+								return true
+							}
+						}
+					}
+				}
+			}
+		}
+	}
+	if s.Op(v_0) == opUmull && s.Covers(v_0) {
+		v_0_0 := s.Arg(v_0, 0)
+		if s.Op(v_0_0) == op.Subvector && s.Type(v_0_0) == v8i8 && s.Covers(v_0_0) {
+			v_0_0_0 := s.Arg(v_0_0, 0)
+			if s.Type(v_0_0_0) == v16i8 {
+				v_0_0_1 := s.Arg(v_0_0, 1)
+				if s.Op(v_0_0_1) == op.Const && s.IsNumber(v_0_0_1, 8) {
+					v_0_1 := s.Arg(v_0, 1)
+					if s.Op(v_0_1) == op.Subvector && s.Covers(v_0_1) {
+						v_0_1_0 := s.Arg(v_0_1, 0)
+						if s.Type(v_0_1_0) == v16i8 {
+							v_0_1_1 := s.Arg(v_0_1, 1)
+							if s.Op(v_0_1_1) == op.Const && s.IsNumber(v_0_1_1, 8) &&
+								applyUMLAL2V8i16(s, v, v_0_0_0, v_0_1_0, v_1) {
+								return true
+							}
+						}
+					}
+				}
+			}
+		}
+	}
+	if s.Op(v_1) == opUmull && s.Covers(v_1) {
+		v_1_0 := s.Arg(v_1, 0)
+		if s.Op(v_1_0) == op.Subvector && s.Covers(v_1_0) {
+			v_1_0_0 := s.Arg(v_1_0, 0)
+			if s.Type(v_1_0_0) == v16i8 {
+				v_1_0_1 := s.Arg(v_1_0, 1)
+				if s.Op(v_1_0_1) == op.Const && s.IsNumber(v_1_0_1, 8) {
+					v_1_1 := s.Arg(v_1, 1)
+					if s.Op(v_1_1) == op.Subvector && s.Type(v_1_1) == v8i8 && s.Covers(v_1_1) {
+						v_1_1_0 := s.Arg(v_1_1, 0)
+						if s.Type(v_1_1_0) == v16i8 {
+							v_1_1_1 := s.Arg(v_1_1, 1)
+							if s.Op(v_1_1_1) == op.Const && s.IsNumber(v_1_1_1, 8) &&
+								applyUMLAL2V8i16(s, v, v_1_1_0, v_1_0_0, v_0) {
+								return true
+							}
+						}
+					}
+				}
+			}
+		}
+	}
+	if s.Op(v_0) == opUmull && s.Covers(v_0) {
+		v_0_0 := s.Arg(v_0, 0)
+		if s.Op(v_0_0) == op.Subvector && s.Covers(v_0_0) {
+			v_0_0_0 := s.Arg(v_0_0, 0)
+			if s.Type(v_0_0_0) == v16i8 {
+				v_0_0_1 := s.Arg(v_0_0, 1)
+				if s.Op(v_0_0_1) == op.Const && s.IsNumber(v_0_0_1, 8) {
+					v_0_1 := s.Arg(v_0, 1)
+					if s.Op(v_0_1) == op.Subvector && s.Type(v_0_1) == v8i8 && s.Covers(v_0_1) {
+						v_0_1_0 := s.Arg(v_0_1, 0)
+						if s.Type(v_0_1_0) == v16i8 {
+							v_0_1_1 := s.Arg(v_0_1, 1)
+							if s.Op(v_0_1_1) == op.Const && s.IsNumber(v_0_1_1, 8) &&
+								applyUMLAL2V8i16(s, v, v_0_1_0, v_0_0_0, v_1) {
+								return true
+							}
+						}
+					}
+				}
+			}
+		}
+	}
+	if s.Op(v_1) == op.Sext && s.Covers(v_1) {
+		v_1_0 := s.Arg(v_1, 0)
+		if s.Op(v_1_0) == op.Subvector && s.Type(v_1_0) == v8i8 && s.Covers(v_1_0) {
+			v_1_0_0 := s.Arg(v_1_0, 0)
+			if s.Type(v_1_0_0) == v16i8 {
+				v_1_0_1 := s.Arg(v_1_0, 1)
+				if s.Op(v_1_0_1) == op.Const && s.IsNumber(v_1_0_1, 8) && applySADDW2V8i16(s, v, v_1_0_0, v_0) {
+					return true
+				}
+			}
+		}
+	}
+	if s.Op(v_0) == op.Sext && s.Covers(v_0) {
+		v_0_0 := s.Arg(v_0, 0)
+		if s.Op(v_0_0) == op.Subvector && s.Type(v_0_0) == v8i8 && s.Covers(v_0_0) {
+			v_0_0_0 := s.Arg(v_0_0, 0)
+			if s.Type(v_0_0_0) == v16i8 {
+				v_0_0_1 := s.Arg(v_0_0, 1)
+				if s.Op(v_0_0_1) == op.Const && s.IsNumber(v_0_0_1, 8) && applySADDW2V8i16(s, v, v_0_0_0, v_1) {
+					return true
+				}
+			}
+		}
+	}
+	if s.Op(v_1) == op.Zext && s.Covers(v_1) {
+		v_1_0 := s.Arg(v_1, 0)
+		if s.Op(v_1_0) == op.Subvector && s.Type(v_1_0) == v8i8 && s.Covers(v_1_0) {
+			v_1_0_0 := s.Arg(v_1_0, 0)
+			if s.Type(v_1_0_0) == v16i8 {
+				v_1_0_1 := s.Arg(v_1_0, 1)
+				if s.Op(v_1_0_1) == op.Const && s.IsNumber(v_1_0_1, 8) && applyUADDW2V8i16(s, v, v_1_0_0, v_0) {
+					return true
+				}
+			}
+		}
+	}
+	if s.Op(v_0) == op.Zext && s.Covers(v_0) {
+		v_0_0 := s.Arg(v_0, 0)
+		if s.Op(v_0_0) == op.Subvector && s.Type(v_0_0) == v8i8 && s.Covers(v_0_0) {
+			v_0_0_0 := s.Arg(v_0_0, 0)
+			if s.Type(v_0_0_0) == v16i8 {
+				v_0_0_1 := s.Arg(v_0_0, 1)
+				if s.Op(v_0_0_1) == op.Const && s.IsNumber(v_0_0_1, 8) && applyUADDW2V8i16(s, v, v_0_0_0, v_1) {
+					return true
+				}
+			}
+		}
+	}
+	if s.Op(v_1) == op.Ashr && s.Covers(v_1) {
+		v_1_1 := s.Arg(v_1, 1)
+		if s.Op(v_1_1) == op.Const && s.InUnsignedRange(v_1_1, 1, 15) &&
+			applySSRAV8i16(s, v, v_0, s.Arg(v_1, 0), v_1_1) {
+			return true
+		}
+	}
+	if s.Op(v_0) == op.Ashr && s.Covers(v_0) {
+		v_0_1 := s.Arg(v_0, 1)
+		if s.Op(v_0_1) == op.Const && s.InUnsignedRange(v_0_1, 1, 15) &&
+			applySSRAV8i16(s, v, v_1, s.Arg(v_0, 0), v_0_1) {
+			return true
+		}
+	}
+	if s.Op(v_1) == op.Lshr && s.Covers(v_1) {
+		v_1_1 := s.Arg(v_1, 1)
+		if s.Op(v_1_1) == op.Const && s.InUnsignedRange(v_1_1, 1, 15) &&
+			applyUSRAV8i16(s, v, v_0, s.Arg(v_1, 0), v_1_1) {
+			return true
+		}
+	}
+	switch s.Op(v_0) {
+	case op.Lshr:
+		if s.Covers(v_0) {
+			v_0_1 := s.Arg(v_0, 1)
+			if s.Op(v_0_1) == op.Const && s.InUnsignedRange(v_0_1, 1, 15) &&
+				applyUSRAV8i16(s, v, v_1, s.Arg(v_0, 0), v_0_1) {
+				return true
+			}
+		}
+	case op.Sext:
+		if s.Covers(v_0) {
+			v_0_0 := s.Arg(v_0, 0)
+			if s.Type(v_0_0) == v8i8 && s.Op(v_1) == op.Sext && s.Covers(v_1) {
+				v_1_0 := s.Arg(v_1, 0)
+				if s.Type(v_1_0) == v8i8 && applySADDLV8i16(s, v, v_0_0, v_1_0) {
+					return true
+				}
+			}
+		}
+	}
+	if s.Op(v_1) == op.Zext && s.Covers(v_1) {
+		v_1_0 := s.Arg(v_1, 0)
+		if s.Op(v_1_0) == opSabd && s.Type(v_1_0) == v8i8 && s.Covers(v_1_0) &&
+			applySABALV8i16(s, v, s.Arg(v_1_0, 0), s.Arg(v_1_0, 1), v_0) {
+			return true
+		}
+	}
+	if s.Op(v_0) == op.Zext && s.Covers(v_0) {
+		v_0_0 := s.Arg(v_0, 0)
+		if s.Op(v_0_0) == opSabd && s.Type(v_0_0) == v8i8 && s.Covers(v_0_0) &&
+			applySABALV8i16(s, v, s.Arg(v_0_0, 0), s.Arg(v_0_0, 1), v_1) {
+			return true
+		}
+		if s.Type(v_0_0) == v8i8 && s.Op(v_1) == op.Zext && s.Covers(v_1) {
+			v_1_0 := s.Arg(v_1, 0)
+			if s.Type(v_1_0) == v8i8 && applyUADDLV8i16(s, v, v_0_0, v_1_0) {
+				return true
+			}
+		}
+	}
+	if s.Op(v_1) == op.Zext && s.Covers(v_1) {
+		v_1_0 := s.Arg(v_1, 0)
+		if s.Op(v_1_0) == opUabd && s.Type(v_1_0) == v8i8 && s.Covers(v_1_0) &&
+			applyUABALV8i16(s, v, s.Arg(v_1_0, 0), s.Arg(v_1_0, 1), v_0) {
+			return true
+		}
+	}
+	if s.Op(v_0) == op.Zext && s.Covers(v_0) {
+		v_0_0 := s.Arg(v_0, 0)
+		if s.Op(v_0_0) == opUabd && s.Type(v_0_0) == v8i8 && s.Covers(v_0_0) &&
+			applyUABALV8i16(s, v, s.Arg(v_0_0, 0), s.Arg(v_0_0, 1), v_1) {
+			return true
+		}
+	}
+	if s.Op(v_1) == op.Mul && s.Covers(v_1) && applyMLAV8i16(s, v, s.Arg(v_1, 0), s.Arg(v_1, 1), v_0) {
+		return true
+	}
+	if s.Op(v_0) == op.Mul && s.Covers(v_0) && applyMLAV8i16(s, v, s.Arg(v_0, 0), s.Arg(v_0, 1), v_1) {
+		return true
+	}
+	if s.Op(v_1) == opSabd && s.Covers(v_1) && applySABAV8i16(s, v, s.Arg(v_1, 0), s.Arg(v_1, 1), v_0) {
+		return true
+	}
+	if s.Op(v_0) == opSabd && s.Covers(v_0) && applySABAV8i16(s, v, s.Arg(v_0, 0), s.Arg(v_0, 1), v_1) {
+		return true
+	}
+	if s.Op(v_1) == opUabd && s.Covers(v_1) && applyUABAV8i16(s, v, s.Arg(v_1, 0), s.Arg(v_1, 1), v_0) {
+		return true
+	}
+	if s.Op(v_0) == opUabd && s.Covers(v_0) && applyUABAV8i16(s, v, s.Arg(v_0, 0), s.Arg(v_0, 1), v_1) {
+		return true
+	}
+	if s.Op(v_1) == op.Sext && s.Covers(v_1) {
+		v_1_0 := s.Arg(v_1, 0)
+		if s.Type(v_1_0) == v8i8 && applySADDWV8i16(s, v, v_1_0, v_0) {
+			return true
+		}
+	}
+	if s.Op(v_0) == op.Sext && s.Covers(v_0) {
+		v_0_0 := s.Arg(v_0, 0)
+		if s.Type(v_0_0) == v8i8 && applySADDWV8i16(s, v, v_0_0, v_1) {
+			return true
+		}
+	}
+	if s.Op(v_1) == opSmull && s.Covers(v_1) {
+		v_1_0 := s.Arg(v_1, 0)
+		if s.Type(v_1_0) == v8i8 && applySMLALV8i16(s, v, v_1_0, s.Arg(v_1, 1), v_0) {
+			return true
+		}
+	}
+	if s.Op(v_0) == opSmull && s.Covers(v_0) {
+		v_0_0 := s.Arg(v_0, 0)
+		if s.Type(v_0_0) == v8i8 && applySMLALV8i16(s, v, v_0_0, s.Arg(v_0, 1), v_1) {
+			return true
+		}
+	}
+	if s.Op(v_1) == opSmull && s.Covers(v_1) {
+		v_1_1 := s.Arg(v_1, 1)
+		if s.Type(v_1_1) == v8i8 && applySMLALV8i16(s, v, v_1_1, s.Arg(v_1, 0), v_0) {
+			return true
+		}
+	}
+	if s.Op(v_0) == opSmull && s.Covers(v_0) {
+		v_0_1 := s.Arg(v_0, 1)
+		if s.Type(v_0_1) == v8i8 && applySMLALV8i16(s, v, v_0_1, s.Arg(v_0, 0), v_1) {
+			return true
+		}
+	}
+	if s.Op(v_1) == op.Zext && s.Covers(v_1) {
+		v_1_0 := s.Arg(v_1, 0)
+		if s.Type(v_1_0) == v8i8 && applyUADDWV8i16(s, v, v_1_0, v_0) {
+			return true
+		}
+	}
+	if s.Op(v_0) == op.Zext && s.Covers(v_0) {
+		v_0_0 := s.Arg(v_0, 0)
+		if s.Type(v_0_0) == v8i8 && applyUADDWV8i16(s, v, v_0_0, v_1) {
+			return true
+		}
+	}
+	if s.Op(v_1) == opUmull && s.Covers(v_1) {
+		v_1_0 := s.Arg(v_1, 0)
+		if s.Type(v_1_0) == v8i8 && applyUMLALV8i16(s, v, v_1_0, s.Arg(v_1, 1), v_0) {
+			return true
+		}
+	}
+	if s.Op(v_0) == opUmull && s.Covers(v_0) {
+		v_0_0 := s.Arg(v_0, 0)
+		if s.Type(v_0_0) == v8i8 && applyUMLALV8i16(s, v, v_0_0, s.Arg(v_0, 1), v_1) {
+			return true
+		}
+	}
+	if s.Op(v_1) == opUmull && s.Covers(v_1) {
+		v_1_1 := s.Arg(v_1, 1)
+		if s.Type(v_1_1) == v8i8 && applyUMLALV8i16(s, v, v_1_1, s.Arg(v_1, 0), v_0) {
+			return true
+		}
+	}
+	if s.Op(v_0) == opUmull && s.Covers(v_0) {
+		v_0_1 := s.Arg(v_0, 1)
+		if s.Type(v_0_1) == v8i8 && applyUMLALV8i16(s, v, v_0_1, s.Arg(v_0, 0), v_1) {
+			return true
+		}
+	}
+	if applyADDV8i16(s, v, v_0, v_1) {
+		return true
+	}
+	return false
+}
+
+func chooseAddV4i32(s *match.Selector, v op.Value) bool {
+	v_0 := s.Arg(v, 0)
+	v_1 := s.Arg(v, 1)
+	if s.Op(v_0) == op.Sext && s.Covers(v_0) {
+		v_0_0 := s.Arg(v_0, 0)
+		if s.Op(v_0_0) == op.Subvector && s.Type(v_0_0) == v4i16 && s.Covers(v_0_0) {
+			v_0_0_0 := s.Arg(v_0_0, 0)
+			if s.Type(v_0_0_0) == v8i16 {
+				v_0_0_1 := s.Arg(v_0_0, 1)
+				if s.Op(v_0_0_1) == op.Const && s.IsNumber(v_0_0_1, 4) && s.Op(v_1) == op.Sext && s.Covers(v_1) {
+					v_1_0 := s.Arg(v_1, 0)
+					if s.Op(v_1_0) == op.Subvector && s.Type(v_1_0) == v4i16 && s.Covers(v_1_0) {
+						v_1_0_0 := s.Arg(v_1_0, 0)
+						if s.Type(v_1_0_0) == v8i16 {
+							v_1_0_1 := s.Arg(v_1_0, 1)
+							if s.Op(v_1_0_1) == op.Const && s.IsNumber(v_1_0_1, 4) &&
+								applySADDL2V4i32(s, v, v_0_0_0, v_1_0_0) {
+								return true
+							}
+						}
+					}
+				}
+			}
+		}
+	}
+	if s.Op(v_1) == op.Zext && s.Covers(v_1) {
+		v_1_0 := s.Arg(v_1, 0)
+		if s.Op(v_1_0) == opSabd && s.Type(v_1_0) == v4i16 && s.Covers(v_1_0) {
+			v_1_0_0 := s.Arg(v_1_0, 0)
+			if s.Op(v_1_0_0) == op.Subvector && s.Covers(v_1_0_0) {
+				v_1_0_0_0 := s.Arg(v_1_0_0, 0)
+				if s.Type(v_1_0_0_0) == v8i16 {
+					v_1_0_0_1 := s.Arg(v_1_0_0, 1)
+					if s.Op(v_1_0_0_1) == op.Const && s.IsNumber(v_1_0_0_1, 4) {
+						v_1_0_1 := s.Arg(v_1_0, 1)
+						if s.Op(v_1_0_1) == op.Subvector && s.Covers(v_1_0_1) {
+							v_1_0_1_0 := s.Arg(v_1_0_1, 0)
+							if s.Type(v_1_0_1_0) == v8i16 {
+								v_1_0_1_1 := s.Arg(v_1_0_1, 1)
+								if s.Op(v_1_0_1_1) == op.Const && s.IsNumber(v_1_0_1_1, 4) &&
+									applySABAL2V4i32(s, v, v_1_0_0_0, v_1_0_1_0, v_0) {
+									return true
+								}
+							}
+						}
+					}
+				}
+			}
+		}
+	}
+	if s.Op(v_0) == op.Zext && s.Covers(v_0) {
+		v_0_0 := s.Arg(v_0, 0)
+		switch s.Op(v_0_0) {
+		case opSabd:
+			if s.Type(v_0_0) == v4i16 && s.Covers(v_0_0) {
+				v_0_0_0 := s.Arg(v_0_0, 0)
+				if s.Op(v_0_0_0) == op.Subvector && s.Covers(v_0_0_0) {
+					v_0_0_0_0 := s.Arg(v_0_0_0, 0)
+					if s.Type(v_0_0_0_0) == v8i16 {
+						v_0_0_0_1 := s.Arg(v_0_0_0, 1)
+						if s.Op(v_0_0_0_1) == op.Const && s.IsNumber(v_0_0_0_1, 4) {
+							v_0_0_1 := s.Arg(v_0_0, 1)
+							if s.Op(v_0_0_1) == op.Subvector && s.Covers(v_0_0_1) {
+								v_0_0_1_0 := s.Arg(v_0_0_1, 0)
+								if s.Type(v_0_0_1_0) == v8i16 {
+									v_0_0_1_1 := s.Arg(v_0_0_1, 1)
+									if s.Op(v_0_0_1_1) == op.Const && s.IsNumber(v_0_0_1_1, 4) &&
+										applySABAL2V4i32(s, v, v_0_0_0_0, v_0_0_1_0, v_1) {
+										return true
+									}
+								}
+							}
+						}
+					}
+				}
+			}
+		case op.Subvector:
+			if s.Type(v_0_0) == v4i16 && s.Covers(v_0_0) {
+				v_0_0_0 := s.Arg(v_0_0, 0)
+				if s.Type(v_0_0_0) == v8i16 {
+					v_0_0_1 := s.Arg(v_0_0, 1)
+					if s.Op(v_0_0_1) == op.Const && s.IsNumber(v_0_0_1, 4) && s.Op(v_1) == op.Zext && s.Covers(v_1) {
+						v_1_0 := s.Arg(v_1, 0)
+						if s.Op(v_1_0) == op.Subvector && s.Type(v_1_0) == v4i16 && s.Covers(v_1_0) {
+							v_1_0_0 := s.Arg(v_1_0, 0)
+							if s.Type(v_1_0_0) == v8i16 {
+								v_1_0_1 := s.Arg(v_1_0, 1)
+								if s.Op(v_1_0_1) == op.Const && s.IsNumber(v_1_0_1, 4) &&
+									applyUADDL2V4i32(s, v, v_0_0_0, v_1_0_0) {
+									return true
+								}
+							}
+						}
+					}
+				}
+			}
+		}
+	}
+	if s.Op(v_1) == op.Zext && s.Covers(v_1) {
+		v_1_0 := s.Arg(v_1, 0)
+		if s.Op(v_1_0) == opUabd && s.Type(v_1_0) == v4i16 && s.Covers(v_1_0) {
+			v_1_0_0 := s.Arg(v_1_0, 0)
+			if s.Op(v_1_0_0) == op.Subvector && s.Covers(v_1_0_0) {
+				v_1_0_0_0 := s.Arg(v_1_0_0, 0)
+				if s.Type(v_1_0_0_0) == v8i16 {
+					v_1_0_0_1 := s.Arg(v_1_0_0, 1)
+					if s.Op(v_1_0_0_1) == op.Const && s.IsNumber(v_1_0_0_1, 4) {
+						v_1_0_1 := s.Arg(v_1_0, 1)
+						if s.Op(v_1_0_1) == op.Subvector && s.Covers(v_1_0_1) {
+							v_1_0_1_0 := s.Arg(v_1_0_1, 0)
+							if s.Type(v_1_0_1_0) == v8i16 {
+								v_1_0_1_1 := s.Arg(v_1_0_1, 1)
+								if s.Op(v_1_0_1_1) == op.Const && s.IsNumber(v_1_0_1_1, 4) &&
+									applyUABAL2V4i32(s, v, v_1_0_0_0, v_1_0_1_0, v_0) {
+									return true
+								}
+							}
+						}
+					}
+				}
+			}
+		}
+	}
+	if s.Op(v_0) == op.Zext && s.Covers(v_0) {
+		v_0_0 := s.Arg(v_0, 0)
+		if s.Op(v_0_0) == opUabd && s.Type(v_0_0) == v4i16 && s.Covers(v_0_0) {
+			v_0_0_0 := s.Arg(v_0_0, 0)
+			if s.Op(v_0_0_0) == op.Subvector && s.Covers(v_0_0_0) {
+				v_0_0_0_0 := s.Arg(v_0_0_0, 0)
+				if s.Type(v_0_0_0_0) == v8i16 {
+					v_0_0_0_1 := s.Arg(v_0_0_0, 1)
+					if s.Op(v_0_0_0_1) == op.Const && s.IsNumber(v_0_0_0_1, 4) {
+						v_0_0_1 := s.Arg(v_0_0, 1)
+						if s.Op(v_0_0_1) == op.Subvector && s.Covers(v_0_0_1) {
+							v_0_0_1_0 := s.Arg(v_0_0_1, 0)
+							if s.Type(v_0_0_1_0) == v8i16 {
+								v_0_0_1_1 := s.Arg(v_0_0_1, 1)
+								if s.Op(v_0_0_1_1) == op.Const && s.IsNumber(v_0_0_1_1, 4) &&
+									applyUABAL2V4i32(s, v, v_0_0_0_0, v_0_0_1_0, v_1) {
+									return true
+								}
+							}
+						}
+					}
+				}
+			}
+		}
+	}
+	if s.Op(v_1) == opSmull && s.Covers(v_1) {
+		v_1_0 := s.Arg(v_1, 0)
+		if s.Op(v_1_0) == op.Subvector && s.Type(v_1_0) == v4i16 && s.Covers(v_1_0) {
+			v_1_0_0 := s.Arg(v_1_0, 0)
+			if s.Type(v_1_0_0) == v8i16 {
+				v_1_0_1 := s.Arg(v_1_0, 1)
+				if s.Op(v_1_0_1) == op.Const && s.IsNumber(v_1_0_1, 4) {
+					v_1_1 := s.Arg(v_1, 1)
+					if s.Op(v_1_1) == op.Subvector && s.Covers(v_1_1) {
+						v_1_1_0 := s.Arg(v_1_1, 0)
+						if s.Type(v_1_1_0) == v8i16 {
+							v_1_1_1 := s.Arg(v_1_1, 1)
+							if s.Op(v_1_1_1) == op.Const && s.IsNumber(v_1_1_1, 4) &&
+								applySMLAL2V4i32(s, v, v_1_0_0, v_1_1_0, v_0) {
+								return true
+							}
+						}
+					}
+				}
+			}
+		}
+	}
+	if s.Op(v_0) == opSmull && s.Covers(v_0) {
+		v_0_0 := s.Arg(v_0, 0)
+		if s.Op(v_0_0) == op.Subvector && s.Type(v_0_0) == v4i16 && s.Covers(v_0_0) {
+			v_0_0_0 := s.Arg(v_0_0, 0)
+			if s.Type(v_0_0_0) == v8i16 {
+				v_0_0_1 := s.Arg(v_0_0, 1)
+				if s.Op(v_0_0_1) == op.Const && s.IsNumber(v_0_0_1, 4) {
+					v_0_1 := s.Arg(v_0, 1)
+					if s.Op(v_0_1) == op.Subvector && s.Covers(v_0_1) {
+						v_0_1_0 := s.Arg(v_0_1, 0)
+						if s.Type(v_0_1_0) == v8i16 {
+							v_0_1_1 := s.Arg(v_0_1, 1)
+							if s.Op(v_0_1_1) == op.Const && s.IsNumber(v_0_1_1, 4) &&
+								applySMLAL2V4i32(s, v, v_0_0_0, v_0_1_0, v_1) {
+								return true
+							}
+						}
+					}
+				}
+			}
+		}
+	}
+	if s.Op(v_1) == opSmull && s.Covers(v_1) {
+		v_1_0 := s.Arg(v_1, 0)
+		if s.Op(v_1_0) == op.Subvector && s.Covers(v_1_0) {
+			v_1_0_0 := s.Arg(v_1_0, 0)
+			if s.Type(v_1_0_0) == v8i16 {
+				v_1_0_1 := s.Arg(v_1_0, 1)
+				if s.Op(v_1_0_1) == op.Const && s.IsNumber(v_1_0_1, 4) {
+					v_1_1 := s.Arg(v_1, 1)
+					if s.Op(v_1_1) == op.Subvector && s.Type(v_1_1) == v4i16 && s.Covers(v_1_1) {
+						v_1_1_0 := s.Arg(v_1_1, 0)
+						if s.Type(v_1_1_0) == v8i16 {
+							v_1_1_1 := s.Arg(v_1_1, 1)
+							if s.Op(v_1_1_1) == op.Const && s.IsNumber(v_1_1_1, 4) &&
+								applySMLAL2V4i32(s, v, v_1_1_0, v_1_0_0, v_0) {
+								return true
+							}
+						}
+					}
+				}
+			}
+		}
+	}
+	if s.Op(v_0) == opSmull && s.Covers(v_0) {
+		v_0_0 := s.Arg(v_0, 0)
+		if s.Op(v_0_0) == op.Subvector && s.Covers(v_0_0) {
+			v_0_0_0 := s.Arg(v_0_0, 0)
+			if s.Type(v_0_0_0) == v8i16 {
+				v_0_0_1 := s.Arg(v_0_0, 1)
+				if s.Op(v_0_0_1) == op.Const && s.IsNumber(v_0_0_1, 4) {
+					v_0_1 := s.Arg(v_0, 1)
+					if s.Op(v_0_1) == op.Subvector && s.Type(v_0_1) == v4i16 && s.Covers(v_0_1) {
+						v_0_1_0 := s.Arg(v_0_1, 0)
+						if s.Type(v_0_1_0) == v8i16 {
+							v_0_1_1 := s.Arg(v_0_1, 1)
+							if s.Op(v_0_1_1) == op.Const && s.IsNumber(v_0_1_1, 4) &&
+								applySMLAL2V4i32(s, v, v_0_1_0, v_0_0_0, v_1) {
+								return true
+							}
+						}
+					}
+				}
+			}
+		}
+	}
+	if s.Op(v_1) == opUmull && s.Covers(v_1) {
+		v_1_0 := s.Arg(v_1, 0)
+		if s.Op(v_1_0) == op.Subvector && s.Type(v_1_0) == v4i16 && s.Covers(v_1_0) {
+			v_1_0_0 := s.Arg(v_1_0, 0)
+			if s.Type(v_1_0_0) == v8i16 {
+				v_1_0_1 := s.Arg(v_1_0, 1)
+				if s.Op(v_1_0_1) == op.Const && s.IsNumber(v_1_0_1, 4) {
+					v_1_1 := s.Arg(v_1, 1)
+					if s.Op(v_1_1) == op.Subvector && s.Covers(v_1_1) {
+						v_1_1_0 := s.Arg(v_1_1, 0)
+						if s.Type(v_1_1_0) == v8i16 {
+							v_1_1_1 := s.Arg(v_1_1, 1)
+							if s.Op(v_1_1_1) == op.Const && s.IsNumber(v_1_1_1, 4) &&
+								applyUMLAL2V4i32(s, v, v_1_0_0, v_1_1_0, v_0) {
+								return true
+							}
+						}
+					}
+				}
+			}
+		}
+	}
+	if s.Op(v_0) == opUmull && s.Covers(v_0) {
+		v_0_0 := s.Arg(v_0, 0)
+		if s.Op(v_0_0) == op.Subvector && s.Type(v_0_0) == v4i16 && s.Covers(v_0_0) {
+			v_0_0_0 := s.Arg(v_0_0, 0)
+			if s.Type(v_0_0_0) == v8i16 {
+				v_0_0_1 := s.Arg(v_0_0, 1)
+				if s.Op(v_0_0_1) == op.Const && s.IsNumber(v_0_0_1, 4) {
+					v_0_1 := s.Arg(v_0, 1)
+					if s.Op(v_0_1) == op.Subvector && s.Covers(v_0_1) {
+						v_0_1_0 := s.Arg(v_0_1, 0)
+						if s.Type(v_0_1_0) == v8i16 {
+							v_0_1_1 := s.Arg(v_0_1, 1)
+							if s.Op(v_0_1_1) == op.Const && s.IsNumber(v_0_1_1, 4) &&
+								applyUMLAL2V4i32(s, v, v_0_0_0, v_0_1_0, v_1) {
+								return true
+							}
+						}
+					}
+				}
+			}
+		}
+	}
+	if s.Op(v_1) == opUmull && s.Covers(v_1) {
+		v_1_0 := s.Arg(v_1, 0)
+		if s.Op(v_1_0) == op.Subvector && s.Covers(v_1_0) {
+			v_1_0_0 := s.Arg(v_1_0, 0)
+			if s.Type(v_1_0_0) == v8i16 {
+				v_1_0_1 := s.Arg(v_1_0, 1)
+				if s.Op(v_1_0_1) == op.Const && s.IsNumber(v_1_0_1, 4) {
+					v_1_1 := s.Arg(v_1, 1)
+					if s.Op(v_1_1) == op.Subvector && s.Type(v_1_1) == v4i16 && s.Covers(v_1_1) {
+						v_1_1_0 := s.Arg(v_1_1, 0)
+						if s.Type(v_1_1_0) == v8i16 {
+							v_1_1_1 := s.Arg(v_1_1, 1)
+							if s.Op(v_1_1_1) == op.Const && s.IsNumber(v_1_1_1, 4) &&
+								applyUMLAL2V4i32(s, v, v_1_1_0, v_1_0_0, v_0) {
+								return true
+							}
+						}
+					}
+				}
+			}
+		}
+	}
+	if s.Op(v_0) == opUmull && s.Covers(v_0) {
+		v_0_0 := s.Arg(v_0, 0)
+		if s.Op(v_0_0) == op.Subvector && s.Covers(v_0_0) {
+			v_0_0_0 := s.Arg(v_0_0, 0)
+			if s.Type(v_0_0_0) == v8i16 {
+				v_0_0_1 := s.Arg(v_0_0, 1)
+				if s.Op(v_0_0_1) == op.Const && s.IsNumber(v_0_0_1, 4) {
+					v_0_1 := s.Arg(v_0, 1)
+					if s.Op(v_0_1) == op.Subvector && s.Type(v_0_1) == v4i16 && s.Covers(v_0_1) {
+						v_0_1_0 := s.Arg(v_0_1, 0)
+						if s.Type(v_0_1_0) == v8i16 {
+							v_0_1_1 := s.Arg(v_0_1, 1)
+							if s.Op(v_0_1_1) == op.Const && s.IsNumber(v_0_1_1, 4) &&
+								applyUMLAL2V4i32(s, v, v_0_1_0, v_0_0_0, v_1) {
+								return true
+							}
+						}
+					}
+				}
+			}
+		}
+	}
+	if s.Op(v_1) == op.Sext && s.Covers(v_1) {
+		v_1_0 := s.Arg(v_1, 0)
+		if s.Op(v_1_0) == op.Subvector && s.Type(v_1_0) == v4i16 && s.Covers(v_1_0) {
+			v_1_0_0 := s.Arg(v_1_0, 0)
+			if s.Type(v_1_0_0) == v8i16 {
+				v_1_0_1 := s.Arg(v_1_0, 1)
+				if s.Op(v_1_0_1) == op.Const && s.IsNumber(v_1_0_1, 4) && applySADDW2V4i32(s, v, v_1_0_0, v_0) {
+					return true
+				}
+			}
+		}
+	}
+	if s.Op(v_0) == op.Sext && s.Covers(v_0) {
+		v_0_0 := s.Arg(v_0, 0)
+		if s.Op(v_0_0) == op.Subvector && s.Type(v_0_0) == v4i16 && s.Covers(v_0_0) {
+			v_0_0_0 := s.Arg(v_0_0, 0)
+			if s.Type(v_0_0_0) == v8i16 {
+				v_0_0_1 := s.Arg(v_0_0, 1)
+				if s.Op(v_0_0_1) == op.Const && s.IsNumber(v_0_0_1, 4) && applySADDW2V4i32(s, v, v_0_0_0, v_1) {
+					return true
+				}
+			}
+		}
+	}
+	if s.Op(v_1) == op.Zext && s.Covers(v_1) {
+		v_1_0 := s.Arg(v_1, 0)
+		if s.Op(v_1_0) == op.Subvector && s.Type(v_1_0) == v4i16 && s.Covers(v_1_0) {
+			v_1_0_0 := s.Arg(v_1_0, 0)
+			if s.Type(v_1_0_0) == v8i16 {
+				v_1_0_1 := s.Arg(v_1_0, 1)
+				if s.Op(v_1_0_1) == op.Const && s.IsNumber(v_1_0_1, 4) && applyUADDW2V4i32(s, v, v_1_0_0, v_0) {
+					return true
+				}
+			}
+		}
+	}
+	if s.Op(v_0) == op.Zext && s.Covers(v_0) {
+		v_0_0 := s.Arg(v_0, 0)
+		if s.Op(v_0_0) == op.Subvector && s.Type(v_0_0) == v4i16 && s.Covers(v_0_0) {
+			v_0_0_0 := s.Arg(v_0_0, 0)
+			if s.Type(v_0_0_0) == v8i16 {
+				v_0_0_1 := s.Arg(v_0_0, 1)
+				if s.Op(v_0_0_1) == op.Const && s.IsNumber(v_0_0_1, 4) && applyUADDW2V4i32(s, v, v_0_0_0, v_1) {
+					return true
+				}
+			}
+		}
+	}
+	if s.Op(v_1) == op.Ashr && s.Covers(v_1) {
+		v_1_1 := s.Arg(v_1, 1)
+		if s.Op(v_1_1) == op.Const && s.InUnsignedRange(v_1_1, 1, 31) &&
+			applySSRAV4i32(s, v, v_0, s.Arg(v_1, 0), v_1_1) {
+			return true
+		}
+	}
+	if s.Op(v_0) == op.Ashr && s.Covers(v_0) {
+		v_0_1 := s.Arg(v_0, 1)
+		if s.Op(v_0_1) == op.Const && s.InUnsignedRange(v_0_1, 1, 31) &&
+			applySSRAV4i32(s, v, v_1, s.Arg(v_0, 0), v_0_1) {
+			return true
+		}
+	}
+	if s.Op(v_1) == op.Lshr && s.Covers(v_1) {
+		v_1_1 := s.Arg(v_1, 1)
+		if s.Op(v_1_1) == op.Const && s.InUnsignedRange(v_1_1, 1, 31) &&
+			applyUSRAV4i32(s, v, v_0, s.Arg(v_1, 0), v_1_1) {
+			return true
+		}
+	}
+	switch s.Op(v_0) {
+	case op.Lshr:
+		if s.Covers(v_0) {
+			v_0_1 := s.Arg(v_0, 1)
+			if s.Op(v_0_1) == op.Const && s.InUnsignedRange(v_0_1, 1, 31) &&
+				applyUSRAV4i32(s, v, v_1, s.Arg(v_0, 0), v_0_1) {
+				return true
+			}
+		}
+	case op.Sext:
+		if s.Covers(v_0) {
+			v_0_0 := s.Arg(v_0, 0)
+			if s.Type(v_0_0) == v4i16 && s.Op(v_1) == op.Sext && s.Covers(v_1) {
+				v_1_0 := s.Arg(v_1, 0)
+				if s.Type(v_1_0) == v4i16 && applySADDLV4i32(s, v, v_0_0, v_1_0) {
+					return true
+				}
+			}
+		}
+	}
+	if s.Op(v_1) == op.Zext && s.Covers(v_1) {
+		v_1_0 := s.Arg(v_1, 0)
+		if s.Op(v_1_0) == opSabd && s.Type(v_1_0) == v4i16 && s.Covers(v_1_0) &&
+			applySABALV4i32(s, v, s.Arg(v_1_0, 0), s.Arg(v_1_0, 1), v_0) {
+			return true
+		}
+	}
+	if s.Op(v_0) == op.Zext && s.Covers(v_0) {
+		v_0_0 := s.Arg(v_0, 0)
+		if s.Op(v_0_0) == opSabd && s.Type(v_0_0) == v4i16 && s.Covers(v_0_0) &&
+			applySABALV4i32(s, v, s.Arg(v_0_0, 0), s.Arg(v_0_0, 1), v_1) {
+			return true
+		}
+		if s.Type(v_0_0) == v4i16 && s.Op(v_1) == op.Zext && s.Covers(v_1) {
+			v_1_0 := s.Arg(v_1, 0)
+			if s.Type(v_1_0) == v4i16 && applyUADDLV4i32(s, v, v_0_0, v_1_0) {
+				return true
+			}
+		}
+	}
+	if s.Op(v_1) == op.Zext && s.Covers(v_1) {
+		v_1_0 := s.Arg(v_1, 0)
+		if s.Op(v_1_0) == opUabd && s.Type(v_1_0) == v4i16 && s.Covers(v_1_0) &&
+			applyUABALV4i32(s, v, s.Arg(v_1_0, 0), s.Arg(v_1_0, 1), v_0) {
+			return true
+		}
+	}
+	if s.Op(v_0) == op.Zext && s.Covers(v_0) {
+		v_0_0 := s.Arg(v_0, 0)
+		if s.Op(v_0_0) == opUabd && s.Type(v_0_0) == v4i16 && s.Covers(v_0_0) &&
+			applyUABALV4i32(s, v, s.Arg(v_0_0, 0), s.Arg(v_0_0, 1), v_1) {
+			return true
+		}
+	}
+	if s.Op(v_1) == op.Mul && s.Covers(v_1) && applyMLAV4i32(s, v, s.Arg(v_1, 0), s.Arg(v_1, 1), v_0) {
+		return true
+	}
+	if s.Op(v_0) == op.Mul && s.Covers(v_0) && applyMLAV4i32(s, v, s.Arg(v_0, 0), s.Arg(v_0, 1), v_1) {
+		return true
+	}
+	if s.Op(v_1) == opSabd && s.Covers(v_1) && applySABAV4i32(s, v, s.Arg(v_1, 0), s.Arg(v_1, 1), v_0) {
+		return true
+	}
+	if s.Op(v_0) == opSabd && s.Covers(v_0) && applySABAV4i32(s, v, s.Arg(v_0, 0), s.Arg(v_0, 1), v_1) {
+		return true
+	}
+	if s.Op(v_1) == opUabd && s.Covers(v_1) && applyUABAV4i32(s, v, s.Arg(v_1, 0), s.Arg(v_1, 1), v_0) {
+		return true
+	}
+	if s.Op(v_0) == opUabd && s.Covers(v_0) && applyUABAV4i32(s, v, s.Arg(v_0, 0), s.Arg(v_0, 1), v_1) {
+		return true
+	}
+	if s.Op(v_1) == op.Sext && s.Covers(v_1) {
+		v_1_0 := s.Arg(v_1, 0)
+		if s.Type(v_1_0) == v4i16 && applySADDWV4i32(s, v, v_1_0, v_0) {
+			return true
+		}
+	}
+	if s.Op(v_0) == op.Sext && s.Covers(v_0) {
+		v_0_0 := s.Arg(v_0, 0)
+		if s.Type(v_0_0) == v4i16 && applySADDWV4i32(s, v, v_0_0, v_1) {
+			return true
+		}
+	}
+	if s.Op(v_1) == opSmull && s.Covers(v_1) {
+		v_1_0 := s.Arg(v_1, 0)
+		if s.Type(v_1_0) == v4i16 && applySMLALV4i32(s, v, v_1_0, s.Arg(v_1, 1), v_0) {
+			return true
+		}
+	}
+	if s.Op(v_0) == opSmull && s.Covers(v_0) {
+		v_0_0 := s.Arg(v_0, 0)
+		if s.Type(v_0_0) == v4i16 && applySMLALV4i32(s, v, v_0_0, s.Arg(v_0, 1), v_1) {
+			return true
+		}
+	}
+	if s.Op(v_1) == opSmull && s.Covers(v_1) {
+		v_1_1 := s.Arg(v_1, 1)
+		if s.Type(v_1_1) == v4i16 && applySMLALV4i32(s, v, v_1_1, s.Arg(v_1, 0), v_0) {
+			return true
+		}
+	}
+	if s.Op(v_0) == opSmull && s.Covers(v_0) {
+		v_0_1 := s.Arg(v_0, 1)
+		if s.Type(v_0_1) == v4i16 && applySMLALV4i32(s, v, v_0_1, s.Arg(v_0, 0), v_1) {
+			return true
+		}
+	}
+	if s.Op(v_1) == op.Zext && s.Covers(v_1) {
+		v_1_0 := s.Arg(v_1, 0)
+		if s.Type(v_1_0) == v4i16 && applyUADDWV4i32(s, v, v_1_0, v_0) {
+			return true
+		}
+	}
+	if s.Op(v_0) == op.Zext && s.Covers(v_0) {
+		v_0_0 := s.Arg(v_0, 0)
+		if s.Type(v_0_0) == v4i16 && applyUADDWV4i32(s, v, v_0_0, v_1) {
+			return true
+		}
+	}
+	if s.Op(v_1) == opUmull && s.Covers(v_1) {
+		v_1_0 := s.Arg(v_1, 0)
+		if s.Type(v_1_0) == v4i16 && applyUMLALV4i32(s, v, v_1_0, s.Arg(v_1, 1), v_0) {
+			return true
+		}
+	}
+	if s.Op(v_0) == opUmull && s.Covers(v_0) {
+		v_0_0 := s.Arg(v_0, 0)
+		if s.Type(v_0_0) == v4i16 && applyUMLALV4i32(s, v, v_0_0, s.Arg(v_0, 1), v_1) {
+			return true
+		}
+	}
+	if s.Op(v_1) == opUmull && s.Covers(v_1) {
+		v_1_1 := s.Arg(v_1, 1)
+		if s.Type(v_1_1) == v4i16 && applyUMLALV4i32(s, v, v_1_1, s.Arg(v_1, 0), v_0) {
+			return true
+		}
+	}
+	if s.Op(v_0) == opUmull && s.Covers(v_0) {
+		v_0_1 := s.Arg(v_0, 1)
+		if s.Type(v_0_1) == v4i16 && applyUMLALV4i32(s, v, v_0_1, s.Arg(v_0, 0), v_1) {
+			return true
+		}
+	}
+	if applyADDV4i32(s, v, v_0, v_1) {
+		return true
+	}
+	return false
+}
+
+func chooseAddV2i64(s *match.Selector, v op.Value) bool {
+	v_0 := s.Arg(v, 0)
+	v_1 := s.Arg(v, 1)
+	if s.Op(v_0) == op.Sext && s.Covers(v_0) {
+		v_0_0 := s.Arg(v_0, 0)
+		if s.Op(v_0_0) == op.Subvector && s.Type(v_0_0) == v2i32 && s.Covers(v_0_0) {
+			v_0_0_0 := s.Arg(v_0_0, 0)
+			if s.Type(v_0_0_0) == v4i32 {
+				v_0_0_1 := s.Arg(v_0_0, 1)
+				if s.Op(v_0_0_1) == op.Const && s.IsNumber(v_0_0_1, 2) && s.Op(v_1) == op.Sext && s.Covers(v_1) {
+					v_1_0 := s.Arg(v_1, 0)
+					if s.Op(v_1_0) == op.Subvector && s.Type(v_1_0) == v2i32 && s.Covers(v_1_0) {
+						v_1_0_0 := s.Arg(v_1_0, 0)
+						if s.Type(v_1_0_0) == v4i32 {
+							v_1_0_1 := s.Arg(v_1_0, 1)
+							if s.Op(v_1_0_1) == op.Const && s.IsNumber(v_1_0_1, 2) &&
+								applySADDL2V2i64(s, v, v_0_0_0, v_1_0_0) {
+								return true
+							}
+						}
+					}
+				}
+			}
+		}
+	}
+	if s.Op(v_1) == op.Zext && s.Covers(v_1) {
+		v_1_0 := s.Arg(v_1, 0)
+		if s.Op(v_1_0) == opSabd && s.Type(v_1_0) == v2i32 && s.Covers(v_1_0) {
+			v_1_0_0 := s.Arg(v_1_0, 0)
+			if s.Op(v_1_0_0) == op.Subvector && s.Covers(v_1_0_0) {
+				v_1_0_0_0 := s.Arg(v_1_0_0, 0)
+				if s.Type(v_1_0_0_0) == v4i32 {
+					v_1_0_0_1 := s.Arg(v_1_0_0, 1)
+					if s.Op(v_1_0_0_1) == op.Const && s.IsNumber(v_1_0_0_1, 2) {
+						v_1_0_1 := s.Arg(v_1_0, 1)
+						if s.Op(v_1_0_1) == op.Subvector && s.Covers(v_1_0_1) {
+							v_1_0_1_0 := s.Arg(v_1_0_1, 0)
+							if s.Type(v_1_0_1_0) == v4i32 {
+								v_1_0_1_1 := s.Arg(v_1_0_1, 1)
+								if s.Op(v_1_0_1_1) == op.Const && s.IsNumber(v_1_0_1_1, 2) &&
+									applySABAL2V2i64(s, v, v_1_0_0_0, v_1_0_1_0, v_0) {
+									return true
+								}
+							}
+						}
+					}
+				}
+			}
+		}
+	}
+	if s.Op(v_0) == op.Zext && s.Covers(v_0) {
+		v_0_0 := s.Arg(v_0, 0)
+		switch s.Op(v_0_0) {
+		case opSabd:
+			if s.Type(v_0_0) == v2i32 && s.Covers(v_0_0) {
+				v_0_0_0 := s.Arg(v_0_0, 0)
+				if s.Op(v_0_0_0) == op.Subvector && s.Covers(v_0_0_0) {
+					v_0_0_0_0 := s.Arg(v_0_0_0, 0)
+					if s.Type(v_0_0_0_0) == v4i32 {
+						v_0_0_0_1 := s.Arg(v_0_0_0, 1)
+						if s.Op(v_0_0_0_1) == op.Const && s.IsNumber(v_0_0_0_1, 2) {
+							v_0_0_1 := s.Arg(v_0_0, 1)
+							if s.Op(v_0_0_1) == op.Subvector && s.Covers(v_0_0_1) {
+								v_0_0_1_0 := s.Arg(v_0_0_1, 0)
+								if s.Type(v_0_0_1_0) == v4i32 {
+									v_0_0_1_1 := s.Arg(v_0_0_1, 1)
+									if s.Op(v_0_0_1_1) == op.Const && s.IsNumber(v_0_0_1_1, 2) &&
+										applySABAL2V2i64(s, v, v_0_0_0_0, v_0_0_1_0, v_1) {
+										return true
+									}
+								}
+							}
+						}
+					}
+				}
+			}
+		case op.Subvector:
+			if s.Type(v_0_0) == v2i32 && s.Covers(v_0_0) {
+				v_0_0_0 := s.Arg(v_0_0, 0)
+				if s.Type(v_0_0_0) == v4i32 {
+					v_0_0_1 := s.Arg(v_0_0, 1)
+					if s.Op(v_0_0_1) == op.Const && s.IsNumber(v_0_0_1, 2) && s.Op(v_1) == op.Zext && s.Covers(v_1) {
+						v_1_0 := s.Arg(v_1, 0)
+						if s.Op(v_1_0) == op.Subvector && s.Type(v_1_0) == v2i32 && s.Covers(v_1_0) {
+							v_1_0_0 := s.Arg(v_1_0, 0)
+							if s.Type(v_1_0_0) == v4i32 {
+								v_1_0_1 := s.Arg(v_1_0, 1)
+								if s.Op(v_1_0_1) == op.Const && s.IsNumber(v_1_0_1, 2) &&
+									applyUADDL2V2i64(s, v, v_0_0_0, v_1_0_0) {
+									return true
+								}
+							}
+						}
+					}
+				}
+			}
+		}
+	}
+	if s.Op(v_1) == op.Zext && s.Covers(v_1) {
+		v_1_0 := s.Arg(v_1, 0)
+		if s.Op(v_1_0) == opUabd && s.Type(v_1_0) == v2i32 && s.Covers(v_1_0) {
+			v_1_0_0 := s.Arg(v_1_0, 0)
+			if s.Op(v_1_0_0) == op.Subvector && s.Covers(v_1_0_0) {
+				v_1_0_0_0 := s.Arg(v_1_0_0, 0)
+				if s.Type(v_1_0_0_0) == v4i32 {
+					v_1_0_0_1 := s.Arg(v_1_0_0, 1)
+					if s.Op(v_1_0_0_1) == op.Const && s.IsNumber(v_1_0_0_1, 2) {
+						v_1_0_1 := s.Arg(v_1_0, 1)
+						if s.Op(v_1_0_1) == op.Subvector && s.Covers(v_1_0_1) {
+							v_1_0_1_0 := s.Arg(v_1_0_1, 0)
+							if s.Type(v_1_0_1_0) == v4i32 {
+								v_1_0_1_1 := s.Arg(v_1_0_1, 1)
+								if s.Op(v_1_0_1_1) == op.Const && s.IsNumber(v_1_0_1_1, 2) &&
+									applyUABAL2V2i64(s, v, v_1_0_0_0, v_1_0_1_0, v_0) {
+									return true
+								}
+							}
+						}
+					}
+				}
+			}
+		}
+	}
+	if s.Op(v_0) == op.Zext && s.Covers(v_0) {
+		v_0_0 := s.Arg(v_0, 0)
+		if s.Op(v_0_0) == opUabd && s.Type(v_0_0) == v2i32 && s.Covers(v_0_0) {
+			v_0_0_0 := s.Arg(v_0_0, 0)
+			if s.Op(v_0_0_0) == op.Subvector && s.Covers(v_0_0_0) {
+				v_0_0_0_0 := s.Arg(v_0_0_0, 0)
+				if s.Type(v_0_0_0_0) == v4i32 {
+					v_0_0_0_1 := s.Arg(v_0_0_0, 1)
+					if s.Op(v_0_0_0_1) == op.Const && s.IsNumber(v_0_0_0_1, 2) {
+						v_0_0_1 := s.Arg(v_0_0, 1)
+						if s.Op(v_0_0_1) == op.Subvector && s.Covers(v_0_0_1) {
+							v_0_0_1_0 := s.Arg(v_0_0_1, 0)
+							if s.Type(v_0_0_1_0) == v4i32 {
+								v_0_0_1_1 := s.Arg(v_0_0_1, 1)
+								if s.Op(v_0_0_1_1) == op.Const && s.IsNumber(v_0_0_1_1, 2) &&
+									applyUABAL2V2i64(s, v, v_0_0_0_0, v_0_0_1_0, v_1) {
+									return true
+								}
+							}
+						}
+					}
+				}
+			}
+		}
+	}
+	if s.Op(v_1) == opSmull && s.Covers(v_1) {
+		v_1_0 := s.Arg(v_1, 0)
+		if s.Op(v_1_0) == op.Subvector && s.Type(v_1_0) == v2i32 && s.Covers(v_1_0) {
+			v_1_0_0 := s.Arg(v_1_0, 0)
+			if s.Type(v_1_0_0) == v4i32 {
+				v_1_0_1 := s.Arg(v_1_0, 1)
+				if s.Op(v_1_0_1) == op.Const && s.IsNumber(v_1_0_1, 2) {
+					v_1_1 := s.Arg(v_1, 1)
+					if s.Op(v_1_1) == op.Subvector && s.Covers(v_1_1) {
+						v_1_1_0 := s.Arg(v_1_1, 0)
+						if s.Type(v_1_1_0) == v4i32 {
+							v_1_1_1 := s.Arg(v_1_1, 1)
+							if s.Op(v_1_1_1) == op.Const && s.IsNumber(v_1_1_1, 2) &&
+								applySMLAL2V2i64(s, v, v_1_0_0, v_1_1_0, v_0) {
+								return true
+							}
+						}
+					}
+				}
+			}
+		}
+	}
+	if s.Op(v_0) == opSmull && s.Covers(v_0) {
+		v_0_0 := s.Arg(v_0, 0)
+		if s.Op(v_0_0) == op.Subvector && s.Type(v_0_0) == v2i32 && s.Covers(v_0_0) {
+			v_0_0_0 := s.Arg(v_0_0, 0)
+			if s.Type(v_0_0_0) == v4i32 {
+				v_0_0_1 := s.Arg(v_0_0, 1)
+				if s.Op(v_0_0_1) == op.Const && s.IsNumber(v_0_0_1, 2) {
+					v_0_1 := s.Arg(v_0, 1)
+					if s.Op(v_0_1) == op.Subvector && s.Covers(v_0_1) {
+						v_0_1_0 := s.Arg(v_0_1, 0)
+						if s.Type(v_0_1_0) == v4i32 {
+							v_0_1_1 := s.Arg(v_0_1, 1)
+							if s.Op(v_0_1_1) == op.Const && s.IsNumber(v_0_1_1, 2) &&
+								applySMLAL2V2i64(s, v, v_0_0_0, v_0_1_0, v_1) {
+								return true
+							}
+						}
+					}
+				}
+			}
+		}
+	}
+	if s.Op(v_1) == opSmull && s.Covers(v_1) {
+		v_1_0 := s.Arg(v_1, 0)
+		if s.Op(v_1_0) == op.Subvector && s.Covers(v_1_0) {
+			v_1_0_0 := s.Arg(v_1_0, 0)
+			if s.Type(v_1_0_0) == v4i32 {
+				v_1_0_1 := s.Arg(v_1_0, 1)
+				if s.Op(v_1_0_1) == op.Const && s.IsNumber(v_1_0_1, 2) {
+					v_1_1 := s.Arg(v_1, 1)
+					if s.Op(v_1_1) == op.Subvector && s.Type(v_1_1) == v2i32 && s.Covers(v_1_1) {
+						v_1_1_0 := s.Arg(v_1_1, 0)
+						if s.Type(v_1_1_0) == v4i32 {
+							v_1_1_1 := s.Arg(v_1_1, 1)
+							if s.Op(v_1_1_1) == op.Const && s.IsNumber(v_1_1_1, 2) &&
+								applySMLAL2V2i64(s, v, v_1_1_0, v_1_0_0, v_0) {
+								return true
+							}
+						}
+					}
+				}
+			}
+		}
+	}
+	if s.Op(v_0) == opSmull && s.Covers(v_0) {
+		v_0_0 := s.Arg(v_0, 0)
+		if s.Op(v_0_0) == op.Subvector && s.Covers(v_0_0) {
+			v_0_0_0 := s.Arg(v_0_0, 0)
+			if s.Type(v_0_0_0) == v4i32 {
+				v_0_0_1 := s.Arg(v_0_0, 1)
+				if s.Op(v_0_0_1) == op.Const && s.IsNumber(v_0_0_1, 2) {
+					v_0_1 := s.Arg(v_0, 1)
+					if s.Op(v_0_1) == op.Subvector && s.Type(v_0_1) == v2i32 && s.Covers(v_0_1) {
+						v_0_1_0 := s.Arg(v_0_1, 0)
+						if s.Type(v_0_1_0) == v4i32 {
+							v_0_1_1 := s.Arg(v_0_1, 1)
+							if s.Op(v_0_1_1) == op.Const && s.IsNumber(v_0_1_1, 2) &&
+								applySMLAL2V2i64(s, v, v_0_1_0, v_0_0_0, v_1) {
+								return true
+							}
+						}
+					}
+				}
+			}
+		}
+	}
+	if s.Op(v_1) == opUmull && s.Covers(v_1) {
+		v_1_0 := s.Arg(v_1, 0)
+		if s.Op(v_1_0) == op.Subvector && s.Type(v_1_0) == v2i32 && s.Covers(v_1_0) {
+			v_1_0_0 := s.Arg(v_1_0, 0)
+			if s.Type(v_1_0_0) == v4i32 {
+				v_1_0_1 := s.Arg(v_1_0, 1)
+				if s.Op(v_1_0_1) == op.Const && s.IsNumber(v_1_0_1, 2) {
+					v_1_1 := s.Arg(v_1, 1)
+					if s.Op(v_1_1) == op.Subvector && s.Covers(v_1_1) {
+						v_1_1_0 := s.Arg(v_1_1, 0)
+						if s.Type(v_1_1_0) == v4i32 {
+							v_1_1_1 := s.Arg(v_1_1, 1)
+							if s.Op(v_1_1_1) == op.Const && s.IsNumber(v_1_1_1, 2) &&
+								applyUMLAL2V2i64(s, v, v_1_0_0, v_1_1_0, v_0) {
+								return true
+							}
+						}
+					}
+				}
+			}
+		}
+	}
+	if s.Op(v_0) == opUmull && s.Covers(v_0) {
+		v_0_0 := s.Arg(v_0, 0)
+		if s.Op(v_0_0) == op.Subvector && s.Type(v_0_0) == v2i32 && s.Covers(v_0_0) {
+			v_0_0_0 := s.Arg(v_0_0, 0)
+			if s.Type(v_0_0_0) == v4i32 {
+				v_0_0_1 := s.Arg(v_0_0, 1)
+				if s.Op(v_0_0_1) == op.Const && s.IsNumber(v_0_0_1, 2) {
+					v_0_1 := s.Arg(v_0, 1)
+					if s.Op(v_0_1) == op.Subvector && s.Covers(v_0_1) {
+						v_0_1_0 := s.Arg(v_0_1, 0)
+						if s.Type(v_0_1_0) == v4i32 {
+							v_0_1_1 := s.Arg(v_0_1, 1)
+							if s.Op(v_0_1_1) == op.Const && s.IsNumber(v_0_1_1, 2) &&
+								applyUMLAL2V2i64(s, v, v_0_0_0, v_0_1_0, v_1) {
+								return true
+							}
+						}
+					}
+				}
+			}
+		}
+	}
+	if s.Op(v_1) == opUmull && s.Covers(v_1) {
+		v_1_0 := s.Arg(v_1, 0)
+		if s.Op(v_1_0) == op.Subvector && s.Covers(v_1_0) {
+			v_1_0_0 := s.Arg(v_1_0, 0)
+			if s.Type(v_1_0_0) == v4i32 {
+				v_1_0_1 := s.Arg(v_1_0, 1)
+				if s.Op(v_1_0_1) == op.Const && s.IsNumber(v_1_0_1, 2) {
+					v_1_1 := s.Arg(v_1, 1)
+					if s.Op(v_1_1) == op.Subvector && s.Type(v_1_1) == v2i32 && s.Covers(v_1_1) {
+						v_1_1_0 := s.Arg(v_1_1, 0)
+						if s.Type(v_1_1_0) == v4i32 {
+							v_1_1_1 := s.Arg(v_1_1, 1)
+							if s.Op(v_1_1_1) == op.Const && s.IsNumber(v_1_1_1, 2) &&
+								applyUMLAL2V2i64(s, v, v_1_1_0, v_1_0_0, v_0) {
+								return true
+							}
+						}
+					}
+				}
+			}
+		}
+	}
+	if s.Op(v_0) == opUmull && s.Covers(v_0) {
+		v_0_0 := s.Arg(v_0, 0)
+		if s.Op(v_0_0) == op.Subvector && s.Covers(v_0_0) {
+			v_0_0_0 := s.Arg(v_0_0, 0)
+			if s.Type(v_0_0_0) == v4i32 {
+				v_0_0_1 := s.Arg(v_0_0, 1)
+				if s.Op(v_0_0_1) == op.Const && s.IsNumber(v_0_0_1, 2) {
+					v_0_1 := s.Arg(v_0, 1)
+					if s.Op(v_0_1) == op.Subvector && s.Type(v_0_1) == v2i32 && s.Covers(v_0_1) {
+						v_0_1_0 := s.Arg(v_0_1, 0)
+						if s.Type(v_0_1_0) == v4i32 {
+							v_0_1_1 := s.Arg(v_0_1, 1)
+							if s.Op(v_0_1_1) == op.Const && s.IsNumber(v_0_1_1, 2) &&
+								applyUMLAL2V2i64(s, v, v_0_1_0, v_0_0_0, v_1) {
+								return true
+							}
+						}
+					}
+				}
+			}
+		}
+	}
+	if s.Op(v_1) == op.Sext && s.Covers(v_1) {
+		v_1_0 := s.Arg(v_1, 0)
+		if s.Op(v_1_0) == op.Subvector && s.Type(v_1_0) == v2i32 && s.Covers(v_1_0) {
+			v_1_0_0 := s.Arg(v_1_0, 0)
+			if s.Type(v_1_0_0) == v4i32 {
+				v_1_0_1 := s.Arg(v_1_0, 1)
+				if s.Op(v_1_0_1) == op.Const && s.IsNumber(v_1_0_1, 2) && applySADDW2V2i64(s, v, v_1_0_0, v_0) {
+					return true
+				}
+			}
+		}
+	}
+	if s.Op(v_0) == op.Sext && s.Covers(v_0) {
+		v_0_0 := s.Arg(v_0, 0)
+		if s.Op(v_0_0) == op.Subvector && s.Type(v_0_0) == v2i32 && s.Covers(v_0_0) {
+			v_0_0_0 := s.Arg(v_0_0, 0)
+			if s.Type(v_0_0_0) == v4i32 {
+				v_0_0_1 := s.Arg(v_0_0, 1)
+				if s.Op(v_0_0_1) == op.Const && s.IsNumber(v_0_0_1, 2) && applySADDW2V2i64(s, v, v_0_0_0, v_1) {
+					return true
+				}
+			}
+		}
+	}
+	if s.Op(v_1) == op.Zext && s.Covers(v_1) {
+		v_1_0 := s.Arg(v_1, 0)
+		if s.Op(v_1_0) == op.Subvector && s.Type(v_1_0) == v2i32 && s.Covers(v_1_0) {
+			v_1_0_0 := s.Arg(v_1_0, 0)
+			if s.Type(v_1_0_0) == v4i32 {
+				v_1_0_1 := s.Arg(v_1_0, 1)
+				if s.Op(v_1_0_1) == op.Const && s.IsNumber(v_1_0_1, 2) && applyUADDW2V2i64(s, v, v_1_0_0, v_0) {
+					return true
+				}
+			}
+		}
+	}
+	if s.Op(v_0) == op.Zext && s.Covers(v_0) {
+		v_0_0 := s.Arg(v_0, 0)
+		if s.Op(v_0_0) == op.Subvector && s.Type(v_0_0) == v2i32 && s.Covers(v_0_0) {
+			v_0_0_0 := s.Arg(v_0_0, 0)
+			if s.Type(v_0_0_0) == v4i32 {
+				v_0_0_1 := s.Arg(v_0_0, 1)
+				if s.Op(v_0_0_1) == op.Const && s.IsNumber(v_0_0_1, 2) && applyUADDW2V2i64(s, v, v_0_0_0, v_1) {
+					return true
+				}
+			}
+		}
+	}
+	if s.Op(v_1) == op.Ashr && s.Covers(v_1) {
+		v_1_1 := s.Arg(v_1, 1)
+		if s.Op(v_1_1) == op.Const && s.InUnsignedRange(v_1_1, 1, 63) &&
+			applySSRAV2i64(s, v, v_0, s.Arg(v_1, 0), v_1_1) {
+			return true
+		}
+	}
+	if s.Op(v_0) == op.Ashr && s.Covers(v_0) {
+		v_0_1 := s.Arg(v_0, 1)
+		if s.Op(v_0_1) == op.Const && s.InUnsignedRange(v_0_1, 1, 63) &&
+			applySSRAV2i64(s, v, v_1, s.Arg(v_0, 0), v_0_1) {
+			return true
+		}
+	}
+	if s.Op(v_1) == op.Lshr && s.Covers(v_1) {
+		v_1_1 := s.Arg(v_1, 1)
+		if s.Op(v_1_1) == op.Const && s.InUnsignedRange(v_1_1, 1, 63) &&
+			applyUSRAV2i64(s, v, v_0, s.Arg(v_1, 0), v_1_1) {
+			return true
+		}
+	}
+	switch s.Op(v_0) {
+	case op.Lshr:
+		if s.Covers(v_0) {
+			v_0_1 := s.Arg(v_0, 1)
+			if s.Op(v_0_1) == op.Const && s.InUnsignedRange(v_0_1, 1, 63) &&
+				applyUSRAV2i64(s, v, v_1, s.Arg(v_0, 0), v_0_1) {
+				return true
+			}
+		}
+	case op.Sext:
+		if s.Covers(v_0) {
+			v_0_0 := s.Arg(v_0, 0)
+			if s.Type(v_0_0) == v2i32 && s.Op(v_1) == op.Sext && s.Covers(v_1) {
+				v_1_0 := s.Arg(v_1, 0)
+				if s.Type(v_1_0) == v2i32 && applySADDLV2i64(s, v, v_0_0, v_1_0) {
+					return true
+				}
+			}
+		}
+	}
+	if s.Op(v_1) == op.Zext && s.Covers(v_1) {
+		v_1_0 := s.Arg(v_1, 0)
+		if s.Op(v_1_0) == opSabd && s.Type(v_1_0) == v2i32 && s.Covers(v_1_0) &&
+			applySABALV2i64(s, v, s.Arg(v_1_0, 0), s.Arg(v_1_0, 1), v_0) {
+			return true
+		}
+	}
+	if s.Op(v_0) == op.Zext && s.Covers(v_0) {
+		v_0_0 := s.Arg(v_0, 0)
+		if s.Op(v_0_0) == opSabd && s.Type(v_0_0) == v2i32 && s.Covers(v_0_0) &&
+			applySABALV2i64(s, v, s.Arg(v_0_0, 0), s.Arg(v_0_0, 1), v_1) {
+			return true
+		}
+		if s.Type(v_0_0) == v2i32 && s.Op(v_1) == op.Zext && s.Covers(v_1) {
+			v_1_0 := s.Arg(v_1, 0)
+			if s.Type(v_1_0) == v2i32 && applyUADDLV2i64(s, v, v_0_0, v_1_0) {
+				return true
+			}
+		}
+	}
+	if s.Op(v_1) == op.Zext && s.Covers(v_1) {
+		v_1_0 := s.Arg(v_1, 0)
+		if s.Op(v_1_0) == opUabd && s.Type(v_1_0) == v2i32 && s.Covers(v_1_0) &&
+			applyUABALV2i64(s, v, s.Arg(v_1_0, 0), s.Arg(v_1_0, 1), v_0) {
+			return true
+		}
+	}
+	if s.Op(v_0) == op.Zext && s.Covers(v_0) {
+		v_0_0 := s.Arg(v_0, 0)
+		if s.Op(v_0_0) == opUabd && s.Type(v_0_0) == v2i32 && s.Covers(v_0_0) &&
+			applyUABALV2i64(s, v, s.Arg(v_0_0, 0), s.Arg(v_0_0, 1), v_1) {
+			return true
+		}
+	}
+	if s.Op(v_1) == op.Sext && s.Covers(v_1) {
+		v_1_0 := s.Arg(v_1, 0)
+		if s.Type(v_1_0) == v2i32 && applySADDWV2i64(s, v, v_1_0, v_0) {
+			return true
+		}
+	}
+	if s.Op(v_0) == op.Sext && s.Covers(v_0) {
+		v_0_0 := s.Arg(v_0, 0)
+		if s.Type(v_0_0) == v2i32 && applySADDWV2i64(s, v, v_0_0, v_1) {
+			return true
+		}
+	}
+	if s.Op(v_1) == opSmull && s.Covers(v_1) {
+		v_1_0 := s.Arg(v_1, 0)
+		if s.Type(v_1_0) == v2i32 && applySMLALV2i64(s, v, v_1_0, s.Arg(v_1, 1), v_0) {
+			return true
+		}
+	}
+	if s.Op(v_0) == opSmull && s.Covers(v_0) {
+		v_0_0 := s.Arg(v_0, 0)
+		if s.Type(v_0_0) == v2i32 && applySMLALV2i64(s, v, v_0_0, s.Arg(v_0, 1), v_1) {
+			return true
+		}
+	}
+	if s.Op(v_1) == opSmull && s.Covers(v_1) {
+		v_1_1 := s.Arg(v_1, 1)
+		if s.Type(v_1_1) == v2i32 && applySMLALV2i64(s, v, v_1_1, s.Arg(v_1, 0), v_0) {
+			return true
+		}
+	}
+	if s.Op(v_0) == opSmull && s.Covers(v_0) {
+		v_0_1 := s.Arg(v_0, 1)
+		if s.Type(v_0_1) == v2i32 && applySMLALV2i64(s, v, v_0_1, s.Arg(v_0, 0), v_1) {
+			return true
+		}
+	}
+	if s.Op(v_1) == op.Zext && s.Covers(v_1) {
+		v_1_0 := s.Arg(v_1, 0)
+		if s.Type(v_1_0) == v2i32 && applyUADDWV2i64(s, v, v_1_0, v_0) {
+			return true
+		}
+	}
+	if s.Op(v_0) == op.Zext && s.Covers(v_0) {
+		v_0_0 := s.Arg(v_0, 0)
+		if s.Type(v_0_0) == v2i32 && applyUADDWV2i64(s, v, v_0_0, v_1) {
+			return true
+		}
+	}
+	if s.Op(v_1) == opUmull && s.Covers(v_1) {
+		v_1_0 := s.Arg(v_1, 0)
+		if s.Type(v_1_0) == v2i32 && applyUMLALV2i64(s, v, v_1_0, s.Arg(v_1, 1), v_0) {
+			return true
+		}
+	}
+	if s.Op(v_0) == opUmull && s.Covers(v_0) {
+		v_0_0 := s.Arg(v_0, 0)
+		if s.Type(v_0_0) == v2i32 && applyUMLALV2i64(s, v, v_0_0, s.Arg(v_0, 1), v_1) {
+			return true
+		}
+	}
+	if s.Op(v_1) == opUmull && s.Covers(v_1) {
+		v_1_1 := s.Arg(v_1, 1)
+		if s.Type(v_1_1) == v2i32 && applyUMLALV2i64(s, v, v_1_1, s.Arg(v_1, 0), v_0) {
+			return true
+		}
+	}
+	if s.Op(v_0) == opUmull && s.Covers(v_0) {
+		v_0_1 := s.Arg(v_0, 1)
+		if s.Type(v_0_1) == v2i32 && applyUMLALV2i64(s, v, v_0_1, s.Arg(v_0, 0), v_1) {
+			return true
+		}
+	}
+	if applyADDV2i64(s, v, v_0, v_1) {
+		return true
+	}
+	return false
+}
+
+func chooseAddV8i8(s *match.Selector, v op.Value) bool {
+	v_0 := s.Arg(v, 0)
+	v_1 := s.Arg(v, 1)
+	if s.Op(v_1) == op.Ashr && s.Covers(v_1) {
+		v_1_1 := s.Arg(v_1, 1)
+		if s.Op(v_1_1) == op.Const && s.InUnsignedRange(v_1_1, 1, 7) && applySSRAV8i8(s, v, v_0, s.Arg(v_1, 0), v_1_1) {
+			return true
+		}
+	}
+	if s.Op(v_0) == op.Ashr && s.Covers(v_0) {
+		v_0_1 := s.Arg(v_0, 1)
+		if s.Op(v_0_1) == op.Const && s.InUnsignedRange(v_0_1, 1, 7) && applySSRAV8i8(s, v, v_1, s.Arg(v_0, 0), v_0_1) {
+			return true
+		}
+	}
+	if s.Op(v_1) == op.Lshr && s.Covers(v_1) {
+		v_1_1 := s.Arg(v_1, 1)
+		if s.Op(v_1_1) == op.Const && s.InUnsignedRange(v_1_1, 1, 7) && applyUSRAV8i8(s, v, v_0, s.Arg(v_1, 0), v_1_1) {
+			return true
+		}
+	}
+	if s.Op(v_0) == op.Lshr && s.Covers(v_0) {
+		v_0_1 := s.Arg(v_0, 1)
+		if s.Op(v_0_1) == op.Const && s.InUnsignedRange(v_0_1, 1, 7) && applyUSRAV8i8(s, v, v_1, s.Arg(v_0, 0), v_0_1) {
+			return true
+		}
+	}
+	if s.Op(v_1) == op.Mul && s.Covers(v_1) && applyMLAV8i8(s, v, s.Arg(v_1, 0), s.Arg(v_1, 1), v_0) {
+		return true
+	}
+	if s.Op(v_0) == op.Mul && s.Covers(v_0) && applyMLAV8i8(s, v, s.Arg(v_0, 0), s.Arg(v_0, 1), v_1) {
+		return true
+	}
+	if s.Op(v_1) == opSabd && s.Covers(v_1) && applySABAV8i8(s, v, s.Arg(v_1, 0), s.Arg(v_1, 1), v_0) {
+		return true
+	}
+	if s.Op(v_0) == opSabd && s.Covers(v_0) && applySABAV8i8(s, v, s.Arg(v_0, 0), s.Arg(v_0, 1), v_1) {
+		return true
+	}
+	if s.Op(v_1) == opUabd && s.Covers(v_1) && applyUABAV8i8(s, v, s.Arg(v_1, 0), s.Arg(v_1, 1), v_0) {
+		return true
+	}
+	if s.Op(v_0) == opUabd && s.Covers(v_0) && applyUABAV8i8(s, v, s.Arg(v_0, 0), s.Arg(v_0, 1), v_1) {
+		return true
+	}
+	if applyADDV8i8(s, v, v_0, v_1) {
+		return true
+	}
+	return false
+}
+
+func chooseAddV16i8(s *match.Selector, v op.Value) bool {
+	v_0 := s.Arg(v, 0)
+	v_1 := s.Arg(v, 1)
+	if s.Op(v_1) == op.Ashr && s.Covers(v_1) {
+		v_1_1 := s.Arg(v_1, 1)
+		if s.Op(v_1_1) == op.Const && s.InUnsignedRange(v_1_1, 1, 7) &&
+			applySSRAV16i8(s, v, v_0, s.Arg(v_1, 0), v_1_1) {
+			return true
+		}
+	}
+	if s.Op(v_0) == op.Ashr && s.Covers(v_0) {
+		v_0_1 := s.Arg(v_0, 1)
+		if s.Op(v_0_1) == op.Const && s.InUnsignedRange(v_0_1, 1, 7) &&
+			applySSRAV16i8(s, v, v_1, s.Arg(v_0, 0), v_0_1) {
+			return true
+		}
+	}
+	if s.Op(v_1) == op.Lshr && s.Covers(v_1) {
+		v_1_1 := s.Arg(v_1, 1)
+		if s.Op(v_1_1) == op.Const && s.InUnsignedRange(v_1_1, 1, 7) &&
+			applyUSRAV16i8(s, v, v_0, s.Arg(v_1, 0), v_1_1) {
+			return true
+		}
+	}
+	if s.Op(v_0) == op.Lshr && s.Covers(v_0) {
+		v_0_1 := s.Arg(v_0, 1)
+		if s.Op(v_0_1) == op.Const && s.InUnsignedRange(v_0_1, 1, 7) &&
+			applyUSRAV16i8(s, v, v_1, s.Arg(v_0, 0), v_0_1) {
+			return true
+		}
+	}
+	if s.Op(v_1) == op.Mul && s.Covers(v_1) && applyMLAV16i8(s, v, s.Arg(v_1, 0), s.Arg(v_1, 1), v_0) {
+		return true
+	}
+	if s.Op(v_0) == op.Mul && s.Covers(v_0) && applyMLAV16i8(s, v, s.Arg(v_0, 0), s.Arg(v_0, 1), v_1) {
+		return true
+	}
+	if s.Op(v_1) == opSabd && s.Covers(v_1) && applySABAV16i8(s, v, s.Arg(v_1, 0), s.Arg(v_1, 1), v_0) {
+		return true
+	}
+	if s.Op(v_0) == opSabd && s.Covers(v_0) && applySABAV16i8(s, v, s.Arg(v_0, 0), s.Arg(v_0, 1), v_1) {
+		return true
+	}
+	if s.Op(v_1) == opUabd && s.Covers(v_1) && applyUABAV16i8(s, v, s.Arg(v_1, 0), s.Arg(v_1, 1), v_0) {
+		return true
+	}
+	if s.Op(v_0) == opUabd && s.Covers(v_0) && applyUABAV16i8(s, v, s.Arg(v_0, 0), s.Arg(v_0, 1), v_1) {
+		return true
+	}
+	if applyADDV16i8(s, v, v_0, v_1) {
+		return true
+	}
+	return false
+}
+
+func chooseAddV4i16(s *match.Selector, v op.Value) bool {
+	v_0 := s.Arg(v, 0)
+	v_1 := s.Arg(v, 1)
+	if s.Op(v_1) == op.Ashr && s.Covers(v_1) {
+		v_1_1 := s.Arg(v_1, 1)
+		if s.Op(v_1_1) == op.Const && s.InUnsignedRange(v_1_1, 1, 15) &&
+			applySSRAV4i16(s, v, v_0, s.Arg(v_1, 0), v_1_1) {
+			return true
+		}
+	}
+	if s.Op(v_0) == op.Ashr && s.Covers(v_0) {
+		v_0_1 := s.Arg(v_0, 1)
+		if s.Op(v_0_1) == op.Const && s.InUnsignedRange(v_0_1, 1, 15) &&
+			applySSRAV4i16(s, v, v_1, s.Arg(v_0, 0), v_0_1) {
+			return true
+		}
+	}
+	if s.Op(v_1) == op.Lshr && s.Covers(v_1) {
+		v_1_1 := s.Arg(v_1, 1)
+		if s.Op(v_1_1) == op.Const && s.InUnsignedRange(v_1_1, 1, 15) &&
+			applyUSRAV4i16(s, v, v_0, s.Arg(v_1, 0), v_1_1) {
+			return true
+		}
+	}
+	if s.Op(v_0) == op.Lshr && s.Covers(v_0) {
+		v_0_1 := s.Arg(v_0, 1)
+		if s.Op(v_0_1) == op.Const && s.InUnsignedRange(v_0_1, 1, 15) &&
+			applyUSRAV4i16(s, v, v_1, s.Arg(v_0, 0), v_0_1) {
+			return true
+		}
+	}
+	if s.Op(v_1) == op.Mul && s.Covers(v_1) && applyMLAV4i16(s, v, s.Arg(v_1, 0), s.Arg(v_1, 1), v_0) {
+		return true
+	}
+	if s.Op(v_0) == op.Mul && s.Covers(v_0) && applyMLAV4i16(s, v, s.Arg(v_0, 0), s.Arg(v_0, 1), v_1) {
+		return true
+	}
+	if s.Op(v_1) == opSabd && s.Covers(v_1) && applySABAV4i16(s, v, s.Arg(v_1, 0), s.Arg(v_1, 1), v_0) {
+		return true
+	}
+	if s.Op(v_0) == opSabd && s.Covers(v_0) && applySABAV4i16(s, v, s.Arg(v_0, 0), s.Arg(v_0, 1), v_1) {
+		return true
+	}
+	if s.Op(v_1) == opUabd && s.Covers(v_1) && applyUABAV4i16(s, v, s.Arg(v_1, 0), s.Arg(v_1, 1), v_0) {
+		return true
+	}
+	if s.Op(v_0) == opUabd && s.Covers(v_0) && applyUABAV4i16(s, v, s.Arg(v_0, 0), s.Arg(v_0, 1), v_1) {
+		return true
+	}
+	if applyADDV4i16(s, v, v_0, v_1) {
+		return true
+	}
+	return false
+}
+
+func chooseAddV2i32(s *match.Selector, v op.Value) bool {
+	v_0 := s.Arg(v, 0)
+	v_1 := s.Arg(v, 1)
+	if s.Op(v_1) == op.Ashr && s.Covers(v_1) {
+		v_1_1 := s.Arg(v_1, 1)
+		if s.Op(v_1_1) == op.Const && s.InUnsignedRange(v_1_1, 1, 31) &&
+			applySSRAV2i32(s, v, v_0, s.Arg(v_1, 0), v_1_1) {
+			return true
+		}
+	}
+	if s.Op(v_0) == op.Ashr && s.Covers(v_0) {
+		v_0_1 := s.Arg(v_0, 1)
+		if s.Op(v_0_1) == op.Const && s.InUnsignedRange(v_0_1, 1, 31) &&
+			applySSRAV2i32(s, v, v_1, s.Arg(v_0, 0), v_0_1) {
+			return true
+		}
+	}
+	if s.Op(v_1) == op.Lshr && s.Covers(v_1) {
+		v_1_1 := s.Arg(v_1, 1)
+		if s.Op(v_1_1) == op.Const && s.InUnsignedRange(v_1_1, 1, 31) &&
+			applyUSRAV2i32(s, v, v_0, s.Arg(v_1, 0), v_1_1) {
+			return true
+		}
+	}
+	if s.Op(v_0) == op.Lshr && s.Covers(v_0) {
+		v_0_1 := s.Arg(v_0, 1)
+		if s.Op(v_0_1) == op.Const && s.InUnsignedRange(v_0_1, 1, 31) &&
+			applyUSRAV2i32(s, v, v_1, s.Arg(v_0, 0), v_0_1) {
+			return true
+		}
+	}
+	if s.Op(v_1) == op.Mul && s.Covers(v_1) && applyMLAV2i32(s, v, s.Arg(v_1, 0), s.Arg(v_1, 1), v_0) {
+		return true
+	}
+	if s.Op(v_0) == op.Mul && s.Covers(v_0) && applyMLAV2i32(s, v, s.Arg(v_0, 0), s.Arg(v_0, 1), v_1) {
+		return true
+	}
+	if s.Op(v_1) == opSabd && s.Covers(v_1) && applySABAV2i32(s, v, s.Arg(v_1, 0), s.Arg(v_1, 1), v_0) {
+		return true
+	}
+	if s.Op(v_0) == opSabd && s.Covers(v_0) && applySABAV2i32(s, v, s.Arg(v_0, 0), s.Arg(v_0, 1), v_1) {
+		return true
+	}
+	if s.Op(v_1) == opUabd && s.Covers(v_1) && applyUABAV2i32(s, v, s.Arg(v_1, 0), s.Arg(v_1, 1), v_0) {
+		return true
+	}
+	if s.Op(v_0) == opUabd && s.Covers(v_0) && applyUABAV2i32(s, v, s.Arg(v_0, 0), s.Arg(v_0, 1), v_1) {
+		return true
+	}
+	if applyADDV2i32(s, v, v_0, v_1) {
+		return true
+	}
+	return false
+}
+
 func chooseMul(s *match.Selector, v op.Value) bool {
 	v_0 := s.Arg(v, 0)
 	v_1 := s.Arg(v, 1)
 	switch s.Type(v) {
 	case i64:
-		switch s.Op(v_0) {
-		case op.Zext:
-			if s.Covers(v_0) {
-				v_0_0 := s.Arg(v_0, 0)
-				if s.Type(v_0_0) == i32 {
-					switch s.Op(v_1) {
-					case op.Const:
-						if s.InUnsignedRange(v_1, 0, 4294967295) && applyMulI64AsUMULL_ca5d(s, v, v_0_0, v_1) {
-							return true
-						}
-					case op.Zext:
-						if s.Covers(v_1) {
-							v_1_0 := s.Arg(v_1, 0)
-							if s.Type(v_1_0) == i32 && applyUMULL(s, v, v_0_0, v_1_0) {
-								return true
-							}
-						}
-					}
-				}
-			}
-		case op.Sext:
-			if s.Covers(v_0) {
-				v_0_0 := s.Arg(v_0, 0)
-				if s.Type(v_0_0) == i32 {
-					switch s.Op(v_1) {
-					case op.Const:
-						if s.InRange(v_1, -2147483648, 2147483647) && applyMulI64AsSMULL_c6b2(s, v, v_0_0, v_1) {
-							return true
-						}
-					case op.Sext:
-						if s.Covers(v_1) {
-							v_1_0 := s.Arg(v_1, 0)
-							if s.Type(v_1_0) == i32 && applySMULL(s, v, v_0_0, v_1_0) {
-								return true
-							}
-						}
-					}
-				}
-			}
-		}
-		if s.Op(v_1) == op.Const && s.IsImmediate(v_1) && applyMulI64AsADDXlsl_57fc(s, v, v_1, v_0) {
-			return true
-		}
-		if applyMULX(s, v, v_0, v_1) {
+		if chooseMulI64(s, v) {
 			return true
 		}
 	case i32:
@@ -1142,6 +3761,82 @@ func chooseMul(s *match.Selector, v op.Value) bool {
 		if applyMULW(s, v, v_0, v_1) {
 			return true
 		}
+	case v8i8:
+		if applyMULV8i8(s, v, v_0, v_1) {
+			return true
+		}
+	case v16i8:
+		if applyMULV16i8(s, v, v_0, v_1) {
+			return true
+		}
+	case v4i16:
+		if applyMULV4i16(s, v, v_0, v_1) {
+			return true
+		}
+	case v8i16:
+		if applyMULV8i16(s, v, v_0, v_1) {
+			return true
+		}
+	case v2i32:
+		if applyMULV2i32(s, v, v_0, v_1) {
+			return true
+		}
+	case v4i32:
+		if applyMULV4i32(s, v, v_0, v_1) {
+			return true
+		}
+	}
+	return false
+}
+
+func chooseMulI64(s *match.Selector, v op.Value) bool {
+	v_0 := s.Arg(v, 0)
+	v_1 := s.Arg(v, 1)
+	switch s.Op(v_0) {
+	case op.Zext:
+		if s.Covers(v_0) {
+			v_0_0 := s.Arg(v_0, 0)
+			if s.Type(v_0_0) == i32 {
+				switch s.Op(v_1) {
+				case op.Const:
+					if s.InUnsignedRange(v_1, 0, 4294967295) && applyMulI64AsUMULL_ca5d(s, v, v_0_0, v_1) {
+						return true
+					}
+				case op.Zext:
+					if s.Covers(v_1) {
+						v_1_0 := s.Arg(v_1, 0)
+						if s.Type(v_1_0) == i32 && applyUMULL(s, v, v_0_0, v_1_0) {
+							return true
+						}
+					}
+				}
+			}
+		}
+	case op.Sext:
+		if s.Covers(v_0) {
+			v_0_0 := s.Arg(v_0, 0)
+			if s.Type(v_0_0) == i32 {
+				switch s.Op(v_1) {
+				case op.Const:
+					if s.InRange(v_1, -2147483648, 2147483647) && applyMulI64AsSMULL_c6b2(s, v, v_0_0, v_1) {
+						return true
+					}
+				case op.Sext:
+					if s.Covers(v_1) {
+						v_1_0 := s.Arg(v_1, 0)
+						if s.Type(v_1_0) == i32 && applySMULL(s, v, v_0_0, v_1_0) {
+							return true
+						}
+					}
+				}
+			}
+		}
+	}
+	if s.Op(v_1) == op.Const && s.IsImmediate(v_1) && applyMulI64AsADDXlsl_57fc(s, v, v_1, v_0) {
+		return true
+	}
+	if applyMULX(s, v, v_0, v_1) {
+		return true
 	}
 	return false
 }
@@ -1158,6 +3853,34 @@ func chooseAnd(s *match.Selector, v op.Value) bool {
 		}
 	case i1:
 		if chooseAndI1(s, v) {
+			return true
+		}
+	case v8i8:
+		if chooseAndV8i8(s, v) {
+			return true
+		}
+	case v16i8:
+		if chooseAndV16i8(s, v) {
+			return true
+		}
+	case v4i16:
+		if chooseAndV4i16(s, v) {
+			return true
+		}
+	case v8i16:
+		if chooseAndV8i16(s, v) {
+			return true
+		}
+	case v2i32:
+		if chooseAndV2i32(s, v) {
+			return true
+		}
+	case v4i32:
+		if chooseAndV4i32(s, v) {
+			return true
+		}
+	case v2i64:
+		if chooseAndV2i64(s, v) {
 			return true
 		}
 	}
@@ -1440,6 +4163,197 @@ func chooseAndI1(s *match.Selector, v op.Value) bool {
 	return false
 }
 
+func chooseAndV8i8(s *match.Selector, v op.Value) bool {
+	v_0 := s.Arg(v, 0)
+	v_1 := s.Arg(v, 1)
+	if s.Op(v_1) == op.Xor && s.Covers(v_1) {
+		v_1_1 := s.Arg(v_1, 1)
+		if s.Op(v_1_1) == op.Const && s.IsNumber(v_1_1, -1) && applyBICV8i8(s, v, v_0, s.Arg(v_1, 0)) {
+			return true
+		}
+	}
+	if s.Op(v_0) == op.Xor && s.Covers(v_0) {
+		v_0_1 := s.Arg(v_0, 1)
+		if s.Op(v_0_1) == op.Const && s.IsNumber(v_0_1, -1) && applyBICV8i8(s, v, v_1, s.Arg(v_0, 0)) {
+			return true
+		}
+	}
+	if applyANDV8i8(s, v, v_0, v_1) {
+		return true
+	}
+	return false
+}
+
+func chooseAndV16i8(s *match.Selector, v op.Value) bool {
+	v_0 := s.Arg(v, 0)
+	v_1 := s.Arg(v, 1)
+	if s.Op(v_1) == op.Xor && s.Covers(v_1) {
+		v_1_1 := s.Arg(v_1, 1)
+		if s.Op(v_1_1) == op.Const && s.IsNumber(v_1_1, -1) && applyBICV16i8(s, v, v_0, s.Arg(v_1, 0)) {
+			return true
+		}
+	}
+	if s.Op(v_0) == op.Xor && s.Covers(v_0) {
+		v_0_1 := s.Arg(v_0, 1)
+		if s.Op(v_0_1) == op.Const && s.IsNumber(v_0_1, -1) && applyBICV16i8(s, v, v_1, s.Arg(v_0, 0)) {
+			return true
+		}
+	}
+	if applyANDV16i8(s, v, v_0, v_1) {
+		return true
+	}
+	return false
+}
+
+func chooseAndV4i16(s *match.Selector, v op.Value) bool {
+	v_0 := s.Arg(v, 0)
+	v_1 := s.Arg(v, 1)
+	if s.Op(v_1) == op.Xor && s.Covers(v_1) {
+		v_1_1 := s.Arg(v_1, 1)
+		if s.Op(v_1_1) == op.Const && s.IsNumber(v_1_1, -1) && applyBICV4i16(s, v, v_0, s.Arg(v_1, 0)) {
+			return true
+		}
+	}
+	if s.Op(v_0) == op.Xor && s.Covers(v_0) {
+		v_0_1 := s.Arg(v_0, 1)
+		if s.Op(v_0_1) == op.Const && s.IsNumber(v_0_1, -1) && applyBICV4i16(s, v, v_1, s.Arg(v_0, 0)) {
+			return true
+		}
+	}
+	if s.Op(v_1) == op.Const && s.IsImmediate(v_1) {
+		if applyAndV4i16AsBIClsl0V4i16_d9c5(s, v, v_1, v_0) {
+			return true
+		}
+		if applyAndV4i16AsBIClsl8V4i16_bcfa(s, v, v_1, v_0) {
+			return true
+		}
+	}
+	if applyANDV4i16(s, v, v_0, v_1) {
+		return true
+	}
+	return false
+}
+
+func chooseAndV8i16(s *match.Selector, v op.Value) bool {
+	v_0 := s.Arg(v, 0)
+	v_1 := s.Arg(v, 1)
+	if s.Op(v_1) == op.Xor && s.Covers(v_1) {
+		v_1_1 := s.Arg(v_1, 1)
+		if s.Op(v_1_1) == op.Const && s.IsNumber(v_1_1, -1) && applyBICV8i16(s, v, v_0, s.Arg(v_1, 0)) {
+			return true
+		}
+	}
+	if s.Op(v_0) == op.Xor && s.Covers(v_0) {
+		v_0_1 := s.Arg(v_0, 1)
+		if s.Op(v_0_1) == op.Const && s.IsNumber(v_0_1, -1) && applyBICV8i16(s, v, v_1, s.Arg(v_0, 0)) {
+			return true
+		}
+	}
+	if s.Op(v_1) == op.Const && s.IsImmediate(v_1) {
+		if applyAndV8i16AsBIClsl0V8i16_28c5(s, v, v_1, v_0) {
+			return true
+		}
+		if applyAndV8i16AsBIClsl8V8i16_f14a(s, v, v_1, v_0) {
+			return true
+		}
+	}
+	if applyANDV8i16(s, v, v_0, v_1) {
+		return true
+	}
+	return false
+}
+
+func chooseAndV2i32(s *match.Selector, v op.Value) bool {
+	v_0 := s.Arg(v, 0)
+	v_1 := s.Arg(v, 1)
+	if s.Op(v_1) == op.Xor && s.Covers(v_1) {
+		v_1_1 := s.Arg(v_1, 1)
+		if s.Op(v_1_1) == op.Const && s.IsNumber(v_1_1, -1) && applyBICV2i32(s, v, v_0, s.Arg(v_1, 0)) {
+			return true
+		}
+	}
+	if s.Op(v_0) == op.Xor && s.Covers(v_0) {
+		v_0_1 := s.Arg(v_0, 1)
+		if s.Op(v_0_1) == op.Const && s.IsNumber(v_0_1, -1) && applyBICV2i32(s, v, v_1, s.Arg(v_0, 0)) {
+			return true
+		}
+	}
+	if s.Op(v_1) == op.Const && s.IsImmediate(v_1) {
+		if applyAndV2i32AsBIClsl0V2i32_422d(s, v, v_1, v_0) {
+			return true
+		}
+		if applyAndV2i32AsBIClsl8V2i32_f902(s, v, v_1, v_0) {
+			return true
+		}
+		if applyAndV2i32AsBIClsl16V2i32_1fef(s, v, v_1, v_0) {
+			return true
+		}
+		if applyAndV2i32AsBIClsl24V2i32_3ed4(s, v, v_1, v_0) {
+			return true
+		}
+	}
+	if applyANDV2i32(s, v, v_0, v_1) {
+		return true
+	}
+	return false
+}
+
+func chooseAndV4i32(s *match.Selector, v op.Value) bool {
+	v_0 := s.Arg(v, 0)
+	v_1 := s.Arg(v, 1)
+	if s.Op(v_1) == op.Xor && s.Covers(v_1) {
+		v_1_1 := s.Arg(v_1, 1)
+		if s.Op(v_1_1) == op.Const && s.IsNumber(v_1_1, -1) && applyBICV4i32(s, v, v_0, s.Arg(v_1, 0)) {
+			return true
+		}
+	}
+	if s.Op(v_0) == op.Xor && s.Covers(v_0) {
+		v_0_1 := s.Arg(v_0, 1)
+		if s.Op(v_0_1) == op.Const && s.IsNumber(v_0_1, -1) && applyBICV4i32(s, v, v_1, s.Arg(v_0, 0)) {
+			return true
+		}
+	}
+	if s.Op(v_1) == op.Const && s.IsImmediate(v_1) {
+		if applyAndV4i32AsBIClsl0V4i32_9369(s, v, v_1, v_0) {
+			return true
+		}
+		if applyAndV4i32AsBIClsl8V4i32_b3ce(s, v, v_1, v_0) {
+			return true
+		}
+		if applyAndV4i32AsBIClsl16V4i32_dbab(s, v, v_1, v_0) {
+			return true
+		}
+		if applyAndV4i32AsBIClsl24V4i32_80a8(s, v, v_1, v_0) {
+			return true
+		}
+	}
+	if applyANDV4i32(s, v, v_0, v_1) {
+		return true
+	}
+	return false
+}
+
+func chooseAndV2i64(s *match.Selector, v op.Value) bool {
+	v_0 := s.Arg(v, 0)
+	v_1 := s.Arg(v, 1)
+	if s.Op(v_1) == op.Xor && s.Covers(v_1) {
+		v_1_1 := s.Arg(v_1, 1)
+		if s.Op(v_1_1) == op.Const && s.IsNumber(v_1_1, -1) && applyBICV2i64(s, v, v_0, s.Arg(v_1, 0)) {
+			return true
+		}
+	}
+	if s.Op(v_0) == op.Xor && s.Covers(v_0) {
+		v_0_1 := s.Arg(v_0, 1)
+		if s.Op(v_0_1) == op.Const && s.IsNumber(v_0_1, -1) && applyBICV2i64(s, v, v_1, s.Arg(v_0, 0)) {
+			return true
+		}
+	}
+	if applyANDV2i64(s, v, v_0, v_1) {
+		return true
+	}
+	return false
+}
+
 func chooseOr(s *match.Selector, v op.Value) bool {
 	switch s.Type(v) {
 	case i32:
@@ -1448,6 +4362,34 @@ func chooseOr(s *match.Selector, v op.Value) bool {
 		}
 	case i64:
 		if chooseOrI64(s, v) {
+			return true
+		}
+	case v8i8:
+		if chooseOrV8i8(s, v) {
+			return true
+		}
+	case v16i8:
+		if chooseOrV16i8(s, v) {
+			return true
+		}
+	case v4i16:
+		if chooseOrV4i16(s, v) {
+			return true
+		}
+	case v8i16:
+		if chooseOrV8i16(s, v) {
+			return true
+		}
+	case v2i32:
+		if chooseOrV2i32(s, v) {
+			return true
+		}
+	case v4i32:
+		if chooseOrV4i32(s, v) {
+			return true
+		}
+	case v2i64:
+		if chooseOrV2i64(s, v) {
 			return true
 		}
 	case i1:
@@ -1720,6 +4662,321 @@ func chooseOrI64(s *match.Selector, v op.Value) bool {
 	return false
 }
 
+func chooseOrV8i8(s *match.Selector, v op.Value) bool {
+	v_0 := s.Arg(v, 0)
+	v_1 := s.Arg(v, 1)
+	switch s.Op(v_0) {
+	case op.Shl:
+		if s.Covers(v_0) {
+			v_0_1 := s.Arg(v_0, 1)
+			if s.Op(v_0_1) == op.Const && s.InUnsignedRange(v_0_1, 1, 7) && s.Op(v_1) == op.Lshr && s.Covers(v_1) {
+				v_1_1 := s.Arg(v_1, 1)
+				if s.Op(v_1_1) == op.Const && s.InUnsignedRange(v_1_1, 1, 7) &&
+					applyOrV8i8AsUSRAV8i8_a81c(s, v, v_0_1, v_1_1, s.Arg(v_0, 0), s.Arg(v_1, 0)) {
+					return true
+				}
+			}
+		}
+	case op.Lshr:
+		if s.Covers(v_0) {
+			v_0_1 := s.Arg(v_0, 1)
+			if s.Op(v_0_1) == op.Const && s.InUnsignedRange(v_0_1, 1, 7) && s.Op(v_1) == op.Shl && s.Covers(v_1) {
+				v_1_1 := s.Arg(v_1, 1)
+				if s.Op(v_1_1) == op.Const && s.InUnsignedRange(v_1_1, 1, 7) &&
+					applyOrV8i8AsUSRAV8i8_a81c(s, v, v_1_1, v_0_1, s.Arg(v_1, 0), s.Arg(v_0, 0)) {
+					return true
+				}
+			}
+		}
+	}
+	if s.Op(v_1) == op.Xor && s.Covers(v_1) {
+		v_1_1 := s.Arg(v_1, 1)
+		if s.Op(v_1_1) == op.Const && s.IsNumber(v_1_1, -1) && applyORNV8i8(s, v, v_0, s.Arg(v_1, 0)) {
+			return true
+		}
+	}
+	if s.Op(v_0) == op.Xor && s.Covers(v_0) {
+		v_0_1 := s.Arg(v_0, 1)
+		if s.Op(v_0_1) == op.Const && s.IsNumber(v_0_1, -1) && applyORNV8i8(s, v, v_1, s.Arg(v_0, 0)) {
+			return true
+		}
+	}
+	if applyORRV8i8(s, v, v_0, v_1) {
+		return true
+	}
+	return false
+}
+
+func chooseOrV16i8(s *match.Selector, v op.Value) bool {
+	v_0 := s.Arg(v, 0)
+	v_1 := s.Arg(v, 1)
+	switch s.Op(v_0) {
+	case op.Shl:
+		if s.Covers(v_0) {
+			v_0_1 := s.Arg(v_0, 1)
+			if s.Op(v_0_1) == op.Const && s.InUnsignedRange(v_0_1, 1, 7) && s.Op(v_1) == op.Lshr && s.Covers(v_1) {
+				v_1_1 := s.Arg(v_1, 1)
+				if s.Op(v_1_1) == op.Const && s.InUnsignedRange(v_1_1, 1, 7) &&
+					applyOrV16i8AsUSRAV16i8_25ef(s, v, v_0_1, v_1_1, s.Arg(v_0, 0), s.Arg(v_1, 0)) {
+					return true
+				}
+			}
+		}
+	case op.Lshr:
+		if s.Covers(v_0) {
+			v_0_1 := s.Arg(v_0, 1)
+			if s.Op(v_0_1) == op.Const && s.InUnsignedRange(v_0_1, 1, 7) && s.Op(v_1) == op.Shl && s.Covers(v_1) {
+				v_1_1 := s.Arg(v_1, 1)
+				if s.Op(v_1_1) == op.Const && s.InUnsignedRange(v_1_1, 1, 7) &&
+					applyOrV16i8AsUSRAV16i8_25ef(s, v, v_1_1, v_0_1, s.Arg(v_1, 0), s.Arg(v_0, 0)) {
+					return true
+				}
+			}
+		}
+	}
+	if s.Op(v_1) == op.Xor && s.Covers(v_1) {
+		v_1_1 := s.Arg(v_1, 1)
+		if s.Op(v_1_1) == op.Const && s.IsNumber(v_1_1, -1) && applyORNV16i8(s, v, v_0, s.Arg(v_1, 0)) {
+			return true
+		}
+	}
+	if s.Op(v_0) == op.Xor && s.Covers(v_0) {
+		v_0_1 := s.Arg(v_0, 1)
+		if s.Op(v_0_1) == op.Const && s.IsNumber(v_0_1, -1) && applyORNV16i8(s, v, v_1, s.Arg(v_0, 0)) {
+			return true
+		}
+	}
+	if applyORRV16i8(s, v, v_0, v_1) {
+		return true
+	}
+	return false
+}
+
+func chooseOrV4i16(s *match.Selector, v op.Value) bool {
+	v_0 := s.Arg(v, 0)
+	v_1 := s.Arg(v, 1)
+	switch s.Op(v_0) {
+	case op.Shl:
+		if s.Covers(v_0) {
+			v_0_1 := s.Arg(v_0, 1)
+			if s.Op(v_0_1) == op.Const && s.InUnsignedRange(v_0_1, 1, 15) && s.Op(v_1) == op.Lshr && s.Covers(v_1) {
+				v_1_1 := s.Arg(v_1, 1)
+				if s.Op(v_1_1) == op.Const && s.InUnsignedRange(v_1_1, 1, 15) &&
+					applyOrV4i16AsUSRAV4i16_e770(s, v, v_0_1, v_1_1, s.Arg(v_0, 0), s.Arg(v_1, 0)) {
+					return true
+				}
+			}
+		}
+	case op.Lshr:
+		if s.Covers(v_0) {
+			v_0_1 := s.Arg(v_0, 1)
+			if s.Op(v_0_1) == op.Const && s.InUnsignedRange(v_0_1, 1, 15) && s.Op(v_1) == op.Shl && s.Covers(v_1) {
+				v_1_1 := s.Arg(v_1, 1)
+				if s.Op(v_1_1) == op.Const && s.InUnsignedRange(v_1_1, 1, 15) &&
+					applyOrV4i16AsUSRAV4i16_e770(s, v, v_1_1, v_0_1, s.Arg(v_1, 0), s.Arg(v_0, 0)) {
+					return true
+				}
+			}
+		}
+	}
+	if s.Op(v_1) == op.Xor && s.Covers(v_1) {
+		v_1_1 := s.Arg(v_1, 1)
+		if s.Op(v_1_1) == op.Const && s.IsNumber(v_1_1, -1) && applyORNV4i16(s, v, v_0, s.Arg(v_1, 0)) {
+			return true
+		}
+	}
+	if s.Op(v_0) == op.Xor && s.Covers(v_0) {
+		v_0_1 := s.Arg(v_0, 1)
+		if s.Op(v_0_1) == op.Const && s.IsNumber(v_0_1, -1) && applyORNV4i16(s, v, v_1, s.Arg(v_0, 0)) {
+			return true
+		}
+	}
+	if applyORRV4i16(s, v, v_0, v_1) {
+		return true
+	}
+	return false
+}
+
+func chooseOrV8i16(s *match.Selector, v op.Value) bool {
+	v_0 := s.Arg(v, 0)
+	v_1 := s.Arg(v, 1)
+	switch s.Op(v_0) {
+	case op.Shl:
+		if s.Covers(v_0) {
+			v_0_1 := s.Arg(v_0, 1)
+			if s.Op(v_0_1) == op.Const && s.InUnsignedRange(v_0_1, 1, 15) && s.Op(v_1) == op.Lshr && s.Covers(v_1) {
+				v_1_1 := s.Arg(v_1, 1)
+				if s.Op(v_1_1) == op.Const && s.InUnsignedRange(v_1_1, 1, 15) &&
+					applyOrV8i16AsUSRAV8i16_2684(s, v, v_0_1, v_1_1, s.Arg(v_0, 0), s.Arg(v_1, 0)) {
+					return true
+				}
+			}
+		}
+	case op.Lshr:
+		if s.Covers(v_0) {
+			v_0_1 := s.Arg(v_0, 1)
+			if s.Op(v_0_1) == op.Const && s.InUnsignedRange(v_0_1, 1, 15) && s.Op(v_1) == op.Shl && s.Covers(v_1) {
+				v_1_1 := s.Arg(v_1, 1)
+				if s.Op(v_1_1) == op.Const && s.InUnsignedRange(v_1_1, 1, 15) &&
+					applyOrV8i16AsUSRAV8i16_2684(s, v, v_1_1, v_0_1, s.Arg(v_1, 0), s.Arg(v_0, 0)) {
+					return true
+				}
+			}
+		}
+	}
+	if s.Op(v_1) == op.Xor && s.Covers(v_1) {
+		v_1_1 := s.Arg(v_1, 1)
+		if s.Op(v_1_1) == op.Const && s.IsNumber(v_1_1, -1) && applyORNV8i16(s, v, v_0, s.Arg(v_1, 0)) {
+			return true
+		}
+	}
+	if s.Op(v_0) == op.Xor && s.Covers(v_0) {
+		v_0_1 := s.Arg(v_0, 1)
+		if s.Op(v_0_1) == op.Const && s.IsNumber(v_0_1, -1) && applyORNV8i16(s, v, v_1, s.Arg(v_0, 0)) {
+			return true
+		}
+	}
+	if applyORRV8i16(s, v, v_0, v_1) {
+		return true
+	}
+	return false
+}
+
+func chooseOrV2i32(s *match.Selector, v op.Value) bool {
+	v_0 := s.Arg(v, 0)
+	v_1 := s.Arg(v, 1)
+	switch s.Op(v_0) {
+	case op.Shl:
+		if s.Covers(v_0) {
+			v_0_1 := s.Arg(v_0, 1)
+			if s.Op(v_0_1) == op.Const && s.InUnsignedRange(v_0_1, 1, 31) && s.Op(v_1) == op.Lshr && s.Covers(v_1) {
+				v_1_1 := s.Arg(v_1, 1)
+				if s.Op(v_1_1) == op.Const && s.InUnsignedRange(v_1_1, 1, 31) &&
+					applyOrV2i32AsUSRAV2i32_b586(s, v, v_0_1, v_1_1, s.Arg(v_0, 0), s.Arg(v_1, 0)) {
+					return true
+				}
+			}
+		}
+	case op.Lshr:
+		if s.Covers(v_0) {
+			v_0_1 := s.Arg(v_0, 1)
+			if s.Op(v_0_1) == op.Const && s.InUnsignedRange(v_0_1, 1, 31) && s.Op(v_1) == op.Shl && s.Covers(v_1) {
+				v_1_1 := s.Arg(v_1, 1)
+				if s.Op(v_1_1) == op.Const && s.InUnsignedRange(v_1_1, 1, 31) &&
+					applyOrV2i32AsUSRAV2i32_b586(s, v, v_1_1, v_0_1, s.Arg(v_1, 0), s.Arg(v_0, 0)) {
+					return true
+				}
+			}
+		}
+	}
+	if s.Op(v_1) == op.Xor && s.Covers(v_1) {
+		v_1_1 := s.Arg(v_1, 1)
+		if s.Op(v_1_1) == op.Const && s.IsNumber(v_1_1, -1) && applyORNV2i32(s, v, v_0, s.Arg(v_1, 0)) {
+			return true
+		}
+	}
+	if s.Op(v_0) == op.Xor && s.Covers(v_0) {
+		v_0_1 := s.Arg(v_0, 1)
+		if s.Op(v_0_1) == op.Const && s.IsNumber(v_0_1, -1) && applyORNV2i32(s, v, v_1, s.Arg(v_0, 0)) {
+			return true
+		}
+	}
+	if applyORRV2i32(s, v, v_0, v_1) {
+		return true
+	}
+	return false
+}
+
+func chooseOrV4i32(s *match.Selector, v op.Value) bool {
+	v_0 := s.Arg(v, 0)
+	v_1 := s.Arg(v, 1)
+	switch s.Op(v_0) {
+	case op.Shl:
+		if s.Covers(v_0) {
+			v_0_1 := s.Arg(v_0, 1)
+			if s.Op(v_0_1) == op.Const && s.InUnsignedRange(v_0_1, 1, 31) && s.Op(v_1) == op.Lshr && s.Covers(v_1) {
+				v_1_1 := s.Arg(v_1, 1)
+				if s.Op(v_1_1) == op.Const && s.InUnsignedRange(v_1_1, 1, 31) &&
+					applyOrV4i32AsUSRAV4i32_a80c(s, v, v_0_1, v_1_1, s.Arg(v_0, 0), s.Arg(v_1, 0)) {
+					return true
+				}
+			}
+		}
+	case op.Lshr:
+		if s.Covers(v_0) {
+			v_0_1 := s.Arg(v_0, 1)
+			if s.Op(v_0_1) == op.Const && s.InUnsignedRange(v_0_1, 1, 31) && s.Op(v_1) == op.Shl && s.Covers(v_1) {
+				v_1_1 := s.Arg(v_1, 1)
+				if s.Op(v_1_1) == op.Const && s.InUnsignedRange(v_1_1, 1, 31) &&
+					applyOrV4i32AsUSRAV4i32_a80c(s, v, v_1_1, v_0_1, s.Arg(v_1, 0), s.Arg(v_0, 0)) {
+					return true
+				}
+			}
+		}
+	}
+	if s.Op(v_1) == op.Xor && s.Covers(v_1) {
+		v_1_1 := s.Arg(v_1, 1)
+		if s.Op(v_1_1) == op.Const && s.IsNumber(v_1_1, -1) && applyORNV4i32(s, v, v_0, s.Arg(v_1, 0)) {
+			return true
+		}
+	}
+	if s.Op(v_0) == op.Xor && s.Covers(v_0) {
+		v_0_1 := s.Arg(v_0, 1)
+		if s.Op(v_0_1) == op.Const && s.IsNumber(v_0_1, -1) && applyORNV4i32(s, v, v_1, s.Arg(v_0, 0)) {
+			return true
+		}
+	}
+	if applyORRV4i32(s, v, v_0, v_1) {
+		return true
+	}
+	return false
+}
+
+func chooseOrV2i64(s *match.Selector, v op.Value) bool {
+	v_0 := s.Arg(v, 0)
+	v_1 := s.Arg(v, 1)
+	switch s.Op(v_0) {
+	case op.Shl:
+		if s.Covers(v_0) {
+			v_0_1 := s.Arg(v_0, 1)
+			if s.Op(v_0_1) == op.Const && s.InUnsignedRange(v_0_1, 1, 63) && s.Op(v_1) == op.Lshr && s.Covers(v_1) {
+				v_1_1 := s.Arg(v_1, 1)
+				if s.Op(v_1_1) == op.Const && s.InUnsignedRange(v_1_1, 1, 63) &&
+					applyOrV2i64AsUSRAV2i64_3ac6(s, v, v_0_1, v_1_1, s.Arg(v_0, 0), s.Arg(v_1, 0)) {
+					return true
+				}
+			}
+		}
+	case op.Lshr:
+		if s.Covers(v_0) {
+			v_0_1 := s.Arg(v_0, 1)
+			if s.Op(v_0_1) == op.Const && s.InUnsignedRange(v_0_1, 1, 63) && s.Op(v_1) == op.Shl && s.Covers(v_1) {
+				v_1_1 := s.Arg(v_1, 1)
+				if s.Op(v_1_1) == op.Const && s.InUnsignedRange(v_1_1, 1, 63) &&
+					applyOrV2i64AsUSRAV2i64_3ac6(s, v, v_1_1, v_0_1, s.Arg(v_1, 0), s.Arg(v_0, 0)) {
+					return true
+				}
+			}
+		}
+	}
+	if s.Op(v_1) == op.Xor && s.Covers(v_1) {
+		v_1_1 := s.Arg(v_1, 1)
+		if s.Op(v_1_1) == op.Const && s.IsNumber(v_1_1, -1) && applyORNV2i64(s, v, v_0, s.Arg(v_1, 0)) {
+			return true
+		}
+	}
+	if s.Op(v_0) == op.Xor && s.Covers(v_0) {
+		v_0_1 := s.Arg(v_0, 1)
+		if s.Op(v_0_1) == op.Const && s.IsNumber(v_0_1, -1) && applyORNV2i64(s, v, v_1, s.Arg(v_0, 0)) {
+			return true
+		}
+	}
+	if applyORRV2i64(s, v, v_0, v_1) {
+		return true
+	}
+	return false
+}
+
 func chooseOrI1(s *match.Selector, v op.Value) bool {
 	v_0 := s.Arg(v, 0)
 	v_1 := s.Arg(v, 1)
@@ -1751,6 +5008,34 @@ func chooseXor(s *match.Selector, v op.Value) bool {
 		}
 	case i64:
 		if chooseXorI64(s, v) {
+			return true
+		}
+	case v8i8:
+		if chooseXorV8i8(s, v) {
+			return true
+		}
+	case v16i8:
+		if chooseXorV16i8(s, v) {
+			return true
+		}
+	case v4i16:
+		if chooseXorV4i16(s, v) {
+			return true
+		}
+	case v8i16:
+		if chooseXorV8i16(s, v) {
+			return true
+		}
+	case v2i32:
+		if chooseXorV2i32(s, v) {
+			return true
+		}
+	case v4i32:
+		if chooseXorV4i32(s, v) {
+			return true
+		}
+	case v2i64:
+		if chooseXorV2i64(s, v) {
 			return true
 		}
 	case i1:
@@ -1974,6 +5259,195 @@ func chooseXorI64(s *match.Selector, v op.Value) bool {
 	return false
 }
 
+func chooseXorV8i8(s *match.Selector, v op.Value) bool {
+	v_0 := s.Arg(v, 0)
+	v_1 := s.Arg(v, 1)
+	if s.Op(v_0) == op.MaskEq && s.Covers(v_0) {
+		v_0_0 := s.Arg(v_0, 0)
+		if s.Op(v_0_0) == op.And && s.Covers(v_0_0) {
+			v_0_1 := s.Arg(v_0, 1)
+			if s.Op(v_0_1) == op.Const && s.IsNumber(v_0_1, 0) && s.Op(v_1) == op.Const && s.IsNumber(v_1, -1) &&
+				applyCMTSTV8i8(s, v, s.Arg(v_0_0, 0), s.Arg(v_0_0, 1)) {
+				return true
+			}
+		}
+		v_0_1 := s.Arg(v_0, 1)
+		if s.Op(v_0_1) == op.Const && s.IsNumber(v_0_1, 0) && s.Op(v_1) == op.Const && s.IsNumber(v_1, -1) &&
+			applyXorV8i8AsCMTSTV8i8_8f71(s, v, v_0_0) {
+			return true
+		}
+	}
+	if s.Op(v_1) == op.Const && s.IsNumber(v_1, -1) && applyMVNV8i8(s, v, v_0) {
+		return true
+	}
+	if applyEORV8i8(s, v, v_0, v_1) {
+		return true
+	}
+	return false
+}
+
+func chooseXorV16i8(s *match.Selector, v op.Value) bool {
+	v_0 := s.Arg(v, 0)
+	v_1 := s.Arg(v, 1)
+	if s.Op(v_0) == op.MaskEq && s.Covers(v_0) {
+		v_0_0 := s.Arg(v_0, 0)
+		if s.Op(v_0_0) == op.And && s.Covers(v_0_0) {
+			v_0_1 := s.Arg(v_0, 1)
+			if s.Op(v_0_1) == op.Const && s.IsNumber(v_0_1, 0) && s.Op(v_1) == op.Const && s.IsNumber(v_1, -1) &&
+				applyCMTSTV16i8(s, v, s.Arg(v_0_0, 0), s.Arg(v_0_0, 1)) {
+				return true
+			}
+		}
+		v_0_1 := s.Arg(v_0, 1)
+		if s.Op(v_0_1) == op.Const && s.IsNumber(v_0_1, 0) && s.Op(v_1) == op.Const && s.IsNumber(v_1, -1) &&
+			applyXorV16i8AsCMTSTV16i8_90a3(s, v, v_0_0) {
+			return true
+		}
+	}
+	if s.Op(v_1) == op.Const && s.IsNumber(v_1, -1) && applyMVNV16i8(s, v, v_0) {
+		return true
+	}
+	if applyEORV16i8(s, v, v_0, v_1) {
+		return true
+	}
+	return false
+}
+
+func chooseXorV4i16(s *match.Selector, v op.Value) bool {
+	v_0 := s.Arg(v, 0)
+	v_1 := s.Arg(v, 1)
+	if s.Op(v_0) == op.MaskEq && s.Covers(v_0) {
+		v_0_0 := s.Arg(v_0, 0)
+		if s.Op(v_0_0) == op.And && s.Covers(v_0_0) {
+			v_0_1 := s.Arg(v_0, 1)
+			if s.Op(v_0_1) == op.Const && s.IsNumber(v_0_1, 0) && s.Op(v_1) == op.Const && s.IsNumber(v_1, -1) &&
+				applyCMTSTV4i16(s, v, s.Arg(v_0_0, 0), s.Arg(v_0_0, 1)) {
+				return true
+			}
+		}
+		v_0_1 := s.Arg(v_0, 1)
+		if s.Op(v_0_1) == op.Const && s.IsNumber(v_0_1, 0) && s.Op(v_1) == op.Const && s.IsNumber(v_1, -1) &&
+			applyXorV4i16AsCMTSTV4i16_fc6b(s, v, v_0_0) {
+			return true
+		}
+	}
+	if s.Op(v_1) == op.Const && s.IsNumber(v_1, -1) && applyMVNV4i16(s, v, v_0) {
+		return true
+	}
+	if applyEORV4i16(s, v, v_0, v_1) {
+		return true
+	}
+	return false
+}
+
+func chooseXorV8i16(s *match.Selector, v op.Value) bool {
+	v_0 := s.Arg(v, 0)
+	v_1 := s.Arg(v, 1)
+	if s.Op(v_0) == op.MaskEq && s.Covers(v_0) {
+		v_0_0 := s.Arg(v_0, 0)
+		if s.Op(v_0_0) == op.And && s.Covers(v_0_0) {
+			v_0_1 := s.Arg(v_0, 1)
+			if s.Op(v_0_1) == op.Const && s.IsNumber(v_0_1, 0) && s.Op(v_1) == op.Const && s.IsNumber(v_1, -1) &&
+				applyCMTSTV8i16(s, v, s.Arg(v_0_0, 0), s.Arg(v_0_0, 1)) {
+				return true
+			}
+		}
+		v_0_1 := s.Arg(v_0, 1)
+		if s.Op(v_0_1) == op.Const && s.IsNumber(v_0_1, 0) && s.Op(v_1) == op.Const && s.IsNumber(v_1, -1) &&
+			applyXorV8i16AsCMTSTV8i16_a36b(s, v, v_0_0) {
+			return true
+		}
+	}
+	if s.Op(v_1) == op.Const && s.IsNumber(v_1, -1) && applyMVNV8i16(s, v, v_0) {
+		return true
+	}
+	if applyEORV8i16(s, v, v_0, v_1) {
+		return true
+	}
+	return false
+}
+
+func chooseXorV2i32(s *match.Selector, v op.Value) bool {
+	v_0 := s.Arg(v, 0)
+	v_1 := s.Arg(v, 1)
+	if s.Op(v_0) == op.MaskEq && s.Covers(v_0) {
+		v_0_0 := s.Arg(v_0, 0)
+		if s.Op(v_0_0) == op.And && s.Covers(v_0_0) {
+			v_0_1 := s.Arg(v_0, 1)
+			if s.Op(v_0_1) == op.Const && s.IsNumber(v_0_1, 0) && s.Op(v_1) == op.Const && s.IsNumber(v_1, -1) &&
+				applyCMTSTV2i32(s, v, s.Arg(v_0_0, 0), s.Arg(v_0_0, 1)) {
+				return true
+			}
+		}
+		v_0_1 := s.Arg(v_0, 1)
+		if s.Op(v_0_1) == op.Const && s.IsNumber(v_0_1, 0) && s.Op(v_1) == op.Const && s.IsNumber(v_1, -1) &&
+			applyXorV2i32AsCMTSTV2i32_db73(s, v, v_0_0) {
+			return true
+		}
+	}
+	if s.Op(v_1) == op.Const && s.IsNumber(v_1, -1) && applyMVNV2i32(s, v, v_0) {
+		return true
+	}
+	if applyEORV2i32(s, v, v_0, v_1) {
+		return true
+	}
+	return false
+}
+
+func chooseXorV4i32(s *match.Selector, v op.Value) bool {
+	v_0 := s.Arg(v, 0)
+	v_1 := s.Arg(v, 1)
+	if s.Op(v_0) == op.MaskEq && s.Covers(v_0) {
+		v_0_0 := s.Arg(v_0, 0)
+		if s.Op(v_0_0) == op.And && s.Covers(v_0_0) {
+			v_0_1 := s.Arg(v_0, 1)
+			if s.Op(v_0_1) == op.Const && s.IsNumber(v_0_1, 0) && s.Op(v_1) == op.Const && s.IsNumber(v_1, -1) &&
+				applyCMTSTV4i32(s, v, s.Arg(v_0_0, 0), s.Arg(v_0_0, 1)) {
+				return true
+			}
+		}
+		v_0_1 := s.Arg(v_0, 1)
+		if s.Op(v_0_1) == op.Const && s.IsNumber(v_0_1, 0) && s.Op(v_1) == op.Const && s.IsNumber(v_1, -1) &&
+			applyXorV4i32AsCMTSTV4i32_223b(s, v, v_0_0) {
+			return true
+		}
+	}
+	if s.Op(v_1) == op.Const && s.IsNumber(v_1, -1) && applyMVNV4i32(s, v, v_0) {
+		return true
+	}
+	if applyEORV4i32(s, v, v_0, v_1) {
+		return true
+	}
+	return false
+}
+
+func chooseXorV2i64(s *match.Selector, v op.Value) bool {
+	v_0 := s.Arg(v, 0)
+	v_1 := s.Arg(v, 1)
+	if s.Op(v_0) == op.MaskEq && s.Covers(v_0) {
+		v_0_0 := s.Arg(v_0, 0)
+		if s.Op(v_0_0) == op.And && s.Covers(v_0_0) {
+			v_0_1 := s.Arg(v_0, 1)
+			if s.Op(v_0_1) == op.Const && s.IsNumber(v_0_1, 0) && s.Op(v_1) == op.Const && s.IsNumber(v_1, -1) &&
+				applyCMTSTV2i64(s, v, s.Arg(v_0_0, 0), s.Arg(v_0_0, 1)) {
+				return true
+			}
+		}
+		v_0_1 := s.Arg(v_0, 1)
+		if s.Op(v_0_1) == op.Const && s.IsNumber(v_0_1, 0) && s.Op(v_1) == op.Const && s.IsNumber(v_1, -1) &&
+			applyXorV2i64AsCMTSTV2i64_b40f(s, v, v_0_0) {
+			return true
+		}
+	}
+	if s.Op(v_1) == op.Const && s.IsNumber(v_1, -1) && applyMVNV2i64(s, v, v_0) {
+		return true
+	}
+	if applyEORV2i64(s, v, v_0, v_1) {
+		return true
+	}
+	return false
+}
+
 func chooseUdiv(s *match.Selector, v op.Value) bool {
 	v_0 := s.Arg(v, 0)
 	v_1 := s.Arg(v, 1)
@@ -2007,7 +5481,21 @@ func chooseSdiv(s *match.Selector, v op.Value) bool {
 }
 
 func chooseShl(s *match.Selector, v op.Value) bool {
+	v_0 := s.Arg(v, 0)
+	v_1 := s.Arg(v, 1)
 	switch s.Type(v) {
+	case v8i16:
+		if chooseShlV8i16(s, v) {
+			return true
+		}
+	case v4i32:
+		if chooseShlV4i32(s, v) {
+			return true
+		}
+	case v2i64:
+		if chooseShlV2i64(s, v) {
+			return true
+		}
 	case i32:
 		if chooseShlI32(s, v) {
 			return true
@@ -2016,6 +5504,184 @@ func chooseShl(s *match.Selector, v op.Value) bool {
 		if chooseShlI64(s, v) {
 			return true
 		}
+	case v8i8:
+		if s.Op(v_1) == op.Const && s.InUnsignedRange(v_1, 1, 7) && applySHLV8i8(s, v, v_0, v_1) {
+			return true
+		}
+		if applyShlV8i8AsUSHLV8i8_5aad(s, v, v_0, v_1) {
+			return true
+		}
+	case v16i8:
+		if s.Op(v_1) == op.Const && s.InUnsignedRange(v_1, 1, 7) && applySHLV16i8(s, v, v_0, v_1) {
+			return true
+		}
+		if applyShlV16i8AsUSHLV16i8_b399(s, v, v_0, v_1) {
+			return true
+		}
+	case v4i16:
+		if s.Op(v_1) == op.Const && s.InUnsignedRange(v_1, 1, 15) && applySHLV4i16(s, v, v_0, v_1) {
+			return true
+		}
+		if applyShlV4i16AsUSHLV4i16_a3b1(s, v, v_0, v_1) {
+			return true
+		}
+	case v2i32:
+		if s.Op(v_1) == op.Const && s.InUnsignedRange(v_1, 1, 31) && applySHLV2i32(s, v, v_0, v_1) {
+			return true
+		}
+		if applyShlV2i32AsUSHLV2i32_5dd9(s, v, v_0, v_1) {
+			return true
+		}
+	}
+	return false
+}
+
+func chooseShlV8i16(s *match.Selector, v op.Value) bool {
+	v_0 := s.Arg(v, 0)
+	v_1 := s.Arg(v, 1)
+	switch s.Op(v_0) {
+	case op.Sext:
+		if s.Covers(v_0) {
+			v_0_0 := s.Arg(v_0, 0)
+			if s.Op(v_0_0) == op.Subvector && s.Type(v_0_0) == v8i8 && s.Covers(v_0_0) {
+				v_0_0_0 := s.Arg(v_0_0, 0)
+				if s.Type(v_0_0_0) == v16i8 {
+					v_0_0_1 := s.Arg(v_0_0, 1)
+					if s.Op(v_0_0_1) == op.Const && s.IsNumber(v_0_0_1, 8) && s.Op(v_1) == op.Const &&
+						s.InUnsignedRange(v_1, 1, 7) && applySSHLL2V8i16(s, v, v_0_0_0, v_1) {
+						return true
+					}
+				}
+			}
+			if s.Type(v_0_0) == v8i8 && s.Op(v_1) == op.Const && s.InUnsignedRange(v_1, 1, 7) &&
+				applySSHLLV8i16(s, v, v_0_0, v_1) {
+				return true
+			}
+		}
+	case op.Zext:
+		if s.Covers(v_0) {
+			v_0_0 := s.Arg(v_0, 0)
+			if s.Op(v_0_0) == op.Subvector && s.Type(v_0_0) == v8i8 && s.Covers(v_0_0) {
+				v_0_0_0 := s.Arg(v_0_0, 0)
+				if s.Type(v_0_0_0) == v16i8 {
+					v_0_0_1 := s.Arg(v_0_0, 1)
+					if s.Op(v_0_0_1) == op.Const && s.IsNumber(v_0_0_1, 8) && s.Op(v_1) == op.Const &&
+						s.InUnsignedRange(v_1, 1, 7) && applyUSHLL2V8i16(s, v, v_0_0_0, v_1) {
+						return true
+					}
+				}
+			}
+			if s.Type(v_0_0) == v8i8 && s.Op(v_1) == op.Const && s.InUnsignedRange(v_1, 1, 7) &&
+				applyUSHLLV8i16(s, v, v_0_0, v_1) {
+				return true
+			}
+		}
+	}
+	if s.Op(v_1) == op.Const && s.InUnsignedRange(v_1, 1, 15) && applySHLV8i16(s, v, v_0, v_1) {
+		return true
+	}
+	if applyShlV8i16AsUSHLV8i16_a129(s, v, v_0, v_1) {
+		return true
+	}
+	return false
+}
+
+func chooseShlV4i32(s *match.Selector, v op.Value) bool {
+	v_0 := s.Arg(v, 0)
+	v_1 := s.Arg(v, 1)
+	switch s.Op(v_0) {
+	case op.Sext:
+		if s.Covers(v_0) {
+			v_0_0 := s.Arg(v_0, 0)
+			if s.Op(v_0_0) == op.Subvector && s.Type(v_0_0) == v4i16 && s.Covers(v_0_0) {
+				v_0_0_0 := s.Arg(v_0_0, 0)
+				if s.Type(v_0_0_0) == v8i16 {
+					v_0_0_1 := s.Arg(v_0_0, 1)
+					if s.Op(v_0_0_1) == op.Const && s.IsNumber(v_0_0_1, 4) && s.Op(v_1) == op.Const &&
+						s.InUnsignedRange(v_1, 1, 15) && applySSHLL2V4i32(s, v, v_0_0_0, v_1) {
+						return true
+					}
+				}
+			}
+			if s.Type(v_0_0) == v4i16 && s.Op(v_1) == op.Const && s.InUnsignedRange(v_1, 1, 15) &&
+				applySSHLLV4i32(s, v, v_0_0, v_1) {
+				return true
+			}
+		}
+	case op.Zext:
+		if s.Covers(v_0) {
+			v_0_0 := s.Arg(v_0, 0)
+			if s.Op(v_0_0) == op.Subvector && s.Type(v_0_0) == v4i16 && s.Covers(v_0_0) {
+				v_0_0_0 := s.Arg(v_0_0, 0)
+				if s.Type(v_0_0_0) == v8i16 {
+					v_0_0_1 := s.Arg(v_0_0, 1)
+					if s.Op(v_0_0_1) == op.Const && s.IsNumber(v_0_0_1, 4) && s.Op(v_1) == op.Const &&
+						s.InUnsignedRange(v_1, 1, 15) && applyUSHLL2V4i32(s, v, v_0_0_0, v_1) {
+						return true
+					}
+				}
+			}
+			if s.Type(v_0_0) == v4i16 && s.Op(v_1) == op.Const && s.InUnsignedRange(v_1, 1, 15) &&
+				applyUSHLLV4i32(s, v, v_0_0, v_1) {
+				return true
+			}
+		}
+	}
+	if s.Op(v_1) == op.Const && s.InUnsignedRange(v_1, 1, 31) && applySHLV4i32(s, v, v_0, v_1) {
+		return true
+	}
+	if applyShlV4i32AsUSHLV4i32_8d61(s, v, v_0, v_1) {
+		return true
+	}
+	return false
+}
+
+func chooseShlV2i64(s *match.Selector, v op.Value) bool {
+	v_0 := s.Arg(v, 0)
+	v_1 := s.Arg(v, 1)
+	switch s.Op(v_0) {
+	case op.Sext:
+		if s.Covers(v_0) {
+			v_0_0 := s.Arg(v_0, 0)
+			if s.Op(v_0_0) == op.Subvector && s.Type(v_0_0) == v2i32 && s.Covers(v_0_0) {
+				v_0_0_0 := s.Arg(v_0_0, 0)
+				if s.Type(v_0_0_0) == v4i32 {
+					v_0_0_1 := s.Arg(v_0_0, 1)
+					if s.Op(v_0_0_1) == op.Const && s.IsNumber(v_0_0_1, 2) && s.Op(v_1) == op.Const &&
+						s.InUnsignedRange(v_1, 1, 31) && applySSHLL2V2i64(s, v, v_0_0_0, v_1) {
+						return true
+					}
+				}
+			}
+			if s.Type(v_0_0) == v2i32 && s.Op(v_1) == op.Const && s.InUnsignedRange(v_1, 1, 31) &&
+				applySSHLLV2i64(s, v, v_0_0, v_1) {
+				return true
+			}
+		}
+	case op.Zext:
+		if s.Covers(v_0) {
+			v_0_0 := s.Arg(v_0, 0)
+			if s.Op(v_0_0) == op.Subvector && s.Type(v_0_0) == v2i32 && s.Covers(v_0_0) {
+				v_0_0_0 := s.Arg(v_0_0, 0)
+				if s.Type(v_0_0_0) == v4i32 {
+					v_0_0_1 := s.Arg(v_0_0, 1)
+					if s.Op(v_0_0_1) == op.Const && s.IsNumber(v_0_0_1, 2) && s.Op(v_1) == op.Const &&
+						s.InUnsignedRange(v_1, 1, 31) && applyUSHLL2V2i64(s, v, v_0_0_0, v_1) {
+						return true
+					}
+				}
+			}
+			if s.Type(v_0_0) == v2i32 && s.Op(v_1) == op.Const && s.InUnsignedRange(v_1, 1, 31) &&
+				applyUSHLLV2i64(s, v, v_0_0, v_1) {
+				return true
+			}
+		}
+	}
+	if s.Op(v_1) == op.Const && s.InUnsignedRange(v_1, 1, 63) && applySHLV2i64(s, v, v_0, v_1) {
+		return true
+	}
+	if applyShlV2i64AsUSHLV2i64_8a7d(s, v, v_0, v_1) {
+		return true
 	}
 	return false
 }
@@ -2163,6 +5829,8 @@ func chooseShlI64(s *match.Selector, v op.Value) bool {
 }
 
 func chooseLshr(s *match.Selector, v op.Value) bool {
+	v_0 := s.Arg(v, 0)
+	v_1 := s.Arg(v, 1)
 	switch s.Type(v) {
 	case i32:
 		if chooseLshrI32(s, v) {
@@ -2170,6 +5838,55 @@ func chooseLshr(s *match.Selector, v op.Value) bool {
 		}
 	case i64:
 		if chooseLshrI64(s, v) {
+			return true
+		}
+	case v8i8:
+		if s.Op(v_1) == op.Const && s.InUnsignedRange(v_1, 1, 7) && applyUSHRV8i8(s, v, v_0, v_1) {
+			return true
+		}
+		if applyLshrV8i8AsUSHLV8i8_07aa(s, v, v_0, v_1) {
+			return true
+		}
+	case v16i8:
+		if s.Op(v_1) == op.Const && s.InUnsignedRange(v_1, 1, 7) && applyUSHRV16i8(s, v, v_0, v_1) {
+			return true
+		}
+		if applyLshrV16i8AsUSHLV16i8_008f(s, v, v_0, v_1) {
+			return true
+		}
+	case v4i16:
+		if s.Op(v_1) == op.Const && s.InUnsignedRange(v_1, 1, 15) && applyUSHRV4i16(s, v, v_0, v_1) {
+			return true
+		}
+		if applyLshrV4i16AsUSHLV4i16_4dd1(s, v, v_0, v_1) {
+			return true
+		}
+	case v8i16:
+		if s.Op(v_1) == op.Const && s.InUnsignedRange(v_1, 1, 15) && applyUSHRV8i16(s, v, v_0, v_1) {
+			return true
+		}
+		if applyLshrV8i16AsUSHLV8i16_4495(s, v, v_0, v_1) {
+			return true
+		}
+	case v2i32:
+		if s.Op(v_1) == op.Const && s.InUnsignedRange(v_1, 1, 31) && applyUSHRV2i32(s, v, v_0, v_1) {
+			return true
+		}
+		if applyLshrV2i32AsUSHLV2i32_cf95(s, v, v_0, v_1) {
+			return true
+		}
+	case v4i32:
+		if s.Op(v_1) == op.Const && s.InUnsignedRange(v_1, 1, 31) && applyUSHRV4i32(s, v, v_0, v_1) {
+			return true
+		}
+		if applyLshrV4i32AsUSHLV4i32_578f(s, v, v_0, v_1) {
+			return true
+		}
+	case v2i64:
+		if s.Op(v_1) == op.Const && s.InUnsignedRange(v_1, 1, 63) && applyUSHRV2i64(s, v, v_0, v_1) {
+			return true
+		}
+		if applyLshrV2i64AsUSHLV2i64_c7b0(s, v, v_0, v_1) {
 			return true
 		}
 	}
@@ -2259,6 +5976,8 @@ func chooseLshrI64(s *match.Selector, v op.Value) bool {
 }
 
 func chooseAshr(s *match.Selector, v op.Value) bool {
+	v_0 := s.Arg(v, 0)
+	v_1 := s.Arg(v, 1)
 	switch s.Type(v) {
 	case i64:
 		if chooseAshrI64(s, v) {
@@ -2266,6 +5985,55 @@ func chooseAshr(s *match.Selector, v op.Value) bool {
 		}
 	case i32:
 		if chooseAshrI32(s, v) {
+			return true
+		}
+	case v8i8:
+		if s.Op(v_1) == op.Const && s.InUnsignedRange(v_1, 1, 7) && applySSHRV8i8(s, v, v_0, v_1) {
+			return true
+		}
+		if applyAshrV8i8AsSSHLV8i8_a1b1(s, v, v_0, v_1) {
+			return true
+		}
+	case v16i8:
+		if s.Op(v_1) == op.Const && s.InUnsignedRange(v_1, 1, 7) && applySSHRV16i8(s, v, v_0, v_1) {
+			return true
+		}
+		if applyAshrV16i8AsSSHLV16i8_2e4a(s, v, v_0, v_1) {
+			return true
+		}
+	case v4i16:
+		if s.Op(v_1) == op.Const && s.InUnsignedRange(v_1, 1, 15) && applySSHRV4i16(s, v, v_0, v_1) {
+			return true
+		}
+		if applyAshrV4i16AsSSHLV4i16_4cdc(s, v, v_0, v_1) {
+			return true
+		}
+	case v8i16:
+		if s.Op(v_1) == op.Const && s.InUnsignedRange(v_1, 1, 15) && applySSHRV8i16(s, v, v_0, v_1) {
+			return true
+		}
+		if applyAshrV8i16AsSSHLV8i16_1818(s, v, v_0, v_1) {
+			return true
+		}
+	case v2i32:
+		if s.Op(v_1) == op.Const && s.InUnsignedRange(v_1, 1, 31) && applySSHRV2i32(s, v, v_0, v_1) {
+			return true
+		}
+		if applyAshrV2i32AsSSHLV2i32_f610(s, v, v_0, v_1) {
+			return true
+		}
+	case v4i32:
+		if s.Op(v_1) == op.Const && s.InUnsignedRange(v_1, 1, 31) && applySSHRV4i32(s, v, v_0, v_1) {
+			return true
+		}
+		if applyAshrV4i32AsSSHLV4i32_654e(s, v, v_0, v_1) {
+			return true
+		}
+	case v2i64:
+		if s.Op(v_1) == op.Const && s.InUnsignedRange(v_1, 1, 63) && applySSHRV2i64(s, v, v_0, v_1) {
+			return true
+		}
+		if applyAshrV2i64AsSSHLV2i64_2589(s, v, v_0, v_1) {
 			return true
 		}
 	}
@@ -2374,6 +6142,21 @@ func chooseAshrI32(s *match.Selector, v op.Value) bool {
 	return false
 }
 
+func chooseCtpop(s *match.Selector, v op.Value) bool {
+	v_0 := s.Arg(v, 0)
+	switch s.Type(v) {
+	case v8i8:
+		if applyCNTV8i8(s, v, v_0) {
+			return true
+		}
+	case v16i8:
+		if applyCNTV16i8(s, v, v_0) {
+			return true
+		}
+	}
+	return false
+}
+
 func chooseCtlz(s *match.Selector, v op.Value) bool {
 	v_0 := s.Arg(v, 0)
 	switch s.Type(v) {
@@ -2383,6 +6166,30 @@ func chooseCtlz(s *match.Selector, v op.Value) bool {
 		}
 	case i64:
 		if applyCLZX(s, v, v_0) {
+			return true
+		}
+	case v8i8:
+		if applyCLZV8i8(s, v, v_0) {
+			return true
+		}
+	case v16i8:
+		if applyCLZV16i8(s, v, v_0) {
+			return true
+		}
+	case v4i16:
+		if applyCLZV4i16(s, v, v_0) {
+			return true
+		}
+	case v8i16:
+		if applyCLZV8i16(s, v, v_0) {
+			return true
+		}
+	case v2i32:
+		if applyCLZV2i32(s, v, v_0) {
+			return true
+		}
+	case v4i32:
+		if applyCLZV4i32(s, v, v_0) {
 			return true
 		}
 	}
@@ -2430,6 +6237,14 @@ func chooseBitreverse(s *match.Selector, v op.Value) bool {
 		if applyRBITX(s, v, v_0) {
 			return true
 		}
+	case v8i8:
+		if applyRBITV8i8(s, v, v_0) {
+			return true
+		}
+	case v16i8:
+		if applyRBITV16i8(s, v, v_0) {
+			return true
+		}
 	}
 	return false
 }
@@ -2437,39 +6252,25 @@ func chooseBitreverse(s *match.Selector, v op.Value) bool {
 func chooseTrunc(s *match.Selector, v op.Value) bool {
 	v_0 := s.Arg(v, 0)
 	switch s.Type(v) {
+	case v8i8:
+		if chooseTruncV8i8(s, v) {
+			return true
+		}
+	case v4i16:
+		if chooseTruncV4i16(s, v) {
+			return true
+		}
+	case v2i32:
+		if chooseTruncV2i32(s, v) {
+			return true
+		}
 	case i1:
-		switch s.Type(v_0) {
-		case i8:
-			if applyTruncI1_9400(s, v, v_0) {
-				return true
-			}
-		case i16:
-			if applyTruncI1_8740(s, v, v_0) {
-				return true
-			}
-		case i32:
-			if applyTruncI1_549c(s, v, v_0) {
-				return true
-			}
-		case i64:
-			if applyTruncI1_ce86(s, v, v_0) {
-				return true
-			}
+		if chooseTruncI1(s, v) {
+			return true
 		}
 	case i8:
-		switch s.Type(v_0) {
-		case i16:
-			if applyTruncI8_720b(s, v, v_0) {
-				return true
-			}
-		case i32:
-			if applyTruncI8_2463(s, v, v_0) {
-				return true
-			}
-		case i64:
-			if applyTruncI8_e771(s, v, v_0) {
-				return true
-			}
+		if chooseTruncI8(s, v) {
+			return true
 		}
 	case i16:
 		switch s.Type(v_0) {
@@ -2490,9 +6291,255 @@ func chooseTrunc(s *match.Selector, v op.Value) bool {
 	return false
 }
 
+func chooseTruncV8i8(s *match.Selector, v op.Value) bool {
+	v_0 := s.Arg(v, 0)
+	switch s.Op(v_0) {
+	case op.Smin:
+		if s.Type(v_0) == v8i16 && s.Covers(v_0) {
+			v_0_0 := s.Arg(v_0, 0)
+			if s.Op(v_0_0) == op.Smax && s.Covers(v_0_0) {
+				v_0_0_1 := s.Arg(v_0_0, 1)
+				if s.Op(v_0_0_1) == op.Const && s.IsNumber(v_0_0_1, -128) {
+					v_0_1 := s.Arg(v_0, 1)
+					if s.Op(v_0_1) == op.Const && s.IsNumber(v_0_1, 127) && applySQXTNV8i8(s, v, s.Arg(v_0_0, 0)) {
+						return true
+					}
+				}
+			}
+		}
+	case op.Umin:
+		if s.Type(v_0) == v8i16 && s.Covers(v_0) {
+			v_0_0 := s.Arg(v_0, 0)
+			if s.Op(v_0_0) == op.Smax && s.Covers(v_0_0) {
+				v_0_0_1 := s.Arg(v_0_0, 1)
+				if s.Op(v_0_0_1) == op.Const && s.IsNumber(v_0_0_1, 0) {
+					v_0_1 := s.Arg(v_0, 1)
+					if s.Op(v_0_1) == op.Const && s.IsNumber(v_0_1, 255) && applySQXTUNV8i8(s, v, s.Arg(v_0_0, 0)) {
+						return true
+					}
+				}
+			}
+			v_0_1 := s.Arg(v_0, 1)
+			if s.Op(v_0_1) == op.Const && s.IsNumber(v_0_1, 255) && applyUQXTNV8i8(s, v, v_0_0) {
+				return true
+			}
+		}
+	case op.Lshr:
+		if s.Type(v_0) == v8i16 && s.Covers(v_0) {
+			v_0_0 := s.Arg(v_0, 0)
+			switch s.Op(v_0_0) {
+			case op.Add:
+				if s.Covers(v_0_0) {
+					v_0_1 := s.Arg(v_0, 1)
+					if s.Op(v_0_1) == op.Const && s.IsNumber(v_0_1, 8) &&
+						applyADDHNV8i8(s, v, s.Arg(v_0_0, 0), s.Arg(v_0_0, 1)) {
+						return true
+					}
+				}
+			case op.Sub:
+				if s.Covers(v_0_0) {
+					v_0_1 := s.Arg(v_0, 1)
+					if s.Op(v_0_1) == op.Const && s.IsNumber(v_0_1, 8) &&
+						applySUBHNV8i8(s, v, s.Arg(v_0_0, 0), s.Arg(v_0_0, 1)) {
+						return true
+					}
+				}
+			}
+			v_0_1 := s.Arg(v_0, 1)
+			if s.Op(v_0_1) == op.Const && s.InUnsignedRange(v_0_1, 1, 8) && applySHRNV8i8(s, v, v_0_0, v_0_1) {
+				return true
+			}
+		}
+	case op.Ashr:
+		if s.Type(v_0) == v8i16 && s.Covers(v_0) {
+			v_0_1 := s.Arg(v_0, 1)
+			if s.Op(v_0_1) == op.Const && s.InUnsignedRange(v_0_1, 1, 8) &&
+				applyTruncV8i8AsSHRNV8i8_7652(s, v, s.Arg(v_0, 0), v_0_1) {
+				return true
+			}
+		}
+	}
+	if s.Type(v_0) == v8i16 && applyXTNV8i8(s, v, v_0) {
+		return true
+	}
+	return false
+}
+
+func chooseTruncV4i16(s *match.Selector, v op.Value) bool {
+	v_0 := s.Arg(v, 0)
+	switch s.Op(v_0) {
+	case op.Smin:
+		if s.Type(v_0) == v4i32 && s.Covers(v_0) {
+			v_0_0 := s.Arg(v_0, 0)
+			if s.Op(v_0_0) == op.Smax && s.Covers(v_0_0) {
+				v_0_0_1 := s.Arg(v_0_0, 1)
+				if s.Op(v_0_0_1) == op.Const && s.IsNumber(v_0_0_1, -32768) {
+					v_0_1 := s.Arg(v_0, 1)
+					if s.Op(v_0_1) == op.Const && s.IsNumber(v_0_1, 32767) && applySQXTNV4i16(s, v, s.Arg(v_0_0, 0)) {
+						return true
+					}
+				}
+			}
+		}
+	case op.Umin:
+		if s.Type(v_0) == v4i32 && s.Covers(v_0) {
+			v_0_0 := s.Arg(v_0, 0)
+			if s.Op(v_0_0) == op.Smax && s.Covers(v_0_0) {
+				v_0_0_1 := s.Arg(v_0_0, 1)
+				if s.Op(v_0_0_1) == op.Const && s.IsNumber(v_0_0_1, 0) {
+					v_0_1 := s.Arg(v_0, 1)
+					if s.Op(v_0_1) == op.Const && s.IsNumber(v_0_1, 65535) && applySQXTUNV4i16(s, v, s.Arg(v_0_0, 0)) {
+						return true
+					}
+				}
+			}
+			v_0_1 := s.Arg(v_0, 1)
+			if s.Op(v_0_1) == op.Const && s.IsNumber(v_0_1, 65535) && applyUQXTNV4i16(s, v, v_0_0) {
+				return true
+			}
+		}
+	case op.Lshr:
+		if s.Type(v_0) == v4i32 && s.Covers(v_0) {
+			v_0_0 := s.Arg(v_0, 0)
+			switch s.Op(v_0_0) {
+			case op.Add:
+				if s.Covers(v_0_0) {
+					v_0_1 := s.Arg(v_0, 1)
+					if s.Op(v_0_1) == op.Const && s.IsNumber(v_0_1, 16) &&
+						applyADDHNV4i16(s, v, s.Arg(v_0_0, 0), s.Arg(v_0_0, 1)) {
+						return true
+					}
+				}
+			case op.Sub:
+				if s.Covers(v_0_0) {
+					v_0_1 := s.Arg(v_0, 1)
+					if s.Op(v_0_1) == op.Const && s.IsNumber(v_0_1, 16) &&
+						applySUBHNV4i16(s, v, s.Arg(v_0_0, 0), s.Arg(v_0_0, 1)) {
+						return true
+					}
+				}
+			}
+			v_0_1 := s.Arg(v_0, 1)
+			if s.Op(v_0_1) == op.Const && s.InUnsignedRange(v_0_1, 1, 16) && applySHRNV4i16(s, v, v_0_0, v_0_1) {
+				return true
+			}
+		}
+	case op.Ashr:
+		if s.Type(v_0) == v4i32 && s.Covers(v_0) {
+			v_0_1 := s.Arg(v_0, 1)
+			if s.Op(v_0_1) == op.Const && s.InUnsignedRange(v_0_1, 1, 16) &&
+				applyTruncV4i16AsSHRNV4i16_abec(s, v, s.Arg(v_0, 0), v_0_1) {
+				return true
+			}
+		}
+	}
+	if s.Type(v_0) == v4i32 && applyXTNV4i16(s, v, v_0) {
+		return true
+	}
+	return false
+}
+
+func chooseTruncV2i32(s *match.Selector, v op.Value) bool {
+	v_0 := s.Arg(v, 0)
+	switch s.Op(v_0) {
+	case op.Lshr:
+		if s.Type(v_0) == v2i64 && s.Covers(v_0) {
+			v_0_0 := s.Arg(v_0, 0)
+			switch s.Op(v_0_0) {
+			case op.Add:
+				if s.Covers(v_0_0) {
+					v_0_1 := s.Arg(v_0, 1)
+					if s.Op(v_0_1) == op.Const && s.IsNumber(v_0_1, 32) &&
+						applyADDHNV2i32(s, v, s.Arg(v_0_0, 0), s.Arg(v_0_0, 1)) {
+						return true
+					}
+				}
+			case op.Sub:
+				if s.Covers(v_0_0) {
+					v_0_1 := s.Arg(v_0, 1)
+					if s.Op(v_0_1) == op.Const && s.IsNumber(v_0_1, 32) &&
+						applySUBHNV2i32(s, v, s.Arg(v_0_0, 0), s.Arg(v_0_0, 1)) {
+						return true
+					}
+				}
+			}
+			v_0_1 := s.Arg(v_0, 1)
+			if s.Op(v_0_1) == op.Const && s.InUnsignedRange(v_0_1, 1, 32) && applySHRNV2i32(s, v, v_0_0, v_0_1) {
+				return true
+			}
+		}
+	case op.Ashr:
+		if s.Type(v_0) == v2i64 && s.Covers(v_0) {
+			v_0_1 := s.Arg(v_0, 1)
+			if s.Op(v_0_1) == op.Const && s.InUnsignedRange(v_0_1, 1, 32) &&
+				applyTruncV2i32AsSHRNV2i32_afb4(s, v, s.Arg(v_0, 0), v_0_1) {
+				return true
+			}
+		}
+	}
+	if s.Type(v_0) == v2i64 && applyXTNV2i32(s, v, v_0) {
+		return true
+	}
+	return false
+}
+
+func chooseTruncI1(s *match.Selector, v op.Value) bool {
+	v_0 := s.Arg(v, 0)
+	switch s.Type(v_0) {
+	case i8:
+		if applyTruncI1_9400(s, v, v_0) {
+			return true
+		}
+	case i16:
+		if applyTruncI1_8740(s, v, v_0) {
+			return true
+		}
+	case i32:
+		if applyTruncI1_549c(s, v, v_0) {
+			return true
+		}
+	case i64:
+		if applyTruncI1_ce86(s, v, v_0) {
+			return true
+		}
+	}
+	return false
+}
+
+func chooseTruncI8(s *match.Selector, v op.Value) bool {
+	v_0 := s.Arg(v, 0)
+	switch s.Type(v_0) {
+	case i16:
+		if applyTruncI8_720b(s, v, v_0) {
+			return true
+		}
+	case i32:
+		if applyTruncI8_2463(s, v, v_0) {
+			return true
+		}
+	case i64:
+		if applyTruncI8_e771(s, v, v_0) {
+			return true
+		}
+	}
+	return false
+}
+
 func chooseZext(s *match.Selector, v op.Value) bool {
 	v_0 := s.Arg(v, 0)
 	switch s.Type(v) {
+	case v8i16:
+		if chooseZextV8i16(s, v) {
+			return true
+		}
+	case v4i32:
+		if chooseZextV4i32(s, v) {
+			return true
+		}
+	case v2i64:
+		if chooseZextV2i64(s, v) {
+			return true
+		}
 	case i8:
 		if s.Op(v_0) == opHolds && s.Covers(v_0) {
 			v_0_0 := s.Arg(v_0, 0)
@@ -2516,6 +6563,222 @@ func chooseZext(s *match.Selector, v op.Value) bool {
 		if chooseZextI64(s, v) {
 			return true
 		}
+	}
+	return false
+}
+
+func chooseZextV8i16(s *match.Selector, v op.Value) bool {
+	v_0 := s.Arg(v, 0)
+	switch s.Op(v_0) {
+	case opSabd:
+		if s.Type(v_0) == v8i8 && s.Covers(v_0) {
+			v_0_0 := s.Arg(v_0, 0)
+			if s.Op(v_0_0) == op.Subvector && s.Covers(v_0_0) {
+				v_0_0_0 := s.Arg(v_0_0, 0)
+				if s.Type(v_0_0_0) == v16i8 {
+					v_0_0_1 := s.Arg(v_0_0, 1)
+					if s.Op(v_0_0_1) == op.Const && s.IsNumber(v_0_0_1, 8) {
+						v_0_1 := s.Arg(v_0, 1)
+						if s.Op(v_0_1) == op.Subvector && s.Covers(v_0_1) {
+							v_0_1_0 := s.Arg(v_0_1, 0)
+							if s.Type(v_0_1_0) == v16i8 {
+								v_0_1_1 := s.Arg(v_0_1, 1)
+								if s.Op(v_0_1_1) == op.Const && s.IsNumber(v_0_1_1, 8) &&
+									applySABDL2V8i16(s, v, v_0_0_0, v_0_1_0) {
+									return true
+								}
+							}
+						}
+					}
+				}
+			}
+			if applySABDLV8i16(s, v, v_0_0, s.Arg(v_0, 1)) {
+				return true
+			}
+		}
+	case opUabd:
+		if s.Type(v_0) == v8i8 && s.Covers(v_0) {
+			v_0_0 := s.Arg(v_0, 0)
+			if s.Op(v_0_0) == op.Subvector && s.Covers(v_0_0) {
+				v_0_0_0 := s.Arg(v_0_0, 0)
+				if s.Type(v_0_0_0) == v16i8 {
+					v_0_0_1 := s.Arg(v_0_0, 1)
+					if s.Op(v_0_0_1) == op.Const && s.IsNumber(v_0_0_1, 8) {
+						v_0_1 := s.Arg(v_0, 1)
+						if s.Op(v_0_1) == op.Subvector && s.Covers(v_0_1) {
+							v_0_1_0 := s.Arg(v_0_1, 0)
+							if s.Type(v_0_1_0) == v16i8 {
+								v_0_1_1 := s.Arg(v_0_1, 1)
+								if s.Op(v_0_1_1) == op.Const && s.IsNumber(v_0_1_1, 8) &&
+									applyUABDL2V8i16(s, v, v_0_0_0, v_0_1_0) {
+									return true
+								}
+							}
+						}
+					}
+				}
+			}
+			if applyUABDLV8i16(s, v, v_0_0, s.Arg(v_0, 1)) {
+				return true
+			}
+		}
+	case op.Subvector:
+		if s.Type(v_0) == v8i8 && s.Covers(v_0) {
+			v_0_0 := s.Arg(v_0, 0)
+			if s.Type(v_0_0) == v16i8 {
+				v_0_1 := s.Arg(v_0, 1)
+				if s.Op(v_0_1) == op.Const && s.IsNumber(v_0_1, 8) && applyUXTL2V8i16(s, v, v_0_0) {
+					return true
+				}
+			}
+		}
+	}
+	if s.Type(v_0) == v8i8 && applyUXTLV8i16(s, v, v_0) {
+		return true
+	}
+	return false
+}
+
+func chooseZextV4i32(s *match.Selector, v op.Value) bool {
+	v_0 := s.Arg(v, 0)
+	switch s.Op(v_0) {
+	case opSabd:
+		if s.Type(v_0) == v4i16 && s.Covers(v_0) {
+			v_0_0 := s.Arg(v_0, 0)
+			if s.Op(v_0_0) == op.Subvector && s.Covers(v_0_0) {
+				v_0_0_0 := s.Arg(v_0_0, 0)
+				if s.Type(v_0_0_0) == v8i16 {
+					v_0_0_1 := s.Arg(v_0_0, 1)
+					if s.Op(v_0_0_1) == op.Const && s.IsNumber(v_0_0_1, 4) {
+						v_0_1 := s.Arg(v_0, 1)
+						if s.Op(v_0_1) == op.Subvector && s.Covers(v_0_1) {
+							v_0_1_0 := s.Arg(v_0_1, 0)
+							if s.Type(v_0_1_0) == v8i16 {
+								v_0_1_1 := s.Arg(v_0_1, 1)
+								if s.Op(v_0_1_1) == op.Const && s.IsNumber(v_0_1_1, 4) &&
+									applySABDL2V4i32(s, v, v_0_0_0, v_0_1_0) {
+									return true
+								}
+							}
+						}
+					}
+				}
+			}
+			if applySABDLV4i32(s, v, v_0_0, s.Arg(v_0, 1)) {
+				return true
+			}
+		}
+	case opUabd:
+		if s.Type(v_0) == v4i16 && s.Covers(v_0) {
+			v_0_0 := s.Arg(v_0, 0)
+			if s.Op(v_0_0) == op.Subvector && s.Covers(v_0_0) {
+				v_0_0_0 := s.Arg(v_0_0, 0)
+				if s.Type(v_0_0_0) == v8i16 {
+					v_0_0_1 := s.Arg(v_0_0, 1)
+					if s.Op(v_0_0_1) == op.Const && s.IsNumber(v_0_0_1, 4) {
+						v_0_1 := s.Arg(v_0, 1)
+						if s.Op(v_0_1) == op.Subvector && s.Covers(v_0_1) {
+							v_0_1_0 := s.Arg(v_0_1, 0)
+							if s.Type(v_0_1_0) == v8i16 {
+								v_0_1_1 := s.Arg(v_0_1, 1)
+								if s.Op(v_0_1_1) == op.Const && s.IsNumber(v_0_1_1, 4) &&
+									applyUABDL2V4i32(s, v, v_0_0_0, v_0_1_0) {
+									return true
+								}
+							}
+						}
+					}
+				}
+			}
+			if applyUABDLV4i32(s, v, v_0_0, s.Arg(v_0, 1)) {
+				return true
+			}
+		}
+	case op.Subvector:
+		if s.Type(v_0) == v4i16 && s.Covers(v_0) {
+			v_0_0 := s.Arg(v_0, 0)
+			if s.Type(v_0_0) == v8i16 {
+				v_0_1 := s.Arg(v_0, 1)
+				if s.Op(v_0_1) == op.Const && s.IsNumber(v_0_1, 4) && applyUXTL2V4i32(s, v, v_0_0) {
+					return true
+				}
+			}
+		}
+	}
+	if s.Type(v_0) == v4i16 && applyUXTLV4i32(s, v, v_0) {
+		return true
+	}
+	return false
+}
+
+func chooseZextV2i64(s *match.Selector, v op.Value) bool {
+	v_0 := s.Arg(v, 0)
+	switch s.Op(v_0) {
+	case opSabd:
+		if s.Type(v_0) == v2i32 && s.Covers(v_0) {
+			v_0_0 := s.Arg(v_0, 0)
+			if s.Op(v_0_0) == op.Subvector && s.Covers(v_0_0) {
+				v_0_0_0 := s.Arg(v_0_0, 0)
+				if s.Type(v_0_0_0) == v4i32 {
+					v_0_0_1 := s.Arg(v_0_0, 1)
+					if s.Op(v_0_0_1) == op.Const && s.IsNumber(v_0_0_1, 2) {
+						v_0_1 := s.Arg(v_0, 1)
+						if s.Op(v_0_1) == op.Subvector && s.Covers(v_0_1) {
+							v_0_1_0 := s.Arg(v_0_1, 0)
+							if s.Type(v_0_1_0) == v4i32 {
+								v_0_1_1 := s.Arg(v_0_1, 1)
+								if s.Op(v_0_1_1) == op.Const && s.IsNumber(v_0_1_1, 2) &&
+									applySABDL2V2i64(s, v, v_0_0_0, v_0_1_0) {
+									return true
+								}
+							}
+						}
+					}
+				}
+			}
+			if applySABDLV2i64(s, v, v_0_0, s.Arg(v_0, 1)) {
+				return true
+			}
+		}
+	case opUabd:
+		if s.Type(v_0) == v2i32 && s.Covers(v_0) {
+			v_0_0 := s.Arg(v_0, 0)
+			if s.Op(v_0_0) == op.Subvector && s.Covers(v_0_0) {
+				v_0_0_0 := s.Arg(v_0_0, 0)
+				if s.Type(v_0_0_0) == v4i32 {
+					v_0_0_1 := s.Arg(v_0_0, 1)
+					if s.Op(v_0_0_1) == op.Const && s.IsNumber(v_0_0_1, 2) {
+						v_0_1 := s.Arg(v_0, 1)
+						if s.Op(v_0_1) == op.Subvector && s.Covers(v_0_1) {
+							v_0_1_0 := s.Arg(v_0_1, 0)
+							if s.Type(v_0_1_0) == v4i32 {
+								v_0_1_1 := s.Arg(v_0_1, 1)
+								if s.Op(v_0_1_1) == op.Const && s.IsNumber(v_0_1_1, 2) &&
+									applyUABDL2V2i64(s, v, v_0_0_0, v_0_1_0) {
+									return true
+								}
+							}
+						}
+					}
+				}
+			}
+			if applyUABDLV2i64(s, v, v_0_0, s.Arg(v_0, 1)) {
+				return true
+			}
+		}
+	case op.Subvector:
+		if s.Type(v_0) == v2i32 && s.Covers(v_0) {
+			v_0_0 := s.Arg(v_0, 0)
+			if s.Type(v_0_0) == v4i32 {
+				v_0_1 := s.Arg(v_0, 1)
+				if s.Op(v_0_1) == op.Const && s.IsNumber(v_0_1, 2) && applyUXTL2V2i64(s, v, v_0_0) {
+					return true
+				}
+			}
+		}
+	}
+	if s.Type(v_0) == v2i32 && applyUXTLV2i64(s, v, v_0) {
+		return true
 	}
 	return false
 }
@@ -2544,11 +6807,53 @@ func chooseZextI16(s *match.Selector, v op.Value) bool {
 
 func chooseZextI32(s *match.Selector, v op.Value) bool {
 	v_0 := s.Arg(v, 0)
-	if s.Op(v_0) == opHolds && s.Covers(v_0) {
-		v_0_0 := s.Arg(v_0, 0)
-		if s.Op(v_0_0) == op.Const && s.InUnsignedRange(v_0_0, 0, 13) &&
-			applyZextI32AsCSET_56fa(s, v, v_0_0, s.Arg(v_0, 1)) {
-			return true
+	switch s.Op(v_0) {
+	case opHolds:
+		if s.Covers(v_0) {
+			v_0_0 := s.Arg(v_0, 0)
+			if s.Op(v_0_0) == op.Const && s.InUnsignedRange(v_0_0, 0, 13) &&
+				applyZextI32AsCSET_56fa(s, v, v_0_0, s.Arg(v_0, 1)) {
+				return true
+			}
+		}
+	case op.Extract:
+		switch s.Type(v_0) {
+		case i8:
+			if s.Covers(v_0) {
+				v_0_0 := s.Arg(v_0, 0)
+				switch s.Type(v_0_0) {
+				case v8i8:
+					v_0_1 := s.Arg(v_0, 1)
+					if s.Op(v_0_1) == op.Const && s.InUnsignedRange(v_0_1, 0, 7) &&
+						applyZextI32AsUMOVV8i8_7d31(s, v, v_0_0, v_0_1) {
+						return true
+					}
+				case v16i8:
+					v_0_1 := s.Arg(v_0, 1)
+					if s.Op(v_0_1) == op.Const && s.InUnsignedRange(v_0_1, 0, 15) &&
+						applyZextI32AsUMOVV16i8_5d0e(s, v, v_0_0, v_0_1) {
+						return true
+					}
+				}
+			}
+		case i16:
+			if s.Covers(v_0) {
+				v_0_0 := s.Arg(v_0, 0)
+				switch s.Type(v_0_0) {
+				case v4i16:
+					v_0_1 := s.Arg(v_0, 1)
+					if s.Op(v_0_1) == op.Const && s.InUnsignedRange(v_0_1, 0, 3) &&
+						applyZextI32AsUMOVV4i16_f54c(s, v, v_0_0, v_0_1) {
+						return true
+					}
+				case v8i16:
+					v_0_1 := s.Arg(v_0, 1)
+					if s.Op(v_0_1) == op.Const && s.InUnsignedRange(v_0_1, 0, 7) &&
+						applyZextI32AsUMOVV8i16_92e8(s, v, v_0_0, v_0_1) {
+						return true
+					}
+				}
+			}
 		}
 	}
 	switch s.Type(v_0) {
@@ -2570,11 +6875,71 @@ func chooseZextI32(s *match.Selector, v op.Value) bool {
 
 func chooseZextI64(s *match.Selector, v op.Value) bool {
 	v_0 := s.Arg(v, 0)
-	if s.Op(v_0) == opHolds && s.Covers(v_0) {
-		v_0_0 := s.Arg(v_0, 0)
-		if s.Op(v_0_0) == op.Const && s.InUnsignedRange(v_0_0, 0, 13) &&
-			applyZextI64AsCSET_71eb(s, v, v_0_0, s.Arg(v_0, 1)) {
-			return true
+	switch s.Op(v_0) {
+	case opHolds:
+		if s.Covers(v_0) {
+			v_0_0 := s.Arg(v_0, 0)
+			if s.Op(v_0_0) == op.Const && s.InUnsignedRange(v_0_0, 0, 13) &&
+				applyZextI64AsCSET_71eb(s, v, v_0_0, s.Arg(v_0, 1)) {
+				return true
+			}
+		}
+	case op.Extract:
+		switch s.Type(v_0) {
+		case i8:
+			if s.Covers(v_0) {
+				v_0_0 := s.Arg(v_0, 0)
+				switch s.Type(v_0_0) {
+				case v8i8:
+					v_0_1 := s.Arg(v_0, 1)
+					if s.Op(v_0_1) == op.Const && s.InUnsignedRange(v_0_1, 0, 7) &&
+						applyZextI64AsUMOVV8i8_59e0(s, v, v_0_0, v_0_1) {
+						return true
+					}
+				case v16i8:
+					v_0_1 := s.Arg(v_0, 1)
+					if s.Op(v_0_1) == op.Const && s.InUnsignedRange(v_0_1, 0, 15) &&
+						applyZextI64AsUMOVV16i8_14b3(s, v, v_0_0, v_0_1) {
+						return true
+					}
+				}
+			}
+		case i16:
+			if s.Covers(v_0) {
+				v_0_0 := s.Arg(v_0, 0)
+				switch s.Type(v_0_0) {
+				case v4i16:
+					v_0_1 := s.Arg(v_0, 1)
+					if s.Op(v_0_1) == op.Const && s.InUnsignedRange(v_0_1, 0, 3) &&
+						applyZextI64AsUMOVV4i16_39ed(s, v, v_0_0, v_0_1) {
+						return true
+					}
+				case v8i16:
+					v_0_1 := s.Arg(v_0, 1)
+					if s.Op(v_0_1) == op.Const && s.InUnsignedRange(v_0_1, 0, 7) &&
+						applyZextI64AsUMOVV8i16_ff09(s, v, v_0_0, v_0_1) {
+						return true
+					}
+				}
+			}
+		case i32:
+			if s.Covers(v_0) {
+				v_0_0 := s.Arg(v_0, 0)
+				switch s.Type(v_0_0) {
+				case v2i32:
+					v_0_1 := s.Arg(v_0, 1)
+					if s.Op(v_0_1) == op.Const && s.InUnsignedRange(v_0_1, 0, 1) &&
+						applyZextI64AsUMOVV2i32_c0b9(s, v, v_0_0, v_0_1) {
+						return true
+					}
+				case v4i32:
+					v_0_1 := s.Arg(v_0, 1)
+					if s.Op(v_0_1) == op.Const && s.InUnsignedRange(v_0_1, 0, 3) &&
+						applyZextI64AsUMOVV4i32_8a1b(s, v, v_0_0, v_0_1) {
+						return true
+					}
+				}
+			}
 		}
 	}
 	switch s.Type(v_0) {
@@ -2601,6 +6966,45 @@ func chooseZextI64(s *match.Selector, v op.Value) bool {
 func chooseSext(s *match.Selector, v op.Value) bool {
 	v_0 := s.Arg(v, 0)
 	switch s.Type(v) {
+	case v8i16:
+		if s.Op(v_0) == op.Subvector && s.Type(v_0) == v8i8 && s.Covers(v_0) {
+			v_0_0 := s.Arg(v_0, 0)
+			if s.Type(v_0_0) == v16i8 {
+				v_0_1 := s.Arg(v_0, 1)
+				if s.Op(v_0_1) == op.Const && s.IsNumber(v_0_1, 8) && applySXTL2V8i16(s, v, v_0_0) {
+					return true
+				}
+			}
+		}
+		if s.Type(v_0) == v8i8 && applySXTLV8i16(s, v, v_0) {
+			return true
+		}
+	case v4i32:
+		if s.Op(v_0) == op.Subvector && s.Type(v_0) == v4i16 && s.Covers(v_0) {
+			v_0_0 := s.Arg(v_0, 0)
+			if s.Type(v_0_0) == v8i16 {
+				v_0_1 := s.Arg(v_0, 1)
+				if s.Op(v_0_1) == op.Const && s.IsNumber(v_0_1, 4) && applySXTL2V4i32(s, v, v_0_0) {
+					return true
+				}
+			}
+		}
+		if s.Type(v_0) == v4i16 && applySXTLV4i32(s, v, v_0) {
+			return true
+		}
+	case v2i64:
+		if s.Op(v_0) == op.Subvector && s.Type(v_0) == v2i32 && s.Covers(v_0) {
+			v_0_0 := s.Arg(v_0, 0)
+			if s.Type(v_0_0) == v4i32 {
+				v_0_1 := s.Arg(v_0, 1)
+				if s.Op(v_0_1) == op.Const && s.IsNumber(v_0_1, 2) && applySXTL2V2i64(s, v, v_0_0) {
+					return true
+				}
+			}
+		}
+		if s.Type(v_0) == v2i32 && applySXTLV2i64(s, v, v_0) {
+			return true
+		}
 	case i8:
 		if s.Op(v_0) == opHolds && s.Covers(v_0) {
 			v_0_0 := s.Arg(v_0, 0)
@@ -2652,11 +7056,53 @@ func chooseSextI16(s *match.Selector, v op.Value) bool {
 
 func chooseSextI32(s *match.Selector, v op.Value) bool {
 	v_0 := s.Arg(v, 0)
-	if s.Op(v_0) == opHolds && s.Covers(v_0) {
-		v_0_0 := s.Arg(v_0, 0)
-		if s.Op(v_0_0) == op.Const && s.InUnsignedRange(v_0_0, 0, 13) &&
-			applySextI32AsCSETM_bc92(s, v, v_0_0, s.Arg(v_0, 1)) {
-			return true
+	switch s.Op(v_0) {
+	case opHolds:
+		if s.Covers(v_0) {
+			v_0_0 := s.Arg(v_0, 0)
+			if s.Op(v_0_0) == op.Const && s.InUnsignedRange(v_0_0, 0, 13) &&
+				applySextI32AsCSETM_bc92(s, v, v_0_0, s.Arg(v_0, 1)) {
+				return true
+			}
+		}
+	case op.Extract:
+		switch s.Type(v_0) {
+		case i8:
+			if s.Covers(v_0) {
+				v_0_0 := s.Arg(v_0, 0)
+				switch s.Type(v_0_0) {
+				case v8i8:
+					v_0_1 := s.Arg(v_0, 1)
+					if s.Op(v_0_1) == op.Const && s.InUnsignedRange(v_0_1, 0, 7) &&
+						applySextI32AsSMOVV8i8_342e(s, v, v_0_0, v_0_1) {
+						return true
+					}
+				case v16i8:
+					v_0_1 := s.Arg(v_0, 1)
+					if s.Op(v_0_1) == op.Const && s.InUnsignedRange(v_0_1, 0, 15) &&
+						applySextI32AsSMOVV16i8_07b3(s, v, v_0_0, v_0_1) {
+						return true
+					}
+				}
+			}
+		case i16:
+			if s.Covers(v_0) {
+				v_0_0 := s.Arg(v_0, 0)
+				switch s.Type(v_0_0) {
+				case v4i16:
+					v_0_1 := s.Arg(v_0, 1)
+					if s.Op(v_0_1) == op.Const && s.InUnsignedRange(v_0_1, 0, 3) &&
+						applySextI32AsSMOVV4i16_3859(s, v, v_0_0, v_0_1) {
+						return true
+					}
+				case v8i16:
+					v_0_1 := s.Arg(v_0, 1)
+					if s.Op(v_0_1) == op.Const && s.InUnsignedRange(v_0_1, 0, 7) &&
+						applySextI32AsSMOVV8i16_4a05(s, v, v_0_0, v_0_1) {
+						return true
+					}
+				}
+			}
 		}
 	}
 	switch s.Type(v_0) {
@@ -2678,11 +7124,66 @@ func chooseSextI32(s *match.Selector, v op.Value) bool {
 
 func chooseSextI64(s *match.Selector, v op.Value) bool {
 	v_0 := s.Arg(v, 0)
-	if s.Op(v_0) == opHolds && s.Covers(v_0) {
-		v_0_0 := s.Arg(v_0, 0)
-		if s.Op(v_0_0) == op.Const && s.InUnsignedRange(v_0_0, 0, 13) &&
-			applySextI64AsCSETM_97d5(s, v, v_0_0, s.Arg(v_0, 1)) {
-			return true
+	switch s.Op(v_0) {
+	case opHolds:
+		if s.Covers(v_0) {
+			v_0_0 := s.Arg(v_0, 0)
+			if s.Op(v_0_0) == op.Const && s.InUnsignedRange(v_0_0, 0, 13) &&
+				applySextI64AsCSETM_97d5(s, v, v_0_0, s.Arg(v_0, 1)) {
+				return true
+			}
+		}
+	case op.Extract:
+		switch s.Type(v_0) {
+		case i8:
+			if s.Covers(v_0) {
+				v_0_0 := s.Arg(v_0, 0)
+				switch s.Type(v_0_0) {
+				case v8i8:
+					v_0_1 := s.Arg(v_0, 1)
+					if s.Op(v_0_1) == op.Const && s.InUnsignedRange(v_0_1, 0, 7) && applySMOVV8i8(s, v, v_0_0, v_0_1) {
+						return true
+					}
+				case v16i8:
+					v_0_1 := s.Arg(v_0, 1)
+					if s.Op(v_0_1) == op.Const && s.InUnsignedRange(v_0_1, 0, 15) &&
+						applySMOVV16i8(s, v, v_0_0, v_0_1) {
+						return true
+					}
+				}
+			}
+		case i16:
+			if s.Covers(v_0) {
+				v_0_0 := s.Arg(v_0, 0)
+				switch s.Type(v_0_0) {
+				case v4i16:
+					v_0_1 := s.Arg(v_0, 1)
+					if s.Op(v_0_1) == op.Const && s.InUnsignedRange(v_0_1, 0, 3) && applySMOVV4i16(s, v, v_0_0, v_0_1) {
+						return true
+					}
+				case v8i16:
+					v_0_1 := s.Arg(v_0, 1)
+					if s.Op(v_0_1) == op.Const && s.InUnsignedRange(v_0_1, 0, 7) && applySMOVV8i16(s, v, v_0_0, v_0_1) {
+						return true
+					}
+				}
+			}
+		case i32:
+			if s.Covers(v_0) {
+				v_0_0 := s.Arg(v_0, 0)
+				switch s.Type(v_0_0) {
+				case v2i32:
+					v_0_1 := s.Arg(v_0, 1)
+					if s.Op(v_0_1) == op.Const && s.InUnsignedRange(v_0_1, 0, 1) && applySMOVV2i32(s, v, v_0_0, v_0_1) {
+						return true
+					}
+				case v4i32:
+					v_0_1 := s.Arg(v_0, 1)
+					if s.Op(v_0_1) == op.Const && s.InUnsignedRange(v_0_1, 0, 3) && applySMOVV4i32(s, v, v_0_0, v_0_1) {
+						return true
+					}
+				}
+			}
 		}
 	}
 	switch s.Type(v_0) {
@@ -3395,6 +7896,193 @@ func chooseMulhs(s *match.Selector, v op.Value) bool {
 	return false
 }
 
+func chooseUmin(s *match.Selector, v op.Value) bool {
+	v_0 := s.Arg(v, 0)
+	v_1 := s.Arg(v, 1)
+	switch s.Type(v) {
+	case v8i8:
+		if applyUMINV8i8(s, v, v_0, v_1) {
+			return true
+		}
+	case v16i8:
+		if applyUMINV16i8(s, v, v_0, v_1) {
+			return true
+		}
+	case v4i16:
+		if applyUMINV4i16(s, v, v_0, v_1) {
+			return true
+		}
+	case v8i16:
+		if applyUMINV8i16(s, v, v_0, v_1) {
+			return true
+		}
+	case v2i32:
+		if applyUMINV2i32(s, v, v_0, v_1) {
+			return true
+		}
+	case v4i32:
+		if applyUMINV4i32(s, v, v_0, v_1) {
+			return true
+		}
+	}
+	return false
+}
+
+func chooseUmax(s *match.Selector, v op.Value) bool {
+	v_0 := s.Arg(v, 0)
+	v_1 := s.Arg(v, 1)
+	switch s.Type(v) {
+	case v8i8:
+		if applyUMAXV8i8(s, v, v_0, v_1) {
+			return true
+		}
+	case v16i8:
+		if applyUMAXV16i8(s, v, v_0, v_1) {
+			return true
+		}
+	case v4i16:
+		if applyUMAXV4i16(s, v, v_0, v_1) {
+			return true
+		}
+	case v8i16:
+		if applyUMAXV8i16(s, v, v_0, v_1) {
+			return true
+		}
+	case v2i32:
+		if applyUMAXV2i32(s, v, v_0, v_1) {
+			return true
+		}
+	case v4i32:
+		if applyUMAXV4i32(s, v, v_0, v_1) {
+			return true
+		}
+	}
+	return false
+}
+
+func chooseSmin(s *match.Selector, v op.Value) bool {
+	v_0 := s.Arg(v, 0)
+	v_1 := s.Arg(v, 1)
+	switch s.Type(v) {
+	case v8i8:
+		if applySMINV8i8(s, v, v_0, v_1) {
+			return true
+		}
+	case v16i8:
+		if applySMINV16i8(s, v, v_0, v_1) {
+			return true
+		}
+	case v4i16:
+		if applySMINV4i16(s, v, v_0, v_1) {
+			return true
+		}
+	case v8i16:
+		if applySMINV8i16(s, v, v_0, v_1) {
+			return true
+		}
+	case v2i32:
+		if applySMINV2i32(s, v, v_0, v_1) {
+			return true
+		}
+	case v4i32:
+		if applySMINV4i32(s, v, v_0, v_1) {
+			return true
+		}
+	}
+	return false
+}
+
+func chooseSmax(s *match.Selector, v op.Value) bool {
+	v_0 := s.Arg(v, 0)
+	v_1 := s.Arg(v, 1)
+	switch s.Type(v) {
+	case v8i8:
+		if applySMAXV8i8(s, v, v_0, v_1) {
+			return true
+		}
+	case v16i8:
+		if applySMAXV16i8(s, v, v_0, v_1) {
+			return true
+		}
+	case v4i16:
+		if applySMAXV4i16(s, v, v_0, v_1) {
+			return true
+		}
+	case v8i16:
+		if applySMAXV8i16(s, v, v_0, v_1) {
+			return true
+		}
+	case v2i32:
+		if applySMAXV2i32(s, v, v_0, v_1) {
+			return true
+		}
+	case v4i32:
+		if applySMAXV4i32(s, v, v_0, v_1) {
+			return true
+		}
+	}
+	return false
+}
+
+func chooseAbs(s *match.Selector, v op.Value) bool {
+	v_0 := s.Arg(v, 0)
+	switch s.Type(v) {
+	case v8i8:
+		if s.Op(v_0) == op.Sub && s.Covers(v_0) && s.HasFlags(v_0, prim.NSW) &&
+			applyAbsV8i8AsSABDV8i8_5458(s, v, s.Arg(v_0, 0), s.Arg(v_0, 1)) {
+			return true
+		}
+		if applyABSV8i8(s, v, v_0) {
+			return true
+		}
+	case v16i8:
+		if s.Op(v_0) == op.Sub && s.Covers(v_0) && s.HasFlags(v_0, prim.NSW) &&
+			applyAbsV16i8AsSABDV16i8_b934(s, v, s.Arg(v_0, 0), s.Arg(v_0, 1)) {
+			return true
+		}
+		if applyABSV16i8(s, v, v_0) {
+			return true
+		}
+	case v4i16:
+		if s.Op(v_0) == op.Sub && s.Covers(v_0) && s.HasFlags(v_0, prim.NSW) &&
+			applyAbsV4i16AsSABDV4i16_e208(s, v, s.Arg(v_0, 0), s.Arg(v_0, 1)) {
+			return true
+		}
+		if applyABSV4i16(s, v, v_0) {
+			return true
+		}
+	case v8i16:
+		if s.Op(v_0) == op.Sub && s.Covers(v_0) && s.HasFlags(v_0, prim.NSW) &&
+			applyAbsV8i16AsSABDV8i16_71b0(s, v, s.Arg(v_0, 0), s.Arg(v_0, 1)) {
+			return true
+		}
+		if applyABSV8i16(s, v, v_0) {
+			return true
+		}
+	case v2i32:
+		if s.Op(v_0) == op.Sub && s.Covers(v_0) && s.HasFlags(v_0, prim.NSW) &&
+			applyAbsV2i32AsSABDV2i32_ab10(s, v, s.Arg(v_0, 0), s.Arg(v_0, 1)) {
+			return true
+		}
+		if applyABSV2i32(s, v, v_0) {
+			return true
+		}
+	case v4i32:
+		if s.Op(v_0) == op.Sub && s.Covers(v_0) && s.HasFlags(v_0, prim.NSW) &&
+			applyAbsV4i32AsSABDV4i32_1768(s, v, s.Arg(v_0, 0), s.Arg(v_0, 1)) {
+			return true
+		}
+		if applyABSV4i32(s, v, v_0) {
+			return true
+		}
+	case v2i64:
+		if applyABSV2i64(s, v, v_0) {
+			return true
+		}
+	}
+	return false
+}
+
 func chooseFshr(s *match.Selector, v op.Value) bool {
 	v_0 := s.Arg(v, 0)
 	v_1 := s.Arg(v, 1)
@@ -3448,6 +8136,150 @@ func chooseRotr(s *match.Selector, v op.Value) bool {
 			}
 		}
 		if applyRotrI64AsRORX_097e(s, v, v_0, v_1) {
+			return true
+		}
+	}
+	return false
+}
+
+func chooseUaddSat(s *match.Selector, v op.Value) bool {
+	v_0 := s.Arg(v, 0)
+	v_1 := s.Arg(v, 1)
+	switch s.Type(v) {
+	case v8i8:
+		if applyUQADDV8i8(s, v, v_0, v_1) {
+			return true
+		}
+	case v16i8:
+		if applyUQADDV16i8(s, v, v_0, v_1) {
+			return true
+		}
+	case v4i16:
+		if applyUQADDV4i16(s, v, v_0, v_1) {
+			return true
+		}
+	case v8i16:
+		if applyUQADDV8i16(s, v, v_0, v_1) {
+			return true
+		}
+	case v2i32:
+		if applyUQADDV2i32(s, v, v_0, v_1) {
+			return true
+		}
+	case v4i32:
+		if applyUQADDV4i32(s, v, v_0, v_1) {
+			return true
+		}
+	case v2i64:
+		if applyUQADDV2i64(s, v, v_0, v_1) {
+			return true
+		}
+	}
+	return false
+}
+
+func chooseSaddSat(s *match.Selector, v op.Value) bool {
+	v_0 := s.Arg(v, 0)
+	v_1 := s.Arg(v, 1)
+	switch s.Type(v) {
+	case v8i8:
+		if applySQADDV8i8(s, v, v_0, v_1) {
+			return true
+		}
+	case v16i8:
+		if applySQADDV16i8(s, v, v_0, v_1) {
+			return true
+		}
+	case v4i16:
+		if applySQADDV4i16(s, v, v_0, v_1) {
+			return true
+		}
+	case v8i16:
+		if applySQADDV8i16(s, v, v_0, v_1) {
+			return true
+		}
+	case v2i32:
+		if applySQADDV2i32(s, v, v_0, v_1) {
+			return true
+		}
+	case v4i32:
+		if applySQADDV4i32(s, v, v_0, v_1) {
+			return true
+		}
+	case v2i64:
+		if applySQADDV2i64(s, v, v_0, v_1) {
+			return true
+		}
+	}
+	return false
+}
+
+func chooseUsubSat(s *match.Selector, v op.Value) bool {
+	v_0 := s.Arg(v, 0)
+	v_1 := s.Arg(v, 1)
+	switch s.Type(v) {
+	case v8i8:
+		if applyUQSUBV8i8(s, v, v_0, v_1) {
+			return true
+		}
+	case v16i8:
+		if applyUQSUBV16i8(s, v, v_0, v_1) {
+			return true
+		}
+	case v4i16:
+		if applyUQSUBV4i16(s, v, v_0, v_1) {
+			return true
+		}
+	case v8i16:
+		if applyUQSUBV8i16(s, v, v_0, v_1) {
+			return true
+		}
+	case v2i32:
+		if applyUQSUBV2i32(s, v, v_0, v_1) {
+			return true
+		}
+	case v4i32:
+		if applyUQSUBV4i32(s, v, v_0, v_1) {
+			return true
+		}
+	case v2i64:
+		if applyUQSUBV2i64(s, v, v_0, v_1) {
+			return true
+		}
+	}
+	return false
+}
+
+func chooseSsubSat(s *match.Selector, v op.Value) bool {
+	v_0 := s.Arg(v, 0)
+	v_1 := s.Arg(v, 1)
+	switch s.Type(v) {
+	case v8i8:
+		if applySQSUBV8i8(s, v, v_0, v_1) {
+			return true
+		}
+	case v16i8:
+		if applySQSUBV16i8(s, v, v_0, v_1) {
+			return true
+		}
+	case v4i16:
+		if applySQSUBV4i16(s, v, v_0, v_1) {
+			return true
+		}
+	case v8i16:
+		if applySQSUBV8i16(s, v, v_0, v_1) {
+			return true
+		}
+	case v2i32:
+		if applySQSUBV2i32(s, v, v_0, v_1) {
+			return true
+		}
+	case v4i32:
+		if applySQSUBV4i32(s, v, v_0, v_1) {
+			return true
+		}
+	case v2i64:
+		if applySQSUBV2i64(s, v, v_0, v_1) {
 			return true
 		}
 	}

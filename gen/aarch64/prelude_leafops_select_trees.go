@@ -25,6 +25,38 @@ func chooseConst(s *match.Selector, v op.Value) bool {
 		if chooseConstF64(s, v) {
 			return true
 		}
+	case v2i64:
+		if chooseConstV2i64(s, v) {
+			return true
+		}
+	case v4i16:
+		if chooseConstV4i16(s, v) {
+			return true
+		}
+	case v8i16:
+		if chooseConstV8i16(s, v) {
+			return true
+		}
+	case v2i32:
+		if chooseConstV2i32(s, v) {
+			return true
+		}
+	case v4i32:
+		if chooseConstV4i32(s, v) {
+			return true
+		}
+	case v2f32:
+		if chooseConstV2f32(s, v) {
+			return true
+		}
+	case v4f32:
+		if chooseConstV4f32(s, v) {
+			return true
+		}
+	case v2f64:
+		if chooseConstV2f64(s, v) {
+			return true
+		}
 	case i1:
 		if s.IsImmediate(v) && applyConstI1AsMOViW_12a2(s, v) {
 			return true
@@ -38,43 +70,17 @@ func chooseConst(s *match.Selector, v op.Value) bool {
 			return true
 		}
 	case v8i8:
+		if s.IsImmediate(v) && applyConstV8i8AsMOVIV8i8_f19e(s, v) {
+			return true
+		}
 		if applyConstV8i8AsLDRD_b9f3(s, v) {
 			return true
 		}
-	case v4i16:
-		if applyConstV4i16AsLDRD_fc9e(s, v) {
-			return true
-		}
-	case v2i32:
-		if applyConstV2i32AsLDRD_0a32(s, v) {
-			return true
-		}
-	case v2f32:
-		if applyConstV2f32AsLDRD_0317(s, v) {
-			return true
-		}
 	case v16i8:
+		if s.IsImmediate(v) && applyConstV16i8AsMOVIV16i8_6230(s, v) {
+			return true
+		}
 		if applyConstV16i8AsLDRQ_47eb(s, v) {
-			return true
-		}
-	case v8i16:
-		if applyConstV8i16AsLDRQ_d2e5(s, v) {
-			return true
-		}
-	case v4i32:
-		if applyConstV4i32AsLDRQ_b7bb(s, v) {
-			return true
-		}
-	case v2i64:
-		if applyConstV2i64AsLDRQ_7c32(s, v) {
-			return true
-		}
-	case v4f32:
-		if applyConstV4f32AsLDRQ_9416(s, v) {
-			return true
-		}
-	case v2f64:
-		if applyConstV2f64AsLDRQ_6ac7(s, v) {
 			return true
 		}
 	}
@@ -241,6 +247,216 @@ func chooseConstF64(s *match.Selector, v op.Value) bool {
 		if applyConstF64AsLDRD_5d2e(s, v) {
 			return true
 		}
+	}
+	return false
+}
+
+func chooseConstV2i64(s *match.Selector, v op.Value) bool {
+	if s.IsImmediate(v) {
+		if applyMOVIV2i64(s, v) {
+			return true
+		}
+		if applyConstV2i64AsMOVIV16i8_42ff(s, v) {
+			return true
+		}
+	}
+	if applyConstV2i64AsLDRQ_7c32(s, v) {
+		return true
+	}
+	return false
+}
+
+func chooseConstV4i16(s *match.Selector, v op.Value) bool {
+	if s.IsImmediate(v) {
+		if applyConstV4i16AsMOVIlsl0V4i16_ac28(s, v) {
+			return true
+		}
+		if applyConstV4i16AsMVNIlsl0V4i16_16cb(s, v) {
+			return true
+		}
+		if applyConstV4i16AsMOVIlsl8V4i16_87ef(s, v) {
+			return true
+		}
+		if applyConstV4i16AsMVNIlsl8V4i16_bd5c(s, v) {
+			return true
+		}
+		if applyConstV4i16AsMOVIV8i8_af19(s, v) {
+			return true
+		}
+	}
+	if applyConstV4i16AsLDRD_fc9e(s, v) {
+		return true
+	}
+	return false
+}
+
+func chooseConstV8i16(s *match.Selector, v op.Value) bool {
+	if s.IsImmediate(v) {
+		if applyConstV8i16AsMOVIlsl0V8i16_9cf8(s, v) {
+			return true
+		}
+		if applyConstV8i16AsMVNIlsl0V8i16_a9eb(s, v) {
+			return true
+		}
+		if applyConstV8i16AsMOVIlsl8V8i16_02ff(s, v) {
+			return true
+		}
+		if applyConstV8i16AsMVNIlsl8V8i16_8e4c(s, v) {
+			return true
+		}
+		if applyConstV8i16AsMOVIV16i8_5322(s, v) {
+			return true
+		}
+	}
+	if applyConstV8i16AsLDRQ_d2e5(s, v) {
+		return true
+	}
+	return false
+}
+
+func chooseConstV2i32(s *match.Selector, v op.Value) bool {
+	if s.IsImmediate(v) {
+		if applyConstV2i32AsMOVIlsl0V2i32_0b40(s, v) {
+			return true
+		}
+		if applyConstV2i32AsMVNIlsl0V2i32_ff3b(s, v) {
+			return true
+		}
+		if applyConstV2i32AsMOVIlsl8V2i32_db47(s, v) {
+			return true
+		}
+		if applyConstV2i32AsMVNIlsl8V2i32_949c(s, v) {
+			return true
+		}
+		if applyConstV2i32AsMOVIlsl16V2i32_b5a6(s, v) {
+			return true
+		}
+		if applyConstV2i32AsMVNIlsl16V2i32_cb87(s, v) {
+			return true
+		}
+		if applyConstV2i32AsMOVIlsl24V2i32_09d9(s, v) {
+			return true
+		}
+		if applyConstV2i32AsMVNIlsl24V2i32_b35c(s, v) {
+			return true
+		}
+		if applyConstV2i32AsMOVImsl8V2i32_1572(s, v) {
+			return true
+		}
+		if applyConstV2i32AsMVNImsl8V2i32_afed(s, v) {
+			return true
+		}
+		if applyConstV2i32AsMOVImsl16V2i32_eefd(s, v) {
+			return true
+		}
+		if applyConstV2i32AsMVNImsl16V2i32_932c(s, v) {
+			return true
+		}
+		if applyConstV2i32AsMOVIV8i8_551d(s, v) {
+			return true
+		}
+	}
+	if applyConstV2i32AsLDRD_0a32(s, v) {
+		return true
+	}
+	return false
+}
+
+func chooseConstV4i32(s *match.Selector, v op.Value) bool {
+	if s.IsImmediate(v) {
+		if applyConstV4i32AsMOVIlsl0V4i32_31b8(s, v) {
+			return true
+		}
+		if applyConstV4i32AsMVNIlsl0V4i32_4f5f(s, v) {
+			return true
+		}
+		if applyConstV4i32AsMOVIlsl8V4i32_429f(s, v) {
+			return true
+		}
+		if applyConstV4i32AsMVNIlsl8V4i32_d3e0(s, v) {
+			return true
+		}
+		if applyConstV4i32AsMOVIlsl16V4i32_9c0e(s, v) {
+			return true
+		}
+		if applyConstV4i32AsMVNIlsl16V4i32_dec7(s, v) {
+			return true
+		}
+		if applyConstV4i32AsMOVIlsl24V4i32_5d01(s, v) {
+			return true
+		}
+		if applyConstV4i32AsMVNIlsl24V4i32_579c(s, v) {
+			return true
+		}
+		if applyConstV4i32AsMOVImsl8V4i32_6faa(s, v) {
+			return true
+		}
+		if applyConstV4i32AsMVNImsl8V4i32_0291(s, v) {
+			return true
+		}
+		if applyConstV4i32AsMOVImsl16V4i32_9541(s, v) {
+			return true
+		}
+		if applyConstV4i32AsMVNImsl16V4i32_ea90(s, v) {
+			return true
+		}
+		if applyConstV4i32AsMOVIV16i8_10c0(s, v) {
+			return true
+		}
+	}
+	if applyConstV4i32AsLDRQ_b7bb(s, v) {
+		return true
+	}
+	return false
+}
+
+func chooseConstV2f32(s *match.Selector, v op.Value) bool {
+	if s.IsImmediate(v) {
+		if applyConstV2f32AsMOVIV8i8_592f(s, v) {
+			return true
+		}
+		if applyConstV2f32AsFMOVV2f32_ae64(s, v) {
+			return true
+		}
+		if applyConstV2f32AsMOVIlsl24V2i32_a72c(s, v) {
+			return true
+		}
+	}
+	if applyConstV2f32AsLDRD_0317(s, v) {
+		return true
+	}
+	return false
+}
+
+func chooseConstV4f32(s *match.Selector, v op.Value) bool {
+	if s.IsImmediate(v) {
+		if applyConstV4f32AsMOVIV16i8_8484(s, v) {
+			return true
+		}
+		if applyConstV4f32AsFMOVV4f32_23b8(s, v) {
+			return true
+		}
+		if applyConstV4f32AsMOVIlsl24V4i32_b8c4(s, v) {
+			return true
+		}
+	}
+	if applyConstV4f32AsLDRQ_9416(s, v) {
+		return true
+	}
+	return false
+}
+
+func chooseConstV2f64(s *match.Selector, v op.Value) bool {
+	if s.IsImmediate(v) {
+		if applyConstV2f64AsMOVIV16i8_fc7f(s, v) {
+			return true
+		}
+		if applyConstV2f64AsFMOVV2f64_ef0e(s, v) {
+			return true
+		}
+	}
+	if applyConstV2f64AsLDRQ_6ac7(s, v) {
+		return true
 	}
 	return false
 }

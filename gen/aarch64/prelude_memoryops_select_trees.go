@@ -2082,6 +2082,7 @@ func chooseLoadI8(s *match.Selector, v op.Value) bool {
 
 func chooseStore(s *match.Selector, v op.Value) bool {
 	v_0 := s.Arg(v, 0)
+	v_1 := s.Arg(v, 1)
 	switch s.Type(v_0) {
 	case i16:
 		if chooseStoreI16(s, v) {
@@ -2143,8 +2144,419 @@ func chooseStore(s *match.Selector, v op.Value) bool {
 		if chooseStoreV2f64(s, v) {
 			return true
 		}
+	}
+	if s.Op(v_0) == op.Extract {
+		switch s.Type(v_0) {
+		case i32:
+			if s.Covers(v_0) {
+				v_0_0 := s.Arg(v_0, 0)
+				switch s.Type(v_0_0) {
+				case v2i32:
+					v_0_1 := s.Arg(v_0, 1)
+					if s.Op(v_0_1) == op.Const && s.IsNumber(v_0_1, 0) && s.Type(v_1) == i64 &&
+						applyStoreAsSTRS_39a8(s, v, v_0_0, v_1) {
+						return true
+					}
+				case v4i32:
+					v_0_1 := s.Arg(v_0, 1)
+					if s.Op(v_0_1) == op.Const && s.IsNumber(v_0_1, 0) && s.Type(v_1) == i64 &&
+						applyStoreAsSTRS_77bc(s, v, v_0_0, v_1) {
+						return true
+					}
+				}
+			}
+		case i64:
+			if s.Covers(v_0) {
+				v_0_0 := s.Arg(v_0, 0)
+				if s.Type(v_0_0) == v2i64 {
+					v_0_1 := s.Arg(v_0, 1)
+					if s.Op(v_0_1) == op.Const && s.IsNumber(v_0_1, 0) && s.Type(v_1) == i64 &&
+						applyStoreAsSTRD_4ce1(s, v, v_0_0, v_1) {
+						return true
+					}
+				}
+			}
+		case f32:
+			if s.Covers(v_0) {
+				v_0_0 := s.Arg(v_0, 0)
+				switch s.Type(v_0_0) {
+				case v2f32:
+					v_0_1 := s.Arg(v_0, 1)
+					if s.Op(v_0_1) == op.Const && s.IsNumber(v_0_1, 0) && s.Type(v_1) == i64 &&
+						applyStoreAsSTRS_8736(s, v, v_0_0, v_1) {
+						return true
+					}
+				case v4f32:
+					v_0_1 := s.Arg(v_0, 1)
+					if s.Op(v_0_1) == op.Const && s.IsNumber(v_0_1, 0) && s.Type(v_1) == i64 &&
+						applyStoreAsSTRS_c682(s, v, v_0_0, v_1) {
+						return true
+					}
+				}
+			}
+		case f64:
+			if s.Covers(v_0) {
+				v_0_0 := s.Arg(v_0, 0)
+				if s.Type(v_0_0) == v2f64 {
+					v_0_1 := s.Arg(v_0, 1)
+					if s.Op(v_0_1) == op.Const && s.IsNumber(v_0_1, 0) && s.Type(v_1) == i64 &&
+						applyStoreAsSTRD_30c7(s, v, v_0_0, v_1) {
+						return true
+					}
+				}
+			}
+		}
+	}
+	switch s.Type(v_0) {
+	case i8:
+		if s.Op(v_1) == op.Add && s.Type(v_1) == i64 && s.Covers(v_1) {
+			v_1_1 := s.Arg(v_1, 1)
+			if s.Op(v_1_1) == op.Const && s.InRange(v_1_1, -256, 4095) && applyStoreAsSTRB_a15d(s, v, v_0, v_1) {
+				return true
+			}
+		}
+	case i16:
+		if s.Op(v_1) == op.Add && s.Type(v_1) == i64 && s.Covers(v_1) {
+			v_1_1 := s.Arg(v_1, 1)
+			if s.Op(v_1_1) == op.Const {
+				if s.IsImmediate(v_1_1) && applyStoreAsSTRHui_7fc7(s, v, v_1_1, v_0, s.Arg(v_1, 0)) {
+					return true
+				}
+				if s.InRange(v_1_1, -256, 255) && applyStoreAsSTRH_5321(s, v, v_0, v_1) {
+					return true
+				}
+			}
+		}
+	case i32:
+		if s.Op(v_1) == op.Add && s.Type(v_1) == i64 && s.Covers(v_1) {
+			v_1_1 := s.Arg(v_1, 1)
+			if s.Op(v_1_1) == op.Const {
+				if s.IsImmediate(v_1_1) && applyStoreAsSTRWui_cc94(s, v, v_1_1, v_0, s.Arg(v_1, 0)) {
+					return true
+				}
+				if s.InRange(v_1_1, -256, 255) && applyStoreAsSTRW_256a(s, v, v_0, v_1) {
+					return true
+				}
+			}
+		}
+	case i64:
+		if s.Op(v_1) == op.Add && s.Type(v_1) == i64 && s.Covers(v_1) {
+			v_1_1 := s.Arg(v_1, 1)
+			if s.Op(v_1_1) == op.Const {
+				if s.IsImmediate(v_1_1) && applyStoreAsSTRXui_d9a5(s, v, v_1_1, v_0, s.Arg(v_1, 0)) {
+					return true
+				}
+				if s.InRange(v_1_1, -256, 255) && applyStoreAsSTRX_cccf(s, v, v_0, v_1) {
+					return true
+				}
+			}
+		}
+	case f32:
+		if s.Op(v_1) == op.Add && s.Type(v_1) == i64 && s.Covers(v_1) {
+			v_1_1 := s.Arg(v_1, 1)
+			if s.Op(v_1_1) == op.Const {
+				if s.IsImmediate(v_1_1) && applyStoreAsSTRSui_ae4e(s, v, v_1_1, v_0, s.Arg(v_1, 0)) {
+					return true
+				}
+				if s.InRange(v_1_1, -256, 255) && applyStoreAsSTRS_67ec(s, v, v_0, v_1) {
+					return true
+				}
+			}
+		}
+	case f64:
+		if s.Op(v_1) == op.Add && s.Type(v_1) == i64 && s.Covers(v_1) {
+			v_1_1 := s.Arg(v_1, 1)
+			if s.Op(v_1_1) == op.Const {
+				if s.IsImmediate(v_1_1) && applyStoreAsSTRDui_cff7(s, v, v_1_1, v_0, s.Arg(v_1, 0)) {
+					return true
+				}
+				if s.InRange(v_1_1, -256, 255) && applyStoreAsSTRD_b661(s, v, v_0, v_1) {
+					return true
+				}
+			}
+		}
+	case v8i8:
+		if s.Op(v_1) == op.Add && s.Type(v_1) == i64 && s.Covers(v_1) {
+			v_1_1 := s.Arg(v_1, 1)
+			if s.Op(v_1_1) == op.Const {
+				if s.IsImmediate(v_1_1) && applyStoreAsSTRDui_ae7b(s, v, v_1_1, v_0, s.Arg(v_1, 0)) {
+					return true
+				}
+				if s.InRange(v_1_1, -256, 255) && applyStoreAsSTRD_405f(s, v, v_0, v_1) {
+					return true
+				}
+			}
+		}
+	case v4i16:
+		if s.Op(v_1) == op.Add && s.Type(v_1) == i64 && s.Covers(v_1) {
+			v_1_1 := s.Arg(v_1, 1)
+			if s.Op(v_1_1) == op.Const {
+				if s.IsImmediate(v_1_1) && applyStoreAsSTRDui_92f3(s, v, v_1_1, v_0, s.Arg(v_1, 0)) {
+					return true
+				}
+				if s.InRange(v_1_1, -256, 255) && applyStoreAsSTRD_3ec9(s, v, v_0, v_1) {
+					return true
+				}
+			}
+		}
+	case v2i32:
+		if s.Op(v_1) == op.Add && s.Type(v_1) == i64 && s.Covers(v_1) {
+			v_1_1 := s.Arg(v_1, 1)
+			if s.Op(v_1_1) == op.Const {
+				if s.IsImmediate(v_1_1) && applyStoreAsSTRDui_5463(s, v, v_1_1, v_0, s.Arg(v_1, 0)) {
+					return true
+				}
+				if s.InRange(v_1_1, -256, 255) && applyStoreAsSTRD_1211(s, v, v_0, v_1) {
+					return true
+				}
+			}
+		}
+	case v2f32:
+		if s.Op(v_1) == op.Add && s.Type(v_1) == i64 && s.Covers(v_1) {
+			v_1_1 := s.Arg(v_1, 1)
+			if s.Op(v_1_1) == op.Const {
+				if s.IsImmediate(v_1_1) && applyStoreAsSTRDui_b999(s, v, v_1_1, v_0, s.Arg(v_1, 0)) {
+					return true
+				}
+				if s.InRange(v_1_1, -256, 255) && applyStoreAsSTRD_e237(s, v, v_0, v_1) {
+					return true
+				}
+			}
+		}
+	case v16i8:
+		if s.Op(v_1) == op.Add && s.Type(v_1) == i64 && s.Covers(v_1) {
+			v_1_1 := s.Arg(v_1, 1)
+			if s.Op(v_1_1) == op.Const {
+				if s.IsImmediate(v_1_1) && applyStoreAsSTRQui_ead9(s, v, v_1_1, v_0, s.Arg(v_1, 0)) {
+					return true
+				}
+				if s.InRange(v_1_1, -256, 255) && applyStoreAsSTRQ_8c60(s, v, v_0, v_1) {
+					return true
+				}
+			}
+		}
+	case v8i16:
+		if s.Op(v_1) == op.Add && s.Type(v_1) == i64 && s.Covers(v_1) {
+			v_1_1 := s.Arg(v_1, 1)
+			if s.Op(v_1_1) == op.Const {
+				if s.IsImmediate(v_1_1) && applyStoreAsSTRQui_b811(s, v, v_1_1, v_0, s.Arg(v_1, 0)) {
+					return true
+				}
+				if s.InRange(v_1_1, -256, 255) && applyStoreAsSTRQ_89f8(s, v, v_0, v_1) {
+					return true
+				}
+			}
+		}
+	case v4i32:
+		if s.Op(v_1) == op.Add && s.Type(v_1) == i64 && s.Covers(v_1) {
+			v_1_1 := s.Arg(v_1, 1)
+			if s.Op(v_1_1) == op.Const {
+				if s.IsImmediate(v_1_1) && applyStoreAsSTRQui_b131(s, v, v_1_1, v_0, s.Arg(v_1, 0)) {
+					return true
+				}
+				if s.InRange(v_1_1, -256, 255) && applyStoreAsSTRQ_4874(s, v, v_0, v_1) {
+					return true
+				}
+			}
+		}
+	case v2i64:
+		if s.Op(v_1) == op.Add && s.Type(v_1) == i64 && s.Covers(v_1) {
+			v_1_1 := s.Arg(v_1, 1)
+			if s.Op(v_1_1) == op.Const {
+				if s.IsImmediate(v_1_1) && applyStoreAsSTRQui_2ae7(s, v, v_1_1, v_0, s.Arg(v_1, 0)) {
+					return true
+				}
+				if s.InRange(v_1_1, -256, 255) && applyStoreAsSTRQ_99c6(s, v, v_0, v_1) {
+					return true
+				}
+			}
+		}
+	case v4f32:
+		if s.Op(v_1) == op.Add && s.Type(v_1) == i64 && s.Covers(v_1) {
+			v_1_1 := s.Arg(v_1, 1)
+			if s.Op(v_1_1) == op.Const {
+				if s.IsImmediate(v_1_1) && applyStoreAsSTRQui_8b17(s, v, v_1_1, v_0, s.Arg(v_1, 0)) {
+					return true
+				}
+				if s.InRange(v_1_1, -256, 255) && applyStoreAsSTRQ_83ca(s, v, v_0, v_1) {
+					return true
+				}
+			}
+		}
+	case v2f64:
+		if s.Op(v_1) == op.Add && s.Type(v_1) == i64 && s.Covers(v_1) {
+			v_1_1 := s.Arg(v_1, 1)
+			if s.Op(v_1_1) == op.Const {
+				if s.IsImmediate(v_1_1) && applyStoreAsSTRQui_ac59(s, v, v_1_1, v_0, s.Arg(v_1, 0)) {
+					return true
+				}
+				if s.InRange(v_1_1, -256, 255) && applyStoreAsSTRQ_6978(s, v, v_0, v_1) {
+					return true
+				}
+			}
+		}
+	}
+	if s.Op(v_0) == op.Extract {
+		switch s.Type(v_0) {
+		case i8:
+			if s.Covers(v_0) {
+				v_0_0 := s.Arg(v_0, 0)
+				switch s.Type(v_0_0) {
+				case v8i8:
+					v_0_1 := s.Arg(v_0, 1)
+					if s.Op(v_0_1) == op.Const && s.InUnsignedRange(v_0_1, 0, 7) && s.Type(v_1) == i64 &&
+						applyST1V8i8(s, v, v_0_0, v_0_1, v_1) {
+						return true
+					}
+				case v16i8:
+					v_0_1 := s.Arg(v_0, 1)
+					if s.Op(v_0_1) == op.Const && s.InUnsignedRange(v_0_1, 0, 15) && s.Type(v_1) == i64 &&
+						applyST1V16i8(s, v, v_0_0, v_0_1, v_1) {
+						return true
+					}
+				}
+			}
+		case i16:
+			if s.Covers(v_0) {
+				v_0_0 := s.Arg(v_0, 0)
+				switch s.Type(v_0_0) {
+				case v4i16:
+					v_0_1 := s.Arg(v_0, 1)
+					if s.Op(v_0_1) == op.Const && s.InUnsignedRange(v_0_1, 0, 3) && s.Type(v_1) == i64 &&
+						applyST1V4i16(s, v, v_0_0, v_0_1, v_1) {
+						return true
+					}
+				case v8i16:
+					v_0_1 := s.Arg(v_0, 1)
+					if s.Op(v_0_1) == op.Const && s.InUnsignedRange(v_0_1, 0, 7) && s.Type(v_1) == i64 &&
+						applyST1V8i16(s, v, v_0_0, v_0_1, v_1) {
+						return true
+					}
+				}
+			}
+		case i32:
+			if s.Covers(v_0) {
+				v_0_0 := s.Arg(v_0, 0)
+				switch s.Type(v_0_0) {
+				case v2i32:
+					v_0_1 := s.Arg(v_0, 1)
+					if s.Op(v_0_1) == op.Const && s.InUnsignedRange(v_0_1, 0, 1) && s.Type(v_1) == i64 &&
+						applyST1V2i32(s, v, v_0_0, v_0_1, v_1) {
+						return true
+					}
+				case v4i32:
+					v_0_1 := s.Arg(v_0, 1)
+					if s.Op(v_0_1) == op.Const && s.InUnsignedRange(v_0_1, 0, 3) && s.Type(v_1) == i64 &&
+						applyST1V4i32(s, v, v_0_0, v_0_1, v_1) {
+						return true
+					}
+				}
+			}
+		case i64:
+			if s.Covers(v_0) {
+				v_0_0 := s.Arg(v_0, 0)
+				if s.Type(v_0_0) == v2i64 {
+					v_0_1 := s.Arg(v_0, 1)
+					if s.Op(v_0_1) == op.Const && s.InUnsignedRange(v_0_1, 0, 1) && s.Type(v_1) == i64 &&
+						applyST1V2i64(s, v, v_0_0, v_0_1, v_1) {
+						return true
+					}
+				}
+			}
+		case f32:
+			if s.Covers(v_0) {
+				v_0_0 := s.Arg(v_0, 0)
+				switch s.Type(v_0_0) {
+				case v2f32:
+					v_0_1 := s.Arg(v_0, 1)
+					if s.Op(v_0_1) == op.Const && s.InUnsignedRange(v_0_1, 0, 1) && s.Type(v_1) == i64 &&
+						applyST1V2f32(s, v, v_0_0, v_0_1, v_1) {
+						return true
+					}
+				case v4f32:
+					v_0_1 := s.Arg(v_0, 1)
+					if s.Op(v_0_1) == op.Const && s.InUnsignedRange(v_0_1, 0, 3) && s.Type(v_1) == i64 &&
+						applyST1V4f32(s, v, v_0_0, v_0_1, v_1) {
+						return true
+					}
+				}
+			}
+		case f64:
+			if s.Covers(v_0) {
+				v_0_0 := s.Arg(v_0, 0)
+				if s.Type(v_0_0) == v2f64 {
+					v_0_1 := s.Arg(v_0, 1)
+					if s.Op(v_0_1) == op.Const && s.InUnsignedRange(v_0_1, 0, 1) && s.Type(v_1) == i64 &&
+						applyST1V2f64(s, v, v_0_0, v_0_1, v_1) {
+						return true
+					}
+				}
+			}
+		}
+	}
+	switch s.Type(v_0) {
 	case i8:
 		if chooseStoreI8(s, v) {
+			return true
+		}
+	case i16:
+		if chooseStoreI16_2(s, v) {
+			return true
+		}
+	case i32:
+		if chooseStoreI32_2(s, v) {
+			return true
+		}
+	case i64:
+		if chooseStoreI64_2(s, v) {
+			return true
+		}
+	case f32:
+		if chooseStoreF32_2(s, v) {
+			return true
+		}
+	case f64:
+		if chooseStoreF64_2(s, v) {
+			return true
+		}
+	case v8i8:
+		if chooseStoreV8i8_2(s, v) {
+			return true
+		}
+	case v4i16:
+		if chooseStoreV4i16_2(s, v) {
+			return true
+		}
+	case v2i32:
+		if chooseStoreV2i32_2(s, v) {
+			return true
+		}
+	case v2f32:
+		if chooseStoreV2f32_2(s, v) {
+			return true
+		}
+	case v16i8:
+		if chooseStoreV16i8_2(s, v) {
+			return true
+		}
+	case v8i16:
+		if chooseStoreV8i16_2(s, v) {
+			return true
+		}
+	case v4i32:
+		if chooseStoreV4i32_2(s, v) {
+			return true
+		}
+	case v2i64:
+		if chooseStoreV2i64_2(s, v) {
+			return true
+		}
+	case v4f32:
+		if chooseStoreV4f32_2(s, v) {
+			return true
+		}
+	case v2f64:
+		if chooseStoreV2f64_2(s, v) {
 			return true
 		}
 	}
@@ -2154,26 +2566,7 @@ func chooseStore(s *match.Selector, v op.Value) bool {
 func chooseStoreI16(s *match.Selector, v op.Value) bool {
 	v_0 := s.Arg(v, 0)
 	v_1 := s.Arg(v, 1)
-	switch s.Op(v_1) {
-	case op.Add:
-		if chooseStoreI16Add(s, v) {
-			return true
-		}
-	case op.Symbol:
-		if s.IsAligned(v, 2) && s.Type(v_1) == i64 && applyStoreAsSTRHsym_8122(s, v, v_0, v_1) {
-			return true
-		}
-	}
-	if s.Type(v_1) == i64 && applyStoreAsSTRH_441b(s, v, v_0, v_1) {
-		return true
-	}
-	return false
-}
-
-func chooseStoreI16Add(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
-	v_1 := s.Arg(v, 1)
-	if s.Type(v_1) == i64 && s.Covers(v_1) {
+	if s.Op(v_1) == op.Add && s.Type(v_1) == i64 && s.Covers(v_1) {
 		v_1_1 := s.Arg(v_1, 1)
 		if s.Op(v_1_1) == op.Shl && s.Covers(v_1_1) {
 			v_1_1_0 := s.Arg(v_1_1, 0)
@@ -2242,43 +2635,6 @@ func chooseStoreI16Add(s *match.Selector, v op.Value) bool {
 				return true
 			}
 		}
-		switch s.Op(v_1_1) {
-		case op.Const:
-			if s.IsImmediate(v_1_1) && applyStoreAsSTRHui_7fc7(s, v, v_1_1, v_0, v_1_0) {
-				return true
-			}
-			if s.InRange(v_1_1, -256, 255) && applyStoreAsSTRH_5321(s, v, v_0, v_1) {
-				return true
-			}
-		case op.Sext:
-			if s.Covers(v_1_1) {
-				v_1_1_0 := s.Arg(v_1_1, 0)
-				if s.Type(v_1_1_0) == i32 && applyStoreAsSTRHrs_c66b(s, v, v_0, v_1_0, v_1_1_0) {
-					return true
-				}
-			}
-		}
-		if s.Op(v_1_0) == op.Sext && s.Covers(v_1_0) {
-			v_1_0_0 := s.Arg(v_1_0, 0)
-			if s.Type(v_1_0_0) == i32 && applyStoreAsSTRHrs_c66b(s, v, v_0, v_1_1, v_1_0_0) {
-				return true
-			}
-		}
-		if s.Op(v_1_1) == op.Zext && s.Covers(v_1_1) {
-			v_1_1_0 := s.Arg(v_1_1, 0)
-			if s.Type(v_1_1_0) == i32 && applyStoreAsSTRHru_ed8c(s, v, v_0, v_1_0, v_1_1_0) {
-				return true
-			}
-		}
-		if s.Op(v_1_0) == op.Zext && s.Covers(v_1_0) {
-			v_1_0_0 := s.Arg(v_1_0, 0)
-			if s.Type(v_1_0_0) == i32 && applyStoreAsSTRHru_ed8c(s, v, v_0, v_1_1, v_1_0_0) {
-				return true
-			}
-		}
-		if applyStoreAsSTRHrr_34c9(s, v, v_0, v_1_0, v_1_1) {
-			return true
-		}
 	}
 	return false
 }
@@ -2286,26 +2642,7 @@ func chooseStoreI16Add(s *match.Selector, v op.Value) bool {
 func chooseStoreI32(s *match.Selector, v op.Value) bool {
 	v_0 := s.Arg(v, 0)
 	v_1 := s.Arg(v, 1)
-	switch s.Op(v_1) {
-	case op.Add:
-		if chooseStoreI32Add(s, v) {
-			return true
-		}
-	case op.Symbol:
-		if s.IsAligned(v, 4) && s.Type(v_1) == i64 && applyStoreAsSTRWsym_0bf5(s, v, v_0, v_1) {
-			return true
-		}
-	}
-	if s.Type(v_1) == i64 && applyStoreAsSTRW_eff0(s, v, v_0, v_1) {
-		return true
-	}
-	return false
-}
-
-func chooseStoreI32Add(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
-	v_1 := s.Arg(v, 1)
-	if s.Type(v_1) == i64 && s.Covers(v_1) {
+	if s.Op(v_1) == op.Add && s.Type(v_1) == i64 && s.Covers(v_1) {
 		v_1_1 := s.Arg(v_1, 1)
 		if s.Op(v_1_1) == op.Shl && s.Covers(v_1_1) {
 			v_1_1_0 := s.Arg(v_1_1, 0)
@@ -2374,43 +2711,6 @@ func chooseStoreI32Add(s *match.Selector, v op.Value) bool {
 				return true
 			}
 		}
-		switch s.Op(v_1_1) {
-		case op.Const:
-			if s.IsImmediate(v_1_1) && applyStoreAsSTRWui_cc94(s, v, v_1_1, v_0, v_1_0) {
-				return true
-			}
-			if s.InRange(v_1_1, -256, 255) && applyStoreAsSTRW_256a(s, v, v_0, v_1) {
-				return true
-			}
-		case op.Sext:
-			if s.Covers(v_1_1) {
-				v_1_1_0 := s.Arg(v_1_1, 0)
-				if s.Type(v_1_1_0) == i32 && applyStoreAsSTRWrs_363c(s, v, v_0, v_1_0, v_1_1_0) {
-					return true
-				}
-			}
-		}
-		if s.Op(v_1_0) == op.Sext && s.Covers(v_1_0) {
-			v_1_0_0 := s.Arg(v_1_0, 0)
-			if s.Type(v_1_0_0) == i32 && applyStoreAsSTRWrs_363c(s, v, v_0, v_1_1, v_1_0_0) {
-				return true
-			}
-		}
-		if s.Op(v_1_1) == op.Zext && s.Covers(v_1_1) {
-			v_1_1_0 := s.Arg(v_1_1, 0)
-			if s.Type(v_1_1_0) == i32 && applyStoreAsSTRWru_bf77(s, v, v_0, v_1_0, v_1_1_0) {
-				return true
-			}
-		}
-		if s.Op(v_1_0) == op.Zext && s.Covers(v_1_0) {
-			v_1_0_0 := s.Arg(v_1_0, 0)
-			if s.Type(v_1_0_0) == i32 && applyStoreAsSTRWru_bf77(s, v, v_0, v_1_1, v_1_0_0) {
-				return true
-			}
-		}
-		if applyStoreAsSTRWrr_4bf2(s, v, v_0, v_1_0, v_1_1) {
-			return true
-		}
 	}
 	return false
 }
@@ -2418,26 +2718,7 @@ func chooseStoreI32Add(s *match.Selector, v op.Value) bool {
 func chooseStoreI64(s *match.Selector, v op.Value) bool {
 	v_0 := s.Arg(v, 0)
 	v_1 := s.Arg(v, 1)
-	switch s.Op(v_1) {
-	case op.Add:
-		if chooseStoreI64Add(s, v) {
-			return true
-		}
-	case op.Symbol:
-		if s.IsAligned(v, 8) && s.Type(v_1) == i64 && applyStoreAsSTRXsym_0fa8(s, v, v_0, v_1) {
-			return true
-		}
-	}
-	if s.Type(v_1) == i64 && applyStoreAsSTRX_aa05(s, v, v_0, v_1) {
-		return true
-	}
-	return false
-}
-
-func chooseStoreI64Add(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
-	v_1 := s.Arg(v, 1)
-	if s.Type(v_1) == i64 && s.Covers(v_1) {
+	if s.Op(v_1) == op.Add && s.Type(v_1) == i64 && s.Covers(v_1) {
 		v_1_1 := s.Arg(v_1, 1)
 		if s.Op(v_1_1) == op.Shl && s.Covers(v_1_1) {
 			v_1_1_0 := s.Arg(v_1_1, 0)
@@ -2506,43 +2787,6 @@ func chooseStoreI64Add(s *match.Selector, v op.Value) bool {
 				return true
 			}
 		}
-		switch s.Op(v_1_1) {
-		case op.Const:
-			if s.IsImmediate(v_1_1) && applyStoreAsSTRXui_d9a5(s, v, v_1_1, v_0, v_1_0) {
-				return true
-			}
-			if s.InRange(v_1_1, -256, 255) && applyStoreAsSTRX_cccf(s, v, v_0, v_1) {
-				return true
-			}
-		case op.Sext:
-			if s.Covers(v_1_1) {
-				v_1_1_0 := s.Arg(v_1_1, 0)
-				if s.Type(v_1_1_0) == i32 && applyStoreAsSTRXrs_2d6b(s, v, v_0, v_1_0, v_1_1_0) {
-					return true
-				}
-			}
-		}
-		if s.Op(v_1_0) == op.Sext && s.Covers(v_1_0) {
-			v_1_0_0 := s.Arg(v_1_0, 0)
-			if s.Type(v_1_0_0) == i32 && applyStoreAsSTRXrs_2d6b(s, v, v_0, v_1_1, v_1_0_0) {
-				return true
-			}
-		}
-		if s.Op(v_1_1) == op.Zext && s.Covers(v_1_1) {
-			v_1_1_0 := s.Arg(v_1_1, 0)
-			if s.Type(v_1_1_0) == i32 && applyStoreAsSTRXru_1ad8(s, v, v_0, v_1_0, v_1_1_0) {
-				return true
-			}
-		}
-		if s.Op(v_1_0) == op.Zext && s.Covers(v_1_0) {
-			v_1_0_0 := s.Arg(v_1_0, 0)
-			if s.Type(v_1_0_0) == i32 && applyStoreAsSTRXru_1ad8(s, v, v_0, v_1_1, v_1_0_0) {
-				return true
-			}
-		}
-		if applyStoreAsSTRXrr_cb9f(s, v, v_0, v_1_0, v_1_1) {
-			return true
-		}
 	}
 	return false
 }
@@ -2550,26 +2794,7 @@ func chooseStoreI64Add(s *match.Selector, v op.Value) bool {
 func chooseStoreF32(s *match.Selector, v op.Value) bool {
 	v_0 := s.Arg(v, 0)
 	v_1 := s.Arg(v, 1)
-	switch s.Op(v_1) {
-	case op.Add:
-		if chooseStoreF32Add(s, v) {
-			return true
-		}
-	case op.Symbol:
-		if s.IsAligned(v, 4) && s.Type(v_1) == i64 && applyStoreAsSTRSsym_052b(s, v, v_0, v_1) {
-			return true
-		}
-	}
-	if s.Type(v_1) == i64 && applyStoreAsSTRS_1746(s, v, v_0, v_1) {
-		return true
-	}
-	return false
-}
-
-func chooseStoreF32Add(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
-	v_1 := s.Arg(v, 1)
-	if s.Type(v_1) == i64 && s.Covers(v_1) {
+	if s.Op(v_1) == op.Add && s.Type(v_1) == i64 && s.Covers(v_1) {
 		v_1_1 := s.Arg(v_1, 1)
 		if s.Op(v_1_1) == op.Shl && s.Covers(v_1_1) {
 			v_1_1_0 := s.Arg(v_1_1, 0)
@@ -2638,43 +2863,6 @@ func chooseStoreF32Add(s *match.Selector, v op.Value) bool {
 				return true
 			}
 		}
-		switch s.Op(v_1_1) {
-		case op.Const:
-			if s.IsImmediate(v_1_1) && applyStoreAsSTRSui_ae4e(s, v, v_1_1, v_0, v_1_0) {
-				return true
-			}
-			if s.InRange(v_1_1, -256, 255) && applyStoreAsSTRS_67ec(s, v, v_0, v_1) {
-				return true
-			}
-		case op.Sext:
-			if s.Covers(v_1_1) {
-				v_1_1_0 := s.Arg(v_1_1, 0)
-				if s.Type(v_1_1_0) == i32 && applyStoreAsSTRSrs_ba74(s, v, v_0, v_1_0, v_1_1_0) {
-					return true
-				}
-			}
-		}
-		if s.Op(v_1_0) == op.Sext && s.Covers(v_1_0) {
-			v_1_0_0 := s.Arg(v_1_0, 0)
-			if s.Type(v_1_0_0) == i32 && applyStoreAsSTRSrs_ba74(s, v, v_0, v_1_1, v_1_0_0) {
-				return true
-			}
-		}
-		if s.Op(v_1_1) == op.Zext && s.Covers(v_1_1) {
-			v_1_1_0 := s.Arg(v_1_1, 0)
-			if s.Type(v_1_1_0) == i32 && applyStoreAsSTRSru_d467(s, v, v_0, v_1_0, v_1_1_0) {
-				return true
-			}
-		}
-		if s.Op(v_1_0) == op.Zext && s.Covers(v_1_0) {
-			v_1_0_0 := s.Arg(v_1_0, 0)
-			if s.Type(v_1_0_0) == i32 && applyStoreAsSTRSru_d467(s, v, v_0, v_1_1, v_1_0_0) {
-				return true
-			}
-		}
-		if applyStoreAsSTRSrr_8018(s, v, v_0, v_1_0, v_1_1) {
-			return true
-		}
 	}
 	return false
 }
@@ -2682,26 +2870,7 @@ func chooseStoreF32Add(s *match.Selector, v op.Value) bool {
 func chooseStoreF64(s *match.Selector, v op.Value) bool {
 	v_0 := s.Arg(v, 0)
 	v_1 := s.Arg(v, 1)
-	switch s.Op(v_1) {
-	case op.Add:
-		if chooseStoreF64Add(s, v) {
-			return true
-		}
-	case op.Symbol:
-		if s.IsAligned(v, 8) && s.Type(v_1) == i64 && applyStoreAsSTRDsym_c1f2(s, v, v_0, v_1) {
-			return true
-		}
-	}
-	if s.Type(v_1) == i64 && applyStoreAsSTRD_7c0b(s, v, v_0, v_1) {
-		return true
-	}
-	return false
-}
-
-func chooseStoreF64Add(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
-	v_1 := s.Arg(v, 1)
-	if s.Type(v_1) == i64 && s.Covers(v_1) {
+	if s.Op(v_1) == op.Add && s.Type(v_1) == i64 && s.Covers(v_1) {
 		v_1_1 := s.Arg(v_1, 1)
 		if s.Op(v_1_1) == op.Shl && s.Covers(v_1_1) {
 			v_1_1_0 := s.Arg(v_1_1, 0)
@@ -2770,43 +2939,6 @@ func chooseStoreF64Add(s *match.Selector, v op.Value) bool {
 				return true
 			}
 		}
-		switch s.Op(v_1_1) {
-		case op.Const:
-			if s.IsImmediate(v_1_1) && applyStoreAsSTRDui_cff7(s, v, v_1_1, v_0, v_1_0) {
-				return true
-			}
-			if s.InRange(v_1_1, -256, 255) && applyStoreAsSTRD_b661(s, v, v_0, v_1) {
-				return true
-			}
-		case op.Sext:
-			if s.Covers(v_1_1) {
-				v_1_1_0 := s.Arg(v_1_1, 0)
-				if s.Type(v_1_1_0) == i32 && applyStoreAsSTRDrs_bc93(s, v, v_0, v_1_0, v_1_1_0) {
-					return true
-				}
-			}
-		}
-		if s.Op(v_1_0) == op.Sext && s.Covers(v_1_0) {
-			v_1_0_0 := s.Arg(v_1_0, 0)
-			if s.Type(v_1_0_0) == i32 && applyStoreAsSTRDrs_bc93(s, v, v_0, v_1_1, v_1_0_0) {
-				return true
-			}
-		}
-		if s.Op(v_1_1) == op.Zext && s.Covers(v_1_1) {
-			v_1_1_0 := s.Arg(v_1_1, 0)
-			if s.Type(v_1_1_0) == i32 && applyStoreAsSTRDru_c448(s, v, v_0, v_1_0, v_1_1_0) {
-				return true
-			}
-		}
-		if s.Op(v_1_0) == op.Zext && s.Covers(v_1_0) {
-			v_1_0_0 := s.Arg(v_1_0, 0)
-			if s.Type(v_1_0_0) == i32 && applyStoreAsSTRDru_c448(s, v, v_0, v_1_1, v_1_0_0) {
-				return true
-			}
-		}
-		if applyStoreAsSTRDrr_c56d(s, v, v_0, v_1_0, v_1_1) {
-			return true
-		}
 	}
 	return false
 }
@@ -2814,26 +2946,7 @@ func chooseStoreF64Add(s *match.Selector, v op.Value) bool {
 func chooseStoreV8i8(s *match.Selector, v op.Value) bool {
 	v_0 := s.Arg(v, 0)
 	v_1 := s.Arg(v, 1)
-	switch s.Op(v_1) {
-	case op.Add:
-		if chooseStoreV8i8Add(s, v) {
-			return true
-		}
-	case op.Symbol:
-		if s.IsAligned(v, 8) && s.Type(v_1) == i64 && applyStoreAsSTRDsym_48ce(s, v, v_0, v_1) {
-			return true
-		}
-	}
-	if s.Type(v_1) == i64 && applyStoreAsSTRD_ab13(s, v, v_0, v_1) {
-		return true
-	}
-	return false
-}
-
-func chooseStoreV8i8Add(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
-	v_1 := s.Arg(v, 1)
-	if s.Type(v_1) == i64 && s.Covers(v_1) {
+	if s.Op(v_1) == op.Add && s.Type(v_1) == i64 && s.Covers(v_1) {
 		v_1_1 := s.Arg(v_1, 1)
 		if s.Op(v_1_1) == op.Shl && s.Covers(v_1_1) {
 			v_1_1_0 := s.Arg(v_1_1, 0)
@@ -2902,43 +3015,6 @@ func chooseStoreV8i8Add(s *match.Selector, v op.Value) bool {
 				return true
 			}
 		}
-		switch s.Op(v_1_1) {
-		case op.Const:
-			if s.IsImmediate(v_1_1) && applyStoreAsSTRDui_ae7b(s, v, v_1_1, v_0, v_1_0) {
-				return true
-			}
-			if s.InRange(v_1_1, -256, 255) && applyStoreAsSTRD_405f(s, v, v_0, v_1) {
-				return true
-			}
-		case op.Sext:
-			if s.Covers(v_1_1) {
-				v_1_1_0 := s.Arg(v_1_1, 0)
-				if s.Type(v_1_1_0) == i32 && applyStoreAsSTRDrs_926b(s, v, v_0, v_1_0, v_1_1_0) {
-					return true
-				}
-			}
-		}
-		if s.Op(v_1_0) == op.Sext && s.Covers(v_1_0) {
-			v_1_0_0 := s.Arg(v_1_0, 0)
-			if s.Type(v_1_0_0) == i32 && applyStoreAsSTRDrs_926b(s, v, v_0, v_1_1, v_1_0_0) {
-				return true
-			}
-		}
-		if s.Op(v_1_1) == op.Zext && s.Covers(v_1_1) {
-			v_1_1_0 := s.Arg(v_1_1, 0)
-			if s.Type(v_1_1_0) == i32 && applyStoreAsSTRDru_cfb2(s, v, v_0, v_1_0, v_1_1_0) {
-				return true
-			}
-		}
-		if s.Op(v_1_0) == op.Zext && s.Covers(v_1_0) {
-			v_1_0_0 := s.Arg(v_1_0, 0)
-			if s.Type(v_1_0_0) == i32 && applyStoreAsSTRDru_cfb2(s, v, v_0, v_1_1, v_1_0_0) {
-				return true
-			}
-		}
-		if applyStoreAsSTRDrr_a571(s, v, v_0, v_1_0, v_1_1) {
-			return true
-		}
 	}
 	return false
 }
@@ -2946,26 +3022,7 @@ func chooseStoreV8i8Add(s *match.Selector, v op.Value) bool {
 func chooseStoreV4i16(s *match.Selector, v op.Value) bool {
 	v_0 := s.Arg(v, 0)
 	v_1 := s.Arg(v, 1)
-	switch s.Op(v_1) {
-	case op.Add:
-		if chooseStoreV4i16Add(s, v) {
-			return true
-		}
-	case op.Symbol:
-		if s.IsAligned(v, 8) && s.Type(v_1) == i64 && applyStoreAsSTRDsym_536e(s, v, v_0, v_1) {
-			return true
-		}
-	}
-	if s.Type(v_1) == i64 && applyStoreAsSTRD_5cb7(s, v, v_0, v_1) {
-		return true
-	}
-	return false
-}
-
-func chooseStoreV4i16Add(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
-	v_1 := s.Arg(v, 1)
-	if s.Type(v_1) == i64 && s.Covers(v_1) {
+	if s.Op(v_1) == op.Add && s.Type(v_1) == i64 && s.Covers(v_1) {
 		v_1_1 := s.Arg(v_1, 1)
 		if s.Op(v_1_1) == op.Shl && s.Covers(v_1_1) {
 			v_1_1_0 := s.Arg(v_1_1, 0)
@@ -3034,43 +3091,6 @@ func chooseStoreV4i16Add(s *match.Selector, v op.Value) bool {
 				return true
 			}
 		}
-		switch s.Op(v_1_1) {
-		case op.Const:
-			if s.IsImmediate(v_1_1) && applyStoreAsSTRDui_92f3(s, v, v_1_1, v_0, v_1_0) {
-				return true
-			}
-			if s.InRange(v_1_1, -256, 255) && applyStoreAsSTRD_3ec9(s, v, v_0, v_1) {
-				return true
-			}
-		case op.Sext:
-			if s.Covers(v_1_1) {
-				v_1_1_0 := s.Arg(v_1_1, 0)
-				if s.Type(v_1_1_0) == i32 && applyStoreAsSTRDrs_d4ef(s, v, v_0, v_1_0, v_1_1_0) {
-					return true
-				}
-			}
-		}
-		if s.Op(v_1_0) == op.Sext && s.Covers(v_1_0) {
-			v_1_0_0 := s.Arg(v_1_0, 0)
-			if s.Type(v_1_0_0) == i32 && applyStoreAsSTRDrs_d4ef(s, v, v_0, v_1_1, v_1_0_0) {
-				return true
-			}
-		}
-		if s.Op(v_1_1) == op.Zext && s.Covers(v_1_1) {
-			v_1_1_0 := s.Arg(v_1_1, 0)
-			if s.Type(v_1_1_0) == i32 && applyStoreAsSTRDru_0c98(s, v, v_0, v_1_0, v_1_1_0) {
-				return true
-			}
-		}
-		if s.Op(v_1_0) == op.Zext && s.Covers(v_1_0) {
-			v_1_0_0 := s.Arg(v_1_0, 0)
-			if s.Type(v_1_0_0) == i32 && applyStoreAsSTRDru_0c98(s, v, v_0, v_1_1, v_1_0_0) {
-				return true
-			}
-		}
-		if applyStoreAsSTRDrr_a835(s, v, v_0, v_1_0, v_1_1) {
-			return true
-		}
 	}
 	return false
 }
@@ -3078,26 +3098,7 @@ func chooseStoreV4i16Add(s *match.Selector, v op.Value) bool {
 func chooseStoreV2i32(s *match.Selector, v op.Value) bool {
 	v_0 := s.Arg(v, 0)
 	v_1 := s.Arg(v, 1)
-	switch s.Op(v_1) {
-	case op.Add:
-		if chooseStoreV2i32Add(s, v) {
-			return true
-		}
-	case op.Symbol:
-		if s.IsAligned(v, 8) && s.Type(v_1) == i64 && applyStoreAsSTRDsym_4346(s, v, v_0, v_1) {
-			return true
-		}
-	}
-	if s.Type(v_1) == i64 && applyStoreAsSTRD_583f(s, v, v_0, v_1) {
-		return true
-	}
-	return false
-}
-
-func chooseStoreV2i32Add(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
-	v_1 := s.Arg(v, 1)
-	if s.Type(v_1) == i64 && s.Covers(v_1) {
+	if s.Op(v_1) == op.Add && s.Type(v_1) == i64 && s.Covers(v_1) {
 		v_1_1 := s.Arg(v_1, 1)
 		if s.Op(v_1_1) == op.Shl && s.Covers(v_1_1) {
 			v_1_1_0 := s.Arg(v_1_1, 0)
@@ -3166,43 +3167,6 @@ func chooseStoreV2i32Add(s *match.Selector, v op.Value) bool {
 				return true
 			}
 		}
-		switch s.Op(v_1_1) {
-		case op.Const:
-			if s.IsImmediate(v_1_1) && applyStoreAsSTRDui_5463(s, v, v_1_1, v_0, v_1_0) {
-				return true
-			}
-			if s.InRange(v_1_1, -256, 255) && applyStoreAsSTRD_1211(s, v, v_0, v_1) {
-				return true
-			}
-		case op.Sext:
-			if s.Covers(v_1_1) {
-				v_1_1_0 := s.Arg(v_1_1, 0)
-				if s.Type(v_1_1_0) == i32 && applyStoreAsSTRDrs_e7f7(s, v, v_0, v_1_0, v_1_1_0) {
-					return true
-				}
-			}
-		}
-		if s.Op(v_1_0) == op.Sext && s.Covers(v_1_0) {
-			v_1_0_0 := s.Arg(v_1_0, 0)
-			if s.Type(v_1_0_0) == i32 && applyStoreAsSTRDrs_e7f7(s, v, v_0, v_1_1, v_1_0_0) {
-				return true
-			}
-		}
-		if s.Op(v_1_1) == op.Zext && s.Covers(v_1_1) {
-			v_1_1_0 := s.Arg(v_1_1, 0)
-			if s.Type(v_1_1_0) == i32 && applyStoreAsSTRDru_7728(s, v, v_0, v_1_0, v_1_1_0) {
-				return true
-			}
-		}
-		if s.Op(v_1_0) == op.Zext && s.Covers(v_1_0) {
-			v_1_0_0 := s.Arg(v_1_0, 0)
-			if s.Type(v_1_0_0) == i32 && applyStoreAsSTRDru_7728(s, v, v_0, v_1_1, v_1_0_0) {
-				return true
-			}
-		}
-		if applyStoreAsSTRDrr_8ce5(s, v, v_0, v_1_0, v_1_1) {
-			return true
-		}
 	}
 	return false
 }
@@ -3210,26 +3174,7 @@ func chooseStoreV2i32Add(s *match.Selector, v op.Value) bool {
 func chooseStoreV2f32(s *match.Selector, v op.Value) bool {
 	v_0 := s.Arg(v, 0)
 	v_1 := s.Arg(v, 1)
-	switch s.Op(v_1) {
-	case op.Add:
-		if chooseStoreV2f32Add(s, v) {
-			return true
-		}
-	case op.Symbol:
-		if s.IsAligned(v, 8) && s.Type(v_1) == i64 && applyStoreAsSTRDsym_ab1c(s, v, v_0, v_1) {
-			return true
-		}
-	}
-	if s.Type(v_1) == i64 && applyStoreAsSTRD_dec1(s, v, v_0, v_1) {
-		return true
-	}
-	return false
-}
-
-func chooseStoreV2f32Add(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
-	v_1 := s.Arg(v, 1)
-	if s.Type(v_1) == i64 && s.Covers(v_1) {
+	if s.Op(v_1) == op.Add && s.Type(v_1) == i64 && s.Covers(v_1) {
 		v_1_1 := s.Arg(v_1, 1)
 		if s.Op(v_1_1) == op.Shl && s.Covers(v_1_1) {
 			v_1_1_0 := s.Arg(v_1_1, 0)
@@ -3298,43 +3243,6 @@ func chooseStoreV2f32Add(s *match.Selector, v op.Value) bool {
 				return true
 			}
 		}
-		switch s.Op(v_1_1) {
-		case op.Const:
-			if s.IsImmediate(v_1_1) && applyStoreAsSTRDui_b999(s, v, v_1_1, v_0, v_1_0) {
-				return true
-			}
-			if s.InRange(v_1_1, -256, 255) && applyStoreAsSTRD_e237(s, v, v_0, v_1) {
-				return true
-			}
-		case op.Sext:
-			if s.Covers(v_1_1) {
-				v_1_1_0 := s.Arg(v_1_1, 0)
-				if s.Type(v_1_1_0) == i32 && applyStoreAsSTRDrs_1c4f(s, v, v_0, v_1_0, v_1_1_0) {
-					return true
-				}
-			}
-		}
-		if s.Op(v_1_0) == op.Sext && s.Covers(v_1_0) {
-			v_1_0_0 := s.Arg(v_1_0, 0)
-			if s.Type(v_1_0_0) == i32 && applyStoreAsSTRDrs_1c4f(s, v, v_0, v_1_1, v_1_0_0) {
-				return true
-			}
-		}
-		if s.Op(v_1_1) == op.Zext && s.Covers(v_1_1) {
-			v_1_1_0 := s.Arg(v_1_1, 0)
-			if s.Type(v_1_1_0) == i32 && applyStoreAsSTRDru_b3b0(s, v, v_0, v_1_0, v_1_1_0) {
-				return true
-			}
-		}
-		if s.Op(v_1_0) == op.Zext && s.Covers(v_1_0) {
-			v_1_0_0 := s.Arg(v_1_0, 0)
-			if s.Type(v_1_0_0) == i32 && applyStoreAsSTRDru_b3b0(s, v, v_0, v_1_1, v_1_0_0) {
-				return true
-			}
-		}
-		if applyStoreAsSTRDrr_0c77(s, v, v_0, v_1_0, v_1_1) {
-			return true
-		}
 	}
 	return false
 }
@@ -3342,26 +3250,7 @@ func chooseStoreV2f32Add(s *match.Selector, v op.Value) bool {
 func chooseStoreV16i8(s *match.Selector, v op.Value) bool {
 	v_0 := s.Arg(v, 0)
 	v_1 := s.Arg(v, 1)
-	switch s.Op(v_1) {
-	case op.Add:
-		if chooseStoreV16i8Add(s, v) {
-			return true
-		}
-	case op.Symbol:
-		if s.IsAligned(v, 16) && s.Type(v_1) == i64 && applyStoreAsSTRQsym_fdff(s, v, v_0, v_1) {
-			return true
-		}
-	}
-	if s.Type(v_1) == i64 && applyStoreAsSTRQ_d38e(s, v, v_0, v_1) {
-		return true
-	}
-	return false
-}
-
-func chooseStoreV16i8Add(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
-	v_1 := s.Arg(v, 1)
-	if s.Type(v_1) == i64 && s.Covers(v_1) {
+	if s.Op(v_1) == op.Add && s.Type(v_1) == i64 && s.Covers(v_1) {
 		v_1_1 := s.Arg(v_1, 1)
 		if s.Op(v_1_1) == op.Shl && s.Covers(v_1_1) {
 			v_1_1_0 := s.Arg(v_1_1, 0)
@@ -3430,43 +3319,6 @@ func chooseStoreV16i8Add(s *match.Selector, v op.Value) bool {
 				return true
 			}
 		}
-		switch s.Op(v_1_1) {
-		case op.Const:
-			if s.IsImmediate(v_1_1) && applyStoreAsSTRQui_ead9(s, v, v_1_1, v_0, v_1_0) {
-				return true
-			}
-			if s.InRange(v_1_1, -256, 255) && applyStoreAsSTRQ_8c60(s, v, v_0, v_1) {
-				return true
-			}
-		case op.Sext:
-			if s.Covers(v_1_1) {
-				v_1_1_0 := s.Arg(v_1_1, 0)
-				if s.Type(v_1_1_0) == i32 && applyStoreAsSTRQrs_08aa(s, v, v_0, v_1_0, v_1_1_0) {
-					return true
-				}
-			}
-		}
-		if s.Op(v_1_0) == op.Sext && s.Covers(v_1_0) {
-			v_1_0_0 := s.Arg(v_1_0, 0)
-			if s.Type(v_1_0_0) == i32 && applyStoreAsSTRQrs_08aa(s, v, v_0, v_1_1, v_1_0_0) {
-				return true
-			}
-		}
-		if s.Op(v_1_1) == op.Zext && s.Covers(v_1_1) {
-			v_1_1_0 := s.Arg(v_1_1, 0)
-			if s.Type(v_1_1_0) == i32 && applyStoreAsSTRQru_2755(s, v, v_0, v_1_0, v_1_1_0) {
-				return true
-			}
-		}
-		if s.Op(v_1_0) == op.Zext && s.Covers(v_1_0) {
-			v_1_0_0 := s.Arg(v_1_0, 0)
-			if s.Type(v_1_0_0) == i32 && applyStoreAsSTRQru_2755(s, v, v_0, v_1_1, v_1_0_0) {
-				return true
-			}
-		}
-		if applyStoreAsSTRQrr_7724(s, v, v_0, v_1_0, v_1_1) {
-			return true
-		}
 	}
 	return false
 }
@@ -3474,26 +3326,7 @@ func chooseStoreV16i8Add(s *match.Selector, v op.Value) bool {
 func chooseStoreV8i16(s *match.Selector, v op.Value) bool {
 	v_0 := s.Arg(v, 0)
 	v_1 := s.Arg(v, 1)
-	switch s.Op(v_1) {
-	case op.Add:
-		if chooseStoreV8i16Add(s, v) {
-			return true
-		}
-	case op.Symbol:
-		if s.IsAligned(v, 16) && s.Type(v_1) == i64 && applyStoreAsSTRQsym_de57(s, v, v_0, v_1) {
-			return true
-		}
-	}
-	if s.Type(v_1) == i64 && applyStoreAsSTRQ_b0fe(s, v, v_0, v_1) {
-		return true
-	}
-	return false
-}
-
-func chooseStoreV8i16Add(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
-	v_1 := s.Arg(v, 1)
-	if s.Type(v_1) == i64 && s.Covers(v_1) {
+	if s.Op(v_1) == op.Add && s.Type(v_1) == i64 && s.Covers(v_1) {
 		v_1_1 := s.Arg(v_1, 1)
 		if s.Op(v_1_1) == op.Shl && s.Covers(v_1_1) {
 			v_1_1_0 := s.Arg(v_1_1, 0)
@@ -3562,43 +3395,6 @@ func chooseStoreV8i16Add(s *match.Selector, v op.Value) bool {
 				return true
 			}
 		}
-		switch s.Op(v_1_1) {
-		case op.Const:
-			if s.IsImmediate(v_1_1) && applyStoreAsSTRQui_b811(s, v, v_1_1, v_0, v_1_0) {
-				return true
-			}
-			if s.InRange(v_1_1, -256, 255) && applyStoreAsSTRQ_89f8(s, v, v_0, v_1) {
-				return true
-			}
-		case op.Sext:
-			if s.Covers(v_1_1) {
-				v_1_1_0 := s.Arg(v_1_1, 0)
-				if s.Type(v_1_1_0) == i32 && applyStoreAsSTRQrs_356e(s, v, v_0, v_1_0, v_1_1_0) {
-					return true
-				}
-			}
-		}
-		if s.Op(v_1_0) == op.Sext && s.Covers(v_1_0) {
-			v_1_0_0 := s.Arg(v_1_0, 0)
-			if s.Type(v_1_0_0) == i32 && applyStoreAsSTRQrs_356e(s, v, v_0, v_1_1, v_1_0_0) {
-				return true
-			}
-		}
-		if s.Op(v_1_1) == op.Zext && s.Covers(v_1_1) {
-			v_1_1_0 := s.Arg(v_1_1, 0)
-			if s.Type(v_1_1_0) == i32 && applyStoreAsSTRQru_2689(s, v, v_0, v_1_0, v_1_1_0) {
-				return true
-			}
-		}
-		if s.Op(v_1_0) == op.Zext && s.Covers(v_1_0) {
-			v_1_0_0 := s.Arg(v_1_0, 0)
-			if s.Type(v_1_0_0) == i32 && applyStoreAsSTRQru_2689(s, v, v_0, v_1_1, v_1_0_0) {
-				return true
-			}
-		}
-		if applyStoreAsSTRQrr_5e90(s, v, v_0, v_1_0, v_1_1) {
-			return true
-		}
 	}
 	return false
 }
@@ -3606,26 +3402,7 @@ func chooseStoreV8i16Add(s *match.Selector, v op.Value) bool {
 func chooseStoreV4i32(s *match.Selector, v op.Value) bool {
 	v_0 := s.Arg(v, 0)
 	v_1 := s.Arg(v, 1)
-	switch s.Op(v_1) {
-	case op.Add:
-		if chooseStoreV4i32Add(s, v) {
-			return true
-		}
-	case op.Symbol:
-		if s.IsAligned(v, 16) && s.Type(v_1) == i64 && applyStoreAsSTRQsym_ab77(s, v, v_0, v_1) {
-			return true
-		}
-	}
-	if s.Type(v_1) == i64 && applyStoreAsSTRQ_08b2(s, v, v_0, v_1) {
-		return true
-	}
-	return false
-}
-
-func chooseStoreV4i32Add(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
-	v_1 := s.Arg(v, 1)
-	if s.Type(v_1) == i64 && s.Covers(v_1) {
+	if s.Op(v_1) == op.Add && s.Type(v_1) == i64 && s.Covers(v_1) {
 		v_1_1 := s.Arg(v_1, 1)
 		if s.Op(v_1_1) == op.Shl && s.Covers(v_1_1) {
 			v_1_1_0 := s.Arg(v_1_1, 0)
@@ -3694,43 +3471,6 @@ func chooseStoreV4i32Add(s *match.Selector, v op.Value) bool {
 				return true
 			}
 		}
-		switch s.Op(v_1_1) {
-		case op.Const:
-			if s.IsImmediate(v_1_1) && applyStoreAsSTRQui_b131(s, v, v_1_1, v_0, v_1_0) {
-				return true
-			}
-			if s.InRange(v_1_1, -256, 255) && applyStoreAsSTRQ_4874(s, v, v_0, v_1) {
-				return true
-			}
-		case op.Sext:
-			if s.Covers(v_1_1) {
-				v_1_1_0 := s.Arg(v_1_1, 0)
-				if s.Type(v_1_1_0) == i32 && applyStoreAsSTRQrs_2bf6(s, v, v_0, v_1_0, v_1_1_0) {
-					return true
-				}
-			}
-		}
-		if s.Op(v_1_0) == op.Sext && s.Covers(v_1_0) {
-			v_1_0_0 := s.Arg(v_1_0, 0)
-			if s.Type(v_1_0_0) == i32 && applyStoreAsSTRQrs_2bf6(s, v, v_0, v_1_1, v_1_0_0) {
-				return true
-			}
-		}
-		if s.Op(v_1_1) == op.Zext && s.Covers(v_1_1) {
-			v_1_1_0 := s.Arg(v_1_1, 0)
-			if s.Type(v_1_1_0) == i32 && applyStoreAsSTRQru_52ed(s, v, v_0, v_1_0, v_1_1_0) {
-				return true
-			}
-		}
-		if s.Op(v_1_0) == op.Zext && s.Covers(v_1_0) {
-			v_1_0_0 := s.Arg(v_1_0, 0)
-			if s.Type(v_1_0_0) == i32 && applyStoreAsSTRQru_52ed(s, v, v_0, v_1_1, v_1_0_0) {
-				return true
-			}
-		}
-		if applyStoreAsSTRQrr_e77c(s, v, v_0, v_1_0, v_1_1) {
-			return true
-		}
 	}
 	return false
 }
@@ -3738,26 +3478,7 @@ func chooseStoreV4i32Add(s *match.Selector, v op.Value) bool {
 func chooseStoreV2i64(s *match.Selector, v op.Value) bool {
 	v_0 := s.Arg(v, 0)
 	v_1 := s.Arg(v, 1)
-	switch s.Op(v_1) {
-	case op.Add:
-		if chooseStoreV2i64Add(s, v) {
-			return true
-		}
-	case op.Symbol:
-		if s.IsAligned(v, 16) && s.Type(v_1) == i64 && applyStoreAsSTRQsym_d475(s, v, v_0, v_1) {
-			return true
-		}
-	}
-	if s.Type(v_1) == i64 && applyStoreAsSTRQ_27f0(s, v, v_0, v_1) {
-		return true
-	}
-	return false
-}
-
-func chooseStoreV2i64Add(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
-	v_1 := s.Arg(v, 1)
-	if s.Type(v_1) == i64 && s.Covers(v_1) {
+	if s.Op(v_1) == op.Add && s.Type(v_1) == i64 && s.Covers(v_1) {
 		v_1_1 := s.Arg(v_1, 1)
 		if s.Op(v_1_1) == op.Shl && s.Covers(v_1_1) {
 			v_1_1_0 := s.Arg(v_1_1, 0)
@@ -3826,43 +3547,6 @@ func chooseStoreV2i64Add(s *match.Selector, v op.Value) bool {
 				return true
 			}
 		}
-		switch s.Op(v_1_1) {
-		case op.Const:
-			if s.IsImmediate(v_1_1) && applyStoreAsSTRQui_2ae7(s, v, v_1_1, v_0, v_1_0) {
-				return true
-			}
-			if s.InRange(v_1_1, -256, 255) && applyStoreAsSTRQ_99c6(s, v, v_0, v_1) {
-				return true
-			}
-		case op.Sext:
-			if s.Covers(v_1_1) {
-				v_1_1_0 := s.Arg(v_1_1, 0)
-				if s.Type(v_1_1_0) == i32 && applyStoreAsSTRQrs_34a2(s, v, v_0, v_1_0, v_1_1_0) {
-					return true
-				}
-			}
-		}
-		if s.Op(v_1_0) == op.Sext && s.Covers(v_1_0) {
-			v_1_0_0 := s.Arg(v_1_0, 0)
-			if s.Type(v_1_0_0) == i32 && applyStoreAsSTRQrs_34a2(s, v, v_0, v_1_1, v_1_0_0) {
-				return true
-			}
-		}
-		if s.Op(v_1_1) == op.Zext && s.Covers(v_1_1) {
-			v_1_1_0 := s.Arg(v_1_1, 0)
-			if s.Type(v_1_1_0) == i32 && applyStoreAsSTRQru_2fd5(s, v, v_0, v_1_0, v_1_1_0) {
-				return true
-			}
-		}
-		if s.Op(v_1_0) == op.Zext && s.Covers(v_1_0) {
-			v_1_0_0 := s.Arg(v_1_0, 0)
-			if s.Type(v_1_0_0) == i32 && applyStoreAsSTRQru_2fd5(s, v, v_0, v_1_1, v_1_0_0) {
-				return true
-			}
-		}
-		if applyStoreAsSTRQrr_ae2e(s, v, v_0, v_1_0, v_1_1) {
-			return true
-		}
 	}
 	return false
 }
@@ -3870,26 +3554,7 @@ func chooseStoreV2i64Add(s *match.Selector, v op.Value) bool {
 func chooseStoreV4f32(s *match.Selector, v op.Value) bool {
 	v_0 := s.Arg(v, 0)
 	v_1 := s.Arg(v, 1)
-	switch s.Op(v_1) {
-	case op.Add:
-		if chooseStoreV4f32Add(s, v) {
-			return true
-		}
-	case op.Symbol:
-		if s.IsAligned(v, 16) && s.Type(v_1) == i64 && applyStoreAsSTRQsym_abe5(s, v, v_0, v_1) {
-			return true
-		}
-	}
-	if s.Type(v_1) == i64 && applyStoreAsSTRQ_f774(s, v, v_0, v_1) {
-		return true
-	}
-	return false
-}
-
-func chooseStoreV4f32Add(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
-	v_1 := s.Arg(v, 1)
-	if s.Type(v_1) == i64 && s.Covers(v_1) {
+	if s.Op(v_1) == op.Add && s.Type(v_1) == i64 && s.Covers(v_1) {
 		v_1_1 := s.Arg(v_1, 1)
 		if s.Op(v_1_1) == op.Shl && s.Covers(v_1_1) {
 			v_1_1_0 := s.Arg(v_1_1, 0)
@@ -3958,43 +3623,6 @@ func chooseStoreV4f32Add(s *match.Selector, v op.Value) bool {
 				return true
 			}
 		}
-		switch s.Op(v_1_1) {
-		case op.Const:
-			if s.IsImmediate(v_1_1) && applyStoreAsSTRQui_8b17(s, v, v_1_1, v_0, v_1_0) {
-				return true
-			}
-			if s.InRange(v_1_1, -256, 255) && applyStoreAsSTRQ_83ca(s, v, v_0, v_1) {
-				return true
-			}
-		case op.Sext:
-			if s.Covers(v_1_1) {
-				v_1_1_0 := s.Arg(v_1_1, 0)
-				if s.Type(v_1_1_0) == i32 && applyStoreAsSTRQrs_cc22(s, v, v_0, v_1_0, v_1_1_0) {
-					return true
-				}
-			}
-		}
-		if s.Op(v_1_0) == op.Sext && s.Covers(v_1_0) {
-			v_1_0_0 := s.Arg(v_1_0, 0)
-			if s.Type(v_1_0_0) == i32 && applyStoreAsSTRQrs_cc22(s, v, v_0, v_1_1, v_1_0_0) {
-				return true
-			}
-		}
-		if s.Op(v_1_1) == op.Zext && s.Covers(v_1_1) {
-			v_1_1_0 := s.Arg(v_1_1, 0)
-			if s.Type(v_1_1_0) == i32 && applyStoreAsSTRQru_2979(s, v, v_0, v_1_0, v_1_1_0) {
-				return true
-			}
-		}
-		if s.Op(v_1_0) == op.Zext && s.Covers(v_1_0) {
-			v_1_0_0 := s.Arg(v_1_0, 0)
-			if s.Type(v_1_0_0) == i32 && applyStoreAsSTRQru_2979(s, v, v_0, v_1_1, v_1_0_0) {
-				return true
-			}
-		}
-		if applyStoreAsSTRQrr_a07e(s, v, v_0, v_1_0, v_1_1) {
-			return true
-		}
 	}
 	return false
 }
@@ -4002,26 +3630,7 @@ func chooseStoreV4f32Add(s *match.Selector, v op.Value) bool {
 func chooseStoreV2f64(s *match.Selector, v op.Value) bool {
 	v_0 := s.Arg(v, 0)
 	v_1 := s.Arg(v, 1)
-	switch s.Op(v_1) {
-	case op.Add:
-		if chooseStoreV2f64Add(s, v) {
-			return true
-		}
-	case op.Symbol:
-		if s.IsAligned(v, 16) && s.Type(v_1) == i64 && applyStoreAsSTRQsym_6eef(s, v, v_0, v_1) {
-			return true
-		}
-	}
-	if s.Type(v_1) == i64 && applyStoreAsSTRQ_00ae(s, v, v_0, v_1) {
-		return true
-	}
-	return false
-}
-
-func chooseStoreV2f64Add(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
-	v_1 := s.Arg(v, 1)
-	if s.Type(v_1) == i64 && s.Covers(v_1) {
+	if s.Op(v_1) == op.Add && s.Type(v_1) == i64 && s.Covers(v_1) {
 		v_1_1 := s.Arg(v_1, 1)
 		if s.Op(v_1_1) == op.Shl && s.Covers(v_1_1) {
 			v_1_1_0 := s.Arg(v_1_1, 0)
@@ -4090,43 +3699,6 @@ func chooseStoreV2f64Add(s *match.Selector, v op.Value) bool {
 				return true
 			}
 		}
-		switch s.Op(v_1_1) {
-		case op.Const:
-			if s.IsImmediate(v_1_1) && applyStoreAsSTRQui_ac59(s, v, v_1_1, v_0, v_1_0) {
-				return true
-			}
-			if s.InRange(v_1_1, -256, 255) && applyStoreAsSTRQ_6978(s, v, v_0, v_1) {
-				return true
-			}
-		case op.Sext:
-			if s.Covers(v_1_1) {
-				v_1_1_0 := s.Arg(v_1_1, 0)
-				if s.Type(v_1_1_0) == i32 && applyStoreAsSTRQrs_1e92(s, v, v_0, v_1_0, v_1_1_0) {
-					return true
-				}
-			}
-		}
-		if s.Op(v_1_0) == op.Sext && s.Covers(v_1_0) {
-			v_1_0_0 := s.Arg(v_1_0, 0)
-			if s.Type(v_1_0_0) == i32 && applyStoreAsSTRQrs_1e92(s, v, v_0, v_1_1, v_1_0_0) {
-				return true
-			}
-		}
-		if s.Op(v_1_1) == op.Zext && s.Covers(v_1_1) {
-			v_1_1_0 := s.Arg(v_1_1, 0)
-			if s.Type(v_1_1_0) == i32 && applyStoreAsSTRQru_23b5(s, v, v_0, v_1_0, v_1_1_0) {
-				return true
-			}
-		}
-		if s.Op(v_1_0) == op.Zext && s.Covers(v_1_0) {
-			v_1_0_0 := s.Arg(v_1_0, 0)
-			if s.Type(v_1_0_0) == i32 && applyStoreAsSTRQru_23b5(s, v, v_0, v_1_1, v_1_0_0) {
-				return true
-			}
-		}
-		if applyStoreAsSTRQrr_0834(s, v, v_0, v_1_0, v_1_1) {
-			return true
-		}
 	}
 	return false
 }
@@ -4138,17 +3710,10 @@ func chooseStoreI8(s *match.Selector, v op.Value) bool {
 	case op.Add:
 		if s.Type(v_1) == i64 && s.Covers(v_1) {
 			v_1_1 := s.Arg(v_1, 1)
-			switch s.Op(v_1_1) {
-			case op.Const:
-				if s.InRange(v_1_1, -256, 4095) && applyStoreAsSTRB_a15d(s, v, v_0, v_1) {
+			if s.Op(v_1_1) == op.Sext && s.Covers(v_1_1) {
+				v_1_1_0 := s.Arg(v_1_1, 0)
+				if s.Type(v_1_1_0) == i32 && applyStoreAsSTRBrs_06d9(s, v, v_0, s.Arg(v_1, 0), v_1_1_0) {
 					return true
-				}
-			case op.Sext:
-				if s.Covers(v_1_1) {
-					v_1_1_0 := s.Arg(v_1_1, 0)
-					if s.Type(v_1_1_0) == i32 && applyStoreAsSTRBrs_06d9(s, v, v_0, s.Arg(v_1, 0), v_1_1_0) {
-						return true
-					}
 				}
 			}
 			v_1_0 := s.Arg(v_1, 0)
@@ -4180,6 +3745,711 @@ func chooseStoreI8(s *match.Selector, v op.Value) bool {
 		}
 	}
 	if s.Type(v_1) == i64 && applyStoreAsSTRB_f2a1(s, v, v_0, v_1) {
+		return true
+	}
+	return false
+}
+
+func chooseStoreI16_2(s *match.Selector, v op.Value) bool {
+	v_0 := s.Arg(v, 0)
+	v_1 := s.Arg(v, 1)
+	switch s.Op(v_1) {
+	case op.Add:
+		if s.Type(v_1) == i64 && s.Covers(v_1) {
+			v_1_1 := s.Arg(v_1, 1)
+			if s.Op(v_1_1) == op.Sext && s.Covers(v_1_1) {
+				v_1_1_0 := s.Arg(v_1_1, 0)
+				if s.Type(v_1_1_0) == i32 && applyStoreAsSTRHrs_c66b(s, v, v_0, s.Arg(v_1, 0), v_1_1_0) {
+					return true
+				}
+			}
+			v_1_0 := s.Arg(v_1, 0)
+			if s.Op(v_1_0) == op.Sext && s.Covers(v_1_0) {
+				v_1_0_0 := s.Arg(v_1_0, 0)
+				if s.Type(v_1_0_0) == i32 && applyStoreAsSTRHrs_c66b(s, v, v_0, v_1_1, v_1_0_0) {
+					return true
+				}
+			}
+			if s.Op(v_1_1) == op.Zext && s.Covers(v_1_1) {
+				v_1_1_0 := s.Arg(v_1_1, 0)
+				if s.Type(v_1_1_0) == i32 && applyStoreAsSTRHru_ed8c(s, v, v_0, v_1_0, v_1_1_0) {
+					return true
+				}
+			}
+			if s.Op(v_1_0) == op.Zext && s.Covers(v_1_0) {
+				v_1_0_0 := s.Arg(v_1_0, 0)
+				if s.Type(v_1_0_0) == i32 && applyStoreAsSTRHru_ed8c(s, v, v_0, v_1_1, v_1_0_0) {
+					return true
+				}
+			}
+			if applyStoreAsSTRHrr_34c9(s, v, v_0, v_1_0, v_1_1) {
+				return true
+			}
+		}
+	case op.Symbol:
+		if s.IsAligned(v, 2) && s.Type(v_1) == i64 && applyStoreAsSTRHsym_8122(s, v, v_0, v_1) {
+			return true
+		}
+	}
+	if s.Type(v_1) == i64 && applyStoreAsSTRH_441b(s, v, v_0, v_1) {
+		return true
+	}
+	return false
+}
+
+func chooseStoreI32_2(s *match.Selector, v op.Value) bool {
+	v_0 := s.Arg(v, 0)
+	v_1 := s.Arg(v, 1)
+	switch s.Op(v_1) {
+	case op.Add:
+		if s.Type(v_1) == i64 && s.Covers(v_1) {
+			v_1_1 := s.Arg(v_1, 1)
+			if s.Op(v_1_1) == op.Sext && s.Covers(v_1_1) {
+				v_1_1_0 := s.Arg(v_1_1, 0)
+				if s.Type(v_1_1_0) == i32 && applyStoreAsSTRWrs_363c(s, v, v_0, s.Arg(v_1, 0), v_1_1_0) {
+					return true
+				}
+			}
+			v_1_0 := s.Arg(v_1, 0)
+			if s.Op(v_1_0) == op.Sext && s.Covers(v_1_0) {
+				v_1_0_0 := s.Arg(v_1_0, 0)
+				if s.Type(v_1_0_0) == i32 && applyStoreAsSTRWrs_363c(s, v, v_0, v_1_1, v_1_0_0) {
+					return true
+				}
+			}
+			if s.Op(v_1_1) == op.Zext && s.Covers(v_1_1) {
+				v_1_1_0 := s.Arg(v_1_1, 0)
+				if s.Type(v_1_1_0) == i32 && applyStoreAsSTRWru_bf77(s, v, v_0, v_1_0, v_1_1_0) {
+					return true
+				}
+			}
+			if s.Op(v_1_0) == op.Zext && s.Covers(v_1_0) {
+				v_1_0_0 := s.Arg(v_1_0, 0)
+				if s.Type(v_1_0_0) == i32 && applyStoreAsSTRWru_bf77(s, v, v_0, v_1_1, v_1_0_0) {
+					return true
+				}
+			}
+			if applyStoreAsSTRWrr_4bf2(s, v, v_0, v_1_0, v_1_1) {
+				return true
+			}
+		}
+	case op.Symbol:
+		if s.IsAligned(v, 4) && s.Type(v_1) == i64 && applyStoreAsSTRWsym_0bf5(s, v, v_0, v_1) {
+			return true
+		}
+	}
+	if s.Type(v_1) == i64 && applyStoreAsSTRW_eff0(s, v, v_0, v_1) {
+		return true
+	}
+	return false
+}
+
+func chooseStoreI64_2(s *match.Selector, v op.Value) bool {
+	v_0 := s.Arg(v, 0)
+	v_1 := s.Arg(v, 1)
+	switch s.Op(v_1) {
+	case op.Add:
+		if s.Type(v_1) == i64 && s.Covers(v_1) {
+			v_1_1 := s.Arg(v_1, 1)
+			if s.Op(v_1_1) == op.Sext && s.Covers(v_1_1) {
+				v_1_1_0 := s.Arg(v_1_1, 0)
+				if s.Type(v_1_1_0) == i32 && applyStoreAsSTRXrs_2d6b(s, v, v_0, s.Arg(v_1, 0), v_1_1_0) {
+					return true
+				}
+			}
+			v_1_0 := s.Arg(v_1, 0)
+			if s.Op(v_1_0) == op.Sext && s.Covers(v_1_0) {
+				v_1_0_0 := s.Arg(v_1_0, 0)
+				if s.Type(v_1_0_0) == i32 && applyStoreAsSTRXrs_2d6b(s, v, v_0, v_1_1, v_1_0_0) {
+					return true
+				}
+			}
+			if s.Op(v_1_1) == op.Zext && s.Covers(v_1_1) {
+				v_1_1_0 := s.Arg(v_1_1, 0)
+				if s.Type(v_1_1_0) == i32 && applyStoreAsSTRXru_1ad8(s, v, v_0, v_1_0, v_1_1_0) {
+					return true
+				}
+			}
+			if s.Op(v_1_0) == op.Zext && s.Covers(v_1_0) {
+				v_1_0_0 := s.Arg(v_1_0, 0)
+				if s.Type(v_1_0_0) == i32 && applyStoreAsSTRXru_1ad8(s, v, v_0, v_1_1, v_1_0_0) {
+					return true
+				}
+			}
+			if applyStoreAsSTRXrr_cb9f(s, v, v_0, v_1_0, v_1_1) {
+				return true
+			}
+		}
+	case op.Symbol:
+		if s.IsAligned(v, 8) && s.Type(v_1) == i64 && applyStoreAsSTRXsym_0fa8(s, v, v_0, v_1) {
+			return true
+		}
+	}
+	if s.Type(v_1) == i64 && applyStoreAsSTRX_aa05(s, v, v_0, v_1) {
+		return true
+	}
+	return false
+}
+
+func chooseStoreF32_2(s *match.Selector, v op.Value) bool {
+	v_0 := s.Arg(v, 0)
+	v_1 := s.Arg(v, 1)
+	switch s.Op(v_1) {
+	case op.Add:
+		if s.Type(v_1) == i64 && s.Covers(v_1) {
+			v_1_1 := s.Arg(v_1, 1)
+			if s.Op(v_1_1) == op.Sext && s.Covers(v_1_1) {
+				v_1_1_0 := s.Arg(v_1_1, 0)
+				if s.Type(v_1_1_0) == i32 && applyStoreAsSTRSrs_ba74(s, v, v_0, s.Arg(v_1, 0), v_1_1_0) {
+					return true
+				}
+			}
+			v_1_0 := s.Arg(v_1, 0)
+			if s.Op(v_1_0) == op.Sext && s.Covers(v_1_0) {
+				v_1_0_0 := s.Arg(v_1_0, 0)
+				if s.Type(v_1_0_0) == i32 && applyStoreAsSTRSrs_ba74(s, v, v_0, v_1_1, v_1_0_0) {
+					return true
+				}
+			}
+			if s.Op(v_1_1) == op.Zext && s.Covers(v_1_1) {
+				v_1_1_0 := s.Arg(v_1_1, 0)
+				if s.Type(v_1_1_0) == i32 && applyStoreAsSTRSru_d467(s, v, v_0, v_1_0, v_1_1_0) {
+					return true
+				}
+			}
+			if s.Op(v_1_0) == op.Zext && s.Covers(v_1_0) {
+				v_1_0_0 := s.Arg(v_1_0, 0)
+				if s.Type(v_1_0_0) == i32 && applyStoreAsSTRSru_d467(s, v, v_0, v_1_1, v_1_0_0) {
+					return true
+				}
+			}
+			if applyStoreAsSTRSrr_8018(s, v, v_0, v_1_0, v_1_1) {
+				return true
+			}
+		}
+	case op.Symbol:
+		if s.IsAligned(v, 4) && s.Type(v_1) == i64 && applyStoreAsSTRSsym_052b(s, v, v_0, v_1) {
+			return true
+		}
+	}
+	if s.Type(v_1) == i64 && applyStoreAsSTRS_1746(s, v, v_0, v_1) {
+		return true
+	}
+	return false
+}
+
+func chooseStoreF64_2(s *match.Selector, v op.Value) bool {
+	v_0 := s.Arg(v, 0)
+	v_1 := s.Arg(v, 1)
+	switch s.Op(v_1) {
+	case op.Add:
+		if s.Type(v_1) == i64 && s.Covers(v_1) {
+			v_1_1 := s.Arg(v_1, 1)
+			if s.Op(v_1_1) == op.Sext && s.Covers(v_1_1) {
+				v_1_1_0 := s.Arg(v_1_1, 0)
+				if s.Type(v_1_1_0) == i32 && applyStoreAsSTRDrs_bc93(s, v, v_0, s.Arg(v_1, 0), v_1_1_0) {
+					return true
+				}
+			}
+			v_1_0 := s.Arg(v_1, 0)
+			if s.Op(v_1_0) == op.Sext && s.Covers(v_1_0) {
+				v_1_0_0 := s.Arg(v_1_0, 0)
+				if s.Type(v_1_0_0) == i32 && applyStoreAsSTRDrs_bc93(s, v, v_0, v_1_1, v_1_0_0) {
+					return true
+				}
+			}
+			if s.Op(v_1_1) == op.Zext && s.Covers(v_1_1) {
+				v_1_1_0 := s.Arg(v_1_1, 0)
+				if s.Type(v_1_1_0) == i32 && applyStoreAsSTRDru_c448(s, v, v_0, v_1_0, v_1_1_0) {
+					return true
+				}
+			}
+			if s.Op(v_1_0) == op.Zext && s.Covers(v_1_0) {
+				v_1_0_0 := s.Arg(v_1_0, 0)
+				if s.Type(v_1_0_0) == i32 && applyStoreAsSTRDru_c448(s, v, v_0, v_1_1, v_1_0_0) {
+					return true
+				}
+			}
+			if applyStoreAsSTRDrr_c56d(s, v, v_0, v_1_0, v_1_1) {
+				return true
+			}
+		}
+	case op.Symbol:
+		if s.IsAligned(v, 8) && s.Type(v_1) == i64 && applyStoreAsSTRDsym_c1f2(s, v, v_0, v_1) {
+			return true
+		}
+	}
+	if s.Type(v_1) == i64 && applyStoreAsSTRD_7c0b(s, v, v_0, v_1) {
+		return true
+	}
+	return false
+}
+
+func chooseStoreV8i8_2(s *match.Selector, v op.Value) bool {
+	v_0 := s.Arg(v, 0)
+	v_1 := s.Arg(v, 1)
+	switch s.Op(v_1) {
+	case op.Add:
+		if s.Type(v_1) == i64 && s.Covers(v_1) {
+			v_1_1 := s.Arg(v_1, 1)
+			if s.Op(v_1_1) == op.Sext && s.Covers(v_1_1) {
+				v_1_1_0 := s.Arg(v_1_1, 0)
+				if s.Type(v_1_1_0) == i32 && applyStoreAsSTRDrs_926b(s, v, v_0, s.Arg(v_1, 0), v_1_1_0) {
+					return true
+				}
+			}
+			v_1_0 := s.Arg(v_1, 0)
+			if s.Op(v_1_0) == op.Sext && s.Covers(v_1_0) {
+				v_1_0_0 := s.Arg(v_1_0, 0)
+				if s.Type(v_1_0_0) == i32 && applyStoreAsSTRDrs_926b(s, v, v_0, v_1_1, v_1_0_0) {
+					return true
+				}
+			}
+			if s.Op(v_1_1) == op.Zext && s.Covers(v_1_1) {
+				v_1_1_0 := s.Arg(v_1_1, 0)
+				if s.Type(v_1_1_0) == i32 && applyStoreAsSTRDru_cfb2(s, v, v_0, v_1_0, v_1_1_0) {
+					return true
+				}
+			}
+			if s.Op(v_1_0) == op.Zext && s.Covers(v_1_0) {
+				v_1_0_0 := s.Arg(v_1_0, 0)
+				if s.Type(v_1_0_0) == i32 && applyStoreAsSTRDru_cfb2(s, v, v_0, v_1_1, v_1_0_0) {
+					return true
+				}
+			}
+			if applyStoreAsSTRDrr_a571(s, v, v_0, v_1_0, v_1_1) {
+				return true
+			}
+		}
+	case op.Symbol:
+		if s.IsAligned(v, 8) && s.Type(v_1) == i64 && applyStoreAsSTRDsym_48ce(s, v, v_0, v_1) {
+			return true
+		}
+	}
+	if s.Type(v_1) == i64 && applyStoreAsSTRD_ab13(s, v, v_0, v_1) {
+		return true
+	}
+	return false
+}
+
+func chooseStoreV4i16_2(s *match.Selector, v op.Value) bool {
+	v_0 := s.Arg(v, 0)
+	v_1 := s.Arg(v, 1)
+	switch s.Op(v_1) {
+	case op.Add:
+		if s.Type(v_1) == i64 && s.Covers(v_1) {
+			v_1_1 := s.Arg(v_1, 1)
+			if s.Op(v_1_1) == op.Sext && s.Covers(v_1_1) {
+				v_1_1_0 := s.Arg(v_1_1, 0)
+				if s.Type(v_1_1_0) == i32 && applyStoreAsSTRDrs_d4ef(s, v, v_0, s.Arg(v_1, 0), v_1_1_0) {
+					return true
+				}
+			}
+			v_1_0 := s.Arg(v_1, 0)
+			if s.Op(v_1_0) == op.Sext && s.Covers(v_1_0) {
+				v_1_0_0 := s.Arg(v_1_0, 0)
+				if s.Type(v_1_0_0) == i32 && applyStoreAsSTRDrs_d4ef(s, v, v_0, v_1_1, v_1_0_0) {
+					return true
+				}
+			}
+			if s.Op(v_1_1) == op.Zext && s.Covers(v_1_1) {
+				v_1_1_0 := s.Arg(v_1_1, 0)
+				if s.Type(v_1_1_0) == i32 && applyStoreAsSTRDru_0c98(s, v, v_0, v_1_0, v_1_1_0) {
+					return true
+				}
+			}
+			if s.Op(v_1_0) == op.Zext && s.Covers(v_1_0) {
+				v_1_0_0 := s.Arg(v_1_0, 0)
+				if s.Type(v_1_0_0) == i32 && applyStoreAsSTRDru_0c98(s, v, v_0, v_1_1, v_1_0_0) {
+					return true
+				}
+			}
+			if applyStoreAsSTRDrr_a835(s, v, v_0, v_1_0, v_1_1) {
+				return true
+			}
+		}
+	case op.Symbol:
+		if s.IsAligned(v, 8) && s.Type(v_1) == i64 && applyStoreAsSTRDsym_536e(s, v, v_0, v_1) {
+			return true
+		}
+	}
+	if s.Type(v_1) == i64 && applyStoreAsSTRD_5cb7(s, v, v_0, v_1) {
+		return true
+	}
+	return false
+}
+
+func chooseStoreV2i32_2(s *match.Selector, v op.Value) bool {
+	v_0 := s.Arg(v, 0)
+	v_1 := s.Arg(v, 1)
+	switch s.Op(v_1) {
+	case op.Add:
+		if s.Type(v_1) == i64 && s.Covers(v_1) {
+			v_1_1 := s.Arg(v_1, 1)
+			if s.Op(v_1_1) == op.Sext && s.Covers(v_1_1) {
+				v_1_1_0 := s.Arg(v_1_1, 0)
+				if s.Type(v_1_1_0) == i32 && applyStoreAsSTRDrs_e7f7(s, v, v_0, s.Arg(v_1, 0), v_1_1_0) {
+					return true
+				}
+			}
+			v_1_0 := s.Arg(v_1, 0)
+			if s.Op(v_1_0) == op.Sext && s.Covers(v_1_0) {
+				v_1_0_0 := s.Arg(v_1_0, 0)
+				if s.Type(v_1_0_0) == i32 && applyStoreAsSTRDrs_e7f7(s, v, v_0, v_1_1, v_1_0_0) {
+					return true
+				}
+			}
+			if s.Op(v_1_1) == op.Zext && s.Covers(v_1_1) {
+				v_1_1_0 := s.Arg(v_1_1, 0)
+				if s.Type(v_1_1_0) == i32 && applyStoreAsSTRDru_7728(s, v, v_0, v_1_0, v_1_1_0) {
+					return true
+				}
+			}
+			if s.Op(v_1_0) == op.Zext && s.Covers(v_1_0) {
+				v_1_0_0 := s.Arg(v_1_0, 0)
+				if s.Type(v_1_0_0) == i32 && applyStoreAsSTRDru_7728(s, v, v_0, v_1_1, v_1_0_0) {
+					return true
+				}
+			}
+			if applyStoreAsSTRDrr_8ce5(s, v, v_0, v_1_0, v_1_1) {
+				return true
+			}
+		}
+	case op.Symbol:
+		if s.IsAligned(v, 8) && s.Type(v_1) == i64 && applyStoreAsSTRDsym_4346(s, v, v_0, v_1) {
+			return true
+		}
+	}
+	if s.Type(v_1) == i64 && applyStoreAsSTRD_583f(s, v, v_0, v_1) {
+		return true
+	}
+	return false
+}
+
+func chooseStoreV2f32_2(s *match.Selector, v op.Value) bool {
+	v_0 := s.Arg(v, 0)
+	v_1 := s.Arg(v, 1)
+	switch s.Op(v_1) {
+	case op.Add:
+		if s.Type(v_1) == i64 && s.Covers(v_1) {
+			v_1_1 := s.Arg(v_1, 1)
+			if s.Op(v_1_1) == op.Sext && s.Covers(v_1_1) {
+				v_1_1_0 := s.Arg(v_1_1, 0)
+				if s.Type(v_1_1_0) == i32 && applyStoreAsSTRDrs_1c4f(s, v, v_0, s.Arg(v_1, 0), v_1_1_0) {
+					return true
+				}
+			}
+			v_1_0 := s.Arg(v_1, 0)
+			if s.Op(v_1_0) == op.Sext && s.Covers(v_1_0) {
+				v_1_0_0 := s.Arg(v_1_0, 0)
+				if s.Type(v_1_0_0) == i32 && applyStoreAsSTRDrs_1c4f(s, v, v_0, v_1_1, v_1_0_0) {
+					return true
+				}
+			}
+			if s.Op(v_1_1) == op.Zext && s.Covers(v_1_1) {
+				v_1_1_0 := s.Arg(v_1_1, 0)
+				if s.Type(v_1_1_0) == i32 && applyStoreAsSTRDru_b3b0(s, v, v_0, v_1_0, v_1_1_0) {
+					return true
+				}
+			}
+			if s.Op(v_1_0) == op.Zext && s.Covers(v_1_0) {
+				v_1_0_0 := s.Arg(v_1_0, 0)
+				if s.Type(v_1_0_0) == i32 && applyStoreAsSTRDru_b3b0(s, v, v_0, v_1_1, v_1_0_0) {
+					return true
+				}
+			}
+			if applyStoreAsSTRDrr_0c77(s, v, v_0, v_1_0, v_1_1) {
+				return true
+			}
+		}
+	case op.Symbol:
+		if s.IsAligned(v, 8) && s.Type(v_1) == i64 && applyStoreAsSTRDsym_ab1c(s, v, v_0, v_1) {
+			return true
+		}
+	}
+	if s.Type(v_1) == i64 && applyStoreAsSTRD_dec1(s, v, v_0, v_1) {
+		return true
+	}
+	return false
+}
+
+func chooseStoreV16i8_2(s *match.Selector, v op.Value) bool {
+	v_0 := s.Arg(v, 0)
+	v_1 := s.Arg(v, 1)
+	switch s.Op(v_1) {
+	case op.Add:
+		if s.Type(v_1) == i64 && s.Covers(v_1) {
+			v_1_1 := s.Arg(v_1, 1)
+			if s.Op(v_1_1) == op.Sext && s.Covers(v_1_1) {
+				v_1_1_0 := s.Arg(v_1_1, 0)
+				if s.Type(v_1_1_0) == i32 && applyStoreAsSTRQrs_08aa(s, v, v_0, s.Arg(v_1, 0), v_1_1_0) {
+					return true
+				}
+			}
+			v_1_0 := s.Arg(v_1, 0)
+			if s.Op(v_1_0) == op.Sext && s.Covers(v_1_0) {
+				v_1_0_0 := s.Arg(v_1_0, 0)
+				if s.Type(v_1_0_0) == i32 && applyStoreAsSTRQrs_08aa(s, v, v_0, v_1_1, v_1_0_0) {
+					return true
+				}
+			}
+			if s.Op(v_1_1) == op.Zext && s.Covers(v_1_1) {
+				v_1_1_0 := s.Arg(v_1_1, 0)
+				if s.Type(v_1_1_0) == i32 && applyStoreAsSTRQru_2755(s, v, v_0, v_1_0, v_1_1_0) {
+					return true
+				}
+			}
+			if s.Op(v_1_0) == op.Zext && s.Covers(v_1_0) {
+				v_1_0_0 := s.Arg(v_1_0, 0)
+				if s.Type(v_1_0_0) == i32 && applyStoreAsSTRQru_2755(s, v, v_0, v_1_1, v_1_0_0) {
+					return true
+				}
+			}
+			if applyStoreAsSTRQrr_7724(s, v, v_0, v_1_0, v_1_1) {
+				return true
+			}
+		}
+	case op.Symbol:
+		if s.IsAligned(v, 16) && s.Type(v_1) == i64 && applyStoreAsSTRQsym_fdff(s, v, v_0, v_1) {
+			return true
+		}
+	}
+	if s.Type(v_1) == i64 && applyStoreAsSTRQ_d38e(s, v, v_0, v_1) {
+		return true
+	}
+	return false
+}
+
+func chooseStoreV8i16_2(s *match.Selector, v op.Value) bool {
+	v_0 := s.Arg(v, 0)
+	v_1 := s.Arg(v, 1)
+	switch s.Op(v_1) {
+	case op.Add:
+		if s.Type(v_1) == i64 && s.Covers(v_1) {
+			v_1_1 := s.Arg(v_1, 1)
+			if s.Op(v_1_1) == op.Sext && s.Covers(v_1_1) {
+				v_1_1_0 := s.Arg(v_1_1, 0)
+				if s.Type(v_1_1_0) == i32 && applyStoreAsSTRQrs_356e(s, v, v_0, s.Arg(v_1, 0), v_1_1_0) {
+					return true
+				}
+			}
+			v_1_0 := s.Arg(v_1, 0)
+			if s.Op(v_1_0) == op.Sext && s.Covers(v_1_0) {
+				v_1_0_0 := s.Arg(v_1_0, 0)
+				if s.Type(v_1_0_0) == i32 && applyStoreAsSTRQrs_356e(s, v, v_0, v_1_1, v_1_0_0) {
+					return true
+				}
+			}
+			if s.Op(v_1_1) == op.Zext && s.Covers(v_1_1) {
+				v_1_1_0 := s.Arg(v_1_1, 0)
+				if s.Type(v_1_1_0) == i32 && applyStoreAsSTRQru_2689(s, v, v_0, v_1_0, v_1_1_0) {
+					return true
+				}
+			}
+			if s.Op(v_1_0) == op.Zext && s.Covers(v_1_0) {
+				v_1_0_0 := s.Arg(v_1_0, 0)
+				if s.Type(v_1_0_0) == i32 && applyStoreAsSTRQru_2689(s, v, v_0, v_1_1, v_1_0_0) {
+					return true
+				}
+			}
+			if applyStoreAsSTRQrr_5e90(s, v, v_0, v_1_0, v_1_1) {
+				return true
+			}
+		}
+	case op.Symbol:
+		if s.IsAligned(v, 16) && s.Type(v_1) == i64 && applyStoreAsSTRQsym_de57(s, v, v_0, v_1) {
+			return true
+		}
+	}
+	if s.Type(v_1) == i64 && applyStoreAsSTRQ_b0fe(s, v, v_0, v_1) {
+		return true
+	}
+	return false
+}
+
+func chooseStoreV4i32_2(s *match.Selector, v op.Value) bool {
+	v_0 := s.Arg(v, 0)
+	v_1 := s.Arg(v, 1)
+	switch s.Op(v_1) {
+	case op.Add:
+		if s.Type(v_1) == i64 && s.Covers(v_1) {
+			v_1_1 := s.Arg(v_1, 1)
+			if s.Op(v_1_1) == op.Sext && s.Covers(v_1_1) {
+				v_1_1_0 := s.Arg(v_1_1, 0)
+				if s.Type(v_1_1_0) == i32 && applyStoreAsSTRQrs_2bf6(s, v, v_0, s.Arg(v_1, 0), v_1_1_0) {
+					return true
+				}
+			}
+			v_1_0 := s.Arg(v_1, 0)
+			if s.Op(v_1_0) == op.Sext && s.Covers(v_1_0) {
+				v_1_0_0 := s.Arg(v_1_0, 0)
+				if s.Type(v_1_0_0) == i32 && applyStoreAsSTRQrs_2bf6(s, v, v_0, v_1_1, v_1_0_0) {
+					return true
+				}
+			}
+			if s.Op(v_1_1) == op.Zext && s.Covers(v_1_1) {
+				v_1_1_0 := s.Arg(v_1_1, 0)
+				if s.Type(v_1_1_0) == i32 && applyStoreAsSTRQru_52ed(s, v, v_0, v_1_0, v_1_1_0) {
+					return true
+				}
+			}
+			if s.Op(v_1_0) == op.Zext && s.Covers(v_1_0) {
+				v_1_0_0 := s.Arg(v_1_0, 0)
+				if s.Type(v_1_0_0) == i32 && applyStoreAsSTRQru_52ed(s, v, v_0, v_1_1, v_1_0_0) {
+					return true
+				}
+			}
+			if applyStoreAsSTRQrr_e77c(s, v, v_0, v_1_0, v_1_1) {
+				return true
+			}
+		}
+	case op.Symbol:
+		if s.IsAligned(v, 16) && s.Type(v_1) == i64 && applyStoreAsSTRQsym_ab77(s, v, v_0, v_1) {
+			return true
+		}
+	}
+	if s.Type(v_1) == i64 && applyStoreAsSTRQ_08b2(s, v, v_0, v_1) {
+		return true
+	}
+	return false
+}
+
+func chooseStoreV2i64_2(s *match.Selector, v op.Value) bool {
+	v_0 := s.Arg(v, 0)
+	v_1 := s.Arg(v, 1)
+	switch s.Op(v_1) {
+	case op.Add:
+		if s.Type(v_1) == i64 && s.Covers(v_1) {
+			v_1_1 := s.Arg(v_1, 1)
+			if s.Op(v_1_1) == op.Sext && s.Covers(v_1_1) {
+				v_1_1_0 := s.Arg(v_1_1, 0)
+				if s.Type(v_1_1_0) == i32 && applyStoreAsSTRQrs_34a2(s, v, v_0, s.Arg(v_1, 0), v_1_1_0) {
+					return true
+				}
+			}
+			v_1_0 := s.Arg(v_1, 0)
+			if s.Op(v_1_0) == op.Sext && s.Covers(v_1_0) {
+				v_1_0_0 := s.Arg(v_1_0, 0)
+				if s.Type(v_1_0_0) == i32 && applyStoreAsSTRQrs_34a2(s, v, v_0, v_1_1, v_1_0_0) {
+					return true
+				}
+			}
+			if s.Op(v_1_1) == op.Zext && s.Covers(v_1_1) {
+				v_1_1_0 := s.Arg(v_1_1, 0)
+				if s.Type(v_1_1_0) == i32 && applyStoreAsSTRQru_2fd5(s, v, v_0, v_1_0, v_1_1_0) {
+					return true
+				}
+			}
+			if s.Op(v_1_0) == op.Zext && s.Covers(v_1_0) {
+				v_1_0_0 := s.Arg(v_1_0, 0)
+				if s.Type(v_1_0_0) == i32 && applyStoreAsSTRQru_2fd5(s, v, v_0, v_1_1, v_1_0_0) {
+					return true
+				}
+			}
+			if applyStoreAsSTRQrr_ae2e(s, v, v_0, v_1_0, v_1_1) {
+				return true
+			}
+		}
+	case op.Symbol:
+		if s.IsAligned(v, 16) && s.Type(v_1) == i64 && applyStoreAsSTRQsym_d475(s, v, v_0, v_1) {
+			return true
+		}
+	}
+	if s.Type(v_1) == i64 && applyStoreAsSTRQ_27f0(s, v, v_0, v_1) {
+		return true
+	}
+	return false
+}
+
+func chooseStoreV4f32_2(s *match.Selector, v op.Value) bool {
+	v_0 := s.Arg(v, 0)
+	v_1 := s.Arg(v, 1)
+	switch s.Op(v_1) {
+	case op.Add:
+		if s.Type(v_1) == i64 && s.Covers(v_1) {
+			v_1_1 := s.Arg(v_1, 1)
+			if s.Op(v_1_1) == op.Sext && s.Covers(v_1_1) {
+				v_1_1_0 := s.Arg(v_1_1, 0)
+				if s.Type(v_1_1_0) == i32 && applyStoreAsSTRQrs_cc22(s, v, v_0, s.Arg(v_1, 0), v_1_1_0) {
+					return true
+				}
+			}
+			v_1_0 := s.Arg(v_1, 0)
+			if s.Op(v_1_0) == op.Sext && s.Covers(v_1_0) {
+				v_1_0_0 := s.Arg(v_1_0, 0)
+				if s.Type(v_1_0_0) == i32 && applyStoreAsSTRQrs_cc22(s, v, v_0, v_1_1, v_1_0_0) {
+					return true
+				}
+			}
+			if s.Op(v_1_1) == op.Zext && s.Covers(v_1_1) {
+				v_1_1_0 := s.Arg(v_1_1, 0)
+				if s.Type(v_1_1_0) == i32 && applyStoreAsSTRQru_2979(s, v, v_0, v_1_0, v_1_1_0) {
+					return true
+				}
+			}
+			if s.Op(v_1_0) == op.Zext && s.Covers(v_1_0) {
+				v_1_0_0 := s.Arg(v_1_0, 0)
+				if s.Type(v_1_0_0) == i32 && applyStoreAsSTRQru_2979(s, v, v_0, v_1_1, v_1_0_0) {
+					return true
+				}
+			}
+			if applyStoreAsSTRQrr_a07e(s, v, v_0, v_1_0, v_1_1) {
+				return true
+			}
+		}
+	case op.Symbol:
+		if s.IsAligned(v, 16) && s.Type(v_1) == i64 && applyStoreAsSTRQsym_abe5(s, v, v_0, v_1) {
+			return true
+		}
+	}
+	if s.Type(v_1) == i64 && applyStoreAsSTRQ_f774(s, v, v_0, v_1) {
+		return true
+	}
+	return false
+}
+
+func chooseStoreV2f64_2(s *match.Selector, v op.Value) bool {
+	v_0 := s.Arg(v, 0)
+	v_1 := s.Arg(v, 1)
+	switch s.Op(v_1) {
+	case op.Add:
+		if s.Type(v_1) == i64 && s.Covers(v_1) {
+			v_1_1 := s.Arg(v_1, 1)
+			if s.Op(v_1_1) == op.Sext && s.Covers(v_1_1) {
+				v_1_1_0 := s.Arg(v_1_1, 0)
+				if s.Type(v_1_1_0) == i32 && applyStoreAsSTRQrs_1e92(s, v, v_0, s.Arg(v_1, 0), v_1_1_0) {
+					return true
+				}
+			}
+			v_1_0 := s.Arg(v_1, 0)
+			if s.Op(v_1_0) == op.Sext && s.Covers(v_1_0) {
+				v_1_0_0 := s.Arg(v_1_0, 0)
+				if s.Type(v_1_0_0) == i32 && applyStoreAsSTRQrs_1e92(s, v, v_0, v_1_1, v_1_0_0) {
+					return true
+				}
+			}
+			if s.Op(v_1_1) == op.Zext && s.Covers(v_1_1) {
+				v_1_1_0 := s.Arg(v_1_1, 0)
+				if s.Type(v_1_1_0) == i32 && applyStoreAsSTRQru_23b5(s, v, v_0, v_1_0, v_1_1_0) {
+					return true
+				}
+			}
+			if s.Op(v_1_0) == op.Zext && s.Covers(v_1_0) {
+				v_1_0_0 := s.Arg(v_1_0, 0)
+				if s.Type(v_1_0_0) == i32 && applyStoreAsSTRQru_23b5(s, v, v_0, v_1_1, v_1_0_0) {
+					return true
+				}
+			}
+			if applyStoreAsSTRQrr_0834(s, v, v_0, v_1_0, v_1_1) {
+				return true
+			}
+		}
+	case op.Symbol:
+		if s.IsAligned(v, 16) && s.Type(v_1) == i64 && applyStoreAsSTRQsym_6eef(s, v, v_0, v_1) {
+			return true
+		}
+	}
+	if s.Type(v_1) == i64 && applyStoreAsSTRQ_00ae(s, v, v_0, v_1) {
 		return true
 	}
 	return false

@@ -11,15 +11,35 @@ func combineBlend(r *match.Rewriter, v op.Value) op.Value {
 	v_0 := r.Arg(v, 0)
 	v_1 := r.Arg(v, 1)
 	v_2 := r.Arg(v, 2)
-	switch r.Op(v_0) {
-	case op.Xor:
+	if r.Op(v_0) == op.Xor {
 		v_0_1 := r.Arg(v_0, 1)
 		if r.Op(v_0_1) == op.Const && r.IsNumber(v_0_1, -1) {
+			if with := applyBlendByOpposite(r, v, v_0, r.Arg(v_0, 0), v_2, v_1); with != 0 {
+				return with
+			}
 			if with := applyBlendNot(r, v, v_0, r.Arg(v_0, 0), v_2, v_1); with != 0 {
 				return with
 			}
 		}
-	case op.Const:
+	}
+	if r.Op(v_2) == op.Const && r.IsNumber(v_2, 0) && r.IsLegalized() {
+		if with := applyBlendWithZeros(r, v, v_0, v_1); with != 0 {
+			return with
+		}
+	}
+	if r.Op(v_1) == op.Const {
+		if r.IsNumber(v_1, 0) && r.IsLegalized() {
+			if with := applyBlendOfZeros(r, v, v_0, v_2); with != 0 {
+				return with
+			}
+		}
+		if r.IsNumber(v_1, -1) && r.IsLegalized() {
+			if with := applyBlendOfOnes(r, v, v_0, v_2); with != 0 {
+				return with
+			}
+		}
+	}
+	if r.Op(v_0) == op.Const {
 		if r.IsNumber(v_0, -1) {
 			if with := applyBlendTrue(r, v, v_0, v_1); with != 0 {
 				return with

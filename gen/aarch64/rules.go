@@ -1405,58 +1405,48 @@ const (
 	ruleBitcastV8i8_772f
 	ruleBitcastV8i8_9ce7
 	ruleBitcastV8i8_4799
-	ruleConstV8i8AsLDRD_b9f3
 	ruleBitcastV4i16_1c44
 	ruleBitcastV4i16_0666
 	ruleBitcastV4i16_be7c
 	ruleBitcastV4i16_3f08
-	ruleConstV4i16AsLDRD_fc9e
 	ruleBitcastV2i32_0dd0
 	ruleBitcastV2i32_a922
 	ruleBitcastV2i32_d598
 	ruleBitcastV2i32_21fc
-	ruleConstV2i32AsLDRD_0a32
 	ruleBitcastV2f32_e419
 	ruleBitcastV2f32_149d
 	ruleBitcastV2f32_9b9d
 	ruleBitcastV2f32_f18d
-	ruleConstV2f32AsLDRD_0317
 	ruleBitcastV16i8_5d52
 	ruleBitcastV16i8_0332
 	ruleBitcastV16i8_985e
 	ruleBitcastV16i8_2c32
 	ruleBitcastV16i8_9f42
-	ruleConstV16i8AsLDRQ_47eb
 	ruleBitcastV8i16_5ac0
 	ruleBitcastV8i16_27ec
 	ruleBitcastV8i16_85a4
 	ruleBitcastV8i16_9084
 	ruleBitcastV8i16_da10
-	ruleConstV8i16AsLDRQ_d2e5
 	ruleBitcastV4i32_a79e
 	ruleBitcastV4i32_6ffa
 	ruleBitcastV4i32_c43e
 	ruleBitcastV4i32_bd92
 	ruleBitcastV4i32_5e3e
-	ruleConstV4i32AsLDRQ_b7bb
 	ruleBitcastV2i64_cbb7
 	ruleBitcastV2i64_72e7
 	ruleBitcastV2i64_1de3
 	ruleBitcastV2i64_c55b
 	ruleBitcastV2i64_4e97
-	ruleConstV2i64AsLDRQ_7c32
 	ruleBitcastV4f32_65a7
 	ruleBitcastV4f32_eec3
 	ruleBitcastV4f32_2e93
 	ruleBitcastV4f32_2d17
 	ruleBitcastV4f32_38f7
-	ruleConstV4f32AsLDRQ_9416
 	ruleBitcastV2f64_ae26
 	ruleBitcastV2f64_d5c6
 	ruleBitcastV2f64_2446
 	ruleBitcastV2f64_a442
 	ruleBitcastV2f64_41c6
-	ruleConstV2f64AsLDRQ_6ac7
 	ruleBitcastV8i8AsFROMBITSD_661c
 	ruleBitcastI64AsTOBITSD_52c9
 	ruleBitcastV4i16AsFROMBITSD_6691
@@ -1465,6 +1455,1146 @@ const (
 	ruleBitcastI64AsTOBITSD_13f9
 	ruleBitcastV2f32AsFROMBITSD_47f0
 	ruleBitcastI64AsTOBITSD_dd1f
+	ruleWidenV16i8_508f
+	ruleSubvectorV8i8_e6ba
+	ruleSubvectorV8i8AsDUPHalf_2576
+	ruleConcatV16i8AsZIPHalves_0a91
+	ruleWidenV8i16_a437
+	ruleSubvectorV4i16_3b33
+	ruleSubvectorV4i16AsDUPHalf_6def
+	ruleConcatV8i16AsZIPHalves_30bb
+	ruleWidenV4i32_5305
+	ruleSubvectorV2i32_2f7b
+	ruleSubvectorV2i32AsDUPHalf_a431
+	ruleConcatV4i32AsZIPHalves_ca09
+	ruleWidenV4f32_2368
+	ruleSubvectorV2f32_d8ec
+	ruleSubvectorV2f32AsDUPHalf_3f46
+	ruleConcatV4f32AsZIPHalves_c3cc
+	ruleLD1V8i8
+	ruleST1V8i8
+	ruleLD1RV8i8
+	ruleINSLaneV8i8
+	ruleDUPLaneV8i8
+	ruleDUPV8i8
+	ruleInsertV8i8AsINSV8i8_b695
+	ruleInsertV8i8AsFROMBITSS_c0d9
+	ruleExtractI8AsUMOVV8i8_c7ae
+	ruleSMOVV8i8
+	ruleZextI32AsUMOVV8i8_7d31
+	ruleZextI64AsUMOVV8i8_59e0
+	ruleSextI32AsSMOVV8i8_342e
+	ruleLD1V16i8
+	ruleST1V16i8
+	ruleLD1RV16i8
+	ruleINSLaneV16i8
+	ruleDUPLaneV16i8
+	ruleDUPV16i8
+	ruleInsertV16i8AsINSV16i8_6fa5
+	ruleInsertV16i8AsFROMBITSS_0d5c
+	ruleExtractI8AsUMOVV16i8_bb23
+	ruleSMOVV16i8
+	ruleZextI32AsUMOVV16i8_5d0e
+	ruleZextI64AsUMOVV16i8_14b3
+	ruleSextI32AsSMOVV16i8_07b3
+	ruleLD1V4i16
+	ruleST1V4i16
+	ruleLD1RV4i16
+	ruleINSLaneV4i16
+	ruleDUPLaneV4i16
+	ruleDUPV4i16
+	ruleInsertV4i16AsINSV4i16_96f7
+	ruleInsertV4i16AsFROMBITSS_3d6e
+	ruleExtractI16AsUMOVV4i16_0682
+	ruleSMOVV4i16
+	ruleZextI32AsUMOVV4i16_f54c
+	ruleZextI64AsUMOVV4i16_39ed
+	ruleSextI32AsSMOVV4i16_3859
+	ruleLD1V8i16
+	ruleST1V8i16
+	ruleLD1RV8i16
+	ruleINSLaneV8i16
+	ruleDUPLaneV8i16
+	ruleDUPV8i16
+	ruleInsertV8i16AsINSV8i16_6ecf
+	ruleInsertV8i16AsFROMBITSS_dc52
+	ruleExtractI16AsUMOVV8i16_cf3e
+	ruleSMOVV8i16
+	ruleZextI32AsUMOVV8i16_92e8
+	ruleZextI64AsUMOVV8i16_ff09
+	ruleSextI32AsSMOVV8i16_4a05
+	ruleLD1V2i32
+	ruleST1V2i32
+	ruleLD1RV2i32
+	ruleInsertV2i32AsLDRS_b783
+	ruleStoreAsSTRS_39a8
+	ruleINSLaneV2i32
+	ruleDUPLaneV2i32
+	ruleDUPV2i32
+	ruleInsertV2i32AsINSV2i32_99ef
+	ruleInsertV2i32AsFROMBITSS_9bca
+	ruleExtractI32AsUMOVV2i32_36a0
+	ruleSMOVV2i32
+	ruleZextI64AsUMOVV2i32_c0b9
+	ruleLD1V4i32
+	ruleST1V4i32
+	ruleLD1RV4i32
+	ruleInsertV4i32AsLDRS_d231
+	ruleStoreAsSTRS_77bc
+	ruleINSLaneV4i32
+	ruleDUPLaneV4i32
+	ruleDUPV4i32
+	ruleInsertV4i32AsINSV4i32_877f
+	ruleInsertV4i32AsFROMBITSS_05b8
+	ruleExtractI32AsUMOVV4i32_f2ce
+	ruleSMOVV4i32
+	ruleZextI64AsUMOVV4i32_8a1b
+	ruleLD1V2i64
+	ruleST1V2i64
+	ruleLD1RV2i64
+	ruleInsertV2i64AsLDRD_123d
+	ruleStoreAsSTRD_4ce1
+	ruleINSLaneV2i64
+	ruleDUPLaneV2i64
+	ruleDUPV2i64
+	ruleInsertV2i64AsINSV2i64_5f59
+	ruleInsertV2i64AsFROMBITSD_bd16
+	ruleExtractI64AsUMOVV2i64_8e84
+	ruleLD1V2f32
+	ruleST1V2f32
+	ruleLD1RV2f32
+	ruleInsertV2f32AsLDRS_5160
+	ruleStoreAsSTRS_8736
+	ruleINSLaneV2f32
+	ruleDUPLaneV2f32
+	ruleExtractF32AsDUPScalarV2f32_363a
+	ruleExtractF32_478c
+	ruleInsertV2f32AsINSLaneV2f32_647f
+	ruleInsertV2f32_5bbd
+	ruleSplatV2f32AsDUPLaneV2f32_da89
+	ruleLD1V4f32
+	ruleST1V4f32
+	ruleLD1RV4f32
+	ruleInsertV4f32AsLDRS_123a
+	ruleStoreAsSTRS_c682
+	ruleINSLaneV4f32
+	ruleDUPLaneV4f32
+	ruleExtractF32AsDUPScalarV4f32_ee94
+	ruleExtractF32_2484
+	ruleInsertV4f32AsINSLaneV4f32_f81b
+	ruleInsertV4f32_7bcf
+	ruleSplatV4f32AsDUPLaneV4f32_e721
+	ruleLD1V2f64
+	ruleST1V2f64
+	ruleLD1RV2f64
+	ruleInsertV2f64AsLDRD_bd86
+	ruleStoreAsSTRD_30c7
+	ruleINSLaneV2f64
+	ruleDUPLaneV2f64
+	ruleExtractF64AsDUPScalarV2f64_187e
+	ruleExtractF64_40e1
+	ruleInsertV2f64AsINSLaneV2f64_ed35
+	ruleInsertV2f64_0f68
+	ruleSplatV2f64AsDUPLaneV2f64_ca45
+	ruleMOVIV2i64
+	ruleConstV4i16AsMOVIlsl0V4i16_ac28
+	ruleConstV4i16AsMVNIlsl0V4i16_16cb
+	ruleAndV4i16AsBIClsl0V4i16_d9c5
+	ruleConstV4i16AsMOVIlsl8V4i16_87ef
+	ruleConstV4i16AsMVNIlsl8V4i16_bd5c
+	ruleAndV4i16AsBIClsl8V4i16_bcfa
+	ruleConstV8i16AsMOVIlsl0V8i16_9cf8
+	ruleConstV8i16AsMVNIlsl0V8i16_a9eb
+	ruleAndV8i16AsBIClsl0V8i16_28c5
+	ruleConstV8i16AsMOVIlsl8V8i16_02ff
+	ruleConstV8i16AsMVNIlsl8V8i16_8e4c
+	ruleAndV8i16AsBIClsl8V8i16_f14a
+	ruleConstV2i32AsMOVIlsl0V2i32_0b40
+	ruleConstV2i32AsMVNIlsl0V2i32_ff3b
+	ruleAndV2i32AsBIClsl0V2i32_422d
+	ruleConstV2i32AsMOVIlsl8V2i32_db47
+	ruleConstV2i32AsMVNIlsl8V2i32_949c
+	ruleAndV2i32AsBIClsl8V2i32_f902
+	ruleConstV2i32AsMOVIlsl16V2i32_b5a6
+	ruleConstV2i32AsMVNIlsl16V2i32_cb87
+	ruleAndV2i32AsBIClsl16V2i32_1fef
+	ruleConstV2i32AsMOVIlsl24V2i32_09d9
+	ruleConstV2i32AsMVNIlsl24V2i32_b35c
+	ruleAndV2i32AsBIClsl24V2i32_3ed4
+	ruleConstV2i32AsMOVImsl8V2i32_1572
+	ruleConstV2i32AsMVNImsl8V2i32_afed
+	ruleConstV2i32AsMOVImsl16V2i32_eefd
+	ruleConstV2i32AsMVNImsl16V2i32_932c
+	ruleConstV4i32AsMOVIlsl0V4i32_31b8
+	ruleConstV4i32AsMVNIlsl0V4i32_4f5f
+	ruleAndV4i32AsBIClsl0V4i32_9369
+	ruleConstV4i32AsMOVIlsl8V4i32_429f
+	ruleConstV4i32AsMVNIlsl8V4i32_d3e0
+	ruleAndV4i32AsBIClsl8V4i32_b3ce
+	ruleConstV4i32AsMOVIlsl16V4i32_9c0e
+	ruleConstV4i32AsMVNIlsl16V4i32_dec7
+	ruleAndV4i32AsBIClsl16V4i32_dbab
+	ruleConstV4i32AsMOVIlsl24V4i32_5d01
+	ruleConstV4i32AsMVNIlsl24V4i32_579c
+	ruleAndV4i32AsBIClsl24V4i32_80a8
+	ruleConstV4i32AsMOVImsl8V4i32_6faa
+	ruleConstV4i32AsMVNImsl8V4i32_0291
+	ruleConstV4i32AsMOVImsl16V4i32_9541
+	ruleConstV4i32AsMVNImsl16V4i32_ea90
+	ruleConstV8i8AsLDRD_b9f3
+	ruleConstV8i8AsMOVIV8i8_f19e
+	ruleConstV16i8AsLDRQ_47eb
+	ruleConstV16i8AsMOVIV16i8_6230
+	ruleConstV4i16AsLDRD_fc9e
+	ruleConstV4i16AsMOVIV8i8_af19
+	ruleConstV8i16AsLDRQ_d2e5
+	ruleConstV8i16AsMOVIV16i8_5322
+	ruleConstV2i32AsLDRD_0a32
+	ruleConstV2i32AsMOVIV8i8_551d
+	ruleConstV4i32AsLDRQ_b7bb
+	ruleConstV4i32AsMOVIV16i8_10c0
+	ruleConstV2i64AsLDRQ_7c32
+	ruleConstV2i64AsMOVIV16i8_42ff
+	ruleConstV2f32AsLDRD_0317
+	ruleConstV2f32AsMOVIV8i8_592f
+	ruleConstV4f32AsLDRQ_9416
+	ruleConstV4f32AsMOVIV16i8_8484
+	ruleConstV2f64AsLDRQ_6ac7
+	ruleConstV2f64AsMOVIV16i8_fc7f
+	ruleConstV2f32AsFMOVV2f32_ae64
+	ruleConstV2f32AsMOVIlsl24V2i32_a72c
+	ruleConstV4f32AsFMOVV4f32_23b8
+	ruleConstV4f32AsMOVIlsl24V4i32_b8c4
+	ruleConstV2f64AsFMOVV2f64_ef0e
+	ruleREV16V8i8
+	ruleREV32V8i8
+	ruleREV64V8i8
+	ruleDupV8i8V8i8AsDUPLaneV8i8_5f0f
+	ruleREV16V16i8
+	ruleREV32V16i8
+	ruleREV64V16i8
+	ruleDupV16i8V16i8AsDUPLaneV16i8_2471
+	ruleREV32V4i16
+	ruleREV64V4i16
+	ruleDupV4i16V4i16AsDUPLaneV4i16_e968
+	ruleIns0V4i16V4i16AsINSLaneV4i16_b34a
+	ruleIns1V4i16V4i16AsINSLaneV4i16_3b4c
+	ruleIns2V4i16V4i16AsINSLaneV4i16_8d6e
+	ruleIns3V4i16V4i16AsINSLaneV4i16_a594
+	ruleREV32V8i16
+	ruleREV64V8i16
+	ruleDupV8i16V8i16AsDUPLaneV8i16_d078
+	ruleREV64V2i32
+	ruleDupV2i32V2i32AsDUPLaneV2i32_a2ae
+	ruleIns0V2i32V2i32AsINSLaneV2i32_00b4
+	ruleIns1V2i32V2i32AsINSLaneV2i32_e4d6
+	ruleREV64V4i32
+	ruleDupV4i32V4i32AsDUPLaneV4i32_fea2
+	ruleIns0V4i32V4i32AsINSLaneV4i32_5520
+	ruleIns1V4i32V4i32AsINSLaneV4i32_f9fa
+	ruleIns2V4i32V4i32AsINSLaneV4i32_fa0c
+	ruleIns3V4i32V4i32AsINSLaneV4i32_538a
+	ruleDupV2i64V2i64AsDUPLaneV2i64_eed1
+	ruleIns0V2i64V2i64AsINSLaneV2i64_765f
+	ruleIns1V2i64V2i64AsINSLaneV2i64_3ac9
+	ruleTRN1V4i16
+	ruleTRN1V4i32
+	ruleTRN1V8i8
+	ruleTRN1V8i16
+	ruleTRN1V16i8
+	ruleTRN2V4i16
+	ruleTRN2V4i32
+	ruleTRN2V8i8
+	ruleTRN2V8i16
+	ruleTRN2V16i8
+	ruleUZP1V4i16
+	ruleUZP1V4i32
+	ruleUZP1V8i8
+	ruleUZP1V8i16
+	ruleUZP1V16i8
+	ruleUZP2V4i16
+	ruleUZP2V4i32
+	ruleUZP2V8i8
+	ruleUZP2V8i16
+	ruleUZP2V16i8
+	ruleZIP1V2i32
+	ruleZIP1V2i64
+	ruleZIP1V4i16
+	ruleZIP1V4i32
+	ruleZIP1V8i8
+	ruleZIP1V8i16
+	ruleZIP1V16i8
+	ruleZIP2V2i32
+	ruleZIP2V2i64
+	ruleZIP2V4i16
+	ruleZIP2V4i32
+	ruleZIP2V8i8
+	ruleZIP2V8i16
+	ruleZIP2V16i8
+	ruleEXTV8i8
+	ruleTBLV8i8
+	ruleTBXV8i8
+	ruleEXTV16i8
+	ruleTBLV16i8
+	ruleTBXV16i8
+	ruleLookUpV8i8V8i8_a680
+	ruleLookUpV16i8V16i8_8bc0
+	ruleLookUpBothV8i8V8i8_f09c
+	ruleLookUpBothV16i8V16i8_78c3
+	ruleADDV8i8
+	ruleADDV16i8
+	ruleADDV4i16
+	ruleADDV8i16
+	ruleADDV2i32
+	ruleADDV4i32
+	ruleADDV2i64
+	ruleSUBV8i8
+	ruleSUBV16i8
+	ruleSUBV4i16
+	ruleSUBV8i16
+	ruleSUBV2i32
+	ruleSUBV4i32
+	ruleSUBV2i64
+	ruleNEGV8i8
+	ruleNEGV16i8
+	ruleNEGV4i16
+	ruleNEGV8i16
+	ruleNEGV2i32
+	ruleNEGV4i32
+	ruleNEGV2i64
+	ruleABSV8i8
+	ruleABSV16i8
+	ruleABSV4i16
+	ruleABSV8i16
+	ruleABSV2i32
+	ruleABSV4i32
+	ruleABSV2i64
+	ruleMULV8i8
+	ruleMULV16i8
+	ruleMULV4i16
+	ruleMULV8i16
+	ruleMULV2i32
+	ruleMULV4i32
+	ruleMLAV8i8
+	ruleMLAV16i8
+	ruleMLAV4i16
+	ruleMLAV8i16
+	ruleMLAV2i32
+	ruleMLAV4i32
+	ruleMLSV8i8
+	ruleMLSV16i8
+	ruleMLSV4i16
+	ruleMLSV8i16
+	ruleMLSV2i32
+	ruleMLSV4i32
+	ruleSQADDV8i8
+	ruleSQADDV16i8
+	ruleSQADDV4i16
+	ruleSQADDV8i16
+	ruleSQADDV2i32
+	ruleSQADDV4i32
+	ruleSQADDV2i64
+	ruleUQADDV8i8
+	ruleUQADDV16i8
+	ruleUQADDV4i16
+	ruleUQADDV8i16
+	ruleUQADDV2i32
+	ruleUQADDV4i32
+	ruleUQADDV2i64
+	ruleSQSUBV8i8
+	ruleSQSUBV16i8
+	ruleSQSUBV4i16
+	ruleSQSUBV8i16
+	ruleSQSUBV2i32
+	ruleSQSUBV4i32
+	ruleSQSUBV2i64
+	ruleUQSUBV8i8
+	ruleUQSUBV16i8
+	ruleUQSUBV4i16
+	ruleUQSUBV8i16
+	ruleUQSUBV2i32
+	ruleUQSUBV4i32
+	ruleUQSUBV2i64
+	ruleSMINV8i8
+	ruleSMINV16i8
+	ruleSMINV4i16
+	ruleSMINV8i16
+	ruleSMINV2i32
+	ruleSMINV4i32
+	ruleSMAXV8i8
+	ruleSMAXV16i8
+	ruleSMAXV4i16
+	ruleSMAXV8i16
+	ruleSMAXV2i32
+	ruleSMAXV4i32
+	ruleUMINV8i8
+	ruleUMINV16i8
+	ruleUMINV4i16
+	ruleUMINV8i16
+	ruleUMINV2i32
+	ruleUMINV4i32
+	ruleUMAXV8i8
+	ruleUMAXV16i8
+	ruleUMAXV4i16
+	ruleUMAXV8i16
+	ruleUMAXV2i32
+	ruleUMAXV4i32
+	ruleSABDV8i8
+	ruleSABDV16i8
+	ruleSABDV4i16
+	ruleSABDV8i16
+	ruleSABDV2i32
+	ruleSABDV4i32
+	ruleSABAV8i8
+	ruleSABAV16i8
+	ruleSABAV4i16
+	ruleSABAV8i16
+	ruleSABAV2i32
+	ruleSABAV4i32
+	ruleSHADDV8i8
+	ruleSHADDV16i8
+	ruleSHADDV4i16
+	ruleSHADDV8i16
+	ruleSHADDV2i32
+	ruleSHADDV4i32
+	ruleSRHADDV8i8
+	ruleSRHADDV16i8
+	ruleSRHADDV4i16
+	ruleSRHADDV8i16
+	ruleSRHADDV2i32
+	ruleSRHADDV4i32
+	ruleSabdOfExtended
+	ruleSabdWithoutOverflow
+	ruleTruncV8i8_527b
+	ruleTruncV8i8_7540
+	ruleTruncV8i8_e4c8
+	ruleTruncV16i8_e220
+	ruleTruncV16i8_0f03
+	ruleTruncV16i8_95d7
+	ruleTruncV4i16_294e
+	ruleTruncV4i16_8215
+	ruleTruncV4i16_0c79
+	ruleTruncV8i16_8932
+	ruleTruncV8i16_df39
+	ruleTruncV8i16_f39d
+	ruleTruncV2i32_2baa
+	ruleTruncV2i32_3071
+	ruleTruncV2i32_de75
+	ruleTruncV4i32_b080
+	ruleTruncV4i32_66e7
+	ruleTruncV4i32_7f2f
+	ruleUABDV8i8
+	ruleUABDV16i8
+	ruleUABDV4i16
+	ruleUABDV8i16
+	ruleUABDV2i32
+	ruleUABDV4i32
+	ruleUABAV8i8
+	ruleUABAV16i8
+	ruleUABAV4i16
+	ruleUABAV8i16
+	ruleUABAV2i32
+	ruleUABAV4i32
+	ruleUHADDV8i8
+	ruleUHADDV16i8
+	ruleUHADDV4i16
+	ruleUHADDV8i16
+	ruleUHADDV2i32
+	ruleUHADDV4i32
+	ruleURHADDV8i8
+	ruleURHADDV16i8
+	ruleURHADDV4i16
+	ruleURHADDV8i16
+	ruleURHADDV2i32
+	ruleURHADDV4i32
+	ruleUabdOfExtended
+	ruleUabdWithoutOverflow
+	ruleTruncV8i8_e849
+	ruleTruncV8i8_0af6
+	ruleTruncV8i8_7d32
+	ruleTruncV16i8_4dc8
+	ruleTruncV16i8_c663
+	ruleTruncV16i8_dffb
+	ruleTruncV4i16_723e
+	ruleTruncV4i16_6765
+	ruleTruncV4i16_bfb5
+	ruleTruncV8i16_e71a
+	ruleTruncV8i16_4231
+	ruleTruncV8i16_0df9
+	ruleTruncV2i32_916a
+	ruleTruncV2i32_7911
+	ruleTruncV2i32_a601
+	ruleTruncV4i32_925c
+	ruleTruncV4i32_72eb
+	ruleTruncV4i32_c64f
+	ruleAbsV8i8AsSABDV8i8_5458
+	ruleAbsV16i8AsSABDV16i8_b934
+	ruleAbsV4i16AsSABDV4i16_e208
+	ruleAbsV8i16AsSABDV8i16_71b0
+	ruleAbsV2i32AsSABDV2i32_ab10
+	ruleAbsV4i32AsSABDV4i32_1768
+	ruleANDV8i8
+	ruleANDV16i8
+	ruleANDV4i16
+	ruleANDV8i16
+	ruleANDV2i32
+	ruleANDV4i32
+	ruleANDV2i64
+	ruleORRV8i8
+	ruleORRV16i8
+	ruleORRV4i16
+	ruleORRV8i16
+	ruleORRV2i32
+	ruleORRV4i32
+	ruleORRV2i64
+	ruleEORV8i8
+	ruleEORV16i8
+	ruleEORV4i16
+	ruleEORV8i16
+	ruleEORV2i32
+	ruleEORV4i32
+	ruleEORV2i64
+	ruleBICV8i8
+	ruleBICV16i8
+	ruleBICV4i16
+	ruleBICV8i16
+	ruleBICV2i32
+	ruleBICV4i32
+	ruleBICV2i64
+	ruleORNV8i8
+	ruleORNV16i8
+	ruleORNV4i16
+	ruleORNV8i16
+	ruleORNV2i32
+	ruleORNV4i32
+	ruleORNV2i64
+	ruleMVNV8i8
+	ruleMVNV16i8
+	ruleMVNV4i16
+	ruleMVNV8i16
+	ruleMVNV2i32
+	ruleMVNV4i32
+	ruleMVNV2i64
+	ruleCLZV8i8
+	ruleCLZV16i8
+	ruleCLZV4i16
+	ruleCLZV8i16
+	ruleCLZV2i32
+	ruleCLZV4i32
+	ruleCNTV8i8
+	ruleCNTV16i8
+	ruleRBITV8i8
+	ruleRBITV16i8
+	ruleCttzV8i8_b0d2
+	ruleCttzV16i8_c9ed
+	ruleBitreverseV4i16_fee1
+	ruleCttzV4i16_e77a
+	ruleBitreverseV8i16_b8e5
+	ruleCttzV8i16_d6ee
+	ruleBitreverseV2i32_92cd
+	ruleCttzV2i32_bbb8
+	ruleBitreverseV4i32_a44b
+	ruleCttzV4i32_cbce
+	ruleBitreverseV2i64_d2e2
+	ruleCttzV2i64_033c
+	ruleSSHLV8i8
+	ruleSSHLV16i8
+	ruleSSHLV4i16
+	ruleSSHLV8i16
+	ruleSSHLV2i32
+	ruleSSHLV4i32
+	ruleSSHLV2i64
+	ruleSSHRV8i8
+	ruleSSRAV8i8
+	ruleAshrV8i8AsSSHLV8i8_a1b1
+	ruleSSHRV16i8
+	ruleSSRAV16i8
+	ruleAshrV16i8AsSSHLV16i8_2e4a
+	ruleSSHRV4i16
+	ruleSSRAV4i16
+	ruleAshrV4i16AsSSHLV4i16_4cdc
+	ruleSSHRV8i16
+	ruleSSRAV8i16
+	ruleAshrV8i16AsSSHLV8i16_1818
+	ruleSSHRV2i32
+	ruleSSRAV2i32
+	ruleAshrV2i32AsSSHLV2i32_f610
+	ruleSSHRV4i32
+	ruleSSRAV4i32
+	ruleAshrV4i32AsSSHLV4i32_654e
+	ruleSSHRV2i64
+	ruleSSRAV2i64
+	ruleAshrV2i64AsSSHLV2i64_2589
+	ruleUSHLV8i8
+	ruleUSHLV16i8
+	ruleUSHLV4i16
+	ruleUSHLV8i16
+	ruleUSHLV2i32
+	ruleUSHLV4i32
+	ruleUSHLV2i64
+	ruleUSHRV8i8
+	ruleUSRAV8i8
+	ruleLshrV8i8AsUSHLV8i8_07aa
+	ruleUSHRV16i8
+	ruleUSRAV16i8
+	ruleLshrV16i8AsUSHLV16i8_008f
+	ruleUSHRV4i16
+	ruleUSRAV4i16
+	ruleLshrV4i16AsUSHLV4i16_4dd1
+	ruleUSHRV8i16
+	ruleUSRAV8i16
+	ruleLshrV8i16AsUSHLV8i16_4495
+	ruleUSHRV2i32
+	ruleUSRAV2i32
+	ruleLshrV2i32AsUSHLV2i32_cf95
+	ruleUSHRV4i32
+	ruleUSRAV4i32
+	ruleLshrV4i32AsUSHLV4i32_578f
+	ruleUSHRV2i64
+	ruleUSRAV2i64
+	ruleLshrV2i64AsUSHLV2i64_c7b0
+	ruleSHLV8i8
+	ruleShlV8i8AsUSHLV8i8_5aad
+	ruleOrV8i8AsUSRAV8i8_a81c
+	ruleSHLV16i8
+	ruleShlV16i8AsUSHLV16i8_b399
+	ruleOrV16i8AsUSRAV16i8_25ef
+	ruleSHLV4i16
+	ruleShlV4i16AsUSHLV4i16_a3b1
+	ruleOrV4i16AsUSRAV4i16_e770
+	ruleSHLV8i16
+	ruleShlV8i16AsUSHLV8i16_a129
+	ruleOrV8i16AsUSRAV8i16_2684
+	ruleSHLV2i32
+	ruleShlV2i32AsUSHLV2i32_5dd9
+	ruleOrV2i32AsUSRAV2i32_b586
+	ruleSHLV4i32
+	ruleShlV4i32AsUSHLV4i32_8d61
+	ruleOrV4i32AsUSRAV4i32_a80c
+	ruleSHLV2i64
+	ruleShlV2i64AsUSHLV2i64_8a7d
+	ruleOrV2i64AsUSRAV2i64_3ac6
+	ruleSXTLV8i16
+	ruleSXTL2V8i16
+	ruleSXTLV4i32
+	ruleSXTL2V4i32
+	ruleSXTLV2i64
+	ruleSXTL2V2i64
+	ruleSADDLV8i16
+	ruleSADDL2V8i16
+	ruleSADDLV4i32
+	ruleSADDL2V4i32
+	ruleSADDLV2i64
+	ruleSADDL2V2i64
+	ruleSSUBLV8i16
+	ruleSSUBL2V8i16
+	ruleSSUBLV4i32
+	ruleSSUBL2V4i32
+	ruleSSUBLV2i64
+	ruleSSUBL2V2i64
+	ruleSADDWV8i16
+	ruleSADDW2V8i16
+	ruleSADDWV4i32
+	ruleSADDW2V4i32
+	ruleSADDWV2i64
+	ruleSADDW2V2i64
+	ruleSSUBWV8i16
+	ruleSSUBW2V8i16
+	ruleSSUBWV4i32
+	ruleSSUBW2V4i32
+	ruleSSUBWV2i64
+	ruleSSUBW2V2i64
+	ruleSABDLV8i16
+	ruleSABDL2V8i16
+	ruleSABDLV4i32
+	ruleSABDL2V4i32
+	ruleSABDLV2i64
+	ruleSABDL2V2i64
+	ruleSABALV8i16
+	ruleSABAL2V8i16
+	ruleSABALV4i32
+	ruleSABAL2V4i32
+	ruleSABALV2i64
+	ruleSABAL2V2i64
+	ruleSMULLV8i16
+	ruleSMULL2V8i16
+	ruleSMULLV4i32
+	ruleSMULL2V4i32
+	ruleSMULLV2i64
+	ruleSMULL2V2i64
+	ruleSMLALV8i16
+	ruleSMLAL2V8i16
+	ruleSMLALV4i32
+	ruleSMLAL2V4i32
+	ruleSMLALV2i64
+	ruleSMLAL2V2i64
+	ruleSMLSLV8i16
+	ruleSMLSL2V8i16
+	ruleSMLSLV4i32
+	ruleSMLSL2V4i32
+	ruleSMLSLV2i64
+	ruleSMLSL2V2i64
+	ruleSSHLLV8i16
+	ruleSSHLL2V8i16
+	ruleMulV8i16_ced6
+	ruleMulV8i16_6a86
+	ruleMulhsV8i8_c997
+	ruleMulhsV16i8_feff
+	ruleSSHLLV4i32
+	ruleSSHLL2V4i32
+	ruleMulV4i32_a568
+	ruleMulV4i32_9220
+	ruleMulhsV4i16_7d37
+	ruleMulhsV8i16_fb9d
+	ruleSSHLLV2i64
+	ruleSSHLL2V2i64
+	ruleMulV2i64_6aa5
+	ruleMulV2i64_6905
+	ruleMulhsV2i32_a2ad
+	ruleMulhsV4i32_0e1b
+	ruleUXTLV8i16
+	ruleUXTL2V8i16
+	ruleUXTLV4i32
+	ruleUXTL2V4i32
+	ruleUXTLV2i64
+	ruleUXTL2V2i64
+	ruleUADDLV8i16
+	ruleUADDL2V8i16
+	ruleUADDLV4i32
+	ruleUADDL2V4i32
+	ruleUADDLV2i64
+	ruleUADDL2V2i64
+	ruleUSUBLV8i16
+	ruleUSUBL2V8i16
+	ruleUSUBLV4i32
+	ruleUSUBL2V4i32
+	ruleUSUBLV2i64
+	ruleUSUBL2V2i64
+	ruleUADDWV8i16
+	ruleUADDW2V8i16
+	ruleUADDWV4i32
+	ruleUADDW2V4i32
+	ruleUADDWV2i64
+	ruleUADDW2V2i64
+	ruleUSUBWV8i16
+	ruleUSUBW2V8i16
+	ruleUSUBWV4i32
+	ruleUSUBW2V4i32
+	ruleUSUBWV2i64
+	ruleUSUBW2V2i64
+	ruleUABDLV8i16
+	ruleUABDL2V8i16
+	ruleUABDLV4i32
+	ruleUABDL2V4i32
+	ruleUABDLV2i64
+	ruleUABDL2V2i64
+	ruleUABALV8i16
+	ruleUABAL2V8i16
+	ruleUABALV4i32
+	ruleUABAL2V4i32
+	ruleUABALV2i64
+	ruleUABAL2V2i64
+	ruleUMULLV8i16
+	ruleUMULL2V8i16
+	ruleUMULLV4i32
+	ruleUMULL2V4i32
+	ruleUMULLV2i64
+	ruleUMULL2V2i64
+	ruleUMLALV8i16
+	ruleUMLAL2V8i16
+	ruleUMLALV4i32
+	ruleUMLAL2V4i32
+	ruleUMLALV2i64
+	ruleUMLAL2V2i64
+	ruleUMLSLV8i16
+	ruleUMLSL2V8i16
+	ruleUMLSLV4i32
+	ruleUMLSL2V4i32
+	ruleUMLSLV2i64
+	ruleUMLSL2V2i64
+	ruleUSHLLV8i16
+	ruleUSHLL2V8i16
+	ruleMulV8i16_5f70
+	ruleMulV8i16_d612
+	ruleMulhuV8i8_18e7
+	ruleMulhuV16i8_79ad
+	ruleUSHLLV4i32
+	ruleUSHLL2V4i32
+	ruleMulV4i32_deb0
+	ruleMulV4i32_b82c
+	ruleMulhuV4i16_be6b
+	ruleMulhuV8i16_4853
+	ruleUSHLLV2i64
+	ruleUSHLL2V2i64
+	ruleMulV2i64_6a7d
+	ruleMulV2i64_27b5
+	ruleMulhuV2i32_27f1
+	ruleMulhuV4i32_306d
+	ruleXTNV8i8
+	ruleConcatV16i8AsXTN2V8i8_d3de
+	ruleSHRNV8i8
+	ruleConcatV16i8AsSHRN2V8i8_ab5f
+	ruleADDHNV8i8
+	ruleConcatV16i8AsADDHN2V8i8_a925
+	ruleSUBHNV8i8
+	ruleConcatV16i8AsSUBHN2V8i8_fb13
+	ruleTruncV8i8AsSHRNV8i8_7652
+	ruleConcatV16i8AsUZP1V16i8_9672
+	ruleConcatV16i8AsUZP2V16i8_1f59
+	ruleSQXTNV8i8
+	ruleConcatV16i8AsSQXTN2V8i8_2b90
+	ruleUQXTNV8i8
+	ruleConcatV16i8AsUQXTN2V8i8_0e54
+	ruleSQXTUNV8i8
+	ruleConcatV16i8AsSQXTUN2V8i8_84bb
+	ruleXTNV4i16
+	ruleConcatV8i16AsXTN2V4i16_78b3
+	ruleSHRNV4i16
+	ruleConcatV8i16AsSHRN2V4i16_1232
+	ruleADDHNV4i16
+	ruleConcatV8i16AsADDHN2V4i16_71d3
+	ruleSUBHNV4i16
+	ruleConcatV8i16AsSUBHN2V4i16_3ca7
+	ruleTruncV4i16AsSHRNV4i16_abec
+	ruleConcatV8i16AsUZP1V8i16_aa66
+	ruleConcatV8i16AsUZP2V8i16_1649
+	ruleSQXTNV4i16
+	ruleConcatV8i16AsSQXTN2V4i16_4843
+	ruleUQXTNV4i16
+	ruleConcatV8i16AsUQXTN2V4i16_fd0d
+	ruleSQXTUNV4i16
+	ruleConcatV8i16AsSQXTUN2V4i16_6a8c
+	ruleXTNV2i32
+	ruleConcatV4i32AsXTN2V2i32_f987
+	ruleSHRNV2i32
+	ruleConcatV4i32AsSHRN2V2i32_9cb4
+	ruleADDHNV2i32
+	ruleConcatV4i32AsADDHN2V2i32_94e7
+	ruleSUBHNV2i32
+	ruleConcatV4i32AsSUBHN2V2i32_c5ef
+	ruleTruncV2i32AsSHRNV2i32_afb4
+	ruleConcatV4i32AsUZP1V4i32_ccda
+	ruleConcatV4i32AsUZP2V4i32_b85f
+	ruleClampFromBelowFirst
+	ruleClampOfPositive
+	ruleTruncV4i8_b1d2
+	ruleTruncV4i8_b6cb
+	ruleFADDV2f32
+	ruleFADDV4f32
+	ruleFADDV2f64
+	ruleFSUBV2f32
+	ruleFSUBV4f32
+	ruleFSUBV2f64
+	ruleFMULV2f32
+	ruleFMULV4f32
+	ruleFMULV2f64
+	ruleFDIVV2f32
+	ruleFDIVV4f32
+	ruleFDIVV2f64
+	ruleFABDV2f32
+	ruleFABDV4f32
+	ruleFABDV2f64
+	ruleFMINV2f32
+	ruleFMINV4f32
+	ruleFMINV2f64
+	ruleFMAXV2f32
+	ruleFMAXV4f32
+	ruleFMAXV2f64
+	ruleFMLAV2f32
+	ruleFMLAV4f32
+	ruleFMLAV2f64
+	ruleFMLSV2f32
+	ruleFMLSV4f32
+	ruleFMLSV2f64
+	ruleFNEGV2f32
+	ruleFNEGV4f32
+	ruleFNEGV2f64
+	ruleFABSV2f32
+	ruleFABSV4f32
+	ruleFABSV2f64
+	ruleFSQRTV2f32
+	ruleFSQRTV4f32
+	ruleFSQRTV2f64
+	ruleFRINTMV2f32
+	ruleFRINTMV4f32
+	ruleFRINTMV2f64
+	ruleFRINTPV2f32
+	ruleFRINTPV4f32
+	ruleFRINTPV2f64
+	ruleFRINTZV2f32
+	ruleFRINTZV4f32
+	ruleFRINTZV2f64
+	ruleFRINTAV2f32
+	ruleFRINTAV4f32
+	ruleFRINTAV2f64
+	ruleFRINTNV2f32
+	ruleFRINTNV4f32
+	ruleFRINTNV2f64
+	ruleFRINTXV2f32
+	ruleFRINTXV4f32
+	ruleFRINTXV2f64
+	ruleFRINTIV2f32
+	ruleFRINTIV4f32
+	ruleFRINTIV2f64
+	ruleFMULLaneV2f32
+	ruleFMLALaneV2f32
+	ruleFmulV2f32AsFMULLaneV2f32_695b
+	ruleFmaV2f32AsFMLALaneV2f32_940b
+	ruleSCVTFV2f32
+	ruleUCVTFV2f32
+	ruleFCVTZSV2f32
+	ruleFCVTZUV2f32
+	ruleFptosiV2i32AsFCVTZSV2f32_caec
+	ruleFptouiV2i32AsFCVTZUV2f32_be38
+	ruleFMULLaneV4f32
+	ruleFMLALaneV4f32
+	ruleFmulV4f32AsFMULLaneV4f32_3f97
+	ruleFmaV4f32AsFMLALaneV4f32_134f
+	ruleSCVTFV4f32
+	ruleUCVTFV4f32
+	ruleFCVTZSV4f32
+	ruleFCVTZUV4f32
+	ruleFptosiV4i32AsFCVTZSV4f32_a7f8
+	ruleFptouiV4i32AsFCVTZUV4f32_3ffc
+	ruleFMULLaneV2f64
+	ruleFMLALaneV2f64
+	ruleFmulV2f64AsFMULLaneV2f64_3d29
+	ruleFmaV2f64AsFMLALaneV2f64_99df
+	ruleSCVTFV2f64
+	ruleUCVTFV2f64
+	ruleFCVTZSV2f64
+	ruleFCVTZUV2f64
+	ruleFptosiV2i64AsFCVTZSV2f64_c1bc
+	ruleFptouiV2i64AsFCVTZUV2f64_4f70
+	ruleFCVTLV2f64
+	ruleFCVTL2V2f64
+	ruleFCVTNV2f32
+	ruleConcatV4f32AsFCVTN2V2f32_5e44
+	ruleCMEQV8i8
+	ruleCMEQV16i8
+	ruleCMEQV4i16
+	ruleCMEQV8i16
+	ruleCMEQV2i32
+	ruleCMEQV4i32
+	ruleCMEQV2i64
+	ruleCMGTV8i8
+	ruleCMGTV16i8
+	ruleCMGTV4i16
+	ruleCMGTV8i16
+	ruleCMGTV2i32
+	ruleCMGTV4i32
+	ruleCMGTV2i64
+	ruleCMGEV8i8
+	ruleCMGEV16i8
+	ruleCMGEV4i16
+	ruleCMGEV8i16
+	ruleCMGEV2i32
+	ruleCMGEV4i32
+	ruleCMGEV2i64
+	ruleCMHIV8i8
+	ruleCMHIV16i8
+	ruleCMHIV4i16
+	ruleCMHIV8i16
+	ruleCMHIV2i32
+	ruleCMHIV4i32
+	ruleCMHIV2i64
+	ruleCMHSV8i8
+	ruleCMHSV16i8
+	ruleCMHSV4i16
+	ruleCMHSV8i16
+	ruleCMHSV2i32
+	ruleCMHSV4i32
+	ruleCMHSV2i64
+	ruleMaskSltV8i8AsCMGTV8i8_0b2b
+	ruleMaskSltV16i8AsCMGTV16i8_4c9b
+	ruleMaskSltV4i16AsCMGTV4i16_8e0b
+	ruleMaskSltV8i16AsCMGTV8i16_8233
+	ruleMaskSltV2i32AsCMGTV2i32_e803
+	ruleMaskSltV4i32AsCMGTV4i32_a07b
+	ruleMaskSltV2i64AsCMGTV2i64_1e3b
+	ruleCMEQzV8i8
+	ruleCMEQzV16i8
+	ruleCMEQzV4i16
+	ruleCMEQzV8i16
+	ruleCMEQzV2i32
+	ruleCMEQzV4i32
+	ruleCMEQzV2i64
+	ruleCMGTzV8i8
+	ruleCMGTzV16i8
+	ruleCMGTzV4i16
+	ruleCMGTzV8i16
+	ruleCMGTzV2i32
+	ruleCMGTzV4i32
+	ruleCMGTzV2i64
+	ruleCMLTzV8i8
+	ruleCMLTzV16i8
+	ruleCMLTzV4i16
+	ruleCMLTzV8i16
+	ruleCMLTzV2i32
+	ruleCMLTzV4i32
+	ruleCMLTzV2i64
+	ruleCMGEzV8i8
+	ruleCMGEzV16i8
+	ruleCMGEzV4i16
+	ruleCMGEzV8i16
+	ruleCMGEzV2i32
+	ruleCMGEzV4i32
+	ruleCMGEzV2i64
+	ruleCMTSTV8i8
+	ruleCMTSTV16i8
+	ruleCMTSTV4i16
+	ruleCMTSTV8i16
+	ruleCMTSTV2i32
+	ruleCMTSTV4i32
+	ruleCMTSTV2i64
+	ruleXorV8i8AsCMTSTV8i8_8f71
+	ruleXorV16i8AsCMTSTV16i8_90a3
+	ruleXorV4i16AsCMTSTV4i16_fc6b
+	ruleXorV8i16AsCMTSTV8i16_a36b
+	ruleXorV2i32AsCMTSTV2i32_db73
+	ruleXorV4i32AsCMTSTV4i32_223b
+	ruleXorV2i64AsCMTSTV2i64_b40f
+	ruleFCMEQV2f32
+	ruleFCMEQV4f32
+	ruleFCMEQV2f64
+	ruleFCMGTV2f32
+	ruleFCMGTV4f32
+	ruleFCMGTV2f64
+	ruleFCMGEV2f32
+	ruleFCMGEV4f32
+	ruleFCMGEV2f64
+	ruleMaskFoltV2i32AsFCMGTV2f32_f7ee
+	ruleMaskFoltV4i32AsFCMGTV4f32_6586
+	ruleMaskFoltV2i64AsFCMGTV2f64_33cc
+	ruleMaskFoleV2i32AsFCMGEV2f32_5bc4
+	ruleMaskFoleV4i32AsFCMGEV4f32_8e2c
+	ruleMaskFoleV2i64AsFCMGEV2f64_abbe
+	ruleFCMEQzV2f32
+	ruleFCMEQzV4f32
+	ruleFCMEQzV2f64
+	ruleFCMGTzV2f32
+	ruleFCMGTzV4f32
+	ruleFCMGTzV2f64
+	ruleFCMGEzV2f32
+	ruleFCMGEzV4f32
+	ruleFCMGEzV2f64
+	ruleFCMLTzV2f32
+	ruleFCMLTzV4f32
+	ruleFCMLTzV2f64
+	ruleFCMLEzV2f32
+	ruleFCMLEzV4f32
+	ruleFCMLEzV2f64
+	ruleBlendByOpposite
+	ruleBlendV8i8AsBSLV8i8_990c
+	ruleBlendV16i8AsBSLV16i8_979a
+	ruleBlendV4i16AsBSLV8i8_a78b
+	ruleBlendV8i16AsBSLV16i8_a7a0
+	ruleBlendV2i32AsBSLV8i8_f2cf
+	ruleBlendV4i32AsBSLV16i8_5996
+	ruleBlendV2i64AsBSLV16i8_8119
+	ruleBlendV2f32AsBSLV8i8_a000
+	ruleCopysignV2f32AsBSLV8i8_6e3f
+	ruleBlendV4f32AsBSLV16i8_3267
+	ruleCopysignV4f32AsBSLV16i8_4c56
+	ruleBlendV2f64AsBSLV16i8_3aa8
+	ruleCopysignV2f64AsBSLV16i8_b3f1
+	ruleBlendWithZeros
+	ruleBlendOfZeros
+	ruleBlendOfOnes
+	ruleGatherAddAcrossV2i8
+	ruleGatherAddAcrossV4i8
+	ruleGatherAddAcrossV8i8
+	ruleAddAcrossV8i8I8AsUMOVV8i8_b6b2
+	ruleGatherAddAcrossV16i8
+	ruleAddAcrossV16i8I8AsUMOVV8i8_6b0a
+	ruleGatherAddAcrossV2i16
+	ruleGatherAddAcrossV4i16
+	ruleAddAcrossV4i16I16AsUMOVV4i16_67b8
+	ruleGatherAddAcrossV8i16
+	ruleAddAcrossV8i16I16AsUMOVV4i16_6f20
+	ruleGatherAddAcrossV2i32
+	ruleAddAcrossV2i32I32AsUMOVV2i32_0f2f
+	ruleGatherAddAcrossV4i32
+	ruleAddAcrossV4i32I32AsUMOVV2i32_415a
+	ruleGatherAddAcrossV2i64
+	ruleAddAcrossV2i64I64AsTOBITSD_9b20
+	ruleGatherSminAcrossV2i8
+	ruleGatherSminAcrossV4i8
+	ruleGatherSminAcrossV8i8
+	ruleSminAcrossV8i8I8AsUMOVV8i8_26d2
+	ruleGatherSminAcrossV16i8
+	ruleSminAcrossV16i8I8AsUMOVV8i8_637e
+	ruleGatherSminAcrossV2i16
+	ruleGatherSminAcrossV4i16
+	ruleSminAcrossV4i16I16AsUMOVV4i16_fc58
+	ruleGatherSminAcrossV8i16
+	ruleSminAcrossV8i16I16AsUMOVV4i16_1408
+	ruleGatherSminAcrossV2i32
+	ruleSminAcrossV2i32I32AsUMOVV2i32_a96f
+	ruleGatherSminAcrossV4i32
+	ruleSminAcrossV4i32I32AsUMOVV2i32_8ce2
+	ruleGatherSmaxAcrossV2i8
+	ruleGatherSmaxAcrossV4i8
+	ruleGatherSmaxAcrossV8i8
+	ruleSmaxAcrossV8i8I8AsUMOVV8i8_ae52
+	ruleGatherSmaxAcrossV16i8
+	ruleSmaxAcrossV16i8I8AsUMOVV8i8_6972
+	ruleGatherSmaxAcrossV2i16
+	ruleGatherSmaxAcrossV4i16
+	ruleSmaxAcrossV4i16I16AsUMOVV4i16_25f8
+	ruleGatherSmaxAcrossV8i16
+	ruleSmaxAcrossV8i16I16AsUMOVV4i16_0960
+	ruleGatherSmaxAcrossV2i32
+	ruleSmaxAcrossV2i32I32AsUMOVV2i32_2cf7
+	ruleGatherSmaxAcrossV4i32
+	ruleSmaxAcrossV4i32I32AsUMOVV2i32_2182
+	ruleGatherUminAcrossV2i8
+	ruleGatherUminAcrossV4i8
+	ruleGatherUminAcrossV8i8
+	ruleUminAcrossV8i8I8AsUMOVV8i8_e632
+	ruleGatherUminAcrossV16i8
+	ruleUminAcrossV16i8I8AsUMOVV8i8_a3e2
+	ruleGatherUminAcrossV2i16
+	ruleGatherUminAcrossV4i16
+	ruleUminAcrossV4i16I16AsUMOVV4i16_d958
+	ruleGatherUminAcrossV8i16
+	ruleUminAcrossV8i16I16AsUMOVV4i16_fe40
+	ruleGatherUminAcrossV2i32
+	ruleUminAcrossV2i32I32AsUMOVV2i32_d7f7
+	ruleGatherUminAcrossV4i32
+	ruleUminAcrossV4i32I32AsUMOVV2i32_1e12
+	ruleGatherUmaxAcrossV2i8
+	ruleGatherUmaxAcrossV4i8
+	ruleGatherUmaxAcrossV8i8
+	ruleUmaxAcrossV8i8I8AsUMOVV8i8_18d2
+	ruleGatherUmaxAcrossV16i8
+	ruleUmaxAcrossV16i8I8AsUMOVV8i8_e7be
+	ruleGatherUmaxAcrossV2i16
+	ruleGatherUmaxAcrossV4i16
+	ruleUmaxAcrossV4i16I16AsUMOVV4i16_0f18
+	ruleGatherUmaxAcrossV8i16
+	ruleUmaxAcrossV8i16I16AsUMOVV4i16_6598
+	ruleGatherUmaxAcrossV2i32
+	ruleUmaxAcrossV2i32I32AsUMOVV2i32_ea1f
+	ruleGatherUmaxAcrossV4i32
+	ruleUmaxAcrossV4i32I32AsUMOVV2i32_5a32
+	ruleFADDPV2f32
+	ruleFADDPV2f64
+	ruleUADDLPV4i16
+	ruleCtpopV4i16_88f9
+	ruleUADDLPV8i16
+	ruleCtpopV8i16_fafd
+	ruleUADDLPV2i32
+	ruleCtpopV2i32_400d
+	ruleUADDLPV4i32
+	ruleCtpopV4i32_d0fb
+	ruleUADDLPV2i64
+	ruleCtpopV2i64_da92
+	ruleBitcastI8_e336
+	ruleBitcastI4_f3d0
+	ruleBitcastI8_77c7
+	ruleBitcastI4_6036
+	ruleBitcastI16_9fc2
 	ruleDMBLoads
 	ruleFenceAsFreeFence_a641
 	ruleFenceAsDMB_76d1
@@ -7685,284 +8815,5190 @@ var allRules = []target.Rule{
 		Pattern: "fptrunc/1,type=f32 $a,type=f64",
 	},
 	{
-		Name: "(f64 (bitcast v8i8:$a))", Kind: target.SelectionRule, Place: inAArch64Vectors + lineBitcastF64_0154,
+		Name: "(f64 (bitcast v8i8:$a))", Kind: target.SelectionRule, Place: inAArch64VectorMoves + lineBitcastF64_0154,
 		Hash: 0xc6557c8afdbc0154, Pattern: "bitcast/1,type=f64 $a,type=v8i8",
 	},
 	{
-		Name: "(f64 (bitcast v4i16:$a))", Kind: target.SelectionRule, Place: inAArch64Vectors + lineBitcastF64_0154,
-		Hash: 0x7d33133fda81a83a, Pattern: "bitcast/1,type=f64 $a,type=v4i16",
+		Name: "(f64 (bitcast v4i16:$a))", Kind: target.SelectionRule,
+		Place: inAArch64VectorMoves + lineBitcastF64_0154, Hash: 0x7d33133fda81a83a,
+		Pattern: "bitcast/1,type=f64 $a,type=v4i16",
 	},
 	{
-		Name: "(f64 (bitcast v2i32:$a))", Kind: target.SelectionRule, Place: inAArch64Vectors + lineBitcastF64_0154,
-		Hash: 0x2d7f454adbdd589a, Pattern: "bitcast/1,type=f64 $a,type=v2i32",
+		Name: "(f64 (bitcast v2i32:$a))", Kind: target.SelectionRule,
+		Place: inAArch64VectorMoves + lineBitcastF64_0154, Hash: 0x2d7f454adbdd589a,
+		Pattern: "bitcast/1,type=f64 $a,type=v2i32",
 	},
 	{
-		Name: "(f64 (bitcast v2f32:$a))", Kind: target.SelectionRule, Place: inAArch64Vectors + lineBitcastF64_0154,
-		Hash: 0x6dd1b29bdee28ba2, Pattern: "bitcast/1,type=f64 $a,type=v2f32",
+		Name: "(f64 (bitcast v2f32:$a))", Kind: target.SelectionRule,
+		Place: inAArch64VectorMoves + lineBitcastF64_0154, Hash: 0x6dd1b29bdee28ba2,
+		Pattern: "bitcast/1,type=f64 $a,type=v2f32",
 	},
 	{
-		Name: "(v8i8 (bitcast f64:$a))", Kind: target.SelectionRule, Place: inAArch64Vectors + lineBitcastF64_0154,
+		Name: "(v8i8 (bitcast f64:$a))", Kind: target.SelectionRule, Place: inAArch64VectorMoves + lineBitcastF64_0154,
 		Hash: 0xd11531b6bc2197f, Pattern: "bitcast/1,type=v8i8 $a,type=f64",
 	},
 	{
-		Name: "(v8i8 (bitcast v4i16:$a))", Kind: target.SelectionRule, Place: inAArch64Vectors + lineBitcastF64_0154,
-		Hash: 0x4b1af416672b772f, Pattern: "bitcast/1,type=v8i8 $a,type=v4i16",
+		Name: "(v8i8 (bitcast v4i16:$a))", Kind: target.SelectionRule,
+		Place: inAArch64VectorMoves + lineBitcastF64_0154, Hash: 0x4b1af416672b772f,
+		Pattern: "bitcast/1,type=v8i8 $a,type=v4i16",
 	},
 	{
-		Name: "(v8i8 (bitcast v2i32:$a))", Kind: target.SelectionRule, Place: inAArch64Vectors + lineBitcastF64_0154,
-		Hash: 0x2b9871bb68469ce7, Pattern: "bitcast/1,type=v8i8 $a,type=v2i32",
+		Name: "(v8i8 (bitcast v2i32:$a))", Kind: target.SelectionRule,
+		Place: inAArch64VectorMoves + lineBitcastF64_0154, Hash: 0x2b9871bb68469ce7,
+		Pattern: "bitcast/1,type=v8i8 $a,type=v2i32",
 	},
 	{
-		Name: "(v8i8 (bitcast v2f32:$a))", Kind: target.SelectionRule, Place: inAArch64Vectors + lineBitcastF64_0154,
-		Hash: 0xc8a8c3f6c3244799, Pattern: "bitcast/1,type=v8i8 $a,type=v2f32",
+		Name: "(v8i8 (bitcast v2f32:$a))", Kind: target.SelectionRule,
+		Place: inAArch64VectorMoves + lineBitcastF64_0154, Hash: 0xc8a8c3f6c3244799,
+		Pattern: "bitcast/1,type=v8i8 $a,type=v2f32",
 	},
 	{
-		Name: "(v8i8 (const:$c))", Kind: target.SelectionRule, Place: inAArch64Vectors + lineConstV8i8AsLDRD_b9f3,
-		Hash: 0x6c0bd522538db9f3, Pattern: "const/0,type=v8i8",
+		Name: "(v4i16 (bitcast f64:$a))", Kind: target.SelectionRule,
+		Place: inAArch64VectorMoves + lineBitcastF64_0154, Hash: 0x46a325d7c9651c44,
+		Pattern: "bitcast/1,type=v4i16 $a,type=f64",
 	},
 	{
-		Name: "(v4i16 (bitcast f64:$a))", Kind: target.SelectionRule, Place: inAArch64Vectors + lineBitcastF64_0154,
-		Hash: 0x46a325d7c9651c44, Pattern: "bitcast/1,type=v4i16 $a,type=f64",
+		Name: "(v4i16 (bitcast v8i8:$a))", Kind: target.SelectionRule,
+		Place: inAArch64VectorMoves + lineBitcastF64_0154, Hash: 0x2fa0a17ea7a90666,
+		Pattern: "bitcast/1,type=v4i16 $a,type=v8i8",
 	},
 	{
-		Name: "(v4i16 (bitcast v8i8:$a))", Kind: target.SelectionRule, Place: inAArch64Vectors + lineBitcastF64_0154,
-		Hash: 0x2fa0a17ea7a90666, Pattern: "bitcast/1,type=v4i16 $a,type=v8i8",
+		Name: "(v4i16 (bitcast v2i32:$a))", Kind: target.SelectionRule,
+		Place: inAArch64VectorMoves + lineBitcastF64_0154, Hash: 0x80e3d6994d4abe7c,
+		Pattern: "bitcast/1,type=v4i16 $a,type=v2i32",
 	},
 	{
-		Name: "(v4i16 (bitcast v2i32:$a))", Kind: target.SelectionRule, Place: inAArch64Vectors + lineBitcastF64_0154,
-		Hash: 0x80e3d6994d4abe7c, Pattern: "bitcast/1,type=v4i16 $a,type=v2i32",
+		Name: "(v4i16 (bitcast v2f32:$a))", Kind: target.SelectionRule,
+		Place: inAArch64VectorMoves + lineBitcastF64_0154, Hash: 0xfd68d147ba013f08,
+		Pattern: "bitcast/1,type=v4i16 $a,type=v2f32",
 	},
 	{
-		Name: "(v4i16 (bitcast v2f32:$a))", Kind: target.SelectionRule, Place: inAArch64Vectors + lineBitcastF64_0154,
-		Hash: 0xfd68d147ba013f08, Pattern: "bitcast/1,type=v4i16 $a,type=v2f32",
+		Name: "(v2i32 (bitcast f64:$a))", Kind: target.SelectionRule,
+		Place: inAArch64VectorMoves + lineBitcastF64_0154, Hash: 0xf2ff0e25fe620dd0,
+		Pattern: "bitcast/1,type=v2i32 $a,type=f64",
 	},
 	{
-		Name: "(v4i16 (const:$c))", Kind: target.SelectionRule, Place: inAArch64Vectors + lineConstV8i8AsLDRD_b9f3,
-		Hash: 0x6a9709af6817fc9e, Pattern: "const/0,type=v4i16",
+		Name: "(v2i32 (bitcast v8i8:$a))", Kind: target.SelectionRule,
+		Place: inAArch64VectorMoves + lineBitcastF64_0154, Hash: 0xa2437c0550ea922,
+		Pattern: "bitcast/1,type=v2i32 $a,type=v8i8",
 	},
 	{
-		Name: "(v2i32 (bitcast f64:$a))", Kind: target.SelectionRule, Place: inAArch64Vectors + lineBitcastF64_0154,
-		Hash: 0xf2ff0e25fe620dd0, Pattern: "bitcast/1,type=v2i32 $a,type=f64",
+		Name: "(v2i32 (bitcast v4i16:$a))", Kind: target.SelectionRule,
+		Place: inAArch64VectorMoves + lineBitcastF64_0154, Hash: 0x80344dbd584cd598,
+		Pattern: "bitcast/1,type=v2i32 $a,type=v4i16",
 	},
 	{
-		Name: "(v2i32 (bitcast v8i8:$a))", Kind: target.SelectionRule, Place: inAArch64Vectors + lineBitcastF64_0154,
-		Hash: 0xa2437c0550ea922, Pattern: "bitcast/1,type=v2i32 $a,type=v8i8",
+		Name: "(v2i32 (bitcast v2f32:$a))", Kind: target.SelectionRule,
+		Place: inAArch64VectorMoves + lineBitcastF64_0154, Hash: 0x6f4ec8ef729721fc,
+		Pattern: "bitcast/1,type=v2i32 $a,type=v2f32",
 	},
 	{
-		Name: "(v2i32 (bitcast v4i16:$a))", Kind: target.SelectionRule, Place: inAArch64Vectors + lineBitcastF64_0154,
-		Hash: 0x80344dbd584cd598, Pattern: "bitcast/1,type=v2i32 $a,type=v4i16",
+		Name: "(v2f32 (bitcast f64:$a))", Kind: target.SelectionRule,
+		Place: inAArch64VectorMoves + lineBitcastF64_0154, Hash: 0x338a1e196886e419,
+		Pattern: "bitcast/1,type=v2f32 $a,type=f64",
 	},
 	{
-		Name: "(v2i32 (bitcast v2f32:$a))", Kind: target.SelectionRule, Place: inAArch64Vectors + lineBitcastF64_0154,
-		Hash: 0x6f4ec8ef729721fc, Pattern: "bitcast/1,type=v2i32 $a,type=v2f32",
+		Name: "(v2f32 (bitcast v8i8:$a))", Kind: target.SelectionRule,
+		Place: inAArch64VectorMoves + lineBitcastF64_0154, Hash: 0x7e1127852fe1149d,
+		Pattern: "bitcast/1,type=v2f32 $a,type=v8i8",
 	},
 	{
-		Name: "(v2i32 (const:$c))", Kind: target.SelectionRule, Place: inAArch64Vectors + lineConstV8i8AsLDRD_b9f3,
-		Hash: 0xe331983c07040a32, Pattern: "const/0,type=v2i32",
+		Name: "(v2f32 (bitcast v4i16:$a))", Kind: target.SelectionRule,
+		Place: inAArch64VectorMoves + lineBitcastF64_0154, Hash: 0xbe57a10633549b9d,
+		Pattern: "bitcast/1,type=v2f32 $a,type=v4i16",
 	},
 	{
-		Name: "(v2f32 (bitcast f64:$a))", Kind: target.SelectionRule, Place: inAArch64Vectors + lineBitcastF64_0154,
-		Hash: 0x338a1e196886e419, Pattern: "bitcast/1,type=v2f32 $a,type=f64",
+		Name: "(v2f32 (bitcast v2i32:$a))", Kind: target.SelectionRule,
+		Place: inAArch64VectorMoves + lineBitcastF64_0154, Hash: 0xae9f89615373f18d,
+		Pattern: "bitcast/1,type=v2f32 $a,type=v2i32",
 	},
 	{
-		Name: "(v2f32 (bitcast v8i8:$a))", Kind: target.SelectionRule, Place: inAArch64Vectors + lineBitcastF64_0154,
-		Hash: 0x7e1127852fe1149d, Pattern: "bitcast/1,type=v2f32 $a,type=v8i8",
+		Name: "(v16i8 (bitcast v8i16:$a))", Kind: target.SelectionRule,
+		Place: inAArch64VectorMoves + lineBitcastF64_0154, Hash: 0xffceaf7180e95d52,
+		Pattern: "bitcast/1,type=v16i8 $a,type=v8i16",
 	},
 	{
-		Name: "(v2f32 (bitcast v4i16:$a))", Kind: target.SelectionRule, Place: inAArch64Vectors + lineBitcastF64_0154,
-		Hash: 0xbe57a10633549b9d, Pattern: "bitcast/1,type=v2f32 $a,type=v4i16",
+		Name: "(v16i8 (bitcast v4i32:$a))", Kind: target.SelectionRule,
+		Place: inAArch64VectorMoves + lineBitcastF64_0154, Hash: 0xf3121de863560332,
+		Pattern: "bitcast/1,type=v16i8 $a,type=v4i32",
 	},
 	{
-		Name: "(v2f32 (bitcast v2i32:$a))", Kind: target.SelectionRule, Place: inAArch64Vectors + lineBitcastF64_0154,
-		Hash: 0xae9f89615373f18d, Pattern: "bitcast/1,type=v2f32 $a,type=v2i32",
+		Name: "(v16i8 (bitcast v2i64:$a))", Kind: target.SelectionRule,
+		Place: inAArch64VectorMoves + lineBitcastF64_0154, Hash: 0x8005ff00f893985e,
+		Pattern: "bitcast/1,type=v16i8 $a,type=v2i64",
 	},
 	{
-		Name: "(v2f32 (const:$c))", Kind: target.SelectionRule, Place: inAArch64Vectors + lineConstV8i8AsLDRD_b9f3,
-		Hash: 0xa2ca4db4e08e0317, Pattern: "const/0,type=v2f32",
+		Name: "(v16i8 (bitcast v4f32:$a))", Kind: target.SelectionRule,
+		Place: inAArch64VectorMoves + lineBitcastF64_0154, Hash: 0x67b0592f6d12c32,
+		Pattern: "bitcast/1,type=v16i8 $a,type=v4f32",
 	},
 	{
-		Name: "(v16i8 (bitcast v8i16:$a))", Kind: target.SelectionRule, Place: inAArch64Vectors + lineBitcastF64_0154,
-		Hash: 0xffceaf7180e95d52, Pattern: "bitcast/1,type=v16i8 $a,type=v8i16",
+		Name: "(v16i8 (bitcast v2f64:$a))", Kind: target.SelectionRule,
+		Place: inAArch64VectorMoves + lineBitcastF64_0154, Hash: 0x83caeede9b389f42,
+		Pattern: "bitcast/1,type=v16i8 $a,type=v2f64",
 	},
 	{
-		Name: "(v16i8 (bitcast v4i32:$a))", Kind: target.SelectionRule, Place: inAArch64Vectors + lineBitcastF64_0154,
-		Hash: 0xf3121de863560332, Pattern: "bitcast/1,type=v16i8 $a,type=v4i32",
+		Name: "(v8i16 (bitcast v16i8:$a))", Kind: target.SelectionRule,
+		Place: inAArch64VectorMoves + lineBitcastF64_0154, Hash: 0xcf0ef9ff6e535ac0,
+		Pattern: "bitcast/1,type=v8i16 $a,type=v16i8",
 	},
 	{
-		Name: "(v16i8 (bitcast v2i64:$a))", Kind: target.SelectionRule, Place: inAArch64Vectors + lineBitcastF64_0154,
-		Hash: 0x8005ff00f893985e, Pattern: "bitcast/1,type=v16i8 $a,type=v2i64",
+		Name: "(v8i16 (bitcast v4i32:$a))", Kind: target.SelectionRule,
+		Place: inAArch64VectorMoves + lineBitcastF64_0154, Hash: 0x64d940afbac227ec,
+		Pattern: "bitcast/1,type=v8i16 $a,type=v4i32",
 	},
 	{
-		Name: "(v16i8 (bitcast v4f32:$a))", Kind: target.SelectionRule, Place: inAArch64Vectors + lineBitcastF64_0154,
-		Hash: 0x67b0592f6d12c32, Pattern: "bitcast/1,type=v16i8 $a,type=v4f32",
+		Name: "(v8i16 (bitcast v2i64:$a))", Kind: target.SelectionRule,
+		Place: inAArch64VectorMoves + lineBitcastF64_0154, Hash: 0xbc6b5dbea11785a4,
+		Pattern: "bitcast/1,type=v8i16 $a,type=v2i64",
 	},
 	{
-		Name: "(v16i8 (bitcast v2f64:$a))", Kind: target.SelectionRule, Place: inAArch64Vectors + lineBitcastF64_0154,
-		Hash: 0x83caeede9b389f42, Pattern: "bitcast/1,type=v16i8 $a,type=v2f64",
+		Name: "(v8i16 (bitcast v4f32:$a))", Kind: target.SelectionRule,
+		Place: inAArch64VectorMoves + lineBitcastF64_0154, Hash: 0xcb501602aa759084,
+		Pattern: "bitcast/1,type=v8i16 $a,type=v4f32",
 	},
 	{
-		Name: "(v16i8 (const:$c))", Kind: target.SelectionRule, Place: inAArch64Vectors + lineConstV8i8AsLDRD_b9f3,
-		Hash: 0x1d8fc8f5523347eb, Pattern: "const/0,type=v16i8",
+		Name: "(v8i16 (bitcast v2f64:$a))", Kind: target.SelectionRule,
+		Place: inAArch64VectorMoves + lineBitcastF64_0154, Hash: 0xbd874d42237ada10,
+		Pattern: "bitcast/1,type=v8i16 $a,type=v2f64",
 	},
 	{
-		Name: "(v8i16 (bitcast v16i8:$a))", Kind: target.SelectionRule, Place: inAArch64Vectors + lineBitcastF64_0154,
-		Hash: 0xcf0ef9ff6e535ac0, Pattern: "bitcast/1,type=v8i16 $a,type=v16i8",
+		Name: "(v4i32 (bitcast v16i8:$a))", Kind: target.SelectionRule,
+		Place: inAArch64VectorMoves + lineBitcastF64_0154, Hash: 0x785daf675bafa79e,
+		Pattern: "bitcast/1,type=v4i32 $a,type=v16i8",
 	},
 	{
-		Name: "(v8i16 (bitcast v4i32:$a))", Kind: target.SelectionRule, Place: inAArch64Vectors + lineBitcastF64_0154,
-		Hash: 0x64d940afbac227ec, Pattern: "bitcast/1,type=v8i16 $a,type=v4i32",
+		Name: "(v4i32 (bitcast v8i16:$a))", Kind: target.SelectionRule,
+		Place: inAArch64VectorMoves + lineBitcastF64_0154, Hash: 0x68fe44956f806ffa,
+		Pattern: "bitcast/1,type=v4i32 $a,type=v8i16",
 	},
 	{
-		Name: "(v8i16 (bitcast v2i64:$a))", Kind: target.SelectionRule, Place: inAArch64Vectors + lineBitcastF64_0154,
-		Hash: 0xbc6b5dbea11785a4, Pattern: "bitcast/1,type=v8i16 $a,type=v2i64",
+		Name: "(v4i32 (bitcast v2i64:$a))", Kind: target.SelectionRule,
+		Place: inAArch64VectorMoves + lineBitcastF64_0154, Hash: 0xc7b9fa28aa15c43e,
+		Pattern: "bitcast/1,type=v4i32 $a,type=v2i64",
 	},
 	{
-		Name: "(v8i16 (bitcast v4f32:$a))", Kind: target.SelectionRule, Place: inAArch64Vectors + lineBitcastF64_0154,
-		Hash: 0xcb501602aa759084, Pattern: "bitcast/1,type=v8i16 $a,type=v4f32",
+		Name: "(v4i32 (bitcast v4f32:$a))", Kind: target.SelectionRule,
+		Place: inAArch64VectorMoves + lineBitcastF64_0154, Hash: 0x3dc2ac909305bd92,
+		Pattern: "bitcast/1,type=v4i32 $a,type=v4f32",
 	},
 	{
-		Name: "(v8i16 (bitcast v2f64:$a))", Kind: target.SelectionRule, Place: inAArch64Vectors + lineBitcastF64_0154,
-		Hash: 0xbd874d42237ada10, Pattern: "bitcast/1,type=v8i16 $a,type=v2f64",
+		Name: "(v4i32 (bitcast v2f64:$a))", Kind: target.SelectionRule,
+		Place: inAArch64VectorMoves + lineBitcastF64_0154, Hash: 0xa2c464090de95e3e,
+		Pattern: "bitcast/1,type=v4i32 $a,type=v2f64",
 	},
 	{
-		Name: "(v8i16 (const:$c))", Kind: target.SelectionRule, Place: inAArch64Vectors + lineConstV8i8AsLDRD_b9f3,
-		Hash: 0x96f20989cafad2e5, Pattern: "const/0,type=v8i16",
+		Name: "(v2i64 (bitcast v16i8:$a))", Kind: target.SelectionRule,
+		Place: inAArch64VectorMoves + lineBitcastF64_0154, Hash: 0x541e180db744cbb7,
+		Pattern: "bitcast/1,type=v2i64 $a,type=v16i8",
 	},
 	{
-		Name: "(v4i32 (bitcast v16i8:$a))", Kind: target.SelectionRule, Place: inAArch64Vectors + lineBitcastF64_0154,
-		Hash: 0x785daf675bafa79e, Pattern: "bitcast/1,type=v4i32 $a,type=v16i8",
+		Name: "(v2i64 (bitcast v8i16:$a))", Kind: target.SelectionRule,
+		Place: inAArch64VectorMoves + lineBitcastF64_0154, Hash: 0x916ac8a3feef72e7,
+		Pattern: "bitcast/1,type=v2i64 $a,type=v8i16",
 	},
 	{
-		Name: "(v4i32 (bitcast v8i16:$a))", Kind: target.SelectionRule, Place: inAArch64Vectors + lineBitcastF64_0154,
-		Hash: 0x68fe44956f806ffa, Pattern: "bitcast/1,type=v4i32 $a,type=v8i16",
+		Name: "(v2i64 (bitcast v4i32:$a))", Kind: target.SelectionRule,
+		Place: inAArch64VectorMoves + lineBitcastF64_0154, Hash: 0x3fa4efff9cdb1de3,
+		Pattern: "bitcast/1,type=v2i64 $a,type=v4i32",
 	},
 	{
-		Name: "(v4i32 (bitcast v2i64:$a))", Kind: target.SelectionRule, Place: inAArch64Vectors + lineBitcastF64_0154,
-		Hash: 0xc7b9fa28aa15c43e, Pattern: "bitcast/1,type=v4i32 $a,type=v2i64",
+		Name: "(v2i64 (bitcast v4f32:$a))", Kind: target.SelectionRule,
+		Place: inAArch64VectorMoves + lineBitcastF64_0154, Hash: 0x4638ad279100c55b,
+		Pattern: "bitcast/1,type=v2i64 $a,type=v4f32",
 	},
 	{
-		Name: "(v4i32 (bitcast v4f32:$a))", Kind: target.SelectionRule, Place: inAArch64Vectors + lineBitcastF64_0154,
-		Hash: 0x3dc2ac909305bd92, Pattern: "bitcast/1,type=v4i32 $a,type=v4f32",
+		Name: "(v2i64 (bitcast v2f64:$a))", Kind: target.SelectionRule,
+		Place: inAArch64VectorMoves + lineBitcastF64_0154, Hash: 0x39f96a86f3dd4e97,
+		Pattern: "bitcast/1,type=v2i64 $a,type=v2f64",
 	},
 	{
-		Name: "(v4i32 (bitcast v2f64:$a))", Kind: target.SelectionRule, Place: inAArch64Vectors + lineBitcastF64_0154,
-		Hash: 0xa2c464090de95e3e, Pattern: "bitcast/1,type=v4i32 $a,type=v2f64",
+		Name: "(v4f32 (bitcast v16i8:$a))", Kind: target.SelectionRule,
+		Place: inAArch64VectorMoves + lineBitcastF64_0154, Hash: 0x395c6ba3052665a7,
+		Pattern: "bitcast/1,type=v4f32 $a,type=v16i8",
 	},
 	{
-		Name: "(v4i32 (const:$c))", Kind: target.SelectionRule, Place: inAArch64Vectors + lineConstV8i8AsLDRD_b9f3,
-		Hash: 0xe0589c8ba476b7bb, Pattern: "const/0,type=v4i32",
+		Name: "(v4f32 (bitcast v8i16:$a))", Kind: target.SelectionRule,
+		Place: inAArch64VectorMoves + lineBitcastF64_0154, Hash: 0x1875bca0fac9eec3,
+		Pattern: "bitcast/1,type=v4f32 $a,type=v8i16",
 	},
 	{
-		Name: "(v2i64 (bitcast v16i8:$a))", Kind: target.SelectionRule, Place: inAArch64Vectors + lineBitcastF64_0154,
-		Hash: 0x541e180db744cbb7, Pattern: "bitcast/1,type=v2i64 $a,type=v16i8",
+		Name: "(v4f32 (bitcast v4i32:$a))", Kind: target.SelectionRule,
+		Place: inAArch64VectorMoves + lineBitcastF64_0154, Hash: 0x65af1b6772b72e93,
+		Pattern: "bitcast/1,type=v4f32 $a,type=v4i32",
 	},
 	{
-		Name: "(v2i64 (bitcast v8i16:$a))", Kind: target.SelectionRule, Place: inAArch64Vectors + lineBitcastF64_0154,
-		Hash: 0x916ac8a3feef72e7, Pattern: "bitcast/1,type=v2i64 $a,type=v8i16",
+		Name: "(v4f32 (bitcast v2i64:$a))", Kind: target.SelectionRule,
+		Place: inAArch64VectorMoves + lineBitcastF64_0154, Hash: 0xd9741446e82b2d17,
+		Pattern: "bitcast/1,type=v4f32 $a,type=v2i64",
 	},
 	{
-		Name: "(v2i64 (bitcast v4i32:$a))", Kind: target.SelectionRule, Place: inAArch64Vectors + lineBitcastF64_0154,
-		Hash: 0x3fa4efff9cdb1de3, Pattern: "bitcast/1,type=v2i64 $a,type=v4i32",
+		Name: "(v4f32 (bitcast v2f64:$a))", Kind: target.SelectionRule,
+		Place: inAArch64VectorMoves + lineBitcastF64_0154, Hash: 0x4533faf546ea38f7,
+		Pattern: "bitcast/1,type=v4f32 $a,type=v2f64",
 	},
 	{
-		Name: "(v2i64 (bitcast v4f32:$a))", Kind: target.SelectionRule, Place: inAArch64Vectors + lineBitcastF64_0154,
-		Hash: 0x4638ad279100c55b, Pattern: "bitcast/1,type=v2i64 $a,type=v4f32",
+		Name: "(v2f64 (bitcast v16i8:$a))", Kind: target.SelectionRule,
+		Place: inAArch64VectorMoves + lineBitcastF64_0154, Hash: 0xd4d960f925f4ae26,
+		Pattern: "bitcast/1,type=v2f64 $a,type=v16i8",
 	},
 	{
-		Name: "(v2i64 (bitcast v2f64:$a))", Kind: target.SelectionRule, Place: inAArch64Vectors + lineBitcastF64_0154,
-		Hash: 0x39f96a86f3dd4e97, Pattern: "bitcast/1,type=v2i64 $a,type=v2f64",
+		Name: "(v2f64 (bitcast v8i16:$a))", Kind: target.SelectionRule,
+		Place: inAArch64VectorMoves + lineBitcastF64_0154, Hash: 0x3d97161ac931d5c6,
+		Pattern: "bitcast/1,type=v2f64 $a,type=v8i16",
 	},
 	{
-		Name: "(v2i64 (const:$c))", Kind: target.SelectionRule, Place: inAArch64Vectors + lineConstV8i8AsLDRD_b9f3,
-		Hash: 0x760d29c50da27c32, Pattern: "const/0,type=v2i64",
+		Name: "(v2f64 (bitcast v4i32:$a))", Kind: target.SelectionRule,
+		Place: inAArch64VectorMoves + lineBitcastF64_0154, Hash: 0x6a88af0eaadb2446,
+		Pattern: "bitcast/1,type=v2f64 $a,type=v4i32",
 	},
 	{
-		Name: "(v4f32 (bitcast v16i8:$a))", Kind: target.SelectionRule, Place: inAArch64Vectors + lineBitcastF64_0154,
-		Hash: 0x395c6ba3052665a7, Pattern: "bitcast/1,type=v4f32 $a,type=v16i8",
+		Name: "(v2f64 (bitcast v2i64:$a))", Kind: target.SelectionRule,
+		Place: inAArch64VectorMoves + lineBitcastF64_0154, Hash: 0x83e4ba81643ea442,
+		Pattern: "bitcast/1,type=v2f64 $a,type=v2i64",
 	},
 	{
-		Name: "(v4f32 (bitcast v8i16:$a))", Kind: target.SelectionRule, Place: inAArch64Vectors + lineBitcastF64_0154,
-		Hash: 0x1875bca0fac9eec3, Pattern: "bitcast/1,type=v4f32 $a,type=v8i16",
-	},
-	{
-		Name: "(v4f32 (bitcast v4i32:$a))", Kind: target.SelectionRule, Place: inAArch64Vectors + lineBitcastF64_0154,
-		Hash: 0x65af1b6772b72e93, Pattern: "bitcast/1,type=v4f32 $a,type=v4i32",
-	},
-	{
-		Name: "(v4f32 (bitcast v2i64:$a))", Kind: target.SelectionRule, Place: inAArch64Vectors + lineBitcastF64_0154,
-		Hash: 0xd9741446e82b2d17, Pattern: "bitcast/1,type=v4f32 $a,type=v2i64",
-	},
-	{
-		Name: "(v4f32 (bitcast v2f64:$a))", Kind: target.SelectionRule, Place: inAArch64Vectors + lineBitcastF64_0154,
-		Hash: 0x4533faf546ea38f7, Pattern: "bitcast/1,type=v4f32 $a,type=v2f64",
-	},
-	{
-		Name: "(v4f32 (const:$c))", Kind: target.SelectionRule, Place: inAArch64Vectors + lineConstV8i8AsLDRD_b9f3,
-		Hash: 0x77b21d5f18639416, Pattern: "const/0,type=v4f32",
-	},
-	{
-		Name: "(v2f64 (bitcast v16i8:$a))", Kind: target.SelectionRule, Place: inAArch64Vectors + lineBitcastF64_0154,
-		Hash: 0xd4d960f925f4ae26, Pattern: "bitcast/1,type=v2f64 $a,type=v16i8",
-	},
-	{
-		Name: "(v2f64 (bitcast v8i16:$a))", Kind: target.SelectionRule, Place: inAArch64Vectors + lineBitcastF64_0154,
-		Hash: 0x3d97161ac931d5c6, Pattern: "bitcast/1,type=v2f64 $a,type=v8i16",
-	},
-	{
-		Name: "(v2f64 (bitcast v4i32:$a))", Kind: target.SelectionRule, Place: inAArch64Vectors + lineBitcastF64_0154,
-		Hash: 0x6a88af0eaadb2446, Pattern: "bitcast/1,type=v2f64 $a,type=v4i32",
-	},
-	{
-		Name: "(v2f64 (bitcast v2i64:$a))", Kind: target.SelectionRule, Place: inAArch64Vectors + lineBitcastF64_0154,
-		Hash: 0x83e4ba81643ea442, Pattern: "bitcast/1,type=v2f64 $a,type=v2i64",
-	},
-	{
-		Name: "(v2f64 (bitcast v4f32:$a))", Kind: target.SelectionRule, Place: inAArch64Vectors + lineBitcastF64_0154,
-		Hash: 0xfdcf2dd6fea241c6, Pattern: "bitcast/1,type=v2f64 $a,type=v4f32",
-	},
-	{
-		Name: "(v2f64 (const:$c))", Kind: target.SelectionRule, Place: inAArch64Vectors + lineConstV8i8AsLDRD_b9f3,
-		Hash: 0xc8f42d3eeb9a6ac7, Pattern: "const/0,type=v2f64",
+		Name: "(v2f64 (bitcast v4f32:$a))", Kind: target.SelectionRule,
+		Place: inAArch64VectorMoves + lineBitcastF64_0154, Hash: 0xfdcf2dd6fea241c6,
+		Pattern: "bitcast/1,type=v2f64 $a,type=v4f32",
 	},
 	{
 		Name: "(v8i8 (bitcast i64:$a))", Kind: target.SelectionRule,
-		Place: inAArch64Vectors + lineBitcastV8i8AsFROMBITSD_661c, Hash: 0x544b7211db5a661c,
+		Place: inAArch64VectorMoves + lineBitcastV8i8AsFROMBITSD_661c, Hash: 0x544b7211db5a661c,
 		Pattern: "bitcast/1,type=v8i8 $a,type=i64",
 	},
 	{
 		Name: "(i64 (bitcast v8i8:$a))", Kind: target.SelectionRule,
-		Place: inAArch64Vectors + lineBitcastI64AsTOBITSD_52c9, Hash: 0xfa869008c4b552c9,
+		Place: inAArch64VectorMoves + lineBitcastI64AsTOBITSD_52c9, Hash: 0xfa869008c4b552c9,
 		Pattern: "bitcast/1,type=i64 $a,type=v8i8",
 	},
 	{
 		Name: "(v4i16 (bitcast i64:$a))", Kind: target.SelectionRule,
-		Place: inAArch64Vectors + lineBitcastV8i8AsFROMBITSD_661c, Hash: 0x8d98599549396691,
+		Place: inAArch64VectorMoves + lineBitcastV8i8AsFROMBITSD_661c, Hash: 0x8d98599549396691,
 		Pattern: "bitcast/1,type=v4i16 $a,type=i64",
 	},
 	{
 		Name: "(i64 (bitcast v4i16:$a))", Kind: target.SelectionRule,
-		Place: inAArch64Vectors + lineBitcastI64AsTOBITSD_52c9, Hash: 0xf812a99ca06567a9,
+		Place: inAArch64VectorMoves + lineBitcastI64AsTOBITSD_52c9, Hash: 0xf812a99ca06567a9,
 		Pattern: "bitcast/1,type=i64 $a,type=v4i16",
 	},
 	{
 		Name: "(v2i32 (bitcast i64:$a))", Kind: target.SelectionRule,
-		Place: inAArch64Vectors + lineBitcastV8i8AsFROMBITSD_661c, Hash: 0x7bed3ebed7363215,
+		Place: inAArch64VectorMoves + lineBitcastV8i8AsFROMBITSD_661c, Hash: 0x7bed3ebed7363215,
 		Pattern: "bitcast/1,type=v2i32 $a,type=i64",
 	},
 	{
 		Name: "(i64 (bitcast v2i32:$a))", Kind: target.SelectionRule,
-		Place: inAArch64Vectors + lineBitcastI64AsTOBITSD_52c9, Hash: 0xafa2026394cd13f9,
+		Place: inAArch64VectorMoves + lineBitcastI64AsTOBITSD_52c9, Hash: 0xafa2026394cd13f9,
 		Pattern: "bitcast/1,type=i64 $a,type=v2i32",
 	},
 	{
 		Name: "(v2f32 (bitcast i64:$a))", Kind: target.SelectionRule,
-		Place: inAArch64Vectors + lineBitcastV8i8AsFROMBITSD_661c, Hash: 0x69a70703274147f0,
+		Place: inAArch64VectorMoves + lineBitcastV8i8AsFROMBITSD_661c, Hash: 0x69a70703274147f0,
 		Pattern: "bitcast/1,type=v2f32 $a,type=i64",
 	},
 	{
 		Name: "(i64 (bitcast v2f32:$a))", Kind: target.SelectionRule,
-		Place: inAArch64Vectors + lineBitcastI64AsTOBITSD_52c9, Hash: 0x500b06cd180ddd1f,
+		Place: inAArch64VectorMoves + lineBitcastI64AsTOBITSD_52c9, Hash: 0x500b06cd180ddd1f,
 		Pattern: "bitcast/1,type=i64 $a,type=v2f32",
+	},
+	{
+		Name: "(v16i8 (widen v8i8:$a))", Kind: target.SelectionRule, Place: inAArch64VectorMoves + lineWidenV16i8_508f,
+		Hash: 0x9eb8cb69a8c4508f, Pattern: "widen/1,type=v16i8 $a,type=v8i8",
+	},
+	{
+		Name: "(v8i8 (subvector v16i8:$a, 0))", Kind: target.SelectionRule,
+		Place: inAArch64VectorMoves + lineSubvectorV8i8_e6ba, Hash: 0xbf8bd18e10aee6ba,
+		Pattern: "subvector/2,type=v8i8 $a,type=v16i8 $,is=0",
+	},
+	{
+		Name: "(v8i8 (subvector v16i8:$a, imm:$i))", Kind: target.SelectionRule,
+		Place: inAArch64VectorMoves + lineSubvectorV8i8AsDUPHalf_2576, Hash: 0x43f32cf7ca002576,
+		Pattern: "subvector/2,type=v8i8 $a,type=v16i8 $i,imm",
+	},
+	{
+		Name: "(v16i8 (concat v8i8:$a, v8i8:$b))", Kind: target.SelectionRule,
+		Place: inAArch64VectorMoves + lineConcatV16i8AsZIPHalves_0a91, Hash: 0xfb58b3a49c190a91,
+		Pattern: "concat/2,type=v16i8 $a,type=v8i8 $b",
+	},
+	{
+		Name: "(v8i16 (widen v4i16:$a))", Kind: target.SelectionRule,
+		Place: inAArch64VectorMoves + lineWidenV16i8_508f, Hash: 0x7e123636bae4a437,
+		Pattern: "widen/1,type=v8i16 $a,type=v4i16",
+	},
+	{
+		Name: "(v4i16 (subvector v8i16:$a, 0))", Kind: target.SelectionRule,
+		Place: inAArch64VectorMoves + lineSubvectorV8i8_e6ba, Hash: 0x1ffa17ee8b713b33,
+		Pattern: "subvector/2,type=v4i16 $a,type=v8i16 $,is=0",
+	},
+	{
+		Name: "(v4i16 (subvector v8i16:$a, imm:$i))", Kind: target.SelectionRule,
+		Place: inAArch64VectorMoves + lineSubvectorV8i8AsDUPHalf_2576, Hash: 0xee4f9cfb8e2f6def,
+		Pattern: "subvector/2,type=v4i16 $a,type=v8i16 $i,imm",
+	},
+	{
+		Name: "(v8i16 (concat v4i16:$a, v4i16:$b))", Kind: target.SelectionRule,
+		Place: inAArch64VectorMoves + lineConcatV16i8AsZIPHalves_0a91, Hash: 0x4ba8a3b1c03230bb,
+		Pattern: "concat/2,type=v8i16 $a,type=v4i16 $b",
+	},
+	{
+		Name: "(v4i32 (widen v2i32:$a))", Kind: target.SelectionRule,
+		Place: inAArch64VectorMoves + lineWidenV16i8_508f, Hash: 0x3eb50bbb89f55305,
+		Pattern: "widen/1,type=v4i32 $a,type=v2i32",
+	},
+	{
+		Name: "(v2i32 (subvector v4i32:$a, 0))", Kind: target.SelectionRule,
+		Place: inAArch64VectorMoves + lineSubvectorV8i8_e6ba, Hash: 0x8c03b881b8392f7b,
+		Pattern: "subvector/2,type=v2i32 $a,type=v4i32 $,is=0",
+	},
+	{
+		Name: "(v2i32 (subvector v4i32:$a, imm:$i))", Kind: target.SelectionRule,
+		Place: inAArch64VectorMoves + lineSubvectorV8i8AsDUPHalf_2576, Hash: 0xad1085ac9d49a431,
+		Pattern: "subvector/2,type=v2i32 $a,type=v4i32 $i,imm",
+	},
+	{
+		Name: "(v4i32 (concat v2i32:$a, v2i32:$b))", Kind: target.SelectionRule,
+		Place: inAArch64VectorMoves + lineConcatV16i8AsZIPHalves_0a91, Hash: 0x5095219257f3ca09,
+		Pattern: "concat/2,type=v4i32 $a,type=v2i32 $b",
+	},
+	{
+		Name: "(v4f32 (widen v2f32:$a))", Kind: target.SelectionRule,
+		Place: inAArch64VectorMoves + lineWidenV16i8_508f, Hash: 0x7043f6f448cb2368,
+		Pattern: "widen/1,type=v4f32 $a,type=v2f32",
+	},
+	{
+		Name: "(v2f32 (subvector v4f32:$a, 0))", Kind: target.SelectionRule,
+		Place: inAArch64VectorMoves + lineSubvectorV8i8_e6ba, Hash: 0x22652da6f125d8ec,
+		Pattern: "subvector/2,type=v2f32 $a,type=v4f32 $,is=0",
+	},
+	{
+		Name: "(v2f32 (subvector v4f32:$a, imm:$i))", Kind: target.SelectionRule,
+		Place: inAArch64VectorMoves + lineSubvectorV8i8AsDUPHalf_2576, Hash: 0xfa32906a445b3f46,
+		Pattern: "subvector/2,type=v2f32 $a,type=v4f32 $i,imm",
+	},
+	{
+		Name: "(v4f32 (concat v2f32:$a, v2f32:$b))", Kind: target.SelectionRule,
+		Place: inAArch64VectorMoves + lineConcatV16i8AsZIPHalves_0a91, Hash: 0x8283d9a3ea85c3cc,
+		Pattern: "concat/2,type=v4f32 $a,type=v2f32 $b",
+	},
+	{
+		Name: "LD1_v8i8", Kind: target.SelectionRule, Place: inAArch64VectorMoves + lineLD1V8i8,
+		Hash: 0xabf71984222bcf73, Pattern: "insert/3,type=v8i8 $a load/1,type=i8 $p,type=i64 $i,imm,unsigned=0:7",
+	},
+	{
+		Name: "ST1_v8i8", Kind: target.SelectionRule, Place: inAArch64VectorMoves + lineST1V8i8,
+		Hash: 0xecfb8ce9c1b705d0, Pattern: "store/2 extract/2,type=i8 $a,type=v8i8 $i,imm,unsigned=0:7 $p,type=i64",
+	},
+	{
+		Name: "LD1R_v8i8", Kind: target.SelectionRule, Place: inAArch64VectorMoves + lineLD1RV8i8,
+		Hash: 0x351e8cb0230dce66, Pattern: "splat/1,type=v8i8 load/1,type=i8 $p,type=i64",
+	},
+	{
+		Name: "INSLane_v8i8", Kind: target.SelectionRule, Place: inAArch64VectorMoves + lineINSLaneV8i8,
+		Hash: 0xcabe8da26aae73bf, Pattern: "insert/3,type=v8i8 $a extract/2,type=i8 $b,type=v8i8 $j,imm,unsigned=0:7 $i,imm,unsigned=0:7",
+	},
+	{
+		Name: "DUPLane_v8i8", Kind: target.SelectionRule, Place: inAArch64VectorMoves + lineDUPLaneV8i8,
+		Hash: 0xbb530ef12e0f61c3, Pattern: "splat/1,type=v8i8 extract/2,type=i8 $a,type=v8i8 $i,imm,unsigned=0:7",
+	},
+	{
+		Name: "DUP_v8i8", Kind: target.SelectionRule, Place: inAArch64VectorMoves + lineDUPV8i8,
+		Hash: 0x8c7f40a49516483f, Pattern: "splat/1,type=v8i8 $a,type=i8",
+	},
+	{
+		Name: "(v8i8 (insert v8i8:$a, i8:$b, imm:$i))", Kind: target.SelectionRule,
+		Place: inAArch64VectorMoves + lineInsertV8i8AsINSV8i8_b695, Hash: 0xb5dd7ae07ad8b695,
+		Pattern: "insert/3,type=v8i8 $a $b,type=i8 $i,imm",
+	},
+	{
+		Name: "(v8i8 (insert (poison), i8:$a, 0))", Kind: target.SelectionRule,
+		Place: inAArch64VectorMoves + lineInsertV8i8AsFROMBITSS_c0d9, Hash: 0x8db206ef9ea7c0d9,
+		Pattern: "insert/3,type=v8i8 poison/0 $a,type=i8 $,is=0",
+	},
+	{
+		Name: "(i8 (extract v8i8:$a, imm:$i))", Kind: target.SelectionRule,
+		Place: inAArch64VectorMoves + lineExtractI8AsUMOVV8i8_c7ae, Hash: 0x930a953a7377c7ae,
+		Pattern: "extract/2,type=i8 $a,type=v8i8 $i,imm",
+	},
+	{
+		Name: "SMOV_v8i8", Kind: target.SelectionRule, Place: inAArch64VectorMoves + lineSMOVV8i8,
+		Hash: 0xc7eb6f4f9d347af7, Pattern: "sext/1,type=i64 extract/2,type=i8 $a,type=v8i8 $i,imm,unsigned=0:7",
+	},
+	{
+		Name: "(i32 (zext (extract v8i8:$a, i32:$i)))", Kind: target.SelectionRule,
+		Place: inAArch64VectorMoves + lineZextI32AsUMOVV8i8_7d31, Hash: 0xae7157244a097d31,
+		Pattern: "zext/1,type=i32 extract/2,type=i8 $a,type=v8i8 $i,imm,unsigned=0:7",
+	},
+	{
+		Name: "(i64 (zext (extract v8i8:$a, i32:$i)))", Kind: target.SelectionRule,
+		Place: inAArch64VectorMoves + lineZextI32AsUMOVV8i8_7d31, Hash: 0xf3198870dbac59e0,
+		Pattern: "zext/1,type=i64 extract/2,type=i8 $a,type=v8i8 $i,imm,unsigned=0:7",
+	},
+	{
+		Name: "(i32 (sext (extract v8i8:$a, i32:$i)))", Kind: target.SelectionRule,
+		Place: inAArch64VectorMoves + lineSextI32AsSMOVV8i8_342e, Hash: 0x34b60063002342e,
+		Pattern: "sext/1,type=i32 extract/2,type=i8 $a,type=v8i8 $i,imm,unsigned=0:7",
+	},
+	{
+		Name: "LD1_v16i8", Kind: target.SelectionRule, Place: inAArch64VectorMoves + lineLD1V8i8,
+		Hash: 0xa1256d307551aa1f, Pattern: "insert/3,type=v16i8 $a load/1,type=i8 $p,type=i64 $i,imm,unsigned=0:15",
+	},
+	{
+		Name: "ST1_v16i8", Kind: target.SelectionRule, Place: inAArch64VectorMoves + lineST1V8i8,
+		Hash: 0x577da695baca076b, Pattern: "store/2 extract/2,type=i8 $a,type=v16i8 $i,imm,unsigned=0:15 $p,type=i64",
+	},
+	{
+		Name: "LD1R_v16i8", Kind: target.SelectionRule, Place: inAArch64VectorMoves + lineLD1RV8i8,
+		Hash: 0x2e5c8fa9b6c48c0, Pattern: "splat/1,type=v16i8 load/1,type=i8 $p,type=i64",
+	},
+	{
+		Name: "INSLane_v16i8", Kind: target.SelectionRule, Place: inAArch64VectorMoves + lineINSLaneV8i8,
+		Hash: 0xf82da264f2a6c6c5, Pattern: "insert/3,type=v16i8 $a extract/2,type=i8 $b,type=v16i8 $j,imm,unsigned=0:15 $i,imm,unsigned=0:15",
+	},
+	{
+		Name: "DUPLane_v16i8", Kind: target.SelectionRule, Place: inAArch64VectorMoves + lineDUPLaneV8i8,
+		Hash: 0x42a647c4bd805e5d, Pattern: "splat/1,type=v16i8 extract/2,type=i8 $a,type=v16i8 $i,imm,unsigned=0:15",
+	},
+	{
+		Name: "DUP_v16i8", Kind: target.SelectionRule, Place: inAArch64VectorMoves + lineDUPV8i8,
+		Hash: 0xe21d4204291a8117, Pattern: "splat/1,type=v16i8 $a,type=i8",
+	},
+	{
+		Name: "(v16i8 (insert v16i8:$a, i8:$b, imm:$i))", Kind: target.SelectionRule,
+		Place: inAArch64VectorMoves + lineInsertV8i8AsINSV8i8_b695, Hash: 0x6a905aa68d686fa5,
+		Pattern: "insert/3,type=v16i8 $a $b,type=i8 $i,imm",
+	},
+	{
+		Name: "(v16i8 (insert (poison), i8:$a, 0))", Kind: target.SelectionRule,
+		Place: inAArch64VectorMoves + lineInsertV8i8AsFROMBITSS_c0d9, Hash: 0xd48a84f3b9270d5c,
+		Pattern: "insert/3,type=v16i8 poison/0 $a,type=i8 $,is=0",
+	},
+	{
+		Name: "(i8 (extract v16i8:$a, imm:$i))", Kind: target.SelectionRule,
+		Place: inAArch64VectorMoves + lineExtractI8AsUMOVV8i8_c7ae, Hash: 0x203c3f5b42a7bb23,
+		Pattern: "extract/2,type=i8 $a,type=v16i8 $i,imm",
+	},
+	{
+		Name: "SMOV_v16i8", Kind: target.SelectionRule, Place: inAArch64VectorMoves + lineSMOVV8i8,
+		Hash: 0x794824805b1a83fa, Pattern: "sext/1,type=i64 extract/2,type=i8 $a,type=v16i8 $i,imm,unsigned=0:15",
+	},
+	{
+		Name: "(i32 (zext (extract v16i8:$a, i32:$i)))", Kind: target.SelectionRule,
+		Place: inAArch64VectorMoves + lineZextI32AsUMOVV8i8_7d31, Hash: 0x4b72f0ac2fd45d0e,
+		Pattern: "zext/1,type=i32 extract/2,type=i8 $a,type=v16i8 $i,imm,unsigned=0:15",
+	},
+	{
+		Name: "(i64 (zext (extract v16i8:$a, i32:$i)))", Kind: target.SelectionRule,
+		Place: inAArch64VectorMoves + lineZextI32AsUMOVV8i8_7d31, Hash: 0xb3313655c014b3,
+		Pattern: "zext/1,type=i64 extract/2,type=i8 $a,type=v16i8 $i,imm,unsigned=0:15",
+	},
+	{
+		Name: "(i32 (sext (extract v16i8:$a, i32:$i)))", Kind: target.SelectionRule,
+		Place: inAArch64VectorMoves + lineSextI32AsSMOVV8i8_342e, Hash: 0x75738184c01607b3,
+		Pattern: "sext/1,type=i32 extract/2,type=i8 $a,type=v16i8 $i,imm,unsigned=0:15",
+	},
+	{
+		Name: "LD1_v4i16", Kind: target.SelectionRule, Place: inAArch64VectorMoves + lineLD1V8i8,
+		Hash: 0x10f255387eaaccf3, Pattern: "insert/3,type=v4i16 $a load/1,type=i16 $p,type=i64 $i,imm,unsigned=0:3",
+	},
+	{
+		Name: "ST1_v4i16", Kind: target.SelectionRule, Place: inAArch64VectorMoves + lineST1V8i8,
+		Hash: 0x38a0113dac87cd25, Pattern: "store/2 extract/2,type=i16 $a,type=v4i16 $i,imm,unsigned=0:3 $p,type=i64",
+	},
+	{
+		Name: "LD1R_v4i16", Kind: target.SelectionRule, Place: inAArch64VectorMoves + lineLD1RV8i8,
+		Hash: 0xc974b14c5ef11b2c, Pattern: "splat/1,type=v4i16 load/1,type=i16 $p,type=i64",
+	},
+	{
+		Name: "INSLane_v4i16", Kind: target.SelectionRule, Place: inAArch64VectorMoves + lineINSLaneV8i8,
+		Hash: 0xd9a7931cc8b96319, Pattern: "insert/3,type=v4i16 $a extract/2,type=i16 $b,type=v4i16 $j,imm,unsigned=0:3 $i,imm,unsigned=0:3",
+	},
+	{
+		Name: "DUPLane_v4i16", Kind: target.SelectionRule, Place: inAArch64VectorMoves + lineDUPLaneV8i8,
+		Hash: 0x8119661f191495c1, Pattern: "splat/1,type=v4i16 extract/2,type=i16 $a,type=v4i16 $i,imm,unsigned=0:3",
+	},
+	{
+		Name: "DUP_v4i16", Kind: target.SelectionRule, Place: inAArch64VectorMoves + lineDUPV8i8,
+		Hash: 0xe075dc1d1e3cb68f, Pattern: "splat/1,type=v4i16 $a,type=i16",
+	},
+	{
+		Name: "(v4i16 (insert v4i16:$a, i16:$b, imm:$i))", Kind: target.SelectionRule,
+		Place: inAArch64VectorMoves + lineInsertV8i8AsINSV8i8_b695, Hash: 0x1eafc13f9bf396f7,
+		Pattern: "insert/3,type=v4i16 $a $b,type=i16 $i,imm",
+	},
+	{
+		Name: "(v4i16 (insert (poison), i16:$a, 0))", Kind: target.SelectionRule,
+		Place: inAArch64VectorMoves + lineInsertV8i8AsFROMBITSS_c0d9, Hash: 0x8a0843e64a8f3d6e,
+		Pattern: "insert/3,type=v4i16 poison/0 $a,type=i16 $,is=0",
+	},
+	{
+		Name: "(i16 (extract v4i16:$a, imm:$i))", Kind: target.SelectionRule,
+		Place: inAArch64VectorMoves + lineExtractI8AsUMOVV8i8_c7ae, Hash: 0x7433577755b90682,
+		Pattern: "extract/2,type=i16 $a,type=v4i16 $i,imm",
+	},
+	{
+		Name: "SMOV_v4i16", Kind: target.SelectionRule, Place: inAArch64VectorMoves + lineSMOVV8i8,
+		Hash: 0x9bad60d143ac03d4, Pattern: "sext/1,type=i64 extract/2,type=i16 $a,type=v4i16 $i,imm,unsigned=0:3",
+	},
+	{
+		Name: "(i32 (zext (extract v4i16:$a, i32:$i)))", Kind: target.SelectionRule,
+		Place: inAArch64VectorMoves + lineZextI32AsUMOVV8i8_7d31, Hash: 0x9506a42752a2f54c,
+		Pattern: "zext/1,type=i32 extract/2,type=i16 $a,type=v4i16 $i,imm,unsigned=0:3",
+	},
+	{
+		Name: "(i64 (zext (extract v4i16:$a, i32:$i)))", Kind: target.SelectionRule,
+		Place: inAArch64VectorMoves + lineZextI32AsUMOVV8i8_7d31, Hash: 0xbdf0c35bb10f39ed,
+		Pattern: "zext/1,type=i64 extract/2,type=i16 $a,type=v4i16 $i,imm,unsigned=0:3",
+	},
+	{
+		Name: "(i32 (sext (extract v4i16:$a, i32:$i)))", Kind: target.SelectionRule,
+		Place: inAArch64VectorMoves + lineSextI32AsSMOVV8i8_342e, Hash: 0xcb116824baef3859,
+		Pattern: "sext/1,type=i32 extract/2,type=i16 $a,type=v4i16 $i,imm,unsigned=0:3",
+	},
+	{
+		Name: "LD1_v8i16", Kind: target.SelectionRule, Place: inAArch64VectorMoves + lineLD1V8i8,
+		Hash: 0x86cf35a1cc766afb, Pattern: "insert/3,type=v8i16 $a load/1,type=i16 $p,type=i64 $i,imm,unsigned=0:7",
+	},
+	{
+		Name: "ST1_v8i16", Kind: target.SelectionRule, Place: inAArch64VectorMoves + lineST1V8i8,
+		Hash: 0x2a67abf6c1ae999, Pattern: "store/2 extract/2,type=i16 $a,type=v8i16 $i,imm,unsigned=0:7 $p,type=i64",
+	},
+	{
+		Name: "LD1R_v8i16", Kind: target.SelectionRule, Place: inAArch64VectorMoves + lineLD1RV8i8,
+		Hash: 0x5b2f11bfa863cf94, Pattern: "splat/1,type=v8i16 load/1,type=i16 $p,type=i64",
+	},
+	{
+		Name: "INSLane_v8i16", Kind: target.SelectionRule, Place: inAArch64VectorMoves + lineINSLaneV8i8,
+		Hash: 0x970c6ede46a7d861, Pattern: "insert/3,type=v8i16 $a extract/2,type=i16 $b,type=v8i16 $j,imm,unsigned=0:7 $i,imm,unsigned=0:7",
+	},
+	{
+		Name: "DUPLane_v8i16", Kind: target.SelectionRule, Place: inAArch64VectorMoves + lineDUPLaneV8i8,
+		Hash: 0xbe2838efdb852e31, Pattern: "splat/1,type=v8i16 extract/2,type=i16 $a,type=v8i16 $i,imm,unsigned=0:7",
+	},
+	{
+		Name: "DUP_v8i16", Kind: target.SelectionRule, Place: inAArch64VectorMoves + lineDUPV8i8,
+		Hash: 0x8dd128bb651a9c47, Pattern: "splat/1,type=v8i16 $a,type=i16",
+	},
+	{
+		Name: "(v8i16 (insert v8i16:$a, i16:$b, imm:$i))", Kind: target.SelectionRule,
+		Place: inAArch64VectorMoves + lineInsertV8i8AsINSV8i8_b695, Hash: 0xfb8b2b6bd7b86ecf,
+		Pattern: "insert/3,type=v8i16 $a $b,type=i16 $i,imm",
+	},
+	{
+		Name: "(v8i16 (insert (poison), i16:$a, 0))", Kind: target.SelectionRule,
+		Place: inAArch64VectorMoves + lineInsertV8i8AsFROMBITSS_c0d9, Hash: 0x31241b7bf0a5dc52,
+		Pattern: "insert/3,type=v8i16 poison/0 $a,type=i16 $,is=0",
+	},
+	{
+		Name: "(i16 (extract v8i16:$a, imm:$i))", Kind: target.SelectionRule,
+		Place: inAArch64VectorMoves + lineExtractI8AsUMOVV8i8_c7ae, Hash: 0x83adaa74999ccf3e,
+		Pattern: "extract/2,type=i16 $a,type=v8i16 $i,imm",
+	},
+	{
+		Name: "SMOV_v8i16", Kind: target.SelectionRule, Place: inAArch64VectorMoves + lineSMOVV8i8,
+		Hash: 0xf2d526df1b11a480, Pattern: "sext/1,type=i64 extract/2,type=i16 $a,type=v8i16 $i,imm,unsigned=0:7",
+	},
+	{
+		Name: "(i32 (zext (extract v8i16:$a, i32:$i)))", Kind: target.SelectionRule,
+		Place: inAArch64VectorMoves + lineZextI32AsUMOVV8i8_7d31, Hash: 0xbb05dba2006492e8,
+		Pattern: "zext/1,type=i32 extract/2,type=i16 $a,type=v8i16 $i,imm,unsigned=0:7",
+	},
+	{
+		Name: "(i64 (zext (extract v8i16:$a, i32:$i)))", Kind: target.SelectionRule,
+		Place: inAArch64VectorMoves + lineZextI32AsUMOVV8i8_7d31, Hash: 0x4561d65a088cff09,
+		Pattern: "zext/1,type=i64 extract/2,type=i16 $a,type=v8i16 $i,imm,unsigned=0:7",
+	},
+	{
+		Name: "(i32 (sext (extract v8i16:$a, i32:$i)))", Kind: target.SelectionRule,
+		Place: inAArch64VectorMoves + lineSextI32AsSMOVV8i8_342e, Hash: 0x3165993bebb64a05,
+		Pattern: "sext/1,type=i32 extract/2,type=i16 $a,type=v8i16 $i,imm,unsigned=0:7",
+	},
+	{
+		Name: "LD1_v2i32", Kind: target.SelectionRule, Place: inAArch64VectorMoves + lineLD1V8i8,
+		Hash: 0x32ece2a639e5af8b, Pattern: "insert/3,type=v2i32 $a load/1,type=i32 $p,type=i64 $i,imm,unsigned=0:1",
+	},
+	{
+		Name: "ST1_v2i32", Kind: target.SelectionRule, Place: inAArch64VectorMoves + lineST1V8i8,
+		Hash: 0xfd374e0cd5254dd9, Pattern: "store/2 extract/2,type=i32 $a,type=v2i32 $i,imm,unsigned=0:1 $p,type=i64",
+	},
+	{
+		Name: "LD1R_v2i32", Kind: target.SelectionRule, Place: inAArch64VectorMoves + lineLD1RV8i8,
+		Hash: 0xed024cc2255cd37c, Pattern: "splat/1,type=v2i32 load/1,type=i32 $p,type=i64",
+	},
+	{
+		Name: "(v2i32 (insert (poison), (load i64:$p), 0))", Kind: target.SelectionRule,
+		Place: inAArch64VectorMoves + lineInsertV2i32AsLDRS_b783, Hash: 0x8e5d18c5bc31b783,
+		Pattern: "insert/3,type=v2i32 poison/0 load/1,type=i32 $p,type=i64 $,is=0",
+	},
+	{
+		Name: "(store (extract v2i32:$a, 0), i64:$p)", Kind: target.SelectionRule,
+		Place: inAArch64VectorMoves + lineStoreAsSTRS_39a8, Hash: 0x671b0fcc99a39a8,
+		Pattern: "store/2 extract/2,type=i32 $a,type=v2i32 $,is=0 $p,type=i64",
+	},
+	{
+		Name: "INSLane_v2i32", Kind: target.SelectionRule, Place: inAArch64VectorMoves + lineINSLaneV8i8,
+		Hash: 0x124a35d59def34a9, Pattern: "insert/3,type=v2i32 $a extract/2,type=i32 $b,type=v2i32 $j,imm,unsigned=0:1 $i,imm,unsigned=0:1",
+	},
+	{
+		Name: "DUPLane_v2i32", Kind: target.SelectionRule, Place: inAArch64VectorMoves + lineDUPLaneV8i8,
+		Hash: 0x8afed64f109793e1, Pattern: "splat/1,type=v2i32 extract/2,type=i32 $a,type=v2i32 $i,imm,unsigned=0:1",
+	},
+	{
+		Name: "DUP_v2i32", Kind: target.SelectionRule, Place: inAArch64VectorMoves + lineDUPV8i8,
+		Hash: 0x4f731ead717dcf1f, Pattern: "splat/1,type=v2i32 $a,type=i32",
+	},
+	{
+		Name: "(v2i32 (insert v2i32:$a, i32:$b, imm:$i))", Kind: target.SelectionRule,
+		Place: inAArch64VectorMoves + lineInsertV8i8AsINSV8i8_b695, Hash: 0x5e08a05a6d6e99ef,
+		Pattern: "insert/3,type=v2i32 $a $b,type=i32 $i,imm",
+	},
+	{
+		Name: "(v2i32 (insert (poison), i32:$a, 0))", Kind: target.SelectionRule,
+		Place: inAArch64VectorMoves + lineInsertV8i8AsFROMBITSS_c0d9, Hash: 0xf4919d5b4ab19bca,
+		Pattern: "insert/3,type=v2i32 poison/0 $a,type=i32 $,is=0",
+	},
+	{
+		Name: "(i32 (extract v2i32:$a, imm:$i))", Kind: target.SelectionRule,
+		Place: inAArch64VectorMoves + lineExtractI8AsUMOVV8i8_c7ae, Hash: 0x94061c1f2ea036a0,
+		Pattern: "extract/2,type=i32 $a,type=v2i32 $i,imm",
+	},
+	{
+		Name: "SMOV_v2i32", Kind: target.SelectionRule, Place: inAArch64VectorMoves + lineSMOVV8i8,
+		Hash: 0x1c6e38cbdfb3f758, Pattern: "sext/1,type=i64 extract/2,type=i32 $a,type=v2i32 $i,imm,unsigned=0:1",
+	},
+	{
+		Name: "(i64 (zext (extract v2i32:$a, i32:$i)))", Kind: target.SelectionRule,
+		Place: inAArch64VectorMoves + lineZextI32AsUMOVV8i8_7d31, Hash: 0x91159e3577aec0b9,
+		Pattern: "zext/1,type=i64 extract/2,type=i32 $a,type=v2i32 $i,imm,unsigned=0:1",
+	},
+	{
+		Name: "LD1_v4i32", Kind: target.SelectionRule, Place: inAArch64VectorMoves + lineLD1V8i8,
+		Hash: 0x1e316dfe55b409b7, Pattern: "insert/3,type=v4i32 $a load/1,type=i32 $p,type=i64 $i,imm,unsigned=0:3",
+	},
+	{
+		Name: "ST1_v4i32", Kind: target.SelectionRule, Place: inAArch64VectorMoves + lineST1V8i8,
+		Hash: 0xf5c0fbc69d1d3d07, Pattern: "store/2 extract/2,type=i32 $a,type=v4i32 $i,imm,unsigned=0:3 $p,type=i64",
+	},
+	{
+		Name: "LD1R_v4i32", Kind: target.SelectionRule, Place: inAArch64VectorMoves + lineLD1RV8i8,
+		Hash: 0x55cf27dc3760d040, Pattern: "splat/1,type=v4i32 load/1,type=i32 $p,type=i64",
+	},
+	{
+		Name: "(v4i32 (insert (poison), (load i64:$p), 0))", Kind: target.SelectionRule,
+		Place: inAArch64VectorMoves + lineInsertV2i32AsLDRS_b783, Hash: 0x47b828c192ced231,
+		Pattern: "insert/3,type=v4i32 poison/0 load/1,type=i32 $p,type=i64 $,is=0",
+	},
+	{
+		Name: "(store (extract v4i32:$a, 0), i64:$p)", Kind: target.SelectionRule,
+		Place: inAArch64VectorMoves + lineStoreAsSTRS_39a8, Hash: 0x4c215f260aaa77bc,
+		Pattern: "store/2 extract/2,type=i32 $a,type=v4i32 $,is=0 $p,type=i64",
+	},
+	{
+		Name: "INSLane_v4i32", Kind: target.SelectionRule, Place: inAArch64VectorMoves + lineINSLaneV8i8,
+		Hash: 0xc92c0a2da7a7863d, Pattern: "insert/3,type=v4i32 $a extract/2,type=i32 $b,type=v4i32 $j,imm,unsigned=0:3 $i,imm,unsigned=0:3",
+	},
+	{
+		Name: "DUPLane_v4i32", Kind: target.SelectionRule, Place: inAArch64VectorMoves + lineDUPLaneV8i8,
+		Hash: 0x11dc2044b279dd9d, Pattern: "splat/1,type=v4i32 extract/2,type=i32 $a,type=v4i32 $i,imm,unsigned=0:3",
+	},
+	{
+		Name: "DUP_v4i32", Kind: target.SelectionRule, Place: inAArch64VectorMoves + lineDUPV8i8,
+		Hash: 0xdc32cf2a98afb053, Pattern: "splat/1,type=v4i32 $a,type=i32",
+	},
+	{
+		Name: "(v4i32 (insert v4i32:$a, i32:$b, imm:$i))", Kind: target.SelectionRule,
+		Place: inAArch64VectorMoves + lineInsertV8i8AsINSV8i8_b695, Hash: 0xd7aaa9bc6195877f,
+		Pattern: "insert/3,type=v4i32 $a $b,type=i32 $i,imm",
+	},
+	{
+		Name: "(v4i32 (insert (poison), i32:$a, 0))", Kind: target.SelectionRule,
+		Place: inAArch64VectorMoves + lineInsertV8i8AsFROMBITSS_c0d9, Hash: 0xc3f806d7645b05b8,
+		Pattern: "insert/3,type=v4i32 poison/0 $a,type=i32 $,is=0",
+	},
+	{
+		Name: "(i32 (extract v4i32:$a, imm:$i))", Kind: target.SelectionRule,
+		Place: inAArch64VectorMoves + lineExtractI8AsUMOVV8i8_c7ae, Hash: 0x302a601850bcf2ce,
+		Pattern: "extract/2,type=i32 $a,type=v4i32 $i,imm",
+	},
+	{
+		Name: "SMOV_v4i32", Kind: target.SelectionRule, Place: inAArch64VectorMoves + lineSMOVV8i8,
+		Hash: 0x4e1844afe61c3caa, Pattern: "sext/1,type=i64 extract/2,type=i32 $a,type=v4i32 $i,imm,unsigned=0:3",
+	},
+	{
+		Name: "(i64 (zext (extract v4i32:$a, i32:$i)))", Kind: target.SelectionRule,
+		Place: inAArch64VectorMoves + lineZextI32AsUMOVV8i8_7d31, Hash: 0x6f5793a798dc8a1b,
+		Pattern: "zext/1,type=i64 extract/2,type=i32 $a,type=v4i32 $i,imm,unsigned=0:3",
+	},
+	{
+		Name: "LD1_v2i64", Kind: target.SelectionRule, Place: inAArch64VectorMoves + lineLD1V8i8,
+		Hash: 0x8181646504b4acbd, Pattern: "insert/3,type=v2i64 $a load/1,type=i64 $p,type=i64 $i,imm,unsigned=0:1",
+	},
+	{
+		Name: "ST1_v2i64", Kind: target.SelectionRule, Place: inAArch64VectorMoves + lineST1V8i8,
+		Hash: 0x2e3edae7b7cb04c2, Pattern: "store/2 extract/2,type=i64 $a,type=v2i64 $i,imm,unsigned=0:1 $p,type=i64",
+	},
+	{
+		Name: "LD1R_v2i64", Kind: target.SelectionRule, Place: inAArch64VectorMoves + lineLD1RV8i8,
+		Hash: 0xd790f10ba6b722fc, Pattern: "splat/1,type=v2i64 load/1,type=i64 $p,type=i64",
+	},
+	{
+		Name: "(v2i64 (insert (poison), (load i64:$p), 0))", Kind: target.SelectionRule,
+		Place: inAArch64VectorMoves + lineInsertV2i32AsLDRS_b783, Hash: 0xb1b6507be1a5123d,
+		Pattern: "insert/3,type=v2i64 poison/0 load/1,type=i64 $p,type=i64 $,is=0",
+	},
+	{
+		Name: "(store (extract v2i64:$a, 0), i64:$p)", Kind: target.SelectionRule,
+		Place: inAArch64VectorMoves + lineStoreAsSTRS_39a8, Hash: 0x52431520059f4ce1,
+		Pattern: "store/2 extract/2,type=i64 $a,type=v2i64 $,is=0 $p,type=i64",
+	},
+	{
+		Name: "INSLane_v2i64", Kind: target.SelectionRule, Place: inAArch64VectorMoves + lineINSLaneV8i8,
+		Hash: 0x847c010acf7b3941, Pattern: "insert/3,type=v2i64 $a extract/2,type=i64 $b,type=v2i64 $j,imm,unsigned=0:1 $i,imm,unsigned=0:1",
+	},
+	{
+		Name: "DUPLane_v2i64", Kind: target.SelectionRule, Place: inAArch64VectorMoves + lineDUPLaneV8i8,
+		Hash: 0x71b6abcad0543c6b, Pattern: "splat/1,type=v2i64 extract/2,type=i64 $a,type=v2i64 $i,imm,unsigned=0:1",
+	},
+	{
+		Name: "DUP_v2i64", Kind: target.SelectionRule, Place: inAArch64VectorMoves + lineDUPV8i8,
+		Hash: 0x124182037b70058b, Pattern: "splat/1,type=v2i64 $a,type=i64",
+	},
+	{
+		Name: "(v2i64 (insert v2i64:$a, i64:$b, imm:$i))", Kind: target.SelectionRule,
+		Place: inAArch64VectorMoves + lineInsertV8i8AsINSV8i8_b695, Hash: 0x7b356c3b280d5f59,
+		Pattern: "insert/3,type=v2i64 $a $b,type=i64 $i,imm",
+	},
+	{
+		Name: "(v2i64 (insert (poison), i64:$a, 0))", Kind: target.SelectionRule,
+		Place: inAArch64VectorMoves + lineInsertV8i8AsFROMBITSS_c0d9, Hash: 0x1b0c662b6f09bd16,
+		Pattern: "insert/3,type=v2i64 poison/0 $a,type=i64 $,is=0",
+	},
+	{
+		Name: "(i64 (extract v2i64:$a, imm:$i))", Kind: target.SelectionRule,
+		Place: inAArch64VectorMoves + lineExtractI8AsUMOVV8i8_c7ae, Hash: 0x26d9c5083be48e84,
+		Pattern: "extract/2,type=i64 $a,type=v2i64 $i,imm",
+	},
+	{
+		Name: "LD1_v2f32", Kind: target.SelectionRule, Place: inAArch64VectorMoves + lineLD1V8i8,
+		Hash: 0xf6dc978dcfb3f601, Pattern: "insert/3,type=v2f32 $a load/1,type=f32 $p,type=i64 $i,imm,unsigned=0:1",
+	},
+	{
+		Name: "ST1_v2f32", Kind: target.SelectionRule, Place: inAArch64VectorMoves + lineST1V8i8,
+		Hash: 0x34931142ee42e8e8, Pattern: "store/2 extract/2,type=f32 $a,type=v2f32 $i,imm,unsigned=0:1 $p,type=i64",
+	},
+	{
+		Name: "LD1R_v2f32", Kind: target.SelectionRule, Place: inAArch64VectorMoves + lineLD1RV8i8,
+		Hash: 0x653c7fe29c3a9d40, Pattern: "splat/1,type=v2f32 load/1,type=f32 $p,type=i64",
+	},
+	{
+		Name: "(v2f32 (insert (poison), (load i64:$p), 0))", Kind: target.SelectionRule,
+		Place: inAArch64VectorMoves + lineInsertV2i32AsLDRS_b783, Hash: 0x33fdaf6042d75160,
+		Pattern: "insert/3,type=v2f32 poison/0 load/1,type=f32 $p,type=i64 $,is=0",
+	},
+	{
+		Name: "(store (extract v2f32:$a, 0), i64:$p)", Kind: target.SelectionRule,
+		Place: inAArch64VectorMoves + lineStoreAsSTRS_39a8, Hash: 0x65c1e37ce4e8736,
+		Pattern: "store/2 extract/2,type=f32 $a,type=v2f32 $,is=0 $p,type=i64",
+	},
+	{
+		Name: "INSLane_v2f32", Kind: target.SelectionRule, Place: inAArch64VectorMoves + lineINSLaneV8i8,
+		Hash: 0xea0be6a1b04b9ded, Pattern: "insert/3,type=v2f32 $a extract/2,type=f32 $b,type=v2f32 $j,imm,unsigned=0:1 $i,imm,unsigned=0:1",
+	},
+	{
+		Name: "DUPLane_v2f32", Kind: target.SelectionRule, Place: inAArch64VectorMoves + lineDUPLaneV8i8,
+		Hash: 0x212e543064be0e07, Pattern: "splat/1,type=v2f32 extract/2,type=f32 $a,type=v2f32 $i,imm,unsigned=0:1",
+	},
+	{
+		Name: "(f32 (extract v2f32:$a, imm:$i))", Kind: target.SelectionRule,
+		Place: inAArch64VectorMoves + lineExtractF32AsDUPScalarV2f32_363a, Hash: 0x508c030654aa363a,
+		Pattern: "extract/2,type=f32 $a,type=v2f32 $i,imm",
+	},
+	{
+		Name: "(f32 (extract v2f32:$a, 0))", Kind: target.SelectionRule,
+		Place: inAArch64VectorMoves + lineExtractF32_478c, Hash: 0x157f3820f7ac478c,
+		Pattern: "extract/2,type=f32 $a,type=v2f32 $,is=0",
+	},
+	{
+		Name: "(v2f32 (insert v2f32:$a, f32:$b, imm:$i))", Kind: target.SelectionRule,
+		Place: inAArch64VectorMoves + lineInsertV2f32AsINSLaneV2f32_647f, Hash: 0xeee2abd81f80647f,
+		Pattern: "insert/3,type=v2f32 $a $b,type=f32 $i,imm",
+	},
+	{
+		Name: "(v2f32 (insert (poison), f32:$a, 0))", Kind: target.SelectionRule,
+		Place: inAArch64VectorMoves + lineInsertV2f32_5bbd, Hash: 0xf62bc6971a805bbd,
+		Pattern: "insert/3,type=v2f32 poison/0 $a,type=f32 $,is=0",
+	},
+	{
+		Name: "(v2f32 (splat f32:$a))", Kind: target.SelectionRule,
+		Place: inAArch64VectorMoves + lineSplatV2f32AsDUPLaneV2f32_da89, Hash: 0x4b7f8f94093da89,
+		Pattern: "splat/1,type=v2f32 $a,type=f32",
+	},
+	{
+		Name: "LD1_v4f32", Kind: target.SelectionRule, Place: inAArch64VectorMoves + lineLD1V8i8,
+		Hash: 0xed7184e014ef3b79, Pattern: "insert/3,type=v4f32 $a load/1,type=f32 $p,type=i64 $i,imm,unsigned=0:3",
+	},
+	{
+		Name: "ST1_v4f32", Kind: target.SelectionRule, Place: inAArch64VectorMoves + lineST1V8i8,
+		Hash: 0x7f6701cd0500146, Pattern: "store/2 extract/2,type=f32 $a,type=v4f32 $i,imm,unsigned=0:3 $p,type=i64",
+	},
+	{
+		Name: "LD1R_v4f32", Kind: target.SelectionRule, Place: inAArch64VectorMoves + lineLD1RV8i8,
+		Hash: 0x5c7a4e54ad4f6f88, Pattern: "splat/1,type=v4f32 load/1,type=f32 $p,type=i64",
+	},
+	{
+		Name: "(v4f32 (insert (poison), (load i64:$p), 0))", Kind: target.SelectionRule,
+		Place: inAArch64VectorMoves + lineInsertV2i32AsLDRS_b783, Hash: 0x479409f6e21b123a,
+		Pattern: "insert/3,type=v4f32 poison/0 load/1,type=f32 $p,type=i64 $,is=0",
+	},
+	{
+		Name: "(store (extract v4f32:$a, 0), i64:$p)", Kind: target.SelectionRule,
+		Place: inAArch64VectorMoves + lineStoreAsSTRS_39a8, Hash: 0x2dd185f7e43bc682,
+		Pattern: "store/2 extract/2,type=f32 $a,type=v4f32 $,is=0 $p,type=i64",
+	},
+	{
+		Name: "INSLane_v4f32", Kind: target.SelectionRule, Place: inAArch64VectorMoves + lineINSLaneV8i8,
+		Hash: 0xa5234b031c83da85, Pattern: "insert/3,type=v4f32 $a extract/2,type=f32 $b,type=v4f32 $j,imm,unsigned=0:3 $i,imm,unsigned=0:3",
+	},
+	{
+		Name: "DUPLane_v4f32", Kind: target.SelectionRule, Place: inAArch64VectorMoves + lineDUPLaneV8i8,
+		Hash: 0x7d0e1deb9aea01bf, Pattern: "splat/1,type=v4f32 extract/2,type=f32 $a,type=v4f32 $i,imm,unsigned=0:3",
+	},
+	{
+		Name: "(f32 (extract v4f32:$a, imm:$i))", Kind: target.SelectionRule,
+		Place: inAArch64VectorMoves + lineExtractF32AsDUPScalarV2f32_363a, Hash: 0x5193d2ef4b51ee94,
+		Pattern: "extract/2,type=f32 $a,type=v4f32 $i,imm",
+	},
+	{
+		Name: "(f32 (extract v4f32:$a, 0))", Kind: target.SelectionRule,
+		Place: inAArch64VectorMoves + lineExtractF32_478c, Hash: 0x86112f9a20da2484,
+		Pattern: "extract/2,type=f32 $a,type=v4f32 $,is=0",
+	},
+	{
+		Name: "(v4f32 (insert v4f32:$a, f32:$b, imm:$i))", Kind: target.SelectionRule,
+		Place: inAArch64VectorMoves + lineInsertV2f32AsINSLaneV2f32_647f, Hash: 0xfb9f2fa26cf6f81b,
+		Pattern: "insert/3,type=v4f32 $a $b,type=f32 $i,imm",
+	},
+	{
+		Name: "(v4f32 (insert (poison), f32:$a, 0))", Kind: target.SelectionRule,
+		Place: inAArch64VectorMoves + lineInsertV2f32_5bbd, Hash: 0x6ae4dc79529a7bcf,
+		Pattern: "insert/3,type=v4f32 poison/0 $a,type=f32 $,is=0",
+	},
+	{
+		Name: "(v4f32 (splat f32:$a))", Kind: target.SelectionRule,
+		Place: inAArch64VectorMoves + lineSplatV2f32AsDUPLaneV2f32_da89, Hash: 0xc66e902e8e721,
+		Pattern: "splat/1,type=v4f32 $a,type=f32",
+	},
+	{
+		Name: "LD1_v2f64", Kind: target.SelectionRule, Place: inAArch64VectorMoves + lineLD1V8i8,
+		Hash: 0xdab895b1bea4d347, Pattern: "insert/3,type=v2f64 $a load/1,type=f64 $p,type=i64 $i,imm,unsigned=0:1",
+	},
+	{
+		Name: "ST1_v2f64", Kind: target.SelectionRule, Place: inAArch64VectorMoves + lineST1V8i8,
+		Hash: 0x5cc067b7fa7a1f07, Pattern: "store/2 extract/2,type=f64 $a,type=v2f64 $i,imm,unsigned=0:1 $p,type=i64",
+	},
+	{
+		Name: "LD1R_v2f64", Kind: target.SelectionRule, Place: inAArch64VectorMoves + lineLD1RV8i8,
+		Hash: 0x7d66a01e6a0db800, Pattern: "splat/1,type=v2f64 load/1,type=f64 $p,type=i64",
+	},
+	{
+		Name: "(v2f64 (insert (poison), (load i64:$p), 0))", Kind: target.SelectionRule,
+		Place: inAArch64VectorMoves + lineInsertV2i32AsLDRS_b783, Hash: 0x1146ade44d04bd86,
+		Pattern: "insert/3,type=v2f64 poison/0 load/1,type=f64 $p,type=i64 $,is=0",
+	},
+	{
+		Name: "(store (extract v2f64:$a, 0), i64:$p)", Kind: target.SelectionRule,
+		Place: inAArch64VectorMoves + lineStoreAsSTRS_39a8, Hash: 0x4d3ee49ff2730c7,
+		Pattern: "store/2 extract/2,type=f64 $a,type=v2f64 $,is=0 $p,type=i64",
+	},
+	{
+		Name: "INSLane_v2f64", Kind: target.SelectionRule, Place: inAArch64VectorMoves + lineINSLaneV8i8,
+		Hash: 0xefaeef7ca89ac45d, Pattern: "insert/3,type=v2f64 $a extract/2,type=f64 $b,type=v2f64 $j,imm,unsigned=0:1 $i,imm,unsigned=0:1",
+	},
+	{
+		Name: "DUPLane_v2f64", Kind: target.SelectionRule, Place: inAArch64VectorMoves + lineDUPLaneV8i8,
+		Hash: 0x411ba119a7c036ad, Pattern: "splat/1,type=v2f64 extract/2,type=f64 $a,type=v2f64 $i,imm,unsigned=0:1",
+	},
+	{
+		Name: "(f64 (extract v2f64:$a, imm:$i))", Kind: target.SelectionRule,
+		Place: inAArch64VectorMoves + lineExtractF32AsDUPScalarV2f32_363a, Hash: 0x933e777ca101187e,
+		Pattern: "extract/2,type=f64 $a,type=v2f64 $i,imm",
+	},
+	{
+		Name: "(f64 (extract v2f64:$a, 0))", Kind: target.SelectionRule,
+		Place: inAArch64VectorMoves + lineExtractF32_478c, Hash: 0xdd7c70ba22cb40e1,
+		Pattern: "extract/2,type=f64 $a,type=v2f64 $,is=0",
+	},
+	{
+		Name: "(v2f64 (insert v2f64:$a, f64:$b, imm:$i))", Kind: target.SelectionRule,
+		Place: inAArch64VectorMoves + lineInsertV2f32AsINSLaneV2f32_647f, Hash: 0xfc751b35fb5aed35,
+		Pattern: "insert/3,type=v2f64 $a $b,type=f64 $i,imm",
+	},
+	{
+		Name: "(v2f64 (insert (poison), f64:$a, 0))", Kind: target.SelectionRule,
+		Place: inAArch64VectorMoves + lineInsertV2f32_5bbd, Hash: 0x8915c53baed80f68,
+		Pattern: "insert/3,type=v2f64 poison/0 $a,type=f64 $,is=0",
+	},
+	{
+		Name: "(v2f64 (splat f64:$a))", Kind: target.SelectionRule,
+		Place: inAArch64VectorMoves + lineSplatV2f32AsDUPLaneV2f32_da89, Hash: 0x6d2ffe5eda09ca45,
+		Pattern: "splat/1,type=v2f64 $a,type=f64",
+	},
+	{
+		Name: "MOVI_v2i64", Kind: target.SelectionRule, Place: inAArch64VectorConstants + lineMOVIV2i64,
+		Hash: 0x7d8fc567f74fc39, Pattern: "$n,type=v2i64,imm;(eq byte_mask:$n, (mul (and $n, 72340172838076673), 255))",
+	},
+	{
+		Name: "(v4i16 imm:$c)", Kind: target.SelectionRule,
+		Place: inAArch64VectorConstants + lineConstV4i16AsMOVIlsl0V4i16_ac28, Hash: 0x240b0e0efc69ac28,
+		Pattern: "$c,type=v4i16,imm;(eq (and imm:$c, (xor 255, -1)), 0)",
+	},
+	{
+		Name: "(v4i16 imm:$c)#2", Kind: target.SelectionRule,
+		Place: inAArch64VectorConstants + lineConstV4i16AsMVNIlsl0V4i16_16cb, Hash: 0x34174ab2226d16cb,
+		Pattern: "$c,type=v4i16,imm;(eq (and (xor imm:$c, -1), (xor 255, -1)), 0)",
+	},
+	{
+		Name: "(v4i16 (and v4i16:$a, imm:$c))", Kind: target.SelectionRule,
+		Place: inAArch64VectorConstants + lineAndV4i16AsBIClsl0V4i16_d9c5, Hash: 0x118048c550b2d9c5,
+		Pattern: "and/2,type=v4i16 $a $c,imm;(eq (and (xor imm:$c, -1), (xor 255, -1)), 0)",
+	},
+	{
+		Name: "(v4i16 imm:$c)#3", Kind: target.SelectionRule,
+		Place: inAArch64VectorConstants + lineConstV4i16AsMOVIlsl0V4i16_ac28, Hash: 0x92516e1902e087ef,
+		Pattern: "$c,type=v4i16,imm;(eq (and imm:$c, (xor 65280, -1)), 0)",
+	},
+	{
+		Name: "(v4i16 imm:$c)#4", Kind: target.SelectionRule,
+		Place: inAArch64VectorConstants + lineConstV4i16AsMVNIlsl0V4i16_16cb, Hash: 0x3dd34a2913fbbd5c,
+		Pattern: "$c,type=v4i16,imm;(eq (and (xor imm:$c, -1), (xor 65280, -1)), 0)",
+	},
+	{
+		Name: "(v4i16 (and v4i16:$a, imm:$c))#2", Kind: target.SelectionRule,
+		Place: inAArch64VectorConstants + lineAndV4i16AsBIClsl0V4i16_d9c5, Hash: 0xee86b7ae000bcfa,
+		Pattern: "and/2,type=v4i16 $a $c,imm;(eq (and (xor imm:$c, -1), (xor 65280, -1)), 0)",
+	},
+	{
+		Name: "(v8i16 imm:$c)", Kind: target.SelectionRule,
+		Place: inAArch64VectorConstants + lineConstV4i16AsMOVIlsl0V4i16_ac28, Hash: 0xbf6dd5b29e019cf8,
+		Pattern: "$c,type=v8i16,imm;(eq (and imm:$c, (xor 255, -1)), 0)",
+	},
+	{
+		Name: "(v8i16 imm:$c)#2", Kind: target.SelectionRule,
+		Place: inAArch64VectorConstants + lineConstV4i16AsMVNIlsl0V4i16_16cb, Hash: 0xaa59ff606dfba9eb,
+		Pattern: "$c,type=v8i16,imm;(eq (and (xor imm:$c, -1), (xor 255, -1)), 0)",
+	},
+	{
+		Name: "(v8i16 (and v8i16:$a, imm:$c))", Kind: target.SelectionRule,
+		Place: inAArch64VectorConstants + lineAndV4i16AsBIClsl0V4i16_d9c5, Hash: 0x54fd278f317928c5,
+		Pattern: "and/2,type=v8i16 $a $c,imm;(eq (and (xor imm:$c, -1), (xor 255, -1)), 0)",
+	},
+	{
+		Name: "(v8i16 imm:$c)#3", Kind: target.SelectionRule,
+		Place: inAArch64VectorConstants + lineConstV4i16AsMOVIlsl0V4i16_ac28, Hash: 0x370fc3d050d202ff,
+		Pattern: "$c,type=v8i16,imm;(eq (and imm:$c, (xor 65280, -1)), 0)",
+	},
+	{
+		Name: "(v8i16 imm:$c)#4", Kind: target.SelectionRule,
+		Place: inAArch64VectorConstants + lineConstV4i16AsMVNIlsl0V4i16_16cb, Hash: 0xbc1358cc40fc8e4c,
+		Pattern: "$c,type=v8i16,imm;(eq (and (xor imm:$c, -1), (xor 65280, -1)), 0)",
+	},
+	{
+		Name: "(v8i16 (and v8i16:$a, imm:$c))#2", Kind: target.SelectionRule,
+		Place: inAArch64VectorConstants + lineAndV4i16AsBIClsl0V4i16_d9c5, Hash: 0x530058b279aef14a,
+		Pattern: "and/2,type=v8i16 $a $c,imm;(eq (and (xor imm:$c, -1), (xor 65280, -1)), 0)",
+	},
+	{
+		Name: "(v2i32 imm:$c)", Kind: target.SelectionRule,
+		Place: inAArch64VectorConstants + lineConstV4i16AsMOVIlsl0V4i16_ac28, Hash: 0x28bb522503d00b40,
+		Pattern: "$c,type=v2i32,imm;(eq (and imm:$c, (xor 255, -1)), 0)",
+	},
+	{
+		Name: "(v2i32 imm:$c)#2", Kind: target.SelectionRule,
+		Place: inAArch64VectorConstants + lineConstV4i16AsMVNIlsl0V4i16_16cb, Hash: 0xd9586a201eb8ff3b,
+		Pattern: "$c,type=v2i32,imm;(eq (and (xor imm:$c, -1), (xor 255, -1)), 0)",
+	},
+	{
+		Name: "(v2i32 (and v2i32:$a, imm:$c))", Kind: target.SelectionRule,
+		Place: inAArch64VectorConstants + lineAndV4i16AsBIClsl0V4i16_d9c5, Hash: 0x4e524428cbe8422d,
+		Pattern: "and/2,type=v2i32 $a $c,imm;(eq (and (xor imm:$c, -1), (xor 255, -1)), 0)",
+	},
+	{
+		Name: "(v2i32 imm:$c)#3", Kind: target.SelectionRule,
+		Place: inAArch64VectorConstants + lineConstV4i16AsMOVIlsl0V4i16_ac28, Hash: 0xbe1d1b5e6b98db47,
+		Pattern: "$c,type=v2i32,imm;(eq (and imm:$c, (xor 65280, -1)), 0)",
+	},
+	{
+		Name: "(v2i32 imm:$c)#4", Kind: target.SelectionRule,
+		Place: inAArch64VectorConstants + lineConstV4i16AsMVNIlsl0V4i16_16cb, Hash: 0xb434970d65b5949c,
+		Pattern: "$c,type=v2i32,imm;(eq (and (xor imm:$c, -1), (xor 65280, -1)), 0)",
+	},
+	{
+		Name: "(v2i32 (and v2i32:$a, imm:$c))#2", Kind: target.SelectionRule,
+		Place: inAArch64VectorConstants + lineAndV4i16AsBIClsl0V4i16_d9c5, Hash: 0x81a9da051d72f902,
+		Pattern: "and/2,type=v2i32 $a $c,imm;(eq (and (xor imm:$c, -1), (xor 65280, -1)), 0)",
+	},
+	{
+		Name: "(v2i32 imm:$c)#5", Kind: target.SelectionRule,
+		Place: inAArch64VectorConstants + lineConstV4i16AsMOVIlsl0V4i16_ac28, Hash: 0xb48542bbf72eb5a6,
+		Pattern: "$c,type=v2i32,imm;(eq (and imm:$c, (xor 16711680, -1)), 0)",
+	},
+	{
+		Name: "(v2i32 imm:$c)#6", Kind: target.SelectionRule,
+		Place: inAArch64VectorConstants + lineConstV4i16AsMVNIlsl0V4i16_16cb, Hash: 0x11d704c61aa6cb87,
+		Pattern: "$c,type=v2i32,imm;(eq (and (xor imm:$c, -1), (xor 16711680, -1)), 0)",
+	},
+	{
+		Name: "(v2i32 (and v2i32:$a, imm:$c))#3", Kind: target.SelectionRule,
+		Place: inAArch64VectorConstants + lineAndV4i16AsBIClsl0V4i16_d9c5, Hash: 0x8d0ac6919bf41fef,
+		Pattern: "and/2,type=v2i32 $a $c,imm;(eq (and (xor imm:$c, -1), (xor 16711680, -1)), 0)",
+	},
+	{
+		Name: "(v2i32 imm:$c)#7", Kind: target.SelectionRule,
+		Place: inAArch64VectorConstants + lineConstV4i16AsMOVIlsl0V4i16_ac28, Hash: 0x2cdf8c3c1cc709d9,
+		Pattern: "$c,type=v2i32,imm;(eq (and imm:$c, (xor 4278190080, -1)), 0)",
+	},
+	{
+		Name: "(v2i32 imm:$c)#8", Kind: target.SelectionRule,
+		Place: inAArch64VectorConstants + lineConstV4i16AsMVNIlsl0V4i16_16cb, Hash: 0xab55d05d9a5b35c,
+		Pattern: "$c,type=v2i32,imm;(eq (and (xor imm:$c, -1), (xor 4278190080, -1)), 0)",
+	},
+	{
+		Name: "(v2i32 (and v2i32:$a, imm:$c))#4", Kind: target.SelectionRule,
+		Place: inAArch64VectorConstants + lineAndV4i16AsBIClsl0V4i16_d9c5, Hash: 0x38eaae88fb7f3ed4,
+		Pattern: "and/2,type=v2i32 $a $c,imm;(eq (and (xor imm:$c, -1), (xor 4278190080, -1)), 0)",
+	},
+	{
+		Name: "(v2i32 imm:$c)#9", Kind: target.SelectionRule,
+		Place: inAArch64VectorConstants + lineConstV4i16AsMOVIlsl0V4i16_ac28, Hash: 0xefc5e82c97be1572,
+		Pattern: "$c,type=v2i32,imm;(eq (and imm:$c, (xor 65280, -1)), 255)",
+	},
+	{
+		Name: "(v2i32 imm:$c)#10", Kind: target.SelectionRule,
+		Place: inAArch64VectorConstants + lineConstV4i16AsMVNIlsl0V4i16_16cb, Hash: 0x59643fa7df01afed,
+		Pattern: "$c,type=v2i32,imm;(eq (and (xor imm:$c, -1), (xor 65280, -1)), 255)",
+	},
+	{
+		Name: "(v2i32 imm:$c)#11", Kind: target.SelectionRule,
+		Place: inAArch64VectorConstants + lineConstV4i16AsMOVIlsl0V4i16_ac28, Hash: 0x9df4fe5b8342eefd,
+		Pattern: "$c,type=v2i32,imm;(eq (and imm:$c, (xor 16711680, -1)), 65535)",
+	},
+	{
+		Name: "(v2i32 imm:$c)#12", Kind: target.SelectionRule,
+		Place: inAArch64VectorConstants + lineConstV4i16AsMVNIlsl0V4i16_16cb, Hash: 0x681f5ae18729932c,
+		Pattern: "$c,type=v2i32,imm;(eq (and (xor imm:$c, -1), (xor 16711680, -1)), 65535)",
+	},
+	{
+		Name: "(v4i32 imm:$c)", Kind: target.SelectionRule,
+		Place: inAArch64VectorConstants + lineConstV4i16AsMOVIlsl0V4i16_ac28, Hash: 0x513012ab6bb531b8,
+		Pattern: "$c,type=v4i32,imm;(eq (and imm:$c, (xor 255, -1)), 0)",
+	},
+	{
+		Name: "(v4i32 imm:$c)#2", Kind: target.SelectionRule,
+		Place: inAArch64VectorConstants + lineConstV4i16AsMVNIlsl0V4i16_16cb, Hash: 0xc59f9597e4d24f5f,
+		Pattern: "$c,type=v4i32,imm;(eq (and (xor imm:$c, -1), (xor 255, -1)), 0)",
+	},
+	{
+		Name: "(v4i32 (and v4i32:$a, imm:$c))", Kind: target.SelectionRule,
+		Place: inAArch64VectorConstants + lineAndV4i16AsBIClsl0V4i16_d9c5, Hash: 0x754bcfdbaf199369,
+		Pattern: "and/2,type=v4i32 $a $c,imm;(eq (and (xor imm:$c, -1), (xor 255, -1)), 0)",
+	},
+	{
+		Name: "(v4i32 imm:$c)#3", Kind: target.SelectionRule,
+		Place: inAArch64VectorConstants + lineConstV4i16AsMOVIlsl0V4i16_ac28, Hash: 0xa408d35aac8f429f,
+		Pattern: "$c,type=v4i32,imm;(eq (and imm:$c, (xor 65280, -1)), 0)",
+	},
+	{
+		Name: "(v4i32 imm:$c)#4", Kind: target.SelectionRule,
+		Place: inAArch64VectorConstants + lineConstV4i16AsMVNIlsl0V4i16_16cb, Hash: 0x99bccb0fae31d3e0,
+		Pattern: "$c,type=v4i32,imm;(eq (and (xor imm:$c, -1), (xor 65280, -1)), 0)",
+	},
+	{
+		Name: "(v4i32 (and v4i32:$a, imm:$c))#2", Kind: target.SelectionRule,
+		Place: inAArch64VectorConstants + lineAndV4i16AsBIClsl0V4i16_d9c5, Hash: 0x256e697458b6b3ce,
+		Pattern: "and/2,type=v4i32 $a $c,imm;(eq (and (xor imm:$c, -1), (xor 65280, -1)), 0)",
+	},
+	{
+		Name: "(v4i32 imm:$c)#5", Kind: target.SelectionRule,
+		Place: inAArch64VectorConstants + lineConstV4i16AsMOVIlsl0V4i16_ac28, Hash: 0x425ca72353169c0e,
+		Pattern: "$c,type=v4i32,imm;(eq (and imm:$c, (xor 16711680, -1)), 0)",
+	},
+	{
+		Name: "(v4i32 imm:$c)#6", Kind: target.SelectionRule,
+		Place: inAArch64VectorConstants + lineConstV4i16AsMVNIlsl0V4i16_16cb, Hash: 0x29a4e2772a56dec7,
+		Pattern: "$c,type=v4i32,imm;(eq (and (xor imm:$c, -1), (xor 16711680, -1)), 0)",
+	},
+	{
+		Name: "(v4i32 (and v4i32:$a, imm:$c))#3", Kind: target.SelectionRule,
+		Place: inAArch64VectorConstants + lineAndV4i16AsBIClsl0V4i16_d9c5, Hash: 0x12d7ded4089adbab,
+		Pattern: "and/2,type=v4i32 $a $c,imm;(eq (and (xor imm:$c, -1), (xor 16711680, -1)), 0)",
+	},
+	{
+		Name: "(v4i32 imm:$c)#7", Kind: target.SelectionRule,
+		Place: inAArch64VectorConstants + lineConstV4i16AsMOVIlsl0V4i16_ac28, Hash: 0xd925987984bd5d01,
+		Pattern: "$c,type=v4i32,imm;(eq (and imm:$c, (xor 4278190080, -1)), 0)",
+	},
+	{
+		Name: "(v4i32 imm:$c)#8", Kind: target.SelectionRule,
+		Place: inAArch64VectorConstants + lineConstV4i16AsMVNIlsl0V4i16_16cb, Hash: 0xe83decd2a8fb579c,
+		Pattern: "$c,type=v4i32,imm;(eq (and (xor imm:$c, -1), (xor 4278190080, -1)), 0)",
+	},
+	{
+		Name: "(v4i32 (and v4i32:$a, imm:$c))#4", Kind: target.SelectionRule,
+		Place: inAArch64VectorConstants + lineAndV4i16AsBIClsl0V4i16_d9c5, Hash: 0xb4c2b1d65ad680a8,
+		Pattern: "and/2,type=v4i32 $a $c,imm;(eq (and (xor imm:$c, -1), (xor 4278190080, -1)), 0)",
+	},
+	{
+		Name: "(v4i32 imm:$c)#9", Kind: target.SelectionRule,
+		Place: inAArch64VectorConstants + lineConstV4i16AsMOVIlsl0V4i16_ac28, Hash: 0x8280d45f89bc6faa,
+		Pattern: "$c,type=v4i32,imm;(eq (and imm:$c, (xor 65280, -1)), 255)",
+	},
+	{
+		Name: "(v4i32 imm:$c)#10", Kind: target.SelectionRule,
+		Place: inAArch64VectorConstants + lineConstV4i16AsMVNIlsl0V4i16_16cb, Hash: 0x2743aabf424e0291,
+		Pattern: "$c,type=v4i32,imm;(eq (and (xor imm:$c, -1), (xor 65280, -1)), 255)",
+	},
+	{
+		Name: "(v4i32 imm:$c)#11", Kind: target.SelectionRule,
+		Place: inAArch64VectorConstants + lineConstV4i16AsMOVIlsl0V4i16_ac28, Hash: 0x83d1b071ba1e9541,
+		Pattern: "$c,type=v4i32,imm;(eq (and imm:$c, (xor 16711680, -1)), 65535)",
+	},
+	{
+		Name: "(v4i32 imm:$c)#12", Kind: target.SelectionRule,
+		Place: inAArch64VectorConstants + lineConstV4i16AsMVNIlsl0V4i16_16cb, Hash: 0xa2ca3683927aea90,
+		Pattern: "$c,type=v4i32,imm;(eq (and (xor imm:$c, -1), (xor 16711680, -1)), 65535)",
+	},
+	{
+		Name: "(v8i8 (const:$c))", Kind: target.SelectionRule,
+		Place: inAArch64VectorConstants + lineConstV8i8AsLDRD_b9f3, Hash: 0x6c0bd522538db9f3,
+		Pattern: "const/0,type=v8i8",
+	},
+	{
+		Name: "(v8i8 imm:$c)", Kind: target.SelectionRule,
+		Place: inAArch64VectorConstants + lineConstV8i8AsMOVIV8i8_f19e, Hash: 0x7ffe7fb33b4f19e,
+		Pattern: "$c,type=v8i8,imm",
+	},
+	{
+		Name: "(v16i8 (const:$c))", Kind: target.SelectionRule,
+		Place: inAArch64VectorConstants + lineConstV8i8AsLDRD_b9f3, Hash: 0x1d8fc8f5523347eb,
+		Pattern: "const/0,type=v16i8",
+	},
+	{
+		Name: "(v16i8 imm:$c)", Kind: target.SelectionRule,
+		Place: inAArch64VectorConstants + lineConstV8i8AsMOVIV8i8_f19e, Hash: 0x2210777a32c66230,
+		Pattern: "$c,type=v16i8,imm",
+	},
+	{
+		Name: "(v4i16 (const:$c))", Kind: target.SelectionRule,
+		Place: inAArch64VectorConstants + lineConstV8i8AsLDRD_b9f3, Hash: 0x6a9709af6817fc9e,
+		Pattern: "const/0,type=v4i16",
+	},
+	{
+		Name: "(v4i16 imm:$c)#5", Kind: target.SelectionRule,
+		Place: inAArch64VectorConstants + lineConstV4i16AsMOVIV8i8_af19, Hash: 0x909644c2bd60af19,
+		Pattern: "$c,type=v4i16,imm;(eq (rotl imm:$c, 8), $c)",
+	},
+	{
+		Name: "(v8i16 (const:$c))", Kind: target.SelectionRule,
+		Place: inAArch64VectorConstants + lineConstV8i8AsLDRD_b9f3, Hash: 0x96f20989cafad2e5,
+		Pattern: "const/0,type=v8i16",
+	},
+	{
+		Name: "(v8i16 imm:$c)#5", Kind: target.SelectionRule,
+		Place: inAArch64VectorConstants + lineConstV4i16AsMOVIV8i8_af19, Hash: 0x11c366ce64045322,
+		Pattern: "$c,type=v8i16,imm;(eq (rotl imm:$c, 8), $c)",
+	},
+	{
+		Name: "(v2i32 (const:$c))", Kind: target.SelectionRule,
+		Place: inAArch64VectorConstants + lineConstV8i8AsLDRD_b9f3, Hash: 0xe331983c07040a32,
+		Pattern: "const/0,type=v2i32",
+	},
+	{
+		Name: "(v2i32 imm:$c)#13", Kind: target.SelectionRule,
+		Place: inAArch64VectorConstants + lineConstV4i16AsMOVIV8i8_af19, Hash: 0x6ee4615dad50551d,
+		Pattern: "$c,type=v2i32,imm;(eq (rotl imm:$c, 8), $c)",
+	},
+	{
+		Name: "(v4i32 (const:$c))", Kind: target.SelectionRule,
+		Place: inAArch64VectorConstants + lineConstV8i8AsLDRD_b9f3, Hash: 0xe0589c8ba476b7bb,
+		Pattern: "const/0,type=v4i32",
+	},
+	{
+		Name: "(v4i32 imm:$c)#13", Kind: target.SelectionRule,
+		Place: inAArch64VectorConstants + lineConstV4i16AsMOVIV8i8_af19, Hash: 0x72d139003d4210c0,
+		Pattern: "$c,type=v4i32,imm;(eq (rotl imm:$c, 8), $c)",
+	},
+	{
+		Name: "(v2i64 (const:$c))", Kind: target.SelectionRule,
+		Place: inAArch64VectorConstants + lineConstV8i8AsLDRD_b9f3, Hash: 0x760d29c50da27c32,
+		Pattern: "const/0,type=v2i64",
+	},
+	{
+		Name: "(v2i64 imm:$c)", Kind: target.SelectionRule,
+		Place: inAArch64VectorConstants + lineConstV4i16AsMOVIV8i8_af19, Hash: 0x81b549fef51c42ff,
+		Pattern: "$c,type=v2i64,imm;(eq (rotl imm:$c, 8), $c)",
+	},
+	{
+		Name: "(v2f32 (const:$c))", Kind: target.SelectionRule,
+		Place: inAArch64VectorConstants + lineConstV8i8AsLDRD_b9f3, Hash: 0xa2ca4db4e08e0317,
+		Pattern: "const/0,type=v2f32",
+	},
+	{
+		Name: "(v2f32 imm:$c)", Kind: target.SelectionRule,
+		Place: inAArch64VectorConstants + lineConstV4i16AsMOVIV8i8_af19, Hash: 0x600a8d5dba3e592f,
+		Pattern: "$c,type=v2f32,imm;(eq (rotl (bitcast imm:$c), 8), (bitcast $c))",
+	},
+	{
+		Name: "(v4f32 (const:$c))", Kind: target.SelectionRule,
+		Place: inAArch64VectorConstants + lineConstV8i8AsLDRD_b9f3, Hash: 0x77b21d5f18639416,
+		Pattern: "const/0,type=v4f32",
+	},
+	{
+		Name: "(v4f32 imm:$c)", Kind: target.SelectionRule,
+		Place: inAArch64VectorConstants + lineConstV4i16AsMOVIV8i8_af19, Hash: 0xe778d270f1b68484,
+		Pattern: "$c,type=v4f32,imm;(eq (rotl (bitcast imm:$c), 8), (bitcast $c))",
+	},
+	{
+		Name: "(v2f64 (const:$c))", Kind: target.SelectionRule,
+		Place: inAArch64VectorConstants + lineConstV8i8AsLDRD_b9f3, Hash: 0xc8f42d3eeb9a6ac7,
+		Pattern: "const/0,type=v2f64",
+	},
+	{
+		Name: "(v2f64 imm:$c)", Kind: target.SelectionRule,
+		Place: inAArch64VectorConstants + lineConstV4i16AsMOVIV8i8_af19, Hash: 0x15152873043fc7f,
+		Pattern: "$c,type=v2f64,imm;(eq (rotl (bitcast imm:$c), 8), (bitcast $c))",
+	},
+	{
+		Name: "(v2f32 imm:$c)#2", Kind: target.SelectionRule,
+		Place: inAArch64VectorConstants + lineConstV2f32AsFMOVV2f32_ae64, Hash: 0xcd9c6e0116ae64,
+		Pattern: "$c,type=v2f32,imm;(and (ult (sub (lshr (shl (bitcast imm:$c), 1), 20), 1984), 128), (eq (shl (bitcast $c), 13), 0))",
+	},
+	{
+		Name: "(v2f32 imm:$c)#3", Kind: target.SelectionRule,
+		Place: inAArch64VectorConstants + lineConstV2f32AsMOVIlsl24V2i32_a72c, Hash: 0x4ec00591d075a72c,
+		Pattern: "$c,type=v2f32,imm;(eq (and (bitcast imm:$c), (xor 4278190080, -1)), 0)",
+	},
+	{
+		Name: "(v4f32 imm:$c)#2", Kind: target.SelectionRule,
+		Place: inAArch64VectorConstants + lineConstV2f32AsFMOVV2f32_ae64, Hash: 0x1849252b321e23b8,
+		Pattern: "$c,type=v4f32,imm;(and (ult (sub (lshr (shl (bitcast imm:$c), 1), 20), 1984), 128), (eq (shl (bitcast $c), 13), 0))",
+	},
+	{
+		Name: "(v4f32 imm:$c)#3", Kind: target.SelectionRule,
+		Place: inAArch64VectorConstants + lineConstV2f32AsMOVIlsl24V2i32_a72c, Hash: 0xcce2a171ade6b8c4,
+		Pattern: "$c,type=v4f32,imm;(eq (and (bitcast imm:$c), (xor 4278190080, -1)), 0)",
+	},
+	{
+		Name: "(v2f64 imm:$c)#2", Kind: target.SelectionRule,
+		Place: inAArch64VectorConstants + lineConstV2f32AsFMOVV2f32_ae64, Hash: 0x6d93d4542525ef0e,
+		Pattern: "$c,type=v2f64,imm;(and (ult (sub (lshr (shl (bitcast imm:$c), 1), 49), 16320), 128), (eq (shl (bitcast $c), 16), 0))",
+	},
+	{
+		Name: "REV16_v8i8", Kind: target.SelectionRule, Place: inAArch64Vectors + lineREV16V8i8,
+		Hash: 0x900c8dd643d35c28, Pattern: "rev16_v8i8/1 $a",
+	},
+	{
+		Name: "REV32_v8i8", Kind: target.SelectionRule, Place: inAArch64Vectors + lineREV16V8i8,
+		Hash: 0x11329e488dfe968c, Pattern: "rev32_v8i8/1 $a",
+	},
+	{
+		Name: "REV64_v8i8", Kind: target.SelectionRule, Place: inAArch64Vectors + lineREV16V8i8,
+		Hash: 0x97ab32d6a213bc54, Pattern: "rev64_v8i8/1 $a",
+	},
+	{
+		Name: "(v8i8 (dup_v8i8 v8i8:$a, imm:$i))", Kind: target.SelectionRule,
+		Place: inAArch64VectorShuffles + lineDupV8i8V8i8AsDUPLaneV8i8_5f0f, Hash: 0x628bde2ff7f45f0f,
+		Pattern: "dup_v8i8/2 $a $i,imm",
+	},
+	{
+		Name: "REV16_v16i8", Kind: target.SelectionRule, Place: inAArch64Vectors + lineREV16V8i8,
+		Hash: 0x722c475e4452ead3, Pattern: "rev16_v16i8/1 $a",
+	},
+	{
+		Name: "REV32_v16i8", Kind: target.SelectionRule, Place: inAArch64Vectors + lineREV16V8i8,
+		Hash: 0xe88d524cccc79383, Pattern: "rev32_v16i8/1 $a",
+	},
+	{
+		Name: "REV64_v16i8", Kind: target.SelectionRule, Place: inAArch64Vectors + lineREV16V8i8,
+		Hash: 0x920b0bffabfdb951, Pattern: "rev64_v16i8/1 $a",
+	},
+	{
+		Name: "(v16i8 (dup_v16i8 v16i8:$a, imm:$i))", Kind: target.SelectionRule,
+		Place: inAArch64VectorShuffles + lineDupV8i8V8i8AsDUPLaneV8i8_5f0f, Hash: 0x59cc638b1022471,
+		Pattern: "dup_v16i8/2 $a $i,imm",
+	},
+	{
+		Name: "REV32_v4i16", Kind: target.SelectionRule, Place: inAArch64Vectors + lineREV16V8i8,
+		Hash: 0x36c49bc1ddeb5745, Pattern: "rev32_v4i16/1 $a",
+	},
+	{
+		Name: "REV64_v4i16", Kind: target.SelectionRule, Place: inAArch64Vectors + lineREV16V8i8,
+		Hash: 0x7fd1baf6acd19f6b, Pattern: "rev64_v4i16/1 $a",
+	},
+	{
+		Name: "(v4i16 (dup_v4i16 v4i16:$a, imm:$i))", Kind: target.SelectionRule,
+		Place: inAArch64VectorShuffles + lineDupV8i8V8i8AsDUPLaneV8i8_5f0f, Hash: 0xbc97cb73c030e968,
+		Pattern: "dup_v4i16/2 $a $i,imm",
+	},
+	{
+		Name: "(v4i16 (ins0_v4i16 v4i16:$a, v4i16:$b, imm:$i))", Kind: target.SelectionRule,
+		Place: inAArch64VectorShuffles + lineIns0V4i16V4i16AsINSLaneV4i16_b34a, Hash: 0xd92a22291c10b34a,
+		Pattern: "ins0_v4i16/3 $a $b $i,imm",
+	},
+	{
+		Name: "(v4i16 (ins1_v4i16 v4i16:$a, v4i16:$b, imm:$i))", Kind: target.SelectionRule,
+		Place: inAArch64VectorShuffles + lineIns0V4i16V4i16AsINSLaneV4i16_b34a, Hash: 0xb700df3f0dd23b4c,
+		Pattern: "ins1_v4i16/3 $a $b $i,imm",
+	},
+	{
+		Name: "(v4i16 (ins2_v4i16 v4i16:$a, v4i16:$b, imm:$i))", Kind: target.SelectionRule,
+		Place: inAArch64VectorShuffles + lineIns0V4i16V4i16AsINSLaneV4i16_b34a, Hash: 0xfde9c74f32e18d6e,
+		Pattern: "ins2_v4i16/3 $a $b $i,imm",
+	},
+	{
+		Name: "(v4i16 (ins3_v4i16 v4i16:$a, v4i16:$b, imm:$i))", Kind: target.SelectionRule,
+		Place: inAArch64VectorShuffles + lineIns0V4i16V4i16AsINSLaneV4i16_b34a, Hash: 0x676745146863a594,
+		Pattern: "ins3_v4i16/3 $a $b $i,imm",
+	},
+	{
+		Name: "REV32_v8i16", Kind: target.SelectionRule, Place: inAArch64Vectors + lineREV16V8i8,
+		Hash: 0xaf890fd3a2896cc1, Pattern: "rev32_v8i16/1 $a",
+	},
+	{
+		Name: "REV64_v8i16", Kind: target.SelectionRule, Place: inAArch64Vectors + lineREV16V8i8,
+		Hash: 0xaefba05e54b39187, Pattern: "rev64_v8i16/1 $a",
+	},
+	{
+		Name: "(v8i16 (dup_v8i16 v8i16:$a, imm:$i))", Kind: target.SelectionRule,
+		Place: inAArch64VectorShuffles + lineDupV8i8V8i8AsDUPLaneV8i8_5f0f, Hash: 0x9e41cc7a45f5d078,
+		Pattern: "dup_v8i16/2 $a $i,imm",
+	},
+	{
+		Name: "REV64_v2i32", Kind: target.SelectionRule, Place: inAArch64Vectors + lineREV16V8i8,
+		Hash: 0x7ab657baee6df37, Pattern: "rev64_v2i32/1 $a",
+	},
+	{
+		Name: "(v2i32 (dup_v2i32 v2i32:$a, imm:$i))", Kind: target.SelectionRule,
+		Place: inAArch64VectorShuffles + lineDupV8i8V8i8AsDUPLaneV8i8_5f0f, Hash: 0x7f8a1c08e89ea2ae,
+		Pattern: "dup_v2i32/2 $a $i,imm",
+	},
+	{
+		Name: "(v2i32 (ins0_v2i32 v2i32:$a, v2i32:$b, imm:$i))", Kind: target.SelectionRule,
+		Place: inAArch64VectorShuffles + lineIns0V4i16V4i16AsINSLaneV4i16_b34a, Hash: 0x9b99edb93a9200b4,
+		Pattern: "ins0_v2i32/3 $a $b $i,imm",
+	},
+	{
+		Name: "(v2i32 (ins1_v2i32 v2i32:$a, v2i32:$b, imm:$i))", Kind: target.SelectionRule,
+		Place: inAArch64VectorShuffles + lineIns0V4i16V4i16AsINSLaneV4i16_b34a, Hash: 0x663b372b9f00e4d6,
+		Pattern: "ins1_v2i32/3 $a $b $i,imm",
+	},
+	{
+		Name: "REV64_v4i32", Kind: target.SelectionRule, Place: inAArch64Vectors + lineREV16V8i8,
+		Hash: 0x509490f4848c614d, Pattern: "rev64_v4i32/1 $a",
+	},
+	{
+		Name: "(v4i32 (dup_v4i32 v4i32:$a, imm:$i))", Kind: target.SelectionRule,
+		Place: inAArch64VectorShuffles + lineDupV8i8V8i8AsDUPLaneV8i8_5f0f, Hash: 0x4989e211e06ffea2,
+		Pattern: "dup_v4i32/2 $a $i,imm",
+	},
+	{
+		Name: "(v4i32 (ins0_v4i32 v4i32:$a, v4i32:$b, imm:$i))", Kind: target.SelectionRule,
+		Place: inAArch64VectorShuffles + lineIns0V4i16V4i16AsINSLaneV4i16_b34a, Hash: 0xb496058f02c95520,
+		Pattern: "ins0_v4i32/3 $a $b $i,imm",
+	},
+	{
+		Name: "(v4i32 (ins1_v4i32 v4i32:$a, v4i32:$b, imm:$i))", Kind: target.SelectionRule,
+		Place: inAArch64VectorShuffles + lineIns0V4i16V4i16AsINSLaneV4i16_b34a, Hash: 0x58d73a5a803af9fa,
+		Pattern: "ins1_v4i32/3 $a $b $i,imm",
+	},
+	{
+		Name: "(v4i32 (ins2_v4i32 v4i32:$a, v4i32:$b, imm:$i))", Kind: target.SelectionRule,
+		Place: inAArch64VectorShuffles + lineIns0V4i16V4i16AsINSLaneV4i16_b34a, Hash: 0xaf47aea5e601fa0c,
+		Pattern: "ins2_v4i32/3 $a $b $i,imm",
+	},
+	{
+		Name: "(v4i32 (ins3_v4i32 v4i32:$a, v4i32:$b, imm:$i))", Kind: target.SelectionRule,
+		Place: inAArch64VectorShuffles + lineIns0V4i16V4i16AsINSLaneV4i16_b34a, Hash: 0x564bc349afa6538a,
+		Pattern: "ins3_v4i32/3 $a $b $i,imm",
+	},
+	{
+		Name: "(v2i64 (dup_v2i64 v2i64:$a, imm:$i))", Kind: target.SelectionRule,
+		Place: inAArch64VectorShuffles + lineDupV8i8V8i8AsDUPLaneV8i8_5f0f, Hash: 0xcde39b3e9c0ceed1,
+		Pattern: "dup_v2i64/2 $a $i,imm",
+	},
+	{
+		Name: "(v2i64 (ins0_v2i64 v2i64:$a, v2i64:$b, imm:$i))", Kind: target.SelectionRule,
+		Place: inAArch64VectorShuffles + lineIns0V4i16V4i16AsINSLaneV4i16_b34a, Hash: 0x9881aabaafd1765f,
+		Pattern: "ins0_v2i64/3 $a $b $i,imm",
+	},
+	{
+		Name: "(v2i64 (ins1_v2i64 v2i64:$a, v2i64:$b, imm:$i))", Kind: target.SelectionRule,
+		Place: inAArch64VectorShuffles + lineIns0V4i16V4i16AsINSLaneV4i16_b34a, Hash: 0x537e26f7010d3ac9,
+		Pattern: "ins1_v2i64/3 $a $b $i,imm",
+	},
+	{
+		Name: "TRN1_v4i16", Kind: target.SelectionRule, Place: inAArch64Vectors + lineTRN1V4i16,
+		Hash: 0x2058e0cbcb0b8a73, Pattern: "trn1_v4i16/2 $a $b",
+	},
+	{
+		Name: "TRN1_v4i32", Kind: target.SelectionRule, Place: inAArch64Vectors + lineTRN1V4i16,
+		Hash: 0x9075920084dc02ad, Pattern: "trn1_v4i32/2 $a $b",
+	},
+	{
+		Name: "TRN1_v8i8", Kind: target.SelectionRule, Place: inAArch64Vectors + lineTRN1V4i16,
+		Hash: 0x1a6e799ab692ae28, Pattern: "trn1_v8i8/2 $a $b",
+	},
+	{
+		Name: "TRN1_v8i16", Kind: target.SelectionRule, Place: inAArch64Vectors + lineTRN1V4i16,
+		Hash: 0x971b3bc47ec2f91f, Pattern: "trn1_v8i16/2 $a $b",
+	},
+	{
+		Name: "TRN1_v16i8", Kind: target.SelectionRule, Place: inAArch64Vectors + lineTRN1V4i16,
+		Hash: 0xeedeaa21d9c66355, Pattern: "trn1_v16i8/2 $a $b",
+	},
+	{
+		Name: "TRN2_v4i16", Kind: target.SelectionRule, Place: inAArch64Vectors + lineTRN1V4i16,
+		Hash: 0x91e483e05e2c5d57, Pattern: "trn2_v4i16/2 $a $b",
+	},
+	{
+		Name: "TRN2_v4i32", Kind: target.SelectionRule, Place: inAArch64Vectors + lineTRN1V4i16,
+		Hash: 0xf118b6b617f7a3f1, Pattern: "trn2_v4i32/2 $a $b",
+	},
+	{
+		Name: "TRN2_v8i8", Kind: target.SelectionRule, Place: inAArch64Vectors + lineTRN1V4i16,
+		Hash: 0xbfbb037a7542cfcc, Pattern: "trn2_v8i8/2 $a $b",
+	},
+	{
+		Name: "TRN2_v8i16", Kind: target.SelectionRule, Place: inAArch64Vectors + lineTRN1V4i16,
+		Hash: 0xbe13722fb753d773, Pattern: "trn2_v8i16/2 $a $b",
+	},
+	{
+		Name: "TRN2_v16i8", Kind: target.SelectionRule, Place: inAArch64Vectors + lineTRN1V4i16,
+		Hash: 0x4406fd52693907d1, Pattern: "trn2_v16i8/2 $a $b",
+	},
+	{
+		Name: "UZP1_v4i16", Kind: target.SelectionRule, Place: inAArch64Vectors + lineTRN1V4i16,
+		Hash: 0xce102e3f0e43b987, Pattern: "uzp1_v4i16/2 $a $b",
+	},
+	{
+		Name: "UZP1_v4i32", Kind: target.SelectionRule, Place: inAArch64Vectors + lineTRN1V4i16,
+		Hash: 0xc95e95b00879a111, Pattern: "uzp1_v4i32/2 $a $b",
+	},
+	{
+		Name: "UZP1_v8i8", Kind: target.SelectionRule, Place: inAArch64Vectors + lineTRN1V4i16,
+		Hash: 0x6347851b21e5ae34, Pattern: "uzp1_v8i8/2 $a $b",
+	},
+	{
+		Name: "UZP1_v8i16", Kind: target.SelectionRule, Place: inAArch64Vectors + lineTRN1V4i16,
+		Hash: 0xe7038ab256fafebb, Pattern: "uzp1_v8i16/2 $a $b",
+	},
+	{
+		Name: "UZP1_v16i8", Kind: target.SelectionRule, Place: inAArch64Vectors + lineTRN1V4i16,
+		Hash: 0x72ce49b73949d0e9, Pattern: "uzp1_v16i8/2 $a $b",
+	},
+	{
+		Name: "UZP2_v4i16", Kind: target.SelectionRule, Place: inAArch64Vectors + lineTRN1V4i16,
+		Hash: 0x5627a1a9d8f0e42f, Pattern: "uzp2_v4i16/2 $a $b",
+	},
+	{
+		Name: "UZP2_v4i32", Kind: target.SelectionRule, Place: inAArch64Vectors + lineTRN1V4i16,
+		Hash: 0xed5b7a6eb8045fd1, Pattern: "uzp2_v4i32/2 $a $b",
+	},
+	{
+		Name: "UZP2_v8i8", Kind: target.SelectionRule, Place: inAArch64Vectors + lineTRN1V4i16,
+		Hash: 0x47fdc44e398f1cac, Pattern: "uzp2_v8i8/2 $a $b",
+	},
+	{
+		Name: "UZP2_v8i16", Kind: target.SelectionRule, Place: inAArch64Vectors + lineTRN1V4i16,
+		Hash: 0xddcf80b5ac11474b, Pattern: "uzp2_v8i16/2 $a $b",
+	},
+	{
+		Name: "UZP2_v16i8", Kind: target.SelectionRule, Place: inAArch64Vectors + lineTRN1V4i16,
+		Hash: 0x202cb5b7cf783a91, Pattern: "uzp2_v16i8/2 $a $b",
+	},
+	{
+		Name: "ZIP1_v2i32", Kind: target.SelectionRule, Place: inAArch64Vectors + lineTRN1V4i16,
+		Hash: 0x83fb9ce7328ad193, Pattern: "zip1_v2i32/2 $a $b",
+	},
+	{
+		Name: "ZIP1_v2i64", Kind: target.SelectionRule, Place: inAArch64Vectors + lineTRN1V4i16,
+		Hash: 0xfeed3513632b46fa, Pattern: "zip1_v2i64/2 $a $b",
+	},
+	{
+		Name: "ZIP1_v4i16", Kind: target.SelectionRule, Place: inAArch64Vectors + lineTRN1V4i16,
+		Hash: 0xc4f691c2867db387, Pattern: "zip1_v4i16/2 $a $b",
+	},
+	{
+		Name: "ZIP1_v4i32", Kind: target.SelectionRule, Place: inAArch64Vectors + lineTRN1V4i16,
+		Hash: 0x68b8fa223e4d52c1, Pattern: "zip1_v4i32/2 $a $b",
+	},
+	{
+		Name: "ZIP1_v8i8", Kind: target.SelectionRule, Place: inAArch64Vectors + lineTRN1V4i16,
+		Hash: 0xc7b1cff53465896c, Pattern: "zip1_v8i8/2 $a $b",
+	},
+	{
+		Name: "ZIP1_v8i16", Kind: target.SelectionRule, Place: inAArch64Vectors + lineTRN1V4i16,
+		Hash: 0xe5509e003d782233, Pattern: "zip1_v8i16/2 $a $b",
+	},
+	{
+		Name: "ZIP1_v16i8", Kind: target.SelectionRule, Place: inAArch64Vectors + lineTRN1V4i16,
+		Hash: 0x2f30fb86192f0821, Pattern: "zip1_v16i8/2 $a $b",
+	},
+	{
+		Name: "ZIP2_v2i32", Kind: target.SelectionRule, Place: inAArch64Vectors + lineTRN1V4i16,
+		Hash: 0x6140ccf2124818f7, Pattern: "zip2_v2i32/2 $a $b",
+	},
+	{
+		Name: "ZIP2_v2i64", Kind: target.SelectionRule, Place: inAArch64Vectors + lineTRN1V4i16,
+		Hash: 0xd9ed7b148a1f54ce, Pattern: "zip2_v2i64/2 $a $b",
+	},
+	{
+		Name: "ZIP2_v4i16", Kind: target.SelectionRule, Place: inAArch64Vectors + lineTRN1V4i16,
+		Hash: 0x64710e8d24996b73, Pattern: "zip2_v4i16/2 $a $b",
+	},
+	{
+		Name: "ZIP2_v4i32", Kind: target.SelectionRule, Place: inAArch64Vectors + lineTRN1V4i16,
+		Hash: 0x9542b48c265cba8d, Pattern: "zip2_v4i32/2 $a $b",
+	},
+	{
+		Name: "ZIP2_v8i8", Kind: target.SelectionRule, Place: inAArch64Vectors + lineTRN1V4i16,
+		Hash: 0x4873e5a234e3d318, Pattern: "zip2_v8i8/2 $a $b",
+	},
+	{
+		Name: "ZIP2_v8i16", Kind: target.SelectionRule, Place: inAArch64Vectors + lineTRN1V4i16,
+		Hash: 0xbbbdabc056c65d9f, Pattern: "zip2_v8i16/2 $a $b",
+	},
+	{
+		Name: "ZIP2_v16i8", Kind: target.SelectionRule, Place: inAArch64Vectors + lineTRN1V4i16,
+		Hash: 0x524b067c4a6d8c45, Pattern: "zip2_v16i8/2 $a $b",
+	},
+	{
+		Name: "EXT_v8i8", Kind: target.SelectionRule, Place: inAArch64VectorShuffles + lineEXTV8i8,
+		Hash: 0x6e44894cd820f8e4, Pattern: "ext_v8i8/3 $a $b $i,imm,unsigned=0:7",
+	},
+	{
+		Name: "TBL_v8i8", Kind: target.SelectionRule, Place: inAArch64VectorShuffles + lineTBLV8i8,
+		Hash: 0x70a4258ff52cee08, Pattern: "tbl_v8i8/2 $a $i",
+	},
+	{
+		Name: "TBX_v8i8", Kind: target.SelectionRule, Place: inAArch64VectorShuffles + lineTBXV8i8,
+		Hash: 0x4661f9cca2959e7a, Pattern: "tbx_v8i8/3 $c $a $i",
+	},
+	{
+		Name: "EXT_v16i8", Kind: target.SelectionRule, Place: inAArch64VectorShuffles + lineEXTV8i8,
+		Hash: 0xbed200317df4e0e5, Pattern: "ext_v16i8/3 $a $b $i,imm,unsigned=0:15",
+	},
+	{
+		Name: "TBL_v16i8", Kind: target.SelectionRule, Place: inAArch64VectorShuffles + lineTBLV8i8,
+		Hash: 0x8c0f151c282ed015, Pattern: "tbl_v16i8/2 $a $i",
+	},
+	{
+		Name: "TBX_v16i8", Kind: target.SelectionRule, Place: inAArch64VectorShuffles + lineTBXV8i8,
+		Hash: 0xf5a9bdfa297c78b7, Pattern: "tbx_v16i8/3 $c $a $i",
+	},
+	{
+		Name: "(v8i8 (look_up_v8i8 v8i8:$a, v8i8:$i))", Kind: target.ExpansionRule,
+		Place: inAArch64VectorShuffles + lineLookUpV8i8V8i8_a680, Hash: 0xa3a012e85877a680,
+		Pattern: "look_up_v8i8/2 $a $i",
+	},
+	{
+		Name: "(v16i8 (look_up_v16i8 v16i8:$a, v16i8:$i))", Kind: target.ExpansionRule,
+		Place: inAArch64VectorShuffles + lineLookUpV16i8V16i8_8bc0, Hash: 0x59ac4d5f74128bc0,
+		Pattern: "look_up_v16i8/2 $a $i",
+	},
+	{
+		Name: "(v8i8 (look_up_both_v8i8 v8i8:$a, v8i8:$b, v8i8:$i))", Kind: target.ExpansionRule,
+		Place: inAArch64VectorShuffles + lineLookUpBothV8i8V8i8_f09c, Hash: 0x598398a5ae69f09c,
+		Pattern: "look_up_both_v8i8/3 $a $b $i",
+	},
+	{
+		Name: "(v16i8 (look_up_both_v16i8 v16i8:$a, v16i8:$b, v16i8:$i))", Kind: target.ExpansionRule,
+		Place: inAArch64VectorShuffles + lineLookUpBothV16i8V16i8_78c3, Hash: 0x417c651f592878c3,
+		Pattern: "look_up_both_v16i8/3 $a $b $i",
+	},
+	{
+		Name: "ADD_v8i8", Kind: target.SelectionRule, Place: inAArch64Vectors + lineTRN1V4i16,
+		Hash: 0x927cdb673482d406, Pattern: "add/2,type=v8i8 $a $b",
+	},
+	{
+		Name: "ADD_v16i8", Kind: target.SelectionRule, Place: inAArch64Vectors + lineTRN1V4i16,
+		Hash: 0x80ad5c99ad385062, Pattern: "add/2,type=v16i8 $a $b",
+	},
+	{
+		Name: "ADD_v4i16", Kind: target.SelectionRule, Place: inAArch64Vectors + lineTRN1V4i16,
+		Hash: 0x43abca883340be4e, Pattern: "add/2,type=v4i16 $a $b",
+	},
+	{
+		Name: "ADD_v8i16", Kind: target.SelectionRule, Place: inAArch64Vectors + lineTRN1V4i16,
+		Hash: 0x623d0f44ae46f3a6, Pattern: "add/2,type=v8i16 $a $b",
+	},
+	{
+		Name: "ADD_v2i32", Kind: target.SelectionRule, Place: inAArch64Vectors + lineTRN1V4i16,
+		Hash: 0x3cf9e198e897c2f6, Pattern: "add/2,type=v2i32 $a $b",
+	},
+	{
+		Name: "ADD_v4i32", Kind: target.SelectionRule, Place: inAArch64Vectors + lineTRN1V4i16,
+		Hash: 0x190bf1db25b7d4ba, Pattern: "add/2,type=v4i32 $a $b",
+	},
+	{
+		Name: "ADD_v2i64", Kind: target.SelectionRule, Place: inAArch64Vectors + lineTRN1V4i16,
+		Hash: 0x13c048a261e93bd4, Pattern: "add/2,type=v2i64 $a $b",
+	},
+	{
+		Name: "SUB_v8i8", Kind: target.SelectionRule, Place: inAArch64Vectors + lineTRN1V4i16,
+		Hash: 0xac2730185f8cbfee, Pattern: "sub/2,type=v8i8 $a $b",
+	},
+	{
+		Name: "SUB_v16i8", Kind: target.SelectionRule, Place: inAArch64Vectors + lineTRN1V4i16,
+		Hash: 0xf21bfc937980d4f4, Pattern: "sub/2,type=v16i8 $a $b",
+	},
+	{
+		Name: "SUB_v4i16", Kind: target.SelectionRule, Place: inAArch64Vectors + lineTRN1V4i16,
+		Hash: 0xd4624c6c3d09e07c, Pattern: "sub/2,type=v4i16 $a $b",
+	},
+	{
+		Name: "SUB_v8i16", Kind: target.SelectionRule, Place: inAArch64Vectors + lineTRN1V4i16,
+		Hash: 0xcf9938b1d64d418c, Pattern: "sub/2,type=v8i16 $a $b",
+	},
+	{
+		Name: "SUB_v2i32", Kind: target.SelectionRule, Place: inAArch64Vectors + lineTRN1V4i16,
+		Hash: 0x266749f1d1a7dc1c, Pattern: "sub/2,type=v2i32 $a $b",
+	},
+	{
+		Name: "SUB_v4i32", Kind: target.SelectionRule, Place: inAArch64Vectors + lineTRN1V4i16,
+		Hash: 0x4ab4bbf2751eca8c, Pattern: "sub/2,type=v4i32 $a $b",
+	},
+	{
+		Name: "SUB_v2i64", Kind: target.SelectionRule, Place: inAArch64Vectors + lineTRN1V4i16,
+		Hash: 0xdf6bac181a6e04c6, Pattern: "sub/2,type=v2i64 $a $b",
+	},
+	{
+		Name: "NEG_v8i8", Kind: target.SelectionRule, Place: inAArch64Vectors + lineREV16V8i8,
+		Hash: 0x87181077193eb10a, Pattern: "sub/2,type=v8i8 $,is=0 $a",
+	},
+	{
+		Name: "NEG_v16i8", Kind: target.SelectionRule, Place: inAArch64Vectors + lineREV16V8i8,
+		Hash: 0x112231c652fae30a, Pattern: "sub/2,type=v16i8 $,is=0 $a",
+	},
+	{
+		Name: "NEG_v4i16", Kind: target.SelectionRule, Place: inAArch64Vectors + lineREV16V8i8,
+		Hash: 0x48039968b3674f66, Pattern: "sub/2,type=v4i16 $,is=0 $a",
+	},
+	{
+		Name: "NEG_v8i16", Kind: target.SelectionRule, Place: inAArch64Vectors + lineREV16V8i8,
+		Hash: 0xb7aca1fc4e2f7056, Pattern: "sub/2,type=v8i16 $,is=0 $a",
+	},
+	{
+		Name: "NEG_v2i32", Kind: target.SelectionRule, Place: inAArch64Vectors + lineREV16V8i8,
+		Hash: 0xa13bdd2fa53ebc26, Pattern: "sub/2,type=v2i32 $,is=0 $a",
+	},
+	{
+		Name: "NEG_v4i32", Kind: target.SelectionRule, Place: inAArch64Vectors + lineREV16V8i8,
+		Hash: 0x122c359a54004f72, Pattern: "sub/2,type=v4i32 $,is=0 $a",
+	},
+	{
+		Name: "NEG_v2i64", Kind: target.SelectionRule, Place: inAArch64Vectors + lineREV16V8i8,
+		Hash: 0x8fc8b11ae982c636, Pattern: "sub/2,type=v2i64 $,is=0 $a",
+	},
+	{
+		Name: "ABS_v8i8", Kind: target.SelectionRule, Place: inAArch64Vectors + lineREV16V8i8,
+		Hash: 0xe80a2401decb4c80, Pattern: "abs/1,type=v8i8 $a",
+	},
+	{
+		Name: "ABS_v16i8", Kind: target.SelectionRule, Place: inAArch64Vectors + lineREV16V8i8,
+		Hash: 0x73ca227c751e1f00, Pattern: "abs/1,type=v16i8 $a",
+	},
+	{
+		Name: "ABS_v4i16", Kind: target.SelectionRule, Place: inAArch64Vectors + lineREV16V8i8,
+		Hash: 0x2f694b918f475274, Pattern: "abs/1,type=v4i16 $a",
+	},
+	{
+		Name: "ABS_v8i16", Kind: target.SelectionRule, Place: inAArch64Vectors + lineREV16V8i8,
+		Hash: 0x2d7520f67e6004c, Pattern: "abs/1,type=v8i16 $a",
+	},
+	{
+		Name: "ABS_v2i32", Kind: target.SelectionRule, Place: inAArch64Vectors + lineREV16V8i8,
+		Hash: 0x95afea6bc5e5b784, Pattern: "abs/1,type=v2i32 $a",
+	},
+	{
+		Name: "ABS_v4i32", Kind: target.SelectionRule, Place: inAArch64Vectors + lineREV16V8i8,
+		Hash: 0xf2cbdf5b95bcd270, Pattern: "abs/1,type=v4i32 $a",
+	},
+	{
+		Name: "ABS_v2i64", Kind: target.SelectionRule, Place: inAArch64Vectors + lineREV16V8i8,
+		Hash: 0x78c65b150ccb33c, Pattern: "abs/1,type=v2i64 $a",
+	},
+	{
+		Name: "MUL_v8i8", Kind: target.SelectionRule, Place: inAArch64Vectors + lineTRN1V4i16,
+		Hash: 0x78eaa21d40474d8e, Pattern: "mul/2,type=v8i8 $a $b",
+	},
+	{
+		Name: "MUL_v16i8", Kind: target.SelectionRule, Place: inAArch64Vectors + lineTRN1V4i16,
+		Hash: 0x3d24666a8d35db34, Pattern: "mul/2,type=v16i8 $a $b",
+	},
+	{
+		Name: "MUL_v4i16", Kind: target.SelectionRule, Place: inAArch64Vectors + lineTRN1V4i16,
+		Hash: 0xed82ecc00e2d5054, Pattern: "mul/2,type=v4i16 $a $b",
+	},
+	{
+		Name: "MUL_v8i16", Kind: target.SelectionRule, Place: inAArch64Vectors + lineTRN1V4i16,
+		Hash: 0x26c78df8735880cc, Pattern: "mul/2,type=v8i16 $a $b",
+	},
+	{
+		Name: "MUL_v2i32", Kind: target.SelectionRule, Place: inAArch64Vectors + lineTRN1V4i16,
+		Hash: 0x4252a20274cd23d4, Pattern: "mul/2,type=v2i32 $a $b",
+	},
+	{
+		Name: "MUL_v4i32", Kind: target.SelectionRule, Place: inAArch64Vectors + lineTRN1V4i16,
+		Hash: 0x7d719483e85173fc, Pattern: "mul/2,type=v4i32 $a $b",
+	},
+	{
+		Name: "MLA_v8i8", Kind: target.SelectionRule, Place: inAArch64Vectors + lineMLAV8i8, Hash: 0xf9c69c3fd284cb82,
+		Pattern: "add/2,type=v8i8 $c mul/2 $a $b",
+	},
+	{
+		Name: "MLA_v16i8", Kind: target.SelectionRule, Place: inAArch64Vectors + lineMLAV8i8, Hash: 0x77e8f97496861480,
+		Pattern: "add/2,type=v16i8 $c mul/2 $a $b",
+	},
+	{
+		Name: "MLA_v4i16", Kind: target.SelectionRule, Place: inAArch64Vectors + lineMLAV8i8, Hash: 0x571d6bc2fff4a7c4,
+		Pattern: "add/2,type=v4i16 $c mul/2 $a $b",
+	},
+	{
+		Name: "MLA_v8i16", Kind: target.SelectionRule, Place: inAArch64Vectors + lineMLAV8i8, Hash: 0xe91e7354bb1d342c,
+		Pattern: "add/2,type=v8i16 $c mul/2 $a $b",
+	},
+	{
+		Name: "MLA_v2i32", Kind: target.SelectionRule, Place: inAArch64Vectors + lineMLAV8i8, Hash: 0xe3f9a45216f1abcc,
+		Pattern: "add/2,type=v2i32 $c mul/2 $a $b",
+	},
+	{
+		Name: "MLA_v4i32", Kind: target.SelectionRule, Place: inAArch64Vectors + lineMLAV8i8, Hash: 0xf1b43170245bb2b0,
+		Pattern: "add/2,type=v4i32 $c mul/2 $a $b",
+	},
+	{
+		Name: "MLS_v8i8", Kind: target.SelectionRule, Place: inAArch64Vectors + lineMLAV8i8, Hash: 0x324731e57e2817b1,
+		Pattern: "sub/2,type=v8i8 $c mul/2 $a $b",
+	},
+	{
+		Name: "MLS_v16i8", Kind: target.SelectionRule, Place: inAArch64Vectors + lineMLAV8i8, Hash: 0x41fa2132815ab5ef,
+		Pattern: "sub/2,type=v16i8 $c mul/2 $a $b",
+	},
+	{
+		Name: "MLS_v4i16", Kind: target.SelectionRule, Place: inAArch64Vectors + lineMLAV8i8, Hash: 0x1aed3ccbecb631bb,
+		Pattern: "sub/2,type=v4i16 $c mul/2 $a $b",
+	},
+	{
+		Name: "MLS_v8i16", Kind: target.SelectionRule, Place: inAArch64Vectors + lineMLAV8i8, Hash: 0xf9f9c7668d4b13db,
+		Pattern: "sub/2,type=v8i16 $c mul/2 $a $b",
+	},
+	{
+		Name: "MLS_v2i32", Kind: target.SelectionRule, Place: inAArch64Vectors + lineMLAV8i8, Hash: 0x5b5790e05610d8a3,
+		Pattern: "sub/2,type=v2i32 $c mul/2 $a $b",
+	},
+	{
+		Name: "MLS_v4i32", Kind: target.SelectionRule, Place: inAArch64Vectors + lineMLAV8i8, Hash: 0x59f24d330e6418a7,
+		Pattern: "sub/2,type=v4i32 $c mul/2 $a $b",
+	},
+	{
+		Name: "SQADD_v8i8", Kind: target.SelectionRule, Place: inAArch64Vectors + lineTRN1V4i16,
+		Hash: 0x311f534b1344ed28, Pattern: "sadd_sat/2,type=v8i8 $a $b",
+	},
+	{
+		Name: "SQADD_v16i8", Kind: target.SelectionRule, Place: inAArch64Vectors + lineTRN1V4i16,
+		Hash: 0x3cc0a99e9c682b44, Pattern: "sadd_sat/2,type=v16i8 $a $b",
+	},
+	{
+		Name: "SQADD_v4i16", Kind: target.SelectionRule, Place: inAArch64Vectors + lineTRN1V4i16,
+		Hash: 0x692ad7957e1c8614, Pattern: "sadd_sat/2,type=v4i16 $a $b",
+	},
+	{
+		Name: "SQADD_v8i16", Kind: target.SelectionRule, Place: inAArch64Vectors + lineTRN1V4i16,
+		Hash: 0xafab546d895e55c, Pattern: "sadd_sat/2,type=v8i16 $a $b",
+	},
+	{
+		Name: "SQADD_v2i32", Kind: target.SelectionRule, Place: inAArch64Vectors + lineTRN1V4i16,
+		Hash: 0xc765144e387a2e2c, Pattern: "sadd_sat/2,type=v2i32 $a $b",
+	},
+	{
+		Name: "SQADD_v4i32", Kind: target.SelectionRule, Place: inAArch64Vectors + lineTRN1V4i16,
+		Hash: 0x11829551eebc7e34, Pattern: "sadd_sat/2,type=v4i32 $a $b",
+	},
+	{
+		Name: "SQADD_v2i64", Kind: target.SelectionRule, Place: inAArch64Vectors + lineTRN1V4i16,
+		Hash: 0x1c22d7cd8ba1f632, Pattern: "sadd_sat/2,type=v2i64 $a $b",
+	},
+	{
+		Name: "UQADD_v8i8", Kind: target.SelectionRule, Place: inAArch64Vectors + lineTRN1V4i16,
+		Hash: 0x80834d1eafe0ae60, Pattern: "uadd_sat/2,type=v8i8 $a $b",
+	},
+	{
+		Name: "UQADD_v16i8", Kind: target.SelectionRule, Place: inAArch64Vectors + lineTRN1V4i16,
+		Hash: 0x68942cd3fde545b8, Pattern: "uadd_sat/2,type=v16i8 $a $b",
+	},
+	{
+		Name: "UQADD_v4i16", Kind: target.SelectionRule, Place: inAArch64Vectors + lineTRN1V4i16,
+		Hash: 0xd40b98790f816b8c, Pattern: "uadd_sat/2,type=v4i16 $a $b",
+	},
+	{
+		Name: "UQADD_v8i16", Kind: target.SelectionRule, Place: inAArch64Vectors + lineTRN1V4i16,
+		Hash: 0xbf9a518835287f74, Pattern: "uadd_sat/2,type=v8i16 $a $b",
+	},
+	{
+		Name: "UQADD_v2i32", Kind: target.SelectionRule, Place: inAArch64Vectors + lineTRN1V4i16,
+		Hash: 0xcbec72af2f1a453c, Pattern: "uadd_sat/2,type=v2i32 $a $b",
+	},
+	{
+		Name: "UQADD_v4i32", Kind: target.SelectionRule, Place: inAArch64Vectors + lineTRN1V4i16,
+		Hash: 0x77c570f9229e5334, Pattern: "uadd_sat/2,type=v4i32 $a $b",
+	},
+	{
+		Name: "UQADD_v2i64", Kind: target.SelectionRule, Place: inAArch64Vectors + lineTRN1V4i16,
+		Hash: 0x1a7fd9df1fc08212, Pattern: "uadd_sat/2,type=v2i64 $a $b",
+	},
+	{
+		Name: "SQSUB_v8i8", Kind: target.SelectionRule, Place: inAArch64Vectors + lineTRN1V4i16,
+		Hash: 0x5ecc055c8cbbfee8, Pattern: "ssub_sat/2,type=v8i8 $a $b",
+	},
+	{
+		Name: "SQSUB_v16i8", Kind: target.SelectionRule, Place: inAArch64Vectors + lineTRN1V4i16,
+		Hash: 0xc2a7101d153a739a, Pattern: "ssub_sat/2,type=v16i8 $a $b",
+	},
+	{
+		Name: "SQSUB_v4i16", Kind: target.SelectionRule, Place: inAArch64Vectors + lineTRN1V4i16,
+		Hash: 0xa520e6d74b4ff386, Pattern: "ssub_sat/2,type=v4i16 $a $b",
+	},
+	{
+		Name: "SQSUB_v8i16", Kind: target.SelectionRule, Place: inAArch64Vectors + lineTRN1V4i16,
+		Hash: 0x2c4f6cd9dc2d1836, Pattern: "ssub_sat/2,type=v8i16 $a $b",
+	},
+	{
+		Name: "SQSUB_v2i32", Kind: target.SelectionRule, Place: inAArch64Vectors + lineTRN1V4i16,
+		Hash: 0x655ffa98b64bd89e, Pattern: "ssub_sat/2,type=v2i32 $a $b",
+	},
+	{
+		Name: "SQSUB_v4i32", Kind: target.SelectionRule, Place: inAArch64Vectors + lineTRN1V4i16,
+		Hash: 0x9bd3da13ff8f7eb2, Pattern: "ssub_sat/2,type=v4i32 $a $b",
+	},
+	{
+		Name: "SQSUB_v2i64", Kind: target.SelectionRule, Place: inAArch64Vectors + lineTRN1V4i16,
+		Hash: 0x614eb20d24da78f0, Pattern: "ssub_sat/2,type=v2i64 $a $b",
+	},
+	{
+		Name: "UQSUB_v8i8", Kind: target.SelectionRule, Place: inAArch64Vectors + lineTRN1V4i16,
+		Hash: 0x61d9c1f2583450a4, Pattern: "usub_sat/2,type=v8i8 $a $b",
+	},
+	{
+		Name: "UQSUB_v16i8", Kind: target.SelectionRule, Place: inAArch64Vectors + lineTRN1V4i16,
+		Hash: 0xe9f508a912db092e, Pattern: "usub_sat/2,type=v16i8 $a $b",
+	},
+	{
+		Name: "UQSUB_v4i16", Kind: target.SelectionRule, Place: inAArch64Vectors + lineTRN1V4i16,
+		Hash: 0x33a48748576be41e, Pattern: "usub_sat/2,type=v4i16 $a $b",
+	},
+	{
+		Name: "UQSUB_v8i16", Kind: target.SelectionRule, Place: inAArch64Vectors + lineTRN1V4i16,
+		Hash: 0x794283d821efbc1e, Pattern: "usub_sat/2,type=v8i16 $a $b",
+	},
+	{
+		Name: "UQSUB_v2i32", Kind: target.SelectionRule, Place: inAArch64Vectors + lineTRN1V4i16,
+		Hash: 0xbd305cb91e5144c6, Pattern: "usub_sat/2,type=v2i32 $a $b",
+	},
+	{
+		Name: "UQSUB_v4i32", Kind: target.SelectionRule, Place: inAArch64Vectors + lineTRN1V4i16,
+		Hash: 0xb2d669120a6e5d7a, Pattern: "usub_sat/2,type=v4i32 $a $b",
+	},
+	{
+		Name: "UQSUB_v2i64", Kind: target.SelectionRule, Place: inAArch64Vectors + lineTRN1V4i16,
+		Hash: 0xadba7b4a3a269570, Pattern: "usub_sat/2,type=v2i64 $a $b",
+	},
+	{
+		Name: "SMIN_v8i8", Kind: target.SelectionRule, Place: inAArch64Vectors + lineTRN1V4i16,
+		Hash: 0xca6711ffcf7eed42, Pattern: "smin/2,type=v8i8 $a $b",
+	},
+	{
+		Name: "SMIN_v16i8", Kind: target.SelectionRule, Place: inAArch64Vectors + lineTRN1V4i16,
+		Hash: 0x2925aae8c0977450, Pattern: "smin/2,type=v16i8 $a $b",
+	},
+	{
+		Name: "SMIN_v4i16", Kind: target.SelectionRule, Place: inAArch64Vectors + lineTRN1V4i16,
+		Hash: 0x53f59cc6ba78018, Pattern: "smin/2,type=v4i16 $a $b",
+	},
+	{
+		Name: "SMIN_v8i16", Kind: target.SelectionRule, Place: inAArch64Vectors + lineTRN1V4i16,
+		Hash: 0x11dd580e2d4fb2d8, Pattern: "smin/2,type=v8i16 $a $b",
+	},
+	{
+		Name: "SMIN_v2i32", Kind: target.SelectionRule, Place: inAArch64Vectors + lineTRN1V4i16,
+		Hash: 0xf8ef5c0cce86748, Pattern: "smin/2,type=v2i32 $a $b",
+	},
+	{
+		Name: "SMIN_v4i32", Kind: target.SelectionRule, Place: inAArch64Vectors + lineTRN1V4i16,
+		Hash: 0xfad833dbadf75fd0, Pattern: "smin/2,type=v4i32 $a $b",
+	},
+	{
+		Name: "SMAX_v8i8", Kind: target.SelectionRule, Place: inAArch64Vectors + lineTRN1V4i16,
+		Hash: 0xd52f6c9662b2c73e, Pattern: "smax/2,type=v8i8 $a $b",
+	},
+	{
+		Name: "SMAX_v16i8", Kind: target.SelectionRule, Place: inAArch64Vectors + lineTRN1V4i16,
+		Hash: 0xddb28e3cc816e82c, Pattern: "smax/2,type=v16i8 $a $b",
+	},
+	{
+		Name: "SMAX_v4i16", Kind: target.SelectionRule, Place: inAArch64Vectors + lineTRN1V4i16,
+		Hash: 0x5fd0e01d7cf0ebc8, Pattern: "smax/2,type=v4i16 $a $b",
+	},
+	{
+		Name: "SMAX_v8i16", Kind: target.SelectionRule, Place: inAArch64Vectors + lineTRN1V4i16,
+		Hash: 0xcb072cbb71d2fa0, Pattern: "smax/2,type=v8i16 $a $b",
+	},
+	{
+		Name: "SMAX_v2i32", Kind: target.SelectionRule, Place: inAArch64Vectors + lineTRN1V4i16,
+		Hash: 0xa47475cfbfb513a0, Pattern: "smax/2,type=v2i32 $a $b",
+	},
+	{
+		Name: "SMAX_v4i32", Kind: target.SelectionRule, Place: inAArch64Vectors + lineTRN1V4i16,
+		Hash: 0x1e9552778df26ad0, Pattern: "smax/2,type=v4i32 $a $b",
+	},
+	{
+		Name: "UMIN_v8i8", Kind: target.SelectionRule, Place: inAArch64Vectors + lineTRN1V4i16,
+		Hash: 0x10334f16e97d9f4e, Pattern: "umin/2,type=v8i8 $a $b",
+	},
+	{
+		Name: "UMIN_v16i8", Kind: target.SelectionRule, Place: inAArch64Vectors + lineTRN1V4i16,
+		Hash: 0xb78620eb04bc34b0, Pattern: "umin/2,type=v16i8 $a $b",
+	},
+	{
+		Name: "UMIN_v4i16", Kind: target.SelectionRule, Place: inAArch64Vectors + lineTRN1V4i16,
+		Hash: 0x4a0c053a7d960554, Pattern: "umin/2,type=v4i16 $a $b",
+	},
+	{
+		Name: "UMIN_v8i16", Kind: target.SelectionRule, Place: inAArch64Vectors + lineTRN1V4i16,
+		Hash: 0x9b6ae6a4d7602674, Pattern: "umin/2,type=v8i16 $a $b",
+	},
+	{
+		Name: "UMIN_v2i32", Kind: target.SelectionRule, Place: inAArch64Vectors + lineTRN1V4i16,
+		Hash: 0x85824804ae79855c, Pattern: "umin/2,type=v2i32 $a $b",
+	},
+	{
+		Name: "UMIN_v4i32", Kind: target.SelectionRule, Place: inAArch64Vectors + lineTRN1V4i16,
+		Hash: 0x2977e88fa5a4f0f4, Pattern: "umin/2,type=v4i32 $a $b",
+	},
+	{
+		Name: "UMAX_v8i8", Kind: target.SelectionRule, Place: inAArch64Vectors + lineTRN1V4i16,
+		Hash: 0xb1d33545c8972c82, Pattern: "umax/2,type=v8i8 $a $b",
+	},
+	{
+		Name: "UMAX_v16i8", Kind: target.SelectionRule, Place: inAArch64Vectors + lineTRN1V4i16,
+		Hash: 0x396c4304118bc0cc, Pattern: "umax/2,type=v16i8 $a $b",
+	},
+	{
+		Name: "UMAX_v4i16", Kind: target.SelectionRule, Place: inAArch64Vectors + lineTRN1V4i16,
+		Hash: 0x5b5b245a04a7510c, Pattern: "umax/2,type=v4i16 $a $b",
+	},
+	{
+		Name: "UMAX_v8i16", Kind: target.SelectionRule, Place: inAArch64Vectors + lineTRN1V4i16,
+		Hash: 0xa1434e1c865d4764, Pattern: "umax/2,type=v8i16 $a $b",
+	},
+	{
+		Name: "UMAX_v2i32", Kind: target.SelectionRule, Place: inAArch64Vectors + lineTRN1V4i16,
+		Hash: 0xe4b0368418c6f8ac, Pattern: "umax/2,type=v2i32 $a $b",
+	},
+	{
+		Name: "UMAX_v4i32", Kind: target.SelectionRule, Place: inAArch64Vectors + lineTRN1V4i16,
+		Hash: 0x148b1a2490318f5c, Pattern: "umax/2,type=v4i32 $a $b",
+	},
+	{
+		Name: "SABD_v8i8", Kind: target.SelectionRule, Place: inAArch64Vectors + lineTRN1V4i16,
+		Hash: 0x86bef2ec14e337a8, Pattern: "sabd/2,type=v8i8 $a $b",
+	},
+	{
+		Name: "SABD_v16i8", Kind: target.SelectionRule, Place: inAArch64Vectors + lineTRN1V4i16,
+		Hash: 0x59ec5880312819f4, Pattern: "sabd/2,type=v16i8 $a $b",
+	},
+	{
+		Name: "SABD_v4i16", Kind: target.SelectionRule, Place: inAArch64Vectors + lineTRN1V4i16,
+		Hash: 0x74ad55bcb964e18, Pattern: "sabd/2,type=v4i16 $a $b",
+	},
+	{
+		Name: "SABD_v8i16", Kind: target.SelectionRule, Place: inAArch64Vectors + lineTRN1V4i16,
+		Hash: 0x91c747e7f8228798, Pattern: "sabd/2,type=v8i16 $a $b",
+	},
+	{
+		Name: "SABD_v2i32", Kind: target.SelectionRule, Place: inAArch64Vectors + lineTRN1V4i16,
+		Hash: 0xfd197da16820f8e8, Pattern: "sabd/2,type=v2i32 $a $b",
+	},
+	{
+		Name: "SABD_v4i32", Kind: target.SelectionRule, Place: inAArch64Vectors + lineTRN1V4i16,
+		Hash: 0x4b3a1a767cfe2210, Pattern: "sabd/2,type=v4i32 $a $b",
+	},
+	{
+		Name: "SABA_v8i8", Kind: target.SelectionRule, Place: inAArch64Vectors + lineMLAV8i8, Hash: 0x20a95bb16f4d0699,
+		Pattern: "add/2,type=v8i8 $c sabd/2 $a $b",
+	},
+	{
+		Name: "SABA_v16i8", Kind: target.SelectionRule, Place: inAArch64Vectors + lineMLAV8i8,
+		Hash: 0x9a48b4c9eb15179d, Pattern: "add/2,type=v16i8 $c sabd/2 $a $b",
+	},
+	{
+		Name: "SABA_v4i16", Kind: target.SelectionRule, Place: inAArch64Vectors + lineMLAV8i8,
+		Hash: 0x6510454ae5e7a925, Pattern: "add/2,type=v4i16 $c sabd/2 $a $b",
+	},
+	{
+		Name: "SABA_v8i16", Kind: target.SelectionRule, Place: inAArch64Vectors + lineMLAV8i8,
+		Hash: 0x1229f330feb84465, Pattern: "add/2,type=v8i16 $c sabd/2 $a $b",
+	},
+	{
+		Name: "SABA_v2i32", Kind: target.SelectionRule, Place: inAArch64Vectors + lineMLAV8i8,
+		Hash: 0xf8ce7a02deeeb985, Pattern: "add/2,type=v2i32 $c sabd/2 $a $b",
+	},
+	{
+		Name: "SABA_v4i32", Kind: target.SelectionRule, Place: inAArch64Vectors + lineMLAV8i8,
+		Hash: 0xcc10df11f2d4d4d9, Pattern: "add/2,type=v4i32 $c sabd/2 $a $b",
+	},
+	{
+		Name: "SHADD_v8i8", Kind: target.SelectionRule, Place: inAArch64Vectors + lineTRN1V4i16,
+		Hash: 0xc371c5af31363632, Pattern: "shadd/2,type=v8i8 $a $b",
+	},
+	{
+		Name: "SHADD_v16i8", Kind: target.SelectionRule, Place: inAArch64Vectors + lineTRN1V4i16,
+		Hash: 0xa67acd24cb723904, Pattern: "shadd/2,type=v16i8 $a $b",
+	},
+	{
+		Name: "SHADD_v4i16", Kind: target.SelectionRule, Place: inAArch64Vectors + lineTRN1V4i16,
+		Hash: 0xd4c8ec8677c558a8, Pattern: "shadd/2,type=v4i16 $a $b",
+	},
+	{
+		Name: "SHADD_v8i16", Kind: target.SelectionRule, Place: inAArch64Vectors + lineTRN1V4i16,
+		Hash: 0xe3066b73a043e580, Pattern: "shadd/2,type=v8i16 $a $b",
+	},
+	{
+		Name: "SHADD_v2i32", Kind: target.SelectionRule, Place: inAArch64Vectors + lineTRN1V4i16,
+		Hash: 0xef91cc9b53f73560, Pattern: "shadd/2,type=v2i32 $a $b",
+	},
+	{
+		Name: "SHADD_v4i32", Kind: target.SelectionRule, Place: inAArch64Vectors + lineTRN1V4i16,
+		Hash: 0xf4623e5a04e3610c, Pattern: "shadd/2,type=v4i32 $a $b",
+	},
+	{
+		Name: "SRHADD_v8i8", Kind: target.SelectionRule, Place: inAArch64Vectors + lineTRN1V4i16,
+		Hash: 0xe9215c366c65b2bc, Pattern: "srhadd/2,type=v8i8 $a $b",
+	},
+	{
+		Name: "SRHADD_v16i8", Kind: target.SelectionRule, Place: inAArch64Vectors + lineTRN1V4i16,
+		Hash: 0xfe86cccd43810dac, Pattern: "srhadd/2,type=v16i8 $a $b",
+	},
+	{
+		Name: "SRHADD_v4i16", Kind: target.SelectionRule, Place: inAArch64Vectors + lineTRN1V4i16,
+		Hash: 0xd9b4d9de168b07f8, Pattern: "srhadd/2,type=v4i16 $a $b",
+	},
+	{
+		Name: "SRHADD_v8i16", Kind: target.SelectionRule, Place: inAArch64Vectors + lineTRN1V4i16,
+		Hash: 0x77f9f7c5ea82e1e8, Pattern: "srhadd/2,type=v8i16 $a $b",
+	},
+	{
+		Name: "SRHADD_v2i32", Kind: target.SelectionRule, Place: inAArch64Vectors + lineTRN1V4i16,
+		Hash: 0x7ae22ae12409f750, Pattern: "srhadd/2,type=v2i32 $a $b",
+	},
+	{
+		Name: "SRHADD_v4i32", Kind: target.SelectionRule, Place: inAArch64Vectors + lineTRN1V4i16,
+		Hash: 0x1e22f4377bc144e0, Pattern: "srhadd/2,type=v4i32 $a $b",
+	},
+	{
+		Name: "sabd_of_extended", Place: inAArch64VectorIntegers + lineSabdOfExtended, Hash: 0x31104a84478e291c,
+		Pattern: "abs/1,before sub/2,oneuse sext/1 $a sext/1 $b;;the type of (abs ...) to be integer and a vector, and the type of $a to be integer and a vector, and the type of $b to be the same as the type of $a, and the type of (abs ...) to be no narrower than the type of $a",
+	},
+	{
+		Name: "sabd_without_overflow", Place: inAArch64VectorIntegers + lineSabdWithoutOverflow,
+		Hash: 0xa8f4d189d02a3eb8, Pattern: "sub/2,before smax/2 $a $b smin/2 ^2 ^3;;the type of (sub ...) to be integer and a vector",
+	},
+	{
+		Name: "(v8i8 (trunc (lshr (add (sext v8i8:$a), (sext v8i8:$b)), 1)))", Place: inAArch64VectorIntegers + lineTruncV8i8_527b,
+		Hash: 0xcf5e797f6398527b, Pattern: "trunc/1,type=v8i8,before lshr/2 add/2 sext/1 $a,type=v8i8 sext/1 $b,type=v8i8 $,is=1;;the type of (lshr ...) to be integer and a vector",
+	},
+	{
+		Name: "(v8i8 (trunc (lshr (add (add (sext v8i8:$a), 1), (sext v8i8:$b)), 1)))", Place: inAArch64VectorIntegers + lineTruncV8i8_7540,
+		Hash: 0x710a17c1f2b37540, Pattern: "trunc/1,type=v8i8,before lshr/2 add/2 add/2 sext/1 $a,type=v8i8 $,is=1 sext/1 $b,type=v8i8 $,is=1;;the type of (lshr ...) to be integer and a vector",
+	},
+	{
+		Name: "(v8i8 (trunc (lshr (add (add (sext v8i8:$a), (sext v8i8:$b)), 1), 1)))", Place: inAArch64VectorIntegers + lineTruncV8i8_e4c8,
+		Hash: 0x126bd0989275e4c8, Pattern: "trunc/1,type=v8i8,before lshr/2 add/2 add/2 sext/1 $a,type=v8i8 sext/1 $b,type=v8i8 $,is=1 $,is=1;;the type of (lshr ...) to be integer and a vector",
+	},
+	{
+		Name: "(v16i8 (trunc (lshr (add (sext v16i8:$a), (sext v16i8:$b)), 1)))", Place: inAArch64VectorIntegers + lineTruncV8i8_527b,
+		Hash: 0xfb6c7fc4bfb0e220, Pattern: "trunc/1,type=v16i8,before lshr/2 add/2 sext/1 $a,type=v16i8 sext/1 $b,type=v16i8 $,is=1;;the type of (lshr ...) to be integer and a vector",
+	},
+	{
+		Name: "(v16i8 (trunc (lshr (add (add (sext v16i8:$a), 1), (sext v16i8:$b)), 1)))", Place: inAArch64VectorIntegers + lineTruncV8i8_7540,
+		Hash: 0x1d545cd9cfde0f03, Pattern: "trunc/1,type=v16i8,before lshr/2 add/2 add/2 sext/1 $a,type=v16i8 $,is=1 sext/1 $b,type=v16i8 $,is=1;;the type of (lshr ...) to be integer and a vector",
+	},
+	{
+		Name: "(v16i8 (trunc (lshr (add (add (sext v16i8:$a), (sext v16i8:$b)), 1), 1)))", Place: inAArch64VectorIntegers + lineTruncV8i8_e4c8,
+		Hash: 0xd96baf3559a995d7, Pattern: "trunc/1,type=v16i8,before lshr/2 add/2 add/2 sext/1 $a,type=v16i8 sext/1 $b,type=v16i8 $,is=1 $,is=1;;the type of (lshr ...) to be integer and a vector",
+	},
+	{
+		Name: "(v4i16 (trunc (lshr (add (sext v4i16:$a), (sext v4i16:$b)), 1)))", Place: inAArch64VectorIntegers + lineTruncV8i8_527b,
+		Hash: 0x2bec05d1cfce294e, Pattern: "trunc/1,type=v4i16,before lshr/2 add/2 sext/1 $a,type=v4i16 sext/1 $b,type=v4i16 $,is=1;;the type of (lshr ...) to be integer and a vector",
+	},
+	{
+		Name: "(v4i16 (trunc (lshr (add (add (sext v4i16:$a), 1), (sext v4i16:$b)), 1)))", Place: inAArch64VectorIntegers + lineTruncV8i8_7540,
+		Hash: 0x486e794dcf838215, Pattern: "trunc/1,type=v4i16,before lshr/2 add/2 add/2 sext/1 $a,type=v4i16 $,is=1 sext/1 $b,type=v4i16 $,is=1;;the type of (lshr ...) to be integer and a vector",
+	},
+	{
+		Name: "(v4i16 (trunc (lshr (add (add (sext v4i16:$a), (sext v4i16:$b)), 1), 1)))", Place: inAArch64VectorIntegers + lineTruncV8i8_e4c8,
+		Hash: 0x97a2f4e8d3a60c79, Pattern: "trunc/1,type=v4i16,before lshr/2 add/2 add/2 sext/1 $a,type=v4i16 sext/1 $b,type=v4i16 $,is=1 $,is=1;;the type of (lshr ...) to be integer and a vector",
+	},
+	{
+		Name: "(v8i16 (trunc (lshr (add (sext v8i16:$a), (sext v8i16:$b)), 1)))", Place: inAArch64VectorIntegers + lineTruncV8i8_527b,
+		Hash: 0x1716343bb25e8932, Pattern: "trunc/1,type=v8i16,before lshr/2 add/2 sext/1 $a,type=v8i16 sext/1 $b,type=v8i16 $,is=1;;the type of (lshr ...) to be integer and a vector",
+	},
+	{
+		Name: "(v8i16 (trunc (lshr (add (add (sext v8i16:$a), 1), (sext v8i16:$b)), 1)))", Place: inAArch64VectorIntegers + lineTruncV8i8_7540,
+		Hash: 0x2e419af3ee34df39, Pattern: "trunc/1,type=v8i16,before lshr/2 add/2 add/2 sext/1 $a,type=v8i16 $,is=1 sext/1 $b,type=v8i16 $,is=1;;the type of (lshr ...) to be integer and a vector",
+	},
+	{
+		Name: "(v8i16 (trunc (lshr (add (add (sext v8i16:$a), (sext v8i16:$b)), 1), 1)))", Place: inAArch64VectorIntegers + lineTruncV8i8_e4c8,
+		Hash: 0xf62f9227f799f39d, Pattern: "trunc/1,type=v8i16,before lshr/2 add/2 add/2 sext/1 $a,type=v8i16 sext/1 $b,type=v8i16 $,is=1 $,is=1;;the type of (lshr ...) to be integer and a vector",
+	},
+	{
+		Name: "(v2i32 (trunc (lshr (add (sext v2i32:$a), (sext v2i32:$b)), 1)))", Place: inAArch64VectorIntegers + lineTruncV8i8_527b,
+		Hash: 0x72bc6f26650f2baa, Pattern: "trunc/1,type=v2i32,before lshr/2 add/2 sext/1 $a,type=v2i32 sext/1 $b,type=v2i32 $,is=1;;the type of (lshr ...) to be integer and a vector",
+	},
+	{
+		Name: "(v2i32 (trunc (lshr (add (add (sext v2i32:$a), 1), (sext v2i32:$b)), 1)))", Place: inAArch64VectorIntegers + lineTruncV8i8_7540,
+		Hash: 0x5492ee55a8ea3071, Pattern: "trunc/1,type=v2i32,before lshr/2 add/2 add/2 sext/1 $a,type=v2i32 $,is=1 sext/1 $b,type=v2i32 $,is=1;;the type of (lshr ...) to be integer and a vector",
+	},
+	{
+		Name: "(v2i32 (trunc (lshr (add (add (sext v2i32:$a), (sext v2i32:$b)), 1), 1)))", Place: inAArch64VectorIntegers + lineTruncV8i8_e4c8,
+		Hash: 0xb8c1fe3c4f39de75, Pattern: "trunc/1,type=v2i32,before lshr/2 add/2 add/2 sext/1 $a,type=v2i32 sext/1 $b,type=v2i32 $,is=1 $,is=1;;the type of (lshr ...) to be integer and a vector",
+	},
+	{
+		Name: "(v4i32 (trunc (lshr (add (sext v4i32:$a), (sext v4i32:$b)), 1)))", Place: inAArch64VectorIntegers + lineTruncV8i8_527b,
+		Hash: 0xfa6ed090550ab080, Pattern: "trunc/1,type=v4i32,before lshr/2 add/2 sext/1 $a,type=v4i32 sext/1 $b,type=v4i32 $,is=1;;the type of (lshr ...) to be integer and a vector",
+	},
+	{
+		Name: "(v4i32 (trunc (lshr (add (add (sext v4i32:$a), 1), (sext v4i32:$b)), 1)))", Place: inAArch64VectorIntegers + lineTruncV8i8_7540,
+		Hash: 0x534b6b80e28766e7, Pattern: "trunc/1,type=v4i32,before lshr/2 add/2 add/2 sext/1 $a,type=v4i32 $,is=1 sext/1 $b,type=v4i32 $,is=1;;the type of (lshr ...) to be integer and a vector",
+	},
+	{
+		Name: "(v4i32 (trunc (lshr (add (add (sext v4i32:$a), (sext v4i32:$b)), 1), 1)))", Place: inAArch64VectorIntegers + lineTruncV8i8_e4c8,
+		Hash: 0x79c0afbd3e567f2f, Pattern: "trunc/1,type=v4i32,before lshr/2 add/2 add/2 sext/1 $a,type=v4i32 sext/1 $b,type=v4i32 $,is=1 $,is=1;;the type of (lshr ...) to be integer and a vector",
+	},
+	{
+		Name: "UABD_v8i8", Kind: target.SelectionRule, Place: inAArch64Vectors + lineTRN1V4i16,
+		Hash: 0xcef98e568db8e8d0, Pattern: "uabd/2,type=v8i8 $a $b",
+	},
+	{
+		Name: "UABD_v16i8", Kind: target.SelectionRule, Place: inAArch64Vectors + lineTRN1V4i16,
+		Hash: 0x55459082ff7df384, Pattern: "uabd/2,type=v16i8 $a $b",
+	},
+	{
+		Name: "UABD_v4i16", Kind: target.SelectionRule, Place: inAArch64Vectors + lineTRN1V4i16,
+		Hash: 0xd2502056ce07df74, Pattern: "uabd/2,type=v4i16 $a $b",
+	},
+	{
+		Name: "UABD_v8i16", Kind: target.SelectionRule, Place: inAArch64Vectors + lineTRN1V4i16,
+		Hash: 0xad0add9dab19db44, Pattern: "uabd/2,type=v8i16 $a $b",
+	},
+	{
+		Name: "UABD_v2i32", Kind: target.SelectionRule, Place: inAArch64Vectors + lineTRN1V4i16,
+		Hash: 0x2ffcf9783c7f7cb4, Pattern: "uabd/2,type=v2i32 $a $b",
+	},
+	{
+		Name: "UABD_v4i32", Kind: target.SelectionRule, Place: inAArch64Vectors + lineTRN1V4i16,
+		Hash: 0x2cd8545e4ada872c, Pattern: "uabd/2,type=v4i32 $a $b",
+	},
+	{
+		Name: "UABA_v8i8", Kind: target.SelectionRule, Place: inAArch64Vectors + lineMLAV8i8, Hash: 0x4add27dc589f3799,
+		Pattern: "add/2,type=v8i8 $c uabd/2 $a $b",
+	},
+	{
+		Name: "UABA_v16i8", Kind: target.SelectionRule, Place: inAArch64Vectors + lineMLAV8i8,
+		Hash: 0xf54a5fbd1a94cb21, Pattern: "add/2,type=v16i8 $c uabd/2 $a $b",
+	},
+	{
+		Name: "UABA_v4i16", Kind: target.SelectionRule, Place: inAArch64Vectors + lineMLAV8i8,
+		Hash: 0x696dea91653dcf75, Pattern: "add/2,type=v4i16 $c uabd/2 $a $b",
+	},
+	{
+		Name: "UABA_v8i16", Kind: target.SelectionRule, Place: inAArch64Vectors + lineMLAV8i8,
+		Hash: 0x8108ceb2389956d5, Pattern: "add/2,type=v8i16 $c uabd/2 $a $b",
+	},
+	{
+		Name: "UABA_v2i32", Kind: target.SelectionRule, Place: inAArch64Vectors + lineMLAV8i8,
+		Hash: 0xfbf879c9f8e3d78d, Pattern: "add/2,type=v2i32 $c uabd/2 $a $b",
+	},
+	{
+		Name: "UABA_v4i32", Kind: target.SelectionRule, Place: inAArch64Vectors + lineMLAV8i8,
+		Hash: 0x4ea554076ff68af1, Pattern: "add/2,type=v4i32 $c uabd/2 $a $b",
+	},
+	{
+		Name: "UHADD_v8i8", Kind: target.SelectionRule, Place: inAArch64Vectors + lineTRN1V4i16,
+		Hash: 0xdd0218a007b5d806, Pattern: "uhadd/2,type=v8i8 $a $b",
+	},
+	{
+		Name: "UHADD_v16i8", Kind: target.SelectionRule, Place: inAArch64Vectors + lineTRN1V4i16,
+		Hash: 0x3b7dc5540f0cbd70, Pattern: "uhadd/2,type=v16i8 $a $b",
+	},
+	{
+		Name: "UHADD_v4i16", Kind: target.SelectionRule, Place: inAArch64Vectors + lineTRN1V4i16,
+		Hash: 0x1882f41a4c347330, Pattern: "uhadd/2,type=v4i16 $a $b",
+	},
+	{
+		Name: "UHADD_v8i16", Kind: target.SelectionRule, Place: inAArch64Vectors + lineTRN1V4i16,
+		Hash: 0x818960065de4a618, Pattern: "uhadd/2,type=v8i16 $a $b",
+	},
+	{
+		Name: "UHADD_v2i32", Kind: target.SelectionRule, Place: inAArch64Vectors + lineTRN1V4i16,
+		Hash: 0x2dd80045d4f1fb28, Pattern: "uhadd/2,type=v2i32 $a $b",
+	},
+	{
+		Name: "UHADD_v4i32", Kind: target.SelectionRule, Place: inAArch64Vectors + lineTRN1V4i16,
+		Hash: 0xf2c39eb8a146cb14, Pattern: "uhadd/2,type=v4i32 $a $b",
+	},
+	{
+		Name: "URHADD_v8i8", Kind: target.SelectionRule, Place: inAArch64Vectors + lineTRN1V4i16,
+		Hash: 0xff31739fd4a1427c, Pattern: "urhadd/2,type=v8i8 $a $b",
+	},
+	{
+		Name: "URHADD_v16i8", Kind: target.SelectionRule, Place: inAArch64Vectors + lineTRN1V4i16,
+		Hash: 0xeb0a879aa02dc554, Pattern: "urhadd/2,type=v16i8 $a $b",
+	},
+	{
+		Name: "URHADD_v4i16", Kind: target.SelectionRule, Place: inAArch64Vectors + lineTRN1V4i16,
+		Hash: 0x91a2939aa80ffb14, Pattern: "urhadd/2,type=v4i16 $a $b",
+	},
+	{
+		Name: "URHADD_v8i16", Kind: target.SelectionRule, Place: inAArch64Vectors + lineTRN1V4i16,
+		Hash: 0xa0091233b17ba914, Pattern: "urhadd/2,type=v8i16 $a $b",
+	},
+	{
+		Name: "URHADD_v2i32", Kind: target.SelectionRule, Place: inAArch64Vectors + lineTRN1V4i16,
+		Hash: 0x1b34b457431ddc8c, Pattern: "urhadd/2,type=v2i32 $a $b",
+	},
+	{
+		Name: "URHADD_v4i32", Kind: target.SelectionRule, Place: inAArch64Vectors + lineTRN1V4i16,
+		Hash: 0xcb02df0f26a09f9c, Pattern: "urhadd/2,type=v4i32 $a $b",
+	},
+	{
+		Name: "uabd_of_extended", Place: inAArch64VectorIntegers + lineSabdOfExtended, Hash: 0xac81e1ecd54f6810,
+		Pattern: "abs/1,before sub/2,oneuse zext/1 $a zext/1 $b;;the type of (abs ...) to be integer and a vector, and the type of $a to be integer and a vector, and the type of $b to be the same as the type of $a, and the type of (abs ...) to be no narrower than the type of $a",
+	},
+	{
+		Name: "uabd_without_overflow", Place: inAArch64VectorIntegers + lineSabdWithoutOverflow,
+		Hash: 0xa78c69fb66a3ea56, Pattern: "sub/2,before umax/2 $a $b umin/2 ^2 ^3;;the type of (sub ...) to be integer and a vector",
+	},
+	{
+		Name: "(v8i8 (trunc (lshr (add (zext v8i8:$a), (zext v8i8:$b)), 1)))", Place: inAArch64VectorIntegers + lineTruncV8i8_527b,
+		Hash: 0xf337c0c04c47e849, Pattern: "trunc/1,type=v8i8,before lshr/2 add/2 zext/1 $a,type=v8i8 zext/1 $b,type=v8i8 $,is=1;;the type of (lshr ...) to be integer and a vector",
+	},
+	{
+		Name: "(v8i8 (trunc (lshr (add (add (zext v8i8:$a), 1), (zext v8i8:$b)), 1)))", Place: inAArch64VectorIntegers + lineTruncV8i8_7540,
+		Hash: 0xd59f84c5be370af6, Pattern: "trunc/1,type=v8i8,before lshr/2 add/2 add/2 zext/1 $a,type=v8i8 $,is=1 zext/1 $b,type=v8i8 $,is=1;;the type of (lshr ...) to be integer and a vector",
+	},
+	{
+		Name: "(v8i8 (trunc (lshr (add (add (zext v8i8:$a), (zext v8i8:$b)), 1), 1)))", Place: inAArch64VectorIntegers + lineTruncV8i8_e4c8,
+		Hash: 0x8a4070243b8d7d32, Pattern: "trunc/1,type=v8i8,before lshr/2 add/2 add/2 zext/1 $a,type=v8i8 zext/1 $b,type=v8i8 $,is=1 $,is=1;;the type of (lshr ...) to be integer and a vector",
+	},
+	{
+		Name: "(v16i8 (trunc (lshr (add (zext v16i8:$a), (zext v16i8:$b)), 1)))", Place: inAArch64VectorIntegers + lineTruncV8i8_527b,
+		Hash: 0xa25aef64ad7b4dc8, Pattern: "trunc/1,type=v16i8,before lshr/2 add/2 zext/1 $a,type=v16i8 zext/1 $b,type=v16i8 $,is=1;;the type of (lshr ...) to be integer and a vector",
+	},
+	{
+		Name: "(v16i8 (trunc (lshr (add (add (zext v16i8:$a), 1), (zext v16i8:$b)), 1)))", Place: inAArch64VectorIntegers + lineTruncV8i8_7540,
+		Hash: 0xce76f412d24bc663, Pattern: "trunc/1,type=v16i8,before lshr/2 add/2 add/2 zext/1 $a,type=v16i8 $,is=1 zext/1 $b,type=v16i8 $,is=1;;the type of (lshr ...) to be integer and a vector",
+	},
+	{
+		Name: "(v16i8 (trunc (lshr (add (add (zext v16i8:$a), (zext v16i8:$b)), 1), 1)))", Place: inAArch64VectorIntegers + lineTruncV8i8_e4c8,
+		Hash: 0xa27195ce80a1dffb, Pattern: "trunc/1,type=v16i8,before lshr/2 add/2 add/2 zext/1 $a,type=v16i8 zext/1 $b,type=v16i8 $,is=1 $,is=1;;the type of (lshr ...) to be integer and a vector",
+	},
+	{
+		Name: "(v4i16 (trunc (lshr (add (zext v4i16:$a), (zext v4i16:$b)), 1)))", Place: inAArch64VectorIntegers + lineTruncV8i8_527b,
+		Hash: 0xea97372011a723e, Pattern: "trunc/1,type=v4i16,before lshr/2 add/2 zext/1 $a,type=v4i16 zext/1 $b,type=v4i16 $,is=1;;the type of (lshr ...) to be integer and a vector",
+	},
+	{
+		Name: "(v4i16 (trunc (lshr (add (add (zext v4i16:$a), 1), (zext v4i16:$b)), 1)))", Place: inAArch64VectorIntegers + lineTruncV8i8_7540,
+		Hash: 0x3d3a2b717ceb6765, Pattern: "trunc/1,type=v4i16,before lshr/2 add/2 add/2 zext/1 $a,type=v4i16 $,is=1 zext/1 $b,type=v4i16 $,is=1;;the type of (lshr ...) to be integer and a vector",
+	},
+	{
+		Name: "(v4i16 (trunc (lshr (add (add (zext v4i16:$a), (zext v4i16:$b)), 1), 1)))", Place: inAArch64VectorIntegers + lineTruncV8i8_e4c8,
+		Hash: 0xca51f65a99c2bfb5, Pattern: "trunc/1,type=v4i16,before lshr/2 add/2 add/2 zext/1 $a,type=v4i16 zext/1 $b,type=v4i16 $,is=1 $,is=1;;the type of (lshr ...) to be integer and a vector",
+	},
+	{
+		Name: "(v8i16 (trunc (lshr (add (zext v8i16:$a), (zext v8i16:$b)), 1)))", Place: inAArch64VectorIntegers + lineTruncV8i8_527b,
+		Hash: 0xea859a492042e71a, Pattern: "trunc/1,type=v8i16,before lshr/2 add/2 zext/1 $a,type=v8i16 zext/1 $b,type=v8i16 $,is=1;;the type of (lshr ...) to be integer and a vector",
+	},
+	{
+		Name: "(v8i16 (trunc (lshr (add (add (zext v8i16:$a), 1), (zext v8i16:$b)), 1)))", Place: inAArch64VectorIntegers + lineTruncV8i8_7540,
+		Hash: 0xf50175bf8f244231, Pattern: "trunc/1,type=v8i16,before lshr/2 add/2 add/2 zext/1 $a,type=v8i16 $,is=1 zext/1 $b,type=v8i16 $,is=1;;the type of (lshr ...) to be integer and a vector",
+	},
+	{
+		Name: "(v8i16 (trunc (lshr (add (add (zext v8i16:$a), (zext v8i16:$b)), 1), 1)))", Place: inAArch64VectorIntegers + lineTruncV8i8_e4c8,
+		Hash: 0x35be936842b10df9, Pattern: "trunc/1,type=v8i16,before lshr/2 add/2 add/2 zext/1 $a,type=v8i16 zext/1 $b,type=v8i16 $,is=1 $,is=1;;the type of (lshr ...) to be integer and a vector",
+	},
+	{
+		Name: "(v2i32 (trunc (lshr (add (zext v2i32:$a), (zext v2i32:$b)), 1)))", Place: inAArch64VectorIntegers + lineTruncV8i8_527b,
+		Hash: 0xedd2dadde50a916a, Pattern: "trunc/1,type=v2i32,before lshr/2 add/2 zext/1 $a,type=v2i32 zext/1 $b,type=v2i32 $,is=1;;the type of (lshr ...) to be integer and a vector",
+	},
+	{
+		Name: "(v2i32 (trunc (lshr (add (add (zext v2i32:$a), 1), (zext v2i32:$b)), 1)))", Place: inAArch64VectorIntegers + lineTruncV8i8_7540,
+		Hash: 0xc0f0bba3bcfe7911, Pattern: "trunc/1,type=v2i32,before lshr/2 add/2 add/2 zext/1 $a,type=v2i32 $,is=1 zext/1 $b,type=v2i32 $,is=1;;the type of (lshr ...) to be integer and a vector",
+	},
+	{
+		Name: "(v2i32 (trunc (lshr (add (add (zext v2i32:$a), (zext v2i32:$b)), 1), 1)))", Place: inAArch64VectorIntegers + lineTruncV8i8_e4c8,
+		Hash: 0x64b627a0125aa601, Pattern: "trunc/1,type=v2i32,before lshr/2 add/2 add/2 zext/1 $a,type=v2i32 zext/1 $b,type=v2i32 $,is=1 $,is=1;;the type of (lshr ...) to be integer and a vector",
+	},
+	{
+		Name: "(v4i32 (trunc (lshr (add (zext v4i32:$a), (zext v4i32:$b)), 1)))", Place: inAArch64VectorIntegers + lineTruncV8i8_527b,
+		Hash: 0x60f3e28796d9925c, Pattern: "trunc/1,type=v4i32,before lshr/2 add/2 zext/1 $a,type=v4i32 zext/1 $b,type=v4i32 $,is=1;;the type of (lshr ...) to be integer and a vector",
+	},
+	{
+		Name: "(v4i32 (trunc (lshr (add (add (zext v4i32:$a), 1), (zext v4i32:$b)), 1)))", Place: inAArch64VectorIntegers + lineTruncV8i8_7540,
+		Hash: 0x66ffa435d18d72eb, Pattern: "trunc/1,type=v4i32,before lshr/2 add/2 add/2 zext/1 $a,type=v4i32 $,is=1 zext/1 $b,type=v4i32 $,is=1;;the type of (lshr ...) to be integer and a vector",
+	},
+	{
+		Name: "(v4i32 (trunc (lshr (add (add (zext v4i32:$a), (zext v4i32:$b)), 1), 1)))", Place: inAArch64VectorIntegers + lineTruncV8i8_e4c8,
+		Hash: 0x79033500adbec64f, Pattern: "trunc/1,type=v4i32,before lshr/2 add/2 add/2 zext/1 $a,type=v4i32 zext/1 $b,type=v4i32 $,is=1 $,is=1;;the type of (lshr ...) to be integer and a vector",
+	},
+	{
+		Name: "(v8i8 (abs (nsw (sub v8i8:$a, v8i8:$b))))", Kind: target.SelectionRule,
+		Place: inAArch64VectorIntegers + lineAbsV8i8AsSABDV8i8_5458, Hash: 0x54740b0850705458,
+		Pattern: "abs/1,type=v8i8 sub/2,flag=0:nsw $a $b",
+	},
+	{
+		Name: "(v16i8 (abs (nsw (sub v16i8:$a, v16i8:$b))))", Kind: target.SelectionRule,
+		Place: inAArch64VectorIntegers + lineAbsV8i8AsSABDV8i8_5458, Hash: 0x57fbdb39765cb934,
+		Pattern: "abs/1,type=v16i8 sub/2,flag=0:nsw $a $b",
+	},
+	{
+		Name: "(v4i16 (abs (nsw (sub v4i16:$a, v4i16:$b))))", Kind: target.SelectionRule,
+		Place: inAArch64VectorIntegers + lineAbsV8i8AsSABDV8i8_5458, Hash: 0x2758ffc87c91e208,
+		Pattern: "abs/1,type=v4i16 sub/2,flag=0:nsw $a $b",
+	},
+	{
+		Name: "(v8i16 (abs (nsw (sub v8i16:$a, v8i16:$b))))", Kind: target.SelectionRule,
+		Place: inAArch64VectorIntegers + lineAbsV8i8AsSABDV8i8_5458, Hash: 0xbdf7867fc1fc71b0,
+		Pattern: "abs/1,type=v8i16 sub/2,flag=0:nsw $a $b",
+	},
+	{
+		Name: "(v2i32 (abs (nsw (sub v2i32:$a, v2i32:$b))))", Kind: target.SelectionRule,
+		Place: inAArch64VectorIntegers + lineAbsV8i8AsSABDV8i8_5458, Hash: 0x68077b61923ab10,
+		Pattern: "abs/1,type=v2i32 sub/2,flag=0:nsw $a $b",
+	},
+	{
+		Name: "(v4i32 (abs (nsw (sub v4i32:$a, v4i32:$b))))", Kind: target.SelectionRule,
+		Place: inAArch64VectorIntegers + lineAbsV8i8AsSABDV8i8_5458, Hash: 0x384718d74f181768,
+		Pattern: "abs/1,type=v4i32 sub/2,flag=0:nsw $a $b",
+	},
+	{
+		Name: "AND_v8i8", Kind: target.SelectionRule, Place: inAArch64Vectors + lineTRN1V4i16,
+		Hash: 0xa1a44e22f55a8f4a, Pattern: "and/2,type=v8i8 $a $b",
+	},
+	{
+		Name: "AND_v16i8", Kind: target.SelectionRule, Place: inAArch64Vectors + lineTRN1V4i16,
+		Hash: 0x4c2bdf6b610b7346, Pattern: "and/2,type=v16i8 $a $b",
+	},
+	{
+		Name: "AND_v4i16", Kind: target.SelectionRule, Place: inAArch64Vectors + lineTRN1V4i16,
+		Hash: 0xbb40ee36dab2858e, Pattern: "and/2,type=v4i16 $a $b",
+	},
+	{
+		Name: "AND_v8i16", Kind: target.SelectionRule, Place: inAArch64Vectors + lineTRN1V4i16,
+		Hash: 0x330febc84a82df06, Pattern: "and/2,type=v8i16 $a $b",
+	},
+	{
+		Name: "AND_v2i32", Kind: target.SelectionRule, Place: inAArch64Vectors + lineTRN1V4i16,
+		Hash: 0xeb61ba714120c506, Pattern: "and/2,type=v2i32 $a $b",
+	},
+	{
+		Name: "AND_v4i32", Kind: target.SelectionRule, Place: inAArch64Vectors + lineTRN1V4i16,
+		Hash: 0x7636531268e1caca, Pattern: "and/2,type=v4i32 $a $b",
+	},
+	{
+		Name: "AND_v2i64", Kind: target.SelectionRule, Place: inAArch64Vectors + lineTRN1V4i16,
+		Hash: 0xea7e4c0a9865e908, Pattern: "and/2,type=v2i64 $a $b",
+	},
+	{
+		Name: "ORR_v8i8", Kind: target.SelectionRule, Place: inAArch64Vectors + lineTRN1V4i16,
+		Hash: 0xe9a90cd6cf7e0ca0, Pattern: "or/2,type=v8i8 $a $b",
+	},
+	{
+		Name: "ORR_v16i8", Kind: target.SelectionRule, Place: inAArch64Vectors + lineTRN1V4i16,
+		Hash: 0xf20a7877f053bf2c, Pattern: "or/2,type=v16i8 $a $b",
+	},
+	{
+		Name: "ORR_v4i16", Kind: target.SelectionRule, Place: inAArch64Vectors + lineTRN1V4i16,
+		Hash: 0xc2e1dca66750244, Pattern: "or/2,type=v4i16 $a $b",
+	},
+	{
+		Name: "ORR_v8i16", Kind: target.SelectionRule, Place: inAArch64Vectors + lineTRN1V4i16,
+		Hash: 0x36594ab0041f6764, Pattern: "or/2,type=v8i16 $a $b",
+	},
+	{
+		Name: "ORR_v2i32", Kind: target.SelectionRule, Place: inAArch64Vectors + lineTRN1V4i16,
+		Hash: 0x5f5273feb333ec34, Pattern: "or/2,type=v2i32 $a $b",
+	},
+	{
+		Name: "ORR_v4i32", Kind: target.SelectionRule, Place: inAArch64Vectors + lineTRN1V4i16,
+		Hash: 0x234c7c2489e7d148, Pattern: "or/2,type=v4i32 $a $b",
+	},
+	{
+		Name: "ORR_v2i64", Kind: target.SelectionRule, Place: inAArch64Vectors + lineTRN1V4i16,
+		Hash: 0x5e7518c5ef9951b6, Pattern: "or/2,type=v2i64 $a $b",
+	},
+	{
+		Name: "EOR_v8i8", Kind: target.SelectionRule, Place: inAArch64Vectors + lineTRN1V4i16,
+		Hash: 0xa557b1fa3f5c0c41, Pattern: "xor/2,type=v8i8 $a $b",
+	},
+	{
+		Name: "EOR_v16i8", Kind: target.SelectionRule, Place: inAArch64Vectors + lineTRN1V4i16,
+		Hash: 0x9d41bbad3fbb4ef3, Pattern: "xor/2,type=v16i8 $a $b",
+	},
+	{
+		Name: "EOR_v4i16", Kind: target.SelectionRule, Place: inAArch64Vectors + lineTRN1V4i16,
+		Hash: 0xbfc6f920414b228b, Pattern: "xor/2,type=v4i16 $a $b",
+	},
+	{
+		Name: "EOR_v8i16", Kind: target.SelectionRule, Place: inAArch64Vectors + lineTRN1V4i16,
+		Hash: 0x55af3de65dc4bfb3, Pattern: "xor/2,type=v8i16 $a $b",
+	},
+	{
+		Name: "EOR_v2i32", Kind: target.SelectionRule, Place: inAArch64Vectors + lineTRN1V4i16,
+		Hash: 0x904396308bc50623, Pattern: "xor/2,type=v2i32 $a $b",
+	},
+	{
+		Name: "EOR_v4i32", Kind: target.SelectionRule, Place: inAArch64Vectors + lineTRN1V4i16,
+		Hash: 0xb75394eb4943d14f, Pattern: "xor/2,type=v4i32 $a $b",
+	},
+	{
+		Name: "EOR_v2i64", Kind: target.SelectionRule, Place: inAArch64Vectors + lineTRN1V4i16,
+		Hash: 0xb64d76d73eb2d961, Pattern: "xor/2,type=v2i64 $a $b",
+	},
+	{
+		Name: "BIC_v8i8", Kind: target.SelectionRule, Place: inAArch64Vectors + lineTRN1V4i16,
+		Hash: 0xccf5b3333eb37b2d, Pattern: "and/2,type=v8i8 $a xor/2 $b $,is=-1",
+	},
+	{
+		Name: "BIC_v16i8", Kind: target.SelectionRule, Place: inAArch64Vectors + lineTRN1V4i16,
+		Hash: 0x7275fdd57d75245f, Pattern: "and/2,type=v16i8 $a xor/2 $b $,is=-1",
+	},
+	{
+		Name: "BIC_v4i16", Kind: target.SelectionRule, Place: inAArch64Vectors + lineTRN1V4i16,
+		Hash: 0x5854a115a966e857, Pattern: "and/2,type=v4i16 $a xor/2 $b $,is=-1",
+	},
+	{
+		Name: "BIC_v8i16", Kind: target.SelectionRule, Place: inAArch64Vectors + lineTRN1V4i16,
+		Hash: 0xa671987b71d51daf, Pattern: "and/2,type=v8i16 $a xor/2 $b $,is=-1",
+	},
+	{
+		Name: "BIC_v2i32", Kind: target.SelectionRule, Place: inAArch64Vectors + lineTRN1V4i16,
+		Hash: 0x4d148dd27964611f, Pattern: "and/2,type=v2i32 $a xor/2 $b $,is=-1",
+	},
+	{
+		Name: "BIC_v4i32", Kind: target.SelectionRule, Place: inAArch64Vectors + lineTRN1V4i16,
+		Hash: 0x2aea9b786b4a2f43, Pattern: "and/2,type=v4i32 $a xor/2 $b $,is=-1",
+	},
+	{
+		Name: "BIC_v2i64", Kind: target.SelectionRule, Place: inAArch64Vectors + lineTRN1V4i16,
+		Hash: 0x5098111b6a6d9b63, Pattern: "and/2,type=v2i64 $a xor/2 $b $,is=-1",
+	},
+	{
+		Name: "ORN_v8i8", Kind: target.SelectionRule, Place: inAArch64Vectors + lineTRN1V4i16,
+		Hash: 0x639f036c2067a94c, Pattern: "or/2,type=v8i8 $a xor/2 $b $,is=-1",
+	},
+	{
+		Name: "ORN_v16i8", Kind: target.SelectionRule, Place: inAArch64Vectors + lineTRN1V4i16,
+		Hash: 0x1437584703ddffb4, Pattern: "or/2,type=v16i8 $a xor/2 $b $,is=-1",
+	},
+	{
+		Name: "ORN_v4i16", Kind: target.SelectionRule, Place: inAArch64Vectors + lineTRN1V4i16,
+		Hash: 0x8b43d2f3d90dcf4c, Pattern: "or/2,type=v4i16 $a xor/2 $b $,is=-1",
+	},
+	{
+		Name: "ORN_v8i16", Kind: target.SelectionRule, Place: inAArch64Vectors + lineTRN1V4i16,
+		Hash: 0xb985087508990884, Pattern: "or/2,type=v8i16 $a xor/2 $b $,is=-1",
+	},
+	{
+		Name: "ORN_v2i32", Kind: target.SelectionRule, Place: inAArch64Vectors + lineTRN1V4i16,
+		Hash: 0x64775a52cd3bef8c, Pattern: "or/2,type=v2i32 $a xor/2 $b $,is=-1",
+	},
+	{
+		Name: "ORN_v4i32", Kind: target.SelectionRule, Place: inAArch64Vectors + lineTRN1V4i16,
+		Hash: 0xb6ee26151917c690, Pattern: "or/2,type=v4i32 $a xor/2 $b $,is=-1",
+	},
+	{
+		Name: "ORN_v2i64", Kind: target.SelectionRule, Place: inAArch64Vectors + lineTRN1V4i16,
+		Hash: 0xdd8404eb57239afc, Pattern: "or/2,type=v2i64 $a xor/2 $b $,is=-1",
+	},
+	{
+		Name: "MVN_v8i8", Kind: target.SelectionRule, Place: inAArch64Vectors + lineREV16V8i8,
+		Hash: 0x63e61f7d26babc92, Pattern: "xor/2,type=v8i8 $a $,is=-1",
+	},
+	{
+		Name: "MVN_v16i8", Kind: target.SelectionRule, Place: inAArch64Vectors + lineREV16V8i8,
+		Hash: 0x32f68d8e2df566f2, Pattern: "xor/2,type=v16i8 $a $,is=-1",
+	},
+	{
+		Name: "MVN_v4i16", Kind: target.SelectionRule, Place: inAArch64Vectors + lineREV16V8i8,
+		Hash: 0x470ab581904d506, Pattern: "xor/2,type=v4i16 $a $,is=-1",
+	},
+	{
+		Name: "MVN_v8i16", Kind: target.SelectionRule, Place: inAArch64Vectors + lineREV16V8i8,
+		Hash: 0x35bbc587f9ef8c76, Pattern: "xor/2,type=v8i16 $a $,is=-1",
+	},
+	{
+		Name: "MVN_v2i32", Kind: target.SelectionRule, Place: inAArch64Vectors + lineREV16V8i8,
+		Hash: 0x5a144ac8ada0d656, Pattern: "xor/2,type=v2i32 $a $,is=-1",
+	},
+	{
+		Name: "MVN_v4i32", Kind: target.SelectionRule, Place: inAArch64Vectors + lineREV16V8i8,
+		Hash: 0x6aced7919a73668e, Pattern: "xor/2,type=v4i32 $a $,is=-1",
+	},
+	{
+		Name: "MVN_v2i64", Kind: target.SelectionRule, Place: inAArch64Vectors + lineREV16V8i8,
+		Hash: 0x686021935027d8de, Pattern: "xor/2,type=v2i64 $a $,is=-1",
+	},
+	{
+		Name: "CLZ_v8i8", Kind: target.SelectionRule, Place: inAArch64Vectors + lineREV16V8i8,
+		Hash: 0xec355eeaeb9b57ba, Pattern: "ctlz/1,type=v8i8 $a",
+	},
+	{
+		Name: "CLZ_v16i8", Kind: target.SelectionRule, Place: inAArch64Vectors + lineREV16V8i8,
+		Hash: 0x1576b1e386b6a6ee, Pattern: "ctlz/1,type=v16i8 $a",
+	},
+	{
+		Name: "CLZ_v4i16", Kind: target.SelectionRule, Place: inAArch64Vectors + lineREV16V8i8,
+		Hash: 0xd11b3b955e2924d2, Pattern: "ctlz/1,type=v4i16 $a",
+	},
+	{
+		Name: "CLZ_v8i16", Kind: target.SelectionRule, Place: inAArch64Vectors + lineREV16V8i8,
+		Hash: 0x512444ba10057392, Pattern: "ctlz/1,type=v8i16 $a",
+	},
+	{
+		Name: "CLZ_v2i32", Kind: target.SelectionRule, Place: inAArch64Vectors + lineREV16V8i8,
+		Hash: 0x891b64ad79397caa, Pattern: "ctlz/1,type=v2i32 $a",
+	},
+	{
+		Name: "CLZ_v4i32", Kind: target.SelectionRule, Place: inAArch64Vectors + lineREV16V8i8,
+		Hash: 0xf92034f0f118e036, Pattern: "ctlz/1,type=v4i32 $a",
+	},
+	{
+		Name: "CNT_v8i8", Kind: target.SelectionRule, Place: inAArch64Vectors + lineREV16V8i8,
+		Hash: 0x422a74f38250b837, Pattern: "ctpop/1,type=v8i8 $a",
+	},
+	{
+		Name: "CNT_v16i8", Kind: target.SelectionRule, Place: inAArch64Vectors + lineREV16V8i8,
+		Hash: 0x87c78354582477cf, Pattern: "ctpop/1,type=v16i8 $a",
+	},
+	{
+		Name: "RBIT_v8i8", Kind: target.SelectionRule, Place: inAArch64Vectors + lineREV16V8i8,
+		Hash: 0xec78602d1aa33afa, Pattern: "bitreverse/1,type=v8i8 $a",
+	},
+	{
+		Name: "RBIT_v16i8", Kind: target.SelectionRule, Place: inAArch64Vectors + lineREV16V8i8,
+		Hash: 0xc37267614017f00a, Pattern: "bitreverse/1,type=v16i8 $a",
+	},
+	{
+		Name: "(v8i8 (cttz v8i8:$a))", Kind: target.ExpansionRule, Place: inAArch64VectorIntegers + lineCttzV8i8_b0d2,
+		Hash: 0x4823a4af3030b0d2, Pattern: "cttz/1,type=v8i8 $a",
+	},
+	{
+		Name: "(v16i8 (cttz v16i8:$a))", Kind: target.ExpansionRule,
+		Place: inAArch64VectorIntegers + lineCttzV8i8_b0d2, Hash: 0xb6b2c5b4e95bc9ed, Pattern: "cttz/1,type=v16i8 $a",
+	},
+	{
+		Name: "(v4i16 (bitreverse v4i16:$a))", Kind: target.ExpansionRule,
+		Place: inAArch64VectorIntegers + lineBitreverseV4i16_fee1, Hash: 0xf0d975057498fee1,
+		Pattern: "bitreverse/1,type=v4i16 $a",
+	},
+	{
+		Name: "(v4i16 (cttz v4i16:$a))", Kind: target.ExpansionRule,
+		Place: inAArch64VectorIntegers + lineCttzV8i8_b0d2, Hash: 0xf5a1f3398159e77a, Pattern: "cttz/1,type=v4i16 $a",
+	},
+	{
+		Name: "(v8i16 (bitreverse v8i16:$a))", Kind: target.ExpansionRule,
+		Place: inAArch64VectorIntegers + lineBitreverseV4i16_fee1, Hash: 0xe4d0247b5458b8e5,
+		Pattern: "bitreverse/1,type=v8i16 $a",
+	},
+	{
+		Name: "(v8i16 (cttz v8i16:$a))", Kind: target.ExpansionRule,
+		Place: inAArch64VectorIntegers + lineCttzV8i8_b0d2, Hash: 0x7d6c3d6b200cd6ee, Pattern: "cttz/1,type=v8i16 $a",
+	},
+	{
+		Name: "(v2i32 (bitreverse v2i32:$a))", Kind: target.ExpansionRule,
+		Place: inAArch64VectorIntegers + lineBitreverseV4i16_fee1, Hash: 0xc0c4c993300592cd,
+		Pattern: "bitreverse/1,type=v2i32 $a",
+	},
+	{
+		Name: "(v2i32 (cttz v2i32:$a))", Kind: target.ExpansionRule,
+		Place: inAArch64VectorIntegers + lineCttzV8i8_b0d2, Hash: 0x901b9bb7c51abbb8, Pattern: "cttz/1,type=v2i32 $a",
+	},
+	{
+		Name: "(v4i32 (bitreverse v4i32:$a))", Kind: target.ExpansionRule,
+		Place: inAArch64VectorIntegers + lineBitreverseV4i16_fee1, Hash: 0xee44db9bbfa0a44b,
+		Pattern: "bitreverse/1,type=v4i32 $a",
+	},
+	{
+		Name: "(v4i32 (cttz v4i32:$a))", Kind: target.ExpansionRule,
+		Place: inAArch64VectorIntegers + lineCttzV8i8_b0d2, Hash: 0xc053e8bf8901cbce, Pattern: "cttz/1,type=v4i32 $a",
+	},
+	{
+		Name: "(v2i64 (bitreverse v2i64:$a))", Kind: target.ExpansionRule,
+		Place: inAArch64VectorIntegers + lineBitreverseV4i16_fee1, Hash: 0x3f5f1901ed97d2e2,
+		Pattern: "bitreverse/1,type=v2i64 $a",
+	},
+	{
+		Name: "(v2i64 (cttz v2i64:$a))", Kind: target.ExpansionRule,
+		Place: inAArch64VectorIntegers + lineCttzV8i8_b0d2, Hash: 0xde48ccb2d0e8033c, Pattern: "cttz/1,type=v2i64 $a",
+	},
+	{
+		Name: "SSHL_v8i8", Kind: target.SelectionRule, Place: inAArch64Vectors + lineTRN1V4i16,
+		Hash: 0x2c7df0fba45ae08c, Pattern: "sshl/2,type=v8i8 $a $b",
+	},
+	{
+		Name: "SSHL_v16i8", Kind: target.SelectionRule, Place: inAArch64Vectors + lineTRN1V4i16,
+		Hash: 0xc2ec4d9197b5d044, Pattern: "sshl/2,type=v16i8 $a $b",
+	},
+	{
+		Name: "SSHL_v4i16", Kind: target.SelectionRule, Place: inAArch64Vectors + lineTRN1V4i16,
+		Hash: 0xe02690cd954f818, Pattern: "sshl/2,type=v4i16 $a $b",
+	},
+	{
+		Name: "SSHL_v8i16", Kind: target.SelectionRule, Place: inAArch64Vectors + lineTRN1V4i16,
+		Hash: 0xfbf9fa0cf15b5078, Pattern: "sshl/2,type=v8i16 $a $b",
+	},
+	{
+		Name: "SSHL_v2i32", Kind: target.SelectionRule, Place: inAArch64Vectors + lineTRN1V4i16,
+		Hash: 0xcbe57184fd914378, Pattern: "sshl/2,type=v2i32 $a $b",
+	},
+	{
+		Name: "SSHL_v4i32", Kind: target.SelectionRule, Place: inAArch64Vectors + lineTRN1V4i16,
+		Hash: 0xb54cf863ea54f00, Pattern: "sshl/2,type=v4i32 $a $b",
+	},
+	{
+		Name: "SSHL_v2i64", Kind: target.SelectionRule, Place: inAArch64Vectors + lineTRN1V4i16,
+		Hash: 0x17ed296f818bd0c4, Pattern: "sshl/2,type=v2i64 $a $b",
+	},
+	{
+		Name: "SSHR_v8i8", Kind: target.SelectionRule, Place: inAArch64VectorIntegers + lineSSHRV8i8,
+		Hash: 0x50802851a3066c72, Pattern: "ashr/2,type=v8i8 $a $n,imm,unsigned=1:7",
+	},
+	{
+		Name: "SSRA_v8i8", Kind: target.SelectionRule, Place: inAArch64VectorIntegers + lineSSRAV8i8,
+		Hash: 0x795c1dd5c8759211, Pattern: "add/2,type=v8i8 $c ashr/2 $a $n,imm,unsigned=1:7",
+	},
+	{
+		Name: "(v8i8 (ashr v8i8:$a, v8i8:$b))", Kind: target.SelectionRule,
+		Place: inAArch64VectorIntegers + lineAshrV8i8AsSSHLV8i8_a1b1, Hash: 0x19b58819035a1b1,
+		Pattern: "ashr/2,type=v8i8 $a $b",
+	},
+	{
+		Name: "SSHR_v16i8", Kind: target.SelectionRule, Place: inAArch64VectorIntegers + lineSSHRV8i8,
+		Hash: 0x329e8fdcfb97d0b6, Pattern: "ashr/2,type=v16i8 $a $n,imm,unsigned=1:7",
+	},
+	{
+		Name: "SSRA_v16i8", Kind: target.SelectionRule, Place: inAArch64VectorIntegers + lineSSRAV8i8,
+		Hash: 0x824947a8e342c027, Pattern: "add/2,type=v16i8 $c ashr/2 $a $n,imm,unsigned=1:7",
+	},
+	{
+		Name: "(v16i8 (ashr v16i8:$a, v16i8:$b))", Kind: target.SelectionRule,
+		Place: inAArch64VectorIntegers + lineAshrV8i8AsSSHLV8i8_a1b1, Hash: 0x8d803f623e222e4a,
+		Pattern: "ashr/2,type=v16i8 $a $b",
+	},
+	{
+		Name: "SSHR_v4i16", Kind: target.SelectionRule, Place: inAArch64VectorIntegers + lineSSHRV8i8,
+		Hash: 0x47e9440513429f9e, Pattern: "ashr/2,type=v4i16 $a $n,imm,unsigned=1:15",
+	},
+	{
+		Name: "SSRA_v4i16", Kind: target.SelectionRule, Place: inAArch64VectorIntegers + lineSSRAV8i8,
+		Hash: 0xf8e6738ce61fa27f, Pattern: "add/2,type=v4i16 $c ashr/2 $a $n,imm,unsigned=1:15",
+	},
+	{
+		Name: "(v4i16 (ashr v4i16:$a, v4i16:$b))", Kind: target.SelectionRule,
+		Place: inAArch64VectorIntegers + lineAshrV8i8AsSSHLV8i8_a1b1, Hash: 0xa47f063948d04cdc,
+		Pattern: "ashr/2,type=v4i16 $a $b",
+	},
+	{
+		Name: "SSHR_v8i16", Kind: target.SelectionRule, Place: inAArch64VectorIntegers + lineSSHRV8i8,
+		Hash: 0xe21d0cb2f5103b66, Pattern: "ashr/2,type=v8i16 $a $n,imm,unsigned=1:15",
+	},
+	{
+		Name: "SSRA_v8i16", Kind: target.SelectionRule, Place: inAArch64VectorIntegers + lineSSRAV8i8,
+		Hash: 0xb403ff29999cf2d7, Pattern: "add/2,type=v8i16 $c ashr/2 $a $n,imm,unsigned=1:15",
+	},
+	{
+		Name: "(v8i16 (ashr v8i16:$a, v8i16:$b))", Kind: target.SelectionRule,
+		Place: inAArch64VectorIntegers + lineAshrV8i8AsSSHLV8i8_a1b1, Hash: 0x255e9ea88761818,
+		Pattern: "ashr/2,type=v8i16 $a $b",
+	},
+	{
+		Name: "SSHR_v2i32", Kind: target.SelectionRule, Place: inAArch64VectorIntegers + lineSSHRV8i8,
+		Hash: 0x1d9992efe30f6156, Pattern: "ashr/2,type=v2i32 $a $n,imm,unsigned=1:31",
+	},
+	{
+		Name: "SSRA_v2i32", Kind: target.SelectionRule, Place: inAArch64VectorIntegers + lineSSRAV8i8,
+		Hash: 0x2bd1f8efcba62de7, Pattern: "add/2,type=v2i32 $c ashr/2 $a $n,imm,unsigned=1:31",
+	},
+	{
+		Name: "(v2i32 (ashr v2i32:$a, v2i32:$b))", Kind: target.SelectionRule,
+		Place: inAArch64VectorIntegers + lineAshrV8i8AsSSHLV8i8_a1b1, Hash: 0xf8166cf8c3abf610,
+		Pattern: "ashr/2,type=v2i32 $a $b",
+	},
+	{
+		Name: "SSHR_v4i32", Kind: target.SelectionRule, Place: inAArch64VectorIntegers + lineSSHRV8i8,
+		Hash: 0x5e471ca1ff11c93e, Pattern: "ashr/2,type=v4i32 $a $n,imm,unsigned=1:31",
+	},
+	{
+		Name: "SSRA_v4i32", Kind: target.SelectionRule, Place: inAArch64VectorIntegers + lineSSRAV8i8,
+		Hash: 0xc507197f67eff2cb, Pattern: "add/2,type=v4i32 $c ashr/2 $a $n,imm,unsigned=1:31",
+	},
+	{
+		Name: "(v4i32 (ashr v4i32:$a, v4i32:$b))", Kind: target.SelectionRule,
+		Place: inAArch64VectorIntegers + lineAshrV8i8AsSSHLV8i8_a1b1, Hash: 0xa7f87f6eb28e654e,
+		Pattern: "ashr/2,type=v4i32 $a $b",
+	},
+	{
+		Name: "SSHR_v2i64", Kind: target.SelectionRule, Place: inAArch64VectorIntegers + lineSSHRV8i8,
+		Hash: 0xcd04029d2a3c2da6, Pattern: "ashr/2,type=v2i64 $a $n,imm,unsigned=1:63",
+	},
+	{
+		Name: "SSRA_v2i64", Kind: target.SelectionRule, Place: inAArch64VectorIntegers + lineSSRAV8i8,
+		Hash: 0x2ff6d1e91d45aa2d, Pattern: "add/2,type=v2i64 $c ashr/2 $a $n,imm,unsigned=1:63",
+	},
+	{
+		Name: "(v2i64 (ashr v2i64:$a, v2i64:$b))", Kind: target.SelectionRule,
+		Place: inAArch64VectorIntegers + lineAshrV8i8AsSSHLV8i8_a1b1, Hash: 0x27fc2c48ed702589,
+		Pattern: "ashr/2,type=v2i64 $a $b",
+	},
+	{
+		Name: "USHL_v8i8", Kind: target.SelectionRule, Place: inAArch64Vectors + lineTRN1V4i16,
+		Hash: 0xb1156855a812edd4, Pattern: "ushl/2,type=v8i8 $a $b",
+	},
+	{
+		Name: "USHL_v16i8", Kind: target.SelectionRule, Place: inAArch64Vectors + lineTRN1V4i16,
+		Hash: 0x565e9966bf618ed4, Pattern: "ushl/2,type=v16i8 $a $b",
+	},
+	{
+		Name: "USHL_v4i16", Kind: target.SelectionRule, Place: inAArch64Vectors + lineTRN1V4i16,
+		Hash: 0xc8e23c47b1541e24, Pattern: "ushl/2,type=v4i16 $a $b",
+	},
+	{
+		Name: "USHL_v8i16", Kind: target.SelectionRule, Place: inAArch64Vectors + lineTRN1V4i16,
+		Hash: 0xc58ec38c36fee354, Pattern: "ushl/2,type=v8i16 $a $b",
+	},
+	{
+		Name: "USHL_v2i32", Kind: target.SelectionRule, Place: inAArch64Vectors + lineTRN1V4i16,
+		Hash: 0xfc16494630fdc654, Pattern: "ushl/2,type=v2i32 $a $b",
+	},
+	{
+		Name: "USHL_v4i32", Kind: target.SelectionRule, Place: inAArch64Vectors + lineTRN1V4i16,
+		Hash: 0x5c013f098bce952c, Pattern: "ushl/2,type=v4i32 $a $b",
+	},
+	{
+		Name: "USHL_v2i64", Kind: target.SelectionRule, Place: inAArch64Vectors + lineTRN1V4i16,
+		Hash: 0x8d6ac2dfe1af6068, Pattern: "ushl/2,type=v2i64 $a $b",
+	},
+	{
+		Name: "USHR_v8i8", Kind: target.SelectionRule, Place: inAArch64VectorIntegers + lineSSHRV8i8,
+		Hash: 0xbbedd4fe3ae7f83f, Pattern: "lshr/2,type=v8i8 $a $n,imm,unsigned=1:7",
+	},
+	{
+		Name: "USRA_v8i8", Kind: target.SelectionRule, Place: inAArch64VectorIntegers + lineSSRAV8i8,
+		Hash: 0xeda7312821af40f8, Pattern: "add/2,type=v8i8 $c lshr/2 $a $n,imm,unsigned=1:7",
+	},
+	{
+		Name: "(v8i8 (lshr v8i8:$a, v8i8:$b))", Kind: target.SelectionRule,
+		Place: inAArch64VectorIntegers + lineAshrV8i8AsSSHLV8i8_a1b1, Hash: 0xec1dc06dbb9107aa,
+		Pattern: "lshr/2,type=v8i8 $a $b",
+	},
+	{
+		Name: "USHR_v16i8", Kind: target.SelectionRule, Place: inAArch64VectorIntegers + lineSSHRV8i8,
+		Hash: 0xaf0b6e2488ed83e3, Pattern: "lshr/2,type=v16i8 $a $n,imm,unsigned=1:7",
+	},
+	{
+		Name: "USRA_v16i8", Kind: target.SelectionRule, Place: inAArch64VectorIntegers + lineSSRAV8i8,
+		Hash: 0x47e174bfa46b57c0, Pattern: "add/2,type=v16i8 $c lshr/2 $a $n,imm,unsigned=1:7",
+	},
+	{
+		Name: "(v16i8 (lshr v16i8:$a, v16i8:$b))", Kind: target.SelectionRule,
+		Place: inAArch64VectorIntegers + lineAshrV8i8AsSSHLV8i8_a1b1, Hash: 0x122786fe1802008f,
+		Pattern: "lshr/2,type=v16i8 $a $b",
+	},
+	{
+		Name: "USHR_v4i16", Kind: target.SelectionRule, Place: inAArch64VectorIntegers + lineSSHRV8i8,
+		Hash: 0xf2cc9e3cab2ac3af, Pattern: "lshr/2,type=v4i16 $a $n,imm,unsigned=1:15",
+	},
+	{
+		Name: "USRA_v4i16", Kind: target.SelectionRule, Place: inAArch64VectorIntegers + lineSSRAV8i8,
+		Hash: 0x69442a18e3a761e4, Pattern: "add/2,type=v4i16 $c lshr/2 $a $n,imm,unsigned=1:15",
+	},
+	{
+		Name: "(v4i16 (lshr v4i16:$a, v4i16:$b))", Kind: target.SelectionRule,
+		Place: inAArch64VectorIntegers + lineAshrV8i8AsSSHLV8i8_a1b1, Hash: 0xe532971c85634dd1,
+		Pattern: "lshr/2,type=v4i16 $a $b",
+	},
+	{
+		Name: "USHR_v8i16", Kind: target.SelectionRule, Place: inAArch64VectorIntegers + lineSSHRV8i8,
+		Hash: 0xc3461eb110b9b157, Pattern: "lshr/2,type=v8i16 $a $n,imm,unsigned=1:15",
+	},
+	{
+		Name: "USRA_v8i16", Kind: target.SelectionRule, Place: inAArch64VectorIntegers + lineSSRAV8i8,
+		Hash: 0x74931b08ce10ca14, Pattern: "add/2,type=v8i16 $c lshr/2 $a $n,imm,unsigned=1:15",
+	},
+	{
+		Name: "(v8i16 (lshr v8i16:$a, v8i16:$b))", Kind: target.SelectionRule,
+		Place: inAArch64VectorIntegers + lineAshrV8i8AsSSHLV8i8_a1b1, Hash: 0xb6d6c1f5c8974495,
+		Pattern: "lshr/2,type=v8i16 $a $b",
+	},
+	{
+		Name: "USHR_v2i32", Kind: target.SelectionRule, Place: inAArch64VectorIntegers + lineSSHRV8i8,
+		Hash: 0xa674ee63b0cc85f7, Pattern: "lshr/2,type=v2i32 $a $n,imm,unsigned=1:31",
+	},
+	{
+		Name: "USRA_v2i32", Kind: target.SelectionRule, Place: inAArch64VectorIntegers + lineSSRAV8i8,
+		Hash: 0x4ce9cc03aa1b951c, Pattern: "add/2,type=v2i32 $c lshr/2 $a $n,imm,unsigned=1:31",
+	},
+	{
+		Name: "(v2i32 (lshr v2i32:$a, v2i32:$b))", Kind: target.SelectionRule,
+		Place: inAArch64VectorIntegers + lineAshrV8i8AsSSHLV8i8_a1b1, Hash: 0xa1a0dc59ac17cf95,
+		Pattern: "lshr/2,type=v2i32 $a $b",
+	},
+	{
+		Name: "USHR_v4i32", Kind: target.SelectionRule, Place: inAArch64VectorIntegers + lineSSHRV8i8,
+		Hash: 0x73c72065713d7437, Pattern: "lshr/2,type=v4i32 $a $n,imm,unsigned=1:31",
+	},
+	{
+		Name: "USRA_v4i32", Kind: target.SelectionRule, Place: inAArch64VectorIntegers + lineSSRAV8i8,
+		Hash: 0xabf9abb4af083d54, Pattern: "add/2,type=v4i32 $c lshr/2 $a $n,imm,unsigned=1:31",
+	},
+	{
+		Name: "(v4i32 (lshr v4i32:$a, v4i32:$b))", Kind: target.SelectionRule,
+		Place: inAArch64VectorIntegers + lineAshrV8i8AsSSHLV8i8_a1b1, Hash: 0x7e568dcfb7eb578f,
+		Pattern: "lshr/2,type=v4i32 $a $b",
+	},
+	{
+		Name: "USHR_v2i64", Kind: target.SelectionRule, Place: inAArch64VectorIntegers + lineSSHRV8i8,
+		Hash: 0xa99d2139a071a81f, Pattern: "lshr/2,type=v2i64 $a $n,imm,unsigned=1:63",
+	},
+	{
+		Name: "USRA_v2i64", Kind: target.SelectionRule, Place: inAArch64VectorIntegers + lineSSRAV8i8,
+		Hash: 0xb3a3b846bf0da98a, Pattern: "add/2,type=v2i64 $c lshr/2 $a $n,imm,unsigned=1:63",
+	},
+	{
+		Name: "(v2i64 (lshr v2i64:$a, v2i64:$b))", Kind: target.SelectionRule,
+		Place: inAArch64VectorIntegers + lineAshrV8i8AsSSHLV8i8_a1b1, Hash: 0x648700ac149cc7b0,
+		Pattern: "lshr/2,type=v2i64 $a $b",
+	},
+	{
+		Name: "SHL_v8i8", Kind: target.SelectionRule, Place: inAArch64VectorIntegers + lineSHLV8i8,
+		Hash: 0xe3102b7422354e8a, Pattern: "shl/2,type=v8i8 $a $n,imm,unsigned=1:7",
+	},
+	{
+		Name: "(v8i8 (shl v8i8:$a, v8i8:$b))", Kind: target.SelectionRule,
+		Place: inAArch64VectorIntegers + lineShlV8i8AsUSHLV8i8_5aad, Hash: 0xa38f592470675aad,
+		Pattern: "shl/2,type=v8i8 $a $b",
+	},
+	{
+		Name: "(v8i8 (or (shl v8i8:$c, v8i8:$l), (lshr v8i8:$a, v8i8:$n)))", Kind: target.SelectionRule,
+		Place: inAArch64VectorIntegers + lineOrV8i8AsUSRAV8i8_a81c, Hash: 0x5f5463fd5cbca81c,
+		Pattern: "or/2,type=v8i8 shl/2 $c $l,imm,unsigned=1:7 lshr/2 $a $n,imm,unsigned=1:7;(uge (add v8i8:$l, v8i8:$n), 8)",
+	},
+	{
+		Name: "SHL_v16i8", Kind: target.SelectionRule, Place: inAArch64VectorIntegers + lineSHLV8i8,
+		Hash: 0x4b9dbffb30feb92, Pattern: "shl/2,type=v16i8 $a $n,imm,unsigned=1:7",
+	},
+	{
+		Name: "(v16i8 (shl v16i8:$a, v16i8:$b))", Kind: target.SelectionRule,
+		Place: inAArch64VectorIntegers + lineShlV8i8AsUSHLV8i8_5aad, Hash: 0xf2268bedf774b399,
+		Pattern: "shl/2,type=v16i8 $a $b",
+	},
+	{
+		Name: "(v16i8 (or (shl v16i8:$c, v16i8:$l), (lshr v16i8:$a, v16i8:$n)))", Kind: target.SelectionRule,
+		Place: inAArch64VectorIntegers + lineOrV8i8AsUSRAV8i8_a81c, Hash: 0xe3c4eb9a05a225ef,
+		Pattern: "or/2,type=v16i8 shl/2 $c $l,imm,unsigned=1:7 lshr/2 $a $n,imm,unsigned=1:7;(uge (add v16i8:$l, v16i8:$n), 8)",
+	},
+	{
+		Name: "SHL_v4i16", Kind: target.SelectionRule, Place: inAArch64VectorIntegers + lineSHLV8i8,
+		Hash: 0x5c040840828a346a, Pattern: "shl/2,type=v4i16 $a $n,imm,unsigned=1:15",
+	},
+	{
+		Name: "(v4i16 (shl v4i16:$a, v4i16:$b))", Kind: target.SelectionRule,
+		Place: inAArch64VectorIntegers + lineShlV8i8AsUSHLV8i8_5aad, Hash: 0x82dca2de0ac2a3b1,
+		Pattern: "shl/2,type=v4i16 $a $b",
+	},
+	{
+		Name: "(v4i16 (or (shl v4i16:$c, v4i16:$l), (lshr v4i16:$a, v4i16:$n)))", Kind: target.SelectionRule,
+		Place: inAArch64VectorIntegers + lineOrV8i8AsUSRAV8i8_a81c, Hash: 0x5a19f41a97e4e770,
+		Pattern: "or/2,type=v4i16 shl/2 $c $l,imm,unsigned=1:15 lshr/2 $a $n,imm,unsigned=1:15;(uge (add v4i16:$l, v4i16:$n), 16)",
+	},
+	{
+		Name: "SHL_v8i16", Kind: target.SelectionRule, Place: inAArch64VectorIntegers + lineSHLV8i8,
+		Hash: 0x312326c63ea59542, Pattern: "shl/2,type=v8i16 $a $n,imm,unsigned=1:15",
+	},
+	{
+		Name: "(v8i16 (shl v8i16:$a, v8i16:$b))", Kind: target.SelectionRule,
+		Place: inAArch64VectorIntegers + lineShlV8i8AsUSHLV8i8_5aad, Hash: 0x353b6c6791f6a129,
+		Pattern: "shl/2,type=v8i16 $a $b",
+	},
+	{
+		Name: "(v8i16 (or (shl v8i16:$c, v8i16:$l), (lshr v8i16:$a, v8i16:$n)))", Kind: target.SelectionRule,
+		Place: inAArch64VectorIntegers + lineOrV8i8AsUSRAV8i8_a81c, Hash: 0x14e7ec210ed72684,
+		Pattern: "or/2,type=v8i16 shl/2 $c $l,imm,unsigned=1:15 lshr/2 $a $n,imm,unsigned=1:15;(uge (add v8i16:$l, v8i16:$n), 16)",
+	},
+	{
+		Name: "SHL_v2i32", Kind: target.SelectionRule, Place: inAArch64VectorIntegers + lineSHLV8i8,
+		Hash: 0x308887557639916a, Pattern: "shl/2,type=v2i32 $a $n,imm,unsigned=1:31",
+	},
+	{
+		Name: "(v2i32 (shl v2i32:$a, v2i32:$b))", Kind: target.SelectionRule,
+		Place: inAArch64VectorIntegers + lineShlV8i8AsUSHLV8i8_5aad, Hash: 0x509ed3cf524d5dd9,
+		Pattern: "shl/2,type=v2i32 $a $b",
+	},
+	{
+		Name: "(v2i32 (or (shl v2i32:$c, v2i32:$l), (lshr v2i32:$a, v2i32:$n)))", Kind: target.SelectionRule,
+		Place: inAArch64VectorIntegers + lineOrV8i8AsUSRAV8i8_a81c, Hash: 0x2c75ebc230e3b586,
+		Pattern: "or/2,type=v2i32 shl/2 $c $l,imm,unsigned=1:31 lshr/2 $a $n,imm,unsigned=1:31;(uge (add v2i32:$l, v2i32:$n), 32)",
+	},
+	{
+		Name: "SHL_v4i32", Kind: target.SelectionRule, Place: inAArch64VectorIntegers + lineSHLV8i8,
+		Hash: 0xda88eb96ceb91d3e, Pattern: "shl/2,type=v4i32 $a $n,imm,unsigned=1:31",
+	},
+	{
+		Name: "(v4i32 (shl v4i32:$a, v4i32:$b))", Kind: target.SelectionRule,
+		Place: inAArch64VectorIntegers + lineShlV8i8AsUSHLV8i8_5aad, Hash: 0xbf5df2a95f9f8d61,
+		Pattern: "shl/2,type=v4i32 $a $b",
+	},
+	{
+		Name: "(v4i32 (or (shl v4i32:$c, v4i32:$l), (lshr v4i32:$a, v4i32:$n)))", Kind: target.SelectionRule,
+		Place: inAArch64VectorIntegers + lineOrV8i8AsUSRAV8i8_a81c, Hash: 0xca4e4a4e7856a80c,
+		Pattern: "or/2,type=v4i32 shl/2 $c $l,imm,unsigned=1:31 lshr/2 $a $n,imm,unsigned=1:31;(uge (add v4i32:$l, v4i32:$n), 32)",
+	},
+	{
+		Name: "SHL_v2i64", Kind: target.SelectionRule, Place: inAArch64VectorIntegers + lineSHLV8i8,
+		Hash: 0xf837320dd9d01508, Pattern: "shl/2,type=v2i64 $a $n,imm,unsigned=1:63",
+	},
+	{
+		Name: "(v2i64 (shl v2i64:$a, v2i64:$b))", Kind: target.SelectionRule,
+		Place: inAArch64VectorIntegers + lineShlV8i8AsUSHLV8i8_5aad, Hash: 0x3151dccbd2878a7d,
+		Pattern: "shl/2,type=v2i64 $a $b",
+	},
+	{
+		Name: "(v2i64 (or (shl v2i64:$c, v2i64:$l), (lshr v2i64:$a, v2i64:$n)))", Kind: target.SelectionRule,
+		Place: inAArch64VectorIntegers + lineOrV8i8AsUSRAV8i8_a81c, Hash: 0x9060683c23ac3ac6,
+		Pattern: "or/2,type=v2i64 shl/2 $c $l,imm,unsigned=1:63 lshr/2 $a $n,imm,unsigned=1:63;(uge (add v2i64:$l, v2i64:$n), 64)",
+	},
+	{
+		Name: "SXTL_v8i16", Kind: target.SelectionRule, Place: inAArch64VectorWidths + lineSXTLV8i16,
+		Hash: 0x6c3035071037157b, Pattern: "sext/1,type=v8i16 $a,type=v8i8",
+	},
+	{
+		Name: "SXTL2_v8i16", Kind: target.SelectionRule, Place: inAArch64VectorWidths + lineSXTLV8i16,
+		Hash: 0xf2257ddd7099e0bd, Pattern: "sext/1,type=v8i16 subvector/2,type=v8i8 $a,type=v16i8 $,is=8",
+	},
+	{
+		Name: "SXTL_v4i32", Kind: target.SelectionRule, Place: inAArch64VectorWidths + lineSXTLV8i16,
+		Hash: 0x7b726c7204ac9145, Pattern: "sext/1,type=v4i32 $a,type=v4i16",
+	},
+	{
+		Name: "SXTL2_v4i32", Kind: target.SelectionRule, Place: inAArch64VectorWidths + lineSXTLV8i16,
+		Hash: 0xff732d5984ae7c25, Pattern: "sext/1,type=v4i32 subvector/2,type=v4i16 $a,type=v8i16 $,is=4",
+	},
+	{
+		Name: "SXTL_v2i64", Kind: target.SelectionRule, Place: inAArch64VectorWidths + lineSXTLV8i16,
+		Hash: 0xe57e74357993e845, Pattern: "sext/1,type=v2i64 $a,type=v2i32",
+	},
+	{
+		Name: "SXTL2_v2i64", Kind: target.SelectionRule, Place: inAArch64VectorWidths + lineSXTLV8i16,
+		Hash: 0x8fe290be9fe263dd, Pattern: "sext/1,type=v2i64 subvector/2,type=v2i32 $a,type=v4i32 $,is=2",
+	},
+	{
+		Name: "SADDL_v8i16", Kind: target.SelectionRule, Place: inAArch64VectorWidths + lineSXTLV8i16,
+		Hash: 0xdea42e1eba478391, Pattern: "add/2,type=v8i16 sext/1 $a,type=v8i8 sext/1 $b,type=v8i8",
+	},
+	{
+		Name: "SADDL2_v8i16", Kind: target.SelectionRule, Place: inAArch64VectorWidths + lineSXTLV8i16,
+		Hash: 0xb400266fd319cb4b, Pattern: "add/2,type=v8i16 sext/1 subvector/2,type=v8i8 $a,type=v16i8 $,is=8 sext/1 subvector/2,type=v8i8 $b,type=v16i8 $,is=8",
+	},
+	{
+		Name: "SADDL_v4i32", Kind: target.SelectionRule, Place: inAArch64VectorWidths + lineSXTLV8i16,
+		Hash: 0x6d5fa71245e9a17d, Pattern: "add/2,type=v4i32 sext/1 $a,type=v4i16 sext/1 $b,type=v4i16",
+	},
+	{
+		Name: "SADDL2_v4i32", Kind: target.SelectionRule, Place: inAArch64VectorWidths + lineSXTLV8i16,
+		Hash: 0x2e8ba3ba1ff5bccb, Pattern: "add/2,type=v4i32 sext/1 subvector/2,type=v4i16 $a,type=v8i16 $,is=4 sext/1 subvector/2,type=v4i16 $b,type=v8i16 $,is=4",
+	},
+	{
+		Name: "SADDL_v2i64", Kind: target.SelectionRule, Place: inAArch64VectorWidths + lineSXTLV8i16,
+		Hash: 0xaa52c1cc562e273, Pattern: "add/2,type=v2i64 sext/1 $a,type=v2i32 sext/1 $b,type=v2i32",
+	},
+	{
+		Name: "SADDL2_v2i64", Kind: target.SelectionRule, Place: inAArch64VectorWidths + lineSXTLV8i16,
+		Hash: 0x796a4171fbddf3b7, Pattern: "add/2,type=v2i64 sext/1 subvector/2,type=v2i32 $a,type=v4i32 $,is=2 sext/1 subvector/2,type=v2i32 $b,type=v4i32 $,is=2",
+	},
+	{
+		Name: "SSUBL_v8i16", Kind: target.SelectionRule, Place: inAArch64VectorWidths + lineSXTLV8i16,
+		Hash: 0x14692e7759ad4ff5, Pattern: "sub/2,type=v8i16 sext/1 $a,type=v8i8 sext/1 $b,type=v8i8",
+	},
+	{
+		Name: "SSUBL2_v8i16", Kind: target.SelectionRule, Place: inAArch64VectorWidths + lineSXTLV8i16,
+		Hash: 0x62fc54e9abf81cb7, Pattern: "sub/2,type=v8i16 sext/1 subvector/2,type=v8i8 $a,type=v16i8 $,is=8 sext/1 subvector/2,type=v8i8 $b,type=v16i8 $,is=8",
+	},
+	{
+		Name: "SSUBL_v4i32", Kind: target.SelectionRule, Place: inAArch64VectorWidths + lineSXTLV8i16,
+		Hash: 0x51bdeb6c560690e1, Pattern: "sub/2,type=v4i32 sext/1 $a,type=v4i16 sext/1 $b,type=v4i16",
+	},
+	{
+		Name: "SSUBL2_v4i32", Kind: target.SelectionRule, Place: inAArch64VectorWidths + lineSXTLV8i16,
+		Hash: 0x27d3b4f7129b0117, Pattern: "sub/2,type=v4i32 sext/1 subvector/2,type=v4i16 $a,type=v8i16 $,is=4 sext/1 subvector/2,type=v4i16 $b,type=v8i16 $,is=4",
+	},
+	{
+		Name: "SSUBL_v2i64", Kind: target.SelectionRule, Place: inAArch64VectorWidths + lineSXTLV8i16,
+		Hash: 0xf0762fd975b35203, Pattern: "sub/2,type=v2i64 sext/1 $a,type=v2i32 sext/1 $b,type=v2i32",
+	},
+	{
+		Name: "SSUBL2_v2i64", Kind: target.SelectionRule, Place: inAArch64VectorWidths + lineSXTLV8i16,
+		Hash: 0x47775f9131ca252f, Pattern: "sub/2,type=v2i64 sext/1 subvector/2,type=v2i32 $a,type=v4i32 $,is=2 sext/1 subvector/2,type=v2i32 $b,type=v4i32 $,is=2",
+	},
+	{
+		Name: "SADDW_v8i16", Kind: target.SelectionRule, Place: inAArch64VectorWidths + lineSXTLV8i16,
+		Hash: 0xe79a227266dbc67, Pattern: "add/2,type=v8i16 $c sext/1 $a,type=v8i8",
+	},
+	{
+		Name: "SADDW2_v8i16", Kind: target.SelectionRule, Place: inAArch64VectorWidths + lineSXTLV8i16,
+		Hash: 0x397ea630b23e0961, Pattern: "add/2,type=v8i16 $c sext/1 subvector/2,type=v8i8 $a,type=v16i8 $,is=8",
+	},
+	{
+		Name: "SADDW_v4i32", Kind: target.SelectionRule, Place: inAArch64VectorWidths + lineSXTLV8i16,
+		Hash: 0x7f7454974d7b82f, Pattern: "add/2,type=v4i32 $c sext/1 $a,type=v4i16",
+	},
+	{
+		Name: "SADDW2_v4i32", Kind: target.SelectionRule, Place: inAArch64VectorWidths + lineSXTLV8i16,
+		Hash: 0x542c3932264680cd, Pattern: "add/2,type=v4i32 $c sext/1 subvector/2,type=v4i16 $a,type=v8i16 $,is=4",
+	},
+	{
+		Name: "SADDW_v2i64", Kind: target.SelectionRule, Place: inAArch64VectorWidths + lineSXTLV8i16,
+		Hash: 0x858024c544eb41ad, Pattern: "add/2,type=v2i64 $c sext/1 $a,type=v2i32",
+	},
+	{
+		Name: "SADDW2_v2i64", Kind: target.SelectionRule, Place: inAArch64VectorWidths + lineSXTLV8i16,
+		Hash: 0xacbe13cfe07cb1b3, Pattern: "add/2,type=v2i64 $c sext/1 subvector/2,type=v2i32 $a,type=v4i32 $,is=2",
+	},
+	{
+		Name: "SSUBW_v8i16", Kind: target.SelectionRule, Place: inAArch64VectorWidths + lineSXTLV8i16,
+		Hash: 0x7ac8b12a6fe85293, Pattern: "sub/2,type=v8i16 $c sext/1 $a,type=v8i8",
+	},
+	{
+		Name: "SSUBW2_v8i16", Kind: target.SelectionRule, Place: inAArch64VectorWidths + lineSXTLV8i16,
+		Hash: 0xf8a4264f2a242101, Pattern: "sub/2,type=v8i16 $c sext/1 subvector/2,type=v8i8 $a,type=v16i8 $,is=8",
+	},
+	{
+		Name: "SSUBW_v4i32", Kind: target.SelectionRule, Place: inAArch64VectorWidths + lineSXTLV8i16,
+		Hash: 0x7fbc2846d9e8c981, Pattern: "sub/2,type=v4i32 $c sext/1 $a,type=v4i16",
+	},
+	{
+		Name: "SSUBW2_v4i32", Kind: target.SelectionRule, Place: inAArch64VectorWidths + lineSXTLV8i16,
+		Hash: 0x6001c62fe1d3a751, Pattern: "sub/2,type=v4i32 $c sext/1 subvector/2,type=v4i16 $a,type=v8i16 $,is=4",
+	},
+	{
+		Name: "SSUBW_v2i64", Kind: target.SelectionRule, Place: inAArch64VectorWidths + lineSXTLV8i16,
+		Hash: 0x386e18c70bab1f23, Pattern: "sub/2,type=v2i64 $c sext/1 $a,type=v2i32",
+	},
+	{
+		Name: "SSUBW2_v2i64", Kind: target.SelectionRule, Place: inAArch64VectorWidths + lineSXTLV8i16,
+		Hash: 0x8c3c950c7ca45eeb, Pattern: "sub/2,type=v2i64 $c sext/1 subvector/2,type=v2i32 $a,type=v4i32 $,is=2",
+	},
+	{
+		Name: "SABDL_v8i16", Kind: target.SelectionRule, Place: inAArch64VectorWidths + lineSXTLV8i16,
+		Hash: 0x1d6e0aff07e80b68, Pattern: "zext/1,type=v8i16 sabd/2,type=v8i8 $a $b",
+	},
+	{
+		Name: "SABDL2_v8i16", Kind: target.SelectionRule, Place: inAArch64VectorWidths + lineSXTLV8i16,
+		Hash: 0x59bec2700523cb0a, Pattern: "zext/1,type=v8i16 sabd/2,type=v8i8 subvector/2 $a,type=v16i8 $,is=8 subvector/2 $b,type=v16i8 $,is=8",
+	},
+	{
+		Name: "SABDL_v4i32", Kind: target.SelectionRule, Place: inAArch64VectorWidths + lineSXTLV8i16,
+		Hash: 0x79b5466662aacbc8, Pattern: "zext/1,type=v4i32 sabd/2,type=v4i16 $a $b",
+	},
+	{
+		Name: "SABDL2_v4i32", Kind: target.SelectionRule, Place: inAArch64VectorWidths + lineSXTLV8i16,
+		Hash: 0xd29cab89bd782c1e, Pattern: "zext/1,type=v4i32 sabd/2,type=v4i16 subvector/2 $a,type=v8i16 $,is=4 subvector/2 $b,type=v8i16 $,is=4",
+	},
+	{
+		Name: "SABDL_v2i64", Kind: target.SelectionRule, Place: inAArch64VectorWidths + lineSXTLV8i16,
+		Hash: 0x111080760f844a3a, Pattern: "zext/1,type=v2i64 sabd/2,type=v2i32 $a $b",
+	},
+	{
+		Name: "SABDL2_v2i64", Kind: target.SelectionRule, Place: inAArch64VectorWidths + lineSXTLV8i16,
+		Hash: 0xf06a4263280e654e, Pattern: "zext/1,type=v2i64 sabd/2,type=v2i32 subvector/2 $a,type=v4i32 $,is=2 subvector/2 $b,type=v4i32 $,is=2",
+	},
+	{
+		Name: "SABAL_v8i16", Kind: target.SelectionRule, Place: inAArch64VectorWidths + lineSXTLV8i16,
+		Hash: 0x16b7e591de165341, Pattern: "add/2,type=v8i16 $c zext/1 sabd/2,type=v8i8 $a $b",
+	},
+	{
+		Name: "SABAL2_v8i16", Kind: target.SelectionRule, Place: inAArch64VectorWidths + lineSXTLV8i16,
+		Hash: 0xd04bfcff3c322bdf, Pattern: "add/2,type=v8i16 $c zext/1 sabd/2,type=v8i8 subvector/2 $a,type=v16i8 $,is=8 subvector/2 $b,type=v16i8 $,is=8",
+	},
+	{
+		Name: "SABAL_v4i32", Kind: target.SelectionRule, Place: inAArch64VectorWidths + lineSXTLV8i16,
+		Hash: 0x9fdb66680d004eb1, Pattern: "add/2,type=v4i32 $c zext/1 sabd/2,type=v4i16 $a $b",
+	},
+	{
+		Name: "SABAL2_v4i32", Kind: target.SelectionRule, Place: inAArch64VectorWidths + lineSXTLV8i16,
+		Hash: 0x7d128c1c9ed7899f, Pattern: "add/2,type=v4i32 $c zext/1 sabd/2,type=v4i16 subvector/2 $a,type=v8i16 $,is=4 subvector/2 $b,type=v8i16 $,is=4",
+	},
+	{
+		Name: "SABAL_v2i64", Kind: target.SelectionRule, Place: inAArch64VectorWidths + lineSXTLV8i16,
+		Hash: 0x2615ae6a3bd28cb5, Pattern: "add/2,type=v2i64 $c zext/1 sabd/2,type=v2i32 $a $b",
+	},
+	{
+		Name: "SABAL2_v2i64", Kind: target.SelectionRule, Place: inAArch64VectorWidths + lineSXTLV8i16,
+		Hash: 0x578cc7721499fc1f, Pattern: "add/2,type=v2i64 $c zext/1 sabd/2,type=v2i32 subvector/2 $a,type=v4i32 $,is=2 subvector/2 $b,type=v4i32 $,is=2",
+	},
+	{
+		Name: "SMULL_v8i16", Kind: target.SelectionRule, Place: inAArch64VectorWidths + lineSXTLV8i16,
+		Hash: 0x488613b7cd08fb5e, Pattern: "smull/2,type=v8i16 $a,type=v8i8 $b",
+	},
+	{
+		Name: "SMULL2_v8i16", Kind: target.SelectionRule, Place: inAArch64VectorWidths + lineSXTLV8i16,
+		Hash: 0x47b4388829005ec8, Pattern: "smull/2,type=v8i16 subvector/2,type=v8i8 $a,type=v16i8 $,is=8 subvector/2 $b,type=v16i8 $,is=8",
+	},
+	{
+		Name: "SMULL_v4i32", Kind: target.SelectionRule, Place: inAArch64VectorWidths + lineSXTLV8i16,
+		Hash: 0xde5ebd31c3b98ae, Pattern: "smull/2,type=v4i32 $a,type=v4i16 $b",
+	},
+	{
+		Name: "SMULL2_v4i32", Kind: target.SelectionRule, Place: inAArch64VectorWidths + lineSXTLV8i16,
+		Hash: 0xde43fa2418654e4, Pattern: "smull/2,type=v4i32 subvector/2,type=v4i16 $a,type=v8i16 $,is=4 subvector/2 $b,type=v8i16 $,is=4",
+	},
+	{
+		Name: "SMULL_v2i64", Kind: target.SelectionRule, Place: inAArch64VectorWidths + lineSXTLV8i16,
+		Hash: 0xe3deed058fbbb174, Pattern: "smull/2,type=v2i64 $a,type=v2i32 $b",
+	},
+	{
+		Name: "SMULL2_v2i64", Kind: target.SelectionRule, Place: inAArch64VectorWidths + lineSXTLV8i16,
+		Hash: 0xfd2f029e2b3c8220, Pattern: "smull/2,type=v2i64 subvector/2,type=v2i32 $a,type=v4i32 $,is=2 subvector/2 $b,type=v4i32 $,is=2",
+	},
+	{
+		Name: "SMLAL_v8i16", Kind: target.SelectionRule, Place: inAArch64VectorWidths + lineSXTLV8i16,
+		Hash: 0xee91671395f12134, Pattern: "add/2,type=v8i16 $c smull/2 $a,type=v8i8 $b",
+	},
+	{
+		Name: "SMLAL2_v8i16", Kind: target.SelectionRule, Place: inAArch64VectorWidths + lineSXTLV8i16,
+		Hash: 0xa5b64e857d227480, Pattern: "add/2,type=v8i16 $c smull/2 subvector/2,type=v8i8 $a,type=v16i8 $,is=8 subvector/2 $b,type=v16i8 $,is=8",
+	},
+	{
+		Name: "SMLAL_v4i32", Kind: target.SelectionRule, Place: inAArch64VectorWidths + lineSXTLV8i16,
+		Hash: 0x38e9ffa6136aa0f8, Pattern: "add/2,type=v4i32 $c smull/2 $a,type=v4i16 $b",
+	},
+	{
+		Name: "SMLAL2_v4i32", Kind: target.SelectionRule, Place: inAArch64VectorWidths + lineSXTLV8i16,
+		Hash: 0xd1f7ce76b2486a4, Pattern: "add/2,type=v4i32 $c smull/2 subvector/2,type=v4i16 $a,type=v8i16 $,is=4 subvector/2 $b,type=v8i16 $,is=4",
+	},
+	{
+		Name: "SMLAL_v2i64", Kind: target.SelectionRule, Place: inAArch64VectorWidths + lineSXTLV8i16,
+		Hash: 0x44d9aa2aea8f2c30, Pattern: "add/2,type=v2i64 $c smull/2 $a,type=v2i32 $b",
+	},
+	{
+		Name: "SMLAL2_v2i64", Kind: target.SelectionRule, Place: inAArch64VectorWidths + lineSXTLV8i16,
+		Hash: 0x864fdfa717cc0ad8, Pattern: "add/2,type=v2i64 $c smull/2 subvector/2,type=v2i32 $a,type=v4i32 $,is=2 subvector/2 $b,type=v4i32 $,is=2",
+	},
+	{
+		Name: "SMLSL_v8i16", Kind: target.SelectionRule, Place: inAArch64VectorWidths + lineSXTLV8i16,
+		Hash: 0xdd5caac646211a1b, Pattern: "sub/2,type=v8i16 $c smull/2 $a,type=v8i8 $b",
+	},
+	{
+		Name: "SMLSL2_v8i16", Kind: target.SelectionRule, Place: inAArch64VectorWidths + lineSXTLV8i16,
+		Hash: 0x8ed927386975d2e5, Pattern: "sub/2,type=v8i16 $c smull/2 subvector/2,type=v8i8 $a,type=v16i8 $,is=8 subvector/2 $b,type=v16i8 $,is=8",
+	},
+	{
+		Name: "SMLSL_v4i32", Kind: target.SelectionRule, Place: inAArch64VectorWidths + lineSXTLV8i16,
+		Hash: 0x7c7729a6535c463f, Pattern: "sub/2,type=v4i32 $c smull/2 $a,type=v4i16 $b",
+	},
+	{
+		Name: "SMLSL2_v4i32", Kind: target.SelectionRule, Place: inAArch64VectorWidths + lineSXTLV8i16,
+		Hash: 0x5cbc8a5bd5968c9, Pattern: "sub/2,type=v4i32 $c smull/2 subvector/2,type=v4i16 $a,type=v8i16 $,is=4 subvector/2 $b,type=v8i16 $,is=4",
+	},
+	{
+		Name: "SMLSL_v2i64", Kind: target.SelectionRule, Place: inAArch64VectorWidths + lineSXTLV8i16,
+		Hash: 0x725e54e6f0381f67, Pattern: "sub/2,type=v2i64 $c smull/2 $a,type=v2i32 $b",
+	},
+	{
+		Name: "SMLSL2_v2i64", Kind: target.SelectionRule, Place: inAArch64VectorWidths + lineSXTLV8i16,
+		Hash: 0xd76021a15cc185ed, Pattern: "sub/2,type=v2i64 $c smull/2 subvector/2,type=v2i32 $a,type=v4i32 $,is=2 subvector/2 $b,type=v4i32 $,is=2",
+	},
+	{
+		Name: "SSHLL_v8i16", Kind: target.SelectionRule, Place: inAArch64VectorWidths + lineSSHLLV8i16,
+		Hash: 0x7b9daf372919886a, Pattern: "shl/2,type=v8i16 sext/1 $a,type=v8i8 $n,imm,unsigned=1:7",
+	},
+	{
+		Name: "SSHLL2_v8i16", Kind: target.SelectionRule, Place: inAArch64VectorWidths + lineSSHLL2V8i16,
+		Hash: 0xb9350dc7e55a4d60, Pattern: "shl/2,type=v8i16 sext/1 subvector/2,type=v8i8 $a,type=v16i8 $,is=8 $n,imm,unsigned=1:7",
+	},
+	{
+		Name: "(v8i16 (mul (sext v8i8:$a), (sext v8i8:$b)))", Place: inAArch64VectorWidths + lineMulV8i16_ced6,
+		Hash: 0x692ed9b645a4ced6, Pattern: "mul/2,type=v8i16,after sext/1 $a,type=v8i8 sext/1 $b,type=v8i8",
+	},
+	{
+		Name: "(v8i16 (mul (sext v8i8:$a), imm:$b))", Place: inAArch64VectorWidths + lineMulV8i16_6a86,
+		Hash: 0x16bfa294dc1a6a86, Pattern: "mul/2,type=v8i16,after sext/1 $a,type=v8i8 $b,imm;(eq (sext (trunc imm:$b)), $b)",
+	},
+	{
+		Name: "(v8i8 (mulhs v8i8:$a, v8i8:$b))", Kind: target.ExpansionRule,
+		Place: inAArch64VectorWidths + lineMulhsV8i8_c997, Hash: 0x8898143f7da9c997,
+		Pattern: "mulhs/2,type=v8i8 $a $b",
+	},
+	{
+		Name: "(v16i8 (mulhs v16i8:$a, v16i8:$b))", Kind: target.ExpansionRule,
+		Place: inAArch64VectorWidths + lineMulhsV16i8_feff, Hash: 0xd02145ad14ffeff,
+		Pattern: "mulhs/2,type=v16i8 $a $b",
+	},
+	{
+		Name: "SSHLL_v4i32", Kind: target.SelectionRule, Place: inAArch64VectorWidths + lineSSHLLV8i16,
+		Hash: 0x448b5950ef2e4db0, Pattern: "shl/2,type=v4i32 sext/1 $a,type=v4i16 $n,imm,unsigned=1:15",
+	},
+	{
+		Name: "SSHLL2_v4i32", Kind: target.SelectionRule, Place: inAArch64VectorWidths + lineSSHLL2V8i16,
+		Hash: 0xba103a002f829f3c, Pattern: "shl/2,type=v4i32 sext/1 subvector/2,type=v4i16 $a,type=v8i16 $,is=4 $n,imm,unsigned=1:15",
+	},
+	{
+		Name: "(v4i32 (mul (sext v4i16:$a), (sext v4i16:$b)))", Place: inAArch64VectorWidths + lineMulV8i16_ced6,
+		Hash: 0x33cbd235396a568, Pattern: "mul/2,type=v4i32,after sext/1 $a,type=v4i16 sext/1 $b,type=v4i16",
+	},
+	{
+		Name: "(v4i32 (mul (sext v4i16:$a), imm:$b))", Place: inAArch64VectorWidths + lineMulV8i16_6a86,
+		Hash: 0xb512b443b0a19220, Pattern: "mul/2,type=v4i32,after sext/1 $a,type=v4i16 $b,imm;(eq (sext (trunc imm:$b)), $b)",
+	},
+	{
+		Name: "(v4i16 (mulhs v4i16:$a, v4i16:$b))", Kind: target.ExpansionRule,
+		Place: inAArch64VectorWidths + lineMulhsV8i8_c997, Hash: 0xe4eaf5d5b2dc7d37,
+		Pattern: "mulhs/2,type=v4i16 $a $b",
+	},
+	{
+		Name: "(v8i16 (mulhs v8i16:$a, v8i16:$b))", Kind: target.ExpansionRule,
+		Place: inAArch64VectorWidths + lineMulhsV16i8_feff, Hash: 0xf434e3c60f1fb9d,
+		Pattern: "mulhs/2,type=v8i16 $a $b",
+	},
+	{
+		Name: "SSHLL_v2i64", Kind: target.SelectionRule, Place: inAArch64VectorWidths + lineSSHLLV8i16,
+		Hash: 0xf330f3d9d77d5180, Pattern: "shl/2,type=v2i64 sext/1 $a,type=v2i32 $n,imm,unsigned=1:31",
+	},
+	{
+		Name: "SSHLL2_v2i64", Kind: target.SelectionRule, Place: inAArch64VectorWidths + lineSSHLL2V8i16,
+		Hash: 0x4bb1cb95b96d1516, Pattern: "shl/2,type=v2i64 sext/1 subvector/2,type=v2i32 $a,type=v4i32 $,is=2 $n,imm,unsigned=1:31",
+	},
+	{
+		Name: "(v2i64 (mul (sext v2i32:$a), (sext v2i32:$b)))", Kind: target.ExpansionRule,
+		Place: inAArch64VectorWidths + lineMulV2i64_6aa5, Hash: 0x4d92cf1ef4136aa5,
+		Pattern: "mul/2,type=v2i64 sext/1 $a,type=v2i32 sext/1 $b,type=v2i32",
+	},
+	{
+		Name: "(v2i64 (mul (sext v2i32:$a), imm:$b))", Kind: target.ExpansionRule,
+		Place: inAArch64VectorWidths + lineMulV2i64_6905, Hash: 0xc743f6cdd8276905,
+		Pattern: "mul/2,type=v2i64 sext/1 $a,type=v2i32 $b,imm;(eq (sext (trunc imm:$b)), $b)",
+	},
+	{
+		Name: "(v2i32 (mulhs v2i32:$a, v2i32:$b))", Kind: target.ExpansionRule,
+		Place: inAArch64VectorWidths + lineMulhsV8i8_c997, Hash: 0x7999845395c2a2ad,
+		Pattern: "mulhs/2,type=v2i32 $a $b",
+	},
+	{
+		Name: "(v4i32 (mulhs v4i32:$a, v4i32:$b))", Kind: target.ExpansionRule,
+		Place: inAArch64VectorWidths + lineMulhsV16i8_feff, Hash: 0xbaf3a406abc70e1b,
+		Pattern: "mulhs/2,type=v4i32 $a $b",
+	},
+	{
+		Name: "UXTL_v8i16", Kind: target.SelectionRule, Place: inAArch64VectorWidths + lineSXTLV8i16,
+		Hash: 0x75bdc52afb836132, Pattern: "zext/1,type=v8i16 $a,type=v8i8",
+	},
+	{
+		Name: "UXTL2_v8i16", Kind: target.SelectionRule, Place: inAArch64VectorWidths + lineSXTLV8i16,
+		Hash: 0xd8bcdf0b87c1e100, Pattern: "zext/1,type=v8i16 subvector/2,type=v8i8 $a,type=v16i8 $,is=8",
+	},
+	{
+		Name: "UXTL_v4i32", Kind: target.SelectionRule, Place: inAArch64VectorWidths + lineSXTLV8i16,
+		Hash: 0xbe78fdea20b31f58, Pattern: "zext/1,type=v4i32 $a,type=v4i16",
+	},
+	{
+		Name: "UXTL2_v4i32", Kind: target.SelectionRule, Place: inAArch64VectorWidths + lineSXTLV8i16,
+		Hash: 0xd4cfbfeff7232580, Pattern: "zext/1,type=v4i32 subvector/2,type=v4i16 $a,type=v8i16 $,is=4",
+	},
+	{
+		Name: "UXTL_v2i64", Kind: target.SelectionRule, Place: inAArch64VectorWidths + lineSXTLV8i16,
+		Hash: 0xc0f0a44a46d9d0a0, Pattern: "zext/1,type=v2i64 $a,type=v2i32",
+	},
+	{
+		Name: "UXTL2_v2i64", Kind: target.SelectionRule, Place: inAArch64VectorWidths + lineSXTLV8i16,
+		Hash: 0x1c3dc82fbaaabcfc, Pattern: "zext/1,type=v2i64 subvector/2,type=v2i32 $a,type=v4i32 $,is=2",
+	},
+	{
+		Name: "UADDL_v8i16", Kind: target.SelectionRule, Place: inAArch64VectorWidths + lineSXTLV8i16,
+		Hash: 0xf01f5e3d00e922c7, Pattern: "add/2,type=v8i16 zext/1 $a,type=v8i8 zext/1 $b,type=v8i8",
+	},
+	{
+		Name: "UADDL2_v8i16", Kind: target.SelectionRule, Place: inAArch64VectorWidths + lineSXTLV8i16,
+		Hash: 0xc34722a30b7d2d95, Pattern: "add/2,type=v8i16 zext/1 subvector/2,type=v8i8 $a,type=v16i8 $,is=8 zext/1 subvector/2,type=v8i8 $b,type=v16i8 $,is=8",
+	},
+	{
+		Name: "UADDL_v4i32", Kind: target.SelectionRule, Place: inAArch64VectorWidths + lineSXTLV8i16,
+		Hash: 0x29298e64bde83281, Pattern: "add/2,type=v4i32 zext/1 $a,type=v4i16 zext/1 $b,type=v4i16",
+	},
+	{
+		Name: "UADDL2_v4i32", Kind: target.SelectionRule, Place: inAArch64VectorWidths + lineSXTLV8i16,
+		Hash: 0x1d10d8d10f745a21, Pattern: "add/2,type=v4i32 zext/1 subvector/2,type=v4i16 $a,type=v8i16 $,is=4 zext/1 subvector/2,type=v4i16 $b,type=v8i16 $,is=4",
+	},
+	{
+		Name: "UADDL_v2i64", Kind: target.SelectionRule, Place: inAArch64VectorWidths + lineSXTLV8i16,
+		Hash: 0x7613e7f8a72478d7, Pattern: "add/2,type=v2i64 zext/1 $a,type=v2i32 zext/1 $b,type=v2i32",
+	},
+	{
+		Name: "UADDL2_v2i64", Kind: target.SelectionRule, Place: inAArch64VectorWidths + lineSXTLV8i16,
+		Hash: 0x6c565767596ac4c1, Pattern: "add/2,type=v2i64 zext/1 subvector/2,type=v2i32 $a,type=v4i32 $,is=2 zext/1 subvector/2,type=v2i32 $b,type=v4i32 $,is=2",
+	},
+	{
+		Name: "USUBL_v8i16", Kind: target.SelectionRule, Place: inAArch64VectorWidths + lineSXTLV8i16,
+		Hash: 0x6d4dee83bf5561bb, Pattern: "sub/2,type=v8i16 zext/1 $a,type=v8i8 zext/1 $b,type=v8i8",
+	},
+	{
+		Name: "USUBL2_v8i16", Kind: target.SelectionRule, Place: inAArch64VectorWidths + lineSXTLV8i16,
+		Hash: 0x6a99f6de0b10cf01, Pattern: "sub/2,type=v8i16 zext/1 subvector/2,type=v8i8 $a,type=v16i8 $,is=8 zext/1 subvector/2,type=v8i8 $b,type=v16i8 $,is=8",
+	},
+	{
+		Name: "USUBL_v4i32", Kind: target.SelectionRule, Place: inAArch64VectorWidths + lineSXTLV8i16,
+		Hash: 0x1bbab9056d992ed1, Pattern: "sub/2,type=v4i32 zext/1 $a,type=v4i16 zext/1 $b,type=v4i16",
+	},
+	{
+		Name: "USUBL2_v4i32", Kind: target.SelectionRule, Place: inAArch64VectorWidths + lineSXTLV8i16,
+		Hash: 0x46374119060638dd, Pattern: "sub/2,type=v4i32 zext/1 subvector/2,type=v4i16 $a,type=v8i16 $,is=4 zext/1 subvector/2,type=v4i16 $b,type=v8i16 $,is=4",
+	},
+	{
+		Name: "USUBL_v2i64", Kind: target.SelectionRule, Place: inAArch64VectorWidths + lineSXTLV8i16,
+		Hash: 0x13122b12b04cd173, Pattern: "sub/2,type=v2i64 zext/1 $a,type=v2i32 zext/1 $b,type=v2i32",
+	},
+	{
+		Name: "USUBL2_v2i64", Kind: target.SelectionRule, Place: inAArch64VectorWidths + lineSXTLV8i16,
+		Hash: 0x709b49d6cd696c99, Pattern: "sub/2,type=v2i64 zext/1 subvector/2,type=v2i32 $a,type=v4i32 $,is=2 zext/1 subvector/2,type=v2i32 $b,type=v4i32 $,is=2",
+	},
+	{
+		Name: "UADDW_v8i16", Kind: target.SelectionRule, Place: inAArch64VectorWidths + lineSXTLV8i16,
+		Hash: 0xc0c80b769d4e49e, Pattern: "add/2,type=v8i16 $c zext/1 $a,type=v8i8",
+	},
+	{
+		Name: "UADDW2_v8i16", Kind: target.SelectionRule, Place: inAArch64VectorWidths + lineSXTLV8i16,
+		Hash: 0x8c7cd48c2390fd60, Pattern: "add/2,type=v8i16 $c zext/1 subvector/2,type=v8i8 $a,type=v16i8 $,is=8",
+	},
+	{
+		Name: "UADDW_v4i32", Kind: target.SelectionRule, Place: inAArch64VectorWidths + lineSXTLV8i16,
+		Hash: 0x632a0fae4286446a, Pattern: "add/2,type=v4i32 $c zext/1 $a,type=v4i16",
+	},
+	{
+		Name: "UADDW2_v4i32", Kind: target.SelectionRule, Place: inAArch64VectorWidths + lineSXTLV8i16,
+		Hash: 0x9d46689be6706948, Pattern: "add/2,type=v4i32 $c zext/1 subvector/2,type=v4i16 $a,type=v8i16 $,is=4",
+	},
+	{
+		Name: "UADDW_v2i64", Kind: target.SelectionRule, Place: inAArch64VectorWidths + lineSXTLV8i16,
+		Hash: 0xffe0ad5e81e03ec4, Pattern: "add/2,type=v2i64 $c zext/1 $a,type=v2i32",
+	},
+	{
+		Name: "UADDW2_v2i64", Kind: target.SelectionRule, Place: inAArch64VectorWidths + lineSXTLV8i16,
+		Hash: 0xbe7fa136a6cce99a, Pattern: "add/2,type=v2i64 $c zext/1 subvector/2,type=v2i32 $a,type=v4i32 $,is=2",
+	},
+	{
+		Name: "USUBW_v8i16", Kind: target.SelectionRule, Place: inAArch64VectorWidths + lineSXTLV8i16,
+		Hash: 0xf234a57fa519d42a, Pattern: "sub/2,type=v8i16 $c zext/1 $a,type=v8i8",
+	},
+	{
+		Name: "USUBW2_v8i16", Kind: target.SelectionRule, Place: inAArch64VectorWidths + lineSXTLV8i16,
+		Hash: 0x8e05278a5aad7c0, Pattern: "sub/2,type=v8i16 $c zext/1 subvector/2,type=v8i8 $a,type=v16i8 $,is=8",
+	},
+	{
+		Name: "USUBW_v4i32", Kind: target.SelectionRule, Place: inAArch64VectorWidths + lineSXTLV8i16,
+		Hash: 0x3a2db84a434cedc, Pattern: "sub/2,type=v4i32 $c zext/1 $a,type=v4i16",
+	},
+	{
+		Name: "USUBW2_v4i32", Kind: target.SelectionRule, Place: inAArch64VectorWidths + lineSXTLV8i16,
+		Hash: 0x3ccef654af70a75c, Pattern: "sub/2,type=v4i32 $c zext/1 subvector/2,type=v4i16 $a,type=v8i16 $,is=4",
+	},
+	{
+		Name: "USUBW_v2i64", Kind: target.SelectionRule, Place: inAArch64VectorWidths + lineSXTLV8i16,
+		Hash: 0x35beb5e41d07c6ca, Pattern: "sub/2,type=v2i64 $c zext/1 $a,type=v2i32",
+	},
+	{
+		Name: "USUBW2_v2i64", Kind: target.SelectionRule, Place: inAArch64VectorWidths + lineSXTLV8i16,
+		Hash: 0xaf791c90cac2a07a, Pattern: "sub/2,type=v2i64 $c zext/1 subvector/2,type=v2i32 $a,type=v4i32 $,is=2",
+	},
+	{
+		Name: "UABDL_v8i16", Kind: target.SelectionRule, Place: inAArch64VectorWidths + lineSXTLV8i16,
+		Hash: 0x2dab123ec55ad8ec, Pattern: "zext/1,type=v8i16 uabd/2,type=v8i8 $a $b",
+	},
+	{
+		Name: "UABDL2_v8i16", Kind: target.SelectionRule, Place: inAArch64VectorWidths + lineSXTLV8i16,
+		Hash: 0xa1805e0ee793c84a, Pattern: "zext/1,type=v8i16 uabd/2,type=v8i8 subvector/2 $a,type=v16i8 $,is=8 subvector/2 $b,type=v16i8 $,is=8",
+	},
+	{
+		Name: "UABDL_v4i32", Kind: target.SelectionRule, Place: inAArch64VectorWidths + lineSXTLV8i16,
+		Hash: 0xdcca462d940ee84, Pattern: "zext/1,type=v4i32 uabd/2,type=v4i16 $a $b",
+	},
+	{
+		Name: "UABDL2_v4i32", Kind: target.SelectionRule, Place: inAArch64VectorWidths + lineSXTLV8i16,
+		Hash: 0x3a70550fd81315e6, Pattern: "zext/1,type=v4i32 uabd/2,type=v4i16 subvector/2 $a,type=v8i16 $,is=4 subvector/2 $b,type=v8i16 $,is=4",
+	},
+	{
+		Name: "UABDL_v2i64", Kind: target.SelectionRule, Place: inAArch64VectorWidths + lineSXTLV8i16,
+		Hash: 0xb4f0b2551de600ce, Pattern: "zext/1,type=v2i64 uabd/2,type=v2i32 $a $b",
+	},
+	{
+		Name: "UABDL2_v2i64", Kind: target.SelectionRule, Place: inAArch64VectorWidths + lineSXTLV8i16,
+		Hash: 0xb5b8992418394db6, Pattern: "zext/1,type=v2i64 uabd/2,type=v2i32 subvector/2 $a,type=v4i32 $,is=2 subvector/2 $b,type=v4i32 $,is=2",
+	},
+	{
+		Name: "UABAL_v8i16", Kind: target.SelectionRule, Place: inAArch64VectorWidths + lineSXTLV8i16,
+		Hash: 0xb3e383cacd889579, Pattern: "add/2,type=v8i16 $c zext/1 uabd/2,type=v8i8 $a $b",
+	},
+	{
+		Name: "UABAL2_v8i16", Kind: target.SelectionRule, Place: inAArch64VectorWidths + lineSXTLV8i16,
+		Hash: 0x1d8dffaedb4ccdab, Pattern: "add/2,type=v8i16 $c zext/1 uabd/2,type=v8i8 subvector/2 $a,type=v16i8 $,is=8 subvector/2 $b,type=v16i8 $,is=8",
+	},
+	{
+		Name: "UABAL_v4i32", Kind: target.SelectionRule, Place: inAArch64VectorWidths + lineSXTLV8i16,
+		Hash: 0xe6a82d122d45a7c9, Pattern: "add/2,type=v4i32 $c zext/1 uabd/2,type=v4i16 $a $b",
+	},
+	{
+		Name: "UABAL2_v4i32", Kind: target.SelectionRule, Place: inAArch64VectorWidths + lineSXTLV8i16,
+		Hash: 0x514d2aa0e60e9ebb, Pattern: "add/2,type=v4i32 $c zext/1 uabd/2,type=v4i16 subvector/2 $a,type=v8i16 $,is=4 subvector/2 $b,type=v8i16 $,is=4",
+	},
+	{
+		Name: "UABAL_v2i64", Kind: target.SelectionRule, Place: inAArch64VectorWidths + lineSXTLV8i16,
+		Hash: 0xf3386818691be65d, Pattern: "add/2,type=v2i64 $c zext/1 uabd/2,type=v2i32 $a $b",
+	},
+	{
+		Name: "UABAL2_v2i64", Kind: target.SelectionRule, Place: inAArch64VectorWidths + lineSXTLV8i16,
+		Hash: 0x88d79a0788e520a3, Pattern: "add/2,type=v2i64 $c zext/1 uabd/2,type=v2i32 subvector/2 $a,type=v4i32 $,is=2 subvector/2 $b,type=v4i32 $,is=2",
+	},
+	{
+		Name: "UMULL_v8i16", Kind: target.SelectionRule, Place: inAArch64VectorWidths + lineSXTLV8i16,
+		Hash: 0x79e1be88724fec26, Pattern: "umull/2,type=v8i16 $a,type=v8i8 $b",
+	},
+	{
+		Name: "UMULL2_v8i16", Kind: target.SelectionRule, Place: inAArch64VectorWidths + lineSXTLV8i16,
+		Hash: 0x5aee7565b16714c, Pattern: "umull/2,type=v8i16 subvector/2,type=v8i8 $a,type=v16i8 $,is=8 subvector/2 $b,type=v16i8 $,is=8",
+	},
+	{
+		Name: "UMULL_v4i32", Kind: target.SelectionRule, Place: inAArch64VectorWidths + lineSXTLV8i16,
+		Hash: 0x935f8bafe1c1a4a6, Pattern: "umull/2,type=v4i32 $a,type=v4i16 $b",
+	},
+	{
+		Name: "UMULL2_v4i32", Kind: target.SelectionRule, Place: inAArch64VectorWidths + lineSXTLV8i16,
+		Hash: 0xad6efa2236cd478, Pattern: "umull/2,type=v4i32 subvector/2,type=v4i16 $a,type=v8i16 $,is=4 subvector/2 $b,type=v8i16 $,is=4",
+	},
+	{
+		Name: "UMULL_v2i64", Kind: target.SelectionRule, Place: inAArch64VectorWidths + lineSXTLV8i16,
+		Hash: 0x9281a323936d917c, Pattern: "umull/2,type=v2i64 $a,type=v2i32 $b",
+	},
+	{
+		Name: "UMULL2_v2i64", Kind: target.SelectionRule, Place: inAArch64VectorWidths + lineSXTLV8i16,
+		Hash: 0x1df56b99f74a95ec, Pattern: "umull/2,type=v2i64 subvector/2,type=v2i32 $a,type=v4i32 $,is=2 subvector/2 $b,type=v4i32 $,is=2",
+	},
+	{
+		Name: "UMLAL_v8i16", Kind: target.SelectionRule, Place: inAArch64VectorWidths + lineSXTLV8i16,
+		Hash: 0x3b6ad7fbcc25ca3c, Pattern: "add/2,type=v8i16 $c umull/2 $a,type=v8i8 $b",
+	},
+	{
+		Name: "UMLAL2_v8i16", Kind: target.SelectionRule, Place: inAArch64VectorWidths + lineSXTLV8i16,
+		Hash: 0x4de9107826401cb4, Pattern: "add/2,type=v8i16 $c umull/2 subvector/2,type=v8i8 $a,type=v16i8 $,is=8 subvector/2 $b,type=v16i8 $,is=8",
+	},
+	{
+		Name: "UMLAL_v4i32", Kind: target.SelectionRule, Place: inAArch64VectorWidths + lineSXTLV8i16,
+		Hash: 0xaccbd208dcadd4f8, Pattern: "add/2,type=v4i32 $c umull/2 $a,type=v4i16 $b",
+	},
+	{
+		Name: "UMLAL2_v4i32", Kind: target.SelectionRule, Place: inAArch64VectorWidths + lineSXTLV8i16,
+		Hash: 0x26de314a41e53d20, Pattern: "add/2,type=v4i32 $c umull/2 subvector/2,type=v4i16 $a,type=v8i16 $,is=4 subvector/2 $b,type=v8i16 $,is=4",
+	},
+	{
+		Name: "UMLAL_v2i64", Kind: target.SelectionRule, Place: inAArch64VectorWidths + lineSXTLV8i16,
+		Hash: 0x76e072732ba63e08, Pattern: "add/2,type=v2i64 $c umull/2 $a,type=v2i32 $b",
+	},
+	{
+		Name: "UMLAL2_v2i64", Kind: target.SelectionRule, Place: inAArch64VectorWidths + lineSXTLV8i16,
+		Hash: 0x9b701056b3a8e394, Pattern: "add/2,type=v2i64 $c umull/2 subvector/2,type=v2i32 $a,type=v4i32 $,is=2 subvector/2 $b,type=v4i32 $,is=2",
+	},
+	{
+		Name: "UMLSL_v8i16", Kind: target.SelectionRule, Place: inAArch64VectorWidths + lineSXTLV8i16,
+		Hash: 0x254e27cb9f29945b, Pattern: "sub/2,type=v8i16 $c umull/2 $a,type=v8i8 $b",
+	},
+	{
+		Name: "UMLSL2_v8i16", Kind: target.SelectionRule, Place: inAArch64VectorWidths + lineSXTLV8i16,
+		Hash: 0x565456fb0ccd1461, Pattern: "sub/2,type=v8i16 $c umull/2 subvector/2,type=v8i8 $a,type=v16i8 $,is=8 subvector/2 $b,type=v16i8 $,is=8",
+	},
+	{
+		Name: "UMLSL_v4i32", Kind: target.SelectionRule, Place: inAArch64VectorWidths + lineSXTLV8i16,
+		Hash: 0x119e8c5993b8cad7, Pattern: "sub/2,type=v4i32 $c umull/2 $a,type=v4i16 $b",
+	},
+	{
+		Name: "UMLSL2_v4i32", Kind: target.SelectionRule, Place: inAArch64VectorWidths + lineSXTLV8i16,
+		Hash: 0x836eb1a144749bd, Pattern: "sub/2,type=v4i32 $c umull/2 subvector/2,type=v4i16 $a,type=v8i16 $,is=4 subvector/2 $b,type=v8i16 $,is=4",
+	},
+	{
+		Name: "UMLSL_v2i64", Kind: target.SelectionRule, Place: inAArch64VectorWidths + lineSXTLV8i16,
+		Hash: 0x55a80fd9d3999d7f, Pattern: "sub/2,type=v2i64 $c umull/2 $a,type=v2i32 $b",
+	},
+	{
+		Name: "UMLSL2_v2i64", Kind: target.SelectionRule, Place: inAArch64VectorWidths + lineSXTLV8i16,
+		Hash: 0x55ce5626aeb2bed1, Pattern: "sub/2,type=v2i64 $c umull/2 subvector/2,type=v2i32 $a,type=v4i32 $,is=2 subvector/2 $b,type=v4i32 $,is=2",
+	},
+	{
+		Name: "USHLL_v8i16", Kind: target.SelectionRule, Place: inAArch64VectorWidths + lineSSHLLV8i16,
+		Hash: 0x7e87409bbf09abd3, Pattern: "shl/2,type=v8i16 zext/1 $a,type=v8i8 $n,imm,unsigned=1:7",
+	},
+	{
+		Name: "USHLL2_v8i16", Kind: target.SelectionRule, Place: inAArch64VectorWidths + lineSSHLL2V8i16,
+		Hash: 0x2a4014a8d6c027c1, Pattern: "shl/2,type=v8i16 zext/1 subvector/2,type=v8i8 $a,type=v16i8 $,is=8 $n,imm,unsigned=1:7",
+	},
+	{
+		Name: "(v8i16 (mul (zext v8i8:$a), (zext v8i8:$b)))", Place: inAArch64VectorWidths + lineMulV8i16_ced6,
+		Hash: 0x410cba1fa4c5f70, Pattern: "mul/2,type=v8i16,after zext/1 $a,type=v8i8 zext/1 $b,type=v8i8",
+	},
+	{
+		Name: "(v8i16 (mul (zext v8i8:$a), imm:$b))", Place: inAArch64VectorWidths + lineMulV8i16_6a86,
+		Hash: 0xfa5e7db403a6d612, Pattern: "mul/2,type=v8i16,after zext/1 $a,type=v8i8 $b,imm;(eq (zext (trunc imm:$b)), $b)",
+	},
+	{
+		Name: "(v8i8 (mulhu v8i8:$a, v8i8:$b))", Kind: target.ExpansionRule,
+		Place: inAArch64VectorWidths + lineMulhsV8i8_c997, Hash: 0xc2e9ad7803fb18e7,
+		Pattern: "mulhu/2,type=v8i8 $a $b",
+	},
+	{
+		Name: "(v16i8 (mulhu v16i8:$a, v16i8:$b))", Kind: target.ExpansionRule,
+		Place: inAArch64VectorWidths + lineMulhsV16i8_feff, Hash: 0x2b45cdca09a879ad,
+		Pattern: "mulhu/2,type=v16i8 $a $b",
+	},
+	{
+		Name: "USHLL_v4i32", Kind: target.SelectionRule, Place: inAArch64VectorWidths + lineSSHLLV8i16,
+		Hash: 0x7ad6ee1aa527e9f1, Pattern: "shl/2,type=v4i32 zext/1 $a,type=v4i16 $n,imm,unsigned=1:15",
+	},
+	{
+		Name: "USHLL2_v4i32", Kind: target.SelectionRule, Place: inAArch64VectorWidths + lineSSHLL2V8i16,
+		Hash: 0x19004ed0015a3ec1, Pattern: "shl/2,type=v4i32 zext/1 subvector/2,type=v4i16 $a,type=v8i16 $,is=4 $n,imm,unsigned=1:15",
+	},
+	{
+		Name: "(v4i32 (mul (zext v4i16:$a), (zext v4i16:$b)))", Place: inAArch64VectorWidths + lineMulV8i16_ced6,
+		Hash: 0x259864dcfc1fdeb0, Pattern: "mul/2,type=v4i32,after zext/1 $a,type=v4i16 zext/1 $b,type=v4i16",
+	},
+	{
+		Name: "(v4i32 (mul (zext v4i16:$a), imm:$b))", Place: inAArch64VectorWidths + lineMulV8i16_6a86,
+		Hash: 0xe4cc649fa8a4b82c, Pattern: "mul/2,type=v4i32,after zext/1 $a,type=v4i16 $b,imm;(eq (zext (trunc imm:$b)), $b)",
+	},
+	{
+		Name: "(v4i16 (mulhu v4i16:$a, v4i16:$b))", Kind: target.ExpansionRule,
+		Place: inAArch64VectorWidths + lineMulhsV8i8_c997, Hash: 0x5aaef08b2d68be6b,
+		Pattern: "mulhu/2,type=v4i16 $a $b",
+	},
+	{
+		Name: "(v8i16 (mulhu v8i16:$a, v8i16:$b))", Kind: target.ExpansionRule,
+		Place: inAArch64VectorWidths + lineMulhsV16i8_feff, Hash: 0xb47f3449607a4853,
+		Pattern: "mulhu/2,type=v8i16 $a $b",
+	},
+	{
+		Name: "USHLL_v2i64", Kind: target.SelectionRule, Place: inAArch64VectorWidths + lineSSHLLV8i16,
+		Hash: 0xa24b964235205f09, Pattern: "shl/2,type=v2i64 zext/1 $a,type=v2i32 $n,imm,unsigned=1:31",
+	},
+	{
+		Name: "USHLL2_v2i64", Kind: target.SelectionRule, Place: inAArch64VectorWidths + lineSSHLL2V8i16,
+		Hash: 0xab90c4a8fc13009b, Pattern: "shl/2,type=v2i64 zext/1 subvector/2,type=v2i32 $a,type=v4i32 $,is=2 $n,imm,unsigned=1:31",
+	},
+	{
+		Name: "(v2i64 (mul (zext v2i32:$a), (zext v2i32:$b)))", Kind: target.ExpansionRule,
+		Place: inAArch64VectorWidths + lineMulV2i64_6aa5, Hash: 0xdf8fd0cc3c606a7d,
+		Pattern: "mul/2,type=v2i64 zext/1 $a,type=v2i32 zext/1 $b,type=v2i32",
+	},
+	{
+		Name: "(v2i64 (mul (zext v2i32:$a), imm:$b))", Kind: target.ExpansionRule,
+		Place: inAArch64VectorWidths + lineMulV2i64_6905, Hash: 0x37b2fed4adf227b5,
+		Pattern: "mul/2,type=v2i64 zext/1 $a,type=v2i32 $b,imm;(eq (zext (trunc imm:$b)), $b)",
+	},
+	{
+		Name: "(v2i32 (mulhu v2i32:$a, v2i32:$b))", Kind: target.ExpansionRule,
+		Place: inAArch64VectorWidths + lineMulhsV8i8_c997, Hash: 0x62630db9ff7827f1,
+		Pattern: "mulhu/2,type=v2i32 $a $b",
+	},
+	{
+		Name: "(v4i32 (mulhu v4i32:$a, v4i32:$b))", Kind: target.ExpansionRule,
+		Place: inAArch64VectorWidths + lineMulhsV16i8_feff, Hash: 0x508bb6f46d7306d,
+		Pattern: "mulhu/2,type=v4i32 $a $b",
+	},
+	{
+		Name: "XTN_v8i8", Kind: target.SelectionRule, Place: inAArch64VectorWidths + lineXTNV8i8,
+		Hash: 0x6c09f41260d329aa, Pattern: "trunc/1,type=v8i8 $a,type=v8i16",
+	},
+	{
+		Name: "(v16i8 (concat v8i8:$c, (trunc v8i16:$a)))", Kind: target.SelectionRule,
+		Place: inAArch64VectorWidths + lineConcatV16i8AsXTN2V8i8_d3de, Hash: 0xb9d44d8ec076d3de,
+		Pattern: "concat/2,type=v16i8 $c,type=v8i8 trunc/1 $a,type=v8i16",
+	},
+	{
+		Name: "SHRN_v8i8", Kind: target.SelectionRule, Place: inAArch64VectorWidths + lineXTNV8i8,
+		Hash: 0x79d9d12b845d14cb, Pattern: "trunc/1,type=v8i8 lshr/2,type=v8i16 $a $b,imm,unsigned=1:8",
+	},
+	{
+		Name: "(v16i8 (concat v8i8:$c, (trunc (lshr v8i16:$a, v8i16:$b))))", Kind: target.SelectionRule,
+		Place: inAArch64VectorWidths + lineConcatV16i8AsXTN2V8i8_d3de, Hash: 0x5460a7be0113ab5f,
+		Pattern: "concat/2,type=v16i8 $c,type=v8i8 trunc/1 lshr/2,type=v8i16 $a $b,imm,unsigned=1:8",
+	},
+	{
+		Name: "ADDHN_v8i8", Kind: target.SelectionRule, Place: inAArch64VectorWidths + lineXTNV8i8,
+		Hash: 0xc511d437afdaf699, Pattern: "trunc/1,type=v8i8 lshr/2,type=v8i16 add/2 $a $b $,is=8",
+	},
+	{
+		Name: "(v16i8 (concat v8i8:$c, (trunc (lshr (add v8i16:$a, v8i16:$b), 8))))", Kind: target.SelectionRule,
+		Place: inAArch64VectorWidths + lineConcatV16i8AsXTN2V8i8_d3de, Hash: 0xa74cbfc5c026a925,
+		Pattern: "concat/2,type=v16i8 $c,type=v8i8 trunc/1 lshr/2,type=v8i16 add/2 $a $b $,is=8",
+	},
+	{
+		Name: "SUBHN_v8i8", Kind: target.SelectionRule, Place: inAArch64VectorWidths + lineXTNV8i8,
+		Hash: 0x830330ce382ac2b, Pattern: "trunc/1,type=v8i8 lshr/2,type=v8i16 sub/2 $a $b $,is=8",
+	},
+	{
+		Name: "(v16i8 (concat v8i8:$c, (trunc (lshr (sub v8i16:$a, v8i16:$b), 8))))", Kind: target.SelectionRule,
+		Place: inAArch64VectorWidths + lineConcatV16i8AsXTN2V8i8_d3de, Hash: 0xee92cf8113b2fb13,
+		Pattern: "concat/2,type=v16i8 $c,type=v8i8 trunc/1 lshr/2,type=v8i16 sub/2 $a $b $,is=8",
+	},
+	{
+		Name: "(v8i8 (trunc (ashr v8i16:$a, v8i16:$n)))", Kind: target.SelectionRule,
+		Place: inAArch64VectorWidths + lineTruncV8i8AsSHRNV8i8_7652, Hash: 0xc6c0a7f851547652,
+		Pattern: "trunc/1,type=v8i8 ashr/2,type=v8i16 $a $n,imm,unsigned=1:8",
+	},
+	{
+		Name: "(v16i8 (concat (trunc v8i16:$a), (trunc v8i16:$b)))", Kind: target.SelectionRule,
+		Place: inAArch64VectorWidths + lineConcatV16i8AsUZP1V16i8_9672, Hash: 0xe5f89c957bf79672,
+		Pattern: "concat/2,type=v16i8 trunc/1,type=v8i8 $a,type=v8i16 trunc/1 $b,type=v8i16",
+	},
+	{
+		Name: "(v16i8 (concat (trunc (lshr v8i16:$a, 8)), (trunc (lshr v8i16:$b, 8))))", Kind: target.SelectionRule,
+		Place: inAArch64VectorWidths + lineConcatV16i8AsUZP2V16i8_1f59, Hash: 0x74b1e0d030cb1f59,
+		Pattern: "concat/2,type=v16i8 trunc/1,type=v8i8 lshr/2,type=v8i16 $a $,is=8 trunc/1 lshr/2,type=v8i16 $b $,is=8",
+	},
+	{
+		Name: "SQXTN_v8i8", Kind: target.SelectionRule, Place: inAArch64VectorWidths + lineXTNV8i8,
+		Hash: 0xaba173eef72381e8, Pattern: "trunc/1,type=v8i8 smin/2,type=v8i16 smax/2 $a $,is=-128 $,is=127",
+	},
+	{
+		Name: "(v16i8 (concat v8i8:$c, (trunc (smin (smax v8i16:$a, -128), 127))))", Kind: target.SelectionRule,
+		Place: inAArch64VectorWidths + lineConcatV16i8AsXTN2V8i8_d3de, Hash: 0xfe150e08f7752b90,
+		Pattern: "concat/2,type=v16i8 $c,type=v8i8 trunc/1 smin/2,type=v8i16 smax/2 $a $,is=-128 $,is=127",
+	},
+	{
+		Name: "UQXTN_v8i8", Kind: target.SelectionRule, Place: inAArch64VectorWidths + lineXTNV8i8,
+		Hash: 0x8eba7569a6ec47a8, Pattern: "trunc/1,type=v8i8 umin/2,type=v8i16 $a $,is=255",
+	},
+	{
+		Name: "(v16i8 (concat v8i8:$c, (trunc (umin v8i16:$a, 255))))", Kind: target.SelectionRule,
+		Place: inAArch64VectorWidths + lineConcatV16i8AsXTN2V8i8_d3de, Hash: 0x3bbd93af87940e54,
+		Pattern: "concat/2,type=v16i8 $c,type=v8i8 trunc/1 umin/2,type=v8i16 $a $,is=255",
+	},
+	{
+		Name: "SQXTUN_v8i8", Kind: target.SelectionRule, Place: inAArch64VectorWidths + lineXTNV8i8,
+		Hash: 0xb929979068d90e7b, Pattern: "trunc/1,type=v8i8 umin/2,type=v8i16 smax/2 $a $,is=0 $,is=255",
+	},
+	{
+		Name: "(v16i8 (concat v8i8:$c, (trunc (umin (smax v8i16:$a, 0), 255))))", Kind: target.SelectionRule,
+		Place: inAArch64VectorWidths + lineConcatV16i8AsXTN2V8i8_d3de, Hash: 0xae20a722f0f384bb,
+		Pattern: "concat/2,type=v16i8 $c,type=v8i8 trunc/1 umin/2,type=v8i16 smax/2 $a $,is=0 $,is=255",
+	},
+	{
+		Name: "XTN_v4i16", Kind: target.SelectionRule, Place: inAArch64VectorWidths + lineXTNV8i8,
+		Hash: 0x2bce1a22430ea540, Pattern: "trunc/1,type=v4i16 $a,type=v4i32",
+	},
+	{
+		Name: "(v8i16 (concat v4i16:$c, (trunc v4i32:$a)))", Kind: target.SelectionRule,
+		Place: inAArch64VectorWidths + lineConcatV16i8AsXTN2V8i8_d3de, Hash: 0x842af3da1e4978b3,
+		Pattern: "concat/2,type=v8i16 $c,type=v4i16 trunc/1 $a,type=v4i32",
+	},
+	{
+		Name: "SHRN_v4i16", Kind: target.SelectionRule, Place: inAArch64VectorWidths + lineXTNV8i8,
+		Hash: 0xfea39c9f5b52d56d, Pattern: "trunc/1,type=v4i16 lshr/2,type=v4i32 $a $b,imm,unsigned=1:16",
+	},
+	{
+		Name: "(v8i16 (concat v4i16:$c, (trunc (lshr v4i32:$a, v4i32:$b))))", Kind: target.SelectionRule,
+		Place: inAArch64VectorWidths + lineConcatV16i8AsXTN2V8i8_d3de, Hash: 0x5e2bc2aa7b6b1232,
+		Pattern: "concat/2,type=v8i16 $c,type=v4i16 trunc/1 lshr/2,type=v4i32 $a $b,imm,unsigned=1:16",
+	},
+	{
+		Name: "ADDHN_v4i16", Kind: target.SelectionRule, Place: inAArch64VectorWidths + lineXTNV8i8,
+		Hash: 0xe6c2d26feac594ec, Pattern: "trunc/1,type=v4i16 lshr/2,type=v4i32 add/2 $a $b $,is=16",
+	},
+	{
+		Name: "(v8i16 (concat v4i16:$c, (trunc (lshr (add v4i32:$a, v4i32:$b), 16))))", Kind: target.SelectionRule,
+		Place: inAArch64VectorWidths + lineConcatV16i8AsXTN2V8i8_d3de, Hash: 0x796c3133d22271d3,
+		Pattern: "concat/2,type=v8i16 $c,type=v4i16 trunc/1 lshr/2,type=v4i32 add/2 $a $b $,is=16",
+	},
+	{
+		Name: "SUBHN_v4i16", Kind: target.SelectionRule, Place: inAArch64VectorWidths + lineXTNV8i8,
+		Hash: 0x64121c59ed2fc0d6, Pattern: "trunc/1,type=v4i16 lshr/2,type=v4i32 sub/2 $a $b $,is=16",
+	},
+	{
+		Name: "(v8i16 (concat v4i16:$c, (trunc (lshr (sub v4i32:$a, v4i32:$b), 16))))", Kind: target.SelectionRule,
+		Place: inAArch64VectorWidths + lineConcatV16i8AsXTN2V8i8_d3de, Hash: 0x6bcb7788b11c3ca7,
+		Pattern: "concat/2,type=v8i16 $c,type=v4i16 trunc/1 lshr/2,type=v4i32 sub/2 $a $b $,is=16",
+	},
+	{
+		Name: "(v4i16 (trunc (ashr v4i32:$a, v4i32:$n)))", Kind: target.SelectionRule,
+		Place: inAArch64VectorWidths + lineTruncV8i8AsSHRNV8i8_7652, Hash: 0x434903670945abec,
+		Pattern: "trunc/1,type=v4i16 ashr/2,type=v4i32 $a $n,imm,unsigned=1:16",
+	},
+	{
+		Name: "(v8i16 (concat (trunc v4i32:$a), (trunc v4i32:$b)))", Kind: target.SelectionRule,
+		Place: inAArch64VectorWidths + lineConcatV16i8AsUZP1V16i8_9672, Hash: 0x5c7db1a7e65caa66,
+		Pattern: "concat/2,type=v8i16 trunc/1,type=v4i16 $a,type=v4i32 trunc/1 $b,type=v4i32",
+	},
+	{
+		Name: "(v8i16 (concat (trunc (lshr v4i32:$a, 16)), (trunc (lshr v4i32:$b, 16))))", Kind: target.SelectionRule,
+		Place: inAArch64VectorWidths + lineConcatV16i8AsUZP2V16i8_1f59, Hash: 0x8755ce9e33d21649,
+		Pattern: "concat/2,type=v8i16 trunc/1,type=v4i16 lshr/2,type=v4i32 $a $,is=16 trunc/1 lshr/2,type=v4i32 $b $,is=16",
+	},
+	{
+		Name: "SQXTN_v4i16", Kind: target.SelectionRule, Place: inAArch64VectorWidths + lineXTNV8i8,
+		Hash: 0x7e87cfaf641d93b2, Pattern: "trunc/1,type=v4i16 smin/2,type=v4i32 smax/2 $a $,is=-32768 $,is=32767",
+	},
+	{
+		Name: "(v8i16 (concat v4i16:$c, (trunc (smin (smax v4i32:$a, -32768), 32767))))", Kind: target.SelectionRule,
+		Place: inAArch64VectorWidths + lineConcatV16i8AsXTN2V8i8_d3de, Hash: 0x579af2575d84843,
+		Pattern: "concat/2,type=v8i16 $c,type=v4i16 trunc/1 smin/2,type=v4i32 smax/2 $a $,is=-32768 $,is=32767",
+	},
+	{
+		Name: "UQXTN_v4i16", Kind: target.SelectionRule, Place: inAArch64VectorWidths + lineXTNV8i8,
+		Hash: 0xd6c6ba4a6b431cc6, Pattern: "trunc/1,type=v4i16 umin/2,type=v4i32 $a $,is=65535",
+	},
+	{
+		Name: "(v8i16 (concat v4i16:$c, (trunc (umin v4i32:$a, 65535))))", Kind: target.SelectionRule,
+		Place: inAArch64VectorWidths + lineConcatV16i8AsXTN2V8i8_d3de, Hash: 0xc7a4edafe5bdfd0d,
+		Pattern: "concat/2,type=v8i16 $c,type=v4i16 trunc/1 umin/2,type=v4i32 $a $,is=65535",
+	},
+	{
+		Name: "SQXTUN_v4i16", Kind: target.SelectionRule, Place: inAArch64VectorWidths + lineXTNV8i8,
+		Hash: 0x25d7d75c05262e49, Pattern: "trunc/1,type=v4i16 umin/2,type=v4i32 smax/2 $a $,is=0 $,is=65535",
+	},
+	{
+		Name: "(v8i16 (concat v4i16:$c, (trunc (umin (smax v4i32:$a, 0), 65535))))", Kind: target.SelectionRule,
+		Place: inAArch64VectorWidths + lineConcatV16i8AsXTN2V8i8_d3de, Hash: 0x32afcf5bb2186a8c,
+		Pattern: "concat/2,type=v8i16 $c,type=v4i16 trunc/1 umin/2,type=v4i32 smax/2 $a $,is=0 $,is=65535",
+	},
+	{
+		Name: "XTN_v2i32", Kind: target.SelectionRule, Place: inAArch64VectorWidths + lineXTNV8i8,
+		Hash: 0xb5d206c212417302, Pattern: "trunc/1,type=v2i32 $a,type=v2i64",
+	},
+	{
+		Name: "(v4i32 (concat v2i32:$c, (trunc v2i64:$a)))", Kind: target.SelectionRule,
+		Place: inAArch64VectorWidths + lineConcatV16i8AsXTN2V8i8_d3de, Hash: 0xbd6f8f22a9a9f987,
+		Pattern: "concat/2,type=v4i32 $c,type=v2i32 trunc/1 $a,type=v2i64",
+	},
+	{
+		Name: "SHRN_v2i32", Kind: target.SelectionRule, Place: inAArch64VectorWidths + lineXTNV8i8,
+		Hash: 0xa8b1d1f990752545, Pattern: "trunc/1,type=v2i32 lshr/2,type=v2i64 $a $b,imm,unsigned=1:32",
+	},
+	{
+		Name: "(v4i32 (concat v2i32:$c, (trunc (lshr v2i64:$a, v2i64:$b))))", Kind: target.SelectionRule,
+		Place: inAArch64VectorWidths + lineConcatV16i8AsXTN2V8i8_d3de, Hash: 0xf97dd8904dae9cb4,
+		Pattern: "concat/2,type=v4i32 $c,type=v2i32 trunc/1 lshr/2,type=v2i64 $a $b,imm,unsigned=1:32",
+	},
+	{
+		Name: "ADDHN_v2i32", Kind: target.SelectionRule, Place: inAArch64VectorWidths + lineXTNV8i8,
+		Hash: 0xf9d533cfc2e9cf12, Pattern: "trunc/1,type=v2i32 lshr/2,type=v2i64 add/2 $a $b $,is=32",
+	},
+	{
+		Name: "(v4i32 (concat v2i32:$c, (trunc (lshr (add v2i64:$a, v2i64:$b), 32))))", Kind: target.SelectionRule,
+		Place: inAArch64VectorWidths + lineConcatV16i8AsXTN2V8i8_d3de, Hash: 0x1e5e8a85f43394e7,
+		Pattern: "concat/2,type=v4i32 $c,type=v2i32 trunc/1 lshr/2,type=v2i64 add/2 $a $b $,is=32",
+	},
+	{
+		Name: "SUBHN_v2i32", Kind: target.SelectionRule, Place: inAArch64VectorWidths + lineXTNV8i8,
+		Hash: 0xda6ff009a89af7e4, Pattern: "trunc/1,type=v2i32 lshr/2,type=v2i64 sub/2 $a $b $,is=32",
+	},
+	{
+		Name: "(v4i32 (concat v2i32:$c, (trunc (lshr (sub v2i64:$a, v2i64:$b), 32))))", Kind: target.SelectionRule,
+		Place: inAArch64VectorWidths + lineConcatV16i8AsXTN2V8i8_d3de, Hash: 0xbb96404e4ef4c5ef,
+		Pattern: "concat/2,type=v4i32 $c,type=v2i32 trunc/1 lshr/2,type=v2i64 sub/2 $a $b $,is=32",
+	},
+	{
+		Name: "(v2i32 (trunc (ashr v2i64:$a, v2i64:$n)))", Kind: target.SelectionRule,
+		Place: inAArch64VectorWidths + lineTruncV8i8AsSHRNV8i8_7652, Hash: 0x9206a0c4b40aafb4,
+		Pattern: "trunc/1,type=v2i32 ashr/2,type=v2i64 $a $n,imm,unsigned=1:32",
+	},
+	{
+		Name: "(v4i32 (concat (trunc v2i64:$a), (trunc v2i64:$b)))", Kind: target.SelectionRule,
+		Place: inAArch64VectorWidths + lineConcatV16i8AsUZP1V16i8_9672, Hash: 0x7ca3a567a64bccda,
+		Pattern: "concat/2,type=v4i32 trunc/1,type=v2i32 $a,type=v2i64 trunc/1 $b,type=v2i64",
+	},
+	{
+		Name: "(v4i32 (concat (trunc (lshr v2i64:$a, 32)), (trunc (lshr v2i64:$b, 32))))", Kind: target.SelectionRule,
+		Place: inAArch64VectorWidths + lineConcatV16i8AsUZP2V16i8_1f59, Hash: 0xa6116bd5f2e6b85f,
+		Pattern: "concat/2,type=v4i32 trunc/1,type=v2i32 lshr/2,type=v2i64 $a $,is=32 trunc/1 lshr/2,type=v2i64 $b $,is=32",
+	},
+	{
+		Name: "clamp_from_below_first", Place: inAArch64VectorWidths + lineClampFromBelowFirst,
+		Hash: 0x47c7bdb03095b63a, Pattern: "smax/2,before smin/2,oneuse $a $high,imm $low,imm;(sle imm:$low, imm:$high);the type of (smax ...) to be integer and a vector",
+	},
+	{
+		Name: "clamp_of_positive", Place: inAArch64VectorWidths + lineClampOfPositive, Hash: 0x433989dad17f6f20,
+		Pattern: "smin/2,before smax/2 $a $,is=0 $high,imm;(sge imm:$high, 0);the type of (smin ...) to be integer and a vector",
+	},
+	{
+		Name: "(v4i8 (trunc v4i16:$a))", Kind: target.ExpansionRule, Place: inAArch64VectorWidths + lineTruncV4i8_b1d2,
+		Hash: 0x639c691e80ceb1d2, Pattern: "trunc/1,type=v4i8 $a,type=v4i16",
+	},
+	{
+		Name: "(v4i8 (trunc v4i32:$a))", Kind: target.ExpansionRule, Place: inAArch64VectorWidths + lineTruncV4i8_b6cb,
+		Hash: 0x405a939cd8bdb6cb, Pattern: "trunc/1,type=v4i8 $a,type=v4i32",
+	},
+	{
+		Name: "FADD_v2f32", Kind: target.SelectionRule, Place: inAArch64Vectors + lineTRN1V4i16,
+		Hash: 0x1190f4464f139718, Pattern: "fadd/2,type=v2f32 $a $b",
+	},
+	{
+		Name: "FADD_v4f32", Kind: target.SelectionRule, Place: inAArch64Vectors + lineTRN1V4i16,
+		Hash: 0x6ad95c50c9cf239c, Pattern: "fadd/2,type=v4f32 $a $b",
+	},
+	{
+		Name: "FADD_v2f64", Kind: target.SelectionRule, Place: inAArch64Vectors + lineTRN1V4i16,
+		Hash: 0x61e152c7c9a39d1c, Pattern: "fadd/2,type=v2f64 $a $b",
+	},
+	{
+		Name: "FSUB_v2f32", Kind: target.SelectionRule, Place: inAArch64Vectors + lineTRN1V4i16,
+		Hash: 0xaae9966c68f6b254, Pattern: "fsub/2,type=v2f32 $a $b",
+	},
+	{
+		Name: "FSUB_v4f32", Kind: target.SelectionRule, Place: inAArch64Vectors + lineTRN1V4i16,
+		Hash: 0xf8b03162b8a13828, Pattern: "fsub/2,type=v4f32 $a $b",
+	},
+	{
+		Name: "FSUB_v2f64", Kind: target.SelectionRule, Place: inAArch64Vectors + lineTRN1V4i16,
+		Hash: 0x63c18be23c3a9c8c, Pattern: "fsub/2,type=v2f64 $a $b",
+	},
+	{
+		Name: "FMUL_v2f32", Kind: target.SelectionRule, Place: inAArch64Vectors + lineTRN1V4i16,
+		Hash: 0x8178be8c424448a4, Pattern: "fmul/2,type=v2f32 $a $b",
+	},
+	{
+		Name: "FMUL_v4f32", Kind: target.SelectionRule, Place: inAArch64Vectors + lineTRN1V4i16,
+		Hash: 0xc7af2d1bb3d1b3d0, Pattern: "fmul/2,type=v4f32 $a $b",
+	},
+	{
+		Name: "FMUL_v2f64", Kind: target.SelectionRule, Place: inAArch64Vectors + lineTRN1V4i16,
+		Hash: 0xffbe230c2b20e45c, Pattern: "fmul/2,type=v2f64 $a $b",
+	},
+	{
+		Name: "FDIV_v2f32", Kind: target.SelectionRule, Place: inAArch64Vectors + lineTRN1V4i16,
+		Hash: 0x7977bb2b2734ad1c, Pattern: "fdiv/2,type=v2f32 $a $b",
+	},
+	{
+		Name: "FDIV_v4f32", Kind: target.SelectionRule, Place: inAArch64Vectors + lineTRN1V4i16,
+		Hash: 0x20fba2338bf098bc, Pattern: "fdiv/2,type=v4f32 $a $b",
+	},
+	{
+		Name: "FDIV_v2f64", Kind: target.SelectionRule, Place: inAArch64Vectors + lineTRN1V4i16,
+		Hash: 0x434f2f5904c998b4, Pattern: "fdiv/2,type=v2f64 $a $b",
+	},
+	{
+		Name: "FABD_v2f32", Kind: target.SelectionRule, Place: inAArch64Vectors + lineTRN1V4i16,
+		Hash: 0xc9c850874a28f404, Pattern: "fabs/1,type=v2f32 fsub/2 $a $b",
+	},
+	{
+		Name: "FABD_v4f32", Kind: target.SelectionRule, Place: inAArch64Vectors + lineTRN1V4i16,
+		Hash: 0xa6a6524620325270, Pattern: "fabs/1,type=v4f32 fsub/2 $a $b",
+	},
+	{
+		Name: "FABD_v2f64", Kind: target.SelectionRule, Place: inAArch64Vectors + lineTRN1V4i16,
+		Hash: 0xde6e0ae8a208e6c0, Pattern: "fabs/1,type=v2f64 fsub/2 $a $b",
+	},
+	{
+		Name: "FMIN_v2f32", Kind: target.SelectionRule, Place: inAArch64Vectors + lineTRN1V4i16,
+		Hash: 0x3670538fbaabb064, Pattern: "minimum/2,type=v2f32 $a $b",
+	},
+	{
+		Name: "FMIN_v4f32", Kind: target.SelectionRule, Place: inAArch64Vectors + lineTRN1V4i16,
+		Hash: 0x12eb1888d83de4e8, Pattern: "minimum/2,type=v4f32 $a $b",
+	},
+	{
+		Name: "FMIN_v2f64", Kind: target.SelectionRule, Place: inAArch64Vectors + lineTRN1V4i16,
+		Hash: 0xa7dd1336a86a1138, Pattern: "minimum/2,type=v2f64 $a $b",
+	},
+	{
+		Name: "FMAX_v2f32", Kind: target.SelectionRule, Place: inAArch64Vectors + lineTRN1V4i16,
+		Hash: 0x8d1e646df4cf9140, Pattern: "maximum/2,type=v2f32 $a $b",
+	},
+	{
+		Name: "FMAX_v4f32", Kind: target.SelectionRule, Place: inAArch64Vectors + lineTRN1V4i16,
+		Hash: 0x205ece150342e954, Pattern: "maximum/2,type=v4f32 $a $b",
+	},
+	{
+		Name: "FMAX_v2f64", Kind: target.SelectionRule, Place: inAArch64Vectors + lineTRN1V4i16,
+		Hash: 0x5f5c6eab81a5bd48, Pattern: "maximum/2,type=v2f64 $a $b",
+	},
+	{
+		Name: "FMLA_v2f32", Kind: target.SelectionRule, Place: inAArch64Vectors + lineMLAV8i8,
+		Hash: 0xdcf923408a065160, Pattern: "fma/3,type=v2f32 $a $b $c",
+	},
+	{
+		Name: "FMLA_v4f32", Kind: target.SelectionRule, Place: inAArch64Vectors + lineMLAV8i8,
+		Hash: 0x7a6ac0a9c9e90444, Pattern: "fma/3,type=v4f32 $a $b $c",
+	},
+	{
+		Name: "FMLA_v2f64", Kind: target.SelectionRule, Place: inAArch64Vectors + lineMLAV8i8,
+		Hash: 0x906e9841919bb854, Pattern: "fma/3,type=v2f64 $a $b $c",
+	},
+	{
+		Name: "FMLS_v2f32", Kind: target.SelectionRule, Place: inAArch64Vectors + lineMLAV8i8,
+		Hash: 0xb04639db22cd48ff, Pattern: "fma/3,type=v2f32 fneg/1 $a $b $c",
+	},
+	{
+		Name: "FMLS_v4f32", Kind: target.SelectionRule, Place: inAArch64Vectors + lineMLAV8i8, Hash: 0x887d18e34063633,
+		Pattern: "fma/3,type=v4f32 fneg/1 $a $b $c",
+	},
+	{
+		Name: "FMLS_v2f64", Kind: target.SelectionRule, Place: inAArch64Vectors + lineMLAV8i8,
+		Hash: 0x778a3e31c19055dd, Pattern: "fma/3,type=v2f64 fneg/1 $a $b $c",
+	},
+	{
+		Name: "FNEG_v2f32", Kind: target.SelectionRule, Place: inAArch64Vectors + lineREV16V8i8,
+		Hash: 0xb66f8380f0bffe9c, Pattern: "fneg/1,type=v2f32 $a",
+	},
+	{
+		Name: "FNEG_v4f32", Kind: target.SelectionRule, Place: inAArch64Vectors + lineREV16V8i8,
+		Hash: 0x29f261f87a4b51d8, Pattern: "fneg/1,type=v4f32 $a",
+	},
+	{
+		Name: "FNEG_v2f64", Kind: target.SelectionRule, Place: inAArch64Vectors + lineREV16V8i8,
+		Hash: 0xcd0d8602feeb140c, Pattern: "fneg/1,type=v2f64 $a",
+	},
+	{
+		Name: "FABS_v2f32", Kind: target.SelectionRule, Place: inAArch64Vectors + lineREV16V8i8,
+		Hash: 0xf4f1c0db725a27e8, Pattern: "fabs/1,type=v2f32 $a",
+	},
+	{
+		Name: "FABS_v4f32", Kind: target.SelectionRule, Place: inAArch64Vectors + lineREV16V8i8,
+		Hash: 0x9f43f53efdd60d5c, Pattern: "fabs/1,type=v4f32 $a",
+	},
+	{
+		Name: "FABS_v2f64", Kind: target.SelectionRule, Place: inAArch64Vectors + lineREV16V8i8,
+		Hash: 0x91d8e80b7bf79d58, Pattern: "fabs/1,type=v2f64 $a",
+	},
+	{
+		Name: "FSQRT_v2f32", Kind: target.SelectionRule, Place: inAArch64Vectors + lineREV16V8i8,
+		Hash: 0x3e2a69c7eeaeb740, Pattern: "sqrt/1,type=v2f32 $a",
+	},
+	{
+		Name: "FSQRT_v4f32", Kind: target.SelectionRule, Place: inAArch64Vectors + lineREV16V8i8,
+		Hash: 0x75739747c3b5d064, Pattern: "sqrt/1,type=v4f32 $a",
+	},
+	{
+		Name: "FSQRT_v2f64", Kind: target.SelectionRule, Place: inAArch64Vectors + lineREV16V8i8,
+		Hash: 0x8dff1b4d9b14bd40, Pattern: "sqrt/1,type=v2f64 $a",
+	},
+	{
+		Name: "FRINTM_v2f32", Kind: target.SelectionRule, Place: inAArch64Vectors + lineREV16V8i8,
+		Hash: 0x2e0097c36d372984, Pattern: "floor/1,type=v2f32 $a",
+	},
+	{
+		Name: "FRINTM_v4f32", Kind: target.SelectionRule, Place: inAArch64Vectors + lineREV16V8i8,
+		Hash: 0x1ea9e4a696eb8090, Pattern: "floor/1,type=v4f32 $a",
+	},
+	{
+		Name: "FRINTM_v2f64", Kind: target.SelectionRule, Place: inAArch64Vectors + lineREV16V8i8,
+		Hash: 0xe736a07885d0ac4, Pattern: "floor/1,type=v2f64 $a",
+	},
+	{
+		Name: "FRINTP_v2f32", Kind: target.SelectionRule, Place: inAArch64Vectors + lineREV16V8i8,
+		Hash: 0xf659087d013b04c6, Pattern: "ceil/1,type=v2f32 $a",
+	},
+	{
+		Name: "FRINTP_v4f32", Kind: target.SelectionRule, Place: inAArch64Vectors + lineREV16V8i8,
+		Hash: 0x3c117914d9ec0a5a, Pattern: "ceil/1,type=v4f32 $a",
+	},
+	{
+		Name: "FRINTP_v2f64", Kind: target.SelectionRule, Place: inAArch64Vectors + lineREV16V8i8,
+		Hash: 0xf24c0e87bd9a1bc6, Pattern: "ceil/1,type=v2f64 $a",
+	},
+	{
+		Name: "FRINTZ_v2f32", Kind: target.SelectionRule, Place: inAArch64Vectors + lineREV16V8i8,
+		Hash: 0x52fe550713f1a93f, Pattern: "ftrunc/1,type=v2f32 $a",
+	},
+	{
+		Name: "FRINTZ_v4f32", Kind: target.SelectionRule, Place: inAArch64Vectors + lineREV16V8i8,
+		Hash: 0xd62a276c74192af3, Pattern: "ftrunc/1,type=v4f32 $a",
+	},
+	{
+		Name: "FRINTZ_v2f64", Kind: target.SelectionRule, Place: inAArch64Vectors + lineREV16V8i8,
+		Hash: 0x8ef2e7e6f32d91af, Pattern: "ftrunc/1,type=v2f64 $a",
+	},
+	{
+		Name: "FRINTA_v2f32", Kind: target.SelectionRule, Place: inAArch64Vectors + lineREV16V8i8,
+		Hash: 0x8bec3d257dbe3d9a, Pattern: "round/1,type=v2f32 $a",
+	},
+	{
+		Name: "FRINTA_v4f32", Kind: target.SelectionRule, Place: inAArch64Vectors + lineREV16V8i8,
+		Hash: 0xf81aabfea19acfe, Pattern: "round/1,type=v4f32 $a",
+	},
+	{
+		Name: "FRINTA_v2f64", Kind: target.SelectionRule, Place: inAArch64Vectors + lineREV16V8i8,
+		Hash: 0x7f074ff2ab550452, Pattern: "round/1,type=v2f64 $a",
+	},
+	{
+		Name: "FRINTN_v2f32", Kind: target.SelectionRule, Place: inAArch64Vectors + lineREV16V8i8,
+		Hash: 0x321e516f22790ee5, Pattern: "roundeven/1,type=v2f32 $a",
+	},
+	{
+		Name: "FRINTN_v4f32", Kind: target.SelectionRule, Place: inAArch64Vectors + lineREV16V8i8,
+		Hash: 0x80c7b0ef92736f1, Pattern: "roundeven/1,type=v4f32 $a",
+	},
+	{
+		Name: "FRINTN_v2f64", Kind: target.SelectionRule, Place: inAArch64Vectors + lineREV16V8i8,
+		Hash: 0xa106fc028b66b87d, Pattern: "roundeven/1,type=v2f64 $a",
+	},
+	{
+		Name: "FRINTX_v2f32", Kind: target.SelectionRule, Place: inAArch64Vectors + lineREV16V8i8,
+		Hash: 0xf02a56894c6f9200, Pattern: "rint/1,type=v2f32 $a",
+	},
+	{
+		Name: "FRINTX_v4f32", Kind: target.SelectionRule, Place: inAArch64Vectors + lineREV16V8i8,
+		Hash: 0xf066ed93ca4d1c14, Pattern: "rint/1,type=v4f32 $a",
+	},
+	{
+		Name: "FRINTX_v2f64", Kind: target.SelectionRule, Place: inAArch64Vectors + lineREV16V8i8,
+		Hash: 0x7c12f5ffbf548b70, Pattern: "rint/1,type=v2f64 $a",
+	},
+	{
+		Name: "FRINTI_v2f32", Kind: target.SelectionRule, Place: inAArch64Vectors + lineREV16V8i8,
+		Hash: 0x27aac5a42180c0d6, Pattern: "nearbyint/1,type=v2f32 $a",
+	},
+	{
+		Name: "FRINTI_v4f32", Kind: target.SelectionRule, Place: inAArch64Vectors + lineREV16V8i8,
+		Hash: 0x1b06da7fee44945a, Pattern: "nearbyint/1,type=v4f32 $a",
+	},
+	{
+		Name: "FRINTI_v2f64", Kind: target.SelectionRule, Place: inAArch64Vectors + lineREV16V8i8,
+		Hash: 0xa7fab717128ed27e, Pattern: "nearbyint/1,type=v2f64 $a",
+	},
+	{
+		Name: "FMULLane_v2f32", Kind: target.SelectionRule, Place: inAArch64VectorFloats + lineFMULLaneV2f32,
+		Hash: 0x5eb67189882895d7, Pattern: "fmul/2,type=v2f32 $a splat/1 extract/2,type=f32 $b,type=v2f32 $i,imm,unsigned=0:1",
+	},
+	{
+		Name: "FMLALane_v2f32", Kind: target.SelectionRule, Place: inAArch64VectorFloats + lineFMLALaneV2f32,
+		Hash: 0x6a854c52c1bc7edb, Pattern: "fma/3,type=v2f32 $a splat/1 extract/2,type=f32 $b,type=v2f32 $i,imm,unsigned=0:1 $c",
+	},
+	{
+		Name: "(v2f32 (fmul v2f32:$a, (splat f32:$b)))", Kind: target.SelectionRule,
+		Place: inAArch64VectorFloats + lineFmulV2f32AsFMULLaneV2f32_695b, Hash: 0xc8f40b4c5387695b,
+		Pattern: "fmul/2,type=v2f32 $a splat/1 $b,type=f32",
+	},
+	{
+		Name: "(v2f32 (fma v2f32:$a, (splat f32:$b), v2f32:$c))", Kind: target.SelectionRule,
+		Place: inAArch64VectorFloats + lineFmaV2f32AsFMLALaneV2f32_940b, Hash: 0x1a645af6961f940b,
+		Pattern: "fma/3,type=v2f32 $a splat/1 $b,type=f32 $c",
+	},
+	{
+		Name: "SCVTF_v2f32", Kind: target.SelectionRule, Place: inAArch64VectorFloats + lineSCVTFV2f32,
+		Hash: 0x3aec639b64d5e795, Pattern: "sitofp/1,type=v2f32 $a,type=v2i32",
+	},
+	{
+		Name: "UCVTF_v2f32", Kind: target.SelectionRule, Place: inAArch64VectorFloats + lineUCVTFV2f32,
+		Hash: 0xb0074d5aba7852d, Pattern: "uitofp/1,type=v2f32 $a,type=v2i32",
+	},
+	{
+		Name: "FCVTZS_v2f32", Kind: target.SelectionRule, Place: inAArch64VectorFloats + lineFCVTZSV2f32,
+		Hash: 0xca8eb76f36507c33, Pattern: "fcvtzs/1,type=v2i32 $a,type=v2f32",
+	},
+	{
+		Name: "FCVTZU_v2f32", Kind: target.SelectionRule, Place: inAArch64VectorFloats + lineFCVTZUV2f32,
+		Hash: 0x405ecb23aa9100a7, Pattern: "fcvtzu/1,type=v2i32 $a,type=v2f32",
+	},
+	{
+		Name: "(v2i32 (fptosi v2f32:$a))", Kind: target.SelectionRule,
+		Place: inAArch64VectorFloats + lineFptosiV2i32AsFCVTZSV2f32_caec, Hash: 0xa865281fae73caec,
+		Pattern: "fptosi/1,type=v2i32 $a,type=v2f32",
+	},
+	{
+		Name: "(v2i32 (fptoui v2f32:$a))", Kind: target.SelectionRule,
+		Place: inAArch64VectorFloats + lineFptouiV2i32AsFCVTZUV2f32_be38, Hash: 0xcb58930463dabe38,
+		Pattern: "fptoui/1,type=v2i32 $a,type=v2f32",
+	},
+	{
+		Name: "FMULLane_v4f32", Kind: target.SelectionRule, Place: inAArch64VectorFloats + lineFMULLaneV2f32,
+		Hash: 0xeb7401e86aec4d97, Pattern: "fmul/2,type=v4f32 $a splat/1 extract/2,type=f32 $b,type=v4f32 $i,imm,unsigned=0:3",
+	},
+	{
+		Name: "FMLALane_v4f32", Kind: target.SelectionRule, Place: inAArch64VectorFloats + lineFMLALaneV2f32,
+		Hash: 0xb8cb0d347e73a317, Pattern: "fma/3,type=v4f32 $a splat/1 extract/2,type=f32 $b,type=v4f32 $i,imm,unsigned=0:3 $c",
+	},
+	{
+		Name: "(v4f32 (fmul v4f32:$a, (splat f32:$b)))", Kind: target.SelectionRule,
+		Place: inAArch64VectorFloats + lineFmulV2f32AsFMULLaneV2f32_695b, Hash: 0x56419ea871a03f97,
+		Pattern: "fmul/2,type=v4f32 $a splat/1 $b,type=f32",
+	},
+	{
+		Name: "(v4f32 (fma v4f32:$a, (splat f32:$b), v4f32:$c))", Kind: target.SelectionRule,
+		Place: inAArch64VectorFloats + lineFmaV2f32AsFMLALaneV2f32_940b, Hash: 0xa2f58acc5c28134f,
+		Pattern: "fma/3,type=v4f32 $a splat/1 $b,type=f32 $c",
+	},
+	{
+		Name: "SCVTF_v4f32", Kind: target.SelectionRule, Place: inAArch64VectorFloats + lineSCVTFV2f32,
+		Hash: 0xcf8d84ef01c2deb5, Pattern: "sitofp/1,type=v4f32 $a,type=v4i32",
+	},
+	{
+		Name: "UCVTF_v4f32", Kind: target.SelectionRule, Place: inAArch64VectorFloats + lineUCVTFV2f32,
+		Hash: 0x8333372387c6f33d, Pattern: "uitofp/1,type=v4f32 $a,type=v4i32",
+	},
+	{
+		Name: "FCVTZS_v4f32", Kind: target.SelectionRule, Place: inAArch64VectorFloats + lineFCVTZSV2f32,
+		Hash: 0xef7e2d1397d8d6f, Pattern: "fcvtzs/1,type=v4i32 $a,type=v4f32",
+	},
+	{
+		Name: "FCVTZU_v4f32", Kind: target.SelectionRule, Place: inAArch64VectorFloats + lineFCVTZUV2f32,
+		Hash: 0x5fdd32e7b638860b, Pattern: "fcvtzu/1,type=v4i32 $a,type=v4f32",
+	},
+	{
+		Name: "(v4i32 (fptosi v4f32:$a))", Kind: target.SelectionRule,
+		Place: inAArch64VectorFloats + lineFptosiV2i32AsFCVTZSV2f32_caec, Hash: 0x14d4d08a226da7f8,
+		Pattern: "fptosi/1,type=v4i32 $a,type=v4f32",
+	},
+	{
+		Name: "(v4i32 (fptoui v4f32:$a))", Kind: target.SelectionRule,
+		Place: inAArch64VectorFloats + lineFptouiV2i32AsFCVTZUV2f32_be38, Hash: 0x50b693d8e2b73ffc,
+		Pattern: "fptoui/1,type=v4i32 $a,type=v4f32",
+	},
+	{
+		Name: "FMULLane_v2f64", Kind: target.SelectionRule, Place: inAArch64VectorFloats + lineFMULLaneV2f32,
+		Hash: 0xcd6671c50c2ec1db, Pattern: "fmul/2,type=v2f64 $a splat/1 extract/2,type=f64 $b,type=v2f64 $i,imm,unsigned=0:1",
+	},
+	{
+		Name: "FMLALane_v2f64", Kind: target.SelectionRule, Place: inAArch64VectorFloats + lineFMLALaneV2f32,
+		Hash: 0xc6f07d4558f1c21b, Pattern: "fma/3,type=v2f64 $a splat/1 extract/2,type=f64 $b,type=v2f64 $i,imm,unsigned=0:1 $c",
+	},
+	{
+		Name: "(v2f64 (fmul v2f64:$a, (splat f64:$b)))", Kind: target.SelectionRule,
+		Place: inAArch64VectorFloats + lineFmulV2f32AsFMULLaneV2f32_695b, Hash: 0x461ef28940fa3d29,
+		Pattern: "fmul/2,type=v2f64 $a splat/1 $b,type=f64",
+	},
+	{
+		Name: "(v2f64 (fma v2f64:$a, (splat f64:$b), v2f64:$c))", Kind: target.SelectionRule,
+		Place: inAArch64VectorFloats + lineFmaV2f32AsFMLALaneV2f32_940b, Hash: 0xbe947c19de3b99df,
+		Pattern: "fma/3,type=v2f64 $a splat/1 $b,type=f64 $c",
+	},
+	{
+		Name: "SCVTF_v2f64", Kind: target.SelectionRule, Place: inAArch64VectorFloats + lineSCVTFV2f32,
+		Hash: 0xb3db72ac2195b395, Pattern: "sitofp/1,type=v2f64 $a,type=v2i64",
+	},
+	{
+		Name: "UCVTF_v2f64", Kind: target.SelectionRule, Place: inAArch64VectorFloats + lineUCVTFV2f32,
+		Hash: 0xb90cd5edf05e24bd, Pattern: "uitofp/1,type=v2f64 $a,type=v2i64",
+	},
+	{
+		Name: "FCVTZS_v2f64", Kind: target.SelectionRule, Place: inAArch64VectorFloats + lineFCVTZSV2f32,
+		Hash: 0xe61c8869c2d2545b, Pattern: "fcvtzs/1,type=v2i64 $a,type=v2f64",
+	},
+	{
+		Name: "FCVTZU_v2f64", Kind: target.SelectionRule, Place: inAArch64VectorFloats + lineFCVTZUV2f32,
+		Hash: 0x7f46f752ff257297, Pattern: "fcvtzu/1,type=v2i64 $a,type=v2f64",
+	},
+	{
+		Name: "(v2i64 (fptosi v2f64:$a))", Kind: target.SelectionRule,
+		Place: inAArch64VectorFloats + lineFptosiV2i32AsFCVTZSV2f32_caec, Hash: 0xd09f28150393c1bc,
+		Pattern: "fptosi/1,type=v2i64 $a,type=v2f64",
+	},
+	{
+		Name: "(v2i64 (fptoui v2f64:$a))", Kind: target.SelectionRule,
+		Place: inAArch64VectorFloats + lineFptouiV2i32AsFCVTZUV2f32_be38, Hash: 0xe573787a6cf24f70,
+		Pattern: "fptoui/1,type=v2i64 $a,type=v2f64",
+	},
+	{
+		Name: "FCVTL_v2f64", Kind: target.SelectionRule, Place: inAArch64VectorWidths + lineSXTLV8i16,
+		Hash: 0x24c5920b9d0daade, Pattern: "fpext/1,type=v2f64 $a,type=v2f32",
+	},
+	{
+		Name: "FCVTL2_v2f64", Kind: target.SelectionRule, Place: inAArch64VectorWidths + lineSXTLV8i16,
+		Hash: 0x237eb660a7671876, Pattern: "fpext/1,type=v2f64 subvector/2,type=v2f32 $a,type=v4f32 $,is=2",
+	},
+	{
+		Name: "FCVTN_v2f32", Kind: target.SelectionRule, Place: inAArch64VectorWidths + lineXTNV8i8,
+		Hash: 0x72f87d4a4be44309, Pattern: "fptrunc/1,type=v2f32 $a,type=v2f64",
+	},
+	{
+		Name: "(v4f32 (concat v2f32:$c, (fptrunc v2f64:$a)))", Kind: target.SelectionRule,
+		Place: inAArch64VectorWidths + lineConcatV16i8AsXTN2V8i8_d3de, Hash: 0x40984844f90c5e44,
+		Pattern: "concat/2,type=v4f32 $c,type=v2f32 fptrunc/1 $a,type=v2f64",
+	},
+	{
+		Name: "CMEQ_v8i8", Kind: target.SelectionRule, Place: inAArch64VectorMasks + lineCMEQV8i8,
+		Hash: 0x2565b57ee4321031, Pattern: "mask_eq/2,type=v8i8 $a $b",
+	},
+	{
+		Name: "CMEQ_v16i8", Kind: target.SelectionRule, Place: inAArch64VectorMasks + lineCMEQV8i8,
+		Hash: 0x7f43f689e6837465, Pattern: "mask_eq/2,type=v16i8 $a $b",
+	},
+	{
+		Name: "CMEQ_v4i16", Kind: target.SelectionRule, Place: inAArch64VectorMasks + lineCMEQV8i8,
+		Hash: 0x9f3876e764eb5115, Pattern: "mask_eq/2,type=v4i16 $a $b",
+	},
+	{
+		Name: "CMEQ_v8i16", Kind: target.SelectionRule, Place: inAArch64VectorMasks + lineCMEQV8i8,
+		Hash: 0x465bbcc6df1fd95d, Pattern: "mask_eq/2,type=v8i16 $a $b",
+	},
+	{
+		Name: "CMEQ_v2i32", Kind: target.SelectionRule, Place: inAArch64VectorMasks + lineCMEQV8i8,
+		Hash: 0x24060cdcbcd2148d, Pattern: "mask_eq/2,type=v2i32 $a $b",
+	},
+	{
+		Name: "CMEQ_v4i32", Kind: target.SelectionRule, Place: inAArch64VectorMasks + lineCMEQV8i8,
+		Hash: 0xcff8e9e9e75ebcf9, Pattern: "mask_eq/2,type=v4i32 $a $b",
+	},
+	{
+		Name: "CMEQ_v2i64", Kind: target.SelectionRule, Place: inAArch64VectorMasks + lineCMEQV8i8,
+		Hash: 0x1bdba4e18bce12f5, Pattern: "mask_eq/2,type=v2i64 $a $b",
+	},
+	{
+		Name: "CMGT_v8i8", Kind: target.SelectionRule, Place: inAArch64VectorMasks + lineCMEQV8i8,
+		Hash: 0xec2f4cbf86f63a74, Pattern: "mask_sgt/2,type=v8i8 $a $b",
+	},
+	{
+		Name: "CMGT_v16i8", Kind: target.SelectionRule, Place: inAArch64VectorMasks + lineCMEQV8i8,
+		Hash: 0x66ee967c7a26e666, Pattern: "mask_sgt/2,type=v16i8 $a $b",
+	},
+	{
+		Name: "CMGT_v4i16", Kind: target.SelectionRule, Place: inAArch64VectorMasks + lineCMEQV8i8,
+		Hash: 0xa9cdaa4e85882f36, Pattern: "mask_sgt/2,type=v4i16 $a $b",
+	},
+	{
+		Name: "CMGT_v8i16", Kind: target.SelectionRule, Place: inAArch64VectorMasks + lineCMEQV8i8,
+		Hash: 0x921aa0bc8375e856, Pattern: "mask_sgt/2,type=v8i16 $a $b",
+	},
+	{
+		Name: "CMGT_v2i32", Kind: target.SelectionRule, Place: inAArch64VectorMasks + lineCMEQV8i8,
+		Hash: 0xf911c572a168e05e, Pattern: "mask_sgt/2,type=v2i32 $a $b",
+	},
+	{
+		Name: "CMGT_v4i32", Kind: target.SelectionRule, Place: inAArch64VectorMasks + lineCMEQV8i8,
+		Hash: 0xe9e42d6b1dab198e, Pattern: "mask_sgt/2,type=v4i32 $a $b",
+	},
+	{
+		Name: "CMGT_v2i64", Kind: target.SelectionRule, Place: inAArch64VectorMasks + lineCMEQV8i8,
+		Hash: 0xc78a3f3a5370eeba, Pattern: "mask_sgt/2,type=v2i64 $a $b",
+	},
+	{
+		Name: "CMGE_v8i8", Kind: target.SelectionRule, Place: inAArch64VectorMasks + lineCMEQV8i8,
+		Hash: 0x68c1485fadf40b3e, Pattern: "mask_sge/2,type=v8i8 $a $b",
+	},
+	{
+		Name: "CMGE_v16i8", Kind: target.SelectionRule, Place: inAArch64VectorMasks + lineCMEQV8i8,
+		Hash: 0xfdfe0c1d52240d3e, Pattern: "mask_sge/2,type=v16i8 $a $b",
+	},
+	{
+		Name: "CMGE_v4i16", Kind: target.SelectionRule, Place: inAArch64VectorMasks + lineCMEQV8i8,
+		Hash: 0x7d39525e48c2f4aa, Pattern: "mask_sge/2,type=v4i16 $a $b",
+	},
+	{
+		Name: "CMGE_v8i16", Kind: target.SelectionRule, Place: inAArch64VectorMasks + lineCMEQV8i8,
+		Hash: 0x9238b9276290d372, Pattern: "mask_sge/2,type=v8i16 $a $b",
+	},
+	{
+		Name: "CMGE_v2i32", Kind: target.SelectionRule, Place: inAArch64VectorMasks + lineCMEQV8i8,
+		Hash: 0x22a9d4e4cd6604aa, Pattern: "mask_sge/2,type=v2i32 $a $b",
+	},
+	{
+		Name: "CMGE_v4i32", Kind: target.SelectionRule, Place: inAArch64VectorMasks + lineCMEQV8i8,
+		Hash: 0x1b27a3b161d103de, Pattern: "mask_sge/2,type=v4i32 $a $b",
+	},
+	{
+		Name: "CMGE_v2i64", Kind: target.SelectionRule, Place: inAArch64VectorMasks + lineCMEQV8i8,
+		Hash: 0xf43fe007e05cd2aa, Pattern: "mask_sge/2,type=v2i64 $a $b",
+	},
+	{
+		Name: "CMHI_v8i8", Kind: target.SelectionRule, Place: inAArch64VectorMasks + lineCMEQV8i8,
+		Hash: 0x4fbe92a21ae8d88a, Pattern: "mask_ugt/2,type=v8i8 $a $b",
+	},
+	{
+		Name: "CMHI_v16i8", Kind: target.SelectionRule, Place: inAArch64VectorMasks + lineCMEQV8i8,
+		Hash: 0xc7e7b06a22dbd364, Pattern: "mask_ugt/2,type=v16i8 $a $b",
+	},
+	{
+		Name: "CMHI_v4i16", Kind: target.SelectionRule, Place: inAArch64VectorMasks + lineCMEQV8i8,
+		Hash: 0xc9dde5df06456ba8, Pattern: "mask_ugt/2,type=v4i16 $a $b",
+	},
+	{
+		Name: "CMHI_v8i16", Kind: target.SelectionRule, Place: inAArch64VectorMasks + lineCMEQV8i8,
+		Hash: 0x5d18a2a0166570c0, Pattern: "mask_ugt/2,type=v8i16 $a $b",
+	},
+	{
+		Name: "CMHI_v2i32", Kind: target.SelectionRule, Place: inAArch64VectorMasks + lineCMEQV8i8,
+		Hash: 0x57770a7e8672d430, Pattern: "mask_ugt/2,type=v2i32 $a $b",
+	},
+	{
+		Name: "CMHI_v4i32", Kind: target.SelectionRule, Place: inAArch64VectorMasks + lineCMEQV8i8,
+		Hash: 0xd618b329940034b4, Pattern: "mask_ugt/2,type=v4i32 $a $b",
+	},
+	{
+		Name: "CMHI_v2i64", Kind: target.SelectionRule, Place: inAArch64VectorMasks + lineCMEQV8i8,
+		Hash: 0xc3a0a492afd954, Pattern: "mask_ugt/2,type=v2i64 $a $b",
+	},
+	{
+		Name: "CMHS_v8i8", Kind: target.SelectionRule, Place: inAArch64VectorMasks + lineCMEQV8i8,
+		Hash: 0x13fe95626acefd7d, Pattern: "mask_uge/2,type=v8i8 $a $b",
+	},
+	{
+		Name: "CMHS_v16i8", Kind: target.SelectionRule, Place: inAArch64VectorMasks + lineCMEQV8i8,
+		Hash: 0x5fcc9d031bef5aeb, Pattern: "mask_uge/2,type=v16i8 $a $b",
+	},
+	{
+		Name: "CMHS_v4i16", Kind: target.SelectionRule, Place: inAArch64VectorMasks + lineCMEQV8i8,
+		Hash: 0x5fbd8dfe6546f3cb, Pattern: "mask_uge/2,type=v4i16 $a $b",
+	},
+	{
+		Name: "CMHS_v8i16", Kind: target.SelectionRule, Place: inAArch64VectorMasks + lineCMEQV8i8,
+		Hash: 0x5cd7a6f0ff2fe223, Pattern: "mask_uge/2,type=v8i16 $a $b",
+	},
+	{
+		Name: "CMHS_v2i32", Kind: target.SelectionRule, Place: inAArch64VectorMasks + lineCMEQV8i8,
+		Hash: 0x35949dbcad9d3553, Pattern: "mask_uge/2,type=v2i32 $a $b",
+	},
+	{
+		Name: "CMHS_v4i32", Kind: target.SelectionRule, Place: inAArch64VectorMasks + lineCMEQV8i8,
+		Hash: 0x113b38439c330a8f, Pattern: "mask_uge/2,type=v4i32 $a $b",
+	},
+	{
+		Name: "CMHS_v2i64", Kind: target.SelectionRule, Place: inAArch64VectorMasks + lineCMEQV8i8,
+		Hash: 0x23f3477b529ab45b, Pattern: "mask_uge/2,type=v2i64 $a $b",
+	},
+	{
+		Name: "(v8i8 (mask_slt v8i8:$a, v8i8:$b))", Kind: target.SelectionRule,
+		Place: inAArch64VectorMasks + lineMaskSltV8i8AsCMGTV8i8_0b2b, Hash: 0xfe3b4675c940b2b,
+		Pattern: "mask_slt/2,type=v8i8 $a $b",
+	},
+	{
+		Name: "(v16i8 (mask_slt v16i8:$a, v16i8:$b))", Kind: target.SelectionRule,
+		Place: inAArch64VectorMasks + lineMaskSltV8i8AsCMGTV8i8_0b2b, Hash: 0x4439b25ab7bd4c9b,
+		Pattern: "mask_slt/2,type=v16i8 $a $b",
+	},
+	{
+		Name: "(v4i16 (mask_slt v4i16:$a, v4i16:$b))", Kind: target.SelectionRule,
+		Place: inAArch64VectorMasks + lineMaskSltV8i8AsCMGTV8i8_0b2b, Hash: 0xeb187acc2ff88e0b,
+		Pattern: "mask_slt/2,type=v4i16 $a $b",
+	},
+	{
+		Name: "(v8i16 (mask_slt v8i16:$a, v8i16:$b))", Kind: target.SelectionRule,
+		Place: inAArch64VectorMasks + lineMaskSltV8i8AsCMGTV8i8_0b2b, Hash: 0xbea87efa50568233,
+		Pattern: "mask_slt/2,type=v8i16 $a $b",
+	},
+	{
+		Name: "(v2i32 (mask_slt v2i32:$a, v2i32:$b))", Kind: target.SelectionRule,
+		Place: inAArch64VectorMasks + lineMaskSltV8i8AsCMGTV8i8_0b2b, Hash: 0x3aff018a7153e803,
+		Pattern: "mask_slt/2,type=v2i32 $a $b",
+	},
+	{
+		Name: "(v4i32 (mask_slt v4i32:$a, v4i32:$b))", Kind: target.SelectionRule,
+		Place: inAArch64VectorMasks + lineMaskSltV8i8AsCMGTV8i8_0b2b, Hash: 0xf0564143b81ca07b,
+		Pattern: "mask_slt/2,type=v4i32 $a $b",
+	},
+	{
+		Name: "(v2i64 (mask_slt v2i64:$a, v2i64:$b))", Kind: target.SelectionRule,
+		Place: inAArch64VectorMasks + lineMaskSltV8i8AsCMGTV8i8_0b2b, Hash: 0x4759eb8fa8fa1e3b,
+		Pattern: "mask_slt/2,type=v2i64 $a $b",
+	},
+	{
+		Name: "CMEQz_v8i8", Kind: target.SelectionRule, Place: inAArch64VectorMasks + lineCMEQzV8i8,
+		Hash: 0x2c112886b3cb1fcf, Pattern: "mask_eq/2,type=v8i8 $a $,is=0",
+	},
+	{
+		Name: "CMEQz_v16i8", Kind: target.SelectionRule, Place: inAArch64VectorMasks + lineCMEQzV8i8,
+		Hash: 0x62e6352e66f5ee7d, Pattern: "mask_eq/2,type=v16i8 $a $,is=0",
+	},
+	{
+		Name: "CMEQz_v4i16", Kind: target.SelectionRule, Place: inAArch64VectorMasks + lineCMEQzV8i8,
+		Hash: 0x8b43e04603b2664d, Pattern: "mask_eq/2,type=v4i16 $a $,is=0",
+	},
+	{
+		Name: "CMEQz_v8i16", Kind: target.SelectionRule, Place: inAArch64VectorMasks + lineCMEQzV8i8,
+		Hash: 0xc5addac395a0dfa5, Pattern: "mask_eq/2,type=v8i16 $a $,is=0",
+	},
+	{
+		Name: "CMEQz_v2i32", Kind: target.SelectionRule, Place: inAArch64VectorMasks + lineCMEQzV8i8,
+		Hash: 0x642cbb2665fb2175, Pattern: "mask_eq/2,type=v2i32 $a $,is=0",
+	},
+	{
+		Name: "CMEQz_v4i32", Kind: target.SelectionRule, Place: inAArch64VectorMasks + lineCMEQzV8i8,
+		Hash: 0x4a57e5af46db6bb1, Pattern: "mask_eq/2,type=v4i32 $a $,is=0",
+	},
+	{
+		Name: "CMEQz_v2i64", Kind: target.SelectionRule, Place: inAArch64VectorMasks + lineCMEQzV8i8,
+		Hash: 0x28942ef75bf77c2b, Pattern: "mask_eq/2,type=v2i64 $a $,is=0",
+	},
+	{
+		Name: "CMGTz_v8i8", Kind: target.SelectionRule, Place: inAArch64VectorMasks + lineCMEQzV8i8,
+		Hash: 0xa310d39d89c9edbe, Pattern: "mask_sgt/2,type=v8i8 $a $,is=0",
+	},
+	{
+		Name: "CMGTz_v16i8", Kind: target.SelectionRule, Place: inAArch64VectorMasks + lineCMEQzV8i8,
+		Hash: 0xc95d3d105e8326cc, Pattern: "mask_sgt/2,type=v16i8 $a $,is=0",
+	},
+	{
+		Name: "CMGTz_v4i16", Kind: target.SelectionRule, Place: inAArch64VectorMasks + lineCMEQzV8i8,
+		Hash: 0x6adc7b741bd8644c, Pattern: "mask_sgt/2,type=v4i16 $a $,is=0",
+	},
+	{
+		Name: "CMGTz_v8i16", Kind: target.SelectionRule, Place: inAArch64VectorMasks + lineCMEQzV8i8,
+		Hash: 0x561b42c59bffbbd4, Pattern: "mask_sgt/2,type=v8i16 $a $,is=0",
+	},
+	{
+		Name: "CMGTz_v2i32", Kind: target.SelectionRule, Place: inAArch64VectorMasks + lineCMEQzV8i8,
+		Hash: 0xa9f849ac6a5c1eac, Pattern: "mask_sgt/2,type=v2i32 $a $,is=0",
+	},
+	{
+		Name: "CMGTz_v4i32", Kind: target.SelectionRule, Place: inAArch64VectorMasks + lineCMEQzV8i8,
+		Hash: 0xddc4d84009eb7c8, Pattern: "mask_sgt/2,type=v4i32 $a $,is=0",
+	},
+	{
+		Name: "CMGTz_v2i64", Kind: target.SelectionRule, Place: inAArch64VectorMasks + lineCMEQzV8i8,
+		Hash: 0xfef0e6db01f78a9e, Pattern: "mask_sgt/2,type=v2i64 $a $,is=0",
+	},
+	{
+		Name: "CMLTz_v8i8", Kind: target.SelectionRule, Place: inAArch64VectorMasks + lineCMEQzV8i8,
+		Hash: 0x5a99c9ff61dcab84, Pattern: "mask_slt/2,type=v8i8 $a $,is=0",
+	},
+	{
+		Name: "CMLTz_v16i8", Kind: target.SelectionRule, Place: inAArch64VectorMasks + lineCMEQzV8i8,
+		Hash: 0xc4b1a550970607e, Pattern: "mask_slt/2,type=v16i8 $a $,is=0",
+	},
+	{
+		Name: "CMLTz_v4i16", Kind: target.SelectionRule, Place: inAArch64VectorMasks + lineCMEQzV8i8,
+		Hash: 0x7e6ae3c0fa8cfe16, Pattern: "mask_slt/2,type=v4i16 $a $,is=0",
+	},
+	{
+		Name: "CMLTz_v8i16", Kind: target.SelectionRule, Place: inAArch64VectorMasks + lineCMEQzV8i8,
+		Hash: 0x3da4a6951708be4e, Pattern: "mask_slt/2,type=v8i16 $a $,is=0",
+	},
+	{
+		Name: "CMLTz_v2i32", Kind: target.SelectionRule, Place: inAArch64VectorMasks + lineCMEQzV8i8,
+		Hash: 0x6476c1671eb72d76, Pattern: "mask_slt/2,type=v2i32 $a $,is=0",
+	},
+	{
+		Name: "CMLTz_v4i32", Kind: target.SelectionRule, Place: inAArch64VectorMasks + lineCMEQzV8i8,
+		Hash: 0xc38d0e26a95ec2e6, Pattern: "mask_slt/2,type=v4i32 $a $,is=0",
+	},
+	{
+		Name: "CMLTz_v2i64", Kind: target.SelectionRule, Place: inAArch64VectorMasks + lineCMEQzV8i8,
+		Hash: 0x54dd5c81fa1cb3bc, Pattern: "mask_slt/2,type=v2i64 $a $,is=0",
+	},
+	{
+		Name: "CMGEz_v8i8", Kind: target.SelectionRule, Place: inAArch64Vectors + lineREV16V8i8,
+		Hash: 0x4c1915f732c6917, Pattern: "mask_sgt/2,type=v8i8 $a $,is=-1",
+	},
+	{
+		Name: "CMGEz_v16i8", Kind: target.SelectionRule, Place: inAArch64Vectors + lineREV16V8i8,
+		Hash: 0x32d925bbdff2b8b3, Pattern: "mask_sgt/2,type=v16i8 $a $,is=-1",
+	},
+	{
+		Name: "CMGEz_v4i16", Kind: target.SelectionRule, Place: inAArch64Vectors + lineREV16V8i8,
+		Hash: 0x9e00551117cab447, Pattern: "mask_sgt/2,type=v4i16 $a $,is=-1",
+	},
+	{
+		Name: "CMGEz_v8i16", Kind: target.SelectionRule, Place: inAArch64Vectors + lineREV16V8i8,
+		Hash: 0xc81b178f1a73b61f, Pattern: "mask_sgt/2,type=v8i16 $a $,is=-1",
+	},
+	{
+		Name: "CMGEz_v2i32", Kind: target.SelectionRule, Place: inAArch64Vectors + lineREV16V8i8,
+		Hash: 0xc8d3dbf876af3b7f, Pattern: "mask_sgt/2,type=v2i32 $a $,is=-1",
+	},
+	{
+		Name: "CMGEz_v4i32", Kind: target.SelectionRule, Place: inAArch64Vectors + lineREV16V8i8,
+		Hash: 0xf679054c1354ec27, Pattern: "mask_sgt/2,type=v4i32 $a $,is=-1",
+	},
+	{
+		Name: "CMGEz_v2i64", Kind: target.SelectionRule, Place: inAArch64Vectors + lineREV16V8i8,
+		Hash: 0xb99cb6cce6838c7, Pattern: "mask_sgt/2,type=v2i64 $a $,is=-1",
+	},
+	{
+		Name: "CMTST_v8i8", Kind: target.SelectionRule, Place: inAArch64Vectors + lineTRN1V4i16,
+		Hash: 0x5363902821fc363c, Pattern: "xor/2,type=v8i8 mask_eq/2 and/2 $a $b $,is=0 $,is=-1",
+	},
+	{
+		Name: "CMTST_v16i8", Kind: target.SelectionRule, Place: inAArch64Vectors + lineTRN1V4i16,
+		Hash: 0x7e7cea4ea2694744, Pattern: "xor/2,type=v16i8 mask_eq/2 and/2 $a $b $,is=0 $,is=-1",
+	},
+	{
+		Name: "CMTST_v4i16", Kind: target.SelectionRule, Place: inAArch64Vectors + lineTRN1V4i16,
+		Hash: 0x38b5a2f8fcdca438, Pattern: "xor/2,type=v4i16 mask_eq/2 and/2 $a $b $,is=0 $,is=-1",
+	},
+	{
+		Name: "CMTST_v8i16", Kind: target.SelectionRule, Place: inAArch64Vectors + lineTRN1V4i16,
+		Hash: 0x5b62d6b289644828, Pattern: "xor/2,type=v8i16 mask_eq/2 and/2 $a $b $,is=0 $,is=-1",
+	},
+	{
+		Name: "CMTST_v2i32", Kind: target.SelectionRule, Place: inAArch64Vectors + lineTRN1V4i16,
+		Hash: 0xb9e47fd7bf1a9058, Pattern: "xor/2,type=v2i32 mask_eq/2 and/2 $a $b $,is=0 $,is=-1",
+	},
+	{
+		Name: "CMTST_v4i32", Kind: target.SelectionRule, Place: inAArch64Vectors + lineTRN1V4i16,
+		Hash: 0x88e7b8b90d55bde4, Pattern: "xor/2,type=v4i32 mask_eq/2 and/2 $a $b $,is=0 $,is=-1",
+	},
+	{
+		Name: "CMTST_v2i64", Kind: target.SelectionRule, Place: inAArch64Vectors + lineTRN1V4i16,
+		Hash: 0x2c6e7ea79cdac7f2, Pattern: "xor/2,type=v2i64 mask_eq/2 and/2 $a $b $,is=0 $,is=-1",
+	},
+	{
+		Name: "(v8i8 (xor (mask_eq v8i8:$a, 0), -1))", Kind: target.SelectionRule,
+		Place: inAArch64VectorMasks + lineXorV8i8AsCMTSTV8i8_8f71, Hash: 0xdf68546219f88f71,
+		Pattern: "xor/2,type=v8i8 mask_eq/2 $a $,is=0 $,is=-1",
+	},
+	{
+		Name: "(v16i8 (xor (mask_eq v16i8:$a, 0), -1))", Kind: target.SelectionRule,
+		Place: inAArch64VectorMasks + lineXorV8i8AsCMTSTV8i8_8f71, Hash: 0x97b93b23db9590a3,
+		Pattern: "xor/2,type=v16i8 mask_eq/2 $a $,is=0 $,is=-1",
+	},
+	{
+		Name: "(v4i16 (xor (mask_eq v4i16:$a, 0), -1))", Kind: target.SelectionRule,
+		Place: inAArch64VectorMasks + lineXorV8i8AsCMTSTV8i8_8f71, Hash: 0x9603c8828dc1fc6b,
+		Pattern: "xor/2,type=v4i16 mask_eq/2 $a $,is=0 $,is=-1",
+	},
+	{
+		Name: "(v8i16 (xor (mask_eq v8i16:$a, 0), -1))", Kind: target.SelectionRule,
+		Place: inAArch64VectorMasks + lineXorV8i8AsCMTSTV8i8_8f71, Hash: 0x3e3f1710f49ba36b,
+		Pattern: "xor/2,type=v8i16 mask_eq/2 $a $,is=0 $,is=-1",
+	},
+	{
+		Name: "(v2i32 (xor (mask_eq v2i32:$a, 0), -1))", Kind: target.SelectionRule,
+		Place: inAArch64VectorMasks + lineXorV8i8AsCMTSTV8i8_8f71, Hash: 0x1973b9591986db73,
+		Pattern: "xor/2,type=v2i32 mask_eq/2 $a $,is=0 $,is=-1",
+	},
+	{
+		Name: "(v4i32 (xor (mask_eq v4i32:$a, 0), -1))", Kind: target.SelectionRule,
+		Place: inAArch64VectorMasks + lineXorV8i8AsCMTSTV8i8_8f71, Hash: 0x3f88b23bb4e2223b,
+		Pattern: "xor/2,type=v4i32 mask_eq/2 $a $,is=0 $,is=-1",
+	},
+	{
+		Name: "(v2i64 (xor (mask_eq v2i64:$a, 0), -1))", Kind: target.SelectionRule,
+		Place: inAArch64VectorMasks + lineXorV8i8AsCMTSTV8i8_8f71, Hash: 0x6b7dae0ca40cb40f,
+		Pattern: "xor/2,type=v2i64 mask_eq/2 $a $,is=0 $,is=-1",
+	},
+	{
+		Name: "FCMEQ_v2f32", Kind: target.SelectionRule, Place: inAArch64VectorMasks + lineCMEQV8i8,
+		Hash: 0x5c38b4458732737, Pattern: "mask_foeq/2,type=v2i32 $a,type=v2f32 $b",
+	},
+	{
+		Name: "FCMEQ_v4f32", Kind: target.SelectionRule, Place: inAArch64VectorMasks + lineCMEQV8i8,
+		Hash: 0x36c9cd31fbb07f2b, Pattern: "mask_foeq/2,type=v4i32 $a,type=v4f32 $b",
+	},
+	{
+		Name: "FCMEQ_v2f64", Kind: target.SelectionRule, Place: inAArch64VectorMasks + lineCMEQV8i8,
+		Hash: 0x2226176f8b53c661, Pattern: "mask_foeq/2,type=v2i64 $a,type=v2f64 $b",
+	},
+	{
+		Name: "FCMGT_v2f32", Kind: target.SelectionRule, Place: inAArch64VectorMasks + lineCMEQV8i8,
+		Hash: 0x8cc8ab8308f1377d, Pattern: "mask_fogt/2,type=v2i32 $a,type=v2f32 $b",
+	},
+	{
+		Name: "FCMGT_v4f32", Kind: target.SelectionRule, Place: inAArch64VectorMasks + lineCMEQV8i8,
+		Hash: 0xd9d2f5c82c87a909, Pattern: "mask_fogt/2,type=v4i32 $a,type=v4f32 $b",
+	},
+	{
+		Name: "FCMGT_v2f64", Kind: target.SelectionRule, Place: inAArch64VectorMasks + lineCMEQV8i8,
+		Hash: 0x2ad849dd1bd12607, Pattern: "mask_fogt/2,type=v2i64 $a,type=v2f64 $b",
+	},
+	{
+		Name: "FCMGE_v2f32", Kind: target.SelectionRule, Place: inAArch64VectorMasks + lineCMEQV8i8,
+		Hash: 0x88b6a7c9b1c9db5f, Pattern: "mask_foge/2,type=v2i32 $a,type=v2f32 $b",
+	},
+	{
+		Name: "FCMGE_v4f32", Kind: target.SelectionRule, Place: inAArch64VectorMasks + lineCMEQV8i8,
+		Hash: 0x873fbaa7b9b74d4b, Pattern: "mask_foge/2,type=v4i32 $a,type=v4f32 $b",
+	},
+	{
+		Name: "FCMGE_v2f64", Kind: target.SelectionRule, Place: inAArch64VectorMasks + lineCMEQV8i8,
+		Hash: 0x1b698efe43c96415, Pattern: "mask_foge/2,type=v2i64 $a,type=v2f64 $b",
+	},
+	{
+		Name: "(v2i32 (mask_folt v2f32:$a, v2f32:$b))", Kind: target.SelectionRule,
+		Place: inAArch64VectorMasks + lineMaskSltV8i8AsCMGTV8i8_0b2b, Hash: 0xa86a9651646cf7ee,
+		Pattern: "mask_folt/2,type=v2i32 $a,type=v2f32 $b",
+	},
+	{
+		Name: "(v4i32 (mask_folt v4f32:$a, v4f32:$b))", Kind: target.SelectionRule,
+		Place: inAArch64VectorMasks + lineMaskSltV8i8AsCMGTV8i8_0b2b, Hash: 0x67da1a93b8f66586,
+		Pattern: "mask_folt/2,type=v4i32 $a,type=v4f32 $b",
+	},
+	{
+		Name: "(v2i64 (mask_folt v2f64:$a, v2f64:$b))", Kind: target.SelectionRule,
+		Place: inAArch64VectorMasks + lineMaskSltV8i8AsCMGTV8i8_0b2b, Hash: 0x3fa87958078733cc,
+		Pattern: "mask_folt/2,type=v2i64 $a,type=v2f64 $b",
+	},
+	{
+		Name: "(v2i32 (mask_fole v2f32:$a, v2f32:$b))", Kind: target.SelectionRule,
+		Place: inAArch64VectorMasks + lineMaskSltV8i8AsCMGTV8i8_0b2b, Hash: 0x74ab6e2e89095bc4,
+		Pattern: "mask_fole/2,type=v2i32 $a,type=v2f32 $b",
+	},
+	{
+		Name: "(v4i32 (mask_fole v4f32:$a, v4f32:$b))", Kind: target.SelectionRule,
+		Place: inAArch64VectorMasks + lineMaskSltV8i8AsCMGTV8i8_0b2b, Hash: 0x71df919457bf8e2c,
+		Pattern: "mask_fole/2,type=v4i32 $a,type=v4f32 $b",
+	},
+	{
+		Name: "(v2i64 (mask_fole v2f64:$a, v2f64:$b))", Kind: target.SelectionRule,
+		Place: inAArch64VectorMasks + lineMaskSltV8i8AsCMGTV8i8_0b2b, Hash: 0x585ca23b913abbe,
+		Pattern: "mask_fole/2,type=v2i64 $a,type=v2f64 $b",
+	},
+	{
+		Name: "FCMEQz_v2f32", Kind: target.SelectionRule, Place: inAArch64VectorMasks + lineCMEQzV8i8,
+		Hash: 0x9f0fbe63fb0ad779, Pattern: "mask_foeq/2,type=v2i32 $a,type=v2f32 $,is=0",
+	},
+	{
+		Name: "FCMEQz_v4f32", Kind: target.SelectionRule, Place: inAArch64VectorMasks + lineCMEQzV8i8,
+		Hash: 0x4b21b68dbef64e85, Pattern: "mask_foeq/2,type=v4i32 $a,type=v4f32 $,is=0",
+	},
+	{
+		Name: "FCMEQz_v2f64", Kind: target.SelectionRule, Place: inAArch64VectorMasks + lineCMEQzV8i8,
+		Hash: 0xfa80baf3fd173da7, Pattern: "mask_foeq/2,type=v2i64 $a,type=v2f64 $,is=0",
+	},
+	{
+		Name: "FCMGTz_v2f32", Kind: target.SelectionRule, Place: inAArch64VectorMasks + lineCMEQzV8i8,
+		Hash: 0xe2feeebd6a0a0b1, Pattern: "mask_fogt/2,type=v2i32 $a,type=v2f32 $,is=0",
+	},
+	{
+		Name: "FCMGTz_v4f32", Kind: target.SelectionRule, Place: inAArch64VectorMasks + lineCMEQzV8i8,
+		Hash: 0xd660d7b12990cd79, Pattern: "mask_fogt/2,type=v4i32 $a,type=v4f32 $,is=0",
+	},
+	{
+		Name: "FCMGTz_v2f64", Kind: target.SelectionRule, Place: inAArch64VectorMasks + lineCMEQzV8i8,
+		Hash: 0x192725ecb2331883, Pattern: "mask_fogt/2,type=v2i64 $a,type=v2f64 $,is=0",
+	},
+	{
+		Name: "FCMGEz_v2f32", Kind: target.SelectionRule, Place: inAArch64VectorMasks + lineCMEQzV8i8,
+		Hash: 0xa53902d3ce398295, Pattern: "mask_foge/2,type=v2i32 $a,type=v2f32 $,is=0",
+	},
+	{
+		Name: "FCMGEz_v4f32", Kind: target.SelectionRule, Place: inAArch64VectorMasks + lineCMEQzV8i8,
+		Hash: 0x4842169db86f7289, Pattern: "mask_foge/2,type=v4i32 $a,type=v4f32 $,is=0",
+	},
+	{
+		Name: "FCMGEz_v2f64", Kind: target.SelectionRule, Place: inAArch64VectorMasks + lineCMEQzV8i8,
+		Hash: 0xc408d2df20572f7, Pattern: "mask_foge/2,type=v2i64 $a,type=v2f64 $,is=0",
+	},
+	{
+		Name: "FCMLTz_v2f32", Kind: target.SelectionRule, Place: inAArch64VectorMasks + lineCMEQzV8i8,
+		Hash: 0xa255b53ea36c2169, Pattern: "mask_folt/2,type=v2i32 $a,type=v2f32 $,is=0",
+	},
+	{
+		Name: "FCMLTz_v4f32", Kind: target.SelectionRule, Place: inAArch64VectorMasks + lineCMEQzV8i8,
+		Hash: 0x24377f6ff98e4ead, Pattern: "mask_folt/2,type=v4i32 $a,type=v4f32 $,is=0",
+	},
+	{
+		Name: "FCMLTz_v2f64", Kind: target.SelectionRule, Place: inAArch64VectorMasks + lineCMEQzV8i8,
+		Hash: 0xd1e799f10efdd827, Pattern: "mask_folt/2,type=v2i64 $a,type=v2f64 $,is=0",
+	},
+	{
+		Name: "FCMLEz_v2f32", Kind: target.SelectionRule, Place: inAArch64VectorMasks + lineCMEQzV8i8,
+		Hash: 0x505db9e1ecf4b6d, Pattern: "mask_fole/2,type=v2i32 $a,type=v2f32 $,is=0",
+	},
+	{
+		Name: "FCMLEz_v4f32", Kind: target.SelectionRule, Place: inAArch64VectorMasks + lineCMEQzV8i8,
+		Hash: 0xa59e4d4098c31785, Pattern: "mask_fole/2,type=v4i32 $a,type=v4f32 $,is=0",
+	},
+	{
+		Name: "FCMLEz_v2f64", Kind: target.SelectionRule, Place: inAArch64VectorMasks + lineCMEQzV8i8,
+		Hash: 0x424230f1b9c4c083, Pattern: "mask_fole/2,type=v2i64 $a,type=v2f64 $,is=0",
+	},
+	{
+		Name: "blend_by_opposite", Place: inAArch64VectorMasks + lineBlendByOpposite, Hash: 0xf1d17709db80a733,
+		Pattern: "blend/3 xor/2 $m $,is=-1 $a $b;;the type of (xor ...) to be the integer form of the type of (blend ...)",
+	},
+	{
+		Name: "(v8i8 (blend v8i8:$m, v8i8:$a, v8i8:$b))", Kind: target.SelectionRule,
+		Place: inAArch64VectorMasks + lineBlendV8i8AsBSLV8i8_990c, Hash: 0xccd3193af26990c,
+		Pattern: "blend/3,type=v8i8 $m,type=v8i8 $a $b",
+	},
+	{
+		Name: "(v16i8 (blend v16i8:$m, v16i8:$a, v16i8:$b))", Kind: target.SelectionRule,
+		Place: inAArch64VectorMasks + lineBlendV8i8AsBSLV8i8_990c, Hash: 0x84936dfa4f4979a,
+		Pattern: "blend/3,type=v16i8 $m,type=v16i8 $a $b",
+	},
+	{
+		Name: "(v4i16 (blend v4i16:$m, v4i16:$a, v4i16:$b))", Kind: target.SelectionRule,
+		Place: inAArch64VectorMasks + lineBlendV8i8AsBSLV8i8_990c, Hash: 0xaa131767bcbca78b,
+		Pattern: "blend/3,type=v4i16 $m,type=v4i16 $a $b",
+	},
+	{
+		Name: "(v8i16 (blend v8i16:$m, v8i16:$a, v8i16:$b))", Kind: target.SelectionRule,
+		Place: inAArch64VectorMasks + lineBlendV8i8AsBSLV8i8_990c, Hash: 0xad659e8fa5dea7a0,
+		Pattern: "blend/3,type=v8i16 $m,type=v8i16 $a $b",
+	},
+	{
+		Name: "(v2i32 (blend v2i32:$m, v2i32:$a, v2i32:$b))", Kind: target.SelectionRule,
+		Place: inAArch64VectorMasks + lineBlendV8i8AsBSLV8i8_990c, Hash: 0x2a19d2ef682bf2cf,
+		Pattern: "blend/3,type=v2i32 $m,type=v2i32 $a $b",
+	},
+	{
+		Name: "(v4i32 (blend v4i32:$m, v4i32:$a, v4i32:$b))", Kind: target.SelectionRule,
+		Place: inAArch64VectorMasks + lineBlendV8i8AsBSLV8i8_990c, Hash: 0x9a4f06aac9e75996,
+		Pattern: "blend/3,type=v4i32 $m,type=v4i32 $a $b",
+	},
+	{
+		Name: "(v2i64 (blend v2i64:$m, v2i64:$a, v2i64:$b))", Kind: target.SelectionRule,
+		Place: inAArch64VectorMasks + lineBlendV8i8AsBSLV8i8_990c, Hash: 0x84cfd1cd409b8119,
+		Pattern: "blend/3,type=v2i64 $m,type=v2i64 $a $b",
+	},
+	{
+		Name: "(v2f32 (blend v2i32:$m, v2f32:$a, v2f32:$b))", Kind: target.SelectionRule,
+		Place: inAArch64VectorMasks + lineBlendV8i8AsBSLV8i8_990c, Hash: 0xca988112d034a000,
+		Pattern: "blend/3,type=v2f32 $m,type=v2i32 $a $b",
+	},
+	{
+		Name: "(v2f32 (copysign v2f32:$a, v2f32:$b))", Kind: target.SelectionRule,
+		Place: inAArch64VectorMasks + lineCopysignV2f32AsBSLV8i8_6e3f, Hash: 0xd9fd415eebc46e3f,
+		Pattern: "copysign/2,type=v2f32 $a $b",
+	},
+	{
+		Name: "(v4f32 (blend v4i32:$m, v4f32:$a, v4f32:$b))", Kind: target.SelectionRule,
+		Place: inAArch64VectorMasks + lineBlendV8i8AsBSLV8i8_990c, Hash: 0xdae3719b09823267,
+		Pattern: "blend/3,type=v4f32 $m,type=v4i32 $a $b",
+	},
+	{
+		Name: "(v4f32 (copysign v4f32:$a, v4f32:$b))", Kind: target.SelectionRule,
+		Place: inAArch64VectorMasks + lineCopysignV2f32AsBSLV8i8_6e3f, Hash: 0xb39f77ad05294c56,
+		Pattern: "copysign/2,type=v4f32 $a $b",
+	},
+	{
+		Name: "(v2f64 (blend v2i64:$m, v2f64:$a, v2f64:$b))", Kind: target.SelectionRule,
+		Place: inAArch64VectorMasks + lineBlendV8i8AsBSLV8i8_990c, Hash: 0xfcfdda6cff853aa8,
+		Pattern: "blend/3,type=v2f64 $m,type=v2i64 $a $b",
+	},
+	{
+		Name: "(v2f64 (copysign v2f64:$a, v2f64:$b))", Kind: target.SelectionRule,
+		Place: inAArch64VectorMasks + lineCopysignV2f32AsBSLV8i8_6e3f, Hash: 0x991d410021deb3f1,
+		Pattern: "copysign/2,type=v2f64 $a $b",
+	},
+	{
+		Name: "blend_with_zeros", Place: inAArch64VectorMasks + lineBlendWithZeros, Hash: 0x35cba54e887a5d6f,
+		Pattern: "blend/3,after $m $a $,is=0;;the type of (blend ...) to be integer and a vector, and the type of $m to be the same as the type of (blend ...)",
+	},
+	{
+		Name: "blend_of_zeros", Place: inAArch64VectorMasks + lineBlendOfZeros, Hash: 0xfb340cb32a0f89b,
+		Pattern: "blend/3,after $m $,is=0 $b;;the type of (blend ...) to be integer and a vector, and the type of $m to be the same as the type of (blend ...)",
+	},
+	{
+		Name: "blend_of_ones", Place: inAArch64VectorMasks + lineBlendOfOnes, Hash: 0xfc3bdfa1b5028235,
+		Pattern: "blend/3,after $m $,is=-1 $b;;the type of (blend ...) to be integer and a vector, and the type of $m to be the same as the type of (blend ...)",
+	},
+	{
+		Name: "gather_add_across_v2i8", Place: inAArch64VectorReductions + lineGatherAddAcrossV2i8,
+		Hash: 0xf781824a782b4c34, Pattern: "add/2,type=i8,before extract/2 $a,type=v2i8 $,is=0 extract/2 ^2 $,is=1",
+	},
+	{
+		Name: "gather_add_across_v4i8", Place: inAArch64VectorReductions + lineGatherAddAcrossV2i8,
+		Hash: 0x5ae53a64fb1cb923, Pattern: "add_across_v2i8/1,before add/2 subvector/2 $a,type=v4i8 $,is=0 subvector/2 ^3 $,is=2",
+	},
+	{
+		Name: "gather_add_across_v8i8", Place: inAArch64VectorReductions + lineGatherAddAcrossV2i8,
+		Hash: 0xc30b0f16b7bf6493, Pattern: "add_across_v4i8/1,before add/2 subvector/2 $a,type=v8i8 $,is=0 subvector/2 ^3 $,is=4",
+	},
+	{
+		Name: "(i8 (add_across_v8i8 v8i8:$a))", Kind: target.SelectionRule,
+		Place: inAArch64VectorReductions + lineAddAcrossV8i8I8AsUMOVV8i8_b6b2, Hash: 0x867615fbb94db6b2,
+		Pattern: "add_across_v8i8/1 $a",
+	},
+	{
+		Name: "gather_add_across_v16i8", Place: inAArch64VectorReductions + lineGatherAddAcrossV2i8,
+		Hash: 0xb5a5cba5f6dd7c6, Pattern: "add_across_v8i8/1,before add/2 subvector/2 $a,type=v16i8 $,is=0 subvector/2 ^3 $,is=8",
+	},
+	{
+		Name: "(i8 (add_across_v16i8 v16i8:$a))", Kind: target.SelectionRule,
+		Place: inAArch64VectorReductions + lineAddAcrossV8i8I8AsUMOVV8i8_b6b2, Hash: 0x91d43145ef4b6b0a,
+		Pattern: "add_across_v16i8/1 $a",
+	},
+	{
+		Name: "gather_add_across_v2i16", Place: inAArch64VectorReductions + lineGatherAddAcrossV2i8,
+		Hash: 0x9a915b8455c703a8, Pattern: "add/2,type=i16,before extract/2 $a,type=v2i16 $,is=0 extract/2 ^2 $,is=1",
+	},
+	{
+		Name: "gather_add_across_v4i16", Place: inAArch64VectorReductions + lineGatherAddAcrossV2i8,
+		Hash: 0x66fcb22965427638, Pattern: "add_across_v2i16/1,before add/2 subvector/2 $a,type=v4i16 $,is=0 subvector/2 ^3 $,is=2",
+	},
+	{
+		Name: "(i16 (add_across_v4i16 v4i16:$a))", Kind: target.SelectionRule,
+		Place: inAArch64VectorReductions + lineAddAcrossV8i8I8AsUMOVV8i8_b6b2, Hash: 0x42e34e75ccd067b8,
+		Pattern: "add_across_v4i16/1 $a",
+	},
+	{
+		Name: "gather_add_across_v8i16", Place: inAArch64VectorReductions + lineGatherAddAcrossV2i8,
+		Hash: 0xbad4b0ab1518d574, Pattern: "add_across_v4i16/1,before add/2 subvector/2 $a,type=v8i16 $,is=0 subvector/2 ^3 $,is=4",
+	},
+	{
+		Name: "(i16 (add_across_v8i16 v8i16:$a))", Kind: target.SelectionRule,
+		Place: inAArch64VectorReductions + lineAddAcrossV8i8I8AsUMOVV8i8_b6b2, Hash: 0xdc0380431fc16f20,
+		Pattern: "add_across_v8i16/1 $a",
+	},
+	{
+		Name: "gather_add_across_v2i32", Place: inAArch64VectorReductions + lineGatherAddAcrossV2i8,
+		Hash: 0xf06d42e44a88210, Pattern: "add/2,type=i32,before extract/2 $a,type=v2i32 $,is=0 extract/2 ^2 $,is=1",
+	},
+	{
+		Name: "(i32 (add_across_v2i32 v2i32:$a))", Kind: target.SelectionRule,
+		Place: inAArch64VectorReductions + lineAddAcrossV2i32I32AsUMOVV2i32_0f2f, Hash: 0x5c36d1201560f2f,
+		Pattern: "add_across_v2i32/1 $a",
+	},
+	{
+		Name: "gather_add_across_v4i32", Place: inAArch64VectorReductions + lineGatherAddAcrossV2i8,
+		Hash: 0x63a26bd70a48962, Pattern: "add_across_v2i32/1,before add/2 subvector/2 $a,type=v4i32 $,is=0 subvector/2 ^3 $,is=2",
+	},
+	{
+		Name: "(i32 (add_across_v4i32 v4i32:$a))", Kind: target.SelectionRule,
+		Place: inAArch64VectorReductions + lineAddAcrossV8i8I8AsUMOVV8i8_b6b2, Hash: 0xed2b5b304f73415a,
+		Pattern: "add_across_v4i32/1 $a",
+	},
+	{
+		Name: "gather_add_across_v2i64", Place: inAArch64VectorReductions + lineGatherAddAcrossV2i8,
+		Hash: 0xf891ed6f02147b4a, Pattern: "add/2,type=i64,before extract/2 $a,type=v2i64 $,is=0 extract/2 ^2 $,is=1",
+	},
+	{
+		Name: "(i64 (add_across_v2i64 v2i64:$a))", Kind: target.SelectionRule,
+		Place: inAArch64VectorReductions + lineAddAcrossV2i64I64AsTOBITSD_9b20, Hash: 0x19eab060b1649b20,
+		Pattern: "add_across_v2i64/1 $a",
+	},
+	{
+		Name: "gather_smin_across_v2i8", Place: inAArch64VectorReductions + lineGatherAddAcrossV2i8,
+		Hash: 0xab1cd17adae9f2d2, Pattern: "smin/2,type=i8,before extract/2 $a,type=v2i8 $,is=0 extract/2 ^2 $,is=1",
+	},
+	{
+		Name: "gather_smin_across_v4i8", Place: inAArch64VectorReductions + lineGatherAddAcrossV2i8,
+		Hash: 0xf4dd58729c38b9bb, Pattern: "smin_across_v2i8/1,before smin/2 subvector/2 $a,type=v4i8 $,is=0 subvector/2 ^3 $,is=2",
+	},
+	{
+		Name: "gather_smin_across_v8i8", Place: inAArch64VectorReductions + lineGatherAddAcrossV2i8,
+		Hash: 0xaf31a5bbd93f49af, Pattern: "smin_across_v4i8/1,before smin/2 subvector/2 $a,type=v8i8 $,is=0 subvector/2 ^3 $,is=4",
+	},
+	{
+		Name: "(i8 (smin_across_v8i8 v8i8:$a))", Kind: target.SelectionRule,
+		Place: inAArch64VectorReductions + lineAddAcrossV8i8I8AsUMOVV8i8_b6b2, Hash: 0x84177548c09326d2,
+		Pattern: "smin_across_v8i8/1 $a",
+	},
+	{
+		Name: "gather_smin_across_v16i8", Place: inAArch64VectorReductions + lineGatherAddAcrossV2i8,
+		Hash: 0x3fc9dabcd42ed664, Pattern: "smin_across_v8i8/1,before smin/2 subvector/2 $a,type=v16i8 $,is=0 subvector/2 ^3 $,is=8",
+	},
+	{
+		Name: "(i8 (smin_across_v16i8 v16i8:$a))", Kind: target.SelectionRule,
+		Place: inAArch64VectorReductions + lineAddAcrossV8i8I8AsUMOVV8i8_b6b2, Hash: 0x6f00ba5fa354637e,
+		Pattern: "smin_across_v16i8/1 $a",
+	},
+	{
+		Name: "gather_smin_across_v2i16", Place: inAArch64VectorReductions + lineGatherAddAcrossV2i8,
+		Hash: 0x154eacb63d66a242, Pattern: "smin/2,type=i16,before extract/2 $a,type=v2i16 $,is=0 extract/2 ^2 $,is=1",
+	},
+	{
+		Name: "gather_smin_across_v4i16", Place: inAArch64VectorReductions + lineGatherAddAcrossV2i8,
+		Hash: 0xb8ce632819592ec0, Pattern: "smin_across_v2i16/1,before smin/2 subvector/2 $a,type=v4i16 $,is=0 subvector/2 ^3 $,is=2",
+	},
+	{
+		Name: "(i16 (smin_across_v4i16 v4i16:$a))", Kind: target.SelectionRule,
+		Place: inAArch64VectorReductions + lineAddAcrossV8i8I8AsUMOVV8i8_b6b2, Hash: 0x83a8e1471d7bfc58,
+		Pattern: "smin_across_v4i16/1 $a",
+	},
+	{
+		Name: "gather_smin_across_v8i16", Place: inAArch64VectorReductions + lineGatherAddAcrossV2i8,
+		Hash: 0xf00e6eb4857f5e6c, Pattern: "smin_across_v4i16/1,before smin/2 subvector/2 $a,type=v8i16 $,is=0 subvector/2 ^3 $,is=4",
+	},
+	{
+		Name: "(i16 (smin_across_v8i16 v8i16:$a))", Kind: target.SelectionRule,
+		Place: inAArch64VectorReductions + lineAddAcrossV8i8I8AsUMOVV8i8_b6b2, Hash: 0x927f5f23dc111408,
+		Pattern: "smin_across_v8i16/1 $a",
+	},
+	{
+		Name: "gather_smin_across_v2i32", Place: inAArch64VectorReductions + lineGatherAddAcrossV2i8,
+		Hash: 0x2fb2775ae6676d9a, Pattern: "smin/2,type=i32,before extract/2 $a,type=v2i32 $,is=0 extract/2 ^2 $,is=1",
+	},
+	{
+		Name: "(i32 (smin_across_v2i32 v2i32:$a))", Kind: target.SelectionRule,
+		Place: inAArch64VectorReductions + lineAddAcrossV2i32I32AsUMOVV2i32_0f2f, Hash: 0x46fdffb63ecea96f,
+		Pattern: "smin_across_v2i32/1 $a",
+	},
+	{
+		Name: "gather_smin_across_v4i32", Place: inAArch64VectorReductions + lineGatherAddAcrossV2i8,
+		Hash: 0xcf7ec85396220236, Pattern: "smin_across_v2i32/1,before smin/2 subvector/2 $a,type=v4i32 $,is=0 subvector/2 ^3 $,is=2",
+	},
+	{
+		Name: "(i32 (smin_across_v4i32 v4i32:$a))", Kind: target.SelectionRule,
+		Place: inAArch64VectorReductions + lineAddAcrossV8i8I8AsUMOVV8i8_b6b2, Hash: 0xbfbc3953120c8ce2,
+		Pattern: "smin_across_v4i32/1 $a",
+	},
+	{
+		Name: "gather_smax_across_v2i8", Place: inAArch64VectorReductions + lineGatherAddAcrossV2i8,
+		Hash: 0x8bc42e419678a8d2, Pattern: "smax/2,type=i8,before extract/2 $a,type=v2i8 $,is=0 extract/2 ^2 $,is=1",
+	},
+	{
+		Name: "gather_smax_across_v4i8", Place: inAArch64VectorReductions + lineGatherAddAcrossV2i8,
+		Hash: 0x6fda79cd3064d25, Pattern: "smax_across_v2i8/1,before smax/2 subvector/2 $a,type=v4i8 $,is=0 subvector/2 ^3 $,is=2",
+	},
+	{
+		Name: "gather_smax_across_v8i8", Place: inAArch64VectorReductions + lineGatherAddAcrossV2i8,
+		Hash: 0x94abce0b5321b241, Pattern: "smax_across_v4i8/1,before smax/2 subvector/2 $a,type=v8i8 $,is=0 subvector/2 ^3 $,is=4",
+	},
+	{
+		Name: "(i8 (smax_across_v8i8 v8i8:$a))", Kind: target.SelectionRule,
+		Place: inAArch64VectorReductions + lineAddAcrossV8i8I8AsUMOVV8i8_b6b2, Hash: 0xd7dc121f2e01ae52,
+		Pattern: "smax_across_v8i8/1 $a",
+	},
+	{
+		Name: "gather_smax_across_v16i8", Place: inAArch64VectorReductions + lineGatherAddAcrossV2i8,
+		Hash: 0xaaa3b2578de4e8d2, Pattern: "smax_across_v8i8/1,before smax/2 subvector/2 $a,type=v16i8 $,is=0 subvector/2 ^3 $,is=8",
+	},
+	{
+		Name: "(i8 (smax_across_v16i8 v16i8:$a))", Kind: target.SelectionRule,
+		Place: inAArch64VectorReductions + lineAddAcrossV8i8I8AsUMOVV8i8_b6b2, Hash: 0xe2e1e8b1c40a6972,
+		Pattern: "smax_across_v16i8/1 $a",
+	},
+	{
+		Name: "gather_smax_across_v2i16", Place: inAArch64VectorReductions + lineGatherAddAcrossV2i8,
+		Hash: 0xc81276c91031d4ee, Pattern: "smax/2,type=i16,before extract/2 $a,type=v2i16 $,is=0 extract/2 ^2 $,is=1",
+	},
+	{
+		Name: "gather_smax_across_v4i16", Place: inAArch64VectorReductions + lineGatherAddAcrossV2i8,
+		Hash: 0x87a1c982876547de, Pattern: "smax_across_v2i16/1,before smax/2 subvector/2 $a,type=v4i16 $,is=0 subvector/2 ^3 $,is=2",
+	},
+	{
+		Name: "(i16 (smax_across_v4i16 v4i16:$a))", Kind: target.SelectionRule,
+		Place: inAArch64VectorReductions + lineAddAcrossV8i8I8AsUMOVV8i8_b6b2, Hash: 0x22c74d0a952125f8,
+		Pattern: "smax_across_v4i16/1 $a",
+	},
+	{
+		Name: "gather_smax_across_v8i16", Place: inAArch64VectorReductions + lineGatherAddAcrossV2i8,
+		Hash: 0xed9eecb4de5d451a, Pattern: "smax_across_v4i16/1,before smax/2 subvector/2 $a,type=v8i16 $,is=0 subvector/2 ^3 $,is=4",
+	},
+	{
+		Name: "(i16 (smax_across_v8i16 v8i16:$a))", Kind: target.SelectionRule,
+		Place: inAArch64VectorReductions + lineAddAcrossV8i8I8AsUMOVV8i8_b6b2, Hash: 0x2b5baf9501660960,
+		Pattern: "smax_across_v8i16/1 $a",
+	},
+	{
+		Name: "gather_smax_across_v2i32", Place: inAArch64VectorReductions + lineGatherAddAcrossV2i8,
+		Hash: 0x315467cbb1900dc6, Pattern: "smax/2,type=i32,before extract/2 $a,type=v2i32 $,is=0 extract/2 ^2 $,is=1",
+	},
+	{
+		Name: "(i32 (smax_across_v2i32 v2i32:$a))", Kind: target.SelectionRule,
+		Place: inAArch64VectorReductions + lineAddAcrossV2i32I32AsUMOVV2i32_0f2f, Hash: 0xb3fd729bec2c2cf7,
+		Pattern: "smax_across_v2i32/1 $a",
+	},
+	{
+		Name: "gather_smax_across_v4i32", Place: inAArch64VectorReductions + lineGatherAddAcrossV2i8,
+		Hash: 0xb7cb0a6dc8e9dc88, Pattern: "smax_across_v2i32/1,before smax/2 subvector/2 $a,type=v4i32 $,is=0 subvector/2 ^3 $,is=2",
+	},
+	{
+		Name: "(i32 (smax_across_v4i32 v4i32:$a))", Kind: target.SelectionRule,
+		Place: inAArch64VectorReductions + lineAddAcrossV8i8I8AsUMOVV8i8_b6b2, Hash: 0x41d3352831c12182,
+		Pattern: "smax_across_v4i32/1 $a",
+	},
+	{
+		Name: "gather_umin_across_v2i8", Place: inAArch64VectorReductions + lineGatherAddAcrossV2i8,
+		Hash: 0xfeeacc1bd4c93a0e, Pattern: "umin/2,type=i8,before extract/2 $a,type=v2i8 $,is=0 extract/2 ^2 $,is=1",
+	},
+	{
+		Name: "gather_umin_across_v4i8", Place: inAArch64VectorReductions + lineGatherAddAcrossV2i8,
+		Hash: 0x2d0a64d36b7fc0f1, Pattern: "umin_across_v2i8/1,before umin/2 subvector/2 $a,type=v4i8 $,is=0 subvector/2 ^3 $,is=2",
+	},
+	{
+		Name: "gather_umin_across_v8i8", Place: inAArch64VectorReductions + lineGatherAddAcrossV2i8,
+		Hash: 0x108e67699252406d, Pattern: "umin_across_v4i8/1,before umin/2 subvector/2 $a,type=v8i8 $,is=0 subvector/2 ^3 $,is=4",
+	},
+	{
+		Name: "(i8 (umin_across_v8i8 v8i8:$a))", Kind: target.SelectionRule,
+		Place: inAArch64VectorReductions + lineAddAcrossV8i8I8AsUMOVV8i8_b6b2, Hash: 0x7c5cb5e8ca55e632,
+		Pattern: "umin_across_v8i8/1 $a",
+	},
+	{
+		Name: "gather_umin_across_v16i8", Place: inAArch64VectorReductions + lineGatherAddAcrossV2i8,
+		Hash: 0x515a185d08bdd432, Pattern: "umin_across_v8i8/1,before umin/2 subvector/2 $a,type=v16i8 $,is=0 subvector/2 ^3 $,is=8",
+	},
+	{
+		Name: "(i8 (umin_across_v16i8 v16i8:$a))", Kind: target.SelectionRule,
+		Place: inAArch64VectorReductions + lineAddAcrossV8i8I8AsUMOVV8i8_b6b2, Hash: 0xe99cc4395911a3e2,
+		Pattern: "umin_across_v16i8/1 $a",
+	},
+	{
+		Name: "gather_umin_across_v2i16", Place: inAArch64VectorReductions + lineGatherAddAcrossV2i8,
+		Hash: 0x82f4c2cd012c15a, Pattern: "umin/2,type=i16,before extract/2 $a,type=v2i16 $,is=0 extract/2 ^2 $,is=1",
+	},
+	{
+		Name: "gather_umin_across_v4i16", Place: inAArch64VectorReductions + lineGatherAddAcrossV2i8,
+		Hash: 0x8c014672b4ea5322, Pattern: "umin_across_v2i16/1,before umin/2 subvector/2 $a,type=v4i16 $,is=0 subvector/2 ^3 $,is=2",
+	},
+	{
+		Name: "(i16 (umin_across_v4i16 v4i16:$a))", Kind: target.SelectionRule,
+		Place: inAArch64VectorReductions + lineAddAcrossV8i8I8AsUMOVV8i8_b6b2, Hash: 0xc39cb08f2367d958,
+		Pattern: "umin_across_v4i16/1 $a",
+	},
+	{
+		Name: "gather_umin_across_v8i16", Place: inAArch64VectorReductions + lineGatherAddAcrossV2i8,
+		Hash: 0x4db92741ecee3c9e, Pattern: "umin_across_v4i16/1,before umin/2 subvector/2 $a,type=v8i16 $,is=0 subvector/2 ^3 $,is=4",
+	},
+	{
+		Name: "(i16 (umin_across_v8i16 v8i16:$a))", Kind: target.SelectionRule,
+		Place: inAArch64VectorReductions + lineAddAcrossV8i8I8AsUMOVV8i8_b6b2, Hash: 0x52051178475efe40,
+		Pattern: "umin_across_v8i16/1 $a",
+	},
+	{
+		Name: "gather_umin_across_v2i32", Place: inAArch64VectorReductions + lineGatherAddAcrossV2i8,
+		Hash: 0x13fdf1ee984a4f82, Pattern: "umin/2,type=i32,before extract/2 $a,type=v2i32 $,is=0 extract/2 ^2 $,is=1",
+	},
+	{
+		Name: "(i32 (umin_across_v2i32 v2i32:$a))", Kind: target.SelectionRule,
+		Place: inAArch64VectorReductions + lineAddAcrossV2i32I32AsUMOVV2i32_0f2f, Hash: 0xb21bce39b753d7f7,
+		Pattern: "umin_across_v2i32/1 $a",
+	},
+	{
+		Name: "gather_umin_across_v4i32", Place: inAArch64VectorReductions + lineGatherAddAcrossV2i8,
+		Hash: 0x525b2f334140132c, Pattern: "umin_across_v2i32/1,before umin/2 subvector/2 $a,type=v4i32 $,is=0 subvector/2 ^3 $,is=2",
+	},
+	{
+		Name: "(i32 (umin_across_v4i32 v4i32:$a))", Kind: target.SelectionRule,
+		Place: inAArch64VectorReductions + lineAddAcrossV8i8I8AsUMOVV8i8_b6b2, Hash: 0xc16435e478691e12,
+		Pattern: "umin_across_v4i32/1 $a",
+	},
+	{
+		Name: "gather_umax_across_v2i8", Place: inAArch64VectorReductions + lineGatherAddAcrossV2i8,
+		Hash: 0xd5c51d401dc208c6, Pattern: "umax/2,type=i8,before extract/2 $a,type=v2i8 $,is=0 extract/2 ^2 $,is=1",
+	},
+	{
+		Name: "gather_umax_across_v4i8", Place: inAArch64VectorReductions + lineGatherAddAcrossV2i8,
+		Hash: 0x3ed94376b3d2d707, Pattern: "umax_across_v2i8/1,before umax/2 subvector/2 $a,type=v4i8 $,is=0 subvector/2 ^3 $,is=2",
+	},
+	{
+		Name: "gather_umax_across_v8i8", Place: inAArch64VectorReductions + lineGatherAddAcrossV2i8,
+		Hash: 0xd1c095c6dd4da11b, Pattern: "umax_across_v4i8/1,before umax/2 subvector/2 $a,type=v8i8 $,is=0 subvector/2 ^3 $,is=4",
+	},
+	{
+		Name: "(i8 (umax_across_v8i8 v8i8:$a))", Kind: target.SelectionRule,
+		Place: inAArch64VectorReductions + lineAddAcrossV8i8I8AsUMOVV8i8_b6b2, Hash: 0xdba4e0e99f2e18d2,
+		Pattern: "umax_across_v8i8/1 $a",
+	},
+	{
+		Name: "gather_umax_across_v16i8", Place: inAArch64VectorReductions + lineGatherAddAcrossV2i8,
+		Hash: 0x51d2ba72c46ea95c, Pattern: "umax_across_v8i8/1,before umax/2 subvector/2 $a,type=v16i8 $,is=0 subvector/2 ^3 $,is=8",
+	},
+	{
+		Name: "(i8 (umax_across_v16i8 v16i8:$a))", Kind: target.SelectionRule,
+		Place: inAArch64VectorReductions + lineAddAcrossV8i8I8AsUMOVV8i8_b6b2, Hash: 0x1a823d852ff0e7be,
+		Pattern: "umax_across_v16i8/1 $a",
+	},
+	{
+		Name: "gather_umax_across_v2i16", Place: inAArch64VectorReductions + lineGatherAddAcrossV2i8,
+		Hash: 0xd5fbb72aa8ed7206, Pattern: "umax/2,type=i16,before extract/2 $a,type=v2i16 $,is=0 extract/2 ^2 $,is=1",
+	},
+	{
+		Name: "gather_umax_across_v4i16", Place: inAArch64VectorReductions + lineGatherAddAcrossV2i8,
+		Hash: 0xf7c2e8e7d47b877c, Pattern: "umax_across_v2i16/1,before umax/2 subvector/2 $a,type=v4i16 $,is=0 subvector/2 ^3 $,is=2",
+	},
+	{
+		Name: "(i16 (umax_across_v4i16 v4i16:$a))", Kind: target.SelectionRule,
+		Place: inAArch64VectorReductions + lineAddAcrossV8i8I8AsUMOVV8i8_b6b2, Hash: 0x2f4df5df5f6d0f18,
+		Pattern: "umax_across_v4i16/1 $a",
+	},
+	{
+		Name: "gather_umax_across_v8i16", Place: inAArch64VectorReductions + lineGatherAddAcrossV2i8,
+		Hash: 0x7c6e00239c35de68, Pattern: "umax_across_v4i16/1,before umax/2 subvector/2 $a,type=v8i16 $,is=0 subvector/2 ^3 $,is=4",
+	},
+	{
+		Name: "(i16 (umax_across_v8i16 v8i16:$a))", Kind: target.SelectionRule,
+		Place: inAArch64VectorReductions + lineAddAcrossV8i8I8AsUMOVV8i8_b6b2, Hash: 0xda859e2b0c186598,
+		Pattern: "umax_across_v8i16/1 $a",
+	},
+	{
+		Name: "gather_umax_across_v2i32", Place: inAArch64VectorReductions + lineGatherAddAcrossV2i8,
+		Hash: 0x6e851fa5589c30ae, Pattern: "umax/2,type=i32,before extract/2 $a,type=v2i32 $,is=0 extract/2 ^2 $,is=1",
+	},
+	{
+		Name: "(i32 (umax_across_v2i32 v2i32:$a))", Kind: target.SelectionRule,
+		Place: inAArch64VectorReductions + lineAddAcrossV2i32I32AsUMOVV2i32_0f2f, Hash: 0xdf76b68d36b1ea1f,
+		Pattern: "umax_across_v2i32/1 $a",
+	},
+	{
+		Name: "gather_umax_across_v4i32", Place: inAArch64VectorReductions + lineGatherAddAcrossV2i8,
+		Hash: 0x2076a29f1388a502, Pattern: "umax_across_v2i32/1,before umax/2 subvector/2 $a,type=v4i32 $,is=0 subvector/2 ^3 $,is=2",
+	},
+	{
+		Name: "(i32 (umax_across_v4i32 v4i32:$a))", Kind: target.SelectionRule,
+		Place: inAArch64VectorReductions + lineAddAcrossV8i8I8AsUMOVV8i8_b6b2, Hash: 0x3b7cb00a02b05a32,
+		Pattern: "umax_across_v4i32/1 $a",
+	},
+	{
+		Name: "FADDP_v2f32", Kind: target.SelectionRule, Place: inAArch64VectorReductions + lineFADDPV2f32,
+		Hash: 0x12c7a691923297b0, Pattern: "fadd/2,type=f32 extract/2 $a,type=v2f32 $,is=0 extract/2 ^2 $,is=1",
+	},
+	{
+		Name: "FADDP_v2f64", Kind: target.SelectionRule, Place: inAArch64VectorReductions + lineFADDPV2f64,
+		Hash: 0xb347735623450d1e, Pattern: "fadd/2,type=f64 extract/2 $a,type=v2f64 $,is=0 extract/2 ^2 $,is=1",
+	},
+	{
+		Name: "UADDLP_v4i16", Kind: target.SelectionRule, Place: inAArch64VectorReductions + lineUADDLPV4i16,
+		Hash: 0x2699b59943a65249, Pattern: "add_halves/1,type=v4i16 $a",
+	},
+	{
+		Name: "(v4i16 (ctpop v4i16:$a))", Kind: target.ExpansionRule,
+		Place: inAArch64VectorReductions + lineCtpopV4i16_88f9, Hash: 0x3dcf29603ad88f9,
+		Pattern: "ctpop/1,type=v4i16 $a",
+	},
+	{
+		Name: "UADDLP_v8i16", Kind: target.SelectionRule, Place: inAArch64VectorReductions + lineUADDLPV4i16,
+		Hash: 0xa45d7c46dcfc4f21, Pattern: "add_halves/1,type=v8i16 $a",
+	},
+	{
+		Name: "(v8i16 (ctpop v8i16:$a))", Kind: target.ExpansionRule,
+		Place: inAArch64VectorReductions + lineCtpopV4i16_88f9, Hash: 0x93df37077846fafd,
+		Pattern: "ctpop/1,type=v8i16 $a",
+	},
+	{
+		Name: "UADDLP_v2i32", Kind: target.SelectionRule, Place: inAArch64VectorReductions + lineUADDLPV4i16,
+		Hash: 0x7fd2f5bc1bf928f9, Pattern: "add_halves/1,type=v2i32 $a",
+	},
+	{
+		Name: "(v2i32 (ctpop v2i32:$a))", Kind: target.ExpansionRule,
+		Place: inAArch64VectorReductions + lineCtpopV4i16_88f9, Hash: 0x22e64b96faae400d,
+		Pattern: "ctpop/1,type=v2i32 $a",
+	},
+	{
+		Name: "UADDLP_v4i32", Kind: target.SelectionRule, Place: inAArch64VectorReductions + lineUADDLPV4i16,
+		Hash: 0x59e62a50eebf35, Pattern: "add_halves/1,type=v4i32 $a",
+	},
+	{
+		Name: "(v4i32 (ctpop v4i32:$a))", Kind: target.ExpansionRule,
+		Place: inAArch64VectorReductions + lineCtpopV4i16_88f9, Hash: 0xc1ee16f452b2d0fb,
+		Pattern: "ctpop/1,type=v4i32 $a",
+	},
+	{
+		Name: "UADDLP_v2i64", Kind: target.SelectionRule, Place: inAArch64VectorReductions + lineUADDLPV4i16,
+		Hash: 0x978118a38086421, Pattern: "add_halves/1,type=v2i64 $a",
+	},
+	{
+		Name: "(v2i64 (ctpop v2i64:$a))", Kind: target.ExpansionRule,
+		Place: inAArch64VectorReductions + lineCtpopV4i16_88f9, Hash: 0xd17100ea7963da92,
+		Pattern: "ctpop/1,type=v2i64 $a",
+	},
+	{
+		Name: "(i8 (bitcast (slt v8i8:$a, 0)))", Kind: target.ExpansionRule,
+		Place: inAArch64VectorReductions + lineBitcastI8_e336, Hash: 0xe658764a1853e336,
+		Pattern: "bitcast/1,type=i8 slt/2,type=v8i1 $a,type=v8i8 $,is=0",
+	},
+	{
+		Name: "(i4 (bitcast (slt v4i16:$a, 0)))", Kind: target.ExpansionRule,
+		Place: inAArch64VectorReductions + lineBitcastI8_e336, Hash: 0xe5c67763f7f3f3d0,
+		Pattern: "bitcast/1,type=i4 slt/2,type=v4i1 $a,type=v4i16 $,is=0",
+	},
+	{
+		Name: "(i8 (bitcast (slt v8i16:$a, 0)))", Kind: target.ExpansionRule,
+		Place: inAArch64VectorReductions + lineBitcastI8_e336, Hash: 0xa5e147d53fe677c7,
+		Pattern: "bitcast/1,type=i8 slt/2,type=v8i1 $a,type=v8i16 $,is=0",
+	},
+	{
+		Name: "(i4 (bitcast (slt v4i32:$a, 0)))", Kind: target.ExpansionRule,
+		Place: inAArch64VectorReductions + lineBitcastI8_e336, Hash: 0x6a49d7b6d0a66036,
+		Pattern: "bitcast/1,type=i4 slt/2,type=v4i1 $a,type=v4i32 $,is=0",
+	},
+	{
+		Name: "(i16 (bitcast (slt v16i8:$a, 0)))", Kind: target.ExpansionRule,
+		Place: inAArch64VectorReductions + lineBitcastI16_9fc2, Hash: 0x5baa6708ca7a9fc2,
+		Pattern: "bitcast/1,type=i16 slt/2,type=v16i1 $a,type=v16i8 $,is=0",
 	},
 	{
 		Name: "DMBLoads", Kind: target.SelectionRule, Place: inAArch64Atomics + lineDMBLoads, Hash: 0xad5716210156a23b,

@@ -47,6 +47,8 @@ func choose(s *match.Selector, v op.Value) bool {
 		return chooseLshr(s, v)
 	case op.Ashr:
 		return chooseAshr(s, v)
+	case op.Ctpop:
+		return chooseCtpop(s, v)
 	case op.Ctlz:
 		return chooseCtlz(s, v)
 	case op.Cttz:
@@ -71,10 +73,28 @@ func choose(s *match.Selector, v op.Value) bool {
 		return chooseMulhu(s, v)
 	case op.Mulhs:
 		return chooseMulhs(s, v)
+	case op.Umin:
+		return chooseUmin(s, v)
+	case op.Umax:
+		return chooseUmax(s, v)
+	case op.Smin:
+		return chooseSmin(s, v)
+	case op.Smax:
+		return chooseSmax(s, v)
+	case op.Abs:
+		return chooseAbs(s, v)
 	case op.Fshr:
 		return chooseFshr(s, v)
 	case op.Rotr:
 		return chooseRotr(s, v)
+	case op.UaddSat:
+		return chooseUaddSat(s, v)
+	case op.SaddSat:
+		return chooseSaddSat(s, v)
+	case op.UsubSat:
+		return chooseUsubSat(s, v)
+	case op.SsubSat:
+		return chooseSsubSat(s, v)
 	case op.Fadd:
 		return chooseFadd(s, v)
 	case op.Fmul:
@@ -117,10 +137,48 @@ func choose(s *match.Selector, v op.Value) bool {
 		return chooseFneg(s, v)
 	case op.Fabs:
 		return chooseFabs(s, v)
+	case op.Copysign:
+		return chooseCopysign(s, v)
 	case op.Minimum:
 		return chooseMinimum(s, v)
 	case op.Maximum:
 		return chooseMaximum(s, v)
+	case op.Splat:
+		return chooseSplat(s, v)
+	case op.Extract:
+		return chooseExtract(s, v)
+	case op.Insert:
+		return chooseInsert(s, v)
+	case op.Concat:
+		return chooseConcat(s, v)
+	case op.Subvector:
+		return chooseSubvector(s, v)
+	case op.Widen:
+		return chooseWiden(s, v)
+	case op.MaskEq:
+		return chooseMaskEq(s, v)
+	case op.MaskUgt:
+		return chooseMaskUgt(s, v)
+	case op.MaskUge:
+		return chooseMaskUge(s, v)
+	case op.MaskSlt:
+		return chooseMaskSlt(s, v)
+	case op.MaskSgt:
+		return chooseMaskSgt(s, v)
+	case op.MaskSge:
+		return chooseMaskSge(s, v)
+	case op.MaskFoeq:
+		return chooseMaskFoeq(s, v)
+	case op.MaskFolt:
+		return chooseMaskFolt(s, v)
+	case op.MaskFole:
+		return chooseMaskFole(s, v)
+	case op.MaskFogt:
+		return chooseMaskFogt(s, v)
+	case op.MaskFoge:
+		return chooseMaskFoge(s, v)
+	case op.Blend:
+		return chooseBlend(s, v)
 	case op.Load:
 		return chooseLoad(s, v)
 	case op.Store:
@@ -189,6 +247,236 @@ func choose(s *match.Selector, v op.Value) bool {
 		return chooseAndThen(s, v)
 	case opHolds:
 		return chooseHolds(s, v)
+	case opZip1V8i8:
+		return chooseZip1V8i8(s, v)
+	case opUzp1V8i8:
+		return chooseUzp1V8i8(s, v)
+	case opTrn1V8i8:
+		return chooseTrn1V8i8(s, v)
+	case opZip2V8i8:
+		return chooseZip2V8i8(s, v)
+	case opUzp2V8i8:
+		return chooseUzp2V8i8(s, v)
+	case opTrn2V8i8:
+		return chooseTrn2V8i8(s, v)
+	case opRev16V8i8:
+		return chooseRev16V8i8(s, v)
+	case opRev32V8i8:
+		return chooseRev32V8i8(s, v)
+	case opRev64V8i8:
+		return chooseRev64V8i8(s, v)
+	case opDupV8i8:
+		return chooseDupV8i8(s, v)
+	case opZip1V16i8:
+		return chooseZip1V16i8(s, v)
+	case opUzp1V16i8:
+		return chooseUzp1V16i8(s, v)
+	case opTrn1V16i8:
+		return chooseTrn1V16i8(s, v)
+	case opZip2V16i8:
+		return chooseZip2V16i8(s, v)
+	case opUzp2V16i8:
+		return chooseUzp2V16i8(s, v)
+	case opTrn2V16i8:
+		return chooseTrn2V16i8(s, v)
+	case opRev16V16i8:
+		return chooseRev16V16i8(s, v)
+	case opRev32V16i8:
+		return chooseRev32V16i8(s, v)
+	case opRev64V16i8:
+		return chooseRev64V16i8(s, v)
+	case opDupV16i8:
+		return chooseDupV16i8(s, v)
+	case opZip1V4i16:
+		return chooseZip1V4i16(s, v)
+	case opUzp1V4i16:
+		return chooseUzp1V4i16(s, v)
+	case opTrn1V4i16:
+		return chooseTrn1V4i16(s, v)
+	case opZip2V4i16:
+		return chooseZip2V4i16(s, v)
+	case opUzp2V4i16:
+		return chooseUzp2V4i16(s, v)
+	case opTrn2V4i16:
+		return chooseTrn2V4i16(s, v)
+	case opRev32V4i16:
+		return chooseRev32V4i16(s, v)
+	case opRev64V4i16:
+		return chooseRev64V4i16(s, v)
+	case opDupV4i16:
+		return chooseDupV4i16(s, v)
+	case opIns0V4i16:
+		return chooseIns0V4i16(s, v)
+	case opIns1V4i16:
+		return chooseIns1V4i16(s, v)
+	case opIns2V4i16:
+		return chooseIns2V4i16(s, v)
+	case opIns3V4i16:
+		return chooseIns3V4i16(s, v)
+	case opZip1V8i16:
+		return chooseZip1V8i16(s, v)
+	case opUzp1V8i16:
+		return chooseUzp1V8i16(s, v)
+	case opTrn1V8i16:
+		return chooseTrn1V8i16(s, v)
+	case opZip2V8i16:
+		return chooseZip2V8i16(s, v)
+	case opUzp2V8i16:
+		return chooseUzp2V8i16(s, v)
+	case opTrn2V8i16:
+		return chooseTrn2V8i16(s, v)
+	case opRev32V8i16:
+		return chooseRev32V8i16(s, v)
+	case opRev64V8i16:
+		return chooseRev64V8i16(s, v)
+	case opDupV8i16:
+		return chooseDupV8i16(s, v)
+	case opZip1V2i32:
+		return chooseZip1V2i32(s, v)
+	case opZip2V2i32:
+		return chooseZip2V2i32(s, v)
+	case opRev64V2i32:
+		return chooseRev64V2i32(s, v)
+	case opDupV2i32:
+		return chooseDupV2i32(s, v)
+	case opIns0V2i32:
+		return chooseIns0V2i32(s, v)
+	case opIns1V2i32:
+		return chooseIns1V2i32(s, v)
+	case opZip1V4i32:
+		return chooseZip1V4i32(s, v)
+	case opUzp1V4i32:
+		return chooseUzp1V4i32(s, v)
+	case opTrn1V4i32:
+		return chooseTrn1V4i32(s, v)
+	case opZip2V4i32:
+		return chooseZip2V4i32(s, v)
+	case opUzp2V4i32:
+		return chooseUzp2V4i32(s, v)
+	case opTrn2V4i32:
+		return chooseTrn2V4i32(s, v)
+	case opRev64V4i32:
+		return chooseRev64V4i32(s, v)
+	case opDupV4i32:
+		return chooseDupV4i32(s, v)
+	case opIns0V4i32:
+		return chooseIns0V4i32(s, v)
+	case opIns1V4i32:
+		return chooseIns1V4i32(s, v)
+	case opIns2V4i32:
+		return chooseIns2V4i32(s, v)
+	case opIns3V4i32:
+		return chooseIns3V4i32(s, v)
+	case opZip1V2i64:
+		return chooseZip1V2i64(s, v)
+	case opZip2V2i64:
+		return chooseZip2V2i64(s, v)
+	case opDupV2i64:
+		return chooseDupV2i64(s, v)
+	case opIns0V2i64:
+		return chooseIns0V2i64(s, v)
+	case opIns1V2i64:
+		return chooseIns1V2i64(s, v)
+	case opExtV8i8:
+		return chooseExtV8i8(s, v)
+	case opTbxV8i8:
+		return chooseTbxV8i8(s, v)
+	case opTblV8i8:
+		return chooseTblV8i8(s, v)
+	case opExtV16i8:
+		return chooseExtV16i8(s, v)
+	case opTbxV16i8:
+		return chooseTbxV16i8(s, v)
+	case opTblV16i8:
+		return chooseTblV16i8(s, v)
+	case opSabd:
+		return chooseSabd(s, v)
+	case opShadd:
+		return chooseShadd(s, v)
+	case opSrhadd:
+		return chooseSrhadd(s, v)
+	case opUabd:
+		return chooseUabd(s, v)
+	case opUhadd:
+		return chooseUhadd(s, v)
+	case opUrhadd:
+		return chooseUrhadd(s, v)
+	case opSshl:
+		return chooseSshl(s, v)
+	case opUshl:
+		return chooseUshl(s, v)
+	case opSmull:
+		return chooseSmull(s, v)
+	case opUmull:
+		return chooseUmull(s, v)
+	case opFcvtzs:
+		return chooseFcvtzs(s, v)
+	case opFcvtzu:
+		return chooseFcvtzu(s, v)
+	case opAddAcrossV8i8:
+		return chooseAddAcrossV8i8(s, v)
+	case opAddAcrossV16i8:
+		return chooseAddAcrossV16i8(s, v)
+	case opAddAcrossV4i16:
+		return chooseAddAcrossV4i16(s, v)
+	case opAddAcrossV8i16:
+		return chooseAddAcrossV8i16(s, v)
+	case opAddAcrossV2i32:
+		return chooseAddAcrossV2i32(s, v)
+	case opAddAcrossV4i32:
+		return chooseAddAcrossV4i32(s, v)
+	case opAddAcrossV2i64:
+		return chooseAddAcrossV2i64(s, v)
+	case opSminAcrossV8i8:
+		return chooseSminAcrossV8i8(s, v)
+	case opSminAcrossV16i8:
+		return chooseSminAcrossV16i8(s, v)
+	case opSminAcrossV4i16:
+		return chooseSminAcrossV4i16(s, v)
+	case opSminAcrossV8i16:
+		return chooseSminAcrossV8i16(s, v)
+	case opSminAcrossV2i32:
+		return chooseSminAcrossV2i32(s, v)
+	case opSminAcrossV4i32:
+		return chooseSminAcrossV4i32(s, v)
+	case opSmaxAcrossV8i8:
+		return chooseSmaxAcrossV8i8(s, v)
+	case opSmaxAcrossV16i8:
+		return chooseSmaxAcrossV16i8(s, v)
+	case opSmaxAcrossV4i16:
+		return chooseSmaxAcrossV4i16(s, v)
+	case opSmaxAcrossV8i16:
+		return chooseSmaxAcrossV8i16(s, v)
+	case opSmaxAcrossV2i32:
+		return chooseSmaxAcrossV2i32(s, v)
+	case opSmaxAcrossV4i32:
+		return chooseSmaxAcrossV4i32(s, v)
+	case opUminAcrossV8i8:
+		return chooseUminAcrossV8i8(s, v)
+	case opUminAcrossV16i8:
+		return chooseUminAcrossV16i8(s, v)
+	case opUminAcrossV4i16:
+		return chooseUminAcrossV4i16(s, v)
+	case opUminAcrossV8i16:
+		return chooseUminAcrossV8i16(s, v)
+	case opUminAcrossV2i32:
+		return chooseUminAcrossV2i32(s, v)
+	case opUminAcrossV4i32:
+		return chooseUminAcrossV4i32(s, v)
+	case opUmaxAcrossV8i8:
+		return chooseUmaxAcrossV8i8(s, v)
+	case opUmaxAcrossV16i8:
+		return chooseUmaxAcrossV16i8(s, v)
+	case opUmaxAcrossV4i16:
+		return chooseUmaxAcrossV4i16(s, v)
+	case opUmaxAcrossV8i16:
+		return chooseUmaxAcrossV8i16(s, v)
+	case opUmaxAcrossV2i32:
+		return chooseUmaxAcrossV2i32(s, v)
+	case opUmaxAcrossV4i32:
+		return chooseUmaxAcrossV4i32(s, v)
+	case opAddHalves:
+		return chooseAddHalves(s, v)
 	}
 	return false
 }

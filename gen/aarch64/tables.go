@@ -96,6 +96,9 @@ const (
 	classS
 	classV64
 	classV128
+	classFirstByte
+	classFirstHalf
+	classFirstWord
 )
 
 var description = target.Description{
@@ -340,6 +343,166 @@ var description = target.Description{
 		{Op: op.AtomicNand, Types: [2]prim.Type{i128, void}, Name: "__atomic_fetch_nand_16"},
 		{Op: op.AtomicOr, Types: [2]prim.Type{i128, void}, Name: "__atomic_fetch_or_16"},
 		{Op: op.AtomicXor, Types: [2]prim.Type{i128, void}, Name: "__atomic_fetch_xor_16"},
+	},
+	Shuffles: []target.Shuffle{
+		{Op: opZip1V8i8, Type: v8i8, Vectors: 2, Cost: 2, Lanes: []int{0, 8, 1, 9, 2, 10, 3, 11}},
+		{Op: opUzp1V8i8, Type: v8i8, Vectors: 2, Cost: 2, Lanes: []int{0, 2, 4, 6, 8, 10, 12, 14}},
+		{Op: opTrn1V8i8, Type: v8i8, Vectors: 2, Cost: 2, Lanes: []int{0, 8, 2, 10, 4, 12, 6, 14}},
+		{Op: opZip2V8i8, Type: v8i8, Vectors: 2, Cost: 2, Lanes: []int{4, 12, 5, 13, 6, 14, 7, 15}},
+		{Op: opUzp2V8i8, Type: v8i8, Vectors: 2, Cost: 2, Lanes: []int{1, 3, 5, 7, 9, 11, 13, 15}},
+		{Op: opTrn2V8i8, Type: v8i8, Vectors: 2, Cost: 2, Lanes: []int{1, 9, 3, 11, 5, 13, 7, 15}},
+		{Op: opRev16V8i8, Type: v8i8, Vectors: 1, Cost: 2, Lanes: []int{1, 0, 3, 2, 5, 4, 7, 6}},
+		{Op: opRev32V8i8, Type: v8i8, Vectors: 1, Cost: 2, Lanes: []int{3, 2, 1, 0, 7, 6, 5, 4}},
+		{Op: opRev64V8i8, Type: v8i8, Vectors: 1, Cost: 2, Lanes: []int{7, 6, 5, 4, 3, 2, 1, 0}},
+		{
+			Op: opDupV8i8, Type: v8i8, Kind: 1, Vectors: 1, Cost: 2, Lanes: []int{0, 0, 0, 0, 0, 0, 0, 0},
+			Shifts: []int{0, 0, 0, 0, 0, 0, 0, 0}, Bits: 3, Stride: 1,
+		},
+		{
+			Op: opZip1V16i8, Type: v16i8, Vectors: 2, Cost: 2,
+			Lanes: []int{0, 16, 1, 17, 2, 18, 3, 19, 4, 20, 5, 21, 6, 22, 7, 23},
+		},
+		{
+			Op: opUzp1V16i8, Type: v16i8, Vectors: 2, Cost: 2,
+			Lanes: []int{0, 2, 4, 6, 8, 10, 12, 14, 16, 18, 20, 22, 24, 26, 28, 30},
+		},
+		{
+			Op: opTrn1V16i8, Type: v16i8, Vectors: 2, Cost: 2,
+			Lanes: []int{0, 16, 2, 18, 4, 20, 6, 22, 8, 24, 10, 26, 12, 28, 14, 30},
+		},
+		{
+			Op: opZip2V16i8, Type: v16i8, Vectors: 2, Cost: 2,
+			Lanes: []int{8, 24, 9, 25, 10, 26, 11, 27, 12, 28, 13, 29, 14, 30, 15, 31},
+		},
+		{
+			Op: opUzp2V16i8, Type: v16i8, Vectors: 2, Cost: 2,
+			Lanes: []int{1, 3, 5, 7, 9, 11, 13, 15, 17, 19, 21, 23, 25, 27, 29, 31},
+		},
+		{
+			Op: opTrn2V16i8, Type: v16i8, Vectors: 2, Cost: 2,
+			Lanes: []int{1, 17, 3, 19, 5, 21, 7, 23, 9, 25, 11, 27, 13, 29, 15, 31},
+		},
+		{
+			Op: opRev16V16i8, Type: v16i8, Vectors: 1, Cost: 2,
+			Lanes: []int{1, 0, 3, 2, 5, 4, 7, 6, 9, 8, 11, 10, 13, 12, 15, 14},
+		},
+		{
+			Op: opRev32V16i8, Type: v16i8, Vectors: 1, Cost: 2,
+			Lanes: []int{3, 2, 1, 0, 7, 6, 5, 4, 11, 10, 9, 8, 15, 14, 13, 12},
+		},
+		{
+			Op: opRev64V16i8, Type: v16i8, Vectors: 1, Cost: 2,
+			Lanes: []int{7, 6, 5, 4, 3, 2, 1, 0, 15, 14, 13, 12, 11, 10, 9, 8},
+		},
+		{
+			Op: opDupV16i8, Type: v16i8, Kind: 1, Vectors: 1, Cost: 2,
+			Lanes: []int{
+				0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0,
+			}, Shifts: []int{0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0},
+			Bits: 4, Stride: 1,
+		},
+		{Op: opZip1V4i16, Type: v4i16, Vectors: 2, Cost: 2, Lanes: []int{0, 4, 1, 5}},
+		{Op: opUzp1V4i16, Type: v4i16, Vectors: 2, Cost: 2, Lanes: []int{0, 2, 4, 6}},
+		{Op: opTrn1V4i16, Type: v4i16, Vectors: 2, Cost: 2, Lanes: []int{0, 4, 2, 6}},
+		{Op: opZip2V4i16, Type: v4i16, Vectors: 2, Cost: 2, Lanes: []int{2, 6, 3, 7}},
+		{Op: opUzp2V4i16, Type: v4i16, Vectors: 2, Cost: 2, Lanes: []int{1, 3, 5, 7}},
+		{Op: opTrn2V4i16, Type: v4i16, Vectors: 2, Cost: 2, Lanes: []int{1, 5, 3, 7}},
+		{Op: opRev32V4i16, Type: v4i16, Vectors: 1, Cost: 2, Lanes: []int{1, 0, 3, 2}},
+		{Op: opRev64V4i16, Type: v4i16, Vectors: 1, Cost: 2, Lanes: []int{3, 2, 1, 0}},
+		{
+			Op: opDupV4i16, Type: v4i16, Kind: 1, Vectors: 1, Cost: 2, Lanes: []int{0, 0, 0, 0},
+			Shifts: []int{0, 0, 0, 0}, Bits: 2, Stride: 1,
+		},
+		{
+			Op: opIns0V4i16, Type: v4i16, Kind: 1, Vectors: 2, Cost: 2, Lanes: []int{4, 1, 2, 3},
+			Shifts: []int{0, 8, 8, 8}, Bits: 2, Stride: 1,
+		},
+		{
+			Op: opIns1V4i16, Type: v4i16, Kind: 1, Vectors: 2, Cost: 2, Lanes: []int{0, 4, 2, 3},
+			Shifts: []int{8, 0, 8, 8}, Bits: 2, Stride: 1,
+		},
+		{
+			Op: opIns2V4i16, Type: v4i16, Kind: 1, Vectors: 2, Cost: 2, Lanes: []int{0, 1, 4, 3},
+			Shifts: []int{8, 8, 0, 8}, Bits: 2, Stride: 1,
+		},
+		{
+			Op: opIns3V4i16, Type: v4i16, Kind: 1, Vectors: 2, Cost: 2, Lanes: []int{0, 1, 2, 4},
+			Shifts: []int{8, 8, 8, 0}, Bits: 2, Stride: 1,
+		},
+		{Op: opZip1V8i16, Type: v8i16, Vectors: 2, Cost: 2, Lanes: []int{0, 8, 1, 9, 2, 10, 3, 11}},
+		{Op: opUzp1V8i16, Type: v8i16, Vectors: 2, Cost: 2, Lanes: []int{0, 2, 4, 6, 8, 10, 12, 14}},
+		{Op: opTrn1V8i16, Type: v8i16, Vectors: 2, Cost: 2, Lanes: []int{0, 8, 2, 10, 4, 12, 6, 14}},
+		{Op: opZip2V8i16, Type: v8i16, Vectors: 2, Cost: 2, Lanes: []int{4, 12, 5, 13, 6, 14, 7, 15}},
+		{Op: opUzp2V8i16, Type: v8i16, Vectors: 2, Cost: 2, Lanes: []int{1, 3, 5, 7, 9, 11, 13, 15}},
+		{Op: opTrn2V8i16, Type: v8i16, Vectors: 2, Cost: 2, Lanes: []int{1, 9, 3, 11, 5, 13, 7, 15}},
+		{Op: opRev32V8i16, Type: v8i16, Vectors: 1, Cost: 2, Lanes: []int{1, 0, 3, 2, 5, 4, 7, 6}},
+		{Op: opRev64V8i16, Type: v8i16, Vectors: 1, Cost: 2, Lanes: []int{3, 2, 1, 0, 7, 6, 5, 4}},
+		{
+			Op: opDupV8i16, Type: v8i16, Kind: 1, Vectors: 1, Cost: 2, Lanes: []int{0, 0, 0, 0, 0, 0, 0, 0},
+			Shifts: []int{0, 0, 0, 0, 0, 0, 0, 0}, Bits: 3, Stride: 1,
+		},
+		{Op: opZip1V2i32, Type: v2i32, Vectors: 2, Cost: 2, Lanes: []int{0, 2}},
+		{Op: opZip2V2i32, Type: v2i32, Vectors: 2, Cost: 2, Lanes: []int{1, 3}},
+		{Op: opRev64V2i32, Type: v2i32, Vectors: 1, Cost: 2, Lanes: []int{1, 0}},
+		{
+			Op: opDupV2i32, Type: v2i32, Kind: 1, Vectors: 1, Cost: 2, Lanes: []int{0, 0}, Shifts: []int{0, 0},
+			Bits: 1, Stride: 1,
+		},
+		{
+			Op: opIns0V2i32, Type: v2i32, Kind: 1, Vectors: 2, Cost: 2, Lanes: []int{2, 1}, Shifts: []int{0, 8},
+			Bits: 1, Stride: 1,
+		},
+		{
+			Op: opIns1V2i32, Type: v2i32, Kind: 1, Vectors: 2, Cost: 2, Lanes: []int{0, 2}, Shifts: []int{8, 0},
+			Bits: 1, Stride: 1,
+		},
+		{Op: opZip1V4i32, Type: v4i32, Vectors: 2, Cost: 2, Lanes: []int{0, 4, 1, 5}},
+		{Op: opUzp1V4i32, Type: v4i32, Vectors: 2, Cost: 2, Lanes: []int{0, 2, 4, 6}},
+		{Op: opTrn1V4i32, Type: v4i32, Vectors: 2, Cost: 2, Lanes: []int{0, 4, 2, 6}},
+		{Op: opZip2V4i32, Type: v4i32, Vectors: 2, Cost: 2, Lanes: []int{2, 6, 3, 7}},
+		{Op: opUzp2V4i32, Type: v4i32, Vectors: 2, Cost: 2, Lanes: []int{1, 3, 5, 7}},
+		{Op: opTrn2V4i32, Type: v4i32, Vectors: 2, Cost: 2, Lanes: []int{1, 5, 3, 7}},
+		{Op: opRev64V4i32, Type: v4i32, Vectors: 1, Cost: 2, Lanes: []int{1, 0, 3, 2}},
+		{
+			Op: opDupV4i32, Type: v4i32, Kind: 1, Vectors: 1, Cost: 2, Lanes: []int{0, 0, 0, 0},
+			Shifts: []int{0, 0, 0, 0}, Bits: 2, Stride: 1,
+		},
+		{
+			Op: opIns0V4i32, Type: v4i32, Kind: 1, Vectors: 2, Cost: 2, Lanes: []int{4, 1, 2, 3},
+			Shifts: []int{0, 8, 8, 8}, Bits: 2, Stride: 1,
+		},
+		{
+			Op: opIns1V4i32, Type: v4i32, Kind: 1, Vectors: 2, Cost: 2, Lanes: []int{0, 4, 2, 3},
+			Shifts: []int{8, 0, 8, 8}, Bits: 2, Stride: 1,
+		},
+		{
+			Op: opIns2V4i32, Type: v4i32, Kind: 1, Vectors: 2, Cost: 2, Lanes: []int{0, 1, 4, 3},
+			Shifts: []int{8, 8, 0, 8}, Bits: 2, Stride: 1,
+		},
+		{
+			Op: opIns3V4i32, Type: v4i32, Kind: 1, Vectors: 2, Cost: 2, Lanes: []int{0, 1, 2, 4},
+			Shifts: []int{8, 8, 8, 0}, Bits: 2, Stride: 1,
+		},
+		{Op: opZip1V2i64, Type: v2i64, Vectors: 2, Cost: 2, Lanes: []int{0, 2}},
+		{Op: opZip2V2i64, Type: v2i64, Vectors: 2, Cost: 2, Lanes: []int{1, 3}},
+		{
+			Op: opDupV2i64, Type: v2i64, Kind: 1, Vectors: 1, Cost: 2, Lanes: []int{0, 0}, Shifts: []int{0, 0},
+			Bits: 1, Stride: 1,
+		},
+		{
+			Op: opIns0V2i64, Type: v2i64, Kind: 1, Vectors: 2, Cost: 2, Lanes: []int{2, 1}, Shifts: []int{0, 8},
+			Bits: 1, Stride: 1,
+		},
+		{
+			Op: opIns1V2i64, Type: v2i64, Kind: 1, Vectors: 2, Cost: 2, Lanes: []int{0, 2}, Shifts: []int{8, 0},
+			Bits: 1, Stride: 1,
+		},
+		{Op: opExtV8i8, Type: v8i8, Kind: 2, Vectors: 2, Cost: 2, Group: 8},
+		{Op: opLookUpV8i8, Type: v8i8, Kind: 4, Vectors: 1, Cost: 5, Group: 8, Zeroes: true},
+		{Op: opLookUpBothV8i8, Type: v8i8, Kind: 4, Vectors: 2, Cost: 7, Group: 16},
+		{Op: opExtV16i8, Type: v16i8, Kind: 2, Vectors: 2, Cost: 2, Group: 16},
+		{Op: opLookUpV16i8, Type: v16i8, Kind: 4, Vectors: 1, Cost: 5, Group: 16, Zeroes: true},
+		{Op: opLookUpBothV16i8, Type: v16i8, Kind: 4, Vectors: 2, Cost: 9, Group: 32},
 	},
 	Registers: []target.Register{
 		{},
@@ -623,6 +786,51 @@ var description = target.Description{
 				"v25", "v26", "v27", "v28", "v29", "v30", "v31",
 			},
 			Holder: classQ,
+		},
+		{
+			Name: "FirstByte", Bytes: 8,
+			Regs: []target.Reg{
+				regV0, regV1, regV2, regV3, regV4, regV5, regV6, regV7, regV16, regV17, regV18, regV19, regV20, regV21,
+				regV22, regV23, regV24, regV25, regV26, regV27, regV28, regV29, regV30, regV31, regV8, regV9, regV10,
+				regV11, regV12, regV13, regV14, regV15,
+			},
+			Names: []string{
+				"", "", "", "", "", "", "", "", "", "", "", "", "", "", "", "", "", "", "", "", "", "", "", "", "", "",
+				"", "", "", "", "", "", "", "", "b0", "b1", "b2", "b3", "b4", "b5", "b6", "b7", "b8", "b9", "b10",
+				"b11", "b12", "b13", "b14", "b15", "b16", "b17", "b18", "b19", "b20", "b21", "b22", "b23", "b24",
+				"b25", "b26", "b27", "b28", "b29", "b30", "b31",
+			},
+			Holder: classD,
+		},
+		{
+			Name: "FirstHalf", Bytes: 8,
+			Regs: []target.Reg{
+				regV0, regV1, regV2, regV3, regV4, regV5, regV6, regV7, regV16, regV17, regV18, regV19, regV20, regV21,
+				regV22, regV23, regV24, regV25, regV26, regV27, regV28, regV29, regV30, regV31, regV8, regV9, regV10,
+				regV11, regV12, regV13, regV14, regV15,
+			},
+			Names: []string{
+				"", "", "", "", "", "", "", "", "", "", "", "", "", "", "", "", "", "", "", "", "", "", "", "", "", "",
+				"", "", "", "", "", "", "", "", "h0", "h1", "h2", "h3", "h4", "h5", "h6", "h7", "h8", "h9", "h10",
+				"h11", "h12", "h13", "h14", "h15", "h16", "h17", "h18", "h19", "h20", "h21", "h22", "h23", "h24",
+				"h25", "h26", "h27", "h28", "h29", "h30", "h31",
+			},
+			Holder: classD,
+		},
+		{
+			Name: "FirstWord", Bytes: 8,
+			Regs: []target.Reg{
+				regV0, regV1, regV2, regV3, regV4, regV5, regV6, regV7, regV16, regV17, regV18, regV19, regV20, regV21,
+				regV22, regV23, regV24, regV25, regV26, regV27, regV28, regV29, regV30, regV31, regV8, regV9, regV10,
+				regV11, regV12, regV13, regV14, regV15,
+			},
+			Names: []string{
+				"", "", "", "", "", "", "", "", "", "", "", "", "", "", "", "", "", "", "", "", "", "", "", "", "", "",
+				"", "", "", "", "", "", "", "", "s0", "s1", "s2", "s3", "s4", "s5", "s6", "s7", "s8", "s9", "s10",
+				"s11", "s12", "s13", "s14", "s15", "s16", "s17", "s18", "s19", "s20", "s21", "s22", "s23", "s24",
+				"s25", "s26", "s27", "s28", "s29", "s30", "s31",
+			},
+			Holder: classD,
 		},
 	},
 	Moves: []target.Moves{

@@ -109,7 +109,10 @@ let Decoded = false in {
 }
 def wide16 : OperandChoice<[NumberOperand<0, 0xffff>, lower_half, upper_half]>;
 
-class Wrapping<int least, int greatest, int multiple, int width> : NumberOperand<least, greatest, multiple> { let Wraps = width; }
+class Wrapping<int least, int greatest, int multiple, int width> : NumberOperand<least, greatest, multiple> {
+  let Wraps = width;
+  let NonZero = true;
+}
 class ChunkAt<Size s, int shift, int top = !add(shift, 16)>
     : OperandCase<"$n", (ins !if(!eq(top, s.Width),
                                  Wrapping<!shl(-1, !sub(top, 1)), !shl(0x7fff, shift), !shl(1, shift), s.Width>,

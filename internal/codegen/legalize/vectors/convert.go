@@ -21,6 +21,9 @@ func (l *Legalizer) convert(code op.Code, t prim.Type, v dag.Value) dag.Value {
 		if code == op.Trunc {
 			return l.truncate(t, v)
 		}
+		if with := l.extendByDoubling(code, t, v); with != 0 {
+			return with
+		}
 		return l.extend(code, t, v)
 	case op.Sitofp, op.Uitofp:
 		if from.Width() < 32 && !l.isScalarized(words) {
@@ -54,6 +57,30 @@ func (l *Legalizer) convertInChunks(code op.Code, t prim.Type, v dag.Value) dag.
 		pieces = append(pieces, piece)
 	}
 	return l.join(t, pieces)
+}
+
+// extendByDoubling extends in steps, if the machine can double the lanes of a short vector at each.
+// Otherwise it returns zero.
+func (l *Legalizer) extendByDoubling(code op.Code, t prim.Type, v dag.Value) dag.Value {
+	if code == op.Anyext {
+		code = op.Zext
+	}
+	shortest := func(t prim.Type) prim.Type { return l.partType(prim.Vector(t, 2)) }
+	for from := l.g.Type(v); from != t; from = from.Twice() {
+		part := shortest(from)
+		if from.Width() > t.Width() || !part.IsVector() || !l.m.Selects(code, part.Twice(), part) {
+			return 0
+		}
+	}
+	for from := l.g.Type(v); from != t; from = from.Twice() {
+		part := shortest(from)
+		var pieces []dag.Value
+		for at := 0; at < t.Lanes(); at += part.Lanes() {
+			pieces = append(pieces, l.g.Op(code, part.Twice(), l.slice(v, at, part.Lanes(), 0)))
+		}
+		v = l.join(from.Twice(), pieces)
+	}
+	return v
 }
 
 // canResize reports whether shuffles can take lanes between the two widths, doubling or halving.

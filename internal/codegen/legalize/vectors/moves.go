@@ -299,7 +299,7 @@ func (l *Legalizer) expandBuild(t prim.Type, scalars []dag.Value) dag.Value {
 		return l.assemblePart(t, lanes)
 	case !slices.ContainsFunc(scalars, func(s dag.Value) bool { return s != scalars[0] }):
 		return l.expandSplat(t, scalars[0])
-	case half != prim.Void:
+	case half != prim.Void && !l.has(op.Insert, t):
 		n := half.Lanes()
 		return l.concat(t, l.assemblePart(half, l.asScalars(scalars[:n])), l.assemblePart(half, l.asScalars(scalars[n:])))
 	case l.has(op.Insert, t) || variable == 1:

@@ -1,0 +1,64 @@
+// Instructions that combine the lanes of one vector.
+
+// The first lane of a register, by the name of a scalar.
+let Holder = D in {
+  def FirstByte : Lettered<[v8i8], "b", Floats>;
+  def FirstHalf : Lettered<[v4i16], "h", Floats>;
+  def FirstWord : Lettered<[v2i32], "s", Floats>;
+}
+
+class Across<Op op, ValueType t> { Op O = !cast<Op>(op # "_across_" # t); }
+
+// A reduction arrives as steps that each combine two halves. They are gathered from the last one back.
+foreach op = [add, smin, smax, umin, umax]<Op> in
+foreach t = [v2i8, v4i8, v8i8, v16i8, v2i16, v4i16, v8i16, v2i32, v4i32] # !if(!eq(op, add), [v2i64], []<ValueType>) in {
+  defvar e = !cast<ValueType>("i" # t.Width);
+  defvar n = !div(t.Lanes, 2);
+  defvar step = !if(!eq(n, 1), (op (extract t:$a, 0), (extract $a, 1)),
+                    (Across<op, VectorOf<e, !if(!eq(n, 1), 2, n)>.T>.O (op (subvector t:$a, 0), (subvector $a, n))));
+  def op#_across_#t : CrossLaneOp<e, (ins t:$a), step>;
+  defvar across = Across<op, t>.O;
+  def gather_#across : Combine<step, (across $a)> { let After = false; }
+
+  defvar name = !toupper(!cast<string>(op));
+  if !eq(t, v2i64) then {
+    def ADDP_#t : Inst<"addp $d, $a.2d", [(set D:$d, (v2i32 (bitcast (across V128:$a))))]> { let Selected = false; }
+    def : Pat<(across $a), (TOBITSD (At<"ADDP", t>.I $a))>;
+  } else if !eq(t, v2i32) then {
+    def name#P_#t : Inst<op # "p $d.2s, $a.2s, $b.2s", [(set V64:$d, (t (insert (splat (across V64:$a)), (across V64:$b), 1)))]> {
+      let Selected = false;
+    }
+    def : Pat<(across $a), (UMOV_v2i32 (At<name # "P", t>.I $a, $a), 0)>;
+  } else if !ge(t.Bits, 64) then {
+    defvar First = [FirstByte, FirstHalf, FirstWord][Arranged<t>.Log];
+    def name#V_#t : Inst<Spelt<op # "v $d, $a.T", t>.Text, [(set First:$d, (insert 0, (across Arranged<t>.Regs:$a), 0))]> {
+      let Selected = false;
+    }
+    def : Pat<(across $a), (At<"UMOV", First.Types[0]>.I (At<name # "V", t>.I $a), 0)>;
+  }
+}
+
+def FADDP_v2f32 : Inst<"faddp $d, $a.2s", [(set S:$d, (fadd (extract (v2f32 V64:$a), 0), (extract $a, 1)))]>;
+def FADDP_v2f64 : Inst<"faddp $d, $a.2d", [(set D:$d, (fadd (extract (v2f64 V128:$a), 0), (extract $a, 1)))]>;
+
+// ---- Counting bits
+
+// The sum of the two halves of each lane.
+def half_width : Fragment<AnyInt, OneInt, (lshr (width $a), 1)>;
+def add_halves : Op<AnyInt, OneInt, (add (lshr $a, (half_width $a)), (and $a, (lshr -1, (half_width $a))))>;
+foreach t = HalfVectors # WordVectors # [v2i64] in {
+  defvar R = Arranged<t>.Regs;
+  defvar halves = VectorOf<!cast<ValueType>("i" # !div(t.Width, 2)), !mul(2, t.Lanes)>.T;
+  def UADDLP_#t : Inst<Spelt<"uaddlp $d.W, $a.T", halves, t>.Text, [(set R:$d, (add_halves (t R:$a)))]>;
+  def : Expansion<(ctpop t:$a), (add_halves (bitcast (ctpop (halves (bitcast $a)))))>;
+}
+
+// ---- The top bit of each lane, as a number
+
+foreach t = [v8i8, v4i16, v8i16, v4i32] in {
+  defvar weights = (t !dag(build, !foreach(i, !range(t.Lanes), !shl(1, i)), ?));
+  def : Expansion<(IntType<t.Lanes> (bitcast (slt t:$a, 0))), (trunc (Across<add, t>.O (and (mask_slt $a, 0), weights)))>;
+}
+def : Expansion<(i16 (bitcast (slt v16i8:$a, 0))),
+                (add_across_v8i16 (bitcast (zip1_v16i8 (and:$weighed (mask_slt $a, 0), (v16i8 !dag(build, !foreach(i, !range(16), !shl(1, !and(i, 7))), ?))),
+                                                       (ext_v16i8 $weighed, $weighed, 8))))>;
