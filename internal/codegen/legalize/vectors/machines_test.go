@@ -4,9 +4,11 @@ import (
 	"slices"
 	"testing"
 
+	"github.com/tdgen/tdgen/gen/aarch64"
 	"github.com/tdgen/tdgen/gen/x86"
 	"github.com/tdgen/tdgen/internal/core/machine"
 	"github.com/tdgen/tdgen/internal/core/rewrite"
+	"github.com/tdgen/tdgen/runtime/match"
 	"github.com/tdgen/tdgen/runtime/op"
 	"github.com/tdgen/tdgen/runtime/prim"
 	"github.com/tdgen/tdgen/runtime/target"
@@ -19,13 +21,15 @@ type subject struct {
 	rules   rewrite.Matchers
 }
 
-func processor(t testing.TB, name string) subject {
-	d := x86.Backend.Description
+func processor(t testing.TB, name string) subject { return processorOf(t, x86.Backend, name) }
+
+func processorOf(t testing.TB, backend *match.Backend, name string) subject {
+	d := backend.Description
 	at := slices.IndexFunc(d.CPUs, func(cpu target.CPU) bool { return cpu.Name == name })
 	if at < 0 {
 		t.Fatalf("there is no CPU %s", name)
 	}
-	return subject{name, machine.New(d, d.CPUs[at].Features), rewrite.Matchers{Expand: x86.Backend.Expand}}
+	return subject{name, machine.New(d, d.CPUs[at].Features), rewrite.Matchers{Expand: backend.Expand}}
 }
 
 // madeUp describes a machine by its vector types, and the operations that all of them have.
@@ -64,5 +68,5 @@ func subjects(t testing.TB) []subject {
 	for _, name := range []string{"x86-64", "core2", "x86-64-v2", "sandybridge", "x86-64-v3", "x86-64-v4"} {
 		all = append(all, processor(t, name))
 	}
-	return all
+	return append(all, processorOf(t, aarch64.Backend, "cortex-a53"))
 }
