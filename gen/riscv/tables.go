@@ -15,6 +15,7 @@ const (
 	hasD
 	hasC
 	hasRelax
+	hasPic
 	hasZve32x
 )
 
@@ -110,6 +111,7 @@ var description = target.Description{
 		{Name: "d", Implies: hasF | hasD},
 		{Name: "c", Implies: hasC},
 		{Name: "relax", Implies: hasRelax},
+		{Name: "pic", Implies: hasPic},
 		{Name: "zve32x", Implies: hasZve32x},
 	},
 	CPUs: []target.CPU{
@@ -658,8 +660,8 @@ var description = target.Description{
 				{Name: "norvc", Removes: hasC},
 				{Name: "relax", Adds: hasRelax},
 				{Name: "norelax", Removes: hasRelax},
-				{Name: "pic"},
-				{Name: "nopic"},
+				{Name: "pic", Adds: hasPic},
+				{Name: "nopic", Removes: hasPic},
 			},
 		},
 	},

@@ -22,8 +22,10 @@ class FromHere<string asm, dag operands, string modifier, string register, strin
                 [".Lpc$unique:", "auipc " # register # ", %" # modifier # "($s)", !subst("LOW", "%pcrel_lo(.Lpc$unique)", use)]>;
 class SymbolInto<string mnemonic, string modifier, string use> : FromHere<mnemonic # " $d, $s", (ins GPR:$d), modifier, "$d", use>;
 
-def : SymbolInto<"lla", "pcrel_hi", "addi $d, $d, LOW"> { let OtherTexts = ["la $d, $s"]; }
+def : SymbolInto<"lla", "pcrel_hi", "addi $d, $d, LOW">;
 def : SymbolInto<"lga", "got_pcrel_hi", "ld $d, LOW($d)">;
+def : Short<"la $d, $s", (ins GPR:$d, any_symbol:$s), "lla $d, $s"> { let Forbids = [AssemblesPIC]; }
+def : Short<"la $d, $s", (ins GPR:$d, any_symbol:$s), "lga $d, $s"> { let Requires = [AssemblesPIC]; }
 def : SymbolInto<"la.tls.ie", "tls_ie_pcrel_hi", "ld $d, LOW($d)">;
 def : SymbolInto<"la.tls.gd", "tls_gd_pcrel_hi", "addi $d, $d, LOW">;
 foreach load = ["lb", "lbu", "lh", "lhu", "lw", "lwu", "ld"] in

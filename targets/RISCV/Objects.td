@@ -46,6 +46,7 @@ def : AssemblerOption<"rvc", [C]>;
 def : AssemblerOption<"norvc", [], [C]>;
 def : AssemblerOption<"relax", [LinkerRelaxes]>;
 def : AssemblerOption<"norelax", [], [LinkerRelaxes]>;
-// An address that "la" loads is right in either kind of code.
-def : AssemblerOption<"pic">;
-def : AssemblerOption<"nopic">;
+// With this, "la" allows for a symbol in another module.
+def AssemblesPIC : Feature<"pic">;
+def : AssemblerOption<"pic", [AssemblesPIC]>;
+def : AssemblerOption<"nopic", [], [AssemblesPIC]>;
