@@ -26,6 +26,7 @@ func checkDescription(args []string, std streams) int {
 	if err != nil {
 		return c.Exit(err, std.out, std.err)
 	}
+	defer collectRarely()()
 	findings, err := generate.AsFindings(loadAndCheck(config(), file, std))
 	if err == nil && *asJSON {
 		err = writeFindings(std.out, findings)

@@ -32,28 +32,27 @@ func gen(args []string, std streams) int {
 		return c.Exit(fmt.Errorf("%w; give one with -pkg", err), std.out, std.err)
 	}
 
-	if os.Getenv("GOGC") == "" {
-		// A description makes a few hundred megabytes of garbage at most.
-		defer debug.SetGCPercent(debug.SetGCPercent(800))
-	}
-	var files []gogen.File
+	defer collectRarely()()
+	out := folder{*dir, *pkg, *onlyCheck}
 	if *prelude {
-		files, err = generatePrelude(config(), file, std)
+		err = generatePrelude(config(), file, out, std)
 	} else {
-		files, err = generateTarget(config(), file, *pkg, *onlyCheck, std)
-	}
-	if err != nil {
-		return fault(err, std)
-	}
-	if *onlyCheck {
-		err = requireFresh(*dir, files)
-	} else {
-		err = generate.Write(*dir, files)
+		err = generateTarget(config(), file, out, std)
 	}
 	if err != nil {
 		return fault(err, std)
 	}
 	return cmdline.ExitOK
+}
+
+// collectRarely holds the collector back until its result is called. A description makes a few
+// hundred megabytes of garbage at most.
+func collectRarely() (restore func()) {
+	if os.Getenv("GOGC") != "" {
+		return func() {}
+	}
+	usual := debug.SetGCPercent(800)
+	return func() { debug.SetGCPercent(usual) }
 }
 
 func defaultPackage(dir string) string {
@@ -64,38 +63,67 @@ func defaultPackage(dir string) string {
 	return strings.ToLower(strings.ReplaceAll(filepath.Base(absolute), "-", ""))
 }
 
-func generatePrelude(config tdlang.Config, file string, std streams) ([]gogen.File, error) {
-	records, err := load(config, file, std)
-	if err != nil {
-		return nil, err
-	}
-	return generate.Prelude(records, file)
+// folder is where a package goes.
+type folder struct {
+	dir, pkg  string
+	onlyCheck bool
 }
 
-func generateTarget(config tdlang.Config, file, pkg string, onlyCheck bool, std streams) ([]gogen.File, error) {
+func (f folder) take(files []gogen.File) error {
+	if !f.onlyCheck {
+		return generate.Write(f.dir, files)
+	}
+	stale, err := generate.Stale(f.dir, files)
+	if len(stale) > 0 {
+		return fmt.Errorf("stale: %s; run go generate", strings.Join(stale, ", "))
+	}
+	return err
+}
+
+func generatePrelude(config tdlang.Config, file string, out folder, std streams) error {
 	records, err := load(config, file, std)
 	if err != nil {
-		return nil, err
+		return err
+	}
+	files, err := generate.Prelude(records, file)
+	if err != nil {
+		return err
+	}
+	return out.take(files)
+}
+
+func generateTarget(config tdlang.Config, file string, out folder, std streams) error {
+	records, err := load(config, file, std)
+	if err != nil {
+		return err
 	}
 	verdicts, err := prove.Open(prove.PathBeside(file))
 	if err != nil {
-		return nil, err
+		return err
 	}
-	judging := prove.Options{Store: verdicts.Store, OnlyStored: onlyCheck, Progress: progress(verdicts, std)}
-	files, warnings, err := generate.Target(records, file, pkg, judging)
+	var receipt generate.Receipt
+	if !out.onlyCheck {
+		sources := records.Digest()
+		receipt = generate.NewReceipt(out.dir, string(sources[:]), strings.Join(config.Defines, " "), verdicts.Text(), out.pkg)
+	}
+	if receipt.Holds() {
+		return nil
+	}
+	judging := prove.Options{Store: verdicts.Store, OnlyStored: out.onlyCheck, Progress: progress(verdicts, std)}
+	stored := verdicts.Text()
+	files, warnings, err := generate.Target(records, file, out.pkg, judging)
+	hasJudged := verdicts.WithJudged() != nil || verdicts.Text() != stored
 	if err := verdicts.SaveJudged(); err != nil {
 		fmt.Fprintf(std.err, "tdgen: warning: the verdicts are not stored, so the next run judges again: %v\n", err)
 	}
 	if len(warnings) > 0 {
 		fmt.Fprintln(std.err, warnings)
 	}
-	return files, err
-}
-
-func requireFresh(dir string, files []gogen.File) error {
-	stale, err := generate.Stale(dir, files)
-	if len(stale) > 0 {
-		return fmt.Errorf("stale: %s; run go generate", strings.Join(stale, ", "))
+	if err != nil {
+		return err
 	}
-	return err
+	if len(warnings) == 0 && !hasJudged {
+		receipt.Save(files)
+	}
+	return out.take(files)
 }

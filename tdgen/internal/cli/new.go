@@ -139,11 +139,8 @@ func (s *starter) write(dir string, std streams) (err error) {
 			return err
 		}
 	}
-	files, err := generateTarget(generate.Config(nil, nil), filepath.Join(dir, s.Name+".td"), "backend", false, std)
-	if err != nil {
-		return err
-	}
-	return generate.Write(filepath.Join(dir, "backend"), files)
+	out := folder{dir: filepath.Join(dir, "backend"), pkg: "backend"}
+	return generateTarget(generate.Config(nil, nil), filepath.Join(dir, s.Name+".td"), out, std)
 }
 
 // completeModule has the go command add what the packages need. Unlike tidying, that fetches nothing for others' tests.

@@ -124,8 +124,11 @@ func rulesNamed(m *model.Model, names []string) (rules []*model.Rule, err error)
 
 // progress reports every few seconds, and saves what an interrupted run would lose.
 func progress(verdicts *prove.File, std streams) func(done, total int) {
-	last := time.Now()
+	var last time.Time
 	return func(done, total int) {
+		if last.IsZero() {
+			last = time.Now() // what came before the first rule does not count
+		}
 		if time.Since(last) > 5*time.Second {
 			last = time.Now()
 			fmt.Fprintf(std.err, "judged %d of %d rules\n", done, total)

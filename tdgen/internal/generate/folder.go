@@ -65,16 +65,23 @@ func isGenerated(text []byte) bool { return bytes.HasPrefix(text, []byte(gogen.M
 
 // leftOverPaths finds the generated files in dir that are not among these.
 func leftOverPaths(dir string, files []gogen.File) (paths []string) {
-	entries, _ := os.ReadDir(dir) // a folder that cannot be read has nothing to remove
-	for _, entry := range entries {
-		isWanted := slices.ContainsFunc(files, func(f gogen.File) bool { return f.Name == entry.Name() })
-		if isWanted || filepath.Ext(entry.Name()) != ".go" {
-			continue
-		}
-		path := filepath.Join(dir, entry.Name())
-		if text, err := os.ReadFile(path); err == nil && isGenerated(text) {
-			paths = append(paths, path)
-		}
+	for _, f := range generatedFiles(dir, files) {
+		paths = append(paths, filepath.Join(dir, f.Name))
 	}
 	return paths
+}
+
+// generatedFiles reads those in dir, less some.
+func generatedFiles(dir string, less []gogen.File) (files []gogen.File) {
+	entries, _ := os.ReadDir(dir) // a folder that cannot be read has none
+	for _, entry := range entries {
+		name := entry.Name()
+		if filepath.Ext(name) != ".go" || slices.ContainsFunc(less, func(f gogen.File) bool { return f.Name == name }) {
+			continue
+		}
+		if text, err := os.ReadFile(filepath.Join(dir, name)); err == nil && isGenerated(text) {
+			files = append(files, gogen.File{Name: name, Text: text})
+		}
+	}
+	return files
 }

@@ -66,6 +66,9 @@ func OpenIn(files fs.FS, path string) (*File, error) {
 	return &File{Store: NewStore(string(text), targets.Proofs()), path: path, text: string(text)}, nil
 }
 
+// Text returns what the file holds.
+func (f *File) Text() string { return f.text }
+
 // WithJudged returns the file's text with the new verdicts, or nil if there are none.
 func (f *File) WithJudged() []byte {
 	if text := f.Store.AddedTo(f.text); text != f.text {
