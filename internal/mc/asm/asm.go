@@ -5,7 +5,6 @@
 package asm
 
 import (
-	"errors"
 	"fmt"
 	"maps"
 	"slices"
@@ -28,13 +27,13 @@ type Assembler struct {
 
 	description *target.Description
 	dialect     *target.Dialect
-	*state      // nil until a piece has text
+	parser      *encode.Parser // nil until there is an instruction
+	*state                     // nil until a piece has text
 }
 
 // state is what one text leaves to the next in the same piece.
 type state struct {
-	parser *encode.Parser
-	input  *input
+	input *input
 	// text is the statement at hand, of which the first bytes are read.
 	text string
 	at   int
@@ -44,6 +43,7 @@ type state struct {
 	previous      object.Position
 	sectionStack  []savedSections
 	featuresStack []target.FeatureSet
+	knownLines    map[string]parsedLine
 	expander
 }
 
@@ -75,7 +75,6 @@ func (a *Assembler) read(in *input) {
 	}
 	if a.state == nil {
 		a.state = &state{
-			parser:   encode.NewParser(a.description),
 			names:    map[string]definition{},
 			numbered: map[string]*numberedLabel{},
 			previous: a.Current(),
@@ -127,52 +126,6 @@ func (a *Assembler) statement() {
 	default:
 		a.otherDirective(start, name)
 	}
-}
-
-// instruction reads the rest of the statement, whose first word is read.
-func (a *Assembler) instruction(start int, mnemonic string) {
-	text := a.text[start:]
-	if !strings.HasPrefix(text, mnemonic) {
-		text = mnemonic + a.text[a.at:]
-	}
-	var inExpression error
-	operand := func(text string) (encode.Value, int) {
-		e := expression{Assembler: a, text: text}
-		v, ok := e.binary(0)
-		if e.fault != nil {
-			inExpression = e.fault
-		}
-		if !ok || e.fault != nil {
-			return encode.Value{}, 0
-		}
-		return a.operandValue(v), e.at
-	}
-	features := a.Features()
-	s, err := a.parser.Parse(text, features, operand)
-	if err != nil && a.dialect.AnyFeatures {
-		a.SetFeatures(1<<len(a.description.Features) - 1)
-		s, err = a.parser.Parse(text, a.Features(), operand)
-	}
-	if fault, failed := errors.AsType[*encode.SyntaxError](err); failed {
-		a.at = min(start+fault.Offset, len(a.text))
-		if inExpression != nil {
-			err = inExpression
-		}
-		a.failf("%v", err)
-	}
-	a.Statement(s)
-	a.SetFeatures(features)
-}
-
-// operandValue gives an operand at most one symbol.
-func (a *Assembler) operandValue(v stream.Value) encode.Value {
-	switch {
-	case v.IsNumber():
-		return encode.Value{Offset: v.Addend}
-	case v.Minus.Kind != stream.NoSymbol:
-		v = stream.Value{Plus: a.Compute(object.Add, v, stream.Value{})}
-	}
-	return encode.Value{Kind: encode.Symbol, Symbol: v.Plus.ID, Offset: v.Addend}
 }
 
 // otherDirective reads one that only the description can know.

@@ -18,7 +18,8 @@ type expression struct {
 	at    int
 	depth int
 	// fault is about what is an expression by its syntax, but has no value.
-	fault error
+	fault      error
+	hasSymbols bool
 
 	// In data, one symbol may have a suffix.
 	takesSuffix bool
@@ -57,6 +58,11 @@ func (e *expression) binary(above int) (stream.Value, bool) {
 	for ok && e.fault == nil {
 		end := e.at
 		rest := e.rest()
+		// Most operands end so, and need no search.
+		if rest == "" || rest[0] == ',' || rest[0] == '(' {
+			e.at = end
+			break
+		}
 		found := 0
 		for found < len(operators) && !strings.HasPrefix(rest, operators[found].text) {
 			found++
@@ -122,6 +128,7 @@ func (e *expression) primary(rest string) (stream.Value, bool) {
 	}
 	name, length := firstName(rest)
 	e.at += length
+	e.hasSymbols = e.hasSymbols || length > 0
 	switch known := e.names[name]; {
 	case length == 0:
 		return stream.Value{}, false
@@ -143,6 +150,7 @@ func (e *expression) primary(rest string) (stream.Value, bool) {
 func (e *expression) numeral(word string) (stream.Value, bool) {
 	digits, direction := word[:len(word)-1], word[len(word)-1]
 	if isDecimal(digits) && (direction == 'b' || direction == 'f') {
+		e.hasSymbols = true
 		symbol := e.nearest(digits, direction == 'f')
 		if symbol.Kind == stream.NoSymbol {
 			e.fault = fmt.Errorf("there is no label %.40s before this", digits)

@@ -153,6 +153,9 @@ func (a *Assembler) assign(name string, isVariable bool) {
 		symbol = a.Renew(name)
 	}
 	a.Set(symbol, v)
+	if v.IsNumber() && !a.names[name].isConstant {
+		a.knownLines = nil // they may have the name as a register's
+	}
 	a.names[name] = definition{isDefined: true, isVariable: isVariable, isConstant: v.IsNumber(), number: v.Addend}
 }
 

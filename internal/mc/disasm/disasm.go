@@ -15,11 +15,13 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"math/bits"
 	"slices"
 	"strconv"
 	"strings"
 
 	"github.com/tdgen/tdgen/internal/support/encode"
+	"github.com/tdgen/tdgen/internal/support/grow"
 	"github.com/tdgen/tdgen/runtime/target"
 )
 
@@ -131,7 +133,7 @@ func (l *lister) section(code []byte, address uint64, labels, references []note)
 		if len(labels) > 0 {
 			run = code[:min(uint64(len(code)), labels[0].address-address)]
 		}
-		l.out = fmt.Appendf(l.out, "  %4x: ", address)
+		l.out = appendAddress(l.out, address)
 		size, comment := l.line(run, address, all)
 		var names []string
 		for ; len(references) > 0 && references[0].address < address+uint64(size); references = references[1:] {
@@ -144,6 +146,14 @@ func (l *lister) section(code []byte, address uint64, labels, references []note)
 		code = code[size:]
 		address += uint64(size)
 	}
+}
+
+// appendAddress starts a line, with room for at least four digits.
+func appendAddress(out []byte, address uint64) []byte {
+	const usualLine = 128
+	digits := (bits.Len64(address|1) + 3) / 4
+	out = append(grow.Room(out, usualLine), "      "[min(digits, 4):]...)
+	return append(strconv.AppendUint(out, address, 16), ": "...)
 }
 
 // line lists what some code starts with. It returns the size of that, and a name for where it branches to.
@@ -161,7 +171,7 @@ func (l *lister) line(code []byte, address uint64, labels []note) (size int, com
 	l.out = encode.AppendText(l.out, l.description, inst, func(out []byte, distance int64) []byte {
 		to := address + uint64(distance)
 		comment = nameFor(to, labels)
-		return fmt.Appendf(out, "%#x", to)
+		return strconv.AppendUint(append(out, "0x"...), to, 16)
 	})
 	return inst.Size, comment
 }

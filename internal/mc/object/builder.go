@@ -29,7 +29,7 @@ type Builder struct {
 	own    []ref // indexed by the negated ID of one of the function's own symbols
 
 	branchMemory
-	operandSlab slab[mir.Operand]
+	operandSlab grow.Slab[mir.Operand]
 }
 
 // NewBuilder returns a builder for a description that Check accepts.

@@ -44,7 +44,7 @@ func (b *Builder) Inst(inst *mir.Inst, _, to mir.BlockID) {
 		b.keepFixups()
 		return
 	}
-	operands = b.operandSlab.copyOf(operands)
+	operands = b.operandSlab.Copy(operands)
 	for i := range operands {
 		if o := &operands[i]; o.Kind == mir.Symbol {
 			o.ID = int32(b.declared(module.SymbolID(o.ID)))
@@ -96,8 +96,8 @@ func (b *Builder) addBranch(start int, br branch) {
 
 // branchMemory holds the encodings of branches.
 type branchMemory struct {
-	byteSlab  slab[byte]
-	fixupSlab slab[fixup]
+	byteSlab  grow.Slab[byte]
+	fixupSlab grow.Slab[fixup]
 	adopted   []fixup
 }
 
@@ -112,8 +112,8 @@ func (m *branchMemory) moveInto(br *branch, d *target.Description, code *encode.
 		}
 		m.adopted = append(m.adopted, f)
 	}
-	br.bytes = m.byteSlab.copyOf(code.Bytes[start:])
-	br.fixups = m.fixupSlab.copyOf(m.adopted)
+	br.bytes = m.byteSlab.Copy(code.Bytes[start:])
+	br.fixups = m.fixupSlab.Copy(m.adopted)
 	code.Bytes = code.Bytes[:start]
 	code.Fixups = code.Fixups[:0]
 }

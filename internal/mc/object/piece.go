@@ -172,24 +172,3 @@ func (p *Piece) locate(s spot) point {
 	f := &p.fragments[s.fragment]
 	return point{section: p.sections[f.section].joined, offset: f.origin() + int64(s.at)}
 }
-
-// slab hands out copies of slices, with one allocation for many.
-type slab[T any] struct {
-	free []T
-	size int
-}
-
-func (s *slab[T]) copyOf(items []T) []T {
-	const largest = 512
-	if len(items) > len(s.free) {
-		s.size = min(2*s.size+len(items), largest)
-		if len(items) >= s.size {
-			return append([]T(nil), items...)
-		}
-		s.free = make([]T, s.size)
-	}
-	n := copy(s.free, items)
-	kept := s.free[:n:n]
-	s.free = s.free[n:]
-	return kept
-}

@@ -5,6 +5,7 @@ import (
 	"math/bits"
 	"slices"
 
+	"github.com/tdgen/tdgen/internal/support/grow"
 	"github.com/tdgen/tdgen/runtime/target"
 )
 
@@ -39,6 +40,11 @@ type Decoder struct {
 	tried   []target.FormID
 	// sharedAt is where the tail of a Shared case starts, once one has been read.
 	sharedAt int
+	// The first of guesses, up to depth, are in use.
+	guesses      []*guess
+	depth        int
+	instructions grow.Slab[Instruction]
+	operandSlab  grow.Slab[Operand]
 }
 
 // NewDecoder returns a decoder for a processor.
@@ -80,13 +86,14 @@ func (d *Decoder) indexed() *formIndex {
 // As returns the instruction that the bytes start with if it has a form, and else nil.
 func (d *Decoder) As(id target.FormID, code []byte) (found *Instruction) {
 	form := &d.tables.Forms[id]
-	if !form.When.Holds(d.encoder.features) || !d.mayStart(form.Parts, code) {
+	if !form.When.Holds(d.encoder.features) {
 		return nil
 	}
 	d.bytes = code
-	top := &guess{form: id}
+	d.depth = 0
+	top := d.push(id)
 	d.parts(top, form.Parts, 0, func(end int) bool {
-		return d.operands(top, nil, func(inst *Instruction) bool {
+		return d.instruction(top, func(inst *Instruction) bool {
 			d.again.Bytes = d.again.Bytes[:0]
 			if d.encoder.Instruction(&d.again, inst) && bytes.Equal(d.again.Bytes, code[:end]) {
 				found, inst.Size = inst, end
@@ -95,44 +102,6 @@ func (d *Decoder) As(id target.FormID, code []byte) (found *Instruction) {
 		})
 	})
 	return found
-}
-
-// mayStart is a quick test of the fixed bits of parts, up to the first tail.
-func (d *Decoder) mayStart(ids []target.PartID, code []byte) bool {
-	for i, id := range ids {
-		part := &d.tables.Parts[id]
-		if part.Role == target.TailOf {
-			break
-		}
-		if part.Role == target.HeadOf {
-			for skipped := 1; skipped <= min(d.indexed().longestHead, len(code)); skipped++ {
-				if d.mayStart(ids[i+1:], code[skipped:]) {
-					return true
-				}
-			}
-			continue
-		}
-		_, matches := d.flipped(part, code)
-		switch {
-		case part.Role == target.Guarded && matches && d.mayStart(ids[i+1:], code[part.Bytes:]):
-			return true
-		case part.Role == target.Guarded && i+1 < len(ids) && areOpposite(part, &d.tables.Parts[ids[i+1]]):
-			other := &d.tables.Parts[ids[i+1]]
-			_, matches = d.flipped(other, code)
-			return matches && d.mayStart(ids[i+2:], code[other.Bytes:])
-		case part.Role == target.Guarded:
-		case !matches:
-			return false
-		default:
-			code = code[part.Bytes:]
-		}
-	}
-	return true
-}
-
-// areOpposite reports whether one of two parts is there wherever the other is left out.
-func areOpposite(a, b *target.Part) bool {
-	return len(a.IfAny) == 0 != (len(a.IfNone) == 0) && slices.Equal(a.IfAny, b.IfNone) && slices.Equal(a.IfNone, b.IfAny)
 }
 
 // flipped returns the bits in which code differs from a part, and whether they all belong to its fields.
@@ -161,14 +130,25 @@ type guess struct {
 	facts
 }
 
-type facts [slots]struct {
+type facts [target.MaxFormOperands]struct {
 	known, ones uint64
-	at          int
-	taken       *guess // the case
+	at          int32
+	taken       int32 // the place of its case among Decoder.guesses, or zero
+}
+
+// push returns a guess that knows nothing. It lasts until the depth falls below it.
+func (d *Decoder) push(id target.FormID) *guess {
+	if d.depth == len(d.guesses) {
+		d.guesses = append(d.guesses, &guess{})
+	}
+	g := d.guesses[d.depth]
+	d.depth++
+	*g = guess{form: id}
+	return g
 }
 
 // learn takes note of the known bits of a word that has the fields. It fails if they contradict earlier ones.
-func (f *facts) learn(fields []target.Field, word, known uint64, at int) bool {
+func (f *facts) learn(fields []target.Field, word, known uint64, at int32) bool {
 	for _, field := range fields {
 		o := &f[field.Operand]
 		mask := bits.RotateLeft64(known, -int(field.Rotate)) & field.Mask
@@ -202,10 +182,15 @@ func (d *Decoder) parts(g *guess, ids []target.PartID, at int, next func(end int
 	rest := func(at int) bool { return d.parts(g, ids[1:], at, next) }
 	if part.Role == target.HeadOf || part.Role == target.TailOf {
 		// Little is known at a head, so the cases without one wait.
-		if part.Role == target.HeadOf && g.facts[part.Operand].taken == nil && rest(at) {
-			return true
+		isOpen := g.facts[part.Operand].taken == 0
+		if part.Role == target.HeadOf && isOpen {
+			if rest(at) {
+				return true
+			}
+			if at == len(d.bytes) || !d.indexed().headStarts.has(d.bytes[at]) {
+				return false
+			}
 		}
-		isOpen := g.facts[part.Operand].taken == nil
 		return d.cases(g, part.Operand, func(c *guess) bool {
 			form := &d.tables.Forms[c.form]
 			if part.Role == target.TailOf && form.Is(target.Shared) && len(form.Parts) > 0 {
@@ -218,9 +203,12 @@ func (d *Decoder) parts(g *guess, ids []target.PartID, at int, next func(end int
 		})
 	}
 	const everything = ^uint64(0)
-	before := g.facts
 	word, matches := d.flipped(part, d.bytes[at:])
-	if matches && g.learn(part.Fields, word, everything, at+1) && g.learn(part.IfNone, 0, everything, 0) && rest(at+int(part.Bytes)) {
+	if part.Role == target.Plain && (!matches || len(part.Fields) == 0) {
+		return matches && rest(at+int(part.Bytes))
+	}
+	before := g.facts
+	if matches && g.learn(part.Fields, word, everything, int32(at+1)) && g.learn(part.IfNone, 0, everything, 0) && rest(at+int(part.Bytes)) {
 		return true
 	}
 	g.facts = before
@@ -237,41 +225,50 @@ func (d *Decoder) parts(g *guess, ids []target.PartID, at int, next func(end int
 // cases goes through the cases that an operand may still take, and tells each what is known of its number.
 func (d *Decoder) cases(g *guess, slot uint8, next func(*guess) bool) bool {
 	o := g.facts[slot]
-	try := func(id target.FormID, earlier *facts) bool {
+	try := func(id target.FormID) bool {
 		form := &d.tables.Forms[id]
 		value := &d.tables.Parts[form.Value]
 		word := o.ones ^ value.Fixed
 		if form.Is(target.NotDecoded) || word&o.known&^FieldBits(value) != 0 {
 			return false
 		}
-		c := &guess{id, *earlier}
-		g.facts[slot].taken = c
+		g.facts[slot].taken = int32(d.depth)
+		c := d.push(id)
+		if o.taken != 0 {
+			c.facts = d.guesses[o.taken].facts
+		}
 		if c.learn(value.Fields, word, o.known, o.at) && next(c) {
 			return true
 		}
+		d.depth--
 		g.facts[slot].taken = o.taken
 		return false
 	}
-	if o.taken != nil {
-		return try(o.taken.form, &o.taken.facts)
+	if o.taken != 0 {
+		return try(d.guesses[o.taken].form)
 	}
-	kind := &d.tables.Kinds[d.tables.Forms[g.form].Operands[slot]]
-	return slices.ContainsFunc(kind.Cases, func(id target.FormID) bool { return try(id, &facts{}) })
+	return slices.ContainsFunc(d.tables.Kinds[d.tables.Forms[g.form].Operands[slot]].Cases, try)
 }
 
-// operands goes through the values for the operands after those that are done.
-func (d *Decoder) operands(g *guess, done []Operand, next func(*Instruction) bool) bool {
-	kinds := d.tables.Forms[g.form].Operands
-	if len(done) == len(kinds) {
-		return next(&Instruction{Form: g.form, Operands: slices.Clone(done)})
+// instruction goes through the values for a guess's operands.
+func (d *Decoder) instruction(g *guess, next func(*Instruction) bool) bool {
+	operands := d.operandSlab.Take(len(d.tables.Forms[g.form].Operands))
+	return d.operands(g, d.instructions.New(Instruction{Form: g.form, Operands: operands}), 0, next)
+}
+
+// operands goes through the values for the operands from a slot on.
+func (d *Decoder) operands(g *guess, inst *Instruction, slot int, next func(*Instruction) bool) bool {
+	if slot == len(inst.Operands) {
+		return next(inst)
 	}
-	kind, o := &d.tables.Kinds[kinds[len(done)]], g.facts[len(done)]
+	kind, o := &d.tables.Kinds[d.tables.Forms[g.form].Operands[slot]], g.facts[slot]
 	try := func(value int64, c *Instruction) bool {
-		return d.operands(g, append(done, Operand{Value: value, Case: c, at: max(o.at-1, 0)}), next)
+		inst.Operands[slot] = Operand{Value: value, Case: c, at: int(max(o.at-1, 0))}
+		return d.operands(g, inst, slot+1, next)
 	}
 	if kind.Cases != nil {
-		return d.cases(g, uint8(len(done)), func(c *guess) bool {
-			return d.operands(c, nil, func(inst *Instruction) bool { return try(0, inst) })
+		return d.cases(g, uint8(slot), func(c *guess) bool {
+			return d.instruction(c, func(inst *Instruction) bool { return try(0, inst) })
 		})
 	}
 	if kind.Numbers == nil {

@@ -6,15 +6,19 @@ import (
 	"math/bits"
 	"slices"
 
+	"github.com/tdgen/tdgen/internal/support/grow"
 	"github.com/tdgen/tdgen/internal/support/operand"
 	"github.com/tdgen/tdgen/runtime/target"
 )
 
 // Encoder appends instructions to code. It serves one goroutine, after Reset.
 type Encoder struct {
-	description *target.Description
-	tables      *target.Encodings
-	features    target.FeatureSet
+	description  *target.Description
+	tables       *target.Encodings
+	features     target.FeatureSet
+	recent       *[1 << recentBits]recentInst // nil until it has had many insts
+	insts        int
+	recentFixups grow.Slab[Fixup]
 
 	// These belong to the instruction at hand.
 	plan     *target.Plan
@@ -28,6 +32,7 @@ type Encoder struct {
 	caseBytes  []byte // the heads and tails of the cases that are taken
 	frames     [MaxNesting]frame
 	shared     sharedCase
+	ownPlan    target.Plan // of an Instruction
 }
 
 const (
@@ -60,6 +65,9 @@ type pending struct {
 
 // Reset readies the encoder for a processor.
 func (e *Encoder) Reset(d *target.Description, features target.FeatureSet) {
+	if e.description != d {
+		e.recent, e.insts = nil, 0
+	}
 	e.description = d
 	e.tables = &d.Encodings
 	e.features = features
@@ -70,11 +78,8 @@ func HasBits(d *target.Description, opcode target.Opcode) bool {
 	return int(opcode) < len(d.Encodings.Insts) && d.Encodings.Insts[opcode].First != 0
 }
 
-// Inst appends a finished machine instruction. The runtime's own opcodes have no bytes.
-func (e *Encoder) Inst(code *Code, opcode target.Opcode, operands []operand.Operand, reach Reach) error {
-	if opcode < target.FirstOpcode {
-		return nil
-	}
+// newInst is Inst for one that is not among the recent.
+func (e *Encoder) newInst(code *Code, opcode target.Opcode, operands []operand.Operand, reach Reach) error {
 	if !HasBits(e.description, opcode) {
 		return fmt.Errorf("the instruction %s has no encoding", e.description.Insts[opcode].Name)
 	}
@@ -95,6 +100,10 @@ func (e *Encoder) Inst(code *Code, opcode target.Opcode, operands []operand.Oper
 
 // Statement appends a line that was parsed.
 func (e *Encoder) Statement(code *Code, s *Statement, reach Reach) error {
+	if s.IsConstant() {
+		code.Bytes = append(code.Bytes, s.bytes...)
+		return nil
+	}
 	e.plan = &s.plan
 	e.operands = nil
 	if e.whole(code, s.start, reach) {
@@ -108,20 +117,27 @@ func (e *Encoder) Statement(code *Code, s *Statement, reach Reach) error {
 
 // Instruction appends an instruction in just its form, and reports whether its operands suit that.
 func (e *Encoder) Instruction(code *Code, inst *Instruction) bool {
-	w, ok := e.wayOf(inst)
-	return ok && e.Statement(code, statementOf([]way{w}), 0) == nil
+	e.plan = &e.ownPlan
+	clearPlan(e.plan)
+	start, ok := e.addStep(inst)
+	return ok && e.whole(code, start, 0)
 }
 
-func (e *Encoder) wayOf(inst *Instruction) (way, bool) {
-	w := way{form: inst.Form, args: make([]arg, len(inst.Operands))}
-	for i, o := range inst.Operands {
-		a := &w.args[i]
-		a.Slot = uint8(i)
+// addStep adds a form or a case to the plan.
+func (e *Encoder) addStep(inst *Instruction) (at uint32, ok bool) {
+	plan := e.plan
+	at = uint32(len(plan.Steps))
+	first := len(plan.Args)
+	plan.Steps = append(plan.Steps, target.Step{Form: inst.Form, First: uint32(first), Count: uint8(len(inst.Operands))})
+	plan.Args = append(plan.Args, make([]target.Arg, len(inst.Operands))...)
+	for i := range inst.Operands {
+		o := &inst.Operands[i]
+		a := target.Arg{Slot: uint8(i)}
 		ok := true
 		switch kind := &e.tables.Kinds[e.tables.Forms[inst.Form].Operands[i]]; {
 		case o.Case != nil:
-			a.Source, a.cases = target.FromCases, &choice{ways: make([]way, 1)}
-			a.cases.ways[0], ok = e.wayOf(o.Case)
+			a.Source = target.FromCases
+			a.Index, ok = e.addStep(o.Case)
 		case kind.Names != nil:
 			a.Value = kind.Numbers[o.Value]
 		default:
@@ -130,10 +146,11 @@ func (e *Encoder) wayOf(inst *Instruction) (way, bool) {
 			a.Value = int64(number)
 		}
 		if !ok {
-			return w, false
+			return at, false
 		}
+		plan.Args[first+i] = a
 	}
-	return w, true
+	return at, true
 }
 
 // whole appends the sequence that is a whole instruction, and resolves its own labels.

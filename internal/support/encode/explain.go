@@ -17,7 +17,9 @@ func (m *matcher) explain(line string) *SyntaxError {
 	}
 	nearest, furthest := forms[0], scan{stop: -1}
 	for _, id := range forms {
-		s := scan{matcher: m, text: line, stop: -1}
+		s := m.scanOf(line)
+		s.explains = true
+		s.stop = -1
 		if when := m.tables.Forms[id].When; s.appendWays(nil, id) != nil {
 			return &SyntaxError{Message: m.needs(mnemonic, when)}
 		}

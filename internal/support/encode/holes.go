@@ -57,8 +57,8 @@ func (m *matcher) numbersOf(names *registerNames, id target.KindID) (uint32, boo
 		at = -1
 		table := slices.Repeat([]int32{-1}, len(names.byReg))
 		for reg, name := range names.byReg {
-			if rest := fromName(kind, kind.Sorted, name); name != "" && len(rest) > 0 && kind.Names[rest[0]] == name {
-				table[reg] = int32(kind.Numbers[rest[0]])
+			if place, ok := m.indexOf(id).places[name]; ok && name != "" {
+				table[reg] = int32(kind.Numbers[place])
 			}
 		}
 		if slices.Max(table) >= 0 {

@@ -2,6 +2,7 @@ package encode
 
 import (
 	"cmp"
+	"encoding/binary"
 	"math"
 	"math/bits"
 	"slices"
@@ -11,15 +12,31 @@ import (
 
 // formIndex finds the few forms that some bytes may start with.
 type formIndex struct {
-	// byFirst holds the forms that start with a plain part, under each first byte that they can have.
-	// byKey holds the others under a byte that they all have, if there is one, and else they are in rest.
-	byFirst, byKey [256][]target.FormID
-	rest           []target.FormID
-	// keyWithin bounds how far into an instruction a key lies.
-	keyWithin   int
+	// all finds forms by the bytes from their start on, and headed by those after their head.
+	all, headed node
+	// headStarts holds the bytes that a head may start with.
+	headStarts  byteSet
 	longestHead int
 	fixedBits   []int // by form
 	unit        int
+}
+
+// outline holds the fixed bits among a form's first eight bytes, with the first in the lowest place.
+// A form has one for each way of leaving parts out.
+type outline struct {
+	mask, value uint64
+	form        target.FormID
+}
+
+// node holds the outlines that agree with some bits. If they are many, it splits them by one more
+// byte. Nodes are made as the code leads to them.
+type node struct {
+	outlines []outline
+	tested   uint64
+	isReady  bool
+	shift    int
+	mask     byte
+	children []*node
 }
 
 func newFormIndex(d *target.Description) *formIndex {
@@ -33,43 +50,148 @@ func newFormIndex(d *target.Description) *formIndex {
 	x.unit = max(x.unit, 1)
 	for i := range tables.Forms {
 		form := &tables.Forms[i]
-		x.longestHead = max(x.longestHead, mostBytes(tables, form, form.Head))
-		if len(form.Parts) > 0 && !form.Is(target.IsCase|target.NotDecoded) {
-			x.fixedBits[i] = fixedBits(tables, form)
-			x.add(d, target.FormID(i))
+		x.addHead(d, form)
+		if len(form.Parts) == 0 || form.Is(target.IsCase|target.NotDecoded) {
+			continue
+		}
+		x.fixedBits[i] = fixedBits(tables, form)
+		parts, earlier := form.Parts, len(x.all.outlines)
+		isHeaded := tables.Parts[parts[0]].Role == target.HeadOf
+		if isHeaded {
+			parts = parts[1:]
+		}
+		x.all.outlines = appendOutlines(x.all.outlines, d, outline{form: target.FormID(i)}, parts, 0, maxOmissions)
+		if isHeaded {
+			x.headed.outlines = append(x.headed.outlines, x.all.outlines[earlier:]...)
 		}
 	}
 	return x
 }
 
-func (x *formIndex) add(d *target.Description, id target.FormID) {
+// addHead takes note of a case's head, if it has one.
+func (x *formIndex) addHead(d *target.Description, c *target.Form) {
 	tables := &d.Encodings
-	form := &tables.Forms[id]
-	firstByte := func(part *target.Part) (fixed, free byte) {
-		return byte(inOrder(part.Fixed, part.Bytes, d.BigEndian)), byte(inOrder(FieldBits(part), part.Bytes, d.BigEndian))
-	}
-	// The last fixed byte is mostly an opcode, where earlier ones are prefixes that many share.
-	for i, partID := range slices.Backward(form.Parts) {
-		part := &tables.Parts[partID]
-		if part.Role != target.Plain {
-			continue
+	x.longestHead = max(x.longestHead, mostBytes(tables, c, c.Head))
+	for _, id := range c.Head {
+		part := &tables.Parts[id]
+		if part.Role == target.HeadOf {
+			continue // that case is added in its turn
 		}
-		fixed, free := firstByte(part)
-		if i == 0 {
-			for b := range x.byFirst {
-				if (byte(b)^fixed)&^free == 0 {
-					x.byFirst[b] = append(x.byFirst[b], id)
-				}
+		var numbers []int64
+		if len(part.Fields) == 1 {
+			numbers = tables.Kinds[c.Operands[part.Fields[0].Operand]].Numbers
+		}
+		for _, n := range numbers {
+			word := part.Fixed ^ bits.RotateLeft64(uint64(n)&part.Fields[0].Mask, int(part.Fields[0].Rotate))
+			x.headStarts.add(byte(inOrder(word, part.Bytes, d.BigEndian)))
+		}
+		mask, value := fixedBytes(part, d.BigEndian)
+		for b := 0; b < 256 && numbers == nil; b++ {
+			if byte(b)&byte(mask) == byte(value) {
+				x.headStarts.add(byte(b))
 			}
-			return
-		}
-		if free == 0 {
-			x.byKey[fixed] = append(x.byKey[fixed], id)
-			x.keyWithin = max(x.keyWithin, 1+mostBytes(tables, form, form.Parts[:i]))
-			return
 		}
 	}
-	x.rest = append(x.rest, id)
+}
+
+// fixedBytes returns the bits of a part that no operand changes, with its first byte in the lowest place.
+func fixedBytes(part *target.Part, bigEndian bool) (mask, value uint64) {
+	mask = inOrder(^FieldBits(part)&(1<<(8*part.Bytes)-1), part.Bytes, bigEndian)
+	return mask, inOrder(part.Fixed, part.Bytes, bigEndian) & mask
+}
+
+// maxOmissions bounds the parts that may be left out within an outline.
+const maxOmissions = 4
+
+// appendOutlines goes on with an outline from some byte on, up to the first part of unknown length.
+func appendOutlines(out []outline, d *target.Description, o outline, ids []target.PartID, at, omissions int) []outline {
+	parts := d.Encodings.Parts
+	for ; len(ids) > 0 && at < 8; ids = ids[1:] {
+		part := &parts[ids[0]]
+		isOptional := len(part.IfAny)+len(part.IfNone) > 0
+		if part.Role == target.HeadOf || part.Role == target.TailOf || isOptional && omissions == 0 {
+			break
+		}
+		if isOptional {
+			omissions--
+			if len(ids) > 1 && areOpposite(part, &parts[ids[1]]) {
+				ids = ids[1:]
+				other := &parts[ids[0]]
+				out = appendOutlines(out, d, o.with(other, at, d.BigEndian), ids[1:], at+int(other.Bytes), omissions)
+			} else {
+				out = appendOutlines(out, d, o, ids[1:], at, omissions)
+			}
+		}
+		o = o.with(part, at, d.BigEndian)
+		at += int(part.Bytes)
+	}
+	return append(out, o)
+}
+
+func (o outline) with(part *target.Part, at int, bigEndian bool) outline {
+	mask, value := fixedBytes(part, bigEndian)
+	return outline{o.mask | mask<<(8*at), o.value | value<<(8*at), o.form}
+}
+
+// areOpposite reports whether one of two parts is there just where the other is left out.
+func areOpposite(a, b *target.Part) bool {
+	return len(a.IfAny) == 0 != (len(a.IfNone) == 0) && slices.Equal(a.IfAny, b.IfNone) && slices.Equal(a.IfNone, b.IfAny)
+}
+
+// appendForms appends the forms whose outlines agree with the start of some code.
+func (n *node) appendForms(out []target.FormID, code []byte) []target.FormID {
+	var first [8]byte
+	copy(first[:], code)
+	word := binary.LittleEndian.Uint64(first[:])
+	for n.splits() {
+		n = n.child(word)
+	}
+	for _, o := range n.outlines {
+		if word&o.mask == o.value {
+			out = append(out, o.form)
+		}
+	}
+	return out
+}
+
+// splits reports whether the node has children. The first call picks the byte that fixes the most bits.
+func (n *node) splits() bool {
+	const few = 12
+	if n.isReady || len(n.outlines) <= few {
+		return n.children != nil
+	}
+	n.isReady = true
+	// A byte that fixes less than a bit of each is not worth a node.
+	best := len(n.outlines)
+	for shift := 0; shift < 64; shift += 8 {
+		count, union := 0, byte(0)
+		for _, o := range n.outlines {
+			mask := byte(o.mask &^ n.tested >> shift)
+			count += bits.OnesCount8(mask)
+			union |= mask
+		}
+		if count > best {
+			best, n.shift, n.mask = count, shift, union
+		}
+	}
+	if n.mask != 0 {
+		n.children = make([]*node, int(n.mask)+1)
+	}
+	return n.children != nil
+}
+
+func (n *node) child(word uint64) *node {
+	child := &n.children[byte(word>>n.shift)&n.mask]
+	if *child == nil {
+		c := &node{tested: n.tested | uint64(n.mask)<<n.shift}
+		for _, o := range n.outlines {
+			if (word^o.value)&o.mask&c.tested == 0 {
+				c.outlines = append(c.outlines, o)
+			}
+		}
+		*child = c
+	}
+	return *child
 }
 
 // mostBytes bounds the length of some parts of a form.
@@ -138,12 +260,12 @@ func (x *formIndex) candidates(out []target.FormID, code []byte) []target.FormID
 	if len(code) == 0 {
 		return out
 	}
-	out = append(append(out, x.byFirst[code[0]]...), x.rest...)
-	for i, b := range code[:min(len(code), x.keyWithin)] {
-		if slices.Index(code, b) == i {
-			out = append(out, x.byKey[b]...)
+	out = x.all.appendForms(out, code)
+	if x.headStarts.has(code[0]) {
+		for skipped := 1; skipped <= min(x.longestHead, len(code)); skipped++ {
+			out = x.headed.appendForms(out, code[skipped:])
 		}
 	}
 	slices.SortFunc(out, func(a, b target.FormID) int { return cmp.Or(x.fixedBits[b]-x.fixedBits[a], int(a)-int(b)) })
-	return out
+	return slices.Compact(out)
 }

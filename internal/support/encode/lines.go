@@ -1,11 +1,11 @@
 package encode
 
 import (
-	"fmt"
 	"slices"
 	"strconv"
 	"strings"
 
+	"github.com/tdgen/tdgen/internal/support/grow"
 	"github.com/tdgen/tdgen/runtime/target"
 )
 
@@ -28,8 +28,23 @@ type matcher struct {
 	sawSymbol bool
 
 	// Only a Planner has these.
-	knownChoices map[choiceKey][]*choice
+	knownChoices map[choiceKey][]choice
 	knownNumbers map[string]uint32
+
+	kinds         []*kindIndex
+	scans         uint64 // how many there have been
+	knownOperands [256]knownOperand
+	// partialArgs has room for the args of each text that is being matched, and depth counts those.
+	partialArgs [][]arg
+	depth       int
+	readings    grow.Slab[reading]
+	args        grow.Slab[arg]
+	ways        grow.Slab[way]
+	choiceSlab  grow.Slab[choice]
+}
+
+func newMatcher(d *target.Description) matcher {
+	return matcher{description: d, tables: &d.Encodings, kinds: make([]*kindIndex, len(d.Encodings.Kinds))}
 }
 
 const maxPrefixes = 8
@@ -48,15 +63,27 @@ func (m *matcher) allows(form *target.Form) bool {
 }
 
 // line returns the ways to encode a line, the best first.
-func (m *matcher) line(text string) (ways []way) {
-	s := scan{matcher: m, text: text}
+func (m *matcher) line(text string) []way { return m.lineUnless(text, nil) }
+
+// lineUnless is line, but looks no further than the first form that takes it if its ways suffice.
+func (m *matcher) lineUnless(text string, suffice func([]way) bool) []way {
+	s := m.scanOf(text)
+	ways := m.ways.Take(2)[:0]
 	for _, id := range m.formsOf(FirstWord(text)) {
 		form := &m.tables.Forms[id]
 		// With all its operands known, an instruction never falls back on an alias.
 		isSettled := len(ways) > 0 && m.expressions != nil && !m.sawSymbol
-		if m.allows(form) && !(isSettled && form.Is(target.IsAlias)) {
-			ways = s.appendWays(ways, id)
+		if !m.allows(form) || isSettled && form.Is(target.IsAlias) {
+			continue
 		}
+		isFirst := len(ways) == 0
+		ways = s.appendWays(ways, id)
+		if isFirst && len(ways) > 0 && suffice != nil && suffice(ways) {
+			break
+		}
+	}
+	if len(ways) == 0 {
+		return nil
 	}
 	return ways
 }
@@ -64,8 +91,7 @@ func (m *matcher) line(text string) (ways []way) {
 // appendWays appends the ways in which a form or an alias takes the whole line.
 func (s *scan) appendWays(ways []way, id target.FormID) []way {
 	form := &s.tables.Forms[id]
-	var few [6]arg
-	s.pattern(form, form.Text, 0, few[:0], func(end int, args []arg) {
+	s.match(form, 0, func(end int, args []arg) {
 		w := way{form: id}
 		rest := s.text[s.skipSpaces(end):]
 		switch {
@@ -83,7 +109,7 @@ func (s *scan) appendWays(ways []way, id target.FormID) []way {
 				return
 			}
 		}
-		w.args = slices.Clone(args)
+		w.args = s.args.Copy(args)
 		ways = append(ways, w)
 	})
 	return ways
@@ -130,9 +156,10 @@ func substitute(lines string, args []arg) (string, bool) {
 				return "", false
 			}
 			var slice string
-			var high, low int
 			slice, lines, _ = strings.Cut(rest[len("{a:"):], "}")
-			_, _ = fmt.Sscanf(slice, "%d-%d", &high, &low) // the model wrote it
+			first, last, _ := strings.Cut(slice, "-")
+			high, _ := strconv.Atoi(first) // the model wrote both
+			low, _ := strconv.Atoi(last)
 			out = strconv.AppendUint(out, uint64(a.written)<<(63-high)>>(63-high+low), 10)
 		}
 	}

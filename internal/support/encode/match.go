@@ -36,10 +36,19 @@ type choice struct {
 // scan is the matching of a line.
 type scan struct {
 	*matcher
-	text string
+	text           string
+	serial         uint64
+	lastExpression knownExpression
+	// explains is set where the scan is to say why a line has no reading.
+	explains bool
 	// stop is the furthest place at which a form failed, and wanted is what it needed there.
 	stop   int
 	wanted expectation
+}
+
+func (m *matcher) scanOf(text string) scan {
+	m.scans++
+	return scan{matcher: m, text: text, serial: m.scans, lastExpression: knownExpression{at: -1}}
 }
 
 // expectation is an operand's kind, or else some text.
@@ -105,7 +114,17 @@ func (s *scan) literal(text string, at int) int {
 	return at
 }
 
-// pattern matches the rest of a form's text. The args that found gets are its own only for the call.
+// match matches a form's text. The args that found gets are its own only for the call.
+func (s *scan) match(form *target.Form, at int, found func(end int, args []arg)) {
+	if s.depth == len(s.partialArgs) {
+		s.partialArgs = append(s.partialArgs, make([]arg, 0, slots))
+	}
+	s.depth++
+	s.pattern(form, form.Text, at, s.partialArgs[s.depth-1], found)
+	s.depth--
+}
+
+// pattern matches the rest of a form's text.
 func (s *scan) pattern(form *target.Form, rest string, at int, args []arg, found func(end int, args []arg)) {
 	for ; rest != ""; rest = rest[1:] {
 		if rest[0] == '$' {
@@ -127,9 +146,12 @@ func (s *scan) pattern(form *target.Form, rest string, at int, args []arg, found
 // operandOf matches the operand whose letter the rest starts with, and then what follows it.
 func (s *scan) operandOf(form *target.Form, rest string, at int, args []arg, found func(int, []arg)) {
 	slot := rest[0] - 'a'
+	readings := s.operand(form.Operands[slot], at)
+	if len(readings) == 0 {
+		return
+	}
 	earlier := slices.IndexFunc(args, func(a arg) bool { return a.Slot == slot })
-	var few [2]reading
-	for _, r := range s.operand(few[:0], form.Operands[slot], at) {
+	for _, r := range readings {
 		r.Slot, r.Tied, r.text = slot, earlier >= 0, s.text[at:r.end]
 		if r.Tied && r.Source == target.FromValue && args[earlier].Source == target.FromValue && r.Value != args[earlier].Value {
 			s.fail(at, expectation{text: args[earlier].text})
@@ -141,7 +163,9 @@ func (s *scan) operandOf(form *target.Form, rest string, at int, args []arg, fou
 
 // literalRegister matches a hole against a register that the rest of the form's text spells out.
 func (s *scan) literalRegister(form *target.Form, rest string, at int, args []arg, found func(int, []arg)) {
-	s.fail(at, expectation{text: rest[:max(1, len(FirstWord(rest)))]})
+	if s.explains {
+		s.fail(at, expectation{text: rest[:max(1, len(FirstWord(rest)))]})
+	}
 	h := s.holeAt(s.text, at)
 	if h == nil || h.names == nil || rest[0] == ',' {
 		return
@@ -153,141 +177,4 @@ func (s *scan) literalRegister(form *target.Form, rest string, at int, args []ar
 			s.pattern(form, after, at+holeBytes, append(args, arg{Arg: test}), found)
 		}
 	}
-}
-
-// reading is an operand and where it ends.
-type reading struct {
-	arg
-	end int
-}
-
-// operand appends the readings of an operand of a kind.
-func (s *scan) operand(out []reading, id target.KindID, at int) []reading {
-	kind := &s.tables.Kinds[id]
-	switch {
-	case kind.Cases != nil:
-		for _, c := range s.choices(id, at) {
-			out = append(out, reading{arg{Arg: target.Arg{Source: target.FromCases}, cases: c}, at + c.length})
-		}
-	case kind.Names != nil:
-		out = s.names(out, id, at)
-	default:
-		out = s.number(out, kind, at)
-	}
-	if len(out) == 0 {
-		s.fail(s.skipSpaces(at), expectation{kind: kind})
-	}
-	return out
-}
-
-// choiceKey is all that the readings of a choice depend on.
-type choiceKey struct {
-	kind      target.KindID
-	afterWord bool
-	rest      string
-}
-
-// choices returns the cases that match, grouped by their length.
-func (s *scan) choices(id target.KindID, at int) []*choice {
-	key := choiceKey{id, at > 0 && isWordy(s.text[at-1]), s.text[at:]}
-	if known, ok := s.knownChoices[key]; ok {
-		return known
-	}
-	var all []*choice
-	for _, caseID := range s.tables.Kinds[id].Cases {
-		form := &s.tables.Forms[caseID]
-		s.pattern(form, form.Text, at, nil, func(end int, args []arg) {
-			i := slices.IndexFunc(all, func(c *choice) bool { return c.length == end-at })
-			if i < 0 {
-				i, all = len(all), append(all, &choice{length: end - at})
-			}
-			all[i].ways = append(all[i].ways, way{form: caseID, args: slices.Clone(args)})
-		})
-	}
-	if s.knownChoices != nil {
-		s.knownChoices[key] = all
-	}
-	return all
-}
-
-func (s *scan) names(out []reading, id target.KindID, at int) []reading {
-	kind := &s.tables.Kinds[id]
-	add := func(name, end int) {
-		out = append(out, reading{arg{Arg: target.Arg{Value: kind.Numbers[name]}}, end})
-	}
-	if h := s.holeAt(s.text, at); h != nil && h.names != nil {
-		if table, ok := s.numbersOf(h.names, id); ok {
-			out = append(out, reading{arg{Arg: target.Arg{Source: target.FromRegister, Operand: h.operand, Index: table}}, at + holeBytes})
-		}
-	}
-	if kind.Is(target.Loose) {
-		for i, name := range kind.Names {
-			if end := s.literal(name, at); end >= 0 {
-				add(i, end)
-			}
-		}
-		return out
-	}
-	sorted := kind.Sorted
-	for end := at + 1; end <= len(s.text); end++ {
-		prefix := s.text[at:end]
-		sorted = fromName(kind, sorted, prefix)
-		if len(sorted) == 0 || !strings.HasPrefix(kind.Names[sorted[0]], prefix) {
-			break
-		}
-		if kind.Names[sorted[0]] == prefix {
-			add(int(sorted[0]), end)
-		}
-	}
-	return out
-}
-
-// fromName drops from the sorted places of a kind's names those that come before a name.
-func fromName(kind *target.Kind, sorted []uint16, name string) []uint16 {
-	at, _ := slices.BinarySearchFunc(sorted, name, func(i uint16, name string) int { return strings.Compare(kind.Names[i], name) })
-	return sorted[at:]
-}
-
-func (s *scan) number(out []reading, kind *target.Kind, at int) []reading {
-	if r, ok := s.writtenNumber(kind, at); ok {
-		out = append(out, r)
-	}
-	if kind.Is(target.Optional) {
-		if zero, ok := numberOf(kind, 0); ok {
-			out = append(out, reading{arg{Arg: target.Arg{Value: int64(zero)}}, at})
-		}
-	}
-	return out
-}
-
-func (s *scan) writtenNumber(kind *target.Kind, at int) (r reading, ok bool) {
-	start := s.literal(kind.Before, at)
-	if start < 0 {
-		return r, false
-	}
-	value, length := s.expression(s.text[start:])
-	if r.end = s.literal(kind.After, start+length); length == 0 || r.end < 0 {
-		return r, false
-	}
-	if rest := s.text[s.skipSpaces(r.end):]; kind.Before == "" && kind.After != "" && rest != "" && (rest[0] == '+' || rest[0] == '-') {
-		if more, n := s.expression(rest); n > 0 && more.source == target.FromValue {
-			value.offset += more.offset
-			r.end = len(s.text) - len(rest) + n
-		}
-	}
-	r.Arg = target.Arg{Source: value.source, Operand: value.operand, Index: value.index, Value: value.offset}
-	switch {
-	case value.symbolic:
-		// Where a number could stand, the name of a register is a slip and no symbol.
-		isRegister := !kind.Is(target.OnlySymbols) && s.isRegister(strings.TrimSpace(s.text[start:start+length]))
-		s.sawSymbol = true
-		return r, kind.Fixup != 0 && !isRegister
-	case kind.Is(target.OnlySymbols):
-		return r, false
-	case value.source != target.FromValue:
-		return r, true
-	}
-	number, ok := numberOf(kind, value.offset)
-	r.Value, r.written = int64(number), value.offset
-	return r, ok
 }

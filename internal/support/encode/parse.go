@@ -3,8 +3,10 @@ package encode
 import (
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 
+	"github.com/tdgen/tdgen/internal/support/grow"
 	"github.com/tdgen/tdgen/runtime/target"
 )
 
@@ -14,11 +16,16 @@ import (
 // such as a register, so only a Fixup shows that a symbol is used.
 type Expressions func(text string) (value Value, length int)
 
-// Statement is an instruction's text, parsed. It may be kept and encoded many times.
+// Statement is an instruction's text, parsed. It may be kept and encoded many times, for the
+// features that it was parsed for.
 type Statement struct {
+	bytes []byte // if it is constant
 	plan  target.Plan
 	start uint32
 }
+
+// IsConstant reports whether the statement is known to be just bytes.
+func (s *Statement) IsConstant() bool { return s.start == 0 }
 
 // SyntaxError is a fault in an instruction's text.
 type SyntaxError struct {
@@ -31,45 +38,99 @@ func (e *SyntaxError) Error() string { return e.Message }
 var errCombination = errors.New("these operands cannot be encoded together")
 
 // Parser reads instructions. It serves one goroutine.
-type Parser struct{ matcher }
+type Parser struct {
+	matcher
+	// The first ways of a line are tried at once, as they mostly make the others needless.
+	encoder Encoder
+	trial   Statement
+	code    Code
+
+	statements grow.Slab[Statement]
+	bytes      grow.Slab[byte]
+	steps      grow.Slab[target.Step]
+	planArgs   grow.Slab[target.Arg]
+}
 
 // NewParser returns a parser for a target.
-func NewParser(d *target.Description) *Parser {
-	return &Parser{matcher{description: d, tables: &d.Encodings}}
-}
+func NewParser(d *target.Description) *Parser { return &Parser{matcher: newMatcher(d)} }
 
 // Parse reads one instruction, without labels or a comment. Its error is a *SyntaxError.
 // Without expressions, an operand can only be a sum of numbers, which may start with a dot: the Symbol 0.
 func (p *Parser) Parse(text string, features target.FeatureSet, expressions Expressions) (*Statement, error) {
-	if at := strings.IndexAny(text, "\x00\x01\n"); at >= 0 {
-		return nil, &SyntaxError{at, fmt.Sprintf("an instruction cannot hold the character %q", text[at])}
+	for at := range len(text) {
+		if c := text[at]; c <= uniqueMark || c == '\n' {
+			return nil, &SyntaxError{at, fmt.Sprintf("an instruction cannot hold the character %q", c)}
+		}
 	}
 	if expressions == nil {
 		expressions = p.sums
 	}
 	p.features, p.lacked = features, ^features
-	p.expressions = expressions
-	p.holes = p.holes[:0]
-	p.labels = 0
-	p.sawSymbol = false
-	line := strings.TrimLeft(text, " \t")
-	ways := p.line(strings.TrimRight(line, " \t\r"))
-	if ways == nil {
-		fault := p.explain(strings.TrimRight(line, " \t\r"))
-		fault.Offset += len(text) - len(line)
+	p.encoder.Reset(p.description, features)
+	p.begin(expressions)
+	start := len(text) - len(strings.TrimLeft(text, " \t"))
+	line := strings.TrimRight(text[start:], " \t\r")
+	isFinal := false
+	ways := p.lineUnless(line, func(first []way) bool {
+		isFinal = p.isFinal(first)
+		return isFinal
+	})
+	switch {
+	case ways == nil:
+		fault := p.explain(line)
+		fault.Offset += start
 		return nil, fault
+	case !isFinal:
+		p.write(ways)
+	case len(p.code.Fixups) == 0:
+		return p.statements.New(Statement{bytes: p.bytes.Copy(p.code.Bytes)}), nil
 	}
-	return statementOf(ways), nil
+	return p.keep(), nil
 }
 
 // ParseAs returns a text as one form reads it, or nil. Its operands are those of Parse without expressions.
 func (p *Parser) ParseAs(id target.FormID, text string) *Statement {
-	p.expressions = p.sums
-	s := scan{matcher: &p.matcher, text: text}
-	if ways := s.appendWays(nil, id); ways != nil {
-		return statementOf(ways)
+	p.begin(p.sums)
+	s := p.scanOf(text)
+	ways := s.appendWays(nil, id)
+	if ways == nil {
+		return nil
 	}
-	return nil
+	p.write(ways)
+	return p.keep()
+}
+
+// begin forgets the last line.
+func (p *Parser) begin(expressions Expressions) {
+	p.expressions = expressions
+	p.holes = p.holes[:0]
+	p.labels = 0
+	p.depth = 0
+	p.sawSymbol = false
+	p.readings.Reset()
+	p.args.Reset()
+	p.ways.Reset()
+	p.choiceSlab.Reset()
+	clearPlan(&p.trial.plan)
+}
+
+// isFinal encodes some ways, and reports whether that gives what any reach would.
+func (p *Parser) isFinal(ways []way) bool {
+	p.write(ways)
+	p.code.Bytes, p.code.Fixups = p.code.Bytes[:0], p.code.Fixups[:0]
+	err := p.encoder.Statement(&p.code, &p.trial, 0)
+	return err == nil && !slices.ContainsFunc(p.code.Fixups, func(f Fixup) bool { return f.InPlace })
+}
+
+func (p *Parser) write(ways []way) {
+	writer := planWriter{plan: &p.trial.plan}
+	p.trial.start = writer.sequence([][]way{ways})
+}
+
+// keep returns a copy of what was last written.
+func (p *Parser) keep() *Statement {
+	plan := target.Plan{Steps: p.steps.Copy(p.trial.plan.Steps), Args: p.planArgs.Copy(p.trial.plan.Args)}
+	return p.statements.New(Statement{plan: plan, start: p.trial.start})
 }
 
 func (p *Parser) sums(text string) (Value, int) {
@@ -79,11 +140,4 @@ func (p *Parser) sums(text string) (Value, int) {
 	}
 	sum, length := p.sum(text)
 	return Value{Offset: sum.offset}, length
-}
-
-func statementOf(ways []way) *Statement {
-	s := &Statement{}
-	writer := planWriter{plan: &s.plan}
-	s.start = writer.sequence([][]way{ways})
-	return s
 }

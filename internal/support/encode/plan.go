@@ -15,6 +15,12 @@ type planWriter struct {
 	adapt                 func(*arg) target.Arg
 }
 
+// clearPlan leaves only the unused first step.
+func clearPlan(plan *target.Plan) {
+	plan.Steps = append(plan.Steps[:0], target.Step{})
+	plan.Args = plan.Args[:0]
+}
+
 // sequence writes lines, and returns their first step.
 func (w *planWriter) sequence(lines [][]way) uint32 {
 	var few [8]target.Step
@@ -29,9 +35,6 @@ func (w *planWriter) sequence(lines [][]way) uint32 {
 		steps = append(steps, target.Step{})
 	}
 	steps[len(steps)-1].Next = target.Done
-	if len(w.plan.Steps) == 0 {
-		w.plan.Steps = make([]target.Step, 1, 1+len(steps))
-	}
 	return keepRun(&w.plan.Steps, steps, w.knownSteps, func(key []byte, s target.Step) []byte {
 		key = append(key, byte(s.Form), byte(s.Form>>8), s.Label, byte(s.Next), s.Count)
 		return binary.LittleEndian.AppendUint64(key, uint64(s.First)<<32|uint64(s.Lines))

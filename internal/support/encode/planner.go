@@ -28,8 +28,11 @@ func NewPlanner(d *target.Description) *Planner {
 	tables := &d.Encodings
 	tables.Insts = make([]target.InstPlan, len(d.Insts))
 	tables.Starts = make([]uint32, 1)
+	clearPlan(&tables.Plan)
 	p := &Planner{names: map[namesKey]*registerNames{}, folded: map[*choice]uint32{}}
-	p.matcher = matcher{description: d, tables: tables, knownChoices: map[choiceKey][]*choice{}, knownNumbers: map[string]uint32{}}
+	p.matcher = newMatcher(d)
+	p.knownChoices = map[choiceKey][]choice{}
+	p.knownNumbers = map[string]uint32{}
 	p.writer = planWriter{&tables.Plan, map[string]uint32{}, map[string]uint32{}, p.adapt}
 	return p
 }
@@ -70,6 +73,7 @@ func (p *Planner) Plan(opcode target.Opcode, when target.Condition) *BadLine {
 
 func (p *Planner) variant(info *target.Inst, picks []int) (lines [][]way, bad string) {
 	p.labels = 0
+	p.readings.Reset()
 	lines, bad = p.sequence(fillText(p.description, info, info.Asm, picks, p))
 	if lines == nil || info.Far == "" {
 		return lines, bad
