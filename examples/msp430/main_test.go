@@ -2,6 +2,7 @@ package main
 
 import (
 	"bytes"
+	"context"
 	"debug/elf"
 	"fmt"
 	"os"
@@ -12,6 +13,7 @@ import (
 	"strconv"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/google/go-cmp/cmp"
 
@@ -37,7 +39,10 @@ func check[T any](t *testing.T) func(T, error) T {
 // tool runs a program and returns what it prints.
 func tool(t *testing.T, input []byte, name string, args ...string) []byte {
 	t.Helper()
-	command := exec.CommandContext(t.Context(), name, args...)
+	// A wrong program may never reach its breakpoint.
+	ctx, cancel := context.WithTimeout(t.Context(), time.Minute)
+	defer cancel()
+	command := exec.CommandContext(ctx, name, args...)
 	command.Stdin = bytes.NewReader(input)
 	var complaints strings.Builder
 	command.Stderr = &complaints
