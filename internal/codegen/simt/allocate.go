@@ -18,23 +18,24 @@ import (
 
 	"github.com/tdgen/tdgen/internal/core/mir"
 	"github.com/tdgen/tdgen/internal/support/grow"
+	"github.com/tdgen/tdgen/internal/support/liverange"
 	"github.com/tdgen/tdgen/runtime/target"
 )
 
 type allocator struct {
 	placeOf []int // by mir.BlockID
 	groups  []group
-	arena   []segment
+	arena   []liverange.Segment
 	moves   []move
 	// units holds what each register holds, and callPoints where calls clobber the caller-saved ones.
-	units       []liveRange
+	units       []liverange.Range
 	callPoints  []int32
 	calleeSaved []bool
 	// spare marks the registers that spilled values pass through, and limit is the first vector register that may not be used.
 	spare []bool
 	limit target.Reg
 
-	vectorSlots, scalarSlots []liveRange
+	vectorSlots, scalarSlots []liverange.Range
 	// holders are the vector registers whose lanes are the scalar slots, and saved are the callee-saved registers that the function uses.
 	holders, savedVectors, savedScalars []target.Reg
 }
@@ -131,7 +132,7 @@ func (p *Passes) reserveHolders() {
 		survivesCalls := p.calleeSaved[r] || !p.own.calls()
 		if len(p.holders) < needed && free && survivesCalls {
 			p.holders = append(p.holders, r)
-			p.units[r] = liveRange{{0, math.MaxInt32, -1}}
+			p.units[r] = liverange.Range{{To: math.MaxInt32, Value: -1}}
 		}
 	}
 	if len(p.holders) < needed || needed > maxHolders {
@@ -139,10 +140,10 @@ func (p *Passes) reserveHolders() {
 	}
 }
 
-func (p *Passes) occupy(units []liveRange, r mir.Reg) {
+func (p *Passes) occupy(units []liverange.Range, r mir.Reg) {
 	g := p.group(r)
 	for k, t := range g.ranges[:p.wordsIn(p.f.ClassOf(r))] {
-		units[g.home+k] = units[g.home+k].with(t...)
+		units[g.home+k] = units[g.home+k].With(t...)
 	}
 }
 
@@ -150,9 +151,9 @@ func (g *group) extent() (start, length int32) {
 	start = math.MaxInt32
 	for _, t := range g.ranges {
 		for _, s := range t {
-			start = min(start, s.from)
-			length += s.to - s.from + 1
+			start = min(start, s.From)
 		}
+		length += t.Length()
 	}
 	return start, length
 }
@@ -190,7 +191,7 @@ func (p *Passes) assignAll(regs []mir.Reg) bool {
 	return true
 }
 
-func (p *Passes) assignOrSpill(regs []mir.Reg, slots *[]liveRange) {
+func (p *Passes) assignOrSpill(regs []mir.Reg, slots *[]liverange.Range) {
 	p.sortBy(regs, func(g *group) float64 {
 		_, length := g.extent()
 		return -float64(g.weight) / float64(length+pointsPerInst)
@@ -218,19 +219,19 @@ func (p *Passes) assignOrSpill(regs []mir.Reg, slots *[]liveRange) {
 	}
 }
 
-func isFree(units, ranges []liveRange) bool {
+func isFree(units, ranges []liverange.Range) bool {
 	for k, t := range ranges {
-		if units[k].interferes(t) {
+		if units[k].Interferes(t) {
 			return false
 		}
 	}
 	return true
 }
 
-func (p *Passes) crossesCall(t liveRange) bool {
-	return len(p.callPoints) > 0 && slices.ContainsFunc(t, func(s segment) bool {
-		i, _ := slices.BinarySearch(p.callPoints, s.from)
-		return i < len(p.callPoints) && p.callPoints[i] <= s.to
+func (p *Passes) crossesCall(t liverange.Range) bool {
+	return len(p.callPoints) > 0 && slices.ContainsFunc(t, func(s liverange.Segment) bool {
+		i, _ := slices.BinarySearch(p.callPoints, s.From)
+		return i < len(p.callPoints) && p.callPoints[i] <= s.To
 	})
 }
 

@@ -15,10 +15,10 @@ package simt
 import (
 	"cmp"
 	"slices"
-	"sort"
 
 	"github.com/tdgen/tdgen/internal/core/mir"
 	"github.com/tdgen/tdgen/internal/support/grow"
+	"github.com/tdgen/tdgen/internal/support/liverange"
 	"github.com/tdgen/tdgen/runtime/target"
 )
 
@@ -31,46 +31,9 @@ const (
 	pointsPerInst
 )
 
-type segment struct{ from, to, value int32 }
-
-// liveRange is a list of segments that do not overlap, in their order.
-type liveRange []segment
-
-func (t liveRange) search(point int32) int {
-	if len(t) == 0 || t[len(t)-1].to < point {
-		return len(t)
-	}
-	return sort.Search(len(t), func(i int) bool { return t[i].to >= point })
-}
-
-func (t liveRange) interferes(other liveRange) bool {
-	for _, s := range other {
-		for i := t.search(s.from); i < len(t) && t[i].from <= s.to; i++ {
-			if t[i].value != s.value {
-				return true
-			}
-		}
-	}
-	return false
-}
-
-// with adds segments that do not interfere.
-func (t liveRange) with(other ...segment) liveRange {
-	for _, s := range other {
-		first := t.search(s.from)
-		end := first
-		for ; end < len(t) && t[end].from <= s.to; end++ {
-			s.from = min(s.from, t[end].from)
-			s.to = max(s.to, t[end].to)
-		}
-		t = slices.Replace(t, first, end, s)
-	}
-	return t
-}
-
 // group is a virtual register and those that have been coalesced with it.
 type group struct {
-	ranges [target.MaxWords]liveRange
+	ranges [target.MaxWords]liverange.Range
 	// parent is the register whose group it has joined, at a word offset, or zero.
 	parent mir.Reg
 	offset int
@@ -159,7 +122,7 @@ func (p *Passes) noteInst(inst *mir.Inst, point int32, at int, starts, ends []in
 		p.callPoints = append(p.callPoints, point+earlyWrite)
 	}
 	for _, r := range p.f.Info(inst).Clobbers {
-		p.units[r] = append(p.units[r], segment{point + earlyWrite, point + lateWrite, -1})
+		p.units[r] = append(p.units[r], liverange.Segment{From: point + earlyWrite, To: point + lateWrite, Value: -1})
 	}
 	// Inputs come first, so that a copy finds the value of its source.
 	copied := int32(-1)
@@ -177,32 +140,32 @@ func (p *Passes) noteInst(inst *mir.Inst, point int32, at int, starts, ends []in
 			} else if o.IsDef() {
 				when += lateWrite
 			}
-			s := segment{when, when, valueOf(o.Reg(), word)}
+			s := liverange.Segment{From: when, To: when, Value: valueOf(o.Reg(), word)}
 			if o.IsDef() && copied >= 0 && p.inVectors(o.Reg()) == p.inVectors(operands[1].Reg()) {
-				s.value = copied
+				s.Value = copied
 				p.moves = append(p.moves, move{o, operands[1], depth})
 			}
 			live := &g.ranges[word]
 			switch {
 			case p.virtual(o.Reg()).isPhi && o.IsDef():
-				s.to = ends[at]
-				*live = live.with(s)
+				s.To = ends[at]
+				*live = live.With(s)
 			case p.virtual(o.Reg()).isPhi:
-				s.from = starts[at]
-				s.value = valueOf(operands[0].Reg(), word)
-				*live = live.with(s)
-				copied = s.value
+				s.From = starts[at]
+				s.Value = valueOf(operands[0].Reg(), word)
+				*live = live.With(s)
+				copied = s.Value
 			case len(*live) == 0:
 				own := valueOf(o.Reg(), word)
 				*live = append(p.arena[own:own:own+1], s)
 			default:
 				only := &(*live)[0]
-				for loop := p.blocks[at].loop; loop != 0 && starts[loop] > only.from; loop = p.blocks[loop].outer {
+				for loop := p.blocks[at].loop; loop != 0 && starts[loop] > only.From; loop = p.blocks[loop].outer {
 					when = ends[p.blocks[loop].last]
 				}
-				only.to = max(only.to, when)
+				only.To = max(only.To, when)
 				if inst.Op == mir.Copy {
-					copied = only.value
+					copied = only.Value
 				}
 			}
 		}
@@ -248,12 +211,12 @@ func (p *Passes) join(a, b mir.Operand) {
 		return
 	}
 	for k, t := range narrow.ranges[:innerWidth] {
-		if len(t)+len(wide.ranges[offset+k]) > maxGroupSegments || wide.ranges[offset+k].interferes(t) {
+		if len(t)+len(wide.ranges[offset+k]) > maxGroupSegments || wide.ranges[offset+k].Interferes(t) {
 			return
 		}
 	}
 	for k, t := range narrow.ranges[:innerWidth] {
-		wide.ranges[offset+k] = wide.ranges[offset+k].with(t...)
+		wide.ranges[offset+k] = wide.ranges[offset+k].With(t...)
 	}
 	narrow.parent = outer
 	narrow.offset = offset
