@@ -26,6 +26,7 @@ func (b *builder) checkConventions() {
 		b.checkPassingRules(r, "ResultRules", c.ResultRules, c.Results)
 		b.checkRoutines(r, c)
 		b.checkPreserved(r, c)
+		b.checkOverlapsIn(r, c)
 		b.checkParts(r, c)
 		b.checkCountRegister(r, c)
 		b.checkVaList(r, c)

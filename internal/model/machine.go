@@ -42,6 +42,7 @@ func (b *builder) readRegisters() {
 		b.registers[r] = target.Reg(len(d.Registers))
 		d.Registers = append(d.Registers, target.Register{Name: r.Name()})
 	})
+	b.readTuples()
 	b.each("RegisterClass", b.readClass)
 	if len(b.faults) > 0 {
 		return

@@ -36,6 +36,7 @@ func (b *builder) checkRegisters() {
 		}
 	})
 	b.checkRegisterNames()
+	b.checkTuples()
 	b.each("NamedImmediate", func(r *tdlang.Record) {
 		if bounds := numbers(r, "Range"); len(bounds) != 2 || bounds[0] < 0 || bounds[1] >= int64(len(texts(r, "Names"))) {
 			failAt(r, "Range", "%s needs a name for each value in its Range", r)

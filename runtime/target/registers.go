@@ -1,14 +1,53 @@
 package target
 
+import (
+	"iter"
+	"slices"
+)
+
 // Reg indexes Description.Registers. Zero is no register.
 type Reg uint16
 
-// Register is a unit of storage. Its parts are not registers: a class gives it
-// another name at each width.
+// Register is a unit of storage, or a tuple of such. A class may give it another name at each width.
 type Register struct {
 	Name string
 	// DwarfNumber stands for the register in unwind tables.
 	DwarfNumber int
+	// Units is empty unless it is a tuple. They come from its lowest bits on, and are no tuples.
+	Units []Reg
+	// Overlaps lists the other registers that share a unit with it.
+	Overlaps []Reg
+}
+
+// UnitsOf yields the units of a tuple, or else the register itself.
+func (d *Description) UnitsOf(r Reg) iter.Seq[Reg] {
+	return func(yield func(Reg) bool) {
+		if units := d.Registers[r].Units; len(units) > 0 {
+			slices.Values(units)(yield)
+		} else {
+			yield(r)
+		}
+	}
+}
+
+// Overlap reports whether two registers share storage.
+func (d *Description) Overlap(a, b Reg) bool {
+	return a == b || d.HasTuples && slices.Contains(d.Registers[a].Overlaps, b)
+}
+
+// OverlapsAny reports whether a register shares storage with one of a list.
+func (d *Description) OverlapsAny(list []Reg, r Reg) bool {
+	return slices.ContainsFunc(list, func(other Reg) bool { return d.Overlap(r, other) })
+}
+
+// Covers reports whether all of a register lies within those of a list.
+func (d *Description) Covers(list []Reg, r Reg) bool {
+	for unit := range d.UnitsOf(r) {
+		if !d.OverlapsAny(list, unit) {
+			return false
+		}
+	}
+	return true
 }
 
 // ClassID indexes Description.Classes. Zero is no class.

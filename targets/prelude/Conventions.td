@@ -5,6 +5,7 @@
 // What is left goes on the stack. Results go to memory if any piece would.
 
 // Registers that pieces take in turn. A piece's own pool is the first that lists its type.
+// Where tuples make pools overlap, each goes on after the last of its registers that is not free.
 class Pool<list<ValueType> types, list<Register> members> {
   list<ValueType> Types = types;
   list<Register> Members = members;

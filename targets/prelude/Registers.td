@@ -1,6 +1,6 @@
 // Registers.
 
-// A unit of storage. Its parts are not registers: each class names it at one width.
+// A unit of storage. Its low half, and so on, are not registers: each class names it at one width.
 class Register {
   // It is never allocated.
   bit Reserved = false;
@@ -12,6 +12,11 @@ class Register {
   // Further names that the assembler reads for it, in any class.
   list<string> OtherNames = [];
 }
+
+// A register that is made of two or more others, from its lowest bits on. Each part is as wide as its
+// widest class, and may be a tuple itself. Tuples may share parts, and no value is kept in a register
+// while another lies in one that overlaps it. A tuple with a Reserved part must be Reserved.
+class RegisterTuple<list<Register> parts> : Register { list<Register> Parts = parts; }
 
 // It always reads as zero, and stands for that constant in any operand whose class lists it.
 class ZeroRegister : Register { let Reserved = true; }

@@ -53,11 +53,32 @@ func (p *Finisher) lowerCopies() {
 		kept := b.Insts[:0]
 		for i := range b.Insts {
 			inst := &b.Insts[i]
-			if p.isNeeded(inst) {
-				kept = append(kept, *inst)
+			if !p.isNeeded(inst) {
+				continue
+			}
+			kept = append(kept, *inst)
+			if f.Machine.HasTuples {
+				p.forgetOverlaps(inst)
 			}
 		}
 		b.Insts, previous = kept, id
+	}
+}
+
+// forgetOverlaps forgets the registers of which an instruction writes a part, under another name.
+func (p *Finisher) forgetOverlaps(inst *mir.Inst) {
+	forget := func(written target.Reg) {
+		for _, r := range p.f.Machine.Registers[written].Overlaps {
+			p.values.regs[r] = content{}
+		}
+	}
+	for _, o := range p.f.OperandsOf(inst) {
+		if o.IsDef() {
+			forget(target.Reg(o.ID))
+		}
+	}
+	for _, r := range p.f.Info(inst).Clobbers {
+		forget(r)
 	}
 }
 

@@ -72,20 +72,6 @@ func (p *Finisher) hasCode() bool {
 	})
 }
 
-// regSet is a set of physical registers.
-type regSet [mir.FirstVirtual / 64]uint64
-
-func setOf(regs []target.Reg) (s regSet) {
-	for _, r := range regs {
-		s.add(r)
-	}
-	return s
-}
-
-func (s *regSet) add(r target.Reg)      { s[r/64] |= 1 << (r % 64) }
-func (s *regSet) remove(r target.Reg)   { s[r/64] &^= 1 << (r % 64) }
-func (s *regSet) has(r target.Reg) bool { return s[r/64]&(1<<(r%64)) != 0 }
-
 // newInst returns an instruction whose declared operands are given as numbers: a register,
 // an immediate, or for an address its base and its displacement.
 func (p *Finisher) newInst(opcode target.Opcode, args ...int64) mir.Inst {

@@ -23,7 +23,8 @@ import (
 type frame struct {
 	calls bool
 	// restored holds the registers that the epilogue restores, or would if the function wrote them.
-	restored, written regSet
+	// Both have those too that overlap one.
+	restored, written mir.RegSet
 
 	saves []save
 	slots []slot // indexed like Function.Slots
@@ -56,14 +57,15 @@ type slot struct {
 func (p *Finisher) buildFrame() {
 	f, fr := p.f, &p.frame
 	*fr = frame{saves: fr.saves[:0], slots: grow.Zeroed(fr.slots, len(f.Slots)), used: fr.used[:0]}
-	fr.restored = setOf(f.Convention.Preserved)
-	fr.restored.remove(f.Machine.Frame.StackPointer)
+	fr.restored = mir.SetOf(f.Convention.Preserved)
+	fr.restored.Remove(f.Machine.Frame.StackPointer)
 	if f.UsesFramePointer {
-		fr.restored.add(f.Machine.Frame.FramePointer)
+		fr.restored.Add(f.Machine.Frame.FramePointer)
 	}
 	if link := f.Machine.Frame.Link; link != 0 {
-		fr.restored.add(link)
+		fr.restored.Add(link)
 	}
+	fr.restored.AddOverlaps(f.Machine.Description)
 	for _, id := range f.Order {
 		if b := &f.Blocks[id]; p.returnOf(b) != nil {
 			p.exemptResults(p.returnOf(b))
@@ -73,6 +75,7 @@ func (p *Finisher) buildFrame() {
 	for _, id := range f.Order {
 		p.blocks[id].needsFrame = p.survey(&f.Blocks[id])
 	}
+	fr.written.AddOverlaps(f.Machine.Description)
 	saved := p.placeSaves()
 	p.placeSlots(saved)
 	fr.saving = fr.body
@@ -102,10 +105,10 @@ func (p *Finisher) survey(b *mir.Block) (needs bool) {
 		for k := range operands {
 			switch o := &operands[k]; o.Kind {
 			case mir.Def, mir.EarlyDef:
-				fr.written.add(target.Reg(o.ID))
+				fr.written.Add(target.Reg(o.ID))
 				fallthrough
 			case mir.Use:
-				needs = needs || fr.restored.has(target.Reg(o.ID)) || target.Reg(o.ID) == stack
+				needs = needs || fr.restored.Has(target.Reg(o.ID)) || target.Reg(o.ID) == stack
 			case mir.Slot:
 				s := &fr.slots[o.ID]
 				if !s.used && !f.Slots[o.ID].Incoming {
@@ -118,8 +121,8 @@ func (p *Finisher) survey(b *mir.Block) (needs bool) {
 			}
 		}
 		for _, r := range f.Info(inst).Clobbers {
-			fr.written.add(r)
-			needs = needs || fr.restored.has(r)
+			fr.written.Add(r)
+			needs = needs || fr.restored.Has(r)
 		}
 		if f.IsCall(inst) {
 			fr.calls, needs = true, true
@@ -139,7 +142,7 @@ func (p *Finisher) surveyCall(call *mir.Call) {
 		if c := &p.f.Machine.Conventions[i]; c != p.f.Convention && slices.Equal(c.Preserved, call.Preserved) {
 			for _, part := range c.Parts {
 				if p.f.Convention.PartOf(part.Reg) != part.Class {
-					p.frame.written.add(part.Reg)
+					p.frame.written.Add(part.Reg)
 				}
 			}
 		}
@@ -147,10 +150,9 @@ func (p *Finisher) surveyCall(call *mir.Call) {
 	if slices.Equal(call.Preserved, ours) {
 		return
 	}
-	theirs := setOf(call.Preserved)
 	for _, r := range ours {
-		if !theirs.has(r) {
-			p.frame.written.add(r)
+		if !p.f.Machine.Covers(call.Preserved, r) {
+			p.frame.written.Add(r)
 		}
 	}
 }
@@ -174,15 +176,15 @@ func (p *Finisher) placeSaves() int64 {
 	}
 	pointers := m.Classes[m.ClassOf(m.Pointer)].Holder
 	depth := fr.top
-	var placed regSet
+	var placed mir.RegSet
 	place := func(r target.Reg, class target.ClassID) {
 		bytes := int64(m.Classes[class].Bytes)
 		depth = roundUp(depth+bytes, min(bytes, int64(m.Frame.Align)))
 		fr.saves = append(fr.saves, save{reg: r, class: class, depth: depth, pushed: class == pointers && m.Frame.Push != 0})
-		placed.add(r)
+		placed.Add(r)
 	}
 	link := m.Frame.Link
-	linkIsAtRisk := fr.calls || fr.written.has(link)
+	linkIsAtRisk := fr.calls || fr.written.Has(link)
 	if link != 0 && (linkIsAtRisk || f.UsesFramePointer) {
 		place(link, pointers)
 	}
@@ -190,7 +192,7 @@ func (p *Finisher) placeSaves() int64 {
 		place(m.Frame.FramePointer, pointers)
 		fr.pointer = depth - int64(m.Frame.FramePointerBias)
 	}
-	due := func(r target.Reg) bool { return fr.written.has(r) && fr.restored.has(r) && !placed.has(r) }
+	due := func(r target.Reg) bool { return fr.written.Has(r) && fr.restored.Has(r) && !placed.Has(r) }
 	for _, r := range f.Convention.Preserved {
 		if due(r) && slices.Contains(m.Classes[pointers].Regs, r) {
 			place(r, pointers)

@@ -169,17 +169,18 @@ func (p *Finisher) isComparison(inst *mir.Inst) bool {
 
 // overwrites reports whether an instruction may write a register that another reads.
 func (p *Finisher) overwrites(inst, reader *mir.Inst) bool {
+	m := p.f.Machine
 	for _, read := range p.f.OperandsOf(reader) {
 		if read.Kind != mir.Use {
 			continue
 		}
 		// Pushes and pops do not list the stack pointer.
 		r := target.Reg(read.ID)
-		if r == p.f.Machine.Frame.StackPointer || slices.Contains(p.f.Info(inst).Clobbers, r) {
+		if m.Overlap(r, m.Frame.StackPointer) || m.OverlapsAny(p.f.Info(inst).Clobbers, r) {
 			return true
 		}
 		for _, o := range p.f.OperandsOf(inst) {
-			if o.IsDef() && o.ID == read.ID {
+			if o.IsDef() && m.Overlap(target.Reg(o.ID), r) {
 				return true
 			}
 		}

@@ -15,13 +15,13 @@ func (p *Finisher) exemptResults(ret *mir.Inst) {
 	info := p.f.Info(ret)
 	for _, o := range p.f.OperandsOf(ret)[mir.OperandIndex(info, len(info.Operands)):] {
 		r := target.Reg(o.ID)
-		if o.Kind != mir.Use || !p.frame.restored.has(r) {
+		if o.Kind != mir.Use || !p.frame.restored.Has(r) {
 			continue
 		}
 		if !slices.ContainsFunc(p.f.Convention.Results, func(pool target.Pool) bool { return slices.Contains(pool.Regs, r) }) {
 			p.f.Scope.Unsupported("a tail call with an argument in a preserved register")
 		}
-		p.frame.restored.remove(r)
+		p.frame.restored.Remove(r)
 	}
 }
 
@@ -35,7 +35,7 @@ func (p *Finisher) rescueOperands(b *mir.Block) {
 		case o.Kind == mir.Slot:
 			p.unfold(b, k-(mir.AddressParts-1))
 			return
-		case o.Kind == mir.Use && o.Fixed == 0 && p.frame.restored.has(target.Reg(o.ID)):
+		case o.Kind == mir.Use && o.Fixed == 0 && p.frame.restored.Has(target.Reg(o.ID)):
 			free := p.freeAt(call, o.Class)
 			f.OperandsOf(call)[k].ID = int32(free)
 			insertBeforeLast(b, p.newCopy(o.Class, free, target.Reg(o.ID)))
@@ -70,17 +70,18 @@ func (p *Finisher) unfold(b *mir.Block, at int) {
 
 // freeAt returns a register of a class that neither a tail call nor the epilogue uses.
 func (p *Finisher) freeAt(call *mir.Inst, class target.ClassID) target.Reg {
-	taken := p.frame.restored
+	var taken mir.RegSet
 	for _, o := range p.f.OperandsOf(call) {
 		if o.IsReg() {
-			taken.add(target.Reg(o.ID))
+			taken.Add(target.Reg(o.ID))
 		}
 	}
 	for _, r := range p.f.Info(call).Clobbers {
-		taken.add(r)
+		taken.Add(r)
 	}
+	taken.AddOverlaps(p.f.Machine.Description)
 	regs := p.f.Machine.Classes[class].Regs
-	i := slices.IndexFunc(regs, func(r target.Reg) bool { return !taken.has(r) })
+	i := slices.IndexFunc(regs, func(r target.Reg) bool { return !taken.Has(r) && !p.frame.restored.Has(r) })
 	if i < 0 {
 		p.f.Scope.Unsupported("a tail call that leaves no register for its target")
 	}

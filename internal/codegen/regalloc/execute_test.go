@@ -137,7 +137,7 @@ func (p *processor) write(inst *mir.Inst, result contents) {
 		p.regs[mir.Reg(r)] = contents{rubbish}
 	}
 	for r := r1; inst.Call != 0 && int(r) < len(p.f.Machine.Registers); r++ {
-		if r != sp && !slices.Contains(preserved, r) {
+		if r != sp && !p.f.Machine.Covers(preserved, r) {
 			p.regs[mir.Reg(r)] = contents{rubbish}
 		}
 	}

@@ -161,6 +161,21 @@ func newMachine(extraRegisters int, bigEndian bool) *machine.Machine {
 	return machine.New(d, 0)
 }
 
+// newTupleMachine makes each vector of two words. Two of the vectors overlap, and calls preserve the third.
+func newTupleMachine() *machine.Machine {
+	m := newMachine(0, false)
+	m.HasTuples = true
+	for tuple, units := range map[target.Reg][]target.Reg{x1: {r2, r3}, x2: {r3, r4}, x3: {r5, r6}} {
+		m.Registers[tuple].Units = units
+	}
+	for r, overlaps := range map[target.Reg][]target.Reg{
+		r2: {x1}, r3: {x1, x2}, r4: {x2}, r5: {x3}, r6: {x3}, x1: {r2, r3, x2}, x2: {r3, r4, x1}, x3: {r5, r6},
+	} {
+		m.Registers[r].Overlaps = overlaps
+	}
+	return m
+}
+
 // builder appends instructions to one block of a function.
 type builder struct {
 	*mir.Function

@@ -18,7 +18,7 @@ import (
 
 var seeds = flag.Uint64("seeds", 2500, "how many random functions to allocate")
 
-var machines = []*machine.Machine{newMachine(0, false), newMachine(0, true), newMachine(6, false), newMachine(200, false)}
+var machines = []*machine.Machine{newMachine(0, false), newMachine(0, true), newMachine(6, false), newMachine(200, false), newTupleMachine()}
 
 // generator writes a random function. Each block uses the values of its dominators.
 type generator struct {
@@ -110,7 +110,7 @@ func (g *generator) end() {
 func randomFunction(seed uint64) (*mir.Function, bool) {
 	r := rand.New(rand.NewPCG(seed, 0))
 	succs := mirtest.RandomGraph(r, 2+r.IntN(1+r.IntN(24)))
-	g := &generator{builder: newBuilder(machines[r.IntN(8)%5%len(machines)], succs), r: r,
+	g := &generator{builder: newBuilder(machines[r.IntN(8)%len(machines)], succs), r: r,
 		reach: 2 + r.IntN(30), undefined: r.IntN(8) == 0}
 	g.UsesFramePointer = r.IntN(3) == 0
 	callKind := []int32{0, plainCall, plainCall, callReturningTwice}[r.IntN(4)]

@@ -15,12 +15,16 @@
 // pressure. The walk knows what every register holds. It meets each instruction's constraints,
 // follows the plan where it can, and evicts the value needed last where it cannot. So the plan
 // decides how good the code is, and only the walk whether it is right.
+//
+// All this takes a set of registers for the bits of one word. A function whose classes have more
+// than 64 registers, or tuples, goes to package firstfit instead. Package check serves both.
 package regalloc
 
 import (
 	"fmt"
 
 	"github.com/tdgen/tdgen/internal/codegen/regalloc/check"
+	"github.com/tdgen/tdgen/internal/codegen/regalloc/firstfit"
 	"github.com/tdgen/tdgen/internal/core/mir"
 )
 
@@ -56,8 +60,13 @@ func (a *Allocator) Run(f *mir.Function, verify bool) error {
 
 func (a *Allocator) allocate(f *mir.Function) error {
 	a.f, a.err = f, nil
+	if !a.numberRegisters() {
+		if err := firstfit.Allocate(f); err != nil {
+			a.fail("%w", err)
+		}
+		return a.err
+	}
 	for _, step := range [...]func(*Allocator){
-		(*Allocator).numberRegisters,
 		(*Allocator).scan,
 		(*Allocator).findLiveRanges,
 		(*Allocator).buildWebs,

@@ -48,7 +48,12 @@ type registers struct {
 	machine *machine.Machine
 	unitOf  []unit // by target.Reg
 	regOf   []target.Reg
-	shapes  []shape // by opcode, filled on demand
+	unitsIn []regSet // by target.Reg, tuples included
+	shapes  []shape  // by opcode, filled on demand
+
+	// numbered are the registers that have units. They are the usual ones, unless a function needs others.
+	numbered, usual mir.RegSet
+	usualOn         *machine.Machine
 
 	// classRegs is what this function may allocate. Classes that share registers share a bank.
 	classRegs [256]regSet
@@ -79,17 +84,33 @@ type shape struct {
 	clobbers regSet
 }
 
-func (a *Allocator) numberRegisters() {
+// numberRegisters reports whether the function's registers fit a regSet.
+func (a *Allocator) numberRegisters() (fits bool) {
 	m := a.f.Machine
-	changed := a.machine != m || len(m.Registers) > maxUnits+1
+	if a.usualOn != m {
+		a.usualOn = m
+		a.usual = usualRegisters(m)
+	}
+	chosen := &a.usual
+	if len(m.Registers) > maxUnits+1 || m.HasTuples {
+		needed, hasTuples := neededRegisters(a.f)
+		if hasTuples || needed.Count() > maxUnits {
+			return false
+		}
+		if !chosen.Includes(&needed) {
+			chosen = &needed
+		}
+	}
+	changed := a.machine != m || a.numbered != *chosen
 	if changed {
 		a.machine = m
-		a.chooseUnits()
+		a.numbered = *chosen
+		a.numberUnits()
 		a.shapes = grow.Zeroed(a.shapes, len(m.Insts))
 	}
 	var withheld regSet
 	if a.f.UsesFramePointer {
-		withheld = a.unitOf[m.Frame.FramePointer].set()
+		withheld = a.unitsIn[m.Frame.FramePointer]
 	}
 	hasParts := slices.ContainsFunc(m.Conventions, func(c target.Convention) bool { return len(c.Parts) > 0 })
 	narrows := hasParts && len(a.f.Calls) > 0
@@ -100,47 +121,62 @@ func (a *Allocator) numberRegisters() {
 	}
 	a.calleeSaved = a.setOf(a.f.Convention.Preserved)
 	a.unsaved = a.calleeSaved
+	return true
 }
 
-// chooseUnits numbers the registers. Of a machine that has too many, a function
-// gets those that its operands name and an equal share of each class that it uses.
-func (a *Allocator) chooseUnits() {
-	m := a.machine
-	chosen := make([]bool, len(m.Registers))
-	room := maxUnits
-	choose := func(r target.Reg) {
-		if r != 0 && !chosen[r] && room > 0 {
-			chosen[r] = true
-			room--
+// usualRegisters returns as many of a machine's units as fit a regSet, those that are allocated first.
+func usualRegisters(m *machine.Machine) (usual mir.RegSet) {
+	add := func(r target.Reg) {
+		if len(m.Registers[r].Units) == 0 && usual.Count() < maxUnits {
+			usual.Add(r)
 		}
 	}
-	if len(m.Registers) > maxUnits+1 {
-		used := make([]bool, len(m.Classes))
-		for i := range a.f.Operands {
-			if o := &a.f.Operands[i]; o.IsReg() {
-				used[o.Class] = true
-				choose(o.Fixed)
-				if o.Fixed != 0 && !chosen[o.Fixed] {
-					a.fail("a function that names more than %d registers is not supported", maxUnits)
-				}
-			}
-		}
-		for rank := 0; rank < len(m.Registers) && room > 0; rank++ {
-			for c := range m.Classes {
-				if regs := m.Classes[c].Regs; used[c] && rank < len(regs) {
-					choose(regs[rank])
-				}
-			}
+	for _, class := range m.Classes {
+		for _, r := range class.Regs {
+			add(r)
 		}
 	}
-	for r := range m.Registers {
-		choose(target.Reg(r))
+	for r := 1; r < len(m.Registers); r++ {
+		add(target.Reg(r))
 	}
+	return usual
+}
 
+// neededRegisters returns those that a function names or has classes for.
+func neededRegisters(f *mir.Function) (needed mir.RegSet, hasTuples bool) {
+	m := f.Machine
+	need := func(r target.Reg) {
+		needed.Add(r)
+		hasTuples = hasTuples || len(m.Registers[r].Units) > 0
+	}
+	var used [256]bool
+	for i := range f.Operands {
+		if o := &f.Operands[i]; o.IsReg() {
+			used[o.Class] = true
+			if o.Fixed != 0 {
+				need(o.Fixed)
+			}
+		}
+	}
+	for _, class := range f.Classes {
+		used[class] = true
+	}
+	for c := range m.Classes {
+		if used[c] {
+			for _, r := range m.Classes[c].Regs {
+				need(r)
+			}
+		}
+	}
+	return needed, hasTuples
+}
+
+func (a *Allocator) numberUnits() {
+	m := a.machine
 	a.unitOf = slices.Repeat([]unit{noUnit}, len(m.Registers))
 	a.regOf = a.regOf[:0]
 	number := func(r target.Reg) {
-		if chosen[r] && a.unitOf[r] == noUnit {
+		if a.numbered.Has(r) && a.unitOf[r] == noUnit {
 			a.unitOf[r] = unit(len(a.regOf))
 			a.regOf = append(a.regOf, r)
 		}
@@ -154,6 +190,12 @@ func (a *Allocator) chooseUnits() {
 	}
 	for r := range m.Registers {
 		number(target.Reg(r))
+	}
+	a.unitsIn = grow.Zeroed(a.unitsIn, len(m.Registers))
+	for r := range a.unitsIn {
+		for part := range m.UnitsOf(target.Reg(r)) {
+			a.unitsIn[r] |= a.unitOf[part].set()
+		}
 	}
 }
 
@@ -188,7 +230,7 @@ func (a *Allocator) describeClasses() {
 func (a *Allocator) setOf(regs []target.Reg) regSet {
 	var s regSet
 	for _, r := range regs {
-		s |= a.unitOf[r].set()
+		s |= a.unitsIn[r]
 	}
 	return s
 }

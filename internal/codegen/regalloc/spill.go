@@ -81,11 +81,6 @@ func (a *Allocator) temporarySpill(class target.ClassID) spillID {
 	return spillID(len(a.spills) - 1)
 }
 
-func (a *Allocator) slotFor(class target.ClassID) module.Slot {
-	bytes := a.machine.Classes[class].Bytes
-	return module.Slot{Size: int64(bytes), Align: min(bytes, a.machine.Frame.Align)}
-}
-
 // store makes sure that a live value can do without its registers.
 func (a *Allocator) store(id valueID) {
 	v := &a.values[id]
@@ -150,7 +145,7 @@ func (a *Allocator) rematerialize(v *value, to unit) {
 
 // canFold reports whether an instruction can read v from memory.
 func (a *Allocator) canFold(v *value, fold *target.Fold) bool {
-	slot := a.slotFor(v.class)
+	slot := a.f.SpillSlot(v.class)
 	switch v.origin {
 	case computed:
 	case pooled:
@@ -262,7 +257,7 @@ func (a *Allocator) assignSlots() {
 			a.freeSlots[s.class] = free[:len(free)-1]
 		} else {
 			s.slot = int32(len(a.f.Slots))
-			a.f.Slots = append(a.f.Slots, a.slotFor(s.class))
+			a.f.Slots = append(a.f.Slots, a.f.SpillSlot(s.class))
 		}
 	}
 }

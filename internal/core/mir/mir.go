@@ -185,6 +185,12 @@ func (f *Function) NewReg(class target.ClassID) Reg {
 // ClassOf returns the holder class of a virtual register.
 func (f *Function) ClassOf(r Reg) target.ClassID { return f.Classes[r-FirstVirtual] }
 
+// SpillSlot returns room for a value of a holder class.
+func (f *Function) SpillSlot(class target.ClassID) module.Slot {
+	bytes := f.Machine.Classes[class].Bytes
+	return module.Slot{Size: int64(bytes), Align: min(bytes, f.Machine.Frame.Align)}
+}
+
 // NewInst returns an instruction, which the caller puts in a block.
 func (f *Function) NewInst(opcode target.Opcode, operands ...Operand) Inst {
 	first := len(f.Operands)

@@ -97,7 +97,14 @@ type savedRegister struct {
 // snapshot copies registers at the width of the widest legal type that they can hold.
 func (m *Machine) snapshot(f *function, regs []target.Reg) (saved []savedRegister) {
 	for _, r := range regs {
+		if units := m.tables.Registers[r].Units; len(units) > 0 {
+			saved = append(saved, m.snapshot(f, units)...)
+			continue
+		}
 		size := m.tables.Pointer.Bytes()
+		if m.tables.HasTuples {
+			size = min(size, m.unitBytes[r])
+		}
 		for _, t := range f.machine.LegalTypes {
 			if slices.Contains(m.tables.Classes[f.machine.ClassOf(t)].Regs, r) {
 				size = max(size, t.Bytes())
@@ -177,7 +184,7 @@ func (m *Machine) runRoutine(name string) {
 	}
 	result := routine.Run(args)
 	for r := range m.registers {
-		if m.allocatable(target.Reg(r)) && !slices.Contains(convention.Preserved, target.Reg(r)) {
+		if m.allocatable(target.Reg(r)) && !m.tables.Covers(convention.Preserved, target.Reg(r)) {
 			m.scramble(m.registers[r])
 		}
 	}
@@ -190,5 +197,5 @@ func (m *Machine) runRoutine(name string) {
 }
 
 func (m *Machine) allocatable(r target.Reg) bool {
-	return slices.ContainsFunc(m.tables.Classes, func(c target.Class) bool { return slices.Contains(c.Regs, r) })
+	return slices.ContainsFunc(m.tables.Classes, func(c target.Class) bool { return m.tables.OverlapsAny(c.Regs, r) })
 }

@@ -29,6 +29,8 @@ type Machine struct {
 
 	memory    memory
 	registers [][]byte // each holds its lanes from the lowest byte on, whatever memory's order
+	// unitBytes has the size of each register. Only units keep their bytes; a tuple's are put together when it is read.
+	unitBytes []int
 	flags     meaning.Value
 	stackTop  uint64
 
@@ -58,7 +60,8 @@ func (p *Program) NewMachine(seed uint64) (m *Machine, err error) {
 	for _, class := range m.tables.Classes {
 		size = max(size, class.Bytes)
 	}
-	for range m.tables.Registers {
+	for r := range m.tables.Registers {
+		m.unitBytes = append(m.unitBytes, p.model.BytesOf(target.Reg(r)))
 		m.registers = append(m.registers, make([]byte, size))
 	}
 	err = m.guard(func() {
@@ -147,6 +150,10 @@ func (m *Machine) read(r target.Reg, t prim.Type) meaning.Value {
 	if slices.ContainsFunc(m.tables.Classes, func(c target.Class) bool { return c.Zero == r }) {
 		clear(m.registers[r])
 	}
+	rest := m.registers[r]
+	for _, unit := range m.tables.Registers[r].Units {
+		rest = rest[copy(rest, m.registers[unit][:m.unitBytes[unit]]):]
+	}
 	return meaning.FromBytes(m.registers[r][:t.Bytes()], t, false)
 }
 
@@ -156,11 +163,14 @@ func (m *Machine) write(r target.Reg, v meaning.Value, zeroesRest bool) {
 	meaning.ToBytes(bytes, v, false)
 	if zeroesRest {
 		clear(bytes[v.Type.Bytes():])
-		return
+	} else {
+		m.scramble(bytes[v.Type.Bytes():])
+		if used%8 != 0 {
+			bytes[used/8] |= byte(m.random.Uint64()) << (used % 8)
+		}
 	}
-	m.scramble(bytes[v.Type.Bytes():])
-	if used%8 != 0 {
-		bytes[used/8] |= byte(m.random.Uint64()) << (used % 8)
+	for _, unit := range m.tables.Registers[r].Units {
+		bytes = bytes[copy(m.registers[unit][:m.unitBytes[unit]], bytes):]
 	}
 }
 

@@ -123,8 +123,13 @@ func (p *placer) step(r *route, rule *target.PassingRule) {
 			return
 		}
 		for len(r.spots) < r.count && p.free(pool) > 0 {
-			r.spots = append(r.spots, spot{reg: p.pools[pool].Regs[p.used[pool]]})
-			p.used[pool]++
+			taken := p.pools[pool].Regs[p.used[pool]]
+			r.spots = append(r.spots, spot{reg: taken})
+			for i := range p.pools {
+				for p.m.tables.OverlapsAny(p.pools[i].Regs[p.used[i]:], taken) {
+					p.used[i]++
+				}
+			}
 		}
 	case target.SkipRegisters, target.CloseRegisters:
 		multiple := cmp.Or(rule.Align, max(wholeAlign/r.piece.Bytes(), 1))

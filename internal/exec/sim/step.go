@@ -35,7 +35,9 @@ func (m *Machine) step() {
 		results = append(results, m.eval.Eval(st.Value, scope, nil))
 	}
 	for _, r := range in.Clobbers {
-		m.scramble(m.registers[r])
+		for unit := range m.tables.UnitsOf(r) {
+			m.scramble(m.registers[unit])
+		}
 	}
 	for i, st := range in.Statements {
 		m.assign(in, st.To, results[i])

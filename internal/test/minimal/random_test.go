@@ -62,6 +62,10 @@ func pick[T any](g *generator, from ...T) T { return from[g.IntN(len(from))] }
 func generate(seed uint64) string {
 	g := &generator{Rand: rand.New(rand.NewPCG(seed, 0)), block: "entry"}
 	g.types = []kind{word, pick(g, kinds...), pick(g, kinds...), pick(g, kinds...)}
+	return g.function()
+}
+
+func (g *generator) function() string {
 	for range 6 {
 		g.values = append(g.values, g.load(pick(g, g.types...)))
 	}

@@ -21,6 +21,7 @@ import (
 	"github.com/tdgen/tdgen/internal/llvmir"
 	"github.com/tdgen/tdgen/internal/test/minimal"
 	"github.com/tdgen/tdgen/internal/test/minimal/sixteen"
+	"github.com/tdgen/tdgen/internal/test/minimal/tuples"
 	"github.com/tdgen/tdgen/internal/test/testtool"
 	"github.com/tdgen/tdgen/runtime/match"
 	"github.com/tdgen/tdgen/runtime/op"
@@ -55,10 +56,15 @@ func processors() []processor {
 		{"aarch64", aarch64.Backend, driver.Options{}, opener(aarch64.Backend, "AArch64.td")},
 		{"msp430", sixteen.Backend, driver.Options{}, narrow},
 		{"msp430 unoptimized", sixteen.Backend, driver.Options{Unoptimized: true}, narrow},
+		{"tuples", tuples.Backend, driver.Options{}, openTuples},
 		{"riscv", riscv.Backend, driver.Options{}, large},
 		{"riscv unoptimized without m and a", riscv.Backend, driver.Options{Unoptimized: true, Features: "-m,-a"}, large},
 	}
 }
+
+var openTuples = sync.OnceValues(func() (*simulator.Target, error) {
+	return simulator.Open(tuples.Backend, "tuples/testdata/Tuples.td")
+})
 
 var all = processors()
 

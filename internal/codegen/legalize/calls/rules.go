@@ -206,7 +206,11 @@ func (l *Lowerer) usePool(a *layout, v *value, p *module.Param, r *target.Passin
 	}
 	for range min(free, v.left) {
 		a.locations = append(a.locations, location{typ: v.carrier, reg: regs[a.used[pool]]})
-		a.used[pool]++
+		if l.m.HasTuples {
+			l.skipOverlaps(a, v.by.pools, regs[a.used[pool]])
+		} else {
+			a.used[pool]++
+		}
 		v.left--
 	}
 }
@@ -249,4 +253,15 @@ func (l *Lowerer) pack(a *layout, c *convention, v *value, p *module.Param) {
 	}
 	a.bytes = roundUp(a.packedEnd, int64(c.SlotBytes))
 	a.onStack = true
+}
+
+// skipOverlaps moves each pool past the last of its registers that shares a unit with one that is taken.
+func (l *Lowerer) skipOverlaps(a *layout, pools []target.Pool, taken target.Reg) {
+	for pool := range pools {
+		for i, r := range pools[pool].Regs {
+			if l.m.Overlap(r, taken) {
+				a.used[pool] = max(a.used[pool], i+1)
+			}
+		}
+	}
 }

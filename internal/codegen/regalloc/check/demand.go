@@ -67,10 +67,16 @@ type inputs struct {
 	commutes [2]int
 }
 
+// addWrite also destroys the registers that overlap the location.
 func (c *checker) addWrite(b mir.BlockID, l location, w write) {
 	c.writes[place{b, l}] = append(c.writes[place{b, l}], w)
 	if l.isSlot() {
 		c.spills[b] = append(c.spills[b], spill{w.index, l})
+		return
+	}
+	for _, r := range c.f.Machine.Registers[l].Overlaps {
+		other := place{b, location(r)}
+		c.writes[other] = append(c.writes[other], write{index: w.index})
 	}
 }
 

@@ -109,7 +109,7 @@ func (c *checker) spillSlot(address []mir.Operand, bytes, align int) (location, 
 
 func (c *checker) isAllocatable(r target.Reg, class target.ClassID) bool {
 	m := c.f.Machine
-	isFramePointer := c.f.UsesFramePointer && r == m.Frame.FramePointer
+	isFramePointer := c.f.UsesFramePointer && m.Overlap(r, m.Frame.FramePointer)
 	return slices.Contains(m.Classes[class].Regs, r) && !isFramePointer && !c.f.TooNarrow(r, class)
 }
 
@@ -219,6 +219,7 @@ func (c *checker) checkOperand(info *target.Inst, was, now []mir.Operand, i int)
 	if tied >= 0 && (i == result || i == tied) {
 		fixed = max(was[result].Fixed, was[tied].Fixed)
 	}
+	m := c.f.Machine
 	r := target.Reg(o.ID)
 	switch {
 	case o.Kind != old.Kind || o.Class != old.Class || o.Imm != old.Imm || o.Reg().IsVirtual():
@@ -227,14 +228,14 @@ func (c *checker) checkOperand(info *target.Inst, was, now []mir.Operand, i int)
 		return errors.New("is not in its fixed register")
 	case fixed == 0 && !c.isAllocatable(r, o.Class):
 		return errors.New("is outside its class")
-	case fixed == 0 && slices.Contains(info.Clobbers, r):
+	case fixed == 0 && m.OverlapsAny(info.Clobbers, r):
 		return errors.New("is in a register that the instruction destroys")
-	case fixed == 0 && info.Is(target.Returns) && slices.Contains(c.f.Convention.Preserved, r):
+	case fixed == 0 && info.Is(target.Returns) && m.OverlapsAny(c.f.Convention.Preserved, r):
 		return errors.New("is in a register that the epilogue restores")
 	}
 	for j := range now {
 		other := &now[j]
-		if j == i || !o.IsDef() || !other.IsReg() || other.ID != o.ID {
+		if j == i || !o.IsDef() || !other.IsReg() || other.Reg().IsVirtual() || !m.Overlap(r, target.Reg(other.ID)) {
 			continue
 		}
 		isTie := i == result && j == tied
@@ -254,8 +255,10 @@ func (c *checker) addResults(b mir.BlockID, index int, was, now []mir.Operand) {
 	}
 	if inst.Call != 0 {
 		call := &c.f.Calls[inst.Call-1]
-		for r := 1; r < len(c.f.Machine.Registers); r++ {
-			if call.ReturnsTwice || !slices.Contains(call.Preserved, target.Reg(r)) {
+		m := c.f.Machine
+		for r := 1; r < len(m.Registers); r++ {
+			isUnit := len(m.Registers[r].Units) == 0
+			if isUnit && (call.ReturnsTwice || !m.OverlapsAny(call.Preserved, target.Reg(r))) {
 				c.addWrite(b, location(r), write{index: index})
 			}
 		}

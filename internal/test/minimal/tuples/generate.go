@@ -1,0 +1,3 @@
+package tuples
+
+//go:generate go run ../../../../cmd/tdgen gen testdata/Tuples.td
