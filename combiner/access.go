@@ -12,11 +12,6 @@ func (c *Combiner) isPlain(v dag.Value) bool {
 	return (dag.IsLoad(code) || dag.IsStore(code)) && !c.g.Access(v).Is(dag.Volatile)
 }
 
-// isFast reports whether the processor does an access in one piece.
-func (c *Combiner) isFast(a dag.Access) bool {
-	return c.ctx.Machine.Tuning.Misaligned || a.Align() >= a.Type().Bytes()
-}
-
 // mergedAccess returns the access a, of the memory at whole, once it stands for the access of v too.
 func (c *Combiner) mergedAccess(a dag.Access, whole *alias.Location, v dag.Value, part *alias.Location) dag.Access {
 	other := c.g.Access(v)

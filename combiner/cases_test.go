@@ -30,6 +30,7 @@ func TestCases(t *testing.T) {
 	benches := map[string]*bench{
 		"x86-64":           x86Bench(t, "x86-64"),
 		"x86-64-v3":        x86Bench(t, "x86-64-v3"),
+		"showcase":         showcaseBench(),
 		"small":            smallBench(t, 0),
 		"small-big-endian": smallBench(t, 0, "BigEndian = false", "BigEndian = true"),
 		"small-wide-loads": smallBench(t, 0, "Through<i32>", "Legal"),
@@ -67,6 +68,14 @@ func TestCases(t *testing.T) {
 			}
 		}
 	}
+	t.Run("each rule of the showcase applies", func(t *testing.T) {
+		b := benches["showcase"]
+		for _, rule := range b.Machine.Rules {
+			if strings.Contains(rule.Place, "Notation.td") && b.applied[rule.Name] == 0 {
+				t.Errorf("%s (%s) never applies", rule.Name, rule.Place)
+			}
+		}
+	})
 }
 
 func (b *bench) result(t *testing.T, source string, legalized bool) (lines string) {

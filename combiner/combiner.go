@@ -119,6 +119,8 @@ func (c *Combiner) visit(v dag.Value) {
 	switch info := &g.Ops[code]; {
 	case code == op.Phi:
 		c.flow.hasPhis = true
+	case dag.IsReduction(code):
+		g.Replace(v, g.ExpandReduction(v))
 	case info.Is(op.Ends):
 		c.optimizeStores(v)
 	case info.Is(op.Reads | op.Writes):
@@ -200,7 +202,7 @@ func (c *Combiner) builtLegally() bool {
 		return true
 	}
 	for v := dag.Value(c.built); int(v) < len(c.g.Nodes); v++ {
-		if n := &c.g.Nodes[v]; n.Block != 0 {
+		if n := &c.g.Nodes[v]; n.Block != 0 && n.Op != op.Invalid {
 			if key := c.g.KeyTypes(v); !c.ctx.MayBuild(n.Op, key[0], key[1]) {
 				return false
 			}
@@ -210,11 +212,7 @@ func (c *Combiner) builtLegally() bool {
 }
 
 func (c *Combiner) abandon() {
-	for v := dag.Value(len(c.g.Nodes) - 1); int(v) >= c.built; v-- {
-		if c.g.Nodes[v].Block != 0 {
-			c.g.Remove(v)
-		}
-	}
+	c.g.RemoveFrom(dag.Value(c.built))
 	c.built = len(c.g.Nodes)
 }
 

@@ -67,6 +67,7 @@ func (c *Combiner) optimizeStores(terminator dag.Value) {
 	if m.storeMerging != nil {
 		c.begin(m.storeMerging)
 		c.mergeStores()
+		c.offerPairs()
 		c.g.Before(terminator)
 	}
 	m.reset()

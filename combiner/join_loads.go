@@ -80,7 +80,7 @@ func (c *Combiner) loadBytes(bytes []provider) dag.Value {
 		access = c.mergedAccess(access, &whole, p.load, &places[i])
 	}
 	swap := (lowest != 0) != g.Module.BigEndian
-	if !c.isFast(access) || swap && !c.canSwap(memory) {
+	if !c.ctx.IsFast(access) || swap && !c.canSwap(memory) {
 		return 0
 	}
 	last := c.lastUnclobberedLoad(bytes, &whole)

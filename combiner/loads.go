@@ -23,7 +23,7 @@ func (c *Combiner) canLoad(memory prim.Type) bool {
 // loadPart builds a load of what lies offset bytes into load's memory, or returns zero.
 func (c *Combiner) loadPart(load dag.Value, offset int, memory, t prim.Type, e op.Extension) dag.Value {
 	part := c.g.Access(load).Part(memory, int64(offset))
-	if !c.isFast(part) && c.isFast(c.g.Access(load)) {
+	if !c.ctx.IsFast(part) && c.ctx.IsFast(c.g.Access(load)) {
 		return 0
 	}
 	c.g.Before(load)

@@ -18,6 +18,7 @@ import (
 	"github.com/tdgen/tdgen/internal/llvmir"
 	"github.com/tdgen/tdgen/internal/model"
 	"github.com/tdgen/tdgen/internal/test/dagtest"
+	"github.com/tdgen/tdgen/internal/test/minimal"
 	"github.com/tdgen/tdgen/runtime/target"
 	"github.com/tdgen/tdgen/targets"
 	"github.com/tdgen/tdgen/tdlang"
@@ -54,6 +55,14 @@ func x86Bench(t testing.TB, cpu string) *bench {
 	}
 	b := newBench(d, d.CPUs[i].Features)
 	b.lowersCalls = true
+	return b
+}
+
+// showcaseBench has the rules of the minimal machine's Notation.td.
+func showcaseBench() *bench {
+	const showcase = 1
+	b := newBench(minimal.Backend.Description, showcase)
+	b.Matchers = rewrite.Matchers{Combine: minimal.Backend.Combine, Expand: minimal.Backend.Expand}
 	return b
 }
 

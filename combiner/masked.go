@@ -1,6 +1,7 @@
 package combiner
 
-// Masked accesses are simplified by what is known of their masks.
+// Masked accesses are simplified by what is known of their masks. What becomes of one
+// with no lane set, or all, is for the rules to say.
 
 import (
 	"math/bits"
@@ -60,12 +61,10 @@ func (c *Combiner) simplifyMasked(v dag.Value) bool {
 		poison = c.lanesThatAre(op.Poison, a.value)
 	}
 	switch {
-	case a.unset|free|poison == a.all && a.stores:
-		return c.remove(v)
-	case a.unset|free == a.all:
-		return c.replace(v, a.value)
-	case a.set|free == a.all && !a.scattered && isBytes(t):
-		return c.replace(v, c.unmasked(&a))
+	case a.unset|free|poison == a.all:
+		return c.setMask(&a, 0)
+	case a.set|free == a.all && !a.scattered:
+		return c.setMask(&a, -1)
 	case !c.beforeLegalizing || t.Lanes() > maxLanes:
 		return false
 	}
@@ -82,12 +81,13 @@ func (c *Combiner) simplifyMasked(v dag.Value) bool {
 	return c.setOperands(v, a.address, a.mask, c.simplifyDemandedLanes(a.value, a.all&^a.set, true, c.native.depth))
 }
 
-func (c *Combiner) unmasked(a *maskedAccess) dag.Value {
-	access := c.g.Access(a.node).WithType(c.g.Type(a.value))
+// setMask puts n in every lane of the mask. The access is then visited again, and the rules see that.
+func (c *Combiner) setMask(a *maskedAccess, n int64) bool {
+	mask := c.g.Int(c.g.Type(a.mask), n)
 	if a.stores {
-		return c.g.Store(access, a.value, a.address)
+		return c.setOperands(a.node, a.value, a.address, mask)
 	}
-	return c.g.Load(access, a.address)
+	return c.setOperands(a.node, a.address, mask)
 }
 
 // pruneMask clears some more lanes of a's mask.

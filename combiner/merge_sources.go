@@ -10,6 +10,7 @@ import (
 	"github.com/tdgen/tdgen/internal/core/known"
 	"github.com/tdgen/tdgen/runtime/op"
 	"github.com/tdgen/tdgen/runtime/prim"
+	"github.com/tdgen/tdgen/runtime/target"
 )
 
 type sourceKind uint8
@@ -25,14 +26,16 @@ const (
 // family is equal for stores whose values may be joined.
 type family struct {
 	kind     sourceKind
-	value    dag.Value
+	value    dag.Value // that pieces are of
+	lanesOf  prim.Type
 	loaded   alias.Origin
 	distance int32 // from the store's offset to the load's
 }
 
 type source struct {
 	family
-	at int32
+	at     int32
+	vector dag.Value
 }
 
 func (c *Combiner) sourceOf(store *effect) source {
@@ -47,10 +50,10 @@ func (c *Combiner) sourceOf(store *effect) source {
 	case dag.IsLoad(code) && c.isPlain(value) && c.hasOneUse(value) && c.inBlock(value) && g.Access(value).Type() == memory:
 		at := m.effectOf[value]
 		load := &m.effects[at]
-		return source{family{kind: loadSource, loaded: load.Origin, distance: load.Offset - store.Offset}, at}
+		return source{family{kind: loadSource, loaded: load.Origin, distance: load.Offset - store.Offset}, at, 0}
 	case code == op.Extract && g.Type(value) == memory:
 		if vector, index, ok := c.extracted(value); ok {
-			return source{family{kind: laneSource, value: vector}, int32(index)}
+			return source{family{kind: laneSource, lanesOf: g.Type(vector)}, int32(index), vector}
 		}
 	}
 	if !isScalarInt(memory) {
@@ -60,7 +63,7 @@ func (c *Combiner) sourceOf(store *effect) source {
 	if g.Type(whole) == memory {
 		return source{}
 	}
-	return source{family{kind: pieceSource, value: whole}, int32(at)}
+	return source{family{kind: pieceSource, value: whole}, int32(at), 0}
 }
 
 // pieceOf finds the integer of which v's lowest bits are a part, and where in it they start.
@@ -159,44 +162,65 @@ func (c *Combiner) mergedPieces(r *run) dag.Value {
 	case carrier == prim.Void:
 	case inOrder:
 		return piece()
-	case reversed && len(r.members) == 2 && carrier == memory && m.Selects(op.Rotl, memory, prim.Void):
-		at := c.endianOffset(0, int(first.Size), size)
-		if at == 0 {
-			at = int(first.Size)
-		}
-		return g.Op(op.Rotl, memory, piece(), g.Int(memory, int64(8*at)))
 	case reversed && singleBytes && m.Selects(op.Bswap, carrier, prim.Void):
 		return c.shiftedDown(g.Op(op.Bswap, carrier, piece()), carrier.Width()-memory.Width())
 	}
 	return 0
 }
 
+// shufflesCheaply reports whether any shuffle of type t costs less than taking out and storing each lane.
+// It does where a table chooses the lanes, or where there are four and an immediate chooses each.
+func (c *Combiner) shufflesCheaply(t prim.Type) bool {
+	const leastLanes = 4
+	m := c.ctx.Machine
+	return t.Lanes() >= leastLanes && slices.ContainsFunc(m.Shuffles, func(s target.Shuffle) bool {
+		byTable := s.Kind == target.TableShuffle && s.Type.Width() <= t.Width()
+		byFields := s.Kind == target.FieldShuffle && s.Type.Lanes() == leastLanes && t.Lanes() == leastLanes
+		return (byTable || byFields) && s.Type.Bits() == t.Bits() && s.When.Holds(m.Enabled)
+	})
+}
+
 func (c *Combiner) mergedLanes(r *run) dag.Value {
 	g := c.g
 	effects := c.memory.effects
 	m := c.ctx.Machine
-	vector := effects[r.members[0]].source.value
-	t := prim.Vector(g.Type(vector), len(r.members))
+	first := effects[r.members[0]].source.vector
+	from := g.Type(first)
+	t := prim.Vector(from, len(r.members))
+	var second dag.Value
 	consecutive := true
 	c.mask = c.mask[:0]
 	for i, member := range r.members {
-		c.mask = append(c.mask, int(effects[member].source.at))
-		consecutive = consecutive && c.mask[i] == c.mask[0]+i
+		s := &effects[member].source
+		index := int(s.at)
+		if s.vector != first {
+			if second != 0 && second != s.vector {
+				return 0
+			}
+			second = s.vector
+			index += from.Lanes()
+		}
+		c.mask = append(c.mask, index)
+		consecutive = consecutive && second == 0 && index == c.mask[0]+i
 	}
-	switch whole := t == g.Type(vector); {
-	case whole && consecutive:
-		return vector
-	case c.beforeLegalizing && m.Selects(op.Store, t, prim.Void) && (consecutive || whole && m.Selects(op.Shuffle, t, t)):
-		return g.Shuffle(vector, g.Poison(g.Type(vector)), c.mask)
+	if t == from && consecutive {
+		return first
 	}
-	return 0
+	shuffles := t == from && c.shufflesCheaply(t)
+	if !c.beforeLegalizing || !m.Selects(op.Store, t, prim.Void) || !consecutive && !shuffles {
+		return 0
+	}
+	if second == 0 {
+		second = g.Poison(from)
+	}
+	return g.Shuffle(first, second, c.mask)
 }
 
 func (c *Combiner) mergedLoad(stores, loads *run) dag.Value {
 	g := c.g
 	effects := c.memory.effects
 	m := c.ctx.Machine
-	if !c.isFast(loads.access) || !c.loadsMaySink(loads) {
+	if !c.ctx.IsFast(loads.access) || !c.loadsMaySink(loads) {
 		return 0
 	}
 	// A lane that holds several of the values is poison if one is. That is harmless only

@@ -119,7 +119,7 @@ func (c *Combiner) newRun(stores []int32, size int, member func(store int32) int
 func (c *Combiner) mergeRun(members []int32, size int) bool {
 	g, effects := c.g, c.memory.effects
 	r := c.newRun(members, size, func(store int32) int32 { return store })
-	if !c.isFast(r.access) || slices.ContainsFunc(members, func(i int32) bool { return c.limitOf(i) <= r.last }) {
+	if !c.ctx.IsFast(r.access) || slices.ContainsFunc(members, func(i int32) bool { return c.limitOf(i) <= r.last }) {
 		return false
 	}
 	var value dag.Value

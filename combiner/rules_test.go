@@ -54,14 +54,14 @@ func TestRandomArithmeticKeepsItsMeaning(t *testing.T) {
 }
 
 // Each rule on values must apply to some instance of its own pattern, and refine all.
-// Patterns with open bits or memory are left to the other tests.
+// Patterns with open bits, memory or a choice of results are left to the other tests.
 func TestEachRuleAppliesAndRefines(t *testing.T) {
 	const wanted, tries = 12, 30_000
-	b := smallBench(t, 0, "bswap]", "bswap, rotl, rotr, smin, smax, umin, umax]",
+	b := smallBench(t, 0, "bswap]", "bswap, rotl, rotr, ctlz_nonzero, cttz_nonzero, smin, smax, umin, umax]",
 		"def R0", "def : Actions<[sitofp], [f32, f64], Legal, [i32, i64]>;\ndef R0")
 	for _, rule := range smallModel(t).RulesOf(target.CombineRule) {
 		if slices.ContainsFunc(rule.Matched, func(term *model.Term) bool {
-			return term.Kind == model.Apply && (!term.Op.Pure() && len(term.Args) > 0 || term.Op.Prim == prim.Anyext)
+			return term.Kind == model.Apply && (!term.Op.Pure() && len(term.Args) > 0 || term.Op.Prim == prim.Anyext || term.Flags&prim.Relaxing != 0)
 		}) {
 			continue
 		}
@@ -134,6 +134,12 @@ func (in *instance) build(term *model.Term) dag.Value {
 	switch {
 	case term.Kind == model.Literal:
 		v = g.Int(t, term.Value)
+	case term.Is("const"):
+		var lanes []prim.Scalar
+		for range t.Lanes() {
+			lanes = append(lanes, g.Lane(in.constant(t), 0))
+		}
+		v = g.ConstLanes(t, lanes)
 	case term.Kind == model.Apply:
 		var args []dag.Value
 		for _, a := range term.Args {
@@ -146,11 +152,28 @@ func (in *instance) build(term *model.Term) dag.Value {
 		g.Function.Params = append(g.Function.Params, module.Param{Type: t})
 		v = g.Make(op.Param, t, 0, uint64(len(g.Function.Params)-1))
 		if in.informative && t.IsInt() && in.IntN(2) == 0 {
-			v = g.Op([]op.Code{op.Lshr, op.Ashr, op.Urem}[in.IntN(3)], t, v, g.Int(t, int64(1+in.IntN(t.Width()))))
+			v = in.informed(v)
 		}
 	}
 	in.values[term] = v
 	return v
+}
+
+// informed returns a value of which more is known than of v.
+func (in *instance) informed(v dag.Value) dag.Value {
+	g := in.g
+	t := g.Type(v)
+	n := g.Int(t, int64(1+in.IntN(t.Width())))
+	switch code := []op.Code{op.Lshr, op.Ashr, op.Urem, op.Shl, op.Rotl, op.Freeze}[in.IntN(6)]; code {
+	case op.Shl:
+		return g.Op(op.Shl, t, g.Op(op.Or, t, v, n), g.Int(t, int64(t.Width()/4)))
+	case op.Rotl:
+		return g.Op(code, t, n, v)
+	case op.Freeze:
+		return g.Op(code, t, v)
+	default:
+		return g.Op(code, t, v, n)
+	}
 }
 
 func (in *instance) constant(t prim.Type) dag.Value {

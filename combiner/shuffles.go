@@ -1,8 +1,8 @@
 package combiner
 
 // Shuffles, splats, inserts and extracts are simplified by following each lane back
-// to where it was made. A poison lane of the result may become anything. An undef
-// lane may become any constant, but not a lane of a value, which could be poison.
+// to where it was made. Where that leaves an identity or a splat with undef or poison
+// lanes, the rules say whether those may be filled.
 //
 //	shuffle (shuffle a, b, <4 0 5 1>), poison, <1 3 0 2>   =>   shuffle a, b, <0 1 4 5>
 
@@ -143,15 +143,13 @@ func (c *Combiner) simplerShuffle(v dag.Value) dag.Value {
 	}
 	first := lane{}
 	varied := false
-	undef := false
 	scalars := true
 	constant := true
 	for _, l := range c.lanes {
 		scalars = scalars && l.isScalar()
 		constant = constant && g.IsConstant(l.of) && l.isScalar()
-		switch code := g.Code(l.of); {
-		case code == op.Undef || code == op.Poison:
-			undef = undef || code == op.Undef
+		switch {
+		case c.isHole(l):
 		case first == lane{}:
 			first = l
 		default:
@@ -159,8 +157,13 @@ func (c *Combiner) simplerShuffle(v dag.Value) dag.Value {
 		}
 	}
 	splat := first != lane{} && !varied
+	if splat && first.isScalar() && !constant && c.beforeLegalizing {
+		if filled := c.filled(g.Op(op.Splat, t, first.of)); filled != 0 {
+			return filled
+		}
+	}
 	switch {
-	case splat && first.isScalar() && (constant || c.beforeLegalizing && !undef):
+	case splat && constant:
 		return g.Op(op.Splat, t, first.of)
 	case constant, c.beforeLegalizing && scalars && c.operandsDie(v):
 		c.values = c.values[:0]
@@ -179,10 +182,10 @@ func (c *Combiner) operandsDie(v dag.Value) bool {
 	return !slices.ContainsFunc(c.g.Args(v), stays)
 }
 
-// identity returns the vector of type t that c.lanes are, poison aside, or zero.
+// identity returns the vector of type t that c.lanes may become, or zero.
 func (c *Combiner) identity(t prim.Type) (same dag.Value) {
 	for i, l := range c.lanes {
-		if c.g.Code(l.of) == op.Poison {
+		if c.isHole(l) {
 			continue
 		}
 		if l.index != i || same != 0 && same != l.of || c.g.Type(l.of) != t {
@@ -190,7 +193,10 @@ func (c *Combiner) identity(t prim.Type) (same dag.Value) {
 		}
 		same = l.of
 	}
-	return same
+	if same == 0 {
+		return 0
+	}
+	return c.filled(same)
 }
 
 // mergedShuffle takes in as many of the shuffles that only v uses as leave it with two sources.

@@ -290,3 +290,84 @@ define void @pieces_in_both_orders(ptr %p, ptr %q, i32 %x) {
 ;> v2 = lshr i32 v1, 16
 ;> truncstore v2, p1 [i16 align 2]
 ;> ret
+
+; ON x86-64
+
+define void @lanes_in_another_order(<4 x i32> %u, <4 x i32> %v, <4 x i32> %w, ptr %p) {
+  %e0 = extractelement <4 x i32> %u, i32 3
+  %p0 = getelementptr i32, ptr %p, i32 0
+  store i32 %e0, ptr %p0
+  %e1 = extractelement <4 x i32> %u, i32 2
+  %p1 = getelementptr i32, ptr %p, i32 1
+  store i32 %e1, ptr %p1
+  %e2 = extractelement <4 x i32> %u, i32 1
+  %p2 = getelementptr i32, ptr %p, i32 2
+  store i32 %e2, ptr %p2
+  %e3 = extractelement <4 x i32> %u, i32 0
+  %p3 = getelementptr i32, ptr %p, i32 3
+  store i32 %e3, ptr %p3
+  ret void
+}
+;> v1 = shuffle v4i32 p0, poison, [3 2 1 0]
+;> store v1, p3 [v4i32 align 4]
+;> ret
+
+define void @lanes_of_two_vectors(<4 x i32> %u, <4 x i32> %v, <4 x i32> %w, ptr %p) {
+  %e0 = extractelement <4 x i32> %u, i32 0
+  %p0 = getelementptr i32, ptr %p, i32 0
+  store i32 %e0, ptr %p0
+  %e1 = extractelement <4 x i32> %v, i32 1
+  %p1 = getelementptr i32, ptr %p, i32 1
+  store i32 %e1, ptr %p1
+  %e2 = extractelement <4 x i32> %u, i32 3
+  %p2 = getelementptr i32, ptr %p, i32 2
+  store i32 %e2, ptr %p2
+  %e3 = extractelement <4 x i32> %v, i32 0
+  %p3 = getelementptr i32, ptr %p, i32 3
+  store i32 %e3, ptr %p3
+  ret void
+}
+;> v1 = shuffle v4i32 p0, p1, [0 5 3 4]
+;> store v1, p3 [v4i32 align 4]
+;> ret
+
+define void @lanes_of_three_vectors(<4 x i32> %u, <4 x i32> %v, <4 x i32> %w, ptr %p) {
+  %e0 = extractelement <4 x i32> %u, i32 0
+  %p0 = getelementptr i32, ptr %p, i32 0
+  store i32 %e0, ptr %p0
+  %e1 = extractelement <4 x i32> %v, i32 1
+  %p1 = getelementptr i32, ptr %p, i32 1
+  store i32 %e1, ptr %p1
+  %e2 = extractelement <4 x i32> %w, i32 3
+  %p2 = getelementptr i32, ptr %p, i32 2
+  store i32 %e2, ptr %p2
+  %e3 = extractelement <4 x i32> %v, i32 0
+  %p3 = getelementptr i32, ptr %p, i32 3
+  store i32 %e3, ptr %p3
+  ret void
+}
+;> v1 = extract i32 p0, 0
+;> store v1, p3 [i32 align 4]
+;> v2 = extract i32 p1, 1
+;> v3 = add i64 p3, 4
+;> store v2, v3 [i32 align 4]
+;> v4 = extract i32 p2, 3
+;> v5 = add i64 p3, 8
+;> store v4, v5 [i32 align 4]
+;> v6 = extract i32 p1, 0
+;> v7 = add i64 p3, 12
+;> store v6, v7 [i32 align 4]
+;> ret
+
+define void @exchanged_halves(i64 %x, ptr %p) {
+  %low = trunc i64 %x to i32
+  %shifted = lshr i64 %x, 32
+  %high = trunc i64 %shifted to i32
+  %q = getelementptr i32, ptr %p, i32 1
+  store i32 %high, ptr %p
+  store i32 %low, ptr %q
+  ret void
+}
+;> v1 = rotl i64 p0, 32
+;> store v1, p1 [i64 align 4]
+;> ret

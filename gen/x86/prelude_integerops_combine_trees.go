@@ -657,6 +657,11 @@ func combineOr(r *match.Rewriter, v op.Value) op.Value {
 				return with
 			}
 		}
+		if r.IsImmediate(v_1) {
+			if with := applyOrSetsNone(r, v, v_0, v_1); with != 0 {
+				return with
+			}
+		}
 	case op.And:
 		v_1_0 := r.Arg(v_1, 0)
 		if v_0 == v_1_0 {
@@ -1159,6 +1164,9 @@ func combineUdiv(r *match.Rewriter, v op.Value) op.Value {
 				return with
 			}
 		}
+		if with := applyUdivPowers(r, v, v_1, v_0); with != 0 {
+			return with
+		}
 	}
 	return 0
 }
@@ -1185,6 +1193,9 @@ func combineUrem(r *match.Rewriter, v op.Value) op.Value {
 				return with
 			}
 		}
+	}
+	if with := applyUremKnownPower(r, v, v_1, v_0); with != 0 {
+		return with
 	}
 	return 0
 }
@@ -1415,6 +1426,22 @@ func combineAshr(r *match.Rewriter, v op.Value) op.Value {
 		if with := applySignFillOfMask(r, v, v_0); with != 0 {
 			return with
 		}
+	}
+	return 0
+}
+
+func combineCtlz(r *match.Rewriter, v op.Value) op.Value {
+	v_0 := r.Arg(v, 0)
+	if with := applyCtlzNeverZero(r, v, v_0); with != 0 {
+		return with
+	}
+	return 0
+}
+
+func combineCttz(r *match.Rewriter, v op.Value) op.Value {
+	v_0 := r.Arg(v, 0)
+	if with := applyCttzNeverZero(r, v, v_0); with != 0 {
+		return with
 	}
 	return 0
 }

@@ -50,7 +50,7 @@ func (p *parser) call() operand {
 
 // callOperands reads what follows the keyword of a call or an invoke.
 func (p *parser) callOperands(c *callSite) operand {
-	c.flags = p.flags(anyFastMath)
+	c.flags = p.flags(fastMath)
 	c.convention = p.convention()
 	c.returned = p.paramAttributes()
 	calleeType := p.pointer

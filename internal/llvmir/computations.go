@@ -6,8 +6,6 @@ import (
 	"github.com/tdgen/tdgen/runtime/prim"
 )
 
-const anyFastMath = fastMath | reassociate | otherFastMath
-
 // computation reads an operation that can be an instruction or a constant expression.
 func (p *parser) computation() operand {
 	switch p.tok {
@@ -23,7 +21,7 @@ func (p *parser) computation() operand {
 		return p.choose()
 	case tFneg:
 		p.next()
-		flags := p.flags(anyFastMath)
+		flags := p.flags(fastMath)
 		p.openOperands()
 		x := p.typedIf(irType.isFloat, "a float")
 		return operand{x.typ, p.g.Make(op.Fneg, x.typ.prim(), flags&fastMath, 0, x.value)}
@@ -68,14 +66,14 @@ func allowedFlags(code op.Code) prim.Flags {
 	case op.Zext, op.Uitofp:
 		return prim.NonNeg
 	case op.Fadd, op.Fsub, op.Fmul, op.Fdiv, op.Frem, op.Fneg, op.Fpext, op.Fptrunc:
-		return anyFastMath
+		return fastMath
 	}
 	return 0
 }
 
 // graphFlags drops the flags that nodes do not have.
 func graphFlags(flags prim.Flags) prim.Flags {
-	return flags &^ (reassociate | otherFastMath | sameSign)
+	return flags &^ sameSign
 }
 
 func (p *parser) binary() operand {
@@ -106,7 +104,7 @@ func (p *parser) compare() operand {
 	allowed := sameSign
 	shift := 0
 	if floats {
-		allowed = anyFastMath
+		allowed = fastMath
 		shift = 16
 	}
 	p.next()
@@ -197,7 +195,7 @@ func canCast(which kind, code op.Code, from, to irType) bool {
 func (p *parser) choose() operand {
 	g := p.g
 	p.next()
-	flags := graphFlags(p.flags(anyFastMath))
+	flags := graphFlags(p.flags(fastMath))
 	p.openOperands()
 	at := p.start
 	condition := p.typed()

@@ -16,7 +16,7 @@ func floatIntrinsics() []intrinsic {
 		{"is.fpclass", "mfk", 0, classify}, {"canonicalize", "ff", 0, canonicalize},
 		{"fptosi.sat", "jf", op.Fptosi, saturate}, {"fptoui.sat", "jf", op.Fptoui, saturate},
 		{"minimumnum", "fff", op.Minimum, preferNumber}, {"maximumnum", "fff", op.Maximum, preferNumber},
-		{"pow", "fff", 0, mathRoutine}, {"atan2", "fff", 0, mathRoutine},
+		{"pow", "fff", op.Fpow, power}, {"atan2", "fff", 0, mathRoutine},
 		{"powi", "ffn", 0, integerPower}, {"ldexp", "ffj", 0, scaleByPower},
 		{"frexp", ".f", 0, splitFloat}, {"modf", ".f", 0, splitFloat}, {"sincos", ".f", 0, sineAndCosine},
 		{"lround", "jf", 0, roundToInteger("llround")}, {"llround", "jf", 0, roundToInteger("llround")},
@@ -77,6 +77,13 @@ func (p *parser) callByLane(name string, result irType, args ...operand) dag.Val
 func mathRoutine(p *parser, c *callSite) dag.Value {
 	args := [2]operand{p.arguments[0].operand, p.arguments[len(p.arguments)-1].operand}
 	return p.callByLane(mathName(c.intrinsic.name, c.result), c.result, args[:len(p.arguments)]...)
+}
+
+func power(p *parser, c *callSite) dag.Value {
+	return p.byLane(c.result, func(i int) dag.Value {
+		base, exponent := p.lane(p.arguments[0].operand, i), p.lane(p.arguments[1].operand, i)
+		return p.g.Make(op.Fpow, base.typ.prim(), graphFlags(c.flags), 0, base.value, exponent.value)
+	})
 }
 
 func roundToInteger(routine string) expander {

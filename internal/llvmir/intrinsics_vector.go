@@ -54,26 +54,7 @@ func reduce(p *parser, c *callSite) dag.Value {
 	if p.g.Type(v).Width() == 1 {
 		return p.reduceBits(c.intrinsic.code, v)
 	}
-	combine := func(a, b dag.Value) dag.Value {
-		return p.g.Make(c.intrinsic.code, p.g.Type(a), graphFlags(c.flags), 0, a, b)
-	}
-	// Each step combines the two halves, and sets an odd lane aside.
-	var aside []dag.Value
-	for lanes := p.g.Type(v).Lanes(); lanes > 1; lanes /= 2 {
-		if lanes%2 != 0 {
-			aside = append(aside, p.extract(v, lanes-1))
-		}
-		if half := lanes / 2; half > 1 {
-			v = combine(p.lanesFrom(v, 0, half), p.lanesFrom(v, half, half))
-		} else {
-			aside = append(aside, p.extract(v, 1))
-		}
-	}
-	result := p.extract(v, 0)
-	for _, lane := range aside {
-		result = combine(result, lane)
-	}
-	return result
+	return p.g.Reduce(c.intrinsic.code, graphFlags(c.flags), v)
 }
 
 // reduceBits treats a vector of i1 as an integer.
@@ -95,7 +76,7 @@ func accumulate(p *parser, c *callSite) dag.Value {
 	t := c.result.prim()
 	flags := graphFlags(c.flags)
 	result := p.arg(0)
-	if c.flags&reassociate != 0 {
+	if c.flags&prim.Reassociate != 0 {
 		return p.g.Make(code, t, flags, 0, result, reduce(p, c))
 	}
 	for i := range p.g.Type(p.arg(1)).Lanes() {

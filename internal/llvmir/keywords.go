@@ -161,16 +161,10 @@ const serialShift = 24
 
 func (k kind) isAttribute() bool { return k >= tParamAttribute && k <= tFunctionAttribute }
 
-// reassociate is the one fast-math flag that only the reader uses.
-const reassociate prim.Flags = 1 << 14
+const fastMath = prim.NoNaNs | prim.NoInfs | prim.NoSignedZeros | prim.Relaxing
 
-const fastMath = prim.NoNaNs | prim.NoInfs | prim.NoSignedZeros | prim.Contract
-
-// Flags that are read and dropped.
-const (
-	otherFastMath prim.Flags = 1 << 13
-	sameSign      prim.Flags = 1 << 12
-)
+// sameSign is a flag that is read and dropped.
+const sameSign prim.Flags = 1 << 12
 
 // Values of tTail.
 const (
@@ -230,8 +224,8 @@ var keywordGroups = []keyword{
 	{"nsw", tFlag, uint32(prim.NSW)}, {"nuw", tFlag, uint32(prim.NUW)}, {"exact", tFlag, uint32(prim.Exact)},
 	{"disjoint", tFlag, uint32(prim.Disjoint)}, {"nneg", tFlag, uint32(prim.NonNeg)}, {"samesign", tFlag, uint32(sameSign)},
 	{"nnan", tFlag, uint32(prim.NoNaNs)}, {"ninf", tFlag, uint32(prim.NoInfs)}, {"nsz", tFlag, uint32(prim.NoSignedZeros)},
-	{"contract", tFlag, uint32(prim.Contract)}, {"reassoc", tFlag, uint32(reassociate)},
-	{"arcp afn", tFlag, uint32(otherFastMath)}, {"fast", tFlag, uint32(fastMath | reassociate)},
+	{"contract", tFlag, uint32(prim.Contract)}, {"reassoc", tFlag, uint32(prim.Reassociate)},
+	{"arcp", tFlag, uint32(prim.Reciprocal)}, {"afn", tFlag, uint32(prim.Approximate)}, {"fast", tFlag, uint32(fastMath)},
 	predicate("eq", op.Eq, 0), predicate("ne", op.Ne, 0),
 	predicate("slt", op.Slt, 0), predicate("sle", op.Sle, 0), predicate("sgt", op.Sgt, 0), predicate("sge", op.Sge, 0),
 	predicate("ult", op.Ult, op.Fult), predicate("ule", op.Ule, op.Fule),

@@ -39,7 +39,7 @@ func (p *parser) phi() operand {
 	}
 	at := p.start
 	p.next()
-	p.flags(anyFastMath)
+	p.flags(fastMath)
 	t := p.valueType()
 	x := operand{t, p.assemble(t, func(_ int, l leaf) dag.Value { return g.Make(op.Phi, l.typ.prim(), 0, 0) })}
 	first := len(p.incoming)

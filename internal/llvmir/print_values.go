@@ -45,7 +45,7 @@ var intrinsicNames = sync.OnceValue(func() map[op.Code]string {
 
 // flagWords spells flags, each with a space before it.
 func flagWords(flags prim.Flags) (words string) {
-	for _, word := range [...]string{"nuw", "nsw", "exact", "disjoint", "nneg", "nnan", "ninf", "nsz", "contract"} {
+	for _, word := range [...]string{"nuw", "nsw", "exact", "disjoint", "nneg", "nnan", "ninf", "nsz", "contract", "reassoc", "arcp", "afn"} {
 		if flags&prim.Flags(findKeyword(word).value) != 0 {
 			words += " " + word
 		}
@@ -69,7 +69,12 @@ func (w *printer) computation(code op.Code, t irType, flags prim.Flags, x []term
 	} else if ok {
 		return fmt.Sprintf("icmp %s %s, %s", word, x[0], x[1].text)
 	}
+	if dag.IsReduction(code) {
+		return fmt.Sprintf("call %s @llvm.vector.reduce.%s(%s)", t, w.g.Ops[dag.ReductionStep(code)].Name, join(x...))
+	}
 	switch code {
+	case op.Fpow:
+		return fmt.Sprintf("call%s %s @llvm.pow(%s)", floatFlags, t, join(x...))
 	case op.Fneg:
 		return "fneg" + floatFlags + " " + join(x...)
 	case op.Select:

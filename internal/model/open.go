@@ -111,7 +111,13 @@ func (m *Model) OpenTypes(r *Rule) (open []OpenType) {
 // IsLanewise reports whether each lane of the source and of the result depends on the same lane
 // of the operands alone. What holds for one lane then holds for any number.
 func (r *Rule) IsLanewise() bool {
-	return isLanewise(r.Source) && isLanewise(r.Result) && !slices.ContainsFunc(r.Conditions, func(c *Term) bool { return !isLanewise(c) })
+	mixesLanes := func(t *Term) bool {
+		if t.Kind == AllLanes && slices.Contains(r.Conditions, t) {
+			t = t.Args[0]
+		}
+		return !isLanewise(t)
+	}
+	return isLanewise(r.Source) && !slices.ContainsFunc(r.Computes(), mixesLanes) && (r.Also == nil || isLanewise(r.Also.Source))
 }
 
 // isLanewise goes by the meanings, not by what an operation's record says.
@@ -119,7 +125,9 @@ func isLanewise(root *Term) bool {
 	return !root.has(func(t *Term) bool {
 		switch {
 		case t.Kind != Apply:
-			return t.Kind == Instruction || t.Kind == Pooled
+			return t.Kind == Instruction || t.Kind == Pooled || t.Kind == LaneCount || t.Kind.TestsLanes()
+		case t.Is("phi"):
+			return false
 		case !t.Op.Pure():
 			return true
 		case t.Op.Prim == prim.Bitcast:
@@ -127,7 +135,7 @@ func isLanewise(root *Term) bool {
 		case t.Op.Body != nil:
 			return !isLanewise(t.Op.Body)
 		}
-		return t.Op.Prim == prim.None && len(t.Args) > 0
+		return t.Op.Prim == prim.None && len(t.Args) > 0 && !t.Is("fpow")
 	})
 }
 

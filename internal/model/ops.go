@@ -218,7 +218,7 @@ func (b *builder) readMeaning(o *Op) {
 func (t *Term) Uses(of *Term) (n int) {
 	t.Walk(func(user *Term) {
 		for _, a := range user.Args {
-			if a == of && user.Kind != Width {
+			if a == of && !user.Kind.Measures() {
 				n++
 			}
 		}

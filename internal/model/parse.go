@@ -1,7 +1,6 @@
 package model
 
 import (
-	"cmp"
 	"fmt"
 	"maps"
 
@@ -27,6 +26,8 @@ type scope struct {
 	accepts []*Term
 	// conditions holds those and all others.
 	conditions []*Term
+	// laneConditions holds the operands of all_lanes and any_lane.
+	laneConditions []*Term
 	// variables are the type variables that annotations have named.
 	variables map[*tdlang.Record]*typeVar
 	depth     int
@@ -60,6 +61,8 @@ func (s *scope) argument(arg tdlang.Arg) *Term {
 		return s.variable(arg.Name)
 	case tdlang.Int:
 		return s.named(arg.Name, s.newTerm(Term{Kind: Literal, Value: int64(value)}))
+	case tdlang.String:
+		return s.named(arg.Name, s.decimal(string(value)))
 	case *tdlang.Record:
 		return s.leaf(value, arg.Name)
 	case *tdlang.Dag:
@@ -176,7 +179,7 @@ func (s *scope) within(names map[string]*Term, read func()) {
 func (s *scope) condition(d *tdlang.Dag) *Term {
 	t := s.term(d)
 	if !t.IsScalarConstant() {
-		failf("the condition %s may use only immediates, numbers, width, known_zeros, sign_bits and operations on single lanes", t)
+		failf("the condition %s may use only immediates, numbers, width, known_zeros and other facts, all_lanes, any_lane and operations on single lanes", t)
 	}
 	s.conditions = append(s.conditions, t)
 	return t
@@ -253,49 +256,6 @@ func count(n int, noun string) string {
 		return "1 " + noun
 	}
 	return fmt.Sprintf("%d %ss", n, noun)
-}
-
-func (s *scope) notation(name string, d *tdlang.Dag) *Term {
-	switch name {
-	case "just":
-		return s.only(d)
-	case "oneuse":
-		t := s.only(d)
-		t.OneUse = true
-		return t
-	case "legal":
-		t := s.operation(d)
-		t.Legal = true
-		return t
-	case "tied", "early":
-		var result string
-		if name == "tied" && len(d.Args) == 2 && d.Args[1].Name != "" {
-			result = d.Args[1].Name
-			d = &tdlang.Dag{Operator: d.Operator, Args: d.Args[:1]}
-		}
-		t := s.only(d)
-		t.tiedTo = cmp.Or(result, t.tiedTo)
-		if t.Class == nil {
-			failf("%s needs a register operand, but has %s", name, t)
-		}
-		t.Tied = t.Tied || name == "tied"
-		t.Early = t.Early || name == "early"
-		return t
-	}
-	kind, ok := map[string]TermKind{"width": Width, "known_zeros": KnownZeros, "sign_bits": SignBits, "pooled": Pooled}[name]
-	if !ok || kind == Pooled && !s.allowsInsts {
-		failf("%s cannot stand here", name)
-	}
-	t := s.newTerm(Term{Kind: kind, Args: []*Term{s.only(d)}})
-	why := because(name + " works on integers")
-	switch kind {
-	case KnownZeros:
-		s.unify(t.tv, t.Args[0].tv)
-		fallthrough
-	case SignBits:
-		s.wishes = append(s.wishes, func() { s.narrow(t.Args[0].tv, IntKinds, AnyShape, why) })
-	}
-	return t
 }
 
 func (s *scope) apply(o *Op, args []tdlang.Arg) *Term {

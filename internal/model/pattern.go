@@ -32,6 +32,11 @@ func (r *Rule) spellNodes() string {
 			return
 		}
 		head := "$" + t.Name
+		if lanes := t.LiteralLanes(); lanes != nil {
+			first[t] = len(nodes)
+			nodes = append(nodes, head+",lanes="+strings.ReplaceAll(strings.Trim(fmt.Sprint(lanes), "[]"), " ", "/"))
+			return
+		}
 		if t.Kind == Apply {
 			head = t.Op.Name + "/" + strconv.Itoa(len(t.Args))
 		}
@@ -67,6 +72,7 @@ func (r *Rule) testsOf(t *Term) (tests []string) {
 		add(imm.Ranged && !imm.Unsigned, "signed", imm.Min, imm.Max)
 	}
 	add(t.OneUse, "oneuse")
+	add(t.Unchanged, "unchanged")
 	if t.Memory != 0 {
 		add(true, "memory="+t.Memory.String())
 	}
@@ -115,6 +121,9 @@ func (r *Rule) spellOtherNeeds() string {
 		}
 		shape := map[Shapes]string{ScalarShape: " and scalar", VectorShape: " and a vector"}[c.Shapes]
 		needs = append(needs, c.A.words()+" to be "+strings.Join(kinds, " or ")+shape)
+	}
+	if r.Also != nil {
+		needs = append(needs, "an earlier "+r.Also.Source.String()+" in its block")
 	}
 	if r.Access != nil {
 		needs = append(needs, "its result to access the same bits")

@@ -9,32 +9,56 @@ import (
 )
 
 // Builds returns the operations that the result adds to the graph, operands first.
-func (r *Rule) Builds() (built []*Term) {
+func (r *Rule) Builds() []*Term {
+	if r.Also != nil {
+		return r.BuildsOf(r.Also.Result, r.Result)
+	}
+	return r.BuildsOf(r.Result)
+}
+
+// BuildsOf is Builds for other terms of the rule.
+func (r *Rule) BuildsOf(roots ...*Term) (built []*Term) {
 	var seen termSet
 	for _, t := range r.Matched {
 		seen.add(t)
 	}
-	r.Result.walk(&seen, func(t *Term) {
+	var visit func(t *Term)
+	visit = func(t *Term) {
+		if t.Kind.Measures() || t.Kind.IsFact() || !seen.add(t) {
+			return
+		}
+		for _, a := range t.Args {
+			visit(a)
+		}
 		if t.Kind == Apply && !t.IsConstant() {
 			built = append(built, t)
 		}
-	})
+	}
+	for _, root := range roots {
+		visit(root)
+	}
 	return built
 }
 
 func (r *Rule) checkResult() {
-	if r.Source.Kind != Apply || r.Source.Op.Is(opdef.Floating|opdef.Pinned) {
+	joins := r.isCombine() && r.Source.Is("phi")
+	if r.Source.Kind != Apply || r.Source.Op.Is(opdef.Floating|opdef.Pinned) && !joins {
 		failf("only a Pat can match %s at its root", r.Source)
 	}
 	if r.Result == r.Source || r.Result.Uses(r.Source) > 0 {
 		failf("the result cannot use the root that it replaces")
 	}
 	for i, t := range r.Matched {
-		sameAddress := func(other *Term) bool { return other.isAccess() && other.Address() == t.Address() }
+		sameAddress := func(other *Term) bool { return r.isEarlierAccess(other, t) && other.Address() == t.Address() }
 		if t.isAccess() && slices.ContainsFunc(r.Matched[:i], sameAddress) {
-			failf("the source accesses %s twice, but memory may change between the two; only a Pat is told that it does not", t.Address().brief())
+			failf("the source accesses %s twice, but memory may change between the two; only a Pat is told that it does not, and a Combine that puts its loads in (unchanged ...)", t.Address().brief())
 		}
 	}
+	if joins {
+		r.checkPhis()
+	}
+	r.checkRelaxations()
+	r.Reshapes = r.reshapes()
 	for _, t := range r.Builds() {
 		if r.Kind == target.ExpansionRule && flag(r.Record, "IfSelectable") {
 			t.Legal = true
@@ -42,6 +66,9 @@ func (r *Rule) checkResult() {
 		replacesEffect := t == r.Result && !r.Source.Op.Pure()
 		changesTerminator := t.Op.Is(opdef.Ends) && t.Op != r.Source.Op
 		switch {
+		case t.Op.Is(opdef.Accesses) && r.Reshapes:
+			r.checkNewAccess(t)
+		case joins && t.Is("phi"):
 		case t.Op.Is(opdef.Accesses):
 			r.findAccess(t)
 		case !t.isBuildable():
@@ -52,6 +79,66 @@ func (r *Rule) checkResult() {
 	}
 	if r.Source.Op.Is(opdef.Ends) && (r.Result.Op != r.Source.Op || slices.Contains(r.Matched, r.Result)) {
 		failf("only another %s can take the place of %[1]s", r.Source.Op.Name)
+	}
+}
+
+// isEarlierAccess reports whether a and b are accesses between which memory may change.
+func (r *Rule) isEarlierAccess(a, b *Term) bool {
+	isAtRoot := func(t *Term) bool { return t == r.Source || t.Unchanged }
+	return a.isAccess() && !(isAtRoot(a) && isAtRoot(b))
+}
+
+// checkCombineOnly refuses the notation that only the combiner can act on.
+func (r *Rule) checkCombineOnly() {
+	if r.Result.Kind == Nothing && !(r.isCombine() && r.Source.isAccess()) {
+		failf("only a Combine of a store can give nothing")
+	}
+	if !r.isCombine() && (r.Also != nil || r.Source.has(func(t *Term) bool { return t.Unchanged })) {
+		failf("only a Combine can have Also or unchanged")
+	}
+}
+
+// checkRelaxations refuses a result that lets later rules change a value in ways that the source did not allow.
+func (r *Rule) checkRelaxations() {
+	allowed := prim.Relaxing
+	operations := 0
+	for _, t := range r.Matched {
+		if t.Kind == Apply && len(t.Args) > 0 && t.Op.Pure() {
+			allowed &= t.Flags
+			operations++
+		}
+	}
+	for _, t := range r.Builds() {
+		if relaxed := t.Flags & prim.Relaxing; relaxed&^allowed != 0 || relaxed != 0 && operations == 0 {
+			failf("%s can have contract, reassoc, arcp or afn only if each operation of the source does", t.brief())
+		}
+	}
+}
+
+// checkPhis keeps each value of a rule at a phi to where it exists: an operand on its own edge, and the rest nowhere.
+func (r *Rule) checkPhis() {
+	for _, t := range r.Matched[1:] {
+		if t.Kind == Apply && !t.isSpeculative() {
+			failf("%s cannot stand below a phi, as it runs on only one of the ways there", t.brief())
+		}
+	}
+	checkOutside := func(t *Term) {
+		if slices.Contains(r.Matched, t) && !t.IsConstant() {
+			failf("%s exists on only one of the ways to the phi, so the result can use it only in a phi", t.brief())
+		}
+	}
+	checkOutside(r.Result)
+	for _, t := range r.Builds() {
+		if t.Is("phi") && len(t.Args) != len(r.Source.Args) {
+			failf("each phi of the result needs %s, as the source's has", count(len(r.Source.Args), "operand"))
+		}
+		for i, a := range t.Args {
+			if !t.Is("phi") {
+				checkOutside(a)
+			} else if edge := r.Source.Args[i]; !a.IsConstant() && a != edge && edge.Uses(a) == 0 {
+				failf("operand %d of a new phi must be a constant, or a part of operand %[1]d of the source", i)
+			}
+		}
 	}
 }
 

@@ -30,6 +30,10 @@ type Rule struct {
 	Promised []TypeCheck
 	// Access is the source's access to memory that the result's takes the place of, or nil.
 	Access *Term
+	// Reshapes is set where the result's accesses are new ones at the root, and Access is nil.
+	Reshapes bool
+	// Also is the rewrite of a second node, or nil. It has the terms and conditions of this rule.
+	Also *Rule
 	// Align is what a selection pattern needs of its accesses.
 	Align int
 	Wave  WaveChecks
@@ -65,6 +69,15 @@ func (m *Model) Op(name string) *Op {
 	return nil
 }
 
+// ReductionStep returns the operation by which a reduction joins two lanes, or nil if o is none.
+func (m *Model) ReductionStep(o *Op) *Op {
+	step, isReduction := strings.CutPrefix(o.Name, "reduce_")
+	if !isReduction || o.Body != nil {
+		return nil
+	}
+	return m.Op(step)
+}
+
 // RulesOf returns the rules of a kind in the order in which they are tried. The slice is the model's own.
 func (m *Model) RulesOf(kind target.RuleKind) []*Rule { return slices.Clip(m.rulesByKind[kind]) }
 
@@ -95,7 +108,11 @@ func (b *builder) readRules() {
 		if rule == nil {
 			return nil
 		}
-		rule.identify(fmt.Sprint(rule.Source, rule.Source.Type.Type, rule.Result, rule.Conditions, r.Value("Requires"), r.Value("Forbids")))
+		content := fmt.Sprint(rule.Source, rule.Source.Type.Type, rule.Result, rule.Conditions, r.Value("Requires"), r.Value("Forbids"))
+		if rule.Also != nil {
+			content += fmt.Sprint(rule.Also.Source, rule.Also.Result)
+		}
+		rule.identify(content)
 		return func() { b.addRule(rule) }
 	})
 	b.readNatives()
@@ -114,6 +131,7 @@ func (b *builder) isForOtherPointers(r *tdlang.Record) bool {
 func (b *builder) readRule(r *tdlang.Record) *Rule {
 	switch {
 	case b.disabled[r], b.isForOtherPointers(r):
+	case r.IsA("DisabledWith") && b.disabled[ref(r, "Whole")]:
 	case r.IsA("Inst"):
 		return b.readInstPattern(b.insts[r])
 	case r.IsA("Pat"):
@@ -175,13 +193,13 @@ func (s *scope) finishRule(r *tdlang.Record, kind target.RuleKind, source *Term,
 	s.binds = false
 	s.allowsInsts = kind == target.SelectionRule
 	for _, pair := range computed {
-		s.unify(pair[0].tv, pair[1].tv)
-		equal := s.newTerm(Term{Kind: Apply, Op: s.Op("eq"), Args: pair[:]})
-		s.constrain(equal.Op.signature, equal, equal.Args)
-		s.conditions = append(s.conditions, equal)
+		s.conditions = append(s.conditions, s.sameBits(pair))
 	}
 	if r.IsA("When") {
 		s.condition(field[*tdlang.Dag](r, "Condition"))
+	}
+	if r.IsA("Also") {
+		rule.Also = s.readAlso(r)
 	}
 	rule.Result = readResult()
 	if kind == target.SelectionRule {
@@ -205,7 +223,9 @@ func (s *scope) finishRule(r *tdlang.Record, kind target.RuleKind, source *Term,
 	} else {
 		rule.checkResult()
 	}
+	rule.finishAlso()
 	s.checkUses(rule)
+	rule.checkCombineOnly()
 	rule.weigh()
 	return rule
 }
@@ -213,21 +233,35 @@ func (s *scope) finishRule(r *tdlang.Record, kind target.RuleKind, source *Term,
 // checkUses refuses a condition or a result that needs what the pattern does not give.
 func (s *scope) checkUses(rule *Rule) {
 	for _, t := range s.terms {
-		if (t.Kind == KnownZeros || t.Kind == SignBits) && !slices.Contains(rule.Matched, t.Args[0]) {
-			failf("%s needs a value of the pattern", t)
-		}
+		rule.checkQuestion(t)
 		if t.Kind == Apply && t.Op.Name == "const" && !slices.Contains(rule.Matched, t) {
 			failf("a rule cannot build const; write the number")
 		}
 	}
-	for _, used := range append([]*Term{rule.Result}, rule.Conditions...) {
-		used.Walk(func(t *Term) {
-			if t.Kind == Variable && !slices.Contains(rule.Matched, t) {
-				failf("the rule needs %s, but its pattern does not match it: a fragment or width leaves it out", t.brief())
-			}
-		})
+	rule.walkUses(func(t *Term) {
+		if t.Kind == Variable && !slices.Contains(rule.Matched, t) {
+			failf("the rule needs %s, but its pattern does not match it: a fragment or width leaves it out", t.brief())
+		}
+	})
+}
+
+// Computes returns the terms that a rule computes once it has matched: its conditions and its results.
+func (r *Rule) Computes() []*Term {
+	terms := append(slices.Clip(r.Conditions), r.Result)
+	if r.Also != nil {
+		terms = append(terms, r.Also.Result)
+	}
+	return terms
+}
+
+func (r *Rule) walkUses(visit func(*Term)) {
+	var seen termSet
+	for _, t := range r.Computes() {
+		t.walk(&seen, visit)
 	}
 }
+
+func (r *Rule) isCombine() bool { return r.Kind == target.CombineRule }
 
 // takeSource fills in Source and Matched. A term made of widths and numbers becomes an
 // immediate, which is returned with the term that it must equal.
@@ -237,7 +271,7 @@ func (s *scope) takeSource(rule *Rule, source *Term) (computed [][2]*Term) {
 		if slices.Contains(rule.Matched, t) {
 			return t
 		}
-		if t.Kind != Literal && t.IsScalarConstant() && !t.has(func(t *Term) bool { return t.Kind == Variable || t.Kind > Width }) {
+		if t.Kind != Literal && t.IsScalarConstant() && !t.has(func(t *Term) bool { return t.Kind == Variable || t.Kind > Width && t.Kind != LaneCount }) {
 			constant := s.newTerm(Term{Kind: Variable, Name: fmt.Sprint("computed", len(computed)), Immediate: &Immediate{Record: s.records.Def("imm")}})
 			s.unify(constant.tv, t.tv)
 			computed = append(computed, [2]*Term{constant, t})
@@ -263,7 +297,7 @@ func (s *scope) takeSource(rule *Rule, source *Term) (computed [][2]*Term) {
 	}
 	for _, pair := range computed {
 		pair[1].Walk(func(t *Term) {
-			if t.Kind == Width && !slices.Contains(rule.Matched, t.Args[0]) {
+			if t.Kind.Measures() && !slices.Contains(rule.Matched, t.Args[0]) {
 				failf("the pattern takes the width of %s, but does not match it", t.Args[0].brief())
 			}
 		})

@@ -22,7 +22,33 @@ const (
 	KnownZeros
 	SignBits
 	Pooled
+	KnownOnes
+	KnownNonzero
+	KnownPowerOfTwo
+	KnownNotNaN
+	KnownNotPoison
+	LaneCount
+	AllLanes
+	AnyLane
+	PoisonLanes
+	Nothing
 )
+
+var notationNames = []string{Width: "width", KnownZeros: "known_zeros", SignBits: "sign_bits", Pooled: "pooled",
+	KnownOnes: "known_ones", KnownNonzero: "known_nonzero", KnownPowerOfTwo: "known_power_of_two",
+	KnownNotNaN: "known_not_nan", KnownNotPoison: "known_not_poison", LaneCount: "lane_count",
+	AllLanes: "all_lanes", AnyLane: "any_lane", PoisonLanes: "poison_lanes", Nothing: "nothing"}
+
+// IsFact reports whether a term of the kind asks an analysis about its operand.
+func (k TermKind) IsFact() bool {
+	return k == KnownZeros || k == SignBits || k >= KnownOnes && k <= KnownNotPoison
+}
+
+// Measures reports whether a term of the kind is a number that follows from its operand's type.
+func (k TermKind) Measures() bool { return k == Width || k == LaneCount }
+
+// TestsLanes reports whether a term of the kind gathers the lanes of a constant into one truth value.
+func (k TermKind) TestsLanes() bool { return k == AllLanes || k == AnyLane }
 
 // Term is a part of a pattern, a result, a condition or a meaning.
 // All uses of a name are the same *Term.
@@ -38,8 +64,10 @@ type Term struct {
 
 	Flags  prim.Flags
 	OneUse bool
-	Legal  bool      // must be selectable in any phase
-	Memory prim.Type // that an extending load or a truncating store names, or void
+	// Unchanged marks a load that would give the same value at the root.
+	Unchanged bool
+	Legal     bool      // must be selectable in any phase
+	Memory    prim.Type // that an extending load or a truncating store names, or void
 	// MemoryModel is what the description states, if anything, where a rule's root is an atomic access or a fence.
 	MemoryModel *MemoryModel
 
@@ -101,7 +129,7 @@ func (t *Term) walk(seen *termSet, visit func(*Term)) {
 	if !seen.add(t) {
 		return
 	}
-	if t.Kind != Width {
+	if !t.Kind.Measures() {
 		for _, a := range t.Args {
 			a.walk(seen, visit)
 		}
@@ -122,13 +150,13 @@ func (t *Term) IsScalarConstant() bool {
 	case Apply:
 		return len(t.Args) > 0 && t.Op.Computable() && !slices.ContainsFunc(t.Args, func(a *Term) bool { return !a.IsScalarConstant() })
 	}
-	return t.Kind != Instruction && t.Kind != Pooled
+	return t.Kind != Instruction && t.Kind != Pooled && t.Kind != PoisonLanes && t.Kind != Nothing
 }
 
 // IsConstant reports whether the builder is sure to fold t to a constant.
 func (t *Term) IsConstant() bool {
 	if t.Kind != Apply || t.IsScalarConstant() {
-		return t.IsScalarConstant()
+		return t.IsScalarConstant() || t.Kind == PoisonLanes
 	}
 	if len(t.Args) == 0 {
 		return t.Op.Name == "const" || t.Op.Name == "undef" || t.Op.Name == "poison"
@@ -136,8 +164,25 @@ func (t *Term) IsConstant() bool {
 	return t.Op.Pure() && !slices.ContainsFunc(t.Args, func(a *Term) bool { return !a.IsConstant() })
 }
 
+// LiteralLanes returns the numbers of a build that has nothing else, or nil.
+func (t *Term) LiteralLanes() (lanes []int64) {
+	if !t.Is("build") {
+		return nil
+	}
+	for _, a := range t.Args {
+		if a.Kind != Literal {
+			return nil
+		}
+		lanes = append(lanes, a.Value)
+	}
+	return lanes
+}
+
+// Is reports whether t applies the operation of a name.
+func (t *Term) Is(name string) bool { return t.Kind == Apply && t.Op.Name == name }
+
 // FlagNames are the prelude's names for prim.Flags, from the lowest bit on.
-var FlagNames = []string{"nsw", "nuw", "exact", "disjoint", "nneg", "nnan", "ninf", "nsz", "contract"}
+var FlagNames = []string{"nsw", "nuw", "exact", "disjoint", "nneg", "nnan", "ninf", "nsz", "contract", "reassoc", "arcp", "afn"}
 
 // String spells the term, with fragments expanded.
 func (t *Term) String() string { return string(t.spell(make([]byte, 0, 128), &termSet{})) }
@@ -167,6 +212,7 @@ func (t *Term) spellCompound(out []byte, seen *termSet) []byte {
 	}
 	open(t.Legal, "legal ")
 	open(t.OneUse, "oneuse ")
+	open(t.Unchanged, "unchanged ")
 	for i, name := range slices.Backward(FlagNames) {
 		open(t.Flags>>i&1 != 0, name, " ")
 	}
@@ -196,7 +242,7 @@ func (t *Term) operator() string {
 	case Instruction:
 		return t.Inst.Name
 	}
-	return [...]string{Width: "width", KnownZeros: "known_zeros", SignBits: "sign_bits", Pooled: "pooled"}[t.Kind]
+	return notationNames[t.Kind]
 }
 
 func appendAll(out []byte, parts ...string) []byte {

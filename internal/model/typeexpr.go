@@ -144,7 +144,7 @@ func (s *scope) settleTypes(anchors []*Term) typeExprs {
 	s.solve()
 	e := s.derive(anchors)
 	for _, t := range s.terms {
-		if e.of(t.tv) == nil && (t.Kind == Literal || t.Kind == Width || t.Kind == SignBits) && t.tv.root().kinds&IntKinds != 0 && t.tv.root().shapes&ScalarShape != 0 {
+		if e.of(t.tv) == nil && t.isNumber() && t.tv.root().kinds&IntKinds != 0 && t.tv.root().shapes&ScalarShape != 0 {
 			s.fix(t.tv, prim.I32, because("nothing fixes the type of "+t.brief()))
 			s.solve()
 			e = s.derive(anchors)
@@ -155,17 +155,19 @@ func (s *scope) settleTypes(anchors []*Term) typeExprs {
 		if t.Type == nil && t.Kind != Instruction && t.Kind != Pooled {
 			failf("the type of %s cannot be inferred; state it, as in (i32 ...)", t.brief())
 		}
-		if (t.Kind == Literal || t.Kind == Width || t.Kind == SignBits) && t.Type.How == Concrete && t.Type.Type == prim.Void {
+		if t.isNumber() && t.Type.How == Concrete && t.Type.Type == prim.Void {
 			failf("the number %s cannot be of type void", t.brief())
 		}
 	}
-	for _, c := range s.conditions {
+	for _, c := range slices.Concat(s.conditions, s.laneConditions) {
 		if c.Type.How != BoolOf && c.Type.Type.Elem() != prim.I1 && !s.derivesBool(c.tv) {
 			failf("the condition %s is not of type i1", c)
 		}
 	}
 	return e
 }
+
+func (t *Term) isNumber() bool { return t.Kind == Literal || t.Kind.Measures() || t.Kind == SignBits }
 
 func (s *scope) derivesBool(v *typeVar) bool {
 	return slices.ContainsFunc(s.relations, func(r relation) bool { return r.how == BoolOf && r.a.root() == v.root() })

@@ -91,6 +91,7 @@ const (
 	Fsub
 	Fdiv
 	Frem
+	Fpow
 	Sqrt
 	Floor
 	Ceil
@@ -134,6 +135,16 @@ const (
 	Concat
 	Subvector
 	Widen
+	ReduceAdd
+	ReduceMul
+	ReduceAnd
+	ReduceOr
+	ReduceXor
+	ReduceSmin
+	ReduceSmax
+	ReduceUmin
+	ReduceUmax
+	WithHoles
 	MaskEq
 	MaskNe
 	MaskUlt
@@ -165,6 +176,7 @@ const (
 	Zextload
 	Sextload
 	Truncstore
+	StoreHalves
 	MaskedLoad
 	MaskedStore
 	Gather
@@ -1039,6 +1051,12 @@ var infos = [...]Info{
 		},
 	},
 	{
+		Name: "fpow", Traits: Lanewise, Key: [2]TypeSource{ResultType, NoType},
+		WellTyped: func(t prim.Type, x []prim.Type) bool {
+			return len(x) == 2 && t.Kind() == prim.FloatKind && x[0] == t && x[1] == t
+		},
+	},
+	{
 		Name: "sqrt", Prim: prim.Sqrt, Traits: Lanewise, Key: [2]TypeSource{ResultType, NoType},
 		WellTyped: func(t prim.Type, x []prim.Type) bool {
 			return len(x) == 1 && t.Kind() == prim.FloatKind && x[0] == t
@@ -1476,6 +1494,80 @@ var infos = [...]Info{
 		},
 	},
 	{
+		Name: "reduce_add", Key: [2]TypeSource{FirstOperand, NoType},
+		WellTyped: func(t prim.Type, x []prim.Type) bool {
+			return len(x) == 1 && t.Kind() == prim.IntKind && !t.IsVector() && x[0].Kind() == prim.IntKind &&
+				x[0].IsVector() && t == x[0].Elem()
+		},
+	},
+	{
+		Name: "reduce_mul", Key: [2]TypeSource{FirstOperand, NoType},
+		WellTyped: func(t prim.Type, x []prim.Type) bool {
+			return len(x) == 1 && t.Kind() == prim.IntKind && !t.IsVector() && x[0].Kind() == prim.IntKind &&
+				x[0].IsVector() && t == x[0].Elem()
+		},
+	},
+	{
+		Name: "reduce_and", Key: [2]TypeSource{FirstOperand, NoType},
+		WellTyped: func(t prim.Type, x []prim.Type) bool {
+			return len(x) == 1 && t.Kind() == prim.IntKind && !t.IsVector() && x[0].Kind() == prim.IntKind &&
+				x[0].IsVector() && t == x[0].Elem()
+		},
+	},
+	{
+		Name: "reduce_or", Key: [2]TypeSource{FirstOperand, NoType},
+		WellTyped: func(t prim.Type, x []prim.Type) bool {
+			return len(x) == 1 && t.Kind() == prim.IntKind && !t.IsVector() && x[0].Kind() == prim.IntKind &&
+				x[0].IsVector() && t == x[0].Elem()
+		},
+	},
+	{
+		Name: "reduce_xor", Key: [2]TypeSource{FirstOperand, NoType},
+		WellTyped: func(t prim.Type, x []prim.Type) bool {
+			return len(x) == 1 && t.Kind() == prim.IntKind && !t.IsVector() && x[0].Kind() == prim.IntKind &&
+				x[0].IsVector() && t == x[0].Elem()
+		},
+	},
+	{
+		Name: "reduce_smin", Key: [2]TypeSource{FirstOperand, NoType},
+		WellTyped: func(t prim.Type, x []prim.Type) bool {
+			return len(x) == 1 && t.Kind() == prim.IntKind && !t.IsVector() && x[0].Kind() == prim.IntKind &&
+				x[0].IsVector() && t == x[0].Elem()
+		},
+	},
+	{
+		Name: "reduce_smax", Key: [2]TypeSource{FirstOperand, NoType},
+		WellTyped: func(t prim.Type, x []prim.Type) bool {
+			return len(x) == 1 && t.Kind() == prim.IntKind && !t.IsVector() && x[0].Kind() == prim.IntKind &&
+				x[0].IsVector() && t == x[0].Elem()
+		},
+	},
+	{
+		Name: "reduce_umin", Key: [2]TypeSource{FirstOperand, NoType},
+		WellTyped: func(t prim.Type, x []prim.Type) bool {
+			return len(x) == 1 && t.Kind() == prim.IntKind && !t.IsVector() && x[0].Kind() == prim.IntKind &&
+				x[0].IsVector() && t == x[0].Elem()
+		},
+	},
+	{
+		Name: "reduce_umax", Key: [2]TypeSource{FirstOperand, NoType},
+		WellTyped: func(t prim.Type, x []prim.Type) bool {
+			return len(x) == 1 && t.Kind() == prim.IntKind && !t.IsVector() && x[0].Kind() == prim.IntKind &&
+				x[0].IsVector() && t == x[0].Elem()
+		},
+	},
+	{
+		Name: "with_holes", Key: [2]TypeSource{ResultType, NoType},
+		Meaning: func(b Builder, t prim.Type, x []Value) Value {
+			return b.Op(Select, t, x[0], x[1], x[2])
+		},
+		WellTyped: func(t prim.Type, x []prim.Type) bool {
+			return len(x) == 3 &&
+				(t.Kind() == prim.IntKind || t.Kind() == prim.FloatKind || t.Kind() == prim.FlagsKind) &&
+				x[0].Kind() == prim.IntKind && x[1] == t && x[2] == t && x[0] == t.Bool()
+		},
+	},
+	{
 		Name: "mask_eq", Traits: Commutative | Lanewise, Key: [2]TypeSource{FirstOperand, NoType},
 		Meaning: func(b Builder, t prim.Type, x []Value) Value {
 			n0 := b.Op(Eq, t.Bool(), x[0], x[1])
@@ -1782,6 +1874,13 @@ var infos = [...]Info{
 		WellTyped: func(t prim.Type, x []prim.Type) bool {
 			return len(x) == 2 && t == void && x[0].Kind() == prim.IntKind && x[1].Kind() == prim.IntKind &&
 				!x[1].IsVector()
+		},
+	},
+	{
+		Name: "store_halves", Traits: Writes | Accesses, Key: [2]TypeSource{FirstOperand, NoType},
+		WellTyped: func(t prim.Type, x []prim.Type) bool {
+			return len(x) == 3 && t == void && (x[0].Kind() == prim.IntKind || x[0].Kind() == prim.FloatKind) &&
+				!x[0].IsVector() && x[1] == x[0] && x[2].Kind() == prim.IntKind && !x[2].IsVector()
 		},
 	},
 	{

@@ -88,7 +88,13 @@ const (
 	NoInfs
 	NoSignedZeros
 	Contract
+	Reassociate
+	Reciprocal
+	Approximate
 )
+
+// Relaxing are the flags that promise nothing, but allow other results.
+const Relaxing = Contract | Reassociate | Reciprocal | Approximate
 
 // Of applies a primitive whose result type follows from its operands.
 func (o Op) Of(x ...Scalar) Scalar {

@@ -129,6 +129,14 @@ func (s Scalar) Equal(o Scalar) bool {
 // Is reports whether s equals Number(s.Type, n).
 func (s Scalar) Is(n int64) bool { return s.Equal(Number(s.Type, n)) }
 
+// Bool returns a truth value.
+func Bool(holds bool) Scalar {
+	if holds {
+		return FromBits(I1, 1)
+	}
+	return FromBits(I1, 0)
+}
+
 // True reports whether s is defined and its lowest bit is set.
 func (s Scalar) True() bool { return s.State == Defined && s.low&1 != 0 }
 

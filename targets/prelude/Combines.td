@@ -58,6 +58,8 @@ def udiv_power : Combine<(udiv $x, imm:$c), (lshr $x, (cttz $c))>, When<(is_powe
 def urem_power : Combine<(urem $x, imm:$c), (and $x, (sub $c, 1))>, When<(is_power_of_two $c)>;
 def udiv_shifted_one : Combine<(udiv $x, (shl 1, $n)), (lshr $x, $n)>;
 def urem_shifted_one : Combine<(urem $x, (shl:$power 1, $n)), (and $x, (add $power, -1))>;
+def udiv_powers : Combine<(udiv IntVector:$x, const:$c), (lshr $x, (cttz $c))>, When<(all_lanes (is_power_of_two $c))>;
+def urem_known_power : Combine<(urem $x, $y), (and $x, (add $y, -1))>, When<(known_power_of_two $y)>;
 def sdiv_exact_power : Combine<(exact (sdiv $x, imm:$c)), (exact (ashr $x, (cttz $c)))>,
                        When<(and (is_power_of_two $c), (sgt $c, 0))>;
 
@@ -87,6 +89,7 @@ def possible_ones : Fragment<AnyInt, OneInt, (not (known_zeros $a))>;
 
 def and_keeps_all : Combine<(and $x, imm:$c), (just $x)>, When<(eq (or (known_zeros $x), $c), -1)>;
 def and_keeps_none : Combine<(and $x, imm:$c), (just 0)>, When<(eq (and (possible_ones $x), $c), 0)>;
+def or_sets_none : Combine<(or $x, imm:$c), (just $x)>, When<(eq (and (known_ones $x), $c), $c)>;
 def and_absorbs : Combine<(and $x, (or $x, $y)), (just $x)>;
 def or_absorbs : Combine<(or $x, (and $x, $y)), (just $x)>;
 def and_complement : Combine<(and $x, (not $x)), (just 0)>;
@@ -94,6 +97,12 @@ def or_complement : Combine<(or $x, (not $x)), (just -1)>;
 def xor_twice : Combine<(xor (xor $x, $y), $y), (just $x)>;
 def and_of_nots : Combine<(and (oneuse (not $x)), (oneuse (not $y))), (not (or $x, $y))>;
 def or_of_nots : Combine<(or (oneuse (not $x)), (oneuse (not $y))), (not (and $x, $y))>;
+
+foreach pair = [[ctlz, ctlz_nonzero], [cttz, cttz_nonzero]]<list<Op>> in {
+  defvar count = pair[0];
+  defvar cheaper = pair[1];
+  def count#_never_zero : Combine<(count $x), (legal (cheaper $x))>, When<(known_nonzero $x)>;
+}
 
 // ---- Shifts and rotations
 
@@ -294,3 +303,9 @@ foreach op = [fneg, fabs]<Op> in
 def fptrunc_fpext : Combine<(fptrunc (fpext $x)), (just $x)>;
 def uitofp_nneg : Combine<(nneg (uitofp $x)), (legal (sitofp $x))>;
 def uitofp_positive : Combine<(uitofp $x), (legal (sitofp $x))>, When<(slt (known_zeros $x), 0)>;
+def fpow_two : Combine<(fpow $x, 2), (fmul (freeze:$base $x), $base)>;
+
+// Where fast-math flags allow it. A reciprocal that is subnormal or infinite would lose too much.
+def fuse_product : Combine<(contract (fadd (oneuse (contract (fmul $a, $b))), $c)), (legal (fma $a, $b, $c))>;
+def fdiv_by_reciprocal : Combine<(arcp (fdiv $x, imm:$c)), (fmul $x, (fdiv 1, $c))>,
+                         When<(in_range (float_bits (fabs $c)), (shl 1, (sub (width $c), 4)), (shl 3, (sub (width $c), 3)))>;

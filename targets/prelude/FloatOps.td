@@ -15,6 +15,8 @@ let Commutative = true in {
 def fsub : Primitive<AnyFloat, TwoFloats>;
 def fdiv : Primitive<AnyFloat, TwoFloats>;
 def frem : Primitive<AnyFloat, TwoFloats>;
+// C's pow, which is never folded. The prover takes it to be exact for the exponents -1, 0, 1 and 2.
+def fpow : Op<AnyFloat, TwoFloats>;
 def sqrt : Primitive<AnyFloat, OneFloat>;
 def floor : Primitive<AnyFloat, OneFloat>;
 def ceil : Primitive<AnyFloat, OneFloat>;

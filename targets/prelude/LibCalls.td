@@ -38,6 +38,7 @@ foreach t = [f32, f64] in {
   foreach op = [fma, sqrt, floor, ceil, round, roundeven, rint, nearbyint]<Op> in
     def : LibCall<op, [t], !cast<string>(op) # suffix>;
   def : LibCall<frem, [t], "fmod" # suffix>;
+  def : LibCall<fpow, [t], "pow" # suffix>;
   def : LibCall<ftrunc, [t], "trunc" # suffix>;
 }
 def : LibCall<fpext, [f64, f32], "__extendsfdf2">;

@@ -14,6 +14,10 @@ def zextload : Load<AnyInt, (ins Pointer:$address)>, Narrowing;
 def sextload : Load<AnyInt, (ins Pointer:$address)>, Narrowing;
 def truncstore : Store<(ins AnyInt:$value, Pointer:$address)>, Narrowing;
 
+// Two adjoining stores, as merge_stores offers them to the rules; no graph keeps one. $low is
+// the one at the address on a little-endian machine, and $high on a big-endian one.
+def store_halves : Store<(ins AnyScalar:$low, AnyScalar:$high, Pointer:$address)>;
+
 // Only the lanes whose mask is set touch memory. A mask has lanes of i1 or, once
 // legalized for a target without them, lanes whose top bit counts.
 defvar Mask = IntShapedAsVector;

@@ -46,7 +46,8 @@ def drop_dead_stores : NativeCombine<[store, truncstore]> {
 }
 
 // Stores to adjoining memory become the widest that the target has, if their values are
-// constants, adjoining loads, lanes of one vector or pieces of one integer.
+// constants, adjoining loads, lanes of one or two vectors or pieces of one integer. Pairs that
+// are left go to the rules for store_halves.
 def merge_stores : NativeCombine<[store, truncstore]> {
   int Window = 64;    // accesses
   int MaxBytes = 64;  // in a merged store
@@ -82,8 +83,8 @@ def trace_lanes : NativeCombine<[extract, insert, shuffle, build, splat, concat,
   int Depth = 64;
 }
 
-// An access with no lane set goes, one with all set is plain, and otherwise the operands
-// lose the lanes that are not used. The mask loses the lanes that would store poison.
+// A mask that has no lane set, or all, becomes that constant for the rules. Otherwise the
+// operands lose the lanes that are not used. The mask loses the lanes that would store poison.
 def masked_accesses : NativeCombine<[masked_load, masked_store, gather, scatter, expand_load, compress_store]> {
   int Depth = 16;
 }

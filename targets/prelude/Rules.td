@@ -20,8 +20,8 @@ class Rewrite<dag source, dag result> : Rule {
   dag Result = result;
 }
 
-// A further condition: a term of type i1 over immediates, numbers, width, known_zeros
-// and sign_bits. It does not hold where it gives poison.
+// A further condition: a term of type i1 over immediates, numbers, widths, facts
+// and tests of lanes. It does not hold where it gives poison.
 // A rule does not apply at a type that is too narrow for a number in its pattern or its condition.
 class When<dag condition> { dag Condition = condition; }
 
@@ -40,13 +40,31 @@ class Phases {
 //
 // A result may hold one access to memory if the source holds one at the same address.
 // It takes that one's place, size and alignment. Only the root of a source can be volatile.
+//
+// A source that is a store, a memset, memcpy or memmove of a fixed size, or store_halves, or that
+// has (unchanged ...) loads, may give new loads and stores instead, all at the root. Each address is
+// one of the source's, that plus a constant, or a select of such. The rule applies only
+// where those accesses are aligned or may be misaligned, and nothing in the source is volatile.
+//
+// At a phi, the result can use what lies below operand n only as operand n of a new phi.
 class Combine<dag source, dag result> : Rewrite<source, result>, Phases;
+
+// Gives a Combine a second result. It then applies only where an earlier node of the root's block is
+// the source, which is one operation on values of the pattern, and replaces both. What this result
+// builds goes where that node was. The Combine's own result may use the terms that this one names.
+class Also<dag source, dag result> {
+  dag OtherSource = source;
+  dag OtherResult = result;
+}
 
 // A combine that the runtime has as an algorithm, under the record's name. It is tried at
 // nodes of the given operations. The record's own int fields are its parameters.
 class NativeCombine<list<Op> roots> : Phases {
   list<Op> Roots = roots;
 }
+
+// A rule that is left out where the native combine is disabled.
+class DisabledWith<NativeCombine whole> { NativeCombine Whole = whole; }
 
 // Replaces an operation that is not legal. The result is legalized in its turn.
 // An operand that the result uses twice is frozen.

@@ -25,6 +25,15 @@ def subvector : Builtin<AnyVector, (ins SameElements:$vector, i32:$index)> { let
 // The lanes of a shorter vector, then poison.
 def widen : Builtin<AnyVector, (ins SameElements:$vector)>;
 
+// All lanes, joined by an operation. Combines see one before it becomes a tree of halves.
+foreach step = [add, mul, and, or, xor, smin, smax, umin, umax]<Op> in
+  def reduce_#step : Builtin<ElementOf<IntVector>, (ins IntVector:$vector)>;
+
+// A vector with undef or poison in some lanes, as trace_lanes offers it to the rules; no graph keeps one.
+def with_holes : Op<Any, (ins BoolOf<Any>:$kept, Any:$a, Any:$hole), (select $kept, $a, $hole)> {
+  let Lanewise = false;
+}
+
 // Targets without vectors of i1 hold a comparison's result as lanes of all ones or all zeros.
 foreach compare = [eq, ne, ult, ule, ugt, uge, slt, sle, sgt, sge,
                    foeq, fone, ford, funo, fueq, fune, folt, fole, fogt, foge, fult, fule, fugt, fuge]<Op> in {

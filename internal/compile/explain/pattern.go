@@ -63,6 +63,13 @@ func number(text string) int64 {
 	return n
 }
 
+func numbers(text string) (all []int64) {
+	for word := range strings.SplitSeq(text, "/") {
+		all = append(all, number(word))
+	}
+	return all
+}
+
 func (n *node) depth() (depth int) {
 	if n == nil || n.op == "" {
 		return 0
@@ -79,12 +86,13 @@ type walk struct {
 	c        *rewrite.Context
 	selector *isel.Selector // nil unless the pattern selects
 	root     *node
+	start    dag.Value // what root is compared with
 	nearest  finding
 }
 
 // miss returns the test that fails, in the order of commutative operands that comes furthest.
 func (p pattern) miss(c *rewrite.Context, selector *isel.Selector, v dag.Value) finding {
-	w := &walk{View: rewrite.NewView(c), c: c, selector: selector, root: p.root}
+	w := &walk{View: rewrite.NewView(c), c: c, selector: selector, root: p.root, start: v}
 	if treematch.Match(w, p.root, v) == nil {
 		return w.nearest
 	}
@@ -175,6 +183,10 @@ func (w *walk) nodeTest(test string, v dag.Value) string {
 		return "is not a constant"
 	case name == "signed" && !w.InRange(v, number(a), number(b)), name == "unsigned" && !w.InUnsignedRange(v, uint64(number(a)), uint64(number(b))):
 		return fmt.Sprintf("is not between %s and %s", a, b)
+	case name == "lanes" && !w.HasLanes(v, numbers(a)...):
+		return "is not the constant <" + strings.ReplaceAll(a, "/", ", ") + ">"
+	case name == "unchanged" && !w.IsUnchanged(v, w.start):
+		return "is volatile, lies too far back, or reads memory that may have changed since"
 	case name == "oneuse" && !w.HasOneUse(v):
 		return fmt.Sprintf("has %d uses, not one", w.c.Graph.Nodes[v].Uses)
 	case name == "memory" && w.MemoryType(v).String() != a:

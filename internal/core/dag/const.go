@@ -146,6 +146,16 @@ func (g *Graph) IsUniform(v Value) bool {
 	return true
 }
 
+// HasUndefLane reports whether some lane of a constant is undef.
+func (g *Graph) HasUndefLane(constant Value) bool {
+	for _, lane := range g.Args(constant) {
+		if g.Code(lane) == op.Undef {
+			return true
+		}
+	}
+	return g.Code(constant) == op.Undef
+}
+
 // Lane returns lane i of a value for which IsConstant holds. A scalar is its own lane.
 func (g *Graph) Lane(v Value, i int) prim.Scalar {
 	n := &g.Nodes[v]

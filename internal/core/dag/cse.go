@@ -112,3 +112,17 @@ func (g *Graph) share(t *valueTable, code op.Code, typ prim.Type, flags prim.Fla
 	}
 	return e.value
 }
+
+// Earlier returns a pure node of the visited block that the walk has passed, or zero.
+func (g *Graph) Earlier(code op.Code, t prim.Type, args ...Value) Value {
+	code = g.orderOperands(code, args)
+	v := g.find(&g.placed, code, t, 0, args).value
+	if v == 0 && g.Ops[code].Is(op.Commutative) {
+		args[0], args[1] = args[1], args[0]
+		v = g.find(&g.placed, code, t, 0, args).value
+	}
+	if v == 0 || g.Nodes[v].epoch != settled {
+		return 0
+	}
+	return v
+}

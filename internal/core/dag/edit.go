@@ -47,6 +47,15 @@ func (g *Graph) Remove(v Value) {
 	n.count = 0
 }
 
+// RemoveFrom takes out the nodes of blocks from the given one on, which nothing older may use.
+func (g *Graph) RemoveFrom(first Value) {
+	for v := Value(len(g.Nodes) - 1); v >= first; v-- {
+		if n := &g.Nodes[v]; n.Block != 0 && n.Op != op.Invalid {
+			g.Remove(v)
+		}
+	}
+}
+
 // SetArg changes operand i of v. A walk that is at v will visit it again.
 func (g *Graph) SetArg(v Value, i int, a Value) {
 	old := g.Arg(v, i)

@@ -21,7 +21,7 @@ func (g *Graph) String() string {
 }
 
 // flagNames is in the order of the bits of prim.Flags.
-var flagNames = [...]string{"nsw", "nuw", "exact", "disjoint", "nneg", "nnan", "ninf", "nsz", "contract"}
+var flagNames = [...]string{"nsw", "nuw", "exact", "disjoint", "nneg", "nnan", "ninf", "nsz", "contract", "reassoc", "arcp", "afn"}
 
 // NodeString spells one node: v7 = add nsw i32 v5, 1.
 func (g *Graph) NodeString(v Value) string {

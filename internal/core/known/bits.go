@@ -134,20 +134,11 @@ func sources(g *dag.Graph, v dag.Value) []dag.Value {
 			return g.Args(v)
 		}
 	case op.Shuffle:
-		if !hasUndefLane(g, g.Arg(v, 2)) {
+		if !g.HasUndefLane(g.Arg(v, 2)) {
 			return g.Args(v)[:2]
 		}
 	}
 	return nil
-}
-
-func hasUndefLane(g *dag.Graph, constant dag.Value) bool {
-	for _, lane := range g.Args(constant) {
-		if g.Code(lane) == op.Undef {
-			return true
-		}
-	}
-	return g.Code(constant) == op.Undef
 }
 
 // phiSources returns nil for a phi that is too wide, or that a pass is still filling in.
@@ -231,7 +222,7 @@ func ofOperation(g *dag.Graph, v dag.Value, width, depth int) facts {
 // ofJoinedLanes describes lanes of the width that are made of a shuffle's, as a legalized extension is.
 func ofJoinedLanes(g *dag.Graph, v dag.Value, width, depth int) (f facts) {
 	narrow := g.Type(v).Width()
-	if g.Code(v) != op.Shuffle || width%narrow != 0 || hasUndefLane(g, g.Arg(v, 2)) {
+	if g.Code(v) != op.Shuffle || width%narrow != 0 || g.HasUndefLane(g.Arg(v, 2)) {
 		return f
 	}
 	ratio := width / narrow

@@ -83,10 +83,15 @@ func (c *Context) MayBuild(code op.Code, first, second prim.Type) bool {
 	return c.Phase == BeforeLegalizing || c.Machine.Selects(code, first, second)
 }
 
+// Match runs a matcher on v, with the cursor at v, and returns what it gives.
+func (c *Context) Match(matcher Matcher, v dag.Value) dag.Value {
+	c.rewriter = Rewriter{NewView(c)}
+	return matcher(&c.rewriter, v)
+}
+
 // Try runs a matcher on v, with the cursor at v, and replaces v if a rule applies.
 func (c *Context) Try(matcher Matcher, v dag.Value) bool {
-	c.rewriter = Rewriter{NewView(c)}
-	with := matcher(&c.rewriter, v)
+	with := c.Match(matcher, v)
 	if with == 0 || with == v {
 		return false
 	}

@@ -58,3 +58,23 @@ func (r *Rewriter) Access(old dag.Value, memory prim.Type, code op.Code, t prim.
 	}
 	return g.Make(code, t, 0, uint64(access), args...)
 }
+
+// PassPhis has what follows built after the phis of the block.
+func (r *Rewriter) PassPhis() {
+	v := r.g.Cursor()
+	for r.g.Code(v) == op.Phi {
+		v = r.g.Nodes[v].Next
+	}
+	r.g.Before(v)
+}
+
+// Earlier returns a node that precedes the root in its block, or zero.
+func (r *Rewriter) Earlier(code op.Code, t prim.Type, args ...dag.Value) dag.Value {
+	return r.g.Earlier(code, t, args...)
+}
+
+// MoveTo has what follows built before v.
+func (r *Rewriter) MoveTo(v dag.Value) { r.g.Before(v) }
+
+// Replace replaces a node other than the root.
+func (r *Rewriter) Replace(old, with dag.Value) { r.g.Replace(old, with) }

@@ -2,7 +2,6 @@ package rewrite
 
 import (
 	"github.com/tdgen/tdgen/internal/core/dag"
-	"github.com/tdgen/tdgen/internal/core/known"
 	"github.com/tdgen/tdgen/runtime/op"
 	"github.com/tdgen/tdgen/runtime/prim"
 	"github.com/tdgen/tdgen/runtime/target"
@@ -65,21 +64,6 @@ func (w *View) InUnsignedRange(v dag.Value, least, greatest uint64) bool {
 
 // Scalar returns the value of an immediate.
 func (w *View) Scalar(v dag.Value) prim.Scalar { return w.g.Lane(v, 0) }
-
-// KnownZeros returns bits that are zero in every lane of v.
-func (w *View) KnownZeros(v dag.Value) prim.Scalar {
-	zeros, _ := known.Bits(w.g, v)
-	return prim.FromBits(w.g.Type(v), zeros)
-}
-
-// SignBits returns, in type t, a lower bound on how many top bits are equal in each lane of v.
-func (w *View) SignBits(t prim.Type, v dag.Value) prim.Scalar {
-	bound := uint64(known.SignBits(w.g, v))
-	if t.Width() < 64 {
-		bound = min(bound, 1<<t.Width()-1)
-	}
-	return prim.FromBits(t, bound)
-}
 
 // Const returns the constant that has s in every lane of t.
 func (w *View) Const(t prim.Type, s prim.Scalar) dag.Value { return w.g.Const(t, s) }

@@ -1,8 +1,10 @@
 package interp
 
 import (
+	"math"
 	"slices"
 
+	"github.com/tdgen/tdgen/internal/core/dag"
 	"github.com/tdgen/tdgen/internal/support/lanes"
 	"github.com/tdgen/tdgen/runtime/op"
 	"github.com/tdgen/tdgen/runtime/prim"
@@ -21,6 +23,10 @@ func (f *frame) apply(code op.Code, t prim.Type, flags prim.Flags, x []typed) La
 	switch info := &f.g.Ops[code]; {
 	case code == op.Bitcast:
 		return f.reinterpret(x[0].lanes, t)
+	case code == op.Fpow:
+		return power(x[0].lanes, x[1].lanes)
+	case dag.IsReduction(code):
+		return f.reduce(dag.ReductionStep(code), t, x[0].lanes)
 	case info.Prim != prim.None:
 		return f.applyPrimitive(info.Prim, t, flags, x)
 	case info.Meaning != nil:
@@ -44,6 +50,34 @@ func (f *frame) apply(code op.Code, t prim.Type, flags prim.Flags, x []typed) La
 		panic(stop{ErrUnsupported})
 	}
 	return moved
+}
+
+func (f *frame) reduce(step op.Code, t prim.Type, x Lanes) Lanes {
+	result := x[:1]
+	for i := 1; i < len(x); i++ {
+		result = f.apply(step, t, 0, []typed{{t, result}, {t, x[i : i+1]}})
+	}
+	return result
+}
+
+// power is Go's, which may differ from a C library's in the last bit.
+func power(base, exponent Lanes) (result Lanes) {
+	float := func(s prim.Scalar) float64 {
+		if s.Type == prim.F32 {
+			return float64(math.Float32frombits(uint32(s.Bits())))
+		}
+		return math.Float64frombits(s.Bits())
+	}
+	for i, x := range base {
+		lane := prim.FromBits(prim.F64, math.Float64bits(math.Pow(float(x), float(exponent[i]))))
+		if x.State == prim.Poison || exponent[i].State == prim.Poison {
+			lane = prim.Undefined(x.Type, prim.Poison)
+		} else if x.Type == prim.F32 {
+			lane = prim.Fptrunc.To(prim.F32, lane)
+		}
+		result = append(result, lane)
+	}
+	return result
 }
 
 func (f *frame) applyPrimitive(o prim.Op, t prim.Type, flags prim.Flags, x []typed) Lanes {

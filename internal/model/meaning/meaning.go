@@ -48,6 +48,14 @@ func (concrete) Number(t prim.Type, n int64) Value { return Uniform(t, prim.Numb
 func (concrete) TypeOf(v Value) prim.Type          { return v.Type }
 
 func (c concrete) Operation(t *model.Term, typ prim.Type, args []Value) Value {
+	switch t.Kind {
+	case model.AllLanes:
+		return Scalar(prim.Bool(!slices.ContainsFunc(args[0].Lanes, func(s prim.Scalar) bool { return !s.True() })))
+	case model.AnyLane:
+		return Scalar(prim.Bool(slices.ContainsFunc(args[0].Lanes, prim.Scalar.True)))
+	case model.PoisonLanes:
+		return Value{typ, lanes.ArePoison(args[0].Lanes)}
+	}
 	if v, ok := c.Apply(t.Op, typ, t.Flags, args...); ok {
 		return v
 	}

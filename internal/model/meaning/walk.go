@@ -20,6 +20,7 @@ type Domain[V any] interface {
 	// Number returns n in every lane of t.
 	Number(t prim.Type, n int64) V
 	// Operation applies a term's operation, with the result type typ. It may call Expand.
+	// In a rule's result or condition, it also gets the notations that have no Op.
 	Operation(t *model.Term, typ prim.Type, args []V) V
 	// TypeOf returns the type of a value.
 	TypeOf(V) prim.Type
@@ -46,7 +47,9 @@ func Step[V any](d Domain[V], t *model.Term, anchors Anchors, operand func(*mode
 		return d.Number(typ, t.Value)
 	case model.Width:
 		return d.Number(typ, int64(t.Args[0].Type.Eval(anchors).Width()))
-	case model.Apply:
+	case model.LaneCount:
+		return d.Number(typ, int64(t.Args[0].Type.Eval(anchors).Lanes()))
+	case model.Apply, model.AllLanes, model.AnyLane, model.PoisonLanes, model.Nothing:
 		args := make([]V, len(t.Args))
 		for i, a := range t.Args {
 			args[i] = operand(a)

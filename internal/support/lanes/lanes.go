@@ -58,3 +58,11 @@ func Move(name string, t prim.Type, x [][]prim.Scalar) (result []prim.Scalar) {
 	}
 	return result
 }
+
+// ArePoison returns for each lane whether it is poison.
+func ArePoison(x []prim.Scalar) (result []prim.Scalar) {
+	for _, lane := range x {
+		result = append(result, prim.Bool(lane.State == prim.Poison))
+	}
+	return result
+}

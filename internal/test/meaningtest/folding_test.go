@@ -282,5 +282,5 @@ func (s sample) allows(got prim.Scalar, allowed []prim.Scalar) bool {
 // hasCounterpart reports whether LLVM can say what an operation computes, and has one answer.
 func hasCounterpart(o *model.Op) bool {
 	file := filepath.Base(o.Record.Pos().File)
-	return (file == "IntegerOps.td" || file == "FloatOps.td") && o.Name != "anyext" && o.Name != "fmuladd"
+	return (file == "IntegerOps.td" || file == "FloatOps.td") && !slices.Contains([]string{"anyext", "fmuladd", "fpow"}, o.Name)
 }

@@ -11,19 +11,38 @@ import (
 func combineFadd(r *match.Rewriter, v op.Value) op.Value {
 	v_0 := r.Arg(v, 0)
 	v_1 := r.Arg(v, 1)
+	if r.HasFlags(v, prim.Reassociate) && r.Op(v_0) == op.Fadd && r.HasFlags(v_0, prim.Reassociate) {
+		v_0_1 := r.Arg(v_0, 1)
+		if r.Op(v_0_1) == op.Const && r.IsImmediate(v_0_1) && r.Op(v_1) == op.Const && r.IsImmediate(v_1) &&
+			r.Supports(hasShowcase, 0) && !r.IsLegalized() {
+			if with := applyFloatConstants(r, v, r.Arg(v_0, 0), v_0_1, v_1); with != 0 {
+				return with
+			}
+		}
+	}
 	if r.HasFlags(v, prim.NoSignedZeros) && r.Op(v_1) == op.Const && r.IsNumber(v_1, 0) {
 		if with := applyFaddZero(r, v, v_0); with != 0 {
 			return with
 		}
 	}
-	switch r.Op(v_1) {
-	case op.Const:
-		if r.IsImmediate(v_1) {
-			if with := applyFaddMinusZero(r, v, v_1, v_0); with != 0 {
+	if r.Op(v_1) == op.Const && r.IsImmediate(v_1) {
+		if with := applyFaddMinusZero(r, v, v_1, v_0); with != 0 {
+			return with
+		}
+	}
+	if r.HasFlags(v, prim.Contract) {
+		if r.Op(v_0) == op.Fmul && r.HasOneUse(v_0) && r.HasFlags(v_0, prim.Contract) {
+			if with := applyFuseProduct(r, v, r.Arg(v_0, 0), r.Arg(v_0, 1), v_1); with != 0 {
 				return with
 			}
 		}
-	case op.Fneg:
+		if r.Op(v_1) == op.Fmul && r.HasOneUse(v_1) && r.HasFlags(v_1, prim.Contract) {
+			if with := applyFuseProduct(r, v, r.Arg(v_1, 0), r.Arg(v_1, 1), v_0); with != 0 {
+				return with
+			}
+		}
+	}
+	if r.Op(v_1) == op.Fneg {
 		if with := applyFaddFneg(r, v, v_0, r.Arg(v_1, 0)); with != 0 {
 			return with
 		}
@@ -75,9 +94,41 @@ func combineFsub(r *match.Rewriter, v op.Value) op.Value {
 func combineFdiv(r *match.Rewriter, v op.Value) op.Value {
 	v_0 := r.Arg(v, 0)
 	v_1 := r.Arg(v, 1)
-	if r.Op(v_1) == op.Const && r.IsNumber(v_1, 1) {
-		if with := applyFdivOne(r, v, v_0); with != 0 {
+	if r.Type(v) == f32 && r.Op(v_1) == op.Const && r.IsNumber(v_1, 2) && r.Supports(hasShowcase, 0) &&
+		!r.IsLegalized() {
+		if with := applyHalve(r, v, v_0); with != 0 {
 			return with
+		}
+	}
+	if r.Op(v_1) == op.Const {
+		if r.IsNumber(v_1, 1) {
+			if with := applyFdivOne(r, v, v_0); with != 0 {
+				return with
+			}
+		}
+		if r.HasFlags(v, prim.Reciprocal) && r.IsImmediate(v_1) {
+			if with := applyFdivByReciprocal(r, v, v_1, v_0); with != 0 {
+				return with
+			}
+		}
+	}
+	return 0
+}
+
+func combineFpow(r *match.Rewriter, v op.Value) op.Value {
+	v_0 := r.Arg(v, 0)
+	v_1 := r.Arg(v, 1)
+	if r.Op(v_1) == op.Const {
+		if r.IsNumber(v_1, 2) {
+			if with := applyFpowTwo(r, v, v_0); with != 0 {
+				return with
+			}
+		}
+		if r.HasFlags(v, prim.NoInfs|prim.NoSignedZeros|prim.Approximate) && r.IsImmediate(v_1) &&
+			r.Supports(hasShowcase, 0) && !r.IsLegalized() {
+			if with := applySquareRoot(r, v, v_1, v_0); with != 0 {
+				return with
+			}
 		}
 	}
 	return 0
@@ -125,6 +176,17 @@ func combineFabs(r *match.Rewriter, v op.Value) op.Value {
 		}
 	case op.Fabs:
 		if with := applyFabsFabs(r, v, r.Arg(v_0, 0)); with != 0 {
+			return with
+		}
+	}
+	return 0
+}
+
+func combineFord(r *match.Rewriter, v op.Value) op.Value {
+	v_0 := r.Arg(v, 0)
+	v_1 := r.Arg(v, 1)
+	if v_0 == v_1 && r.Supports(hasShowcase, 0) && !r.IsLegalized() {
+		if with := applyOrderedWithItself(r, v, v_0); with != 0 {
 			return with
 		}
 	}

@@ -96,6 +96,59 @@ func combineSub(r *match.Rewriter, v op.Value) op.Value {
 func combineAdd(r *match.Rewriter, v op.Value) op.Value {
 	v_0 := r.Arg(v, 0)
 	v_1 := r.Arg(v, 1)
+	if r.Type(v) == i16 {
+		switch r.Op(v_0) {
+		case op.Shl:
+			v_0_0 := r.Arg(v_0, 0)
+			if r.Op(v_0_0) == op.Zextload && r.MemoryType(v_0_0) == i8 && r.IsUnchanged(v_0_0, v) {
+				v_0_0_0 := r.Arg(v_0_0, 0)
+				if r.Type(v_0_0_0) == i32 {
+					v_0_1 := r.Arg(v_0, 1)
+					if r.Op(v_0_1) == op.Const && r.IsNumber(v_0_1, 8) && r.Op(v_1) == op.Zextload &&
+						r.MemoryType(v_1) == i8 && r.IsUnchanged(v_1, v) {
+						v_1_0 := r.Arg(v_1, 0)
+						if r.Op(v_1_0) == op.Add {
+							v_1_0_0 := r.Arg(v_1_0, 0)
+							if v_0_0_0 == v_1_0_0 {
+								v_1_0_1 := r.Arg(v_1_0, 1)
+								if r.Op(v_1_0_1) == op.Const && r.IsNumber(v_1_0_1, 1) && r.Supports(hasShowcase, 0) &&
+									!r.IsLegalized() {
+									if with := applyAdjoiningLoads(r, v, v_0_0, v_0_0_0); with != 0 {
+										return with
+									}
+								}
+							}
+						}
+					}
+				}
+			}
+		case op.Zextload:
+			if r.MemoryType(v_0) == i8 && r.IsUnchanged(v_0, v) {
+				v_0_0 := r.Arg(v_0, 0)
+				if r.Op(v_0_0) == op.Add {
+					v_0_0_0 := r.Arg(v_0_0, 0)
+					if r.Type(v_0_0_0) == i32 {
+						v_0_0_1 := r.Arg(v_0_0, 1)
+						if r.Op(v_0_0_1) == op.Const && r.IsNumber(v_0_0_1, 1) && r.Op(v_1) == op.Shl {
+							v_1_0 := r.Arg(v_1, 0)
+							if r.Op(v_1_0) == op.Zextload && r.MemoryType(v_1_0) == i8 && r.IsUnchanged(v_1_0, v) {
+								v_1_0_0 := r.Arg(v_1_0, 0)
+								if v_0_0_0 == v_1_0_0 {
+									v_1_1 := r.Arg(v_1, 1)
+									if r.Op(v_1_1) == op.Const && r.IsNumber(v_1_1, 8) && r.Supports(hasShowcase, 0) &&
+										!r.IsLegalized() {
+										if with := applyAdjoiningLoads(r, v, v_1_0, v_0_0_0); with != 0 {
+											return with
+										}
+									}
+								}
+							}
+						}
+					}
+				}
+			}
+		}
+	}
 	switch r.Op(v_0) {
 	case op.Xor:
 		v_0_1 := r.Arg(v_0, 1)
@@ -448,6 +501,11 @@ func combineOr(r *match.Rewriter, v op.Value) op.Value {
 		}
 		if r.HasFlags(v, prim.Disjoint) && r.IsImmediate(v_1) {
 			if with := applyOrIsAdd(r, v, v_0, v_1); with != 0 {
+				return with
+			}
+		}
+		if r.IsImmediate(v_1) {
+			if with := applyOrSetsNone(r, v, v_0, v_1); with != 0 {
 				return with
 			}
 		}
@@ -953,6 +1011,9 @@ func combineUdiv(r *match.Rewriter, v op.Value) op.Value {
 				return with
 			}
 		}
+		if with := applyUdivPowers(r, v, v_1, v_0); with != 0 {
+			return with
+		}
 	}
 	return 0
 }
@@ -978,6 +1039,14 @@ func combineUrem(r *match.Rewriter, v op.Value) op.Value {
 			if with := applyUremPower(r, v, v_1, v_0); with != 0 {
 				return with
 			}
+		}
+	}
+	if with := applyUremKnownPower(r, v, v_1, v_0); with != 0 {
+		return with
+	}
+	if r.Type(v) == i32 && r.Supports(hasShowcase, 0) && !r.IsLegalized() {
+		if with := applyRemainderByQuotient(r, v, v_0, v_1); with != 0 {
+			return with
 		}
 	}
 	return 0
@@ -1209,6 +1278,22 @@ func combineAshr(r *match.Rewriter, v op.Value) op.Value {
 		if with := applySignFillOfMask(r, v, v_0); with != 0 {
 			return with
 		}
+	}
+	return 0
+}
+
+func combineCtlz(r *match.Rewriter, v op.Value) op.Value {
+	v_0 := r.Arg(v, 0)
+	if with := applyCtlzNeverZero(r, v, v_0); with != 0 {
+		return with
+	}
+	return 0
+}
+
+func combineCttz(r *match.Rewriter, v op.Value) op.Value {
+	v_0 := r.Arg(v, 0)
+	if with := applyCttzNeverZero(r, v, v_0); with != 0 {
+		return with
 	}
 	return 0
 }
@@ -1527,12 +1612,29 @@ func combineSelect(r *match.Rewriter, v op.Value) op.Value {
 			}
 		}
 	}
-	if r.Type(v_0) == i1 && r.Op(v_1) == op.Const && r.IsImmediate(v_1) && r.Op(v_2) == op.Const && r.IsImmediate(v_2) {
-		if with := applySelectOneMore(r, v, v_1, v_2, v_0); with != 0 {
-			return with
-		}
-		if with := applySelectOneLess(r, v, v_2, v_1, v_0); with != 0 {
-			return with
+	if r.Type(v_0) == i1 {
+		switch r.Op(v_1) {
+		case op.Const:
+			if r.IsImmediate(v_1) && r.Op(v_2) == op.Const && r.IsImmediate(v_2) {
+				if with := applySelectOneMore(r, v, v_1, v_2, v_0); with != 0 {
+					return with
+				}
+				if with := applySelectOneLess(r, v, v_2, v_1, v_0); with != 0 {
+					return with
+				}
+			}
+		case op.Load:
+			if r.Type(v) == i32 && r.HasOneUse(v_1) && r.IsUnchanged(v_1, v) {
+				v_1_0 := r.Arg(v_1, 0)
+				if r.Type(v_1_0) == i32 && r.Op(v_2) == op.Load && r.HasOneUse(v_2) && r.IsUnchanged(v_2, v) {
+					v_2_0 := r.Arg(v_2, 0)
+					if r.Type(v_2_0) == i32 && r.Supports(hasShowcase, 0) && !r.IsLegalized() {
+						if with := applyLoadOfSelect(r, v, v_1, v_2, v_0, v_1_0, v_2_0); with != 0 {
+							return with
+						}
+					}
+				}
+			}
 		}
 	}
 	if r.Op(v_2) == op.Const && r.IsNumber(v_2, 0) {
@@ -1555,6 +1657,17 @@ func combineSelect(r *match.Rewriter, v op.Value) op.Value {
 	if r.Op(v_2) == op.Const && r.IsNumber(v_2, -1) {
 		if with := applySelectIsOrNot(r, v, v_0, v_1); with != 0 {
 			return with
+		}
+	}
+	if r.HasFlags(v, prim.NoNaNs|prim.NoSignedZeros) && r.Op(v_0) == op.Folt {
+		v_0_0 := r.Arg(v_0, 0)
+		if v_0_0 == v_1 {
+			v_0_1 := r.Arg(v_0, 1)
+			if v_0_1 == v_2 && r.Supports(hasShowcase, 0) && !r.IsLegalized() {
+				if with := applyLesserFloat(r, v, v_0, v_0_0, v_0_1); with != 0 {
+					return with
+				}
+			}
 		}
 	}
 	switch r.Op(v_0) {
@@ -1639,15 +1752,21 @@ func combineSelect(r *match.Rewriter, v op.Value) op.Value {
 			}
 		}
 	}
-	switch r.Op(v_2) {
-	case op.Select:
+	if r.Op(v_2) == op.Select {
 		v_2_0 := r.Arg(v_2, 0)
 		if v_0 == v_2_0 {
 			if with := applySelectAgainFalse(r, v, v_0, v_1, r.Arg(v_2, 2)); with != 0 {
 				return with
 			}
 		}
-	case op.Poison:
+	}
+	if r.Type(v) == v4i32 && r.Op(v_0) == op.Const && r.Type(v_0) == v4i1 && r.Supports(hasShowcase, 0) &&
+		!r.IsLegalized() {
+		if with := applySelectByShuffle(r, v, v_1, v_2, v_0); with != 0 {
+			return with
+		}
+	}
+	if r.Op(v_2) == op.Poison {
 		if with := applySelectOrPoison(r, v, v_0, v_1); with != 0 {
 			return with
 		}
@@ -1829,6 +1948,16 @@ func combineSlt(r *match.Rewriter, v op.Value) op.Value {
 	v_0 := r.Arg(v, 0)
 	v_1 := r.Arg(v, 1)
 	switch r.Op(v_0) {
+	case op.Add:
+		if r.HasOneUse(v_0) && r.Op(v_1) == op.Const && r.IsNumber(v_1, 0) && r.Supports(hasShowcase, 0) &&
+			!r.IsLegalized() {
+			if with := applySumIsPositive(r, v, v_0, r.Arg(v_0, 1), r.Arg(v_0, 0)); with != 0 {
+				return with
+			}
+			if with := applySumIsPositive(r, v, v_0, r.Arg(v_0, 0), r.Arg(v_0, 1)); with != 0 {
+				return with
+			}
+		}
 	case op.Ucmp:
 		if r.Op(v_1) == op.Const && r.IsNumber(v_1, 0) {
 			if with := applyUcmpNegative(r, v, v_0, r.Arg(v_0, 0), r.Arg(v_0, 1)); with != 0 {

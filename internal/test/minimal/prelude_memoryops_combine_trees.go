@@ -10,6 +10,35 @@ import (
 func combineStore(r *match.Rewriter, v op.Value) op.Value {
 	v_0 := r.Arg(v, 0)
 	v_1 := r.Arg(v, 1)
+	if r.IsPlain(v) {
+		switch r.Op(v_0) {
+		case op.Or:
+			if r.Type(v_0) == i32 {
+				v_0_0 := r.Arg(v_0, 0)
+				if r.Op(v_0_0) == op.Load && r.HasOneUse(v_0_0) && r.IsUnchanged(v_0_0, v) {
+					v_0_0_0 := r.Arg(v_0_0, 0)
+					if r.Type(v_0_0_0) == i32 {
+						v_0_1 := r.Arg(v_0, 1)
+						if r.Op(v_0_1) == op.Const && r.IsNumber(v_0_1, 255) && v_0_0_0 == v_1 &&
+							r.Supports(hasShowcase, 0) && !r.IsLegalized() {
+							if with := applySetLowByte(r, v, v_0_0_0); with != 0 {
+								return with
+							}
+						}
+					}
+				}
+			}
+		case op.Load:
+			if r.IsUnchanged(v_0, v) {
+				v_0_0 := r.Arg(v_0, 0)
+				if r.Type(v_0_0) == i32 && v_0_0 == v_1 && r.Supports(hasShowcase, 0) && !r.IsLegalized() {
+					if with := applyStoreBack(r, v, v_0); with != 0 {
+						return with
+					}
+				}
+			}
+		}
+	}
 	if r.Op(v_0) == op.Trunc && r.HasOneUse(v_0) {
 		if with := applyStoreTrunc(r, v, v_0, r.Arg(v_0, 0), v_1); with != 0 {
 			return with
@@ -23,6 +52,161 @@ func combineTruncstore(r *match.Rewriter, v op.Value) op.Value {
 	v_1 := r.Arg(v, 1)
 	if r.Op(v_0) == op.Trunc && r.HasOneUse(v_0) {
 		if with := applyTruncstoreTrunc(r, v, v_0, r.Arg(v_0, 0), v_1); with != 0 {
+			return with
+		}
+	}
+	return 0
+}
+
+func combineStoreHalves(r *match.Rewriter, v op.Value) op.Value {
+	v_0 := r.Arg(v, 0)
+	v_1 := r.Arg(v, 1)
+	v_2 := r.Arg(v, 2)
+	if r.IsPlain(v) {
+		if r.Op(v_0) == op.Trunc {
+			v_0_0 := r.Arg(v_0, 0)
+			if r.Op(v_0_0) == op.Lshr {
+				v_0_0_1 := r.Arg(v_0_0, 1)
+				if r.Op(v_0_0_1) == op.Const && r.IsImmediate(v_0_0_1) && r.Op(v_1) == op.Trunc {
+					v_0_0_0 := r.Arg(v_0_0, 0)
+					v_1_0 := r.Arg(v_1, 0)
+					if v_0_0_0 == v_1_0 {
+						if with := applyStoreExchangedHalves(r, v, v_0_0, v_0, v_2, v_0_0_1, v_0_0_0); with != 0 {
+							return with
+						}
+					}
+				}
+			}
+		}
+		if r.Type(v_0) == i8 && v_0 == v_1 && r.Supports(hasShowcase, 0) && !r.IsLegalized() {
+			if with := applyStoreByteTwice(r, v, v_2, v_0); with != 0 {
+				return with
+			}
+		}
+	}
+	return 0
+}
+
+func combineMaskedLoad(r *match.Rewriter, v op.Value) op.Value {
+	v_0 := r.Arg(v, 0)
+	v_1 := r.Arg(v, 1)
+	v_2 := r.Arg(v, 2)
+	if r.Op(v_1) == op.Const {
+		if r.IsNumber(v_1, -1) {
+			if with := applyMaskedLoadOfAllLanes(r, v, v_0, v_1); with != 0 {
+				return with
+			}
+		}
+		if r.IsPlain(v) && r.IsNumber(v_1, 0) {
+			if with := applyMaskedLoadOfNoLane(r, v, v_0, v_1, v_2); with != 0 {
+				return with
+			}
+		}
+	}
+	return 0
+}
+
+func combineMaskedStore(r *match.Rewriter, v op.Value) op.Value {
+	v_0 := r.Arg(v, 0)
+	v_1 := r.Arg(v, 1)
+	v_2 := r.Arg(v, 2)
+	if r.Op(v_2) == op.Const {
+		if r.IsNumber(v_2, -1) {
+			if with := applyMaskedStoreOfAllLanes(r, v, v_0, v_1, v_2); with != 0 {
+				return with
+			}
+		}
+		if r.IsPlain(v) && r.IsNumber(v_2, 0) {
+			if with := applyMaskedStoreOfNoLane(r, v, v_0, v_1, v_2); with != 0 {
+				return with
+			}
+		}
+	}
+	return 0
+}
+
+func combineGather(r *match.Rewriter, v op.Value) op.Value {
+	v_0 := r.Arg(v, 0)
+	v_1 := r.Arg(v, 1)
+	v_2 := r.Arg(v, 2)
+	if r.IsPlain(v) && r.Op(v_1) == op.Const && r.IsNumber(v_1, 0) {
+		if with := applyGatherOfNoLane(r, v, v_0, v_1, v_2); with != 0 {
+			return with
+		}
+	}
+	return 0
+}
+
+func combineScatter(r *match.Rewriter, v op.Value) op.Value {
+	v_0 := r.Arg(v, 0)
+	v_1 := r.Arg(v, 1)
+	v_2 := r.Arg(v, 2)
+	if r.IsPlain(v) && r.Op(v_2) == op.Const && r.IsNumber(v_2, 0) {
+		if with := applyScatterOfNoLane(r, v, v_0, v_1, v_2); with != 0 {
+			return with
+		}
+	}
+	return 0
+}
+
+func combineExpandLoad(r *match.Rewriter, v op.Value) op.Value {
+	v_0 := r.Arg(v, 0)
+	v_1 := r.Arg(v, 1)
+	v_2 := r.Arg(v, 2)
+	if r.Op(v_1) == op.Const {
+		if r.IsNumber(v_1, -1) {
+			if with := applyExpandLoadOfAllLanes(r, v, v_0, v_1); with != 0 {
+				return with
+			}
+		}
+		if r.IsPlain(v) && r.IsNumber(v_1, 0) {
+			if with := applyExpandLoadOfNoLane(r, v, v_0, v_1, v_2); with != 0 {
+				return with
+			}
+		}
+	}
+	return 0
+}
+
+func combineCompressStore(r *match.Rewriter, v op.Value) op.Value {
+	v_0 := r.Arg(v, 0)
+	v_1 := r.Arg(v, 1)
+	v_2 := r.Arg(v, 2)
+	if r.Op(v_2) == op.Const {
+		if r.IsNumber(v_2, -1) {
+			if with := applyCompressStoreOfAllLanes(r, v, v_0, v_1, v_2); with != 0 {
+				return with
+			}
+		}
+		if r.IsPlain(v) && r.IsNumber(v_2, 0) {
+			if with := applyCompressStoreOfNoLane(r, v, v_0, v_1, v_2); with != 0 {
+				return with
+			}
+		}
+	}
+	return 0
+}
+
+func combineMemcpy(r *match.Rewriter, v op.Value) op.Value {
+	v_0 := r.Arg(v, 0)
+	v_1 := r.Arg(v, 1)
+	v_2 := r.Arg(v, 2)
+	if r.IsPlain(v) && r.Type(v_0) == i32 && r.Type(v_1) == i32 && r.Op(v_2) == op.Const && r.Type(v_2) == i32 &&
+		r.IsNumber(v_2, 4) && r.Supports(hasShowcase, 0) && !r.IsLegalized() {
+		if with := applyCopyWord(r, v, v_1, v_0); with != 0 {
+			return with
+		}
+	}
+	return 0
+}
+
+func combineMemset(r *match.Rewriter, v op.Value) op.Value {
+	v_0 := r.Arg(v, 0)
+	v_1 := r.Arg(v, 1)
+	v_2 := r.Arg(v, 2)
+	if r.IsPlain(v) && r.Type(v_0) == i32 && r.Op(v_2) == op.Const && r.Type(v_2) == i32 && r.IsNumber(v_2, 4) &&
+		r.Supports(hasShowcase, 0) && !r.IsLegalized() {
+		if with := applyFillWord(r, v, v_1, v_0); with != 0 {
 			return with
 		}
 	}

@@ -7,6 +7,88 @@ import (
 	"github.com/tdgen/tdgen/runtime/op"
 )
 
+func combineShuffle(r *match.Rewriter, v op.Value) op.Value {
+	v_0 := r.Arg(v, 0)
+	v_1 := r.Arg(v, 1)
+	v_2 := r.Arg(v, 2)
+	if r.Type(v) == v4i32 && r.Op(v_0) == op.Shuffle {
+		v_0_0 := r.Arg(v_0, 0)
+		if r.Type(v_0_0) == v4i32 {
+			v_0_1 := r.Arg(v_0, 1)
+			if r.Op(v_0_1) == op.Poison {
+				v_0_2 := r.Arg(v_0, 2)
+				if r.Op(v_0_2) == op.Const && r.Type(v_0_2) == v4i32 && r.HasLanes(v_0_2, 3, 2, 1, 0) &&
+					r.Op(v_1) == op.Poison && r.Op(v_2) == op.Const && r.Type(v_2) == v4i32 &&
+					r.HasLanes(v_2, 3, 2, 1, 0) && r.Supports(hasShowcase, 0) && !r.IsLegalized() {
+					if with := applyReverseTwice(r, v, v_0, v_0_0); with != 0 {
+						return with
+					}
+				}
+			}
+		}
+	}
+	if r.Type(v_0) == v4i32 && r.Op(v_1) == op.Poison && r.Op(v_2) == op.Const && r.Type(v_2) == v4i32 &&
+		r.HasLanes(v_2, 1, 0, 3, 2) && r.Supports(hasShowcase, 0) && !r.IsLegalized() {
+		if with := applyExchangeByRotation(r, v, v_0); with != 0 {
+			return with
+		}
+	}
+	return 0
+}
+
+func combineReduceAdd(r *match.Rewriter, v op.Value) op.Value {
+	v_0 := r.Arg(v, 0)
+	if r.Type(v) == i32 && r.Op(v_0) == op.Splat && r.Supports(hasShowcase, 0) && !r.IsLegalized() {
+		if with := applySumOfSplat(r, v, v_0, r.Arg(v_0, 0)); with != 0 {
+			return with
+		}
+	}
+	return 0
+}
+
+func combineReduceAnd(r *match.Rewriter, v op.Value) op.Value {
+	v_0 := r.Arg(v, 0)
+	if r.Type(v) == i32 && r.Op(v_0) == op.And && r.Type(v_0) == v4i32 {
+		v_0_1 := r.Arg(v_0, 1)
+		if r.Op(v_0_1) == op.Const && r.Supports(hasShowcase, 0) && !r.IsLegalized() {
+			if with := applyProductWithZero(r, v, v_0_1); with != 0 {
+				return with
+			}
+		}
+	}
+	return 0
+}
+
+func combineReduceOr(r *match.Rewriter, v op.Value) op.Value {
+	v_0 := r.Arg(v, 0)
+	if r.Type(v) == i32 && r.Op(v_0) == op.Or && r.Type(v_0) == v4i32 {
+		v_0_1 := r.Arg(v_0, 1)
+		if r.Op(v_0_1) == op.Const && r.Supports(hasShowcase, 0) && !r.IsLegalized() {
+			if with := applyPoisonLane(r, v, v_0_1); with != 0 {
+				return with
+			}
+		}
+	}
+	return 0
+}
+
+func combineWithHoles(r *match.Rewriter, v op.Value) op.Value {
+	v_0 := r.Arg(v, 0)
+	v_1 := r.Arg(v, 1)
+	v_2 := r.Arg(v, 2)
+	switch r.Op(v_2) {
+	case op.Undef:
+		if with := applyFillUndefLanes(r, v, v_0, v_1); with != 0 {
+			return with
+		}
+	case op.Poison:
+		if with := applyFillPoisonLanes(r, v, v_0, v_1); with != 0 {
+			return with
+		}
+	}
+	return 0
+}
+
 func combineBlend(r *match.Rewriter, v op.Value) op.Value {
 	v_0 := r.Arg(v, 0)
 	v_1 := r.Arg(v, 1)

@@ -134,6 +134,8 @@ const (
 	ruleUremPower
 	ruleUdivShiftedOne
 	ruleUremShiftedOne
+	ruleUdivPowers
+	ruleUremKnownPower
 	ruleSdivExactPower
 	ruleEqUnsignedMultiple
 	ruleEqSignedMultiple
@@ -141,6 +143,7 @@ const (
 	ruleNeSignedMultiple
 	ruleAndKeepsAll
 	ruleAndKeepsNone
+	ruleOrSetsNone
 	ruleAndAbsorbs
 	ruleOrAbsorbs
 	ruleAndComplement
@@ -148,6 +151,8 @@ const (
 	ruleXorTwice
 	ruleAndOfNots
 	ruleOrOfNots
+	ruleCtlzNeverZero
+	ruleCttzNeverZero
 	ruleShlShl
 	ruleShlAllOut
 	ruleLshrLshr
@@ -343,6 +348,22 @@ const (
 	ruleFptruncFpext
 	ruleUitofpNneg
 	ruleUitofpPositive
+	ruleFpowTwo
+	ruleFuseProduct
+	ruleFdivByReciprocal
+	ruleStoreExchangedHalves
+	ruleMaskedLoadOfNoLane
+	ruleGatherOfNoLane
+	ruleExpandLoadOfNoLane
+	ruleMaskedStoreOfNoLane
+	ruleScatterOfNoLane
+	ruleCompressStoreOfNoLane
+	ruleMaskedLoadOfAllLanes
+	ruleExpandLoadOfAllLanes
+	ruleMaskedStoreOfAllLanes
+	ruleCompressStoreOfAllLanes
+	ruleFillPoisonLanes
+	ruleFillUndefLanes
 	ruleSET
 	ruleLA
 	ruleLAExternal
@@ -379,6 +400,27 @@ const (
 	ruleBrcondAsJUMPIF_2c96
 	ruleCALL
 	ruleRET
+	ruleOrderedWithItself
+	ruleSumIsPositive
+	ruleFloatConstants
+	ruleHalve
+	ruleSquareRoot
+	ruleLesserFloat
+	ruleReverseTwice
+	ruleExchangeByRotation
+	ruleSelectByShuffle
+	ruleSumOfSplat
+	ruleProductWithZero
+	rulePoisonLane
+	ruleStoreBack
+	ruleLoadOfSelect
+	ruleFillWord
+	ruleCopyWord
+	ruleSetLowByte
+	ruleAdjoiningLoads
+	ruleStoreByteTwice
+	rulePhiOfExtensions
+	ruleRemainderByQuotient
 	ruleFoldBranches
 	ruleSplitBranches
 	ruleFoldPhis
@@ -843,6 +885,14 @@ var allRules = []target.Rule{
 		Pattern: "urem/2 $x shl/2 $,is=1 $n",
 	},
 	{
+		Name: "udiv_powers", Place: inPreludeCombines + lineUdivPowers, Hash: 0x4d6257e19dcb7904,
+		Pattern: "udiv/2 $x const/0;(all_lanes (eq (ctpop (const:$c)), 1));the type of (udiv ...) to be integer and a vector",
+	},
+	{
+		Name: "urem_known_power", Place: inPreludeCombines + lineUremKnownPower, Hash: 0x4b1b1128d29a38d3,
+		Pattern: "urem/2 $x $y;(known_power_of_two $y)",
+	},
+	{
 		Name: "sdiv_exact_power", Place: inPreludeCombines + lineSdivExactPower, Hash: 0x8ceb49ff55abd4a,
 		Pattern: "sdiv/2,flag=2:exact $x $c,imm;(and (eq (ctpop imm:$c), 1), (sgt $c, 0))",
 	},
@@ -871,6 +921,10 @@ var allRules = []target.Rule{
 		Pattern: "and/2 $x $c,imm;(eq (and (xor (known_zeros $x), -1), imm:$c), 0)",
 	},
 	{
+		Name: "or_sets_none", Place: inPreludeCombines + lineOrSetsNone, Hash: 0x431be0f88e2cc95d,
+		Pattern: "or/2 $x $c,imm;(eq (and (known_ones $x), imm:$c), $c)",
+	},
+	{
 		Name: "and_absorbs", Place: inPreludeCombines + lineAndAbsorbs, Hash: 0xaeb53678683fb3c,
 		Pattern: "and/2 $x or/2 ^1 $y",
 	},
@@ -897,6 +951,14 @@ var allRules = []target.Rule{
 	{
 		Name: "or_of_nots", Place: inPreludeCombines + lineOrOfNots, Hash: 0xa573c4cde5f372b1,
 		Pattern: "or/2 xor/2,oneuse $x $,is=-1 xor/2,oneuse $y $,is=-1",
+	},
+	{
+		Name: "ctlz_never_zero", Place: inPreludeCombines + lineCtlzNeverZero, Hash: 0x240d8c72b762ac05,
+		Pattern: "ctlz/1 $x;(known_nonzero $x)",
+	},
+	{
+		Name: "cttz_never_zero", Place: inPreludeCombines + lineCtlzNeverZero, Hash: 0x184b8e659af9ac95,
+		Pattern: "cttz/1 $x;(known_nonzero $x)",
 	},
 	{
 		Name: "shl_shl", Place: inPreludeCombines + lineShlShl, Hash: 0xc3a8de6a1c25275d,
@@ -1627,6 +1689,67 @@ var allRules = []target.Rule{
 		Name: "uitofp_positive", Place: inPreludeCombines + lineUitofpPositive, Hash: 0x6af5db4fe898023f,
 		Pattern: "uitofp/1 $x;(slt (known_zeros $x), 0);the type of (uitofp ...) to be shaped as the type of $x",
 	},
+	{Name: "fpow_two", Place: inPreludeCombines + lineFpowTwo, Hash: 0xe95bb6b228f7929b, Pattern: "fpow/2 $x $,is=2"},
+	{
+		Name: "fuse_product", Place: inPreludeCombines + lineFuseProduct, Hash: 0x48161b12eecd696f,
+		Pattern: "fadd/2,flag=8:contract fmul/2,oneuse,flag=8:contract $a $b $c",
+	},
+	{
+		Name: "fdiv_by_reciprocal", Place: inPreludeCombines + lineFdivByReciprocal, Hash: 0xce66211ede269392,
+		Pattern: "fdiv/2,flag=10:arcp $x $c,imm;(ule (sub (bitcast (fabs imm:$c)), (shl 1, (sub (width $c), 4))), (sub (shl 3, (sub (width $c), 3)), (shl 1, (sub (width $c), 4))));the integer form of the type of (fdiv ...) to be as large as the type of (fdiv ...), and the integer form of the type of (fdiv ...) to be shaped as the type of (fdiv ...)",
+	},
+	{
+		Name: "store_exchanged_halves", Place: inPreludeCoreCombines + lineStoreExchangedHalves,
+		Hash: 0x55fd1d364a00a0c6, Pattern: "store_halves/3,plain trunc/1 lshr/2 $x $computed0,imm trunc/1 ^3 $address;(eq imm:$computed0, (lshr (width $x), 1));i1 to be the i1 form of the type of (lshr ...), and the type of (lshr ...) to be twice as wide as the type of (trunc ...)",
+	},
+	{
+		Name: "masked_load_of_no_lane", Place: inPreludeCoreCombines + lineMaskedLoadOfNoLane,
+		Hash: 0xc60ed308e3e1c61c, Pattern: "masked_load/3,plain $address $,is=0 $otherwise",
+	},
+	{
+		Name: "gather_of_no_lane", Place: inPreludeCoreCombines + lineMaskedLoadOfNoLane, Hash: 0x6f8ce72094daa5ff,
+		Pattern: "gather/3,plain $address $,is=0 $otherwise",
+	},
+	{
+		Name: "expand_load_of_no_lane", Place: inPreludeCoreCombines + lineMaskedLoadOfNoLane,
+		Hash: 0x2dae30b42a141787, Pattern: "expand_load/3,plain $address $,is=0 $otherwise",
+	},
+	{
+		Name: "masked_store_of_no_lane", Place: inPreludeCoreCombines + lineMaskedStoreOfNoLane,
+		Hash: 0x65f10bf48bfa85d1, Pattern: "masked_store/3,plain $x $address $,is=0",
+	},
+	{
+		Name: "scatter_of_no_lane", Place: inPreludeCoreCombines + lineMaskedStoreOfNoLane, Hash: 0xae5b28358f92e5b4,
+		Pattern: "scatter/3,plain $x $address $,is=0",
+	},
+	{
+		Name: "compress_store_of_no_lane", Place: inPreludeCoreCombines + lineMaskedStoreOfNoLane,
+		Hash: 0x25edaa82aac28892, Pattern: "compress_store/3,plain $x $address $,is=0",
+	},
+	{
+		Name: "masked_load_of_all_lanes", Place: inPreludeCoreCombines + lineMaskedLoadOfAllLanes,
+		Hash: 0x99dcfa3dbc846a7a, Pattern: "masked_load/3 $address $,is=-1 $x;(eq (and (width $x), 7), 0);its result to access the same bits",
+	},
+	{
+		Name: "expand_load_of_all_lanes", Place: inPreludeCoreCombines + lineMaskedLoadOfAllLanes,
+		Hash: 0xa6e301a31d05003b, Pattern: "expand_load/3 $address $,is=-1 $x;(eq (and (width $x), 7), 0);its result to access the same bits",
+	},
+	{
+		Name: "masked_store_of_all_lanes", Place: inPreludeCoreCombines + lineMaskedStoreOfAllLanes,
+		Hash: 0x11ac835bf9893364, Pattern: "masked_store/3 $x $address $,is=-1;(eq (and (width $x), 7), 0);its result to access the same bits",
+	},
+	{
+		Name: "compress_store_of_all_lanes", Place: inPreludeCoreCombines + lineMaskedStoreOfAllLanes,
+		Hash: 0xbce9d87de4e5a93d, Pattern: "compress_store/3 $x $address $,is=-1;(eq (and (width $x), 7), 0);its result to access the same bits",
+	},
+	{
+		Name: "fill_poison_lanes", Place: inPreludeCoreCombines + lineFillPoisonLanes, Hash: 0x2aa52c6be118301b,
+		Pattern: "with_holes/3 $kept $x poison/0",
+	},
+	{
+		Name: "fill_undef_lanes", Place: inPreludeCoreCombines + lineFillUndefLanes, Hash: 0x75cf57a9c098a074,
+		Pattern: "with_holes/3 $kept $x undef/0;(known_not_poison $x);the type of $kept to be the i1 form of the type of (with_holes ...)",
+	},
 	{
 		Name: "SET", Kind: target.SelectionRule, Place: inMinimal + lineSET, Hash: 0xf0b23555f41dd72,
 		Pattern: "$a,type=i32,imm",
@@ -1768,6 +1891,90 @@ var allRules = []target.Rule{
 		Pattern: "call/1 $a,type=i32",
 	},
 	{Name: "RET", Kind: target.SelectionRule, Place: inMinimal + lineRET, Hash: 0x8cb19c72c1a33615, Pattern: "ret/0"},
+	{
+		Name: "ordered_with_itself", Place: inNotation + lineOrderedWithItself, Hash: 0xda196983e320ca16,
+		Pattern: "ford/2,when=1:0,before $x ^1;(known_not_nan $x);the type of (ford ...) to be the i1 form of the type of $x",
+	},
+	{
+		Name: "sum_is_positive", Place: inNotation + lineSumIsPositive, Hash: 0x6e041845897897ac,
+		Pattern: "slt/2,when=1:0,before add/2,oneuse $x $y $,is=0;(slt (known_zeros (add $y, $x)), 0);the type of (slt ...) to be the i1 form of the type of (add ...)",
+	},
+	{
+		Name: "float_constants", Place: inNotation + lineFloatConstants, Hash: 0xdcc6770b9feec1d4,
+		Pattern: "fadd/2,flag=9:reassoc,when=1:0,before fadd/2,flag=9:reassoc $x $a,imm $b,imm",
+	},
+	{
+		Name: "halve", Place: inNotation + lineHalve, Hash: 0xa065c205235ee991,
+		Pattern: "fdiv/2,type=f32,when=1:0,before $x $,is=2",
+	},
+	{
+		Name: "square_root", Place: inNotation + lineSquareRoot, Hash: 0xed808c83da9af7c4,
+		Pattern: "fpow/2,flag=6:ninf,flag=7:nsz,flag=11:afn,when=1:0,before $x $computed0,imm;(eq (bitcast imm:$computed0), (bitcast (fdiv 1, 2)));the integer form of the type of (fpow ...) to be as large as the type of (fpow ...), and the integer form of the type of (fpow ...) to be shaped as the type of (fpow ...)",
+	},
+	{
+		Name: "lesser_float", Place: inNotation + lineLesserFloat, Hash: 0x8ea1080adb960805,
+		Pattern: "select/3,flag=5:nnan,flag=7:nsz,when=1:0,before folt/2 $x $y ^2 ^3",
+	},
+	{
+		Name: "reverse_twice", Place: inNotation + lineReverseTwice, Hash: 0xd4b4f38ccd880cd6,
+		Pattern: "shuffle/3,type=v4i32,when=1:0,before shuffle/3 $a,type=v4i32 poison/0 $,lanes=3/2/1/0 poison/0 $,lanes=3/2/1/0;;the type of (shuffle ...) to be integer and a vector",
+	},
+	{
+		Name: "exchange_by_rotation", Place: inNotation + lineExchangeByRotation, Hash: 0xf028512b51de32a1,
+		Pattern: "shuffle/3,when=1:0,before $a,type=v4i32 poison/0 $,lanes=1/0/3/2;;the type of (shuffle ...) to be integer and a vector, and the type of (shuffle ...) to be as large as v2i64",
+	},
+	{
+		Name: "select_by_shuffle", Place: inNotation + lineSelectByShuffle, Hash: 0xcd7862e2b324abce,
+		Pattern: "select/3,type=v4i32,when=1:0,before const/0,type=v4i1 $a $b",
+	},
+	{
+		Name: "sum_of_splat", Place: inNotation + lineSumOfSplat, Hash: 0xd4b9d520fb90919f,
+		Pattern: "reduce_add/1,type=i32,when=1:0,before splat/1 $x",
+	},
+	{
+		Name: "product_with_zero", Place: inNotation + lineProductWithZero, Hash: 0x1a2555f13932be1a,
+		Pattern: "reduce_and/1,type=i32,when=1:0,before and/2,type=v4i32 $x const/0;(any_lane (eq (const:$c), 0))",
+	},
+	{
+		Name: "poison_lane", Place: inNotation + linePoisonLane, Hash: 0x4bd0cafb080241f9,
+		Pattern: "reduce_or/1,type=i32,when=1:0,before or/2,type=v4i32 $x const/0;(any_lane (poison_lanes (const:$c)))",
+	},
+	{
+		Name: "store_back", Place: inNotation + lineStoreBack, Hash: 0x921212fa44c6d23f,
+		Pattern: "store/2,plain,when=1:0,before load/1,unchanged $p,type=i32 ^2",
+	},
+	{
+		Name: "load_of_select", Place: inNotation + lineLoadOfSelect, Hash: 0x424e935bc9dc1731,
+		Pattern: "select/3,type=i32,when=1:0,before $c,type=i1 load/1,oneuse,unchanged $p,type=i32 load/1,oneuse,unchanged $q,type=i32",
+	},
+	{
+		Name: "fill_word", Place: inNotation + lineFillWord, Hash: 0x7ecd74e03588976,
+		Pattern: "memset/3,plain,when=1:0,before $p,type=i32 $byte $,type=i32,is=4",
+	},
+	{
+		Name: "copy_word", Place: inNotation + lineCopyWord, Hash: 0x7409d8d8b9be87d,
+		Pattern: "memcpy/3,plain,when=1:0,before $to,type=i32 $from,type=i32 $,type=i32,is=4",
+	},
+	{
+		Name: "set_low_byte", Place: inNotation + lineSetLowByte, Hash: 0x1c5ce4857e1eee70,
+		Pattern: "store/2,plain,when=1:0,before or/2,type=i32 load/1,oneuse,unchanged $p,type=i32 $,is=255 ^3",
+	},
+	{
+		Name: "adjoining_loads", Place: inNotation + lineAdjoiningLoads, Hash: 0x6122e2096b4416dc,
+		Pattern: "add/2,type=i16,when=1:0,before shl/2 zextload/1,unchanged,memory=i8 $p,type=i32 $,is=8 zextload/1,unchanged,memory=i8 add/2 ^3 $,is=1",
+	},
+	{
+		Name: "store_byte_twice", Place: inNotation + lineStoreByteTwice, Hash: 0xe83ca53bb114d523,
+		Pattern: "store_halves/3,plain,when=1:0,before $x,type=i8 ^1 $address",
+	},
+	{
+		Name: "phi_of_extensions", Place: inNotation + linePhiOfExtensions, Hash: 0x2ccc620a656b45b8,
+		Pattern: "phi/2,when=1:0,before zext/1,oneuse $a zext/1,oneuse $b;;the type of $b to be the same as the type of $a, and the type of (phi ...) to be no narrower than the type of $a",
+	},
+	{
+		Name: "remainder_by_quotient", Place: inNotation + lineRemainderByQuotient, Hash: 0x80e9014cbcd78774,
+		Pattern: "urem/2,type=i32,when=1:0,before $x $y;;an earlier (udiv i32:$x, i32:$y) in its block",
+	},
 	{
 		Name: "fold_branches", Kind: target.NativeRule, Place: inPreludeNativeCombines + lineFoldBranches,
 		Hash: 0xc7beec7930184fab,

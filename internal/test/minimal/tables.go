@@ -9,6 +9,10 @@ import (
 )
 
 const (
+	hasShowcase target.FeatureSet = 1 << iota
+)
+
+const (
 	regR0 target.Reg = 1 + iota
 	regR1
 	regR2
@@ -29,6 +33,9 @@ var description = target.Description{
 	Triple:        "minimal-unknown-elf",
 	Pointer:       i32,
 	BigEndian:     true,
+	Features: []target.Feature{
+		{Name: "showcase", Implies: hasShowcase},
+	},
 	CPUs: []target.CPU{
 		{Name: "generic"},
 	},
@@ -98,6 +105,7 @@ var description = target.Description{
 		{Op: op.Rint, Types: [2]prim.Type{f32, void}, Name: "rintf"},
 		{Op: op.Nearbyint, Types: [2]prim.Type{f32, void}, Name: "nearbyintf"},
 		{Op: op.Frem, Types: [2]prim.Type{f32, void}, Name: "fmodf"},
+		{Op: op.Fpow, Types: [2]prim.Type{f32, void}, Name: "powf"},
 		{Op: op.Ftrunc, Types: [2]prim.Type{f32, void}, Name: "truncf"},
 		{Op: op.Fadd, Types: [2]prim.Type{f64, void}, Name: "__adddf3"},
 		{Op: op.Fsub, Types: [2]prim.Type{f64, void}, Name: "__subdf3"},
@@ -119,6 +127,7 @@ var description = target.Description{
 		{Op: op.Rint, Types: [2]prim.Type{f64, void}, Name: "rint"},
 		{Op: op.Nearbyint, Types: [2]prim.Type{f64, void}, Name: "nearbyint"},
 		{Op: op.Frem, Types: [2]prim.Type{f64, void}, Name: "fmod"},
+		{Op: op.Fpow, Types: [2]prim.Type{f64, void}, Name: "pow"},
 		{Op: op.Ftrunc, Types: [2]prim.Type{f64, void}, Name: "trunc"},
 		{Op: op.Fpext, Types: [2]prim.Type{f64, f32}, Name: "__extendsfdf2"},
 		{Op: op.Fptrunc, Types: [2]prim.Type{f32, f64}, Name: "__truncdfsf2"},

@@ -19,7 +19,7 @@ type binding struct {
 
 // bind returns nil unless the rule applies at the root of t.
 func (c *checker) bind(p *processor, r *model.Rule, t *tree) *binding {
-	if !r.When.Holds(p.Features) || !mayMatch(r.Source, t) {
+	if r.Also != nil || !r.When.Holds(p.Features) || !mayMatch(r.Source, t) {
 		return nil
 	}
 	b := &binding{c, r, treematch.Match(onTrees{}, r.Source, t)}
@@ -51,7 +51,7 @@ func (b *binding) mayBuild(p *processor, built *model.Term) bool {
 		return false
 	}
 	// The first type of such a key is the register's.
-	return !k.op.Narrowing || k.types[0].Wider(b.bound[b.rule.Access].memory)
+	return !k.op.Narrowing || b.rule.Reshapes || k.types[0].Wider(b.bound[b.rule.Access].memory)
 }
 
 // mayMatch looks only at operations, which rules out most rules without binding anything.
@@ -134,6 +134,8 @@ func (b *binding) build(term *model.Term) *tree {
 		return b.bound[term]
 	case model.Width:
 		n = int64(b.typeOf(term.Args[0]).Width())
+	case model.LaneCount:
+		n = int64(b.typeOf(term.Args[0]).Lanes())
 	case model.SignBits:
 		n = 1
 	}

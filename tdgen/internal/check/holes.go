@@ -63,7 +63,7 @@ func (c *checker) holes(p *processor) {
 	for _, k := range c.basicOperations(p) {
 		switch h := c.resolve(p, k); {
 		case h == nil:
-		case c.hasWaves() && k.op.Prim == prim.Frem:
+		case c.hasWaves() && (k.op.Prim == prim.Frem || k.op.Name == "fpow"):
 			c.report(tdlang.Remark, k.String(), c.target(), fmt.Sprintf("on %s, which has no library, %s is refused as not supported", p.Name, k))
 		default:
 			c.reportHole(p, c.target(), k, h)

@@ -54,7 +54,7 @@ func (c *checker) compare(r *model.Rule, earlier []*model.Rule) {
 func (c *checker) subsumes(a, b *model.Rule) bool {
 	needsMoreFeatures := c.Implied(a.When.Has)&^c.Implied(b.When.Has) != 0 || a.When.Lacks&^b.When.Lacks != 0
 	runsLessOften := b.Before && !a.Before || b.After && !a.After
-	if needsMoreFeatures || runsLessOften || a.Align > max(b.Align, 1) {
+	if needsMoreFeatures || runsLessOften || a.Also != nil || a.Align > max(b.Align, 1) {
 		return false
 	}
 	bound := pairing(treematch.Match(onPatterns{}, a.Source, b.Source))
@@ -87,7 +87,7 @@ func (onPatterns) Fits(general, specific *model.Term, bound map[*model.Term]*mod
 		return earlier == specific
 	}
 	switch imm := general.Immediate; {
-	case general.OneUse && !specific.OneUse:
+	case general.OneUse && !specific.OneUse, general.Unchanged && !specific.Unchanged:
 		return false
 	case general.Kind == model.Literal:
 		return specific.Kind == model.Literal && specific.Value == general.Value

@@ -66,7 +66,7 @@ func whyRuledOut(rule *model.Rule, typings []prove.Typing, processors []check.Le
 func obstacleTo(rule *model.Rule, built []*model.Term, typing prove.Typing, p check.Legality) obstacle {
 	keyOf := func(t *model.Term) [2]prim.Type {
 		return model.KeyOf(t, typing.Of, func(access *model.Term) prim.Type {
-			if !slices.Contains(rule.Matched, access) {
+			if !slices.Contains(rule.Matched, access) && !rule.Reshapes {
 				access = rule.Access
 			}
 			return typing.MemoryOf(access)

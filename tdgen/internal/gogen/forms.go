@@ -72,7 +72,7 @@ func matchesBothWays(t *model.Term) bool {
 }
 
 func isConstant(t *model.Term) bool {
-	return t.Kind == model.Literal || t.Immediate != nil || t.Kind == model.Apply && len(t.Args) == 0 && t.IsConstant()
+	return t.Kind == model.Literal || t.Immediate != nil || t.Kind == model.Apply && len(t.Args) == 0 && t.IsConstant() || t.LiteralLanes() != nil
 }
 
 func (m *matcher) describe(f *form, t *model.Term, p nodePath, exchanged func(*model.Term) bool) {
@@ -82,7 +82,8 @@ func (m *matcher) describe(f *form, t *model.Term, p nodePath, exchanged func(*m
 		return
 	}
 	f.paths[t] = p
-	if p != root && t.Kind == model.Apply {
+	lanes := t.LiteralLanes()
+	if p != root && t.Kind == model.Apply && lanes == nil {
 		add(m.askOp(p, t.Op))
 	} else if p != root && isConstant(t) {
 		add(m.askOp(p, m.Op("const")))
@@ -101,6 +102,10 @@ func (m *matcher) describe(f *form, t *model.Term, p nodePath, exchanged func(*m
 		add(m.ask("InRange", p, imm.Min, imm.Max))
 	case imm != nil:
 		add(m.ask("IsImmediate", p))
+	}
+	if lanes != nil && p != root {
+		add(m.askLanes(p, lanes))
+		return
 	}
 	if t.OneUse {
 		add(m.ask("HasOneUse", p))
@@ -140,6 +145,8 @@ func (m *matcher) operationTests(rule *model.Rule, t *model.Term, p nodePath) (t
 	}
 	switch {
 	case !t.Op.Is(opdef.Accesses):
+	case t.Unchanged:
+		tests = append(tests, m.askUnchanged(p))
 	case selects && rule.Align > 1:
 		tests = append(tests, m.ask("IsAligned", p, int64(rule.Align)))
 	case !selects && (p == root) != (rule.Access == t):

@@ -73,7 +73,7 @@ func TestFaultyDescriptionsAreRefused(t *testing.T) {
 		{`def : Op<i64, (ins i64:$a), (just $a)> { let Symbolic = true; }`, "only the prelude's"},
 		{`def : Swapped<abs, add>;`, "relates comparisons"},
 		{`def : Combine<(i64 (zextload f32, $p)), (zextload $p)>;`, "must be an integer"},
-		{`def : Combine<(memset $p, $b, 1), (store $b, $p)>;`, "type in memory"},
+		{`def : Expansion<(memset $p, $b, 1), (store $b, $p)>;`, "type in memory"},
 		{`def f : Fragment<i64, (ins i64:$a, i64:$b), (not $a)>; def : Combine<(f $a, even:$b), (just $a)>;`, "does not match it"},
 		{`def f : Fragment<i64, (ins i64:$a, i64:$b), (not $a)>; def : Pat<(f G:$a, G:$b), (ADD $a, $b)>;`, "does not match it"},
 		{`def f : Fragment<i64, (ins i64:$a, i64:$b), (not $a)>; def : Combine<(f $a, (add:$n $c, 1)), (just $n)>;`, "does not match it"},

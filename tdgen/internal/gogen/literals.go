@@ -109,7 +109,7 @@ func typeName(t reflect.Type) jen.Code {
 var (
 	instTraitNames = []string{"ReadsFlags", "WritesFlags", "Loads", "Stores", "HasEffects", "Calls", "Branches", "Leaves",
 		"Returns", "KeepsHolder", "ZeroExtends"}
-	flagNames = []string{"NSW", "NUW", "Exact", "Disjoint", "NonNeg", "NoNaNs", "NoInfs", "NoSignedZeros", "Contract"}
+	flagNames = []string{"NSW", "NUW", "Exact", "Disjoint", "NonNeg", "NoNaNs", "NoInfs", "NoSignedZeros", "Contract", "Reassociate", "Reciprocal", "Approximate"}
 )
 
 // symbolic spells a value by its name, if it is of a type that has names.

@@ -1,6 +1,7 @@
 package gogen
 
 import (
+	"fmt"
 	"strconv"
 
 	"github.com/dave/jennifer/jen"
@@ -57,13 +58,15 @@ func (t *test) guarding() *test {
 func (m *matcher) ask(method string, p nodePath, numbers ...int64) *test {
 	q := question{method: method, nodes: [2]nodePath{p}}
 	copy(q.numbers[:], numbers)
-	return m.yesOrNo(q, func() condition {
-		args := []jen.Code{m.node(p)}
-		for _, n := range numbers {
-			args = append(args, integer(n))
-		}
-		return holds(m.call(method, args...))
-	})
+	return m.yesOrNo(q, func() condition { return m.spellQuestion(method, p, numbers) })
+}
+
+func (m *matcher) spellQuestion(method string, p nodePath, numbers []int64) condition {
+	args := []jen.Code{m.node(p)}
+	for _, n := range numbers {
+		args = append(args, integer(n))
+	}
+	return holds(m.call(method, args...))
 }
 
 func (m *matcher) askOp(p nodePath, o *model.Op) *test {
@@ -82,6 +85,18 @@ func (m *matcher) askType(method string, p nodePath, t prim.Type) *test {
 
 func (m *matcher) askSame(p, q nodePath) *test {
 	return m.yesOrNo(question{method: "==", nodes: [2]nodePath{p, q}}, func() condition { return equal(m.node(p), m.node(q)) })
+}
+
+func (m *matcher) askLanes(p nodePath, lanes []int64) *test {
+	return m.yesOrNo(question{method: fmt.Sprint("HasLanes", lanes), nodes: [2]nodePath{p}}, func() condition {
+		return m.spellQuestion("HasLanes", p, lanes)
+	})
+}
+
+func (m *matcher) askUnchanged(p nodePath) *test {
+	return m.yesOrNo(question{method: "IsUnchanged", nodes: [2]nodePath{p}}, func() condition {
+		return holds(m.call("IsUnchanged", m.node(p), rootNode))
+	})
 }
 
 func (m *matcher) askFlags(p nodePath, t *model.Term) *test {

@@ -27,43 +27,44 @@ type ruleBody struct {
 	params []*model.Term
 	bound  map[*model.Term]jen.Code
 	values map[*model.Term]string
+	// accesses holds the variable that describes each new access, and other that of the node that Also replaces.
+	accesses map[*model.Term]string
+	other    string
 }
 
 func (m *matcher) ruleFunction(rule *model.Rule) jen.Code {
 	b := &ruleBody{
-		body:   m.newBody(append(slices.Clip(rule.Conditions), rule.Result)...),
+		body:   m.newBody(rule.Computes()...),
 		m:      m,
 		rule:   rule,
 		bound:  map[*model.Term]jen.Code{rule.Source: rootNode},
 		values: map[*model.Term]string{},
 	}
-	b.typeOf = func(t *model.Term) jen.Code { return m.call("Type", b.matched(t)) }
-	b.scalarOf = func(t *model.Term) jen.Code {
-		switch t.Kind {
-		case model.KnownZeros:
-			return m.call("KnownZeros", b.matched(t.Args[0]))
-		case model.SignBits:
-			return m.call("SignBits", b.typ(t.Type), b.matched(t.Args[0]))
-		}
-		return m.call("Scalar", b.matched(t))
-	}
+	b.typeOf = b.typeOfMatched
+	b.scalarOf = b.answer
 	here := []jen.Code{jen.Id(m.ruleNames[rule.ID].constant), rootNode}
 
 	b.require(b.checks(slices.DeleteFunc(slices.Clone(rule.Checks), isTypeTest)))
 	b.checkWave()
 	b.require(b.provedTypes(), m.call("Refuse", here...))
+	for _, c := range rule.TestedConstants() {
+		b.require([]condition{not(holds(m.call("HasUndef", b.matched(c))))}, m.call("Refuse", here...))
+	}
+	b.findOther()
 	for _, c := range rule.Conditions {
 		b.require([]condition{holds(callOn(b.scalar(c), "True"))}, m.call("Refuse", here...))
 	}
 	if !m.selects() {
 		b.require(b.fits())
-		b.require(b.legality(), m.call("RefuseAsIllegal", here...))
+		b.require(append(b.legality(), b.newAccesses()...), m.call("RefuseAsIllegal", here...))
 	}
 	b.require([]condition{holds(m.call("Fire", here...))})
 	if m.selects() {
 		b.selection()
 	} else {
 		b.freeze()
+		b.replaceOther()
+		b.buildPhis()
 		b.add(jen.Return(b.value(rule.Result)))
 	}
 
@@ -103,6 +104,9 @@ func (b *ruleBody) keyType(t *model.Term, i int) jen.Code {
 	if keyed := t.Keyed(t.Op.Key[i]); keyed != nil {
 		return b.typ(keyed.Type)
 	}
+	if t.Op.Key[i] == opdef.MemoryType && b.rule.Reshapes {
+		return b.types.of(t.Memory)
+	}
 	if t.Op.Key[i] == opdef.MemoryType {
 		return b.m.call("MemoryType", b.matched(b.rule.Access))
 	}
@@ -111,7 +115,7 @@ func (b *ruleBody) keyType(t *model.Term, i int) jen.Code {
 
 func (b *ruleBody) fits() (conditions []condition) {
 	for _, t := range b.rule.Builds() {
-		if t.Op.Is(opdef.Accesses) {
+		if t.Op.Is(opdef.Accesses) && !b.rule.Reshapes {
 			conditions = append(conditions, holds(b.m.call("Fits", b.keyType(t, 0), jen.Lit(t.Op.Narrowing), b.matched(b.rule.Access))))
 		}
 	}
@@ -134,7 +138,7 @@ func (b *ruleBody) legality() (conditions []condition) {
 		}
 		legalizedLater := !t.Legal && b.rule.Kind != target.CombineRule
 		isIdentity := t.Op.IsConversion() && t.Type == t.Args[0].Type
-		if asked[q] || legalizedLater || isIdentity {
+		if asked[q] && t.Memory == prim.Void || legalizedLater || isIdentity {
 			continue
 		}
 		asked[q] = true
@@ -159,7 +163,7 @@ func (b *ruleBody) freeze() {
 
 // value spells a term of the result as a value of the graph.
 func (b *ruleBody) value(t *model.Term) jen.Code {
-	if b.values[t] == "" && b.isMatched(t) {
+	if b.values[t] == "" && b.isMatched(t) && !b.isLiteralLane(t) {
 		return b.matched(t)
 	}
 	return b.once(t, b.values, func() jen.Code {
@@ -170,16 +174,48 @@ func (b *ruleBody) value(t *model.Term) jen.Code {
 		for _, a := range t.Args {
 			args = append(args, b.value(a))
 		}
-		if !t.Op.Is(opdef.Accesses) {
-			return b.m.call("Build", append([]jen.Code{b.opCodes[t.Op.Code], b.typ(t.Type), flagsOf(t)}, args...)...)
+		switch {
+		case t.Kind == model.Nothing:
+			return b.m.call("Nothing")
+		case t.Kind == model.PoisonLanes:
+			return b.m.call("PoisonLanes", args...)
+		case !t.Op.Is(opdef.Accesses):
+			return b.build(t, args)
+		case b.rule.Reshapes:
+			return b.m.call("NewAccess", append([]jen.Code{jen.Id(b.accesses[t]), b.opCodes[t.Op.Code], b.typ(t.Type)}, args...)...)
 		}
-		memoryKey := 0
-		if t.Op.Narrowing {
-			memoryKey = 1
-		}
-		memory := b.keyType(t, memoryKey)
-		return b.m.call("Access", append([]jen.Code{b.matched(b.rule.Access), memory, b.opCodes[t.Op.Code], b.typ(t.Type)}, args...)...)
+		return b.m.call("Access", append([]jen.Code{b.matched(b.rule.Access), b.memoryType(t), b.opCodes[t.Op.Code], b.typ(t.Type)}, args...)...)
 	})
+}
+
+func (b *ruleBody) build(t *model.Term, args []jen.Code) jen.Code {
+	return b.m.call("Build", append([]jen.Code{b.opCodes[t.Op.Code], b.typ(t.Type), flagsOf(t)}, args...)...)
+}
+
+func (b *ruleBody) memoryType(access *model.Term) jen.Code {
+	if access.Op.Narrowing {
+		return b.keyType(access, 1)
+	}
+	return b.keyType(access, 0)
+}
+
+// vectorOf returns the literal vector of the pattern that t is a lane of, or nil. Such a lane has no node.
+func (b *ruleBody) vectorOf(t *model.Term) *model.Term {
+	for _, vector := range b.rule.Matched[1:] {
+		if vector.LiteralLanes() != nil && slices.Contains(vector.Args, t) {
+			return vector
+		}
+	}
+	return nil
+}
+
+func (b *ruleBody) isLiteralLane(t *model.Term) bool { return b.vectorOf(t) != nil }
+
+func (b *ruleBody) typeOfMatched(t *model.Term) jen.Code {
+	if vector := b.vectorOf(t); vector != nil {
+		return callOn(b.m.call("Type", b.matched(vector)), "Elem")
+	}
+	return b.m.call("Type", b.matched(t))
 }
 
 func (b *ruleBody) selection() {

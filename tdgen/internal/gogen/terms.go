@@ -131,6 +131,8 @@ func (b *body) scalar(t *model.Term) jen.Code {
 			return callQualified(primPath, "Number", b.typ(t.Type), integer(t.Value))
 		case model.Width:
 			return callQualified(primPath, "Number", b.typ(t.Type), b.width(t))
+		case model.LaneCount:
+			return callQualified(primPath, "Number", b.typ(t.Type), call("int64", b.method(t.Args[0].Type, "Lanes")))
 		case model.Apply:
 			return b.scalarOperation(t)
 		}

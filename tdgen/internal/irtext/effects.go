@@ -118,6 +118,8 @@ func (w *writer) otherEffect(name string, t prim.Type, x []value) (value, bool) 
 		w.declare("@labels = constant [2 x ptr] [ptr blockaddress(@%s, %%taken), ptr blockaddress(@%[1]s, %%done)]", w.name)
 		w.declare("declare void @taken()")
 		w.line("indirectbr %s, [label %%taken, label %%done]\ntaken:\n  call void @taken()\n  br label %%done\ndone:", w.pointer(x[0]))
+	case name == "memset" || name == "memcpy" || name == "memmove":
+		w.block(name, x)
 	case name == "gather":
 		return w.scattered(name, t, t, w.pointerVector(x[0]), w.mask(x[1]).String(), x[2].String()), true
 	case name == "scatter":
@@ -134,6 +136,34 @@ func (w *writer) otherEffect(name string, t prim.Type, x []value) (value, bool) 
 		return value{}, false
 	}
 	return value{}, true
+}
+
+// block writes a fill or a copy. Its addresses are aligned to any access that a rule could make of it.
+func (w *writer) block(name string, x []value) {
+	aligned := func(v value) string { return strings.Replace(w.pointer(v), " %", " align 64 %", 1) }
+	callee, second, secondType := fmt.Sprintf("llvm.%s.p%d", name, w.Space), x[1].String(), "i8"
+	if name != "memset" {
+		callee, second, secondType = fmt.Sprintf("%s.p%d", callee, w.Space), aligned(x[1]), w.ptr()
+	}
+	w.declare("declare void @%s.%s(%s, %s, %s, i1)", callee, x[2].typ, w.ptr(), secondType, Type(x[2].typ))
+	w.line("call void @%s.%s(%s, %s, %s, i1 false)", callee, x[2].typ, aligned(x[0]), second, x[2])
+}
+
+// phi joins a way for each operand, among which a parameter chooses.
+func (w *writer) phi(t prim.Type, x []value) value {
+	label := fmt.Sprint("way", len(w.body), ".")
+	w.params = append(w.params, "i32 %"+label)
+	var cases, operands []string
+	for i, a := range x {
+		cases = append(cases, fmt.Sprintf("i32 %d, label %%%s%[1]d", i, label))
+		operands = append(operands, fmt.Sprintf("[%s, %%%s%d]", a.text, label, i))
+	}
+	w.line("switch i32 %%%s, label %%%[1]s0 [%s]", label, strings.Join(cases[1:], " "))
+	for i := range x {
+		w.line("%s%d:\n  br label %%%[1]sjoin", label, i)
+	}
+	w.line("%sjoin:", label)
+	return w.define(t, "phi %s %s", Type(t), strings.Join(operands, ", "))
 }
 
 func (w *writer) pointerVector(v value) string {

@@ -22,8 +22,9 @@ type Sample struct {
 	// Attributes follow the function's parameters.
 	Attributes string
 	// Space is the address space of all accesses. Volatile makes the plain ones so.
-	Space    int
-	Volatile bool
+	Space     int
+	Volatile  bool
+	BigEndian bool
 	// GroupScope is the target's name for the scope of a fence within a group of threads.
 	GroupScope string
 	// UpdateMetadata follows each atomic update.
@@ -128,7 +129,7 @@ func (w *writer) term(t *model.Term) value {
 	}
 	v := value{typ: w.Type(t)}
 	switch {
-	case t.Kind == model.Literal || t.Kind == model.Width:
+	case t.Kind == model.Literal || t.Kind.Measures():
 		v = meaning.Step(w, t, w.Type, w.term)
 	case t.IsConstant() && w.Values[t] != nil:
 		v.text = Constant(v.typ, w.Values[t])
@@ -193,6 +194,12 @@ func (w *writer) Operation(t *model.Term, typ prim.Type, x []value) value {
 		return w.define(typ, "icmp %s %s, %s", name, x[0], x[1].text)
 	case slices.Contains(intrinsics, name), name == "ftrunc":
 		return w.intrinsic(strings.NewReplacer("_", ".", "ftrunc", "trunc").Replace(name), flags, typ, x...)
+	case name == "fpow":
+		return w.intrinsic("pow", flags, typ, x...)
+	case strings.HasPrefix(name, "reduce_") && t.Op.Body == nil:
+		return w.callNamed(fmt.Sprintf("llvm.vector.reduce.%s.%s", strings.TrimPrefix(name, "reduce_"), x[0].typ), "", typ, x)
+	case name == "phi":
+		return w.phi(typ, x)
 	case slices.Contains(overflows, name):
 		return w.overflow(name, typ, x)
 	case name == "rotl" || name == "rotr":
@@ -302,6 +309,14 @@ func (w *writer) effect(t *model.Term, typ prim.Type, x []value) value {
 		fallthrough
 	case "store":
 		return w.define(typ, "store"+volatile+" %s, %s, align %d", x[0], w.pointer(x[1]), align(x[0].typ))
+	case "store_halves":
+		if w.BigEndian {
+			x[0], x[1] = x[1], x[0]
+		}
+		first := w.pointer(x[2])
+		second := w.define(x[2].typ, "getelementptr i8, %s, i32 %d", first, x[0].typ.Bytes())
+		w.line("store %s, %s, align %d", x[0], first, 2*align(x[0].typ))
+		return w.define(typ, "store %s, %s %s, align %d", x[1], w.ptr(), second.text, align(x[0].typ))
 	case "masked_load":
 		callee := fmt.Sprintf("%s @llvm.masked.load.%s.p0", Type(typ), typ)
 		mask := w.mask(x[1])

@@ -98,6 +98,9 @@ func (d *digester) of(g goal) string {
 			w.types(open.Among.Own)
 		}
 	}
+	if rule.Reshapes {
+		w.text = append(w.text, "reshapes"...)
+	}
 	w.machine(rule)
 	return hex.EncodeToString(w.sum())
 }
@@ -139,6 +142,9 @@ func (w *spelling) terms(terms ...*model.Term) {
 
 func (w *spelling) term(t *model.Term) {
 	w.numbers(int64(t.Kind), t.Value, int64(t.Flags), int64(t.Memory))
+	if t.Unchanged {
+		w.text = append(w.text, "unchanged"...)
+	}
 	w.flag(t.IsFlags)
 	w.flag(t.Mode != nil)
 	w.flag(t.Fixed != 0 && t.Fixed == w.model.Tables.Wave.Mask)

@@ -44,7 +44,7 @@ func (t *tester) example() *Counterexample {
 			c.What = f.what
 		}
 	}
-	sample := irtext.Sample{Type: t.instance.of, MemoryType: t.instance.memoryOf, Values: map[*model.Term][]prim.Scalar{}}
+	sample := irtext.Sample{Type: t.instance.of, MemoryType: t.instance.memoryOf, Values: map[*model.Term][]prim.Scalar{}, BigEndian: t.model.Tables.BigEndian}
 	for _, term := range t.rule.Matched {
 		copies := t.inputs[term]
 		if copies == nil {

@@ -21,6 +21,19 @@ type goal struct {
 // maxInstances bounds the choices of types in a goal. A rule with more is refused, not cut short.
 const maxInstances = 20_000
 
+// allGoalsOf adds the goals of a rule's second result.
+func allGoalsOf(m *model.Model, rule *model.Rule) []goal {
+	goals := goalsOf(m, rule)
+	if rule.Also == nil {
+		return goals
+	}
+	for _, g := range goals {
+		g.rule = rule.Also
+		goals = append(goals, g)
+	}
+	return goals
+}
+
 func goalsOf(m *model.Model, rule *model.Rule) []goal {
 	common := goal{rule: rule, open: m.OpenTypes(rule)}
 	own := goal{rule, common.open, true}

@@ -185,7 +185,7 @@ func (in instance) accessesFit() bool {
 		}
 	}
 	if in.rule.Access == nil {
-		return true
+		return !in.rule.Reshapes || !slices.ContainsFunc(in.rule.Builds(), func(t *model.Term) bool { return t.Op.Narrowing && !narrows(t, t.Memory) })
 	}
 	memory := in.memoryOf(in.rule.Access)
 	return !slices.ContainsFunc(in.rule.Builds(), func(t *model.Term) bool {

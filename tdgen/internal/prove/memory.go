@@ -53,7 +53,7 @@ func (s *side) placeOf(t *model.Term, address lane) place {
 	if !s.isSource {
 		epoch = s.rule.Access
 	}
-	if s.selects() {
+	if s.selects() || s.rule.Reshapes && (!s.isSource || t.Unchanged || t == s.rule.Source) {
 		epoch = nil
 	}
 	return place{location{epoch, address.bits, 0}, s.Bool(true)}
@@ -68,6 +68,10 @@ func (q *query) bytesOf(v value) []lane {
 }
 
 func (s *side) load(p place, t prim.Type) value {
+	p, otherwise, chosen := s.resolve(p)
+	if chosen != nil {
+		return s.either(chosen, s.load(p, t), s.load(otherwise, t))
+	}
 	bytes := value{typ: prim.Vector(prim.I8, t.Bytes())}
 	constant, isPooled := s.pooled[p.address]
 	for i := range t.Bytes() {
@@ -94,6 +98,12 @@ func (s *side) load(p place, t prim.Type) value {
 }
 
 func (s *side) store(p place, v value) {
+	p, otherwise, chosen := s.resolve(p)
+	if chosen != nil {
+		s.store(p, v)
+		s.store(otherwise, v)
+		return
+	}
 	for i, b := range s.bytesOf(v) {
 		a := access{location{p.epoch, p.address, p.offset + i}, p.enabled, b}
 		s.accesses = append(s.accesses, a)
@@ -125,6 +135,12 @@ func (s *side) memoryType(t *model.Term) prim.Type {
 func (s *side) effect(t *model.Term, typ prim.Type, args []value) value {
 	s.noteMemoryOperation(t, typ, args)
 	at := func(i int) place { return s.placeOf(t, args[i].lanes[0]) }
+	if v, ok := s.uniformlyMasked(t, typ, args); ok {
+		return v
+	}
+	if s.rule.Reshapes && s.writeBlock(t, args) {
+		return value{}
+	}
 	switch name := t.Op.Name; name {
 	case "fence":
 	case "ballot":

@@ -14,7 +14,7 @@ import (
 func (q *query) assumeConditions() {
 	for _, condition := range q.rule.Conditions {
 		// Binding a constant that must equal a term spares the tests from hitting on it.
-		if x := condition.Args; condition.Op.Name == "eq" && x[0].Immediate != nil && !x[0].Immediate.Ranged && len(q.shared) == 0 && isClosed(x[1]) {
+		if x := model.WithoutBitcasts(condition.Args); condition.Is("eq") && x[0].Immediate != nil && !x[0].Immediate.Ranged && len(q.shared) == 0 && isClosed(x[1]) {
 			if v := q.constant(x[1]); v.lanes[0].poison.Is(0) {
 				q.inputs[x[0]] = []value{v}
 			}
@@ -69,7 +69,7 @@ func (q *query) constant(t *model.Term) value {
 	if _, ok := q.shared[t]; !ok {
 		s := &side{query: q, undefined: q.Bool(false)}
 		f := &frame{values: map[*model.Term]value{}, typeOf: q.instance.anchor, special: func(t *model.Term) (value, bool) {
-			if t.Kind == model.KnownZeros || t.Kind == model.SignBits {
+			if t.Kind.IsFact() {
 				return q.fact(t), true
 			}
 			return append(q.inputs[t], value{})[0], isLeaf(t)
@@ -101,7 +101,11 @@ func (q *query) fact(t *model.Term) value {
 	answer := q.Not(q.Var(typ.Width(), false))
 	for _, v := range values {
 		for _, l := range v.lanes {
-			answer = q.Op(prim.Select, l.poison, answer, q.bound(t.Kind, answer, l.bits))
+			if t.Kind == model.KnownNotPoison {
+				answer = q.Op(prim.And, answer, q.Not(l.poison))
+			} else {
+				answer = q.Op(prim.Select, l.poison, answer, q.bound(t.Kind, answer, l.bits))
+			}
 		}
 	}
 	q.shared[t] = uniform(typ, q.defined(answer))
@@ -109,8 +113,18 @@ func (q *query) fact(t *model.Term) value {
 }
 
 func (q *query) bound(kind model.TermKind, answer, bits *node) *node {
-	if kind == model.KnownZeros {
+	zero := func() *node { return q.Int(bits.Width, 0) }
+	switch kind {
+	case model.KnownZeros:
 		return q.Op(prim.And, answer, q.Not(bits))
+	case model.KnownOnes:
+		return q.Op(prim.And, answer, bits)
+	case model.KnownNonzero:
+		return q.All(answer, q.Differ(bits, zero()))
+	case model.KnownPowerOfTwo:
+		return q.All(answer, q.Op(prim.Eq, q.Op(prim.Ctpop, bits), q.Int(bits.Width, 1)))
+	case model.KnownNotNaN:
+		return q.All(answer, q.Not(q.isNaN(bits)))
 	}
 	width := max(answer.Width, bits.Width)
 	count := q.Op(prim.Ctlz, q.Op(prim.Xor, bits, q.Op(prim.Ashr, bits, q.Int(bits.Width, int64(bits.Width-1)))))

@@ -149,7 +149,7 @@ func (p *prover) judge(rule *model.Rule) (r Result, err error) {
 		}
 	}()
 	worst := outcome{status: neverApplies}
-	for _, g := range goalsOf(p.model, rule) {
+	for _, g := range allGoalsOf(p.model, rule) {
 		o, ok := p.outcomeOf(g)
 		switch {
 		case p.z3.Err != nil:

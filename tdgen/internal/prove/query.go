@@ -39,9 +39,13 @@ type query struct {
 	undefs    map[*node]bool
 	masks     map[*node]*node
 	active    *node
+	// addresses holds the sums and selects of a rule that reshapes memory, and edge says which way leads to its phis.
+	addresses map[*node]computedAddress
+	edge      *node
 
 	source, result *side
 	before, after  value
+	resultNodes    int // how many nodes there were when the result was complete
 	applies        *node
 	failures       []failure
 }
@@ -70,20 +74,21 @@ func newQuery(m *model.Model, rule *model.Rule, types instance, guess func(*side
 		}
 	}()
 	q = &query{
-		model:    m,
-		rule:     rule,
-		instance: types,
-		guess:    guess,
-		toFreeze: rule.Frozen(),
-		inputs:   map[*model.Term][]value{},
-		used:     map[*model.Term]int{},
-		shared:   map[*model.Term]value{},
-		memory:   map[location]lane{},
-		pooled:   map[*node][]lane{},
-		payloads: map[*node]*node{},
-		outcomes: map[string]value{},
-		undefs:   map[*node]bool{},
-		masks:    map[*node]*node{},
+		model:     m,
+		rule:      rule,
+		instance:  types,
+		guess:     guess,
+		toFreeze:  rule.Frozen(),
+		inputs:    map[*model.Term][]value{},
+		used:      map[*model.Term]int{},
+		shared:    map[*model.Term]value{},
+		memory:    map[location]lane{},
+		pooled:    map[*node][]lane{},
+		payloads:  map[*node]*node{},
+		outcomes:  map[string]value{},
+		undefs:    map[*node]bool{},
+		masks:     map[*node]*node{},
+		addresses: map[*node]computedAddress{},
 	}
 	q.source = &side{query: q, isSource: true, undefined: q.Bool(false)}
 	q.result = &side{query: q, undefined: q.Bool(false)}
@@ -97,6 +102,7 @@ func newQuery(m *model.Model, rule *model.Rule, types instance, guess func(*side
 	} else {
 		q.after = q.result.eval(rule.Result, q.frameOf(q.result))
 	}
+	q.resultNodes = len(q.Nodes)
 	q.before = q.source.eval(rule.Source, q.frameOf(q.source))
 	q.compare()
 	return q

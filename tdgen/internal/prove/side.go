@@ -79,7 +79,11 @@ func (s *side) eval(t *model.Term, f *frame) value {
 }
 
 func (s *side) compute(t *model.Term, f *frame) value {
-	return meaning.Step(symbolic{s}, t, f.typeOf, func(operand *model.Term) value { return s.eval(operand, f) })
+	v := meaning.Step(symbolic{s}, t, f.typeOf, func(operand *model.Term) value { return s.eval(operand, f) })
+	if s == s.source && t.Flags&prim.Relaxing != 0 {
+		return s.relax(t, v, f)
+	}
+	return v
 }
 
 // symbolic is the meaning.Domain of a side.
@@ -89,10 +93,17 @@ func (s symbolic) Number(t prim.Type, n int64) value { return s.number(t, n) }
 func (symbolic) TypeOf(v value) prim.Type            { return v.typ }
 
 func (s symbolic) Operation(t *model.Term, typ prim.Type, args []value) value {
-	if !t.Op.Pure() {
+	switch {
+	case t.Kind != model.Apply:
+		return s.notation(t.Kind, typ, args)
+	case t.Is("phi") && s.rule.Source.Is("phi"):
+		return s.phi(args)
+	case !t.Op.Pure():
 		return s.effect(t, typ, args)
 	}
-	return s.apply(t.Op, typ, t.Flags, args...)
+	v := s.apply(t.Op, typ, t.Flags, args...)
+	s.noteAddress(t, v, args)
+	return v
 }
 
 func (s *side) apply(o *model.Op, t prim.Type, flags prim.Flags, args ...value) value {
@@ -110,7 +121,14 @@ func (s *side) apply(o *model.Op, t prim.Type, flags prim.Flags, args ...value) 
 			}
 			v.lanes[i] = s.primitive(o.Prim, t, flags, x)
 		}
+		if o.Prim == prim.Select {
+			return s.withFloatFlags(v, flags, nil)
+		}
 		return v
+	case s.model.ReductionStep(o) != nil:
+		return s.reduce(s.model.ReductionStep(o), args[0])
+	case o.Name == "fpow":
+		return s.withFloatFlags(s.power(args[0], args[1]), flags, args)
 	case o.Body != nil:
 		return s.withFloatFlags(meaning.Expand(symbolic{s}, o, t, args), flags, args)
 	}

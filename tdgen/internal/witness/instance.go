@@ -140,6 +140,8 @@ func (k *maker) instance(rule *model.Rule, typing prove.Typing, given map[*model
 			if given != nil && k.loads && loadable && k.chance(2) {
 				c = apply(k.Op("load"), typ, variable("p", k.Tables.Pointer))
 			}
+		case t.Op.Name == "const" && scope[t].Lanes != nil:
+			c = k.suitableLanes(rule, typing, t, scope[t])
 		case t.Op.Name == "const":
 			c = k.varied(typ)
 		default:
@@ -153,12 +155,16 @@ func (k *maker) instance(rule *model.Rule, typing prove.Typing, given map[*model
 			}
 		}
 		if t.Kind == model.Variable && t.Immediate == nil {
-			c = k.withKnownBits(c, t, scope)
+			c = k.withFacts(k.withKnownBits(c, t, scope), t, scope)
 		}
 		copies[t] = c
 		return c
 	}
-	return copyOf(rule.Source, false)
+	root := copyOf(rule.Source, false)
+	if rule.Also != nil {
+		return k.after(copyOf(rule.Also.Source, false), root)
+	}
+	return root
 }
 
 // withKnownBits makes what the conditions were told about a variable true of its copy.
@@ -200,13 +206,14 @@ func (k *maker) solve(rule *model.Rule, typing prove.Typing, given map[*model.Te
 	var asked []*model.Term
 	for _, condition := range rule.Conditions {
 		condition.Walk(func(t *model.Term) {
-			if t.Kind == model.KnownZeros || t.Kind == model.SignBits {
+			if t.Kind.IsFact() {
 				asked = append(asked, t)
 			}
 		})
 	}
+	tested := rule.TestedConstants()
 	guesses := maxGuesses
-	if len(asked) == 0 && !slices.ContainsFunc(rule.Matched, func(t *model.Term) bool { return t.Immediate != nil }) {
+	if len(asked)+len(tested) == 0 && !slices.ContainsFunc(rule.Matched, func(t *model.Term) bool { return t.Immediate != nil }) {
 		guesses = 1
 	}
 	for guess := range guesses {
@@ -215,7 +222,7 @@ func (k *maker) solve(rule *model.Rule, typing prove.Typing, given map[*model.Te
 			typ := typing.Of(t)
 			if t.Immediate != nil && guess < maxGuesses/2 && k.values[given[t]] != nil {
 				scope[t] = meaning.Uniform(typ, k.values[given[t]][0])
-			} else if t.Immediate != nil {
+			} else if t.Immediate != nil || slices.Contains(tested, t) {
 				scope[t] = meaning.Uniform(typ, k.number(typ, t.Immediate))
 			}
 		}
@@ -223,8 +230,8 @@ func (k *maker) solve(rule *model.Rule, typing prove.Typing, given map[*model.Te
 		for _, c := range rule.Conditions {
 			// An immediate that must equal something is computed.
 			for i := 0; c.Kind == model.Apply && c.Op.Prim == prim.Eq && i < 2; i++ {
-				if c.Args[i].Immediate != nil {
-					scope[c.Args[i]] = eval.Eval(c.Args[1-i], maps.Clone(scope), typing.Of)
+				if x := model.WithoutBitcasts(c.Args); x[i].Immediate != nil {
+					scope[x[i]] = eval.Eval(x[1-i], maps.Clone(scope), typing.Of)
 					break
 				}
 			}
@@ -249,6 +256,11 @@ func (k *maker) guessKnown(asked []*model.Term, typing prove.Typing, scope meani
 			if k.chance(3) {
 				lane = k.number(typ, nil)
 			}
+		}
+		if t.Kind == model.KnownOnes {
+			lane = k.number(typ, nil)
+		} else if t.Kind > model.KnownOnes {
+			lane = prim.Bool(!k.chance(8))
 		}
 		scope[t] = meaning.Uniform(typ, lane)
 		for _, same := range asked[:i] {

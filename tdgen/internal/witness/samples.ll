@@ -90,7 +90,7 @@ define i32 @trace_lanes(<4 x i32> %v, i32 %a) {
 }
 
 define <4 x i32> @masked_accesses(ptr %p, <4 x i32> %v) {
-  %all = call <4 x i32> @llvm.masked.load.v4i32.p0(ptr align 4 %p, <4 x i1> splat (i1 true), <4 x i32> %v)
+  %all = call <4 x i32> @llvm.masked.load.v4i32.p0(ptr align 4 %p, <4 x i1> <i1 true, i1 undef, i1 true, i1 true>, <4 x i32> %v)
   ret <4 x i32> %all
 }
 declare <4 x i32> @llvm.masked.load.v4i32.p0(ptr, <4 x i1>, <4 x i32>)
@@ -173,3 +173,14 @@ define i1 @inline_comparisons(ptr %p) {
   ret i1 %less
 }
 declare i32 @memcmp(ptr, ptr, i64)
+
+define <4 x i32> @with_holes(<4 x i32> %v) {
+  %same = shufflevector <4 x i32> %v, <4 x i32> poison, <4 x i32> <i32 0, i32 poison, i32 2, i32 3>
+  ret <4 x i32> %same
+}
+
+define <4 x i32> @with_holes(<4 x i32> %v) {
+  %frozen = freeze <4 x i32> %v
+  %same = shufflevector <4 x i32> %frozen, <4 x i32> undef, <4 x i32> <i32 0, i32 5, i32 2, i32 3>
+  ret <4 x i32> %same
+}

@@ -187,7 +187,7 @@ func (k *maker) function(rule *model.Rule, attributes string) string {
 	if source == nil {
 		return ""
 	}
-	sample := irtext.Sample{Type: typeOf, MemoryType: memoryOf, Values: k.values, Attributes: attributes, Intrinsics: k.intrinsics}
+	sample := irtext.Sample{Type: typeOf, MemoryType: memoryOf, Values: k.values, Attributes: attributes, Intrinsics: k.intrinsics, BigEndian: k.Tables.BigEndian}
 	if k.Tables.Wave.Lanes > 0 {
 		source = k.onWaves(rule, source, &sample)
 	}

@@ -125,6 +125,10 @@ func (l *Legalizer) visit(v dag.Value) {
 	if !l.touchesVectors(v) || l.isBundle(v) {
 		return
 	}
+	if dag.IsReduction(l.g.Code(v)) {
+		l.g.Replace(v, l.g.ExpandReduction(v))
+		return
+	}
 	if v < l.original {
 		l.steps = 0
 	}

@@ -63,3 +63,5 @@ def : Convention<[Pool<[i32], [R0, R1]>], [Pool<[i32], [R0, R1]>], [R4, R5]> {
   let SlotBytes = 4;
   let VaListBytes = 4;
 }
+
+include "Notation.td"

@@ -1,0 +1,59 @@
+package dag
+
+import (
+	"slices"
+
+	"github.com/tdgen/tdgen/runtime/op"
+	"github.com/tdgen/tdgen/runtime/prim"
+)
+
+// reductionSteps has the operation of each reduction, in the order of their codes.
+var reductionSteps = [op.ReduceUmax - op.ReduceAdd + 1]op.Code{op.Add, op.Mul, op.And, op.Or, op.Xor, op.Smin, op.Smax, op.Umin, op.Umax}
+
+// IsReduction reports whether an operation joins all lanes of its operand.
+func IsReduction(code op.Code) bool { return op.ReduceAdd <= code && code <= op.ReduceUmax }
+
+// ReductionStep returns the operation by which a reduction joins two lanes.
+func ReductionStep(code op.Code) op.Code { return reductionSteps[code-op.ReduceAdd] }
+
+// Reduce joins all lanes of v by an operation: in one node if there is a reduction for it, or else in a tree.
+func (g *Graph) Reduce(step op.Code, flags prim.Flags, v Value) Value {
+	if at := slices.Index(reductionSteps[:], step); at >= 0 && !g.IsConstant(v) {
+		return g.Op(op.ReduceAdd+op.Code(at), g.Type(v).Elem(), v)
+	}
+	return g.treeOfHalves(step, flags, v)
+}
+
+// ExpandReduction builds the tree that a reduction stands for.
+func (g *Graph) ExpandReduction(v Value) Value {
+	return g.treeOfHalves(ReductionStep(g.Code(v)), 0, g.Arg(v, 0))
+}
+
+func (g *Graph) treeOfHalves(step op.Code, flags prim.Flags, v Value) Value {
+	join := func(a, b Value) Value { return g.Make(step, g.Type(a), flags, 0, a, b) }
+	lane := func(i int) Value { return g.Op(op.Extract, g.Type(v).Elem(), v, g.Int(prim.I32, int64(i))) }
+	part := func(first, lanes int) Value {
+		mask := make([]int, lanes)
+		for i := range mask {
+			mask[i] = first + i
+		}
+		return g.Shuffle(v, g.Poison(g.Type(v)), mask)
+	}
+	// Each step joins the two halves, and sets an odd lane aside.
+	var aside []Value
+	for lanes := g.Type(v).Lanes(); lanes > 1; lanes /= 2 {
+		if lanes%2 != 0 {
+			aside = append(aside, lane(lanes-1))
+		}
+		if half := lanes / 2; half > 1 {
+			v = join(part(0, half), part(half, half))
+		} else {
+			aside = append(aside, lane(1))
+		}
+	}
+	result := lane(0)
+	for _, other := range aside {
+		result = join(result, other)
+	}
+	return result
+}
