@@ -3,6 +3,7 @@ package tdlang
 import (
 	"io"
 	"slices"
+	"sync"
 
 	"github.com/tdgen/tdgen/tdlang/internal/record"
 	"github.com/tdgen/tdgen/tdlang/internal/source"
@@ -17,6 +18,9 @@ type Description struct {
 	includes []string
 	dumps    []*source.Diagnostic
 	warnings []*source.Diagnostic
+
+	heirsOnce sync.Once
+	heirs     map[*record.Record][]*Record // By class.
 }
 
 // Defs returns all defs, anonymous ones too, in the order they were completed.
@@ -31,15 +35,20 @@ func (d *Description) Defs() []*Record {
 // DerivedFrom returns the defs that derive from a class, directly or not, in
 // the order of Defs. It returns none if there is no such class.
 func (d *Description) DerivedFrom(class string) []*Record {
-	var defs []*Record
-	if c := d.world.Classes[class]; c != nil {
-		for i, def := range d.world.Order {
-			if def.Derives(c) {
-				defs = append(defs, &d.defs[i])
+	d.heirsOnce.Do(d.findHeirs)
+	return slices.Clone(d.heirs[d.world.Classes[class]])
+}
+
+func (d *Description) findHeirs() {
+	d.heirs = map[*record.Record][]*Record{}
+	for i, def := range d.world.Order {
+		for class := range def.Superclasses {
+			// A class may be inherited twice.
+			if heirs := d.heirs[class]; len(heirs) == 0 || heirs[len(heirs)-1] != &d.defs[i] {
+				d.heirs[class] = append(heirs, &d.defs[i])
 			}
 		}
 	}
-	return defs
 }
 
 // Def returns the def of a name, or nil.

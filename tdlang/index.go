@@ -97,5 +97,11 @@ func (x *Index) Lookup(name string) []Reference {
 	return found
 }
 
+// IsGlobal reports whether a symbol can be named from anywhere after it.
+func (x *Index) IsGlobal(s *Symbol) bool {
+	isRepeated := s.Kind == DefSymbol && slices.ContainsFunc(s.Records, func(r *Record) bool { return r.Name() != s.Name })
+	return slices.Contains(x.byName[s.Name], s) && !isRepeated
+}
+
 // Declaration returns the def statement that made a record, or nil if a value such as C<1> made it.
 func (x *Index) Declaration(r *Record) *Symbol { return x.byRecord[r] }

@@ -63,6 +63,15 @@ func (r *Record) Fields() []Field {
 	return fields
 }
 
+// Size returns roughly how many bytes the record's values have when written out.
+// A short text can make them huge, and Fields takes time and memory in proportion.
+func (r *Record) Size() (bytes int64) {
+	for _, f := range r.def.Fields {
+		bytes += int64(f.Value.Size())
+	}
+	return bytes
+}
+
 // Field returns the field of a name, and whether there is one.
 func (r *Record) Field(name string) (Field, bool) {
 	if f := r.find(name); f != nil {

@@ -78,8 +78,16 @@ func (c *checker) index(r *model.Rule) {
 
 // Model returns what is wrong with a model, as errors, and what is suspect, as warnings.
 func Model(m *model.Model, records *tdlang.Description) tdlang.ErrorList {
-	c := newChecker(m, records)
-	for _, cpu := range m.Tables.CPUs {
+	return newChecker(m, records).run(true)
+}
+
+// WithoutEncodings is Model less the search for clashing forms, which can take most of its time.
+func WithoutEncodings(m *model.Model, records *tdlang.Description) tdlang.ErrorList {
+	return newChecker(m, records).run(false)
+}
+
+func (c *checker) run(withEncodings bool) tdlang.ErrorList {
+	for _, cpu := range c.Tables.CPUs {
 		if !slices.ContainsFunc(c.processors, func(p *processor) bool { return p.Features == cpu.Features }) {
 			c.processors = append(c.processors, c.newProcessor(cpu))
 		}
@@ -88,7 +96,9 @@ func Model(m *model.Model, records *tdlang.Description) tdlang.ErrorList {
 	c.deadRules()
 	c.rivalRules()
 	c.cycles()
-	c.encodings()
+	if withEncodings {
+		c.encodings()
+	}
 	c.hiddenUses()
 	// Expansions that go in a circle would be reported again, as a hole at each type.
 	if c.found.Err() != nil {

@@ -76,14 +76,9 @@ func records(args []string, std streams) int {
 // load evaluates a file, or standard input for "-", and prints its dumps and
 // warnings.
 func load(config tdlang.Config, file string, std streams) (description *tdlang.Description, err error) {
-	if os.Getenv("GOGC") == "" {
-		// Most of what evaluation allocates stays alive, so collecting gains little.
-		defer debug.SetGCPercent(debug.SetGCPercent(250))
-	}
-	if os.Getenv("GOMEMLIMIT") == "" {
-		// The language's limits bound what stays alive. This bounds the garbage on top of it.
-		defer debug.SetMemoryLimit(debug.SetMemoryLimit(900 << 20))
-	}
+	// Most of what evaluation allocates stays alive, so collecting gains little.
+	// The language's limits bound what stays alive. This bounds the garbage on top of it.
+	defer collectSeldom(250, 900<<20)()
 	if file == "-" {
 		description, err = config.Read("<stdin>", std.in)
 	} else {
@@ -96,6 +91,22 @@ func load(config tdlang.Config, file string, std streams) (description *tdlang.D
 		fmt.Fprintln(std.err, d)
 	}
 	return description, nil
+}
+
+// collectSeldom sets the collector's percentage and its limit in bytes, unless Go's own variables do.
+func collectSeldom(percent int, limit int64) (restore func()) {
+	oldPercent := debug.SetGCPercent(percent)
+	oldLimit := debug.SetMemoryLimit(limit)
+	if os.Getenv("GOGC") != "" {
+		debug.SetGCPercent(oldPercent)
+	}
+	if os.Getenv("GOMEMLIMIT") != "" {
+		debug.SetMemoryLimit(oldLimit)
+	}
+	return func() {
+		debug.SetGCPercent(oldPercent)
+		debug.SetMemoryLimit(oldLimit)
+	}
 }
 
 // fault reports an error in the input, and returns the exit status.

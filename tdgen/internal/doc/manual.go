@@ -48,6 +48,7 @@ func (b *Book) title(p *page, r *tdlang.Record) {
 func (b *Book) manualEntry(p *page, inst *model.Inst) {
 	b.title(p, inst.Record)
 	b.instruction(p, inst)
+	b.otherForms(p, inst)
 }
 
 func (b *Book) instruction(p *page, inst *model.Inst) {
@@ -57,8 +58,7 @@ func (b *Book) instruction(p *page, inst *model.Inst) {
 		meaning = append(meaning, spell(statement))
 	}
 	lines := strings.Split(strings.TrimSpace(textOf(r, "Asm")), "\n")
-	forms := b.formsOf(inst)
-	if slices.Contains(forms, r) {
+	if slices.Contains(b.formsOf(inst), r) {
 		lines = slices.Concat(lines, []string{""}, diagram(r))
 	}
 	p.code("", lines...)
@@ -67,7 +67,10 @@ func (b *Book) instruction(p *page, inst *model.Inst) {
 	for _, field := range []string{"Requires", "Forbids", "Clobbers"} {
 		p.labelled(field, spelled(listOf(r, field)))
 	}
-	forms = slices.DeleteFunc(forms, func(form *tdlang.Record) bool { return form == r })
+}
+
+func (b *Book) otherForms(p *page, inst *model.Inst) {
+	forms := slices.DeleteFunc(b.formsOf(inst), func(form *tdlang.Record) bool { return form == inst.Record })
 	switch {
 	case !encode.HasBits(&b.model.Tables, inst.Opcode):
 		p.block("It has no encoding.")

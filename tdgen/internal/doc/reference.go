@@ -53,11 +53,12 @@ func (b *Book) chapter(p *page, lines []string, symbols []*tdlang.Symbol) {
 			}
 		}
 		done = max(done, s.End.Line)
+		isLocal := s.Kind == tdlang.VariableSymbol && !b.index.IsGlobal(s)
 		if s.Kind == tdlang.ClassSymbol || s.Kind == tdlang.MulticlassSymbol {
 			flush()
 			p.block("### " + s.Name)
 			b.class(p, s)
-		} else {
+		} else if !isLocal {
 			listing = append(listing, b.listed(s)...)
 		}
 	}
@@ -94,7 +95,7 @@ func (b *Book) listed(s *tdlang.Symbol) (lines []string) {
 			}
 			lines = append(lines, entry...)
 		}
-	case isPlain || len(s.Records) == 0:
+	case isPlain || len(s.Records) == 0 || slices.ContainsFunc(s.Records, isHuge):
 		indent := strings.Repeat(" ", s.Start.Column-1)
 		lines = append(lines, strings.ReplaceAll(s.Source(), "\n"+indent, "\n"))
 	default:
@@ -104,6 +105,8 @@ func (b *Book) listed(s *tdlang.Symbol) (lines []string) {
 	}
 	return lines
 }
+
+func isHuge(r *tdlang.Record) bool { return r.Size() > largestRecord }
 
 // summary is a line for a record that a loop or a multiclass made.
 func summary(r *tdlang.Record) string {

@@ -122,8 +122,14 @@ func (b *Book) briefly(records []*tdlang.Record) (names []string) {
 	return names
 }
 
+// largestRecord bounds the bytes of a record whose fields are shown.
+const largestRecord = 4 << 20
+
 func (b *Book) record(p *page, r *tdlang.Record) {
 	switch {
+	case isHuge(r):
+		p.blockf("Its values have about %d MB; `tdgen records` prints them.", r.Size()>>20)
+		return
 	case b.ops[r] != nil:
 		p.code("tablegen", operation(r)...)
 		p.labelled("Traits", traits(r))
@@ -134,6 +140,9 @@ func (b *Book) record(p *page, r *tdlang.Record) {
 	}
 	if rule := b.rules[r]; rule != nil {
 		b.rule(p, rule)
+	}
+	if inst := b.insts[r]; inst != nil {
+		b.otherForms(p, inst)
 	}
 	p.code("tablegen", expanded(r)...)
 }

@@ -29,13 +29,15 @@ type analysis struct {
 	index *tdlang.Index
 	names map[string][]string // by path
 
-	model func() (*model.Model, error) // nil for plain TableGen, and where the index has errors
+	model func() (*model.Model, error) // nil for plain TableGen, where the index has errors, and once it is outdated
 	book  func() *doc.Book
 }
 
 const (
 	// typingPause lets a burst of keys pass before anything is evaluated.
 	typingPause = 20 * time.Millisecond
+	// restingPause keeps the slow checks and the proofs from competing with the next key.
+	restingPause = 300 * time.Millisecond
 	// proofsAtOnce bounds the work that goes on after an edit, as a proof cannot be interrupted.
 	proofsAtOnce = 4
 )
@@ -75,7 +77,9 @@ func (a *analysis) makeIndex(config tdlang.Config) (err error) {
 }
 
 func (a *analysis) makeModel() (*model.Model, error) {
-	if len(a.index.Errors) > 0 || !doc.UsesPrelude(a.index) {
+	a.project.modelling.Lock()
+	defer a.project.modelling.Unlock()
+	if len(a.index.Errors) > 0 || !doc.UsesPrelude(a.index) || a.ctx.Err() != nil {
 		return nil, nil
 	}
 	return model.Build(a.index.Description, a.project.main)
@@ -90,31 +94,38 @@ func (a *analysis) makeBook() *doc.Book {
 	return doc.New(a.index, m, store)
 }
 
-// diagnose publishes what tdgen check finds, and then what tdgen prove does.
+// diagnose publishes what is quickly found and, once the typing rests, all that tdgen check and tdgen prove find.
 func (a *analysis) diagnose() {
 	if err := a.evaluate(); err != nil {
 		a.report(tdlang.ErrorList{tdlang.Errorf(tdlang.Pos{}, "%v", err)})
 		return
 	}
-	m, findings := a.check()
+	m, findings := a.check(check.WithoutEncodings)
+	a.report(findings)
+	if m == nil {
+		return
+	}
+	select {
+	case <-a.ctx.Done():
+		return
+	case <-time.After(restingPause):
+	}
+	m, findings = a.check(check.Model)
 	a.report(findings)
 	if m != nil {
 		a.server.warn(a.prove(m, findings))
 	}
 }
 
-func (a *analysis) check() (*model.Model, tdlang.ErrorList) {
-	a.project.evaluating.Lock()
-	defer a.project.evaluating.Unlock()
+func (a *analysis) check(checks func(*model.Model, *tdlang.Description) tdlang.ErrorList) (*model.Model, tdlang.ErrorList) {
 	if a.ctx.Err() != nil {
 		return nil, nil
 	}
-	findings := slices.Concat(a.index.Errors, a.index.Warnings(), a.index.Dumps())
 	m, err := a.model()
-	findings, err = generate.AsFindings(findings, err)
+	findings, err := generate.AsFindings(slices.Concat(a.index.Errors, a.index.Warnings(), a.index.Dumps()), err)
 	a.server.warn(err)
 	if m != nil && a.ctx.Err() == nil {
-		findings = append(findings, check.Model(m, a.index.Description)...)
+		findings = append(findings, checks(m, a.index.Description)...)
 	}
 	return m, findings
 }

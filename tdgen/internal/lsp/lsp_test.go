@@ -183,6 +183,12 @@ func TestEncodings(t *testing.T) {
 	}
 }
 
+func TestHugeRecord(t *testing.T) {
+	e := newEditor(t, map[string]string{"a.td": "def Huge { list<list<int>> All = !listsplat(!listsplat(0, 10000), 10000); }"}, "")
+	e.open("a.td")
+	e.expectIn(e.hover("a.td", "‸Huge"), "MB; `tdgen records` prints them")
+}
+
 func TestTextInNoFile(t *testing.T) {
 	e := newEditor(t, nil, "")
 	e.texts["untitled:1"] = "def A : B;"

@@ -104,7 +104,7 @@ func readDatabase(path string) (database, error) {
 		return nil, err
 	}
 	entries := database{}
-	// The tag that starts each entry ends in a colon, which is no YAML.
+	// The decoder refuses the tag that starts each entry.
 	decoder := yaml.NewDecoder(strings.NewReader(strings.ReplaceAll(string(text), "!FileInfo:", "")))
 	for {
 		var entry struct{ Filepath, Includes string }

@@ -82,7 +82,7 @@ func (a *analysis) globals() map[string]*tdlang.Symbol {
 		}
 	}
 	for _, s := range a.index.Symbols {
-		if slices.ContainsFunc(a.index.Lookup(s.Name), func(ref tdlang.Reference) bool { return ref.Symbol == s }) {
+		if a.index.IsGlobal(s) {
 			globals[s.Name] = s
 		}
 	}

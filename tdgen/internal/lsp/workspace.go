@@ -26,8 +26,8 @@ type project struct {
 	main     string
 	verdicts func() (*prove.File, error) // gains the new ones, but is never saved
 
-	// One analysis at a time evaluates, and one proves, however fast the edits come.
-	evaluating, proving sync.Mutex
+	// One analysis at a time is in each of these stages, however fast the edits come.
+	evaluating, modelling, proving sync.Mutex
 	// indexed is the latest analysis that has an index, and sound the latest in which that has no errors.
 	indexed, sound atomic.Pointer[analysis]
 

@@ -228,3 +228,6 @@ func (w *World) Deferred(kind Kind, t *Type, args ...*Value) *Value { return w.n
 func (w *World) node(kind Kind, t *Type, args ...*Value) *Value {
 	return w.intern(&Value{Kind: kind, Type: t}, args)
 }
+
+// Size returns roughly the length of v written out.
+func (v *Value) Size() int { return int(v.size) }
