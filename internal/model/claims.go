@@ -32,6 +32,7 @@ func (b *builder) deriveClaims() []*Rule {
 	c.claimActions()
 	c.claimInstructions()
 	c.claimRoles()
+	c.claimScheduling()
 	c.claimSequences()
 	return c.claims
 }

@@ -12,7 +12,7 @@ import (
 var (
 	onlyWithWaves = []string{"Hazard", "Wait", "Counter", "WaveInst", "InstKind", "Constants", "AddressSpace", "RemoteMemory",
 		"Kernels", "Input", "HiddenArgument", "AttributeSetting", "KernelExtent", "OpaqueArgument"}
-	onlyWithoutWaves = []string{"RegisterTuple", "Moves", "Cleanup", "Addresses", "LibCall", "Shuffle", "ZeroTest"}
+	onlyWithoutWaves = []string{"RegisterTuple", "Moves", "Cleanup", "Addresses", "LibCall", "Shuffle", "ZeroTest", "Fusion"}
 )
 
 // refuseIgnored reports the records and fields that no pass would read. Their author relies on them.

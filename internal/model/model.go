@@ -44,6 +44,7 @@ type builder struct {
 	dir     string // of the main file; places are given relative to it
 	faults  tdlang.ErrorList
 	waves   bool
+	fusions []*fusion
 	// branchReach is that of the instructions that state none.
 	branchReach int
 
@@ -88,6 +89,7 @@ func Build(records *tdlang.Description, file string) (*Model, error) {
 		(*builder).checkRegisters,
 		(*builder).checkRoles,
 		(*builder).checkConventions,
+		(*builder).readScheduling,
 		(*builder).readForms,
 		(*builder).planInsts,
 		(*builder).measureWaveInsts,

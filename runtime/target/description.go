@@ -39,6 +39,7 @@ type Description struct {
 	Enums        []Enum
 	AddressModes []AddressMode
 	Cleanups     []Cleanup
+	Scheduling   Scheduling
 
 	Conventions []Convention // the first is the default
 	Frame       Frame

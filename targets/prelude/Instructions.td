@@ -44,6 +44,13 @@ class Inst<string asm, list<dag> meaning> : Rule {
   list<Inst> Shorter = [];
 }
 
+// An immediate that holds the multiples of a power of two in a range.
+class MultipleRange<int least, int greatest, int multiple>
+    : Immediate<(eq (and $value, !sub(multiple, 1)), 0)> {
+  let Range = [least, greatest];
+  int Multiple = multiple;
+}
+
 // Two conditional branches with the same operands, of which exactly one is taken.
 class OppositeBranches<Inst a, Inst b> { Inst A = a; Inst B = b; }
 

@@ -59,6 +59,9 @@ func (p *Finisher) Run(f *mir.Function, optimize bool) {
 	if optimize {
 		p.shorten()
 		p.dropRepeatedComparisons()
+		if len(f.Machine.Scheduling.Insts) > 0 {
+			p.fuse()
+		}
 	}
 	p.layOut()
 	f.Unwind.Wanted = f.Machine.Frame.Unwinds && !f.Scope.Function.NoUnwindTable && p.hasCode()

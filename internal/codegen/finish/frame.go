@@ -26,9 +26,10 @@ type frame struct {
 	// Both have those too that overlap one.
 	restored, written mir.RegSet
 
-	saves []save
-	slots []slot // indexed like Function.Slots
-	used  []int32
+	saves        []save
+	deepestFirst bool   // of the saves, none of which is then pushed
+	slots        []slot // indexed like Function.Slots
+	used         []int32
 
 	// The depths of the stack pointer on entry, before and after the pushes, and in the body.
 	entry, top, pushed, body int64
@@ -77,9 +78,14 @@ func (p *Finisher) buildFrame() {
 	}
 	fr.written.AddOverlaps(f.Machine.Description)
 	saved := p.placeSaves()
+	fuses := p.optimize && f.Machine.Scheduling.FusesFrame && f.Machine.Frame.Push == 0 && len(fr.saves) > 0
+	if fuses {
+		saved = p.arrangeForFusion(saved)
+	}
 	p.placeSlots(saved)
 	fr.saving = fr.body
-	if f.Machine.Frame.AddFar != 0 && fr.body > min(f.Machine.Frame.AddMax, p.spillReach()) && saved > fr.pushed {
+	isFar := f.Machine.Frame.AddFar != 0 && fr.body > min(f.Machine.Frame.AddMax, p.spillReach()) && saved > fr.pushed
+	if isFar || fuses && fr.body >= saved {
 		fr.saving = roundUp(saved, int64(f.Machine.Frame.Align))
 	}
 	for _, id := range f.Order {
@@ -207,6 +213,19 @@ func (p *Finisher) placeSaves() int64 {
 			place(r, p.widestHolder(r))
 		}
 	}
+	return depth
+}
+
+// arrangeForFusion lets the first save take in the step of the stack pointer: the deepest save goes
+// first, and where the stack pointer will point. It returns the depth that the saves now reach.
+func (p *Finisher) arrangeForFusion(depth int64) int64 {
+	fr := &p.frame
+	depth = roundUp(depth, int64(p.f.Machine.Frame.Align))
+	slices.Reverse(fr.saves)
+	if deepest := &fr.saves[0]; !p.f.UsesFramePointer || deepest.reg != p.f.Machine.Frame.FramePointer {
+		deepest.depth = depth
+	}
+	fr.deepestFirst = true
 	return depth
 }
 

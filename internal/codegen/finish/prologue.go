@@ -102,7 +102,11 @@ func (p *Finisher) epilogue() {
 	} else {
 		p.moveStack(fr.saving)
 	}
-	for _, s := range fr.saves[pushes:] {
+	stored := slices.All(fr.saves[pushes:])
+	if fr.deepestFirst {
+		stored = slices.Backward(fr.saves)
+	}
+	for _, s := range stored {
 		p.restore(s, p.stackAccess(m.MovesOf(s.class).Load, s.reg, s.depth))
 	}
 	fr.now.saved = pushes

@@ -132,9 +132,11 @@ func (s *Selector) selectBlock(b dag.BlockID) {
 		s.nodes[v].writes, s.nodes[v].place = s.writes, s.place
 		s.place++
 		info := g.Info(v)
-		if info.Is(op.Writes) {
-			s.writes++
-		} else if info.Is(op.Accesses) && g.Access(v).Is(dag.Volatile) {
+		isOrdered := info.Is(op.Accesses) && (g.Access(v).Is(dag.Volatile) || g.Code(v) == op.AtomicLoad || g.Code(v) == op.AtomicStore)
+		if isOrdered {
+			s.f.OrdersAccesses = true
+		}
+		if isOrdered || info.Is(op.Writes) {
 			s.writes++
 		}
 	}

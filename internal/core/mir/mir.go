@@ -142,6 +142,8 @@ type Function struct {
 	UsesFramePointer bool
 	// MovesStack is set where the body writes the stack pointer. It implies UsesFramePointer.
 	MovesStack bool
+	// OrdersAccesses is set where some access is volatile or atomic. Instructions do not say which.
+	OrdersAccesses bool
 	// LaidOut is set once Order is the order in memory. A block without a jump then falls
 	// through to its last successor, and Frame.Jump goes there. Preds and Weights mean nothing any
 	// more, and a duplicated indirect jump lists no successors.

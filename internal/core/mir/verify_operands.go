@@ -36,7 +36,7 @@ func (v *verifier) operands(b *Block, inst *Inst) error {
 		}
 	}
 	if v.allocated {
-		return v.constraints(info, operands)
+		return CheckSharing(v.Machine.Description, info, operands)
 	}
 	return nil
 }
@@ -198,8 +198,8 @@ func (v *verifier) address(mode *target.AddressMode, parts []Operand) error {
 	return fmt.Errorf("%s has no such form", mode.Name)
 }
 
-// constraints checks how an allocated instruction's registers relate to each other.
-func (v *verifier) constraints(info *target.Inst, operands []Operand) error {
+// CheckSharing checks how an allocated instruction's registers relate to each other.
+func CheckSharing(d *target.Description, info *target.Inst, operands []Operand) error {
 	tied, result := -1, 0
 	for i := range info.Operands {
 		if info.Operands[i].Tied {
@@ -210,18 +210,18 @@ func (v *verifier) constraints(info *target.Inst, operands []Operand) error {
 			}
 		}
 	}
-	for d := range operands {
-		def := &operands[d]
+	for at := range operands {
+		def := &operands[at]
 		if !def.IsDef() {
 			continue
 		}
 		for k := range operands {
 			switch o := &operands[k]; {
-			case k == d || !o.IsReg() || o.ID != def.ID:
+			case k == at || !o.IsReg() || o.ID != def.ID:
 			case o.IsDef():
-				return fmt.Errorf("%s holds two results", v.regName(def.Reg()))
-			case def.Kind == EarlyDef && (d != result || k != tied):
-				return fmt.Errorf("%s is written before it is read", v.regName(def.Reg()))
+				return fmt.Errorf("%s holds two results", d.Registers[def.ID].Name)
+			case def.Kind == EarlyDef && (at != result || k != tied):
+				return fmt.Errorf("%s is written before it is read", d.Registers[def.ID].Name)
 			}
 		}
 	}

@@ -123,7 +123,7 @@ func (s *Sampler) register(o *target.Operand, earlier []operand.Operand) operand
 	switch {
 	case o.Fixed != 0:
 	case o.Tied || isAgain && s.Turn == 0:
-		out.ID = earlier[0].ID
+		out.ID = earlier[o.TiedTo].ID
 	case s.Turn != 0 && len(class.Regs) > 0:
 		out.ID = int32(class.Regs[(s.Turn+len(earlier))%len(class.Regs)])
 	case class.Zero != 0 && o.Kind == target.Use && s.random.IntN(8) == 0:

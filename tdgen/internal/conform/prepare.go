@@ -99,7 +99,7 @@ func (s *start) steer() {
 	isPartial := access != nil && named("masked_load", "masked_store", "expand_load", "compress_store")(access)
 	if isPartial && s.IntN(3) == 0 {
 		// The lanes that are off must not fault.
-		address = s.stateAt + uint64(s.stateBytes-typeInMemory(access).Bytes()/2)
+		address = s.stateAt + uint64(s.stateBytes-access.TypeInMemory().Bytes()/2)
 	}
 	landing := s.symbols[destination(inst)]
 	var steering []int
@@ -124,7 +124,7 @@ func (s *start) steer() {
 	case access != nil && find(inst, isTransfer) != nil:
 		s.putMemory(address, number(s.tables.Pointer, landing))
 	case access != nil:
-		s.putMemory(address, s.value(typeInMemory(access)))
+		s.putMemory(address, s.value(access.TypeInMemory()))
 	case find(inst, named("ret")) == nil:
 	case s.tables.Frame.Link != 0:
 		s.setPointer(s.tables.Frame.Link, landing)
@@ -224,7 +224,7 @@ func (b *bench) place(inst *model.Inst) int {
 	if access == nil {
 		return b.window.at
 	}
-	t := typeInMemory(access)
+	t := access.TypeInMemory()
 	align := inst.Align
 	if !b.tables.Tuning.Misaligned || access.Op.IsAtomic() {
 		align = max(align, t.Elem().Bytes())
@@ -240,16 +240,6 @@ func (b *bench) place(inst *model.Inst) int {
 
 func accessOf(inst *model.Inst) *model.Term {
 	return find(inst, func(t *model.Term) bool { return t.Op.Is(opdef.Accesses) })
-}
-
-func typeInMemory(access *model.Term) prim.Type {
-	switch {
-	case access.Memory != prim.Void:
-		return access.Memory
-	case access.Type.Type == prim.Void:
-		return access.Args[0].Type.Type
-	}
-	return access.Type.Type
 }
 
 var isTransfer = named("call", "tail_call", "indirect_br")

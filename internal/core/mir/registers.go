@@ -1,0 +1,61 @@
+package mir
+
+import (
+	"iter"
+
+	"github.com/tdgen/tdgen/runtime/target"
+)
+
+// Allocated is an instruction whose registers are physical, on a target that has Scheduling.
+type Allocated struct {
+	Op       target.Opcode
+	Operands []Operand
+}
+
+// Allocated returns an instruction with its operands.
+func (f *Function) Allocated(i *Inst) Allocated { return Allocated{i.Op, f.OperandsOf(i)} }
+
+// Way is how an instruction uses a register.
+type Way bool
+
+// The ways.
+const (
+	Read    Way = false
+	Written Way = true
+)
+
+// Registers yields those that the instruction itself uses in one way. Arguments and results of calls are not among them.
+func (a Allocated) Registers(d *target.Description, way Way) iter.Seq[target.Reg] {
+	return func(yield func(target.Reg) bool) {
+		info := &d.Insts[a.Op]
+		for _, o := range a.Operands[:OperandIndex(info, len(info.Operands))] {
+			if o.IsReg() && Way(o.IsDef()) == way && !yield(target.Reg(o.ID)) {
+				return
+			}
+		}
+		implicit := [2][]target.Reg{d.Scheduling.Insts[a.Op].Reads}
+		if way == Written {
+			implicit = [2][]target.Reg{d.Scheduling.Insts[a.Op].Writes, info.Clobbers}
+		}
+		for _, regs := range implicit {
+			for _, r := range regs {
+				if !yield(r) {
+					return
+				}
+			}
+		}
+	}
+}
+
+// Uses reports whether the instruction uses any part of a register in one way.
+func (a Allocated) Uses(d *target.Description, r target.Reg, way Way) bool {
+	for own := range a.Registers(d, way) {
+		if Overlap(d, own, r) {
+			return true
+		}
+	}
+	return false
+}
+
+// Overlap reports whether two registers share storage.
+func Overlap(_ *target.Description, a, b target.Reg) bool { return a == b }
