@@ -43,7 +43,7 @@ func applyAtomicLoadI8AsLDRB_f9a0(s *match.Selector, v, p op.Value) bool {
 	if !s.Fire(ruleAtomicLoadI8AsLDRB_f9a0, v) {
 		return false
 	}
-	s.Finish(instLDRB, s.Address(2, p))
+	s.Finish(instLDRB, s.Address(1, p))
 	return true
 }
 
@@ -63,7 +63,7 @@ func applyAtomicStoreAsSTRB_cf2f(s *match.Selector, v, a, p op.Value) bool {
 	if !s.Fire(ruleAtomicStoreAsSTRB_cf2f, v) {
 		return false
 	}
-	s.Finish(instSTRB, s.Reg(a), s.Address(2, p))
+	s.Finish(instSTRB, s.Reg(a), s.Address(1, p))
 	return true
 }
 
@@ -423,7 +423,7 @@ func applyAtomicLoadI16AsLDRH_5db7(s *match.Selector, v, p op.Value) bool {
 	if !s.Fire(ruleAtomicLoadI16AsLDRH_5db7, v) {
 		return false
 	}
-	s.Finish(instLDRH, s.Address(1, p))
+	s.Finish(instLDRH, s.Address(2, p))
 	return true
 }
 
@@ -443,7 +443,7 @@ func applyAtomicStoreAsSTRH_376f(s *match.Selector, v, a, p op.Value) bool {
 	if !s.Fire(ruleAtomicStoreAsSTRH_376f, v) {
 		return false
 	}
-	s.Finish(instSTRH, s.Reg(a), s.Address(1, p))
+	s.Finish(instSTRH, s.Reg(a), s.Address(2, p))
 	return true
 }
 
@@ -803,7 +803,7 @@ func applyAtomicLoadI32AsLDRW_706e(s *match.Selector, v, p op.Value) bool {
 	if !s.Fire(ruleAtomicLoadI32AsLDRW_706e, v) {
 		return false
 	}
-	s.Finish(instLDRW, s.Address(1, p))
+	s.Finish(instLDRW, s.Address(3, p))
 	return true
 }
 
@@ -823,7 +823,7 @@ func applyAtomicStoreAsSTRW_ef08(s *match.Selector, v, a, p op.Value) bool {
 	if !s.Fire(ruleAtomicStoreAsSTRW_ef08, v) {
 		return false
 	}
-	s.Finish(instSTRW, s.Reg(a), s.Address(1, p))
+	s.Finish(instSTRW, s.Reg(a), s.Address(3, p))
 	return true
 }
 
@@ -1183,7 +1183,7 @@ func applyAtomicLoadI64AsLDRX_0aac(s *match.Selector, v, p op.Value) bool {
 	if !s.Fire(ruleAtomicLoadI64AsLDRX_0aac, v) {
 		return false
 	}
-	s.Finish(instLDRX, s.Address(1, p))
+	s.Finish(instLDRX, s.Address(4, p))
 	return true
 }
 
@@ -1203,7 +1203,7 @@ func applyAtomicStoreAsSTRX_013f(s *match.Selector, v, a, p op.Value) bool {
 	if !s.Fire(ruleAtomicStoreAsSTRX_013f, v) {
 		return false
 	}
-	s.Finish(instSTRX, s.Reg(a), s.Address(1, p))
+	s.Finish(instSTRX, s.Reg(a), s.Address(4, p))
 	return true
 }
 

@@ -102,7 +102,7 @@ func applyConstF32AsLDRS_87f0(s *match.Selector, v op.Value) bool {
 	if !s.Fire(ruleConstF32AsLDRS_87f0, v) {
 		return false
 	}
-	s.Finish(instLDRS, s.Address(1, s.Pooled(v)))
+	s.Finish(instLDRS, s.Address(3, s.Pooled(v)))
 	return true
 }
 
@@ -530,7 +530,7 @@ func applyConstF64AsLDRD_5d2e(s *match.Selector, v op.Value) bool {
 	if !s.Fire(ruleConstF64AsLDRD_5d2e, v) {
 		return false
 	}
-	s.Finish(instLDRD, s.Address(1, s.Pooled(v)))
+	s.Finish(instLDRD, s.Address(4, s.Pooled(v)))
 	return true
 }
 

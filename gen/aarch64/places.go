@@ -260,8 +260,7 @@ const lineConstI64AsMOVZX0_a667,
 const inAArch64Memory = "AArch64/Memory.td:"
 
 const lineLoadI8AsLDRB_0464,
-	lineLoadI8AsLDRB_598e,
-	lineLoadI8AsLDRBsym_3903 = "56", "57", "58"
+	lineLoadI8AsLDRBsym_3903 = "54", "55"
 
 const inAArch64Arithmetic = "AArch64/Arithmetic.td:"
 

@@ -454,508 +454,116 @@ const (
 	ruleAndI64AsZEXTi8_2153
 	ruleAndI64AsZEXTi16_61c6
 	ruleLoadI8AsLDRB_0464
-	ruleLoadI8AsLDRBrr_7cf6
-	ruleLoadI8AsLDRBrs_8bb4
-	ruleLoadI8AsLDRBru_28db
-	ruleLoadI8AsLDRB_598e
 	ruleLoadI8AsLDRBsym_3903
 	ruleZextloadI16AsLDRB_0f83
-	ruleZextloadI16AsLDRBrr_3451
-	ruleZextloadI16AsLDRBrs_bbe3
-	ruleZextloadI16AsLDRBru_0066
-	ruleZextloadI16AsLDRB_9d57
 	ruleZextloadI16AsLDRBsym_5736
 	ruleZextloadI32AsLDRB_0109
-	ruleZextloadI32AsLDRBrr_227f
-	ruleZextloadI32AsLDRBrs_d139
-	ruleZextloadI32AsLDRBru_1c78
-	ruleZextloadI32AsLDRB_2479
 	ruleZextloadI32AsLDRBsym_79b8
 	ruleZextloadI64AsLDRB_b11c
-	ruleZextloadI64AsLDRBrr_83ea
-	ruleZextloadI64AsLDRBrs_be94
-	ruleZextloadI64AsLDRBru_cd35
-	ruleZextloadI64AsLDRB_e2bc
 	ruleZextloadI64AsLDRBsym_4341
 	ruleAnyextloadI16AsLDRB_65b3
-	ruleAnyextloadI16AsLDRBrr_aa81
-	ruleAnyextloadI16AsLDRBrs_cf13
-	ruleAnyextloadI16AsLDRBru_b5d6
-	ruleAnyextloadI16AsLDRB_bd07
 	ruleAnyextloadI16AsLDRBsym_0a86
 	ruleAnyextloadI32AsLDRB_6479
-	ruleAnyextloadI32AsLDRBrr_482f
-	ruleAnyextloadI32AsLDRBrs_c7e9
-	ruleAnyextloadI32AsLDRBru_21a8
-	ruleAnyextloadI32AsLDRB_d369
 	ruleAnyextloadI32AsLDRBsym_6fc8
 	ruleAnyextloadI64AsLDRB_958c
-	ruleAnyextloadI64AsLDRBrr_4e9a
-	ruleAnyextloadI64AsLDRBrs_20c4
-	ruleAnyextloadI64AsLDRBru_49e5
-	ruleAnyextloadI64AsLDRB_506c
 	ruleAnyextloadI64AsLDRBsym_fd11
 	ruleSextloadI16AsLDRSB_9011
-	ruleSextloadI16AsLDRSBrr_a28f
-	ruleSextloadI16AsLDRSBrs_f07b
-	ruleSextloadI16AsLDRSBru_a334
-	ruleSextloadI16AsLDRSB_b9ef
 	ruleSextloadI16AsLDRSBsym_ab18
 	ruleSextloadI32AsLDRSB_a4af
-	ruleSextloadI32AsLDRSBrr_39ad
-	ruleSextloadI32AsLDRSBrs_88ad
-	ruleSextloadI32AsLDRSBru_a0aa
-	ruleSextloadI32AsLDRSB_c711
 	ruleSextloadI32AsLDRSBsym_ff8e
 	ruleSextloadI64AsLDRSB_2490
-	ruleSextloadI64AsLDRSBrr_235a
-	ruleSextloadI64AsLDRSBrs_27ea
-	ruleSextloadI64AsLDRSBru_fae1
-	ruleSextloadI64AsLDRSB_74c2
 	ruleSextloadI64AsLDRSBsym_9d95
 	ruleStoreAsSTRB_f2a1
-	ruleStoreAsSTRBrr_439f
-	ruleStoreAsSTRBrs_06d9
-	ruleStoreAsSTRBru_c444
-	ruleStoreAsSTRB_a15d
 	ruleStoreAsSTRBsym_1324
 	ruleTruncstoreAsSTRB_8cd2
-	ruleTruncstoreAsSTRBrr_5068
-	ruleTruncstoreAsSTRBrs_b1f0
-	ruleTruncstoreAsSTRBru_12c7
-	ruleTruncstoreAsSTRB_bccc
 	ruleTruncstoreAsSTRBsym_e599
 	ruleTruncstoreAsSTRB_6396
-	ruleTruncstoreAsSTRBrr_3764
-	ruleTruncstoreAsSTRBrs_74cc
-	ruleTruncstoreAsSTRBru_8807
-	ruleTruncstoreAsSTRB_0da0
 	ruleTruncstoreAsSTRBsym_de8d
 	ruleTruncstoreAsSTRB_e678
-	ruleTruncstoreAsSTRBrr_5f3a
-	ruleTruncstoreAsSTRBrs_1934
-	ruleTruncstoreAsSTRBru_3abf
-	ruleTruncstoreAsSTRB_365e
 	ruleTruncstoreAsSTRBsym_6c07
 	ruleLoadI16AsLDRH_d7db
-	ruleLoadI16AsLDRHrr_8749
-	ruleLoadI16AsLDRHrs_2cdb
-	ruleLoadI16AsLDRHru_4fc2
-	ruleLoadI16AsLDRHui_f6db
-	ruleLoadI16AsLDRHrl_d69a
-	ruleLoadI16AsLDRHrsl_97de
-	ruleLoadI16AsLDRHrul_13dd
-	ruleLoadI16AsLDRH_d177
 	ruleLoadI16AsLDRHsym_ea66
 	ruleZextloadI32AsLDRH_cd8a
-	ruleZextloadI32AsLDRHrr_69a4
-	ruleZextloadI32AsLDRHrs_ad74
-	ruleZextloadI32AsLDRHru_f255
-	ruleZextloadI32AsLDRHui_5d88
-	ruleZextloadI32AsLDRHrl_0dd1
-	ruleZextloadI32AsLDRHrsl_3cf1
-	ruleZextloadI32AsLDRHrul_0436
-	ruleZextloadI32AsLDRH_767a
 	ruleZextloadI32AsLDRHsym_5801
 	ruleZextloadI64AsLDRH_d67b
-	ruleZextloadI64AsLDRHrr_9885
-	ruleZextloadI64AsLDRHrs_c869
-	ruleZextloadI64AsLDRHru_a888
-	ruleZextloadI64AsLDRHui_1b63
-	ruleZextloadI64AsLDRHrl_ba98
-	ruleZextloadI64AsLDRHrsl_3f4e
-	ruleZextloadI64AsLDRHrul_f231
-	ruleZextloadI64AsLDRH_5e1b
 	ruleZextloadI64AsLDRHsym_d350
 	ruleAnyextloadI32AsLDRH_02fa
-	ruleAnyextloadI32AsLDRHrr_6fd4
-	ruleAnyextloadI32AsLDRHrs_7f64
-	ruleAnyextloadI32AsLDRHru_5945
-	ruleAnyextloadI32AsLDRHui_cd98
-	ruleAnyextloadI32AsLDRHrl_3841
-	ruleAnyextloadI32AsLDRHrsl_3e21
-	ruleAnyextloadI32AsLDRHrul_6066
-	ruleAnyextloadI32AsLDRH_63ea
 	ruleAnyextloadI32AsLDRHsym_3a11
 	ruleAnyextloadI64AsLDRH_6b6b
-	ruleAnyextloadI64AsLDRHrr_1b75
-	ruleAnyextloadI64AsLDRHrs_65d9
-	ruleAnyextloadI64AsLDRHru_a238
-	ruleAnyextloadI64AsLDRHui_65b3
-	ruleAnyextloadI64AsLDRHrl_9f88
-	ruleAnyextloadI64AsLDRHrsl_a13e
-	ruleAnyextloadI64AsLDRHrul_b2e1
-	ruleAnyextloadI64AsLDRH_64cb
 	ruleAnyextloadI64AsLDRHsym_07a0
 	ruleSextloadI32AsLDRSH_5ee4
-	ruleSextloadI32AsLDRSHrr_fdc2
-	ruleSextloadI32AsLDRSHrs_275c
-	ruleSextloadI32AsLDRSHru_002b
-	ruleSextloadI32AsLDRSHui_4136
-	ruleSextloadI32AsLDRSHrl_019b
-	ruleSextloadI32AsLDRSHrsl_2129
-	ruleSextloadI32AsLDRSHrul_65c4
-	ruleSextloadI32AsLDRSH_a61a
 	ruleSextloadI32AsLDRSHsym_e34b
 	ruleSextloadI64AsLDRSH_bbef
-	ruleSextloadI64AsLDRSHrr_4ae1
-	ruleSextloadI64AsLDRSHrs_6357
-	ruleSextloadI64AsLDRSHru_14cc
-	ruleSextloadI64AsLDRSHui_7baf
-	ruleSextloadI64AsLDRSHrl_378c
-	ruleSextloadI64AsLDRSHrsl_3560
-	ruleSextloadI64AsLDRSHrul_b1e1
-	ruleSextloadI64AsLDRSH_f96d
 	ruleSextloadI64AsLDRSHsym_a6e4
 	ruleStoreAsSTRH_441b
-	ruleStoreAsSTRHrr_34c9
-	ruleStoreAsSTRHrs_c66b
-	ruleStoreAsSTRHru_ed8c
-	ruleStoreAsSTRHui_7fc7
-	ruleStoreAsSTRHrl_117c
-	ruleStoreAsSTRHrsl_4472
-	ruleStoreAsSTRHrul_84a3
-	ruleStoreAsSTRH_5321
 	ruleStoreAsSTRHsym_8122
 	ruleTruncstoreAsSTRH_66d7
-	ruleTruncstoreAsSTRHrr_42fd
-	ruleTruncstoreAsSTRHrs_22eb
-	ruleTruncstoreAsSTRHru_c938
-	ruleTruncstoreAsSTRHui_22af
-	ruleTruncstoreAsSTRHrl_a7a8
-	ruleTruncstoreAsSTRHrsl_ce2a
-	ruleTruncstoreAsSTRHrul_e1ab
-	ruleTruncstoreAsSTRH_0e95
 	ruleTruncstoreAsSTRHsym_7dfe
 	ruleTruncstoreAsSTRH_e861
-	ruleTruncstoreAsSTRHrr_43bb
-	ruleTruncstoreAsSTRHrs_76cf
-	ruleTruncstoreAsSTRHru_4174
-	ruleTruncstoreAsSTRHui_c095
-	ruleTruncstoreAsSTRHrl_dea0
-	ruleTruncstoreAsSTRHrsl_94fe
-	ruleTruncstoreAsSTRHrul_55b3
-	ruleTruncstoreAsSTRH_702b
 	ruleTruncstoreAsSTRHsym_2c54
 	ruleLoadI32AsLDRW_b632
-	ruleLoadI32AsLDRWrr_76dc
-	ruleLoadI32AsLDRWrs_36aa
-	ruleLoadI32AsLDRWru_7807
-	ruleLoadI32AsLDRWui_42da
-	ruleLoadI32AsLDRWrl_50be
-	ruleLoadI32AsLDRWrsl_b4da
-	ruleLoadI32AsLDRWrul_dcb9
-	ruleLoadI32AsLDRW_90aa
 	ruleLoadI32AsLDRWsym_00bb
 	ruleZextloadI64AsLDRW_ae62
-	ruleZextloadI64AsLDRWrr_d7f0
-	ruleZextloadI64AsLDRWrs_6e34
-	ruleZextloadI64AsLDRWru_38c9
-	ruleZextloadI64AsLDRWui_cf22
-	ruleZextloadI64AsLDRWrl_7e74
-	ruleZextloadI64AsLDRWrsl_05be
-	ruleZextloadI64AsLDRWrul_6f21
-	ruleZextloadI64AsLDRW_9052
 	ruleZextloadI64AsLDRWsym_319d
 	ruleAnyextloadI64AsLDRW_5bb2
-	ruleAnyextloadI64AsLDRWrr_abc0
-	ruleAnyextloadI64AsLDRWrs_c244
-	ruleAnyextloadI64AsLDRWru_b959
-	ruleAnyextloadI64AsLDRWui_6e52
-	ruleAnyextloadI64AsLDRWrl_d584
-	ruleAnyextloadI64AsLDRWrsl_a44e
-	ruleAnyextloadI64AsLDRWrul_7ff1
-	ruleAnyextloadI64AsLDRW_4722
 	ruleAnyextloadI64AsLDRWsym_244d
 	ruleSextloadI64AsLDRSW_c9fe
-	ruleSextloadI64AsLDRSWrr_870c
-	ruleSextloadI64AsLDRSWrs_f3a6
-	ruleSextloadI64AsLDRSWru_8825
-	ruleSextloadI64AsLDRSWui_bffe
-	ruleSextloadI64AsLDRSWrl_5a7e
-	ruleSextloadI64AsLDRSWrsl_53aa
-	ruleSextloadI64AsLDRSWrul_5a57
-	ruleSextloadI64AsLDRSW_2d98
 	ruleSextloadI64AsLDRSWsym_a431
 	ruleStoreAsSTRW_eff0
-	ruleStoreAsSTRWrr_4bf2
-	ruleStoreAsSTRWrs_363c
-	ruleStoreAsSTRWru_bf77
-	ruleStoreAsSTRWui_cc94
-	ruleStoreAsSTRWrl_7524
-	ruleStoreAsSTRWrsl_a3a6
-	ruleStoreAsSTRWrul_1cbf
-	ruleStoreAsSTRW_256a
 	ruleStoreAsSTRWsym_0bf5
 	ruleTruncstoreAsSTRW_ca44
-	ruleTruncstoreAsSTRWrr_65ca
-	ruleTruncstoreAsSTRWrs_6bfe
-	ruleTruncstoreAsSTRWru_40ed
-	ruleTruncstoreAsSTRWui_d5e8
-	ruleTruncstoreAsSTRWrl_f1c2
-	ruleTruncstoreAsSTRWrsl_c2e8
-	ruleTruncstoreAsSTRWrul_3b21
-	ruleTruncstoreAsSTRW_ce02
 	ruleTruncstoreAsSTRWsym_3191
 	ruleLoadI64AsLDRX_3148
-	ruleLoadI64AsLDRXrr_814e
-	ruleLoadI64AsLDRXrs_31e0
-	ruleLoadI64AsLDRXru_46fd
-	ruleLoadI64AsLDRXui_ce44
-	ruleLoadI64AsLDRXrl_af23
-	ruleLoadI64AsLDRXrsl_4395
-	ruleLoadI64AsLDRXrul_2ef6
-	ruleLoadI64AsLDRX_8500
 	ruleLoadI64AsLDRXsym_78b5
 	ruleStoreAsSTRX_aa05
-	ruleStoreAsSTRXrr_cb9f
-	ruleStoreAsSTRXrs_2d6b
-	ruleStoreAsSTRXru_1ad8
-	ruleStoreAsSTRXui_d9a5
-	ruleStoreAsSTRXrl_45f2
-	ruleStoreAsSTRXrsl_c500
-	ruleStoreAsSTRXrul_8b29
-	ruleStoreAsSTRX_cccf
 	ruleStoreAsSTRXsym_0fa8
 	ruleLoadF32AsLDRS_86dd
-	ruleLoadF32AsLDRSrr_4e6b
-	ruleLoadF32AsLDRSrs_8145
-	ruleLoadF32AsLDRSru_0340
-	ruleLoadF32AsLDRSui_4991
-	ruleLoadF32AsLDRSrl_a0a1
-	ruleLoadF32AsLDRSrsl_0be7
-	ruleLoadF32AsLDRSrul_41d0
-	ruleLoadF32AsLDRS_0e95
 	ruleLoadF32AsLDRSsym_c614
 	ruleStoreAsSTRS_1746
-	ruleStoreAsSTRSrr_8018
-	ruleStoreAsSTRSrs_ba74
-	ruleStoreAsSTRSru_d467
-	ruleStoreAsSTRSui_ae4e
-	ruleStoreAsSTRSrl_4cb0
-	ruleStoreAsSTRSrsl_71be
-	ruleStoreAsSTRSrul_308b
-	ruleStoreAsSTRS_67ec
 	ruleStoreAsSTRSsym_052b
 	ruleLoadF64AsLDRD_554f
-	ruleLoadF64AsLDRDrr_bf29
-	ruleLoadF64AsLDRDrs_fd77
-	ruleLoadF64AsLDRDru_0ed2
-	ruleLoadF64AsLDRDui_1bd3
-	ruleLoadF64AsLDRDrl_b4fc
-	ruleLoadF64AsLDRDrsl_fd34
-	ruleLoadF64AsLDRDrul_bf7b
-	ruleLoadF64AsLDRD_5f4f
 	ruleLoadF64AsLDRDsym_e512
 	ruleLoadV8i8AsLDRD_c330
-	ruleLoadV8i8AsLDRDrr_b272
-	ruleLoadV8i8AsLDRDrs_e880
-	ruleLoadV8i8AsLDRDru_ee83
-	ruleLoadV8i8AsLDRDui_cd84
-	ruleLoadV8i8AsLDRDrl_9a69
-	ruleLoadV8i8AsLDRDrsl_377f
-	ruleLoadV8i8AsLDRDrul_ce32
-	ruleLoadV8i8AsLDRD_c0b6
 	ruleLoadV8i8AsLDRDsym_bafb
 	ruleLoadV4i16AsLDRD_85b5
-	ruleLoadV4i16AsLDRDrr_e083
-	ruleLoadV4i16AsLDRDrs_e8e5
-	ruleLoadV4i16AsLDRDru_f3b4
-	ruleLoadV4i16AsLDRDui_7e9d
-	ruleLoadV4i16AsLDRDrl_870a
-	ruleLoadV4i16AsLDRDrsl_4cc6
-	ruleLoadV4i16AsLDRDrul_fcd9
-	ruleLoadV4i16AsLDRD_1761
 	ruleLoadV4i16AsLDRDsym_04d8
 	ruleLoadV2i32AsLDRD_0469
-	ruleLoadV2i32AsLDRDrr_84a7
-	ruleLoadV2i32AsLDRDrs_dcb9
-	ruleLoadV2i32AsLDRDru_3ec0
-	ruleLoadV2i32AsLDRDui_2369
-	ruleLoadV2i32AsLDRDrl_0afe
-	ruleLoadV2i32AsLDRDrsl_7982
-	ruleLoadV2i32AsLDRDrul_4305
-	ruleLoadV2i32AsLDRD_5cdd
 	ruleLoadV2i32AsLDRDsym_ab14
 	ruleLoadV2f32AsLDRD_9362
-	ruleLoadV2f32AsLDRDrr_84bc
-	ruleLoadV2f32AsLDRDrs_74fa
-	ruleLoadV2f32AsLDRDru_2323
-	ruleLoadV2f32AsLDRDui_ac7a
-	ruleLoadV2f32AsLDRDrl_044d
-	ruleLoadV2f32AsLDRDrsl_0aab
-	ruleLoadV2f32AsLDRDrul_05c8
-	ruleLoadV2f32AsLDRD_7b56
 	ruleLoadV2f32AsLDRDsym_de47
 	ruleStoreAsSTRD_7c0b
-	ruleStoreAsSTRDrr_c56d
-	ruleStoreAsSTRDrs_bc93
-	ruleStoreAsSTRDru_c448
-	ruleStoreAsSTRDui_cff7
-	ruleStoreAsSTRDrl_e63e
-	ruleStoreAsSTRDrsl_956c
-	ruleStoreAsSTRDrul_51f1
-	ruleStoreAsSTRD_b661
 	ruleStoreAsSTRDsym_c1f2
 	ruleStoreAsSTRD_ab13
-	ruleStoreAsSTRDrr_a571
-	ruleStoreAsSTRDrs_926b
-	ruleStoreAsSTRDru_cfb2
-	ruleStoreAsSTRDui_ae7b
-	ruleStoreAsSTRDrl_a136
-	ruleStoreAsSTRDrsl_5886
-	ruleStoreAsSTRDrul_7029
-	ruleStoreAsSTRD_405f
 	ruleStoreAsSTRDsym_48ce
 	ruleStoreAsSTRD_5cb7
-	ruleStoreAsSTRDrr_a835
-	ruleStoreAsSTRDrs_d4ef
-	ruleStoreAsSTRDru_0c98
-	ruleStoreAsSTRDui_92f3
-	ruleStoreAsSTRDrl_d9d6
-	ruleStoreAsSTRDrsl_9690
-	ruleStoreAsSTRDrul_36b9
-	ruleStoreAsSTRD_3ec9
 	ruleStoreAsSTRDsym_536e
 	ruleStoreAsSTRD_583f
-	ruleStoreAsSTRDrr_8ce5
-	ruleStoreAsSTRDrs_e7f7
-	ruleStoreAsSTRDru_7728
-	ruleStoreAsSTRDui_5463
-	ruleStoreAsSTRDrl_c8c6
-	ruleStoreAsSTRDrsl_bea0
-	ruleStoreAsSTRDrul_72d1
-	ruleStoreAsSTRD_1211
 	ruleStoreAsSTRDsym_4346
 	ruleStoreAsSTRD_dec1
-	ruleStoreAsSTRDrr_0c77
-	ruleStoreAsSTRDrs_1c4f
-	ruleStoreAsSTRDru_b3b0
-	ruleStoreAsSTRDui_b999
-	ruleStoreAsSTRDrl_71c2
-	ruleStoreAsSTRDrsl_ac14
-	ruleStoreAsSTRDrul_7641
-	ruleStoreAsSTRD_e237
 	ruleStoreAsSTRDsym_ab1c
 	ruleLoadV16i8AsLDRQ_55da
-	ruleLoadV16i8AsLDRQrr_3a70
-	ruleLoadV16i8AsLDRQrs_c45a
-	ruleLoadV16i8AsLDRQru_0083
-	ruleLoadV16i8AsLDRQui_eedd
-	ruleLoadV16i8AsLDRQrl_5074
-	ruleLoadV16i8AsLDRQrsl_d0d4
-	ruleLoadV16i8AsLDRQrul_c603
-	ruleLoadV16i8AsLDRQ_d56e
 	ruleLoadV16i8AsLDRQsym_7ff3
 	ruleLoadV8i16AsLDRQ_1464
-	ruleLoadV8i16AsLDRQrr_9e9e
-	ruleLoadV8i16AsLDRQrs_ecec
-	ruleLoadV8i16AsLDRQru_7ce5
-	ruleLoadV8i16AsLDRQui_39d3
-	ruleLoadV8i16AsLDRQrl_b2ce
-	ruleLoadV8i16AsLDRQrsl_51aa
-	ruleLoadV8i16AsLDRQrul_9529
-	ruleLoadV8i16AsLDRQ_1568
 	ruleLoadV8i16AsLDRQsym_8619
 	ruleLoadV4i32AsLDRQ_cf92
-	ruleLoadV4i32AsLDRQrr_4ae4
-	ruleLoadV4i32AsLDRQrs_3872
-	ruleLoadV4i32AsLDRQru_4d97
-	ruleLoadV4i32AsLDRQui_3a25
-	ruleLoadV4i32AsLDRQrl_91fc
-	ruleLoadV4i32AsLDRQrsl_f8bc
-	ruleLoadV4i32AsLDRQrul_d957
-	ruleLoadV4i32AsLDRQ_3522
 	ruleLoadV4i32AsLDRQsym_1123
 	ruleLoadV2i64AsLDRQ_deed
-	ruleLoadV2i64AsLDRQrr_6bb7
-	ruleLoadV2i64AsLDRQrs_2235
-	ruleLoadV2i64AsLDRQru_9dd4
-	ruleLoadV2i64AsLDRQui_601c
-	ruleLoadV2i64AsLDRQrl_5e5b
-	ruleLoadV2i64AsLDRQrsl_178d
-	ruleLoadV2i64AsLDRQrul_db56
-	ruleLoadV2i64AsLDRQ_a4c9
 	ruleLoadV2i64AsLDRQsym_bf34
 	ruleLoadV4f32AsLDRQ_f9d1
-	ruleLoadV4f32AsLDRQrr_5067
-	ruleLoadV4f32AsLDRQrs_0e39
-	ruleLoadV4f32AsLDRQru_4fa4
-	ruleLoadV4f32AsLDRQui_03f8
-	ruleLoadV4f32AsLDRQrl_9757
-	ruleLoadV4f32AsLDRQrsl_5da1
-	ruleLoadV4f32AsLDRQrul_e896
-	ruleLoadV4f32AsLDRQ_76b9
 	ruleLoadV4f32AsLDRQsym_bc10
 	ruleLoadV2f64AsLDRQ_c476
-	ruleLoadV2f64AsLDRQrr_d4dc
-	ruleLoadV2f64AsLDRQrs_57f6
-	ruleLoadV2f64AsLDRQru_e1a7
-	ruleLoadV2f64AsLDRQui_1eb1
-	ruleLoadV2f64AsLDRQrl_7828
-	ruleLoadV2f64AsLDRQrsl_d150
-	ruleLoadV2f64AsLDRQrul_4997
-	ruleLoadV2f64AsLDRQ_c502
 	ruleLoadV2f64AsLDRQsym_6bf7
 	ruleStoreAsSTRQ_d38e
-	ruleStoreAsSTRQrr_7724
-	ruleStoreAsSTRQrs_08aa
-	ruleStoreAsSTRQru_2755
-	ruleStoreAsSTRQui_ead9
-	ruleStoreAsSTRQrl_bc70
-	ruleStoreAsSTRQrsl_0dde
-	ruleStoreAsSTRQrul_e513
-	ruleStoreAsSTRQ_8c60
 	ruleStoreAsSTRQsym_fdff
 	ruleStoreAsSTRQ_b0fe
-	ruleStoreAsSTRQrr_5e90
-	ruleStoreAsSTRQrs_356e
-	ruleStoreAsSTRQru_2689
-	ruleStoreAsSTRQui_b811
-	ruleStoreAsSTRQrl_7cd8
-	ruleStoreAsSTRQrsl_b606
-	ruleStoreAsSTRQrul_380b
-	ruleStoreAsSTRQ_89f8
 	ruleStoreAsSTRQsym_de57
 	ruleStoreAsSTRQ_08b2
-	ruleStoreAsSTRQrr_e77c
-	ruleStoreAsSTRQrs_2bf6
-	ruleStoreAsSTRQru_52ed
-	ruleStoreAsSTRQui_b131
-	ruleStoreAsSTRQrl_bb08
-	ruleStoreAsSTRQrsl_b13a
-	ruleStoreAsSTRQrul_ff77
-	ruleStoreAsSTRQ_4874
 	ruleStoreAsSTRQsym_ab77
 	ruleStoreAsSTRQ_27f0
-	ruleStoreAsSTRQrr_ae2e
-	ruleStoreAsSTRQrs_34a2
-	ruleStoreAsSTRQru_2fd5
-	ruleStoreAsSTRQui_2ae7
-	ruleStoreAsSTRQrl_1244
-	ruleStoreAsSTRQrsl_856e
-	ruleStoreAsSTRQrul_21f7
-	ruleStoreAsSTRQ_99c6
 	ruleStoreAsSTRQsym_d475
 	ruleStoreAsSTRQ_f774
-	ruleStoreAsSTRQrr_a07e
-	ruleStoreAsSTRQrs_cc22
-	ruleStoreAsSTRQru_2979
-	ruleStoreAsSTRQui_8b17
-	ruleStoreAsSTRQrl_3f20
-	ruleStoreAsSTRQrsl_697e
-	ruleStoreAsSTRQrul_6967
-	ruleStoreAsSTRQ_83ca
 	ruleStoreAsSTRQsym_abe5
 	ruleStoreAsSTRQ_00ae
-	ruleStoreAsSTRQrr_0834
-	ruleStoreAsSTRQrs_1e92
-	ruleStoreAsSTRQru_23b5
-	ruleStoreAsSTRQui_ac59
-	ruleStoreAsSTRQrl_7ba8
-	ruleStoreAsSTRQrsl_e026
-	ruleStoreAsSTRQrul_dff3
-	ruleStoreAsSTRQ_6978
 	ruleStoreAsSTRQsym_6eef
 	ruleADDW
 	ruleADDWlsl
@@ -4475,26 +4083,6 @@ var allRules = []target.Rule{
 		Hash: 0xdc2f59464fd00464, Pattern: "load/1,type=i8 $p,type=i64",
 	},
 	{
-		Name: "(i8 (load (add i64:$b, i64:$i)))", Kind: target.SelectionRule,
-		Place: inAArch64Memory + lineLoadI8AsLDRB_0464, Hash: 0x8eee6c2759757cf6,
-		Pattern: "load/1,type=i8 add/2,type=i64 $b $i",
-	},
-	{
-		Name: "(i8 (load (add i64:$b, (sext i32:$i))))", Kind: target.SelectionRule,
-		Place: inAArch64Memory + lineLoadI8AsLDRB_0464, Hash: 0xbcf2b06e23058bb4,
-		Pattern: "load/1,type=i8 add/2,type=i64 $b sext/1 $i,type=i32",
-	},
-	{
-		Name: "(i8 (load (add i64:$b, (zext i32:$i))))", Kind: target.SelectionRule,
-		Place: inAArch64Memory + lineLoadI8AsLDRB_0464, Hash: 0x28073a9a911c28db,
-		Pattern: "load/1,type=i8 add/2,type=i64 $b zext/1 $i,type=i32",
-	},
-	{
-		Name: "(i8 (load (add:$p i64:$x, i64:$)))", Kind: target.SelectionRule,
-		Place: inAArch64Memory + lineLoadI8AsLDRB_598e, Hash: 0x4c3fcf984c26598e,
-		Pattern: "load/1,type=i8 add/2,type=i64 $x $,imm,signed=-256:4095",
-	},
-	{
 		Name: "(i8 (load (symbol:$s)))", Kind: target.SelectionRule, Place: inAArch64Memory + lineLoadI8AsLDRBsym_3903,
 		Hash: 0x9ece4b39672f3903, Pattern: "load/1,type=i8 symbol/0,type=i64",
 	},
@@ -4502,26 +4090,6 @@ var allRules = []target.Rule{
 		Name: "(i16 (zextload i8, i64:$p))", Kind: target.SelectionRule,
 		Place: inAArch64Memory + lineLoadI8AsLDRB_0464, Hash: 0x2b71b85fff910f83,
 		Pattern: "zextload/1,type=i16,memory=i8 $p,type=i64",
-	},
-	{
-		Name: "(i16 (zextload i8, (add i64:$b, i64:$i)))", Kind: target.SelectionRule,
-		Place: inAArch64Memory + lineLoadI8AsLDRB_0464, Hash: 0x463e938fbdf93451,
-		Pattern: "zextload/1,type=i16,memory=i8 add/2,type=i64 $b $i",
-	},
-	{
-		Name: "(i16 (zextload i8, (add i64:$b, (sext i32:$i))))", Kind: target.SelectionRule,
-		Place: inAArch64Memory + lineLoadI8AsLDRB_0464, Hash: 0x7265a332eb14bbe3,
-		Pattern: "zextload/1,type=i16,memory=i8 add/2,type=i64 $b sext/1 $i,type=i32",
-	},
-	{
-		Name: "(i16 (zextload i8, (add i64:$b, (zext i32:$i))))", Kind: target.SelectionRule,
-		Place: inAArch64Memory + lineLoadI8AsLDRB_0464, Hash: 0xe347d6a98ad90066,
-		Pattern: "zextload/1,type=i16,memory=i8 add/2,type=i64 $b zext/1 $i,type=i32",
-	},
-	{
-		Name: "(i16 (zextload i8, (add:$p i64:$x, i64:$)))", Kind: target.SelectionRule,
-		Place: inAArch64Memory + lineLoadI8AsLDRB_598e, Hash: 0xbf95b1e248899d57,
-		Pattern: "zextload/1,type=i16,memory=i8 add/2,type=i64 $x $,imm,signed=-256:4095",
 	},
 	{
 		Name: "(i16 (zextload i8, (symbol:$s)))", Kind: target.SelectionRule,
@@ -4534,26 +4102,6 @@ var allRules = []target.Rule{
 		Pattern: "zextload/1,type=i32,memory=i8 $p,type=i64",
 	},
 	{
-		Name: "(i32 (zextload i8, (add i64:$b, i64:$i)))", Kind: target.SelectionRule,
-		Place: inAArch64Memory + lineLoadI8AsLDRB_0464, Hash: 0xaaa06116314227f,
-		Pattern: "zextload/1,type=i32,memory=i8 add/2,type=i64 $b $i",
-	},
-	{
-		Name: "(i32 (zextload i8, (add i64:$b, (sext i32:$i))))", Kind: target.SelectionRule,
-		Place: inAArch64Memory + lineLoadI8AsLDRB_0464, Hash: 0xed9960904ef6d139,
-		Pattern: "zextload/1,type=i32,memory=i8 add/2,type=i64 $b sext/1 $i,type=i32",
-	},
-	{
-		Name: "(i32 (zextload i8, (add i64:$b, (zext i32:$i))))", Kind: target.SelectionRule,
-		Place: inAArch64Memory + lineLoadI8AsLDRB_0464, Hash: 0xa6f99d5accc51c78,
-		Pattern: "zextload/1,type=i32,memory=i8 add/2,type=i64 $b zext/1 $i,type=i32",
-	},
-	{
-		Name: "(i32 (zextload i8, (add:$p i64:$x, i64:$)))", Kind: target.SelectionRule,
-		Place: inAArch64Memory + lineLoadI8AsLDRB_598e, Hash: 0x8013af9b677a2479,
-		Pattern: "zextload/1,type=i32,memory=i8 add/2,type=i64 $x $,imm,signed=-256:4095",
-	},
-	{
 		Name: "(i32 (zextload i8, (symbol:$s)))", Kind: target.SelectionRule,
 		Place: inAArch64Memory + lineLoadI8AsLDRBsym_3903, Hash: 0x26702c76171979b8,
 		Pattern: "zextload/1,type=i32,memory=i8 symbol/0,type=i64",
@@ -4562,26 +4110,6 @@ var allRules = []target.Rule{
 		Name: "(i64 (zextload i8, i64:$p))", Kind: target.SelectionRule,
 		Place: inAArch64Memory + lineLoadI8AsLDRB_0464, Hash: 0x7b3c9c15071b11c,
 		Pattern: "zextload/1,type=i64,memory=i8 $p,type=i64",
-	},
-	{
-		Name: "(i64 (zextload i8, (add i64:$b, i64:$i)))", Kind: target.SelectionRule,
-		Place: inAArch64Memory + lineLoadI8AsLDRB_0464, Hash: 0x3954d51cbba783ea,
-		Pattern: "zextload/1,type=i64,memory=i8 add/2,type=i64 $b $i",
-	},
-	{
-		Name: "(i64 (zextload i8, (add i64:$b, (sext i32:$i))))", Kind: target.SelectionRule,
-		Place: inAArch64Memory + lineLoadI8AsLDRB_0464, Hash: 0x45cbe75626e9be94,
-		Pattern: "zextload/1,type=i64,memory=i8 add/2,type=i64 $b sext/1 $i,type=i32",
-	},
-	{
-		Name: "(i64 (zextload i8, (add i64:$b, (zext i32:$i))))", Kind: target.SelectionRule,
-		Place: inAArch64Memory + lineLoadI8AsLDRB_0464, Hash: 0xf6e6ab42066ccd35,
-		Pattern: "zextload/1,type=i64,memory=i8 add/2,type=i64 $b zext/1 $i,type=i32",
-	},
-	{
-		Name: "(i64 (zextload i8, (add:$p i64:$x, i64:$)))", Kind: target.SelectionRule,
-		Place: inAArch64Memory + lineLoadI8AsLDRB_598e, Hash: 0x4017f4566d93e2bc,
-		Pattern: "zextload/1,type=i64,memory=i8 add/2,type=i64 $x $,imm,signed=-256:4095",
 	},
 	{
 		Name: "(i64 (zextload i8, (symbol:$s)))", Kind: target.SelectionRule,
@@ -4594,26 +4122,6 @@ var allRules = []target.Rule{
 		Pattern: "anyextload/1,type=i16,memory=i8 $p,type=i64",
 	},
 	{
-		Name: "(i16 (anyextload i8, (add i64:$b, i64:$i)))", Kind: target.SelectionRule,
-		Place: inAArch64Memory + lineLoadI8AsLDRB_0464, Hash: 0xef6cf197bb3caa81,
-		Pattern: "anyextload/1,type=i16,memory=i8 add/2,type=i64 $b $i",
-	},
-	{
-		Name: "(i16 (anyextload i8, (add i64:$b, (sext i32:$i))))", Kind: target.SelectionRule,
-		Place: inAArch64Memory + lineLoadI8AsLDRB_0464, Hash: 0x814b0e1aa197cf13,
-		Pattern: "anyextload/1,type=i16,memory=i8 add/2,type=i64 $b sext/1 $i,type=i32",
-	},
-	{
-		Name: "(i16 (anyextload i8, (add i64:$b, (zext i32:$i))))", Kind: target.SelectionRule,
-		Place: inAArch64Memory + lineLoadI8AsLDRB_0464, Hash: 0x556963ba8a8cb5d6,
-		Pattern: "anyextload/1,type=i16,memory=i8 add/2,type=i64 $b zext/1 $i,type=i32",
-	},
-	{
-		Name: "(i16 (anyextload i8, (add:$p i64:$x, i64:$)))", Kind: target.SelectionRule,
-		Place: inAArch64Memory + lineLoadI8AsLDRB_598e, Hash: 0x3866b2dfdd0ebd07,
-		Pattern: "anyextload/1,type=i16,memory=i8 add/2,type=i64 $x $,imm,signed=-256:4095",
-	},
-	{
 		Name: "(i16 (anyextload i8, (symbol:$s)))", Kind: target.SelectionRule,
 		Place: inAArch64Memory + lineLoadI8AsLDRBsym_3903, Hash: 0xd2f6803890c30a86,
 		Pattern: "anyextload/1,type=i16,memory=i8 symbol/0,type=i64",
@@ -4622,26 +4130,6 @@ var allRules = []target.Rule{
 		Name: "(i32 (anyextload i8, i64:$p))", Kind: target.SelectionRule,
 		Place: inAArch64Memory + lineLoadI8AsLDRB_0464, Hash: 0x22f726cd4a676479,
 		Pattern: "anyextload/1,type=i32,memory=i8 $p,type=i64",
-	},
-	{
-		Name: "(i32 (anyextload i8, (add i64:$b, i64:$i)))", Kind: target.SelectionRule,
-		Place: inAArch64Memory + lineLoadI8AsLDRB_0464, Hash: 0x6b123c56ddaf482f,
-		Pattern: "anyextload/1,type=i32,memory=i8 add/2,type=i64 $b $i",
-	},
-	{
-		Name: "(i32 (anyextload i8, (add i64:$b, (sext i32:$i))))", Kind: target.SelectionRule,
-		Place: inAArch64Memory + lineLoadI8AsLDRB_0464, Hash: 0x977e76e1a49cc7e9,
-		Pattern: "anyextload/1,type=i32,memory=i8 add/2,type=i64 $b sext/1 $i,type=i32",
-	},
-	{
-		Name: "(i32 (anyextload i8, (add i64:$b, (zext i32:$i))))", Kind: target.SelectionRule,
-		Place: inAArch64Memory + lineLoadI8AsLDRB_0464, Hash: 0xba2038ca971321a8,
-		Pattern: "anyextload/1,type=i32,memory=i8 add/2,type=i64 $b zext/1 $i,type=i32",
-	},
-	{
-		Name: "(i32 (anyextload i8, (add:$p i64:$x, i64:$)))", Kind: target.SelectionRule,
-		Place: inAArch64Memory + lineLoadI8AsLDRB_598e, Hash: 0xd7312e51a7c0d369,
-		Pattern: "anyextload/1,type=i32,memory=i8 add/2,type=i64 $x $,imm,signed=-256:4095",
 	},
 	{
 		Name: "(i32 (anyextload i8, (symbol:$s)))", Kind: target.SelectionRule,
@@ -4654,26 +4142,6 @@ var allRules = []target.Rule{
 		Pattern: "anyextload/1,type=i64,memory=i8 $p,type=i64",
 	},
 	{
-		Name: "(i64 (anyextload i8, (add i64:$b, i64:$i)))", Kind: target.SelectionRule,
-		Place: inAArch64Memory + lineLoadI8AsLDRB_0464, Hash: 0x406a6900a34b4e9a,
-		Pattern: "anyextload/1,type=i64,memory=i8 add/2,type=i64 $b $i",
-	},
-	{
-		Name: "(i64 (anyextload i8, (add i64:$b, (sext i32:$i))))", Kind: target.SelectionRule,
-		Place: inAArch64Memory + lineLoadI8AsLDRB_0464, Hash: 0xe4d076d7651220c4,
-		Pattern: "anyextload/1,type=i64,memory=i8 add/2,type=i64 $b sext/1 $i,type=i32",
-	},
-	{
-		Name: "(i64 (anyextload i8, (add i64:$b, (zext i32:$i))))", Kind: target.SelectionRule,
-		Place: inAArch64Memory + lineLoadI8AsLDRB_0464, Hash: 0xaec1ced5441149e5,
-		Pattern: "anyextload/1,type=i64,memory=i8 add/2,type=i64 $b zext/1 $i,type=i32",
-	},
-	{
-		Name: "(i64 (anyextload i8, (add:$p i64:$x, i64:$)))", Kind: target.SelectionRule,
-		Place: inAArch64Memory + lineLoadI8AsLDRB_598e, Hash: 0x82524d489843506c,
-		Pattern: "anyextload/1,type=i64,memory=i8 add/2,type=i64 $x $,imm,signed=-256:4095",
-	},
-	{
 		Name: "(i64 (anyextload i8, (symbol:$s)))", Kind: target.SelectionRule,
 		Place: inAArch64Memory + lineLoadI8AsLDRBsym_3903, Hash: 0x18578a0de3fffd11,
 		Pattern: "anyextload/1,type=i64,memory=i8 symbol/0,type=i64",
@@ -4682,26 +4150,6 @@ var allRules = []target.Rule{
 		Name: "(i16 (sextload i8, i64:$p))", Kind: target.SelectionRule,
 		Place: inAArch64Memory + lineLoadI8AsLDRB_0464, Hash: 0x42d5a537779d9011,
 		Pattern: "sextload/1,type=i16,memory=i8 $p,type=i64",
-	},
-	{
-		Name: "(i16 (sextload i8, (add i64:$b, i64:$i)))", Kind: target.SelectionRule,
-		Place: inAArch64Memory + lineLoadI8AsLDRB_0464, Hash: 0xca1f456dc941a28f,
-		Pattern: "sextload/1,type=i16,memory=i8 add/2,type=i64 $b $i",
-	},
-	{
-		Name: "(i16 (sextload i8, (add i64:$b, (sext i32:$i))))", Kind: target.SelectionRule,
-		Place: inAArch64Memory + lineLoadI8AsLDRB_0464, Hash: 0xd87642e16a5ff07b,
-		Pattern: "sextload/1,type=i16,memory=i8 add/2,type=i64 $b sext/1 $i,type=i32",
-	},
-	{
-		Name: "(i16 (sextload i8, (add i64:$b, (zext i32:$i))))", Kind: target.SelectionRule,
-		Place: inAArch64Memory + lineLoadI8AsLDRB_0464, Hash: 0xe0e577325cb0a334,
-		Pattern: "sextload/1,type=i16,memory=i8 add/2,type=i64 $b zext/1 $i,type=i32",
-	},
-	{
-		Name: "(i16 (sextload i8, (add:$p i64:$x, i64:$)))", Kind: target.SelectionRule,
-		Place: inAArch64Memory + lineLoadI8AsLDRB_598e, Hash: 0xa7213e817c25b9ef,
-		Pattern: "sextload/1,type=i16,memory=i8 add/2,type=i64 $x $,imm,signed=-256:4095",
 	},
 	{
 		Name: "(i16 (sextload i8, (symbol:$s)))", Kind: target.SelectionRule,
@@ -4714,26 +4162,6 @@ var allRules = []target.Rule{
 		Pattern: "sextload/1,type=i32,memory=i8 $p,type=i64",
 	},
 	{
-		Name: "(i32 (sextload i8, (add i64:$b, i64:$i)))", Kind: target.SelectionRule,
-		Place: inAArch64Memory + lineLoadI8AsLDRB_0464, Hash: 0x1d6078bdc51639ad,
-		Pattern: "sextload/1,type=i32,memory=i8 add/2,type=i64 $b $i",
-	},
-	{
-		Name: "(i32 (sextload i8, (add i64:$b, (sext i32:$i))))", Kind: target.SelectionRule,
-		Place: inAArch64Memory + lineLoadI8AsLDRB_0464, Hash: 0x37a8203a989c88ad,
-		Pattern: "sextload/1,type=i32,memory=i8 add/2,type=i64 $b sext/1 $i,type=i32",
-	},
-	{
-		Name: "(i32 (sextload i8, (add i64:$b, (zext i32:$i))))", Kind: target.SelectionRule,
-		Place: inAArch64Memory + lineLoadI8AsLDRB_0464, Hash: 0x3c641b47dd1da0aa,
-		Pattern: "sextload/1,type=i32,memory=i8 add/2,type=i64 $b zext/1 $i,type=i32",
-	},
-	{
-		Name: "(i32 (sextload i8, (add:$p i64:$x, i64:$)))", Kind: target.SelectionRule,
-		Place: inAArch64Memory + lineLoadI8AsLDRB_598e, Hash: 0x3e7bdd9766a5c711,
-		Pattern: "sextload/1,type=i32,memory=i8 add/2,type=i64 $x $,imm,signed=-256:4095",
-	},
-	{
 		Name: "(i32 (sextload i8, (symbol:$s)))", Kind: target.SelectionRule,
 		Place: inAArch64Memory + lineLoadI8AsLDRBsym_3903, Hash: 0x8a8ad50be1b2ff8e,
 		Pattern: "sextload/1,type=i32,memory=i8 symbol/0,type=i64",
@@ -4744,26 +4172,6 @@ var allRules = []target.Rule{
 		Pattern: "sextload/1,type=i64,memory=i8 $p,type=i64",
 	},
 	{
-		Name: "(i64 (sextload i8, (add i64:$b, i64:$i)))", Kind: target.SelectionRule,
-		Place: inAArch64Memory + lineLoadI8AsLDRB_0464, Hash: 0xc677ee1f058b235a,
-		Pattern: "sextload/1,type=i64,memory=i8 add/2,type=i64 $b $i",
-	},
-	{
-		Name: "(i64 (sextload i8, (add i64:$b, (sext i32:$i))))", Kind: target.SelectionRule,
-		Place: inAArch64Memory + lineLoadI8AsLDRB_0464, Hash: 0xd17839b4dd6c27ea,
-		Pattern: "sextload/1,type=i64,memory=i8 add/2,type=i64 $b sext/1 $i,type=i32",
-	},
-	{
-		Name: "(i64 (sextload i8, (add i64:$b, (zext i32:$i))))", Kind: target.SelectionRule,
-		Place: inAArch64Memory + lineLoadI8AsLDRB_0464, Hash: 0x5e7ba0659cd4fae1,
-		Pattern: "sextload/1,type=i64,memory=i8 add/2,type=i64 $b zext/1 $i,type=i32",
-	},
-	{
-		Name: "(i64 (sextload i8, (add:$p i64:$x, i64:$)))", Kind: target.SelectionRule,
-		Place: inAArch64Memory + lineLoadI8AsLDRB_598e, Hash: 0x95776e535b0b74c2,
-		Pattern: "sextload/1,type=i64,memory=i8 add/2,type=i64 $x $,imm,signed=-256:4095",
-	},
-	{
 		Name: "(i64 (sextload i8, (symbol:$s)))", Kind: target.SelectionRule,
 		Place: inAArch64Memory + lineLoadI8AsLDRBsym_3903, Hash: 0xd6ba6026db1f9d95,
 		Pattern: "sextload/1,type=i64,memory=i8 symbol/0,type=i64",
@@ -4771,26 +4179,6 @@ var allRules = []target.Rule{
 	{
 		Name: "(store i8:$a, i64:$p)", Kind: target.SelectionRule, Place: inAArch64Memory + lineLoadI8AsLDRB_0464,
 		Hash: 0x309dd389d7aaf2a1, Pattern: "store/2 $a,type=i8 $p,type=i64",
-	},
-	{
-		Name: "(store i8:$a, (add i64:$b, i64:$i))", Kind: target.SelectionRule,
-		Place: inAArch64Memory + lineLoadI8AsLDRB_0464, Hash: 0xd043c4250237439f,
-		Pattern: "store/2 $a,type=i8 add/2,type=i64 $b $i",
-	},
-	{
-		Name: "(store i8:$a, (add i64:$b, (sext i32:$i)))", Kind: target.SelectionRule,
-		Place: inAArch64Memory + lineLoadI8AsLDRB_0464, Hash: 0xfdf6da96e91a06d9,
-		Pattern: "store/2 $a,type=i8 add/2,type=i64 $b sext/1 $i,type=i32",
-	},
-	{
-		Name: "(store i8:$a, (add i64:$b, (zext i32:$i)))", Kind: target.SelectionRule,
-		Place: inAArch64Memory + lineLoadI8AsLDRB_0464, Hash: 0x1720f205edfc444,
-		Pattern: "store/2 $a,type=i8 add/2,type=i64 $b zext/1 $i,type=i32",
-	},
-	{
-		Name: "(store i8:$a, (add:$p i64:$x, i64:$))", Kind: target.SelectionRule,
-		Place: inAArch64Memory + lineLoadI8AsLDRB_598e, Hash: 0x2b660f32c8bda15d,
-		Pattern: "store/2 $a,type=i8 add/2,type=i64 $x $,imm,signed=-256:4095",
 	},
 	{
 		Name: "(store i8:$a, (symbol:$s))", Kind: target.SelectionRule,
@@ -4803,26 +4191,6 @@ var allRules = []target.Rule{
 		Pattern: "truncstore/2,memory=i8 $a,type=i16 $p,type=i64",
 	},
 	{
-		Name: "(truncstore i8, i16:$a, (add i64:$b, i64:$i))", Kind: target.SelectionRule,
-		Place: inAArch64Memory + lineLoadI8AsLDRB_0464, Hash: 0xd1f102d36e6d5068,
-		Pattern: "truncstore/2,memory=i8 $a,type=i16 add/2,type=i64 $b $i",
-	},
-	{
-		Name: "(truncstore i8, i16:$a, (add i64:$b, (sext i32:$i)))", Kind: target.SelectionRule,
-		Place: inAArch64Memory + lineLoadI8AsLDRB_0464, Hash: 0x5b437983eef2b1f0,
-		Pattern: "truncstore/2,memory=i8 $a,type=i16 add/2,type=i64 $b sext/1 $i,type=i32",
-	},
-	{
-		Name: "(truncstore i8, i16:$a, (add i64:$b, (zext i32:$i)))", Kind: target.SelectionRule,
-		Place: inAArch64Memory + lineLoadI8AsLDRB_0464, Hash: 0xc7a62afff94e12c7,
-		Pattern: "truncstore/2,memory=i8 $a,type=i16 add/2,type=i64 $b zext/1 $i,type=i32",
-	},
-	{
-		Name: "(truncstore i8, i16:$a, (add:$p i64:$x, i64:$))", Kind: target.SelectionRule,
-		Place: inAArch64Memory + lineLoadI8AsLDRB_598e, Hash: 0xf8bd911c4b47bccc,
-		Pattern: "truncstore/2,memory=i8 $a,type=i16 add/2,type=i64 $x $,imm,signed=-256:4095",
-	},
-	{
 		Name: "(truncstore i8, i16:$a, (symbol:$s))", Kind: target.SelectionRule,
 		Place: inAArch64Memory + lineLoadI8AsLDRBsym_3903, Hash: 0x52ac81b829b6e599,
 		Pattern: "truncstore/2,memory=i8 $a,type=i16 symbol/0,type=i64",
@@ -4831,26 +4199,6 @@ var allRules = []target.Rule{
 		Name: "(truncstore i8, i32:$a, i64:$p)", Kind: target.SelectionRule,
 		Place: inAArch64Memory + lineLoadI8AsLDRB_0464, Hash: 0xd54ebd9de9df6396,
 		Pattern: "truncstore/2,memory=i8 $a,type=i32 $p,type=i64",
-	},
-	{
-		Name: "(truncstore i8, i32:$a, (add i64:$b, i64:$i))", Kind: target.SelectionRule,
-		Place: inAArch64Memory + lineLoadI8AsLDRB_0464, Hash: 0xfe6c52a351083764,
-		Pattern: "truncstore/2,memory=i8 $a,type=i32 add/2,type=i64 $b $i",
-	},
-	{
-		Name: "(truncstore i8, i32:$a, (add i64:$b, (sext i32:$i)))", Kind: target.SelectionRule,
-		Place: inAArch64Memory + lineLoadI8AsLDRB_0464, Hash: 0x67c2efcea66174cc,
-		Pattern: "truncstore/2,memory=i8 $a,type=i32 add/2,type=i64 $b sext/1 $i,type=i32",
-	},
-	{
-		Name: "(truncstore i8, i32:$a, (add i64:$b, (zext i32:$i)))", Kind: target.SelectionRule,
-		Place: inAArch64Memory + lineLoadI8AsLDRB_0464, Hash: 0x4f173c29fd1c8807,
-		Pattern: "truncstore/2,memory=i8 $a,type=i32 add/2,type=i64 $b zext/1 $i,type=i32",
-	},
-	{
-		Name: "(truncstore i8, i32:$a, (add:$p i64:$x, i64:$))", Kind: target.SelectionRule,
-		Place: inAArch64Memory + lineLoadI8AsLDRB_598e, Hash: 0xf2cbcebfb56c0da0,
-		Pattern: "truncstore/2,memory=i8 $a,type=i32 add/2,type=i64 $x $,imm,signed=-256:4095",
 	},
 	{
 		Name: "(truncstore i8, i32:$a, (symbol:$s))", Kind: target.SelectionRule,
@@ -4863,26 +4211,6 @@ var allRules = []target.Rule{
 		Pattern: "truncstore/2,memory=i8 $a,type=i64 $p,type=i64",
 	},
 	{
-		Name: "(truncstore i8, i64:$a, (add i64:$b, i64:$i))", Kind: target.SelectionRule,
-		Place: inAArch64Memory + lineLoadI8AsLDRB_0464, Hash: 0x488f0d7ac2d15f3a,
-		Pattern: "truncstore/2,memory=i8 $a,type=i64 add/2,type=i64 $b $i",
-	},
-	{
-		Name: "(truncstore i8, i64:$a, (add i64:$b, (sext i32:$i)))", Kind: target.SelectionRule,
-		Place: inAArch64Memory + lineLoadI8AsLDRB_0464, Hash: 0x6d3afd975f611934,
-		Pattern: "truncstore/2,memory=i8 $a,type=i64 add/2,type=i64 $b sext/1 $i,type=i32",
-	},
-	{
-		Name: "(truncstore i8, i64:$a, (add i64:$b, (zext i32:$i)))", Kind: target.SelectionRule,
-		Place: inAArch64Memory + lineLoadI8AsLDRB_0464, Hash: 0xc59ccda343233abf,
-		Pattern: "truncstore/2,memory=i8 $a,type=i64 add/2,type=i64 $b zext/1 $i,type=i32",
-	},
-	{
-		Name: "(truncstore i8, i64:$a, (add:$p i64:$x, i64:$))", Kind: target.SelectionRule,
-		Place: inAArch64Memory + lineLoadI8AsLDRB_598e, Hash: 0xa0c2cb006eb6365e,
-		Pattern: "truncstore/2,memory=i8 $a,type=i64 add/2,type=i64 $x $,imm,signed=-256:4095",
-	},
-	{
 		Name: "(truncstore i8, i64:$a, (symbol:$s))", Kind: target.SelectionRule,
 		Place: inAArch64Memory + lineLoadI8AsLDRBsym_3903, Hash: 0x31c58e9144d76c07,
 		Pattern: "truncstore/2,memory=i8 $a,type=i64 symbol/0,type=i64",
@@ -4890,46 +4218,6 @@ var allRules = []target.Rule{
 	{
 		Name: "(i16 (load i64:$p))", Kind: target.SelectionRule, Place: inAArch64Memory + lineLoadI8AsLDRB_0464,
 		Hash: 0xa8d179e37635d7db, Pattern: "load/1,type=i16 $p,type=i64",
-	},
-	{
-		Name: "(i16 (load (add i64:$b, i64:$i)))", Kind: target.SelectionRule,
-		Place: inAArch64Memory + lineLoadI8AsLDRB_0464, Hash: 0x755f2f5f38a68749,
-		Pattern: "load/1,type=i16 add/2,type=i64 $b $i",
-	},
-	{
-		Name: "(i16 (load (add i64:$b, (sext i32:$i))))", Kind: target.SelectionRule,
-		Place: inAArch64Memory + lineLoadI8AsLDRB_0464, Hash: 0x5595f985897b2cdb,
-		Pattern: "load/1,type=i16 add/2,type=i64 $b sext/1 $i,type=i32",
-	},
-	{
-		Name: "(i16 (load (add i64:$b, (zext i32:$i))))", Kind: target.SelectionRule,
-		Place: inAArch64Memory + lineLoadI8AsLDRB_0464, Hash: 0xf4b8e2031b0b4fc2,
-		Pattern: "load/1,type=i16 add/2,type=i64 $b zext/1 $i,type=i32",
-	},
-	{
-		Name: "(i16 (load (add i64:$b, i64:$o)))", Kind: target.SelectionRule,
-		Place: inAArch64Memory + lineLoadI8AsLDRB_0464, Hash: 0xd7d6eb409bcf6db,
-		Pattern: "load/1,type=i16 add/2,type=i64 $b $o,imm;(and (eq (and i64:$o, 1), 0), (ule (sub $o, 256), (sub 8190, 256)))",
-	},
-	{
-		Name: "(i16 (load (add i64:$b, (shl i64:$i, 1))))", Kind: target.SelectionRule,
-		Place: inAArch64Memory + lineLoadI8AsLDRB_0464, Hash: 0x564e21ccd056d69a,
-		Pattern: "load/1,type=i16 add/2,type=i64 $b shl/2 $i $,is=1",
-	},
-	{
-		Name: "(i16 (load (add i64:$b, (shl (sext i32:$i), 1))))", Kind: target.SelectionRule,
-		Place: inAArch64Memory + lineLoadI8AsLDRB_0464, Hash: 0x5c1eaa280a197de,
-		Pattern: "load/1,type=i16 add/2,type=i64 $b shl/2 sext/1 $i,type=i32 $,is=1",
-	},
-	{
-		Name: "(i16 (load (add i64:$b, (shl (zext i32:$i), 1))))", Kind: target.SelectionRule,
-		Place: inAArch64Memory + lineLoadI8AsLDRB_0464, Hash: 0x5978bddddad313dd,
-		Pattern: "load/1,type=i16 add/2,type=i64 $b shl/2 zext/1 $i,type=i32 $,is=1",
-	},
-	{
-		Name: "(i16 (load (add:$p i64:$x, i64:$)))", Kind: target.SelectionRule,
-		Place: inAArch64Memory + lineLoadI8AsLDRB_598e, Hash: 0x116fca3e6d66d177,
-		Pattern: "load/1,type=i16 add/2,type=i64 $x $,imm,signed=-256:255",
 	},
 	{
 		Name: "(i16 (load (symbol:$s)))", Kind: target.SelectionRule,
@@ -4942,46 +4230,6 @@ var allRules = []target.Rule{
 		Pattern: "zextload/1,type=i32,memory=i16 $p,type=i64",
 	},
 	{
-		Name: "(i32 (zextload i16, (add i64:$b, i64:$i)))", Kind: target.SelectionRule,
-		Place: inAArch64Memory + lineLoadI8AsLDRB_0464, Hash: 0x52eea3cf78ed69a4,
-		Pattern: "zextload/1,type=i32,memory=i16 add/2,type=i64 $b $i",
-	},
-	{
-		Name: "(i32 (zextload i16, (add i64:$b, (sext i32:$i))))", Kind: target.SelectionRule,
-		Place: inAArch64Memory + lineLoadI8AsLDRB_0464, Hash: 0x9004781f3701ad74,
-		Pattern: "zextload/1,type=i32,memory=i16 add/2,type=i64 $b sext/1 $i,type=i32",
-	},
-	{
-		Name: "(i32 (zextload i16, (add i64:$b, (zext i32:$i))))", Kind: target.SelectionRule,
-		Place: inAArch64Memory + lineLoadI8AsLDRB_0464, Hash: 0x73dfd2df784ef255,
-		Pattern: "zextload/1,type=i32,memory=i16 add/2,type=i64 $b zext/1 $i,type=i32",
-	},
-	{
-		Name: "(i32 (zextload i16, (add i64:$b, i64:$o)))", Kind: target.SelectionRule,
-		Place: inAArch64Memory + lineLoadI8AsLDRB_0464, Hash: 0xc0e5e6babc8f5d88,
-		Pattern: "zextload/1,type=i32,memory=i16 add/2,type=i64 $b $o,imm;(and (eq (and i64:$o, 1), 0), (ule (sub $o, 256), (sub 8190, 256)))",
-	},
-	{
-		Name: "(i32 (zextload i16, (add i64:$b, (shl i64:$i, 1))))", Kind: target.SelectionRule,
-		Place: inAArch64Memory + lineLoadI8AsLDRB_0464, Hash: 0x3dfece7f75330dd1,
-		Pattern: "zextload/1,type=i32,memory=i16 add/2,type=i64 $b shl/2 $i $,is=1",
-	},
-	{
-		Name: "(i32 (zextload i16, (add i64:$b, (shl (sext i32:$i), 1))))", Kind: target.SelectionRule,
-		Place: inAArch64Memory + lineLoadI8AsLDRB_0464, Hash: 0xd251e6e3ce863cf1,
-		Pattern: "zextload/1,type=i32,memory=i16 add/2,type=i64 $b shl/2 sext/1 $i,type=i32 $,is=1",
-	},
-	{
-		Name: "(i32 (zextload i16, (add i64:$b, (shl (zext i32:$i), 1))))", Kind: target.SelectionRule,
-		Place: inAArch64Memory + lineLoadI8AsLDRB_0464, Hash: 0xb569ee4826bf0436,
-		Pattern: "zextload/1,type=i32,memory=i16 add/2,type=i64 $b shl/2 zext/1 $i,type=i32 $,is=1",
-	},
-	{
-		Name: "(i32 (zextload i16, (add:$p i64:$x, i64:$)))", Kind: target.SelectionRule,
-		Place: inAArch64Memory + lineLoadI8AsLDRB_598e, Hash: 0x3549fe48a025767a,
-		Pattern: "zextload/1,type=i32,memory=i16 add/2,type=i64 $x $,imm,signed=-256:255",
-	},
-	{
 		Name: "(i32 (zextload i16, (symbol:$s)))", Kind: target.SelectionRule,
 		Place: inAArch64Memory + lineLoadI8AsLDRBsym_3903, Hash: 0x4b6118ab0c7f5801,
 		Pattern: "zextload/1,type=i32,memory=i16,align=2 symbol/0,type=i64",
@@ -4990,46 +4238,6 @@ var allRules = []target.Rule{
 		Name: "(i64 (zextload i16, i64:$p))", Kind: target.SelectionRule,
 		Place: inAArch64Memory + lineLoadI8AsLDRB_0464, Hash: 0x850d9ce42dbdd67b,
 		Pattern: "zextload/1,type=i64,memory=i16 $p,type=i64",
-	},
-	{
-		Name: "(i64 (zextload i16, (add i64:$b, i64:$i)))", Kind: target.SelectionRule,
-		Place: inAArch64Memory + lineLoadI8AsLDRB_0464, Hash: 0x28e948ae43039885,
-		Pattern: "zextload/1,type=i64,memory=i16 add/2,type=i64 $b $i",
-	},
-	{
-		Name: "(i64 (zextload i16, (add i64:$b, (sext i32:$i))))", Kind: target.SelectionRule,
-		Place: inAArch64Memory + lineLoadI8AsLDRB_0464, Hash: 0x450919256ad0c869,
-		Pattern: "zextload/1,type=i64,memory=i16 add/2,type=i64 $b sext/1 $i,type=i32",
-	},
-	{
-		Name: "(i64 (zextload i16, (add i64:$b, (zext i32:$i))))", Kind: target.SelectionRule,
-		Place: inAArch64Memory + lineLoadI8AsLDRB_0464, Hash: 0xdd6f61d36ed4a888,
-		Pattern: "zextload/1,type=i64,memory=i16 add/2,type=i64 $b zext/1 $i,type=i32",
-	},
-	{
-		Name: "(i64 (zextload i16, (add i64:$b, i64:$o)))", Kind: target.SelectionRule,
-		Place: inAArch64Memory + lineLoadI8AsLDRB_0464, Hash: 0x6ff1045374861b63,
-		Pattern: "zextload/1,type=i64,memory=i16 add/2,type=i64 $b $o,imm;(and (eq (and i64:$o, 1), 0), (ule (sub $o, 256), (sub 8190, 256)))",
-	},
-	{
-		Name: "(i64 (zextload i16, (add i64:$b, (shl i64:$i, 1))))", Kind: target.SelectionRule,
-		Place: inAArch64Memory + lineLoadI8AsLDRB_0464, Hash: 0x6922c02c5e66ba98,
-		Pattern: "zextload/1,type=i64,memory=i16 add/2,type=i64 $b shl/2 $i $,is=1",
-	},
-	{
-		Name: "(i64 (zextload i16, (add i64:$b, (shl (sext i32:$i), 1))))", Kind: target.SelectionRule,
-		Place: inAArch64Memory + lineLoadI8AsLDRB_0464, Hash: 0x9676118c355a3f4e,
-		Pattern: "zextload/1,type=i64,memory=i16 add/2,type=i64 $b shl/2 sext/1 $i,type=i32 $,is=1",
-	},
-	{
-		Name: "(i64 (zextload i16, (add i64:$b, (shl (zext i32:$i), 1))))", Kind: target.SelectionRule,
-		Place: inAArch64Memory + lineLoadI8AsLDRB_0464, Hash: 0xeab4b86b6048f231,
-		Pattern: "zextload/1,type=i64,memory=i16 add/2,type=i64 $b shl/2 zext/1 $i,type=i32 $,is=1",
-	},
-	{
-		Name: "(i64 (zextload i16, (add:$p i64:$x, i64:$)))", Kind: target.SelectionRule,
-		Place: inAArch64Memory + lineLoadI8AsLDRB_598e, Hash: 0xeb27bb02af025e1b,
-		Pattern: "zextload/1,type=i64,memory=i16 add/2,type=i64 $x $,imm,signed=-256:255",
 	},
 	{
 		Name: "(i64 (zextload i16, (symbol:$s)))", Kind: target.SelectionRule,
@@ -5042,46 +4250,6 @@ var allRules = []target.Rule{
 		Pattern: "anyextload/1,type=i32,memory=i16 $p,type=i64",
 	},
 	{
-		Name: "(i32 (anyextload i16, (add i64:$b, i64:$i)))", Kind: target.SelectionRule,
-		Place: inAArch64Memory + lineLoadI8AsLDRB_0464, Hash: 0x49b8e20cadc26fd4,
-		Pattern: "anyextload/1,type=i32,memory=i16 add/2,type=i64 $b $i",
-	},
-	{
-		Name: "(i32 (anyextload i16, (add i64:$b, (sext i32:$i))))", Kind: target.SelectionRule,
-		Place: inAArch64Memory + lineLoadI8AsLDRB_0464, Hash: 0x1875cba86adb7f64,
-		Pattern: "anyextload/1,type=i32,memory=i16 add/2,type=i64 $b sext/1 $i,type=i32",
-	},
-	{
-		Name: "(i32 (anyextload i16, (add i64:$b, (zext i32:$i))))", Kind: target.SelectionRule,
-		Place: inAArch64Memory + lineLoadI8AsLDRB_0464, Hash: 0x8f533a53df85945,
-		Pattern: "anyextload/1,type=i32,memory=i16 add/2,type=i64 $b zext/1 $i,type=i32",
-	},
-	{
-		Name: "(i32 (anyextload i16, (add i64:$b, i64:$o)))", Kind: target.SelectionRule,
-		Place: inAArch64Memory + lineLoadI8AsLDRB_0464, Hash: 0xfa1e8f4f5aa0cd98,
-		Pattern: "anyextload/1,type=i32,memory=i16 add/2,type=i64 $b $o,imm;(and (eq (and i64:$o, 1), 0), (ule (sub $o, 256), (sub 8190, 256)))",
-	},
-	{
-		Name: "(i32 (anyextload i16, (add i64:$b, (shl i64:$i, 1))))", Kind: target.SelectionRule,
-		Place: inAArch64Memory + lineLoadI8AsLDRB_0464, Hash: 0xa752aa1dbe833841,
-		Pattern: "anyextload/1,type=i32,memory=i16 add/2,type=i64 $b shl/2 $i $,is=1",
-	},
-	{
-		Name: "(i32 (anyextload i16, (add i64:$b, (shl (sext i32:$i), 1))))", Kind: target.SelectionRule,
-		Place: inAArch64Memory + lineLoadI8AsLDRB_0464, Hash: 0x8780595d816a3e21,
-		Pattern: "anyextload/1,type=i32,memory=i16 add/2,type=i64 $b shl/2 sext/1 $i,type=i32 $,is=1",
-	},
-	{
-		Name: "(i32 (anyextload i16, (add i64:$b, (shl (zext i32:$i), 1))))", Kind: target.SelectionRule,
-		Place: inAArch64Memory + lineLoadI8AsLDRB_0464, Hash: 0x7e3b07c4e1d96066,
-		Pattern: "anyextload/1,type=i32,memory=i16 add/2,type=i64 $b shl/2 zext/1 $i,type=i32 $,is=1",
-	},
-	{
-		Name: "(i32 (anyextload i16, (add:$p i64:$x, i64:$)))", Kind: target.SelectionRule,
-		Place: inAArch64Memory + lineLoadI8AsLDRB_598e, Hash: 0x579ab356db6a63ea,
-		Pattern: "anyextload/1,type=i32,memory=i16 add/2,type=i64 $x $,imm,signed=-256:255",
-	},
-	{
 		Name: "(i32 (anyextload i16, (symbol:$s)))", Kind: target.SelectionRule,
 		Place: inAArch64Memory + lineLoadI8AsLDRBsym_3903, Hash: 0x36902908eca73a11,
 		Pattern: "anyextload/1,type=i32,memory=i16,align=2 symbol/0,type=i64",
@@ -5090,46 +4258,6 @@ var allRules = []target.Rule{
 		Name: "(i64 (anyextload i16, i64:$p))", Kind: target.SelectionRule,
 		Place: inAArch64Memory + lineLoadI8AsLDRB_0464, Hash: 0x341da898abb36b6b,
 		Pattern: "anyextload/1,type=i64,memory=i16 $p,type=i64",
-	},
-	{
-		Name: "(i64 (anyextload i16, (add i64:$b, i64:$i)))", Kind: target.SelectionRule,
-		Place: inAArch64Memory + lineLoadI8AsLDRB_0464, Hash: 0xf6843afacb971b75,
-		Pattern: "anyextload/1,type=i64,memory=i16 add/2,type=i64 $b $i",
-	},
-	{
-		Name: "(i64 (anyextload i16, (add i64:$b, (sext i32:$i))))", Kind: target.SelectionRule,
-		Place: inAArch64Memory + lineLoadI8AsLDRB_0464, Hash: 0x73845bf5a1da65d9,
-		Pattern: "anyextload/1,type=i64,memory=i16 add/2,type=i64 $b sext/1 $i,type=i32",
-	},
-	{
-		Name: "(i64 (anyextload i16, (add i64:$b, (zext i32:$i))))", Kind: target.SelectionRule,
-		Place: inAArch64Memory + lineLoadI8AsLDRB_0464, Hash: 0xf97f139659aba238,
-		Pattern: "anyextload/1,type=i64,memory=i16 add/2,type=i64 $b zext/1 $i,type=i32",
-	},
-	{
-		Name: "(i64 (anyextload i16, (add i64:$b, i64:$o)))", Kind: target.SelectionRule,
-		Place: inAArch64Memory + lineLoadI8AsLDRB_0464, Hash: 0x129d2f79ac2e65b3,
-		Pattern: "anyextload/1,type=i64,memory=i16 add/2,type=i64 $b $o,imm;(and (eq (and i64:$o, 1), 0), (ule (sub $o, 256), (sub 8190, 256)))",
-	},
-	{
-		Name: "(i64 (anyextload i16, (add i64:$b, (shl i64:$i, 1))))", Kind: target.SelectionRule,
-		Place: inAArch64Memory + lineLoadI8AsLDRB_0464, Hash: 0x7b99d35131e29f88,
-		Pattern: "anyextload/1,type=i64,memory=i16 add/2,type=i64 $b shl/2 $i $,is=1",
-	},
-	{
-		Name: "(i64 (anyextload i16, (add i64:$b, (shl (sext i32:$i), 1))))", Kind: target.SelectionRule,
-		Place: inAArch64Memory + lineLoadI8AsLDRB_0464, Hash: 0x3c9ba7db60f6a13e,
-		Pattern: "anyextload/1,type=i64,memory=i16 add/2,type=i64 $b shl/2 sext/1 $i,type=i32 $,is=1",
-	},
-	{
-		Name: "(i64 (anyextload i16, (add i64:$b, (shl (zext i32:$i), 1))))", Kind: target.SelectionRule,
-		Place: inAArch64Memory + lineLoadI8AsLDRB_0464, Hash: 0x9568c0bd271cb2e1,
-		Pattern: "anyextload/1,type=i64,memory=i16 add/2,type=i64 $b shl/2 zext/1 $i,type=i32 $,is=1",
-	},
-	{
-		Name: "(i64 (anyextload i16, (add:$p i64:$x, i64:$)))", Kind: target.SelectionRule,
-		Place: inAArch64Memory + lineLoadI8AsLDRB_598e, Hash: 0xcff33c29ab6264cb,
-		Pattern: "anyextload/1,type=i64,memory=i16 add/2,type=i64 $x $,imm,signed=-256:255",
 	},
 	{
 		Name: "(i64 (anyextload i16, (symbol:$s)))", Kind: target.SelectionRule,
@@ -5142,46 +4270,6 @@ var allRules = []target.Rule{
 		Pattern: "sextload/1,type=i32,memory=i16 $p,type=i64",
 	},
 	{
-		Name: "(i32 (sextload i16, (add i64:$b, i64:$i)))", Kind: target.SelectionRule,
-		Place: inAArch64Memory + lineLoadI8AsLDRB_0464, Hash: 0x9e855eca6cf5fdc2,
-		Pattern: "sextload/1,type=i32,memory=i16 add/2,type=i64 $b $i",
-	},
-	{
-		Name: "(i32 (sextload i16, (add i64:$b, (sext i32:$i))))", Kind: target.SelectionRule,
-		Place: inAArch64Memory + lineLoadI8AsLDRB_0464, Hash: 0x28ad6e40d655275c,
-		Pattern: "sextload/1,type=i32,memory=i16 add/2,type=i64 $b sext/1 $i,type=i32",
-	},
-	{
-		Name: "(i32 (sextload i16, (add i64:$b, (zext i32:$i))))", Kind: target.SelectionRule,
-		Place: inAArch64Memory + lineLoadI8AsLDRB_0464, Hash: 0xb5caff776813002b,
-		Pattern: "sextload/1,type=i32,memory=i16 add/2,type=i64 $b zext/1 $i,type=i32",
-	},
-	{
-		Name: "(i32 (sextload i16, (add i64:$b, i64:$o)))", Kind: target.SelectionRule,
-		Place: inAArch64Memory + lineLoadI8AsLDRB_0464, Hash: 0xb9b05b55bf444136,
-		Pattern: "sextload/1,type=i32,memory=i16 add/2,type=i64 $b $o,imm;(and (eq (and i64:$o, 1), 0), (ule (sub $o, 256), (sub 8190, 256)))",
-	},
-	{
-		Name: "(i32 (sextload i16, (add i64:$b, (shl i64:$i, 1))))", Kind: target.SelectionRule,
-		Place: inAArch64Memory + lineLoadI8AsLDRB_0464, Hash: 0xf63db2eeb2ef019b,
-		Pattern: "sextload/1,type=i32,memory=i16 add/2,type=i64 $b shl/2 $i $,is=1",
-	},
-	{
-		Name: "(i32 (sextload i16, (add i64:$b, (shl (sext i32:$i), 1))))", Kind: target.SelectionRule,
-		Place: inAArch64Memory + lineLoadI8AsLDRB_0464, Hash: 0xb95c570f144e2129,
-		Pattern: "sextload/1,type=i32,memory=i16 add/2,type=i64 $b shl/2 sext/1 $i,type=i32 $,is=1",
-	},
-	{
-		Name: "(i32 (sextload i16, (add i64:$b, (shl (zext i32:$i), 1))))", Kind: target.SelectionRule,
-		Place: inAArch64Memory + lineLoadI8AsLDRB_0464, Hash: 0xa9d8d74c243d65c4,
-		Pattern: "sextload/1,type=i32,memory=i16 add/2,type=i64 $b shl/2 zext/1 $i,type=i32 $,is=1",
-	},
-	{
-		Name: "(i32 (sextload i16, (add:$p i64:$x, i64:$)))", Kind: target.SelectionRule,
-		Place: inAArch64Memory + lineLoadI8AsLDRB_598e, Hash: 0xb7aaa00afb27a61a,
-		Pattern: "sextload/1,type=i32,memory=i16 add/2,type=i64 $x $,imm,signed=-256:255",
-	},
-	{
 		Name: "(i32 (sextload i16, (symbol:$s)))", Kind: target.SelectionRule,
 		Place: inAArch64Memory + lineLoadI8AsLDRBsym_3903, Hash: 0xff4834594ccbe34b,
 		Pattern: "sextload/1,type=i32,memory=i16,align=2 symbol/0,type=i64",
@@ -5192,46 +4280,6 @@ var allRules = []target.Rule{
 		Pattern: "sextload/1,type=i64,memory=i16 $p,type=i64",
 	},
 	{
-		Name: "(i64 (sextload i16, (add i64:$b, i64:$i)))", Kind: target.SelectionRule,
-		Place: inAArch64Memory + lineLoadI8AsLDRB_0464, Hash: 0x70f246cff4084ae1,
-		Pattern: "sextload/1,type=i64,memory=i16 add/2,type=i64 $b $i",
-	},
-	{
-		Name: "(i64 (sextload i16, (add i64:$b, (sext i32:$i))))", Kind: target.SelectionRule,
-		Place: inAArch64Memory + lineLoadI8AsLDRB_0464, Hash: 0xe8d093cee85d6357,
-		Pattern: "sextload/1,type=i64,memory=i16 add/2,type=i64 $b sext/1 $i,type=i32",
-	},
-	{
-		Name: "(i64 (sextload i16, (add i64:$b, (zext i32:$i))))", Kind: target.SelectionRule,
-		Place: inAArch64Memory + lineLoadI8AsLDRB_0464, Hash: 0xccce63132a7c14cc,
-		Pattern: "sextload/1,type=i64,memory=i16 add/2,type=i64 $b zext/1 $i,type=i32",
-	},
-	{
-		Name: "(i64 (sextload i16, (add i64:$b, i64:$o)))", Kind: target.SelectionRule,
-		Place: inAArch64Memory + lineLoadI8AsLDRB_0464, Hash: 0x9eef6ef57bbc7baf,
-		Pattern: "sextload/1,type=i64,memory=i16 add/2,type=i64 $b $o,imm;(and (eq (and i64:$o, 1), 0), (ule (sub $o, 256), (sub 8190, 256)))",
-	},
-	{
-		Name: "(i64 (sextload i16, (add i64:$b, (shl i64:$i, 1))))", Kind: target.SelectionRule,
-		Place: inAArch64Memory + lineLoadI8AsLDRB_0464, Hash: 0xb2d866538905378c,
-		Pattern: "sextload/1,type=i64,memory=i16 add/2,type=i64 $b shl/2 $i $,is=1",
-	},
-	{
-		Name: "(i64 (sextload i16, (add i64:$b, (shl (sext i32:$i), 1))))", Kind: target.SelectionRule,
-		Place: inAArch64Memory + lineLoadI8AsLDRB_0464, Hash: 0x4c9ccb50088f3560,
-		Pattern: "sextload/1,type=i64,memory=i16 add/2,type=i64 $b shl/2 sext/1 $i,type=i32 $,is=1",
-	},
-	{
-		Name: "(i64 (sextload i16, (add i64:$b, (shl (zext i32:$i), 1))))", Kind: target.SelectionRule,
-		Place: inAArch64Memory + lineLoadI8AsLDRB_0464, Hash: 0x90b8b8e52edcb1e1,
-		Pattern: "sextload/1,type=i64,memory=i16 add/2,type=i64 $b shl/2 zext/1 $i,type=i32 $,is=1",
-	},
-	{
-		Name: "(i64 (sextload i16, (add:$p i64:$x, i64:$)))", Kind: target.SelectionRule,
-		Place: inAArch64Memory + lineLoadI8AsLDRB_598e, Hash: 0x7ea24063ed72f96d,
-		Pattern: "sextload/1,type=i64,memory=i16 add/2,type=i64 $x $,imm,signed=-256:255",
-	},
-	{
 		Name: "(i64 (sextload i16, (symbol:$s)))", Kind: target.SelectionRule,
 		Place: inAArch64Memory + lineLoadI8AsLDRBsym_3903, Hash: 0xc16f2f40a6f8a6e4,
 		Pattern: "sextload/1,type=i64,memory=i16,align=2 symbol/0,type=i64",
@@ -5239,46 +4287,6 @@ var allRules = []target.Rule{
 	{
 		Name: "(store i16:$a, i64:$p)", Kind: target.SelectionRule, Place: inAArch64Memory + lineLoadI8AsLDRB_0464,
 		Hash: 0xd0e4535ee59a441b, Pattern: "store/2 $a,type=i16 $p,type=i64",
-	},
-	{
-		Name: "(store i16:$a, (add i64:$b, i64:$i))", Kind: target.SelectionRule,
-		Place: inAArch64Memory + lineLoadI8AsLDRB_0464, Hash: 0x3e84f552058e34c9,
-		Pattern: "store/2 $a,type=i16 add/2,type=i64 $b $i",
-	},
-	{
-		Name: "(store i16:$a, (add i64:$b, (sext i32:$i)))", Kind: target.SelectionRule,
-		Place: inAArch64Memory + lineLoadI8AsLDRB_0464, Hash: 0x24f1972caf5c66b,
-		Pattern: "store/2 $a,type=i16 add/2,type=i64 $b sext/1 $i,type=i32",
-	},
-	{
-		Name: "(store i16:$a, (add i64:$b, (zext i32:$i)))", Kind: target.SelectionRule,
-		Place: inAArch64Memory + lineLoadI8AsLDRB_0464, Hash: 0x70c306a1a631ed8c,
-		Pattern: "store/2 $a,type=i16 add/2,type=i64 $b zext/1 $i,type=i32",
-	},
-	{
-		Name: "(store i16:$a, (add i64:$b, i64:$o))", Kind: target.SelectionRule,
-		Place: inAArch64Memory + lineLoadI8AsLDRB_0464, Hash: 0x94f8f6285f1d7fc7,
-		Pattern: "store/2 $a,type=i16 add/2,type=i64 $b $o,imm;(and (eq (and i64:$o, 1), 0), (ule (sub $o, 256), (sub 8190, 256)))",
-	},
-	{
-		Name: "(store i16:$a, (add i64:$b, (shl i64:$i, 1)))", Kind: target.SelectionRule,
-		Place: inAArch64Memory + lineLoadI8AsLDRB_0464, Hash: 0x4842a09c24be117c,
-		Pattern: "store/2 $a,type=i16 add/2,type=i64 $b shl/2 $i $,is=1",
-	},
-	{
-		Name: "(store i16:$a, (add i64:$b, (shl (sext i32:$i), 1)))", Kind: target.SelectionRule,
-		Place: inAArch64Memory + lineLoadI8AsLDRB_0464, Hash: 0xe7afbba2115d4472,
-		Pattern: "store/2 $a,type=i16 add/2,type=i64 $b shl/2 sext/1 $i,type=i32 $,is=1",
-	},
-	{
-		Name: "(store i16:$a, (add i64:$b, (shl (zext i32:$i), 1)))", Kind: target.SelectionRule,
-		Place: inAArch64Memory + lineLoadI8AsLDRB_0464, Hash: 0xa0cafa315b6584a3,
-		Pattern: "store/2 $a,type=i16 add/2,type=i64 $b shl/2 zext/1 $i,type=i32 $,is=1",
-	},
-	{
-		Name: "(store i16:$a, (add:$p i64:$x, i64:$))", Kind: target.SelectionRule,
-		Place: inAArch64Memory + lineLoadI8AsLDRB_598e, Hash: 0xe160ad50f9465321,
-		Pattern: "store/2 $a,type=i16 add/2,type=i64 $x $,imm,signed=-256:255",
 	},
 	{
 		Name: "(store i16:$a, (symbol:$s))", Kind: target.SelectionRule,
@@ -5291,46 +4299,6 @@ var allRules = []target.Rule{
 		Pattern: "truncstore/2,memory=i16 $a,type=i32 $p,type=i64",
 	},
 	{
-		Name: "(truncstore i16, i32:$a, (add i64:$b, i64:$i))", Kind: target.SelectionRule,
-		Place: inAArch64Memory + lineLoadI8AsLDRB_0464, Hash: 0xe4971950206a42fd,
-		Pattern: "truncstore/2,memory=i16 $a,type=i32 add/2,type=i64 $b $i",
-	},
-	{
-		Name: "(truncstore i16, i32:$a, (add i64:$b, (sext i32:$i)))", Kind: target.SelectionRule,
-		Place: inAArch64Memory + lineLoadI8AsLDRB_0464, Hash: 0xdcfbbb2790df22eb,
-		Pattern: "truncstore/2,memory=i16 $a,type=i32 add/2,type=i64 $b sext/1 $i,type=i32",
-	},
-	{
-		Name: "(truncstore i16, i32:$a, (add i64:$b, (zext i32:$i)))", Kind: target.SelectionRule,
-		Place: inAArch64Memory + lineLoadI8AsLDRB_0464, Hash: 0x65a4ace75570c938,
-		Pattern: "truncstore/2,memory=i16 $a,type=i32 add/2,type=i64 $b zext/1 $i,type=i32",
-	},
-	{
-		Name: "(truncstore i16, i32:$a, (add i64:$b, i64:$o))", Kind: target.SelectionRule,
-		Place: inAArch64Memory + lineLoadI8AsLDRB_0464, Hash: 0x60d72935162b22af,
-		Pattern: "truncstore/2,memory=i16 $a,type=i32 add/2,type=i64 $b $o,imm;(and (eq (and i64:$o, 1), 0), (ule (sub $o, 256), (sub 8190, 256)))",
-	},
-	{
-		Name: "(truncstore i16, i32:$a, (add i64:$b, (shl i64:$i, 1)))", Kind: target.SelectionRule,
-		Place: inAArch64Memory + lineLoadI8AsLDRB_0464, Hash: 0xe521a1fcb34a7a8,
-		Pattern: "truncstore/2,memory=i16 $a,type=i32 add/2,type=i64 $b shl/2 $i $,is=1",
-	},
-	{
-		Name: "(truncstore i16, i32:$a, (add i64:$b, (shl (sext i32:$i), 1)))", Kind: target.SelectionRule,
-		Place: inAArch64Memory + lineLoadI8AsLDRB_0464, Hash: 0x90c8c9ab798cce2a,
-		Pattern: "truncstore/2,memory=i16 $a,type=i32 add/2,type=i64 $b shl/2 sext/1 $i,type=i32 $,is=1",
-	},
-	{
-		Name: "(truncstore i16, i32:$a, (add i64:$b, (shl (zext i32:$i), 1)))", Kind: target.SelectionRule,
-		Place: inAArch64Memory + lineLoadI8AsLDRB_0464, Hash: 0xbdadbb120b94e1ab,
-		Pattern: "truncstore/2,memory=i16 $a,type=i32 add/2,type=i64 $b shl/2 zext/1 $i,type=i32 $,is=1",
-	},
-	{
-		Name: "(truncstore i16, i32:$a, (add:$p i64:$x, i64:$))", Kind: target.SelectionRule,
-		Place: inAArch64Memory + lineLoadI8AsLDRB_598e, Hash: 0x83562dff777f0e95,
-		Pattern: "truncstore/2,memory=i16 $a,type=i32 add/2,type=i64 $x $,imm,signed=-256:255",
-	},
-	{
 		Name: "(truncstore i16, i32:$a, (symbol:$s))", Kind: target.SelectionRule,
 		Place: inAArch64Memory + lineLoadI8AsLDRBsym_3903, Hash: 0xe2f3fd8f63687dfe,
 		Pattern: "truncstore/2,memory=i16,align=2 $a,type=i32 symbol/0,type=i64",
@@ -5341,46 +4309,6 @@ var allRules = []target.Rule{
 		Pattern: "truncstore/2,memory=i16 $a,type=i64 $p,type=i64",
 	},
 	{
-		Name: "(truncstore i16, i64:$a, (add i64:$b, i64:$i))", Kind: target.SelectionRule,
-		Place: inAArch64Memory + lineLoadI8AsLDRB_0464, Hash: 0xfea7d4002bb343bb,
-		Pattern: "truncstore/2,memory=i16 $a,type=i64 add/2,type=i64 $b $i",
-	},
-	{
-		Name: "(truncstore i16, i64:$a, (add i64:$b, (sext i32:$i)))", Kind: target.SelectionRule,
-		Place: inAArch64Memory + lineLoadI8AsLDRB_0464, Hash: 0x472dcfaff76976cf,
-		Pattern: "truncstore/2,memory=i16 $a,type=i64 add/2,type=i64 $b sext/1 $i,type=i32",
-	},
-	{
-		Name: "(truncstore i16, i64:$a, (add i64:$b, (zext i32:$i)))", Kind: target.SelectionRule,
-		Place: inAArch64Memory + lineLoadI8AsLDRB_0464, Hash: 0xb5a8118cb8284174,
-		Pattern: "truncstore/2,memory=i16 $a,type=i64 add/2,type=i64 $b zext/1 $i,type=i32",
-	},
-	{
-		Name: "(truncstore i16, i64:$a, (add i64:$b, i64:$o))", Kind: target.SelectionRule,
-		Place: inAArch64Memory + lineLoadI8AsLDRB_0464, Hash: 0x91b8f401e574c095,
-		Pattern: "truncstore/2,memory=i16 $a,type=i64 add/2,type=i64 $b $o,imm;(and (eq (and i64:$o, 1), 0), (ule (sub $o, 256), (sub 8190, 256)))",
-	},
-	{
-		Name: "(truncstore i16, i64:$a, (add i64:$b, (shl i64:$i, 1)))", Kind: target.SelectionRule,
-		Place: inAArch64Memory + lineLoadI8AsLDRB_0464, Hash: 0xc02247012ed9dea0,
-		Pattern: "truncstore/2,memory=i16 $a,type=i64 add/2,type=i64 $b shl/2 $i $,is=1",
-	},
-	{
-		Name: "(truncstore i16, i64:$a, (add i64:$b, (shl (sext i32:$i), 1)))", Kind: target.SelectionRule,
-		Place: inAArch64Memory + lineLoadI8AsLDRB_0464, Hash: 0xc6f560538a0594fe,
-		Pattern: "truncstore/2,memory=i16 $a,type=i64 add/2,type=i64 $b shl/2 sext/1 $i,type=i32 $,is=1",
-	},
-	{
-		Name: "(truncstore i16, i64:$a, (add i64:$b, (shl (zext i32:$i), 1)))", Kind: target.SelectionRule,
-		Place: inAArch64Memory + lineLoadI8AsLDRB_0464, Hash: 0x52039b77da9e55b3,
-		Pattern: "truncstore/2,memory=i16 $a,type=i64 add/2,type=i64 $b shl/2 zext/1 $i,type=i32 $,is=1",
-	},
-	{
-		Name: "(truncstore i16, i64:$a, (add:$p i64:$x, i64:$))", Kind: target.SelectionRule,
-		Place: inAArch64Memory + lineLoadI8AsLDRB_598e, Hash: 0xd1df159bfdd4702b,
-		Pattern: "truncstore/2,memory=i16 $a,type=i64 add/2,type=i64 $x $,imm,signed=-256:255",
-	},
-	{
 		Name: "(truncstore i16, i64:$a, (symbol:$s))", Kind: target.SelectionRule,
 		Place: inAArch64Memory + lineLoadI8AsLDRBsym_3903, Hash: 0x231052426b222c54,
 		Pattern: "truncstore/2,memory=i16,align=2 $a,type=i64 symbol/0,type=i64",
@@ -5388,46 +4316,6 @@ var allRules = []target.Rule{
 	{
 		Name: "(i32 (load i64:$p))", Kind: target.SelectionRule, Place: inAArch64Memory + lineLoadI8AsLDRB_0464,
 		Hash: 0x817416647267b632, Pattern: "load/1,type=i32 $p,type=i64",
-	},
-	{
-		Name: "(i32 (load (add i64:$b, i64:$i)))", Kind: target.SelectionRule,
-		Place: inAArch64Memory + lineLoadI8AsLDRB_0464, Hash: 0xfe5debe56e4276dc,
-		Pattern: "load/1,type=i32 add/2,type=i64 $b $i",
-	},
-	{
-		Name: "(i32 (load (add i64:$b, (sext i32:$i))))", Kind: target.SelectionRule,
-		Place: inAArch64Memory + lineLoadI8AsLDRB_0464, Hash: 0xcdc3be0366a836aa,
-		Pattern: "load/1,type=i32 add/2,type=i64 $b sext/1 $i,type=i32",
-	},
-	{
-		Name: "(i32 (load (add i64:$b, (zext i32:$i))))", Kind: target.SelectionRule,
-		Place: inAArch64Memory + lineLoadI8AsLDRB_0464, Hash: 0x69f36e761c267807,
-		Pattern: "load/1,type=i32 add/2,type=i64 $b zext/1 $i,type=i32",
-	},
-	{
-		Name: "(i32 (load (add i64:$b, i64:$o)))", Kind: target.SelectionRule,
-		Place: inAArch64Memory + lineLoadI8AsLDRB_0464, Hash: 0x233db5177b3d42da,
-		Pattern: "load/1,type=i32 add/2,type=i64 $b $o,imm;(and (eq (and i64:$o, 3), 0), (ule (sub $o, 256), (sub 16380, 256)))",
-	},
-	{
-		Name: "(i32 (load (add i64:$b, (shl i64:$i, 2))))", Kind: target.SelectionRule,
-		Place: inAArch64Memory + lineLoadI8AsLDRB_0464, Hash: 0xede58d1c78c850be,
-		Pattern: "load/1,type=i32 add/2,type=i64 $b shl/2 $i $,is=2",
-	},
-	{
-		Name: "(i32 (load (add i64:$b, (shl (sext i32:$i), 2))))", Kind: target.SelectionRule,
-		Place: inAArch64Memory + lineLoadI8AsLDRB_0464, Hash: 0xe9fbb45e4194b4da,
-		Pattern: "load/1,type=i32 add/2,type=i64 $b shl/2 sext/1 $i,type=i32 $,is=2",
-	},
-	{
-		Name: "(i32 (load (add i64:$b, (shl (zext i32:$i), 2))))", Kind: target.SelectionRule,
-		Place: inAArch64Memory + lineLoadI8AsLDRB_0464, Hash: 0x382f5988bcdadcb9,
-		Pattern: "load/1,type=i32 add/2,type=i64 $b shl/2 zext/1 $i,type=i32 $,is=2",
-	},
-	{
-		Name: "(i32 (load (add:$p i64:$x, i64:$)))", Kind: target.SelectionRule,
-		Place: inAArch64Memory + lineLoadI8AsLDRB_598e, Hash: 0x2dc994764de490aa,
-		Pattern: "load/1,type=i32 add/2,type=i64 $x $,imm,signed=-256:255",
 	},
 	{
 		Name: "(i32 (load (symbol:$s)))", Kind: target.SelectionRule,
@@ -5440,46 +4328,6 @@ var allRules = []target.Rule{
 		Pattern: "zextload/1,type=i64,memory=i32 $p,type=i64",
 	},
 	{
-		Name: "(i64 (zextload i32, (add i64:$b, i64:$i)))", Kind: target.SelectionRule,
-		Place: inAArch64Memory + lineLoadI8AsLDRB_0464, Hash: 0x6ffc9dabbd84d7f0,
-		Pattern: "zextload/1,type=i64,memory=i32 add/2,type=i64 $b $i",
-	},
-	{
-		Name: "(i64 (zextload i32, (add i64:$b, (sext i32:$i))))", Kind: target.SelectionRule,
-		Place: inAArch64Memory + lineLoadI8AsLDRB_0464, Hash: 0x3229c8e587df6e34,
-		Pattern: "zextload/1,type=i64,memory=i32 add/2,type=i64 $b sext/1 $i,type=i32",
-	},
-	{
-		Name: "(i64 (zextload i32, (add i64:$b, (zext i32:$i))))", Kind: target.SelectionRule,
-		Place: inAArch64Memory + lineLoadI8AsLDRB_0464, Hash: 0x1051b1735f3238c9,
-		Pattern: "zextload/1,type=i64,memory=i32 add/2,type=i64 $b zext/1 $i,type=i32",
-	},
-	{
-		Name: "(i64 (zextload i32, (add i64:$b, i64:$o)))", Kind: target.SelectionRule,
-		Place: inAArch64Memory + lineLoadI8AsLDRB_0464, Hash: 0xa4586e4e3019cf22,
-		Pattern: "zextload/1,type=i64,memory=i32 add/2,type=i64 $b $o,imm;(and (eq (and i64:$o, 3), 0), (ule (sub $o, 256), (sub 16380, 256)))",
-	},
-	{
-		Name: "(i64 (zextload i32, (add i64:$b, (shl i64:$i, 2))))", Kind: target.SelectionRule,
-		Place: inAArch64Memory + lineLoadI8AsLDRB_0464, Hash: 0xe6ae4d86638d7e74,
-		Pattern: "zextload/1,type=i64,memory=i32 add/2,type=i64 $b shl/2 $i $,is=2",
-	},
-	{
-		Name: "(i64 (zextload i32, (add i64:$b, (shl (sext i32:$i), 2))))", Kind: target.SelectionRule,
-		Place: inAArch64Memory + lineLoadI8AsLDRB_0464, Hash: 0x581d7da9f4a605be,
-		Pattern: "zextload/1,type=i64,memory=i32 add/2,type=i64 $b shl/2 sext/1 $i,type=i32 $,is=2",
-	},
-	{
-		Name: "(i64 (zextload i32, (add i64:$b, (shl (zext i32:$i), 2))))", Kind: target.SelectionRule,
-		Place: inAArch64Memory + lineLoadI8AsLDRB_0464, Hash: 0x75ca608b40e36f21,
-		Pattern: "zextload/1,type=i64,memory=i32 add/2,type=i64 $b shl/2 zext/1 $i,type=i32 $,is=2",
-	},
-	{
-		Name: "(i64 (zextload i32, (add:$p i64:$x, i64:$)))", Kind: target.SelectionRule,
-		Place: inAArch64Memory + lineLoadI8AsLDRB_598e, Hash: 0x6320cf2d65759052,
-		Pattern: "zextload/1,type=i64,memory=i32 add/2,type=i64 $x $,imm,signed=-256:255",
-	},
-	{
 		Name: "(i64 (zextload i32, (symbol:$s)))", Kind: target.SelectionRule,
 		Place: inAArch64Memory + lineLoadI8AsLDRBsym_3903, Hash: 0xd3dc3f9b651a319d,
 		Pattern: "zextload/1,type=i64,memory=i32,align=4 symbol/0,type=i64",
@@ -5488,46 +4336,6 @@ var allRules = []target.Rule{
 		Name: "(i64 (anyextload i32, i64:$p))", Kind: target.SelectionRule,
 		Place: inAArch64Memory + lineLoadI8AsLDRB_0464, Hash: 0x276ddac5ebf35bb2,
 		Pattern: "anyextload/1,type=i64,memory=i32 $p,type=i64",
-	},
-	{
-		Name: "(i64 (anyextload i32, (add i64:$b, i64:$i)))", Kind: target.SelectionRule,
-		Place: inAArch64Memory + lineLoadI8AsLDRB_0464, Hash: 0xefbd16a94270abc0,
-		Pattern: "anyextload/1,type=i64,memory=i32 add/2,type=i64 $b $i",
-	},
-	{
-		Name: "(i64 (anyextload i32, (add i64:$b, (sext i32:$i))))", Kind: target.SelectionRule,
-		Place: inAArch64Memory + lineLoadI8AsLDRB_0464, Hash: 0x6a7c1ca9ff36c244,
-		Pattern: "anyextload/1,type=i64,memory=i32 add/2,type=i64 $b sext/1 $i,type=i32",
-	},
-	{
-		Name: "(i64 (anyextload i32, (add i64:$b, (zext i32:$i))))", Kind: target.SelectionRule,
-		Place: inAArch64Memory + lineLoadI8AsLDRB_0464, Hash: 0xc642f6683c98b959,
-		Pattern: "anyextload/1,type=i64,memory=i32 add/2,type=i64 $b zext/1 $i,type=i32",
-	},
-	{
-		Name: "(i64 (anyextload i32, (add i64:$b, i64:$o)))", Kind: target.SelectionRule,
-		Place: inAArch64Memory + lineLoadI8AsLDRB_0464, Hash: 0x3ba3c0bcad4e6e52,
-		Pattern: "anyextload/1,type=i64,memory=i32 add/2,type=i64 $b $o,imm;(and (eq (and i64:$o, 3), 0), (ule (sub $o, 256), (sub 16380, 256)))",
-	},
-	{
-		Name: "(i64 (anyextload i32, (add i64:$b, (shl i64:$i, 2))))", Kind: target.SelectionRule,
-		Place: inAArch64Memory + lineLoadI8AsLDRB_0464, Hash: 0xc52f79cbc489d584,
-		Pattern: "anyextload/1,type=i64,memory=i32 add/2,type=i64 $b shl/2 $i $,is=2",
-	},
-	{
-		Name: "(i64 (anyextload i32, (add i64:$b, (shl (sext i32:$i), 2))))", Kind: target.SelectionRule,
-		Place: inAArch64Memory + lineLoadI8AsLDRB_0464, Hash: 0xbf0e0fe79964a44e,
-		Pattern: "anyextload/1,type=i64,memory=i32 add/2,type=i64 $b shl/2 sext/1 $i,type=i32 $,is=2",
-	},
-	{
-		Name: "(i64 (anyextload i32, (add i64:$b, (shl (zext i32:$i), 2))))", Kind: target.SelectionRule,
-		Place: inAArch64Memory + lineLoadI8AsLDRB_0464, Hash: 0x26c4c4c37227ff1,
-		Pattern: "anyextload/1,type=i64,memory=i32 add/2,type=i64 $b shl/2 zext/1 $i,type=i32 $,is=2",
-	},
-	{
-		Name: "(i64 (anyextload i32, (add:$p i64:$x, i64:$)))", Kind: target.SelectionRule,
-		Place: inAArch64Memory + lineLoadI8AsLDRB_598e, Hash: 0x3038427040f64722,
-		Pattern: "anyextload/1,type=i64,memory=i32 add/2,type=i64 $x $,imm,signed=-256:255",
 	},
 	{
 		Name: "(i64 (anyextload i32, (symbol:$s)))", Kind: target.SelectionRule,
@@ -5540,46 +4348,6 @@ var allRules = []target.Rule{
 		Pattern: "sextload/1,type=i64,memory=i32 $p,type=i64",
 	},
 	{
-		Name: "(i64 (sextload i32, (add i64:$b, i64:$i)))", Kind: target.SelectionRule,
-		Place: inAArch64Memory + lineLoadI8AsLDRB_0464, Hash: 0xe502c4db6e89870c,
-		Pattern: "sextload/1,type=i64,memory=i32 add/2,type=i64 $b $i",
-	},
-	{
-		Name: "(i64 (sextload i32, (add i64:$b, (sext i32:$i))))", Kind: target.SelectionRule,
-		Place: inAArch64Memory + lineLoadI8AsLDRB_0464, Hash: 0xb45b3c3161c0f3a6,
-		Pattern: "sextload/1,type=i64,memory=i32 add/2,type=i64 $b sext/1 $i,type=i32",
-	},
-	{
-		Name: "(i64 (sextload i32, (add i64:$b, (zext i32:$i))))", Kind: target.SelectionRule,
-		Place: inAArch64Memory + lineLoadI8AsLDRB_0464, Hash: 0x6646e84056808825,
-		Pattern: "sextload/1,type=i64,memory=i32 add/2,type=i64 $b zext/1 $i,type=i32",
-	},
-	{
-		Name: "(i64 (sextload i32, (add i64:$b, i64:$o)))", Kind: target.SelectionRule,
-		Place: inAArch64Memory + lineLoadI8AsLDRB_0464, Hash: 0x4a981800f68abffe,
-		Pattern: "sextload/1,type=i64,memory=i32 add/2,type=i64 $b $o,imm;(and (eq (and i64:$o, 3), 0), (ule (sub $o, 256), (sub 16380, 256)))",
-	},
-	{
-		Name: "(i64 (sextload i32, (add i64:$b, (shl i64:$i, 2))))", Kind: target.SelectionRule,
-		Place: inAArch64Memory + lineLoadI8AsLDRB_0464, Hash: 0x9870be7449515a7e,
-		Pattern: "sextload/1,type=i64,memory=i32 add/2,type=i64 $b shl/2 $i $,is=2",
-	},
-	{
-		Name: "(i64 (sextload i32, (add i64:$b, (shl (sext i32:$i), 2))))", Kind: target.SelectionRule,
-		Place: inAArch64Memory + lineLoadI8AsLDRB_0464, Hash: 0xa8a9c7a531de53aa,
-		Pattern: "sextload/1,type=i64,memory=i32 add/2,type=i64 $b shl/2 sext/1 $i,type=i32 $,is=2",
-	},
-	{
-		Name: "(i64 (sextload i32, (add i64:$b, (shl (zext i32:$i), 2))))", Kind: target.SelectionRule,
-		Place: inAArch64Memory + lineLoadI8AsLDRB_0464, Hash: 0xb866c3f98bce5a57,
-		Pattern: "sextload/1,type=i64,memory=i32 add/2,type=i64 $b shl/2 zext/1 $i,type=i32 $,is=2",
-	},
-	{
-		Name: "(i64 (sextload i32, (add:$p i64:$x, i64:$)))", Kind: target.SelectionRule,
-		Place: inAArch64Memory + lineLoadI8AsLDRB_598e, Hash: 0xbf88d706c35e2d98,
-		Pattern: "sextload/1,type=i64,memory=i32 add/2,type=i64 $x $,imm,signed=-256:255",
-	},
-	{
 		Name: "(i64 (sextload i32, (symbol:$s)))", Kind: target.SelectionRule,
 		Place: inAArch64Memory + lineLoadI8AsLDRBsym_3903, Hash: 0x265a2b56ecfea431,
 		Pattern: "sextload/1,type=i64,memory=i32,align=4 symbol/0,type=i64",
@@ -5587,46 +4355,6 @@ var allRules = []target.Rule{
 	{
 		Name: "(store i32:$a, i64:$p)", Kind: target.SelectionRule, Place: inAArch64Memory + lineLoadI8AsLDRB_0464,
 		Hash: 0xb652978a811eff0, Pattern: "store/2 $a,type=i32 $p,type=i64",
-	},
-	{
-		Name: "(store i32:$a, (add i64:$b, i64:$i))", Kind: target.SelectionRule,
-		Place: inAArch64Memory + lineLoadI8AsLDRB_0464, Hash: 0x7db05e5230944bf2,
-		Pattern: "store/2 $a,type=i32 add/2,type=i64 $b $i",
-	},
-	{
-		Name: "(store i32:$a, (add i64:$b, (sext i32:$i)))", Kind: target.SelectionRule,
-		Place: inAArch64Memory + lineLoadI8AsLDRB_0464, Hash: 0x38fff9d2e420363c,
-		Pattern: "store/2 $a,type=i32 add/2,type=i64 $b sext/1 $i,type=i32",
-	},
-	{
-		Name: "(store i32:$a, (add i64:$b, (zext i32:$i)))", Kind: target.SelectionRule,
-		Place: inAArch64Memory + lineLoadI8AsLDRB_0464, Hash: 0x145c48bfeadebf77,
-		Pattern: "store/2 $a,type=i32 add/2,type=i64 $b zext/1 $i,type=i32",
-	},
-	{
-		Name: "(store i32:$a, (add i64:$b, i64:$o))", Kind: target.SelectionRule,
-		Place: inAArch64Memory + lineLoadI8AsLDRB_0464, Hash: 0x57cbdba6b824cc94,
-		Pattern: "store/2 $a,type=i32 add/2,type=i64 $b $o,imm;(and (eq (and i64:$o, 3), 0), (ule (sub $o, 256), (sub 16380, 256)))",
-	},
-	{
-		Name: "(store i32:$a, (add i64:$b, (shl i64:$i, 2)))", Kind: target.SelectionRule,
-		Place: inAArch64Memory + lineLoadI8AsLDRB_0464, Hash: 0x828b8b63b0ea7524,
-		Pattern: "store/2 $a,type=i32 add/2,type=i64 $b shl/2 $i $,is=2",
-	},
-	{
-		Name: "(store i32:$a, (add i64:$b, (shl (sext i32:$i), 2)))", Kind: target.SelectionRule,
-		Place: inAArch64Memory + lineLoadI8AsLDRB_0464, Hash: 0x92de625e9bea3a6,
-		Pattern: "store/2 $a,type=i32 add/2,type=i64 $b shl/2 sext/1 $i,type=i32 $,is=2",
-	},
-	{
-		Name: "(store i32:$a, (add i64:$b, (shl (zext i32:$i), 2)))", Kind: target.SelectionRule,
-		Place: inAArch64Memory + lineLoadI8AsLDRB_0464, Hash: 0xc16682a912a51cbf,
-		Pattern: "store/2 $a,type=i32 add/2,type=i64 $b shl/2 zext/1 $i,type=i32 $,is=2",
-	},
-	{
-		Name: "(store i32:$a, (add:$p i64:$x, i64:$))", Kind: target.SelectionRule,
-		Place: inAArch64Memory + lineLoadI8AsLDRB_598e, Hash: 0x93a16a49fe20256a,
-		Pattern: "store/2 $a,type=i32 add/2,type=i64 $x $,imm,signed=-256:255",
 	},
 	{
 		Name: "(store i32:$a, (symbol:$s))", Kind: target.SelectionRule,
@@ -5639,46 +4367,6 @@ var allRules = []target.Rule{
 		Pattern: "truncstore/2,memory=i32 $a,type=i64 $p,type=i64",
 	},
 	{
-		Name: "(truncstore i32, i64:$a, (add i64:$b, i64:$i))", Kind: target.SelectionRule,
-		Place: inAArch64Memory + lineLoadI8AsLDRB_0464, Hash: 0xcf28da26692565ca,
-		Pattern: "truncstore/2,memory=i32 $a,type=i64 add/2,type=i64 $b $i",
-	},
-	{
-		Name: "(truncstore i32, i64:$a, (add i64:$b, (sext i32:$i)))", Kind: target.SelectionRule,
-		Place: inAArch64Memory + lineLoadI8AsLDRB_0464, Hash: 0xe58605e3c6026bfe,
-		Pattern: "truncstore/2,memory=i32 $a,type=i64 add/2,type=i64 $b sext/1 $i,type=i32",
-	},
-	{
-		Name: "(truncstore i32, i64:$a, (add i64:$b, (zext i32:$i)))", Kind: target.SelectionRule,
-		Place: inAArch64Memory + lineLoadI8AsLDRB_0464, Hash: 0x2db6f4725fb240ed,
-		Pattern: "truncstore/2,memory=i32 $a,type=i64 add/2,type=i64 $b zext/1 $i,type=i32",
-	},
-	{
-		Name: "(truncstore i32, i64:$a, (add i64:$b, i64:$o))", Kind: target.SelectionRule,
-		Place: inAArch64Memory + lineLoadI8AsLDRB_0464, Hash: 0xe5ffa9c9de98d5e8,
-		Pattern: "truncstore/2,memory=i32 $a,type=i64 add/2,type=i64 $b $o,imm;(and (eq (and i64:$o, 3), 0), (ule (sub $o, 256), (sub 16380, 256)))",
-	},
-	{
-		Name: "(truncstore i32, i64:$a, (add i64:$b, (shl i64:$i, 2)))", Kind: target.SelectionRule,
-		Place: inAArch64Memory + lineLoadI8AsLDRB_0464, Hash: 0xeedafdd46f6f1c2,
-		Pattern: "truncstore/2,memory=i32 $a,type=i64 add/2,type=i64 $b shl/2 $i $,is=2",
-	},
-	{
-		Name: "(truncstore i32, i64:$a, (add i64:$b, (shl (sext i32:$i), 2)))", Kind: target.SelectionRule,
-		Place: inAArch64Memory + lineLoadI8AsLDRB_0464, Hash: 0x96c52dfbab54c2e8,
-		Pattern: "truncstore/2,memory=i32 $a,type=i64 add/2,type=i64 $b shl/2 sext/1 $i,type=i32 $,is=2",
-	},
-	{
-		Name: "(truncstore i32, i64:$a, (add i64:$b, (shl (zext i32:$i), 2)))", Kind: target.SelectionRule,
-		Place: inAArch64Memory + lineLoadI8AsLDRB_0464, Hash: 0x899fd3e7c3f93b21,
-		Pattern: "truncstore/2,memory=i32 $a,type=i64 add/2,type=i64 $b shl/2 zext/1 $i,type=i32 $,is=2",
-	},
-	{
-		Name: "(truncstore i32, i64:$a, (add:$p i64:$x, i64:$))", Kind: target.SelectionRule,
-		Place: inAArch64Memory + lineLoadI8AsLDRB_598e, Hash: 0x83cc83b4996fce02,
-		Pattern: "truncstore/2,memory=i32 $a,type=i64 add/2,type=i64 $x $,imm,signed=-256:255",
-	},
-	{
 		Name: "(truncstore i32, i64:$a, (symbol:$s))", Kind: target.SelectionRule,
 		Place: inAArch64Memory + lineLoadI8AsLDRBsym_3903, Hash: 0xd82b73c1c2703191,
 		Pattern: "truncstore/2,memory=i32,align=4 $a,type=i64 symbol/0,type=i64",
@@ -5686,46 +4374,6 @@ var allRules = []target.Rule{
 	{
 		Name: "(i64 (load i64:$p))", Kind: target.SelectionRule, Place: inAArch64Memory + lineLoadI8AsLDRB_0464,
 		Hash: 0xedd62cd406293148, Pattern: "load/1,type=i64 $p,type=i64",
-	},
-	{
-		Name: "(i64 (load (add i64:$b, i64:$i)))", Kind: target.SelectionRule,
-		Place: inAArch64Memory + lineLoadI8AsLDRB_0464, Hash: 0x19cfc01bfbe0814e,
-		Pattern: "load/1,type=i64 add/2,type=i64 $b $i",
-	},
-	{
-		Name: "(i64 (load (add i64:$b, (sext i32:$i))))", Kind: target.SelectionRule,
-		Place: inAArch64Memory + lineLoadI8AsLDRB_0464, Hash: 0x23d88651780031e0,
-		Pattern: "load/1,type=i64 add/2,type=i64 $b sext/1 $i,type=i32",
-	},
-	{
-		Name: "(i64 (load (add i64:$b, (zext i32:$i))))", Kind: target.SelectionRule,
-		Place: inAArch64Memory + lineLoadI8AsLDRB_0464, Hash: 0x5a8717efd3af46fd,
-		Pattern: "load/1,type=i64 add/2,type=i64 $b zext/1 $i,type=i32",
-	},
-	{
-		Name: "(i64 (load (add i64:$b, i64:$o)))", Kind: target.SelectionRule,
-		Place: inAArch64Memory + lineLoadI8AsLDRB_0464, Hash: 0xecad7da05a11ce44,
-		Pattern: "load/1,type=i64 add/2,type=i64 $b $o,imm;(and (eq (and i64:$o, 7), 0), (ule (sub $o, 256), (sub 32760, 256)))",
-	},
-	{
-		Name: "(i64 (load (add i64:$b, (shl i64:$i, 3))))", Kind: target.SelectionRule,
-		Place: inAArch64Memory + lineLoadI8AsLDRB_0464, Hash: 0x2123b5f489edaf23,
-		Pattern: "load/1,type=i64 add/2,type=i64 $b shl/2 $i $,is=3",
-	},
-	{
-		Name: "(i64 (load (add i64:$b, (shl (sext i32:$i), 3))))", Kind: target.SelectionRule,
-		Place: inAArch64Memory + lineLoadI8AsLDRB_0464, Hash: 0x1fc6db2a54ba4395,
-		Pattern: "load/1,type=i64 add/2,type=i64 $b shl/2 sext/1 $i,type=i32 $,is=3",
-	},
-	{
-		Name: "(i64 (load (add i64:$b, (shl (zext i32:$i), 3))))", Kind: target.SelectionRule,
-		Place: inAArch64Memory + lineLoadI8AsLDRB_0464, Hash: 0x3a485e0f5e192ef6,
-		Pattern: "load/1,type=i64 add/2,type=i64 $b shl/2 zext/1 $i,type=i32 $,is=3",
-	},
-	{
-		Name: "(i64 (load (add:$p i64:$x, i64:$)))", Kind: target.SelectionRule,
-		Place: inAArch64Memory + lineLoadI8AsLDRB_598e, Hash: 0xf3b54d93f9ab8500,
-		Pattern: "load/1,type=i64 add/2,type=i64 $x $,imm,signed=-256:255",
 	},
 	{
 		Name: "(i64 (load (symbol:$s)))", Kind: target.SelectionRule,
@@ -5737,46 +4385,6 @@ var allRules = []target.Rule{
 		Hash: 0x3f029a0fe68eaa05, Pattern: "store/2 $a,type=i64 $p,type=i64",
 	},
 	{
-		Name: "(store i64:$a, (add i64:$b, i64:$i))", Kind: target.SelectionRule,
-		Place: inAArch64Memory + lineLoadI8AsLDRB_0464, Hash: 0x58f91cc58974cb9f,
-		Pattern: "store/2 $a,type=i64 add/2,type=i64 $b $i",
-	},
-	{
-		Name: "(store i64:$a, (add i64:$b, (sext i32:$i)))", Kind: target.SelectionRule,
-		Place: inAArch64Memory + lineLoadI8AsLDRB_0464, Hash: 0x5e1526e1ee6d2d6b,
-		Pattern: "store/2 $a,type=i64 add/2,type=i64 $b sext/1 $i,type=i32",
-	},
-	{
-		Name: "(store i64:$a, (add i64:$b, (zext i32:$i)))", Kind: target.SelectionRule,
-		Place: inAArch64Memory + lineLoadI8AsLDRB_0464, Hash: 0xfb553f19ca91ad8,
-		Pattern: "store/2 $a,type=i64 add/2,type=i64 $b zext/1 $i,type=i32",
-	},
-	{
-		Name: "(store i64:$a, (add i64:$b, i64:$o))", Kind: target.SelectionRule,
-		Place: inAArch64Memory + lineLoadI8AsLDRB_0464, Hash: 0x245d37b6bee2d9a5,
-		Pattern: "store/2 $a,type=i64 add/2,type=i64 $b $o,imm;(and (eq (and i64:$o, 7), 0), (ule (sub $o, 256), (sub 32760, 256)))",
-	},
-	{
-		Name: "(store i64:$a, (add i64:$b, (shl i64:$i, 3)))", Kind: target.SelectionRule,
-		Place: inAArch64Memory + lineLoadI8AsLDRB_0464, Hash: 0x42de3d8d324645f2,
-		Pattern: "store/2 $a,type=i64 add/2,type=i64 $b shl/2 $i $,is=3",
-	},
-	{
-		Name: "(store i64:$a, (add i64:$b, (shl (sext i32:$i), 3)))", Kind: target.SelectionRule,
-		Place: inAArch64Memory + lineLoadI8AsLDRB_0464, Hash: 0xce3d997d2821c500,
-		Pattern: "store/2 $a,type=i64 add/2,type=i64 $b shl/2 sext/1 $i,type=i32 $,is=3",
-	},
-	{
-		Name: "(store i64:$a, (add i64:$b, (shl (zext i32:$i), 3)))", Kind: target.SelectionRule,
-		Place: inAArch64Memory + lineLoadI8AsLDRB_0464, Hash: 0xf2dfedf224778b29,
-		Pattern: "store/2 $a,type=i64 add/2,type=i64 $b shl/2 zext/1 $i,type=i32 $,is=3",
-	},
-	{
-		Name: "(store i64:$a, (add:$p i64:$x, i64:$))", Kind: target.SelectionRule,
-		Place: inAArch64Memory + lineLoadI8AsLDRB_598e, Hash: 0x8aaeae9128d6cccf,
-		Pattern: "store/2 $a,type=i64 add/2,type=i64 $x $,imm,signed=-256:255",
-	},
-	{
 		Name: "(store i64:$a, (symbol:$s))", Kind: target.SelectionRule,
 		Place: inAArch64Memory + lineLoadI8AsLDRBsym_3903, Hash: 0x64d289c052200fa8,
 		Pattern: "store/2,align=8 $a,type=i64 symbol/0,type=i64",
@@ -5784,46 +4392,6 @@ var allRules = []target.Rule{
 	{
 		Name: "(f32 (load i64:$p))", Kind: target.SelectionRule, Place: inAArch64Memory + lineLoadI8AsLDRB_0464,
 		Hash: 0xfad80c73f70486dd, Pattern: "load/1,type=f32 $p,type=i64",
-	},
-	{
-		Name: "(f32 (load (add i64:$b, i64:$i)))", Kind: target.SelectionRule,
-		Place: inAArch64Memory + lineLoadI8AsLDRB_0464, Hash: 0x1584b3ca20ef4e6b,
-		Pattern: "load/1,type=f32 add/2,type=i64 $b $i",
-	},
-	{
-		Name: "(f32 (load (add i64:$b, (sext i32:$i))))", Kind: target.SelectionRule,
-		Place: inAArch64Memory + lineLoadI8AsLDRB_0464, Hash: 0x39ac03a08d2b8145,
-		Pattern: "load/1,type=f32 add/2,type=i64 $b sext/1 $i,type=i32",
-	},
-	{
-		Name: "(f32 (load (add i64:$b, (zext i32:$i))))", Kind: target.SelectionRule,
-		Place: inAArch64Memory + lineLoadI8AsLDRB_0464, Hash: 0x583be6f5ca770340,
-		Pattern: "load/1,type=f32 add/2,type=i64 $b zext/1 $i,type=i32",
-	},
-	{
-		Name: "(f32 (load (add i64:$b, i64:$o)))", Kind: target.SelectionRule,
-		Place: inAArch64Memory + lineLoadI8AsLDRB_0464, Hash: 0x667be14b38d4991,
-		Pattern: "load/1,type=f32 add/2,type=i64 $b $o,imm;(and (eq (and i64:$o, 3), 0), (ule (sub $o, 256), (sub 16380, 256)))",
-	},
-	{
-		Name: "(f32 (load (add i64:$b, (shl i64:$i, 2))))", Kind: target.SelectionRule,
-		Place: inAArch64Memory + lineLoadI8AsLDRB_0464, Hash: 0x4390ce807521a0a1,
-		Pattern: "load/1,type=f32 add/2,type=i64 $b shl/2 $i $,is=2",
-	},
-	{
-		Name: "(f32 (load (add i64:$b, (shl (sext i32:$i), 2))))", Kind: target.SelectionRule,
-		Place: inAArch64Memory + lineLoadI8AsLDRB_0464, Hash: 0xffc4557e3cbd0be7,
-		Pattern: "load/1,type=f32 add/2,type=i64 $b shl/2 sext/1 $i,type=i32 $,is=2",
-	},
-	{
-		Name: "(f32 (load (add i64:$b, (shl (zext i32:$i), 2))))", Kind: target.SelectionRule,
-		Place: inAArch64Memory + lineLoadI8AsLDRB_0464, Hash: 0x2ce2bb9823b241d0,
-		Pattern: "load/1,type=f32 add/2,type=i64 $b shl/2 zext/1 $i,type=i32 $,is=2",
-	},
-	{
-		Name: "(f32 (load (add:$p i64:$x, i64:$)))", Kind: target.SelectionRule,
-		Place: inAArch64Memory + lineLoadI8AsLDRB_598e, Hash: 0xa97cdbf710da0e95,
-		Pattern: "load/1,type=f32 add/2,type=i64 $x $,imm,signed=-256:255",
 	},
 	{
 		Name: "(f32 (load (symbol:$s)))", Kind: target.SelectionRule,
@@ -5835,46 +4403,6 @@ var allRules = []target.Rule{
 		Hash: 0xc7b4a78249911746, Pattern: "store/2 $a,type=f32 $p,type=i64",
 	},
 	{
-		Name: "(store f32:$a, (add i64:$b, i64:$i))", Kind: target.SelectionRule,
-		Place: inAArch64Memory + lineLoadI8AsLDRB_0464, Hash: 0x79a24877b2d38018,
-		Pattern: "store/2 $a,type=f32 add/2,type=i64 $b $i",
-	},
-	{
-		Name: "(store f32:$a, (add i64:$b, (sext i32:$i)))", Kind: target.SelectionRule,
-		Place: inAArch64Memory + lineLoadI8AsLDRB_0464, Hash: 0xa676e9743210ba74,
-		Pattern: "store/2 $a,type=f32 add/2,type=i64 $b sext/1 $i,type=i32",
-	},
-	{
-		Name: "(store f32:$a, (add i64:$b, (zext i32:$i)))", Kind: target.SelectionRule,
-		Place: inAArch64Memory + lineLoadI8AsLDRB_0464, Hash: 0xf887abe1ec2ed467,
-		Pattern: "store/2 $a,type=f32 add/2,type=i64 $b zext/1 $i,type=i32",
-	},
-	{
-		Name: "(store f32:$a, (add i64:$b, i64:$o))", Kind: target.SelectionRule,
-		Place: inAArch64Memory + lineLoadI8AsLDRB_0464, Hash: 0xda6fdb51bcabae4e,
-		Pattern: "store/2 $a,type=f32 add/2,type=i64 $b $o,imm;(and (eq (and i64:$o, 3), 0), (ule (sub $o, 256), (sub 16380, 256)))",
-	},
-	{
-		Name: "(store f32:$a, (add i64:$b, (shl i64:$i, 2)))", Kind: target.SelectionRule,
-		Place: inAArch64Memory + lineLoadI8AsLDRB_0464, Hash: 0x56221169feb74cb0,
-		Pattern: "store/2 $a,type=f32 add/2,type=i64 $b shl/2 $i $,is=2",
-	},
-	{
-		Name: "(store f32:$a, (add i64:$b, (shl (sext i32:$i), 2)))", Kind: target.SelectionRule,
-		Place: inAArch64Memory + lineLoadI8AsLDRB_0464, Hash: 0x1009c48f871271be,
-		Pattern: "store/2 $a,type=f32 add/2,type=i64 $b shl/2 sext/1 $i,type=i32 $,is=2",
-	},
-	{
-		Name: "(store f32:$a, (add i64:$b, (shl (zext i32:$i), 2)))", Kind: target.SelectionRule,
-		Place: inAArch64Memory + lineLoadI8AsLDRB_0464, Hash: 0xb998694328fa308b,
-		Pattern: "store/2 $a,type=f32 add/2,type=i64 $b shl/2 zext/1 $i,type=i32 $,is=2",
-	},
-	{
-		Name: "(store f32:$a, (add:$p i64:$x, i64:$))", Kind: target.SelectionRule,
-		Place: inAArch64Memory + lineLoadI8AsLDRB_598e, Hash: 0x9ce48a7399167ec,
-		Pattern: "store/2 $a,type=f32 add/2,type=i64 $x $,imm,signed=-256:255",
-	},
-	{
 		Name: "(store f32:$a, (symbol:$s))", Kind: target.SelectionRule,
 		Place: inAArch64Memory + lineLoadI8AsLDRBsym_3903, Hash: 0x69e7da69f4ce052b,
 		Pattern: "store/2,align=4 $a,type=f32 symbol/0,type=i64",
@@ -5882,46 +4410,6 @@ var allRules = []target.Rule{
 	{
 		Name: "(f64 (load i64:$p))", Kind: target.SelectionRule, Place: inAArch64Memory + lineLoadI8AsLDRB_0464,
 		Hash: 0x3ca36b4264fd554f, Pattern: "load/1,type=f64 $p,type=i64",
-	},
-	{
-		Name: "(f64 (load (add i64:$b, i64:$i)))", Kind: target.SelectionRule,
-		Place: inAArch64Memory + lineLoadI8AsLDRB_0464, Hash: 0x4f25e0bddc74bf29,
-		Pattern: "load/1,type=f64 add/2,type=i64 $b $i",
-	},
-	{
-		Name: "(f64 (load (add i64:$b, (sext i32:$i))))", Kind: target.SelectionRule,
-		Place: inAArch64Memory + lineLoadI8AsLDRB_0464, Hash: 0xdd8a862e6c16fd77,
-		Pattern: "load/1,type=f64 add/2,type=i64 $b sext/1 $i,type=i32",
-	},
-	{
-		Name: "(f64 (load (add i64:$b, (zext i32:$i))))", Kind: target.SelectionRule,
-		Place: inAArch64Memory + lineLoadI8AsLDRB_0464, Hash: 0xbdd942bb8d290ed2,
-		Pattern: "load/1,type=f64 add/2,type=i64 $b zext/1 $i,type=i32",
-	},
-	{
-		Name: "(f64 (load (add i64:$b, i64:$o)))", Kind: target.SelectionRule,
-		Place: inAArch64Memory + lineLoadI8AsLDRB_0464, Hash: 0x59e0bf0fcb301bd3,
-		Pattern: "load/1,type=f64 add/2,type=i64 $b $o,imm;(and (eq (and i64:$o, 7), 0), (ule (sub $o, 256), (sub 32760, 256)))",
-	},
-	{
-		Name: "(f64 (load (add i64:$b, (shl i64:$i, 3))))", Kind: target.SelectionRule,
-		Place: inAArch64Memory + lineLoadI8AsLDRB_0464, Hash: 0x9f3370aba954b4fc,
-		Pattern: "load/1,type=f64 add/2,type=i64 $b shl/2 $i $,is=3",
-	},
-	{
-		Name: "(f64 (load (add i64:$b, (shl (sext i32:$i), 3))))", Kind: target.SelectionRule,
-		Place: inAArch64Memory + lineLoadI8AsLDRB_0464, Hash: 0xd3a099c9573efd34,
-		Pattern: "load/1,type=f64 add/2,type=i64 $b shl/2 sext/1 $i,type=i32 $,is=3",
-	},
-	{
-		Name: "(f64 (load (add i64:$b, (shl (zext i32:$i), 3))))", Kind: target.SelectionRule,
-		Place: inAArch64Memory + lineLoadI8AsLDRB_0464, Hash: 0x53d54f34930cbf7b,
-		Pattern: "load/1,type=f64 add/2,type=i64 $b shl/2 zext/1 $i,type=i32 $,is=3",
-	},
-	{
-		Name: "(f64 (load (add:$p i64:$x, i64:$)))", Kind: target.SelectionRule,
-		Place: inAArch64Memory + lineLoadI8AsLDRB_598e, Hash: 0x113b5cc9ca765f4f,
-		Pattern: "load/1,type=f64 add/2,type=i64 $x $,imm,signed=-256:255",
 	},
 	{
 		Name: "(f64 (load (symbol:$s)))", Kind: target.SelectionRule,
@@ -5933,46 +4421,6 @@ var allRules = []target.Rule{
 		Hash: 0x540940207db7c330, Pattern: "load/1,type=v8i8 $p,type=i64",
 	},
 	{
-		Name: "(v8i8 (load (add i64:$b, i64:$i)))", Kind: target.SelectionRule,
-		Place: inAArch64Memory + lineLoadI8AsLDRB_0464, Hash: 0x77a3475ac87fb272,
-		Pattern: "load/1,type=v8i8 add/2,type=i64 $b $i",
-	},
-	{
-		Name: "(v8i8 (load (add i64:$b, (sext i32:$i))))", Kind: target.SelectionRule,
-		Place: inAArch64Memory + lineLoadI8AsLDRB_0464, Hash: 0x364a93617e4ce880,
-		Pattern: "load/1,type=v8i8 add/2,type=i64 $b sext/1 $i,type=i32",
-	},
-	{
-		Name: "(v8i8 (load (add i64:$b, (zext i32:$i))))", Kind: target.SelectionRule,
-		Place: inAArch64Memory + lineLoadI8AsLDRB_0464, Hash: 0xeb9244cd2fb1ee83,
-		Pattern: "load/1,type=v8i8 add/2,type=i64 $b zext/1 $i,type=i32",
-	},
-	{
-		Name: "(v8i8 (load (add i64:$b, i64:$o)))", Kind: target.SelectionRule,
-		Place: inAArch64Memory + lineLoadI8AsLDRB_0464, Hash: 0x6ecf0e6fbbdccd84,
-		Pattern: "load/1,type=v8i8 add/2,type=i64 $b $o,imm;(and (eq (and i64:$o, 7), 0), (ule (sub $o, 256), (sub 32760, 256)))",
-	},
-	{
-		Name: "(v8i8 (load (add i64:$b, (shl i64:$i, 3))))", Kind: target.SelectionRule,
-		Place: inAArch64Memory + lineLoadI8AsLDRB_0464, Hash: 0x4e4ab02e8339a69,
-		Pattern: "load/1,type=v8i8 add/2,type=i64 $b shl/2 $i $,is=3",
-	},
-	{
-		Name: "(v8i8 (load (add i64:$b, (shl (sext i32:$i), 3))))", Kind: target.SelectionRule,
-		Place: inAArch64Memory + lineLoadI8AsLDRB_0464, Hash: 0xd3523a8452de377f,
-		Pattern: "load/1,type=v8i8 add/2,type=i64 $b shl/2 sext/1 $i,type=i32 $,is=3",
-	},
-	{
-		Name: "(v8i8 (load (add i64:$b, (shl (zext i32:$i), 3))))", Kind: target.SelectionRule,
-		Place: inAArch64Memory + lineLoadI8AsLDRB_0464, Hash: 0xd1845a08d745ce32,
-		Pattern: "load/1,type=v8i8 add/2,type=i64 $b shl/2 zext/1 $i,type=i32 $,is=3",
-	},
-	{
-		Name: "(v8i8 (load (add:$p i64:$x, i64:$)))", Kind: target.SelectionRule,
-		Place: inAArch64Memory + lineLoadI8AsLDRB_598e, Hash: 0x63e1e5f8d733c0b6,
-		Pattern: "load/1,type=v8i8 add/2,type=i64 $x $,imm,signed=-256:255",
-	},
-	{
 		Name: "(v8i8 (load (symbol:$s)))", Kind: target.SelectionRule,
 		Place: inAArch64Memory + lineLoadI8AsLDRBsym_3903, Hash: 0xa818848e4e00bafb,
 		Pattern: "load/1,type=v8i8,align=8 symbol/0,type=i64",
@@ -5980,46 +4428,6 @@ var allRules = []target.Rule{
 	{
 		Name: "(v4i16 (load i64:$p))", Kind: target.SelectionRule, Place: inAArch64Memory + lineLoadI8AsLDRB_0464,
 		Hash: 0xd6b93565ab8685b5, Pattern: "load/1,type=v4i16 $p,type=i64",
-	},
-	{
-		Name: "(v4i16 (load (add i64:$b, i64:$i)))", Kind: target.SelectionRule,
-		Place: inAArch64Memory + lineLoadI8AsLDRB_0464, Hash: 0x2274ab4304ffe083,
-		Pattern: "load/1,type=v4i16 add/2,type=i64 $b $i",
-	},
-	{
-		Name: "(v4i16 (load (add i64:$b, (sext i32:$i))))", Kind: target.SelectionRule,
-		Place: inAArch64Memory + lineLoadI8AsLDRB_0464, Hash: 0x35cae9b9038ae8e5,
-		Pattern: "load/1,type=v4i16 add/2,type=i64 $b sext/1 $i,type=i32",
-	},
-	{
-		Name: "(v4i16 (load (add i64:$b, (zext i32:$i))))", Kind: target.SelectionRule,
-		Place: inAArch64Memory + lineLoadI8AsLDRB_0464, Hash: 0x5f340d440ba2f3b4,
-		Pattern: "load/1,type=v4i16 add/2,type=i64 $b zext/1 $i,type=i32",
-	},
-	{
-		Name: "(v4i16 (load (add i64:$b, i64:$o)))", Kind: target.SelectionRule,
-		Place: inAArch64Memory + lineLoadI8AsLDRB_0464, Hash: 0x7ff6be8d25e7e9d,
-		Pattern: "load/1,type=v4i16 add/2,type=i64 $b $o,imm;(and (eq (and i64:$o, 7), 0), (ule (sub $o, 256), (sub 32760, 256)))",
-	},
-	{
-		Name: "(v4i16 (load (add i64:$b, (shl i64:$i, 3))))", Kind: target.SelectionRule,
-		Place: inAArch64Memory + lineLoadI8AsLDRB_0464, Hash: 0x4dc383f2a2a8870a,
-		Pattern: "load/1,type=v4i16 add/2,type=i64 $b shl/2 $i $,is=3",
-	},
-	{
-		Name: "(v4i16 (load (add i64:$b, (shl (sext i32:$i), 3))))", Kind: target.SelectionRule,
-		Place: inAArch64Memory + lineLoadI8AsLDRB_0464, Hash: 0xf1de83eac0fe4cc6,
-		Pattern: "load/1,type=v4i16 add/2,type=i64 $b shl/2 sext/1 $i,type=i32 $,is=3",
-	},
-	{
-		Name: "(v4i16 (load (add i64:$b, (shl (zext i32:$i), 3))))", Kind: target.SelectionRule,
-		Place: inAArch64Memory + lineLoadI8AsLDRB_0464, Hash: 0xa12f82a2b216fcd9,
-		Pattern: "load/1,type=v4i16 add/2,type=i64 $b shl/2 zext/1 $i,type=i32 $,is=3",
-	},
-	{
-		Name: "(v4i16 (load (add:$p i64:$x, i64:$)))", Kind: target.SelectionRule,
-		Place: inAArch64Memory + lineLoadI8AsLDRB_598e, Hash: 0x230cc7b3f0551761,
-		Pattern: "load/1,type=v4i16 add/2,type=i64 $x $,imm,signed=-256:255",
 	},
 	{
 		Name: "(v4i16 (load (symbol:$s)))", Kind: target.SelectionRule,
@@ -6031,46 +4439,6 @@ var allRules = []target.Rule{
 		Hash: 0x31a505ca4c660469, Pattern: "load/1,type=v2i32 $p,type=i64",
 	},
 	{
-		Name: "(v2i32 (load (add i64:$b, i64:$i)))", Kind: target.SelectionRule,
-		Place: inAArch64Memory + lineLoadI8AsLDRB_0464, Hash: 0xde96e92390ef84a7,
-		Pattern: "load/1,type=v2i32 add/2,type=i64 $b $i",
-	},
-	{
-		Name: "(v2i32 (load (add i64:$b, (sext i32:$i))))", Kind: target.SelectionRule,
-		Place: inAArch64Memory + lineLoadI8AsLDRB_0464, Hash: 0x103bc938d24edcb9,
-		Pattern: "load/1,type=v2i32 add/2,type=i64 $b sext/1 $i,type=i32",
-	},
-	{
-		Name: "(v2i32 (load (add i64:$b, (zext i32:$i))))", Kind: target.SelectionRule,
-		Place: inAArch64Memory + lineLoadI8AsLDRB_0464, Hash: 0x5eb60c44bfbd3ec0,
-		Pattern: "load/1,type=v2i32 add/2,type=i64 $b zext/1 $i,type=i32",
-	},
-	{
-		Name: "(v2i32 (load (add i64:$b, i64:$o)))", Kind: target.SelectionRule,
-		Place: inAArch64Memory + lineLoadI8AsLDRB_0464, Hash: 0xc0d5fef079232369,
-		Pattern: "load/1,type=v2i32 add/2,type=i64 $b $o,imm;(and (eq (and i64:$o, 7), 0), (ule (sub $o, 256), (sub 32760, 256)))",
-	},
-	{
-		Name: "(v2i32 (load (add i64:$b, (shl i64:$i, 3))))", Kind: target.SelectionRule,
-		Place: inAArch64Memory + lineLoadI8AsLDRB_0464, Hash: 0x9787fd96f0c10afe,
-		Pattern: "load/1,type=v2i32 add/2,type=i64 $b shl/2 $i $,is=3",
-	},
-	{
-		Name: "(v2i32 (load (add i64:$b, (shl (sext i32:$i), 3))))", Kind: target.SelectionRule,
-		Place: inAArch64Memory + lineLoadI8AsLDRB_0464, Hash: 0xe0c2f47d39167982,
-		Pattern: "load/1,type=v2i32 add/2,type=i64 $b shl/2 sext/1 $i,type=i32 $,is=3",
-	},
-	{
-		Name: "(v2i32 (load (add i64:$b, (shl (zext i32:$i), 3))))", Kind: target.SelectionRule,
-		Place: inAArch64Memory + lineLoadI8AsLDRB_0464, Hash: 0x7da9c8fdc43f4305,
-		Pattern: "load/1,type=v2i32 add/2,type=i64 $b shl/2 zext/1 $i,type=i32 $,is=3",
-	},
-	{
-		Name: "(v2i32 (load (add:$p i64:$x, i64:$)))", Kind: target.SelectionRule,
-		Place: inAArch64Memory + lineLoadI8AsLDRB_598e, Hash: 0xba22886a0e5c5cdd,
-		Pattern: "load/1,type=v2i32 add/2,type=i64 $x $,imm,signed=-256:255",
-	},
-	{
 		Name: "(v2i32 (load (symbol:$s)))", Kind: target.SelectionRule,
 		Place: inAArch64Memory + lineLoadI8AsLDRBsym_3903, Hash: 0x3d7ab0004710ab14,
 		Pattern: "load/1,type=v2i32,align=8 symbol/0,type=i64",
@@ -6078,46 +4446,6 @@ var allRules = []target.Rule{
 	{
 		Name: "(v2f32 (load i64:$p))", Kind: target.SelectionRule, Place: inAArch64Memory + lineLoadI8AsLDRB_0464,
 		Hash: 0x40357be454c9362, Pattern: "load/1,type=v2f32 $p,type=i64",
-	},
-	{
-		Name: "(v2f32 (load (add i64:$b, i64:$i)))", Kind: target.SelectionRule,
-		Place: inAArch64Memory + lineLoadI8AsLDRB_0464, Hash: 0xaea28a7327d184bc,
-		Pattern: "load/1,type=v2f32 add/2,type=i64 $b $i",
-	},
-	{
-		Name: "(v2f32 (load (add i64:$b, (sext i32:$i))))", Kind: target.SelectionRule,
-		Place: inAArch64Memory + lineLoadI8AsLDRB_0464, Hash: 0x7a2de1d3531574fa,
-		Pattern: "load/1,type=v2f32 add/2,type=i64 $b sext/1 $i,type=i32",
-	},
-	{
-		Name: "(v2f32 (load (add i64:$b, (zext i32:$i))))", Kind: target.SelectionRule,
-		Place: inAArch64Memory + lineLoadI8AsLDRB_0464, Hash: 0x8276b85f93ff2323,
-		Pattern: "load/1,type=v2f32 add/2,type=i64 $b zext/1 $i,type=i32",
-	},
-	{
-		Name: "(v2f32 (load (add i64:$b, i64:$o)))", Kind: target.SelectionRule,
-		Place: inAArch64Memory + lineLoadI8AsLDRB_0464, Hash: 0xf353fbea35fcac7a,
-		Pattern: "load/1,type=v2f32 add/2,type=i64 $b $o,imm;(and (eq (and i64:$o, 7), 0), (ule (sub $o, 256), (sub 32760, 256)))",
-	},
-	{
-		Name: "(v2f32 (load (add i64:$b, (shl i64:$i, 3))))", Kind: target.SelectionRule,
-		Place: inAArch64Memory + lineLoadI8AsLDRB_0464, Hash: 0x9f7125aaa62c044d,
-		Pattern: "load/1,type=v2f32 add/2,type=i64 $b shl/2 $i $,is=3",
-	},
-	{
-		Name: "(v2f32 (load (add i64:$b, (shl (sext i32:$i), 3))))", Kind: target.SelectionRule,
-		Place: inAArch64Memory + lineLoadI8AsLDRB_0464, Hash: 0xf915e6a500200aab,
-		Pattern: "load/1,type=v2f32 add/2,type=i64 $b shl/2 sext/1 $i,type=i32 $,is=3",
-	},
-	{
-		Name: "(v2f32 (load (add i64:$b, (shl (zext i32:$i), 3))))", Kind: target.SelectionRule,
-		Place: inAArch64Memory + lineLoadI8AsLDRB_0464, Hash: 0xc0f580efc4d05c8,
-		Pattern: "load/1,type=v2f32 add/2,type=i64 $b shl/2 zext/1 $i,type=i32 $,is=3",
-	},
-	{
-		Name: "(v2f32 (load (add:$p i64:$x, i64:$)))", Kind: target.SelectionRule,
-		Place: inAArch64Memory + lineLoadI8AsLDRB_598e, Hash: 0x367c73aec52c7b56,
-		Pattern: "load/1,type=v2f32 add/2,type=i64 $x $,imm,signed=-256:255",
 	},
 	{
 		Name: "(v2f32 (load (symbol:$s)))", Kind: target.SelectionRule,
@@ -6129,46 +4457,6 @@ var allRules = []target.Rule{
 		Hash: 0xc1e253f8f7367c0b, Pattern: "store/2 $a,type=f64 $p,type=i64",
 	},
 	{
-		Name: "(store f64:$a, (add i64:$b, i64:$i))", Kind: target.SelectionRule,
-		Place: inAArch64Memory + lineLoadI8AsLDRB_0464, Hash: 0x1b5120c42057c56d,
-		Pattern: "store/2 $a,type=f64 add/2,type=i64 $b $i",
-	},
-	{
-		Name: "(store f64:$a, (add i64:$b, (sext i32:$i)))", Kind: target.SelectionRule,
-		Place: inAArch64Memory + lineLoadI8AsLDRB_0464, Hash: 0x91335bd84508bc93,
-		Pattern: "store/2 $a,type=f64 add/2,type=i64 $b sext/1 $i,type=i32",
-	},
-	{
-		Name: "(store f64:$a, (add i64:$b, (zext i32:$i)))", Kind: target.SelectionRule,
-		Place: inAArch64Memory + lineLoadI8AsLDRB_0464, Hash: 0x2614d37f89efc448,
-		Pattern: "store/2 $a,type=f64 add/2,type=i64 $b zext/1 $i,type=i32",
-	},
-	{
-		Name: "(store f64:$a, (add i64:$b, i64:$o))", Kind: target.SelectionRule,
-		Place: inAArch64Memory + lineLoadI8AsLDRB_0464, Hash: 0x356c24519e4bcff7,
-		Pattern: "store/2 $a,type=f64 add/2,type=i64 $b $o,imm;(and (eq (and i64:$o, 7), 0), (ule (sub $o, 256), (sub 32760, 256)))",
-	},
-	{
-		Name: "(store f64:$a, (add i64:$b, (shl i64:$i, 3)))", Kind: target.SelectionRule,
-		Place: inAArch64Memory + lineLoadI8AsLDRB_0464, Hash: 0xb14c9455d9cfe63e,
-		Pattern: "store/2 $a,type=f64 add/2,type=i64 $b shl/2 $i $,is=3",
-	},
-	{
-		Name: "(store f64:$a, (add i64:$b, (shl (sext i32:$i), 3)))", Kind: target.SelectionRule,
-		Place: inAArch64Memory + lineLoadI8AsLDRB_0464, Hash: 0xe09dfceeb31f956c,
-		Pattern: "store/2 $a,type=f64 add/2,type=i64 $b shl/2 sext/1 $i,type=i32 $,is=3",
-	},
-	{
-		Name: "(store f64:$a, (add i64:$b, (shl (zext i32:$i), 3)))", Kind: target.SelectionRule,
-		Place: inAArch64Memory + lineLoadI8AsLDRB_0464, Hash: 0x2ded939ca17751f1,
-		Pattern: "store/2 $a,type=f64 add/2,type=i64 $b shl/2 zext/1 $i,type=i32 $,is=3",
-	},
-	{
-		Name: "(store f64:$a, (add:$p i64:$x, i64:$))", Kind: target.SelectionRule,
-		Place: inAArch64Memory + lineLoadI8AsLDRB_598e, Hash: 0xbec74bbc172eb661,
-		Pattern: "store/2 $a,type=f64 add/2,type=i64 $x $,imm,signed=-256:255",
-	},
-	{
 		Name: "(store f64:$a, (symbol:$s))", Kind: target.SelectionRule,
 		Place: inAArch64Memory + lineLoadI8AsLDRBsym_3903, Hash: 0x6cdfb46c2704c1f2,
 		Pattern: "store/2,align=8 $a,type=f64 symbol/0,type=i64",
@@ -6176,46 +4464,6 @@ var allRules = []target.Rule{
 	{
 		Name: "(store v8i8:$a, i64:$p)", Kind: target.SelectionRule, Place: inAArch64Memory + lineLoadI8AsLDRB_0464,
 		Hash: 0x8fe89a4d00e1ab13, Pattern: "store/2 $a,type=v8i8 $p,type=i64",
-	},
-	{
-		Name: "(store v8i8:$a, (add i64:$b, i64:$i))", Kind: target.SelectionRule,
-		Place: inAArch64Memory + lineLoadI8AsLDRB_0464, Hash: 0xcbe5acb8d55a571,
-		Pattern: "store/2 $a,type=v8i8 add/2,type=i64 $b $i",
-	},
-	{
-		Name: "(store v8i8:$a, (add i64:$b, (sext i32:$i)))", Kind: target.SelectionRule,
-		Place: inAArch64Memory + lineLoadI8AsLDRB_0464, Hash: 0x9133b17d8a75926b,
-		Pattern: "store/2 $a,type=v8i8 add/2,type=i64 $b sext/1 $i,type=i32",
-	},
-	{
-		Name: "(store v8i8:$a, (add i64:$b, (zext i32:$i)))", Kind: target.SelectionRule,
-		Place: inAArch64Memory + lineLoadI8AsLDRB_0464, Hash: 0xa78864adb87fcfb2,
-		Pattern: "store/2 $a,type=v8i8 add/2,type=i64 $b zext/1 $i,type=i32",
-	},
-	{
-		Name: "(store v8i8:$a, (add i64:$b, i64:$o))", Kind: target.SelectionRule,
-		Place: inAArch64Memory + lineLoadI8AsLDRB_0464, Hash: 0x3ea9053fa71ae7b,
-		Pattern: "store/2 $a,type=v8i8 add/2,type=i64 $b $o,imm;(and (eq (and i64:$o, 7), 0), (ule (sub $o, 256), (sub 32760, 256)))",
-	},
-	{
-		Name: "(store v8i8:$a, (add i64:$b, (shl i64:$i, 3)))", Kind: target.SelectionRule,
-		Place: inAArch64Memory + lineLoadI8AsLDRB_0464, Hash: 0x7bdcb2c7e9f7a136,
-		Pattern: "store/2 $a,type=v8i8 add/2,type=i64 $b shl/2 $i $,is=3",
-	},
-	{
-		Name: "(store v8i8:$a, (add i64:$b, (shl (sext i32:$i), 3)))", Kind: target.SelectionRule,
-		Place: inAArch64Memory + lineLoadI8AsLDRB_0464, Hash: 0x9c53da60eb835886,
-		Pattern: "store/2 $a,type=v8i8 add/2,type=i64 $b shl/2 sext/1 $i,type=i32 $,is=3",
-	},
-	{
-		Name: "(store v8i8:$a, (add i64:$b, (shl (zext i32:$i), 3)))", Kind: target.SelectionRule,
-		Place: inAArch64Memory + lineLoadI8AsLDRB_0464, Hash: 0x69c99e5b181f7029,
-		Pattern: "store/2 $a,type=v8i8 add/2,type=i64 $b shl/2 zext/1 $i,type=i32 $,is=3",
-	},
-	{
-		Name: "(store v8i8:$a, (add:$p i64:$x, i64:$))", Kind: target.SelectionRule,
-		Place: inAArch64Memory + lineLoadI8AsLDRB_598e, Hash: 0xcfe6b1b468e4405f,
-		Pattern: "store/2 $a,type=v8i8 add/2,type=i64 $x $,imm,signed=-256:255",
 	},
 	{
 		Name: "(store v8i8:$a, (symbol:$s))", Kind: target.SelectionRule,
@@ -6227,46 +4475,6 @@ var allRules = []target.Rule{
 		Hash: 0x23a4d4d189635cb7, Pattern: "store/2 $a,type=v4i16 $p,type=i64",
 	},
 	{
-		Name: "(store v4i16:$a, (add i64:$b, i64:$i))", Kind: target.SelectionRule,
-		Place: inAArch64Memory + lineLoadI8AsLDRB_0464, Hash: 0xaa124d27d590a835,
-		Pattern: "store/2 $a,type=v4i16 add/2,type=i64 $b $i",
-	},
-	{
-		Name: "(store v4i16:$a, (add i64:$b, (sext i32:$i)))", Kind: target.SelectionRule,
-		Place: inAArch64Memory + lineLoadI8AsLDRB_0464, Hash: 0x20da28677bb9d4ef,
-		Pattern: "store/2 $a,type=v4i16 add/2,type=i64 $b sext/1 $i,type=i32",
-	},
-	{
-		Name: "(store v4i16:$a, (add i64:$b, (zext i32:$i)))", Kind: target.SelectionRule,
-		Place: inAArch64Memory + lineLoadI8AsLDRB_0464, Hash: 0x2369cb5e78940c98,
-		Pattern: "store/2 $a,type=v4i16 add/2,type=i64 $b zext/1 $i,type=i32",
-	},
-	{
-		Name: "(store v4i16:$a, (add i64:$b, i64:$o))", Kind: target.SelectionRule,
-		Place: inAArch64Memory + lineLoadI8AsLDRB_0464, Hash: 0xfe38bcd0c44892f3,
-		Pattern: "store/2 $a,type=v4i16 add/2,type=i64 $b $o,imm;(and (eq (and i64:$o, 7), 0), (ule (sub $o, 256), (sub 32760, 256)))",
-	},
-	{
-		Name: "(store v4i16:$a, (add i64:$b, (shl i64:$i, 3)))", Kind: target.SelectionRule,
-		Place: inAArch64Memory + lineLoadI8AsLDRB_0464, Hash: 0x9337e35252fcd9d6,
-		Pattern: "store/2 $a,type=v4i16 add/2,type=i64 $b shl/2 $i $,is=3",
-	},
-	{
-		Name: "(store v4i16:$a, (add i64:$b, (shl (sext i32:$i), 3)))", Kind: target.SelectionRule,
-		Place: inAArch64Memory + lineLoadI8AsLDRB_0464, Hash: 0xd839aacad4d49690,
-		Pattern: "store/2 $a,type=v4i16 add/2,type=i64 $b shl/2 sext/1 $i,type=i32 $,is=3",
-	},
-	{
-		Name: "(store v4i16:$a, (add i64:$b, (shl (zext i32:$i), 3)))", Kind: target.SelectionRule,
-		Place: inAArch64Memory + lineLoadI8AsLDRB_0464, Hash: 0x8d4a8ca1873836b9,
-		Pattern: "store/2 $a,type=v4i16 add/2,type=i64 $b shl/2 zext/1 $i,type=i32 $,is=3",
-	},
-	{
-		Name: "(store v4i16:$a, (add:$p i64:$x, i64:$))", Kind: target.SelectionRule,
-		Place: inAArch64Memory + lineLoadI8AsLDRB_598e, Hash: 0xe4aeb6a751603ec9,
-		Pattern: "store/2 $a,type=v4i16 add/2,type=i64 $x $,imm,signed=-256:255",
-	},
-	{
 		Name: "(store v4i16:$a, (symbol:$s))", Kind: target.SelectionRule,
 		Place: inAArch64Memory + lineLoadI8AsLDRBsym_3903, Hash: 0xf5584adda520536e,
 		Pattern: "store/2,align=8 $a,type=v4i16 symbol/0,type=i64",
@@ -6274,46 +4482,6 @@ var allRules = []target.Rule{
 	{
 		Name: "(store v2i32:$a, i64:$p)", Kind: target.SelectionRule, Place: inAArch64Memory + lineLoadI8AsLDRB_0464,
 		Hash: 0xbd10f41deb8f583f, Pattern: "store/2 $a,type=v2i32 $p,type=i64",
-	},
-	{
-		Name: "(store v2i32:$a, (add i64:$b, i64:$i))", Kind: target.SelectionRule,
-		Place: inAArch64Memory + lineLoadI8AsLDRB_0464, Hash: 0x48b3fd2e135e8ce5,
-		Pattern: "store/2 $a,type=v2i32 add/2,type=i64 $b $i",
-	},
-	{
-		Name: "(store v2i32:$a, (add i64:$b, (sext i32:$i)))", Kind: target.SelectionRule,
-		Place: inAArch64Memory + lineLoadI8AsLDRB_0464, Hash: 0x3db605bef70ce7f7,
-		Pattern: "store/2 $a,type=v2i32 add/2,type=i64 $b sext/1 $i,type=i32",
-	},
-	{
-		Name: "(store v2i32:$a, (add i64:$b, (zext i32:$i)))", Kind: target.SelectionRule,
-		Place: inAArch64Memory + lineLoadI8AsLDRB_0464, Hash: 0x668dba0c18a7728,
-		Pattern: "store/2 $a,type=v2i32 add/2,type=i64 $b zext/1 $i,type=i32",
-	},
-	{
-		Name: "(store v2i32:$a, (add i64:$b, i64:$o))", Kind: target.SelectionRule,
-		Place: inAArch64Memory + lineLoadI8AsLDRB_0464, Hash: 0x4b3e78cd2a5d5463,
-		Pattern: "store/2 $a,type=v2i32 add/2,type=i64 $b $o,imm;(and (eq (and i64:$o, 7), 0), (ule (sub $o, 256), (sub 32760, 256)))",
-	},
-	{
-		Name: "(store v2i32:$a, (add i64:$b, (shl i64:$i, 3)))", Kind: target.SelectionRule,
-		Place: inAArch64Memory + lineLoadI8AsLDRB_0464, Hash: 0x651557caecf2c8c6,
-		Pattern: "store/2 $a,type=v2i32 add/2,type=i64 $b shl/2 $i $,is=3",
-	},
-	{
-		Name: "(store v2i32:$a, (add i64:$b, (shl (sext i32:$i), 3)))", Kind: target.SelectionRule,
-		Place: inAArch64Memory + lineLoadI8AsLDRB_0464, Hash: 0x9fc65f466087bea0,
-		Pattern: "store/2 $a,type=v2i32 add/2,type=i64 $b shl/2 sext/1 $i,type=i32 $,is=3",
-	},
-	{
-		Name: "(store v2i32:$a, (add i64:$b, (shl (zext i32:$i), 3)))", Kind: target.SelectionRule,
-		Place: inAArch64Memory + lineLoadI8AsLDRB_0464, Hash: 0x2efc684ad3cb72d1,
-		Pattern: "store/2 $a,type=v2i32 add/2,type=i64 $b shl/2 zext/1 $i,type=i32 $,is=3",
-	},
-	{
-		Name: "(store v2i32:$a, (add:$p i64:$x, i64:$))", Kind: target.SelectionRule,
-		Place: inAArch64Memory + lineLoadI8AsLDRB_598e, Hash: 0xc27e952c481d1211,
-		Pattern: "store/2 $a,type=v2i32 add/2,type=i64 $x $,imm,signed=-256:255",
 	},
 	{
 		Name: "(store v2i32:$a, (symbol:$s))", Kind: target.SelectionRule,
@@ -6325,46 +4493,6 @@ var allRules = []target.Rule{
 		Hash: 0x5e5f3f09456ddec1, Pattern: "store/2 $a,type=v2f32 $p,type=i64",
 	},
 	{
-		Name: "(store v2f32:$a, (add i64:$b, i64:$i))", Kind: target.SelectionRule,
-		Place: inAArch64Memory + lineLoadI8AsLDRB_0464, Hash: 0xb2ee5cd175070c77,
-		Pattern: "store/2 $a,type=v2f32 add/2,type=i64 $b $i",
-	},
-	{
-		Name: "(store v2f32:$a, (add i64:$b, (sext i32:$i)))", Kind: target.SelectionRule,
-		Place: inAArch64Memory + lineLoadI8AsLDRB_0464, Hash: 0x6a59131c62f91c4f,
-		Pattern: "store/2 $a,type=v2f32 add/2,type=i64 $b sext/1 $i,type=i32",
-	},
-	{
-		Name: "(store v2f32:$a, (add i64:$b, (zext i32:$i)))", Kind: target.SelectionRule,
-		Place: inAArch64Memory + lineLoadI8AsLDRB_0464, Hash: 0xf6d5812160e0b3b0,
-		Pattern: "store/2 $a,type=v2f32 add/2,type=i64 $b zext/1 $i,type=i32",
-	},
-	{
-		Name: "(store v2f32:$a, (add i64:$b, i64:$o))", Kind: target.SelectionRule,
-		Place: inAArch64Memory + lineLoadI8AsLDRB_0464, Hash: 0x1d1e4501e89bb999,
-		Pattern: "store/2 $a,type=v2f32 add/2,type=i64 $b $o,imm;(and (eq (and i64:$o, 7), 0), (ule (sub $o, 256), (sub 32760, 256)))",
-	},
-	{
-		Name: "(store v2f32:$a, (add i64:$b, (shl i64:$i, 3)))", Kind: target.SelectionRule,
-		Place: inAArch64Memory + lineLoadI8AsLDRB_0464, Hash: 0x2921338def7a71c2,
-		Pattern: "store/2 $a,type=v2f32 add/2,type=i64 $b shl/2 $i $,is=3",
-	},
-	{
-		Name: "(store v2f32:$a, (add i64:$b, (shl (sext i32:$i), 3)))", Kind: target.SelectionRule,
-		Place: inAArch64Memory + lineLoadI8AsLDRB_0464, Hash: 0xc952706bb5d8ac14,
-		Pattern: "store/2 $a,type=v2f32 add/2,type=i64 $b shl/2 sext/1 $i,type=i32 $,is=3",
-	},
-	{
-		Name: "(store v2f32:$a, (add i64:$b, (shl (zext i32:$i), 3)))", Kind: target.SelectionRule,
-		Place: inAArch64Memory + lineLoadI8AsLDRB_0464, Hash: 0x356e404c2eb57641,
-		Pattern: "store/2 $a,type=v2f32 add/2,type=i64 $b shl/2 zext/1 $i,type=i32 $,is=3",
-	},
-	{
-		Name: "(store v2f32:$a, (add:$p i64:$x, i64:$))", Kind: target.SelectionRule,
-		Place: inAArch64Memory + lineLoadI8AsLDRB_598e, Hash: 0xd3aaf9c8ce08e237,
-		Pattern: "store/2 $a,type=v2f32 add/2,type=i64 $x $,imm,signed=-256:255",
-	},
-	{
 		Name: "(store v2f32:$a, (symbol:$s))", Kind: target.SelectionRule,
 		Place: inAArch64Memory + lineLoadI8AsLDRBsym_3903, Hash: 0x58eb7bd069e0ab1c,
 		Pattern: "store/2,align=8 $a,type=v2f32 symbol/0,type=i64",
@@ -6372,46 +4500,6 @@ var allRules = []target.Rule{
 	{
 		Name: "(v16i8 (load i64:$p))", Kind: target.SelectionRule, Place: inAArch64Memory + lineLoadI8AsLDRB_0464,
 		Hash: 0xa8106823ec7255da, Pattern: "load/1,type=v16i8 $p,type=i64",
-	},
-	{
-		Name: "(v16i8 (load (add i64:$b, i64:$i)))", Kind: target.SelectionRule,
-		Place: inAArch64Memory + lineLoadI8AsLDRB_0464, Hash: 0x6fb2c0cef77c3a70,
-		Pattern: "load/1,type=v16i8 add/2,type=i64 $b $i",
-	},
-	{
-		Name: "(v16i8 (load (add i64:$b, (sext i32:$i))))", Kind: target.SelectionRule,
-		Place: inAArch64Memory + lineLoadI8AsLDRB_0464, Hash: 0x58e69e10bcc4c45a,
-		Pattern: "load/1,type=v16i8 add/2,type=i64 $b sext/1 $i,type=i32",
-	},
-	{
-		Name: "(v16i8 (load (add i64:$b, (zext i32:$i))))", Kind: target.SelectionRule,
-		Place: inAArch64Memory + lineLoadI8AsLDRB_0464, Hash: 0x624d0388ce6e0083,
-		Pattern: "load/1,type=v16i8 add/2,type=i64 $b zext/1 $i,type=i32",
-	},
-	{
-		Name: "(v16i8 (load (add i64:$b, i64:$o)))", Kind: target.SelectionRule,
-		Place: inAArch64Memory + lineLoadI8AsLDRB_0464, Hash: 0x1a40f522eb7beedd,
-		Pattern: "load/1,type=v16i8 add/2,type=i64 $b $o,imm;(and (eq (and i64:$o, 15), 0), (ule (sub $o, 256), (sub 65520, 256)))",
-	},
-	{
-		Name: "(v16i8 (load (add i64:$b, (shl i64:$i, 4))))", Kind: target.SelectionRule,
-		Place: inAArch64Memory + lineLoadI8AsLDRB_0464, Hash: 0x383f4f90d24d5074,
-		Pattern: "load/1,type=v16i8 add/2,type=i64 $b shl/2 $i $,is=4",
-	},
-	{
-		Name: "(v16i8 (load (add i64:$b, (shl (sext i32:$i), 4))))", Kind: target.SelectionRule,
-		Place: inAArch64Memory + lineLoadI8AsLDRB_0464, Hash: 0xdc569ad7ddc0d0d4,
-		Pattern: "load/1,type=v16i8 add/2,type=i64 $b shl/2 sext/1 $i,type=i32 $,is=4",
-	},
-	{
-		Name: "(v16i8 (load (add i64:$b, (shl (zext i32:$i), 4))))", Kind: target.SelectionRule,
-		Place: inAArch64Memory + lineLoadI8AsLDRB_0464, Hash: 0x171d5d224c84c603,
-		Pattern: "load/1,type=v16i8 add/2,type=i64 $b shl/2 zext/1 $i,type=i32 $,is=4",
-	},
-	{
-		Name: "(v16i8 (load (add:$p i64:$x, i64:$)))", Kind: target.SelectionRule,
-		Place: inAArch64Memory + lineLoadI8AsLDRB_598e, Hash: 0xc3152b385834d56e,
-		Pattern: "load/1,type=v16i8 add/2,type=i64 $x $,imm,signed=-256:255",
 	},
 	{
 		Name: "(v16i8 (load (symbol:$s)))", Kind: target.SelectionRule,
@@ -6423,46 +4511,6 @@ var allRules = []target.Rule{
 		Hash: 0x465ee2bb65591464, Pattern: "load/1,type=v8i16 $p,type=i64",
 	},
 	{
-		Name: "(v8i16 (load (add i64:$b, i64:$i)))", Kind: target.SelectionRule,
-		Place: inAArch64Memory + lineLoadI8AsLDRB_0464, Hash: 0x13982d72cd9d9e9e,
-		Pattern: "load/1,type=v8i16 add/2,type=i64 $b $i",
-	},
-	{
-		Name: "(v8i16 (load (add i64:$b, (sext i32:$i))))", Kind: target.SelectionRule,
-		Place: inAArch64Memory + lineLoadI8AsLDRB_0464, Hash: 0x9f28baf8f2ccecec,
-		Pattern: "load/1,type=v8i16 add/2,type=i64 $b sext/1 $i,type=i32",
-	},
-	{
-		Name: "(v8i16 (load (add i64:$b, (zext i32:$i))))", Kind: target.SelectionRule,
-		Place: inAArch64Memory + lineLoadI8AsLDRB_0464, Hash: 0x1c3bd8d7829c7ce5,
-		Pattern: "load/1,type=v8i16 add/2,type=i64 $b zext/1 $i,type=i32",
-	},
-	{
-		Name: "(v8i16 (load (add i64:$b, i64:$o)))", Kind: target.SelectionRule,
-		Place: inAArch64Memory + lineLoadI8AsLDRB_0464, Hash: 0xb7d866d19a0539d3,
-		Pattern: "load/1,type=v8i16 add/2,type=i64 $b $o,imm;(and (eq (and i64:$o, 15), 0), (ule (sub $o, 256), (sub 65520, 256)))",
-	},
-	{
-		Name: "(v8i16 (load (add i64:$b, (shl i64:$i, 4))))", Kind: target.SelectionRule,
-		Place: inAArch64Memory + lineLoadI8AsLDRB_0464, Hash: 0xd6fce2bf69ceb2ce,
-		Pattern: "load/1,type=v8i16 add/2,type=i64 $b shl/2 $i $,is=4",
-	},
-	{
-		Name: "(v8i16 (load (add i64:$b, (shl (sext i32:$i), 4))))", Kind: target.SelectionRule,
-		Place: inAArch64Memory + lineLoadI8AsLDRB_0464, Hash: 0x117c00c21f4f51aa,
-		Pattern: "load/1,type=v8i16 add/2,type=i64 $b shl/2 sext/1 $i,type=i32 $,is=4",
-	},
-	{
-		Name: "(v8i16 (load (add i64:$b, (shl (zext i32:$i), 4))))", Kind: target.SelectionRule,
-		Place: inAArch64Memory + lineLoadI8AsLDRB_0464, Hash: 0xdeba259216709529,
-		Pattern: "load/1,type=v8i16 add/2,type=i64 $b shl/2 zext/1 $i,type=i32 $,is=4",
-	},
-	{
-		Name: "(v8i16 (load (add:$p i64:$x, i64:$)))", Kind: target.SelectionRule,
-		Place: inAArch64Memory + lineLoadI8AsLDRB_598e, Hash: 0x67c5bfed9eae1568,
-		Pattern: "load/1,type=v8i16 add/2,type=i64 $x $,imm,signed=-256:255",
-	},
-	{
 		Name: "(v8i16 (load (symbol:$s)))", Kind: target.SelectionRule,
 		Place: inAArch64Memory + lineLoadI8AsLDRBsym_3903, Hash: 0x74220bf76fb48619,
 		Pattern: "load/1,type=v8i16,align=16 symbol/0,type=i64",
@@ -6470,46 +4518,6 @@ var allRules = []target.Rule{
 	{
 		Name: "(v4i32 (load i64:$p))", Kind: target.SelectionRule, Place: inAArch64Memory + lineLoadI8AsLDRB_0464,
 		Hash: 0x96d43336e405cf92, Pattern: "load/1,type=v4i32 $p,type=i64",
-	},
-	{
-		Name: "(v4i32 (load (add i64:$b, i64:$i)))", Kind: target.SelectionRule,
-		Place: inAArch64Memory + lineLoadI8AsLDRB_0464, Hash: 0xe4b5ffa3e94d4ae4,
-		Pattern: "load/1,type=v4i32 add/2,type=i64 $b $i",
-	},
-	{
-		Name: "(v4i32 (load (add i64:$b, (sext i32:$i))))", Kind: target.SelectionRule,
-		Place: inAArch64Memory + lineLoadI8AsLDRB_0464, Hash: 0x2a03ec4ba9663872,
-		Pattern: "load/1,type=v4i32 add/2,type=i64 $b sext/1 $i,type=i32",
-	},
-	{
-		Name: "(v4i32 (load (add i64:$b, (zext i32:$i))))", Kind: target.SelectionRule,
-		Place: inAArch64Memory + lineLoadI8AsLDRB_0464, Hash: 0x2ad768f6716e4d97,
-		Pattern: "load/1,type=v4i32 add/2,type=i64 $b zext/1 $i,type=i32",
-	},
-	{
-		Name: "(v4i32 (load (add i64:$b, i64:$o)))", Kind: target.SelectionRule,
-		Place: inAArch64Memory + lineLoadI8AsLDRB_0464, Hash: 0x178a4bd04b173a25,
-		Pattern: "load/1,type=v4i32 add/2,type=i64 $b $o,imm;(and (eq (and i64:$o, 15), 0), (ule (sub $o, 256), (sub 65520, 256)))",
-	},
-	{
-		Name: "(v4i32 (load (add i64:$b, (shl i64:$i, 4))))", Kind: target.SelectionRule,
-		Place: inAArch64Memory + lineLoadI8AsLDRB_0464, Hash: 0x1afb550b7a7291fc,
-		Pattern: "load/1,type=v4i32 add/2,type=i64 $b shl/2 $i $,is=4",
-	},
-	{
-		Name: "(v4i32 (load (add i64:$b, (shl (sext i32:$i), 4))))", Kind: target.SelectionRule,
-		Place: inAArch64Memory + lineLoadI8AsLDRB_0464, Hash: 0xfdd5d5d02e7df8bc,
-		Pattern: "load/1,type=v4i32 add/2,type=i64 $b shl/2 sext/1 $i,type=i32 $,is=4",
-	},
-	{
-		Name: "(v4i32 (load (add i64:$b, (shl (zext i32:$i), 4))))", Kind: target.SelectionRule,
-		Place: inAArch64Memory + lineLoadI8AsLDRB_0464, Hash: 0x4224575566a5d957,
-		Pattern: "load/1,type=v4i32 add/2,type=i64 $b shl/2 zext/1 $i,type=i32 $,is=4",
-	},
-	{
-		Name: "(v4i32 (load (add:$p i64:$x, i64:$)))", Kind: target.SelectionRule,
-		Place: inAArch64Memory + lineLoadI8AsLDRB_598e, Hash: 0x11d912dca5863522,
-		Pattern: "load/1,type=v4i32 add/2,type=i64 $x $,imm,signed=-256:255",
 	},
 	{
 		Name: "(v4i32 (load (symbol:$s)))", Kind: target.SelectionRule,
@@ -6521,46 +4529,6 @@ var allRules = []target.Rule{
 		Hash: 0x637cf1f54f8cdeed, Pattern: "load/1,type=v2i64 $p,type=i64",
 	},
 	{
-		Name: "(v2i64 (load (add i64:$b, i64:$i)))", Kind: target.SelectionRule,
-		Place: inAArch64Memory + lineLoadI8AsLDRB_0464, Hash: 0xd94bb90b5c136bb7,
-		Pattern: "load/1,type=v2i64 add/2,type=i64 $b $i",
-	},
-	{
-		Name: "(v2i64 (load (add i64:$b, (sext i32:$i))))", Kind: target.SelectionRule,
-		Place: inAArch64Memory + lineLoadI8AsLDRB_0464, Hash: 0x4e4f7089105f2235,
-		Pattern: "load/1,type=v2i64 add/2,type=i64 $b sext/1 $i,type=i32",
-	},
-	{
-		Name: "(v2i64 (load (add i64:$b, (zext i32:$i))))", Kind: target.SelectionRule,
-		Place: inAArch64Memory + lineLoadI8AsLDRB_0464, Hash: 0x7e1be9b1930d9dd4,
-		Pattern: "load/1,type=v2i64 add/2,type=i64 $b zext/1 $i,type=i32",
-	},
-	{
-		Name: "(v2i64 (load (add i64:$b, i64:$o)))", Kind: target.SelectionRule,
-		Place: inAArch64Memory + lineLoadI8AsLDRB_0464, Hash: 0xf3778ece8403601c,
-		Pattern: "load/1,type=v2i64 add/2,type=i64 $b $o,imm;(and (eq (and i64:$o, 15), 0), (ule (sub $o, 256), (sub 65520, 256)))",
-	},
-	{
-		Name: "(v2i64 (load (add i64:$b, (shl i64:$i, 4))))", Kind: target.SelectionRule,
-		Place: inAArch64Memory + lineLoadI8AsLDRB_0464, Hash: 0xaa4b5fe275d25e5b,
-		Pattern: "load/1,type=v2i64 add/2,type=i64 $b shl/2 $i $,is=4",
-	},
-	{
-		Name: "(v2i64 (load (add i64:$b, (shl (sext i32:$i), 4))))", Kind: target.SelectionRule,
-		Place: inAArch64Memory + lineLoadI8AsLDRB_0464, Hash: 0x6d1fc5c691f3178d,
-		Pattern: "load/1,type=v2i64 add/2,type=i64 $b shl/2 sext/1 $i,type=i32 $,is=4",
-	},
-	{
-		Name: "(v2i64 (load (add i64:$b, (shl (zext i32:$i), 4))))", Kind: target.SelectionRule,
-		Place: inAArch64Memory + lineLoadI8AsLDRB_0464, Hash: 0xb673caf324c6db56,
-		Pattern: "load/1,type=v2i64 add/2,type=i64 $b shl/2 zext/1 $i,type=i32 $,is=4",
-	},
-	{
-		Name: "(v2i64 (load (add:$p i64:$x, i64:$)))", Kind: target.SelectionRule,
-		Place: inAArch64Memory + lineLoadI8AsLDRB_598e, Hash: 0x5e4781518a64a4c9,
-		Pattern: "load/1,type=v2i64 add/2,type=i64 $x $,imm,signed=-256:255",
-	},
-	{
 		Name: "(v2i64 (load (symbol:$s)))", Kind: target.SelectionRule,
 		Place: inAArch64Memory + lineLoadI8AsLDRBsym_3903, Hash: 0x9ab7b7a52a13bf34,
 		Pattern: "load/1,type=v2i64,align=16 symbol/0,type=i64",
@@ -6568,46 +4536,6 @@ var allRules = []target.Rule{
 	{
 		Name: "(v4f32 (load i64:$p))", Kind: target.SelectionRule, Place: inAArch64Memory + lineLoadI8AsLDRB_0464,
 		Hash: 0x1fce64f321adf9d1, Pattern: "load/1,type=v4f32 $p,type=i64",
-	},
-	{
-		Name: "(v4f32 (load (add i64:$b, i64:$i)))", Kind: target.SelectionRule,
-		Place: inAArch64Memory + lineLoadI8AsLDRB_0464, Hash: 0xb3120f0ae63b5067,
-		Pattern: "load/1,type=v4f32 add/2,type=i64 $b $i",
-	},
-	{
-		Name: "(v4f32 (load (add i64:$b, (sext i32:$i))))", Kind: target.SelectionRule,
-		Place: inAArch64Memory + lineLoadI8AsLDRB_0464, Hash: 0x8d69cdc7d41b0e39,
-		Pattern: "load/1,type=v4f32 add/2,type=i64 $b sext/1 $i,type=i32",
-	},
-	{
-		Name: "(v4f32 (load (add i64:$b, (zext i32:$i))))", Kind: target.SelectionRule,
-		Place: inAArch64Memory + lineLoadI8AsLDRB_0464, Hash: 0x6eddd101b424fa4,
-		Pattern: "load/1,type=v4f32 add/2,type=i64 $b zext/1 $i,type=i32",
-	},
-	{
-		Name: "(v4f32 (load (add i64:$b, i64:$o)))", Kind: target.SelectionRule,
-		Place: inAArch64Memory + lineLoadI8AsLDRB_0464, Hash: 0xef1bd39dbbd603f8,
-		Pattern: "load/1,type=v4f32 add/2,type=i64 $b $o,imm;(and (eq (and i64:$o, 15), 0), (ule (sub $o, 256), (sub 65520, 256)))",
-	},
-	{
-		Name: "(v4f32 (load (add i64:$b, (shl i64:$i, 4))))", Kind: target.SelectionRule,
-		Place: inAArch64Memory + lineLoadI8AsLDRB_0464, Hash: 0xb28a164684e29757,
-		Pattern: "load/1,type=v4f32 add/2,type=i64 $b shl/2 $i $,is=4",
-	},
-	{
-		Name: "(v4f32 (load (add i64:$b, (shl (sext i32:$i), 4))))", Kind: target.SelectionRule,
-		Place: inAArch64Memory + lineLoadI8AsLDRB_0464, Hash: 0x9a3a0cec371e5da1,
-		Pattern: "load/1,type=v4f32 add/2,type=i64 $b shl/2 sext/1 $i,type=i32 $,is=4",
-	},
-	{
-		Name: "(v4f32 (load (add i64:$b, (shl (zext i32:$i), 4))))", Kind: target.SelectionRule,
-		Place: inAArch64Memory + lineLoadI8AsLDRB_0464, Hash: 0x90c1cb8f01d9e896,
-		Pattern: "load/1,type=v4f32 add/2,type=i64 $b shl/2 zext/1 $i,type=i32 $,is=4",
-	},
-	{
-		Name: "(v4f32 (load (add:$p i64:$x, i64:$)))", Kind: target.SelectionRule,
-		Place: inAArch64Memory + lineLoadI8AsLDRB_598e, Hash: 0x1a076e7865fa76b9,
-		Pattern: "load/1,type=v4f32 add/2,type=i64 $x $,imm,signed=-256:255",
 	},
 	{
 		Name: "(v4f32 (load (symbol:$s)))", Kind: target.SelectionRule,
@@ -6619,46 +4547,6 @@ var allRules = []target.Rule{
 		Hash: 0x528d61d34be2c476, Pattern: "load/1,type=v2f64 $p,type=i64",
 	},
 	{
-		Name: "(v2f64 (load (add i64:$b, i64:$i)))", Kind: target.SelectionRule,
-		Place: inAArch64Memory + lineLoadI8AsLDRB_0464, Hash: 0xcb14d512a28ed4dc,
-		Pattern: "load/1,type=v2f64 add/2,type=i64 $b $i",
-	},
-	{
-		Name: "(v2f64 (load (add i64:$b, (sext i32:$i))))", Kind: target.SelectionRule,
-		Place: inAArch64Memory + lineLoadI8AsLDRB_0464, Hash: 0x2e2db35fe9b457f6,
-		Pattern: "load/1,type=v2f64 add/2,type=i64 $b sext/1 $i,type=i32",
-	},
-	{
-		Name: "(v2f64 (load (add i64:$b, (zext i32:$i))))", Kind: target.SelectionRule,
-		Place: inAArch64Memory + lineLoadI8AsLDRB_0464, Hash: 0xa7dbeb1aa79ce1a7,
-		Pattern: "load/1,type=v2f64 add/2,type=i64 $b zext/1 $i,type=i32",
-	},
-	{
-		Name: "(v2f64 (load (add i64:$b, i64:$o)))", Kind: target.SelectionRule,
-		Place: inAArch64Memory + lineLoadI8AsLDRB_0464, Hash: 0x9de8bb39fa641eb1,
-		Pattern: "load/1,type=v2f64 add/2,type=i64 $b $o,imm;(and (eq (and i64:$o, 15), 0), (ule (sub $o, 256), (sub 65520, 256)))",
-	},
-	{
-		Name: "(v2f64 (load (add i64:$b, (shl i64:$i, 4))))", Kind: target.SelectionRule,
-		Place: inAArch64Memory + lineLoadI8AsLDRB_0464, Hash: 0xc81bbb4c72177828,
-		Pattern: "load/1,type=v2f64 add/2,type=i64 $b shl/2 $i $,is=4",
-	},
-	{
-		Name: "(v2f64 (load (add i64:$b, (shl (sext i32:$i), 4))))", Kind: target.SelectionRule,
-		Place: inAArch64Memory + lineLoadI8AsLDRB_0464, Hash: 0xdece7d0c4c04d150,
-		Pattern: "load/1,type=v2f64 add/2,type=i64 $b shl/2 sext/1 $i,type=i32 $,is=4",
-	},
-	{
-		Name: "(v2f64 (load (add i64:$b, (shl (zext i32:$i), 4))))", Kind: target.SelectionRule,
-		Place: inAArch64Memory + lineLoadI8AsLDRB_0464, Hash: 0x6df56346dff24997,
-		Pattern: "load/1,type=v2f64 add/2,type=i64 $b shl/2 zext/1 $i,type=i32 $,is=4",
-	},
-	{
-		Name: "(v2f64 (load (add:$p i64:$x, i64:$)))", Kind: target.SelectionRule,
-		Place: inAArch64Memory + lineLoadI8AsLDRB_598e, Hash: 0x41e6c867b589c502,
-		Pattern: "load/1,type=v2f64 add/2,type=i64 $x $,imm,signed=-256:255",
-	},
-	{
 		Name: "(v2f64 (load (symbol:$s)))", Kind: target.SelectionRule,
 		Place: inAArch64Memory + lineLoadI8AsLDRBsym_3903, Hash: 0x3994731460916bf7,
 		Pattern: "load/1,type=v2f64,align=16 symbol/0,type=i64",
@@ -6666,46 +4554,6 @@ var allRules = []target.Rule{
 	{
 		Name: "(store v16i8:$a, i64:$p)", Kind: target.SelectionRule, Place: inAArch64Memory + lineLoadI8AsLDRB_0464,
 		Hash: 0x2a1d84581342d38e, Pattern: "store/2 $a,type=v16i8 $p,type=i64",
-	},
-	{
-		Name: "(store v16i8:$a, (add i64:$b, i64:$i))", Kind: target.SelectionRule,
-		Place: inAArch64Memory + lineLoadI8AsLDRB_0464, Hash: 0x4a9d5bfac7e37724,
-		Pattern: "store/2 $a,type=v16i8 add/2,type=i64 $b $i",
-	},
-	{
-		Name: "(store v16i8:$a, (add i64:$b, (sext i32:$i)))", Kind: target.SelectionRule,
-		Place: inAArch64Memory + lineLoadI8AsLDRB_0464, Hash: 0x6de3f0290c4608aa,
-		Pattern: "store/2 $a,type=v16i8 add/2,type=i64 $b sext/1 $i,type=i32",
-	},
-	{
-		Name: "(store v16i8:$a, (add i64:$b, (zext i32:$i)))", Kind: target.SelectionRule,
-		Place: inAArch64Memory + lineLoadI8AsLDRB_0464, Hash: 0x2660c35ce69c2755,
-		Pattern: "store/2 $a,type=v16i8 add/2,type=i64 $b zext/1 $i,type=i32",
-	},
-	{
-		Name: "(store v16i8:$a, (add i64:$b, i64:$o))", Kind: target.SelectionRule,
-		Place: inAArch64Memory + lineLoadI8AsLDRB_0464, Hash: 0x8231df6ab930ead9,
-		Pattern: "store/2 $a,type=v16i8 add/2,type=i64 $b $o,imm;(and (eq (and i64:$o, 15), 0), (ule (sub $o, 256), (sub 65520, 256)))",
-	},
-	{
-		Name: "(store v16i8:$a, (add i64:$b, (shl i64:$i, 4)))", Kind: target.SelectionRule,
-		Place: inAArch64Memory + lineLoadI8AsLDRB_0464, Hash: 0x606147ab56adbc70,
-		Pattern: "store/2 $a,type=v16i8 add/2,type=i64 $b shl/2 $i $,is=4",
-	},
-	{
-		Name: "(store v16i8:$a, (add i64:$b, (shl (sext i32:$i), 4)))", Kind: target.SelectionRule,
-		Place: inAArch64Memory + lineLoadI8AsLDRB_0464, Hash: 0x72ed2f63a2330dde,
-		Pattern: "store/2 $a,type=v16i8 add/2,type=i64 $b shl/2 sext/1 $i,type=i32 $,is=4",
-	},
-	{
-		Name: "(store v16i8:$a, (add i64:$b, (shl (zext i32:$i), 4)))", Kind: target.SelectionRule,
-		Place: inAArch64Memory + lineLoadI8AsLDRB_0464, Hash: 0xadd753c99724e513,
-		Pattern: "store/2 $a,type=v16i8 add/2,type=i64 $b shl/2 zext/1 $i,type=i32 $,is=4",
-	},
-	{
-		Name: "(store v16i8:$a, (add:$p i64:$x, i64:$))", Kind: target.SelectionRule,
-		Place: inAArch64Memory + lineLoadI8AsLDRB_598e, Hash: 0xe85b3df2223f8c60,
-		Pattern: "store/2 $a,type=v16i8 add/2,type=i64 $x $,imm,signed=-256:255",
 	},
 	{
 		Name: "(store v16i8:$a, (symbol:$s))", Kind: target.SelectionRule,
@@ -6717,46 +4565,6 @@ var allRules = []target.Rule{
 		Hash: 0x4d3be3a28ee5b0fe, Pattern: "store/2 $a,type=v8i16 $p,type=i64",
 	},
 	{
-		Name: "(store v8i16:$a, (add i64:$b, i64:$i))", Kind: target.SelectionRule,
-		Place: inAArch64Memory + lineLoadI8AsLDRB_0464, Hash: 0x9c3d46a70305e90,
-		Pattern: "store/2 $a,type=v8i16 add/2,type=i64 $b $i",
-	},
-	{
-		Name: "(store v8i16:$a, (add i64:$b, (sext i32:$i)))", Kind: target.SelectionRule,
-		Place: inAArch64Memory + lineLoadI8AsLDRB_0464, Hash: 0x8360df7a07e8356e,
-		Pattern: "store/2 $a,type=v8i16 add/2,type=i64 $b sext/1 $i,type=i32",
-	},
-	{
-		Name: "(store v8i16:$a, (add i64:$b, (zext i32:$i)))", Kind: target.SelectionRule,
-		Place: inAArch64Memory + lineLoadI8AsLDRB_0464, Hash: 0x4d96cd46a9b02689,
-		Pattern: "store/2 $a,type=v8i16 add/2,type=i64 $b zext/1 $i,type=i32",
-	},
-	{
-		Name: "(store v8i16:$a, (add i64:$b, i64:$o))", Kind: target.SelectionRule,
-		Place: inAArch64Memory + lineLoadI8AsLDRB_0464, Hash: 0x27499b04e759b811,
-		Pattern: "store/2 $a,type=v8i16 add/2,type=i64 $b $o,imm;(and (eq (and i64:$o, 15), 0), (ule (sub $o, 256), (sub 65520, 256)))",
-	},
-	{
-		Name: "(store v8i16:$a, (add i64:$b, (shl i64:$i, 4)))", Kind: target.SelectionRule,
-		Place: inAArch64Memory + lineLoadI8AsLDRB_0464, Hash: 0xe68ec2f08ab87cd8,
-		Pattern: "store/2 $a,type=v8i16 add/2,type=i64 $b shl/2 $i $,is=4",
-	},
-	{
-		Name: "(store v8i16:$a, (add i64:$b, (shl (sext i32:$i), 4)))", Kind: target.SelectionRule,
-		Place: inAArch64Memory + lineLoadI8AsLDRB_0464, Hash: 0x51aff6b9b122b606,
-		Pattern: "store/2 $a,type=v8i16 add/2,type=i64 $b shl/2 sext/1 $i,type=i32 $,is=4",
-	},
-	{
-		Name: "(store v8i16:$a, (add i64:$b, (shl (zext i32:$i), 4)))", Kind: target.SelectionRule,
-		Place: inAArch64Memory + lineLoadI8AsLDRB_0464, Hash: 0x34964d7af20380b,
-		Pattern: "store/2 $a,type=v8i16 add/2,type=i64 $b shl/2 zext/1 $i,type=i32 $,is=4",
-	},
-	{
-		Name: "(store v8i16:$a, (add:$p i64:$x, i64:$))", Kind: target.SelectionRule,
-		Place: inAArch64Memory + lineLoadI8AsLDRB_598e, Hash: 0x1e3fcbfade5289f8,
-		Pattern: "store/2 $a,type=v8i16 add/2,type=i64 $x $,imm,signed=-256:255",
-	},
-	{
 		Name: "(store v8i16:$a, (symbol:$s))", Kind: target.SelectionRule,
 		Place: inAArch64Memory + lineLoadI8AsLDRBsym_3903, Hash: 0x886658b13893de57,
 		Pattern: "store/2,align=16 $a,type=v8i16 symbol/0,type=i64",
@@ -6764,46 +4572,6 @@ var allRules = []target.Rule{
 	{
 		Name: "(store v4i32:$a, i64:$p)", Kind: target.SelectionRule, Place: inAArch64Memory + lineLoadI8AsLDRB_0464,
 		Hash: 0x900bfef616f608b2, Pattern: "store/2 $a,type=v4i32 $p,type=i64",
-	},
-	{
-		Name: "(store v4i32:$a, (add i64:$b, i64:$i))", Kind: target.SelectionRule,
-		Place: inAArch64Memory + lineLoadI8AsLDRB_0464, Hash: 0x673a75d383f7e77c,
-		Pattern: "store/2 $a,type=v4i32 add/2,type=i64 $b $i",
-	},
-	{
-		Name: "(store v4i32:$a, (add i64:$b, (sext i32:$i)))", Kind: target.SelectionRule,
-		Place: inAArch64Memory + lineLoadI8AsLDRB_0464, Hash: 0x78b8e36a42b82bf6,
-		Pattern: "store/2 $a,type=v4i32 add/2,type=i64 $b sext/1 $i,type=i32",
-	},
-	{
-		Name: "(store v4i32:$a, (add i64:$b, (zext i32:$i)))", Kind: target.SelectionRule,
-		Place: inAArch64Memory + lineLoadI8AsLDRB_0464, Hash: 0xc5e5e2de9ed52ed,
-		Pattern: "store/2 $a,type=v4i32 add/2,type=i64 $b zext/1 $i,type=i32",
-	},
-	{
-		Name: "(store v4i32:$a, (add i64:$b, i64:$o))", Kind: target.SelectionRule,
-		Place: inAArch64Memory + lineLoadI8AsLDRB_0464, Hash: 0x9ed9e7399713b131,
-		Pattern: "store/2 $a,type=v4i32 add/2,type=i64 $b $o,imm;(and (eq (and i64:$o, 15), 0), (ule (sub $o, 256), (sub 65520, 256)))",
-	},
-	{
-		Name: "(store v4i32:$a, (add i64:$b, (shl i64:$i, 4)))", Kind: target.SelectionRule,
-		Place: inAArch64Memory + lineLoadI8AsLDRB_0464, Hash: 0x36ea09485c67bb08,
-		Pattern: "store/2 $a,type=v4i32 add/2,type=i64 $b shl/2 $i $,is=4",
-	},
-	{
-		Name: "(store v4i32:$a, (add i64:$b, (shl (sext i32:$i), 4)))", Kind: target.SelectionRule,
-		Place: inAArch64Memory + lineLoadI8AsLDRB_0464, Hash: 0x4a6024e0e279b13a,
-		Pattern: "store/2 $a,type=v4i32 add/2,type=i64 $b shl/2 sext/1 $i,type=i32 $,is=4",
-	},
-	{
-		Name: "(store v4i32:$a, (add i64:$b, (shl (zext i32:$i), 4)))", Kind: target.SelectionRule,
-		Place: inAArch64Memory + lineLoadI8AsLDRB_0464, Hash: 0x6be5580c7998ff77,
-		Pattern: "store/2 $a,type=v4i32 add/2,type=i64 $b shl/2 zext/1 $i,type=i32 $,is=4",
-	},
-	{
-		Name: "(store v4i32:$a, (add:$p i64:$x, i64:$))", Kind: target.SelectionRule,
-		Place: inAArch64Memory + lineLoadI8AsLDRB_598e, Hash: 0x28ee220ac85f4874,
-		Pattern: "store/2 $a,type=v4i32 add/2,type=i64 $x $,imm,signed=-256:255",
 	},
 	{
 		Name: "(store v4i32:$a, (symbol:$s))", Kind: target.SelectionRule,
@@ -6815,46 +4583,6 @@ var allRules = []target.Rule{
 		Hash: 0xad3ac4762aab27f0, Pattern: "store/2 $a,type=v2i64 $p,type=i64",
 	},
 	{
-		Name: "(store v2i64:$a, (add i64:$b, i64:$i))", Kind: target.SelectionRule,
-		Place: inAArch64Memory + lineLoadI8AsLDRB_0464, Hash: 0xd662f4743aa0ae2e,
-		Pattern: "store/2 $a,type=v2i64 add/2,type=i64 $b $i",
-	},
-	{
-		Name: "(store v2i64:$a, (add i64:$b, (sext i32:$i)))", Kind: target.SelectionRule,
-		Place: inAArch64Memory + lineLoadI8AsLDRB_0464, Hash: 0xabf87a6a51a534a2,
-		Pattern: "store/2 $a,type=v2i64 add/2,type=i64 $b sext/1 $i,type=i32",
-	},
-	{
-		Name: "(store v2i64:$a, (add i64:$b, (zext i32:$i)))", Kind: target.SelectionRule,
-		Place: inAArch64Memory + lineLoadI8AsLDRB_0464, Hash: 0x6546660f92f42fd5,
-		Pattern: "store/2 $a,type=v2i64 add/2,type=i64 $b zext/1 $i,type=i32",
-	},
-	{
-		Name: "(store v2i64:$a, (add i64:$b, i64:$o))", Kind: target.SelectionRule,
-		Place: inAArch64Memory + lineLoadI8AsLDRB_0464, Hash: 0x3fc7cdc193422ae7,
-		Pattern: "store/2 $a,type=v2i64 add/2,type=i64 $b $o,imm;(and (eq (and i64:$o, 15), 0), (ule (sub $o, 256), (sub 65520, 256)))",
-	},
-	{
-		Name: "(store v2i64:$a, (add i64:$b, (shl i64:$i, 4)))", Kind: target.SelectionRule,
-		Place: inAArch64Memory + lineLoadI8AsLDRB_0464, Hash: 0x64378ad89dd91244,
-		Pattern: "store/2 $a,type=v2i64 add/2,type=i64 $b shl/2 $i $,is=4",
-	},
-	{
-		Name: "(store v2i64:$a, (add i64:$b, (shl (sext i32:$i), 4)))", Kind: target.SelectionRule,
-		Place: inAArch64Memory + lineLoadI8AsLDRB_0464, Hash: 0x227effd2eb83856e,
-		Pattern: "store/2 $a,type=v2i64 add/2,type=i64 $b shl/2 sext/1 $i,type=i32 $,is=4",
-	},
-	{
-		Name: "(store v2i64:$a, (add i64:$b, (shl (zext i32:$i), 4)))", Kind: target.SelectionRule,
-		Place: inAArch64Memory + lineLoadI8AsLDRB_0464, Hash: 0x7b6a4595646421f7,
-		Pattern: "store/2 $a,type=v2i64 add/2,type=i64 $b shl/2 zext/1 $i,type=i32 $,is=4",
-	},
-	{
-		Name: "(store v2i64:$a, (add:$p i64:$x, i64:$))", Kind: target.SelectionRule,
-		Place: inAArch64Memory + lineLoadI8AsLDRB_598e, Hash: 0x478ff90a407499c6,
-		Pattern: "store/2 $a,type=v2i64 add/2,type=i64 $x $,imm,signed=-256:255",
-	},
-	{
 		Name: "(store v2i64:$a, (symbol:$s))", Kind: target.SelectionRule,
 		Place: inAArch64Memory + lineLoadI8AsLDRBsym_3903, Hash: 0xb0e08708a36ed475,
 		Pattern: "store/2,align=16 $a,type=v2i64 symbol/0,type=i64",
@@ -6864,46 +4592,6 @@ var allRules = []target.Rule{
 		Hash: 0xf0bcf5b01931f774, Pattern: "store/2 $a,type=v4f32 $p,type=i64",
 	},
 	{
-		Name: "(store v4f32:$a, (add i64:$b, i64:$i))", Kind: target.SelectionRule,
-		Place: inAArch64Memory + lineLoadI8AsLDRB_0464, Hash: 0x84c8bba31324a07e,
-		Pattern: "store/2 $a,type=v4f32 add/2,type=i64 $b $i",
-	},
-	{
-		Name: "(store v4f32:$a, (add i64:$b, (sext i32:$i)))", Kind: target.SelectionRule,
-		Place: inAArch64Memory + lineLoadI8AsLDRB_0464, Hash: 0xa64be26e5199cc22,
-		Pattern: "store/2 $a,type=v4f32 add/2,type=i64 $b sext/1 $i,type=i32",
-	},
-	{
-		Name: "(store v4f32:$a, (add i64:$b, (zext i32:$i)))", Kind: target.SelectionRule,
-		Place: inAArch64Memory + lineLoadI8AsLDRB_0464, Hash: 0xdcca7e18a98f2979,
-		Pattern: "store/2 $a,type=v4f32 add/2,type=i64 $b zext/1 $i,type=i32",
-	},
-	{
-		Name: "(store v4f32:$a, (add i64:$b, i64:$o))", Kind: target.SelectionRule,
-		Place: inAArch64Memory + lineLoadI8AsLDRB_0464, Hash: 0x43edfd4a6478b17,
-		Pattern: "store/2 $a,type=v4f32 add/2,type=i64 $b $o,imm;(and (eq (and i64:$o, 15), 0), (ule (sub $o, 256), (sub 65520, 256)))",
-	},
-	{
-		Name: "(store v4f32:$a, (add i64:$b, (shl i64:$i, 4)))", Kind: target.SelectionRule,
-		Place: inAArch64Memory + lineLoadI8AsLDRB_0464, Hash: 0x33e600bece863f20,
-		Pattern: "store/2 $a,type=v4f32 add/2,type=i64 $b shl/2 $i $,is=4",
-	},
-	{
-		Name: "(store v4f32:$a, (add i64:$b, (shl (sext i32:$i), 4)))", Kind: target.SelectionRule,
-		Place: inAArch64Memory + lineLoadI8AsLDRB_0464, Hash: 0x88437f49b40e697e,
-		Pattern: "store/2 $a,type=v4f32 add/2,type=i64 $b shl/2 sext/1 $i,type=i32 $,is=4",
-	},
-	{
-		Name: "(store v4f32:$a, (add i64:$b, (shl (zext i32:$i), 4)))", Kind: target.SelectionRule,
-		Place: inAArch64Memory + lineLoadI8AsLDRB_0464, Hash: 0xf19fe65364cb6967,
-		Pattern: "store/2 $a,type=v4f32 add/2,type=i64 $b shl/2 zext/1 $i,type=i32 $,is=4",
-	},
-	{
-		Name: "(store v4f32:$a, (add:$p i64:$x, i64:$))", Kind: target.SelectionRule,
-		Place: inAArch64Memory + lineLoadI8AsLDRB_598e, Hash: 0xd6adea4ee15183ca,
-		Pattern: "store/2 $a,type=v4f32 add/2,type=i64 $x $,imm,signed=-256:255",
-	},
-	{
 		Name: "(store v4f32:$a, (symbol:$s))", Kind: target.SelectionRule,
 		Place: inAArch64Memory + lineLoadI8AsLDRBsym_3903, Hash: 0x7693d61dcbb8abe5,
 		Pattern: "store/2,align=16 $a,type=v4f32 symbol/0,type=i64",
@@ -6911,46 +4599,6 @@ var allRules = []target.Rule{
 	{
 		Name: "(store v2f64:$a, i64:$p)", Kind: target.SelectionRule, Place: inAArch64Memory + lineLoadI8AsLDRB_0464,
 		Hash: 0x8122177f1c6f00ae, Pattern: "store/2 $a,type=v2f64 $p,type=i64",
-	},
-	{
-		Name: "(store v2f64:$a, (add i64:$b, i64:$i))", Kind: target.SelectionRule,
-		Place: inAArch64Memory + lineLoadI8AsLDRB_0464, Hash: 0xee2683df0be20834,
-		Pattern: "store/2 $a,type=v2f64 add/2,type=i64 $b $i",
-	},
-	{
-		Name: "(store v2f64:$a, (add i64:$b, (sext i32:$i)))", Kind: target.SelectionRule,
-		Place: inAArch64Memory + lineLoadI8AsLDRB_0464, Hash: 0x1490aeaa556c1e92,
-		Pattern: "store/2 $a,type=v2f64 add/2,type=i64 $b sext/1 $i,type=i32",
-	},
-	{
-		Name: "(store v2f64:$a, (add i64:$b, (zext i32:$i)))", Kind: target.SelectionRule,
-		Place: inAArch64Memory + lineLoadI8AsLDRB_0464, Hash: 0x3854d81fa14a23b5,
-		Pattern: "store/2 $a,type=v2f64 add/2,type=i64 $b zext/1 $i,type=i32",
-	},
-	{
-		Name: "(store v2f64:$a, (add i64:$b, i64:$o))", Kind: target.SelectionRule,
-		Place: inAArch64Memory + lineLoadI8AsLDRB_0464, Hash: 0x20996eb39501ac59,
-		Pattern: "store/2 $a,type=v2f64 add/2,type=i64 $b $o,imm;(and (eq (and i64:$o, 15), 0), (ule (sub $o, 256), (sub 65520, 256)))",
-	},
-	{
-		Name: "(store v2f64:$a, (add i64:$b, (shl i64:$i, 4)))", Kind: target.SelectionRule,
-		Place: inAArch64Memory + lineLoadI8AsLDRB_0464, Hash: 0x4715d48877767ba8,
-		Pattern: "store/2 $a,type=v2f64 add/2,type=i64 $b shl/2 $i $,is=4",
-	},
-	{
-		Name: "(store v2f64:$a, (add i64:$b, (shl (sext i32:$i), 4)))", Kind: target.SelectionRule,
-		Place: inAArch64Memory + lineLoadI8AsLDRB_0464, Hash: 0xd1409bc5f38e026,
-		Pattern: "store/2 $a,type=v2f64 add/2,type=i64 $b shl/2 sext/1 $i,type=i32 $,is=4",
-	},
-	{
-		Name: "(store v2f64:$a, (add i64:$b, (shl (zext i32:$i), 4)))", Kind: target.SelectionRule,
-		Place: inAArch64Memory + lineLoadI8AsLDRB_0464, Hash: 0xa2070d62034ddff3,
-		Pattern: "store/2 $a,type=v2f64 add/2,type=i64 $b shl/2 zext/1 $i,type=i32 $,is=4",
-	},
-	{
-		Name: "(store v2f64:$a, (add:$p i64:$x, i64:$))", Kind: target.SelectionRule,
-		Place: inAArch64Memory + lineLoadI8AsLDRB_598e, Hash: 0xf1ebefea60e86978,
-		Pattern: "store/2 $a,type=v2f64 add/2,type=i64 $x $,imm,signed=-256:255",
 	},
 	{
 		Name: "(store v2f64:$a, (symbol:$s))", Kind: target.SelectionRule,

@@ -102,4 +102,4 @@ foreach p = [Single, Double] in {
 
 def FPEXT : Inst<"fcvt $d, $a", [(set D:$d, (fpext S:$a))]>;
 def FPTRUNC : Inst<"fcvt $d, $a", [(set S:$d, (fptrunc D:$a))]>;
-def : Moves<D, FMOVD, RELOADD, SPILLD>;
+def : Moves<D, FMOVD, LDRD, STRD>;

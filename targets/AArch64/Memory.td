@@ -1,36 +1,36 @@
-// Loads and stores.
+// Loads and stores, alone and in pairs, and with write-back.
 
-// Any offset of nine bits; the assembler picks ldr or ldur.
-def addr : AddressMode<Xsp, -256, 255> { let Base = "[$b, #$d]"; }
-// A byte's offset needs no alignment, and spill slots are aligned.
-def byte_addr : AddressMode<Xsp, -256, 4095> { let Base = "[$b, #$d]"; }
-def spill_addr : AddressMode<Xsp, -256, 255> { let Base = "[$b, #$d]"; }
+// The assembler picks ldr or ldur. An index may be scaled by the size of the access.
+class AccessMode<int bytes, string shift = " #" # !logtwo(bytes)> : Addresses<Xsp, !listconcat(
+  [AddressForm<"[$b, #$d]", 0, !mul(4095, bytes), bytes>,
+   AddressForm<"[$b, #$d]", -256, 255>,
+   IndexedForm<"[$b, $i]", [1], X>,
+   IndexedForm<"[$b, $i, uxtw]", [1], W>,
+   IndexedForm<"[$b, $i, sxtw]", [1], W, true>]<AddressForm>,
+  !if(!eq(bytes, 1), []<AddressForm>,
+      [IndexedForm<"[$b, $i, lsl" # shift # "]", [bytes], X>,
+       IndexedForm<"[$b, $i, uxtw" # shift # "]", [bytes], W>,
+       IndexedForm<"[$b, $i, sxtw" # shift # "]", [bytes], W, true>]<AddressForm>))>;
+foreach bytes = [1, 2, 4, 8, 16] in
+  def addr#bytes : AccessMode<bytes>;
 
-class Scaled<int bytes> : Immediate<(and (eq (and $value, !sub(bytes, 1)), 0), (in_range $value, 256, !mul(4095, bytes)))>;
-
-// A form of address: its text, its meaning, and what it matches.
-class Addressing<string name, string text, dag meaning, dag matched, dag inputs> {
-  string Name = name;
-  string Text = text;
-  dag Meaning = meaning;
-  dag Matched = matched;
-  dag Inputs = inputs;
+// A pair, and a step that is written back with it, counts seven bits of elements.
+foreach bytes = [4, 8, 16] in {
+  def pair_addr#bytes : Addresses<Xsp, [AddressForm<"[$b, #$d]", !mul(-64, bytes), !mul(63, bytes), bytes>]>;
+  def pair_step#bytes : MultipleRange<!mul(-64, bytes), !mul(63, bytes), bytes>;
 }
-class Indexed<string name, string how, dag meaning, dag matched>
-    : Addressing<name, "[$b, $i" # how # "]", meaning, matched, (ins $b, $i)>;
-class Addressings<int bytes, int n = !logtwo(bytes), AddressMode mode = !if(!eq(bytes, 1), byte_addr, addr)> {
-  list<Addressing> All = !listconcat(
-    [Addressing<"", "$p", (just mode:$p), (just $p), (ins $p)>,
-     Indexed<"rr", "", (add Xsp:$b, X:$i), (add i64:$b, $i)>,
-     Indexed<"rs", ", sxtw", (add Xsp:$b, (sext W:$i)), (add i64:$b, (sext i32:$i))>,
-     Indexed<"ru", ", uxtw", (add Xsp:$b, (zext W:$i)), (add i64:$b, (zext i32:$i))>],
-    !if(!eq(bytes, 1), []<Addressing>,
-        [Addressing<"ui", "[$b, #$o]", (add Xsp:$b, Scaled<bytes>:$o), (add i64:$b, Scaled<bytes>:$o), (ins $b, $o)>,
-         Indexed<"rl", ", lsl #" # n, (add Xsp:$b, (shl X:$i, n)), (add i64:$b, (shl $i, n))>,
-         Indexed<"rsl", ", sxtw #" # n, (add Xsp:$b, (shl (sext W:$i), n)), (add i64:$b, (shl (sext i32:$i), n))>,
-         Indexed<"rul", ", uxtw #" # n, (add Xsp:$b, (shl (zext W:$i), n)), (add i64:$b, (shl (zext i32:$i), n))>]));
-  // A mode counts for nothing in the match order, so without a pattern for this an index would take small offsets too.
-  dag Near = (add:$p i64:$x, SignedRange<mode.Min, mode.Max>);
+def single_step : SignedRange<-256, 255>;
+
+// What an instruction moves: a value of type InMemory, which a load may extend.
+class Element<RegisterClass registers, ValueType inMemory = registers.Types[0], list<Op> extend = []> {
+  RegisterClass Regs = registers;
+  ValueType InMemory = inMemory;
+  list<Op> Extend = extend;
+  int Bytes = !div(inMemory.Bits, 8);
+  Addresses Mode = !cast<Addresses>("addr" # Bytes);
+}
+class Loaded<Element e, dag address> {
+  dag Value = !foldl((e.InMemory (load address)), e.Extend, value, op, (op value));
 }
 
 // A load or a store that an instruction serves: its operation, and the type of its value.
@@ -48,63 +48,101 @@ class Performed<Access how, ValueType inMemory, dag address> {
                    true : (how.Value (how.Op inMemory, address)));
 }
 
-// Selects the instructions of a Load or a Store. Their inputs start with those of before.
+// Selects NAME and NAMEsym. Their inputs start with those of before.
 multiclass Serve<list<Access> served, ValueType inMemory, dag before> {
-  defvar addressings = Addressings<!div(inMemory.Bits, 8)>;
   foreach how = served in {
-    foreach f = addressings.All in
-      def : Pat<Performed<how, inMemory, f.Matched>.Term, !setdagop(!con(before, f.Inputs), !cast<Inst>(NAME # f.Name))>;
-    def : Pat<Performed<how, inMemory, addressings.Near>.Term, !setdagop(!con(before, (ins $p)), !cast<Inst>(NAME))>;
+    def : Pat<Performed<how, inMemory, (just $p)>.Term, !setdagop(!con(before, (ins $p)), !cast<Inst>(NAME))>;
     def : Pat<Performed<how, inMemory, (just symbol:$s)>.Term, !setdagop(!con(before, (ins $s)), !cast<Inst>(NAME # "sym"))>;
   }
 }
 
-// It reads a value of type inMemory, and applies the extension, if one is listed.
-class Reading<RegisterClass registers, ValueType inMemory, list<Op> extend, dag address> {
-  dag Set = (set registers:$d, !foldl((inMemory (load address)), extend, value, op, (op value)));
-}
-multiclass Loads<string mnemonic, RegisterClass registers, ValueType inMemory, list<Op> extend, list<Access> served> {
-  defvar bytes = !div(inMemory.Bits, 8);
-  let Selected = false in {
-    foreach f = Addressings<bytes>.All in
-      def NAME#f.Name : Inst<mnemonic # " $d, " # f.Text, [Reading<registers, inMemory, extend, f.Meaning>.Set]>;
-    def sym : Inst<"adrp x16, $s\n" # mnemonic # " $d, [x16, :lo12:$s]", [Reading<registers, inMemory, extend, (just symbol:$s)>.Set]> {
-      let Align = bytes;
-    }
+// ---- The instructions. NAMEpre adds $o to the base before the access, and NAMEpost after it.
+// A store must not write back to a register that it stores, so its base is early.
+
+defvar Base = (tied Xsp:$b, $next);
+
+multiclass LoadInsts<string mnemonic, Element e> {
+  defvar R = e.Regs;
+  defvar text = mnemonic # " $d, ";
+  def "" : Inst<text # "$p", [(set R:$d, Loaded<e, (just e.Mode:$p)>.Value)]>;
+  def sym : Inst<"adrp x16, $s\n" # text # "[x16, :lo12:$s]", [(set R:$d, Loaded<e, (just symbol:$s)>.Value)]> {
+    let Align = e.Bytes;
   }
-  defm "" : Serve<served, inMemory, (ins)>;
+  def pre : Inst<text # "[$b, #$o]!", [(set R:$d, Loaded<e, (add Base, single_step:$o)>.Value),
+                                       (set Xsp:$next, (add $b, $o))]>;
+  def post : Inst<text # "[$b], #$o", [(set R:$d, Loaded<e, Base>.Value),
+                                       (set Xsp:$next, (add $b, single_step:$o))]>;
 }
-multiclass Stores<string mnemonic, RegisterClass registers, list<Access> served> {
-  defvar inMemory = registers.Types[0];
-  defvar bytes = !div(inMemory.Bits, 8);
-  let Selected = false in {
-    foreach f = Addressings<bytes>.All in
-      def NAME#f.Name : Inst<mnemonic # " $a, " # f.Text, [(store registers:$a, f.Meaning)]>;
-    def sym : Inst<"adrp x16, $s\n" # mnemonic # " $a, [x16, :lo12:$s]", [(store registers:$a, symbol:$s)]> { let Align = bytes; }
-  }
-  defm "" : Serve<served, inMemory, (ins $a)>;
+
+multiclass StoreInsts<string mnemonic, Element e> {
+  defvar R = e.Regs;
+  defvar text = mnemonic # " $a, ";
+  def "" : Inst<text # "$p", [(store R:$a, e.Mode:$p)]>;
+  def sym : Inst<"adrp x16, $s\n" # text # "[x16, :lo12:$s]", [(store R:$a, symbol:$s)]> { let Align = e.Bytes; }
+  def pre : Inst<text # "[$b, #$o]!", [(store R:$a, (add Base, single_step:$o)),
+                                       (set (early Xsp:$next), (add $b, $o))]>;
+  def post : Inst<text # "[$b], #$o", [(store R:$a, Base),
+                                       (set (early Xsp:$next), (add $b, single_step:$o))]>;
+}
+
+multiclass LoadPairInsts<string mnemonic, Element e> {
+  defvar R = e.Regs;
+  defvar text = mnemonic # " $d, $e, ";
+  defvar mode = !cast<Addresses>("pair_addr" # e.Bytes);
+  defvar step = !cast<Immediate>("pair_step" # e.Bytes);
+  defvar second = (set R:$e, Loaded<e, (add $p, e.Bytes)>.Value);
+  def "" : Inst<text # "$p", [(set R:$d, Loaded<e, (just mode:$p)>.Value), second]>;
+  def pre : Inst<text # "[$b, #$o]!", [(set R:$d, Loaded<e, (add:$p Base, step:$o)>.Value), second,
+                                       (set Xsp:$next, $p)]>;
+  def post : Inst<text # "[$b], #$o", [(set R:$d, Loaded<e, Base>.Value),
+                                       (set R:$e, Loaded<e, (add $b, e.Bytes)>.Value),
+                                       (set Xsp:$next, (add $b, step:$o))]>;
+}
+
+multiclass StorePairInsts<Element e> {
+  defvar R = e.Regs;
+  defvar text = "stp $a, $c, ";
+  defvar mode = !cast<Addresses>("pair_addr" # e.Bytes);
+  defvar step = !cast<Immediate>("pair_step" # e.Bytes);
+  defvar second = (store R:$c, (add $p, e.Bytes));
+  def "" : Inst<text # "$p", [(store R:$a, mode:$p), second]>;
+  def pre : Inst<text # "[$b, #$o]!", [(store R:$a, (add:$p Base, step:$o)), second,
+                                       (set (early Xsp:$next), $p)]>;
+  def post : Inst<text # "[$b], #$o", [(store R:$a, Base), (store R:$c, (add $b, e.Bytes)),
+                                       (set (early Xsp:$next), (add $b, step:$o))]>;
 }
 
 class Wider<ValueType t> { list<ValueType> All = !filter(u, IntTypes, !gt(u.Bits, t.Bits)); }
 multiclass NarrowAccesses<string suffix, string signedSuffix, RegisterClass registers> {
   defvar t = registers.Types[0];
   defvar wider = Wider<t>.All;
-  defm LDR#NAME : Loads<"ldr" # suffix, WX, t, [zext], Accesses<[load], [t]>.All # Accesses<[zextload, anyextload], wider>.All>;
-  defm LDRS#NAME : Loads<"ldrs" # signedSuffix, X, t, [sext], Accesses<[sextload], wider>.All>;
-  defm STR#NAME : Stores<"str" # suffix, registers, Accesses<[store], [t]>.All # Accesses<[truncstore], wider>.All>;
+  let Selected = false in {
+    defm LDR#NAME : LoadInsts<"ldr" # suffix, Element<WX, t, [zext]>>;
+    defm LDRS#NAME : LoadInsts<"ldrs" # signedSuffix, Element<X, t, [sext]>>;
+    defm STR#NAME : StoreInsts<"str" # suffix, Element<registers>>;
+  }
+  defm LDR#NAME : Serve<Accesses<[load], [t]>.All # Accesses<[zextload, anyextload], wider>.All, t, (ins)>;
+  defm LDRS#NAME : Serve<Accesses<[sextload], wider>.All, t, (ins)>;
+  defm STR#NAME : Serve<Accesses<[store], [t]>.All # Accesses<[truncstore], wider>.All, t, (ins $a)>;
 }
 defm B : NarrowAccesses<"b", "b", W8>;
 defm H : NarrowAccesses<"h", "h", W16>;
 defm W : NarrowAccesses<"", "w", W>;
 
 foreach registers = [X, S, D, Q] in {
-  defm LDR#registers : Loads<"ldr", registers, registers.Types[0], [], Accesses<[load], registers.Types>.All>;
-  defm STR#registers : Stores<"str", registers, Accesses<[store], registers.Types>.All>;
+  let Selected = false in {
+    defm LDR#registers : LoadInsts<"ldr", Element<registers>>;
+    defm STR#registers : StoreInsts<"str", Element<registers>>;
+    defm LDP#registers : LoadPairInsts<"ldp", Element<registers>>;
+    defm STP#registers : StorePairInsts<Element<registers>>;
+  }
+  defm LDR#registers : Serve<Accesses<[load], registers.Types>.All, registers.Types[0], (ins)>;
+  defm STR#registers : Serve<Accesses<[store], registers.Types>.All, registers.Types[0], (ins $a)>;
 }
 
-let Selected = false in
-  foreach registers = [X, D, Q] in {
-    def RELOAD#registers : Inst<"ldr $d, $p", [(set registers:$d, (load spill_addr:$p))]>;
-    def SPILL#registers : Inst<"str $a, $p", [(store registers:$a, spill_addr:$p)]>;
-  }
-def : Moves<XAll, MOV, RELOADX, SPILLX>;
+let Selected = false in {
+  defm LDPW : LoadPairInsts<"ldp", Element<WX, i32, [zext]>>;
+  defm LDPSW : LoadPairInsts<"ldpsw", Element<X, i32, [sext]>>;
+  defm STPW : StorePairInsts<Element<W>>;
+}
+def : Moves<XAll, MOV, LDRX, STRX>;

@@ -1,7 +1,7 @@
 // Vectors to and from scalars and each other. Memory.td loads and stores whole ones.
 
 def MOVQ : Inst<"mov ${d}.16b, ${a}.16b", [(set V128:$d, V128:$a)]>;
-def : Moves<Q, MOVQ, RELOADQ, SPILLQ>;
+def : Moves<Q, MOVQ, LDRQ, STRQ>;
 
 foreach registers = [D, Q] in
 foreach to = registers.Types in
