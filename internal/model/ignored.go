@@ -10,9 +10,9 @@ import (
 
 // The classes that only one of the two pipelines reads.
 var (
-	onlyWithWaves = []string{"Hazard", "Wait", "Counter", "WaveInst", "InstKind", "Constants", "AddressSpace", "RemoteMemory",
+	onlyWithWaves = []string{"Wait", "Counter", "Constants", "AddressSpace", "RemoteMemory",
 		"Kernels", "Input", "HiddenArgument", "AttributeSetting", "KernelExtent", "OpaqueArgument"}
-	onlyWithoutWaves = []string{"RegisterTuple", "Moves", "Cleanup", "Addresses", "LibCall", "Shuffle", "ZeroTest", "Fusion"}
+	onlyWithoutWaves = []string{"RegisterTuple", "Moves", "Cleanup", "Addresses", "LibCall", "Shuffle", "ZeroTest", "Fusion", "DelaySlots", "NoOperation"}
 )
 
 // refuseIgnored reports the records and fields that no pass would read. Their author relies on them.

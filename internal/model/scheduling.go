@@ -9,7 +9,7 @@ import (
 )
 
 // schedulingClasses are those whose records make a target need target.Scheduling.
-var schedulingClasses = []string{"Fusion"}
+var schedulingClasses = []string{"Fusion", "OfKinds", "Hazard", "DelaySlots", "NoOperation"}
 
 func (b *builder) readScheduling() {
 	isUsed := func(class string) bool { return len(b.records.DerivedFrom(class)) > 0 }
@@ -22,6 +22,7 @@ func (b *builder) readScheduling() {
 		s.Insts[inst.Opcode] = b.scheduledInst(inst)
 	}
 	b.each("Fusion", b.readFusion)
+	b.readWaiting()
 }
 
 func (c *claimer) claimScheduling() {

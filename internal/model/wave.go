@@ -226,19 +226,7 @@ func (b *builder) readWaveInsts() {
 	if len(b.faults) == 0 && slices.Contains(w.Waits[1:], 0) {
 		failf("every set of counters needs a Wait")
 	}
-	b.each("Hazard", func(r *tdlang.Record) {
-		h := target.Hazard{
-			First:  target.KindSet(b.setOf(r, "First", "InstKind")),
-			Second: target.KindSet(b.setOf(r, "Second", "InstKind")),
-			How:    target.Conflict(choice(r, "How", "WriteRead", "ReadWrite", "Always")),
-			States: ranged(r, "States", 1, w.MaxIdle),
-			Clause: flag(r, "Clause"),
-		}
-		if class := optional(r, "Registers"); class != nil {
-			h.Class = b.classID(class)
-		}
-		w.Hazards = append(w.Hazards, h)
-	})
+	b.each("Hazard", func(r *tdlang.Record) { w.Hazards = append(w.Hazards, b.readHazard(r, w.MaxIdle)) })
 	w.Insts = make([]target.WaveInst, len(b.Tables.Insts))
 	b.each("Inst", func(r *tdlang.Record) {
 		if !r.IsA("WaveInst") {

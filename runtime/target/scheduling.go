@@ -6,6 +6,12 @@ type Scheduling struct {
 	Insts []ScheduledInst // indexed by Opcode
 	// FusesFrame is set where the step of the stack pointer can fuse with a save.
 	FusesFrame bool
+
+	Hazards []Hazard
+	// MaxDelaySlots is the most that an instruction has.
+	MaxDelaySlots int
+	// Nop gives a wait state, or fills a delay slot.
+	Nop Opcode
 }
 
 // ScheduledInst is what scheduling needs to know of an instruction.
@@ -17,6 +23,11 @@ type ScheduledInst struct {
 	// Fusions lists those in which it comes first, and Fuses is set if it comes first or second in any.
 	Fusions []Fusion
 	Fuses   bool
+
+	Kinds KindSet
+	// DelaySlots counts the instructions after it that run before control passes. One that FillsSlot may be among them.
+	DelaySlots int
+	FillsSlot  bool
 }
 
 // MaxFusionVariables bounds the registers and numbers that a Fusion names.

@@ -22,31 +22,6 @@ class Counter<int greatest> {
 // Waits for the counters, with an immediate for each. Every set of counters needs one.
 class Wait<list<Counter> counters, Inst inst> { list<Counter> Counters = counters; Inst Inst = inst; }
 
-// A group of instructions. A target has at most 32.
-class InstKind {
-  // Their meaning holds for each active lane. That of other instructions holds once for the wave.
-  bit PerLane = false;
-  list<Counter> Counters = [];
-  // They may finish before operations of the same counter that started earlier.
-  bit Unordered = false;
-  // Nothing may be under way when they start.
-  bit Drained = false;
-}
-
-// The second instruction must not start until some wait states after the first. Each real instruction
-// is one, so a sequence gives as many as it is sure to run.
-class Hazard<list<InstKind> first, string how, list<InstKind> second, int states> {
-  list<InstKind> First = first;
-  list<InstKind> Second = second;
-  // "WriteRead" and "ReadWrite" say what the two do with one register. "Always" needs no such register.
-  string How = how;
-  int States = states;
-  // Only registers of this class count, if it is set.
-  RegisterClass Registers = ?;
-  // Instructions of the two kinds give no wait state, as they run as one clause.
-  bit Clause = false;
-}
-
 // Memory, by the numbers that the IR gives it.
 class AddressSpace<string role, list<int> numbers, int leastOffset, int greatestOffset> {
   // "Flat" reaches all others, "Global" is shared by all, "Local" by a work-group, and "Private" by none.
@@ -77,8 +52,7 @@ class RemoteMemory<list<Op> updates, list<string> unless> {
 }
 
 // What an instruction of such a machine has besides.
-class WaveInst<list<InstKind> kinds> {
-  list<InstKind> Kinds = kinds;
+class WaveInst<list<InstKind> kinds> : OfKinds<kinds> {
   // Where its accesses go.
   AddressSpace Space = ?;
   // It is selected only for volatile accesses.

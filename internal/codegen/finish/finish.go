@@ -64,6 +64,12 @@ func (p *Finisher) Run(f *mir.Function, optimize bool) {
 		}
 	}
 	p.layOut()
+	if f.Machine.Scheduling.MaxDelaySlots > 0 {
+		p.fillDelaySlots()
+	}
+	if len(f.Machine.Scheduling.Hazards) > 0 {
+		p.padHazards()
+	}
 	f.Unwind.Wanted = f.Machine.Frame.Unwinds && !f.Scope.Function.NoUnwindTable && p.hasCode()
 }
 

@@ -14,11 +14,22 @@ func (f *Function) Terminator(b *Block) *Inst {
 	for i := len(b.Insts) - 1; i >= 0; i-- {
 		if inst := &b.Insts[i]; inst.Op == Unreachable || f.Info(inst).Is(Ends) {
 			return inst
-		} else if inst.Op != Nop {
+		} else if inst.Op != Nop && !f.InDelaySlot(b, i) {
 			break
 		}
 	}
 	return nil
+}
+
+// InDelaySlot reports whether the instruction at an index of a block runs in a delay slot of an earlier one.
+func (f *Function) InDelaySlot(b *Block, at int) bool {
+	s := &f.Machine.Scheduling
+	for back := 1; back <= min(s.MaxDelaySlots, at) && f.LaidOut; back++ {
+		if s.Insts[b.Insts[at-back].Op].DelaySlots >= back {
+			return true
+		}
+	}
+	return false
 }
 
 // IsCall reports whether an instruction calls a function that comes back to this one.

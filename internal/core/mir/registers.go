@@ -59,3 +59,26 @@ func (a Allocated) Uses(d *target.Description, r target.Reg, way Way) bool {
 
 // Overlap reports whether two registers share storage.
 func Overlap(_ *target.Description, a, b target.Reg) bool { return a == b }
+
+// Endangers reports whether a hazard holds between the instruction and a later one, were they near enough.
+func (a Allocated) Endangers(d *target.Description, h *target.Hazard, later Allocated) bool {
+	if d.Scheduling.Insts[a.Op].Kinds&h.First == 0 || d.Scheduling.Insts[later.Op].Kinds&h.Second == 0 {
+		return false
+	}
+	if h.How == target.Always {
+		return true
+	}
+	way := Way(h.How == target.WriteRead)
+	names := d.Classes[h.Class].Names
+	for r := range a.Registers(d, way) {
+		counts := h.Class == 0 || int(r) < len(names) && names[r] != ""
+		if counts && later.Uses(d, r, !way) {
+			return true
+		}
+	}
+	sharesFlags := [...][2]target.InstTraits{
+		target.WriteRead: {target.WritesFlags, target.ReadsFlags},
+		target.ReadWrite: {target.ReadsFlags, target.WritesFlags},
+	}[h.How]
+	return h.Class == 0 && d.Insts[a.Op].Is(sharesFlags[0]) && d.Insts[later.Op].Is(sharesFlags[1])
+}

@@ -113,6 +113,12 @@ func (v *verifier) insts(id BlockID) error {
 		if !v.inBounds(inst) {
 			return v.at(id, inst, errors.New("its opcode or operands do not exist"))
 		}
+		if v.InDelaySlot(b, i) {
+			if err := v.slot(b, inst); err != nil {
+				return v.at(id, inst, err)
+			}
+			continue
+		}
 		if err := errors.Join(v.place(id, previous, inst), v.operands(b, inst)); err != nil {
 			return v.at(id, inst, err)
 		}
@@ -124,6 +130,13 @@ func (v *verifier) insts(id BlockID) error {
 		previous = inst
 	}
 	return nil
+}
+
+func (v *verifier) slot(b *Block, inst *Inst) error {
+	if s := &v.Machine.Scheduling; inst.Op != s.Nop && !s.Insts[inst.Op].FillsSlot {
+		return errors.New("it cannot stand in a delay slot")
+	}
+	return v.operands(b, inst)
 }
 
 func (v *verifier) place(id BlockID, previous, inst *Inst) error {

@@ -37,7 +37,9 @@ func (m *Machine) Call(name string, args ...prim.Scalar) (results []prim.Scalar,
 		m.setPointer(frame.StackPointer, m.stackTop-m.memory.argumentRoom)
 		m.passArguments(f, convention, args)
 		before := m.snapshot(f, append(slices.Clone(convention.Preserved), frame.StackPointer))
-		m.call(m.entries[f.Index], outside)
+		m.pipeline = pipeline{}
+		m.leaveReturnAddress(outside)
+		m.jump(m.entries[f.Index])
 		for limit := m.Steps + m.MaxSteps; m.f != nil; m.step() {
 			if m.Steps >= limit {
 				failf("the call takes more than %d steps", m.MaxSteps)
@@ -118,7 +120,7 @@ func (m *Machine) snapshot(f *function, regs []target.Reg) (saved []savedRegiste
 	return saved
 }
 
-func (m *Machine) call(callee, returnTo uint64) {
+func (m *Machine) leaveReturnAddress(returnTo uint64) {
 	frame := &m.tables.Frame
 	top := m.pointerIn(frame.StackPointer)
 	if top%uint64(frame.Align) != 0 {
@@ -131,7 +133,6 @@ func (m *Machine) call(callee, returnTo uint64) {
 		m.memory.store(top, number(m.tables.Pointer, returnTo))
 		m.setPointer(frame.StackPointer, top)
 	}
-	m.jump(callee)
 }
 
 // returnAddress pops the return address, if that is on the stack.
@@ -145,14 +146,14 @@ func (m *Machine) returnAddress() uint64 {
 	return m.memory.load(top, m.tables.Pointer).Lanes[0].Bits()
 }
 
-func (m *Machine) leave() { m.jump(m.returnAddress()) }
-
 func (m *Machine) jump(address uint64) {
 	at := sort.Search(len(m.entries), func(i int) bool { return m.entries[i] > address }) - 1
 	switch routine := (address - m.memory.routineStart) / codeUnit; {
 	case address == outside:
+		m.drain()
 		m.f = nil
 	case address%codeUnit == 0 && routine < uint64(len(m.routines)):
+		m.drain()
 		returnTo := m.returnAddress()
 		m.runRoutine(m.routines[routine])
 		m.jump(returnTo)

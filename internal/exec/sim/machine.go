@@ -39,9 +39,10 @@ type Machine struct {
 	entries  []uint64 // by function
 	routines []string
 
-	f       *function
-	at      int      // the next instruction of f
-	pending []func() // what the current instruction changes
+	f        *function
+	at       int      // the next instruction of f
+	pending  []func() // what the current instruction changes
+	pipeline pipeline
 }
 
 const defaultMaxSteps = 10_000_000

@@ -23,6 +23,7 @@ func (m *Machine) step() {
 	if !in.When.Holds(m.f.machine.Enabled) {
 		failf("the processor lacks the instruction")
 	}
+	m.issue(in)
 	scope := m.bind(in)
 	for _, accepts := range in.Accepts {
 		if !m.eval.Eval(accepts, scope, nil).Lanes[0].True() {
@@ -45,6 +46,7 @@ func (m *Machine) step() {
 	for _, change := range m.pending {
 		change()
 	}
+	m.retire()
 }
 
 func (m *Machine) assign(in *inst, to *model.Term, v meaning.Value) {
@@ -153,14 +155,18 @@ func (m *Machine) effect(t *model.Term, typ prim.Type, args []meaning.Value) mea
 	switch name := t.Op.Name; name {
 	case "br", "brcond":
 		if name == "br" || args[0].Lanes[0].True() {
-			m.later(func() { m.at = goesTo })
+			m.transfer(func() { m.at = goesTo })
 		}
 	case "indirect_br", "tail_call":
-		m.later(func() { m.jump(bits(0)) })
+		m.transfer(func() { m.jump(bits(0)) })
 	case "call":
-		m.later(func() { m.call(bits(0), m.entries[m.f.Index]+codeUnit*uint64(m.at)) })
+		returnTo := m.entries[m.f.Index] + codeUnit*uint64(m.at+m.pipeline.slots)
+		m.later(func() { m.leaveReturnAddress(returnTo) })
+		m.transfer(func() { m.jump(bits(0)) })
 	case "ret":
-		m.later(m.leave)
+		var returnTo uint64
+		m.later(func() { returnTo = m.returnAddress() })
+		m.transfer(func() { m.jump(returnTo) })
 	case "trap", "debug_trap", "unreachable":
 		failf("the program reached %s", name)
 	default:

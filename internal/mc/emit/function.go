@@ -71,6 +71,9 @@ func (e *Emitter) reset(out stream.Reader, f *mir.Function) {
 func (e *Emitter) findTargets(b *mir.Block) {
 	for i := len(b.Insts) - 1; i >= 0 && len(b.Succs) > 0; i-- {
 		inst := &b.Insts[i]
+		if e.f.InDelaySlot(b, i) {
+			continue
+		}
 		if inst.Op != e.f.Machine.Frame.Jump && !e.f.Info(inst).Is(target.Branches) {
 			break
 		}
