@@ -84,6 +84,7 @@ func (inst *Inst) fingerprint(operands []fingerprint) fingerprint {
 	for _, r := range inst.Clobbers {
 		f = with(f, r)
 	}
+	f = with(f, of(inst.Guard))
 	for _, st := range inst.Statements {
 		f = with(with(f, of(st.To)), of(st.Value))
 	}

@@ -57,8 +57,8 @@ func (b *builder) readFusionPart(f *fusion, d *tdlang.Dag) (*Inst, []target.Bind
 	row := &b.Tables.Scheduling.Insts[inst.Opcode]
 	isFixed := func(o target.Operand) bool { return o.Fixed != 0 || o.Kind == target.Symbol }
 	usesMore := len(row.Reads)+len(row.Writes)+len(inst.Clobbers) > 0 || inst.Is(target.ReadsFlags|target.WritesFlags)
-	if usesMore || !inst.hasOnlyPlainEffects() || slices.ContainsFunc(inst.Operands, isFixed) {
-		failf("%s cannot be part of a Fusion: it may only compute, load and store, without flags, symbols or fixed registers", inst.Name)
+	if usesMore || inst.Guard != nil || !inst.hasOnlyPlainEffects() || slices.ContainsFunc(inst.Operands, isFixed) {
+		failf("%s cannot be part of a Fusion: it may only compute, load and store, without a Guard, flags, symbols or fixed registers", inst.Name)
 	}
 	if len(d.Args) != len(inst.Operands) {
 		failf("%s has %d operands, counting its results, but is given %d", inst.Name, len(inst.Operands), len(d.Args))

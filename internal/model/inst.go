@@ -26,6 +26,8 @@ type Inst struct {
 	// Implicit holds the reserved registers that it reads without an operand.
 	Implicit   []*Term
 	Statements []Statement
+	// Guard is nil, or the condition without which the statements do nothing.
+	Guard *Term
 	// Accepts holds the conditions that its immediates must meet, besides their ranges.
 	Accepts []*Term
 	Align   int
@@ -51,6 +53,9 @@ func (b *builder) readInsts() {
 			inst.pattern = cmp.Or(inst.pattern, d)
 			return s.statement(d)
 		})
+		if guard := stated(r, "Guard"); guard != nil {
+			inst.Guard = s.term(guard)
+		}
 		s.defaultTypes()
 		s.settleTypes(nil)
 		if slices.ContainsFunc(s.terms, func(t *Term) bool { return t.Kind > Width }) {
@@ -59,6 +64,7 @@ func (b *builder) readInsts() {
 		inst.Accepts = s.accepts
 		b.findOperands(inst, s.terms)
 		inst.findTraits()
+		inst.checkGuard()
 		inst.Asm = inst.template(text(r, "Asm"))
 		b.readFar(inst)
 		return func() { b.insts[r], b.Insts = inst, append(b.Insts, inst) }

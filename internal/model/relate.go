@@ -120,6 +120,8 @@ func (b *builder) checkShorter(inst, shorter *Inst) {
 	switch {
 	case shorter.When.Has&^b.Implied(inst.When.Has) != 0 || shorter.When.Lacks&^inst.When.Lacks != 0:
 		refuse("it needs other features")
+	case shorter.Guard != nil || inst.Guard != nil:
+		refuse("one of them has a Guard")
 	case len(shorter.Results) != len(inst.Results):
 		refuse("it has other results")
 	case slices.ContainsFunc(shorter.Clobbers, func(r target.Reg) bool { return !slices.Contains(inst.Clobbers, r) }):

@@ -9,7 +9,7 @@ import (
 )
 
 // schedulingClasses are those whose records make a target need target.Scheduling.
-var schedulingClasses = []string{"Fusion", "OfKinds", "Hazard", "DelaySlots", "NoOperation"}
+var schedulingClasses = []string{"Fusion", "Predication", "OfKinds", "Hazard", "DelaySlots", "NoOperation"}
 
 func (b *builder) readScheduling() {
 	isUsed := func(class string) bool { return len(b.records.DerivedFrom(class)) > 0 }
@@ -22,12 +22,16 @@ func (b *builder) readScheduling() {
 		s.Insts[inst.Opcode] = b.scheduledInst(inst)
 	}
 	b.each("Fusion", b.readFusion)
+	b.each("Predication", b.readPredication)
 	b.readWaiting()
 }
 
 func (c *claimer) claimScheduling() {
 	for _, f := range c.fusions {
 		c.claimFusion(f)
+	}
+	for _, r := range c.records.DerivedFrom("Predication") {
+		c.claimPredication(r)
 	}
 }
 

@@ -37,6 +37,9 @@ func (s *scope) checkSelection(rule *Rule) {
 		if t.Kind != Instruction {
 			return
 		}
+		if t.Inst.Guard != nil {
+			failf("%s has a Guard, so only a Predication can use it", t.Inst.Name)
+		}
 		rule.When.Has = rule.When.Has | t.Inst.When.Has
 		rule.When.Lacks = rule.When.Lacks | t.Inst.When.Lacks
 		rule.Align = max(rule.Align, t.Inst.Align)

@@ -6,6 +6,8 @@ type Scheduling struct {
 	Insts []ScheduledInst // indexed by Opcode
 	// FusesFrame is set where the step of the stack pointer can fuse with a save.
 	FusesFrame bool
+	// Predicates is set if any instruction has Predications.
+	Predicates bool
 
 	Hazards []Hazard
 	// MaxDelaySlots is the most that an instruction has.
@@ -21,8 +23,9 @@ type ScheduledInst struct {
 	// Bytes is not zero if its only effects are plain accesses, within as many bytes from its one address.
 	Bytes int
 	// Fusions lists those in which it comes first, and Fuses is set if it comes first or second in any.
-	Fusions []Fusion
-	Fuses   bool
+	Fusions      []Fusion
+	Fuses        bool
+	Predications []Predication
 
 	Kinds KindSet
 	// DelaySlots counts the instructions after it that run before control passes. One that FillsSlot may be among them.
@@ -53,4 +56,12 @@ type Binding struct {
 	Plus    int64
 	// Range holds what an immediate of the fused instruction may be.
 	Range Range
+}
+
+// Predication is the form of an instruction that does nothing unless a branch would be taken.
+type Predication struct {
+	Branch, Guarded Opcode
+	When            Condition
+	// From says which each operand of Guarded is, among those of the plain instruction and then those of the branch.
+	From []uint8
 }

@@ -26,6 +26,8 @@ class Inst<string asm, list<dag> meaning> : Rule {
   int Reach = 0;
   // The first statement of the meaning is also a pattern that selects the instruction.
   bit Selected = true;
+  // A condition on its inputs. Unless that holds, it does nothing. See Predication.
+  dag Guard = (unstated);
   // Registers that it destroys.
   list<Register> Clobbers = [];
   // It does more than its meaning says, so it is never dropped, moved or repeated.

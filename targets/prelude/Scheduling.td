@@ -60,3 +60,11 @@ class DelaySlots<list<InstKind> transfers, int slots, list<InstKind> fillers> {
 
 // The instruction without a meaning that gives a wait state, or fills a delay slot if nothing else can.
 class NoOperation<Inst inst> { Inst Inst = inst; }
+
+// The guarded instruction does what the plain one does, just where the branch is taken. Its operands
+// are theirs of the same names. A branch over a few instructions that all have such forms goes.
+class Predication<Inst plain, Inst branch, Inst guarded> {
+  Inst Plain = plain;
+  Inst Branch = branch;
+  Inst Guarded = guarded;
+}

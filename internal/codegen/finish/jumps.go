@@ -51,6 +51,11 @@ func (p *Finisher) orient(id, next mir.BlockID) {
 	}
 	b.Succs[0], b.Succs[1] = b.Succs[1], b.Succs[0]
 	frequency[0], frequency[1] = frequency[1], frequency[0]
+	p.invert(branch)
+}
+
+// invert turns a branch, for which canInvert holds, into its opposite.
+func (p *Finisher) invert(branch *mir.Inst) {
 	info := p.f.Info(branch)
 	if info.Opposite != 0 {
 		branch.Op = info.Opposite

@@ -36,6 +36,7 @@ const (
 type link struct {
 	forward  mir.BlockID // where a jump to the block may go instead
 	threaded threadState
+	entries  int // how many edges lead to it; only predication counts them
 	// frequency says how often a branch goes to each of its successors.
 	frequency [2]float32
 
@@ -70,6 +71,9 @@ func (p *Finisher) layOut() {
 		}
 	}
 	p.threadJumps()
+	if p.optimize && f.Machine.Scheduling.Predicates {
+		p.predicate()
+	}
 	if p.optimize && f.Machine.Tuning.MinSharedTail > 0 && len(f.Order) > 2 && p.mergeTails() {
 		for _, id := range f.Order {
 			p.blocks[id].threaded = unthreaded

@@ -30,6 +30,10 @@ func (m *Machine) step() {
 			failf("an immediate does not fit")
 		}
 	}
+	if in.Guard != nil && !m.settle(m.eval.Eval(in.Guard, scope, nil)).Lanes[0].True() {
+		m.retire()
+		return
+	}
 	m.pending = m.pending[:0]
 	results := make([]meaning.Value, 0, 4)
 	for _, st := range in.Statements {

@@ -66,9 +66,11 @@ func (s *start) evaluate(undef func(prim.Type) prim.Scalar) *outcome {
 	o.eval = meaning.Evaluator{BigEndian: s.tables.BigEndian, Noise: undef, Effect: o.effect}
 	inst := s.trial.meant
 	scope := s.inputs()
-	o.destroy()
-	for _, st := range inst.Statements {
-		o.assign(st.To, o.eval.Eval(st.Value, scope, nil))
+	if inst.Guard == nil || o.eval.Eval(inst.Guard, scope, nil).Lanes[0].True() {
+		o.destroy()
+		for _, st := range inst.Statements {
+			o.assign(st.To, o.eval.Eval(st.Value, scope, nil))
+		}
 	}
 	if s.trial.run.Opcode != inst.Opcode && (inst.Traits|s.trial.run.Traits)&target.WritesFlags != 0 {
 		o.flags.open = s.allFlags
