@@ -228,6 +228,8 @@ func (d *draft) addOperandsOf(inst *Inst, asm string) string {
 			})
 		case t.Class != nil:
 			add(t.Name, func() target.KindID { return d.classKind(t) })
+		case t.Immediate.Record.IsA("Computed") || t.Immediate.Record.IsA("TableImmediate"):
+			failf("%s does not print its value, so the bits of %s belong in a Form of their own", t.brief(), inst.Name)
 		case t.Immediate.Ranged:
 			add(t.Name, func() target.KindID { return d.kindOf(t.Immediate.Record) })
 		default:

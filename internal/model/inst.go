@@ -197,9 +197,9 @@ func (b *builder) inputOperand(inst *Inst, t *Term) target.Operand {
 	case t.Immediate.Record.IsA("NamedImmediate"):
 		return target.Operand{Kind: target.Named, Table: b.enums[t.Immediate.Record]}
 	case t.Immediate.Unsigned:
-		return target.Operand{Kind: target.Unsigned}
+		return target.Operand{Kind: target.Unsigned, Table: b.formatTable(t.Immediate)}
 	}
-	return target.Operand{Kind: target.Signed}
+	return target.Operand{Kind: target.Signed, Table: b.formatTable(t.Immediate)}
 }
 
 // tiedTo returns the index of the result to which an input is tied.

@@ -169,7 +169,14 @@ func (m *lineMatcher) operand(i int, line string, next func(LineOperand, string)
 			return !variable.Immediate.Excludes(int64(n)) && next(LineOperand{Imm: int64(n)}, rest)
 		})
 	case target.Signed, target.Unsigned:
+		format := m.tables.FormatOf(&declared)
+		if format != nil && format.Values != nil {
+			return eachName(format.Texts, line, func(at int, rest string) bool { return next(LineOperand{Imm: format.Values[at]}, rest) })
+		}
 		n, rest, ok := CutNumber(line)
+		if ok && format != nil {
+			n, ok = format.Value(n)
+		}
 		if ok && variable.Immediate.Excludes(n) {
 			n = withOtherSign(variable, n)
 		}
@@ -204,7 +211,7 @@ func (m *lineMatcher) takes(operand, hole *Term) bool {
 		return operand.Mode.Name == hole.Mode.Name
 	case operand.Immediate == nil || hole.Immediate == nil:
 		return operand.IsSymbol() && operand.Op == hole.Op
-	case operand.Immediate.Record.IsA("NamedImmediate") || hole.Immediate.Record.IsA("NamedImmediate"):
+	case !operand.Immediate.printsItsValue() || !hole.Immediate.printsItsValue():
 		return operand.Immediate.Record == hole.Immediate.Record
 	}
 	return operand.Immediate.includes(hole.Immediate)

@@ -49,6 +49,7 @@ func (b *builder) readRegisters() {
 	}
 	b.each("Addresses", b.readAddressMode)
 	b.each("NamedImmediate", b.readEnum)
+	b.each("ImmediateFormat", b.readFormat)
 	b.each("LegalTypes", func(r *tdlang.Record) {
 		class := b.classes[ref(r, "Registers")]
 		for _, t := range typeList(r, "Types") {

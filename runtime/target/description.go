@@ -37,6 +37,7 @@ type Description struct {
 	Moves        []Moves    // a later row overrides an earlier one
 	Insts        []Inst     // indexed by Opcode; the first FirstOpcode rows are unused
 	Enums        []Enum
+	Formats      []Format
 	AddressModes []AddressMode
 	Cleanups     []Cleanup
 	Scheduling   Scheduling

@@ -80,6 +80,7 @@ const (
 	// EarlyDef is written before the last input is read.
 	EarlyDef
 	Use
+	// Signed and Unsigned are numbers. Description.FormatOf says how they print.
 	Signed
 	Unsigned
 	// Named prints as one of the names of Description.Enums[Table].

@@ -53,6 +53,25 @@ class MultipleRange<int least, int greatest, int multiple>
   int Multiple = multiple;
 }
 
+// An Immediate that also derives from one of these is printed in its way, and not in decimal.
+class ImmediateFormat { bit Hex = false; }
+class InHex : ImmediateFormat { let Hex = true; }
+// The text has value / divisor * times + plus. With a divisor, the immediate is a MultipleRange of it.
+class Computed<int times, int plus = 0, int divisor = 1> : ImmediateFormat {
+  int Times = times;
+  int Plus = plus;
+  int Divisor = divisor;
+}
+// An immediate that holds a few values, with a text for each. See also NamedImmediate.
+class TableImmediate<list<int> values, list<string> texts>
+    : Immediate<!foldl((eq $value, !head(values)), !tail(values), any, n, (or any, (eq $value, n)))>,
+      ImmediateFormat {
+  let Range = [!foldl(!head(values), values, least, n, !if(!lt(n, least), n, least)),
+               !foldl(!head(values), values, most, n, !if(!gt(n, most), n, most))];
+  list<int> Values = values;
+  list<string> Texts = texts;
+}
+
 // Two conditional branches with the same operands, of which exactly one is taken.
 class OppositeBranches<Inst a, Inst b> { Inst A = a; Inst B = b; }
 

@@ -36,6 +36,8 @@ func (p *Printer) Inst(inst *mir.Inst, from, to mir.BlockID) {
 			out = p.operand(out, &operands[piece.at])
 		case unsignedHole:
 			out = strconv.AppendUint(out, uint64(operands[piece.at].Imm), 10)
+		case formattedHole:
+			out = p.description.FormatOf(piece.declared).Append(out, operands[piece.at].Imm, piece.declared.Kind)
 		case namedHole:
 			out = append(out, piece.names[operands[piece.at].Imm]...)
 		case addressHole:

@@ -9,11 +9,12 @@ import (
 
 // piece is some text and the hole that follows it.
 type piece struct {
-	text  string
-	hole  hole
-	at    int32    // the operand that fills it
-	names []string // of registers, or of an enumeration's values
-	mode  *target.AddressMode
+	text     string
+	hole     hole
+	at       int32    // the operand that fills it
+	names    []string // of registers, or of an enumeration's values
+	mode     *target.AddressMode
+	declared *target.Operand // that has a format
 }
 
 type hole uint8
@@ -23,6 +24,7 @@ const (
 	registerHole
 	signedHole
 	unsignedHole
+	formattedHole
 	namedHole
 	addressHole
 	targetHole
@@ -82,7 +84,12 @@ func layOut(asm string) string {
 
 func operandPiece(d *target.Description, info *target.Inst, i int) piece {
 	p := piece{at: int32(mir.OperandIndex(info, i))}
-	switch o := &info.Operands[i]; o.Kind {
+	o := &info.Operands[i]
+	if d.FormatOf(o) != nil {
+		p.hole, p.declared = formattedHole, o
+		return p
+	}
+	switch o.Kind {
 	case target.Def, target.EarlyDef, target.Use:
 		p.hole, p.names = registerHole, d.Classes[o.Class].Names
 	case target.Signed, target.Symbol:

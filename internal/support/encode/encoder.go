@@ -86,6 +86,9 @@ func (e *Encoder) newInst(code *Code, opcode target.Opcode, operands []operand.O
 	plan := e.tables.Insts[opcode]
 	if plan.Varies != 0 {
 		plan.First += variantOf(e.description, &e.description.Insts[opcode], plan.Varies, operands)
+		if len(e.description.Formats) > 0 {
+			operands = asPrinted(e.description, &e.description.Insts[opcode], operands)
+		}
 	}
 	e.plan = &e.tables.Plan
 	e.operands = operands

@@ -52,7 +52,7 @@ func (p *Planner) Plan(opcode target.Opcode, when target.Condition) *BadLine {
 	p.features, p.lacked = when.Has, when.Lacks
 	plan := target.InstPlan{First: uint32(len(p.tables.Starts))}
 	for i := range info.Operands {
-		if kind := info.Operands[i].Kind; kind == target.Address || kind == target.Named {
+		if o := &info.Operands[i]; o.Kind == target.Address || o.Kind == target.Named || p.description.FormatOf(o) != nil {
 			plan.Varies |= 1 << i
 		}
 	}

@@ -98,7 +98,11 @@ func (s *Sampler) Inst(opcode target.Opcode, immediate func(declared int) int64)
 	for i := range info.Operands {
 		switch o := &info.Operands[i]; o.Kind {
 		case target.Signed, target.Unsigned:
-			operands = append(operands, operand.Operand{Kind: operand.Imm, Imm: immediate(i)})
+			if format := d.FormatOf(o); format != nil && format.Values != nil {
+				operands = append(operands, operand.Operand{Kind: operand.Imm, Imm: pick(s, format.Values)})
+			} else {
+				operands = append(operands, operand.Operand{Kind: operand.Imm, Imm: immediate(i)})
+			}
 		case target.Named:
 			operands = append(operands, operand.Operand{Kind: operand.Imm, Imm: s.random.Int64N(int64(choices(d, o)))})
 		case target.Symbol:
@@ -165,14 +169,9 @@ func InstText(d *target.Description, opcode target.Opcode, operands []operand.Op
 	info := &d.Insts[opcode]
 	picks := make([]int, len(info.Operands))
 	for i := range info.Operands {
-		switch at := operand.Index(info, i); info.Operands[i].Kind {
-		case target.Address:
-			picks[i] = formOf(d, &info.Operands[i], operands[at:])
-		case target.Named:
-			picks[i] = int(operands[at].Imm)
-		}
+		picks[i] = pickOf(d, &info.Operands[i], operands[operand.Index(info, i):])
 	}
-	return fillText(d, info, info.Asm, picks, speller{d, operands, names})
+	return fillText(d, info, info.Asm, picks, speller{d, asPrinted(d, info, operands), names})
 }
 
 type speller struct {

@@ -26,17 +26,48 @@ func choices(d *target.Description, o *target.Operand) int {
 	case target.Named:
 		return len(d.Enums[o.Table].Names)
 	}
+	if format := d.FormatOf(o); format != nil {
+		return max(len(format.Values), 1)
+	}
 	return 1
+}
+
+// pickOf returns which of its choices the first of some operands is.
+func pickOf(d *target.Description, o *target.Operand, operands []operand.Operand) int {
+	switch o.Kind {
+	case target.Address:
+		return formOf(d, o, operands)
+	case target.Named:
+		return int(operands[0].Imm)
+	}
+	if format := d.FormatOf(o); format != nil && format.Values != nil {
+		return slices.Index(format.Values, operands[0].Imm)
+	}
+	return 0
+}
+
+// asPrinted returns operands whose immediates are the numbers that the text has.
+func asPrinted(d *target.Description, info *target.Inst, operands []operand.Operand) []operand.Operand {
+	for i := range info.Operands {
+		if format := d.FormatOf(&info.Operands[i]); format != nil {
+			at := operand.Index(info, i)
+			if n := format.Number(operands[at].Imm); n != operands[at].Imm {
+				operands = slices.Clone(operands)
+				operands[at].Imm = n
+			}
+		}
+	}
+	return operands
 }
 
 func variantOf(d *target.Description, info *target.Inst, varies uint16, operands []operand.Operand) (variant uint32) {
 	for i := 0; varies != 0; i, varies = i+1, varies>>1 {
-		switch o := &info.Operands[i]; o.Kind {
-		case target.Address:
-			variant = variant*uint32(choices(d, o)) + uint32(formOf(d, o, operands))
+		o := &info.Operands[i]
+		if varies&1 != 0 {
+			variant = variant*uint32(choices(d, o)) + uint32(pickOf(d, o, operands))
+		}
+		if o.Kind == target.Address {
 			operands = operands[operand.AddressParts-1:]
-		case target.Named:
-			variant = variant*uint32(choices(d, o)) + uint32(operands[0].Imm)
 		}
 		operands = operands[1:]
 	}
@@ -93,6 +124,13 @@ func fillText(d *target.Description, info *target.Inst, asm string, picks []int,
 		case target.Address:
 			return fillAddress(&d.AddressModes[o.Table], picks[declared], at, f), 1
 		case target.Signed, target.Unsigned, target.Symbol:
+			switch format := d.FormatOf(o); {
+			case format == nil:
+			case format.Values != nil:
+				return format.Texts[picks[declared]], 1
+			case format.Number(0) != 0 || format.Times != 1:
+				return f.value(at, target.Signed), 1
+			}
 			return f.value(at, o.Kind), 1
 		}
 		if d.Wave.Lanes == 0 {

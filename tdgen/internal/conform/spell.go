@@ -47,6 +47,9 @@ func spell(d *target.Description, inst *target.Inst, text string, s spelling) st
 		}
 		declared := inst.Operands[code[1]-'0']
 		o := s.operands[code[1]-'0']
+		if format := d.FormatOf(&declared); format != nil {
+			return string(format.Append(nil, o.imm, declared.Kind))
+		}
 		switch declared.Kind {
 		case target.Signed:
 			return strconv.FormatInt(o.imm, 10)
