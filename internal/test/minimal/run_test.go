@@ -20,6 +20,7 @@ import (
 	"github.com/tdgen/tdgen/internal/exec/interp"
 	"github.com/tdgen/tdgen/internal/llvmir"
 	"github.com/tdgen/tdgen/internal/test/minimal"
+	"github.com/tdgen/tdgen/internal/test/minimal/pipelined"
 	"github.com/tdgen/tdgen/internal/test/minimal/sixteen"
 	"github.com/tdgen/tdgen/internal/test/minimal/tuples"
 	"github.com/tdgen/tdgen/internal/test/testtool"
@@ -49,6 +50,7 @@ func processors() []processor {
 	}
 	small := opener(minimal.Backend, "testdata/Minimal.td")
 	narrow := opener(sixteen.Backend, "../../../examples/msp430/msp430.td")
+	exposed := opener(pipelined.Backend, pipelinedFile)
 	large := opener(riscv.Backend, "RISCV.td")
 	return []processor{
 		{"minimal", minimal.Backend, driver.Options{}, small},
@@ -57,6 +59,8 @@ func processors() []processor {
 		{"msp430", sixteen.Backend, driver.Options{}, narrow},
 		{"msp430 unoptimized", sixteen.Backend, driver.Options{Unoptimized: true}, narrow},
 		{"tuples", tuples.Backend, driver.Options{}, openTuples},
+		{"pipelined", pipelined.Backend, driver.Options{}, exposed},
+		{"pipelined unoptimized", pipelined.Backend, driver.Options{Unoptimized: true}, exposed},
 		{"riscv", riscv.Backend, driver.Options{}, large},
 		{"riscv unoptimized without m and a", riscv.Backend, driver.Options{Unoptimized: true, Features: "-m,-a"}, large},
 	}
