@@ -943,7 +943,7 @@ func applyConstV8i8AsLDRD_b9f3(s *match.Selector, v op.Value) bool {
 	if !s.Fire(ruleConstV8i8AsLDRD_b9f3, v) {
 		return false
 	}
-	s.Finish(instLDRD, s.Address(1, s.Pooled(v)))
+	s.Finish(instLDRD, s.Address(4, s.Pooled(v)))
 	return true
 }
 
@@ -963,7 +963,7 @@ func applyConstV16i8AsLDRQ_47eb(s *match.Selector, v op.Value) bool {
 	if !s.Fire(ruleConstV16i8AsLDRQ_47eb, v) {
 		return false
 	}
-	s.Finish(instLDRQ, s.Address(1, s.Pooled(v)))
+	s.Finish(instLDRQ, s.Address(5, s.Pooled(v)))
 	return true
 }
 
@@ -983,7 +983,7 @@ func applyConstV4i16AsLDRD_fc9e(s *match.Selector, v op.Value) bool {
 	if !s.Fire(ruleConstV4i16AsLDRD_fc9e, v) {
 		return false
 	}
-	s.Finish(instLDRD, s.Address(1, s.Pooled(v)))
+	s.Finish(instLDRD, s.Address(4, s.Pooled(v)))
 	return true
 }
 
@@ -1007,7 +1007,7 @@ func applyConstV8i16AsLDRQ_d2e5(s *match.Selector, v op.Value) bool {
 	if !s.Fire(ruleConstV8i16AsLDRQ_d2e5, v) {
 		return false
 	}
-	s.Finish(instLDRQ, s.Address(1, s.Pooled(v)))
+	s.Finish(instLDRQ, s.Address(5, s.Pooled(v)))
 	return true
 }
 
@@ -1031,7 +1031,7 @@ func applyConstV2i32AsLDRD_0a32(s *match.Selector, v op.Value) bool {
 	if !s.Fire(ruleConstV2i32AsLDRD_0a32, v) {
 		return false
 	}
-	s.Finish(instLDRD, s.Address(1, s.Pooled(v)))
+	s.Finish(instLDRD, s.Address(4, s.Pooled(v)))
 	return true
 }
 
@@ -1055,7 +1055,7 @@ func applyConstV4i32AsLDRQ_b7bb(s *match.Selector, v op.Value) bool {
 	if !s.Fire(ruleConstV4i32AsLDRQ_b7bb, v) {
 		return false
 	}
-	s.Finish(instLDRQ, s.Address(1, s.Pooled(v)))
+	s.Finish(instLDRQ, s.Address(5, s.Pooled(v)))
 	return true
 }
 
@@ -1079,7 +1079,7 @@ func applyConstV2i64AsLDRQ_7c32(s *match.Selector, v op.Value) bool {
 	if !s.Fire(ruleConstV2i64AsLDRQ_7c32, v) {
 		return false
 	}
-	s.Finish(instLDRQ, s.Address(1, s.Pooled(v)))
+	s.Finish(instLDRQ, s.Address(5, s.Pooled(v)))
 	return true
 }
 
@@ -1103,7 +1103,7 @@ func applyConstV2f32AsLDRD_0317(s *match.Selector, v op.Value) bool {
 	if !s.Fire(ruleConstV2f32AsLDRD_0317, v) {
 		return false
 	}
-	s.Finish(instLDRD, s.Address(1, s.Pooled(v)))
+	s.Finish(instLDRD, s.Address(4, s.Pooled(v)))
 	return true
 }
 
@@ -1132,7 +1132,7 @@ func applyConstV4f32AsLDRQ_9416(s *match.Selector, v op.Value) bool {
 	if !s.Fire(ruleConstV4f32AsLDRQ_9416, v) {
 		return false
 	}
-	s.Finish(instLDRQ, s.Address(1, s.Pooled(v)))
+	s.Finish(instLDRQ, s.Address(5, s.Pooled(v)))
 	return true
 }
 
@@ -1161,7 +1161,7 @@ func applyConstV2f64AsLDRQ_6ac7(s *match.Selector, v op.Value) bool {
 	if !s.Fire(ruleConstV2f64AsLDRQ_6ac7, v) {
 		return false
 	}
-	s.Finish(instLDRQ, s.Address(1, s.Pooled(v)))
+	s.Finish(instLDRQ, s.Address(5, s.Pooled(v)))
 	return true
 }
 

@@ -1304,7 +1304,7 @@ func applyInsertV2i32AsLDRS_b783(s *match.Selector, v, p op.Value) bool {
 	if !s.Fire(ruleInsertV2i32AsLDRS_b783, v) {
 		return false
 	}
-	s.Finish(instLDRS, s.Address(1, p))
+	s.Finish(instLDRS, s.Address(3, p))
 	return true
 }
 
@@ -1314,7 +1314,7 @@ func applyStoreAsSTRS_39a8(s *match.Selector, v, a, p op.Value) bool {
 	if !s.Fire(ruleStoreAsSTRS_39a8, v) {
 		return false
 	}
-	s.Finish(instSTRS, s.Reg(a), s.Address(1, p))
+	s.Finish(instSTRS, s.Reg(a), s.Address(3, p))
 	return true
 }
 
@@ -1434,7 +1434,7 @@ func applyInsertV4i32AsLDRS_d231(s *match.Selector, v, p op.Value) bool {
 	if !s.Fire(ruleInsertV4i32AsLDRS_d231, v) {
 		return false
 	}
-	s.Finish(instLDRS, s.Address(1, p))
+	s.Finish(instLDRS, s.Address(3, p))
 	return true
 }
 
@@ -1444,7 +1444,7 @@ func applyStoreAsSTRS_77bc(s *match.Selector, v, a, p op.Value) bool {
 	if !s.Fire(ruleStoreAsSTRS_77bc, v) {
 		return false
 	}
-	s.Finish(instSTRS, s.Reg(a), s.Address(1, p))
+	s.Finish(instSTRS, s.Reg(a), s.Address(3, p))
 	return true
 }
 
@@ -1564,7 +1564,7 @@ func applyInsertV2i64AsLDRD_123d(s *match.Selector, v, p op.Value) bool {
 	if !s.Fire(ruleInsertV2i64AsLDRD_123d, v) {
 		return false
 	}
-	s.Finish(instLDRD, s.Address(1, p))
+	s.Finish(instLDRD, s.Address(4, p))
 	return true
 }
 
@@ -1574,7 +1574,7 @@ func applyStoreAsSTRD_4ce1(s *match.Selector, v, a, p op.Value) bool {
 	if !s.Fire(ruleStoreAsSTRD_4ce1, v) {
 		return false
 	}
-	s.Finish(instSTRD, s.Reg(a), s.Address(1, p))
+	s.Finish(instSTRD, s.Reg(a), s.Address(4, p))
 	return true
 }
 
@@ -1674,7 +1674,7 @@ func applyInsertV2f32AsLDRS_5160(s *match.Selector, v, p op.Value) bool {
 	if !s.Fire(ruleInsertV2f32AsLDRS_5160, v) {
 		return false
 	}
-	s.Finish(instLDRS, s.Address(1, p))
+	s.Finish(instLDRS, s.Address(3, p))
 	return true
 }
 
@@ -1684,7 +1684,7 @@ func applyStoreAsSTRS_8736(s *match.Selector, v, a, p op.Value) bool {
 	if !s.Fire(ruleStoreAsSTRS_8736, v) {
 		return false
 	}
-	s.Finish(instSTRS, s.Reg(a), s.Address(1, p))
+	s.Finish(instSTRS, s.Reg(a), s.Address(3, p))
 	return true
 }
 
@@ -1794,7 +1794,7 @@ func applyInsertV4f32AsLDRS_123a(s *match.Selector, v, p op.Value) bool {
 	if !s.Fire(ruleInsertV4f32AsLDRS_123a, v) {
 		return false
 	}
-	s.Finish(instLDRS, s.Address(1, p))
+	s.Finish(instLDRS, s.Address(3, p))
 	return true
 }
 
@@ -1804,7 +1804,7 @@ func applyStoreAsSTRS_c682(s *match.Selector, v, a, p op.Value) bool {
 	if !s.Fire(ruleStoreAsSTRS_c682, v) {
 		return false
 	}
-	s.Finish(instSTRS, s.Reg(a), s.Address(1, p))
+	s.Finish(instSTRS, s.Reg(a), s.Address(3, p))
 	return true
 }
 
@@ -1914,7 +1914,7 @@ func applyInsertV2f64AsLDRD_bd86(s *match.Selector, v, p op.Value) bool {
 	if !s.Fire(ruleInsertV2f64AsLDRD_bd86, v) {
 		return false
 	}
-	s.Finish(instLDRD, s.Address(1, p))
+	s.Finish(instLDRD, s.Address(4, p))
 	return true
 }
 
@@ -1924,7 +1924,7 @@ func applyStoreAsSTRD_30c7(s *match.Selector, v, a, p op.Value) bool {
 	if !s.Fire(ruleStoreAsSTRD_30c7, v) {
 		return false
 	}
-	s.Finish(instSTRD, s.Reg(a), s.Address(1, p))
+	s.Finish(instSTRD, s.Reg(a), s.Address(4, p))
 	return true
 }
 

@@ -55,152 +55,106 @@ const (
 	instSEXTi32
 	instZEXTi32
 	instLDRB
-	instLDRBrr
-	instLDRBrs
-	instLDRBru
 	instLDRBsym
+	instLDRBpre
+	instLDRBpost
 	instLDRSB
-	instLDRSBrr
-	instLDRSBrs
-	instLDRSBru
 	instLDRSBsym
+	instLDRSBpre
+	instLDRSBpost
 	instSTRB
-	instSTRBrr
-	instSTRBrs
-	instSTRBru
 	instSTRBsym
+	instSTRBpre
+	instSTRBpost
 	instLDRH
-	instLDRHrr
-	instLDRHrs
-	instLDRHru
-	instLDRHui
-	instLDRHrl
-	instLDRHrsl
-	instLDRHrul
 	instLDRHsym
+	instLDRHpre
+	instLDRHpost
 	instLDRSH
-	instLDRSHrr
-	instLDRSHrs
-	instLDRSHru
-	instLDRSHui
-	instLDRSHrl
-	instLDRSHrsl
-	instLDRSHrul
 	instLDRSHsym
+	instLDRSHpre
+	instLDRSHpost
 	instSTRH
-	instSTRHrr
-	instSTRHrs
-	instSTRHru
-	instSTRHui
-	instSTRHrl
-	instSTRHrsl
-	instSTRHrul
 	instSTRHsym
+	instSTRHpre
+	instSTRHpost
 	instLDRW
-	instLDRWrr
-	instLDRWrs
-	instLDRWru
-	instLDRWui
-	instLDRWrl
-	instLDRWrsl
-	instLDRWrul
 	instLDRWsym
+	instLDRWpre
+	instLDRWpost
 	instLDRSW
-	instLDRSWrr
-	instLDRSWrs
-	instLDRSWru
-	instLDRSWui
-	instLDRSWrl
-	instLDRSWrsl
-	instLDRSWrul
 	instLDRSWsym
+	instLDRSWpre
+	instLDRSWpost
 	instSTRW
-	instSTRWrr
-	instSTRWrs
-	instSTRWru
-	instSTRWui
-	instSTRWrl
-	instSTRWrsl
-	instSTRWrul
 	instSTRWsym
+	instSTRWpre
+	instSTRWpost
 	instLDRX
-	instLDRXrr
-	instLDRXrs
-	instLDRXru
-	instLDRXui
-	instLDRXrl
-	instLDRXrsl
-	instLDRXrul
 	instLDRXsym
+	instLDRXpre
+	instLDRXpost
 	instSTRX
-	instSTRXrr
-	instSTRXrs
-	instSTRXru
-	instSTRXui
-	instSTRXrl
-	instSTRXrsl
-	instSTRXrul
 	instSTRXsym
+	instSTRXpre
+	instSTRXpost
+	instLDPX
+	instLDPXpre
+	instLDPXpost
+	instSTPX
+	instSTPXpre
+	instSTPXpost
 	instLDRS
-	instLDRSrr
-	instLDRSrs
-	instLDRSru
-	instLDRSui
-	instLDRSrl
-	instLDRSrsl
-	instLDRSrul
 	instLDRSsym
+	instLDRSpre
+	instLDRSpost
 	instSTRS
-	instSTRSrr
-	instSTRSrs
-	instSTRSru
-	instSTRSui
-	instSTRSrl
-	instSTRSrsl
-	instSTRSrul
 	instSTRSsym
+	instSTRSpre
+	instSTRSpost
+	instLDPS
+	instLDPSpre
+	instLDPSpost
+	instSTPS
+	instSTPSpre
+	instSTPSpost
 	instLDRD
-	instLDRDrr
-	instLDRDrs
-	instLDRDru
-	instLDRDui
-	instLDRDrl
-	instLDRDrsl
-	instLDRDrul
 	instLDRDsym
+	instLDRDpre
+	instLDRDpost
 	instSTRD
-	instSTRDrr
-	instSTRDrs
-	instSTRDru
-	instSTRDui
-	instSTRDrl
-	instSTRDrsl
-	instSTRDrul
 	instSTRDsym
+	instSTRDpre
+	instSTRDpost
+	instLDPD
+	instLDPDpre
+	instLDPDpost
+	instSTPD
+	instSTPDpre
+	instSTPDpost
 	instLDRQ
-	instLDRQrr
-	instLDRQrs
-	instLDRQru
-	instLDRQui
-	instLDRQrl
-	instLDRQrsl
-	instLDRQrul
 	instLDRQsym
+	instLDRQpre
+	instLDRQpost
 	instSTRQ
-	instSTRQrr
-	instSTRQrs
-	instSTRQru
-	instSTRQui
-	instSTRQrl
-	instSTRQrsl
-	instSTRQrul
 	instSTRQsym
-	instRELOADX
-	instSPILLX
-	instRELOADD
-	instSPILLD
-	instRELOADQ
-	instSPILLQ
+	instSTRQpre
+	instSTRQpost
+	instLDPQ
+	instLDPQpre
+	instLDPQpost
+	instSTPQ
+	instSTPQpre
+	instSTPQpost
+	instLDPW
+	instLDPWpre
+	instLDPWpost
+	instLDPSW
+	instLDPSWpre
+	instLDPSWpost
+	instSTPW
+	instSTPWpre
+	instSTPWpost
 	instADDW
 	instADDWlsl
 	instADDWlsr
@@ -1702,29 +1656,8 @@ var allInsts = []target.Inst{
 	},
 	{
 		Name: "LDRB", Asm: "ldrb $0, $1",
-		Operands: []target.Operand{{Class: classWX}, {Kind: target.Address, Table: 2}}, Traits: target.Loads,
+		Operands: []target.Operand{{Class: classWX}, {Kind: target.Address, Table: 1}}, Traits: target.Loads,
 		Fill: target.Fill{Zeros: 56, Signs: 56},
-	},
-	{
-		Name: "LDRBrr", Asm: "ldrb $0, [$1, $2]",
-		Operands: []target.Operand{
-			{Class: classWX}, {Kind: target.Use, Class: classXsp}, {Kind: target.Use, Class: classX},
-		},
-		Traits: target.Loads, Fill: target.Fill{Zeros: 56, Signs: 56},
-	},
-	{
-		Name: "LDRBrs", Asm: "ldrb $0, [$1, $2, sxtw]",
-		Operands: []target.Operand{
-			{Class: classWX}, {Kind: target.Use, Class: classXsp}, {Kind: target.Use, Class: classW},
-		},
-		Traits: target.Loads, Fill: target.Fill{Zeros: 56, Signs: 56},
-	},
-	{
-		Name: "LDRBru", Asm: "ldrb $0, [$1, $2, uxtw]",
-		Operands: []target.Operand{
-			{Class: classWX}, {Kind: target.Use, Class: classXsp}, {Kind: target.Use, Class: classW},
-		},
-		Traits: target.Loads, Fill: target.Fill{Zeros: 56, Signs: 56},
 	},
 	{
 		Name: "LDRBsym", Asm: "adrp x16, $1\nldrb $0, [x16, :lo12:$1]",
@@ -1732,30 +1665,25 @@ var allInsts = []target.Inst{
 		Fill: target.Fill{Zeros: 56, Signs: 56},
 	},
 	{
+		Name: "LDRBpre", Asm: "ldrb $0, [$2, #$3]!",
+		Operands: []target.Operand{
+			{Class: classWX}, {Class: classXsp}, {Kind: target.Use, Class: classXsp, Tied: true, TiedTo: 1},
+			{Kind: target.Signed},
+		},
+		Traits: target.Loads, Fill: target.Fill{Zeros: 56, Signs: 56},
+	},
+	{
+		Name: "LDRBpost", Asm: "ldrb $0, [$2], #$3",
+		Operands: []target.Operand{
+			{Class: classWX}, {Class: classXsp}, {Kind: target.Use, Class: classXsp, Tied: true, TiedTo: 1},
+			{Kind: target.Signed},
+		},
+		Traits: target.Loads, Fill: target.Fill{Zeros: 56, Signs: 56},
+	},
+	{
 		Name: "LDRSB", Asm: "ldrsb $0, $1",
-		Operands: []target.Operand{{Class: classX}, {Kind: target.Address, Table: 2}}, Traits: target.Loads,
+		Operands: []target.Operand{{Class: classX}, {Kind: target.Address, Table: 1}}, Traits: target.Loads,
 		Fill: target.Fill{Signs: 57},
-	},
-	{
-		Name: "LDRSBrr", Asm: "ldrsb $0, [$1, $2]",
-		Operands: []target.Operand{
-			{Class: classX}, {Kind: target.Use, Class: classXsp}, {Kind: target.Use, Class: classX},
-		},
-		Traits: target.Loads, Fill: target.Fill{Signs: 57},
-	},
-	{
-		Name: "LDRSBrs", Asm: "ldrsb $0, [$1, $2, sxtw]",
-		Operands: []target.Operand{
-			{Class: classX}, {Kind: target.Use, Class: classXsp}, {Kind: target.Use, Class: classW},
-		},
-		Traits: target.Loads, Fill: target.Fill{Signs: 57},
-	},
-	{
-		Name: "LDRSBru", Asm: "ldrsb $0, [$1, $2, uxtw]",
-		Operands: []target.Operand{
-			{Class: classX}, {Kind: target.Use, Class: classXsp}, {Kind: target.Use, Class: classW},
-		},
-		Traits: target.Loads, Fill: target.Fill{Signs: 57},
 	},
 	{
 		Name: "LDRSBsym", Asm: "adrp x16, $1\nldrsb $0, [x16, :lo12:$1]",
@@ -1763,30 +1691,25 @@ var allInsts = []target.Inst{
 		Fill: target.Fill{Signs: 57},
 	},
 	{
+		Name: "LDRSBpre", Asm: "ldrsb $0, [$2, #$3]!",
+		Operands: []target.Operand{
+			{Class: classX}, {Class: classXsp}, {Kind: target.Use, Class: classXsp, Tied: true, TiedTo: 1},
+			{Kind: target.Signed},
+		},
+		Traits: target.Loads, Fill: target.Fill{Signs: 57},
+	},
+	{
+		Name: "LDRSBpost", Asm: "ldrsb $0, [$2], #$3",
+		Operands: []target.Operand{
+			{Class: classX}, {Class: classXsp}, {Kind: target.Use, Class: classXsp, Tied: true, TiedTo: 1},
+			{Kind: target.Signed},
+		},
+		Traits: target.Loads, Fill: target.Fill{Signs: 57},
+	},
+	{
 		Name: "STRB", Asm: "strb $0, $1",
-		Operands: []target.Operand{{Kind: target.Use, Class: classW8}, {Kind: target.Address, Table: 2}}, Traits: target.Stores |
+		Operands: []target.Operand{{Kind: target.Use, Class: classW8}, {Kind: target.Address, Table: 1}}, Traits: target.Stores |
 			target.HasEffects,
-	},
-	{
-		Name: "STRBrr", Asm: "strb $0, [$1, $2]",
-		Operands: []target.Operand{
-			{Kind: target.Use, Class: classW8}, {Kind: target.Use, Class: classXsp}, {Kind: target.Use, Class: classX},
-		},
-		Traits: target.Stores | target.HasEffects,
-	},
-	{
-		Name: "STRBrs", Asm: "strb $0, [$1, $2, sxtw]",
-		Operands: []target.Operand{
-			{Kind: target.Use, Class: classW8}, {Kind: target.Use, Class: classXsp}, {Kind: target.Use, Class: classW},
-		},
-		Traits: target.Stores | target.HasEffects,
-	},
-	{
-		Name: "STRBru", Asm: "strb $0, [$1, $2, uxtw]",
-		Operands: []target.Operand{
-			{Kind: target.Use, Class: classW8}, {Kind: target.Use, Class: classXsp}, {Kind: target.Use, Class: classW},
-		},
-		Traits: target.Stores | target.HasEffects,
 	},
 	{
 		Name: "STRBsym", Asm: "adrp x16, $1\nstrb $0, [x16, :lo12:$1]",
@@ -1794,58 +1717,25 @@ var allInsts = []target.Inst{
 			target.HasEffects,
 	},
 	{
+		Name: "STRBpre", Asm: "strb $1, [$2, #$3]!",
+		Operands: []target.Operand{
+			{Kind: target.EarlyDef, Class: classXsp}, {Kind: target.Use, Class: classW8},
+			{Kind: target.Use, Class: classXsp, Tied: true}, {Kind: target.Signed},
+		},
+		Traits: target.Stores | target.HasEffects,
+	},
+	{
+		Name: "STRBpost", Asm: "strb $1, [$2], #$3",
+		Operands: []target.Operand{
+			{Kind: target.EarlyDef, Class: classXsp}, {Kind: target.Use, Class: classW8},
+			{Kind: target.Use, Class: classXsp, Tied: true}, {Kind: target.Signed},
+		},
+		Traits: target.Stores | target.HasEffects,
+	},
+	{
 		Name: "LDRH", Asm: "ldrh $0, $1",
-		Operands: []target.Operand{{Class: classWX}, {Kind: target.Address, Table: 1}}, Traits: target.Loads,
+		Operands: []target.Operand{{Class: classWX}, {Kind: target.Address, Table: 2}}, Traits: target.Loads,
 		Fill: target.Fill{Zeros: 48, Signs: 48},
-	},
-	{
-		Name: "LDRHrr", Asm: "ldrh $0, [$1, $2]",
-		Operands: []target.Operand{
-			{Class: classWX}, {Kind: target.Use, Class: classXsp}, {Kind: target.Use, Class: classX},
-		},
-		Traits: target.Loads, Fill: target.Fill{Zeros: 48, Signs: 48},
-	},
-	{
-		Name: "LDRHrs", Asm: "ldrh $0, [$1, $2, sxtw]",
-		Operands: []target.Operand{
-			{Class: classWX}, {Kind: target.Use, Class: classXsp}, {Kind: target.Use, Class: classW},
-		},
-		Traits: target.Loads, Fill: target.Fill{Zeros: 48, Signs: 48},
-	},
-	{
-		Name: "LDRHru", Asm: "ldrh $0, [$1, $2, uxtw]",
-		Operands: []target.Operand{
-			{Class: classWX}, {Kind: target.Use, Class: classXsp}, {Kind: target.Use, Class: classW},
-		},
-		Traits: target.Loads, Fill: target.Fill{Zeros: 48, Signs: 48},
-	},
-	{
-		Name: "LDRHui", Asm: "ldrh $0, [$1, #$2]",
-		Operands: []target.Operand{
-			{Class: classWX}, {Kind: target.Use, Class: classXsp}, {Kind: target.Signed},
-		}, Traits: target.Loads,
-		Fill: target.Fill{Zeros: 48, Signs: 48},
-	},
-	{
-		Name: "LDRHrl", Asm: "ldrh $0, [$1, $2, lsl #1]",
-		Operands: []target.Operand{
-			{Class: classWX}, {Kind: target.Use, Class: classXsp}, {Kind: target.Use, Class: classX},
-		},
-		Traits: target.Loads, Fill: target.Fill{Zeros: 48, Signs: 48},
-	},
-	{
-		Name: "LDRHrsl", Asm: "ldrh $0, [$1, $2, sxtw #1]",
-		Operands: []target.Operand{
-			{Class: classWX}, {Kind: target.Use, Class: classXsp}, {Kind: target.Use, Class: classW},
-		},
-		Traits: target.Loads, Fill: target.Fill{Zeros: 48, Signs: 48},
-	},
-	{
-		Name: "LDRHrul", Asm: "ldrh $0, [$1, $2, uxtw #1]",
-		Operands: []target.Operand{
-			{Class: classWX}, {Kind: target.Use, Class: classXsp}, {Kind: target.Use, Class: classW},
-		},
-		Traits: target.Loads, Fill: target.Fill{Zeros: 48, Signs: 48},
 	},
 	{
 		Name: "LDRHsym", Asm: "adrp x16, $1\nldrh $0, [x16, :lo12:$1]",
@@ -1853,58 +1743,25 @@ var allInsts = []target.Inst{
 		Fill: target.Fill{Zeros: 48, Signs: 48},
 	},
 	{
+		Name: "LDRHpre", Asm: "ldrh $0, [$2, #$3]!",
+		Operands: []target.Operand{
+			{Class: classWX}, {Class: classXsp}, {Kind: target.Use, Class: classXsp, Tied: true, TiedTo: 1},
+			{Kind: target.Signed},
+		},
+		Traits: target.Loads, Fill: target.Fill{Zeros: 48, Signs: 48},
+	},
+	{
+		Name: "LDRHpost", Asm: "ldrh $0, [$2], #$3",
+		Operands: []target.Operand{
+			{Class: classWX}, {Class: classXsp}, {Kind: target.Use, Class: classXsp, Tied: true, TiedTo: 1},
+			{Kind: target.Signed},
+		},
+		Traits: target.Loads, Fill: target.Fill{Zeros: 48, Signs: 48},
+	},
+	{
 		Name: "LDRSH", Asm: "ldrsh $0, $1",
-		Operands: []target.Operand{{Class: classX}, {Kind: target.Address, Table: 1}}, Traits: target.Loads,
+		Operands: []target.Operand{{Class: classX}, {Kind: target.Address, Table: 2}}, Traits: target.Loads,
 		Fill: target.Fill{Signs: 49},
-	},
-	{
-		Name: "LDRSHrr", Asm: "ldrsh $0, [$1, $2]",
-		Operands: []target.Operand{
-			{Class: classX}, {Kind: target.Use, Class: classXsp}, {Kind: target.Use, Class: classX},
-		},
-		Traits: target.Loads, Fill: target.Fill{Signs: 49},
-	},
-	{
-		Name: "LDRSHrs", Asm: "ldrsh $0, [$1, $2, sxtw]",
-		Operands: []target.Operand{
-			{Class: classX}, {Kind: target.Use, Class: classXsp}, {Kind: target.Use, Class: classW},
-		},
-		Traits: target.Loads, Fill: target.Fill{Signs: 49},
-	},
-	{
-		Name: "LDRSHru", Asm: "ldrsh $0, [$1, $2, uxtw]",
-		Operands: []target.Operand{
-			{Class: classX}, {Kind: target.Use, Class: classXsp}, {Kind: target.Use, Class: classW},
-		},
-		Traits: target.Loads, Fill: target.Fill{Signs: 49},
-	},
-	{
-		Name: "LDRSHui", Asm: "ldrsh $0, [$1, #$2]",
-		Operands: []target.Operand{
-			{Class: classX}, {Kind: target.Use, Class: classXsp}, {Kind: target.Signed},
-		}, Traits: target.Loads,
-		Fill: target.Fill{Signs: 49},
-	},
-	{
-		Name: "LDRSHrl", Asm: "ldrsh $0, [$1, $2, lsl #1]",
-		Operands: []target.Operand{
-			{Class: classX}, {Kind: target.Use, Class: classXsp}, {Kind: target.Use, Class: classX},
-		},
-		Traits: target.Loads, Fill: target.Fill{Signs: 49},
-	},
-	{
-		Name: "LDRSHrsl", Asm: "ldrsh $0, [$1, $2, sxtw #1]",
-		Operands: []target.Operand{
-			{Class: classX}, {Kind: target.Use, Class: classXsp}, {Kind: target.Use, Class: classW},
-		},
-		Traits: target.Loads, Fill: target.Fill{Signs: 49},
-	},
-	{
-		Name: "LDRSHrul", Asm: "ldrsh $0, [$1, $2, uxtw #1]",
-		Operands: []target.Operand{
-			{Class: classX}, {Kind: target.Use, Class: classXsp}, {Kind: target.Use, Class: classW},
-		},
-		Traits: target.Loads, Fill: target.Fill{Signs: 49},
 	},
 	{
 		Name: "LDRSHsym", Asm: "adrp x16, $1\nldrsh $0, [x16, :lo12:$1]",
@@ -1912,64 +1769,25 @@ var allInsts = []target.Inst{
 		Fill: target.Fill{Signs: 49},
 	},
 	{
+		Name: "LDRSHpre", Asm: "ldrsh $0, [$2, #$3]!",
+		Operands: []target.Operand{
+			{Class: classX}, {Class: classXsp}, {Kind: target.Use, Class: classXsp, Tied: true, TiedTo: 1},
+			{Kind: target.Signed},
+		},
+		Traits: target.Loads, Fill: target.Fill{Signs: 49},
+	},
+	{
+		Name: "LDRSHpost", Asm: "ldrsh $0, [$2], #$3",
+		Operands: []target.Operand{
+			{Class: classX}, {Class: classXsp}, {Kind: target.Use, Class: classXsp, Tied: true, TiedTo: 1},
+			{Kind: target.Signed},
+		},
+		Traits: target.Loads, Fill: target.Fill{Signs: 49},
+	},
+	{
 		Name: "STRH", Asm: "strh $0, $1",
-		Operands: []target.Operand{{Kind: target.Use, Class: classW16}, {Kind: target.Address, Table: 1}}, Traits: target.Stores |
+		Operands: []target.Operand{{Kind: target.Use, Class: classW16}, {Kind: target.Address, Table: 2}}, Traits: target.Stores |
 			target.HasEffects,
-	},
-	{
-		Name: "STRHrr", Asm: "strh $0, [$1, $2]",
-		Operands: []target.Operand{
-			{Kind: target.Use, Class: classW16}, {Kind: target.Use, Class: classXsp},
-			{Kind: target.Use, Class: classX},
-		},
-		Traits: target.Stores | target.HasEffects,
-	},
-	{
-		Name: "STRHrs", Asm: "strh $0, [$1, $2, sxtw]",
-		Operands: []target.Operand{
-			{Kind: target.Use, Class: classW16}, {Kind: target.Use, Class: classXsp},
-			{Kind: target.Use, Class: classW},
-		},
-		Traits: target.Stores | target.HasEffects,
-	},
-	{
-		Name: "STRHru", Asm: "strh $0, [$1, $2, uxtw]",
-		Operands: []target.Operand{
-			{Kind: target.Use, Class: classW16}, {Kind: target.Use, Class: classXsp},
-			{Kind: target.Use, Class: classW},
-		},
-		Traits: target.Stores | target.HasEffects,
-	},
-	{
-		Name: "STRHui", Asm: "strh $0, [$1, #$2]",
-		Operands: []target.Operand{
-			{Kind: target.Use, Class: classW16}, {Kind: target.Use, Class: classXsp}, {Kind: target.Signed},
-		},
-		Traits: target.Stores | target.HasEffects,
-	},
-	{
-		Name: "STRHrl", Asm: "strh $0, [$1, $2, lsl #1]",
-		Operands: []target.Operand{
-			{Kind: target.Use, Class: classW16}, {Kind: target.Use, Class: classXsp},
-			{Kind: target.Use, Class: classX},
-		},
-		Traits: target.Stores | target.HasEffects,
-	},
-	{
-		Name: "STRHrsl", Asm: "strh $0, [$1, $2, sxtw #1]",
-		Operands: []target.Operand{
-			{Kind: target.Use, Class: classW16}, {Kind: target.Use, Class: classXsp},
-			{Kind: target.Use, Class: classW},
-		},
-		Traits: target.Stores | target.HasEffects,
-	},
-	{
-		Name: "STRHrul", Asm: "strh $0, [$1, $2, uxtw #1]",
-		Operands: []target.Operand{
-			{Kind: target.Use, Class: classW16}, {Kind: target.Use, Class: classXsp},
-			{Kind: target.Use, Class: classW},
-		},
-		Traits: target.Stores | target.HasEffects,
 	},
 	{
 		Name: "STRHsym", Asm: "adrp x16, $1\nstrh $0, [x16, :lo12:$1]",
@@ -1977,58 +1795,25 @@ var allInsts = []target.Inst{
 			target.HasEffects,
 	},
 	{
+		Name: "STRHpre", Asm: "strh $1, [$2, #$3]!",
+		Operands: []target.Operand{
+			{Kind: target.EarlyDef, Class: classXsp}, {Kind: target.Use, Class: classW16},
+			{Kind: target.Use, Class: classXsp, Tied: true}, {Kind: target.Signed},
+		},
+		Traits: target.Stores | target.HasEffects,
+	},
+	{
+		Name: "STRHpost", Asm: "strh $1, [$2], #$3",
+		Operands: []target.Operand{
+			{Kind: target.EarlyDef, Class: classXsp}, {Kind: target.Use, Class: classW16},
+			{Kind: target.Use, Class: classXsp, Tied: true}, {Kind: target.Signed},
+		},
+		Traits: target.Stores | target.HasEffects,
+	},
+	{
 		Name: "LDRW", Asm: "ldr $0, $1",
-		Operands: []target.Operand{{Class: classWX}, {Kind: target.Address, Table: 1}}, Traits: target.Loads,
+		Operands: []target.Operand{{Class: classWX}, {Kind: target.Address, Table: 3}}, Traits: target.Loads,
 		Fill: target.Fill{Zeros: 32, Signs: 32},
-	},
-	{
-		Name: "LDRWrr", Asm: "ldr $0, [$1, $2]",
-		Operands: []target.Operand{
-			{Class: classWX}, {Kind: target.Use, Class: classXsp}, {Kind: target.Use, Class: classX},
-		},
-		Traits: target.Loads, Fill: target.Fill{Zeros: 32, Signs: 32},
-	},
-	{
-		Name: "LDRWrs", Asm: "ldr $0, [$1, $2, sxtw]",
-		Operands: []target.Operand{
-			{Class: classWX}, {Kind: target.Use, Class: classXsp}, {Kind: target.Use, Class: classW},
-		},
-		Traits: target.Loads, Fill: target.Fill{Zeros: 32, Signs: 32},
-	},
-	{
-		Name: "LDRWru", Asm: "ldr $0, [$1, $2, uxtw]",
-		Operands: []target.Operand{
-			{Class: classWX}, {Kind: target.Use, Class: classXsp}, {Kind: target.Use, Class: classW},
-		},
-		Traits: target.Loads, Fill: target.Fill{Zeros: 32, Signs: 32},
-	},
-	{
-		Name: "LDRWui", Asm: "ldr $0, [$1, #$2]",
-		Operands: []target.Operand{
-			{Class: classWX}, {Kind: target.Use, Class: classXsp}, {Kind: target.Signed},
-		}, Traits: target.Loads,
-		Fill: target.Fill{Zeros: 32, Signs: 32},
-	},
-	{
-		Name: "LDRWrl", Asm: "ldr $0, [$1, $2, lsl #2]",
-		Operands: []target.Operand{
-			{Class: classWX}, {Kind: target.Use, Class: classXsp}, {Kind: target.Use, Class: classX},
-		},
-		Traits: target.Loads, Fill: target.Fill{Zeros: 32, Signs: 32},
-	},
-	{
-		Name: "LDRWrsl", Asm: "ldr $0, [$1, $2, sxtw #2]",
-		Operands: []target.Operand{
-			{Class: classWX}, {Kind: target.Use, Class: classXsp}, {Kind: target.Use, Class: classW},
-		},
-		Traits: target.Loads, Fill: target.Fill{Zeros: 32, Signs: 32},
-	},
-	{
-		Name: "LDRWrul", Asm: "ldr $0, [$1, $2, uxtw #2]",
-		Operands: []target.Operand{
-			{Class: classWX}, {Kind: target.Use, Class: classXsp}, {Kind: target.Use, Class: classW},
-		},
-		Traits: target.Loads, Fill: target.Fill{Zeros: 32, Signs: 32},
 	},
 	{
 		Name: "LDRWsym", Asm: "adrp x16, $1\nldr $0, [x16, :lo12:$1]",
@@ -2036,58 +1821,25 @@ var allInsts = []target.Inst{
 		Fill: target.Fill{Zeros: 32, Signs: 32},
 	},
 	{
+		Name: "LDRWpre", Asm: "ldr $0, [$2, #$3]!",
+		Operands: []target.Operand{
+			{Class: classWX}, {Class: classXsp}, {Kind: target.Use, Class: classXsp, Tied: true, TiedTo: 1},
+			{Kind: target.Signed},
+		},
+		Traits: target.Loads, Fill: target.Fill{Zeros: 32, Signs: 32},
+	},
+	{
+		Name: "LDRWpost", Asm: "ldr $0, [$2], #$3",
+		Operands: []target.Operand{
+			{Class: classWX}, {Class: classXsp}, {Kind: target.Use, Class: classXsp, Tied: true, TiedTo: 1},
+			{Kind: target.Signed},
+		},
+		Traits: target.Loads, Fill: target.Fill{Zeros: 32, Signs: 32},
+	},
+	{
 		Name: "LDRSW", Asm: "ldrsw $0, $1",
-		Operands: []target.Operand{{Class: classX}, {Kind: target.Address, Table: 1}}, Traits: target.Loads,
+		Operands: []target.Operand{{Class: classX}, {Kind: target.Address, Table: 3}}, Traits: target.Loads,
 		Fill: target.Fill{Signs: 33},
-	},
-	{
-		Name: "LDRSWrr", Asm: "ldrsw $0, [$1, $2]",
-		Operands: []target.Operand{
-			{Class: classX}, {Kind: target.Use, Class: classXsp}, {Kind: target.Use, Class: classX},
-		},
-		Traits: target.Loads, Fill: target.Fill{Signs: 33},
-	},
-	{
-		Name: "LDRSWrs", Asm: "ldrsw $0, [$1, $2, sxtw]",
-		Operands: []target.Operand{
-			{Class: classX}, {Kind: target.Use, Class: classXsp}, {Kind: target.Use, Class: classW},
-		},
-		Traits: target.Loads, Fill: target.Fill{Signs: 33},
-	},
-	{
-		Name: "LDRSWru", Asm: "ldrsw $0, [$1, $2, uxtw]",
-		Operands: []target.Operand{
-			{Class: classX}, {Kind: target.Use, Class: classXsp}, {Kind: target.Use, Class: classW},
-		},
-		Traits: target.Loads, Fill: target.Fill{Signs: 33},
-	},
-	{
-		Name: "LDRSWui", Asm: "ldrsw $0, [$1, #$2]",
-		Operands: []target.Operand{
-			{Class: classX}, {Kind: target.Use, Class: classXsp}, {Kind: target.Signed},
-		}, Traits: target.Loads,
-		Fill: target.Fill{Signs: 33},
-	},
-	{
-		Name: "LDRSWrl", Asm: "ldrsw $0, [$1, $2, lsl #2]",
-		Operands: []target.Operand{
-			{Class: classX}, {Kind: target.Use, Class: classXsp}, {Kind: target.Use, Class: classX},
-		},
-		Traits: target.Loads, Fill: target.Fill{Signs: 33},
-	},
-	{
-		Name: "LDRSWrsl", Asm: "ldrsw $0, [$1, $2, sxtw #2]",
-		Operands: []target.Operand{
-			{Class: classX}, {Kind: target.Use, Class: classXsp}, {Kind: target.Use, Class: classW},
-		},
-		Traits: target.Loads, Fill: target.Fill{Signs: 33},
-	},
-	{
-		Name: "LDRSWrul", Asm: "ldrsw $0, [$1, $2, uxtw #2]",
-		Operands: []target.Operand{
-			{Class: classX}, {Kind: target.Use, Class: classXsp}, {Kind: target.Use, Class: classW},
-		},
-		Traits: target.Loads, Fill: target.Fill{Signs: 33},
 	},
 	{
 		Name: "LDRSWsym", Asm: "adrp x16, $1\nldrsw $0, [x16, :lo12:$1]",
@@ -2095,58 +1847,25 @@ var allInsts = []target.Inst{
 		Fill: target.Fill{Signs: 33},
 	},
 	{
+		Name: "LDRSWpre", Asm: "ldrsw $0, [$2, #$3]!",
+		Operands: []target.Operand{
+			{Class: classX}, {Class: classXsp}, {Kind: target.Use, Class: classXsp, Tied: true, TiedTo: 1},
+			{Kind: target.Signed},
+		},
+		Traits: target.Loads, Fill: target.Fill{Signs: 33},
+	},
+	{
+		Name: "LDRSWpost", Asm: "ldrsw $0, [$2], #$3",
+		Operands: []target.Operand{
+			{Class: classX}, {Class: classXsp}, {Kind: target.Use, Class: classXsp, Tied: true, TiedTo: 1},
+			{Kind: target.Signed},
+		},
+		Traits: target.Loads, Fill: target.Fill{Signs: 33},
+	},
+	{
 		Name: "STRW", Asm: "str $0, $1",
-		Operands: []target.Operand{{Kind: target.Use, Class: classW}, {Kind: target.Address, Table: 1}}, Traits: target.Stores |
+		Operands: []target.Operand{{Kind: target.Use, Class: classW}, {Kind: target.Address, Table: 3}}, Traits: target.Stores |
 			target.HasEffects,
-	},
-	{
-		Name: "STRWrr", Asm: "str $0, [$1, $2]",
-		Operands: []target.Operand{
-			{Kind: target.Use, Class: classW}, {Kind: target.Use, Class: classXsp}, {Kind: target.Use, Class: classX},
-		},
-		Traits: target.Stores | target.HasEffects,
-	},
-	{
-		Name: "STRWrs", Asm: "str $0, [$1, $2, sxtw]",
-		Operands: []target.Operand{
-			{Kind: target.Use, Class: classW}, {Kind: target.Use, Class: classXsp}, {Kind: target.Use, Class: classW},
-		},
-		Traits: target.Stores | target.HasEffects,
-	},
-	{
-		Name: "STRWru", Asm: "str $0, [$1, $2, uxtw]",
-		Operands: []target.Operand{
-			{Kind: target.Use, Class: classW}, {Kind: target.Use, Class: classXsp}, {Kind: target.Use, Class: classW},
-		},
-		Traits: target.Stores | target.HasEffects,
-	},
-	{
-		Name: "STRWui", Asm: "str $0, [$1, #$2]",
-		Operands: []target.Operand{
-			{Kind: target.Use, Class: classW}, {Kind: target.Use, Class: classXsp}, {Kind: target.Signed},
-		},
-		Traits: target.Stores | target.HasEffects,
-	},
-	{
-		Name: "STRWrl", Asm: "str $0, [$1, $2, lsl #2]",
-		Operands: []target.Operand{
-			{Kind: target.Use, Class: classW}, {Kind: target.Use, Class: classXsp}, {Kind: target.Use, Class: classX},
-		},
-		Traits: target.Stores | target.HasEffects,
-	},
-	{
-		Name: "STRWrsl", Asm: "str $0, [$1, $2, sxtw #2]",
-		Operands: []target.Operand{
-			{Kind: target.Use, Class: classW}, {Kind: target.Use, Class: classXsp}, {Kind: target.Use, Class: classW},
-		},
-		Traits: target.Stores | target.HasEffects,
-	},
-	{
-		Name: "STRWrul", Asm: "str $0, [$1, $2, uxtw #2]",
-		Operands: []target.Operand{
-			{Kind: target.Use, Class: classW}, {Kind: target.Use, Class: classXsp}, {Kind: target.Use, Class: classW},
-		},
-		Traits: target.Stores | target.HasEffects,
 	},
 	{
 		Name: "STRWsym", Asm: "adrp x16, $1\nstr $0, [x16, :lo12:$1]",
@@ -2154,55 +1873,23 @@ var allInsts = []target.Inst{
 			target.HasEffects,
 	},
 	{
-		Name: "LDRX", Asm: "ldr $0, $1", Operands: []target.Operand{{Class: classX}, {Kind: target.Address, Table: 1}},
-		Traits: target.Loads,
-	},
-	{
-		Name: "LDRXrr", Asm: "ldr $0, [$1, $2]",
+		Name: "STRWpre", Asm: "str $1, [$2, #$3]!",
 		Operands: []target.Operand{
-			{Class: classX}, {Kind: target.Use, Class: classXsp}, {Kind: target.Use, Class: classX},
+			{Kind: target.EarlyDef, Class: classXsp}, {Kind: target.Use, Class: classW},
+			{Kind: target.Use, Class: classXsp, Tied: true}, {Kind: target.Signed},
 		},
-		Traits: target.Loads,
+		Traits: target.Stores | target.HasEffects,
 	},
 	{
-		Name: "LDRXrs", Asm: "ldr $0, [$1, $2, sxtw]",
+		Name: "STRWpost", Asm: "str $1, [$2], #$3",
 		Operands: []target.Operand{
-			{Class: classX}, {Kind: target.Use, Class: classXsp}, {Kind: target.Use, Class: classW},
+			{Kind: target.EarlyDef, Class: classXsp}, {Kind: target.Use, Class: classW},
+			{Kind: target.Use, Class: classXsp, Tied: true}, {Kind: target.Signed},
 		},
-		Traits: target.Loads,
+		Traits: target.Stores | target.HasEffects,
 	},
 	{
-		Name: "LDRXru", Asm: "ldr $0, [$1, $2, uxtw]",
-		Operands: []target.Operand{
-			{Class: classX}, {Kind: target.Use, Class: classXsp}, {Kind: target.Use, Class: classW},
-		},
-		Traits: target.Loads,
-	},
-	{
-		Name: "LDRXui", Asm: "ldr $0, [$1, #$2]",
-		Operands: []target.Operand{
-			{Class: classX}, {Kind: target.Use, Class: classXsp}, {Kind: target.Signed},
-		}, Traits: target.Loads,
-	},
-	{
-		Name: "LDRXrl", Asm: "ldr $0, [$1, $2, lsl #3]",
-		Operands: []target.Operand{
-			{Class: classX}, {Kind: target.Use, Class: classXsp}, {Kind: target.Use, Class: classX},
-		},
-		Traits: target.Loads,
-	},
-	{
-		Name: "LDRXrsl", Asm: "ldr $0, [$1, $2, sxtw #3]",
-		Operands: []target.Operand{
-			{Class: classX}, {Kind: target.Use, Class: classXsp}, {Kind: target.Use, Class: classW},
-		},
-		Traits: target.Loads,
-	},
-	{
-		Name: "LDRXrul", Asm: "ldr $0, [$1, $2, uxtw #3]",
-		Operands: []target.Operand{
-			{Class: classX}, {Kind: target.Use, Class: classXsp}, {Kind: target.Use, Class: classW},
-		},
+		Name: "LDRX", Asm: "ldr $0, $1", Operands: []target.Operand{{Class: classX}, {Kind: target.Address, Table: 4}},
 		Traits: target.Loads,
 	},
 	{
@@ -2210,58 +1897,25 @@ var allInsts = []target.Inst{
 		Operands: []target.Operand{{Class: classX}, {Kind: target.Symbol}}, Traits: target.Loads,
 	},
 	{
+		Name: "LDRXpre", Asm: "ldr $0, [$2, #$3]!",
+		Operands: []target.Operand{
+			{Class: classX}, {Class: classXsp}, {Kind: target.Use, Class: classXsp, Tied: true, TiedTo: 1},
+			{Kind: target.Signed},
+		},
+		Traits: target.Loads,
+	},
+	{
+		Name: "LDRXpost", Asm: "ldr $0, [$2], #$3",
+		Operands: []target.Operand{
+			{Class: classX}, {Class: classXsp}, {Kind: target.Use, Class: classXsp, Tied: true, TiedTo: 1},
+			{Kind: target.Signed},
+		},
+		Traits: target.Loads,
+	},
+	{
 		Name: "STRX", Asm: "str $0, $1",
-		Operands: []target.Operand{{Kind: target.Use, Class: classX}, {Kind: target.Address, Table: 1}}, Traits: target.Stores |
+		Operands: []target.Operand{{Kind: target.Use, Class: classX}, {Kind: target.Address, Table: 4}}, Traits: target.Stores |
 			target.HasEffects,
-	},
-	{
-		Name: "STRXrr", Asm: "str $0, [$1, $2]",
-		Operands: []target.Operand{
-			{Kind: target.Use, Class: classX}, {Kind: target.Use, Class: classXsp}, {Kind: target.Use, Class: classX},
-		},
-		Traits: target.Stores | target.HasEffects,
-	},
-	{
-		Name: "STRXrs", Asm: "str $0, [$1, $2, sxtw]",
-		Operands: []target.Operand{
-			{Kind: target.Use, Class: classX}, {Kind: target.Use, Class: classXsp}, {Kind: target.Use, Class: classW},
-		},
-		Traits: target.Stores | target.HasEffects,
-	},
-	{
-		Name: "STRXru", Asm: "str $0, [$1, $2, uxtw]",
-		Operands: []target.Operand{
-			{Kind: target.Use, Class: classX}, {Kind: target.Use, Class: classXsp}, {Kind: target.Use, Class: classW},
-		},
-		Traits: target.Stores | target.HasEffects,
-	},
-	{
-		Name: "STRXui", Asm: "str $0, [$1, #$2]",
-		Operands: []target.Operand{
-			{Kind: target.Use, Class: classX}, {Kind: target.Use, Class: classXsp}, {Kind: target.Signed},
-		},
-		Traits: target.Stores | target.HasEffects,
-	},
-	{
-		Name: "STRXrl", Asm: "str $0, [$1, $2, lsl #3]",
-		Operands: []target.Operand{
-			{Kind: target.Use, Class: classX}, {Kind: target.Use, Class: classXsp}, {Kind: target.Use, Class: classX},
-		},
-		Traits: target.Stores | target.HasEffects,
-	},
-	{
-		Name: "STRXrsl", Asm: "str $0, [$1, $2, sxtw #3]",
-		Operands: []target.Operand{
-			{Kind: target.Use, Class: classX}, {Kind: target.Use, Class: classXsp}, {Kind: target.Use, Class: classW},
-		},
-		Traits: target.Stores | target.HasEffects,
-	},
-	{
-		Name: "STRXrul", Asm: "str $0, [$1, $2, uxtw #3]",
-		Operands: []target.Operand{
-			{Kind: target.Use, Class: classX}, {Kind: target.Use, Class: classXsp}, {Kind: target.Use, Class: classW},
-		},
-		Traits: target.Stores | target.HasEffects,
 	},
 	{
 		Name: "STRXsym", Asm: "adrp x16, $1\nstr $0, [x16, :lo12:$1]",
@@ -2269,55 +1923,68 @@ var allInsts = []target.Inst{
 			target.HasEffects,
 	},
 	{
-		Name: "LDRS", Asm: "ldr $0, $1", Operands: []target.Operand{{Class: classS}, {Kind: target.Address, Table: 1}},
-		Traits: target.Loads,
-	},
-	{
-		Name: "LDRSrr", Asm: "ldr $0, [$1, $2]",
+		Name: "STRXpre", Asm: "str $1, [$2, #$3]!",
 		Operands: []target.Operand{
-			{Class: classS}, {Kind: target.Use, Class: classXsp}, {Kind: target.Use, Class: classX},
+			{Kind: target.EarlyDef, Class: classXsp}, {Kind: target.Use, Class: classX},
+			{Kind: target.Use, Class: classXsp, Tied: true}, {Kind: target.Signed},
 		},
-		Traits: target.Loads,
+		Traits: target.Stores | target.HasEffects,
 	},
 	{
-		Name: "LDRSrs", Asm: "ldr $0, [$1, $2, sxtw]",
+		Name: "STRXpost", Asm: "str $1, [$2], #$3",
 		Operands: []target.Operand{
-			{Class: classS}, {Kind: target.Use, Class: classXsp}, {Kind: target.Use, Class: classW},
+			{Kind: target.EarlyDef, Class: classXsp}, {Kind: target.Use, Class: classX},
+			{Kind: target.Use, Class: classXsp, Tied: true}, {Kind: target.Signed},
 		},
-		Traits: target.Loads,
+		Traits: target.Stores | target.HasEffects,
 	},
 	{
-		Name: "LDRSru", Asm: "ldr $0, [$1, $2, uxtw]",
+		Name: "LDPX", Asm: "ldp $0, $1, $2",
 		Operands: []target.Operand{
-			{Class: classS}, {Kind: target.Use, Class: classXsp}, {Kind: target.Use, Class: classW},
-		},
-		Traits: target.Loads,
-	},
-	{
-		Name: "LDRSui", Asm: "ldr $0, [$1, #$2]",
-		Operands: []target.Operand{
-			{Class: classS}, {Kind: target.Use, Class: classXsp}, {Kind: target.Signed},
+			{Class: classX}, {Class: classX}, {Kind: target.Address, Table: 7},
 		}, Traits: target.Loads,
 	},
 	{
-		Name: "LDRSrl", Asm: "ldr $0, [$1, $2, lsl #2]",
+		Name: "LDPXpre", Asm: "ldp $0, $1, [$3, #$4]!",
 		Operands: []target.Operand{
-			{Class: classS}, {Kind: target.Use, Class: classXsp}, {Kind: target.Use, Class: classX},
+			{Class: classX}, {Class: classX}, {Class: classXsp},
+			{Kind: target.Use, Class: classXsp, Tied: true, TiedTo: 2}, {Kind: target.Signed},
 		},
 		Traits: target.Loads,
 	},
 	{
-		Name: "LDRSrsl", Asm: "ldr $0, [$1, $2, sxtw #2]",
+		Name: "LDPXpost", Asm: "ldp $0, $1, [$3], #$4",
 		Operands: []target.Operand{
-			{Class: classS}, {Kind: target.Use, Class: classXsp}, {Kind: target.Use, Class: classW},
+			{Class: classX}, {Class: classX}, {Class: classXsp},
+			{Kind: target.Use, Class: classXsp, Tied: true, TiedTo: 2}, {Kind: target.Signed},
 		},
 		Traits: target.Loads,
 	},
 	{
-		Name: "LDRSrul", Asm: "ldr $0, [$1, $2, uxtw #2]",
+		Name: "STPX", Asm: "stp $0, $2, $1",
 		Operands: []target.Operand{
-			{Class: classS}, {Kind: target.Use, Class: classXsp}, {Kind: target.Use, Class: classW},
+			{Kind: target.Use, Class: classX}, {Kind: target.Address, Table: 7}, {Kind: target.Use, Class: classX},
 		},
+		Traits: target.Stores | target.HasEffects,
+	},
+	{
+		Name: "STPXpre", Asm: "stp $1, $4, [$2, #$3]!",
+		Operands: []target.Operand{
+			{Kind: target.EarlyDef, Class: classXsp}, {Kind: target.Use, Class: classX},
+			{Kind: target.Use, Class: classXsp, Tied: true}, {Kind: target.Signed}, {Kind: target.Use, Class: classX},
+		},
+		Traits: target.Stores | target.HasEffects,
+	},
+	{
+		Name: "STPXpost", Asm: "stp $1, $3, [$2], #$4",
+		Operands: []target.Operand{
+			{Kind: target.EarlyDef, Class: classXsp}, {Kind: target.Use, Class: classX},
+			{Kind: target.Use, Class: classXsp, Tied: true}, {Kind: target.Use, Class: classX}, {Kind: target.Signed},
+		},
+		Traits: target.Stores | target.HasEffects,
+	},
+	{
+		Name: "LDRS", Asm: "ldr $0, $1", Operands: []target.Operand{{Class: classS}, {Kind: target.Address, Table: 3}},
 		Traits: target.Loads,
 	},
 	{
@@ -2325,58 +1992,25 @@ var allInsts = []target.Inst{
 		Operands: []target.Operand{{Class: classS}, {Kind: target.Symbol}}, Traits: target.Loads,
 	},
 	{
+		Name: "LDRSpre", Asm: "ldr $0, [$2, #$3]!",
+		Operands: []target.Operand{
+			{Class: classS}, {Class: classXsp}, {Kind: target.Use, Class: classXsp, Tied: true, TiedTo: 1},
+			{Kind: target.Signed},
+		},
+		Traits: target.Loads,
+	},
+	{
+		Name: "LDRSpost", Asm: "ldr $0, [$2], #$3",
+		Operands: []target.Operand{
+			{Class: classS}, {Class: classXsp}, {Kind: target.Use, Class: classXsp, Tied: true, TiedTo: 1},
+			{Kind: target.Signed},
+		},
+		Traits: target.Loads,
+	},
+	{
 		Name: "STRS", Asm: "str $0, $1",
-		Operands: []target.Operand{{Kind: target.Use, Class: classS}, {Kind: target.Address, Table: 1}}, Traits: target.Stores |
+		Operands: []target.Operand{{Kind: target.Use, Class: classS}, {Kind: target.Address, Table: 3}}, Traits: target.Stores |
 			target.HasEffects,
-	},
-	{
-		Name: "STRSrr", Asm: "str $0, [$1, $2]",
-		Operands: []target.Operand{
-			{Kind: target.Use, Class: classS}, {Kind: target.Use, Class: classXsp}, {Kind: target.Use, Class: classX},
-		},
-		Traits: target.Stores | target.HasEffects,
-	},
-	{
-		Name: "STRSrs", Asm: "str $0, [$1, $2, sxtw]",
-		Operands: []target.Operand{
-			{Kind: target.Use, Class: classS}, {Kind: target.Use, Class: classXsp}, {Kind: target.Use, Class: classW},
-		},
-		Traits: target.Stores | target.HasEffects,
-	},
-	{
-		Name: "STRSru", Asm: "str $0, [$1, $2, uxtw]",
-		Operands: []target.Operand{
-			{Kind: target.Use, Class: classS}, {Kind: target.Use, Class: classXsp}, {Kind: target.Use, Class: classW},
-		},
-		Traits: target.Stores | target.HasEffects,
-	},
-	{
-		Name: "STRSui", Asm: "str $0, [$1, #$2]",
-		Operands: []target.Operand{
-			{Kind: target.Use, Class: classS}, {Kind: target.Use, Class: classXsp}, {Kind: target.Signed},
-		},
-		Traits: target.Stores | target.HasEffects,
-	},
-	{
-		Name: "STRSrl", Asm: "str $0, [$1, $2, lsl #2]",
-		Operands: []target.Operand{
-			{Kind: target.Use, Class: classS}, {Kind: target.Use, Class: classXsp}, {Kind: target.Use, Class: classX},
-		},
-		Traits: target.Stores | target.HasEffects,
-	},
-	{
-		Name: "STRSrsl", Asm: "str $0, [$1, $2, sxtw #2]",
-		Operands: []target.Operand{
-			{Kind: target.Use, Class: classS}, {Kind: target.Use, Class: classXsp}, {Kind: target.Use, Class: classW},
-		},
-		Traits: target.Stores | target.HasEffects,
-	},
-	{
-		Name: "STRSrul", Asm: "str $0, [$1, $2, uxtw #2]",
-		Operands: []target.Operand{
-			{Kind: target.Use, Class: classS}, {Kind: target.Use, Class: classXsp}, {Kind: target.Use, Class: classW},
-		},
-		Traits: target.Stores | target.HasEffects,
 	},
 	{
 		Name: "STRSsym", Asm: "adrp x16, $1\nstr $0, [x16, :lo12:$1]",
@@ -2384,55 +2018,68 @@ var allInsts = []target.Inst{
 			target.HasEffects,
 	},
 	{
-		Name: "LDRD", Asm: "ldr $0, $1", Operands: []target.Operand{{Class: classD}, {Kind: target.Address, Table: 1}},
-		Traits: target.Loads,
-	},
-	{
-		Name: "LDRDrr", Asm: "ldr $0, [$1, $2]",
+		Name: "STRSpre", Asm: "str $1, [$2, #$3]!",
 		Operands: []target.Operand{
-			{Class: classD}, {Kind: target.Use, Class: classXsp}, {Kind: target.Use, Class: classX},
+			{Kind: target.EarlyDef, Class: classXsp}, {Kind: target.Use, Class: classS},
+			{Kind: target.Use, Class: classXsp, Tied: true}, {Kind: target.Signed},
 		},
-		Traits: target.Loads,
+		Traits: target.Stores | target.HasEffects,
 	},
 	{
-		Name: "LDRDrs", Asm: "ldr $0, [$1, $2, sxtw]",
+		Name: "STRSpost", Asm: "str $1, [$2], #$3",
 		Operands: []target.Operand{
-			{Class: classD}, {Kind: target.Use, Class: classXsp}, {Kind: target.Use, Class: classW},
+			{Kind: target.EarlyDef, Class: classXsp}, {Kind: target.Use, Class: classS},
+			{Kind: target.Use, Class: classXsp, Tied: true}, {Kind: target.Signed},
 		},
-		Traits: target.Loads,
+		Traits: target.Stores | target.HasEffects,
 	},
 	{
-		Name: "LDRDru", Asm: "ldr $0, [$1, $2, uxtw]",
+		Name: "LDPS", Asm: "ldp $0, $1, $2",
 		Operands: []target.Operand{
-			{Class: classD}, {Kind: target.Use, Class: classXsp}, {Kind: target.Use, Class: classW},
-		},
-		Traits: target.Loads,
-	},
-	{
-		Name: "LDRDui", Asm: "ldr $0, [$1, #$2]",
-		Operands: []target.Operand{
-			{Class: classD}, {Kind: target.Use, Class: classXsp}, {Kind: target.Signed},
+			{Class: classS}, {Class: classS}, {Kind: target.Address, Table: 6},
 		}, Traits: target.Loads,
 	},
 	{
-		Name: "LDRDrl", Asm: "ldr $0, [$1, $2, lsl #3]",
+		Name: "LDPSpre", Asm: "ldp $0, $1, [$3, #$4]!",
 		Operands: []target.Operand{
-			{Class: classD}, {Kind: target.Use, Class: classXsp}, {Kind: target.Use, Class: classX},
+			{Class: classS}, {Class: classS}, {Class: classXsp},
+			{Kind: target.Use, Class: classXsp, Tied: true, TiedTo: 2}, {Kind: target.Signed},
 		},
 		Traits: target.Loads,
 	},
 	{
-		Name: "LDRDrsl", Asm: "ldr $0, [$1, $2, sxtw #3]",
+		Name: "LDPSpost", Asm: "ldp $0, $1, [$3], #$4",
 		Operands: []target.Operand{
-			{Class: classD}, {Kind: target.Use, Class: classXsp}, {Kind: target.Use, Class: classW},
+			{Class: classS}, {Class: classS}, {Class: classXsp},
+			{Kind: target.Use, Class: classXsp, Tied: true, TiedTo: 2}, {Kind: target.Signed},
 		},
 		Traits: target.Loads,
 	},
 	{
-		Name: "LDRDrul", Asm: "ldr $0, [$1, $2, uxtw #3]",
+		Name: "STPS", Asm: "stp $0, $2, $1",
 		Operands: []target.Operand{
-			{Class: classD}, {Kind: target.Use, Class: classXsp}, {Kind: target.Use, Class: classW},
+			{Kind: target.Use, Class: classS}, {Kind: target.Address, Table: 6}, {Kind: target.Use, Class: classS},
 		},
+		Traits: target.Stores | target.HasEffects,
+	},
+	{
+		Name: "STPSpre", Asm: "stp $1, $4, [$2, #$3]!",
+		Operands: []target.Operand{
+			{Kind: target.EarlyDef, Class: classXsp}, {Kind: target.Use, Class: classS},
+			{Kind: target.Use, Class: classXsp, Tied: true}, {Kind: target.Signed}, {Kind: target.Use, Class: classS},
+		},
+		Traits: target.Stores | target.HasEffects,
+	},
+	{
+		Name: "STPSpost", Asm: "stp $1, $3, [$2], #$4",
+		Operands: []target.Operand{
+			{Kind: target.EarlyDef, Class: classXsp}, {Kind: target.Use, Class: classS},
+			{Kind: target.Use, Class: classXsp, Tied: true}, {Kind: target.Use, Class: classS}, {Kind: target.Signed},
+		},
+		Traits: target.Stores | target.HasEffects,
+	},
+	{
+		Name: "LDRD", Asm: "ldr $0, $1", Operands: []target.Operand{{Class: classD}, {Kind: target.Address, Table: 4}},
 		Traits: target.Loads,
 	},
 	{
@@ -2440,58 +2087,25 @@ var allInsts = []target.Inst{
 		Operands: []target.Operand{{Class: classD}, {Kind: target.Symbol}}, Traits: target.Loads,
 	},
 	{
+		Name: "LDRDpre", Asm: "ldr $0, [$2, #$3]!",
+		Operands: []target.Operand{
+			{Class: classD}, {Class: classXsp}, {Kind: target.Use, Class: classXsp, Tied: true, TiedTo: 1},
+			{Kind: target.Signed},
+		},
+		Traits: target.Loads,
+	},
+	{
+		Name: "LDRDpost", Asm: "ldr $0, [$2], #$3",
+		Operands: []target.Operand{
+			{Class: classD}, {Class: classXsp}, {Kind: target.Use, Class: classXsp, Tied: true, TiedTo: 1},
+			{Kind: target.Signed},
+		},
+		Traits: target.Loads,
+	},
+	{
 		Name: "STRD", Asm: "str $0, $1",
-		Operands: []target.Operand{{Kind: target.Use, Class: classD}, {Kind: target.Address, Table: 1}}, Traits: target.Stores |
+		Operands: []target.Operand{{Kind: target.Use, Class: classD}, {Kind: target.Address, Table: 4}}, Traits: target.Stores |
 			target.HasEffects,
-	},
-	{
-		Name: "STRDrr", Asm: "str $0, [$1, $2]",
-		Operands: []target.Operand{
-			{Kind: target.Use, Class: classD}, {Kind: target.Use, Class: classXsp}, {Kind: target.Use, Class: classX},
-		},
-		Traits: target.Stores | target.HasEffects,
-	},
-	{
-		Name: "STRDrs", Asm: "str $0, [$1, $2, sxtw]",
-		Operands: []target.Operand{
-			{Kind: target.Use, Class: classD}, {Kind: target.Use, Class: classXsp}, {Kind: target.Use, Class: classW},
-		},
-		Traits: target.Stores | target.HasEffects,
-	},
-	{
-		Name: "STRDru", Asm: "str $0, [$1, $2, uxtw]",
-		Operands: []target.Operand{
-			{Kind: target.Use, Class: classD}, {Kind: target.Use, Class: classXsp}, {Kind: target.Use, Class: classW},
-		},
-		Traits: target.Stores | target.HasEffects,
-	},
-	{
-		Name: "STRDui", Asm: "str $0, [$1, #$2]",
-		Operands: []target.Operand{
-			{Kind: target.Use, Class: classD}, {Kind: target.Use, Class: classXsp}, {Kind: target.Signed},
-		},
-		Traits: target.Stores | target.HasEffects,
-	},
-	{
-		Name: "STRDrl", Asm: "str $0, [$1, $2, lsl #3]",
-		Operands: []target.Operand{
-			{Kind: target.Use, Class: classD}, {Kind: target.Use, Class: classXsp}, {Kind: target.Use, Class: classX},
-		},
-		Traits: target.Stores | target.HasEffects,
-	},
-	{
-		Name: "STRDrsl", Asm: "str $0, [$1, $2, sxtw #3]",
-		Operands: []target.Operand{
-			{Kind: target.Use, Class: classD}, {Kind: target.Use, Class: classXsp}, {Kind: target.Use, Class: classW},
-		},
-		Traits: target.Stores | target.HasEffects,
-	},
-	{
-		Name: "STRDrul", Asm: "str $0, [$1, $2, uxtw #3]",
-		Operands: []target.Operand{
-			{Kind: target.Use, Class: classD}, {Kind: target.Use, Class: classXsp}, {Kind: target.Use, Class: classW},
-		},
-		Traits: target.Stores | target.HasEffects,
 	},
 	{
 		Name: "STRDsym", Asm: "adrp x16, $1\nstr $0, [x16, :lo12:$1]",
@@ -2499,55 +2113,68 @@ var allInsts = []target.Inst{
 			target.HasEffects,
 	},
 	{
-		Name: "LDRQ", Asm: "ldr $0, $1", Operands: []target.Operand{{Class: classQ}, {Kind: target.Address, Table: 1}},
-		Traits: target.Loads,
-	},
-	{
-		Name: "LDRQrr", Asm: "ldr $0, [$1, $2]",
+		Name: "STRDpre", Asm: "str $1, [$2, #$3]!",
 		Operands: []target.Operand{
-			{Class: classQ}, {Kind: target.Use, Class: classXsp}, {Kind: target.Use, Class: classX},
+			{Kind: target.EarlyDef, Class: classXsp}, {Kind: target.Use, Class: classD},
+			{Kind: target.Use, Class: classXsp, Tied: true}, {Kind: target.Signed},
 		},
-		Traits: target.Loads,
+		Traits: target.Stores | target.HasEffects,
 	},
 	{
-		Name: "LDRQrs", Asm: "ldr $0, [$1, $2, sxtw]",
+		Name: "STRDpost", Asm: "str $1, [$2], #$3",
 		Operands: []target.Operand{
-			{Class: classQ}, {Kind: target.Use, Class: classXsp}, {Kind: target.Use, Class: classW},
+			{Kind: target.EarlyDef, Class: classXsp}, {Kind: target.Use, Class: classD},
+			{Kind: target.Use, Class: classXsp, Tied: true}, {Kind: target.Signed},
 		},
-		Traits: target.Loads,
+		Traits: target.Stores | target.HasEffects,
 	},
 	{
-		Name: "LDRQru", Asm: "ldr $0, [$1, $2, uxtw]",
+		Name: "LDPD", Asm: "ldp $0, $1, $2",
 		Operands: []target.Operand{
-			{Class: classQ}, {Kind: target.Use, Class: classXsp}, {Kind: target.Use, Class: classW},
-		},
-		Traits: target.Loads,
-	},
-	{
-		Name: "LDRQui", Asm: "ldr $0, [$1, #$2]",
-		Operands: []target.Operand{
-			{Class: classQ}, {Kind: target.Use, Class: classXsp}, {Kind: target.Signed},
+			{Class: classD}, {Class: classD}, {Kind: target.Address, Table: 7},
 		}, Traits: target.Loads,
 	},
 	{
-		Name: "LDRQrl", Asm: "ldr $0, [$1, $2, lsl #4]",
+		Name: "LDPDpre", Asm: "ldp $0, $1, [$3, #$4]!",
 		Operands: []target.Operand{
-			{Class: classQ}, {Kind: target.Use, Class: classXsp}, {Kind: target.Use, Class: classX},
+			{Class: classD}, {Class: classD}, {Class: classXsp},
+			{Kind: target.Use, Class: classXsp, Tied: true, TiedTo: 2}, {Kind: target.Signed},
 		},
 		Traits: target.Loads,
 	},
 	{
-		Name: "LDRQrsl", Asm: "ldr $0, [$1, $2, sxtw #4]",
+		Name: "LDPDpost", Asm: "ldp $0, $1, [$3], #$4",
 		Operands: []target.Operand{
-			{Class: classQ}, {Kind: target.Use, Class: classXsp}, {Kind: target.Use, Class: classW},
+			{Class: classD}, {Class: classD}, {Class: classXsp},
+			{Kind: target.Use, Class: classXsp, Tied: true, TiedTo: 2}, {Kind: target.Signed},
 		},
 		Traits: target.Loads,
 	},
 	{
-		Name: "LDRQrul", Asm: "ldr $0, [$1, $2, uxtw #4]",
+		Name: "STPD", Asm: "stp $0, $2, $1",
 		Operands: []target.Operand{
-			{Class: classQ}, {Kind: target.Use, Class: classXsp}, {Kind: target.Use, Class: classW},
+			{Kind: target.Use, Class: classD}, {Kind: target.Address, Table: 7}, {Kind: target.Use, Class: classD},
 		},
+		Traits: target.Stores | target.HasEffects,
+	},
+	{
+		Name: "STPDpre", Asm: "stp $1, $4, [$2, #$3]!",
+		Operands: []target.Operand{
+			{Kind: target.EarlyDef, Class: classXsp}, {Kind: target.Use, Class: classD},
+			{Kind: target.Use, Class: classXsp, Tied: true}, {Kind: target.Signed}, {Kind: target.Use, Class: classD},
+		},
+		Traits: target.Stores | target.HasEffects,
+	},
+	{
+		Name: "STPDpost", Asm: "stp $1, $3, [$2], #$4",
+		Operands: []target.Operand{
+			{Kind: target.EarlyDef, Class: classXsp}, {Kind: target.Use, Class: classD},
+			{Kind: target.Use, Class: classXsp, Tied: true}, {Kind: target.Use, Class: classD}, {Kind: target.Signed},
+		},
+		Traits: target.Stores | target.HasEffects,
+	},
+	{
+		Name: "LDRQ", Asm: "ldr $0, $1", Operands: []target.Operand{{Class: classQ}, {Kind: target.Address, Table: 5}},
 		Traits: target.Loads,
 	},
 	{
@@ -2555,58 +2182,25 @@ var allInsts = []target.Inst{
 		Operands: []target.Operand{{Class: classQ}, {Kind: target.Symbol}}, Traits: target.Loads,
 	},
 	{
+		Name: "LDRQpre", Asm: "ldr $0, [$2, #$3]!",
+		Operands: []target.Operand{
+			{Class: classQ}, {Class: classXsp}, {Kind: target.Use, Class: classXsp, Tied: true, TiedTo: 1},
+			{Kind: target.Signed},
+		},
+		Traits: target.Loads,
+	},
+	{
+		Name: "LDRQpost", Asm: "ldr $0, [$2], #$3",
+		Operands: []target.Operand{
+			{Class: classQ}, {Class: classXsp}, {Kind: target.Use, Class: classXsp, Tied: true, TiedTo: 1},
+			{Kind: target.Signed},
+		},
+		Traits: target.Loads,
+	},
+	{
 		Name: "STRQ", Asm: "str $0, $1",
-		Operands: []target.Operand{{Kind: target.Use, Class: classQ}, {Kind: target.Address, Table: 1}}, Traits: target.Stores |
+		Operands: []target.Operand{{Kind: target.Use, Class: classQ}, {Kind: target.Address, Table: 5}}, Traits: target.Stores |
 			target.HasEffects,
-	},
-	{
-		Name: "STRQrr", Asm: "str $0, [$1, $2]",
-		Operands: []target.Operand{
-			{Kind: target.Use, Class: classQ}, {Kind: target.Use, Class: classXsp}, {Kind: target.Use, Class: classX},
-		},
-		Traits: target.Stores | target.HasEffects,
-	},
-	{
-		Name: "STRQrs", Asm: "str $0, [$1, $2, sxtw]",
-		Operands: []target.Operand{
-			{Kind: target.Use, Class: classQ}, {Kind: target.Use, Class: classXsp}, {Kind: target.Use, Class: classW},
-		},
-		Traits: target.Stores | target.HasEffects,
-	},
-	{
-		Name: "STRQru", Asm: "str $0, [$1, $2, uxtw]",
-		Operands: []target.Operand{
-			{Kind: target.Use, Class: classQ}, {Kind: target.Use, Class: classXsp}, {Kind: target.Use, Class: classW},
-		},
-		Traits: target.Stores | target.HasEffects,
-	},
-	{
-		Name: "STRQui", Asm: "str $0, [$1, #$2]",
-		Operands: []target.Operand{
-			{Kind: target.Use, Class: classQ}, {Kind: target.Use, Class: classXsp}, {Kind: target.Signed},
-		},
-		Traits: target.Stores | target.HasEffects,
-	},
-	{
-		Name: "STRQrl", Asm: "str $0, [$1, $2, lsl #4]",
-		Operands: []target.Operand{
-			{Kind: target.Use, Class: classQ}, {Kind: target.Use, Class: classXsp}, {Kind: target.Use, Class: classX},
-		},
-		Traits: target.Stores | target.HasEffects,
-	},
-	{
-		Name: "STRQrsl", Asm: "str $0, [$1, $2, sxtw #4]",
-		Operands: []target.Operand{
-			{Kind: target.Use, Class: classQ}, {Kind: target.Use, Class: classXsp}, {Kind: target.Use, Class: classW},
-		},
-		Traits: target.Stores | target.HasEffects,
-	},
-	{
-		Name: "STRQrul", Asm: "str $0, [$1, $2, uxtw #4]",
-		Operands: []target.Operand{
-			{Kind: target.Use, Class: classQ}, {Kind: target.Use, Class: classXsp}, {Kind: target.Use, Class: classW},
-		},
-		Traits: target.Stores | target.HasEffects,
 	},
 	{
 		Name: "STRQsym", Asm: "adrp x16, $1\nstr $0, [x16, :lo12:$1]",
@@ -2614,31 +2208,134 @@ var allInsts = []target.Inst{
 			target.HasEffects,
 	},
 	{
-		Name: "RELOADX", Asm: "ldr $0, $1",
-		Operands: []target.Operand{{Class: classX}, {Kind: target.Address, Table: 3}}, Traits: target.Loads,
+		Name: "STRQpre", Asm: "str $1, [$2, #$3]!",
+		Operands: []target.Operand{
+			{Kind: target.EarlyDef, Class: classXsp}, {Kind: target.Use, Class: classQ},
+			{Kind: target.Use, Class: classXsp, Tied: true}, {Kind: target.Signed},
+		},
+		Traits: target.Stores | target.HasEffects,
 	},
 	{
-		Name: "SPILLX", Asm: "str $0, $1",
-		Operands: []target.Operand{{Kind: target.Use, Class: classX}, {Kind: target.Address, Table: 3}}, Traits: target.Stores |
-			target.HasEffects,
+		Name: "STRQpost", Asm: "str $1, [$2], #$3",
+		Operands: []target.Operand{
+			{Kind: target.EarlyDef, Class: classXsp}, {Kind: target.Use, Class: classQ},
+			{Kind: target.Use, Class: classXsp, Tied: true}, {Kind: target.Signed},
+		},
+		Traits: target.Stores | target.HasEffects,
 	},
 	{
-		Name: "RELOADD", Asm: "ldr $0, $1",
-		Operands: []target.Operand{{Class: classD}, {Kind: target.Address, Table: 3}}, Traits: target.Loads,
+		Name: "LDPQ", Asm: "ldp $0, $1, $2",
+		Operands: []target.Operand{
+			{Class: classQ}, {Class: classQ}, {Kind: target.Address, Table: 8},
+		}, Traits: target.Loads,
 	},
 	{
-		Name: "SPILLD", Asm: "str $0, $1",
-		Operands: []target.Operand{{Kind: target.Use, Class: classD}, {Kind: target.Address, Table: 3}}, Traits: target.Stores |
-			target.HasEffects,
+		Name: "LDPQpre", Asm: "ldp $0, $1, [$3, #$4]!",
+		Operands: []target.Operand{
+			{Class: classQ}, {Class: classQ}, {Class: classXsp},
+			{Kind: target.Use, Class: classXsp, Tied: true, TiedTo: 2}, {Kind: target.Signed},
+		},
+		Traits: target.Loads,
 	},
 	{
-		Name: "RELOADQ", Asm: "ldr $0, $1",
-		Operands: []target.Operand{{Class: classQ}, {Kind: target.Address, Table: 3}}, Traits: target.Loads,
+		Name: "LDPQpost", Asm: "ldp $0, $1, [$3], #$4",
+		Operands: []target.Operand{
+			{Class: classQ}, {Class: classQ}, {Class: classXsp},
+			{Kind: target.Use, Class: classXsp, Tied: true, TiedTo: 2}, {Kind: target.Signed},
+		},
+		Traits: target.Loads,
 	},
 	{
-		Name: "SPILLQ", Asm: "str $0, $1",
-		Operands: []target.Operand{{Kind: target.Use, Class: classQ}, {Kind: target.Address, Table: 3}}, Traits: target.Stores |
-			target.HasEffects,
+		Name: "STPQ", Asm: "stp $0, $2, $1",
+		Operands: []target.Operand{
+			{Kind: target.Use, Class: classQ}, {Kind: target.Address, Table: 8}, {Kind: target.Use, Class: classQ},
+		},
+		Traits: target.Stores | target.HasEffects,
+	},
+	{
+		Name: "STPQpre", Asm: "stp $1, $4, [$2, #$3]!",
+		Operands: []target.Operand{
+			{Kind: target.EarlyDef, Class: classXsp}, {Kind: target.Use, Class: classQ},
+			{Kind: target.Use, Class: classXsp, Tied: true}, {Kind: target.Signed}, {Kind: target.Use, Class: classQ},
+		},
+		Traits: target.Stores | target.HasEffects,
+	},
+	{
+		Name: "STPQpost", Asm: "stp $1, $3, [$2], #$4",
+		Operands: []target.Operand{
+			{Kind: target.EarlyDef, Class: classXsp}, {Kind: target.Use, Class: classQ},
+			{Kind: target.Use, Class: classXsp, Tied: true}, {Kind: target.Use, Class: classQ}, {Kind: target.Signed},
+		},
+		Traits: target.Stores | target.HasEffects,
+	},
+	{
+		Name: "LDPW", Asm: "ldp $0, $1, $2",
+		Operands: []target.Operand{
+			{Class: classWX}, {Class: classWX}, {Kind: target.Address, Table: 6},
+		}, Traits: target.Loads,
+		Fill: target.Fill{Zeros: 32, Signs: 32},
+	},
+	{
+		Name: "LDPWpre", Asm: "ldp $0, $1, [$3, #$4]!",
+		Operands: []target.Operand{
+			{Class: classWX}, {Class: classWX}, {Class: classXsp},
+			{Kind: target.Use, Class: classXsp, Tied: true, TiedTo: 2}, {Kind: target.Signed},
+		},
+		Traits: target.Loads, Fill: target.Fill{Zeros: 32, Signs: 32},
+	},
+	{
+		Name: "LDPWpost", Asm: "ldp $0, $1, [$3], #$4",
+		Operands: []target.Operand{
+			{Class: classWX}, {Class: classWX}, {Class: classXsp},
+			{Kind: target.Use, Class: classXsp, Tied: true, TiedTo: 2}, {Kind: target.Signed},
+		},
+		Traits: target.Loads, Fill: target.Fill{Zeros: 32, Signs: 32},
+	},
+	{
+		Name: "LDPSW", Asm: "ldpsw $0, $1, $2",
+		Operands: []target.Operand{
+			{Class: classX}, {Class: classX}, {Kind: target.Address, Table: 6},
+		}, Traits: target.Loads,
+		Fill: target.Fill{Signs: 33},
+	},
+	{
+		Name: "LDPSWpre", Asm: "ldpsw $0, $1, [$3, #$4]!",
+		Operands: []target.Operand{
+			{Class: classX}, {Class: classX}, {Class: classXsp},
+			{Kind: target.Use, Class: classXsp, Tied: true, TiedTo: 2}, {Kind: target.Signed},
+		},
+		Traits: target.Loads, Fill: target.Fill{Signs: 33},
+	},
+	{
+		Name: "LDPSWpost", Asm: "ldpsw $0, $1, [$3], #$4",
+		Operands: []target.Operand{
+			{Class: classX}, {Class: classX}, {Class: classXsp},
+			{Kind: target.Use, Class: classXsp, Tied: true, TiedTo: 2}, {Kind: target.Signed},
+		},
+		Traits: target.Loads, Fill: target.Fill{Signs: 33},
+	},
+	{
+		Name: "STPW", Asm: "stp $0, $2, $1",
+		Operands: []target.Operand{
+			{Kind: target.Use, Class: classW}, {Kind: target.Address, Table: 6}, {Kind: target.Use, Class: classW},
+		},
+		Traits: target.Stores | target.HasEffects,
+	},
+	{
+		Name: "STPWpre", Asm: "stp $1, $4, [$2, #$3]!",
+		Operands: []target.Operand{
+			{Kind: target.EarlyDef, Class: classXsp}, {Kind: target.Use, Class: classW},
+			{Kind: target.Use, Class: classXsp, Tied: true}, {Kind: target.Signed}, {Kind: target.Use, Class: classW},
+		},
+		Traits: target.Stores | target.HasEffects,
+	},
+	{
+		Name: "STPWpost", Asm: "stp $1, $3, [$2], #$4",
+		Operands: []target.Operand{
+			{Kind: target.EarlyDef, Class: classXsp}, {Kind: target.Use, Class: classW},
+			{Kind: target.Use, Class: classXsp, Tied: true}, {Kind: target.Use, Class: classW}, {Kind: target.Signed},
+		},
+		Traits: target.Stores | target.HasEffects,
 	},
 	{
 		Name: "ADDW", Asm: "add $0, $1, $2",

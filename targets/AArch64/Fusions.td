@@ -15,21 +15,21 @@ def TwoLoads : Shape<(ins $x, $y), (ins), (ins $x, $y, $b, $b, $n)>;
 def TwoStores : Shape<(ins $x), (ins $y), (ins $b, $x, $b, $n, $y), (ins $b, $x, $b, $y, $n)>;
 
 class Applied<string inst, dag operands> { dag Term = !setdagop(operands, Named<inst>.I); }
-class At<string inst, Shape shape, dag address> : Applied<inst, !con(shape.Before, (ins address), shape.After)>;
+class Addressed<string inst, Shape shape, dag address> : Applied<inst, !con(shape.Before, (ins address), shape.After)>;
 
 multiclass Pairs<string single, string pair, Shape shape, int bytes> {
   def : Fusion<Applied<single, (ins $x, (add $b, $n))>.Term, Applied<single, (ins $y, (add $b, (add $n, bytes)))>.Term,
-               At<pair, shape, (add $b, $n)>.Term>;
+               Addressed<pair, shape, (add $b, $n)>.Term>;
 }
 
 multiclass WriteBack<string access, Shape shape, list<dag> steps> {
   defvar pre = Applied<access # "pre", shape.Pre>.Term;
   defvar post = Applied<access # "post", shape.Post>.Term;
   foreach step = steps in {
-    def : Fusion<At<access, shape, (add $b, 0)>.Term, step, post>;
-    def : Fusion<At<access, shape, (add $b, $n)>.Term, step, pre>;
-    def : Fusion<step, At<access, shape, (add $b, 0)>.Term, pre>;
-    def : Fusion<step, At<access, shape, (add $b, (neg $n))>.Term, post>;
+    def : Fusion<Addressed<access, shape, (add $b, 0)>.Term, step, post>;
+    def : Fusion<Addressed<access, shape, (add $b, $n)>.Term, step, pre>;
+    def : Fusion<step, Addressed<access, shape, (add $b, 0)>.Term, pre>;
+    def : Fusion<step, Addressed<access, shape, (add $b, (neg $n))>.Term, post>;
   }
 }
 

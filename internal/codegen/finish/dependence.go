@@ -79,7 +79,7 @@ func (p *Finisher) shareMemory(a, b *mir.Inst) bool {
 
 // mustStayApart reports whether two accesses may be volatile or atomic. Those of the prologue and the epilogue are not.
 func (p *Finisher) mustStayApart(a, b *mir.Inst) bool {
-	return p.f.OrdersAccesses && a.Frame == mir.SameFrame && b.Frame == mir.SameFrame
+	return p.f.OrdersAccesses && (a.Frame == mir.SameFrame || b.Frame == mir.SameFrame)
 }
 
 // extent returns the bytes that an instruction accesses, from a base. That is zero if they are not known.

@@ -145,7 +145,7 @@ func (p *Finisher) areApart(v *variables, fusion *target.Fusion) bool {
 			continue
 		}
 		for j, named := range v.values {
-			if i != j && fusion.Named>>j&1 != 0 && mir.Overlap(p.f.Machine.Description, target.Reg(written), target.Reg(named)) {
+			if i != j && fusion.Named>>j&1 != 0 && p.f.Machine.Overlap(target.Reg(written), target.Reg(named)) {
 				return false
 			}
 		}

@@ -50,15 +50,12 @@ func (a Allocated) Registers(d *target.Description, way Way) iter.Seq[target.Reg
 // Uses reports whether the instruction uses any part of a register in one way.
 func (a Allocated) Uses(d *target.Description, r target.Reg, way Way) bool {
 	for own := range a.Registers(d, way) {
-		if Overlap(d, own, r) {
+		if d.Overlap(own, r) {
 			return true
 		}
 	}
 	return false
 }
-
-// Overlap reports whether two registers share storage.
-func Overlap(_ *target.Description, a, b target.Reg) bool { return a == b }
 
 // Endangers reports whether a hazard holds between the instruction and a later one, were they near enough.
 func (a Allocated) Endangers(d *target.Description, h *target.Hazard, later Allocated) bool {
@@ -69,10 +66,8 @@ func (a Allocated) Endangers(d *target.Description, h *target.Hazard, later Allo
 		return true
 	}
 	way := Way(h.How == target.WriteRead)
-	names := d.Classes[h.Class].Names
 	for r := range a.Registers(d, way) {
-		counts := h.Class == 0 || int(r) < len(names) && names[r] != ""
-		if counts && later.Uses(d, r, !way) {
+		if isOfClass(d, r, h.Class) && later.Uses(d, r, !way) {
 			return true
 		}
 	}
@@ -81,4 +76,14 @@ func (a Allocated) Endangers(d *target.Description, h *target.Hazard, later Allo
 		target.ReadWrite: {target.ReadsFlags, target.WritesFlags},
 	}[h.How]
 	return h.Class == 0 && d.Insts[a.Op].Is(sharesFlags[0]) && d.Insts[later.Op].Is(sharesFlags[1])
+}
+
+// isOfClass reports whether any part of a register belongs to a class. Zero stands for all.
+func isOfClass(d *target.Description, r target.Reg, class target.ClassID) bool {
+	for member, name := range d.Classes[class].Names {
+		if name != "" && d.Overlap(r, target.Reg(member)) {
+			return true
+		}
+	}
+	return class == 0
 }

@@ -217,7 +217,7 @@ func CheckSharing(d *target.Description, info *target.Inst, operands []Operand) 
 		}
 		for k := range operands {
 			switch o := &operands[k]; {
-			case k == at || !o.IsReg() || o.ID != def.ID:
+			case k == at || !o.IsReg() || !d.Overlap(target.Reg(o.ID), target.Reg(def.ID)):
 			case o.IsDef():
 				return fmt.Errorf("%s holds two results", d.Registers[def.ID].Name)
 			case def.Kind == EarlyDef && (at != result || k != tied):

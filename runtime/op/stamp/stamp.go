@@ -5,5 +5,5 @@ package stamp
 
 // Generator has a type that differs from version to version. Only generated code uses it.
 var Generator struct {
-	Stale bool `fix:"run go generate" stamp:"1d6fe7efdd8904b2"`
+	Stale bool `fix:"run go generate" stamp:"48b9a306e6fb005a"`
 }

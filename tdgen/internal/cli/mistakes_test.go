@@ -142,7 +142,6 @@ func TestMistakesInAMachineAreErrors(t *testing.T) {
 		{"Small.td", smallConvention, "let VaListStackAt = 8;", "leave room in the 8 VaListBytes"},
 		{"Small.td", smallConvention, "let ExtendTo = f32;", "must be an integer"},
 		{"Small.td", "", "def : Convention<[], [], [R7]>;", "this convention would be ignored"},
-		{"Small.td", "", `def : Hazard<[], "Always", [], 1>;`, "without a Wave would ignore this Hazard"},
 		{"Small.td", "", "def : Actions<[mul], [i64], Call>;", "no LegalTypes lists i64"},
 		{"Small.td", "", "def : Actions<[add], [i32], Through<i1>>;", "add of i32 cannot be done by way of i1"},
 		{"Small.td", "", "def : Actions<[phi], [i32], Expand>;", "the action Expand is not supported for phi"},

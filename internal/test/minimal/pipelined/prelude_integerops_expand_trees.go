@@ -136,16 +136,16 @@ func expandCttz(r *match.Rewriter, v op.Value) op.Value {
 func expandBswap(r *match.Rewriter, v op.Value) op.Value {
 	v_0 := r.Arg(v, 0)
 	switch r.Type(v) {
+	case i16:
+		if with := applyBswapByRotl(r, v, v_0); with != 0 {
+			return with
+		}
 	case i32:
 		if with := applyBswapByShiftsI32(r, v, v_0); with != 0 {
 			return with
 		}
 	case i64:
 		if with := applyBswapByShiftsI64(r, v, v_0); with != 0 {
-			return with
-		}
-	case i16:
-		if with := applyBswapByRotl(r, v, v_0); with != 0 {
 			return with
 		}
 	}

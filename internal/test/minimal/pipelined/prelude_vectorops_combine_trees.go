@@ -7,6 +7,23 @@ import (
 	"github.com/tdgen/tdgen/runtime/op"
 )
 
+func combineWithHoles(r *match.Rewriter, v op.Value) op.Value {
+	v_0 := r.Arg(v, 0)
+	v_1 := r.Arg(v, 1)
+	v_2 := r.Arg(v, 2)
+	switch r.Op(v_2) {
+	case op.Undef:
+		if with := applyFillUndefLanes(r, v, v_0, v_1); with != 0 {
+			return with
+		}
+	case op.Poison:
+		if with := applyFillPoisonLanes(r, v, v_0, v_1); with != 0 {
+			return with
+		}
+	}
+	return 0
+}
+
 func combineBlend(r *match.Rewriter, v op.Value) op.Value {
 	v_0 := r.Arg(v, 0)
 	v_1 := r.Arg(v, 1)

@@ -134,6 +134,8 @@ const (
 	ruleUremPower
 	ruleUdivShiftedOne
 	ruleUremShiftedOne
+	ruleUdivPowers
+	ruleUremKnownPower
 	ruleSdivExactPower
 	ruleEqUnsignedMultiple
 	ruleEqSignedMultiple
@@ -141,6 +143,7 @@ const (
 	ruleNeSignedMultiple
 	ruleAndKeepsAll
 	ruleAndKeepsNone
+	ruleOrSetsNone
 	ruleAndAbsorbs
 	ruleOrAbsorbs
 	ruleAndComplement
@@ -148,6 +151,8 @@ const (
 	ruleXorTwice
 	ruleAndOfNots
 	ruleOrOfNots
+	ruleCtlzNeverZero
+	ruleCttzNeverZero
 	ruleShlShl
 	ruleShlAllOut
 	ruleLshrLshr
@@ -343,6 +348,22 @@ const (
 	ruleFptruncFpext
 	ruleUitofpNneg
 	ruleUitofpPositive
+	ruleFpowTwo
+	ruleFuseProduct
+	ruleFdivByReciprocal
+	ruleStoreExchangedHalves
+	ruleMaskedLoadOfNoLane
+	ruleGatherOfNoLane
+	ruleExpandLoadOfNoLane
+	ruleMaskedStoreOfNoLane
+	ruleScatterOfNoLane
+	ruleCompressStoreOfNoLane
+	ruleMaskedLoadOfAllLanes
+	ruleExpandLoadOfAllLanes
+	ruleMaskedStoreOfAllLanes
+	ruleCompressStoreOfAllLanes
+	ruleFillPoisonLanes
+	ruleFillUndefLanes
 	ruleSET
 	ruleLA
 	ruleLAExternal
@@ -853,6 +874,14 @@ var allRules = []target.Rule{
 		Pattern: "urem/2 $x shl/2 $,is=1 $n",
 	},
 	{
+		Name: "udiv_powers", Place: inPreludeCombines + lineUdivPowers, Hash: 0x4d6257e19dcb7904,
+		Pattern: "udiv/2 $x const/0;(all_lanes (eq (ctpop (const:$c)), 1));the type of (udiv ...) to be integer and a vector",
+	},
+	{
+		Name: "urem_known_power", Place: inPreludeCombines + lineUremKnownPower, Hash: 0x4b1b1128d29a38d3,
+		Pattern: "urem/2 $x $y;(known_power_of_two $y)",
+	},
+	{
 		Name: "sdiv_exact_power", Place: inPreludeCombines + lineSdivExactPower, Hash: 0x8ceb49ff55abd4a,
 		Pattern: "sdiv/2,flag=2:exact $x $c,imm;(and (eq (ctpop imm:$c), 1), (sgt $c, 0))",
 	},
@@ -881,6 +910,10 @@ var allRules = []target.Rule{
 		Pattern: "and/2 $x $c,imm;(eq (and (xor (known_zeros $x), -1), imm:$c), 0)",
 	},
 	{
+		Name: "or_sets_none", Place: inPreludeCombines + lineOrSetsNone, Hash: 0x431be0f88e2cc95d,
+		Pattern: "or/2 $x $c,imm;(eq (and (known_ones $x), imm:$c), $c)",
+	},
+	{
 		Name: "and_absorbs", Place: inPreludeCombines + lineAndAbsorbs, Hash: 0xaeb53678683fb3c,
 		Pattern: "and/2 $x or/2 ^1 $y",
 	},
@@ -907,6 +940,14 @@ var allRules = []target.Rule{
 	{
 		Name: "or_of_nots", Place: inPreludeCombines + lineOrOfNots, Hash: 0xa573c4cde5f372b1,
 		Pattern: "or/2 xor/2,oneuse $x $,is=-1 xor/2,oneuse $y $,is=-1",
+	},
+	{
+		Name: "ctlz_never_zero", Place: inPreludeCombines + lineCtlzNeverZero, Hash: 0x240d8c72b762ac05,
+		Pattern: "ctlz/1 $x;(known_nonzero $x)",
+	},
+	{
+		Name: "cttz_never_zero", Place: inPreludeCombines + lineCtlzNeverZero, Hash: 0x184b8e659af9ac95,
+		Pattern: "cttz/1 $x;(known_nonzero $x)",
 	},
 	{
 		Name: "shl_shl", Place: inPreludeCombines + lineShlShl, Hash: 0xc3a8de6a1c25275d,
@@ -1636,6 +1677,67 @@ var allRules = []target.Rule{
 	{
 		Name: "uitofp_positive", Place: inPreludeCombines + lineUitofpPositive, Hash: 0x6af5db4fe898023f,
 		Pattern: "uitofp/1 $x;(slt (known_zeros $x), 0);the type of (uitofp ...) to be shaped as the type of $x",
+	},
+	{Name: "fpow_two", Place: inPreludeCombines + lineFpowTwo, Hash: 0xe95bb6b228f7929b, Pattern: "fpow/2 $x $,is=2"},
+	{
+		Name: "fuse_product", Place: inPreludeCombines + lineFuseProduct, Hash: 0x48161b12eecd696f,
+		Pattern: "fadd/2,flag=8:contract fmul/2,oneuse,flag=8:contract $a $b $c",
+	},
+	{
+		Name: "fdiv_by_reciprocal", Place: inPreludeCombines + lineFdivByReciprocal, Hash: 0xce66211ede269392,
+		Pattern: "fdiv/2,flag=10:arcp $x $c,imm;(ule (sub (bitcast (fabs imm:$c)), (shl 1, (sub (width $c), 4))), (sub (shl 3, (sub (width $c), 3)), (shl 1, (sub (width $c), 4))));the integer form of the type of (fdiv ...) to be as large as the type of (fdiv ...), and the integer form of the type of (fdiv ...) to be shaped as the type of (fdiv ...)",
+	},
+	{
+		Name: "store_exchanged_halves", Place: inPreludeCoreCombines + lineStoreExchangedHalves,
+		Hash: 0x55fd1d364a00a0c6, Pattern: "store_halves/3,plain trunc/1 lshr/2 $x $computed0,imm trunc/1 ^3 $address;(eq imm:$computed0, (lshr (width $x), 1));i1 to be the i1 form of the type of (lshr ...), and the type of (lshr ...) to be twice as wide as the type of (trunc ...)",
+	},
+	{
+		Name: "masked_load_of_no_lane", Place: inPreludeCoreCombines + lineMaskedLoadOfNoLane,
+		Hash: 0xc60ed308e3e1c61c, Pattern: "masked_load/3,plain $address $,is=0 $otherwise",
+	},
+	{
+		Name: "gather_of_no_lane", Place: inPreludeCoreCombines + lineMaskedLoadOfNoLane, Hash: 0x6f8ce72094daa5ff,
+		Pattern: "gather/3,plain $address $,is=0 $otherwise",
+	},
+	{
+		Name: "expand_load_of_no_lane", Place: inPreludeCoreCombines + lineMaskedLoadOfNoLane,
+		Hash: 0x2dae30b42a141787, Pattern: "expand_load/3,plain $address $,is=0 $otherwise",
+	},
+	{
+		Name: "masked_store_of_no_lane", Place: inPreludeCoreCombines + lineMaskedStoreOfNoLane,
+		Hash: 0x65f10bf48bfa85d1, Pattern: "masked_store/3,plain $x $address $,is=0",
+	},
+	{
+		Name: "scatter_of_no_lane", Place: inPreludeCoreCombines + lineMaskedStoreOfNoLane, Hash: 0xae5b28358f92e5b4,
+		Pattern: "scatter/3,plain $x $address $,is=0",
+	},
+	{
+		Name: "compress_store_of_no_lane", Place: inPreludeCoreCombines + lineMaskedStoreOfNoLane,
+		Hash: 0x25edaa82aac28892, Pattern: "compress_store/3,plain $x $address $,is=0",
+	},
+	{
+		Name: "masked_load_of_all_lanes", Place: inPreludeCoreCombines + lineMaskedLoadOfAllLanes,
+		Hash: 0x99dcfa3dbc846a7a, Pattern: "masked_load/3 $address $,is=-1 $x;(eq (and (width $x), 7), 0);its result to access the same bits",
+	},
+	{
+		Name: "expand_load_of_all_lanes", Place: inPreludeCoreCombines + lineMaskedLoadOfAllLanes,
+		Hash: 0xa6e301a31d05003b, Pattern: "expand_load/3 $address $,is=-1 $x;(eq (and (width $x), 7), 0);its result to access the same bits",
+	},
+	{
+		Name: "masked_store_of_all_lanes", Place: inPreludeCoreCombines + lineMaskedStoreOfAllLanes,
+		Hash: 0x11ac835bf9893364, Pattern: "masked_store/3 $x $address $,is=-1;(eq (and (width $x), 7), 0);its result to access the same bits",
+	},
+	{
+		Name: "compress_store_of_all_lanes", Place: inPreludeCoreCombines + lineMaskedStoreOfAllLanes,
+		Hash: 0xbce9d87de4e5a93d, Pattern: "compress_store/3 $x $address $,is=-1;(eq (and (width $x), 7), 0);its result to access the same bits",
+	},
+	{
+		Name: "fill_poison_lanes", Place: inPreludeCoreCombines + lineFillPoisonLanes, Hash: 0x2aa52c6be118301b,
+		Pattern: "with_holes/3 $kept $x poison/0",
+	},
+	{
+		Name: "fill_undef_lanes", Place: inPreludeCoreCombines + lineFillUndefLanes, Hash: 0x75cf57a9c098a074,
+		Pattern: "with_holes/3 $kept $x undef/0;(known_not_poison $x);the type of $kept to be the i1 form of the type of (with_holes ...)",
 	},
 	{
 		Name: "SET", Kind: target.SelectionRule, Place: inPipelined + lineSET, Hash: 0xf0b23555f41dd72,

@@ -35,6 +35,10 @@ func combine(r *match.Rewriter, v op.Value) op.Value {
 		return combineLshr(r, v)
 	case op.Ashr:
 		return combineAshr(r, v)
+	case op.Ctlz:
+		return combineCtlz(r, v)
+	case op.Cttz:
+		return combineCttz(r, v)
 	case op.Bswap:
 		return combineBswap(r, v)
 	case op.Bitreverse:
@@ -103,6 +107,8 @@ func combine(r *match.Rewriter, v op.Value) op.Value {
 		return combineFsub(r, v)
 	case op.Fdiv:
 		return combineFdiv(r, v)
+	case op.Fpow:
+		return combineFpow(r, v)
 	case op.Fptrunc:
 		return combineFptrunc(r, v)
 	case op.Uitofp:
@@ -111,12 +117,28 @@ func combine(r *match.Rewriter, v op.Value) op.Value {
 		return combineFneg(r, v)
 	case op.Fabs:
 		return combineFabs(r, v)
+	case op.WithHoles:
+		return combineWithHoles(r, v)
 	case op.Blend:
 		return combineBlend(r, v)
 	case op.Store:
 		return combineStore(r, v)
 	case op.Truncstore:
 		return combineTruncstore(r, v)
+	case op.StoreHalves:
+		return combineStoreHalves(r, v)
+	case op.MaskedLoad:
+		return combineMaskedLoad(r, v)
+	case op.MaskedStore:
+		return combineMaskedStore(r, v)
+	case op.Gather:
+		return combineGather(r, v)
+	case op.Scatter:
+		return combineScatter(r, v)
+	case op.ExpandLoad:
+		return combineExpandLoad(r, v)
+	case op.CompressStore:
+		return combineCompressStore(r, v)
 	}
 	return 0
 }

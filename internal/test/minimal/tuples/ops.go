@@ -32,3 +32,19 @@ func foldSgt(t prim.Type, x ...prim.Scalar) prim.Scalar {
 func foldUmin(t prim.Type, x ...prim.Scalar) prim.Scalar {
 	return prim.Select.Of(prim.Ult.Of(x[0], x[1]), x[0], x[1])
 }
+
+func foldFabs(t prim.Type, x ...prim.Scalar) prim.Scalar {
+	return prim.Bitcast.To(
+		t,
+		prim.And.Of(
+			prim.Bitcast.To(t.AsInt(), x[0]),
+			prim.Xor.Of(
+				prim.Shl.Of(
+					prim.Number(t.AsInt(), 1),
+					prim.Sub.Of(prim.Number(t.AsInt(), int64(t.Width())), prim.Number(t.AsInt(), 1)),
+				),
+				prim.Number(t.AsInt(), -1),
+			),
+		),
+	)
+}

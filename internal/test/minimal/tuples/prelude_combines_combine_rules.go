@@ -1038,6 +1038,62 @@ func applyUremShiftedOne(r *match.Rewriter, v, x, power op.Value) op.Value {
 	)
 }
 
+// applyUdivPowers is udiv_powers:
+// (udiv $x, (const:$c)) => (lshr $x, (cttz (const:$c)))
+func applyUdivPowers(r *match.Rewriter, v, c, x op.Value) op.Value {
+	if !(r.Type(v).Kind() == prim.IntKind && r.Type(v).IsVector()) {
+		return 0
+	}
+	if !isProvedElement(r.Type(v)) {
+		r.Refuse(ruleUdivPowers, v)
+		return 0
+	}
+	if r.HasUndef(c) {
+		r.Refuse(ruleUdivPowers, v)
+		return 0
+	}
+	if !r.AllLanes(
+		r.Build(
+			op.Eq, r.Type(v).Bool(), 0, r.Build(op.Ctpop, r.Type(v), 0, c),
+			r.Const(r.Type(v), prim.Number(r.Type(v), 1)),
+		),
+	).True() {
+		r.Refuse(ruleUdivPowers, v)
+		return 0
+	}
+	if !r.MayBuild(op.Lshr, r.Type(v), void) {
+		r.RefuseAsIllegal(ruleUdivPowers, v)
+		return 0
+	}
+	if !r.Fire(ruleUdivPowers, v) {
+		return 0
+	}
+	return r.Build(op.Lshr, r.Type(v), 0, x, r.Build(op.Cttz, r.Type(v), 0, c))
+}
+
+// applyUremKnownPower is urem_known_power:
+// (urem $x, $y) => (and $x, (add $y, -1))
+func applyUremKnownPower(r *match.Rewriter, v, y, x op.Value) op.Value {
+	if !isProvedElement(r.Type(v)) {
+		r.Refuse(ruleUremKnownPower, v)
+		return 0
+	}
+	if !r.KnownPowerOfTwo(y).True() {
+		r.Refuse(ruleUremKnownPower, v)
+		return 0
+	}
+	if !(r.MayBuild(op.Add, r.Type(v), void) && r.MayBuild(op.And, r.Type(v), void)) {
+		r.RefuseAsIllegal(ruleUremKnownPower, v)
+		return 0
+	}
+	if !r.Fire(ruleUremKnownPower, v) {
+		return 0
+	}
+	return r.Build(
+		op.And, r.Type(v), 0, x, r.Build(op.Add, r.Type(v), 0, y, r.Const(r.Type(v), prim.Number(r.Type(v), -1))),
+	)
+}
+
 // applySdivExactPower is sdiv_exact_power:
 // (exact (sdiv $x, imm:$c)) => (exact (ashr $x, (cttz imm:$c)))
 func applySdivExactPower(r *match.Rewriter, v, c, x op.Value) op.Value {
@@ -1374,6 +1430,23 @@ func applyAndKeepsNone(r *match.Rewriter, v, x, c op.Value) op.Value {
 	return r.Const(r.Type(v), prim.Number(r.Type(v), 0))
 }
 
+// applyOrSetsNone is or_sets_none:
+// (or $x, imm:$c) => $x
+func applyOrSetsNone(r *match.Rewriter, v, x, c op.Value) op.Value {
+	if !isProvedElement(r.Type(v)) {
+		r.Refuse(ruleOrSetsNone, v)
+		return 0
+	}
+	if !prim.Eq.Of(prim.And.Of(r.KnownOnes(x), r.Scalar(c)), r.Scalar(c)).True() {
+		r.Refuse(ruleOrSetsNone, v)
+		return 0
+	}
+	if !r.Fire(ruleOrSetsNone, v) {
+		return 0
+	}
+	return x
+}
+
 // applyAndAbsorbs is and_absorbs:
 // (and $x, (or $x, $y)) => $x
 func applyAndAbsorbs(r *match.Rewriter, v, x op.Value) op.Value {
@@ -1475,6 +1548,48 @@ func applyOrOfNots(r *match.Rewriter, v, x, y op.Value) op.Value {
 	return r.Build(
 		op.Xor, r.Type(v), 0, r.Build(op.And, r.Type(v), 0, x, y), r.Const(r.Type(v), prim.Number(r.Type(v), -1)),
 	)
+}
+
+// applyCtlzNeverZero is ctlz_never_zero:
+// (ctlz $x) => (legal (ctlz_nonzero $x))
+func applyCtlzNeverZero(r *match.Rewriter, v, x op.Value) op.Value {
+	if !isProvedElement(r.Type(v)) {
+		r.Refuse(ruleCtlzNeverZero, v)
+		return 0
+	}
+	if !r.KnownNonzero(x).True() {
+		r.Refuse(ruleCtlzNeverZero, v)
+		return 0
+	}
+	if !r.Selects(op.CtlzNonzero, r.Type(v), void) {
+		r.RefuseAsIllegal(ruleCtlzNeverZero, v)
+		return 0
+	}
+	if !r.Fire(ruleCtlzNeverZero, v) {
+		return 0
+	}
+	return r.Build(op.CtlzNonzero, r.Type(v), 0, x)
+}
+
+// applyCttzNeverZero is cttz_never_zero:
+// (cttz $x) => (legal (cttz_nonzero $x))
+func applyCttzNeverZero(r *match.Rewriter, v, x op.Value) op.Value {
+	if !isProvedElement(r.Type(v)) {
+		r.Refuse(ruleCttzNeverZero, v)
+		return 0
+	}
+	if !r.KnownNonzero(x).True() {
+		r.Refuse(ruleCttzNeverZero, v)
+		return 0
+	}
+	if !r.Selects(op.CttzNonzero, r.Type(v), void) {
+		r.RefuseAsIllegal(ruleCttzNeverZero, v)
+		return 0
+	}
+	if !r.Fire(ruleCttzNeverZero, v) {
+		return 0
+	}
+	return r.Build(op.CttzNonzero, r.Type(v), 0, x)
 }
 
 // applyShlShl is shl_shl:
@@ -5423,4 +5538,79 @@ func applyUitofpPositive(r *match.Rewriter, v, x op.Value) op.Value {
 		return 0
 	}
 	return r.Build(op.Sitofp, r.Type(v), 0, x)
+}
+
+// applyFpowTwo is fpow_two:
+// (fpow $x, 2) => (fmul (freeze:$base $x), $base)
+func applyFpowTwo(r *match.Rewriter, v, x op.Value) op.Value {
+	if !isProvedElement(r.Type(v)) {
+		r.Refuse(ruleFpowTwo, v)
+		return 0
+	}
+	if !(r.MayBuild(op.Freeze, r.Type(v), void) && r.MayBuild(op.Fmul, r.Type(v), void)) {
+		r.RefuseAsIllegal(ruleFpowTwo, v)
+		return 0
+	}
+	if !r.Fire(ruleFpowTwo, v) {
+		return 0
+	}
+	base := r.Build(op.Freeze, r.Type(v), 0, x)
+	return r.Build(op.Fmul, r.Type(v), 0, base, base)
+}
+
+// applyFuseProduct is fuse_product:
+// (contract (fadd (oneuse (contract (fmul $a, $b))), $c)) => (legal (fma $a, $b, $c))
+func applyFuseProduct(r *match.Rewriter, v, a, b, c op.Value) op.Value {
+	if !isProvedElement(r.Type(v)) {
+		r.Refuse(ruleFuseProduct, v)
+		return 0
+	}
+	if !r.Selects(op.Fma, r.Type(v), void) {
+		r.RefuseAsIllegal(ruleFuseProduct, v)
+		return 0
+	}
+	if !r.Fire(ruleFuseProduct, v) {
+		return 0
+	}
+	return r.Build(op.Fma, r.Type(v), 0, a, b, c)
+}
+
+// applyFdivByReciprocal is fdiv_by_reciprocal:
+// (arcp (fdiv $x, imm:$c)) => (fmul $x, (fdiv 1, imm:$c))
+func applyFdivByReciprocal(r *match.Rewriter, v, c, x op.Value) op.Value {
+	if !(r.Type(v).AsInt().Bits() == r.Type(v).Bits() && r.Type(v).AsInt().SameShape(r.Type(v))) {
+		return 0
+	}
+	if !(isProvedElement(r.Type(v)) && r.Type(v).AsInt().Width() >= 3) {
+		r.Refuse(ruleFdivByReciprocal, v)
+		return 0
+	}
+	n2 := prim.Shl.Of(
+		prim.Number(r.Type(v).AsInt(), 1),
+		prim.Sub.Of(prim.Number(r.Type(v).AsInt(), int64(r.Type(v).Width())), prim.Number(r.Type(v).AsInt(), 4)),
+	)
+	if !foldUle(
+		r.Type(v).AsInt().Bool(),
+		prim.Sub.Of(prim.Bitcast.To(r.Type(v).AsInt(), foldFabs(r.Type(v), r.Scalar(c))), n2),
+		prim.Sub.Of(
+			prim.Shl.Of(
+				prim.Number(r.Type(v).AsInt(), 3),
+				prim.Sub.Of(
+					prim.Number(r.Type(v).AsInt(), int64(r.Type(v).Width())), prim.Number(r.Type(v).AsInt(), 3),
+				),
+			),
+			n2,
+		),
+	).True() {
+		r.Refuse(ruleFdivByReciprocal, v)
+		return 0
+	}
+	if !r.MayBuild(op.Fmul, r.Type(v), void) {
+		r.RefuseAsIllegal(ruleFdivByReciprocal, v)
+		return 0
+	}
+	if !r.Fire(ruleFdivByReciprocal, v) {
+		return 0
+	}
+	return r.Build(op.Fmul, r.Type(v), 0, x, r.Const(r.Type(v), prim.Fdiv.Of(prim.Number(r.Type(v), 1), r.Scalar(c))))
 }

@@ -16,14 +16,24 @@ func combineFadd(r *match.Rewriter, v op.Value) op.Value {
 			return with
 		}
 	}
-	switch r.Op(v_1) {
-	case op.Const:
-		if r.IsImmediate(v_1) {
-			if with := applyFaddMinusZero(r, v, v_1, v_0); with != 0 {
+	if r.Op(v_1) == op.Const && r.IsImmediate(v_1) {
+		if with := applyFaddMinusZero(r, v, v_1, v_0); with != 0 {
+			return with
+		}
+	}
+	if r.HasFlags(v, prim.Contract) {
+		if r.Op(v_0) == op.Fmul && r.HasOneUse(v_0) && r.HasFlags(v_0, prim.Contract) {
+			if with := applyFuseProduct(r, v, r.Arg(v_0, 0), r.Arg(v_0, 1), v_1); with != 0 {
 				return with
 			}
 		}
-	case op.Fneg:
+		if r.Op(v_1) == op.Fmul && r.HasOneUse(v_1) && r.HasFlags(v_1, prim.Contract) {
+			if with := applyFuseProduct(r, v, r.Arg(v_1, 0), r.Arg(v_1, 1), v_0); with != 0 {
+				return with
+			}
+		}
+	}
+	if r.Op(v_1) == op.Fneg {
 		if with := applyFaddFneg(r, v, v_0, r.Arg(v_1, 0)); with != 0 {
 			return with
 		}
@@ -75,8 +85,26 @@ func combineFsub(r *match.Rewriter, v op.Value) op.Value {
 func combineFdiv(r *match.Rewriter, v op.Value) op.Value {
 	v_0 := r.Arg(v, 0)
 	v_1 := r.Arg(v, 1)
-	if r.Op(v_1) == op.Const && r.IsNumber(v_1, 1) {
-		if with := applyFdivOne(r, v, v_0); with != 0 {
+	if r.Op(v_1) == op.Const {
+		if r.IsNumber(v_1, 1) {
+			if with := applyFdivOne(r, v, v_0); with != 0 {
+				return with
+			}
+		}
+		if r.HasFlags(v, prim.Reciprocal) && r.IsImmediate(v_1) {
+			if with := applyFdivByReciprocal(r, v, v_1, v_0); with != 0 {
+				return with
+			}
+		}
+	}
+	return 0
+}
+
+func combineFpow(r *match.Rewriter, v op.Value) op.Value {
+	v_0 := r.Arg(v, 0)
+	v_1 := r.Arg(v, 1)
+	if r.Op(v_1) == op.Const && r.IsNumber(v_1, 2) {
+		if with := applyFpowTwo(r, v, v_0); with != 0 {
 			return with
 		}
 	}

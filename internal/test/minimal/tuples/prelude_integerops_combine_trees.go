@@ -451,6 +451,11 @@ func combineOr(r *match.Rewriter, v op.Value) op.Value {
 				return with
 			}
 		}
+		if r.IsImmediate(v_1) {
+			if with := applyOrSetsNone(r, v, v_0, v_1); with != 0 {
+				return with
+			}
+		}
 	case op.And:
 		v_1_0 := r.Arg(v_1, 0)
 		if v_0 == v_1_0 {
@@ -953,6 +958,9 @@ func combineUdiv(r *match.Rewriter, v op.Value) op.Value {
 				return with
 			}
 		}
+		if with := applyUdivPowers(r, v, v_1, v_0); with != 0 {
+			return with
+		}
 	}
 	return 0
 }
@@ -979,6 +987,9 @@ func combineUrem(r *match.Rewriter, v op.Value) op.Value {
 				return with
 			}
 		}
+	}
+	if with := applyUremKnownPower(r, v, v_1, v_0); with != 0 {
+		return with
 	}
 	return 0
 }
@@ -1209,6 +1220,22 @@ func combineAshr(r *match.Rewriter, v op.Value) op.Value {
 		if with := applySignFillOfMask(r, v, v_0); with != 0 {
 			return with
 		}
+	}
+	return 0
+}
+
+func combineCtlz(r *match.Rewriter, v op.Value) op.Value {
+	v_0 := r.Arg(v, 0)
+	if with := applyCtlzNeverZero(r, v, v_0); with != 0 {
+		return with
+	}
+	return 0
+}
+
+func combineCttz(r *match.Rewriter, v op.Value) op.Value {
+	v_0 := r.Arg(v, 0)
+	if with := applyCttzNeverZero(r, v, v_0); with != 0 {
+		return with
 	}
 	return 0
 }

@@ -28,3 +28,125 @@ func combineTruncstore(r *match.Rewriter, v op.Value) op.Value {
 	}
 	return 0
 }
+
+func combineStoreHalves(r *match.Rewriter, v op.Value) op.Value {
+	v_0 := r.Arg(v, 0)
+	v_1 := r.Arg(v, 1)
+	v_2 := r.Arg(v, 2)
+	if r.IsPlain(v) && r.Op(v_0) == op.Trunc {
+		v_0_0 := r.Arg(v_0, 0)
+		if r.Op(v_0_0) == op.Lshr {
+			v_0_0_1 := r.Arg(v_0_0, 1)
+			if r.Op(v_0_0_1) == op.Const && r.IsImmediate(v_0_0_1) && r.Op(v_1) == op.Trunc {
+				v_0_0_0 := r.Arg(v_0_0, 0)
+				v_1_0 := r.Arg(v_1, 0)
+				if v_0_0_0 == v_1_0 {
+					if with := applyStoreExchangedHalves(r, v, v_0_0, v_0, v_2, v_0_0_1, v_0_0_0); with != 0 {
+						return with
+					}
+				}
+			}
+		}
+	}
+	return 0
+}
+
+func combineMaskedLoad(r *match.Rewriter, v op.Value) op.Value {
+	v_0 := r.Arg(v, 0)
+	v_1 := r.Arg(v, 1)
+	v_2 := r.Arg(v, 2)
+	if r.Op(v_1) == op.Const {
+		if r.IsNumber(v_1, -1) {
+			if with := applyMaskedLoadOfAllLanes(r, v, v_0, v_1); with != 0 {
+				return with
+			}
+		}
+		if r.IsPlain(v) && r.IsNumber(v_1, 0) {
+			if with := applyMaskedLoadOfNoLane(r, v, v_0, v_1, v_2); with != 0 {
+				return with
+			}
+		}
+	}
+	return 0
+}
+
+func combineMaskedStore(r *match.Rewriter, v op.Value) op.Value {
+	v_0 := r.Arg(v, 0)
+	v_1 := r.Arg(v, 1)
+	v_2 := r.Arg(v, 2)
+	if r.Op(v_2) == op.Const {
+		if r.IsNumber(v_2, -1) {
+			if with := applyMaskedStoreOfAllLanes(r, v, v_0, v_1, v_2); with != 0 {
+				return with
+			}
+		}
+		if r.IsPlain(v) && r.IsNumber(v_2, 0) {
+			if with := applyMaskedStoreOfNoLane(r, v, v_0, v_1, v_2); with != 0 {
+				return with
+			}
+		}
+	}
+	return 0
+}
+
+func combineGather(r *match.Rewriter, v op.Value) op.Value {
+	v_0 := r.Arg(v, 0)
+	v_1 := r.Arg(v, 1)
+	v_2 := r.Arg(v, 2)
+	if r.IsPlain(v) && r.Op(v_1) == op.Const && r.IsNumber(v_1, 0) {
+		if with := applyGatherOfNoLane(r, v, v_0, v_1, v_2); with != 0 {
+			return with
+		}
+	}
+	return 0
+}
+
+func combineScatter(r *match.Rewriter, v op.Value) op.Value {
+	v_0 := r.Arg(v, 0)
+	v_1 := r.Arg(v, 1)
+	v_2 := r.Arg(v, 2)
+	if r.IsPlain(v) && r.Op(v_2) == op.Const && r.IsNumber(v_2, 0) {
+		if with := applyScatterOfNoLane(r, v, v_0, v_1, v_2); with != 0 {
+			return with
+		}
+	}
+	return 0
+}
+
+func combineExpandLoad(r *match.Rewriter, v op.Value) op.Value {
+	v_0 := r.Arg(v, 0)
+	v_1 := r.Arg(v, 1)
+	v_2 := r.Arg(v, 2)
+	if r.Op(v_1) == op.Const {
+		if r.IsNumber(v_1, -1) {
+			if with := applyExpandLoadOfAllLanes(r, v, v_0, v_1); with != 0 {
+				return with
+			}
+		}
+		if r.IsPlain(v) && r.IsNumber(v_1, 0) {
+			if with := applyExpandLoadOfNoLane(r, v, v_0, v_1, v_2); with != 0 {
+				return with
+			}
+		}
+	}
+	return 0
+}
+
+func combineCompressStore(r *match.Rewriter, v op.Value) op.Value {
+	v_0 := r.Arg(v, 0)
+	v_1 := r.Arg(v, 1)
+	v_2 := r.Arg(v, 2)
+	if r.Op(v_2) == op.Const {
+		if r.IsNumber(v_2, -1) {
+			if with := applyCompressStoreOfAllLanes(r, v, v_0, v_1, v_2); with != 0 {
+				return with
+			}
+		}
+		if r.IsPlain(v) && r.IsNumber(v_2, 0) {
+			if with := applyCompressStoreOfNoLane(r, v, v_0, v_1, v_2); with != 0 {
+				return with
+			}
+		}
+	}
+	return 0
+}
