@@ -13,6 +13,26 @@ import (
 
 // SampleOperands returns operands that an instruction accepts, unless its immediates' conditions rarely hold.
 func SampleOperands(s *encode.Sampler, inst *model.Inst) ([]operand.Operand, bool) {
+	return sampleOperands(s, inst, func(_ int, t *model.Term) int64 { return s.Number(boundsOf(t)) })
+}
+
+// SampleOperandsFrom is SampleOperands where one declared immediate is the first acceptable number from some number on.
+func SampleOperandsFrom(s *encode.Sampler, inst *model.Inst, immediate int, from int64) ([]operand.Operand, bool) {
+	least, greatest := boundsOf(inst.Variables()[immediate])
+	if from < least || from > greatest {
+		return nil, false
+	}
+	return sampleOperands(s, inst, func(declared int, t *model.Term) int64 {
+		if declared != immediate {
+			return s.Number(boundsOf(t))
+		}
+		n := from
+		from = min(from, greatest-1) + 1
+		return n
+	})
+}
+
+func sampleOperands(s *encode.Sampler, inst *model.Inst, number func(declared int, t *model.Term) int64) ([]operand.Operand, bool) {
 	const attempts = 32
 	variables := inst.Variables()
 	for range attempts {
@@ -22,7 +42,7 @@ func SampleOperands(s *encode.Sampler, inst *model.Inst) ([]operand.Operand, boo
 		}
 		operands := s.Inst(inst.Opcode, func(declared int) int64 {
 			t := variables[declared]
-			n := s.Number(boundsOf(t))
+			n := number(declared, t)
 			if scope != nil {
 				scope[t] = Uniform(t.Type.Type, prim.Number(t.Type.Type.Elem(), n))
 			}

@@ -8,6 +8,7 @@ import (
 	"github.com/tdgen/tdgen/internal/model"
 	"github.com/tdgen/tdgen/internal/model/meaning"
 	"github.com/tdgen/tdgen/internal/support/encode"
+	"github.com/tdgen/tdgen/internal/support/operand"
 	"github.com/tdgen/tdgen/runtime/target"
 	"github.com/tdgen/tdgen/tdlang"
 )
@@ -30,7 +31,7 @@ func (b *bitChecker) insts() {
 	}
 }
 
-// uncoveredOperands tries each register in each operand, and the ends of each range.
+// uncoveredOperands tries each register in each operand, the ends of each range, and where the forms' ranges end.
 func (b *bitChecker) uncoveredOperands(inst *model.Inst) {
 	if b.hasWaves() {
 		return // there, the operands of a class do not all go together
@@ -42,13 +43,25 @@ func (b *bitChecker) uncoveredOperands(inst *model.Inst) {
 	b.encoder.Reset(&b.Tables, ^inst.When.Lacks)
 	defer func() { b.sampler.Turn = 0 }()
 	var code encode.Code
-	for b.sampler.Turn = 1; b.sampler.Turn <= turns; b.sampler.Turn++ {
+	try := func(operands []operand.Operand, ok bool) {
 		code.Bytes, code.Fixups = code.Bytes[:0], code.Fixups[:0]
-		operands, ok := meaning.SampleOperands(b.sampler, inst)
 		if ok && b.encoder.Inst(&code, inst.Opcode, operands, 0) != nil {
 			text := encode.InstText(&b.Tables, inst.Opcode, operands, encode.Spelling{Symbol: "symbol", Block: "label"})
 			b.report(tdlang.Error, "covers", inst.Record, fmt.Sprintf("%s may be %q, which no form can encode", inst.Name, text))
-			return
+		}
+	}
+	for b.sampler.Turn = 1; b.sampler.Turn <= turns; b.sampler.Turn++ {
+		try(meaning.SampleOperands(b.sampler, inst))
+	}
+	b.sampler.Turn = 1
+	for i, o := range inst.Operands {
+		if o.Kind != target.Signed && o.Kind != target.Unsigned {
+			continue
+		}
+		for _, start := range encode.Gaps(&b.Tables, inst.Opcode, operand.Index(&inst.Inst, i)) {
+			// Of two numbers in a row, one is no multiple of anything.
+			try(meaning.SampleOperandsFrom(b.sampler, inst, i, start))
+			try(meaning.SampleOperandsFrom(b.sampler, inst, i, start+1))
 		}
 	}
 }

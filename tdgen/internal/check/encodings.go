@@ -84,6 +84,10 @@ func (b *bitChecker) overlappingWords() {
 			if w.bytes != other.bytes || (w.fixed^other.fixed)&w.known&other.known != 0 || !b.together(id, other.id) {
 				continue
 			}
+			if common, found := encode.CommonWord(b.tables, [2]*target.Form{&b.tables.Forms[id], &b.tables.Forms[other.id]}); found {
+				b.decodeBoth(id, other.id, b.bytesOf(common, w.bytes))
+			}
+			// Chance serves where that search is not complete.
 			var filling uint64
 			for range fillings {
 				b.decodeBoth(id, other.id, b.bytesOf(w.fixed|other.fixed|filling&^(w.known|other.known), w.bytes))
