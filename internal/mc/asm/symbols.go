@@ -87,7 +87,7 @@ func (a *Assembler) label() bool {
 	pos, rest := a.pos(), a.rest()
 	name, length := firstName(rest)
 	digits := firstWord(rest)
-	isNumbered := isDecimal(digits)
+	isNumbered := name == "" && isDecimal(digits)
 	if isNumbered {
 		length = len(digits)
 	}

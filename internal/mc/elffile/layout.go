@@ -3,6 +3,7 @@ package elffile
 import (
 	"debug/elf"
 	"encoding/binary"
+	"math/bits"
 
 	"github.com/tdgen/tdgen/internal/mc/object"
 	"github.com/tdgen/tdgen/runtime/target"
@@ -16,10 +17,11 @@ type layout struct {
 	order           binary.AppendByteOrder
 	addressBytes    int
 	implicitAddends bool
+	bigEndian       bool
 }
 
 func layoutOf(d *target.Description) layout {
-	l := layout{binary.LittleEndian, max(d.Pointer.Bytes(), wordBytes), d.Objects.ImplicitAddends}
+	l := layout{binary.LittleEndian, max(d.Pointer.Bytes(), wordBytes), d.Objects.ImplicitAddends, d.BigEndian}
 	if d.BigEndian {
 		l.order = binary.BigEndian
 	}
@@ -39,13 +41,17 @@ func (l layout) relocationBytes() int { return len(l.appendRelocation(nil, objec
 // appendAddresses appends the fields whose size depends on the class.
 func (l layout) appendAddresses(out []byte, values ...uint64) []byte {
 	for _, value := range values {
-		if l.isWide() {
-			out = l.order.AppendUint64(out, value)
-		} else {
-			out = l.order.AppendUint32(out, uint32(value))
-		}
+		out = l.appendAddress(out, value)
 	}
 	return out
+}
+
+// appendAddress spares the call through l.order, as relocations are many.
+func (l layout) appendAddress(out []byte, value uint64) []byte {
+	if l.bigEndian {
+		value = bits.ReverseBytes64(value << (64 - 8*l.addressBytes))
+	}
+	return binary.LittleEndian.AppendUint64(out, value)[:len(out)+l.addressBytes]
 }
 
 func (l layout) encodeHeader(h *elf.Header64) []byte {
@@ -87,9 +93,9 @@ func (l layout) appendRelocation(out []byte, r object.Relocation, symbol uint32)
 	if l.isWide() {
 		info = elf.R_INFO(symbol, r.Type)
 	}
-	out = l.appendAddresses(out, uint64(r.Offset), info)
+	out = l.appendAddress(l.appendAddress(out, uint64(r.Offset)), info)
 	if l.implicitAddends {
 		return out
 	}
-	return l.appendAddresses(out, uint64(r.Addend))
+	return l.appendAddress(out, uint64(r.Addend))
 }

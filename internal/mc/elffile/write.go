@@ -6,7 +6,6 @@ package elffile
 
 import (
 	"debug/elf"
-	"encoding/binary"
 
 	"github.com/tdgen/tdgen/internal/mc/object"
 	"github.com/tdgen/tdgen/internal/mc/stream"
@@ -278,7 +277,7 @@ func (w *writer) header(sectionsAt uint64) *elf.Header64 {
 		h.Ident[elf.EI_CLASS] = byte(elf.ELFCLASS64)
 	}
 	h.Ident[elf.EI_DATA] = byte(elf.ELFDATA2LSB)
-	if w.order == binary.BigEndian {
+	if w.bigEndian {
 		h.Ident[elf.EI_DATA] = byte(elf.ELFDATA2MSB)
 	}
 	h.Ident[elf.EI_VERSION] = byte(elf.EV_CURRENT)

@@ -48,7 +48,8 @@ type Section struct {
 	runs   []run
 	symbol *Symbol // that stands for its start, once a relocation needs one
 	// shrinks lists, in order, where the linker may take out bytes.
-	shrinks []int64
+	shrinks    []int64
+	lastShrink int // the one that was last looked up
 }
 
 // Relocation asks the linker to fill in an address.

@@ -118,7 +118,12 @@ func (s *Section) shrinksBetween(a, b int64) bool {
 	if len(s.shrinks) == 0 {
 		return false
 	}
-	first, _ := slices.BinarySearch(s.shrinks, min(a, b))
+	// Questions mostly come in the order of their places, so the last answer is tried first.
+	first, from := s.lastShrink, min(a, b)
+	if first >= len(s.shrinks) || s.shrinks[first] < from || first > 0 && s.shrinks[first-1] >= from {
+		first, _ = slices.BinarySearch(s.shrinks, from)
+		s.lastShrink = first
+	}
 	return first < len(s.shrinks) && s.shrinks[first] < max(a, b)
 }
 

@@ -6,6 +6,7 @@ import (
 )
 
 func TestAMDGPU(t *testing.T) {
+	t.Parallel()
 	Hold(t, Load(t, "AMDGPU.td"), Trial{
 		Flags:   []string{"-triple=amdgcn-amd-amdhsa", "-mcpu=gfx900"},
 		Samples: 10,

@@ -6,6 +6,7 @@ import (
 )
 
 func TestRISCV(t *testing.T) {
+	t.Parallel()
 	m := Load(t, "RISCV.td")
 	// llvm-mc has other ways to build large constants, and wants an auipc at the label of a %pcrel_lo.
 	const unasked = `^li \w+, -?\d{4}|%pcrel_lo\(sym`

@@ -16,6 +16,7 @@ import (
 )
 
 func TestX86(t *testing.T) {
+	t.Parallel()
 	m := Load(t, "X86.td")
 	for _, inst := range m.Insts {
 		if !encode.HasBits(&m.Tables, inst.Opcode) {
