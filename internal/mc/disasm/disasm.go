@@ -140,7 +140,7 @@ func (l *lister) section(code []byte, address uint64, labels, references []note)
 			names = append(names, references[0].text)
 		}
 		if comment = cmp.Or(strings.Join(names, ", "), comment); comment != "" {
-			l.out = fmt.Appendf(l.out, "    %s %s", l.description.Syntax.Comment, comment)
+			l.out = append(l.out, "    "+l.description.Syntax.Comment+" "+comment...)
 		}
 		l.out = append(l.out, '\n')
 		code = code[size:]

@@ -179,47 +179,61 @@ func (d *Decoder) parts(g *guess, ids []target.PartID, at int, next func(end int
 		return next(at)
 	}
 	part := &d.tables.Parts[ids[0]]
-	rest := func(at int) bool { return d.parts(g, ids[1:], at, next) }
 	if part.Role == target.HeadOf || part.Role == target.TailOf {
-		// Little is known at a head, so the cases without one wait.
-		isOpen := g.facts[part.Operand].taken == 0
-		if part.Role == target.HeadOf && isOpen {
-			if rest(at) {
-				return true
-			}
-			if at == len(d.bytes) || !d.indexed().headStarts.has(d.bytes[at]) {
-				return false
-			}
-		}
-		return d.cases(g, part.Operand, func(c *guess) bool {
-			form := &d.tables.Forms[c.form]
-			if part.Role == target.TailOf && form.Is(target.Shared) && len(form.Parts) > 0 {
-				return d.sharedTail(c, at, rest)
-			}
-			if part.Role == target.TailOf {
-				return d.parts(c, form.Parts, at, rest)
-			}
-			return d.parts(c, form.Head, at, func(end int) bool { return (end > at || !isOpen) && rest(end) })
-		})
+		return d.fromCase(g, ids, at, next)
 	}
 	const everything = ^uint64(0)
 	word, matches := d.flipped(part, d.bytes[at:])
+	end := at + int(part.Bytes)
 	if part.Role == target.Plain && (!matches || len(part.Fields) == 0) {
-		return matches && rest(at+int(part.Bytes))
+		return matches && d.parts(g, ids[1:], end, next)
 	}
 	before := g.facts
-	if matches && g.learn(part.Fields, word, everything, int32(at+1)) && g.learn(part.IfNone, 0, everything, 0) && rest(at+int(part.Bytes)) {
+	if matches && g.learn(part.Fields, word, everything, int32(at+1)) && g.learn(part.IfNone, 0, everything, 0) && d.parts(g, ids[1:], end, next) {
 		return true
 	}
 	g.facts = before
-	isLeftOut := len(part.IfNone) > 0 || len(part.IfAny) > 0 && g.learn(part.IfAny, 0, everything, 0)
-	// Only later parts tell whether it is rightly left out for IfNone.
-	confirm := func(end int) bool { return (len(part.IfAny) > 0 || g.mayHaveAny(part.IfNone)) && next(end) }
-	if isLeftOut && d.parts(g, ids[1:], at, confirm) {
-		return true
+	var found bool
+	switch {
+	case len(part.IfAny) > 0:
+		found = (len(part.IfNone) > 0 || g.learn(part.IfAny, 0, everything, 0)) && d.parts(g, ids[1:], at, next)
+	case len(part.IfNone) > 0:
+		// Only later parts tell whether it is rightly left out.
+		found = d.parts(g, ids[1:], at, func(end int) bool { return g.mayHaveAny(part.IfNone) && next(end) })
 	}
-	g.facts = before
-	return false
+	if !found {
+		g.facts = before
+	}
+	return found
+}
+
+// fromCase is parts where the first is the head or the tail of a case.
+func (d *Decoder) fromCase(g *guess, ids []target.PartID, at int, next func(end int) bool) bool {
+	part := &d.tables.Parts[ids[0]]
+	isOpen := g.facts[part.Operand].taken == 0
+	// Little is known at a head, so the cases without one wait.
+	if part.Role == target.HeadOf && isOpen {
+		if d.parts(g, ids[1:], at, next) {
+			return true
+		}
+		if at == len(d.bytes) || !d.indexed().headStarts.has(d.bytes[at]) {
+			return false
+		}
+	}
+	rest := next
+	if len(ids) > 1 {
+		rest = func(at int) bool { return d.parts(g, ids[1:], at, next) }
+	}
+	return d.cases(g, part.Operand, func(c *guess) bool {
+		form := &d.tables.Forms[c.form]
+		switch {
+		case part.Role == target.HeadOf:
+			return d.parts(c, form.Head, at, func(end int) bool { return (end > at || !isOpen) && rest(end) })
+		case form.Is(target.Shared) && len(form.Parts) > 0:
+			return d.sharedTail(c, at, rest)
+		}
+		return d.parts(c, form.Parts, at, rest)
+	})
 }
 
 // cases goes through the cases that an operand may still take, and tells each what is known of its number.
@@ -262,18 +276,22 @@ func (d *Decoder) operands(g *guess, inst *Instruction, slot int, next func(*Ins
 		return next(inst)
 	}
 	kind, o := &d.tables.Kinds[d.tables.Forms[g.form].Operands[slot]], g.facts[slot]
-	try := func(value int64, c *Instruction) bool {
-		inst.Operands[slot] = Operand{Value: value, Case: c, at: int(max(o.at-1, 0))}
-		return d.operands(g, inst, slot+1, next)
-	}
+	inst.Operands[slot] = Operand{at: int(max(o.at-1, 0))}
 	if kind.Cases != nil {
 		return d.cases(g, uint8(slot), func(c *guess) bool {
-			return d.instruction(c, func(inst *Instruction) bool { return try(0, inst) })
+			return d.instruction(c, func(taken *Instruction) bool {
+				inst.Operands[slot].Case = taken
+				return d.operands(g, inst, slot+1, next)
+			})
 		})
+	}
+	try := func(value int64) bool {
+		inst.Operands[slot].Value = value
+		return d.operands(g, inst, slot+1, next)
 	}
 	if kind.Numbers == nil {
 		value, ok := valueWith(kind, o.known, o.ones)
-		return ok && IsDecoded(d.tables, kind) && try(value, nil)
+		return ok && IsDecoded(d.tables, kind) && try(value)
 	}
 	for i, number := range kind.Numbers {
 		if uint64(number)&o.known != o.ones || slices.Index(kind.Numbers, number) != i {
@@ -283,7 +301,7 @@ func (d *Decoder) operands(g *guess, inst *Instruction, slot int, next func(*Ins
 		if kind.Values != nil {
 			value = kind.Values[i]
 		}
-		if try(value, nil) {
+		if try(value) {
 			return true
 		}
 	}
