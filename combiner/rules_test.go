@@ -120,6 +120,9 @@ func (in *instance) typeOf(term *model.Term) prim.Type {
 	elems := []prim.Type{prim.I1, prim.Int(2), prim.Int(3), prim.I8, prim.I16, prim.I32, prim.I64, prim.I128, prim.F32, prim.F64}
 	if in.types[term] == prim.Void {
 		in.types[term] = in.shape.WithElem(elems[in.IntN(len(elems))])
+		if term.Type.Shapes == model.ScalarShape {
+			in.types[term] = in.types[term].Elem()
+		}
 	}
 	return in.types[term]
 }

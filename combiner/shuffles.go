@@ -29,12 +29,8 @@ func (c *Combiner) traceLanes(v dag.Value) bool {
 }
 
 func (c *Combiner) simplerExtract(v dag.Value) dag.Value {
-	g := c.g
 	vector, index, ok := c.extracted(v)
 	if !ok {
-		if g.Code(vector) == op.Splat {
-			return g.Arg(vector, 0)
-		}
 		return 0
 	}
 	switch l := c.trace(vector, index, c.native.depth); {
@@ -90,10 +86,7 @@ func (c *Combiner) simplerInsert(v dag.Value) dag.Value {
 	t := g.Type(v)
 	base, value := g.Arg(v, 0), g.Arg(v, 1)
 	index, ok := g.LaneIndex(v, 2)
-	putsBack := ok && g.Code(value) == op.Extract && g.Arg(value, 0) == base && g.Arg(value, 1) == g.Arg(v, 2)
 	switch code := g.Code(base); {
-	case g.Code(value) == op.Poison, putsBack:
-		return base
 	case !ok || !c.beforeLegalizing || t.Lanes() > maxLanes:
 		return 0
 	case code == op.Build && c.hasOneUse(base) && c.inBlock(base):

@@ -119,6 +119,10 @@ func combine(r *match.Rewriter, v op.Value) op.Value {
 		return combineFneg(r, v)
 	case op.Fabs:
 		return combineFabs(r, v)
+	case op.Extract:
+		return combineExtract(r, v)
+	case op.Insert:
+		return combineInsert(r, v)
 	case op.WithHoles:
 		return combineWithHoles(r, v)
 	case op.Blend:

@@ -254,3 +254,42 @@ func applyFillUndefLanes(r *match.Rewriter, v, kept, x op.Value) op.Value {
 	}
 	return x
 }
+
+// applyExtractOfSplat is extract_of_splat:
+// (extract (splat $x), i32:$index) => $x
+func applyExtractOfSplat(r *match.Rewriter, v, x, x_2 op.Value) op.Value {
+	if !(isProvedType(r.Type(v)) && isProvedType(r.Type(x))) {
+		r.Refuse(ruleExtractOfSplat, v)
+		return 0
+	}
+	if !r.Fire(ruleExtractOfSplat, v) {
+		return 0
+	}
+	return x_2
+}
+
+// applyInsertOfPoison is insert_of_poison:
+// (insert $vector, (poison), i32:$index) => $vector
+func applyInsertOfPoison(r *match.Rewriter, v, x, vector op.Value) op.Value {
+	if !(isProvedType(r.Type(v)) && isProvedType(r.Type(x))) {
+		r.Refuse(ruleInsertOfPoison, v)
+		return 0
+	}
+	if !r.Fire(ruleInsertOfPoison, v) {
+		return 0
+	}
+	return vector
+}
+
+// applyInsertOfOwnLane is insert_of_own_lane:
+// (insert $vector, (extract $vector, imm:$index), $index) => $vector
+func applyInsertOfOwnLane(r *match.Rewriter, v, x, vector op.Value) op.Value {
+	if !(isProvedType(r.Type(v)) && isProvedType(r.Type(x))) {
+		r.Refuse(ruleInsertOfOwnLane, v)
+		return 0
+	}
+	if !r.Fire(ruleInsertOfOwnLane, v) {
+		return 0
+	}
+	return vector
+}

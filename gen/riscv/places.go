@@ -223,7 +223,10 @@ const lineStoreExchangedHalves,
 	lineMaskedLoadOfAllLanes,
 	lineMaskedStoreOfAllLanes,
 	lineFillPoisonLanes,
-	lineFillUndefLanes = "7", "13", "15", "17", "20", "25", "27"
+	lineFillUndefLanes,
+	lineExtractOfSplat,
+	lineInsertOfPoison,
+	lineInsertOfOwnLane = "7", "13", "15", "17", "20", "25", "27", "31", "32", "33"
 
 const inRISCVMoves = "RISCV/Moves.td:"
 

@@ -7,6 +7,39 @@ import (
 	"github.com/tdgen/tdgen/runtime/op"
 )
 
+func combineExtract(r *match.Rewriter, v op.Value) op.Value {
+	v_0 := r.Arg(v, 0)
+	if r.Op(v_0) == op.Splat {
+		if with := applyExtractOfSplat(r, v, v_0, r.Arg(v_0, 0)); with != 0 {
+			return with
+		}
+	}
+	return 0
+}
+
+func combineInsert(r *match.Rewriter, v op.Value) op.Value {
+	v_0 := r.Arg(v, 0)
+	v_1 := r.Arg(v, 1)
+	v_2 := r.Arg(v, 2)
+	switch r.Op(v_1) {
+	case op.Extract:
+		v_1_0 := r.Arg(v_1, 0)
+		if v_0 == v_1_0 {
+			v_1_1 := r.Arg(v_1, 1)
+			if r.Op(v_1_1) == op.Const && r.IsImmediate(v_1_1) && v_1_1 == v_2 {
+				if with := applyInsertOfOwnLane(r, v, v_1, v_0); with != 0 {
+					return with
+				}
+			}
+		}
+	case op.Poison:
+		if with := applyInsertOfPoison(r, v, v_1, v_0); with != 0 {
+			return with
+		}
+	}
+	return 0
+}
+
 func combineWithHoles(r *match.Rewriter, v op.Value) op.Value {
 	v_0 := r.Arg(v, 0)
 	v_1 := r.Arg(v, 1)

@@ -66,6 +66,8 @@ func (r *Rule) checkResult() {
 		replacesEffect := t == r.Result && !r.Source.Op.Pure()
 		changesTerminator := t.Op.Is(opdef.Ends) && t.Op != r.Source.Op
 		switch {
+		case t.Is("store_halves"):
+			failf("a rule cannot build store_halves, which only merge_stores offers")
 		case t.Op.Is(opdef.Accesses) && r.Reshapes:
 			r.checkNewAccess(t)
 		case joins && t.Is("phi"):

@@ -25,3 +25,10 @@ foreach op = [masked_store, compress_store]<Op> in
 def fill_poison_lanes : Combine<(with_holes $kept, $x, (poison)), (just $x)>;
 // An undef lane may become any value, but not poison.
 def fill_undef_lanes : Combine<(with_holes $kept, $x, (undef)), (just $x)>, When<(known_not_poison $x)>;
+
+// ---- Single lanes. An index that names no lane gives poison, which may become anything.
+
+def extract_of_splat : Combine<(extract (splat $x), $index), (just $x)>, DisabledWith<trace_lanes>;
+def insert_of_poison : Combine<(insert $vector, (poison), $index), (just $vector)>, DisabledWith<trace_lanes>;
+def insert_of_own_lane : Combine<(insert $vector, (extract $vector, imm:$index), $index), (just $vector)>,
+                         DisabledWith<trace_lanes>;

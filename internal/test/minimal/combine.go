@@ -119,6 +119,10 @@ func combine(r *match.Rewriter, v op.Value) op.Value {
 		return combineFabs(r, v)
 	case op.Ford:
 		return combineFord(r, v)
+	case op.Extract:
+		return combineExtract(r, v)
+	case op.Insert:
+		return combineInsert(r, v)
 	case op.Shuffle:
 		return combineShuffle(r, v)
 	case op.ReduceAdd:

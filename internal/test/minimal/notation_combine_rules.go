@@ -126,8 +126,9 @@ func applyLesserFloat(r *match.Rewriter, v, x, x_2, y op.Value) op.Value {
 
 // applyReverseTwice is reverse_twice:
 // (shuffle (shuffle v4i32:$a, (poison), (build 3, 2, 1, 0)), (poison), (build 3, 2, 1, 0)) => v4i32:$a
-func applyReverseTwice(r *match.Rewriter, v, x, a op.Value) op.Value {
-	if !(r.Type(x).Kind() == prim.IntKind && r.Type(x).IsVector()) {
+func applyReverseTwice(r *match.Rewriter, v, x, x_2, x_3, a op.Value) op.Value {
+	if !(r.Type(x).Kind() == prim.IntKind && r.Type(x).IsVector() && r.Type(x_2).Elem() == i32 &&
+		r.Type(x_3).Elem() == i32) {
 		return 0
 	}
 	if !isProvedType(r.Type(x)) {
@@ -142,8 +143,9 @@ func applyReverseTwice(r *match.Rewriter, v, x, a op.Value) op.Value {
 
 // applyExchangeByRotation is exchange_by_rotation:
 // (shuffle v4i32:$a, (poison), (build 1, 0, 3, 2)) => (bitcast (rotl (bitcast (freeze v4i32:$a)), 32))
-func applyExchangeByRotation(r *match.Rewriter, v, a op.Value) op.Value {
-	if !(r.Type(v).Kind() == prim.IntKind && r.Type(v).IsVector() && r.Type(v).Bits() == v2i64.Bits()) {
+func applyExchangeByRotation(r *match.Rewriter, v, x, a op.Value) op.Value {
+	if !(r.Type(v).Kind() == prim.IntKind && r.Type(v).IsVector() && r.Type(x).Elem() == i32 &&
+		r.Type(v).Bits() == v2i64.Bits()) {
 		return 0
 	}
 	if !isProvedType(r.Type(v)) {

@@ -7,6 +7,39 @@ import (
 	"github.com/tdgen/tdgen/runtime/op"
 )
 
+func combineExtract(r *match.Rewriter, v op.Value) op.Value {
+	v_0 := r.Arg(v, 0)
+	if r.Op(v_0) == op.Splat {
+		if with := applyExtractOfSplat(r, v, v_0, r.Arg(v_0, 0)); with != 0 {
+			return with
+		}
+	}
+	return 0
+}
+
+func combineInsert(r *match.Rewriter, v op.Value) op.Value {
+	v_0 := r.Arg(v, 0)
+	v_1 := r.Arg(v, 1)
+	v_2 := r.Arg(v, 2)
+	switch r.Op(v_1) {
+	case op.Extract:
+		v_1_0 := r.Arg(v_1, 0)
+		if v_0 == v_1_0 {
+			v_1_1 := r.Arg(v_1, 1)
+			if r.Op(v_1_1) == op.Const && r.IsImmediate(v_1_1) && v_1_1 == v_2 {
+				if with := applyInsertOfOwnLane(r, v, v_1, v_0); with != 0 {
+					return with
+				}
+			}
+		}
+	case op.Poison:
+		if with := applyInsertOfPoison(r, v, v_1, v_0); with != 0 {
+			return with
+		}
+	}
+	return 0
+}
+
 func combineShuffle(r *match.Rewriter, v op.Value) op.Value {
 	v_0 := r.Arg(v, 0)
 	v_1 := r.Arg(v, 1)
@@ -20,7 +53,7 @@ func combineShuffle(r *match.Rewriter, v op.Value) op.Value {
 				if r.Op(v_0_2) == op.Const && r.Type(v_0_2) == v4i32 && r.HasLanes(v_0_2, 3, 2, 1, 0) &&
 					r.Op(v_1) == op.Poison && r.Op(v_2) == op.Const && r.Type(v_2) == v4i32 &&
 					r.HasLanes(v_2, 3, 2, 1, 0) && r.Supports(hasShowcase, 0) && !r.IsLegalized() {
-					if with := applyReverseTwice(r, v, v_0, v_0_0); with != 0 {
+					if with := applyReverseTwice(r, v, v_0, v_0_2, v_2, v_0_0); with != 0 {
 						return with
 					}
 				}
@@ -29,7 +62,7 @@ func combineShuffle(r *match.Rewriter, v op.Value) op.Value {
 	}
 	if r.Type(v_0) == v4i32 && r.Op(v_1) == op.Poison && r.Op(v_2) == op.Const && r.Type(v_2) == v4i32 &&
 		r.HasLanes(v_2, 1, 0, 3, 2) && r.Supports(hasShowcase, 0) && !r.IsLegalized() {
-		if with := applyExchangeByRotation(r, v, v_0); with != 0 {
+		if with := applyExchangeByRotation(r, v, v_2, v_0); with != 0 {
 			return with
 		}
 	}

@@ -5,5 +5,5 @@ package stamp
 
 // Generator has a type that differs from version to version. Only generated code uses it.
 var Generator struct {
-	Stale bool `fix:"run go generate" stamp:"48b9a306e6fb005a"`
+	Stale bool `fix:"run go generate" stamp:"770d346f1f750ed4"`
 }

@@ -54,6 +54,9 @@ func runWitness(t *testing.T, m *model.Model, judge *explain.Judge, w *profile.T
 	if strings.Contains(w.Source, "ptrtoint") {
 		return false // the two do not lay memory out alike
 	}
+	if strings.Contains(w.Source, " arcp ") || strings.Contains(w.Source, " contract ") {
+		return false // the code may round otherwise than the interpreter
+	}
 	machine, err := program.NewMachine(1)
 	if err != nil {
 		t.Fatal(err)

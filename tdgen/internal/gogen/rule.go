@@ -44,7 +44,7 @@ func (m *matcher) ruleFunction(rule *model.Rule) jen.Code {
 	b.scalarOf = b.answer
 	here := []jen.Code{jen.Id(m.ruleNames[rule.ID].constant), rootNode}
 
-	b.require(b.checks(slices.DeleteFunc(slices.Clone(rule.Checks), isTypeTest)))
+	b.require(b.checks(slices.DeleteFunc(slices.Clone(rule.Checks), b.isCheckedByTree)))
 	b.checkWave()
 	b.require(b.provedTypes(), m.call("Refuse", here...))
 	for _, c := range rule.TestedConstants() {
@@ -210,6 +210,10 @@ func (b *ruleBody) vectorOf(t *model.Term) *model.Term {
 }
 
 func (b *ruleBody) isLiteralLane(t *model.Term) bool { return b.vectorOf(t) != nil }
+
+func (b *ruleBody) isCheckedByTree(c model.TypeCheck) bool {
+	return isTypeTest(c) && !b.isLiteralLane(c.A.Term)
+}
 
 func (b *ruleBody) typeOfMatched(t *model.Term) jen.Code {
 	if vector := b.vectorOf(t); vector != nil {

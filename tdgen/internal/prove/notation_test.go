@@ -60,6 +60,7 @@ var notationCases = []struct{ rule, want string }{
 	{`Combine<(store_halves i8:$x, $y, $p), (store (pair $x, $y), $p)>`, "refuted"},
 	{`Combine<(store_halves i8:$x, $y, $p), (store (pair (freeze $x), (freeze $y)), $p)>`, "proved"},
 	{`Combine<(store_halves i8:$x, $y, $p), (store (pair (freeze $y), (freeze $x)), $p)>`, "refuted"},
+	{`Combine<(store_halves (freeze i8:$x), $y, $p), (store_halves $x, $y, $p)>`, "cannot build"},
 
 	{`Combine<(phi (i32 (zext i8:$a)), (sext i8:$b)), (zext (phi $a, $b))>`, "refuted"},
 	{`Combine<(phi (i32 (zext i8:$a)), (zext i8:$b)), (zext (phi $b, $a))>`, "a part of operand 0"},

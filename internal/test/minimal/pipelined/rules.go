@@ -364,6 +364,9 @@ const (
 	ruleCompressStoreOfAllLanes
 	ruleFillPoisonLanes
 	ruleFillUndefLanes
+	ruleExtractOfSplat
+	ruleInsertOfPoison
+	ruleInsertOfOwnLane
 	ruleSET
 	ruleLA
 	ruleLAExternal
@@ -1738,6 +1741,18 @@ var allRules = []target.Rule{
 	{
 		Name: "fill_undef_lanes", Place: inPreludeCoreCombines + lineFillUndefLanes, Hash: 0x75cf57a9c098a074,
 		Pattern: "with_holes/3 $kept $x undef/0;(known_not_poison $x);the type of $kept to be the i1 form of the type of (with_holes ...)",
+	},
+	{
+		Name: "extract_of_splat", Place: inPreludeCoreCombines + lineExtractOfSplat, Hash: 0xae5875d95d9a69f4,
+		Pattern: "extract/2 splat/1 $x $index",
+	},
+	{
+		Name: "insert_of_poison", Place: inPreludeCoreCombines + lineInsertOfPoison, Hash: 0xc451a1e942244d26,
+		Pattern: "insert/3 $vector poison/0 $index",
+	},
+	{
+		Name: "insert_of_own_lane", Place: inPreludeCoreCombines + lineInsertOfOwnLane, Hash: 0xa4a336d5ce21f213,
+		Pattern: "insert/3 $vector extract/2 ^1 $index,imm ^4",
 	},
 	{
 		Name: "SET", Kind: target.SelectionRule, Place: inPipelined + lineSET, Hash: 0xf0b23555f41dd72,

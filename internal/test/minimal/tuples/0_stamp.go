@@ -6,5 +6,5 @@ import "github.com/tdgen/tdgen/runtime/op/stamp"
 
 // If this does not compile, another version of tdgen wrote this package: run go generate.
 var _ struct {
-	Stale bool `fix:"run go generate" stamp:"48b9a306e6fb005a"`
+	Stale bool `fix:"run go generate" stamp:"770d346f1f750ed4"`
 } = stamp.Generator
