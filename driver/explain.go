@@ -64,7 +64,7 @@ func (w *watching) run(job *compile.Job, backends []*match.Backend) ([][]byte, e
 		return nil, err
 	}
 	if w.cover != "" {
-		err = w.Profile().AppendTo(w.cover)
+		err = w.Profile().From(job.Name).AppendTo(w.cover)
 	}
 	return parts, err
 }

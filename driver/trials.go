@@ -11,7 +11,7 @@ import (
 	"github.com/tdgen/tdgen/runtime/match"
 )
 
-// serveTrials answers the questions of tdgen cover -witness, in lines of JSON, until the input ends.
+// serveTrials answers the questions of tdgen test and tdgen cover -witness, in lines of JSON, until the input ends.
 func serveTrials(operand string, stdin io.Reader, stdout io.Writer, backends []*match.Backend) error {
 	_, input, err := cmdline.Open(operand, stdin)
 	if err != nil {

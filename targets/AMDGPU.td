@@ -69,3 +69,4 @@ def : Wave<64, "e-m:e-p:64:64-p1:64:64-p2:32:32-p3:32:32-p4:64:64-p5:32:32-p6:32
   let Idle = S_NOP;
   let MaxIdle = 8;
 }
+include "AMDGPU/Examples.td"

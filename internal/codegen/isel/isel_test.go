@@ -2,7 +2,6 @@ package isel_test
 
 import (
 	"fmt"
-	"regexp"
 	"slices"
 	"strings"
 	"testing"
@@ -20,58 +19,6 @@ import (
 	"github.com/tdgen/tdgen/runtime/prim"
 	"github.com/tdgen/tdgen/runtime/target"
 )
-
-func TestWhatIsFoldedAndDropped(t *testing.T) {
-	const (
-		load    = "%v = load i64, ptr %p; "
-		sum     = "%r = xor i64 %v, %x; ret i64 %r"
-		choice  = "%c = icmp ult i64 %v, %x; "
-		folded  = `xorq \(%rdi\)`
-		loaded  = `movq \(%rdi\)`
-		cleared = `movl %e\w+, %e\w+`
-	)
-	for _, c := range []struct{ name, body, want, unwanted string }{
-		{"a load", load + sum, folded, ""},
-		{"not past a store", load + "store i8 0, ptr %q; " + sum, loaded, folded},
-		{"not past a call", load + "call void @g(); " + sum, loaded, `xorq \(`},
-		{"not past a fence", load + "fence acquire; " + sum, loaded, folded},
-		{"not past a volatile load", load + "%w = load volatile i8, ptr %q; " + sum, loaded, folded},
-		{"not a volatile load", "%v = load volatile i64, ptr %p; " + sum, loaded, folded},
-		{"not into a later store", load + "%r = xor i64 %v, %x; store i8 0, ptr %q; store i64 %r, ptr %p; ret i64 0", "", `xorq %\w+, \(`},
-		{"not into flags that are read after a store", load + choice + "store i8 0, ptr %q; %r = select i1 %c, i64 %x, i64 7; ret i64 %r", loaded, `cmpq.*\(`},
-		{"not into flags that are computed twice", load + choice + "%r = select i1 %c, i64 %x, i64 7; store i64 %r, ptr %q; " +
-			"%s = select i1 %c, i64 9, i64 %x; ret i64 %s", loaded, `cmpq.*\(`},
-		{"no constant between flags and their reader", "%c = icmp ult i64 %x, 5; %r = select i1 %c, i64 0, i64 %x; ret i64 %r", `cmov`, `(?s)cmpq.*xorl.*cmov`},
-		{"an address", "%a = getelementptr i64, ptr %p, i64 %x; %b = getelementptr i8, ptr %a, i64 -8; %r = load i64, ptr %b; ret i64 %r", `-8\(%rdi,%rdx,8\)`, ""},
-		{"no displacement beyond the mode", "%a = getelementptr i8, ptr %p, i64 2147483648; %r = load i64, ptr %a; ret i64 %r", "", `2147483648\(`},
-		{"an extension of a 32-bit result", "%v = load i32, ptr %p; %w = mul i32 %v, %v; %r = zext i32 %w to i64; ret i64 %r", "imull", cleared},
-		{"no extension of a truncated value", "%w = mul i64 %x, %x; %v = trunc i64 %w to i32; %r = zext i32 %v to i64; ret i64 %r", cleared, ""},
-		{"no extension after an instruction that keeps the upper half", "%y = trunc i64 %x to i32; %w = cmpxchg ptr %p, i32 %y, i32 1 seq_cst seq_cst; " +
-			"%v = extractvalue {i32, i1} %w, 0; %r = zext i32 %v to i64; ret i64 %r", "(?s)cmpxchgl.*" + cleared, ""},
-		{"a second division", load + "%a = sdiv i64 %v, %x; store i64 %a, ptr %q; %r = srem i64 %v, %x; ret i64 %r", "idivq", "(?s)idivq.*idivq"},
-		{"no division with its operands exchanged", load + "%a = sdiv i64 %v, %x; store i64 %a, ptr %q; %r = srem i64 %x, %v; ret i64 %r", "(?s)idivq.*idivq", ""},
-		{"the low half of a product", load + "%a = zext i64 %v to i128; %b = zext i64 %x to i128; %c = mul i128 %a, %b; store i128 %c, ptr %q; ret i64 0", " mulq", "imulq"},
-		{"the low half of a product by a constant", "%a = zext i64 %x to i128; %c = mul i128 %a, 12345678901234567; store i128 %c, ptr %q; ret i64 0", " mulq", "imulq"},
-		{"an address from the block before", "%a = getelementptr i64, ptr %p, i64 %x; %v = load i64, ptr %a; %c = icmp eq i64 %v, 7; " +
-			"br i1 %c, label %set, label %end; set:; store i64 1, ptr %a; br label %end; end:; ret i64 0", `movq \$1, \(%rdi,%rdx,8\)`, "shlq|leaq"},
-		{"a sum beside its flags", load + "%a = call {i64, i1} @llvm.sadd.with.overflow.i64(i64 %v, i64 %x); %s = extractvalue {i64, i1} %a, 0; " +
-			"%c = extractvalue {i64, i1} %a, 1; store i1 %c, ptr %q; ret i64 %s", `(?s)addq.*seto`, `(?s)leaq|addq.*addq`},
-		{"a comparison after a difference", load + "%d = sub i64 %v, %x; store i64 %d, ptr %q; " + choice + "%r = select i1 %c, i64 %x, i64 7; ret i64 %r", "subq", "cmpq"},
-		{"no comparison after other flags", load + "%d = sub i64 %v, %x; %e = mul i64 %d, %d; store i64 %e, ptr %q; " + choice +
-			"%r = select i1 %c, i64 %x, i64 7; ret i64 %r", "(?s)imulq.*cmpq", ""},
-		{"a test of a sum", load + "%d = add i64 %v, %x; store i64 %d, ptr %q; %c = icmp eq i64 %d, 0; %r = select i1 %c, i64 %x, i64 7; ret i64 %r", "addq", "testq"},
-		{"no test that reads the overflow", load + "%d = add i64 %v, %x; store i64 %d, ptr %q; %c = icmp sgt i64 %d, 0; " +
-			"%r = select i1 %c, i64 %x, i64 7; ret i64 %r", "testq", ""},
-		{"a pooled constant", "%v = sitofp i64 %x to double; %w = fmul double %v, 1.5; store double %w, ptr %q; ret i64 0", `mulsd \.Lconst`, ""},
-	} {
-		source := "declare void @g()\ndefine i64 @f(ptr %p, ptr %q, i64 %x) {\n" + strings.ReplaceAll(c.body, "; ", "\n") + "\n}\n"
-		out, err := driver.Compile("f.ll", []byte(source), driver.Options{}, x86.Backend)
-		text := strings.ReplaceAll(string(out), "\t", " ")
-		if err != nil || !regexp.MustCompile(c.want).MatchString(text) || c.unwanted != "" && regexp.MustCompile(c.unwanted).MatchString(text) {
-			t.Errorf("%s: want %q and not %q, got %v\n%s", c.name, c.want, c.unwanted, err, text)
-		}
-	}
-}
 
 // selectStore selects a function that stores a value, for a description that may be changed.
 func selectStore(p *isel.Pass, d *target.Description, match isel.Matcher, value func(g *dag.Graph, address dag.Value) dag.Value) (insts []string, err error) {

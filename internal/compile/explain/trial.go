@@ -1,6 +1,7 @@
 package explain
 
 import (
+	"bytes"
 	"errors"
 	"slices"
 
@@ -27,7 +28,7 @@ func (j *Judge) Job(trial profile.Trial, b *match.Backend) *compile.Job {
 		j.machines[b] = map[target.FeatureSet]*machine.Machine{}
 	}
 	return &compile.Job{Name: "witness.ll", Source: []byte(trial.Source), Machines: j.machines[b],
-		Options: compilation.Options{Unoptimized: trial.Unoptimized, Static: trial.Static}}
+		Options: compilation.Options{CPU: trial.CPU, Features: trial.Features, Unoptimized: trial.Unoptimized, Static: trial.Static}}
 }
 
 // Try compiles a trial's module.
@@ -39,7 +40,10 @@ func (j *Judge) Try(trial profile.Trial) (verdict profile.Verdict) {
 	}
 	var s Session
 	d := backends[at].Description
-	if trial.Rule.Kind != profile.Action {
+	if trial.Digest != 0 && trial.Digest != profile.Digest(d) {
+		return profile.Verdict{Unknown: true}
+	}
+	if trial.Rule.Kind != profile.Action && trial.Rule.Name != "" {
 		id := slices.IndexFunc(d.Rules, func(r target.Rule) bool { return r.Hash == trial.Rule.Hash && r.Name == trial.Rule.Name })
 		if id < 0 {
 			return profile.Verdict{Unknown: true}
@@ -48,11 +52,15 @@ func (j *Judge) Try(trial profile.Trial) (verdict profile.Verdict) {
 	}
 	job := j.Job(trial, backends[at])
 	s.Watch(job)
-	if _, err := job.Run(backends[at]); err != nil {
+	output, err := job.Run(backends[at])
+	if err != nil {
 		if placed, ok := errors.AsType[*compilation.Error](err); ok {
-			return profile.Verdict{Error: placed.Message}
+			return profile.Verdict{Error: placed.Message, Excerpt: placed.Excerpt}
 		}
 		return profile.Verdict{Error: err.Error()}
+	}
+	if trial.WantsCode {
+		verdict.Code = codeOf(string(bytes.Join(output, nil)))
 	}
 	counts := s.Profile()
 	verdict.Fired = slices.DeleteFunc(counts.Keys(), func(k profile.Key) bool { return counts[k].Applied == 0 })

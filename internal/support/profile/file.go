@@ -56,20 +56,41 @@ func (e *Error) Error() string { return fmt.Sprintf("%s:%d:1: error: %s", e.File
 
 // Read adds the counts of a file. A fault in it is an *Error.
 func (p Profile) Read(name string, r io.Reader) error {
+	return read(name, r, func(_ string, key Key, counts Counts) { p.Add(key, counts) })
+}
+
+// Read is like that of a Profile. A section that names no input counts for the file's name.
+func (b ByInput) Read(name string, r io.Reader) error {
+	return read(name, r, func(input string, key Key, counts Counts) {
+		if b[input] == nil {
+			b[input] = Profile{}
+		}
+		b[input].Add(key, counts)
+	})
+}
+
+func read(name string, r io.Reader, add func(input string, key Key, counts Counts)) error {
+	input := name
 	lines := bufio.NewScanner(r)
 	lines.Buffer(nil, maxLine)
 	number := 0
 	for lines.Scan() {
 		number++
 		given, isHeader := strings.CutPrefix(lines.Text(), magic)
+		key, counts, isCounts := parseLine(lines.Text())
 		switch {
 		case isHeader && given != version:
 			return &Error{name, number, fmt.Sprintf("version %.20q of the profile format is not supported; this tdgen reads version %s", given, version)}
 		case isHeader:
+			input = name
 		case number == 1:
 			return &Error{name, number, "this is not a profile; tdc -cover FILE writes one"}
-		case !p.readLine(lines.Text()):
+		case !isCounts:
 			return &Error{name, number, "expected a target, a kind, a hash, four counts and a name"}
+		case key.Kind == inputKind:
+			input = key.Name
+		default:
+			add(input, key, counts)
 		}
 	}
 	if errors.Is(lines.Err(), bufio.ErrTooLong) {
@@ -78,10 +99,10 @@ func (p Profile) Read(name string, r io.Reader) error {
 	return lines.Err()
 }
 
-func (p Profile) readLine(line string) (ok bool) {
+func parseLine(line string) (key Key, counts Counts, ok bool) {
 	f := strings.Split(line, "\t")
 	if len(f) != fields {
-		return false
+		return key, counts, false
 	}
 	ok = true
 	text := func(s string) string {
@@ -94,10 +115,7 @@ func (p Profile) readLine(line string) (ok bool) {
 		ok = ok && err == nil
 		return n
 	}
-	key := Key{Target: text(f[0]), Kind: f[1], Hash: number(f[2], 16), Name: text(f[7])}
-	counts := Counts{number(f[3], 10), number(f[4], 10), number(f[5], 10), number(f[6], 10)}
-	if ok {
-		p.Add(key, counts)
-	}
-	return ok
+	key = Key{Target: text(f[0]), Kind: f[1], Hash: number(f[2], 16), Name: text(f[7])}
+	counts = Counts{number(f[3], 10), number(f[4], 10), number(f[5], 10), number(f[6], 10)}
+	return key, counts, ok
 }

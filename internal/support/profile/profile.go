@@ -2,7 +2,8 @@
 //
 // A file is one or more sections, so files merge by being joined. A section is the line
 // "tdgen-profile VERSION" and then a line for each rule that was tried, with tabs between
-// its target, kind, hash, four counts and quoted name.
+// its target, kind, hash, four counts and quoted name. A line of the kind "input" names the
+// module that the rest of its section counts.
 package profile
 
 import (
@@ -24,6 +25,9 @@ const (
 	// Default is the expansion of an operation for which the table has no row.
 	Default = "default"
 )
+
+// inputKind marks the line that names a section's input. It has no target, so it sorts first.
+const inputKind = "input"
 
 // KindName names a kind of rule in profiles and reports.
 func KindName(kind target.RuleKind) string {
@@ -96,6 +100,25 @@ type Profile map[Key]Counts
 
 // Add adds to a rule's counts.
 func (p Profile) Add(key Key, counts Counts) { p[key] = p[key].Plus(counts) }
+
+// From returns the profile with the name of its input, to be written as a section.
+func (p Profile) From(input string) Profile {
+	named := Profile{{Kind: inputKind, Name: input}: {}}
+	named.Merge(p)
+	return named
+}
+
+// ByInput holds a profile for each input.
+type ByInput map[string]Profile
+
+// Sum returns the counts of all inputs.
+func (b ByInput) Sum() Profile {
+	sum := Profile{}
+	for _, p := range b {
+		sum.Merge(p)
+	}
+	return sum
+}
 
 // Merge adds another profile's counts.
 func (p Profile) Merge(other Profile) {

@@ -1,22 +1,20 @@
 package cli
 
 import (
-	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
 	"io/fs"
 	"os"
-	"os/exec"
-	"path/filepath"
 	"slices"
-	"strings"
 
 	"github.com/tdgen/tdgen/internal/support/atomicfile"
 	"github.com/tdgen/tdgen/internal/support/cmdline"
 	"github.com/tdgen/tdgen/internal/support/profile"
 	"github.com/tdgen/tdgen/targets"
 	"github.com/tdgen/tdgen/tdgen/internal/cover"
+	"github.com/tdgen/tdgen/tdgen/internal/prove"
+	"github.com/tdgen/tdgen/tdgen/internal/witness"
 	"github.com/tdgen/tdgen/tdlang"
 )
 
@@ -28,7 +26,9 @@ func coverRules(args []string, std streams) int {
 	all := c.Bool("all", false, "let the text list the rules that fired too")
 	least := c.Float64("fail-under", 0, "fail if less than `PERCENT` of the rules fired")
 	dir := c.String("witness", "", "write a function to `DIR` for each rule that never fired, or say why none was found")
-	compiler := c.String("compiler", "", "try witnesses with `COMMAND`, the target's own compiler (default: tdc)")
+	base := c.List("base", "say which rules are gained and lost since `PROFILE`")
+	withBuiltIn := c.Bool("built-in", false, "count the rules of the built-in files that the description includes too")
+	withCompiler := compilerFlag(c)
 	operands, err := c.Parse(args)
 	write, known := map[string]func(*cover.Report, io.Writer) error{
 		"text": func(r *cover.Report, w io.Writer) error { return r.WriteText(w, *all) },
@@ -49,9 +49,15 @@ func coverRules(args []string, std streams) int {
 		return c.Exit(err, std.out, std.err)
 	}
 
-	report, err := loadReport(config(), operands[0], operands[1:], std)
+	report, err := loadReport(config(), operands[0], operands[1:], *base, *withBuiltIn, std)
 	if err == nil && *dir != "" {
-		err = writeWitnesses(report, *dir, *compiler, std)
+		err = withCompiler(operands[0], std, func(compiler witness.Compiler) error {
+			found, err := report.FindWitnesses(compiler)
+			if err != nil {
+				return err
+			}
+			return report.WriteWitnesses(*dir, found, compiler)
+		})
 	}
 	if err == nil && *output == "-" {
 		err = write(report, std.out)
@@ -71,74 +77,58 @@ func coverRules(args []string, std streams) int {
 	return cmdline.ExitOK
 }
 
-func loadReport(config tdlang.Config, file string, profiles []string, std streams) (*cover.Report, error) {
-	counts := profile.Profile{}
-	for _, operand := range profiles {
+func readProfiles(operands []string, std streams) (profile.ByInput, error) {
+	inputs := profile.ByInput{}
+	for _, operand := range operands {
 		name, input, err := cmdline.Open(operand, std.in)
 		if err != nil {
 			return nil, err
 		}
-		if err := errors.Join(counts.Read(name, input), input.Close()); err != nil {
+		if err := errors.Join(inputs.Read(name, input), input.Close()); err != nil {
 			return nil, err
 		}
+	}
+	return inputs, nil
+}
+
+func loadReport(config tdlang.Config, file string, profiles, baseProfiles []string, withBuiltIn bool, std streams) (*cover.Report, error) {
+	inputs, err := readProfiles(profiles, std)
+	if err != nil {
+		return nil, err
+	}
+	base, err := readProfiles(baseProfiles, std)
+	if err != nil {
+		return nil, err
 	}
 	m, records, err := loadModel(config, file, std)
 	if err != nil {
 		return nil, err
 	}
+	verdicts, err := prove.Open(verdictsBeside(file))
+	if err != nil {
+		return nil, err
+	}
+	counts := inputs.Sum()
 	if len(counts) > 0 && !slices.ContainsFunc(counts.Keys(), func(k profile.Key) bool { return k.Target == m.Tables.Name }) {
 		fmt.Fprintf(std.err, "tdgen: warning: the profiles have no counts for %s\n", m.Tables.Name)
 	}
-	read := func(path string) ([]byte, error) {
-		if path == file || slices.Contains(records.Includes(), path) {
+	d := cover.Description{Model: m, Records: records}
+	if builtIn(file) == "" {
+		d.Main = file
+	}
+	if !withBuiltIn {
+		d.Counts = ownFiles(file, records)
+	}
+	d.Read = func(path string) ([]byte, error) {
+		if path == d.Main || slices.Contains(records.Includes(), path) {
 			return os.ReadFile(path)
 		}
 		return fs.ReadFile(targets.FS, path)
 	}
-	return cover.New(cover.Description{Model: m, Records: records, Main: file, Read: read}, counts), nil
-}
-
-// defaultCompiler is the tdc beside this program, or on the path, or else the module's own.
-func defaultCompiler() []string {
-	self, _ := os.Executable() // without it, the other places remain
-	for _, candidate := range []string{filepath.Join(filepath.Dir(self), "tdc"), "tdc"} {
-		if path, err := exec.LookPath(candidate); err == nil {
-			return []string{path}
-		}
+	report := cover.New(d, counts)
+	report.NameInputs(inputs)
+	if len(baseProfiles) > 0 {
+		report.CompareWith(base.Sum())
 	}
-	return []string{"go", "run", "github.com/tdgen/tdgen/cmd/tdc"}
-}
-
-// writeWitnesses runs the target's compiler, since tdgen itself has no generated code.
-func writeWitnesses(report *cover.Report, dir, compiler string, std streams) error {
-	words := strings.Fields(compiler)
-	if len(words) == 0 {
-		words = defaultCompiler()
-	}
-	command := exec.Command(words[0], append(words[1:], "-try-rules", "-")...)
-	command.Stderr = std.err
-	in, inErr := command.StdinPipe()
-	out, outErr := command.StdoutPipe()
-	if err := errors.Join(inErr, outErr); err != nil {
-		return err
-	}
-	if err := command.Start(); err != nil {
-		return fmt.Errorf("%w; name the target's compiler with -compiler", err)
-	}
-	trials := json.NewEncoder(in)
-	verdicts := json.NewDecoder(out)
-	found, err := report.FindWitnesses(func(trial profile.Trial) (verdict profile.Verdict, err error) {
-		if trials.Encode(trial) != nil || verdicts.Decode(&verdict) != nil {
-			err = errors.New("it does not answer; name the target's compiler with -compiler")
-		}
-		return verdict, err
-	})
-	// Every answer is in, so how the compiler ends no longer matters.
-	_ = in.Close()
-	_ = out.Close()
-	_ = command.Wait()
-	if err != nil {
-		return fmt.Errorf("%s: %w", strings.Join(words, " "), err)
-	}
-	return report.WriteWitnesses(dir, found)
+	return report, report.AddVerdicts(verdicts.Store)
 }

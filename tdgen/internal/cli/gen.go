@@ -97,7 +97,7 @@ func generateTarget(config tdlang.Config, file string, out folder, std streams) 
 	if err != nil {
 		return err
 	}
-	verdicts, err := prove.Open(prove.PathBeside(file))
+	verdicts, err := prove.Open(verdictsBeside(file))
 	if err != nil {
 		return err
 	}

@@ -29,6 +29,7 @@ var commands = []command{
 	{"check", "find holes, dead rules and cycles in a description", checkDescription},
 	{"prove", "show that each rule of a description is right", proveRules},
 	{"conform", "hold each instruction against an outside assembler and a processor", conformToOracle},
+	{"test", "run the examples that stand beside the rules", testExamples},
 	{"cover", "report which rules profiles exercise, and find inputs for the rest", coverRules},
 	{"doc", "describe a class, an operation or an instruction, or write a whole reference", document},
 	{"fmt", "lay out TableGen files in one style", formatFiles},

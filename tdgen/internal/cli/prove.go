@@ -82,7 +82,7 @@ func proveRules(args []string, std streams) int {
 func openVerdicts(cache, description string, fresh bool) (*prove.File, error) {
 	switch cache {
 	case "":
-		cache = prove.PathBeside(description)
+		cache = verdictsBeside(description)
 	case "none":
 		cache, fresh = "", true
 	}

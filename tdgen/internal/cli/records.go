@@ -73,15 +73,19 @@ func records(args []string, std streams) int {
 	return cmdline.ExitOK
 }
 
-// load evaluates a file, or standard input for "-", and prints its dumps and
-// warnings.
+const stdinName = "<stdin>"
+
+// load evaluates a file, a built-in description, or standard input for "-", and prints its dumps and warnings.
 func load(config tdlang.Config, file string, std streams) (description *tdlang.Description, err error) {
 	// Most of what evaluation allocates stays alive, so collecting gains little.
 	// The language's limits bound what stays alive. This bounds the garbage on top of it.
 	defer collectSeldom(250, 900<<20)()
-	if file == "-" {
-		description, err = config.Read("<stdin>", std.in)
-	} else {
+	switch name := builtIn(file); {
+	case file == "-":
+		description, err = config.Read(stdinName, std.in)
+	case name != "":
+		description, err = config.Read("<built-in>", strings.NewReader(fmt.Sprintf("include %q", name)))
+	default:
 		description, err = config.Load(file)
 	}
 	if err != nil {

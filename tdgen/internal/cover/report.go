@@ -15,6 +15,7 @@ import (
 	"github.com/tdgen/tdgen/runtime/prim"
 	"github.com/tdgen/tdgen/runtime/target"
 	"github.com/tdgen/tdgen/tdgen/internal/check"
+	"github.com/tdgen/tdgen/tdgen/internal/prove"
 	"github.com/tdgen/tdgen/tdgen/internal/witness"
 	"github.com/tdgen/tdgen/tdlang"
 )
@@ -23,10 +24,12 @@ import (
 type Description struct {
 	Model   *model.Model
 	Records *tdlang.Description
-	// Main is the path of the file that includes the others.
+	// Main is the path of the file that includes the others, or empty if that is built in.
 	Main string
 	// Read returns the text of a file that a position names.
 	Read func(file string) ([]byte, error)
+	// Counts tells the files whose rules count for the total. If it is nil, all do.
+	Counts func(file string) bool
 }
 
 // formatVersion is that of the JSON.
@@ -36,20 +39,26 @@ const formatVersion = 1
 type Report struct {
 	Version int    `json:"version"`
 	Target  string `json:"target"`
-	// Total, like the groups, leaves out the rules that are ruled out.
+	// Total, like the groups, leaves out the rules that are ruled out. Like Kinds and
+	// Features, it also leaves out those of the built-in files, which BuiltIn counts.
 	Total    Group   `json:"total"`
+	BuiltIn  Group   `json:"builtIn"`
 	Kinds    []Group `json:"kinds"`
 	Files    []Group `json:"files"`
 	Features []Group `json:"features"`
 	Rules    []*Rule `json:"rules"`
 	// Stale lists what the profile has for rules that have changed or gone.
 	Stale []Stale `json:"stale"`
+	// Base is nil unless the profile is compared with another.
+	Base *Comparison `json:"base,omitempty"`
 
 	description Description
 	counts      profile.Profile
 	legalities  []check.Legality // of the distinct CPUs
 	byID        map[*model.Rule]*Rule
 	byAction    map[target.Action]*Rule
+	byKey       map[profile.Key]*Rule
+	byLooseKey  map[profile.Key]*Rule // without the ordinal
 }
 
 // Group counts some rules, and those of them that applied.
@@ -79,12 +88,24 @@ type Rule struct {
 	Forbids  []string `json:"forbids,omitempty"`
 	// Text is the source and the result, with fragments expanded.
 	Text string `json:"text,omitempty"`
+	// BuiltIn is set where the rule does not count for the total, as its file is not the user's.
+	BuiltIn bool `json:"builtIn,omitempty"`
+	// Verdict is the prover's, with the Reason unless that is "proved". An action has none.
+	Verdict prove.Verdict `json:"verdict,omitempty"`
+	Reason  string        `json:"reason,omitempty"`
 	profile.Counts
+	// Inputs names the first modules that fired it, and MoreInputs counts the others.
+	Inputs     []string `json:"inputs,omitempty"`
+	MoreInputs int      `json:"moreInputs,omitempty"`
+	Change     Change   `json:"change,omitempty"`
 	// RuledOut says why the target's legality leaves a rule of the prelude nothing to do.
 	RuledOut string `json:"ruledOut,omitempty"`
 	// Witness is the file that makes the rule fire, and NoWitness says why a search found none.
 	Witness   string `json:"witness,omitempty"`
 	NoWitness string `json:"noWitness,omitempty"`
+	// WitnessIR is the text of that file, and WitnessCode the instructions that it gives.
+	WitnessIR   string `json:"witnessIR,omitempty"`
+	WitnessCode string `json:"witnessCode,omitempty"`
 
 	goal witness.Goal
 }
@@ -133,6 +154,7 @@ func New(d Description, counts profile.Profile) *Report {
 	slices.SortStableFunc(r.Rules, func(a, b *Rule) int {
 		return cmp.Or(cmp.Compare(a.home().File, b.home().File), a.home().Line-b.home().Line)
 	})
+	r.index()
 	r.takeCounts()
 	r.ruleOut()
 	r.sum()
@@ -175,6 +197,7 @@ func (r *Report) add(goal witness.Goal, record *tdlang.Record, when target.Condi
 			rule.Places = append(rule.Places, place)
 		}
 	}
+	rule.BuiltIn = r.description.Counts != nil && !r.description.Counts(rule.home().path)
 	r.Rules = append(r.Rules, rule)
 	return rule
 }
@@ -195,24 +218,38 @@ func (r *Report) isBuiltIn(path string) bool {
 // ordinal ends the name of a rule that an earlier one shares, so edits elsewhere can change it.
 var ordinal = regexp.MustCompile(`#\d+$`)
 
-func (r *Report) takeCounts() {
-	exact := map[profile.Key]*Rule{}
-	loose := map[profile.Key]*Rule{} // without the ordinal
-	names := map[string]bool{}
-	loosen := func(key profile.Key) profile.Key {
-		key.Name = ordinal.ReplaceAllString(key.Name, "")
-		return key
-	}
+func loosen(key profile.Key) profile.Key {
+	key.Name = ordinal.ReplaceAllString(key.Name, "")
+	return key
+}
+
+func (r *Report) index() {
+	r.byKey = map[profile.Key]*Rule{}
+	r.byLooseKey = map[profile.Key]*Rule{}
 	for _, a := range r.description.Model.Tables.Actions {
-		exact[r.keyOf(a)] = &Rule{} // the rows that are inferred from patterns are not reported
+		r.byKey[r.keyOf(a)] = &Rule{} // the rows that are inferred from patterns are not reported
 	}
 	for _, rule := range slices.Backward(r.Rules) {
-		exact[rule.goal.Key] = rule
-		loose[loosen(rule.goal.Key)] = rule
+		r.byKey[rule.goal.Key] = rule
+		r.byLooseKey[loosen(rule.goal.Key)] = rule
+	}
+}
+
+// ruleFor returns the rule that a profile counts under a key, or nil.
+func (r *Report) ruleFor(key profile.Key) *Rule {
+	if rule := r.byKey[key]; rule != nil {
+		return rule
+	}
+	return r.byLooseKey[loosen(key)]
+}
+
+func (r *Report) takeCounts() {
+	names := map[string]bool{}
+	for _, rule := range r.Rules {
 		names[rule.Name] = true
 	}
 	for _, key := range r.counts.Keys() {
-		switch rule := cmp.Or(exact[key], loose[loosen(key)]); {
+		switch rule := r.ruleFor(key); {
 		case key.Target != r.Target || key.Kind == profile.Default:
 		case rule != nil:
 			rule.Counts = rule.Plus(r.counts[key])
@@ -225,25 +262,34 @@ func (r *Report) takeCounts() {
 var kindOrder = []string{"combine", "native", profile.Action, "expansion", "lowering", "selection"}
 
 func (r *Report) sum() {
-	r.Total = Group{Name: "total"}
-	r.Kinds = r.groups(func(rule *Rule) []string { return []string{rule.Kind} })
+	own := slices.DeleteFunc(slices.Clone(r.Rules), func(rule *Rule) bool { return rule.BuiltIn })
+	r.Kinds = groups(own, func(rule *Rule) []string { return []string{rule.Kind} })
 	slices.SortFunc(r.Kinds, func(a, b Group) int { return slices.Index(kindOrder, a.Name) - slices.Index(kindOrder, b.Name) })
-	r.Files = r.groups(func(rule *Rule) []string { return []string{rule.home().File} })
-	r.Features = r.groups(func(rule *Rule) []string {
+	r.Files = groups(r.Rules, func(rule *Rule) []string { return []string{rule.home().File} })
+	r.Features = groups(own, func(rule *Rule) []string {
 		if len(rule.Requires) == 0 {
 			return []string{"(none)"}
 		}
 		return rule.Requires
 	})
-	for _, g := range r.Kinds {
-		r.Total.Fired += g.Fired
-		r.Total.Rules += g.Rules
-	}
+	r.Total = total("total", r.Kinds)
+	r.BuiltIn = total("built in", r.Files)
+	r.BuiltIn.Fired -= r.Total.Fired
+	r.BuiltIn.Rules -= r.Total.Rules
 }
 
-func (r *Report) groups(namesOf func(*Rule) []string) []Group {
+func total(name string, groups []Group) Group {
+	sum := Group{Name: name}
+	for _, g := range groups {
+		sum.Fired += g.Fired
+		sum.Rules += g.Rules
+	}
+	return sum
+}
+
+func groups(rules []*Rule, namesOf func(*Rule) []string) []Group {
 	byName := map[string]Group{}
-	for _, rule := range r.Rules {
+	for _, rule := range rules {
 		if rule.RuledOut != "" {
 			continue
 		}

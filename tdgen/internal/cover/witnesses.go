@@ -12,12 +12,12 @@ import (
 	"github.com/tdgen/tdgen/tdgen/internal/witness"
 )
 
-// FindWitnesses looks for an input for each rule that never fired, and notes why where it finds none.
+// FindWitnesses looks for an input for each rule that counts and never fired, and notes why where it finds none.
 func (r *Report) FindWitnesses(compiler witness.Compiler) (map[*Rule]*profile.Trial, error) {
 	var gaps []*Rule
 	var goals []witness.Goal
 	for _, rule := range r.Rules {
-		if rule.isGap() {
+		if rule.isGap() && !rule.BuiltIn {
 			gaps = append(gaps, rule)
 			goals = append(goals, rule.goal)
 		}
@@ -41,7 +41,8 @@ var notInFileNames = regexp.MustCompile(`[^A-Za-z0-9_]+`)
 const maxFileName = 60
 
 // WriteWitnesses gives each witness a file in dir, and lists the rules without one in missing.txt.
-func (r *Report) WriteWitnesses(dir string, found map[*Rule]*profile.Trial) error {
+// The report gets the text of each, and the code that the compiler makes of it.
+func (r *Report) WriteWitnesses(dir string, found map[*Rule]*profile.Trial, compiler witness.Compiler) error {
 	if err := os.MkdirAll(dir, 0o777); err != nil {
 		return err
 	}
@@ -66,7 +67,15 @@ func (r *Report) WriteWitnesses(dir string, found map[*Rule]*profile.Trial) erro
 			name += fmt.Sprint(".", taken[folded])
 		}
 		rule.Witness = filepath.Join(dir, name+".ll")
-		if err := atomicfile.WriteBytes(rule.Witness, witness.File(rule.Name, rule.Places[0].String(), found[rule])); err != nil {
+		trial := *found[rule]
+		trial.WantsCode = true
+		verdict, err := compiler(trial)
+		if err != nil {
+			return err
+		}
+		rule.WitnessIR = string(witness.File(rule.Name, rule.Places[0].String(), &trial))
+		rule.WitnessCode = verdict.Code
+		if err := atomicfile.WriteBytes(rule.Witness, []byte(rule.WitnessIR)); err != nil {
 			return err
 		}
 	}

@@ -36,8 +36,10 @@ func (r *Report) WriteText(w io.Writer, all bool) error {
 		}
 	}
 	section("Fired:\n", func(rule *Rule) bool { return all && rule.Applied > 0 })
-	section("Ruled out by the target's legality, and not counted:\n", func(rule *Rule) bool { return rule.RuledOut != "" })
-	section("Never fired:\n", (*Rule).isGap)
+	section("Ruled out by the target's legality, and not counted:\n", func(rule *Rule) bool { return rule.RuledOut != "" && !rule.BuiltIn })
+	section("Never fired:\n", func(rule *Rule) bool { return rule.isGap() && !rule.BuiltIn })
+	section("Fired, but not in the base:\n", func(rule *Rule) bool { return rule.Change == Gained })
+	section("Fired only in the base:\n", func(rule *Rule) bool { return rule.Change == Lost })
 	for i, s := range r.Stale {
 		if i == 0 {
 			out.WriteString("Stale, and not counted:\n")
@@ -60,6 +62,12 @@ func (r *Report) WriteText(w io.Writer, all bool) error {
 		fmt.Fprintln(table, "\t\t\t")
 	}
 	table.Flush()
+	if r.BuiltIn.Rules > 0 {
+		fmt.Fprintf(&out, "Built in, and not counted: %d of %d rules fired\n", r.BuiltIn.Fired, r.BuiltIn.Rules)
+	}
+	if r.Base != nil {
+		fmt.Fprintf(&out, "Against the base: %d gained, %d lost\n", r.Base.Gained, r.Base.Lost)
+	}
 	fmt.Fprintf(&out, "%s: %d of %d rules fired (%s)\n", r.Target, r.Total.Fired, r.Total.Rules, r.Total.Share())
 	var trimmed []byte
 	for line := range bytes.Lines(out.Bytes()) {
@@ -80,15 +88,35 @@ func (r *Rule) line() string {
 	if r.Tried > 0 {
 		text += fmt.Sprintf(": tried %d, refused by its condition %d, refused as illegal %d, applied %d", r.Tried, r.RefusedByCondition, r.RefusedAsIllegal, r.Applied)
 	}
-	switch {
-	case r.RuledOut != "":
+	if r.RuledOut != "" {
 		text += ": " + r.RuledOut
+	}
+	if r.Reason != "" {
+		text += fmt.Sprintf("\n    %s: %s", r.Verdict, r.Reason)
+	}
+	if len(r.Inputs) > 0 {
+		text += "\n    fired by: " + strings.Join(r.Inputs, ", ")
+	}
+	if r.MoreInputs > 0 {
+		text += fmt.Sprintf(" and %d more", r.MoreInputs)
+	}
+	switch {
 	case r.Witness != "":
-		text += "\n    witness: " + r.Witness
+		text += "\n    witness: " + r.Witness + indented(r.WitnessIR) + "\n    gives:" + indented(r.WitnessCode)
 	case r.NoWitness != "":
 		text += "\n    no witness: " + r.NoWitness
 	}
 	return text
+}
+
+// indented starts each line that is not empty on a new one.
+func indented(text string) (lines string) {
+	for line := range strings.Lines(text) {
+		if line != "\n" {
+			lines += "\n      " + strings.ReplaceAll(strings.Trim(line, "\t\n"), "\t", " ")
+		}
+	}
+	return lines
 }
 
 // WriteLCOV writes a line for each def and defm, and a branch for each instance.

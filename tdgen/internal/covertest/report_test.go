@@ -15,7 +15,10 @@ import (
 	"github.com/google/go-cmp/cmp"
 
 	"github.com/tdgen/tdgen/driver"
+	"github.com/tdgen/tdgen/gen/aarch64"
+	"github.com/tdgen/tdgen/gen/amdgpu"
 	"github.com/tdgen/tdgen/gen/riscv"
+	"github.com/tdgen/tdgen/gen/x86"
 	"github.com/tdgen/tdgen/internal/support/profile"
 	"github.com/tdgen/tdgen/internal/test/testtool"
 	"github.com/tdgen/tdgen/targets"
@@ -28,7 +31,7 @@ const asCompiler = "TDC_TEST_IS_THE_COMPILER"
 
 func TestMain(m *testing.M) {
 	if os.Getenv(asCompiler) != "" {
-		driver.Main(riscv.Backend)
+		driver.Main(riscv.Backend, x86.Backend, aarch64.Backend, amdgpu.Backend)
 	}
 	os.Setenv(asCompiler, "1")
 	os.Exit(m.Run())
@@ -87,8 +90,12 @@ func (w workshop) count(name, source string, flags ...string) string {
 }
 
 func (w workshop) cover(args ...string) (status int, stdout, stderr string) {
+	return tdgen(append([]string{"cover", w.path("RISCV.td")}, args...)...)
+}
+
+func tdgen(args ...string) (status int, stdout, stderr string) {
 	var out, err bytes.Buffer
-	status = cli.Main(append([]string{"cover", w.path("RISCV.td")}, args...), strings.NewReader(""), &out, &err)
+	status = cli.Main(args, strings.NewReader(""), &out, &err)
 	return status, out.String(), err.String()
 }
 
@@ -201,6 +208,9 @@ func TestWitnessesCloseTheGaps(t *testing.T) {
 		if rule.NoWitness != "" && !strings.Contains(w.read("witnesses/missing.txt"), rule.NoWitness) {
 			t.Errorf("missing.txt lacks %s", rule.Name)
 		}
+		if rule.Name == "SUB" && (!strings.Contains(rule.WitnessIR, "define ") || !strings.Contains(rule.WitnessCode, "\tsub\t")) {
+			t.Errorf("SUB has the witness\n%s\nwith the code\n%s", rule.WitnessIR, rule.WitnessCode)
+		}
 		if rule.Witness != "" {
 			files = append(files, rule.Witness)
 		}
@@ -243,7 +253,7 @@ func TestPageInABrowser(t *testing.T) {
 	w := newWorkshop(t)
 	const hostile = `// </script><img src=x onerror="document.title='run'"><!-- @SCRIPT@ &amp;`
 	w.write("RISCV/Arithmetic.td", hostile+"\n"+w.read("RISCV/Arithmetic.td"))
-	for name, profiles := range map[string][]string{"counted.html": {w.count("counts", shifts)}, "bare.html": nil} {
+	for name, profiles := range map[string][]string{"counted.html": {w.count("counts", shifts), "-base", w.count("base", difference), "-witness", w.path("found"), "-compiler", os.Args[0]}, "bare.html": nil} {
 		if status, _, log := w.cover(append(profiles, "-format=html", "-o", w.path(name))...); status != 0 {
 			t.Fatal(log)
 		}
@@ -266,6 +276,7 @@ func TestPageInABrowser(t *testing.T) {
 	want := map[string]string{
 		"fired": "5rules fired", "first line": hostile, "images": "0", "requests": "0", "title": "RISCV: rule coverage",
 		"instances": "lshr_lshr shl_shl", "line": "1/2", "unused instances": "lshr_lshr", "unused lines only": "true", "found": "shl_all_out",
+		"verdict": "proved", "inputs": "Fired by " + w.path("input.ll"), "lost": "SUB", "witness has code": "true",
 		"first view without a profile": "Legality", "add": "legal", "frem": "call", "sextload from i8": "legal", "linked rule": "ADD",
 	}
 	if diff := cmp.Diff(want, got); diff != "" {

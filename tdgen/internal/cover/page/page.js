@@ -75,10 +75,12 @@ function summaryView() {
   const groups = (title, rows, state) => el("section", el("h2", title), table(["", "Fired.number.fit", "Unused.number.fit", ".number.fit", ".fit"],
     rows.map(g => [link(state(g.name), g.name), number(g.fired), g.rules > g.fired ? number(g.rules - g.fired) : "", share(g), bar(g)])));
   const card = (tone, n, text, state) => el("a.card." + tone, state ? {href: address({view: "rules", ...state})} : {}, el("b", number(n)), text);
-  const {fired, rules} = report.total;
+  const {fired, rules} = report.total, builtIn = report.builtIn;
   return el("div.page",
     el("div.cards", card("all", fired, "rules fired", {show: "fired"}), card("none", rules - fired, "never fired", {show: "unused"}),
-      card("apart", report.rules.length - rules, "of the prelude ruled out by legality", {show: "apart"}),
+      report.base && [card("all", report.base.gained, "gained since the base", {show: "gained"}), card(report.base.lost ? "none" : "apart", report.base.lost, "lost since the base", {show: "lost"})],
+      builtIn.rules && card("apart", builtIn.rules, `built in and not counted; ${number(builtIn.fired)} fired`, {show: "builtIn"}),
+      card("apart", report.rules.length - rules - builtIn.rules, "of the prelude ruled out by legality", {show: "apart"}),
       card(report.stale.length ? "some" : "apart", report.stale.length, "stale in the profile")),
     el("div.columns", groups("By file", report.files, file => ({view: "source", file})),
       el("div", groups("By kind", report.kinds, kind => ({view: "rules", kind})), groups("By required feature", report.features, feature => ({view: "rules", feature})))),
@@ -86,33 +88,50 @@ function summaryView() {
       table(["Rule", "Kind", "Now", "Applied.number"], report.stale.map(s => [el("code", s.name), s.kind, s.changed ? "changed" : "gone", number(s.applied)]))));
 }
 
+const verdictTones = {proved: "all", trusted: "some", tested: "some", unsettled: "none", refuted: "none"};
+
+// evidence says which inputs fired a rule, or shows a function that would.
+function evidence(rule, isOpen) {
+  const inputs = rule.inputs ?? [], count = inputs.length + (rule.moreInputs ?? 0);
+  const fold = (summary, ...content) => el("details.evidence", {open: isOpen}, el("summary", summary), content);
+  if (rule.witness) return fold("Witness: " + rule.witness, el("div.witness", el("pre", rule.witnessIR), el("pre", rule.witnessCode)));
+  if (count > 2) return fold(`Fired by ${number(count)} inputs`, inputs.join(", "), rule.moreInputs && ` and ${number(rule.moreInputs)} more`);
+  return count && el("span.detail", "Fired by " + inputs.join(" and "));
+}
+
 function ruleTable(rules, placeOf, chosen) {
   const count = n => n ? number(n) : el("span.faint", "–");
   const status = rule => el("span.tag." + tone(tally([rule])), rule.ruledOut ? "ruled out" : rule.applied ? "fired" : "unused");
   const about = rule => [...rule.instance ?? [], ...(rule.requires ?? []).map(f => "+" + f), ...(rule.forbids ?? []).map(f => "−" + f)].join(" · ");
-  const note = rule => rule.ruledOut || (rule.witness && "Witness: " + rule.witness) || (rule.noWitness && "No witness: " + rule.noWitness);
-  const list = table([".fit", "Rule", "Kind.fit", "Place.fit", "Tried.number.fit", "Condition fails.number.fit", "Illegal.number.fit", "Applied.number.fit"], rules.map(rule => [
-    status(rule),
-    [el("code", rule.name), " ", el("small.faint", about(rule)), rule.text && el("code.detail", {title: rule.text}, rule.text), note(rule) && el("i.detail", note(rule))],
-    rule.kind, link(placeState(placeOf(rule), rule), `${placeOf(rule).file.split("/").at(-1)}:${placeOf(rule).line}`),
+  const note = rule => rule.ruledOut || (rule.noWitness && "No witness: " + rule.noWitness);
+  const verdict = rule => rule.verdict && el("span.verdict." + (verdictTones[rule.verdict] ?? "apart"), {title: rule.reason ?? ""}, rule.verdict);
+  const list = table([".fit", "Rule", "Verdict.fit", "Kind.fit", "Place.fit", "Tried.number.fit", "Condition fails.number.fit", "Illegal.number.fit", "Applied.number.fit"], rules.map(rule => [
+    [status(rule), rule.change && el("span.detail", rule.change)],
+    [el("code", rule.name), " ", el("small.faint", about(rule)), rule.text && el("code.detail", {title: rule.text}, rule.text), note(rule) && el("i.detail", note(rule)),
+      evidence(rule, rule === chosen)],
+    verdict(rule), rule.kind, link(placeState(placeOf(rule), rule), `${placeOf(rule).file.split("/").at(-1)}:${placeOf(rule).line}`),
     count(rule.tried), count(rule.refusedByCondition), count(rule.refusedAsIllegal), count(rule.applied)]));
   list.tBodies[0].rows[rules.indexOf(chosen)]?.classList.add("chosen");
   return list;
 }
 
 function rulesView(state) {
-  const shows = {unused: isGap, fired: rule => rule.applied, apart: rule => rule.ruledOut}[state.show] ?? (() => true);
+  const shows = {
+    unused: rule => isGap(rule) && !rule.builtIn, fired: rule => rule.applied && !rule.builtIn, apart: rule => rule.ruledOut,
+    builtIn: rule => rule.builtIn && !rule.ruledOut, unproved: rule => rule.reason, gained: rule => rule.change === "gained", lost: rule => rule.change === "lost",
+  }[state.show] ?? (() => true);
   const wanted = report.rules.filter(rule => shows(rule) && (!state.kind || rule.kind === state.kind) &&
     (!state.feature || (rule.requires ?? ["(none)"]).includes(state.feature)));
   const results = el("div");
   const draw = (query, limit = rowsAtOnce) => {
-    const found = wanted.filter(rule => `${rule.name} ${rule.text ?? ""} ${home(rule).file}`.toLowerCase().includes(query));
+    const found = wanted.filter(rule => `${rule.name} ${rule.text ?? ""} ${home(rule).file} ${rule.inputs ?? ""}`.toLowerCase().includes(query));
     return [el("p.faint", `${number(found.length)} ${found.length === 1 ? "rule" : "rules"}`), ruleTable(found.slice(0, limit), home),
       found.length > limit && el("p", el("button", {onclick: () => results.replaceChildren(...draw(query, Infinity).filter(Boolean))}, `Show all ${number(found.length)}`))];
   };
   const names = groups => [["", "any"], ...groups.map(g => [g.name, g.name])];
-  return el("div.page", el("div.tools", search("Find a name, an operation or a file", state, results, draw),
-    select("Show", state, "show", [["", "all"], ["unused", "unused"], ["fired", "fired"], ["apart", "ruled out"]]),
+  return el("div.page", el("div.tools", search("Find a name, an operation, a file or an input", state, results, draw),
+    select("Show", state, "show", [["", "all"], ["unused", "unused"], ["fired", "fired"], ["apart", "ruled out"], ["unproved", "not proved"],
+      ...report.builtIn.rules ? [["builtIn", "built in"]] : [], ...report.base ? [["gained", "gained"], ["lost", "lost"]] : []]),
     select("Kind", state, "kind", names(report.kinds)), select("Feature", state, "feature", names(report.features))), results);
 }
 
