@@ -201,9 +201,9 @@ func applyMVNW(s *match.Selector, v, a op.Value) bool {
 	return true
 }
 
-// applyOrI32AsADDWi_2849 is an anonymous rule:
-// (disjoint (or i32:$a, uimm12:$b)) => (ADDWi i32:$a, uimm12:$b)
-func applyOrI32AsADDWi_2849(s *match.Selector, v, b, a op.Value) bool {
+// applyOrI32AsADDWi_0d26 is an anonymous rule:
+// (disjoint (or i32:$a, i32:$b)) => (ADDWi i32:$a, i32:$b)
+func applyOrI32AsADDWi_0d26(s *match.Selector, v, b, a op.Value) bool {
 	if !prim.Xor.Of(
 		prim.And.Of(
 			prim.Eq.Of(
@@ -225,10 +225,10 @@ func applyOrI32AsADDWi_2849(s *match.Selector, v, b, a op.Value) bool {
 		),
 		prim.Number(i1, -1),
 	).True() {
-		s.Refuse(ruleOrI32AsADDWi_2849, v)
+		s.Refuse(ruleOrI32AsADDWi_0d26, v)
 		return false
 	}
-	if !s.Fire(ruleOrI32AsADDWi_2849, v) {
+	if !s.Fire(ruleOrI32AsADDWi_0d26, v) {
 		return false
 	}
 	s.Finish(instADDWi, s.Reg(a), s.Imm(int64(s.Scalar(b).Bits())))
@@ -876,9 +876,9 @@ func applyMVNX(s *match.Selector, v, a op.Value) bool {
 	return true
 }
 
-// applyOrI64AsADDXi_826d is an anonymous rule:
-// (disjoint (or i64:$a, uimm12:$b)) => (ADDXi i64:$a, uimm12:$b)
-func applyOrI64AsADDXi_826d(s *match.Selector, v, b, a op.Value) bool {
+// applyOrI64AsADDXi_b35b is an anonymous rule:
+// (disjoint (or i64:$a, i64:$b)) => (ADDXi i64:$a, i64:$b)
+func applyOrI64AsADDXi_b35b(s *match.Selector, v, b, a op.Value) bool {
 	if !prim.Xor.Of(
 		prim.And.Of(
 			prim.Eq.Of(
@@ -900,10 +900,10 @@ func applyOrI64AsADDXi_826d(s *match.Selector, v, b, a op.Value) bool {
 		),
 		prim.Number(i1, -1),
 	).True() {
-		s.Refuse(ruleOrI64AsADDXi_826d, v)
+		s.Refuse(ruleOrI64AsADDXi_b35b, v)
 		return false
 	}
-	if !s.Fire(ruleOrI64AsADDXi_826d, v) {
+	if !s.Fire(ruleOrI64AsADDXi_b35b, v) {
 		return false
 	}
 	s.Finish(instADDXi, s.Reg(a), s.Imm(int64(s.Scalar(b).Bits())))

@@ -4521,8 +4521,8 @@ func chooseOrI32(s *match.Selector, v op.Value) bool {
 			return true
 		}
 	}
-	if s.HasFlags(v, prim.Disjoint) && s.Op(v_1) == op.Const && s.InUnsignedRange(v_1, 0, 4095) &&
-		applyOrI32AsADDWi_2849(s, v, v_1, v_0) {
+	if s.HasFlags(v, prim.Disjoint) && s.Op(v_1) == op.Const && s.InUnsignedRange(v_1, 1, 4095) &&
+		applyOrI32AsADDWi_0d26(s, v, v_1, v_0) {
 		return true
 	}
 	if applyORRW(s, v, v_0, v_1) {
@@ -4652,8 +4652,8 @@ func chooseOrI64(s *match.Selector, v op.Value) bool {
 			return true
 		}
 	}
-	if s.HasFlags(v, prim.Disjoint) && s.Op(v_1) == op.Const && s.InUnsignedRange(v_1, 0, 4095) &&
-		applyOrI64AsADDXi_826d(s, v, v_1, v_0) {
+	if s.HasFlags(v, prim.Disjoint) && s.Op(v_1) == op.Const && s.InUnsignedRange(v_1, 1, 4095) &&
+		applyOrI64AsADDXi_b35b(s, v, v_1, v_0) {
 		return true
 	}
 	if applyORRX(s, v, v_0, v_1) {

@@ -687,7 +687,7 @@ const (
 	ruleEORWnot
 	ruleEORWnotasr
 	ruleMVNW
-	ruleOrI32AsADDWi_2849
+	ruleOrI32AsADDWi_0d26
 	ruleSmaxBySignI32
 	ruleSminBySignI32
 	ruleLSLW
@@ -749,7 +749,7 @@ const (
 	ruleEORXnot
 	ruleEORXnotasr
 	ruleMVNX
-	ruleOrI64AsADDXi_826d
+	ruleOrI64AsADDXi_b35b
 	ruleSmaxBySignI64
 	ruleSminBySignI64
 	ruleLSLX
@@ -5115,9 +5115,9 @@ var allRules = []target.Rule{
 		Pattern: "xor/2,type=i32 $a $,is=-1",
 	},
 	{
-		Name: "(i32 (disjoint (or i32:$a, uimm12:$b)))", Kind: target.SelectionRule,
-		Place: inAArch64Bits + lineOrI32AsADDWi_2849, Hash: 0xe8370207b6b22849,
-		Pattern: "or/2,type=i32,flag=3:disjoint $a $b,imm,unsigned=0:4095;(xor (and (eq (ctpop (ctpop (xor uimm12:$b, (rotr $b, 1)))), 1), (eq (rotr $b, (lshr (shl (width $b), 1), (cttz (ctpop (xor $b, (rotr $b, 1)))))), $b)), -1)",
+		Name: "(i32 (disjoint (or i32:$a, i32:$b)))", Kind: target.SelectionRule,
+		Place: inAArch64Bits + lineOrI32AsADDWi_0d26, Hash: 0x899e0861f77c0d26,
+		Pattern: "or/2,type=i32,flag=3:disjoint $a $b,imm,unsigned=1:4095;(xor (and (eq (ctpop (ctpop (xor i32:$b, (rotr $b, 1)))), 1), (eq (rotr $b, (lshr (shl (width $b), 1), (cttz (ctpop (xor $b, (rotr $b, 1)))))), $b)), -1)",
 	},
 	{
 		Name: "smax_by_sign_i32", Kind: target.ExpansionRule, Place: inAArch64Bits + lineSmaxBySignI32,
@@ -5381,9 +5381,9 @@ var allRules = []target.Rule{
 		Pattern: "xor/2,type=i64 $a $,is=-1",
 	},
 	{
-		Name: "(i64 (disjoint (or i64:$a, uimm12:$b)))", Kind: target.SelectionRule,
-		Place: inAArch64Bits + lineOrI32AsADDWi_2849, Hash: 0x9b7239ccb022826d,
-		Pattern: "or/2,type=i64,flag=3:disjoint $a $b,imm,unsigned=0:4095;(xor (and (eq (ctpop (ctpop (xor uimm12:$b, (rotr $b, 1)))), 1), (eq (rotr $b, (lshr (shl (width $b), 1), (cttz (ctpop (xor $b, (rotr $b, 1)))))), $b)), -1)",
+		Name: "(i64 (disjoint (or i64:$a, i64:$b)))", Kind: target.SelectionRule,
+		Place: inAArch64Bits + lineOrI32AsADDWi_0d26, Hash: 0xe679bb7caa1fb35b,
+		Pattern: "or/2,type=i64,flag=3:disjoint $a $b,imm,unsigned=1:4095;(xor (and (eq (ctpop (ctpop (xor i64:$b, (rotr $b, 1)))), 1), (eq (rotr $b, (lshr (shl (width $b), 1), (cttz (ctpop (xor $b, (rotr $b, 1)))))), $b)), -1)",
 	},
 	{
 		Name: "smax_by_sign_i64", Kind: target.ExpansionRule, Place: inAArch64Bits + lineSmaxBySignI32,

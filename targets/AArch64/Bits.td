@@ -38,7 +38,7 @@ foreach s = Sizes in {
   defm ORR#N : Logic<"orr", "orn", or, s>;
   defm EOR#N : Logic<"eor", "eon", xor, s>;
   def MVN#N : Inst<"mvn $d, $a", [(set R:$d, (not R:$a))]>;
-  def : Pat<(disjoint (or t:$a, uimm12:$b)), (Named<"ADD" # N # "i">.I $a, $b)>, When<(not (is_logical $b))>;
+  def : Pat<(disjoint (or t:$a, UnsignedRange<1, 4095>:$b)), (Named<"ADD" # N # "i">.I $a, $b)>, When<(not (is_logical $b))>;
 
   def smax_by_sign_#t : Expansion<(smax t:$a, 0), (and $a, (not (sign_fill $a)))>;
   def smin_by_sign_#t : Expansion<(smin t:$a, 0), (and $a, (sign_fill $a))>;

@@ -71,4 +71,4 @@ def : Example<[{
     %y = shl i64 %x, 2
     ret i64 %y
   }
-}]>, Fires<[shl_shl, SLLI]>, DoesNotFire<[SLL]>;
+}]>, Fires<[shl_shl, SLLI]>, DoesNotFire<[ADD]>;

@@ -76,6 +76,7 @@ var fencedBlock = regexp.MustCompile("(?ms)^```(\\w+) ?(\\S*)\n(.*?)^```$")
 // TestTutorial runs each console block, and adds each other block to the file that it names.
 func TestTutorial(t *testing.T) {
 	testtool.Need(t, "z3")
+	testtool.Need(t, "llvm-mc-22")
 	page, err := os.ReadFile(testtool.Path(t, "docs/tutorial.md"))
 	if err != nil {
 		t.Fatal(err)

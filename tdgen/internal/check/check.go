@@ -95,6 +95,7 @@ func (c *checker) run(withEncodings bool) tdlang.ErrorList {
 	c.unusedOperands()
 	c.deadRules()
 	c.rivalRules()
+	c.poisonedConditions()
 	c.cycles()
 	if withEncodings {
 		c.encodings()

@@ -37,9 +37,13 @@ func (c *checker) compare(r *model.Rule, earlier []*model.Rule) {
 	for _, first := range earlier {
 		switch {
 		case r.InPrelude && !first.InPrelude: // a target may override the prelude
+		case c.warnOfMode(first, r):
+			return
 		case c.subsumes(first, r):
 			c.report(tdlang.Warning, "shadowed", r.Record, fmt.Sprintf("%s can never fire: %s is tried first, and takes all that it matches", r.Name, first.Name),
 				noteAt(first.Record, "this is %s", first.Name))
+			return
+		case c.warnOfOverlap(first, r, earlier):
 			return
 		case c.isUndecided(first, r):
 			c.report(tdlang.Warning, "overlap", r.Record, fmt.Sprintf("%s and %s match some of the same nodes, and only their order decides between them; give one a Priority",
@@ -155,25 +159,48 @@ func (p pairing) implies(specific *model.Rule, check model.TypeCheck) bool {
 // isUndecided reports whether two rules of one rank have the same shape, with immediates
 // whose ranges overlap, and different results of the same cost.
 func (c *checker) isUndecided(a, b *model.Rule) bool {
+	if !tieInRank(a, b) || len(a.Conditions)+len(b.Conditions) > 0 || mayBeRefused(a) || mayBeRefused(b) {
+		return false
+	}
+	hasRange := slices.ContainsFunc(a.Matched, func(t *model.Term) bool { return t.Immediate != nil && t.Immediate.Ranged })
+	return hasRange && pairShapes(a, b) != nil && !c.subsumes(b, a) && a.Result.String() != b.Result.String()
+}
+
+// tieInRank reports whether two rules run together, and only their order puts one before the other.
+func tieInRank(a, b *model.Rule) bool {
 	sameRank := a.Priority == b.Priority && a.Specificity == b.Specificity && a.InPrelude == b.InPrelude && a.Cost() == b.Cost()
+	return sameRank && runTogether(a, b)
+}
+
+func runTogether(a, b *model.Rule) bool {
 	samePlace := a.When == b.When && a.Align == b.Align && a.Wave.Space == b.Wave.Space && len(a.Wave.Vector) == len(b.Wave.Vector)
 	sharePhase := a.Before && b.Before || a.After && b.After
-	if !sameRank || !samePlace || !sharePhase || len(a.Checks) != len(b.Checks) {
-		return false
-	}
-	mayBeRefused := func(t *model.Term) bool { return t.Legal }
-	if len(a.Conditions)+len(b.Conditions) > 0 || slices.ContainsFunc(slices.Concat(a.Builds(), b.Builds()), mayBeRefused) {
-		return false
-	}
+	return samePlace && sharePhase && len(a.Checks) == len(b.Checks)
+}
+
+func mayBeRefused(r *model.Rule) bool {
+	return slices.ContainsFunc(r.Builds(), func(t *model.Term) bool { return t.Legal })
+}
+
+// pairShapes maps the terms of a's pattern to those of b's, or returns nil unless they have one shape and their immediates overlap.
+// A number of a may stand for an immediate of b.
+func pairShapes(a, b *model.Rule) pairing {
+	pairs := pairing{}
 	var overlaps func(x, y *model.Term) bool
 	overlaps = func(x, y *model.Term) bool {
+		pairs[x] = y
 		sameType := x.Type.How == y.Type.How && concrete(x) == concrete(y) && x.Memory == y.Memory
+		if x.Kind == model.Literal && y.Immediate != nil {
+			return sameType
+		}
 		sameNode := x.Kind == y.Kind && x.Op == y.Op && x.Value == y.Value && x.Flags == y.Flags
 		return sameType && sameNode && a.Source.Uses(x) == b.Source.Uses(y) && intersect(x.Immediate, y.Immediate) &&
 			slices.EqualFunc(x.Args, y.Args, overlaps)
 	}
-	hasRange := slices.ContainsFunc(a.Matched, func(t *model.Term) bool { return t.Immediate != nil && t.Immediate.Ranged })
-	return hasRange && overlaps(a.Source, b.Source) && !c.subsumes(b, a) && a.Result.String() != b.Result.String()
+	if !overlaps(a.Source, b.Source) {
+		return nil
+	}
+	return pairs
 }
 
 // intersect reports whether two immediates have a value in common, or both are nil.

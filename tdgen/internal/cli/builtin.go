@@ -21,7 +21,7 @@ func builtIn(name string) string {
 		return ""
 	}
 	files, _ := fs.Glob(targets.FS, "*.td") // embedded files are always there
-	for _, file := range append(files, "prelude/Target.td") {
+	for _, file := range append(files, preludeFile) {
 		if strings.EqualFold(file, name) || strings.EqualFold(file, name+".td") {
 			return file
 		}

@@ -4,10 +4,7 @@ import (
 	"context"
 	"errors"
 	"io"
-	"io/fs"
-	"os"
 	"path/filepath"
-	"strings"
 
 	"github.com/tdgen/tdgen/internal/model"
 	"github.com/tdgen/tdgen/internal/support/atomicfile"
@@ -56,24 +53,11 @@ func document(args []string, std streams) int {
 	return cmdline.ExitOK
 }
 
-// builtIn returns the path in targets.FS of the description that a name such as riscv or RISCV.td stands for, or nothing.
-func builtIn(name string) string {
-	paths, _ := fs.Glob(targets.FS, "*.td") // the pattern is sound
-	for _, path := range append(paths, preludeFile) {
-		if strings.EqualFold(strings.TrimSuffix(name, ".td")+".td", path) {
-			return path
-		}
-	}
-	return ""
-}
-
 // documentation returns the entry of a name, or with none the manual of a target or the reference of any other file.
 func documentation(config tdlang.Config, file, name string) (string, error) {
-	verdictsPath := prove.PathBeside(file)
-	info, err := os.Stat(file)
-	isOwn := err == nil && !info.IsDir()
-	if path := builtIn(file); path != "" && !isOwn {
-		config.FS, file, verdictsPath = targets.FS, path, ""
+	verdictsPath := verdictsBeside(file)
+	if path := builtIn(file); path != "" {
+		config.FS, file = targets.FS, path
 	}
 	index, err := config.Index(context.Background(), file)
 	if err != nil {

@@ -47,10 +47,11 @@ func writeVerdicts(w io.Writer, results []prove.Result) error {
 		Reason       string                `json:"reason,omitempty"`
 		NeverApplies bool                  `json:"neverApplies,omitempty"`
 		Example      *prove.Counterexample `json:"counterexample,omitempty"`
+		Remedy       string                `json:"remedy,omitempty"`
 	}
 	rows := []row{}
 	for _, r := range results {
-		rows = append(rows, row{r.Rule.Name, r.Rule.Place, r.Rule.Kind == target.NativeRule, r.Verdict, r.Reason, r.NeverApplies, r.Example})
+		rows = append(rows, row{r.Rule.Name, r.Rule.Place, r.Rule.Kind == target.NativeRule, r.Verdict, r.Reason, r.NeverApplies, r.Example, r.Remedy})
 	}
 	return writeJSON(w, rows)
 }

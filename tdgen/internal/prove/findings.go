@@ -51,7 +51,11 @@ func (r Result) finding() (tdlang.Severity, string) {
 func (r Result) notes() []tdlang.Note {
 	switch {
 	case r.Example != nil:
-		return []tdlang.Note{{Message: "for example\n  " + strings.Join(r.Example.Lines(), "\n  ")}}
+		notes := []tdlang.Note{{Message: "for example\n  " + strings.Join(r.Example.Lines(), "\n  ")}}
+		if r.Remedy != "" {
+			notes = append(notes, tdlang.Note{Message: r.Remedy})
+		}
+		return notes
 	case r.Verdict == Unsettled && r.SolverGaveUp:
 		return []tdlang.Note{{Message: `keep the rule from those types, give it more effort with 'tdgen prove -retry', or add Trusted<"why it is right">`}}
 	}

@@ -38,7 +38,7 @@ type world struct {
 }
 
 func newWorld(m *model.Model, pointers []uint64, isLegal bool) *world {
-	q := &query{model: m, payloads: map[*node]*node{}, undefs: map[*node]bool{}}
+	q := &query{model: m, rule: new(model.Rule), payloads: map[*node]*node{}, undefs: map[*node]bool{}}
 	q.source = &side{query: q, isSource: true}
 	q.result = &side{query: q}
 	q.applies = q.Bool(true)

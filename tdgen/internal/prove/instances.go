@@ -76,6 +76,16 @@ type Typing struct{ Of, MemoryOf func(*model.Term) prim.Type }
 
 // Typings returns the first few choices among the candidates, and those that the rule names, at which it applies.
 func Typings(m *model.Model, rule *model.Rule, candidates []prim.Type, limit int) (typings []Typing) {
+	for in := range instancesAmong(m, rule, candidates) {
+		typings = append(typings, Typing{in.of, in.memoryOf})
+		if len(typings) >= limit {
+			break
+		}
+	}
+	return typings
+}
+
+func instancesAmong(m *model.Model, rule *model.Rule, candidates []prim.Type) iter.Seq[instance] {
 	candidates = withTiedTypes(m, rule, candidates)
 	choices := func(open model.OpenType) []prim.Type {
 		switch {
@@ -86,13 +96,7 @@ func Typings(m *model.Model, rule *model.Rule, candidates []prim.Type, limit int
 		}
 		return slices.DeleteFunc(slices.Clone(candidates), func(t prim.Type) bool { return !open.Among.Has(t) })
 	}
-	for in := range enumerate(rule, m.OpenTypes(rule), choices) {
-		typings = append(typings, Typing{in.of, in.memoryOf})
-		if len(typings) >= limit {
-			break
-		}
-	}
-	return typings
+	return enumerate(rule, m.OpenTypes(rule), choices)
 }
 
 // withTiedTypes adds the flags, and the vectors to which one that the rule names may tie the others.

@@ -52,6 +52,8 @@ type Result struct {
 	// SolverGaveUp is set where more effort, or trust, would settle the rule.
 	SolverGaveUp bool
 	Example      *Counterexample
+	// Remedy says which freezes or dropped flags make a refuted rule right, if any do.
+	Remedy string
 }
 
 const (
@@ -157,7 +159,7 @@ func (p *prover) judge(rule *model.Rule) (r Result, err error) {
 		case !ok:
 			return Result{Rule: rule, Verdict: Unjudged, Reason: "it has no stored verdict"}, nil
 		case o.status == refuted:
-			return resultOf(rule, o), nil
+			return p.withRemedy(resultOf(rule, o)), nil
 		case worst.status != unsettled && o.status != neverApplies:
 			worst = o
 		}

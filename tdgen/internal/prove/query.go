@@ -138,11 +138,7 @@ func (q *query) declareInputs() {
 			v := uniform(typ, q.variable(typ.Elem(), false).lanes[0])
 			q.inputs[t] = []value{v}
 			if imm.Ranged {
-				extend := prim.Sext
-				if imm.Unsigned {
-					extend = prim.Zext
-				}
-				q.applies = q.All(q.applies, q.Bool(typ.Width() <= 64), q.inRange(q.Resize(extend, 64, v.lanes[0].bits), imm))
+				q.applies = q.All(q.applies, q.Bool(typ.Width() <= 64), q.isInRange(t))
 			}
 			continue
 		}

@@ -66,6 +66,7 @@ func (e *evaluator) conditional(s *syntax.If) {
 
 func (e *evaluator) repeat(l *loop, body syntax.Block, iterated ...*record.Value) {
 	outer := e.surroundings
+	l.outer = e.loop
 	e.loop = l
 	e.enter(nil, iterated...)
 	e.statements(body.Statements)

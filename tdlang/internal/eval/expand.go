@@ -34,6 +34,7 @@ type loop struct {
 	variable *record.Value // Its name.
 	list     *record.Value
 	entries  []entry
+	outer    *loop // While its body is read.
 }
 
 func eachDef(entries []entry, visit func(*record.Record)) {

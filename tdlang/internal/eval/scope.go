@@ -88,6 +88,7 @@ func (e *evaluator) identifier(name *syntax.Name) *record.Value {
 	case name.Text == "NAME":
 		e.FailAt(name.Where(), "NAME is only defined inside a class or a multiclass")
 	}
+	e.failIfPending(name)
 	e.FailAt(name.Where(), "'%s' is not defined%s", name.Text, suggest.Hint(name.Text, e.visibleNames))
 	return nil
 }
