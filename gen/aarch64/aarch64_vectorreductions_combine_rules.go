@@ -5,6 +5,7 @@ package aarch64
 import (
 	"github.com/tdgen/tdgen/runtime/match"
 	"github.com/tdgen/tdgen/runtime/op"
+	"github.com/tdgen/tdgen/runtime/prim"
 )
 
 // applyGatherAddAcrossV2i8 is gather_add_across_v2i8:
@@ -603,4 +604,252 @@ func applyGatherUmaxAcrossV4i32(r *match.Rewriter, v, a op.Value) op.Value {
 		return 0
 	}
 	return r.Build(opUmaxAcrossV4i32, i32, 0, a)
+}
+
+// applyEqI1_748a is an anonymous rule:
+// (eq (oneuse (bitcast v2i1:$m)), 0) => (eq (bitcast (sext v2i1:$m)), 0)
+func applyEqI1_748a(r *match.Rewriter, v, m op.Value) op.Value {
+	if !(r.MayBuild(op.Sext, v2i32, v2i1) && r.MayBuild(op.Bitcast, i64, v2i32) && r.MayBuild(op.Eq, i64, void)) {
+		r.RefuseAsIllegal(ruleEqI1_748a, v)
+		return 0
+	}
+	if !r.Fire(ruleEqI1_748a, v) {
+		return 0
+	}
+	return r.Build(
+		op.Eq, i1, 0, r.Build(op.Bitcast, i64, 0, r.Build(op.Sext, v2i32, 0, m)), r.Const(i64, prim.Number(i64, 0)),
+	)
+}
+
+// applyEqI1_e386 is an anonymous rule:
+// (eq (oneuse (bitcast v2i1:$m)), -1) => (eq (bitcast (sext v2i1:$m)), -1)
+func applyEqI1_e386(r *match.Rewriter, v, m op.Value) op.Value {
+	if !(r.MayBuild(op.Sext, v2i32, v2i1) && r.MayBuild(op.Bitcast, i64, v2i32) && r.MayBuild(op.Eq, i64, void)) {
+		r.RefuseAsIllegal(ruleEqI1_e386, v)
+		return 0
+	}
+	if !r.Fire(ruleEqI1_e386, v) {
+		return 0
+	}
+	return r.Build(
+		op.Eq, i1, 0, r.Build(op.Bitcast, i64, 0, r.Build(op.Sext, v2i32, 0, m)), r.Const(i64, prim.Number(i64, -1)),
+	)
+}
+
+// applyNeI1_e1f2 is an anonymous rule:
+// (ne (oneuse (bitcast v2i1:$m)), 0) => (ne (bitcast (sext v2i1:$m)), 0)
+func applyNeI1_e1f2(r *match.Rewriter, v, m op.Value) op.Value {
+	if !(r.MayBuild(op.Sext, v2i32, v2i1) && r.MayBuild(op.Bitcast, i64, v2i32) && r.MayBuild(op.Ne, i64, void)) {
+		r.RefuseAsIllegal(ruleNeI1_e1f2, v)
+		return 0
+	}
+	if !r.Fire(ruleNeI1_e1f2, v) {
+		return 0
+	}
+	return r.Build(
+		op.Ne, i1, 0, r.Build(op.Bitcast, i64, 0, r.Build(op.Sext, v2i32, 0, m)), r.Const(i64, prim.Number(i64, 0)),
+	)
+}
+
+// applyNeI1_6ea4 is an anonymous rule:
+// (ne (oneuse (bitcast v2i1:$m)), -1) => (ne (bitcast (sext v2i1:$m)), -1)
+func applyNeI1_6ea4(r *match.Rewriter, v, m op.Value) op.Value {
+	if !(r.MayBuild(op.Sext, v2i32, v2i1) && r.MayBuild(op.Bitcast, i64, v2i32) && r.MayBuild(op.Ne, i64, void)) {
+		r.RefuseAsIllegal(ruleNeI1_6ea4, v)
+		return 0
+	}
+	if !r.Fire(ruleNeI1_6ea4, v) {
+		return 0
+	}
+	return r.Build(
+		op.Ne, i1, 0, r.Build(op.Bitcast, i64, 0, r.Build(op.Sext, v2i32, 0, m)), r.Const(i64, prim.Number(i64, -1)),
+	)
+}
+
+// applyEqI1_7d02 is an anonymous rule:
+// (eq (oneuse (bitcast v4i1:$m)), 0) => (eq (bitcast (sext v4i1:$m)), 0)
+func applyEqI1_7d02(r *match.Rewriter, v, m op.Value) op.Value {
+	if !(r.MayBuild(op.Sext, v4i16, v4i1) && r.MayBuild(op.Bitcast, i64, v4i16) && r.MayBuild(op.Eq, i64, void)) {
+		r.RefuseAsIllegal(ruleEqI1_7d02, v)
+		return 0
+	}
+	if !r.Fire(ruleEqI1_7d02, v) {
+		return 0
+	}
+	return r.Build(
+		op.Eq, i1, 0, r.Build(op.Bitcast, i64, 0, r.Build(op.Sext, v4i16, 0, m)), r.Const(i64, prim.Number(i64, 0)),
+	)
+}
+
+// applyEqI1_36da is an anonymous rule:
+// (eq (oneuse (bitcast v4i1:$m)), -1) => (eq (bitcast (sext v4i1:$m)), -1)
+func applyEqI1_36da(r *match.Rewriter, v, m op.Value) op.Value {
+	if !(r.MayBuild(op.Sext, v4i16, v4i1) && r.MayBuild(op.Bitcast, i64, v4i16) && r.MayBuild(op.Eq, i64, void)) {
+		r.RefuseAsIllegal(ruleEqI1_36da, v)
+		return 0
+	}
+	if !r.Fire(ruleEqI1_36da, v) {
+		return 0
+	}
+	return r.Build(
+		op.Eq, i1, 0, r.Build(op.Bitcast, i64, 0, r.Build(op.Sext, v4i16, 0, m)), r.Const(i64, prim.Number(i64, -1)),
+	)
+}
+
+// applyNeI1_a12e is an anonymous rule:
+// (ne (oneuse (bitcast v4i1:$m)), 0) => (ne (bitcast (sext v4i1:$m)), 0)
+func applyNeI1_a12e(r *match.Rewriter, v, m op.Value) op.Value {
+	if !(r.MayBuild(op.Sext, v4i16, v4i1) && r.MayBuild(op.Bitcast, i64, v4i16) && r.MayBuild(op.Ne, i64, void)) {
+		r.RefuseAsIllegal(ruleNeI1_a12e, v)
+		return 0
+	}
+	if !r.Fire(ruleNeI1_a12e, v) {
+		return 0
+	}
+	return r.Build(
+		op.Ne, i1, 0, r.Build(op.Bitcast, i64, 0, r.Build(op.Sext, v4i16, 0, m)), r.Const(i64, prim.Number(i64, 0)),
+	)
+}
+
+// applyNeI1_1b10 is an anonymous rule:
+// (ne (oneuse (bitcast v4i1:$m)), -1) => (ne (bitcast (sext v4i1:$m)), -1)
+func applyNeI1_1b10(r *match.Rewriter, v, m op.Value) op.Value {
+	if !(r.MayBuild(op.Sext, v4i16, v4i1) && r.MayBuild(op.Bitcast, i64, v4i16) && r.MayBuild(op.Ne, i64, void)) {
+		r.RefuseAsIllegal(ruleNeI1_1b10, v)
+		return 0
+	}
+	if !r.Fire(ruleNeI1_1b10, v) {
+		return 0
+	}
+	return r.Build(
+		op.Ne, i1, 0, r.Build(op.Bitcast, i64, 0, r.Build(op.Sext, v4i16, 0, m)), r.Const(i64, prim.Number(i64, -1)),
+	)
+}
+
+// applyEqI1_9202 is an anonymous rule:
+// (eq (oneuse (bitcast v8i1:$m)), 0) => (eq (bitcast (sext v8i1:$m)), 0)
+func applyEqI1_9202(r *match.Rewriter, v, m op.Value) op.Value {
+	if !(r.MayBuild(op.Sext, v8i8, v8i1) && r.MayBuild(op.Bitcast, i64, v8i8) && r.MayBuild(op.Eq, i64, void)) {
+		r.RefuseAsIllegal(ruleEqI1_9202, v)
+		return 0
+	}
+	if !r.Fire(ruleEqI1_9202, v) {
+		return 0
+	}
+	return r.Build(
+		op.Eq, i1, 0, r.Build(op.Bitcast, i64, 0, r.Build(op.Sext, v8i8, 0, m)), r.Const(i64, prim.Number(i64, 0)),
+	)
+}
+
+// applyEqI1_86f2 is an anonymous rule:
+// (eq (oneuse (bitcast v8i1:$m)), -1) => (eq (bitcast (sext v8i1:$m)), -1)
+func applyEqI1_86f2(r *match.Rewriter, v, m op.Value) op.Value {
+	if !(r.MayBuild(op.Sext, v8i8, v8i1) && r.MayBuild(op.Bitcast, i64, v8i8) && r.MayBuild(op.Eq, i64, void)) {
+		r.RefuseAsIllegal(ruleEqI1_86f2, v)
+		return 0
+	}
+	if !r.Fire(ruleEqI1_86f2, v) {
+		return 0
+	}
+	return r.Build(
+		op.Eq, i1, 0, r.Build(op.Bitcast, i64, 0, r.Build(op.Sext, v8i8, 0, m)), r.Const(i64, prim.Number(i64, -1)),
+	)
+}
+
+// applyNeI1_140e is an anonymous rule:
+// (ne (oneuse (bitcast v8i1:$m)), 0) => (ne (bitcast (sext v8i1:$m)), 0)
+func applyNeI1_140e(r *match.Rewriter, v, m op.Value) op.Value {
+	if !(r.MayBuild(op.Sext, v8i8, v8i1) && r.MayBuild(op.Bitcast, i64, v8i8) && r.MayBuild(op.Ne, i64, void)) {
+		r.RefuseAsIllegal(ruleNeI1_140e, v)
+		return 0
+	}
+	if !r.Fire(ruleNeI1_140e, v) {
+		return 0
+	}
+	return r.Build(
+		op.Ne, i1, 0, r.Build(op.Bitcast, i64, 0, r.Build(op.Sext, v8i8, 0, m)), r.Const(i64, prim.Number(i64, 0)),
+	)
+}
+
+// applyNeI1_4538 is an anonymous rule:
+// (ne (oneuse (bitcast v8i1:$m)), -1) => (ne (bitcast (sext v8i1:$m)), -1)
+func applyNeI1_4538(r *match.Rewriter, v, m op.Value) op.Value {
+	if !(r.MayBuild(op.Sext, v8i8, v8i1) && r.MayBuild(op.Bitcast, i64, v8i8) && r.MayBuild(op.Ne, i64, void)) {
+		r.RefuseAsIllegal(ruleNeI1_4538, v)
+		return 0
+	}
+	if !r.Fire(ruleNeI1_4538, v) {
+		return 0
+	}
+	return r.Build(
+		op.Ne, i1, 0, r.Build(op.Bitcast, i64, 0, r.Build(op.Sext, v8i8, 0, m)), r.Const(i64, prim.Number(i64, -1)),
+	)
+}
+
+// applyEqI1_448e is an anonymous rule:
+// (eq (oneuse (bitcast v16i1:$m)), 0) => (eq (umax_across_v16i8 (sext v16i1:$m)), 0)
+func applyEqI1_448e(r *match.Rewriter, v, m op.Value) op.Value {
+	if !(r.MayBuild(op.Sext, v16i8, v16i1) && r.MayBuild(opUmaxAcrossV16i8, void, void) &&
+		r.MayBuild(op.Eq, i8, void)) {
+		r.RefuseAsIllegal(ruleEqI1_448e, v)
+		return 0
+	}
+	if !r.Fire(ruleEqI1_448e, v) {
+		return 0
+	}
+	return r.Build(
+		op.Eq, i1, 0, r.Build(opUmaxAcrossV16i8, i8, 0, r.Build(op.Sext, v16i8, 0, m)),
+		r.Const(i8, prim.Number(i8, 0)),
+	)
+}
+
+// applyEqI1_d606 is an anonymous rule:
+// (eq (oneuse (bitcast v16i1:$m)), -1) => (eq (umin_across_v16i8 (sext v16i1:$m)), -1)
+func applyEqI1_d606(r *match.Rewriter, v, m op.Value) op.Value {
+	if !(r.MayBuild(op.Sext, v16i8, v16i1) && r.MayBuild(opUminAcrossV16i8, void, void) &&
+		r.MayBuild(op.Eq, i8, void)) {
+		r.RefuseAsIllegal(ruleEqI1_d606, v)
+		return 0
+	}
+	if !r.Fire(ruleEqI1_d606, v) {
+		return 0
+	}
+	return r.Build(
+		op.Eq, i1, 0, r.Build(opUminAcrossV16i8, i8, 0, r.Build(op.Sext, v16i8, 0, m)),
+		r.Const(i8, prim.Number(i8, -1)),
+	)
+}
+
+// applyNeI1_6e5c is an anonymous rule:
+// (ne (oneuse (bitcast v16i1:$m)), 0) => (ne (umax_across_v16i8 (sext v16i1:$m)), 0)
+func applyNeI1_6e5c(r *match.Rewriter, v, m op.Value) op.Value {
+	if !(r.MayBuild(op.Sext, v16i8, v16i1) && r.MayBuild(opUmaxAcrossV16i8, void, void) &&
+		r.MayBuild(op.Ne, i8, void)) {
+		r.RefuseAsIllegal(ruleNeI1_6e5c, v)
+		return 0
+	}
+	if !r.Fire(ruleNeI1_6e5c, v) {
+		return 0
+	}
+	return r.Build(
+		op.Ne, i1, 0, r.Build(opUmaxAcrossV16i8, i8, 0, r.Build(op.Sext, v16i8, 0, m)),
+		r.Const(i8, prim.Number(i8, 0)),
+	)
+}
+
+// applyNeI1_3146 is an anonymous rule:
+// (ne (oneuse (bitcast v16i1:$m)), -1) => (ne (umin_across_v16i8 (sext v16i1:$m)), -1)
+func applyNeI1_3146(r *match.Rewriter, v, m op.Value) op.Value {
+	if !(r.MayBuild(op.Sext, v16i8, v16i1) && r.MayBuild(opUminAcrossV16i8, void, void) &&
+		r.MayBuild(op.Ne, i8, void)) {
+		r.RefuseAsIllegal(ruleNeI1_3146, v)
+		return 0
+	}
+	if !r.Fire(ruleNeI1_3146, v) {
+		return 0
+	}
+	return r.Build(
+		op.Ne, i1, 0, r.Build(opUminAcrossV16i8, i8, 0, r.Build(op.Sext, v16i8, 0, m)),
+		r.Const(i8, prim.Number(i8, -1)),
+	)
 }

@@ -92,27 +92,6 @@ func applyBitcastI8_e336(r *match.Rewriter, v, a op.Value) op.Value {
 	)
 }
 
-// applyBitcastI4_f3d0 is an anonymous rule:
-// (bitcast (slt v4i16:$a, 0)) => (trunc (add_across_v4i16 (and (mask_slt v4i16:$a, 0), (build 1, 2, 4, 8))))
-func applyBitcastI4_f3d0(r *match.Rewriter, v, a op.Value) op.Value {
-	if !r.Fire(ruleBitcastI4_f3d0, v) {
-		return 0
-	}
-	return r.Build(
-		op.Trunc, i4, 0,
-		r.Build(
-			opAddAcrossV4i16, i16, 0,
-			r.Build(
-				op.And, v4i16, 0, r.Build(op.MaskSlt, v4i16, 0, a, r.Const(v4i16, prim.Number(v4i16, 0))),
-				r.Build(
-					op.Build, v4i16, 0, r.Const(i16, prim.Number(i16, 1)), r.Const(i16, prim.Number(i16, 2)),
-					r.Const(i16, prim.Number(i16, 4)), r.Const(i16, prim.Number(i16, 8)),
-				),
-			),
-		),
-	)
-}
-
 // applyBitcastI8_77c7 is an anonymous rule:
 // (bitcast (slt v8i16:$a, 0)) => (trunc (add_across_v8i16 (and (mask_slt v8i16:$a, 0), (build 1, 2, 4, 8, 16, 32, 64,
 // 128))))
@@ -131,27 +110,6 @@ func applyBitcastI8_77c7(r *match.Rewriter, v, a op.Value) op.Value {
 					r.Const(i16, prim.Number(i16, 4)), r.Const(i16, prim.Number(i16, 8)),
 					r.Const(i16, prim.Number(i16, 16)), r.Const(i16, prim.Number(i16, 32)),
 					r.Const(i16, prim.Number(i16, 64)), r.Const(i16, prim.Number(i16, 128)),
-				),
-			),
-		),
-	)
-}
-
-// applyBitcastI4_6036 is an anonymous rule:
-// (bitcast (slt v4i32:$a, 0)) => (trunc (add_across_v4i32 (and (mask_slt v4i32:$a, 0), (build 1, 2, 4, 8))))
-func applyBitcastI4_6036(r *match.Rewriter, v, a op.Value) op.Value {
-	if !r.Fire(ruleBitcastI4_6036, v) {
-		return 0
-	}
-	return r.Build(
-		op.Trunc, i4, 0,
-		r.Build(
-			opAddAcrossV4i32, i32, 0,
-			r.Build(
-				op.And, v4i32, 0, r.Build(op.MaskSlt, v4i32, 0, a, r.Const(v4i32, prim.Number(v4i32, 0))),
-				r.Build(
-					op.Build, v4i32, 0, r.Const(i32, prim.Number(i32, 1)), r.Const(i32, prim.Number(i32, 2)),
-					r.Const(i32, prim.Number(i32, 4)), r.Const(i32, prim.Number(i32, 8)),
 				),
 			),
 		),

@@ -3296,3 +3296,463 @@ func applyCMTSTV2i64(s *match.Selector, v, a, b op.Value) bool {
 	s.Finish(instCMTSTV2i64, s.Reg(a), s.Reg(b))
 	return true
 }
+
+// applyFMINNMV2f32 is FMINNM_v2f32:
+// (fminnm v2f32:$a, v2f32:$b) => (FMINNM_v2f32 v2f32:$a, v2f32:$b)
+func applyFMINNMV2f32(s *match.Selector, v, a, b op.Value) bool {
+	if !s.Fire(ruleFMINNMV2f32, v) {
+		return false
+	}
+	s.Finish(instFMINNMV2f32, s.Reg(a), s.Reg(b))
+	return true
+}
+
+// applyFMINNMV4f32 is FMINNM_v4f32:
+// (fminnm v4f32:$a, v4f32:$b) => (FMINNM_v4f32 v4f32:$a, v4f32:$b)
+func applyFMINNMV4f32(s *match.Selector, v, a, b op.Value) bool {
+	if !s.Fire(ruleFMINNMV4f32, v) {
+		return false
+	}
+	s.Finish(instFMINNMV4f32, s.Reg(a), s.Reg(b))
+	return true
+}
+
+// applyFMINNMV2f64 is FMINNM_v2f64:
+// (fminnm v2f64:$a, v2f64:$b) => (FMINNM_v2f64 v2f64:$a, v2f64:$b)
+func applyFMINNMV2f64(s *match.Selector, v, a, b op.Value) bool {
+	if !s.Fire(ruleFMINNMV2f64, v) {
+		return false
+	}
+	s.Finish(instFMINNMV2f64, s.Reg(a), s.Reg(b))
+	return true
+}
+
+// applyFMAXNMV2f32 is FMAXNM_v2f32:
+// (fmaxnm v2f32:$a, v2f32:$b) => (FMAXNM_v2f32 v2f32:$a, v2f32:$b)
+func applyFMAXNMV2f32(s *match.Selector, v, a, b op.Value) bool {
+	if !s.Fire(ruleFMAXNMV2f32, v) {
+		return false
+	}
+	s.Finish(instFMAXNMV2f32, s.Reg(a), s.Reg(b))
+	return true
+}
+
+// applyFMAXNMV4f32 is FMAXNM_v4f32:
+// (fmaxnm v4f32:$a, v4f32:$b) => (FMAXNM_v4f32 v4f32:$a, v4f32:$b)
+func applyFMAXNMV4f32(s *match.Selector, v, a, b op.Value) bool {
+	if !s.Fire(ruleFMAXNMV4f32, v) {
+		return false
+	}
+	s.Finish(instFMAXNMV4f32, s.Reg(a), s.Reg(b))
+	return true
+}
+
+// applyFMAXNMV2f64 is FMAXNM_v2f64:
+// (fmaxnm v2f64:$a, v2f64:$b) => (FMAXNM_v2f64 v2f64:$a, v2f64:$b)
+func applyFMAXNMV2f64(s *match.Selector, v, a, b op.Value) bool {
+	if !s.Fire(ruleFMAXNMV2f64, v) {
+		return false
+	}
+	s.Finish(instFMAXNMV2f64, s.Reg(a), s.Reg(b))
+	return true
+}
+
+// applyADDPPairsV8i8 is ADDPPairs_v8i8:
+// (addp_v8i8 v8i8:$a, v8i8:$b) => (ADDPPairs_v8i8 v8i8:$a, v8i8:$b)
+func applyADDPPairsV8i8(s *match.Selector, v, a, b op.Value) bool {
+	if !s.Fire(ruleADDPPairsV8i8, v) {
+		return false
+	}
+	s.Finish(instADDPPairsV8i8, s.Reg(a), s.Reg(b))
+	return true
+}
+
+// applyADDPPairsV16i8 is ADDPPairs_v16i8:
+// (addp_v16i8 v16i8:$a, v16i8:$b) => (ADDPPairs_v16i8 v16i8:$a, v16i8:$b)
+func applyADDPPairsV16i8(s *match.Selector, v, a, b op.Value) bool {
+	if !s.Fire(ruleADDPPairsV16i8, v) {
+		return false
+	}
+	s.Finish(instADDPPairsV16i8, s.Reg(a), s.Reg(b))
+	return true
+}
+
+// applyADDPPairsV4i16 is ADDPPairs_v4i16:
+// (addp_v4i16 v4i16:$a, v4i16:$b) => (ADDPPairs_v4i16 v4i16:$a, v4i16:$b)
+func applyADDPPairsV4i16(s *match.Selector, v, a, b op.Value) bool {
+	if !s.Fire(ruleADDPPairsV4i16, v) {
+		return false
+	}
+	s.Finish(instADDPPairsV4i16, s.Reg(a), s.Reg(b))
+	return true
+}
+
+// applyADDPPairsV8i16 is ADDPPairs_v8i16:
+// (addp_v8i16 v8i16:$a, v8i16:$b) => (ADDPPairs_v8i16 v8i16:$a, v8i16:$b)
+func applyADDPPairsV8i16(s *match.Selector, v, a, b op.Value) bool {
+	if !s.Fire(ruleADDPPairsV8i16, v) {
+		return false
+	}
+	s.Finish(instADDPPairsV8i16, s.Reg(a), s.Reg(b))
+	return true
+}
+
+// applyADDPPairsV2i32 is ADDPPairs_v2i32:
+// (addp_v2i32 v2i32:$a, v2i32:$b) => (ADDPPairs_v2i32 v2i32:$a, v2i32:$b)
+func applyADDPPairsV2i32(s *match.Selector, v, a, b op.Value) bool {
+	if !s.Fire(ruleADDPPairsV2i32, v) {
+		return false
+	}
+	s.Finish(instADDPPairsV2i32, s.Reg(a), s.Reg(b))
+	return true
+}
+
+// applyADDPPairsV4i32 is ADDPPairs_v4i32:
+// (addp_v4i32 v4i32:$a, v4i32:$b) => (ADDPPairs_v4i32 v4i32:$a, v4i32:$b)
+func applyADDPPairsV4i32(s *match.Selector, v, a, b op.Value) bool {
+	if !s.Fire(ruleADDPPairsV4i32, v) {
+		return false
+	}
+	s.Finish(instADDPPairsV4i32, s.Reg(a), s.Reg(b))
+	return true
+}
+
+// applyADDPPairsV2i64 is ADDPPairs_v2i64:
+// (addp_v2i64 v2i64:$a, v2i64:$b) => (ADDPPairs_v2i64 v2i64:$a, v2i64:$b)
+func applyADDPPairsV2i64(s *match.Selector, v, a, b op.Value) bool {
+	if !s.Fire(ruleADDPPairsV2i64, v) {
+		return false
+	}
+	s.Finish(instADDPPairsV2i64, s.Reg(a), s.Reg(b))
+	return true
+}
+
+// applySMINPPairsV8i8 is SMINPPairs_v8i8:
+// (sminp_v8i8 v8i8:$a, v8i8:$b) => (SMINPPairs_v8i8 v8i8:$a, v8i8:$b)
+func applySMINPPairsV8i8(s *match.Selector, v, a, b op.Value) bool {
+	if !s.Fire(ruleSMINPPairsV8i8, v) {
+		return false
+	}
+	s.Finish(instSMINPPairsV8i8, s.Reg(a), s.Reg(b))
+	return true
+}
+
+// applySMINPPairsV16i8 is SMINPPairs_v16i8:
+// (sminp_v16i8 v16i8:$a, v16i8:$b) => (SMINPPairs_v16i8 v16i8:$a, v16i8:$b)
+func applySMINPPairsV16i8(s *match.Selector, v, a, b op.Value) bool {
+	if !s.Fire(ruleSMINPPairsV16i8, v) {
+		return false
+	}
+	s.Finish(instSMINPPairsV16i8, s.Reg(a), s.Reg(b))
+	return true
+}
+
+// applySMINPPairsV4i16 is SMINPPairs_v4i16:
+// (sminp_v4i16 v4i16:$a, v4i16:$b) => (SMINPPairs_v4i16 v4i16:$a, v4i16:$b)
+func applySMINPPairsV4i16(s *match.Selector, v, a, b op.Value) bool {
+	if !s.Fire(ruleSMINPPairsV4i16, v) {
+		return false
+	}
+	s.Finish(instSMINPPairsV4i16, s.Reg(a), s.Reg(b))
+	return true
+}
+
+// applySMINPPairsV8i16 is SMINPPairs_v8i16:
+// (sminp_v8i16 v8i16:$a, v8i16:$b) => (SMINPPairs_v8i16 v8i16:$a, v8i16:$b)
+func applySMINPPairsV8i16(s *match.Selector, v, a, b op.Value) bool {
+	if !s.Fire(ruleSMINPPairsV8i16, v) {
+		return false
+	}
+	s.Finish(instSMINPPairsV8i16, s.Reg(a), s.Reg(b))
+	return true
+}
+
+// applySMINPPairsV2i32 is SMINPPairs_v2i32:
+// (sminp_v2i32 v2i32:$a, v2i32:$b) => (SMINPPairs_v2i32 v2i32:$a, v2i32:$b)
+func applySMINPPairsV2i32(s *match.Selector, v, a, b op.Value) bool {
+	if !s.Fire(ruleSMINPPairsV2i32, v) {
+		return false
+	}
+	s.Finish(instSMINPPairsV2i32, s.Reg(a), s.Reg(b))
+	return true
+}
+
+// applySMINPPairsV4i32 is SMINPPairs_v4i32:
+// (sminp_v4i32 v4i32:$a, v4i32:$b) => (SMINPPairs_v4i32 v4i32:$a, v4i32:$b)
+func applySMINPPairsV4i32(s *match.Selector, v, a, b op.Value) bool {
+	if !s.Fire(ruleSMINPPairsV4i32, v) {
+		return false
+	}
+	s.Finish(instSMINPPairsV4i32, s.Reg(a), s.Reg(b))
+	return true
+}
+
+// applySMAXPPairsV8i8 is SMAXPPairs_v8i8:
+// (smaxp_v8i8 v8i8:$a, v8i8:$b) => (SMAXPPairs_v8i8 v8i8:$a, v8i8:$b)
+func applySMAXPPairsV8i8(s *match.Selector, v, a, b op.Value) bool {
+	if !s.Fire(ruleSMAXPPairsV8i8, v) {
+		return false
+	}
+	s.Finish(instSMAXPPairsV8i8, s.Reg(a), s.Reg(b))
+	return true
+}
+
+// applySMAXPPairsV16i8 is SMAXPPairs_v16i8:
+// (smaxp_v16i8 v16i8:$a, v16i8:$b) => (SMAXPPairs_v16i8 v16i8:$a, v16i8:$b)
+func applySMAXPPairsV16i8(s *match.Selector, v, a, b op.Value) bool {
+	if !s.Fire(ruleSMAXPPairsV16i8, v) {
+		return false
+	}
+	s.Finish(instSMAXPPairsV16i8, s.Reg(a), s.Reg(b))
+	return true
+}
+
+// applySMAXPPairsV4i16 is SMAXPPairs_v4i16:
+// (smaxp_v4i16 v4i16:$a, v4i16:$b) => (SMAXPPairs_v4i16 v4i16:$a, v4i16:$b)
+func applySMAXPPairsV4i16(s *match.Selector, v, a, b op.Value) bool {
+	if !s.Fire(ruleSMAXPPairsV4i16, v) {
+		return false
+	}
+	s.Finish(instSMAXPPairsV4i16, s.Reg(a), s.Reg(b))
+	return true
+}
+
+// applySMAXPPairsV8i16 is SMAXPPairs_v8i16:
+// (smaxp_v8i16 v8i16:$a, v8i16:$b) => (SMAXPPairs_v8i16 v8i16:$a, v8i16:$b)
+func applySMAXPPairsV8i16(s *match.Selector, v, a, b op.Value) bool {
+	if !s.Fire(ruleSMAXPPairsV8i16, v) {
+		return false
+	}
+	s.Finish(instSMAXPPairsV8i16, s.Reg(a), s.Reg(b))
+	return true
+}
+
+// applySMAXPPairsV2i32 is SMAXPPairs_v2i32:
+// (smaxp_v2i32 v2i32:$a, v2i32:$b) => (SMAXPPairs_v2i32 v2i32:$a, v2i32:$b)
+func applySMAXPPairsV2i32(s *match.Selector, v, a, b op.Value) bool {
+	if !s.Fire(ruleSMAXPPairsV2i32, v) {
+		return false
+	}
+	s.Finish(instSMAXPPairsV2i32, s.Reg(a), s.Reg(b))
+	return true
+}
+
+// applySMAXPPairsV4i32 is SMAXPPairs_v4i32:
+// (smaxp_v4i32 v4i32:$a, v4i32:$b) => (SMAXPPairs_v4i32 v4i32:$a, v4i32:$b)
+func applySMAXPPairsV4i32(s *match.Selector, v, a, b op.Value) bool {
+	if !s.Fire(ruleSMAXPPairsV4i32, v) {
+		return false
+	}
+	s.Finish(instSMAXPPairsV4i32, s.Reg(a), s.Reg(b))
+	return true
+}
+
+// applyUMINPPairsV8i8 is UMINPPairs_v8i8:
+// (uminp_v8i8 v8i8:$a, v8i8:$b) => (UMINPPairs_v8i8 v8i8:$a, v8i8:$b)
+func applyUMINPPairsV8i8(s *match.Selector, v, a, b op.Value) bool {
+	if !s.Fire(ruleUMINPPairsV8i8, v) {
+		return false
+	}
+	s.Finish(instUMINPPairsV8i8, s.Reg(a), s.Reg(b))
+	return true
+}
+
+// applyUMINPPairsV16i8 is UMINPPairs_v16i8:
+// (uminp_v16i8 v16i8:$a, v16i8:$b) => (UMINPPairs_v16i8 v16i8:$a, v16i8:$b)
+func applyUMINPPairsV16i8(s *match.Selector, v, a, b op.Value) bool {
+	if !s.Fire(ruleUMINPPairsV16i8, v) {
+		return false
+	}
+	s.Finish(instUMINPPairsV16i8, s.Reg(a), s.Reg(b))
+	return true
+}
+
+// applyUMINPPairsV4i16 is UMINPPairs_v4i16:
+// (uminp_v4i16 v4i16:$a, v4i16:$b) => (UMINPPairs_v4i16 v4i16:$a, v4i16:$b)
+func applyUMINPPairsV4i16(s *match.Selector, v, a, b op.Value) bool {
+	if !s.Fire(ruleUMINPPairsV4i16, v) {
+		return false
+	}
+	s.Finish(instUMINPPairsV4i16, s.Reg(a), s.Reg(b))
+	return true
+}
+
+// applyUMINPPairsV8i16 is UMINPPairs_v8i16:
+// (uminp_v8i16 v8i16:$a, v8i16:$b) => (UMINPPairs_v8i16 v8i16:$a, v8i16:$b)
+func applyUMINPPairsV8i16(s *match.Selector, v, a, b op.Value) bool {
+	if !s.Fire(ruleUMINPPairsV8i16, v) {
+		return false
+	}
+	s.Finish(instUMINPPairsV8i16, s.Reg(a), s.Reg(b))
+	return true
+}
+
+// applyUMINPPairsV2i32 is UMINPPairs_v2i32:
+// (uminp_v2i32 v2i32:$a, v2i32:$b) => (UMINPPairs_v2i32 v2i32:$a, v2i32:$b)
+func applyUMINPPairsV2i32(s *match.Selector, v, a, b op.Value) bool {
+	if !s.Fire(ruleUMINPPairsV2i32, v) {
+		return false
+	}
+	s.Finish(instUMINPPairsV2i32, s.Reg(a), s.Reg(b))
+	return true
+}
+
+// applyUMINPPairsV4i32 is UMINPPairs_v4i32:
+// (uminp_v4i32 v4i32:$a, v4i32:$b) => (UMINPPairs_v4i32 v4i32:$a, v4i32:$b)
+func applyUMINPPairsV4i32(s *match.Selector, v, a, b op.Value) bool {
+	if !s.Fire(ruleUMINPPairsV4i32, v) {
+		return false
+	}
+	s.Finish(instUMINPPairsV4i32, s.Reg(a), s.Reg(b))
+	return true
+}
+
+// applyUMAXPPairsV8i8 is UMAXPPairs_v8i8:
+// (umaxp_v8i8 v8i8:$a, v8i8:$b) => (UMAXPPairs_v8i8 v8i8:$a, v8i8:$b)
+func applyUMAXPPairsV8i8(s *match.Selector, v, a, b op.Value) bool {
+	if !s.Fire(ruleUMAXPPairsV8i8, v) {
+		return false
+	}
+	s.Finish(instUMAXPPairsV8i8, s.Reg(a), s.Reg(b))
+	return true
+}
+
+// applyUMAXPPairsV16i8 is UMAXPPairs_v16i8:
+// (umaxp_v16i8 v16i8:$a, v16i8:$b) => (UMAXPPairs_v16i8 v16i8:$a, v16i8:$b)
+func applyUMAXPPairsV16i8(s *match.Selector, v, a, b op.Value) bool {
+	if !s.Fire(ruleUMAXPPairsV16i8, v) {
+		return false
+	}
+	s.Finish(instUMAXPPairsV16i8, s.Reg(a), s.Reg(b))
+	return true
+}
+
+// applyUMAXPPairsV4i16 is UMAXPPairs_v4i16:
+// (umaxp_v4i16 v4i16:$a, v4i16:$b) => (UMAXPPairs_v4i16 v4i16:$a, v4i16:$b)
+func applyUMAXPPairsV4i16(s *match.Selector, v, a, b op.Value) bool {
+	if !s.Fire(ruleUMAXPPairsV4i16, v) {
+		return false
+	}
+	s.Finish(instUMAXPPairsV4i16, s.Reg(a), s.Reg(b))
+	return true
+}
+
+// applyUMAXPPairsV8i16 is UMAXPPairs_v8i16:
+// (umaxp_v8i16 v8i16:$a, v8i16:$b) => (UMAXPPairs_v8i16 v8i16:$a, v8i16:$b)
+func applyUMAXPPairsV8i16(s *match.Selector, v, a, b op.Value) bool {
+	if !s.Fire(ruleUMAXPPairsV8i16, v) {
+		return false
+	}
+	s.Finish(instUMAXPPairsV8i16, s.Reg(a), s.Reg(b))
+	return true
+}
+
+// applyUMAXPPairsV2i32 is UMAXPPairs_v2i32:
+// (umaxp_v2i32 v2i32:$a, v2i32:$b) => (UMAXPPairs_v2i32 v2i32:$a, v2i32:$b)
+func applyUMAXPPairsV2i32(s *match.Selector, v, a, b op.Value) bool {
+	if !s.Fire(ruleUMAXPPairsV2i32, v) {
+		return false
+	}
+	s.Finish(instUMAXPPairsV2i32, s.Reg(a), s.Reg(b))
+	return true
+}
+
+// applyUMAXPPairsV4i32 is UMAXPPairs_v4i32:
+// (umaxp_v4i32 v4i32:$a, v4i32:$b) => (UMAXPPairs_v4i32 v4i32:$a, v4i32:$b)
+func applyUMAXPPairsV4i32(s *match.Selector, v, a, b op.Value) bool {
+	if !s.Fire(ruleUMAXPPairsV4i32, v) {
+		return false
+	}
+	s.Finish(instUMAXPPairsV4i32, s.Reg(a), s.Reg(b))
+	return true
+}
+
+// applyFADDPPairsV2f32 is FADDPPairs_v2f32:
+// (faddp_v2f32 v2f32:$a, v2f32:$b) => (FADDPPairs_v2f32 v2f32:$a, v2f32:$b)
+func applyFADDPPairsV2f32(s *match.Selector, v, a, b op.Value) bool {
+	if !s.Fire(ruleFADDPPairsV2f32, v) {
+		return false
+	}
+	s.Finish(instFADDPPairsV2f32, s.Reg(a), s.Reg(b))
+	return true
+}
+
+// applyFADDPPairsV4f32 is FADDPPairs_v4f32:
+// (faddp_v4f32 v4f32:$a, v4f32:$b) => (FADDPPairs_v4f32 v4f32:$a, v4f32:$b)
+func applyFADDPPairsV4f32(s *match.Selector, v, a, b op.Value) bool {
+	if !s.Fire(ruleFADDPPairsV4f32, v) {
+		return false
+	}
+	s.Finish(instFADDPPairsV4f32, s.Reg(a), s.Reg(b))
+	return true
+}
+
+// applyFADDPPairsV2f64 is FADDPPairs_v2f64:
+// (faddp_v2f64 v2f64:$a, v2f64:$b) => (FADDPPairs_v2f64 v2f64:$a, v2f64:$b)
+func applyFADDPPairsV2f64(s *match.Selector, v, a, b op.Value) bool {
+	if !s.Fire(ruleFADDPPairsV2f64, v) {
+		return false
+	}
+	s.Finish(instFADDPPairsV2f64, s.Reg(a), s.Reg(b))
+	return true
+}
+
+// applyFMINPPairsV2f32 is FMINPPairs_v2f32:
+// (fminp_v2f32 v2f32:$a, v2f32:$b) => (FMINPPairs_v2f32 v2f32:$a, v2f32:$b)
+func applyFMINPPairsV2f32(s *match.Selector, v, a, b op.Value) bool {
+	if !s.Fire(ruleFMINPPairsV2f32, v) {
+		return false
+	}
+	s.Finish(instFMINPPairsV2f32, s.Reg(a), s.Reg(b))
+	return true
+}
+
+// applyFMINPPairsV4f32 is FMINPPairs_v4f32:
+// (fminp_v4f32 v4f32:$a, v4f32:$b) => (FMINPPairs_v4f32 v4f32:$a, v4f32:$b)
+func applyFMINPPairsV4f32(s *match.Selector, v, a, b op.Value) bool {
+	if !s.Fire(ruleFMINPPairsV4f32, v) {
+		return false
+	}
+	s.Finish(instFMINPPairsV4f32, s.Reg(a), s.Reg(b))
+	return true
+}
+
+// applyFMINPPairsV2f64 is FMINPPairs_v2f64:
+// (fminp_v2f64 v2f64:$a, v2f64:$b) => (FMINPPairs_v2f64 v2f64:$a, v2f64:$b)
+func applyFMINPPairsV2f64(s *match.Selector, v, a, b op.Value) bool {
+	if !s.Fire(ruleFMINPPairsV2f64, v) {
+		return false
+	}
+	s.Finish(instFMINPPairsV2f64, s.Reg(a), s.Reg(b))
+	return true
+}
+
+// applyFMAXPPairsV2f32 is FMAXPPairs_v2f32:
+// (fmaxp_v2f32 v2f32:$a, v2f32:$b) => (FMAXPPairs_v2f32 v2f32:$a, v2f32:$b)
+func applyFMAXPPairsV2f32(s *match.Selector, v, a, b op.Value) bool {
+	if !s.Fire(ruleFMAXPPairsV2f32, v) {
+		return false
+	}
+	s.Finish(instFMAXPPairsV2f32, s.Reg(a), s.Reg(b))
+	return true
+}
+
+// applyFMAXPPairsV4f32 is FMAXPPairs_v4f32:
+// (fmaxp_v4f32 v4f32:$a, v4f32:$b) => (FMAXPPairs_v4f32 v4f32:$a, v4f32:$b)
+func applyFMAXPPairsV4f32(s *match.Selector, v, a, b op.Value) bool {
+	if !s.Fire(ruleFMAXPPairsV4f32, v) {
+		return false
+	}
+	s.Finish(instFMAXPPairsV4f32, s.Reg(a), s.Reg(b))
+	return true
+}
+
+// applyFMAXPPairsV2f64 is FMAXPPairs_v2f64:
+// (fmaxp_v2f64 v2f64:$a, v2f64:$b) => (FMAXPPairs_v2f64 v2f64:$a, v2f64:$b)
+func applyFMAXPPairsV2f64(s *match.Selector, v, a, b op.Value) bool {
+	if !s.Fire(ruleFMAXPPairsV2f64, v) {
+		return false
+	}
+	s.Finish(instFMAXPPairsV2f64, s.Reg(a), s.Reg(b))
+	return true
+}

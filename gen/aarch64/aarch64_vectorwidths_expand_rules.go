@@ -255,27 +255,3 @@ func applyMulhuV4i32_306d(r *match.Rewriter, v, a, b op.Value) op.Value {
 		),
 	)
 }
-
-// applyTruncV4i8_b1d2 is an anonymous rule:
-// (trunc v4i16:$a) => (subvector (trunc (widen v4i16:$a)), 0)
-func applyTruncV4i8_b1d2(r *match.Rewriter, v, a op.Value) op.Value {
-	if !r.Fire(ruleTruncV4i8_b1d2, v) {
-		return 0
-	}
-	return r.Build(
-		op.Subvector, v4i8, 0, r.Build(op.Trunc, v8i8, 0, r.Build(op.Widen, v8i16, 0, a)),
-		r.Const(i32, prim.Number(i32, 0)),
-	)
-}
-
-// applyTruncV4i8_b6cb is an anonymous rule:
-// (trunc v4i32:$a) => (subvector (trunc (widen (trunc v4i32:$a))), 0)
-func applyTruncV4i8_b6cb(r *match.Rewriter, v, a op.Value) op.Value {
-	if !r.Fire(ruleTruncV4i8_b6cb, v) {
-		return 0
-	}
-	return r.Build(
-		op.Subvector, v4i8, 0, r.Build(op.Trunc, v8i8, 0, r.Build(op.Widen, v8i16, 0, r.Build(op.Trunc, v4i16, 0, a))),
-		r.Const(i32, prim.Number(i32, 0)),
-	)
-}

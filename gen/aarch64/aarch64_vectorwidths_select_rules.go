@@ -5,6 +5,7 @@ package aarch64
 import (
 	"github.com/tdgen/tdgen/runtime/match"
 	"github.com/tdgen/tdgen/runtime/op"
+	"github.com/tdgen/tdgen/runtime/prim"
 )
 
 // applySXTLV8i16 is SXTL_v8i16:
@@ -636,6 +637,33 @@ func applySSHLL2V8i16(s *match.Selector, v, a, n op.Value) bool {
 	return true
 }
 
+// applySmullV8i16AsSMULL2V8i16_3d83 is an anonymous rule:
+// (smull (subvector v16i8:$a, 8), imm:$b) => (SMULL2_v8i16 v16i8:$a, (splat (extract imm:$b, 0)))
+func applySmullV8i16AsSMULL2V8i16_3d83(s *match.Selector, v, a, b op.Value) bool {
+	if !s.Fire(ruleSmullV8i16AsSMULL2V8i16_3d83, v) {
+		return false
+	}
+	s.Finish(
+		instSMULL2V8i16, s.Reg(a),
+		s.Reg(s.Build(op.Splat, v16i8, 0, s.Build(op.Extract, i8, 0, b, s.Const(i32, prim.Number(i32, 0))))),
+	)
+	return true
+}
+
+// applyAddV8i16AsSMLAL2V8i16_d63b is an anonymous rule:
+// (add v8i16:$c, (smull (subvector v16i8:$a, 8), imm:$b)) => (SMLAL2_v8i16 v16i8:$a, (splat (extract imm:$b, 0)),
+// v8i16:$c)
+func applyAddV8i16AsSMLAL2V8i16_d63b(s *match.Selector, v, a, b, c op.Value) bool {
+	if !s.Fire(ruleAddV8i16AsSMLAL2V8i16_d63b, v) {
+		return false
+	}
+	s.Finish(
+		instSMLAL2V8i16, s.Reg(a),
+		s.Reg(s.Build(op.Splat, v16i8, 0, s.Build(op.Extract, i8, 0, b, s.Const(i32, prim.Number(i32, 0))))), s.Reg(c),
+	)
+	return true
+}
+
 // applySSHLLV4i32 is SSHLL_v4i32:
 // (shl (sext v4i16:$a), v4i32:$n) => (SSHLL_v4i32 v4i16:$a, v4i32:$n)
 func applySSHLLV4i32(s *match.Selector, v, a, n op.Value) bool {
@@ -656,6 +684,34 @@ func applySSHLL2V4i32(s *match.Selector, v, a, n op.Value) bool {
 	return true
 }
 
+// applySmullV4i32AsSMULL2V4i32_9c43 is an anonymous rule:
+// (smull (subvector v8i16:$a, 4), imm:$b) => (SMULL2_v4i32 v8i16:$a, (splat (extract imm:$b, 0)))
+func applySmullV4i32AsSMULL2V4i32_9c43(s *match.Selector, v, a, b op.Value) bool {
+	if !s.Fire(ruleSmullV4i32AsSMULL2V4i32_9c43, v) {
+		return false
+	}
+	s.Finish(
+		instSMULL2V4i32, s.Reg(a),
+		s.Reg(s.Build(op.Splat, v8i16, 0, s.Build(op.Extract, i16, 0, b, s.Const(i32, prim.Number(i32, 0))))),
+	)
+	return true
+}
+
+// applyAddV4i32AsSMLAL2V4i32_3ff7 is an anonymous rule:
+// (add v4i32:$c, (smull (subvector v8i16:$a, 4), imm:$b)) => (SMLAL2_v4i32 v8i16:$a, (splat (extract imm:$b, 0)),
+// v4i32:$c)
+func applyAddV4i32AsSMLAL2V4i32_3ff7(s *match.Selector, v, a, b, c op.Value) bool {
+	if !s.Fire(ruleAddV4i32AsSMLAL2V4i32_3ff7, v) {
+		return false
+	}
+	s.Finish(
+		instSMLAL2V4i32, s.Reg(a),
+		s.Reg(s.Build(op.Splat, v8i16, 0, s.Build(op.Extract, i16, 0, b, s.Const(i32, prim.Number(i32, 0))))),
+		s.Reg(c),
+	)
+	return true
+}
+
 // applySSHLLV2i64 is SSHLL_v2i64:
 // (shl (sext v2i32:$a), v2i64:$n) => (SSHLL_v2i64 v2i32:$a, v2i64:$n)
 func applySSHLLV2i64(s *match.Selector, v, a, n op.Value) bool {
@@ -673,6 +729,34 @@ func applySSHLL2V2i64(s *match.Selector, v, a, n op.Value) bool {
 		return false
 	}
 	s.Finish(instSSHLL2V2i64, s.Reg(a), s.Imm(int64(s.Scalar(n).Bits())))
+	return true
+}
+
+// applySmullV2i64AsSMULL2V2i64_b4ed is an anonymous rule:
+// (smull (subvector v4i32:$a, 2), imm:$b) => (SMULL2_v2i64 v4i32:$a, (splat (extract imm:$b, 0)))
+func applySmullV2i64AsSMULL2V2i64_b4ed(s *match.Selector, v, a, b op.Value) bool {
+	if !s.Fire(ruleSmullV2i64AsSMULL2V2i64_b4ed, v) {
+		return false
+	}
+	s.Finish(
+		instSMULL2V2i64, s.Reg(a),
+		s.Reg(s.Build(op.Splat, v4i32, 0, s.Build(op.Extract, i32, 0, b, s.Const(i32, prim.Number(i32, 0))))),
+	)
+	return true
+}
+
+// applyAddV2i64AsSMLAL2V2i64_0aa9 is an anonymous rule:
+// (add v2i64:$c, (smull (subvector v4i32:$a, 2), imm:$b)) => (SMLAL2_v2i64 v4i32:$a, (splat (extract imm:$b, 0)),
+// v2i64:$c)
+func applyAddV2i64AsSMLAL2V2i64_0aa9(s *match.Selector, v, a, b, c op.Value) bool {
+	if !s.Fire(ruleAddV2i64AsSMLAL2V2i64_0aa9, v) {
+		return false
+	}
+	s.Finish(
+		instSMLAL2V2i64, s.Reg(a),
+		s.Reg(s.Build(op.Splat, v4i32, 0, s.Build(op.Extract, i32, 0, b, s.Const(i32, prim.Number(i32, 0))))),
+		s.Reg(c),
+	)
 	return true
 }
 
@@ -1305,6 +1389,33 @@ func applyUSHLL2V8i16(s *match.Selector, v, a, n op.Value) bool {
 	return true
 }
 
+// applyUmullV8i16AsUMULL2V8i16_a1cf is an anonymous rule:
+// (umull (subvector v16i8:$a, 8), imm:$b) => (UMULL2_v8i16 v16i8:$a, (splat (extract imm:$b, 0)))
+func applyUmullV8i16AsUMULL2V8i16_a1cf(s *match.Selector, v, a, b op.Value) bool {
+	if !s.Fire(ruleUmullV8i16AsUMULL2V8i16_a1cf, v) {
+		return false
+	}
+	s.Finish(
+		instUMULL2V8i16, s.Reg(a),
+		s.Reg(s.Build(op.Splat, v16i8, 0, s.Build(op.Extract, i8, 0, b, s.Const(i32, prim.Number(i32, 0))))),
+	)
+	return true
+}
+
+// applyAddV8i16AsUMLAL2V8i16_fe9b is an anonymous rule:
+// (add v8i16:$c, (umull (subvector v16i8:$a, 8), imm:$b)) => (UMLAL2_v8i16 v16i8:$a, (splat (extract imm:$b, 0)),
+// v8i16:$c)
+func applyAddV8i16AsUMLAL2V8i16_fe9b(s *match.Selector, v, a, b, c op.Value) bool {
+	if !s.Fire(ruleAddV8i16AsUMLAL2V8i16_fe9b, v) {
+		return false
+	}
+	s.Finish(
+		instUMLAL2V8i16, s.Reg(a),
+		s.Reg(s.Build(op.Splat, v16i8, 0, s.Build(op.Extract, i8, 0, b, s.Const(i32, prim.Number(i32, 0))))), s.Reg(c),
+	)
+	return true
+}
+
 // applyUSHLLV4i32 is USHLL_v4i32:
 // (shl (zext v4i16:$a), v4i32:$n) => (USHLL_v4i32 v4i16:$a, v4i32:$n)
 func applyUSHLLV4i32(s *match.Selector, v, a, n op.Value) bool {
@@ -1325,6 +1436,34 @@ func applyUSHLL2V4i32(s *match.Selector, v, a, n op.Value) bool {
 	return true
 }
 
+// applyUmullV4i32AsUMULL2V4i32_893b is an anonymous rule:
+// (umull (subvector v8i16:$a, 4), imm:$b) => (UMULL2_v4i32 v8i16:$a, (splat (extract imm:$b, 0)))
+func applyUmullV4i32AsUMULL2V4i32_893b(s *match.Selector, v, a, b op.Value) bool {
+	if !s.Fire(ruleUmullV4i32AsUMULL2V4i32_893b, v) {
+		return false
+	}
+	s.Finish(
+		instUMULL2V4i32, s.Reg(a),
+		s.Reg(s.Build(op.Splat, v8i16, 0, s.Build(op.Extract, i16, 0, b, s.Const(i32, prim.Number(i32, 0))))),
+	)
+	return true
+}
+
+// applyAddV4i32AsUMLAL2V4i32_8eab is an anonymous rule:
+// (add v4i32:$c, (umull (subvector v8i16:$a, 4), imm:$b)) => (UMLAL2_v4i32 v8i16:$a, (splat (extract imm:$b, 0)),
+// v4i32:$c)
+func applyAddV4i32AsUMLAL2V4i32_8eab(s *match.Selector, v, a, b, c op.Value) bool {
+	if !s.Fire(ruleAddV4i32AsUMLAL2V4i32_8eab, v) {
+		return false
+	}
+	s.Finish(
+		instUMLAL2V4i32, s.Reg(a),
+		s.Reg(s.Build(op.Splat, v8i16, 0, s.Build(op.Extract, i16, 0, b, s.Const(i32, prim.Number(i32, 0))))),
+		s.Reg(c),
+	)
+	return true
+}
+
 // applyUSHLLV2i64 is USHLL_v2i64:
 // (shl (zext v2i32:$a), v2i64:$n) => (USHLL_v2i64 v2i32:$a, v2i64:$n)
 func applyUSHLLV2i64(s *match.Selector, v, a, n op.Value) bool {
@@ -1342,6 +1481,34 @@ func applyUSHLL2V2i64(s *match.Selector, v, a, n op.Value) bool {
 		return false
 	}
 	s.Finish(instUSHLL2V2i64, s.Reg(a), s.Imm(int64(s.Scalar(n).Bits())))
+	return true
+}
+
+// applyUmullV2i64AsUMULL2V2i64_18d5 is an anonymous rule:
+// (umull (subvector v4i32:$a, 2), imm:$b) => (UMULL2_v2i64 v4i32:$a, (splat (extract imm:$b, 0)))
+func applyUmullV2i64AsUMULL2V2i64_18d5(s *match.Selector, v, a, b op.Value) bool {
+	if !s.Fire(ruleUmullV2i64AsUMULL2V2i64_18d5, v) {
+		return false
+	}
+	s.Finish(
+		instUMULL2V2i64, s.Reg(a),
+		s.Reg(s.Build(op.Splat, v4i32, 0, s.Build(op.Extract, i32, 0, b, s.Const(i32, prim.Number(i32, 0))))),
+	)
+	return true
+}
+
+// applyAddV2i64AsUMLAL2V2i64_1dd1 is an anonymous rule:
+// (add v2i64:$c, (umull (subvector v4i32:$a, 2), imm:$b)) => (UMLAL2_v2i64 v4i32:$a, (splat (extract imm:$b, 0)),
+// v2i64:$c)
+func applyAddV2i64AsUMLAL2V2i64_1dd1(s *match.Selector, v, a, b, c op.Value) bool {
+	if !s.Fire(ruleAddV2i64AsUMLAL2V2i64_1dd1, v) {
+		return false
+	}
+	s.Finish(
+		instUMLAL2V2i64, s.Reg(a),
+		s.Reg(s.Build(op.Splat, v4i32, 0, s.Build(op.Extract, i32, 0, b, s.Const(i32, prim.Number(i32, 0))))),
+		s.Reg(c),
+	)
 	return true
 }
 

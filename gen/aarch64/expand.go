@@ -29,8 +29,6 @@ func expand(r *match.Rewriter, v op.Value) op.Value {
 		return expandBswap(r, v)
 	case op.Bitreverse:
 		return expandBitreverse(r, v)
-	case op.Trunc:
-		return expandTrunc(r, v)
 	case op.Bitcast:
 		return expandBitcast(r, v)
 	case op.Select:

@@ -1263,6 +1263,52 @@ const (
 	instUADDLPV2i32
 	instUADDLPV4i32
 	instUADDLPV2i64
+	instFMINNMV2f32
+	instFMINNMV4f32
+	instFMINNMV2f64
+	instFMAXNMV2f32
+	instFMAXNMV4f32
+	instFMAXNMV2f64
+	instADDPPairsV8i8
+	instADDPPairsV16i8
+	instADDPPairsV4i16
+	instADDPPairsV8i16
+	instADDPPairsV2i32
+	instADDPPairsV4i32
+	instADDPPairsV2i64
+	instSMINPPairsV8i8
+	instSMINPPairsV16i8
+	instSMINPPairsV4i16
+	instSMINPPairsV8i16
+	instSMINPPairsV2i32
+	instSMINPPairsV4i32
+	instSMAXPPairsV8i8
+	instSMAXPPairsV16i8
+	instSMAXPPairsV4i16
+	instSMAXPPairsV8i16
+	instSMAXPPairsV2i32
+	instSMAXPPairsV4i32
+	instUMINPPairsV8i8
+	instUMINPPairsV16i8
+	instUMINPPairsV4i16
+	instUMINPPairsV8i16
+	instUMINPPairsV2i32
+	instUMINPPairsV4i32
+	instUMAXPPairsV8i8
+	instUMAXPPairsV16i8
+	instUMAXPPairsV4i16
+	instUMAXPPairsV8i16
+	instUMAXPPairsV2i32
+	instUMAXPPairsV4i32
+	instFADDPPairsV2f32
+	instFADDPPairsV4f32
+	instFADDPPairsV2f64
+	instFMINPPairsV2f32
+	instFMINPPairsV4f32
+	instFMINPPairsV2f64
+	instFMAXPPairsV2f32
+	instFMAXPPairsV4f32
+	instFMAXPPairsV2f64
 	instDMB
 	instFreeFence
 	instDMBLoads
@@ -8693,6 +8739,282 @@ var allInsts = []target.Inst{
 	{
 		Name: "UADDLP_v2i64", Asm: "uaddlp $0.2d, $1.4s",
 		Operands: []target.Operand{{Class: classV128}, {Kind: target.Use, Class: classV128}},
+	},
+	{
+		Name: "FMINNM_v2f32", Asm: "fminnm $0.2s, $1.2s, $2.2s",
+		Operands: []target.Operand{
+			{Class: classV64}, {Kind: target.Use, Class: classV64}, {Kind: target.Use, Class: classV64},
+		},
+	},
+	{
+		Name: "FMINNM_v4f32", Asm: "fminnm $0.4s, $1.4s, $2.4s",
+		Operands: []target.Operand{
+			{Class: classV128}, {Kind: target.Use, Class: classV128}, {Kind: target.Use, Class: classV128},
+		},
+	},
+	{
+		Name: "FMINNM_v2f64", Asm: "fminnm $0.2d, $1.2d, $2.2d",
+		Operands: []target.Operand{
+			{Class: classV128}, {Kind: target.Use, Class: classV128}, {Kind: target.Use, Class: classV128},
+		},
+	},
+	{
+		Name: "FMAXNM_v2f32", Asm: "fmaxnm $0.2s, $1.2s, $2.2s",
+		Operands: []target.Operand{
+			{Class: classV64}, {Kind: target.Use, Class: classV64}, {Kind: target.Use, Class: classV64},
+		},
+	},
+	{
+		Name: "FMAXNM_v4f32", Asm: "fmaxnm $0.4s, $1.4s, $2.4s",
+		Operands: []target.Operand{
+			{Class: classV128}, {Kind: target.Use, Class: classV128}, {Kind: target.Use, Class: classV128},
+		},
+	},
+	{
+		Name: "FMAXNM_v2f64", Asm: "fmaxnm $0.2d, $1.2d, $2.2d",
+		Operands: []target.Operand{
+			{Class: classV128}, {Kind: target.Use, Class: classV128}, {Kind: target.Use, Class: classV128},
+		},
+	},
+	{
+		Name: "ADDPPairs_v8i8", Asm: "addp $0.8b, $1.8b, $2.8b",
+		Operands: []target.Operand{
+			{Class: classV64}, {Kind: target.Use, Class: classV64}, {Kind: target.Use, Class: classV64},
+		},
+	},
+	{
+		Name: "ADDPPairs_v16i8", Asm: "addp $0.16b, $1.16b, $2.16b",
+		Operands: []target.Operand{
+			{Class: classV128}, {Kind: target.Use, Class: classV128}, {Kind: target.Use, Class: classV128},
+		},
+	},
+	{
+		Name: "ADDPPairs_v4i16", Asm: "addp $0.4h, $1.4h, $2.4h",
+		Operands: []target.Operand{
+			{Class: classV64}, {Kind: target.Use, Class: classV64}, {Kind: target.Use, Class: classV64},
+		},
+	},
+	{
+		Name: "ADDPPairs_v8i16", Asm: "addp $0.8h, $1.8h, $2.8h",
+		Operands: []target.Operand{
+			{Class: classV128}, {Kind: target.Use, Class: classV128}, {Kind: target.Use, Class: classV128},
+		},
+	},
+	{
+		Name: "ADDPPairs_v2i32", Asm: "addp $0.2s, $1.2s, $2.2s",
+		Operands: []target.Operand{
+			{Class: classV64}, {Kind: target.Use, Class: classV64}, {Kind: target.Use, Class: classV64},
+		},
+	},
+	{
+		Name: "ADDPPairs_v4i32", Asm: "addp $0.4s, $1.4s, $2.4s",
+		Operands: []target.Operand{
+			{Class: classV128}, {Kind: target.Use, Class: classV128}, {Kind: target.Use, Class: classV128},
+		},
+	},
+	{
+		Name: "ADDPPairs_v2i64", Asm: "addp $0.2d, $1.2d, $2.2d",
+		Operands: []target.Operand{
+			{Class: classV128}, {Kind: target.Use, Class: classV128}, {Kind: target.Use, Class: classV128},
+		},
+	},
+	{
+		Name: "SMINPPairs_v8i8", Asm: "sminp $0.8b, $1.8b, $2.8b",
+		Operands: []target.Operand{
+			{Class: classV64}, {Kind: target.Use, Class: classV64}, {Kind: target.Use, Class: classV64},
+		},
+	},
+	{
+		Name: "SMINPPairs_v16i8", Asm: "sminp $0.16b, $1.16b, $2.16b",
+		Operands: []target.Operand{
+			{Class: classV128}, {Kind: target.Use, Class: classV128}, {Kind: target.Use, Class: classV128},
+		},
+	},
+	{
+		Name: "SMINPPairs_v4i16", Asm: "sminp $0.4h, $1.4h, $2.4h",
+		Operands: []target.Operand{
+			{Class: classV64}, {Kind: target.Use, Class: classV64}, {Kind: target.Use, Class: classV64},
+		},
+	},
+	{
+		Name: "SMINPPairs_v8i16", Asm: "sminp $0.8h, $1.8h, $2.8h",
+		Operands: []target.Operand{
+			{Class: classV128}, {Kind: target.Use, Class: classV128}, {Kind: target.Use, Class: classV128},
+		},
+	},
+	{
+		Name: "SMINPPairs_v2i32", Asm: "sminp $0.2s, $1.2s, $2.2s",
+		Operands: []target.Operand{
+			{Class: classV64}, {Kind: target.Use, Class: classV64}, {Kind: target.Use, Class: classV64},
+		},
+	},
+	{
+		Name: "SMINPPairs_v4i32", Asm: "sminp $0.4s, $1.4s, $2.4s",
+		Operands: []target.Operand{
+			{Class: classV128}, {Kind: target.Use, Class: classV128}, {Kind: target.Use, Class: classV128},
+		},
+	},
+	{
+		Name: "SMAXPPairs_v8i8", Asm: "smaxp $0.8b, $1.8b, $2.8b",
+		Operands: []target.Operand{
+			{Class: classV64}, {Kind: target.Use, Class: classV64}, {Kind: target.Use, Class: classV64},
+		},
+	},
+	{
+		Name: "SMAXPPairs_v16i8", Asm: "smaxp $0.16b, $1.16b, $2.16b",
+		Operands: []target.Operand{
+			{Class: classV128}, {Kind: target.Use, Class: classV128}, {Kind: target.Use, Class: classV128},
+		},
+	},
+	{
+		Name: "SMAXPPairs_v4i16", Asm: "smaxp $0.4h, $1.4h, $2.4h",
+		Operands: []target.Operand{
+			{Class: classV64}, {Kind: target.Use, Class: classV64}, {Kind: target.Use, Class: classV64},
+		},
+	},
+	{
+		Name: "SMAXPPairs_v8i16", Asm: "smaxp $0.8h, $1.8h, $2.8h",
+		Operands: []target.Operand{
+			{Class: classV128}, {Kind: target.Use, Class: classV128}, {Kind: target.Use, Class: classV128},
+		},
+	},
+	{
+		Name: "SMAXPPairs_v2i32", Asm: "smaxp $0.2s, $1.2s, $2.2s",
+		Operands: []target.Operand{
+			{Class: classV64}, {Kind: target.Use, Class: classV64}, {Kind: target.Use, Class: classV64},
+		},
+	},
+	{
+		Name: "SMAXPPairs_v4i32", Asm: "smaxp $0.4s, $1.4s, $2.4s",
+		Operands: []target.Operand{
+			{Class: classV128}, {Kind: target.Use, Class: classV128}, {Kind: target.Use, Class: classV128},
+		},
+	},
+	{
+		Name: "UMINPPairs_v8i8", Asm: "uminp $0.8b, $1.8b, $2.8b",
+		Operands: []target.Operand{
+			{Class: classV64}, {Kind: target.Use, Class: classV64}, {Kind: target.Use, Class: classV64},
+		},
+	},
+	{
+		Name: "UMINPPairs_v16i8", Asm: "uminp $0.16b, $1.16b, $2.16b",
+		Operands: []target.Operand{
+			{Class: classV128}, {Kind: target.Use, Class: classV128}, {Kind: target.Use, Class: classV128},
+		},
+	},
+	{
+		Name: "UMINPPairs_v4i16", Asm: "uminp $0.4h, $1.4h, $2.4h",
+		Operands: []target.Operand{
+			{Class: classV64}, {Kind: target.Use, Class: classV64}, {Kind: target.Use, Class: classV64},
+		},
+	},
+	{
+		Name: "UMINPPairs_v8i16", Asm: "uminp $0.8h, $1.8h, $2.8h",
+		Operands: []target.Operand{
+			{Class: classV128}, {Kind: target.Use, Class: classV128}, {Kind: target.Use, Class: classV128},
+		},
+	},
+	{
+		Name: "UMINPPairs_v2i32", Asm: "uminp $0.2s, $1.2s, $2.2s",
+		Operands: []target.Operand{
+			{Class: classV64}, {Kind: target.Use, Class: classV64}, {Kind: target.Use, Class: classV64},
+		},
+	},
+	{
+		Name: "UMINPPairs_v4i32", Asm: "uminp $0.4s, $1.4s, $2.4s",
+		Operands: []target.Operand{
+			{Class: classV128}, {Kind: target.Use, Class: classV128}, {Kind: target.Use, Class: classV128},
+		},
+	},
+	{
+		Name: "UMAXPPairs_v8i8", Asm: "umaxp $0.8b, $1.8b, $2.8b",
+		Operands: []target.Operand{
+			{Class: classV64}, {Kind: target.Use, Class: classV64}, {Kind: target.Use, Class: classV64},
+		},
+	},
+	{
+		Name: "UMAXPPairs_v16i8", Asm: "umaxp $0.16b, $1.16b, $2.16b",
+		Operands: []target.Operand{
+			{Class: classV128}, {Kind: target.Use, Class: classV128}, {Kind: target.Use, Class: classV128},
+		},
+	},
+	{
+		Name: "UMAXPPairs_v4i16", Asm: "umaxp $0.4h, $1.4h, $2.4h",
+		Operands: []target.Operand{
+			{Class: classV64}, {Kind: target.Use, Class: classV64}, {Kind: target.Use, Class: classV64},
+		},
+	},
+	{
+		Name: "UMAXPPairs_v8i16", Asm: "umaxp $0.8h, $1.8h, $2.8h",
+		Operands: []target.Operand{
+			{Class: classV128}, {Kind: target.Use, Class: classV128}, {Kind: target.Use, Class: classV128},
+		},
+	},
+	{
+		Name: "UMAXPPairs_v2i32", Asm: "umaxp $0.2s, $1.2s, $2.2s",
+		Operands: []target.Operand{
+			{Class: classV64}, {Kind: target.Use, Class: classV64}, {Kind: target.Use, Class: classV64},
+		},
+	},
+	{
+		Name: "UMAXPPairs_v4i32", Asm: "umaxp $0.4s, $1.4s, $2.4s",
+		Operands: []target.Operand{
+			{Class: classV128}, {Kind: target.Use, Class: classV128}, {Kind: target.Use, Class: classV128},
+		},
+	},
+	{
+		Name: "FADDPPairs_v2f32", Asm: "faddp $0.2s, $1.2s, $2.2s",
+		Operands: []target.Operand{
+			{Class: classV64}, {Kind: target.Use, Class: classV64}, {Kind: target.Use, Class: classV64},
+		},
+	},
+	{
+		Name: "FADDPPairs_v4f32", Asm: "faddp $0.4s, $1.4s, $2.4s",
+		Operands: []target.Operand{
+			{Class: classV128}, {Kind: target.Use, Class: classV128}, {Kind: target.Use, Class: classV128},
+		},
+	},
+	{
+		Name: "FADDPPairs_v2f64", Asm: "faddp $0.2d, $1.2d, $2.2d",
+		Operands: []target.Operand{
+			{Class: classV128}, {Kind: target.Use, Class: classV128}, {Kind: target.Use, Class: classV128},
+		},
+	},
+	{
+		Name: "FMINPPairs_v2f32", Asm: "fminp $0.2s, $1.2s, $2.2s",
+		Operands: []target.Operand{
+			{Class: classV64}, {Kind: target.Use, Class: classV64}, {Kind: target.Use, Class: classV64},
+		},
+	},
+	{
+		Name: "FMINPPairs_v4f32", Asm: "fminp $0.4s, $1.4s, $2.4s",
+		Operands: []target.Operand{
+			{Class: classV128}, {Kind: target.Use, Class: classV128}, {Kind: target.Use, Class: classV128},
+		},
+	},
+	{
+		Name: "FMINPPairs_v2f64", Asm: "fminp $0.2d, $1.2d, $2.2d",
+		Operands: []target.Operand{
+			{Class: classV128}, {Kind: target.Use, Class: classV128}, {Kind: target.Use, Class: classV128},
+		},
+	},
+	{
+		Name: "FMAXPPairs_v2f32", Asm: "fmaxp $0.2s, $1.2s, $2.2s",
+		Operands: []target.Operand{
+			{Class: classV64}, {Kind: target.Use, Class: classV64}, {Kind: target.Use, Class: classV64},
+		},
+	},
+	{
+		Name: "FMAXPPairs_v4f32", Asm: "fmaxp $0.4s, $1.4s, $2.4s",
+		Operands: []target.Operand{
+			{Class: classV128}, {Kind: target.Use, Class: classV128}, {Kind: target.Use, Class: classV128},
+		},
+	},
+	{
+		Name: "FMAXPPairs_v2f64", Asm: "fmaxp $0.2d, $1.2d, $2.2d",
+		Operands: []target.Operand{
+			{Class: classV128}, {Kind: target.Use, Class: classV128}, {Kind: target.Use, Class: classV128},
+		},
 	},
 	{Name: "DMB", Asm: "dmb ish", Traits: target.Loads | target.Stores | target.HasEffects},
 	{Name: "FreeFence", Asm: "// fence", Traits: target.Loads | target.Stores | target.HasEffects},

@@ -148,6 +148,71 @@ const (
 	opUmaxAcrossV2i32
 	opUmaxAcrossV4i32
 	opAddHalves
+	opFminnm
+	opFmaxnm
+	opAddpV8i8
+	opAddpV16i8
+	opAddpV4i16
+	opAddpV8i16
+	opAddpV2i32
+	opAddpV4i32
+	opAddpV2i64
+	opSminpV8i8
+	opSminpV16i8
+	opSminpV4i16
+	opSminpV8i16
+	opSminpV2i32
+	opSminpV4i32
+	opSmaxpV8i8
+	opSmaxpV16i8
+	opSmaxpV4i16
+	opSmaxpV8i16
+	opSmaxpV2i32
+	opSmaxpV4i32
+	opUminpV8i8
+	opUminpV16i8
+	opUminpV4i16
+	opUminpV8i16
+	opUminpV2i32
+	opUminpV4i32
+	opUmaxpV8i8
+	opUmaxpV16i8
+	opUmaxpV4i16
+	opUmaxpV8i16
+	opUmaxpV2i32
+	opUmaxpV4i32
+	opFaddpV2f32
+	opFaddpV4f32
+	opFaddpV2f64
+	opFminpV2f32
+	opFminpV4f32
+	opFminpV2f64
+	opFmaxpV2f32
+	opFmaxpV4f32
+	opFmaxpV2f64
+	opFaddvV2f32
+	opFaddvV4f32
+	opFaddvV2f64
+	opFminvV2f32
+	opFminvV4f32
+	opFminvV2f64
+	opFmaxvV2f32
+	opFmaxvV4f32
+	opFmaxvV2f64
+	opDistanceOfFloats
+	opSqxtn
+	opUqxtn
+	opSqxtun
+	opSaddlpV8i8
+	opSaddlpV16i8
+	opSaddlpV4i16
+	opSaddlpV8i16
+	opSaddlpV4i32
+	opUaddlpV8i8
+	opUaddlpV16i8
+	opUaddlpV4i16
+	opUaddlpV8i16
+	opUaddlpV4i32
 )
 
 var ops = []op.Info{
@@ -2121,6 +2186,941 @@ var ops = []op.Info{
 		},
 		WellTyped: func(t prim.Type, x []prim.Type) bool {
 			return len(x) == 1 && t.Kind() == prim.IntKind && x[0] == t
+		},
+	},
+	{
+		Name: "fminnm", Traits: op.Lanewise, Repeats: 3, Key: [2]op.TypeSource{op.ResultType, op.NoType},
+		Meaning: func(b op.Builder, t prim.Type, x []op.Value) op.Value {
+			n0 := b.Op(op.Funo, t.Bool(), x[0], x[0])
+			n1 := b.Op(op.Bitcast, t.AsInt(), x[0])
+			n2 := b.Op(op.Bitcast, t.AsInt(), b.Int(t.AsInt().AsFloat(), 3))
+			n3 := b.Op(op.Bitcast, t.AsInt(), b.Int(t.AsInt().AsFloat(), 2))
+			n4 := b.Op(op.Xor, t.AsInt(), n2, n3)
+			n5 := b.Op(op.And, t.AsInt(), n1, n4)
+			n6 := b.Op(op.Ne, t.Bool(), n5, b.Int(t.AsInt(), 0))
+			n7 := b.Op(op.And, t.Bool(), n0, n6)
+			n8 := b.Op(op.Select, t, n7, x[1], x[0])
+			n9 := b.Op(op.Funo, t.Bool(), x[1], x[1])
+			n10 := b.Op(op.Bitcast, t.AsInt(), x[1])
+			n11 := b.Op(op.Bitcast, t.AsInt(), b.Int(t.AsInt().AsFloat(), 3))
+			n12 := b.Op(op.Bitcast, t.AsInt(), b.Int(t.AsInt().AsFloat(), 2))
+			n13 := b.Op(op.Xor, t.AsInt(), n11, n12)
+			n14 := b.Op(op.And, t.AsInt(), n10, n13)
+			n15 := b.Op(op.Ne, t.Bool(), n14, b.Int(t.AsInt(), 0))
+			n16 := b.Op(op.And, t.Bool(), n9, n15)
+			n17 := b.Op(op.Select, t, n16, x[0], x[1])
+			return b.Op(op.Minimum, t, n8, n17)
+		},
+		WellTyped: func(t prim.Type, x []prim.Type) bool {
+			return len(x) == 2 && t.Kind() == prim.FloatKind && x[0] == t && x[1] == t
+		},
+	},
+	{
+		Name: "fmaxnm", Traits: op.Lanewise, Repeats: 3, Key: [2]op.TypeSource{op.ResultType, op.NoType},
+		Meaning: func(b op.Builder, t prim.Type, x []op.Value) op.Value {
+			n0 := b.Op(op.Funo, t.Bool(), x[0], x[0])
+			n1 := b.Op(op.Bitcast, t.AsInt(), x[0])
+			n2 := b.Op(op.Bitcast, t.AsInt(), b.Int(t.AsInt().AsFloat(), 3))
+			n3 := b.Op(op.Bitcast, t.AsInt(), b.Int(t.AsInt().AsFloat(), 2))
+			n4 := b.Op(op.Xor, t.AsInt(), n2, n3)
+			n5 := b.Op(op.And, t.AsInt(), n1, n4)
+			n6 := b.Op(op.Ne, t.Bool(), n5, b.Int(t.AsInt(), 0))
+			n7 := b.Op(op.And, t.Bool(), n0, n6)
+			n8 := b.Op(op.Select, t, n7, x[1], x[0])
+			n9 := b.Op(op.Funo, t.Bool(), x[1], x[1])
+			n10 := b.Op(op.Bitcast, t.AsInt(), x[1])
+			n11 := b.Op(op.Bitcast, t.AsInt(), b.Int(t.AsInt().AsFloat(), 3))
+			n12 := b.Op(op.Bitcast, t.AsInt(), b.Int(t.AsInt().AsFloat(), 2))
+			n13 := b.Op(op.Xor, t.AsInt(), n11, n12)
+			n14 := b.Op(op.And, t.AsInt(), n10, n13)
+			n15 := b.Op(op.Ne, t.Bool(), n14, b.Int(t.AsInt(), 0))
+			n16 := b.Op(op.And, t.Bool(), n9, n15)
+			n17 := b.Op(op.Select, t, n16, x[0], x[1])
+			return b.Op(op.Maximum, t, n8, n17)
+		},
+		WellTyped: func(t prim.Type, x []prim.Type) bool {
+			return len(x) == 2 && t.Kind() == prim.FloatKind && x[0] == t && x[1] == t
+		},
+	},
+	{
+		Name: "addp_v8i8", Repeats: 3,
+		Meaning: func(b op.Builder, t prim.Type, x []op.Value) op.Value {
+			n0 := b.Op(
+				op.Build, v8i32, b.Int(i32, 0), b.Int(i32, 2), b.Int(i32, 4), b.Int(i32, 6), b.Int(i32, 8),
+				b.Int(i32, 10), b.Int(i32, 12), b.Int(i32, 14),
+			)
+			n1 := b.Op(op.Shuffle, v8i8, x[0], x[1], n0)
+			n2 := b.Op(
+				op.Build, v8i32, b.Int(i32, 1), b.Int(i32, 3), b.Int(i32, 5), b.Int(i32, 7), b.Int(i32, 9),
+				b.Int(i32, 11), b.Int(i32, 13), b.Int(i32, 15),
+			)
+			n3 := b.Op(op.Shuffle, v8i8, x[0], x[1], n2)
+			return b.Op(op.Add, v8i8, n1, n3)
+		},
+		WellTyped: func(t prim.Type, x []prim.Type) bool {
+			return len(x) == 2 && t == v8i8 && x[0] == v8i8 && x[1] == v8i8
+		},
+	},
+	{
+		Name: "addp_v16i8", Repeats: 3,
+		Meaning: func(b op.Builder, t prim.Type, x []op.Value) op.Value {
+			n0 := b.Op(
+				op.Build, v16i32, b.Int(i32, 0), b.Int(i32, 2), b.Int(i32, 4), b.Int(i32, 6), b.Int(i32, 8),
+				b.Int(i32, 10), b.Int(i32, 12), b.Int(i32, 14), b.Int(i32, 16), b.Int(i32, 18), b.Int(i32, 20),
+				b.Int(i32, 22), b.Int(i32, 24), b.Int(i32, 26), b.Int(i32, 28), b.Int(i32, 30),
+			)
+			n1 := b.Op(op.Shuffle, v16i8, x[0], x[1], n0)
+			n2 := b.Op(
+				op.Build, v16i32, b.Int(i32, 1), b.Int(i32, 3), b.Int(i32, 5), b.Int(i32, 7), b.Int(i32, 9),
+				b.Int(i32, 11), b.Int(i32, 13), b.Int(i32, 15), b.Int(i32, 17), b.Int(i32, 19), b.Int(i32, 21),
+				b.Int(i32, 23), b.Int(i32, 25), b.Int(i32, 27), b.Int(i32, 29), b.Int(i32, 31),
+			)
+			n3 := b.Op(op.Shuffle, v16i8, x[0], x[1], n2)
+			return b.Op(op.Add, v16i8, n1, n3)
+		},
+		WellTyped: func(t prim.Type, x []prim.Type) bool {
+			return len(x) == 2 && t == v16i8 && x[0] == v16i8 && x[1] == v16i8
+		},
+	},
+	{
+		Name: "addp_v4i16", Repeats: 3,
+		Meaning: func(b op.Builder, t prim.Type, x []op.Value) op.Value {
+			n0 := b.Op(op.Build, v4i32, b.Int(i32, 0), b.Int(i32, 2), b.Int(i32, 4), b.Int(i32, 6))
+			n1 := b.Op(op.Shuffle, v4i16, x[0], x[1], n0)
+			n2 := b.Op(op.Build, v4i32, b.Int(i32, 1), b.Int(i32, 3), b.Int(i32, 5), b.Int(i32, 7))
+			n3 := b.Op(op.Shuffle, v4i16, x[0], x[1], n2)
+			return b.Op(op.Add, v4i16, n1, n3)
+		},
+		WellTyped: func(t prim.Type, x []prim.Type) bool {
+			return len(x) == 2 && t == v4i16 && x[0] == v4i16 && x[1] == v4i16
+		},
+	},
+	{
+		Name: "addp_v8i16", Repeats: 3,
+		Meaning: func(b op.Builder, t prim.Type, x []op.Value) op.Value {
+			n0 := b.Op(
+				op.Build, v8i32, b.Int(i32, 0), b.Int(i32, 2), b.Int(i32, 4), b.Int(i32, 6), b.Int(i32, 8),
+				b.Int(i32, 10), b.Int(i32, 12), b.Int(i32, 14),
+			)
+			n1 := b.Op(op.Shuffle, v8i16, x[0], x[1], n0)
+			n2 := b.Op(
+				op.Build, v8i32, b.Int(i32, 1), b.Int(i32, 3), b.Int(i32, 5), b.Int(i32, 7), b.Int(i32, 9),
+				b.Int(i32, 11), b.Int(i32, 13), b.Int(i32, 15),
+			)
+			n3 := b.Op(op.Shuffle, v8i16, x[0], x[1], n2)
+			return b.Op(op.Add, v8i16, n1, n3)
+		},
+		WellTyped: func(t prim.Type, x []prim.Type) bool {
+			return len(x) == 2 && t == v8i16 && x[0] == v8i16 && x[1] == v8i16
+		},
+	},
+	{
+		Name: "addp_v2i32", Repeats: 3,
+		Meaning: func(b op.Builder, t prim.Type, x []op.Value) op.Value {
+			n0 := b.Op(op.Build, v2i32, b.Int(i32, 0), b.Int(i32, 2))
+			n1 := b.Op(op.Shuffle, v2i32, x[0], x[1], n0)
+			n2 := b.Op(op.Build, v2i32, b.Int(i32, 1), b.Int(i32, 3))
+			n3 := b.Op(op.Shuffle, v2i32, x[0], x[1], n2)
+			return b.Op(op.Add, v2i32, n1, n3)
+		},
+		WellTyped: func(t prim.Type, x []prim.Type) bool {
+			return len(x) == 2 && t == v2i32 && x[0] == v2i32 && x[1] == v2i32
+		},
+	},
+	{
+		Name: "addp_v4i32", Repeats: 3,
+		Meaning: func(b op.Builder, t prim.Type, x []op.Value) op.Value {
+			n0 := b.Op(op.Build, v4i32, b.Int(i32, 0), b.Int(i32, 2), b.Int(i32, 4), b.Int(i32, 6))
+			n1 := b.Op(op.Shuffle, v4i32, x[0], x[1], n0)
+			n2 := b.Op(op.Build, v4i32, b.Int(i32, 1), b.Int(i32, 3), b.Int(i32, 5), b.Int(i32, 7))
+			n3 := b.Op(op.Shuffle, v4i32, x[0], x[1], n2)
+			return b.Op(op.Add, v4i32, n1, n3)
+		},
+		WellTyped: func(t prim.Type, x []prim.Type) bool {
+			return len(x) == 2 && t == v4i32 && x[0] == v4i32 && x[1] == v4i32
+		},
+	},
+	{
+		Name: "addp_v2i64", Repeats: 3,
+		Meaning: func(b op.Builder, t prim.Type, x []op.Value) op.Value {
+			n0 := b.Op(op.Build, v2i32, b.Int(i32, 0), b.Int(i32, 2))
+			n1 := b.Op(op.Shuffle, v2i64, x[0], x[1], n0)
+			n2 := b.Op(op.Build, v2i32, b.Int(i32, 1), b.Int(i32, 3))
+			n3 := b.Op(op.Shuffle, v2i64, x[0], x[1], n2)
+			return b.Op(op.Add, v2i64, n1, n3)
+		},
+		WellTyped: func(t prim.Type, x []prim.Type) bool {
+			return len(x) == 2 && t == v2i64 && x[0] == v2i64 && x[1] == v2i64
+		},
+	},
+	{
+		Name: "sminp_v8i8", Repeats: 3,
+		Meaning: func(b op.Builder, t prim.Type, x []op.Value) op.Value {
+			n0 := b.Op(
+				op.Build, v8i32, b.Int(i32, 0), b.Int(i32, 2), b.Int(i32, 4), b.Int(i32, 6), b.Int(i32, 8),
+				b.Int(i32, 10), b.Int(i32, 12), b.Int(i32, 14),
+			)
+			n1 := b.Op(op.Shuffle, v8i8, x[0], x[1], n0)
+			n2 := b.Op(
+				op.Build, v8i32, b.Int(i32, 1), b.Int(i32, 3), b.Int(i32, 5), b.Int(i32, 7), b.Int(i32, 9),
+				b.Int(i32, 11), b.Int(i32, 13), b.Int(i32, 15),
+			)
+			n3 := b.Op(op.Shuffle, v8i8, x[0], x[1], n2)
+			return b.Op(op.Smin, v8i8, n1, n3)
+		},
+		WellTyped: func(t prim.Type, x []prim.Type) bool {
+			return len(x) == 2 && t == v8i8 && x[0] == v8i8 && x[1] == v8i8
+		},
+	},
+	{
+		Name: "sminp_v16i8", Repeats: 3,
+		Meaning: func(b op.Builder, t prim.Type, x []op.Value) op.Value {
+			n0 := b.Op(
+				op.Build, v16i32, b.Int(i32, 0), b.Int(i32, 2), b.Int(i32, 4), b.Int(i32, 6), b.Int(i32, 8),
+				b.Int(i32, 10), b.Int(i32, 12), b.Int(i32, 14), b.Int(i32, 16), b.Int(i32, 18), b.Int(i32, 20),
+				b.Int(i32, 22), b.Int(i32, 24), b.Int(i32, 26), b.Int(i32, 28), b.Int(i32, 30),
+			)
+			n1 := b.Op(op.Shuffle, v16i8, x[0], x[1], n0)
+			n2 := b.Op(
+				op.Build, v16i32, b.Int(i32, 1), b.Int(i32, 3), b.Int(i32, 5), b.Int(i32, 7), b.Int(i32, 9),
+				b.Int(i32, 11), b.Int(i32, 13), b.Int(i32, 15), b.Int(i32, 17), b.Int(i32, 19), b.Int(i32, 21),
+				b.Int(i32, 23), b.Int(i32, 25), b.Int(i32, 27), b.Int(i32, 29), b.Int(i32, 31),
+			)
+			n3 := b.Op(op.Shuffle, v16i8, x[0], x[1], n2)
+			return b.Op(op.Smin, v16i8, n1, n3)
+		},
+		WellTyped: func(t prim.Type, x []prim.Type) bool {
+			return len(x) == 2 && t == v16i8 && x[0] == v16i8 && x[1] == v16i8
+		},
+	},
+	{
+		Name: "sminp_v4i16", Repeats: 3,
+		Meaning: func(b op.Builder, t prim.Type, x []op.Value) op.Value {
+			n0 := b.Op(op.Build, v4i32, b.Int(i32, 0), b.Int(i32, 2), b.Int(i32, 4), b.Int(i32, 6))
+			n1 := b.Op(op.Shuffle, v4i16, x[0], x[1], n0)
+			n2 := b.Op(op.Build, v4i32, b.Int(i32, 1), b.Int(i32, 3), b.Int(i32, 5), b.Int(i32, 7))
+			n3 := b.Op(op.Shuffle, v4i16, x[0], x[1], n2)
+			return b.Op(op.Smin, v4i16, n1, n3)
+		},
+		WellTyped: func(t prim.Type, x []prim.Type) bool {
+			return len(x) == 2 && t == v4i16 && x[0] == v4i16 && x[1] == v4i16
+		},
+	},
+	{
+		Name: "sminp_v8i16", Repeats: 3,
+		Meaning: func(b op.Builder, t prim.Type, x []op.Value) op.Value {
+			n0 := b.Op(
+				op.Build, v8i32, b.Int(i32, 0), b.Int(i32, 2), b.Int(i32, 4), b.Int(i32, 6), b.Int(i32, 8),
+				b.Int(i32, 10), b.Int(i32, 12), b.Int(i32, 14),
+			)
+			n1 := b.Op(op.Shuffle, v8i16, x[0], x[1], n0)
+			n2 := b.Op(
+				op.Build, v8i32, b.Int(i32, 1), b.Int(i32, 3), b.Int(i32, 5), b.Int(i32, 7), b.Int(i32, 9),
+				b.Int(i32, 11), b.Int(i32, 13), b.Int(i32, 15),
+			)
+			n3 := b.Op(op.Shuffle, v8i16, x[0], x[1], n2)
+			return b.Op(op.Smin, v8i16, n1, n3)
+		},
+		WellTyped: func(t prim.Type, x []prim.Type) bool {
+			return len(x) == 2 && t == v8i16 && x[0] == v8i16 && x[1] == v8i16
+		},
+	},
+	{
+		Name: "sminp_v2i32", Repeats: 3,
+		Meaning: func(b op.Builder, t prim.Type, x []op.Value) op.Value {
+			n0 := b.Op(op.Build, v2i32, b.Int(i32, 0), b.Int(i32, 2))
+			n1 := b.Op(op.Shuffle, v2i32, x[0], x[1], n0)
+			n2 := b.Op(op.Build, v2i32, b.Int(i32, 1), b.Int(i32, 3))
+			n3 := b.Op(op.Shuffle, v2i32, x[0], x[1], n2)
+			return b.Op(op.Smin, v2i32, n1, n3)
+		},
+		WellTyped: func(t prim.Type, x []prim.Type) bool {
+			return len(x) == 2 && t == v2i32 && x[0] == v2i32 && x[1] == v2i32
+		},
+	},
+	{
+		Name: "sminp_v4i32", Repeats: 3,
+		Meaning: func(b op.Builder, t prim.Type, x []op.Value) op.Value {
+			n0 := b.Op(op.Build, v4i32, b.Int(i32, 0), b.Int(i32, 2), b.Int(i32, 4), b.Int(i32, 6))
+			n1 := b.Op(op.Shuffle, v4i32, x[0], x[1], n0)
+			n2 := b.Op(op.Build, v4i32, b.Int(i32, 1), b.Int(i32, 3), b.Int(i32, 5), b.Int(i32, 7))
+			n3 := b.Op(op.Shuffle, v4i32, x[0], x[1], n2)
+			return b.Op(op.Smin, v4i32, n1, n3)
+		},
+		WellTyped: func(t prim.Type, x []prim.Type) bool {
+			return len(x) == 2 && t == v4i32 && x[0] == v4i32 && x[1] == v4i32
+		},
+	},
+	{
+		Name: "smaxp_v8i8", Repeats: 3,
+		Meaning: func(b op.Builder, t prim.Type, x []op.Value) op.Value {
+			n0 := b.Op(
+				op.Build, v8i32, b.Int(i32, 0), b.Int(i32, 2), b.Int(i32, 4), b.Int(i32, 6), b.Int(i32, 8),
+				b.Int(i32, 10), b.Int(i32, 12), b.Int(i32, 14),
+			)
+			n1 := b.Op(op.Shuffle, v8i8, x[0], x[1], n0)
+			n2 := b.Op(
+				op.Build, v8i32, b.Int(i32, 1), b.Int(i32, 3), b.Int(i32, 5), b.Int(i32, 7), b.Int(i32, 9),
+				b.Int(i32, 11), b.Int(i32, 13), b.Int(i32, 15),
+			)
+			n3 := b.Op(op.Shuffle, v8i8, x[0], x[1], n2)
+			return b.Op(op.Smax, v8i8, n1, n3)
+		},
+		WellTyped: func(t prim.Type, x []prim.Type) bool {
+			return len(x) == 2 && t == v8i8 && x[0] == v8i8 && x[1] == v8i8
+		},
+	},
+	{
+		Name: "smaxp_v16i8", Repeats: 3,
+		Meaning: func(b op.Builder, t prim.Type, x []op.Value) op.Value {
+			n0 := b.Op(
+				op.Build, v16i32, b.Int(i32, 0), b.Int(i32, 2), b.Int(i32, 4), b.Int(i32, 6), b.Int(i32, 8),
+				b.Int(i32, 10), b.Int(i32, 12), b.Int(i32, 14), b.Int(i32, 16), b.Int(i32, 18), b.Int(i32, 20),
+				b.Int(i32, 22), b.Int(i32, 24), b.Int(i32, 26), b.Int(i32, 28), b.Int(i32, 30),
+			)
+			n1 := b.Op(op.Shuffle, v16i8, x[0], x[1], n0)
+			n2 := b.Op(
+				op.Build, v16i32, b.Int(i32, 1), b.Int(i32, 3), b.Int(i32, 5), b.Int(i32, 7), b.Int(i32, 9),
+				b.Int(i32, 11), b.Int(i32, 13), b.Int(i32, 15), b.Int(i32, 17), b.Int(i32, 19), b.Int(i32, 21),
+				b.Int(i32, 23), b.Int(i32, 25), b.Int(i32, 27), b.Int(i32, 29), b.Int(i32, 31),
+			)
+			n3 := b.Op(op.Shuffle, v16i8, x[0], x[1], n2)
+			return b.Op(op.Smax, v16i8, n1, n3)
+		},
+		WellTyped: func(t prim.Type, x []prim.Type) bool {
+			return len(x) == 2 && t == v16i8 && x[0] == v16i8 && x[1] == v16i8
+		},
+	},
+	{
+		Name: "smaxp_v4i16", Repeats: 3,
+		Meaning: func(b op.Builder, t prim.Type, x []op.Value) op.Value {
+			n0 := b.Op(op.Build, v4i32, b.Int(i32, 0), b.Int(i32, 2), b.Int(i32, 4), b.Int(i32, 6))
+			n1 := b.Op(op.Shuffle, v4i16, x[0], x[1], n0)
+			n2 := b.Op(op.Build, v4i32, b.Int(i32, 1), b.Int(i32, 3), b.Int(i32, 5), b.Int(i32, 7))
+			n3 := b.Op(op.Shuffle, v4i16, x[0], x[1], n2)
+			return b.Op(op.Smax, v4i16, n1, n3)
+		},
+		WellTyped: func(t prim.Type, x []prim.Type) bool {
+			return len(x) == 2 && t == v4i16 && x[0] == v4i16 && x[1] == v4i16
+		},
+	},
+	{
+		Name: "smaxp_v8i16", Repeats: 3,
+		Meaning: func(b op.Builder, t prim.Type, x []op.Value) op.Value {
+			n0 := b.Op(
+				op.Build, v8i32, b.Int(i32, 0), b.Int(i32, 2), b.Int(i32, 4), b.Int(i32, 6), b.Int(i32, 8),
+				b.Int(i32, 10), b.Int(i32, 12), b.Int(i32, 14),
+			)
+			n1 := b.Op(op.Shuffle, v8i16, x[0], x[1], n0)
+			n2 := b.Op(
+				op.Build, v8i32, b.Int(i32, 1), b.Int(i32, 3), b.Int(i32, 5), b.Int(i32, 7), b.Int(i32, 9),
+				b.Int(i32, 11), b.Int(i32, 13), b.Int(i32, 15),
+			)
+			n3 := b.Op(op.Shuffle, v8i16, x[0], x[1], n2)
+			return b.Op(op.Smax, v8i16, n1, n3)
+		},
+		WellTyped: func(t prim.Type, x []prim.Type) bool {
+			return len(x) == 2 && t == v8i16 && x[0] == v8i16 && x[1] == v8i16
+		},
+	},
+	{
+		Name: "smaxp_v2i32", Repeats: 3,
+		Meaning: func(b op.Builder, t prim.Type, x []op.Value) op.Value {
+			n0 := b.Op(op.Build, v2i32, b.Int(i32, 0), b.Int(i32, 2))
+			n1 := b.Op(op.Shuffle, v2i32, x[0], x[1], n0)
+			n2 := b.Op(op.Build, v2i32, b.Int(i32, 1), b.Int(i32, 3))
+			n3 := b.Op(op.Shuffle, v2i32, x[0], x[1], n2)
+			return b.Op(op.Smax, v2i32, n1, n3)
+		},
+		WellTyped: func(t prim.Type, x []prim.Type) bool {
+			return len(x) == 2 && t == v2i32 && x[0] == v2i32 && x[1] == v2i32
+		},
+	},
+	{
+		Name: "smaxp_v4i32", Repeats: 3,
+		Meaning: func(b op.Builder, t prim.Type, x []op.Value) op.Value {
+			n0 := b.Op(op.Build, v4i32, b.Int(i32, 0), b.Int(i32, 2), b.Int(i32, 4), b.Int(i32, 6))
+			n1 := b.Op(op.Shuffle, v4i32, x[0], x[1], n0)
+			n2 := b.Op(op.Build, v4i32, b.Int(i32, 1), b.Int(i32, 3), b.Int(i32, 5), b.Int(i32, 7))
+			n3 := b.Op(op.Shuffle, v4i32, x[0], x[1], n2)
+			return b.Op(op.Smax, v4i32, n1, n3)
+		},
+		WellTyped: func(t prim.Type, x []prim.Type) bool {
+			return len(x) == 2 && t == v4i32 && x[0] == v4i32 && x[1] == v4i32
+		},
+	},
+	{
+		Name: "uminp_v8i8", Repeats: 3,
+		Meaning: func(b op.Builder, t prim.Type, x []op.Value) op.Value {
+			n0 := b.Op(
+				op.Build, v8i32, b.Int(i32, 0), b.Int(i32, 2), b.Int(i32, 4), b.Int(i32, 6), b.Int(i32, 8),
+				b.Int(i32, 10), b.Int(i32, 12), b.Int(i32, 14),
+			)
+			n1 := b.Op(op.Shuffle, v8i8, x[0], x[1], n0)
+			n2 := b.Op(
+				op.Build, v8i32, b.Int(i32, 1), b.Int(i32, 3), b.Int(i32, 5), b.Int(i32, 7), b.Int(i32, 9),
+				b.Int(i32, 11), b.Int(i32, 13), b.Int(i32, 15),
+			)
+			n3 := b.Op(op.Shuffle, v8i8, x[0], x[1], n2)
+			return b.Op(op.Umin, v8i8, n1, n3)
+		},
+		WellTyped: func(t prim.Type, x []prim.Type) bool {
+			return len(x) == 2 && t == v8i8 && x[0] == v8i8 && x[1] == v8i8
+		},
+	},
+	{
+		Name: "uminp_v16i8", Repeats: 3,
+		Meaning: func(b op.Builder, t prim.Type, x []op.Value) op.Value {
+			n0 := b.Op(
+				op.Build, v16i32, b.Int(i32, 0), b.Int(i32, 2), b.Int(i32, 4), b.Int(i32, 6), b.Int(i32, 8),
+				b.Int(i32, 10), b.Int(i32, 12), b.Int(i32, 14), b.Int(i32, 16), b.Int(i32, 18), b.Int(i32, 20),
+				b.Int(i32, 22), b.Int(i32, 24), b.Int(i32, 26), b.Int(i32, 28), b.Int(i32, 30),
+			)
+			n1 := b.Op(op.Shuffle, v16i8, x[0], x[1], n0)
+			n2 := b.Op(
+				op.Build, v16i32, b.Int(i32, 1), b.Int(i32, 3), b.Int(i32, 5), b.Int(i32, 7), b.Int(i32, 9),
+				b.Int(i32, 11), b.Int(i32, 13), b.Int(i32, 15), b.Int(i32, 17), b.Int(i32, 19), b.Int(i32, 21),
+				b.Int(i32, 23), b.Int(i32, 25), b.Int(i32, 27), b.Int(i32, 29), b.Int(i32, 31),
+			)
+			n3 := b.Op(op.Shuffle, v16i8, x[0], x[1], n2)
+			return b.Op(op.Umin, v16i8, n1, n3)
+		},
+		WellTyped: func(t prim.Type, x []prim.Type) bool {
+			return len(x) == 2 && t == v16i8 && x[0] == v16i8 && x[1] == v16i8
+		},
+	},
+	{
+		Name: "uminp_v4i16", Repeats: 3,
+		Meaning: func(b op.Builder, t prim.Type, x []op.Value) op.Value {
+			n0 := b.Op(op.Build, v4i32, b.Int(i32, 0), b.Int(i32, 2), b.Int(i32, 4), b.Int(i32, 6))
+			n1 := b.Op(op.Shuffle, v4i16, x[0], x[1], n0)
+			n2 := b.Op(op.Build, v4i32, b.Int(i32, 1), b.Int(i32, 3), b.Int(i32, 5), b.Int(i32, 7))
+			n3 := b.Op(op.Shuffle, v4i16, x[0], x[1], n2)
+			return b.Op(op.Umin, v4i16, n1, n3)
+		},
+		WellTyped: func(t prim.Type, x []prim.Type) bool {
+			return len(x) == 2 && t == v4i16 && x[0] == v4i16 && x[1] == v4i16
+		},
+	},
+	{
+		Name: "uminp_v8i16", Repeats: 3,
+		Meaning: func(b op.Builder, t prim.Type, x []op.Value) op.Value {
+			n0 := b.Op(
+				op.Build, v8i32, b.Int(i32, 0), b.Int(i32, 2), b.Int(i32, 4), b.Int(i32, 6), b.Int(i32, 8),
+				b.Int(i32, 10), b.Int(i32, 12), b.Int(i32, 14),
+			)
+			n1 := b.Op(op.Shuffle, v8i16, x[0], x[1], n0)
+			n2 := b.Op(
+				op.Build, v8i32, b.Int(i32, 1), b.Int(i32, 3), b.Int(i32, 5), b.Int(i32, 7), b.Int(i32, 9),
+				b.Int(i32, 11), b.Int(i32, 13), b.Int(i32, 15),
+			)
+			n3 := b.Op(op.Shuffle, v8i16, x[0], x[1], n2)
+			return b.Op(op.Umin, v8i16, n1, n3)
+		},
+		WellTyped: func(t prim.Type, x []prim.Type) bool {
+			return len(x) == 2 && t == v8i16 && x[0] == v8i16 && x[1] == v8i16
+		},
+	},
+	{
+		Name: "uminp_v2i32", Repeats: 3,
+		Meaning: func(b op.Builder, t prim.Type, x []op.Value) op.Value {
+			n0 := b.Op(op.Build, v2i32, b.Int(i32, 0), b.Int(i32, 2))
+			n1 := b.Op(op.Shuffle, v2i32, x[0], x[1], n0)
+			n2 := b.Op(op.Build, v2i32, b.Int(i32, 1), b.Int(i32, 3))
+			n3 := b.Op(op.Shuffle, v2i32, x[0], x[1], n2)
+			return b.Op(op.Umin, v2i32, n1, n3)
+		},
+		WellTyped: func(t prim.Type, x []prim.Type) bool {
+			return len(x) == 2 && t == v2i32 && x[0] == v2i32 && x[1] == v2i32
+		},
+	},
+	{
+		Name: "uminp_v4i32", Repeats: 3,
+		Meaning: func(b op.Builder, t prim.Type, x []op.Value) op.Value {
+			n0 := b.Op(op.Build, v4i32, b.Int(i32, 0), b.Int(i32, 2), b.Int(i32, 4), b.Int(i32, 6))
+			n1 := b.Op(op.Shuffle, v4i32, x[0], x[1], n0)
+			n2 := b.Op(op.Build, v4i32, b.Int(i32, 1), b.Int(i32, 3), b.Int(i32, 5), b.Int(i32, 7))
+			n3 := b.Op(op.Shuffle, v4i32, x[0], x[1], n2)
+			return b.Op(op.Umin, v4i32, n1, n3)
+		},
+		WellTyped: func(t prim.Type, x []prim.Type) bool {
+			return len(x) == 2 && t == v4i32 && x[0] == v4i32 && x[1] == v4i32
+		},
+	},
+	{
+		Name: "umaxp_v8i8", Repeats: 3,
+		Meaning: func(b op.Builder, t prim.Type, x []op.Value) op.Value {
+			n0 := b.Op(
+				op.Build, v8i32, b.Int(i32, 0), b.Int(i32, 2), b.Int(i32, 4), b.Int(i32, 6), b.Int(i32, 8),
+				b.Int(i32, 10), b.Int(i32, 12), b.Int(i32, 14),
+			)
+			n1 := b.Op(op.Shuffle, v8i8, x[0], x[1], n0)
+			n2 := b.Op(
+				op.Build, v8i32, b.Int(i32, 1), b.Int(i32, 3), b.Int(i32, 5), b.Int(i32, 7), b.Int(i32, 9),
+				b.Int(i32, 11), b.Int(i32, 13), b.Int(i32, 15),
+			)
+			n3 := b.Op(op.Shuffle, v8i8, x[0], x[1], n2)
+			return b.Op(op.Umax, v8i8, n1, n3)
+		},
+		WellTyped: func(t prim.Type, x []prim.Type) bool {
+			return len(x) == 2 && t == v8i8 && x[0] == v8i8 && x[1] == v8i8
+		},
+	},
+	{
+		Name: "umaxp_v16i8", Repeats: 3,
+		Meaning: func(b op.Builder, t prim.Type, x []op.Value) op.Value {
+			n0 := b.Op(
+				op.Build, v16i32, b.Int(i32, 0), b.Int(i32, 2), b.Int(i32, 4), b.Int(i32, 6), b.Int(i32, 8),
+				b.Int(i32, 10), b.Int(i32, 12), b.Int(i32, 14), b.Int(i32, 16), b.Int(i32, 18), b.Int(i32, 20),
+				b.Int(i32, 22), b.Int(i32, 24), b.Int(i32, 26), b.Int(i32, 28), b.Int(i32, 30),
+			)
+			n1 := b.Op(op.Shuffle, v16i8, x[0], x[1], n0)
+			n2 := b.Op(
+				op.Build, v16i32, b.Int(i32, 1), b.Int(i32, 3), b.Int(i32, 5), b.Int(i32, 7), b.Int(i32, 9),
+				b.Int(i32, 11), b.Int(i32, 13), b.Int(i32, 15), b.Int(i32, 17), b.Int(i32, 19), b.Int(i32, 21),
+				b.Int(i32, 23), b.Int(i32, 25), b.Int(i32, 27), b.Int(i32, 29), b.Int(i32, 31),
+			)
+			n3 := b.Op(op.Shuffle, v16i8, x[0], x[1], n2)
+			return b.Op(op.Umax, v16i8, n1, n3)
+		},
+		WellTyped: func(t prim.Type, x []prim.Type) bool {
+			return len(x) == 2 && t == v16i8 && x[0] == v16i8 && x[1] == v16i8
+		},
+	},
+	{
+		Name: "umaxp_v4i16", Repeats: 3,
+		Meaning: func(b op.Builder, t prim.Type, x []op.Value) op.Value {
+			n0 := b.Op(op.Build, v4i32, b.Int(i32, 0), b.Int(i32, 2), b.Int(i32, 4), b.Int(i32, 6))
+			n1 := b.Op(op.Shuffle, v4i16, x[0], x[1], n0)
+			n2 := b.Op(op.Build, v4i32, b.Int(i32, 1), b.Int(i32, 3), b.Int(i32, 5), b.Int(i32, 7))
+			n3 := b.Op(op.Shuffle, v4i16, x[0], x[1], n2)
+			return b.Op(op.Umax, v4i16, n1, n3)
+		},
+		WellTyped: func(t prim.Type, x []prim.Type) bool {
+			return len(x) == 2 && t == v4i16 && x[0] == v4i16 && x[1] == v4i16
+		},
+	},
+	{
+		Name: "umaxp_v8i16", Repeats: 3,
+		Meaning: func(b op.Builder, t prim.Type, x []op.Value) op.Value {
+			n0 := b.Op(
+				op.Build, v8i32, b.Int(i32, 0), b.Int(i32, 2), b.Int(i32, 4), b.Int(i32, 6), b.Int(i32, 8),
+				b.Int(i32, 10), b.Int(i32, 12), b.Int(i32, 14),
+			)
+			n1 := b.Op(op.Shuffle, v8i16, x[0], x[1], n0)
+			n2 := b.Op(
+				op.Build, v8i32, b.Int(i32, 1), b.Int(i32, 3), b.Int(i32, 5), b.Int(i32, 7), b.Int(i32, 9),
+				b.Int(i32, 11), b.Int(i32, 13), b.Int(i32, 15),
+			)
+			n3 := b.Op(op.Shuffle, v8i16, x[0], x[1], n2)
+			return b.Op(op.Umax, v8i16, n1, n3)
+		},
+		WellTyped: func(t prim.Type, x []prim.Type) bool {
+			return len(x) == 2 && t == v8i16 && x[0] == v8i16 && x[1] == v8i16
+		},
+	},
+	{
+		Name: "umaxp_v2i32", Repeats: 3,
+		Meaning: func(b op.Builder, t prim.Type, x []op.Value) op.Value {
+			n0 := b.Op(op.Build, v2i32, b.Int(i32, 0), b.Int(i32, 2))
+			n1 := b.Op(op.Shuffle, v2i32, x[0], x[1], n0)
+			n2 := b.Op(op.Build, v2i32, b.Int(i32, 1), b.Int(i32, 3))
+			n3 := b.Op(op.Shuffle, v2i32, x[0], x[1], n2)
+			return b.Op(op.Umax, v2i32, n1, n3)
+		},
+		WellTyped: func(t prim.Type, x []prim.Type) bool {
+			return len(x) == 2 && t == v2i32 && x[0] == v2i32 && x[1] == v2i32
+		},
+	},
+	{
+		Name: "umaxp_v4i32", Repeats: 3,
+		Meaning: func(b op.Builder, t prim.Type, x []op.Value) op.Value {
+			n0 := b.Op(op.Build, v4i32, b.Int(i32, 0), b.Int(i32, 2), b.Int(i32, 4), b.Int(i32, 6))
+			n1 := b.Op(op.Shuffle, v4i32, x[0], x[1], n0)
+			n2 := b.Op(op.Build, v4i32, b.Int(i32, 1), b.Int(i32, 3), b.Int(i32, 5), b.Int(i32, 7))
+			n3 := b.Op(op.Shuffle, v4i32, x[0], x[1], n2)
+			return b.Op(op.Umax, v4i32, n1, n3)
+		},
+		WellTyped: func(t prim.Type, x []prim.Type) bool {
+			return len(x) == 2 && t == v4i32 && x[0] == v4i32 && x[1] == v4i32
+		},
+	},
+	{
+		Name: "faddp_v2f32", Repeats: 3,
+		Meaning: func(b op.Builder, t prim.Type, x []op.Value) op.Value {
+			n0 := b.Op(op.Build, v2i32, b.Int(i32, 0), b.Int(i32, 2))
+			n1 := b.Op(op.Shuffle, v2f32, x[0], x[1], n0)
+			n2 := b.Op(op.Build, v2i32, b.Int(i32, 1), b.Int(i32, 3))
+			n3 := b.Op(op.Shuffle, v2f32, x[0], x[1], n2)
+			return b.Op(op.Fadd, v2f32, n1, n3)
+		},
+		WellTyped: func(t prim.Type, x []prim.Type) bool {
+			return len(x) == 2 && t == v2f32 && x[0] == v2f32 && x[1] == v2f32
+		},
+	},
+	{
+		Name: "faddp_v4f32", Repeats: 3,
+		Meaning: func(b op.Builder, t prim.Type, x []op.Value) op.Value {
+			n0 := b.Op(op.Build, v4i32, b.Int(i32, 0), b.Int(i32, 2), b.Int(i32, 4), b.Int(i32, 6))
+			n1 := b.Op(op.Shuffle, v4f32, x[0], x[1], n0)
+			n2 := b.Op(op.Build, v4i32, b.Int(i32, 1), b.Int(i32, 3), b.Int(i32, 5), b.Int(i32, 7))
+			n3 := b.Op(op.Shuffle, v4f32, x[0], x[1], n2)
+			return b.Op(op.Fadd, v4f32, n1, n3)
+		},
+		WellTyped: func(t prim.Type, x []prim.Type) bool {
+			return len(x) == 2 && t == v4f32 && x[0] == v4f32 && x[1] == v4f32
+		},
+	},
+	{
+		Name: "faddp_v2f64", Repeats: 3,
+		Meaning: func(b op.Builder, t prim.Type, x []op.Value) op.Value {
+			n0 := b.Op(op.Build, v2i32, b.Int(i32, 0), b.Int(i32, 2))
+			n1 := b.Op(op.Shuffle, v2f64, x[0], x[1], n0)
+			n2 := b.Op(op.Build, v2i32, b.Int(i32, 1), b.Int(i32, 3))
+			n3 := b.Op(op.Shuffle, v2f64, x[0], x[1], n2)
+			return b.Op(op.Fadd, v2f64, n1, n3)
+		},
+		WellTyped: func(t prim.Type, x []prim.Type) bool {
+			return len(x) == 2 && t == v2f64 && x[0] == v2f64 && x[1] == v2f64
+		},
+	},
+	{
+		Name: "fminp_v2f32", Repeats: 3,
+		Meaning: func(b op.Builder, t prim.Type, x []op.Value) op.Value {
+			n0 := b.Op(op.Build, v2i32, b.Int(i32, 0), b.Int(i32, 2))
+			n1 := b.Op(op.Shuffle, v2f32, x[0], x[1], n0)
+			n2 := b.Op(op.Build, v2i32, b.Int(i32, 1), b.Int(i32, 3))
+			n3 := b.Op(op.Shuffle, v2f32, x[0], x[1], n2)
+			return b.Op(op.Minimum, v2f32, n1, n3)
+		},
+		WellTyped: func(t prim.Type, x []prim.Type) bool {
+			return len(x) == 2 && t == v2f32 && x[0] == v2f32 && x[1] == v2f32
+		},
+	},
+	{
+		Name: "fminp_v4f32", Repeats: 3,
+		Meaning: func(b op.Builder, t prim.Type, x []op.Value) op.Value {
+			n0 := b.Op(op.Build, v4i32, b.Int(i32, 0), b.Int(i32, 2), b.Int(i32, 4), b.Int(i32, 6))
+			n1 := b.Op(op.Shuffle, v4f32, x[0], x[1], n0)
+			n2 := b.Op(op.Build, v4i32, b.Int(i32, 1), b.Int(i32, 3), b.Int(i32, 5), b.Int(i32, 7))
+			n3 := b.Op(op.Shuffle, v4f32, x[0], x[1], n2)
+			return b.Op(op.Minimum, v4f32, n1, n3)
+		},
+		WellTyped: func(t prim.Type, x []prim.Type) bool {
+			return len(x) == 2 && t == v4f32 && x[0] == v4f32 && x[1] == v4f32
+		},
+	},
+	{
+		Name: "fminp_v2f64", Repeats: 3,
+		Meaning: func(b op.Builder, t prim.Type, x []op.Value) op.Value {
+			n0 := b.Op(op.Build, v2i32, b.Int(i32, 0), b.Int(i32, 2))
+			n1 := b.Op(op.Shuffle, v2f64, x[0], x[1], n0)
+			n2 := b.Op(op.Build, v2i32, b.Int(i32, 1), b.Int(i32, 3))
+			n3 := b.Op(op.Shuffle, v2f64, x[0], x[1], n2)
+			return b.Op(op.Minimum, v2f64, n1, n3)
+		},
+		WellTyped: func(t prim.Type, x []prim.Type) bool {
+			return len(x) == 2 && t == v2f64 && x[0] == v2f64 && x[1] == v2f64
+		},
+	},
+	{
+		Name: "fmaxp_v2f32", Repeats: 3,
+		Meaning: func(b op.Builder, t prim.Type, x []op.Value) op.Value {
+			n0 := b.Op(op.Build, v2i32, b.Int(i32, 0), b.Int(i32, 2))
+			n1 := b.Op(op.Shuffle, v2f32, x[0], x[1], n0)
+			n2 := b.Op(op.Build, v2i32, b.Int(i32, 1), b.Int(i32, 3))
+			n3 := b.Op(op.Shuffle, v2f32, x[0], x[1], n2)
+			return b.Op(op.Maximum, v2f32, n1, n3)
+		},
+		WellTyped: func(t prim.Type, x []prim.Type) bool {
+			return len(x) == 2 && t == v2f32 && x[0] == v2f32 && x[1] == v2f32
+		},
+	},
+	{
+		Name: "fmaxp_v4f32", Repeats: 3,
+		Meaning: func(b op.Builder, t prim.Type, x []op.Value) op.Value {
+			n0 := b.Op(op.Build, v4i32, b.Int(i32, 0), b.Int(i32, 2), b.Int(i32, 4), b.Int(i32, 6))
+			n1 := b.Op(op.Shuffle, v4f32, x[0], x[1], n0)
+			n2 := b.Op(op.Build, v4i32, b.Int(i32, 1), b.Int(i32, 3), b.Int(i32, 5), b.Int(i32, 7))
+			n3 := b.Op(op.Shuffle, v4f32, x[0], x[1], n2)
+			return b.Op(op.Maximum, v4f32, n1, n3)
+		},
+		WellTyped: func(t prim.Type, x []prim.Type) bool {
+			return len(x) == 2 && t == v4f32 && x[0] == v4f32 && x[1] == v4f32
+		},
+	},
+	{
+		Name: "fmaxp_v2f64", Repeats: 3,
+		Meaning: func(b op.Builder, t prim.Type, x []op.Value) op.Value {
+			n0 := b.Op(op.Build, v2i32, b.Int(i32, 0), b.Int(i32, 2))
+			n1 := b.Op(op.Shuffle, v2f64, x[0], x[1], n0)
+			n2 := b.Op(op.Build, v2i32, b.Int(i32, 1), b.Int(i32, 3))
+			n3 := b.Op(op.Shuffle, v2f64, x[0], x[1], n2)
+			return b.Op(op.Maximum, v2f64, n1, n3)
+		},
+		WellTyped: func(t prim.Type, x []prim.Type) bool {
+			return len(x) == 2 && t == v2f64 && x[0] == v2f64 && x[1] == v2f64
+		},
+	},
+	{
+		Name: "faddv_v2f32", Repeats: 1,
+		Meaning: func(b op.Builder, t prim.Type, x []op.Value) op.Value {
+			n0 := b.Op(opFaddpV2f32, v2f32, x[0], x[0])
+			return b.Op(op.Extract, f32, n0, b.Int(i32, 0))
+		},
+		WellTyped: func(t prim.Type, x []prim.Type) bool {
+			return len(x) == 1 && t == f32 && x[0] == v2f32
+		},
+	},
+	{
+		Name: "faddv_v4f32", Repeats: 1,
+		Meaning: func(b op.Builder, t prim.Type, x []op.Value) op.Value {
+			once := b.Op(opFaddpV4f32, v4f32, x[0], x[0])
+			n1 := b.Op(opFaddpV4f32, v4f32, once, once)
+			return b.Op(op.Extract, f32, n1, b.Int(i32, 0))
+		},
+		WellTyped: func(t prim.Type, x []prim.Type) bool {
+			return len(x) == 1 && t == f32 && x[0] == v4f32
+		},
+	},
+	{
+		Name: "faddv_v2f64", Repeats: 1,
+		Meaning: func(b op.Builder, t prim.Type, x []op.Value) op.Value {
+			n0 := b.Op(opFaddpV2f64, v2f64, x[0], x[0])
+			return b.Op(op.Extract, f64, n0, b.Int(i32, 0))
+		},
+		WellTyped: func(t prim.Type, x []prim.Type) bool {
+			return len(x) == 1 && t == f64 && x[0] == v2f64
+		},
+	},
+	{
+		Name: "fminv_v2f32", Repeats: 1,
+		Meaning: func(b op.Builder, t prim.Type, x []op.Value) op.Value {
+			n0 := b.Op(opFminpV2f32, v2f32, x[0], x[0])
+			return b.Op(op.Extract, f32, n0, b.Int(i32, 0))
+		},
+		WellTyped: func(t prim.Type, x []prim.Type) bool {
+			return len(x) == 1 && t == f32 && x[0] == v2f32
+		},
+	},
+	{
+		Name: "fminv_v4f32", Repeats: 1,
+		Meaning: func(b op.Builder, t prim.Type, x []op.Value) op.Value {
+			once := b.Op(opFminpV4f32, v4f32, x[0], x[0])
+			n1 := b.Op(opFminpV4f32, v4f32, once, once)
+			return b.Op(op.Extract, f32, n1, b.Int(i32, 0))
+		},
+		WellTyped: func(t prim.Type, x []prim.Type) bool {
+			return len(x) == 1 && t == f32 && x[0] == v4f32
+		},
+	},
+	{
+		Name: "fminv_v2f64", Repeats: 1,
+		Meaning: func(b op.Builder, t prim.Type, x []op.Value) op.Value {
+			n0 := b.Op(opFminpV2f64, v2f64, x[0], x[0])
+			return b.Op(op.Extract, f64, n0, b.Int(i32, 0))
+		},
+		WellTyped: func(t prim.Type, x []prim.Type) bool {
+			return len(x) == 1 && t == f64 && x[0] == v2f64
+		},
+	},
+	{
+		Name: "fmaxv_v2f32", Repeats: 1,
+		Meaning: func(b op.Builder, t prim.Type, x []op.Value) op.Value {
+			n0 := b.Op(opFmaxpV2f32, v2f32, x[0], x[0])
+			return b.Op(op.Extract, f32, n0, b.Int(i32, 0))
+		},
+		WellTyped: func(t prim.Type, x []prim.Type) bool {
+			return len(x) == 1 && t == f32 && x[0] == v2f32
+		},
+	},
+	{
+		Name: "fmaxv_v4f32", Repeats: 1,
+		Meaning: func(b op.Builder, t prim.Type, x []op.Value) op.Value {
+			once := b.Op(opFmaxpV4f32, v4f32, x[0], x[0])
+			n1 := b.Op(opFmaxpV4f32, v4f32, once, once)
+			return b.Op(op.Extract, f32, n1, b.Int(i32, 0))
+		},
+		WellTyped: func(t prim.Type, x []prim.Type) bool {
+			return len(x) == 1 && t == f32 && x[0] == v4f32
+		},
+	},
+	{
+		Name: "fmaxv_v2f64", Repeats: 1,
+		Meaning: func(b op.Builder, t prim.Type, x []op.Value) op.Value {
+			n0 := b.Op(opFmaxpV2f64, v2f64, x[0], x[0])
+			return b.Op(op.Extract, f64, n0, b.Int(i32, 0))
+		},
+		WellTyped: func(t prim.Type, x []prim.Type) bool {
+			return len(x) == 1 && t == f64 && x[0] == v2f64
+		},
+	},
+	{
+		Name: "distance_of_floats", Traits: op.Lanewise, Key: [2]op.TypeSource{op.ResultType, op.NoType},
+		Meaning: func(b op.Builder, t prim.Type, x []op.Value) op.Value {
+			n0 := b.Op(op.Fsub, t, x[0], x[1])
+			return b.Op(op.Fabs, t, n0)
+		},
+		WellTyped: func(t prim.Type, x []prim.Type) bool {
+			return len(x) == 2 && t.Kind() == prim.FloatKind && x[0] == t && x[1] == t
+		},
+	},
+	{
+		Name: "sqxtn", Traits: op.Lanewise, Key: [2]op.TypeSource{op.ResultType, op.NoType},
+		Meaning: func(b op.Builder, t prim.Type, x []op.Value) op.Value {
+			n0 := b.Op(op.Lshr, b.Type(x[0]), b.Int(b.Type(x[0]), int64(b.Type(x[0]).Width())), b.Int(b.Type(x[0]), 1))
+			n1 := b.Op(op.Lshr, b.Type(x[0]), b.Int(b.Type(x[0]), -1), n0)
+			n2 := b.Op(op.Lshr, b.Type(x[0]), n1, b.Int(b.Type(x[0]), 1))
+			n3 := b.Op(op.Xor, b.Type(x[0]), n2, b.Int(b.Type(x[0]), -1))
+			n4 := b.Op(op.Smax, b.Type(x[0]), x[0], n3)
+			n5 := b.Op(op.Lshr, b.Type(x[0]), b.Int(b.Type(x[0]), int64(b.Type(x[0]).Width())), b.Int(b.Type(x[0]), 1))
+			n6 := b.Op(op.Lshr, b.Type(x[0]), b.Int(b.Type(x[0]), -1), n5)
+			n7 := b.Op(op.Lshr, b.Type(x[0]), n6, b.Int(b.Type(x[0]), 1))
+			n8 := b.Op(op.Smin, b.Type(x[0]), n4, n7)
+			return b.Op(op.Trunc, t, n8)
+		},
+		WellTyped: func(t prim.Type, x []prim.Type) bool {
+			return len(x) == 1 && t.Kind() == prim.IntKind && x[0].Kind() == prim.IntKind && x[0] == t.Twice()
+		},
+	},
+	{
+		Name: "uqxtn", Traits: op.Lanewise, Key: [2]op.TypeSource{op.ResultType, op.NoType},
+		Meaning: func(b op.Builder, t prim.Type, x []op.Value) op.Value {
+			n0 := b.Op(op.Lshr, b.Type(x[0]), b.Int(b.Type(x[0]), int64(b.Type(x[0]).Width())), b.Int(b.Type(x[0]), 1))
+			n1 := b.Op(op.Lshr, b.Type(x[0]), b.Int(b.Type(x[0]), -1), n0)
+			n2 := b.Op(op.Umin, b.Type(x[0]), x[0], n1)
+			return b.Op(op.Trunc, t, n2)
+		},
+		WellTyped: func(t prim.Type, x []prim.Type) bool {
+			return len(x) == 1 && t.Kind() == prim.IntKind && x[0].Kind() == prim.IntKind && x[0] == t.Twice()
+		},
+	},
+	{
+		Name: "sqxtun", Traits: op.Lanewise, Key: [2]op.TypeSource{op.ResultType, op.NoType},
+		Meaning: func(b op.Builder, t prim.Type, x []op.Value) op.Value {
+			n0 := b.Op(op.Smax, b.Type(x[0]), x[0], b.Int(b.Type(x[0]), 0))
+			n1 := b.Op(op.Lshr, b.Type(x[0]), b.Int(b.Type(x[0]), int64(b.Type(x[0]).Width())), b.Int(b.Type(x[0]), 1))
+			n2 := b.Op(op.Lshr, b.Type(x[0]), b.Int(b.Type(x[0]), -1), n1)
+			n3 := b.Op(op.Umin, b.Type(x[0]), n0, n2)
+			return b.Op(op.Trunc, t, n3)
+		},
+		WellTyped: func(t prim.Type, x []prim.Type) bool {
+			return len(x) == 1 && t.Kind() == prim.IntKind && x[0].Kind() == prim.IntKind && x[0] == t.Twice()
+		},
+	},
+	{
+		Name: "saddlp_v8i8",
+		Meaning: func(b op.Builder, t prim.Type, x []op.Value) op.Value {
+			pairs := b.Op(op.Bitcast, v4i16, x[0])
+			n1 := b.Op(op.Ashr, v4i16, pairs, b.Int(v4i16, 8))
+			n2 := b.Op(op.Shl, v4i16, pairs, b.Int(v4i16, 8))
+			n3 := b.Op(op.Ashr, v4i16, n2, b.Int(v4i16, 8))
+			return b.Op(op.Add, v4i16, n1, n3)
+		},
+		WellTyped: func(t prim.Type, x []prim.Type) bool {
+			return len(x) == 1 && t == v4i16 && x[0] == v8i8
+		},
+	},
+	{
+		Name: "saddlp_v16i8",
+		Meaning: func(b op.Builder, t prim.Type, x []op.Value) op.Value {
+			pairs := b.Op(op.Bitcast, v8i16, x[0])
+			n1 := b.Op(op.Ashr, v8i16, pairs, b.Int(v8i16, 8))
+			n2 := b.Op(op.Shl, v8i16, pairs, b.Int(v8i16, 8))
+			n3 := b.Op(op.Ashr, v8i16, n2, b.Int(v8i16, 8))
+			return b.Op(op.Add, v8i16, n1, n3)
+		},
+		WellTyped: func(t prim.Type, x []prim.Type) bool {
+			return len(x) == 1 && t == v8i16 && x[0] == v16i8
+		},
+	},
+	{
+		Name: "saddlp_v4i16",
+		Meaning: func(b op.Builder, t prim.Type, x []op.Value) op.Value {
+			pairs := b.Op(op.Bitcast, v2i32, x[0])
+			n1 := b.Op(op.Ashr, v2i32, pairs, b.Int(v2i32, 16))
+			n2 := b.Op(op.Shl, v2i32, pairs, b.Int(v2i32, 16))
+			n3 := b.Op(op.Ashr, v2i32, n2, b.Int(v2i32, 16))
+			return b.Op(op.Add, v2i32, n1, n3)
+		},
+		WellTyped: func(t prim.Type, x []prim.Type) bool {
+			return len(x) == 1 && t == v2i32 && x[0] == v4i16
+		},
+	},
+	{
+		Name: "saddlp_v8i16",
+		Meaning: func(b op.Builder, t prim.Type, x []op.Value) op.Value {
+			pairs := b.Op(op.Bitcast, v4i32, x[0])
+			n1 := b.Op(op.Ashr, v4i32, pairs, b.Int(v4i32, 16))
+			n2 := b.Op(op.Shl, v4i32, pairs, b.Int(v4i32, 16))
+			n3 := b.Op(op.Ashr, v4i32, n2, b.Int(v4i32, 16))
+			return b.Op(op.Add, v4i32, n1, n3)
+		},
+		WellTyped: func(t prim.Type, x []prim.Type) bool {
+			return len(x) == 1 && t == v4i32 && x[0] == v8i16
+		},
+	},
+	{
+		Name: "saddlp_v4i32",
+		Meaning: func(b op.Builder, t prim.Type, x []op.Value) op.Value {
+			pairs := b.Op(op.Bitcast, v2i64, x[0])
+			n1 := b.Op(op.Ashr, v2i64, pairs, b.Int(v2i64, 32))
+			n2 := b.Op(op.Shl, v2i64, pairs, b.Int(v2i64, 32))
+			n3 := b.Op(op.Ashr, v2i64, n2, b.Int(v2i64, 32))
+			return b.Op(op.Add, v2i64, n1, n3)
+		},
+		WellTyped: func(t prim.Type, x []prim.Type) bool {
+			return len(x) == 1 && t == v2i64 && x[0] == v4i32
+		},
+	},
+	{
+		Name: "uaddlp_v8i8",
+		Meaning: func(b op.Builder, t prim.Type, x []op.Value) op.Value {
+			n0 := b.Op(op.Bitcast, v4i16, x[0])
+			return b.Op(opAddHalves, v4i16, n0)
+		},
+		WellTyped: func(t prim.Type, x []prim.Type) bool {
+			return len(x) == 1 && t == v4i16 && x[0] == v8i8
+		},
+	},
+	{
+		Name: "uaddlp_v16i8",
+		Meaning: func(b op.Builder, t prim.Type, x []op.Value) op.Value {
+			n0 := b.Op(op.Bitcast, v8i16, x[0])
+			return b.Op(opAddHalves, v8i16, n0)
+		},
+		WellTyped: func(t prim.Type, x []prim.Type) bool {
+			return len(x) == 1 && t == v8i16 && x[0] == v16i8
+		},
+	},
+	{
+		Name: "uaddlp_v4i16",
+		Meaning: func(b op.Builder, t prim.Type, x []op.Value) op.Value {
+			n0 := b.Op(op.Bitcast, v2i32, x[0])
+			return b.Op(opAddHalves, v2i32, n0)
+		},
+		WellTyped: func(t prim.Type, x []prim.Type) bool {
+			return len(x) == 1 && t == v2i32 && x[0] == v4i16
+		},
+	},
+	{
+		Name: "uaddlp_v8i16",
+		Meaning: func(b op.Builder, t prim.Type, x []op.Value) op.Value {
+			n0 := b.Op(op.Bitcast, v4i32, x[0])
+			return b.Op(opAddHalves, v4i32, n0)
+		},
+		WellTyped: func(t prim.Type, x []prim.Type) bool {
+			return len(x) == 1 && t == v4i32 && x[0] == v8i16
+		},
+	},
+	{
+		Name: "uaddlp_v4i32",
+		Meaning: func(b op.Builder, t prim.Type, x []op.Value) op.Value {
+			n0 := b.Op(op.Bitcast, v2i64, x[0])
+			return b.Op(opAddHalves, v2i64, n0)
+		},
+		WellTyped: func(t prim.Type, x []prim.Type) bool {
+			return len(x) == 1 && t == v2i64 && x[0] == v4i32
 		},
 	},
 }

@@ -467,7 +467,7 @@ const lineMOVIV2i64,
 	lineConstV4i16AsMOVIlsl0V4i16_ac28,
 	lineConstV4i16AsMVNIlsl0V4i16_16cb,
 	lineAndV4i16AsBIClsl0V4i16_d9c5,
-	lineConstV8i8AsLDRD_b9f3,
+	lineConstV8i8AsLDRDsym_dfb2,
 	lineConstV8i8AsMOVIV8i8_f19e,
 	lineConstV4i16AsMOVIV8i8_af19,
 	lineConstV2f32AsFMOVV2f32_ae64,
@@ -515,6 +515,8 @@ const lineSXTLV8i16,
 	lineSSHLL2V8i16,
 	lineMulV8i16_ced6,
 	lineMulV8i16_6a86,
+	lineSmullV8i16AsSMULL2V8i16_3d83,
+	lineAddV8i16AsSMLAL2V8i16_d63b,
 	lineMulhsV8i8_c997,
 	lineMulhsV16i8_feff,
 	lineMulV2i64_6aa5,
@@ -525,10 +527,8 @@ const lineSXTLV8i16,
 	lineConcatV16i8AsUZP1V16i8_9672,
 	lineConcatV16i8AsUZP2V16i8_1f59,
 	lineClampFromBelowFirst,
-	lineClampOfPositive,
-	lineTruncV4i8_b1d2,
-	lineTruncV4i8_b6cb = "23", "51", "53", "64", "65", "71", "72", "60", "61", "94", "99", "115", "116", "117", "127", "129",
-	"133", "134"
+	lineClampOfPositive = "23", "51", "53", "64", "65", "70", "71", "76", "77", "60", "61", "99", "104", "120", "121", "122",
+	"132", "134"
 
 const inAArch64VectorFloats = "AArch64/VectorFloats.td:"
 
@@ -566,8 +566,11 @@ const lineGatherAddAcrossV2i8,
 	lineFADDPV2f64,
 	lineUADDLPV4i16,
 	lineCtpopV4i16_88f9,
+	lineCtpopI64AsUMOVV8i8_642a,
+	lineCtpopI32AsUMOVV8i8_ebeb,
 	lineBitcastI8_e336,
-	lineBitcastI16_9fc2 = "21", "37", "31", "26", "41", "42", "52", "53", "60", "62"
+	lineBitcastI16_9fc2,
+	lineEqI1_748a = "21", "37", "31", "26", "41", "42", "52", "53", "56", "57", "64", "66", "76"
 
 const inAArch64Atomics = "AArch64/Atomics.td:"
 

@@ -3251,21 +3251,12 @@ func combineEq(r *match.Rewriter, v op.Value) op.Value {
 			}
 		}
 	case op.Xor:
-		if r.HasOneUse(v_0) {
-			v_0_1 := r.Arg(v_0, 1)
-			if r.Op(v_0_1) == op.Const && r.IsImmediate(v_0_1) && r.Op(v_1) == op.Const && r.IsImmediate(v_1) {
-				if with := applyEqFlipped(r, v, v_0, r.Arg(v_0, 0), v_0_1, v_1); with != 0 {
-					return with
-				}
-			}
-			if r.Op(v_1) == op.Const && r.IsNumber(v_1, 0) {
-				if with := applyEqXorZero(r, v, v_0, r.Arg(v_0, 0), v_0_1); with != 0 {
-					return with
-				}
-				if with := applyEqXorZero(r, v, v_0, v_0_1, r.Arg(v_0, 0)); with != 0 {
-					return with
-				}
-			}
+		if with := combineEqXor(r, v); with != 0 {
+			return with
+		}
+	case op.Bitcast:
+		if with := combineEqBitcast(r, v); with != 0 {
+			return with
 		}
 	case op.Sub:
 		if r.HasOneUse(v_0) && r.Op(v_1) == op.Const && r.IsNumber(v_1, 0) {
@@ -3327,6 +3318,102 @@ func combineEq(r *match.Rewriter, v op.Value) op.Value {
 	if v_0 == v_1 {
 		if with := applyEqSelf(r, v, v_0); with != 0 {
 			return with
+		}
+	}
+	return 0
+}
+
+func combineEqXor(r *match.Rewriter, v op.Value) op.Value {
+	v_0 := r.Arg(v, 0)
+	v_1 := r.Arg(v, 1)
+	if r.HasOneUse(v_0) {
+		v_0_1 := r.Arg(v_0, 1)
+		if r.Op(v_0_1) == op.Const && r.IsImmediate(v_0_1) && r.Op(v_1) == op.Const && r.IsImmediate(v_1) {
+			if with := applyEqFlipped(r, v, v_0, r.Arg(v_0, 0), v_0_1, v_1); with != 0 {
+				return with
+			}
+		}
+		if r.Op(v_1) == op.Const && r.IsNumber(v_1, 0) {
+			if with := applyEqXorZero(r, v, v_0, r.Arg(v_0, 0), v_0_1); with != 0 {
+				return with
+			}
+			if with := applyEqXorZero(r, v, v_0, v_0_1, r.Arg(v_0, 0)); with != 0 {
+				return with
+			}
+		}
+	}
+	return 0
+}
+
+func combineEqBitcast(r *match.Rewriter, v op.Value) op.Value {
+	v_0 := r.Arg(v, 0)
+	v_1 := r.Arg(v, 1)
+	if r.Type(v) == i1 {
+		switch r.Type(v_0) {
+		case i2:
+			if r.HasOneUse(v_0) {
+				v_0_0 := r.Arg(v_0, 0)
+				if r.Type(v_0_0) == v2i1 && r.Op(v_1) == op.Const {
+					if r.IsNumber(v_1, 0) && !r.IsLegalized() {
+						if with := applyEqI1_748a(r, v, v_0_0); with != 0 {
+							return with
+						}
+					}
+					if r.IsNumber(v_1, -1) && !r.IsLegalized() {
+						if with := applyEqI1_e386(r, v, v_0_0); with != 0 {
+							return with
+						}
+					}
+				}
+			}
+		case i4:
+			if r.HasOneUse(v_0) {
+				v_0_0 := r.Arg(v_0, 0)
+				if r.Type(v_0_0) == v4i1 && r.Op(v_1) == op.Const {
+					if r.IsNumber(v_1, 0) && !r.IsLegalized() {
+						if with := applyEqI1_7d02(r, v, v_0_0); with != 0 {
+							return with
+						}
+					}
+					if r.IsNumber(v_1, -1) && !r.IsLegalized() {
+						if with := applyEqI1_36da(r, v, v_0_0); with != 0 {
+							return with
+						}
+					}
+				}
+			}
+		case i8:
+			if r.HasOneUse(v_0) {
+				v_0_0 := r.Arg(v_0, 0)
+				if r.Type(v_0_0) == v8i1 && r.Op(v_1) == op.Const {
+					if r.IsNumber(v_1, 0) && !r.IsLegalized() {
+						if with := applyEqI1_9202(r, v, v_0_0); with != 0 {
+							return with
+						}
+					}
+					if r.IsNumber(v_1, -1) && !r.IsLegalized() {
+						if with := applyEqI1_86f2(r, v, v_0_0); with != 0 {
+							return with
+						}
+					}
+				}
+			}
+		case i16:
+			if r.HasOneUse(v_0) {
+				v_0_0 := r.Arg(v_0, 0)
+				if r.Type(v_0_0) == v16i1 && r.Op(v_1) == op.Const {
+					if r.IsNumber(v_1, 0) && !r.IsLegalized() {
+						if with := applyEqI1_448e(r, v, v_0_0); with != 0 {
+							return with
+						}
+					}
+					if r.IsNumber(v_1, -1) && !r.IsLegalized() {
+						if with := applyEqI1_d606(r, v, v_0_0); with != 0 {
+							return with
+						}
+					}
+				}
+			}
 		}
 	}
 	return 0
@@ -3439,21 +3526,12 @@ func combineNe(r *match.Rewriter, v op.Value) op.Value {
 			}
 		}
 	case op.Xor:
-		if r.HasOneUse(v_0) {
-			v_0_1 := r.Arg(v_0, 1)
-			if r.Op(v_0_1) == op.Const && r.IsImmediate(v_0_1) && r.Op(v_1) == op.Const && r.IsImmediate(v_1) {
-				if with := applyNeFlipped(r, v, v_0, r.Arg(v_0, 0), v_0_1, v_1); with != 0 {
-					return with
-				}
-			}
-			if r.Op(v_1) == op.Const && r.IsNumber(v_1, 0) {
-				if with := applyNeXorZero(r, v, v_0, r.Arg(v_0, 0), v_0_1); with != 0 {
-					return with
-				}
-				if with := applyNeXorZero(r, v, v_0, v_0_1, r.Arg(v_0, 0)); with != 0 {
-					return with
-				}
-			}
+		if with := combineNeXor(r, v); with != 0 {
+			return with
+		}
+	case op.Bitcast:
+		if with := combineNeBitcast(r, v); with != 0 {
+			return with
 		}
 	case op.Sub:
 		if r.HasOneUse(v_0) && r.Op(v_1) == op.Const && r.IsNumber(v_1, 0) {
@@ -3515,6 +3593,102 @@ func combineNe(r *match.Rewriter, v op.Value) op.Value {
 	if v_0 == v_1 {
 		if with := applyNeSelf(r, v, v_0); with != 0 {
 			return with
+		}
+	}
+	return 0
+}
+
+func combineNeXor(r *match.Rewriter, v op.Value) op.Value {
+	v_0 := r.Arg(v, 0)
+	v_1 := r.Arg(v, 1)
+	if r.HasOneUse(v_0) {
+		v_0_1 := r.Arg(v_0, 1)
+		if r.Op(v_0_1) == op.Const && r.IsImmediate(v_0_1) && r.Op(v_1) == op.Const && r.IsImmediate(v_1) {
+			if with := applyNeFlipped(r, v, v_0, r.Arg(v_0, 0), v_0_1, v_1); with != 0 {
+				return with
+			}
+		}
+		if r.Op(v_1) == op.Const && r.IsNumber(v_1, 0) {
+			if with := applyNeXorZero(r, v, v_0, r.Arg(v_0, 0), v_0_1); with != 0 {
+				return with
+			}
+			if with := applyNeXorZero(r, v, v_0, v_0_1, r.Arg(v_0, 0)); with != 0 {
+				return with
+			}
+		}
+	}
+	return 0
+}
+
+func combineNeBitcast(r *match.Rewriter, v op.Value) op.Value {
+	v_0 := r.Arg(v, 0)
+	v_1 := r.Arg(v, 1)
+	if r.Type(v) == i1 {
+		switch r.Type(v_0) {
+		case i2:
+			if r.HasOneUse(v_0) {
+				v_0_0 := r.Arg(v_0, 0)
+				if r.Type(v_0_0) == v2i1 && r.Op(v_1) == op.Const {
+					if r.IsNumber(v_1, 0) && !r.IsLegalized() {
+						if with := applyNeI1_e1f2(r, v, v_0_0); with != 0 {
+							return with
+						}
+					}
+					if r.IsNumber(v_1, -1) && !r.IsLegalized() {
+						if with := applyNeI1_6ea4(r, v, v_0_0); with != 0 {
+							return with
+						}
+					}
+				}
+			}
+		case i4:
+			if r.HasOneUse(v_0) {
+				v_0_0 := r.Arg(v_0, 0)
+				if r.Type(v_0_0) == v4i1 && r.Op(v_1) == op.Const {
+					if r.IsNumber(v_1, 0) && !r.IsLegalized() {
+						if with := applyNeI1_a12e(r, v, v_0_0); with != 0 {
+							return with
+						}
+					}
+					if r.IsNumber(v_1, -1) && !r.IsLegalized() {
+						if with := applyNeI1_1b10(r, v, v_0_0); with != 0 {
+							return with
+						}
+					}
+				}
+			}
+		case i8:
+			if r.HasOneUse(v_0) {
+				v_0_0 := r.Arg(v_0, 0)
+				if r.Type(v_0_0) == v8i1 && r.Op(v_1) == op.Const {
+					if r.IsNumber(v_1, 0) && !r.IsLegalized() {
+						if with := applyNeI1_140e(r, v, v_0_0); with != 0 {
+							return with
+						}
+					}
+					if r.IsNumber(v_1, -1) && !r.IsLegalized() {
+						if with := applyNeI1_4538(r, v, v_0_0); with != 0 {
+							return with
+						}
+					}
+				}
+			}
+		case i16:
+			if r.HasOneUse(v_0) {
+				v_0_0 := r.Arg(v_0, 0)
+				if r.Type(v_0_0) == v16i1 && r.Op(v_1) == op.Const {
+					if r.IsNumber(v_1, 0) && !r.IsLegalized() {
+						if with := applyNeI1_6e5c(r, v, v_0_0); with != 0 {
+							return with
+						}
+					}
+					if r.IsNumber(v_1, -1) && !r.IsLegalized() {
+						if with := applyNeI1_3146(r, v, v_0_0); with != 0 {
+							return with
+						}
+					}
+				}
+			}
 		}
 	}
 	return 0

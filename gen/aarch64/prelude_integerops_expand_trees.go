@@ -299,23 +299,6 @@ func expandBitreverse(r *match.Rewriter, v op.Value) op.Value {
 	return 0
 }
 
-func expandTrunc(r *match.Rewriter, v op.Value) op.Value {
-	v_0 := r.Arg(v, 0)
-	if r.Type(v) == v4i8 {
-		switch r.Type(v_0) {
-		case v4i16:
-			if with := applyTruncV4i8_b1d2(r, v, v_0); with != 0 {
-				return with
-			}
-		case v4i32:
-			if with := applyTruncV4i8_b6cb(r, v, v_0); with != 0 {
-				return with
-			}
-		}
-	}
-	return 0
-}
-
 func expandBitcast(r *match.Rewriter, v op.Value) op.Value {
 	v_0 := r.Arg(v, 0)
 	switch r.Type(v) {
@@ -334,26 +317,6 @@ func expandBitcast(r *match.Rewriter, v op.Value) op.Value {
 				v_0_1 := r.Arg(v_0, 1)
 				if r.Op(v_0_1) == op.Const && r.IsNumber(v_0_1, 0) {
 					if with := applyBitcastI8_77c7(r, v, v_0_0); with != 0 {
-						return with
-					}
-				}
-			}
-		}
-	case i4:
-		if r.Op(v_0) == op.Slt && r.Type(v_0) == v4i1 {
-			v_0_0 := r.Arg(v_0, 0)
-			switch r.Type(v_0_0) {
-			case v4i16:
-				v_0_1 := r.Arg(v_0, 1)
-				if r.Op(v_0_1) == op.Const && r.IsNumber(v_0_1, 0) {
-					if with := applyBitcastI4_f3d0(r, v, v_0_0); with != 0 {
-						return with
-					}
-				}
-			case v4i32:
-				v_0_1 := r.Arg(v_0, 1)
-				if r.Op(v_0_1) == op.Const && r.IsNumber(v_0_1, 0) {
-					if with := applyBitcastI4_6036(r, v, v_0_0); with != 0 {
 						return with
 					}
 				}

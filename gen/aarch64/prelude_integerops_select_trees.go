@@ -2243,6 +2243,70 @@ func chooseAddV8i16(s *match.Selector, v op.Value) bool {
 			}
 		}
 	}
+	if s.Op(v_1) == opSmull && s.Covers(v_1) {
+		v_1_0 := s.Arg(v_1, 0)
+		if s.Op(v_1_0) == op.Subvector && s.Type(v_1_0) == v8i8 && s.Covers(v_1_0) {
+			v_1_0_0 := s.Arg(v_1_0, 0)
+			if s.Type(v_1_0_0) == v16i8 {
+				v_1_0_1 := s.Arg(v_1_0, 1)
+				if s.Op(v_1_0_1) == op.Const && s.IsNumber(v_1_0_1, 8) {
+					v_1_1 := s.Arg(v_1, 1)
+					if s.Op(v_1_1) == op.Const && s.IsImmediate(v_1_1) &&
+						applyAddV8i16AsSMLAL2V8i16_d63b(s, v, v_1_0_0, v_1_1, v_0) {
+						return true
+					}
+				}
+			}
+		}
+	}
+	if s.Op(v_0) == opSmull && s.Covers(v_0) {
+		v_0_0 := s.Arg(v_0, 0)
+		if s.Op(v_0_0) == op.Subvector && s.Type(v_0_0) == v8i8 && s.Covers(v_0_0) {
+			v_0_0_0 := s.Arg(v_0_0, 0)
+			if s.Type(v_0_0_0) == v16i8 {
+				v_0_0_1 := s.Arg(v_0_0, 1)
+				if s.Op(v_0_0_1) == op.Const && s.IsNumber(v_0_0_1, 8) {
+					v_0_1 := s.Arg(v_0, 1)
+					if s.Op(v_0_1) == op.Const && s.IsImmediate(v_0_1) &&
+						applyAddV8i16AsSMLAL2V8i16_d63b(s, v, v_0_0_0, v_0_1, v_1) {
+						return true
+					}
+				}
+			}
+		}
+	}
+	if s.Op(v_1) == opUmull && s.Covers(v_1) {
+		v_1_0 := s.Arg(v_1, 0)
+		if s.Op(v_1_0) == op.Subvector && s.Type(v_1_0) == v8i8 && s.Covers(v_1_0) {
+			v_1_0_0 := s.Arg(v_1_0, 0)
+			if s.Type(v_1_0_0) == v16i8 {
+				v_1_0_1 := s.Arg(v_1_0, 1)
+				if s.Op(v_1_0_1) == op.Const && s.IsNumber(v_1_0_1, 8) {
+					v_1_1 := s.Arg(v_1, 1)
+					if s.Op(v_1_1) == op.Const && s.IsImmediate(v_1_1) &&
+						applyAddV8i16AsUMLAL2V8i16_fe9b(s, v, v_1_0_0, v_1_1, v_0) {
+						return true
+					}
+				}
+			}
+		}
+	}
+	if s.Op(v_0) == opUmull && s.Covers(v_0) {
+		v_0_0 := s.Arg(v_0, 0)
+		if s.Op(v_0_0) == op.Subvector && s.Type(v_0_0) == v8i8 && s.Covers(v_0_0) {
+			v_0_0_0 := s.Arg(v_0_0, 0)
+			if s.Type(v_0_0_0) == v16i8 {
+				v_0_0_1 := s.Arg(v_0_0, 1)
+				if s.Op(v_0_0_1) == op.Const && s.IsNumber(v_0_0_1, 8) {
+					v_0_1 := s.Arg(v_0, 1)
+					if s.Op(v_0_1) == op.Const && s.IsImmediate(v_0_1) &&
+						applyAddV8i16AsUMLAL2V8i16_fe9b(s, v, v_0_0_0, v_0_1, v_1) {
+						return true
+					}
+				}
+			}
+		}
+	}
 	if s.Op(v_1) == op.Sext && s.Covers(v_1) {
 		v_1_0 := s.Arg(v_1, 0)
 		if s.Op(v_1_0) == op.Subvector && s.Type(v_1_0) == v8i8 && s.Covers(v_1_0) {
@@ -2786,6 +2850,70 @@ func chooseAddV4i32(s *match.Selector, v op.Value) bool {
 			}
 		}
 	}
+	if s.Op(v_1) == opSmull && s.Covers(v_1) {
+		v_1_0 := s.Arg(v_1, 0)
+		if s.Op(v_1_0) == op.Subvector && s.Type(v_1_0) == v4i16 && s.Covers(v_1_0) {
+			v_1_0_0 := s.Arg(v_1_0, 0)
+			if s.Type(v_1_0_0) == v8i16 {
+				v_1_0_1 := s.Arg(v_1_0, 1)
+				if s.Op(v_1_0_1) == op.Const && s.IsNumber(v_1_0_1, 4) {
+					v_1_1 := s.Arg(v_1, 1)
+					if s.Op(v_1_1) == op.Const && s.IsImmediate(v_1_1) &&
+						applyAddV4i32AsSMLAL2V4i32_3ff7(s, v, v_1_0_0, v_1_1, v_0) {
+						return true
+					}
+				}
+			}
+		}
+	}
+	if s.Op(v_0) == opSmull && s.Covers(v_0) {
+		v_0_0 := s.Arg(v_0, 0)
+		if s.Op(v_0_0) == op.Subvector && s.Type(v_0_0) == v4i16 && s.Covers(v_0_0) {
+			v_0_0_0 := s.Arg(v_0_0, 0)
+			if s.Type(v_0_0_0) == v8i16 {
+				v_0_0_1 := s.Arg(v_0_0, 1)
+				if s.Op(v_0_0_1) == op.Const && s.IsNumber(v_0_0_1, 4) {
+					v_0_1 := s.Arg(v_0, 1)
+					if s.Op(v_0_1) == op.Const && s.IsImmediate(v_0_1) &&
+						applyAddV4i32AsSMLAL2V4i32_3ff7(s, v, v_0_0_0, v_0_1, v_1) {
+						return true
+					}
+				}
+			}
+		}
+	}
+	if s.Op(v_1) == opUmull && s.Covers(v_1) {
+		v_1_0 := s.Arg(v_1, 0)
+		if s.Op(v_1_0) == op.Subvector && s.Type(v_1_0) == v4i16 && s.Covers(v_1_0) {
+			v_1_0_0 := s.Arg(v_1_0, 0)
+			if s.Type(v_1_0_0) == v8i16 {
+				v_1_0_1 := s.Arg(v_1_0, 1)
+				if s.Op(v_1_0_1) == op.Const && s.IsNumber(v_1_0_1, 4) {
+					v_1_1 := s.Arg(v_1, 1)
+					if s.Op(v_1_1) == op.Const && s.IsImmediate(v_1_1) &&
+						applyAddV4i32AsUMLAL2V4i32_8eab(s, v, v_1_0_0, v_1_1, v_0) {
+						return true
+					}
+				}
+			}
+		}
+	}
+	if s.Op(v_0) == opUmull && s.Covers(v_0) {
+		v_0_0 := s.Arg(v_0, 0)
+		if s.Op(v_0_0) == op.Subvector && s.Type(v_0_0) == v4i16 && s.Covers(v_0_0) {
+			v_0_0_0 := s.Arg(v_0_0, 0)
+			if s.Type(v_0_0_0) == v8i16 {
+				v_0_0_1 := s.Arg(v_0_0, 1)
+				if s.Op(v_0_0_1) == op.Const && s.IsNumber(v_0_0_1, 4) {
+					v_0_1 := s.Arg(v_0, 1)
+					if s.Op(v_0_1) == op.Const && s.IsImmediate(v_0_1) &&
+						applyAddV4i32AsUMLAL2V4i32_8eab(s, v, v_0_0_0, v_0_1, v_1) {
+						return true
+					}
+				}
+			}
+		}
+	}
 	if s.Op(v_1) == op.Sext && s.Covers(v_1) {
 		v_1_0 := s.Arg(v_1, 0)
 		if s.Op(v_1_0) == op.Subvector && s.Type(v_1_0) == v4i16 && s.Covers(v_1_0) {
@@ -3324,6 +3452,70 @@ func chooseAddV2i64(s *match.Selector, v op.Value) bool {
 								return true
 							}
 						}
+					}
+				}
+			}
+		}
+	}
+	if s.Op(v_1) == opSmull && s.Covers(v_1) {
+		v_1_0 := s.Arg(v_1, 0)
+		if s.Op(v_1_0) == op.Subvector && s.Type(v_1_0) == v2i32 && s.Covers(v_1_0) {
+			v_1_0_0 := s.Arg(v_1_0, 0)
+			if s.Type(v_1_0_0) == v4i32 {
+				v_1_0_1 := s.Arg(v_1_0, 1)
+				if s.Op(v_1_0_1) == op.Const && s.IsNumber(v_1_0_1, 2) {
+					v_1_1 := s.Arg(v_1, 1)
+					if s.Op(v_1_1) == op.Const && s.IsImmediate(v_1_1) &&
+						applyAddV2i64AsSMLAL2V2i64_0aa9(s, v, v_1_0_0, v_1_1, v_0) {
+						return true
+					}
+				}
+			}
+		}
+	}
+	if s.Op(v_0) == opSmull && s.Covers(v_0) {
+		v_0_0 := s.Arg(v_0, 0)
+		if s.Op(v_0_0) == op.Subvector && s.Type(v_0_0) == v2i32 && s.Covers(v_0_0) {
+			v_0_0_0 := s.Arg(v_0_0, 0)
+			if s.Type(v_0_0_0) == v4i32 {
+				v_0_0_1 := s.Arg(v_0_0, 1)
+				if s.Op(v_0_0_1) == op.Const && s.IsNumber(v_0_0_1, 2) {
+					v_0_1 := s.Arg(v_0, 1)
+					if s.Op(v_0_1) == op.Const && s.IsImmediate(v_0_1) &&
+						applyAddV2i64AsSMLAL2V2i64_0aa9(s, v, v_0_0_0, v_0_1, v_1) {
+						return true
+					}
+				}
+			}
+		}
+	}
+	if s.Op(v_1) == opUmull && s.Covers(v_1) {
+		v_1_0 := s.Arg(v_1, 0)
+		if s.Op(v_1_0) == op.Subvector && s.Type(v_1_0) == v2i32 && s.Covers(v_1_0) {
+			v_1_0_0 := s.Arg(v_1_0, 0)
+			if s.Type(v_1_0_0) == v4i32 {
+				v_1_0_1 := s.Arg(v_1_0, 1)
+				if s.Op(v_1_0_1) == op.Const && s.IsNumber(v_1_0_1, 2) {
+					v_1_1 := s.Arg(v_1, 1)
+					if s.Op(v_1_1) == op.Const && s.IsImmediate(v_1_1) &&
+						applyAddV2i64AsUMLAL2V2i64_1dd1(s, v, v_1_0_0, v_1_1, v_0) {
+						return true
+					}
+				}
+			}
+		}
+	}
+	if s.Op(v_0) == opUmull && s.Covers(v_0) {
+		v_0_0 := s.Arg(v_0, 0)
+		if s.Op(v_0_0) == op.Subvector && s.Type(v_0_0) == v2i32 && s.Covers(v_0_0) {
+			v_0_0_0 := s.Arg(v_0_0, 0)
+			if s.Type(v_0_0_0) == v4i32 {
+				v_0_0_1 := s.Arg(v_0_0, 1)
+				if s.Op(v_0_0_1) == op.Const && s.IsNumber(v_0_0_1, 2) {
+					v_0_1 := s.Arg(v_0, 1)
+					if s.Op(v_0_1) == op.Const && s.IsImmediate(v_0_1) &&
+						applyAddV2i64AsUMLAL2V2i64_1dd1(s, v, v_0_0_0, v_0_1, v_1) {
+						return true
 					}
 				}
 			}
@@ -6151,6 +6343,14 @@ func chooseCtpop(s *match.Selector, v op.Value) bool {
 		}
 	case v16i8:
 		if applyCNTV16i8(s, v, v_0) {
+			return true
+		}
+	case i64:
+		if applyCtpopI64AsUMOVV8i8_642a(s, v, v_0) {
+			return true
+		}
+	case i32:
+		if applyCtpopI32AsUMOVV8i8_ebeb(s, v, v_0) {
 			return true
 		}
 	}

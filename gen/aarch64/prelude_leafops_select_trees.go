@@ -73,14 +73,14 @@ func chooseConst(s *match.Selector, v op.Value) bool {
 		if s.IsImmediate(v) && applyConstV8i8AsMOVIV8i8_f19e(s, v) {
 			return true
 		}
-		if applyConstV8i8AsLDRD_b9f3(s, v) {
+		if applyConstV8i8AsLDRDsym_dfb2(s, v) {
 			return true
 		}
 	case v16i8:
 		if s.IsImmediate(v) && applyConstV16i8AsMOVIV16i8_6230(s, v) {
 			return true
 		}
-		if applyConstV16i8AsLDRQ_47eb(s, v) {
+		if applyConstV16i8AsLDRQsym_8a3a(s, v) {
 			return true
 		}
 	}
@@ -260,7 +260,7 @@ func chooseConstV2i64(s *match.Selector, v op.Value) bool {
 			return true
 		}
 	}
-	if applyConstV2i64AsLDRQ_7c32(s, v) {
+	if applyConstV2i64AsLDRQsym_214d(s, v) {
 		return true
 	}
 	return false
@@ -284,7 +284,7 @@ func chooseConstV4i16(s *match.Selector, v op.Value) bool {
 			return true
 		}
 	}
-	if applyConstV4i16AsLDRD_fc9e(s, v) {
+	if applyConstV4i16AsLDRDsym_2169(s, v) {
 		return true
 	}
 	return false
@@ -308,7 +308,7 @@ func chooseConstV8i16(s *match.Selector, v op.Value) bool {
 			return true
 		}
 	}
-	if applyConstV8i16AsLDRQ_d2e5(s, v) {
+	if applyConstV8i16AsLDRQsym_3b24(s, v) {
 		return true
 	}
 	return false
@@ -356,7 +356,7 @@ func chooseConstV2i32(s *match.Selector, v op.Value) bool {
 			return true
 		}
 	}
-	if applyConstV2i32AsLDRD_0a32(s, v) {
+	if applyConstV2i32AsLDRDsym_fb4d(s, v) {
 		return true
 	}
 	return false
@@ -404,7 +404,7 @@ func chooseConstV4i32(s *match.Selector, v op.Value) bool {
 			return true
 		}
 	}
-	if applyConstV4i32AsLDRQ_b7bb(s, v) {
+	if applyConstV4i32AsLDRQsym_206a(s, v) {
 		return true
 	}
 	return false
@@ -422,7 +422,7 @@ func chooseConstV2f32(s *match.Selector, v op.Value) bool {
 			return true
 		}
 	}
-	if applyConstV2f32AsLDRD_0317(s, v) {
+	if applyConstV2f32AsLDRDsym_b1c6(s, v) {
 		return true
 	}
 	return false
@@ -440,7 +440,7 @@ func chooseConstV4f32(s *match.Selector, v op.Value) bool {
 			return true
 		}
 	}
-	if applyConstV4f32AsLDRQ_9416(s, v) {
+	if applyConstV4f32AsLDRQsym_fbb1(s, v) {
 		return true
 	}
 	return false
@@ -455,7 +455,7 @@ func chooseConstV2f64(s *match.Selector, v op.Value) bool {
 			return true
 		}
 	}
-	if applyConstV2f64AsLDRQ_6ac7(s, v) {
+	if applyConstV2f64AsLDRQsym_46d6(s, v) {
 		return true
 	}
 	return false

@@ -1273,25 +1273,25 @@ const (
 	ruleConstV4i32AsMVNImsl8V4i32_0291
 	ruleConstV4i32AsMOVImsl16V4i32_9541
 	ruleConstV4i32AsMVNImsl16V4i32_ea90
-	ruleConstV8i8AsLDRD_b9f3
+	ruleConstV8i8AsLDRDsym_dfb2
 	ruleConstV8i8AsMOVIV8i8_f19e
-	ruleConstV16i8AsLDRQ_47eb
+	ruleConstV16i8AsLDRQsym_8a3a
 	ruleConstV16i8AsMOVIV16i8_6230
-	ruleConstV4i16AsLDRD_fc9e
+	ruleConstV4i16AsLDRDsym_2169
 	ruleConstV4i16AsMOVIV8i8_af19
-	ruleConstV8i16AsLDRQ_d2e5
+	ruleConstV8i16AsLDRQsym_3b24
 	ruleConstV8i16AsMOVIV16i8_5322
-	ruleConstV2i32AsLDRD_0a32
+	ruleConstV2i32AsLDRDsym_fb4d
 	ruleConstV2i32AsMOVIV8i8_551d
-	ruleConstV4i32AsLDRQ_b7bb
+	ruleConstV4i32AsLDRQsym_206a
 	ruleConstV4i32AsMOVIV16i8_10c0
-	ruleConstV2i64AsLDRQ_7c32
+	ruleConstV2i64AsLDRQsym_214d
 	ruleConstV2i64AsMOVIV16i8_42ff
-	ruleConstV2f32AsLDRD_0317
+	ruleConstV2f32AsLDRDsym_b1c6
 	ruleConstV2f32AsMOVIV8i8_592f
-	ruleConstV4f32AsLDRQ_9416
+	ruleConstV4f32AsLDRQsym_fbb1
 	ruleConstV4f32AsMOVIV16i8_8484
-	ruleConstV2f64AsLDRQ_6ac7
+	ruleConstV2f64AsLDRQsym_46d6
 	ruleConstV2f64AsMOVIV16i8_fc7f
 	ruleConstV2f32AsFMOVV2f32_ae64
 	ruleConstV2f32AsMOVIlsl24V2i32_a72c
@@ -1770,18 +1770,24 @@ const (
 	ruleSSHLL2V8i16
 	ruleMulV8i16_ced6
 	ruleMulV8i16_6a86
+	ruleSmullV8i16AsSMULL2V8i16_3d83
+	ruleAddV8i16AsSMLAL2V8i16_d63b
 	ruleMulhsV8i8_c997
 	ruleMulhsV16i8_feff
 	ruleSSHLLV4i32
 	ruleSSHLL2V4i32
 	ruleMulV4i32_a568
 	ruleMulV4i32_9220
+	ruleSmullV4i32AsSMULL2V4i32_9c43
+	ruleAddV4i32AsSMLAL2V4i32_3ff7
 	ruleMulhsV4i16_7d37
 	ruleMulhsV8i16_fb9d
 	ruleSSHLLV2i64
 	ruleSSHLL2V2i64
 	ruleMulV2i64_6aa5
 	ruleMulV2i64_6905
+	ruleSmullV2i64AsSMULL2V2i64_b4ed
+	ruleAddV2i64AsSMLAL2V2i64_0aa9
 	ruleMulhsV2i32_a2ad
 	ruleMulhsV4i32_0e1b
 	ruleUXTLV8i16
@@ -1848,18 +1854,24 @@ const (
 	ruleUSHLL2V8i16
 	ruleMulV8i16_5f70
 	ruleMulV8i16_d612
+	ruleUmullV8i16AsUMULL2V8i16_a1cf
+	ruleAddV8i16AsUMLAL2V8i16_fe9b
 	ruleMulhuV8i8_18e7
 	ruleMulhuV16i8_79ad
 	ruleUSHLLV4i32
 	ruleUSHLL2V4i32
 	ruleMulV4i32_deb0
 	ruleMulV4i32_b82c
+	ruleUmullV4i32AsUMULL2V4i32_893b
+	ruleAddV4i32AsUMLAL2V4i32_8eab
 	ruleMulhuV4i16_be6b
 	ruleMulhuV8i16_4853
 	ruleUSHLLV2i64
 	ruleUSHLL2V2i64
 	ruleMulV2i64_6a7d
 	ruleMulV2i64_27b5
+	ruleUmullV2i64AsUMULL2V2i64_18d5
+	ruleAddV2i64AsUMLAL2V2i64_1dd1
 	ruleMulhuV2i32_27f1
 	ruleMulhuV4i32_306d
 	ruleXTNV8i8
@@ -1909,8 +1921,6 @@ const (
 	ruleConcatV4i32AsUZP2V4i32_b85f
 	ruleClampFromBelowFirst
 	ruleClampOfPositive
-	ruleTruncV4i8_b1d2
-	ruleTruncV4i8_b6cb
 	ruleFADDV2f32
 	ruleFADDV4f32
 	ruleFADDV2f64
@@ -2222,11 +2232,73 @@ const (
 	ruleCtpopV4i32_d0fb
 	ruleUADDLPV2i64
 	ruleCtpopV2i64_da92
+	ruleCtpopI64AsUMOVV8i8_642a
+	ruleCtpopI32AsUMOVV8i8_ebeb
 	ruleBitcastI8_e336
-	ruleBitcastI4_f3d0
 	ruleBitcastI8_77c7
-	ruleBitcastI4_6036
 	ruleBitcastI16_9fc2
+	ruleEqI1_748a
+	ruleEqI1_e386
+	ruleNeI1_e1f2
+	ruleNeI1_6ea4
+	ruleEqI1_7d02
+	ruleEqI1_36da
+	ruleNeI1_a12e
+	ruleNeI1_1b10
+	ruleEqI1_9202
+	ruleEqI1_86f2
+	ruleNeI1_140e
+	ruleNeI1_4538
+	ruleEqI1_448e
+	ruleEqI1_d606
+	ruleNeI1_6e5c
+	ruleNeI1_3146
+	ruleFMINNMV2f32
+	ruleFMINNMV4f32
+	ruleFMINNMV2f64
+	ruleFMAXNMV2f32
+	ruleFMAXNMV4f32
+	ruleFMAXNMV2f64
+	ruleADDPPairsV8i8
+	ruleADDPPairsV16i8
+	ruleADDPPairsV4i16
+	ruleADDPPairsV8i16
+	ruleADDPPairsV2i32
+	ruleADDPPairsV4i32
+	ruleADDPPairsV2i64
+	ruleSMINPPairsV8i8
+	ruleSMINPPairsV16i8
+	ruleSMINPPairsV4i16
+	ruleSMINPPairsV8i16
+	ruleSMINPPairsV2i32
+	ruleSMINPPairsV4i32
+	ruleSMAXPPairsV8i8
+	ruleSMAXPPairsV16i8
+	ruleSMAXPPairsV4i16
+	ruleSMAXPPairsV8i16
+	ruleSMAXPPairsV2i32
+	ruleSMAXPPairsV4i32
+	ruleUMINPPairsV8i8
+	ruleUMINPPairsV16i8
+	ruleUMINPPairsV4i16
+	ruleUMINPPairsV8i16
+	ruleUMINPPairsV2i32
+	ruleUMINPPairsV4i32
+	ruleUMAXPPairsV8i8
+	ruleUMAXPPairsV16i8
+	ruleUMAXPPairsV4i16
+	ruleUMAXPPairsV8i16
+	ruleUMAXPPairsV2i32
+	ruleUMAXPPairsV4i32
+	ruleFADDPPairsV2f32
+	ruleFADDPPairsV4f32
+	ruleFADDPPairsV2f64
+	ruleFMINPPairsV2f32
+	ruleFMINPPairsV4f32
+	ruleFMINPPairsV2f64
+	ruleFMAXPPairsV2f32
+	ruleFMAXPPairsV4f32
+	ruleFMAXPPairsV2f64
 	ruleDMBLoads
 	ruleFenceAsFreeFence_a641
 	ruleFenceAsDMB_76d1
@@ -7734,7 +7806,7 @@ var allRules = []target.Rule{
 	},
 	{
 		Name: "(v8i8 (const:$c))", Kind: target.SelectionRule,
-		Place: inAArch64VectorConstants + lineConstV8i8AsLDRD_b9f3, Hash: 0x6c0bd522538db9f3,
+		Place: inAArch64VectorConstants + lineConstV8i8AsLDRDsym_dfb2, Hash: 0xe6bbb231fe19dfb2,
 		Pattern: "const/0,type=v8i8",
 	},
 	{
@@ -7744,7 +7816,7 @@ var allRules = []target.Rule{
 	},
 	{
 		Name: "(v16i8 (const:$c))", Kind: target.SelectionRule,
-		Place: inAArch64VectorConstants + lineConstV8i8AsLDRD_b9f3, Hash: 0x1d8fc8f5523347eb,
+		Place: inAArch64VectorConstants + lineConstV8i8AsLDRDsym_dfb2, Hash: 0x5dab06a6d8148a3a,
 		Pattern: "const/0,type=v16i8",
 	},
 	{
@@ -7754,7 +7826,7 @@ var allRules = []target.Rule{
 	},
 	{
 		Name: "(v4i16 (const:$c))", Kind: target.SelectionRule,
-		Place: inAArch64VectorConstants + lineConstV8i8AsLDRD_b9f3, Hash: 0x6a9709af6817fc9e,
+		Place: inAArch64VectorConstants + lineConstV8i8AsLDRDsym_dfb2, Hash: 0x48011e06bce42169,
 		Pattern: "const/0,type=v4i16",
 	},
 	{
@@ -7764,7 +7836,7 @@ var allRules = []target.Rule{
 	},
 	{
 		Name: "(v8i16 (const:$c))", Kind: target.SelectionRule,
-		Place: inAArch64VectorConstants + lineConstV8i8AsLDRD_b9f3, Hash: 0x96f20989cafad2e5,
+		Place: inAArch64VectorConstants + lineConstV8i8AsLDRDsym_dfb2, Hash: 0x6e6fa2b464d93b24,
 		Pattern: "const/0,type=v8i16",
 	},
 	{
@@ -7774,7 +7846,7 @@ var allRules = []target.Rule{
 	},
 	{
 		Name: "(v2i32 (const:$c))", Kind: target.SelectionRule,
-		Place: inAArch64VectorConstants + lineConstV8i8AsLDRD_b9f3, Hash: 0xe331983c07040a32,
+		Place: inAArch64VectorConstants + lineConstV8i8AsLDRDsym_dfb2, Hash: 0x3fc4b9c54417fb4d,
 		Pattern: "const/0,type=v2i32",
 	},
 	{
@@ -7784,7 +7856,7 @@ var allRules = []target.Rule{
 	},
 	{
 		Name: "(v4i32 (const:$c))", Kind: target.SelectionRule,
-		Place: inAArch64VectorConstants + lineConstV8i8AsLDRD_b9f3, Hash: 0xe0589c8ba476b7bb,
+		Place: inAArch64VectorConstants + lineConstV8i8AsLDRDsym_dfb2, Hash: 0x27d50f546d14206a,
 		Pattern: "const/0,type=v4i32",
 	},
 	{
@@ -7794,7 +7866,7 @@ var allRules = []target.Rule{
 	},
 	{
 		Name: "(v2i64 (const:$c))", Kind: target.SelectionRule,
-		Place: inAArch64VectorConstants + lineConstV8i8AsLDRD_b9f3, Hash: 0x760d29c50da27c32,
+		Place: inAArch64VectorConstants + lineConstV8i8AsLDRDsym_dfb2, Hash: 0xc5a579ec30a214d,
 		Pattern: "const/0,type=v2i64",
 	},
 	{
@@ -7804,7 +7876,7 @@ var allRules = []target.Rule{
 	},
 	{
 		Name: "(v2f32 (const:$c))", Kind: target.SelectionRule,
-		Place: inAArch64VectorConstants + lineConstV8i8AsLDRD_b9f3, Hash: 0xa2ca4db4e08e0317,
+		Place: inAArch64VectorConstants + lineConstV8i8AsLDRDsym_dfb2, Hash: 0x2b11654a6184b1c6,
 		Pattern: "const/0,type=v2f32",
 	},
 	{
@@ -7814,7 +7886,7 @@ var allRules = []target.Rule{
 	},
 	{
 		Name: "(v4f32 (const:$c))", Kind: target.SelectionRule,
-		Place: inAArch64VectorConstants + lineConstV8i8AsLDRD_b9f3, Hash: 0x77b21d5f18639416,
+		Place: inAArch64VectorConstants + lineConstV8i8AsLDRDsym_dfb2, Hash: 0x5da373718ef7fbb1,
 		Pattern: "const/0,type=v4f32",
 	},
 	{
@@ -7824,7 +7896,7 @@ var allRules = []target.Rule{
 	},
 	{
 		Name: "(v2f64 (const:$c))", Kind: target.SelectionRule,
-		Place: inAArch64VectorConstants + lineConstV8i8AsLDRD_b9f3, Hash: 0xc8f42d3eeb9a6ac7,
+		Place: inAArch64VectorConstants + lineConstV8i8AsLDRDsym_dfb2, Hash: 0x1f4ab7b4d7d46d6,
 		Pattern: "const/0,type=v2f64",
 	},
 	{
@@ -9808,6 +9880,16 @@ var allRules = []target.Rule{
 		Hash: 0x16bfa294dc1a6a86, Pattern: "mul/2,type=v8i16,after sext/1 $a,type=v8i8 $b,imm;(eq (sext (trunc imm:$b)), $b)",
 	},
 	{
+		Name: "(v8i16 (smull (subvector v16i8:$a, 8), imm:$b))", Kind: target.SelectionRule,
+		Place: inAArch64VectorWidths + lineSmullV8i16AsSMULL2V8i16_3d83, Hash: 0x3f5e180e5d713d83,
+		Pattern: "smull/2,type=v8i16 subvector/2,type=v8i8 $a,type=v16i8 $,is=8 $b,imm",
+	},
+	{
+		Name: "(v8i16 (add v8i16:$c, (smull (subvector v16i8:$a, 8), imm:$b)))", Kind: target.SelectionRule,
+		Place: inAArch64VectorWidths + lineAddV8i16AsSMLAL2V8i16_d63b, Hash: 0xef0b5b6c3291d63b,
+		Pattern: "add/2,type=v8i16 $c smull/2 subvector/2,type=v8i8 $a,type=v16i8 $,is=8 $b,imm",
+	},
+	{
 		Name: "(v8i8 (mulhs v8i8:$a, v8i8:$b))", Kind: target.ExpansionRule,
 		Place: inAArch64VectorWidths + lineMulhsV8i8_c997, Hash: 0x8898143f7da9c997,
 		Pattern: "mulhs/2,type=v8i8 $a $b",
@@ -9832,6 +9914,16 @@ var allRules = []target.Rule{
 	{
 		Name: "(v4i32 (mul (sext v4i16:$a), imm:$b))", Place: inAArch64VectorWidths + lineMulV8i16_6a86,
 		Hash: 0xb512b443b0a19220, Pattern: "mul/2,type=v4i32,after sext/1 $a,type=v4i16 $b,imm;(eq (sext (trunc imm:$b)), $b)",
+	},
+	{
+		Name: "(v4i32 (smull (subvector v8i16:$a, 4), imm:$b))", Kind: target.SelectionRule,
+		Place: inAArch64VectorWidths + lineSmullV8i16AsSMULL2V8i16_3d83, Hash: 0xeb16ad4451ad9c43,
+		Pattern: "smull/2,type=v4i32 subvector/2,type=v4i16 $a,type=v8i16 $,is=4 $b,imm",
+	},
+	{
+		Name: "(v4i32 (add v4i32:$c, (smull (subvector v8i16:$a, 4), imm:$b)))", Kind: target.SelectionRule,
+		Place: inAArch64VectorWidths + lineAddV8i16AsSMLAL2V8i16_d63b, Hash: 0x9e662cdb14e13ff7,
+		Pattern: "add/2,type=v4i32 $c smull/2 subvector/2,type=v4i16 $a,type=v8i16 $,is=4 $b,imm",
 	},
 	{
 		Name: "(v4i16 (mulhs v4i16:$a, v4i16:$b))", Kind: target.ExpansionRule,
@@ -9860,6 +9952,16 @@ var allRules = []target.Rule{
 		Name: "(v2i64 (mul (sext v2i32:$a), imm:$b))", Kind: target.ExpansionRule,
 		Place: inAArch64VectorWidths + lineMulV2i64_6905, Hash: 0xc743f6cdd8276905,
 		Pattern: "mul/2,type=v2i64 sext/1 $a,type=v2i32 $b,imm;(eq (sext (trunc imm:$b)), $b)",
+	},
+	{
+		Name: "(v2i64 (smull (subvector v4i32:$a, 2), imm:$b))", Kind: target.SelectionRule,
+		Place: inAArch64VectorWidths + lineSmullV8i16AsSMULL2V8i16_3d83, Hash: 0xe98ac8a0fa74b4ed,
+		Pattern: "smull/2,type=v2i64 subvector/2,type=v2i32 $a,type=v4i32 $,is=2 $b,imm",
+	},
+	{
+		Name: "(v2i64 (add v2i64:$c, (smull (subvector v4i32:$a, 2), imm:$b)))", Kind: target.SelectionRule,
+		Place: inAArch64VectorWidths + lineAddV8i16AsSMLAL2V8i16_d63b, Hash: 0xf593022239000aa9,
+		Pattern: "add/2,type=v2i64 $c smull/2 subvector/2,type=v2i32 $a,type=v4i32 $,is=2 $b,imm",
 	},
 	{
 		Name: "(v2i32 (mulhs v2i32:$a, v2i32:$b))", Kind: target.ExpansionRule,
@@ -10128,6 +10230,16 @@ var allRules = []target.Rule{
 		Hash: 0xfa5e7db403a6d612, Pattern: "mul/2,type=v8i16,after zext/1 $a,type=v8i8 $b,imm;(eq (zext (trunc imm:$b)), $b)",
 	},
 	{
+		Name: "(v8i16 (umull (subvector v16i8:$a, 8), imm:$b))", Kind: target.SelectionRule,
+		Place: inAArch64VectorWidths + lineSmullV8i16AsSMULL2V8i16_3d83, Hash: 0x3841ced2cacaa1cf,
+		Pattern: "umull/2,type=v8i16 subvector/2,type=v8i8 $a,type=v16i8 $,is=8 $b,imm",
+	},
+	{
+		Name: "(v8i16 (add v8i16:$c, (umull (subvector v16i8:$a, 8), imm:$b)))", Kind: target.SelectionRule,
+		Place: inAArch64VectorWidths + lineAddV8i16AsSMLAL2V8i16_d63b, Hash: 0x9ac4caa9ad49fe9b,
+		Pattern: "add/2,type=v8i16 $c umull/2 subvector/2,type=v8i8 $a,type=v16i8 $,is=8 $b,imm",
+	},
+	{
 		Name: "(v8i8 (mulhu v8i8:$a, v8i8:$b))", Kind: target.ExpansionRule,
 		Place: inAArch64VectorWidths + lineMulhsV8i8_c997, Hash: 0xc2e9ad7803fb18e7,
 		Pattern: "mulhu/2,type=v8i8 $a $b",
@@ -10152,6 +10264,16 @@ var allRules = []target.Rule{
 	{
 		Name: "(v4i32 (mul (zext v4i16:$a), imm:$b))", Place: inAArch64VectorWidths + lineMulV8i16_6a86,
 		Hash: 0xe4cc649fa8a4b82c, Pattern: "mul/2,type=v4i32,after zext/1 $a,type=v4i16 $b,imm;(eq (zext (trunc imm:$b)), $b)",
+	},
+	{
+		Name: "(v4i32 (umull (subvector v8i16:$a, 4), imm:$b))", Kind: target.SelectionRule,
+		Place: inAArch64VectorWidths + lineSmullV8i16AsSMULL2V8i16_3d83, Hash: 0x9fba0e2e3b62893b,
+		Pattern: "umull/2,type=v4i32 subvector/2,type=v4i16 $a,type=v8i16 $,is=4 $b,imm",
+	},
+	{
+		Name: "(v4i32 (add v4i32:$c, (umull (subvector v8i16:$a, 4), imm:$b)))", Kind: target.SelectionRule,
+		Place: inAArch64VectorWidths + lineAddV8i16AsSMLAL2V8i16_d63b, Hash: 0x82e08204601a8eab,
+		Pattern: "add/2,type=v4i32 $c umull/2 subvector/2,type=v4i16 $a,type=v8i16 $,is=4 $b,imm",
 	},
 	{
 		Name: "(v4i16 (mulhu v4i16:$a, v4i16:$b))", Kind: target.ExpansionRule,
@@ -10180,6 +10302,16 @@ var allRules = []target.Rule{
 		Name: "(v2i64 (mul (zext v2i32:$a), imm:$b))", Kind: target.ExpansionRule,
 		Place: inAArch64VectorWidths + lineMulV2i64_6905, Hash: 0x37b2fed4adf227b5,
 		Pattern: "mul/2,type=v2i64 zext/1 $a,type=v2i32 $b,imm;(eq (zext (trunc imm:$b)), $b)",
+	},
+	{
+		Name: "(v2i64 (umull (subvector v4i32:$a, 2), imm:$b))", Kind: target.SelectionRule,
+		Place: inAArch64VectorWidths + lineSmullV8i16AsSMULL2V8i16_3d83, Hash: 0xa2dadffa83df18d5,
+		Pattern: "umull/2,type=v2i64 subvector/2,type=v2i32 $a,type=v4i32 $,is=2 $b,imm",
+	},
+	{
+		Name: "(v2i64 (add v2i64:$c, (umull (subvector v4i32:$a, 2), imm:$b)))", Kind: target.SelectionRule,
+		Place: inAArch64VectorWidths + lineAddV8i16AsSMLAL2V8i16_d63b, Hash: 0x3479bd024c4a1dd1,
+		Pattern: "add/2,type=v2i64 $c umull/2 subvector/2,type=v2i32 $a,type=v4i32 $,is=2 $b,imm",
 	},
 	{
 		Name: "(v2i32 (mulhu v2i32:$a, v2i32:$b))", Kind: target.ExpansionRule,
@@ -10405,14 +10537,6 @@ var allRules = []target.Rule{
 	{
 		Name: "clamp_of_positive", Place: inAArch64VectorWidths + lineClampOfPositive, Hash: 0x433989dad17f6f20,
 		Pattern: "smin/2,before smax/2 $a $,is=0 $high,imm;(sge imm:$high, 0);the type of (smin ...) to be integer and a vector",
-	},
-	{
-		Name: "(v4i8 (trunc v4i16:$a))", Kind: target.ExpansionRule, Place: inAArch64VectorWidths + lineTruncV4i8_b1d2,
-		Hash: 0x639c691e80ceb1d2, Pattern: "trunc/1,type=v4i8 $a,type=v4i16",
-	},
-	{
-		Name: "(v4i8 (trunc v4i32:$a))", Kind: target.ExpansionRule, Place: inAArch64VectorWidths + lineTruncV4i8_b6cb,
-		Hash: 0x405a939cd8bdb6cb, Pattern: "trunc/1,type=v4i8 $a,type=v4i32",
 	},
 	{
 		Name: "FADD_v2f32", Kind: target.SelectionRule, Place: inAArch64Vectors + lineTRN1V4i16,
@@ -11741,14 +11865,19 @@ var allRules = []target.Rule{
 		Pattern: "ctpop/1,type=v2i64 $a",
 	},
 	{
+		Name: "(i64 (ctpop i64:$a))", Kind: target.SelectionRule,
+		Place: inAArch64VectorReductions + lineCtpopI64AsUMOVV8i8_642a, Hash: 0x4ddcc70aef8a642a,
+		Pattern: "ctpop/1,type=i64 $a",
+	},
+	{
+		Name: "(i32 (ctpop i32:$a))", Kind: target.SelectionRule,
+		Place: inAArch64VectorReductions + lineCtpopI32AsUMOVV8i8_ebeb, Hash: 0xf617100981ebebeb,
+		Pattern: "ctpop/1,type=i32 $a",
+	},
+	{
 		Name: "(i8 (bitcast (slt v8i8:$a, 0)))", Kind: target.ExpansionRule,
 		Place: inAArch64VectorReductions + lineBitcastI8_e336, Hash: 0xe658764a1853e336,
 		Pattern: "bitcast/1,type=i8 slt/2,type=v8i1 $a,type=v8i8 $,is=0",
-	},
-	{
-		Name: "(i4 (bitcast (slt v4i16:$a, 0)))", Kind: target.ExpansionRule,
-		Place: inAArch64VectorReductions + lineBitcastI8_e336, Hash: 0xe5c67763f7f3f3d0,
-		Pattern: "bitcast/1,type=i4 slt/2,type=v4i1 $a,type=v4i16 $,is=0",
 	},
 	{
 		Name: "(i8 (bitcast (slt v8i16:$a, 0)))", Kind: target.ExpansionRule,
@@ -11756,14 +11885,257 @@ var allRules = []target.Rule{
 		Pattern: "bitcast/1,type=i8 slt/2,type=v8i1 $a,type=v8i16 $,is=0",
 	},
 	{
-		Name: "(i4 (bitcast (slt v4i32:$a, 0)))", Kind: target.ExpansionRule,
-		Place: inAArch64VectorReductions + lineBitcastI8_e336, Hash: 0x6a49d7b6d0a66036,
-		Pattern: "bitcast/1,type=i4 slt/2,type=v4i1 $a,type=v4i32 $,is=0",
-	},
-	{
 		Name: "(i16 (bitcast (slt v16i8:$a, 0)))", Kind: target.ExpansionRule,
 		Place: inAArch64VectorReductions + lineBitcastI16_9fc2, Hash: 0x5baa6708ca7a9fc2,
 		Pattern: "bitcast/1,type=i16 slt/2,type=v16i1 $a,type=v16i8 $,is=0",
+	},
+	{
+		Name: "(i1 (eq (oneuse (bitcast v2i1:$m)), 0))", Place: inAArch64VectorReductions + lineEqI1_748a,
+		Hash: 0xb774698b6978748a, Pattern: "eq/2,type=i1,before bitcast/1,type=i2,oneuse $m,type=v2i1 $,is=0",
+	},
+	{
+		Name: "(i1 (eq (oneuse (bitcast v2i1:$m)), -1))", Place: inAArch64VectorReductions + lineEqI1_748a,
+		Hash: 0xf1613553ee40e386, Pattern: "eq/2,type=i1,before bitcast/1,type=i2,oneuse $m,type=v2i1 $,is=-1",
+	},
+	{
+		Name: "(i1 (ne (oneuse (bitcast v2i1:$m)), 0))", Place: inAArch64VectorReductions + lineEqI1_748a,
+		Hash: 0x763c0d42f555e1f2, Pattern: "ne/2,type=i1,before bitcast/1,type=i2,oneuse $m,type=v2i1 $,is=0",
+	},
+	{
+		Name: "(i1 (ne (oneuse (bitcast v2i1:$m)), -1))", Place: inAArch64VectorReductions + lineEqI1_748a,
+		Hash: 0xcfc92774a80e6ea4, Pattern: "ne/2,type=i1,before bitcast/1,type=i2,oneuse $m,type=v2i1 $,is=-1",
+	},
+	{
+		Name: "(i1 (eq (oneuse (bitcast v4i1:$m)), 0))", Place: inAArch64VectorReductions + lineEqI1_748a,
+		Hash: 0xc44b2b1fb8207d02, Pattern: "eq/2,type=i1,before bitcast/1,type=i4,oneuse $m,type=v4i1 $,is=0",
+	},
+	{
+		Name: "(i1 (eq (oneuse (bitcast v4i1:$m)), -1))", Place: inAArch64VectorReductions + lineEqI1_748a,
+		Hash: 0xcce75be9ff4736da, Pattern: "eq/2,type=i1,before bitcast/1,type=i4,oneuse $m,type=v4i1 $,is=-1",
+	},
+	{
+		Name: "(i1 (ne (oneuse (bitcast v4i1:$m)), 0))", Place: inAArch64VectorReductions + lineEqI1_748a,
+		Hash: 0x514e8e0840c5a12e, Pattern: "ne/2,type=i1,before bitcast/1,type=i4,oneuse $m,type=v4i1 $,is=0",
+	},
+	{
+		Name: "(i1 (ne (oneuse (bitcast v4i1:$m)), -1))", Place: inAArch64VectorReductions + lineEqI1_748a,
+		Hash: 0x8d67779c919c1b10, Pattern: "ne/2,type=i1,before bitcast/1,type=i4,oneuse $m,type=v4i1 $,is=-1",
+	},
+	{
+		Name: "(i1 (eq (oneuse (bitcast v8i1:$m)), 0))", Place: inAArch64VectorReductions + lineEqI1_748a,
+		Hash: 0xf9cc9b38ef1c9202, Pattern: "eq/2,type=i1,before bitcast/1,type=i8,oneuse $m,type=v8i1 $,is=0",
+	},
+	{
+		Name: "(i1 (eq (oneuse (bitcast v8i1:$m)), -1))", Place: inAArch64VectorReductions + lineEqI1_748a,
+		Hash: 0x457ea87f4b8286f2, Pattern: "eq/2,type=i1,before bitcast/1,type=i8,oneuse $m,type=v8i1 $,is=-1",
+	},
+	{
+		Name: "(i1 (ne (oneuse (bitcast v8i1:$m)), 0))", Place: inAArch64VectorReductions + lineEqI1_748a,
+		Hash: 0x56a36b205b55140e, Pattern: "ne/2,type=i1,before bitcast/1,type=i8,oneuse $m,type=v8i1 $,is=0",
+	},
+	{
+		Name: "(i1 (ne (oneuse (bitcast v8i1:$m)), -1))", Place: inAArch64VectorReductions + lineEqI1_748a,
+		Hash: 0x29290860ee404538, Pattern: "ne/2,type=i1,before bitcast/1,type=i8,oneuse $m,type=v8i1 $,is=-1",
+	},
+	{
+		Name: "(i1 (eq (oneuse (bitcast v16i1:$m)), 0))", Place: inAArch64VectorReductions + lineEqI1_748a,
+		Hash: 0x18c621cf68e6448e, Pattern: "eq/2,type=i1,before bitcast/1,type=i16,oneuse $m,type=v16i1 $,is=0",
+	},
+	{
+		Name: "(i1 (eq (oneuse (bitcast v16i1:$m)), -1))", Place: inAArch64VectorReductions + lineEqI1_748a,
+		Hash: 0x28a3d7744d5cd606, Pattern: "eq/2,type=i1,before bitcast/1,type=i16,oneuse $m,type=v16i1 $,is=-1",
+	},
+	{
+		Name: "(i1 (ne (oneuse (bitcast v16i1:$m)), 0))", Place: inAArch64VectorReductions + lineEqI1_748a,
+		Hash: 0x5a40b3d7f4b56e5c, Pattern: "ne/2,type=i1,before bitcast/1,type=i16,oneuse $m,type=v16i1 $,is=0",
+	},
+	{
+		Name: "(i1 (ne (oneuse (bitcast v16i1:$m)), -1))", Place: inAArch64VectorReductions + lineEqI1_748a,
+		Hash: 0x1522c63a557a3146, Pattern: "ne/2,type=i1,before bitcast/1,type=i16,oneuse $m,type=v16i1 $,is=-1",
+	},
+	{
+		Name: "FMINNM_v2f32", Kind: target.SelectionRule, Place: inAArch64Vectors + lineTRN1V4i16,
+		Hash: 0x839d1c429f56b7b0, Pattern: "fminnm/2,type=v2f32 $a $b",
+	},
+	{
+		Name: "FMINNM_v4f32", Kind: target.SelectionRule, Place: inAArch64Vectors + lineTRN1V4i16,
+		Hash: 0xa3b961b6956f3348, Pattern: "fminnm/2,type=v4f32 $a $b",
+	},
+	{
+		Name: "FMINNM_v2f64", Kind: target.SelectionRule, Place: inAArch64Vectors + lineTRN1V4i16,
+		Hash: 0x3600304956f6fae8, Pattern: "fminnm/2,type=v2f64 $a $b",
+	},
+	{
+		Name: "FMAXNM_v2f32", Kind: target.SelectionRule, Place: inAArch64Vectors + lineTRN1V4i16,
+		Hash: 0x9cef8ee2af02a164, Pattern: "fmaxnm/2,type=v2f32 $a $b",
+	},
+	{
+		Name: "FMAXNM_v4f32", Kind: target.SelectionRule, Place: inAArch64Vectors + lineTRN1V4i16,
+		Hash: 0x95715a624d5072b4, Pattern: "fmaxnm/2,type=v4f32 $a $b",
+	},
+	{
+		Name: "FMAXNM_v2f64", Kind: target.SelectionRule, Place: inAArch64Vectors + lineTRN1V4i16,
+		Hash: 0x6e26470f4c4dc5a0, Pattern: "fmaxnm/2,type=v2f64 $a $b",
+	},
+	{
+		Name: "ADDPPairs_v8i8", Kind: target.SelectionRule, Place: inAArch64Vectors + lineTRN1V4i16,
+		Hash: 0x7808979a5706cc65, Pattern: "addp_v8i8/2 $a $b",
+	},
+	{
+		Name: "ADDPPairs_v16i8", Kind: target.SelectionRule, Place: inAArch64Vectors + lineTRN1V4i16,
+		Hash: 0x9f29db0064924cc2, Pattern: "addp_v16i8/2 $a $b",
+	},
+	{
+		Name: "ADDPPairs_v4i16", Kind: target.SelectionRule, Place: inAArch64Vectors + lineTRN1V4i16,
+		Hash: 0xb7d2a8a362c4a74, Pattern: "addp_v4i16/2 $a $b",
+	},
+	{
+		Name: "ADDPPairs_v8i16", Kind: target.SelectionRule, Place: inAArch64Vectors + lineTRN1V4i16,
+		Hash: 0x4dbd34f1a8a997d8, Pattern: "addp_v8i16/2 $a $b",
+	},
+	{
+		Name: "ADDPPairs_v2i32", Kind: target.SelectionRule, Place: inAArch64Vectors + lineTRN1V4i16,
+		Hash: 0x698c19c18b4688c0, Pattern: "addp_v2i32/2 $a $b",
+	},
+	{
+		Name: "ADDPPairs_v4i32", Kind: target.SelectionRule, Place: inAArch64Vectors + lineTRN1V4i16,
+		Hash: 0x8969cdec1c788d2e, Pattern: "addp_v4i32/2 $a $b",
+	},
+	{
+		Name: "ADDPPairs_v2i64", Kind: target.SelectionRule, Place: inAArch64Vectors + lineTRN1V4i16,
+		Hash: 0xa6a84ea939a802c1, Pattern: "addp_v2i64/2 $a $b",
+	},
+	{
+		Name: "SMINPPairs_v8i8", Kind: target.SelectionRule, Place: inAArch64Vectors + lineTRN1V4i16,
+		Hash: 0x3e99008cc0851f15, Pattern: "sminp_v8i8/2 $a $b",
+	},
+	{
+		Name: "SMINPPairs_v16i8", Kind: target.SelectionRule, Place: inAArch64Vectors + lineTRN1V4i16,
+		Hash: 0x549cf45a88bd6aae, Pattern: "sminp_v16i8/2 $a $b",
+	},
+	{
+		Name: "SMINPPairs_v4i16", Kind: target.SelectionRule, Place: inAArch64Vectors + lineTRN1V4i16,
+		Hash: 0x945a70915f304460, Pattern: "sminp_v4i16/2 $a $b",
+	},
+	{
+		Name: "SMINPPairs_v8i16", Kind: target.SelectionRule, Place: inAArch64Vectors + lineTRN1V4i16,
+		Hash: 0xac8946b54d89c7f4, Pattern: "sminp_v8i16/2 $a $b",
+	},
+	{
+		Name: "SMINPPairs_v2i32", Kind: target.SelectionRule, Place: inAArch64Vectors + lineTRN1V4i16,
+		Hash: 0x2216d3283a983df4, Pattern: "sminp_v2i32/2 $a $b",
+	},
+	{
+		Name: "SMINPPairs_v4i32", Kind: target.SelectionRule, Place: inAArch64Vectors + lineTRN1V4i16,
+		Hash: 0x5a205d7a03257432, Pattern: "sminp_v4i32/2 $a $b",
+	},
+	{
+		Name: "SMAXPPairs_v8i8", Kind: target.SelectionRule, Place: inAArch64Vectors + lineTRN1V4i16,
+		Hash: 0xee400b89a0010e5, Pattern: "smaxp_v8i8/2 $a $b",
+	},
+	{
+		Name: "SMAXPPairs_v16i8", Kind: target.SelectionRule, Place: inAArch64Vectors + lineTRN1V4i16,
+		Hash: 0x89223ab11a9009da, Pattern: "smaxp_v16i8/2 $a $b",
+	},
+	{
+		Name: "SMAXPPairs_v4i16", Kind: target.SelectionRule, Place: inAArch64Vectors + lineTRN1V4i16,
+		Hash: 0xc310a62dc2520bac, Pattern: "smaxp_v4i16/2 $a $b",
+	},
+	{
+		Name: "SMAXPPairs_v8i16", Kind: target.SelectionRule, Place: inAArch64Vectors + lineTRN1V4i16,
+		Hash: 0x5461f588e484bb50, Pattern: "smaxp_v8i16/2 $a $b",
+	},
+	{
+		Name: "SMAXPPairs_v2i32", Kind: target.SelectionRule, Place: inAArch64Vectors + lineTRN1V4i16,
+		Hash: 0x86a6897b19dbc028, Pattern: "smaxp_v2i32/2 $a $b",
+	},
+	{
+		Name: "SMAXPPairs_v4i32", Kind: target.SelectionRule, Place: inAArch64Vectors + lineTRN1V4i16,
+		Hash: 0x3a3174c5611b6a96, Pattern: "smaxp_v4i32/2 $a $b",
+	},
+	{
+		Name: "UMINPPairs_v8i8", Kind: target.SelectionRule, Place: inAArch64Vectors + lineTRN1V4i16,
+		Hash: 0x5ae53a39bab151e5, Pattern: "uminp_v8i8/2 $a $b",
+	},
+	{
+		Name: "UMINPPairs_v16i8", Kind: target.SelectionRule, Place: inAArch64Vectors + lineTRN1V4i16,
+		Hash: 0xe58f161ac263ada, Pattern: "uminp_v16i8/2 $a $b",
+	},
+	{
+		Name: "UMINPPairs_v4i16", Kind: target.SelectionRule, Place: inAArch64Vectors + lineTRN1V4i16,
+		Hash: 0xf6cd9b596ca08dfc, Pattern: "uminp_v4i16/2 $a $b",
+	},
+	{
+		Name: "UMINPPairs_v8i16", Kind: target.SelectionRule, Place: inAArch64Vectors + lineTRN1V4i16,
+		Hash: 0x3dc7cb8d590e7bb0, Pattern: "uminp_v8i16/2 $a $b",
+	},
+	{
+		Name: "UMINPPairs_v2i32", Kind: target.SelectionRule, Place: inAArch64Vectors + lineTRN1V4i16,
+		Hash: 0xdb0df9e9e0380e8, Pattern: "uminp_v2i32/2 $a $b",
+	},
+	{
+		Name: "UMINPPairs_v4i32", Kind: target.SelectionRule, Place: inAArch64Vectors + lineTRN1V4i16,
+		Hash: 0x6e8779e3b392c2f6, Pattern: "uminp_v4i32/2 $a $b",
+	},
+	{
+		Name: "UMAXPPairs_v8i8", Kind: target.SelectionRule, Place: inAArch64Vectors + lineTRN1V4i16,
+		Hash: 0x29818c5f2f1ee835, Pattern: "umaxp_v8i8/2 $a $b",
+	},
+	{
+		Name: "UMAXPPairs_v16i8", Kind: target.SelectionRule, Place: inAArch64Vectors + lineTRN1V4i16,
+		Hash: 0x5b7f96906bbc339e, Pattern: "umaxp_v16i8/2 $a $b",
+	},
+	{
+		Name: "UMAXPPairs_v4i16", Kind: target.SelectionRule, Place: inAArch64Vectors + lineTRN1V4i16,
+		Hash: 0x40998038699215e0, Pattern: "umaxp_v4i16/2 $a $b",
+	},
+	{
+		Name: "UMAXPPairs_v8i16", Kind: target.SelectionRule, Place: inAArch64Vectors + lineTRN1V4i16,
+		Hash: 0xbc993f068a20b494, Pattern: "umaxp_v8i16/2 $a $b",
+	},
+	{
+		Name: "UMAXPPairs_v2i32", Kind: target.SelectionRule, Place: inAArch64Vectors + lineTRN1V4i16,
+		Hash: 0xedf32f0df79ac594, Pattern: "umaxp_v2i32/2 $a $b",
+	},
+	{
+		Name: "UMAXPPairs_v4i32", Kind: target.SelectionRule, Place: inAArch64Vectors + lineTRN1V4i16,
+		Hash: 0xcce8661350902b12, Pattern: "umaxp_v4i32/2 $a $b",
+	},
+	{
+		Name: "FADDPPairs_v2f32", Kind: target.SelectionRule, Place: inAArch64Vectors + lineTRN1V4i16,
+		Hash: 0x5edeff9d4994284f, Pattern: "faddp_v2f32/2 $a $b",
+	},
+	{
+		Name: "FADDPPairs_v4f32", Kind: target.SelectionRule, Place: inAArch64Vectors + lineTRN1V4i16,
+		Hash: 0x9faa1a3956f69cdd, Pattern: "faddp_v4f32/2 $a $b",
+	},
+	{
+		Name: "FADDPPairs_v2f64", Kind: target.SelectionRule, Place: inAArch64Vectors + lineTRN1V4i16,
+		Hash: 0x5064663afa94044e, Pattern: "faddp_v2f64/2 $a $b",
+	},
+	{
+		Name: "FMINPPairs_v2f32", Kind: target.SelectionRule, Place: inAArch64Vectors + lineTRN1V4i16,
+		Hash: 0x5887fda3d2defe9d, Pattern: "fminp_v2f32/2 $a $b",
+	},
+	{
+		Name: "FMINPPairs_v4f32", Kind: target.SelectionRule, Place: inAArch64Vectors + lineTRN1V4i16,
+		Hash: 0x778b7a9f4321b88f, Pattern: "fminp_v4f32/2 $a $b",
+	},
+	{
+		Name: "FMINPPairs_v2f64", Kind: target.SelectionRule, Place: inAArch64Vectors + lineTRN1V4i16,
+		Hash: 0x15f8857e0b2ac430, Pattern: "fminp_v2f64/2 $a $b",
+	},
+	{
+		Name: "FMAXPPairs_v2f32", Kind: target.SelectionRule, Place: inAArch64Vectors + lineTRN1V4i16,
+		Hash: 0x6a22ed481a2e78d1, Pattern: "fmaxp_v2f32/2 $a $b",
+	},
+	{
+		Name: "FMAXPPairs_v4f32", Kind: target.SelectionRule, Place: inAArch64Vectors + lineTRN1V4i16,
+		Hash: 0xfcba3d80808586f3, Pattern: "fmaxp_v4f32/2 $a $b",
+	},
+	{
+		Name: "FMAXPPairs_v2f64", Kind: target.SelectionRule, Place: inAArch64Vectors + lineTRN1V4i16,
+		Hash: 0x18ce67887a1f0e4c, Pattern: "fmaxp_v2f64/2 $a $b",
 	},
 	{
 		Name: "DMBLoads", Kind: target.SelectionRule, Place: inAArch64Atomics + lineDMBLoads, Hash: 0xad5716210156a23b,

@@ -477,6 +477,90 @@ func choose(s *match.Selector, v op.Value) bool {
 		return chooseUmaxAcrossV4i32(s, v)
 	case opAddHalves:
 		return chooseAddHalves(s, v)
+	case opFminnm:
+		return chooseFminnm(s, v)
+	case opFmaxnm:
+		return chooseFmaxnm(s, v)
+	case opAddpV8i8:
+		return chooseAddpV8i8(s, v)
+	case opAddpV16i8:
+		return chooseAddpV16i8(s, v)
+	case opAddpV4i16:
+		return chooseAddpV4i16(s, v)
+	case opAddpV8i16:
+		return chooseAddpV8i16(s, v)
+	case opAddpV2i32:
+		return chooseAddpV2i32(s, v)
+	case opAddpV4i32:
+		return chooseAddpV4i32(s, v)
+	case opAddpV2i64:
+		return chooseAddpV2i64(s, v)
+	case opSminpV8i8:
+		return chooseSminpV8i8(s, v)
+	case opSminpV16i8:
+		return chooseSminpV16i8(s, v)
+	case opSminpV4i16:
+		return chooseSminpV4i16(s, v)
+	case opSminpV8i16:
+		return chooseSminpV8i16(s, v)
+	case opSminpV2i32:
+		return chooseSminpV2i32(s, v)
+	case opSminpV4i32:
+		return chooseSminpV4i32(s, v)
+	case opSmaxpV8i8:
+		return chooseSmaxpV8i8(s, v)
+	case opSmaxpV16i8:
+		return chooseSmaxpV16i8(s, v)
+	case opSmaxpV4i16:
+		return chooseSmaxpV4i16(s, v)
+	case opSmaxpV8i16:
+		return chooseSmaxpV8i16(s, v)
+	case opSmaxpV2i32:
+		return chooseSmaxpV2i32(s, v)
+	case opSmaxpV4i32:
+		return chooseSmaxpV4i32(s, v)
+	case opUminpV8i8:
+		return chooseUminpV8i8(s, v)
+	case opUminpV16i8:
+		return chooseUminpV16i8(s, v)
+	case opUminpV4i16:
+		return chooseUminpV4i16(s, v)
+	case opUminpV8i16:
+		return chooseUminpV8i16(s, v)
+	case opUminpV2i32:
+		return chooseUminpV2i32(s, v)
+	case opUminpV4i32:
+		return chooseUminpV4i32(s, v)
+	case opUmaxpV8i8:
+		return chooseUmaxpV8i8(s, v)
+	case opUmaxpV16i8:
+		return chooseUmaxpV16i8(s, v)
+	case opUmaxpV4i16:
+		return chooseUmaxpV4i16(s, v)
+	case opUmaxpV8i16:
+		return chooseUmaxpV8i16(s, v)
+	case opUmaxpV2i32:
+		return chooseUmaxpV2i32(s, v)
+	case opUmaxpV4i32:
+		return chooseUmaxpV4i32(s, v)
+	case opFaddpV2f32:
+		return chooseFaddpV2f32(s, v)
+	case opFaddpV4f32:
+		return chooseFaddpV4f32(s, v)
+	case opFaddpV2f64:
+		return chooseFaddpV2f64(s, v)
+	case opFminpV2f32:
+		return chooseFminpV2f32(s, v)
+	case opFminpV4f32:
+		return chooseFminpV4f32(s, v)
+	case opFminpV2f64:
+		return chooseFminpV2f64(s, v)
+	case opFmaxpV2f32:
+		return chooseFmaxpV2f32(s, v)
+	case opFmaxpV4f32:
+		return chooseFmaxpV4f32(s, v)
+	case opFmaxpV2f64:
+		return chooseFmaxpV2f64(s, v)
 	}
 	return false
 }

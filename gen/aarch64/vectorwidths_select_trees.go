@@ -48,12 +48,22 @@ func chooseSmullV8i16(s *match.Selector, v op.Value) bool {
 			v_0_0 := s.Arg(v_0, 0)
 			if s.Type(v_0_0) == v16i8 {
 				v_0_1 := s.Arg(v_0, 1)
-				if s.Op(v_0_1) == op.Const && s.IsNumber(v_0_1, 8) && s.Op(v_1) == op.Subvector &&
-					s.Type(v_1) == v8i8 && s.Covers(v_1) {
-					v_1_0 := s.Arg(v_1, 0)
-					if s.Type(v_1_0) == v16i8 {
-						v_1_1 := s.Arg(v_1, 1)
-						if s.Op(v_1_1) == op.Const && s.IsNumber(v_1_1, 8) && applySMULL2V8i16(s, v, v_1_0, v_0_0) {
+				if s.Op(v_0_1) == op.Const && s.IsNumber(v_0_1, 8) {
+					switch s.Op(v_1) {
+					case op.Subvector:
+						if s.Type(v_1) == v8i8 && s.Covers(v_1) {
+							v_1_0 := s.Arg(v_1, 0)
+							if s.Type(v_1_0) == v16i8 {
+								v_1_1 := s.Arg(v_1, 1)
+								if s.Op(v_1_1) == op.Const && s.IsNumber(v_1_1, 8) &&
+									applySMULL2V8i16(s, v, v_1_0, v_0_0) {
+									return true
+								}
+							}
+						}
+					case op.Const:
+						if s.Type(v_0) == v8i8 && s.IsImmediate(v_1) &&
+							applySmullV8i16AsSMULL2V8i16_3d83(s, v, v_0_0, v_1) {
 							return true
 						}
 					}
@@ -93,12 +103,22 @@ func chooseSmullV4i32(s *match.Selector, v op.Value) bool {
 			v_0_0 := s.Arg(v_0, 0)
 			if s.Type(v_0_0) == v8i16 {
 				v_0_1 := s.Arg(v_0, 1)
-				if s.Op(v_0_1) == op.Const && s.IsNumber(v_0_1, 4) && s.Op(v_1) == op.Subvector &&
-					s.Type(v_1) == v4i16 && s.Covers(v_1) {
-					v_1_0 := s.Arg(v_1, 0)
-					if s.Type(v_1_0) == v8i16 {
-						v_1_1 := s.Arg(v_1, 1)
-						if s.Op(v_1_1) == op.Const && s.IsNumber(v_1_1, 4) && applySMULL2V4i32(s, v, v_1_0, v_0_0) {
+				if s.Op(v_0_1) == op.Const && s.IsNumber(v_0_1, 4) {
+					switch s.Op(v_1) {
+					case op.Subvector:
+						if s.Type(v_1) == v4i16 && s.Covers(v_1) {
+							v_1_0 := s.Arg(v_1, 0)
+							if s.Type(v_1_0) == v8i16 {
+								v_1_1 := s.Arg(v_1, 1)
+								if s.Op(v_1_1) == op.Const && s.IsNumber(v_1_1, 4) &&
+									applySMULL2V4i32(s, v, v_1_0, v_0_0) {
+									return true
+								}
+							}
+						}
+					case op.Const:
+						if s.Type(v_0) == v4i16 && s.IsImmediate(v_1) &&
+							applySmullV4i32AsSMULL2V4i32_9c43(s, v, v_0_0, v_1) {
 							return true
 						}
 					}
@@ -138,12 +158,22 @@ func chooseSmullV2i64(s *match.Selector, v op.Value) bool {
 			v_0_0 := s.Arg(v_0, 0)
 			if s.Type(v_0_0) == v4i32 {
 				v_0_1 := s.Arg(v_0, 1)
-				if s.Op(v_0_1) == op.Const && s.IsNumber(v_0_1, 2) && s.Op(v_1) == op.Subvector &&
-					s.Type(v_1) == v2i32 && s.Covers(v_1) {
-					v_1_0 := s.Arg(v_1, 0)
-					if s.Type(v_1_0) == v4i32 {
-						v_1_1 := s.Arg(v_1, 1)
-						if s.Op(v_1_1) == op.Const && s.IsNumber(v_1_1, 2) && applySMULL2V2i64(s, v, v_1_0, v_0_0) {
+				if s.Op(v_0_1) == op.Const && s.IsNumber(v_0_1, 2) {
+					switch s.Op(v_1) {
+					case op.Subvector:
+						if s.Type(v_1) == v2i32 && s.Covers(v_1) {
+							v_1_0 := s.Arg(v_1, 0)
+							if s.Type(v_1_0) == v4i32 {
+								v_1_1 := s.Arg(v_1, 1)
+								if s.Op(v_1_1) == op.Const && s.IsNumber(v_1_1, 2) &&
+									applySMULL2V2i64(s, v, v_1_0, v_0_0) {
+									return true
+								}
+							}
+						}
+					case op.Const:
+						if s.Type(v_0) == v2i32 && s.IsImmediate(v_1) &&
+							applySmullV2i64AsSMULL2V2i64_b4ed(s, v, v_0_0, v_1) {
 							return true
 						}
 					}
@@ -201,12 +231,22 @@ func chooseUmullV8i16(s *match.Selector, v op.Value) bool {
 			v_0_0 := s.Arg(v_0, 0)
 			if s.Type(v_0_0) == v16i8 {
 				v_0_1 := s.Arg(v_0, 1)
-				if s.Op(v_0_1) == op.Const && s.IsNumber(v_0_1, 8) && s.Op(v_1) == op.Subvector &&
-					s.Type(v_1) == v8i8 && s.Covers(v_1) {
-					v_1_0 := s.Arg(v_1, 0)
-					if s.Type(v_1_0) == v16i8 {
-						v_1_1 := s.Arg(v_1, 1)
-						if s.Op(v_1_1) == op.Const && s.IsNumber(v_1_1, 8) && applyUMULL2V8i16(s, v, v_1_0, v_0_0) {
+				if s.Op(v_0_1) == op.Const && s.IsNumber(v_0_1, 8) {
+					switch s.Op(v_1) {
+					case op.Subvector:
+						if s.Type(v_1) == v8i8 && s.Covers(v_1) {
+							v_1_0 := s.Arg(v_1, 0)
+							if s.Type(v_1_0) == v16i8 {
+								v_1_1 := s.Arg(v_1, 1)
+								if s.Op(v_1_1) == op.Const && s.IsNumber(v_1_1, 8) &&
+									applyUMULL2V8i16(s, v, v_1_0, v_0_0) {
+									return true
+								}
+							}
+						}
+					case op.Const:
+						if s.Type(v_0) == v8i8 && s.IsImmediate(v_1) &&
+							applyUmullV8i16AsUMULL2V8i16_a1cf(s, v, v_0_0, v_1) {
 							return true
 						}
 					}
@@ -246,12 +286,22 @@ func chooseUmullV4i32(s *match.Selector, v op.Value) bool {
 			v_0_0 := s.Arg(v_0, 0)
 			if s.Type(v_0_0) == v8i16 {
 				v_0_1 := s.Arg(v_0, 1)
-				if s.Op(v_0_1) == op.Const && s.IsNumber(v_0_1, 4) && s.Op(v_1) == op.Subvector &&
-					s.Type(v_1) == v4i16 && s.Covers(v_1) {
-					v_1_0 := s.Arg(v_1, 0)
-					if s.Type(v_1_0) == v8i16 {
-						v_1_1 := s.Arg(v_1, 1)
-						if s.Op(v_1_1) == op.Const && s.IsNumber(v_1_1, 4) && applyUMULL2V4i32(s, v, v_1_0, v_0_0) {
+				if s.Op(v_0_1) == op.Const && s.IsNumber(v_0_1, 4) {
+					switch s.Op(v_1) {
+					case op.Subvector:
+						if s.Type(v_1) == v4i16 && s.Covers(v_1) {
+							v_1_0 := s.Arg(v_1, 0)
+							if s.Type(v_1_0) == v8i16 {
+								v_1_1 := s.Arg(v_1, 1)
+								if s.Op(v_1_1) == op.Const && s.IsNumber(v_1_1, 4) &&
+									applyUMULL2V4i32(s, v, v_1_0, v_0_0) {
+									return true
+								}
+							}
+						}
+					case op.Const:
+						if s.Type(v_0) == v4i16 && s.IsImmediate(v_1) &&
+							applyUmullV4i32AsUMULL2V4i32_893b(s, v, v_0_0, v_1) {
 							return true
 						}
 					}
@@ -291,12 +341,22 @@ func chooseUmullV2i64(s *match.Selector, v op.Value) bool {
 			v_0_0 := s.Arg(v_0, 0)
 			if s.Type(v_0_0) == v4i32 {
 				v_0_1 := s.Arg(v_0, 1)
-				if s.Op(v_0_1) == op.Const && s.IsNumber(v_0_1, 2) && s.Op(v_1) == op.Subvector &&
-					s.Type(v_1) == v2i32 && s.Covers(v_1) {
-					v_1_0 := s.Arg(v_1, 0)
-					if s.Type(v_1_0) == v4i32 {
-						v_1_1 := s.Arg(v_1, 1)
-						if s.Op(v_1_1) == op.Const && s.IsNumber(v_1_1, 2) && applyUMULL2V2i64(s, v, v_1_0, v_0_0) {
+				if s.Op(v_0_1) == op.Const && s.IsNumber(v_0_1, 2) {
+					switch s.Op(v_1) {
+					case op.Subvector:
+						if s.Type(v_1) == v2i32 && s.Covers(v_1) {
+							v_1_0 := s.Arg(v_1, 0)
+							if s.Type(v_1_0) == v4i32 {
+								v_1_1 := s.Arg(v_1, 1)
+								if s.Op(v_1_1) == op.Const && s.IsNumber(v_1_1, 2) &&
+									applyUMULL2V2i64(s, v, v_1_0, v_0_0) {
+									return true
+								}
+							}
+						}
+					case op.Const:
+						if s.Type(v_0) == v2i32 && s.IsImmediate(v_1) &&
+							applyUmullV2i64AsUMULL2V2i64_18d5(s, v, v_0_0, v_1) {
 							return true
 						}
 					}

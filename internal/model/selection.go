@@ -93,7 +93,8 @@ func (s *scope) checkInput(rule *Rule, inst *Inst, i int, a *Term) {
 			failf("%s is an address, which takes a pointer of the source or (pooled $constant), but has %s", what, a)
 		}
 	case input.IsSymbol():
-		if !matched || !a.IsSymbol() {
+		isPooled := a.Kind == Pooled && a.Args[0].IsConstant() && input.Op.Name == "symbol"
+		if !isPooled && (!matched || !a.IsSymbol()) {
 			failf("%s is a symbol, but has %s", what, a)
 		}
 	case !a.IsScalarConstant() || a.Type.Type.Width() > 64:

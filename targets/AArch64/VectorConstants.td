@@ -41,7 +41,7 @@ foreach s = ShiftedBytes<t>.All in {
 foreach t = IntVectors # FloatVectors in {
   defvar v = Arranged<t>;
   defvar pattern = !if(!eq(t.Kind, "int"), (just $c), (float_bits $c));
-  def : Pat<(t const:$c), (Named<!if(v.IsWhole, "LDRQ", "LDRD")>.I (pooled $c))>;
+  def : Pat<(t const:$c), (Named<!if(v.IsWhole, "LDRQsym", "LDRDsym")>.I (pooled $c))>;
   if !eq(t.Width, 8) then
     def : Pat<(t imm:$c), (At<"MOVI", t>.I $c)>;
   else

@@ -9,16 +9,19 @@ let Holder = D in {
 
 class Across<Op op, ValueType t> { Op O = !cast<Op>(op # "_across_" # t); }
 
-// A reduction arrives as steps that each combine two halves. They are gathered from the last one back.
 foreach op = [add, smin, smax, umin, umax]<Op> in
-foreach t = [v2i8, v4i8, v8i8, v16i8, v2i16, v4i16, v8i16, v2i32, v4i32] # !if(!eq(op, add), [v2i64], []<ValueType>) in {
-  defvar e = !cast<ValueType>("i" # t.Width);
-  defvar n = !div(t.Lanes, 2);
-  defvar step = !if(!eq(n, 1), (op (extract t:$a, 0), (extract $a, 1)),
-                    (Across<op, VectorOf<e, !if(!eq(n, 1), 2, n)>.T>.O (op (subvector t:$a, 0), (subvector $a, n))));
-  def op#_across_#t : CrossLaneOp<e, (ins t:$a), step>;
+foreach t = !if(!eq(op, add), IntVectors, UpToWords) in {
+  defvar e = Arranged<t>.Element;
+  defvar reduce = !cast<Op>("reduce_" # op);
+  def op#_across_#t : CrossLaneOp<e, (ins t:$a), (reduce $a)>;
   defvar across = Across<op, t>.O;
-  def gather_#across : Combine<step, (across $a)> { let After = false; }
+  let After = false in {
+    def : Combine<(reduce t:$a), (across $a)>;
+    // Several registers are first combined into one.
+    if Arranged<t>.IsWhole then
+      foreach n = [t.Lanes, !mul(2, t.Lanes)] in
+        def : Combine<(reduce VectorOf<e, !mul(2, n)>.T:$a), (reduce (VectorOf<e, n>.T (op (subvector $a, 0), (subvector $a, n))))>;
+  }
 
   defvar name = !toupper(!cast<string>(op));
   if !eq(t, v2i64) then {
@@ -29,7 +32,7 @@ foreach t = [v2i8, v4i8, v8i8, v16i8, v2i16, v4i16, v8i16, v2i32, v4i32] # !if(!
       let Selected = false;
     }
     def : Pat<(across $a), (UMOV_v2i32 (At<name # "P", t>.I $a, $a), 0)>;
-  } else if !ge(t.Bits, 64) then {
+  } else {
     defvar First = [FirstByte, FirstHalf, FirstWord][Arranged<t>.Log];
     def name#V_#t : Inst<Spelt<op # "v $d, $a.T", t>.Text, [(set First:$d, (insert 0, (across Arranged<t>.Regs:$a), 0))]> {
       let Selected = false;
@@ -53,12 +56,25 @@ foreach t = HalfVectors # WordVectors # [v2i64] in {
   def : Expansion<(ctpop t:$a), (add_halves (bitcast (ctpop (halves (bitcast $a)))))>;
 }
 
+def : Pat<(ctpop i64:$a), (UMOV_v8i8 (ADDV_v8i8 (CNT_v8i8 (FROMBITSD $a))), 0)>;
+def : Pat<(ctpop i32:$a), (UMOV_v8i8 (ADDV_v8i8 (CNT_v8i8 (FROMBITSD (ZEXTi32 $a)))), 0)>;
+
 // ---- The top bit of each lane, as a number
 
-foreach t = [v8i8, v4i16, v8i16, v4i32] in {
+// Fewer lanes are best taken one by one.
+foreach t = [v8i8, v8i16] in {
   defvar weights = (t !dag(build, !foreach(i, !range(t.Lanes), !shl(1, i)), ?));
   def : Expansion<(IntType<t.Lanes> (bitcast (slt t:$a, 0))), (trunc (Across<add, t>.O (and (mask_slt $a, 0), weights)))>;
 }
 def : Expansion<(i16 (bitcast (slt v16i8:$a, 0))),
                 (add_across_v8i16 (bitcast (zip1_v16i8 (and:$weighed (mask_slt $a, 0), (v16i8 !dag(build, !foreach(i, !range(16), !shl(1, !and(i, 7))), ?))),
                                                        (ext_v16i8 $weighed, $weighed, 8))))>;
+
+// Whether any lane is set, or all are, needs no such number.
+foreach t = [v2i32, v4i16, v8i8, v16i8] in
+foreach compare = [eq, ne]<Op> in
+foreach n = [0, -1] in {
+  defvar bools = VectorOf<i1, t.Lanes>.T;
+  defvar gathered = !if(!eq(t, v16i8), (Across<!if(n, umin, umax), t>.O (t (sext $m))), (i64 (bitcast (t (sext $m)))));
+  def : Combine<(compare (oneuse (IntType<t.Lanes> (bitcast bools:$m))), n), (compare gathered, n)> { let After = false; }
+}

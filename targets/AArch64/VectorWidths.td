@@ -65,6 +65,11 @@ foreach s = Signs in {
         def : Combine<by_constant, (mull $a, (trunc $b))>, When<fits>;
       }
 
+    defvar upper_product = (mull UpperHalf<w, (just $a)>.Term, imm:$b);
+    defvar factor = (w.Whole (splat (extract $b, 0)));
+    def : Pat<upper_product, (At<s.Name # "MULL2", wide>.I $a, factor)>;
+    def : Pat<(add $c, upper_product), (At<s.Name # "MLAL2", wide>.I $a, factor, $c)>;
+
     // The odd halves of the long products.
     defvar high = !if(!eq(s, AsSigned), mulhs, mulhu);
     defvar whole = w.Whole;
@@ -128,7 +133,3 @@ let After = false in {
                                When<(sle $low, $high)>;
   def clamp_of_positive : Combine<(smin (smax:$positive IntVector:$a, 0), imm:$high), (umin $positive, $high)>, When<(sge $high, 0)>;
 }
-
-// Four bytes are the first of eight.
-def : Expansion<(v4i8 (trunc v4i16:$a)), (subvector (v8i8 (trunc (v8i16 (widen $a)))), 0)>;
-def : Expansion<(v4i8 (trunc v4i32:$a)), (subvector (v8i8 (trunc (v8i16 (widen (v4i16 (trunc $a)))))), 0)>;

@@ -85,12 +85,13 @@ class Lowering<dag source, dag result> : Rewrite<source, result>;
 //                     The instruction may read fewer bits than the value has, or more: those are undefined
 //   for an immediate  a term over immediates and numbers
 //   for an address    a value, whose arithmetic is folded in, or (pooled $constant)
+//   for a symbol      a symbol of the source, or (pooled $constant)
 //
 // An inner node matches only if it has one use and lies in the root's block, unless it is
 // Floating or Recomputed; a load also needs that nothing is written between it and the root.
 class Pat<dag source, dag result> : Rewrite<source, result>;
 
-// (pooled $c) is the address of read-only memory that holds the constant.
+// (pooled $c) is the address of read-only memory that holds the constant, aligned to its size.
 def pooled : Notation;
 
 // Leaves rules out, such as a combine of the prelude that does not suit a target.

@@ -247,6 +247,8 @@ func (b *ruleBody) instruction(t *model.Term) []jen.Code {
 			code = b.m.call("Flags", b.matched(a))
 		case input.Class != nil:
 			code = b.m.call("Reg", b.value(a))
+		case a.Kind == model.Pooled && input.IsSymbol():
+			code = b.m.call("Symbol", b.m.call("Pooled", b.value(a.Args[0])))
 		case a.Kind == model.Pooled:
 			code = b.m.call("Address", integer(int(t.Inst.Operands[len(t.Inst.Results)+i].Table)), b.m.call("Pooled", b.value(a.Args[0])))
 		case input.Mode != nil:

@@ -1,6 +1,8 @@
 package vectors
 
 import (
+	"slices"
+
 	"github.com/tdgen/tdgen/internal/core/dag"
 	"github.com/tdgen/tdgen/runtime/op"
 	"github.com/tdgen/tdgen/runtime/prim"
@@ -18,11 +20,11 @@ func (l *Legalizer) convert(code op.Code, t prim.Type, v dag.Value) dag.Value {
 		if with := l.convertInChunks(code, t, v); with != 0 {
 			return with
 		}
+		if with := l.convertInSteps(code, t, v); with != 0 {
+			return with
+		}
 		if code == op.Trunc {
 			return l.truncate(t, v)
-		}
-		if with := l.extendByDoubling(code, t, v); with != 0 {
-			return with
 		}
 		return l.extend(code, t, v)
 	case op.Sitofp, op.Uitofp:
@@ -59,26 +61,39 @@ func (l *Legalizer) convertInChunks(code op.Code, t prim.Type, v dag.Value) dag.
 	return l.join(t, pieces)
 }
 
-// extendByDoubling extends in steps, if the machine can double the lanes of a short vector at each.
-// Otherwise it returns zero.
-func (l *Legalizer) extendByDoubling(code op.Code, t prim.Type, v dag.Value) dag.Value {
-	if code == op.Anyext {
+// convertInSteps doubles or halves the lanes' width until it is t's. It returns zero unless
+// the machine does each step, with the shortest vector of the narrower lanes on one side.
+func (l *Legalizer) convertInSteps(code op.Code, t prim.Type, v dag.Value) dag.Value {
+	narrow, wide := l.g.Type(v), t
+	if code == op.Trunc {
+		narrow, wide = wide, narrow
+	} else if code == op.Anyext {
 		code = op.Zext
 	}
-	shortest := func(t prim.Type) prim.Type { return l.partType(prim.Vector(t, 2)) }
-	for from := l.g.Type(v); from != t; from = from.Twice() {
-		part := shortest(from)
-		if from.Width() > t.Width() || !part.IsVector() || !l.m.Selects(code, part.Twice(), part) {
+	var parts []prim.Type // what each step gives
+	for ; narrow != wide; narrow = narrow.Twice() {
+		from := l.partType(prim.Vector(narrow, 2))
+		if narrow.Width() > wide.Width() || !from.IsVector() {
 			return 0
 		}
+		to := from.Twice()
+		if code == op.Trunc {
+			from, to = to, from
+		}
+		if !l.m.Selects(code, to, from) {
+			return 0
+		}
+		parts = append(parts, to)
 	}
-	for from := l.g.Type(v); from != t; from = from.Twice() {
-		part := shortest(from)
+	if code == op.Trunc {
+		slices.Reverse(parts)
+	}
+	for _, part := range parts {
 		var pieces []dag.Value
 		for at := 0; at < t.Lanes(); at += part.Lanes() {
-			pieces = append(pieces, l.g.Op(code, part.Twice(), l.slice(v, at, part.Lanes(), 0)))
+			pieces = append(pieces, l.g.Op(code, part, l.slice(v, at, part.Lanes(), 0)))
 		}
-		v = l.join(from.Twice(), pieces)
+		v = l.join(prim.Vector(part, t.Lanes()), pieces)
 	}
 	return v
 }
