@@ -68,17 +68,16 @@ func applyCtpopV2i64_da92(r *match.Rewriter, v, a op.Value) op.Value {
 	)
 }
 
-// applyBitcastI8_e336 is an anonymous rule:
-// (bitcast (slt v8i8:$a, 0)) => (trunc (add_across_v8i8 (and (mask_slt v8i8:$a, 0), (build 1, 2, 4, 8, 16, 32, 64,
-// 128))))
-func applyBitcastI8_e336(r *match.Rewriter, v, a op.Value) op.Value {
-	if !r.Fire(ruleBitcastI8_e336, v) {
+// applyBitcastI8_4fbb is an anonymous rule:
+// (bitcast (slt v8i8:$a, 0)) => (trunc (reduce_add (and (mask_slt v8i8:$a, 0), (build 1, 2, 4, 8, 16, 32, 64, 128))))
+func applyBitcastI8_4fbb(r *match.Rewriter, v, a op.Value) op.Value {
+	if !r.Fire(ruleBitcastI8_4fbb, v) {
 		return 0
 	}
 	return r.Build(
 		op.Trunc, i8, 0,
 		r.Build(
-			opAddAcrossV8i8, i8, 0,
+			op.ReduceAdd, i8, 0,
 			r.Build(
 				op.And, v8i8, 0, r.Build(op.MaskSlt, v8i8, 0, a, r.Const(v8i8, prim.Number(v8i8, 0))),
 				r.Build(
@@ -92,17 +91,16 @@ func applyBitcastI8_e336(r *match.Rewriter, v, a op.Value) op.Value {
 	)
 }
 
-// applyBitcastI8_77c7 is an anonymous rule:
-// (bitcast (slt v8i16:$a, 0)) => (trunc (add_across_v8i16 (and (mask_slt v8i16:$a, 0), (build 1, 2, 4, 8, 16, 32, 64,
-// 128))))
-func applyBitcastI8_77c7(r *match.Rewriter, v, a op.Value) op.Value {
-	if !r.Fire(ruleBitcastI8_77c7, v) {
+// applyBitcastI8_55e9 is an anonymous rule:
+// (bitcast (slt v8i16:$a, 0)) => (trunc (reduce_add (and (mask_slt v8i16:$a, 0), (build 1, 2, 4, 8, 16, 32, 64, 128))))
+func applyBitcastI8_55e9(r *match.Rewriter, v, a op.Value) op.Value {
+	if !r.Fire(ruleBitcastI8_55e9, v) {
 		return 0
 	}
 	return r.Build(
 		op.Trunc, i8, 0,
 		r.Build(
-			opAddAcrossV8i16, i16, 0,
+			op.ReduceAdd, i16, 0,
 			r.Build(
 				op.And, v8i16, 0, r.Build(op.MaskSlt, v8i16, 0, a, r.Const(v8i16, prim.Number(v8i16, 0))),
 				r.Build(
@@ -116,11 +114,11 @@ func applyBitcastI8_77c7(r *match.Rewriter, v, a op.Value) op.Value {
 	)
 }
 
-// applyBitcastI16_9fc2 is an anonymous rule:
-// (bitcast (slt v16i8:$a, 0)) => (add_across_v8i16 (bitcast (zip1_v16i8 (and:$weighed (mask_slt v16i8:$a, 0), (build
-// 1, 2, 4, 8, 16, 32, 64, 128, 1, 2, 4, 8, 16, 32, 64, 128)), (ext_v16i8 $weighed, $weighed, 8))))
-func applyBitcastI16_9fc2(r *match.Rewriter, v, a op.Value) op.Value {
-	if !r.Fire(ruleBitcastI16_9fc2, v) {
+// applyBitcastI16_3b68 is an anonymous rule:
+// (bitcast (slt v16i8:$a, 0)) => (reduce_add (bitcast (zip1_v16i8 (and:$weighed (mask_slt v16i8:$a, 0), (build 1, 2,
+// 4, 8, 16, 32, 64, 128, 1, 2, 4, 8, 16, 32, 64, 128)), (ext_v16i8 $weighed, $weighed, 8))))
+func applyBitcastI16_3b68(r *match.Rewriter, v, a op.Value) op.Value {
+	if !r.Fire(ruleBitcastI16_3b68, v) {
 		return 0
 	}
 	frozenA := r.Frozen(a)
@@ -136,7 +134,7 @@ func applyBitcastI16_9fc2(r *match.Rewriter, v, a op.Value) op.Value {
 		),
 	)
 	return r.Build(
-		opAddAcrossV8i16, i16, 0,
+		op.ReduceAdd, i16, 0,
 		r.Build(
 			op.Bitcast, v8i16, 0,
 			r.Build(

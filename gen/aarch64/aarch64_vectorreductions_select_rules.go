@@ -7,310 +7,310 @@ import (
 	"github.com/tdgen/tdgen/runtime/op"
 )
 
-// applyAddAcrossV8i8I8AsUMOVV8i8_b6b2 is an anonymous rule:
-// (add_across_v8i8 v8i8:$a) => (UMOV_v8i8 (ADDV_v8i8 v8i8:$a), 0)
-func applyAddAcrossV8i8I8AsUMOVV8i8_b6b2(s *match.Selector, v, a op.Value) bool {
-	if !s.Fire(ruleAddAcrossV8i8I8AsUMOVV8i8_b6b2, v) {
+// applyReduceAddI8AsUMOVV8i8_24bf is an anonymous rule:
+// (reduce_add v8i8:$a) => (UMOV_v8i8 (ADDV_v8i8 v8i8:$a), 0)
+func applyReduceAddI8AsUMOVV8i8_24bf(s *match.Selector, v, a op.Value) bool {
+	if !s.Fire(ruleReduceAddI8AsUMOVV8i8_24bf, v) {
 		return false
 	}
 	s.Finish(instUMOVV8i8, s.Emit(instADDVV8i8, s.Reg(a)), s.Imm(0))
 	return true
 }
 
-// applyAddAcrossV16i8I8AsUMOVV8i8_6b0a is an anonymous rule:
-// (add_across_v16i8 v16i8:$a) => (UMOV_v8i8 (ADDV_v16i8 v16i8:$a), 0)
-func applyAddAcrossV16i8I8AsUMOVV8i8_6b0a(s *match.Selector, v, a op.Value) bool {
-	if !s.Fire(ruleAddAcrossV16i8I8AsUMOVV8i8_6b0a, v) {
+// applyReduceAddI8AsUMOVV8i8_5d8a is an anonymous rule:
+// (reduce_add v16i8:$a) => (UMOV_v8i8 (ADDV_v16i8 v16i8:$a), 0)
+func applyReduceAddI8AsUMOVV8i8_5d8a(s *match.Selector, v, a op.Value) bool {
+	if !s.Fire(ruleReduceAddI8AsUMOVV8i8_5d8a, v) {
 		return false
 	}
 	s.Finish(instUMOVV8i8, s.Emit(instADDVV16i8, s.Reg(a)), s.Imm(0))
 	return true
 }
 
-// applyAddAcrossV4i16I16AsUMOVV4i16_67b8 is an anonymous rule:
-// (add_across_v4i16 v4i16:$a) => (UMOV_v4i16 (ADDV_v4i16 v4i16:$a), 0)
-func applyAddAcrossV4i16I16AsUMOVV4i16_67b8(s *match.Selector, v, a op.Value) bool {
-	if !s.Fire(ruleAddAcrossV4i16I16AsUMOVV4i16_67b8, v) {
+// applyReduceAddI16AsUMOVV4i16_18d6 is an anonymous rule:
+// (reduce_add v4i16:$a) => (UMOV_v4i16 (ADDV_v4i16 v4i16:$a), 0)
+func applyReduceAddI16AsUMOVV4i16_18d6(s *match.Selector, v, a op.Value) bool {
+	if !s.Fire(ruleReduceAddI16AsUMOVV4i16_18d6, v) {
 		return false
 	}
 	s.Finish(instUMOVV4i16, s.Emit(instADDVV4i16, s.Reg(a)), s.Imm(0))
 	return true
 }
 
-// applyAddAcrossV8i16I16AsUMOVV4i16_6f20 is an anonymous rule:
-// (add_across_v8i16 v8i16:$a) => (UMOV_v4i16 (ADDV_v8i16 v8i16:$a), 0)
-func applyAddAcrossV8i16I16AsUMOVV4i16_6f20(s *match.Selector, v, a op.Value) bool {
-	if !s.Fire(ruleAddAcrossV8i16I16AsUMOVV4i16_6f20, v) {
+// applyReduceAddI16AsUMOVV4i16_469a is an anonymous rule:
+// (reduce_add v8i16:$a) => (UMOV_v4i16 (ADDV_v8i16 v8i16:$a), 0)
+func applyReduceAddI16AsUMOVV4i16_469a(s *match.Selector, v, a op.Value) bool {
+	if !s.Fire(ruleReduceAddI16AsUMOVV4i16_469a, v) {
 		return false
 	}
 	s.Finish(instUMOVV4i16, s.Emit(instADDVV8i16, s.Reg(a)), s.Imm(0))
 	return true
 }
 
-// applyAddAcrossV2i32I32AsUMOVV2i32_0f2f is an anonymous rule:
-// (add_across_v2i32 v2i32:$a) => (UMOV_v2i32 (ADDP_v2i32 v2i32:$a, $a), 0)
-func applyAddAcrossV2i32I32AsUMOVV2i32_0f2f(s *match.Selector, v, a op.Value) bool {
-	if !s.Fire(ruleAddAcrossV2i32I32AsUMOVV2i32_0f2f, v) {
+// applyReduceAddI32AsUMOVV2i32_9449 is an anonymous rule:
+// (reduce_add v2i32:$a) => (UMOV_v2i32 (ADDP_v2i32 v2i32:$a, $a), 0)
+func applyReduceAddI32AsUMOVV2i32_9449(s *match.Selector, v, a op.Value) bool {
+	if !s.Fire(ruleReduceAddI32AsUMOVV2i32_9449, v) {
 		return false
 	}
 	s.Finish(instUMOVV2i32, s.Emit(instADDPV2i32, s.Reg(a), s.Reg(a)), s.Imm(0))
 	return true
 }
 
-// applyAddAcrossV4i32I32AsUMOVV2i32_415a is an anonymous rule:
-// (add_across_v4i32 v4i32:$a) => (UMOV_v2i32 (ADDV_v4i32 v4i32:$a), 0)
-func applyAddAcrossV4i32I32AsUMOVV2i32_415a(s *match.Selector, v, a op.Value) bool {
-	if !s.Fire(ruleAddAcrossV4i32I32AsUMOVV2i32_415a, v) {
+// applyReduceAddI32AsUMOVV2i32_7216 is an anonymous rule:
+// (reduce_add v4i32:$a) => (UMOV_v2i32 (ADDV_v4i32 v4i32:$a), 0)
+func applyReduceAddI32AsUMOVV2i32_7216(s *match.Selector, v, a op.Value) bool {
+	if !s.Fire(ruleReduceAddI32AsUMOVV2i32_7216, v) {
 		return false
 	}
 	s.Finish(instUMOVV2i32, s.Emit(instADDVV4i32, s.Reg(a)), s.Imm(0))
 	return true
 }
 
-// applyAddAcrossV2i64I64AsTOBITSD_9b20 is an anonymous rule:
-// (add_across_v2i64 v2i64:$a) => (TOBITSD (ADDP_v2i64 v2i64:$a))
-func applyAddAcrossV2i64I64AsTOBITSD_9b20(s *match.Selector, v, a op.Value) bool {
-	if !s.Fire(ruleAddAcrossV2i64I64AsTOBITSD_9b20, v) {
+// applyReduceAddI64AsTOBITSD_58af is an anonymous rule:
+// (reduce_add v2i64:$a) => (TOBITSD (ADDP_v2i64 v2i64:$a))
+func applyReduceAddI64AsTOBITSD_58af(s *match.Selector, v, a op.Value) bool {
+	if !s.Fire(ruleReduceAddI64AsTOBITSD_58af, v) {
 		return false
 	}
 	s.Finish(instTOBITSD, s.Emit(instADDPV2i64, s.Reg(a)))
 	return true
 }
 
-// applySminAcrossV8i8I8AsUMOVV8i8_26d2 is an anonymous rule:
-// (smin_across_v8i8 v8i8:$a) => (UMOV_v8i8 (SMINV_v8i8 v8i8:$a), 0)
-func applySminAcrossV8i8I8AsUMOVV8i8_26d2(s *match.Selector, v, a op.Value) bool {
-	if !s.Fire(ruleSminAcrossV8i8I8AsUMOVV8i8_26d2, v) {
+// applyReduceSminI8AsUMOVV8i8_26b3 is an anonymous rule:
+// (reduce_smin v8i8:$a) => (UMOV_v8i8 (SMINV_v8i8 v8i8:$a), 0)
+func applyReduceSminI8AsUMOVV8i8_26b3(s *match.Selector, v, a op.Value) bool {
+	if !s.Fire(ruleReduceSminI8AsUMOVV8i8_26b3, v) {
 		return false
 	}
 	s.Finish(instUMOVV8i8, s.Emit(instSMINVV8i8, s.Reg(a)), s.Imm(0))
 	return true
 }
 
-// applySminAcrossV16i8I8AsUMOVV8i8_637e is an anonymous rule:
-// (smin_across_v16i8 v16i8:$a) => (UMOV_v8i8 (SMINV_v16i8 v16i8:$a), 0)
-func applySminAcrossV16i8I8AsUMOVV8i8_637e(s *match.Selector, v, a op.Value) bool {
-	if !s.Fire(ruleSminAcrossV16i8I8AsUMOVV8i8_637e, v) {
+// applyReduceSminI8AsUMOVV8i8_7560 is an anonymous rule:
+// (reduce_smin v16i8:$a) => (UMOV_v8i8 (SMINV_v16i8 v16i8:$a), 0)
+func applyReduceSminI8AsUMOVV8i8_7560(s *match.Selector, v, a op.Value) bool {
+	if !s.Fire(ruleReduceSminI8AsUMOVV8i8_7560, v) {
 		return false
 	}
 	s.Finish(instUMOVV8i8, s.Emit(instSMINVV16i8, s.Reg(a)), s.Imm(0))
 	return true
 }
 
-// applySminAcrossV4i16I16AsUMOVV4i16_fc58 is an anonymous rule:
-// (smin_across_v4i16 v4i16:$a) => (UMOV_v4i16 (SMINV_v4i16 v4i16:$a), 0)
-func applySminAcrossV4i16I16AsUMOVV4i16_fc58(s *match.Selector, v, a op.Value) bool {
-	if !s.Fire(ruleSminAcrossV4i16I16AsUMOVV4i16_fc58, v) {
+// applyReduceSminI16AsUMOVV4i16_0e64 is an anonymous rule:
+// (reduce_smin v4i16:$a) => (UMOV_v4i16 (SMINV_v4i16 v4i16:$a), 0)
+func applyReduceSminI16AsUMOVV4i16_0e64(s *match.Selector, v, a op.Value) bool {
+	if !s.Fire(ruleReduceSminI16AsUMOVV4i16_0e64, v) {
 		return false
 	}
 	s.Finish(instUMOVV4i16, s.Emit(instSMINVV4i16, s.Reg(a)), s.Imm(0))
 	return true
 }
 
-// applySminAcrossV8i16I16AsUMOVV4i16_1408 is an anonymous rule:
-// (smin_across_v8i16 v8i16:$a) => (UMOV_v4i16 (SMINV_v8i16 v8i16:$a), 0)
-func applySminAcrossV8i16I16AsUMOVV4i16_1408(s *match.Selector, v, a op.Value) bool {
-	if !s.Fire(ruleSminAcrossV8i16I16AsUMOVV4i16_1408, v) {
+// applyReduceSminI16AsUMOVV4i16_f8c0 is an anonymous rule:
+// (reduce_smin v8i16:$a) => (UMOV_v4i16 (SMINV_v8i16 v8i16:$a), 0)
+func applyReduceSminI16AsUMOVV4i16_f8c0(s *match.Selector, v, a op.Value) bool {
+	if !s.Fire(ruleReduceSminI16AsUMOVV4i16_f8c0, v) {
 		return false
 	}
 	s.Finish(instUMOVV4i16, s.Emit(instSMINVV8i16, s.Reg(a)), s.Imm(0))
 	return true
 }
 
-// applySminAcrossV2i32I32AsUMOVV2i32_a96f is an anonymous rule:
-// (smin_across_v2i32 v2i32:$a) => (UMOV_v2i32 (SMINP_v2i32 v2i32:$a, $a), 0)
-func applySminAcrossV2i32I32AsUMOVV2i32_a96f(s *match.Selector, v, a op.Value) bool {
-	if !s.Fire(ruleSminAcrossV2i32I32AsUMOVV2i32_a96f, v) {
+// applyReduceSminI32AsUMOVV2i32_57d7 is an anonymous rule:
+// (reduce_smin v2i32:$a) => (UMOV_v2i32 (SMINP_v2i32 v2i32:$a, $a), 0)
+func applyReduceSminI32AsUMOVV2i32_57d7(s *match.Selector, v, a op.Value) bool {
+	if !s.Fire(ruleReduceSminI32AsUMOVV2i32_57d7, v) {
 		return false
 	}
 	s.Finish(instUMOVV2i32, s.Emit(instSMINPV2i32, s.Reg(a), s.Reg(a)), s.Imm(0))
 	return true
 }
 
-// applySminAcrossV4i32I32AsUMOVV2i32_8ce2 is an anonymous rule:
-// (smin_across_v4i32 v4i32:$a) => (UMOV_v2i32 (SMINV_v4i32 v4i32:$a), 0)
-func applySminAcrossV4i32I32AsUMOVV2i32_8ce2(s *match.Selector, v, a op.Value) bool {
-	if !s.Fire(ruleSminAcrossV4i32I32AsUMOVV2i32_8ce2, v) {
+// applyReduceSminI32AsUMOVV2i32_736c is an anonymous rule:
+// (reduce_smin v4i32:$a) => (UMOV_v2i32 (SMINV_v4i32 v4i32:$a), 0)
+func applyReduceSminI32AsUMOVV2i32_736c(s *match.Selector, v, a op.Value) bool {
+	if !s.Fire(ruleReduceSminI32AsUMOVV2i32_736c, v) {
 		return false
 	}
 	s.Finish(instUMOVV2i32, s.Emit(instSMINVV4i32, s.Reg(a)), s.Imm(0))
 	return true
 }
 
-// applySmaxAcrossV8i8I8AsUMOVV8i8_ae52 is an anonymous rule:
-// (smax_across_v8i8 v8i8:$a) => (UMOV_v8i8 (SMAXV_v8i8 v8i8:$a), 0)
-func applySmaxAcrossV8i8I8AsUMOVV8i8_ae52(s *match.Selector, v, a op.Value) bool {
-	if !s.Fire(ruleSmaxAcrossV8i8I8AsUMOVV8i8_ae52, v) {
+// applyReduceSmaxI8AsUMOVV8i8_538b is an anonymous rule:
+// (reduce_smax v8i8:$a) => (UMOV_v8i8 (SMAXV_v8i8 v8i8:$a), 0)
+func applyReduceSmaxI8AsUMOVV8i8_538b(s *match.Selector, v, a op.Value) bool {
+	if !s.Fire(ruleReduceSmaxI8AsUMOVV8i8_538b, v) {
 		return false
 	}
 	s.Finish(instUMOVV8i8, s.Emit(instSMAXVV8i8, s.Reg(a)), s.Imm(0))
 	return true
 }
 
-// applySmaxAcrossV16i8I8AsUMOVV8i8_6972 is an anonymous rule:
-// (smax_across_v16i8 v16i8:$a) => (UMOV_v8i8 (SMAXV_v16i8 v16i8:$a), 0)
-func applySmaxAcrossV16i8I8AsUMOVV8i8_6972(s *match.Selector, v, a op.Value) bool {
-	if !s.Fire(ruleSmaxAcrossV16i8I8AsUMOVV8i8_6972, v) {
+// applyReduceSmaxI8AsUMOVV8i8_fbc4 is an anonymous rule:
+// (reduce_smax v16i8:$a) => (UMOV_v8i8 (SMAXV_v16i8 v16i8:$a), 0)
+func applyReduceSmaxI8AsUMOVV8i8_fbc4(s *match.Selector, v, a op.Value) bool {
+	if !s.Fire(ruleReduceSmaxI8AsUMOVV8i8_fbc4, v) {
 		return false
 	}
 	s.Finish(instUMOVV8i8, s.Emit(instSMAXVV16i8, s.Reg(a)), s.Imm(0))
 	return true
 }
 
-// applySmaxAcrossV4i16I16AsUMOVV4i16_25f8 is an anonymous rule:
-// (smax_across_v4i16 v4i16:$a) => (UMOV_v4i16 (SMAXV_v4i16 v4i16:$a), 0)
-func applySmaxAcrossV4i16I16AsUMOVV4i16_25f8(s *match.Selector, v, a op.Value) bool {
-	if !s.Fire(ruleSmaxAcrossV4i16I16AsUMOVV4i16_25f8, v) {
+// applyReduceSmaxI16AsUMOVV4i16_1240 is an anonymous rule:
+// (reduce_smax v4i16:$a) => (UMOV_v4i16 (SMAXV_v4i16 v4i16:$a), 0)
+func applyReduceSmaxI16AsUMOVV4i16_1240(s *match.Selector, v, a op.Value) bool {
+	if !s.Fire(ruleReduceSmaxI16AsUMOVV4i16_1240, v) {
 		return false
 	}
 	s.Finish(instUMOVV4i16, s.Emit(instSMAXVV4i16, s.Reg(a)), s.Imm(0))
 	return true
 }
 
-// applySmaxAcrossV8i16I16AsUMOVV4i16_0960 is an anonymous rule:
-// (smax_across_v8i16 v8i16:$a) => (UMOV_v4i16 (SMAXV_v8i16 v8i16:$a), 0)
-func applySmaxAcrossV8i16I16AsUMOVV4i16_0960(s *match.Selector, v, a op.Value) bool {
-	if !s.Fire(ruleSmaxAcrossV8i16I16AsUMOVV4i16_0960, v) {
+// applyReduceSmaxI16AsUMOVV4i16_ac6c is an anonymous rule:
+// (reduce_smax v8i16:$a) => (UMOV_v4i16 (SMAXV_v8i16 v8i16:$a), 0)
+func applyReduceSmaxI16AsUMOVV4i16_ac6c(s *match.Selector, v, a op.Value) bool {
+	if !s.Fire(ruleReduceSmaxI16AsUMOVV4i16_ac6c, v) {
 		return false
 	}
 	s.Finish(instUMOVV4i16, s.Emit(instSMAXVV8i16, s.Reg(a)), s.Imm(0))
 	return true
 }
 
-// applySmaxAcrossV2i32I32AsUMOVV2i32_2cf7 is an anonymous rule:
-// (smax_across_v2i32 v2i32:$a) => (UMOV_v2i32 (SMAXP_v2i32 v2i32:$a, $a), 0)
-func applySmaxAcrossV2i32I32AsUMOVV2i32_2cf7(s *match.Selector, v, a op.Value) bool {
-	if !s.Fire(ruleSmaxAcrossV2i32I32AsUMOVV2i32_2cf7, v) {
+// applyReduceSmaxI32AsUMOVV2i32_00d3 is an anonymous rule:
+// (reduce_smax v2i32:$a) => (UMOV_v2i32 (SMAXP_v2i32 v2i32:$a, $a), 0)
+func applyReduceSmaxI32AsUMOVV2i32_00d3(s *match.Selector, v, a op.Value) bool {
+	if !s.Fire(ruleReduceSmaxI32AsUMOVV2i32_00d3, v) {
 		return false
 	}
 	s.Finish(instUMOVV2i32, s.Emit(instSMAXPV2i32, s.Reg(a), s.Reg(a)), s.Imm(0))
 	return true
 }
 
-// applySmaxAcrossV4i32I32AsUMOVV2i32_2182 is an anonymous rule:
-// (smax_across_v4i32 v4i32:$a) => (UMOV_v2i32 (SMAXV_v4i32 v4i32:$a), 0)
-func applySmaxAcrossV4i32I32AsUMOVV2i32_2182(s *match.Selector, v, a op.Value) bool {
-	if !s.Fire(ruleSmaxAcrossV4i32I32AsUMOVV2i32_2182, v) {
+// applyReduceSmaxI32AsUMOVV2i32_bff0 is an anonymous rule:
+// (reduce_smax v4i32:$a) => (UMOV_v2i32 (SMAXV_v4i32 v4i32:$a), 0)
+func applyReduceSmaxI32AsUMOVV2i32_bff0(s *match.Selector, v, a op.Value) bool {
+	if !s.Fire(ruleReduceSmaxI32AsUMOVV2i32_bff0, v) {
 		return false
 	}
 	s.Finish(instUMOVV2i32, s.Emit(instSMAXVV4i32, s.Reg(a)), s.Imm(0))
 	return true
 }
 
-// applyUminAcrossV8i8I8AsUMOVV8i8_e632 is an anonymous rule:
-// (umin_across_v8i8 v8i8:$a) => (UMOV_v8i8 (UMINV_v8i8 v8i8:$a), 0)
-func applyUminAcrossV8i8I8AsUMOVV8i8_e632(s *match.Selector, v, a op.Value) bool {
-	if !s.Fire(ruleUminAcrossV8i8I8AsUMOVV8i8_e632, v) {
+// applyReduceUminI8AsUMOVV8i8_6723 is an anonymous rule:
+// (reduce_umin v8i8:$a) => (UMOV_v8i8 (UMINV_v8i8 v8i8:$a), 0)
+func applyReduceUminI8AsUMOVV8i8_6723(s *match.Selector, v, a op.Value) bool {
+	if !s.Fire(ruleReduceUminI8AsUMOVV8i8_6723, v) {
 		return false
 	}
 	s.Finish(instUMOVV8i8, s.Emit(instUMINVV8i8, s.Reg(a)), s.Imm(0))
 	return true
 }
 
-// applyUminAcrossV16i8I8AsUMOVV8i8_a3e2 is an anonymous rule:
-// (umin_across_v16i8 v16i8:$a) => (UMOV_v8i8 (UMINV_v16i8 v16i8:$a), 0)
-func applyUminAcrossV16i8I8AsUMOVV8i8_a3e2(s *match.Selector, v, a op.Value) bool {
-	if !s.Fire(ruleUminAcrossV16i8I8AsUMOVV8i8_a3e2, v) {
+// applyReduceUminI8AsUMOVV8i8_e030 is an anonymous rule:
+// (reduce_umin v16i8:$a) => (UMOV_v8i8 (UMINV_v16i8 v16i8:$a), 0)
+func applyReduceUminI8AsUMOVV8i8_e030(s *match.Selector, v, a op.Value) bool {
+	if !s.Fire(ruleReduceUminI8AsUMOVV8i8_e030, v) {
 		return false
 	}
 	s.Finish(instUMOVV8i8, s.Emit(instUMINVV16i8, s.Reg(a)), s.Imm(0))
 	return true
 }
 
-// applyUminAcrossV4i16I16AsUMOVV4i16_d958 is an anonymous rule:
-// (umin_across_v4i16 v4i16:$a) => (UMOV_v4i16 (UMINV_v4i16 v4i16:$a), 0)
-func applyUminAcrossV4i16I16AsUMOVV4i16_d958(s *match.Selector, v, a op.Value) bool {
-	if !s.Fire(ruleUminAcrossV4i16I16AsUMOVV4i16_d958, v) {
+// applyReduceUminI16AsUMOVV4i16_319c is an anonymous rule:
+// (reduce_umin v4i16:$a) => (UMOV_v4i16 (UMINV_v4i16 v4i16:$a), 0)
+func applyReduceUminI16AsUMOVV4i16_319c(s *match.Selector, v, a op.Value) bool {
+	if !s.Fire(ruleReduceUminI16AsUMOVV4i16_319c, v) {
 		return false
 	}
 	s.Finish(instUMOVV4i16, s.Emit(instUMINVV4i16, s.Reg(a)), s.Imm(0))
 	return true
 }
 
-// applyUminAcrossV8i16I16AsUMOVV4i16_fe40 is an anonymous rule:
-// (umin_across_v8i16 v8i16:$a) => (UMOV_v4i16 (UMINV_v8i16 v8i16:$a), 0)
-func applyUminAcrossV8i16I16AsUMOVV4i16_fe40(s *match.Selector, v, a op.Value) bool {
-	if !s.Fire(ruleUminAcrossV8i16I16AsUMOVV4i16_fe40, v) {
+// applyReduceUminI16AsUMOVV4i16_c220 is an anonymous rule:
+// (reduce_umin v8i16:$a) => (UMOV_v4i16 (UMINV_v8i16 v8i16:$a), 0)
+func applyReduceUminI16AsUMOVV4i16_c220(s *match.Selector, v, a op.Value) bool {
+	if !s.Fire(ruleReduceUminI16AsUMOVV4i16_c220, v) {
 		return false
 	}
 	s.Finish(instUMOVV4i16, s.Emit(instUMINVV8i16, s.Reg(a)), s.Imm(0))
 	return true
 }
 
-// applyUminAcrossV2i32I32AsUMOVV2i32_d7f7 is an anonymous rule:
-// (umin_across_v2i32 v2i32:$a) => (UMOV_v2i32 (UMINP_v2i32 v2i32:$a, $a), 0)
-func applyUminAcrossV2i32I32AsUMOVV2i32_d7f7(s *match.Selector, v, a op.Value) bool {
-	if !s.Fire(ruleUminAcrossV2i32I32AsUMOVV2i32_d7f7, v) {
+// applyReduceUminI32AsUMOVV2i32_374f is an anonymous rule:
+// (reduce_umin v2i32:$a) => (UMOV_v2i32 (UMINP_v2i32 v2i32:$a, $a), 0)
+func applyReduceUminI32AsUMOVV2i32_374f(s *match.Selector, v, a op.Value) bool {
+	if !s.Fire(ruleReduceUminI32AsUMOVV2i32_374f, v) {
 		return false
 	}
 	s.Finish(instUMOVV2i32, s.Emit(instUMINPV2i32, s.Reg(a), s.Reg(a)), s.Imm(0))
 	return true
 }
 
-// applyUminAcrossV4i32I32AsUMOVV2i32_1e12 is an anonymous rule:
-// (umin_across_v4i32 v4i32:$a) => (UMOV_v2i32 (UMINV_v4i32 v4i32:$a), 0)
-func applyUminAcrossV4i32I32AsUMOVV2i32_1e12(s *match.Selector, v, a op.Value) bool {
-	if !s.Fire(ruleUminAcrossV4i32I32AsUMOVV2i32_1e12, v) {
+// applyReduceUminI32AsUMOVV2i32_adbc is an anonymous rule:
+// (reduce_umin v4i32:$a) => (UMOV_v2i32 (UMINV_v4i32 v4i32:$a), 0)
+func applyReduceUminI32AsUMOVV2i32_adbc(s *match.Selector, v, a op.Value) bool {
+	if !s.Fire(ruleReduceUminI32AsUMOVV2i32_adbc, v) {
 		return false
 	}
 	s.Finish(instUMOVV2i32, s.Emit(instUMINVV4i32, s.Reg(a)), s.Imm(0))
 	return true
 }
 
-// applyUmaxAcrossV8i8I8AsUMOVV8i8_18d2 is an anonymous rule:
-// (umax_across_v8i8 v8i8:$a) => (UMOV_v8i8 (UMAXV_v8i8 v8i8:$a), 0)
-func applyUmaxAcrossV8i8I8AsUMOVV8i8_18d2(s *match.Selector, v, a op.Value) bool {
-	if !s.Fire(ruleUmaxAcrossV8i8I8AsUMOVV8i8_18d2, v) {
+// applyReduceUmaxI8AsUMOVV8i8_d923 is an anonymous rule:
+// (reduce_umax v8i8:$a) => (UMOV_v8i8 (UMAXV_v8i8 v8i8:$a), 0)
+func applyReduceUmaxI8AsUMOVV8i8_d923(s *match.Selector, v, a op.Value) bool {
+	if !s.Fire(ruleReduceUmaxI8AsUMOVV8i8_d923, v) {
 		return false
 	}
 	s.Finish(instUMOVV8i8, s.Emit(instUMAXVV8i8, s.Reg(a)), s.Imm(0))
 	return true
 }
 
-// applyUmaxAcrossV16i8I8AsUMOVV8i8_e7be is an anonymous rule:
-// (umax_across_v16i8 v16i8:$a) => (UMOV_v8i8 (UMAXV_v16i8 v16i8:$a), 0)
-func applyUmaxAcrossV16i8I8AsUMOVV8i8_e7be(s *match.Selector, v, a op.Value) bool {
-	if !s.Fire(ruleUmaxAcrossV16i8I8AsUMOVV8i8_e7be, v) {
+// applyReduceUmaxI8AsUMOVV8i8_433c is an anonymous rule:
+// (reduce_umax v16i8:$a) => (UMOV_v8i8 (UMAXV_v16i8 v16i8:$a), 0)
+func applyReduceUmaxI8AsUMOVV8i8_433c(s *match.Selector, v, a op.Value) bool {
+	if !s.Fire(ruleReduceUmaxI8AsUMOVV8i8_433c, v) {
 		return false
 	}
 	s.Finish(instUMOVV8i8, s.Emit(instUMAXVV16i8, s.Reg(a)), s.Imm(0))
 	return true
 }
 
-// applyUmaxAcrossV4i16I16AsUMOVV4i16_0f18 is an anonymous rule:
-// (umax_across_v4i16 v4i16:$a) => (UMOV_v4i16 (UMAXV_v4i16 v4i16:$a), 0)
-func applyUmaxAcrossV4i16I16AsUMOVV4i16_0f18(s *match.Selector, v, a op.Value) bool {
-	if !s.Fire(ruleUmaxAcrossV4i16I16AsUMOVV4i16_0f18, v) {
+// applyReduceUmaxI16AsUMOVV4i16_f150 is an anonymous rule:
+// (reduce_umax v4i16:$a) => (UMOV_v4i16 (UMAXV_v4i16 v4i16:$a), 0)
+func applyReduceUmaxI16AsUMOVV4i16_f150(s *match.Selector, v, a op.Value) bool {
+	if !s.Fire(ruleReduceUmaxI16AsUMOVV4i16_f150, v) {
 		return false
 	}
 	s.Finish(instUMOVV4i16, s.Emit(instUMAXVV4i16, s.Reg(a)), s.Imm(0))
 	return true
 }
 
-// applyUmaxAcrossV8i16I16AsUMOVV4i16_6598 is an anonymous rule:
-// (umax_across_v8i16 v8i16:$a) => (UMOV_v4i16 (UMAXV_v8i16 v8i16:$a), 0)
-func applyUmaxAcrossV8i16I16AsUMOVV4i16_6598(s *match.Selector, v, a op.Value) bool {
-	if !s.Fire(ruleUmaxAcrossV8i16I16AsUMOVV4i16_6598, v) {
+// applyReduceUmaxI16AsUMOVV4i16_1214 is an anonymous rule:
+// (reduce_umax v8i16:$a) => (UMOV_v4i16 (UMAXV_v8i16 v8i16:$a), 0)
+func applyReduceUmaxI16AsUMOVV4i16_1214(s *match.Selector, v, a op.Value) bool {
+	if !s.Fire(ruleReduceUmaxI16AsUMOVV4i16_1214, v) {
 		return false
 	}
 	s.Finish(instUMOVV4i16, s.Emit(instUMAXVV8i16, s.Reg(a)), s.Imm(0))
 	return true
 }
 
-// applyUmaxAcrossV2i32I32AsUMOVV2i32_ea1f is an anonymous rule:
-// (umax_across_v2i32 v2i32:$a) => (UMOV_v2i32 (UMAXP_v2i32 v2i32:$a, $a), 0)
-func applyUmaxAcrossV2i32I32AsUMOVV2i32_ea1f(s *match.Selector, v, a op.Value) bool {
-	if !s.Fire(ruleUmaxAcrossV2i32I32AsUMOVV2i32_ea1f, v) {
+// applyReduceUmaxI32AsUMOVV2i32_2953 is an anonymous rule:
+// (reduce_umax v2i32:$a) => (UMOV_v2i32 (UMAXP_v2i32 v2i32:$a, $a), 0)
+func applyReduceUmaxI32AsUMOVV2i32_2953(s *match.Selector, v, a op.Value) bool {
+	if !s.Fire(ruleReduceUmaxI32AsUMOVV2i32_2953, v) {
 		return false
 	}
 	s.Finish(instUMOVV2i32, s.Emit(instUMAXPV2i32, s.Reg(a), s.Reg(a)), s.Imm(0))
 	return true
 }
 
-// applyUmaxAcrossV4i32I32AsUMOVV2i32_5a32 is an anonymous rule:
-// (umax_across_v4i32 v4i32:$a) => (UMOV_v2i32 (UMAXV_v4i32 v4i32:$a), 0)
-func applyUmaxAcrossV4i32I32AsUMOVV2i32_5a32(s *match.Selector, v, a op.Value) bool {
-	if !s.Fire(ruleUmaxAcrossV4i32I32AsUMOVV2i32_5a32, v) {
+// applyReduceUmaxI32AsUMOVV2i32_70d8 is an anonymous rule:
+// (reduce_umax v4i32:$a) => (UMOV_v2i32 (UMAXV_v4i32 v4i32:$a), 0)
+func applyReduceUmaxI32AsUMOVV2i32_70d8(s *match.Selector, v, a op.Value) bool {
+	if !s.Fire(ruleReduceUmaxI32AsUMOVV2i32_70d8, v) {
 		return false
 	}
 	s.Finish(instUMOVV2i32, s.Emit(instUMAXVV4i32, s.Reg(a)), s.Imm(0))

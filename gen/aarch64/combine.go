@@ -145,66 +145,6 @@ func combine(r *match.Rewriter, v op.Value) op.Value {
 		return combineExpandLoad(r, v)
 	case op.CompressStore:
 		return combineCompressStore(r, v)
-	case opAddAcrossV2i8:
-		return combineAddAcrossV2i8(r, v)
-	case opAddAcrossV4i8:
-		return combineAddAcrossV4i8(r, v)
-	case opAddAcrossV8i8:
-		return combineAddAcrossV8i8(r, v)
-	case opAddAcrossV2i16:
-		return combineAddAcrossV2i16(r, v)
-	case opAddAcrossV4i16:
-		return combineAddAcrossV4i16(r, v)
-	case opAddAcrossV2i32:
-		return combineAddAcrossV2i32(r, v)
-	case opSminAcrossV2i8:
-		return combineSminAcrossV2i8(r, v)
-	case opSminAcrossV4i8:
-		return combineSminAcrossV4i8(r, v)
-	case opSminAcrossV8i8:
-		return combineSminAcrossV8i8(r, v)
-	case opSminAcrossV2i16:
-		return combineSminAcrossV2i16(r, v)
-	case opSminAcrossV4i16:
-		return combineSminAcrossV4i16(r, v)
-	case opSminAcrossV2i32:
-		return combineSminAcrossV2i32(r, v)
-	case opSmaxAcrossV2i8:
-		return combineSmaxAcrossV2i8(r, v)
-	case opSmaxAcrossV4i8:
-		return combineSmaxAcrossV4i8(r, v)
-	case opSmaxAcrossV8i8:
-		return combineSmaxAcrossV8i8(r, v)
-	case opSmaxAcrossV2i16:
-		return combineSmaxAcrossV2i16(r, v)
-	case opSmaxAcrossV4i16:
-		return combineSmaxAcrossV4i16(r, v)
-	case opSmaxAcrossV2i32:
-		return combineSmaxAcrossV2i32(r, v)
-	case opUminAcrossV2i8:
-		return combineUminAcrossV2i8(r, v)
-	case opUminAcrossV4i8:
-		return combineUminAcrossV4i8(r, v)
-	case opUminAcrossV8i8:
-		return combineUminAcrossV8i8(r, v)
-	case opUminAcrossV2i16:
-		return combineUminAcrossV2i16(r, v)
-	case opUminAcrossV4i16:
-		return combineUminAcrossV4i16(r, v)
-	case opUminAcrossV2i32:
-		return combineUminAcrossV2i32(r, v)
-	case opUmaxAcrossV2i8:
-		return combineUmaxAcrossV2i8(r, v)
-	case opUmaxAcrossV4i8:
-		return combineUmaxAcrossV4i8(r, v)
-	case opUmaxAcrossV8i8:
-		return combineUmaxAcrossV8i8(r, v)
-	case opUmaxAcrossV2i16:
-		return combineUmaxAcrossV2i16(r, v)
-	case opUmaxAcrossV4i16:
-		return combineUmaxAcrossV4i16(r, v)
-	case opUmaxAcrossV2i32:
-		return combineUmaxAcrossV2i32(r, v)
 	}
 	return 0
 }

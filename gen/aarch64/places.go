@@ -558,19 +558,18 @@ const lineCMEQV8i8,
 
 const inAArch64VectorReductions = "AArch64/VectorReductions.td:"
 
-const lineGatherAddAcrossV2i8,
-	lineAddAcrossV8i8I8AsUMOVV8i8_b6b2,
-	lineAddAcrossV2i32I32AsUMOVV2i32_0f2f,
-	lineAddAcrossV2i64I64AsTOBITSD_9b20,
+const lineReduceAddI8AsUMOVV8i8_24bf,
+	lineReduceAddI32AsUMOVV2i32_9449,
+	lineReduceAddI64AsTOBITSD_58af,
 	lineFADDPV2f32,
 	lineFADDPV2f64,
 	lineUADDLPV4i16,
 	lineCtpopV4i16_88f9,
 	lineCtpopI64AsUMOVV8i8_642a,
 	lineCtpopI32AsUMOVV8i8_ebeb,
-	lineBitcastI8_e336,
-	lineBitcastI16_9fc2,
-	lineEqI1_748a = "21", "37", "31", "26", "41", "42", "52", "53", "56", "57", "64", "66", "76"
+	lineBitcastI8_4fbb,
+	lineBitcastI16_3b68,
+	lineEqI1_748a = "27", "21", "16", "31", "32", "42", "43", "46", "47", "54", "56", "66"
 
 const inAArch64Atomics = "AArch64/Atomics.td:"
 

@@ -182,132 +182,6 @@ func combineSubUmin(r *match.Rewriter, v op.Value) op.Value {
 func combineAdd(r *match.Rewriter, v op.Value) op.Value {
 	v_0 := r.Arg(v, 0)
 	v_1 := r.Arg(v, 1)
-	switch r.Type(v) {
-	case i8:
-		if r.Op(v_0) == op.Extract {
-			v_0_0 := r.Arg(v_0, 0)
-			if r.Type(v_0_0) == v2i8 {
-				v_0_1 := r.Arg(v_0, 1)
-				if r.Op(v_0_1) == op.Const {
-					if r.IsNumber(v_0_1, 0) && r.Op(v_1) == op.Extract {
-						v_1_0 := r.Arg(v_1, 0)
-						if v_0_0 == v_1_0 {
-							v_1_1 := r.Arg(v_1, 1)
-							if r.Op(v_1_1) == op.Const && r.IsNumber(v_1_1, 1) && !r.IsLegalized() {
-								if with := applyGatherAddAcrossV2i8(r, v, v_0_0); with != 0 {
-									return with
-								}
-							}
-						}
-					}
-					if r.IsNumber(v_0_1, 1) && r.Op(v_1) == op.Extract {
-						v_1_0 := r.Arg(v_1, 0)
-						if v_0_0 == v_1_0 {
-							v_1_1 := r.Arg(v_1, 1)
-							if r.Op(v_1_1) == op.Const && r.IsNumber(v_1_1, 0) && !r.IsLegalized() {
-								if with := applyGatherAddAcrossV2i8(r, v, v_0_0); with != 0 {
-									return with
-								}
-							}
-						}
-					}
-				}
-			}
-		}
-	case i16:
-		if r.Op(v_0) == op.Extract {
-			v_0_0 := r.Arg(v_0, 0)
-			if r.Type(v_0_0) == v2i16 {
-				v_0_1 := r.Arg(v_0, 1)
-				if r.Op(v_0_1) == op.Const {
-					if r.IsNumber(v_0_1, 0) && r.Op(v_1) == op.Extract {
-						v_1_0 := r.Arg(v_1, 0)
-						if v_0_0 == v_1_0 {
-							v_1_1 := r.Arg(v_1, 1)
-							if r.Op(v_1_1) == op.Const && r.IsNumber(v_1_1, 1) && !r.IsLegalized() {
-								if with := applyGatherAddAcrossV2i16(r, v, v_0_0); with != 0 {
-									return with
-								}
-							}
-						}
-					}
-					if r.IsNumber(v_0_1, 1) && r.Op(v_1) == op.Extract {
-						v_1_0 := r.Arg(v_1, 0)
-						if v_0_0 == v_1_0 {
-							v_1_1 := r.Arg(v_1, 1)
-							if r.Op(v_1_1) == op.Const && r.IsNumber(v_1_1, 0) && !r.IsLegalized() {
-								if with := applyGatherAddAcrossV2i16(r, v, v_0_0); with != 0 {
-									return with
-								}
-							}
-						}
-					}
-				}
-			}
-		}
-	case i32:
-		if r.Op(v_0) == op.Extract {
-			v_0_0 := r.Arg(v_0, 0)
-			if r.Type(v_0_0) == v2i32 {
-				v_0_1 := r.Arg(v_0, 1)
-				if r.Op(v_0_1) == op.Const {
-					if r.IsNumber(v_0_1, 0) && r.Op(v_1) == op.Extract {
-						v_1_0 := r.Arg(v_1, 0)
-						if v_0_0 == v_1_0 {
-							v_1_1 := r.Arg(v_1, 1)
-							if r.Op(v_1_1) == op.Const && r.IsNumber(v_1_1, 1) && !r.IsLegalized() {
-								if with := applyGatherAddAcrossV2i32(r, v, v_0_0); with != 0 {
-									return with
-								}
-							}
-						}
-					}
-					if r.IsNumber(v_0_1, 1) && r.Op(v_1) == op.Extract {
-						v_1_0 := r.Arg(v_1, 0)
-						if v_0_0 == v_1_0 {
-							v_1_1 := r.Arg(v_1, 1)
-							if r.Op(v_1_1) == op.Const && r.IsNumber(v_1_1, 0) && !r.IsLegalized() {
-								if with := applyGatherAddAcrossV2i32(r, v, v_0_0); with != 0 {
-									return with
-								}
-							}
-						}
-					}
-				}
-			}
-		}
-	case i64:
-		if r.Op(v_0) == op.Extract {
-			v_0_0 := r.Arg(v_0, 0)
-			if r.Type(v_0_0) == v2i64 {
-				v_0_1 := r.Arg(v_0, 1)
-				if r.Op(v_0_1) == op.Const {
-					if r.IsNumber(v_0_1, 0) && r.Op(v_1) == op.Extract {
-						v_1_0 := r.Arg(v_1, 0)
-						if v_0_0 == v_1_0 {
-							v_1_1 := r.Arg(v_1, 1)
-							if r.Op(v_1_1) == op.Const && r.IsNumber(v_1_1, 1) && !r.IsLegalized() {
-								if with := applyGatherAddAcrossV2i64(r, v, v_0_0); with != 0 {
-									return with
-								}
-							}
-						}
-					}
-					if r.IsNumber(v_0_1, 1) && r.Op(v_1) == op.Extract {
-						v_1_0 := r.Arg(v_1, 0)
-						if v_0_0 == v_1_0 {
-							v_1_1 := r.Arg(v_1, 1)
-							if r.Op(v_1_1) == op.Const && r.IsNumber(v_1_1, 0) && !r.IsLegalized() {
-								if with := applyGatherAddAcrossV2i64(r, v, v_0_0); with != 0 {
-									return with
-								}
-							}
-						}
-					}
-				}
-			}
-		}
-	}
 	switch r.Op(v_0) {
 	case op.Xor:
 		v_0_1 := r.Arg(v_0, 1)
@@ -3403,12 +3277,12 @@ func combineEqBitcast(r *match.Rewriter, v op.Value) op.Value {
 				v_0_0 := r.Arg(v_0, 0)
 				if r.Type(v_0_0) == v16i1 && r.Op(v_1) == op.Const {
 					if r.IsNumber(v_1, 0) && !r.IsLegalized() {
-						if with := applyEqI1_448e(r, v, v_0_0); with != 0 {
+						if with := applyEqI1_2a54(r, v, v_0_0); with != 0 {
 							return with
 						}
 					}
 					if r.IsNumber(v_1, -1) && !r.IsLegalized() {
-						if with := applyEqI1_d606(r, v, v_0_0); with != 0 {
+						if with := applyEqI1_f034(r, v, v_0_0); with != 0 {
 							return with
 						}
 					}
@@ -3678,12 +3552,12 @@ func combineNeBitcast(r *match.Rewriter, v op.Value) op.Value {
 				v_0_0 := r.Arg(v_0, 0)
 				if r.Type(v_0_0) == v16i1 && r.Op(v_1) == op.Const {
 					if r.IsNumber(v_1, 0) && !r.IsLegalized() {
-						if with := applyNeI1_6e5c(r, v, v_0_0); with != 0 {
+						if with := applyNeI1_bd82(r, v, v_0_0); with != 0 {
 							return with
 						}
 					}
 					if r.IsNumber(v_1, -1) && !r.IsLegalized() {
-						if with := applyNeI1_3146(r, v, v_0_0); with != 0 {
+						if with := applyNeI1_7ef4(r, v, v_0_0); with != 0 {
 							return with
 						}
 					}
@@ -3880,101 +3754,6 @@ func combineMulhs(r *match.Rewriter, v op.Value) op.Value {
 func combineUmin(r *match.Rewriter, v op.Value) op.Value {
 	v_0 := r.Arg(v, 0)
 	v_1 := r.Arg(v, 1)
-	switch r.Type(v) {
-	case i8:
-		if r.Op(v_0) == op.Extract {
-			v_0_0 := r.Arg(v_0, 0)
-			if r.Type(v_0_0) == v2i8 {
-				v_0_1 := r.Arg(v_0, 1)
-				if r.Op(v_0_1) == op.Const {
-					if r.IsNumber(v_0_1, 0) && r.Op(v_1) == op.Extract {
-						v_1_0 := r.Arg(v_1, 0)
-						if v_0_0 == v_1_0 {
-							v_1_1 := r.Arg(v_1, 1)
-							if r.Op(v_1_1) == op.Const && r.IsNumber(v_1_1, 1) && !r.IsLegalized() {
-								if with := applyGatherUminAcrossV2i8(r, v, v_0_0); with != 0 {
-									return with
-								}
-							}
-						}
-					}
-					if r.IsNumber(v_0_1, 1) && r.Op(v_1) == op.Extract {
-						v_1_0 := r.Arg(v_1, 0)
-						if v_0_0 == v_1_0 {
-							v_1_1 := r.Arg(v_1, 1)
-							if r.Op(v_1_1) == op.Const && r.IsNumber(v_1_1, 0) && !r.IsLegalized() {
-								if with := applyGatherUminAcrossV2i8(r, v, v_0_0); with != 0 {
-									return with
-								}
-							}
-						}
-					}
-				}
-			}
-		}
-	case i16:
-		if r.Op(v_0) == op.Extract {
-			v_0_0 := r.Arg(v_0, 0)
-			if r.Type(v_0_0) == v2i16 {
-				v_0_1 := r.Arg(v_0, 1)
-				if r.Op(v_0_1) == op.Const {
-					if r.IsNumber(v_0_1, 0) && r.Op(v_1) == op.Extract {
-						v_1_0 := r.Arg(v_1, 0)
-						if v_0_0 == v_1_0 {
-							v_1_1 := r.Arg(v_1, 1)
-							if r.Op(v_1_1) == op.Const && r.IsNumber(v_1_1, 1) && !r.IsLegalized() {
-								if with := applyGatherUminAcrossV2i16(r, v, v_0_0); with != 0 {
-									return with
-								}
-							}
-						}
-					}
-					if r.IsNumber(v_0_1, 1) && r.Op(v_1) == op.Extract {
-						v_1_0 := r.Arg(v_1, 0)
-						if v_0_0 == v_1_0 {
-							v_1_1 := r.Arg(v_1, 1)
-							if r.Op(v_1_1) == op.Const && r.IsNumber(v_1_1, 0) && !r.IsLegalized() {
-								if with := applyGatherUminAcrossV2i16(r, v, v_0_0); with != 0 {
-									return with
-								}
-							}
-						}
-					}
-				}
-			}
-		}
-	case i32:
-		if r.Op(v_0) == op.Extract {
-			v_0_0 := r.Arg(v_0, 0)
-			if r.Type(v_0_0) == v2i32 {
-				v_0_1 := r.Arg(v_0, 1)
-				if r.Op(v_0_1) == op.Const {
-					if r.IsNumber(v_0_1, 0) && r.Op(v_1) == op.Extract {
-						v_1_0 := r.Arg(v_1, 0)
-						if v_0_0 == v_1_0 {
-							v_1_1 := r.Arg(v_1, 1)
-							if r.Op(v_1_1) == op.Const && r.IsNumber(v_1_1, 1) && !r.IsLegalized() {
-								if with := applyGatherUminAcrossV2i32(r, v, v_0_0); with != 0 {
-									return with
-								}
-							}
-						}
-					}
-					if r.IsNumber(v_0_1, 1) && r.Op(v_1) == op.Extract {
-						v_1_0 := r.Arg(v_1, 0)
-						if v_0_0 == v_1_0 {
-							v_1_1 := r.Arg(v_1, 1)
-							if r.Op(v_1_1) == op.Const && r.IsNumber(v_1_1, 0) && !r.IsLegalized() {
-								if with := applyGatherUminAcrossV2i32(r, v, v_0_0); with != 0 {
-									return with
-								}
-							}
-						}
-					}
-				}
-			}
-		}
-	}
 	if v_0 == v_1 {
 		if with := applyUminSelf(r, v, v_0); with != 0 {
 			return with
@@ -3986,101 +3765,6 @@ func combineUmin(r *match.Rewriter, v op.Value) op.Value {
 func combineUmax(r *match.Rewriter, v op.Value) op.Value {
 	v_0 := r.Arg(v, 0)
 	v_1 := r.Arg(v, 1)
-	switch r.Type(v) {
-	case i8:
-		if r.Op(v_0) == op.Extract {
-			v_0_0 := r.Arg(v_0, 0)
-			if r.Type(v_0_0) == v2i8 {
-				v_0_1 := r.Arg(v_0, 1)
-				if r.Op(v_0_1) == op.Const {
-					if r.IsNumber(v_0_1, 0) && r.Op(v_1) == op.Extract {
-						v_1_0 := r.Arg(v_1, 0)
-						if v_0_0 == v_1_0 {
-							v_1_1 := r.Arg(v_1, 1)
-							if r.Op(v_1_1) == op.Const && r.IsNumber(v_1_1, 1) && !r.IsLegalized() {
-								if with := applyGatherUmaxAcrossV2i8(r, v, v_0_0); with != 0 {
-									return with
-								}
-							}
-						}
-					}
-					if r.IsNumber(v_0_1, 1) && r.Op(v_1) == op.Extract {
-						v_1_0 := r.Arg(v_1, 0)
-						if v_0_0 == v_1_0 {
-							v_1_1 := r.Arg(v_1, 1)
-							if r.Op(v_1_1) == op.Const && r.IsNumber(v_1_1, 0) && !r.IsLegalized() {
-								if with := applyGatherUmaxAcrossV2i8(r, v, v_0_0); with != 0 {
-									return with
-								}
-							}
-						}
-					}
-				}
-			}
-		}
-	case i16:
-		if r.Op(v_0) == op.Extract {
-			v_0_0 := r.Arg(v_0, 0)
-			if r.Type(v_0_0) == v2i16 {
-				v_0_1 := r.Arg(v_0, 1)
-				if r.Op(v_0_1) == op.Const {
-					if r.IsNumber(v_0_1, 0) && r.Op(v_1) == op.Extract {
-						v_1_0 := r.Arg(v_1, 0)
-						if v_0_0 == v_1_0 {
-							v_1_1 := r.Arg(v_1, 1)
-							if r.Op(v_1_1) == op.Const && r.IsNumber(v_1_1, 1) && !r.IsLegalized() {
-								if with := applyGatherUmaxAcrossV2i16(r, v, v_0_0); with != 0 {
-									return with
-								}
-							}
-						}
-					}
-					if r.IsNumber(v_0_1, 1) && r.Op(v_1) == op.Extract {
-						v_1_0 := r.Arg(v_1, 0)
-						if v_0_0 == v_1_0 {
-							v_1_1 := r.Arg(v_1, 1)
-							if r.Op(v_1_1) == op.Const && r.IsNumber(v_1_1, 0) && !r.IsLegalized() {
-								if with := applyGatherUmaxAcrossV2i16(r, v, v_0_0); with != 0 {
-									return with
-								}
-							}
-						}
-					}
-				}
-			}
-		}
-	case i32:
-		if r.Op(v_0) == op.Extract {
-			v_0_0 := r.Arg(v_0, 0)
-			if r.Type(v_0_0) == v2i32 {
-				v_0_1 := r.Arg(v_0, 1)
-				if r.Op(v_0_1) == op.Const {
-					if r.IsNumber(v_0_1, 0) && r.Op(v_1) == op.Extract {
-						v_1_0 := r.Arg(v_1, 0)
-						if v_0_0 == v_1_0 {
-							v_1_1 := r.Arg(v_1, 1)
-							if r.Op(v_1_1) == op.Const && r.IsNumber(v_1_1, 1) && !r.IsLegalized() {
-								if with := applyGatherUmaxAcrossV2i32(r, v, v_0_0); with != 0 {
-									return with
-								}
-							}
-						}
-					}
-					if r.IsNumber(v_0_1, 1) && r.Op(v_1) == op.Extract {
-						v_1_0 := r.Arg(v_1, 0)
-						if v_0_0 == v_1_0 {
-							v_1_1 := r.Arg(v_1, 1)
-							if r.Op(v_1_1) == op.Const && r.IsNumber(v_1_1, 0) && !r.IsLegalized() {
-								if with := applyGatherUmaxAcrossV2i32(r, v, v_0_0); with != 0 {
-									return with
-								}
-							}
-						}
-					}
-				}
-			}
-		}
-	}
 	if v_0 == v_1 {
 		if with := applyUmaxSelf(r, v, v_0); with != 0 {
 			return with
@@ -4092,101 +3776,6 @@ func combineUmax(r *match.Rewriter, v op.Value) op.Value {
 func combineSmin(r *match.Rewriter, v op.Value) op.Value {
 	v_0 := r.Arg(v, 0)
 	v_1 := r.Arg(v, 1)
-	switch r.Type(v) {
-	case i8:
-		if r.Op(v_0) == op.Extract {
-			v_0_0 := r.Arg(v_0, 0)
-			if r.Type(v_0_0) == v2i8 {
-				v_0_1 := r.Arg(v_0, 1)
-				if r.Op(v_0_1) == op.Const {
-					if r.IsNumber(v_0_1, 0) && r.Op(v_1) == op.Extract {
-						v_1_0 := r.Arg(v_1, 0)
-						if v_0_0 == v_1_0 {
-							v_1_1 := r.Arg(v_1, 1)
-							if r.Op(v_1_1) == op.Const && r.IsNumber(v_1_1, 1) && !r.IsLegalized() {
-								if with := applyGatherSminAcrossV2i8(r, v, v_0_0); with != 0 {
-									return with
-								}
-							}
-						}
-					}
-					if r.IsNumber(v_0_1, 1) && r.Op(v_1) == op.Extract {
-						v_1_0 := r.Arg(v_1, 0)
-						if v_0_0 == v_1_0 {
-							v_1_1 := r.Arg(v_1, 1)
-							if r.Op(v_1_1) == op.Const && r.IsNumber(v_1_1, 0) && !r.IsLegalized() {
-								if with := applyGatherSminAcrossV2i8(r, v, v_0_0); with != 0 {
-									return with
-								}
-							}
-						}
-					}
-				}
-			}
-		}
-	case i16:
-		if r.Op(v_0) == op.Extract {
-			v_0_0 := r.Arg(v_0, 0)
-			if r.Type(v_0_0) == v2i16 {
-				v_0_1 := r.Arg(v_0, 1)
-				if r.Op(v_0_1) == op.Const {
-					if r.IsNumber(v_0_1, 0) && r.Op(v_1) == op.Extract {
-						v_1_0 := r.Arg(v_1, 0)
-						if v_0_0 == v_1_0 {
-							v_1_1 := r.Arg(v_1, 1)
-							if r.Op(v_1_1) == op.Const && r.IsNumber(v_1_1, 1) && !r.IsLegalized() {
-								if with := applyGatherSminAcrossV2i16(r, v, v_0_0); with != 0 {
-									return with
-								}
-							}
-						}
-					}
-					if r.IsNumber(v_0_1, 1) && r.Op(v_1) == op.Extract {
-						v_1_0 := r.Arg(v_1, 0)
-						if v_0_0 == v_1_0 {
-							v_1_1 := r.Arg(v_1, 1)
-							if r.Op(v_1_1) == op.Const && r.IsNumber(v_1_1, 0) && !r.IsLegalized() {
-								if with := applyGatherSminAcrossV2i16(r, v, v_0_0); with != 0 {
-									return with
-								}
-							}
-						}
-					}
-				}
-			}
-		}
-	case i32:
-		if r.Op(v_0) == op.Extract {
-			v_0_0 := r.Arg(v_0, 0)
-			if r.Type(v_0_0) == v2i32 {
-				v_0_1 := r.Arg(v_0, 1)
-				if r.Op(v_0_1) == op.Const {
-					if r.IsNumber(v_0_1, 0) && r.Op(v_1) == op.Extract {
-						v_1_0 := r.Arg(v_1, 0)
-						if v_0_0 == v_1_0 {
-							v_1_1 := r.Arg(v_1, 1)
-							if r.Op(v_1_1) == op.Const && r.IsNumber(v_1_1, 1) && !r.IsLegalized() {
-								if with := applyGatherSminAcrossV2i32(r, v, v_0_0); with != 0 {
-									return with
-								}
-							}
-						}
-					}
-					if r.IsNumber(v_0_1, 1) && r.Op(v_1) == op.Extract {
-						v_1_0 := r.Arg(v_1, 0)
-						if v_0_0 == v_1_0 {
-							v_1_1 := r.Arg(v_1, 1)
-							if r.Op(v_1_1) == op.Const && r.IsNumber(v_1_1, 0) && !r.IsLegalized() {
-								if with := applyGatherSminAcrossV2i32(r, v, v_0_0); with != 0 {
-									return with
-								}
-							}
-						}
-					}
-				}
-			}
-		}
-	}
 	if r.Op(v_0) == op.Smax {
 		v_0_1 := r.Arg(v_0, 1)
 		if r.Op(v_0_1) == op.Const && r.IsNumber(v_0_1, 0) && r.Op(v_1) == op.Const && r.IsImmediate(v_1) &&
@@ -4207,101 +3796,6 @@ func combineSmin(r *match.Rewriter, v op.Value) op.Value {
 func combineSmax(r *match.Rewriter, v op.Value) op.Value {
 	v_0 := r.Arg(v, 0)
 	v_1 := r.Arg(v, 1)
-	switch r.Type(v) {
-	case i8:
-		if r.Op(v_0) == op.Extract {
-			v_0_0 := r.Arg(v_0, 0)
-			if r.Type(v_0_0) == v2i8 {
-				v_0_1 := r.Arg(v_0, 1)
-				if r.Op(v_0_1) == op.Const {
-					if r.IsNumber(v_0_1, 0) && r.Op(v_1) == op.Extract {
-						v_1_0 := r.Arg(v_1, 0)
-						if v_0_0 == v_1_0 {
-							v_1_1 := r.Arg(v_1, 1)
-							if r.Op(v_1_1) == op.Const && r.IsNumber(v_1_1, 1) && !r.IsLegalized() {
-								if with := applyGatherSmaxAcrossV2i8(r, v, v_0_0); with != 0 {
-									return with
-								}
-							}
-						}
-					}
-					if r.IsNumber(v_0_1, 1) && r.Op(v_1) == op.Extract {
-						v_1_0 := r.Arg(v_1, 0)
-						if v_0_0 == v_1_0 {
-							v_1_1 := r.Arg(v_1, 1)
-							if r.Op(v_1_1) == op.Const && r.IsNumber(v_1_1, 0) && !r.IsLegalized() {
-								if with := applyGatherSmaxAcrossV2i8(r, v, v_0_0); with != 0 {
-									return with
-								}
-							}
-						}
-					}
-				}
-			}
-		}
-	case i16:
-		if r.Op(v_0) == op.Extract {
-			v_0_0 := r.Arg(v_0, 0)
-			if r.Type(v_0_0) == v2i16 {
-				v_0_1 := r.Arg(v_0, 1)
-				if r.Op(v_0_1) == op.Const {
-					if r.IsNumber(v_0_1, 0) && r.Op(v_1) == op.Extract {
-						v_1_0 := r.Arg(v_1, 0)
-						if v_0_0 == v_1_0 {
-							v_1_1 := r.Arg(v_1, 1)
-							if r.Op(v_1_1) == op.Const && r.IsNumber(v_1_1, 1) && !r.IsLegalized() {
-								if with := applyGatherSmaxAcrossV2i16(r, v, v_0_0); with != 0 {
-									return with
-								}
-							}
-						}
-					}
-					if r.IsNumber(v_0_1, 1) && r.Op(v_1) == op.Extract {
-						v_1_0 := r.Arg(v_1, 0)
-						if v_0_0 == v_1_0 {
-							v_1_1 := r.Arg(v_1, 1)
-							if r.Op(v_1_1) == op.Const && r.IsNumber(v_1_1, 0) && !r.IsLegalized() {
-								if with := applyGatherSmaxAcrossV2i16(r, v, v_0_0); with != 0 {
-									return with
-								}
-							}
-						}
-					}
-				}
-			}
-		}
-	case i32:
-		if r.Op(v_0) == op.Extract {
-			v_0_0 := r.Arg(v_0, 0)
-			if r.Type(v_0_0) == v2i32 {
-				v_0_1 := r.Arg(v_0, 1)
-				if r.Op(v_0_1) == op.Const {
-					if r.IsNumber(v_0_1, 0) && r.Op(v_1) == op.Extract {
-						v_1_0 := r.Arg(v_1, 0)
-						if v_0_0 == v_1_0 {
-							v_1_1 := r.Arg(v_1, 1)
-							if r.Op(v_1_1) == op.Const && r.IsNumber(v_1_1, 1) && !r.IsLegalized() {
-								if with := applyGatherSmaxAcrossV2i32(r, v, v_0_0); with != 0 {
-									return with
-								}
-							}
-						}
-					}
-					if r.IsNumber(v_0_1, 1) && r.Op(v_1) == op.Extract {
-						v_1_0 := r.Arg(v_1, 0)
-						if v_0_0 == v_1_0 {
-							v_1_1 := r.Arg(v_1, 1)
-							if r.Op(v_1_1) == op.Const && r.IsNumber(v_1_1, 0) && !r.IsLegalized() {
-								if with := applyGatherSmaxAcrossV2i32(r, v, v_0_0); with != 0 {
-									return with
-								}
-							}
-						}
-					}
-				}
-			}
-		}
-	}
 	if r.Op(v_0) == op.Smin && r.HasOneUse(v_0) {
 		v_0_1 := r.Arg(v_0, 1)
 		if r.Op(v_0_1) == op.Const && r.IsImmediate(v_0_1) && r.Op(v_1) == op.Const && r.IsImmediate(v_1) &&

@@ -309,14 +309,14 @@ func expandBitcast(r *match.Rewriter, v op.Value) op.Value {
 			case v8i8:
 				v_0_1 := r.Arg(v_0, 1)
 				if r.Op(v_0_1) == op.Const && r.IsNumber(v_0_1, 0) {
-					if with := applyBitcastI8_e336(r, v, v_0_0); with != 0 {
+					if with := applyBitcastI8_4fbb(r, v, v_0_0); with != 0 {
 						return with
 					}
 				}
 			case v8i16:
 				v_0_1 := r.Arg(v_0, 1)
 				if r.Op(v_0_1) == op.Const && r.IsNumber(v_0_1, 0) {
-					if with := applyBitcastI8_77c7(r, v, v_0_0); with != 0 {
+					if with := applyBitcastI8_55e9(r, v, v_0_0); with != 0 {
 						return with
 					}
 				}
@@ -328,7 +328,7 @@ func expandBitcast(r *match.Rewriter, v op.Value) op.Value {
 			if r.Type(v_0_0) == v16i8 {
 				v_0_1 := r.Arg(v_0, 1)
 				if r.Op(v_0_1) == op.Const && r.IsNumber(v_0_1, 0) {
-					if with := applyBitcastI16_9fc2(r, v, v_0_0); with != 0 {
+					if with := applyBitcastI16_3b68(r, v, v_0_0); with != 0 {
 						return with
 					}
 				}

@@ -1200,6 +1200,210 @@ func chooseWiden(s *match.Selector, v op.Value) bool {
 	return false
 }
 
+func chooseReduceAdd(s *match.Selector, v op.Value) bool {
+	v_0 := s.Arg(v, 0)
+	switch s.Type(v) {
+	case i8:
+		switch s.Type(v_0) {
+		case v8i8:
+			if applyReduceAddI8AsUMOVV8i8_24bf(s, v, v_0) {
+				return true
+			}
+		case v16i8:
+			if applyReduceAddI8AsUMOVV8i8_5d8a(s, v, v_0) {
+				return true
+			}
+		}
+	case i16:
+		switch s.Type(v_0) {
+		case v4i16:
+			if applyReduceAddI16AsUMOVV4i16_18d6(s, v, v_0) {
+				return true
+			}
+		case v8i16:
+			if applyReduceAddI16AsUMOVV4i16_469a(s, v, v_0) {
+				return true
+			}
+		}
+	case i32:
+		switch s.Type(v_0) {
+		case v2i32:
+			if applyReduceAddI32AsUMOVV2i32_9449(s, v, v_0) {
+				return true
+			}
+		case v4i32:
+			if applyReduceAddI32AsUMOVV2i32_7216(s, v, v_0) {
+				return true
+			}
+		}
+	case i64:
+		if s.Type(v_0) == v2i64 && applyReduceAddI64AsTOBITSD_58af(s, v, v_0) {
+			return true
+		}
+	}
+	return false
+}
+
+func chooseReduceSmin(s *match.Selector, v op.Value) bool {
+	v_0 := s.Arg(v, 0)
+	switch s.Type(v) {
+	case i8:
+		switch s.Type(v_0) {
+		case v8i8:
+			if applyReduceSminI8AsUMOVV8i8_26b3(s, v, v_0) {
+				return true
+			}
+		case v16i8:
+			if applyReduceSminI8AsUMOVV8i8_7560(s, v, v_0) {
+				return true
+			}
+		}
+	case i16:
+		switch s.Type(v_0) {
+		case v4i16:
+			if applyReduceSminI16AsUMOVV4i16_0e64(s, v, v_0) {
+				return true
+			}
+		case v8i16:
+			if applyReduceSminI16AsUMOVV4i16_f8c0(s, v, v_0) {
+				return true
+			}
+		}
+	case i32:
+		switch s.Type(v_0) {
+		case v2i32:
+			if applyReduceSminI32AsUMOVV2i32_57d7(s, v, v_0) {
+				return true
+			}
+		case v4i32:
+			if applyReduceSminI32AsUMOVV2i32_736c(s, v, v_0) {
+				return true
+			}
+		}
+	}
+	return false
+}
+
+func chooseReduceSmax(s *match.Selector, v op.Value) bool {
+	v_0 := s.Arg(v, 0)
+	switch s.Type(v) {
+	case i8:
+		switch s.Type(v_0) {
+		case v8i8:
+			if applyReduceSmaxI8AsUMOVV8i8_538b(s, v, v_0) {
+				return true
+			}
+		case v16i8:
+			if applyReduceSmaxI8AsUMOVV8i8_fbc4(s, v, v_0) {
+				return true
+			}
+		}
+	case i16:
+		switch s.Type(v_0) {
+		case v4i16:
+			if applyReduceSmaxI16AsUMOVV4i16_1240(s, v, v_0) {
+				return true
+			}
+		case v8i16:
+			if applyReduceSmaxI16AsUMOVV4i16_ac6c(s, v, v_0) {
+				return true
+			}
+		}
+	case i32:
+		switch s.Type(v_0) {
+		case v2i32:
+			if applyReduceSmaxI32AsUMOVV2i32_00d3(s, v, v_0) {
+				return true
+			}
+		case v4i32:
+			if applyReduceSmaxI32AsUMOVV2i32_bff0(s, v, v_0) {
+				return true
+			}
+		}
+	}
+	return false
+}
+
+func chooseReduceUmin(s *match.Selector, v op.Value) bool {
+	v_0 := s.Arg(v, 0)
+	switch s.Type(v) {
+	case i8:
+		switch s.Type(v_0) {
+		case v8i8:
+			if applyReduceUminI8AsUMOVV8i8_6723(s, v, v_0) {
+				return true
+			}
+		case v16i8:
+			if applyReduceUminI8AsUMOVV8i8_e030(s, v, v_0) {
+				return true
+			}
+		}
+	case i16:
+		switch s.Type(v_0) {
+		case v4i16:
+			if applyReduceUminI16AsUMOVV4i16_319c(s, v, v_0) {
+				return true
+			}
+		case v8i16:
+			if applyReduceUminI16AsUMOVV4i16_c220(s, v, v_0) {
+				return true
+			}
+		}
+	case i32:
+		switch s.Type(v_0) {
+		case v2i32:
+			if applyReduceUminI32AsUMOVV2i32_374f(s, v, v_0) {
+				return true
+			}
+		case v4i32:
+			if applyReduceUminI32AsUMOVV2i32_adbc(s, v, v_0) {
+				return true
+			}
+		}
+	}
+	return false
+}
+
+func chooseReduceUmax(s *match.Selector, v op.Value) bool {
+	v_0 := s.Arg(v, 0)
+	switch s.Type(v) {
+	case i8:
+		switch s.Type(v_0) {
+		case v8i8:
+			if applyReduceUmaxI8AsUMOVV8i8_d923(s, v, v_0) {
+				return true
+			}
+		case v16i8:
+			if applyReduceUmaxI8AsUMOVV8i8_433c(s, v, v_0) {
+				return true
+			}
+		}
+	case i16:
+		switch s.Type(v_0) {
+		case v4i16:
+			if applyReduceUmaxI16AsUMOVV4i16_f150(s, v, v_0) {
+				return true
+			}
+		case v8i16:
+			if applyReduceUmaxI16AsUMOVV4i16_1214(s, v, v_0) {
+				return true
+			}
+		}
+	case i32:
+		switch s.Type(v_0) {
+		case v2i32:
+			if applyReduceUmaxI32AsUMOVV2i32_2953(s, v, v_0) {
+				return true
+			}
+		case v4i32:
+			if applyReduceUmaxI32AsUMOVV2i32_70d8(s, v, v_0) {
+				return true
+			}
+		}
+	}
+	return false
+}
+
 func chooseMaskEq(s *match.Selector, v op.Value) bool {
 	v_0 := s.Arg(v, 0)
 	v_1 := s.Arg(v, 1)

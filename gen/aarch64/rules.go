@@ -2143,83 +2143,37 @@ const (
 	ruleBlendWithZeros
 	ruleBlendOfZeros
 	ruleBlendOfOnes
-	ruleGatherAddAcrossV2i8
-	ruleGatherAddAcrossV4i8
-	ruleGatherAddAcrossV8i8
-	ruleAddAcrossV8i8I8AsUMOVV8i8_b6b2
-	ruleGatherAddAcrossV16i8
-	ruleAddAcrossV16i8I8AsUMOVV8i8_6b0a
-	ruleGatherAddAcrossV2i16
-	ruleGatherAddAcrossV4i16
-	ruleAddAcrossV4i16I16AsUMOVV4i16_67b8
-	ruleGatherAddAcrossV8i16
-	ruleAddAcrossV8i16I16AsUMOVV4i16_6f20
-	ruleGatherAddAcrossV2i32
-	ruleAddAcrossV2i32I32AsUMOVV2i32_0f2f
-	ruleGatherAddAcrossV4i32
-	ruleAddAcrossV4i32I32AsUMOVV2i32_415a
-	ruleGatherAddAcrossV2i64
-	ruleAddAcrossV2i64I64AsTOBITSD_9b20
-	ruleGatherSminAcrossV2i8
-	ruleGatherSminAcrossV4i8
-	ruleGatherSminAcrossV8i8
-	ruleSminAcrossV8i8I8AsUMOVV8i8_26d2
-	ruleGatherSminAcrossV16i8
-	ruleSminAcrossV16i8I8AsUMOVV8i8_637e
-	ruleGatherSminAcrossV2i16
-	ruleGatherSminAcrossV4i16
-	ruleSminAcrossV4i16I16AsUMOVV4i16_fc58
-	ruleGatherSminAcrossV8i16
-	ruleSminAcrossV8i16I16AsUMOVV4i16_1408
-	ruleGatherSminAcrossV2i32
-	ruleSminAcrossV2i32I32AsUMOVV2i32_a96f
-	ruleGatherSminAcrossV4i32
-	ruleSminAcrossV4i32I32AsUMOVV2i32_8ce2
-	ruleGatherSmaxAcrossV2i8
-	ruleGatherSmaxAcrossV4i8
-	ruleGatherSmaxAcrossV8i8
-	ruleSmaxAcrossV8i8I8AsUMOVV8i8_ae52
-	ruleGatherSmaxAcrossV16i8
-	ruleSmaxAcrossV16i8I8AsUMOVV8i8_6972
-	ruleGatherSmaxAcrossV2i16
-	ruleGatherSmaxAcrossV4i16
-	ruleSmaxAcrossV4i16I16AsUMOVV4i16_25f8
-	ruleGatherSmaxAcrossV8i16
-	ruleSmaxAcrossV8i16I16AsUMOVV4i16_0960
-	ruleGatherSmaxAcrossV2i32
-	ruleSmaxAcrossV2i32I32AsUMOVV2i32_2cf7
-	ruleGatherSmaxAcrossV4i32
-	ruleSmaxAcrossV4i32I32AsUMOVV2i32_2182
-	ruleGatherUminAcrossV2i8
-	ruleGatherUminAcrossV4i8
-	ruleGatherUminAcrossV8i8
-	ruleUminAcrossV8i8I8AsUMOVV8i8_e632
-	ruleGatherUminAcrossV16i8
-	ruleUminAcrossV16i8I8AsUMOVV8i8_a3e2
-	ruleGatherUminAcrossV2i16
-	ruleGatherUminAcrossV4i16
-	ruleUminAcrossV4i16I16AsUMOVV4i16_d958
-	ruleGatherUminAcrossV8i16
-	ruleUminAcrossV8i16I16AsUMOVV4i16_fe40
-	ruleGatherUminAcrossV2i32
-	ruleUminAcrossV2i32I32AsUMOVV2i32_d7f7
-	ruleGatherUminAcrossV4i32
-	ruleUminAcrossV4i32I32AsUMOVV2i32_1e12
-	ruleGatherUmaxAcrossV2i8
-	ruleGatherUmaxAcrossV4i8
-	ruleGatherUmaxAcrossV8i8
-	ruleUmaxAcrossV8i8I8AsUMOVV8i8_18d2
-	ruleGatherUmaxAcrossV16i8
-	ruleUmaxAcrossV16i8I8AsUMOVV8i8_e7be
-	ruleGatherUmaxAcrossV2i16
-	ruleGatherUmaxAcrossV4i16
-	ruleUmaxAcrossV4i16I16AsUMOVV4i16_0f18
-	ruleGatherUmaxAcrossV8i16
-	ruleUmaxAcrossV8i16I16AsUMOVV4i16_6598
-	ruleGatherUmaxAcrossV2i32
-	ruleUmaxAcrossV2i32I32AsUMOVV2i32_ea1f
-	ruleGatherUmaxAcrossV4i32
-	ruleUmaxAcrossV4i32I32AsUMOVV2i32_5a32
+	ruleReduceAddI8AsUMOVV8i8_24bf
+	ruleReduceAddI8AsUMOVV8i8_5d8a
+	ruleReduceAddI16AsUMOVV4i16_18d6
+	ruleReduceAddI16AsUMOVV4i16_469a
+	ruleReduceAddI32AsUMOVV2i32_9449
+	ruleReduceAddI32AsUMOVV2i32_7216
+	ruleReduceAddI64AsTOBITSD_58af
+	ruleReduceSminI8AsUMOVV8i8_26b3
+	ruleReduceSminI8AsUMOVV8i8_7560
+	ruleReduceSminI16AsUMOVV4i16_0e64
+	ruleReduceSminI16AsUMOVV4i16_f8c0
+	ruleReduceSminI32AsUMOVV2i32_57d7
+	ruleReduceSminI32AsUMOVV2i32_736c
+	ruleReduceSmaxI8AsUMOVV8i8_538b
+	ruleReduceSmaxI8AsUMOVV8i8_fbc4
+	ruleReduceSmaxI16AsUMOVV4i16_1240
+	ruleReduceSmaxI16AsUMOVV4i16_ac6c
+	ruleReduceSmaxI32AsUMOVV2i32_00d3
+	ruleReduceSmaxI32AsUMOVV2i32_bff0
+	ruleReduceUminI8AsUMOVV8i8_6723
+	ruleReduceUminI8AsUMOVV8i8_e030
+	ruleReduceUminI16AsUMOVV4i16_319c
+	ruleReduceUminI16AsUMOVV4i16_c220
+	ruleReduceUminI32AsUMOVV2i32_374f
+	ruleReduceUminI32AsUMOVV2i32_adbc
+	ruleReduceUmaxI8AsUMOVV8i8_d923
+	ruleReduceUmaxI8AsUMOVV8i8_433c
+	ruleReduceUmaxI16AsUMOVV4i16_f150
+	ruleReduceUmaxI16AsUMOVV4i16_1214
+	ruleReduceUmaxI32AsUMOVV2i32_2953
+	ruleReduceUmaxI32AsUMOVV2i32_70d8
 	ruleFADDPV2f32
 	ruleFADDPV2f64
 	ruleUADDLPV4i16
@@ -2234,9 +2188,9 @@ const (
 	ruleCtpopV2i64_da92
 	ruleCtpopI64AsUMOVV8i8_642a
 	ruleCtpopI32AsUMOVV8i8_ebeb
-	ruleBitcastI8_e336
-	ruleBitcastI8_77c7
-	ruleBitcastI16_9fc2
+	ruleBitcastI8_4fbb
+	ruleBitcastI8_55e9
+	ruleBitcastI16_3b68
 	ruleEqI1_748a
 	ruleEqI1_e386
 	ruleNeI1_e1f2
@@ -2249,10 +2203,10 @@ const (
 	ruleEqI1_86f2
 	ruleNeI1_140e
 	ruleNeI1_4538
-	ruleEqI1_448e
-	ruleEqI1_d606
-	ruleNeI1_6e5c
-	ruleNeI1_3146
+	ruleEqI1_2a54
+	ruleEqI1_f034
+	ruleNeI1_bd82
+	ruleNeI1_7ef4
 	ruleFMINNMV2f32
 	ruleFMINNMV4f32
 	ruleFMINNMV2f64
@@ -11473,343 +11427,159 @@ var allRules = []target.Rule{
 		Pattern: "blend/3,after $m $,is=-1 $b;;the type of (blend ...) to be integer and a vector, and the type of $m to be the same as the type of (blend ...)",
 	},
 	{
-		Name: "gather_add_across_v2i8", Place: inAArch64VectorReductions + lineGatherAddAcrossV2i8,
-		Hash: 0xf781824a782b4c34, Pattern: "add/2,type=i8,before extract/2 $a,type=v2i8 $,is=0 extract/2 ^2 $,is=1",
+		Name: "(i8 (reduce_add v8i8:$a))", Kind: target.SelectionRule,
+		Place: inAArch64VectorReductions + lineReduceAddI8AsUMOVV8i8_24bf, Hash: 0x2ba5a0f470cb24bf,
+		Pattern: "reduce_add/1,type=i8 $a,type=v8i8",
 	},
 	{
-		Name: "gather_add_across_v4i8", Place: inAArch64VectorReductions + lineGatherAddAcrossV2i8,
-		Hash: 0x5ae53a64fb1cb923, Pattern: "add_across_v2i8/1,before add/2 subvector/2 $a,type=v4i8 $,is=0 subvector/2 ^3 $,is=2",
+		Name: "(i8 (reduce_add v16i8:$a))", Kind: target.SelectionRule,
+		Place: inAArch64VectorReductions + lineReduceAddI8AsUMOVV8i8_24bf, Hash: 0xdb45a640c0f25d8a,
+		Pattern: "reduce_add/1,type=i8 $a,type=v16i8",
 	},
 	{
-		Name: "gather_add_across_v8i8", Place: inAArch64VectorReductions + lineGatherAddAcrossV2i8,
-		Hash: 0xc30b0f16b7bf6493, Pattern: "add_across_v4i8/1,before add/2 subvector/2 $a,type=v8i8 $,is=0 subvector/2 ^3 $,is=4",
+		Name: "(i16 (reduce_add v4i16:$a))", Kind: target.SelectionRule,
+		Place: inAArch64VectorReductions + lineReduceAddI8AsUMOVV8i8_24bf, Hash: 0xffa984020d0318d6,
+		Pattern: "reduce_add/1,type=i16 $a,type=v4i16",
 	},
 	{
-		Name: "(i8 (add_across_v8i8 v8i8:$a))", Kind: target.SelectionRule,
-		Place: inAArch64VectorReductions + lineAddAcrossV8i8I8AsUMOVV8i8_b6b2, Hash: 0x867615fbb94db6b2,
-		Pattern: "add_across_v8i8/1 $a",
+		Name: "(i16 (reduce_add v8i16:$a))", Kind: target.SelectionRule,
+		Place: inAArch64VectorReductions + lineReduceAddI8AsUMOVV8i8_24bf, Hash: 0x6eeef7ec2ed5469a,
+		Pattern: "reduce_add/1,type=i16 $a,type=v8i16",
 	},
 	{
-		Name: "gather_add_across_v16i8", Place: inAArch64VectorReductions + lineGatherAddAcrossV2i8,
-		Hash: 0xb5a5cba5f6dd7c6, Pattern: "add_across_v8i8/1,before add/2 subvector/2 $a,type=v16i8 $,is=0 subvector/2 ^3 $,is=8",
+		Name: "(i32 (reduce_add v2i32:$a))", Kind: target.SelectionRule,
+		Place: inAArch64VectorReductions + lineReduceAddI32AsUMOVV2i32_9449, Hash: 0xddb6b518fd859449,
+		Pattern: "reduce_add/1,type=i32 $a,type=v2i32",
 	},
 	{
-		Name: "(i8 (add_across_v16i8 v16i8:$a))", Kind: target.SelectionRule,
-		Place: inAArch64VectorReductions + lineAddAcrossV8i8I8AsUMOVV8i8_b6b2, Hash: 0x91d43145ef4b6b0a,
-		Pattern: "add_across_v16i8/1 $a",
+		Name: "(i32 (reduce_add v4i32:$a))", Kind: target.SelectionRule,
+		Place: inAArch64VectorReductions + lineReduceAddI8AsUMOVV8i8_24bf, Hash: 0xa38893ddccb67216,
+		Pattern: "reduce_add/1,type=i32 $a,type=v4i32",
 	},
 	{
-		Name: "gather_add_across_v2i16", Place: inAArch64VectorReductions + lineGatherAddAcrossV2i8,
-		Hash: 0x9a915b8455c703a8, Pattern: "add/2,type=i16,before extract/2 $a,type=v2i16 $,is=0 extract/2 ^2 $,is=1",
+		Name: "(i64 (reduce_add v2i64:$a))", Kind: target.SelectionRule,
+		Place: inAArch64VectorReductions + lineReduceAddI64AsTOBITSD_58af, Hash: 0x80162097604f58af,
+		Pattern: "reduce_add/1,type=i64 $a,type=v2i64",
 	},
 	{
-		Name: "gather_add_across_v4i16", Place: inAArch64VectorReductions + lineGatherAddAcrossV2i8,
-		Hash: 0x66fcb22965427638, Pattern: "add_across_v2i16/1,before add/2 subvector/2 $a,type=v4i16 $,is=0 subvector/2 ^3 $,is=2",
+		Name: "(i8 (reduce_smin v8i8:$a))", Kind: target.SelectionRule,
+		Place: inAArch64VectorReductions + lineReduceAddI8AsUMOVV8i8_24bf, Hash: 0xbd9d7456161726b3,
+		Pattern: "reduce_smin/1,type=i8 $a,type=v8i8",
 	},
 	{
-		Name: "(i16 (add_across_v4i16 v4i16:$a))", Kind: target.SelectionRule,
-		Place: inAArch64VectorReductions + lineAddAcrossV8i8I8AsUMOVV8i8_b6b2, Hash: 0x42e34e75ccd067b8,
-		Pattern: "add_across_v4i16/1 $a",
+		Name: "(i8 (reduce_smin v16i8:$a))", Kind: target.SelectionRule,
+		Place: inAArch64VectorReductions + lineReduceAddI8AsUMOVV8i8_24bf, Hash: 0x9a15a67c736f7560,
+		Pattern: "reduce_smin/1,type=i8 $a,type=v16i8",
 	},
 	{
-		Name: "gather_add_across_v8i16", Place: inAArch64VectorReductions + lineGatherAddAcrossV2i8,
-		Hash: 0xbad4b0ab1518d574, Pattern: "add_across_v4i16/1,before add/2 subvector/2 $a,type=v8i16 $,is=0 subvector/2 ^3 $,is=4",
+		Name: "(i16 (reduce_smin v4i16:$a))", Kind: target.SelectionRule,
+		Place: inAArch64VectorReductions + lineReduceAddI8AsUMOVV8i8_24bf, Hash: 0xaa286672f10f0e64,
+		Pattern: "reduce_smin/1,type=i16 $a,type=v4i16",
 	},
 	{
-		Name: "(i16 (add_across_v8i16 v8i16:$a))", Kind: target.SelectionRule,
-		Place: inAArch64VectorReductions + lineAddAcrossV8i8I8AsUMOVV8i8_b6b2, Hash: 0xdc0380431fc16f20,
-		Pattern: "add_across_v8i16/1 $a",
+		Name: "(i16 (reduce_smin v8i16:$a))", Kind: target.SelectionRule,
+		Place: inAArch64VectorReductions + lineReduceAddI8AsUMOVV8i8_24bf, Hash: 0x3b5baa2ffd0af8c0,
+		Pattern: "reduce_smin/1,type=i16 $a,type=v8i16",
 	},
 	{
-		Name: "gather_add_across_v2i32", Place: inAArch64VectorReductions + lineGatherAddAcrossV2i8,
-		Hash: 0xf06d42e44a88210, Pattern: "add/2,type=i32,before extract/2 $a,type=v2i32 $,is=0 extract/2 ^2 $,is=1",
+		Name: "(i32 (reduce_smin v2i32:$a))", Kind: target.SelectionRule,
+		Place: inAArch64VectorReductions + lineReduceAddI32AsUMOVV2i32_9449, Hash: 0xc43678ce51ff57d7,
+		Pattern: "reduce_smin/1,type=i32 $a,type=v2i32",
 	},
 	{
-		Name: "(i32 (add_across_v2i32 v2i32:$a))", Kind: target.SelectionRule,
-		Place: inAArch64VectorReductions + lineAddAcrossV2i32I32AsUMOVV2i32_0f2f, Hash: 0x5c36d1201560f2f,
-		Pattern: "add_across_v2i32/1 $a",
+		Name: "(i32 (reduce_smin v4i32:$a))", Kind: target.SelectionRule,
+		Place: inAArch64VectorReductions + lineReduceAddI8AsUMOVV8i8_24bf, Hash: 0xb7d1f8709b71736c,
+		Pattern: "reduce_smin/1,type=i32 $a,type=v4i32",
 	},
 	{
-		Name: "gather_add_across_v4i32", Place: inAArch64VectorReductions + lineGatherAddAcrossV2i8,
-		Hash: 0x63a26bd70a48962, Pattern: "add_across_v2i32/1,before add/2 subvector/2 $a,type=v4i32 $,is=0 subvector/2 ^3 $,is=2",
+		Name: "(i8 (reduce_smax v8i8:$a))", Kind: target.SelectionRule,
+		Place: inAArch64VectorReductions + lineReduceAddI8AsUMOVV8i8_24bf, Hash: 0x1e0ccd3d2902538b,
+		Pattern: "reduce_smax/1,type=i8 $a,type=v8i8",
 	},
 	{
-		Name: "(i32 (add_across_v4i32 v4i32:$a))", Kind: target.SelectionRule,
-		Place: inAArch64VectorReductions + lineAddAcrossV8i8I8AsUMOVV8i8_b6b2, Hash: 0xed2b5b304f73415a,
-		Pattern: "add_across_v4i32/1 $a",
+		Name: "(i8 (reduce_smax v16i8:$a))", Kind: target.SelectionRule,
+		Place: inAArch64VectorReductions + lineReduceAddI8AsUMOVV8i8_24bf, Hash: 0x25ef149f85cdfbc4,
+		Pattern: "reduce_smax/1,type=i8 $a,type=v16i8",
 	},
 	{
-		Name: "gather_add_across_v2i64", Place: inAArch64VectorReductions + lineGatherAddAcrossV2i8,
-		Hash: 0xf891ed6f02147b4a, Pattern: "add/2,type=i64,before extract/2 $a,type=v2i64 $,is=0 extract/2 ^2 $,is=1",
+		Name: "(i16 (reduce_smax v4i16:$a))", Kind: target.SelectionRule,
+		Place: inAArch64VectorReductions + lineReduceAddI8AsUMOVV8i8_24bf, Hash: 0xcc7c7778184e1240,
+		Pattern: "reduce_smax/1,type=i16 $a,type=v4i16",
 	},
 	{
-		Name: "(i64 (add_across_v2i64 v2i64:$a))", Kind: target.SelectionRule,
-		Place: inAArch64VectorReductions + lineAddAcrossV2i64I64AsTOBITSD_9b20, Hash: 0x19eab060b1649b20,
-		Pattern: "add_across_v2i64/1 $a",
+		Name: "(i16 (reduce_smax v8i16:$a))", Kind: target.SelectionRule,
+		Place: inAArch64VectorReductions + lineReduceAddI8AsUMOVV8i8_24bf, Hash: 0x207844351840ac6c,
+		Pattern: "reduce_smax/1,type=i16 $a,type=v8i16",
 	},
 	{
-		Name: "gather_smin_across_v2i8", Place: inAArch64VectorReductions + lineGatherAddAcrossV2i8,
-		Hash: 0xab1cd17adae9f2d2, Pattern: "smin/2,type=i8,before extract/2 $a,type=v2i8 $,is=0 extract/2 ^2 $,is=1",
+		Name: "(i32 (reduce_smax v2i32:$a))", Kind: target.SelectionRule,
+		Place: inAArch64VectorReductions + lineReduceAddI32AsUMOVV2i32_9449, Hash: 0xb629493ace1500d3,
+		Pattern: "reduce_smax/1,type=i32 $a,type=v2i32",
 	},
 	{
-		Name: "gather_smin_across_v4i8", Place: inAArch64VectorReductions + lineGatherAddAcrossV2i8,
-		Hash: 0xf4dd58729c38b9bb, Pattern: "smin_across_v2i8/1,before smin/2 subvector/2 $a,type=v4i8 $,is=0 subvector/2 ^3 $,is=2",
+		Name: "(i32 (reduce_smax v4i32:$a))", Kind: target.SelectionRule,
+		Place: inAArch64VectorReductions + lineReduceAddI8AsUMOVV8i8_24bf, Hash: 0xfccd0db3593cbff0,
+		Pattern: "reduce_smax/1,type=i32 $a,type=v4i32",
 	},
 	{
-		Name: "gather_smin_across_v8i8", Place: inAArch64VectorReductions + lineGatherAddAcrossV2i8,
-		Hash: 0xaf31a5bbd93f49af, Pattern: "smin_across_v4i8/1,before smin/2 subvector/2 $a,type=v8i8 $,is=0 subvector/2 ^3 $,is=4",
+		Name: "(i8 (reduce_umin v8i8:$a))", Kind: target.SelectionRule,
+		Place: inAArch64VectorReductions + lineReduceAddI8AsUMOVV8i8_24bf, Hash: 0xdc9ba916b1996723,
+		Pattern: "reduce_umin/1,type=i8 $a,type=v8i8",
 	},
 	{
-		Name: "(i8 (smin_across_v8i8 v8i8:$a))", Kind: target.SelectionRule,
-		Place: inAArch64VectorReductions + lineAddAcrossV8i8I8AsUMOVV8i8_b6b2, Hash: 0x84177548c09326d2,
-		Pattern: "smin_across_v8i8/1 $a",
+		Name: "(i8 (reduce_umin v16i8:$a))", Kind: target.SelectionRule,
+		Place: inAArch64VectorReductions + lineReduceAddI8AsUMOVV8i8_24bf, Hash: 0x463657639898e030,
+		Pattern: "reduce_umin/1,type=i8 $a,type=v16i8",
 	},
 	{
-		Name: "gather_smin_across_v16i8", Place: inAArch64VectorReductions + lineGatherAddAcrossV2i8,
-		Hash: 0x3fc9dabcd42ed664, Pattern: "smin_across_v8i8/1,before smin/2 subvector/2 $a,type=v16i8 $,is=0 subvector/2 ^3 $,is=8",
+		Name: "(i16 (reduce_umin v4i16:$a))", Kind: target.SelectionRule,
+		Place: inAArch64VectorReductions + lineReduceAddI8AsUMOVV8i8_24bf, Hash: 0xcfcdb90ae4a5319c,
+		Pattern: "reduce_umin/1,type=i16 $a,type=v4i16",
 	},
 	{
-		Name: "(i8 (smin_across_v16i8 v16i8:$a))", Kind: target.SelectionRule,
-		Place: inAArch64VectorReductions + lineAddAcrossV8i8I8AsUMOVV8i8_b6b2, Hash: 0x6f00ba5fa354637e,
-		Pattern: "smin_across_v16i8/1 $a",
+		Name: "(i16 (reduce_umin v8i16:$a))", Kind: target.SelectionRule,
+		Place: inAArch64VectorReductions + lineReduceAddI8AsUMOVV8i8_24bf, Hash: 0x37e1981bd7cac220,
+		Pattern: "reduce_umin/1,type=i16 $a,type=v8i16",
 	},
 	{
-		Name: "gather_smin_across_v2i16", Place: inAArch64VectorReductions + lineGatherAddAcrossV2i8,
-		Hash: 0x154eacb63d66a242, Pattern: "smin/2,type=i16,before extract/2 $a,type=v2i16 $,is=0 extract/2 ^2 $,is=1",
+		Name: "(i32 (reduce_umin v2i32:$a))", Kind: target.SelectionRule,
+		Place: inAArch64VectorReductions + lineReduceAddI32AsUMOVV2i32_9449, Hash: 0x8b2e438a9144374f,
+		Pattern: "reduce_umin/1,type=i32 $a,type=v2i32",
 	},
 	{
-		Name: "gather_smin_across_v4i16", Place: inAArch64VectorReductions + lineGatherAddAcrossV2i8,
-		Hash: 0xb8ce632819592ec0, Pattern: "smin_across_v2i16/1,before smin/2 subvector/2 $a,type=v4i16 $,is=0 subvector/2 ^3 $,is=2",
+		Name: "(i32 (reduce_umin v4i32:$a))", Kind: target.SelectionRule,
+		Place: inAArch64VectorReductions + lineReduceAddI8AsUMOVV8i8_24bf, Hash: 0xd4e0bbe6df88adbc,
+		Pattern: "reduce_umin/1,type=i32 $a,type=v4i32",
 	},
 	{
-		Name: "(i16 (smin_across_v4i16 v4i16:$a))", Kind: target.SelectionRule,
-		Place: inAArch64VectorReductions + lineAddAcrossV8i8I8AsUMOVV8i8_b6b2, Hash: 0x83a8e1471d7bfc58,
-		Pattern: "smin_across_v4i16/1 $a",
+		Name: "(i8 (reduce_umax v8i8:$a))", Kind: target.SelectionRule,
+		Place: inAArch64VectorReductions + lineReduceAddI8AsUMOVV8i8_24bf, Hash: 0x3859aae3effcd923,
+		Pattern: "reduce_umax/1,type=i8 $a,type=v8i8",
 	},
 	{
-		Name: "gather_smin_across_v8i16", Place: inAArch64VectorReductions + lineGatherAddAcrossV2i8,
-		Hash: 0xf00e6eb4857f5e6c, Pattern: "smin_across_v4i16/1,before smin/2 subvector/2 $a,type=v8i16 $,is=0 subvector/2 ^3 $,is=4",
+		Name: "(i8 (reduce_umax v16i8:$a))", Kind: target.SelectionRule,
+		Place: inAArch64VectorReductions + lineReduceAddI8AsUMOVV8i8_24bf, Hash: 0xc6f3866133e9433c,
+		Pattern: "reduce_umax/1,type=i8 $a,type=v16i8",
 	},
 	{
-		Name: "(i16 (smin_across_v8i16 v8i16:$a))", Kind: target.SelectionRule,
-		Place: inAArch64VectorReductions + lineAddAcrossV8i8I8AsUMOVV8i8_b6b2, Hash: 0x927f5f23dc111408,
-		Pattern: "smin_across_v8i16/1 $a",
+		Name: "(i16 (reduce_umax v4i16:$a))", Kind: target.SelectionRule,
+		Place: inAArch64VectorReductions + lineReduceAddI8AsUMOVV8i8_24bf, Hash: 0x476e9b558742f150,
+		Pattern: "reduce_umax/1,type=i16 $a,type=v4i16",
 	},
 	{
-		Name: "gather_smin_across_v2i32", Place: inAArch64VectorReductions + lineGatherAddAcrossV2i8,
-		Hash: 0x2fb2775ae6676d9a, Pattern: "smin/2,type=i32,before extract/2 $a,type=v2i32 $,is=0 extract/2 ^2 $,is=1",
+		Name: "(i16 (reduce_umax v8i16:$a))", Kind: target.SelectionRule,
+		Place: inAArch64VectorReductions + lineReduceAddI8AsUMOVV8i8_24bf, Hash: 0x52333dd88ef71214,
+		Pattern: "reduce_umax/1,type=i16 $a,type=v8i16",
 	},
 	{
-		Name: "(i32 (smin_across_v2i32 v2i32:$a))", Kind: target.SelectionRule,
-		Place: inAArch64VectorReductions + lineAddAcrossV2i32I32AsUMOVV2i32_0f2f, Hash: 0x46fdffb63ecea96f,
-		Pattern: "smin_across_v2i32/1 $a",
+		Name: "(i32 (reduce_umax v2i32:$a))", Kind: target.SelectionRule,
+		Place: inAArch64VectorReductions + lineReduceAddI32AsUMOVV2i32_9449, Hash: 0x7f55aab8e6022953,
+		Pattern: "reduce_umax/1,type=i32 $a,type=v2i32",
 	},
 	{
-		Name: "gather_smin_across_v4i32", Place: inAArch64VectorReductions + lineGatherAddAcrossV2i8,
-		Hash: 0xcf7ec85396220236, Pattern: "smin_across_v2i32/1,before smin/2 subvector/2 $a,type=v4i32 $,is=0 subvector/2 ^3 $,is=2",
-	},
-	{
-		Name: "(i32 (smin_across_v4i32 v4i32:$a))", Kind: target.SelectionRule,
-		Place: inAArch64VectorReductions + lineAddAcrossV8i8I8AsUMOVV8i8_b6b2, Hash: 0xbfbc3953120c8ce2,
-		Pattern: "smin_across_v4i32/1 $a",
-	},
-	{
-		Name: "gather_smax_across_v2i8", Place: inAArch64VectorReductions + lineGatherAddAcrossV2i8,
-		Hash: 0x8bc42e419678a8d2, Pattern: "smax/2,type=i8,before extract/2 $a,type=v2i8 $,is=0 extract/2 ^2 $,is=1",
-	},
-	{
-		Name: "gather_smax_across_v4i8", Place: inAArch64VectorReductions + lineGatherAddAcrossV2i8,
-		Hash: 0x6fda79cd3064d25, Pattern: "smax_across_v2i8/1,before smax/2 subvector/2 $a,type=v4i8 $,is=0 subvector/2 ^3 $,is=2",
-	},
-	{
-		Name: "gather_smax_across_v8i8", Place: inAArch64VectorReductions + lineGatherAddAcrossV2i8,
-		Hash: 0x94abce0b5321b241, Pattern: "smax_across_v4i8/1,before smax/2 subvector/2 $a,type=v8i8 $,is=0 subvector/2 ^3 $,is=4",
-	},
-	{
-		Name: "(i8 (smax_across_v8i8 v8i8:$a))", Kind: target.SelectionRule,
-		Place: inAArch64VectorReductions + lineAddAcrossV8i8I8AsUMOVV8i8_b6b2, Hash: 0xd7dc121f2e01ae52,
-		Pattern: "smax_across_v8i8/1 $a",
-	},
-	{
-		Name: "gather_smax_across_v16i8", Place: inAArch64VectorReductions + lineGatherAddAcrossV2i8,
-		Hash: 0xaaa3b2578de4e8d2, Pattern: "smax_across_v8i8/1,before smax/2 subvector/2 $a,type=v16i8 $,is=0 subvector/2 ^3 $,is=8",
-	},
-	{
-		Name: "(i8 (smax_across_v16i8 v16i8:$a))", Kind: target.SelectionRule,
-		Place: inAArch64VectorReductions + lineAddAcrossV8i8I8AsUMOVV8i8_b6b2, Hash: 0xe2e1e8b1c40a6972,
-		Pattern: "smax_across_v16i8/1 $a",
-	},
-	{
-		Name: "gather_smax_across_v2i16", Place: inAArch64VectorReductions + lineGatherAddAcrossV2i8,
-		Hash: 0xc81276c91031d4ee, Pattern: "smax/2,type=i16,before extract/2 $a,type=v2i16 $,is=0 extract/2 ^2 $,is=1",
-	},
-	{
-		Name: "gather_smax_across_v4i16", Place: inAArch64VectorReductions + lineGatherAddAcrossV2i8,
-		Hash: 0x87a1c982876547de, Pattern: "smax_across_v2i16/1,before smax/2 subvector/2 $a,type=v4i16 $,is=0 subvector/2 ^3 $,is=2",
-	},
-	{
-		Name: "(i16 (smax_across_v4i16 v4i16:$a))", Kind: target.SelectionRule,
-		Place: inAArch64VectorReductions + lineAddAcrossV8i8I8AsUMOVV8i8_b6b2, Hash: 0x22c74d0a952125f8,
-		Pattern: "smax_across_v4i16/1 $a",
-	},
-	{
-		Name: "gather_smax_across_v8i16", Place: inAArch64VectorReductions + lineGatherAddAcrossV2i8,
-		Hash: 0xed9eecb4de5d451a, Pattern: "smax_across_v4i16/1,before smax/2 subvector/2 $a,type=v8i16 $,is=0 subvector/2 ^3 $,is=4",
-	},
-	{
-		Name: "(i16 (smax_across_v8i16 v8i16:$a))", Kind: target.SelectionRule,
-		Place: inAArch64VectorReductions + lineAddAcrossV8i8I8AsUMOVV8i8_b6b2, Hash: 0x2b5baf9501660960,
-		Pattern: "smax_across_v8i16/1 $a",
-	},
-	{
-		Name: "gather_smax_across_v2i32", Place: inAArch64VectorReductions + lineGatherAddAcrossV2i8,
-		Hash: 0x315467cbb1900dc6, Pattern: "smax/2,type=i32,before extract/2 $a,type=v2i32 $,is=0 extract/2 ^2 $,is=1",
-	},
-	{
-		Name: "(i32 (smax_across_v2i32 v2i32:$a))", Kind: target.SelectionRule,
-		Place: inAArch64VectorReductions + lineAddAcrossV2i32I32AsUMOVV2i32_0f2f, Hash: 0xb3fd729bec2c2cf7,
-		Pattern: "smax_across_v2i32/1 $a",
-	},
-	{
-		Name: "gather_smax_across_v4i32", Place: inAArch64VectorReductions + lineGatherAddAcrossV2i8,
-		Hash: 0xb7cb0a6dc8e9dc88, Pattern: "smax_across_v2i32/1,before smax/2 subvector/2 $a,type=v4i32 $,is=0 subvector/2 ^3 $,is=2",
-	},
-	{
-		Name: "(i32 (smax_across_v4i32 v4i32:$a))", Kind: target.SelectionRule,
-		Place: inAArch64VectorReductions + lineAddAcrossV8i8I8AsUMOVV8i8_b6b2, Hash: 0x41d3352831c12182,
-		Pattern: "smax_across_v4i32/1 $a",
-	},
-	{
-		Name: "gather_umin_across_v2i8", Place: inAArch64VectorReductions + lineGatherAddAcrossV2i8,
-		Hash: 0xfeeacc1bd4c93a0e, Pattern: "umin/2,type=i8,before extract/2 $a,type=v2i8 $,is=0 extract/2 ^2 $,is=1",
-	},
-	{
-		Name: "gather_umin_across_v4i8", Place: inAArch64VectorReductions + lineGatherAddAcrossV2i8,
-		Hash: 0x2d0a64d36b7fc0f1, Pattern: "umin_across_v2i8/1,before umin/2 subvector/2 $a,type=v4i8 $,is=0 subvector/2 ^3 $,is=2",
-	},
-	{
-		Name: "gather_umin_across_v8i8", Place: inAArch64VectorReductions + lineGatherAddAcrossV2i8,
-		Hash: 0x108e67699252406d, Pattern: "umin_across_v4i8/1,before umin/2 subvector/2 $a,type=v8i8 $,is=0 subvector/2 ^3 $,is=4",
-	},
-	{
-		Name: "(i8 (umin_across_v8i8 v8i8:$a))", Kind: target.SelectionRule,
-		Place: inAArch64VectorReductions + lineAddAcrossV8i8I8AsUMOVV8i8_b6b2, Hash: 0x7c5cb5e8ca55e632,
-		Pattern: "umin_across_v8i8/1 $a",
-	},
-	{
-		Name: "gather_umin_across_v16i8", Place: inAArch64VectorReductions + lineGatherAddAcrossV2i8,
-		Hash: 0x515a185d08bdd432, Pattern: "umin_across_v8i8/1,before umin/2 subvector/2 $a,type=v16i8 $,is=0 subvector/2 ^3 $,is=8",
-	},
-	{
-		Name: "(i8 (umin_across_v16i8 v16i8:$a))", Kind: target.SelectionRule,
-		Place: inAArch64VectorReductions + lineAddAcrossV8i8I8AsUMOVV8i8_b6b2, Hash: 0xe99cc4395911a3e2,
-		Pattern: "umin_across_v16i8/1 $a",
-	},
-	{
-		Name: "gather_umin_across_v2i16", Place: inAArch64VectorReductions + lineGatherAddAcrossV2i8,
-		Hash: 0x82f4c2cd012c15a, Pattern: "umin/2,type=i16,before extract/2 $a,type=v2i16 $,is=0 extract/2 ^2 $,is=1",
-	},
-	{
-		Name: "gather_umin_across_v4i16", Place: inAArch64VectorReductions + lineGatherAddAcrossV2i8,
-		Hash: 0x8c014672b4ea5322, Pattern: "umin_across_v2i16/1,before umin/2 subvector/2 $a,type=v4i16 $,is=0 subvector/2 ^3 $,is=2",
-	},
-	{
-		Name: "(i16 (umin_across_v4i16 v4i16:$a))", Kind: target.SelectionRule,
-		Place: inAArch64VectorReductions + lineAddAcrossV8i8I8AsUMOVV8i8_b6b2, Hash: 0xc39cb08f2367d958,
-		Pattern: "umin_across_v4i16/1 $a",
-	},
-	{
-		Name: "gather_umin_across_v8i16", Place: inAArch64VectorReductions + lineGatherAddAcrossV2i8,
-		Hash: 0x4db92741ecee3c9e, Pattern: "umin_across_v4i16/1,before umin/2 subvector/2 $a,type=v8i16 $,is=0 subvector/2 ^3 $,is=4",
-	},
-	{
-		Name: "(i16 (umin_across_v8i16 v8i16:$a))", Kind: target.SelectionRule,
-		Place: inAArch64VectorReductions + lineAddAcrossV8i8I8AsUMOVV8i8_b6b2, Hash: 0x52051178475efe40,
-		Pattern: "umin_across_v8i16/1 $a",
-	},
-	{
-		Name: "gather_umin_across_v2i32", Place: inAArch64VectorReductions + lineGatherAddAcrossV2i8,
-		Hash: 0x13fdf1ee984a4f82, Pattern: "umin/2,type=i32,before extract/2 $a,type=v2i32 $,is=0 extract/2 ^2 $,is=1",
-	},
-	{
-		Name: "(i32 (umin_across_v2i32 v2i32:$a))", Kind: target.SelectionRule,
-		Place: inAArch64VectorReductions + lineAddAcrossV2i32I32AsUMOVV2i32_0f2f, Hash: 0xb21bce39b753d7f7,
-		Pattern: "umin_across_v2i32/1 $a",
-	},
-	{
-		Name: "gather_umin_across_v4i32", Place: inAArch64VectorReductions + lineGatherAddAcrossV2i8,
-		Hash: 0x525b2f334140132c, Pattern: "umin_across_v2i32/1,before umin/2 subvector/2 $a,type=v4i32 $,is=0 subvector/2 ^3 $,is=2",
-	},
-	{
-		Name: "(i32 (umin_across_v4i32 v4i32:$a))", Kind: target.SelectionRule,
-		Place: inAArch64VectorReductions + lineAddAcrossV8i8I8AsUMOVV8i8_b6b2, Hash: 0xc16435e478691e12,
-		Pattern: "umin_across_v4i32/1 $a",
-	},
-	{
-		Name: "gather_umax_across_v2i8", Place: inAArch64VectorReductions + lineGatherAddAcrossV2i8,
-		Hash: 0xd5c51d401dc208c6, Pattern: "umax/2,type=i8,before extract/2 $a,type=v2i8 $,is=0 extract/2 ^2 $,is=1",
-	},
-	{
-		Name: "gather_umax_across_v4i8", Place: inAArch64VectorReductions + lineGatherAddAcrossV2i8,
-		Hash: 0x3ed94376b3d2d707, Pattern: "umax_across_v2i8/1,before umax/2 subvector/2 $a,type=v4i8 $,is=0 subvector/2 ^3 $,is=2",
-	},
-	{
-		Name: "gather_umax_across_v8i8", Place: inAArch64VectorReductions + lineGatherAddAcrossV2i8,
-		Hash: 0xd1c095c6dd4da11b, Pattern: "umax_across_v4i8/1,before umax/2 subvector/2 $a,type=v8i8 $,is=0 subvector/2 ^3 $,is=4",
-	},
-	{
-		Name: "(i8 (umax_across_v8i8 v8i8:$a))", Kind: target.SelectionRule,
-		Place: inAArch64VectorReductions + lineAddAcrossV8i8I8AsUMOVV8i8_b6b2, Hash: 0xdba4e0e99f2e18d2,
-		Pattern: "umax_across_v8i8/1 $a",
-	},
-	{
-		Name: "gather_umax_across_v16i8", Place: inAArch64VectorReductions + lineGatherAddAcrossV2i8,
-		Hash: 0x51d2ba72c46ea95c, Pattern: "umax_across_v8i8/1,before umax/2 subvector/2 $a,type=v16i8 $,is=0 subvector/2 ^3 $,is=8",
-	},
-	{
-		Name: "(i8 (umax_across_v16i8 v16i8:$a))", Kind: target.SelectionRule,
-		Place: inAArch64VectorReductions + lineAddAcrossV8i8I8AsUMOVV8i8_b6b2, Hash: 0x1a823d852ff0e7be,
-		Pattern: "umax_across_v16i8/1 $a",
-	},
-	{
-		Name: "gather_umax_across_v2i16", Place: inAArch64VectorReductions + lineGatherAddAcrossV2i8,
-		Hash: 0xd5fbb72aa8ed7206, Pattern: "umax/2,type=i16,before extract/2 $a,type=v2i16 $,is=0 extract/2 ^2 $,is=1",
-	},
-	{
-		Name: "gather_umax_across_v4i16", Place: inAArch64VectorReductions + lineGatherAddAcrossV2i8,
-		Hash: 0xf7c2e8e7d47b877c, Pattern: "umax_across_v2i16/1,before umax/2 subvector/2 $a,type=v4i16 $,is=0 subvector/2 ^3 $,is=2",
-	},
-	{
-		Name: "(i16 (umax_across_v4i16 v4i16:$a))", Kind: target.SelectionRule,
-		Place: inAArch64VectorReductions + lineAddAcrossV8i8I8AsUMOVV8i8_b6b2, Hash: 0x2f4df5df5f6d0f18,
-		Pattern: "umax_across_v4i16/1 $a",
-	},
-	{
-		Name: "gather_umax_across_v8i16", Place: inAArch64VectorReductions + lineGatherAddAcrossV2i8,
-		Hash: 0x7c6e00239c35de68, Pattern: "umax_across_v4i16/1,before umax/2 subvector/2 $a,type=v8i16 $,is=0 subvector/2 ^3 $,is=4",
-	},
-	{
-		Name: "(i16 (umax_across_v8i16 v8i16:$a))", Kind: target.SelectionRule,
-		Place: inAArch64VectorReductions + lineAddAcrossV8i8I8AsUMOVV8i8_b6b2, Hash: 0xda859e2b0c186598,
-		Pattern: "umax_across_v8i16/1 $a",
-	},
-	{
-		Name: "gather_umax_across_v2i32", Place: inAArch64VectorReductions + lineGatherAddAcrossV2i8,
-		Hash: 0x6e851fa5589c30ae, Pattern: "umax/2,type=i32,before extract/2 $a,type=v2i32 $,is=0 extract/2 ^2 $,is=1",
-	},
-	{
-		Name: "(i32 (umax_across_v2i32 v2i32:$a))", Kind: target.SelectionRule,
-		Place: inAArch64VectorReductions + lineAddAcrossV2i32I32AsUMOVV2i32_0f2f, Hash: 0xdf76b68d36b1ea1f,
-		Pattern: "umax_across_v2i32/1 $a",
-	},
-	{
-		Name: "gather_umax_across_v4i32", Place: inAArch64VectorReductions + lineGatherAddAcrossV2i8,
-		Hash: 0x2076a29f1388a502, Pattern: "umax_across_v2i32/1,before umax/2 subvector/2 $a,type=v4i32 $,is=0 subvector/2 ^3 $,is=2",
-	},
-	{
-		Name: "(i32 (umax_across_v4i32 v4i32:$a))", Kind: target.SelectionRule,
-		Place: inAArch64VectorReductions + lineAddAcrossV8i8I8AsUMOVV8i8_b6b2, Hash: 0x3b7cb00a02b05a32,
-		Pattern: "umax_across_v4i32/1 $a",
+		Name: "(i32 (reduce_umax v4i32:$a))", Kind: target.SelectionRule,
+		Place: inAArch64VectorReductions + lineReduceAddI8AsUMOVV8i8_24bf, Hash: 0x9f679d357b0870d8,
+		Pattern: "reduce_umax/1,type=i32 $a,type=v4i32",
 	},
 	{
 		Name: "FADDP_v2f32", Kind: target.SelectionRule, Place: inAArch64VectorReductions + lineFADDPV2f32,
@@ -11876,17 +11646,17 @@ var allRules = []target.Rule{
 	},
 	{
 		Name: "(i8 (bitcast (slt v8i8:$a, 0)))", Kind: target.ExpansionRule,
-		Place: inAArch64VectorReductions + lineBitcastI8_e336, Hash: 0xe658764a1853e336,
+		Place: inAArch64VectorReductions + lineBitcastI8_4fbb, Hash: 0x28ca40ec7454fbb,
 		Pattern: "bitcast/1,type=i8 slt/2,type=v8i1 $a,type=v8i8 $,is=0",
 	},
 	{
 		Name: "(i8 (bitcast (slt v8i16:$a, 0)))", Kind: target.ExpansionRule,
-		Place: inAArch64VectorReductions + lineBitcastI8_e336, Hash: 0xa5e147d53fe677c7,
+		Place: inAArch64VectorReductions + lineBitcastI8_4fbb, Hash: 0x9640affe798655e9,
 		Pattern: "bitcast/1,type=i8 slt/2,type=v8i1 $a,type=v8i16 $,is=0",
 	},
 	{
 		Name: "(i16 (bitcast (slt v16i8:$a, 0)))", Kind: target.ExpansionRule,
-		Place: inAArch64VectorReductions + lineBitcastI16_9fc2, Hash: 0x5baa6708ca7a9fc2,
+		Place: inAArch64VectorReductions + lineBitcastI16_3b68, Hash: 0xd583da76b4623b68,
 		Pattern: "bitcast/1,type=i16 slt/2,type=v16i1 $a,type=v16i8 $,is=0",
 	},
 	{
@@ -11939,19 +11709,19 @@ var allRules = []target.Rule{
 	},
 	{
 		Name: "(i1 (eq (oneuse (bitcast v16i1:$m)), 0))", Place: inAArch64VectorReductions + lineEqI1_748a,
-		Hash: 0x18c621cf68e6448e, Pattern: "eq/2,type=i1,before bitcast/1,type=i16,oneuse $m,type=v16i1 $,is=0",
+		Hash: 0x3173e671812a2a54, Pattern: "eq/2,type=i1,before bitcast/1,type=i16,oneuse $m,type=v16i1 $,is=0",
 	},
 	{
 		Name: "(i1 (eq (oneuse (bitcast v16i1:$m)), -1))", Place: inAArch64VectorReductions + lineEqI1_748a,
-		Hash: 0x28a3d7744d5cd606, Pattern: "eq/2,type=i1,before bitcast/1,type=i16,oneuse $m,type=v16i1 $,is=-1",
+		Hash: 0x6a0911a3c4ebf034, Pattern: "eq/2,type=i1,before bitcast/1,type=i16,oneuse $m,type=v16i1 $,is=-1",
 	},
 	{
 		Name: "(i1 (ne (oneuse (bitcast v16i1:$m)), 0))", Place: inAArch64VectorReductions + lineEqI1_748a,
-		Hash: 0x5a40b3d7f4b56e5c, Pattern: "ne/2,type=i1,before bitcast/1,type=i16,oneuse $m,type=v16i1 $,is=0",
+		Hash: 0x40c319dfa84fbd82, Pattern: "ne/2,type=i1,before bitcast/1,type=i16,oneuse $m,type=v16i1 $,is=0",
 	},
 	{
 		Name: "(i1 (ne (oneuse (bitcast v16i1:$m)), -1))", Place: inAArch64VectorReductions + lineEqI1_748a,
-		Hash: 0x1522c63a557a3146, Pattern: "ne/2,type=i1,before bitcast/1,type=i16,oneuse $m,type=v16i1 $,is=-1",
+		Hash: 0x6e1fa8f5d59b7ef4, Pattern: "ne/2,type=i1,before bitcast/1,type=i16,oneuse $m,type=v16i1 $,is=-1",
 	},
 	{
 		Name: "FMINNM_v2f32", Kind: target.SelectionRule, Place: inAArch64Vectors + lineTRN1V4i16,

@@ -155,6 +155,16 @@ func choose(s *match.Selector, v op.Value) bool {
 		return chooseSubvector(s, v)
 	case op.Widen:
 		return chooseWiden(s, v)
+	case op.ReduceAdd:
+		return chooseReduceAdd(s, v)
+	case op.ReduceSmin:
+		return chooseReduceSmin(s, v)
+	case op.ReduceSmax:
+		return chooseReduceSmax(s, v)
+	case op.ReduceUmin:
+		return chooseReduceUmin(s, v)
+	case op.ReduceUmax:
+		return chooseReduceUmax(s, v)
 	case op.MaskEq:
 		return chooseMaskEq(s, v)
 	case op.MaskUgt:
@@ -413,68 +423,6 @@ func choose(s *match.Selector, v op.Value) bool {
 		return chooseFcvtzs(s, v)
 	case opFcvtzu:
 		return chooseFcvtzu(s, v)
-	case opAddAcrossV8i8:
-		return chooseAddAcrossV8i8(s, v)
-	case opAddAcrossV16i8:
-		return chooseAddAcrossV16i8(s, v)
-	case opAddAcrossV4i16:
-		return chooseAddAcrossV4i16(s, v)
-	case opAddAcrossV8i16:
-		return chooseAddAcrossV8i16(s, v)
-	case opAddAcrossV2i32:
-		return chooseAddAcrossV2i32(s, v)
-	case opAddAcrossV4i32:
-		return chooseAddAcrossV4i32(s, v)
-	case opAddAcrossV2i64:
-		return chooseAddAcrossV2i64(s, v)
-	case opSminAcrossV8i8:
-		return chooseSminAcrossV8i8(s, v)
-	case opSminAcrossV16i8:
-		return chooseSminAcrossV16i8(s, v)
-	case opSminAcrossV4i16:
-		return chooseSminAcrossV4i16(s, v)
-	case opSminAcrossV8i16:
-		return chooseSminAcrossV8i16(s, v)
-	case opSminAcrossV2i32:
-		return chooseSminAcrossV2i32(s, v)
-	case opSminAcrossV4i32:
-		return chooseSminAcrossV4i32(s, v)
-	case opSmaxAcrossV8i8:
-		return chooseSmaxAcrossV8i8(s, v)
-	case opSmaxAcrossV16i8:
-		return chooseSmaxAcrossV16i8(s, v)
-	case opSmaxAcrossV4i16:
-		return chooseSmaxAcrossV4i16(s, v)
-	case opSmaxAcrossV8i16:
-		return chooseSmaxAcrossV8i16(s, v)
-	case opSmaxAcrossV2i32:
-		return chooseSmaxAcrossV2i32(s, v)
-	case opSmaxAcrossV4i32:
-		return chooseSmaxAcrossV4i32(s, v)
-	case opUminAcrossV8i8:
-		return chooseUminAcrossV8i8(s, v)
-	case opUminAcrossV16i8:
-		return chooseUminAcrossV16i8(s, v)
-	case opUminAcrossV4i16:
-		return chooseUminAcrossV4i16(s, v)
-	case opUminAcrossV8i16:
-		return chooseUminAcrossV8i16(s, v)
-	case opUminAcrossV2i32:
-		return chooseUminAcrossV2i32(s, v)
-	case opUminAcrossV4i32:
-		return chooseUminAcrossV4i32(s, v)
-	case opUmaxAcrossV8i8:
-		return chooseUmaxAcrossV8i8(s, v)
-	case opUmaxAcrossV16i8:
-		return chooseUmaxAcrossV16i8(s, v)
-	case opUmaxAcrossV4i16:
-		return chooseUmaxAcrossV4i16(s, v)
-	case opUmaxAcrossV8i16:
-		return chooseUmaxAcrossV8i16(s, v)
-	case opUmaxAcrossV2i32:
-		return chooseUmaxAcrossV2i32(s, v)
-	case opUmaxAcrossV4i32:
-		return chooseUmaxAcrossV4i32(s, v)
 	case opAddHalves:
 		return chooseAddHalves(s, v)
 	case opFminnm:

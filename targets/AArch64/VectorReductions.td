@@ -7,37 +7,24 @@ let Holder = D in {
   def FirstWord : Lettered<[v2i32], "s", Floats>;
 }
 
-class Across<Op op, ValueType t> { Op O = !cast<Op>(op # "_across_" # t); }
-
 foreach op = [add, smin, smax, umin, umax]<Op> in
 foreach t = !if(!eq(op, add), IntVectors, UpToWords) in {
-  defvar e = Arranged<t>.Element;
-  defvar reduce = !cast<Op>("reduce_" # op);
-  def op#_across_#t : CrossLaneOp<e, (ins t:$a), (reduce $a)>;
-  defvar across = Across<op, t>.O;
-  let After = false in {
-    def : Combine<(reduce t:$a), (across $a)>;
-    // Several registers are first combined into one.
-    if Arranged<t>.IsWhole then
-      foreach n = [t.Lanes, !mul(2, t.Lanes)] in
-        def : Combine<(reduce VectorOf<e, !mul(2, n)>.T:$a), (reduce (VectorOf<e, n>.T (op (subvector $a, 0), (subvector $a, n))))>;
-  }
-
+  defvar across = !cast<Op>("reduce_" # op);
   defvar name = !toupper(!cast<string>(op));
   if !eq(t, v2i64) then {
-    def ADDP_#t : Inst<"addp $d, $a.2d", [(set D:$d, (v2i32 (bitcast (across V128:$a))))]> { let Selected = false; }
-    def : Pat<(across $a), (TOBITSD (At<"ADDP", t>.I $a))>;
+    def ADDP_#t : Inst<"addp $d, $a.2d", [(set D:$d, (v2i32 (bitcast (across (t V128:$a)))))]> { let Selected = false; }
+    def : Pat<(across t:$a), (TOBITSD (At<"ADDP", t>.I $a))>;
   } else if !eq(t, v2i32) then {
-    def name#P_#t : Inst<op # "p $d.2s, $a.2s, $b.2s", [(set V64:$d, (t (insert (splat (across V64:$a)), (across V64:$b), 1)))]> {
+    def name#P_#t : Inst<op # "p $d.2s, $a.2s, $b.2s", [(set V64:$d, (t (insert (splat (across (t V64:$a))), (across (t V64:$b)), 1)))]> {
       let Selected = false;
     }
-    def : Pat<(across $a), (UMOV_v2i32 (At<name # "P", t>.I $a, $a), 0)>;
+    def : Pat<(across t:$a), (UMOV_v2i32 (At<name # "P", t>.I $a, $a), 0)>;
   } else {
     defvar First = [FirstByte, FirstHalf, FirstWord][Arranged<t>.Log];
-    def name#V_#t : Inst<Spelt<op # "v $d, $a.T", t>.Text, [(set First:$d, (insert 0, (across Arranged<t>.Regs:$a), 0))]> {
+    def name#V_#t : Inst<Spelt<op # "v $d, $a.T", t>.Text, [(set First:$d, (insert 0, (across (t Arranged<t>.Regs:$a)), 0))]> {
       let Selected = false;
     }
-    def : Pat<(across $a), (At<"UMOV", First.Types[0]>.I (At<name # "V", t>.I $a), 0)>;
+    def : Pat<(across t:$a), (At<"UMOV", First.Types[0]>.I (At<name # "V", t>.I $a), 0)>;
   }
 }
 
@@ -64,17 +51,17 @@ def : Pat<(ctpop i32:$a), (UMOV_v8i8 (ADDV_v8i8 (CNT_v8i8 (FROMBITSD (ZEXTi32 $a
 // Fewer lanes are best taken one by one.
 foreach t = [v8i8, v8i16] in {
   defvar weights = (t !dag(build, !foreach(i, !range(t.Lanes), !shl(1, i)), ?));
-  def : Expansion<(IntType<t.Lanes> (bitcast (slt t:$a, 0))), (trunc (Across<add, t>.O (and (mask_slt $a, 0), weights)))>;
+  def : Expansion<(IntType<t.Lanes> (bitcast (slt t:$a, 0))), (trunc (reduce_add (and (mask_slt $a, 0), weights)))>;
 }
 def : Expansion<(i16 (bitcast (slt v16i8:$a, 0))),
-                (add_across_v8i16 (bitcast (zip1_v16i8 (and:$weighed (mask_slt $a, 0), (v16i8 !dag(build, !foreach(i, !range(16), !shl(1, !and(i, 7))), ?))),
-                                                       (ext_v16i8 $weighed, $weighed, 8))))>;
+                (reduce_add (v8i16 (bitcast (zip1_v16i8 (and:$weighed (mask_slt $a, 0), (v16i8 !dag(build, !foreach(i, !range(16), !shl(1, !and(i, 7))), ?))),
+                                                       (ext_v16i8 $weighed, $weighed, 8)))))>;
 
 // Whether any lane is set, or all are, needs no such number.
 foreach t = [v2i32, v4i16, v8i8, v16i8] in
 foreach compare = [eq, ne]<Op> in
 foreach n = [0, -1] in {
   defvar bools = VectorOf<i1, t.Lanes>.T;
-  defvar gathered = !if(!eq(t, v16i8), (Across<!if(n, umin, umax), t>.O (t (sext $m))), (i64 (bitcast (t (sext $m)))));
+  defvar gathered = !if(!eq(t, v16i8), (!cast<Op>(!if(n, "reduce_umin", "reduce_umax")) (t (sext $m))), (i64 (bitcast (t (sext $m)))));
   def : Combine<(compare (oneuse (IntType<t.Lanes> (bitcast bools:$m))), n), (compare gathered, n)> { let After = false; }
 }

@@ -126,7 +126,7 @@ func (l *Legalizer) visit(v dag.Value) {
 		return
 	}
 	if dag.IsReduction(l.g.Code(v)) {
-		l.g.Replace(v, l.g.ExpandReduction(v))
+		l.reduction(v)
 		return
 	}
 	if v < l.original {
