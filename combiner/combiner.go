@@ -19,6 +19,7 @@ import (
 	"github.com/tdgen/tdgen/internal/core/dag"
 	"github.com/tdgen/tdgen/internal/core/rewrite"
 	"github.com/tdgen/tdgen/runtime/op"
+	"github.com/tdgen/tdgen/runtime/prim"
 )
 
 const (
@@ -119,13 +120,24 @@ func (c *Combiner) visit(v dag.Value) {
 	switch info := &g.Ops[code]; {
 	case code == op.Phi:
 		c.flow.hasPhis = true
-	case dag.IsReduction(code):
+	case dag.IsReduction(code) && !c.hasReduction(v):
 		g.Replace(v, g.ExpandReduction(v))
 	case info.Is(op.Ends):
 		c.optimizeStores(v)
 	case info.Is(op.Reads | op.Writes):
 		c.remember(v)
 	}
+}
+
+// hasReduction reports whether the machine has v's reduction for some vector of its elements.
+func (c *Combiner) hasReduction(v dag.Value) bool {
+	m := c.ctx.Machine
+	for _, t := range m.LegalTypes {
+		if t.IsVector() && t.Elem() == c.g.Type(v) && m.Selects(c.g.Code(v), t, prim.Void) {
+			return true
+		}
+	}
+	return false
 }
 
 func (c *Combiner) joinExtensions() {

@@ -937,13 +937,13 @@ func applyConstV4i32AsMVNImsl16V4i32_ea90(s *match.Selector, v op.Value) bool {
 	return true
 }
 
-// applyConstV8i8AsLDRD_b9f3 is an anonymous rule:
-// (const:$c) => (LDRD (pooled (const:$c)))
-func applyConstV8i8AsLDRD_b9f3(s *match.Selector, v op.Value) bool {
-	if !s.Fire(ruleConstV8i8AsLDRD_b9f3, v) {
+// applyConstV8i8AsLDRDsym_dfb2 is an anonymous rule:
+// (const:$c) => (LDRDsym (pooled (const:$c)))
+func applyConstV8i8AsLDRDsym_dfb2(s *match.Selector, v op.Value) bool {
+	if !s.Fire(ruleConstV8i8AsLDRDsym_dfb2, v) {
 		return false
 	}
-	s.Finish(instLDRD, s.Address(4, s.Pooled(v)))
+	s.Finish(instLDRDsym, s.Symbol(s.Pooled(v)))
 	return true
 }
 
@@ -957,13 +957,13 @@ func applyConstV8i8AsMOVIV8i8_f19e(s *match.Selector, v op.Value) bool {
 	return true
 }
 
-// applyConstV16i8AsLDRQ_47eb is an anonymous rule:
-// (const:$c) => (LDRQ (pooled (const:$c)))
-func applyConstV16i8AsLDRQ_47eb(s *match.Selector, v op.Value) bool {
-	if !s.Fire(ruleConstV16i8AsLDRQ_47eb, v) {
+// applyConstV16i8AsLDRQsym_8a3a is an anonymous rule:
+// (const:$c) => (LDRQsym (pooled (const:$c)))
+func applyConstV16i8AsLDRQsym_8a3a(s *match.Selector, v op.Value) bool {
+	if !s.Fire(ruleConstV16i8AsLDRQsym_8a3a, v) {
 		return false
 	}
-	s.Finish(instLDRQ, s.Address(5, s.Pooled(v)))
+	s.Finish(instLDRQsym, s.Symbol(s.Pooled(v)))
 	return true
 }
 
@@ -977,13 +977,13 @@ func applyConstV16i8AsMOVIV16i8_6230(s *match.Selector, v op.Value) bool {
 	return true
 }
 
-// applyConstV4i16AsLDRD_fc9e is an anonymous rule:
-// (const:$c) => (LDRD (pooled (const:$c)))
-func applyConstV4i16AsLDRD_fc9e(s *match.Selector, v op.Value) bool {
-	if !s.Fire(ruleConstV4i16AsLDRD_fc9e, v) {
+// applyConstV4i16AsLDRDsym_2169 is an anonymous rule:
+// (const:$c) => (LDRDsym (pooled (const:$c)))
+func applyConstV4i16AsLDRDsym_2169(s *match.Selector, v op.Value) bool {
+	if !s.Fire(ruleConstV4i16AsLDRDsym_2169, v) {
 		return false
 	}
-	s.Finish(instLDRD, s.Address(4, s.Pooled(v)))
+	s.Finish(instLDRDsym, s.Symbol(s.Pooled(v)))
 	return true
 }
 
@@ -1001,13 +1001,13 @@ func applyConstV4i16AsMOVIV8i8_af19(s *match.Selector, v op.Value) bool {
 	return true
 }
 
-// applyConstV8i16AsLDRQ_d2e5 is an anonymous rule:
-// (const:$c) => (LDRQ (pooled (const:$c)))
-func applyConstV8i16AsLDRQ_d2e5(s *match.Selector, v op.Value) bool {
-	if !s.Fire(ruleConstV8i16AsLDRQ_d2e5, v) {
+// applyConstV8i16AsLDRQsym_3b24 is an anonymous rule:
+// (const:$c) => (LDRQsym (pooled (const:$c)))
+func applyConstV8i16AsLDRQsym_3b24(s *match.Selector, v op.Value) bool {
+	if !s.Fire(ruleConstV8i16AsLDRQsym_3b24, v) {
 		return false
 	}
-	s.Finish(instLDRQ, s.Address(5, s.Pooled(v)))
+	s.Finish(instLDRQsym, s.Symbol(s.Pooled(v)))
 	return true
 }
 
@@ -1025,13 +1025,13 @@ func applyConstV8i16AsMOVIV16i8_5322(s *match.Selector, v op.Value) bool {
 	return true
 }
 
-// applyConstV2i32AsLDRD_0a32 is an anonymous rule:
-// (const:$c) => (LDRD (pooled (const:$c)))
-func applyConstV2i32AsLDRD_0a32(s *match.Selector, v op.Value) bool {
-	if !s.Fire(ruleConstV2i32AsLDRD_0a32, v) {
+// applyConstV2i32AsLDRDsym_fb4d is an anonymous rule:
+// (const:$c) => (LDRDsym (pooled (const:$c)))
+func applyConstV2i32AsLDRDsym_fb4d(s *match.Selector, v op.Value) bool {
+	if !s.Fire(ruleConstV2i32AsLDRDsym_fb4d, v) {
 		return false
 	}
-	s.Finish(instLDRD, s.Address(4, s.Pooled(v)))
+	s.Finish(instLDRDsym, s.Symbol(s.Pooled(v)))
 	return true
 }
 
@@ -1049,13 +1049,13 @@ func applyConstV2i32AsMOVIV8i8_551d(s *match.Selector, v op.Value) bool {
 	return true
 }
 
-// applyConstV4i32AsLDRQ_b7bb is an anonymous rule:
-// (const:$c) => (LDRQ (pooled (const:$c)))
-func applyConstV4i32AsLDRQ_b7bb(s *match.Selector, v op.Value) bool {
-	if !s.Fire(ruleConstV4i32AsLDRQ_b7bb, v) {
+// applyConstV4i32AsLDRQsym_206a is an anonymous rule:
+// (const:$c) => (LDRQsym (pooled (const:$c)))
+func applyConstV4i32AsLDRQsym_206a(s *match.Selector, v op.Value) bool {
+	if !s.Fire(ruleConstV4i32AsLDRQsym_206a, v) {
 		return false
 	}
-	s.Finish(instLDRQ, s.Address(5, s.Pooled(v)))
+	s.Finish(instLDRQsym, s.Symbol(s.Pooled(v)))
 	return true
 }
 
@@ -1073,13 +1073,13 @@ func applyConstV4i32AsMOVIV16i8_10c0(s *match.Selector, v op.Value) bool {
 	return true
 }
 
-// applyConstV2i64AsLDRQ_7c32 is an anonymous rule:
-// (const:$c) => (LDRQ (pooled (const:$c)))
-func applyConstV2i64AsLDRQ_7c32(s *match.Selector, v op.Value) bool {
-	if !s.Fire(ruleConstV2i64AsLDRQ_7c32, v) {
+// applyConstV2i64AsLDRQsym_214d is an anonymous rule:
+// (const:$c) => (LDRQsym (pooled (const:$c)))
+func applyConstV2i64AsLDRQsym_214d(s *match.Selector, v op.Value) bool {
+	if !s.Fire(ruleConstV2i64AsLDRQsym_214d, v) {
 		return false
 	}
-	s.Finish(instLDRQ, s.Address(5, s.Pooled(v)))
+	s.Finish(instLDRQsym, s.Symbol(s.Pooled(v)))
 	return true
 }
 
@@ -1097,13 +1097,13 @@ func applyConstV2i64AsMOVIV16i8_42ff(s *match.Selector, v op.Value) bool {
 	return true
 }
 
-// applyConstV2f32AsLDRD_0317 is an anonymous rule:
-// (const:$c) => (LDRD (pooled (const:$c)))
-func applyConstV2f32AsLDRD_0317(s *match.Selector, v op.Value) bool {
-	if !s.Fire(ruleConstV2f32AsLDRD_0317, v) {
+// applyConstV2f32AsLDRDsym_b1c6 is an anonymous rule:
+// (const:$c) => (LDRDsym (pooled (const:$c)))
+func applyConstV2f32AsLDRDsym_b1c6(s *match.Selector, v op.Value) bool {
+	if !s.Fire(ruleConstV2f32AsLDRDsym_b1c6, v) {
 		return false
 	}
-	s.Finish(instLDRD, s.Address(4, s.Pooled(v)))
+	s.Finish(instLDRDsym, s.Symbol(s.Pooled(v)))
 	return true
 }
 
@@ -1126,13 +1126,13 @@ func applyConstV2f32AsMOVIV8i8_592f(s *match.Selector, v op.Value) bool {
 	return true
 }
 
-// applyConstV4f32AsLDRQ_9416 is an anonymous rule:
-// (const:$c) => (LDRQ (pooled (const:$c)))
-func applyConstV4f32AsLDRQ_9416(s *match.Selector, v op.Value) bool {
-	if !s.Fire(ruleConstV4f32AsLDRQ_9416, v) {
+// applyConstV4f32AsLDRQsym_fbb1 is an anonymous rule:
+// (const:$c) => (LDRQsym (pooled (const:$c)))
+func applyConstV4f32AsLDRQsym_fbb1(s *match.Selector, v op.Value) bool {
+	if !s.Fire(ruleConstV4f32AsLDRQsym_fbb1, v) {
 		return false
 	}
-	s.Finish(instLDRQ, s.Address(5, s.Pooled(v)))
+	s.Finish(instLDRQsym, s.Symbol(s.Pooled(v)))
 	return true
 }
 
@@ -1155,13 +1155,13 @@ func applyConstV4f32AsMOVIV16i8_8484(s *match.Selector, v op.Value) bool {
 	return true
 }
 
-// applyConstV2f64AsLDRQ_6ac7 is an anonymous rule:
-// (const:$c) => (LDRQ (pooled (const:$c)))
-func applyConstV2f64AsLDRQ_6ac7(s *match.Selector, v op.Value) bool {
-	if !s.Fire(ruleConstV2f64AsLDRQ_6ac7, v) {
+// applyConstV2f64AsLDRQsym_46d6 is an anonymous rule:
+// (const:$c) => (LDRQsym (pooled (const:$c)))
+func applyConstV2f64AsLDRQsym_46d6(s *match.Selector, v op.Value) bool {
+	if !s.Fire(ruleConstV2f64AsLDRQsym_46d6, v) {
 		return false
 	}
-	s.Finish(instLDRQ, s.Address(5, s.Pooled(v)))
+	s.Finish(instLDRQsym, s.Symbol(s.Pooled(v)))
 	return true
 }
 

@@ -25,7 +25,7 @@ def subvector : Builtin<AnyVector, (ins SameElements:$vector, i32:$index)> { let
 // The lanes of a shorter vector, then poison.
 def widen : Builtin<AnyVector, (ins SameElements:$vector)>;
 
-// All lanes, joined by an operation. Combines see one before it becomes a tree of halves.
+// All lanes, joined by an operation. Without an instruction, combines see one before it becomes a tree of halves.
 foreach step = [add, mul, and, or, xor, smin, smax, umin, umax]<Op> in
   def reduce_#step : Builtin<ElementOf<IntVector>, (ins IntVector:$vector)>;
 
