@@ -72,6 +72,10 @@ func toObject(t *testing.T, program string, flags ...string) []byte {
 	return compile(t, toIR(t, program, flags...), options)
 }
 
+func assemble(t *testing.T, text []byte) []byte {
+	return check[[]byte](t)(driver.Assemble("test.s", text, driver.Options{FileType: driver.Object}, backend.Backend))
+}
+
 func write(t *testing.T, contents []byte) string {
 	name := filepath.Join(t.TempDir(), "file")
 	if err := os.WriteFile(name, contents, 0o666); err != nil {
@@ -84,8 +88,7 @@ var resultRegister = regexp.MustCompile(`R1([23]): ([0-9a-f]+)`)
 
 // runOnMspdebug links objects with the start-up code and the library, and returns what run returns.
 func runOnMspdebug(t *testing.T, objects ...[]byte) (result uint32) {
-	start := check[[]byte](t)(os.ReadFile("testdata/start.s"))
-	start = check[[]byte](t)(driver.Assemble("start.s", start, driver.Options{FileType: driver.Object}, backend.Backend))
+	start := assemble(t, check[[]byte](t)(os.ReadFile("testdata/start.s")))
 	args := []string{"-T", "testdata/link.ld", "-o", "-"}
 	for _, object := range append(objects, start, toObject(t, "library", "-O1")) {
 		args = append(args, write(t, object))
@@ -158,13 +161,40 @@ func contents(t *testing.T, object []byte) map[string]string {
 	return all
 }
 
+func assembleAlike(t *testing.T, text []byte) {
+	theirs := tool(t, text, "llvm-mc-22", "-triple=msp430", "-filetype=obj")
+	if diff := cmp.Diff(contents(t, theirs), contents(t, assemble(t, text))); diff != "" {
+		t.Errorf("(-llvm-mc +ours):\n%s", diff)
+	}
+}
+
 func TestLLVMAgreesOnTheBits(t *testing.T) {
 	eachProgram(t, func(t *testing.T, program, level string) {
-		text := compile(t, toIR(t, program, level), driver.Options{})
-		theirs := tool(t, text, "llvm-mc-22", "-triple=msp430", "-filetype=obj")
-		ours := check[[]byte](t)(driver.Assemble("test.s", text, driver.Options{FileType: driver.Object}, backend.Backend))
-		if diff := cmp.Diff(contents(t, theirs), contents(t, ours)); diff != "" {
-			t.Errorf("(-llvm-mc +ours):\n%s", diff)
-		}
+		assembleAlike(t, compile(t, toIR(t, program, level), driver.Options{}))
 	})
+}
+
+// TestEveryForm tries what compiled code leaves out: each instruction with each mode of its operands.
+func TestEveryForm(t *testing.T) {
+	sources := []string{"r5", "-6(r1)", "x+2(r15)", "&x", "&512", "@r7", "@r8+", "#0", "#1", "#2", "#4", "#8", "#-1", "#300", "#x"}
+	text := []byte("here:\nreti\nret\nnop\nclrc\nsetc\ndint\neint\npop r9\nclr r4\ninc &x\ndec 2(r6)\ninv r7\ntst r8\nrla r9\nrlc r10\n")
+	for _, mnemonic := range strings.Fields("jne jeq jlo jhs jn jge jl jmp jnz jz jnc jc") {
+		text = fmt.Appendf(text, "%s here\n", mnemonic)
+	}
+	for _, source := range sources {
+		for _, mnemonic := range strings.Fields("mov add addc subc sub cmp dadd bit bic bis xor and") {
+			for _, destination := range []string{"r12", "4(r13)", "&x"} {
+				// LLVM has no mov from @r+ to memory.
+				if mnemonic != "mov" || source != "@r8+" || destination == "r12" {
+					text = fmt.Appendf(text, "%s %s, %s\n%[1]s.b %[2]s, %[3]s\n", mnemonic, source, destination)
+				}
+			}
+		}
+	}
+	for _, mnemonic := range strings.Fields("rrc rrc.b swpb rra rra.b sxt call") {
+		for _, source := range sources[:7] {
+			text = fmt.Appendf(text, "%s %s\n", mnemonic, source)
+		}
+	}
+	assembleAlike(t, append(text, "push r4\npush.b r5\npush #8\npush #300\n"...))
 }

@@ -10,7 +10,7 @@ int64_t filled_later(int16_t, int64_t, int16_t, int32_t, int8_t);
 int32_t not_split(int16_t, int64_t, int32_t, int32_t, int16_t);
 int8_t narrow(int8_t, uint8_t, _Bool, int8_t, uint8_t, int8_t);
 record by_value(int16_t, record, int16_t);
-int32_t variadic(int16_t, ...);
+int32_t variadic(int, ...);
 #pragma clang attribute pop
 
 #ifndef ONLY_CALLER
@@ -19,7 +19,7 @@ int64_t filled_later(int16_t a, int64_t b, int16_t c, int32_t d, int8_t e) { ret
 int32_t not_split(int16_t a, int64_t b, int32_t c, int32_t d, int16_t e) { return (b - a ^ c) + d - e; }
 int8_t narrow(int8_t a, uint8_t b, _Bool c, int8_t d, uint8_t e, int8_t f) { return (a < b) + (d < e) - c + f; }
 record by_value(int16_t a, record r, int16_t b) { return (record){r.a + a, r.b - b, r.c ^ 1}; }
-int32_t variadic(int16_t count, ...) {
+int32_t variadic(int count, ...) {
   va_list list;
   va_start(list, count);
   int32_t sum = 0;
