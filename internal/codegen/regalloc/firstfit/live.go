@@ -46,7 +46,7 @@ func (a *allocator) findLiveRanges() {
 			a.scan(id, &f.Blocks[id].Insts[i], at)
 		}
 		at += 2
-		spans[id].end = at
+		spans[id].end = at + 1
 		at += 2
 	}
 	for i := range a.values {
@@ -159,5 +159,11 @@ func (a *allocator) trace(r mir.Reg, spans []span) {
 		}
 	}
 	slices.SortFunc(segments, func(x, y liverange.Segment) int { return cmp.Compare(x.From, y.From) })
-	v.live = v.live.With(segments...)
+	for _, s := range segments {
+		// Blocks in a row make one segment.
+		if n := len(v.live); n > 0 && v.live[n-1].To+1 == s.From {
+			s.From--
+		}
+		v.live = v.live.With(s)
+	}
 }
