@@ -5,5 +5,5 @@ package stamp
 
 // Generator has a type that differs from version to version. Only generated code uses it.
 var Generator struct {
-	Stale bool `fix:"run go generate" stamp:"770d346f1f750ed4"`
+	Stale bool `fix:"run go generate" stamp:"7fc0b68f8f6e7952"`
 }

@@ -6,5 +6,5 @@ import "github.com/tdgen/tdgen/runtime/op/stamp"
 
 // If this does not compile, another version of tdgen wrote this package: run go generate.
 var _ struct {
-	Stale bool `fix:"run go generate" stamp:"770d346f1f750ed4"`
+	Stale bool `fix:"run go generate" stamp:"7fc0b68f8f6e7952"`
 } = stamp.Generator
