@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/tdgen/tdgen/internal/support/operand"
 	"github.com/tdgen/tdgen/runtime/target"
 )
 
@@ -174,12 +175,18 @@ func (v *verifier) address(mode *target.AddressMode, parts []Operand) error {
 		return fmt.Errorf("a base or index is no use of %s", v.Machine.Classes[mode.Class].Name)
 	}
 	shape := ShapeOf(parts)
+	hasScale := func(f target.AddressForm) bool { return slices.Contains(f.ScaleList(), index.Imm&^operand.SignedIndex) }
+	if index.Kind != None && !slices.ContainsFunc(mode.Forms, hasScale) {
+		return fmt.Errorf("%s has no scale %d", mode.Name, index.Imm)
+	}
 	switch displacement.Kind {
 	case Symbol, Imm:
 		if mode.Find(shape) >= 0 {
 			return nil
 		}
-		if slices.ContainsFunc(mode.Forms, func(f target.AddressForm) bool { return f.Suits(shape) }) {
+		suits := func(f target.AddressForm) bool { return f.Suits(shape) }
+		reaches := func(f target.AddressForm) bool { return f.Displacement.Holds(shape.Displacement) }
+		if slices.ContainsFunc(mode.Forms, suits) || !slices.ContainsFunc(mode.Forms, reaches) {
 			return errors.New("the displacement is out of range")
 		}
 	case Slot, Outgoing, AboveOutgoing:
@@ -191,9 +198,6 @@ func (v *verifier) address(mode *target.AddressMode, parts []Operand) error {
 		}
 	default:
 		return errors.New("the displacement is of the wrong kind")
-	}
-	if index.Kind != None && !slices.ContainsFunc(mode.Forms, func(f target.AddressForm) bool { return f.Scales&shape.Scale != 0 }) {
-		return fmt.Errorf("%s has no scale %d", mode.Name, shape.Scale)
 	}
 	return fmt.Errorf("%s has no such form", mode.Name)
 }

@@ -32,7 +32,7 @@ func TestFunction(t *testing.T) {
 		inst := b.NewInst(mirtest.Load, append([]mir.Operand{mir.RegOperand(mir.Def, mirtest.A, mirtest.Word)}, parts...)...)
 		b.Blocks[0].Insts = append(b.Blocks[0].Insts, inst)
 	}
-	base, index := mir.RegOperand(mir.Use, mirtest.B, mirtest.Word), mir.Operand{Kind: mir.Use, ID: int32(mirtest.C), Imm: 8}
+	base, index := mir.RegOperand(mir.Use, mirtest.B, mirtest.Word), mir.Operand{Kind: mir.Use, Class: mirtest.Word, ID: int32(mirtest.C), Imm: 8}
 	b.Scope.PoolSymbol([]byte("never read"))
 	pooled := b.Scope.PoolSymbol([]byte{1, 2, 3, 4, 5, 0, 0, 0})
 	load(base, mir.Operand{}, mir.Operand{Kind: mir.Imm})

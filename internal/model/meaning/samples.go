@@ -8,7 +8,6 @@ import (
 	"github.com/tdgen/tdgen/internal/support/encode"
 	"github.com/tdgen/tdgen/internal/support/operand"
 	"github.com/tdgen/tdgen/runtime/prim"
-	"github.com/tdgen/tdgen/runtime/target"
 )
 
 // SampleOperands returns operands that an instruction accepts, unless its immediates' conditions rarely hold.
@@ -40,16 +39,9 @@ func sampleOperands(s *encode.Sampler, inst *model.Inst, number func(declared in
 		if len(inst.Accepts) > 0 {
 			scope = Scope{}
 		}
-		operands := s.Inst(inst.Opcode, func(declared int) int64 {
-			t := variables[declared]
-			n := number(declared, t)
-			if scope != nil {
-				scope[t] = Uniform(t.Type.Type, prim.Number(t.Type.Type.Elem(), n))
-			}
-			return n
-		})
+		operands := s.Inst(inst.Opcode, func(declared int) int64 { return number(declared, variables[declared]) })
 		for i, t := range variables {
-			if scope != nil && inst.Operands[i].Kind == target.Named {
+			if scope != nil && t.Immediate != nil {
 				scope[t] = Uniform(t.Type.Type, prim.Number(t.Type.Type.Elem(), operands[operand.Index(&inst.Inst, i)].Imm))
 			}
 		}

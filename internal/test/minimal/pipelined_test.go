@@ -9,19 +9,21 @@ import (
 	"testing"
 
 	"github.com/tdgen/tdgen/driver"
+	"github.com/tdgen/tdgen/gen/aarch64"
 	"github.com/tdgen/tdgen/internal/test/minimal/pipelined"
+	"github.com/tdgen/tdgen/runtime/match"
 	"github.com/tdgen/tdgen/simulator"
 )
 
 const (
 	pipelinedFile = "pipelined/testdata/Pipelined.td"
-	shapesFile    = "testdata/scheduling/shapes.ll"
+	shapesFile    = "testdata/shapes.ll"
 )
 
 // codeOf returns a function's instructions, parted by semicolons.
-func codeOf(t *testing.T, source []byte, name string) string {
+func codeOf(t *testing.T, backend *match.Backend, source []byte, name string) string {
 	t.Helper()
-	text := check[[]byte](t)(driver.Compile("test.ll", source, driver.Options{Verify: true}, pipelined.Backend))
+	text := check[[]byte](t)(driver.Compile("test.ll", source, driver.Options{Verify: true}, backend))
 	_, body, _ := strings.Cut(string(text), "\n"+name+":\n")
 	body, _, _ = strings.Cut(body, ".size")
 	var insts []string
@@ -33,25 +35,63 @@ func codeOf(t *testing.T, source []byte, name string) string {
 	return strings.Join(insts, "; ")
 }
 
-func TestPipelinedCode(t *testing.T) {
+// shape has patterns that a function's code must and must not match.
+type shape struct{ name, has, lacks string }
+
+func checkShapes(t *testing.T, backend *match.Backend, shapes []shape) {
+	t.Helper()
 	source := check[[]byte](t)(os.ReadFile(shapesFile))
-	for _, c := range []struct{ name, has, lacks string }{
+	for _, c := range shapes {
+		code := codeOf(t, backend, source, c.name)
+		if !regexp.MustCompile(c.has).MatchString(code) || regexp.MustCompile(c.lacks).MatchString(code) {
+			t.Errorf("%s must match %s and not %s, but is: %s", c.name, c.has, c.lacks, code)
+		}
+	}
+}
+
+func TestShapesRun(t *testing.T) {
+	source := check[[]byte](t)(os.ReadFile(shapesFile))
+	for _, p := range all {
+		if len(p.backend.Description.Scheduling.Insts) == 0 {
+			continue
+		}
+		t.Run(p.name, func(t *testing.T) {
+			c := p.load(t, source, *seed)
+			for _, name := range c.public {
+				for range 8 {
+					if !c.run(name) {
+						t.Errorf("a run of %s is undefined", name)
+					}
+				}
+			}
+		})
+	}
+}
+
+func TestAArch64Code(t *testing.T) {
+	checkShapes(t, aarch64.Backend, []shape{
+		{"pairs", `ldp.*stp`, `ldr|str`},
+		{"volatile_stays_apart", `ldr.*ldr`, `ldp`},
+		{"store_between", `ldr.*str.*ldr`, `ldp`},
+		{"walk", `ldr \w+, \[\w+\], #4`, `add \w+, \w+, #4`},
+		{"element", `ldr \w+, \[x0, w1, sxtw #2\]`, `lsl`},
+		{"saves", `^st[pr] [^;]*\]!; stp .*; ldp [^;]*; ld[pr] [^;]*\[sp\], #\d+; ret$`, `(add|sub) sp`},
+	})
+}
+
+func TestPipelinedCode(t *testing.T) {
+	checkShapes(t, pipelined.Backend, []shape{
 		{"pairs", `loadpair.*storepair`, `32`},
 		{"volatile_stays_apart", `load32.*load32`, `pair`},
 		{"store_between", `load32.*store32.*load32`, `pair`},
 		{"walk", `load32 \w+, \[\w+\], 4`, `add \w+, \w+, 4`},
 		{"forms", `\[r0 \+ \w+ \* 4\].*\[r0 \+u 7\].*\[r0 \+ 252\]`, `set|keep`},
-		{"formats", `xor \w+, \w+, eight; keep \w+, \w+, 29;.*and \w+, \w+, 0xff0`, `set`},
+		{"formats", `flip \w+, \w+, bit3; keep \w+, \w+, 29;.*mask \w+, \w+, 0xff0`, `set`},
 		{"tied_to_second", `sort`, `ult`},
 		{"guarded_store", `(when|unless) \w+ store32`, `if|jump`},
 		{"late", `^load32 [^;]*; nop; ret; add [^;]*$`, `nop; nop`},
 		{"slot", `^ret; add [^;]*$`, `nop`},
-	} {
-		code := codeOf(t, source, c.name)
-		if !regexp.MustCompile(c.has).MatchString(code) || regexp.MustCompile(c.lacks).MatchString(code) {
-			t.Errorf("%s must match %s and not %s, but is: %s", c.name, c.has, c.lacks, code)
-		}
-	}
+	})
 }
 
 func TestSymbolsInAddresses(t *testing.T) {
@@ -62,7 +102,7 @@ define i8 @f(i32 %i) {
   %x = load volatile i8, ptr %p
   ret i8 %x
 }`)
-	if code := codeOf(t, source, "f"); !strings.Contains(code, "[bytes+1]") || !strings.Contains(code, "[r0 + bytes]") {
+	if code := codeOf(t, pipelined.Backend, source, "f"); !strings.Contains(code, "[bytes+1]") || !strings.Contains(code, "[r0 + bytes]") {
 		t.Errorf("the symbol is not in both addresses: %s", code)
 	}
 	target := check[*simulator.Target](t)(simulator.Open(pipelined.Backend, pipelinedFile))
@@ -82,12 +122,12 @@ func TestEachBranchHasItsReach(t *testing.T) {
 		isFar  bool
 	}{{10, true, false}, {100, true, true}, {100, false, false}, {1100, false, true}} {
 		body := strings.Repeat("store volatile i32 %x, ptr %p\n", c.stores)
-		shape := "br i1 %%c, label %%body, label %%end\nbody:\n%sbr label %%end"
+		layout := "br i1 %%c, label %%body, label %%end\nbody:\n%sbr label %%end"
 		if c.loops {
-			shape = "br label %%body\nbody:\n%sbr i1 %%c, label %%body, label %%end"
+			layout = "br label %%body\nbody:\n%sbr i1 %%c, label %%body, label %%end"
 		}
-		source := "define void @f(i1 %c, i32 %x, ptr %p) {\n" + fmt.Sprintf(shape, body) + "\nend:\nret void\n}"
-		if isFar := strings.Contains(codeOf(t, []byte(source), "f"), ".Lskip"); isFar != c.isFar {
+		source := "define void @f(i1 %c, i32 %x, ptr %p) {\n" + fmt.Sprintf(layout, body) + "\nend:\nret void\n}"
+		if isFar := strings.Contains(codeOf(t, pipelined.Backend, []byte(source), "f"), ".Lskip"); isFar != c.isFar {
 			t.Errorf("%+v: far is %v", c, isFar)
 		}
 	}

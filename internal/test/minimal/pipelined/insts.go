@@ -154,7 +154,7 @@ var allInsts = []target.Inst{
 		},
 	},
 	{
-		Name: "ANDI", Asm: "and $0, $1, $2",
+		Name: "ANDI", Asm: "mask $0, $1, $2",
 		Operands: []target.Operand{
 			{Class: classWord}, {Kind: target.Use, Class: classWord}, {Kind: target.Unsigned, Table: 1},
 		},
@@ -166,7 +166,7 @@ var allInsts = []target.Inst{
 		},
 	},
 	{
-		Name: "XORWired", Asm: "xor $0, $1, $2",
+		Name: "XORWired", Asm: "flip $0, $1, $2",
 		Operands: []target.Operand{
 			{Class: classWord}, {Kind: target.Use, Class: classWord}, {Kind: target.Signed, Table: 3},
 		},

@@ -212,8 +212,186 @@ func applySHLI(s *match.Selector, v, a, n op.Value) bool {
 // (xor i32:$a, wired:$b) => (XORWired i32:$a, wired:$b)
 func applyXORWired(s *match.Selector, v, b, a op.Value) bool {
 	if !prim.Or.Of(
-		prim.Or.Of(prim.Eq.Of(s.Scalar(b), prim.Number(i32, -1)), prim.Eq.Of(s.Scalar(b), prim.Number(i32, 1))),
-		prim.Eq.Of(s.Scalar(b), prim.Number(i32, 8)),
+		prim.Or.Of(
+			prim.Or.Of(
+				prim.Or.Of(
+					prim.Or.Of(
+						prim.Or.Of(
+							prim.Or.Of(
+								prim.Or.Of(
+									prim.Or.Of(
+										prim.Or.Of(
+											prim.Or.Of(
+												prim.Or.Of(
+													prim.Or.Of(
+														prim.Or.Of(
+															prim.Or.Of(
+																prim.Or.Of(
+																	prim.Or.Of(
+																		prim.Or.Of(
+																			prim.Or.Of(
+																				prim.Or.Of(
+																					prim.Or.Of(
+																						prim.Or.Of(
+																							prim.Or.Of(
+																								prim.Or.Of(
+																									prim.Or.Of(
+																										prim.Or.Of(
+																											prim.Or.Of(
+																												prim.Or.Of(
+																													prim.Or.Of(
+																														prim.Or.Of(
+																															prim.Or.Of(
+																																prim.Eq.Of(
+																																	s.Scalar(
+																																		b,
+																																	),
+																																	prim.Number(
+																																		i32,
+																																		-1,
+																																	),
+																																),
+																																prim.Eq.Of(
+																																	s.Scalar(
+																																		b,
+																																	),
+																																	prim.Number(
+																																		i32,
+																																		1,
+																																	),
+																																),
+																															),
+																															prim.Eq.Of(
+																																s.Scalar(
+																																	b,
+																																),
+																																prim.Number(
+																																	i32,
+																																	2,
+																																),
+																															),
+																														),
+																														prim.Eq.Of(
+																															s.Scalar(
+																																b,
+																															),
+																															prim.Number(
+																																i32,
+																																4,
+																															),
+																														),
+																													),
+																													prim.Eq.Of(
+																														s.Scalar(
+																															b,
+																														),
+																														prim.Number(
+																															i32,
+																															8,
+																														),
+																													),
+																												),
+																												prim.Eq.Of(
+																													s.Scalar(
+																														b,
+																													),
+																													prim.Number(
+																														i32,
+																														16,
+																													),
+																												),
+																											),
+																											prim.Eq.Of(
+																												s.Scalar(
+																													b,
+																												),
+																												prim.Number(
+																													i32,
+																													32,
+																												),
+																											),
+																										),
+																										prim.Eq.Of(
+																											s.Scalar(b),
+																											prim.Number(
+																												i32,
+																												64,
+																											),
+																										),
+																									),
+																									prim.Eq.Of(
+																										s.Scalar(b),
+																										prim.Number(
+																											i32, 128,
+																										),
+																									),
+																								),
+																								prim.Eq.Of(
+																									s.Scalar(b),
+																									prim.Number(
+																										i32, 256,
+																									),
+																								),
+																							),
+																							prim.Eq.Of(
+																								s.Scalar(b),
+																								prim.Number(i32, 512),
+																							),
+																						),
+																						prim.Eq.Of(
+																							s.Scalar(b),
+																							prim.Number(i32, 1024),
+																						),
+																					),
+																					prim.Eq.Of(
+																						s.Scalar(b),
+																						prim.Number(i32, 2048),
+																					),
+																				),
+																				prim.Eq.Of(
+																					s.Scalar(b),
+																					prim.Number(i32, 4096),
+																				),
+																			),
+																			prim.Eq.Of(
+																				s.Scalar(b), prim.Number(i32, 8192),
+																			),
+																		),
+																		prim.Eq.Of(
+																			s.Scalar(b), prim.Number(i32, 16384),
+																		),
+																	),
+																	prim.Eq.Of(s.Scalar(b), prim.Number(i32, 32768)),
+																),
+																prim.Eq.Of(s.Scalar(b), prim.Number(i32, 65536)),
+															),
+															prim.Eq.Of(s.Scalar(b), prim.Number(i32, 131072)),
+														),
+														prim.Eq.Of(s.Scalar(b), prim.Number(i32, 262144)),
+													),
+													prim.Eq.Of(s.Scalar(b), prim.Number(i32, 524288)),
+												),
+												prim.Eq.Of(s.Scalar(b), prim.Number(i32, 1048576)),
+											),
+											prim.Eq.Of(s.Scalar(b), prim.Number(i32, 2097152)),
+										),
+										prim.Eq.Of(s.Scalar(b), prim.Number(i32, 4194304)),
+									),
+									prim.Eq.Of(s.Scalar(b), prim.Number(i32, 8388608)),
+								),
+								prim.Eq.Of(s.Scalar(b), prim.Number(i32, 16777216)),
+							),
+							prim.Eq.Of(s.Scalar(b), prim.Number(i32, 33554432)),
+						),
+						prim.Eq.Of(s.Scalar(b), prim.Number(i32, 67108864)),
+					),
+					prim.Eq.Of(s.Scalar(b), prim.Number(i32, 134217728)),
+				),
+				prim.Eq.Of(s.Scalar(b), prim.Number(i32, 268435456)),
+			),
+			prim.Eq.Of(s.Scalar(b), prim.Number(i32, 536870912)),
+		),
+		prim.Eq.Of(s.Scalar(b), prim.Number(i32, 1073741824)),
 	).True() {
 		s.Refuse(ruleXORWired, v)
 		return false

@@ -79,7 +79,7 @@ func chooseXor(s *match.Selector, v op.Value) bool {
 	v_1 := s.Arg(v, 1)
 	switch s.Type(v) {
 	case i32:
-		if s.Op(v_1) == op.Const && s.InRange(v_1, -1, 8) && applyXORWired(s, v, v_1, v_0) {
+		if s.Op(v_1) == op.Const && s.InRange(v_1, -1, 1073741824) && applyXORWired(s, v, v_1, v_0) {
 			return true
 		}
 		if applyXorWords(s, v, v_0, v_1) {

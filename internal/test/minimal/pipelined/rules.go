@@ -1835,8 +1835,8 @@ var allRules = []target.Rule{
 		Pattern: "shl/2,type=i32 $a $n,imm,unsigned=1:31",
 	},
 	{
-		Name: "XORWired", Kind: target.SelectionRule, Place: inPipelined + lineXORWired, Hash: 0x837472f51c7056d7,
-		Pattern: "xor/2,type=i32 $a $b,imm,signed=-1:8;(or (or (eq wired:$b, -1), (eq $b, 1)), (eq $b, 8))",
+		Name: "XORWired", Kind: target.SelectionRule, Place: inPipelined + lineXORWired, Hash: 0x189d0b376e10309c,
+		Pattern: "xor/2,type=i32 $a $b,imm,signed=-1:1073741824;(or (or (or (or (or (or (or (or (or (or (or (or (or (or (or (or (or (or (or (or (or (or (or (or (or (or (or (or (or (or (or (eq wired:$b, -1), (eq $b, 1)), (eq $b, 2)), (eq $b, 4)), (eq $b, 8)), (eq $b, 16)), (eq $b, 32)), (eq $b, 64)), (eq $b, 128)), (eq $b, 256)), (eq $b, 512)), (eq $b, 1024)), (eq $b, 2048)), (eq $b, 4096)), (eq $b, 8192)), (eq $b, 16384)), (eq $b, 32768)), (eq $b, 65536)), (eq $b, 131072)), (eq $b, 262144)), (eq $b, 524288)), (eq $b, 1048576)), (eq $b, 2097152)), (eq $b, 4194304)), (eq $b, 8388608)), (eq $b, 16777216)), (eq $b, 33554432)), (eq $b, 67108864)), (eq $b, 134217728)), (eq $b, 268435456)), (eq $b, 536870912)), (eq $b, 1073741824))",
 	},
 	{
 		Name: "UMAX", Kind: target.SelectionRule, Place: inPipelined + lineUMAX, Hash: 0xc3103b8b8bf006ab,

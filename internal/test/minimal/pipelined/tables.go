@@ -221,7 +221,19 @@ var description = target.Description{
 	Formats: []target.Format{
 		{Divisor: 1, Times: 1, Hex: true},
 		{Divisor: 1, Times: -1, Plus: 32},
-		{Values: []int64{-1, 1, 8}, Texts: []string{"ones", "one", "eight"}, Divisor: 1, Times: 1},
+		{
+			Values: []int64{
+				-1, 1, 2, 4, 8, 16, 32, 64, 128, 256, 512, 1024, 2048, 4096, 8192, 16384, 32768, 65536, 131072, 262144,
+				524288, 1048576, 2097152, 4194304, 8388608, 16777216, 33554432, 67108864, 134217728, 268435456,
+				536870912, 1073741824,
+			},
+			Texts: []string{
+				"ones", "bit0", "bit1", "bit2", "bit3", "bit4", "bit5", "bit6", "bit7", "bit8", "bit9", "bit10",
+				"bit11", "bit12", "bit13", "bit14", "bit15", "bit16", "bit17", "bit18", "bit19", "bit20", "bit21",
+				"bit22", "bit23", "bit24", "bit25", "bit26", "bit27", "bit28", "bit29", "bit30",
+			},
+			Divisor: 1, Times: 1,
+		},
 	},
 	AddressModes: []target.AddressMode{
 		{
@@ -491,7 +503,8 @@ var description = target.Description{
 		FunctionAlign:     4,
 		LoopAlign:         1,
 	},
-	Rules: allRules,
+	Encodings: allEncodings,
+	Rules:     allRules,
 	Natives: []target.Native{
 		{
 			Name: "fold_branches", Rule: ruleFoldBranches, Roots: []op.Code{op.Brcond, op.Switch}, Before: true,

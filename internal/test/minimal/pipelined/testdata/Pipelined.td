@@ -4,13 +4,13 @@
 
 include "prelude/Target.td"
 
-def Pipelined : Target<"pipelined-unknown-elf", i32> { let BigEndian = false; }
+def Pipelined : Target<"pipelined-unknown-elf", i32>, PartlyEncoded { let BigEndian = false; }
 
 foreach n = 0...10 in
-  def R#n : Register;
-def RA : Register;
-def AT : Register { let Reserved = true; }
-def SP : Register { let Reserved = true; }
+  def R#n : Register { let HardwareNumber = n; }
+def RA : Register { let HardwareNumber = 11; }
+def AT : Register { let HardwareNumber = 12; let Reserved = true; }
+def SP : Register { let HardwareNumber = 13; let Reserved = true; }
 defvar Members = !foreach(n, !range(11), !cast<Register>("R" # n)) # [RA, AT, SP];
 defvar Names = !foreach(n, !range(11), "r" # n) # ["ra", "at", "sp"];
 def Word : RegisterClass<[i32, i1], Members, Names>;
@@ -65,12 +65,22 @@ foreach op = [shl, lshr, ashr]<Op> in {
 }
 
 def mask : UnsignedRange<0, 0xffff>, InHex;
-def ANDI : Of<Simple, "and $d, $a, $b", [(set Word:$d, (and Word:$a, mask:$b))]>;
+def ANDI : Of<Simple, "mask $d, $a, $b", [(set Word:$d, (and Word:$a, mask:$b))]>;
 // A shift to the left is written as the number of bits that stay.
 def staying : UnsignedRange<1, 31>, Computed<-1, 32>;
 def SHLI : Of<Simple, "keep $d, $a, $n", [(set Word:$d, (shl Word:$a, staying:$n))]>;
-def wired : TableImmediate<[-1, 1, 8], ["ones", "one", "eight"]>;
-def XORWired : Of<Simple, "xor $d, $a, $b", [(set Word:$d, (xor Word:$a, wired:$b))]>;
+def wired : TableImmediate<[-1] # !foreach(n, !range(31), !shl(1, n)), ["ones"] # !foreach(n, !range(31), "bit" # n)>;
+def XORWired : Of<Simple, "flip $d, $a, $b", [(set Word:$d, (xor Word:$a, wired:$b))]>;
+
+// Just these have bits, so that the simulator takes their formats through the encoder and back.
+class ImmediateForm<string mnemonic, bits<8> opcode, dag number>
+    : InstForm<mnemonic # " $d, $a, $n", !con((ins Word:$d, Word:$a), number)> {
+  bits<4> d; bits<4> a; bits<16> n;
+  bits<32> Bits = { opcode, d, a, n };
+}
+def : ImmediateForm<"mask", 1, (ins NumberOperand<0, 0xffff>:$n)>;
+def : ImmediateForm<"keep", 2, (ins NumberOperand<1, 31>:$n)>;
+def : ImmediateForm<"flip", 3, (ins Spellings<wired.Texts>:$n)>;
 
 // The second result takes the register of an input.
 def UMAX : Of<Simple, "sort $d, $a, $b", [(set Word:$d, (umax Word:$a, (tied Word:$b, $least))),

@@ -1,5 +1,5 @@
 ; What fusion, predication, delay slots and hazards must do, and what they must leave. Each function
-; is run on every target, and pipelined_test.go looks at its code for one.
+; is run, and pipelined_test.go looks at its code.
 
 define void @pairs(ptr %p) {
   %q = getelementptr i8, ptr %p, i32 4
@@ -100,4 +100,31 @@ define i32 @late(ptr %p, i32 %x) {
 define i32 @slot(i32 %x, i32 %y) {
   %a = add i32 %x, %y
   ret i32 %a
+}
+
+define i32 @signed_index(ptr %p, i32 %n) {
+  %i = ashr i32 %n, 29
+  %up = add i32 %i, 4
+  %x = call i32 @element(ptr %p, i32 %up)
+  ret i32 %x
+}
+
+define internal i32 @element(ptr %p, i32 %i) noinline {
+  %q = getelementptr i32, ptr %p, i32 %i
+  %x = load i32, ptr %q
+  ret i32 %x
+}
+
+define i32 @saves(i32 %x) {
+entry:
+  br label %loop
+loop:
+  %n = phi i32 [ 9, %entry ], [ %left, %loop ]
+  %sum = phi i32 [ 0, %entry ], [ %more, %loop ]
+  %more = call i32 @slot(i32 %sum, i32 %x)
+  %left = add i32 %n, -1
+  %done = icmp eq i32 %left, 0
+  br i1 %done, label %exit, label %loop
+exit:
+  ret i32 %more
 }
