@@ -547,6 +547,7 @@ var allActions = []target.Action{
 	},
 	{Op: op.Barrier, How: target.Legal},
 	{Op: op.Br, How: target.Legal},
+	{Op: op.BrUnwound, How: target.Legal},
 	{Op: op.Unreachable, How: target.Legal},
 	{Op: op.GetStack, How: target.Legal},
 	{Op: op.SetStack, How: target.Legal},

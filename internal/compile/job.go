@@ -147,6 +147,7 @@ func (j *Job) readModule(backends []*match.Backend) *machine.Machine {
 		Executable: j.Static,
 		KeepNames:  j.EmitLLVM,
 		Intrinsics: d.Intrinsics,
+		Exceptions: d.Frame.ExceptionPointer != 0,
 		Requests:   &d.Requests,
 	}
 	if d.Wave.Lanes != 0 {

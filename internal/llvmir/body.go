@@ -24,17 +24,18 @@ type body struct {
 	// newSyntax is set once a load or getelementptr has named its type apart from the pointer.
 	newSyntax bool
 
-	locals     []local
-	numbers    []int32 // indices into locals
-	localNames nameTable
-	nextNumber uint64
-	pending    int // locals that are used but not yet defined
-	uses       []use
-	phis       []phi
-	incoming   []incoming
-	impossible [][2]dag.BlockID // edges that only count while the function is checked
-	dominators dominance.Tree[dag.BlockID]
-	lifetimes  lifetimes
+	locals        []local
+	numbers       []int32 // indices into locals
+	localNames    nameTable
+	nextNumber    uint64
+	pending       int // locals that are used but not yet defined
+	uses          []use
+	phis          []phi
+	incoming      []incoming
+	impossible    [][2]dag.BlockID // edges that only count while the function is checked
+	pads, unwinds []landing
+	dominators    dominance.Tree[dag.BlockID]
+	lifetimes     lifetimes
 
 	site      callSite
 	arguments []argument
@@ -55,6 +56,9 @@ type blockState struct {
 	// phi is 1 + the index of the last phi to list this block, and entry that place in incoming.
 	phi, entry int32
 	cutFrom    dag.BlockID // the last successor that was found impossible
+	isPad      bool
+	handler    module.HandlerID // of a landing pad
+	unwind     int32            // on an edge to one: 1 + an index into unwinds
 }
 
 // Read resets g and builds in it the body of f, which is one of the unit's functions.
@@ -75,6 +79,7 @@ func (r *BodyReader) Read(u *Unit, g *dag.Graph, f *module.Function) (err error)
 		p.fail(p.start, "the function's braces do not match")
 	}
 	p.checkDefined()
+	p.fillPads()
 	p.fillPhis()
 	p.checkDominance()
 	p.removeImpossibleEdges()
@@ -111,7 +116,7 @@ func (p *parser) dropUnused() {
 			g.Remove(v)
 		}
 	}
-	if computations && len(p.phis) > 0 {
+	if computations && len(p.phis)+len(p.pads) > 0 {
 		g.Sweep()
 	}
 }
@@ -157,6 +162,8 @@ func (p *parser) reset(u *Unit, g *dag.Graph, f *module.Function) {
 	p.phis = p.phis[:0]
 	p.incoming = p.incoming[:0]
 	p.impossible = p.impossible[:0]
+	p.pads = p.pads[:0]
+	p.unwinds = p.unwinds[:0]
 	p.params = p.params[:0]
 	p.cases = p.cases[:0]
 	p.lifetimes.markers = p.lifetimes.markers[:0]
@@ -269,10 +276,8 @@ func (p *parser) instruction() operand {
 		return p.invoke()
 	case tLandingPad:
 		return p.landingPad()
-	case tResume: // no exception can be in flight, since no landing pad is ever entered
-		p.next()
-		p.typed()
-		p.effect(op.Unreachable)
+	case tResume:
+		p.resume()
 	case tUnreachable:
 		p.next()
 		p.effect(op.Unreachable)

@@ -35,6 +35,8 @@ type callSite struct {
 	assembly  *assembly
 	// declared is the callee's header, if it is called by name.
 	declared *function
+	// node is the call, once it is built.
+	node dag.Value
 }
 
 func (p *parser) call() operand {
@@ -247,6 +249,7 @@ func (p *parser) addCall(c *callSite) dag.Value {
 		NoReturn:     c.attributes.flags&noReturn != 0,
 		NoBuiltin:    c.attributes.flags&noBuiltin != 0,
 	}), p.values...)
+	c.node = call
 	if c.result == voidType {
 		return 0
 	}

@@ -53,6 +53,17 @@ func (p *parser) jump(to dag.BlockID) {
 	p.effect(op.Br)
 }
 
+// edgeBlock gives the current block a successor that only leads to another, and leaves the cursor there.
+func (p *parser) edgeBlock(to dag.BlockID) dag.BlockID {
+	edge := p.newBlock()
+	p.blocks[edge].origin = p.block
+	p.g.AddEdge(p.block, edge)
+	p.g.AddEdge(edge, to)
+	p.g.AtEnd(edge)
+	p.effect(op.Br)
+	return edge
+}
+
 func (p *parser) br() {
 	p.next()
 	if p.tok == tLabelType {
@@ -169,13 +180,8 @@ func (p *parser) indirectBr() {
 	default:
 		p.effect(op.IndirectBr, g.Resize(address.value, g.Module.Pointer, op.ZeroBits))
 		for _, c := range targets {
-			edge := p.newBlock()
-			p.blocks[edge].origin = p.block
+			edge := p.edgeBlock(c.Target)
 			g.Blocks[edge].Label = p.blocks[c.Target].label
-			g.AddEdge(p.block, edge)
-			g.AddEdge(edge, c.Target)
-			g.AtEnd(edge)
-			p.effect(op.Br)
 		}
 	}
 	// No address leads to these, but their phis list this block.

@@ -139,8 +139,6 @@ func TestUnsupported(t *testing.T) {
 		{inFunction(`call void %p() →[ "deopt"() ]`), "an operand bundle"},
 		{inFunction("%a = load atomic →i64, ptr %p seq_cst, align 4"), "an atomic operation that is aligned to less than its size"},
 		{"declare void @p() define void @f() personality ptr @p { →landingpad i8 cleanup }", "the instruction 'landingpad'"},
-		{"define i32 @p() { ret i32 7 } define void @f() personality ptr @p { →landingpad i8 cleanup }", "the instruction 'landingpad'"},
-		{"define weak void @p() { ret void } define void @f() personality ptr @p { →landingpad i8 cleanup }", "the instruction 'landingpad'"},
 		{"@t = internal constant ptr @h define internal void @h(→half) { ret void } define ptr @f() { ret ptr @t }", "a value of type half"},
 		{`→module asm "nop"`, "module-level assembly"},
 		{"@a = global i64 →xor (i64 ptrtoint (ptr @a to i64), i64 1)", "this arithmetic on addresses in an initializer"},

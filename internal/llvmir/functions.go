@@ -151,6 +151,7 @@ func (m *moduleParser) finishFunction(d *module.Function) {
 	d.FramePointerIfCalls = flags&framePointerIfCalls != 0
 	d.OptimizeForSize = flags&optimizeForSize != 0
 	d.NoUnwindTable = flags&(noUnwind|wantsUnwindTable) == noUnwind
+	m.finishPersonality(d, f)
 	d.ProbeInterval = m.probeInterval(&f.attributes, g.at)
 	m.start = g.at
 	m.finishWaveFunction(d, f)

@@ -229,6 +229,7 @@ var hintIntrinsics = []intrinsic{
 	{"dbg.addr", "vM", 0, nil}, {"dbg.label", "vM", 0, nil}, {"noalias.scope.decl", "vM", 0, nil},
 	{"codeview.annotation", "vM", 0, nil},
 	{"lifetime.start", "vp vnp", 0, markLifetime(true)}, {"lifetime.end", "vp vnp", 0, markLifetime(false)},
+	{"eh.typeid.for", "np", 0, typeIDFor},
 	{"assume", "vn", 0, nothing}, {"donothing", "v", 0, nothing}, {"sideeffect", "v", 0, nothing},
 	{"va_end", "vp", 0, nothing}, {"prefetch", "vp*", 0, nothing}, {"pseudoprobe", "v*", 0, nothing},
 	{"fake.use", "v*", 0, nothing}, {"var.annotation", "vp*", 0, nothing},

@@ -122,7 +122,7 @@ const (
 	tVolatile
 	tOrdering
 	tSyncScope
-	tClause // its value is 1 if a constant follows
+	tClause
 	tAlign
 
 	// Attributes. The value is a paramFlags or a functionFlags, with a serial number above serialShift.
@@ -218,7 +218,7 @@ var keywordGroups = []keyword{
 	{"fence", tFence, 0}, {"cmpxchg", tCmpxchg, 0}, {"atomicrmw", tAtomicRMW, 0},
 	{"call", tCall, 0}, {"notail", tTail, noTail}, {"tail", tTail, mayTail}, {"musttail", tTail, mustTail}, {"va_arg", tVaArg, 0},
 	{"ret", tRet, 0}, {"br", tBr, 0}, {"switch", tSwitch, 0}, {"indirectbr", tIndirectBr, 0}, {"unreachable", tUnreachable, 0},
-	{"invoke", tInvoke, 0}, {"landingpad", tLandingPad, 0}, {"cleanup", tClause, 0}, {"catch filter", tClause, 1}, {"resume", tResume, 0},
+	{"invoke", tInvoke, 0}, {"landingpad", tLandingPad, 0}, {"cleanup catch filter", tClause, 0}, {"resume", tResume, 0},
 	{"catchswitch catchpad catchret cleanuppad cleanupret callbr", tForeignInstruction, 0},
 
 	{"nsw", tFlag, uint32(prim.NSW)}, {"nuw", tFlag, uint32(prim.NUW)}, {"exact", tFlag, uint32(prim.Exact)},

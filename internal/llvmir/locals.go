@@ -25,7 +25,8 @@ type use struct {
 	local int32
 	block dag.BlockID
 	at    int32
-	early bool // it precedes the definition in the text
+	early bool        // it precedes the definition in the text
+	join  dag.BlockID // where the user is, which differs from block for a phi
 }
 
 // noName is the index of no local.
@@ -105,7 +106,7 @@ func (p *parser) noteUse(index int32, block dag.BlockID, at int, atEnd bool) {
 		if !atEnd {
 			l.checked = block
 		}
-		p.uses = append(p.uses, use{index, block, int32(at), l.block == 0 && !atEnd})
+		p.uses = append(p.uses, use{index, block, int32(at), l.block == 0 && !atEnd, p.block})
 	}
 }
 
@@ -232,7 +233,7 @@ func (p *parser) checkDominance() {
 		func(b dag.BlockID) []dag.BlockID { return blocks[b].Succs })
 	for _, u := range p.uses {
 		definition := p.locals[u.local].block
-		if tree.Reaches(u.block) && (!tree.Dominates(definition, u.block) || u.early && definition == u.block) {
+		if tree.Reaches(u.block) && (!tree.Dominates(definition, u.block) || u.early && definition == u.block) && !p.isOnNormalEdge(u, definition) {
 			p.fail(int(u.at), "the definition of '%s' does not dominate this use", p.spellingAt(int(u.at)))
 		}
 	}

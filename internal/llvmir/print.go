@@ -17,6 +17,9 @@ import (
 // PrintFunction writes a graph whose calls are not yet lowered. Aggregate parameters stay
 // flattened. Like a pass, it panics with a *dag.Error at an operation that IR cannot state.
 func PrintFunction(u *Unit, g *dag.Graph) Printed {
+	if len(g.Exceptions.Handlers) > 0 {
+		g.Unsupported("printing a function with landing pads as IR")
+	}
 	w := &printer{unit: u, g: g, casts: map[dag.Value][]irType{}, needed: map[dag.Value]bool{}}
 	w.findPointers()
 	w.checkSignature()

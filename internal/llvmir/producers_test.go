@@ -4,35 +4,6 @@ import "testing"
 
 func TestWhatProducersLeaveBehind(t *testing.T) {
 	for name, c := range map[string]struct{ src, want string }{
-		"landing pads of a stub personality": {`
-			declare i8 @g(i8)
-			define void @stub() { ret void }
-			@merged = alias void (), ptr @stub
-			define i8 @f() personality ptr @merged {
-			entry:
-				%a = invoke i8 @g(i8 1) to label %next unwind label %pad, !prof !{}
-			next:
-				%b = invoke i8 @g(i8 %a) to label %end unwind label %pad
-			pad:
-				%p = phi i8 [ 0, %entry ], [ %a, %next ]
-				landingpad { ptr, i32 } cleanup catch ptr null filter [0 x ptr] zeroinitializer
-				br label %end
-			end:
-				%r = phi i8 [ %p, %pad ], [ %b, %next ]
-				ret i8 %r
-			}`, `
-			declare i8 @g(i8)
-			define void @stub() { ret void }
-			@merged = alias void (), ptr @stub
-			define i8 @f() {
-			entry:
-				%a = call i8 @g(i8 1) br label %next
-			next:
-				%b = call i8 @g(i8 %a) br label %end
-			end:
-				%r = phi i8 [ %b, %next ]
-				ret i8 %r
-			}`},
 		"unused functions on half": {`
 			define internal half @h(half %x) { call void @user() ret half %x }
 			@table = private constant ptr @user

@@ -41,6 +41,8 @@ type Options struct {
 	Static, Executable bool
 	// KeepNames fills Graph.Names and Block.Name.
 	KeepNames bool
+	// Exceptions is set where the target has landing pads.
+	Exceptions bool
 	// Intrinsics are the target's own.
 	Intrinsics []target.Intrinsic
 	// Requests says which attributes, module flags and metadata may pass. If it is nil, all do.

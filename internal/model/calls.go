@@ -58,6 +58,7 @@ func (b *builder) readMachineTables() {
 		failf("the description defines no Convention")
 	}
 	b.readDwarfNumbers()
+	b.each("Frame", b.readExceptionRegisters)
 }
 
 func (b *builder) readFarFrames(r *tdlang.Record) {

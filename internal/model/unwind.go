@@ -2,6 +2,7 @@ package model
 
 import (
 	"math"
+	"slices"
 
 	"github.com/tdgen/tdgen/runtime/target"
 	"github.com/tdgen/tdgen/tdlang"
@@ -41,4 +42,31 @@ func (b *builder) readDwarfNumbers() {
 			failf("%s needs a DwarfNumber, since unwind tables name it", r)
 		}
 	})
+}
+
+// readExceptionRegisters comes after the conventions and the DWARF numbers.
+func (b *builder) readExceptionRegisters(r *tdlang.Record) {
+	d := &b.Tables
+	if optional(r, "ExceptionPointer") == nil && optional(r, "ExceptionSelector") == nil {
+		return
+	}
+	if !d.Frame.Unwinds {
+		failAt(r, "ExceptionPointer", "exceptions need unwind tables, so the registers need a DwarfNumber")
+	}
+	read := func(field string) target.Reg {
+		register := ref(r, field)
+		if flag(register, "Reserved") {
+			failAt(r, field, "%s cannot carry an exception, as it is Reserved", register)
+		}
+		clobbers := func(c target.Convention) bool { return !slices.Contains(c.Preserved, b.reg(register)) }
+		if !slices.ContainsFunc(d.Conventions, clobbers) {
+			failAt(r, field, "%s cannot carry an exception, as calls preserve it", register)
+		}
+		return b.reg(register)
+	}
+	d.Frame.ExceptionPointer = read("ExceptionPointer")
+	d.Frame.ExceptionSelector = read("ExceptionSelector")
+	if d.Frame.ExceptionPointer == d.Frame.ExceptionSelector {
+		failAt(r, "ExceptionSelector", "the exception and its selector need a register each")
+	}
 }

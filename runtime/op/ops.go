@@ -226,6 +226,7 @@ const (
 	Brcond
 	Switch
 	IndirectBr
+	BrUnwound
 	Unreachable
 	Ret
 	TailCall
@@ -2241,6 +2242,12 @@ var infos = [...]Info{
 		Name: "indirect_br", Traits: Ends,
 		WellTyped: func(t prim.Type, x []prim.Type) bool {
 			return len(x) == 1 && t == void && x[0].Kind() == prim.IntKind && !x[0].IsVector()
+		},
+	},
+	{
+		Name: "br_unwound", Traits: Ends,
+		WellTyped: func(t prim.Type, x []prim.Type) bool {
+			return len(x) == 0 && t == void
 		},
 	},
 	{

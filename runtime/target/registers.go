@@ -109,4 +109,6 @@ type Frame struct {
 	FramePointerBias int
 	// Unwinds is set where the registers above, and all that are preserved, have DWARF numbers.
 	Unwinds bool
+	// A landing pad starts with the exception and its type's number in these. They are zero if there are no exceptions.
+	ExceptionPointer, ExceptionSelector Reg
 }

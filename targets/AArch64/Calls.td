@@ -37,6 +37,8 @@ def : Frame<SP, X29, ADDFrame, B> {
   let Link = X30;
   let AddFar = ADDFar;
   let Scratch = X16;
+  let ExceptionPointer = X0;
+  let ExceptionSelector = X1;
 }
 
 defvar ShortVectors = Vectors64 # Vectors128;

@@ -23,6 +23,8 @@ def : Frame<SP, S0, ADDI, J> {
   let Scratch = T1;
   // It points right above the return address.
   let FramePointerBias = 16;
+  let ExceptionPointer = A0;
+  let ExceptionSelector = A1;
 }
 
 // LLVM goes on with temporary registers.

@@ -4,6 +4,8 @@ def : Frame<SP, BP, LEA64ri, JMP> {
   let RedZone = 128;
   let Push = PUSH;
   let Pop = POP;
+  let ExceptionPointer = AX;
+  let ExceptionSelector = DX;
 }
 
 defvar IntegerTypes = [i8, i16, i32, i64];

@@ -29,4 +29,8 @@ class Frame<Register stackPointer, Register framePointer, Inst addImmediate, Ins
   Register Scratch = ?;
   // Where there is no Push, the frame pointer points this many bytes above its own saved value.
   int FramePointerBias = 0;
+  // Where the unwinder leaves the exception and its type's number for a landing pad. If they are
+  // unset, invoke is refused. They need unwind tables, and calls must not preserve them.
+  Register ExceptionPointer = ?;
+  Register ExceptionSelector = ?;
 }

@@ -15,6 +15,8 @@ let Ends = true in {
   def brcond : Builtin<void, (ins i1:$condition)>;
   def switch : Builtin<void, (ins ScalarInt:$value)>;
   def indirect_br : Builtin<void, (ins Pointer:$address)>;
+  // Follows a call, and goes to the second successor if an exception ended that. It needs no instruction.
+  def br_unwound : Builtin<void, (ins)>;
   def unreachable : Builtin<void, (ins)>;
   // Arguments and results follow the listed operands; patterns leave them out.
   def ret : Builtin<void, (ins)>;

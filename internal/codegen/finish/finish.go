@@ -63,6 +63,9 @@ func (p *Finisher) Run(f *mir.Function, optimize bool) {
 			p.fuse()
 		}
 	}
+	if f.Scope.Function.Personality != 0 {
+		p.makePads()
+	}
 	p.layOut()
 	if f.Machine.Scheduling.MaxDelaySlots > 0 {
 		p.fillDelaySlots()

@@ -127,6 +127,7 @@ func (p *Finisher) threadJumps() {
 			p.blocks[id].threaded = threaded
 		}
 	}
+	p.threadPads()
 	f.Order = slices.DeleteFunc(f.Order, func(id mir.BlockID) bool { return id != 0 && p.destination(id) != id })
 }
 

@@ -25,6 +25,9 @@ func (p *Finisher) predicate() {
 			p.blocks[s].entries++
 		}
 	}
+	for _, call := range f.Calls {
+		p.blocks[call.Pad].entries++ // or the entry's, which is no arm
+	}
 	for _, id := range f.Order {
 		if branch := p.branchOf(&f.Blocks[id]); branch != nil {
 			p.predicateWays(id, *branch)

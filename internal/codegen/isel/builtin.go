@@ -12,6 +12,8 @@ func (s *Selector) selectBuiltin(v dag.Value) bool {
 	g, frame := s.g, &s.c.Machine.Frame
 	switch g.Code(v) {
 	case op.Br:
+	case op.BrUnwound:
+		s.emit(mir.Unwound)
 	case op.Unreachable:
 		s.emit(mir.Unreachable)
 	case op.Barrier:
@@ -122,6 +124,6 @@ func (s *Selector) callOperands() (first int, index int32) {
 	s.defined = s.defined[:0]
 	s.f.UsesFramePointer = s.f.UsesFramePointer || g.Function.FramePointerIfCalls
 	s.f.OutgoingBytes = max(s.f.OutgoingBytes, call.StackBytes)
-	s.f.Calls = append(s.f.Calls, mir.Call{Preserved: call.Preserved, ReturnsTwice: call.ReturnsTwice, NoReturn: call.NoReturn})
+	s.f.Calls = append(s.f.Calls, mir.Call{Preserved: call.Preserved, ReturnsTwice: call.ReturnsTwice, NoReturn: call.NoReturn, Handler: call.Handler})
 	return first, int32(len(s.f.Calls))
 }

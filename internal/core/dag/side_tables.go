@@ -24,6 +24,8 @@ type Call struct {
 	ReturnsTwice bool
 	NoReturn     bool
 	NoBuiltin    bool // the callee's name says nothing about what it does
+	// Handler is set for an invoke. The exception and its selector then follow its results, and its block ends in br_unwound.
+	Handler module.HandlerID
 
 	// A lowered call's operands after the callee, and a lowered return's, go in ArgRegs.
 	Lowered    bool

@@ -121,7 +121,7 @@ func (c *verifier) targets(v Value) ([]BlockID, int) {
 	switch n := &c.Nodes[v]; n.Op {
 	case op.Br:
 		return nil, 1
-	case op.Brcond:
+	case op.Brcond, op.BrUnwound:
 		return nil, 2
 	case op.Switch:
 		targets := []BlockID{c.Switches[n.Aux].Default}

@@ -3,7 +3,7 @@
 // Selection gives SSA form: every virtual register has one definition, no block
 // falls through, and blocks are in reverse postorder. A block with one successor
 // has no terminator. A block with two, unless it ends in an indirect jump, ends
-// in an instruction with the trait Branches, which goes to Succs[0].
+// in Unwound or in an instruction with the trait Branches, which goes to Succs[0].
 // Flags are no operands: a reader sees what the nearest writer before it in its
 // block left, so nothing that writes them may be put in between.
 package mir
@@ -35,6 +35,8 @@ const (
 	Barrier
 	// Unreachable ends a block that control never leaves, and emits nothing.
 	Unreachable
+	// Unwound ends the block of a call that has a Handler, and goes to Succs[1] after an exception. It is gone before the layout.
+	Unwound
 )
 
 // Package operand documents these.
@@ -104,11 +106,15 @@ type Call struct {
 	Preserved    []target.Reg // the callee-saved registers
 	ReturnsTwice bool
 	NoReturn     bool
+	// Handler is set for an invoke. Once its Unwound is gone, Pad is where an exception leads, which is no successor.
+	Handler module.HandlerID
+	Pad     BlockID
 }
 
 // Equal reports whether one call can stand for another with the same operands.
 func (c *Call) Equal(other *Call) bool {
-	return c.ReturnsTwice == other.ReturnsTwice && c.NoReturn == other.NoReturn && slices.Equal(c.Preserved, other.Preserved)
+	unwindsAlike := c.Handler == other.Handler && c.Pad == other.Pad
+	return unwindsAlike && c.ReturnsTwice == other.ReturnsTwice && c.NoReturn == other.NoReturn && slices.Equal(c.Preserved, other.Preserved)
 }
 
 // JumpTable is an array that leads to blocks, as target.TableEntry says.

@@ -12,7 +12,7 @@ const Ends = target.Branches | target.Leaves | target.Returns
 // Terminator returns the instruction that ends b, or nil if control falls through to its one successor.
 func (f *Function) Terminator(b *Block) *Inst {
 	for i := len(b.Insts) - 1; i >= 0; i-- {
-		if inst := &b.Insts[i]; inst.Op == Unreachable || f.Info(inst).Is(Ends) {
+		if inst := &b.Insts[i]; inst.Op == Unreachable || inst.Op == Unwound || f.Info(inst).Is(Ends) {
 			return inst
 		} else if inst.Op != Nop && !f.InDelaySlot(b, i) {
 			break

@@ -151,7 +151,9 @@ func (v *verifier) place(id BlockID, previous, inst *Inst) error {
 		return errors.New("it is no instruction of the target")
 	case inst.Call < 0 || int(inst.Call) > len(v.Calls):
 		return errors.New("its call does not exist")
-	case previous == nil || previous.Op != Unreachable && !v.Info(previous).Is(Ends):
+	case v.LaidOut && inst.Call != 0 && !v.hasItsPad(&v.Calls[inst.Call-1]):
+		return errors.New("its landing pad is not in the order")
+	case previous == nil || previous.Op != Unreachable && previous.Op != Unwound && !v.Info(previous).Is(Ends):
 		return nil
 	case v.Info(previous).Is(target.Branches) && v.LaidOut && inst.Op == v.Machine.Frame.Jump:
 		return nil
@@ -159,6 +161,10 @@ func (v *verifier) place(id BlockID, previous, inst *Inst) error {
 		return nil
 	}
 	return errors.New("it follows the end of its block")
+}
+
+func (v *verifier) hasItsPad(call *Call) bool {
+	return call.Handler == 0 || call.Pad != 0 && v.exists(call.Pad)
 }
 
 // ending checks that the block at a position in the order ends as its successors require.
@@ -176,7 +182,7 @@ func (v *verifier) ending(position int) error {
 		fallsThrough = false
 	case v.LaidOut && last.Op == v.Machine.Frame.Jump:
 		most, fallsThrough = 2, false
-	case v.Info(last).Is(target.Branches):
+	case last.Op == Unwound || v.Info(last).Is(target.Branches):
 		least, most = 2, 2
 	default:
 		least = 0

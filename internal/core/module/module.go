@@ -24,6 +24,8 @@ type Module struct {
 	Aliases   []Alias
 
 	Constructors, Destructors []Initializer
+	// PersonalityPointers are the variables through which unwind tables name personality routines.
+	PersonalityPointers []Variable
 
 	// IsAddressTaken reports whether the module does more with a function than call it. It is nil if that is unknown.
 	IsAddressTaken func(SymbolID) bool
@@ -111,6 +113,8 @@ type Function struct {
 	OptimizeForSize     bool
 	// NoUnwindTable is set where no exception passes through the function, and no table is asked for.
 	NoUnwindTable bool
+	// Personality is one of Module.PersonalityPointers, or zero if the function has no landing pads.
+	Personality SymbolID
 	// ProbeInterval, unless it is zero, is how far the stack may grow without an access to it.
 	ProbeInterval int64
 	// Labels are the symbols of blocks whose address is taken. Those that no block

@@ -9,9 +9,10 @@ import (
 // Scope is what the code of one function can name: the module's symbols, and those that compiling it adds.
 // It outlives the function's graph, and is reused from function to function.
 type Scope struct {
-	Module   *Module
-	Function *Function
-	Pool     []PoolEntry
+	Module     *Module
+	Function   *Function
+	Pool       []PoolEntry
+	Exceptions Exceptions
 	// Pos is the place that is being compiled.
 	Pos Pos
 
@@ -42,6 +43,8 @@ func (s *Scope) Enter(m *Module, f *Function) {
 	s.Module = m
 	s.Function = f
 	s.Pool = s.Pool[:0]
+	s.Exceptions.Handlers = s.Exceptions.Handlers[:0]
+	s.Exceptions.Types = s.Exceptions.Types[:0]
 	s.Pos = f.Pos
 	s.locals = s.locals[:0]
 	clear(s.byKey)
@@ -75,6 +78,9 @@ func (s *Scope) NewTableSymbol() SymbolID {
 	entry, _ := target.TableEntry(s.Module.Pointer)
 	return s.addData("table", entry.Bytes())
 }
+
+// NewLabel adds a private symbol, whose name starts with a word for its kind.
+func (s *Scope) NewLabel(kind string) SymbolID { return s.addData(kind, 1) }
 
 // Unsupported abandons the function with "<what> is not supported", at s.Pos.
 // It panics with an *Error, which the driver recovers.

@@ -8,6 +8,7 @@ package interp
 import (
 	"errors"
 	"fmt"
+	"slices"
 
 	"github.com/tdgen/tdgen/internal/core/dag"
 	"github.com/tdgen/tdgen/internal/core/module"
@@ -126,7 +127,7 @@ func (f *frame) successor(v dag.Value) dag.BlockID {
 	g := f.g
 	succs := g.Blocks[g.Nodes[v].Block].Succs
 	switch g.Code(v) {
-	case op.Br:
+	case op.Br, op.BrUnwound: // no callee throws
 		return succs[0]
 	case op.Brcond:
 		return succs[1-defined(f.value(g.Arg(v, 0))[0], "the condition").Bits()]
@@ -211,6 +212,9 @@ func (f *frame) execute(v dag.Value) Lanes {
 		return pointer(uint64(len(f.stack)), 0)
 	case op.Call:
 		f.results[v] = f.call(v)
+		if g.Calls[n.Aux].Handler != 0 {
+			f.results[v] = slices.Concat(f.results[v], []Lanes{pointer(0, 0), pointer(0, 0)})
+		}
 		return nil
 	case op.Result:
 		return f.results[g.Arg(v, 0)][n.Aux]

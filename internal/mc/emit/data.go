@@ -34,6 +34,9 @@ func Data(out stream.Reader, mod *module.Module) {
 	for i := range mod.Variables {
 		w.variable(&mod.Variables[i])
 	}
+	for i := range mod.PersonalityPointers {
+		w.variable(&mod.PersonalityPointers[i])
+	}
 	w.initializers(stream.Init, mod.Constructors)
 	w.initializers(stream.Fini, mod.Destructors)
 	for i := range mod.Aliases {

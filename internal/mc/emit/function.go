@@ -17,6 +17,7 @@ type Emitter struct {
 	writer
 	f          *mir.Function
 	frames     mir.FrameWalk
+	calls      callSites
 	targeted   []bool // indexed by block
 	tableInUse []bool
 	referenced []bool // indexed by the negated ID of one of the function's own symbols
@@ -40,6 +41,9 @@ func (e *Emitter) Function(out stream.Reader, f *mir.Function) {
 	e.lostLabels()
 	if f.Unwind.Wanted {
 		out.Frame(stream.FrameEvent{Kind: stream.StartFrame})
+		if fn.Personality != 0 {
+			e.startExceptions()
+		}
 	}
 	for _, id := range f.Order {
 		e.block(id)
@@ -48,6 +52,9 @@ func (e *Emitter) Function(out stream.Reader, f *mir.Function) {
 		out.Frame(stream.FrameEvent{Kind: stream.EndFrame})
 	}
 	out.Size(name, stream.Value{Plus: stream.Symbol{Kind: stream.Here}, Minus: name})
+	if e.calls.table.Kind != stream.NoSymbol {
+		e.exceptionTable()
+	}
 	if len(f.JumpTables)+len(f.Scope.Pool) > 0 {
 		e.findReferenced()
 		e.jumpTables()
@@ -60,6 +67,7 @@ func (e *Emitter) reset(out stream.Reader, f *mir.Function) {
 	e.writer = writer{out: out, module: f.Scope.Module}
 	e.f = f
 	e.frames.Start(f)
+	e.calls = callSites{sites: e.calls.sites[:0]}
 	e.targeted = grow.Zeroed(e.targeted, len(f.Blocks))
 	e.tableInUse = grow.Zeroed(e.tableInUse, len(f.JumpTables))
 	for _, id := range f.Order {
@@ -128,7 +136,11 @@ func (e *Emitter) block(id mir.BlockID) {
 	e.frameEvents(e.frames.Enter(b))
 	for i := range b.Insts {
 		inst := &b.Insts[i]
-		e.out.Inst(inst, id, e.targetOf(b, inst))
+		if e.calls.table.Kind == stream.NoSymbol {
+			e.out.Inst(inst, id, e.targetOf(b, inst))
+		} else {
+			e.instInSites(inst, id, e.targetOf(b, inst))
+		}
 		if inst.Frame != mir.SameFrame {
 			e.frameEvents(e.frames.Reach(inst.Frame))
 		}

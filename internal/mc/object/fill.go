@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/tdgen/tdgen/internal/core/module"
+	"github.com/tdgen/tdgen/internal/mc/stream"
 )
 
 // fill gives a section that is laid out its bytes and its relocations.
@@ -133,5 +134,5 @@ func (j *joiner) fillLEB(out []byte, v sum, signed bool, at point, pos module.Po
 	if signed || !v.minus.exists() || !j.relocateDifference(at, 0, v, pos) {
 		v.number(pos)
 	}
-	copy(out, appendLEB(nil, v.plus.offset-v.minus.offset+v.addend, signed, len(out)))
+	copy(out, stream.AppendLEB(nil, v.plus.offset-v.minus.offset+v.addend, signed, len(out)))
 }

@@ -5,6 +5,7 @@ import (
 	"math"
 
 	"github.com/tdgen/tdgen/internal/core/module"
+	"github.com/tdgen/tdgen/internal/mc/stream"
 	"github.com/tdgen/tdgen/internal/support/encode"
 )
 
@@ -158,7 +159,7 @@ func (j *joiner) gapSize(p *Piece, f *fragment) int64 {
 	g := &p.gaps[f.head]
 	if f.kind == unsignedHead || f.kind == signedHead {
 		var buffer [10]byte
-		return int64(len(appendLEB(buffer[:0], j.number(p, g.value, g.pos), f.kind == signedHead, int(f.headSize))))
+		return int64(len(stream.AppendLEB(buffer[:0], j.number(p, g.value, g.pos), f.kind == signedHead, int(f.headSize))))
 	}
 	count := j.repetitions(p, f)
 	if count > maxSection/int64(len(g.pattern)) {

@@ -134,24 +134,6 @@ func checkFits(n int64, bytes int, pos module.Pos) {
 	}
 }
 
-// appendLEB appends a LEB128 number in no fewer than some bytes.
-func appendLEB(out []byte, n int64, signed bool, least int) []byte {
-	for count := 1; ; count++ {
-		low := byte(n & 0x7f)
-		isLast := n>>6 == 0 || n>>6 == -1
-		if signed {
-			n >>= 7
-		} else {
-			n = int64(uint64(n) >> 7)
-			isLast = n == 0
-		}
-		if isLast && count >= least {
-			return append(out, low)
-		}
-		out = append(out, low|0x80)
-	}
-}
+func appendULEB(out []byte, n int64) []byte { return stream.AppendLEB(out, n, false, 1) }
 
-func appendULEB(out []byte, n int64) []byte { return appendLEB(out, n, false, 1) }
-
-func appendSLEB(out []byte, n int64) []byte { return appendLEB(out, n, true, 1) }
+func appendSLEB(out []byte, n int64) []byte { return stream.AppendLEB(out, n, true, 1) }

@@ -109,7 +109,7 @@ func (b *Builder) Repeat(count stream.Value, pattern string) {
 func (b *Builder) LEB(v stream.Value, signed bool) {
 	switch {
 	case v.IsNumber():
-		b.code.Bytes = appendLEB(b.code.Bytes, v.Addend, signed, 1)
+		b.code.Bytes = stream.AppendLEB(b.code.Bytes, v.Addend, signed, 1)
 	case signed:
 		b.addGap(signedHead, gap{value: b.value(v)})
 	default:

@@ -186,3 +186,19 @@ func (p *Printer) Frame(e stream.FrameEvent) {
 	}
 	p.line()
 }
+
+// Personality prints .cfi_personality.
+func (p *Printer) Personality(encoding uint8, s stream.Symbol) {
+	p.framePointer("\t.cfi_personality\t", encoding, s)
+}
+
+// ExceptionTable prints .cfi_lsda.
+func (p *Printer) ExceptionTable(encoding uint8, s stream.Symbol) {
+	p.framePointer("\t.cfi_lsda\t", encoding, s)
+}
+
+func (p *Printer) framePointer(directive string, encoding uint8, s stream.Symbol) {
+	p.write(directive)
+	p.number(int64(encoding))
+	p.directive(", ", s, "\n")
+}

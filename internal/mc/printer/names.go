@@ -48,7 +48,7 @@ const (
 )
 
 // sectionPrefixes start the names of the sections that we choose. An assembler keeps them among its symbols.
-var sectionPrefixes = []string{".text", ".data", ".bss", ".rodata", ".tdata", ".tbss", ".init_array", ".fini_array", ".note"}
+var sectionPrefixes = []string{".text", ".data", ".bss", ".rodata", ".tdata", ".tbss", ".init_array", ".fini_array", ".note", ".gcc_except_table"}
 
 // speller writes the names of one module.
 type speller struct {

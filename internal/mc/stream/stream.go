@@ -47,6 +47,9 @@ type Reader interface {
 	// Inst is an instruction in a block of the function. If it branches, it goes to the other block.
 	Inst(inst *mir.Inst, from, to mir.BlockID)
 	Frame(e FrameEvent)
+	// Personality names the frame's personality routine, and ExceptionTable what that reads, by pointers in one of DWARF's encodings.
+	Personality(encoding uint8, s Symbol)
+	ExceptionTable(encoding uint8, s Symbol)
 	// Assembly stands for the items of some whole lines of assembly.
 	Assembly(text string)
 }

@@ -27,6 +27,7 @@ var allActions = []target.Action{
 	{Op: op.Poison, Types: [2]prim.Type{i32, void}, How: target.Legal},
 	{Op: op.Barrier, How: target.Legal},
 	{Op: op.Br, How: target.Legal},
+	{Op: op.BrUnwound, How: target.Legal},
 	{Op: op.Unreachable, How: target.Legal},
 	{Op: op.GetStack, How: target.Legal},
 	{Op: op.SetStack, How: target.Legal},

@@ -168,6 +168,10 @@ func (l *Lowerer) collectResults(call dag.Value, s *module.Signature, room, stac
 		l.pieces = append(l.pieces, g.Make(op.Result, p.typ, 0, uint64(i), call))
 		l.regs = append(l.regs, p.reg)
 	}
+	var exception [2]dag.Value
+	if g.Calls[g.Nodes[call].Aux].Handler != 0 {
+		exception = l.collectException(call, start)
+	}
 	g.Calls[g.Nodes[call].Aux].ResultRegs = l.regsFrom(start)
 	if stack != 0 {
 		g.Op(op.SetStack, prim.Void, stack)
@@ -176,10 +180,13 @@ func (l *Lowerer) collectResults(call dag.Value, s *module.Signature, room, stac
 		l.inMemory(s.Results, func(_ int, a dag.Access, offset int64) {
 			l.results = append(l.results, g.Load(a, g.Offset(room, offset)))
 		})
-		return
+	} else {
+		for i := range s.Results {
+			start, end := layout.span(i)
+			l.results = append(l.results, l.joinParam(c, &layout.values[i], &s.Results[i], l.pieces[start:end]))
+		}
 	}
-	for i := range s.Results {
-		start, end := layout.span(i)
-		l.results = append(l.results, l.joinParam(c, &layout.values[i], &s.Results[i], l.pieces[start:end]))
+	if exception[0] != 0 {
+		l.results = append(l.results, exception[:]...)
 	}
 }
