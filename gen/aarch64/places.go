@@ -569,7 +569,7 @@ const lineReduceAddI8AsUMOVV8i8_24bf,
 	lineCtpopI32AsUMOVV8i8_ebeb,
 	lineBitcastI8_4fbb,
 	lineBitcastI16_3b68,
-	lineEqI1_748a = "27", "21", "16", "31", "32", "42", "43", "46", "47", "54", "56", "66"
+	lineEqI1_748a = "32", "26", "21", "36", "37", "47", "48", "51", "52", "59", "61", "71"
 
 const inAArch64Atomics = "AArch64/Atomics.td:"
 

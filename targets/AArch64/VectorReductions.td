@@ -7,21 +7,26 @@ let Holder = D in {
   def FirstWord : Lettered<[v2i32], "s", Floats>;
 }
 
+// The lanes of a vector, joined one after the other.
+class Joined<Op op, ValueType t>
+    : Fragment<Arranged<t>.Element, (ins t:$a), !foldl((extract $a, 0), !range(1, t.Lanes), joined, i, (op joined, (extract $a, i)))>;
+
 foreach op = [add, smin, smax, umin, umax]<Op> in
 foreach t = !if(!eq(op, add), IntVectors, UpToWords) in {
+  defvar joined = Joined<op, t>;
   defvar across = !cast<Op>("reduce_" # op);
   defvar name = !toupper(!cast<string>(op));
   if !eq(t, v2i64) then {
-    def ADDP_#t : Inst<"addp $d, $a.2d", [(set D:$d, (v2i32 (bitcast (across (t V128:$a)))))]> { let Selected = false; }
+    def ADDP_#t : Inst<"addp $d, $a.2d", [(set D:$d, (v2i32 (bitcast (joined V128:$a))))]> { let Selected = false; }
     def : Pat<(across t:$a), (TOBITSD (At<"ADDP", t>.I $a))>;
   } else if !eq(t, v2i32) then {
-    def name#P_#t : Inst<op # "p $d.2s, $a.2s, $b.2s", [(set V64:$d, (t (insert (splat (across (t V64:$a))), (across (t V64:$b)), 1)))]> {
+    def name#P_#t : Inst<op # "p $d.2s, $a.2s, $b.2s", [(set V64:$d, (t (insert (splat (joined V64:$a)), (joined V64:$b), 1)))]> {
       let Selected = false;
     }
     def : Pat<(across t:$a), (UMOV_v2i32 (At<name # "P", t>.I $a, $a), 0)>;
   } else {
     defvar First = [FirstByte, FirstHalf, FirstWord][Arranged<t>.Log];
-    def name#V_#t : Inst<Spelt<op # "v $d, $a.T", t>.Text, [(set First:$d, (insert 0, (across (t Arranged<t>.Regs:$a)), 0))]> {
+    def name#V_#t : Inst<Spelt<op # "v $d, $a.T", t>.Text, [(set First:$d, (insert 0, (joined Arranged<t>.Regs:$a), 0))]> {
       let Selected = false;
     }
     def : Pat<(across t:$a), (At<"UMOV", First.Types[0]>.I (At<name # "V", t>.I $a), 0)>;
