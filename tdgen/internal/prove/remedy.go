@@ -33,7 +33,7 @@ func (p *prover) withRemedy(r Result) Result {
 		return r
 	}
 	isRight := func(edits []edit) bool {
-		return !slices.ContainsFunc(goalsOf(p.model, p.edited(rule, edits)), func(g goal) bool {
+		return !slices.ContainsFunc(allGoalsOf(p.model, p.edited(rule, edits)), func(g goal) bool {
 			status := p.decide(g).status
 			return status == refuted || status == unsettled
 		})

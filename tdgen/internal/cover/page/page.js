@@ -107,11 +107,14 @@ function ruleTable(rules, placeOf, chosen) {
   const verdict = rule => rule.verdict && el("span.verdict." + (verdictTones[rule.verdict] ?? "apart"), {title: rule.reason ?? ""}, rule.verdict);
   const list = table([".fit", "Rule", "Verdict.fit", "Kind.fit", "Place.fit", "Tried.number.fit", "Condition fails.number.fit", "Illegal.number.fit", "Applied.number.fit"], rules.map(rule => [
     [status(rule), rule.change && el("span.detail", rule.change)],
-    [el("code", rule.name), " ", el("small.faint", about(rule)), rule.text && el("code.detail", {title: rule.text}, rule.text), note(rule) && el("i.detail", note(rule)),
-      evidence(rule, rule === chosen)],
+    [el("code", rule.name), " ", el("small.faint", about(rule)), rule.text && el("code.detail", {title: rule.text}, rule.text), note(rule) && el("i.detail", note(rule))],
     verdict(rule), rule.kind, link(placeState(placeOf(rule), rule), `${placeOf(rule).file.split("/").at(-1)}:${placeOf(rule).line}`),
     count(rule.tried), count(rule.refusedByCondition), count(rule.refusedAsIllegal), count(rule.applied)]));
-  list.tBodies[0].rows[rules.indexOf(chosen)]?.classList.add("chosen");
+  [...list.tBodies[0].rows].forEach((row, i) => {
+    const isChosen = rules[i] === chosen, more = evidence(rules[i], isChosen);
+    row.classList.toggle("chosen", isChosen);
+    if (more) row.after(el(isChosen ? "tr.more.chosen" : "tr.more", el("td"), el("td", {colSpan: row.cells.length - 1}, more)));
+  });
   return list;
 }
 
