@@ -2,6 +2,7 @@ package model
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/tdgen/tdgen/runtime/prim"
 	"github.com/tdgen/tdgen/runtime/target/opdef"
@@ -23,6 +24,8 @@ type Op struct {
 	Params []*Term
 	// Body is the meaning, or nil for a primitive or a builtin.
 	Body *Term
+	// Step is the operation by which a reduction joins two lanes. It is nil for any other.
+	Step *Op
 	// Checks all hold for the types of a well-typed node.
 	Checks []TypeCheck
 
@@ -67,6 +70,9 @@ func (b *builder) readOps() {
 			b.FirstTargetOp = len(b.Ops)
 		}
 		o.Name = r.Name()
+		if step, isReduction := strings.CutPrefix(o.Name, "reduce_"); isReduction && b.inPrelude[r] {
+			o.Step = b.Op(step)
+		}
 		o.signature = readSignature(r)
 		o.readProperties()
 		if !b.inPrelude[r] && (o.Narrowing || o.Is(opdef.Accesses|opdef.Ends|opdef.Floating|opdef.Variadic)) {

@@ -69,15 +69,6 @@ func (m *Model) Op(name string) *Op {
 	return nil
 }
 
-// ReductionStep returns the operation by which a reduction joins two lanes, or nil if o is none.
-func (m *Model) ReductionStep(o *Op) *Op {
-	step, isReduction := strings.CutPrefix(o.Name, "reduce_")
-	if !isReduction || o.Body != nil {
-		return nil
-	}
-	return m.Op(step)
-}
-
 // RulesOf returns the rules of a kind in the order in which they are tried. The slice is the model's own.
 func (m *Model) RulesOf(kind target.RuleKind) []*Rule { return slices.Clip(m.rulesByKind[kind]) }
 

@@ -71,6 +71,8 @@ func (e *Evaluator) Apply(o *model.Op, t prim.Type, flags prim.Flags, args ...Va
 		return Value{t, prim.Reinterpret(args[0].Lanes, t, e.BigEndian)}, true
 	case o.Prim != prim.None:
 		return e.primitive(o.Prim, t, flags, args), true
+	case o.Step != nil:
+		return e.reduce(o.Step, args[0]), true
 	case o.Body != nil:
 		return Expand(concrete{e}, o, t, withoutRepeatedUndef(o, args)), true
 	case o.Name == "undef" && e.Noise != nil:
@@ -86,6 +88,14 @@ func (e *Evaluator) Apply(o *model.Op, t prim.Type, flags prim.Flags, args ...Va
 	}
 	moved := lanes.Move(o.Name, t, operands)
 	return Value{t, moved}, moved != nil
+}
+
+func (e *Evaluator) reduce(step *model.Op, v Value) Value {
+	result := Scalar(v.Lanes[0])
+	for _, lane := range v.Lanes[1:] {
+		result, _ = e.Apply(step, result.Type, 0, result, Scalar(lane))
+	}
+	return result
 }
 
 // Updated returns what an atomic update leaves where memory held old. The update is the one that

@@ -196,8 +196,8 @@ func (w *writer) Operation(t *model.Term, typ prim.Type, x []value) value {
 		return w.intrinsic(strings.NewReplacer("_", ".", "ftrunc", "trunc").Replace(name), flags, typ, x...)
 	case name == "fpow":
 		return w.intrinsic("pow", flags, typ, x...)
-	case strings.HasPrefix(name, "reduce_") && t.Op.Body == nil:
-		return w.callNamed(fmt.Sprintf("llvm.vector.reduce.%s.%s", strings.TrimPrefix(name, "reduce_"), x[0].typ), "", typ, x)
+	case t.Op.Step != nil:
+		return w.callNamed(fmt.Sprintf("llvm.vector.reduce.%s.%s", t.Op.Step.Name, x[0].typ), "", typ, x)
 	case name == "phi":
 		return w.phi(typ, x)
 	case slices.Contains(overflows, name):

@@ -125,8 +125,8 @@ func (s *side) apply(o *model.Op, t prim.Type, flags prim.Flags, args ...value) 
 			return s.withFloatFlags(v, flags, nil)
 		}
 		return v
-	case s.model.ReductionStep(o) != nil:
-		return s.reduce(s.model.ReductionStep(o), args[0])
+	case o.Step != nil:
+		return s.reduce(o.Step, args[0])
 	case o.Name == "fpow":
 		return s.withFloatFlags(s.power(args[0], args[1]), flags, args)
 	case o.Body != nil:
