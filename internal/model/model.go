@@ -34,7 +34,7 @@ type Model struct {
 
 	rulesByKind map[target.RuleKind][]*Rule
 	claims      func() []*Rule
-	lines       lineCache
+	lines       *lineCache
 }
 
 // builder holds what is known of the records so far.
@@ -99,7 +99,7 @@ func Build(records *tdlang.Description, file string) (*Model, error) {
 // build stops after the first stage with faults, as later ones would only repeat them.
 func build(records *tdlang.Description, file string, stages ...func(*builder)) (*Model, error) {
 	b := &builder{
-		Model:      &Model{ActionRecords: map[target.Action]*tdlang.Record{}},
+		Model:      &Model{lines: new(lineCache), ActionRecords: map[target.Action]*tdlang.Record{}},
 		records:    records,
 		dir:        filepath.Dir(file),
 		inPrelude:  map[*tdlang.Record]bool{},

@@ -6,5 +6,5 @@ import "github.com/tdgen/tdgen/runtime/op/stamp"
 
 // If this does not compile, another version of tdgen wrote this package: run go generate.
 var _ struct {
-	Stale bool `fix:"run go generate" stamp:"7fc0b68f8f6e7952"`
+	Stale bool `fix:"run go generate" stamp:"970f964859fcf6b4"`
 } = stamp.Generator
