@@ -37,7 +37,8 @@ const (
 // runWitness compiles a witness with a caller, and adds its counts. It reports whether it could compare a result.
 func runWitness(t *testing.T, m *model.Model, judge *explain.Judge, w *profile.Trial, counts profile.Profile) (compared bool) {
 	t.Helper()
-	callee := readGraphs(t, m, w.Source)[0]
+	ops := op.Table(judge.Backends[0].Description.Ops)
+	callee := readGraphs(t, m, ops, w.Source)[0]
 	source := w.Source + callerOf(callee.Function, w.Source, m)
 	var session explain.Session
 	backend := judge.Backends[0]
@@ -68,7 +69,7 @@ func runWitness(t *testing.T, m *model.Model, judge *explain.Judge, w *profile.T
 	seed := fnv.New64a()
 	seed.Write([]byte(w.Source))
 	random := rand.New(rand.NewPCG(seed.Sum64(), 0))
-	graphs := readGraphs(t, m, source)
+	graphs := readGraphs(t, m, ops, source)
 	for tried, defined := 0, 0; tried < maxInputs && defined < wantedInputs; tried++ {
 		input := inputFor(random, callee.Function)
 		tame(input, callee.Function, w.Source)
@@ -99,7 +100,7 @@ func runWitness(t *testing.T, m *model.Model, judge *explain.Judge, w *profile.T
 	return compared
 }
 
-func readGraphs(t *testing.T, m *model.Model, source string) (graphs []*dag.Graph) {
+func readGraphs(t *testing.T, m *model.Model, ops []op.Info, source string) (graphs []*dag.Graph) {
 	t.Helper()
 	options := llvmir.Options{Pointer: m.Tables.Pointer, BigEndian: m.Tables.BigEndian}
 	if wave := &m.Tables.Wave; wave.Lanes > 0 {
@@ -107,7 +108,7 @@ func readGraphs(t *testing.T, m *model.Model, source string) (graphs []*dag.Grap
 	}
 	unit, err := dagtest.ReadWithCalls(source, options, m.Tables.Intrinsics)
 	for i := 0; err == nil && i < len(unit.Module.Functions); i++ {
-		graphs = append(graphs, dag.New(preludeOps))
+		graphs = append(graphs, dag.New(ops))
 		err = new(llvmir.BodyReader).Read(unit, graphs[i], unit.Module.Functions[i])
 	}
 	if err != nil {
@@ -117,8 +118,7 @@ func readGraphs(t *testing.T, m *model.Model, source string) (graphs []*dag.Grap
 }
 
 var (
-	preludeOps = op.Table(nil)
-	features   = regexp.MustCompile(`"target-features"="[^"]*"`)
+	features = regexp.MustCompile(`"target-features"="[^"]*"`)
 	// madePointer finds the number of a parameter that holds addresses as integers.
 	madePointer = regexp.MustCompile(`inttoptr (?:i\d+|<[^>]*>) %\w*\.(\d+) `)
 	// namedAsPointer finds one that an address is computed from.
@@ -235,7 +235,11 @@ func intrinsic(m *model.Model, name string, result prim.Type, args []interp.Lane
 		} else if known.Name == name && o.Body != nil {
 			var values []meaning.Value
 			for _, a := range args {
-				values = append(values, meaning.Value{Type: a[0].Type, Lanes: a})
+				t := a[0].Type
+				if len(a) > 1 {
+					t = prim.Vector(t, len(a))
+				}
+				values = append(values, meaning.Value{Type: t, Lanes: a})
 			}
 			var err error
 			eval := meaning.Evaluator{Effect: func(t *model.Term, typ prim.Type, _ []meaning.Value) meaning.Value {

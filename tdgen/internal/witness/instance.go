@@ -28,6 +28,8 @@ type maker struct {
 	soft   map[*model.Term]bool
 	lifted map[*model.Term]*model.Term
 	steps  int
+	// called names the operations that this candidate spells as intrinsics.
+	called map[*model.Op]string
 }
 
 const (

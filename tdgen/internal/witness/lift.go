@@ -51,7 +51,7 @@ func (k *maker) undo(t *model.Term, isRoot bool) *model.Term {
 	if k.steps > maxSteps {
 		return nil
 	}
-	spelt := irtext.Spells(t.Op) || k.intrinsics[t.Op] != ""
+	spelt := irtext.Spells(t.Op) || k.called[t.Op] != ""
 	hasFlags := isFlags(t) || slices.ContainsFunc(t.Args, isFlags)
 	shuffle := slices.IndexFunc(k.Tables.Shuffles, func(s target.Shuffle) bool { return s.Op == t.Op.Code })
 	if hasFlags || k.triesProducer(spelt, shuffle >= 0, isRoot) {

@@ -76,10 +76,8 @@ type attempts struct {
 func Find(m *model.Model, goals []Goal, compiler Compiler) ([]Result, error) {
 	s := &search{Model: m, compiler: compiler, types: Types(m), typings: map[*model.Rule][]prove.Typing{}, producers: producersOf(m), found: map[profile.Key]*profile.Trial{}}
 	s.intrinsics = map[*model.Op]string{}
-	if m.Tables.Wave.Lanes != 0 { // elsewhere, operations are spelt by their meanings
-		for _, intrinsic := range m.Tables.Intrinsics {
-			s.intrinsics[m.Ops[intrinsic.Op]] = intrinsic.Name
-		}
+	for _, intrinsic := range m.Tables.Intrinsics {
+		s.intrinsics[m.Ops[intrinsic.Op]] = intrinsic.Name
 	}
 	all := make([]attempts, len(goals))
 	for i, goal := range goals {
@@ -167,6 +165,10 @@ func (a *attempts) note(v profile.Verdict) {
 func (s *search) candidate(rule *model.Rule, a *attempts, processors []target.FeatureSet) (trial profile.Trial, ok bool) {
 	k := &maker{search: s, random: rand.New(rand.NewPCG(a.Key.Hash, uint64(a.made))), plain: a.made == 0,
 		values: map[*model.Term][]prim.Scalar{}, soft: map[*model.Term]bool{}, lifted: map[*model.Term]*model.Term{}}
+	// Without waves an operation is spelt by its meaning, until that has often failed.
+	if s.Tables.Wave.Lanes != 0 || a.made >= rounds[1] && a.made%2 == 0 {
+		k.called = s.intrinsics
+	}
 	k.features = processors[0]
 	if !k.plain && k.chance(2) {
 		k.features = pick(k, processors)
@@ -187,7 +189,7 @@ func (k *maker) function(rule *model.Rule, attributes string) string {
 	if source == nil {
 		return ""
 	}
-	sample := irtext.Sample{Type: typeOf, MemoryType: memoryOf, Values: k.values, Attributes: attributes, Intrinsics: k.intrinsics, BigEndian: k.Tables.BigEndian}
+	sample := irtext.Sample{Type: typeOf, MemoryType: memoryOf, Values: k.values, Attributes: attributes, Intrinsics: k.called, BigEndian: k.Tables.BigEndian}
 	if k.Tables.Wave.Lanes > 0 {
 		source = k.onWaves(rule, source, &sample)
 	}
