@@ -39,8 +39,8 @@ const (
 
 func TestRequestsThatAreRefused(t *testing.T) {
 	for _, c := range [][2]string{
-		{"define void @f() sspstrong { alloca i8 ret void }", "1:30: error: the attribute 'sspstrong' is not supported"},
-		{function("sspreq"), "1:13: error: the attribute 'sspreq' is not supported: it stands for a stack protector"},
+		{function("sspreq") + moduleFlag("stack-protector-guard-offset", 8), "a stack protector with the module flag 'stack-protector-guard-offset' is not supported"},
+		{triple("x86_64-unknown-freebsd") + function("sspreq"), "a stack protector on the system of x86_64-unknown-freebsd is not supported"},
 		{function(`"zero-call-used-regs"="all"`), "the attribute 'zero-call-used-regs'"},
 		{function(`"patchable-function-entry"="2"`), "the attribute 'patchable-function-entry'"},
 		{function(`"instrument-function-entry-inlined"="mcount"`), "a profiling hook"},
@@ -181,6 +181,26 @@ func TestEveryFeatureOfLLVMHasARow(t *testing.T) {
 			described := slices.ContainsFunc(d.Features, func(f target.Feature) bool { return f.Name == name[1] })
 			if !described && d.Requests.Find(target.FeatureRequest, "+"+name[1], "").Treatment == target.Unlisted {
 				t.Errorf("%s: %s has no row", d.Name, name[1])
+			}
+		}
+	}
+}
+
+func TestWhichFunctionsGetStackProtectors(t *testing.T) {
+	// Each body is protected from its level on.
+	levels := []string{"", "ssp", "sspstrong", "sspreq"}
+	for body, from := range map[string]int{
+		"%a = alloca {i8, [2 x i8]} store volatile i8 0, ptr %a": 1,
+		"%a = alloca i8, i64 %n store volatile i8 0, ptr %a":     1,
+		"%a = alloca i64 store ptr %a, ptr %p":                   2,
+		"%a = alloca i8 store volatile i64 0, ptr %a":            2,
+		"%a = alloca i64 store volatile i64 0, ptr %a":           3,
+	} {
+		for i, level := range levels {
+			source := "define void @f(ptr %p, i64 %n) " + level + " { " + body + " ret void }"
+			text, err := driver.Compile("a.ll", []byte(source), driver.Options{Verify: true}, x86.Backend)
+			if got := strings.Contains(string(text), "__stack_chk_fail"); err != nil || got != (i >= from) {
+				t.Errorf("%s\ngives %v\n%s", source, err, text)
 			}
 		}
 	}

@@ -5761,6 +5761,10 @@ var description = target.Description{
 		Unwinds:           true,
 		ExceptionPointer:  regX0,
 		ExceptionSelector: regX1,
+		Guard: target.StackGuard{
+			Symbol:  "__stack_chk_guard",
+			Failure: "__stack_chk_fail",
+		},
 	},
 	Syntax: target.Syntax{
 		Comment:       "//",

@@ -597,6 +597,10 @@ var description = target.Description{
 		Unwinds:           true,
 		ExceptionPointer:  regA0,
 		ExceptionSelector: regA1,
+		Guard: target.StackGuard{
+			Symbol:  "__stack_chk_guard",
+			Failure: "__stack_chk_fail",
+		},
 	},
 	Syntax: target.Syntax{
 		Comment:       "#",

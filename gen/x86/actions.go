@@ -558,6 +558,7 @@ var allActions = []target.Action{
 	{Op: op.GotSymbol, How: target.Legal},
 	{Op: op.TlsLocalSymbol, How: target.Legal},
 	{Op: op.TlsInitialSymbol, How: target.Legal},
+	{Op: op.StackGuard, How: target.Legal},
 	{Op: op.TlsDynamicSymbol, How: target.Legal},
 	{Op: op.Load, Types: [2]prim.Type{i32, void}, How: target.Legal},
 	{Op: op.Load, Types: [2]prim.Type{i64, void}, How: target.Legal},

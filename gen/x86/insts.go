@@ -15,6 +15,7 @@ const (
 	instMOV64got
 	instTLSLocal
 	instTLSInitial
+	instLoadGuard
 	instTLSDynamic
 	instMOV32rm
 	instMOV64rm
@@ -2680,6 +2681,10 @@ var allInsts = []target.Inst{
 	{
 		Name: "TLSInitial", Asm: "movq %fs:0, $0\naddq $1@GOTTPOFF(%rip), $0",
 		Operands: []target.Operand{{Class: classGR64}, {Kind: target.Symbol}}, Traits: target.WritesFlags,
+	},
+	{
+		Name: "LoadGuard", Asm: "movq %fs:40, $0", Operands: []target.Operand{{Class: classGR64}},
+		Traits: target.Loads | target.Stores | target.HasEffects,
 	},
 	{
 		Name: "TLSDynamic", Asm: ".byte 0x66\nleaq $1@TLSGD(%rip), %rdi\n.byte 0x66, 0x66, 0x48\ncallq __tls_get_addr@PLT",

@@ -242,6 +242,7 @@ const lineMOV32r0,
 	lineMOV64got,
 	lineTLSLocal,
 	lineTLSInitial,
+	lineLoadGuard,
 	lineTLSDynamic,
 	lineMOV32rm,
 	lineMOV8mr,
@@ -264,9 +265,9 @@ const lineMOV32r0,
 	lineAndI64AsMOVZX6432rr_f15e,
 	lineTruncI1_9400,
 	lineAnyextI8_34f2,
-	lineTruncstoreAsMOV8mr_93c4 = "6", "7", "8", "9", "11", "12", "14", "15", "20", "21", "23", "24", "26", "33", "35", "36",
-	"41", "42", "43", "52", "53", "54", "57", "58", "59", "61", "63", "68", "70", "74", "75", "77",
-	"81", "82", "85"
+	lineTruncstoreAsMOV8mr_93c4 = "6", "7", "8", "9", "11", "12", "14", "15", "20", "21", "23", "24", "25", "27", "34", "36",
+	"37", "42", "43", "44", "53", "54", "55", "58", "59", "60", "62", "64", "69", "71", "75", "76",
+	"78", "82", "83", "86"
 
 const inX86Shifts = "X86/Shifts.td:"
 

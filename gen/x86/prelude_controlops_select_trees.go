@@ -109,3 +109,10 @@ func chooseDebugTrap(s *match.Selector, v op.Value) bool {
 	}
 	return false
 }
+
+func chooseStackGuard(s *match.Selector, v op.Value) bool {
+	if s.Type(v) == i64 && applyLoadGuard(s, v) {
+		return true
+	}
+	return false
+}

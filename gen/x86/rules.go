@@ -385,6 +385,7 @@ const (
 	ruleMOV64got
 	ruleTLSLocal
 	ruleTLSInitial
+	ruleLoadGuard
 	ruleTLSDynamic
 	ruleMOV32rm
 	ruleMOV64rm
@@ -5515,6 +5516,10 @@ var allRules = []target.Rule{
 	{
 		Name: "TLSInitial", Kind: target.SelectionRule, Place: inX86Moves + lineTLSInitial, Hash: 0x1f74d1d7a3c148a0,
 		Pattern: "tls_initial_symbol/0,type=i64",
+	},
+	{
+		Name: "LoadGuard", Kind: target.SelectionRule, Place: inX86Moves + lineLoadGuard, Hash: 0xf028da50f9ccf925,
+		Pattern: "stack_guard/0,type=i64",
 	},
 	{
 		Name: "TLSDynamic", Kind: target.SelectionRule, Place: inX86Moves + lineTLSDynamic, Hash: 0xdeba198820e2a8f5,

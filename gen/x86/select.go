@@ -295,6 +295,8 @@ func choose(s *match.Selector, v op.Value) bool {
 		return chooseTrap(s, v)
 	case op.DebugTrap:
 		return chooseDebugTrap(s, v)
+	case op.StackGuard:
+		return chooseStackGuard(s, v)
 	case opSubFlags:
 		return chooseSubFlags(s, v)
 	case opWideSubFlags:

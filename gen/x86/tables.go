@@ -1707,6 +1707,10 @@ var description = target.Description{
 		Unwinds:           true,
 		ExceptionPointer:  regAX,
 		ExceptionSelector: regDX,
+		Guard: target.StackGuard{
+			Failure: "__stack_chk_fail",
+			Systems: []string{"linux"},
+		},
 	},
 	Syntax: target.Syntax{
 		Comment:       "#",

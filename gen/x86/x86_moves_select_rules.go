@@ -188,6 +188,16 @@ func applyTLSInitial(s *match.Selector, v op.Value) bool {
 	return true
 }
 
+// applyLoadGuard is LoadGuard:
+// (stack_guard) => (LoadGuard)
+func applyLoadGuard(s *match.Selector, v op.Value) bool {
+	if !s.Fire(ruleLoadGuard, v) {
+		return false
+	}
+	s.Finish(instLoadGuard)
+	return true
+}
+
 // applyTLSDynamic is TLSDynamic:
 // (tls_dynamic_symbol:$s) => (TLSDynamic (tls_dynamic_symbol:$s))
 func applyTLSDynamic(s *match.Selector, v op.Value) bool {

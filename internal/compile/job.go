@@ -158,6 +158,7 @@ func (j *Job) readModule(backends []*match.Backend) *machine.Machine {
 	must(err)
 	j.unit = unit
 	j.checkThreadLocals()
+	j.noteOtherGuard(unit.Module, &d.Frame.Guard)
 	return j.chooseMachines()
 }
 

@@ -54,6 +54,9 @@ const (
 	noUnwind
 	wantsUnwindTable
 	convergent
+	protectsArrays
+	protectsVariables
+	protectsAlways
 	alsoOnParams // marks keywords that may also describe a parameter
 )
 

@@ -35,6 +35,8 @@ func (m *moduleParser) readModuleFlag(t tuple) {
 	switch flag.name {
 	case "target-abi":
 		m.module.ABI = flag.value
+	case "stack-protector-guard", "stack-protector-guard-reg", "stack-protector-guard-offset", "stack-protector-guard-symbol":
+		m.module.OtherGuard = "with the module flag '" + flag.name + "'"
 	case "PIE Level":
 		m.module.Executable = m.module.Executable || isSet
 	case "PIC Level":

@@ -152,6 +152,7 @@ func (m *moduleParser) finishFunction(d *module.Function) {
 	d.OptimizeForSize = flags&optimizeForSize != 0
 	d.NoUnwindTable = flags&(noUnwind|wantsUnwindTable) == noUnwind
 	m.finishPersonality(d, f)
+	d.Protector = protector(flags)
 	d.ProbeInterval = m.probeInterval(&f.attributes, g.at)
 	m.start = g.at
 	m.finishWaveFunction(d, f)

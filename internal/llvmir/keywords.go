@@ -253,7 +253,9 @@ var keywordGroups = []keyword{
 	{"convergent", tFunctionAttribute, uint32(convergent)},
 	{"nobuiltin", tFunctionAttribute, uint32(noBuiltin)},
 	{"readnone readonly writeonly nofree alignstack", tFunctionAttribute, uint32(alsoOnParams)},
-	{`naked ssp sspreq sspstrong safestack shadowcallstack speculative_load_hardening fn_ret_thunk_extern
+	{"ssp", tFunctionAttribute, uint32(protectsArrays)}, {"sspstrong", tFunctionAttribute, uint32(protectsVariables)},
+	{"sspreq", tFunctionAttribute, uint32(protectsAlways)},
+	{`naked safestack shadowcallstack speculative_load_hardening fn_ret_thunk_extern
 	  allockind allocsize alwaysinline argmemonly builtin cold coro_elide_safe coro_only_destroy_when_complete
 	  denormal_fpenv disable_sanitizer_instrumentation hot hybrid_patchable inaccessiblemem_or_argmemonly
 	  inaccessiblememonly inlinehint jumptable memory mustprogress nocallback nocf_check nocreateundeforpoison

@@ -221,5 +221,6 @@ func (l *lifetimes) place(g *dag.Graph, id dag.SlotID) {
 	host := &g.Slots[v.host]
 	host.Align = max(host.Align, g.Slots[id].Align)
 	host.Shared = true
+	host.Role = max(host.Role, g.Slots[id].Role)
 	g.Slots[id] = module.Slot{Align: 1}
 }

@@ -128,7 +128,8 @@ func (p *parser) alloca() operand {
 		p.unsupported(p.start, "the attribute '"+p.spelling()+"'")
 	}
 	at := p.start
-	size, natural := p.sizeOf(p.parseType(), at)
+	content := p.parseType()
+	size, natural := p.sizeOf(content, at)
 	t := p.pointer
 	align := 0
 	count := dag.Value(0)
@@ -163,7 +164,7 @@ func (p *parser) alloca() operand {
 	case over != 0 || bytes > maxSize:
 		p.tooLarge(at)
 	case p.block == entryBlock:
-		v = g.NewSlot(module.Slot{Size: max(int64(bytes), 1), Align: align})
+		v = g.NewSlot(module.Slot{Size: max(int64(bytes), 1), Align: align, Role: p.slotRole(content, n)})
 	default:
 		v = g.Op(op.DynamicAlloca, word, g.Bits(word, max(bytes, 1)), g.Int(prim.I32, int64(align)))
 	}

@@ -57,6 +57,7 @@ func (b *builder) readMachineTables() {
 	if len(b.records.DerivedFrom("Convention")) == 0 {
 		failf("the description defines no Convention")
 	}
+	b.readStackGuard()
 	b.readDwarfNumbers()
 	b.each("Frame", b.readExceptionRegisters)
 }

@@ -237,6 +237,7 @@ const (
 	VaStart
 	VaCopy
 	VaArg
+	StackGuard
 	GetStack
 	SetStack
 	DynamicAlloca
@@ -2310,6 +2311,12 @@ var infos = [...]Info{
 			return len(x) == 1 &&
 				(t.Kind() == prim.IntKind || t.Kind() == prim.FloatKind || t.Kind() == prim.FlagsKind) &&
 				x[0].Kind() == prim.IntKind && !x[0].IsVector()
+		},
+	},
+	{
+		Name: "stack_guard", Traits: Reads | Writes,
+		WellTyped: func(t prim.Type, x []prim.Type) bool {
+			return len(x) == 0 && t.Kind() == prim.IntKind && !t.IsVector()
 		},
 	},
 	{

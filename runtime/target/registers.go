@@ -111,4 +111,15 @@ type Frame struct {
 	Unwinds bool
 	// A landing pad starts with the exception and its type's number in these. They are zero if there are no exceptions.
 	ExceptionPointer, ExceptionSelector Reg
+	Guard                               StackGuard
+}
+
+// StackGuard says where stack protectors find their secret. Failure is empty if there are none.
+type StackGuard struct {
+	// Symbol is the variable that holds it. If it is empty, the operation stack_guard gives it.
+	Symbol string
+	// Failure is the routine that is called after an overflow.
+	Failure string
+	// Systems, unless it is empty, lists the parts of triples for which this holds.
+	Systems []string
 }

@@ -41,6 +41,8 @@ def : Frame<SP, X29, ADDFrame, B> {
   let ExceptionSelector = X1;
 }
 
+def : StackGuard<"__stack_chk_guard">;
+
 defvar ShortVectors = Vectors64 # Vectors128;
 def IntPool : Pool<[i32, i64], Series<"X", !range(8)>.All> { let SaveAs = i64; }
 def FloatPool : Pool<[f32, f64] # ShortVectors, Series<"V", !range(8)>.All> { let SaveAs = v2i64; }

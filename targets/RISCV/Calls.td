@@ -27,6 +27,8 @@ def : Frame<SP, S0, ADDI, J> {
   let ExceptionSelector = A1;
 }
 
+def : StackGuard<"__stack_chk_guard">;
+
 // LLVM goes on with temporary registers.
 def FastConvention : ConventionVariant<"fastcc"> { let SameInRegisters = true; }
 

@@ -8,6 +8,8 @@ def : Frame<SP, BP, LEA64ri, JMP> {
   let ExceptionSelector = DX;
 }
 
+def : StackGuard<""> { let Systems = ["linux"]; }
+
 defvar IntegerTypes = [i8, i16, i32, i64];
 // A vector is passed whole only where it is legal.
 defvar VectorRegisterTypes = [f32, f64, v16i8, v8i16, v4i32, v2i64, v4f32, v2f64, v32i8, v16i16, v8i32, v4i64, v8f32, v4f64,

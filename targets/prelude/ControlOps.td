@@ -35,6 +35,8 @@ let Reads = true, Writes = true in {
   def va_copy : Builtin<void, (ins Pointer:$to, Pointer:$from)>;
   def va_arg : Builtin<Any, (ins Pointer:$list)>;
 
+  // The secret of stack protectors, where the StackGuard names no symbol.
+  def stack_guard : Builtin<Pointer, (ins)>;
   def get_stack : Builtin<Pointer, (ins)>;
   def set_stack : Builtin<void, (ins Pointer:$address)>;
   def dynamic_alloca : Builtin<Pointer, (ins Pointer:$bytes, i32:$alignment)> { let Static = ["alignment"]; }

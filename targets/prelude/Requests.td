@@ -92,11 +92,20 @@ def : Harmless<IRAttribute, [
   "sanitize_hwaddress", "sanitize_memory", "sanitize_numerical_stability", "sanitize_realtime",
   "sanitize_realtime_blocking", "sanitize_thread", "sanitize_thread_no_checking_at_run_time", "sanitize_type"]>;
 
-// These switch off, or only tune, what is refused below.
+// These switch off, or only tune, what follows.
 def : Harmless<IRAttribute, [
   "fentry-call=false", "function-instrument=xray-never", "nocf_check", "patchable-function-entry=0",
   "patchable-function-prefix=0", "ssp-buffer-size", "stack-protector-buffer-size", "use-soft-float=false",
   "xray-ignore-loops", "xray-log-args", "xray-skip-entry", "xray-skip-exit", "zero-call-used-regs=skip"]>;
+
+// Gives a target stack protectors. Their secret is in the variable Symbol. If that is empty, a pattern for stack_guard reads it.
+class StackGuard<string symbol> : Honoured<IRAttribute, ["ssp", "sspstrong", "sspreq"]> {
+  string Symbol = symbol;
+  // Is called when a frame has been overwritten, and does not return.
+  string Failure = "__stack_chk_fail";
+  // Unless this is empty, only these systems keep the secret there, and a protector is refused on others.
+  list<string> Systems = [];
+}
 
 def : RefusedWithStackVariables<["ssp", "sspstrong"], "a stack protector">;
 def : RefusedInDefinitions<["sspreq"], "a stack protector">;

@@ -16,6 +16,7 @@ import (
 	"slices"
 
 	"github.com/tdgen/tdgen/internal/core/mir"
+	"github.com/tdgen/tdgen/internal/core/module"
 	"github.com/tdgen/tdgen/internal/support/grow"
 	"github.com/tdgen/tdgen/runtime/target"
 )
@@ -257,6 +258,9 @@ func (p *Finisher) placeSlots(depth int64) {
 	slices.SortFunc(fr.used, func(a, b int32) int { return cmp.Or(cmp.Compare(density(a), density(b)), cmp.Compare(a, b)) })
 	if f.MovesStack {
 		slices.Reverse(fr.used)
+	}
+	if f.Scope.Function.Protector != module.NoProtector {
+		slices.SortStableFunc(fr.used, func(a, b int32) int { return cmp.Compare(f.Slots[b].Role, f.Slots[a].Role) })
 	}
 	for _, id := range fr.used {
 		s := &f.Slots[id]

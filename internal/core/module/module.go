@@ -17,6 +17,8 @@ type Module struct {
 	Static bool
 	// Executable is set where the code is never part of a shared library.
 	Executable bool
+	// OtherGuard, unless it is empty, says what keeps the guard of stack protectors from being the description's.
+	OtherGuard string
 
 	Symbols   []Symbol // indexed by SymbolID; the first is unused
 	Functions []*Function
@@ -94,6 +96,17 @@ type Placement struct {
 	Retain  bool // the linker must not drop it
 }
 
+// Protector says when a function needs a stack protector. Each level takes in those before it.
+type Protector uint8
+
+// The levels.
+const (
+	NoProtector      Protector = iota
+	ProtectArrays              // if it has an array on the stack, or allocates there
+	ProtectVariables           // if it takes the address of a variable
+	ProtectAlways
+)
+
 // Function is a function that the module defines.
 type Function struct {
 	Symbol SymbolID
@@ -115,6 +128,7 @@ type Function struct {
 	NoUnwindTable bool
 	// Personality is one of Module.PersonalityPointers, or zero if the function has no landing pads.
 	Personality SymbolID
+	Protector   Protector
 	// ProbeInterval, unless it is zero, is how far the stack may grow without an access to it.
 	ProbeInterval int64
 	// Labels are the symbols of blocks whose address is taken. Those that no block

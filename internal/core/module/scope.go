@@ -29,7 +29,19 @@ type Slot struct {
 	Offset   int64
 	// Shared slots hold several variables, one after another.
 	Shared bool
+	Role   SlotRole
 }
+
+// SlotRole orders the slots of a function with a Protector. Later ones lie higher, so an overflow runs into the guard and past nothing else.
+type SlotRole uint8
+
+// The roles.
+const (
+	PlainSlot SlotRole = iota
+	VariableSlot
+	ArraySlot
+	GuardSlot
+)
 
 // PoolEntry is a constant in read-only memory.
 type PoolEntry struct {

@@ -88,11 +88,15 @@ func (c *checker) reportHole(p *processor, at *tdlang.Record, k key, h *hole) {
 
 func (c *checker) controlFlow(p *processor) {
 	var absent []string
-	for _, name := range slices.Concat(essential, optional) {
+	needed := essential
+	if guard := c.Tables.Frame.Guard; guard.Failure != "" && guard.Symbol == "" {
+		needed = slices.Concat(needed, []string{"stack_guard"})
+	}
+	for _, name := range slices.Concat(needed, optional) {
 		makesJumpTables := name == "indirect_br" && c.Tables.Tuning.MinJumpTableCases > 0
 		switch h := c.resolve(p, c.key(name)); {
 		case h == nil:
-		case makesJumpTables || slices.Contains(essential, name):
+		case makesJumpTables || slices.Contains(needed, name):
 			c.reportHole(p, c.target(), c.key(name), h)
 		default:
 			absent = append(absent, name)

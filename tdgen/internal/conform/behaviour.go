@@ -154,7 +154,7 @@ func (b *bench) obstacle(inst *model.Inst) string {
 	if b.model.Implied(inst.When.Has)&inst.When.Lacks != 0 {
 		return "it forbids a feature that it needs"
 	}
-	if find(inst, func(t *model.Term) bool { return strings.HasPrefix(t.Op.Name, "tls_") }) != nil {
+	if find(inst, func(t *model.Term) bool { return strings.HasPrefix(t.Op.Name, "tls_") || t.Op.Name == "stack_guard" }) != nil {
 		return "it needs thread-local storage"
 	}
 	if inst.Is(target.Calls) && find(inst, named("call")) == nil {

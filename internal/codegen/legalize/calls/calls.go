@@ -70,6 +70,9 @@ func (l *Lowerer) Start(c *rewrite.Context) {
 func (l *Lowerer) Run(c *rewrite.Context) {
 	l.Start(c)
 	g := l.g
+	if g.Function.Protector != module.NoProtector {
+		l.protectStack()
+	}
 	l.find()
 	l.lowerEntry()
 

@@ -36,6 +36,7 @@ func (l *Lowerer) alignSlots() {
 				moved = make([]dag.Value, len(g.Slots))
 			}
 			moved[i] = l.alignedSlot(s.Size, s.Align)
+			g.Slots[len(g.Slots)-1].Role = s.Role
 			g.Slots[i] = module.Slot{Align: 1}
 		}
 	}
@@ -52,7 +53,7 @@ func (l *Lowerer) allocateLargeSlots() {
 	var own []int
 	var fixed int64
 	for i := range g.Slots {
-		if !g.Slots[i].Incoming {
+		if !g.Slots[i].Incoming && g.Slots[i].Role != module.GuardSlot {
 			own = append(own, i)
 			fixed = fixed + room(i)
 		}

@@ -24,10 +24,7 @@ func (l *Lowerer) tailExit(v dag.Value) dag.Value {
 	if !wanted && !call.MustTail {
 		return 0
 	}
-	exit := g.Nodes[v].Next
-	for g.Code(exit) == op.Result || g.Nodes[exit].Uses == 0 && !g.Essential(exit) {
-		exit = g.Nodes[exit].Next
-	}
+	exit := l.nextAfterResults(v)
 	forwardsUnnamed := call.MustTail && g.Function.Variadic
 	switch {
 	case forwardsUnnamed && !(call.Variadic && slices.Equal(l.own.arguments.locations, l.site.arguments.locations)):
@@ -38,6 +35,16 @@ func (l *Lowerer) tailExit(v dag.Value) dag.Value {
 		g.Unsupported("musttail with these arguments and results")
 	}
 	return 0
+}
+
+// nextAfterResults returns the first node after a call that does anything.
+func (l *Lowerer) nextAfterResults(call dag.Value) dag.Value {
+	g := l.g
+	next := g.Nodes[call].Next
+	for g.Code(next) == op.Result || g.Nodes[next].Uses == 0 && !g.Essential(next) {
+		next = g.Nodes[next].Next
+	}
+	return next
 }
 
 // returnsResults reports whether all that happens from exit on is a return of the call's results.
