@@ -95,7 +95,15 @@ func (c *checker) vectorExpansions(p *processor) {
 func (c *checker) mayUndo(r *model.Rule, built *model.Term) bool {
 	o := built.Op
 	splits := o.Is(opdef.Lanewise) && o.Static == 0
-	return int(o.Code) >= c.FirstTargetOp && !built.Legal && !splits && means(o, r.Source.Op)
+	if int(o.Code) < c.FirstTargetOp || built.Legal || splits {
+		return false
+	}
+	return means(o, r.Source.Op) || c.isPlanned(r.Source.Op) && means(o, c.key("shuffle").op)
+}
+
+// isPlanned reports whether the legalizer makes an operation out of shuffles.
+func (c *checker) isPlanned(o *model.Op) bool {
+	return slices.ContainsFunc(c.Tables.Shuffles, func(s target.Shuffle) bool { return s.Op == o.Code })
 }
 
 // means reports whether the meaning of an operation comes down to another, among others.
