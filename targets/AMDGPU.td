@@ -36,7 +36,7 @@ include "AMDGPU/MemoryForms.td"
 include "AMDGPU/Objects.td"
 
 def : Wave<64, "e-m:e-p:64:64-p1:64:64-p2:32:32-p3:32:32-p4:64:64-p5:32:32-p6:32:32-i64:64-v16:16-v24:32-v32:32-v48:64"
-               # "-v96:128-v192:256-v256:256-v512:512-v1024:1024-v2048:2048-n32:64-S32-A5-G1"> {
+           # "-v96:128-v192:256-v256:256-v512:512-v1024:1024-v2048:2048-n32:64-S32-A5-G1"> {
   let Vectors = [V32, V64, V96, V128];
   let Scalars = [S32, S64, S128, S128];
   let Numbered = SGPRs;

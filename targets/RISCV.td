@@ -10,8 +10,8 @@ def C : Feature<"c">;
 
 // These names promise no extension, so a function that lists its features has only those.
 let Assumed = [M, A, D, C] in
-foreach name = ["generic-rv64", "generic", "generic-ooo", "rocket-rv64", "rocket", "sifive-7-series"] in
-  def : CPU<name, []>;
+  foreach name = ["generic-rv64", "generic", "generic-ooo", "rocket-rv64", "rocket", "sifive-7-series"] in
+    def : CPU<name, []>;
 foreach name = ["andes-ax25", "andes-ax45", "andes-ax45mpv", "andes-nx45", "mips-p8700", "sifive-p450", "sifive-p470",
                 "sifive-p550", "sifive-p670", "sifive-p870", "sifive-s54", "sifive-s76", "sifive-u54", "sifive-u74",
                 "sifive-x280", "sifive-x390", "spacemit-x60", "syntacore-scr4-rv64", "syntacore-scr5-rv64",

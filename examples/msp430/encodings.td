@@ -65,16 +65,19 @@ def generated : OperandCase<"#$n", (ins NumberTable<[0, 1, 2, -1, 4, 8], [0x03, 
   bits<6> Bits = n;
 }
 
-def Source : OperandChoice<[InRegister<"$r", Direct, 0b00>, generated, immediate, with_offset, absolute, indirect, stepping]>;
+def Source : OperandChoice<[InRegister<"$r", Direct, 0b00>, generated, immediate, with_offset, absolute, indirect,
+                            stepping]>;
 def Destination : OperandChoice<[InRegister<"$r", RegisterNames<AnyRegister>, 0b00>, with_offset, absolute]>;
 
 // ---- Two operands
 
 class DoubleWord<bits<4> opcode, bit byte> : InstPart {
-  bits<6> s; bits<5> d;
+  bits<6> s;
+  bits<5> d;
   bits<16> Bits = { opcode, s{3-0}, d{4}, byte, s{5-4}, d{3-0} };
 }
-class Double<string mnemonic, bits<4> opcode, bit byte> : InstForm<mnemonic # " $s, $d", (ins Source:$s, Destination:$d)> {
+class Double<string mnemonic, bits<4> opcode, bit byte>
+    : InstForm<mnemonic # " $s, $d", (ins Source:$s, Destination:$d)> {
   list<InstPart> Parts = [DoubleWord<opcode, byte>, TailOf<"s">, TailOf<"d">];
 }
 defvar Doubles = ["mov", "add", "addc", "subc", "sub", "cmp", "dadd", "bit", "bic", "bis", "xor", "and"];
@@ -109,7 +112,8 @@ def : InstForm<"reti"> { bits<16> Bits = 0x1300; }
 def near : SymbolOperand<R_MSP430_10_PCREL, "$value", -1022, 1024, 2> { let Bias = -2; }
 def jump : Spellings<["ne", "eq", "lo", "hs", "n", "ge", "l", "mp", "nz", "z", "nc", "c"], !range(8) # !range(4)>;
 def : InstForm<"j$c $to", (ins jump:$c, near:$to)> {
-  bits<3> c; bits<11> to;
+  bits<3> c;
+  bits<11> to;
   bits<16> Bits = { 0b001, c, to{10-1} };
 }
 

@@ -61,11 +61,12 @@ defvar IfGE = 5;
 // Flags are never saved: selection computes a Recomputed operation anew before each reader.
 let Recomputed = true, Lanewise = false in {
   def compared : Op<flags, (ins i16:$a, i16:$b),
-    (bitcast (or (or (bit_at (eq $a, $b), Z), (bit_at (uge $a, $b), C)),
-                 (or (bit_at (slt (sub $a, $b), 0), N), (bit_at (ssubo $a, $b), V))))>;
+                    (bitcast (or (or (bit_at (eq $a, $b), Z), (bit_at (uge $a, $b), C)),
+                                 (or (bit_at (slt (sub $a, $b), 0), N), (bit_at (ssubo $a, $b), V))))>;
   def holds : Op<i1, (ins i8:$c, flags:$f),
-    (xor (select (ult $c, IfHS), (flag $f, Z), (select (ult $c, IfL), (flag $f, C), (xor (flag $f, N), (flag $f, V)))),
-         (trunc $c))> {
+                 (xor (select (ult $c, IfHS), (flag $f, Z),
+                              (select (ult $c, IfL), (flag $f, C), (xor (flag $f, N), (flag $f, V)))),
+                      (trunc $c))> {
     let Static = ["c"];
   }
 }
@@ -158,7 +159,8 @@ def : Lowering<(not (holds imm:$c, $f)), (holds (xor $c, 1), $f)>;
 // A condition becomes a value by a jump over one move.
 def SET : Inst<"mov #1, $d\nj$c .Lset$unique\nmov #0, $d\n.Lset$unique:", [(set GR:$d, (zext (holds cond:$c, SR)))]>;
 def : Pat<(holds cond:$c, $f), (SET $c, $f)>;
-def SELECT : Inst<"j$c .Lkeep$unique\nmov $b, $d\n.Lkeep$unique:", [(set GR:$d, (select (holds cond:$c, SR), (tied GR:$a), GR:$b))]>;
+def SELECT : Inst<"j$c .Lkeep$unique\nmov $b, $d\n.Lkeep$unique:",
+                  [(set GR:$d, (select (holds cond:$c, SR), (tied GR:$a), GR:$b))]>;
 def : Pat<(select $c, i16:$a, $b), (SELECT IfNE, $a, $b, (CMPri (ANDri $c, 1), 0))>;
 
 // ---- Control

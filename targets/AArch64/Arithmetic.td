@@ -13,7 +13,8 @@ multiclass Shifted<string mnemonic, Op op, Size s> {
 multiclass Extended<string mnemonic, Op op, Size s, string how, Op extend, RegisterClass from> {
   defvar R = s.RegsOrSP;
   def "" : Inst<mnemonic # " $d, $a, $b, " # how, [(set R:$d, (op R:$a, (extend from:$b)))]>;
-  def lsl : Inst<mnemonic # " $d, $a, $b, " # how # " #$n", [(set R:$d, (op R:$a, (shl (extend from:$b), UnsignedRange<0, 4>:$n)))]>;
+  def lsl : Inst<mnemonic # " $d, $a, $b, " # how # " #$n",
+                 [(set R:$d, (op R:$a, (shl (extend from:$b), UnsignedRange<0, 4>:$n)))]>;
 }
 
 multiclass Sum<string mnemonic, Op op, Size s> : Shifted<mnemonic, op, s> {
@@ -35,7 +36,9 @@ multiclass Sum<string mnemonic, Op op, Size s> : Shifted<mnemonic, op, s> {
 // Division never traps. By zero it gives zero.
 def total_udiv : Fragment<AnyInt, TwoInts, (select (eq $b, 0), 0, (udiv $a, (select (eq $b, 0), 1, $b)))>;
 def total_sdiv : Fragment<AnyInt, TwoInts,
-  (select (eq $b, 0), 0, (sdiv $a, (select (or (eq $b, 0), (and (eq $a, (signed_min $a)), (eq $b, -1))), 1, $b)))>;
+                          (select (eq $b, 0), 0,
+                                  (sdiv $a,
+                                        (select (or (eq $b, 0), (and (eq $a, (signed_min $a)), (eq $b, -1))), 1, $b)))>;
 
 foreach s = Sizes in {
   defvar R = s.Regs;
@@ -63,7 +66,8 @@ foreach s = Sizes in {
   def MADD#N : Inst<"madd $d, $a, $b, $c", [(set R:$d, (add (mul R:$a, R:$b), R:$c))]>;
   def MSUB#N : Inst<"msub $d, $a, $b, $c", [(set R:$d, (sub R:$c, (mul R:$a, R:$b)))]>;
   // A factor of 3, 5, 9 and so on needs no register.
-  def : Pat<(mul t:$a, imm:$c), (Named<"ADD" # N # "lsl">.I $a, $a, (cttz (sub $c, 1)))>, When<(is_power_of_two (sub $c, 1))>;
+  def : Pat<(mul t:$a, imm:$c), (Named<"ADD" # N # "lsl">.I $a, $a, (cttz (sub $c, 1)))>,
+      When<(is_power_of_two (sub $c, 1))>;
 
   let Selected = false in {
     def UDIV#N : Inst<"udiv $d, $a, $b", [(set R:$d, (total_udiv R:$a, R:$b))]>;

@@ -34,7 +34,8 @@ multiclass Exclusive<Op op, AtomicSize s, list<string> lines, list<dag> effects 
                                 !foreach(line, lines, !subst("NEW", s.Scratch, line)) #
                                 [!if(isOrdered, "stlxr", "stxr") # s.Suffix # " $failed, " # s.Scratch # ", [$p]",
                                  "cbnz $failed, .Lretry$unique"]>.Text,
-                          [(set (early s.Regs:$d), (op Xsp:$p, s.Regs:$a, order)), (set (early W:$failed), (undef))] # effects> {
+                          [(set (early s.Regs:$d), (op Xsp:$p, s.Regs:$a, order)), (set (early W:$failed), (undef))]
+                          # effects> {
       let Selected = false;
       let Clobbers = [X16];
     }
@@ -44,16 +45,19 @@ multiclass Exclusive<Op op, AtomicSize s, list<string> lines, list<dag> effects 
 
 // It keeps the old value if that compares with the operand as the condition says.
 multiclass ExclusiveLimit<Op op, AtomicSize s, bit isSigned, string keeps> {
-  defvar compare = !if(!and(isSigned, !not(!empty(s.Suffix))), ["sxt" # s.Suffix # " NEW, $d", "cmp NEW, $a" # s.SignExtended],
+  defvar compare = !if(!and(isSigned, !not(!empty(s.Suffix))),
+                       ["sxt" # s.Suffix # " NEW, $d", "cmp NEW, $a" # s.SignExtended],
                        ["cmp $d, $a" # s.ZeroExtended]);
   defm "" : Exclusive<op, s, compare # ["csel NEW, $d, $a, " # keeps], [SpoilsFlags]>;
 }
 
 multiclass Indivisible<string mnemonic, Op op, AtomicSize s> {
-  def "" : Inst<mnemonic # "${order}" # s.Suffix # " $a, $d, [$p]", [(set s.Regs:$d, (op Xsp:$p, s.Regs:$a, ordering:$order))]>;
+  def "" : Inst<mnemonic # "${order}" # s.Suffix # " $a, $d, [$p]",
+                [(set s.Regs:$d, (op Xsp:$p, s.Regs:$a, ordering:$order))]>;
 }
 
-foreach s = [AtomicSize<W8, "b", "B">, AtomicSize<W16, "h", "H">, AtomicSize<W, "", "W">, AtomicSize<X, "", "X", Full>] in {
+foreach s = [AtomicSize<W8, "b", "B">, AtomicSize<W16, "h", "H">, AtomicSize<W, "", "W">,
+             AtomicSize<X, "", "X", Full>] in {
   defvar R = s.Regs;
   defvar t = s.Type;
   defvar N = s.Name;
@@ -103,8 +107,11 @@ foreach s = [AtomicSize<W8, "b", "B">, AtomicSize<W16, "h", "H">, AtomicSize<W, 
     defm LDSMAX#N : Indivisible<"ldsmax", atomic_smax, s>;
     defm LDUMIN#N : Indivisible<"ldumin", atomic_umin, s>;
     defm LDUMAX#N : Indivisible<"ldumax", atomic_umax, s>;
-    def CAS#N : Inst<"cas${order}" # s.Suffix # " $d, $new, [$p]", [(set R:$d, (cmpxchg Xsp:$p, (tied R:$old), R:$new, ordering:$order))]>;
-    def LDCLR#N : Inst<"ldclr${order}" # s.Suffix # " $a, $d, [$p]", [(set R:$d, (atomic_and Xsp:$p, (not R:$a), ordering:$order))]>;
-    def : Pat<(atomic_and $p, t:$a, ordering:$order), (Named<"LDCLR" # N>.I $p, (Named<"MVN" # s.Wide.Name>.I $a), $order)>;
+    def CAS#N : Inst<"cas${order}" # s.Suffix # " $d, $new, [$p]",
+                     [(set R:$d, (cmpxchg Xsp:$p, (tied R:$old), R:$new, ordering:$order))]>;
+    def LDCLR#N : Inst<"ldclr${order}" # s.Suffix # " $a, $d, [$p]",
+                       [(set R:$d, (atomic_and Xsp:$p, (not R:$a), ordering:$order))]>;
+    def : Pat<(atomic_and $p, t:$a, ordering:$order),
+              (Named<"LDCLR" # N>.I $p, (Named<"MVN" # s.Wide.Name>.I $a), $order)>;
   }
 }

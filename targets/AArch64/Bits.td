@@ -22,10 +22,12 @@ def low_mask : Immediate<(and (ne $value, 0), (is_power_of_two (add $value, 1)))
 def top_one : Fragment<AnyInt, OneInt, (sub (top_bit_index $a), (ctlz $a))>;
 // The bit field moves take bits 0 to $c of $a, and rotate them right by $b.
 def unsigned_field : Fragment<AnyInt, ThreeInts,
-  (select (ule $b, $c), (lshr (and $a, (ones_up_to $c)), $b), (rotr (and $a, (ones_up_to $c)), $b))>;
+                              (select (ule $b, $c), (lshr (and $a, (ones_up_to $c)), $b),
+                                      (rotr (and $a, (ones_up_to $c)), $b))>;
 def signed_up_to : Fragment<AnyInt, TwoInts, (ashr (shl $a, (sub:$spare (top_bit_index $a), $b)), $spare)>;
 def signed_field : Fragment<AnyInt, ThreeInts,
-  (select (ule $b, $c), (ashr (signed_up_to $a, $c), $b), (shl (signed_up_to $a, $c), (wrapped_amount (neg $b))))>;
+                            (select (ule $b, $c), (ashr (signed_up_to $a, $c), $b),
+                                    (shl (signed_up_to $a, $c), (wrapped_amount (neg $b))))>;
 
 foreach s = Sizes in {
   defvar R = s.Regs;
@@ -38,7 +40,8 @@ foreach s = Sizes in {
   defm ORR#N : Logic<"orr", "orn", or, s>;
   defm EOR#N : Logic<"eor", "eon", xor, s>;
   def MVN#N : Inst<"mvn $d, $a", [(set R:$d, (not R:$a))]>;
-  def : Pat<(disjoint (or t:$a, UnsignedRange<1, 4095>:$b)), (Named<"ADD" # N # "i">.I $a, $b)>, When<(not (is_logical $b))>;
+  def : Pat<(disjoint (or t:$a, UnsignedRange<1, 4095>:$b)), (Named<"ADD" # N # "i">.I $a, $b)>,
+      When<(not (is_logical $b))>;
 
   def smax_by_sign_#t : Expansion<(smax t:$a, 0), (and $a, (not (sign_fill $a)))>;
   def smin_by_sign_#t : Expansion<(smin t:$a, 0), (and $a, (sign_fill $a))>;
@@ -48,7 +51,8 @@ foreach s = Sizes in {
   defm ASR#N : Shift<"asr", ashr, s>;
   defm ROR#N : Shift<"ror", rotr, s>;
   def EXTR#N : Inst<"extr $d, $a, $b, #$n", [(set R:$d, (fshr R:$a, R:$b, Amount:$n))]>;
-  def : Pat<(or (shl t:$a, Amount:$l), (lshr $b, Amount:$r)), (Named<"EXTR" # N>.I $a, $b, $r)>, When<(eq (add $l, $r), s.Width)>;
+  def : Pat<(or (shl t:$a, Amount:$l), (lshr $b, Amount:$r)), (Named<"EXTR" # N>.I $a, $b, $r)>,
+      When<(eq (add $l, $r), s.Width)>;
 
   let Selected = false in {
     def UBFM#N : Inst<"ubfm $d, $a, #$r, #$s", [(set R:$d, (unsigned_field R:$a, Amount:$r, Amount:$s))]>;
@@ -58,12 +62,12 @@ foreach s = Sizes in {
   defvar sbfm = Named<"SBFM" # N>.I;
   let Priority = 3 in {
     def : Pat<(and (lshr t:$a, Amount:$n), low_mask:$m), (ubfm $a, $n, (add $n, (top_one $m)))>,
-          When<(ule (add $n, (top_one $m)), top)>;
+        When<(ule (add $n, (top_one $m)), top)>;
     def : Pat<(and (shl t:$a, Amount:$n), imm:$m), (ubfm $a, (wrapped_amount (neg $n)), (top_one (lshr $m, $n)))>,
-          When<(and (ne (lshr $m, $n), 0), (is_power_of_two (add (lshr $m, $n), 1)))>;
+        When<(and (ne (lshr $m, $n), 0), (is_power_of_two (add (lshr $m, $n), 1)))>;
   }
   def : Pat<(shl (and t:$a, low_mask:$m), Amount:$n), (ubfm $a, (wrapped_amount (neg $n)), (top_one $m))>,
-        When<(ule (add $n, (top_one $m)), top)>;
+      When<(ule (add $n, (top_one $m)), top)>;
   def : Pat<(ashr (shl t:$a, Amount:$l), Amount:$r), (sbfm $a, (wrapped_amount (sub $r, $l)), (sub top, $l))>;
 
   // A narrower value is shifted as it is extended.

@@ -49,10 +49,12 @@ def FloatPool : Pool<[f32, f64] # ShortVectors, Series<"V", !range(8)>.All> { le
 def ResultAddressPool : Pool<[i64], [X8]>;
 
 class VectorsOf<list<ValueType> elements, list<int> counts> {
-  list<ValueType> All = !listflatten(!foreach(element, elements, !foreach(n, counts, !cast<ValueType>(VectorType<element, n>))));
+  list<ValueType> All = !listflatten(!foreach(element, elements,
+                                              !foreach(n, counts, !cast<ValueType>(VectorType<element, n>))));
 }
 // As LLVM has it, these are padded to a short vector, and those are cut into several.
-defvar PaddedVectors = VectorsOf<[i16, i32, f32], [3]>.All # VectorsOf<[i8, i16], [5, 6, 7]>.All # VectorsOf<[i8], !range(9, 16)>.All;
+defvar PaddedVectors = VectorsOf<[i16, i32, f32], [3]>.All # VectorsOf<[i8, i16], [5, 6, 7]>.All
+    # VectorsOf<[i8], !range(9, 16)>.All;
 defvar LongVectors = [v32i8, v16i16, v8i32, v4i64, v8f32, v4f64, v64i8, v32i16, v16i32, v8i64, v16f32, v8f64];
 
 // What holds for arguments and for results.

@@ -47,7 +47,7 @@ foreach s = Sizes in {
   def : Pat<(sub_flags t:$a, negated12:$b), (Named<"CMN" # N # "i">.I $a, (neg $b))> { let Priority = 1; }
   def : Pat<(sub_flags t:$a, imm:$b), (Named<"CMP" # N # "i12">.I $a, (lshr $b, 12))>, When<(is_upper12 $b)>;
   def : Pat<(sub_flags t:$a, imm:$b), (Named<"CMN" # N # "i12">.I $a, (lshr (neg $b), 12))>,
-        When<(and (ne $b, 0), (is_upper12 (neg $b)))>;
+      When<(and (ne $b, 0), (is_upper12 (neg $b)))>;
 
   defm lower : LowerComparisons<t, sub_flags, IntConditions>;
   def lower_test_eq_#t : Lowering<(eq (oneuse (and t:$a, $b)), 0), (holds IfEQ, (and_flags $a, $b))>;
@@ -56,7 +56,8 @@ foreach s = Sizes in {
   foreach c = IntConditions[0...1] in
     def lower_upper_#c.Compare#_#t : Lowering<(c.Compare (oneuse (and t:$a, imm:$m)), imm:$k),
                                               (holds c.Number, (sub_flags (lshr $a, (cttz $m)), (lshr $k, (cttz $m))))>,
-        When<(and (and (is_power_of_two (neg $m)), (ugt $k, 0xfff)), (and (eq (and $k, $m), $k), (ule (lshr $k, (cttz $m)), 0xfff)))>;
+        When<(and (and (is_power_of_two (neg $m)), (ugt $k, 0xfff)),
+                  (and (eq (and $k, $m), $k), (ule (lshr $k, (cttz $m)), 0xfff)))>;
   def lower_uaddo_#t : Lowering<(uaddo t:$a, $b), (holds IfHS, (add_flags $a, $b))>;
   def lower_saddo_#t : Lowering<(saddo t:$a, $b), (holds IfVS, (add_flags $a, $b))>;
   def lower_ssubo_#t : Lowering<(ssubo t:$a, $b), (holds IfVS, (sub_flags $a, $b))>;

@@ -43,13 +43,16 @@ foreach p = [Single, Double] in {
   def FROMBITS#R : Inst<"fmov $d, $a", [(set R:$d, (bitcast I.Regs:$a))]>;
   def TOBITS#R : Inst<"fmov $d, $a", [(set I.Regs:$d, (bitcast R:$a))]>;
 
-  def FMOV#R#i : Inst<"fmov $d, #$n", [(set R:$d, (bits_float (I.Type (or (shl (add (xor (and small_float:$n, 0x7f), 0x40), p.Least), p.Zeros),
-                                                                         (shl (lshr $n, 7), sign)))))]> {
+  def FMOV#R#i : Inst<"fmov $d, #$n",
+                      [(set R:$d,
+                            (bits_float (I.Type (or (shl (add (xor (and small_float:$n, 0x7f), 0x40), p.Least),
+                                                         p.Zeros),
+                                                    (shl (lshr $n, 7), sign)))))]> {
     let Selected = false;
   }
   defvar magnitude = (sub (lshr (shl (float_bits $c), 1), !add(p.Zeros, 1)), p.Least);
   def : Pat<(t imm:$c), (Named<"FMOV" # R # "i">.I (or (xor magnitude, 0x40), (shl (lshr (float_bits $c), sign), 7)))>,
-        When<(and (ult magnitude, 0x80), (eq (shl (float_bits $c), !sub(I.Width, p.Zeros)), 0))>;
+      When<(and (ult magnitude, 0x80), (eq (shl (float_bits $c), !sub(I.Width, p.Zeros)), 0))>;
   // Round numbers have bits only at the top, and are quicker to build than to load.
   defvar low = !sub(I.Width, 16);
   defvar scratch = !tolower(I.Name) # "16";
@@ -57,7 +60,8 @@ foreach p = [Single, Double] in {
                         [(set R:$d, (bits_float (I.Type (shl uimm16:$n, low))))]> {
     let Selected = false;
   }
-  def : Pat<(t imm:$c), (Named<"FMOV" # R # "top">.I (lshr (float_bits $c), low))>, When<(eq (shl (float_bits $c), 16), 0)>;
+  def : Pat<(t imm:$c), (Named<"FMOV" # R # "top">.I (lshr (float_bits $c), low))>,
+      When<(eq (shl (float_bits $c), 16), 0)>;
   def : Pat<(t imm:$c), (Named<"LDR" # R>.I (pooled $c))>;
 
   foreach op = [fadd, fsub, fmul, fdiv]<Op> in

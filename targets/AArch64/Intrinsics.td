@@ -3,7 +3,8 @@
 // A name may be followed by types, so one operation serves all arrangements.
 class Neon<string name, Op op> : Intrinsic<"llvm.aarch64.neon." # name, op>;
 
-foreach op = [smin, smax, umin, umax, sabd, uabd, shadd, uhadd, srhadd, urhadd, sshl, ushl, smull, umull, fcvtzs, fcvtzu, abs]<Op> in
+foreach op = [smin, smax, umin, umax, sabd, uabd, shadd, uhadd, srhadd, urhadd, sshl, ushl, smull, umull, fcvtzs,
+              fcvtzu, abs]<Op> in
   def : Neon<!cast<string>(op), op>;
 def : Neon<"sqadd", sadd_sat>;
 def : Neon<"uqadd", uadd_sat>;
@@ -18,7 +19,9 @@ foreach t = ByteVectors in {
 
 // The top bit of the fraction is set, which is that in which 3 differs from 2.
 def is_quiet_nan : Fragment<BoolOf<AnyFloat>, OneFloat,
-  (and (is_nan $a), (ne (and (float_bits $a), (xor (float_bits (AnyFloat 3)), (float_bits (AnyFloat 2)))), 0))>;
+                            (and (is_nan $a),
+                                 (ne (and (float_bits $a), (xor (float_bits (AnyFloat 3)), (float_bits (AnyFloat 2)))),
+                                     0))>;
 // A quiet NaN loses, and a signalling one wins.
 foreach op = [minimum, maximum]<Op> in {
   defvar name = "f" # !substr(!cast<string>(op), 0, 3) # "nm";
@@ -38,25 +41,27 @@ class EveryOther<ValueType t, int first> {
   dag Term = (t (shuffle $a, $b, IndexVector<!range(first, !mul(2, t.Lanes), 2)>.Term));
 }
 foreach p = [Pairwise<"addp", add, IntVectors>, Pairwise<"sminp", smin, UpToWords>, Pairwise<"smaxp", smax, UpToWords>,
-             Pairwise<"uminp", umin, UpToWords>, Pairwise<"umaxp", umax, UpToWords>, Pairwise<"faddp", fadd, FloatVectors>,
+             Pairwise<"uminp", umin, UpToWords>, Pairwise<"umaxp", umax, UpToWords>,
+             Pairwise<"faddp", fadd, FloatVectors>,
              Pairwise<"fminp", minimum, FloatVectors>, Pairwise<"fmaxp", maximum, FloatVectors>] in
-foreach t = p.Types in {
-  defvar name = p.Mnemonic # "_" # t;
-  def name : CrossLaneOp<t, (ins t:$a, t:$b), (p.Op EveryOther<t, 0>.Term, EveryOther<t, 1>.Term)>;
-  defm !toupper(p.Mnemonic)#Pairs : OfTwoVectors<p.Mnemonic, [t], (!cast<Op>(name) $a, $b)>;
-  def : Neon<p.Mnemonic # "." # t, !cast<Op>(name)>;
-}
+  foreach t = p.Types in {
+    defvar name = p.Mnemonic # "_" # t;
+    def name : CrossLaneOp<t, (ins t:$a, t:$b), (p.Op EveryOther<t, 0>.Term, EveryOther<t, 1>.Term)>;
+    defm !toupper(p.Mnemonic)#Pairs : OfTwoVectors<p.Mnemonic, [t], (!cast<Op>(name) $a, $b)>;
+    def : Neon<p.Mnemonic # "." # t, !cast<Op>(name)>;
+  }
 
 // ---- No instruction has the operations below, so they become their meanings.
 
 // Floats are combined pair by pair.
 foreach stem = ["fadd", "fmin", "fmax"] in
-foreach t = FloatVectors in {
-  defvar pairs = !cast<Op>(stem # "p_" # t);
-  defvar e = Arranged<t>.Element;
-  def stem#v_#t : CrossLaneOp<e, (ins t:$a), (extract !if(!eq(t.Lanes, 2), (pairs $a, $a), (pairs (pairs:$once $a, $a), $once)), 0)>;
-  def : Neon<stem # "v." # e # "." # t, !cast<Op>(stem # "v_" # t)>;
-}
+  foreach t = FloatVectors in {
+    defvar pairs = !cast<Op>(stem # "p_" # t);
+    defvar e = Arranged<t>.Element;
+    def stem#v_#t : CrossLaneOp<e, (ins t:$a),
+                                (extract !if(!eq(t.Lanes, 2), (pairs $a, $a), (pairs (pairs:$once $a, $a), $once)), 0)>;
+    def : Neon<stem # "v." # e # "." # t, !cast<Op>(stem # "v_" # t)>;
+  }
 
 def distance_of_floats : Op<AnyFloat, TwoFloats, (fabs (fsub $a, $b))>;
 def : Neon<"fabd", distance_of_floats>;
@@ -70,10 +75,11 @@ foreach op = [sqxtn, uqxtn, sqxtun] in
   def : Neon<!cast<string>(op), op>;
 
 foreach s = Signs in
-foreach wide = HalfVectors # WordVectors # [v2i64] in {
-  defvar t = VectorOf<!cast<ValueType>("i" # !div(wide.Width, 2)), !mul(2, wide.Lanes)>.T;
-  defvar name = s.Letter # "addlp_" # t;
-  def name : CrossLaneOp<wide, (ins t:$a), !if(!eq(s, AsUnsigned), (add_halves (bitcast $a)),
-                                                  (add (ashr (wide:$pairs (bitcast $a)), t.Width), (ashr (shl $pairs, t.Width), t.Width)))>;
-  def : Neon<s.Letter # "addlp." # wide # "." # t, !cast<Op>(name)>;
-}
+  foreach wide = HalfVectors # WordVectors # [v2i64] in {
+    defvar t = VectorOf<!cast<ValueType>("i" # !div(wide.Width, 2)), !mul(2, wide.Lanes)>.T;
+    defvar name = s.Letter # "addlp_" # t;
+    def name : CrossLaneOp<wide, (ins t:$a), !if(!eq(s, AsUnsigned), (add_halves (bitcast $a)),
+                                                 (add (ashr (wide:$pairs (bitcast $a)), t.Width),
+                                                      (ashr (shl $pairs, t.Width), t.Width)))>;
+    def : Neon<s.Letter # "addlp." # wide # "." # t, !cast<Op>(name)>;
+  }

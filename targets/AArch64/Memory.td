@@ -2,15 +2,15 @@
 
 // The assembler picks ldr or ldur. An index may be scaled by the size of the access.
 class AccessMode<int bytes, string shift = " #" # !logtwo(bytes)> : Addresses<Xsp, !listconcat(
-  [AddressForm<"[$b, #$d]", 0, !mul(4095, bytes), bytes>,
-   AddressForm<"[$b, #$d]", -256, 255>,
-   IndexedForm<"[$b, $i]", [1], X>,
-   IndexedForm<"[$b, $i, uxtw]", [1], W>,
-   IndexedForm<"[$b, $i, sxtw]", [1], W, true>]<AddressForm>,
-  !if(!eq(bytes, 1), []<AddressForm>,
-      [IndexedForm<"[$b, $i, lsl" # shift # "]", [bytes], X>,
-       IndexedForm<"[$b, $i, uxtw" # shift # "]", [bytes], W>,
-       IndexedForm<"[$b, $i, sxtw" # shift # "]", [bytes], W, true>]<AddressForm>))>;
+    [AddressForm<"[$b, #$d]", 0, !mul(4095, bytes), bytes>,
+     AddressForm<"[$b, #$d]", -256, 255>,
+     IndexedForm<"[$b, $i]", [1], X>,
+     IndexedForm<"[$b, $i, uxtw]", [1], W>,
+     IndexedForm<"[$b, $i, sxtw]", [1], W, true>]<AddressForm>,
+    !if(!eq(bytes, 1), []<AddressForm>,
+        [IndexedForm<"[$b, $i, lsl" # shift # "]", [bytes], X>,
+         IndexedForm<"[$b, $i, uxtw" # shift # "]", [bytes], W>,
+         IndexedForm<"[$b, $i, sxtw" # shift # "]", [bytes], W, true>]<AddressForm>))>;
 foreach bytes = [1, 2, 4, 8, 16] in
   def addr#bytes : AccessMode<bytes>;
 
@@ -52,7 +52,8 @@ class Performed<Access how, ValueType inMemory, dag address> {
 multiclass Serve<list<Access> served, ValueType inMemory, dag before> {
   foreach how = served in {
     def : Pat<Performed<how, inMemory, (just $p)>.Term, !setdagop(!con(before, (ins $p)), !cast<Inst>(NAME))>;
-    def : Pat<Performed<how, inMemory, (just symbol:$s)>.Term, !setdagop(!con(before, (ins $s)), !cast<Inst>(NAME # "sym"))>;
+    def : Pat<Performed<how, inMemory, (just symbol:$s)>.Term,
+              !setdagop(!con(before, (ins $s)), !cast<Inst>(NAME # "sym"))>;
   }
 }
 

@@ -18,12 +18,13 @@ multiclass Chunks<Size s, list<int> positions, bit inverted> {
   def "" : Inst<Lines<[!if(inverted, "movn", "movz") # " $d, #$first" # !if(first, ", lsl #" # first, "")] #
                       !foreach(n, rest, "movk $d, #$at" # n # ", lsl #" # n)>.Text,
                 [(set s.Regs:$d, !foldl(!if(inverted, (not start), start), rest, value, n,
-                                        !con((with_chunk value), !dag(with_chunk, [uimm16], ["at" # n]), (with_chunk n))))]> {
+                                        !con((with_chunk value), !dag(with_chunk, [uimm16], ["at" # n]),
+                                             (with_chunk n))))]> {
     let Selected = false;
   }
   defvar inst = !cast<Inst>(NAME);
   def : Pat<(s.Type imm:$c), !foldl((inst (chunk source, first)), rest, inputs, n, !con(inputs, (inst (chunk $c, n))))>,
-        When<(eq (and source, (not mask)), 0)> {
+      When<(eq (and source, (not mask)), 0)> {
     let Priority = !sub(0, !size(positions));
   }
 }
@@ -39,7 +40,8 @@ defm MOVNW_16 : Chunks<Word, [16], true>;
 let Selected = false in {
   def MOV2W : Inst<"movz $d, #$a\nmovk $d, #$b, lsl #16", [(set W:$d, (or uimm16:$a, (shl uimm16:$b, 16)))]>;
   def MOV4X : Inst<"movz $d, #$a\nmovk $d, #$b, lsl #16\nmovk $d, #$c, lsl #32\nmovk $d, #$e, lsl #48",
-                   [(set X:$d, (or (or uimm16:$a, (shl uimm16:$b, 16)), (or (shl uimm16:$c, 32), (shl uimm16:$e, 48))))]>;
+                   [(set X:$d,
+                         (or (or uimm16:$a, (shl uimm16:$b, 16)), (or (shl uimm16:$c, 32), (shl uimm16:$e, 48))))]>;
 }
 let Priority = -4 in {
   def : Pat<(i32 imm:$c), (MOV2W (chunk $c, 0), (chunk $c, 16))>;
@@ -54,7 +56,9 @@ foreach t = [i1, i8, i16] in
   def : Pat<(t imm:$c), (MOViW (i32 (zext $c)))>;
 // Writing the lower half clears the upper one.
 def : Pat<(i64 UnsignedRange<0xffff0000, 0xffffffff>:$c), (MOViW (i32 (trunc $c)))> { let Priority = -1; }
-def : Pat<(i64 UnsignedRange<0, 0xffffffff>:$c), (MOVLogicalW (i32 (trunc $c)))>, When<(is_logical (i32 (trunc $c)))> { let Priority = -1; }
+def : Pat<(i64 UnsignedRange<0, 0xffffffff>:$c), (MOVLogicalW (i32 (trunc $c)))>, When<(is_logical (i32 (trunc $c)))> {
+  let Priority = -1;
+}
 
 // ---- Addresses
 
@@ -90,17 +94,17 @@ def : Pat<(and i64:$a, 0xffffffff), (ZEXTi32 $a)> { let Priority = 2; }
 def : Pat<(ashr (shl i64:$a, 32), 32), (SEXTi32 $a)>;
 
 foreach narrow = NarrowTypes in
-foreach wide = !filter(t, IntTypes, !gt(t.Bits, narrow.Bits)) in {
-  def : Pat<(narrow (trunc wide:$a)), (just $a)>;
-  def : Pat<(wide (anyext narrow:$a)), (just $a)>;
-  if !ne(wide, i64) then {
-    def : Pat<(wide (zext narrow:$a)), (Named<"ZEXT" # narrow>.I $a)>;
-    if !ne(narrow, i1) then
-      def : Pat<(wide (sext narrow:$a)), (Named<"SEXT" # narrow>.I $a)>;
+  foreach wide = !filter(t, IntTypes, !gt(t.Bits, narrow.Bits)) in {
+    def : Pat<(narrow (trunc wide:$a)), (just $a)>;
+    def : Pat<(wide (anyext narrow:$a)), (just $a)>;
+    if !ne(wide, i64) then {
+      def : Pat<(wide (zext narrow:$a)), (Named<"ZEXT" # narrow>.I $a)>;
+      if !ne(narrow, i1) then
+        def : Pat<(wide (sext narrow:$a)), (Named<"SEXT" # narrow>.I $a)>;
+    }
   }
-}
 let Priority = 2 in
-foreach t = [i32, i64] in {
-  def : Pat<(and t:$a, 0xff), (ZEXTi8 $a)>;
-  def : Pat<(and t:$a, 0xffff), (ZEXTi16 $a)>;
-}
+  foreach t = [i32, i64] in {
+    def : Pat<(and t:$a, 0xff), (ZEXTi8 $a)>;
+    def : Pat<(and t:$a, 0xffff), (ZEXTi16 $a)>;
+  }

@@ -2,12 +2,12 @@
 
 def : ObjectFormat<183>;
 
-def : DataRelocation<8, 257>;          // R_AARCH64_ABS64
-def : DataRelocation<4, 258>;          // R_AARCH64_ABS32
-def : DataRelocation<2, 259>;          // R_AARCH64_ABS16
-def : RelativeDataRelocation<8, 260>;  // R_AARCH64_PREL64
-def : RelativeDataRelocation<4, 261>;  // R_AARCH64_PREL32
-def : RelativeDataRelocation<2, 262>;  // R_AARCH64_PREL16
+def : DataRelocation<8, 257>;         // R_AARCH64_ABS64
+def : DataRelocation<4, 258>;         // R_AARCH64_ABS32
+def : DataRelocation<2, 259>;         // R_AARCH64_ABS16
+def : RelativeDataRelocation<8, 260>; // R_AARCH64_PREL64
+def : RelativeDataRelocation<4, 261>; // R_AARCH64_PREL32
+def : RelativeDataRelocation<2, 262>; // R_AARCH64_PREL16
 
 def : Nop<[0x1f, 0x20, 0x03, 0xd5]>;
 

@@ -25,7 +25,8 @@ defvar Floats = FloatScratch # FloatSaved;
 // Each member is named by a letter and what follows the first letter of its record's name.
 class Lettered<list<ValueType> types, string letter, list<Register> members>
     : RegisterClass<types, members, !foreach(r, members,
-        !if(!eq(r, SP), !if(!eq(letter, "w"), "wsp", "sp"), letter # !tolower(!substr(!cast<string>(r), 1))))>;
+                                             !if(!eq(r, SP), !if(!eq(letter, "w"), "wsp", "sp"),
+                                                 letter # !tolower(!substr(!cast<string>(r), 1))))>;
 
 def XAll : Lettered<[i64], "x", Ints # [XZR, SP]>;
 let Holder = XAll in {
@@ -89,5 +90,6 @@ def is_upper12 : Fragment<i1, OneInt, (eq (and $a, (not 0xfff000)), 0)>;
 // A rotated run of ones, repeated. The number of edges gives the size of what repeats.
 def edges : Fragment<AnyInt, OneInt, (ctpop (xor $a, (rotr $a, 1)))>;
 def is_logical : Fragment<i1, OneInt,
-  (and (is_power_of_two (edges $a)), (eq (rotr $a, (lshr (shl (width $a), 1), (cttz (edges $a)))), $a))>;
+                          (and (is_power_of_two (edges $a)),
+                               (eq (rotr $a, (lshr (shl (width $a), 1), (cttz (edges $a)))), $a))>;
 def logical_imm : Immediate<(is_logical $value)>;

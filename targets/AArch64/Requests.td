@@ -10,10 +10,12 @@ def : Harmless<IRFeature, [
   "+CONTEXTIDREL2", "+aes", "+altnzcv", "+am", "+amvs", "+bf16", "+brbe", "+bti*", "+ccdp", "+ccidx", "+ccpp", "+chk",
   "+clrbhb", "+cmh", "+cmpbr", "+complxnum", "+cpa", "+crc", "+crypto", "+cssc", "+d128", "+dit", "+dotprod", "+ecv",
   "+el2vmsa", "+el3", "+ete", "+f16*", "+f32mm", "+f64mm", "+f8*", "+faminmax", "+fgt", "+flagm", "+fmv", "+fp16fml",
-  "+fp8*", "+fpac", "+fprcvt", "+fptoint", "+fullfp16", "+gcie", "+gcs", "+hbc", "+hcx", "+i8mm", "+ite", "+jsconv", "+lor",
+  "+fp8*", "+fpac", "+fprcvt", "+fptoint", "+fullfp16", "+gcie", "+gcs", "+hbc", "+hcx", "+i8mm", "+ite", "+jsconv",
+  "+lor",
   "+ls64", "+lscp", "+lse2", "+lsfe", "+lsui", "+lut", "+mec", "+mops*", "+mpam*", "+mte*", "+nmi", "+nv", "+occmo",
   "+pan*", "+pauth*", "+pcdphint", "+perfmon", "+poe2", "+pops", "+predres", "+prfm-slc-target", "+rand", "+ras*",
-  "+rcpc*", "+rdm", "+rme", "+sb", "+sel2", "+sha2", "+sha3", "+sm4", "+sme*", "+spe*", "+ssbs", "+ssve-*", "+sve*", "+tev",
+  "+rcpc*", "+rdm", "+rme", "+sb", "+sel2", "+sha2", "+sha3", "+sm4", "+sme*", "+spe*", "+ssbs", "+ssve-*", "+sve*",
+  "+tev",
   "+the", "+tlb*", "+tracev8.4", "+trbe", "+uaops", "+v8a", "+v8r", "+vh", "+wfxt", "+xs"]>;
 
 // These say what is fast. Atomic operations are always in line, which mixes with the library's routines.
@@ -30,7 +32,8 @@ def : Refused<IRFeature, ["+call-saved-*"], "another set of preserved registers"
 def : Refused<IRFeature, ["+tpidr*"], "another way to reach thread-local variables">;
 
 def : Harmless<IRAttribute, ["branch-target-enforcement=false", "sign-return-address=none", "sign-return-address-key"]>;
-def : RefusedInDefinitions<["branch-protection-pauth-lr", "branch-target-enforcement", "guarded-control-stack", "ptrauth-*",
+def : RefusedInDefinitions<["branch-protection-pauth-lr", "branch-target-enforcement", "guarded-control-stack",
+                            "ptrauth-*",
                             "sign-return-address"], "protection of the control flow">;
 def : Refused<IRAttribute, ["aarch64_*"], "the state of the matrix extension">;
 
@@ -39,5 +42,6 @@ def : Harmless<IRModuleFlag, [
   "branch-target-enforcement=0", "guarded-control-stack=0", "ptrauth-elf-got=0", "ptrauth-sign-personality=0",
   "sign-return-address=0", "sign-return-address-all=0", "sign-return-address-with-bkey=0"]>;
 def : Refused<IRModuleFlag, [
-  "aarch64-elf-pauthabi-*", "branch-protection-pauth-lr", "branch-target-enforcement", "guarded-control-stack", "ptrauth-*",
+  "aarch64-elf-pauthabi-*", "branch-protection-pauth-lr", "branch-target-enforcement", "guarded-control-stack",
+  "ptrauth-*",
   "sign-return-address*"], "protection of the control flow">;

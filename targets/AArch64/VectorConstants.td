@@ -5,7 +5,9 @@ def uimm8 : UnsignedRange<0, 255>;
 def byte_mask : Immediate<(eq $value, (mul (and $value, 0x0101010101010101), 255))>;
 
 foreach t = ByteVectors in
-  def MOVI_#t : Inst<Spelt<"movi $d.T, #$n", t>.Text, [(set Arranged<t>.Regs:$d, (t uimm8:$n))]> { let Selected = false; }
+  def MOVI_#t : Inst<Spelt<"movi $d.T, #$n", t>.Text, [(set Arranged<t>.Regs:$d, (t uimm8:$n))]> {
+    let Selected = false;
+  }
 def MOVI_v2i64 : Inst<"movi $d.2d, #$n", [(set V128:$d, (v2i64 byte_mask:$n))]>;
 
 // A byte that is shifted left. With msl, ones come in behind it.
@@ -18,25 +20,28 @@ class ShiftedByte<string how, int amount> {
 }
 class ShiftedBytes<ValueType t> {
   list<ShiftedByte> All = !foreach(n, !range(0, t.Width, 8), ShiftedByte<"lsl", n>) #
-                          !if(!eq(t.Width, 32), [ShiftedByte<"msl", 8>, ShiftedByte<"msl", 16>], []<ShiftedByte>);
+      !if(!eq(t.Width, 32), [ShiftedByte<"msl", 8>, ShiftedByte<"msl", 16>], []<ShiftedByte>);
 }
 class IsShiftedByte<dag value, ShiftedByte s> : When<(eq (and value, (not !shl(255, s.Amount))), s.Ones)>;
 
 foreach t = HalfVectors # WordVectors in
-foreach s = ShiftedBytes<t>.All in {
-  defvar R = Arranged<t>.Regs;
-  defvar operands = Spelt<" $d.T, " # s.Text, t>.Text;
-  let Selected = false in {
-    def MOVI#s.Name#_#t : Inst<"movi" # operands, [(set R:$d, (t s.Term))]>;
-    def MVNI#s.Name#_#t : Inst<"mvni" # operands, [(set R:$d, (t (not s.Term)))]>;
+  foreach s = ShiftedBytes<t>.All in {
+    defvar R = Arranged<t>.Regs;
+    defvar operands = Spelt<" $d.T, " # s.Text, t>.Text;
+    let Selected = false in {
+      def MOVI#s.Name#_#t : Inst<"movi" # operands, [(set R:$d, (t s.Term))]>;
+      def MVNI#s.Name#_#t : Inst<"mvni" # operands, [(set R:$d, (t (not s.Term)))]>;
+    }
+    def : Pat<(t imm:$c), (At<"MOVI" # s.Name, t>.I (lshr $c, s.Amount))>, IsShiftedByte<(just $c), s>;
+    def : Pat<(t imm:$c), (At<"MVNI" # s.Name, t>.I (lshr (not $c), s.Amount))>, IsShiftedByte<(not $c), s>;
+    if !not(s.Ones) then {
+      def BIC#s.Name#_#t : Inst<"bic" # operands, [(set R:$d, (t (and (tied R:$a), (not s.Term))))]> {
+        let Selected = false;
+      }
+      def : Pat<(and t:$a, imm:$c), (At<"BIC" # s.Name, t>.I $a, (lshr (not $c), s.Amount))>,
+          IsShiftedByte<(not $c), s>;
+    }
   }
-  def : Pat<(t imm:$c), (At<"MOVI" # s.Name, t>.I (lshr $c, s.Amount))>, IsShiftedByte<(just $c), s>;
-  def : Pat<(t imm:$c), (At<"MVNI" # s.Name, t>.I (lshr (not $c), s.Amount))>, IsShiftedByte<(not $c), s>;
-  if !not(s.Ones) then {
-    def BIC#s.Name#_#t : Inst<"bic" # operands, [(set R:$d, (t (and (tied R:$a), (not s.Term))))]> { let Selected = false; }
-    def : Pat<(and t:$a, imm:$c), (At<"BIC" # s.Name, t>.I $a, (lshr (not $c), s.Amount))>, IsShiftedByte<(not $c), s>;
-  }
-}
 
 foreach t = IntVectors # FloatVectors in {
   defvar v = Arranged<t>;
@@ -53,13 +58,16 @@ foreach t = FloatVectors in {
   defvar ints = Arranged<t>.Ints;
   defvar sign = !sub(t.Width, 1);
   def FMOV_#t : Inst<Spelt<"fmov $d.T, #$n", t>.Text,
-                     [(set Arranged<t>.Regs:$d, (t (bits_float (ints (or (shl (add (xor (and small_float:$n, 0x7f), 0x40), p.Least), p.Zeros),
-                                                                         (shl (lshr $n, 7), sign))))))]> {
+                     [(set Arranged<t>.Regs:$d,
+                           (t (bits_float (ints (or (shl (add (xor (and small_float:$n, 0x7f), 0x40), p.Least),
+                                                         p.Zeros),
+                                                    (shl (lshr $n, 7), sign))))))]> {
     let Selected = false;
   }
   defvar magnitude = (sub (lshr (shl (float_bits $c), 1), !add(p.Zeros, 1)), p.Least);
   def : Pat<(t imm:$c), (At<"FMOV", t>.I (or (xor magnitude, 0x40), (shl (lshr (float_bits $c), sign), 7)))>,
-        When<(and (ult magnitude, 0x80), (eq (shl (float_bits $c), !sub(t.Width, p.Zeros)), 0))>;
+      When<(and (ult magnitude, 0x80), (eq (shl (float_bits $c), !sub(t.Width, p.Zeros)), 0))>;
   if !eq(t.Width, 32) then
-    def : Pat<(t imm:$c), (At<"MOVIlsl24", ints>.I (lshr (float_bits $c), 24))>, IsShiftedByte<(float_bits $c), ShiftedByte<"lsl", 24>>;
+    def : Pat<(t imm:$c), (At<"MOVIlsl24", ints>.I (lshr (float_bits $c), 24))>,
+        IsShiftedByte<(float_bits $c), ShiftedByte<"lsl", 24>>;
 }

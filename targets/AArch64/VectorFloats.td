@@ -25,7 +25,8 @@ defm FRINTI : OfOneVector<"frinti", FloatVectors, (nearbyint $a)>;
 def signed_limit_of : Fragment<AnyFloat, OneFloat, (uitofp (sign_bit $a))>;
 def fcvtzs : Op<IntOf<AnyFloat>, OneFloat,
                 (select (is_nan $a), 0, (select (folt $a, (signed_limit_of $a)),
-                                                (select (folt $a, (fneg (signed_limit_of $a))), (sign_bit $a), (fptosi $a)),
+                                                (select (folt $a, (fneg (signed_limit_of $a))), (sign_bit $a),
+                                                        (fptosi $a)),
                                                 (not (sign_bit $a))))>;
 def fcvtzu : Op<IntOf<AnyFloat>, OneFloat,
                 (select (foge $a, 1), (select (folt $a, (fmul (signed_limit_of $a), 2)), (fptoui $a), -1), 0)>;

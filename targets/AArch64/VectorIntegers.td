@@ -112,5 +112,5 @@ foreach t = IntVectors in {
   def SHL_#t : Inst<Spelt<"shl $d.T, $a.T, #$n", t>.Text, [(set R:$d, (shl (t R:$a), Amount:$n))]>;
   def : Pat<(shl t:$a, $b), (At<"USHL", t>.I $a, $b)>;
   def : Pat<(or (shl t:$c, Amount:$l), (lshr $a, Amount:$n)), (At<"USRA", t>.I (At<"SHL", t>.I $c, $l), $a, $n)>,
-        When<(uge (add $l, $n), t.Width)>;
+      When<(uge (add $l, $n), t.Width)>;
 }

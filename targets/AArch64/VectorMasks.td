@@ -9,7 +9,8 @@ multiclass Comparing<string mnemonic, list<ValueType> types, Op compare> {
 multiclass ComparingWithZero<string mnemonic, list<ValueType> types, Op compare> {
   foreach t = types in {
     defvar R = Arranged<t>.Regs;
-    def _#t : Inst<Spelt<mnemonic # " $d.T, $a.T, #" # !if(!eq(t.Kind, "int"), "0", "0.0"), t>.Text, [(set R:$d, (compare (t R:$a), 0))]>;
+    def _#t : Inst<Spelt<mnemonic # " $d.T, $a.T, #" # !if(!eq(t.Kind, "int"), "0", "0.0"), t>.Text,
+                   [(set R:$d, (compare (t R:$a), 0))]>;
   }
 }
 // The instruction of a family takes the operands the other way round.

@@ -4,9 +4,9 @@ def MOVQ : Inst<"mov ${d}.16b, ${a}.16b", [(set V128:$d, V128:$a)]>;
 def : Moves<Q, MOVQ, LDRQ, STRQ>;
 
 foreach registers = [D, Q] in
-foreach to = registers.Types in
-foreach from = !listremove(registers.Types, [to]) in
-  def : Pat<(to (bitcast from:$a)), (just $a)>;
+  foreach to = registers.Types in
+    foreach from = !listremove(registers.Types, [to]) in
+      def : Pat<(to (bitcast from:$a)), (just $a)>;
 foreach t = Vectors64 in {
   def : Pat<(t (bitcast i64:$a)), (FROMBITSD $a)>;
   def : Pat<(i64 (bitcast t:$a)), (TOBITSD $a)>;
@@ -15,7 +15,8 @@ foreach t = Vectors64 in {
 // ---- Halves
 
 let Selected = false in {
-  def DUPHalf : Inst<"mov $d, $a.d[$i]", [(set D:$d, (v8i8 (subvector (v16i8 V128:$a), (i32 (mul UnsignedRange<0, 1>:$i, 8)))))]>;
+  def DUPHalf : Inst<"mov $d, $a.d[$i]",
+                     [(set D:$d, (v8i8 (subvector (v16i8 V128:$a), (i32 (mul UnsignedRange<0, 1>:$i, 8)))))]>;
   def ZIPHalves : Inst<"zip1 $d.2d, $a.2d, $b.2d", [(set V128:$d, (v16i8 (concat (v8i8 V64:$a), V64:$b)))]>;
 }
 foreach half = Vectors64 in {
@@ -36,7 +37,8 @@ foreach t = IntVectors # FloatVectors in {
   defvar Index = v.Index;
   defvar lane = (extract (t R:$a), Index:$i);
 
-  def LD1_#t : Inst<Spelt<"ld1 { $d.E }[$i], [$p]", t>.Text, [(set R:$d, (insert (t (tied R:$a)), (e (load Xsp:$p)), Index:$i))]>;
+  def LD1_#t : Inst<Spelt<"ld1 { $d.E }[$i], [$p]", t>.Text,
+                    [(set R:$d, (insert (t (tied R:$a)), (e (load Xsp:$p)), Index:$i))]>;
   def ST1_#t : Inst<Spelt<"st1 { $a.E }[$i], [$p]", t>.Text, [(store lane, Xsp:$p)]>;
   def LD1R_#t : Inst<Spelt<"ld1r { $d.T }, [$p]", t>.Text, [(set R:$d, (t (splat (e (load Xsp:$p)))))]>;
   // The first lane has the addresses of a float.

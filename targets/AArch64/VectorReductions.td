@@ -9,29 +9,32 @@ let Holder = D in {
 
 // The lanes of a vector, joined one after the other.
 class Joined<Op op, ValueType t>
-    : Fragment<Arranged<t>.Element, (ins t:$a), !foldl((extract $a, 0), !range(1, t.Lanes), joined, i, (op joined, (extract $a, i)))>;
+    : Fragment<Arranged<t>.Element, (ins t:$a),
+               !foldl((extract $a, 0), !range(1, t.Lanes), joined, i, (op joined, (extract $a, i)))>;
 
 foreach op = [add, smin, smax, umin, umax]<Op> in
-foreach t = !if(!eq(op, add), IntVectors, UpToWords) in {
-  defvar joined = Joined<op, t>;
-  defvar across = !cast<Op>("reduce_" # op);
-  defvar name = !toupper(!cast<string>(op));
-  if !eq(t, v2i64) then {
-    def ADDP_#t : Inst<"addp $d, $a.2d", [(set D:$d, (v2i32 (bitcast (joined V128:$a))))]> { let Selected = false; }
-    def : Pat<(across t:$a), (TOBITSD (At<"ADDP", t>.I $a))>;
-  } else if !eq(t, v2i32) then {
-    def name#P_#t : Inst<op # "p $d.2s, $a.2s, $b.2s", [(set V64:$d, (t (insert (splat (joined V64:$a)), (joined V64:$b), 1)))]> {
-      let Selected = false;
+  foreach t = !if(!eq(op, add), IntVectors, UpToWords) in {
+    defvar joined = Joined<op, t>;
+    defvar across = !cast<Op>("reduce_" # op);
+    defvar name = !toupper(!cast<string>(op));
+    if !eq(t, v2i64) then {
+      def ADDP_#t : Inst<"addp $d, $a.2d", [(set D:$d, (v2i32 (bitcast (joined V128:$a))))]> { let Selected = false; }
+      def : Pat<(across t:$a), (TOBITSD (At<"ADDP", t>.I $a))>;
+    } else if !eq(t, v2i32) then {
+      def name#P_#t : Inst<op # "p $d.2s, $a.2s, $b.2s",
+                           [(set V64:$d, (t (insert (splat (joined V64:$a)), (joined V64:$b), 1)))]> {
+        let Selected = false;
+      }
+      def : Pat<(across t:$a), (UMOV_v2i32 (At<name # "P", t>.I $a, $a), 0)>;
+    } else {
+      defvar First = [FirstByte, FirstHalf, FirstWord][Arranged<t>.Log];
+      def name#V_#t : Inst<Spelt<op # "v $d, $a.T", t>.Text,
+                           [(set First:$d, (insert 0, (joined Arranged<t>.Regs:$a), 0))]> {
+        let Selected = false;
+      }
+      def : Pat<(across t:$a), (At<"UMOV", First.Types[0]>.I (At<name # "V", t>.I $a), 0)>;
     }
-    def : Pat<(across t:$a), (UMOV_v2i32 (At<name # "P", t>.I $a, $a), 0)>;
-  } else {
-    defvar First = [FirstByte, FirstHalf, FirstWord][Arranged<t>.Log];
-    def name#V_#t : Inst<Spelt<op # "v $d, $a.T", t>.Text, [(set First:$d, (insert 0, (joined Arranged<t>.Regs:$a), 0))]> {
-      let Selected = false;
-    }
-    def : Pat<(across t:$a), (At<"UMOV", First.Types[0]>.I (At<name # "V", t>.I $a), 0)>;
   }
-}
 
 def FADDP_v2f32 : Inst<"faddp $d, $a.2s", [(set S:$d, (fadd (extract (v2f32 V64:$a), 0), (extract $a, 1)))]>;
 def FADDP_v2f64 : Inst<"faddp $d, $a.2d", [(set D:$d, (fadd (extract (v2f64 V128:$a), 0), (extract $a, 1)))]>;
@@ -59,14 +62,21 @@ foreach t = [v8i8, v8i16] in {
   def : Expansion<(IntType<t.Lanes> (bitcast (slt t:$a, 0))), (trunc (reduce_add (and (mask_slt $a, 0), weights)))>;
 }
 def : Expansion<(i16 (bitcast (slt v16i8:$a, 0))),
-                (reduce_add (v8i16 (bitcast (zip1_v16i8 (and:$weighed (mask_slt $a, 0), (v16i8 !dag(build, !foreach(i, !range(16), !shl(1, !and(i, 7))), ?))),
-                                                       (ext_v16i8 $weighed, $weighed, 8)))))>;
+                (reduce_add (v8i16 (bitcast (zip1_v16i8 (and:$weighed (mask_slt $a, 0),
+                                                                      (v16i8 !dag(build,
+                                                                                  !foreach(i, !range(16),
+                                                                                           !shl(1, !and(i, 7))),
+                                                                                  ?))),
+                                                        (ext_v16i8 $weighed, $weighed, 8)))))>;
 
 // Whether any lane is set, or all are, needs no such number.
 foreach t = [v2i32, v4i16, v8i8, v16i8] in
-foreach compare = [eq, ne]<Op> in
-foreach n = [0, -1] in {
-  defvar bools = VectorOf<i1, t.Lanes>.T;
-  defvar gathered = !if(!eq(t, v16i8), (!cast<Op>(!if(n, "reduce_umin", "reduce_umax")) (t (sext $m))), (i64 (bitcast (t (sext $m)))));
-  def : Combine<(compare (oneuse (IntType<t.Lanes> (bitcast bools:$m))), n), (compare gathered, n)> { let After = false; }
-}
+  foreach compare = [eq, ne]<Op> in
+    foreach n = [0, -1] in {
+      defvar bools = VectorOf<i1, t.Lanes>.T;
+      defvar gathered = !if(!eq(t, v16i8), (!cast<Op>(!if(n, "reduce_umin", "reduce_umax")) (t (sext $m))),
+                            (i64 (bitcast (t (sext $m)))));
+      def : Combine<(compare (oneuse (IntType<t.Lanes> (bitcast bools:$m))), n), (compare gathered, n)> {
+        let After = false;
+      }
+    }

@@ -53,7 +53,8 @@ foreach t = ByteVectors in {
   def : Actions<[ext], [void], Legal>;
 
   // An index past the table gives zero, or with tbx keeps the lane of $c.
-  def tbx_#t : CrossLaneOp<t, (ins t:$c, v16i8:$a, t:$i), (select (ult $i, 16), (shuffle $a, $a, (Indices<t>.Type (zext (and $i, 15)))), $c)>;
+  def tbx_#t : CrossLaneOp<t, (ins t:$c, v16i8:$a, t:$i),
+                           (select (ult $i, 16), (shuffle $a, $a, (Indices<t>.Type (zext (and $i, 15)))), $c)>;
   defvar tbx = !cast<Op>("tbx_" # t);
   def tbl_#t : CrossLaneOp<t, (ins v16i8:$a, t:$i), (tbx 0, $a, $i)>;
   def TBL_#t : Inst<Spelt<"tbl $d.T, { $a.16b }, $i.T", t>.Text, [(set R:$d, (!cast<Op>("tbl_" # t) V128:$a, R:$i))]>;

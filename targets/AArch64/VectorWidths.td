@@ -15,15 +15,20 @@ class UpperHalf<Widths w, dag whole> { dag Term = (w.Narrow (subvector (w.Whole 
 multiclass Lengthening<string mnemonic, string operands, dag body, list<Widths> widths = AllWidths> {
   defvar sources = !filter(name, ["a", "b"], !ge(!find(operands, "$" # name), 0));
   defvar hasWide = !ge(!find(!repr(body), "$c"), 0);
-  defvar wide = !cond(!not(hasWide) : (ins), !ge(!find(operands, "$c"), 0) : (ins V128:$c), true : (ins (tied V128:$c)));
+  defvar wide = !cond(!not(hasWide) : (ins), !ge(!find(operands, "$c"), 0) : (ins V128:$c),
+                      true : (ins (tied V128:$c)));
   foreach w = widths in
-  foreach upper = [false, true]<bit> in {
-    defvar meaning = Fragment<w.Wide, !con(!dag(ins, !listsplat(w.Narrow, !size(sources)), sources), !if(hasWide, (ins w.Wide:$c), (ins))), body>;
-    defvar narrow = !foreach(name, sources, !if(upper, UpperHalf<w, !dag(just, [V128], [name])>.Term, !dag(just, [V64], [name])));
-    def NAME#!if(upper, "2_", "_")#w.Wide
-        : Inst<Spelt<mnemonic # !if(upper, "2 ", " ") # operands, !if(upper, w.Whole, w.Narrow), w.Wide>.Text,
-               [(set V128:$d, !setdagop(!con(!dag(ins, narrow, ?), wide), meaning))]>;
-  }
+    foreach upper = [false, true]<bit> in {
+      defvar meaning = Fragment<w.Wide,
+                                !con(!dag(ins, !listsplat(w.Narrow, !size(sources)), sources),
+                                     !if(hasWide, (ins w.Wide:$c), (ins))),
+                                body>;
+      defvar narrow = !foreach(name, sources,
+                               !if(upper, UpperHalf<w, !dag(just, [V128], [name])>.Term, !dag(just, [V64], [name])));
+      def NAME#!if(upper, "2_", "_")#w.Wide
+          : Inst<Spelt<mnemonic # !if(upper, "2 ", " ") # operands, !if(upper, w.Whole, w.Narrow), w.Wide>.Text,
+                 [(set V128:$d, !setdagop(!con(!dag(ins, narrow, ?), wide), meaning))]>;
+    }
 }
 defvar Long = "$d.W, $a.T, $b.T";
 
@@ -98,7 +103,9 @@ multiclass Narrowing<string mnemonic, Widths w, dag body, Second second = NoSeco
   defvar narrowed = !setdagop(!con((ins V128:$a), second.Meant), meaning);
   def _#w.Narrow : Inst<Spelt<mnemonic # " $d.T, $a.W" # second.Text, w.Narrow, w.Wide>.Text, [(set V64:$d, narrowed)]>;
   def NAME#"2_"#w.Narrow : Inst<Spelt<mnemonic # "2 $d.T, $a.W" # second.Text, w.Whole, w.Wide>.Text,
-                           [(set V128:$d, (w.Whole (concat (w.Narrow (subvector (w.Whole (tied V128:$c)), 0)), narrowed)))]> {
+                                [(set V128:$d,
+                                      (w.Whole (concat (w.Narrow (subvector (w.Whole (tied V128:$c)), 0)),
+                                                       narrowed)))]> {
     let Selected = false;
   }
   def : Pat<(w.Whole (concat $c, !setdagop(!con((ins $a), second.Matched), meaning))),
@@ -119,7 +126,8 @@ foreach w = AllWidths in {
   defm SUBHN : Narrowing<"subhn", w, (trunc (lshr (sub $a, $b), size)), SecondVector>;
   def : Pat<(narrow (trunc (ashr wide:$a, UnsignedRange<1, size>:$n))), (At<"SHRN", narrow>.I $a, $n)>;
   def : Pat<(w.Whole (concat (narrow (trunc wide:$a)), (trunc wide:$b))), (At<"UZP1", w.Whole>.I $a, $b)>;
-  def : Pat<(w.Whole (concat (narrow (trunc (lshr wide:$a, size))), (trunc (lshr wide:$b, size)))), (At<"UZP2", w.Whole>.I $a, $b)>;
+  def : Pat<(w.Whole (concat (narrow (trunc (lshr wide:$a, size))), (trunc (lshr wide:$b, size)))),
+            (At<"UZP2", w.Whole>.I $a, $b)>;
 
   // No pattern could clamp doublewords, which have no minimum.
   if !ne(wide, v2i64) then {
@@ -129,7 +137,9 @@ foreach w = AllWidths in {
   }
 }
 let After = false in {
-  def clamp_from_below_first : Combine<(smax (oneuse (smin IntVector:$a, imm:$high)), imm:$low), (smin (smax $a, $low), $high)>,
-                               When<(sle $low, $high)>;
-  def clamp_of_positive : Combine<(smin (smax:$positive IntVector:$a, 0), imm:$high), (umin $positive, $high)>, When<(sge $high, 0)>;
+  def clamp_from_below_first : Combine<(smax (oneuse (smin IntVector:$a, imm:$high)), imm:$low),
+                                       (smin (smax $a, $low), $high)>,
+      When<(sle $low, $high)>;
+  def clamp_of_positive : Combine<(smin (smax:$positive IntVector:$a, 0), imm:$high), (umin $positive, $high)>,
+      When<(sge $high, 0)>;
 }

@@ -23,7 +23,8 @@ class Arranged<ValueType t> {
 // In a text, .T stands for the arrangement, .E for its element, .B for as many bytes, and .W for the wider arrangement.
 class Spelt<string text, ValueType t, ValueType wide = t> {
   string Text = !subst(".T", "." # Arranged<t>.Name, !subst(".E", "." # Arranged<t>.Letter,
-                !subst(".B", "." # !div(t.Bits, 8) # "b", !subst(".W", "." # Arranged<wide>.Name, text))));
+                                                            !subst(".B", "." # !div(t.Bits, 8) # "b",
+                                                                   !subst(".W", "." # Arranged<wide>.Name, text))));
 }
 // The instruction of a family for a type.
 class At<string family, ValueType t> { Inst I = !cast<Inst>(family # "_" # t); }

@@ -18,7 +18,9 @@ def : Pat<(brcond $c), (S_CBRANCH_SCC1 (S_ACTIVE $c))>;
 def : Pat<(ballot $c), (S_ACTIVE $c)>;
 
 multiclass ScalarCompare<string name, Op op, ValueType t, RegisterClass operands> {
-  def "" : Scalar<"s_cmp_" # name # " $a, $b", [(set SCC, (to_scc (op operands:$a, operands:$b)))]> { let Selected = false; }
+  def "" : Scalar<"s_cmp_" # name # " $a, $b", [(set SCC, (to_scc (op operands:$a, operands:$b)))]> {
+    let Selected = false;
+  }
   defvar compare = !cast<Inst>(NAME);
   def : Pat<(op t:$a, $b), (S_MASK_OF_SCC (compare $a, $b))> { let Priority = 1; }
   def : Pat<(select (op t:$a, $b), i32:$x, $y), (S_CSELECT_B32 $x, $y, (compare $a, $b))>;
@@ -39,8 +41,10 @@ class Relation<Op op, string name, string reversed, string sign = ""> {
   string Sign = sign;
 }
 foreach r = [Relation<eq, "eq", "eq", "u">, Relation<ne, "ne", "ne", "u">,
-             Relation<ult, "lt", "gt", "u">, Relation<ule, "le", "ge", "u">, Relation<ugt, "gt", "lt", "u">, Relation<uge, "ge", "le", "u">,
-             Relation<slt, "lt", "gt", "i">, Relation<sle, "le", "ge", "i">, Relation<sgt, "gt", "lt", "i">, Relation<sge, "ge", "le", "i">] in {
+             Relation<ult, "lt", "gt", "u">, Relation<ule, "le", "ge", "u">, Relation<ugt, "gt", "lt", "u">,
+             Relation<uge, "ge", "le", "u">,
+             Relation<slt, "lt", "gt", "i">, Relation<sle, "le", "ge", "i">, Relation<sgt, "gt", "lt", "i">,
+             Relation<sge, "ge", "le", "i">] in {
   defvar tag = !toupper(r.Name # "_" # r.Sign);
   defvar scalar_name = !subst("ne", "lg", r.Name) # "_" # r.Sign;
   defm S_CMP_#tag#32 : ScalarCompare<scalar_name # 32, r.Op, i32, SLit32>;
@@ -51,8 +55,10 @@ foreach r = [Relation<eq, "eq", "eq", "u">, Relation<ne, "ne", "ne", "u">,
 }
 foreach r = [Relation<foeq, "eq", "eq">, Relation<fone, "lg", "lg">, Relation<ford, "o", "o">, Relation<funo, "u", "u">,
              Relation<fueq, "nlg", "nlg">, Relation<fune, "neq", "neq">,
-             Relation<folt, "lt", "gt">, Relation<fole, "le", "ge">, Relation<fogt, "gt", "lt">, Relation<foge, "ge", "le">,
-             Relation<fult, "nge", "nle">, Relation<fule, "ngt", "nlt">, Relation<fugt, "nle", "nge">, Relation<fuge, "nlt", "ngt">] in {
+             Relation<folt, "lt", "gt">, Relation<fole, "le", "ge">, Relation<fogt, "gt", "lt">,
+             Relation<foge, "ge", "le">,
+             Relation<fult, "nge", "nle">, Relation<fule, "ngt", "nlt">, Relation<fugt, "nle", "nge">,
+             Relation<fuge, "nlt", "ngt">] in {
   defm V_CMP_#!toupper(r.Name)#_F32 : VectorCompare<r.Name # "_f32", r.Reversed # "_f32", r.Op, Src32, V32>;
   defm V_CMP_#!toupper(r.Name)#_F64 : VectorCompare<r.Name # "_f64", r.Reversed # "_f64", r.Op, Src64, V64>;
 }
@@ -62,7 +68,8 @@ def : Pat<(and i1:$a, (not $b)), (S_ANDN2_B64 $a, $b)>;
 def : Pat<(or i1:$a, $b), (S_OR_B64 $a, $b)>;
 def : Pat<(xor i1:$a, $b), (S_XOR_B64 $a, $b)>;
 def select_of_doubles : Lowering<(select $c, f64:$a, $b), (bits_float (select $c, (float_bits $a), (float_bits $b)))>;
-def select_of_masks : Lowering<(select $c, i1:$a, $b), (or (and (freeze:$chosen $c), (freeze $a)), (and (freeze $b), (not $chosen)))>;
+def select_of_masks : Lowering<(select $c, i1:$a, $b),
+                               (or (and (freeze:$chosen $c), (freeze $a)), (and (freeze $b), (not $chosen)))>;
 
 def zext_of_mask : Lowering<(i32 (zext i1:$c)), (select $c, 1, 0)>;
 def anyext_of_mask : Lowering<(i32 (anyext i1:$c)), (select $c, 1, 0)>;

@@ -6,7 +6,8 @@ let Selected = false in {
   def S_CBRANCH_EXECNZ : Scalar<"s_cbranch_execnz $target", [(brcond (ne EXEC, 0))]>;
   foreach op = [and, or]<Op> in
     def S_#!toupper(!cast<string>(op))#_SAVEEXEC_B64
-        : Scalar<"s_" # op # "_saveexec_b64 $d, $a", [(set S64:$d, EXEC), (set EXEC, (op:$r SSrc64:$a, EXEC)), SetsIfNonzero]>;
+        : Scalar<"s_" # op # "_saveexec_b64 $d, $a",
+                 [(set S64:$d, EXEC), (set EXEC, (op:$r SSrc64:$a, EXEC)), SetsIfNonzero]>;
   def S_ENDPGM : Scalar<"s_endpgm", [(ret)]>;
 }
 def : OppositeBranches<S_CBRANCH_EXECZ, S_CBRANCH_EXECNZ>;
@@ -28,7 +29,8 @@ def : Frame<s32, s33, ?, S_BRANCH> { let Link = s30; let Align = 16; }
 
 // Every other run of eight is preserved.
 class Stripes<string bank, int first, int last> {
-  list<Register> Members = !foreach(n, !filter(n, !range(first, !add(last, 1)), !eq(!and(!sub(n, first), 8), 0)), !cast<Register>(bank # n));
+  list<Register> Members = !foreach(n, !filter(n, !range(first, !add(last, 1)), !eq(!and(!sub(n, first), 8), 0)),
+                                    !cast<Register>(bank # n));
 }
 def : Convention<[Pool<Word, Run<"v", 0, 30>.Members>], [Pool<Word, Run<"v", 0, 31>.Members>],
                  Stripes<"v", 40, 255>.Members # Stripes<"s", 32, 101>.Members> {

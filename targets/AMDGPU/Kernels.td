@@ -1,6 +1,8 @@
 // How kernels start, and the descriptors and metadata that the loader reads.
 
-class Pointing<string intrinsic, Register register> : Input<"llvm.amdgcn." # intrinsic, 2> { let InFunctions = register; }
+class Pointing<string intrinsic, Register register> : Input<"llvm.amdgcn." # intrinsic, 2> {
+  let InFunctions = register;
+}
 def dispatch_ptr : Pointing<"dispatch.ptr", s4>;
 def queue_ptr : Pointing<"queue.ptr", s6>;
 def kernarg_ptr : Input<"llvm.amdgcn.kernarg.segment.ptr", 2> { let Role = "Arguments"; }
@@ -20,7 +22,8 @@ foreach i = 0...2 in {
 def wave_offset : Input<"", 1> { let Role = "ScratchOffset"; }
 
 // The loader may have to set up a service for a hidden argument, and fails the launch if it cannot.
-class Hidden<int offset, int bytes, string name, list<string> unless = []> : HiddenArgument<offset, bytes, "hidden_" # name> {
+class Hidden<int offset, int bytes, string name, list<string> unless = []>
+    : HiddenArgument<offset, bytes, "hidden_" # name> {
   let Unless = ["amdgpu-no-implicitarg-ptr"] # unless;
 }
 foreach i = 0...2 in {
@@ -44,8 +47,9 @@ class ArgumentOfKind<string kind> {
   string Text = "      - .offset: $offset\n        .size: $bytes\n        .value_kind: " # kind # "\n";
 }
 // These look like pointers, but the host passes objects of its own.
-defvar ImageTypes = !foreach(shape, ["1d", "1d_array", "1d_buffer", "2d", "2d_array", "2d_depth", "2d_array_depth", "2d_msaa",
-                                     "2d_array_msaa", "2d_msaa_depth", "2d_array_msaa_depth", "3d"], "image" # shape # "_t");
+defvar ImageTypes = !foreach(shape,
+                             ["1d", "1d_array", "1d_buffer", "2d", "2d_array", "2d_depth", "2d_array_depth", "2d_msaa",
+                              "2d_array_msaa", "2d_msaa_depth", "2d_array_msaa_depth", "3d"], "image" # shape # "_t");
 def : OpaqueArgument<"kernel_arg_base_type", ImageTypes, ArgumentOfKind<"image">.Text>;
 def : OpaqueArgument<"kernel_arg_base_type", ["sampler_t"], ArgumentOfKind<"sampler">.Text>;
 def : OpaqueArgument<"kernel_arg_base_type", ["queue_t"], ArgumentOfKind<"queue">.Text>;
@@ -54,9 +58,10 @@ def : OpaqueArgument<"kernel_arg_type_qual", ["pipe"], PointerArgument<"global",
 // The front end has built these promises into the code, so the loader must hold a launch to them.
 def required_size : KernelExtent<"reqd_work_group_size", "    .reqd_workgroup_size: [$x, $y, $z]\n">;
 def most_groups : KernelExtent<"amdgpu-max-num-workgroups",
-                         "    .max_num_workgroups_x: $x\n    .max_num_workgroups_y: $y\n    .max_num_workgroups_z: $z\n">;
+                               "    .max_num_workgroups_x: $x\n    .max_num_workgroups_y: $y\n    .max_num_workgroups_z: $z\n">;
 def whole_groups : AttributeSetting<["uniform-work-group-size"], "",
-                                    [SettingChoice<["true", ""], "    .uniform_work_group_size: 1\n">, SettingChoice<["false"], "">]>;
+                                    [SettingChoice<["true", ""], "    .uniform_work_group_size: 1\n">,
+                                     SettingChoice<["false"], "">]>;
 def size_hint : KernelExtent<"work_group_size_hint", "    .workgroup_size_hint: [$x, $y, $z]\n">;
 
 def runs_first : AttributeSetting<["device-init"], "", [SettingChoice<[""], "    .kind: init\n">]>;
@@ -131,7 +136,8 @@ def : Kernels<["amdgpu_kernel", "spir_kernel"]> {
     .sgpr_count: $all_scalar_registers
     .vgpr_count: $vector_registers
 $required_size$most_groups$whole_groups$size_hint$runs_first$runs_last$arguments}];
-  let ListEnd = "${formats}amdhsa.target: amdgcn-amd-amdhsa--gfx900\namdhsa.version: [1, 2]\n...\n\t.end_amdgpu_metadata\n";
+  let ListEnd =
+      "${formats}amdhsa.target: amdgcn-amd-amdhsa--gfx900\namdhsa.version: [1, 2]\n...\n\t.end_amdgpu_metadata\n";
   let ArgumentsStart = "    .args:\n";
   let ValueArgumentText = ArgumentOfKind<"by_value">.Text;
   let HiddenArgumentText = ArgumentOfKind<"$name">.Text;

@@ -1,7 +1,8 @@
 // Loads, stores, atomics and fences. The runtime cuts and merges accesses into bytes, halves and tuples of words.
 
 class PointerArgument<string space, string kind = "global_buffer", string more = ""> {
-  string Text = "      - .offset: $offset\n        .size: $bytes\n        .value_kind: " # kind # "\n        .address_space: " # space # "\n" # more;
+  string Text = "      - .offset: $offset\n        .size: $bytes\n        .value_kind: " # kind
+      # "\n        .address_space: " # space # "\n" # more;
 }
 // The base alone decides which memory a flat access reaches, so no offset is folded.
 def FlatMemory : AddressSpace<"Flat", [0], 0, 0> { let ArgumentTexts = [PointerArgument<"generic">.Text]; }
@@ -69,14 +70,19 @@ class Tuples<Op op> {
                     Size<"dwordx3", "b96", V96, v3i32, op>, Size<"dwordx4", "b128", V128, v4i32, op>];
 }
 defvar Loaded = [Size<"ubyte", "u8", V32, i8, zextload>, Size<"sbyte", "i8", V32, i8, sextload>,
-                 Size<"ushort", "u16", V32, i16, zextload>, Size<"sshort", "i16", V32, i16, sextload>] # Tuples<load>.All;
-defvar Stored = [Size<"byte", "b8", V32, i8, truncstore>, Size<"short", "b16", V32, i16, truncstore>] # Tuples<store>.All;
+                 Size<"ushort", "u16", V32, i16, zextload>, Size<"sshort", "i16", V32, i16, sextload>]
+    # Tuples<load>.All;
+defvar Stored = [Size<"byte", "b8", V32, i8, truncstore>, Size<"short", "b16", V32, i16, truncstore>]
+    # Tuples<store>.All;
 
 class LoadInst<Mode mode, string name, Size s>
     : Access<mode, name # " $d, " # mode.Before,
-             (set (early s.Registers:$d), !if(s.IsNarrow, (s.Op s.Type, mode.Address), (s.Type (load mode.Address)))), [VectorLoad]>;
+             (set (early s.Registers:$d), !if(s.IsNarrow, (s.Op s.Type, mode.Address), (s.Type (load mode.Address)))),
+             [VectorLoad]>;
 class StoreInst<Mode mode, string asm, Size s>
-    : Access<mode, asm, !if(s.IsNarrow, (truncstore s.Type, s.Registers:$v, mode.Address), (store (s.Type s.Registers:$v), mode.Address)),
+    : Access<mode, asm,
+             !if(s.IsNarrow, (truncstore s.Type, s.Registers:$v, mode.Address),
+                 (store (s.Type s.Registers:$v), mode.Address)),
              [VectorStore] # !if(!gt(s.Type.Bits, 64), [WideStore], []<InstKind>)>;
 
 multiclass VectorMemory<string prefix, Mode mode> {
@@ -107,9 +113,12 @@ foreach s = Stored in {
     def BUFFER_STORE_#!toupper(s.Name) : StoreInst<ByPrivate, "buffer_store_" # s.Name # " $v, $p", s>;
 }
 
-foreach s = [Size<"dword", "", S32, i32, load>, Size<"dwordx2", "", S64, v2i32, load>, Size<"dwordx4", "", S128, v4i32, load>] in
+foreach s = [Size<"dword", "", S32, i32, load>, Size<"dwordx2", "", S64, v2i32, load>,
+             Size<"dwordx4", "", S128, v4i32, load>] in
   def S_LOAD_#!toupper(s.Name) : Inst<"s_load_" # s.Name # " $d, $p, $o",
-                                      [(set (early s.Registers:$d), (s.Type (load (shared_address S64:$p, word_offset:$o))))]>, WaveInst<[SMEM]> {
+                                      [(set (early s.Registers:$d),
+                                            (s.Type (load (shared_address S64:$p, word_offset:$o))))]>,
+      WaveInst<[SMEM]> {
     let Space = GlobalMemory;
   }
 
@@ -123,8 +132,10 @@ let Selected = false in {
 // Atomics. They reach selection relaxed, between the fences that their orderings need, and atomic loads and stores as volatile ones.
 
 class Update<Op op, string name, string local> { Op Op = op; string Name = name; string Local = local; }
-defvar Updates = [Update<atomic_swap, "swap", "wrxchg_rtn_b">, Update<atomic_add, "add", "add_rtn_u">, Update<atomic_sub, "sub", "sub_rtn_u">,
-                  Update<atomic_and, "and", "and_rtn_b">, Update<atomic_or, "or", "or_rtn_b">, Update<atomic_xor, "xor", "xor_rtn_b">,
+defvar Updates = [Update<atomic_swap, "swap", "wrxchg_rtn_b">, Update<atomic_add, "add", "add_rtn_u">,
+                  Update<atomic_sub, "sub", "sub_rtn_u">,
+                  Update<atomic_and, "and", "and_rtn_b">, Update<atomic_or, "or", "or_rtn_b">,
+                  Update<atomic_xor, "xor", "xor_rtn_b">,
                   Update<atomic_smin, "smin", "min_rtn_i">, Update<atomic_smax, "smax", "max_rtn_i">,
                   Update<atomic_umin, "umin", "min_rtn_u">, Update<atomic_umax, "umax", "max_rtn_u">,
                   Update<atomic_uinc_wrap, "inc", "inc_rtn_u">, Update<atomic_udec_wrap, "dec", "dec_rtn_u">];
@@ -148,18 +159,23 @@ multiclass Atomics<ValueType t, RegisterClass registers, RegisterClass twice, In
   foreach mode = [ByFlat, ByGlobal, ByIndex] in {
     defvar prefix = !if(!eq(mode, ByFlat), "flat", "global") # "_atomic_";
     foreach u = Updates in
-      def _#u.Name#_#mode : AtomicInst<mode, prefix # u.Name # suffix, registers, (u.Op mode.Address, registers:$v, Relaxed)>;
+      def _#u.Name#_#mode : AtomicInst<mode, prefix # u.Name # suffix, registers,
+                                       (u.Op mode.Address, registers:$v, Relaxed)>;
     // The operand holds the new value and then the expected one.
     def _cmpswap_#mode : AtomicInst<mode, prefix # "cmpswap" # suffix, registers,
                                     (cmpxchg mode.Address, (t (high_half Both:$both)), (trunc $both), Relaxed),
                                     !if(!eq(t, i64), [WideStore], []<InstKind>)> { let Selected = false; }
   }
-  def : Pat<(cmpxchg (displaced i64:$p, offset12:$o), t:$e, $v, Relaxed), (!cast<Inst>(NAME # "_cmpswap_ByFlat") $p, $o, (join $v, $e))>;
-  def : Pat<(cmpxchg (displaced i64:$p, signed_offset:$o), t:$e, $v, Relaxed), (!cast<Inst>(NAME # "_cmpswap_ByGlobal") $p, $o, (join $v, $e))>;
-  def : Pat<(cmpxchg (indexed $p, $i, signed_offset:$o), t:$e, $v, Relaxed), (!cast<Inst>(NAME # "_cmpswap_ByIndex") $p, $i, $o, (join $v, $e))>;
+  def : Pat<(cmpxchg (displaced i64:$p, offset12:$o), t:$e, $v, Relaxed),
+            (!cast<Inst>(NAME # "_cmpswap_ByFlat") $p, $o, (join $v, $e))>;
+  def : Pat<(cmpxchg (displaced i64:$p, signed_offset:$o), t:$e, $v, Relaxed),
+            (!cast<Inst>(NAME # "_cmpswap_ByGlobal") $p, $o, (join $v, $e))>;
+  def : Pat<(cmpxchg (indexed $p, $i, signed_offset:$o), t:$e, $v, Relaxed),
+            (!cast<Inst>(NAME # "_cmpswap_ByIndex") $p, $i, $o, (join $v, $e))>;
 
   foreach u = Updates in
-    def _#u.Name#_ByLocal : AtomicInst<ByLocal, "ds_" # u.Local # t.Width, registers, (u.Op ByLocal.Address, registers:$v, Relaxed)>;
+    def _#u.Name#_ByLocal : AtomicInst<ByLocal, "ds_" # u.Local # t.Width, registers,
+                                       (u.Op ByLocal.Address, registers:$v, Relaxed)>;
   def _cmpst_ByLocal : Access<ByLocal, "ds_cmpst_rtn_b" # t.Width # " $d, $p, $e, $v",
                               (set registers:$d, (cmpxchg ByLocal.Address, registers:$e, registers:$v, Relaxed)), []>;
 }
@@ -186,7 +202,8 @@ def : Actions<[window, slot, outgoing], [void], Legal>;
 
 // The relocations count from their own places, 4 and 12 bytes after the address that s_getpc gives.
 class Relative<string kind> {
-  string Text = "s_getpc_b64 $d\ns_add_u32 $d.0, $d.0, 4+$s@" # kind # "@lo\ns_addc_u32 $d.1, $d.1, 12+$s@" # kind # "@hi";
+  string Text = "s_getpc_b64 $d\ns_add_u32 $d.0, $d.0, 4+$s@" # kind # "@lo\ns_addc_u32 $d.1, $d.1, 12+$s@" # kind
+      # "@hi";
 }
 def S_ADDRESS : Scalar<Relative<"rel32">.Text, [(set S64:$d, symbol:$s), (set SCC, (undef))]>;
 def S_GOT_ADDRESS : Scalar<Relative<"gotpcrel32">.Text # "\ns_load_dwordx2 $d, $d, 0\ns_waitcnt lgkmcnt(0)",

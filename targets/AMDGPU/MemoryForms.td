@@ -12,7 +12,10 @@ def scalar_offset : OperandChoice<[ScalarOffset<scalar_offset_number, true>, Sca
 
 class SMEMLoad<bits<8> op, string name, FormOperand to>
     : InstForm<name # " $d, $base, $offset$glc", (ins to:$d, plain_pair:$base, scalar_offset:$offset, glc_flag:$glc)> {
-  bits<7> d; bits<7> base; bits<22> offset; bits<1> glc;
+  bits<7> d;
+  bits<7> base;
+  bits<22> offset;
+  bits<1> glc;
   bits<64> Bits = { 0b00000000000, offset{20-0},
                     0b110000, op, offset{21}, glc, 0b000, d, base{6-1} };
 }
@@ -28,7 +31,11 @@ def : SMEMLoad<4, "s_load_dwordx16", ScalarTuples<16>>;
 
 class DSForm<bits<8> op, string asm, dag operands>
     : InstForm<asm # "$offset", !con(operands, (ins V32:$address, Offset<0, 65535>:$offset))> {
-  bits<8> d; bits<8> address; bits<8> a; bits<8> b; bits<16> offset;
+  bits<8> d;
+  bits<8> address;
+  bits<8> a;
+  bits<8> b;
+  bits<16> offset;
   bits<64> Bits = { d, b, a, address,
                     0b110110, 0, op, 0, offset };
 }
@@ -92,7 +99,13 @@ defvar Segments = [
 
 class FlatForm<bits<7> op, Segment s, string asm, dag operands, string glcText = "$glc">
     : InstForm<s.Prefix # asm # s.Base # "$offset" # glcText # "$slc", !con(operands, s.Kinds, (ins slc_flag:$slc))> {
-  bits<8> d; bits<8> address; bits<8> data; bits<7> base; bits<13> offset; bits<1> glc; bits<1> slc;
+  bits<8> d;
+  bits<8> address;
+  bits<8> data;
+  bits<7> base;
+  bits<13> offset;
+  bits<1> glc;
+  bits<1> slc;
   bits<64> Bits = { d, 0, base, data, address,
                     0b110111, 0, op, slc, glc, s.Number{1-0}, 0, offset };
 }
@@ -106,7 +119,13 @@ defvar BufferAddresses = [
 def buffer_base : OperandChoice<[scalar_word, word_integer]>;
 
 class MUBUF<bits<7> op, bit hasAddress> {
-  bits<8> data; bits<8> address; bits<7> buffer; bits<8> base; bits<12> offset; bits<1> glc; bits<1> slc;
+  bits<8> data;
+  bits<8> address;
+  bits<7> buffer;
+  bits<8> base;
+  bits<12> offset;
+  bits<1> glc;
+  bits<1> slc;
   bits<64> Bits = { base, 0b000, buffer{6-2}, data, address,
                     0b111000, 0, op, slc, 0b00, glc, 0, hasAddress, offset };
 }
@@ -114,7 +133,7 @@ class BufferForm<bits<7> op, Segment s, string name, RegisterClass r>
     : InstForm<s.Prefix # name # " $data, " # s.Base # "$offset$glc$slc",
                !con(s.Kinds, (ins r:$data, S128:$buffer, buffer_base:$base,
                                   Offset<0, 4095>:$offset, glc_flag:$glc, slc_flag:$slc))>,
-      MUBUF<op, s.Number{0}>;
+    MUBUF<op, s.Number{0}>;
 class CacheControl<bits<7> op, string name>
     : InstForm<name, (ins 0:$data, 0:$address, 0:$buffer, 0:$base, 0:$offset, 0:$glc, 0:$slc)>, MUBUF<op, false>;
 

@@ -24,5 +24,5 @@ def dx10_clamp : OnByDefault<"amdgpu-dx10-clamp">;
 class WithDenormals<list<string> steps> {
   defvar bits_of_floats = "hwreg(HW_REG_MODE, 4, 2)";
   list<string> Lines = ["s_getreg_b32 $mode, " # bits_of_floats, "s_setreg_imm32_b32 " # bits_of_floats # ", 3"]
-                       # steps # ["s_setreg_b32 " # bits_of_floats # ", $mode"];
+      # steps # ["s_setreg_b32 " # bits_of_floats # ", $mode"];
 }

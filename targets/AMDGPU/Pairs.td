@@ -25,7 +25,8 @@ def select_same_word : Lowering<(select $c, i32:$a, $a), (just $a)>;
 
 foreach op = [and, or, xor]<Op> in
   def split_#op : Lowering<(op i64:$a, $b), (pair (op (lo $a), (lo $b)), (op (hi $a), (hi $b)))>;
-def split_select : Lowering<(select $c, i64:$a, $b), (pair (select $c, (lo $a), (lo $b)), (select $c, (hi $a), (hi $b)))>;
+def split_select : Lowering<(select $c, i64:$a, $b),
+                            (pair (select $c, (lo $a), (lo $b)), (select $c, (hi $a), (hi $b)))>;
 foreach t = [i1, i32] in {
   def split_zext_#t : Lowering<(i64 (zext t:$a)), (pair (i32 (zext $a)), 0)>;
 }
@@ -33,20 +34,25 @@ def split_sext_i32 : Lowering<(i64 (sext i32:$a)), (pair $a, (ashr $a, 31))>;
 def split_sext_i1 : Lowering<(i64 (sext i1:$a)), (pair (i32:$word (sext $a)), $word)>;
 def split_anyext_i1 : Lowering<(i64 (anyext i1:$a)), (anyext (i32 (zext $a)))>;
 def split_mul : Lowering<(mul i64:$a, $b),
-  (pair (mul (lo $a), (lo $b)), (add (add (mulhu (lo $a), (lo $b)), (mul (lo $a), (hi $b))), (mul (hi $a), (lo $b))))>;
-def split_signed_mul : Lowering<(mul (pair i32:$a, (ashr $a, 31)), (pair $b, (ashr $b, 31))), (pair (mul $a, $b), (mulhs $a, $b))>;
+                         (pair (mul (lo $a), (lo $b)),
+                               (add (add (mulhu (lo $a), (lo $b)), (mul (lo $a), (hi $b))), (mul (hi $a), (lo $b))))>;
+def split_signed_mul : Lowering<(mul (pair i32:$a, (ashr $a, 31)), (pair $b, (ashr $b, 31))),
+                                (pair (mul $a, $b), (mulhs $a, $b))>;
 
 def long_shift : UnsignedRange<32, 63>;
 def split_shl : Lowering<(shl i64:$a, long_shift:$n), (pair 0, (shl (lo $a), (lo (sub $n, 32))))>;
 def split_lshr : Lowering<(lshr i64:$a, long_shift:$n), (pair (lshr (hi $a), (lo (sub $n, 32))), 0)>;
 def split_ashr : Lowering<(ashr i64:$a, long_shift:$n), (pair (ashr (hi $a), (lo (sub $n, 32))), (ashr (hi $a), 31))>;
 // A value that is extended within its lower word.
-def split_extension : Lowering<(ashr (pair 0, i32:$a), long_shift:$n), (pair (ashr:$word $a, (lo (sub $n, 32))), (ashr $word, 31))>;
+def split_extension : Lowering<(ashr (pair 0, i32:$a), long_shift:$n),
+                               (pair (ashr:$word $a, (lo (sub $n, 32))), (ashr $word, 31))>;
 
 let Priority = 2 in {
   def ctpop_by_words : Expansion<(ctpop i64:$a), (zext (i32 (add (ctpop (lo $a)), (ctpop (hi $a)))))>;
-  def ctlz_by_words : Expansion<(ctlz i64:$a), (zext (i32 (select (eq (hi $a), 0), (add (ctlz (lo $a)), 32), (ctlz (hi $a)))))>;
-  def cttz_by_words : Expansion<(cttz i64:$a), (zext (i32 (select (eq (lo $a), 0), (add (cttz (hi $a)), 32), (cttz (lo $a)))))>;
+  def ctlz_by_words : Expansion<(ctlz i64:$a),
+                                (zext (i32 (select (eq (hi $a), 0), (add (ctlz (lo $a)), 32), (ctlz (hi $a)))))>;
+  def cttz_by_words : Expansion<(cttz i64:$a),
+                                (zext (i32 (select (eq (lo $a), 0), (add (cttz (hi $a)), 32), (cttz (lo $a)))))>;
   foreach op = [bswap, bitreverse]<Op> in
     def op#_by_words : Expansion<(op i64:$a), (pair (op (hi $a)), (op (lo $a)))>;
 }
@@ -71,7 +77,8 @@ multiclass VectorCarry<string low, string high, string reversed, Op op> {
     def "" : Vector<low # "_co_u32 $d.0, vcc, $a0, $b0\n" # high # "_co_u32 $d.1, vcc, $a1, $b1, vcc",
                     [(set (early V64:$d), (op Lit32:$a0, VSrc32:$a1, V32:$b0, V32:$b1))]>;
     let Selected = false in
-      def _REVERSED : Vector<low # reversed # "_co_u32 $d.0, vcc, $b0, $a0\n" # high # reversed # "_co_u32 $d.1, vcc, $b1, $a1, vcc",
+      def _REVERSED : Vector<low # reversed # "_co_u32 $d.0, vcc, $b0, $a0\n" # high # reversed
+                             # "_co_u32 $d.1, vcc, $b1, $a1, vcc",
                              [(set (early V64:$d), (op V32:$a0, V32:$a1, Lit32:$b0, VSrc32:$b1))]>;
   }
 }

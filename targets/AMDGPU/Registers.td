@@ -22,7 +22,8 @@ let Reserved = true in {
 class Run<string bank, int first, int last, int words = 1, int step = 1> {
   defvar starts = !range(first, !add(!sub(last, words), 2), step);
   list<Register> Members = !foreach(n, starts, !cast<Register>(bank # n));
-  list<string> Names = !foreach(n, starts, !if(!eq(words, 1), bank # n, bank # "[" # n # ":" # !add(n, !sub(words, 1)) # "]"));
+  list<string> Names = !foreach(n, starts,
+                                !if(!eq(words, 1), bank # n, bank # "[" # n # ":" # !add(n, !sub(words, 1)) # "]"));
 }
 defvar VGPRs = Run<"v", 0, 255>.Members;
 defvar SGPRs = Run<"s", 0, 101>.Members;

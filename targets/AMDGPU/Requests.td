@@ -62,7 +62,7 @@ def : Harmless<IRFeature, !foreach(name, [
   "gfx8-insts", "gfx9", "gfx9-insts", "gfx90a-insts", "gfx940-insts", "gfx950-insts", "gws", "image-insts", "lerp-inst",
   "mad-mac-f32-insts", "mad-mix-insts", "mai-insts", "permlane*", "prng-inst", "qsad-insts", "s-memrealtime",
   "s-memtime-inst", "sad-insts", "scalar-atomics", "scalar-stores", "sdwa*", "vmem-to-lds-load-insts", "vop3p"],
-  "+" # name)>;
+                                   "+" # name)>;
 
 // These tune LLVM's choices, allow what the code does not do, or mean nothing on this GPU.
 def : Harmless<IRFeature, [

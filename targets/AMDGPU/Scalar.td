@@ -7,7 +7,8 @@ def low_ones : Fragment<i32, (ins i32:$n), (sub (shl 1, $n), 1)>;
 // $n bits from $at on, where both are below 32.
 def unsigned_field : Fragment<i32, (ins i32:$a, i32:$at, i32:$n), (and (lshr $a, $at), (low_ones $n))>;
 def signed_field : Fragment<i32, (ins i32:$a, i32:$at, i32:$n),
-                            (select (eq $n, 0), 0, (ashr (shl (ashr $a, $at), (amount32 (neg $n))), (amount32 (neg $n))))>;
+                            (select (eq $n, 0), 0,
+                                    (ashr (shl (ashr $a, $at), (amount32 (neg $n))), (amount32 (neg $n))))>;
 def first_one : Fragment<i32, (ins i32:$a), (select (eq $a, 0), -1, (cttz $a))>;
 def last_one : Fragment<i32, (ins i32:$a), (select (eq $a, 0), -1, (ctlz $a))>;
 def shift : UnsignedRange<1, 31>;
@@ -37,7 +38,8 @@ def S_ABS_I32 : Scalar1<"s_abs_i32", (abs SLit32:$a)>;
 
 foreach op = [and, or, xor]<Op> in {
   def S_#!toupper(!cast<string>(op))#_B32 : Scalar2<"s_" # op # "_b32", (op SLit32:$a, SLit32:$b)>;
-  def S_#!toupper(!cast<string>(op))#_B64 : Scalar<"s_" # op # "_b64 $d, $a, $b", [(set S64:$d, (op:$r SSrc64:$a, SSrc64:$b)), SetsIfNonzero]> {
+  def S_#!toupper(!cast<string>(op))#_B64
+      : Scalar<"s_" # op # "_b64 $d, $a, $b", [(set S64:$d, (op:$r SSrc64:$a, SSrc64:$b)), SetsIfNonzero]> {
     let Selected = false;
   }
 }
@@ -48,7 +50,9 @@ def S_ANDN2_B64 : Scalar<"s_andn2_b64 $d, $a, $b", [(set S64:$d, (and:$r SSrc64:
 
 multiclass ScalarShift<string name, Op op> {
   def "32" : Scalar2<name # "32", (op SLit32:$a, (amount32 SLit32:$b))>;
-  def "64" : Scalar<name # "64 $d, $a, $b", [(set S64:$d, (op:$r SSrc64:$a, (amount64 SLit32:$b))), SetsIfNonzero]> { let Selected = false; }
+  def "64" : Scalar<name # "64 $d, $a, $b", [(set S64:$d, (op:$r SSrc64:$a, (amount64 SLit32:$b))), SetsIfNonzero]> {
+    let Selected = false;
+  }
   def : Pat<(op i32:$a, $b), (!cast<Inst>(NAME # 32) $a, $b)>;
   def : Pat<(op i64:$a, $b), (!cast<Inst>(NAME # 64) $a, $b)>;
 }
@@ -63,8 +67,9 @@ let Selected = false in {
   def S_BFE_I32 : Scalar2<"s_bfe_i32", (signed_field SSrc32:$a, (amount32 field_place:$b), (lshr $b, 16))>;
 }
 def : Pat<(and (lshr i32:$a, shift:$at), low_mask:$m), (S_BFE_U32 $a, (or $at, (shl (ctpop $m), 16)))>;
-def : Pat<(ashr (shl i32:$a, shift:$up), shift:$down), (S_BFE_I32 $a, (or (sub $down, $up), (shl (sub 32, $down), 16)))>,
-      When<(ule $up, $down)>;
+def : Pat<(ashr (shl i32:$a, shift:$up), shift:$down),
+          (S_BFE_I32 $a, (or (sub $down, $up), (shl (sub 32, $down), 16)))>,
+    When<(ule $up, $down)>;
 
 def S_BREV_B32 : Scalar1<"s_brev_b32", (bitreverse SLit32:$a), []>;
 def S_BCNT1_I32_B32 : Scalar1<"s_bcnt1_i32_b32", (ctpop SLit32:$a)>;

@@ -10,7 +10,9 @@ def W64 : ScalarType<scalar_pair, ssrc64>;
 // ---- SOP2: two sources
 
 class SOP2Word<bits<7> op> : InstPart {
-  bits<7> d; bits<8> a; bits<8> b;
+  bits<7> d;
+  bits<8> a;
+  bits<8> b;
   bits<32> Bits = { 0b10, op, d, b, a };
 }
 class SOP2<bits<7> op, string name, ScalarType t = W32, ScalarType second = t>
@@ -71,7 +73,8 @@ def : SOP2<52, "s_pack_hh_b32_b16">;
 // ---- SOP1: one source
 
 class SOP1Word<bits<8> op> : InstPart {
-  bits<7> d; bits<8> a;
+  bits<7> d;
+  bits<8> a;
   bits<32> Bits = { 0b101111101, d, op, a };
 }
 class SOP1<bits<8> op, string name, ScalarType t = W32, ScalarType from = t>
@@ -111,7 +114,8 @@ def : ProgramCounter<30, "s_swappc_b64 $d, $a", (ins scalar_pair:$d, scalar_pair
 // ---- SOPC: comparisons
 
 class SOPCWord<bits<7> op> : InstPart {
-  bits<8> a; bits<8> b;
+  bits<8> a;
+  bits<8> b;
   bits<32> Bits = { 0b101111110, op, b, a };
 }
 class SOPC<bits<7> op, string name, ScalarType t = W32>
@@ -138,7 +142,8 @@ def : SOPC<19, "s_cmp_lg_u64", W64>;
 // ---- SOPK: a register and a constant of 16 bits
 
 class SOPKWord<bits<5> op> : InstPart {
-  bits<7> d; bits<16> k;
+  bits<7> d;
+  bits<16> k;
   bits<32> Bits = { 0b1011, op, d, k };
 }
 class SOPK<bits<5> op, string asm, dag operands, list<InstPart> more = []> : InstForm<asm, operands> {
@@ -148,13 +153,15 @@ def half_word : NumberOperand<-32768, 32767> { let Wraps = 16; }
 
 // Some bits of a hardware register.
 def hardware_register : Spellings<
-  !foreach(name, ["MODE", "STATUS", "TRAPSTS", "HW_ID", "GPR_ALLOC", "LDS_ALLOC", "IB_STS", "SH_MEM_BASES"],
-           "HW_REG_" # name),
-  [1, 2, 3, 4, 5, 6, 7, 15]>;
+    !foreach(name, ["MODE", "STATUS", "TRAPSTS", "HW_ID", "GPR_ALLOC", "LDS_ALLOC", "IB_STS", "SH_MEM_BASES"],
+             "HW_REG_" # name),
+    [1, 2, 3, 4, 5, 6, 7, 15]>;
 def bit_count : NumberOperand<1, 32> { let Bias = -1; }
 def hardware_bits : OperandCase<"hwreg($id, $first, $count)",
                                 (ins hardware_register:$id, Unsigned<5>:$first, bit_count:$count)> {
-  bits<6> id; bits<5> first; bits<5> count;
+  bits<6> id;
+  bits<5> first;
+  bits<5> count;
   bits<16> Bits = { count, first, id };
 }
 
@@ -195,7 +202,9 @@ def : SOPP<18, "s_trap $k", (ins Unsigned<16>:$k)>;
 
 // A counter that is not named has its greatest value, and so is not awaited.
 class WaitCount<string counts, dag operands> : SOPP<12, "s_waitcnt " # counts, operands> {
-  bits<6> vm; bits<3> exp; bits<4> lgkm;
+  bits<6> vm;
+  bits<3> exp;
+  bits<4> lgkm;
   let k = { vm{5-4}, 0b00, lgkm, 0, exp, vm{3-0} };
 }
 def : WaitCount<"vmcnt($vm) expcnt($exp) lgkmcnt($lgkm)", (ins Unsigned<6>:$vm, Unsigned<3>:$exp, Unsigned<4>:$lgkm)>;

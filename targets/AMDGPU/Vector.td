@@ -46,7 +46,8 @@ let Selected = false in {
   def V_BFE_I32 : Vector3<"v_bfe_i32", (signed_field Src32:$a, (amount32 Src32:$b), (amount32 Src32:$c))>;
 }
 def : Pat<(and (lshr i32:$a, shift:$at), low_mask:$m), (V_BFE_U32 $a, $at, (ctpop $m))>;
-def : Pat<(ashr (shl i32:$a, shift:$up), shift:$down), (V_BFE_I32 $a, (sub $down, $up), (sub 32, $down))>, When<(ule $up, $down)>;
+def : Pat<(ashr (shl i32:$a, shift:$up), shift:$down), (V_BFE_I32 $a, (sub $down, $up), (sub 32, $down))>,
+    When<(ule $up, $down)>;
 
 def V_BFREV_B32 : Vector1<"v_bfrev_b32", (bitreverse Lit32:$a)>;
 def V_BCNT_U32_B32 : Vector2<"v_bcnt_u32_b32", (add (ctpop Src32:$a), Src32:$b)>;
@@ -90,25 +91,28 @@ def : Pat<(add (mul i32:$a, $b), $c), (V_MAD_I32_I24 $a, $b, $c)>, BothSigned24;
 // A sequence that needs registers of its own, and vcc.
 class Sequence<list<string> lines, RegisterClass registers, dag value, list<string> temporaries, list<dag> more = []>
     : Vector<!interleave(lines, "\n"),
-             [(set (early registers:$d), value)] # !foreach(t, temporaries, (set !dag(early, [registers], [t]), (undef))) # more> {
+             [(set (early registers:$d), value)]
+             # !foreach(t, temporaries, (set !dag(early, [registers], [t]), (undef))) # more> {
   let Clobbers = VCC;
 }
 
 // Division. One step of Newton's method refines 2^32 / b, after which the quotient is at most 2 too small.
 def V_UDIV : Sequence<[
-  "v_cvt_f32_u32 $d, $b", "v_sub_u32 $r, 0, $b", "v_rcp_iflag_f32 $d, $d", "v_mul_f32 $d, 0x4f7ffffe, $d", "v_cvt_u32_f32 $d, $d",
+  "v_cvt_f32_u32 $d, $b", "v_sub_u32 $r, 0, $b", "v_rcp_iflag_f32 $d, $d", "v_mul_f32 $d, 0x4f7ffffe, $d",
+  "v_cvt_u32_f32 $d, $d",
   "v_mul_lo_u32 $r, $r, $d", "v_mul_hi_u32 $r, $d, $r", "v_add_u32 $d, $d, $r",
   "v_mul_hi_u32 $d, $a, $d", "v_mul_lo_u32 $r, $d, $b", "v_sub_u32 $r, $a, $r",
-  "v_cmp_ge_u32 vcc, $r, $b", "v_sub_u32 $x, $r, $b", "v_cndmask_b32 $r, $r, $x, vcc", "v_addc_co_u32 $d, vcc, 0, $d, vcc",
+  "v_cmp_ge_u32 vcc, $r, $b", "v_sub_u32 $x, $r, $b", "v_cndmask_b32 $r, $r, $x, vcc",
+  "v_addc_co_u32 $d, vcc, 0, $d, vcc",
   "v_cmp_ge_u32 vcc, $r, $b", "v_addc_co_u32 $d, vcc, 0, $d, vcc"],
-  V32, (select (ne V32:$b, 0), (udiv V32:$a, (umax $b, 1)), (undef)), ["r", "x"]> {
+                      V32, (select (ne V32:$b, 0), (udiv V32:$a, (umax $b, 1)), (undef)), ["r", "x"]> {
   let Selected = false;
 }
 def : Pat<(udiv i32:$a, $b), (V_UDIV $b, $a)>;
 def signed_as : Fragment<AnyInt, TwoInts, (sub (xor $a, (sign_fill $b)), (sign_fill $b))>;
 def sdiv_by_udiv : Expansion<(sdiv i32:$a, $b), (signed_as (udiv (abs $a), (abs $b)), (xor $a, $b))>;
 def srem_by_urem : Expansion<(srem i32:$a, $b), (signed_as (urem (abs $a), (abs $b)), $a)>,
-                   Trusted<"a remainder is that of the magnitudes, with the sign of the dividend">;
+    Trusted<"a remainder is that of the magnitudes, with the sign of the dividend">;
 
 // Between the banks
 
@@ -116,9 +120,10 @@ def lane_number : UnsignedRange<0, 63>;
 def V_READFIRSTLANE_B32 : Inst<"v_readfirstlane_b32 $d, $a", [(set S32:$d, (first_lane V32:$a))]>, WaveInst<[Across]>;
 let Selected = false in {
   def V_READLANE_B32 : Inst<"v_readlane_b32 $d, $a, $lane", [(set S32:$d, (read_lane V32:$a, SSrc32:$lane))]>,
-                       WaveInst<[Across, LaneSelect]>;
-  def V_WRITELANE_B32 : Inst<"v_writelane_b32 $d, $a, $lane", [(set V32:$d, (write_lane (tied V32:$old), S32:$a, lane_number:$lane))]>,
-                        WaveInst<[Across]>;
+      WaveInst<[Across, LaneSelect]>;
+  def V_WRITELANE_B32 : Inst<"v_writelane_b32 $d, $a, $lane",
+                             [(set V32:$d, (write_lane (tied V32:$old), S32:$a, lane_number:$lane))]>,
+      WaveInst<[Across]>;
 }
 def : Pat<(read_lane $a, $lane), (V_READLANE_B32 $a, $lane)>;
 

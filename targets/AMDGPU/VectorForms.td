@@ -155,7 +155,7 @@ def : VOP3<659, "v_bfm_b32", B32, [B32, B32]>;
 // These take no absolute values.
 class DivScale<bits<10> op, string name, RegisterClass to, FormOperand source>
     : InstForm<name # " $d, $carry, $a, $b, $c", (ins to:$d, scalar_pair:$carry, source:$a, source:$b, source:$c)>,
-      VOP3B<op>;
+    VOP3B<op>;
 def signed_src32 : Negatable<word_registers, inline_word>;
 def signed_src64 : Negatable<pair_registers, inline_pair>;
 def : DivScale<480, "v_div_scale_f32", V32, signed_src32>;
@@ -174,5 +174,5 @@ let Implicit = VCC in {
 def uniform_src32 : OperandChoice<[bus_word, inline_word]>;
 def : InstForm<"v_readfirstlane_b32 $d, $a", (ins S32:$d, vector_word:$a)> { list<InstPart> Parts = [VOP1Word<2>]; }
 def : InstForm<"v_readlane_b32 $d, $a, $b", (ins S32:$d, vector_word:$a, uniform_src32:$b, 0:$c, 0:$clamp, 0:$scale)>,
-      VOP3A<649>;
+    VOP3A<649>;
 def : VOP3<650, "v_writelane_b32", B32, !listsplat(LaneType<V32, ?, uniform_src32, false>, 2)>;

@@ -19,8 +19,10 @@ def : InstAlias<"li $d, $n", (ins GPR:$d, NumberOperand<!shl(1, 63), 0x7ffffffff
 // An auipc into one register, and an instruction that has LOW for the rest of the distance.
 class FromHere<string asm, dag operands, string modifier, string register, string use>
     : InstAlias<asm, !con(operands, (ins any_symbol:$s)),
-                [".Lpc$unique:", "auipc " # register # ", %" # modifier # "($s)", !subst("LOW", "%pcrel_lo(.Lpc$unique)", use)]>;
-class SymbolInto<string mnemonic, string modifier, string use> : FromHere<mnemonic # " $d, $s", (ins GPR:$d), modifier, "$d", use>;
+                [".Lpc$unique:", "auipc " # register # ", %" # modifier # "($s)",
+                 !subst("LOW", "%pcrel_lo(.Lpc$unique)", use)]>;
+class SymbolInto<string mnemonic, string modifier, string use>
+    : FromHere<mnemonic # " $d, $s", (ins GPR:$d), modifier, "$d", use>;
 
 def : SymbolInto<"lla", "pcrel_hi", "addi $d, $d, LOW">;
 def : SymbolInto<"lga", "got_pcrel_hi", "ld $d, LOW($d)">;

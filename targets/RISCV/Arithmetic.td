@@ -6,14 +6,14 @@ class OnRegisters<Op op, bits<7> funct7, bits<3> funct3>
 def ADD : OnRegisters<add, 0b0000000, 0b000>;
 def SUB : OnRegisters<sub, 0b0100000, 0b000>;
 def AND : OnRegisters<and, 0b0000000, 0b111>;
-def OR  : OnRegisters<or,  0b0000000, 0b110>;
+def OR : OnRegisters<or, 0b0000000, 0b110>;
 def XOR : OnRegisters<xor, 0b0000000, 0b100>;
 
 class OnImmediate<Op op, bits<3> funct3>
     : Inst<op # "i $d, $a, $b", [(set GPR:$d, (op GPR:$a, simm12:$b))]>, WithImmediate<funct3, OpImm>;
 def ADDI : OnImmediate<add, 0b000>;
 def ANDI : OnImmediate<and, 0b111>;
-def ORI  : OnImmediate<or,  0b110>;
+def ORI : OnImmediate<or, 0b110>;
 def XORI : OnImmediate<xor, 0b100>;
 
 def ADDW : Inst<"addw $d, $a, $b", [(set GPR:$d, (sext (add GPR32:$a, GPR32:$b)))]>, RType<0b0000000, 0b000, OpReg32>;
@@ -41,14 +41,14 @@ foreach op = [and, or, xor]<Op> in {
 multiclass Shift<string mnemonic, Op op, bits<7> funct7, bits<3> funct3> {
   let Selected = false in {
     def "" : Inst<mnemonic # " $d, $a, $n", [(set GPR:$d, (op GPR:$a, (and GPR:$n, 63)))]>,
-             ShiftByRegister<funct7, funct3, OpReg>;
+        ShiftByRegister<funct7, funct3, OpReg>;
     def W : Inst<mnemonic # "w $d, $a, $n", [(set GPR:$d, (sext (op GPR32:$a, (and GPR32:$n, 31))))]>,
-            ShiftByRegister<funct7, funct3, OpReg32>;
+        ShiftByRegister<funct7, funct3, OpReg32>;
   }
   def I : Inst<mnemonic # "i $d, $a, $n", [(set GPR:$d, (op GPR:$a, uimm6:$n))]>,
-          ShiftByNumber<funct7, funct3, OpImm>;
+      ShiftByNumber<funct7, funct3, OpImm>;
   def IW : Inst<mnemonic # "iw $d, $a, $n", [(set GPR:$d, (sext (op GPR32:$a, uimm5:$n)))]>,
-           ShiftByNumber<funct7, funct3, OpImm32>;
+      ShiftByNumber<funct7, funct3, OpImm32>;
 
   def : Pat<(op i64:$a, $n), (!cast<Inst>(NAME) $a, $n)>;
   def : Pat<(op i64:$a, (and $n, 63)), (!cast<Inst>(NAME) $a, $n)>;
@@ -57,7 +57,7 @@ multiclass Shift<string mnemonic, Op op, bits<7> funct7, bits<3> funct3> {
   def : Pat<(op i32:$a, (and $n, 31)), (!cast<Inst>(NAME # "W") $a, $n)>;
   def : Pat<(op i32:$a, uimm5:$n), (!cast<Inst>(NAME # "IW") $a, $n)>;
 }
-defm SLL : Shift<"sll", shl,  0b0000000, 0b001>;
+defm SLL : Shift<"sll", shl, 0b0000000, 0b001>;
 defm SRL : Shift<"srl", lshr, 0b0000000, 0b101>;
 defm SRA : Shift<"sra", ashr, 0b0100000, 0b101>;
 
@@ -80,7 +80,8 @@ def : Pat<(and i32:$a, long_mask:$m), (SRLIW (SLLI $a, (ctlz $m)), (ctlz $m))>;
 // Division never traps. By zero the quotient is all ones and the remainder is the dividend,
 // and where the quotient would overflow the results are those of dividing by one.
 def unsigned_divisor : Fragment<AnyInt, OneInt, (select (eq $a, 0), 1, $a)>;
-def signed_divisor : Fragment<AnyInt, TwoInts, (select (and (eq $a, (signed_min $a)), (eq $b, -1)), 1, (unsigned_divisor $b))>;
+def signed_divisor : Fragment<AnyInt, TwoInts,
+                              (select (and (eq $a, (signed_min $a)), (eq $b, -1)), 1, (unsigned_divisor $b))>;
 def total_udiv : Fragment<AnyInt, TwoInts, (select (eq $b, 0), -1, (udiv $a, (unsigned_divisor $b)))>;
 def total_urem : Fragment<AnyInt, TwoInts, (select (eq $b, 0), $a, (urem $a, (unsigned_divisor $b)))>;
 def total_sdiv : Fragment<AnyInt, TwoInts, (select (eq $b, 0), -1, (sdiv $a, (signed_divisor $a, $b)))>;
@@ -89,7 +90,8 @@ def total_srem : Fragment<AnyInt, TwoInts, (select (eq $b, 0), $a, (srem $a, (si
 multiclass Divide<string mnemonic, Op op, Fragment total, bits<3> funct3> {
   let Selected = false in {
     def "" : Inst<mnemonic # " $d, $a, $b", [(set GPR:$d, (total GPR:$a, GPR:$b))]>, RType<1, funct3, OpReg>;
-    def W : Inst<mnemonic # "w $d, $a, $b", [(set GPR:$d, (sext (total GPR32:$a, GPR32:$b)))]>, RType<1, funct3, OpReg32>;
+    def W : Inst<mnemonic # "w $d, $a, $b", [(set GPR:$d, (sext (total GPR32:$a, GPR32:$b)))]>,
+        RType<1, funct3, OpReg32>;
   }
   def : Pat<(op i64:$a, $b), (!cast<Inst>(NAME) $a, $b)>;
   def : Pat<(op i32:$a, $b), (!cast<Inst>(NAME # "W") $a, $b)>;

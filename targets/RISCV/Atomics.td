@@ -14,10 +14,12 @@ def : Pat<(fence imm, ThreadScope), (FENCEThread)>;
 def : Pat<(fence imm, imm), (FENCE)>;
 
 multiclass AtomicLoad<Size s, int order, string before, string after> {
-  def "" : Inst<before # "l" # s.Letter # " $d, 0($p)" # after, [(set GPR:$d, SignFilled<s, (atomic_load GPR:$p, order)>.Term)]> {
+  def "" : Inst<before # "l" # s.Letter # " $d, 0($p)" # after,
+                [(set GPR:$d, SignFilled<s, (atomic_load GPR:$p, order)>.Term)]> {
     let Selected = false;
   }
-  def : Pat<(s.Type !if(!eq(order, SequentiallyConsistent), (atomic_load $p, imm), (atomic_load $p, order))), (!cast<Inst>(NAME) $p)>;
+  def : Pat<(s.Type !if(!eq(order, SequentiallyConsistent), (atomic_load $p, imm), (atomic_load $p, order))),
+            (!cast<Inst>(NAME) $p)>;
 }
 multiclass AtomicStore<Size s, int order, string before, string after> {
   def "" : Inst<before # "s" # s.Letter # " $a, 0($p)" # after, [(atomic_store s.Regs:$a, GPR:$p, order)]>;
@@ -41,8 +43,9 @@ let Requires = [A] in {
       defvar op = !cast<Op>("atomic_" # update);
       defvar mnemonic = "amo" # !cond(!eq(!substr(update, 0, 2), "sm") : !substr(update, 1),
                                       !eq(!substr(update, 0, 2), "um") : !substr(update, 1) # "u", true : update);
-      def !toupper(mnemonic) # s.Name : Inst<mnemonic # "." # s.Letter # "$order $d, $a, ($p)",
-                                             [(set GPR:$d, SignFilled<s, (op GPR:$p, s.Regs:$a, ordering:$order)>.Term)]> {
+      def !toupper(mnemonic)#s.Name : Inst<mnemonic # "." # s.Letter # "$order $d, $a, ($p)",
+                                           [(set GPR:$d,
+                                                 SignFilled<s, (op GPR:$p, s.Regs:$a, ordering:$order)>.Term)]> {
         let Selected = false;
       }
       def : Pat<(op $p, s.Type:$a, ordering:$order), (Named<!toupper(mnemonic) # s.Name>.I $p, $a, $order)>;
@@ -56,7 +59,10 @@ let Requires = [A] in {
                                      "sc." # s.Letter # ".rl t1, $new, ($p)",
                                      "bnez t1, .Lretry$unique",
                                      ".Ldone$unique:"]>.Text,
-        [(set (early GPR:$d), SignFilled<s, (cmpxchg GPR:$p, s.Regs:$old, s.Regs:$new, SequentiallyConsistent)>.Term)]> {
+                              [(set (early GPR:$d),
+                                    SignFilled<s,
+                                               (cmpxchg GPR:$p, s.Regs:$old, s.Regs:$new,
+                                                        SequentiallyConsistent)>.Term)]> {
       let Selected = false;
     }
   }
@@ -80,9 +86,10 @@ let Requires = [A] in {
                                      "sc.w.rl t1, $all, ($word)",
                                      "bnez t1, .Lretry$unique",
                                      ".Ldone$unique:"]>.Text,
-        [(set (early s.Regs:$d), (cmpxchg GPR:$p, s.Regs:$old, s.Regs:$new, SequentiallyConsistent)),
-         (set (early GPR:$word), (undef)), (set (early GPR:$n), (undef)),
-         (set (early GPR:$change), (undef)), (set (early GPR:$all), (undef))]> {
+                              [(set (early s.Regs:$d),
+                                    (cmpxchg GPR:$p, s.Regs:$old, s.Regs:$new, SequentiallyConsistent)),
+                               (set (early GPR:$word), (undef)), (set (early GPR:$n), (undef)),
+                               (set (early GPR:$change), (undef)), (set (early GPR:$all), (undef))]> {
       let Selected = false;
     }
   }

@@ -7,7 +7,8 @@ def : InstForm<"lui $d, $a", (ins GPR:$d, upper_address:$a)>, UType<OpLUI>;
 def : InstForm<"auipc $d, $a", (ins GPR:$d, upper_distance:$a)>, UType<OpAUIPC>;
 
 // The operand only marks the addition for the linker.
-def : InstForm<"add $d, $a, $b, $s", !con(TwoRegisters, (ins x4:$b, Modified<"tprel_add", R_TPREL_ADD>:$s))>, RType<0, 0b000, OpReg>;
+def : InstForm<"add $d, $a, $b, $s", !con(TwoRegisters, (ins x4:$b, Modified<"tprel_add", R_TPREL_ADD>:$s))>,
+    RType<0, 0b000, OpReg>;
 
 def : InstForm<"mulhsu $d, $a, $b", ThreeRegisters>, RType<1, 0b010, OpReg> { let Requires = [M]; }
 
@@ -51,7 +52,8 @@ def : Pseudo<"ret", (ins 0:$d, 1:$a, 0:$b)>, IType<0b000, OpJALR> { let Implicit
 // An auipc and a jalr, which one relocation fills in. $d gets the return address, and $a is scratch.
 def callee : OperandChoice<[any_symbol, SymbolOperand<R_CALL_PLT, "$value@plt">]>;
 class FarJump<string asm, dag operands, list<Register> implicit = []> : InstForm<asm, operands> {
-  bits<5> d; bits<5> a;
+  bits<5> d;
+  bits<5> a;
   bits<12> Lower = 0;
   bits<20> Upper = 0;
   bits<64> Bits = { Lower, a, 0b000, d, OpJALR, Upper, a, OpAUIPC };
@@ -69,20 +71,23 @@ def acquire_release : Spellings<["", ".rl", ".aq", ".aqrl"]>;
 class AtomicForm<string mnemonic, bits<5> funct5, Size s, string source = "$b, ", dag kind = (ins GPR:$b)>
     : InstForm<mnemonic # "." # s.Letter # "$order $d, " # source # "$offset($a)",
                !con(TwoRegisters, kind, (ins acquire_release:$order, no_offset:$offset))> {
-  bits<5> d; bits<5> a; bits<5> b; bits<2> order;
+  bits<5> d;
+  bits<5> a;
+  bits<5> b;
+  bits<2> order;
   bits<32> Bits = { funct5, order, b, a, s.Funct3{2-0}, d, OpAMO };
   let Requires = [A];
 }
 foreach s = [Word, Full] in {
-  def : AtomicForm<"lr",      0b00010, s, "", (ins 0:$b)>;
-  def : AtomicForm<"sc",      0b00011, s>;
+  def : AtomicForm<"lr", 0b00010, s, "", (ins 0:$b)>;
+  def : AtomicForm<"sc", 0b00011, s>;
   def : AtomicForm<"amoswap", 0b00001, s>;
-  def : AtomicForm<"amoadd",  0b00000, s>;
-  def : AtomicForm<"amoxor",  0b00100, s>;
-  def : AtomicForm<"amoand",  0b01100, s>;
-  def : AtomicForm<"amoor",   0b01000, s>;
-  def : AtomicForm<"amomin",  0b10000, s>;
-  def : AtomicForm<"amomax",  0b10100, s>;
+  def : AtomicForm<"amoadd", 0b00000, s>;
+  def : AtomicForm<"amoxor", 0b00100, s>;
+  def : AtomicForm<"amoand", 0b01100, s>;
+  def : AtomicForm<"amoor", 0b01000, s>;
+  def : AtomicForm<"amomin", 0b10000, s>;
+  def : AtomicForm<"amomax", 0b10100, s>;
   def : AtomicForm<"amominu", 0b11000, s>;
   def : AtomicForm<"amomaxu", 0b11100, s>;
 }

@@ -2,7 +2,8 @@
 
 // The assembler exchanges the operands for the last four. Opposites differ in the lowest bit.
 defvar Comparisons = [eq, ne, slt, sge, ult, uge, sgt, sle, ugt, ule]<Op>;
-def cond : NamedImmediate<["eq", "ne", "lt", "ge", "ltu", "geu", "gt", "le", "gtu", "leu"], [1, 0, 3, 2, 5, 4, 7, 6, 9, 8]>;
+def cond : NamedImmediate<["eq", "ne", "lt", "ge", "ltu", "geu", "gt", "le", "gtu", "leu"],
+                          [1, 0, 3, 2, 5, 4, 7, 6, 9, 8]>;
 defvar IfEQ = 0;
 defvar IfNE = 1;
 defvar IfLT = 2;
@@ -17,9 +18,9 @@ defvar IfLEU = 9;
 // Whether $a and $b compare as the condition says. Each branch and select does that for itself.
 def holds : Op<i1, (ins i8:$c, i64:$a, i64:$b),
                (xor (trunc $c), (select (ult $c, IfLT), (eq $a, $b),
-                                (select (ult $c, IfLTU), (slt $a, $b),
-                                (select (ult $c, IfGT), (ult $a, $b),
-                                (select (ult $c, IfGTU), (sgt $a, $b), (ugt $a, $b))))))> {
+                                        (select (ult $c, IfLTU), (slt $a, $b),
+                                                (select (ult $c, IfGT), (ult $a, $b),
+                                                        (select (ult $c, IfGTU), (sgt $a, $b), (ugt $a, $b))))))> {
   let Static = ["c"];
   let Recomputed = true;
 }
@@ -80,7 +81,8 @@ def : Pat<(brcond $c), (BRANCH IfNE, (ZEXTi1 $c), (i64 0))>;
 // There is no conditional move, so a branch skips a plain one.
 class Skipping<string move> { string Text = "b$c $a, $b, .Lskip$unique\n" # move # "\n.Lskip$unique:"; }
 class Select<RegisterClass registers, string move>
-    : Inst<Skipping<move # " $d, $y">.Text, [(set registers:$d, (select (holds cond:$c, GPR:$a, GPR:$b), (tied registers:$x), registers:$y))]> {
+    : Inst<Skipping<move # " $d, $y">.Text,
+           [(set registers:$d, (select (holds cond:$c, GPR:$a, GPR:$b), (tied registers:$x), registers:$y))]> {
   let Selected = false;
 }
 multiclass Selects<ValueType t, Inst choose> {
@@ -89,7 +91,8 @@ multiclass Selects<ValueType t, Inst choose> {
 }
 
 def SELECT : Select<GPR, "mv">;
-def SELECTI : Inst<Skipping<"li $d, $y">.Text, [(set GPR:$d, (select (holds cond:$c, GPR:$a, GPR:$b), (tied GPR:$x), simm12:$y))]> {
+def SELECTI : Inst<Skipping<"li $d, $y">.Text,
+                   [(set GPR:$d, (select (holds cond:$c, GPR:$a, GPR:$b), (tied GPR:$x), simm12:$y))]> {
   let Selected = false;
 }
 foreach t = IntTypes in

@@ -27,7 +27,8 @@ foreach p = [Single, Double] in {
   defvar P = p.Name;
 
   def FMV#P : Inst<"fmv" # s # " $d, $a", [(set R:$d, R:$a)]>;
-  def FLOAD#P : Inst<"fl" # p.AsInt.Letter # " $d, $p", [(set R:$d, (load addr:$p))]>, LoadType<p.AsInt.Funct3, OpLoadFP>;
+  def FLOAD#P : Inst<"fl" # p.AsInt.Letter # " $d, $p", [(set R:$d, (load addr:$p))]>,
+      LoadType<p.AsInt.Funct3, OpLoadFP>;
   def FSTORE#P : Inst<"fs" # p.AsInt.Letter # " $a, $p", [(store R:$a, addr:$p)]>, StoreType<p.AsInt.Funct3, OpStoreFP>;
   def FZERO#P : Inst<"fmv." # p.AsInt.Letter # ".x $d, zero", [(set R:$d, 0)]>;
   def : Pat<(t imm:$c), (Named<"FLOAD" # P>.I (pooled $c))>;
@@ -49,7 +50,9 @@ foreach p = [Single, Double] in {
 
   foreach compare = [foeq, folt, fole, fogt, foge]<Op> in {
     defvar mnemonic = !subst("fo", "f", !cast<string>(compare));
-    def !toupper(mnemonic # P) : Inst<mnemonic # s # " $d, $a, $b", [(set GPR:$d, (zext (compare R:$a, R:$b)))]> { let Selected = false; }
+    def !toupper(mnemonic # P) : Inst<mnemonic # s # " $d, $a, $b", [(set GPR:$d, (zext (compare R:$a, R:$b)))]> {
+      let Selected = false;
+    }
     def : Pat<(compare t:$a, $b), (Named<!toupper(mnemonic # P)>.I $a, $b)>;
   }
   def SELECT#P : Select<R, "fmv" # s>;
@@ -61,8 +64,10 @@ foreach p = [Single, Double] in {
     def SITOFP#i.Name#P : Inst<"fcvt" # s # int_name # " $d, $a", [(set R:$d, (sitofp i.Regs:$a))]>;
     def UITOFP#i.Name#P : Inst<"fcvt" # s # int_name # "u $d, $a", [(set R:$d, (uitofp i.Regs:$a))]>;
     let Selected = false in {
-      def FPTOSI#i.Name#P : Inst<"fcvt" # int_name # s # " $d, $a, rtz", [(set GPR:$d, SignFilled<i, limits.Signed>.Term)]>;
-      def FPTOUI#i.Name#P : Inst<"fcvt" # int_name # "u" # s # " $d, $a, rtz", [(set GPR:$d, SignFilled<i, limits.Unsigned>.Term)]>;
+      def FPTOSI#i.Name#P : Inst<"fcvt" # int_name # s # " $d, $a, rtz",
+                                 [(set GPR:$d, SignFilled<i, limits.Signed>.Term)]>;
+      def FPTOUI#i.Name#P : Inst<"fcvt" # int_name # "u" # s # " $d, $a, rtz",
+                                 [(set GPR:$d, SignFilled<i, limits.Unsigned>.Term)]>;
     }
     def : Pat<(i.Type (fptosi t:$a)), (Named<"FPTOSI" # i.Name # P>.I $a)>;
     def : Pat<(i.Type (fptoui t:$a)), (Named<"FPTOUI" # i.Name # P>.I $a)>;

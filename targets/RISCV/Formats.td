@@ -58,7 +58,8 @@ def no_offset : NumberOperand<0, 0> { let OmitZero = true; }
 def high20 : NumberOperand<0, 0xfffff>;
 def upper_address : OperandChoice<[high20, upper_half, Modified<"hi", R_HI20>, Modified<"tprel_hi", R_TPREL_HI20>]>;
 def upper_distance : OperandChoice<[high20, Modified<"pcrel_hi", R_PCREL_HI20>, Modified<"got_pcrel_hi", R_GOT_HI20>,
-                                    Modified<"tls_ie_pcrel_hi", R_TLS_GOT_HI20>, Modified<"tls_gd_pcrel_hi", R_TLS_GD_HI20>]>;
+                                    Modified<"tls_ie_pcrel_hi", R_TLS_GOT_HI20>,
+                                    Modified<"tls_gd_pcrel_hi", R_TLS_GD_HI20>]>;
 
 // A label within reach of a signed number of so many bits.
 class Reached<Fixup fixup, int size>
@@ -75,44 +76,52 @@ def GPRNotZero : RegisterNames<GPR, !listremove(Ints, [ZERO])>;
 
 // ---- Major opcodes
 
-defvar OpLoad    = 0b0000011;
-defvar OpLoadFP  = 0b0000111;
+defvar OpLoad = 0b0000011;
+defvar OpLoadFP = 0b0000111;
 defvar OpMiscMem = 0b0001111;
-defvar OpImm     = 0b0010011;
-defvar OpAUIPC   = 0b0010111;
-defvar OpImm32   = 0b0011011;
-defvar OpStore   = 0b0100011;
+defvar OpImm = 0b0010011;
+defvar OpAUIPC = 0b0010111;
+defvar OpImm32 = 0b0011011;
+defvar OpStore = 0b0100011;
 defvar OpStoreFP = 0b0100111;
-defvar OpAMO     = 0b0101111;
-defvar OpReg     = 0b0110011;
-defvar OpLUI     = 0b0110111;
-defvar OpReg32   = 0b0111011;
-defvar OpFP      = 0b1010011;
-defvar OpBranch  = 0b1100011;
-defvar OpJALR    = 0b1100111;
-defvar OpJAL     = 0b1101111;
-defvar OpSystem  = 0b1110011;
+defvar OpAMO = 0b0101111;
+defvar OpReg = 0b0110011;
+defvar OpLUI = 0b0110111;
+defvar OpReg32 = 0b0111011;
+defvar OpFP = 0b1010011;
+defvar OpBranch = 0b1100011;
+defvar OpJALR = 0b1100111;
+defvar OpJAL = 0b1101111;
+defvar OpSystem = 0b1110011;
 
 // ---- Formats
 
 class RType<bits<7> funct7, bits<3> funct3, bits<7> opcode> {
-  bits<5> d; bits<5> a; bits<5> b;
+  bits<5> d;
+  bits<5> a;
+  bits<5> b;
   bits<32> Bits = { funct7, b, a, funct3, d, opcode };
 }
 class IType<bits<3> funct3, bits<7> opcode> {
-  bits<5> d; bits<5> a; bits<12> b;
+  bits<5> d;
+  bits<5> a;
+  bits<12> b;
   bits<32> Bits = { b, a, funct3, d, opcode };
 }
 class UType<bits<7> opcode> {
-  bits<5> d; bits<20> a;
+  bits<5> d;
+  bits<20> a;
   bits<32> Bits = { a, d, opcode };
 }
 class BType<bits<3> funct3> {
-  bits<5> a; bits<5> b; bits<13> target;
+  bits<5> a;
+  bits<5> b;
+  bits<13> target;
   bits<32> Bits = { target{12}, target{10-5}, b, a, funct3, target{4-1}, target{11}, OpBranch };
 }
 class JType {
-  bits<5> d; bits<21> target;
+  bits<5> d;
+  bits<21> target;
   bits<32> Bits = { target{20}, target{10-1}, target{11}, target{19-12}, d, OpJAL };
 }
 
@@ -131,11 +140,15 @@ class ShiftByNumber<bits<7> funct7, bits<3> funct3, bits<7> opcode> : IType<func
 
 // Accesses to the address $p.
 class LoadType<bits<3> funct3, bits<7> opcode> : FormTraits<(ins load_offset:$p_offset)> {
-  bits<5> d; bits<5> p_base; bits<12> p_offset;
+  bits<5> d;
+  bits<5> p_base;
+  bits<12> p_offset;
   bits<32> Bits = { p_offset, p_base, funct3, d, opcode };
 }
 class StoreType<bits<3> funct3, bits<7> opcode> : FormTraits<(ins store_offset:$p_offset)> {
-  bits<5> a; bits<5> p_base; bits<12> p_offset;
+  bits<5> a;
+  bits<5> p_base;
+  bits<12> p_offset;
   bits<32> Bits = { p_offset{11-5}, a, p_base, funct3, p_offset{4-0}, opcode };
 }
 

@@ -18,7 +18,8 @@ let Selected = false in {
   def LI32 : Inst<"lui $d, $a\naddiw $d, $d, $b", [(set GPR:$d, (from_both uimm20:$a, simm12:$b))]>;
   def LIShl : Inst<"li $d, $a\nslli $d, $d, $n", [(set GPR:$d, (shl simm12:$a, uimm6:$n))]>;
   def LIShr : Inst<"li $d, $a\nsrli $d, $d, $n", [(set GPR:$d, (lshr simm12:$a, uimm6:$n))]>;
-  def LI32Shl : Inst<"lui $d, $a\naddiw $d, $d, $b\nslli $d, $d, $n", [(set GPR:$d, (shl (from_both uimm20:$a, simm12:$b), uimm6:$n))]>;
+  def LI32Shl : Inst<"lui $d, $a\naddiw $d, $d, $b\nslli $d, $d, $n",
+                     [(set GPR:$d, (shl (from_both uimm20:$a, simm12:$b), uimm6:$n))]>;
 }
 
 def : Pat<(i1 imm:$c), (LI (i64 (zext $c)))>;
@@ -36,7 +37,7 @@ def top_part : Fragment<AnyInt, OneInt, (or (shl $a, (ctlz $a)), (not (shl -1, (
 def : Pat<(i64 imm:$c), (LIShl (odd_part $c), (cttz $c))>, When<(and (not (fits32 $c)), (fits12 (odd_part $c)))>;
 def : Pat<(i64 imm:$c), (LIShr (top_part $c), (ctlz $c))>, When<(and (not (fits32 $c)), (fits12 (top_part $c)))>;
 def : Pat<(i64 imm:$c), (LI32Shl (upper20 (odd_part $c)), (lower12 (odd_part $c)), (cttz $c))>,
-      When<(and (not (fits32 $c)), (fits32 (odd_part $c)))>;
+    When<(and (not (fits32 $c)), (fits32 (odd_part $c)))>;
 
 // ---- Addresses
 
@@ -46,12 +47,16 @@ foreach address = [slot, outgoing]<Op> in
 def LLA : Inst<"lla $d, $s", [(set GPR:$d, symbol:$s)]>;
 
 class PCRelative<string relocation, string use> {
-  string Text = ".Lpc$unique:\nauipc $d, %" # relocation # "_pcrel_hi($s)\n" # !subst("LOW", "%pcrel_lo(.Lpc$unique)", use);
+  string Text = ".Lpc$unique:\nauipc $d, %" # relocation # "_pcrel_hi($s)\n"
+      # !subst("LOW", "%pcrel_lo(.Lpc$unique)", use);
 }
 def LGA : Inst<PCRelative<"got", "ld $d, LOW($d)">.Text, [(set GPR:$d, got_symbol:$s)]>;
-def TLSLocal : Inst<"lui $d, %tprel_hi($s)\nadd $d, $d, tp, %tprel_add($s)\naddi $d, $d, %tprel_lo($s)", [(set GPR:$d, tls_local_symbol:$s)]>;
-def TLSInitial : Inst<PCRelative<"tls_ie", "ld $d, LOW($d)\nadd $d, $d, tp">.Text, [(set GPR:$d, tls_initial_symbol:$s)]>;
-def TLSDynamic : Inst<PCRelative<"tls_gd", "addi $d, $d, LOW\ncall __tls_get_addr">.Text, [(set Fixed<GPR, A0>:$d, tls_dynamic_symbol:$s)]> {
+def TLSLocal : Inst<"lui $d, %tprel_hi($s)\nadd $d, $d, tp, %tprel_add($s)\naddi $d, $d, %tprel_lo($s)",
+                    [(set GPR:$d, tls_local_symbol:$s)]>;
+def TLSInitial : Inst<PCRelative<"tls_ie", "ld $d, LOW($d)\nadd $d, $d, tp">.Text,
+                      [(set GPR:$d, tls_initial_symbol:$s)]>;
+def TLSDynamic : Inst<PCRelative<"tls_gd", "addi $d, $d, LOW\ncall __tls_get_addr">.Text,
+                      [(set Fixed<GPR, A0>:$d, tls_dynamic_symbol:$s)]> {
   let Calls = true;
   let Clobbers = !tail(IntScratch) # [T0, RA] # FloatScratch;
 }
@@ -68,9 +73,9 @@ def : Moves<GPR, MV, LD, SD>;
 foreach s = [Byte, Half, Word] in {
   defvar t = s.Type;
   def L#s.Name : Inst<"l" # s.Letter # " $d, $p", [(set GPR:$d, (sext (t (load load_addr:$p))))]>,
-                 LoadType<s.Funct3, OpLoad>;
+      LoadType<s.Funct3, OpLoad>;
   def L#s.Name#U : Inst<"l" # s.Letter # "u $d, $p", [(set GPR:$d, (zext (t (load load_addr:$p))))]>,
-                   LoadType<!add(s.Funct3, 4), OpLoad>;
+      LoadType<!add(s.Funct3, 4), OpLoad>;
   defvar signed = Named<"L" # s.Name>.I;
   defvar unsigned = Named<"L" # s.Name # "U">.I;
   // The extension that comparisons will want.
@@ -86,7 +91,9 @@ foreach s = [Byte, Half, Word] in {
 
 // ---- Changes of width. Most extensions are dropped again, as their input is extended already.
 
-class Shifts<string right, int kept> { string Text = "slli $d, $a, " # !sub(64, kept) # "\n" # right # " $d, $d, " # !sub(64, kept); }
+class Shifts<string right, int kept> {
+  string Text = "slli $d, $a, " # !sub(64, kept) # "\n" # right # " $d, $d, " # !sub(64, kept);
+}
 let Extends = true in {
   def ZEXTi1 : Inst<"andi $d, $a, 1", [(set GPR:$d, (zext GPR1:$a))]>;
   def ZEXTi8 : Inst<"andi $d, $a, 255", [(set GPR:$d, (zext GPR8:$a))]>;
@@ -98,15 +105,15 @@ let Extends = true in {
 }
 
 foreach narrow = NarrowTypes in
-foreach wide = !filter(t, IntTypes, !gt(t.Bits, narrow.Bits)) in {
-  def : Pat<(narrow (trunc wide:$a)), (just $a)>;
-  def : Pat<(wide (anyext narrow:$a)), (just $a)>;
-  if !ne(wide, i64) then {
-    def : Pat<(wide (zext narrow:$a)), (Named<"ZEXT" # narrow>.I $a)>;
-    if !ne(narrow, i1) then
-      def : Pat<(wide (sext narrow:$a)), (Named<"SEXT" # narrow>.I $a)>;
+  foreach wide = !filter(t, IntTypes, !gt(t.Bits, narrow.Bits)) in {
+    def : Pat<(narrow (trunc wide:$a)), (just $a)>;
+    def : Pat<(wide (anyext narrow:$a)), (just $a)>;
+    if !ne(wide, i64) then {
+      def : Pat<(wide (zext narrow:$a)), (Named<"ZEXT" # narrow>.I $a)>;
+      if !ne(narrow, i1) then
+        def : Pat<(wide (sext narrow:$a)), (Named<"SEXT" # narrow>.I $a)>;
+    }
   }
-}
 
 // Where the sign is clear the two extensions agree, and this one is shorter.
 def : Pat<(i64 (nneg (zext i32:$a))), (SEXTi32 $a)>;

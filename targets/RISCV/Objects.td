@@ -2,21 +2,21 @@
 
 def : ObjectFormat<243>;
 
-def : ObjectFlag<0x1> { let Requires = [C]; }  // EF_RISCV_RVC
-def : ObjectFlag<0x4>;                         // EF_RISCV_FLOAT_ABI_DOUBLE
+def : ObjectFlag<0x1> { let Requires = [C]; } // EF_RISCV_RVC
+def : ObjectFlag<0x4>;                        // EF_RISCV_FLOAT_ABI_DOUBLE
 
-def : DataRelocation<4, 1>;           // R_RISCV_32
-def : DataRelocation<8, 2>;           // R_RISCV_64
-def : RelativeDataRelocation<4, 57>;  // R_RISCV_32_PCREL
+def : DataRelocation<4, 1>;          // R_RISCV_32
+def : DataRelocation<8, 2>;          // R_RISCV_64
+def : RelativeDataRelocation<4, 57>; // R_RISCV_32_PCREL
 
 def : Nop<[0x13, 0, 0, 0]>;
 def : Nop<[0x01, 0]> { let Requires = [C]; }
 
 def LinkerRelaxes : Feature<"relax">;
-def : LinkerRelaxation<LinkerRelaxes, 51, 43>;  // R_RISCV_RELAX and _ALIGN
-def : DifferenceRelocations<0, 60, 61>;         // R_RISCV_SET_ULEB128 and _SUB_ULEB128
-def : DifferenceRelocations<6, 53, 52>;         // R_RISCV_SET6 and _SUB6
-def : DifferenceRelocations<8, 33, 37>;         // R_RISCV_ADD8 and _SUB8, and so on
+def : LinkerRelaxation<LinkerRelaxes, 51, 43>; // R_RISCV_RELAX and _ALIGN
+def : DifferenceRelocations<0, 60, 61>;        // R_RISCV_SET_ULEB128 and _SUB_ULEB128
+def : DifferenceRelocations<6, 53, 52>;        // R_RISCV_SET6 and _SUB6
+def : DifferenceRelocations<8, 33, 37>;        // R_RISCV_ADD8 and _SUB8, and so on
 def : DifferenceRelocations<16, 34, 38>;
 def : DifferenceRelocations<32, 35, 39>;
 def : DifferenceRelocations<64, 36, 40>;

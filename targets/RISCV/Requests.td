@@ -11,7 +11,8 @@ def : Implying<["+rva23*"], [M, A, D, C, VectorRegisters]>;
 def : Implying<["+v", "+zve64d"], [D, VectorRegisters]>;
 def : Implying<["+zve*"], [VectorRegisters]>;
 def : Harmless<IRFeature, [
-  "+64bit", "+b", "+experimental*", "+h", "+i", "+p", "+rvi20u64", "+sd*", "+sh*", "+sm*", "+ss*", "+su*", "+sv*", "+x*",
+  "+64bit", "+b", "+experimental*", "+h", "+i", "+p", "+rvi20u64", "+sd*", "+sh*", "+sm*", "+ss*", "+su*", "+sv*",
+  "+x*",
   "+z*"]>;
 
 // These say what is fast, or are the assembler's business.

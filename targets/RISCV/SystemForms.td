@@ -3,9 +3,11 @@
 class Plain<string asm, bits<32> word> : InstForm<asm> { bits<32> Bits = word; }
 
 // Device input and output, and reads and writes of memory.
-def accesses : Spellings<["0", "w", "r", "rw", "o", "ow", "or", "orw", "i", "iw", "ir", "irw", "io", "iow", "ior", "iorw"]>;
+def accesses : Spellings<["0", "w", "r", "rw", "o", "ow", "or", "orw", "i", "iw", "ir", "irw", "io", "iow", "ior",
+                          "iorw"]>;
 def : InstForm<"fence $before, $after", (ins accesses:$before, accesses:$after, 0:$d, 0:$a)>, IType<0b000, OpMiscMem> {
-  bits<4> before; bits<4> after;
+  bits<4> before;
+  bits<4> after;
   let b = { 0b0000, before, after };
 }
 def : InstAlias<"fence", (ins), ["fence iorw, iorw"]>;
@@ -66,12 +68,12 @@ foreach counter = ["cycle", "time", "instret"] in
 
 // The flags and the rounding mode of floats, and both together.
 let Requires = [F] in
-foreach name = ["flags", "rm", "csr"] in {
-  def : InstAlias<"fr" # name # " $d", (ins GPR:$d), ["csrr $d, f" # name]>;
-  def : InstAlias<"fs" # name # " $d, $a", TwoRegisters, ["csrrw $d, f" # name # ", $a"]>;
-  def : InstAlias<"fs" # name # " $a", (ins GPR:$a), ["csrw f" # name # ", $a"]>;
-  if !ne(name, "csr") then {
-    def : InstAlias<"fs" # name # "i $d, $a", (ins GPR:$d, uimm5:$a), ["csrrwi $d, f" # name # ", $a"]>;
-    def : InstAlias<"fs" # name # "i $a", (ins uimm5:$a), ["csrwi f" # name # ", $a"]>;
+  foreach name = ["flags", "rm", "csr"] in {
+    def : InstAlias<"fr" # name # " $d", (ins GPR:$d), ["csrr $d, f" # name]>;
+    def : InstAlias<"fs" # name # " $d, $a", TwoRegisters, ["csrrw $d, f" # name # ", $a"]>;
+    def : InstAlias<"fs" # name # " $a", (ins GPR:$a), ["csrw f" # name # ", $a"]>;
+    if !ne(name, "csr") then {
+      def : InstAlias<"fs" # name # "i $d, $a", (ins GPR:$d, uimm5:$a), ["csrrwi $d, f" # name # ", $a"]>;
+      def : InstAlias<"fs" # name # "i $a", (ins uimm5:$a), ["csrwi f" # name # ", $a"]>;
+    }
   }
-}

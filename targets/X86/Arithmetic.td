@@ -30,13 +30,18 @@ def small_factor : UnsignedRange<6, 0x7fffffff>;
 multiclass Sums<Width w, RegisterClass part> {
   defvar lea = "lea" # w.Suffix;
   defvar t = w.Type;
-  def rr : Inst<lea # " ($a,$b), $d", [(set w.Regs:$d, (add part:$a, part:$b))]> { let Shorter = [Form<"ADD", w, "rr">.I]; }
-  def ri : Inst<lea # " $b($a), $d", [(set w.Regs:$d, (add part:$a, simm32:$b))]> { let Shorter = [Form<"ADD", w, "ri">.I]; }
+  def rr : Inst<lea # " ($a,$b), $d", [(set w.Regs:$d, (add part:$a, part:$b))]> {
+    let Shorter = [Form<"ADD", w, "rr">.I];
+  }
+  def ri : Inst<lea # " $b($a), $d", [(set w.Regs:$d, (add part:$a, simm32:$b))]> {
+    let Shorter = [Form<"ADD", w, "ri">.I];
+  }
   def rri : Inst<lea # " $c($a,$b), $d", [(set w.Regs:$d, (add (add part:$a, part:$b), simm32:$c))]>;
   let Selected = false in {
     def rs : Inst<lea # " ($a,$b,$s), $d", [(set w.Regs:$d, (add part:$a, (mul part:$b, scale:$s)))]>;
     def si : Inst<lea # " $c(,$b,$s), $d", [(set w.Regs:$d, (add (mul part:$b, scale:$s), simm32:$c))]>;
-    def rsi : Inst<lea # " $c($a,$b,$s), $d", [(set w.Regs:$d, (add (add part:$a, (mul part:$b, scale:$s)), simm32:$c))]>;
+    def rsi : Inst<lea # " $c($a,$b,$s), $d",
+                   [(set w.Regs:$d, (add (add part:$a, (mul part:$b, scale:$s)), simm32:$c))]>;
   }
   defvar rr = !cast<Inst>(NAME # "rr");
   defvar rs = !cast<Inst>(NAME # "rs");
@@ -54,7 +59,8 @@ multiclass Sums<Width w, RegisterClass part> {
     def : Pat<(mul t:$a, small_factor:$c), (shift once, (cttz $c))>, When<(eq (lshr $c, (cttz $c)), factor)>;
   }
   def : Pat<(mul t:$a, small_factor:$c), (rr (shift $a, (cttz (sub $c, 1))), $a)>, When<(is_power_of_two (sub $c, 1))>;
-  def : Pat<(mul t:$a, small_factor:$c), (Form<"SUB", w, "rr">.I (shift $a, (cttz (add $c, 1))), $a)>, When<(is_power_of_two (add $c, 1))>;
+  def : Pat<(mul t:$a, small_factor:$c), (Form<"SUB", w, "rr">.I (shift $a, (cttz (add $c, 1))), $a)>,
+      When<(is_power_of_two (add $c, 1))>;
 }
 defm LEA32 : Sums<W32, GR32InAddress>;
 defm LEA64 : Sums<W64, GR64>;
@@ -70,28 +76,38 @@ foreach w = WideWidths in {
   def IMUL#w.Bits#rr : Inst<"imul" # s # " $b, $d", [(set R:$d, (mul (tied R:$a), R:$b)), productFlags]>;
   def IMUL#w.Bits#rm : Inst<"imul" # s # " $p, $d", [(set R:$d, (mul (tied R:$a), (load:$b addr:$p))), productFlags]>;
   def IMUL#w.Bits#ri : Inst<"imul" # s # " $$$b, $a, $d", [(set R:$d, (mul R:$a, simm32:$b)), productFlags]>;
-  def IMUL#w.Bits#mi : Inst<"imul" # s # " $$$b, $p, $d", [(set R:$d, (mul (load:$a addr:$p), simm32:$b)), productFlags]>;
+  def IMUL#w.Bits#mi : Inst<"imul" # s # " $$$b, $p, $d",
+                            [(set R:$d, (mul (load:$a addr:$p), simm32:$b)), productFlags]>;
   def MULHU#w.Bits : Inst<"mul" # s # " $b", [(set w.D:$high, (mulhu w.A:$a, R:$b)), (set w.A:$low, (mul $a, $b)),
                                               (set EFLAGS, (umul_flags $a, $b))]>;
-  def MULHS#w.Bits : Inst<"imul" # s # " $b", [(set w.D:$high, (mulhs w.A:$a, R:$b)), (set w.A:$low, (mul $a, $b)), productFlags]>;
+  def MULHS#w.Bits : Inst<"imul" # s # " $b",
+                          [(set w.D:$high, (mulhs w.A:$a, R:$b)), (set w.A:$low, (mul $a, $b)), productFlags]>;
 
   // The first line extends the dividend, so the divisor must be elsewhere.
   foreach kind = [["U", "xorl %edx, %edx\ndiv"], ["S", !if(!eq(w.Bits, 32), "cltd", "cqto") # "\nidiv"]] in {
     defvar quotient = !cast<Op>(!tolower(kind[0]) # "div");
     defvar remainder = !cast<Op>(!tolower(kind[0]) # "rem");
-    def kind[0]#DIV#w.Bits : Inst<kind[1] # s # " $b", [(set w.A:$q, (quotient w.A:$a, R:$b)), (set (early w.D:$r), (remainder $a, $b)), SpoilsFlags]>;
-    def kind[0]#REM#w.Bits : Inst<kind[1] # s # " $b", [(set (early w.D:$r), (remainder w.A:$a, R:$b)), (set w.A:$q, (quotient $a, $b)), SpoilsFlags]>;
+    def kind[0]#DIV#w.Bits : Inst<kind[1] # s # " $b",
+                                  [(set w.A:$q, (quotient w.A:$a, R:$b)), (set (early w.D:$r), (remainder $a, $b)),
+                                   SpoilsFlags]>;
+    def kind[0]#REM#w.Bits : Inst<kind[1] # s # " $b",
+                                  [(set (early w.D:$r), (remainder w.A:$a, R:$b)), (set w.A:$q, (quotient $a, $b)),
+                                   SpoilsFlags]>;
   }
 
   def : Pat<(ctlz_nonzero w.Type:$a), (XOR32ri (Form<"BSR", w, "">.I $a), !sub(w.Bits, 1))>;
 
   let Requires = [BMI2], Priority = 1 in
-    def MULX#w.Bits : Inst<"mulx" # s # " $b, $low, $high", [(set R:$high, (mulhu w.D:$a, R:$b)), (set R:$low, (mul $a, $b))]>;
+    def MULX#w.Bits : Inst<"mulx" # s # " $b, $low, $high",
+                           [(set R:$high, (mulhu w.D:$a, R:$b)), (set R:$low, (mul $a, $b))]>;
 
   let Requires = [BMI] in {
-    def ANDN#w.Bits : Inst<"andn" # s # " $b, $a, $d", [(set R:$d, (and:$r (not R:$a), R:$b)), (set EFLAGS, (result_flags $r))]>;
-    def BLSR#w.Bits : Inst<"blsr" # s # " $a, $d", [(set R:$d, (and:$r (add R:$a, -1), $a)), (set EFLAGS, (result_flags $r))]>;
-    def BLSI#w.Bits : Inst<"blsi" # s # " $a, $d", [(set R:$d, (and:$r (neg R:$a), $a)), (set EFLAGS, (result_flags $r))]>;
+    def ANDN#w.Bits : Inst<"andn" # s # " $b, $a, $d",
+                           [(set R:$d, (and:$r (not R:$a), R:$b)), (set EFLAGS, (result_flags $r))]>;
+    def BLSR#w.Bits : Inst<"blsr" # s # " $a, $d",
+                           [(set R:$d, (and:$r (add R:$a, -1), $a)), (set EFLAGS, (result_flags $r))]>;
+    def BLSI#w.Bits : Inst<"blsi" # s # " $a, $d",
+                           [(set R:$d, (and:$r (neg R:$a), $a)), (set EFLAGS, (result_flags $r))]>;
   }
 }
 

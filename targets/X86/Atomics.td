@@ -11,12 +11,14 @@ foreach w = AllWidths in {
   defvar R = w.Regs;
   defvar t = w.Type;
   let Selected = false in {
-    def XCHG#w.Bits : Inst<"xchg" # s # " $d, $p", [(set R:$d, (atomic_swap addr:$p, (tied R:$a), SequentiallyConsistent))]>;
+    def XCHG#w.Bits : Inst<"xchg" # s # " $d, $p",
+                           [(set R:$d, (atomic_swap addr:$p, (tied R:$a), SequentiallyConsistent))]>;
     def XADD#w.Bits : Inst<"lock xadd" # s # " $d, $p",
                            [(set R:$d, (atomic_add addr:$p, (tied R:$a), SequentiallyConsistent)), SpoilsFlags]>;
     // When it succeeds it does not write the register.
     def CMPXCHG#w.Bits : Inst<"lock cmpxchg" # s # " $a, $p",
-                              [(set w.A:$d, (cmpxchg addr:$p, w.A:$expected, R:$a, SequentiallyConsistent)), SpoilsFlags]> {
+                              [(set w.A:$d, (cmpxchg addr:$p, w.A:$expected, R:$a, SequentiallyConsistent)),
+                               SpoilsFlags]> {
       let KeepsHolder = true;
     }
   }

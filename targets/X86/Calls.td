@@ -12,7 +12,8 @@ def : StackGuard<""> { let Systems = ["linux"]; }
 
 defvar IntegerTypes = [i8, i16, i32, i64];
 // A vector is passed whole only where it is legal.
-defvar VectorRegisterTypes = [f32, f64, v16i8, v8i16, v4i32, v2i64, v4f32, v2f64, v32i8, v16i16, v8i32, v4i64, v8f32, v4f64,
+defvar VectorRegisterTypes = [f32, f64, v16i8, v8i16, v4i32, v2i64, v4f32, v2f64, v32i8, v16i16, v8i32, v4i64, v8f32,
+                              v4f64,
                               v64i8, v32i16, v16i32, v8i64, v16f32, v8f64];
 
 def IntegerArguments : Pool<IntegerTypes, [DI, SI, DX, CX, R8, R9]> { let SaveAs = i64; }
@@ -33,11 +34,13 @@ def SystemV : Convention<[IntegerArguments, VectorArguments], [IntegerResults, V
   // LLVM passes it lane by lane even where v64i8 is legal.
   defvar nibbles = PassedOtherwise<[IfType<[VectorType<IntType<4>, 64>]>]>;
   defvar int128 = [IfType<[i128]>, IfNot<IfMember>];
-  let ArgumentRules = [nibbles, PassExtended<[IfExtended], i32>, PassAllInRegisters<int128>, PassOnStack<int128, 16>, PassInRegisters<>];
+  let ArgumentRules = [nibbles, PassExtended<[IfExtended], i32>, PassAllInRegisters<int128>, PassOnStack<int128, 16>,
+                       PassInRegisters<>];
   let ResultRules = [nibbles, PassExtended<[IfExtended], i32>, PassInRegisters<>];
   let ReturnsStructPointer = true;
   let CountRegister = AX;
   let CountedPool = 1;
   let VaListBytes = 24;
-  let VaList = [VaStack<8>, VaSavedStart<16, IntegerArguments>, VaOffset<0, IntegerArguments, 16>, VaOffset<4, VectorArguments, 16>];
+  let VaList = [VaStack<8>, VaSavedStart<16, IntegerArguments>, VaOffset<0, IntegerArguments, 16>,
+                VaOffset<4, VectorArguments, 16>];
 }

@@ -11,21 +11,28 @@ foreach w = AllWidths in {
   def CMP#w.Bits#mi : Inst<"cmp" # s # " $$$b, $p", [(set EFLAGS, (sub_flags (t (load addr:$p)), simm32:$b))]>;
   def TEST#w.Bits#rr : Inst<"test" # s # " $b, $a", [(set EFLAGS, (sub_flags (and R:$a, R:$b), 0))]>;
   def TEST#w.Bits#ri : Inst<"test" # s # " $$$b, $a", [(set EFLAGS, (sub_flags (and R:$a, simm32:$b), 0))]>;
-  def TEST#w.Bits#mi : Inst<"test" # s # " $$$b, $p", [(set EFLAGS, (sub_flags (and (t (load addr:$p)), simm32:$b), 0))]>;
+  def TEST#w.Bits#mi : Inst<"test" # s # " $$$b, $p",
+                            [(set EFLAGS, (sub_flags (and (t (load addr:$p)), simm32:$b), 0))]>;
   def : Pat<(sub_flags t:$a, 0), (Form<"TEST", w, "rr">.I $a, $a)>;
 
   foreach compare = [eq, ne, ult, ule, ugt, uge, slt, sle, sgt, sge]<Op> in {
     defvar condition = !cond(!eq(compare, eq) : IfE, !eq(compare, ne) : IfNE,
-                             !eq(compare, ult) : IfB, !eq(compare, ule) : IfBE, !eq(compare, ugt) : IfA, !eq(compare, uge) : IfAE,
-                             !eq(compare, slt) : IfL, !eq(compare, sle) : IfLE, !eq(compare, sgt) : IfG, !eq(compare, sge) : IfGE);
+                             !eq(compare, ult) : IfB, !eq(compare, ule) : IfBE, !eq(compare, ugt) : IfA,
+                             !eq(compare, uge) : IfAE,
+                             !eq(compare, slt) : IfL, !eq(compare, sle) : IfLE, !eq(compare, sgt) : IfG,
+                             !eq(compare, sge) : IfGE);
     def lower_#compare#_#t : Lowering<(compare t:$a, $b), (holds condition, (sub_flags $a, $b))>;
   }
   def lower_ssubo_#t : Lowering<(ssubo t:$a, $b), (holds IfO, (sub_flags $a, $b))>;
 }
 // A test needs no constant.
 def lower_not_negative : Lowering<(sgt ScalarInt:$a, -1), (holds IfNS, (sub_flags $a, 0))> { let Priority = 1; }
-def lower_negative : Lowering<(slt ScalarInt:$a, 0), (holds IfS, (sub_flags $a, 0))>, When<(not (is_one_bit $a))> { let Priority = 1; }
-def lower_not_positive : Lowering<(slt ScalarInt:$a, 1), (holds IfLE, (sub_flags $a, 0))>, When<(not (is_one_bit $a))> { let Priority = 1; }
+def lower_negative : Lowering<(slt ScalarInt:$a, 0), (holds IfS, (sub_flags $a, 0))>, When<(not (is_one_bit $a))> {
+  let Priority = 1;
+}
+def lower_not_positive : Lowering<(slt ScalarInt:$a, 1), (holds IfLE, (sub_flags $a, 0))>, When<(not (is_one_bit $a))> {
+  let Priority = 1;
+}
 def lower_not_holds : Lowering<(not (holds imm:$c, $flags)), (holds (xor $c, 1), $flags)>;
 
 foreach w = WideWidths in {
@@ -51,7 +58,8 @@ foreach w = WideWidths in {
   defvar cmov = "cmov${c}" # s;
   let Selected = false in {
     def CMOV#w.Bits#rr : Inst<cmov # " $a, $d", [(set R:$d, (select (holds cond:$c, EFLAGS), R:$a, (tied R:$b)))]>;
-    def CMOV#w.Bits#rm : Inst<cmov # " $p, $d", [(set R:$d, (select (holds cond:$c, EFLAGS), (load addr:$p), (tied R:$b)))]>;
+    def CMOV#w.Bits#rm : Inst<cmov # " $p, $d",
+                              [(set R:$d, (select (holds cond:$c, EFLAGS), (load addr:$p), (tied R:$b)))]>;
   }
 
   defvar carry = (zext (holds IfB, EFLAGS));
@@ -62,9 +70,11 @@ foreach w = WideWidths in {
 
   // A link in a chain of carries. The freeze keeps its carry in a register, so that the next link does not compute it anew.
   def ADC#w.Bits#Chained : Inst<"btl $$0, $c\nadc" # s # " $b, $d",
-      [(set R:$d, (add (add (tied R:$a), R:$b), (zext (i1:$in (trunc GR32:$c))))), (set EFLAGS, (carry_flags $a, $b, $in))]> { let Selected = false; }
+                                [(set R:$d, (add (add (tied R:$a), R:$b), (zext (i1:$in (trunc GR32:$c))))),
+                                 (set EFLAGS, (carry_flags $a, $b, $in))]> { let Selected = false; }
   def SBB#w.Bits#Chained : Inst<"btl $$0, $c\nsbb" # s # " $b, $d",
-      [(set R:$d, (sub (sub (tied R:$a), R:$b), (zext (i1:$in (trunc GR32:$c))))), (set EFLAGS, (borrow_flags $a, $b, $in))]> { let Selected = false; }
+                                [(set R:$d, (sub (sub (tied R:$a), R:$b), (zext (i1:$in (trunc GR32:$c))))),
+                                 (set EFLAGS, (borrow_flags $a, $b, $in))]> { let Selected = false; }
   foreach link = [(carry_flags add, add_flags, "ADC"), (borrow_flags sub, sub_flags, "SBB")] in {
     defvar both = !getdagop<Op>(link);
     defvar op = !getdagarg<Op>(link, 0);
@@ -77,8 +87,10 @@ foreach w = WideWidths in {
   }
 
   defvar test = Form<"TEST", w, "rr">.I;
-  defvar sums = !foreach(form, ["rr", "ri", "rm"], Form<"ADD", w, form>.I) # !foreach(form, ["rr", "ri", "rm"], Form<"SUB", w, form>.I);
-  def : ZeroTest<test, sums # [Form<"NEG", w, "r">.I] # !foreach(name, ["ANDN", "BLSR", "BLSI"], Form<name, w, "">.I), [IfE, IfNE, IfS, IfNS]>;
+  defvar sums = !foreach(form, ["rr", "ri", "rm"], Form<"ADD", w, form>.I)
+      # !foreach(form, ["rr", "ri", "rm"], Form<"SUB", w, form>.I);
+  def : ZeroTest<test, sums # [Form<"NEG", w, "r">.I] # !foreach(name, ["ANDN", "BLSR", "BLSI"], Form<name, w, "">.I),
+                 [IfE, IfNE, IfS, IfNS]>;
   foreach name = ["AND", "OR", "XOR"] in
     def : ZeroTest<test, !foreach(form, ["rr", "ri", "rm"], Form<name, w, form>.I), !range(16)>;
 }

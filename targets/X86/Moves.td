@@ -21,7 +21,8 @@ foreach address = [symbol, slot, outgoing]<Op> in
 def MOV64got : Inst<"movq $s@GOTPCREL(%rip), $d", [(set GR64:$d, got_symbol:$s)]>;
 
 def TLSLocal : Inst<"movq %fs:0, $d\nleaq $s@TPOFF($d), $d", [(set GR64:$d, tls_local_symbol:$s)]>;
-def TLSInitial : Inst<"movq %fs:0, $d\naddq $s@GOTTPOFF(%rip), $d", [(set GR64:$d, tls_initial_symbol:$s), SpoilsFlags]>;
+def TLSInitial : Inst<"movq %fs:0, $d\naddq $s@GOTTPOFF(%rip), $d",
+                      [(set GR64:$d, tls_initial_symbol:$s), SpoilsFlags]>;
 def LoadGuard : Inst<"movq %fs:40, $d", [(set GR64:$d, (stack_guard))]>;
 // The linker looks for these very bytes, padding included.
 def TLSDynamic : Inst<".byte 0x66\nleaq $s@TLSGD(%rip), %rdi\n.byte 0x66, 0x66, 0x48\ncallq __tls_get_addr@PLT",

@@ -8,14 +8,14 @@ def : ObjectFormat<62> {
   let AnyFeatures = true;
 }
 
-def : DataRelocation<1, 14>;          // R_X86_64_8
-def : DataRelocation<2, 12>;          // R_X86_64_16
-def : DataRelocation<4, 10>;          // R_X86_64_32
-def : DataRelocation<8, 1>;           // R_X86_64_64
-def : RelativeDataRelocation<1, 15>;  // R_X86_64_PC8
-def : RelativeDataRelocation<2, 13>;  // R_X86_64_PC16
-def : RelativeDataRelocation<4, 2>;   // R_X86_64_PC32
-def : RelativeDataRelocation<8, 24>;  // R_X86_64_PC64
+def : DataRelocation<1, 14>;         // R_X86_64_8
+def : DataRelocation<2, 12>;         // R_X86_64_16
+def : DataRelocation<4, 10>;         // R_X86_64_32
+def : DataRelocation<8, 1>;          // R_X86_64_64
+def : RelativeDataRelocation<1, 15>; // R_X86_64_PC8
+def : RelativeDataRelocation<2, 13>; // R_X86_64_PC16
+def : RelativeDataRelocation<4, 2>;  // R_X86_64_PC32
+def : RelativeDataRelocation<8, 24>; // R_X86_64_PC64
 
 def : RelativeDataRelocation<4, 4> { let Suffix = "@PLT"; }
 def : DataRelocation<4, 9> { let Suffix = "@GOTPCREL"; }

@@ -5,7 +5,7 @@ def : Oracle {
   // LLVM lets the linker rewrite more uses of the GOT, and does not start a transaction at the PLT.
   let Unlike = ["(?i)^(add|adc|and|cmp|or|sbb|sub|test|xor).*@gotpcrel", "^xbegin [a-z]"];
   let Link = "gcc -nostdlib -static -Wa,--fatal-warnings " #
-             "-Wl,--section-start=.conform=0x20000000 $in -o $out";
+      "-Wl,--section-start=.conform=0x20000000 $in -o $out";
   let Features = [{gcc -march=native -Q --help=target | sed -n 's/^ *-m\([^ ]*\).*enabled.*/\1/p'}];
   let Runtime = [".globl _start",
                  "_start: jmp main",

@@ -26,13 +26,14 @@ foreach w = WideWidths in {
   defvar carry = (holds:$in IfB, EFLAGS);
   let Selected = false in {
     def ADC#w.Bits#Flags : Inst<"adc" # w.Suffix # " $b, $d",
-        [(set R:$d, (add:$sum (add (tied R:$a), R:$b), (zext carry))),
-         (set EFLAGS, (make_flags $sum, (or (uaddo $a, $b), (uaddo (add $a, $b), (zext $in))),
-                                  (xor (saddo $a, $b), (saddo (add $a, $b), (zext $in)))))]>;
+                                [(set R:$d, (add:$sum (add (tied R:$a), R:$b), (zext carry))),
+                                 (set EFLAGS, (make_flags $sum, (or (uaddo $a, $b), (uaddo (add $a, $b), (zext $in))),
+                                                          (xor (saddo $a, $b), (saddo (add $a, $b), (zext $in)))))]>;
     def SBB#w.Bits#Flags : Inst<"sbb" # w.Suffix # " $b, $d",
-        [(set R:$d, (sub:$difference (sub (tied R:$a), R:$b), (zext carry))),
-         (set EFLAGS, (make_flags $difference, (or (ult $a, $b), (ult (sub $a, $b), (zext $in))),
-                                  (xor (ssubo $a, $b), (ssubo (sub $a, $b), (zext $in)))))]>;
+                                [(set R:$d, (sub:$difference (sub (tied R:$a), R:$b), (zext carry))),
+                                 (set EFLAGS,
+                                      (make_flags $difference, (or (ult $a, $b), (ult (sub $a, $b), (zext $in))),
+                                                  (xor (ssubo $a, $b), (ssubo (sub $a, $b), (zext $in)))))]>;
   }
 
   // The conversions without the line that clears their result first.

@@ -36,8 +36,10 @@ defm : CPUs<["core2", "atom", "bonnell", "core_2_duo_ssse3"], [SSSE3]>;
 defm : CPUs<["btver1"], [SSSE3, POPCNT, LZCNT]>;
 defm : CPUs<["penryn", "core_2_duo_sse4_1"], [SSE41]>;
 defm : CPUs<["x86-64-v2", "corei7", "nehalem", "westmere", "silvermont", "slm", "goldmont", "goldmont-plus",
-             "goldmont_plus", "tremont", "atom_sse4_2", "atom_sse4_2_movbe", "core_aes_pclmulqdq", "core_i7_sse4_2"], Level2>;
-defm : CPUs<["sandybridge", "corei7-avx", "ivybridge", "core-avx-i", "core_2nd_gen_avx", "core_3rd_gen_avx"], Level2 # [AVX]>;
+             "goldmont_plus", "tremont", "atom_sse4_2", "atom_sse4_2_movbe", "core_aes_pclmulqdq", "core_i7_sse4_2"],
+            Level2>;
+defm : CPUs<["sandybridge", "corei7-avx", "ivybridge", "core-avx-i", "core_2nd_gen_avx", "core_3rd_gen_avx"],
+            Level2 # [AVX]>;
 defm : CPUs<["bdver1"], Level2 # [AVX, LZCNT]>;
 defm : CPUs<["btver2"], Level2 # [AVX, LZCNT, BMI]>;
 defm : CPUs<["bdver2", "bdver3"], Level2 # [FMA, LZCNT, BMI]>;

@@ -22,11 +22,12 @@ defvar Scratch = [AX, CX, DX, SI, DI, R8, R9, R10, R11];
 defvar CalleeSaved = [BX, R14, R15, R12, R13, BP];
 
 // The old registers are spelt with letters around their stem, the numbered ones with a suffix.
-class IntRegisters<list<ValueType> types, string before, string suffix, list<Register> members = Scratch # CalleeSaved # [SP]>
+class IntRegisters<list<ValueType> types, string before, string suffix,
+                   list<Register> members = Scratch # CalleeSaved # [SP]>
     : RegisterClass<types, members, !foreach(r, !foreach(m, members, !tolower(!cast<string>(m))),
-        !cond(!eq(!substr(r, 0, 1), "r") : "%" # r # suffix,
-              !eq(suffix, "b") : "%" # !subst("x", "", r) # "l",
-              true : "%" # before # r))>;
+                                             !cond(!eq(!substr(r, 0, 1), "r") : "%" # r # suffix,
+                                                   !eq(suffix, "b") : "%" # !subst("x", "", r) # "l",
+                                                   true : "%" # before # r))>;
 
 def GR64 : IntRegisters<[i64], "r", "">;
 let Holder = GR64 in {
@@ -44,7 +45,8 @@ defvar XMMs = !foreach(n, !range(16), !cast<Register>("XMM" # n));
 foreach n = 1...7 in
   def K#n : X86Register<n, !add(118, n)>;
 defvar MaskRegisters = !foreach(n, !range(1, 8), !cast<Register>("K" # n));
-class VectorRegisters<list<ValueType> types, string stem> : RegisterClass<types, XMMs, !foreach(n, !range(16), "%" # stem # n)>;
+class VectorRegisters<list<ValueType> types, string stem>
+    : RegisterClass<types, XMMs, !foreach(n, !range(16), "%" # stem # n)>;
 def FR32 : VectorRegisters<[f32], "xmm">;
 def FR64 : VectorRegisters<[f64], "xmm">;
 

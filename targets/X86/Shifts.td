@@ -13,9 +13,13 @@ multiclass Shift<string name, Op op, list<Width> widths> {
     // A narrow operand can be shifted out whole, which the operation alone would make poison.
     defvar isShort = !and(!lt(w.Bits, 32), !ne(op, rotl), !ne(op, rotr));
     def w.Bits#rCL : Inst<text # " $n, $d",
-        [(set w.Regs:$d, !if(isShort, (trunc (op (i32 (!cast<Op>(!if(!eq(op, ashr), "sext", "zext")) (tied w.Regs:$a))), (zext (and CL:$n, mask)))),
-                         !if(!eq(w.Bits, 8), (op (tied w.Regs:$a), CL:$n), (op (tied w.Regs:$a), (zext (and CL:$n, mask)))))),
-         SpoilsFlags]> { let Selected = false; }
+                          [(set w.Regs:$d,
+                                !if(isShort,
+                                    (trunc (op (i32 (!cast<Op>(!if(!eq(op, ashr), "sext", "zext")) (tied w.Regs:$a))),
+                                               (zext (and CL:$n, mask)))),
+                                    !if(!eq(w.Bits, 8), (op (tied w.Regs:$a), CL:$n),
+                                        (op (tied w.Regs:$a), (zext (and CL:$n, mask)))))),
+                           SpoilsFlags]> { let Selected = false; }
     defvar byCL = !cast<Inst>(NAME # w.Bits # "rCL");
     let Forbids = !if(!or(!lt(w.Bits, 32), !eq(op, rotl), !eq(op, rotr)), []<Feature>, [BMI2]) in {
       def : Pat<(op t:$a, $n), (byCL $a, $n)>;
@@ -58,17 +62,23 @@ foreach w = WideWidths in {
     def : Pat<(rotl t:$a, Count<w>:$n), (Form<"RORX", w, "">.I $a, (and (neg $n), !sub(w.Bits, 1)))>;
   }
 
-  def SHLD#w.Bits#ri : Inst<"shld" # s # " $$$n, $b, $d", [(set R:$d, (fshl (tied R:$a), R:$b, Count<w>:$n)), SpoilsFlags]>;
-  def SHRD#w.Bits#ri : Inst<"shrd" # s # " $$$n, $a, $d", [(set R:$d, (fshr R:$a, (tied R:$b), Count<w>:$n)), SpoilsFlags]>;
+  def SHLD#w.Bits#ri : Inst<"shld" # s # " $$$n, $b, $d",
+                            [(set R:$d, (fshl (tied R:$a), R:$b, Count<w>:$n)), SpoilsFlags]>;
+  def SHRD#w.Bits#ri : Inst<"shrd" # s # " $$$n, $a, $d",
+                            [(set R:$d, (fshr R:$a, (tied R:$b), Count<w>:$n)), SpoilsFlags]>;
   let Selected = false in {
-    def SHLD#w.Bits#rCL : Inst<"shld" # s # " $n, $b, $d", [(set R:$d, (fshl (tied R:$a), R:$b, (zext CL:$n))), SpoilsFlags]>;
-    def SHRD#w.Bits#rCL : Inst<"shrd" # s # " $n, $a, $d", [(set R:$d, (fshr R:$a, (tied R:$b), (zext CL:$n))), SpoilsFlags]>;
+    def SHLD#w.Bits#rCL : Inst<"shld" # s # " $n, $b, $d",
+                               [(set R:$d, (fshl (tied R:$a), R:$b, (zext CL:$n))), SpoilsFlags]>;
+    def SHRD#w.Bits#rCL : Inst<"shrd" # s # " $n, $a, $d",
+                               [(set R:$d, (fshr R:$a, (tied R:$b), (zext CL:$n))), SpoilsFlags]>;
   }
   def : Pat<(fshl t:$a, $b, $n), (Form<"SHLD", w, "rCL">.I $a, $b, $n)>;
   def : Pat<(fshr t:$a, $b, $n), (Form<"SHRD", w, "rCL">.I $a, $b, $n)>;
 
   def BSWAP#w.Bits : Inst<"bswap" # s # " $d", [(set R:$d, (bswap (tied R:$a)))]>;
-  def POPCNT#w.Bits : Inst<"popcnt" # s # " $a, $d", [(set R:$d, (ctpop R:$a)), SpoilsFlags]> { let Requires = [POPCNT]; }
+  def POPCNT#w.Bits : Inst<"popcnt" # s # " $a, $d", [(set R:$d, (ctpop R:$a)), SpoilsFlags]> {
+    let Requires = [POPCNT];
+  }
   def LZCNT#w.Bits : Inst<"lzcnt" # s # " $a, $d", [(set R:$d, (ctlz R:$a)), SpoilsFlags]> { let Requires = [LZCNT]; }
   def TZCNT#w.Bits : Inst<"tzcnt" # s # " $a, $d", [(set R:$d, (cttz R:$a)), SpoilsFlags]> { let Requires = [BMI]; }
   def : Pat<(ctlz_nonzero t:$a), (Form<"LZCNT", w, "">.I $a)>;
@@ -76,8 +86,11 @@ foreach w = WideWidths in {
 
   // For zero these may write nothing. With its prefix the first is tzcnt where that exists, and faster.
   let Selected = false, KeepsHolder = true in {
-    def BSF#w.Bits : Inst<"rep bsf" # s # " $a, $d", [(set R:$d, (select (eq R:$a, 0), (undef), (cttz $a))), SpoilsFlags]>;
-    def BSR#w.Bits : Inst<"bsr" # s # " $a, $d", [(set R:$d, (select (eq R:$a, 0), (undef), (sub (top_bit_index $a), (ctlz $a)))), SpoilsFlags]>;
+    def BSF#w.Bits : Inst<"rep bsf" # s # " $a, $d",
+                          [(set R:$d, (select (eq R:$a, 0), (undef), (cttz $a))), SpoilsFlags]>;
+    def BSR#w.Bits : Inst<"bsr" # s # " $a, $d",
+                          [(set R:$d, (select (eq R:$a, 0), (undef), (sub (top_bit_index $a), (ctlz $a)))),
+                           SpoilsFlags]>;
   }
   def : Pat<(cttz_nonzero t:$a), (Form<"BSF", w, "">.I $a)>;
 }

@@ -19,12 +19,13 @@ foreach kind = [zext, sext]<Op> in
           def : Expansion<(to (kind from:$a)), (!cast<Op>(name) (widen $a))>;
       }
       foreach s = !filter(s, Sizes, !eq(s.Bits, size)) in
-      let Requires = s.Requires # since, Forbids = s.Forbids in {
-        defvar extended = !if(short, (!cast<Op>(name) VR128:$a), (kind (from !cast<RegisterClass>("VR" # from.Bits):$a)));
-        def !toupper(text)#_#s#rr : Inst<s.E.Prefix # text # " $a, $d", [(set s.Regs:$d, (to extended))]>;
-        def !toupper(text)#_#s#rm : Inst<s.E.Prefix # text # " $p, $d",
-                                         [(set s.Regs:$d, (to (!cast<Op>(kind # "load") from, addr:$p)))]>;
-      }
+        let Requires = s.Requires # since, Forbids = s.Forbids in {
+          defvar extended = !if(short, (!cast<Op>(name) VR128:$a),
+                                (kind (from !cast<RegisterClass>("VR" # from.Bits):$a)));
+          def !toupper(text)#_#s#rr : Inst<s.E.Prefix # text # " $a, $d", [(set s.Regs:$d, (to extended))]>;
+          def !toupper(text)#_#s#rm : Inst<s.E.Prefix # text # " $p, $d",
+                                           [(set s.Regs:$d, (to (!cast<Op>(kind # "load") from, addr:$p)))]>;
+        }
     }
 
 // Truncations
@@ -61,7 +62,7 @@ foreach size = [128, 256, 512] in
       defvar result = !if(!eq(size, 128), (legal (pack $a, $b)),
                           (reordered (legal (pack $a, $b)), (poison), IndexVector<order>.Term));
       def : Expansion<(to (trunc (concat from:$a, $b))), result>,
-            When<!if(!eq(sign, "signed"), BothFit<!add(to.Width, 1)>.Condition, BothBelow<to.Width>.Condition)>;
+          When<!if(!eq(sign, "signed"), BothFit<!add(to.Width, 1)>.Condition, BothBelow<to.Width>.Condition)>;
     }
   }
 
@@ -69,20 +70,24 @@ foreach size = [128, 256, 512] in
 foreach size = [128, 256] in {
   defvar bytes = Filling<size, i8>.T;
   defvar half = VectorOf<i32, !div(size, 16)>.T;
-  defvar source = (bytes (trunc (concat (half (concat Filling<size, i32>.T:$a, $b)), (concat Filling<size, i32>.T:$c, $d))));
+  defvar source = (bytes (trunc (concat (half (concat Filling<size, i32>.T:$a, $b)),
+                                        (concat Filling<size, i32>.T:$c, $d))));
   defvar order = IndexVector<!foreach(i, !range(bytes.Lanes),
-                                      !if(!eq(size, 128), i, !add(!mul(!and(i, 4), 4), !and(!srl(i, 1), 12), !and(i, 3))))>;
+                                      !if(!eq(size, 128), i,
+                                          !add(!mul(!and(i, 4), 4), !and(!srl(i, 1), 12), !and(i, 3))))>;
   defvar words = !cast<Op>("pack_signed_" # Filling<size, i16>.T);
   defvar signed = !cast<Op>("pack_signed_" # bytes);
   defvar unsigned = !cast<Op>("pack_unsigned_" # bytes);
   let Requires = Needs<bytes>.Features in {
     def : Expansion<source, (reordered (signed (words $a, $b), (words $c, $d)), (poison), order.Term)>,
-          When<(ugt (umin (umin (sign_bits $a), (sign_bits $b)), (umin (sign_bits $c), (sign_bits $d))), 24)>;
+        When<(ugt (umin (umin (sign_bits $a), (sign_bits $b)), (umin (sign_bits $c), (sign_bits $d))), 24)>;
     def : Expansion<source, (reordered (unsigned (words $a, $b), (words $c, $d)), (poison), order.Term)>,
-          When<(eq (lshr (not (and (and (known_zeros $a), (known_zeros $b)), (and (known_zeros $c), (known_zeros $d)))), 8),
-                0)>;
-    def : Expansion<source, (reordered (unsigned (words (and $a, 255), (and $b, 255)), (words (and $c, 255), (and $d, 255))),
-                             (poison), order.Term)>;
+        When<(eq (lshr (not (and (and (known_zeros $a), (known_zeros $b)), (and (known_zeros $c), (known_zeros $d)))),
+                       8),
+                 0)>;
+    def : Expansion<source,
+                    (reordered (unsigned (words (and $a, 255), (and $b, 255)), (words (and $c, 255), (and $d, 255))),
+                               (poison), order.Term)>;
   }
 }
 
@@ -91,7 +96,9 @@ class Packing<string sign, ValueType to> { Op O = !cast<Op>("pack_" # sign # "_"
 class Piece<ValueType from, int i> { dag Term = (Filling<128, from>.T (subvector $a, !mul(i, !div(128, from.Width)))); }
 // The result is a pack of $a in pieces of 128 bits, of which it needs the low lanes.
 class Packed<string sign, ValueType to, ValueType from> {
-  defvar pieces = !foreach(i, !range(4), !if(!eq(from.Bits, 128), (just $a), Piece<from, !and(i, !sub(!div(from.Bits, 128), 1))>.Term));
+  defvar pieces = !foreach(i, !range(4),
+                           !if(!eq(from.Bits, 128), (just $a),
+                               Piece<from, !and(i, !sub(!div(from.Bits, 128), 1))>.Term));
   defvar last = Packing<sign, to>.O;
   defvar low = (pack_signed_v8i16 pieces[0], pieces[1]);
   defvar whole = !cond(!eq(from.Width, !mul(2, to.Width)) : (legal (last pieces[0], pieces[1])),
@@ -99,39 +106,48 @@ class Packed<string sign, ValueType to, ValueType from> {
                        true : (last low, low));
   dag Term = !if(!eq(to.Bits, 128), whole, (subvector whole, 0));
 }
-foreach pair = [[v8i8, v8i16], [v16i8, v16i16], [v4i16, v4i32], [v8i16, v8i32], [v4i8, v4i32], [v8i8, v8i32], [v16i8, v16i32]] in
-let After = false, Forbids = !if(!eq(pair[0] # pair[1], "v8i8v8i32"), [AVX512VL], []<Feature>) in {
-  defvar to = pair[0];
-  defvar from = pair[1];
-  defvar limit = !shl(1, to.Width);
-  defvar unsigned = Packed<"unsigned", to, from>.Term;
-  def : Combine<(to (trunc (smin (smax from:$a, !div(limit, -2)), !sub(!div(limit, 2), 1)))), Packed<"signed", to, from>.Term>;
-  def : Combine<(to (trunc (umin (smax from:$a, 0), !sub(limit, 1)))), unsigned>;
-  def : Combine<(to (trunc (umin from:$a, !sub(limit, 1)))), unsigned>, When<(slt (known_zeros $a), 0)>;
-}
+foreach pair = [[v8i8, v8i16], [v16i8, v16i16], [v4i16, v4i32], [v8i16, v8i32], [v4i8, v4i32], [v8i8, v8i32],
+                [v16i8, v16i32]] in
+  let After = false, Forbids = !if(!eq(pair[0] # pair[1], "v8i8v8i32"), [AVX512VL], []<Feature>) in {
+    defvar to = pair[0];
+    defvar from = pair[1];
+    defvar limit = !shl(1, to.Width);
+    defvar unsigned = Packed<"unsigned", to, from>.Term;
+    def : Combine<(to (trunc (smin (smax from:$a, !div(limit, -2)), !sub(!div(limit, 2), 1)))),
+                  Packed<"signed", to, from>.Term>;
+    def : Combine<(to (trunc (umin (smax from:$a, 0), !sub(limit, 1)))), unsigned>;
+    def : Combine<(to (trunc (umin from:$a, !sub(limit, 1)))), unsigned>, When<(slt (known_zeros $a), 0)>;
+  }
 let After = false in {
-  def clamp_from_below_first : Combine<(smax (oneuse (smin IntVector:$a, imm:$high)), imm:$low), (smin (smax $a, $low), $high)>, When<(sle $low, $high)>;
-  def clamp_of_positive : Combine<(smin (smax:$positive IntVector:$a, 0), imm:$high), (umin $positive, $high)>, When<(sge $high, 0)>;
+  def clamp_from_below_first : Combine<(smax (oneuse (smin IntVector:$a, imm:$high)), imm:$low),
+                                       (smin (smax $a, $low), $high)>,
+      When<(sle $low, $high)>;
+  def clamp_of_positive : Combine<(smin (smax:$positive IntVector:$a, 0), imm:$high), (umin $positive, $high)>,
+      When<(sge $high, 0)>;
 }
 
 // These leave the upper lanes zero.
 foreach pair = [[v8i8, v8i32], [v8i8, v8i64]] in {
   defvar whole = Filling<128, pair[0]>.T;
   defvar text = "vpmov" # Letters<pair[1]>.S # Letters<whole>.S;
-  def trunc_#pair[1]#_#whole : CrossLaneOp<whole, (ins pair[1]:$a), (concat (pair[0] (trunc $a)), 0)>;
+  def trunc_#pair[1]#_#whole : CrossLaneOp<whole, (ins pair[1]:$a), (concat (pair [0] (trunc $a)), 0)>;
   defvar low = !cast<Op>("trunc_" # pair[1] # "_" # whole);
   let Requires = AVX512 in {
-    def : Expansion<(pair[0] (trunc pair[1]:$a)), (subvector (low $a), 0)>;
-    def !toupper(text)#_#pair[1].Bits : Inst<text # " $a, $d", [(set VR128:$d, (low !cast<RegisterClass>("VR" # pair[1].Bits):$a))]>;
+    def : Expansion<(pair [0] (trunc pair[1]:$a)), (subvector (low $a), 0)>;
+    def !toupper(text)#_#pair[1].Bits : Inst<text # " $a, $d",
+                                             [(set VR128:$d, (low !cast<RegisterClass>("VR" # pair[1].Bits):$a))]>;
   }
 }
 foreach pair = [[v16i8, v16i16], [v32i8, v32i16], [v16i8, v16i32], [v8i16, v8i32], [v16i16, v16i32], [v8i16, v8i64],
                 [v4i32, v4i64], [v8i32, v8i64]] in
-let Requires = AVX512 in {
-  defvar text = "vpmov" # Letters<pair[1]>.S # Letters<pair[0]>.S;
-  def !toupper(text)#_#pair[1].Bits : Inst<text # " $a, $d", [(set !cast<RegisterClass>("VR" # pair[0].Bits):$d,
-                                                                   (pair[0] (trunc (pair[1] !cast<RegisterClass>("VR" # pair[1].Bits):$a))))]>;
-}
+  let Requires = AVX512 in {
+    defvar text = "vpmov" # Letters<pair[1]>.S # Letters<pair[0]>.S;
+    def !toupper(text)#_#pair[1].Bits : Inst<text # " $a, $d", [(set !cast<RegisterClass>("VR" # pair[0].Bits):$d,
+                                                                     (pair [
+                                                                       0] (trunc (pair [1] !cast<RegisterClass>("VR"
+                                                                                                                # pair[
+                                                                                                                  1].Bits):$a))))]>;
+  }
 let Requires = AVX512 in {
   def VPMOVSDB_256 : Inst<"vpmovsdb $a, $d", [(set VR128:$d, (trunc_v8i32_v16i8 (smin (smax VR256:$a, -128), 127)))]>;
   def VPMOVUSDB_256 : Inst<"vpmovusdb $a, $d", [(set VR128:$d, (trunc_v8i32_v16i8 (umin VR256:$a, 255)))]>;
@@ -194,7 +210,8 @@ foreach c = !instances<Conversion>() in
         def : Pat<(to (op (from (load $p)))), (Sized<name, s, "rm">.I $p)>;
       }
     } else {
-      def op#_#operand#_#result : CrossLaneOp<result, (ins operand:$a), !if(!eq(result, to), converted, (concat converted, 0))>;
+      def op#_#operand#_#result : CrossLaneOp<result, (ins operand:$a),
+                                              !if(!eq(result, to), converted, (concat converted, 0))>;
       defvar low = !cast<Op>(op # "_" # operand # "_" # result);
       let Requires = c.Since in
         def : Expansion<(to (op from:$a)), !if(!eq(result, to), (low (widen $a)), (subvector (low $a), 0))>;
@@ -214,19 +231,23 @@ foreach lanes = [4, 8] in {
   def : Expansion<(floats (uitofp ints:$a)), (fadd (fmul (sitofp (lshr $a, 16)), 65536), (sitofp (and $a, 0xFFFF)))>;
   // A number past the signed range gives the top bit, and its excess the others.
   def : Expansion<(ints (fptoui floats:$a)), (or (truncate_to_int:$small $a),
-                                              (and (truncate_to_int (fsub $a, 0x80000000)), (sign_fill $small)))>;
+                                                 (and (truncate_to_int (fsub $a, 0x80000000)), (sign_fill $small)))>;
 }
 foreach lanes = [2, 4] in {
   defvar doubles = VectorOf<f64, lanes>.T;
   let Forbids = [AVX512VL] in
-    def : Expansion<(doubles (uitofp VectorOf<i32, lanes>.T:$a)), (fadd (sitofp (xor $a, (signed_min $a))), 0x80000000)>;
+    def : Expansion<(doubles (uitofp VectorOf<i32, lanes>.T:$a)),
+                    (fadd (sitofp (xor $a, (signed_min $a))), 0x80000000)>;
   // The halves become the fractions of 2^84 and 2^52, and those two are taken off.
   def : Expansion<(doubles (uitofp VectorOf<i64, lanes>.T:$a)),
-                  (fadd (fsub (bits_float (or (upper_unsigned $a), 0x4530000000000000)), (bits_float 0x4530000000100000)),
+                  (fadd (fsub (bits_float (or (upper_unsigned $a), 0x4530000000000000)),
+                              (bits_float 0x4530000000100000)),
                         (bits_float (or (lower_unsigned $a), 0x4330000000000000)))>;
   // Likewise, with the upper half moved into the unsigned range. Rounding down makes -0 of a sum
   // that cancels, so the sign stays only where the integer has it.
-  defvar sum = (fadd (fsub (doubles (bits_float (xor (upper_unsigned $a), 0x4530000080000000))), (bits_float 0x4530000080100000)),
+  defvar sum = (fadd (fsub (doubles (bits_float (xor (upper_unsigned $a), 0x4530000080000000))),
+                           (bits_float 0x4530000080100000)),
                      (bits_float (or (lower_unsigned $a), 0x4330000000000000)));
-  def : Expansion<(doubles (sitofp VectorOf<i64, lanes>.T:$a)), (bits_float (and (float_bits sum), (or $a, (signed_max $a))))>;
+  def : Expansion<(doubles (sitofp VectorOf<i64, lanes>.T:$a)),
+                  (bits_float (and (float_bits sum), (or $a, (signed_max $a))))>;
 }

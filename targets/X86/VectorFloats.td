@@ -30,30 +30,33 @@ defm greater : Picks<greater, fogt, folt, maxnum>;
 
 foreach s = Sizes in
   foreach t = VectorsOfSize<s.Bits, FloatElements>.Types in
-  let Requires = s.Requires, Forbids = s.Forbids in {
-    defvar ints = Filling<s.Bits, IntElement<t.Width>.T>.T;
-    defvar sign = !shl(-1, !sub(t.Width, 1));
-    def : Pat<(fneg t:$a), (Sized<"PXORD", s, "rr">.I $a, (ints sign))>;
-    def : Pat<(fabs t:$a), (Sized<"PANDD", s, "rr">.I $a, (ints !xor(sign, -1)))>;
-  }
+    let Requires = s.Requires, Forbids = s.Forbids in {
+      defvar ints = Filling<s.Bits, IntElement<t.Width>.T>.T;
+      defvar sign = !shl(-1, !sub(t.Width, 1));
+      def : Pat<(fneg t:$a), (Sized<"PXORD", s, "rr">.I $a, (ints sign))>;
+      def : Pat<(fabs t:$a), (Sized<"PANDD", s, "rr">.I $a, (ints !xor(sign, -1)))>;
+    }
 
 // The float below one half, since adding that half itself would round some numbers twice.
 foreach size = [128, 256, 512] in
   foreach t = VectorsOfSize<size, FloatElements>.Types in
     def : Expansion<(round t:$a), (legal (ftrunc (fadd $a,
-        (copysign (bits_float !if(!eq(t.Width, 32), 0x3EFFFFFF, 0x3FDFFFFFFFFFFFFF)), $a))))>;
+                                                       (copysign (bits_float !if(!eq(t.Width, 32), 0x3EFFFFFF,
+                                                                                 0x3FDFFFFFFFFFFFFF)),
+                                                                 $a))))>;
 
 multiclass Fused<string stem, dag body> {
   foreach s = VexSizes in
     foreach t = VectorsOfSize<s.Bits, FloatElements>.Types in
-    let Requires = s.Requires # [FMA] in {
-      defvar meaning = Fragment<t, (ins t:$a, t:$b, t:$c), body>;
-      defvar text = "v" # stem # "231" # Letters<t>.S;
-      def !toupper(Letters<t>.S)#_#s#rr : Inst<text # " $b, $a, $d",
-                                               [(set s.Regs:$d, (meaning s.Regs:$a, s.Regs:$b, (tied s.Regs:$c)))]>;
-      def !toupper(Letters<t>.S)#_#s#rm : Inst<text # " $p, $a, $d",
-                                               [(set s.Regs:$d, (meaning s.Regs:$a, (load addr:$p), (tied s.Regs:$c)))]>;
-    }
+      let Requires = s.Requires # [FMA] in {
+        defvar meaning = Fragment<t, (ins t:$a, t:$b, t:$c), body>;
+        defvar text = "v" # stem # "231" # Letters<t>.S;
+        def !toupper(Letters<t>.S)#_#s#rr : Inst<text # " $b, $a, $d",
+                                                 [(set s.Regs:$d, (meaning s.Regs:$a, s.Regs:$b, (tied s.Regs:$c)))]>;
+        def !toupper(Letters<t>.S)#_#s#rm : Inst<text # " $p, $a, $d",
+                                                 [(set s.Regs:$d,
+                                                       (meaning s.Regs:$a, (load addr:$p), (tied s.Regs:$c)))]>;
+      }
 }
 defm FMADD : Fused<"fmadd", (fma $a, $b, $c)>;
 defm FMSUB : Fused<"fmsub", (fma $a, $b, (fneg $c))>;

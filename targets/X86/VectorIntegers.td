@@ -30,16 +30,18 @@ foreach t = [v4i32, v2i64] in
 foreach op = [smin, smax, umin, umax]<Op> in {
   defvar signed = !if(!or(!eq(op, smin), !eq(op, umin)), smin, smax);
   def : Expansion<(op v4i32:$a, $b), (bitcast (signed (v8i16 (bitcast $a)), (bitcast $b)))>,
-        When<!if(!eq(op, signed), BothFit<17>.Condition, BothBelow<15>.Condition)>;
+      When<!if(!eq(op, signed), BothFit<17>.Condition, BothBelow<15>.Condition)>;
 }
 
 // What C computes in wider lanes than it needs.
 let After = false in {
   def distance_of_zexts : Combine<(abs (oneuse (sub (zext IntVector:$a), (zext $b)))),
                                   (zext (sub (umax (freeze:$x $a), (freeze:$y $b)), (umin $x, $y)))>;
-  def clamped_sum_of_zexts : Combine<(umin (oneuse (add (zext IntVector:$a), (zext $b))), imm:$limit), (zext (uadd_sat $a, $b))>,
-                             When<(eq $limit, (not (shl -1, (width $a))))>;
-  def three_way_by_masks : Combine<(scmp IntVector:$a, $b), (sub (sext (slt (freeze:$x $a), (freeze:$y $b))), (sext (sgt $x, $y)))>;
+  def clamped_sum_of_zexts : Combine<(umin (oneuse (add (zext IntVector:$a), (zext $b))), imm:$limit),
+                                     (zext (uadd_sat $a, $b))>,
+      When<(eq $limit, (not (shl -1, (width $a))))>;
+  def three_way_by_masks : Combine<(scmp IntVector:$a, $b),
+                                   (sub (sext (slt (freeze:$x $a), (freeze:$y $b))), (sext (sgt $x, $y)))>;
 }
 
 // Half the sum, rounded up.
@@ -119,8 +121,9 @@ foreach size = [128, 256, 512] in {
   defvar words = Filling<size, i16>.T;
   let Requires = Needs<bytes>.Features in {
     foreach op = [shl, lshr]<Op> in
-      def : Expansion<(op bytes:$a, imm:$i), (and (bitcast (op (words (recast $a)), (splat (i16 (zext (extract $i, 0)))))),
-                                              (op -1, $i))>;
+      def : Expansion<(op bytes:$a, imm:$i),
+                      (and (bitcast (op (words (recast $a)), (splat (i16 (zext (extract $i, 0)))))),
+                           (op -1, $i))>;
     def : Expansion<(shl bytes:$a, 1), (add $a, $a)>;
     def : Expansion<(ashr bytes:$a, 7), (mask_slt $a, 0)>;
   }
@@ -133,11 +136,12 @@ foreach t = [v16i8, v32i8, v64i8, v2i64, v4i64] in
       def : Expansion<(ashr t:$a, $n), shifted>;
   }
 def : Expansion<(ashr v2i64:$a, 63), (bitcast (reordered (ashr:$signs (v4i32 (bitcast $a)), 31), $signs,
-                                               IndexVector<[1, 1, 3, 3]>.Term))>;
+                                                         IndexVector<[1, 1, 3, 3]>.Term))>;
 foreach op = [shl, lshr]<Op> in {
   defvar by_count = !cast<Op>(op # "_by_count");
-  def : Expansion<(op v2i64:$a, $n), (reordered (by_count $a, $n), (by_count $a, (reordered $n, $n, IndexVector<[1, 1]>.Term)),
-                                              IndexVector<[0, 3]>.Term)>;
+  def : Expansion<(op v2i64:$a, $n),
+                  (reordered (by_count $a, $n), (by_count $a, (reordered $n, $n, IndexVector<[1, 1]>.Term)),
+                             IndexVector<[0, 3]>.Term)>;
 }
 foreach t = [v16i8, v32i8, v64i8, v8i16, v16i16, v4i32] in
   let Requires = Needs<t>.Features in
@@ -147,24 +151,27 @@ foreach t = [v8i16, v16i16] in
     def : Expansion<(lshr t:$a, const:$n), (or (mulhu $a, (shl 2, (sub 15, $n))), (and $a, (mask_eq $n, 0)))>;
 foreach pair = [[v8i16, v8i32], [v16i8, v16i16], [v32i8, v32i16]] in
   foreach op = [shl, lshr, ashr]<Op> in
-    def : Expansion<(op pair[0]:$a, $n), (trunc (pair[1] (legal (op !if(!eq(op, ashr), (sext $a), (zext $a)), (zext $n)))))>;
+    def : Expansion<(op pair[0]:$a, $n),
+                    (trunc (pair [1] (legal (op !if(!eq(op, ashr), (sext $a), (zext $a)), (zext $n)))))>;
 // The amount becomes the exponent of a float. Out of range, that converts to the least integer.
 def truncate_to_int : Op<IntOf<AnyFloat>, OneFloat,
                          (select (folt (fabs $a), (uitofp (sign_bit:$least $a))), (fptosi $a), $least)>;
 def : Expansion<(shl v4i32:$a, $n), (mul $a, (truncate_to_int (v4f32 (bitcast (add (shl $n, 23), 0x3F800000)))))>;
 
 foreach op = [rotl, rotr]<Op> in
-  defm !if(!eq(op, rotl), "PROLV", "PRORV") : BinaryLanes<!if(!eq(op, rotl), "prolv", "prorv"), [i32, i64], (op $a, $b), AVX512,
-                                                          VexSizes>;
+  defm !if(!eq(op, rotl), "PROLV", "PRORV")
+      : BinaryLanes<!if(!eq(op, rotl), "prolv", "prorv"), [i32, i64], (op $a, $b), AVX512,
+                    VexSizes>;
 
 // A rotation by whole bytes is one shuffle.
 foreach t = [v4i32, v8i32] in
   foreach n = 1...3 in
-  let Requires = Needs<t, [SSSE3]>.Features, Priority = 2 in {
-    defvar bytes = Filling<t.Bits, i8>.T;
-    defvar order = !foreach(i, !range(bytes.Lanes), !or(!and(i, -4), !and(!sub(i, n), 3)));
-    def : Expansion<(rotl t:$a, !mul(8, n)), (bitcast (reordered (bytes (bitcast $a)), (poison), IndexVector<order>.Term))>;
-  }
+    let Requires = Needs<t, [SSSE3]>.Features, Priority = 2 in {
+      defvar bytes = Filling<t.Bits, i8>.T;
+      defvar order = !foreach(i, !range(bytes.Lanes), !or(!and(i, -4), !and(!sub(i, n), 3)));
+      def : Expansion<(rotl t:$a, !mul(8, n)),
+                      (bitcast (reordered (bytes (bitcast $a)), (poison), IndexVector<order>.Term))>;
+    }
 
 // Products
 
@@ -184,16 +191,18 @@ let Commutative = true in {
   def mul_lower_unsigned : Op<AnyInt, TwoInts, (mul (lower_unsigned $a), (lower_unsigned $b))>;
   def mul_lower_signed : Op<AnyInt, TwoInts, (mul (lower_signed $a), (lower_signed $b))>;
   def mul_halves_add : Op<AnyInt, TwoInts, (add (mul (lower_signed $a), (lower_signed $b)),
-                                            (mul (upper_signed $a), (upper_signed $b)))>;
+                                                (mul (upper_signed $a), (upper_signed $b)))>;
 }
 defm PMULUD : BinaryLanes<"pmulud", [i64], (mul_lower_unsigned $a, $b)>;
 defm PMULD : BinaryLanes<"pmuld", [i64], (mul_lower_signed $a, $b), [SSE41]>;
 defm PMADDW : BinaryLanes<"pmaddw", [i32], (mul_halves_add $a, $b)>;
 
 foreach t = [v2i64, v4i64, v8i64] in
-  def : Combine<(and (oneuse (mul t:$a, $b)), uimm32:$kept), (and (mul_lower_unsigned $a, $b), $kept)> { let After = false; }
+  def : Combine<(and (oneuse (mul t:$a, $b)), uimm32:$kept), (and (mul_lower_unsigned $a, $b), $kept)> {
+    let After = false;
+  }
 def mul_lower_unsigned_of_lower : Combine<(mul_lower_unsigned (and $a, imm:$kept), $b), (mul_lower_unsigned $a, $b)>,
-                                  When<(eq (raised (not $kept)), 0)>;
+    When<(eq (raised (not $kept)), 0)>;
 
 foreach size = [128, 256, 512] in {
   defvar bytes = Filling<size, i8>.T;
@@ -207,18 +216,20 @@ foreach size = [128, 256, 512] in {
     defvar halves = !foreach(i, !range(n), !add(!and(i, -2), !mul(!and(i, 1), n), !getdagarg<int>(row, 1)));
     def : Expansion<!setdagop((ins doubles:$a, $b), !getdagop(row)),
                     (reordered (doubles (bitcast (legal (multiply (quads:$x (recast $a)), (quads:$y (recast $b)))))),
-                             (bitcast (multiply (upper_unsigned $x), (upper_unsigned $y))), IndexVector<halves>.Term)>;
+                               (bitcast (multiply (upper_unsigned $x), (upper_unsigned $y))),
+                               IndexVector<halves>.Term)>;
   }
   let Requires = Needs<bytes>.Features in {
-    def : Expansion<(mul bytes:$a, $b), (bitcast (or (lower_unsigned (mul (words:$x (recast $a)), (words:$y (recast $b)))),
-                                                     (mul (and $x, -256), (upper_unsigned $y))))>;
+    def : Expansion<(mul bytes:$a, $b),
+                    (bitcast (or (lower_unsigned (mul (words:$x (recast $a)), (words:$y (recast $b)))),
+                                 (mul (and $x, -256), (upper_unsigned $y))))>;
     def : Expansion<(mul quads:$a, $b), (add (mul_lower_unsigned $a, $b),
-                                         (raised (add (mul_lower_unsigned (upper_unsigned $a), $b),
-                                                                                       (mul_lower_unsigned $a,
-                                                                                        (upper_unsigned $b)))))>;
+                                             (raised (add (mul_lower_unsigned (upper_unsigned $a), $b),
+                                                          (mul_lower_unsigned $a,
+                                                                              (upper_unsigned $b)))))>;
     def : Expansion<(mul quads:$a, $b), (add (mul_lower_unsigned $a, $b),
-                                         (raised (mul_lower_unsigned (upper_unsigned $a), $b)))>,
-          When<(eq (upper_unsigned (not (known_zeros $b))), 0)>;
+                                             (raised (mul_lower_unsigned (upper_unsigned $a), $b)))>,
+        When<(eq (upper_unsigned (not (known_zeros $b))), 0)>;
   }
   // Short factors need less, whether or not there is an instruction for long ones.
   foreach row = [(mul_lower_unsigned quads, BothBelow<32>.Condition), (mul_lower_signed quads, BothFit<33>.Condition),
@@ -237,11 +248,14 @@ let After = false in
   foreach lanes = [4, 8, 16] in {
     defvar words = VectorOf<i16, lanes>.T;
     defvar doubles = VectorOf<i32, lanes>.T;
-    def : Combine<(mul (oneuse (sext words:$a)), doubles:$b), (mul_halves_add (zext $a), $b)>, When<(ugt (sign_bits $b), 16)>;
-    def : Combine<(mul_halves_add (doubles:$x (zext words:$a)), (oneuse (sext words:$b))), (mul_halves_add $x, (zext $b))>;
-    def : Combine<(words (trunc (lshr (oneuse (mul_halves_add (zext words:$a), doubles:$b)), 16))), (mulhs $a, (trunc $b))>;
+    def : Combine<(mul (oneuse (sext words:$a)), doubles:$b), (mul_halves_add (zext $a), $b)>,
+        When<(ugt (sign_bits $b), 16)>;
+    def : Combine<(mul_halves_add (doubles:$x (zext words:$a)), (oneuse (sext words:$b))),
+                  (mul_halves_add $x, (zext $b))>;
+    def : Combine<(words (trunc (lshr (oneuse (mul_halves_add (zext words:$a), doubles:$b)), 16))),
+                  (mulhs $a, (trunc $b))>;
     def : Combine<(words (trunc (lshr (oneuse (mul (zext words:$a), doubles:$b)), 16))), (mulhu $a, (trunc $b))>,
-          When<(eq (upper_unsigned (not (known_zeros $b))), 0)>;
+        When<(eq (upper_unsigned (not (known_zeros $b))), 0)>;
   }
 let Forbids = [SSE41] in
   def : Expansion<(mulhs v4i32:$a, $b), (sub (mulhu $a, $b), (add (and (sign_fill $a), $b), (and (sign_fill $b), $a)))>;

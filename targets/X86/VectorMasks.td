@@ -9,7 +9,7 @@ def mask_ule_by_umin : Expansion<(mask_ule IntVector:$a, $b), (legal (mask_eq (l
 def : Expansion<(mask_ule v8i16:$a, $b), (mask_eq (usub_sat $a, $b), 0)>;
 def : Expansion<(mask_eq v2i64:$a, $b),
                 (bitcast (and (mask_eq:$halves (v4i32 (bitcast $a)), (bitcast $b)),
-                          (reordered $halves, $halves, IndexVector<[1, 0, 3, 2]>.Term)))>;
+                              (reordered $halves, $halves, IndexVector<[1, 0, 3, 2]>.Term)))>;
 // The sign of the difference, turned where that overflows.
 def : Expansion<(mask_sgt v2i64:$a, $b), (sign_fill (xor (sub:$d $b, $a), (and (xor $b, $a), (xor $d, $b))))>;
 let Forbids = [SSE42] in
@@ -25,15 +25,17 @@ foreach row = FloatConditions in
       defm !toupper("cmp_" # compare # "_" # Letters<t>.S)
           : BinaryForms<s, "cmp" # Letters<t>.S # " $$" # !getdagarg<int>(row, 0) # ",",
                         Filling<s.Bits, IntElement<t.Width>.T>.T, t,
-                   (!cast<Op>("mask_" # compare) $a, $b)>;
+                        (!cast<Op>("mask_" # compare) $a, $b)>;
     }
 
 def blend_by_opposite : Combine<(blend (not $m), $a, $b), (blend $m, $b, $a)>;
 
 // These look only at the top bit of each lane of the mask.
 def by_sign : Fragment<Any, (ins IntOf<Any>:$m, Any:$a, Any:$b), (select (slt $m, 0), $a, $b)>;
-class SignInst<string family, ValueType t> { string Name = family # !if(!lt(t.Width, 32), "B",
-                                                                        !if(!eq(t.Width, 32), "PS", "PD")); }
+class SignInst<string family, ValueType t> {
+  string Name = family # !if(!lt(t.Width, 32), "B",
+                             !if(!eq(t.Width, 32), "PS", "PD"));
+}
 
 // The top bit of each lane, as a number.
 foreach t = [v16i8, v4i32, v2i64, v32i8, v8i32, v4i64] in {
@@ -71,28 +73,29 @@ foreach s = SizesBefore512 in {
 
   foreach e = FloatElements in
     if s.E.IsVex then
-    let Requires = [AVX] in {
-      defvar name = !toupper("maskmov" # Letters<e>.S);
-      defvar t = Filling<s.Bits, e>.T;
-      defvar ints = Filling<s.Bits, IntElement<e.Width>.T>.T;
-      let Selected = false in {
-        def name#_#s#rm : Inst<"v" # !tolower(name) # " $p, $m, $d", [(set R:$d, (t (masked_load addr:$p, (ints R:$m), 0)))]>;
-        def name#_#s#mr : Inst<"v" # !tolower(name) # " $a, $m, $p", [(masked_store (t R:$a), addr:$p, (ints R:$m))]>;
+      let Requires = [AVX] in {
+        defvar name = !toupper("maskmov" # Letters<e>.S);
+        defvar t = Filling<s.Bits, e>.T;
+        defvar ints = Filling<s.Bits, IntElement<e.Width>.T>.T;
+        let Selected = false in {
+          def name#_#s#rm : Inst<"v" # !tolower(name) # " $p, $m, $d",
+                                 [(set R:$d, (t (masked_load addr:$p, (ints R:$m), 0)))]>;
+          def name#_#s#mr : Inst<"v" # !tolower(name) # " $a, $m, $p", [(masked_store (t R:$a), addr:$p, (ints R:$m))]>;
+        }
+        foreach data = [t, ints] in {
+          defvar loaded = (Sized<name, s, "rm">.I $p, $m);
+          def : Pat<(data (masked_load $p, ints:$m, 0)), loaded>;
+          def : Pat<(masked_load $p, ints:$m, data:$a), (Sized<SignInst<"BLENDV", t>.Name, s>.I $m, loaded, $a)>;
+          def : Pat<(masked_store data:$a, $p, ints:$m), (Sized<name, s, "mr">.I $a, $p, $m)>;
+        }
       }
-      foreach data = [t, ints] in {
-        defvar loaded = (Sized<name, s, "rm">.I $p, $m);
-        def : Pat<(data (masked_load $p, ints:$m, 0)), loaded>;
-        def : Pat<(masked_load $p, ints:$m, data:$a), (Sized<SignInst<"BLENDV", t>.Name, s>.I $m, loaded, $a)>;
-        def : Pat<(masked_store data:$a, $p, ints:$m), (Sized<name, s, "mr">.I $a, $p, $m)>;
-      }
-    }
 }
 
 // A way to state the addresses of a gather or a scatter.
 def lane_scale : NamedImmediate<["1", "2", "4", "8"]>;
 class LaneAddresses<string name, string letter, string text, dag term> {
   string Name = name;
-  string Letter = letter;  // of the indices
+  string Letter = letter; // of the indices
   string Text = text;
   dag Term = term;
 }
@@ -105,7 +108,8 @@ class AddressesOf<ValueType t> {
       [LaneAddresses<"", "q", "(,$i)", long>,
        LaneAddresses<"_by_quads", "q", "($base,$i,$s)", (add (splat GR64:$base), (shl long, lane_scale:$s))>] #
       !if(!eq(t.Lanes, 2), []<LaneAddresses>,
-          [LaneAddresses<"_by_doubles", "d", "($base,$i,$s)", (quads (add (splat GR64:$base), (shl (sext short), lane_scale:$s)))>]);
+          [LaneAddresses<"_by_doubles", "d", "($base,$i,$s)",
+                         (quads (add (splat GR64:$base), (shl (sext short), lane_scale:$s)))>]);
 }
 
 // A gather clears its mask as it goes, and none of its registers may be another.

@@ -15,9 +15,11 @@ let Requires = AVX512 in {
     def KMOV#S#km : Inst<text # " $p, $d", [(set VK:$d, (t (load addr:$p)))]>;
     def KMOV#S#mk : Inst<text # " $a, $p", [(store (t VK:$a), addr:$p)]>;
     let Selected = false in {
-      def KMOV#S#kr : Inst<text # " $a, $d", [(set VK:$d, (t (bitcast !if(narrow, (w.Type (trunc R:$a)), (just R:$a)))))]>;
+      def KMOV#S#kr : Inst<text # " $a, $d",
+                           [(set VK:$d, (t (bitcast !if(narrow, (w.Type (trunc R:$a)), (just R:$a)))))]>;
       def KMOV#S#rk : Inst<text # " $a, $d", [(set R:$d,
-                                               !if(narrow, (zext (w.Type (bitcast (t VK:$a)))), (bitcast (t VK:$a))))]>;
+                                                   !if(narrow, (zext (w.Type (bitcast (t VK:$a)))),
+                                                       (bitcast (t VK:$a))))]>;
     }
     def : Pat<(t (bitcast w.Type:$a)), (!cast<Inst>("KMOV" # S # "kr") $a)>;
     def : Pat<(w.Type (bitcast t:$a)), (!cast<Inst>("KMOV" # S # "rk") $a)>;
@@ -81,7 +83,8 @@ let Requires = AVX512 in {
       def MASKED_#t#rmz : Inst<move # " $p, $d {$m}{z}", [(set R:$d, (t (masked_load addr:$p, m, 0)))]>;
       def MASKED_#t#mr : Inst<move # " $a, $p {$m}", [(masked_store (t R:$a), addr:$p, m)]>;
       if !ge(t.Width, 32) then {
-        def EXPAND_#t : Inst<p # "expand" # letters # " $p, $d {$m}", [(set R:$d, (expand_load addr:$p, m, (t (tied R:$a))))]>;
+        def EXPAND_#t : Inst<p # "expand" # letters # " $p, $d {$m}",
+                             [(set R:$d, (expand_load addr:$p, m, (t (tied R:$a))))]>;
         def COMPRESS_#t : Inst<p # "compress" # letters # " $a, $p {$m}", [(compress_store (t R:$a), addr:$p, m)]>;
       }
       // These clear their mask as they go.
@@ -89,7 +92,8 @@ let Requires = AVX512 in {
         foreach way = AddressesOf<t>.Ways in {
           defvar kinds = way.Letter # letters;
           defvar cleared = (set (early VK:$left), 0);
-          def KGATHER_#t#way.Name : Inst<"vmovaps $a, $d\nkmovw $m, $left\n" # p # "gather" # kinds # " " # way.Text # ", $d {$left}",
+          def KGATHER_#t#way.Name : Inst<"vmovaps $a, $d\nkmovw $m, $left\n" # p # "gather" # kinds # " " # way.Text
+                                         # ", $d {$left}",
                                          [(set (early R:$d), (gather way.Term, m, (t R:$a))), cleared]>;
           def KSCATTER_#t#way.Name : Inst<"kmovw $m, $left\n" # p # "scatter" # kinds # " $a, " # way.Text # " {$left}",
                                           [(scatter (t R:$a), way.Term, m), cleared]>;

@@ -23,19 +23,20 @@ class Blocks<ValueType t> {
 foreach t = [v4f32, v2f64, v8i16, v4i32, v8f32, v4f64, v16i16, v8i32] in
   let Requires = Needs<t, [!if(!eq(t.Kind # t.Width, "int32"), AVX2, SSE41)]>.Features in
     def blend_#t : FieldShuffle<t, 2, Blocks<t>.All, !foreach(i, Blocks<t>.All, !and(i, 7)), 1, t.Lanes>,
-                   By<!if(!eq(t.Kind, "int"), "pblend", "blend") # Letters<t>.S>;
+        By<!if(!eq(t.Kind, "int"), "pblend", "blend") # Letters<t>.S>;
 
 foreach size = [128, 256, 512] in {
   foreach t = VectorsOfSize<size>.Types in
-  let Requires = Needs<t>.Features in {
-    defvar b = Blocks<t>;
-    defvar letters = !if(!eq(t.Kind, "float"), Letters<t>.S, ["bw", "wd", "dq", "qdq"][!sub(!logtwo(t.Width), 3)]);
-    foreach half = [0, 1] in
-      def interleave_#["low", "high"][half]#_#t
-          : FixedShuffle<t, 2, !foreach(i, b.All,
-              !add(b.Starts[i], !div(!add(b.Places[i], !mul(half, b.Group)), 2), !mul(!and(i, 1), t.Lanes)))>,
+    let Requires = Needs<t>.Features in {
+      defvar b = Blocks<t>;
+      defvar letters = !if(!eq(t.Kind, "float"), Letters<t>.S, ["bw", "wd", "dq", "qdq"][!sub(!logtwo(t.Width), 3)]);
+      foreach half = [0, 1] in
+        def interleave_#["low", "high"][half]#_#t
+            : FixedShuffle<t, 2, !foreach(i, b.All,
+                                          !add(b.Starts[i], !div(!add(b.Places[i], !mul(half, b.Group)), 2),
+                                               !mul(!and(i, 1), t.Lanes)))>,
             By<!if(!eq(t.Kind, "int"), "punpck", "unpck") # ["l", "h"][half] # letters>;
-  }
+    }
 
   defvar floats = Filling<size, f32>.T;
   defvar doubles = Filling<size, f64>.T;
@@ -46,11 +47,13 @@ foreach size = [128, 256, 512] in {
     def look_up_within_#floats : TableShuffle<floats, 1, 4>, By<"permilps"> { let Cost = 3; }
   }
   let Requires = Needs<floats>.Features in {
-    def pick_#floats : FieldShuffle<floats, 2, !foreach(i, fours.All, !add(fours.Starts[i], !if(!and(i, 2), floats.Lanes, 0))),
+    def pick_#floats : FieldShuffle<floats, 2,
+                                    !foreach(i, fours.All, !add(fours.Starts[i], !if(!and(i, 2), floats.Lanes, 0))),
                                     two_bits_each, 2>,
-                       By<"shufps">;
+        By<"shufps">;
     def pick_#doubles : FieldShuffle<doubles, 2,
-                                     !foreach(i, Blocks<doubles>.All, !add(!and(i, -2), !mul(!and(i, 1), doubles.Lanes))),
+                                     !foreach(i, Blocks<doubles>.All,
+                                              !add(!and(i, -2), !mul(!and(i, 1), doubles.Lanes))),
                                      Blocks<doubles>.All, 1>, By<"shufpd">;
   }
 
@@ -64,11 +67,13 @@ foreach size = [128, 256, 512] in {
         def permute_#!if(half, "high", "low")#_#words
             : FieldShuffle<words, 1, !foreach(i, Blocks<words>.All, !if(!eq(!and(i, 4), half), !and(i, -4), i)),
                            !foreach(i, Blocks<words>.All, !if(!eq(!and(i, 4), half), !mul(2, !and(i, 3)), NoField)), 2>,
-              By<!if(half, "pshufhw", "pshuflw")>;
+            By<!if(half, "pshufhw", "pshuflw")>;
     }
     foreach row = [["Down", "psrl"], ["Up", "psll"]] in {
       defvar slide = "slide_" # !tolower(row[0]) # "_";
-      def slide#bytes : SlideShuffle<row[0], bytes, 1, 16>, By<row[1] # "dq", false> { let Accepted = UnsignedRange<0, 15>; }
+      def slide#bytes : SlideShuffle<row[0], bytes, 1, 16>, By<row[1] # "dq", false> {
+        let Accepted = UnsignedRange<0, 15>;
+      }
       foreach e = [i16, i32, i64] in {
         def slide#e#_#bytes : SlideShuffle<row[0], bytes, 1, !div(e.Width, 8)>;
         defvar op = !cast<Op>(slide # e # "_" # bytes);
@@ -89,23 +94,25 @@ foreach size = [128, 256, 512] in {
 
   // Every other lane, by packing lanes twice as wide that have been made to fit.
   foreach pair = [[bytes, words], [words, ints]] in
-  let Requires = Needs<bytes>.Features in {
-    defvar t = pair[0];
-    defvar wide = pair[1];
-    defvar signed = !cast<Op>("pack_signed_" # t);
-    defvar unsigned = !cast<Op>("pack_unsigned_" # t);
-    foreach odd = [0, 1] in
-      def !if(odd, "odd", "even")#_lanes_#t : FixedShuffle<t, 2, !foreach(i, PackedLanes<t>.Lanes, !add(!mul(2, i), odd))> {
-        let Cost = !if(!and(!eq(t, words), !not(odd)), 8, 6);
-      }
-    defvar even = (!cast<Op>("even_lanes_" # t) $a, $b);
-    def : Expansion<(!cast<Op>("odd_lanes_" # t) $a, $b),
-                    (signed (upper_signed (wide (recast $a))), (upper_signed (wide (recast $b))))>;
-    def : Expansion<even, (legal (unsigned (lower_unsigned (wide (recast $a))), (lower_unsigned (wide (recast $b)))))>;
-    if !eq(t, v8i16) then
-      def : Expansion<even, (signed (lower_signed (wide (recast $a))),
-                             (lower_signed (wide (recast $b))))> { let Priority = -1; }
-  }
+    let Requires = Needs<bytes>.Features in {
+      defvar t = pair[0];
+      defvar wide = pair[1];
+      defvar signed = !cast<Op>("pack_signed_" # t);
+      defvar unsigned = !cast<Op>("pack_unsigned_" # t);
+      foreach odd = [0, 1] in
+        def !if(odd, "odd", "even")#_lanes_#t
+            : FixedShuffle<t, 2, !foreach(i, PackedLanes<t>.Lanes, !add(!mul(2, i), odd))> {
+          let Cost = !if(!and(!eq(t, words), !not(odd)), 8, 6);
+        }
+      defvar even = (!cast<Op>("even_lanes_" # t) $a, $b);
+      def : Expansion<(!cast<Op>("odd_lanes_" # t) $a, $b),
+                      (signed (upper_signed (wide (recast $a))), (upper_signed (wide (recast $b))))>;
+      def : Expansion<even,
+                      (legal (unsigned (lower_unsigned (wide (recast $a))), (lower_unsigned (wide (recast $b)))))>;
+      if !eq(t, v8i16) then
+        def : Expansion<even, (signed (lower_signed (wide (recast $a))),
+                                      (lower_signed (wide (recast $b))))> { let Priority = -1; }
+    }
 
   // Tables of wide lanes are the faster ones.
   foreach t = VectorsOfSize<size, [f64, f32, i64, i32, i16, i8]>.Types in {
@@ -139,13 +146,16 @@ let Forbids = [SSSE3], Cost = 6 in {
   def reverse_words : FixedShuffle<v8i16, 1, [7, 6, 5, 4, 3, 2, 1, 0]>;
 }
 def : Expansion<(swap_bytes $a), (bitcast (rotl (v8i16 (recast $a)), 8))>;
-def : Expansion<(reverse_words $a), (bitcast (permute_v4i32 (recast (permute_high_v8i16 (permute_low_v8i16 $a, 0x1B), 0x1B)),
-                                              0x4E))>;
+def : Expansion<(reverse_words $a),
+                (bitcast (permute_v4i32 (recast (permute_high_v8i16 (permute_low_v8i16 $a, 0x1B), 0x1B)),
+                                        0x4E))>;
 
 // Any lane of $b into one lane of $a. The instruction can also clear lanes.
 def inserted_or_cleared : Fragment<v4f32, (ins v4f32:$a, v4f32:$b, i8:$i),
-    (select (eq (and SpreadImmediate<v4f32>.Term, IndexVector<[1, 2, 4, 8]>.Term), 0),
-            (insert $a, (extract $b, (lshr (i32:$n (zext $i)), 6)), (and (lshr $n, 4), 3)), 0)>;
+                                   (select (eq (and SpreadImmediate<v4f32>.Term, IndexVector<[1, 2, 4, 8]>.Term), 0),
+                                           (insert $a, (extract $b, (lshr (i32:$n (zext $i)), 6)),
+                                                   (and (lshr $n, 4), 3)),
+                                           0)>;
 foreach s = Sizes128 in
   let Requires = s.Requires # [SSE41], Forbids = s.Forbids, Selected = false in
     def INSERTPS_#s : Inst<s.E.Prefix # "insertps $$$i, $b, " # s.E.Rest,
@@ -173,12 +183,13 @@ let Cost = 3 in {
     let Requires = Needs<t, [AVX2]>.Features in
       def permute_#t : FieldShuffle<t, 1, !foreach(i, Blocks<t>.All, !and(i, -4)),
                                     !foreach(i, Blocks<t>.All, !mul(2, !and(i, 3))), 2>,
-                       By<"perm" # Letters<t>.S>;
+          By<"perm" # Letters<t>.S>;
   // The other bits of the immediate would clear a half.
   let Requires = [AVX], Accepted = Immediate<(eq (and $value, 0xCC), 0)> in
     def pick_halves : FieldShuffle<v4f64, 2, [0, 1, 0, 1], [0, 0, 4, 4], 2, 2>, By<"perm2f128">;
   let Requires = AVX512 in {
-    def pick_quarters : FieldShuffle<v8f64, 2, [0, 1, 0, 1, 8, 9, 8, 9], [0, 0, 2, 2, 4, 4, 6, 6], 2, 2>, By<"shuff64x2">;
+    def pick_quarters : FieldShuffle<v8f64, 2, [0, 1, 0, 1, 8, 9, 8, 9], [0, 0, 2, 2, 4, 4, 6, 6], 2, 2>,
+        By<"shuff64x2">;
     foreach t = [v8i32, v16i32] in
       let Reversed = true, Accepted = UnsignedRange<0, !sub(t.Lanes, 1)> in
         def slide_across_#t : SlideShuffle<"Down", t, 2, t.Lanes>, By<"alignd">;
@@ -194,7 +205,8 @@ multiclass ShuffleForm<Shuffle op, By by, Size s, dag last, string spelt> {
   defvar vectors = !cond(unary : !if(!or(by.Copies, s.E.IsVex), (op last), (op first)),
                          by.Reversed : (op last, first),
                          true : (op first, last));
-  defvar registers = !cond(!not(unary) : spelt # ", " # s.E.Rest, !or(by.Copies, s.E.IsVex) : spelt # ", $d", true : "$d");
+  defvar registers = !cond(!not(unary) : spelt # ", " # s.E.Rest, !or(by.Copies, s.E.IsVex) : spelt # ", $d",
+                           true : "$d");
   def "" : Inst<s.E.Prefix # by.Mnemonic # !if(hasImmediate, " $$$i, ", " ") # registers,
                 [(set R:$d, !con(vectors, !if(hasImmediate, (op by.Accepted:$i), (op))))]>;
 }

@@ -73,7 +73,8 @@ multiclass UnaryForms<Size s, string text, ValueType to, ValueType from, dag bod
   defvar meaning = Fragment<to, (ins from:$a), body>;
   defvar result = !cast<RegisterClass>("VR" # to.Bits);
   let Requires = s.Requires # since, Forbids = s.Forbids in {
-    def _#s#rr : Inst<s.E.Prefix # text # " $a, $d", [(set result:$d, (meaning !cast<RegisterClass>("VR" # from.Bits):$a))]>;
+    def _#s#rr : Inst<s.E.Prefix # text # " $a, $d",
+                      [(set result:$d, (meaning !cast<RegisterClass>("VR" # from.Bits):$a))]>;
     def _#s#rm : Inst<s.E.Prefix # text # suffix # " $p, $d", [(set result:$d, (meaning (load addr:$p)))]> {
       let Align = !if(s.E.IsVex, 1, 16);
     }
@@ -85,14 +86,16 @@ multiclass UnaryForms<Size s, string text, ValueType to, ValueType from, dag bod
 class Mnemonic<string stem, ValueType element> {
   string S = !if(!eq(!find(stem, "*"), -1), stem # Letters<element>.S, !subst("*", Letters<element>.S, stem));
 }
-multiclass BinaryLanes<string stem, list<ValueType> elements, dag body, list<Feature> since = [], list<Size> sizes = Sizes> {
+multiclass BinaryLanes<string stem, list<ValueType> elements, dag body, list<Feature> since = [],
+                       list<Size> sizes = Sizes> {
   foreach e = elements in
     foreach s = sizes in {
       defvar t = Filling<s.Bits, e>.T;
       defm !toupper(Letters<e>.S) : BinaryForms<s, Mnemonic<stem, e>.S, t, t, body, Needs<t, since>.Features>;
     }
 }
-multiclass UnaryLanes<string stem, list<ValueType> elements, dag body, list<Feature> since = [], list<Size> sizes = Sizes> {
+multiclass UnaryLanes<string stem, list<ValueType> elements, dag body, list<Feature> since = [],
+                      list<Size> sizes = Sizes> {
   foreach e = elements in
     foreach s = sizes in {
       defvar t = Filling<s.Bits, e>.T;

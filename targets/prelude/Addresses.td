@@ -66,7 +66,7 @@ class AddressMode<RegisterClass registers, int least, int greatest> : Addresses<
   bit OmitZero = false;
 
   assert !and(!not(!empty(Base)), !eq(!empty(Scales), !empty(BaseIndex))),
-         "an address mode needs Base, and Scales if and only if it has BaseIndex";
+      "an address mode needs Base, and Scales if and only if it has BaseIndex";
   assert !or(!empty(Index), !not(!empty(Scales))), "Index would be ignored, as there are no Scales";
   let Forms = !filter(form, [UniformForm<Base, Min, Max, OmitZero, [], true>,
                              UniformForm<BaseIndex, Min, Max, OmitZero, Scales, true>,

@@ -61,12 +61,13 @@ def urem_shifted_one : Combine<(urem $x, (shl:$power 1, $n)), (and $x, (add $pow
 def udiv_powers : Combine<(udiv IntVector:$x, const:$c), (lshr $x, (cttz $c))>, When<(all_lanes (is_power_of_two $c))>;
 def urem_known_power : Combine<(urem $x, $y), (and $x, (add $y, -1))>, When<(known_power_of_two $y)>;
 def sdiv_exact_power : Combine<(exact (sdiv $x, imm:$c)), (exact (ashr $x, (cttz $c)))>,
-                       When<(and (is_power_of_two $c), (sgt $c, 0))>;
+    When<(and (is_power_of_two $c), (sgt $c, 0))>;
 
 // Multiplying by the inverse of an odd number maps its multiples to their quotients, and all else above those.
 // Each step doubles the bits of the inverse that are right, of which the number itself has three.
 def improved_odd_inverse : Fragment<AnyInt, TwoInts, (mul $a, (sub 2, (mul $a, $b)))>;
-def odd_inverse : Fragment<AnyInt, OneInt, !foldl((just $a), !range(5), inverse, step, (improved_odd_inverse inverse, $a))>;
+def odd_inverse : Fragment<AnyInt, OneInt,
+                           !foldl((just $a), !range(5), inverse, step, (improved_odd_inverse inverse, $a))>;
 // A rotation does the same for a power of two.
 foreach pair = [[eq, ule], [ne, ugt]]<list<Op>> in {
   defvar equality = pair[0];
@@ -74,12 +75,15 @@ foreach pair = [[eq, ule], [ne, ugt]]<list<Op>> in {
   defvar scaled = (legal (mul $x, (odd_inverse (lshr:$odd $c, (cttz:$twos $c)))));
   defvar suits = (and (and (sgt $c, 0), (not (is_power_of_two $c))), (ule (top_bit_index $x), 63));
   defvar theorem = "an odd factor permutes the numbers, so only the multiples reach the small ones; proved up to i8";
-  def equality#_unsigned_multiple : Combine<(equality (oneuse (urem ScalarInt:$x, imm:$c)), 0), (bound (rotr scaled, $twos), (udiv -1, $c))>,
-                                    When<suits>, Trusted<theorem>;
+  def equality#_unsigned_multiple : Combine<(equality (oneuse (urem ScalarInt:$x, imm:$c)), 0),
+                                            (bound (rotr scaled, $twos), (udiv -1, $c))>,
+      When<suits>, Trusted<theorem>;
   // Adding the most that a quotient can be moves the negative ones up to zero.
   def equality#_signed_multiple : Combine<(equality (oneuse (srem ScalarInt:$x, imm:$c)), 0),
-                                          (bound (rotr (add scaled, (shl (udiv:$most (signed_max $c), $c), $twos)), $twos), (shl $most, 1))>,
-                                  When<suits>, Trusted<theorem>;
+                                          (bound (rotr (add scaled, (shl (udiv:$most (signed_max $c), $c), $twos)),
+                                                       $twos),
+                                                 (shl $most, 1))>,
+      When<suits>, Trusted<theorem>;
 }
 
 // ---- Logic
@@ -122,8 +126,9 @@ foreach op = [lshr, ashr]<Op> in {
 }
 def sign_filled_already : Combine<(ashr (shl $x, imm:$n), $n), (just $x)>, When<(ugt (sign_bits $x), $n)>;
 def lowest_sign_bit : Combine<(and (oneuse (ashr $x, (top_bit_index $x))), 1), (lshr $x, (top_bit_index $x))>;
-def ashr_shl_lshr : Combine<(ashr (oneuse (shl (oneuse (lshr $x, imm:$low)), imm:$n)), $n), (ashr (shl $x, (sub $n, $low)), $n)>,
-                   When<(ule $low, $n)>;
+def ashr_shl_lshr : Combine<(ashr (oneuse (shl (oneuse (lshr $x, imm:$low)), imm:$n)), $n),
+                            (ashr (shl $x, (sub $n, $low)), $n)>,
+    When<(ule $low, $n)>;
 def sign_fill_of_mask : Combine<(ashr $x, imm:$n), (just $x)>, When<(eq (sign_bits $x), (width $x))>;
 
 def fshl_zero : Combine<(fshl $x, $y, 0), (just $x)>;
@@ -131,18 +136,20 @@ def fshr_zero : Combine<(fshr $x, $y, 0), (just $y)>;
 def fshl_self : Combine<(fshl $x, $x, $n), (rotl $x, $n)>;
 def fshr_self : Combine<(fshr $x, $x, $n), (rotr $x, $n)>;
 def rotate_constant : Combine<(or (shl $x, imm:$a), (lshr $x, imm:$b)), (legal (rotl $x, $a))>,
-                      When<(eq (add $a, $b), (width $x))>;
+    When<(eq (add $a, $b), (width $x))>;
 // The optimizer folds the left shift of a rotation into a product.
-def rotate_product : Combine<(or (mul $x, imm:$shifted), (lshr (mul:$product $x, imm:$c), imm:$n)), (legal (rotr $product, $n))>,
-                     When<(eq $shifted, (shl $c, (sub (width $x), $n)))>;
+def rotate_product : Combine<(or (mul $x, imm:$shifted), (lshr (mul:$product $x, imm:$c), imm:$n)),
+                             (legal (rotr $product, $n))>,
+    When<(eq $shifted, (shl $c, (sub (width $x), $n)))>;
 
 // Whether (and $n, $b) is $n modulo the width of $a.
 def masks_amount : Fragment<BoolOf<AnyInt>, TwoInts, (and (eq (add $b, 1), (width $a)), (is_power_of_two (add $b, 1)))>;
 
 multiclass Rotation<Op rotate, Op forward, Op back> {
   def _of_shifts : Combine<(or (forward $x, $n), (back $x, (sub (width $x), $n))), (legal (rotate $x, $n))>;
-  def _of_masked_shifts : Combine<(or (forward $x, (and $n, imm:$m)), (back $x, (and (neg $n), $m))), (legal (rotate $x, $n))>,
-                          When<(masks_amount $x, $m)>;
+  def _of_masked_shifts : Combine<(or (forward $x, (and $n, imm:$m)), (back $x, (and (neg $n), $m))),
+                                  (legal (rotate $x, $n))>,
+      When<(masks_amount $x, $m)>;
   def _masks_itself : Combine<(rotate $x, (and $n, imm:$m)), (rotate $x, $n)>, When<(masks_amount $x, $m)>;
 }
 defm rotl : Rotation<rotl, shl, lshr>;
@@ -175,7 +182,8 @@ defm zext_trunc : ResizeWhen<(zext (trunc:$low $x)), zext, (eq (lshr (possible_o
 defm sext_trunc : ResizeWhen<(sext (trunc:$low $x)), sext, (ugt (sign_bits $x), (sub (width $x), (width $low)))>;
 
 def mask_is_zext : Combine<(and (anyext $x), imm:$c), (zext $x)>, When<(eq $c, (not (shl -1, (width $x))))>;
-def shifts_are_sext : Combine<(ashr (shl (anyext $x), imm:$n), $n), (sext $x)>, When<(eq (add $n, (width $x)), (width $n))>;
+def shifts_are_sext : Combine<(ashr (shl (anyext $x), imm:$n), $n), (sext $x)>,
+    When<(eq (add $n, (width $x)), (width $n))>;
 
 // ---- Extending loads and truncating stores
 
@@ -185,7 +193,8 @@ foreach fold = [[anyext, load, anyextload], [anyext, anyextload, anyextload],
                 [zext, load, zextload], [zext, anyextload, zextload], [zext, zextload, zextload],
                 [sext, load, sextload], [sext, anyextload, sextload], [sext, sextload, sextload],
                 [sext, zextload, zextload],
-                [trunc, anyextload, anyextload], [trunc, zextload, zextload], [trunc, sextload, sextload]]<list<Op>> in {
+                [trunc, anyextload, anyextload], [trunc, zextload, zextload], [trunc, sextload, sextload]]<
+                    list<Op>> in {
   defvar resize = fold[0];
   defvar inner = fold[1];
   defvar both = fold[2];
@@ -235,7 +244,8 @@ def ne_bit : Combine<(ne (and:$bit $x, imm:$c), $c), (eq $bit, 0)>, When<(is_pow
 
 foreach op = [eq, ne, ult, ule, ugt, uge]<Op> in {
   def op#_zexts : Combine<(op (oneuse (zext $x)), (oneuse (zext $y))), (op $x, $y)>;
-  def op#_zext_constant : Combine<(op (oneuse (zext $x)), imm:$c), (op $x, (trunc $c))>, When<(eq (lshr $c, (width $x)), 0)>;
+  def op#_zext_constant : Combine<(op (oneuse (zext $x)), imm:$c), (op $x, (trunc $c))>,
+      When<(eq (lshr $c, (width $x)), 0)>;
 }
 foreach op = [eq, ne, slt, sle, sgt, sge]<Op> in
   def op#_sexts : Combine<(op (oneuse (sext $x)), (oneuse (sext $y))), (op $x, $y)>;
@@ -270,7 +280,9 @@ def select_bit : Combine<(select i1:$c, imm:$a, 0), (shl (zext $c), (cttz $a))>,
 // Where the value that is tested is as wide as the result, its sign is the mask.
 def sext_negative : Combine<(sext (oneuse (slt $x, 0))), (sign_fill $x)>;
 def zext_negative : Combine<(zext (oneuse (slt $x, 0))), (lshr $x, (top_bit_index $x))>;
-def select_negative : Combine<(select (oneuse (slt $x, 0)), $y, 0), (and (sign_fill $x), (freeze $y))> { let Priority = -1; }
+def select_negative : Combine<(select (oneuse (slt $x, 0)), $y, 0), (and (sign_fill $x), (freeze $y))> {
+  let Priority = -1;
+}
 
 // Between truth values. The select hides the poison of the value that it does not choose.
 def select_is_and : Combine<(select $c, $x, 0), (and $c, (freeze $x))>;
@@ -308,4 +320,4 @@ def fpow_two : Combine<(fpow $x, 2), (fmul (freeze:$base $x), $base)>;
 // Where fast-math flags allow it. A reciprocal that is subnormal or infinite would lose too much.
 def fuse_product : Combine<(contract (fadd (oneuse (contract (fmul $a, $b))), $c)), (legal (fma $a, $b, $c))>;
 def fdiv_by_reciprocal : Combine<(arcp (fdiv $x, imm:$c)), (fmul $x, (fdiv 1, $c))>,
-                         When<(in_range (float_bits (fabs $c)), (shl 1, (sub (width $c), 4)), (shl 3, (sub (width $c), 3)))>;
+    When<(in_range (float_bits (fabs $c)), (shl 1, (sub (width $c), 4)), (shl 3, (sub (width $c), 3)))>;

@@ -87,7 +87,9 @@ class PassInRegisters<list<ValueTest> tests = [], Pool pool = OwnPool> : PoolRul
 class PassAllInRegisters<list<ValueTest> tests = [], Pool pool = OwnPool> : PoolRule<1, tests, pool>;
 // Registers stay unused until the next one's index is a multiple of align, or with 0 of the value's
 // own alignment. With 2, what follows gets an even pair.
-class SkipRegisters<list<ValueTest> tests, int align = 0, Pool pool = OwnPool> : PoolRule<2, tests, pool> { int Align = align; }
+class SkipRegisters<list<ValueTest> tests, int align = 0, Pool pool = OwnPool> : PoolRule<2, tests, pool> {
+  int Align = align;
+}
 // No later value gets a register of the pool.
 class CloseRegisters<list<ValueTest> tests, Pool pool = OwnPool> : PoolRule<3, tests, pool>;
 
@@ -183,19 +185,19 @@ class UsualRules {
 
   list<PassingRule> UsualResultRules = !listconcat(private, extend, [PassInRegisters<>]<PassingRule>);
   list<PassingRule> UsualArgumentRules = !listconcat(
-    private,
-    !if(!and(PrivateWideMembers, !ne(MaxWords, 0)), [PassedOtherwise<tooWide # [IfMember]>], none),
-    !if(AlignsWide, [PassedOtherwise<[IfVariable, IfInLanes, IfTwoWords]>], none),
-    !if(MaxWords, [PassByAddress<[IfByValue]>, PassByAddress<tooWide>], none),
-    !if(SignExtendsI32, [PassSignExtended<[IfInLibraryCall, IfType<[i32]>], i32>], none),
-    extend,
-    !if(FloatsFallBack, [PassAsInteger<float # [IfVariable]>, PassAllInRegisters<float # [IfNot<IfVariable>]>,
-                         PassAsIntegerInRegisters<float>], none),
-    !if(AlignsWide, [SkipRegisters<[IfWide, IfVariable]>], none),
-    !if(SplitWhole, [PassAllInRegisters<whole>, PassOnStack<whole, 0>], none),
-    [PassInRegisters<>]<PassingRule>,
-    !if(FloatsFallBack, [PassAsInteger<[IfFloat, IfInLanes]>, PassInRegisters<>], none),
-    !if(AlignsWide, [PassOnStack<[IfWide], 0>, PassOnStack<[IfFillsWords, IfNot<IfVariable>], 0>], none));
+      private,
+      !if(!and(PrivateWideMembers, !ne(MaxWords, 0)), [PassedOtherwise<tooWide # [IfMember]>], none),
+      !if(AlignsWide, [PassedOtherwise<[IfVariable, IfInLanes, IfTwoWords]>], none),
+      !if(MaxWords, [PassByAddress<[IfByValue]>, PassByAddress<tooWide>], none),
+      !if(SignExtendsI32, [PassSignExtended<[IfInLibraryCall, IfType<[i32]>], i32>], none),
+      extend,
+      !if(FloatsFallBack, [PassAsInteger<float # [IfVariable]>, PassAllInRegisters<float # [IfNot<IfVariable>]>,
+                           PassAsIntegerInRegisters<float>], none),
+      !if(AlignsWide, [SkipRegisters<[IfWide, IfVariable]>], none),
+      !if(SplitWhole, [PassAllInRegisters<whole>, PassOnStack<whole, 0>], none),
+      [PassInRegisters<>]<PassingRule>,
+      !if(FloatsFallBack, [PassAsInteger<[IfFloat, IfInLanes]>, PassInRegisters<>], none),
+      !if(AlignsWide, [PassOnStack<[IfWide], 0>, PassOnStack<[IfFillsWords, IfNot<IfVariable>], 0>], none));
 
   assert !or(SplitWhole, !eq(WholeType, void)), "a WholeType needs SplitWhole";
 }
@@ -234,17 +236,20 @@ class Convention<list<Pool> arguments, list<Pool> results, list<Register> preser
   int VaListSavedAt = -1;
   defvar counted = !filter(pool, Arguments, !and(!ge(VaListSavedAt, 0), !ne(pool.SaveAs, void)));
   list<VaField> UsualVaList = !listconcat(
-    [VaStack<VaListStackAt>]<VaField>,
-    !foreach(i, !range(!and(!ge(VaListSavedAt, 0), !not(!empty(Arguments)))), !cast<VaField>(VaSavedStart<VaListSavedAt, Arguments[i]>)),
-    !foreach(pool, counted, !cast<VaField>(VaOffset<pool.CursorAt, pool, VaListSavedAt>)));
+      [VaStack<VaListStackAt>]<VaField>,
+      !foreach(i, !range(!and(!ge(VaListSavedAt, 0), !not(!empty(Arguments)))),
+               !cast<VaField>(VaSavedStart<VaListSavedAt, Arguments[i]>)),
+      !foreach(pool, counted, !cast<VaField>(VaOffset<pool.CursorAt, pool, VaListSavedAt>)));
   list<VaField> VaList = UsualVaList;
 
-  defvar asksForRules = !or(!ne(ExtendTo, i32), SignExtendsI32, SplitWhole, AlignsWide, !ne(MaxWords, 0), FloatsFallBack,
+  defvar asksForRules = !or(!ne(ExtendTo, i32), SignExtendsI32, SplitWhole, AlignsWide, !ne(MaxWords, 0),
+                            FloatsFallBack,
                             !not(!empty(PrivateTypes)), PrivateWideMembers);
   assert !or(!not(asksForRules), !eq(!repr(ArgumentRules), !repr(UsualArgumentRules))),
-         "the fields of UsualRules would be ignored, as the convention states its ArgumentRules";
+      "the fields of UsualRules would be ignored, as the convention states its ArgumentRules";
   assert !or(!and(!eq(VaListStackAt, 0), !lt(VaListSavedAt, 0)), !eq(!repr(VaList), !repr(UsualVaList))),
-         "VaListStackAt and VaListSavedAt would be ignored, as the convention states its VaList";
-  assert !empty(!filter(pool, Arguments, !and(!ne(pool.CursorAt, 0), !or(!lt(VaListSavedAt, 0), !eq(pool.SaveAs, void))))),
-         "CursorAt would be ignored without SaveAs and VaListSavedAt";
+      "VaListStackAt and VaListSavedAt would be ignored, as the convention states its VaList";
+  assert !empty(!filter(pool, Arguments,
+                        !and(!ne(pool.CursorAt, 0), !or(!lt(VaListSavedAt, 0), !eq(pool.SaveAs, void))))),
+      "CursorAt would be ignored without SaveAs and VaListSavedAt";
 }

@@ -15,10 +15,10 @@ foreach op = [masked_store, scatter, compress_store]<Op> in
   def op#_of_no_lane : Combine<(op $x, $address, 0), (nothing)>, DisabledWith<masked_accesses>;
 foreach op = [masked_load, expand_load]<Op> in
   def op#_of_all_lanes : Combine<(op $address, -1, $x), (load $address)>,
-                         When<(eq (and (width $x), 7), 0)>, DisabledWith<masked_accesses>;
+      When<(eq (and (width $x), 7), 0)>, DisabledWith<masked_accesses>;
 foreach op = [masked_store, compress_store]<Op> in
   def op#_of_all_lanes : Combine<(op $x, $address, -1), (store $x, $address)>,
-                         When<(eq (and (width $x), 7), 0)>, DisabledWith<masked_accesses>;
+      When<(eq (and (width $x), 7), 0)>, DisabledWith<masked_accesses>;
 
 // ---- Identity shuffles and splats that leave some lanes open
 
@@ -31,4 +31,4 @@ def fill_undef_lanes : Combine<(with_holes $kept, $x, (undef)), (just $x)>, When
 def extract_of_splat : Combine<(extract (splat $x), $index), (just $x)>, DisabledWith<trace_lanes>;
 def insert_of_poison : Combine<(insert $vector, (poison), $index), (just $vector)>, DisabledWith<trace_lanes>;
 def insert_of_own_lane : Combine<(insert $vector, (extract $vector, imm:$index), $index), (just $vector)>,
-                         DisabledWith<trace_lanes>;
+    DisabledWith<trace_lanes>;

@@ -16,25 +16,28 @@ def byte_counts : Fragment<AnyInt, OneInt, (even_runs (add_shifted (add_runs (su
 // Ones where $a has its trailing zeros.
 def trailing_run : Fragment<AnyInt, OneInt, (and (not $a), (add $a, -1))>;
 
-foreach t = [i16, i32, i64] in let OnlyForPointers = WordOnly<t>.Pointer in {
-  defvar size = t.Width;
-  defvar byte_steps = !filter(n, [8, 16, 32], !lt(n, size));
+foreach t = [i16, i32, i64] in
+  let OnlyForPointers = WordOnly<t>.Pointer in {
+    defvar size = t.Width;
+    defvar byte_steps = !filter(n, [8, 16, 32], !lt(n, size));
 
-  let Priority = 1 in {
-    def ctpop_by_mul_#t : Expansion<(ctpop t:$a), (lshr (legal (mul (byte_counts $a), (udiv -1, 255))), !sub(size, 8))>,
-                          Trusted<"the product sums the bytes, each at most 8, without a carry; proved at i32">;
-    def ctlz_by_nonzero_#t : Expansion<(ctlz t:$a), (select (eq $a, 0), size, (legal (ctlz_nonzero $a)))>;
-    def cttz_by_nonzero_#t : Expansion<(cttz t:$a), (select (eq $a, 0), size, (legal (cttz_nonzero $a)))>;
-    def cttz_by_ctlz_#t : Expansion<(cttz t:$a), (sub size, (legal (ctlz (trailing_run $a))))>;
+    let Priority = 1 in {
+      def ctpop_by_mul_#t : Expansion<(ctpop t:$a),
+                                      (lshr (legal (mul (byte_counts $a), (udiv -1, 255))), !sub(size, 8))>,
+          Trusted<"the product sums the bytes, each at most 8, without a carry; proved at i32">;
+      def ctlz_by_nonzero_#t : Expansion<(ctlz t:$a), (select (eq $a, 0), size, (legal (ctlz_nonzero $a)))>;
+      def cttz_by_nonzero_#t : Expansion<(cttz t:$a), (select (eq $a, 0), size, (legal (cttz_nonzero $a)))>;
+      def cttz_by_ctlz_#t : Expansion<(cttz t:$a), (sub size, (legal (ctlz (trailing_run $a))))>;
+    }
+    def ctpop_by_shifts_#t : Expansion<(ctpop t:$a),
+                                       (and !foldl((byte_counts $a), byte_steps, sum, n, (add_shifted sum, n)), 127)>;
+    def ctlz_by_ctpop_#t : Expansion<(ctlz t:$a),
+                                     (ctpop (not !foldl((just $a), [1, 2, 4] # byte_steps, ones, n,
+                                                        (or_shifted ones, n))))>;
+    def cttz_by_ctpop_#t : Expansion<(cttz t:$a), (ctpop (trailing_run $a))>;
+    def bswap_by_shifts_#t : Expansion<(bswap t:$a), !foldl((just $a), byte_steps, x, n, (swap_runs x, n))>;
+    def bitreverse_by_bswap_#t : Expansion<(bitreverse t:$a), (swap_runs (swap_runs (swap_runs (bswap $a), 4), 2), 1)>;
   }
-  def ctpop_by_shifts_#t : Expansion<(ctpop t:$a),
-                                     (and !foldl((byte_counts $a), byte_steps, sum, n, (add_shifted sum, n)), 127)>;
-  def ctlz_by_ctpop_#t : Expansion<(ctlz t:$a),
-                                   (ctpop (not !foldl((just $a), [1, 2, 4] # byte_steps, ones, n, (or_shifted ones, n))))>;
-  def cttz_by_ctpop_#t : Expansion<(cttz t:$a), (ctpop (trailing_run $a))>;
-  def bswap_by_shifts_#t : Expansion<(bswap t:$a), !foldl((just $a), byte_steps, x, n, (swap_runs x, n))>;
-  def bitreverse_by_bswap_#t : Expansion<(bitreverse t:$a), (swap_runs (swap_runs (swap_runs (bswap $a), 4), 2), 1)>;
-}
 def bswap_by_rotl : Expansion<(bswap i16:$a), (legal (rotl $a, 8))> { let Priority = 1; }
 def ctlz_of_nonzero : Expansion<(ctlz_nonzero $a), (ctlz $a)>;
 def cttz_of_nonzero : Expansion<(cttz_nonzero $a), (cttz $a)>;
@@ -53,35 +56,41 @@ let Priority = 1 in {
   def fshr_by_rotr : Expansion<(fshr $a, $a, $n), (legal (rotr $a, $n))>;
 }
 def rotl_by_shifts : Expansion<(rotl $a, $n), (or (shl $a, (wrapped_amount $n)), (lshr $a, (wrapped_amount (neg $n))))>,
-                     WidthIsPowerOfTwo;
+    WidthIsPowerOfTwo;
 def rotr_by_shifts : Expansion<(rotr $a, $n), (or (lshr $a, (wrapped_amount $n)), (shl $a, (wrapped_amount (neg $n))))>,
-                     WidthIsPowerOfTwo;
+    WidthIsPowerOfTwo;
 
 class ShiftsSomeBits : When<(ne (shift_amount $n), 0)>;
 def rest_of_width : Fragment<AnyInt, OneInt, (sub (width $a), (shift_amount $a))>;
-def fshl_by_constant : Expansion<(fshl $a, $b, imm:$n), (or (shl $a, (shift_amount $n)), (lshr $b, (rest_of_width $n)))>,
-                       ShiftsSomeBits;
-def fshr_by_constant : Expansion<(fshr $a, $b, imm:$n), (or (lshr $b, (shift_amount $n)), (shl $a, (rest_of_width $n)))>,
-                       ShiftsSomeBits;
+def fshl_by_constant : Expansion<(fshl $a, $b, imm:$n),
+                                 (or (shl $a, (shift_amount $n)), (lshr $b, (rest_of_width $n)))>,
+    ShiftsSomeBits;
+def fshr_by_constant : Expansion<(fshr $a, $b, imm:$n),
+                                 (or (lshr $b, (shift_amount $n)), (shl $a, (rest_of_width $n)))>,
+    ShiftsSomeBits;
 
 // Arithmetic
 
 def urem_by_udiv : Expansion<(urem $a, $b), (sub $a, (mul (legal (udiv $a, $b)), $b))>;
 def srem_by_sdiv : Expansion<(srem $a, $b), (sub $a, (mul (legal (sdiv $a, $b)), $b))>;
 def abs_by_smax : Expansion<(abs $a), (legal (smax $a, (neg $a)))>;
-def atomic_sub_by_add : Expansion<(atomic_sub $address, $a, $ordering), (legal (atomic_add $address, (neg $a), $ordering))>;
+def atomic_sub_by_add : Expansion<(atomic_sub $address, $a, $ordering),
+                                  (legal (atomic_add $address, (neg $a), $ordering))>;
 
-foreach t = [i16, i32, i64] in let OnlyForPointers = WordOnly<t>.Pointer in {
-  defvar half = !div(t.Width, 2);
-  // Long multiplication of halves, in which no sum overflows.
-  def mulhu_by_halves_#t : Expansion<(mulhu t:$a, $b),
-    (add (lshr (add:$middle (mul (lshr:$a1 $a, half), (even_runs:$b0 $b, half)),
-                            (lshr (mul (even_runs:$a0 $a, half), $b0), half)), half),
-         (add (lshr (add (mul $a0, (lshr:$b1 $b, half)), (even_runs $middle, half)), half), (mul $a1, $b1)))>;
-  // Read as unsigned, a negative factor adds the other one to the upper half.
-  def mulhs_by_mulhu_#t : Expansion<(mulhs t:$a, $b),
-                                    (sub (mulhu $a, $b), (add (and (sign_fill $a), $b), (and (sign_fill $b), $a)))>;
-}
+foreach t = [i16, i32, i64] in
+  let OnlyForPointers = WordOnly<t>.Pointer in {
+    defvar half = !div(t.Width, 2);
+    // Long multiplication of halves, in which no sum overflows.
+    def mulhu_by_halves_#t : Expansion<(mulhu t:$a, $b),
+                                       (add (lshr (add:$middle (mul (lshr:$a1 $a, half), (even_runs:$b0 $b, half)),
+                                                               (lshr (mul (even_runs:$a0 $a, half), $b0), half)), half),
+                                            (add (lshr (add (mul $a0, (lshr:$b1 $b, half)), (even_runs $middle, half)),
+                                                       half),
+                                                 (mul $a1, $b1)))>;
+    // Read as unsigned, a negative factor adds the other one to the upper half.
+    def mulhs_by_mulhu_#t : Expansion<(mulhs t:$a, $b),
+                                      (sub (mulhu $a, $b), (add (and (sign_fill $a), $b), (and (sign_fill $b), $a)))>;
+  }
 
 def add_of_bits : Expansion<(add i1:$a, $b), (xor $a, $b)>;
 def sub_of_bits : Expansion<(sub i1:$a, $b), (xor $a, $b)>;
@@ -111,9 +120,12 @@ foreach t = [f32, f64] in {
 // A number with its top bit set is halved first. Keeping its lowest bit makes it round as it should.
 multiclass UnsignedToFloat<ValueType from, ValueType to> {
   def _#from#_#to : Expansion<(to (uitofp from:$a)),
-    (select (slt:$large $a, 0),
-            (fadd (to:$converted (legal (sitofp (select $large, (or (lshr $a, 1), (and $a, 1)), $a)))), $converted),
-            $converted)>;
+                              (select (slt:$large $a, 0),
+                                      (fadd (to:$converted (legal (sitofp (select $large,
+                                                                                  (or (lshr $a, 1), (and $a, 1)),
+                                                                                  $a)))),
+                                            $converted),
+                                      $converted)>;
 }
 defm uitofp_by_sitofp : UnsignedToFloat<i32, f32>;
 defm uitofp_by_sitofp : UnsignedToFloat<i64, f32>;
@@ -124,5 +136,6 @@ foreach to = [i32, i64] in
   foreach from = [f32, f64] in {
     defvar lowest = !shl(-1, !sub(to.Width, 1));
     def fptoui_by_fptosi_#from#_#to : Expansion<(to (fptoui from:$a)),
-      (select (folt (fadd:$moved $a, lowest), 0), (legal (fptosi $a)), (xor (fptosi $moved), lowest))>;
+                                                (select (folt (fadd:$moved $a, lowest), 0), (legal (fptosi $a)),
+                                                        (xor (fptosi $moved), lowest))>;
   }

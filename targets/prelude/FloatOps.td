@@ -20,9 +20,9 @@ def fpow : Op<AnyFloat, TwoFloats>;
 def sqrt : Primitive<AnyFloat, OneFloat>;
 def floor : Primitive<AnyFloat, OneFloat>;
 def ceil : Primitive<AnyFloat, OneFloat>;
-def ftrunc : Primitive<AnyFloat, OneFloat>;     // toward zero
-def round : Primitive<AnyFloat, OneFloat>;      // halves away from zero
-def roundeven : Primitive<AnyFloat, OneFloat>;  // halves to even
+def ftrunc : Primitive<AnyFloat, OneFloat>;    // toward zero
+def round : Primitive<AnyFloat, OneFloat>;     // halves away from zero
+def roundeven : Primitive<AnyFloat, OneFloat>; // halves to even
 // These round as the processor's current mode says, so without an instruction they call the library.
 // Their meaning is that of the default mode. Only rint may signal an inexact result.
 def rint : Op<AnyFloat, OneFloat, (roundeven $a)>;
@@ -68,7 +68,8 @@ foreach same = [foeq, fone, ford, funo, fueq, fune]<Op> in
   def : Swapped<same, same>;
 foreach pair = [[folt, fogt], [fole, foge], [fult, fugt], [fule, fuge]]<list<Op>> in
   def : Swapped<pair[0], pair[1]>;
-foreach pair = [[foeq, fune], [fone, fueq], [ford, funo], [folt, fuge], [fole, fugt], [fogt, fule], [foge, fult]]<list<Op>> in
+foreach pair = [[foeq, fune], [fone, fueq], [ford, funo], [folt, fuge], [fole, fugt], [fogt, fule], [foge, fult]]<
+    list<Op>> in
   def : Inverse<pair[0], pair[1]>;
 
 def is_nan : Fragment<BoolOf<AnyFloat>, OneFloat, (funo $a, $a)>;

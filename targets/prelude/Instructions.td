@@ -65,7 +65,7 @@ class Computed<int times, int plus = 0, int divisor = 1> : ImmediateFormat {
 // An immediate that holds a few values, with a text for each. See also NamedImmediate.
 class TableImmediate<list<int> values, list<string> texts>
     : Immediate<!foldl((eq $value, !head(values)), !tail(values), any, n, (or any, (eq $value, n)))>,
-      ImmediateFormat {
+    ImmediateFormat {
   let Range = [!foldl(!head(values), values, least, n, !if(!lt(n, least), n, least)),
                !foldl(!head(values), values, most, n, !if(!gt(n, most), n, most))];
   list<int> Values = values;

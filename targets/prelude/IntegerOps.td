@@ -30,7 +30,7 @@ def lshr : Primitive<AnyInt, TwoInts> { let Promotion = [ZeroBits, ZeroBits]; }
 def ashr : Primitive<AnyInt, TwoInts> { let Promotion = [SignBits, ZeroBits]; }
 
 def ctpop : Primitive<AnyInt, OneInt> { let Promotion = [ZeroBits]; }
-def ctlz : Primitive<AnyInt, OneInt>;  // the width, for zero
+def ctlz : Primitive<AnyInt, OneInt>; // the width, for zero
 def cttz : Primitive<AnyInt, OneInt>;
 def bswap : Primitive<AnyInt, OneInt>;
 def bitreverse : Primitive<AnyInt, OneInt>;
@@ -75,7 +75,7 @@ foreach pair = [[eq, ne], [ult, uge], [ule, ugt], [slt, sge], [sle, sgt]]<list<O
 
 // Conditions on constants.
 def is_power_of_two : Fragment<BoolOf<AnyInt>, OneInt, (eq (ctpop $a), 1)>;
-def in_range : Fragment<BoolOf<AnyInt>, ThreeInts, (ule (sub $a, $b), (sub $c, $b))>;  // $b <= $a <= $c
+def in_range : Fragment<BoolOf<AnyInt>, ThreeInts, (ule (sub $a, $b), (sub $c, $b))>; // $b <= $a <= $c
 
 // An integer made of two halves, and its upper half; trunc gives the lower.
 def pair : Op<TwiceOf<AnyInt>, TwoInts, (or (zext_twice $a), (shl (zext_twice $b), (width $a)))>;

@@ -2,21 +2,22 @@
 // others, since the later record wins. None is used for an integer wider than two
 // registers and than 64 bits, atomic operations aside.
 
-foreach t = [i16, i32, i64, i128] in let OnlyForPointers = WordOnly<t>.Pointer in {
-  defvar mode = !cond(!eq(t, i16): "hi", !eq(t, i32): "si", !eq(t, i64): "di", true: "ti");
-  def : LibCall<mul, [t], "__mul" # mode # "3">;
-  def : LibCall<sdiv, [t], "__div" # mode # "3">;
-  def : LibCall<udiv, [t], "__udiv" # mode # "3">;
-  def : LibCall<srem, [t], "__mod" # mode # "3">;
-  def : LibCall<urem, [t], "__umod" # mode # "3">;
-  foreach f = !if(!eq(t, i16), []<ValueType>, [f32, f64]) in {
-    defvar float_mode = !if(!eq(f, f32), "sf", "df");
-    def : LibCall<fptosi, [t, f], "__fix" # float_mode # mode>;
-    def : LibCall<fptoui, [t, f], "__fixuns" # float_mode # mode>;
-    def : LibCall<sitofp, [f, t], "__float" # mode # float_mode>;
-    def : LibCall<uitofp, [f, t], "__floatun" # mode # float_mode>;
+foreach t = [i16, i32, i64, i128] in
+  let OnlyForPointers = WordOnly<t>.Pointer in {
+    defvar mode = !cond(!eq(t, i16) : "hi", !eq(t, i32) : "si", !eq(t, i64) : "di", true : "ti");
+    def : LibCall<mul, [t], "__mul" # mode # "3">;
+    def : LibCall<sdiv, [t], "__div" # mode # "3">;
+    def : LibCall<udiv, [t], "__udiv" # mode # "3">;
+    def : LibCall<srem, [t], "__mod" # mode # "3">;
+    def : LibCall<urem, [t], "__umod" # mode # "3">;
+    foreach f = !if(!eq(t, i16), []<ValueType>, [f32, f64]) in {
+      defvar float_mode = !if(!eq(f, f32), "sf", "df");
+      def : LibCall<fptosi, [t, f], "__fix" # float_mode # mode>;
+      def : LibCall<fptoui, [t, f], "__fixuns" # float_mode # mode>;
+      def : LibCall<sitofp, [f, t], "__float" # mode # float_mode>;
+      def : LibCall<uitofp, [f, t], "__floatun" # mode # float_mode>;
+    }
   }
-}
 
 foreach t = [f32, f64] in {
   defvar mode = !if(!eq(t, f32), "sf", "df");
@@ -45,9 +46,10 @@ def : LibCall<fpext, [f64, f32], "__extendsfdf2">;
 def : LibCall<fptrunc, [f32, f64], "__truncdfsf2">;
 
 // The type is that of the size, which is passed with the pointer's width.
-foreach t = [i16, i32, i64] in let OnlyForPointers = WordOnly<t>.Pointer in
-  foreach op = [memcpy, memmove, memset]<Op> in
-    def : LibCall<op, [t], !cast<string>(op)>;
+foreach t = [i16, i32, i64] in
+  let OnlyForPointers = WordOnly<t>.Pointer in
+    foreach op = [memcpy, memmove, memset]<Op> in
+      def : LibCall<op, [t], !cast<string>(op)>;
 
 // These take the address first and orderings as C numbers them. They are used where a type has no cmpxchg.
 foreach t = [i8, i16, i32, i64, i128] in {

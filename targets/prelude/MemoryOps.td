@@ -59,7 +59,7 @@ class MemoryModel<int bytes, int loads, int stores> {
 }
 
 // What memory holds after an atomic update, where no other operation says it. It held $a before.
-def after_swap : Op<AnyInt, TwoInts, (select 1, $b, $a)>;  // always $b
+def after_swap : Op<AnyInt, TwoInts, (select 1, $b, $a)>; // always $b
 def after_nand : Op<AnyInt, TwoInts, (not (and $a, $b))>;
 // Counts up to $b, and then starts again at zero.
 def after_uinc_wrap : Op<AnyInt, TwoInts, (select (uge $a, $b), 0, (add $a, 1))>;

@@ -18,7 +18,7 @@ def fold_phis : NativeCombine<[phi]>;
 
 // A counter that only ends its loop gives way to another with the same step, or else counts down to zero.
 def reduce_counters : NativeCombine<[eq, ne]> {
-  int Window = 16;  // nodes
+  int Window = 16; // nodes
   let After = false;
 }
 
@@ -37,20 +37,20 @@ def inline_comparisons : NativeCombine<[call]> {
 // A load takes its value from an earlier store that covers it, or from an equal load.
 // A store goes if it writes poison, or what the memory holds already.
 def forward_stores : NativeCombine<[load, anyextload, zextload, sextload, store, truncstore]> {
-  int Window = 32;  // loads and stores
+  int Window = 32; // loads and stores
 }
 
 // A store goes if it is overwritten, or the function returns from its slot, before anything reads it.
 def drop_dead_stores : NativeCombine<[store, truncstore]> {
-  int Window = 32;  // accesses
+  int Window = 32; // accesses
 }
 
 // Stores to adjoining memory become the widest that the target has, if their values are
 // constants, adjoining loads, lanes of one or two vectors or pieces of one integer. Pairs that
 // are left go to the rules for store_halves.
 def merge_stores : NativeCombine<[store, truncstore]> {
-  int Window = 64;    // accesses
-  int MaxBytes = 64;  // in a merged store
+  int Window = 64;   // accesses
+  int MaxBytes = 64; // in a merged store
 }
 
 // A bitcast of a load, or one that is stored, changes the type of the access instead.
@@ -68,7 +68,7 @@ def extend_strides : NativeCombine<[zext, sext]> { let After = false; }
 
 // An integer that is assembled from loads of adjoining bytes becomes one load, swapped if need be.
 def join_loads : NativeCombine<[or]> {
-  int Window = 96;  // nodes between the first load and the root
+  int Window = 96; // nodes between the first load and the root
   int Depth = 16;
 }
 

@@ -71,6 +71,6 @@ class Builtin<Type result, dag operands> : Op<result, operands> {
 }
 
 // Relations between comparisons.
-class Swapped<Op a, Op b> { Op A = a; Op B = b; }  // (a x, y) is (b y, x)
-class Inverse<Op a, Op b> { Op A = a; Op B = b; }  // (a x, y) is not (b x, y)
-class MaskOf<Op a, Op b> { Op A = a; Op B = b; }   // (b x, y) is (a x, y) in every bit of the lane
+class Swapped<Op a, Op b> { Op A = a; Op B = b; } // (a x, y) is (b y, x)
+class Inverse<Op a, Op b> { Op A = a; Op B = b; } // (a x, y) is not (b x, y)
+class MaskOf<Op a, Op b> { Op A = a; Op B = b; }  // (b x, y) is (a x, y) in every bit of the lane

@@ -76,10 +76,10 @@ def ninf : NodeFlag<64>;
 def nsz : NodeFlag<128>;
 // The rest promise nothing, but allow other results. A result can have one only if each
 // operation of the source does. The prover knows these forms:
-def contract : NodeFlag<256>;   // a product and a sum or difference as one fma, if both have it
-def reassoc : NodeFlag<512>;    // two sums, or two products, in the other order, if both have it
-def arcp : NodeFlag<1024>;      // a / b as a * (1 / b)
-def afn : NodeFlag<2048>;       // with nsz and ninf, (fpow $a, "0.5") as (sqrt $a)
+def contract : NodeFlag<256>; // a product and a sum or difference as one fma, if both have it
+def reassoc : NodeFlag<512>;  // two sums, or two products, in the other order, if both have it
+def arcp : NodeFlag<1024>;    // a / b as a * (1 / b)
+def afn : NodeFlag<2048>;     // with nsz and ninf, (fpow $a, "0.5") as (sqrt $a)
 
 // Matches a constant, or a vector that has one constant in every lane.
 class Immediate<dag accepts = (unstated)> {

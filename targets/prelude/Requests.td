@@ -4,12 +4,12 @@
 // A name is matched as "name=value" first, then as "name", then by the longest "prefix*".
 
 class RequestKind;
-def IRAttribute : RequestKind;   // of a function, a call, a parameter or a variable; a keyword or in quotes
-def IRModuleFlag : RequestKind;  // an entry of llvm.module.flags
-def IRMetadata : RequestKind;    // on a definition, or a named list that is not empty
-def IRFeature : RequestKind;     // with its sign, in "target-features" or -mattr. A Feature record needs no row
-def IRProcessor : RequestKind;   // in "target-cpu". A CPU record needs no row
-def IRTriplePart : RequestKind;  // after the architecture, without a version. Any vendor passes, and the target's own parts
+def IRAttribute : RequestKind;  // of a function, a call, a parameter or a variable; a keyword or in quotes
+def IRModuleFlag : RequestKind; // an entry of llvm.module.flags
+def IRMetadata : RequestKind;   // on a definition, or a named list that is not empty
+def IRFeature : RequestKind;    // with its sign, in "target-features" or -mattr. A Feature record needs no row
+def IRProcessor : RequestKind;  // in "target-cpu". A CPU record needs no row
+def IRTriplePart : RequestKind; // after the architecture, without a version. Any vendor passes, and the target's own parts
 
 class Request<RequestKind kind, list<string> names> {
   RequestKind Kind = kind;

@@ -22,7 +22,9 @@ class Shuffle<string kind, ValueType type, int vectors, dag last, dag meaning>
   let Lanewise = false;
 }
 
-class MaskedBy<int vectors, dag mask> { dag Term = !if(!eq(vectors, 2), (shuffle $a, $b, mask), (shuffle $a, 0, mask)); }
+class MaskedBy<int vectors, dag mask> {
+  dag Term = !if(!eq(vectors, 2), (shuffle $a, $b, mask), (shuffle $a, 0, mask));
+}
 
 class FixedShuffle<ValueType type, int vectors, list<int> lanes>
     : Shuffle<"Fixed", type, vectors, (ins), MaskedBy<vectors, IndexVector<lanes>.Term>.Term> {
@@ -69,7 +71,8 @@ class TableMask<ValueType type, int group, bit zeroes> {
 // The low bits of each lane of the constant $i pick a lane within the same group, a power of two.
 // With two vectors, the group is all their lanes.
 class TableShuffle<ValueType type, int vectors, int group, bit zeroes = false>
-    : Shuffle<"Table", type, vectors, (ins IntOf<type>:$i), MaskedBy<vectors, TableMask<type, group, zeroes>.Term>.Term> {
+    : Shuffle<"Table", type, vectors, (ins IntOf<type>:$i),
+              MaskedBy<vectors, TableMask<type, group, zeroes>.Term>.Term> {
   int Group = group;
   // A negative index gives zero.
   bit Zeroes = zeroes;

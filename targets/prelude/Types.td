@@ -4,9 +4,9 @@ class Type;
 
 // A concrete type. A pointer is an integer of the pointer's width.
 class ValueType<string kind, int width, int lanes = 0> : Type {
-  string Kind = kind;  // "int", "float", "flags" or "void"
-  int Width = width;   // bits in one element
-  int Lanes = lanes;   // 0 for a scalar
+  string Kind = kind; // "int", "float", "flags" or "void"
+  int Width = width;  // bits in one element
+  int Lanes = lanes;  // 0 for a scalar
   int Bits = !mul(width, !if(lanes, lanes, 1));
 }
 class IntType<int width> : ValueType<"int", width>;
@@ -27,13 +27,13 @@ foreach element = [i1, i8, i16, i32, i64, f32, f64] in
 // A variable stands for one type throughout a signature.
 class TypeVariable<list<string> kinds, string shape = "any"> : Type {
   list<string> Kinds = kinds;
-  string Shape = shape;  // "scalar", "vector" or "any"
+  string Shape = shape; // "scalar", "vector" or "any"
   // Ties to another type of the signature.
-  Type WiderThan = ?;     // same shape, wider elements
-  Type NarrowerThan = ?;  // same shape, narrower elements
-  Type ShapeOf = ?;       // same number of lanes
-  Type SizeOf = ?;        // same number of bits
-  Type ElementsOf = ?;    // same element type
+  Type WiderThan = ?;    // same shape, wider elements
+  Type NarrowerThan = ?; // same shape, narrower elements
+  Type ShapeOf = ?;      // same number of lanes
+  Type SizeOf = ?;       // same number of bits
+  Type ElementsOf = ?;   // same element type
 }
 
 // A type computed from another.
@@ -41,10 +41,10 @@ class DerivedType<string how, Type from> : Type {
   string How = how;
   Type From = from;
 }
-class BoolOf<Type t> : DerivedType<"bool", t>;        // same shape, i1 elements
-class ElementOf<Type t> : DerivedType<"element", t>;  // one element
-class IntOf<Type t> : DerivedType<"int", t>;          // same shape and width, integers
-class TwiceOf<Type t> : DerivedType<"twice", t>;      // elements twice as wide
+class BoolOf<Type t> : DerivedType<"bool", t>;       // same shape, i1 elements
+class ElementOf<Type t> : DerivedType<"element", t>; // one element
+class IntOf<Type t> : DerivedType<"int", t>;         // same shape and width, integers
+class TwiceOf<Type t> : DerivedType<"twice", t>;     // elements twice as wide
 
 defvar Numeric = ["int", "float"];
 

@@ -6,11 +6,15 @@ foreach opcode = [1, 2, 3, 5, 6, 7] in
   def : Form<Nth<["", "uzp1", "trn1", "zip1", "", "uzp2", "trn2", "zip2"], opcode>.Text # " $d.$k, $a.$k, $b.$k",
              !con(ThreeVectors, (ins Arrangements<IntVectors>:$k))>, VectorFormat<0, !or(!shl(opcode, 2), 2), 0>;
 foreach keeps = 0...1 in
-  def : Form<Nth<["tbl", "tbx"], keeps>.Text # " $d.$k, { $a.16b }, $b.$k", !con(ThreeVectors, (ins Arrangements<ByteVectors>:$k))>,
-        VectorFormat<0, !shl(keeps, 2), 0>;
+  def : Form<Nth<["tbl", "tbx"], keeps>.Text # " $d.$k, { $a.16b }, $b.$k",
+             !con(ThreeVectors, (ins Arrangements<ByteVectors>:$k))>,
+      VectorFormat<0, !shl(keeps, 2), 0>;
 foreach t = ByteVectors in
   def : Form<Spelt<"ext $d.T, $a.T, $b.T, #$i", t>.Text, !con(ThreeVectors, (ins Arranged<t>.Index:$i))> {
-    bits<5> d; bits<5> a; bits<5> b; bits<4> i;
+    bits<5> d;
+    bits<5> a;
+    bits<5> b;
+    bits<4> i;
     bits<32> Bits = { 0, Arranged<t>.IsWhole, 0b101110000, b, 0, i, 0, a, d };
   }
 
@@ -18,11 +22,15 @@ foreach t = ByteVectors in
 
 // The number of a lane: its offset in bytes, shifted left, and some low bits.
 class LaneNumber<ValueType t, int shift = 0, int low = 0>
-    : NumberTable<!range(!div(128, t.Width)), !foreach(i, !range(!div(128, t.Width)), !or(!shl(i, !add(Arranged<t>.Log, shift)), low))>;
+    : NumberTable<!range(!div(128, t.Width)),
+                  !foreach(i, !range(!div(128, t.Width)), !or(!shl(i, !add(Arranged<t>.Log, shift)), low))>;
 
 // The lowest set bit of $i tells the width of the lanes. The head is bits 30 to 28.
 class CopyFormat<bits<3> head> {
-  bits<5> d; bits<5> a; bits<5> i; bits<4> j;
+  bits<5> d;
+  bits<5> a;
+  bits<5> i;
+  bits<4> j;
   bits<32> Bits = { 0, head, 0b1110000, i, 0, j, 1, a, d };
 }
 // The instruction that the manual prefers to write as mov.
@@ -30,7 +38,9 @@ class Moving<string mnemonic, string operands, ValueType t, dag kinds> : Form<"m
   let OtherTexts = [mnemonic # " " # Spelt<operands, t>.Text];
 }
 class LaneAccessFormat<bit loads, bits<3> opcode> {
-  bits<5> d; bits<5> p; bits<4> i;
+  bits<5> d;
+  bits<5> p;
+  bits<4> i;
   bits<32> Bits = { 0, i{3}, 0b0011010, loads, 0b000000, opcode, i{2-0}, p, d };
 }
 
@@ -43,7 +53,8 @@ foreach t = IntVectors in {
 
   def : Form<Spelt<"dup $d.T, $a.E[$i]", t>.Text, (ins V128:$d, V128:$a, lane:$i, 0:$j)>, CopyFormat<q>;
   def : Form<Spelt<"dup $d.T, $a", t>.Text, (ins V128:$d, G:$a, marker:$i, 1:$j)>, CopyFormat<q>;
-  def : Form<Spelt<"ld1r { $d.T }, [$p]", t>.Text, (ins V128:$d, Xsp:$p, !or(!shl(v.IsWhole, 3), v.Log):$i)>, LaneAccessFormat<1, 0b110>;
+  def : Form<Spelt<"ld1r { $d.T }, [$p]", t>.Text, (ins V128:$d, Xsp:$p, !or(!shl(v.IsWhole, 3), v.Log):$i)>,
+      LaneAccessFormat<1, 0b110>;
 
   if v.IsWhole then {
     def : Moving<"ins", "$d.E[$i], $a", t, (ins V128:$d, G:$a, lane:$i, 3:$j)>, CopyFormat<0b100>;
@@ -59,27 +70,35 @@ foreach t = IntVectors in {
       def : Form<Spelt<"smov $d, $a.E[$i]", t>.Text, (ins X:$d, V128:$a, lane:$i, 5:$j)>, CopyFormat<0b100>;
 
     foreach loads = 0...1 in
-      def : Form<Spelt<Nth<["st1", "ld1"], loads>.Text # " { $d.E }[$i], [$p]", t>.Text, (ins V128:$d, Xsp:$p, LaneNumber<t, 0, !eq(G, X)>:$i)>,
-            LaneAccessFormat<loads, !if(!eq(G, X), 4, !mul(2, v.Log))>;
+      def : Form<Spelt<Nth<["st1", "ld1"], loads>.Text # " { $d.E }[$i], [$p]", t>.Text,
+                 (ins V128:$d, Xsp:$p, LaneNumber<t, 0, !eq(G, X)>:$i)>,
+          LaneAccessFormat<loads, !if(!eq(G, X), 4, !mul(2, v.Log))>;
   }
 }
 
 foreach t = FloatVectors in
-foreach o = [Opcode<1, ["fmla"]>, Opcode<5, ["fmls"]>, Opcode<9, ["fmul"]>] in
-  def : Form<Spelt<o.Mnemonics[0] # " $d.T, $a.T, $b.E[$i]", t>.Text, !con(ThreeVectors, (ins LaneNumber<t, -2>:$i))> {
-    bits<5> d; bits<5> a; bits<5> b; bits<2> i;
-    bits<4> Operation = o.Number;
-    bits<32> Bits = { 0, Arranged<t>.IsWhole, 0b0011111, !eq(t.Width, 64), i{0}, b, Operation, i{1}, 0, a, d };
-  }
+  foreach o = [Opcode<1, ["fmla"]>, Opcode<5, ["fmls"]>, Opcode<9, ["fmul"]>] in
+    def : Form<Spelt<o.Mnemonics[0] # " $d.T, $a.T, $b.E[$i]", t>.Text,
+               !con(ThreeVectors, (ins LaneNumber<t, -2>:$i))> {
+      bits<5> d;
+      bits<5> a;
+      bits<5> b;
+      bits<2> i;
+      bits<4> Operation = o.Number;
+      bits<32> Bits = { 0, Arranged<t>.IsWhole, 0b0011111, !eq(t.Width, 64), i{0}, b, Operation, i{1}, 0, a, d };
+    }
 
 // ---- Constants
 
 class ConstantFormat<ValueType t, bit op, bits<4> mode> {
-  bits<5> d; bits<8> n;
+  bits<5> d;
+  bits<8> n;
   bits<32> Bits = { 0, Arranged<t>.IsWhole, op, 0b0111100000, n{7-5}, mode, 0b01, n{4-0}, d };
 }
 // Each bit stands for a byte.
-def byte_masks : NumberTable<!foreach(n, !range(256), !foldl(0, !range(8), sum, i, !or(sum, !shl(!mul(!and(!srl(n, i), 1), 255), !mul(8, i)))))> {
+def byte_masks : NumberTable<!foreach(n, !range(256),
+                                      !foldl(0, !range(8), sum, i,
+                                             !or(sum, !shl(!mul(!and(!srl(n, i), 1), 255), !mul(8, i)))))> {
   let Hex = true;
 }
 
@@ -88,14 +107,17 @@ foreach t = ByteVectors in
 def : Form<"movi $d.2d, #$n", (ins V128:$d, byte_masks:$n)>, ConstantFormat<v2i64, 1, 0b1110>;
 def : Form<"movi $d, #$n", (ins D:$d, byte_masks:$n)>, ConstantFormat<v8i8, 1, 0b1110>;
 foreach t = FloatVectors in
-  def : Form<Spelt<"fmov $d.T, #$n", t>.Text, (ins V128:$d, small_float:$n)>, ConstantFormat<t, !eq(t.Width, 64), 0b1111>;
+  def : Form<Spelt<"fmov $d.T, #$n", t>.Text, (ins V128:$d, small_float:$n)>,
+      ConstantFormat<t, !eq(t.Width, 64), 0b1111>;
 
 foreach t = HalfVectors # WordVectors in
-foreach s = ShiftedBytes<t>.All in
-foreach op = 0...1 in {
-  defvar operands = Spelt<" $d.T, " # s.Text, t>.Text;
-  defvar mode = !if(s.Ones, !add(0b1011, !div(s.Amount, 8)), !add(!if(!eq(t.Width, 16), 0b1000, 0), !div(s.Amount, 4)));
-  def : Form<Nth<["movi", "mvni"], op>.Text # operands, (ins V128:$d, uimm8:$n)>, ConstantFormat<t, op, mode>;
-  if !not(s.Ones) then
-    def : Form<Nth<["orr", "bic"], op>.Text # operands, (ins V128:$d, uimm8:$n)>, ConstantFormat<t, op, !add(mode, 1)>;
-}
+  foreach s = ShiftedBytes<t>.All in
+    foreach op = 0...1 in {
+      defvar operands = Spelt<" $d.T, " # s.Text, t>.Text;
+      defvar mode = !if(s.Ones, !add(0b1011, !div(s.Amount, 8)),
+                        !add(!if(!eq(t.Width, 16), 0b1000, 0), !div(s.Amount, 4)));
+      def : Form<Nth<["movi", "mvni"], op>.Text # operands, (ins V128:$d, uimm8:$n)>, ConstantFormat<t, op, mode>;
+      if !not(s.Ones) then
+        def : Form<Nth<["orr", "bic"], op>.Text # operands, (ins V128:$d, uimm8:$n)>,
+            ConstantFormat<t, op, !add(mode, 1)>;
+    }

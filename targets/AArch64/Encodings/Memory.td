@@ -4,27 +4,32 @@
 
 // Bits 31 to 22 of an access, without the two that tell its form of address.
 class Transfer<bits<2> size, bit isVector, bits<2> opcode> {
-  bits<5> t; bits<5> b;
+  bits<5> t;
+  bits<5> b;
   bits<6> High = { size, 0b111, isVector };
   bits<2> Opcode = opcode;
 }
 class ScaledFormat<int log> {
   bits<16> o;
-  bits<12> Units = !cond(!eq(log, 0) : o{11-0}, !eq(log, 1) : o{12-1}, !eq(log, 2) : o{13-2}, !eq(log, 3) : o{14-3}, true : o{15-4});
+  bits<12> Units = !cond(!eq(log, 0) : o{11-0}, !eq(log, 1) : o{12-1}, !eq(log, 2) : o{13-2}, !eq(log, 3) : o{14-3},
+                         true : o{15-4});
 }
 class UnscaledFormat<bits<2> size, bit isVector, bits<2> opcode, bits<2> mode> : Transfer<size, isVector, opcode> {
   bits<9> o;
   bits<32> Bits = { High, 0b00, Opcode, 0, o, mode, b, t };
 }
 class IndexedFormat<bits<2> size, bit isVector, bits<2> opcode> : Transfer<size, isVector, opcode> {
-  bits<5> i; bits<3> how; bits<1> scaled;
+  bits<5> i;
+  bits<3> how;
+  bits<1> scaled;
   bits<32> Bits = { High, 0b00, Opcode, 1, i, how, scaled, 0b10, b, t };
 }
 
 def simm9 : SignedField<9>;
 def word_index : Spellings<["uxtw", "sxtw"], [2, 6]>;
 def whole_index : Spellings<["lsl", "sxtx"], [3, 7]>;
-defvar TableEntries = [Modified<"got_lo12", R_LD64_GOT_LO12_NC>, Modified<"gottprel_lo12", R_TLSIE_LD64_GOTTPREL_LO12_NC>,
+defvar TableEntries = [Modified<"got_lo12", R_LD64_GOT_LO12_NC>,
+                       Modified<"gottprel_lo12", R_TLSIE_LD64_GOTTPREL_LO12_NC>,
                        Modified<"tlsdesc_lo12", R_TLSDESC_LD64_LO12>];
 
 // The mnemonic is the verb, an r and the suffix. The operand is $t, and an access has 1 << log bytes.
@@ -33,10 +38,11 @@ multiclass TransferForms<string verb, string suffix, dag register, int log, bit 
   defvar text = verb # "r" # suffix # " $t, ";
   defvar operands = !con(register, (ins Xsp:$b));
   defvar offset = OperandChoice<!listconcat([NumberOperand<0, !shl(4095, log), !shl(1, log)>]<FormOperand>,
-                                            [Modified<"lo12", R_LDST_ABS_LO12_NC[log]>], !if(!eq(log, 3), TableEntries, []<Modified>))>;
+                                            [Modified<"lo12", R_LDST_ABS_LO12_NC[log]>],
+                                            !if(!eq(log, 3), TableEntries, []<Modified>))>;
   foreach hasOffset = [true, false]<bit> in
     def : Form<text # !if(hasOffset, "[$b, #$o]", "[$b]"), !con(operands, !if(hasOffset, (ins offset:$o), (ins 0:$o)))>,
-          Transfer<size, isVector, opcode>, ScaledFormat<log> {
+        Transfer<size, isVector, opcode>, ScaledFormat<log> {
       bits<32> Bits = { High, 0b01, Opcode, Units, b, t };
       let Specializes = !not(hasOffset);
     }
@@ -44,17 +50,22 @@ multiclass TransferForms<string verb, string suffix, dag register, int log, bit 
   defvar unscaled = !con(operands, (ins simm9:$o));
   def : Form<text # "[$b, #$o]", unscaled>, UnscaledFormat<size, isVector, opcode, 0b00>, Fallback;
   def : Form<verb # "ur" # suffix # " $t, [$b, #$o]", unscaled>, UnscaledFormat<size, isVector, opcode, 0b00>;
-  def : Form<verb # "ur" # suffix # " $t, [$b]", !con(operands, (ins 0:$o))>, UnscaledFormat<size, isVector, opcode, 0b00>, Special;
+  def : Form<verb # "ur" # suffix # " $t, [$b]", !con(operands, (ins 0:$o))>,
+      UnscaledFormat<size, isVector, opcode, 0b00>, Special;
   def : Form<text # "[$b], #$o", unscaled>, UnscaledFormat<size, isVector, opcode, 0b01>;
   def : Form<text # "[$b, #$o]!", unscaled>, UnscaledFormat<size, isVector, opcode, 0b11>;
 
   // A byte's index is scaled by one, if the text says so.
   defvar amount = !if(log, NumberTable<[0, log], [0, 1]>, NumberTable<[0], [1]>);
-  def : Form<text # "[$b, $i]", !con(operands, (ins X:$i, 3:$how, 0:$scaled))>, IndexedFormat<size, isVector, opcode>, Special;
-  def : Form<text # "[$b, $i, sxtx]", !con(operands, (ins X:$i, 7:$how, 0:$scaled))>, IndexedFormat<size, isVector, opcode>, Special;
-  def : Form<text # "[$b, $i, $how]", !con(operands, (ins W:$i, word_index:$how, 0:$scaled))>, IndexedFormat<size, isVector, opcode>, Special;
+  def : Form<text # "[$b, $i]", !con(operands, (ins X:$i, 3:$how, 0:$scaled))>, IndexedFormat<size, isVector, opcode>,
+      Special;
+  def : Form<text # "[$b, $i, sxtx]", !con(operands, (ins X:$i, 7:$how, 0:$scaled))>,
+      IndexedFormat<size, isVector, opcode>, Special;
+  def : Form<text # "[$b, $i, $how]", !con(operands, (ins W:$i, word_index:$how, 0:$scaled))>,
+      IndexedFormat<size, isVector, opcode>, Special;
   foreach index = [(ins W:$i, word_index:$how), (ins X:$i, whole_index:$how)] in
-    def : Form<text # "[$b, $i, $how #$scaled]", !con(operands, index, (ins amount:$scaled))>, IndexedFormat<size, isVector, opcode>;
+    def : Form<text # "[$b, $i, $how #$scaled]", !con(operands, index, (ins amount:$scaled))>,
+        IndexedFormat<size, isVector, opcode>;
 }
 multiclass LoadAndStoreForms<string suffix, dag register, int log, bit isVector> {
   defvar quad = !if(!eq(log, 4), 2, 0);
@@ -79,7 +90,8 @@ defm : TransferForms<"ld", "sw", (ins X:$t), 2, 0, 0b10>;
 
 class LiteralLoad<string mnemonic, RegisterClass registers, bits<2> opcode, bit isVector>
     : Form<mnemonic # " $t, $target", (ins registers:$t, Reached<R_LD_PREL_LO19, 19>:$target)> {
-  bits<5> t; bits<21> target;
+  bits<5> t;
+  bits<21> target;
   bits<32> Bits = { opcode, 0b011, isVector, 0b00, target{20-2}, t };
 }
 def : LiteralLoad<"ldr", W, 0, 0>;
@@ -91,12 +103,13 @@ def : LiteralLoad<"ldr", Q, 2, 1>;
 
 // What is fetched, to which cache, and whether it is to be kept.
 def prefetch_kind : Spellings<
-  !listflatten(!foreach(what, ["pld", "pli", "pst"], !foreach(n, !range(6), what # "l" # !add(!srl(n, 1), 1) # !if(!and(n, 1), "strm", "keep")))),
-  !listflatten(!foreach(what, [0, 8, 16], !range(what, !add(what, 6))))>;
+    !listflatten(!foreach(what, ["pld", "pli", "pst"],
+                          !foreach(n, !range(6), what # "l" # !add(!srl(n, 1), 1) # !if(!and(n, 1), "strm", "keep")))),
+    !listflatten(!foreach(what, [0, 8, 16], !range(what, !add(what, 6))))>;
 foreach hasOffset = [true, false]<bit> in
   def : Form<"prfm $t, " # !if(hasOffset, "[$b, #$o]", "[$b]"),
              !con((ins prefetch_kind:$t, Xsp:$b), !if(hasOffset, (ins NumberOperand<0, 32760, 8>:$o), (ins 0:$o)))>,
-        Transfer<3, 0, 0b10>, ScaledFormat<3> {
+      Transfer<3, 0, 0b10>, ScaledFormat<3> {
     bits<32> Bits = { High, 0b01, Opcode, Units, b, t };
     let Specializes = !not(hasOffset);
   }
@@ -104,7 +117,10 @@ foreach hasOffset = [true, false]<bit> in
 // ---- Pairs
 
 class PairFormat<bits<2> opcode, bit isVector, bits<2> mode, bit loads, int log> {
-  bits<5> t; bits<5> u; bits<5> b; bits<11> o;
+  bits<5> t;
+  bits<5> u;
+  bits<5> b;
+  bits<11> o;
   bits<7> Units = !cond(!eq(log, 2) : o{8-2}, !eq(log, 3) : o{9-3}, true : o{10-4});
   bits<32> Bits = { opcode, 0b101, isVector, 0, mode, loads, Units, u, b, t };
 }
@@ -131,7 +147,10 @@ defm : PairForms<"ldpsw", X, 1, 0, 1, 2>;
 
 // The opcode is bits 23 to 21.
 class ExclusiveFormat<bits<2> size, bits<3> opcode, bit ordered> {
-  bits<5> t; bits<5> u; bits<5> b; bits<5> s;
+  bits<5> t;
+  bits<5> u;
+  bits<5> b;
+  bits<5> s;
   bits<32> Bits = { size, 0b001000, opcode, s, ordered, u, b, t };
 }
 def acquire_release : Spellings<["", "l", "a", "al"]>;
@@ -144,10 +163,12 @@ foreach size = 0...3 in {
     defvar acquiring = !if(ordered, "lda", "ld");
     defvar releasing = !if(ordered, "stl", "st");
     def : Form<acquiring # "xr" # suffix # " $t, [$b]", !con(one, (ins 31:$s))>, ExclusiveFormat<size, 0b010, ordered>;
-    def : Form<releasing # "xr" # suffix # " $s, $t, [$b]", !con(one, (ins W:$s))>, ExclusiveFormat<size, 0b000, ordered>;
+    def : Form<releasing # "xr" # suffix # " $s, $t, [$b]", !con(one, (ins W:$s))>,
+        ExclusiveFormat<size, 0b000, ordered>;
     if !ge(size, 2) then {
       def : Form<acquiring # "xp $t, $u, [$b]", (ins R:$t, R:$u, Xsp:$b, 31:$s)>, ExclusiveFormat<size, 0b011, ordered>;
-      def : Form<releasing # "xp $s, $t, $u, [$b]", (ins R:$t, R:$u, Xsp:$b, W:$s)>, ExclusiveFormat<size, 0b001, ordered>;
+      def : Form<releasing # "xp $s, $t, $u, [$b]", (ins R:$t, R:$u, Xsp:$b, W:$s)>,
+          ExclusiveFormat<size, 0b001, ordered>;
     }
   }
   def : Form<"ldar" # suffix # " $t, [$b]", !con(one, (ins 31:$s))>, ExclusiveFormat<size, 0b110, 1>;
@@ -156,14 +177,20 @@ foreach size = 0...3 in {
   let Requires = [LSE] in {
     defvar update = (ins acquire_release:$order, R:$s, R:$t, Xsp:$b);
     def : Form<"cas${order}" # suffix # " $s, $t, [$b]", update> {
-      bits<2> order; bits<5> s; bits<5> t; bits<5> b;
+      bits<2> order;
+      bits<5> s;
+      bits<5> t;
+      bits<5> b;
       bits<2> Size = size;
       bits<32> Bits = { Size, 0b0010001, order{1}, 1, s, order{0}, 0b11111, b, t };
     }
     foreach opcode = 0...8 in
       def : Form<Nth<["ldadd", "ldclr", "ldeor", "ldset", "ldsmax", "ldsmin", "ldumax", "ldumin", "swp"], opcode>.Text #
                  "${order}" # suffix # " $s, $t, [$b]", update> {
-        bits<2> order; bits<5> s; bits<5> t; bits<5> b;
+        bits<2> order;
+        bits<5> s;
+        bits<5> t;
+        bits<5> b;
         bits<2> Size = size;
         bits<4> Opcode = opcode;
         bits<32> Bits = { Size, 0b111000, order, 1, s, Opcode, 0b00, b, t };

@@ -7,13 +7,18 @@ def logical_shift : Spellings<["lsl", "lsr", "asr", "ror"]>;
 
 // The opcode is bits 30 to 24.
 class ShiftedFormat<Size s, bits<7> opcode, bit inverts> : SizeBit<s> {
-  bits<5> d; bits<5> a; bits<5> b; bits<2> shift; bits<6> n;
+  bits<5> d;
+  bits<5> a;
+  bits<5> b;
+  bits<2> shift;
+  bits<6> n;
   bits<32> Bits = { Is64, opcode, shift, inverts, b, n, a, d };
 }
 // The text is up to $b. A special case leaves out $d or $a.
 multiclass ShiftedForms<string text, dag operands, Size s, bits<7> opcode, bit inverts = 0> {
   defvar shifts = !if(opcode{0}, arithmetic_shift, logical_shift);
-  def : Form<text # "$b, $shift #$n", !con(operands, (ins s.Regs:$b, shifts:$shift, s.Amount:$n))>, ShiftedFormat<s, opcode, inverts> {
+  def : Form<text # "$b, $shift #$n", !con(operands, (ins s.Regs:$b, shifts:$shift, s.Amount:$n))>,
+      ShiftedFormat<s, opcode, inverts> {
     let Specializes = !or(!lt(!find(text, "$d"), 0), !lt(!find(text, "$a"), 0));
   }
   def : Form<text # "$b", !con(operands, (ins s.Regs:$b, 0:$shift, 0:$n))>, ShiftedFormat<s, opcode, inverts>, Special;
@@ -22,7 +27,11 @@ multiclass ShiftedForms<string text, dag operands, Size s, bits<7> opcode, bit i
 // ---- An extended register
 
 class ExtendedFormat<Size s, bits<2> opcode> : SizeBit<s> {
-  bits<5> d; bits<5> a; bits<5> b; bits<3> how; bits<3> n;
+  bits<5> d;
+  bits<5> a;
+  bits<5> b;
+  bits<3> how;
+  bits<3> n;
   bits<32> Bits = { Is64, opcode, 0b01011001, b, how, n, a, d };
 }
 def any_extension : Spellings<["uxtb", "uxth", "uxtw", "uxtx", "sxtb", "sxth", "sxtw", "sxtx"]>;
@@ -31,7 +40,8 @@ def no_extension : Spellings<["uxtx", "sxtx"], [3, 7]>;
 def upto4 : UnsignedRange<0, 4>;
 
 multiclass ExtendedForms<string text, dag operands, Size s, bits<2> opcode> {
-  defvar sources = !if(!eq(s, Full), [(ins W:$b, word_extension:$how), (ins X:$b, no_extension:$how)], [(ins W:$b, any_extension:$how)]);
+  defvar sources = !if(!eq(s, Full), [(ins W:$b, word_extension:$how), (ins X:$b, no_extension:$how)],
+                       [(ins W:$b, any_extension:$how)]);
   foreach source = sources in {
     def : Form<text # "$b, $how #$n", !con(operands, source, (ins upto4:$n))>, ExtendedFormat<s, opcode> {
       let Specializes = !lt(!find(text, "$d"), 0);
@@ -47,7 +57,9 @@ multiclass ExtendedForms<string text, dag operands, Size s, bits<2> opcode> {
 // ---- The other formats. The opcodes are bits 30 to 21, and the bits from 15 down.
 
 class ThreeRegisterFormat<Size s, bits<10> opcode, bits<6> low> : SizeBit<s> {
-  bits<5> d; bits<5> a; bits<5> b;
+  bits<5> d;
+  bits<5> a;
+  bits<5> b;
   bits<32> Bits = { Is64, opcode, b, low, a, d };
 }
 class OfThree<string mnemonic, Size s, bits<10> opcode, bits<6> low>
@@ -56,23 +68,34 @@ class OfTwo<string mnemonic, Size s, bits<6> low>
     : Form<mnemonic # " $d, $a", (ins s.Regs:$d, s.Regs:$a, 0:$b)>, ThreeRegisterFormat<s, 0b1011010110, low>;
 
 class ProductFormat<Size s, bits<3> opcode, bit subtracts> : SizeBit<s> {
-  bits<5> d; bits<5> a; bits<5> b; bits<5> c;
+  bits<5> d;
+  bits<5> a;
+  bits<5> b;
+  bits<5> c;
   bits<32> Bits = { Is64, 0b0011011, opcode, b, subtracts, c, a, d };
 }
 multiclass ProductForms<list<string> mnemonics, Size s, RegisterClass factors, bits<3> opcode> {
   defvar operands = (ins s.Regs:$d, factors:$a, factors:$b);
   foreach subtracts = 0...1 in {
-    def : Form<mnemonics[subtracts] # " $d, $a, $b, $c", !con(operands, (ins s.Regs:$c))>, ProductFormat<s, opcode, subtracts>;
-    def : Form<mnemonics[!add(subtracts, 2)] # " $d, $a, $b", !con(operands, (ins 31:$c))>, ProductFormat<s, opcode, subtracts>, Special;
+    def : Form<mnemonics[subtracts] # " $d, $a, $b, $c", !con(operands, (ins s.Regs:$c))>,
+        ProductFormat<s, opcode, subtracts>;
+    def : Form<mnemonics[!add(subtracts, 2)] # " $d, $a, $b", !con(operands, (ins 31:$c))>,
+        ProductFormat<s, opcode, subtracts>, Special;
   }
 }
 
 class SelectFormat<Size s, bits<2> opcode> : SizeBit<s> {
-  bits<5> d; bits<5> a; bits<5> b; bits<4> c;
+  bits<5> d;
+  bits<5> a;
+  bits<5> b;
+  bits<4> c;
   bits<32> Bits = { Is64, opcode{1}, 0b011010100, b, c, 0, opcode{0}, a, d };
 }
 class ConditionalCompareFormat<Size s, bit subtracts, bit immediate> : SizeBit<s> {
-  bits<5> a; bits<5> b; bits<4> c; bits<4> n;
+  bits<5> a;
+  bits<5> b;
+  bits<4> c;
+  bits<4> n;
   bits<32> Bits = { Is64, subtracts, 0b111010010, b, c, immediate, 0, a, 0, n };
 }
 
@@ -129,9 +152,12 @@ foreach s = Sizes in {
   defm : ProductForms<["madd", "msub", "mul", "mneg"], s, R, 0b000>;
 
   foreach opcode = 0...3 in {
-    def : Form<Nth<["csel", "csinc", "csinv", "csneg"], opcode>.Text # " $d, $a, $b, $c", (ins R:$d, R:$a, R:$b, any_cond:$c)>, SelectFormat<s, opcode>;
+    def : Form<Nth<["csel", "csinc", "csinv", "csneg"], opcode>.Text # " $d, $a, $b, $c",
+               (ins R:$d, R:$a, R:$b, any_cond:$c)>,
+        SelectFormat<s, opcode>;
     if opcode then
-      def : Form<Nth<["", "cinc", "cinv", "cneg"], opcode>.Text # " $d, $a, $c", (ins R:$d, R:$a, opposite_cond:$c)>, SelectFormat<s, opcode>, Fallback {
+      def : Form<Nth<["", "cinc", "cinv", "cneg"], opcode>.Text # " $d, $a, $c", (ins R:$d, R:$a, opposite_cond:$c)>,
+          SelectFormat<s, opcode>, Fallback {
         let b = a;
       }
   }
@@ -140,8 +166,10 @@ foreach s = Sizes in {
 
   foreach subtracts = 0...1 in {
     defvar mnemonic = !if(subtracts, "ccmp", "ccmn");
-    def : Form<mnemonic # " $a, $b, #$n, $c", (ins R:$a, R:$b, uimm4:$n, any_cond:$c)>, ConditionalCompareFormat<s, subtracts, 0>;
-    def : Form<mnemonic # " $a, #$b, #$n, $c", (ins R:$a, uimm5:$b, uimm4:$n, any_cond:$c)>, ConditionalCompareFormat<s, subtracts, 1>;
+    def : Form<mnemonic # " $a, $b, #$n, $c", (ins R:$a, R:$b, uimm4:$n, any_cond:$c)>,
+        ConditionalCompareFormat<s, subtracts, 0>;
+    def : Form<mnemonic # " $a, #$b, #$n, $c", (ins R:$a, uimm5:$b, uimm4:$n, any_cond:$c)>,
+        ConditionalCompareFormat<s, subtracts, 1>;
   }
 }
 def : OfTwo<"rev32", Full, 2>;

@@ -3,7 +3,9 @@
 def ScaleFactor : NumberTable<[1, 2, 4, 8]>;
 
 def Sib : InstPart {
-  bits<2> scale; bits<3> index; bits<3> base;
+  bits<2> scale;
+  bits<3> index;
+  bits<3> base;
   bits<8> Bits = { scale, index, base };
 }
 // These numbers in rm, index and base are escapes, so the registers that have them need longer forms.
@@ -14,7 +16,8 @@ defvar NoBase = 5;
 // EVEX counts a displacement of one byte in units of the access.
 class DispByte<int unit> : InstPart {
   bits<14> disp;
-  bits<8> Bits = !cond(!eq(unit, 1) : disp{7-0}, !eq(unit, 2) : disp{8-1}, !eq(unit, 4) : disp{9-2}, !eq(unit, 8) : disp{10-3},
+  bits<8> Bits = !cond(!eq(unit, 1) : disp{7-0}, !eq(unit, 2) : disp{8-1}, !eq(unit, 4) : disp{9-2},
+                       !eq(unit, 8) : disp{10-3},
                        !eq(unit, 16) : disp{11-4}, !eq(unit, 32) : disp{12-5}, !eq(unit, 64) : disp{13-6});
 }
 def DispLong : InstPart { bits<32> disp; bits<32> Bits = disp; }
@@ -39,39 +42,49 @@ def DispWithoutBase : Displacement<0, Disp32.Kind, [DispLong]>;
 def DispAlone : Displacement<0, OperandChoice<[Imm32In64]<FormOperand> # ThreadOffsets>, [DispLong]>;
 class DispFromRip<Fixup got>
     : Displacement<0, OperandChoice<!listconcat([Offset32<R_X86_64_PC32>]<FormOperand>, At<"GOTPCREL", got>.Cases,
-                                                At<"GOTTPOFF", R_X86_64_GOTTPOFF>.Cases, At<"TLSGD", R_X86_64_TLSGD>.Cases,
+                                                At<"GOTTPOFF", R_X86_64_GOTTPOFF>.Cases,
+                                                At<"TLSGD", R_X86_64_TLSGD>.Cases,
                                                 At<"TLSLD", R_X86_64_TLSLD>.Cases)>, [DispLong]>;
 
-class AddressCase<string text, Displacement d, dag operands> : OperandCase<"$disp" # text, !con((ins d.Kind:$disp), operands)>;
+class AddressCase<string text, Displacement d, dag operands>
+    : OperandCase<"$disp" # text, !con((ins d.Kind:$disp), operands)>;
 class WithoutSib<string text, Displacement d, dag operands> : AddressCase<text, d, operands> {
   bits<4> base;
   bits<7> Bits = { d.InvertedMod{1-0}, 0, base };
   let Tail = d.Parts;
 }
 class WithSib<string text, Displacement d, dag operands, bit vector = false> : AddressCase<text, d, operands> {
-  bits<4> base; bits<5> index;
+  bits<4> base;
+  bits<5> index;
   bits<11> Bits = { !if(vector, index{4}, false), 0b000, d.InvertedMod{1-0}, index{3}, base{3}, SibFollows };
   let Tail = [Sib]<InstPart> # d.Parts;
 }
 
 // The bases that can go with a displacement, of those that a filter keeps.
 class Bases<RegisterClass registers, Displacement d, list<Register> members = registers.Members> {
-  FormOperand Kind = RegisterNames<registers, !filter(r, members, !or(!ne(d.Mod, 0), !ne(!and(r.HardwareNumber, 7), NoBase)))>;
+  FormOperand Kind = RegisterNames<registers,
+                                   !filter(r, members, !or(!ne(d.Mod, 0), !ne(!and(r.HardwareNumber, 7), NoBase)))>;
 }
 
 class IndexedCases<RegisterClass registers, FormOperand index, int unit, bit vector> {
   list<FormOperand> Cases = !listflatten(!foreach(d, [NoDisp, Disp8<unit>, Disp32, DispWithoutBase],
-      !foreach(scaled, [true, false],
-          WithSib<!if(!eq(d, DispWithoutBase), "(", "($base") # !if(scaled, ",$index,$scale)", ",$index)"), d,
-                  !con(!if(!eq(d, DispWithoutBase), (ins NoBase:$base), (ins Bases<registers, d>.Kind:$base)), (ins index:$index),
-                       !if(scaled, (ins ScaleFactor:$scale), (ins 0:$scale))), vector>)));
+                                                  !foreach(scaled, [true, false],
+                                                           WithSib<!if(!eq(d, DispWithoutBase), "(", "($base")
+                                                                   # !if(scaled, ",$index,$scale)", ",$index)"), d,
+                                                                   !con(!if(!eq(d, DispWithoutBase), (ins NoBase:$base),
+                                                                            (ins Bases<registers, d>.Kind:$base)),
+                                                                        (ins index:$index),
+                                                                        !if(scaled, (ins ScaleFactor:$scale),
+                                                                            (ins 0:$scale))),
+                                                                   vector>)));
 }
 
 class RegisterCases<RegisterClass registers, int unit> {
   defvar displacements = [NoDisp, Disp8<unit>, Disp32];
   defvar plain = !listremove(registers.Members, [SP, R12]);
   list<FormOperand> Cases = !listconcat(
-      !foreach(d, displacements, !cast<FormOperand>(WithoutSib<"($base)", d, (ins Bases<registers, d, plain>.Kind:$base)>)),
+      !foreach(d, displacements,
+               !cast<FormOperand>(WithoutSib<"($base)", d, (ins Bases<registers, d, plain>.Kind:$base)>)),
       !foreach(d, displacements, !cast<FormOperand>(
           WithSib<"($base)", d, (ins RegisterNames<registers, [SP, R12]>:$base, NoIndex:$index, 0:$scale)>)),
       IndexedCases<registers, RegisterNames<registers, !listremove(registers.Members, [SP])>, unit, false>.Cases);
@@ -87,19 +100,23 @@ class Around<string text, dag operands, list<InstPart> prefixes, bit vector = fa
 def SegmentPrefix : InstPart { bits<8> segment; bits<8> Bits = segment; }
 def Segment : Spellings<SegmentReg.Names, [0x26, 0x2E, 0x36, 0x3E, 0x64, 0x65]>;
 class InAnySegment<list<FormOperand> cases, bit vector = false>
-    : OperandChoice<cases # [Around<"$segment:$address", (ins Segment:$segment, OperandChoice<cases>:$address), [SegmentPrefix], vector>]>;
+    : OperandChoice<cases
+                    # [Around<"$segment:$address", (ins Segment:$segment, OperandChoice<cases>:$address),
+                              [SegmentPrefix], vector>]>;
 
 // The linker may rewrite a load from the GOT only in the instructions that have a relocation to say so.
 class Address<int unit = 1, Fixup got = R_X86_64_GOTPCREL>
     : InAnySegment<RegisterCases<GR64, unit>.Cases # [
-        WithoutSib<"(%rip)", DispFromRip<got>, (ins NoBase:$base)>,
-        WithSib<"", DispAlone, (ins NoBase:$base, NoIndex:$index, 0:$scale)>,
-        Around<"$address", (ins OperandChoice<RegisterCases<GR32, unit>.Cases>:$address), [FixedByte<0x67>]>]<FormOperand>>;
+      WithoutSib<"(%rip)", DispFromRip<got>, (ins NoBase:$base)>,
+      WithSib<"", DispAlone, (ins NoBase:$base, NoIndex:$index, 0:$scale)>,
+      Around<"$address", (ins OperandChoice<RegisterCases<GR32, unit>.Cases>:$address), [FixedByte<0x67>]>]<
+          FormOperand>>;
 // The addresses of a gather or a scatter.
 class VectorAddress<FormOperand index, int unit> : InAnySegment<IndexedCases<GR64, index, unit, true>.Cases, true>;
 
 // One element, for each of so many lanes.
-class BroadcastAddress<int bytes, int lanes> : OperandCase<"${address}{1to" # lanes # "}", (ins Address<bytes>:$address)> {
+class BroadcastAddress<int bytes, int lanes>
+    : OperandCase<"${address}{1to" # lanes # "}", (ins Address<bytes>:$address)> {
   bits<7> address;
   bits<10> Bits = { 0b100, address };
   let Head = [HeadOf<"address">];

@@ -10,7 +10,8 @@ multiclass IntoRegister<string stem, string opcode, list<OperandSize> sizes = WL
   foreach s = sizes in
     def : IntForm<stem, s, "$rm, $reg", (ins s.RM:$rm, s.Reg:$reg), opcode>;
 }
-multiclass FromRegister<string stem, string opcode, bit lockable = false, list<OperandSize> sizes = BWLQ, int plus = 0> {
+multiclass FromRegister<string stem, string opcode, bit lockable = false, list<OperandSize> sizes = BWLQ,
+                        int plus = 0> {
   foreach s = sizes in
     defm : OnEither<stem, s, "$reg, $rm", (ins s.Reg:$reg), opcode, lockable, plus>;
 }
@@ -143,7 +144,8 @@ multiclass TimesConstant<OperandSize s, FormOperand factor, string opcode> {
 foreach s = WLQ in {
   defm : TimesConstant<s, Imm8In<s.Bits>, "6B">;
   defm : TimesConstant<s, s.Imm, "69">;
-  def : InstAlias<"imul" # s.Suffix # " $$$imm, $reg", (ins s.Imm:$imm, s.Reg:$reg), ["imul" # s.Suffix # " $$$imm, $reg, $reg"]> {
+  def : InstAlias<"imul" # s.Suffix # " $$$imm, $reg", (ins s.Imm:$imm, s.Reg:$reg),
+                  ["imul" # s.Suffix # " $$$imm, $reg, $reg"]> {
     let OtherTexts = ["imul $$$imm, $reg"];
     let Decoded = false;
   }

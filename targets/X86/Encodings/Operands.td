@@ -9,12 +9,14 @@
 defvar NeedsRex = 0x80;
 defvar RefusesRex = 0x100;
 
-class Numbered<string stem, list<int> numbers, string end = ""> : Spellings<!foreach(n, numbers, stem # n # end), numbers>;
+class Numbered<string stem, list<int> numbers, string end = "">
+    : Spellings<!foreach(n, numbers, stem # n # end), numbers>;
 // A register that the opcode implies.
 class Only<string name> : Spellings<[name]>;
 
 def Reg8 : Spellings<GR8.Names # ["%ah", "%ch", "%dh", "%bh"],
-                     !foreach(r, GR8.Members, !or(r.HardwareNumber, !if(!eq(!srl(r.HardwareNumber, 2), 1), NeedsRex, 0))) #
+                     !foreach(r, GR8.Members,
+                              !or(r.HardwareNumber, !if(!eq(!srl(r.HardwareNumber, 2), 1), NeedsRex, 0))) #
                      !foreach(n, !range(4, 8), !or(n, RefusesRex))>;
 def Reg16 : RegisterNames<GR16>;
 def Reg32 : RegisterNames<GR32>;
@@ -22,7 +24,8 @@ def Reg64 : RegisterNames<GR64>;
 def MaskReg : Numbered<"%k", !range(8)>;
 def SegmentReg : Spellings<["%es", "%cs", "%ss", "%ds", "%fs", "%gs"]>;
 
-def Condition : Spellings<cond.Names # ["c", "nae", "nb", "nc", "z", "nz", "na", "nbe", "pe", "po", "nge", "nl", "ng", "nle"],
+def Condition : Spellings<cond.Names
+                          # ["c", "nae", "nb", "nc", "z", "nz", "na", "nbe", "pe", "po", "nge", "nl", "ng", "nle"],
                           !range(16) # [2, 2, 3, 3, 4, 5, 6, 7, 10, 11, 12, 13, 14, 15]>;
 
 // Relocations, by their names in the psABI.
@@ -80,7 +83,8 @@ class Imm8In<int width> : SignedBits<8>, Trailing<ImmByte> { let Wraps = !if(!eq
 // A count, a selector or a port.
 def Control8 : NumberOperand<0, 255>, Trailing<ImmByte> { let Wraps = 8; }
 // An immediate that is written as a name.
-class NamedControl<list<string> names, list<int> numbers = !range(names)> : Spellings<names, numbers>, Trailing<ImmByte>;
+class NamedControl<list<string> names, list<int> numbers = !range(names)> : Spellings<names, numbers>,
+    Trailing<ImmByte>;
 // A number that the opcode implies.
 class Exactly<int n> : NumberOperand<n, n>;
 

@@ -26,7 +26,9 @@ def : OnMemory<"cldemote", "0F 1C /0">;
 // Transactions
 
 def : LegacyForm<"xbegin $imm", (ins Rel32:$imm), "F8"> { let Parts = [FixedByte<0xC7>, FixedByte<0xF8>, ImmLong]; }
-def : LegacyForm<"xabort $$$imm", (ins Control8:$imm), "F8"> { let Parts = [FixedByte<0xC6>, FixedByte<0xF8>, ImmByte]; }
+def : LegacyForm<"xabort $$$imm", (ins Control8:$imm), "F8"> {
+  let Parts = [FixedByte<0xC6>, FixedByte<0xF8>, ImmByte];
+}
 def : Bare<"xend", "0F 01 D5">;
 def : Bare<"xtest", "0F 01 D6">;
 
@@ -111,7 +113,10 @@ def : IntForm<"mov", QuadByDefault, "$rm, $reg", (ins Reg64:$rm, DebugReg:$reg),
 foreach s = WLQ in
   def : IntForm<"mov", s, "$reg, $rm", (ins SegmentReg:$reg, s.Reg:$rm), "8C">;
 def : IntForm<"mov", Long, "$rm, $reg", (ins Reg32:$rm, SegmentReg:$reg), "8E">;
-def : LegacyForm<"movw $rm, $reg", (ins Reg16:$rm, SegmentReg:$reg), "8E"> { let OtherTexts = ["mov $rm, $reg"]; let Decoded = false; }
+def : LegacyForm<"movw $rm, $reg", (ins Reg16:$rm, SegmentReg:$reg), "8E"> {
+  let OtherTexts = ["mov $rm, $reg"];
+  let Decoded = false;
+}
 def : LegacyForm<"movw $reg, $rm", (ins SegmentReg:$reg, Mem:$rm), "8C"> { let OtherTexts = ["mov $reg, $rm"]; }
 def : LegacyForm<"movw $rm, $reg", (ins Mem:$rm, SegmentReg:$reg), "8E"> { let OtherTexts = ["mov $rm, $reg"]; }
 

@@ -4,65 +4,65 @@ defvar OnSingle = [Operands<(ins VMBytes<4>:$rm, V:$src, V:$reg)>];
 defvar OnDouble = [Operands<(ins VMBytes<8>:$rm, V:$src, V:$reg)>];
 defvar OnScalarImm = [Operands<(ins Ib:$imm, VM:$rm, V:$src, V:$reg)>];
 
-defm : Vector<"addps",       "0F 58",      Commuting,     InAll, 32>;
-defm : Vector<"addpd",       "66 0F 58",   Commuting,     InAll, 64>;
-defm : Vector<"addss",       "F3 0F 58",   OnSingle,      InAll128>;
-defm : Vector<"addsd",       "F2 0F 58",   OnDouble,      InAll128, 64>;
-defm : Vector<"mulps",       "0F 59",      Commuting,     InAll, 32>;
-defm : Vector<"mulpd",       "66 0F 59",   Commuting,     InAll, 64>;
-defm : Vector<"mulss",       "F3 0F 59",   OnSingle,      InAll128>;
-defm : Vector<"mulsd",       "F2 0F 59",   OnDouble,      InAll128, 64>;
-defm : Vector<"subps",       "0F 5C",      TwoSources,    InAll, 32>;
-defm : Vector<"subpd",       "66 0F 5C",   TwoSources,    InAll, 64>;
-defm : Vector<"subss",       "F3 0F 5C",   OnSingle,      InAll128>;
-defm : Vector<"subsd",       "F2 0F 5C",   OnDouble,      InAll128, 64>;
-defm : Vector<"minps",       "0F 5D",      TwoSources,    InAll, 32>;
-defm : Vector<"minpd",       "66 0F 5D",   TwoSources,    InAll, 64>;
-defm : Vector<"minss",       "F3 0F 5D",   OnSingle,      InAll128>;
-defm : Vector<"minsd",       "F2 0F 5D",   OnDouble,      InAll128, 64>;
-defm : Vector<"divps",       "0F 5E",      TwoSources,    InAll, 32>;
-defm : Vector<"divpd",       "66 0F 5E",   TwoSources,    InAll, 64>;
-defm : Vector<"divss",       "F3 0F 5E",   OnSingle,      InAll128>;
-defm : Vector<"divsd",       "F2 0F 5E",   OnDouble,      InAll128, 64>;
-defm : Vector<"maxps",       "0F 5F",      TwoSources,    InAll, 32>;
-defm : Vector<"maxpd",       "66 0F 5F",   TwoSources,    InAll, 64>;
-defm : Vector<"maxss",       "F3 0F 5F",   OnSingle,      InAll128>;
-defm : Vector<"maxsd",       "F2 0F 5F",   OnDouble,      InAll128, 64>;
-defm : Vector<"sqrtps",      "0F 51",      OneSource,     InAll, 32>;
-defm : Vector<"sqrtpd",      "66 0F 51",   OneSource,     InAll, 64>;
-defm : Vector<"sqrtss",      "F3 0F 51",   OnSingle,      InAll128>;
-defm : Vector<"sqrtsd",      "F2 0F 51",   OnDouble,      InAll128, 64>;
-defm : Vector<"rsqrtps",     "0F 52",      OneSource,     UpToVex>;
-defm : Vector<"rsqrtss",     "F3 0F 52",   OnSingle,      UpToVex128>;
-defm : Vector<"rcpps",       "0F 53",      OneSource,     UpToVex>;
-defm : Vector<"rcpss",       "F3 0F 53",   OnSingle,      UpToVex128>;
-defm : Vector<"haddps",      "F2 0F 7C",   TwoSources,    UpToVex>;
-defm : Vector<"haddpd",      "66 0F 7C",   TwoSources,    UpToVex>;
-defm : Vector<"hsubps",      "F2 0F 7D",   TwoSources,    UpToVex>;
-defm : Vector<"hsubpd",      "66 0F 7D",   TwoSources,    UpToVex>;
-defm : Vector<"addsubps",    "F2 0F D0",   TwoSources,    UpToVex>;
-defm : Vector<"addsubpd",    "66 0F D0",   TwoSources,    UpToVex>;
-defm : Vector<"dpps",        "66 0F3A 40", TwoSourcesImm, UpToVex>;
-defm : Vector<"dppd",        "66 0F3A 41", TwoSourcesImm, UpToVex128>;
-defm : Vector<"roundps",     "66 0F3A 08", OneSourceImm,  UpToVex>;
-defm : Vector<"roundpd",     "66 0F3A 09", OneSourceImm,  UpToVex>;
-defm : Vector<"roundss",     "66 0F3A 0A", OnScalarImm,   UpToVex128>;
-defm : Vector<"roundsd",     "66 0F3A 0B", OnScalarImm,   UpToVex128>;
-defm : Vector<"vrndscaleps", "66 0F3A 08", OneSourceImm,  InEvex, 32>;
-defm : Vector<"vrndscalepd", "66 0F3A 09", OneSourceImm,  InEvex, 64>;
+defm : Vector<"addps", "0F 58", Commuting, InAll, 32>;
+defm : Vector<"addpd", "66 0F 58", Commuting, InAll, 64>;
+defm : Vector<"addss", "F3 0F 58", OnSingle, InAll128>;
+defm : Vector<"addsd", "F2 0F 58", OnDouble, InAll128, 64>;
+defm : Vector<"mulps", "0F 59", Commuting, InAll, 32>;
+defm : Vector<"mulpd", "66 0F 59", Commuting, InAll, 64>;
+defm : Vector<"mulss", "F3 0F 59", OnSingle, InAll128>;
+defm : Vector<"mulsd", "F2 0F 59", OnDouble, InAll128, 64>;
+defm : Vector<"subps", "0F 5C", TwoSources, InAll, 32>;
+defm : Vector<"subpd", "66 0F 5C", TwoSources, InAll, 64>;
+defm : Vector<"subss", "F3 0F 5C", OnSingle, InAll128>;
+defm : Vector<"subsd", "F2 0F 5C", OnDouble, InAll128, 64>;
+defm : Vector<"minps", "0F 5D", TwoSources, InAll, 32>;
+defm : Vector<"minpd", "66 0F 5D", TwoSources, InAll, 64>;
+defm : Vector<"minss", "F3 0F 5D", OnSingle, InAll128>;
+defm : Vector<"minsd", "F2 0F 5D", OnDouble, InAll128, 64>;
+defm : Vector<"divps", "0F 5E", TwoSources, InAll, 32>;
+defm : Vector<"divpd", "66 0F 5E", TwoSources, InAll, 64>;
+defm : Vector<"divss", "F3 0F 5E", OnSingle, InAll128>;
+defm : Vector<"divsd", "F2 0F 5E", OnDouble, InAll128, 64>;
+defm : Vector<"maxps", "0F 5F", TwoSources, InAll, 32>;
+defm : Vector<"maxpd", "66 0F 5F", TwoSources, InAll, 64>;
+defm : Vector<"maxss", "F3 0F 5F", OnSingle, InAll128>;
+defm : Vector<"maxsd", "F2 0F 5F", OnDouble, InAll128, 64>;
+defm : Vector<"sqrtps", "0F 51", OneSource, InAll, 32>;
+defm : Vector<"sqrtpd", "66 0F 51", OneSource, InAll, 64>;
+defm : Vector<"sqrtss", "F3 0F 51", OnSingle, InAll128>;
+defm : Vector<"sqrtsd", "F2 0F 51", OnDouble, InAll128, 64>;
+defm : Vector<"rsqrtps", "0F 52", OneSource, UpToVex>;
+defm : Vector<"rsqrtss", "F3 0F 52", OnSingle, UpToVex128>;
+defm : Vector<"rcpps", "0F 53", OneSource, UpToVex>;
+defm : Vector<"rcpss", "F3 0F 53", OnSingle, UpToVex128>;
+defm : Vector<"haddps", "F2 0F 7C", TwoSources, UpToVex>;
+defm : Vector<"haddpd", "66 0F 7C", TwoSources, UpToVex>;
+defm : Vector<"hsubps", "F2 0F 7D", TwoSources, UpToVex>;
+defm : Vector<"hsubpd", "66 0F 7D", TwoSources, UpToVex>;
+defm : Vector<"addsubps", "F2 0F D0", TwoSources, UpToVex>;
+defm : Vector<"addsubpd", "66 0F D0", TwoSources, UpToVex>;
+defm : Vector<"dpps", "66 0F3A 40", TwoSourcesImm, UpToVex>;
+defm : Vector<"dppd", "66 0F3A 41", TwoSourcesImm, UpToVex128>;
+defm : Vector<"roundps", "66 0F3A 08", OneSourceImm, UpToVex>;
+defm : Vector<"roundpd", "66 0F3A 09", OneSourceImm, UpToVex>;
+defm : Vector<"roundss", "66 0F3A 0A", OnScalarImm, UpToVex128>;
+defm : Vector<"roundsd", "66 0F3A 0B", OnScalarImm, UpToVex128>;
+defm : Vector<"vrndscaleps", "66 0F3A 08", OneSourceImm, InEvex, 32>;
+defm : Vector<"vrndscalepd", "66 0F3A 09", OneSourceImm, InEvex, 64>;
 
 // Bits
 
-defm : Vector<"andps",   "0F 54",      Commuting,  InAll, 32>;
-defm : Vector<"andpd",   "66 0F 54",   Commuting,  InAll, 64>;
-defm : Vector<"andnps",  "0F 55",      TwoSources, InAll, 32>;
-defm : Vector<"andnpd",  "66 0F 55",   TwoSources, InAll, 64>;
-defm : Vector<"orps",    "0F 56",      Commuting,  InAll, 32>;
-defm : Vector<"orpd",    "66 0F 56",   Commuting,  InAll, 64>;
-defm : Vector<"xorps",   "0F 57",      Commuting,  InAll, 32>;
-defm : Vector<"xorpd",   "66 0F 57",   Commuting,  InAll, 64>;
-defm : Vector<"vtestps", "66 0F38 0E", OneSource,  InVex>;
-defm : Vector<"vtestpd", "66 0F38 0F", OneSource,  InVex>;
+defm : Vector<"andps", "0F 54", Commuting, InAll, 32>;
+defm : Vector<"andpd", "66 0F 54", Commuting, InAll, 64>;
+defm : Vector<"andnps", "0F 55", TwoSources, InAll, 32>;
+defm : Vector<"andnpd", "66 0F 55", TwoSources, InAll, 64>;
+defm : Vector<"orps", "0F 56", Commuting, InAll, 32>;
+defm : Vector<"orpd", "66 0F 56", Commuting, InAll, 64>;
+defm : Vector<"xorps", "0F 57", Commuting, InAll, 32>;
+defm : Vector<"xorpd", "66 0F 57", Commuting, InAll, 64>;
+defm : Vector<"vtestps", "66 0F38 0E", OneSource, InVex>;
+defm : Vector<"vtestpd", "66 0F38 0F", OneSource, InVex>;
 
 // Fused products. The digits give the order of the operands, and ps, pd, ss or sd follows them.
 
@@ -115,18 +115,20 @@ multiclass FloatCompare<string mnemonic, string opcode, Place source, int elemen
   defm : Vector<named, opcode, [NotDecoded<(ins any:$imm, VM:$rm, V:$src, V:$reg)>], vex>;
   defm : Vector<named, opcode, [NotDecoded<(ins any:$imm, source:$rm, V:$src, Kr:$reg), MergeMask>], evex, element>;
   if packed then {
-    defm : Vector<mnemonic, opcode, [ForShortVex<(ins Just<SymmetricControl>:$imm, VHigh:$src, VLow:$rm, V:$reg)>], vex>;
-    defm : Vector<named, opcode, [ForShortVex<(ins PredicateNames<Symmetric<32>.Numbers>:$imm, VHigh:$src, VLow:$rm, V:$reg)>], vex>;
+    defm : Vector<mnemonic, opcode, [ForShortVex<(ins Just<SymmetricControl>:$imm, VHigh:$src, VLow:$rm, V:$reg)>],
+                  vex>;
+    defm : Vector<named, opcode,
+                  [ForShortVex<(ins PredicateNames<Symmetric<32>.Numbers>:$imm, VHigh:$src, VLow:$rm, V:$reg)>], vex>;
   }
 }
 defm : FloatCompare<"cmpps", "0F C2", VB, 32>;
 defm : FloatCompare<"cmppd", "66 0F C2", VB, 64>;
 defm : FloatCompare<"cmpss", "F3 0F C2", VMBytes<4>, 32>;
 defm : FloatCompare<"cmpsd", "F2 0F C2", VMBytes<8>, 64>;
-defm : Vector<"ucomiss", "0F 2E",    Loading, UpToVex128>;
+defm : Vector<"ucomiss", "0F 2E", Loading, UpToVex128>;
 defm : Vector<"ucomisd", "66 0F 2E", Loading, UpToVex128>;
-defm : Vector<"comiss",  "0F 2F",    Loading, UpToVex128>;
-defm : Vector<"comisd",  "66 0F 2F", Loading, UpToVex128>;
+defm : Vector<"comiss", "0F 2F", Loading, UpToVex128>;
+defm : Vector<"comisd", "66 0F 2F", Loading, UpToVex128>;
 
 // Conversions
 
@@ -134,29 +136,29 @@ def NarrowingMemory : MPart<1> { let Broadcasts = true; }
 def NarrowingLoad : Operands<(ins NarrowingMemory:$rm, VPart<2>:$reg)> { let ShowsLength = true; }
 defvar Narrowing = [Operands<(ins V:$rm, VPart<2>:$reg)>, NarrowingLoad];
 defvar Widening = From<VBPart<2>>.Shapes;
-defm : Vector<"cvtss2sd",    "F3 0F 5A",   OnSingle,  InAll128>;
-defm : Vector<"cvtsd2ss",    "F2 0F 5A",   OnDouble,  InAll128, 64>;
-defm : Vector<"cvtps2pd",    "0F 5A",      Widening,  InAll, 32>;
-defm : Vector<"cvtpd2ps",    "66 0F 5A",   Narrowing, InAll, 64>;
-defm : Vector<"vcvtph2ps",   "66 0F38 13", FromHalf,  FromVex>;
-defm : Vector<"cvtdq2ps",    "0F 5B",      OneSource, InAll, 32>;
-defm : Vector<"cvtdq2pd",    "F3 0F E6",   Widening,  InAll, 32>;
-defm : Vector<"cvtps2dq",    "66 0F 5B",   OneSource, InAll, 32>;
-defm : Vector<"cvtpd2dq",    "F2 0F E6",   Narrowing, InAll, 64>;
-defm : Vector<"cvttps2dq",   "F3 0F 5B",   OneSource, InAll, 32>;
-defm : Vector<"cvttpd2dq",   "66 0F E6",   Narrowing, InAll, 64>;
-defm : Vector<"vcvtudq2ps",  "F2 0F 7A",   OneSource, InEvex, 32>;
-defm : Vector<"vcvtudq2pd",  "F3 0F 7A",   Widening,  InEvex, 32>;
-defm : Vector<"vcvttps2udq", "0F 78",      OneSource, InEvex, 32>;
-defm : Vector<"vcvttpd2udq", "0F 78",      Narrowing, InEvex, 64>;
-defm : Vector<"vcvtqq2ps",   "0F 5B",      Narrowing, InEvex, 64>;
-defm : Vector<"vcvtqq2pd",   "F3 0F E6",   OneSource, InEvex, 64>;
-defm : Vector<"vcvttps2qq",  "66 0F 7A",   Widening,  InEvex, 32>;
-defm : Vector<"vcvttpd2qq",  "66 0F 7A",   OneSource, InEvex, 64>;
-defm : Vector<"vcvtuqq2ps",  "F2 0F 7A",   Narrowing, InEvex, 64>;
-defm : Vector<"vcvtuqq2pd",  "F3 0F 7A",   OneSource, InEvex, 64>;
-defm : Vector<"vcvttps2uqq", "66 0F 78",   Widening,  InEvex, 32>;
-defm : Vector<"vcvttpd2uqq", "66 0F 78",   OneSource, InEvex, 64>;
+defm : Vector<"cvtss2sd", "F3 0F 5A", OnSingle, InAll128>;
+defm : Vector<"cvtsd2ss", "F2 0F 5A", OnDouble, InAll128, 64>;
+defm : Vector<"cvtps2pd", "0F 5A", Widening, InAll, 32>;
+defm : Vector<"cvtpd2ps", "66 0F 5A", Narrowing, InAll, 64>;
+defm : Vector<"vcvtph2ps", "66 0F38 13", FromHalf, FromVex>;
+defm : Vector<"cvtdq2ps", "0F 5B", OneSource, InAll, 32>;
+defm : Vector<"cvtdq2pd", "F3 0F E6", Widening, InAll, 32>;
+defm : Vector<"cvtps2dq", "66 0F 5B", OneSource, InAll, 32>;
+defm : Vector<"cvtpd2dq", "F2 0F E6", Narrowing, InAll, 64>;
+defm : Vector<"cvttps2dq", "F3 0F 5B", OneSource, InAll, 32>;
+defm : Vector<"cvttpd2dq", "66 0F E6", Narrowing, InAll, 64>;
+defm : Vector<"vcvtudq2ps", "F2 0F 7A", OneSource, InEvex, 32>;
+defm : Vector<"vcvtudq2pd", "F3 0F 7A", Widening, InEvex, 32>;
+defm : Vector<"vcvttps2udq", "0F 78", OneSource, InEvex, 32>;
+defm : Vector<"vcvttpd2udq", "0F 78", Narrowing, InEvex, 64>;
+defm : Vector<"vcvtqq2ps", "0F 5B", Narrowing, InEvex, 64>;
+defm : Vector<"vcvtqq2pd", "F3 0F E6", OneSource, InEvex, 64>;
+defm : Vector<"vcvttps2qq", "66 0F 7A", Widening, InEvex, 32>;
+defm : Vector<"vcvttpd2qq", "66 0F 7A", OneSource, InEvex, 64>;
+defm : Vector<"vcvtuqq2ps", "F2 0F 7A", Narrowing, InEvex, 64>;
+defm : Vector<"vcvtuqq2pd", "F3 0F 7A", OneSource, InEvex, 64>;
+defm : Vector<"vcvttps2uqq", "66 0F 78", Widening, InEvex, 32>;
+defm : Vector<"vcvttpd2uqq", "66 0F 78", OneSource, InEvex, 64>;
 defm : Vector<"vcvtps2ph", "66 0F3A 1D", Storing<2, 0, (ins Ib:$imm)>.Shapes, FromVex>;
 
 // These may end in the letter of the integer's size, and must where that is in memory.
@@ -166,7 +168,8 @@ class WithSize<string opcode, OperandSize s> {
 multiclass FromInteger<string mnemonic, string opcode, list<VectorEncoding> encodings> {
   foreach s = LQ in {
     defvar sized = WithSize<opcode, s>.Opcode;
-    defm : Vector<mnemonic # s.Suffix, sized, [Operands<(ins JustOrMemory<s.Reg, !div(s.Bits, 8)>:$rm, V:$src, V:$reg), NoMask>], encodings>;
+    defm : Vector<mnemonic # s.Suffix, sized,
+                  [Operands<(ins JustOrMemory<s.Reg, !div(s.Bits, 8)>:$rm, V:$src, V:$reg), NoMask>], encodings>;
     defm : Vector<mnemonic, sized, [NotDecoded<(ins Just<s.Reg>:$rm, V:$src, V:$reg), NoMask>], encodings>;
   }
 }

@@ -59,17 +59,22 @@ class PlaceKind<Place p, VectorEncoding e, int element> {
   defvar isEvex = !eq(e.Format, "EVEX");
   defvar bytes = !if(p.Bytes, p.Bytes, !div(e.Length, !mul(8, p.Part)));
   defvar register = !head(p.Instead # [Numbered<!cond(!eq(bytes, 64) : "%zmm", !eq(bytes, 32) : "%ymm", true : "%xmm"),
-                                                !if(!empty(p.Numbers), !range(!if(isEvex, 32, 16)), p.Numbers)>]<FormOperand>);
+                                                !if(!empty(p.Numbers), !range(!if(isEvex, 32, 16)), p.Numbers)>]<
+                                                    FormOperand>);
   defvar unit = !cond(!not(!and(isEvex, p.InMemory)) : 1, p.ByElement : !div(element, 8), true : bytes);
   defvar broadcast = !foreach(width, !if(!and(isEvex, p.Broadcasts, !ne(element, 0)), [element], []<int>),
                               !cast<FormOperand>(BroadcastAddress<!div(width, 8), !div(!mul(bytes, 8), width)>));
   FormOperand Kind = !cond(!not(p.InMemory) : register,
                            p.IsIndex : VectorAddress<register, unit>,
-                           true : OperandChoice<!if(p.InRegister, [register], []<FormOperand>) # Address<unit>.Cases # broadcast>);
+                           true : OperandChoice<!if(p.InRegister, [register], []<FormOperand>) # Address<unit>.Cases
+                                                # broadcast>);
 }
 
 def WriteMask : Numbered<"%k", !range(1, 8)>;
-class MaskCase<string text, bit zeroes> : OperandCase<text, (ins WriteMask:$k)> { bits<3> k; bits<4> Bits = { zeroes, k }; }
+class MaskCase<string text, bit zeroes> : OperandCase<text, (ins WriteMask:$k)> {
+  bits<3> k;
+  bits<4> Bits = { zeroes, k };
+}
 def Unmasked : OperandCase<"">;
 def Merging : MaskCase<" {$k}", false>;
 def Zeroing : MaskCase<" {$k}{z}", true>;
@@ -107,16 +112,20 @@ class Resolved<Operands o, VectorEncoding e, int element, bit namesImmediate> {
   defvar written = !filter(name, names, !not(!and(namesImmediate, !eq(name, "imm"))));
   defvar isNumber = !foreach(i, !filter(i, kept, !eq(!getdagname(o.Places, i), "imm")),
                              !not(!isa<Spellings>(PlaceKind<!getdagarg<Place>(o.Places, i), e, element>.Kind)));
-  string Text = !if(!and(o.ShowsLength, !ne(e.Format, "legacy"), !lt(e.Length, 512)), !if(!eq(e.Length, 128), "x ", "y "), " ") #
-                !interleave(!foreach(name, written, !if(!eq(name, "imm"), !if(!head(isNumber # [false]), "$$$", "$"), "$") # name), ", ") #
-                !if(masked, "$mask", "");
+  string Text = !if(!and(o.ShowsLength, !ne(e.Format, "legacy"), !lt(e.Length, 512)),
+                    !if(!eq(e.Length, 128), "x ", "y "), " ") #
+      !interleave(!foreach(name, written,
+                           !if(!eq(name, "imm"), !if(!head(isNumber # [false]), "$$$", "$"), "$") # name),
+                  ", ") #
+      !if(masked, "$mask", "");
   dag Kinds = !con(!dag(ins, !foreach(i, kept, PlaceKind<!getdagarg<Place>(o.Places, i), e, element>.Kind), names),
                    !if(masked, (ins OperandChoice<o.Masks>:$mask), (ins)));
 }
 
 // A mnemonic that starts with v stays as it is, and the others get one for VEX and EVEX.
 // An element of 32 or 64 bits is what EVEX may broadcast, and the latter sets EVEX.W.
-multiclass Vector<string mnemonic, string opcode, list<Operands> shapes, list<VectorEncoding> encodings, int element = 0> {
+multiclass Vector<string mnemonic, string opcode, list<Operands> shapes, list<VectorEncoding> encodings,
+                  int element = 0> {
   defvar prefixed = !if(!eq(!substr(mnemonic, 0, 1), "v"), "", "v") # mnemonic;
   foreach o = shapes in
     foreach e = !filter(e, encodings, !not(!empty(!filter(f, o.Formats, !eq(f, e.Format))))) in {

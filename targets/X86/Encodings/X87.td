@@ -5,7 +5,8 @@ def BelowTop : Numbered<"%st(", !range(1, 8), ")">;
 def StackTop : Spellings<["%st", "%st(0)"], [0, 0]>;
 
 class OnStack<string mnemonic, string opcode, string text = "$rm">
-    : LegacyForm<mnemonic # " " # text, !con((ins StackReg:$rm), !if(Contains<text, "$top">.Yes, (ins StackTop:$top), (ins))), opcode>;
+    : LegacyForm<mnemonic # " " # text,
+                 !con((ins StackReg:$rm), !if(Contains<text, "$top">.Yes, (ins StackTop:$top), (ins))), opcode>;
 // The same, and its short text that means %st(1).
 multiclass OnStackOrNext<string mnemonic, string opcode, string text = "$rm"> {
   def : OnStack<mnemonic, opcode, text>;

@@ -32,8 +32,10 @@ let Requires = [Showcase], After = false in {
   def fill_word : Combine<(memset i32:$p, $byte, (i32 4)), (store (mul (i32 (zext $byte)), 0x01010101), $p)>;
   def copy_word : Combine<(memcpy i32:$to, i32:$from, (i32 4)), (store (v4i8 (load $from)), $to)>;
   // These two hold only on a big-endian machine.
-  def set_low_byte : Combine<(store (or (oneuse (i32 (unchanged (load i32:$p)))), 255), $p), (store (i8 -1), (add $p, 3))>;
-  def adjoining_loads : Combine<(add (shl (i16 (unchanged (zextload i8, i32:$p))), 8), (unchanged (zextload i8, (add $p, 1)))),
+  def set_low_byte : Combine<(store (or (oneuse (i32 (unchanged (load i32:$p)))), 255), $p),
+                             (store (i8 -1), (add $p, 3))>;
+  def adjoining_loads : Combine<(add (shl (i16 (unchanged (zextload i8, i32:$p))), 8),
+                                     (unchanged (zextload i8, (add $p, 1)))),
                                 (load $p)>;
   // A new kind of store merge.
   def store_byte_twice : Combine<(store_halves i8:$x, $x, $address), (store (mul (i16 (zext $x)), 0x0101), $address)>;
@@ -41,5 +43,5 @@ let Requires = [Showcase], After = false in {
   // ---- Phis, and two results
   def phi_of_extensions : Combine<(phi (oneuse (zext $a)), (oneuse (zext $b))), (zext (phi $a, $b))>;
   def remainder_by_quotient : Combine<(urem i32:$x, $y), (sub $dividend, (mul $quotient, $divisor))>,
-                              Also<(udiv $x, $y), (udiv:$quotient (freeze:$dividend $x), (freeze:$divisor $y))>;
+      Also<(udiv $x, $y), (udiv:$quotient (freeze:$dividend $x), (freeze:$divisor $y))>;
 }

@@ -75,7 +75,9 @@ def XORWired : Of<Simple, "flip $d, $a, $b", [(set Word:$d, (xor Word:$a, wired:
 // Just these have bits, so that the simulator takes their formats through the encoder and back.
 class ImmediateForm<string mnemonic, bits<8> opcode, dag number>
     : InstForm<mnemonic # " $d, $a, $n", !con((ins Word:$d, Word:$a), number)> {
-  bits<4> d; bits<4> a; bits<16> n;
+  bits<4> d;
+  bits<4> a;
+  bits<16> n;
   bits<32> Bits = { opcode, d, a, n };
 }
 def : ImmediateForm<"mask", 1, (ins NumberOperand<0, 0xffff>:$n)>;
@@ -107,7 +109,8 @@ foreach t = [i8, i16] in {
 def : Moves<Word, MOV, LOAD, STORE>;
 
 let Selected = false in {
-  def LOADPAIR : Of<Loading, "loadpair $d, $e, $p", [(set Word:$d, (load pair_addr:$p)), (set Word:$e, (load (add $p, 4)))]>;
+  def LOADPAIR : Of<Loading, "loadpair $d, $e, $p",
+                    [(set Word:$d, (load pair_addr:$p)), (set Word:$e, (load (add $p, 4)))]>;
   def STOREPAIR : Of<Simple, "storepair $a, $b, $p", [(store Word:$a, pair_addr:$p), (store Word:$b, (add $p, 4))]>;
   def LOADPOST : Of<Loading, "load32 $d, [$b], $n", [(set Word:$d, (load (tied Word:$b, $next))),
                                                      (set Word:$next, (add $b, step:$n))]>;
