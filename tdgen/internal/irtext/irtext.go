@@ -166,8 +166,8 @@ func (w *writer) TypeOf(v value) prim.Type          { return v.typ }
 var (
 	binaries    = strings.Fields("add sub mul udiv sdiv urem srem and or xor shl lshr ashr fadd fsub fmul fdiv frem")
 	conversions = strings.Fields("trunc zext sext bitcast fpext fptrunc fptosi fptoui sitofp uitofp")
-	intrinsics  = strings.Fields("ctpop bswap bitreverse fma fmuladd sqrt floor ceil round roundeven fabs copysign minnum maxnum minimum maximum " +
-		"umin umax smin smax fshl fshr uadd_sat sadd_sat usub_sat ssub_sat ushl_sat sshl_sat")
+	intrinsics  = strings.Fields("ctpop bswap bitreverse fma fmuladd sqrt floor ceil round roundeven rint nearbyint fabs copysign " +
+		"minnum maxnum minimum maximum umin umax smin smax fshl fshr uadd_sat sadd_sat usub_sat ssub_sat ushl_sat sshl_sat")
 )
 
 func (w *writer) Operation(t *model.Term, typ prim.Type, x []value) value {

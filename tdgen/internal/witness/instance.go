@@ -225,7 +225,7 @@ func (k *maker) solve(rule *model.Rule, typing prove.Typing, given map[*model.Te
 			if t.Immediate != nil && guess < maxGuesses/2 && k.values[given[t]] != nil {
 				scope[t] = meaning.Uniform(typ, k.values[given[t]][0])
 			} else if t.Immediate != nil || slices.Contains(tested, t) {
-				scope[t] = meaning.Uniform(typ, k.number(typ, t.Immediate))
+				scope[t] = meaning.Uniform(typ, k.guess(rule, t, typ))
 			}
 		}
 		k.guessKnown(asked, typing, scope)
