@@ -121,6 +121,8 @@ func (a *Assembler) statement() {
 	case !strings.HasPrefix(name, "."):
 		a.instruction(start, name)
 	case a.conditional(name):
+	case name == ".set" && !strings.Contains(a.text[a.at:], ",") && a.preambleLine(start, name):
+		// Without a value it sets a mode of the assembler, and no symbol.
 	case a.directive(name):
 		a.expectEnd()
 	default:
@@ -128,20 +130,29 @@ func (a *Assembler) statement() {
 	}
 }
 
-// otherDirective reads one that only the description can know.
-func (a *Assembler) otherDirective(start int, name string) {
+// preambleLine reports whether the Preamble has a directive, which may then be written only as it is there.
+func (a *Assembler) preambleLine(start int, name string) bool {
 	words := strings.Fields(a.text[start:])
+	var supported []string
 	for _, line := range a.description.Syntax.Preamble {
 		expected := strings.Fields(line)
 		if len(expected) == 0 || expected[0] != name {
 			continue
 		}
-		if !slices.Equal(words, expected) {
-			a.failf("only %s is supported", line)
+		if slices.Equal(words, expected) {
+			return true
 		}
-		return
+		supported = append(supported, line)
 	}
-	if a.describedDirective(name) {
+	if supported != nil {
+		a.failf("only %s is supported", strings.Join(supported, " or "))
+	}
+	return false
+}
+
+// otherDirective reads one that only the description can know.
+func (a *Assembler) otherDirective(start int, name string) {
+	if a.preambleLine(start, name) || a.describedDirective(name) {
 		return
 	}
 	isMnemonic := func(m target.Mnemonic) bool { return m.Name == name }

@@ -64,11 +64,10 @@ func (j *joiner) fillOperand(at point, f *fixup, v sum) {
 		failf(f.pos, "this operand has no relocation, so it must be known before linking")
 	}
 	r := j.relocation(at, f.Relocation, v, f.KeepsSymbol || j.format.ImplicitAddends, f.ThreadLocal, f.pos)
-	if j.format.ImplicitAddends && r.Addend != 0 {
-		if !f.Fits(r.Addend) {
+	if j.format.ImplicitAddends {
+		if !f.PatchAddend(bytes, r.Addend) {
 			failf(f.pos, "the operand cannot hold the offset %d", r.Addend)
 		}
-		f.Patch(bytes, r.Addend)
 		r.Addend = 0
 	}
 	s.Relocations = append(s.Relocations, r)

@@ -95,6 +95,16 @@ func (f *Fixup) Patch(bytes []byte, value int64) {
 	}
 }
 
+// PatchAddend puts a relocation's addend in the operand, and reports whether that can hold it.
+// Under a Bias, an addend of zero sets bits too.
+func (f *Fixup) PatchAddend(bytes []byte, addend int64) bool {
+	if !f.Fits(addend) {
+		return addend == 0
+	}
+	f.Patch(bytes, addend)
+	return true
+}
+
 // inOrder converts between a word of some bytes and those bytes, with the first in the lowest place.
 func inOrder(word uint64, bytes uint8, bigEndian bool) uint64 {
 	if bigEndian {
