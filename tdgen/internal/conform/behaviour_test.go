@@ -38,7 +38,13 @@ func load(t *testing.T, file string, oldAndNew ...string) (*model.Model, Options
 	if err != nil {
 		t.Fatal(err)
 	}
-	records, err := tdlang.Config{FS: files, Fallbacks: []fs.FS{files}}.Load(file)
+	return loadFrom(t, files, files, file)
+}
+
+// loadFrom builds the description in a file, which may include those of a library.
+func loadFrom(t *testing.T, files, library fs.FS, file string) (*model.Model, Options) {
+	t.Helper()
+	records, err := tdlang.Config{FS: files, Fallbacks: []fs.FS{library}}.Load(file)
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -219,7 +219,7 @@ func (a *assemblers) assemble(s *sample, features target.FeatureSet) bool {
 			return false
 		}
 		s.code = code{bytes: encoded.Bytes}
-		tooShort := slices.IndexFunc(encoded.Fixups, func(f encode.Fixup) bool { return !s.fix(&f) })
+		tooShort := slices.IndexFunc(encoded.Fixups, func(f encode.Fixup) bool { return !s.fix(&f, a.tables.Objects.ImplicitAddends) })
 		if tooShort < 0 {
 			return true
 		}
@@ -232,10 +232,17 @@ func (a *assemblers) assemble(s *sample, features target.FeatureSet) bool {
 }
 
 // fix fills in a distance or notes a relocation, and reports false if that takes a longer form.
-func (c *code) fix(f *encode.Fixup) bool {
+func (c *code) fix(f *encode.Fixup, implicitAddends bool) bool {
 	isOutside := f.Value.Kind != encode.Symbol || f.Value.Symbol == outsideID
 	if isOutside || !f.InPlace {
-		c.relocations = append(c.relocations, relocation{f.At, f.Relocation, f.Value.Offset})
+		addend := f.Value.Offset
+		if implicitAddends {
+			if !f.PatchAddend(c.bytes[f.At:], addend) {
+				return false
+			}
+			addend = 0
+		}
+		c.relocations = append(c.relocations, relocation{f.At, f.Relocation, addend})
 		return !f.Short && f.Relocation != 0
 	}
 	value := f.Value.Offset - int64(f.At)

@@ -4,6 +4,9 @@ import (
 	"slices"
 	"strings"
 	"testing"
+	"time"
+
+	"github.com/google/go-cmp/cmp"
 
 	"github.com/tdgen/tdgen/internal/test/testtool"
 )
@@ -56,4 +59,20 @@ func TestComplaintsWithoutALineAreTracedToTheirForm(t *testing.T) {
 	}
 	wantDifference(t, findings, "MULHU", "the outside assembler refuses")
 	wantAgreement(t, slices.DeleteFunc(findings, func(f Finding) bool { return f.Record.Name() != "SRL" }), nil)
+}
+
+func TestAWarningBesideAnErrorRefusesNothing(t *testing.T) {
+	t.Parallel()
+	options := Options{Dir: t.TempDir(), Oracle: Oracle{Timeout: time.Minute}}
+	l := &listing{}
+	l.add("first")
+	l.owner = 1
+	l.add("second")
+	_, refused, err := options.translate(`printf '%s\n' "$in:1:1: warning: odd" "$in:2:1: error: wrong" >&2; false`, l)
+	if err != nil {
+		t.Fatal(err)
+	}
+	if diff := cmp.Diff(map[int]string{1: "error: wrong"}, refused); diff != "" {
+		t.Errorf("(-want +got):\n%s", diff)
+	}
 }

@@ -150,7 +150,18 @@ func (h *harness) spell(inst *model.Inst, to string, operands ...operand) string
 		text = inst.Far
 	}
 	h.labels++
-	return spell(h.tables, &inst.Inst, text, spelling{operands, to, h.labels})
+	return spell(h.tables, &inst.Inst, text, spelling{operands, to, h.labels}) + h.delaySlotsText(inst)
+}
+
+// delaySlotsText returns the lines that must follow an instruction, so that nothing runs in its delay slots.
+func (h *harness) delaySlotsText(inst *model.Inst) string {
+	scheduling := &h.tables.Scheduling
+	if scheduling.MaxDelaySlots == 0 {
+		return ""
+	}
+	nop := h.inst(scheduling.Nop)
+	line := "\n" + spell(h.tables, &nop.Inst, nop.Asm, spelling{})
+	return strings.Repeat(line, scheduling.Insts[inst.Opcode].DelaySlots)
 }
 
 func (h *harness) jumpText(to string) string { return h.spell(h.jump, to) }
@@ -216,7 +227,7 @@ func (h *harness) program(trials []*trial, oracle *Oracle) *listing {
 		}
 		h.allowOnly(l, oracle, h.model.Implied(t.meant.When.Has|t.run.When.Has))
 		l.owner = i
-		l.add(t.text)
+		l.add(t.text + h.delaySlotsText(t.run))
 		l.owner = noOwner
 		h.allowOnly(l, oracle, h.neededByTrials())
 		l.add(h.jumpText("conform_save"), t.target+":", h.jumpText(jumpedSymbol))

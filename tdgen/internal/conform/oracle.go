@@ -189,7 +189,13 @@ func (o *Options) translate(command string, l *listing, variables ...string) (ou
 		return out, nil, nil
 	}
 	refused = map[int]string{}
-	for _, match := range complaint.FindAllStringSubmatch(failure.said, -1) {
+	complaints := complaint.FindAllStringSubmatch(failure.said, -1)
+	// A warning is to blame only where nothing else is.
+	isWarning := func(match []string) bool { return strings.HasPrefix(strings.ToLower(match[2]), "warning:") }
+	if others := slices.DeleteFunc(slices.Clone(complaints), isWarning); len(others) > 0 {
+		complaints = others
+	}
+	for _, match := range complaints {
 		line, _ := strconv.Atoi(match[1])
 		if line < 1 || line > len(l.owners) {
 			continue
