@@ -167,7 +167,7 @@ func (f *formBuilder) newDraft(r *tdlang.Record) *draft {
 	if !r.IsA("FormTraits") && !r.IsA("OperandCase") {
 		return d
 	}
-	for _, arg := range field[*tdlang.Dag](r, "Kinds").Args {
+	for _, arg := range field[*tdlang.Dag](r, "OperandKinds").Args {
 		o := formOperand{name: arg.Name, slot: -1}
 		if o.name == "" || d.operand(o.name) != nil {
 			failf("each operand of a form needs a name of its own, but there is %s", arg)

@@ -4,7 +4,8 @@ def : Oracle {
   let Assemble = "llvm-mc-22 -triple=riscv64 -mattr=+zihintpause,$features " #
       "-filetype=obj --fatal-warnings $in -o $out";
   // LLVM has other ways to build a constant of more than 12 bits, and compresses fewer branches.
-  let Unlike = ["^li .*[0-9]{4}", "^b(eq|ne) (x0|zero),"];
+  // It takes ".option pic", which decides what la means, from no feature.
+  let Unlike = ["^li .*[0-9]{4}", "^b(eq|ne) (x0|zero),", "^la "];
   let Link = "riscv64-linux-gnu-as -march=rv64gc --fatal-warnings $in -o $out.o && " #
       "riscv64-linux-gnu-ld --no-relax --section-start=.conform=0x20000000 $out.o -o $out";
   let Run = "qemu-riscv64 $in";

@@ -15,7 +15,7 @@
 //   def : InstForm<"neg $d, $b", (ins GPR:$d, GPR:$b, 0:$a)>, RType<0b0100000, 0b000>;
 //
 // An Inst of one line is a form if it has Bits or Parts. Its operands have the kinds that its
-// meaning gives them. An address $p, unless Kinds lists it, is the operands p_base and p_offset.
+// meaning gives them. An address $p, unless OperandKinds lists it, is the operands p_base and p_offset.
 
 // ---- Forms
 
@@ -24,7 +24,7 @@ class FormTraits<dag operands = (ins)> {
   // The kind of each operand: a RegisterClass, a NamedImmediate, an Immediate with a Range, or
   // a FormOperand. A number, as in 5:$reg, fills the field of an operand that the text lacks.
   // An Inst lists only those that its meaning does not settle, such as $target, or that take more.
-  dag Kinds = operands;
+  dag OperandKinds = operands;
   // Further texts that the assembler reads as this one. They are never printed.
   list<string> OtherTexts = [];
   // Of the forms that take a line, the assembler picks the one with the greatest preference, and
@@ -183,7 +183,7 @@ class NumberTable<list<int> values, list<int> numbers = !range(values)> : FormOp
 // which the form places with HeadOf and TailOf.
 class OperandCase<string asm, dag operands = (ins)> : FormOperand, Conditional {
   string Asm = asm;
-  dag Kinds = operands;
+  dag OperandKinds = operands;
   list<InstPart> Head = [];
   list<InstPart> Tail = [];
   // It takes something of which an instruction has only one, such as a literal or a bus. All operands

@@ -6,5 +6,5 @@ import "github.com/tdgen/tdgen/runtime/op/stamp"
 
 // If this does not compile, another version of tdgen wrote this package: run go generate.
 var _ struct {
-	Stale bool `fix:"run go generate" stamp:"426206d3a009e493"`
+	Stale bool `fix:"run go generate" stamp:"4ebc21878a140435"`
 } = stamp.Generator

@@ -5,5 +5,5 @@ package stamp
 
 // Generator has a type that differs from version to version. Only generated code uses it.
 var Generator struct {
-	Stale bool `fix:"run go generate" stamp:"426206d3a009e493"`
+	Stale bool `fix:"run go generate" stamp:"4ebc21878a140435"`
 }

@@ -96,7 +96,7 @@ class OpcodeForm<string asm, dag operands, Opcode op, int byte, list<InstPart> p
   defvar mayBeAddress = !initialized(!getdagarg<OperandChoice>(all, "rm"));
   defvar hasImmediate = !or(Contains<asm, "$imm">.Yes, Contains<asm, "${imm}">.Yes);
   defvar none = []<InstPart>;
-  let Kinds = !con(operands, !if(hasRM, Unless<asm, "reg", op.Digit>.Operand, (ins)), absent);
+  let OperandKinds = !con(operands, !if(hasRM, Unless<asm, "reg", op.Digit>.Operand, (ins)), absent);
   list<InstPart> Parts = !listconcat(
       !if(mayBeAddress, [HeadOf<"rm">]<InstPart>, none),
       prefixes,

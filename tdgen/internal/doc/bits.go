@@ -187,7 +187,7 @@ func guard(part *tdlang.Record, field string, constants map[string]uint64) (oper
 }
 
 func kindsOf(form *tdlang.Record) []tdlang.Arg {
-	if kinds, ok := form.Value("Kinds").(*tdlang.Dag); ok {
+	if kinds, ok := form.Value("OperandKinds").(*tdlang.Dag); ok {
 		return kinds.Args
 	}
 	return nil
