@@ -1,6 +1,7 @@
 package rewrite
 
 import (
+	"github.com/tdgen/tdgen/internal/core/alias"
 	"github.com/tdgen/tdgen/internal/core/dag"
 	"github.com/tdgen/tdgen/runtime/op"
 	"github.com/tdgen/tdgen/runtime/prim"
@@ -35,8 +36,21 @@ func (w *View) MemoryType(v dag.Value) prim.Type { return w.g.Access(v).Type() }
 // IsPlain reports whether an access is not volatile.
 func (w *View) IsPlain(v dag.Value) bool { return !w.g.Access(v).Is(dag.Volatile) }
 
-// IsAligned reports whether an access has the alignment.
-func (w *View) IsAligned(v dag.Value, align int) bool { return w.g.Access(v).Align() >= align }
+// IsAligned reports whether an access has the alignment. An access to a member of a packed variable may promise
+// more than the variable has, and a relocation that is scaled would then not link.
+func (w *View) IsAligned(v dag.Value, align int) bool {
+	g := w.g
+	if g.Access(v).Align() < align {
+		return false
+	}
+	address := alias.AddressOf(g, v)
+	if g.Code(address) != op.Symbol {
+		return true
+	}
+	id, offset := g.SymbolOf(address)
+	known := g.Symbol(id).Align
+	return offset%int64(align) == 0 && (known == 0 || known >= align)
+}
 
 // HasFlags reports whether v has all the flags.
 func (w *View) HasFlags(v dag.Value, flags prim.Flags) bool { return w.g.Nodes[v].Flags&flags == flags }
