@@ -73,6 +73,10 @@ func (u *user) publish() {
 		} else if err != nil {
 			u.Fatal(err)
 		}
+		u.append("repository/"+name, string(text))
+		if strings.HasPrefix(name, "examples/msp430/") { // a module's zip leaves out the modules within it
+			continue
+		}
 		file, err := writer.Create(cmdline.Module + "@" + version + "/" + name)
 		if err == nil {
 			_, err = file.Write(text)
@@ -80,7 +84,6 @@ func (u *user) publish() {
 		if err != nil {
 			u.Fatal(err)
 		}
-		u.append("repository/"+name, string(text))
 		if name == "go.mod" {
 			u.append(proxy+version+".mod", string(text))
 		}

@@ -104,7 +104,7 @@ class OpcodeForm<string asm, dag operands, Opcode op, int byte, list<InstPart> p
             true : [FixedByte<byte>]<InstPart>),
       !if(!and(hasRM, !not(op.AddsRegister)), [ModRM]<InstPart>, none),
       !if(mayBeAddress, [TailOf<"rm">]<InstPart>, none),
-      !foreach(i, !range(hasImmediate), PartOf<!getdagarg<Trailing>(all, "imm")>.Part));
+      !foreach(name, !if(hasImmediate, ["imm"], []<string>), PartOf<!getdagarg<Trailing>(all, name)>.Part));
 }
 
 class FixedBytes<list<int> values> { list<InstPart> Parts = !foreach(value, values, FixedByte<value>); }
