@@ -131,7 +131,7 @@ func (s *scope) statement(d *tdlang.Dag) Statement {
 
 // IsSymbol reports whether the term is the address of a symbol, which an instruction can print.
 func (t *Term) IsSymbol() bool {
-	return t.Kind == Apply && strings.HasSuffix(t.Op.Name, "symbol") && len(t.Args) == 0
+	return t.Kind == Apply && t.Op.Symbolic
 }
 
 func (b *builder) findOperands(inst *Inst, terms []*Term) {
