@@ -36,7 +36,7 @@ type Pass struct {
 	Selector
 }
 
-// Selector is what generated patterns work through. Released code calls its methods, so none may change or go.
+// Selector is what generated patterns work through.
 type Selector struct {
 	rewrite.View
 	c     *rewrite.Context

@@ -8,8 +8,7 @@ import (
 	"github.com/tdgen/tdgen/runtime/target"
 )
 
-// View is what generated code may ask about a graph. Released code calls its
-// methods, and the Rewriter's, so none may change or go.
+// View is what generated code may ask about a graph.
 type View struct {
 	c *Context
 	g *dag.Graph
