@@ -22,7 +22,7 @@ import (
 // Main is a compiler with all of tdc's flags. It does not return.
 // The first back end serves where nothing names a target.
 func Main(backends ...*match.Backend) {
-	startup.QuietMonitor()
+	startup.Tune()
 	if os.Getenv("GOGC") == "" {
 		// Nearly all that is allocated is reused until the end.
 		debug.SetGCPercent(400)

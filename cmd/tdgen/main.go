@@ -5,9 +5,11 @@ package main
 import (
 	"os"
 
+	"github.com/tdgen/tdgen/internal/support/startup"
 	"github.com/tdgen/tdgen/tdgen"
 )
 
 func main() {
+	startup.Tune()
 	os.Exit(tdgen.Main(os.Args[1:], os.Stdin, os.Stdout, os.Stderr))
 }

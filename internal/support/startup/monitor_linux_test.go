@@ -14,7 +14,7 @@ func policyOf(thread int) uintptr {
 
 func TestQuietMonitorSparesTheMainThread(t *testing.T) {
 	before := policyOf(os.Getpid())
-	QuietMonitor()
+	quietMonitor()
 	if after := policyOf(os.Getpid()); after != before {
 		t.Errorf("the main thread's policy went from %d to %d", before, after)
 	}

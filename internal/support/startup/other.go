@@ -2,5 +2,6 @@
 
 package startup
 
-// QuietMonitor does nothing on this system.
-func QuietMonitor() {}
+func quietMonitor() {}
+
+func useHugePages() {}
