@@ -20,16 +20,16 @@ func (l *Legalizer) shuffleByPairs(p *planner, from [2]dag.Value, want *layout) 
 	}
 	var fetches, picks [2]*plan
 	for side := range 2 {
-		pairs, bytes := dontCare, dontCare
-		for i, w := range want[:p.bytes] {
-			pair := i &^ 1
+		var pairs, bytes layout
+		for i := range p.bytes {
+			w, pair := want.at(i), i&^1
 			switch {
 			case w >= 0 && i&1 == side:
-				pairs[pair] = w &^ 1
-				pairs[pair+1] = w | 1
-				bytes[i] = int8(pair) + w&1
+				pairs.set(pair, w&^1)
+				pairs.set(pair+1, w|1)
+				bytes.set(i, pair+w&1)
 			case w != anyByte:
-				bytes[i] = zeroByte
+				bytes.set(i, zeroByte)
 			}
 		}
 		fetches[side] = p.search(&pairs, 1, tooCostly)

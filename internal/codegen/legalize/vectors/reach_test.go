@@ -5,6 +5,7 @@ import (
 	"testing"
 
 	"github.com/tdgen/tdgen/gen/x86"
+	"github.com/tdgen/tdgen/runtime/target"
 )
 
 // A reach that is too short would only show in slower code.
@@ -12,21 +13,21 @@ func TestReachCoversWhatOneShuffleDoes(t *testing.T) {
 	random := rand.New(rand.NewPCG(1, 2))
 	for i := range x86.Backend.Description.Shuffles {
 		form := &x86.Backend.Description.Shuffles[i]
-		p, reach := planner{bytes: form.Type.Bytes()}, reachOf(form)
+		bytes := form.Type.Bytes()
+		p := planner{reach: newReach(bytes, []*target.Shuffle{form})}
 		done := 0
 		for range 3000 {
-			want := dontCare
-			for range 1 + random.IntN(3) {
-				want[random.IntN(p.bytes)] = int8(random.IntN(2 * p.bytes))
+			var want layout
+			for _, at := range random.Perm(bytes)[:1+random.IntN(3)] {
+				want.set(at, random.IntN(2*bytes))
 			}
-			wanted, moves := p.survey(&want)
-			step := attempt{want: &want, wanted: wanted, direct: true}
-			if !step.invert(form) {
+			step := attempt{want: &want, asked: want.asked(bytes)}
+			if !step.invert(form) || p.leaf(&step.needs[0]) == nil || p.leaf(&step.needs[1]) == nil {
 				continue
 			}
 			done++
-			if !reach.covers(moves) {
-				t.Fatalf("shuffle %d gives %v, which its reach rules out", i, want[:p.bytes])
+			if p.candidates(&want) == 0 {
+				t.Fatalf("shuffle %d gives %x, which its reach rules out", i, want)
 			}
 		}
 		if done == 0 {

@@ -15,33 +15,55 @@ func (l *Legalizer) plannerFor(t prim.Type) *planner {
 	if ok {
 		return p
 	}
-	var forms []*target.Shuffle
-	// Among plans of one cost the first wins, and a value is best kept among its own kind.
-	for _, own := range [...]bool{true, false} {
-		for i := range l.m.Shuffles {
-			form := &l.m.Shuffles[i]
-			isOwnKind := form.Type.Kind() == t.Kind()
-			if isOwnKind != own || !form.When.Holds(l.m.Enabled) {
-				continue
-			}
-			fitsType := t.Width()%8 == 0 && l.castType(t, form.Type) == form.Type
-			isSame := func(other *target.Shuffle) bool { return sameMasks(form, other) }
-			if fitsType && !slices.ContainsFunc(forms, isSame) {
-				forms = append(forms, form)
-			}
-		}
-	}
-	if forms != nil {
-		p = newPlanner(t.Bytes(), forms)
+	if t.Width()%8 == 0 {
+		p = l.sharedPlanner(t)
 	}
 	l.planners[t] = p
 	return p
 }
 
+func (l *Legalizer) sharedPlanner(t prim.Type) *planner {
+	var views []prim.Type
+	for _, view := range l.m.LegalTypes {
+		if view.Bits() == t.Bits() && l.castType(t, view) == view {
+			views = append(views, view)
+		}
+	}
+	for _, p := range l.planners {
+		if p != nil && p.kind == t.Kind() && slices.Equal(p.views, views) {
+			return p
+		}
+	}
+	var own, others []*target.Shuffle
+	for i := range l.m.Shuffles {
+		switch form := &l.m.Shuffles[i]; {
+		case !slices.Contains(views, form.Type) || !form.When.Holds(l.m.Enabled):
+		case form.Type.Kind() == t.Kind():
+			own = append(own, form)
+		default:
+			others = append(others, form)
+		}
+	}
+	// Among plans of one cost the first wins, and a value is best kept among its own kind.
+	forms := own
+	for _, form := range others {
+		isSame := func(other *target.Shuffle) bool {
+			return other.Type.Width() == form.Type.Width() && sameMasks(form, other)
+		}
+		if !slices.ContainsFunc(own, isSame) {
+			forms = append(forms, form)
+		}
+	}
+	if forms == nil {
+		return nil
+	}
+	return &planner{reach: newReach(t.Bytes(), forms), kind: t.Kind(), views: views, forms: forms, cache: map[layout]*plan{}}
+}
+
 func sameMasks(a, b *target.Shuffle) bool {
-	sameShape := a.Kind == b.Kind && a.Type.Lanes() == b.Type.Lanes() && a.Vectors == b.Vectors
-	sameFields := a.Bits == b.Bits && a.Stride == b.Stride && a.Group == b.Group && slices.Equal(a.Shifts, b.Shifts)
-	return sameShape && sameFields && a.Cost == b.Cost && a.Zeroes == b.Zeroes && slices.Equal(a.Lanes, b.Lanes)
+	sameShape := a.Kind == b.Kind && a.Vectors == b.Vectors && a.Cost == b.Cost && a.Zeroes == b.Zeroes
+	sameFields := a.Bits == b.Bits && a.Stride == b.Stride && a.Group == b.Group
+	return sameShape && sameFields && slices.Equal(a.Lanes, b.Lanes) && slices.Equal(a.Shifts, b.Shifts)
 }
 
 // canShuffle reports whether shuffles of t are better than moving single lanes.
@@ -53,14 +75,16 @@ func (l *Legalizer) expandShuffle(v dag.Value) dag.Value {
 	g := l.g
 	t := g.Type(v)
 	from := [2]dag.Value{g.Arg(v, 0), g.Arg(v, 1)}
-	mask := g.Mask(v, nil)
+	var room [maxBytes]int
+	mask := g.Mask(v, room[:0])
 	p := l.plannerFor(t)
 	n := t.Lanes()
 	size := t.Width() / 8
 	if p == nil {
 		return l.shuffleByLane(from, mask)
 	}
-	want, undef := dontCare, false
+	var want layout
+	undef := false
 	for i, at := range mask {
 		if at >= n && from[0] == from[1] {
 			at -= n
@@ -79,9 +103,10 @@ func (l *Legalizer) expandShuffle(v dag.Value) dag.Value {
 		mask[i] = at
 		undef = undef || at == dag.UndefLane
 		for k := 0; k < size && at >= 0; k++ {
-			want[i*size+k] = int8(at*size + k)
 			if zero {
-				want[i*size+k] = zeroByte
+				want.set(i*size+k, zeroByte)
+			} else {
+				want.set(i*size+k, at*size+k)
 			}
 		}
 	}
@@ -135,7 +160,7 @@ func (l *Legalizer) buildPlan(p *plan, from [2]dag.Value) dag.Value {
 	}
 	a := l.buildPlan(inputs[0], from)
 	if p.form == nil {
-		bytes := l.bytesWhere(t, &p.picks, func(w int8) bool { return w != zeroByte })
+		bytes := l.bytesWhere(t, &p.picks, func(w int) bool { return w != zeroByte })
 		return g.Op(op.And, g.Type(bytes), l.freeze(l.cast(a, g.Type(bytes))), bytes)
 	}
 	own := p.form.Type
@@ -150,7 +175,8 @@ func (l *Legalizer) buildPlan(p *plan, from [2]dag.Value) dag.Value {
 	case target.FixedShuffle:
 	case target.TableShuffle:
 		table := make([]prim.Scalar, own.Lanes())
-		for i, pick := range p.picks[:len(table)] {
+		for i := range table {
+			pick := p.picks.at(i)
 			index := int64(pick) % int64(p.form.Group)
 			if pick < 0 {
 				index = -1
@@ -165,11 +191,11 @@ func (l *Legalizer) buildPlan(p *plan, from [2]dag.Value) dag.Value {
 }
 
 // bytesWhere returns a constant of t's size whose bytes are all ones where the layout meets the test.
-func (l *Legalizer) bytesWhere(t prim.Type, w *layout, test func(int8) bool) dag.Value {
+func (l *Legalizer) bytesWhere(t prim.Type, w *layout, test func(int) bool) dag.Value {
 	bytes := make([]prim.Scalar, t.Bytes())
 	for i := range bytes {
 		bytes[i] = prim.FromBits(prim.I8, 0)
-		if test(w[i]) {
+		if test(w.at(i)) {
 			bytes[i] = prim.Number(prim.I8, -1)
 		}
 	}
@@ -179,30 +205,31 @@ func (l *Legalizer) bytesWhere(t prim.Type, w *layout, test func(int8) bool) dag
 // shuffleInPieces brings each source's bytes into place alone, and blends the results. Failing that,
 // it also treats apart the bytes that change halves. It returns zero if some piece has no plan.
 func (l *Legalizer) shuffleInPieces(p *planner, from [2]dag.Value, want *layout) dag.Value {
-	bySource := func(_ int, w int8) bool { return int(w) >= p.bytes }
-	byHalf := func(i int, w int8) bool { return w >= 0 && int(w)%p.bytes/(p.bytes/2) != i/(p.bytes/2) }
-	var divide func(want *layout, tests ...func(int, int8) bool) dag.Value
-	divide = func(want *layout, tests ...func(int, int8) bool) dag.Value {
+	bySource := func(_ int, w int) bool { return w >= p.bytes }
+	byHalf := func(i int, w int) bool { return w >= 0 && w%p.bytes/(p.bytes/2) != i/(p.bytes/2) }
+	var divide func(want *layout, tests ...func(int, int) bool) dag.Value
+	divide = func(want *layout, tests ...func(int, int) bool) dag.Value {
 		if found := p.find(want); found != nil {
 			return l.buildPlan(found, from)
 		}
 		if len(tests) == 0 {
 			return 0
 		}
-		pieces := [2]layout{dontCare, dontCare}
-		zeroed := [2]layout{dontCare, dontCare}
-		choice := dontCare
-		for i, w := range want[:p.bytes] {
-			side := 0
+		var pieces, zeroed [2]layout
+		var choice layout
+		for i := range p.bytes {
+			w, side := want.at(i), 0
 			if w != anyByte {
 				if tests[0](i, w) {
 					side = 1
 				}
-				pieces[side][i], choice[i] = w, int8(side*p.bytes+i)
-				zeroed[side][i], zeroed[1-side][i] = w, zeroByte
+				pieces[side].set(i, w)
+				choice.set(i, side*p.bytes+i)
+				zeroed[side].set(i, w)
+				zeroed[1-side].set(i, zeroByte)
 			}
 		}
-		if pieces[0] == dontCare || pieces[1] == dontCare {
+		if pieces[0] == (layout{}) || pieces[1] == (layout{}) {
 			return divide(want, tests[1:]...)
 		}
 		t := l.g.Type(from[0])
@@ -222,7 +249,7 @@ func (l *Legalizer) shuffleInPieces(p *planner, from [2]dag.Value, want *layout)
 		case blend != nil:
 			return l.buildPlan(blend, [2]dag.Value{a, b})
 		}
-		second := l.bytesWhere(t, &choice, func(w int8) bool { return int(w) >= p.bytes })
+		second := l.bytesWhere(t, &choice, func(w int) bool { return w >= p.bytes })
 		bytes := l.g.Type(second)
 		return l.g.Op(op.Blend, bytes, second, l.cast(b, bytes), l.cast(a, bytes))
 	}
