@@ -7,7 +7,6 @@ import (
 	"io"
 	"os"
 	"path/filepath"
-	"runtime/debug"
 	"runtime/pprof"
 	"slices"
 	"strings"
@@ -23,10 +22,7 @@ import (
 // The first back end serves where nothing names a target.
 func Main(backends ...*match.Backend) {
 	startup.Tune()
-	if os.Getenv("GOGC") == "" {
-		// Nearly all that is allocated is reused until the end.
-		debug.SetGCPercent(400)
-	}
+	startup.CollectLate()
 	name := strings.TrimSuffix(filepath.Base(os.Args[0]), ".exe")
 	os.Exit(command(name, os.Args[1:], os.Stdin, os.Stdout, os.Stderr, backends))
 }
