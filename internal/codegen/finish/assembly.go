@@ -25,7 +25,7 @@ func (p *Finisher) makeLabelPads() {
 		b.Insts = b.Insts[:len(b.Insts)-1]
 		for _, s := range b.Succs[1:] {
 			pad := &f.Blocks[s]
-			pad.Insts = slices.Insert(pad.Insts, 0, b.Insts[at+1:]...)
+			f.Insert(pad, 0, b.Insts[at+1:]...)
 		}
 		b.Succs = b.Succs[:1]
 		b.Weights = b.Weights[:0]

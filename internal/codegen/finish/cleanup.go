@@ -63,7 +63,7 @@ func (p *Finisher) insertCleanup(c *target.Cleanup) {
 			}
 			p.insts = append(p.insts, b.Insts[i])
 		}
-		b.Insts = append(b.Insts[:0], p.insts...)
+		p.f.SetInsts(b, p.insts)
 	}
 }
 

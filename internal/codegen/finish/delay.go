@@ -30,7 +30,7 @@ func (p *Finisher) fillDelaySlots() {
 				settled = len(p.insts)
 			}
 		}
-		b.Insts = append(b.Insts[:0], p.insts...)
+		p.f.SetInsts(b, p.insts)
 	}
 }
 

@@ -45,7 +45,7 @@ func (p *Finisher) padHazards() {
 			start--
 			p.insts[start] = inst
 		}
-		b.Insts = append(b.Insts[:0], p.insts[start:]...)
+		p.f.SetInsts(b, p.insts[start:])
 	}
 }
 

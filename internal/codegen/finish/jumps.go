@@ -108,7 +108,7 @@ func (p *Finisher) addJumps() {
 			if !p.optimize { // otherwise the block may end in another's code by now
 				jump.Pos = b.JumpPos
 			}
-			b.Insts = append(b.Insts, jump)
+			f.Append(b, jump)
 		}
 	}
 }

@@ -29,7 +29,7 @@ func (p *Finisher) makePads() {
 		}
 		f.Calls[b.Insts[at].Call-1].Pad = b.Succs[1]
 		pad := &f.Blocks[b.Succs[1]]
-		pad.Insts = slices.Insert(pad.Insts, 0, b.Insts[at+1:]...)
+		f.Insert(pad, 0, b.Insts[at+1:]...)
 		b.Succs = b.Succs[:1]
 		b.Weights = b.Weights[:0]
 	}

@@ -43,7 +43,7 @@ func (p *Finisher) insertPrologues() {
 		switch {
 		case !p.blocks[id].framed:
 		case p.opensFrame(id):
-			b.Insts = slices.Insert(b.Insts, 0, p.insts...)
+			f.Insert(b, 0, p.insts...)
 		default:
 			b.InFrame = true
 		}
@@ -263,6 +263,6 @@ func (p *Finisher) expandAddresses() {
 				p.insts[first].Pos = inst.Pos
 			}
 		}
-		b.Insts = append(b.Insts[:0], p.insts...)
+		p.f.SetInsts(b, p.insts)
 	}
 }

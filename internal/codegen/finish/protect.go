@@ -48,7 +48,7 @@ func (p *Finisher) markLandings() {
 				p.insts = append(p.insts, p.newInst(marks.ForJumps))
 			}
 		}
-		b.Insts = append(b.Insts[:0], p.insts...)
+		p.f.SetInsts(b, p.insts)
 	}
 }
 

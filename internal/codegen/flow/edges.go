@@ -91,8 +91,8 @@ func (p *Flow) splitEdges() {
 			}
 			middle := f.NewBlock()
 			b := &f.Blocks[middle]
-			b.Preds = append(b.Preds, pred)
-			b.Succs = append(b.Succs, id)
+			b.Preds = append(f.NewEdges(1)[:0], pred)
+			b.Succs = append(f.NewEdges(1)[:0], id)
 			f.Blocks[id].Preds[i] = middle
 			p.blocks = append(p.blocks, block{deadEnd: p.blocks[id].deadEnd})
 			p.splits = append(p.splits, split{middle, firstSplit[pred]})

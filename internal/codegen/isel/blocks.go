@@ -38,9 +38,9 @@ func (s *Selector) makeBlocks() []dag.BlockID {
 		from, to := &g.Blocks[b], &f.Blocks[s.blocks[b]]
 		to.Label = from.Label
 		to.Guessed = from.Guessed
-		to.Weights = append(to.Weights, from.Weights...)
-		to.Preds = s.appendBlocks(to.Preds, from.Preds)
-		to.Succs = s.appendBlocks(to.Succs, from.Succs)
+		to.Weights = from.Weights[:len(from.Weights):len(from.Weights)]
+		to.Preds = s.translate(from.Preds)
+		to.Succs = s.translate(from.Succs)
 		if last := g.Last(b); g.Code(last) == op.IndirectBr {
 			to.Table = int32(g.Nodes[last].Aux)
 		} else if g.Code(last) == op.Br {
@@ -51,17 +51,17 @@ func (s *Selector) makeBlocks() []dag.BlockID {
 	f.JumpTables = append(f.JumpTables, make([]mir.JumpTable, len(g.JumpTables))...)
 	for _, b := range f.Order {
 		if i := f.Blocks[b].Table - 1; i >= 0 {
-			f.JumpTables[i] = mir.JumpTable{Symbol: g.JumpTables[i].Symbol, Targets: s.appendBlocks(nil, g.JumpTables[i].Targets)}
+			f.JumpTables[i] = mir.JumpTable{Symbol: g.JumpTables[i].Symbol, Targets: s.translate(g.JumpTables[i].Targets)}
 		}
 	}
 	f.UsesFramePointer = g.Function.KeepFramePointer
 	return e.order
 }
 
-func (s *Selector) appendBlocks(to []mir.BlockID, from []dag.BlockID) []mir.BlockID {
-	to = grow.Room(to, len(from))
-	for _, b := range from {
-		to = append(to, s.blocks[b])
+func (s *Selector) translate(from []dag.BlockID) []mir.BlockID {
+	to := s.f.NewEdges(len(from))
+	for i, b := range from {
+		to[i] = s.blocks[b]
 	}
 	return to
 }
@@ -79,7 +79,7 @@ func (s *Selector) makePhis(b dag.BlockID) {
 		for range block.Preds {
 			s.operands = append(s.operands, mir.RegOperand(mir.Use, 0, class))
 		}
-		block.Insts = append(block.Insts, s.f.NewInst(mir.Phi, s.operands...))
+		s.f.Append(block, s.f.NewInst(mir.Phi, s.operands...))
 	}
 	if len(block.Insts) > 0 {
 		for i, pred := range g.Blocks[b].Preds {

@@ -182,7 +182,7 @@ func (s *Selector) selectBlock(b dag.BlockID) {
 		s.endRoot()
 	}
 	block := &s.f.Blocks[s.blocks[b]]
-	insts := grow.Room(block.Insts, len(s.selected))
+	insts := append(s.f.NewInsts(len(block.Insts) + len(s.selected))[:0], block.Insts...)
 	for i := len(s.selected) - 1; i >= 0; i-- {
 		insts = append(insts, s.selected[i])
 	}

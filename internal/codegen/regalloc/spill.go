@@ -204,7 +204,7 @@ func (a *Allocator) finish() {
 		b := &a.blocks[id]
 		insts := f.Blocks[id].Insts[:0]
 		if n := int(b.endOut - b.firstOut); n > cap(insts) {
-			insts = make([]mir.Inst, 0, n+n/2)
+			insts = f.NewInsts(n + n/2)[:0]
 		}
 		for at := b.firstOut; ; at++ {
 			for ; len(early) > 0 && a.values[early[0]].block == id && a.values[early[0]].defAt == at; early = early[1:] {

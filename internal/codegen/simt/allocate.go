@@ -333,7 +333,7 @@ func (p *Passes) rewrite() {
 				}
 			}
 		}
-		b.Insts = append(b.Insts[:0], p.out...)
+		p.f.SetInsts(b, p.out)
 	}
 }
 

@@ -46,7 +46,7 @@ func (p *Passes) Finish() {
 				p.out = append(p.out, inst)
 			}
 		}
-		b.Insts = append(b.Insts[:0], p.out...)
+		p.f.SetInsts(b, p.out)
 	}
 	// A callee counts the arguments on the stack as its own, but one that is not known cannot.
 	if own.callsUnknown {

@@ -43,7 +43,7 @@ func (p *Passes) separateHazards() {
 			}
 			p.out = append(p.out, b.Insts[i])
 		}
-		b.Insts = append(b.Insts[:0], p.out...)
+		p.f.SetInsts(b, p.out)
 	}
 }
 

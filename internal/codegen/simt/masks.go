@@ -72,7 +72,7 @@ func (p *Passes) setMasks() {
 		} else {
 			k.leave(at, starting[id])
 		}
-		b.Insts = append(b.Insts[:0], p.out...)
+		p.f.SetInsts(b, p.out)
 	}
 }
 

@@ -117,7 +117,7 @@ func (p *Passes) FitOperands(f *mir.Function) {
 		} else if len(last) > 0 {
 			p.fit(last[0])
 		}
-		b.Insts = append(b.Insts[:0], p.out...)
+		p.f.SetInsts(b, p.out)
 	}
 	p.setMasks()
 }

@@ -48,7 +48,7 @@ func (p *Passes) pairAccesses() {
 				p.out = append(p.out, *inst)
 			}
 		}
-		b.Insts = append(b.Insts[:0], p.out...)
+		p.f.SetInsts(b, p.out)
 	}
 }
 

@@ -84,7 +84,7 @@ func (p *Passes) insertWaits() {
 			p.out = append(p.out, *inst)
 			p.start(t, inst)
 		}
-		b.Insts = append(b.Insts[:0], p.out...)
+		p.f.SetInsts(b, p.out)
 		for _, s := range b.Succs {
 			if !done[s] {
 				arriving[s].merge(t)

@@ -88,7 +88,6 @@ type Block struct {
 	Insts        []Inst
 	Preds, Succs []BlockID // neither holds a block twice
 	Weights      []uint32  // empty, or how often each of Succs is taken
-	Guessed      bool      // as in dag.Block
 	// Label is set where the block's address is taken; its one predecessor ends in an indirect jump.
 	Label module.SymbolID
 	// Table is 1 + the index of the jump table through which the block leaves, or zero.
@@ -104,6 +103,7 @@ type Block struct {
 	Align     int // of its first instruction; 0 for none
 	// InFrame is set where the block starts after the prologue.
 	InFrame bool
+	Guessed bool // as in dag.Block
 }
 
 // Call is what allocation and the frame need to know about a call.
@@ -164,6 +164,9 @@ type Function struct {
 	// more, and a duplicated indirect jump lists no successors.
 	LaidOut bool
 	Unwind  Unwind
+
+	insts arena[Inst]
+	edges arena[BlockID]
 }
 
 // Reset empties f for a function whose frame starts with the slots.
@@ -181,15 +184,15 @@ func (f *Function) Reset(m *machine.Machine, scope *module.Scope, slots []module
 		Calls:          f.Calls[:0],
 		JumpTables:     f.JumpTables[:0],
 		Unwind:         Unwind{States: f.Unwind.States[:0], Saves: f.Unwind.Saves[:0]},
+		insts:          f.insts[:0],
+		edges:          f.edges[:0],
 	}
 }
 
 // NewBlock adds an empty block, which the caller puts in Order.
 func (f *Function) NewBlock() BlockID {
 	id := len(f.Blocks)
-	f.Blocks = grow.Room(f.Blocks, 1)[:id+1]
-	b := &f.Blocks[id]
-	*b = Block{Insts: b.Insts[:0], Preds: b.Preds[:0], Succs: b.Succs[:0], Weights: b.Weights[:0]}
+	f.Blocks = append(grow.Room(f.Blocks, 1), Block{})
 	return BlockID(id)
 }
 
