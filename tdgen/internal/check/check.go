@@ -101,6 +101,7 @@ func (c *checker) run(withEncodings bool) tdlang.ErrorList {
 		c.encodings()
 	}
 	c.hiddenUses()
+	c.assemblyIntrinsics()
 	// Expansions that go in a circle would be reported again, as a hole at each type.
 	if c.found.Err() != nil {
 		return c.found
