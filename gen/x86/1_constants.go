@@ -395,6 +395,23 @@ const (
 	regXMM13
 	regXMM14
 	regXMM15
+	regXMM16
+	regXMM17
+	regXMM18
+	regXMM19
+	regXMM20
+	regXMM21
+	regXMM22
+	regXMM23
+	regXMM24
+	regXMM25
+	regXMM26
+	regXMM27
+	regXMM28
+	regXMM29
+	regXMM30
+	regXMM31
+	regK0
 	regK1
 	regK2
 	regK3
@@ -412,12 +429,17 @@ const (
 	classGR32InAddress
 	classGR64ByByte
 	classGR64Scratch
+	classFR32X
 	classFR32
+	classFR64X
 	classFR64
+	classVR128X
 	classVR128
+	classVR256X
 	classVR256
 	classVR512
 	classVR256ByHalf
+	classVKX
 	classVK
 	classFR80
 )
@@ -856,11 +878,17 @@ const (
 	instVCVTTSSTOSI64
 	instVCVTSSTOSD
 	instVROUNDSS0
+	instVRNDSCALESS0
 	instVROUNDSS1
+	instVRNDSCALESS1
 	instVROUNDSS2
+	instVRNDSCALESS2
 	instVROUNDSS3
+	instVRNDSCALESS3
 	instVROUNDSS4
+	instVRNDSCALESS4
 	instVROUNDSS5
+	instVRNDSCALESS5
 	instVMOVSDrr
 	instVMOVSDrm
 	instVMOVSDmr
@@ -895,11 +923,17 @@ const (
 	instVCVTTSDTOSI64
 	instVCVTSDTOSS
 	instVROUNDSD0
+	instVRNDSCALESD0
 	instVROUNDSD1
+	instVRNDSCALESD1
 	instVROUNDSD2
+	instVRNDSCALESD2
 	instVROUNDSD3
+	instVRNDSCALESD3
 	instVROUNDSD4
+	instVRNDSCALESD4
 	instVROUNDSD5
+	instVRNDSCALESD5
 	instVFMADDSSrr
 	instVFMADDSSrm
 	instVCVTUSI32TOSS
@@ -913,26 +947,32 @@ const (
 	instMOVUPSSSErm
 	instMOVUPSSSEmr
 	instZEROSSSE
-	instONESSSE
 	instMOVAPSXMM
 	instMOVUPSXMMrm
 	instMOVUPSXMMmr
 	instZEROSXMM
-	instONESXMM
 	instMOVAPSYMM
 	instMOVUPSYMMrm
 	instMOVUPSYMMmr
 	instZEROSYMM
-	instONESYMM
 	instMOVAPSZMM
 	instMOVUPSZMMrm
 	instMOVUPSZMMmr
 	instZEROSZMM
+	instONESSSE
+	instONESXMM
+	instONESYMM
+	instONESEXMM
+	instONESEYMM
 	instONESZMM
 	instVEXTRACT256128rr
 	instVEXTRACT256128mr
 	instVINSERT256128rr
 	instVINSERT256128rm
+	instVEXTRACTE256128rr
+	instVEXTRACTE256128mr
+	instVINSERTE256128rr
+	instVINSERTE256128rm
 	instVEXTRACT512128rr
 	instVEXTRACT512128mr
 	instVEXTRACT512256rr
@@ -1342,6 +1382,22 @@ const (
 	instPANDDYMMrm
 	instPANDQYMMrr
 	instPANDQYMMrm
+	instPANDBEXMMrr
+	instPANDBEXMMrm
+	instPANDWEXMMrr
+	instPANDWEXMMrm
+	instPANDDEXMMrr
+	instPANDDEXMMrm
+	instPANDQEXMMrr
+	instPANDQEXMMrm
+	instPANDBEYMMrr
+	instPANDBEYMMrm
+	instPANDWEYMMrr
+	instPANDWEYMMrm
+	instPANDDEYMMrr
+	instPANDDEYMMrm
+	instPANDQEYMMrr
+	instPANDQEYMMrm
 	instPANDBZMMrr
 	instPANDBZMMrm
 	instPANDWZMMrr
@@ -1378,6 +1434,22 @@ const (
 	instPORDYMMrm
 	instPORQYMMrr
 	instPORQYMMrm
+	instPORBEXMMrr
+	instPORBEXMMrm
+	instPORWEXMMrr
+	instPORWEXMMrm
+	instPORDEXMMrr
+	instPORDEXMMrm
+	instPORQEXMMrr
+	instPORQEXMMrm
+	instPORBEYMMrr
+	instPORBEYMMrm
+	instPORWEYMMrr
+	instPORWEYMMrm
+	instPORDEYMMrr
+	instPORDEYMMrm
+	instPORQEYMMrr
+	instPORQEYMMrm
 	instPORBZMMrr
 	instPORBZMMrm
 	instPORWZMMrr
@@ -1414,6 +1486,22 @@ const (
 	instPXORDYMMrm
 	instPXORQYMMrr
 	instPXORQYMMrm
+	instPXORBEXMMrr
+	instPXORBEXMMrm
+	instPXORWEXMMrr
+	instPXORWEXMMrm
+	instPXORDEXMMrr
+	instPXORDEXMMrm
+	instPXORQEXMMrr
+	instPXORQEXMMrm
+	instPXORBEYMMrr
+	instPXORBEYMMrm
+	instPXORWEYMMrr
+	instPXORWEYMMrm
+	instPXORDEYMMrr
+	instPXORDEYMMrm
+	instPXORQEYMMrr
+	instPXORQEYMMrm
 	instPXORBZMMrr
 	instPXORBZMMrm
 	instPXORWZMMrr
@@ -1450,6 +1538,22 @@ const (
 	instPANDNDYMMrm
 	instPANDNQYMMrr
 	instPANDNQYMMrm
+	instPANDNBEXMMrr
+	instPANDNBEXMMrm
+	instPANDNWEXMMrr
+	instPANDNWEXMMrm
+	instPANDNDEXMMrr
+	instPANDNDEXMMrm
+	instPANDNQEXMMrr
+	instPANDNQEXMMrm
+	instPANDNBEYMMrr
+	instPANDNBEYMMrm
+	instPANDNWEYMMrr
+	instPANDNWEYMMrm
+	instPANDNDEYMMrr
+	instPANDNDEYMMrm
+	instPANDNQEYMMrr
+	instPANDNQEYMMrm
 	instPANDNBZMMrr
 	instPANDNBZMMrm
 	instPANDNWZMMrr
@@ -1748,8 +1852,16 @@ const (
 	instROUND0PDXMMrm
 	instROUND0PDYMMrr
 	instROUND0PDYMMrm
+	instROUND0PSEXMMrr
+	instROUND0PSEXMMrm
+	instROUND0PSEYMMrr
+	instROUND0PSEYMMrm
 	instROUND0PSZMMrr
 	instROUND0PSZMMrm
+	instROUND0PDEXMMrr
+	instROUND0PDEXMMrm
+	instROUND0PDEYMMrr
+	instROUND0PDEYMMrm
 	instROUND0PDZMMrr
 	instROUND0PDZMMrm
 	instROUND1PSSSErr
@@ -1764,8 +1876,16 @@ const (
 	instROUND1PDXMMrm
 	instROUND1PDYMMrr
 	instROUND1PDYMMrm
+	instROUND1PSEXMMrr
+	instROUND1PSEXMMrm
+	instROUND1PSEYMMrr
+	instROUND1PSEYMMrm
 	instROUND1PSZMMrr
 	instROUND1PSZMMrm
+	instROUND1PDEXMMrr
+	instROUND1PDEXMMrm
+	instROUND1PDEYMMrr
+	instROUND1PDEYMMrm
 	instROUND1PDZMMrr
 	instROUND1PDZMMrm
 	instROUND2PSSSErr
@@ -1780,8 +1900,16 @@ const (
 	instROUND2PDXMMrm
 	instROUND2PDYMMrr
 	instROUND2PDYMMrm
+	instROUND2PSEXMMrr
+	instROUND2PSEXMMrm
+	instROUND2PSEYMMrr
+	instROUND2PSEYMMrm
 	instROUND2PSZMMrr
 	instROUND2PSZMMrm
+	instROUND2PDEXMMrr
+	instROUND2PDEXMMrm
+	instROUND2PDEYMMrr
+	instROUND2PDEYMMrm
 	instROUND2PDZMMrr
 	instROUND2PDZMMrm
 	instROUND3PSSSErr
@@ -1796,8 +1924,16 @@ const (
 	instROUND3PDXMMrm
 	instROUND3PDYMMrr
 	instROUND3PDYMMrm
+	instROUND3PSEXMMrr
+	instROUND3PSEXMMrm
+	instROUND3PSEYMMrr
+	instROUND3PSEYMMrm
 	instROUND3PSZMMrr
 	instROUND3PSZMMrm
+	instROUND3PDEXMMrr
+	instROUND3PDEXMMrm
+	instROUND3PDEYMMrr
+	instROUND3PDEYMMrm
 	instROUND3PDZMMrr
 	instROUND3PDZMMrm
 	instROUND4PSSSErr
@@ -1812,8 +1948,16 @@ const (
 	instROUND4PDXMMrm
 	instROUND4PDYMMrr
 	instROUND4PDYMMrm
+	instROUND4PSEXMMrr
+	instROUND4PSEXMMrm
+	instROUND4PSEYMMrr
+	instROUND4PSEYMMrm
 	instROUND4PSZMMrr
 	instROUND4PSZMMrm
+	instROUND4PDEXMMrr
+	instROUND4PDEXMMrm
+	instROUND4PDEYMMrr
+	instROUND4PDEYMMrm
 	instROUND4PDZMMrr
 	instROUND4PDZMMrm
 	instROUND5PSSSErr
@@ -1828,8 +1972,16 @@ const (
 	instROUND5PDXMMrm
 	instROUND5PDYMMrr
 	instROUND5PDYMMrm
+	instROUND5PSEXMMrr
+	instROUND5PSEXMMrm
+	instROUND5PSEYMMrr
+	instROUND5PSEYMMrm
 	instROUND5PSZMMrr
 	instROUND5PSZMMrm
+	instROUND5PDEXMMrr
+	instROUND5PDEXMMrm
+	instROUND5PDEYMMrr
+	instROUND5PDEYMMrm
 	instROUND5PDZMMrr
 	instROUND5PDZMMrm
 	instMINPSSSErr
@@ -4778,11 +4930,17 @@ const (
 	ruleFptosiI64AsVCVTTSSTOSI64_fd70
 	ruleVCVTSSTOSD
 	ruleVROUNDSS0
+	ruleVRNDSCALESS0
 	ruleVROUNDSS1
+	ruleVRNDSCALESS1
 	ruleVROUNDSS2
+	ruleVRNDSCALESS2
 	ruleVROUNDSS3
+	ruleVRNDSCALESS3
 	ruleVROUNDSS4
+	ruleVRNDSCALESS4
 	ruleVROUNDSS5
+	ruleVRNDSCALESS5
 	ruleVMOVSDrm
 	ruleVMOVSDmr
 	ruleVZEROSD
@@ -4817,11 +4975,17 @@ const (
 	ruleFptosiI64AsVCVTTSDTOSI64_b153
 	ruleVCVTSDTOSS
 	ruleVROUNDSD0
+	ruleVRNDSCALESD0
 	ruleVROUNDSD1
+	ruleVRNDSCALESD1
 	ruleVROUNDSD2
+	ruleVRNDSCALESD2
 	ruleVROUNDSD3
+	ruleVRNDSCALESD3
 	ruleVROUNDSD4
+	ruleVRNDSCALESD4
 	ruleVROUNDSD5
+	ruleVRNDSCALESD5
 	ruleVFMADDSSrr
 	ruleVFMADDSSrm
 	ruleLowerFmuladdF32
@@ -4877,22 +5041,18 @@ const (
 	ruleStoreAsMOVUPSSSEmr_c15c
 	ruleConstV16i8AsMOVUPSSSErm_95b6
 	ruleConstV16i8AsZEROSSSE_c60e
-	ruleConstV16i8AsONESSSE_d316
 	ruleLoadV8i16AsMOVUPSSSErm_9197
 	ruleStoreAsMOVUPSSSEmr_077c
 	ruleConstV8i16AsMOVUPSSSErm_8d18
 	ruleConstV8i16AsZEROSSSE_2988
-	ruleConstV8i16AsONESSSE_96d0
 	ruleLoadV4i32AsMOVUPSSSErm_eb25
 	ruleStoreAsMOVUPSSSEmr_95f8
 	ruleConstV4i32AsMOVUPSSSErm_e2a6
 	ruleConstV4i32AsZEROSSSE_7b86
-	ruleConstV4i32AsONESSSE_8bce
 	ruleLoadV2i64AsMOVUPSSSErm_8984
 	ruleStoreAsMOVUPSSSEmr_8a86
 	ruleConstV2i64AsMOVUPSSSErm_f731
 	ruleConstV2i64AsZEROSSSE_caa3
-	ruleConstV2i64AsONESSSE_9f19
 	ruleLoadV4f32AsMOVUPSXMMrm_b53d
 	ruleStoreAsMOVUPSXMMmr_4177
 	ruleConstV4f32AsMOVUPSXMMrm_79a2
@@ -4905,22 +5065,18 @@ const (
 	ruleStoreAsMOVUPSXMMmr_cf55
 	ruleConstV16i8AsMOVUPSXMMrm_3a05
 	ruleConstV16i8AsZEROSXMM_aabd
-	ruleConstV16i8AsONESXMM_c695
 	ruleLoadV8i16AsMOVUPSXMMrm_20c6
 	ruleStoreAsMOVUPSXMMmr_9e81
 	ruleConstV8i16AsMOVUPSXMMrm_da47
 	ruleConstV8i16AsZEROSXMM_6def
-	ruleConstV8i16AsONESXMM_7b67
 	ruleLoadV4i32AsMOVUPSXMMrm_b164
 	ruleStoreAsMOVUPSXMMmr_9479
 	ruleConstV4i32AsMOVUPSXMMrm_d895
 	ruleConstV4i32AsZEROSXMM_3365
-	ruleConstV4i32AsONESXMM_3c7d
 	ruleLoadV2i64AsMOVUPSXMMrm_9ca9
 	ruleStoreAsMOVUPSXMMmr_747b
 	ruleConstV2i64AsMOVUPSXMMrm_494e
 	ruleConstV2i64AsZEROSXMM_7578
-	ruleConstV2i64AsONESXMM_2eae
 	ruleLoadV8f32AsMOVUPSYMMrm_8162
 	ruleStoreAsMOVUPSYMMmr_b298
 	ruleConstV8f32AsMOVUPSYMMrm_0b8f
@@ -4933,22 +5089,18 @@ const (
 	ruleStoreAsMOVUPSYMMmr_cbb6
 	ruleConstV32i8AsMOVUPSYMMrm_846a
 	ruleConstV32i8AsZEROSYMM_e13a
-	ruleConstV32i8AsONESYMM_c07a
 	ruleLoadV16i16AsMOVUPSYMMrm_2a8a
 	ruleStoreAsMOVUPSYMMmr_e302
 	ruleConstV16i16AsMOVUPSYMMrm_5571
 	ruleConstV16i16AsZEROSYMM_83e9
-	ruleConstV16i16AsONESYMM_c7cf
 	ruleLoadV8i32AsMOVUPSYMMrm_bcc7
 	ruleStoreAsMOVUPSYMMmr_f74a
 	ruleConstV8i32AsMOVUPSYMMrm_6cc8
 	ruleConstV8i32AsZEROSYMM_d720
-	ruleConstV8i32AsONESYMM_4810
 	ruleLoadV4i64AsMOVUPSYMMrm_def4
 	ruleStoreAsMOVUPSYMMmr_84ec
 	ruleConstV4i64AsMOVUPSYMMrm_2351
 	ruleConstV4i64AsZEROSYMM_4feb
-	ruleConstV4i64AsONESYMM_b781
 	ruleLoadV16f32AsMOVUPSZMMrm_e705
 	ruleStoreAsMOVUPSZMMmr_3404
 	ruleConstV16f32AsMOVUPSZMMrm_c55a
@@ -4961,22 +5113,42 @@ const (
 	ruleStoreAsMOVUPSZMMmr_5f20
 	ruleConstV64i8AsMOVUPSZMMrm_f1fd
 	ruleConstV64i8AsZEROSZMM_da57
-	ruleConstV64i8AsONESZMM_a595
 	ruleLoadV32i16AsMOVUPSZMMrm_55e4
 	ruleStoreAsMOVUPSZMMmr_a200
 	ruleConstV32i16AsMOVUPSZMMrm_6c2d
 	ruleConstV32i16AsZEROSZMM_867d
-	ruleConstV32i16AsONESZMM_ab53
 	ruleLoadV16i32AsMOVUPSZMMrm_1d3c
 	ruleStoreAsMOVUPSZMMmr_5618
 	ruleConstV16i32AsMOVUPSZMMrm_5e71
 	ruleConstV16i32AsZEROSZMM_af15
-	ruleConstV16i32AsONESZMM_8c4b
 	ruleLoadV8i64AsMOVUPSZMMrm_a71c
 	ruleStoreAsMOVUPSZMMmr_7fac
 	ruleConstV8i64AsMOVUPSZMMrm_623b
 	ruleConstV8i64AsZEROSZMM_ac45
-	ruleConstV8i64AsONESZMM_a60b
+	ruleConstV16i8AsONESEXMM_5bbd
+	ruleConstV8i16AsONESEXMM_0773
+	ruleConstV4i32AsONESEXMM_c4b5
+	ruleConstV2i64AsONESEXMM_f686
+	ruleConstV32i8AsONESEYMM_2140
+	ruleConstV16i16AsONESEYMM_dc2d
+	ruleConstV8i32AsONESEYMM_604a
+	ruleConstV4i64AsONESEYMM_e05b
+	ruleConstV64i8AsONESZMM_d539
+	ruleConstV32i16AsONESZMM_6eb3
+	ruleConstV16i32AsONESZMM_71bb
+	ruleConstV8i64AsONESZMM_cbfb
+	ruleConstV16i8AsONESSSE_7afd
+	ruleConstV8i16AsONESSSE_72af
+	ruleConstV4i32AsONESSSE_a835
+	ruleConstV2i64AsONESSSE_68c4
+	ruleConstV16i8AsONESXMM_765e
+	ruleConstV8i16AsONESXMM_8618
+	ruleConstV4i32AsONESXMM_62c6
+	ruleConstV2i64AsONESXMM_a477
+	ruleConstV32i8AsONESYMM_7b73
+	ruleConstV16i16AsONESYMM_97e0
+	ruleConstV8i32AsONESYMM_5879
+	ruleConstV4i64AsONESYMM_950a
 	ruleBitcastV4f32_38f7
 	ruleBitcastV4f32_65a7
 	ruleBitcastV4f32_eec3
@@ -5067,6 +5239,84 @@ const (
 	ruleBitcastV8i64_f9f1
 	ruleBitcastV8i64_c869
 	ruleBitcastV8i64_8819
+	ruleSubvectorV4f32AsVEXTRACTE256128rr_0add
+	ruleStoreAsVEXTRACTE256128mr_f263
+	ruleConcatV8f32AsVINSERTE256128rr_4cb1
+	ruleConcatV8f32AsVINSERTE256128rm_735b
+	ruleSubvectorV2f64AsVEXTRACTE256128rr_837a
+	ruleStoreAsVEXTRACTE256128mr_3fdb
+	ruleConcatV4f64AsVINSERTE256128rr_5f74
+	ruleConcatV4f64AsVINSERTE256128rm_4e0e
+	ruleSubvectorV16i8AsVEXTRACTE256128rr_05d3
+	ruleStoreAsVEXTRACTE256128mr_ea26
+	ruleConcatV32i8AsVINSERTE256128rr_bd90
+	ruleConcatV32i8AsVINSERTE256128rm_15f2
+	ruleSubvectorV8i16AsVEXTRACTE256128rr_6b92
+	ruleStoreAsVEXTRACTE256128mr_fead
+	ruleConcatV16i16AsVINSERTE256128rr_6031
+	ruleConcatV16i16AsVINSERTE256128rm_1f83
+	ruleSubvectorV4i32AsVEXTRACTE256128rr_b954
+	ruleStoreAsVEXTRACTE256128mr_1f4d
+	ruleConcatV8i32AsVINSERTE256128rr_d8c6
+	ruleConcatV8i32AsVINSERTE256128rm_30e8
+	ruleSubvectorV2i64AsVEXTRACTE256128rr_d40b
+	ruleStoreAsVEXTRACTE256128mr_8eb9
+	ruleConcatV4i64AsVINSERTE256128rr_65bb
+	ruleConcatV4i64AsVINSERTE256128rm_6381
+	ruleWidenV16f32_92f7
+	ruleSubvectorV4f32_f33c
+	ruleSubvectorV4f32AsVEXTRACT512128rr_d549
+	ruleWidenV8f64_1317
+	ruleSubvectorV2f64_ec5d
+	ruleSubvectorV2f64AsVEXTRACT512128rr_aae0
+	ruleWidenV64i8_ec4e
+	ruleSubvectorV16i8_68e7
+	ruleSubvectorV16i8AsVEXTRACT512128rr_ca27
+	ruleWidenV32i16_4b22
+	ruleSubvectorV8i16_e48f
+	ruleSubvectorV8i16AsVEXTRACT512128rr_6cea
+	ruleWidenV16i32_a5da
+	ruleSubvectorV4i32_ac31
+	ruleSubvectorV4i32AsVEXTRACT512128rr_d510
+	ruleWidenV8i64_6be0
+	ruleSubvectorV2i64_1c00
+	ruleSubvectorV2i64AsVEXTRACT512128rr_22bd
+	ruleWidenV16f32_5f8f
+	ruleSubvectorV8f32_9be0
+	ruleSubvectorV8f32AsVEXTRACT512256rr_91a5
+	ruleStoreAsVEXTRACT512256mr_e965
+	ruleConcatV16f32AsVINSERT512256rr_1d54
+	ruleConcatV16f32AsVINSERT512256rm_9032
+	ruleWidenV8f64_9a1b
+	ruleSubvectorV4f64_56ab
+	ruleSubvectorV4f64AsVEXTRACT512256rr_f058
+	ruleStoreAsVEXTRACT512256mr_5cc5
+	ruleConcatV8f64AsVINSERT512256rr_0e7c
+	ruleConcatV8f64AsVINSERT512256rm_47d2
+	ruleWidenV64i8_2eda
+	ruleSubvectorV32i8_fed9
+	ruleSubvectorV32i8AsVEXTRACT512256rr_f0b7
+	ruleStoreAsVEXTRACT512256mr_bd88
+	ruleConcatV64i8AsVINSERT512256rr_03a3
+	ruleConcatV64i8AsVINSERT512256rm_c9e1
+	ruleWidenV32i16_ec88
+	ruleSubvectorV16i16_b1cc
+	ruleSubvectorV16i16AsVEXTRACT512256rr_5918
+	ruleStoreAsVEXTRACT512256mr_1f5e
+	ruleConcatV32i16AsVINSERT512256rr_a33d
+	ruleConcatV32i16AsVINSERT512256rm_0e6f
+	ruleWidenV16i32_27e2
+	ruleSubvectorV8i32_e045
+	ruleSubvectorV8i32AsVEXTRACT512256rr_434c
+	ruleStoreAsVEXTRACT512256mr_a413
+	ruleConcatV16i32AsVINSERT512256rr_4965
+	ruleConcatV16i32AsVINSERT512256rm_19ef
+	ruleWidenV8i64_b5f4
+	ruleSubvectorV4i64_7cba
+	ruleSubvectorV4i64AsVEXTRACT512256rr_8549
+	ruleStoreAsVEXTRACT512256mr_c57d
+	ruleConcatV8i64AsVINSERT512256rr_5305
+	ruleConcatV8i64AsVINSERT512256rm_e44d
 	ruleWidenV8f32_d667
 	ruleSubvectorV4f32_9d5d
 	ruleSubvectorV4f32AsVEXTRACT256128rr_94ff
@@ -5103,60 +5353,6 @@ const (
 	ruleStoreAsVEXTRACT256128mr_0bed
 	ruleConcatV4i64AsVINSERT256128rr_b87d
 	ruleConcatV4i64AsVINSERT256128rm_f3c5
-	ruleWidenV16f32_289a
-	ruleSubvectorV4f32_9317
-	ruleSubvectorV4f32AsVEXTRACT512128rr_d13c
-	ruleWidenV8f64_d87a
-	ruleSubvectorV2f64_a8b8
-	ruleSubvectorV2f64AsVEXTRACT512128rr_67d3
-	ruleWidenV64i8_1751
-	ruleSubvectorV16i8_8f2a
-	ruleSubvectorV16i8AsVEXTRACT512128rr_516a
-	ruleWidenV32i16_1f0d
-	ruleSubvectorV8i16_13e2
-	ruleSubvectorV8i16AsVEXTRACT512128rr_3745
-	ruleWidenV16i32_f9d5
-	ruleSubvectorV4i32_29d4
-	ruleSubvectorV4i32AsVEXTRACT512128rr_0da3
-	ruleWidenV8i64_f2d3
-	ruleSubvectorV2i64_dab3
-	ruleSubvectorV2i64AsVEXTRACT512128rr_4dd8
-	ruleWidenV16f32_1ce2
-	ruleSubvectorV8f32_02d3
-	ruleSubvectorV8f32AsVEXTRACT512256rr_6690
-	ruleStoreAsVEXTRACT512256mr_e450
-	ruleConcatV16f32AsVINSERT512256rr_711f
-	ruleConcatV16f32AsVINSERT512256rm_62bd
-	ruleWidenV8f64_2cd6
-	ruleSubvectorV4f64_6846
-	ruleSubvectorV4f64AsVEXTRACT512256rr_f6db
-	ruleStoreAsVEXTRACT512256mr_e670
-	ruleConcatV8f64AsVINSERT512256rr_4857
-	ruleConcatV8f64AsVINSERT512256rm_7a9d
-	ruleWidenV64i8_1cd5
-	ruleSubvectorV32i8_a5ac
-	ruleSubvectorV32i8AsVEXTRACT512256rr_305a
-	ruleStoreAsVEXTRACT512256mr_15eb
-	ruleConcatV64i8AsVINSERT512256rr_348e
-	ruleConcatV64i8AsVINSERT512256rm_90e4
-	ruleWidenV32i16_daeb
-	ruleSubvectorV16i16_4a47
-	ruleSubvectorV16i16AsVEXTRACT512256rr_249b
-	ruleStoreAsVEXTRACT512256mr_1501
-	ruleConcatV32i16AsVINSERT512256rr_7358
-	ruleConcatV32i16AsVINSERT512256rm_2682
-	ruleWidenV16i32_5ccd
-	ruleSubvectorV8i32_ecf0
-	ruleSubvectorV8i32AsVEXTRACT512256rr_6ac7
-	ruleStoreAsVEXTRACT512256mr_cd9e
-	ruleConcatV16i32AsVINSERT512256rr_0450
-	ruleConcatV16i32AsVINSERT512256rm_0502
-	ruleWidenV8i64_05ff
-	ruleSubvectorV4i64_0875
-	ruleSubvectorV4i64AsVEXTRACT512256rr_613c
-	ruleStoreAsVEXTRACT512256mr_0a98
-	ruleConcatV8i64AsVINSERT512256rr_d1b0
-	ruleConcatV8i64AsVINSERT512256rm_05c8
 	ruleVMOVDQA256128
 	ruleInsertV4f32_495c
 	ruleExtractF32_9ac5
@@ -5634,6 +5830,22 @@ const (
 	rulePANDDYMMrm
 	rulePANDQYMMrr
 	rulePANDQYMMrm
+	rulePANDBEXMMrr
+	rulePANDBEXMMrm
+	rulePANDWEXMMrr
+	rulePANDWEXMMrm
+	rulePANDDEXMMrr
+	rulePANDDEXMMrm
+	rulePANDQEXMMrr
+	rulePANDQEXMMrm
+	rulePANDBEYMMrr
+	rulePANDBEYMMrm
+	rulePANDWEYMMrr
+	rulePANDWEYMMrm
+	rulePANDDEYMMrr
+	rulePANDDEYMMrm
+	rulePANDQEYMMrr
+	rulePANDQEYMMrm
 	rulePANDBZMMrr
 	rulePANDBZMMrm
 	rulePANDWZMMrr
@@ -5670,6 +5882,22 @@ const (
 	rulePORDYMMrm
 	rulePORQYMMrr
 	rulePORQYMMrm
+	rulePORBEXMMrr
+	rulePORBEXMMrm
+	rulePORWEXMMrr
+	rulePORWEXMMrm
+	rulePORDEXMMrr
+	rulePORDEXMMrm
+	rulePORQEXMMrr
+	rulePORQEXMMrm
+	rulePORBEYMMrr
+	rulePORBEYMMrm
+	rulePORWEYMMrr
+	rulePORWEYMMrm
+	rulePORDEYMMrr
+	rulePORDEYMMrm
+	rulePORQEYMMrr
+	rulePORQEYMMrm
 	rulePORBZMMrr
 	rulePORBZMMrm
 	rulePORWZMMrr
@@ -5706,6 +5934,22 @@ const (
 	rulePXORDYMMrm
 	rulePXORQYMMrr
 	rulePXORQYMMrm
+	rulePXORBEXMMrr
+	rulePXORBEXMMrm
+	rulePXORWEXMMrr
+	rulePXORWEXMMrm
+	rulePXORDEXMMrr
+	rulePXORDEXMMrm
+	rulePXORQEXMMrr
+	rulePXORQEXMMrm
+	rulePXORBEYMMrr
+	rulePXORBEYMMrm
+	rulePXORWEYMMrr
+	rulePXORWEYMMrm
+	rulePXORDEYMMrr
+	rulePXORDEYMMrm
+	rulePXORQEYMMrr
+	rulePXORQEYMMrm
 	rulePXORBZMMrr
 	rulePXORBZMMrm
 	rulePXORWZMMrr
@@ -5742,6 +5986,22 @@ const (
 	rulePANDNDYMMrm
 	rulePANDNQYMMrr
 	rulePANDNQYMMrm
+	rulePANDNBEXMMrr
+	rulePANDNBEXMMrm
+	rulePANDNWEXMMrr
+	rulePANDNWEXMMrm
+	rulePANDNDEXMMrr
+	rulePANDNDEXMMrm
+	rulePANDNQEXMMrr
+	rulePANDNQEXMMrm
+	rulePANDNBEYMMrr
+	rulePANDNBEYMMrm
+	rulePANDNWEYMMrr
+	rulePANDNWEYMMrm
+	rulePANDNDEYMMrr
+	rulePANDNDEYMMrm
+	rulePANDNQEYMMrr
+	rulePANDNQEYMMrm
 	rulePANDNBZMMrr
 	rulePANDNBZMMrm
 	rulePANDNWZMMrr
@@ -6132,8 +6392,16 @@ const (
 	ruleROUND0PDXMMrm
 	ruleROUND0PDYMMrr
 	ruleROUND0PDYMMrm
+	ruleROUND0PSEXMMrr
+	ruleROUND0PSEXMMrm
+	ruleROUND0PSEYMMrr
+	ruleROUND0PSEYMMrm
 	ruleROUND0PSZMMrr
 	ruleROUND0PSZMMrm
+	ruleROUND0PDEXMMrr
+	ruleROUND0PDEXMMrm
+	ruleROUND0PDEYMMrr
+	ruleROUND0PDEYMMrm
 	ruleROUND0PDZMMrr
 	ruleROUND0PDZMMrm
 	ruleROUND1PSSSErr
@@ -6148,8 +6416,16 @@ const (
 	ruleROUND1PDXMMrm
 	ruleROUND1PDYMMrr
 	ruleROUND1PDYMMrm
+	ruleROUND1PSEXMMrr
+	ruleROUND1PSEXMMrm
+	ruleROUND1PSEYMMrr
+	ruleROUND1PSEYMMrm
 	ruleROUND1PSZMMrr
 	ruleROUND1PSZMMrm
+	ruleROUND1PDEXMMrr
+	ruleROUND1PDEXMMrm
+	ruleROUND1PDEYMMrr
+	ruleROUND1PDEYMMrm
 	ruleROUND1PDZMMrr
 	ruleROUND1PDZMMrm
 	ruleROUND2PSSSErr
@@ -6164,8 +6440,16 @@ const (
 	ruleROUND2PDXMMrm
 	ruleROUND2PDYMMrr
 	ruleROUND2PDYMMrm
+	ruleROUND2PSEXMMrr
+	ruleROUND2PSEXMMrm
+	ruleROUND2PSEYMMrr
+	ruleROUND2PSEYMMrm
 	ruleROUND2PSZMMrr
 	ruleROUND2PSZMMrm
+	ruleROUND2PDEXMMrr
+	ruleROUND2PDEXMMrm
+	ruleROUND2PDEYMMrr
+	ruleROUND2PDEYMMrm
 	ruleROUND2PDZMMrr
 	ruleROUND2PDZMMrm
 	ruleROUND3PSSSErr
@@ -6180,8 +6464,16 @@ const (
 	ruleROUND3PDXMMrm
 	ruleROUND3PDYMMrr
 	ruleROUND3PDYMMrm
+	ruleROUND3PSEXMMrr
+	ruleROUND3PSEXMMrm
+	ruleROUND3PSEYMMrr
+	ruleROUND3PSEYMMrm
 	ruleROUND3PSZMMrr
 	ruleROUND3PSZMMrm
+	ruleROUND3PDEXMMrr
+	ruleROUND3PDEXMMrm
+	ruleROUND3PDEYMMrr
+	ruleROUND3PDEYMMrm
 	ruleROUND3PDZMMrr
 	ruleROUND3PDZMMrm
 	ruleROUND4PSSSErr
@@ -6196,8 +6488,16 @@ const (
 	ruleROUND4PDXMMrm
 	ruleROUND4PDYMMrr
 	ruleROUND4PDYMMrm
+	ruleROUND4PSEXMMrr
+	ruleROUND4PSEXMMrm
+	ruleROUND4PSEYMMrr
+	ruleROUND4PSEYMMrm
 	ruleROUND4PSZMMrr
 	ruleROUND4PSZMMrm
+	ruleROUND4PDEXMMrr
+	ruleROUND4PDEXMMrm
+	ruleROUND4PDEYMMrr
+	ruleROUND4PDEYMMrm
 	ruleROUND4PDZMMrr
 	ruleROUND4PDZMMrm
 	ruleROUND5PSSSErr
@@ -6212,8 +6512,16 @@ const (
 	ruleROUND5PDXMMrm
 	ruleROUND5PDYMMrr
 	ruleROUND5PDYMMrm
+	ruleROUND5PSEXMMrr
+	ruleROUND5PSEXMMrm
+	ruleROUND5PSEYMMrr
+	ruleROUND5PSEYMMrm
 	ruleROUND5PSZMMrr
 	ruleROUND5PSZMMrm
+	ruleROUND5PDEXMMrr
+	ruleROUND5PDEXMMrm
+	ruleROUND5PDEYMMrr
+	ruleROUND5PDEYMMrm
 	ruleROUND5PDZMMrr
 	ruleROUND5PDZMMrm
 	ruleMINPSSSErr
@@ -6256,6 +6564,10 @@ const (
 	ruleGreaterOfSwappedSelect
 	ruleGreaterUnlessNan
 	ruleGreaterWithoutNan
+	ruleFnegV4f32AsPXORDEXMMrr_5815
+	ruleFabsV4f32AsPANDDEXMMrr_8aa5
+	ruleFnegV2f64AsPXORDEXMMrr_36f6
+	ruleFabsV2f64AsPANDDEXMMrr_0d96
 	ruleFnegV4f32AsPXORDSSErr_739a
 	ruleFabsV4f32AsPANDDSSErr_509e
 	ruleFnegV2f64AsPXORDSSErr_cbc5
@@ -6750,6 +7062,7 @@ const (
 	ruleReplaceLane2V4f32AsINSERTPSXMM_bd31
 	ruleReplaceLane3V4f32AsINSERTPSSSE_5fa6
 	ruleReplaceLane3V4f32AsINSERTPSXMM_9923
+	ruleLowHalvesV4f64V4f64AsVINSERTE256128rr_42a5
 	ruleLowHalvesV4f64V4f64AsVINSERT256128rr_7b2c
 	ruleLowHalvesV8f64V8f64AsVINSERT512256rr_ee1b
 	ruleBLENDV2F64SSErr

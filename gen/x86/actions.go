@@ -1221,13 +1221,37 @@ var allActions = []target.Action{
 		Op: op.Roundeven, Types: [2]prim.Type{f32, void}, How: target.Legal,
 		When: target.Condition{Has: hasSse41 | hasAvx},
 	},
+	{
+		Op: op.Roundeven, Types: [2]prim.Type{f32, void}, How: target.Legal,
+		When: target.Condition{Has: hasAvx512vl | hasAvx512bw | hasAvx512dq},
+	},
 	{Op: op.Floor, Types: [2]prim.Type{f32, void}, How: target.Legal, When: target.Condition{Has: hasSse41 | hasAvx}},
+	{
+		Op: op.Floor, Types: [2]prim.Type{f32, void}, How: target.Legal,
+		When: target.Condition{Has: hasAvx512vl | hasAvx512bw | hasAvx512dq},
+	},
 	{Op: op.Ceil, Types: [2]prim.Type{f32, void}, How: target.Legal, When: target.Condition{Has: hasSse41 | hasAvx}},
+	{
+		Op: op.Ceil, Types: [2]prim.Type{f32, void}, How: target.Legal,
+		When: target.Condition{Has: hasAvx512vl | hasAvx512bw | hasAvx512dq},
+	},
 	{Op: op.Ftrunc, Types: [2]prim.Type{f32, void}, How: target.Legal, When: target.Condition{Has: hasSse41 | hasAvx}},
+	{
+		Op: op.Ftrunc, Types: [2]prim.Type{f32, void}, How: target.Legal,
+		When: target.Condition{Has: hasAvx512vl | hasAvx512bw | hasAvx512dq},
+	},
 	{Op: op.Rint, Types: [2]prim.Type{f32, void}, How: target.Legal, When: target.Condition{Has: hasSse41 | hasAvx}},
+	{
+		Op: op.Rint, Types: [2]prim.Type{f32, void}, How: target.Legal,
+		When: target.Condition{Has: hasAvx512vl | hasAvx512bw | hasAvx512dq},
+	},
 	{
 		Op: op.Nearbyint, Types: [2]prim.Type{f32, void}, How: target.Legal,
 		When: target.Condition{Has: hasSse41 | hasAvx},
+	},
+	{
+		Op: op.Nearbyint, Types: [2]prim.Type{f32, void}, How: target.Legal,
+		When: target.Condition{Has: hasAvx512vl | hasAvx512bw | hasAvx512dq},
 	},
 	{Op: op.Load, Types: [2]prim.Type{f64, void}, How: target.Legal, When: target.Condition{Has: hasAvx}},
 	{Op: op.Store, Types: [2]prim.Type{f64, void}, How: target.Legal, When: target.Condition{Has: hasAvx}},
@@ -1252,13 +1276,37 @@ var allActions = []target.Action{
 		Op: op.Roundeven, Types: [2]prim.Type{f64, void}, How: target.Legal,
 		When: target.Condition{Has: hasSse41 | hasAvx},
 	},
+	{
+		Op: op.Roundeven, Types: [2]prim.Type{f64, void}, How: target.Legal,
+		When: target.Condition{Has: hasAvx512vl | hasAvx512bw | hasAvx512dq},
+	},
 	{Op: op.Floor, Types: [2]prim.Type{f64, void}, How: target.Legal, When: target.Condition{Has: hasSse41 | hasAvx}},
+	{
+		Op: op.Floor, Types: [2]prim.Type{f64, void}, How: target.Legal,
+		When: target.Condition{Has: hasAvx512vl | hasAvx512bw | hasAvx512dq},
+	},
 	{Op: op.Ceil, Types: [2]prim.Type{f64, void}, How: target.Legal, When: target.Condition{Has: hasSse41 | hasAvx}},
+	{
+		Op: op.Ceil, Types: [2]prim.Type{f64, void}, How: target.Legal,
+		When: target.Condition{Has: hasAvx512vl | hasAvx512bw | hasAvx512dq},
+	},
 	{Op: op.Ftrunc, Types: [2]prim.Type{f64, void}, How: target.Legal, When: target.Condition{Has: hasSse41 | hasAvx}},
+	{
+		Op: op.Ftrunc, Types: [2]prim.Type{f64, void}, How: target.Legal,
+		When: target.Condition{Has: hasAvx512vl | hasAvx512bw | hasAvx512dq},
+	},
 	{Op: op.Rint, Types: [2]prim.Type{f64, void}, How: target.Legal, When: target.Condition{Has: hasSse41 | hasAvx}},
+	{
+		Op: op.Rint, Types: [2]prim.Type{f64, void}, How: target.Legal,
+		When: target.Condition{Has: hasAvx512vl | hasAvx512bw | hasAvx512dq},
+	},
 	{
 		Op: op.Nearbyint, Types: [2]prim.Type{f64, void}, How: target.Legal,
 		When: target.Condition{Has: hasSse41 | hasAvx},
+	},
+	{
+		Op: op.Nearbyint, Types: [2]prim.Type{f64, void}, How: target.Legal,
+		When: target.Condition{Has: hasAvx512vl | hasAvx512bw | hasAvx512dq},
 	},
 	{Op: op.Fma, Types: [2]prim.Type{f32, void}, How: target.Legal, When: target.Condition{Has: hasFma}},
 	{Op: op.Fmuladd, Types: [2]prim.Type{f32, void}, How: target.Legal, When: target.Condition{Has: hasFma}},
@@ -1506,6 +1554,174 @@ var allActions = []target.Action{
 	{Op: op.Bitcast, Types: [2]prim.Type{v8i64, v64i8}, How: target.Legal},
 	{Op: op.Bitcast, Types: [2]prim.Type{v8i64, v32i16}, How: target.Legal},
 	{Op: op.Bitcast, Types: [2]prim.Type{v8i64, v16i32}, How: target.Legal},
+	{
+		Op: op.Subvector, Types: [2]prim.Type{v4f32, v8f32}, How: target.Legal,
+		When: target.Condition{Has: hasAvx | hasAvx512vl | hasAvx512bw | hasAvx512dq},
+	},
+	{
+		Op: op.Concat, Types: [2]prim.Type{v8f32, v4f32}, How: target.Legal,
+		When: target.Condition{Has: hasAvx | hasAvx512vl | hasAvx512bw | hasAvx512dq},
+	},
+	{
+		Op: op.Subvector, Types: [2]prim.Type{v2f64, v4f64}, How: target.Legal,
+		When: target.Condition{Has: hasAvx | hasAvx512vl | hasAvx512bw | hasAvx512dq},
+	},
+	{
+		Op: op.Concat, Types: [2]prim.Type{v4f64, v2f64}, How: target.Legal,
+		When: target.Condition{Has: hasAvx | hasAvx512vl | hasAvx512bw | hasAvx512dq},
+	},
+	{
+		Op: op.Subvector, Types: [2]prim.Type{v16i8, v32i8}, How: target.Legal,
+		When: target.Condition{Has: hasAvx | hasAvx512vl | hasAvx512bw | hasAvx512dq},
+	},
+	{
+		Op: op.Concat, Types: [2]prim.Type{v32i8, v16i8}, How: target.Legal,
+		When: target.Condition{Has: hasAvx | hasAvx512vl | hasAvx512bw | hasAvx512dq},
+	},
+	{
+		Op: op.Subvector, Types: [2]prim.Type{v8i16, v16i16}, How: target.Legal,
+		When: target.Condition{Has: hasAvx | hasAvx512vl | hasAvx512bw | hasAvx512dq},
+	},
+	{
+		Op: op.Concat, Types: [2]prim.Type{v16i16, v8i16}, How: target.Legal,
+		When: target.Condition{Has: hasAvx | hasAvx512vl | hasAvx512bw | hasAvx512dq},
+	},
+	{
+		Op: op.Subvector, Types: [2]prim.Type{v4i32, v8i32}, How: target.Legal,
+		When: target.Condition{Has: hasAvx | hasAvx512vl | hasAvx512bw | hasAvx512dq},
+	},
+	{
+		Op: op.Concat, Types: [2]prim.Type{v8i32, v4i32}, How: target.Legal,
+		When: target.Condition{Has: hasAvx | hasAvx512vl | hasAvx512bw | hasAvx512dq},
+	},
+	{
+		Op: op.Subvector, Types: [2]prim.Type{v2i64, v4i64}, How: target.Legal,
+		When: target.Condition{Has: hasAvx | hasAvx512vl | hasAvx512bw | hasAvx512dq},
+	},
+	{
+		Op: op.Concat, Types: [2]prim.Type{v4i64, v2i64}, How: target.Legal,
+		When: target.Condition{Has: hasAvx | hasAvx512vl | hasAvx512bw | hasAvx512dq},
+	},
+	{
+		Op: op.Widen, Types: [2]prim.Type{v16f32, v4f32}, How: target.Legal,
+		When: target.Condition{Has: hasAvx | hasAvx512vl | hasAvx512bw | hasAvx512dq},
+	},
+	{
+		Op: op.Subvector, Types: [2]prim.Type{v4f32, v16f32}, How: target.Legal,
+		When: target.Condition{Has: hasAvx | hasAvx512vl | hasAvx512bw | hasAvx512dq},
+	},
+	{
+		Op: op.Widen, Types: [2]prim.Type{v8f64, v2f64}, How: target.Legal,
+		When: target.Condition{Has: hasAvx | hasAvx512vl | hasAvx512bw | hasAvx512dq},
+	},
+	{
+		Op: op.Subvector, Types: [2]prim.Type{v2f64, v8f64}, How: target.Legal,
+		When: target.Condition{Has: hasAvx | hasAvx512vl | hasAvx512bw | hasAvx512dq},
+	},
+	{
+		Op: op.Widen, Types: [2]prim.Type{v64i8, v16i8}, How: target.Legal,
+		When: target.Condition{Has: hasAvx | hasAvx512vl | hasAvx512bw | hasAvx512dq},
+	},
+	{
+		Op: op.Subvector, Types: [2]prim.Type{v16i8, v64i8}, How: target.Legal,
+		When: target.Condition{Has: hasAvx | hasAvx512vl | hasAvx512bw | hasAvx512dq},
+	},
+	{
+		Op: op.Widen, Types: [2]prim.Type{v32i16, v8i16}, How: target.Legal,
+		When: target.Condition{Has: hasAvx | hasAvx512vl | hasAvx512bw | hasAvx512dq},
+	},
+	{
+		Op: op.Subvector, Types: [2]prim.Type{v8i16, v32i16}, How: target.Legal,
+		When: target.Condition{Has: hasAvx | hasAvx512vl | hasAvx512bw | hasAvx512dq},
+	},
+	{
+		Op: op.Widen, Types: [2]prim.Type{v16i32, v4i32}, How: target.Legal,
+		When: target.Condition{Has: hasAvx | hasAvx512vl | hasAvx512bw | hasAvx512dq},
+	},
+	{
+		Op: op.Subvector, Types: [2]prim.Type{v4i32, v16i32}, How: target.Legal,
+		When: target.Condition{Has: hasAvx | hasAvx512vl | hasAvx512bw | hasAvx512dq},
+	},
+	{
+		Op: op.Widen, Types: [2]prim.Type{v8i64, v2i64}, How: target.Legal,
+		When: target.Condition{Has: hasAvx | hasAvx512vl | hasAvx512bw | hasAvx512dq},
+	},
+	{
+		Op: op.Subvector, Types: [2]prim.Type{v2i64, v8i64}, How: target.Legal,
+		When: target.Condition{Has: hasAvx | hasAvx512vl | hasAvx512bw | hasAvx512dq},
+	},
+	{
+		Op: op.Widen, Types: [2]prim.Type{v16f32, v8f32}, How: target.Legal,
+		When: target.Condition{Has: hasAvx | hasAvx512vl | hasAvx512bw | hasAvx512dq},
+	},
+	{
+		Op: op.Subvector, Types: [2]prim.Type{v8f32, v16f32}, How: target.Legal,
+		When: target.Condition{Has: hasAvx | hasAvx512vl | hasAvx512bw | hasAvx512dq},
+	},
+	{
+		Op: op.Concat, Types: [2]prim.Type{v16f32, v8f32}, How: target.Legal,
+		When: target.Condition{Has: hasAvx | hasAvx512vl | hasAvx512bw | hasAvx512dq},
+	},
+	{
+		Op: op.Widen, Types: [2]prim.Type{v8f64, v4f64}, How: target.Legal,
+		When: target.Condition{Has: hasAvx | hasAvx512vl | hasAvx512bw | hasAvx512dq},
+	},
+	{
+		Op: op.Subvector, Types: [2]prim.Type{v4f64, v8f64}, How: target.Legal,
+		When: target.Condition{Has: hasAvx | hasAvx512vl | hasAvx512bw | hasAvx512dq},
+	},
+	{
+		Op: op.Concat, Types: [2]prim.Type{v8f64, v4f64}, How: target.Legal,
+		When: target.Condition{Has: hasAvx | hasAvx512vl | hasAvx512bw | hasAvx512dq},
+	},
+	{
+		Op: op.Widen, Types: [2]prim.Type{v64i8, v32i8}, How: target.Legal,
+		When: target.Condition{Has: hasAvx | hasAvx512vl | hasAvx512bw | hasAvx512dq},
+	},
+	{
+		Op: op.Subvector, Types: [2]prim.Type{v32i8, v64i8}, How: target.Legal,
+		When: target.Condition{Has: hasAvx | hasAvx512vl | hasAvx512bw | hasAvx512dq},
+	},
+	{
+		Op: op.Concat, Types: [2]prim.Type{v64i8, v32i8}, How: target.Legal,
+		When: target.Condition{Has: hasAvx | hasAvx512vl | hasAvx512bw | hasAvx512dq},
+	},
+	{
+		Op: op.Widen, Types: [2]prim.Type{v32i16, v16i16}, How: target.Legal,
+		When: target.Condition{Has: hasAvx | hasAvx512vl | hasAvx512bw | hasAvx512dq},
+	},
+	{
+		Op: op.Subvector, Types: [2]prim.Type{v16i16, v32i16}, How: target.Legal,
+		When: target.Condition{Has: hasAvx | hasAvx512vl | hasAvx512bw | hasAvx512dq},
+	},
+	{
+		Op: op.Concat, Types: [2]prim.Type{v32i16, v16i16}, How: target.Legal,
+		When: target.Condition{Has: hasAvx | hasAvx512vl | hasAvx512bw | hasAvx512dq},
+	},
+	{
+		Op: op.Widen, Types: [2]prim.Type{v16i32, v8i32}, How: target.Legal,
+		When: target.Condition{Has: hasAvx | hasAvx512vl | hasAvx512bw | hasAvx512dq},
+	},
+	{
+		Op: op.Subvector, Types: [2]prim.Type{v8i32, v16i32}, How: target.Legal,
+		When: target.Condition{Has: hasAvx | hasAvx512vl | hasAvx512bw | hasAvx512dq},
+	},
+	{
+		Op: op.Concat, Types: [2]prim.Type{v16i32, v8i32}, How: target.Legal,
+		When: target.Condition{Has: hasAvx | hasAvx512vl | hasAvx512bw | hasAvx512dq},
+	},
+	{
+		Op: op.Widen, Types: [2]prim.Type{v8i64, v4i64}, How: target.Legal,
+		When: target.Condition{Has: hasAvx | hasAvx512vl | hasAvx512bw | hasAvx512dq},
+	},
+	{
+		Op: op.Subvector, Types: [2]prim.Type{v4i64, v8i64}, How: target.Legal,
+		When: target.Condition{Has: hasAvx | hasAvx512vl | hasAvx512bw | hasAvx512dq},
+	},
+	{
+		Op: op.Concat, Types: [2]prim.Type{v8i64, v4i64}, How: target.Legal,
+		When: target.Condition{Has: hasAvx | hasAvx512vl | hasAvx512bw | hasAvx512dq},
+	},
 	{Op: op.Widen, Types: [2]prim.Type{v8f32, v4f32}, How: target.Legal, When: target.Condition{Has: hasAvx}},
 	{Op: op.Subvector, Types: [2]prim.Type{v4f32, v8f32}, How: target.Legal, When: target.Condition{Has: hasAvx}},
 	{Op: op.Concat, Types: [2]prim.Type{v8f32, v4f32}, How: target.Legal, When: target.Condition{Has: hasAvx}},
@@ -1524,126 +1740,6 @@ var allActions = []target.Action{
 	{Op: op.Widen, Types: [2]prim.Type{v4i64, v2i64}, How: target.Legal, When: target.Condition{Has: hasAvx}},
 	{Op: op.Subvector, Types: [2]prim.Type{v2i64, v4i64}, How: target.Legal, When: target.Condition{Has: hasAvx}},
 	{Op: op.Concat, Types: [2]prim.Type{v4i64, v2i64}, How: target.Legal, When: target.Condition{Has: hasAvx}},
-	{
-		Op: op.Widen, Types: [2]prim.Type{v16f32, v4f32}, How: target.Legal,
-		When: target.Condition{Has: hasAvx512vl | hasAvx512bw | hasAvx512dq},
-	},
-	{
-		Op: op.Subvector, Types: [2]prim.Type{v4f32, v16f32}, How: target.Legal,
-		When: target.Condition{Has: hasAvx512vl | hasAvx512bw | hasAvx512dq},
-	},
-	{
-		Op: op.Widen, Types: [2]prim.Type{v8f64, v2f64}, How: target.Legal,
-		When: target.Condition{Has: hasAvx512vl | hasAvx512bw | hasAvx512dq},
-	},
-	{
-		Op: op.Subvector, Types: [2]prim.Type{v2f64, v8f64}, How: target.Legal,
-		When: target.Condition{Has: hasAvx512vl | hasAvx512bw | hasAvx512dq},
-	},
-	{
-		Op: op.Widen, Types: [2]prim.Type{v64i8, v16i8}, How: target.Legal,
-		When: target.Condition{Has: hasAvx512vl | hasAvx512bw | hasAvx512dq},
-	},
-	{
-		Op: op.Subvector, Types: [2]prim.Type{v16i8, v64i8}, How: target.Legal,
-		When: target.Condition{Has: hasAvx512vl | hasAvx512bw | hasAvx512dq},
-	},
-	{
-		Op: op.Widen, Types: [2]prim.Type{v32i16, v8i16}, How: target.Legal,
-		When: target.Condition{Has: hasAvx512vl | hasAvx512bw | hasAvx512dq},
-	},
-	{
-		Op: op.Subvector, Types: [2]prim.Type{v8i16, v32i16}, How: target.Legal,
-		When: target.Condition{Has: hasAvx512vl | hasAvx512bw | hasAvx512dq},
-	},
-	{
-		Op: op.Widen, Types: [2]prim.Type{v16i32, v4i32}, How: target.Legal,
-		When: target.Condition{Has: hasAvx512vl | hasAvx512bw | hasAvx512dq},
-	},
-	{
-		Op: op.Subvector, Types: [2]prim.Type{v4i32, v16i32}, How: target.Legal,
-		When: target.Condition{Has: hasAvx512vl | hasAvx512bw | hasAvx512dq},
-	},
-	{
-		Op: op.Widen, Types: [2]prim.Type{v8i64, v2i64}, How: target.Legal,
-		When: target.Condition{Has: hasAvx512vl | hasAvx512bw | hasAvx512dq},
-	},
-	{
-		Op: op.Subvector, Types: [2]prim.Type{v2i64, v8i64}, How: target.Legal,
-		When: target.Condition{Has: hasAvx512vl | hasAvx512bw | hasAvx512dq},
-	},
-	{
-		Op: op.Widen, Types: [2]prim.Type{v16f32, v8f32}, How: target.Legal,
-		When: target.Condition{Has: hasAvx512vl | hasAvx512bw | hasAvx512dq},
-	},
-	{
-		Op: op.Subvector, Types: [2]prim.Type{v8f32, v16f32}, How: target.Legal,
-		When: target.Condition{Has: hasAvx512vl | hasAvx512bw | hasAvx512dq},
-	},
-	{
-		Op: op.Concat, Types: [2]prim.Type{v16f32, v8f32}, How: target.Legal,
-		When: target.Condition{Has: hasAvx512vl | hasAvx512bw | hasAvx512dq},
-	},
-	{
-		Op: op.Widen, Types: [2]prim.Type{v8f64, v4f64}, How: target.Legal,
-		When: target.Condition{Has: hasAvx512vl | hasAvx512bw | hasAvx512dq},
-	},
-	{
-		Op: op.Subvector, Types: [2]prim.Type{v4f64, v8f64}, How: target.Legal,
-		When: target.Condition{Has: hasAvx512vl | hasAvx512bw | hasAvx512dq},
-	},
-	{
-		Op: op.Concat, Types: [2]prim.Type{v8f64, v4f64}, How: target.Legal,
-		When: target.Condition{Has: hasAvx512vl | hasAvx512bw | hasAvx512dq},
-	},
-	{
-		Op: op.Widen, Types: [2]prim.Type{v64i8, v32i8}, How: target.Legal,
-		When: target.Condition{Has: hasAvx512vl | hasAvx512bw | hasAvx512dq},
-	},
-	{
-		Op: op.Subvector, Types: [2]prim.Type{v32i8, v64i8}, How: target.Legal,
-		When: target.Condition{Has: hasAvx512vl | hasAvx512bw | hasAvx512dq},
-	},
-	{
-		Op: op.Concat, Types: [2]prim.Type{v64i8, v32i8}, How: target.Legal,
-		When: target.Condition{Has: hasAvx512vl | hasAvx512bw | hasAvx512dq},
-	},
-	{
-		Op: op.Widen, Types: [2]prim.Type{v32i16, v16i16}, How: target.Legal,
-		When: target.Condition{Has: hasAvx512vl | hasAvx512bw | hasAvx512dq},
-	},
-	{
-		Op: op.Subvector, Types: [2]prim.Type{v16i16, v32i16}, How: target.Legal,
-		When: target.Condition{Has: hasAvx512vl | hasAvx512bw | hasAvx512dq},
-	},
-	{
-		Op: op.Concat, Types: [2]prim.Type{v32i16, v16i16}, How: target.Legal,
-		When: target.Condition{Has: hasAvx512vl | hasAvx512bw | hasAvx512dq},
-	},
-	{
-		Op: op.Widen, Types: [2]prim.Type{v16i32, v8i32}, How: target.Legal,
-		When: target.Condition{Has: hasAvx512vl | hasAvx512bw | hasAvx512dq},
-	},
-	{
-		Op: op.Subvector, Types: [2]prim.Type{v8i32, v16i32}, How: target.Legal,
-		When: target.Condition{Has: hasAvx512vl | hasAvx512bw | hasAvx512dq},
-	},
-	{
-		Op: op.Concat, Types: [2]prim.Type{v16i32, v8i32}, How: target.Legal,
-		When: target.Condition{Has: hasAvx512vl | hasAvx512bw | hasAvx512dq},
-	},
-	{
-		Op: op.Widen, Types: [2]prim.Type{v8i64, v4i64}, How: target.Legal,
-		When: target.Condition{Has: hasAvx512vl | hasAvx512bw | hasAvx512dq},
-	},
-	{
-		Op: op.Subvector, Types: [2]prim.Type{v4i64, v8i64}, How: target.Legal,
-		When: target.Condition{Has: hasAvx512vl | hasAvx512bw | hasAvx512dq},
-	},
-	{
-		Op: op.Concat, Types: [2]prim.Type{v8i64, v4i64}, How: target.Legal,
-		When: target.Condition{Has: hasAvx512vl | hasAvx512bw | hasAvx512dq},
-	},
 	{Op: opIntoFirstLane, Types: [2]prim.Type{v16i8, void}, How: target.Legal, When: target.Condition{Lacks: hasAvx}},
 	{Op: opFromFirstLane, Types: [2]prim.Type{v16i8, void}, How: target.Legal, When: target.Condition{Lacks: hasAvx}},
 	{
@@ -2149,6 +2245,38 @@ var allActions = []target.Action{
 	{Op: op.And, Types: [2]prim.Type{v8i32, void}, How: target.Legal, When: target.Condition{Has: hasAvx | hasAvx2}},
 	{Op: op.And, Types: [2]prim.Type{v4i64, void}, How: target.Legal, When: target.Condition{Has: hasAvx | hasAvx2}},
 	{
+		Op: op.And, Types: [2]prim.Type{v16i8, void}, How: target.Legal,
+		When: target.Condition{Has: hasAvx | hasAvx512vl | hasAvx512bw | hasAvx512dq},
+	},
+	{
+		Op: op.And, Types: [2]prim.Type{v8i16, void}, How: target.Legal,
+		When: target.Condition{Has: hasAvx | hasAvx512vl | hasAvx512bw | hasAvx512dq},
+	},
+	{
+		Op: op.And, Types: [2]prim.Type{v4i32, void}, How: target.Legal,
+		When: target.Condition{Has: hasAvx | hasAvx512vl | hasAvx512bw | hasAvx512dq},
+	},
+	{
+		Op: op.And, Types: [2]prim.Type{v2i64, void}, How: target.Legal,
+		When: target.Condition{Has: hasAvx | hasAvx512vl | hasAvx512bw | hasAvx512dq},
+	},
+	{
+		Op: op.And, Types: [2]prim.Type{v32i8, void}, How: target.Legal,
+		When: target.Condition{Has: hasAvx | hasAvx2 | hasAvx512vl | hasAvx512bw | hasAvx512dq},
+	},
+	{
+		Op: op.And, Types: [2]prim.Type{v16i16, void}, How: target.Legal,
+		When: target.Condition{Has: hasAvx | hasAvx2 | hasAvx512vl | hasAvx512bw | hasAvx512dq},
+	},
+	{
+		Op: op.And, Types: [2]prim.Type{v8i32, void}, How: target.Legal,
+		When: target.Condition{Has: hasAvx | hasAvx2 | hasAvx512vl | hasAvx512bw | hasAvx512dq},
+	},
+	{
+		Op: op.And, Types: [2]prim.Type{v4i64, void}, How: target.Legal,
+		When: target.Condition{Has: hasAvx | hasAvx2 | hasAvx512vl | hasAvx512bw | hasAvx512dq},
+	},
+	{
 		Op: op.And, Types: [2]prim.Type{v64i8, void}, How: target.Legal,
 		When: target.Condition{Has: hasAvx | hasAvx512vl | hasAvx512bw | hasAvx512dq},
 	},
@@ -2179,6 +2307,38 @@ var allActions = []target.Action{
 	{Op: op.Or, Types: [2]prim.Type{v8i32, void}, How: target.Legal, When: target.Condition{Has: hasAvx | hasAvx2}},
 	{Op: op.Or, Types: [2]prim.Type{v4i64, void}, How: target.Legal, When: target.Condition{Has: hasAvx | hasAvx2}},
 	{
+		Op: op.Or, Types: [2]prim.Type{v16i8, void}, How: target.Legal,
+		When: target.Condition{Has: hasAvx | hasAvx512vl | hasAvx512bw | hasAvx512dq},
+	},
+	{
+		Op: op.Or, Types: [2]prim.Type{v8i16, void}, How: target.Legal,
+		When: target.Condition{Has: hasAvx | hasAvx512vl | hasAvx512bw | hasAvx512dq},
+	},
+	{
+		Op: op.Or, Types: [2]prim.Type{v4i32, void}, How: target.Legal,
+		When: target.Condition{Has: hasAvx | hasAvx512vl | hasAvx512bw | hasAvx512dq},
+	},
+	{
+		Op: op.Or, Types: [2]prim.Type{v2i64, void}, How: target.Legal,
+		When: target.Condition{Has: hasAvx | hasAvx512vl | hasAvx512bw | hasAvx512dq},
+	},
+	{
+		Op: op.Or, Types: [2]prim.Type{v32i8, void}, How: target.Legal,
+		When: target.Condition{Has: hasAvx | hasAvx2 | hasAvx512vl | hasAvx512bw | hasAvx512dq},
+	},
+	{
+		Op: op.Or, Types: [2]prim.Type{v16i16, void}, How: target.Legal,
+		When: target.Condition{Has: hasAvx | hasAvx2 | hasAvx512vl | hasAvx512bw | hasAvx512dq},
+	},
+	{
+		Op: op.Or, Types: [2]prim.Type{v8i32, void}, How: target.Legal,
+		When: target.Condition{Has: hasAvx | hasAvx2 | hasAvx512vl | hasAvx512bw | hasAvx512dq},
+	},
+	{
+		Op: op.Or, Types: [2]prim.Type{v4i64, void}, How: target.Legal,
+		When: target.Condition{Has: hasAvx | hasAvx2 | hasAvx512vl | hasAvx512bw | hasAvx512dq},
+	},
+	{
 		Op: op.Or, Types: [2]prim.Type{v64i8, void}, How: target.Legal,
 		When: target.Condition{Has: hasAvx | hasAvx512vl | hasAvx512bw | hasAvx512dq},
 	},
@@ -2208,6 +2368,38 @@ var allActions = []target.Action{
 	{Op: op.Xor, Types: [2]prim.Type{v16i16, void}, How: target.Legal, When: target.Condition{Has: hasAvx | hasAvx2}},
 	{Op: op.Xor, Types: [2]prim.Type{v8i32, void}, How: target.Legal, When: target.Condition{Has: hasAvx | hasAvx2}},
 	{Op: op.Xor, Types: [2]prim.Type{v4i64, void}, How: target.Legal, When: target.Condition{Has: hasAvx | hasAvx2}},
+	{
+		Op: op.Xor, Types: [2]prim.Type{v16i8, void}, How: target.Legal,
+		When: target.Condition{Has: hasAvx | hasAvx512vl | hasAvx512bw | hasAvx512dq},
+	},
+	{
+		Op: op.Xor, Types: [2]prim.Type{v8i16, void}, How: target.Legal,
+		When: target.Condition{Has: hasAvx | hasAvx512vl | hasAvx512bw | hasAvx512dq},
+	},
+	{
+		Op: op.Xor, Types: [2]prim.Type{v4i32, void}, How: target.Legal,
+		When: target.Condition{Has: hasAvx | hasAvx512vl | hasAvx512bw | hasAvx512dq},
+	},
+	{
+		Op: op.Xor, Types: [2]prim.Type{v2i64, void}, How: target.Legal,
+		When: target.Condition{Has: hasAvx | hasAvx512vl | hasAvx512bw | hasAvx512dq},
+	},
+	{
+		Op: op.Xor, Types: [2]prim.Type{v32i8, void}, How: target.Legal,
+		When: target.Condition{Has: hasAvx | hasAvx2 | hasAvx512vl | hasAvx512bw | hasAvx512dq},
+	},
+	{
+		Op: op.Xor, Types: [2]prim.Type{v16i16, void}, How: target.Legal,
+		When: target.Condition{Has: hasAvx | hasAvx2 | hasAvx512vl | hasAvx512bw | hasAvx512dq},
+	},
+	{
+		Op: op.Xor, Types: [2]prim.Type{v8i32, void}, How: target.Legal,
+		When: target.Condition{Has: hasAvx | hasAvx2 | hasAvx512vl | hasAvx512bw | hasAvx512dq},
+	},
+	{
+		Op: op.Xor, Types: [2]prim.Type{v4i64, void}, How: target.Legal,
+		When: target.Condition{Has: hasAvx | hasAvx2 | hasAvx512vl | hasAvx512bw | hasAvx512dq},
+	},
 	{
 		Op: op.Xor, Types: [2]prim.Type{v64i8, void}, How: target.Legal,
 		When: target.Condition{Has: hasAvx | hasAvx512vl | hasAvx512bw | hasAvx512dq},
@@ -2588,7 +2780,23 @@ var allActions = []target.Action{
 		When: target.Condition{Has: hasSse41 | hasAvx},
 	},
 	{
+		Op: op.Roundeven, Types: [2]prim.Type{v4f32, void}, How: target.Legal,
+		When: target.Condition{Has: hasAvx | hasAvx512vl | hasAvx512bw | hasAvx512dq},
+	},
+	{
+		Op: op.Roundeven, Types: [2]prim.Type{v8f32, void}, How: target.Legal,
+		When: target.Condition{Has: hasAvx | hasAvx512vl | hasAvx512bw | hasAvx512dq},
+	},
+	{
 		Op: op.Roundeven, Types: [2]prim.Type{v16f32, void}, How: target.Legal,
+		When: target.Condition{Has: hasAvx | hasAvx512vl | hasAvx512bw | hasAvx512dq},
+	},
+	{
+		Op: op.Roundeven, Types: [2]prim.Type{v2f64, void}, How: target.Legal,
+		When: target.Condition{Has: hasAvx | hasAvx512vl | hasAvx512bw | hasAvx512dq},
+	},
+	{
+		Op: op.Roundeven, Types: [2]prim.Type{v4f64, void}, How: target.Legal,
 		When: target.Condition{Has: hasAvx | hasAvx512vl | hasAvx512bw | hasAvx512dq},
 	},
 	{
@@ -2608,7 +2816,23 @@ var allActions = []target.Action{
 	{Op: op.Floor, Types: [2]prim.Type{v2f64, void}, How: target.Legal, When: target.Condition{Has: hasSse41 | hasAvx}},
 	{Op: op.Floor, Types: [2]prim.Type{v4f64, void}, How: target.Legal, When: target.Condition{Has: hasSse41 | hasAvx}},
 	{
+		Op: op.Floor, Types: [2]prim.Type{v4f32, void}, How: target.Legal,
+		When: target.Condition{Has: hasAvx | hasAvx512vl | hasAvx512bw | hasAvx512dq},
+	},
+	{
+		Op: op.Floor, Types: [2]prim.Type{v8f32, void}, How: target.Legal,
+		When: target.Condition{Has: hasAvx | hasAvx512vl | hasAvx512bw | hasAvx512dq},
+	},
+	{
 		Op: op.Floor, Types: [2]prim.Type{v16f32, void}, How: target.Legal,
+		When: target.Condition{Has: hasAvx | hasAvx512vl | hasAvx512bw | hasAvx512dq},
+	},
+	{
+		Op: op.Floor, Types: [2]prim.Type{v2f64, void}, How: target.Legal,
+		When: target.Condition{Has: hasAvx | hasAvx512vl | hasAvx512bw | hasAvx512dq},
+	},
+	{
+		Op: op.Floor, Types: [2]prim.Type{v4f64, void}, How: target.Legal,
 		When: target.Condition{Has: hasAvx | hasAvx512vl | hasAvx512bw | hasAvx512dq},
 	},
 	{
@@ -2628,7 +2852,23 @@ var allActions = []target.Action{
 	{Op: op.Ceil, Types: [2]prim.Type{v2f64, void}, How: target.Legal, When: target.Condition{Has: hasSse41 | hasAvx}},
 	{Op: op.Ceil, Types: [2]prim.Type{v4f64, void}, How: target.Legal, When: target.Condition{Has: hasSse41 | hasAvx}},
 	{
+		Op: op.Ceil, Types: [2]prim.Type{v4f32, void}, How: target.Legal,
+		When: target.Condition{Has: hasAvx | hasAvx512vl | hasAvx512bw | hasAvx512dq},
+	},
+	{
+		Op: op.Ceil, Types: [2]prim.Type{v8f32, void}, How: target.Legal,
+		When: target.Condition{Has: hasAvx | hasAvx512vl | hasAvx512bw | hasAvx512dq},
+	},
+	{
 		Op: op.Ceil, Types: [2]prim.Type{v16f32, void}, How: target.Legal,
+		When: target.Condition{Has: hasAvx | hasAvx512vl | hasAvx512bw | hasAvx512dq},
+	},
+	{
+		Op: op.Ceil, Types: [2]prim.Type{v2f64, void}, How: target.Legal,
+		When: target.Condition{Has: hasAvx | hasAvx512vl | hasAvx512bw | hasAvx512dq},
+	},
+	{
+		Op: op.Ceil, Types: [2]prim.Type{v4f64, void}, How: target.Legal,
 		When: target.Condition{Has: hasAvx | hasAvx512vl | hasAvx512bw | hasAvx512dq},
 	},
 	{
@@ -2660,7 +2900,23 @@ var allActions = []target.Action{
 		When: target.Condition{Has: hasSse41 | hasAvx},
 	},
 	{
+		Op: op.Ftrunc, Types: [2]prim.Type{v4f32, void}, How: target.Legal,
+		When: target.Condition{Has: hasAvx | hasAvx512vl | hasAvx512bw | hasAvx512dq},
+	},
+	{
+		Op: op.Ftrunc, Types: [2]prim.Type{v8f32, void}, How: target.Legal,
+		When: target.Condition{Has: hasAvx | hasAvx512vl | hasAvx512bw | hasAvx512dq},
+	},
+	{
 		Op: op.Ftrunc, Types: [2]prim.Type{v16f32, void}, How: target.Legal,
+		When: target.Condition{Has: hasAvx | hasAvx512vl | hasAvx512bw | hasAvx512dq},
+	},
+	{
+		Op: op.Ftrunc, Types: [2]prim.Type{v2f64, void}, How: target.Legal,
+		When: target.Condition{Has: hasAvx | hasAvx512vl | hasAvx512bw | hasAvx512dq},
+	},
+	{
+		Op: op.Ftrunc, Types: [2]prim.Type{v4f64, void}, How: target.Legal,
 		When: target.Condition{Has: hasAvx | hasAvx512vl | hasAvx512bw | hasAvx512dq},
 	},
 	{
@@ -2680,7 +2936,23 @@ var allActions = []target.Action{
 	{Op: op.Rint, Types: [2]prim.Type{v2f64, void}, How: target.Legal, When: target.Condition{Has: hasSse41 | hasAvx}},
 	{Op: op.Rint, Types: [2]prim.Type{v4f64, void}, How: target.Legal, When: target.Condition{Has: hasSse41 | hasAvx}},
 	{
+		Op: op.Rint, Types: [2]prim.Type{v4f32, void}, How: target.Legal,
+		When: target.Condition{Has: hasAvx | hasAvx512vl | hasAvx512bw | hasAvx512dq},
+	},
+	{
+		Op: op.Rint, Types: [2]prim.Type{v8f32, void}, How: target.Legal,
+		When: target.Condition{Has: hasAvx | hasAvx512vl | hasAvx512bw | hasAvx512dq},
+	},
+	{
 		Op: op.Rint, Types: [2]prim.Type{v16f32, void}, How: target.Legal,
+		When: target.Condition{Has: hasAvx | hasAvx512vl | hasAvx512bw | hasAvx512dq},
+	},
+	{
+		Op: op.Rint, Types: [2]prim.Type{v2f64, void}, How: target.Legal,
+		When: target.Condition{Has: hasAvx | hasAvx512vl | hasAvx512bw | hasAvx512dq},
+	},
+	{
+		Op: op.Rint, Types: [2]prim.Type{v4f64, void}, How: target.Legal,
 		When: target.Condition{Has: hasAvx | hasAvx512vl | hasAvx512bw | hasAvx512dq},
 	},
 	{
@@ -2712,7 +2984,23 @@ var allActions = []target.Action{
 		When: target.Condition{Has: hasSse41 | hasAvx},
 	},
 	{
+		Op: op.Nearbyint, Types: [2]prim.Type{v4f32, void}, How: target.Legal,
+		When: target.Condition{Has: hasAvx | hasAvx512vl | hasAvx512bw | hasAvx512dq},
+	},
+	{
+		Op: op.Nearbyint, Types: [2]prim.Type{v8f32, void}, How: target.Legal,
+		When: target.Condition{Has: hasAvx | hasAvx512vl | hasAvx512bw | hasAvx512dq},
+	},
+	{
 		Op: op.Nearbyint, Types: [2]prim.Type{v16f32, void}, How: target.Legal,
+		When: target.Condition{Has: hasAvx | hasAvx512vl | hasAvx512bw | hasAvx512dq},
+	},
+	{
+		Op: op.Nearbyint, Types: [2]prim.Type{v2f64, void}, How: target.Legal,
+		When: target.Condition{Has: hasAvx | hasAvx512vl | hasAvx512bw | hasAvx512dq},
+	},
+	{
+		Op: op.Nearbyint, Types: [2]prim.Type{v4f64, void}, How: target.Legal,
 		When: target.Condition{Has: hasAvx | hasAvx512vl | hasAvx512bw | hasAvx512dq},
 	},
 	{
@@ -2745,6 +3033,22 @@ var allActions = []target.Action{
 	{Op: opGreater, Types: [2]prim.Type{v4f64, void}, How: target.Legal, When: target.Condition{Has: hasAvx}},
 	{
 		Op: opGreater, Types: [2]prim.Type{v8f64, void}, How: target.Legal,
+		When: target.Condition{Has: hasAvx | hasAvx512vl | hasAvx512bw | hasAvx512dq},
+	},
+	{
+		Op: op.Fneg, Types: [2]prim.Type{v4f32, void}, How: target.Legal,
+		When: target.Condition{Has: hasAvx | hasAvx512vl | hasAvx512bw | hasAvx512dq},
+	},
+	{
+		Op: op.Fabs, Types: [2]prim.Type{v4f32, void}, How: target.Legal,
+		When: target.Condition{Has: hasAvx | hasAvx512vl | hasAvx512bw | hasAvx512dq},
+	},
+	{
+		Op: op.Fneg, Types: [2]prim.Type{v2f64, void}, How: target.Legal,
+		When: target.Condition{Has: hasAvx | hasAvx512vl | hasAvx512bw | hasAvx512dq},
+	},
+	{
+		Op: op.Fabs, Types: [2]prim.Type{v2f64, void}, How: target.Legal,
 		When: target.Condition{Has: hasAvx | hasAvx512vl | hasAvx512bw | hasAvx512dq},
 	},
 	{Op: op.Fneg, Types: [2]prim.Type{v4f32, void}, How: target.Legal, When: target.Condition{Lacks: hasAvx}},
@@ -3391,8 +3695,15 @@ var allActions = []target.Action{
 	{Op: opReplaceLane2, How: target.Legal, When: target.Condition{Has: hasSse41 | hasAvx}},
 	{Op: opReplaceLane3, How: target.Legal, When: target.Condition{Has: hasSse41, Lacks: hasAvx}},
 	{Op: opReplaceLane3, How: target.Legal, When: target.Condition{Has: hasSse41 | hasAvx}},
+	{
+		Op: opLowHalvesV4f64, How: target.Legal,
+		When: target.Condition{Has: hasAvx | hasAvx512vl | hasAvx512bw | hasAvx512dq},
+	},
 	{Op: opLowHalvesV4f64, How: target.Legal, When: target.Condition{Has: hasAvx}},
-	{Op: opLowHalvesV8f64, How: target.Legal, When: target.Condition{Has: hasAvx512vl | hasAvx512bw | hasAvx512dq}},
+	{
+		Op: opLowHalvesV8f64, How: target.Legal,
+		When: target.Condition{Has: hasAvx | hasAvx512vl | hasAvx512bw | hasAvx512dq},
+	},
 	{Op: opBlendV2f64, How: target.Legal, When: target.Condition{Has: hasSse41, Lacks: hasAvx}},
 	{Op: opBlendV2f64, How: target.Legal, When: target.Condition{Has: hasSse41 | hasAvx}},
 	{Op: opBlendV4f32, How: target.Legal, When: target.Condition{Has: hasSse41, Lacks: hasAvx}},

@@ -492,6 +492,7 @@ const lineMOVSSrm,
 	lineFptosiI32AsCVTTSSTOSI32_a77c,
 	lineCVTSSTOSD,
 	lineROUNDSS0,
+	lineVRNDSCALESS0,
 	lineVFMADDSSrr,
 	lineVFMADDSSrm,
 	lineLowerFmuladdF32,
@@ -504,9 +505,9 @@ const lineMOVSSrm,
 	lineLowerSelectUnordered,
 	lineLowerSelectDiffer,
 	lineMinnumWithConstant,
-	lineMaxnumWithConstant = "51", "52", "53", "55", "58", "59", "63", "64", "67", "78", "79", "83", "84", "85", "88", "89",
-	"110", "116", "118", "122", "133", "137", "143", "155", "156", "158", "163", "170", "173", "175", "176", "183",
-	"187", "190", "194", "195"
+	lineMaxnumWithConstant = "55", "56", "57", "59", "62", "63", "67", "68", "71", "82", "83", "87", "88", "89", "92", "93",
+	"114", "120", "122", "126", "137", "141", "147", "153", "166", "167", "169", "174", "181", "184", "186", "187",
+	"194", "198", "201", "205", "206"
 
 const inX86VectorMoves = "X86/VectorMoves.td:"
 
@@ -514,14 +515,14 @@ const lineLoadV4f32AsMOVUPSSSErm_7140,
 	lineStoreAsMOVUPSSSEmr_bc3a,
 	lineConstV4f32AsMOVUPSSSErm_f44d,
 	lineConstV4f32AsZEROSSSE_446f,
-	lineConstV16i8AsONESSSE_d316,
+	lineConstV16i8AsONESEXMM_5bbd,
 	lineBitcastV4f32_38f7,
-	lineWidenV8f32_d667,
-	lineSubvectorV4f32_9d5d,
-	lineSubvectorV4f32AsVEXTRACT256128rr_94ff,
-	lineStoreAsVEXTRACT256128mr_780f,
-	lineConcatV8f32AsVINSERT256128rr_cfe3,
-	lineConcatV8f32AsVINSERT256128rm_7d03,
+	lineSubvectorV4f32AsVEXTRACTE256128rr_0add,
+	lineStoreAsVEXTRACTE256128mr_f263,
+	lineConcatV8f32AsVINSERTE256128rr_4cb1,
+	lineConcatV8f32AsVINSERTE256128rm_735b,
+	lineWidenV16f32_92f7,
+	lineSubvectorV4f32_f33c,
 	lineVMOVDQA256128,
 	lineInsertV4f32_495c,
 	lineExtractF32_9ac5,
@@ -543,16 +544,16 @@ const lineLoadV4f32AsMOVUPSSSErm_7140,
 	lineIntoFirstLaneV4f32_1db9,
 	lineFromFirstLaneF32_f6d9,
 	lineBROADCASTPSXMMrm,
-	lineSplatV4f32AsBROADCASTPSXMMrr_a59f = "34", "35", "36", "37", "39", "46", "72", "73", "75", "78", "80", "81", "88", "98", "99", "110",
-	"111", "112", "113", "114", "117", "131", "132", "133", "135", "145", "147", "151", "152", "153", "162", "163",
-	"179", "180"
+	lineSplatV4f32AsBROADCASTPSXMMrr_a59f = "30", "31", "32", "33", "49", "54", "100", "103", "105", "106", "96", "97", "112", "122", "123", "134",
+	"135", "136", "137", "138", "141", "155", "156", "157", "159", "169", "171", "175", "176", "177", "186", "187",
+	"203", "204"
 
 const inX86Vectors = "X86/Vectors.td:"
 
 const linePADDBSSErr,
 	linePADDBSSErm,
 	linePABSBSSErr,
-	linePABSBSSErm = "63", "64", "76", "78"
+	linePABSBSSErm = "79", "82", "95", "99"
 
 const inX86VectorIntegers = "X86/VectorIntegers.td:"
 
@@ -607,11 +608,11 @@ const lineLesserOfSelect,
 	lineLesserOfSwappedSelect,
 	lineLesserUnlessNan,
 	lineLesserWithoutNan,
-	lineFnegV4f32AsPXORDSSErr_739a,
-	lineFabsV4f32AsPANDDSSErr_509e,
+	lineFnegV4f32AsPXORDEXMMrr_5815,
+	lineFabsV4f32AsPANDDEXMMrr_8aa5,
 	lineRoundV4f32_cef7,
 	lineFMADDPSXMMrr,
-	lineFMADDPSXMMrm = "22", "23", "25", "26", "37", "38", "44", "55", "57"
+	lineFMADDPSXMMrm = "23", "24", "26", "27", "38", "39", "45", "56", "58"
 
 const inX86VectorConversions = "X86/VectorConversions.td:"
 
@@ -646,7 +647,7 @@ const lineZextV8i16_c5c1,
 	lineUitofpV2f64_d9f4,
 	lineUitofpV2f64_fa86,
 	lineSitofpV2f64_0a2c = "19", "25", "26", "64", "67", "84", "86", "90", "91", "92", "120", "122", "123", "129", "134", "137",
-	"148", "149", "157", "164", "165", "229", "232", "221", "222", "237", "243", "245", "251", "254", "263"
+	"148", "149", "159", "163", "164", "228", "231", "220", "221", "236", "242", "244", "250", "253", "262"
 
 const inX86VectorShuffles = "X86/VectorShuffles.td:"
 
@@ -661,9 +662,10 @@ const lineSlideDownI16V16i8V16i8AsPSRLWSSEri_3165,
 	lineSwapBytesV16i8_9fd3,
 	lineReverseWordsV8i16_70e5,
 	lineReplaceLane0V4f32AsINSERTPSSSE_c5a7,
+	lineLowHalvesV4f64V4f64AsVINSERTE256128rr_42a5,
 	lineLowHalvesV4f64V4f64AsVINSERT256128rr_7b2c,
 	lineLowHalvesV8f64V8f64AsVINSERT512256rr_ee1b,
-	lineBLENDV2F64SSErr = "82", "108", "110", "113", "121", "133", "144", "145", "153", "154", "173", "183", "184", "215"
+	lineBLENDV2F64SSErr = "83", "109", "111", "114", "122", "134", "145", "146", "154", "155", "174", "184", "185", "186", "217"
 
 const inX86VectorBits = "X86/VectorBits.td:"
 
@@ -702,8 +704,8 @@ const lineMaskUleByUmin,
 	lineMaskedLoadV4f32AsBLENDVPSXMM_aecb,
 	lineMaskedStoreAsMASKMOVPSXMMmr_3774,
 	lineGATHERV2f64,
-	lineMaskedLoadIntoPoison = "8", "9", "10", "14", "16", "31", "44", "45", "47", "48", "64", "69", "71", "87", "88", "89",
-	"122", "129"
+	lineMaskedLoadIntoPoison = "8", "9", "10", "14", "16", "31", "44", "45", "47", "48", "64", "70", "72", "89", "90", "91",
+	"124", "131"
 
 const inX86VectorPredicates = "X86/VectorPredicates.td:"
 
@@ -735,8 +737,8 @@ const lineKMOVBkm,
 	lineKSCATTERV4f32,
 	lineMOVM2V16i8,
 	lineMOV2MV16i8,
-	lineTESTMV16i8 = "15", "16", "24", "25", "28", "35", "36", "47", "48", "49", "51", "53", "54", "55", "61", "77",
-	"80", "90", "95", "96", "97", "98", "100", "102", "109", "112", "82", "83", "84"
+	lineTESTMV16i8 = "19", "20", "28", "29", "32", "39", "40", "52", "53", "54", "56", "58", "59", "60", "66", "82",
+	"85", "95", "100", "101", "102", "103", "105", "107", "114", "117", "87", "88", "89"
 
 const inX86VectorTernary = "X86/VectorTernary.td:"
 

@@ -4586,24 +4586,48 @@ var allRules = []target.Rule{
 		Pattern: "roundeven/1,type=f32,when=80:0 $a",
 	},
 	{
+		Name: "VRNDSCALESS0", Kind: target.SelectionRule, Place: inX86Floats + lineVRNDSCALESS0,
+		Hash: 0xdc8a3afd6dc625ed, Pattern: "roundeven/1,type=f32,when=14336:0 $a",
+	},
+	{
 		Name: "VROUNDSS1", Kind: target.SelectionRule, Place: inX86Floats + lineROUNDSS0, Hash: 0xb66202999ffb0c6,
 		Pattern: "floor/1,type=f32,when=80:0 $a",
+	},
+	{
+		Name: "VRNDSCALESS1", Kind: target.SelectionRule, Place: inX86Floats + lineVRNDSCALESS0,
+		Hash: 0xcd09203397cc726a, Pattern: "floor/1,type=f32,when=14336:0 $a",
 	},
 	{
 		Name: "VROUNDSS2", Kind: target.SelectionRule, Place: inX86Floats + lineROUNDSS0, Hash: 0x6be0a1b993d8724c,
 		Pattern: "ceil/1,type=f32,when=80:0 $a",
 	},
 	{
+		Name: "VRNDSCALESS2", Kind: target.SelectionRule, Place: inX86Floats + lineVRNDSCALESS0,
+		Hash: 0x2010b3f1308ff6, Pattern: "ceil/1,type=f32,when=14336:0 $a",
+	},
+	{
 		Name: "VROUNDSS3", Kind: target.SelectionRule, Place: inX86Floats + lineROUNDSS0, Hash: 0x63658a9bd152473c,
 		Pattern: "ftrunc/1,type=f32,when=80:0 $a",
+	},
+	{
+		Name: "VRNDSCALESS3", Kind: target.SelectionRule, Place: inX86Floats + lineVRNDSCALESS0,
+		Hash: 0xc8c17b1e4c9724d0, Pattern: "ftrunc/1,type=f32,when=14336:0 $a",
 	},
 	{
 		Name: "VROUNDSS4", Kind: target.SelectionRule, Place: inX86Floats + lineROUNDSS0, Hash: 0x5237a588eb87f4d0,
 		Pattern: "rint/1,type=f32,when=80:0 $a",
 	},
 	{
+		Name: "VRNDSCALESS4", Kind: target.SelectionRule, Place: inX86Floats + lineVRNDSCALESS0,
+		Hash: 0x5cea864f1383ba36, Pattern: "rint/1,type=f32,when=14336:0 $a",
+	},
+	{
 		Name: "VROUNDSS5", Kind: target.SelectionRule, Place: inX86Floats + lineROUNDSS0, Hash: 0x864e99d7963f81d4,
 		Pattern: "nearbyint/1,type=f32,when=80:0 $a",
+	},
+	{
+		Name: "VRNDSCALESS5", Kind: target.SelectionRule, Place: inX86Floats + lineVRNDSCALESS0,
+		Hash: 0x28aa1da8343ff000, Pattern: "nearbyint/1,type=f32,when=14336:0 $a",
 	},
 	{
 		Name: "VMOVSDrm", Kind: target.SelectionRule, Place: inX86Floats + lineMOVSSrm, Hash: 0xaeba08c842f8bd62,
@@ -4752,24 +4776,48 @@ var allRules = []target.Rule{
 		Pattern: "roundeven/1,type=f64,when=80:0 $a",
 	},
 	{
+		Name: "VRNDSCALESD0", Kind: target.SelectionRule, Place: inX86Floats + lineVRNDSCALESS0,
+		Hash: 0x4da04b30125b9c81, Pattern: "roundeven/1,type=f64,when=14336:0 $a",
+	},
+	{
 		Name: "VROUNDSD1", Kind: target.SelectionRule, Place: inX86Floats + lineROUNDSS0, Hash: 0xa9ad41a456df534e,
 		Pattern: "floor/1,type=f64,when=80:0 $a",
+	},
+	{
+		Name: "VRNDSCALESD1", Kind: target.SelectionRule, Place: inX86Floats + lineVRNDSCALESS0,
+		Hash: 0x231432eb59af0a8a, Pattern: "floor/1,type=f64,when=14336:0 $a",
 	},
 	{
 		Name: "VROUNDSD2", Kind: target.SelectionRule, Place: inX86Floats + lineROUNDSS0, Hash: 0x518425607d58e580,
 		Pattern: "ceil/1,type=f64,when=80:0 $a",
 	},
 	{
+		Name: "VRNDSCALESD2", Kind: target.SelectionRule, Place: inX86Floats + lineVRNDSCALESS0,
+		Hash: 0xe13f9a32a57dd70a, Pattern: "ceil/1,type=f64,when=14336:0 $a",
+	},
+	{
 		Name: "VROUNDSD3", Kind: target.SelectionRule, Place: inX86Floats + lineROUNDSS0, Hash: 0x7842c74c9d84b260,
 		Pattern: "ftrunc/1,type=f64,when=80:0 $a",
+	},
+	{
+		Name: "VRNDSCALESD3", Kind: target.SelectionRule, Place: inX86Floats + lineVRNDSCALESS0,
+		Hash: 0xd759ceb39071236c, Pattern: "ftrunc/1,type=f64,when=14336:0 $a",
 	},
 	{
 		Name: "VROUNDSD4", Kind: target.SelectionRule, Place: inX86Floats + lineROUNDSS0, Hash: 0x17fd02fe07aed870,
 		Pattern: "rint/1,type=f64,when=80:0 $a",
 	},
 	{
+		Name: "VRNDSCALESD4", Kind: target.SelectionRule, Place: inX86Floats + lineVRNDSCALESS0,
+		Hash: 0xfa61e93b401f170e, Pattern: "rint/1,type=f64,when=14336:0 $a",
+	},
+	{
 		Name: "VROUNDSD5", Kind: target.SelectionRule, Place: inX86Floats + lineROUNDSS0, Hash: 0xa3d7c11f81b1ddac,
 		Pattern: "nearbyint/1,type=f64,when=80:0 $a",
+	},
+	{
+		Name: "VRNDSCALESD5", Kind: target.SelectionRule, Place: inX86Floats + lineVRNDSCALESS0,
+		Hash: 0x8a6517e512e2ccd0, Pattern: "nearbyint/1,type=f64,when=14336:0 $a",
 	},
 	{
 		Name: "VFMADDSSrr", Kind: target.SelectionRule, Place: inX86Floats + lineVFMADDSSrr, Hash: 0xd7482a12ce578760,
@@ -5001,10 +5049,6 @@ var allRules = []target.Rule{
 		Hash: 0x2d43c44e1506c60e, Pattern: "$,type=v16i8,is=0,when=0:64",
 	},
 	{
-		Name: "(v16i8 -1)", Kind: target.SelectionRule, Place: inX86VectorMoves + lineConstV16i8AsONESSSE_d316,
-		Hash: 0x867127d1f1b2d316, Pattern: "$,type=v16i8,is=-1,when=0:64",
-	},
-	{
 		Name: "(v8i16 (load i64:$p))", Kind: target.SelectionRule,
 		Place: inX86VectorMoves + lineLoadV4f32AsMOVUPSSSErm_7140, Hash: 0x83034f96ba019197,
 		Pattern: "load/1,type=v8i16,when=0:64 $p,type=i64",
@@ -5022,10 +5066,6 @@ var allRules = []target.Rule{
 	{
 		Name: "(v8i16 0)", Kind: target.SelectionRule, Place: inX86VectorMoves + lineConstV4f32AsZEROSSSE_446f,
 		Hash: 0x611a958bef282988, Pattern: "$,type=v8i16,is=0,when=0:64",
-	},
-	{
-		Name: "(v8i16 -1)", Kind: target.SelectionRule, Place: inX86VectorMoves + lineConstV16i8AsONESSSE_d316,
-		Hash: 0x69673f3041396d0, Pattern: "$,type=v8i16,is=-1,when=0:64",
 	},
 	{
 		Name: "(v4i32 (load i64:$p))", Kind: target.SelectionRule,
@@ -5047,10 +5087,6 @@ var allRules = []target.Rule{
 		Hash: 0x2a7a27eb873a7b86, Pattern: "$,type=v4i32,is=0,when=0:64",
 	},
 	{
-		Name: "(v4i32 -1)", Kind: target.SelectionRule, Place: inX86VectorMoves + lineConstV16i8AsONESSSE_d316,
-		Hash: 0xb55e6c9f952c8bce, Pattern: "$,type=v4i32,is=-1,when=0:64",
-	},
-	{
 		Name: "(v2i64 (load i64:$p))", Kind: target.SelectionRule,
 		Place: inX86VectorMoves + lineLoadV4f32AsMOVUPSSSErm_7140, Hash: 0x3d39859835328984,
 		Pattern: "load/1,type=v2i64,when=0:64 $p,type=i64",
@@ -5068,10 +5104,6 @@ var allRules = []target.Rule{
 	{
 		Name: "(v2i64 0)", Kind: target.SelectionRule, Place: inX86VectorMoves + lineConstV4f32AsZEROSSSE_446f,
 		Hash: 0x6c1ab9b4ed97caa3, Pattern: "$,type=v2i64,is=0,when=0:64",
-	},
-	{
-		Name: "(v2i64 -1)", Kind: target.SelectionRule, Place: inX86VectorMoves + lineConstV16i8AsONESSSE_d316,
-		Hash: 0xb8861970caa99f19, Pattern: "$,type=v2i64,is=-1,when=0:64",
 	},
 	{
 		Name: "(v4f32 (load i64:$p))#2", Kind: target.SelectionRule,
@@ -5131,10 +5163,6 @@ var allRules = []target.Rule{
 		Hash: 0x7a9555a85e6aaabd, Pattern: "$,type=v16i8,is=0,when=64:0",
 	},
 	{
-		Name: "(v16i8 -1)#2", Kind: target.SelectionRule, Place: inX86VectorMoves + lineConstV16i8AsONESSSE_d316,
-		Hash: 0x920c4bf7354fc695, Pattern: "$,type=v16i8,is=-1,when=64:0",
-	},
-	{
 		Name: "(v8i16 (load i64:$p))#2", Kind: target.SelectionRule,
 		Place: inX86VectorMoves + lineLoadV4f32AsMOVUPSSSErm_7140, Hash: 0xe82cbd33cdc20c6,
 		Pattern: "load/1,type=v8i16,when=64:0 $p,type=i64",
@@ -5152,10 +5180,6 @@ var allRules = []target.Rule{
 	{
 		Name: "(v8i16 0)#2", Kind: target.SelectionRule, Place: inX86VectorMoves + lineConstV4f32AsZEROSSSE_446f,
 		Hash: 0xe64447940d016def, Pattern: "$,type=v8i16,is=0,when=64:0",
-	},
-	{
-		Name: "(v8i16 -1)#2", Kind: target.SelectionRule, Place: inX86VectorMoves + lineConstV16i8AsONESSSE_d316,
-		Hash: 0x163308b371567b67, Pattern: "$,type=v8i16,is=-1,when=64:0",
 	},
 	{
 		Name: "(v4i32 (load i64:$p))#2", Kind: target.SelectionRule,
@@ -5177,10 +5201,6 @@ var allRules = []target.Rule{
 		Hash: 0xf7439a87d4203365, Pattern: "$,type=v4i32,is=0,when=64:0",
 	},
 	{
-		Name: "(v4i32 -1)#2", Kind: target.SelectionRule, Place: inX86VectorMoves + lineConstV16i8AsONESSSE_d316,
-		Hash: 0x1638104990813c7d, Pattern: "$,type=v4i32,is=-1,when=64:0",
-	},
-	{
 		Name: "(v2i64 (load i64:$p))#2", Kind: target.SelectionRule,
 		Place: inX86VectorMoves + lineLoadV4f32AsMOVUPSSSErm_7140, Hash: 0xf9b9454fa5399ca9,
 		Pattern: "load/1,type=v2i64,when=64:0 $p,type=i64",
@@ -5198,10 +5218,6 @@ var allRules = []target.Rule{
 	{
 		Name: "(v2i64 0)#2", Kind: target.SelectionRule, Place: inX86VectorMoves + lineConstV4f32AsZEROSSSE_446f,
 		Hash: 0x30bdbf0b891c7578, Pattern: "$,type=v2i64,is=0,when=64:0",
-	},
-	{
-		Name: "(v2i64 -1)#2", Kind: target.SelectionRule, Place: inX86VectorMoves + lineConstV16i8AsONESSSE_d316,
-		Hash: 0x6541331da3462eae, Pattern: "$,type=v2i64,is=-1,when=64:0",
 	},
 	{
 		Name: "(v8f32 (load i64:$p))", Kind: target.SelectionRule,
@@ -5261,10 +5277,6 @@ var allRules = []target.Rule{
 		Hash: 0x7c2dfe8fc897e13a, Pattern: "$,type=v32i8,is=0,when=64:0",
 	},
 	{
-		Name: "(v32i8 -1)", Kind: target.SelectionRule, Place: inX86VectorMoves + lineConstV16i8AsONESSSE_d316,
-		Hash: 0xdf8b62a8b0fcc07a, Pattern: "$,type=v32i8,is=-1,when=192:0",
-	},
-	{
 		Name: "(v16i16 (load i64:$p))", Kind: target.SelectionRule,
 		Place: inX86VectorMoves + lineLoadV4f32AsMOVUPSSSErm_7140, Hash: 0xa95ba4f29c332a8a,
 		Pattern: "load/1,type=v16i16,when=64:0 $p,type=i64",
@@ -5282,10 +5294,6 @@ var allRules = []target.Rule{
 	{
 		Name: "(v16i16 0)", Kind: target.SelectionRule, Place: inX86VectorMoves + lineConstV4f32AsZEROSSSE_446f,
 		Hash: 0xd7827239b71b83e9, Pattern: "$,type=v16i16,is=0,when=64:0",
-	},
-	{
-		Name: "(v16i16 -1)", Kind: target.SelectionRule, Place: inX86VectorMoves + lineConstV16i8AsONESSSE_d316,
-		Hash: 0xdea3d373d97ac7cf, Pattern: "$,type=v16i16,is=-1,when=192:0",
 	},
 	{
 		Name: "(v8i32 (load i64:$p))", Kind: target.SelectionRule,
@@ -5307,10 +5315,6 @@ var allRules = []target.Rule{
 		Hash: 0xc1c3754df553d720, Pattern: "$,type=v8i32,is=0,when=64:0",
 	},
 	{
-		Name: "(v8i32 -1)", Kind: target.SelectionRule, Place: inX86VectorMoves + lineConstV16i8AsONESSSE_d316,
-		Hash: 0x63709608560d4810, Pattern: "$,type=v8i32,is=-1,when=192:0",
-	},
-	{
 		Name: "(v4i64 (load i64:$p))", Kind: target.SelectionRule,
 		Place: inX86VectorMoves + lineLoadV4f32AsMOVUPSSSErm_7140, Hash: 0x4feab6f59e6cdef4,
 		Pattern: "load/1,type=v4i64,when=64:0 $p,type=i64",
@@ -5328,10 +5332,6 @@ var allRules = []target.Rule{
 	{
 		Name: "(v4i64 0)", Kind: target.SelectionRule, Place: inX86VectorMoves + lineConstV4f32AsZEROSSSE_446f,
 		Hash: 0x20ddbe3568844feb, Pattern: "$,type=v4i64,is=0,when=64:0",
-	},
-	{
-		Name: "(v4i64 -1)", Kind: target.SelectionRule, Place: inX86VectorMoves + lineConstV16i8AsONESSSE_d316,
-		Hash: 0xe9d77fc319f8b781, Pattern: "$,type=v4i64,is=-1,when=192:0",
 	},
 	{
 		Name: "(v16f32 (load i64:$p))", Kind: target.SelectionRule,
@@ -5391,10 +5391,6 @@ var allRules = []target.Rule{
 		Hash: 0xc358bc9b999eda57, Pattern: "$,type=v64i8,is=0,when=14400:0",
 	},
 	{
-		Name: "(v64i8 -1)", Kind: target.SelectionRule, Place: inX86VectorMoves + lineConstV16i8AsONESSSE_d316,
-		Hash: 0x7049058b539fa595, Pattern: "$,type=v64i8,is=-1,when=14400:0",
-	},
-	{
 		Name: "(v32i16 (load i64:$p))", Kind: target.SelectionRule,
 		Place: inX86VectorMoves + lineLoadV4f32AsMOVUPSSSErm_7140, Hash: 0x59fe6cea6a9e55e4,
 		Pattern: "load/1,type=v32i16,when=14400:0 $p,type=i64",
@@ -5412,10 +5408,6 @@ var allRules = []target.Rule{
 	{
 		Name: "(v32i16 0)", Kind: target.SelectionRule, Place: inX86VectorMoves + lineConstV4f32AsZEROSSSE_446f,
 		Hash: 0x1fbaef92e210867d, Pattern: "$,type=v32i16,is=0,when=14400:0",
-	},
-	{
-		Name: "(v32i16 -1)", Kind: target.SelectionRule, Place: inX86VectorMoves + lineConstV16i8AsONESSSE_d316,
-		Hash: 0x1ba33a2e151fab53, Pattern: "$,type=v32i16,is=-1,when=14400:0",
 	},
 	{
 		Name: "(v16i32 (load i64:$p))", Kind: target.SelectionRule,
@@ -5437,10 +5429,6 @@ var allRules = []target.Rule{
 		Hash: 0x96ebab012506af15, Pattern: "$,type=v16i32,is=0,when=14400:0",
 	},
 	{
-		Name: "(v16i32 -1)", Kind: target.SelectionRule, Place: inX86VectorMoves + lineConstV16i8AsONESSSE_d316,
-		Hash: 0x2ab2466ccf008c4b, Pattern: "$,type=v16i32,is=-1,when=14400:0",
-	},
-	{
 		Name: "(v8i64 (load i64:$p))", Kind: target.SelectionRule,
 		Place: inX86VectorMoves + lineLoadV4f32AsMOVUPSSSErm_7140, Hash: 0x6b3b7bed34f9a71c,
 		Pattern: "load/1,type=v8i64,when=14400:0 $p,type=i64",
@@ -5460,8 +5448,100 @@ var allRules = []target.Rule{
 		Hash: 0x56d12b8b85e2ac45, Pattern: "$,type=v8i64,is=0,when=14400:0",
 	},
 	{
-		Name: "(v8i64 -1)", Kind: target.SelectionRule, Place: inX86VectorMoves + lineConstV16i8AsONESSSE_d316,
-		Hash: 0xe04b67b5920da60b, Pattern: "$,type=v8i64,is=-1,when=14400:0",
+		Name: "(v16i8 -1)", Kind: target.SelectionRule, Place: inX86VectorMoves + lineConstV16i8AsONESEXMM_5bbd,
+		Hash: 0xab9b02558f05bbd, Pattern: "$,type=v16i8,is=-1,when=14400:0",
+	},
+	{
+		Name: "(v8i16 -1)", Kind: target.SelectionRule, Place: inX86VectorMoves + lineConstV16i8AsONESEXMM_5bbd,
+		Hash: 0x369bb932b0900773, Pattern: "$,type=v8i16,is=-1,when=14400:0",
+	},
+	{
+		Name: "(v4i32 -1)", Kind: target.SelectionRule, Place: inX86VectorMoves + lineConstV16i8AsONESEXMM_5bbd,
+		Hash: 0x2026ef20e8f9c4b5, Pattern: "$,type=v4i32,is=-1,when=14400:0",
+	},
+	{
+		Name: "(v2i64 -1)", Kind: target.SelectionRule, Place: inX86VectorMoves + lineConstV16i8AsONESEXMM_5bbd,
+		Hash: 0xa78b42ca3afbf686, Pattern: "$,type=v2i64,is=-1,when=14400:0",
+	},
+	{
+		Name: "(v32i8 -1)", Kind: target.SelectionRule, Place: inX86VectorMoves + lineConstV16i8AsONESEXMM_5bbd,
+		Hash: 0x3246f17430152140, Pattern: "$,type=v32i8,is=-1,when=14528:0",
+	},
+	{
+		Name: "(v16i16 -1)", Kind: target.SelectionRule, Place: inX86VectorMoves + lineConstV16i8AsONESEXMM_5bbd,
+		Hash: 0x98aad8e500b9dc2d, Pattern: "$,type=v16i16,is=-1,when=14528:0",
+	},
+	{
+		Name: "(v8i32 -1)", Kind: target.SelectionRule, Place: inX86VectorMoves + lineConstV16i8AsONESEXMM_5bbd,
+		Hash: 0x6ce5b13de70c604a, Pattern: "$,type=v8i32,is=-1,when=14528:0",
+	},
+	{
+		Name: "(v4i64 -1)", Kind: target.SelectionRule, Place: inX86VectorMoves + lineConstV16i8AsONESEXMM_5bbd,
+		Hash: 0x634f4d46613fe05b, Pattern: "$,type=v4i64,is=-1,when=14528:0",
+	},
+	{
+		Name: "(v64i8 -1)", Kind: target.SelectionRule, Place: inX86VectorMoves + lineConstV16i8AsONESEXMM_5bbd,
+		Hash: 0x9e857083ef17d539, Pattern: "$,type=v64i8,is=-1,when=14400:0",
+	},
+	{
+		Name: "(v32i16 -1)", Kind: target.SelectionRule, Place: inX86VectorMoves + lineConstV16i8AsONESEXMM_5bbd,
+		Hash: 0xd8c269c27c656eb3, Pattern: "$,type=v32i16,is=-1,when=14400:0",
+	},
+	{
+		Name: "(v16i32 -1)", Kind: target.SelectionRule, Place: inX86VectorMoves + lineConstV16i8AsONESEXMM_5bbd,
+		Hash: 0xbf298619d1f471bb, Pattern: "$,type=v16i32,is=-1,when=14400:0",
+	},
+	{
+		Name: "(v8i64 -1)", Kind: target.SelectionRule, Place: inX86VectorMoves + lineConstV16i8AsONESEXMM_5bbd,
+		Hash: 0x11cd86840299cbfb, Pattern: "$,type=v8i64,is=-1,when=14400:0",
+	},
+	{
+		Name: "(v16i8 -1)#2", Kind: target.SelectionRule, Place: inX86VectorMoves + lineConstV16i8AsONESEXMM_5bbd,
+		Hash: 0x78be37a398687afd, Pattern: "$,type=v16i8,is=-1,when=0:64",
+	},
+	{
+		Name: "(v8i16 -1)#2", Kind: target.SelectionRule, Place: inX86VectorMoves + lineConstV16i8AsONESEXMM_5bbd,
+		Hash: 0xcea941a0a43472af, Pattern: "$,type=v8i16,is=-1,when=0:64",
+	},
+	{
+		Name: "(v4i32 -1)#2", Kind: target.SelectionRule, Place: inX86VectorMoves + lineConstV16i8AsONESEXMM_5bbd,
+		Hash: 0x891b4723e824a835, Pattern: "$,type=v4i32,is=-1,when=0:64",
+	},
+	{
+		Name: "(v2i64 -1)#2", Kind: target.SelectionRule, Place: inX86VectorMoves + lineConstV16i8AsONESEXMM_5bbd,
+		Hash: 0x2e6f02c4addd68c4, Pattern: "$,type=v2i64,is=-1,when=0:64",
+	},
+	{
+		Name: "(v16i8 -1)#3", Kind: target.SelectionRule, Place: inX86VectorMoves + lineConstV16i8AsONESEXMM_5bbd,
+		Hash: 0xfd53742ae4bd765e, Pattern: "$,type=v16i8,is=-1,when=64:0",
+	},
+	{
+		Name: "(v8i16 -1)#3", Kind: target.SelectionRule, Place: inX86VectorMoves + lineConstV16i8AsONESEXMM_5bbd,
+		Hash: 0x56c21b8d59a08618, Pattern: "$,type=v8i16,is=-1,when=64:0",
+	},
+	{
+		Name: "(v4i32 -1)#3", Kind: target.SelectionRule, Place: inX86VectorMoves + lineConstV16i8AsONESEXMM_5bbd,
+		Hash: 0xd18130a429fb62c6, Pattern: "$,type=v4i32,is=-1,when=64:0",
+	},
+	{
+		Name: "(v2i64 -1)#3", Kind: target.SelectionRule, Place: inX86VectorMoves + lineConstV16i8AsONESEXMM_5bbd,
+		Hash: 0x3325b7023efca477, Pattern: "$,type=v2i64,is=-1,when=64:0",
+	},
+	{
+		Name: "(v32i8 -1)#2", Kind: target.SelectionRule, Place: inX86VectorMoves + lineConstV16i8AsONESEXMM_5bbd,
+		Hash: 0xccc4b669256d7b73, Pattern: "$,type=v32i8,is=-1,when=192:0",
+	},
+	{
+		Name: "(v16i16 -1)#2", Kind: target.SelectionRule, Place: inX86VectorMoves + lineConstV16i8AsONESEXMM_5bbd,
+		Hash: 0xf8ba6525c0d397e0, Pattern: "$,type=v16i16,is=-1,when=192:0",
+	},
+	{
+		Name: "(v8i32 -1)#2", Kind: target.SelectionRule, Place: inX86VectorMoves + lineConstV16i8AsONESEXMM_5bbd,
+		Hash: 0x536b630fc9a15879, Pattern: "$,type=v8i32,is=-1,when=192:0",
+	},
+	{
+		Name: "(v4i64 -1)#2", Kind: target.SelectionRule, Place: inX86VectorMoves + lineConstV16i8AsONESEXMM_5bbd,
+		Hash: 0x6ae99c50a686950a, Pattern: "$,type=v4i64,is=-1,when=192:0",
 	},
 	{
 		Name: "(v4f32 (bitcast v2f64:$a))", Kind: target.SelectionRule,
@@ -5914,436 +5994,556 @@ var allRules = []target.Rule{
 		Pattern: "bitcast/1,type=v8i64 $a,type=v16i32",
 	},
 	{
-		Name: "(v8f32 (widen v4f32:$a))", Kind: target.SelectionRule, Place: inX86VectorMoves + lineWidenV8f32_d667,
+		Name: "(v4f32 (subvector v8f32:$a, imm:$i))", Kind: target.SelectionRule,
+		Place: inX86VectorMoves + lineSubvectorV4f32AsVEXTRACTE256128rr_0add, Hash: 0x80666131b4b40add,
+		Pattern: "subvector/2,type=v4f32,when=14400:0 $a,type=v8f32 $i,imm",
+	},
+	{
+		Name: "(store (subvector v8f32:$a, 4), i64:$p)", Kind: target.SelectionRule,
+		Place: inX86VectorMoves + lineStoreAsVEXTRACTE256128mr_f263, Hash: 0xc149a1c6f158f263,
+		Pattern: "store/2,when=14400:0 subvector/2,type=v4f32 $a,type=v8f32 $,is=4 $p,type=i64",
+	},
+	{
+		Name: "(v8f32 (concat v4f32:$a, v4f32:$b))", Kind: target.SelectionRule,
+		Place: inX86VectorMoves + lineConcatV8f32AsVINSERTE256128rr_4cb1, Hash: 0xad9400a021e24cb1,
+		Pattern: "concat/2,type=v8f32,when=14400:0 $a,type=v4f32 $b",
+	},
+	{
+		Name: "(v8f32 (concat v4f32:$a, (load i64:$p)))", Kind: target.SelectionRule,
+		Place: inX86VectorMoves + lineConcatV8f32AsVINSERTE256128rm_735b, Hash: 0xab3244c174c5735b,
+		Pattern: "concat/2,type=v8f32,when=14400:0 $a,type=v4f32 load/1 $p,type=i64",
+	},
+	{
+		Name: "(v2f64 (subvector v4f64:$a, imm:$i))", Kind: target.SelectionRule,
+		Place: inX86VectorMoves + lineSubvectorV4f32AsVEXTRACTE256128rr_0add, Hash: 0x5afae79d33f0837a,
+		Pattern: "subvector/2,type=v2f64,when=14400:0 $a,type=v4f64 $i,imm",
+	},
+	{
+		Name: "(store (subvector v4f64:$a, 2), i64:$p)", Kind: target.SelectionRule,
+		Place: inX86VectorMoves + lineStoreAsVEXTRACTE256128mr_f263, Hash: 0x9541ba1c873d3fdb,
+		Pattern: "store/2,when=14400:0 subvector/2,type=v2f64 $a,type=v4f64 $,is=2 $p,type=i64",
+	},
+	{
+		Name: "(v4f64 (concat v2f64:$a, v2f64:$b))", Kind: target.SelectionRule,
+		Place: inX86VectorMoves + lineConcatV8f32AsVINSERTE256128rr_4cb1, Hash: 0xb175c504016d5f74,
+		Pattern: "concat/2,type=v4f64,when=14400:0 $a,type=v2f64 $b",
+	},
+	{
+		Name: "(v4f64 (concat v2f64:$a, (load i64:$p)))", Kind: target.SelectionRule,
+		Place: inX86VectorMoves + lineConcatV8f32AsVINSERTE256128rm_735b, Hash: 0x84633669f92f4e0e,
+		Pattern: "concat/2,type=v4f64,when=14400:0 $a,type=v2f64 load/1 $p,type=i64",
+	},
+	{
+		Name: "(v16i8 (subvector v32i8:$a, imm:$i))", Kind: target.SelectionRule,
+		Place: inX86VectorMoves + lineSubvectorV4f32AsVEXTRACTE256128rr_0add, Hash: 0xce60f9427a5f05d3,
+		Pattern: "subvector/2,type=v16i8,when=14400:0 $a,type=v32i8 $i,imm",
+	},
+	{
+		Name: "(store (subvector v32i8:$a, 16), i64:$p)", Kind: target.SelectionRule,
+		Place: inX86VectorMoves + lineStoreAsVEXTRACTE256128mr_f263, Hash: 0x9c506e804e4dea26,
+		Pattern: "store/2,when=14400:0 subvector/2,type=v16i8 $a,type=v32i8 $,is=16 $p,type=i64",
+	},
+	{
+		Name: "(v32i8 (concat v16i8:$a, v16i8:$b))", Kind: target.SelectionRule,
+		Place: inX86VectorMoves + lineConcatV8f32AsVINSERTE256128rr_4cb1, Hash: 0x977876c9303dbd90,
+		Pattern: "concat/2,type=v32i8,when=14400:0 $a,type=v16i8 $b",
+	},
+	{
+		Name: "(v32i8 (concat v16i8:$a, (load i64:$p)))", Kind: target.SelectionRule,
+		Place: inX86VectorMoves + lineConcatV8f32AsVINSERTE256128rm_735b, Hash: 0xb4bc56e9c83815f2,
+		Pattern: "concat/2,type=v32i8,when=14400:0 $a,type=v16i8 load/1 $p,type=i64",
+	},
+	{
+		Name: "(v8i16 (subvector v16i16:$a, imm:$i))", Kind: target.SelectionRule,
+		Place: inX86VectorMoves + lineSubvectorV4f32AsVEXTRACTE256128rr_0add, Hash: 0x7242edde8a526b92,
+		Pattern: "subvector/2,type=v8i16,when=14400:0 $a,type=v16i16 $i,imm",
+	},
+	{
+		Name: "(store (subvector v16i16:$a, 8), i64:$p)", Kind: target.SelectionRule,
+		Place: inX86VectorMoves + lineStoreAsVEXTRACTE256128mr_f263, Hash: 0x3d51c3cbb5cbfead,
+		Pattern: "store/2,when=14400:0 subvector/2,type=v8i16 $a,type=v16i16 $,is=8 $p,type=i64",
+	},
+	{
+		Name: "(v16i16 (concat v8i16:$a, v8i16:$b))", Kind: target.SelectionRule,
+		Place: inX86VectorMoves + lineConcatV8f32AsVINSERTE256128rr_4cb1, Hash: 0x1dd139aea2306031,
+		Pattern: "concat/2,type=v16i16,when=14400:0 $a,type=v8i16 $b",
+	},
+	{
+		Name: "(v16i16 (concat v8i16:$a, (load i64:$p)))", Kind: target.SelectionRule,
+		Place: inX86VectorMoves + lineConcatV8f32AsVINSERTE256128rm_735b, Hash: 0xef627d67fe2f1f83,
+		Pattern: "concat/2,type=v16i16,when=14400:0 $a,type=v8i16 load/1 $p,type=i64",
+	},
+	{
+		Name: "(v4i32 (subvector v8i32:$a, imm:$i))", Kind: target.SelectionRule,
+		Place: inX86VectorMoves + lineSubvectorV4f32AsVEXTRACTE256128rr_0add, Hash: 0xd60f5262381b954,
+		Pattern: "subvector/2,type=v4i32,when=14400:0 $a,type=v8i32 $i,imm",
+	},
+	{
+		Name: "(store (subvector v8i32:$a, 4), i64:$p)", Kind: target.SelectionRule,
+		Place: inX86VectorMoves + lineStoreAsVEXTRACTE256128mr_f263, Hash: 0xb17f16eff9961f4d,
+		Pattern: "store/2,when=14400:0 subvector/2,type=v4i32 $a,type=v8i32 $,is=4 $p,type=i64",
+	},
+	{
+		Name: "(v8i32 (concat v4i32:$a, v4i32:$b))", Kind: target.SelectionRule,
+		Place: inX86VectorMoves + lineConcatV8f32AsVINSERTE256128rr_4cb1, Hash: 0x50f7cde6d122d8c6,
+		Pattern: "concat/2,type=v8i32,when=14400:0 $a,type=v4i32 $b",
+	},
+	{
+		Name: "(v8i32 (concat v4i32:$a, (load i64:$p)))", Kind: target.SelectionRule,
+		Place: inX86VectorMoves + lineConcatV8f32AsVINSERTE256128rm_735b, Hash: 0xa6c62eae8a8830e8,
+		Pattern: "concat/2,type=v8i32,when=14400:0 $a,type=v4i32 load/1 $p,type=i64",
+	},
+	{
+		Name: "(v2i64 (subvector v4i64:$a, imm:$i))", Kind: target.SelectionRule,
+		Place: inX86VectorMoves + lineSubvectorV4f32AsVEXTRACTE256128rr_0add, Hash: 0xe34b3eb296a8d40b,
+		Pattern: "subvector/2,type=v2i64,when=14400:0 $a,type=v4i64 $i,imm",
+	},
+	{
+		Name: "(store (subvector v4i64:$a, 2), i64:$p)", Kind: target.SelectionRule,
+		Place: inX86VectorMoves + lineStoreAsVEXTRACTE256128mr_f263, Hash: 0x66bc2d1be0408eb9,
+		Pattern: "store/2,when=14400:0 subvector/2,type=v2i64 $a,type=v4i64 $,is=2 $p,type=i64",
+	},
+	{
+		Name: "(v4i64 (concat v2i64:$a, v2i64:$b))", Kind: target.SelectionRule,
+		Place: inX86VectorMoves + lineConcatV8f32AsVINSERTE256128rr_4cb1, Hash: 0xf03023e8dd9565bb,
+		Pattern: "concat/2,type=v4i64,when=14400:0 $a,type=v2i64 $b",
+	},
+	{
+		Name: "(v4i64 (concat v2i64:$a, (load i64:$p)))", Kind: target.SelectionRule,
+		Place: inX86VectorMoves + lineConcatV8f32AsVINSERTE256128rm_735b, Hash: 0xbdb5cd088c576381,
+		Pattern: "concat/2,type=v4i64,when=14400:0 $a,type=v2i64 load/1 $p,type=i64",
+	},
+	{
+		Name: "(v16f32 (widen v4f32:$a))", Kind: target.SelectionRule, Place: inX86VectorMoves + lineWidenV16f32_92f7,
+		Hash: 0xfc0a0018ed2d92f7, Pattern: "widen/1,type=v16f32,when=14400:0 $a,type=v4f32",
+	},
+	{
+		Name: "(v4f32 (subvector v16f32:$a, 0))", Kind: target.SelectionRule,
+		Place: inX86VectorMoves + lineSubvectorV4f32_f33c, Hash: 0x5a735e17ffcbf33c,
+		Pattern: "subvector/2,type=v4f32,when=14400:0 $a,type=v16f32 $,is=0",
+	},
+	{
+		Name: "(v4f32 (subvector v16f32:$a, imm:$i))", Kind: target.SelectionRule,
+		Place: inX86VectorMoves + lineSubvectorV4f32AsVEXTRACTE256128rr_0add, Hash: 0x5df31319de2bd549,
+		Pattern: "subvector/2,type=v4f32,when=14400:0 $a,type=v16f32 $i,imm",
+	},
+	{
+		Name: "(v8f64 (widen v2f64:$a))", Kind: target.SelectionRule, Place: inX86VectorMoves + lineWidenV16f32_92f7,
+		Hash: 0x3a7ce9cacff01317, Pattern: "widen/1,type=v8f64,when=14400:0 $a,type=v2f64",
+	},
+	{
+		Name: "(v2f64 (subvector v8f64:$a, 0))", Kind: target.SelectionRule,
+		Place: inX86VectorMoves + lineSubvectorV4f32_f33c, Hash: 0x6a419ebf92ecec5d,
+		Pattern: "subvector/2,type=v2f64,when=14400:0 $a,type=v8f64 $,is=0",
+	},
+	{
+		Name: "(v2f64 (subvector v8f64:$a, imm:$i))", Kind: target.SelectionRule,
+		Place: inX86VectorMoves + lineSubvectorV4f32AsVEXTRACTE256128rr_0add, Hash: 0x6f3839851420aae0,
+		Pattern: "subvector/2,type=v2f64,when=14400:0 $a,type=v8f64 $i,imm",
+	},
+	{
+		Name: "(v64i8 (widen v16i8:$a))", Kind: target.SelectionRule, Place: inX86VectorMoves + lineWidenV16f32_92f7,
+		Hash: 0xda63a68f6770ec4e, Pattern: "widen/1,type=v64i8,when=14400:0 $a,type=v16i8",
+	},
+	{
+		Name: "(v16i8 (subvector v64i8:$a, 0))", Kind: target.SelectionRule,
+		Place: inX86VectorMoves + lineSubvectorV4f32_f33c, Hash: 0x67a41e7e557968e7,
+		Pattern: "subvector/2,type=v16i8,when=14400:0 $a,type=v64i8 $,is=0",
+	},
+	{
+		Name: "(v16i8 (subvector v64i8:$a, imm:$i))", Kind: target.SelectionRule,
+		Place: inX86VectorMoves + lineSubvectorV4f32AsVEXTRACTE256128rr_0add, Hash: 0x7208ff0ae17aca27,
+		Pattern: "subvector/2,type=v16i8,when=14400:0 $a,type=v64i8 $i,imm",
+	},
+	{
+		Name: "(v32i16 (widen v8i16:$a))", Kind: target.SelectionRule, Place: inX86VectorMoves + lineWidenV16f32_92f7,
+		Hash: 0xac1ff15fee214b22, Pattern: "widen/1,type=v32i16,when=14400:0 $a,type=v8i16",
+	},
+	{
+		Name: "(v8i16 (subvector v32i16:$a, 0))", Kind: target.SelectionRule,
+		Place: inX86VectorMoves + lineSubvectorV4f32_f33c, Hash: 0xbe95f3d358cae48f,
+		Pattern: "subvector/2,type=v8i16,when=14400:0 $a,type=v32i16 $,is=0",
+	},
+	{
+		Name: "(v8i16 (subvector v32i16:$a, imm:$i))", Kind: target.SelectionRule,
+		Place: inX86VectorMoves + lineSubvectorV4f32AsVEXTRACTE256128rr_0add, Hash: 0xff07e1b59c756cea,
+		Pattern: "subvector/2,type=v8i16,when=14400:0 $a,type=v32i16 $i,imm",
+	},
+	{
+		Name: "(v16i32 (widen v4i32:$a))", Kind: target.SelectionRule, Place: inX86VectorMoves + lineWidenV16f32_92f7,
+		Hash: 0xce07f0668aa6a5da, Pattern: "widen/1,type=v16i32,when=14400:0 $a,type=v4i32",
+	},
+	{
+		Name: "(v4i32 (subvector v16i32:$a, 0))", Kind: target.SelectionRule,
+		Place: inX86VectorMoves + lineSubvectorV4f32_f33c, Hash: 0x94f0f12b4423ac31,
+		Pattern: "subvector/2,type=v4i32,when=14400:0 $a,type=v16i32 $,is=0",
+	},
+	{
+		Name: "(v4i32 (subvector v16i32:$a, imm:$i))", Kind: target.SelectionRule,
+		Place: inX86VectorMoves + lineSubvectorV4f32AsVEXTRACTE256128rr_0add, Hash: 0x5078a8a43ad6d510,
+		Pattern: "subvector/2,type=v4i32,when=14400:0 $a,type=v16i32 $i,imm",
+	},
+	{
+		Name: "(v8i64 (widen v2i64:$a))", Kind: target.SelectionRule, Place: inX86VectorMoves + lineWidenV16f32_92f7,
+		Hash: 0xb8d374fd3846be0, Pattern: "widen/1,type=v8i64,when=14400:0 $a,type=v2i64",
+	},
+	{
+		Name: "(v2i64 (subvector v8i64:$a, 0))", Kind: target.SelectionRule,
+		Place: inX86VectorMoves + lineSubvectorV4f32_f33c, Hash: 0xcd16103c27bf1c00,
+		Pattern: "subvector/2,type=v2i64,when=14400:0 $a,type=v8i64 $,is=0",
+	},
+	{
+		Name: "(v2i64 (subvector v8i64:$a, imm:$i))", Kind: target.SelectionRule,
+		Place: inX86VectorMoves + lineSubvectorV4f32AsVEXTRACTE256128rr_0add, Hash: 0x862ce0d1a44b22bd,
+		Pattern: "subvector/2,type=v2i64,when=14400:0 $a,type=v8i64 $i,imm",
+	},
+	{
+		Name: "(v16f32 (widen v8f32:$a))", Kind: target.SelectionRule, Place: inX86VectorMoves + lineWidenV16f32_92f7,
+		Hash: 0x5a3308dd41795f8f, Pattern: "widen/1,type=v16f32,when=14400:0 $a,type=v8f32",
+	},
+	{
+		Name: "(v8f32 (subvector v16f32:$a, 0))", Kind: target.SelectionRule,
+		Place: inX86VectorMoves + lineSubvectorV4f32_f33c, Hash: 0xc1d428ae1d069be0,
+		Pattern: "subvector/2,type=v8f32,when=14400:0 $a,type=v16f32 $,is=0",
+	},
+	{
+		Name: "(v8f32 (subvector v16f32:$a, imm:$i))", Kind: target.SelectionRule,
+		Place: inX86VectorMoves + lineSubvectorV4f32AsVEXTRACTE256128rr_0add, Hash: 0x37ba733bbc1091a5,
+		Pattern: "subvector/2,type=v8f32,when=14400:0 $a,type=v16f32 $i,imm",
+	},
+	{
+		Name: "(store (subvector v16f32:$a, 8), i64:$p)", Kind: target.SelectionRule,
+		Place: inX86VectorMoves + lineStoreAsVEXTRACTE256128mr_f263, Hash: 0x634cef1d7b1fe965,
+		Pattern: "store/2,when=14400:0 subvector/2,type=v8f32 $a,type=v16f32 $,is=8 $p,type=i64",
+	},
+	{
+		Name: "(v16f32 (concat v8f32:$a, v8f32:$b))", Kind: target.SelectionRule,
+		Place: inX86VectorMoves + lineConcatV8f32AsVINSERTE256128rr_4cb1, Hash: 0xa708ce696d221d54,
+		Pattern: "concat/2,type=v16f32,when=14400:0 $a,type=v8f32 $b",
+	},
+	{
+		Name: "(v16f32 (concat v8f32:$a, (load i64:$p)))", Kind: target.SelectionRule,
+		Place: inX86VectorMoves + lineConcatV8f32AsVINSERTE256128rm_735b, Hash: 0x827c35b46fb99032,
+		Pattern: "concat/2,type=v16f32,when=14400:0 $a,type=v8f32 load/1 $p,type=i64",
+	},
+	{
+		Name: "(v8f64 (widen v4f64:$a))", Kind: target.SelectionRule, Place: inX86VectorMoves + lineWidenV16f32_92f7,
+		Hash: 0x4ce6a969d1e09a1b, Pattern: "widen/1,type=v8f64,when=14400:0 $a,type=v4f64",
+	},
+	{
+		Name: "(v4f64 (subvector v8f64:$a, 0))", Kind: target.SelectionRule,
+		Place: inX86VectorMoves + lineSubvectorV4f32_f33c, Hash: 0xca5bb3a6e2bc56ab,
+		Pattern: "subvector/2,type=v4f64,when=14400:0 $a,type=v8f64 $,is=0",
+	},
+	{
+		Name: "(v4f64 (subvector v8f64:$a, imm:$i))", Kind: target.SelectionRule,
+		Place: inX86VectorMoves + lineSubvectorV4f32AsVEXTRACTE256128rr_0add, Hash: 0xdc11687b2b01f058,
+		Pattern: "subvector/2,type=v4f64,when=14400:0 $a,type=v8f64 $i,imm",
+	},
+	{
+		Name: "(store (subvector v8f64:$a, 4), i64:$p)", Kind: target.SelectionRule,
+		Place: inX86VectorMoves + lineStoreAsVEXTRACTE256128mr_f263, Hash: 0x6a0b537ab6a05cc5,
+		Pattern: "store/2,when=14400:0 subvector/2,type=v4f64 $a,type=v8f64 $,is=4 $p,type=i64",
+	},
+	{
+		Name: "(v8f64 (concat v4f64:$a, v4f64:$b))", Kind: target.SelectionRule,
+		Place: inX86VectorMoves + lineConcatV8f32AsVINSERTE256128rr_4cb1, Hash: 0x6290bda226b80e7c,
+		Pattern: "concat/2,type=v8f64,when=14400:0 $a,type=v4f64 $b",
+	},
+	{
+		Name: "(v8f64 (concat v4f64:$a, (load i64:$p)))", Kind: target.SelectionRule,
+		Place: inX86VectorMoves + lineConcatV8f32AsVINSERTE256128rm_735b, Hash: 0x9999faaccf7647d2,
+		Pattern: "concat/2,type=v8f64,when=14400:0 $a,type=v4f64 load/1 $p,type=i64",
+	},
+	{
+		Name: "(v64i8 (widen v32i8:$a))", Kind: target.SelectionRule, Place: inX86VectorMoves + lineWidenV16f32_92f7,
+		Hash: 0xbff17120d7612eda, Pattern: "widen/1,type=v64i8,when=14400:0 $a,type=v32i8",
+	},
+	{
+		Name: "(v32i8 (subvector v64i8:$a, 0))", Kind: target.SelectionRule,
+		Place: inX86VectorMoves + lineSubvectorV4f32_f33c, Hash: 0x49b372c280effed9,
+		Pattern: "subvector/2,type=v32i8,when=14400:0 $a,type=v64i8 $,is=0",
+	},
+	{
+		Name: "(v32i8 (subvector v64i8:$a, imm:$i))", Kind: target.SelectionRule,
+		Place: inX86VectorMoves + lineSubvectorV4f32AsVEXTRACTE256128rr_0add, Hash: 0xc3e33e1fb5a7f0b7,
+		Pattern: "subvector/2,type=v32i8,when=14400:0 $a,type=v64i8 $i,imm",
+	},
+	{
+		Name: "(store (subvector v64i8:$a, 32), i64:$p)", Kind: target.SelectionRule,
+		Place: inX86VectorMoves + lineStoreAsVEXTRACTE256128mr_f263, Hash: 0x6448305481abd88,
+		Pattern: "store/2,when=14400:0 subvector/2,type=v32i8 $a,type=v64i8 $,is=32 $p,type=i64",
+	},
+	{
+		Name: "(v64i8 (concat v32i8:$a, v32i8:$b))", Kind: target.SelectionRule,
+		Place: inX86VectorMoves + lineConcatV8f32AsVINSERTE256128rr_4cb1, Hash: 0x834ddc9d6ad203a3,
+		Pattern: "concat/2,type=v64i8,when=14400:0 $a,type=v32i8 $b",
+	},
+	{
+		Name: "(v64i8 (concat v32i8:$a, (load i64:$p)))", Kind: target.SelectionRule,
+		Place: inX86VectorMoves + lineConcatV8f32AsVINSERTE256128rm_735b, Hash: 0x8285289eb2c3c9e1,
+		Pattern: "concat/2,type=v64i8,when=14400:0 $a,type=v32i8 load/1 $p,type=i64",
+	},
+	{
+		Name: "(v32i16 (widen v16i16:$a))", Kind: target.SelectionRule, Place: inX86VectorMoves + lineWidenV16f32_92f7,
+		Hash: 0xc2456732fda5ec88, Pattern: "widen/1,type=v32i16,when=14400:0 $a,type=v16i16",
+	},
+	{
+		Name: "(v16i16 (subvector v32i16:$a, 0))", Kind: target.SelectionRule,
+		Place: inX86VectorMoves + lineSubvectorV4f32_f33c, Hash: 0xfe9e53cb6cfcb1cc,
+		Pattern: "subvector/2,type=v16i16,when=14400:0 $a,type=v32i16 $,is=0",
+	},
+	{
+		Name: "(v16i16 (subvector v32i16:$a, imm:$i))", Kind: target.SelectionRule,
+		Place: inX86VectorMoves + lineSubvectorV4f32AsVEXTRACTE256128rr_0add, Hash: 0xefb6ed050b15918,
+		Pattern: "subvector/2,type=v16i16,when=14400:0 $a,type=v32i16 $i,imm",
+	},
+	{
+		Name: "(store (subvector v32i16:$a, 16), i64:$p)", Kind: target.SelectionRule,
+		Place: inX86VectorMoves + lineStoreAsVEXTRACTE256128mr_f263, Hash: 0x6051d178c9791f5e,
+		Pattern: "store/2,when=14400:0 subvector/2,type=v16i16 $a,type=v32i16 $,is=16 $p,type=i64",
+	},
+	{
+		Name: "(v32i16 (concat v16i16:$a, v16i16:$b))", Kind: target.SelectionRule,
+		Place: inX86VectorMoves + lineConcatV8f32AsVINSERTE256128rr_4cb1, Hash: 0xc49b25464f81a33d,
+		Pattern: "concat/2,type=v32i16,when=14400:0 $a,type=v16i16 $b",
+	},
+	{
+		Name: "(v32i16 (concat v16i16:$a, (load i64:$p)))", Kind: target.SelectionRule,
+		Place: inX86VectorMoves + lineConcatV8f32AsVINSERTE256128rm_735b, Hash: 0x589d6d4924080e6f,
+		Pattern: "concat/2,type=v32i16,when=14400:0 $a,type=v16i16 load/1 $p,type=i64",
+	},
+	{
+		Name: "(v16i32 (widen v8i32:$a))", Kind: target.SelectionRule, Place: inX86VectorMoves + lineWidenV16f32_92f7,
+		Hash: 0x6e3bd6a76e3f27e2, Pattern: "widen/1,type=v16i32,when=14400:0 $a,type=v8i32",
+	},
+	{
+		Name: "(v8i32 (subvector v16i32:$a, 0))", Kind: target.SelectionRule,
+		Place: inX86VectorMoves + lineSubvectorV4f32_f33c, Hash: 0x4e055da9e50be045,
+		Pattern: "subvector/2,type=v8i32,when=14400:0 $a,type=v16i32 $,is=0",
+	},
+	{
+		Name: "(v8i32 (subvector v16i32:$a, imm:$i))", Kind: target.SelectionRule,
+		Place: inX86VectorMoves + lineSubvectorV4f32AsVEXTRACTE256128rr_0add, Hash: 0x69d9382b8e2b434c,
+		Pattern: "subvector/2,type=v8i32,when=14400:0 $a,type=v16i32 $i,imm",
+	},
+	{
+		Name: "(store (subvector v16i32:$a, 8), i64:$p)", Kind: target.SelectionRule,
+		Place: inX86VectorMoves + lineStoreAsVEXTRACTE256128mr_f263, Hash: 0xf9ae2ffed81aa413,
+		Pattern: "store/2,when=14400:0 subvector/2,type=v8i32 $a,type=v16i32 $,is=8 $p,type=i64",
+	},
+	{
+		Name: "(v16i32 (concat v8i32:$a, v8i32:$b))", Kind: target.SelectionRule,
+		Place: inX86VectorMoves + lineConcatV8f32AsVINSERTE256128rr_4cb1, Hash: 0x73e8306c65ac4965,
+		Pattern: "concat/2,type=v16i32,when=14400:0 $a,type=v8i32 $b",
+	},
+	{
+		Name: "(v16i32 (concat v8i32:$a, (load i64:$p)))", Kind: target.SelectionRule,
+		Place: inX86VectorMoves + lineConcatV8f32AsVINSERTE256128rm_735b, Hash: 0x7c7ff7dba52b19ef,
+		Pattern: "concat/2,type=v16i32,when=14400:0 $a,type=v8i32 load/1 $p,type=i64",
+	},
+	{
+		Name: "(v8i64 (widen v4i64:$a))", Kind: target.SelectionRule, Place: inX86VectorMoves + lineWidenV16f32_92f7,
+		Hash: 0xbab159883bddb5f4, Pattern: "widen/1,type=v8i64,when=14400:0 $a,type=v4i64",
+	},
+	{
+		Name: "(v4i64 (subvector v8i64:$a, 0))", Kind: target.SelectionRule,
+		Place: inX86VectorMoves + lineSubvectorV4f32_f33c, Hash: 0xe98a59c6af197cba,
+		Pattern: "subvector/2,type=v4i64,when=14400:0 $a,type=v8i64 $,is=0",
+	},
+	{
+		Name: "(v4i64 (subvector v8i64:$a, imm:$i))", Kind: target.SelectionRule,
+		Place: inX86VectorMoves + lineSubvectorV4f32AsVEXTRACTE256128rr_0add, Hash: 0x92d877a913278549,
+		Pattern: "subvector/2,type=v4i64,when=14400:0 $a,type=v8i64 $i,imm",
+	},
+	{
+		Name: "(store (subvector v8i64:$a, 4), i64:$p)", Kind: target.SelectionRule,
+		Place: inX86VectorMoves + lineStoreAsVEXTRACTE256128mr_f263, Hash: 0x1bacf9d7f3e4c57d,
+		Pattern: "store/2,when=14400:0 subvector/2,type=v4i64 $a,type=v8i64 $,is=4 $p,type=i64",
+	},
+	{
+		Name: "(v8i64 (concat v4i64:$a, v4i64:$b))", Kind: target.SelectionRule,
+		Place: inX86VectorMoves + lineConcatV8f32AsVINSERTE256128rr_4cb1, Hash: 0xe637d1dc3a9c5305,
+		Pattern: "concat/2,type=v8i64,when=14400:0 $a,type=v4i64 $b",
+	},
+	{
+		Name: "(v8i64 (concat v4i64:$a, (load i64:$p)))", Kind: target.SelectionRule,
+		Place: inX86VectorMoves + lineConcatV8f32AsVINSERTE256128rm_735b, Hash: 0xf474fc3d97b2e44d,
+		Pattern: "concat/2,type=v8i64,when=14400:0 $a,type=v4i64 load/1 $p,type=i64",
+	},
+	{
+		Name: "(v8f32 (widen v4f32:$a))", Kind: target.SelectionRule, Place: inX86VectorMoves + lineWidenV16f32_92f7,
 		Hash: 0x1b3c09963c95d667, Pattern: "widen/1,type=v8f32,when=64:0 $a,type=v4f32",
 	},
 	{
 		Name: "(v4f32 (subvector v8f32:$a, 0))", Kind: target.SelectionRule,
-		Place: inX86VectorMoves + lineSubvectorV4f32_9d5d, Hash: 0x2f4de2de985b9d5d,
+		Place: inX86VectorMoves + lineSubvectorV4f32_f33c, Hash: 0x2f4de2de985b9d5d,
 		Pattern: "subvector/2,type=v4f32,when=64:0 $a,type=v8f32 $,is=0",
 	},
 	{
-		Name: "(v4f32 (subvector v8f32:$a, imm:$i))", Kind: target.SelectionRule,
-		Place: inX86VectorMoves + lineSubvectorV4f32AsVEXTRACT256128rr_94ff, Hash: 0x9fe0095042c694ff,
+		Name: "(v4f32 (subvector v8f32:$a, imm:$i))#2", Kind: target.SelectionRule,
+		Place: inX86VectorMoves + lineSubvectorV4f32AsVEXTRACTE256128rr_0add, Hash: 0x9fe0095042c694ff,
 		Pattern: "subvector/2,type=v4f32,when=64:0 $a,type=v8f32 $i,imm",
 	},
 	{
-		Name: "(store (subvector v8f32:$a, 4), i64:$p)", Kind: target.SelectionRule,
-		Place: inX86VectorMoves + lineStoreAsVEXTRACT256128mr_780f, Hash: 0x90ad679472fa780f,
+		Name: "(store (subvector v8f32:$a, 4), i64:$p)#2", Kind: target.SelectionRule,
+		Place: inX86VectorMoves + lineStoreAsVEXTRACTE256128mr_f263, Hash: 0x90ad679472fa780f,
 		Pattern: "store/2,when=64:0 subvector/2,type=v4f32 $a,type=v8f32 $,is=4 $p,type=i64",
 	},
 	{
-		Name: "(v8f32 (concat v4f32:$a, v4f32:$b))", Kind: target.SelectionRule,
-		Place: inX86VectorMoves + lineConcatV8f32AsVINSERT256128rr_cfe3, Hash: 0xc58bc351f99acfe3,
+		Name: "(v8f32 (concat v4f32:$a, v4f32:$b))#2", Kind: target.SelectionRule,
+		Place: inX86VectorMoves + lineConcatV8f32AsVINSERTE256128rr_4cb1, Hash: 0xc58bc351f99acfe3,
 		Pattern: "concat/2,type=v8f32,when=64:0 $a,type=v4f32 $b",
 	},
 	{
-		Name: "(v8f32 (concat v4f32:$a, (load i64:$p)))", Kind: target.SelectionRule,
-		Place: inX86VectorMoves + lineConcatV8f32AsVINSERT256128rm_7d03, Hash: 0x571b35015c267d03,
+		Name: "(v8f32 (concat v4f32:$a, (load i64:$p)))#2", Kind: target.SelectionRule,
+		Place: inX86VectorMoves + lineConcatV8f32AsVINSERTE256128rm_735b, Hash: 0x571b35015c267d03,
 		Pattern: "concat/2,type=v8f32,when=64:0 $a,type=v4f32 load/1 $p,type=i64",
 	},
 	{
-		Name: "(v4f64 (widen v2f64:$a))", Kind: target.SelectionRule, Place: inX86VectorMoves + lineWidenV8f32_d667,
+		Name: "(v4f64 (widen v2f64:$a))", Kind: target.SelectionRule, Place: inX86VectorMoves + lineWidenV16f32_92f7,
 		Hash: 0xd5eaa48c5f9249fa, Pattern: "widen/1,type=v4f64,when=64:0 $a,type=v2f64",
 	},
 	{
 		Name: "(v2f64 (subvector v4f64:$a, 0))", Kind: target.SelectionRule,
-		Place: inX86VectorMoves + lineSubvectorV4f32_9d5d, Hash: 0x1cfaf70c2172b2d0,
+		Place: inX86VectorMoves + lineSubvectorV4f32_f33c, Hash: 0x1cfaf70c2172b2d0,
 		Pattern: "subvector/2,type=v2f64,when=64:0 $a,type=v4f64 $,is=0",
 	},
 	{
-		Name: "(v2f64 (subvector v4f64:$a, imm:$i))", Kind: target.SelectionRule,
-		Place: inX86VectorMoves + lineSubvectorV4f32AsVEXTRACT256128rr_94ff, Hash: 0xc0c1163504f7b58c,
+		Name: "(v2f64 (subvector v4f64:$a, imm:$i))#2", Kind: target.SelectionRule,
+		Place: inX86VectorMoves + lineSubvectorV4f32AsVEXTRACTE256128rr_0add, Hash: 0xc0c1163504f7b58c,
 		Pattern: "subvector/2,type=v2f64,when=64:0 $a,type=v4f64 $i,imm",
 	},
 	{
-		Name: "(store (subvector v4f64:$a, 2), i64:$p)", Kind: target.SelectionRule,
-		Place: inX86VectorMoves + lineStoreAsVEXTRACT256128mr_780f, Hash: 0x290b004936a79ab1,
+		Name: "(store (subvector v4f64:$a, 2), i64:$p)#2", Kind: target.SelectionRule,
+		Place: inX86VectorMoves + lineStoreAsVEXTRACTE256128mr_f263, Hash: 0x290b004936a79ab1,
 		Pattern: "store/2,when=64:0 subvector/2,type=v2f64 $a,type=v4f64 $,is=2 $p,type=i64",
 	},
 	{
-		Name: "(v4f64 (concat v2f64:$a, v2f64:$b))", Kind: target.SelectionRule,
-		Place: inX86VectorMoves + lineConcatV8f32AsVINSERT256128rr_cfe3, Hash: 0x763999cd6e3fdbb0,
+		Name: "(v4f64 (concat v2f64:$a, v2f64:$b))#2", Kind: target.SelectionRule,
+		Place: inX86VectorMoves + lineConcatV8f32AsVINSERTE256128rr_4cb1, Hash: 0x763999cd6e3fdbb0,
 		Pattern: "concat/2,type=v4f64,when=64:0 $a,type=v2f64 $b",
 	},
 	{
-		Name: "(v4f64 (concat v2f64:$a, (load i64:$p)))", Kind: target.SelectionRule,
-		Place: inX86VectorMoves + lineConcatV8f32AsVINSERT256128rm_7d03, Hash: 0xb096d313333e218a,
+		Name: "(v4f64 (concat v2f64:$a, (load i64:$p)))#2", Kind: target.SelectionRule,
+		Place: inX86VectorMoves + lineConcatV8f32AsVINSERTE256128rm_735b, Hash: 0xb096d313333e218a,
 		Pattern: "concat/2,type=v4f64,when=64:0 $a,type=v2f64 load/1 $p,type=i64",
 	},
 	{
-		Name: "(v32i8 (widen v16i8:$a))", Kind: target.SelectionRule, Place: inX86VectorMoves + lineWidenV8f32_d667,
+		Name: "(v32i8 (widen v16i8:$a))", Kind: target.SelectionRule, Place: inX86VectorMoves + lineWidenV16f32_92f7,
 		Hash: 0xc22cb6baef90c546, Pattern: "widen/1,type=v32i8,when=64:0 $a,type=v16i8",
 	},
 	{
 		Name: "(v16i8 (subvector v32i8:$a, 0))", Kind: target.SelectionRule,
-		Place: inX86VectorMoves + lineSubvectorV4f32_9d5d, Hash: 0x3be9c98e9fed0fd4,
+		Place: inX86VectorMoves + lineSubvectorV4f32_f33c, Hash: 0x3be9c98e9fed0fd4,
 		Pattern: "subvector/2,type=v16i8,when=64:0 $a,type=v32i8 $,is=0",
 	},
 	{
-		Name: "(v16i8 (subvector v32i8:$a, imm:$i))", Kind: target.SelectionRule,
-		Place: inX86VectorMoves + lineSubvectorV4f32AsVEXTRACT256128rr_94ff, Hash: 0xdb4a8b72035011e7,
+		Name: "(v16i8 (subvector v32i8:$a, imm:$i))#2", Kind: target.SelectionRule,
+		Place: inX86VectorMoves + lineSubvectorV4f32AsVEXTRACTE256128rr_0add, Hash: 0xdb4a8b72035011e7,
 		Pattern: "subvector/2,type=v16i8,when=64:0 $a,type=v32i8 $i,imm",
 	},
 	{
-		Name: "(store (subvector v32i8:$a, 16), i64:$p)", Kind: target.SelectionRule,
-		Place: inX86VectorMoves + lineStoreAsVEXTRACT256128mr_780f, Hash: 0x10898d7d73032b5e,
+		Name: "(store (subvector v32i8:$a, 16), i64:$p)#2", Kind: target.SelectionRule,
+		Place: inX86VectorMoves + lineStoreAsVEXTRACTE256128mr_f263, Hash: 0x10898d7d73032b5e,
 		Pattern: "store/2,when=64:0 subvector/2,type=v16i8 $a,type=v32i8 $,is=16 $p,type=i64",
 	},
 	{
-		Name: "(v32i8 (concat v16i8:$a, v16i8:$b))", Kind: target.SelectionRule,
-		Place: inX86VectorMoves + lineConcatV8f32AsVINSERT256128rr_cfe3, Hash: 0x2f0ef4f5a5d0033c,
+		Name: "(v32i8 (concat v16i8:$a, v16i8:$b))#2", Kind: target.SelectionRule,
+		Place: inX86VectorMoves + lineConcatV8f32AsVINSERTE256128rr_4cb1, Hash: 0x2f0ef4f5a5d0033c,
 		Pattern: "concat/2,type=v32i8,when=64:0 $a,type=v16i8 $b",
 	},
 	{
-		Name: "(v32i8 (concat v16i8:$a, (load i64:$p)))", Kind: target.SelectionRule,
-		Place: inX86VectorMoves + lineConcatV8f32AsVINSERT256128rm_7d03, Hash: 0xb835775470a5c3a6,
+		Name: "(v32i8 (concat v16i8:$a, (load i64:$p)))#2", Kind: target.SelectionRule,
+		Place: inX86VectorMoves + lineConcatV8f32AsVINSERTE256128rm_735b, Hash: 0xb835775470a5c3a6,
 		Pattern: "concat/2,type=v32i8,when=64:0 $a,type=v16i8 load/1 $p,type=i64",
 	},
 	{
-		Name: "(v16i16 (widen v8i16:$a))", Kind: target.SelectionRule, Place: inX86VectorMoves + lineWidenV8f32_d667,
+		Name: "(v16i16 (widen v8i16:$a))", Kind: target.SelectionRule, Place: inX86VectorMoves + lineWidenV16f32_92f7,
 		Hash: 0x5b738c4ed0b6c92d, Pattern: "widen/1,type=v16i16,when=64:0 $a,type=v8i16",
 	},
 	{
 		Name: "(v8i16 (subvector v16i16:$a, 0))", Kind: target.SelectionRule,
-		Place: inX86VectorMoves + lineSubvectorV4f32_9d5d, Hash: 0x5c75fea14e17933e,
+		Place: inX86VectorMoves + lineSubvectorV4f32_f33c, Hash: 0x5c75fea14e17933e,
 		Pattern: "subvector/2,type=v8i16,when=64:0 $a,type=v16i16 $,is=0",
 	},
 	{
-		Name: "(v8i16 (subvector v16i16:$a, imm:$i))", Kind: target.SelectionRule,
-		Place: inX86VectorMoves + lineSubvectorV4f32AsVEXTRACT256128rr_94ff, Hash: 0x6176b09ec8d42624,
+		Name: "(v8i16 (subvector v16i16:$a, imm:$i))#2", Kind: target.SelectionRule,
+		Place: inX86VectorMoves + lineSubvectorV4f32AsVEXTRACTE256128rr_0add, Hash: 0x6176b09ec8d42624,
 		Pattern: "subvector/2,type=v8i16,when=64:0 $a,type=v16i16 $i,imm",
 	},
 	{
-		Name: "(store (subvector v16i16:$a, 8), i64:$p)", Kind: target.SelectionRule,
-		Place: inX86VectorMoves + lineStoreAsVEXTRACT256128mr_780f, Hash: 0x5338bc69e4e5cdd3,
+		Name: "(store (subvector v16i16:$a, 8), i64:$p)#2", Kind: target.SelectionRule,
+		Place: inX86VectorMoves + lineStoreAsVEXTRACTE256128mr_f263, Hash: 0x5338bc69e4e5cdd3,
 		Pattern: "store/2,when=64:0 subvector/2,type=v8i16 $a,type=v16i16 $,is=8 $p,type=i64",
 	},
 	{
-		Name: "(v16i16 (concat v8i16:$a, v8i16:$b))", Kind: target.SelectionRule,
-		Place: inX86VectorMoves + lineConcatV8f32AsVINSERT256128rr_cfe3, Hash: 0x99bd2ccea6fe22c3,
+		Name: "(v16i16 (concat v8i16:$a, v8i16:$b))#2", Kind: target.SelectionRule,
+		Place: inX86VectorMoves + lineConcatV8f32AsVINSERTE256128rr_4cb1, Hash: 0x99bd2ccea6fe22c3,
 		Pattern: "concat/2,type=v16i16,when=64:0 $a,type=v8i16 $b",
 	},
 	{
-		Name: "(v16i16 (concat v8i16:$a, (load i64:$p)))", Kind: target.SelectionRule,
-		Place: inX86VectorMoves + lineConcatV8f32AsVINSERT256128rm_7d03, Hash: 0x5d7cefd43fe1c0a9,
+		Name: "(v16i16 (concat v8i16:$a, (load i64:$p)))#2", Kind: target.SelectionRule,
+		Place: inX86VectorMoves + lineConcatV8f32AsVINSERTE256128rm_735b, Hash: 0x5d7cefd43fe1c0a9,
 		Pattern: "concat/2,type=v16i16,when=64:0 $a,type=v8i16 load/1 $p,type=i64",
 	},
 	{
-		Name: "(v8i32 (widen v4i32:$a))", Kind: target.SelectionRule, Place: inX86VectorMoves + lineWidenV8f32_d667,
+		Name: "(v8i32 (widen v4i32:$a))", Kind: target.SelectionRule, Place: inX86VectorMoves + lineWidenV16f32_92f7,
 		Hash: 0x16da1b8a0f752e54, Pattern: "widen/1,type=v8i32,when=64:0 $a,type=v4i32",
 	},
 	{
 		Name: "(v4i32 (subvector v8i32:$a, 0))", Kind: target.SelectionRule,
-		Place: inX86VectorMoves + lineSubvectorV4f32_9d5d, Hash: 0x4b51446d65adb0e8,
+		Place: inX86VectorMoves + lineSubvectorV4f32_f33c, Hash: 0x4b51446d65adb0e8,
 		Pattern: "subvector/2,type=v4i32,when=64:0 $a,type=v8i32 $,is=0",
 	},
 	{
-		Name: "(v4i32 (subvector v8i32:$a, imm:$i))", Kind: target.SelectionRule,
-		Place: inX86VectorMoves + lineSubvectorV4f32AsVEXTRACT256128rr_94ff, Hash: 0x85e080a64f386daa,
+		Name: "(v4i32 (subvector v8i32:$a, imm:$i))#2", Kind: target.SelectionRule,
+		Place: inX86VectorMoves + lineSubvectorV4f32AsVEXTRACTE256128rr_0add, Hash: 0x85e080a64f386daa,
 		Pattern: "subvector/2,type=v4i32,when=64:0 $a,type=v8i32 $i,imm",
 	},
 	{
-		Name: "(store (subvector v8i32:$a, 4), i64:$p)", Kind: target.SelectionRule,
-		Place: inX86VectorMoves + lineStoreAsVEXTRACT256128mr_780f, Hash: 0xf66783e02b4a1deb,
+		Name: "(store (subvector v8i32:$a, 4), i64:$p)#2", Kind: target.SelectionRule,
+		Place: inX86VectorMoves + lineStoreAsVEXTRACTE256128mr_f263, Hash: 0xf66783e02b4a1deb,
 		Pattern: "store/2,when=64:0 subvector/2,type=v4i32 $a,type=v8i32 $,is=4 $p,type=i64",
 	},
 	{
-		Name: "(v8i32 (concat v4i32:$a, v4i32:$b))", Kind: target.SelectionRule,
-		Place: inX86VectorMoves + lineConcatV8f32AsVINSERT256128rr_cfe3, Hash: 0xe89be2e677ab7fca,
+		Name: "(v8i32 (concat v4i32:$a, v4i32:$b))#2", Kind: target.SelectionRule,
+		Place: inX86VectorMoves + lineConcatV8f32AsVINSERTE256128rr_4cb1, Hash: 0xe89be2e677ab7fca,
 		Pattern: "concat/2,type=v8i32,when=64:0 $a,type=v4i32 $b",
 	},
 	{
-		Name: "(v8i32 (concat v4i32:$a, (load i64:$p)))", Kind: target.SelectionRule,
-		Place: inX86VectorMoves + lineConcatV8f32AsVINSERT256128rm_7d03, Hash: 0x5ba138fa1201af08,
+		Name: "(v8i32 (concat v4i32:$a, (load i64:$p)))#2", Kind: target.SelectionRule,
+		Place: inX86VectorMoves + lineConcatV8f32AsVINSERTE256128rm_735b, Hash: 0x5ba138fa1201af08,
 		Pattern: "concat/2,type=v8i32,when=64:0 $a,type=v4i32 load/1 $p,type=i64",
 	},
 	{
-		Name: "(v4i64 (widen v2i64:$a))", Kind: target.SelectionRule, Place: inX86VectorMoves + lineWidenV8f32_d667,
+		Name: "(v4i64 (widen v2i64:$a))", Kind: target.SelectionRule, Place: inX86VectorMoves + lineWidenV16f32_92f7,
 		Hash: 0x1f1fbb46e1294059, Pattern: "widen/1,type=v4i64,when=64:0 $a,type=v2i64",
 	},
 	{
 		Name: "(v2i64 (subvector v4i64:$a, 0))", Kind: target.SelectionRule,
-		Place: inX86VectorMoves + lineSubvectorV4f32_9d5d, Hash: 0x73e2d08dadebde15,
+		Place: inX86VectorMoves + lineSubvectorV4f32_f33c, Hash: 0x73e2d08dadebde15,
 		Pattern: "subvector/2,type=v2i64,when=64:0 $a,type=v4i64 $,is=0",
 	},
 	{
-		Name: "(v2i64 (subvector v4i64:$a, imm:$i))", Kind: target.SelectionRule,
-		Place: inX86VectorMoves + lineSubvectorV4f32AsVEXTRACT256128rr_94ff, Hash: 0xddee0b605606d479,
+		Name: "(v2i64 (subvector v4i64:$a, imm:$i))#2", Kind: target.SelectionRule,
+		Place: inX86VectorMoves + lineSubvectorV4f32AsVEXTRACTE256128rr_0add, Hash: 0xddee0b605606d479,
 		Pattern: "subvector/2,type=v2i64,when=64:0 $a,type=v4i64 $i,imm",
 	},
 	{
-		Name: "(store (subvector v4i64:$a, 2), i64:$p)", Kind: target.SelectionRule,
-		Place: inX86VectorMoves + lineStoreAsVEXTRACT256128mr_780f, Hash: 0x36f915203bc40bed,
+		Name: "(store (subvector v4i64:$a, 2), i64:$p)#2", Kind: target.SelectionRule,
+		Place: inX86VectorMoves + lineStoreAsVEXTRACTE256128mr_f263, Hash: 0x36f915203bc40bed,
 		Pattern: "store/2,when=64:0 subvector/2,type=v2i64 $a,type=v4i64 $,is=2 $p,type=i64",
 	},
 	{
-		Name: "(v4i64 (concat v2i64:$a, v2i64:$b))", Kind: target.SelectionRule,
-		Place: inX86VectorMoves + lineConcatV8f32AsVINSERT256128rr_cfe3, Hash: 0x8140a62c0799b87d,
+		Name: "(v4i64 (concat v2i64:$a, v2i64:$b))#2", Kind: target.SelectionRule,
+		Place: inX86VectorMoves + lineConcatV8f32AsVINSERTE256128rr_4cb1, Hash: 0x8140a62c0799b87d,
 		Pattern: "concat/2,type=v4i64,when=64:0 $a,type=v2i64 $b",
 	},
 	{
-		Name: "(v4i64 (concat v2i64:$a, (load i64:$p)))", Kind: target.SelectionRule,
-		Place: inX86VectorMoves + lineConcatV8f32AsVINSERT256128rm_7d03, Hash: 0x6f00e267844cf3c5,
+		Name: "(v4i64 (concat v2i64:$a, (load i64:$p)))#2", Kind: target.SelectionRule,
+		Place: inX86VectorMoves + lineConcatV8f32AsVINSERTE256128rm_735b, Hash: 0x6f00e267844cf3c5,
 		Pattern: "concat/2,type=v4i64,when=64:0 $a,type=v2i64 load/1 $p,type=i64",
-	},
-	{
-		Name: "(v16f32 (widen v4f32:$a))", Kind: target.SelectionRule, Place: inX86VectorMoves + lineWidenV8f32_d667,
-		Hash: 0xd7249341ee26289a, Pattern: "widen/1,type=v16f32,when=14336:0 $a,type=v4f32",
-	},
-	{
-		Name: "(v4f32 (subvector v16f32:$a, 0))", Kind: target.SelectionRule,
-		Place: inX86VectorMoves + lineSubvectorV4f32_9d5d, Hash: 0x42f83eb1cd019317,
-		Pattern: "subvector/2,type=v4f32,when=14336:0 $a,type=v16f32 $,is=0",
-	},
-	{
-		Name: "(v4f32 (subvector v16f32:$a, imm:$i))", Kind: target.SelectionRule,
-		Place: inX86VectorMoves + lineSubvectorV4f32AsVEXTRACT256128rr_94ff, Hash: 0xa581993a1334d13c,
-		Pattern: "subvector/2,type=v4f32,when=14336:0 $a,type=v16f32 $i,imm",
-	},
-	{
-		Name: "(v8f64 (widen v2f64:$a))", Kind: target.SelectionRule, Place: inX86VectorMoves + lineWidenV8f32_d667,
-		Hash: 0xad74df2314bbd87a, Pattern: "widen/1,type=v8f64,when=14336:0 $a,type=v2f64",
-	},
-	{
-		Name: "(v2f64 (subvector v8f64:$a, 0))", Kind: target.SelectionRule,
-		Place: inX86VectorMoves + lineSubvectorV4f32_9d5d, Hash: 0x6211f8fd763da8b8,
-		Pattern: "subvector/2,type=v2f64,when=14336:0 $a,type=v8f64 $,is=0",
-	},
-	{
-		Name: "(v2f64 (subvector v8f64:$a, imm:$i))", Kind: target.SelectionRule,
-		Place: inX86VectorMoves + lineSubvectorV4f32AsVEXTRACT256128rr_94ff, Hash: 0xaad0e569d21667d3,
-		Pattern: "subvector/2,type=v2f64,when=14336:0 $a,type=v8f64 $i,imm",
-	},
-	{
-		Name: "(v64i8 (widen v16i8:$a))", Kind: target.SelectionRule, Place: inX86VectorMoves + lineWidenV8f32_d667,
-		Hash: 0x54a8b3afaafc1751, Pattern: "widen/1,type=v64i8,when=14336:0 $a,type=v16i8",
-	},
-	{
-		Name: "(v16i8 (subvector v64i8:$a, 0))", Kind: target.SelectionRule,
-		Place: inX86VectorMoves + lineSubvectorV4f32_9d5d, Hash: 0x6850873e92c08f2a,
-		Pattern: "subvector/2,type=v16i8,when=14336:0 $a,type=v64i8 $,is=0",
-	},
-	{
-		Name: "(v16i8 (subvector v64i8:$a, imm:$i))", Kind: target.SelectionRule,
-		Place: inX86VectorMoves + lineSubvectorV4f32AsVEXTRACT256128rr_94ff, Hash: 0x73100470aa74516a,
-		Pattern: "subvector/2,type=v16i8,when=14336:0 $a,type=v64i8 $i,imm",
-	},
-	{
-		Name: "(v32i16 (widen v8i16:$a))", Kind: target.SelectionRule, Place: inX86VectorMoves + lineWidenV8f32_d667,
-		Hash: 0x7263f9aefd771f0d, Pattern: "widen/1,type=v32i16,when=14336:0 $a,type=v8i16",
-	},
-	{
-		Name: "(v8i16 (subvector v32i16:$a, 0))", Kind: target.SelectionRule,
-		Place: inX86VectorMoves + lineSubvectorV4f32_9d5d, Hash: 0xe940e1533b913e2,
-		Pattern: "subvector/2,type=v8i16,when=14336:0 $a,type=v32i16 $,is=0",
-	},
-	{
-		Name: "(v8i16 (subvector v32i16:$a, imm:$i))", Kind: target.SelectionRule,
-		Place: inX86VectorMoves + lineSubvectorV4f32AsVEXTRACT256128rr_94ff, Hash: 0xb9add88db8b43745,
-		Pattern: "subvector/2,type=v8i16,when=14336:0 $a,type=v32i16 $i,imm",
-	},
-	{
-		Name: "(v16i32 (widen v4i32:$a))", Kind: target.SelectionRule, Place: inX86VectorMoves + lineWidenV8f32_d667,
-		Hash: 0x3e99653d3117f9d5, Pattern: "widen/1,type=v16i32,when=14336:0 $a,type=v4i32",
-	},
-	{
-		Name: "(v4i32 (subvector v16i32:$a, 0))", Kind: target.SelectionRule,
-		Place: inX86VectorMoves + lineSubvectorV4f32_9d5d, Hash: 0xc5990f8122ff29d4,
-		Pattern: "subvector/2,type=v4i32,when=14336:0 $a,type=v16i32 $,is=0",
-	},
-	{
-		Name: "(v4i32 (subvector v16i32:$a, imm:$i))", Kind: target.SelectionRule,
-		Place: inX86VectorMoves + lineSubvectorV4f32AsVEXTRACT256128rr_94ff, Hash: 0x81920f4abc2e0da3,
-		Pattern: "subvector/2,type=v4i32,when=14336:0 $a,type=v16i32 $i,imm",
-	},
-	{
-		Name: "(v8i64 (widen v2i64:$a))", Kind: target.SelectionRule, Place: inX86VectorMoves + lineWidenV8f32_d667,
-		Hash: 0x112debb940f6f2d3, Pattern: "widen/1,type=v8i64,when=14336:0 $a,type=v2i64",
-	},
-	{
-		Name: "(v2i64 (subvector v8i64:$a, 0))", Kind: target.SelectionRule,
-		Place: inX86VectorMoves + lineSubvectorV4f32_9d5d, Hash: 0x76ee05f54b9edab3,
-		Pattern: "subvector/2,type=v2i64,when=14336:0 $a,type=v8i64 $,is=0",
-	},
-	{
-		Name: "(v2i64 (subvector v8i64:$a, imm:$i))", Kind: target.SelectionRule,
-		Place: inX86VectorMoves + lineSubvectorV4f32AsVEXTRACT256128rr_94ff, Hash: 0x7a4a1e00631a4dd8,
-		Pattern: "subvector/2,type=v2i64,when=14336:0 $a,type=v8i64 $i,imm",
-	},
-	{
-		Name: "(v16f32 (widen v8f32:$a))", Kind: target.SelectionRule, Place: inX86VectorMoves + lineWidenV8f32_d667,
-		Hash: 0x39838b9f0541ce2, Pattern: "widen/1,type=v16f32,when=14336:0 $a,type=v8f32",
-	},
-	{
-		Name: "(v8f32 (subvector v16f32:$a, 0))", Kind: target.SelectionRule,
-		Place: inX86VectorMoves + lineSubvectorV4f32_9d5d, Hash: 0x88b073230b6b02d3,
-		Pattern: "subvector/2,type=v8f32,when=14336:0 $a,type=v16f32 $,is=0",
-	},
-	{
-		Name: "(v8f32 (subvector v16f32:$a, imm:$i))", Kind: target.SelectionRule,
-		Place: inX86VectorMoves + lineSubvectorV4f32AsVEXTRACT256128rr_94ff, Hash: 0x3635f168ce5b6690,
-		Pattern: "subvector/2,type=v8f32,when=14336:0 $a,type=v16f32 $i,imm",
-	},
-	{
-		Name: "(store (subvector v16f32:$a, 8), i64:$p)", Kind: target.SelectionRule,
-		Place: inX86VectorMoves + lineStoreAsVEXTRACT256128mr_780f, Hash: 0xaabc821f73fce450,
-		Pattern: "store/2,when=14336:0 subvector/2,type=v8f32 $a,type=v16f32 $,is=8 $p,type=i64",
-	},
-	{
-		Name: "(v16f32 (concat v8f32:$a, v8f32:$b))", Kind: target.SelectionRule,
-		Place: inX86VectorMoves + lineConcatV8f32AsVINSERT256128rr_cfe3, Hash: 0x61605512e8d5711f,
-		Pattern: "concat/2,type=v16f32,when=14336:0 $a,type=v8f32 $b",
-	},
-	{
-		Name: "(v16f32 (concat v8f32:$a, (load i64:$p)))", Kind: target.SelectionRule,
-		Place: inX86VectorMoves + lineConcatV8f32AsVINSERT256128rm_7d03, Hash: 0xae322d6ea31f62bd,
-		Pattern: "concat/2,type=v16f32,when=14336:0 $a,type=v8f32 load/1 $p,type=i64",
-	},
-	{
-		Name: "(v8f64 (widen v4f64:$a))", Kind: target.SelectionRule, Place: inX86VectorMoves + lineWidenV8f32_d667,
-		Hash: 0x8cd17b0836d42cd6, Pattern: "widen/1,type=v8f64,when=14336:0 $a,type=v4f64",
-	},
-	{
-		Name: "(v4f64 (subvector v8f64:$a, 0))", Kind: target.SelectionRule,
-		Place: inX86VectorMoves + lineSubvectorV4f32_9d5d, Hash: 0x4ee9fd51f8cc6846,
-		Pattern: "subvector/2,type=v4f64,when=14336:0 $a,type=v8f64 $,is=0",
-	},
-	{
-		Name: "(v4f64 (subvector v8f64:$a, imm:$i))", Kind: target.SelectionRule,
-		Place: inX86VectorMoves + lineSubvectorV4f32AsVEXTRACT256128rr_94ff, Hash: 0x90058ecd3cf8f6db,
-		Pattern: "subvector/2,type=v4f64,when=14336:0 $a,type=v8f64 $i,imm",
-	},
-	{
-		Name: "(store (subvector v8f64:$a, 4), i64:$p)", Kind: target.SelectionRule,
-		Place: inX86VectorMoves + lineStoreAsVEXTRACT256128mr_780f, Hash: 0x79540ad092efe670,
-		Pattern: "store/2,when=14336:0 subvector/2,type=v4f64 $a,type=v8f64 $,is=4 $p,type=i64",
-	},
-	{
-		Name: "(v8f64 (concat v4f64:$a, v4f64:$b))", Kind: target.SelectionRule,
-		Place: inX86VectorMoves + lineConcatV8f32AsVINSERT256128rr_cfe3, Hash: 0xde8090f8acae4857,
-		Pattern: "concat/2,type=v8f64,when=14336:0 $a,type=v4f64 $b",
-	},
-	{
-		Name: "(v8f64 (concat v4f64:$a, (load i64:$p)))", Kind: target.SelectionRule,
-		Place: inX86VectorMoves + lineConcatV8f32AsVINSERT256128rm_7d03, Hash: 0x304b2d478e017a9d,
-		Pattern: "concat/2,type=v8f64,when=14336:0 $a,type=v4f64 load/1 $p,type=i64",
-	},
-	{
-		Name: "(v64i8 (widen v32i8:$a))", Kind: target.SelectionRule, Place: inX86VectorMoves + lineWidenV8f32_d667,
-		Hash: 0x11feb09642dd1cd5, Pattern: "widen/1,type=v64i8,when=14336:0 $a,type=v32i8",
-	},
-	{
-		Name: "(v32i8 (subvector v64i8:$a, 0))", Kind: target.SelectionRule,
-		Place: inX86VectorMoves + lineSubvectorV4f32_9d5d, Hash: 0x3de8273a882ea5ac,
-		Pattern: "subvector/2,type=v32i8,when=14336:0 $a,type=v64i8 $,is=0",
-	},
-	{
-		Name: "(v32i8 (subvector v64i8:$a, imm:$i))", Kind: target.SelectionRule,
-		Place: inX86VectorMoves + lineSubvectorV4f32AsVEXTRACT256128rr_94ff, Hash: 0x1a5a7e69a418305a,
-		Pattern: "subvector/2,type=v32i8,when=14336:0 $a,type=v64i8 $i,imm",
-	},
-	{
-		Name: "(store (subvector v64i8:$a, 32), i64:$p)", Kind: target.SelectionRule,
-		Place: inX86VectorMoves + lineStoreAsVEXTRACT256128mr_780f, Hash: 0x8c0f4e1b238315eb,
-		Pattern: "store/2,when=14336:0 subvector/2,type=v32i8 $a,type=v64i8 $,is=32 $p,type=i64",
-	},
-	{
-		Name: "(v64i8 (concat v32i8:$a, v32i8:$b))", Kind: target.SelectionRule,
-		Place: inX86VectorMoves + lineConcatV8f32AsVINSERT256128rr_cfe3, Hash: 0xb556380465f1348e,
-		Pattern: "concat/2,type=v64i8,when=14336:0 $a,type=v32i8 $b",
-	},
-	{
-		Name: "(v64i8 (concat v32i8:$a, (load i64:$p)))", Kind: target.SelectionRule,
-		Place: inX86VectorMoves + lineConcatV8f32AsVINSERT256128rm_7d03, Hash: 0xc99d3980bb1590e4,
-		Pattern: "concat/2,type=v64i8,when=14336:0 $a,type=v32i8 load/1 $p,type=i64",
-	},
-	{
-		Name: "(v32i16 (widen v16i16:$a))", Kind: target.SelectionRule, Place: inX86VectorMoves + lineWidenV8f32_d667,
-		Hash: 0xfdebbb5c7932daeb, Pattern: "widen/1,type=v32i16,when=14336:0 $a,type=v16i16",
-	},
-	{
-		Name: "(v16i16 (subvector v32i16:$a, 0))", Kind: target.SelectionRule,
-		Place: inX86VectorMoves + lineSubvectorV4f32_9d5d, Hash: 0x325daff5fdad4a47,
-		Pattern: "subvector/2,type=v16i16,when=14336:0 $a,type=v32i16 $,is=0",
-	},
-	{
-		Name: "(v16i16 (subvector v32i16:$a, imm:$i))", Kind: target.SelectionRule,
-		Place: inX86VectorMoves + lineSubvectorV4f32AsVEXTRACT256128rr_94ff, Hash: 0x536345846790249b,
-		Pattern: "subvector/2,type=v16i16,when=14336:0 $a,type=v32i16 $i,imm",
-	},
-	{
-		Name: "(store (subvector v32i16:$a, 16), i64:$p)", Kind: target.SelectionRule,
-		Place: inX86VectorMoves + lineStoreAsVEXTRACT256128mr_780f, Hash: 0xf75184b20e011501,
-		Pattern: "store/2,when=14336:0 subvector/2,type=v16i16 $a,type=v32i16 $,is=16 $p,type=i64",
-	},
-	{
-		Name: "(v32i16 (concat v16i16:$a, v16i16:$b))", Kind: target.SelectionRule,
-		Place: inX86VectorMoves + lineConcatV8f32AsVINSERT256128rr_cfe3, Hash: 0xef0e74a1d6c57358,
-		Pattern: "concat/2,type=v32i16,when=14336:0 $a,type=v16i16 $b",
-	},
-	{
-		Name: "(v32i16 (concat v16i16:$a, (load i64:$p)))", Kind: target.SelectionRule,
-		Place: inX86VectorMoves + lineConcatV8f32AsVINSERT256128rm_7d03, Hash: 0x7324bb4d6c672682,
-		Pattern: "concat/2,type=v32i16,when=14336:0 $a,type=v16i16 load/1 $p,type=i64",
-	},
-	{
-		Name: "(v16i32 (widen v8i32:$a))", Kind: target.SelectionRule, Place: inX86VectorMoves + lineWidenV8f32_d667,
-		Hash: 0x10f9e05a38185ccd, Pattern: "widen/1,type=v16i32,when=14336:0 $a,type=v8i32",
-	},
-	{
-		Name: "(v8i32 (subvector v16i32:$a, 0))", Kind: target.SelectionRule,
-		Place: inX86VectorMoves + lineSubvectorV4f32_9d5d, Hash: 0x400b9e2ef957ecf0,
-		Pattern: "subvector/2,type=v8i32,when=14336:0 $a,type=v16i32 $,is=0",
-	},
-	{
-		Name: "(v8i32 (subvector v16i32:$a, imm:$i))", Kind: target.SelectionRule,
-		Place: inX86VectorMoves + lineSubvectorV4f32AsVEXTRACT256128rr_94ff, Hash: 0xed69501429dc6ac7,
-		Pattern: "subvector/2,type=v8i32,when=14336:0 $a,type=v16i32 $i,imm",
-	},
-	{
-		Name: "(store (subvector v16i32:$a, 8), i64:$p)", Kind: target.SelectionRule,
-		Place: inX86VectorMoves + lineStoreAsVEXTRACT256128mr_780f, Hash: 0xfa2ddaac6afecd9e,
-		Pattern: "store/2,when=14336:0 subvector/2,type=v8i32 $a,type=v16i32 $,is=8 $p,type=i64",
-	},
-	{
-		Name: "(v16i32 (concat v8i32:$a, v8i32:$b))", Kind: target.SelectionRule,
-		Place: inX86VectorMoves + lineConcatV8f32AsVINSERT256128rr_cfe3, Hash: 0xdc552fda65bd0450,
-		Pattern: "concat/2,type=v16i32,when=14336:0 $a,type=v8i32 $b",
-	},
-	{
-		Name: "(v16i32 (concat v8i32:$a, (load i64:$p)))", Kind: target.SelectionRule,
-		Place: inX86VectorMoves + lineConcatV8f32AsVINSERT256128rm_7d03, Hash: 0x66a083d5b64c0502,
-		Pattern: "concat/2,type=v16i32,when=14336:0 $a,type=v8i32 load/1 $p,type=i64",
-	},
-	{
-		Name: "(v8i64 (widen v4i64:$a))", Kind: target.SelectionRule, Place: inX86VectorMoves + lineWidenV8f32_d667,
-		Hash: 0x79bb09b194f605ff, Pattern: "widen/1,type=v8i64,when=14336:0 $a,type=v4i64",
-	},
-	{
-		Name: "(v4i64 (subvector v8i64:$a, 0))", Kind: target.SelectionRule,
-		Place: inX86VectorMoves + lineSubvectorV4f32_9d5d, Hash: 0xa2b685128cbc0875,
-		Pattern: "subvector/2,type=v4i64,when=14336:0 $a,type=v8i64 $,is=0",
-	},
-	{
-		Name: "(v4i64 (subvector v8i64:$a, imm:$i))", Kind: target.SelectionRule,
-		Place: inX86VectorMoves + lineSubvectorV4f32AsVEXTRACT256128rr_94ff, Hash: 0x5caa19fdbcc1613c,
-		Pattern: "subvector/2,type=v4i64,when=14336:0 $a,type=v8i64 $i,imm",
-	},
-	{
-		Name: "(store (subvector v8i64:$a, 4), i64:$p)", Kind: target.SelectionRule,
-		Place: inX86VectorMoves + lineStoreAsVEXTRACT256128mr_780f, Hash: 0xdb0ded22a2340a98,
-		Pattern: "store/2,when=14336:0 subvector/2,type=v4i64 $a,type=v8i64 $,is=4 $p,type=i64",
-	},
-	{
-		Name: "(v8i64 (concat v4i64:$a, v4i64:$b))", Kind: target.SelectionRule,
-		Place: inX86VectorMoves + lineConcatV8f32AsVINSERT256128rr_cfe3, Hash: 0x8d6350bcf3fdd1b0,
-		Pattern: "concat/2,type=v8i64,when=14336:0 $a,type=v4i64 $b",
-	},
-	{
-		Name: "(v8i64 (concat v4i64:$a, (load i64:$p)))", Kind: target.SelectionRule,
-		Place: inX86VectorMoves + lineConcatV8f32AsVINSERT256128rm_7d03, Hash: 0x1574c9e57a5105c8,
-		Pattern: "concat/2,type=v8i64,when=14336:0 $a,type=v4i64 load/1 $p,type=i64",
 	},
 	{
 		Name: "VMOVDQA_256_128", Kind: target.SelectionRule, Place: inX86VectorMoves + lineVMOVDQA256128,
@@ -8342,6 +8542,70 @@ var allRules = []target.Rule{
 		Hash: 0x6d5b0ffa5ee9e961, Pattern: "and/2,type=v4i64,when=192:0 $a load/1 $p,type=i64",
 	},
 	{
+		Name: "PANDB_EXMMrr", Kind: target.SelectionRule, Place: inX86Vectors + linePADDBSSErr,
+		Hash: 0xcec70db45d008cfb, Pattern: "and/2,type=v16i8,when=14400:0 $a $b",
+	},
+	{
+		Name: "PANDB_EXMMrm", Kind: target.SelectionRule, Place: inX86Vectors + linePADDBSSErm,
+		Hash: 0x15d86e97983c707, Pattern: "and/2,type=v16i8,when=14400:0 $a load/1 $p,type=i64",
+	},
+	{
+		Name: "PANDW_EXMMrr", Kind: target.SelectionRule, Place: inX86Vectors + linePADDBSSErr,
+		Hash: 0x80ae138ba2076bf8, Pattern: "and/2,type=v8i16,when=14400:0 $a $b",
+	},
+	{
+		Name: "PANDW_EXMMrm", Kind: target.SelectionRule, Place: inX86Vectors + linePADDBSSErm,
+		Hash: 0x5a91306a71bbfae0, Pattern: "and/2,type=v8i16,when=14400:0 $a load/1 $p,type=i64",
+	},
+	{
+		Name: "PANDD_EXMMrr", Kind: target.SelectionRule, Place: inX86Vectors + linePADDBSSErr,
+		Hash: 0xdedbfce4761a0c09, Pattern: "and/2,type=v4i32,when=14400:0 $a $b",
+	},
+	{
+		Name: "PANDD_EXMMrm", Kind: target.SelectionRule, Place: inX86Vectors + linePADDBSSErm,
+		Hash: 0xfcdf36023872c089, Pattern: "and/2,type=v4i32,when=14400:0 $a load/1 $p,type=i64",
+	},
+	{
+		Name: "PANDQ_EXMMrr", Kind: target.SelectionRule, Place: inX86Vectors + linePADDBSSErr,
+		Hash: 0x56215451b6ea3ec5, Pattern: "and/2,type=v2i64,when=14400:0 $a $b",
+	},
+	{
+		Name: "PANDQ_EXMMrm", Kind: target.SelectionRule, Place: inX86Vectors + linePADDBSSErm,
+		Hash: 0x84a03a69b714df07, Pattern: "and/2,type=v2i64,when=14400:0 $a load/1 $p,type=i64",
+	},
+	{
+		Name: "PANDB_EYMMrr", Kind: target.SelectionRule, Place: inX86Vectors + linePADDBSSErr,
+		Hash: 0x40681ef46db5eb73, Pattern: "and/2,type=v32i8,when=14528:0 $a $b",
+	},
+	{
+		Name: "PANDB_EYMMrm", Kind: target.SelectionRule, Place: inX86Vectors + linePADDBSSErm,
+		Hash: 0xe042b51ca273e1a3, Pattern: "and/2,type=v32i8,when=14528:0 $a load/1 $p,type=i64",
+	},
+	{
+		Name: "PANDW_EYMMrr", Kind: target.SelectionRule, Place: inX86Vectors + linePADDBSSErr,
+		Hash: 0x3c7032b5290fe843, Pattern: "and/2,type=v16i16,when=14528:0 $a $b",
+	},
+	{
+		Name: "PANDW_EYMMrm", Kind: target.SelectionRule, Place: inX86Vectors + linePADDBSSErm,
+		Hash: 0xc853beb04546a81f, Pattern: "and/2,type=v16i16,when=14528:0 $a load/1 $p,type=i64",
+	},
+	{
+		Name: "PANDD_EYMMrr", Kind: target.SelectionRule, Place: inX86Vectors + linePADDBSSErr,
+		Hash: 0xf2fd2ee74476da4b, Pattern: "and/2,type=v8i32,when=14528:0 $a $b",
+	},
+	{
+		Name: "PANDD_EYMMrm", Kind: target.SelectionRule, Place: inX86Vectors + linePADDBSSErm,
+		Hash: 0x3cc8c0fdd9bd8cdb, Pattern: "and/2,type=v8i32,when=14528:0 $a load/1 $p,type=i64",
+	},
+	{
+		Name: "PANDQ_EYMMrr", Kind: target.SelectionRule, Place: inX86Vectors + linePADDBSSErr,
+		Hash: 0x8b76eac6f61b3875, Pattern: "and/2,type=v4i64,when=14528:0 $a $b",
+	},
+	{
+		Name: "PANDQ_EYMMrm", Kind: target.SelectionRule, Place: inX86Vectors + linePADDBSSErm,
+		Hash: 0x651fe177a4204a8f, Pattern: "and/2,type=v4i64,when=14528:0 $a load/1 $p,type=i64",
+	},
+	{
 		Name: "PANDB_ZMMrr", Kind: target.SelectionRule, Place: inX86Vectors + linePADDBSSErr,
 		Hash: 0x6f00bfd395c1d17e, Pattern: "and/2,type=v64i8,when=14400:0 $a $b",
 	},
@@ -8484,6 +8748,70 @@ var allRules = []target.Rule{
 	{
 		Name: "PORQ_YMMrm", Kind: target.SelectionRule, Place: inX86Vectors + linePADDBSSErm, Hash: 0x2c0264e9995b4d7b,
 		Pattern: "or/2,type=v4i64,when=192:0 $a load/1 $p,type=i64",
+	},
+	{
+		Name: "PORB_EXMMrr", Kind: target.SelectionRule, Place: inX86Vectors + linePADDBSSErr,
+		Hash: 0x2e47ca92962ef54d, Pattern: "or/2,type=v16i8,when=14400:0 $a $b",
+	},
+	{
+		Name: "PORB_EXMMrm", Kind: target.SelectionRule, Place: inX86Vectors + linePADDBSSErm,
+		Hash: 0x5ffd4cc809300105, Pattern: "or/2,type=v16i8,when=14400:0 $a load/1 $p,type=i64",
+	},
+	{
+		Name: "PORW_EXMMrr", Kind: target.SelectionRule, Place: inX86Vectors + linePADDBSSErr,
+		Hash: 0x9df18120f11e7052, Pattern: "or/2,type=v8i16,when=14400:0 $a $b",
+	},
+	{
+		Name: "PORW_EXMMrm", Kind: target.SelectionRule, Place: inX86Vectors + linePADDBSSErm,
+		Hash: 0x5b81a7dae4ace04e, Pattern: "or/2,type=v8i16,when=14400:0 $a load/1 $p,type=i64",
+	},
+	{
+		Name: "PORD_EXMMrr", Kind: target.SelectionRule, Place: inX86Vectors + linePADDBSSErr, Hash: 0x922685b52f7cab3,
+		Pattern: "or/2,type=v4i32,when=14400:0 $a $b",
+	},
+	{
+		Name: "PORD_EXMMrm", Kind: target.SelectionRule, Place: inX86Vectors + linePADDBSSErm,
+		Hash: 0x1b350d7a965a38a7, Pattern: "or/2,type=v4i32,when=14400:0 $a load/1 $p,type=i64",
+	},
+	{
+		Name: "PORQ_EXMMrr", Kind: target.SelectionRule, Place: inX86Vectors + linePADDBSSErr,
+		Hash: 0xd4d90e3d725ea6d5, Pattern: "or/2,type=v2i64,when=14400:0 $a $b",
+	},
+	{
+		Name: "PORQ_EXMMrm", Kind: target.SelectionRule, Place: inX86Vectors + linePADDBSSErm,
+		Hash: 0xbc020011bd0947d5, Pattern: "or/2,type=v2i64,when=14400:0 $a load/1 $p,type=i64",
+	},
+	{
+		Name: "PORB_EYMMrr", Kind: target.SelectionRule, Place: inX86Vectors + linePADDBSSErr,
+		Hash: 0x49bf29f487b6b291, Pattern: "or/2,type=v32i8,when=14528:0 $a $b",
+	},
+	{
+		Name: "PORB_EYMMrm", Kind: target.SelectionRule, Place: inX86Vectors + linePADDBSSErm,
+		Hash: 0x2bc5f17530c6bab5, Pattern: "or/2,type=v32i8,when=14528:0 $a load/1 $p,type=i64",
+	},
+	{
+		Name: "PORW_EYMMrr", Kind: target.SelectionRule, Place: inX86Vectors + linePADDBSSErr,
+		Hash: 0xfd142b9544ced0f7, Pattern: "or/2,type=v16i16,when=14528:0 $a $b",
+	},
+	{
+		Name: "PORW_EYMMrm", Kind: target.SelectionRule, Place: inX86Vectors + linePADDBSSErm, Hash: 0xe95dc52d0cc286d,
+		Pattern: "or/2,type=v16i16,when=14528:0 $a load/1 $p,type=i64",
+	},
+	{
+		Name: "PORD_EYMMrr", Kind: target.SelectionRule, Place: inX86Vectors + linePADDBSSErr,
+		Hash: 0x770598106606d885, Pattern: "or/2,type=v8i32,when=14528:0 $a $b",
+	},
+	{
+		Name: "PORD_EYMMrm", Kind: target.SelectionRule, Place: inX86Vectors + linePADDBSSErm,
+		Hash: 0xb16725249d60bfe1, Pattern: "or/2,type=v8i32,when=14528:0 $a load/1 $p,type=i64",
+	},
+	{
+		Name: "PORQ_EYMMrr", Kind: target.SelectionRule, Place: inX86Vectors + linePADDBSSErr,
+		Hash: 0x169da29c13429b21, Pattern: "or/2,type=v4i64,when=14528:0 $a $b",
+	},
+	{
+		Name: "PORQ_EYMMrm", Kind: target.SelectionRule, Place: inX86Vectors + linePADDBSSErm,
+		Hash: 0x1627d33108b03a01, Pattern: "or/2,type=v4i64,when=14528:0 $a load/1 $p,type=i64",
 	},
 	{
 		Name: "PORB_ZMMrr", Kind: target.SelectionRule, Place: inX86Vectors + linePADDBSSErr, Hash: 0xa1dd0309a8f35812,
@@ -8630,6 +8958,70 @@ var allRules = []target.Rule{
 		Hash: 0x2a31d23bc30733d1, Pattern: "xor/2,type=v4i64,when=192:0 $a load/1 $p,type=i64",
 	},
 	{
+		Name: "PXORB_EXMMrr", Kind: target.SelectionRule, Place: inX86Vectors + linePADDBSSErr,
+		Hash: 0x4d00143d182c0533, Pattern: "xor/2,type=v16i8,when=14400:0 $a $b",
+	},
+	{
+		Name: "PXORB_EXMMrm", Kind: target.SelectionRule, Place: inX86Vectors + linePADDBSSErm,
+		Hash: 0x27eea941dee00ea3, Pattern: "xor/2,type=v16i8,when=14400:0 $a load/1 $p,type=i64",
+	},
+	{
+		Name: "PXORW_EXMMrr", Kind: target.SelectionRule, Place: inX86Vectors + linePADDBSSErr,
+		Hash: 0xe4514f2986540c0c, Pattern: "xor/2,type=v8i16,when=14400:0 $a $b",
+	},
+	{
+		Name: "PXORW_EXMMrm", Kind: target.SelectionRule, Place: inX86Vectors + linePADDBSSErm,
+		Hash: 0x19668edf831915f4, Pattern: "xor/2,type=v8i16,when=14400:0 $a load/1 $p,type=i64",
+	},
+	{
+		Name: "PXORD_EXMMrr", Kind: target.SelectionRule, Place: inX86Vectors + linePADDBSSErr,
+		Hash: 0x40c28ea2beee9ba1, Pattern: "xor/2,type=v4i32,when=14400:0 $a $b",
+	},
+	{
+		Name: "PXORD_EXMMrm", Kind: target.SelectionRule, Place: inX86Vectors + linePADDBSSErm,
+		Hash: 0x59dd8a1beade1ec5, Pattern: "xor/2,type=v4i32,when=14400:0 $a load/1 $p,type=i64",
+	},
+	{
+		Name: "PXORQ_EXMMrr", Kind: target.SelectionRule, Place: inX86Vectors + linePADDBSSErr,
+		Hash: 0x8dfb07746f1f68dd, Pattern: "xor/2,type=v2i64,when=14400:0 $a $b",
+	},
+	{
+		Name: "PXORQ_EXMMrm", Kind: target.SelectionRule, Place: inX86Vectors + linePADDBSSErm,
+		Hash: 0x21b5bd3adad61fe7, Pattern: "xor/2,type=v2i64,when=14400:0 $a load/1 $p,type=i64",
+	},
+	{
+		Name: "PXORB_EYMMrr", Kind: target.SelectionRule, Place: inX86Vectors + linePADDBSSErr,
+		Hash: 0x33253971aca00177, Pattern: "xor/2,type=v32i8,when=14528:0 $a $b",
+	},
+	{
+		Name: "PXORB_EYMMrm", Kind: target.SelectionRule, Place: inX86Vectors + linePADDBSSErm,
+		Hash: 0xfb169164be5392d7, Pattern: "xor/2,type=v32i8,when=14528:0 $a load/1 $p,type=i64",
+	},
+	{
+		Name: "PXORW_EYMMrr", Kind: target.SelectionRule, Place: inX86Vectors + linePADDBSSErr,
+		Hash: 0x151f578935d50bff, Pattern: "xor/2,type=v16i16,when=14528:0 $a $b",
+	},
+	{
+		Name: "PXORW_EYMMrm", Kind: target.SelectionRule, Place: inX86Vectors + linePADDBSSErm,
+		Hash: 0x3d4182566d4da2ab, Pattern: "xor/2,type=v16i16,when=14528:0 $a load/1 $p,type=i64",
+	},
+	{
+		Name: "PXORD_EYMMrr", Kind: target.SelectionRule, Place: inX86Vectors + linePADDBSSErr,
+		Hash: 0x43841d76a1989393, Pattern: "xor/2,type=v8i32,when=14528:0 $a $b",
+	},
+	{
+		Name: "PXORD_EYMMrm", Kind: target.SelectionRule, Place: inX86Vectors + linePADDBSSErm,
+		Hash: 0x18a79c0e46fef25f, Pattern: "xor/2,type=v8i32,when=14528:0 $a load/1 $p,type=i64",
+	},
+	{
+		Name: "PXORQ_EYMMrr", Kind: target.SelectionRule, Place: inX86Vectors + linePADDBSSErr,
+		Hash: 0x6c763c7b301a0109, Pattern: "xor/2,type=v4i64,when=14528:0 $a $b",
+	},
+	{
+		Name: "PXORQ_EYMMrm", Kind: target.SelectionRule, Place: inX86Vectors + linePADDBSSErm,
+		Hash: 0x2254195ef79fd7df, Pattern: "xor/2,type=v4i64,when=14528:0 $a load/1 $p,type=i64",
+	},
+	{
 		Name: "PXORB_ZMMrr", Kind: target.SelectionRule, Place: inX86Vectors + linePADDBSSErr,
 		Hash: 0x170fd812d3965dce, Pattern: "xor/2,type=v64i8,when=14400:0 $a $b",
 	},
@@ -8772,6 +9164,70 @@ var allRules = []target.Rule{
 	{
 		Name: "PANDNQ_YMMrm", Kind: target.SelectionRule, Place: inX86Vectors + linePADDBSSErm,
 		Hash: 0x75ed3503dc122ef5, Pattern: "and/2,type=v4i64,when=192:0 xor/2 $a $,is=-1 load/1 $p,type=i64",
+	},
+	{
+		Name: "PANDNB_EXMMrr", Kind: target.SelectionRule, Place: inX86Vectors + linePADDBSSErr,
+		Hash: 0x236de92ad8febb49, Pattern: "and/2,type=v16i8,when=14400:0 xor/2 $a $,is=-1 $b",
+	},
+	{
+		Name: "PANDNB_EXMMrm", Kind: target.SelectionRule, Place: inX86Vectors + linePADDBSSErm,
+		Hash: 0xcf2077ed010ecfe9, Pattern: "and/2,type=v16i8,when=14400:0 xor/2 $a $,is=-1 load/1 $p,type=i64",
+	},
+	{
+		Name: "PANDNW_EXMMrr", Kind: target.SelectionRule, Place: inX86Vectors + linePADDBSSErr,
+		Hash: 0x87109657e044f6, Pattern: "and/2,type=v8i16,when=14400:0 xor/2 $a $,is=-1 $b",
+	},
+	{
+		Name: "PANDNW_EXMMrm", Kind: target.SelectionRule, Place: inX86Vectors + linePADDBSSErm,
+		Hash: 0xd32902ac34d6be6a, Pattern: "and/2,type=v8i16,when=14400:0 xor/2 $a $,is=-1 load/1 $p,type=i64",
+	},
+	{
+		Name: "PANDND_EXMMrr", Kind: target.SelectionRule, Place: inX86Vectors + linePADDBSSErr,
+		Hash: 0x394689922ec119f7, Pattern: "and/2,type=v4i32,when=14400:0 xor/2 $a $,is=-1 $b",
+	},
+	{
+		Name: "PANDND_EXMMrm", Kind: target.SelectionRule, Place: inX86Vectors + linePADDBSSErm,
+		Hash: 0x654ed204b6c46e33, Pattern: "and/2,type=v4i32,when=14400:0 xor/2 $a $,is=-1 load/1 $p,type=i64",
+	},
+	{
+		Name: "PANDNQ_EXMMrr", Kind: target.SelectionRule, Place: inX86Vectors + linePADDBSSErr,
+		Hash: 0xf7b49e2977aed8f7, Pattern: "and/2,type=v2i64,when=14400:0 xor/2 $a $,is=-1 $b",
+	},
+	{
+		Name: "PANDNQ_EXMMrm", Kind: target.SelectionRule, Place: inX86Vectors + linePADDBSSErm,
+		Hash: 0xcf92d1090f09ebf7, Pattern: "and/2,type=v2i64,when=14400:0 xor/2 $a $,is=-1 load/1 $p,type=i64",
+	},
+	{
+		Name: "PANDNB_EYMMrr", Kind: target.SelectionRule, Place: inX86Vectors + linePADDBSSErr,
+		Hash: 0x7fef023c45d84a2d, Pattern: "and/2,type=v32i8,when=14528:0 xor/2 $a $,is=-1 $b",
+	},
+	{
+		Name: "PANDNB_EYMMrm", Kind: target.SelectionRule, Place: inX86Vectors + linePADDBSSErm,
+		Hash: 0xcf6689c64f3df899, Pattern: "and/2,type=v32i8,when=14528:0 xor/2 $a $,is=-1 load/1 $p,type=i64",
+	},
+	{
+		Name: "PANDNW_EYMMrr", Kind: target.SelectionRule, Place: inX86Vectors + linePADDBSSErr,
+		Hash: 0x44af930cd5419d8b, Pattern: "and/2,type=v16i16,when=14528:0 xor/2 $a $,is=-1 $b",
+	},
+	{
+		Name: "PANDNW_EYMMrm", Kind: target.SelectionRule, Place: inX86Vectors + linePADDBSSErm,
+		Hash: 0xe69dc3bbbe87e2a5, Pattern: "and/2,type=v16i16,when=14528:0 xor/2 $a $,is=-1 load/1 $p,type=i64",
+	},
+	{
+		Name: "PANDND_EYMMrr", Kind: target.SelectionRule, Place: inX86Vectors + linePADDBSSErr,
+		Hash: 0xea6b09f48f7a3829, Pattern: "and/2,type=v8i32,when=14528:0 xor/2 $a $,is=-1 $b",
+	},
+	{
+		Name: "PANDND_EYMMrm", Kind: target.SelectionRule, Place: inX86Vectors + linePADDBSSErm,
+		Hash: 0x2bff57d520d9055d, Pattern: "and/2,type=v8i32,when=14528:0 xor/2 $a $,is=-1 load/1 $p,type=i64",
+	},
+	{
+		Name: "PANDNQ_EYMMrr", Kind: target.SelectionRule, Place: inX86Vectors + linePADDBSSErr,
+		Hash: 0xf79d7d9f4937c583, Pattern: "and/2,type=v4i64,when=14528:0 xor/2 $a $,is=-1 $b",
+	},
+	{
+		Name: "PANDNQ_EYMMrm", Kind: target.SelectionRule, Place: inX86Vectors + linePADDBSSErm,
+		Hash: 0xdf9ed236008ce67b, Pattern: "and/2,type=v4i64,when=14528:0 xor/2 $a $,is=-1 load/1 $p,type=i64",
 	},
 	{
 		Name: "PANDNB_ZMMrr", Kind: target.SelectionRule, Place: inX86Vectors + linePADDBSSErr,
@@ -10455,12 +10911,44 @@ var allRules = []target.Rule{
 		Hash: 0x884bcdd4c715abc9, Pattern: "roundeven/1,type=v4f64,when=80:0 load/1 $p,type=i64",
 	},
 	{
+		Name: "ROUND0PS_EXMMrr", Kind: target.SelectionRule, Place: inX86Vectors + linePABSBSSErr,
+		Hash: 0x75e2aa7ebed1f365, Pattern: "roundeven/1,type=v4f32,when=14400:0 $a",
+	},
+	{
+		Name: "ROUND0PS_EXMMrm", Kind: target.SelectionRule, Place: inX86Vectors + linePABSBSSErm,
+		Hash: 0x93621c377b2bdaa5, Pattern: "roundeven/1,type=v4f32,when=14400:0 load/1 $p,type=i64",
+	},
+	{
+		Name: "ROUND0PS_EYMMrr", Kind: target.SelectionRule, Place: inX86Vectors + linePABSBSSErr,
+		Hash: 0xcc36d5e69a17ec35, Pattern: "roundeven/1,type=v8f32,when=14400:0 $a",
+	},
+	{
+		Name: "ROUND0PS_EYMMrm", Kind: target.SelectionRule, Place: inX86Vectors + linePABSBSSErm,
+		Hash: 0xce78c2082363573d, Pattern: "roundeven/1,type=v8f32,when=14400:0 load/1 $p,type=i64",
+	},
+	{
 		Name: "ROUND0PS_ZMMrr", Kind: target.SelectionRule, Place: inX86Vectors + linePABSBSSErr,
 		Hash: 0xcce5107b370705da, Pattern: "roundeven/1,type=v16f32,when=14400:0 $a",
 	},
 	{
 		Name: "ROUND0PS_ZMMrm", Kind: target.SelectionRule, Place: inX86Vectors + linePABSBSSErm,
 		Hash: 0xee72961013d7e47c, Pattern: "roundeven/1,type=v16f32,when=14400:0 load/1 $p,type=i64",
+	},
+	{
+		Name: "ROUND0PD_EXMMrr", Kind: target.SelectionRule, Place: inX86Vectors + linePABSBSSErr,
+		Hash: 0xf55379bcbc316c23, Pattern: "roundeven/1,type=v2f64,when=14400:0 $a",
+	},
+	{
+		Name: "ROUND0PD_EXMMrm", Kind: target.SelectionRule, Place: inX86Vectors + linePABSBSSErm,
+		Hash: 0xa561311388662ab1, Pattern: "roundeven/1,type=v2f64,when=14400:0 load/1 $p,type=i64",
+	},
+	{
+		Name: "ROUND0PD_EYMMrr", Kind: target.SelectionRule, Place: inX86Vectors + linePABSBSSErr,
+		Hash: 0xa20f1de2cf351a15, Pattern: "roundeven/1,type=v4f64,when=14400:0 $a",
+	},
+	{
+		Name: "ROUND0PD_EYMMrm", Kind: target.SelectionRule, Place: inX86Vectors + linePABSBSSErm,
+		Hash: 0xb6f955a835a8acbf, Pattern: "roundeven/1,type=v4f64,when=14400:0 load/1 $p,type=i64",
 	},
 	{
 		Name: "ROUND0PD_ZMMrr", Kind: target.SelectionRule, Place: inX86Vectors + linePABSBSSErr,
@@ -10519,12 +11007,44 @@ var allRules = []target.Rule{
 		Hash: 0x519b3147773b1d7c, Pattern: "floor/1,type=v4f64,when=80:0 load/1 $p,type=i64",
 	},
 	{
+		Name: "ROUND1PS_EXMMrr", Kind: target.SelectionRule, Place: inX86Vectors + linePABSBSSErr,
+		Hash: 0xb0321a448590b8e2, Pattern: "floor/1,type=v4f32,when=14400:0 $a",
+	},
+	{
+		Name: "ROUND1PS_EXMMrm", Kind: target.SelectionRule, Place: inX86Vectors + linePABSBSSErm,
+		Hash: 0x20374410fc1b8fae, Pattern: "floor/1,type=v4f32,when=14400:0 load/1 $p,type=i64",
+	},
+	{
+		Name: "ROUND1PS_EYMMrr", Kind: target.SelectionRule, Place: inX86Vectors + linePABSBSSErr,
+		Hash: 0xf3593b129c8f0940, Pattern: "floor/1,type=v8f32,when=14400:0 $a",
+	},
+	{
+		Name: "ROUND1PS_EYMMrm", Kind: target.SelectionRule, Place: inX86Vectors + linePABSBSSErm,
+		Hash: 0xb059cf0e9598351c, Pattern: "floor/1,type=v8f32,when=14400:0 load/1 $p,type=i64",
+	},
+	{
 		Name: "ROUND1PS_ZMMrr", Kind: target.SelectionRule, Place: inX86Vectors + linePABSBSSErr,
 		Hash: 0xa759c7702bd9b43d, Pattern: "floor/1,type=v16f32,when=14400:0 $a",
 	},
 	{
 		Name: "ROUND1PS_ZMMrm", Kind: target.SelectionRule, Place: inX86Vectors + linePABSBSSErm,
 		Hash: 0x3bb2ef50add265d1, Pattern: "floor/1,type=v16f32,when=14400:0 load/1 $p,type=i64",
+	},
+	{
+		Name: "ROUND1PD_EXMMrr", Kind: target.SelectionRule, Place: inX86Vectors + linePABSBSSErr,
+		Hash: 0x31cd57bf8d776318, Pattern: "floor/1,type=v2f64,when=14400:0 $a",
+	},
+	{
+		Name: "ROUND1PD_EXMMrm", Kind: target.SelectionRule, Place: inX86Vectors + linePABSBSSErm,
+		Hash: 0x3f9746270fc5c656, Pattern: "floor/1,type=v2f64,when=14400:0 load/1 $p,type=i64",
+	},
+	{
+		Name: "ROUND1PD_EYMMrr", Kind: target.SelectionRule, Place: inX86Vectors + linePABSBSSErr,
+		Hash: 0x980e634fe25b7c34, Pattern: "floor/1,type=v4f64,when=14400:0 $a",
+	},
+	{
+		Name: "ROUND1PD_EYMMrm", Kind: target.SelectionRule, Place: inX86Vectors + linePABSBSSErm,
+		Hash: 0x11e495b1c5255936, Pattern: "floor/1,type=v4f64,when=14400:0 load/1 $p,type=i64",
 	},
 	{
 		Name: "ROUND1PD_ZMMrr", Kind: target.SelectionRule, Place: inX86Vectors + linePABSBSSErr,
@@ -10583,12 +11103,44 @@ var allRules = []target.Rule{
 		Hash: 0x92007cd620c4428e, Pattern: "ceil/1,type=v4f64,when=80:0 load/1 $p,type=i64",
 	},
 	{
+		Name: "ROUND2PS_EXMMrr", Kind: target.SelectionRule, Place: inX86Vectors + linePABSBSSErr,
+		Hash: 0x4ebbd73a5ee8feca, Pattern: "ceil/1,type=v4f32,when=14400:0 $a",
+	},
+	{
+		Name: "ROUND2PS_EXMMrm", Kind: target.SelectionRule, Place: inX86Vectors + linePABSBSSErm,
+		Hash: 0xe4aa30dad354e4cc, Pattern: "ceil/1,type=v4f32,when=14400:0 load/1 $p,type=i64",
+	},
+	{
+		Name: "ROUND2PS_EYMMrr", Kind: target.SelectionRule, Place: inX86Vectors + linePABSBSSErr,
+		Hash: 0xe42ecd3fbdadec98, Pattern: "ceil/1,type=v8f32,when=14400:0 $a",
+	},
+	{
+		Name: "ROUND2PS_EYMMrm", Kind: target.SelectionRule, Place: inX86Vectors + linePABSBSSErm,
+		Hash: 0x2d196111e9bae8f2, Pattern: "ceil/1,type=v8f32,when=14400:0 load/1 $p,type=i64",
+	},
+	{
 		Name: "ROUND2PS_ZMMrr", Kind: target.SelectionRule, Place: inX86Vectors + linePABSBSSErr,
 		Hash: 0xc02c2f227d7ae6ed, Pattern: "ceil/1,type=v16f32,when=14400:0 $a",
 	},
 	{
 		Name: "ROUND2PS_ZMMrm", Kind: target.SelectionRule, Place: inX86Vectors + linePABSBSSErm,
 		Hash: 0x6f4e6819e76fa239, Pattern: "ceil/1,type=v16f32,when=14400:0 load/1 $p,type=i64",
+	},
+	{
+		Name: "ROUND2PD_EXMMrr", Kind: target.SelectionRule, Place: inX86Vectors + linePABSBSSErr,
+		Hash: 0x55688976b9f89ac0, Pattern: "ceil/1,type=v2f64,when=14400:0 $a",
+	},
+	{
+		Name: "ROUND2PD_EXMMrm", Kind: target.SelectionRule, Place: inX86Vectors + linePABSBSSErm,
+		Hash: 0x65a3895893f9429c, Pattern: "ceil/1,type=v2f64,when=14400:0 load/1 $p,type=i64",
+	},
+	{
+		Name: "ROUND2PD_EYMMrr", Kind: target.SelectionRule, Place: inX86Vectors + linePABSBSSErr,
+		Hash: 0x4285cb32b9dbbd34, Pattern: "ceil/1,type=v4f64,when=14400:0 $a",
+	},
+	{
+		Name: "ROUND2PD_EYMMrm", Kind: target.SelectionRule, Place: inX86Vectors + linePABSBSSErm,
+		Hash: 0x46c45eef01036dd4, Pattern: "ceil/1,type=v4f64,when=14400:0 load/1 $p,type=i64",
 	},
 	{
 		Name: "ROUND2PD_ZMMrr", Kind: target.SelectionRule, Place: inX86Vectors + linePABSBSSErr,
@@ -10647,12 +11199,44 @@ var allRules = []target.Rule{
 		Hash: 0xe60a1d1233e20f66, Pattern: "ftrunc/1,type=v4f64,when=80:0 load/1 $p,type=i64",
 	},
 	{
+		Name: "ROUND3PS_EXMMrr", Kind: target.SelectionRule, Place: inX86Vectors + linePABSBSSErr,
+		Hash: 0xe68328138bcd5b94, Pattern: "ftrunc/1,type=v4f32,when=14400:0 $a",
+	},
+	{
+		Name: "ROUND3PS_EXMMrm", Kind: target.SelectionRule, Place: inX86Vectors + linePABSBSSErm,
+		Hash: 0xfc3e1d22e4ff8870, Pattern: "ftrunc/1,type=v4f32,when=14400:0 load/1 $p,type=i64",
+	},
+	{
+		Name: "ROUND3PS_EYMMrr", Kind: target.SelectionRule, Place: inX86Vectors + linePABSBSSErr,
+		Hash: 0x85f5195831e52212, Pattern: "ftrunc/1,type=v8f32,when=14400:0 $a",
+	},
+	{
+		Name: "ROUND3PS_EYMMrm", Kind: target.SelectionRule, Place: inX86Vectors + linePABSBSSErm,
+		Hash: 0x6a196fc048df5106, Pattern: "ftrunc/1,type=v8f32,when=14400:0 load/1 $p,type=i64",
+	},
+	{
 		Name: "ROUND3PS_ZMMrr", Kind: target.SelectionRule, Place: inX86Vectors + linePABSBSSErr,
 		Hash: 0x7745ab345dc7d073, Pattern: "ftrunc/1,type=v16f32,when=14400:0 $a",
 	},
 	{
 		Name: "ROUND3PS_ZMMrm", Kind: target.SelectionRule, Place: inX86Vectors + linePABSBSSErm,
 		Hash: 0x4ae5e37748860123, Pattern: "ftrunc/1,type=v16f32,when=14400:0 load/1 $p,type=i64",
+	},
+	{
+		Name: "ROUND3PD_EXMMrr", Kind: target.SelectionRule, Place: inX86Vectors + linePABSBSSErr,
+		Hash: 0x21e14543309a9f86, Pattern: "ftrunc/1,type=v2f64,when=14400:0 $a",
+	},
+	{
+		Name: "ROUND3PD_EXMMrm", Kind: target.SelectionRule, Place: inX86Vectors + linePABSBSSErm,
+		Hash: 0xae6008246a6e2cb8, Pattern: "ftrunc/1,type=v2f64,when=14400:0 load/1 $p,type=i64",
+	},
+	{
+		Name: "ROUND3PD_EYMMrr", Kind: target.SelectionRule, Place: inX86Vectors + linePABSBSSErr,
+		Hash: 0x652730d08015b6b6, Pattern: "ftrunc/1,type=v4f64,when=14400:0 $a",
+	},
+	{
+		Name: "ROUND3PD_EYMMrm", Kind: target.SelectionRule, Place: inX86Vectors + linePABSBSSErm,
+		Hash: 0x756438023d8aed6c, Pattern: "ftrunc/1,type=v4f64,when=14400:0 load/1 $p,type=i64",
 	},
 	{
 		Name: "ROUND3PD_ZMMrr", Kind: target.SelectionRule, Place: inX86Vectors + linePABSBSSErr,
@@ -10711,12 +11295,44 @@ var allRules = []target.Rule{
 		Hash: 0x6686cedc8698c8f6, Pattern: "rint/1,type=v4f64,when=80:0 load/1 $p,type=i64",
 	},
 	{
+		Name: "ROUND4PS_EXMMrr", Kind: target.SelectionRule, Place: inX86Vectors + linePABSBSSErr,
+		Hash: 0x1723e657e7803436, Pattern: "rint/1,type=v4f32,when=14400:0 $a",
+	},
+	{
+		Name: "ROUND4PS_EXMMrm", Kind: target.SelectionRule, Place: inX86Vectors + linePABSBSSErm,
+		Hash: 0xd00233b7357fa3d8, Pattern: "rint/1,type=v4f32,when=14400:0 load/1 $p,type=i64",
+	},
+	{
+		Name: "ROUND4PS_EYMMrr", Kind: target.SelectionRule, Place: inX86Vectors + linePABSBSSErr,
+		Hash: 0x8133a358b9f08e7c, Pattern: "rint/1,type=v8f32,when=14400:0 $a",
+	},
+	{
+		Name: "ROUND4PS_EYMMrm", Kind: target.SelectionRule, Place: inX86Vectors + linePABSBSSErm,
+		Hash: 0x24f093dc3a38a0ee, Pattern: "rint/1,type=v8f32,when=14400:0 load/1 $p,type=i64",
+	},
+	{
 		Name: "ROUND4PS_ZMMrr", Kind: target.SelectionRule, Place: inX86Vectors + linePABSBSSErr,
 		Hash: 0xf2c4925aa682fc11, Pattern: "rint/1,type=v16f32,when=14400:0 $a",
 	},
 	{
 		Name: "ROUND4PS_ZMMrm", Kind: target.SelectionRule, Place: inX86Vectors + linePABSBSSErm,
 		Hash: 0x97f2022eb7d5a1ad, Pattern: "rint/1,type=v16f32,when=14400:0 load/1 $p,type=i64",
+	},
+	{
+		Name: "ROUND4PD_EXMMrr", Kind: target.SelectionRule, Place: inX86Vectors + linePABSBSSErr,
+		Hash: 0x91e775b493a98cf4, Pattern: "rint/1,type=v2f64,when=14400:0 $a",
+	},
+	{
+		Name: "ROUND4PD_EXMMrm", Kind: target.SelectionRule, Place: inX86Vectors + linePABSBSSErm,
+		Hash: 0xb3bf98f2e86873cc, Pattern: "rint/1,type=v2f64,when=14400:0 load/1 $p,type=i64",
+	},
+	{
+		Name: "ROUND4PD_EYMMrr", Kind: target.SelectionRule, Place: inX86Vectors + linePABSBSSErr,
+		Hash: 0xa0e323e48595d020, Pattern: "rint/1,type=v4f64,when=14400:0 $a",
+	},
+	{
+		Name: "ROUND4PD_EYMMrm", Kind: target.SelectionRule, Place: inX86Vectors + linePABSBSSErm,
+		Hash: 0x75e05288761b9e3c, Pattern: "rint/1,type=v4f64,when=14400:0 load/1 $p,type=i64",
 	},
 	{
 		Name: "ROUND4PD_ZMMrr", Kind: target.SelectionRule, Place: inX86Vectors + linePABSBSSErr,
@@ -10775,12 +11391,44 @@ var allRules = []target.Rule{
 		Hash: 0x306a0496de07fc72, Pattern: "nearbyint/1,type=v4f64,when=80:0 load/1 $p,type=i64",
 	},
 	{
+		Name: "ROUND5PS_EXMMrr", Kind: target.SelectionRule, Place: inX86Vectors + linePABSBSSErr,
+		Hash: 0x56b89dc0180175d0, Pattern: "nearbyint/1,type=v4f32,when=14400:0 $a",
+	},
+	{
+		Name: "ROUND5PS_EXMMrm", Kind: target.SelectionRule, Place: inX86Vectors + linePABSBSSErm,
+		Hash: 0x29187d7d5dd3a018, Pattern: "nearbyint/1,type=v4f32,when=14400:0 load/1 $p,type=i64",
+	},
+	{
+		Name: "ROUND5PS_EYMMrr", Kind: target.SelectionRule, Place: inX86Vectors + linePABSBSSErr,
+		Hash: 0xb457a9b20a63ac86, Pattern: "nearbyint/1,type=v8f32,when=14400:0 $a",
+	},
+	{
+		Name: "ROUND5PS_EYMMrm", Kind: target.SelectionRule, Place: inX86Vectors + linePABSBSSErm,
+		Hash: 0x8a0ae026434c2f96, Pattern: "nearbyint/1,type=v8f32,when=14400:0 load/1 $p,type=i64",
+	},
+	{
 		Name: "ROUND5PS_ZMMrr", Kind: target.SelectionRule, Place: inX86Vectors + linePABSBSSErr,
 		Hash: 0x28e4615d6b8fe0d7, Pattern: "nearbyint/1,type=v16f32,when=14400:0 $a",
 	},
 	{
 		Name: "ROUND5PS_ZMMrm", Kind: target.SelectionRule, Place: inX86Vectors + linePABSBSSErm,
 		Hash: 0x317e6eeef5199577, Pattern: "nearbyint/1,type=v16f32,when=14400:0 load/1 $p,type=i64",
+	},
+	{
+		Name: "ROUND5PD_EXMMrr", Kind: target.SelectionRule, Place: inX86Vectors + linePABSBSSErr,
+		Hash: 0x5220e87f8977fdea, Pattern: "nearbyint/1,type=v2f64,when=14400:0 $a",
+	},
+	{
+		Name: "ROUND5PD_EXMMrm", Kind: target.SelectionRule, Place: inX86Vectors + linePABSBSSErm,
+		Hash: 0x369d9844f2ed0d0c, Pattern: "nearbyint/1,type=v2f64,when=14400:0 load/1 $p,type=i64",
+	},
+	{
+		Name: "ROUND5PD_EYMMrr", Kind: target.SelectionRule, Place: inX86Vectors + linePABSBSSErr,
+		Hash: 0x5569156084907d12, Pattern: "nearbyint/1,type=v4f64,when=14400:0 $a",
+	},
+	{
+		Name: "ROUND5PD_EYMMrm", Kind: target.SelectionRule, Place: inX86Vectors + linePABSBSSErm,
+		Hash: 0xfdb3bba1d832c680, Pattern: "nearbyint/1,type=v4f64,when=14400:0 load/1 $p,type=i64",
 	},
 	{
 		Name: "ROUND5PD_ZMMrr", Kind: target.SelectionRule, Place: inX86Vectors + linePABSBSSErr,
@@ -10952,82 +11600,102 @@ var allRules = []target.Rule{
 	},
 	{
 		Name: "(v4f32 (fneg v4f32:$a))", Kind: target.SelectionRule,
-		Place: inX86VectorFloats + lineFnegV4f32AsPXORDSSErr_739a, Hash: 0xdfe920f6fba7739a,
-		Pattern: "fneg/1,type=v4f32,when=0:64 $a",
+		Place: inX86VectorFloats + lineFnegV4f32AsPXORDEXMMrr_5815, Hash: 0xc3b86ebb5d805815,
+		Pattern: "fneg/1,type=v4f32,when=14400:0 $a",
 	},
 	{
 		Name: "(v4f32 (fabs v4f32:$a))", Kind: target.SelectionRule,
-		Place: inX86VectorFloats + lineFabsV4f32AsPANDDSSErr_509e, Hash: 0xf93ec5707462509e,
-		Pattern: "fabs/1,type=v4f32,when=0:64 $a",
+		Place: inX86VectorFloats + lineFabsV4f32AsPANDDEXMMrr_8aa5, Hash: 0xe8d9fd48a19b8aa5,
+		Pattern: "fabs/1,type=v4f32,when=14400:0 $a",
 	},
 	{
 		Name: "(v2f64 (fneg v2f64:$a))", Kind: target.SelectionRule,
-		Place: inX86VectorFloats + lineFnegV4f32AsPXORDSSErr_739a, Hash: 0x98f373e93e42cbc5,
-		Pattern: "fneg/1,type=v2f64,when=0:64 $a",
+		Place: inX86VectorFloats + lineFnegV4f32AsPXORDEXMMrr_5815, Hash: 0x4d4047a76d4536f6,
+		Pattern: "fneg/1,type=v2f64,when=14400:0 $a",
 	},
 	{
 		Name: "(v2f64 (fabs v2f64:$a))", Kind: target.SelectionRule,
-		Place: inX86VectorFloats + lineFabsV4f32AsPANDDSSErr_509e, Hash: 0x6dfbfcfe66adaf49,
-		Pattern: "fabs/1,type=v2f64,when=0:64 $a",
+		Place: inX86VectorFloats + lineFabsV4f32AsPANDDEXMMrr_8aa5, Hash: 0xeb928d0d5c6a0d96,
+		Pattern: "fabs/1,type=v2f64,when=14400:0 $a",
 	},
 	{
 		Name: "(v4f32 (fneg v4f32:$a))#2", Kind: target.SelectionRule,
-		Place: inX86VectorFloats + lineFnegV4f32AsPXORDSSErr_739a, Hash: 0xfbf6a20d67378f39,
-		Pattern: "fneg/1,type=v4f32,when=64:0 $a",
+		Place: inX86VectorFloats + lineFnegV4f32AsPXORDEXMMrr_5815, Hash: 0xdfe920f6fba7739a,
+		Pattern: "fneg/1,type=v4f32,when=0:64 $a",
 	},
 	{
 		Name: "(v4f32 (fabs v4f32:$a))#2", Kind: target.SelectionRule,
-		Place: inX86VectorFloats + lineFabsV4f32AsPANDDSSErr_509e, Hash: 0x13a484bc3fabed7b,
-		Pattern: "fabs/1,type=v4f32,when=64:0 $a",
+		Place: inX86VectorFloats + lineFabsV4f32AsPANDDEXMMrr_8aa5, Hash: 0xf93ec5707462509e,
+		Pattern: "fabs/1,type=v4f32,when=0:64 $a",
 	},
 	{
 		Name: "(v2f64 (fneg v2f64:$a))#2", Kind: target.SelectionRule,
-		Place: inX86VectorFloats + lineFnegV4f32AsPXORDSSErr_739a, Hash: 0x5b85d8c66c5a4a7c,
-		Pattern: "fneg/1,type=v2f64,when=64:0 $a",
+		Place: inX86VectorFloats + lineFnegV4f32AsPXORDEXMMrr_5815, Hash: 0x98f373e93e42cbc5,
+		Pattern: "fneg/1,type=v2f64,when=0:64 $a",
 	},
 	{
 		Name: "(v2f64 (fabs v2f64:$a))#2", Kind: target.SelectionRule,
-		Place: inX86VectorFloats + lineFabsV4f32AsPANDDSSErr_509e, Hash: 0xe1d0c3851a663796,
+		Place: inX86VectorFloats + lineFabsV4f32AsPANDDEXMMrr_8aa5, Hash: 0x6dfbfcfe66adaf49,
+		Pattern: "fabs/1,type=v2f64,when=0:64 $a",
+	},
+	{
+		Name: "(v4f32 (fneg v4f32:$a))#3", Kind: target.SelectionRule,
+		Place: inX86VectorFloats + lineFnegV4f32AsPXORDEXMMrr_5815, Hash: 0xfbf6a20d67378f39,
+		Pattern: "fneg/1,type=v4f32,when=64:0 $a",
+	},
+	{
+		Name: "(v4f32 (fabs v4f32:$a))#3", Kind: target.SelectionRule,
+		Place: inX86VectorFloats + lineFabsV4f32AsPANDDEXMMrr_8aa5, Hash: 0x13a484bc3fabed7b,
+		Pattern: "fabs/1,type=v4f32,when=64:0 $a",
+	},
+	{
+		Name: "(v2f64 (fneg v2f64:$a))#3", Kind: target.SelectionRule,
+		Place: inX86VectorFloats + lineFnegV4f32AsPXORDEXMMrr_5815, Hash: 0x5b85d8c66c5a4a7c,
+		Pattern: "fneg/1,type=v2f64,when=64:0 $a",
+	},
+	{
+		Name: "(v2f64 (fabs v2f64:$a))#3", Kind: target.SelectionRule,
+		Place: inX86VectorFloats + lineFabsV4f32AsPANDDEXMMrr_8aa5, Hash: 0xe1d0c3851a663796,
 		Pattern: "fabs/1,type=v2f64,when=64:0 $a",
 	},
 	{
 		Name: "(v8f32 (fneg v8f32:$a))", Kind: target.SelectionRule,
-		Place: inX86VectorFloats + lineFnegV4f32AsPXORDSSErr_739a, Hash: 0x8b6051871a5be5aa,
+		Place: inX86VectorFloats + lineFnegV4f32AsPXORDEXMMrr_5815, Hash: 0x8b6051871a5be5aa,
 		Pattern: "fneg/1,type=v8f32,when=64:0 $a",
 	},
 	{
 		Name: "(v8f32 (fabs v8f32:$a))", Kind: target.SelectionRule,
-		Place: inX86VectorFloats + lineFabsV4f32AsPANDDSSErr_509e, Hash: 0x78d1496732630fce,
+		Place: inX86VectorFloats + lineFabsV4f32AsPANDDEXMMrr_8aa5, Hash: 0x78d1496732630fce,
 		Pattern: "fabs/1,type=v8f32,when=64:0 $a",
 	},
 	{
 		Name: "(v4f64 (fneg v4f64:$a))", Kind: target.SelectionRule,
-		Place: inX86VectorFloats + lineFnegV4f32AsPXORDSSErr_739a, Hash: 0xec94c78279eeda5b,
+		Place: inX86VectorFloats + lineFnegV4f32AsPXORDEXMMrr_5815, Hash: 0xec94c78279eeda5b,
 		Pattern: "fneg/1,type=v4f64,when=64:0 $a",
 	},
 	{
 		Name: "(v4f64 (fabs v4f64:$a))", Kind: target.SelectionRule,
-		Place: inX86VectorFloats + lineFabsV4f32AsPANDDSSErr_509e, Hash: 0xf47f169fcfcb356b,
+		Place: inX86VectorFloats + lineFabsV4f32AsPANDDEXMMrr_8aa5, Hash: 0xf47f169fcfcb356b,
 		Pattern: "fabs/1,type=v4f64,when=64:0 $a",
 	},
 	{
 		Name: "(v16f32 (fneg v16f32:$a))", Kind: target.SelectionRule,
-		Place: inX86VectorFloats + lineFnegV4f32AsPXORDSSErr_739a, Hash: 0x4dd0a017ad49d507,
+		Place: inX86VectorFloats + lineFnegV4f32AsPXORDEXMMrr_5815, Hash: 0x4dd0a017ad49d507,
 		Pattern: "fneg/1,type=v16f32,when=14400:0 $a",
 	},
 	{
 		Name: "(v16f32 (fabs v16f32:$a))", Kind: target.SelectionRule,
-		Place: inX86VectorFloats + lineFabsV4f32AsPANDDSSErr_509e, Hash: 0xedccd504662f148f,
+		Place: inX86VectorFloats + lineFabsV4f32AsPANDDEXMMrr_8aa5, Hash: 0xedccd504662f148f,
 		Pattern: "fabs/1,type=v16f32,when=14400:0 $a",
 	},
 	{
 		Name: "(v8f64 (fneg v8f64:$a))", Kind: target.SelectionRule,
-		Place: inX86VectorFloats + lineFnegV4f32AsPXORDSSErr_739a, Hash: 0x2d06fe1e82423859,
+		Place: inX86VectorFloats + lineFnegV4f32AsPXORDEXMMrr_5815, Hash: 0x2d06fe1e82423859,
 		Pattern: "fneg/1,type=v8f64,when=14400:0 $a",
 	},
 	{
 		Name: "(v8f64 (fabs v8f64:$a))", Kind: target.SelectionRule,
-		Place: inX86VectorFloats + lineFabsV4f32AsPANDDSSErr_509e, Hash: 0x6175a1d48b532b4f,
+		Place: inX86VectorFloats + lineFabsV4f32AsPANDDEXMMrr_8aa5, Hash: 0x6175a1d48b532b4f,
 		Pattern: "fabs/1,type=v8f64,when=14400:0 $a",
 	},
 	{
@@ -13171,13 +13839,18 @@ var allRules = []target.Rule{
 	},
 	{
 		Name: "(v4f64 (low_halves_v4f64 v4f64:$a, v4f64:$b))", Kind: target.SelectionRule,
+		Place: inX86VectorShuffles + lineLowHalvesV4f64V4f64AsVINSERTE256128rr_42a5, Hash: 0xeb562508544142a5,
+		Pattern: "low_halves_v4f64/2,when=14400:0 $a $b",
+	},
+	{
+		Name: "(v4f64 (low_halves_v4f64 v4f64:$a, v4f64:$b))#2", Kind: target.SelectionRule,
 		Place: inX86VectorShuffles + lineLowHalvesV4f64V4f64AsVINSERT256128rr_7b2c, Hash: 0xacfaee552b317b2c,
 		Pattern: "low_halves_v4f64/2,when=64:0 $a $b",
 	},
 	{
 		Name: "(v8f64 (low_halves_v8f64 v8f64:$a, v8f64:$b))", Kind: target.SelectionRule,
 		Place: inX86VectorShuffles + lineLowHalvesV8f64V8f64AsVINSERT512256rr_ee1b, Hash: 0x1685577bb120ee1b,
-		Pattern: "low_halves_v8f64/2,when=14336:0 $a $b",
+		Pattern: "low_halves_v8f64/2,when=14400:0 $a $b",
 	},
 	{
 		Name: "BLEND_V2F64_SSErr", Kind: target.SelectionRule, Place: inX86VectorShuffles + lineBLENDV2F64SSErr,

@@ -40,7 +40,7 @@ func (b *builder) readRegisters() {
 			failf("a target has at most %d registers", maxRegisters)
 		}
 		b.registers[r] = target.Reg(len(d.Registers))
-		d.Registers = append(d.Registers, target.Register{Name: r.Name()})
+		d.Registers = append(d.Registers, target.Register{Name: r.Name(), Needs: b.featureClosure(refs(r, "ExistsWith"))})
 	})
 	b.readTuples()
 	b.each("RegisterClass", b.readClass)

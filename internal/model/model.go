@@ -95,6 +95,7 @@ func Build(records *tdlang.Description, file string) (*Model, error) {
 		(*builder).checkRoles,
 		(*builder).checkConventions,
 		(*builder).readReservations,
+		(*builder).checkOptionalRegisters,
 		(*builder).readScheduling,
 		(*builder).readForms,
 		(*builder).planInsts,

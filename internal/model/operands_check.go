@@ -34,6 +34,9 @@ func (b *builder) checkRoom(inst *Inst) {
 		if o.Fixed != 0 {
 			choices = []target.Reg{o.Fixed}
 		}
+		if len(choices) > 0 {
+			choices = b.onEvery(inst.When, choices, t.brief())
+		}
 		if o.Kind != target.Use {
 			results = append(results, choices)
 		}

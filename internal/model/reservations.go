@@ -30,11 +30,15 @@ func (b *builder) readReservations() {
 	})
 }
 
+func (b *builder) isInFrame(reg target.Reg) bool {
+	f := &b.Tables.Frame
+	return b.Tables.OverlapsAny([]target.Reg{f.StackPointer, f.FramePointer, f.Link, f.Scratch, f.ExceptionPointer, f.ExceptionSelector}, reg)
+}
+
 // userOf names something that uses a register whatever the allocator does, or returns "".
 func (b *builder) userOf(reg target.Reg) string {
 	d := &b.Tables
-	f := &d.Frame
-	if d.OverlapsAny([]target.Reg{f.StackPointer, f.FramePointer, f.Link, f.Scratch, f.ExceptionPointer, f.ExceptionSelector}, reg) {
+	if b.isInFrame(reg) {
 		return "the Frame"
 	}
 	for i := range d.Conventions {

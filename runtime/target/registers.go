@@ -15,6 +15,8 @@ type Register struct {
 	Name string
 	// DwarfNumber stands for the register in unwind tables.
 	DwarfNumber int
+	// Needs has the features without which a processor lacks it, and all that they imply.
+	Needs FeatureSet
 	// Units is empty unless it is a tuple. They come from its lowest bits on, and are no tuples.
 	Units []Reg
 	// Overlaps lists the other registers that share a unit with it.
@@ -52,6 +54,24 @@ func (d *Description) Covers(list []Reg, r Reg) bool {
 	return true
 }
 
+// Exists reports whether a processor with the features has a register.
+func (d *Description) Exists(r Reg, features FeatureSet) bool {
+	return d.Registers[r].Needs&^features == 0
+}
+
+// Existing returns those of some registers that a processor with the features has. The result may be the list itself.
+func (d *Description) Existing(regs []Reg, features FeatureSet) []Reg {
+	return without(regs, func(r Reg) bool { return !d.Exists(r, features) })
+}
+
+// without copies the list only if it has to.
+func without(regs []Reg, isLeftOut func(Reg) bool) []Reg {
+	if !slices.ContainsFunc(regs, isLeftOut) {
+		return regs
+	}
+	return slices.DeleteFunc(slices.Clone(regs), isLeftOut)
+}
+
 // ClassID indexes Description.Classes. Zero is no class.
 type ClassID uint8
 
@@ -81,7 +101,7 @@ func (d *Description) PassesIn(c *Convention, r Reg) bool {
 	return slices.ContainsFunc(c.Arguments, holdsIt) || slices.ContainsFunc(c.Results, holdsIt) || d.Overlap(c.CountRegister, r)
 }
 
-// ClassesFor returns the classes without the registers that a processor reserves.
+// ClassesFor returns the classes without the registers that a processor lacks or reserves.
 func (d *Description) ClassesFor(features FeatureSet) []Class {
 	var reserved []Reg
 	for _, r := range d.Reservations {
@@ -89,13 +109,14 @@ func (d *Description) ClassesFor(features FeatureSet) []Class {
 			reserved = append(reserved, r.Reg)
 		}
 	}
-	if reserved == nil {
+	lacksAny := slices.ContainsFunc(d.Registers, func(r Register) bool { return r.Needs&^features != 0 })
+	if reserved == nil && !lacksAny {
 		return d.Classes
 	}
-	isReserved := func(r Reg) bool { return d.OverlapsAny(reserved, r) }
+	isLeftOut := func(r Reg) bool { return !d.Exists(r, features) || reserved != nil && d.OverlapsAny(reserved, r) }
 	classes := slices.Clone(d.Classes)
 	for i := range classes {
-		classes[i].Regs = slices.DeleteFunc(slices.Clone(classes[i].Regs), isReserved)
+		classes[i].Regs = without(classes[i].Regs, isLeftOut)
 	}
 	return classes
 }

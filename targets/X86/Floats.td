@@ -5,15 +5,16 @@ class Rounding<Op op, int control> { Op Op = op; int Control = control; }
 defvar Roundings = [Rounding<roundeven, 8>, Rounding<floor, 9>, Rounding<ceil, 10>, Rounding<ftrunc, 11>,
                     Rounding<rint, 4>, Rounding<nearbyint, 12>];
 
-class Precision<ValueType type, string letter, RegisterClass registers, Width asInt> {
+class Precision<ValueType type, string letter, RegisterClass registers, RegisterClass low, Width asInt> {
   ValueType Type = type;
   string Scalar = "s" # letter;
   string Packed = "p" # letter;
   RegisterClass Regs = registers;
+  RegisterClass LowRegs = low;
   Width AsInt = asInt;
 }
-def Single : Precision<f32, "s", FR32, W32>;
-def Double : Precision<f64, "d", FR64, W64>;
+def Single : Precision<f32, "s", FR32X, FR32, W32>;
+def Double : Precision<f64, "d", FR64X, FR64, W64>;
 
 // With AVX every instruction has the VEX encoding, since mixing the two is slow.
 // It also has a destination of its own, where the old encoding overwrites an operand.
@@ -45,6 +46,9 @@ foreach e = [Legacy, Vex] in
       defvar v = e.Prefix;
       defvar S = !toupper(p.Scalar);
       defvar a = First<e, R>.Term;
+      // For the instructions that have no EVEX encoding.
+      defvar L = p.LowRegs;
+      defvar low = First<e, L>.Term;
       defvar clear = v # "xorps $d, " # !if(e.IsVex, "$d, $d", "$d");
 
       def e.Name#MOV#S#rr : Inst<v # "movaps $a, $d", [(set R:$d, R:$a)]>;
@@ -94,13 +98,13 @@ foreach e = [Legacy, Vex] in
       foreach row = [(foeq "eq"), (folt "lt"), (fole "le"), (funo "unord")] in
         def e.Name#CMP#!toupper(!getdagarg<string>(row, 0))#S
             : Inst<v # "cmp" # !getdagarg<string>(row, 0) # p.Scalar # " $b, " # e.Rest,
-                   [(set R:$d, (bits_float (ints (sext !setdagop((ins a, R:$b), !getdagop<Op>(row))))))]> {
+                   [(set L:$d, (bits_float (ints (sext !setdagop((ins low, L:$b), !getdagop<Op>(row))))))]> {
           let Selected = false;
         }
       let Selected = false in
         if e.IsVex then
           def VBLENDV#S : Inst<"vblendv" # p.Packed # " $m, $a, $b, $d",
-                               [(set R:$d, (select (slt (float_bits R:$m), 0), R:$a, R:$b))]>;
+                               [(set L:$d, (select (slt (float_bits L:$m), 0), L:$a, L:$b))]>;
       defvar compared = (float_flags t:$x, $y);
       defvar flip = Encoded<e, "XOR" # S # "rr">.I;
       foreach row = [(ins (holds IfA, compared), "LT"), (ins (holds IfAE, compared), "LE"),
@@ -141,9 +145,16 @@ foreach e = [Legacy, Vex] in
       foreach mode = !range(Roundings) in {
         defvar how = Roundings[mode];
         def e.Name#ROUND#S#mode : Inst<v # "round" # p.Scalar # " $$" # how.Control # ", $a, " # e.Rest,
-                                       [(set R:$d, (how.Op a))]> {
+                                       [(set L:$d, (how.Op low))]> {
           let Requires = e.Requires # [SSE41];
+          let Priority = -1;
         }
+        if e.IsVex then
+          def VRNDSCALE#S#mode : Inst<"vrndscale" # p.Scalar # " $$" # how.Control # ", $a, $a, $d",
+                                      [(set R:$d, (how.Op R:$a))]> {
+            let Requires = AVX512;
+            let Shorter = [Encoded<e, "ROUND" # S # mode>.I];
+          }
       }
     }
 

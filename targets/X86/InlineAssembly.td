@@ -1,7 +1,8 @@
 // The constraints and modifiers of inline assembly.
 
 defvar AsmInts = [i8, i16, i32, i64];
-defvar AsmVectors = [f32, f64] # VR128.Types # VR256.Types # VR512.Types;
+defvar AsmVectors = [f32, f64] # VR128X.Types # VR256X.Types # VR512.Types;
+defvar AsmMasks = [v8i1, v16i1, v32i1, v64i1];
 
 def : AsmRegisters<["r", "q", "l", "p", "g", "X"], AsmInts>;
 def : AsmRegisters<["a", "A"], AsmInts, [AX]>;
@@ -12,9 +13,11 @@ def : AsmRegisters<["S"], AsmInts, [SI]>;
 def : AsmRegisters<["D"], AsmInts, [DI]>;
 def : AsmRegisters<["Q"], AsmInts, [AX, CX, DX, BX]>;
 def : AsmRegisters<["R"], AsmInts, [AX, CX, DX, SI, DI, BX, BP]>;
-def : AsmRegisters<["x", "v", "Y2", "Yi", "Yt", "X"], AsmVectors>;
+def : AsmRegisters<["v"], AsmVectors>;
+def : AsmRegisters<["x", "Y2", "Yi", "Yt", "X"], AsmVectors, XMMs>;
 def : AsmRegisters<["Yz"], AsmVectors, [XMM0]>;
-def : AsmRegisters<["k", "Yk"], [v8i1, v16i1, v32i1, v64i1]>;
+def : AsmRegisters<["k"], AsmMasks>;
+def : AsmRegisters<["Yk"], AsmMasks, MaskRegisters>;
 
 def : AsmRegisterStack<["%st"] # BelowTop.Names, addr, "fstp %st(0)"> {
   let Types = [f32, f64, f80];
@@ -52,8 +55,8 @@ def : AsmRegisterModifier<["h"], [AX, CX, DX, BX], ["%ah", "%ch", "%dh", "%bh"]>
 def : AsmClassModifier<["w"], GR16>;
 def : AsmClassModifier<["k"], GR32>;
 def : AsmClassModifier<["q"], GR64>;
-def : AsmClassModifier<["x"], VR128>;
-def : AsmClassModifier<["t"], VR256>;
+def : AsmClassModifier<["x"], VR128X>;
+def : AsmClassModifier<["t"], VR256X>;
 def : AsmClassModifier<["g"], VR512>;
 def : AsmRegisterModifier<["V"], GR64.Members, !foreach(name, GR64.Names, !substr(name, 1))>;
 def : AsmClassModifier<["A"], GR64, "*$value">;
@@ -70,10 +73,10 @@ let OnlyClobbers = true in {
   def : AsmRegisterNames<CX, ["ch"]>;
   def : AsmRegisterNames<DX, ["dh"]>;
 }
-def : AsmIgnoredClobbers<["cc", "flags", "eflags", "dirflag", "fpsr", "fpcr", "mxcsr", "st", "k0", "redzone"]>;
+def : AsmIgnoredClobbers<["cc", "flags", "eflags", "dirflag", "fpsr", "fpcr", "mxcsr", "st", "redzone"]>;
 foreach n = 0...7 in
   def : AsmIgnoredClobbers<["st(" # n # ")", "mm" # n, "tmm" # n]>;
 foreach n = 16...31 in
-  def : AsmIgnoredClobbers<["xmm" # n, "ymm" # n, "zmm" # n, "r" # n]>;
+  def : AsmIgnoredClobbers<["r" # n]>;
 
 def : Honoured<IRAttribute, ["naked"]>;

@@ -34,7 +34,6 @@ multiclass Own<string name, string asm, list<dag> meaning, list<Feature> since =
   def : Bound<name, !cast<Inst>(NAME), arguments>;
 }
 
-class RegistersOf<ValueType t> { RegisterClass R = !cast<RegisterClass>("VR" # t.Bits); }
 // Of the names for 128 and for 256 bits, the one for a size.
 class NameAt<Size s, list<string> names> { string Name = names[!if(!eq(s.Bits, 256), 1, 0)]; }
 
@@ -46,20 +45,21 @@ multiclass OnVectors<list<string> names, Size s, string mnemonic, ValueType to, 
   defvar isBinary = !eq(!size(from), 2);
   defvar meaning = Fragment<to, !con(!dag(ins, from, !if(isBinary, ["a", "b"], ["a"])),
                                      !if(!empty(control), (ins), (ins i8:$i))), body>;
-  defvar first = !if(isBinary, (meaning First<s.E, RegistersOf<to>.R>.Term), (meaning));
+  defvar result = RegistersOf<to, s.IsLow>.R;
+  defvar first = !if(isBinary, (meaning First<s.E, result>.Term), (meaning));
   defvar last = !dag(meaning, control, !listsplat("i", !size(control)));
   defvar start = s.E.Prefix # mnemonic # !if(!empty(control), " ", " $$$i, ");
   defvar rest = !if(isBinary, s.E.Rest, "$d");
-  defvar source = RegistersOf<from[!sub(!size(from), 1)]>.R;
+  defvar source = RegistersOf<from[!sub(!size(from), 1)], s.IsLow>.R;
   let Selected = false, Requires = s.Requires # FamilyOf<name>.Features # since, Forbids = s.Forbids in {
-    def _#s#rr : Inst<start # "$b, " # rest, [(set RegistersOf<to>.R:$d, !con(first, (meaning source:$b), last))]>;
+    def _#s.Name#rr : Inst<start # "$b, " # rest, [(set result:$d, !con(first, (meaning source:$b), last))]>;
     if fromMemory then
-      def _#s#rm : Inst<start # "$p, " # rest,
-                        [(set RegistersOf<to>.R:$d, !con(first, (meaning (load addr:$p)), last))]> {
+      def _#s.Name#rm : Inst<start # "$p, " # rest,
+                             [(set result:$d, !con(first, (meaning (load addr:$p)), last))]> {
         let Align = !if(s.E.IsVex, 1, 16);
       }
   }
-  def : Bound<name, !cast<Inst>(NAME # "_" # s # "rr")>;
+  def : Bound<name, !cast<Inst>(NAME # "_" # s.Name # "rr")>;
 }
 
 // The control byte in each lane.

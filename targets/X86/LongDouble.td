@@ -1,7 +1,7 @@
 // long double. A value lives in the low ten bytes of a vector register, and each operation takes it
 // through memory to the x87 stack and back. So that stack is empty between instructions, as calls need it.
 
-def FR80 : VectorRegisters<[f80], "xmm"> { let Holder = VR128; }
+def FR80 : VectorRegisters<[f80], "xmm", AllXMMs> { let Holder = VR128X; }
 def : LegalTypes<[f80], FR80> { let Requires = [SSE2]; }
 
 // The lowest 16 bytes of the ABI's red zone, which the Frame leaves alone.

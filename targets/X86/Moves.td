@@ -28,7 +28,7 @@ def LoadGuard : Inst<"movq %fs:40, $d", [(set GR64:$d, (stack_guard))]>;
 def TLSDynamic : Inst<".byte 0x66\nleaq $s@TLSGD(%rip), %rdi\n.byte 0x66, 0x66, 0x48\ncallq __tls_get_addr@PLT",
                       [(set W64.A:$d, tls_dynamic_symbol:$s), SpoilsFlags]> {
   let Calls = true;
-  let Clobbers = !tail(Scratch) # XMMs # MaskRegisters;
+  let Clobbers = !tail(Scratch) # AllXMMs # AllMasks;
 }
 
 foreach w = WideWidths in

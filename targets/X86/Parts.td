@@ -44,7 +44,8 @@ foreach w = WideWidths in {
     defvar name = w.Bits # "TO" # !toupper(p.Scalar) # "r";
     defvar rest = "2" # p.Scalar # w.Suffix # " $a, $d";
     let Selected = false in {
-      def CVTSI#name : Inst<"cvtsi" # rest, [(set p.Regs:$d, (sitofp R:$a))]>;
+      let Forbids = [AVX] in
+        def CVTSI#name : Inst<"cvtsi" # rest, [(set p.Regs:$d, (sitofp R:$a))]>;
       let Requires = [AVX] in
         def VCVTSI#name : Inst<"vcvtsi" # rest # ", $d", [(set p.Regs:$d, (sitofp R:$a))]>;
       let Requires = [AVX512F] in

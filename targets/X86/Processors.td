@@ -15,6 +15,8 @@ def AVX512VL : Feature<"avx512vl", [AVX512F]>;
 def AVX512BW : Feature<"avx512bw", [AVX512F]>;
 def AVX512DQ : Feature<"avx512dq", [AVX512F]>;
 def AVX512CD : Feature<"avx512cd", [AVX512F]>;
+// AVX-512 is used only where all its common parts are there.
+defvar AVX512 = [AVX512VL, AVX512BW, AVX512DQ];
 def POPCNT : Feature<"popcnt">;
 def LZCNT : Feature<"lzcnt"> { let HostName = "abm"; }
 def BMI : Feature<"bmi"> { let HostName = "bmi1"; }

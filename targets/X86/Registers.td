@@ -16,6 +16,11 @@ foreach n = 8...15 in
   def R#n : X86Register<n, n>;
 foreach n = 0...15 in
   def XMM#n : X86Register<n, !add(17, n)>;
+let ExistsWith = AVX512 in
+  foreach n = 16...31 in
+    def XMM#n : X86Register<n, !add(51, n)>;
+foreach n = 0...7 in
+  def K#n : X86Register<n, !add(118, n)>;
 
 // Those that a call destroys come first, and of them those that need no prefix.
 defvar Scratch = [AX, CX, DX, SI, DI, R8, R9, R10, R11];
@@ -42,23 +47,30 @@ let Holder = GR64 in {
   def GR64Scratch : IntRegisters<[i64], "r", "", Scratch>;
 }
 
-defvar XMMs = !foreach(n, !range(16), !cast<Register>("XMM" # n));
-// An instruction that names k0 as its mask has none, so that register is left out.
-foreach n = 1...7 in
-  def K#n : X86Register<n, !add(118, n)>;
-defvar MaskRegisters = !foreach(n, !range(1, 8), !cast<Register>("K" # n));
-class VectorRegisters<list<ValueType> types, string stem>
-    : RegisterClass<types, XMMs, !foreach(n, !range(16), "%" # stem # n)>;
-def FR32 : VectorRegisters<[f32], "xmm">;
-def FR64 : VectorRegisters<[f64], "xmm">;
+defvar AllXMMs = !foreach(n, !range(32), !cast<Register>("XMM" # n));
+defvar XMMs = AllXMMs[0...15];
+defvar AllMasks = !foreach(n, !range(8), !cast<Register>("K" # n));
+// An instruction that names k0 as its write mask has none.
+defvar MaskRegisters = !tail(AllMasks);
+
+// Only EVEX reaches the upper 16 vector registers. Values live in the classes that end in X, which
+// have all that the processor does. The others have the lower 16, for instructions without that encoding.
+class VectorRegisters<list<ValueType> types, string stem, list<Register> members = XMMs>
+    : RegisterClass<types, members, !foreach(r, members, "%" # stem # r.HardwareNumber)>;
+multiclass VectorClasses<list<ValueType> types, string stem> {
+  def X : VectorRegisters<types, stem, AllXMMs>;
+  def "" : VectorRegisters<types, stem> { let Holder = !cast<RegisterClass>(NAME # "X"); }
+}
+defm FR32 : VectorClasses<[f32], "xmm">;
+defm FR64 : VectorClasses<[f64], "xmm">;
 
 def : LegalTypes<[i1, i8], GR8>;
 def : LegalTypes<[i16], GR16>;
 def : LegalTypes<[i32], GR32>;
 def : LegalTypes<[i64], GR64>;
 let Requires = [SSE2] in {
-  def : LegalTypes<[f32], FR32>;
-  def : LegalTypes<[f64], FR64>;
+  def : LegalTypes<[f32], FR32X>;
+  def : LegalTypes<[f64], FR64X>;
 }
 
 def CL : Fixed<GR8, CX>;

@@ -20,8 +20,8 @@ foreach kind = [zext, sext]<Op> in
       }
       foreach s = !filter(s, Sizes, !eq(s.Bits, size)) in
         let Requires = s.Requires # since, Forbids = s.Forbids in {
-          defvar extended = !if(short, (!cast<Op>(name) VR128:$a),
-                                (kind (from !cast<RegisterClass>("VR" # from.Bits):$a)));
+          defvar extended = !if(short, (!cast<Op>(name) VR128X:$a),
+                                (kind (from RegistersOfSize<from.Bits>.R:$a)));
           def !toupper(text)#_#s#rr : Inst<s.E.Prefix # text # " $a, $d", [(set s.Regs:$d, (to extended))]>;
           def !toupper(text)#_#s#rm : Inst<s.E.Prefix # text # " $p, $d",
                                            [(set s.Regs:$d, (to (!cast<Op>(kind # "load") from, addr:$p)))]>;
@@ -147,22 +147,21 @@ foreach pair = [[v8i8, v8i32], [v8i8, v8i64]] in {
   let Requires = AVX512 in {
     def : Expansion<(pair [0] (trunc pair[1]:$a)), (subvector (low $a), 0)>;
     def !toupper(text)#_#pair[1].Bits : Inst<text # " $a, $d",
-                                             [(set VR128:$d, (low !cast<RegisterClass>("VR" # pair[1].Bits):$a))]>;
+                                             [(set VR128X:$d, (low RegistersOfSize<pair[1].Bits>.R:$a))]>;
   }
 }
 foreach pair = [[v16i8, v16i16], [v32i8, v32i16], [v16i8, v16i32], [v8i16, v8i32], [v16i16, v16i32], [v8i16, v8i64],
                 [v4i32, v4i64], [v8i32, v8i64]] in
   let Requires = AVX512 in {
     defvar text = "vpmov" # Letters<pair[1]>.S # Letters<pair[0]>.S;
-    def !toupper(text)#_#pair[1].Bits : Inst<text # " $a, $d", [(set !cast<RegisterClass>("VR" # pair[0].Bits):$d,
-                                                                     (pair [
-                                                                       0] (trunc (pair [1] !cast<RegisterClass>("VR"
-                                                                                                                # pair[
-                                                                                                                  1].Bits):$a))))]>;
+    defvar to = pair[0];
+    defvar from = pair[1];
+    def !toupper(text)#_#from.Bits : Inst<text # " $a, $d",
+                                          [(set RegistersOf<to>.R:$d, (to (trunc (from RegistersOf<from>.R:$a))))]>;
   }
 let Requires = AVX512 in {
-  def VPMOVSDB_256 : Inst<"vpmovsdb $a, $d", [(set VR128:$d, (trunc_v8i32_v16i8 (smin (smax VR256:$a, -128), 127)))]>;
-  def VPMOVUSDB_256 : Inst<"vpmovusdb $a, $d", [(set VR128:$d, (trunc_v8i32_v16i8 (umin VR256:$a, 255)))]>;
+  def VPMOVSDB_256 : Inst<"vpmovsdb $a, $d", [(set VR128X:$d, (trunc_v8i32_v16i8 (smin (smax VR256X:$a, -128), 127)))]>;
+  def VPMOVUSDB_256 : Inst<"vpmovusdb $a, $d", [(set VR128X:$d, (trunc_v8i32_v16i8 (umin VR256X:$a, 255)))]>;
 }
 
 // Floats
@@ -229,7 +228,7 @@ foreach c = !instances<Conversion>() in
         def : Expansion<(to (op from:$a)), !if(!eq(result, to), (low (widen $a)), (subvector (low $a), 0))>;
       foreach s = sizes in
         let Requires = s.Requires # c.Since, Forbids = s.Forbids in
-          def name#_#s#rr : Inst<s.E.Prefix # c.Mnemonic # " $a, $d", [(set VR128:$d, (low VR128:$a))]>;
+          def name#_#s#rr : Inst<s.E.Prefix # c.Mnemonic # " $a, $d", [(set VR128X:$d, (low VR128X:$a))]>;
     }
   }
 

@@ -8,8 +8,9 @@ defm SQRT : UnaryLanes<"sqrt", FloatElements, (sqrt $a)>;
 
 foreach mode = !range(Roundings) in {
   defvar how = Roundings[mode];
-  defm ROUND#mode : UnaryLanes<"round* $$" # how.Control # ",", FloatElements, (how.Op $a), [SSE41], SizesBefore512>;
-  defm ROUND#mode : UnaryLanes<"rndscale* $$" # how.Control # ",", FloatElements, (how.Op $a), [], [ZMM]>;
+  let Priority = -1 in
+    defm ROUND#mode : UnaryLanes<"round* $$" # how.Control # ",", FloatElements, (how.Op $a), [SSE41], LowSizes>;
+  defm ROUND#mode : UnaryLanes<"rndscale* $$" # how.Control # ",", FloatElements, (how.Op $a), [], EvexSizes>;
 }
 
 def lesser : Op<AnyFloat, TwoFloats, (first_if_less $a, $b)>;
@@ -28,7 +29,7 @@ multiclass Picks<Op pick, Op wins, Op loses, Op ignoringNaN> {
 defm lesser : Picks<lesser, folt, fogt, minnum>;
 defm greater : Picks<greater, fogt, folt, maxnum>;
 
-foreach s = Sizes in
+foreach s = [EXMM] # Sizes in
   foreach t = VectorsOfSize<s.Bits, FloatElements>.Types in
     let Requires = s.Requires, Forbids = s.Forbids in {
       defvar ints = Filling<s.Bits, IntElement<t.Width>.T>.T;

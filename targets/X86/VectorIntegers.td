@@ -56,19 +56,19 @@ let After = false in
 // Bitwise operations. A value is slow to cross between the units for integers and those for floats,
 // so the latter serve only for signs, and for a size that has no integer instructions.
 
-multiclass Bitwise<string name, dag body> {
-  foreach s = Sizes in
+foreach row = [(ins "and", (and $a, $b)), (ins "or", (or $a, $b)), (ins "xor", (xor $a, $b)),
+               (ins "andn", (and (not $a), $b))] in {
+  defvar name = !getdagarg<string>(row, 0);
+  defvar body = !getdagarg<dag>(row, 1);
+  foreach s = LowSizes # EvexSizes in
     foreach t = VectorsOfSize<s.Bits, IntElements>.Types in
-      defm !toupper(Letters<t>.S) : BinaryForms<s, "p" # name # !if(!eq(s, ZMM), "q", ""), t, t, body,
-                                                Needs<t>.Features>;
+      let Priority = !if(s.IsLow, -1, 0) in
+        defm !toupper("p" # name # Letters<t>.S)
+            : BinaryForms<s, "p" # name # !if(s.IsLow, "", "q"), t, t, body, Needs<t>.Features>;
   foreach t = [v8i32, v4i64] in
-    let Priority = -1 in
-      defm !toupper(Letters<t>.S)#F : BinaryForms<YMM, name # "ps", t, t, body>;
+    let Priority = -2 in
+      defm !toupper("p" # name # Letters<t>.S)#F : BinaryForms<YMM, name # "ps", t, t, body>;
 }
-defm PAND : Bitwise<"and", (and $a, $b)>;
-defm POR : Bitwise<"or", (or $a, $b)>;
-defm PXOR : Bitwise<"xor", (xor $a, $b)>;
-defm PANDN : Bitwise<"andn", (and (not $a), $b)>;
 
 // Shifts. An amount past the width shifts everything out.
 
@@ -99,7 +99,7 @@ foreach row = [["shl", "psll"], ["lshr", "psrl"], ["ashr", "psra"]] in {
                                [(set s.Regs:$d, (by_constant a, uimm8:$i))]> { let Selected = false; }
         // Elsewhere the plain shift is always legal, so nothing is expanded to these.
         if !and(!not(late), !or(!eq(s.Bits, 128), !eq(t, v16i16))) then {
-          def name#_#s#rr : Inst<s.E.Prefix # text # " $n, " # s.E.Rest, [(set s.Regs:$d, (by_count a, VR128:$n))]>;
+          def name#_#s#rr : Inst<s.E.Prefix # text # " $n, " # s.E.Rest, [(set s.Regs:$d, (by_count a, VR128X:$n))]>;
           def : Pat<(by_constant t:$a, imm:$i), (Sized<name, s, "ri">.I $a, (umin $i, 255))>;
         }
       }

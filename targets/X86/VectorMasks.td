@@ -1,9 +1,9 @@
 // Comparisons that fill each lane with their result, and what uses such masks.
 
-defm PCMPEQ : BinaryLanes<"pcmpeq", [i8, i16, i32], (mask_eq $a, $b), [], SizesBefore512>;
-defm PCMPEQ : BinaryLanes<"pcmpeq", [i64], (mask_eq $a, $b), [SSE41], SizesBefore512>;
-defm PCMPGT : BinaryLanes<"pcmpgt", [i8, i16, i32], (mask_sgt $a, $b), [], SizesBefore512>;
-defm PCMPGT : BinaryLanes<"pcmpgt", [i64], (mask_sgt $a, $b), [SSE42], SizesBefore512>;
+defm PCMPEQ : BinaryLanes<"pcmpeq", [i8, i16, i32], (mask_eq $a, $b), [], LowSizes>;
+defm PCMPEQ : BinaryLanes<"pcmpeq", [i64], (mask_eq $a, $b), [SSE41], LowSizes>;
+defm PCMPGT : BinaryLanes<"pcmpgt", [i8, i16, i32], (mask_sgt $a, $b), [], LowSizes>;
+defm PCMPGT : BinaryLanes<"pcmpgt", [i64], (mask_sgt $a, $b), [SSE42], LowSizes>;
 
 def mask_ule_by_umin : Expansion<(mask_ule IntVector:$a, $b), (legal (mask_eq (legal (umin $a, $b)), $a))>;
 def : Expansion<(mask_ule v8i16:$a, $b), (mask_eq (usub_sat $a, $b), 0)>;
@@ -19,7 +19,7 @@ let Forbids = [SSE42] in
 defvar FloatConditions = [(foeq 0), (folt 1), (fole 2), (funo 3), (fune 4), (fuge 5), (fugt 6), (ford 7),
                           (fueq 8), (fult 9), (fule 10), (fone 12), (foge 13), (fogt 14)];
 foreach row = FloatConditions in
-  foreach s = !if(!lt(!getdagarg<int>(row, 0), 8), SizesBefore512, [XMM, YMM]) in
+  foreach s = !if(!lt(!getdagarg<int>(row, 0), 8), LowSizes, !tail(LowSizes)) in
     foreach t = VectorsOfSize<s.Bits, FloatElements>.Types in {
       defvar compare = !cast<string>(!getdagop<Op>(row));
       defm !toupper("cmp_" # compare # "_" # Letters<t>.S)
@@ -48,7 +48,7 @@ def : Expansion<(i8 (bitcast (slt v8i16:$a, 0))), (trunc (signs_of_v16i8 (pack_s
 def : Expansion<(i16 (bitcast (slt v16i16:$a, 0))),
                 (trunc (signs_of_v16i8 (pack_signed_v16i8 (subvector $a, 0), (subvector $a, 8))))>;
 
-foreach s = SizesBefore512 in {
+foreach s = LowSizes in {
   defvar R = s.Regs;
   defvar v = s.E.Prefix;
   foreach e = [i8, f32, f64] in {
@@ -56,13 +56,14 @@ foreach s = SizesBefore512 in {
     defvar ints = Filling<s.Bits, IntElement<e.Width>.T>.T;
     defvar M = !if(s.E.IsVex, (just R:$m), (just Fixed<VR128, XMM0>:$m));
     let Requires = s.Requires # Needs<t, [SSE41]>.Features, Forbids = s.Forbids, Selected = false in
-      def SignInst<"BLENDV", t>.Name#_#s : Inst<v # !if(!eq(e, i8), "pblendvb",
-                                                        "blendv" # Letters<e>.S) # " $m, $b, " # s.E.Rest,
-                                                [(set R:$d, (t (by_sign M, R:$b, First<s.E, R>.Term)))]>;
+      def SignInst<"BLENDV", t>.Name#_#s.Name : Inst<v # !if(!eq(e, i8), "pblendvb",
+                                                             "blendv" # Letters<e>.S) # " $m, $b, " # s.E.Rest,
+                                                     [(set R:$d, (t (by_sign M, R:$b, First<s.E, R>.Term)))]>;
 
     let Requires = s.Requires # Needs<t>.Features, Forbids = s.Forbids in
-      def SignInst<"MOVMSK", t>.Name#_#s : Inst<v # !if(!eq(e, i8), "pmovmskb", "movmsk" # Letters<e>.S) # " $a, $d",
-                                                [(set GR32:$d, (!cast<Op>("signs_of_" # ints) R:$a))]>;
+      def SignInst<"MOVMSK", t>.Name#_#s.Name
+          : Inst<v # !if(!eq(e, i8), "pmovmskb", "movmsk" # Letters<e>.S) # " $a, $d",
+                 [(set GR32:$d, (!cast<Op>("signs_of_" # ints) R:$a))]>;
   }
   foreach t = R.Types in {
     defvar blended = (Sized<SignInst<"BLENDV", t>.Name, s>.I $m, $a, $b);
@@ -78,9 +79,10 @@ foreach s = SizesBefore512 in {
         defvar t = Filling<s.Bits, e>.T;
         defvar ints = Filling<s.Bits, IntElement<e.Width>.T>.T;
         let Selected = false in {
-          def name#_#s#rm : Inst<"v" # !tolower(name) # " $p, $m, $d",
-                                 [(set R:$d, (t (masked_load addr:$p, (ints R:$m), 0)))]>;
-          def name#_#s#mr : Inst<"v" # !tolower(name) # " $a, $m, $p", [(masked_store (t R:$a), addr:$p, (ints R:$m))]>;
+          def name#_#s.Name#rm : Inst<"v" # !tolower(name) # " $p, $m, $d",
+                                      [(set R:$d, (t (masked_load addr:$p, (ints R:$m), 0)))]>;
+          def name#_#s.Name#mr : Inst<"v" # !tolower(name) # " $a, $m, $p",
+                                      [(masked_store (t R:$a), addr:$p, (ints R:$m))]>;
         }
         foreach data = [t, ints] in {
           defvar loaded = (Sized<name, s, "rm">.I $p, $m);
@@ -99,11 +101,11 @@ class LaneAddresses<string name, string letter, string text, dag term> {
   string Text = text;
   dag Term = term;
 }
-class AddressesOf<ValueType t> {
+class AddressesOf<ValueType t, bit low = false> {
   defvar quads = VectorOf<i64, t.Lanes>.T;
   defvar doubles = VectorOf<i32, t.Lanes>.T;
-  defvar long = (quads !cast<RegisterClass>("VR" # quads.Bits):$i);
-  defvar short = (doubles !cast<RegisterClass>("VR" # !if(!eq(t.Lanes, 2), 128, doubles.Bits)):$i);
+  defvar long = (quads RegistersOf<quads, low>.R:$i);
+  defvar short = (doubles RegistersOfSize<!if(!eq(t.Lanes, 2), 128, doubles.Bits), low>.R:$i);
   list<LaneAddresses> Ways =
       [LaneAddresses<"", "q", "(,$i)", long>,
        LaneAddresses<"_by_quads", "q", "($base,$i,$s)", (add (splat GR64:$base), (shl long, lane_scale:$s))>] #
@@ -114,8 +116,8 @@ class AddressesOf<ValueType t> {
 
 // A gather clears its mask as it goes, and none of its registers may be another.
 foreach t = [v2f64, v2i64, v4f64, v4i64, v4f32, v4i32] in
-  foreach way = AddressesOf<t>.Ways in {
-    defvar R = !cast<RegisterClass>("VR" # t.Bits);
+  foreach way = AddressesOf<t, low = true>.Ways in {
+    defvar R = RegistersOf<t, low = true>.R;
     defvar text = !if(!eq(t.Kind, "int"), "vpgather", "vgather") # way.Letter # Letters<t>.S;
     defvar mask = (VectorOf<IntElement<t.Width>.T, t.Lanes>.T R:$m);
     let Requires = [AVX2] in

@@ -1,35 +1,39 @@
 // AVX-512's mask registers, which hold vectors of i1. The bits past a vector's lanes are undefined.
 
-def VK : RegisterClass<[v64i1, v32i1, v16i1, v8i1, v4i1, v2i1], MaskRegisters, !foreach(n, !range(1, 8), "%k" # n)>;
+class MaskClass<list<Register> members>
+    : RegisterClass<[v64i1, v32i1, v16i1, v8i1, v4i1, v2i1], members, !foreach(r, members, "%k" # r.HardwareNumber)>;
+def VKX : MaskClass<AllMasks>;
+// Those that can be a write mask.
+def VK : MaskClass<MaskRegisters> { let Holder = VKX; }
 
 let Requires = AVX512 in {
-  def : LegalTypes<VK.Types, VK>;
+  def : LegalTypes<VKX.Types, VKX>;
 
-  def KMOVkk : Inst<"kmovq $a, $d", [(set VK:$d, VK:$a)]>;
+  def KMOVkk : Inst<"kmovq $a, $d", [(set VKX:$d, VKX:$a)]>;
   foreach w = AllWidths in {
     defvar t = VectorOf<i1, w.Bits>.T;
     defvar S = !toupper(Letters<w.Type>.S);
     defvar text = "kmov" # Letters<w.Type>.S;
     defvar R = !if(!eq(w.Bits, 64), GR64, GR32);
     defvar narrow = !lt(w.Bits, 32);
-    def KMOV#S#km : Inst<text # " $p, $d", [(set VK:$d, (t (load addr:$p)))]>;
-    def KMOV#S#mk : Inst<text # " $a, $p", [(store (t VK:$a), addr:$p)]>;
+    def KMOV#S#km : Inst<text # " $p, $d", [(set VKX:$d, (t (load addr:$p)))]>;
+    def KMOV#S#mk : Inst<text # " $a, $p", [(store (t VKX:$a), addr:$p)]>;
     let Selected = false in {
       def KMOV#S#kr : Inst<text # " $a, $d",
-                           [(set VK:$d, (t (bitcast !if(narrow, (w.Type (trunc R:$a)), (just R:$a)))))]>;
+                           [(set VKX:$d, (t (bitcast !if(narrow, (w.Type (trunc R:$a)), (just R:$a)))))]>;
       def KMOV#S#rk : Inst<text # " $a, $d", [(set R:$d,
-                                                   !if(narrow, (zext (w.Type (bitcast (t VK:$a)))),
-                                                       (bitcast (t VK:$a))))]>;
+                                                   !if(narrow, (zext (w.Type (bitcast (t VKX:$a)))),
+                                                       (bitcast (t VKX:$a))))]>;
     }
     def : Pat<(t (bitcast w.Type:$a)), (!cast<Inst>("KMOV" # S # "kr") $a)>;
     def : Pat<(w.Type (bitcast t:$a)), (!cast<Inst>("KMOV" # S # "rk") $a)>;
     if !gt(w.Bits, 8) then {
       defvar half = VectorOf<i1, !div(w.Bits, 2)>.T;
       def KUNPCK#S : Inst<"kunpck" # Letters<IntElement<half.Lanes>.T>.S # Letters<w.Type>.S # " $a, $b, $d",
-                          [(set VK:$d, (t (concat (half VK:$a), VK:$b)))]>;
+                          [(set VKX:$d, (t (concat (half VKX:$a), VKX:$b)))]>;
     }
   }
-  def : Moves<VK, KMOVkk, KMOVQkm, KMOVQmk>;
+  def : Moves<VKX, KMOVkk, KMOVQkm, KMOVQmk>;
 
   foreach t = [v2i1, v4i1] in {
     def : Expansion<(IntType<t.Lanes> (bitcast t:$a)), (trunc (i8 (recast (v8i1 (widen $a)))))>;
@@ -37,19 +41,20 @@ let Requires = AVX512 in {
   }
 
   let Selected = false in {
-    def KSHIFTR : Inst<"kshiftrq $$$i, $a, $d", [(set VK:$d, (bitcast (lshr_fully (i64 (bitcast VK:$a)), uimm8:$i)))]>;
-    def KNOT : Inst<"knotq $a, $d", [(set VK:$d, (not VK:$a))]>;
-    def KANDN : Inst<"kandnq $b, $a, $d", [(set VK:$d, (and (not VK:$a), VK:$b))]>;
+    def KSHIFTR : Inst<"kshiftrq $$$i, $a, $d",
+                       [(set VKX:$d, (bitcast (lshr_fully (i64 (bitcast VKX:$a)), uimm8:$i)))]>;
+    def KNOT : Inst<"knotq $a, $d", [(set VKX:$d, (not VKX:$a))]>;
+    def KANDN : Inst<"kandnq $b, $a, $d", [(set VKX:$d, (and (not VKX:$a), VKX:$b))]>;
     foreach op = [and, or, xor]<Op> in
-      def K#!toupper(!cast<string>(op)) : Inst<"k" # op # "q $b, $a, $d", [(set VK:$d, (op VK:$a, VK:$b))]>;
+      def K#!toupper(!cast<string>(op)) : Inst<"k" # op # "q $b, $a, $d", [(set VKX:$d, (op VKX:$a, VKX:$b))]>;
   }
-  foreach t = VK.Types in {
+  foreach t = VKX.Types in {
     def : Pat<(t const:$c), (KMOVQkr (i64 (recast !if(!eq(t, v64i1), (just $c), (v64i1 (widen $c))))))>;
     def : Pat<(not t:$a), (KNOT $a)>;
     def : Pat<(and (not t:$a), $b), (KANDN $a, $b)>;
     foreach op = [and, or, xor]<Op> in
       def : Pat<(op t:$a, $b), (!cast<Inst>("K" # !toupper(!cast<string>(op))) $a, $b)>;
-    foreach part = !filter(u, VK.Types, !lt(u.Lanes, t.Lanes)) in {
+    foreach part = !filter(u, VKX.Types, !lt(u.Lanes, t.Lanes)) in {
       def : Pat<(t (widen part:$a)), (just $a)>;
       def : Pat<(part (subvector t:$a, 0)), (just $a)>;
       def : Pat<(part (subvector t:$a, imm:$i)), (KSHIFTR $a, $i)>;
@@ -75,13 +80,13 @@ let Requires = AVX512 in {
         defvar compare = !getdagop<Op>(row);
         defvar text = p # "cmp" # !if(!eq(!substr(!cast<string>(compare), 0, 1), "u"), "u", "") # letters;
         def KCMP_#compare#_#t : Inst<text # " $$" # !getdagarg<int>(row, 0) # ", $b, $a, $d",
-                                     [(set VK:$d, (compare (t R:$a), R:$b))]>;
+                                     [(set VKX:$d, (compare (t R:$a), R:$b))]>;
       }
       def BLENDM_#t : Inst<p # "blendm" # letters # " $a, $b, $d {$m}", [(set R:$d, (select m, (t R:$a), R:$b))]>;
       if isInt then {
-        def MOVM2_#t : Inst<"vpmovm2" # letters # " $m, $d", [(set R:$d, (t (sext m)))]>;
-        def MOV2M_#t : Inst<"vpmov" # letters # "2m $a, $d", [(set VK:$d, (slt (t R:$a), 0))]>;
-        def TESTM_#t : Inst<"vptestm" # letters # " $b, $a, $d", [(set VK:$d, (ne (and (t R:$a), R:$b), 0))]>;
+        def MOVM2_#t : Inst<"vpmovm2" # letters # " $m, $d", [(set R:$d, (t (sext (VectorOf<i1, t.Lanes>.T VKX:$m))))]>;
+        def MOV2M_#t : Inst<"vpmov" # letters # "2m $a, $d", [(set VKX:$d, (slt (t R:$a), 0))]>;
+        def TESTM_#t : Inst<"vptestm" # letters # " $b, $a, $d", [(set VKX:$d, (ne (and (t R:$a), R:$b), 0))]>;
       }
 
       foreach row = !if(isInt, [(add "add"), (sub "sub")] # !if(!ge(t.Width, 32), [(or "or"), (xor "xor")], []<dag>),

@@ -9,6 +9,7 @@ class By<string mnemonic, bit fromMemory = true> {
   bit Reversed = false;
   // Even in the old encoding its result need not overwrite $a.
   bit Copies = false;
+  bit HasEvex = true;
 }
 
 // For each lane, the first of its 128 bits, and its place among them.
@@ -23,7 +24,7 @@ class Blocks<ValueType t> {
 foreach t = [v4f32, v2f64, v8i16, v4i32, v8f32, v4f64, v16i16, v8i32] in
   let Requires = Needs<t, [!if(!eq(t.Kind # t.Width, "int32"), AVX2, SSE41)]>.Features in
     def blend_#t : FieldShuffle<t, 2, Blocks<t>.All, !foreach(i, Blocks<t>.All, !and(i, 7)), 1, t.Lanes>,
-        By<!if(!eq(t.Kind, "int"), "pblend", "blend") # Letters<t>.S>;
+        By<!if(!eq(t.Kind, "int"), "pblend", "blend") # Letters<t>.S> { let HasEvex = false; }
 
 foreach size = [128, 256, 512] in {
   foreach t = VectorsOfSize<size>.Types in
@@ -128,7 +129,7 @@ foreach size = [128, 256, 512] in {
           def look_up_#t : TableShuffle<t, 1, t.Lanes>, By<"perm" # Letters<t>.S>;
       let Requires = AVX512, Cost = 5 in
         def look_up_both_#t : TableShuffle<t, 2, !mul(2, t.Lanes)>;
-      defvar R = !cast<RegisterClass>("VR" # size);
+      defvar R = RegistersOfSize<size>.R;
       let Requires = AVX512 in
         def VPERMT2_#t : Inst<"vpermt2" # Letters<t>.S # " $b, $i, $d",
                               [(set R:$d, (!cast<Op>("look_up_both_" # t) (tied R:$a), R:$b, R:$i))]>;
@@ -164,7 +165,7 @@ def inserted_or_cleared : Fragment<v4f32, (ins v4f32:$a, v4f32:$b, i8:$i),
 foreach s = Sizes128 in
   let Requires = s.Requires # [SSE41], Forbids = s.Forbids, Selected = false in
     def INSERTPS_#s : Inst<s.E.Prefix # "insertps $$$i, $b, " # s.E.Rest,
-                           [(set VR128:$d, (inserted_or_cleared First<s.E, VR128>.Term, VR128:$b, uimm8:$i))]>;
+                           [(set VR128X:$d, (inserted_or_cleared First<s.E, VR128X>.Term, VR128X:$b, uimm8:$i))]>;
 foreach lane = 0...3 in {
   let Requires = [SSE41] in
     def replace_lane#lane : FieldShuffle<v4f32, 2, !foreach(i, !range(4), !if(!eq(i, lane), 4, i)),
@@ -180,6 +181,7 @@ let Requires = [AVX] in
   def low_halves_v4f64 : FixedShuffle<v4f64, 2, [0, 1, 4, 5]>;
 let Requires = AVX512 in
   def low_halves_v8f64 : FixedShuffle<v8f64, 2, [0, 1, 2, 3, 8, 9, 10, 11]>;
+def : Pat<(low_halves_v4f64 $a, $b), (VINSERTE256_128rr $a, $b)>;
 def : Pat<(low_halves_v4f64 $a, $b), (VINSERT256_128rr $a, $b)>;
 def : Pat<(low_halves_v8f64 $a, $b), (VINSERT512_256rr $a, $b)>;
 
@@ -190,7 +192,7 @@ let Cost = 3 in {
                                     !foreach(i, Blocks<t>.All, !mul(2, !and(i, 3))), 2>,
           By<"perm" # Letters<t>.S>;
   // The other bits of the immediate would clear a half.
-  let Requires = [AVX], Accepted = Immediate<(eq (and $value, 0xCC), 0)> in
+  let Requires = [AVX], HasEvex = false, Accepted = Immediate<(eq (and $value, 0xCC), 0)> in
     def pick_halves : FieldShuffle<v4f64, 2, [0, 1, 0, 1], [0, 0, 4, 4], 2, 2>, By<"perm2f128">;
   let Requires = AVX512 in {
     def pick_quarters : FieldShuffle<v8f64, 2, [0, 1, 0, 1, 8, 9, 8, 9], [0, 0, 2, 2, 4, 4, 6, 6], 2, 2>,
@@ -218,13 +220,13 @@ multiclass ShuffleForm<Shuffle op, By by, Size s, dag last, string spelt> {
 foreach by = !instances<By>() in {
   defvar op = !cast<Shuffle>(!cast<string>(by));
   defvar name = !toupper(!cast<string>(op));
-  foreach s = !filter(s, Sizes, !eq(s.Bits, !cast<ValueType>(op.Result).Bits)) in
+  foreach s = !filter(s, !if(by.HasEvex, Sizes, LowSizes), !eq(s.Bits, !cast<ValueType>(op.Result).Bits)) in
     if !or(s.E.IsVex, !empty(!filter(f, op.Requires, !eq(!substr(f.Name, 0, 3), "avx")))) then
       let Requires = s.Requires # op.Requires, Forbids = s.Forbids in {
-        defm name#_#s#rr : ShuffleForm<op, by, s, (just s.Regs:$b), "$b">;
+        defm name#_#s.Name#rr : ShuffleForm<op, by, s, (just s.Regs:$b), "$b">;
         if by.FromMemory then
           let Align = !if(s.E.IsVex, 1, 16) in
-            defm name#_#s#rm : ShuffleForm<op, by, s, (load addr:$p), "$p">;
+            defm name#_#s.Name#rm : ShuffleForm<op, by, s, (load addr:$p), "$p">;
       }
   // The legalizer gives them only immediates that they accept.
   if !ne(by.Accepted, byte) then

@@ -1,8 +1,5 @@
 // Vectors: their registers, and the forms in which an instruction comes.
 
-// AVX-512 is used only where all its common parts are there, and only with 16 registers.
-defvar AVX512 = [AVX512VL, AVX512BW, AVX512DQ];
-
 defvar IntElements = [i8, i16, i32, i64];
 defvar FloatElements = [f32, f64];
 defvar Elements = FloatElements # IntElements;
@@ -21,26 +18,42 @@ class Letters<ValueType t> {
                    true : !substr("bwdq", !sub(!logtwo(t.Width), 3), 1));
 }
 
-def VR128 : VectorRegisters<VectorsOfSize<128>.Types, "xmm">;
-def VR256 : VectorRegisters<VectorsOfSize<256>.Types, "ymm">;
-def VR512 : VectorRegisters<VectorsOfSize<512>.Types, "zmm">;
+defm VR128 : VectorClasses<VectorsOfSize<128>.Types, "xmm">;
+defm VR256 : VectorClasses<VectorsOfSize<256>.Types, "ymm">;
+def VR512 : VectorRegisters<VectorsOfSize<512>.Types, "zmm", AllXMMs>;
+class RegistersOfSize<int size, bit low = false> {
+  RegisterClass R = !cast<RegisterClass>("VR" # size # !if(!or(low, !eq(size, 512)), "", "X"));
+}
+class RegistersOf<ValueType t, bit low = false> : RegistersOfSize<t.Bits, low>;
 
 // A size of register in an encoding.
-class Size<int size, Encoding e, list<Feature> features = []> {
+class Size<int size, Encoding e, list<Feature> features = [], bit low = false> {
+  string Name = NAME;
   int Bits = size;
-  RegisterClass Regs = !cast<RegisterClass>("VR" # size);
+  bit IsLow = low;
+  RegisterClass Regs = RegistersOfSize<size, low>.R;
   Encoding E = e;
   list<Feature> Requires = e.Requires # features;
   list<Feature> Forbids = e.Forbids;
+  // The names of the sizes whose instructions serve where the registers allow.
+  list<string> Older = [];
 }
 def SSE : Size<128, Legacy>;
 def XMM : Size<128, Vex>;
 def YMM : Size<256, Vex>;
 def ZMM : Size<512, Vex, AVX512>;
+// For an instruction that has no EVEX encoding.
+class Low<Size s> : Size<s.Bits, s.E, low = true> { let Name = s.Name; }
+// For one that has another mnemonic there.
+def EXMM : Size<128, Vex, AVX512> { let Older = ["XMM"]; }
+def EYMM : Size<256, Vex, AVX512> { let Older = ["YMM"]; }
 defvar Sizes128 = [SSE, XMM];
 defvar SizesBefore512 = [SSE, XMM, YMM];
 defvar VexSizes = [XMM, YMM, ZMM];
 defvar Sizes = [SSE, XMM, YMM, ZMM];
+defvar LowSizes = !foreach(s, SizesBefore512, !cast<Size>(Low<s>));
+defvar LowSizes128 = LowSizes[0...1];
+defvar EvexSizes = [EXMM, EYMM, ZMM];
 
 // What arithmetic on a type needs, besides the features that brought an instruction.
 class Needs<ValueType t, list<Feature> since = []> {
@@ -50,7 +63,10 @@ class Needs<ValueType t, list<Feature> since = []> {
 }
 
 // The instruction of a family for a size.
-class Sized<string family, Size s, string form = ""> { Inst I = !cast<Inst>(family # "_" # s # form); }
+class Sized<string family, Size s, string form = ""> { Inst I = !cast<Inst>(family # "_" # s.Name # form); }
+class OlderForms<string family, Size s, string form = ""> {
+  list<Inst> Insts = !foreach(name, s.Older, !cast<Inst>(family # "_" # name # form));
+}
 
 def byte : Immediate { let Unsigned = true; }
 
@@ -60,9 +76,12 @@ multiclass BinaryForms<Size s, string text, ValueType to, ValueType from, dag bo
   defvar meaning = Fragment<to, (ins from:$a, from:$b), body>;
   defvar a = First<s.E, s.Regs>.Term;
   let Requires = s.Requires # since, Forbids = s.Forbids in {
-    def _#s#rr : Inst<s.E.Prefix # text # " $b, " # s.E.Rest, [(set s.Regs:$d, (meaning a, s.Regs:$b))]>;
-    def _#s#rm : Inst<s.E.Prefix # text # " $p, " # s.E.Rest, [(set s.Regs:$d, (meaning a, (load addr:$p)))]> {
+    def _#s.Name#rr : Inst<s.E.Prefix # text # " $b, " # s.E.Rest, [(set s.Regs:$d, (meaning a, s.Regs:$b))]> {
+      let Shorter = OlderForms<NAME, s, "rr">.Insts;
+    }
+    def _#s.Name#rm : Inst<s.E.Prefix # text # " $p, " # s.E.Rest, [(set s.Regs:$d, (meaning a, (load addr:$p)))]> {
       let Align = !if(s.E.IsVex, 1, 16);
+      let Shorter = OlderForms<NAME, s, "rm">.Insts;
     }
   }
 }
@@ -71,12 +90,15 @@ multiclass BinaryForms<Size s, string text, ValueType to, ValueType from, dag bo
 multiclass UnaryForms<Size s, string text, ValueType to, ValueType from, dag body, list<Feature> since = [],
                       string suffix = ""> {
   defvar meaning = Fragment<to, (ins from:$a), body>;
-  defvar result = !cast<RegisterClass>("VR" # to.Bits);
+  defvar result = RegistersOf<to, s.IsLow>.R;
   let Requires = s.Requires # since, Forbids = s.Forbids in {
-    def _#s#rr : Inst<s.E.Prefix # text # " $a, $d",
-                      [(set result:$d, (meaning !cast<RegisterClass>("VR" # from.Bits):$a))]>;
-    def _#s#rm : Inst<s.E.Prefix # text # suffix # " $p, $d", [(set result:$d, (meaning (load addr:$p)))]> {
+    def _#s.Name#rr : Inst<s.E.Prefix # text # " $a, $d",
+                           [(set result:$d, (meaning RegistersOf<from, s.IsLow>.R:$a))]> {
+      let Shorter = OlderForms<NAME, s, "rr">.Insts;
+    }
+    def _#s.Name#rm : Inst<s.E.Prefix # text # suffix # " $p, $d", [(set result:$d, (meaning (load addr:$p)))]> {
       let Align = !if(s.E.IsVex, 1, 16);
+      let Shorter = OlderForms<NAME, s, "rm">.Insts;
     }
   }
 }

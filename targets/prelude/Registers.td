@@ -11,6 +11,9 @@ class Register {
   int HardwareNumber = ?;
   // Further names that the assembler reads for it, in any class.
   list<string> OtherNames = [];
+  // Only processors with all these features have it; on others, every class is without it. Instructions
+  // may list it among their Clobbers on any processor, but neither the Frame nor a Convention may name it.
+  list<Feature> ExistsWith = [];
 }
 
 // A register that is made of two or more others, from its lowest bits on. Each part is as wide as its

@@ -14,7 +14,7 @@ import (
 type Machine struct {
 	*target.Description
 	Enabled target.FeatureSet
-	// Classes lacks the registers that the processor reserves.
+	// Classes is without the registers that the processor lacks or reserves.
 	Classes []target.Class
 	// AllOps describes the prelude's operations and the target's.
 	AllOps []op.Info

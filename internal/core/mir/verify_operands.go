@@ -88,6 +88,8 @@ func (v *verifier) register(o *Operand) error {
 	switch {
 	case !hasName(class, r):
 		return fmt.Errorf("%s is not in %s", v.regName(r), class.Name)
+	case !m.Exists(target.Reg(r), m.Enabled):
+		return fmt.Errorf("the processor has no %s", v.regName(r))
 	case o.Fixed != 0 && r != Reg(o.Fixed):
 		return fmt.Errorf("%s stands where %s must", v.regName(r), v.regName(Reg(o.Fixed)))
 	case o.Fixed == 0 && slices.Contains(m.Classes[class.Holder].Regs, target.Reg(r)) && !slices.Contains(class.Regs, target.Reg(r)):

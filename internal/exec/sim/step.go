@@ -72,7 +72,7 @@ func (m *Machine) assign(in *inst, to *model.Term, v meaning.Value) {
 func (m *Machine) register(in *inst, i int, class *model.Class) target.Reg {
 	declared := in.Operands[i]
 	r := target.Reg(in.operands[mir.OperandIndex(&in.Inst.Inst, i)].ID)
-	inClass := slices.Contains(class.Members, r)
+	inClass := slices.Contains(class.Members, r) && m.tables.Exists(r, m.f.machine.Enabled)
 	breaksFixed := declared.Fixed != 0 && r != declared.Fixed
 	breaksTie := declared.Tied && int32(r) != in.operands[declared.TiedTo].ID
 	if !inClass || breaksFixed || breaksTie {

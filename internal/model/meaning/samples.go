@@ -34,6 +34,7 @@ func SampleOperandsFrom(s *encode.Sampler, inst *model.Inst, immediate int, from
 func sampleOperands(s *encode.Sampler, inst *model.Inst, number func(declared int, t *model.Term) int64) ([]operand.Operand, bool) {
 	const attempts = 32
 	variables := inst.Variables()
+	s.Lacks = inst.When.Lacks
 	for range attempts {
 		var scope Scope
 		if len(inst.Accepts) > 0 {

@@ -16,6 +16,8 @@ type Sampler struct {
 	Symbol string
 	// Turn, unless it is zero, picks registers in place of chance. The first turns also have the ends of all ranges.
 	Turn int
+	// Lacks has features whose registers are left out.
+	Lacks target.FeatureSet
 
 	description *target.Description
 	random      *rand.Rand
@@ -116,8 +118,13 @@ func (s *Sampler) Inst(opcode target.Opcode, immediate func(declared int) int64)
 	return operands
 }
 
+func (s *Sampler) registersOf(class target.ClassID) []target.Reg {
+	return s.description.Existing(s.description.Classes[class].Regs, ^s.Lacks)
+}
+
 func (s *Sampler) register(o *target.Operand, earlier []operand.Operand) operand.Operand {
 	class := &s.description.Classes[o.Class]
+	regs := s.registersOf(o.Class)
 	out := operand.Operand{Kind: operand.Use, Class: o.Class, ID: int32(o.Fixed)}
 	if o.Kind != target.Use {
 		out.Kind = operand.Def
@@ -128,12 +135,12 @@ func (s *Sampler) register(o *target.Operand, earlier []operand.Operand) operand
 	case o.Fixed != 0:
 	case o.Tied || isAgain && s.Turn == 0:
 		out.ID = earlier[o.TiedTo].ID
-	case s.Turn != 0 && len(class.Regs) > 0:
-		out.ID = int32(class.Regs[(s.Turn+len(earlier))%len(class.Regs)])
+	case s.Turn != 0 && len(regs) > 0:
+		out.ID = int32(regs[(s.Turn+len(earlier))%len(regs)])
 	case class.Zero != 0 && o.Kind == target.Use && s.random.IntN(8) == 0:
 		out.ID = int32(class.Zero)
-	case len(class.Regs) > 0:
-		out.ID = int32(pick(s, class.Regs))
+	case len(regs) > 0:
+		out.ID = int32(pick(s, regs))
 	default:
 		out.ID = int32(len(class.Names) - 1)
 	}
@@ -146,13 +153,13 @@ func (s *Sampler) appendAddress(operands []operand.Operand, mode *target.Address
 	var base, index operand.Operand
 	displacement := operand.Operand{Kind: operand.Imm, Imm: form.Displacement.RoundDown(s.Number(form.Displacement.Min, form.Displacement.Max))}
 	if form.Has(target.HasBase) {
-		base = operand.Operand{Kind: operand.Use, Class: mode.Class, ID: int32(pick(s, class.Regs))}
+		base = operand.Operand{Kind: operand.Use, Class: mode.Class, ID: int32(pick(s, s.registersOf(mode.Class)))}
 		if sp := s.description.Frame.StackPointer; s.random.IntN(4) == 0 && int(sp) < len(class.Names) && class.Names[sp] != "" {
 			base.ID = int32(sp)
 		}
 	}
 	if form.Has(target.HasIndex) {
-		r := pick(s, s.description.Classes[form.IndexClass].Regs)
+		r := pick(s, s.registersOf(form.IndexClass))
 		index = operand.IndexOf(operand.Reg(r), target.AddressShape{Parts: form.Parts, IndexClass: form.IndexClass, Scale: uint8(pick(s, form.ScaleList()))})
 	}
 	if form.Has(target.HasSymbol) {

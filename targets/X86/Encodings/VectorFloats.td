@@ -2,7 +2,7 @@
 
 defvar OnSingle = [Operands<(ins VMBytes<4>:$rm, V:$src, V:$reg)>];
 defvar OnDouble = [Operands<(ins VMBytes<8>:$rm, V:$src, V:$reg)>];
-defvar OnScalarImm = [Operands<(ins Ib:$imm, VM:$rm, V:$src, V:$reg)>];
+class OnScalarImm<int bytes> { list<Operands> Shapes = [Operands<(ins Ib:$imm, VMBytes<bytes>:$rm, V:$src, V:$reg)>]; }
 
 defm : Vector<"addps", "0F 58", Commuting, InAll, 32>;
 defm : Vector<"addpd", "66 0F 58", Commuting, InAll, 64>;
@@ -46,10 +46,12 @@ defm : Vector<"dpps", "66 0F3A 40", TwoSourcesImm, UpToVex>;
 defm : Vector<"dppd", "66 0F3A 41", TwoSourcesImm, UpToVex128>;
 defm : Vector<"roundps", "66 0F3A 08", OneSourceImm, UpToVex>;
 defm : Vector<"roundpd", "66 0F3A 09", OneSourceImm, UpToVex>;
-defm : Vector<"roundss", "66 0F3A 0A", OnScalarImm, UpToVex128>;
-defm : Vector<"roundsd", "66 0F3A 0B", OnScalarImm, UpToVex128>;
+defm : Vector<"roundss", "66 0F3A 0A", OnScalarImm<4>.Shapes, UpToVex128>;
+defm : Vector<"roundsd", "66 0F3A 0B", OnScalarImm<8>.Shapes, UpToVex128>;
 defm : Vector<"vrndscaleps", "66 0F3A 08", OneSourceImm, InEvex, 32>;
 defm : Vector<"vrndscalepd", "66 0F3A 09", OneSourceImm, InEvex, 64>;
+defm : Vector<"vrndscaless", "66 0F3A 0A", OnScalarImm<4>.Shapes, [Evex128]>;
+defm : Vector<"vrndscalesd", "66 0F3A 0B", OnScalarImm<8>.Shapes, [Evex128], 64>;
 
 // Bits
 
@@ -125,10 +127,11 @@ defm : FloatCompare<"cmpps", "0F C2", VB, 32>;
 defm : FloatCompare<"cmppd", "66 0F C2", VB, 64>;
 defm : FloatCompare<"cmpss", "F3 0F C2", VMBytes<4>, 32>;
 defm : FloatCompare<"cmpsd", "F2 0F C2", VMBytes<8>, 64>;
-defm : Vector<"ucomiss", "0F 2E", Loading, UpToVex128>;
-defm : Vector<"ucomisd", "66 0F 2E", Loading, UpToVex128>;
-defm : Vector<"comiss", "0F 2F", Loading, UpToVex128>;
-defm : Vector<"comisd", "66 0F 2F", Loading, UpToVex128>;
+class ComparingFirst<int bytes> { list<Operands> Shapes = [Operands<(ins VMBytes<bytes>:$rm, V:$reg), NoMask>]; }
+defm : Vector<"ucomiss", "0F 2E", ComparingFirst<4>.Shapes, InAll128>;
+defm : Vector<"ucomisd", "66 0F 2E", ComparingFirst<8>.Shapes, InAll128, 64>;
+defm : Vector<"comiss", "0F 2F", ComparingFirst<4>.Shapes, InAll128>;
+defm : Vector<"comisd", "66 0F 2F", ComparingFirst<8>.Shapes, InAll128, 64>;
 
 // Conversions
 

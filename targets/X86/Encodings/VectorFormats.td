@@ -101,7 +101,7 @@ class ForShortVex<dag places> : Operands<places> {
 // Another text for the same bytes.
 class NotDecoded<dag places, list<FormOperand> masks = AnyMask> : Operands<places, masks> { let Decoded = false; }
 // A second opcode for the same text.
-class Unusual<dag places> : Operands<places> { let Preference = -1; }
+class Unusual<dag places, list<FormOperand> masks = AnyMask> : Operands<places, masks> { let Preference = -1; }
 
 // The operands in one encoding.
 class Resolved<Operands o, VectorEncoding e, int element, bit namesImmediate> {

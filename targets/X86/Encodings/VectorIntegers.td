@@ -200,7 +200,7 @@ defm : Vector<"packusdw", "66 0F38 2B", TwoSources, InAll, 32>;
 // Cryptography
 
 defvar ByHalves = [NotDecoded<(ins Just<NamedControl<["lqlq", "hqlq", "lqhq", "hqhq"], [0x00, 0x01, 0x10, 0x11]>>:$imm,
-                                   VM:$rm, V:$src, V:$reg)>];
+                                   VM:$rm, V:$src, V:$reg), NoMask>];
 defm : Vector<"aesenc", "66 0F38 DC", TwoSourcesUnmasked, InAll>;
 defm : Vector<"aesenclast", "66 0F38 DD", TwoSourcesUnmasked, InAll>;
 defm : Vector<"aesdec", "66 0F38 DE", TwoSourcesUnmasked, InAll>;
@@ -208,7 +208,7 @@ defm : Vector<"aesdeclast", "66 0F38 DF", TwoSourcesUnmasked, InAll>;
 defm : Vector<"aesimc", "66 0F38 DB", OneSource, UpToVex128>;
 defm : Vector<"aeskeygenassist", "66 0F3A DF", OneSourceImm, UpToVex128>;
 defm : Vector<"pclmulqdq", "66 0F3A 44", Inserting<VM>.Shapes, InAll>;
-defm : Vector<"pclmul${imm}dq", "66 0F3A 44", ByHalves, UpToVex>;
+defm : Vector<"pclmul${imm}dq", "66 0F3A 44", ByHalves, InAll>;
 defm : Vector<"sha1rnds4", "0F3A CC", OneSourceImm, [Sse128]>;
 defm : Vector<"sha1nexte", "0F38 C8", OneSource, [Sse128]>;
 defm : Vector<"sha1msg1", "0F38 C9", OneSource, [Sse128]>;

@@ -43,24 +43,25 @@ multiclass ScalarMove<string mnemonic, string load, string store, int element> {
 defm : ScalarMove<"movss", "F3 0F 10", "F3 0F 11", 32>;
 defm : ScalarMove<"movsd", "F2 0F 10", "F2 0F 11", 64>;
 
-multiclass HalfMove<string mnemonic, string load, string store> {
-  defm : Vector<mnemonic, load, [Operands<(ins M:$rm, V:$src, V:$reg)>], UpToVex128>;
-  defm : Vector<mnemonic, store, OnlyStoring, UpToVex128>;
+defvar StoringQuad = Operands<(ins V:$reg, MBytes<8>:$rm), NoMask>;
+multiclass HalfMove<string mnemonic, string load, string store, int element = 0> {
+  defm : Vector<mnemonic, load, [Operands<(ins MBytes<8>:$rm, V:$src, V:$reg), NoMask>], InAll128, element>;
+  defm : Vector<mnemonic, store, [StoringQuad], InAll128, element>;
 }
 defm : HalfMove<"movlps", "0F 12", "0F 13">;
-defm : HalfMove<"movlpd", "66 0F 12", "66 0F 13">;
+defm : HalfMove<"movlpd", "66 0F 12", "66 0F 13", 64>;
 defm : HalfMove<"movhps", "0F 16", "0F 17">;
-defm : HalfMove<"movhpd", "66 0F 16", "66 0F 17">;
-defm : Vector<"movhlps", "0F 12", [Operands<(ins V:$rm, V:$src, V:$reg)>], UpToVex128>;
-defm : Vector<"movlhps", "0F 16", [Operands<(ins V:$rm, V:$src, V:$reg)>], UpToVex128>;
+defm : HalfMove<"movhpd", "66 0F 16", "66 0F 17", 64>;
+defm : Vector<"movhlps", "0F 12", [Operands<(ins V:$rm, V:$src, V:$reg), NoMask>], InAll128>;
+defm : Vector<"movlhps", "0F 16", [Operands<(ins V:$rm, V:$src, V:$reg), NoMask>], InAll128>;
 
 defm : Vector<"movd", "66 0F 6E", [Operands<(ins JustOrMemory<Reg32, 4>:$rm, V:$reg), NoMask>], InAll128>;
 defm : Vector<"movd", "66 0F 7E", [Operands<(ins V:$reg, JustOrMemory<Reg32, 4>:$rm), NoMask>], InAll128>;
 defm : Vector<"movq", "66 W1 0F 6E", [Operands<(ins Just<Reg64>:$rm, V:$reg), NoMask>], InAll128>;
 defm : Vector<"movq", "66 W1 0F 7E", [Operands<(ins V:$reg, Just<Reg64>:$rm), NoMask>], InAll128>;
-defm : Vector<"movq", "F3 0F 7E", Loading, UpToVex128>;
-defm : Vector<"movq", "66 0F D6", [Operands<(ins V:$reg, M:$rm)>, Unusual<(ins V:$reg, V:$rm)>,
-                                   ForShortVex<(ins VHigh:$reg, VLow:$rm)>], UpToVex128>;
+defm : Vector<"movq", "F3 0F 7E", [Operands<(ins VMBytes<8>:$rm, V:$reg), NoMask>], InAll128, 64>;
+defm : Vector<"movq", "66 0F D6", [StoringQuad, Unusual<(ins V:$reg, V:$rm), NoMask>,
+                                   ForShortVex<(ins VHigh:$reg, VLow:$rm)>], InAll128, 64>;
 let Decoded = false in {
   def : LegacyForm<"movd $rm, $reg", (ins Reg64:$rm, VR128:$reg), "66 W1 0F 6E">;
   def : LegacyForm<"movd $reg, $rm", (ins VR128:$reg, Reg64:$rm), "66 W1 0F 7E">;

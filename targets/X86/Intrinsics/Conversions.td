@@ -26,7 +26,7 @@ foreach s = Sizes128 in {
       foreach row = [(rint "cvt"), (ftrunc "cvtt")] in {
         defvar mnemonic = !getdagarg<string>(row, 0) # p.Scalar # "2si";
         defvar name = !toupper(mnemonic) # w.Bits;
-        defvar whole = (!getdagop<Op>(row) (extract (Filling<128, p.Type>.T VR128:$a), 0));
+        defvar whole = (!getdagop<Op>(row) (extract (Filling<128, p.Type>.T VR128X:$a), 0));
         let Selected = false, Requires = s.Requires, Forbids = s.Forbids in
           def name#_#s : Inst<s.E.Prefix # mnemonic # " $a, $d",
                               [(set w.Regs:$d, Converted<fptosi, w.Type, whole>.Term)]>;
@@ -60,7 +60,7 @@ foreach s = [XMM, YMM] in {
   def halves_to_#singles : CrossLaneOp<singles, (ins v8i16:$a), (fpext (halves (bitcast (words (subvector $a, 0)))))>;
   defvar widened = !cast<Op>("halves_to_" # singles);
   let Requires = [F16C] in {
-    def CVTPH2PS_#s : Inst<"vcvtph2ps $a, $d", [(set s.Regs:$d, (widened VR128:$a))]>;
+    def CVTPH2PS_#s : Inst<"vcvtph2ps $a, $d", [(set s.Regs:$d, (widened VR128X:$a))]>;
     def : Combine<(singles (fpext halves:$a)), (widened !if(!eq(s, YMM), (bitcast $a), (widen (words (bitcast $a)))))> {
       let After = false;
     }

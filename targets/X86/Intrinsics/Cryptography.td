@@ -11,7 +11,8 @@ class CarrylessProduct<int first> {
                               (extract $b, (or (zext (and (lshr $i, 4), 1)), first)));
 }
 
-foreach s = SizesBefore512 in {
+// The EVEX encoding comes only with the extensions that bring the wider forms.
+foreach s = LowSizes128 # [YMM] in {
   defvar t = Filling<s.Bits, i64>.T;
   defvar isWide = !eq(s, YMM);
   foreach stem = ["aesenc", "aesdec"] in
@@ -25,7 +26,7 @@ foreach s = SizesBefore512 in {
                                  CarrylessProduct<0>.Term),
                              [uimm8], !if(isWide, [VPCLMULQDQ], []<Feature>)>;
 }
-foreach s = Sizes128 in {
+foreach s = LowSizes128 in {
   defm AESIMC : OnVectors<["aesni.aesimc"], s, "aesimc", v2i64, [v2i64], (bitcast (aes_unmixed (v4i32 (bitcast $a))))>;
   // The odd columns are substituted. Each is followed by itself rotated, with the round's constant.
   defm AESKEYGENASSIST : OnVectors<["aesni.aeskeygenassist"], s, "aeskeygenassist", v2i64, [v2i64],
@@ -38,7 +39,7 @@ foreach s = Sizes128 in {
 
 // ---- SHA, which has only the old encoding. SHA-1 has its first word in the last lane.
 
-def SSEOnly : Size<128, Legacy> { let Forbids = []; }
+def SSEOnly : Size<128, Legacy, low = true> { let Forbids = []; }
 multiclass Sha<string mnemonic, dag body, list<Immediate> control = []>
     : OnVectors<[mnemonic], SSEOnly, mnemonic, v4i32, [v4i32, v4i32], body, control>;
 

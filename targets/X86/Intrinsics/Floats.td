@@ -49,18 +49,19 @@ foreach p = [Single, Double] in
     defvar predicate = UnsignedRange<0, !if(s.E.IsVex, 31, 7)>;
     defvar mode = UnsignedRange<0, 15>;
 
-    defm CMP#P : OnVectors<PackedNames<family, "cmp", p>.Names, s, "cmp" # p.Packed, t, [t, t],
+    defm CMP#P : OnVectors<PackedNames<family, "cmp", p>.Names, Low<s>, "cmp" # p.Packed, t, [t, t],
                            (compared_by $a, $b, $i), [predicate]>;
-    defm ROUND#P : OnVectors<PackedNames<"sse41", "round", p>.Names, s, "round" # p.Packed, t, [t],
+    defm ROUND#P : OnVectors<PackedNames<"sse41", "round", p>.Names, Low<s>, "round" # p.Packed, t, [t],
                              (rounded_by $a, (rounding_mode $i)), [mode]>;
-    defm HADD#P : OnVectors<PackedNames<"sse3", "hadd", p>.Names, s, "hadd" # p.Packed, t, [t, t],
+    defm HADD#P : OnVectors<PackedNames<"sse3", "hadd", p>.Names, Low<s>, "hadd" # p.Packed, t, [t, t],
                             Horizontal<fadd, t>.Term>;
-    defm HSUB#P : OnVectors<PackedNames<"sse3", "hsub", p>.Names, s, "hsub" # p.Packed, t, [t, t],
+    defm HSUB#P : OnVectors<PackedNames<"sse3", "hsub", p>.Names, Low<s>, "hsub" # p.Packed, t, [t, t],
                             Horizontal<fsub, t>.Term>;
-    defm ADDSUB#P : OnVectors<PackedNames<"sse3", "addsub", p>.Names, s, "addsub" # p.Packed, t, [t, t],
+    defm ADDSUB#P : OnVectors<PackedNames<"sse3", "addsub", p>.Names, Low<s>, "addsub" # p.Packed, t, [t, t],
                               (Alternating<t> (fsub $a, $b), (fadd $a, $b))>;
     if !ne(t, v4f64) then
-      defm DP#P : OnVectors<["sse41.dp" # p.Packed, "avx.dp.ps.256"], s, "dp" # p.Packed, t, [t, t], DotProduct<t>.Term,
+      defm DP#P : OnVectors<["sse41.dp" # p.Packed, "avx.dp.ps.256"], Low<s>, "dp" # p.Packed, t, [t, t],
+                            DotProduct<t>.Term,
                             [uimm8]>;
     if s.E.IsVex then
       defm FMADDSUB#P#_#s : Own<"fma.vfmaddsub." # p.Packed # NameAt<s, ["", ".256"]>.Name,
@@ -75,9 +76,9 @@ foreach p = [Single, Double] in
                              (with_first_of $a, (lesser $a, $b)), fromMemory = false>;
       defm MAX#S : OnVectors<[family # ".max" # scalar], s, "max" # p.Scalar, t, [t, t],
                              (with_first_of $a, (greater $a, $b)), fromMemory = false>;
-      defm CMP#S : OnVectors<[family # ".cmp" # scalar], s, "cmp" # p.Scalar, t, [t, t],
+      defm CMP#S : OnVectors<[family # ".cmp" # scalar], Low<s>, "cmp" # p.Scalar, t, [t, t],
                              (with_first_of $a, (compared_by $a, $b, $i)), [predicate], fromMemory = false>;
-      defm ROUND#S : OnVectors<["sse41.round" # scalar], s, "round" # p.Scalar, t, [t, t],
+      defm ROUND#S : OnVectors<["sse41.round" # scalar], Low<s>, "round" # p.Scalar, t, [t, t],
                                (with_first_of $a, (rounded_by $b, (rounding_mode $i))), [mode], fromMemory = false>;
     }
   }
@@ -86,7 +87,7 @@ foreach p = [Single, Double] in
 foreach stem = ["rcp", "rsqrt"] in
   foreach s = SizesBefore512 in {
     defvar t = Filling<s.Bits, f32>.T;
-    defm !toupper(stem)#PS : OnVectors<PackedNames<"sse", stem, Single>.Names, s, stem # "ps", t, [t],
+    defm !toupper(stem)#PS : OnVectors<PackedNames<"sse", stem, Single>.Names, Low<s>, stem # "ps", t, [t],
                                        (unspecified_of $a), fromMemory = false>;
     if !eq(s.Bits, 128) then {
       def !toupper(stem)#SS_#s : Inst<s.E.Prefix # stem # "ss $a, " # s.E.Rest,

@@ -48,34 +48,34 @@ foreach s = SizesBefore512 in {
   defvar words = Filling<s.Bits, i16>.T;
   defvar doubles = Filling<s.Bits, i32>.T;
 
-  defm PHADDW : OnVectors<Supplemental<"phadd.w">.Names, s, "phaddw", words, [words, words],
+  defm PHADDW : OnVectors<Supplemental<"phadd.w">.Names, Low<s>, "phaddw", words, [words, words],
                           Horizontal<add, words>.Term>;
-  defm PHSUBW : OnVectors<Supplemental<"phsub.w">.Names, s, "phsubw", words, [words, words],
+  defm PHSUBW : OnVectors<Supplemental<"phsub.w">.Names, Low<s>, "phsubw", words, [words, words],
                           Horizontal<sub, words>.Term>;
-  defm PHADDD : OnVectors<Supplemental<"phadd.d">.Names, s, "phaddd", doubles, [doubles, doubles],
+  defm PHADDD : OnVectors<Supplemental<"phadd.d">.Names, Low<s>, "phaddd", doubles, [doubles, doubles],
                           Horizontal<add, doubles>.Term>;
-  defm PHSUBD : OnVectors<Supplemental<"phsub.d">.Names, s, "phsubd", doubles, [doubles, doubles],
+  defm PHSUBD : OnVectors<Supplemental<"phsub.d">.Names, Low<s>, "phsubd", doubles, [doubles, doubles],
                           Horizontal<sub, doubles>.Term>;
-  defm PHADDSW : OnVectors<Supplemental<"phadd.sw">.Names, s, "phaddsw", words, [words, words],
+  defm PHADDSW : OnVectors<Supplemental<"phadd.sw">.Names, Low<s>, "phaddsw", words, [words, words],
                            Horizontal<sadd_sat, words>.Term>;
-  defm PHSUBSW : OnVectors<Supplemental<"phsub.sw">.Names, s, "phsubsw", words, [words, words],
+  defm PHSUBSW : OnVectors<Supplemental<"phsub.sw">.Names, Low<s>, "phsubsw", words, [words, words],
                            Horizontal<ssub_sat, words>.Term>;
 
   foreach t = [bytes, words, doubles] in
-    defm PSIGN#!toupper(Letters<t>.S) : OnVectors<Supplemental<"psign." # Letters<t>.S>.Names, s,
+    defm PSIGN#!toupper(Letters<t>.S) : OnVectors<Supplemental<"psign." # Letters<t>.S>.Names, Low<s>,
                                                   "psign" # Letters<t>.S,
                                                   t, [t, t], (mul $a, (scmp $b, 0))>;
 
   defm PMADDUBSW : OnVectors<Supplemental<"pmadd.ub.sw">.Names, s, "pmaddubsw", words, [bytes, bytes],
                              SumsOfByteProducts>;
   defm PMULHRSW : OnVectors<Supplemental<"pmul.hr.sw">.Names, s, "pmulhrsw", words, [words, words], RoundedProducts>;
-  defm MPSADBW : OnVectors<["sse41.mpsadbw", "avx2.mpsadbw"], s, "mpsadbw", words, [bytes, bytes],
+  defm MPSADBW : OnVectors<["sse41.mpsadbw", "avx2.mpsadbw"], Low<s>, "mpsadbw", words, [bytes, bytes],
                            SlidingDistances<words>.Term, [uimm8]>;
 }
 
 // The least word, and then the first place that has it.
 foreach s = Sizes128 in
-  defm PHMINPOSUW : OnVectors<["sse41.phminposuw"], s, "phminposuw", v8i16, [v8i16],
+  defm PHMINPOSUW : OnVectors<["sse41.phminposuw"], Low<s>, "phminposuw", v8i16, [v8i16],
                               (bitcast (v4i32 (insert 0,
                                                       (rotl (reduce_umin (or (shl (zext $a), 16),
                                                                              IndexVector<!range(8)>.Term)),

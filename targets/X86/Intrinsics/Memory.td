@@ -32,9 +32,9 @@ foreach s = [XMM, YMM] in
       defvar lanes = !div(s.Bits, !if(!gt(index.Width, e.Width), index.Width, e.Width));
       defvar t = AtLeast128<e, lanes>.T;
       defvar indices = AtLeast128<index, lanes>.T;
-      defvar R = RegistersOf<t>.R;
+      defvar R = RegistersOf<t, low = true>.R;
       defvar mnemonic = !if(!eq(e.Kind, "int"), "vpgather", "vgather") # Letters<index>.S # Letters<e>.S;
-      defvar used = LowLanes<indices, lanes, (just RegistersOf<indices>.R:$i)>.Term;
+      defvar used = LowLanes<indices, lanes, (just RegistersOf<indices, low = true>.R:$i)>.Term;
       defvar offsets = (mul !if(!eq(index, i64), used, (sext used)), (splat (i64 gather_scale:$s)));
       defvar gathered = (gather (VectorOf<i64, lanes>.T (add (splat GR64:$p), offsets)),
                                 LowLanes<AtLeast128<IntElement<e.Width>.T, lanes>.T, lanes, (just R:$m)>.Term,
@@ -63,7 +63,7 @@ foreach s = Sizes in {
 
   if !ne(s, ZMM) then {
     let Selected = false, Requires = s.Requires # [SSE3], Forbids = s.Forbids in
-      def LDDQU_#s : Inst<v # "lddqu $p, $d", [(set R:$d, (Filling<s.Bits, i8>.T (load addr:$p)))]>;
+      def LDDQU_#s : Inst<v # "lddqu $p, $d", [(set Low<s>.Regs:$d, (Filling<s.Bits, i8>.T (load addr:$p)))]>;
     def : Bound<NameAt<s, ["sse3.ldu.dq", "avx.ldu.dq.256"]>.Name, Sized<"LDDQU", s>.I>;
   }
 }

@@ -17,15 +17,14 @@ def : Stateful<"flags.read.u64", ["pushfq", "popq $0"], "=r">;
 def : Stateful<"flags.write.u64", ["pushq $0", "popfq"], "r">;
 
 // Saving and restoring registers. A restored one may hold anything.
-defvar LosesVectors = !interleave(!foreach(n, !range(16), ",~{xmm" # n # "}"), "");
-defvar LosesMasks = !interleave(!foreach(n, !range(1, 8), ",~{k" # n # "}"), "");
+class Loses<list<Register> registers> { string S = !interleave(!foreach(r, registers, ",~{" # r # "}"), ""); }
 foreach wide = ["", "64"] in {
   def : Stateful<"fxsave" # wide, ["fxsave" # wide # " ($0)"], "r">;
-  def : Stateful<"fxrstor" # wide, ["fxrstor" # wide # " ($0)"], !strconcat("r", LosesVectors)>;
+  def : Stateful<"fxrstor" # wide, ["fxrstor" # wide # " ($0)"], "r" # Loses<XMMs>.S>;
   foreach stem = ["xsave", "xsaveopt", "xsavec", "xsaves"] in
     def : Stateful<stem # wide, [stem # wide # " ($0)"], "r,{dx},{ax}">;
   foreach stem = ["xrstor", "xrstors"] in
-    def : Stateful<stem # wide, [stem # wide # " ($0)"], !strconcat("r,{dx},{ax}", LosesVectors, LosesMasks)>;
+    def : Stateful<stem # wide, [stem # wide # " ($0)"], "r,{dx},{ax}" # Loses<AllXMMs # AllMasks>.S>;
 }
 def : Stateful<"xsetbv", ["xsetbv"], "{cx},{dx},{ax}">;
 

@@ -23,13 +23,13 @@ let Recomputed = true in {
   def vtest_flags : CrossLaneOp<flags, (ins FloatVector:$a, FloatVector:$b),
                                 (overlap (sign_fill (float_bits $a)), (sign_fill (float_bits $b)))>;
 }
-foreach s = SizesBefore512 in
+foreach s = LowSizes in
   let Requires = s.Requires # [SSE41], Forbids = s.Forbids in {
-    def PTEST_#s : Inst<s.E.Prefix # "ptest $b, $a",
-                        [(set EFLAGS, (ptest_flags (Filling<s.Bits, i64>.T s.Regs:$a), s.Regs:$b))]>;
+    def PTEST_#s.Name : Inst<s.E.Prefix # "ptest $b, $a",
+                             [(set EFLAGS, (ptest_flags (Filling<s.Bits, i64>.T s.Regs:$a), s.Regs:$b))]>;
     if s.E.IsVex then
       foreach p = [Single, Double] in
-        def VTEST#!toupper(p.Packed)#_#s
+        def VTEST#!toupper(p.Packed)#_#s.Name
             : Inst<"vtest" # p.Packed # " $b, $a",
                    [(set EFLAGS, (vtest_flags (Filling<s.Bits, p.Type>.T s.Regs:$a), s.Regs:$b))]>;
   }

@@ -174,7 +174,7 @@ func (b *bench) obstacle(inst *model.Inst) string {
 			continue
 		}
 		class := &b.tables.Classes[t.Class.ID]
-		regs := class.Regs
+		regs := b.registersFor(inst, t.Class.ID)
 		if t.Fixed != 0 {
 			regs = []target.Reg{t.Fixed}
 		}

@@ -86,7 +86,7 @@ func (h *harness) flagsSetBy(inst *model.Inst) *model.Term {
 // setterRegister returns the register for an operand of a setter, or zero.
 func (h *harness) setterRegister(inst *model.Inst, i int) target.Reg {
 	declared := inst.Operands[i]
-	regs := h.tables.Classes[declared.Class].Regs
+	regs := h.tables.Existing(h.tables.Classes[declared.Class].Regs, h.features)
 	if declared.Tied {
 		i = int(declared.TiedTo)
 	}

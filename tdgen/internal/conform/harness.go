@@ -105,6 +105,11 @@ func (h *harness) inst(opcode target.Opcode) *model.Inst {
 
 func (h *harness) has(c target.Condition) bool { return c.Has&^h.features == 0 }
 
+// registersFor returns those of a class that an instruction may be given on this processor, or on one with fewer features.
+func (h *harness) registersFor(inst *model.Inst, class target.ClassID) []target.Reg {
+	return h.tables.Existing(h.tables.Classes[class].Regs, h.features&^inst.When.Lacks)
+}
+
 // chooseMoves finds the widest way to load and store each register.
 func (h *harness) chooseMoves() {
 	d := h.tables
@@ -114,7 +119,7 @@ func (h *harness) chooseMoves() {
 		if !moves.When.Holds(h.features) || !h.has(h.inst(moves.Load).When) || !h.has(h.inst(moves.Store).When) {
 			continue
 		}
-		for _, r := range d.Classes[moves.Class].Regs {
+		for _, r := range d.Existing(d.Classes[moves.Class].Regs, h.features) {
 			if h.moves[r] == nil || d.Classes[moves.Class].Bytes > d.Classes[h.moves[r].Class].Bytes {
 				h.moves[r] = moves
 			}
@@ -226,7 +231,7 @@ func (h *harness) program(trials []*trial, oracle *Oracle) *listing {
 		if t.stackChange != 0 {
 			l.add(h.addText(h.tables.Frame.StackPointer, h.tables.Frame.StackPointer, -t.stackChange))
 		}
-		h.allowOnly(l, oracle, h.model.Implied(t.meant.When.Has|t.run.When.Has))
+		h.allowOnly(l, oracle, h.featuresOf(t))
 		l.owner = i
 		l.add(t.text + h.delaySlotsText(t.run))
 		l.owner = noOwner
@@ -244,6 +249,15 @@ func (h *harness) program(trials []*trial, oracle *Oracle) *listing {
 // neededByTrials returns the features of the harness's instructions that stand between trials.
 func (h *harness) neededByTrials() target.FeatureSet {
 	return h.model.Implied(h.jump.When.Has | h.inst(h.moves[h.spare].Load).When.Has | h.inst(h.tables.Frame.Add).When.Has)
+}
+
+// featuresOf returns what a trial's instruction and its registers need.
+func (h *harness) featuresOf(t *trial) target.FeatureSet {
+	features := h.model.Implied(t.meant.When.Has | t.run.When.Has)
+	for _, o := range t.operands {
+		features |= h.tables.Registers[o.reg].Needs | h.tables.Registers[o.index].Needs
+	}
+	return features
 }
 
 func (h *harness) allowOnly(l *listing, oracle *Oracle, features target.FeatureSet) {

@@ -95,11 +95,21 @@ func (b *bench) trialsOf(f variant, least int) (trials []*trial) {
 	return trials
 }
 
+// registersAt returns those that an operand may be given, and that a shorter form in its place takes too.
+func (b *bench) registersAt(t *trial, operand int) []target.Reg {
+	regs := b.registersFor(t.meant, t.meant.Operands[operand].Class)
+	at := slices.Index(t.from, uint8(operand))
+	if at < 0 || t.run.Operands[at].Fixed != 0 {
+		return regs
+	}
+	taken := b.tables.Classes[t.run.Operands[at].Class].Regs
+	return slices.DeleteFunc(slices.Clone(regs), func(r target.Reg) bool { return !slices.Contains(taken, r) })
+}
+
 // chooseRegisters lets operands share registers in all trials but the first, as far as the constraints allow.
 func (b *bench) chooseRegisters(t *trial, n int) bool {
 	var used []target.Reg
-	choose := func(class target.ClassID, fixed target.Reg) target.Reg {
-		regs := b.tables.Classes[class].Regs
+	choose := func(regs []target.Reg, fixed target.Reg) target.Reg {
 		r := edge.Pick(b.Rand, regs...)
 		shared := slices.DeleteFunc(slices.Clone(used), func(r target.Reg) bool { return !slices.Contains(regs, r) })
 		if fixed != 0 {
@@ -116,7 +126,7 @@ func (b *bench) chooseRegisters(t *trial, n int) bool {
 			if at := slices.Index(t.from, uint8(i)); at >= 0 {
 				declared.Fixed = t.run.Operands[at].Fixed
 			}
-			o.reg = choose(declared.Class, declared.Fixed)
+			o.reg = choose(b.registersAt(t, i), declared.Fixed)
 			if zero := b.tables.Classes[declared.Class].Zero; zero != 0 && n == 2 && declared.Kind == target.Use && declared.Fixed == 0 && b.IntN(2) == 0 && !steers(t.meant, t.meant.Variables()[i]) {
 				o.reg = zero
 			}
@@ -124,10 +134,10 @@ func (b *bench) chooseRegisters(t *trial, n int) bool {
 			mode := &b.tables.AddressModes[declared.Table]
 			o.form = &mode.Forms[b.IntN(len(mode.Forms))]
 			if o.form.Has(target.HasBase) {
-				o.reg = choose(mode.Class, 0)
+				o.reg = choose(b.registersFor(t.meant, mode.Class), 0)
 			}
 			if o.form.Has(target.HasIndex) {
-				o.index = choose(o.form.IndexClass, 0)
+				o.index = choose(b.registersFor(t.meant, o.form.IndexClass), 0)
 				o.scale = edge.Pick(b.Rand, o.form.ScaleList()...)
 			}
 			r := &o.form.Displacement
@@ -155,7 +165,7 @@ func (b *bench) chooseRegisters(t *trial, n int) bool {
 	if results := len(t.meant.Results); n%2 == 1 && results > 0 && len(used) > results {
 		i := b.IntN(results)
 		r := used[results+n/2%(len(used)-results)]
-		if declared := t.meant.Operands[i]; declared.Kind == target.Def && declared.Fixed == 0 && slices.Contains(b.tables.Classes[declared.Class].Regs, r) {
+		if declared := t.meant.Operands[i]; declared.Kind == target.Def && declared.Fixed == 0 && slices.Contains(b.registersAt(t, i), r) {
 			t.operands[i].reg = r
 		}
 	}

@@ -1534,6 +1534,18 @@ const (
 	_
 	_
 	_
+	_
+	_
+	_
+	_
+	_
+	_
+	_
+	_
+	_
+	_
+	_
+	_
 	ruleLowerFmuladdF32
 	_
 	_
@@ -1575,6 +1587,38 @@ const (
 	ruleLowerSelectDiffer
 	ruleMinnumWithConstant
 	ruleMaxnumWithConstant
+	_
+	_
+	_
+	_
+	_
+	_
+	_
+	_
+	_
+	_
+	_
+	_
+	_
+	_
+	_
+	_
+	_
+	_
+	_
+	_
+	_
+	_
+	_
+	_
+	_
+	_
+	_
+	_
+	_
+	_
+	_
+	_
 	_
 	_
 	_
@@ -2496,6 +2540,70 @@ const (
 	_
 	_
 	_
+	_
+	_
+	_
+	_
+	_
+	_
+	_
+	_
+	_
+	_
+	_
+	_
+	_
+	_
+	_
+	_
+	_
+	_
+	_
+	_
+	_
+	_
+	_
+	_
+	_
+	_
+	_
+	_
+	_
+	_
+	_
+	_
+	_
+	_
+	_
+	_
+	_
+	_
+	_
+	_
+	_
+	_
+	_
+	_
+	_
+	_
+	_
+	_
+	_
+	_
+	_
+	_
+	_
+	_
+	_
+	_
+	_
+	_
+	_
+	_
+	_
+	_
+	_
+	_
 	ruleShlUniformly
 	ruleShlBySplat
 	_
@@ -2958,6 +3066,54 @@ const (
 	_
 	_
 	_
+	_
+	_
+	_
+	_
+	_
+	_
+	_
+	_
+	_
+	_
+	_
+	_
+	_
+	_
+	_
+	_
+	_
+	_
+	_
+	_
+	_
+	_
+	_
+	_
+	_
+	_
+	_
+	_
+	_
+	_
+	_
+	_
+	_
+	_
+	_
+	_
+	_
+	_
+	_
+	_
+	_
+	_
+	_
+	_
+	_
+	_
+	_
+	_
 	ruleLesserOfSelect
 	ruleLesserOfSwappedSelect
 	ruleLesserUnlessNan
@@ -2966,6 +3122,10 @@ const (
 	ruleGreaterOfSwappedSelect
 	ruleGreaterUnlessNan
 	ruleGreaterWithoutNan
+	_
+	_
+	_
+	_
 	_
 	_
 	_
@@ -3452,6 +3612,7 @@ const (
 	_
 	ruleSwapBytesV16i8_9fd3
 	ruleReverseWordsV8i16_70e5
+	_
 	_
 	_
 	_

@@ -1595,29 +1595,7 @@ func chooseFloor(s *match.Selector, v op.Value) bool {
 			return true
 		}
 	case v8f32:
-		if s.Op(v_0) == op.Load && s.Covers(v_0) {
-			v_0_0 := s.Arg(v_0, 0)
-			if s.Type(v_0_0) == i64 && s.Supports(hasSse41|hasAvx, 0) &&
-				finishAddress0(s, v, ruleROUND1PSYMMrm, instROUND1PSYMMrm, v_0_0) {
-				return true
-			}
-		}
-		if s.Supports(hasSse41|hasAvx, 0) && finishReg(s, v, ruleROUND1PSYMMrr, instROUND1PSYMMrr, v_0) {
-			return true
-		}
-	case v2f64:
-		if chooseFloorV2f64(s, v) {
-			return true
-		}
-	case v4f64:
-		if s.Op(v_0) == op.Load && s.Covers(v_0) {
-			v_0_0 := s.Arg(v_0, 0)
-			if s.Type(v_0_0) == i64 && s.Supports(hasSse41|hasAvx, 0) &&
-				finishAddress0(s, v, ruleROUND1PDYMMrm, instROUND1PDYMMrm, v_0_0) {
-				return true
-			}
-		}
-		if s.Supports(hasSse41|hasAvx, 0) && finishReg(s, v, ruleROUND1PDYMMrr, instROUND1PDYMMrr, v_0) {
+		if chooseFloorV8f32(s, v) {
 			return true
 		}
 	case v16f32:
@@ -1630,6 +1608,14 @@ func chooseFloor(s *match.Selector, v op.Value) bool {
 		}
 		if s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 			finishReg(s, v, ruleROUND1PSZMMrr, instROUND1PSZMMrr, v_0) {
+			return true
+		}
+	case v2f64:
+		if chooseFloorV2f64(s, v) {
+			return true
+		}
+	case v4f64:
+		if chooseFloorV4f64(s, v) {
 			return true
 		}
 	case v8f64:
@@ -1645,17 +1631,11 @@ func chooseFloor(s *match.Selector, v op.Value) bool {
 			return true
 		}
 	case f32:
-		if s.Supports(hasSse41, hasAvx) && finishReg(s, v, ruleROUNDSS1, instROUNDSS1, v_0) {
-			return true
-		}
-		if s.Supports(hasSse41|hasAvx, 0) && finishReg(s, v, ruleVROUNDSS1, instVROUNDSS1, v_0) {
+		if chooseFloorF32(s, v) {
 			return true
 		}
 	case f64:
-		if s.Supports(hasSse41, hasAvx) && finishReg(s, v, ruleROUNDSD1, instROUNDSD1, v_0) {
-			return true
-		}
-		if s.Supports(hasSse41|hasAvx, 0) && finishReg(s, v, ruleVROUNDSD1, instVROUNDSD1, v_0) {
+		if chooseFloorF64(s, v) {
 			return true
 		}
 	}
@@ -1664,6 +1644,17 @@ func chooseFloor(s *match.Selector, v op.Value) bool {
 
 func chooseFloorV4f32(s *match.Selector, v op.Value) bool {
 	v_0 := s.Arg(v, 0)
+	if s.Op(v_0) == op.Load && s.Covers(v_0) {
+		v_0_0 := s.Arg(v_0, 0)
+		if s.Type(v_0_0) == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+			finishAddress0(s, v, ruleROUND1PSEXMMrm, instROUND1PSEXMMrm, v_0_0) {
+			return true
+		}
+	}
+	if s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+		finishReg(s, v, ruleROUND1PSEXMMrr, instROUND1PSEXMMrr, v_0) {
+		return true
+	}
 	if s.Op(v_0) == op.Load && s.Covers(v_0) {
 		if s.IsAligned(v_0, 16) {
 			v_0_0 := s.Arg(v_0, 0)
@@ -1687,8 +1678,45 @@ func chooseFloorV4f32(s *match.Selector, v op.Value) bool {
 	return false
 }
 
+func chooseFloorV8f32(s *match.Selector, v op.Value) bool {
+	v_0 := s.Arg(v, 0)
+	if s.Op(v_0) == op.Load && s.Covers(v_0) {
+		v_0_0 := s.Arg(v_0, 0)
+		if s.Type(v_0_0) == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+			finishAddress0(s, v, ruleROUND1PSEYMMrm, instROUND1PSEYMMrm, v_0_0) {
+			return true
+		}
+	}
+	if s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+		finishReg(s, v, ruleROUND1PSEYMMrr, instROUND1PSEYMMrr, v_0) {
+		return true
+	}
+	if s.Op(v_0) == op.Load && s.Covers(v_0) {
+		v_0_0 := s.Arg(v_0, 0)
+		if s.Type(v_0_0) == i64 && s.Supports(hasSse41|hasAvx, 0) &&
+			finishAddress0(s, v, ruleROUND1PSYMMrm, instROUND1PSYMMrm, v_0_0) {
+			return true
+		}
+	}
+	if s.Supports(hasSse41|hasAvx, 0) && finishReg(s, v, ruleROUND1PSYMMrr, instROUND1PSYMMrr, v_0) {
+		return true
+	}
+	return false
+}
+
 func chooseFloorV2f64(s *match.Selector, v op.Value) bool {
 	v_0 := s.Arg(v, 0)
+	if s.Op(v_0) == op.Load && s.Covers(v_0) {
+		v_0_0 := s.Arg(v_0, 0)
+		if s.Type(v_0_0) == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+			finishAddress0(s, v, ruleROUND1PDEXMMrm, instROUND1PDEXMMrm, v_0_0) {
+			return true
+		}
+	}
+	if s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+		finishReg(s, v, ruleROUND1PDEXMMrr, instROUND1PDEXMMrr, v_0) {
+		return true
+	}
 	if s.Op(v_0) == op.Load && s.Covers(v_0) {
 		if s.IsAligned(v_0, 16) {
 			v_0_0 := s.Arg(v_0, 0)
@@ -1712,6 +1740,60 @@ func chooseFloorV2f64(s *match.Selector, v op.Value) bool {
 	return false
 }
 
+func chooseFloorV4f64(s *match.Selector, v op.Value) bool {
+	v_0 := s.Arg(v, 0)
+	if s.Op(v_0) == op.Load && s.Covers(v_0) {
+		v_0_0 := s.Arg(v_0, 0)
+		if s.Type(v_0_0) == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+			finishAddress0(s, v, ruleROUND1PDEYMMrm, instROUND1PDEYMMrm, v_0_0) {
+			return true
+		}
+	}
+	if s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+		finishReg(s, v, ruleROUND1PDEYMMrr, instROUND1PDEYMMrr, v_0) {
+		return true
+	}
+	if s.Op(v_0) == op.Load && s.Covers(v_0) {
+		v_0_0 := s.Arg(v_0, 0)
+		if s.Type(v_0_0) == i64 && s.Supports(hasSse41|hasAvx, 0) &&
+			finishAddress0(s, v, ruleROUND1PDYMMrm, instROUND1PDYMMrm, v_0_0) {
+			return true
+		}
+	}
+	if s.Supports(hasSse41|hasAvx, 0) && finishReg(s, v, ruleROUND1PDYMMrr, instROUND1PDYMMrr, v_0) {
+		return true
+	}
+	return false
+}
+
+func chooseFloorF32(s *match.Selector, v op.Value) bool {
+	v_0 := s.Arg(v, 0)
+	if s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) && finishReg(s, v, ruleVRNDSCALESS1, instVRNDSCALESS1, v_0) {
+		return true
+	}
+	if s.Supports(hasSse41, hasAvx) && finishReg(s, v, ruleROUNDSS1, instROUNDSS1, v_0) {
+		return true
+	}
+	if s.Supports(hasSse41|hasAvx, 0) && finishReg(s, v, ruleVROUNDSS1, instVROUNDSS1, v_0) {
+		return true
+	}
+	return false
+}
+
+func chooseFloorF64(s *match.Selector, v op.Value) bool {
+	v_0 := s.Arg(v, 0)
+	if s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) && finishReg(s, v, ruleVRNDSCALESD1, instVRNDSCALESD1, v_0) {
+		return true
+	}
+	if s.Supports(hasSse41, hasAvx) && finishReg(s, v, ruleROUNDSD1, instROUNDSD1, v_0) {
+		return true
+	}
+	if s.Supports(hasSse41|hasAvx, 0) && finishReg(s, v, ruleVROUNDSD1, instVROUNDSD1, v_0) {
+		return true
+	}
+	return false
+}
+
 func chooseCeil(s *match.Selector, v op.Value) bool {
 	v_0 := s.Arg(v, 0)
 	switch s.Type(v) {
@@ -1720,29 +1802,7 @@ func chooseCeil(s *match.Selector, v op.Value) bool {
 			return true
 		}
 	case v8f32:
-		if s.Op(v_0) == op.Load && s.Covers(v_0) {
-			v_0_0 := s.Arg(v_0, 0)
-			if s.Type(v_0_0) == i64 && s.Supports(hasSse41|hasAvx, 0) &&
-				finishAddress0(s, v, ruleROUND2PSYMMrm, instROUND2PSYMMrm, v_0_0) {
-				return true
-			}
-		}
-		if s.Supports(hasSse41|hasAvx, 0) && finishReg(s, v, ruleROUND2PSYMMrr, instROUND2PSYMMrr, v_0) {
-			return true
-		}
-	case v2f64:
-		if chooseCeilV2f64(s, v) {
-			return true
-		}
-	case v4f64:
-		if s.Op(v_0) == op.Load && s.Covers(v_0) {
-			v_0_0 := s.Arg(v_0, 0)
-			if s.Type(v_0_0) == i64 && s.Supports(hasSse41|hasAvx, 0) &&
-				finishAddress0(s, v, ruleROUND2PDYMMrm, instROUND2PDYMMrm, v_0_0) {
-				return true
-			}
-		}
-		if s.Supports(hasSse41|hasAvx, 0) && finishReg(s, v, ruleROUND2PDYMMrr, instROUND2PDYMMrr, v_0) {
+		if chooseCeilV8f32(s, v) {
 			return true
 		}
 	case v16f32:
@@ -1755,6 +1815,14 @@ func chooseCeil(s *match.Selector, v op.Value) bool {
 		}
 		if s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 			finishReg(s, v, ruleROUND2PSZMMrr, instROUND2PSZMMrr, v_0) {
+			return true
+		}
+	case v2f64:
+		if chooseCeilV2f64(s, v) {
+			return true
+		}
+	case v4f64:
+		if chooseCeilV4f64(s, v) {
 			return true
 		}
 	case v8f64:
@@ -1770,17 +1838,11 @@ func chooseCeil(s *match.Selector, v op.Value) bool {
 			return true
 		}
 	case f32:
-		if s.Supports(hasSse41, hasAvx) && finishReg(s, v, ruleROUNDSS2, instROUNDSS2, v_0) {
-			return true
-		}
-		if s.Supports(hasSse41|hasAvx, 0) && finishReg(s, v, ruleVROUNDSS2, instVROUNDSS2, v_0) {
+		if chooseCeilF32(s, v) {
 			return true
 		}
 	case f64:
-		if s.Supports(hasSse41, hasAvx) && finishReg(s, v, ruleROUNDSD2, instROUNDSD2, v_0) {
-			return true
-		}
-		if s.Supports(hasSse41|hasAvx, 0) && finishReg(s, v, ruleVROUNDSD2, instVROUNDSD2, v_0) {
+		if chooseCeilF64(s, v) {
 			return true
 		}
 	}
@@ -1789,6 +1851,17 @@ func chooseCeil(s *match.Selector, v op.Value) bool {
 
 func chooseCeilV4f32(s *match.Selector, v op.Value) bool {
 	v_0 := s.Arg(v, 0)
+	if s.Op(v_0) == op.Load && s.Covers(v_0) {
+		v_0_0 := s.Arg(v_0, 0)
+		if s.Type(v_0_0) == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+			finishAddress0(s, v, ruleROUND2PSEXMMrm, instROUND2PSEXMMrm, v_0_0) {
+			return true
+		}
+	}
+	if s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+		finishReg(s, v, ruleROUND2PSEXMMrr, instROUND2PSEXMMrr, v_0) {
+		return true
+	}
 	if s.Op(v_0) == op.Load && s.Covers(v_0) {
 		if s.IsAligned(v_0, 16) {
 			v_0_0 := s.Arg(v_0, 0)
@@ -1812,8 +1885,45 @@ func chooseCeilV4f32(s *match.Selector, v op.Value) bool {
 	return false
 }
 
+func chooseCeilV8f32(s *match.Selector, v op.Value) bool {
+	v_0 := s.Arg(v, 0)
+	if s.Op(v_0) == op.Load && s.Covers(v_0) {
+		v_0_0 := s.Arg(v_0, 0)
+		if s.Type(v_0_0) == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+			finishAddress0(s, v, ruleROUND2PSEYMMrm, instROUND2PSEYMMrm, v_0_0) {
+			return true
+		}
+	}
+	if s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+		finishReg(s, v, ruleROUND2PSEYMMrr, instROUND2PSEYMMrr, v_0) {
+		return true
+	}
+	if s.Op(v_0) == op.Load && s.Covers(v_0) {
+		v_0_0 := s.Arg(v_0, 0)
+		if s.Type(v_0_0) == i64 && s.Supports(hasSse41|hasAvx, 0) &&
+			finishAddress0(s, v, ruleROUND2PSYMMrm, instROUND2PSYMMrm, v_0_0) {
+			return true
+		}
+	}
+	if s.Supports(hasSse41|hasAvx, 0) && finishReg(s, v, ruleROUND2PSYMMrr, instROUND2PSYMMrr, v_0) {
+		return true
+	}
+	return false
+}
+
 func chooseCeilV2f64(s *match.Selector, v op.Value) bool {
 	v_0 := s.Arg(v, 0)
+	if s.Op(v_0) == op.Load && s.Covers(v_0) {
+		v_0_0 := s.Arg(v_0, 0)
+		if s.Type(v_0_0) == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+			finishAddress0(s, v, ruleROUND2PDEXMMrm, instROUND2PDEXMMrm, v_0_0) {
+			return true
+		}
+	}
+	if s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+		finishReg(s, v, ruleROUND2PDEXMMrr, instROUND2PDEXMMrr, v_0) {
+		return true
+	}
 	if s.Op(v_0) == op.Load && s.Covers(v_0) {
 		if s.IsAligned(v_0, 16) {
 			v_0_0 := s.Arg(v_0, 0)
@@ -1837,6 +1947,60 @@ func chooseCeilV2f64(s *match.Selector, v op.Value) bool {
 	return false
 }
 
+func chooseCeilV4f64(s *match.Selector, v op.Value) bool {
+	v_0 := s.Arg(v, 0)
+	if s.Op(v_0) == op.Load && s.Covers(v_0) {
+		v_0_0 := s.Arg(v_0, 0)
+		if s.Type(v_0_0) == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+			finishAddress0(s, v, ruleROUND2PDEYMMrm, instROUND2PDEYMMrm, v_0_0) {
+			return true
+		}
+	}
+	if s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+		finishReg(s, v, ruleROUND2PDEYMMrr, instROUND2PDEYMMrr, v_0) {
+		return true
+	}
+	if s.Op(v_0) == op.Load && s.Covers(v_0) {
+		v_0_0 := s.Arg(v_0, 0)
+		if s.Type(v_0_0) == i64 && s.Supports(hasSse41|hasAvx, 0) &&
+			finishAddress0(s, v, ruleROUND2PDYMMrm, instROUND2PDYMMrm, v_0_0) {
+			return true
+		}
+	}
+	if s.Supports(hasSse41|hasAvx, 0) && finishReg(s, v, ruleROUND2PDYMMrr, instROUND2PDYMMrr, v_0) {
+		return true
+	}
+	return false
+}
+
+func chooseCeilF32(s *match.Selector, v op.Value) bool {
+	v_0 := s.Arg(v, 0)
+	if s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) && finishReg(s, v, ruleVRNDSCALESS2, instVRNDSCALESS2, v_0) {
+		return true
+	}
+	if s.Supports(hasSse41, hasAvx) && finishReg(s, v, ruleROUNDSS2, instROUNDSS2, v_0) {
+		return true
+	}
+	if s.Supports(hasSse41|hasAvx, 0) && finishReg(s, v, ruleVROUNDSS2, instVROUNDSS2, v_0) {
+		return true
+	}
+	return false
+}
+
+func chooseCeilF64(s *match.Selector, v op.Value) bool {
+	v_0 := s.Arg(v, 0)
+	if s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) && finishReg(s, v, ruleVRNDSCALESD2, instVRNDSCALESD2, v_0) {
+		return true
+	}
+	if s.Supports(hasSse41, hasAvx) && finishReg(s, v, ruleROUNDSD2, instROUNDSD2, v_0) {
+		return true
+	}
+	if s.Supports(hasSse41|hasAvx, 0) && finishReg(s, v, ruleVROUNDSD2, instVROUNDSD2, v_0) {
+		return true
+	}
+	return false
+}
+
 func chooseFtrunc(s *match.Selector, v op.Value) bool {
 	v_0 := s.Arg(v, 0)
 	switch s.Type(v) {
@@ -1845,29 +2009,7 @@ func chooseFtrunc(s *match.Selector, v op.Value) bool {
 			return true
 		}
 	case v8f32:
-		if s.Op(v_0) == op.Load && s.Covers(v_0) {
-			v_0_0 := s.Arg(v_0, 0)
-			if s.Type(v_0_0) == i64 && s.Supports(hasSse41|hasAvx, 0) &&
-				finishAddress0(s, v, ruleROUND3PSYMMrm, instROUND3PSYMMrm, v_0_0) {
-				return true
-			}
-		}
-		if s.Supports(hasSse41|hasAvx, 0) && finishReg(s, v, ruleROUND3PSYMMrr, instROUND3PSYMMrr, v_0) {
-			return true
-		}
-	case v2f64:
-		if chooseFtruncV2f64(s, v) {
-			return true
-		}
-	case v4f64:
-		if s.Op(v_0) == op.Load && s.Covers(v_0) {
-			v_0_0 := s.Arg(v_0, 0)
-			if s.Type(v_0_0) == i64 && s.Supports(hasSse41|hasAvx, 0) &&
-				finishAddress0(s, v, ruleROUND3PDYMMrm, instROUND3PDYMMrm, v_0_0) {
-				return true
-			}
-		}
-		if s.Supports(hasSse41|hasAvx, 0) && finishReg(s, v, ruleROUND3PDYMMrr, instROUND3PDYMMrr, v_0) {
+		if chooseFtruncV8f32(s, v) {
 			return true
 		}
 	case v16f32:
@@ -1880,6 +2022,14 @@ func chooseFtrunc(s *match.Selector, v op.Value) bool {
 		}
 		if s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 			finishReg(s, v, ruleROUND3PSZMMrr, instROUND3PSZMMrr, v_0) {
+			return true
+		}
+	case v2f64:
+		if chooseFtruncV2f64(s, v) {
+			return true
+		}
+	case v4f64:
+		if chooseFtruncV4f64(s, v) {
 			return true
 		}
 	case v8f64:
@@ -1895,17 +2045,11 @@ func chooseFtrunc(s *match.Selector, v op.Value) bool {
 			return true
 		}
 	case f32:
-		if s.Supports(hasSse41, hasAvx) && finishReg(s, v, ruleROUNDSS3, instROUNDSS3, v_0) {
-			return true
-		}
-		if s.Supports(hasSse41|hasAvx, 0) && finishReg(s, v, ruleVROUNDSS3, instVROUNDSS3, v_0) {
+		if chooseFtruncF32(s, v) {
 			return true
 		}
 	case f64:
-		if s.Supports(hasSse41, hasAvx) && finishReg(s, v, ruleROUNDSD3, instROUNDSD3, v_0) {
-			return true
-		}
-		if s.Supports(hasSse41|hasAvx, 0) && finishReg(s, v, ruleVROUNDSD3, instVROUNDSD3, v_0) {
+		if chooseFtruncF64(s, v) {
 			return true
 		}
 	}
@@ -1914,6 +2058,17 @@ func chooseFtrunc(s *match.Selector, v op.Value) bool {
 
 func chooseFtruncV4f32(s *match.Selector, v op.Value) bool {
 	v_0 := s.Arg(v, 0)
+	if s.Op(v_0) == op.Load && s.Covers(v_0) {
+		v_0_0 := s.Arg(v_0, 0)
+		if s.Type(v_0_0) == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+			finishAddress0(s, v, ruleROUND3PSEXMMrm, instROUND3PSEXMMrm, v_0_0) {
+			return true
+		}
+	}
+	if s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+		finishReg(s, v, ruleROUND3PSEXMMrr, instROUND3PSEXMMrr, v_0) {
+		return true
+	}
 	if s.Op(v_0) == op.Load && s.Covers(v_0) {
 		if s.IsAligned(v_0, 16) {
 			v_0_0 := s.Arg(v_0, 0)
@@ -1937,8 +2092,45 @@ func chooseFtruncV4f32(s *match.Selector, v op.Value) bool {
 	return false
 }
 
+func chooseFtruncV8f32(s *match.Selector, v op.Value) bool {
+	v_0 := s.Arg(v, 0)
+	if s.Op(v_0) == op.Load && s.Covers(v_0) {
+		v_0_0 := s.Arg(v_0, 0)
+		if s.Type(v_0_0) == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+			finishAddress0(s, v, ruleROUND3PSEYMMrm, instROUND3PSEYMMrm, v_0_0) {
+			return true
+		}
+	}
+	if s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+		finishReg(s, v, ruleROUND3PSEYMMrr, instROUND3PSEYMMrr, v_0) {
+		return true
+	}
+	if s.Op(v_0) == op.Load && s.Covers(v_0) {
+		v_0_0 := s.Arg(v_0, 0)
+		if s.Type(v_0_0) == i64 && s.Supports(hasSse41|hasAvx, 0) &&
+			finishAddress0(s, v, ruleROUND3PSYMMrm, instROUND3PSYMMrm, v_0_0) {
+			return true
+		}
+	}
+	if s.Supports(hasSse41|hasAvx, 0) && finishReg(s, v, ruleROUND3PSYMMrr, instROUND3PSYMMrr, v_0) {
+		return true
+	}
+	return false
+}
+
 func chooseFtruncV2f64(s *match.Selector, v op.Value) bool {
 	v_0 := s.Arg(v, 0)
+	if s.Op(v_0) == op.Load && s.Covers(v_0) {
+		v_0_0 := s.Arg(v_0, 0)
+		if s.Type(v_0_0) == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+			finishAddress0(s, v, ruleROUND3PDEXMMrm, instROUND3PDEXMMrm, v_0_0) {
+			return true
+		}
+	}
+	if s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+		finishReg(s, v, ruleROUND3PDEXMMrr, instROUND3PDEXMMrr, v_0) {
+		return true
+	}
 	if s.Op(v_0) == op.Load && s.Covers(v_0) {
 		if s.IsAligned(v_0, 16) {
 			v_0_0 := s.Arg(v_0, 0)
@@ -1962,6 +2154,60 @@ func chooseFtruncV2f64(s *match.Selector, v op.Value) bool {
 	return false
 }
 
+func chooseFtruncV4f64(s *match.Selector, v op.Value) bool {
+	v_0 := s.Arg(v, 0)
+	if s.Op(v_0) == op.Load && s.Covers(v_0) {
+		v_0_0 := s.Arg(v_0, 0)
+		if s.Type(v_0_0) == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+			finishAddress0(s, v, ruleROUND3PDEYMMrm, instROUND3PDEYMMrm, v_0_0) {
+			return true
+		}
+	}
+	if s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+		finishReg(s, v, ruleROUND3PDEYMMrr, instROUND3PDEYMMrr, v_0) {
+		return true
+	}
+	if s.Op(v_0) == op.Load && s.Covers(v_0) {
+		v_0_0 := s.Arg(v_0, 0)
+		if s.Type(v_0_0) == i64 && s.Supports(hasSse41|hasAvx, 0) &&
+			finishAddress0(s, v, ruleROUND3PDYMMrm, instROUND3PDYMMrm, v_0_0) {
+			return true
+		}
+	}
+	if s.Supports(hasSse41|hasAvx, 0) && finishReg(s, v, ruleROUND3PDYMMrr, instROUND3PDYMMrr, v_0) {
+		return true
+	}
+	return false
+}
+
+func chooseFtruncF32(s *match.Selector, v op.Value) bool {
+	v_0 := s.Arg(v, 0)
+	if s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) && finishReg(s, v, ruleVRNDSCALESS3, instVRNDSCALESS3, v_0) {
+		return true
+	}
+	if s.Supports(hasSse41, hasAvx) && finishReg(s, v, ruleROUNDSS3, instROUNDSS3, v_0) {
+		return true
+	}
+	if s.Supports(hasSse41|hasAvx, 0) && finishReg(s, v, ruleVROUNDSS3, instVROUNDSS3, v_0) {
+		return true
+	}
+	return false
+}
+
+func chooseFtruncF64(s *match.Selector, v op.Value) bool {
+	v_0 := s.Arg(v, 0)
+	if s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) && finishReg(s, v, ruleVRNDSCALESD3, instVRNDSCALESD3, v_0) {
+		return true
+	}
+	if s.Supports(hasSse41, hasAvx) && finishReg(s, v, ruleROUNDSD3, instROUNDSD3, v_0) {
+		return true
+	}
+	if s.Supports(hasSse41|hasAvx, 0) && finishReg(s, v, ruleVROUNDSD3, instVROUNDSD3, v_0) {
+		return true
+	}
+	return false
+}
+
 func chooseRoundeven(s *match.Selector, v op.Value) bool {
 	v_0 := s.Arg(v, 0)
 	switch s.Type(v) {
@@ -1970,29 +2216,7 @@ func chooseRoundeven(s *match.Selector, v op.Value) bool {
 			return true
 		}
 	case v8f32:
-		if s.Op(v_0) == op.Load && s.Covers(v_0) {
-			v_0_0 := s.Arg(v_0, 0)
-			if s.Type(v_0_0) == i64 && s.Supports(hasSse41|hasAvx, 0) &&
-				finishAddress0(s, v, ruleROUND0PSYMMrm, instROUND0PSYMMrm, v_0_0) {
-				return true
-			}
-		}
-		if s.Supports(hasSse41|hasAvx, 0) && finishReg(s, v, ruleROUND0PSYMMrr, instROUND0PSYMMrr, v_0) {
-			return true
-		}
-	case v2f64:
-		if chooseRoundevenV2f64(s, v) {
-			return true
-		}
-	case v4f64:
-		if s.Op(v_0) == op.Load && s.Covers(v_0) {
-			v_0_0 := s.Arg(v_0, 0)
-			if s.Type(v_0_0) == i64 && s.Supports(hasSse41|hasAvx, 0) &&
-				finishAddress0(s, v, ruleROUND0PDYMMrm, instROUND0PDYMMrm, v_0_0) {
-				return true
-			}
-		}
-		if s.Supports(hasSse41|hasAvx, 0) && finishReg(s, v, ruleROUND0PDYMMrr, instROUND0PDYMMrr, v_0) {
+		if chooseRoundevenV8f32(s, v) {
 			return true
 		}
 	case v16f32:
@@ -2005,6 +2229,14 @@ func chooseRoundeven(s *match.Selector, v op.Value) bool {
 		}
 		if s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 			finishReg(s, v, ruleROUND0PSZMMrr, instROUND0PSZMMrr, v_0) {
+			return true
+		}
+	case v2f64:
+		if chooseRoundevenV2f64(s, v) {
+			return true
+		}
+	case v4f64:
+		if chooseRoundevenV4f64(s, v) {
 			return true
 		}
 	case v8f64:
@@ -2020,17 +2252,11 @@ func chooseRoundeven(s *match.Selector, v op.Value) bool {
 			return true
 		}
 	case f32:
-		if s.Supports(hasSse41, hasAvx) && finishReg(s, v, ruleROUNDSS0, instROUNDSS0, v_0) {
-			return true
-		}
-		if s.Supports(hasSse41|hasAvx, 0) && finishReg(s, v, ruleVROUNDSS0, instVROUNDSS0, v_0) {
+		if chooseRoundevenF32(s, v) {
 			return true
 		}
 	case f64:
-		if s.Supports(hasSse41, hasAvx) && finishReg(s, v, ruleROUNDSD0, instROUNDSD0, v_0) {
-			return true
-		}
-		if s.Supports(hasSse41|hasAvx, 0) && finishReg(s, v, ruleVROUNDSD0, instVROUNDSD0, v_0) {
+		if chooseRoundevenF64(s, v) {
 			return true
 		}
 	}
@@ -2039,6 +2265,17 @@ func chooseRoundeven(s *match.Selector, v op.Value) bool {
 
 func chooseRoundevenV4f32(s *match.Selector, v op.Value) bool {
 	v_0 := s.Arg(v, 0)
+	if s.Op(v_0) == op.Load && s.Covers(v_0) {
+		v_0_0 := s.Arg(v_0, 0)
+		if s.Type(v_0_0) == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+			finishAddress0(s, v, ruleROUND0PSEXMMrm, instROUND0PSEXMMrm, v_0_0) {
+			return true
+		}
+	}
+	if s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+		finishReg(s, v, ruleROUND0PSEXMMrr, instROUND0PSEXMMrr, v_0) {
+		return true
+	}
 	if s.Op(v_0) == op.Load && s.Covers(v_0) {
 		if s.IsAligned(v_0, 16) {
 			v_0_0 := s.Arg(v_0, 0)
@@ -2062,8 +2299,45 @@ func chooseRoundevenV4f32(s *match.Selector, v op.Value) bool {
 	return false
 }
 
+func chooseRoundevenV8f32(s *match.Selector, v op.Value) bool {
+	v_0 := s.Arg(v, 0)
+	if s.Op(v_0) == op.Load && s.Covers(v_0) {
+		v_0_0 := s.Arg(v_0, 0)
+		if s.Type(v_0_0) == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+			finishAddress0(s, v, ruleROUND0PSEYMMrm, instROUND0PSEYMMrm, v_0_0) {
+			return true
+		}
+	}
+	if s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+		finishReg(s, v, ruleROUND0PSEYMMrr, instROUND0PSEYMMrr, v_0) {
+		return true
+	}
+	if s.Op(v_0) == op.Load && s.Covers(v_0) {
+		v_0_0 := s.Arg(v_0, 0)
+		if s.Type(v_0_0) == i64 && s.Supports(hasSse41|hasAvx, 0) &&
+			finishAddress0(s, v, ruleROUND0PSYMMrm, instROUND0PSYMMrm, v_0_0) {
+			return true
+		}
+	}
+	if s.Supports(hasSse41|hasAvx, 0) && finishReg(s, v, ruleROUND0PSYMMrr, instROUND0PSYMMrr, v_0) {
+		return true
+	}
+	return false
+}
+
 func chooseRoundevenV2f64(s *match.Selector, v op.Value) bool {
 	v_0 := s.Arg(v, 0)
+	if s.Op(v_0) == op.Load && s.Covers(v_0) {
+		v_0_0 := s.Arg(v_0, 0)
+		if s.Type(v_0_0) == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+			finishAddress0(s, v, ruleROUND0PDEXMMrm, instROUND0PDEXMMrm, v_0_0) {
+			return true
+		}
+	}
+	if s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+		finishReg(s, v, ruleROUND0PDEXMMrr, instROUND0PDEXMMrr, v_0) {
+		return true
+	}
 	if s.Op(v_0) == op.Load && s.Covers(v_0) {
 		if s.IsAligned(v_0, 16) {
 			v_0_0 := s.Arg(v_0, 0)
@@ -2087,6 +2361,60 @@ func chooseRoundevenV2f64(s *match.Selector, v op.Value) bool {
 	return false
 }
 
+func chooseRoundevenV4f64(s *match.Selector, v op.Value) bool {
+	v_0 := s.Arg(v, 0)
+	if s.Op(v_0) == op.Load && s.Covers(v_0) {
+		v_0_0 := s.Arg(v_0, 0)
+		if s.Type(v_0_0) == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+			finishAddress0(s, v, ruleROUND0PDEYMMrm, instROUND0PDEYMMrm, v_0_0) {
+			return true
+		}
+	}
+	if s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+		finishReg(s, v, ruleROUND0PDEYMMrr, instROUND0PDEYMMrr, v_0) {
+		return true
+	}
+	if s.Op(v_0) == op.Load && s.Covers(v_0) {
+		v_0_0 := s.Arg(v_0, 0)
+		if s.Type(v_0_0) == i64 && s.Supports(hasSse41|hasAvx, 0) &&
+			finishAddress0(s, v, ruleROUND0PDYMMrm, instROUND0PDYMMrm, v_0_0) {
+			return true
+		}
+	}
+	if s.Supports(hasSse41|hasAvx, 0) && finishReg(s, v, ruleROUND0PDYMMrr, instROUND0PDYMMrr, v_0) {
+		return true
+	}
+	return false
+}
+
+func chooseRoundevenF32(s *match.Selector, v op.Value) bool {
+	v_0 := s.Arg(v, 0)
+	if s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) && finishReg(s, v, ruleVRNDSCALESS0, instVRNDSCALESS0, v_0) {
+		return true
+	}
+	if s.Supports(hasSse41, hasAvx) && finishReg(s, v, ruleROUNDSS0, instROUNDSS0, v_0) {
+		return true
+	}
+	if s.Supports(hasSse41|hasAvx, 0) && finishReg(s, v, ruleVROUNDSS0, instVROUNDSS0, v_0) {
+		return true
+	}
+	return false
+}
+
+func chooseRoundevenF64(s *match.Selector, v op.Value) bool {
+	v_0 := s.Arg(v, 0)
+	if s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) && finishReg(s, v, ruleVRNDSCALESD0, instVRNDSCALESD0, v_0) {
+		return true
+	}
+	if s.Supports(hasSse41, hasAvx) && finishReg(s, v, ruleROUNDSD0, instROUNDSD0, v_0) {
+		return true
+	}
+	if s.Supports(hasSse41|hasAvx, 0) && finishReg(s, v, ruleVROUNDSD0, instVROUNDSD0, v_0) {
+		return true
+	}
+	return false
+}
+
 func chooseRint(s *match.Selector, v op.Value) bool {
 	v_0 := s.Arg(v, 0)
 	switch s.Type(v) {
@@ -2095,29 +2423,7 @@ func chooseRint(s *match.Selector, v op.Value) bool {
 			return true
 		}
 	case v8f32:
-		if s.Op(v_0) == op.Load && s.Covers(v_0) {
-			v_0_0 := s.Arg(v_0, 0)
-			if s.Type(v_0_0) == i64 && s.Supports(hasSse41|hasAvx, 0) &&
-				finishAddress0(s, v, ruleROUND4PSYMMrm, instROUND4PSYMMrm, v_0_0) {
-				return true
-			}
-		}
-		if s.Supports(hasSse41|hasAvx, 0) && finishReg(s, v, ruleROUND4PSYMMrr, instROUND4PSYMMrr, v_0) {
-			return true
-		}
-	case v2f64:
-		if chooseRintV2f64(s, v) {
-			return true
-		}
-	case v4f64:
-		if s.Op(v_0) == op.Load && s.Covers(v_0) {
-			v_0_0 := s.Arg(v_0, 0)
-			if s.Type(v_0_0) == i64 && s.Supports(hasSse41|hasAvx, 0) &&
-				finishAddress0(s, v, ruleROUND4PDYMMrm, instROUND4PDYMMrm, v_0_0) {
-				return true
-			}
-		}
-		if s.Supports(hasSse41|hasAvx, 0) && finishReg(s, v, ruleROUND4PDYMMrr, instROUND4PDYMMrr, v_0) {
+		if chooseRintV8f32(s, v) {
 			return true
 		}
 	case v16f32:
@@ -2130,6 +2436,14 @@ func chooseRint(s *match.Selector, v op.Value) bool {
 		}
 		if s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 			finishReg(s, v, ruleROUND4PSZMMrr, instROUND4PSZMMrr, v_0) {
+			return true
+		}
+	case v2f64:
+		if chooseRintV2f64(s, v) {
+			return true
+		}
+	case v4f64:
+		if chooseRintV4f64(s, v) {
 			return true
 		}
 	case v8f64:
@@ -2145,17 +2459,11 @@ func chooseRint(s *match.Selector, v op.Value) bool {
 			return true
 		}
 	case f32:
-		if s.Supports(hasSse41, hasAvx) && finishReg(s, v, ruleROUNDSS4, instROUNDSS4, v_0) {
-			return true
-		}
-		if s.Supports(hasSse41|hasAvx, 0) && finishReg(s, v, ruleVROUNDSS4, instVROUNDSS4, v_0) {
+		if chooseRintF32(s, v) {
 			return true
 		}
 	case f64:
-		if s.Supports(hasSse41, hasAvx) && finishReg(s, v, ruleROUNDSD4, instROUNDSD4, v_0) {
-			return true
-		}
-		if s.Supports(hasSse41|hasAvx, 0) && finishReg(s, v, ruleVROUNDSD4, instVROUNDSD4, v_0) {
+		if chooseRintF64(s, v) {
 			return true
 		}
 	case f80:
@@ -2171,6 +2479,17 @@ func chooseRint(s *match.Selector, v op.Value) bool {
 
 func chooseRintV4f32(s *match.Selector, v op.Value) bool {
 	v_0 := s.Arg(v, 0)
+	if s.Op(v_0) == op.Load && s.Covers(v_0) {
+		v_0_0 := s.Arg(v_0, 0)
+		if s.Type(v_0_0) == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+			finishAddress0(s, v, ruleROUND4PSEXMMrm, instROUND4PSEXMMrm, v_0_0) {
+			return true
+		}
+	}
+	if s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+		finishReg(s, v, ruleROUND4PSEXMMrr, instROUND4PSEXMMrr, v_0) {
+		return true
+	}
 	if s.Op(v_0) == op.Load && s.Covers(v_0) {
 		if s.IsAligned(v_0, 16) {
 			v_0_0 := s.Arg(v_0, 0)
@@ -2194,8 +2513,45 @@ func chooseRintV4f32(s *match.Selector, v op.Value) bool {
 	return false
 }
 
+func chooseRintV8f32(s *match.Selector, v op.Value) bool {
+	v_0 := s.Arg(v, 0)
+	if s.Op(v_0) == op.Load && s.Covers(v_0) {
+		v_0_0 := s.Arg(v_0, 0)
+		if s.Type(v_0_0) == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+			finishAddress0(s, v, ruleROUND4PSEYMMrm, instROUND4PSEYMMrm, v_0_0) {
+			return true
+		}
+	}
+	if s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+		finishReg(s, v, ruleROUND4PSEYMMrr, instROUND4PSEYMMrr, v_0) {
+		return true
+	}
+	if s.Op(v_0) == op.Load && s.Covers(v_0) {
+		v_0_0 := s.Arg(v_0, 0)
+		if s.Type(v_0_0) == i64 && s.Supports(hasSse41|hasAvx, 0) &&
+			finishAddress0(s, v, ruleROUND4PSYMMrm, instROUND4PSYMMrm, v_0_0) {
+			return true
+		}
+	}
+	if s.Supports(hasSse41|hasAvx, 0) && finishReg(s, v, ruleROUND4PSYMMrr, instROUND4PSYMMrr, v_0) {
+		return true
+	}
+	return false
+}
+
 func chooseRintV2f64(s *match.Selector, v op.Value) bool {
 	v_0 := s.Arg(v, 0)
+	if s.Op(v_0) == op.Load && s.Covers(v_0) {
+		v_0_0 := s.Arg(v_0, 0)
+		if s.Type(v_0_0) == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+			finishAddress0(s, v, ruleROUND4PDEXMMrm, instROUND4PDEXMMrm, v_0_0) {
+			return true
+		}
+	}
+	if s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+		finishReg(s, v, ruleROUND4PDEXMMrr, instROUND4PDEXMMrr, v_0) {
+		return true
+	}
 	if s.Op(v_0) == op.Load && s.Covers(v_0) {
 		if s.IsAligned(v_0, 16) {
 			v_0_0 := s.Arg(v_0, 0)
@@ -2219,6 +2575,60 @@ func chooseRintV2f64(s *match.Selector, v op.Value) bool {
 	return false
 }
 
+func chooseRintV4f64(s *match.Selector, v op.Value) bool {
+	v_0 := s.Arg(v, 0)
+	if s.Op(v_0) == op.Load && s.Covers(v_0) {
+		v_0_0 := s.Arg(v_0, 0)
+		if s.Type(v_0_0) == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+			finishAddress0(s, v, ruleROUND4PDEYMMrm, instROUND4PDEYMMrm, v_0_0) {
+			return true
+		}
+	}
+	if s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+		finishReg(s, v, ruleROUND4PDEYMMrr, instROUND4PDEYMMrr, v_0) {
+		return true
+	}
+	if s.Op(v_0) == op.Load && s.Covers(v_0) {
+		v_0_0 := s.Arg(v_0, 0)
+		if s.Type(v_0_0) == i64 && s.Supports(hasSse41|hasAvx, 0) &&
+			finishAddress0(s, v, ruleROUND4PDYMMrm, instROUND4PDYMMrm, v_0_0) {
+			return true
+		}
+	}
+	if s.Supports(hasSse41|hasAvx, 0) && finishReg(s, v, ruleROUND4PDYMMrr, instROUND4PDYMMrr, v_0) {
+		return true
+	}
+	return false
+}
+
+func chooseRintF32(s *match.Selector, v op.Value) bool {
+	v_0 := s.Arg(v, 0)
+	if s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) && finishReg(s, v, ruleVRNDSCALESS4, instVRNDSCALESS4, v_0) {
+		return true
+	}
+	if s.Supports(hasSse41, hasAvx) && finishReg(s, v, ruleROUNDSS4, instROUNDSS4, v_0) {
+		return true
+	}
+	if s.Supports(hasSse41|hasAvx, 0) && finishReg(s, v, ruleVROUNDSS4, instVROUNDSS4, v_0) {
+		return true
+	}
+	return false
+}
+
+func chooseRintF64(s *match.Selector, v op.Value) bool {
+	v_0 := s.Arg(v, 0)
+	if s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) && finishReg(s, v, ruleVRNDSCALESD4, instVRNDSCALESD4, v_0) {
+		return true
+	}
+	if s.Supports(hasSse41, hasAvx) && finishReg(s, v, ruleROUNDSD4, instROUNDSD4, v_0) {
+		return true
+	}
+	if s.Supports(hasSse41|hasAvx, 0) && finishReg(s, v, ruleVROUNDSD4, instVROUNDSD4, v_0) {
+		return true
+	}
+	return false
+}
+
 func chooseNearbyint(s *match.Selector, v op.Value) bool {
 	v_0 := s.Arg(v, 0)
 	switch s.Type(v) {
@@ -2227,29 +2637,7 @@ func chooseNearbyint(s *match.Selector, v op.Value) bool {
 			return true
 		}
 	case v8f32:
-		if s.Op(v_0) == op.Load && s.Covers(v_0) {
-			v_0_0 := s.Arg(v_0, 0)
-			if s.Type(v_0_0) == i64 && s.Supports(hasSse41|hasAvx, 0) &&
-				finishAddress0(s, v, ruleROUND5PSYMMrm, instROUND5PSYMMrm, v_0_0) {
-				return true
-			}
-		}
-		if s.Supports(hasSse41|hasAvx, 0) && finishReg(s, v, ruleROUND5PSYMMrr, instROUND5PSYMMrr, v_0) {
-			return true
-		}
-	case v2f64:
-		if chooseNearbyintV2f64(s, v) {
-			return true
-		}
-	case v4f64:
-		if s.Op(v_0) == op.Load && s.Covers(v_0) {
-			v_0_0 := s.Arg(v_0, 0)
-			if s.Type(v_0_0) == i64 && s.Supports(hasSse41|hasAvx, 0) &&
-				finishAddress0(s, v, ruleROUND5PDYMMrm, instROUND5PDYMMrm, v_0_0) {
-				return true
-			}
-		}
-		if s.Supports(hasSse41|hasAvx, 0) && finishReg(s, v, ruleROUND5PDYMMrr, instROUND5PDYMMrr, v_0) {
+		if chooseNearbyintV8f32(s, v) {
 			return true
 		}
 	case v16f32:
@@ -2262,6 +2650,14 @@ func chooseNearbyint(s *match.Selector, v op.Value) bool {
 		}
 		if s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 			finishReg(s, v, ruleROUND5PSZMMrr, instROUND5PSZMMrr, v_0) {
+			return true
+		}
+	case v2f64:
+		if chooseNearbyintV2f64(s, v) {
+			return true
+		}
+	case v4f64:
+		if chooseNearbyintV4f64(s, v) {
 			return true
 		}
 	case v8f64:
@@ -2277,17 +2673,11 @@ func chooseNearbyint(s *match.Selector, v op.Value) bool {
 			return true
 		}
 	case f32:
-		if s.Supports(hasSse41, hasAvx) && finishReg(s, v, ruleROUNDSS5, instROUNDSS5, v_0) {
-			return true
-		}
-		if s.Supports(hasSse41|hasAvx, 0) && finishReg(s, v, ruleVROUNDSS5, instVROUNDSS5, v_0) {
+		if chooseNearbyintF32(s, v) {
 			return true
 		}
 	case f64:
-		if s.Supports(hasSse41, hasAvx) && finishReg(s, v, ruleROUNDSD5, instROUNDSD5, v_0) {
-			return true
-		}
-		if s.Supports(hasSse41|hasAvx, 0) && finishReg(s, v, ruleVROUNDSD5, instVROUNDSD5, v_0) {
+		if chooseNearbyintF64(s, v) {
 			return true
 		}
 	}
@@ -2296,6 +2686,17 @@ func chooseNearbyint(s *match.Selector, v op.Value) bool {
 
 func chooseNearbyintV4f32(s *match.Selector, v op.Value) bool {
 	v_0 := s.Arg(v, 0)
+	if s.Op(v_0) == op.Load && s.Covers(v_0) {
+		v_0_0 := s.Arg(v_0, 0)
+		if s.Type(v_0_0) == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+			finishAddress0(s, v, ruleROUND5PSEXMMrm, instROUND5PSEXMMrm, v_0_0) {
+			return true
+		}
+	}
+	if s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+		finishReg(s, v, ruleROUND5PSEXMMrr, instROUND5PSEXMMrr, v_0) {
+		return true
+	}
 	if s.Op(v_0) == op.Load && s.Covers(v_0) {
 		if s.IsAligned(v_0, 16) {
 			v_0_0 := s.Arg(v_0, 0)
@@ -2319,8 +2720,45 @@ func chooseNearbyintV4f32(s *match.Selector, v op.Value) bool {
 	return false
 }
 
+func chooseNearbyintV8f32(s *match.Selector, v op.Value) bool {
+	v_0 := s.Arg(v, 0)
+	if s.Op(v_0) == op.Load && s.Covers(v_0) {
+		v_0_0 := s.Arg(v_0, 0)
+		if s.Type(v_0_0) == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+			finishAddress0(s, v, ruleROUND5PSEYMMrm, instROUND5PSEYMMrm, v_0_0) {
+			return true
+		}
+	}
+	if s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+		finishReg(s, v, ruleROUND5PSEYMMrr, instROUND5PSEYMMrr, v_0) {
+		return true
+	}
+	if s.Op(v_0) == op.Load && s.Covers(v_0) {
+		v_0_0 := s.Arg(v_0, 0)
+		if s.Type(v_0_0) == i64 && s.Supports(hasSse41|hasAvx, 0) &&
+			finishAddress0(s, v, ruleROUND5PSYMMrm, instROUND5PSYMMrm, v_0_0) {
+			return true
+		}
+	}
+	if s.Supports(hasSse41|hasAvx, 0) && finishReg(s, v, ruleROUND5PSYMMrr, instROUND5PSYMMrr, v_0) {
+		return true
+	}
+	return false
+}
+
 func chooseNearbyintV2f64(s *match.Selector, v op.Value) bool {
 	v_0 := s.Arg(v, 0)
+	if s.Op(v_0) == op.Load && s.Covers(v_0) {
+		v_0_0 := s.Arg(v_0, 0)
+		if s.Type(v_0_0) == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+			finishAddress0(s, v, ruleROUND5PDEXMMrm, instROUND5PDEXMMrm, v_0_0) {
+			return true
+		}
+	}
+	if s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+		finishReg(s, v, ruleROUND5PDEXMMrr, instROUND5PDEXMMrr, v_0) {
+		return true
+	}
 	if s.Op(v_0) == op.Load && s.Covers(v_0) {
 		if s.IsAligned(v_0, 16) {
 			v_0_0 := s.Arg(v_0, 0)
@@ -2339,6 +2777,60 @@ func chooseNearbyintV2f64(s *match.Selector, v op.Value) bool {
 		return true
 	}
 	if s.Supports(hasSse41|hasAvx, 0) && finishReg(s, v, ruleROUND5PDXMMrr, instROUND5PDXMMrr, v_0) {
+		return true
+	}
+	return false
+}
+
+func chooseNearbyintV4f64(s *match.Selector, v op.Value) bool {
+	v_0 := s.Arg(v, 0)
+	if s.Op(v_0) == op.Load && s.Covers(v_0) {
+		v_0_0 := s.Arg(v_0, 0)
+		if s.Type(v_0_0) == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+			finishAddress0(s, v, ruleROUND5PDEYMMrm, instROUND5PDEYMMrm, v_0_0) {
+			return true
+		}
+	}
+	if s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+		finishReg(s, v, ruleROUND5PDEYMMrr, instROUND5PDEYMMrr, v_0) {
+		return true
+	}
+	if s.Op(v_0) == op.Load && s.Covers(v_0) {
+		v_0_0 := s.Arg(v_0, 0)
+		if s.Type(v_0_0) == i64 && s.Supports(hasSse41|hasAvx, 0) &&
+			finishAddress0(s, v, ruleROUND5PDYMMrm, instROUND5PDYMMrm, v_0_0) {
+			return true
+		}
+	}
+	if s.Supports(hasSse41|hasAvx, 0) && finishReg(s, v, ruleROUND5PDYMMrr, instROUND5PDYMMrr, v_0) {
+		return true
+	}
+	return false
+}
+
+func chooseNearbyintF32(s *match.Selector, v op.Value) bool {
+	v_0 := s.Arg(v, 0)
+	if s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) && finishReg(s, v, ruleVRNDSCALESS5, instVRNDSCALESS5, v_0) {
+		return true
+	}
+	if s.Supports(hasSse41, hasAvx) && finishReg(s, v, ruleROUNDSS5, instROUNDSS5, v_0) {
+		return true
+	}
+	if s.Supports(hasSse41|hasAvx, 0) && finishReg(s, v, ruleVROUNDSS5, instVROUNDSS5, v_0) {
+		return true
+	}
+	return false
+}
+
+func chooseNearbyintF64(s *match.Selector, v op.Value) bool {
+	v_0 := s.Arg(v, 0)
+	if s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) && finishReg(s, v, ruleVRNDSCALESD5, instVRNDSCALESD5, v_0) {
+		return true
+	}
+	if s.Supports(hasSse41, hasAvx) && finishReg(s, v, ruleROUNDSD5, instROUNDSD5, v_0) {
+		return true
+	}
+	if s.Supports(hasSse41|hasAvx, 0) && finishReg(s, v, ruleVROUNDSD5, instVROUNDSD5, v_0) {
 		return true
 	}
 	return false
@@ -3417,17 +3909,11 @@ func chooseFneg(s *match.Selector, v op.Value) bool {
 			return true
 		}
 	case v4f32:
-		if s.Supports(0, hasAvx) && applyFnegV4f32AsPXORDSSErr_739a(s, v, v_0) {
-			return true
-		}
-		if s.Supports(hasAvx, 0) && applyFnegV4f32AsPXORDXMMrr_8f39(s, v, v_0) {
+		if chooseFnegV4f32(s, v) {
 			return true
 		}
 	case v2f64:
-		if s.Supports(0, hasAvx) && applyFnegV2f64AsPXORDSSErr_cbc5(s, v, v_0) {
-			return true
-		}
-		if s.Supports(hasAvx, 0) && applyFnegV2f64AsPXORDXMMrr_4a7c(s, v, v_0) {
+		if chooseFnegV2f64(s, v) {
 			return true
 		}
 	case v8f32:
@@ -3457,6 +3943,34 @@ func chooseFneg(s *match.Selector, v op.Value) bool {
 	return false
 }
 
+func chooseFnegV4f32(s *match.Selector, v op.Value) bool {
+	v_0 := s.Arg(v, 0)
+	if s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) && applyFnegV4f32AsPXORDEXMMrr_5815(s, v, v_0) {
+		return true
+	}
+	if s.Supports(0, hasAvx) && applyFnegV4f32AsPXORDSSErr_739a(s, v, v_0) {
+		return true
+	}
+	if s.Supports(hasAvx, 0) && applyFnegV4f32AsPXORDXMMrr_8f39(s, v, v_0) {
+		return true
+	}
+	return false
+}
+
+func chooseFnegV2f64(s *match.Selector, v op.Value) bool {
+	v_0 := s.Arg(v, 0)
+	if s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) && applyFnegV2f64AsPXORDEXMMrr_36f6(s, v, v_0) {
+		return true
+	}
+	if s.Supports(0, hasAvx) && applyFnegV2f64AsPXORDSSErr_cbc5(s, v, v_0) {
+		return true
+	}
+	if s.Supports(hasAvx, 0) && applyFnegV2f64AsPXORDXMMrr_4a7c(s, v, v_0) {
+		return true
+	}
+	return false
+}
+
 func chooseFabs(s *match.Selector, v op.Value) bool {
 	v_0 := s.Arg(v, 0)
 	switch s.Type(v) {
@@ -3475,17 +3989,11 @@ func chooseFabs(s *match.Selector, v op.Value) bool {
 			return true
 		}
 	case v4f32:
-		if s.Supports(0, hasAvx) && applyFabsV4f32AsPANDDSSErr_509e(s, v, v_0) {
-			return true
-		}
-		if s.Supports(hasAvx, 0) && applyFabsV4f32AsPANDDXMMrr_ed7b(s, v, v_0) {
+		if chooseFabsV4f32(s, v) {
 			return true
 		}
 	case v2f64:
-		if s.Supports(0, hasAvx) && applyFabsV2f64AsPANDDSSErr_af49(s, v, v_0) {
-			return true
-		}
-		if s.Supports(hasAvx, 0) && applyFabsV2f64AsPANDDXMMrr_3796(s, v, v_0) {
+		if chooseFabsV2f64(s, v) {
 			return true
 		}
 	case v8f32:
@@ -3511,6 +4019,34 @@ func chooseFabs(s *match.Selector, v op.Value) bool {
 		if s.Supports(hasAvx, 0) && finishReg(s, v, ruleVFABS80, instVFABS80, v_0) {
 			return true
 		}
+	}
+	return false
+}
+
+func chooseFabsV4f32(s *match.Selector, v op.Value) bool {
+	v_0 := s.Arg(v, 0)
+	if s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) && applyFabsV4f32AsPANDDEXMMrr_8aa5(s, v, v_0) {
+		return true
+	}
+	if s.Supports(0, hasAvx) && applyFabsV4f32AsPANDDSSErr_509e(s, v, v_0) {
+		return true
+	}
+	if s.Supports(hasAvx, 0) && applyFabsV4f32AsPANDDXMMrr_ed7b(s, v, v_0) {
+		return true
+	}
+	return false
+}
+
+func chooseFabsV2f64(s *match.Selector, v op.Value) bool {
+	v_0 := s.Arg(v, 0)
+	if s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) && applyFabsV2f64AsPANDDEXMMrr_0d96(s, v, v_0) {
+		return true
+	}
+	if s.Supports(0, hasAvx) && applyFabsV2f64AsPANDDSSErr_af49(s, v, v_0) {
+		return true
+	}
+	if s.Supports(hasAvx, 0) && applyFabsV2f64AsPANDDXMMrr_3796(s, v, v_0) {
+		return true
 	}
 	return false
 }

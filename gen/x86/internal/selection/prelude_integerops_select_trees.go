@@ -1689,6 +1689,67 @@ func chooseAndV16i8(s *match.Selector, v op.Value) bool {
 			v_0_1 := s.Arg(v_0, 1)
 			if s.Op(v_0_1) == op.Const && s.IsNumber(v_0_1, -1) {
 				if s.Op(v_1) == op.Load && s.Covers(v_1) {
+					v_1_0 := s.Arg(v_1, 0)
+					if s.Type(v_1_0) == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+						finishRegAddress0(s, v, rulePANDNBEXMMrm, instPANDNBEXMMrm, s.Arg(v_0, 0), v_1_0) {
+						return true
+					}
+				}
+				if s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+					finishRegReg(s, v, rulePANDNBEXMMrr, instPANDNBEXMMrr, s.Arg(v_0, 0), v_1) {
+					return true
+				}
+			}
+		}
+	case op.Load:
+		if s.Covers(v_0) {
+			v_0_0 := s.Arg(v_0, 0)
+			if s.Type(v_0_0) == i64 && s.Op(v_1) == op.Xor && s.Covers(v_1) {
+				v_1_1 := s.Arg(v_1, 1)
+				if s.Op(v_1_1) == op.Const && s.IsNumber(v_1_1, -1) &&
+					s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+					finishRegAddress0(s, v, rulePANDNBEXMMrm, instPANDNBEXMMrm, s.Arg(v_1, 0), v_0_0) {
+					return true
+				}
+			}
+		}
+	}
+	switch s.Op(v_1) {
+	case op.Xor:
+		if s.Covers(v_1) {
+			v_1_1 := s.Arg(v_1, 1)
+			if s.Op(v_1_1) == op.Const && s.IsNumber(v_1_1, -1) &&
+				s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+				finishRegReg(s, v, rulePANDNBEXMMrr, instPANDNBEXMMrr, s.Arg(v_1, 0), v_0) {
+				return true
+			}
+		}
+	case op.Load:
+		if s.Covers(v_1) {
+			v_1_0 := s.Arg(v_1, 0)
+			if s.Type(v_1_0) == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+				finishRegAddress0(s, v, rulePANDBEXMMrm, instPANDBEXMMrm, v_0, v_1_0) {
+				return true
+			}
+		}
+	}
+	if s.Op(v_0) == op.Load && s.Covers(v_0) {
+		v_0_0 := s.Arg(v_0, 0)
+		if s.Type(v_0_0) == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+			finishRegAddress0(s, v, rulePANDBEXMMrm, instPANDBEXMMrm, v_1, v_0_0) {
+			return true
+		}
+	}
+	if s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+		finishRegReg(s, v, rulePANDBEXMMrr, instPANDBEXMMrr, v_0, v_1) {
+		return true
+	}
+	switch s.Op(v_0) {
+	case op.Xor:
+		if s.Covers(v_0) {
+			v_0_1 := s.Arg(v_0, 1)
+			if s.Op(v_0_1) == op.Const && s.IsNumber(v_0_1, -1) {
+				if s.Op(v_1) == op.Load && s.Covers(v_1) {
 					if s.IsAligned(v_1, 16) {
 						v_1_0 := s.Arg(v_1, 0)
 						if s.Type(v_1_0) == i64 && s.Supports(0, hasAvx) &&
@@ -1794,6 +1855,67 @@ func chooseAndV16i8(s *match.Selector, v op.Value) bool {
 func chooseAndV8i16(s *match.Selector, v op.Value) bool {
 	v_0 := s.Arg(v, 0)
 	v_1 := s.Arg(v, 1)
+	switch s.Op(v_0) {
+	case op.Xor:
+		if s.Covers(v_0) {
+			v_0_1 := s.Arg(v_0, 1)
+			if s.Op(v_0_1) == op.Const && s.IsNumber(v_0_1, -1) {
+				if s.Op(v_1) == op.Load && s.Covers(v_1) {
+					v_1_0 := s.Arg(v_1, 0)
+					if s.Type(v_1_0) == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+						finishRegAddress0(s, v, rulePANDNWEXMMrm, instPANDNWEXMMrm, s.Arg(v_0, 0), v_1_0) {
+						return true
+					}
+				}
+				if s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+					finishRegReg(s, v, rulePANDNWEXMMrr, instPANDNWEXMMrr, s.Arg(v_0, 0), v_1) {
+					return true
+				}
+			}
+		}
+	case op.Load:
+		if s.Covers(v_0) {
+			v_0_0 := s.Arg(v_0, 0)
+			if s.Type(v_0_0) == i64 && s.Op(v_1) == op.Xor && s.Covers(v_1) {
+				v_1_1 := s.Arg(v_1, 1)
+				if s.Op(v_1_1) == op.Const && s.IsNumber(v_1_1, -1) &&
+					s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+					finishRegAddress0(s, v, rulePANDNWEXMMrm, instPANDNWEXMMrm, s.Arg(v_1, 0), v_0_0) {
+					return true
+				}
+			}
+		}
+	}
+	switch s.Op(v_1) {
+	case op.Xor:
+		if s.Covers(v_1) {
+			v_1_1 := s.Arg(v_1, 1)
+			if s.Op(v_1_1) == op.Const && s.IsNumber(v_1_1, -1) &&
+				s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+				finishRegReg(s, v, rulePANDNWEXMMrr, instPANDNWEXMMrr, s.Arg(v_1, 0), v_0) {
+				return true
+			}
+		}
+	case op.Load:
+		if s.Covers(v_1) {
+			v_1_0 := s.Arg(v_1, 0)
+			if s.Type(v_1_0) == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+				finishRegAddress0(s, v, rulePANDWEXMMrm, instPANDWEXMMrm, v_0, v_1_0) {
+				return true
+			}
+		}
+	}
+	if s.Op(v_0) == op.Load && s.Covers(v_0) {
+		v_0_0 := s.Arg(v_0, 0)
+		if s.Type(v_0_0) == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+			finishRegAddress0(s, v, rulePANDWEXMMrm, instPANDWEXMMrm, v_1, v_0_0) {
+			return true
+		}
+	}
+	if s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+		finishRegReg(s, v, rulePANDWEXMMrr, instPANDWEXMMrr, v_0, v_1) {
+		return true
+	}
 	switch s.Op(v_0) {
 	case op.Xor:
 		if s.Covers(v_0) {
@@ -1911,6 +2033,67 @@ func chooseAndV4i32(s *match.Selector, v op.Value) bool {
 			v_0_1 := s.Arg(v_0, 1)
 			if s.Op(v_0_1) == op.Const && s.IsNumber(v_0_1, -1) {
 				if s.Op(v_1) == op.Load && s.Covers(v_1) {
+					v_1_0 := s.Arg(v_1, 0)
+					if s.Type(v_1_0) == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+						finishRegAddress0(s, v, rulePANDNDEXMMrm, instPANDNDEXMMrm, s.Arg(v_0, 0), v_1_0) {
+						return true
+					}
+				}
+				if s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+					finishRegReg(s, v, rulePANDNDEXMMrr, instPANDNDEXMMrr, s.Arg(v_0, 0), v_1) {
+					return true
+				}
+			}
+		}
+	case op.Load:
+		if s.Covers(v_0) {
+			v_0_0 := s.Arg(v_0, 0)
+			if s.Type(v_0_0) == i64 && s.Op(v_1) == op.Xor && s.Covers(v_1) {
+				v_1_1 := s.Arg(v_1, 1)
+				if s.Op(v_1_1) == op.Const && s.IsNumber(v_1_1, -1) &&
+					s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+					finishRegAddress0(s, v, rulePANDNDEXMMrm, instPANDNDEXMMrm, s.Arg(v_1, 0), v_0_0) {
+					return true
+				}
+			}
+		}
+	}
+	switch s.Op(v_1) {
+	case op.Xor:
+		if s.Covers(v_1) {
+			v_1_1 := s.Arg(v_1, 1)
+			if s.Op(v_1_1) == op.Const && s.IsNumber(v_1_1, -1) &&
+				s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+				finishRegReg(s, v, rulePANDNDEXMMrr, instPANDNDEXMMrr, s.Arg(v_1, 0), v_0) {
+				return true
+			}
+		}
+	case op.Load:
+		if s.Covers(v_1) {
+			v_1_0 := s.Arg(v_1, 0)
+			if s.Type(v_1_0) == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+				finishRegAddress0(s, v, rulePANDDEXMMrm, instPANDDEXMMrm, v_0, v_1_0) {
+				return true
+			}
+		}
+	}
+	if s.Op(v_0) == op.Load && s.Covers(v_0) {
+		v_0_0 := s.Arg(v_0, 0)
+		if s.Type(v_0_0) == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+			finishRegAddress0(s, v, rulePANDDEXMMrm, instPANDDEXMMrm, v_1, v_0_0) {
+			return true
+		}
+	}
+	if s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+		finishRegReg(s, v, rulePANDDEXMMrr, instPANDDEXMMrr, v_0, v_1) {
+		return true
+	}
+	switch s.Op(v_0) {
+	case op.Xor:
+		if s.Covers(v_0) {
+			v_0_1 := s.Arg(v_0, 1)
+			if s.Op(v_0_1) == op.Const && s.IsNumber(v_0_1, -1) {
+				if s.Op(v_1) == op.Load && s.Covers(v_1) {
 					if s.IsAligned(v_1, 16) {
 						v_1_0 := s.Arg(v_1, 0)
 						if s.Type(v_1_0) == i64 && s.Supports(0, hasAvx) &&
@@ -2016,6 +2199,67 @@ func chooseAndV4i32(s *match.Selector, v op.Value) bool {
 func chooseAndV2i64(s *match.Selector, v op.Value) bool {
 	v_0 := s.Arg(v, 0)
 	v_1 := s.Arg(v, 1)
+	switch s.Op(v_0) {
+	case op.Xor:
+		if s.Covers(v_0) {
+			v_0_1 := s.Arg(v_0, 1)
+			if s.Op(v_0_1) == op.Const && s.IsNumber(v_0_1, -1) {
+				if s.Op(v_1) == op.Load && s.Covers(v_1) {
+					v_1_0 := s.Arg(v_1, 0)
+					if s.Type(v_1_0) == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+						finishRegAddress0(s, v, rulePANDNQEXMMrm, instPANDNQEXMMrm, s.Arg(v_0, 0), v_1_0) {
+						return true
+					}
+				}
+				if s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+					finishRegReg(s, v, rulePANDNQEXMMrr, instPANDNQEXMMrr, s.Arg(v_0, 0), v_1) {
+					return true
+				}
+			}
+		}
+	case op.Load:
+		if s.Covers(v_0) {
+			v_0_0 := s.Arg(v_0, 0)
+			if s.Type(v_0_0) == i64 && s.Op(v_1) == op.Xor && s.Covers(v_1) {
+				v_1_1 := s.Arg(v_1, 1)
+				if s.Op(v_1_1) == op.Const && s.IsNumber(v_1_1, -1) &&
+					s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+					finishRegAddress0(s, v, rulePANDNQEXMMrm, instPANDNQEXMMrm, s.Arg(v_1, 0), v_0_0) {
+					return true
+				}
+			}
+		}
+	}
+	switch s.Op(v_1) {
+	case op.Xor:
+		if s.Covers(v_1) {
+			v_1_1 := s.Arg(v_1, 1)
+			if s.Op(v_1_1) == op.Const && s.IsNumber(v_1_1, -1) &&
+				s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+				finishRegReg(s, v, rulePANDNQEXMMrr, instPANDNQEXMMrr, s.Arg(v_1, 0), v_0) {
+				return true
+			}
+		}
+	case op.Load:
+		if s.Covers(v_1) {
+			v_1_0 := s.Arg(v_1, 0)
+			if s.Type(v_1_0) == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+				finishRegAddress0(s, v, rulePANDQEXMMrm, instPANDQEXMMrm, v_0, v_1_0) {
+				return true
+			}
+		}
+	}
+	if s.Op(v_0) == op.Load && s.Covers(v_0) {
+		v_0_0 := s.Arg(v_0, 0)
+		if s.Type(v_0_0) == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+			finishRegAddress0(s, v, rulePANDQEXMMrm, instPANDQEXMMrm, v_1, v_0_0) {
+			return true
+		}
+	}
+	if s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+		finishRegReg(s, v, rulePANDQEXMMrr, instPANDQEXMMrr, v_0, v_1) {
+		return true
+	}
 	switch s.Op(v_0) {
 	case op.Xor:
 		if s.Covers(v_0) {
@@ -2134,6 +2378,67 @@ func chooseAndV32i8(s *match.Selector, v op.Value) bool {
 			if s.Op(v_0_1) == op.Const && s.IsNumber(v_0_1, -1) {
 				if s.Op(v_1) == op.Load && s.Covers(v_1) {
 					v_1_0 := s.Arg(v_1, 0)
+					if s.Type(v_1_0) == i64 && s.Supports(hasAvx|hasAvx2|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+						finishRegAddress0(s, v, rulePANDNBEYMMrm, instPANDNBEYMMrm, s.Arg(v_0, 0), v_1_0) {
+						return true
+					}
+				}
+				if s.Supports(hasAvx|hasAvx2|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+					finishRegReg(s, v, rulePANDNBEYMMrr, instPANDNBEYMMrr, s.Arg(v_0, 0), v_1) {
+					return true
+				}
+			}
+		}
+	case op.Load:
+		if s.Covers(v_0) {
+			v_0_0 := s.Arg(v_0, 0)
+			if s.Type(v_0_0) == i64 && s.Op(v_1) == op.Xor && s.Covers(v_1) {
+				v_1_1 := s.Arg(v_1, 1)
+				if s.Op(v_1_1) == op.Const && s.IsNumber(v_1_1, -1) &&
+					s.Supports(hasAvx|hasAvx2|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+					finishRegAddress0(s, v, rulePANDNBEYMMrm, instPANDNBEYMMrm, s.Arg(v_1, 0), v_0_0) {
+					return true
+				}
+			}
+		}
+	}
+	switch s.Op(v_1) {
+	case op.Xor:
+		if s.Covers(v_1) {
+			v_1_1 := s.Arg(v_1, 1)
+			if s.Op(v_1_1) == op.Const && s.IsNumber(v_1_1, -1) &&
+				s.Supports(hasAvx|hasAvx2|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+				finishRegReg(s, v, rulePANDNBEYMMrr, instPANDNBEYMMrr, s.Arg(v_1, 0), v_0) {
+				return true
+			}
+		}
+	case op.Load:
+		if s.Covers(v_1) {
+			v_1_0 := s.Arg(v_1, 0)
+			if s.Type(v_1_0) == i64 && s.Supports(hasAvx|hasAvx2|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+				finishRegAddress0(s, v, rulePANDBEYMMrm, instPANDBEYMMrm, v_0, v_1_0) {
+				return true
+			}
+		}
+	}
+	if s.Op(v_0) == op.Load && s.Covers(v_0) {
+		v_0_0 := s.Arg(v_0, 0)
+		if s.Type(v_0_0) == i64 && s.Supports(hasAvx|hasAvx2|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+			finishRegAddress0(s, v, rulePANDBEYMMrm, instPANDBEYMMrm, v_1, v_0_0) {
+			return true
+		}
+	}
+	if s.Supports(hasAvx|hasAvx2|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+		finishRegReg(s, v, rulePANDBEYMMrr, instPANDBEYMMrr, v_0, v_1) {
+		return true
+	}
+	switch s.Op(v_0) {
+	case op.Xor:
+		if s.Covers(v_0) {
+			v_0_1 := s.Arg(v_0, 1)
+			if s.Op(v_0_1) == op.Const && s.IsNumber(v_0_1, -1) {
+				if s.Op(v_1) == op.Load && s.Covers(v_1) {
+					v_1_0 := s.Arg(v_1, 0)
 					if s.Type(v_1_0) == i64 && s.Supports(hasAvx|hasAvx2, 0) &&
 						finishRegAddress0(s, v, rulePANDNBYMMrm, instPANDNBYMMrm, s.Arg(v_0, 0), v_1_0) {
 						return true
@@ -2198,6 +2503,67 @@ func chooseAndV16i16(s *match.Selector, v op.Value) bool {
 			if s.Op(v_0_1) == op.Const && s.IsNumber(v_0_1, -1) {
 				if s.Op(v_1) == op.Load && s.Covers(v_1) {
 					v_1_0 := s.Arg(v_1, 0)
+					if s.Type(v_1_0) == i64 && s.Supports(hasAvx|hasAvx2|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+						finishRegAddress0(s, v, rulePANDNWEYMMrm, instPANDNWEYMMrm, s.Arg(v_0, 0), v_1_0) {
+						return true
+					}
+				}
+				if s.Supports(hasAvx|hasAvx2|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+					finishRegReg(s, v, rulePANDNWEYMMrr, instPANDNWEYMMrr, s.Arg(v_0, 0), v_1) {
+					return true
+				}
+			}
+		}
+	case op.Load:
+		if s.Covers(v_0) {
+			v_0_0 := s.Arg(v_0, 0)
+			if s.Type(v_0_0) == i64 && s.Op(v_1) == op.Xor && s.Covers(v_1) {
+				v_1_1 := s.Arg(v_1, 1)
+				if s.Op(v_1_1) == op.Const && s.IsNumber(v_1_1, -1) &&
+					s.Supports(hasAvx|hasAvx2|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+					finishRegAddress0(s, v, rulePANDNWEYMMrm, instPANDNWEYMMrm, s.Arg(v_1, 0), v_0_0) {
+					return true
+				}
+			}
+		}
+	}
+	switch s.Op(v_1) {
+	case op.Xor:
+		if s.Covers(v_1) {
+			v_1_1 := s.Arg(v_1, 1)
+			if s.Op(v_1_1) == op.Const && s.IsNumber(v_1_1, -1) &&
+				s.Supports(hasAvx|hasAvx2|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+				finishRegReg(s, v, rulePANDNWEYMMrr, instPANDNWEYMMrr, s.Arg(v_1, 0), v_0) {
+				return true
+			}
+		}
+	case op.Load:
+		if s.Covers(v_1) {
+			v_1_0 := s.Arg(v_1, 0)
+			if s.Type(v_1_0) == i64 && s.Supports(hasAvx|hasAvx2|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+				finishRegAddress0(s, v, rulePANDWEYMMrm, instPANDWEYMMrm, v_0, v_1_0) {
+				return true
+			}
+		}
+	}
+	if s.Op(v_0) == op.Load && s.Covers(v_0) {
+		v_0_0 := s.Arg(v_0, 0)
+		if s.Type(v_0_0) == i64 && s.Supports(hasAvx|hasAvx2|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+			finishRegAddress0(s, v, rulePANDWEYMMrm, instPANDWEYMMrm, v_1, v_0_0) {
+			return true
+		}
+	}
+	if s.Supports(hasAvx|hasAvx2|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+		finishRegReg(s, v, rulePANDWEYMMrr, instPANDWEYMMrr, v_0, v_1) {
+		return true
+	}
+	switch s.Op(v_0) {
+	case op.Xor:
+		if s.Covers(v_0) {
+			v_0_1 := s.Arg(v_0, 1)
+			if s.Op(v_0_1) == op.Const && s.IsNumber(v_0_1, -1) {
+				if s.Op(v_1) == op.Load && s.Covers(v_1) {
+					v_1_0 := s.Arg(v_1, 0)
 					if s.Type(v_1_0) == i64 && s.Supports(hasAvx|hasAvx2, 0) &&
 						finishRegAddress0(s, v, rulePANDNWYMMrm, instPANDNWYMMrm, s.Arg(v_0, 0), v_1_0) {
 						return true
@@ -2255,6 +2621,67 @@ func chooseAndV16i16(s *match.Selector, v op.Value) bool {
 func chooseAndV8i32(s *match.Selector, v op.Value) bool {
 	v_0 := s.Arg(v, 0)
 	v_1 := s.Arg(v, 1)
+	switch s.Op(v_0) {
+	case op.Xor:
+		if s.Covers(v_0) {
+			v_0_1 := s.Arg(v_0, 1)
+			if s.Op(v_0_1) == op.Const && s.IsNumber(v_0_1, -1) {
+				if s.Op(v_1) == op.Load && s.Covers(v_1) {
+					v_1_0 := s.Arg(v_1, 0)
+					if s.Type(v_1_0) == i64 && s.Supports(hasAvx|hasAvx2|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+						finishRegAddress0(s, v, rulePANDNDEYMMrm, instPANDNDEYMMrm, s.Arg(v_0, 0), v_1_0) {
+						return true
+					}
+				}
+				if s.Supports(hasAvx|hasAvx2|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+					finishRegReg(s, v, rulePANDNDEYMMrr, instPANDNDEYMMrr, s.Arg(v_0, 0), v_1) {
+					return true
+				}
+			}
+		}
+	case op.Load:
+		if s.Covers(v_0) {
+			v_0_0 := s.Arg(v_0, 0)
+			if s.Type(v_0_0) == i64 && s.Op(v_1) == op.Xor && s.Covers(v_1) {
+				v_1_1 := s.Arg(v_1, 1)
+				if s.Op(v_1_1) == op.Const && s.IsNumber(v_1_1, -1) &&
+					s.Supports(hasAvx|hasAvx2|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+					finishRegAddress0(s, v, rulePANDNDEYMMrm, instPANDNDEYMMrm, s.Arg(v_1, 0), v_0_0) {
+					return true
+				}
+			}
+		}
+	}
+	switch s.Op(v_1) {
+	case op.Xor:
+		if s.Covers(v_1) {
+			v_1_1 := s.Arg(v_1, 1)
+			if s.Op(v_1_1) == op.Const && s.IsNumber(v_1_1, -1) &&
+				s.Supports(hasAvx|hasAvx2|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+				finishRegReg(s, v, rulePANDNDEYMMrr, instPANDNDEYMMrr, s.Arg(v_1, 0), v_0) {
+				return true
+			}
+		}
+	case op.Load:
+		if s.Covers(v_1) {
+			v_1_0 := s.Arg(v_1, 0)
+			if s.Type(v_1_0) == i64 && s.Supports(hasAvx|hasAvx2|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+				finishRegAddress0(s, v, rulePANDDEYMMrm, instPANDDEYMMrm, v_0, v_1_0) {
+				return true
+			}
+		}
+	}
+	if s.Op(v_0) == op.Load && s.Covers(v_0) {
+		v_0_0 := s.Arg(v_0, 0)
+		if s.Type(v_0_0) == i64 && s.Supports(hasAvx|hasAvx2|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+			finishRegAddress0(s, v, rulePANDDEYMMrm, instPANDDEYMMrm, v_1, v_0_0) {
+			return true
+		}
+	}
+	if s.Supports(hasAvx|hasAvx2|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+		finishRegReg(s, v, rulePANDDEYMMrr, instPANDDEYMMrr, v_0, v_1) {
+		return true
+	}
 	switch s.Op(v_0) {
 	case op.Xor:
 		if s.Covers(v_0) {
@@ -2376,6 +2803,67 @@ func chooseAndV8i32(s *match.Selector, v op.Value) bool {
 func chooseAndV4i64(s *match.Selector, v op.Value) bool {
 	v_0 := s.Arg(v, 0)
 	v_1 := s.Arg(v, 1)
+	switch s.Op(v_0) {
+	case op.Xor:
+		if s.Covers(v_0) {
+			v_0_1 := s.Arg(v_0, 1)
+			if s.Op(v_0_1) == op.Const && s.IsNumber(v_0_1, -1) {
+				if s.Op(v_1) == op.Load && s.Covers(v_1) {
+					v_1_0 := s.Arg(v_1, 0)
+					if s.Type(v_1_0) == i64 && s.Supports(hasAvx|hasAvx2|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+						finishRegAddress0(s, v, rulePANDNQEYMMrm, instPANDNQEYMMrm, s.Arg(v_0, 0), v_1_0) {
+						return true
+					}
+				}
+				if s.Supports(hasAvx|hasAvx2|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+					finishRegReg(s, v, rulePANDNQEYMMrr, instPANDNQEYMMrr, s.Arg(v_0, 0), v_1) {
+					return true
+				}
+			}
+		}
+	case op.Load:
+		if s.Covers(v_0) {
+			v_0_0 := s.Arg(v_0, 0)
+			if s.Type(v_0_0) == i64 && s.Op(v_1) == op.Xor && s.Covers(v_1) {
+				v_1_1 := s.Arg(v_1, 1)
+				if s.Op(v_1_1) == op.Const && s.IsNumber(v_1_1, -1) &&
+					s.Supports(hasAvx|hasAvx2|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+					finishRegAddress0(s, v, rulePANDNQEYMMrm, instPANDNQEYMMrm, s.Arg(v_1, 0), v_0_0) {
+					return true
+				}
+			}
+		}
+	}
+	switch s.Op(v_1) {
+	case op.Xor:
+		if s.Covers(v_1) {
+			v_1_1 := s.Arg(v_1, 1)
+			if s.Op(v_1_1) == op.Const && s.IsNumber(v_1_1, -1) &&
+				s.Supports(hasAvx|hasAvx2|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+				finishRegReg(s, v, rulePANDNQEYMMrr, instPANDNQEYMMrr, s.Arg(v_1, 0), v_0) {
+				return true
+			}
+		}
+	case op.Load:
+		if s.Covers(v_1) {
+			v_1_0 := s.Arg(v_1, 0)
+			if s.Type(v_1_0) == i64 && s.Supports(hasAvx|hasAvx2|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+				finishRegAddress0(s, v, rulePANDQEYMMrm, instPANDQEYMMrm, v_0, v_1_0) {
+				return true
+			}
+		}
+	}
+	if s.Op(v_0) == op.Load && s.Covers(v_0) {
+		v_0_0 := s.Arg(v_0, 0)
+		if s.Type(v_0_0) == i64 && s.Supports(hasAvx|hasAvx2|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+			finishRegAddress0(s, v, rulePANDQEYMMrm, instPANDQEYMMrm, v_1, v_0_0) {
+			return true
+		}
+	}
+	if s.Supports(hasAvx|hasAvx2|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+		finishRegReg(s, v, rulePANDQEYMMrr, instPANDQEYMMrr, v_0, v_1) {
+		return true
+	}
 	switch s.Op(v_0) {
 	case op.Xor:
 		if s.Covers(v_0) {
@@ -3301,6 +3789,24 @@ func chooseOrI64(s *match.Selector, v op.Value) bool {
 func chooseOrV16i8(s *match.Selector, v op.Value) bool {
 	v_0 := s.Arg(v, 0)
 	v_1 := s.Arg(v, 1)
+	if s.Op(v_1) == op.Load && s.Covers(v_1) {
+		v_1_0 := s.Arg(v_1, 0)
+		if s.Type(v_1_0) == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+			finishRegAddress0(s, v, rulePORBEXMMrm, instPORBEXMMrm, v_0, v_1_0) {
+			return true
+		}
+	}
+	if s.Op(v_0) == op.Load && s.Covers(v_0) {
+		v_0_0 := s.Arg(v_0, 0)
+		if s.Type(v_0_0) == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+			finishRegAddress0(s, v, rulePORBEXMMrm, instPORBEXMMrm, v_1, v_0_0) {
+			return true
+		}
+	}
+	if s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+		finishRegReg(s, v, rulePORBEXMMrr, instPORBEXMMrr, v_0, v_1) {
+		return true
+	}
 	if s.Op(v_1) == op.Load && s.Covers(v_1) && s.IsAligned(v_1, 16) {
 		v_1_0 := s.Arg(v_1, 0)
 		if s.Type(v_1_0) == i64 && s.Supports(0, hasAvx) &&
@@ -3341,6 +3847,24 @@ func chooseOrV16i8(s *match.Selector, v op.Value) bool {
 func chooseOrV8i16(s *match.Selector, v op.Value) bool {
 	v_0 := s.Arg(v, 0)
 	v_1 := s.Arg(v, 1)
+	if s.Op(v_1) == op.Load && s.Covers(v_1) {
+		v_1_0 := s.Arg(v_1, 0)
+		if s.Type(v_1_0) == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+			finishRegAddress0(s, v, rulePORWEXMMrm, instPORWEXMMrm, v_0, v_1_0) {
+			return true
+		}
+	}
+	if s.Op(v_0) == op.Load && s.Covers(v_0) {
+		v_0_0 := s.Arg(v_0, 0)
+		if s.Type(v_0_0) == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+			finishRegAddress0(s, v, rulePORWEXMMrm, instPORWEXMMrm, v_1, v_0_0) {
+			return true
+		}
+	}
+	if s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+		finishRegReg(s, v, rulePORWEXMMrr, instPORWEXMMrr, v_0, v_1) {
+		return true
+	}
 	if s.Op(v_1) == op.Load && s.Covers(v_1) && s.IsAligned(v_1, 16) {
 		v_1_0 := s.Arg(v_1, 0)
 		if s.Type(v_1_0) == i64 && s.Supports(0, hasAvx) &&
@@ -3381,6 +3905,24 @@ func chooseOrV8i16(s *match.Selector, v op.Value) bool {
 func chooseOrV4i32(s *match.Selector, v op.Value) bool {
 	v_0 := s.Arg(v, 0)
 	v_1 := s.Arg(v, 1)
+	if s.Op(v_1) == op.Load && s.Covers(v_1) {
+		v_1_0 := s.Arg(v_1, 0)
+		if s.Type(v_1_0) == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+			finishRegAddress0(s, v, rulePORDEXMMrm, instPORDEXMMrm, v_0, v_1_0) {
+			return true
+		}
+	}
+	if s.Op(v_0) == op.Load && s.Covers(v_0) {
+		v_0_0 := s.Arg(v_0, 0)
+		if s.Type(v_0_0) == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+			finishRegAddress0(s, v, rulePORDEXMMrm, instPORDEXMMrm, v_1, v_0_0) {
+			return true
+		}
+	}
+	if s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+		finishRegReg(s, v, rulePORDEXMMrr, instPORDEXMMrr, v_0, v_1) {
+		return true
+	}
 	if s.Op(v_1) == op.Load && s.Covers(v_1) && s.IsAligned(v_1, 16) {
 		v_1_0 := s.Arg(v_1, 0)
 		if s.Type(v_1_0) == i64 && s.Supports(0, hasAvx) &&
@@ -3421,6 +3963,24 @@ func chooseOrV4i32(s *match.Selector, v op.Value) bool {
 func chooseOrV2i64(s *match.Selector, v op.Value) bool {
 	v_0 := s.Arg(v, 0)
 	v_1 := s.Arg(v, 1)
+	if s.Op(v_1) == op.Load && s.Covers(v_1) {
+		v_1_0 := s.Arg(v_1, 0)
+		if s.Type(v_1_0) == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+			finishRegAddress0(s, v, rulePORQEXMMrm, instPORQEXMMrm, v_0, v_1_0) {
+			return true
+		}
+	}
+	if s.Op(v_0) == op.Load && s.Covers(v_0) {
+		v_0_0 := s.Arg(v_0, 0)
+		if s.Type(v_0_0) == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+			finishRegAddress0(s, v, rulePORQEXMMrm, instPORQEXMMrm, v_1, v_0_0) {
+			return true
+		}
+	}
+	if s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+		finishRegReg(s, v, rulePORQEXMMrr, instPORQEXMMrr, v_0, v_1) {
+		return true
+	}
 	if s.Op(v_1) == op.Load && s.Covers(v_1) && s.IsAligned(v_1, 16) {
 		v_1_0 := s.Arg(v_1, 0)
 		if s.Type(v_1_0) == i64 && s.Supports(0, hasAvx) &&
@@ -3463,6 +4023,24 @@ func chooseOrV32i8(s *match.Selector, v op.Value) bool {
 	v_1 := s.Arg(v, 1)
 	if s.Op(v_1) == op.Load && s.Covers(v_1) {
 		v_1_0 := s.Arg(v_1, 0)
+		if s.Type(v_1_0) == i64 && s.Supports(hasAvx|hasAvx2|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+			finishRegAddress0(s, v, rulePORBEYMMrm, instPORBEYMMrm, v_0, v_1_0) {
+			return true
+		}
+	}
+	if s.Op(v_0) == op.Load && s.Covers(v_0) {
+		v_0_0 := s.Arg(v_0, 0)
+		if s.Type(v_0_0) == i64 && s.Supports(hasAvx|hasAvx2|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+			finishRegAddress0(s, v, rulePORBEYMMrm, instPORBEYMMrm, v_1, v_0_0) {
+			return true
+		}
+	}
+	if s.Supports(hasAvx|hasAvx2|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+		finishRegReg(s, v, rulePORBEYMMrr, instPORBEYMMrr, v_0, v_1) {
+		return true
+	}
+	if s.Op(v_1) == op.Load && s.Covers(v_1) {
+		v_1_0 := s.Arg(v_1, 0)
 		if s.Type(v_1_0) == i64 && s.Supports(hasAvx|hasAvx2, 0) &&
 			finishRegAddress0(s, v, rulePORBYMMrm, instPORBYMMrm, v_0, v_1_0) {
 			return true
@@ -3486,6 +4064,24 @@ func chooseOrV16i16(s *match.Selector, v op.Value) bool {
 	v_1 := s.Arg(v, 1)
 	if s.Op(v_1) == op.Load && s.Covers(v_1) {
 		v_1_0 := s.Arg(v_1, 0)
+		if s.Type(v_1_0) == i64 && s.Supports(hasAvx|hasAvx2|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+			finishRegAddress0(s, v, rulePORWEYMMrm, instPORWEYMMrm, v_0, v_1_0) {
+			return true
+		}
+	}
+	if s.Op(v_0) == op.Load && s.Covers(v_0) {
+		v_0_0 := s.Arg(v_0, 0)
+		if s.Type(v_0_0) == i64 && s.Supports(hasAvx|hasAvx2|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+			finishRegAddress0(s, v, rulePORWEYMMrm, instPORWEYMMrm, v_1, v_0_0) {
+			return true
+		}
+	}
+	if s.Supports(hasAvx|hasAvx2|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+		finishRegReg(s, v, rulePORWEYMMrr, instPORWEYMMrr, v_0, v_1) {
+		return true
+	}
+	if s.Op(v_1) == op.Load && s.Covers(v_1) {
+		v_1_0 := s.Arg(v_1, 0)
 		if s.Type(v_1_0) == i64 && s.Supports(hasAvx|hasAvx2, 0) &&
 			finishRegAddress0(s, v, rulePORWYMMrm, instPORWYMMrm, v_0, v_1_0) {
 			return true
@@ -3507,6 +4103,24 @@ func chooseOrV16i16(s *match.Selector, v op.Value) bool {
 func chooseOrV8i32(s *match.Selector, v op.Value) bool {
 	v_0 := s.Arg(v, 0)
 	v_1 := s.Arg(v, 1)
+	if s.Op(v_1) == op.Load && s.Covers(v_1) {
+		v_1_0 := s.Arg(v_1, 0)
+		if s.Type(v_1_0) == i64 && s.Supports(hasAvx|hasAvx2|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+			finishRegAddress0(s, v, rulePORDEYMMrm, instPORDEYMMrm, v_0, v_1_0) {
+			return true
+		}
+	}
+	if s.Op(v_0) == op.Load && s.Covers(v_0) {
+		v_0_0 := s.Arg(v_0, 0)
+		if s.Type(v_0_0) == i64 && s.Supports(hasAvx|hasAvx2|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+			finishRegAddress0(s, v, rulePORDEYMMrm, instPORDEYMMrm, v_1, v_0_0) {
+			return true
+		}
+	}
+	if s.Supports(hasAvx|hasAvx2|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+		finishRegReg(s, v, rulePORDEYMMrr, instPORDEYMMrr, v_0, v_1) {
+		return true
+	}
 	if s.Op(v_1) == op.Load && s.Covers(v_1) {
 		v_1_0 := s.Arg(v_1, 0)
 		if s.Type(v_1_0) == i64 && s.Supports(hasAvx|hasAvx2, 0) &&
@@ -3547,6 +4161,24 @@ func chooseOrV8i32(s *match.Selector, v op.Value) bool {
 func chooseOrV4i64(s *match.Selector, v op.Value) bool {
 	v_0 := s.Arg(v, 0)
 	v_1 := s.Arg(v, 1)
+	if s.Op(v_1) == op.Load && s.Covers(v_1) {
+		v_1_0 := s.Arg(v_1, 0)
+		if s.Type(v_1_0) == i64 && s.Supports(hasAvx|hasAvx2|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+			finishRegAddress0(s, v, rulePORQEYMMrm, instPORQEYMMrm, v_0, v_1_0) {
+			return true
+		}
+	}
+	if s.Op(v_0) == op.Load && s.Covers(v_0) {
+		v_0_0 := s.Arg(v_0, 0)
+		if s.Type(v_0_0) == i64 && s.Supports(hasAvx|hasAvx2|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+			finishRegAddress0(s, v, rulePORQEYMMrm, instPORQEYMMrm, v_1, v_0_0) {
+			return true
+		}
+	}
+	if s.Supports(hasAvx|hasAvx2|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+		finishRegReg(s, v, rulePORQEYMMrr, instPORQEYMMrr, v_0, v_1) {
+		return true
+	}
 	if s.Op(v_1) == op.Load && s.Covers(v_1) {
 		v_1_0 := s.Arg(v_1, 0)
 		if s.Type(v_1_0) == i64 && s.Supports(hasAvx|hasAvx2, 0) &&
@@ -3887,6 +4519,24 @@ func chooseXorI64(s *match.Selector, v op.Value) bool {
 func chooseXorV16i8(s *match.Selector, v op.Value) bool {
 	v_0 := s.Arg(v, 0)
 	v_1 := s.Arg(v, 1)
+	if s.Op(v_1) == op.Load && s.Covers(v_1) {
+		v_1_0 := s.Arg(v_1, 0)
+		if s.Type(v_1_0) == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+			finishRegAddress0(s, v, rulePXORBEXMMrm, instPXORBEXMMrm, v_0, v_1_0) {
+			return true
+		}
+	}
+	if s.Op(v_0) == op.Load && s.Covers(v_0) {
+		v_0_0 := s.Arg(v_0, 0)
+		if s.Type(v_0_0) == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+			finishRegAddress0(s, v, rulePXORBEXMMrm, instPXORBEXMMrm, v_1, v_0_0) {
+			return true
+		}
+	}
+	if s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+		finishRegReg(s, v, rulePXORBEXMMrr, instPXORBEXMMrr, v_0, v_1) {
+		return true
+	}
 	if s.Op(v_1) == op.Load && s.Covers(v_1) && s.IsAligned(v_1, 16) {
 		v_1_0 := s.Arg(v_1, 0)
 		if s.Type(v_1_0) == i64 && s.Supports(0, hasAvx) &&
@@ -3927,6 +4577,24 @@ func chooseXorV16i8(s *match.Selector, v op.Value) bool {
 func chooseXorV8i16(s *match.Selector, v op.Value) bool {
 	v_0 := s.Arg(v, 0)
 	v_1 := s.Arg(v, 1)
+	if s.Op(v_1) == op.Load && s.Covers(v_1) {
+		v_1_0 := s.Arg(v_1, 0)
+		if s.Type(v_1_0) == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+			finishRegAddress0(s, v, rulePXORWEXMMrm, instPXORWEXMMrm, v_0, v_1_0) {
+			return true
+		}
+	}
+	if s.Op(v_0) == op.Load && s.Covers(v_0) {
+		v_0_0 := s.Arg(v_0, 0)
+		if s.Type(v_0_0) == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+			finishRegAddress0(s, v, rulePXORWEXMMrm, instPXORWEXMMrm, v_1, v_0_0) {
+			return true
+		}
+	}
+	if s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+		finishRegReg(s, v, rulePXORWEXMMrr, instPXORWEXMMrr, v_0, v_1) {
+		return true
+	}
 	if s.Op(v_1) == op.Load && s.Covers(v_1) && s.IsAligned(v_1, 16) {
 		v_1_0 := s.Arg(v_1, 0)
 		if s.Type(v_1_0) == i64 && s.Supports(0, hasAvx) &&
@@ -3967,6 +4635,24 @@ func chooseXorV8i16(s *match.Selector, v op.Value) bool {
 func chooseXorV4i32(s *match.Selector, v op.Value) bool {
 	v_0 := s.Arg(v, 0)
 	v_1 := s.Arg(v, 1)
+	if s.Op(v_1) == op.Load && s.Covers(v_1) {
+		v_1_0 := s.Arg(v_1, 0)
+		if s.Type(v_1_0) == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+			finishRegAddress0(s, v, rulePXORDEXMMrm, instPXORDEXMMrm, v_0, v_1_0) {
+			return true
+		}
+	}
+	if s.Op(v_0) == op.Load && s.Covers(v_0) {
+		v_0_0 := s.Arg(v_0, 0)
+		if s.Type(v_0_0) == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+			finishRegAddress0(s, v, rulePXORDEXMMrm, instPXORDEXMMrm, v_1, v_0_0) {
+			return true
+		}
+	}
+	if s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+		finishRegReg(s, v, rulePXORDEXMMrr, instPXORDEXMMrr, v_0, v_1) {
+		return true
+	}
 	if s.Op(v_1) == op.Load && s.Covers(v_1) && s.IsAligned(v_1, 16) {
 		v_1_0 := s.Arg(v_1, 0)
 		if s.Type(v_1_0) == i64 && s.Supports(0, hasAvx) &&
@@ -4007,6 +4693,24 @@ func chooseXorV4i32(s *match.Selector, v op.Value) bool {
 func chooseXorV2i64(s *match.Selector, v op.Value) bool {
 	v_0 := s.Arg(v, 0)
 	v_1 := s.Arg(v, 1)
+	if s.Op(v_1) == op.Load && s.Covers(v_1) {
+		v_1_0 := s.Arg(v_1, 0)
+		if s.Type(v_1_0) == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+			finishRegAddress0(s, v, rulePXORQEXMMrm, instPXORQEXMMrm, v_0, v_1_0) {
+			return true
+		}
+	}
+	if s.Op(v_0) == op.Load && s.Covers(v_0) {
+		v_0_0 := s.Arg(v_0, 0)
+		if s.Type(v_0_0) == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+			finishRegAddress0(s, v, rulePXORQEXMMrm, instPXORQEXMMrm, v_1, v_0_0) {
+			return true
+		}
+	}
+	if s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+		finishRegReg(s, v, rulePXORQEXMMrr, instPXORQEXMMrr, v_0, v_1) {
+		return true
+	}
 	if s.Op(v_1) == op.Load && s.Covers(v_1) && s.IsAligned(v_1, 16) {
 		v_1_0 := s.Arg(v_1, 0)
 		if s.Type(v_1_0) == i64 && s.Supports(0, hasAvx) &&
@@ -4049,6 +4753,24 @@ func chooseXorV32i8(s *match.Selector, v op.Value) bool {
 	v_1 := s.Arg(v, 1)
 	if s.Op(v_1) == op.Load && s.Covers(v_1) {
 		v_1_0 := s.Arg(v_1, 0)
+		if s.Type(v_1_0) == i64 && s.Supports(hasAvx|hasAvx2|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+			finishRegAddress0(s, v, rulePXORBEYMMrm, instPXORBEYMMrm, v_0, v_1_0) {
+			return true
+		}
+	}
+	if s.Op(v_0) == op.Load && s.Covers(v_0) {
+		v_0_0 := s.Arg(v_0, 0)
+		if s.Type(v_0_0) == i64 && s.Supports(hasAvx|hasAvx2|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+			finishRegAddress0(s, v, rulePXORBEYMMrm, instPXORBEYMMrm, v_1, v_0_0) {
+			return true
+		}
+	}
+	if s.Supports(hasAvx|hasAvx2|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+		finishRegReg(s, v, rulePXORBEYMMrr, instPXORBEYMMrr, v_0, v_1) {
+		return true
+	}
+	if s.Op(v_1) == op.Load && s.Covers(v_1) {
+		v_1_0 := s.Arg(v_1, 0)
 		if s.Type(v_1_0) == i64 && s.Supports(hasAvx|hasAvx2, 0) &&
 			finishRegAddress0(s, v, rulePXORBYMMrm, instPXORBYMMrm, v_0, v_1_0) {
 			return true
@@ -4072,6 +4794,24 @@ func chooseXorV16i16(s *match.Selector, v op.Value) bool {
 	v_1 := s.Arg(v, 1)
 	if s.Op(v_1) == op.Load && s.Covers(v_1) {
 		v_1_0 := s.Arg(v_1, 0)
+		if s.Type(v_1_0) == i64 && s.Supports(hasAvx|hasAvx2|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+			finishRegAddress0(s, v, rulePXORWEYMMrm, instPXORWEYMMrm, v_0, v_1_0) {
+			return true
+		}
+	}
+	if s.Op(v_0) == op.Load && s.Covers(v_0) {
+		v_0_0 := s.Arg(v_0, 0)
+		if s.Type(v_0_0) == i64 && s.Supports(hasAvx|hasAvx2|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+			finishRegAddress0(s, v, rulePXORWEYMMrm, instPXORWEYMMrm, v_1, v_0_0) {
+			return true
+		}
+	}
+	if s.Supports(hasAvx|hasAvx2|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+		finishRegReg(s, v, rulePXORWEYMMrr, instPXORWEYMMrr, v_0, v_1) {
+		return true
+	}
+	if s.Op(v_1) == op.Load && s.Covers(v_1) {
+		v_1_0 := s.Arg(v_1, 0)
 		if s.Type(v_1_0) == i64 && s.Supports(hasAvx|hasAvx2, 0) &&
 			finishRegAddress0(s, v, rulePXORWYMMrm, instPXORWYMMrm, v_0, v_1_0) {
 			return true
@@ -4093,6 +4833,24 @@ func chooseXorV16i16(s *match.Selector, v op.Value) bool {
 func chooseXorV8i32(s *match.Selector, v op.Value) bool {
 	v_0 := s.Arg(v, 0)
 	v_1 := s.Arg(v, 1)
+	if s.Op(v_1) == op.Load && s.Covers(v_1) {
+		v_1_0 := s.Arg(v_1, 0)
+		if s.Type(v_1_0) == i64 && s.Supports(hasAvx|hasAvx2|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+			finishRegAddress0(s, v, rulePXORDEYMMrm, instPXORDEYMMrm, v_0, v_1_0) {
+			return true
+		}
+	}
+	if s.Op(v_0) == op.Load && s.Covers(v_0) {
+		v_0_0 := s.Arg(v_0, 0)
+		if s.Type(v_0_0) == i64 && s.Supports(hasAvx|hasAvx2|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+			finishRegAddress0(s, v, rulePXORDEYMMrm, instPXORDEYMMrm, v_1, v_0_0) {
+			return true
+		}
+	}
+	if s.Supports(hasAvx|hasAvx2|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+		finishRegReg(s, v, rulePXORDEYMMrr, instPXORDEYMMrr, v_0, v_1) {
+		return true
+	}
 	if s.Op(v_1) == op.Load && s.Covers(v_1) {
 		v_1_0 := s.Arg(v_1, 0)
 		if s.Type(v_1_0) == i64 && s.Supports(hasAvx|hasAvx2, 0) &&
@@ -4133,6 +4891,24 @@ func chooseXorV8i32(s *match.Selector, v op.Value) bool {
 func chooseXorV4i64(s *match.Selector, v op.Value) bool {
 	v_0 := s.Arg(v, 0)
 	v_1 := s.Arg(v, 1)
+	if s.Op(v_1) == op.Load && s.Covers(v_1) {
+		v_1_0 := s.Arg(v_1, 0)
+		if s.Type(v_1_0) == i64 && s.Supports(hasAvx|hasAvx2|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+			finishRegAddress0(s, v, rulePXORQEYMMrm, instPXORQEYMMrm, v_0, v_1_0) {
+			return true
+		}
+	}
+	if s.Op(v_0) == op.Load && s.Covers(v_0) {
+		v_0_0 := s.Arg(v_0, 0)
+		if s.Type(v_0_0) == i64 && s.Supports(hasAvx|hasAvx2|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+			finishRegAddress0(s, v, rulePXORQEYMMrm, instPXORQEYMMrm, v_1, v_0_0) {
+			return true
+		}
+	}
+	if s.Supports(hasAvx|hasAvx2|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+		finishRegReg(s, v, rulePXORQEYMMrr, instPXORQEYMMrr, v_0, v_1) {
+		return true
+	}
 	if s.Op(v_1) == op.Load && s.Covers(v_1) {
 		v_1_0 := s.Arg(v_1, 0)
 		if s.Type(v_1_0) == i64 && s.Supports(hasAvx|hasAvx2, 0) &&

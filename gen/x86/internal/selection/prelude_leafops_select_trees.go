@@ -267,17 +267,25 @@ func chooseConstV2f64(s *match.Selector, v op.Value) bool {
 }
 
 func chooseConstV16i8(s *match.Selector, v op.Value) bool {
-	if s.IsNumber(v, 0) && s.Supports(0, hasAvx) && finishNoInputs(s, v, ruleConstV16i8AsZEROSSSE_c60e, instZEROSSSE) {
-		return true
+	if s.IsNumber(v, 0) {
+		if s.Supports(0, hasAvx) && finishNoInputs(s, v, ruleConstV16i8AsZEROSSSE_c60e, instZEROSSSE) {
+			return true
+		}
+		if s.Supports(hasAvx, 0) && finishNoInputs(s, v, ruleConstV16i8AsZEROSXMM_aabd, instZEROSXMM) {
+			return true
+		}
 	}
-	if s.IsNumber(v, -1) && s.Supports(0, hasAvx) && finishNoInputs(s, v, ruleConstV16i8AsONESSSE_d316, instONESSSE) {
-		return true
-	}
-	if s.IsNumber(v, 0) && s.Supports(hasAvx, 0) && finishNoInputs(s, v, ruleConstV16i8AsZEROSXMM_aabd, instZEROSXMM) {
-		return true
-	}
-	if s.IsNumber(v, -1) && s.Supports(hasAvx, 0) && finishNoInputs(s, v, ruleConstV16i8AsONESXMM_c695, instONESXMM) {
-		return true
+	if s.IsNumber(v, -1) {
+		if s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+			finishNoInputs(s, v, ruleConstV16i8AsONESEXMM_5bbd, instONESEXMM) {
+			return true
+		}
+		if s.Supports(0, hasAvx) && finishNoInputs(s, v, ruleConstV16i8AsONESSSE_7afd, instONESSSE) {
+			return true
+		}
+		if s.Supports(hasAvx, 0) && finishNoInputs(s, v, ruleConstV16i8AsONESXMM_765e, instONESXMM) {
+			return true
+		}
 	}
 	if s.Supports(0, hasAvx) && applyConstV16i8AsMOVUPSSSErm_95b6(s, v) {
 		return true
@@ -289,17 +297,25 @@ func chooseConstV16i8(s *match.Selector, v op.Value) bool {
 }
 
 func chooseConstV8i16(s *match.Selector, v op.Value) bool {
-	if s.IsNumber(v, 0) && s.Supports(0, hasAvx) && finishNoInputs(s, v, ruleConstV8i16AsZEROSSSE_2988, instZEROSSSE) {
-		return true
+	if s.IsNumber(v, 0) {
+		if s.Supports(0, hasAvx) && finishNoInputs(s, v, ruleConstV8i16AsZEROSSSE_2988, instZEROSSSE) {
+			return true
+		}
+		if s.Supports(hasAvx, 0) && finishNoInputs(s, v, ruleConstV8i16AsZEROSXMM_6def, instZEROSXMM) {
+			return true
+		}
 	}
-	if s.IsNumber(v, -1) && s.Supports(0, hasAvx) && finishNoInputs(s, v, ruleConstV8i16AsONESSSE_96d0, instONESSSE) {
-		return true
-	}
-	if s.IsNumber(v, 0) && s.Supports(hasAvx, 0) && finishNoInputs(s, v, ruleConstV8i16AsZEROSXMM_6def, instZEROSXMM) {
-		return true
-	}
-	if s.IsNumber(v, -1) && s.Supports(hasAvx, 0) && finishNoInputs(s, v, ruleConstV8i16AsONESXMM_7b67, instONESXMM) {
-		return true
+	if s.IsNumber(v, -1) {
+		if s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+			finishNoInputs(s, v, ruleConstV8i16AsONESEXMM_0773, instONESEXMM) {
+			return true
+		}
+		if s.Supports(0, hasAvx) && finishNoInputs(s, v, ruleConstV8i16AsONESSSE_72af, instONESSSE) {
+			return true
+		}
+		if s.Supports(hasAvx, 0) && finishNoInputs(s, v, ruleConstV8i16AsONESXMM_8618, instONESXMM) {
+			return true
+		}
 	}
 	if s.Supports(0, hasAvx) && applyConstV8i16AsMOVUPSSSErm_8d18(s, v) {
 		return true
@@ -311,17 +327,25 @@ func chooseConstV8i16(s *match.Selector, v op.Value) bool {
 }
 
 func chooseConstV4i32(s *match.Selector, v op.Value) bool {
-	if s.IsNumber(v, 0) && s.Supports(0, hasAvx) && finishNoInputs(s, v, ruleConstV4i32AsZEROSSSE_7b86, instZEROSSSE) {
-		return true
+	if s.IsNumber(v, 0) {
+		if s.Supports(0, hasAvx) && finishNoInputs(s, v, ruleConstV4i32AsZEROSSSE_7b86, instZEROSSSE) {
+			return true
+		}
+		if s.Supports(hasAvx, 0) && finishNoInputs(s, v, ruleConstV4i32AsZEROSXMM_3365, instZEROSXMM) {
+			return true
+		}
 	}
-	if s.IsNumber(v, -1) && s.Supports(0, hasAvx) && finishNoInputs(s, v, ruleConstV4i32AsONESSSE_8bce, instONESSSE) {
-		return true
-	}
-	if s.IsNumber(v, 0) && s.Supports(hasAvx, 0) && finishNoInputs(s, v, ruleConstV4i32AsZEROSXMM_3365, instZEROSXMM) {
-		return true
-	}
-	if s.IsNumber(v, -1) && s.Supports(hasAvx, 0) && finishNoInputs(s, v, ruleConstV4i32AsONESXMM_3c7d, instONESXMM) {
-		return true
+	if s.IsNumber(v, -1) {
+		if s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+			finishNoInputs(s, v, ruleConstV4i32AsONESEXMM_c4b5, instONESEXMM) {
+			return true
+		}
+		if s.Supports(0, hasAvx) && finishNoInputs(s, v, ruleConstV4i32AsONESSSE_a835, instONESSSE) {
+			return true
+		}
+		if s.Supports(hasAvx, 0) && finishNoInputs(s, v, ruleConstV4i32AsONESXMM_62c6, instONESXMM) {
+			return true
+		}
 	}
 	if s.Supports(0, hasAvx) && applyConstV4i32AsMOVUPSSSErm_e2a6(s, v) {
 		return true
@@ -333,17 +357,25 @@ func chooseConstV4i32(s *match.Selector, v op.Value) bool {
 }
 
 func chooseConstV2i64(s *match.Selector, v op.Value) bool {
-	if s.IsNumber(v, 0) && s.Supports(0, hasAvx) && finishNoInputs(s, v, ruleConstV2i64AsZEROSSSE_caa3, instZEROSSSE) {
-		return true
+	if s.IsNumber(v, 0) {
+		if s.Supports(0, hasAvx) && finishNoInputs(s, v, ruleConstV2i64AsZEROSSSE_caa3, instZEROSSSE) {
+			return true
+		}
+		if s.Supports(hasAvx, 0) && finishNoInputs(s, v, ruleConstV2i64AsZEROSXMM_7578, instZEROSXMM) {
+			return true
+		}
 	}
-	if s.IsNumber(v, -1) && s.Supports(0, hasAvx) && finishNoInputs(s, v, ruleConstV2i64AsONESSSE_9f19, instONESSSE) {
-		return true
-	}
-	if s.IsNumber(v, 0) && s.Supports(hasAvx, 0) && finishNoInputs(s, v, ruleConstV2i64AsZEROSXMM_7578, instZEROSXMM) {
-		return true
-	}
-	if s.IsNumber(v, -1) && s.Supports(hasAvx, 0) && finishNoInputs(s, v, ruleConstV2i64AsONESXMM_2eae, instONESXMM) {
-		return true
+	if s.IsNumber(v, -1) {
+		if s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+			finishNoInputs(s, v, ruleConstV2i64AsONESEXMM_f686, instONESEXMM) {
+			return true
+		}
+		if s.Supports(0, hasAvx) && finishNoInputs(s, v, ruleConstV2i64AsONESSSE_68c4, instONESSSE) {
+			return true
+		}
+		if s.Supports(hasAvx, 0) && finishNoInputs(s, v, ruleConstV2i64AsONESXMM_a477, instONESXMM) {
+			return true
+		}
 	}
 	if s.Supports(0, hasAvx) && applyConstV2i64AsMOVUPSSSErm_f731(s, v) {
 		return true
@@ -358,9 +390,14 @@ func chooseConstV32i8(s *match.Selector, v op.Value) bool {
 	if s.IsNumber(v, 0) && s.Supports(hasAvx, 0) && finishNoInputs(s, v, ruleConstV32i8AsZEROSYMM_e13a, instZEROSYMM) {
 		return true
 	}
-	if s.IsNumber(v, -1) && s.Supports(hasAvx|hasAvx2, 0) &&
-		finishNoInputs(s, v, ruleConstV32i8AsONESYMM_c07a, instONESYMM) {
-		return true
+	if s.IsNumber(v, -1) {
+		if s.Supports(hasAvx|hasAvx2|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+			finishNoInputs(s, v, ruleConstV32i8AsONESEYMM_2140, instONESEYMM) {
+			return true
+		}
+		if s.Supports(hasAvx|hasAvx2, 0) && finishNoInputs(s, v, ruleConstV32i8AsONESYMM_7b73, instONESYMM) {
+			return true
+		}
 	}
 	if s.Supports(hasAvx, 0) && applyConstV32i8AsMOVUPSYMMrm_846a(s, v) {
 		return true
@@ -372,9 +409,14 @@ func chooseConstV16i16(s *match.Selector, v op.Value) bool {
 	if s.IsNumber(v, 0) && s.Supports(hasAvx, 0) && finishNoInputs(s, v, ruleConstV16i16AsZEROSYMM_83e9, instZEROSYMM) {
 		return true
 	}
-	if s.IsNumber(v, -1) && s.Supports(hasAvx|hasAvx2, 0) &&
-		finishNoInputs(s, v, ruleConstV16i16AsONESYMM_c7cf, instONESYMM) {
-		return true
+	if s.IsNumber(v, -1) {
+		if s.Supports(hasAvx|hasAvx2|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+			finishNoInputs(s, v, ruleConstV16i16AsONESEYMM_dc2d, instONESEYMM) {
+			return true
+		}
+		if s.Supports(hasAvx|hasAvx2, 0) && finishNoInputs(s, v, ruleConstV16i16AsONESYMM_97e0, instONESYMM) {
+			return true
+		}
 	}
 	if s.Supports(hasAvx, 0) && applyConstV16i16AsMOVUPSYMMrm_5571(s, v) {
 		return true
@@ -386,9 +428,14 @@ func chooseConstV8i32(s *match.Selector, v op.Value) bool {
 	if s.IsNumber(v, 0) && s.Supports(hasAvx, 0) && finishNoInputs(s, v, ruleConstV8i32AsZEROSYMM_d720, instZEROSYMM) {
 		return true
 	}
-	if s.IsNumber(v, -1) && s.Supports(hasAvx|hasAvx2, 0) &&
-		finishNoInputs(s, v, ruleConstV8i32AsONESYMM_4810, instONESYMM) {
-		return true
+	if s.IsNumber(v, -1) {
+		if s.Supports(hasAvx|hasAvx2|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+			finishNoInputs(s, v, ruleConstV8i32AsONESEYMM_604a, instONESEYMM) {
+			return true
+		}
+		if s.Supports(hasAvx|hasAvx2, 0) && finishNoInputs(s, v, ruleConstV8i32AsONESYMM_5879, instONESYMM) {
+			return true
+		}
 	}
 	if s.Supports(hasAvx, 0) && applyConstV8i32AsMOVUPSYMMrm_6cc8(s, v) {
 		return true
@@ -400,9 +447,14 @@ func chooseConstV4i64(s *match.Selector, v op.Value) bool {
 	if s.IsNumber(v, 0) && s.Supports(hasAvx, 0) && finishNoInputs(s, v, ruleConstV4i64AsZEROSYMM_4feb, instZEROSYMM) {
 		return true
 	}
-	if s.IsNumber(v, -1) && s.Supports(hasAvx|hasAvx2, 0) &&
-		finishNoInputs(s, v, ruleConstV4i64AsONESYMM_b781, instONESYMM) {
-		return true
+	if s.IsNumber(v, -1) {
+		if s.Supports(hasAvx|hasAvx2|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+			finishNoInputs(s, v, ruleConstV4i64AsONESEYMM_e05b, instONESEYMM) {
+			return true
+		}
+		if s.Supports(hasAvx|hasAvx2, 0) && finishNoInputs(s, v, ruleConstV4i64AsONESYMM_950a, instONESYMM) {
+			return true
+		}
 	}
 	if s.Supports(hasAvx, 0) && applyConstV4i64AsMOVUPSYMMrm_2351(s, v) {
 		return true
@@ -416,7 +468,7 @@ func chooseConstV64i8(s *match.Selector, v op.Value) bool {
 		return true
 	}
 	if s.IsNumber(v, -1) && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-		finishNoInputs(s, v, ruleConstV64i8AsONESZMM_a595, instONESZMM) {
+		finishNoInputs(s, v, ruleConstV64i8AsONESZMM_d539, instONESZMM) {
 		return true
 	}
 	if s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) && applyConstV64i8AsMOVUPSZMMrm_f1fd(s, v) {
@@ -431,7 +483,7 @@ func chooseConstV32i16(s *match.Selector, v op.Value) bool {
 		return true
 	}
 	if s.IsNumber(v, -1) && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-		finishNoInputs(s, v, ruleConstV32i16AsONESZMM_ab53, instONESZMM) {
+		finishNoInputs(s, v, ruleConstV32i16AsONESZMM_6eb3, instONESZMM) {
 		return true
 	}
 	if s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) && applyConstV32i16AsMOVUPSZMMrm_6c2d(s, v) {
@@ -446,7 +498,7 @@ func chooseConstV16i32(s *match.Selector, v op.Value) bool {
 		return true
 	}
 	if s.IsNumber(v, -1) && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-		finishNoInputs(s, v, ruleConstV16i32AsONESZMM_8c4b, instONESZMM) {
+		finishNoInputs(s, v, ruleConstV16i32AsONESZMM_71bb, instONESZMM) {
 		return true
 	}
 	if s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) && applyConstV16i32AsMOVUPSZMMrm_5e71(s, v) {
@@ -461,7 +513,7 @@ func chooseConstV8i64(s *match.Selector, v op.Value) bool {
 		return true
 	}
 	if s.IsNumber(v, -1) && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-		finishNoInputs(s, v, ruleConstV8i64AsONESZMM_a60b, instONESZMM) {
+		finishNoInputs(s, v, ruleConstV8i64AsONESZMM_cbfb, instONESZMM) {
 		return true
 	}
 	if s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) && applyConstV8i64AsMOVUPSZMMrm_623b(s, v) {

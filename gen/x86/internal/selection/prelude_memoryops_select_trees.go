@@ -1083,9 +1083,14 @@ func chooseStoreSubvector(s *match.Selector, v op.Value) bool {
 			v_0_0 := s.Arg(v_0, 0)
 			if s.Type(v_0_0) == v8f32 {
 				v_0_1 := s.Arg(v_0, 1)
-				if s.Op(v_0_1) == op.Const && s.IsNumber(v_0_1, 4) && s.Type(v_1) == i64 && s.Supports(hasAvx, 0) &&
-					applyStoreAsVEXTRACT256128mr_780f(s, v, v_0_0, v_1) {
-					return true
+				if s.Op(v_0_1) == op.Const && s.IsNumber(v_0_1, 4) && s.Type(v_1) == i64 {
+					if s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+						applyStoreAsVEXTRACTE256128mr_f263(s, v, v_0_0, v_1) {
+						return true
+					}
+					if s.Supports(hasAvx, 0) && applyStoreAsVEXTRACT256128mr_780f(s, v, v_0_0, v_1) {
+						return true
+					}
 				}
 			}
 		}
@@ -1094,9 +1099,14 @@ func chooseStoreSubvector(s *match.Selector, v op.Value) bool {
 			v_0_0 := s.Arg(v_0, 0)
 			if s.Type(v_0_0) == v4f64 {
 				v_0_1 := s.Arg(v_0, 1)
-				if s.Op(v_0_1) == op.Const && s.IsNumber(v_0_1, 2) && s.Type(v_1) == i64 && s.Supports(hasAvx, 0) &&
-					applyStoreAsVEXTRACT256128mr_9ab1(s, v, v_0_0, v_1) {
-					return true
+				if s.Op(v_0_1) == op.Const && s.IsNumber(v_0_1, 2) && s.Type(v_1) == i64 {
+					if s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+						applyStoreAsVEXTRACTE256128mr_3fdb(s, v, v_0_0, v_1) {
+						return true
+					}
+					if s.Supports(hasAvx, 0) && applyStoreAsVEXTRACT256128mr_9ab1(s, v, v_0_0, v_1) {
+						return true
+					}
 				}
 			}
 		}
@@ -1105,9 +1115,14 @@ func chooseStoreSubvector(s *match.Selector, v op.Value) bool {
 			v_0_0 := s.Arg(v_0, 0)
 			if s.Type(v_0_0) == v32i8 {
 				v_0_1 := s.Arg(v_0, 1)
-				if s.Op(v_0_1) == op.Const && s.IsNumber(v_0_1, 16) && s.Type(v_1) == i64 && s.Supports(hasAvx, 0) &&
-					applyStoreAsVEXTRACT256128mr_2b5e(s, v, v_0_0, v_1) {
-					return true
+				if s.Op(v_0_1) == op.Const && s.IsNumber(v_0_1, 16) && s.Type(v_1) == i64 {
+					if s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+						applyStoreAsVEXTRACTE256128mr_ea26(s, v, v_0_0, v_1) {
+						return true
+					}
+					if s.Supports(hasAvx, 0) && applyStoreAsVEXTRACT256128mr_2b5e(s, v, v_0_0, v_1) {
+						return true
+					}
 				}
 			}
 		}
@@ -1116,9 +1131,14 @@ func chooseStoreSubvector(s *match.Selector, v op.Value) bool {
 			v_0_0 := s.Arg(v_0, 0)
 			if s.Type(v_0_0) == v16i16 {
 				v_0_1 := s.Arg(v_0, 1)
-				if s.Op(v_0_1) == op.Const && s.IsNumber(v_0_1, 8) && s.Type(v_1) == i64 && s.Supports(hasAvx, 0) &&
-					applyStoreAsVEXTRACT256128mr_cdd3(s, v, v_0_0, v_1) {
-					return true
+				if s.Op(v_0_1) == op.Const && s.IsNumber(v_0_1, 8) && s.Type(v_1) == i64 {
+					if s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+						applyStoreAsVEXTRACTE256128mr_fead(s, v, v_0_0, v_1) {
+						return true
+					}
+					if s.Supports(hasAvx, 0) && applyStoreAsVEXTRACT256128mr_cdd3(s, v, v_0_0, v_1) {
+						return true
+					}
 				}
 			}
 		}
@@ -1127,9 +1147,14 @@ func chooseStoreSubvector(s *match.Selector, v op.Value) bool {
 			v_0_0 := s.Arg(v_0, 0)
 			if s.Type(v_0_0) == v8i32 {
 				v_0_1 := s.Arg(v_0, 1)
-				if s.Op(v_0_1) == op.Const && s.IsNumber(v_0_1, 4) && s.Type(v_1) == i64 && s.Supports(hasAvx, 0) &&
-					applyStoreAsVEXTRACT256128mr_1deb(s, v, v_0_0, v_1) {
-					return true
+				if s.Op(v_0_1) == op.Const && s.IsNumber(v_0_1, 4) && s.Type(v_1) == i64 {
+					if s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+						applyStoreAsVEXTRACTE256128mr_1f4d(s, v, v_0_0, v_1) {
+						return true
+					}
+					if s.Supports(hasAvx, 0) && applyStoreAsVEXTRACT256128mr_1deb(s, v, v_0_0, v_1) {
+						return true
+					}
 				}
 			}
 		}
@@ -1138,9 +1163,14 @@ func chooseStoreSubvector(s *match.Selector, v op.Value) bool {
 			v_0_0 := s.Arg(v_0, 0)
 			if s.Type(v_0_0) == v4i64 {
 				v_0_1 := s.Arg(v_0, 1)
-				if s.Op(v_0_1) == op.Const && s.IsNumber(v_0_1, 2) && s.Type(v_1) == i64 && s.Supports(hasAvx, 0) &&
-					applyStoreAsVEXTRACT256128mr_0bed(s, v, v_0_0, v_1) {
-					return true
+				if s.Op(v_0_1) == op.Const && s.IsNumber(v_0_1, 2) && s.Type(v_1) == i64 {
+					if s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+						applyStoreAsVEXTRACTE256128mr_8eb9(s, v, v_0_0, v_1) {
+						return true
+					}
+					if s.Supports(hasAvx, 0) && applyStoreAsVEXTRACT256128mr_0bed(s, v, v_0_0, v_1) {
+						return true
+					}
 				}
 			}
 		}
@@ -1150,8 +1180,8 @@ func chooseStoreSubvector(s *match.Selector, v op.Value) bool {
 			if s.Type(v_0_0) == v16f32 {
 				v_0_1 := s.Arg(v_0, 1)
 				if s.Op(v_0_1) == op.Const && s.IsNumber(v_0_1, 8) && s.Type(v_1) == i64 &&
-					s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-					applyStoreAsVEXTRACT512256mr_e450(s, v, v_0_0, v_1) {
+					s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+					applyStoreAsVEXTRACT512256mr_e965(s, v, v_0_0, v_1) {
 					return true
 				}
 			}
@@ -1162,8 +1192,8 @@ func chooseStoreSubvector(s *match.Selector, v op.Value) bool {
 			if s.Type(v_0_0) == v8f64 {
 				v_0_1 := s.Arg(v_0, 1)
 				if s.Op(v_0_1) == op.Const && s.IsNumber(v_0_1, 4) && s.Type(v_1) == i64 &&
-					s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-					applyStoreAsVEXTRACT512256mr_e670(s, v, v_0_0, v_1) {
+					s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+					applyStoreAsVEXTRACT512256mr_5cc5(s, v, v_0_0, v_1) {
 					return true
 				}
 			}
@@ -1174,8 +1204,8 @@ func chooseStoreSubvector(s *match.Selector, v op.Value) bool {
 			if s.Type(v_0_0) == v64i8 {
 				v_0_1 := s.Arg(v_0, 1)
 				if s.Op(v_0_1) == op.Const && s.IsNumber(v_0_1, 32) && s.Type(v_1) == i64 &&
-					s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-					applyStoreAsVEXTRACT512256mr_15eb(s, v, v_0_0, v_1) {
+					s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+					applyStoreAsVEXTRACT512256mr_bd88(s, v, v_0_0, v_1) {
 					return true
 				}
 			}
@@ -1186,8 +1216,8 @@ func chooseStoreSubvector(s *match.Selector, v op.Value) bool {
 			if s.Type(v_0_0) == v32i16 {
 				v_0_1 := s.Arg(v_0, 1)
 				if s.Op(v_0_1) == op.Const && s.IsNumber(v_0_1, 16) && s.Type(v_1) == i64 &&
-					s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-					applyStoreAsVEXTRACT512256mr_1501(s, v, v_0_0, v_1) {
+					s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+					applyStoreAsVEXTRACT512256mr_1f5e(s, v, v_0_0, v_1) {
 					return true
 				}
 			}
@@ -1198,8 +1228,8 @@ func chooseStoreSubvector(s *match.Selector, v op.Value) bool {
 			if s.Type(v_0_0) == v16i32 {
 				v_0_1 := s.Arg(v_0, 1)
 				if s.Op(v_0_1) == op.Const && s.IsNumber(v_0_1, 8) && s.Type(v_1) == i64 &&
-					s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-					applyStoreAsVEXTRACT512256mr_cd9e(s, v, v_0_0, v_1) {
+					s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+					applyStoreAsVEXTRACT512256mr_a413(s, v, v_0_0, v_1) {
 					return true
 				}
 			}
@@ -1210,8 +1240,8 @@ func chooseStoreSubvector(s *match.Selector, v op.Value) bool {
 			if s.Type(v_0_0) == v8i64 {
 				v_0_1 := s.Arg(v_0, 1)
 				if s.Op(v_0_1) == op.Const && s.IsNumber(v_0_1, 4) && s.Type(v_1) == i64 &&
-					s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-					applyStoreAsVEXTRACT512256mr_0a98(s, v, v_0_0, v_1) {
+					s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+					applyStoreAsVEXTRACT512256mr_c57d(s, v, v_0_0, v_1) {
 					return true
 				}
 			}

@@ -607,86 +607,36 @@ func chooseConcat(s *match.Selector, v op.Value) bool {
 			return true
 		}
 	case v8f32:
-		if s.Type(v_0) == v4f32 {
-			if s.Op(v_1) == op.Load && s.Covers(v_1) {
-				v_1_0 := s.Arg(v_1, 0)
-				if s.Type(v_1_0) == i64 && s.Supports(hasAvx, 0) &&
-					finishRegAddress0(s, v, ruleConcatV8f32AsVINSERT256128rm_7d03, instVINSERT256128rm, v_0, v_1_0) {
-					return true
-				}
-			}
-			if s.Supports(hasAvx, 0) &&
-				finishRegReg(s, v, ruleConcatV8f32AsVINSERT256128rr_cfe3, instVINSERT256128rr, v_0, v_1) {
-				return true
-			}
+		if chooseConcatV8f32(s, v) {
+			return true
 		}
 	case v4f64:
-		if s.Type(v_0) == v2f64 {
-			if s.Op(v_1) == op.Load && s.Covers(v_1) {
-				v_1_0 := s.Arg(v_1, 0)
-				if s.Type(v_1_0) == i64 && s.Supports(hasAvx, 0) &&
-					finishRegAddress0(s, v, ruleConcatV4f64AsVINSERT256128rm_218a, instVINSERT256128rm, v_0, v_1_0) {
-					return true
-				}
-			}
-			if s.Supports(hasAvx, 0) &&
-				finishRegReg(s, v, ruleConcatV4f64AsVINSERT256128rr_dbb0, instVINSERT256128rr, v_0, v_1) {
-				return true
-			}
+		if chooseConcatV4f64(s, v) {
+			return true
 		}
 	case v32i8:
-		if s.Type(v_0) == v16i8 {
-			if s.Op(v_1) == op.Load && s.Covers(v_1) {
-				v_1_0 := s.Arg(v_1, 0)
-				if s.Type(v_1_0) == i64 && s.Supports(hasAvx, 0) &&
-					finishRegAddress0(s, v, ruleConcatV32i8AsVINSERT256128rm_c3a6, instVINSERT256128rm, v_0, v_1_0) {
-					return true
-				}
-			}
-			if s.Supports(hasAvx, 0) &&
-				finishRegReg(s, v, ruleConcatV32i8AsVINSERT256128rr_033c, instVINSERT256128rr, v_0, v_1) {
-				return true
-			}
+		if chooseConcatV32i8(s, v) {
+			return true
 		}
 	case v16i16:
-		if s.Type(v_0) == v8i16 {
-			if s.Op(v_1) == op.Load && s.Covers(v_1) {
-				v_1_0 := s.Arg(v_1, 0)
-				if s.Type(v_1_0) == i64 && s.Supports(hasAvx, 0) &&
-					finishRegAddress0(s, v, ruleConcatV16i16AsVINSERT256128rm_c0a9, instVINSERT256128rm, v_0, v_1_0) {
-					return true
-				}
-			}
-			if s.Supports(hasAvx, 0) &&
-				finishRegReg(s, v, ruleConcatV16i16AsVINSERT256128rr_22c3, instVINSERT256128rr, v_0, v_1) {
-				return true
-			}
+		if chooseConcatV16i16(s, v) {
+			return true
 		}
 	case v4i64:
-		if s.Type(v_0) == v2i64 {
-			if s.Op(v_1) == op.Load && s.Covers(v_1) {
-				v_1_0 := s.Arg(v_1, 0)
-				if s.Type(v_1_0) == i64 && s.Supports(hasAvx, 0) &&
-					finishRegAddress0(s, v, ruleConcatV4i64AsVINSERT256128rm_f3c5, instVINSERT256128rm, v_0, v_1_0) {
-					return true
-				}
-			}
-			if s.Supports(hasAvx, 0) &&
-				finishRegReg(s, v, ruleConcatV4i64AsVINSERT256128rr_b87d, instVINSERT256128rr, v_0, v_1) {
-				return true
-			}
+		if chooseConcatV4i64(s, v) {
+			return true
 		}
 	case v16f32:
 		if s.Type(v_0) == v8f32 {
 			if s.Op(v_1) == op.Load && s.Covers(v_1) {
 				v_1_0 := s.Arg(v_1, 0)
-				if s.Type(v_1_0) == i64 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-					finishRegAddress0(s, v, ruleConcatV16f32AsVINSERT512256rm_62bd, instVINSERT512256rm, v_0, v_1_0) {
+				if s.Type(v_1_0) == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+					finishRegAddress0(s, v, ruleConcatV16f32AsVINSERT512256rm_9032, instVINSERT512256rm, v_0, v_1_0) {
 					return true
 				}
 			}
-			if s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-				finishRegReg(s, v, ruleConcatV16f32AsVINSERT512256rr_711f, instVINSERT512256rr, v_0, v_1) {
+			if s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+				finishRegReg(s, v, ruleConcatV16f32AsVINSERT512256rr_1d54, instVINSERT512256rr, v_0, v_1) {
 				return true
 			}
 		}
@@ -694,13 +644,13 @@ func chooseConcat(s *match.Selector, v op.Value) bool {
 		if s.Type(v_0) == v4f64 {
 			if s.Op(v_1) == op.Load && s.Covers(v_1) {
 				v_1_0 := s.Arg(v_1, 0)
-				if s.Type(v_1_0) == i64 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-					finishRegAddress0(s, v, ruleConcatV8f64AsVINSERT512256rm_7a9d, instVINSERT512256rm, v_0, v_1_0) {
+				if s.Type(v_1_0) == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+					finishRegAddress0(s, v, ruleConcatV8f64AsVINSERT512256rm_47d2, instVINSERT512256rm, v_0, v_1_0) {
 					return true
 				}
 			}
-			if s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-				finishRegReg(s, v, ruleConcatV8f64AsVINSERT512256rr_4857, instVINSERT512256rr, v_0, v_1) {
+			if s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+				finishRegReg(s, v, ruleConcatV8f64AsVINSERT512256rr_0e7c, instVINSERT512256rr, v_0, v_1) {
 				return true
 			}
 		}
@@ -708,13 +658,13 @@ func chooseConcat(s *match.Selector, v op.Value) bool {
 		if s.Type(v_0) == v32i8 {
 			if s.Op(v_1) == op.Load && s.Covers(v_1) {
 				v_1_0 := s.Arg(v_1, 0)
-				if s.Type(v_1_0) == i64 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-					finishRegAddress0(s, v, ruleConcatV64i8AsVINSERT512256rm_90e4, instVINSERT512256rm, v_0, v_1_0) {
+				if s.Type(v_1_0) == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+					finishRegAddress0(s, v, ruleConcatV64i8AsVINSERT512256rm_c9e1, instVINSERT512256rm, v_0, v_1_0) {
 					return true
 				}
 			}
-			if s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-				finishRegReg(s, v, ruleConcatV64i8AsVINSERT512256rr_348e, instVINSERT512256rr, v_0, v_1) {
+			if s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+				finishRegReg(s, v, ruleConcatV64i8AsVINSERT512256rr_03a3, instVINSERT512256rr, v_0, v_1) {
 				return true
 			}
 		}
@@ -722,13 +672,13 @@ func chooseConcat(s *match.Selector, v op.Value) bool {
 		if s.Type(v_0) == v16i16 {
 			if s.Op(v_1) == op.Load && s.Covers(v_1) {
 				v_1_0 := s.Arg(v_1, 0)
-				if s.Type(v_1_0) == i64 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-					finishRegAddress0(s, v, ruleConcatV32i16AsVINSERT512256rm_2682, instVINSERT512256rm, v_0, v_1_0) {
+				if s.Type(v_1_0) == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+					finishRegAddress0(s, v, ruleConcatV32i16AsVINSERT512256rm_0e6f, instVINSERT512256rm, v_0, v_1_0) {
 					return true
 				}
 			}
-			if s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-				finishRegReg(s, v, ruleConcatV32i16AsVINSERT512256rr_7358, instVINSERT512256rr, v_0, v_1) {
+			if s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+				finishRegReg(s, v, ruleConcatV32i16AsVINSERT512256rr_a33d, instVINSERT512256rr, v_0, v_1) {
 				return true
 			}
 		}
@@ -736,13 +686,13 @@ func chooseConcat(s *match.Selector, v op.Value) bool {
 		if s.Type(v_0) == v8i32 {
 			if s.Op(v_1) == op.Load && s.Covers(v_1) {
 				v_1_0 := s.Arg(v_1, 0)
-				if s.Type(v_1_0) == i64 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-					finishRegAddress0(s, v, ruleConcatV16i32AsVINSERT512256rm_0502, instVINSERT512256rm, v_0, v_1_0) {
+				if s.Type(v_1_0) == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+					finishRegAddress0(s, v, ruleConcatV16i32AsVINSERT512256rm_19ef, instVINSERT512256rm, v_0, v_1_0) {
 					return true
 				}
 			}
-			if s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-				finishRegReg(s, v, ruleConcatV16i32AsVINSERT512256rr_0450, instVINSERT512256rr, v_0, v_1) {
+			if s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+				finishRegReg(s, v, ruleConcatV16i32AsVINSERT512256rr_4965, instVINSERT512256rr, v_0, v_1) {
 				return true
 			}
 		}
@@ -750,13 +700,13 @@ func chooseConcat(s *match.Selector, v op.Value) bool {
 		if s.Type(v_0) == v4i64 {
 			if s.Op(v_1) == op.Load && s.Covers(v_1) {
 				v_1_0 := s.Arg(v_1, 0)
-				if s.Type(v_1_0) == i64 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-					finishRegAddress0(s, v, ruleConcatV8i64AsVINSERT512256rm_05c8, instVINSERT512256rm, v_0, v_1_0) {
+				if s.Type(v_1_0) == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+					finishRegAddress0(s, v, ruleConcatV8i64AsVINSERT512256rm_e44d, instVINSERT512256rm, v_0, v_1_0) {
 					return true
 				}
 			}
-			if s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-				finishRegReg(s, v, ruleConcatV8i64AsVINSERT512256rr_d1b0, instVINSERT512256rr, v_0, v_1) {
+			if s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+				finishRegReg(s, v, ruleConcatV8i64AsVINSERT512256rr_5305, instVINSERT512256rr, v_0, v_1) {
 				return true
 			}
 		}
@@ -792,14 +742,169 @@ func chooseConcatV8i32(s *match.Selector, v op.Value) bool {
 		case op.Load:
 			if s.Covers(v_1) {
 				v_1_0 := s.Arg(v_1, 0)
-				if s.Type(v_1_0) == i64 && s.Supports(hasAvx, 0) &&
-					finishRegAddress0(s, v, ruleConcatV8i32AsVINSERT256128rm_af08, instVINSERT256128rm, v_0, v_1_0) {
+				if s.Type(v_1_0) == i64 {
+					if s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+						finishRegAddress0(s, v, ruleConcatV8i32AsVINSERTE256128rm_30e8, instVINSERTE256128rm, v_0, v_1_0) {
+						return true
+					}
+					if s.Supports(hasAvx, 0) &&
+						finishRegAddress0(s, v, ruleConcatV8i32AsVINSERT256128rm_af08, instVINSERT256128rm, v_0, v_1_0) {
+						return true
+					}
+				}
+			}
+		}
+		if s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+			finishRegReg(s, v, ruleConcatV8i32AsVINSERTE256128rr_d8c6, instVINSERTE256128rr, v_0, v_1) {
+			return true
+		}
+		if s.Supports(hasAvx, 0) &&
+			finishRegReg(s, v, ruleConcatV8i32AsVINSERT256128rr_7fca, instVINSERT256128rr, v_0, v_1) {
+			return true
+		}
+	}
+	return false
+}
+
+func chooseConcatV8f32(s *match.Selector, v op.Value) bool {
+	v_0 := s.Arg(v, 0)
+	v_1 := s.Arg(v, 1)
+	if s.Type(v_0) == v4f32 {
+		if s.Op(v_1) == op.Load && s.Covers(v_1) {
+			v_1_0 := s.Arg(v_1, 0)
+			if s.Type(v_1_0) == i64 {
+				if s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+					finishRegAddress0(s, v, ruleConcatV8f32AsVINSERTE256128rm_735b, instVINSERTE256128rm, v_0, v_1_0) {
+					return true
+				}
+				if s.Supports(hasAvx, 0) &&
+					finishRegAddress0(s, v, ruleConcatV8f32AsVINSERT256128rm_7d03, instVINSERT256128rm, v_0, v_1_0) {
 					return true
 				}
 			}
 		}
+		if s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+			finishRegReg(s, v, ruleConcatV8f32AsVINSERTE256128rr_4cb1, instVINSERTE256128rr, v_0, v_1) {
+			return true
+		}
 		if s.Supports(hasAvx, 0) &&
-			finishRegReg(s, v, ruleConcatV8i32AsVINSERT256128rr_7fca, instVINSERT256128rr, v_0, v_1) {
+			finishRegReg(s, v, ruleConcatV8f32AsVINSERT256128rr_cfe3, instVINSERT256128rr, v_0, v_1) {
+			return true
+		}
+	}
+	return false
+}
+
+func chooseConcatV4f64(s *match.Selector, v op.Value) bool {
+	v_0 := s.Arg(v, 0)
+	v_1 := s.Arg(v, 1)
+	if s.Type(v_0) == v2f64 {
+		if s.Op(v_1) == op.Load && s.Covers(v_1) {
+			v_1_0 := s.Arg(v_1, 0)
+			if s.Type(v_1_0) == i64 {
+				if s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+					finishRegAddress0(s, v, ruleConcatV4f64AsVINSERTE256128rm_4e0e, instVINSERTE256128rm, v_0, v_1_0) {
+					return true
+				}
+				if s.Supports(hasAvx, 0) &&
+					finishRegAddress0(s, v, ruleConcatV4f64AsVINSERT256128rm_218a, instVINSERT256128rm, v_0, v_1_0) {
+					return true
+				}
+			}
+		}
+		if s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+			finishRegReg(s, v, ruleConcatV4f64AsVINSERTE256128rr_5f74, instVINSERTE256128rr, v_0, v_1) {
+			return true
+		}
+		if s.Supports(hasAvx, 0) &&
+			finishRegReg(s, v, ruleConcatV4f64AsVINSERT256128rr_dbb0, instVINSERT256128rr, v_0, v_1) {
+			return true
+		}
+	}
+	return false
+}
+
+func chooseConcatV32i8(s *match.Selector, v op.Value) bool {
+	v_0 := s.Arg(v, 0)
+	v_1 := s.Arg(v, 1)
+	if s.Type(v_0) == v16i8 {
+		if s.Op(v_1) == op.Load && s.Covers(v_1) {
+			v_1_0 := s.Arg(v_1, 0)
+			if s.Type(v_1_0) == i64 {
+				if s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+					finishRegAddress0(s, v, ruleConcatV32i8AsVINSERTE256128rm_15f2, instVINSERTE256128rm, v_0, v_1_0) {
+					return true
+				}
+				if s.Supports(hasAvx, 0) &&
+					finishRegAddress0(s, v, ruleConcatV32i8AsVINSERT256128rm_c3a6, instVINSERT256128rm, v_0, v_1_0) {
+					return true
+				}
+			}
+		}
+		if s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+			finishRegReg(s, v, ruleConcatV32i8AsVINSERTE256128rr_bd90, instVINSERTE256128rr, v_0, v_1) {
+			return true
+		}
+		if s.Supports(hasAvx, 0) &&
+			finishRegReg(s, v, ruleConcatV32i8AsVINSERT256128rr_033c, instVINSERT256128rr, v_0, v_1) {
+			return true
+		}
+	}
+	return false
+}
+
+func chooseConcatV16i16(s *match.Selector, v op.Value) bool {
+	v_0 := s.Arg(v, 0)
+	v_1 := s.Arg(v, 1)
+	if s.Type(v_0) == v8i16 {
+		if s.Op(v_1) == op.Load && s.Covers(v_1) {
+			v_1_0 := s.Arg(v_1, 0)
+			if s.Type(v_1_0) == i64 {
+				if s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+					finishRegAddress0(s, v, ruleConcatV16i16AsVINSERTE256128rm_1f83, instVINSERTE256128rm, v_0, v_1_0) {
+					return true
+				}
+				if s.Supports(hasAvx, 0) &&
+					finishRegAddress0(s, v, ruleConcatV16i16AsVINSERT256128rm_c0a9, instVINSERT256128rm, v_0, v_1_0) {
+					return true
+				}
+			}
+		}
+		if s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+			finishRegReg(s, v, ruleConcatV16i16AsVINSERTE256128rr_6031, instVINSERTE256128rr, v_0, v_1) {
+			return true
+		}
+		if s.Supports(hasAvx, 0) &&
+			finishRegReg(s, v, ruleConcatV16i16AsVINSERT256128rr_22c3, instVINSERT256128rr, v_0, v_1) {
+			return true
+		}
+	}
+	return false
+}
+
+func chooseConcatV4i64(s *match.Selector, v op.Value) bool {
+	v_0 := s.Arg(v, 0)
+	v_1 := s.Arg(v, 1)
+	if s.Type(v_0) == v2i64 {
+		if s.Op(v_1) == op.Load && s.Covers(v_1) {
+			v_1_0 := s.Arg(v_1, 0)
+			if s.Type(v_1_0) == i64 {
+				if s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+					finishRegAddress0(s, v, ruleConcatV4i64AsVINSERTE256128rm_6381, instVINSERTE256128rm, v_0, v_1_0) {
+					return true
+				}
+				if s.Supports(hasAvx, 0) &&
+					finishRegAddress0(s, v, ruleConcatV4i64AsVINSERT256128rm_f3c5, instVINSERT256128rm, v_0, v_1_0) {
+					return true
+				}
+			}
+		}
+		if s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+			finishRegReg(s, v, ruleConcatV4i64AsVINSERTE256128rr_65bb, instVINSERTE256128rr, v_0, v_1) {
+			return true
+		}
+		if s.Supports(hasAvx, 0) &&
+			finishRegReg(s, v, ruleConcatV4i64AsVINSERT256128rr_b87d, instVINSERT256128rr, v_0, v_1) {
 			return true
 		}
 	}
@@ -836,67 +941,67 @@ func chooseSubvector(s *match.Selector, v op.Value) bool {
 		}
 	case v8f32:
 		if s.Type(v_0) == v16f32 && s.Op(v_1) == op.Const {
-			if s.IsNumber(v_1, 0) && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-				finishAlias(s, v, ruleSubvectorV8f32_02d3, v_0) {
+			if s.IsNumber(v_1, 0) && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+				finishAlias(s, v, ruleSubvectorV8f32_9be0, v_0) {
 				return true
 			}
-			if s.IsImmediate(v_1) && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-				applySubvectorV8f32AsVEXTRACT512256rr_6690(s, v, v_0, v_1) {
+			if s.IsImmediate(v_1) && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+				applySubvectorV8f32AsVEXTRACT512256rr_91a5(s, v, v_0, v_1) {
 				return true
 			}
 		}
 	case v4f64:
 		if s.Type(v_0) == v8f64 && s.Op(v_1) == op.Const {
-			if s.IsNumber(v_1, 0) && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-				finishAlias(s, v, ruleSubvectorV4f64_6846, v_0) {
+			if s.IsNumber(v_1, 0) && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+				finishAlias(s, v, ruleSubvectorV4f64_56ab, v_0) {
 				return true
 			}
-			if s.IsImmediate(v_1) && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-				applySubvectorV4f64AsVEXTRACT512256rr_f6db(s, v, v_0, v_1) {
+			if s.IsImmediate(v_1) && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+				applySubvectorV4f64AsVEXTRACT512256rr_f058(s, v, v_0, v_1) {
 				return true
 			}
 		}
 	case v32i8:
 		if s.Type(v_0) == v64i8 && s.Op(v_1) == op.Const {
-			if s.IsNumber(v_1, 0) && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-				finishAlias(s, v, ruleSubvectorV32i8_a5ac, v_0) {
+			if s.IsNumber(v_1, 0) && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+				finishAlias(s, v, ruleSubvectorV32i8_fed9, v_0) {
 				return true
 			}
-			if s.IsImmediate(v_1) && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-				applySubvectorV32i8AsVEXTRACT512256rr_305a(s, v, v_0, v_1) {
+			if s.IsImmediate(v_1) && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+				applySubvectorV32i8AsVEXTRACT512256rr_f0b7(s, v, v_0, v_1) {
 				return true
 			}
 		}
 	case v16i16:
 		if s.Type(v_0) == v32i16 && s.Op(v_1) == op.Const {
-			if s.IsNumber(v_1, 0) && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-				finishAlias(s, v, ruleSubvectorV16i16_4a47, v_0) {
+			if s.IsNumber(v_1, 0) && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+				finishAlias(s, v, ruleSubvectorV16i16_b1cc, v_0) {
 				return true
 			}
-			if s.IsImmediate(v_1) && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-				applySubvectorV16i16AsVEXTRACT512256rr_249b(s, v, v_0, v_1) {
+			if s.IsImmediate(v_1) && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+				applySubvectorV16i16AsVEXTRACT512256rr_5918(s, v, v_0, v_1) {
 				return true
 			}
 		}
 	case v8i32:
 		if s.Type(v_0) == v16i32 && s.Op(v_1) == op.Const {
-			if s.IsNumber(v_1, 0) && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-				finishAlias(s, v, ruleSubvectorV8i32_ecf0, v_0) {
+			if s.IsNumber(v_1, 0) && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+				finishAlias(s, v, ruleSubvectorV8i32_e045, v_0) {
 				return true
 			}
-			if s.IsImmediate(v_1) && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-				applySubvectorV8i32AsVEXTRACT512256rr_6ac7(s, v, v_0, v_1) {
+			if s.IsImmediate(v_1) && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+				applySubvectorV8i32AsVEXTRACT512256rr_434c(s, v, v_0, v_1) {
 				return true
 			}
 		}
 	case v4i64:
 		if s.Type(v_0) == v8i64 && s.Op(v_1) == op.Const {
-			if s.IsNumber(v_1, 0) && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-				finishAlias(s, v, ruleSubvectorV4i64_0875, v_0) {
+			if s.IsNumber(v_1, 0) && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+				finishAlias(s, v, ruleSubvectorV4i64_7cba, v_0) {
 				return true
 			}
-			if s.IsImmediate(v_1) && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-				applySubvectorV4i64AsVEXTRACT512256rr_613c(s, v, v_0, v_1) {
+			if s.IsImmediate(v_1) && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+				applySubvectorV4i64AsVEXTRACT512256rr_8549(s, v, v_0, v_1) {
 				return true
 			}
 		}
@@ -935,25 +1040,30 @@ func chooseSubvectorV4f32(s *match.Selector, v op.Value) bool {
 	v_0 := s.Arg(v, 0)
 	v_1 := s.Arg(v, 1)
 	switch s.Type(v_0) {
+	case v16f32:
+		if s.Op(v_1) == op.Const {
+			if s.IsNumber(v_1, 0) && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+				finishAlias(s, v, ruleSubvectorV4f32_f33c, v_0) {
+				return true
+			}
+			if s.IsImmediate(v_1) && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+				applySubvectorV4f32AsVEXTRACT512128rr_d549(s, v, v_0, v_1) {
+				return true
+			}
+		}
 	case v8f32:
 		if s.Op(v_1) == op.Const {
 			if s.IsNumber(v_1, 0) && s.Supports(hasAvx, 0) && finishAlias(s, v, ruleSubvectorV4f32_9d5d, v_0) {
 				return true
 			}
-			if s.IsImmediate(v_1) && s.Supports(hasAvx, 0) &&
-				applySubvectorV4f32AsVEXTRACT256128rr_94ff(s, v, v_0, v_1) {
-				return true
-			}
-		}
-	case v16f32:
-		if s.Op(v_1) == op.Const {
-			if s.IsNumber(v_1, 0) && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-				finishAlias(s, v, ruleSubvectorV4f32_9317, v_0) {
-				return true
-			}
-			if s.IsImmediate(v_1) && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-				applySubvectorV4f32AsVEXTRACT512128rr_d13c(s, v, v_0, v_1) {
-				return true
+			if s.IsImmediate(v_1) {
+				if s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+					applySubvectorV4f32AsVEXTRACTE256128rr_0add(s, v, v_0, v_1) {
+					return true
+				}
+				if s.Supports(hasAvx, 0) && applySubvectorV4f32AsVEXTRACT256128rr_94ff(s, v, v_0, v_1) {
+					return true
+				}
 			}
 		}
 	}
@@ -964,25 +1074,30 @@ func chooseSubvectorV2f64(s *match.Selector, v op.Value) bool {
 	v_0 := s.Arg(v, 0)
 	v_1 := s.Arg(v, 1)
 	switch s.Type(v_0) {
+	case v8f64:
+		if s.Op(v_1) == op.Const {
+			if s.IsNumber(v_1, 0) && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+				finishAlias(s, v, ruleSubvectorV2f64_ec5d, v_0) {
+				return true
+			}
+			if s.IsImmediate(v_1) && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+				applySubvectorV2f64AsVEXTRACT512128rr_aae0(s, v, v_0, v_1) {
+				return true
+			}
+		}
 	case v4f64:
 		if s.Op(v_1) == op.Const {
 			if s.IsNumber(v_1, 0) && s.Supports(hasAvx, 0) && finishAlias(s, v, ruleSubvectorV2f64_b2d0, v_0) {
 				return true
 			}
-			if s.IsImmediate(v_1) && s.Supports(hasAvx, 0) &&
-				applySubvectorV2f64AsVEXTRACT256128rr_b58c(s, v, v_0, v_1) {
-				return true
-			}
-		}
-	case v8f64:
-		if s.Op(v_1) == op.Const {
-			if s.IsNumber(v_1, 0) && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-				finishAlias(s, v, ruleSubvectorV2f64_a8b8, v_0) {
-				return true
-			}
-			if s.IsImmediate(v_1) && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-				applySubvectorV2f64AsVEXTRACT512128rr_67d3(s, v, v_0, v_1) {
-				return true
+			if s.IsImmediate(v_1) {
+				if s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+					applySubvectorV2f64AsVEXTRACTE256128rr_837a(s, v, v_0, v_1) {
+					return true
+				}
+				if s.Supports(hasAvx, 0) && applySubvectorV2f64AsVEXTRACT256128rr_b58c(s, v, v_0, v_1) {
+					return true
+				}
 			}
 		}
 	}
@@ -993,25 +1108,30 @@ func chooseSubvectorV16i8(s *match.Selector, v op.Value) bool {
 	v_0 := s.Arg(v, 0)
 	v_1 := s.Arg(v, 1)
 	switch s.Type(v_0) {
+	case v64i8:
+		if s.Op(v_1) == op.Const {
+			if s.IsNumber(v_1, 0) && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+				finishAlias(s, v, ruleSubvectorV16i8_68e7, v_0) {
+				return true
+			}
+			if s.IsImmediate(v_1) && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+				applySubvectorV16i8AsVEXTRACT512128rr_ca27(s, v, v_0, v_1) {
+				return true
+			}
+		}
 	case v32i8:
 		if s.Op(v_1) == op.Const {
 			if s.IsNumber(v_1, 0) && s.Supports(hasAvx, 0) && finishAlias(s, v, ruleSubvectorV16i8_0fd4, v_0) {
 				return true
 			}
-			if s.IsImmediate(v_1) && s.Supports(hasAvx, 0) &&
-				applySubvectorV16i8AsVEXTRACT256128rr_11e7(s, v, v_0, v_1) {
-				return true
-			}
-		}
-	case v64i8:
-		if s.Op(v_1) == op.Const {
-			if s.IsNumber(v_1, 0) && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-				finishAlias(s, v, ruleSubvectorV16i8_8f2a, v_0) {
-				return true
-			}
-			if s.IsImmediate(v_1) && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-				applySubvectorV16i8AsVEXTRACT512128rr_516a(s, v, v_0, v_1) {
-				return true
+			if s.IsImmediate(v_1) {
+				if s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+					applySubvectorV16i8AsVEXTRACTE256128rr_05d3(s, v, v_0, v_1) {
+					return true
+				}
+				if s.Supports(hasAvx, 0) && applySubvectorV16i8AsVEXTRACT256128rr_11e7(s, v, v_0, v_1) {
+					return true
+				}
 			}
 		}
 	}
@@ -1022,25 +1142,30 @@ func chooseSubvectorV8i16(s *match.Selector, v op.Value) bool {
 	v_0 := s.Arg(v, 0)
 	v_1 := s.Arg(v, 1)
 	switch s.Type(v_0) {
+	case v32i16:
+		if s.Op(v_1) == op.Const {
+			if s.IsNumber(v_1, 0) && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+				finishAlias(s, v, ruleSubvectorV8i16_e48f, v_0) {
+				return true
+			}
+			if s.IsImmediate(v_1) && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+				applySubvectorV8i16AsVEXTRACT512128rr_6cea(s, v, v_0, v_1) {
+				return true
+			}
+		}
 	case v16i16:
 		if s.Op(v_1) == op.Const {
 			if s.IsNumber(v_1, 0) && s.Supports(hasAvx, 0) && finishAlias(s, v, ruleSubvectorV8i16_933e, v_0) {
 				return true
 			}
-			if s.IsImmediate(v_1) && s.Supports(hasAvx, 0) &&
-				applySubvectorV8i16AsVEXTRACT256128rr_2624(s, v, v_0, v_1) {
-				return true
-			}
-		}
-	case v32i16:
-		if s.Op(v_1) == op.Const {
-			if s.IsNumber(v_1, 0) && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-				finishAlias(s, v, ruleSubvectorV8i16_13e2, v_0) {
-				return true
-			}
-			if s.IsImmediate(v_1) && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-				applySubvectorV8i16AsVEXTRACT512128rr_3745(s, v, v_0, v_1) {
-				return true
+			if s.IsImmediate(v_1) {
+				if s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+					applySubvectorV8i16AsVEXTRACTE256128rr_6b92(s, v, v_0, v_1) {
+					return true
+				}
+				if s.Supports(hasAvx, 0) && applySubvectorV8i16AsVEXTRACT256128rr_2624(s, v, v_0, v_1) {
+					return true
+				}
 			}
 		}
 	}
@@ -1051,25 +1176,30 @@ func chooseSubvectorV4i32(s *match.Selector, v op.Value) bool {
 	v_0 := s.Arg(v, 0)
 	v_1 := s.Arg(v, 1)
 	switch s.Type(v_0) {
+	case v16i32:
+		if s.Op(v_1) == op.Const {
+			if s.IsNumber(v_1, 0) && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+				finishAlias(s, v, ruleSubvectorV4i32_ac31, v_0) {
+				return true
+			}
+			if s.IsImmediate(v_1) && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+				applySubvectorV4i32AsVEXTRACT512128rr_d510(s, v, v_0, v_1) {
+				return true
+			}
+		}
 	case v8i32:
 		if s.Op(v_1) == op.Const {
 			if s.IsNumber(v_1, 0) && s.Supports(hasAvx, 0) && finishAlias(s, v, ruleSubvectorV4i32_b0e8, v_0) {
 				return true
 			}
-			if s.IsImmediate(v_1) && s.Supports(hasAvx, 0) &&
-				applySubvectorV4i32AsVEXTRACT256128rr_6daa(s, v, v_0, v_1) {
-				return true
-			}
-		}
-	case v16i32:
-		if s.Op(v_1) == op.Const {
-			if s.IsNumber(v_1, 0) && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-				finishAlias(s, v, ruleSubvectorV4i32_29d4, v_0) {
-				return true
-			}
-			if s.IsImmediate(v_1) && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-				applySubvectorV4i32AsVEXTRACT512128rr_0da3(s, v, v_0, v_1) {
-				return true
+			if s.IsImmediate(v_1) {
+				if s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+					applySubvectorV4i32AsVEXTRACTE256128rr_b954(s, v, v_0, v_1) {
+					return true
+				}
+				if s.Supports(hasAvx, 0) && applySubvectorV4i32AsVEXTRACT256128rr_6daa(s, v, v_0, v_1) {
+					return true
+				}
 			}
 		}
 	}
@@ -1080,25 +1210,30 @@ func chooseSubvectorV2i64(s *match.Selector, v op.Value) bool {
 	v_0 := s.Arg(v, 0)
 	v_1 := s.Arg(v, 1)
 	switch s.Type(v_0) {
+	case v8i64:
+		if s.Op(v_1) == op.Const {
+			if s.IsNumber(v_1, 0) && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+				finishAlias(s, v, ruleSubvectorV2i64_1c00, v_0) {
+				return true
+			}
+			if s.IsImmediate(v_1) && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+				applySubvectorV2i64AsVEXTRACT512128rr_22bd(s, v, v_0, v_1) {
+				return true
+			}
+		}
 	case v4i64:
 		if s.Op(v_1) == op.Const {
 			if s.IsNumber(v_1, 0) && s.Supports(hasAvx, 0) && finishAlias(s, v, ruleSubvectorV2i64_de15, v_0) {
 				return true
 			}
-			if s.IsImmediate(v_1) && s.Supports(hasAvx, 0) &&
-				applySubvectorV2i64AsVEXTRACT256128rr_d479(s, v, v_0, v_1) {
-				return true
-			}
-		}
-	case v8i64:
-		if s.Op(v_1) == op.Const {
-			if s.IsNumber(v_1, 0) && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-				finishAlias(s, v, ruleSubvectorV2i64_dab3, v_0) {
-				return true
-			}
-			if s.IsImmediate(v_1) && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-				applySubvectorV2i64AsVEXTRACT512128rr_4dd8(s, v, v_0, v_1) {
-				return true
+			if s.IsImmediate(v_1) {
+				if s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+					applySubvectorV2i64AsVEXTRACTE256128rr_d40b(s, v, v_0, v_1) {
+					return true
+				}
+				if s.Supports(hasAvx, 0) && applySubvectorV2i64AsVEXTRACT256128rr_d479(s, v, v_0, v_1) {
+					return true
+				}
 			}
 		}
 	}
@@ -1294,6 +1429,84 @@ func chooseSubvectorV2i1(s *match.Selector, v op.Value) bool {
 func chooseWiden(s *match.Selector, v op.Value) bool {
 	v_0 := s.Arg(v, 0)
 	switch s.Type(v) {
+	case v16f32:
+		switch s.Type(v_0) {
+		case v4f32:
+			if s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+				finishAlias(s, v, ruleWidenV16f32_92f7, v_0) {
+				return true
+			}
+		case v8f32:
+			if s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+				finishAlias(s, v, ruleWidenV16f32_5f8f, v_0) {
+				return true
+			}
+		}
+	case v8f64:
+		switch s.Type(v_0) {
+		case v2f64:
+			if s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+				finishAlias(s, v, ruleWidenV8f64_1317, v_0) {
+				return true
+			}
+		case v4f64:
+			if s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+				finishAlias(s, v, ruleWidenV8f64_9a1b, v_0) {
+				return true
+			}
+		}
+	case v64i8:
+		switch s.Type(v_0) {
+		case v16i8:
+			if s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+				finishAlias(s, v, ruleWidenV64i8_ec4e, v_0) {
+				return true
+			}
+		case v32i8:
+			if s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+				finishAlias(s, v, ruleWidenV64i8_2eda, v_0) {
+				return true
+			}
+		}
+	case v32i16:
+		switch s.Type(v_0) {
+		case v8i16:
+			if s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+				finishAlias(s, v, ruleWidenV32i16_4b22, v_0) {
+				return true
+			}
+		case v16i16:
+			if s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+				finishAlias(s, v, ruleWidenV32i16_ec88, v_0) {
+				return true
+			}
+		}
+	case v16i32:
+		switch s.Type(v_0) {
+		case v4i32:
+			if s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+				finishAlias(s, v, ruleWidenV16i32_a5da, v_0) {
+				return true
+			}
+		case v8i32:
+			if s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+				finishAlias(s, v, ruleWidenV16i32_27e2, v_0) {
+				return true
+			}
+		}
+	case v8i64:
+		switch s.Type(v_0) {
+		case v2i64:
+			if s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+				finishAlias(s, v, ruleWidenV8i64_6be0, v_0) {
+				return true
+			}
+		case v4i64:
+			if s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+				finishAlias(s, v, ruleWidenV8i64_b5f4, v_0) {
+				return true
+			}
+		}
 	case v8f32:
 		if s.Type(v_0) == v4f32 && s.Supports(hasAvx, 0) && finishAlias(s, v, ruleWidenV8f32_d667, v_0) {
 			return true
@@ -1317,72 +1530,6 @@ func chooseWiden(s *match.Selector, v op.Value) bool {
 	case v4i64:
 		if s.Type(v_0) == v2i64 && s.Supports(hasAvx, 0) && finishAlias(s, v, ruleWidenV4i64_4059, v_0) {
 			return true
-		}
-	case v16f32:
-		switch s.Type(v_0) {
-		case v4f32:
-			if s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) && finishAlias(s, v, ruleWidenV16f32_289a, v_0) {
-				return true
-			}
-		case v8f32:
-			if s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) && finishAlias(s, v, ruleWidenV16f32_1ce2, v_0) {
-				return true
-			}
-		}
-	case v8f64:
-		switch s.Type(v_0) {
-		case v2f64:
-			if s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) && finishAlias(s, v, ruleWidenV8f64_d87a, v_0) {
-				return true
-			}
-		case v4f64:
-			if s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) && finishAlias(s, v, ruleWidenV8f64_2cd6, v_0) {
-				return true
-			}
-		}
-	case v64i8:
-		switch s.Type(v_0) {
-		case v16i8:
-			if s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) && finishAlias(s, v, ruleWidenV64i8_1751, v_0) {
-				return true
-			}
-		case v32i8:
-			if s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) && finishAlias(s, v, ruleWidenV64i8_1cd5, v_0) {
-				return true
-			}
-		}
-	case v32i16:
-		switch s.Type(v_0) {
-		case v8i16:
-			if s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) && finishAlias(s, v, ruleWidenV32i16_1f0d, v_0) {
-				return true
-			}
-		case v16i16:
-			if s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) && finishAlias(s, v, ruleWidenV32i16_daeb, v_0) {
-				return true
-			}
-		}
-	case v16i32:
-		switch s.Type(v_0) {
-		case v4i32:
-			if s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) && finishAlias(s, v, ruleWidenV16i32_f9d5, v_0) {
-				return true
-			}
-		case v8i32:
-			if s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) && finishAlias(s, v, ruleWidenV16i32_5ccd, v_0) {
-				return true
-			}
-		}
-	case v8i64:
-		switch s.Type(v_0) {
-		case v2i64:
-			if s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) && finishAlias(s, v, ruleWidenV8i64_f2d3, v_0) {
-				return true
-			}
-		case v4i64:
-			if s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) && finishAlias(s, v, ruleWidenV8i64_05ff, v_0) {
-				return true
-			}
 		}
 	case v64i1:
 		if chooseWidenV64i1(s, v) {

@@ -2374,6 +2374,10 @@ func chooseReplaceLane3(s *match.Selector, v op.Value) bool {
 func chooseLowHalvesV4f64(s *match.Selector, v op.Value) bool {
 	v_0 := s.Arg(v, 0)
 	v_1 := s.Arg(v, 1)
+	if s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+		finishRegReg(s, v, ruleLowHalvesV4f64V4f64AsVINSERTE256128rr_42a5, instVINSERTE256128rr, v_0, v_1) {
+		return true
+	}
 	if s.Supports(hasAvx, 0) &&
 		finishRegReg(s, v, ruleLowHalvesV4f64V4f64AsVINSERT256128rr_7b2c, instVINSERT256128rr, v_0, v_1) {
 		return true
@@ -2384,7 +2388,7 @@ func chooseLowHalvesV4f64(s *match.Selector, v op.Value) bool {
 func chooseLowHalvesV8f64(s *match.Selector, v op.Value) bool {
 	v_0 := s.Arg(v, 0)
 	v_1 := s.Arg(v, 1)
-	if s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+	if s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 		finishRegReg(s, v, ruleLowHalvesV8f64V8f64AsVINSERT512256rr_ee1b, instVINSERT512256rr, v_0, v_1) {
 		return true
 	}

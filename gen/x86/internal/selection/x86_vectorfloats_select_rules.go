@@ -7,6 +7,46 @@ import (
 	"github.com/tdgen/tdgen/runtime/op"
 )
 
+// applyFnegV4f32AsPXORDEXMMrr_5815 is an anonymous rule:
+// (fneg v4f32:$a) => (PXORD_EXMMrr v4f32:$a, -2147483648)
+func applyFnegV4f32AsPXORDEXMMrr_5815(s *match.Selector, v, a op.Value) bool {
+	if !s.Fire(ruleFnegV4f32AsPXORDEXMMrr_5815, v) {
+		return false
+	}
+	s.Finish(instPXORDEXMMrr, s.Reg(a), s.Reg(s.Int(v4i32, -2147483648)))
+	return true
+}
+
+// applyFabsV4f32AsPANDDEXMMrr_8aa5 is an anonymous rule:
+// (fabs v4f32:$a) => (PANDD_EXMMrr v4f32:$a, 2147483647)
+func applyFabsV4f32AsPANDDEXMMrr_8aa5(s *match.Selector, v, a op.Value) bool {
+	if !s.Fire(ruleFabsV4f32AsPANDDEXMMrr_8aa5, v) {
+		return false
+	}
+	s.Finish(instPANDDEXMMrr, s.Reg(a), s.Reg(s.Int(v4i32, 2147483647)))
+	return true
+}
+
+// applyFnegV2f64AsPXORDEXMMrr_36f6 is an anonymous rule:
+// (fneg v2f64:$a) => (PXORD_EXMMrr v2f64:$a, -9223372036854775808)
+func applyFnegV2f64AsPXORDEXMMrr_36f6(s *match.Selector, v, a op.Value) bool {
+	if !s.Fire(ruleFnegV2f64AsPXORDEXMMrr_36f6, v) {
+		return false
+	}
+	s.Finish(instPXORDEXMMrr, s.Reg(a), s.Reg(s.Int(v2i64, -9223372036854775808)))
+	return true
+}
+
+// applyFabsV2f64AsPANDDEXMMrr_0d96 is an anonymous rule:
+// (fabs v2f64:$a) => (PANDD_EXMMrr v2f64:$a, 9223372036854775807)
+func applyFabsV2f64AsPANDDEXMMrr_0d96(s *match.Selector, v, a op.Value) bool {
+	if !s.Fire(ruleFabsV2f64AsPANDDEXMMrr_0d96, v) {
+		return false
+	}
+	s.Finish(instPANDDEXMMrr, s.Reg(a), s.Reg(s.Int(v2i64, 9223372036854775807)))
+	return true
+}
+
 // applyFnegV4f32AsPXORDSSErr_739a is an anonymous rule:
 // (fneg v4f32:$a) => (PXORD_SSErr v4f32:$a, -2147483648)
 func applyFnegV4f32AsPXORDSSErr_739a(s *match.Selector, v, a op.Value) bool {

@@ -248,6 +248,306 @@ func applyConstV8i64AsMOVUPSZMMrm_623b(s *match.Selector, v op.Value) bool {
 	return true
 }
 
+// applySubvectorV4f32AsVEXTRACTE256128rr_0add is an anonymous rule:
+// (subvector v8f32:$a, imm:$i) => (VEXTRACTE256_128rr v8f32:$a, (udiv imm:$i, 4))
+func applySubvectorV4f32AsVEXTRACTE256128rr_0add(s *match.Selector, v, a, i op.Value) bool {
+	if !s.Fire(ruleSubvectorV4f32AsVEXTRACTE256128rr_0add, v) {
+		return false
+	}
+	s.Finish(instVEXTRACTE256128rr, s.Reg(a), s.Imm(int64(prim.Udiv.Of(s.Scalar(i), prim.Number(i32, 4)).Bits())))
+	return true
+}
+
+// applyStoreAsVEXTRACTE256128mr_f263 is an anonymous rule:
+// (store (subvector v8f32:$a, 4), i64:$p) => (VEXTRACTE256_128mr v8f32:$a, 1, i64:$p)
+func applyStoreAsVEXTRACTE256128mr_f263(s *match.Selector, v, a, p op.Value) bool {
+	if !s.Fire(ruleStoreAsVEXTRACTE256128mr_f263, v) {
+		return false
+	}
+	s.Finish(instVEXTRACTE256128mr, s.Reg(a), s.Imm(1), s.Address(0, p))
+	return true
+}
+
+// applySubvectorV2f64AsVEXTRACTE256128rr_837a is an anonymous rule:
+// (subvector v4f64:$a, imm:$i) => (VEXTRACTE256_128rr v4f64:$a, (udiv imm:$i, 2))
+func applySubvectorV2f64AsVEXTRACTE256128rr_837a(s *match.Selector, v, a, i op.Value) bool {
+	if !s.Fire(ruleSubvectorV2f64AsVEXTRACTE256128rr_837a, v) {
+		return false
+	}
+	s.Finish(instVEXTRACTE256128rr, s.Reg(a), s.Imm(int64(prim.Udiv.Of(s.Scalar(i), prim.Number(i32, 2)).Bits())))
+	return true
+}
+
+// applyStoreAsVEXTRACTE256128mr_3fdb is an anonymous rule:
+// (store (subvector v4f64:$a, 2), i64:$p) => (VEXTRACTE256_128mr v4f64:$a, 1, i64:$p)
+func applyStoreAsVEXTRACTE256128mr_3fdb(s *match.Selector, v, a, p op.Value) bool {
+	if !s.Fire(ruleStoreAsVEXTRACTE256128mr_3fdb, v) {
+		return false
+	}
+	s.Finish(instVEXTRACTE256128mr, s.Reg(a), s.Imm(1), s.Address(0, p))
+	return true
+}
+
+// applySubvectorV16i8AsVEXTRACTE256128rr_05d3 is an anonymous rule:
+// (subvector v32i8:$a, imm:$i) => (VEXTRACTE256_128rr v32i8:$a, (udiv imm:$i, 16))
+func applySubvectorV16i8AsVEXTRACTE256128rr_05d3(s *match.Selector, v, a, i op.Value) bool {
+	if !s.Fire(ruleSubvectorV16i8AsVEXTRACTE256128rr_05d3, v) {
+		return false
+	}
+	s.Finish(instVEXTRACTE256128rr, s.Reg(a), s.Imm(int64(prim.Udiv.Of(s.Scalar(i), prim.Number(i32, 16)).Bits())))
+	return true
+}
+
+// applyStoreAsVEXTRACTE256128mr_ea26 is an anonymous rule:
+// (store (subvector v32i8:$a, 16), i64:$p) => (VEXTRACTE256_128mr v32i8:$a, 1, i64:$p)
+func applyStoreAsVEXTRACTE256128mr_ea26(s *match.Selector, v, a, p op.Value) bool {
+	if !s.Fire(ruleStoreAsVEXTRACTE256128mr_ea26, v) {
+		return false
+	}
+	s.Finish(instVEXTRACTE256128mr, s.Reg(a), s.Imm(1), s.Address(0, p))
+	return true
+}
+
+// applySubvectorV8i16AsVEXTRACTE256128rr_6b92 is an anonymous rule:
+// (subvector v16i16:$a, imm:$i) => (VEXTRACTE256_128rr v16i16:$a, (udiv imm:$i, 8))
+func applySubvectorV8i16AsVEXTRACTE256128rr_6b92(s *match.Selector, v, a, i op.Value) bool {
+	if !s.Fire(ruleSubvectorV8i16AsVEXTRACTE256128rr_6b92, v) {
+		return false
+	}
+	s.Finish(instVEXTRACTE256128rr, s.Reg(a), s.Imm(int64(prim.Udiv.Of(s.Scalar(i), prim.Number(i32, 8)).Bits())))
+	return true
+}
+
+// applyStoreAsVEXTRACTE256128mr_fead is an anonymous rule:
+// (store (subvector v16i16:$a, 8), i64:$p) => (VEXTRACTE256_128mr v16i16:$a, 1, i64:$p)
+func applyStoreAsVEXTRACTE256128mr_fead(s *match.Selector, v, a, p op.Value) bool {
+	if !s.Fire(ruleStoreAsVEXTRACTE256128mr_fead, v) {
+		return false
+	}
+	s.Finish(instVEXTRACTE256128mr, s.Reg(a), s.Imm(1), s.Address(0, p))
+	return true
+}
+
+// applySubvectorV4i32AsVEXTRACTE256128rr_b954 is an anonymous rule:
+// (subvector v8i32:$a, imm:$i) => (VEXTRACTE256_128rr v8i32:$a, (udiv imm:$i, 4))
+func applySubvectorV4i32AsVEXTRACTE256128rr_b954(s *match.Selector, v, a, i op.Value) bool {
+	if !s.Fire(ruleSubvectorV4i32AsVEXTRACTE256128rr_b954, v) {
+		return false
+	}
+	s.Finish(instVEXTRACTE256128rr, s.Reg(a), s.Imm(int64(prim.Udiv.Of(s.Scalar(i), prim.Number(i32, 4)).Bits())))
+	return true
+}
+
+// applyStoreAsVEXTRACTE256128mr_1f4d is an anonymous rule:
+// (store (subvector v8i32:$a, 4), i64:$p) => (VEXTRACTE256_128mr v8i32:$a, 1, i64:$p)
+func applyStoreAsVEXTRACTE256128mr_1f4d(s *match.Selector, v, a, p op.Value) bool {
+	if !s.Fire(ruleStoreAsVEXTRACTE256128mr_1f4d, v) {
+		return false
+	}
+	s.Finish(instVEXTRACTE256128mr, s.Reg(a), s.Imm(1), s.Address(0, p))
+	return true
+}
+
+// applySubvectorV2i64AsVEXTRACTE256128rr_d40b is an anonymous rule:
+// (subvector v4i64:$a, imm:$i) => (VEXTRACTE256_128rr v4i64:$a, (udiv imm:$i, 2))
+func applySubvectorV2i64AsVEXTRACTE256128rr_d40b(s *match.Selector, v, a, i op.Value) bool {
+	if !s.Fire(ruleSubvectorV2i64AsVEXTRACTE256128rr_d40b, v) {
+		return false
+	}
+	s.Finish(instVEXTRACTE256128rr, s.Reg(a), s.Imm(int64(prim.Udiv.Of(s.Scalar(i), prim.Number(i32, 2)).Bits())))
+	return true
+}
+
+// applyStoreAsVEXTRACTE256128mr_8eb9 is an anonymous rule:
+// (store (subvector v4i64:$a, 2), i64:$p) => (VEXTRACTE256_128mr v4i64:$a, 1, i64:$p)
+func applyStoreAsVEXTRACTE256128mr_8eb9(s *match.Selector, v, a, p op.Value) bool {
+	if !s.Fire(ruleStoreAsVEXTRACTE256128mr_8eb9, v) {
+		return false
+	}
+	s.Finish(instVEXTRACTE256128mr, s.Reg(a), s.Imm(1), s.Address(0, p))
+	return true
+}
+
+// applySubvectorV4f32AsVEXTRACT512128rr_d549 is an anonymous rule:
+// (subvector v16f32:$a, imm:$i) => (VEXTRACT512_128rr v16f32:$a, (udiv imm:$i, 4))
+func applySubvectorV4f32AsVEXTRACT512128rr_d549(s *match.Selector, v, a, i op.Value) bool {
+	if !s.Fire(ruleSubvectorV4f32AsVEXTRACT512128rr_d549, v) {
+		return false
+	}
+	s.Finish(instVEXTRACT512128rr, s.Reg(a), s.Imm(int64(prim.Udiv.Of(s.Scalar(i), prim.Number(i32, 4)).Bits())))
+	return true
+}
+
+// applySubvectorV2f64AsVEXTRACT512128rr_aae0 is an anonymous rule:
+// (subvector v8f64:$a, imm:$i) => (VEXTRACT512_128rr v8f64:$a, (udiv imm:$i, 2))
+func applySubvectorV2f64AsVEXTRACT512128rr_aae0(s *match.Selector, v, a, i op.Value) bool {
+	if !s.Fire(ruleSubvectorV2f64AsVEXTRACT512128rr_aae0, v) {
+		return false
+	}
+	s.Finish(instVEXTRACT512128rr, s.Reg(a), s.Imm(int64(prim.Udiv.Of(s.Scalar(i), prim.Number(i32, 2)).Bits())))
+	return true
+}
+
+// applySubvectorV16i8AsVEXTRACT512128rr_ca27 is an anonymous rule:
+// (subvector v64i8:$a, imm:$i) => (VEXTRACT512_128rr v64i8:$a, (udiv imm:$i, 16))
+func applySubvectorV16i8AsVEXTRACT512128rr_ca27(s *match.Selector, v, a, i op.Value) bool {
+	if !s.Fire(ruleSubvectorV16i8AsVEXTRACT512128rr_ca27, v) {
+		return false
+	}
+	s.Finish(instVEXTRACT512128rr, s.Reg(a), s.Imm(int64(prim.Udiv.Of(s.Scalar(i), prim.Number(i32, 16)).Bits())))
+	return true
+}
+
+// applySubvectorV8i16AsVEXTRACT512128rr_6cea is an anonymous rule:
+// (subvector v32i16:$a, imm:$i) => (VEXTRACT512_128rr v32i16:$a, (udiv imm:$i, 8))
+func applySubvectorV8i16AsVEXTRACT512128rr_6cea(s *match.Selector, v, a, i op.Value) bool {
+	if !s.Fire(ruleSubvectorV8i16AsVEXTRACT512128rr_6cea, v) {
+		return false
+	}
+	s.Finish(instVEXTRACT512128rr, s.Reg(a), s.Imm(int64(prim.Udiv.Of(s.Scalar(i), prim.Number(i32, 8)).Bits())))
+	return true
+}
+
+// applySubvectorV4i32AsVEXTRACT512128rr_d510 is an anonymous rule:
+// (subvector v16i32:$a, imm:$i) => (VEXTRACT512_128rr v16i32:$a, (udiv imm:$i, 4))
+func applySubvectorV4i32AsVEXTRACT512128rr_d510(s *match.Selector, v, a, i op.Value) bool {
+	if !s.Fire(ruleSubvectorV4i32AsVEXTRACT512128rr_d510, v) {
+		return false
+	}
+	s.Finish(instVEXTRACT512128rr, s.Reg(a), s.Imm(int64(prim.Udiv.Of(s.Scalar(i), prim.Number(i32, 4)).Bits())))
+	return true
+}
+
+// applySubvectorV2i64AsVEXTRACT512128rr_22bd is an anonymous rule:
+// (subvector v8i64:$a, imm:$i) => (VEXTRACT512_128rr v8i64:$a, (udiv imm:$i, 2))
+func applySubvectorV2i64AsVEXTRACT512128rr_22bd(s *match.Selector, v, a, i op.Value) bool {
+	if !s.Fire(ruleSubvectorV2i64AsVEXTRACT512128rr_22bd, v) {
+		return false
+	}
+	s.Finish(instVEXTRACT512128rr, s.Reg(a), s.Imm(int64(prim.Udiv.Of(s.Scalar(i), prim.Number(i32, 2)).Bits())))
+	return true
+}
+
+// applySubvectorV8f32AsVEXTRACT512256rr_91a5 is an anonymous rule:
+// (subvector v16f32:$a, imm:$i) => (VEXTRACT512_256rr v16f32:$a, (udiv imm:$i, 8))
+func applySubvectorV8f32AsVEXTRACT512256rr_91a5(s *match.Selector, v, a, i op.Value) bool {
+	if !s.Fire(ruleSubvectorV8f32AsVEXTRACT512256rr_91a5, v) {
+		return false
+	}
+	s.Finish(instVEXTRACT512256rr, s.Reg(a), s.Imm(int64(prim.Udiv.Of(s.Scalar(i), prim.Number(i32, 8)).Bits())))
+	return true
+}
+
+// applyStoreAsVEXTRACT512256mr_e965 is an anonymous rule:
+// (store (subvector v16f32:$a, 8), i64:$p) => (VEXTRACT512_256mr v16f32:$a, 1, i64:$p)
+func applyStoreAsVEXTRACT512256mr_e965(s *match.Selector, v, a, p op.Value) bool {
+	if !s.Fire(ruleStoreAsVEXTRACT512256mr_e965, v) {
+		return false
+	}
+	s.Finish(instVEXTRACT512256mr, s.Reg(a), s.Imm(1), s.Address(0, p))
+	return true
+}
+
+// applySubvectorV4f64AsVEXTRACT512256rr_f058 is an anonymous rule:
+// (subvector v8f64:$a, imm:$i) => (VEXTRACT512_256rr v8f64:$a, (udiv imm:$i, 4))
+func applySubvectorV4f64AsVEXTRACT512256rr_f058(s *match.Selector, v, a, i op.Value) bool {
+	if !s.Fire(ruleSubvectorV4f64AsVEXTRACT512256rr_f058, v) {
+		return false
+	}
+	s.Finish(instVEXTRACT512256rr, s.Reg(a), s.Imm(int64(prim.Udiv.Of(s.Scalar(i), prim.Number(i32, 4)).Bits())))
+	return true
+}
+
+// applyStoreAsVEXTRACT512256mr_5cc5 is an anonymous rule:
+// (store (subvector v8f64:$a, 4), i64:$p) => (VEXTRACT512_256mr v8f64:$a, 1, i64:$p)
+func applyStoreAsVEXTRACT512256mr_5cc5(s *match.Selector, v, a, p op.Value) bool {
+	if !s.Fire(ruleStoreAsVEXTRACT512256mr_5cc5, v) {
+		return false
+	}
+	s.Finish(instVEXTRACT512256mr, s.Reg(a), s.Imm(1), s.Address(0, p))
+	return true
+}
+
+// applySubvectorV32i8AsVEXTRACT512256rr_f0b7 is an anonymous rule:
+// (subvector v64i8:$a, imm:$i) => (VEXTRACT512_256rr v64i8:$a, (udiv imm:$i, 32))
+func applySubvectorV32i8AsVEXTRACT512256rr_f0b7(s *match.Selector, v, a, i op.Value) bool {
+	if !s.Fire(ruleSubvectorV32i8AsVEXTRACT512256rr_f0b7, v) {
+		return false
+	}
+	s.Finish(instVEXTRACT512256rr, s.Reg(a), s.Imm(int64(prim.Udiv.Of(s.Scalar(i), prim.Number(i32, 32)).Bits())))
+	return true
+}
+
+// applyStoreAsVEXTRACT512256mr_bd88 is an anonymous rule:
+// (store (subvector v64i8:$a, 32), i64:$p) => (VEXTRACT512_256mr v64i8:$a, 1, i64:$p)
+func applyStoreAsVEXTRACT512256mr_bd88(s *match.Selector, v, a, p op.Value) bool {
+	if !s.Fire(ruleStoreAsVEXTRACT512256mr_bd88, v) {
+		return false
+	}
+	s.Finish(instVEXTRACT512256mr, s.Reg(a), s.Imm(1), s.Address(0, p))
+	return true
+}
+
+// applySubvectorV16i16AsVEXTRACT512256rr_5918 is an anonymous rule:
+// (subvector v32i16:$a, imm:$i) => (VEXTRACT512_256rr v32i16:$a, (udiv imm:$i, 16))
+func applySubvectorV16i16AsVEXTRACT512256rr_5918(s *match.Selector, v, a, i op.Value) bool {
+	if !s.Fire(ruleSubvectorV16i16AsVEXTRACT512256rr_5918, v) {
+		return false
+	}
+	s.Finish(instVEXTRACT512256rr, s.Reg(a), s.Imm(int64(prim.Udiv.Of(s.Scalar(i), prim.Number(i32, 16)).Bits())))
+	return true
+}
+
+// applyStoreAsVEXTRACT512256mr_1f5e is an anonymous rule:
+// (store (subvector v32i16:$a, 16), i64:$p) => (VEXTRACT512_256mr v32i16:$a, 1, i64:$p)
+func applyStoreAsVEXTRACT512256mr_1f5e(s *match.Selector, v, a, p op.Value) bool {
+	if !s.Fire(ruleStoreAsVEXTRACT512256mr_1f5e, v) {
+		return false
+	}
+	s.Finish(instVEXTRACT512256mr, s.Reg(a), s.Imm(1), s.Address(0, p))
+	return true
+}
+
+// applySubvectorV8i32AsVEXTRACT512256rr_434c is an anonymous rule:
+// (subvector v16i32:$a, imm:$i) => (VEXTRACT512_256rr v16i32:$a, (udiv imm:$i, 8))
+func applySubvectorV8i32AsVEXTRACT512256rr_434c(s *match.Selector, v, a, i op.Value) bool {
+	if !s.Fire(ruleSubvectorV8i32AsVEXTRACT512256rr_434c, v) {
+		return false
+	}
+	s.Finish(instVEXTRACT512256rr, s.Reg(a), s.Imm(int64(prim.Udiv.Of(s.Scalar(i), prim.Number(i32, 8)).Bits())))
+	return true
+}
+
+// applyStoreAsVEXTRACT512256mr_a413 is an anonymous rule:
+// (store (subvector v16i32:$a, 8), i64:$p) => (VEXTRACT512_256mr v16i32:$a, 1, i64:$p)
+func applyStoreAsVEXTRACT512256mr_a413(s *match.Selector, v, a, p op.Value) bool {
+	if !s.Fire(ruleStoreAsVEXTRACT512256mr_a413, v) {
+		return false
+	}
+	s.Finish(instVEXTRACT512256mr, s.Reg(a), s.Imm(1), s.Address(0, p))
+	return true
+}
+
+// applySubvectorV4i64AsVEXTRACT512256rr_8549 is an anonymous rule:
+// (subvector v8i64:$a, imm:$i) => (VEXTRACT512_256rr v8i64:$a, (udiv imm:$i, 4))
+func applySubvectorV4i64AsVEXTRACT512256rr_8549(s *match.Selector, v, a, i op.Value) bool {
+	if !s.Fire(ruleSubvectorV4i64AsVEXTRACT512256rr_8549, v) {
+		return false
+	}
+	s.Finish(instVEXTRACT512256rr, s.Reg(a), s.Imm(int64(prim.Udiv.Of(s.Scalar(i), prim.Number(i32, 4)).Bits())))
+	return true
+}
+
+// applyStoreAsVEXTRACT512256mr_c57d is an anonymous rule:
+// (store (subvector v8i64:$a, 4), i64:$p) => (VEXTRACT512_256mr v8i64:$a, 1, i64:$p)
+func applyStoreAsVEXTRACT512256mr_c57d(s *match.Selector, v, a, p op.Value) bool {
+	if !s.Fire(ruleStoreAsVEXTRACT512256mr_c57d, v) {
+		return false
+	}
+	s.Finish(instVEXTRACT512256mr, s.Reg(a), s.Imm(1), s.Address(0, p))
+	return true
+}
+
 // applySubvectorV4f32AsVEXTRACT256128rr_94ff is an anonymous rule:
 // (subvector v8f32:$a, imm:$i) => (VEXTRACT256_128rr v8f32:$a, (udiv imm:$i, 4))
 func applySubvectorV4f32AsVEXTRACT256128rr_94ff(s *match.Selector, v, a, i op.Value) bool {
@@ -365,186 +665,6 @@ func applyStoreAsVEXTRACT256128mr_0bed(s *match.Selector, v, a, p op.Value) bool
 		return false
 	}
 	s.Finish(instVEXTRACT256128mr, s.Reg(a), s.Imm(1), s.Address(0, p))
-	return true
-}
-
-// applySubvectorV4f32AsVEXTRACT512128rr_d13c is an anonymous rule:
-// (subvector v16f32:$a, imm:$i) => (VEXTRACT512_128rr v16f32:$a, (udiv imm:$i, 4))
-func applySubvectorV4f32AsVEXTRACT512128rr_d13c(s *match.Selector, v, a, i op.Value) bool {
-	if !s.Fire(ruleSubvectorV4f32AsVEXTRACT512128rr_d13c, v) {
-		return false
-	}
-	s.Finish(instVEXTRACT512128rr, s.Reg(a), s.Imm(int64(prim.Udiv.Of(s.Scalar(i), prim.Number(i32, 4)).Bits())))
-	return true
-}
-
-// applySubvectorV2f64AsVEXTRACT512128rr_67d3 is an anonymous rule:
-// (subvector v8f64:$a, imm:$i) => (VEXTRACT512_128rr v8f64:$a, (udiv imm:$i, 2))
-func applySubvectorV2f64AsVEXTRACT512128rr_67d3(s *match.Selector, v, a, i op.Value) bool {
-	if !s.Fire(ruleSubvectorV2f64AsVEXTRACT512128rr_67d3, v) {
-		return false
-	}
-	s.Finish(instVEXTRACT512128rr, s.Reg(a), s.Imm(int64(prim.Udiv.Of(s.Scalar(i), prim.Number(i32, 2)).Bits())))
-	return true
-}
-
-// applySubvectorV16i8AsVEXTRACT512128rr_516a is an anonymous rule:
-// (subvector v64i8:$a, imm:$i) => (VEXTRACT512_128rr v64i8:$a, (udiv imm:$i, 16))
-func applySubvectorV16i8AsVEXTRACT512128rr_516a(s *match.Selector, v, a, i op.Value) bool {
-	if !s.Fire(ruleSubvectorV16i8AsVEXTRACT512128rr_516a, v) {
-		return false
-	}
-	s.Finish(instVEXTRACT512128rr, s.Reg(a), s.Imm(int64(prim.Udiv.Of(s.Scalar(i), prim.Number(i32, 16)).Bits())))
-	return true
-}
-
-// applySubvectorV8i16AsVEXTRACT512128rr_3745 is an anonymous rule:
-// (subvector v32i16:$a, imm:$i) => (VEXTRACT512_128rr v32i16:$a, (udiv imm:$i, 8))
-func applySubvectorV8i16AsVEXTRACT512128rr_3745(s *match.Selector, v, a, i op.Value) bool {
-	if !s.Fire(ruleSubvectorV8i16AsVEXTRACT512128rr_3745, v) {
-		return false
-	}
-	s.Finish(instVEXTRACT512128rr, s.Reg(a), s.Imm(int64(prim.Udiv.Of(s.Scalar(i), prim.Number(i32, 8)).Bits())))
-	return true
-}
-
-// applySubvectorV4i32AsVEXTRACT512128rr_0da3 is an anonymous rule:
-// (subvector v16i32:$a, imm:$i) => (VEXTRACT512_128rr v16i32:$a, (udiv imm:$i, 4))
-func applySubvectorV4i32AsVEXTRACT512128rr_0da3(s *match.Selector, v, a, i op.Value) bool {
-	if !s.Fire(ruleSubvectorV4i32AsVEXTRACT512128rr_0da3, v) {
-		return false
-	}
-	s.Finish(instVEXTRACT512128rr, s.Reg(a), s.Imm(int64(prim.Udiv.Of(s.Scalar(i), prim.Number(i32, 4)).Bits())))
-	return true
-}
-
-// applySubvectorV2i64AsVEXTRACT512128rr_4dd8 is an anonymous rule:
-// (subvector v8i64:$a, imm:$i) => (VEXTRACT512_128rr v8i64:$a, (udiv imm:$i, 2))
-func applySubvectorV2i64AsVEXTRACT512128rr_4dd8(s *match.Selector, v, a, i op.Value) bool {
-	if !s.Fire(ruleSubvectorV2i64AsVEXTRACT512128rr_4dd8, v) {
-		return false
-	}
-	s.Finish(instVEXTRACT512128rr, s.Reg(a), s.Imm(int64(prim.Udiv.Of(s.Scalar(i), prim.Number(i32, 2)).Bits())))
-	return true
-}
-
-// applySubvectorV8f32AsVEXTRACT512256rr_6690 is an anonymous rule:
-// (subvector v16f32:$a, imm:$i) => (VEXTRACT512_256rr v16f32:$a, (udiv imm:$i, 8))
-func applySubvectorV8f32AsVEXTRACT512256rr_6690(s *match.Selector, v, a, i op.Value) bool {
-	if !s.Fire(ruleSubvectorV8f32AsVEXTRACT512256rr_6690, v) {
-		return false
-	}
-	s.Finish(instVEXTRACT512256rr, s.Reg(a), s.Imm(int64(prim.Udiv.Of(s.Scalar(i), prim.Number(i32, 8)).Bits())))
-	return true
-}
-
-// applyStoreAsVEXTRACT512256mr_e450 is an anonymous rule:
-// (store (subvector v16f32:$a, 8), i64:$p) => (VEXTRACT512_256mr v16f32:$a, 1, i64:$p)
-func applyStoreAsVEXTRACT512256mr_e450(s *match.Selector, v, a, p op.Value) bool {
-	if !s.Fire(ruleStoreAsVEXTRACT512256mr_e450, v) {
-		return false
-	}
-	s.Finish(instVEXTRACT512256mr, s.Reg(a), s.Imm(1), s.Address(0, p))
-	return true
-}
-
-// applySubvectorV4f64AsVEXTRACT512256rr_f6db is an anonymous rule:
-// (subvector v8f64:$a, imm:$i) => (VEXTRACT512_256rr v8f64:$a, (udiv imm:$i, 4))
-func applySubvectorV4f64AsVEXTRACT512256rr_f6db(s *match.Selector, v, a, i op.Value) bool {
-	if !s.Fire(ruleSubvectorV4f64AsVEXTRACT512256rr_f6db, v) {
-		return false
-	}
-	s.Finish(instVEXTRACT512256rr, s.Reg(a), s.Imm(int64(prim.Udiv.Of(s.Scalar(i), prim.Number(i32, 4)).Bits())))
-	return true
-}
-
-// applyStoreAsVEXTRACT512256mr_e670 is an anonymous rule:
-// (store (subvector v8f64:$a, 4), i64:$p) => (VEXTRACT512_256mr v8f64:$a, 1, i64:$p)
-func applyStoreAsVEXTRACT512256mr_e670(s *match.Selector, v, a, p op.Value) bool {
-	if !s.Fire(ruleStoreAsVEXTRACT512256mr_e670, v) {
-		return false
-	}
-	s.Finish(instVEXTRACT512256mr, s.Reg(a), s.Imm(1), s.Address(0, p))
-	return true
-}
-
-// applySubvectorV32i8AsVEXTRACT512256rr_305a is an anonymous rule:
-// (subvector v64i8:$a, imm:$i) => (VEXTRACT512_256rr v64i8:$a, (udiv imm:$i, 32))
-func applySubvectorV32i8AsVEXTRACT512256rr_305a(s *match.Selector, v, a, i op.Value) bool {
-	if !s.Fire(ruleSubvectorV32i8AsVEXTRACT512256rr_305a, v) {
-		return false
-	}
-	s.Finish(instVEXTRACT512256rr, s.Reg(a), s.Imm(int64(prim.Udiv.Of(s.Scalar(i), prim.Number(i32, 32)).Bits())))
-	return true
-}
-
-// applyStoreAsVEXTRACT512256mr_15eb is an anonymous rule:
-// (store (subvector v64i8:$a, 32), i64:$p) => (VEXTRACT512_256mr v64i8:$a, 1, i64:$p)
-func applyStoreAsVEXTRACT512256mr_15eb(s *match.Selector, v, a, p op.Value) bool {
-	if !s.Fire(ruleStoreAsVEXTRACT512256mr_15eb, v) {
-		return false
-	}
-	s.Finish(instVEXTRACT512256mr, s.Reg(a), s.Imm(1), s.Address(0, p))
-	return true
-}
-
-// applySubvectorV16i16AsVEXTRACT512256rr_249b is an anonymous rule:
-// (subvector v32i16:$a, imm:$i) => (VEXTRACT512_256rr v32i16:$a, (udiv imm:$i, 16))
-func applySubvectorV16i16AsVEXTRACT512256rr_249b(s *match.Selector, v, a, i op.Value) bool {
-	if !s.Fire(ruleSubvectorV16i16AsVEXTRACT512256rr_249b, v) {
-		return false
-	}
-	s.Finish(instVEXTRACT512256rr, s.Reg(a), s.Imm(int64(prim.Udiv.Of(s.Scalar(i), prim.Number(i32, 16)).Bits())))
-	return true
-}
-
-// applyStoreAsVEXTRACT512256mr_1501 is an anonymous rule:
-// (store (subvector v32i16:$a, 16), i64:$p) => (VEXTRACT512_256mr v32i16:$a, 1, i64:$p)
-func applyStoreAsVEXTRACT512256mr_1501(s *match.Selector, v, a, p op.Value) bool {
-	if !s.Fire(ruleStoreAsVEXTRACT512256mr_1501, v) {
-		return false
-	}
-	s.Finish(instVEXTRACT512256mr, s.Reg(a), s.Imm(1), s.Address(0, p))
-	return true
-}
-
-// applySubvectorV8i32AsVEXTRACT512256rr_6ac7 is an anonymous rule:
-// (subvector v16i32:$a, imm:$i) => (VEXTRACT512_256rr v16i32:$a, (udiv imm:$i, 8))
-func applySubvectorV8i32AsVEXTRACT512256rr_6ac7(s *match.Selector, v, a, i op.Value) bool {
-	if !s.Fire(ruleSubvectorV8i32AsVEXTRACT512256rr_6ac7, v) {
-		return false
-	}
-	s.Finish(instVEXTRACT512256rr, s.Reg(a), s.Imm(int64(prim.Udiv.Of(s.Scalar(i), prim.Number(i32, 8)).Bits())))
-	return true
-}
-
-// applyStoreAsVEXTRACT512256mr_cd9e is an anonymous rule:
-// (store (subvector v16i32:$a, 8), i64:$p) => (VEXTRACT512_256mr v16i32:$a, 1, i64:$p)
-func applyStoreAsVEXTRACT512256mr_cd9e(s *match.Selector, v, a, p op.Value) bool {
-	if !s.Fire(ruleStoreAsVEXTRACT512256mr_cd9e, v) {
-		return false
-	}
-	s.Finish(instVEXTRACT512256mr, s.Reg(a), s.Imm(1), s.Address(0, p))
-	return true
-}
-
-// applySubvectorV4i64AsVEXTRACT512256rr_613c is an anonymous rule:
-// (subvector v8i64:$a, imm:$i) => (VEXTRACT512_256rr v8i64:$a, (udiv imm:$i, 4))
-func applySubvectorV4i64AsVEXTRACT512256rr_613c(s *match.Selector, v, a, i op.Value) bool {
-	if !s.Fire(ruleSubvectorV4i64AsVEXTRACT512256rr_613c, v) {
-		return false
-	}
-	s.Finish(instVEXTRACT512256rr, s.Reg(a), s.Imm(int64(prim.Udiv.Of(s.Scalar(i), prim.Number(i32, 4)).Bits())))
-	return true
-}
-
-// applyStoreAsVEXTRACT512256mr_0a98 is an anonymous rule:
-// (store (subvector v8i64:$a, 4), i64:$p) => (VEXTRACT512_256mr v8i64:$a, 1, i64:$p)
-func applyStoreAsVEXTRACT512256mr_0a98(s *match.Selector, v, a, p op.Value) bool {
-	if !s.Fire(ruleStoreAsVEXTRACT512256mr_0a98, v) {
-		return false
-	}
-	s.Finish(instVEXTRACT512256mr, s.Reg(a), s.Imm(1), s.Address(0, p))
 	return true
 }
 

@@ -50,7 +50,9 @@ var AllInsts = []target.Inst{
 		Operands: []target.Operand{{Class: classGR64, Fixed: regAX}, {Kind: target.Symbol}}, Clobbers: []target.Reg{
 			regCX, regDX, regSI, regDI, regR8, regR9, regR10, regR11, regXMM0, regXMM1, regXMM2, regXMM3, regXMM4,
 			regXMM5, regXMM6, regXMM7, regXMM8, regXMM9, regXMM10, regXMM11, regXMM12, regXMM13, regXMM14, regXMM15,
-			regK1, regK2, regK3, regK4, regK5, regK6, regK7,
+			regXMM16, regXMM17, regXMM18, regXMM19, regXMM20, regXMM21, regXMM22, regXMM23, regXMM24, regXMM25,
+			regXMM26, regXMM27, regXMM28, regXMM29, regXMM30, regXMM31, regK0, regK1, regK2, regK3, regK4, regK5,
+			regK6, regK7,
 		},
 		Traits: target.WritesFlags | target.HasEffects | target.Calls,
 	},
@@ -1999,130 +2001,139 @@ var AllInsts = []target.Inst{
 	{
 		Name: "MOVSSrr", Asm: "movaps $1, $0",
 		Operands: []target.Operand{
-			{Class: classFR32}, {Kind: target.Use, Class: classFR32},
+			{Class: classFR32X}, {Kind: target.Use, Class: classFR32X},
 		}, Folds: []target.Fold{{Operand: 1, Inst: instMOVSSrm, Bytes: 4, Align: 1}},
 	},
 	{
-		Name: "MOVSSrm", Asm: "movss $1, $0", Operands: []target.Operand{{Class: classFR32}, {Kind: target.Address}},
+		Name: "MOVSSrm", Asm: "movss $1, $0", Operands: []target.Operand{{Class: classFR32X}, {Kind: target.Address}},
 		Traits: target.Loads,
 	},
 	{
 		Name: "MOVSSmr", Asm: "movss $0, $1",
-		Operands: []target.Operand{{Kind: target.Use, Class: classFR32}, {Kind: target.Address}}, Traits: target.Stores |
+		Operands: []target.Operand{{Kind: target.Use, Class: classFR32X}, {Kind: target.Address}}, Traits: target.Stores |
 			target.HasEffects,
 	},
-	{Name: "ZEROSS", Asm: "xorps $0, $0", Operands: []target.Operand{{Class: classFR32}}},
+	{Name: "ZEROSS", Asm: "xorps $0, $0", Operands: []target.Operand{{Class: classFR32X}}},
 	{
 		Name: "MOVSSFromInt", Asm: "movd $1, $0",
-		Operands: []target.Operand{{Class: classFR32}, {Kind: target.Use, Class: classGR32}},
+		Operands: []target.Operand{{Class: classFR32X}, {Kind: target.Use, Class: classGR32}},
 	},
 	{
 		Name: "MOVSSToInt", Asm: "movd $1, $0",
-		Operands: []target.Operand{{Class: classGR32}, {Kind: target.Use, Class: classFR32}},
+		Operands: []target.Operand{{Class: classGR32}, {Kind: target.Use, Class: classFR32X}},
 	},
 	{
 		Name: "ADDSSrr", Asm: "addss $2, $0",
 		Operands: []target.Operand{
-			{Class: classFR32}, {Kind: target.Use, Class: classFR32, Tied: true}, {Kind: target.Use, Class: classFR32},
+			{Class: classFR32X}, {Kind: target.Use, Class: classFR32X, Tied: true},
+			{Kind: target.Use, Class: classFR32X},
 		},
 		Commutes: [2]uint8{1, 2}, Folds: []target.Fold{{Operand: 2, Inst: instADDSSrm, Bytes: 4, Align: 1}},
 	},
 	{
 		Name: "ADDSSrm", Asm: "addss $2, $0",
 		Operands: []target.Operand{
-			{Class: classFR32}, {Kind: target.Use, Class: classFR32, Tied: true}, {Kind: target.Address},
+			{Class: classFR32X}, {Kind: target.Use, Class: classFR32X, Tied: true}, {Kind: target.Address},
 		},
 		Traits: target.Loads,
 	},
 	{
 		Name: "SUBSSrr", Asm: "subss $2, $0",
 		Operands: []target.Operand{
-			{Class: classFR32}, {Kind: target.Use, Class: classFR32, Tied: true}, {Kind: target.Use, Class: classFR32},
+			{Class: classFR32X}, {Kind: target.Use, Class: classFR32X, Tied: true},
+			{Kind: target.Use, Class: classFR32X},
 		},
 		Folds: []target.Fold{{Operand: 2, Inst: instSUBSSrm, Bytes: 4, Align: 1}},
 	},
 	{
 		Name: "SUBSSrm", Asm: "subss $2, $0",
 		Operands: []target.Operand{
-			{Class: classFR32}, {Kind: target.Use, Class: classFR32, Tied: true}, {Kind: target.Address},
+			{Class: classFR32X}, {Kind: target.Use, Class: classFR32X, Tied: true}, {Kind: target.Address},
 		},
 		Traits: target.Loads,
 	},
 	{
 		Name: "MULSSrr", Asm: "mulss $2, $0",
 		Operands: []target.Operand{
-			{Class: classFR32}, {Kind: target.Use, Class: classFR32, Tied: true}, {Kind: target.Use, Class: classFR32},
+			{Class: classFR32X}, {Kind: target.Use, Class: classFR32X, Tied: true},
+			{Kind: target.Use, Class: classFR32X},
 		},
 		Commutes: [2]uint8{1, 2}, Folds: []target.Fold{{Operand: 2, Inst: instMULSSrm, Bytes: 4, Align: 1}},
 	},
 	{
 		Name: "MULSSrm", Asm: "mulss $2, $0",
 		Operands: []target.Operand{
-			{Class: classFR32}, {Kind: target.Use, Class: classFR32, Tied: true}, {Kind: target.Address},
+			{Class: classFR32X}, {Kind: target.Use, Class: classFR32X, Tied: true}, {Kind: target.Address},
 		},
 		Traits: target.Loads,
 	},
 	{
 		Name: "DIVSSrr", Asm: "divss $2, $0",
 		Operands: []target.Operand{
-			{Class: classFR32}, {Kind: target.Use, Class: classFR32, Tied: true}, {Kind: target.Use, Class: classFR32},
+			{Class: classFR32X}, {Kind: target.Use, Class: classFR32X, Tied: true},
+			{Kind: target.Use, Class: classFR32X},
 		},
 		Folds: []target.Fold{{Operand: 2, Inst: instDIVSSrm, Bytes: 4, Align: 1}},
 	},
 	{
 		Name: "DIVSSrm", Asm: "divss $2, $0",
 		Operands: []target.Operand{
-			{Class: classFR32}, {Kind: target.Use, Class: classFR32, Tied: true}, {Kind: target.Address},
+			{Class: classFR32X}, {Kind: target.Use, Class: classFR32X, Tied: true}, {Kind: target.Address},
 		},
 		Traits: target.Loads,
 	},
 	{
 		Name: "SQRTSS", Asm: "sqrtss $1, $0",
-		Operands: []target.Operand{{Class: classFR32}, {Kind: target.Use, Class: classFR32, Tied: true}},
+		Operands: []target.Operand{{Class: classFR32X}, {Kind: target.Use, Class: classFR32X, Tied: true}},
 	},
 	{
 		Name: "MINSSrr", Asm: "minss $2, $0",
 		Operands: []target.Operand{
-			{Class: classFR32}, {Kind: target.Use, Class: classFR32, Tied: true}, {Kind: target.Use, Class: classFR32},
+			{Class: classFR32X}, {Kind: target.Use, Class: classFR32X, Tied: true},
+			{Kind: target.Use, Class: classFR32X},
 		},
 	},
 	{
 		Name: "MAXSSrr", Asm: "maxss $2, $0",
 		Operands: []target.Operand{
-			{Class: classFR32}, {Kind: target.Use, Class: classFR32, Tied: true}, {Kind: target.Use, Class: classFR32},
+			{Class: classFR32X}, {Kind: target.Use, Class: classFR32X, Tied: true},
+			{Kind: target.Use, Class: classFR32X},
 		},
 	},
 	{
 		Name: "ANDSSrr", Asm: "andps $2, $0",
 		Operands: []target.Operand{
-			{Class: classFR32}, {Kind: target.Use, Class: classFR32, Tied: true}, {Kind: target.Use, Class: classFR32},
+			{Class: classFR32X}, {Kind: target.Use, Class: classFR32X, Tied: true},
+			{Kind: target.Use, Class: classFR32X},
 		},
 		Commutes: [2]uint8{1, 2},
 	},
 	{
 		Name: "ORSSrr", Asm: "orps $2, $0",
 		Operands: []target.Operand{
-			{Class: classFR32}, {Kind: target.Use, Class: classFR32, Tied: true}, {Kind: target.Use, Class: classFR32},
+			{Class: classFR32X}, {Kind: target.Use, Class: classFR32X, Tied: true},
+			{Kind: target.Use, Class: classFR32X},
 		},
 		Commutes: [2]uint8{1, 2},
 	},
 	{
 		Name: "XORSSrr", Asm: "xorps $2, $0",
 		Operands: []target.Operand{
-			{Class: classFR32}, {Kind: target.Use, Class: classFR32, Tied: true}, {Kind: target.Use, Class: classFR32},
+			{Class: classFR32X}, {Kind: target.Use, Class: classFR32X, Tied: true},
+			{Kind: target.Use, Class: classFR32X},
 		},
 		Commutes: [2]uint8{1, 2},
 	},
 	{
 		Name: "UCOMISSrr", Asm: "ucomiss $1, $0",
 		Operands: []target.Operand{
-			{Kind: target.Use, Class: classFR32}, {Kind: target.Use, Class: classFR32},
+			{Kind: target.Use, Class: classFR32X}, {Kind: target.Use, Class: classFR32X},
 		}, Traits: target.WritesFlags,
 		Folds: []target.Fold{{Operand: 1, Inst: instUCOMISSrm, Bytes: 4, Align: 1}},
 	},
 	{
 		Name: "UCOMISSrm", Asm: "ucomiss $1, $0",
-		Operands: []target.Operand{{Kind: target.Use, Class: classFR32}, {Kind: target.Address}}, Traits: target.WritesFlags |
+		Operands: []target.Operand{{Kind: target.Use, Class: classFR32X}, {Kind: target.Address}}, Traits: target.WritesFlags |
 			target.Loads,
 	},
 	{
@@ -2154,30 +2165,30 @@ var AllInsts = []target.Inst{
 	{
 		Name: "SELECTSS", Asm: "j$1 .Lskip$u\nmovaps $3, $0\n.Lskip$u:",
 		Operands: []target.Operand{
-			{Class: classFR32}, {Kind: target.Named}, {Kind: target.Use, Class: classFR32, Tied: true},
-			{Kind: target.Use, Class: classFR32},
+			{Class: classFR32X}, {Kind: target.Named}, {Kind: target.Use, Class: classFR32X, Tied: true},
+			{Kind: target.Use, Class: classFR32X},
 		},
 		Traits: target.ReadsFlags, Commutes: [2]uint8{2, 3}, Negates: 1,
 	},
 	{
 		Name: "CVTSI32TOSS", Asm: "xorps $0, $0\ncvtsi2ssl $1, $0",
-		Operands: []target.Operand{{Class: classFR32}, {Kind: target.Use, Class: classGR32}},
+		Operands: []target.Operand{{Class: classFR32X}, {Kind: target.Use, Class: classGR32}},
 	},
 	{
 		Name: "CVTTSSTOSI32", Asm: "cvttss2si $1, $0",
-		Operands: []target.Operand{{Class: classGR32}, {Kind: target.Use, Class: classFR32}},
+		Operands: []target.Operand{{Class: classGR32}, {Kind: target.Use, Class: classFR32X}},
 	},
 	{
 		Name: "CVTSI64TOSS", Asm: "xorps $0, $0\ncvtsi2ssq $1, $0",
-		Operands: []target.Operand{{Class: classFR32}, {Kind: target.Use, Class: classGR64}},
+		Operands: []target.Operand{{Class: classFR32X}, {Kind: target.Use, Class: classGR64}},
 	},
 	{
 		Name: "CVTTSSTOSI64", Asm: "cvttss2si $1, $0",
-		Operands: []target.Operand{{Class: classGR64}, {Kind: target.Use, Class: classFR32}},
+		Operands: []target.Operand{{Class: classGR64}, {Kind: target.Use, Class: classFR32X}},
 	},
 	{
 		Name: "CVTSSTOSD", Asm: "cvtss2sd $1, $0",
-		Operands: []target.Operand{{Class: classFR64}, {Kind: target.Use, Class: classFR32, Tied: true}},
+		Operands: []target.Operand{{Class: classFR64X}, {Kind: target.Use, Class: classFR32X, Tied: true}},
 	},
 	{
 		Name: "ROUNDSS0", Asm: "roundss $$8, $1, $0",
@@ -2206,130 +2217,139 @@ var AllInsts = []target.Inst{
 	{
 		Name: "MOVSDrr", Asm: "movaps $1, $0",
 		Operands: []target.Operand{
-			{Class: classFR64}, {Kind: target.Use, Class: classFR64},
+			{Class: classFR64X}, {Kind: target.Use, Class: classFR64X},
 		}, Folds: []target.Fold{{Operand: 1, Inst: instMOVSDrm, Bytes: 8, Align: 1}},
 	},
 	{
-		Name: "MOVSDrm", Asm: "movsd $1, $0", Operands: []target.Operand{{Class: classFR64}, {Kind: target.Address}},
+		Name: "MOVSDrm", Asm: "movsd $1, $0", Operands: []target.Operand{{Class: classFR64X}, {Kind: target.Address}},
 		Traits: target.Loads,
 	},
 	{
 		Name: "MOVSDmr", Asm: "movsd $0, $1",
-		Operands: []target.Operand{{Kind: target.Use, Class: classFR64}, {Kind: target.Address}}, Traits: target.Stores |
+		Operands: []target.Operand{{Kind: target.Use, Class: classFR64X}, {Kind: target.Address}}, Traits: target.Stores |
 			target.HasEffects,
 	},
-	{Name: "ZEROSD", Asm: "xorps $0, $0", Operands: []target.Operand{{Class: classFR64}}},
+	{Name: "ZEROSD", Asm: "xorps $0, $0", Operands: []target.Operand{{Class: classFR64X}}},
 	{
 		Name: "MOVSDFromInt", Asm: "movq $1, $0",
-		Operands: []target.Operand{{Class: classFR64}, {Kind: target.Use, Class: classGR64}},
+		Operands: []target.Operand{{Class: classFR64X}, {Kind: target.Use, Class: classGR64}},
 	},
 	{
 		Name: "MOVSDToInt", Asm: "movq $1, $0",
-		Operands: []target.Operand{{Class: classGR64}, {Kind: target.Use, Class: classFR64}},
+		Operands: []target.Operand{{Class: classGR64}, {Kind: target.Use, Class: classFR64X}},
 	},
 	{
 		Name: "ADDSDrr", Asm: "addsd $2, $0",
 		Operands: []target.Operand{
-			{Class: classFR64}, {Kind: target.Use, Class: classFR64, Tied: true}, {Kind: target.Use, Class: classFR64},
+			{Class: classFR64X}, {Kind: target.Use, Class: classFR64X, Tied: true},
+			{Kind: target.Use, Class: classFR64X},
 		},
 		Commutes: [2]uint8{1, 2}, Folds: []target.Fold{{Operand: 2, Inst: instADDSDrm, Bytes: 8, Align: 1}},
 	},
 	{
 		Name: "ADDSDrm", Asm: "addsd $2, $0",
 		Operands: []target.Operand{
-			{Class: classFR64}, {Kind: target.Use, Class: classFR64, Tied: true}, {Kind: target.Address},
+			{Class: classFR64X}, {Kind: target.Use, Class: classFR64X, Tied: true}, {Kind: target.Address},
 		},
 		Traits: target.Loads,
 	},
 	{
 		Name: "SUBSDrr", Asm: "subsd $2, $0",
 		Operands: []target.Operand{
-			{Class: classFR64}, {Kind: target.Use, Class: classFR64, Tied: true}, {Kind: target.Use, Class: classFR64},
+			{Class: classFR64X}, {Kind: target.Use, Class: classFR64X, Tied: true},
+			{Kind: target.Use, Class: classFR64X},
 		},
 		Folds: []target.Fold{{Operand: 2, Inst: instSUBSDrm, Bytes: 8, Align: 1}},
 	},
 	{
 		Name: "SUBSDrm", Asm: "subsd $2, $0",
 		Operands: []target.Operand{
-			{Class: classFR64}, {Kind: target.Use, Class: classFR64, Tied: true}, {Kind: target.Address},
+			{Class: classFR64X}, {Kind: target.Use, Class: classFR64X, Tied: true}, {Kind: target.Address},
 		},
 		Traits: target.Loads,
 	},
 	{
 		Name: "MULSDrr", Asm: "mulsd $2, $0",
 		Operands: []target.Operand{
-			{Class: classFR64}, {Kind: target.Use, Class: classFR64, Tied: true}, {Kind: target.Use, Class: classFR64},
+			{Class: classFR64X}, {Kind: target.Use, Class: classFR64X, Tied: true},
+			{Kind: target.Use, Class: classFR64X},
 		},
 		Commutes: [2]uint8{1, 2}, Folds: []target.Fold{{Operand: 2, Inst: instMULSDrm, Bytes: 8, Align: 1}},
 	},
 	{
 		Name: "MULSDrm", Asm: "mulsd $2, $0",
 		Operands: []target.Operand{
-			{Class: classFR64}, {Kind: target.Use, Class: classFR64, Tied: true}, {Kind: target.Address},
+			{Class: classFR64X}, {Kind: target.Use, Class: classFR64X, Tied: true}, {Kind: target.Address},
 		},
 		Traits: target.Loads,
 	},
 	{
 		Name: "DIVSDrr", Asm: "divsd $2, $0",
 		Operands: []target.Operand{
-			{Class: classFR64}, {Kind: target.Use, Class: classFR64, Tied: true}, {Kind: target.Use, Class: classFR64},
+			{Class: classFR64X}, {Kind: target.Use, Class: classFR64X, Tied: true},
+			{Kind: target.Use, Class: classFR64X},
 		},
 		Folds: []target.Fold{{Operand: 2, Inst: instDIVSDrm, Bytes: 8, Align: 1}},
 	},
 	{
 		Name: "DIVSDrm", Asm: "divsd $2, $0",
 		Operands: []target.Operand{
-			{Class: classFR64}, {Kind: target.Use, Class: classFR64, Tied: true}, {Kind: target.Address},
+			{Class: classFR64X}, {Kind: target.Use, Class: classFR64X, Tied: true}, {Kind: target.Address},
 		},
 		Traits: target.Loads,
 	},
 	{
 		Name: "SQRTSD", Asm: "sqrtsd $1, $0",
-		Operands: []target.Operand{{Class: classFR64}, {Kind: target.Use, Class: classFR64, Tied: true}},
+		Operands: []target.Operand{{Class: classFR64X}, {Kind: target.Use, Class: classFR64X, Tied: true}},
 	},
 	{
 		Name: "MINSDrr", Asm: "minsd $2, $0",
 		Operands: []target.Operand{
-			{Class: classFR64}, {Kind: target.Use, Class: classFR64, Tied: true}, {Kind: target.Use, Class: classFR64},
+			{Class: classFR64X}, {Kind: target.Use, Class: classFR64X, Tied: true},
+			{Kind: target.Use, Class: classFR64X},
 		},
 	},
 	{
 		Name: "MAXSDrr", Asm: "maxsd $2, $0",
 		Operands: []target.Operand{
-			{Class: classFR64}, {Kind: target.Use, Class: classFR64, Tied: true}, {Kind: target.Use, Class: classFR64},
+			{Class: classFR64X}, {Kind: target.Use, Class: classFR64X, Tied: true},
+			{Kind: target.Use, Class: classFR64X},
 		},
 	},
 	{
 		Name: "ANDSDrr", Asm: "andps $2, $0",
 		Operands: []target.Operand{
-			{Class: classFR64}, {Kind: target.Use, Class: classFR64, Tied: true}, {Kind: target.Use, Class: classFR64},
+			{Class: classFR64X}, {Kind: target.Use, Class: classFR64X, Tied: true},
+			{Kind: target.Use, Class: classFR64X},
 		},
 		Commutes: [2]uint8{1, 2},
 	},
 	{
 		Name: "ORSDrr", Asm: "orps $2, $0",
 		Operands: []target.Operand{
-			{Class: classFR64}, {Kind: target.Use, Class: classFR64, Tied: true}, {Kind: target.Use, Class: classFR64},
+			{Class: classFR64X}, {Kind: target.Use, Class: classFR64X, Tied: true},
+			{Kind: target.Use, Class: classFR64X},
 		},
 		Commutes: [2]uint8{1, 2},
 	},
 	{
 		Name: "XORSDrr", Asm: "xorps $2, $0",
 		Operands: []target.Operand{
-			{Class: classFR64}, {Kind: target.Use, Class: classFR64, Tied: true}, {Kind: target.Use, Class: classFR64},
+			{Class: classFR64X}, {Kind: target.Use, Class: classFR64X, Tied: true},
+			{Kind: target.Use, Class: classFR64X},
 		},
 		Commutes: [2]uint8{1, 2},
 	},
 	{
 		Name: "UCOMISDrr", Asm: "ucomisd $1, $0",
 		Operands: []target.Operand{
-			{Kind: target.Use, Class: classFR64}, {Kind: target.Use, Class: classFR64},
+			{Kind: target.Use, Class: classFR64X}, {Kind: target.Use, Class: classFR64X},
 		}, Traits: target.WritesFlags,
 		Folds: []target.Fold{{Operand: 1, Inst: instUCOMISDrm, Bytes: 8, Align: 1}},
 	},
 	{
 		Name: "UCOMISDrm", Asm: "ucomisd $1, $0",
-		Operands: []target.Operand{{Kind: target.Use, Class: classFR64}, {Kind: target.Address}}, Traits: target.WritesFlags |
+		Operands: []target.Operand{{Kind: target.Use, Class: classFR64X}, {Kind: target.Address}}, Traits: target.WritesFlags |
 			target.Loads,
 	},
 	{
@@ -2361,30 +2381,30 @@ var AllInsts = []target.Inst{
 	{
 		Name: "SELECTSD", Asm: "j$1 .Lskip$u\nmovaps $3, $0\n.Lskip$u:",
 		Operands: []target.Operand{
-			{Class: classFR64}, {Kind: target.Named}, {Kind: target.Use, Class: classFR64, Tied: true},
-			{Kind: target.Use, Class: classFR64},
+			{Class: classFR64X}, {Kind: target.Named}, {Kind: target.Use, Class: classFR64X, Tied: true},
+			{Kind: target.Use, Class: classFR64X},
 		},
 		Traits: target.ReadsFlags, Commutes: [2]uint8{2, 3}, Negates: 1,
 	},
 	{
 		Name: "CVTSI32TOSD", Asm: "xorps $0, $0\ncvtsi2sdl $1, $0",
-		Operands: []target.Operand{{Class: classFR64}, {Kind: target.Use, Class: classGR32}},
+		Operands: []target.Operand{{Class: classFR64X}, {Kind: target.Use, Class: classGR32}},
 	},
 	{
 		Name: "CVTTSDTOSI32", Asm: "cvttsd2si $1, $0",
-		Operands: []target.Operand{{Class: classGR32}, {Kind: target.Use, Class: classFR64}},
+		Operands: []target.Operand{{Class: classGR32}, {Kind: target.Use, Class: classFR64X}},
 	},
 	{
 		Name: "CVTSI64TOSD", Asm: "xorps $0, $0\ncvtsi2sdq $1, $0",
-		Operands: []target.Operand{{Class: classFR64}, {Kind: target.Use, Class: classGR64}},
+		Operands: []target.Operand{{Class: classFR64X}, {Kind: target.Use, Class: classGR64}},
 	},
 	{
 		Name: "CVTTSDTOSI64", Asm: "cvttsd2si $1, $0",
-		Operands: []target.Operand{{Class: classGR64}, {Kind: target.Use, Class: classFR64}},
+		Operands: []target.Operand{{Class: classGR64}, {Kind: target.Use, Class: classFR64X}},
 	},
 	{
 		Name: "CVTSDTOSS", Asm: "cvtsd2ss $1, $0",
-		Operands: []target.Operand{{Class: classFR32}, {Kind: target.Use, Class: classFR64, Tied: true}},
+		Operands: []target.Operand{{Class: classFR32X}, {Kind: target.Use, Class: classFR64X, Tied: true}},
 	},
 	{
 		Name: "ROUNDSD0", Asm: "roundsd $$8, $1, $0",
@@ -2413,126 +2433,126 @@ var AllInsts = []target.Inst{
 	{
 		Name: "VMOVSSrr", Asm: "vmovaps $1, $0",
 		Operands: []target.Operand{
-			{Class: classFR32}, {Kind: target.Use, Class: classFR32},
+			{Class: classFR32X}, {Kind: target.Use, Class: classFR32X},
 		}, Folds: []target.Fold{{Operand: 1, Inst: instVMOVSSrm, Bytes: 4, Align: 1}},
 	},
 	{
-		Name: "VMOVSSrm", Asm: "vmovss $1, $0", Operands: []target.Operand{{Class: classFR32}, {Kind: target.Address}},
-		Traits: target.Loads,
+		Name: "VMOVSSrm", Asm: "vmovss $1, $0",
+		Operands: []target.Operand{{Class: classFR32X}, {Kind: target.Address}}, Traits: target.Loads,
 	},
 	{
 		Name: "VMOVSSmr", Asm: "vmovss $0, $1",
-		Operands: []target.Operand{{Kind: target.Use, Class: classFR32}, {Kind: target.Address}}, Traits: target.Stores |
+		Operands: []target.Operand{{Kind: target.Use, Class: classFR32X}, {Kind: target.Address}}, Traits: target.Stores |
 			target.HasEffects,
 	},
-	{Name: "VZEROSS", Asm: "vxorps $0, $0, $0", Operands: []target.Operand{{Class: classFR32}}},
+	{Name: "VZEROSS", Asm: "vxorps $0, $0, $0", Operands: []target.Operand{{Class: classFR32X}}},
 	{
 		Name: "VMOVSSFromInt", Asm: "vmovd $1, $0",
-		Operands: []target.Operand{{Class: classFR32}, {Kind: target.Use, Class: classGR32}},
+		Operands: []target.Operand{{Class: classFR32X}, {Kind: target.Use, Class: classGR32}},
 	},
 	{
 		Name: "VMOVSSToInt", Asm: "vmovd $1, $0",
-		Operands: []target.Operand{{Class: classGR32}, {Kind: target.Use, Class: classFR32}},
+		Operands: []target.Operand{{Class: classGR32}, {Kind: target.Use, Class: classFR32X}},
 	},
 	{
 		Name: "VADDSSrr", Asm: "vaddss $2, $1, $0",
 		Operands: []target.Operand{
-			{Class: classFR32}, {Kind: target.Use, Class: classFR32}, {Kind: target.Use, Class: classFR32},
+			{Class: classFR32X}, {Kind: target.Use, Class: classFR32X}, {Kind: target.Use, Class: classFR32X},
 		},
 		Commutes: [2]uint8{1, 2}, Folds: []target.Fold{{Operand: 2, Inst: instVADDSSrm, Bytes: 4, Align: 1}},
 	},
 	{
 		Name: "VADDSSrm", Asm: "vaddss $2, $1, $0",
 		Operands: []target.Operand{
-			{Class: classFR32}, {Kind: target.Use, Class: classFR32}, {Kind: target.Address},
+			{Class: classFR32X}, {Kind: target.Use, Class: classFR32X}, {Kind: target.Address},
 		}, Traits: target.Loads,
 	},
 	{
 		Name: "VSUBSSrr", Asm: "vsubss $2, $1, $0",
 		Operands: []target.Operand{
-			{Class: classFR32}, {Kind: target.Use, Class: classFR32}, {Kind: target.Use, Class: classFR32},
+			{Class: classFR32X}, {Kind: target.Use, Class: classFR32X}, {Kind: target.Use, Class: classFR32X},
 		},
 		Folds: []target.Fold{{Operand: 2, Inst: instVSUBSSrm, Bytes: 4, Align: 1}},
 	},
 	{
 		Name: "VSUBSSrm", Asm: "vsubss $2, $1, $0",
 		Operands: []target.Operand{
-			{Class: classFR32}, {Kind: target.Use, Class: classFR32}, {Kind: target.Address},
+			{Class: classFR32X}, {Kind: target.Use, Class: classFR32X}, {Kind: target.Address},
 		}, Traits: target.Loads,
 	},
 	{
 		Name: "VMULSSrr", Asm: "vmulss $2, $1, $0",
 		Operands: []target.Operand{
-			{Class: classFR32}, {Kind: target.Use, Class: classFR32}, {Kind: target.Use, Class: classFR32},
+			{Class: classFR32X}, {Kind: target.Use, Class: classFR32X}, {Kind: target.Use, Class: classFR32X},
 		},
 		Commutes: [2]uint8{1, 2}, Folds: []target.Fold{{Operand: 2, Inst: instVMULSSrm, Bytes: 4, Align: 1}},
 	},
 	{
 		Name: "VMULSSrm", Asm: "vmulss $2, $1, $0",
 		Operands: []target.Operand{
-			{Class: classFR32}, {Kind: target.Use, Class: classFR32}, {Kind: target.Address},
+			{Class: classFR32X}, {Kind: target.Use, Class: classFR32X}, {Kind: target.Address},
 		}, Traits: target.Loads,
 	},
 	{
 		Name: "VDIVSSrr", Asm: "vdivss $2, $1, $0",
 		Operands: []target.Operand{
-			{Class: classFR32}, {Kind: target.Use, Class: classFR32}, {Kind: target.Use, Class: classFR32},
+			{Class: classFR32X}, {Kind: target.Use, Class: classFR32X}, {Kind: target.Use, Class: classFR32X},
 		},
 		Folds: []target.Fold{{Operand: 2, Inst: instVDIVSSrm, Bytes: 4, Align: 1}},
 	},
 	{
 		Name: "VDIVSSrm", Asm: "vdivss $2, $1, $0",
 		Operands: []target.Operand{
-			{Class: classFR32}, {Kind: target.Use, Class: classFR32}, {Kind: target.Address},
+			{Class: classFR32X}, {Kind: target.Use, Class: classFR32X}, {Kind: target.Address},
 		}, Traits: target.Loads,
 	},
 	{
 		Name: "VSQRTSS", Asm: "vsqrtss $1, $1, $0",
-		Operands: []target.Operand{{Class: classFR32}, {Kind: target.Use, Class: classFR32}},
+		Operands: []target.Operand{{Class: classFR32X}, {Kind: target.Use, Class: classFR32X}},
 	},
 	{
 		Name: "VMINSSrr", Asm: "vminss $2, $1, $0",
 		Operands: []target.Operand{
-			{Class: classFR32}, {Kind: target.Use, Class: classFR32}, {Kind: target.Use, Class: classFR32},
+			{Class: classFR32X}, {Kind: target.Use, Class: classFR32X}, {Kind: target.Use, Class: classFR32X},
 		},
 	},
 	{
 		Name: "VMAXSSrr", Asm: "vmaxss $2, $1, $0",
 		Operands: []target.Operand{
-			{Class: classFR32}, {Kind: target.Use, Class: classFR32}, {Kind: target.Use, Class: classFR32},
+			{Class: classFR32X}, {Kind: target.Use, Class: classFR32X}, {Kind: target.Use, Class: classFR32X},
 		},
 	},
 	{
 		Name: "VANDSSrr", Asm: "vandps $2, $1, $0",
 		Operands: []target.Operand{
-			{Class: classFR32}, {Kind: target.Use, Class: classFR32}, {Kind: target.Use, Class: classFR32},
+			{Class: classFR32X}, {Kind: target.Use, Class: classFR32X}, {Kind: target.Use, Class: classFR32X},
 		},
 		Commutes: [2]uint8{1, 2},
 	},
 	{
 		Name: "VORSSrr", Asm: "vorps $2, $1, $0",
 		Operands: []target.Operand{
-			{Class: classFR32}, {Kind: target.Use, Class: classFR32}, {Kind: target.Use, Class: classFR32},
+			{Class: classFR32X}, {Kind: target.Use, Class: classFR32X}, {Kind: target.Use, Class: classFR32X},
 		},
 		Commutes: [2]uint8{1, 2},
 	},
 	{
 		Name: "VXORSSrr", Asm: "vxorps $2, $1, $0",
 		Operands: []target.Operand{
-			{Class: classFR32}, {Kind: target.Use, Class: classFR32}, {Kind: target.Use, Class: classFR32},
+			{Class: classFR32X}, {Kind: target.Use, Class: classFR32X}, {Kind: target.Use, Class: classFR32X},
 		},
 		Commutes: [2]uint8{1, 2},
 	},
 	{
 		Name: "VUCOMISSrr", Asm: "vucomiss $1, $0",
 		Operands: []target.Operand{
-			{Kind: target.Use, Class: classFR32}, {Kind: target.Use, Class: classFR32},
+			{Kind: target.Use, Class: classFR32X}, {Kind: target.Use, Class: classFR32X},
 		}, Traits: target.WritesFlags,
 		Folds: []target.Fold{{Operand: 1, Inst: instVUCOMISSrm, Bytes: 4, Align: 1}},
 	},
 	{
 		Name: "VUCOMISSrm", Asm: "vucomiss $1, $0",
-		Operands: []target.Operand{{Kind: target.Use, Class: classFR32}, {Kind: target.Address}}, Traits: target.WritesFlags |
+		Operands: []target.Operand{{Kind: target.Use, Class: classFR32X}, {Kind: target.Address}}, Traits: target.WritesFlags |
 			target.Loads,
 	},
 	{
@@ -2571,178 +2591,214 @@ var AllInsts = []target.Inst{
 	{
 		Name: "VSELECTSS", Asm: "j$1 .Lskip$u\nvmovaps $3, $0\n.Lskip$u:",
 		Operands: []target.Operand{
-			{Class: classFR32}, {Kind: target.Named}, {Kind: target.Use, Class: classFR32, Tied: true},
-			{Kind: target.Use, Class: classFR32},
+			{Class: classFR32X}, {Kind: target.Named}, {Kind: target.Use, Class: classFR32X, Tied: true},
+			{Kind: target.Use, Class: classFR32X},
 		},
 		Traits: target.ReadsFlags, Commutes: [2]uint8{2, 3}, Negates: 1,
 	},
 	{
 		Name: "VCVTSI32TOSS", Asm: "vxorps $0, $0, $0\nvcvtsi2ssl $1, $0, $0",
-		Operands: []target.Operand{{Class: classFR32}, {Kind: target.Use, Class: classGR32}},
+		Operands: []target.Operand{{Class: classFR32X}, {Kind: target.Use, Class: classGR32}},
 	},
 	{
 		Name: "VCVTTSSTOSI32", Asm: "vcvttss2si $1, $0",
-		Operands: []target.Operand{{Class: classGR32}, {Kind: target.Use, Class: classFR32}},
+		Operands: []target.Operand{{Class: classGR32}, {Kind: target.Use, Class: classFR32X}},
 	},
 	{
 		Name: "VCVTSI64TOSS", Asm: "vxorps $0, $0, $0\nvcvtsi2ssq $1, $0, $0",
-		Operands: []target.Operand{{Class: classFR32}, {Kind: target.Use, Class: classGR64}},
+		Operands: []target.Operand{{Class: classFR32X}, {Kind: target.Use, Class: classGR64}},
 	},
 	{
 		Name: "VCVTTSSTOSI64", Asm: "vcvttss2si $1, $0",
-		Operands: []target.Operand{{Class: classGR64}, {Kind: target.Use, Class: classFR32}},
+		Operands: []target.Operand{{Class: classGR64}, {Kind: target.Use, Class: classFR32X}},
 	},
 	{
 		Name: "VCVTSSTOSD", Asm: "vcvtss2sd $1, $1, $0",
-		Operands: []target.Operand{{Class: classFR64}, {Kind: target.Use, Class: classFR32}},
+		Operands: []target.Operand{{Class: classFR64X}, {Kind: target.Use, Class: classFR32X}},
 	},
 	{
 		Name: "VROUNDSS0", Asm: "vroundss $$8, $1, $1, $0",
 		Operands: []target.Operand{{Class: classFR32}, {Kind: target.Use, Class: classFR32}},
 	},
 	{
+		Name: "VRNDSCALESS0", Asm: "vrndscaless $$8, $1, $1, $0",
+		Operands: []target.Operand{
+			{Class: classFR32X}, {Kind: target.Use, Class: classFR32X},
+		}, Shorter: []target.Shorter{{Inst: instVROUNDSS0, From: []uint8{0, 1}}},
+	},
+	{
 		Name: "VROUNDSS1", Asm: "vroundss $$9, $1, $1, $0",
 		Operands: []target.Operand{{Class: classFR32}, {Kind: target.Use, Class: classFR32}},
+	},
+	{
+		Name: "VRNDSCALESS1", Asm: "vrndscaless $$9, $1, $1, $0",
+		Operands: []target.Operand{
+			{Class: classFR32X}, {Kind: target.Use, Class: classFR32X},
+		}, Shorter: []target.Shorter{{Inst: instVROUNDSS1, From: []uint8{0, 1}}},
 	},
 	{
 		Name: "VROUNDSS2", Asm: "vroundss $$10, $1, $1, $0",
 		Operands: []target.Operand{{Class: classFR32}, {Kind: target.Use, Class: classFR32}},
 	},
 	{
+		Name: "VRNDSCALESS2", Asm: "vrndscaless $$10, $1, $1, $0",
+		Operands: []target.Operand{
+			{Class: classFR32X}, {Kind: target.Use, Class: classFR32X},
+		}, Shorter: []target.Shorter{{Inst: instVROUNDSS2, From: []uint8{0, 1}}},
+	},
+	{
 		Name: "VROUNDSS3", Asm: "vroundss $$11, $1, $1, $0",
 		Operands: []target.Operand{{Class: classFR32}, {Kind: target.Use, Class: classFR32}},
+	},
+	{
+		Name: "VRNDSCALESS3", Asm: "vrndscaless $$11, $1, $1, $0",
+		Operands: []target.Operand{
+			{Class: classFR32X}, {Kind: target.Use, Class: classFR32X},
+		}, Shorter: []target.Shorter{{Inst: instVROUNDSS3, From: []uint8{0, 1}}},
 	},
 	{
 		Name: "VROUNDSS4", Asm: "vroundss $$4, $1, $1, $0",
 		Operands: []target.Operand{{Class: classFR32}, {Kind: target.Use, Class: classFR32}},
 	},
 	{
+		Name: "VRNDSCALESS4", Asm: "vrndscaless $$4, $1, $1, $0",
+		Operands: []target.Operand{
+			{Class: classFR32X}, {Kind: target.Use, Class: classFR32X},
+		}, Shorter: []target.Shorter{{Inst: instVROUNDSS4, From: []uint8{0, 1}}},
+	},
+	{
 		Name: "VROUNDSS5", Asm: "vroundss $$12, $1, $1, $0",
 		Operands: []target.Operand{{Class: classFR32}, {Kind: target.Use, Class: classFR32}},
 	},
 	{
+		Name: "VRNDSCALESS5", Asm: "vrndscaless $$12, $1, $1, $0",
+		Operands: []target.Operand{
+			{Class: classFR32X}, {Kind: target.Use, Class: classFR32X},
+		}, Shorter: []target.Shorter{{Inst: instVROUNDSS5, From: []uint8{0, 1}}},
+	},
+	{
 		Name: "VMOVSDrr", Asm: "vmovaps $1, $0",
 		Operands: []target.Operand{
-			{Class: classFR64}, {Kind: target.Use, Class: classFR64},
+			{Class: classFR64X}, {Kind: target.Use, Class: classFR64X},
 		}, Folds: []target.Fold{{Operand: 1, Inst: instVMOVSDrm, Bytes: 8, Align: 1}},
 	},
 	{
-		Name: "VMOVSDrm", Asm: "vmovsd $1, $0", Operands: []target.Operand{{Class: classFR64}, {Kind: target.Address}},
-		Traits: target.Loads,
+		Name: "VMOVSDrm", Asm: "vmovsd $1, $0",
+		Operands: []target.Operand{{Class: classFR64X}, {Kind: target.Address}}, Traits: target.Loads,
 	},
 	{
 		Name: "VMOVSDmr", Asm: "vmovsd $0, $1",
-		Operands: []target.Operand{{Kind: target.Use, Class: classFR64}, {Kind: target.Address}}, Traits: target.Stores |
+		Operands: []target.Operand{{Kind: target.Use, Class: classFR64X}, {Kind: target.Address}}, Traits: target.Stores |
 			target.HasEffects,
 	},
-	{Name: "VZEROSD", Asm: "vxorps $0, $0, $0", Operands: []target.Operand{{Class: classFR64}}},
+	{Name: "VZEROSD", Asm: "vxorps $0, $0, $0", Operands: []target.Operand{{Class: classFR64X}}},
 	{
 		Name: "VMOVSDFromInt", Asm: "vmovq $1, $0",
-		Operands: []target.Operand{{Class: classFR64}, {Kind: target.Use, Class: classGR64}},
+		Operands: []target.Operand{{Class: classFR64X}, {Kind: target.Use, Class: classGR64}},
 	},
 	{
 		Name: "VMOVSDToInt", Asm: "vmovq $1, $0",
-		Operands: []target.Operand{{Class: classGR64}, {Kind: target.Use, Class: classFR64}},
+		Operands: []target.Operand{{Class: classGR64}, {Kind: target.Use, Class: classFR64X}},
 	},
 	{
 		Name: "VADDSDrr", Asm: "vaddsd $2, $1, $0",
 		Operands: []target.Operand{
-			{Class: classFR64}, {Kind: target.Use, Class: classFR64}, {Kind: target.Use, Class: classFR64},
+			{Class: classFR64X}, {Kind: target.Use, Class: classFR64X}, {Kind: target.Use, Class: classFR64X},
 		},
 		Commutes: [2]uint8{1, 2}, Folds: []target.Fold{{Operand: 2, Inst: instVADDSDrm, Bytes: 8, Align: 1}},
 	},
 	{
 		Name: "VADDSDrm", Asm: "vaddsd $2, $1, $0",
 		Operands: []target.Operand{
-			{Class: classFR64}, {Kind: target.Use, Class: classFR64}, {Kind: target.Address},
+			{Class: classFR64X}, {Kind: target.Use, Class: classFR64X}, {Kind: target.Address},
 		}, Traits: target.Loads,
 	},
 	{
 		Name: "VSUBSDrr", Asm: "vsubsd $2, $1, $0",
 		Operands: []target.Operand{
-			{Class: classFR64}, {Kind: target.Use, Class: classFR64}, {Kind: target.Use, Class: classFR64},
+			{Class: classFR64X}, {Kind: target.Use, Class: classFR64X}, {Kind: target.Use, Class: classFR64X},
 		},
 		Folds: []target.Fold{{Operand: 2, Inst: instVSUBSDrm, Bytes: 8, Align: 1}},
 	},
 	{
 		Name: "VSUBSDrm", Asm: "vsubsd $2, $1, $0",
 		Operands: []target.Operand{
-			{Class: classFR64}, {Kind: target.Use, Class: classFR64}, {Kind: target.Address},
+			{Class: classFR64X}, {Kind: target.Use, Class: classFR64X}, {Kind: target.Address},
 		}, Traits: target.Loads,
 	},
 	{
 		Name: "VMULSDrr", Asm: "vmulsd $2, $1, $0",
 		Operands: []target.Operand{
-			{Class: classFR64}, {Kind: target.Use, Class: classFR64}, {Kind: target.Use, Class: classFR64},
+			{Class: classFR64X}, {Kind: target.Use, Class: classFR64X}, {Kind: target.Use, Class: classFR64X},
 		},
 		Commutes: [2]uint8{1, 2}, Folds: []target.Fold{{Operand: 2, Inst: instVMULSDrm, Bytes: 8, Align: 1}},
 	},
 	{
 		Name: "VMULSDrm", Asm: "vmulsd $2, $1, $0",
 		Operands: []target.Operand{
-			{Class: classFR64}, {Kind: target.Use, Class: classFR64}, {Kind: target.Address},
+			{Class: classFR64X}, {Kind: target.Use, Class: classFR64X}, {Kind: target.Address},
 		}, Traits: target.Loads,
 	},
 	{
 		Name: "VDIVSDrr", Asm: "vdivsd $2, $1, $0",
 		Operands: []target.Operand{
-			{Class: classFR64}, {Kind: target.Use, Class: classFR64}, {Kind: target.Use, Class: classFR64},
+			{Class: classFR64X}, {Kind: target.Use, Class: classFR64X}, {Kind: target.Use, Class: classFR64X},
 		},
 		Folds: []target.Fold{{Operand: 2, Inst: instVDIVSDrm, Bytes: 8, Align: 1}},
 	},
 	{
 		Name: "VDIVSDrm", Asm: "vdivsd $2, $1, $0",
 		Operands: []target.Operand{
-			{Class: classFR64}, {Kind: target.Use, Class: classFR64}, {Kind: target.Address},
+			{Class: classFR64X}, {Kind: target.Use, Class: classFR64X}, {Kind: target.Address},
 		}, Traits: target.Loads,
 	},
 	{
 		Name: "VSQRTSD", Asm: "vsqrtsd $1, $1, $0",
-		Operands: []target.Operand{{Class: classFR64}, {Kind: target.Use, Class: classFR64}},
+		Operands: []target.Operand{{Class: classFR64X}, {Kind: target.Use, Class: classFR64X}},
 	},
 	{
 		Name: "VMINSDrr", Asm: "vminsd $2, $1, $0",
 		Operands: []target.Operand{
-			{Class: classFR64}, {Kind: target.Use, Class: classFR64}, {Kind: target.Use, Class: classFR64},
+			{Class: classFR64X}, {Kind: target.Use, Class: classFR64X}, {Kind: target.Use, Class: classFR64X},
 		},
 	},
 	{
 		Name: "VMAXSDrr", Asm: "vmaxsd $2, $1, $0",
 		Operands: []target.Operand{
-			{Class: classFR64}, {Kind: target.Use, Class: classFR64}, {Kind: target.Use, Class: classFR64},
+			{Class: classFR64X}, {Kind: target.Use, Class: classFR64X}, {Kind: target.Use, Class: classFR64X},
 		},
 	},
 	{
 		Name: "VANDSDrr", Asm: "vandps $2, $1, $0",
 		Operands: []target.Operand{
-			{Class: classFR64}, {Kind: target.Use, Class: classFR64}, {Kind: target.Use, Class: classFR64},
+			{Class: classFR64X}, {Kind: target.Use, Class: classFR64X}, {Kind: target.Use, Class: classFR64X},
 		},
 		Commutes: [2]uint8{1, 2},
 	},
 	{
 		Name: "VORSDrr", Asm: "vorps $2, $1, $0",
 		Operands: []target.Operand{
-			{Class: classFR64}, {Kind: target.Use, Class: classFR64}, {Kind: target.Use, Class: classFR64},
+			{Class: classFR64X}, {Kind: target.Use, Class: classFR64X}, {Kind: target.Use, Class: classFR64X},
 		},
 		Commutes: [2]uint8{1, 2},
 	},
 	{
 		Name: "VXORSDrr", Asm: "vxorps $2, $1, $0",
 		Operands: []target.Operand{
-			{Class: classFR64}, {Kind: target.Use, Class: classFR64}, {Kind: target.Use, Class: classFR64},
+			{Class: classFR64X}, {Kind: target.Use, Class: classFR64X}, {Kind: target.Use, Class: classFR64X},
 		},
 		Commutes: [2]uint8{1, 2},
 	},
 	{
 		Name: "VUCOMISDrr", Asm: "vucomisd $1, $0",
 		Operands: []target.Operand{
-			{Kind: target.Use, Class: classFR64}, {Kind: target.Use, Class: classFR64},
+			{Kind: target.Use, Class: classFR64X}, {Kind: target.Use, Class: classFR64X},
 		}, Traits: target.WritesFlags,
 		Folds: []target.Fold{{Operand: 1, Inst: instVUCOMISDrm, Bytes: 8, Align: 1}},
 	},
 	{
 		Name: "VUCOMISDrm", Asm: "vucomisd $1, $0",
-		Operands: []target.Operand{{Kind: target.Use, Class: classFR64}, {Kind: target.Address}}, Traits: target.WritesFlags |
+		Operands: []target.Operand{{Kind: target.Use, Class: classFR64X}, {Kind: target.Address}}, Traits: target.WritesFlags |
 			target.Loads,
 	},
 	{
@@ -2781,155 +2837,188 @@ var AllInsts = []target.Inst{
 	{
 		Name: "VSELECTSD", Asm: "j$1 .Lskip$u\nvmovaps $3, $0\n.Lskip$u:",
 		Operands: []target.Operand{
-			{Class: classFR64}, {Kind: target.Named}, {Kind: target.Use, Class: classFR64, Tied: true},
-			{Kind: target.Use, Class: classFR64},
+			{Class: classFR64X}, {Kind: target.Named}, {Kind: target.Use, Class: classFR64X, Tied: true},
+			{Kind: target.Use, Class: classFR64X},
 		},
 		Traits: target.ReadsFlags, Commutes: [2]uint8{2, 3}, Negates: 1,
 	},
 	{
 		Name: "VCVTSI32TOSD", Asm: "vxorps $0, $0, $0\nvcvtsi2sdl $1, $0, $0",
-		Operands: []target.Operand{{Class: classFR64}, {Kind: target.Use, Class: classGR32}},
+		Operands: []target.Operand{{Class: classFR64X}, {Kind: target.Use, Class: classGR32}},
 	},
 	{
 		Name: "VCVTTSDTOSI32", Asm: "vcvttsd2si $1, $0",
-		Operands: []target.Operand{{Class: classGR32}, {Kind: target.Use, Class: classFR64}},
+		Operands: []target.Operand{{Class: classGR32}, {Kind: target.Use, Class: classFR64X}},
 	},
 	{
 		Name: "VCVTSI64TOSD", Asm: "vxorps $0, $0, $0\nvcvtsi2sdq $1, $0, $0",
-		Operands: []target.Operand{{Class: classFR64}, {Kind: target.Use, Class: classGR64}},
+		Operands: []target.Operand{{Class: classFR64X}, {Kind: target.Use, Class: classGR64}},
 	},
 	{
 		Name: "VCVTTSDTOSI64", Asm: "vcvttsd2si $1, $0",
-		Operands: []target.Operand{{Class: classGR64}, {Kind: target.Use, Class: classFR64}},
+		Operands: []target.Operand{{Class: classGR64}, {Kind: target.Use, Class: classFR64X}},
 	},
 	{
 		Name: "VCVTSDTOSS", Asm: "vcvtsd2ss $1, $1, $0",
-		Operands: []target.Operand{{Class: classFR32}, {Kind: target.Use, Class: classFR64}},
+		Operands: []target.Operand{{Class: classFR32X}, {Kind: target.Use, Class: classFR64X}},
 	},
 	{
 		Name: "VROUNDSD0", Asm: "vroundsd $$8, $1, $1, $0",
 		Operands: []target.Operand{{Class: classFR64}, {Kind: target.Use, Class: classFR64}},
 	},
 	{
+		Name: "VRNDSCALESD0", Asm: "vrndscalesd $$8, $1, $1, $0",
+		Operands: []target.Operand{
+			{Class: classFR64X}, {Kind: target.Use, Class: classFR64X},
+		}, Shorter: []target.Shorter{{Inst: instVROUNDSD0, From: []uint8{0, 1}}},
+	},
+	{
 		Name: "VROUNDSD1", Asm: "vroundsd $$9, $1, $1, $0",
 		Operands: []target.Operand{{Class: classFR64}, {Kind: target.Use, Class: classFR64}},
+	},
+	{
+		Name: "VRNDSCALESD1", Asm: "vrndscalesd $$9, $1, $1, $0",
+		Operands: []target.Operand{
+			{Class: classFR64X}, {Kind: target.Use, Class: classFR64X},
+		}, Shorter: []target.Shorter{{Inst: instVROUNDSD1, From: []uint8{0, 1}}},
 	},
 	{
 		Name: "VROUNDSD2", Asm: "vroundsd $$10, $1, $1, $0",
 		Operands: []target.Operand{{Class: classFR64}, {Kind: target.Use, Class: classFR64}},
 	},
 	{
+		Name: "VRNDSCALESD2", Asm: "vrndscalesd $$10, $1, $1, $0",
+		Operands: []target.Operand{
+			{Class: classFR64X}, {Kind: target.Use, Class: classFR64X},
+		}, Shorter: []target.Shorter{{Inst: instVROUNDSD2, From: []uint8{0, 1}}},
+	},
+	{
 		Name: "VROUNDSD3", Asm: "vroundsd $$11, $1, $1, $0",
 		Operands: []target.Operand{{Class: classFR64}, {Kind: target.Use, Class: classFR64}},
+	},
+	{
+		Name: "VRNDSCALESD3", Asm: "vrndscalesd $$11, $1, $1, $0",
+		Operands: []target.Operand{
+			{Class: classFR64X}, {Kind: target.Use, Class: classFR64X},
+		}, Shorter: []target.Shorter{{Inst: instVROUNDSD3, From: []uint8{0, 1}}},
 	},
 	{
 		Name: "VROUNDSD4", Asm: "vroundsd $$4, $1, $1, $0",
 		Operands: []target.Operand{{Class: classFR64}, {Kind: target.Use, Class: classFR64}},
 	},
 	{
+		Name: "VRNDSCALESD4", Asm: "vrndscalesd $$4, $1, $1, $0",
+		Operands: []target.Operand{
+			{Class: classFR64X}, {Kind: target.Use, Class: classFR64X},
+		}, Shorter: []target.Shorter{{Inst: instVROUNDSD4, From: []uint8{0, 1}}},
+	},
+	{
 		Name: "VROUNDSD5", Asm: "vroundsd $$12, $1, $1, $0",
 		Operands: []target.Operand{{Class: classFR64}, {Kind: target.Use, Class: classFR64}},
 	},
 	{
+		Name: "VRNDSCALESD5", Asm: "vrndscalesd $$12, $1, $1, $0",
+		Operands: []target.Operand{
+			{Class: classFR64X}, {Kind: target.Use, Class: classFR64X},
+		}, Shorter: []target.Shorter{{Inst: instVROUNDSD5, From: []uint8{0, 1}}},
+	},
+	{
 		Name: "VFMADDSSrr", Asm: "vfmadd231ss $2, $1, $0",
 		Operands: []target.Operand{
-			{Class: classFR32}, {Kind: target.Use, Class: classFR32}, {Kind: target.Use, Class: classFR32},
-			{Kind: target.Use, Class: classFR32, Tied: true},
+			{Class: classFR32X}, {Kind: target.Use, Class: classFR32X}, {Kind: target.Use, Class: classFR32X},
+			{Kind: target.Use, Class: classFR32X, Tied: true},
 		},
 		Commutes: [2]uint8{1, 2}, Folds: []target.Fold{{Operand: 2, Inst: instVFMADDSSrm, Bytes: 4, Align: 1}},
 	},
 	{
 		Name: "VFMADDSSrm", Asm: "vfmadd231ss $2, $1, $0",
 		Operands: []target.Operand{
-			{Class: classFR32}, {Kind: target.Use, Class: classFR32}, {Kind: target.Address},
-			{Kind: target.Use, Class: classFR32, Tied: true},
+			{Class: classFR32X}, {Kind: target.Use, Class: classFR32X}, {Kind: target.Address},
+			{Kind: target.Use, Class: classFR32X, Tied: true},
 		},
 		Traits: target.Loads,
 	},
 	{
 		Name: "VCVTUSI32TOSS", Asm: "vxorps $0, $0, $0\nvcvtusi2ssl $1, $0, $0",
-		Operands: []target.Operand{{Class: classFR32}, {Kind: target.Use, Class: classGR32}},
+		Operands: []target.Operand{{Class: classFR32X}, {Kind: target.Use, Class: classGR32}},
 	},
 	{
 		Name: "VCVTUSI64TOSS", Asm: "vxorps $0, $0, $0\nvcvtusi2ssq $1, $0, $0",
-		Operands: []target.Operand{{Class: classFR32}, {Kind: target.Use, Class: classGR64}},
+		Operands: []target.Operand{{Class: classFR32X}, {Kind: target.Use, Class: classGR64}},
 	},
 	{
 		Name: "VFMADDSDrr", Asm: "vfmadd231sd $2, $1, $0",
 		Operands: []target.Operand{
-			{Class: classFR64}, {Kind: target.Use, Class: classFR64}, {Kind: target.Use, Class: classFR64},
-			{Kind: target.Use, Class: classFR64, Tied: true},
+			{Class: classFR64X}, {Kind: target.Use, Class: classFR64X}, {Kind: target.Use, Class: classFR64X},
+			{Kind: target.Use, Class: classFR64X, Tied: true},
 		},
 		Commutes: [2]uint8{1, 2}, Folds: []target.Fold{{Operand: 2, Inst: instVFMADDSDrm, Bytes: 8, Align: 1}},
 	},
 	{
 		Name: "VFMADDSDrm", Asm: "vfmadd231sd $2, $1, $0",
 		Operands: []target.Operand{
-			{Class: classFR64}, {Kind: target.Use, Class: classFR64}, {Kind: target.Address},
-			{Kind: target.Use, Class: classFR64, Tied: true},
+			{Class: classFR64X}, {Kind: target.Use, Class: classFR64X}, {Kind: target.Address},
+			{Kind: target.Use, Class: classFR64X, Tied: true},
 		},
 		Traits: target.Loads,
 	},
 	{
 		Name: "VCVTUSI32TOSD", Asm: "vxorps $0, $0, $0\nvcvtusi2sdl $1, $0, $0",
-		Operands: []target.Operand{{Class: classFR64}, {Kind: target.Use, Class: classGR32}},
+		Operands: []target.Operand{{Class: classFR64X}, {Kind: target.Use, Class: classGR32}},
 	},
 	{
 		Name: "VCVTUSI64TOSD", Asm: "vxorps $0, $0, $0\nvcvtusi2sdq $1, $0, $0",
-		Operands: []target.Operand{{Class: classFR64}, {Kind: target.Use, Class: classGR64}},
+		Operands: []target.Operand{{Class: classFR64X}, {Kind: target.Use, Class: classGR64}},
 	},
 	{Name: "VZEROUPPER", Asm: "vzeroupper", Traits: target.HasEffects},
 	{
 		Name: "MOVAPS_SSE", Asm: "movaps $1, $0",
 		Operands: []target.Operand{
-			{Class: classVR128}, {Kind: target.Use, Class: classVR128},
+			{Class: classVR128X}, {Kind: target.Use, Class: classVR128X},
 		}, Folds: []target.Fold{{Operand: 1, Inst: instMOVUPSSSErm, Bytes: 16, Align: 1}},
 	},
 	{
 		Name: "MOVUPS_SSErm", Asm: "movups $1, $0",
-		Operands: []target.Operand{{Class: classVR128}, {Kind: target.Address}}, Traits: target.Loads,
+		Operands: []target.Operand{{Class: classVR128X}, {Kind: target.Address}}, Traits: target.Loads,
 	},
 	{
 		Name: "MOVUPS_SSEmr", Asm: "movups $0, $1",
-		Operands: []target.Operand{{Kind: target.Use, Class: classVR128}, {Kind: target.Address}}, Traits: target.Stores |
+		Operands: []target.Operand{{Kind: target.Use, Class: classVR128X}, {Kind: target.Address}}, Traits: target.Stores |
 			target.HasEffects,
 	},
-	{Name: "ZEROS_SSE", Asm: "xorps $0, $0", Operands: []target.Operand{{Class: classVR128}}},
-	{Name: "ONES_SSE", Asm: "pcmpeqd $0, $0", Operands: []target.Operand{{Class: classVR128}}},
+	{Name: "ZEROS_SSE", Asm: "xorps $0, $0", Operands: []target.Operand{{Class: classVR128X}}},
 	{
 		Name: "MOVAPS_XMM", Asm: "vmovaps $1, $0",
 		Operands: []target.Operand{
-			{Class: classVR128}, {Kind: target.Use, Class: classVR128},
+			{Class: classVR128X}, {Kind: target.Use, Class: classVR128X},
 		}, Folds: []target.Fold{{Operand: 1, Inst: instMOVUPSXMMrm, Bytes: 16, Align: 1}},
 	},
 	{
 		Name: "MOVUPS_XMMrm", Asm: "vmovups $1, $0",
-		Operands: []target.Operand{{Class: classVR128}, {Kind: target.Address}}, Traits: target.Loads,
+		Operands: []target.Operand{{Class: classVR128X}, {Kind: target.Address}}, Traits: target.Loads,
 	},
 	{
 		Name: "MOVUPS_XMMmr", Asm: "vmovups $0, $1",
-		Operands: []target.Operand{{Kind: target.Use, Class: classVR128}, {Kind: target.Address}}, Traits: target.Stores |
+		Operands: []target.Operand{{Kind: target.Use, Class: classVR128X}, {Kind: target.Address}}, Traits: target.Stores |
 			target.HasEffects,
 	},
-	{Name: "ZEROS_XMM", Asm: "vxorps $0, $0, $0", Operands: []target.Operand{{Class: classVR128}}},
-	{Name: "ONES_XMM", Asm: "vpcmpeqd $0, $0, $0", Operands: []target.Operand{{Class: classVR128}}},
+	{Name: "ZEROS_XMM", Asm: "vxorps $0, $0, $0", Operands: []target.Operand{{Class: classVR128X}}},
 	{
 		Name: "MOVAPS_YMM", Asm: "vmovaps $1, $0",
 		Operands: []target.Operand{
-			{Class: classVR256}, {Kind: target.Use, Class: classVR256},
+			{Class: classVR256X}, {Kind: target.Use, Class: classVR256X},
 		}, Folds: []target.Fold{{Operand: 1, Inst: instMOVUPSYMMrm, Bytes: 32, Align: 1}},
 	},
 	{
 		Name: "MOVUPS_YMMrm", Asm: "vmovups $1, $0",
-		Operands: []target.Operand{{Class: classVR256}, {Kind: target.Address}}, Traits: target.Loads,
+		Operands: []target.Operand{{Class: classVR256X}, {Kind: target.Address}}, Traits: target.Loads,
 	},
 	{
 		Name: "MOVUPS_YMMmr", Asm: "vmovups $0, $1",
-		Operands: []target.Operand{{Kind: target.Use, Class: classVR256}, {Kind: target.Address}}, Traits: target.Stores |
+		Operands: []target.Operand{{Kind: target.Use, Class: classVR256X}, {Kind: target.Address}}, Traits: target.Stores |
 			target.HasEffects,
 	},
-	{Name: "ZEROS_YMM", Asm: "vxorps $0, $0, $0", Operands: []target.Operand{{Class: classVR256}}},
-	{Name: "ONES_YMM", Asm: "vpcmpeqd $0, $0, $0", Operands: []target.Operand{{Class: classVR256}}},
+	{Name: "ZEROS_YMM", Asm: "vxorps $0, $0, $0", Operands: []target.Operand{{Class: classVR256X}}},
 	{
 		Name: "MOVAPS_ZMM", Asm: "vmovaps $1, $0",
 		Operands: []target.Operand{
@@ -2946,6 +3035,17 @@ var AllInsts = []target.Inst{
 			target.HasEffects,
 	},
 	{Name: "ZEROS_ZMM", Asm: "vxorps $0, $0, $0", Operands: []target.Operand{{Class: classVR512}}},
+	{Name: "ONES_SSE", Asm: "pcmpeqd $0, $0", Operands: []target.Operand{{Class: classVR128}}},
+	{Name: "ONES_XMM", Asm: "vpcmpeqd $0, $0, $0", Operands: []target.Operand{{Class: classVR128}}},
+	{Name: "ONES_YMM", Asm: "vpcmpeqd $0, $0, $0", Operands: []target.Operand{{Class: classVR256}}},
+	{
+		Name: "ONES_EXMM", Asm: "vpternlogd $$255, $0, $0, $0", Operands: []target.Operand{{Class: classVR128X}},
+		Shorter: []target.Shorter{{Inst: instONESXMM, From: []uint8{0}}},
+	},
+	{
+		Name: "ONES_EYMM", Asm: "vpternlogd $$255, $0, $0, $0", Operands: []target.Operand{{Class: classVR256X}},
+		Shorter: []target.Shorter{{Inst: instONESYMM, From: []uint8{0}}},
+	},
 	{Name: "ONES_ZMM", Asm: "vpternlogd $$255, $0, $0, $0", Operands: []target.Operand{{Class: classVR512}}},
 	{
 		Name: "VEXTRACT256_128rr", Asm: "vextractf128 $$$2, $1, $0",
@@ -2972,8 +3072,41 @@ var AllInsts = []target.Inst{
 		}, Traits: target.Loads,
 	},
 	{
+		Name: "VEXTRACTE256_128rr", Asm: "vextractf32x4 $$$2, $1, $0",
+		Operands: []target.Operand{
+			{Class: classVR128X}, {Kind: target.Use, Class: classVR256X}, {Kind: target.Unsigned},
+		},
+		Shorter: []target.Shorter{{Inst: instVEXTRACT256128rr, From: []uint8{0, 1, 2}}},
+	},
+	{
+		Name: "VEXTRACTE256_128mr", Asm: "vextractf32x4 $$$1, $0, $2",
+		Operands: []target.Operand{
+			{Kind: target.Use, Class: classVR256X}, {Kind: target.Unsigned}, {Kind: target.Address},
+		},
+		Traits: target.Stores |
+			target.HasEffects, Shorter: []target.Shorter{{Inst: instVEXTRACT256128mr, From: []uint8{0, 1, 2}}},
+	},
+	{
+		Name: "VINSERTE256_128rr", Asm: "vinsertf32x4 $$1, $2, $1, $0",
+		Operands: []target.Operand{
+			{Class: classVR256X}, {Kind: target.Use, Class: classVR256X}, {Kind: target.Use, Class: classVR128X},
+		},
+		Folds: []target.Fold{
+			{Operand: 2, Inst: instVINSERTE256128rm, Bytes: 16, Align: 1},
+		}, Shorter: []target.Shorter{{Inst: instVINSERT256128rr, From: []uint8{0, 1, 2}}},
+	},
+	{
+		Name: "VINSERTE256_128rm", Asm: "vinsertf32x4 $$1, $2, $1, $0",
+		Operands: []target.Operand{
+			{Class: classVR256X}, {Kind: target.Use, Class: classVR256X}, {Kind: target.Address},
+		},
+		Traits: target.Loads, Shorter: []target.Shorter{{Inst: instVINSERT256128rm, From: []uint8{0, 1, 2}}},
+	},
+	{
 		Name: "VEXTRACT512_128rr", Asm: "vextractf32x4 $$$2, $1, $0",
-		Operands: []target.Operand{{Class: classVR128}, {Kind: target.Use, Class: classVR512}, {Kind: target.Unsigned}},
+		Operands: []target.Operand{
+			{Class: classVR128X}, {Kind: target.Use, Class: classVR512}, {Kind: target.Unsigned},
+		},
 	},
 	{
 		Name: "VEXTRACT512_128mr", Asm: "vextractf32x4 $$$1, $0, $2",
@@ -2984,7 +3117,9 @@ var AllInsts = []target.Inst{
 	},
 	{
 		Name: "VEXTRACT512_256rr", Asm: "vextractf64x4 $$$2, $1, $0",
-		Operands: []target.Operand{{Class: classVR256}, {Kind: target.Use, Class: classVR512}, {Kind: target.Unsigned}},
+		Operands: []target.Operand{
+			{Class: classVR256X}, {Kind: target.Use, Class: classVR512}, {Kind: target.Unsigned},
+		},
 	},
 	{
 		Name: "VEXTRACT512_256mr", Asm: "vextractf64x4 $$$1, $0, $2",
@@ -2996,7 +3131,7 @@ var AllInsts = []target.Inst{
 	{
 		Name: "VINSERT512_256rr", Asm: "vinsertf64x4 $$1, $2, $1, $0",
 		Operands: []target.Operand{
-			{Class: classVR512}, {Kind: target.Use, Class: classVR512}, {Kind: target.Use, Class: classVR256},
+			{Class: classVR512}, {Kind: target.Use, Class: classVR512}, {Kind: target.Use, Class: classVR256X},
 		},
 		Folds: []target.Fold{{Operand: 2, Inst: instVINSERT512256rm, Bytes: 32, Align: 1}},
 	},
@@ -3013,97 +3148,97 @@ var AllInsts = []target.Inst{
 	{
 		Name: "MOVD_SSEri", Asm: "movd $1, $0",
 		Operands: []target.Operand{
-			{Class: classVR128}, {Kind: target.Use, Class: classGR32},
+			{Class: classVR128X}, {Kind: target.Use, Class: classGR32},
 		}, Folds: []target.Fold{{Operand: 1, Inst: instMOVDSSErm, Bytes: 4, Align: 1}},
 	},
 	{
 		Name: "MOVD_SSErm", Asm: "movd $1, $0",
-		Operands: []target.Operand{{Class: classVR128}, {Kind: target.Address}}, Traits: target.Loads,
+		Operands: []target.Operand{{Class: classVR128X}, {Kind: target.Address}}, Traits: target.Loads,
 	},
 	{
 		Name: "MOVD_SSEir", Asm: "movd $1, $0",
-		Operands: []target.Operand{{Class: classGR32}, {Kind: target.Use, Class: classVR128}},
+		Operands: []target.Operand{{Class: classGR32}, {Kind: target.Use, Class: classVR128X}},
 	},
 	{
 		Name: "MOVD_SSEmr", Asm: "movd $0, $1",
-		Operands: []target.Operand{{Kind: target.Use, Class: classVR128}, {Kind: target.Address}}, Traits: target.Stores |
+		Operands: []target.Operand{{Kind: target.Use, Class: classVR128X}, {Kind: target.Address}}, Traits: target.Stores |
 			target.HasEffects,
 	},
 	{
 		Name: "MOVQ_SSEri", Asm: "movq $1, $0",
 		Operands: []target.Operand{
-			{Class: classVR128}, {Kind: target.Use, Class: classGR64},
+			{Class: classVR128X}, {Kind: target.Use, Class: classGR64},
 		}, Folds: []target.Fold{{Operand: 1, Inst: instMOVQSSErm, Bytes: 8, Align: 1}},
 	},
 	{
 		Name: "MOVQ_SSErm", Asm: "movq $1, $0",
-		Operands: []target.Operand{{Class: classVR128}, {Kind: target.Address}}, Traits: target.Loads,
+		Operands: []target.Operand{{Class: classVR128X}, {Kind: target.Address}}, Traits: target.Loads,
 	},
 	{
 		Name: "MOVQ_SSEir", Asm: "movq $1, $0",
-		Operands: []target.Operand{{Class: classGR64}, {Kind: target.Use, Class: classVR128}},
+		Operands: []target.Operand{{Class: classGR64}, {Kind: target.Use, Class: classVR128X}},
 	},
 	{
 		Name: "MOVQ_SSEmr", Asm: "movq $0, $1",
-		Operands: []target.Operand{{Kind: target.Use, Class: classVR128}, {Kind: target.Address}}, Traits: target.Stores |
+		Operands: []target.Operand{{Kind: target.Use, Class: classVR128X}, {Kind: target.Address}}, Traits: target.Stores |
 			target.HasEffects,
 	},
 	{
 		Name: "PINSRB_SSErr", Asm: "pinsrb $$$3, $2, $0",
 		Operands: []target.Operand{
-			{Class: classVR128}, {Kind: target.Use, Class: classVR128, Tied: true},
+			{Class: classVR128X}, {Kind: target.Use, Class: classVR128X, Tied: true},
 			{Kind: target.Use, Class: classGR32}, {Kind: target.Unsigned},
 		},
 	},
 	{
 		Name: "PINSRB_SSErm", Asm: "pinsrb $$$3, $2, $0",
 		Operands: []target.Operand{
-			{Class: classVR128}, {Kind: target.Use, Class: classVR128, Tied: true}, {Kind: target.Address},
+			{Class: classVR128X}, {Kind: target.Use, Class: classVR128X, Tied: true}, {Kind: target.Address},
 			{Kind: target.Unsigned},
 		},
 		Traits: target.Loads,
 	},
 	{
 		Name: "PEXTRB_SSErr", Asm: "pextrb $$$2, $1, $0",
-		Operands: []target.Operand{{Class: classGR32}, {Kind: target.Use, Class: classVR128}, {Kind: target.Unsigned}},
+		Operands: []target.Operand{{Class: classGR32}, {Kind: target.Use, Class: classVR128X}, {Kind: target.Unsigned}},
 	},
 	{
 		Name: "PEXTRB_SSEmr", Asm: "pextrb $$$1, $0, $2",
 		Operands: []target.Operand{
-			{Kind: target.Use, Class: classVR128}, {Kind: target.Unsigned}, {Kind: target.Address},
+			{Kind: target.Use, Class: classVR128X}, {Kind: target.Unsigned}, {Kind: target.Address},
 		},
 		Traits: target.Stores | target.HasEffects,
 	},
 	{
 		Name: "PINSRW_SSErr", Asm: "pinsrw $$$3, $2, $0",
 		Operands: []target.Operand{
-			{Class: classVR128}, {Kind: target.Use, Class: classVR128, Tied: true},
+			{Class: classVR128X}, {Kind: target.Use, Class: classVR128X, Tied: true},
 			{Kind: target.Use, Class: classGR32}, {Kind: target.Unsigned},
 		},
 	},
 	{
 		Name: "PINSRW_SSErm", Asm: "pinsrw $$$3, $2, $0",
 		Operands: []target.Operand{
-			{Class: classVR128}, {Kind: target.Use, Class: classVR128, Tied: true}, {Kind: target.Address},
+			{Class: classVR128X}, {Kind: target.Use, Class: classVR128X, Tied: true}, {Kind: target.Address},
 			{Kind: target.Unsigned},
 		},
 		Traits: target.Loads,
 	},
 	{
 		Name: "PEXTRW_SSErr", Asm: "pextrw $$$2, $1, $0",
-		Operands: []target.Operand{{Class: classGR32}, {Kind: target.Use, Class: classVR128}, {Kind: target.Unsigned}},
+		Operands: []target.Operand{{Class: classGR32}, {Kind: target.Use, Class: classVR128X}, {Kind: target.Unsigned}},
 	},
 	{
 		Name: "PEXTRW_SSEmr", Asm: "pextrw $$$1, $0, $2",
 		Operands: []target.Operand{
-			{Kind: target.Use, Class: classVR128}, {Kind: target.Unsigned}, {Kind: target.Address},
+			{Kind: target.Use, Class: classVR128X}, {Kind: target.Unsigned}, {Kind: target.Address},
 		},
 		Traits: target.Stores | target.HasEffects,
 	},
 	{
 		Name: "PINSRD_SSErr", Asm: "pinsrd $$$3, $2, $0",
 		Operands: []target.Operand{
-			{Class: classVR128}, {Kind: target.Use, Class: classVR128, Tied: true},
+			{Class: classVR128X}, {Kind: target.Use, Class: classVR128X, Tied: true},
 			{Kind: target.Use, Class: classGR32}, {Kind: target.Unsigned},
 		},
 		Folds: []target.Fold{{Operand: 2, Inst: instPINSRDSSErm, Bytes: 4, Align: 1}},
@@ -3111,26 +3246,26 @@ var AllInsts = []target.Inst{
 	{
 		Name: "PINSRD_SSErm", Asm: "pinsrd $$$3, $2, $0",
 		Operands: []target.Operand{
-			{Class: classVR128}, {Kind: target.Use, Class: classVR128, Tied: true}, {Kind: target.Address},
+			{Class: classVR128X}, {Kind: target.Use, Class: classVR128X, Tied: true}, {Kind: target.Address},
 			{Kind: target.Unsigned},
 		},
 		Traits: target.Loads,
 	},
 	{
 		Name: "PEXTRD_SSErr", Asm: "pextrd $$$2, $1, $0",
-		Operands: []target.Operand{{Class: classGR32}, {Kind: target.Use, Class: classVR128}, {Kind: target.Unsigned}},
+		Operands: []target.Operand{{Class: classGR32}, {Kind: target.Use, Class: classVR128X}, {Kind: target.Unsigned}},
 	},
 	{
 		Name: "PEXTRD_SSEmr", Asm: "pextrd $$$1, $0, $2",
 		Operands: []target.Operand{
-			{Kind: target.Use, Class: classVR128}, {Kind: target.Unsigned}, {Kind: target.Address},
+			{Kind: target.Use, Class: classVR128X}, {Kind: target.Unsigned}, {Kind: target.Address},
 		},
 		Traits: target.Stores | target.HasEffects,
 	},
 	{
 		Name: "PINSRQ_SSErr", Asm: "pinsrq $$$3, $2, $0",
 		Operands: []target.Operand{
-			{Class: classVR128}, {Kind: target.Use, Class: classVR128, Tied: true},
+			{Class: classVR128X}, {Kind: target.Use, Class: classVR128X, Tied: true},
 			{Kind: target.Use, Class: classGR64}, {Kind: target.Unsigned},
 		},
 		Folds: []target.Fold{{Operand: 2, Inst: instPINSRQSSErm, Bytes: 8, Align: 1}},
@@ -3138,116 +3273,116 @@ var AllInsts = []target.Inst{
 	{
 		Name: "PINSRQ_SSErm", Asm: "pinsrq $$$3, $2, $0",
 		Operands: []target.Operand{
-			{Class: classVR128}, {Kind: target.Use, Class: classVR128, Tied: true}, {Kind: target.Address},
+			{Class: classVR128X}, {Kind: target.Use, Class: classVR128X, Tied: true}, {Kind: target.Address},
 			{Kind: target.Unsigned},
 		},
 		Traits: target.Loads,
 	},
 	{
 		Name: "PEXTRQ_SSErr", Asm: "pextrq $$$2, $1, $0",
-		Operands: []target.Operand{{Class: classGR64}, {Kind: target.Use, Class: classVR128}, {Kind: target.Unsigned}},
+		Operands: []target.Operand{{Class: classGR64}, {Kind: target.Use, Class: classVR128X}, {Kind: target.Unsigned}},
 	},
 	{
 		Name: "PEXTRQ_SSEmr", Asm: "pextrq $$$1, $0, $2",
 		Operands: []target.Operand{
-			{Kind: target.Use, Class: classVR128}, {Kind: target.Unsigned}, {Kind: target.Address},
+			{Kind: target.Use, Class: classVR128X}, {Kind: target.Unsigned}, {Kind: target.Address},
 		},
 		Traits: target.Stores | target.HasEffects,
 	},
 	{
 		Name: "MOVD_XMMri", Asm: "vmovd $1, $0",
 		Operands: []target.Operand{
-			{Class: classVR128}, {Kind: target.Use, Class: classGR32},
+			{Class: classVR128X}, {Kind: target.Use, Class: classGR32},
 		}, Folds: []target.Fold{{Operand: 1, Inst: instMOVDXMMrm, Bytes: 4, Align: 1}},
 	},
 	{
 		Name: "MOVD_XMMrm", Asm: "vmovd $1, $0",
-		Operands: []target.Operand{{Class: classVR128}, {Kind: target.Address}}, Traits: target.Loads,
+		Operands: []target.Operand{{Class: classVR128X}, {Kind: target.Address}}, Traits: target.Loads,
 	},
 	{
 		Name: "MOVD_XMMir", Asm: "vmovd $1, $0",
-		Operands: []target.Operand{{Class: classGR32}, {Kind: target.Use, Class: classVR128}},
+		Operands: []target.Operand{{Class: classGR32}, {Kind: target.Use, Class: classVR128X}},
 	},
 	{
 		Name: "MOVD_XMMmr", Asm: "vmovd $0, $1",
-		Operands: []target.Operand{{Kind: target.Use, Class: classVR128}, {Kind: target.Address}}, Traits: target.Stores |
+		Operands: []target.Operand{{Kind: target.Use, Class: classVR128X}, {Kind: target.Address}}, Traits: target.Stores |
 			target.HasEffects,
 	},
 	{
 		Name: "MOVQ_XMMri", Asm: "vmovq $1, $0",
 		Operands: []target.Operand{
-			{Class: classVR128}, {Kind: target.Use, Class: classGR64},
+			{Class: classVR128X}, {Kind: target.Use, Class: classGR64},
 		}, Folds: []target.Fold{{Operand: 1, Inst: instMOVQXMMrm, Bytes: 8, Align: 1}},
 	},
 	{
 		Name: "MOVQ_XMMrm", Asm: "vmovq $1, $0",
-		Operands: []target.Operand{{Class: classVR128}, {Kind: target.Address}}, Traits: target.Loads,
+		Operands: []target.Operand{{Class: classVR128X}, {Kind: target.Address}}, Traits: target.Loads,
 	},
 	{
 		Name: "MOVQ_XMMir", Asm: "vmovq $1, $0",
-		Operands: []target.Operand{{Class: classGR64}, {Kind: target.Use, Class: classVR128}},
+		Operands: []target.Operand{{Class: classGR64}, {Kind: target.Use, Class: classVR128X}},
 	},
 	{
 		Name: "MOVQ_XMMmr", Asm: "vmovq $0, $1",
-		Operands: []target.Operand{{Kind: target.Use, Class: classVR128}, {Kind: target.Address}}, Traits: target.Stores |
+		Operands: []target.Operand{{Kind: target.Use, Class: classVR128X}, {Kind: target.Address}}, Traits: target.Stores |
 			target.HasEffects,
 	},
 	{
 		Name: "PINSRB_XMMrr", Asm: "vpinsrb $$$3, $2, $1, $0",
 		Operands: []target.Operand{
-			{Class: classVR128}, {Kind: target.Use, Class: classVR128}, {Kind: target.Use, Class: classGR32},
+			{Class: classVR128X}, {Kind: target.Use, Class: classVR128X}, {Kind: target.Use, Class: classGR32},
 			{Kind: target.Unsigned},
 		},
 	},
 	{
 		Name: "PINSRB_XMMrm", Asm: "vpinsrb $$$3, $2, $1, $0",
 		Operands: []target.Operand{
-			{Class: classVR128}, {Kind: target.Use, Class: classVR128}, {Kind: target.Address},
+			{Class: classVR128X}, {Kind: target.Use, Class: classVR128X}, {Kind: target.Address},
 			{Kind: target.Unsigned},
 		},
 		Traits: target.Loads,
 	},
 	{
 		Name: "PEXTRB_XMMrr", Asm: "vpextrb $$$2, $1, $0",
-		Operands: []target.Operand{{Class: classGR32}, {Kind: target.Use, Class: classVR128}, {Kind: target.Unsigned}},
+		Operands: []target.Operand{{Class: classGR32}, {Kind: target.Use, Class: classVR128X}, {Kind: target.Unsigned}},
 	},
 	{
 		Name: "PEXTRB_XMMmr", Asm: "vpextrb $$$1, $0, $2",
 		Operands: []target.Operand{
-			{Kind: target.Use, Class: classVR128}, {Kind: target.Unsigned}, {Kind: target.Address},
+			{Kind: target.Use, Class: classVR128X}, {Kind: target.Unsigned}, {Kind: target.Address},
 		},
 		Traits: target.Stores | target.HasEffects,
 	},
 	{
 		Name: "PINSRW_XMMrr", Asm: "vpinsrw $$$3, $2, $1, $0",
 		Operands: []target.Operand{
-			{Class: classVR128}, {Kind: target.Use, Class: classVR128}, {Kind: target.Use, Class: classGR32},
+			{Class: classVR128X}, {Kind: target.Use, Class: classVR128X}, {Kind: target.Use, Class: classGR32},
 			{Kind: target.Unsigned},
 		},
 	},
 	{
 		Name: "PINSRW_XMMrm", Asm: "vpinsrw $$$3, $2, $1, $0",
 		Operands: []target.Operand{
-			{Class: classVR128}, {Kind: target.Use, Class: classVR128}, {Kind: target.Address},
+			{Class: classVR128X}, {Kind: target.Use, Class: classVR128X}, {Kind: target.Address},
 			{Kind: target.Unsigned},
 		},
 		Traits: target.Loads,
 	},
 	{
 		Name: "PEXTRW_XMMrr", Asm: "vpextrw $$$2, $1, $0",
-		Operands: []target.Operand{{Class: classGR32}, {Kind: target.Use, Class: classVR128}, {Kind: target.Unsigned}},
+		Operands: []target.Operand{{Class: classGR32}, {Kind: target.Use, Class: classVR128X}, {Kind: target.Unsigned}},
 	},
 	{
 		Name: "PEXTRW_XMMmr", Asm: "vpextrw $$$1, $0, $2",
 		Operands: []target.Operand{
-			{Kind: target.Use, Class: classVR128}, {Kind: target.Unsigned}, {Kind: target.Address},
+			{Kind: target.Use, Class: classVR128X}, {Kind: target.Unsigned}, {Kind: target.Address},
 		},
 		Traits: target.Stores | target.HasEffects,
 	},
 	{
 		Name: "PINSRD_XMMrr", Asm: "vpinsrd $$$3, $2, $1, $0",
 		Operands: []target.Operand{
-			{Class: classVR128}, {Kind: target.Use, Class: classVR128}, {Kind: target.Use, Class: classGR32},
+			{Class: classVR128X}, {Kind: target.Use, Class: classVR128X}, {Kind: target.Use, Class: classGR32},
 			{Kind: target.Unsigned},
 		},
 		Folds: []target.Fold{{Operand: 2, Inst: instPINSRDXMMrm, Bytes: 4, Align: 1}},
@@ -3255,26 +3390,26 @@ var AllInsts = []target.Inst{
 	{
 		Name: "PINSRD_XMMrm", Asm: "vpinsrd $$$3, $2, $1, $0",
 		Operands: []target.Operand{
-			{Class: classVR128}, {Kind: target.Use, Class: classVR128}, {Kind: target.Address},
+			{Class: classVR128X}, {Kind: target.Use, Class: classVR128X}, {Kind: target.Address},
 			{Kind: target.Unsigned},
 		},
 		Traits: target.Loads,
 	},
 	{
 		Name: "PEXTRD_XMMrr", Asm: "vpextrd $$$2, $1, $0",
-		Operands: []target.Operand{{Class: classGR32}, {Kind: target.Use, Class: classVR128}, {Kind: target.Unsigned}},
+		Operands: []target.Operand{{Class: classGR32}, {Kind: target.Use, Class: classVR128X}, {Kind: target.Unsigned}},
 	},
 	{
 		Name: "PEXTRD_XMMmr", Asm: "vpextrd $$$1, $0, $2",
 		Operands: []target.Operand{
-			{Kind: target.Use, Class: classVR128}, {Kind: target.Unsigned}, {Kind: target.Address},
+			{Kind: target.Use, Class: classVR128X}, {Kind: target.Unsigned}, {Kind: target.Address},
 		},
 		Traits: target.Stores | target.HasEffects,
 	},
 	{
 		Name: "PINSRQ_XMMrr", Asm: "vpinsrq $$$3, $2, $1, $0",
 		Operands: []target.Operand{
-			{Class: classVR128}, {Kind: target.Use, Class: classVR128}, {Kind: target.Use, Class: classGR64},
+			{Class: classVR128X}, {Kind: target.Use, Class: classVR128X}, {Kind: target.Use, Class: classGR64},
 			{Kind: target.Unsigned},
 		},
 		Folds: []target.Fold{{Operand: 2, Inst: instPINSRQXMMrm, Bytes: 8, Align: 1}},
@@ -3282,121 +3417,121 @@ var AllInsts = []target.Inst{
 	{
 		Name: "PINSRQ_XMMrm", Asm: "vpinsrq $$$3, $2, $1, $0",
 		Operands: []target.Operand{
-			{Class: classVR128}, {Kind: target.Use, Class: classVR128}, {Kind: target.Address},
+			{Class: classVR128X}, {Kind: target.Use, Class: classVR128X}, {Kind: target.Address},
 			{Kind: target.Unsigned},
 		},
 		Traits: target.Loads,
 	},
 	{
 		Name: "PEXTRQ_XMMrr", Asm: "vpextrq $$$2, $1, $0",
-		Operands: []target.Operand{{Class: classGR64}, {Kind: target.Use, Class: classVR128}, {Kind: target.Unsigned}},
+		Operands: []target.Operand{{Class: classGR64}, {Kind: target.Use, Class: classVR128X}, {Kind: target.Unsigned}},
 	},
 	{
 		Name: "PEXTRQ_XMMmr", Asm: "vpextrq $$$1, $0, $2",
 		Operands: []target.Operand{
-			{Kind: target.Use, Class: classVR128}, {Kind: target.Unsigned}, {Kind: target.Address},
+			{Kind: target.Use, Class: classVR128X}, {Kind: target.Unsigned}, {Kind: target.Address},
 		},
 		Traits: target.Stores | target.HasEffects,
 	},
 	{
 		Name: "BROADCASTPS_XMMrr", Asm: "vbroadcastss $1, $0",
-		Operands: []target.Operand{{Class: classVR128}, {Kind: target.Use, Class: classVR128}},
+		Operands: []target.Operand{{Class: classVR128X}, {Kind: target.Use, Class: classVR128X}},
 	},
 	{
 		Name: "BROADCASTPS_XMMrm", Asm: "vbroadcastss $1, $0",
-		Operands: []target.Operand{{Class: classVR128}, {Kind: target.Address}}, Traits: target.Loads,
+		Operands: []target.Operand{{Class: classVR128X}, {Kind: target.Address}}, Traits: target.Loads,
 	},
 	{
 		Name: "BROADCASTPD_XMMrr", Asm: "vmovddup $1, $0",
-		Operands: []target.Operand{{Class: classVR128}, {Kind: target.Use, Class: classVR128}},
+		Operands: []target.Operand{{Class: classVR128X}, {Kind: target.Use, Class: classVR128X}},
 	},
 	{
 		Name: "BROADCASTPD_XMMrm", Asm: "vmovddup $1, $0",
-		Operands: []target.Operand{{Class: classVR128}, {Kind: target.Address}}, Traits: target.Loads,
+		Operands: []target.Operand{{Class: classVR128X}, {Kind: target.Address}}, Traits: target.Loads,
 	},
 	{
 		Name: "BROADCASTB_XMMrr", Asm: "vpbroadcastb $1, $0",
-		Operands: []target.Operand{{Class: classVR128}, {Kind: target.Use, Class: classVR128}},
+		Operands: []target.Operand{{Class: classVR128X}, {Kind: target.Use, Class: classVR128X}},
 	},
 	{
 		Name: "BROADCASTB_XMMrm", Asm: "vpbroadcastb $1, $0",
-		Operands: []target.Operand{{Class: classVR128}, {Kind: target.Address}}, Traits: target.Loads,
+		Operands: []target.Operand{{Class: classVR128X}, {Kind: target.Address}}, Traits: target.Loads,
 	},
 	{
 		Name: "BROADCASTW_XMMrr", Asm: "vpbroadcastw $1, $0",
-		Operands: []target.Operand{{Class: classVR128}, {Kind: target.Use, Class: classVR128}},
+		Operands: []target.Operand{{Class: classVR128X}, {Kind: target.Use, Class: classVR128X}},
 	},
 	{
 		Name: "BROADCASTW_XMMrm", Asm: "vpbroadcastw $1, $0",
-		Operands: []target.Operand{{Class: classVR128}, {Kind: target.Address}}, Traits: target.Loads,
+		Operands: []target.Operand{{Class: classVR128X}, {Kind: target.Address}}, Traits: target.Loads,
 	},
 	{
 		Name: "BROADCASTD_XMMrr", Asm: "vpbroadcastd $1, $0",
-		Operands: []target.Operand{{Class: classVR128}, {Kind: target.Use, Class: classVR128}},
+		Operands: []target.Operand{{Class: classVR128X}, {Kind: target.Use, Class: classVR128X}},
 	},
 	{
 		Name: "BROADCASTD_XMMrm", Asm: "vpbroadcastd $1, $0",
-		Operands: []target.Operand{{Class: classVR128}, {Kind: target.Address}}, Traits: target.Loads,
+		Operands: []target.Operand{{Class: classVR128X}, {Kind: target.Address}}, Traits: target.Loads,
 	},
 	{
 		Name: "BROADCASTQ_XMMrr", Asm: "vpbroadcastq $1, $0",
-		Operands: []target.Operand{{Class: classVR128}, {Kind: target.Use, Class: classVR128}},
+		Operands: []target.Operand{{Class: classVR128X}, {Kind: target.Use, Class: classVR128X}},
 	},
 	{
 		Name: "BROADCASTQ_XMMrm", Asm: "vpbroadcastq $1, $0",
-		Operands: []target.Operand{{Class: classVR128}, {Kind: target.Address}}, Traits: target.Loads,
+		Operands: []target.Operand{{Class: classVR128X}, {Kind: target.Address}}, Traits: target.Loads,
 	},
 	{
 		Name: "BROADCASTPS_YMMrr", Asm: "vbroadcastss $1, $0",
-		Operands: []target.Operand{{Class: classVR256}, {Kind: target.Use, Class: classVR128}},
+		Operands: []target.Operand{{Class: classVR256X}, {Kind: target.Use, Class: classVR128X}},
 	},
 	{
 		Name: "BROADCASTPS_YMMrm", Asm: "vbroadcastss $1, $0",
-		Operands: []target.Operand{{Class: classVR256}, {Kind: target.Address}}, Traits: target.Loads,
+		Operands: []target.Operand{{Class: classVR256X}, {Kind: target.Address}}, Traits: target.Loads,
 	},
 	{
 		Name: "BROADCASTPD_YMMrr", Asm: "vbroadcastsd $1, $0",
-		Operands: []target.Operand{{Class: classVR256}, {Kind: target.Use, Class: classVR128}},
+		Operands: []target.Operand{{Class: classVR256X}, {Kind: target.Use, Class: classVR128X}},
 	},
 	{
 		Name: "BROADCASTPD_YMMrm", Asm: "vbroadcastsd $1, $0",
-		Operands: []target.Operand{{Class: classVR256}, {Kind: target.Address}}, Traits: target.Loads,
+		Operands: []target.Operand{{Class: classVR256X}, {Kind: target.Address}}, Traits: target.Loads,
 	},
 	{
 		Name: "BROADCASTB_YMMrr", Asm: "vpbroadcastb $1, $0",
-		Operands: []target.Operand{{Class: classVR256}, {Kind: target.Use, Class: classVR128}},
+		Operands: []target.Operand{{Class: classVR256X}, {Kind: target.Use, Class: classVR128X}},
 	},
 	{
 		Name: "BROADCASTB_YMMrm", Asm: "vpbroadcastb $1, $0",
-		Operands: []target.Operand{{Class: classVR256}, {Kind: target.Address}}, Traits: target.Loads,
+		Operands: []target.Operand{{Class: classVR256X}, {Kind: target.Address}}, Traits: target.Loads,
 	},
 	{
 		Name: "BROADCASTW_YMMrr", Asm: "vpbroadcastw $1, $0",
-		Operands: []target.Operand{{Class: classVR256}, {Kind: target.Use, Class: classVR128}},
+		Operands: []target.Operand{{Class: classVR256X}, {Kind: target.Use, Class: classVR128X}},
 	},
 	{
 		Name: "BROADCASTW_YMMrm", Asm: "vpbroadcastw $1, $0",
-		Operands: []target.Operand{{Class: classVR256}, {Kind: target.Address}}, Traits: target.Loads,
+		Operands: []target.Operand{{Class: classVR256X}, {Kind: target.Address}}, Traits: target.Loads,
 	},
 	{
 		Name: "BROADCASTD_YMMrr", Asm: "vpbroadcastd $1, $0",
-		Operands: []target.Operand{{Class: classVR256}, {Kind: target.Use, Class: classVR128}},
+		Operands: []target.Operand{{Class: classVR256X}, {Kind: target.Use, Class: classVR128X}},
 	},
 	{
 		Name: "BROADCASTD_YMMrm", Asm: "vpbroadcastd $1, $0",
-		Operands: []target.Operand{{Class: classVR256}, {Kind: target.Address}}, Traits: target.Loads,
+		Operands: []target.Operand{{Class: classVR256X}, {Kind: target.Address}}, Traits: target.Loads,
 	},
 	{
 		Name: "BROADCASTQ_YMMrr", Asm: "vpbroadcastq $1, $0",
-		Operands: []target.Operand{{Class: classVR256}, {Kind: target.Use, Class: classVR128}},
+		Operands: []target.Operand{{Class: classVR256X}, {Kind: target.Use, Class: classVR128X}},
 	},
 	{
 		Name: "BROADCASTQ_YMMrm", Asm: "vpbroadcastq $1, $0",
-		Operands: []target.Operand{{Class: classVR256}, {Kind: target.Address}}, Traits: target.Loads,
+		Operands: []target.Operand{{Class: classVR256X}, {Kind: target.Address}}, Traits: target.Loads,
 	},
 	{
 		Name: "BROADCASTPS_ZMMrr", Asm: "vbroadcastss $1, $0",
-		Operands: []target.Operand{{Class: classVR512}, {Kind: target.Use, Class: classVR128}},
+		Operands: []target.Operand{{Class: classVR512}, {Kind: target.Use, Class: classVR128X}},
 	},
 	{
 		Name: "BROADCASTPS_ZMMrm", Asm: "vbroadcastss $1, $0",
@@ -3404,7 +3539,7 @@ var AllInsts = []target.Inst{
 	},
 	{
 		Name: "BROADCASTPD_ZMMrr", Asm: "vbroadcastsd $1, $0",
-		Operands: []target.Operand{{Class: classVR512}, {Kind: target.Use, Class: classVR128}},
+		Operands: []target.Operand{{Class: classVR512}, {Kind: target.Use, Class: classVR128X}},
 	},
 	{
 		Name: "BROADCASTPD_ZMMrm", Asm: "vbroadcastsd $1, $0",
@@ -3412,7 +3547,7 @@ var AllInsts = []target.Inst{
 	},
 	{
 		Name: "BROADCASTB_ZMMrr", Asm: "vpbroadcastb $1, $0",
-		Operands: []target.Operand{{Class: classVR512}, {Kind: target.Use, Class: classVR128}},
+		Operands: []target.Operand{{Class: classVR512}, {Kind: target.Use, Class: classVR128X}},
 	},
 	{
 		Name: "BROADCASTB_ZMMrm", Asm: "vpbroadcastb $1, $0",
@@ -3420,7 +3555,7 @@ var AllInsts = []target.Inst{
 	},
 	{
 		Name: "BROADCASTW_ZMMrr", Asm: "vpbroadcastw $1, $0",
-		Operands: []target.Operand{{Class: classVR512}, {Kind: target.Use, Class: classVR128}},
+		Operands: []target.Operand{{Class: classVR512}, {Kind: target.Use, Class: classVR128X}},
 	},
 	{
 		Name: "BROADCASTW_ZMMrm", Asm: "vpbroadcastw $1, $0",
@@ -3428,7 +3563,7 @@ var AllInsts = []target.Inst{
 	},
 	{
 		Name: "BROADCASTD_ZMMrr", Asm: "vpbroadcastd $1, $0",
-		Operands: []target.Operand{{Class: classVR512}, {Kind: target.Use, Class: classVR128}},
+		Operands: []target.Operand{{Class: classVR512}, {Kind: target.Use, Class: classVR128X}},
 	},
 	{
 		Name: "BROADCASTD_ZMMrm", Asm: "vpbroadcastd $1, $0",
@@ -3436,7 +3571,7 @@ var AllInsts = []target.Inst{
 	},
 	{
 		Name: "BROADCASTQ_ZMMrr", Asm: "vpbroadcastq $1, $0",
-		Operands: []target.Operand{{Class: classVR512}, {Kind: target.Use, Class: classVR128}},
+		Operands: []target.Operand{{Class: classVR512}, {Kind: target.Use, Class: classVR128X}},
 	},
 	{
 		Name: "BROADCASTQ_ZMMrm", Asm: "vpbroadcastq $1, $0",
@@ -3445,43 +3580,45 @@ var AllInsts = []target.Inst{
 	{
 		Name: "PADDB_SSErr", Asm: "paddb $2, $0",
 		Operands: []target.Operand{
-			{Class: classVR128}, {Kind: target.Use, Class: classVR128, Tied: true},
-			{Kind: target.Use, Class: classVR128},
+			{Class: classVR128X}, {Kind: target.Use, Class: classVR128X, Tied: true},
+			{Kind: target.Use, Class: classVR128X},
 		},
 		Commutes: [2]uint8{1, 2}, Folds: []target.Fold{{Operand: 2, Inst: instPADDBSSErm, Bytes: 16, Align: 16}},
 	},
 	{
 		Name: "PADDB_SSErm", Asm: "paddb $2, $0",
 		Operands: []target.Operand{
-			{Class: classVR128}, {Kind: target.Use, Class: classVR128, Tied: true}, {Kind: target.Address},
+			{Class: classVR128X}, {Kind: target.Use, Class: classVR128X, Tied: true}, {Kind: target.Address},
 		},
 		Traits: target.Loads,
 	},
 	{
 		Name: "PADDB_XMMrr", Asm: "vpaddb $2, $1, $0",
 		Operands: []target.Operand{
-			{Class: classVR128}, {Kind: target.Use, Class: classVR128}, {Kind: target.Use, Class: classVR128},
+			{Class: classVR128X}, {Kind: target.Use, Class: classVR128X}, {Kind: target.Use, Class: classVR128X},
 		},
 		Commutes: [2]uint8{1, 2}, Folds: []target.Fold{{Operand: 2, Inst: instPADDBXMMrm, Bytes: 16, Align: 1}},
 	},
 	{
 		Name: "PADDB_XMMrm", Asm: "vpaddb $2, $1, $0",
 		Operands: []target.Operand{
-			{Class: classVR128}, {Kind: target.Use, Class: classVR128}, {Kind: target.Address},
-		}, Traits: target.Loads,
+			{Class: classVR128X}, {Kind: target.Use, Class: classVR128X}, {Kind: target.Address},
+		},
+		Traits: target.Loads,
 	},
 	{
 		Name: "PADDB_YMMrr", Asm: "vpaddb $2, $1, $0",
 		Operands: []target.Operand{
-			{Class: classVR256}, {Kind: target.Use, Class: classVR256}, {Kind: target.Use, Class: classVR256},
+			{Class: classVR256X}, {Kind: target.Use, Class: classVR256X}, {Kind: target.Use, Class: classVR256X},
 		},
 		Commutes: [2]uint8{1, 2}, Folds: []target.Fold{{Operand: 2, Inst: instPADDBYMMrm, Bytes: 32, Align: 1}},
 	},
 	{
 		Name: "PADDB_YMMrm", Asm: "vpaddb $2, $1, $0",
 		Operands: []target.Operand{
-			{Class: classVR256}, {Kind: target.Use, Class: classVR256}, {Kind: target.Address},
-		}, Traits: target.Loads,
+			{Class: classVR256X}, {Kind: target.Use, Class: classVR256X}, {Kind: target.Address},
+		},
+		Traits: target.Loads,
 	},
 	{
 		Name: "PADDB_ZMMrr", Asm: "vpaddb $2, $1, $0",
@@ -3499,43 +3636,45 @@ var AllInsts = []target.Inst{
 	{
 		Name: "PADDW_SSErr", Asm: "paddw $2, $0",
 		Operands: []target.Operand{
-			{Class: classVR128}, {Kind: target.Use, Class: classVR128, Tied: true},
-			{Kind: target.Use, Class: classVR128},
+			{Class: classVR128X}, {Kind: target.Use, Class: classVR128X, Tied: true},
+			{Kind: target.Use, Class: classVR128X},
 		},
 		Commutes: [2]uint8{1, 2}, Folds: []target.Fold{{Operand: 2, Inst: instPADDWSSErm, Bytes: 16, Align: 16}},
 	},
 	{
 		Name: "PADDW_SSErm", Asm: "paddw $2, $0",
 		Operands: []target.Operand{
-			{Class: classVR128}, {Kind: target.Use, Class: classVR128, Tied: true}, {Kind: target.Address},
+			{Class: classVR128X}, {Kind: target.Use, Class: classVR128X, Tied: true}, {Kind: target.Address},
 		},
 		Traits: target.Loads,
 	},
 	{
 		Name: "PADDW_XMMrr", Asm: "vpaddw $2, $1, $0",
 		Operands: []target.Operand{
-			{Class: classVR128}, {Kind: target.Use, Class: classVR128}, {Kind: target.Use, Class: classVR128},
+			{Class: classVR128X}, {Kind: target.Use, Class: classVR128X}, {Kind: target.Use, Class: classVR128X},
 		},
 		Commutes: [2]uint8{1, 2}, Folds: []target.Fold{{Operand: 2, Inst: instPADDWXMMrm, Bytes: 16, Align: 1}},
 	},
 	{
 		Name: "PADDW_XMMrm", Asm: "vpaddw $2, $1, $0",
 		Operands: []target.Operand{
-			{Class: classVR128}, {Kind: target.Use, Class: classVR128}, {Kind: target.Address},
-		}, Traits: target.Loads,
+			{Class: classVR128X}, {Kind: target.Use, Class: classVR128X}, {Kind: target.Address},
+		},
+		Traits: target.Loads,
 	},
 	{
 		Name: "PADDW_YMMrr", Asm: "vpaddw $2, $1, $0",
 		Operands: []target.Operand{
-			{Class: classVR256}, {Kind: target.Use, Class: classVR256}, {Kind: target.Use, Class: classVR256},
+			{Class: classVR256X}, {Kind: target.Use, Class: classVR256X}, {Kind: target.Use, Class: classVR256X},
 		},
 		Commutes: [2]uint8{1, 2}, Folds: []target.Fold{{Operand: 2, Inst: instPADDWYMMrm, Bytes: 32, Align: 1}},
 	},
 	{
 		Name: "PADDW_YMMrm", Asm: "vpaddw $2, $1, $0",
 		Operands: []target.Operand{
-			{Class: classVR256}, {Kind: target.Use, Class: classVR256}, {Kind: target.Address},
-		}, Traits: target.Loads,
+			{Class: classVR256X}, {Kind: target.Use, Class: classVR256X}, {Kind: target.Address},
+		},
+		Traits: target.Loads,
 	},
 	{
 		Name: "PADDW_ZMMrr", Asm: "vpaddw $2, $1, $0",
@@ -3553,43 +3692,45 @@ var AllInsts = []target.Inst{
 	{
 		Name: "PADDD_SSErr", Asm: "paddd $2, $0",
 		Operands: []target.Operand{
-			{Class: classVR128}, {Kind: target.Use, Class: classVR128, Tied: true},
-			{Kind: target.Use, Class: classVR128},
+			{Class: classVR128X}, {Kind: target.Use, Class: classVR128X, Tied: true},
+			{Kind: target.Use, Class: classVR128X},
 		},
 		Commutes: [2]uint8{1, 2}, Folds: []target.Fold{{Operand: 2, Inst: instPADDDSSErm, Bytes: 16, Align: 16}},
 	},
 	{
 		Name: "PADDD_SSErm", Asm: "paddd $2, $0",
 		Operands: []target.Operand{
-			{Class: classVR128}, {Kind: target.Use, Class: classVR128, Tied: true}, {Kind: target.Address},
+			{Class: classVR128X}, {Kind: target.Use, Class: classVR128X, Tied: true}, {Kind: target.Address},
 		},
 		Traits: target.Loads,
 	},
 	{
 		Name: "PADDD_XMMrr", Asm: "vpaddd $2, $1, $0",
 		Operands: []target.Operand{
-			{Class: classVR128}, {Kind: target.Use, Class: classVR128}, {Kind: target.Use, Class: classVR128},
+			{Class: classVR128X}, {Kind: target.Use, Class: classVR128X}, {Kind: target.Use, Class: classVR128X},
 		},
 		Commutes: [2]uint8{1, 2}, Folds: []target.Fold{{Operand: 2, Inst: instPADDDXMMrm, Bytes: 16, Align: 1}},
 	},
 	{
 		Name: "PADDD_XMMrm", Asm: "vpaddd $2, $1, $0",
 		Operands: []target.Operand{
-			{Class: classVR128}, {Kind: target.Use, Class: classVR128}, {Kind: target.Address},
-		}, Traits: target.Loads,
+			{Class: classVR128X}, {Kind: target.Use, Class: classVR128X}, {Kind: target.Address},
+		},
+		Traits: target.Loads,
 	},
 	{
 		Name: "PADDD_YMMrr", Asm: "vpaddd $2, $1, $0",
 		Operands: []target.Operand{
-			{Class: classVR256}, {Kind: target.Use, Class: classVR256}, {Kind: target.Use, Class: classVR256},
+			{Class: classVR256X}, {Kind: target.Use, Class: classVR256X}, {Kind: target.Use, Class: classVR256X},
 		},
 		Commutes: [2]uint8{1, 2}, Folds: []target.Fold{{Operand: 2, Inst: instPADDDYMMrm, Bytes: 32, Align: 1}},
 	},
 	{
 		Name: "PADDD_YMMrm", Asm: "vpaddd $2, $1, $0",
 		Operands: []target.Operand{
-			{Class: classVR256}, {Kind: target.Use, Class: classVR256}, {Kind: target.Address},
-		}, Traits: target.Loads,
+			{Class: classVR256X}, {Kind: target.Use, Class: classVR256X}, {Kind: target.Address},
+		},
+		Traits: target.Loads,
 	},
 	{
 		Name: "PADDD_ZMMrr", Asm: "vpaddd $2, $1, $0",
@@ -3607,43 +3748,45 @@ var AllInsts = []target.Inst{
 	{
 		Name: "PADDQ_SSErr", Asm: "paddq $2, $0",
 		Operands: []target.Operand{
-			{Class: classVR128}, {Kind: target.Use, Class: classVR128, Tied: true},
-			{Kind: target.Use, Class: classVR128},
+			{Class: classVR128X}, {Kind: target.Use, Class: classVR128X, Tied: true},
+			{Kind: target.Use, Class: classVR128X},
 		},
 		Commutes: [2]uint8{1, 2}, Folds: []target.Fold{{Operand: 2, Inst: instPADDQSSErm, Bytes: 16, Align: 16}},
 	},
 	{
 		Name: "PADDQ_SSErm", Asm: "paddq $2, $0",
 		Operands: []target.Operand{
-			{Class: classVR128}, {Kind: target.Use, Class: classVR128, Tied: true}, {Kind: target.Address},
+			{Class: classVR128X}, {Kind: target.Use, Class: classVR128X, Tied: true}, {Kind: target.Address},
 		},
 		Traits: target.Loads,
 	},
 	{
 		Name: "PADDQ_XMMrr", Asm: "vpaddq $2, $1, $0",
 		Operands: []target.Operand{
-			{Class: classVR128}, {Kind: target.Use, Class: classVR128}, {Kind: target.Use, Class: classVR128},
+			{Class: classVR128X}, {Kind: target.Use, Class: classVR128X}, {Kind: target.Use, Class: classVR128X},
 		},
 		Commutes: [2]uint8{1, 2}, Folds: []target.Fold{{Operand: 2, Inst: instPADDQXMMrm, Bytes: 16, Align: 1}},
 	},
 	{
 		Name: "PADDQ_XMMrm", Asm: "vpaddq $2, $1, $0",
 		Operands: []target.Operand{
-			{Class: classVR128}, {Kind: target.Use, Class: classVR128}, {Kind: target.Address},
-		}, Traits: target.Loads,
+			{Class: classVR128X}, {Kind: target.Use, Class: classVR128X}, {Kind: target.Address},
+		},
+		Traits: target.Loads,
 	},
 	{
 		Name: "PADDQ_YMMrr", Asm: "vpaddq $2, $1, $0",
 		Operands: []target.Operand{
-			{Class: classVR256}, {Kind: target.Use, Class: classVR256}, {Kind: target.Use, Class: classVR256},
+			{Class: classVR256X}, {Kind: target.Use, Class: classVR256X}, {Kind: target.Use, Class: classVR256X},
 		},
 		Commutes: [2]uint8{1, 2}, Folds: []target.Fold{{Operand: 2, Inst: instPADDQYMMrm, Bytes: 32, Align: 1}},
 	},
 	{
 		Name: "PADDQ_YMMrm", Asm: "vpaddq $2, $1, $0",
 		Operands: []target.Operand{
-			{Class: classVR256}, {Kind: target.Use, Class: classVR256}, {Kind: target.Address},
-		}, Traits: target.Loads,
+			{Class: classVR256X}, {Kind: target.Use, Class: classVR256X}, {Kind: target.Address},
+		},
+		Traits: target.Loads,
 	},
 	{
 		Name: "PADDQ_ZMMrr", Asm: "vpaddq $2, $1, $0",
@@ -3661,43 +3804,45 @@ var AllInsts = []target.Inst{
 	{
 		Name: "PSUBB_SSErr", Asm: "psubb $2, $0",
 		Operands: []target.Operand{
-			{Class: classVR128}, {Kind: target.Use, Class: classVR128, Tied: true},
-			{Kind: target.Use, Class: classVR128},
+			{Class: classVR128X}, {Kind: target.Use, Class: classVR128X, Tied: true},
+			{Kind: target.Use, Class: classVR128X},
 		},
 		Folds: []target.Fold{{Operand: 2, Inst: instPSUBBSSErm, Bytes: 16, Align: 16}},
 	},
 	{
 		Name: "PSUBB_SSErm", Asm: "psubb $2, $0",
 		Operands: []target.Operand{
-			{Class: classVR128}, {Kind: target.Use, Class: classVR128, Tied: true}, {Kind: target.Address},
+			{Class: classVR128X}, {Kind: target.Use, Class: classVR128X, Tied: true}, {Kind: target.Address},
 		},
 		Traits: target.Loads,
 	},
 	{
 		Name: "PSUBB_XMMrr", Asm: "vpsubb $2, $1, $0",
 		Operands: []target.Operand{
-			{Class: classVR128}, {Kind: target.Use, Class: classVR128}, {Kind: target.Use, Class: classVR128},
+			{Class: classVR128X}, {Kind: target.Use, Class: classVR128X}, {Kind: target.Use, Class: classVR128X},
 		},
 		Folds: []target.Fold{{Operand: 2, Inst: instPSUBBXMMrm, Bytes: 16, Align: 1}},
 	},
 	{
 		Name: "PSUBB_XMMrm", Asm: "vpsubb $2, $1, $0",
 		Operands: []target.Operand{
-			{Class: classVR128}, {Kind: target.Use, Class: classVR128}, {Kind: target.Address},
-		}, Traits: target.Loads,
+			{Class: classVR128X}, {Kind: target.Use, Class: classVR128X}, {Kind: target.Address},
+		},
+		Traits: target.Loads,
 	},
 	{
 		Name: "PSUBB_YMMrr", Asm: "vpsubb $2, $1, $0",
 		Operands: []target.Operand{
-			{Class: classVR256}, {Kind: target.Use, Class: classVR256}, {Kind: target.Use, Class: classVR256},
+			{Class: classVR256X}, {Kind: target.Use, Class: classVR256X}, {Kind: target.Use, Class: classVR256X},
 		},
 		Folds: []target.Fold{{Operand: 2, Inst: instPSUBBYMMrm, Bytes: 32, Align: 1}},
 	},
 	{
 		Name: "PSUBB_YMMrm", Asm: "vpsubb $2, $1, $0",
 		Operands: []target.Operand{
-			{Class: classVR256}, {Kind: target.Use, Class: classVR256}, {Kind: target.Address},
-		}, Traits: target.Loads,
+			{Class: classVR256X}, {Kind: target.Use, Class: classVR256X}, {Kind: target.Address},
+		},
+		Traits: target.Loads,
 	},
 	{
 		Name: "PSUBB_ZMMrr", Asm: "vpsubb $2, $1, $0",
@@ -3715,43 +3860,45 @@ var AllInsts = []target.Inst{
 	{
 		Name: "PSUBW_SSErr", Asm: "psubw $2, $0",
 		Operands: []target.Operand{
-			{Class: classVR128}, {Kind: target.Use, Class: classVR128, Tied: true},
-			{Kind: target.Use, Class: classVR128},
+			{Class: classVR128X}, {Kind: target.Use, Class: classVR128X, Tied: true},
+			{Kind: target.Use, Class: classVR128X},
 		},
 		Folds: []target.Fold{{Operand: 2, Inst: instPSUBWSSErm, Bytes: 16, Align: 16}},
 	},
 	{
 		Name: "PSUBW_SSErm", Asm: "psubw $2, $0",
 		Operands: []target.Operand{
-			{Class: classVR128}, {Kind: target.Use, Class: classVR128, Tied: true}, {Kind: target.Address},
+			{Class: classVR128X}, {Kind: target.Use, Class: classVR128X, Tied: true}, {Kind: target.Address},
 		},
 		Traits: target.Loads,
 	},
 	{
 		Name: "PSUBW_XMMrr", Asm: "vpsubw $2, $1, $0",
 		Operands: []target.Operand{
-			{Class: classVR128}, {Kind: target.Use, Class: classVR128}, {Kind: target.Use, Class: classVR128},
+			{Class: classVR128X}, {Kind: target.Use, Class: classVR128X}, {Kind: target.Use, Class: classVR128X},
 		},
 		Folds: []target.Fold{{Operand: 2, Inst: instPSUBWXMMrm, Bytes: 16, Align: 1}},
 	},
 	{
 		Name: "PSUBW_XMMrm", Asm: "vpsubw $2, $1, $0",
 		Operands: []target.Operand{
-			{Class: classVR128}, {Kind: target.Use, Class: classVR128}, {Kind: target.Address},
-		}, Traits: target.Loads,
+			{Class: classVR128X}, {Kind: target.Use, Class: classVR128X}, {Kind: target.Address},
+		},
+		Traits: target.Loads,
 	},
 	{
 		Name: "PSUBW_YMMrr", Asm: "vpsubw $2, $1, $0",
 		Operands: []target.Operand{
-			{Class: classVR256}, {Kind: target.Use, Class: classVR256}, {Kind: target.Use, Class: classVR256},
+			{Class: classVR256X}, {Kind: target.Use, Class: classVR256X}, {Kind: target.Use, Class: classVR256X},
 		},
 		Folds: []target.Fold{{Operand: 2, Inst: instPSUBWYMMrm, Bytes: 32, Align: 1}},
 	},
 	{
 		Name: "PSUBW_YMMrm", Asm: "vpsubw $2, $1, $0",
 		Operands: []target.Operand{
-			{Class: classVR256}, {Kind: target.Use, Class: classVR256}, {Kind: target.Address},
-		}, Traits: target.Loads,
+			{Class: classVR256X}, {Kind: target.Use, Class: classVR256X}, {Kind: target.Address},
+		},
+		Traits: target.Loads,
 	},
 	{
 		Name: "PSUBW_ZMMrr", Asm: "vpsubw $2, $1, $0",
@@ -3769,43 +3916,45 @@ var AllInsts = []target.Inst{
 	{
 		Name: "PSUBD_SSErr", Asm: "psubd $2, $0",
 		Operands: []target.Operand{
-			{Class: classVR128}, {Kind: target.Use, Class: classVR128, Tied: true},
-			{Kind: target.Use, Class: classVR128},
+			{Class: classVR128X}, {Kind: target.Use, Class: classVR128X, Tied: true},
+			{Kind: target.Use, Class: classVR128X},
 		},
 		Folds: []target.Fold{{Operand: 2, Inst: instPSUBDSSErm, Bytes: 16, Align: 16}},
 	},
 	{
 		Name: "PSUBD_SSErm", Asm: "psubd $2, $0",
 		Operands: []target.Operand{
-			{Class: classVR128}, {Kind: target.Use, Class: classVR128, Tied: true}, {Kind: target.Address},
+			{Class: classVR128X}, {Kind: target.Use, Class: classVR128X, Tied: true}, {Kind: target.Address},
 		},
 		Traits: target.Loads,
 	},
 	{
 		Name: "PSUBD_XMMrr", Asm: "vpsubd $2, $1, $0",
 		Operands: []target.Operand{
-			{Class: classVR128}, {Kind: target.Use, Class: classVR128}, {Kind: target.Use, Class: classVR128},
+			{Class: classVR128X}, {Kind: target.Use, Class: classVR128X}, {Kind: target.Use, Class: classVR128X},
 		},
 		Folds: []target.Fold{{Operand: 2, Inst: instPSUBDXMMrm, Bytes: 16, Align: 1}},
 	},
 	{
 		Name: "PSUBD_XMMrm", Asm: "vpsubd $2, $1, $0",
 		Operands: []target.Operand{
-			{Class: classVR128}, {Kind: target.Use, Class: classVR128}, {Kind: target.Address},
-		}, Traits: target.Loads,
+			{Class: classVR128X}, {Kind: target.Use, Class: classVR128X}, {Kind: target.Address},
+		},
+		Traits: target.Loads,
 	},
 	{
 		Name: "PSUBD_YMMrr", Asm: "vpsubd $2, $1, $0",
 		Operands: []target.Operand{
-			{Class: classVR256}, {Kind: target.Use, Class: classVR256}, {Kind: target.Use, Class: classVR256},
+			{Class: classVR256X}, {Kind: target.Use, Class: classVR256X}, {Kind: target.Use, Class: classVR256X},
 		},
 		Folds: []target.Fold{{Operand: 2, Inst: instPSUBDYMMrm, Bytes: 32, Align: 1}},
 	},
 	{
 		Name: "PSUBD_YMMrm", Asm: "vpsubd $2, $1, $0",
 		Operands: []target.Operand{
-			{Class: classVR256}, {Kind: target.Use, Class: classVR256}, {Kind: target.Address},
-		}, Traits: target.Loads,
+			{Class: classVR256X}, {Kind: target.Use, Class: classVR256X}, {Kind: target.Address},
+		},
+		Traits: target.Loads,
 	},
 	{
 		Name: "PSUBD_ZMMrr", Asm: "vpsubd $2, $1, $0",
@@ -3823,43 +3972,45 @@ var AllInsts = []target.Inst{
 	{
 		Name: "PSUBQ_SSErr", Asm: "psubq $2, $0",
 		Operands: []target.Operand{
-			{Class: classVR128}, {Kind: target.Use, Class: classVR128, Tied: true},
-			{Kind: target.Use, Class: classVR128},
+			{Class: classVR128X}, {Kind: target.Use, Class: classVR128X, Tied: true},
+			{Kind: target.Use, Class: classVR128X},
 		},
 		Folds: []target.Fold{{Operand: 2, Inst: instPSUBQSSErm, Bytes: 16, Align: 16}},
 	},
 	{
 		Name: "PSUBQ_SSErm", Asm: "psubq $2, $0",
 		Operands: []target.Operand{
-			{Class: classVR128}, {Kind: target.Use, Class: classVR128, Tied: true}, {Kind: target.Address},
+			{Class: classVR128X}, {Kind: target.Use, Class: classVR128X, Tied: true}, {Kind: target.Address},
 		},
 		Traits: target.Loads,
 	},
 	{
 		Name: "PSUBQ_XMMrr", Asm: "vpsubq $2, $1, $0",
 		Operands: []target.Operand{
-			{Class: classVR128}, {Kind: target.Use, Class: classVR128}, {Kind: target.Use, Class: classVR128},
+			{Class: classVR128X}, {Kind: target.Use, Class: classVR128X}, {Kind: target.Use, Class: classVR128X},
 		},
 		Folds: []target.Fold{{Operand: 2, Inst: instPSUBQXMMrm, Bytes: 16, Align: 1}},
 	},
 	{
 		Name: "PSUBQ_XMMrm", Asm: "vpsubq $2, $1, $0",
 		Operands: []target.Operand{
-			{Class: classVR128}, {Kind: target.Use, Class: classVR128}, {Kind: target.Address},
-		}, Traits: target.Loads,
+			{Class: classVR128X}, {Kind: target.Use, Class: classVR128X}, {Kind: target.Address},
+		},
+		Traits: target.Loads,
 	},
 	{
 		Name: "PSUBQ_YMMrr", Asm: "vpsubq $2, $1, $0",
 		Operands: []target.Operand{
-			{Class: classVR256}, {Kind: target.Use, Class: classVR256}, {Kind: target.Use, Class: classVR256},
+			{Class: classVR256X}, {Kind: target.Use, Class: classVR256X}, {Kind: target.Use, Class: classVR256X},
 		},
 		Folds: []target.Fold{{Operand: 2, Inst: instPSUBQYMMrm, Bytes: 32, Align: 1}},
 	},
 	{
 		Name: "PSUBQ_YMMrm", Asm: "vpsubq $2, $1, $0",
 		Operands: []target.Operand{
-			{Class: classVR256}, {Kind: target.Use, Class: classVR256}, {Kind: target.Address},
-		}, Traits: target.Loads,
+			{Class: classVR256X}, {Kind: target.Use, Class: classVR256X}, {Kind: target.Address},
+		},
+		Traits: target.Loads,
 	},
 	{
 		Name: "PSUBQ_ZMMrr", Asm: "vpsubq $2, $1, $0",
@@ -3877,43 +4028,45 @@ var AllInsts = []target.Inst{
 	{
 		Name: "PADDSB_SSErr", Asm: "paddsb $2, $0",
 		Operands: []target.Operand{
-			{Class: classVR128}, {Kind: target.Use, Class: classVR128, Tied: true},
-			{Kind: target.Use, Class: classVR128},
+			{Class: classVR128X}, {Kind: target.Use, Class: classVR128X, Tied: true},
+			{Kind: target.Use, Class: classVR128X},
 		},
 		Commutes: [2]uint8{1, 2}, Folds: []target.Fold{{Operand: 2, Inst: instPADDSBSSErm, Bytes: 16, Align: 16}},
 	},
 	{
 		Name: "PADDSB_SSErm", Asm: "paddsb $2, $0",
 		Operands: []target.Operand{
-			{Class: classVR128}, {Kind: target.Use, Class: classVR128, Tied: true}, {Kind: target.Address},
+			{Class: classVR128X}, {Kind: target.Use, Class: classVR128X, Tied: true}, {Kind: target.Address},
 		},
 		Traits: target.Loads,
 	},
 	{
 		Name: "PADDSB_XMMrr", Asm: "vpaddsb $2, $1, $0",
 		Operands: []target.Operand{
-			{Class: classVR128}, {Kind: target.Use, Class: classVR128}, {Kind: target.Use, Class: classVR128},
+			{Class: classVR128X}, {Kind: target.Use, Class: classVR128X}, {Kind: target.Use, Class: classVR128X},
 		},
 		Commutes: [2]uint8{1, 2}, Folds: []target.Fold{{Operand: 2, Inst: instPADDSBXMMrm, Bytes: 16, Align: 1}},
 	},
 	{
 		Name: "PADDSB_XMMrm", Asm: "vpaddsb $2, $1, $0",
 		Operands: []target.Operand{
-			{Class: classVR128}, {Kind: target.Use, Class: classVR128}, {Kind: target.Address},
-		}, Traits: target.Loads,
+			{Class: classVR128X}, {Kind: target.Use, Class: classVR128X}, {Kind: target.Address},
+		},
+		Traits: target.Loads,
 	},
 	{
 		Name: "PADDSB_YMMrr", Asm: "vpaddsb $2, $1, $0",
 		Operands: []target.Operand{
-			{Class: classVR256}, {Kind: target.Use, Class: classVR256}, {Kind: target.Use, Class: classVR256},
+			{Class: classVR256X}, {Kind: target.Use, Class: classVR256X}, {Kind: target.Use, Class: classVR256X},
 		},
 		Commutes: [2]uint8{1, 2}, Folds: []target.Fold{{Operand: 2, Inst: instPADDSBYMMrm, Bytes: 32, Align: 1}},
 	},
 	{
 		Name: "PADDSB_YMMrm", Asm: "vpaddsb $2, $1, $0",
 		Operands: []target.Operand{
-			{Class: classVR256}, {Kind: target.Use, Class: classVR256}, {Kind: target.Address},
-		}, Traits: target.Loads,
+			{Class: classVR256X}, {Kind: target.Use, Class: classVR256X}, {Kind: target.Address},
+		},
+		Traits: target.Loads,
 	},
 	{
 		Name: "PADDSB_ZMMrr", Asm: "vpaddsb $2, $1, $0",
@@ -3931,43 +4084,45 @@ var AllInsts = []target.Inst{
 	{
 		Name: "PADDSW_SSErr", Asm: "paddsw $2, $0",
 		Operands: []target.Operand{
-			{Class: classVR128}, {Kind: target.Use, Class: classVR128, Tied: true},
-			{Kind: target.Use, Class: classVR128},
+			{Class: classVR128X}, {Kind: target.Use, Class: classVR128X, Tied: true},
+			{Kind: target.Use, Class: classVR128X},
 		},
 		Commutes: [2]uint8{1, 2}, Folds: []target.Fold{{Operand: 2, Inst: instPADDSWSSErm, Bytes: 16, Align: 16}},
 	},
 	{
 		Name: "PADDSW_SSErm", Asm: "paddsw $2, $0",
 		Operands: []target.Operand{
-			{Class: classVR128}, {Kind: target.Use, Class: classVR128, Tied: true}, {Kind: target.Address},
+			{Class: classVR128X}, {Kind: target.Use, Class: classVR128X, Tied: true}, {Kind: target.Address},
 		},
 		Traits: target.Loads,
 	},
 	{
 		Name: "PADDSW_XMMrr", Asm: "vpaddsw $2, $1, $0",
 		Operands: []target.Operand{
-			{Class: classVR128}, {Kind: target.Use, Class: classVR128}, {Kind: target.Use, Class: classVR128},
+			{Class: classVR128X}, {Kind: target.Use, Class: classVR128X}, {Kind: target.Use, Class: classVR128X},
 		},
 		Commutes: [2]uint8{1, 2}, Folds: []target.Fold{{Operand: 2, Inst: instPADDSWXMMrm, Bytes: 16, Align: 1}},
 	},
 	{
 		Name: "PADDSW_XMMrm", Asm: "vpaddsw $2, $1, $0",
 		Operands: []target.Operand{
-			{Class: classVR128}, {Kind: target.Use, Class: classVR128}, {Kind: target.Address},
-		}, Traits: target.Loads,
+			{Class: classVR128X}, {Kind: target.Use, Class: classVR128X}, {Kind: target.Address},
+		},
+		Traits: target.Loads,
 	},
 	{
 		Name: "PADDSW_YMMrr", Asm: "vpaddsw $2, $1, $0",
 		Operands: []target.Operand{
-			{Class: classVR256}, {Kind: target.Use, Class: classVR256}, {Kind: target.Use, Class: classVR256},
+			{Class: classVR256X}, {Kind: target.Use, Class: classVR256X}, {Kind: target.Use, Class: classVR256X},
 		},
 		Commutes: [2]uint8{1, 2}, Folds: []target.Fold{{Operand: 2, Inst: instPADDSWYMMrm, Bytes: 32, Align: 1}},
 	},
 	{
 		Name: "PADDSW_YMMrm", Asm: "vpaddsw $2, $1, $0",
 		Operands: []target.Operand{
-			{Class: classVR256}, {Kind: target.Use, Class: classVR256}, {Kind: target.Address},
-		}, Traits: target.Loads,
+			{Class: classVR256X}, {Kind: target.Use, Class: classVR256X}, {Kind: target.Address},
+		},
+		Traits: target.Loads,
 	},
 	{
 		Name: "PADDSW_ZMMrr", Asm: "vpaddsw $2, $1, $0",
@@ -3985,43 +4140,45 @@ var AllInsts = []target.Inst{
 	{
 		Name: "PADDUSB_SSErr", Asm: "paddusb $2, $0",
 		Operands: []target.Operand{
-			{Class: classVR128}, {Kind: target.Use, Class: classVR128, Tied: true},
-			{Kind: target.Use, Class: classVR128},
+			{Class: classVR128X}, {Kind: target.Use, Class: classVR128X, Tied: true},
+			{Kind: target.Use, Class: classVR128X},
 		},
 		Commutes: [2]uint8{1, 2}, Folds: []target.Fold{{Operand: 2, Inst: instPADDUSBSSErm, Bytes: 16, Align: 16}},
 	},
 	{
 		Name: "PADDUSB_SSErm", Asm: "paddusb $2, $0",
 		Operands: []target.Operand{
-			{Class: classVR128}, {Kind: target.Use, Class: classVR128, Tied: true}, {Kind: target.Address},
+			{Class: classVR128X}, {Kind: target.Use, Class: classVR128X, Tied: true}, {Kind: target.Address},
 		},
 		Traits: target.Loads,
 	},
 	{
 		Name: "PADDUSB_XMMrr", Asm: "vpaddusb $2, $1, $0",
 		Operands: []target.Operand{
-			{Class: classVR128}, {Kind: target.Use, Class: classVR128}, {Kind: target.Use, Class: classVR128},
+			{Class: classVR128X}, {Kind: target.Use, Class: classVR128X}, {Kind: target.Use, Class: classVR128X},
 		},
 		Commutes: [2]uint8{1, 2}, Folds: []target.Fold{{Operand: 2, Inst: instPADDUSBXMMrm, Bytes: 16, Align: 1}},
 	},
 	{
 		Name: "PADDUSB_XMMrm", Asm: "vpaddusb $2, $1, $0",
 		Operands: []target.Operand{
-			{Class: classVR128}, {Kind: target.Use, Class: classVR128}, {Kind: target.Address},
-		}, Traits: target.Loads,
+			{Class: classVR128X}, {Kind: target.Use, Class: classVR128X}, {Kind: target.Address},
+		},
+		Traits: target.Loads,
 	},
 	{
 		Name: "PADDUSB_YMMrr", Asm: "vpaddusb $2, $1, $0",
 		Operands: []target.Operand{
-			{Class: classVR256}, {Kind: target.Use, Class: classVR256}, {Kind: target.Use, Class: classVR256},
+			{Class: classVR256X}, {Kind: target.Use, Class: classVR256X}, {Kind: target.Use, Class: classVR256X},
 		},
 		Commutes: [2]uint8{1, 2}, Folds: []target.Fold{{Operand: 2, Inst: instPADDUSBYMMrm, Bytes: 32, Align: 1}},
 	},
 	{
 		Name: "PADDUSB_YMMrm", Asm: "vpaddusb $2, $1, $0",
 		Operands: []target.Operand{
-			{Class: classVR256}, {Kind: target.Use, Class: classVR256}, {Kind: target.Address},
-		}, Traits: target.Loads,
+			{Class: classVR256X}, {Kind: target.Use, Class: classVR256X}, {Kind: target.Address},
+		},
+		Traits: target.Loads,
 	},
 	{
 		Name: "PADDUSB_ZMMrr", Asm: "vpaddusb $2, $1, $0",
@@ -4039,43 +4196,45 @@ var AllInsts = []target.Inst{
 	{
 		Name: "PADDUSW_SSErr", Asm: "paddusw $2, $0",
 		Operands: []target.Operand{
-			{Class: classVR128}, {Kind: target.Use, Class: classVR128, Tied: true},
-			{Kind: target.Use, Class: classVR128},
+			{Class: classVR128X}, {Kind: target.Use, Class: classVR128X, Tied: true},
+			{Kind: target.Use, Class: classVR128X},
 		},
 		Commutes: [2]uint8{1, 2}, Folds: []target.Fold{{Operand: 2, Inst: instPADDUSWSSErm, Bytes: 16, Align: 16}},
 	},
 	{
 		Name: "PADDUSW_SSErm", Asm: "paddusw $2, $0",
 		Operands: []target.Operand{
-			{Class: classVR128}, {Kind: target.Use, Class: classVR128, Tied: true}, {Kind: target.Address},
+			{Class: classVR128X}, {Kind: target.Use, Class: classVR128X, Tied: true}, {Kind: target.Address},
 		},
 		Traits: target.Loads,
 	},
 	{
 		Name: "PADDUSW_XMMrr", Asm: "vpaddusw $2, $1, $0",
 		Operands: []target.Operand{
-			{Class: classVR128}, {Kind: target.Use, Class: classVR128}, {Kind: target.Use, Class: classVR128},
+			{Class: classVR128X}, {Kind: target.Use, Class: classVR128X}, {Kind: target.Use, Class: classVR128X},
 		},
 		Commutes: [2]uint8{1, 2}, Folds: []target.Fold{{Operand: 2, Inst: instPADDUSWXMMrm, Bytes: 16, Align: 1}},
 	},
 	{
 		Name: "PADDUSW_XMMrm", Asm: "vpaddusw $2, $1, $0",
 		Operands: []target.Operand{
-			{Class: classVR128}, {Kind: target.Use, Class: classVR128}, {Kind: target.Address},
-		}, Traits: target.Loads,
+			{Class: classVR128X}, {Kind: target.Use, Class: classVR128X}, {Kind: target.Address},
+		},
+		Traits: target.Loads,
 	},
 	{
 		Name: "PADDUSW_YMMrr", Asm: "vpaddusw $2, $1, $0",
 		Operands: []target.Operand{
-			{Class: classVR256}, {Kind: target.Use, Class: classVR256}, {Kind: target.Use, Class: classVR256},
+			{Class: classVR256X}, {Kind: target.Use, Class: classVR256X}, {Kind: target.Use, Class: classVR256X},
 		},
 		Commutes: [2]uint8{1, 2}, Folds: []target.Fold{{Operand: 2, Inst: instPADDUSWYMMrm, Bytes: 32, Align: 1}},
 	},
 	{
 		Name: "PADDUSW_YMMrm", Asm: "vpaddusw $2, $1, $0",
 		Operands: []target.Operand{
-			{Class: classVR256}, {Kind: target.Use, Class: classVR256}, {Kind: target.Address},
-		}, Traits: target.Loads,
+			{Class: classVR256X}, {Kind: target.Use, Class: classVR256X}, {Kind: target.Address},
+		},
+		Traits: target.Loads,
 	},
 	{
 		Name: "PADDUSW_ZMMrr", Asm: "vpaddusw $2, $1, $0",
@@ -4093,43 +4252,45 @@ var AllInsts = []target.Inst{
 	{
 		Name: "PSUBSB_SSErr", Asm: "psubsb $2, $0",
 		Operands: []target.Operand{
-			{Class: classVR128}, {Kind: target.Use, Class: classVR128, Tied: true},
-			{Kind: target.Use, Class: classVR128},
+			{Class: classVR128X}, {Kind: target.Use, Class: classVR128X, Tied: true},
+			{Kind: target.Use, Class: classVR128X},
 		},
 		Folds: []target.Fold{{Operand: 2, Inst: instPSUBSBSSErm, Bytes: 16, Align: 16}},
 	},
 	{
 		Name: "PSUBSB_SSErm", Asm: "psubsb $2, $0",
 		Operands: []target.Operand{
-			{Class: classVR128}, {Kind: target.Use, Class: classVR128, Tied: true}, {Kind: target.Address},
+			{Class: classVR128X}, {Kind: target.Use, Class: classVR128X, Tied: true}, {Kind: target.Address},
 		},
 		Traits: target.Loads,
 	},
 	{
 		Name: "PSUBSB_XMMrr", Asm: "vpsubsb $2, $1, $0",
 		Operands: []target.Operand{
-			{Class: classVR128}, {Kind: target.Use, Class: classVR128}, {Kind: target.Use, Class: classVR128},
+			{Class: classVR128X}, {Kind: target.Use, Class: classVR128X}, {Kind: target.Use, Class: classVR128X},
 		},
 		Folds: []target.Fold{{Operand: 2, Inst: instPSUBSBXMMrm, Bytes: 16, Align: 1}},
 	},
 	{
 		Name: "PSUBSB_XMMrm", Asm: "vpsubsb $2, $1, $0",
 		Operands: []target.Operand{
-			{Class: classVR128}, {Kind: target.Use, Class: classVR128}, {Kind: target.Address},
-		}, Traits: target.Loads,
+			{Class: classVR128X}, {Kind: target.Use, Class: classVR128X}, {Kind: target.Address},
+		},
+		Traits: target.Loads,
 	},
 	{
 		Name: "PSUBSB_YMMrr", Asm: "vpsubsb $2, $1, $0",
 		Operands: []target.Operand{
-			{Class: classVR256}, {Kind: target.Use, Class: classVR256}, {Kind: target.Use, Class: classVR256},
+			{Class: classVR256X}, {Kind: target.Use, Class: classVR256X}, {Kind: target.Use, Class: classVR256X},
 		},
 		Folds: []target.Fold{{Operand: 2, Inst: instPSUBSBYMMrm, Bytes: 32, Align: 1}},
 	},
 	{
 		Name: "PSUBSB_YMMrm", Asm: "vpsubsb $2, $1, $0",
 		Operands: []target.Operand{
-			{Class: classVR256}, {Kind: target.Use, Class: classVR256}, {Kind: target.Address},
-		}, Traits: target.Loads,
+			{Class: classVR256X}, {Kind: target.Use, Class: classVR256X}, {Kind: target.Address},
+		},
+		Traits: target.Loads,
 	},
 	{
 		Name: "PSUBSB_ZMMrr", Asm: "vpsubsb $2, $1, $0",
@@ -4147,43 +4308,45 @@ var AllInsts = []target.Inst{
 	{
 		Name: "PSUBSW_SSErr", Asm: "psubsw $2, $0",
 		Operands: []target.Operand{
-			{Class: classVR128}, {Kind: target.Use, Class: classVR128, Tied: true},
-			{Kind: target.Use, Class: classVR128},
+			{Class: classVR128X}, {Kind: target.Use, Class: classVR128X, Tied: true},
+			{Kind: target.Use, Class: classVR128X},
 		},
 		Folds: []target.Fold{{Operand: 2, Inst: instPSUBSWSSErm, Bytes: 16, Align: 16}},
 	},
 	{
 		Name: "PSUBSW_SSErm", Asm: "psubsw $2, $0",
 		Operands: []target.Operand{
-			{Class: classVR128}, {Kind: target.Use, Class: classVR128, Tied: true}, {Kind: target.Address},
+			{Class: classVR128X}, {Kind: target.Use, Class: classVR128X, Tied: true}, {Kind: target.Address},
 		},
 		Traits: target.Loads,
 	},
 	{
 		Name: "PSUBSW_XMMrr", Asm: "vpsubsw $2, $1, $0",
 		Operands: []target.Operand{
-			{Class: classVR128}, {Kind: target.Use, Class: classVR128}, {Kind: target.Use, Class: classVR128},
+			{Class: classVR128X}, {Kind: target.Use, Class: classVR128X}, {Kind: target.Use, Class: classVR128X},
 		},
 		Folds: []target.Fold{{Operand: 2, Inst: instPSUBSWXMMrm, Bytes: 16, Align: 1}},
 	},
 	{
 		Name: "PSUBSW_XMMrm", Asm: "vpsubsw $2, $1, $0",
 		Operands: []target.Operand{
-			{Class: classVR128}, {Kind: target.Use, Class: classVR128}, {Kind: target.Address},
-		}, Traits: target.Loads,
+			{Class: classVR128X}, {Kind: target.Use, Class: classVR128X}, {Kind: target.Address},
+		},
+		Traits: target.Loads,
 	},
 	{
 		Name: "PSUBSW_YMMrr", Asm: "vpsubsw $2, $1, $0",
 		Operands: []target.Operand{
-			{Class: classVR256}, {Kind: target.Use, Class: classVR256}, {Kind: target.Use, Class: classVR256},
+			{Class: classVR256X}, {Kind: target.Use, Class: classVR256X}, {Kind: target.Use, Class: classVR256X},
 		},
 		Folds: []target.Fold{{Operand: 2, Inst: instPSUBSWYMMrm, Bytes: 32, Align: 1}},
 	},
 	{
 		Name: "PSUBSW_YMMrm", Asm: "vpsubsw $2, $1, $0",
 		Operands: []target.Operand{
-			{Class: classVR256}, {Kind: target.Use, Class: classVR256}, {Kind: target.Address},
-		}, Traits: target.Loads,
+			{Class: classVR256X}, {Kind: target.Use, Class: classVR256X}, {Kind: target.Address},
+		},
+		Traits: target.Loads,
 	},
 	{
 		Name: "PSUBSW_ZMMrr", Asm: "vpsubsw $2, $1, $0",
@@ -4201,43 +4364,45 @@ var AllInsts = []target.Inst{
 	{
 		Name: "PSUBUSB_SSErr", Asm: "psubusb $2, $0",
 		Operands: []target.Operand{
-			{Class: classVR128}, {Kind: target.Use, Class: classVR128, Tied: true},
-			{Kind: target.Use, Class: classVR128},
+			{Class: classVR128X}, {Kind: target.Use, Class: classVR128X, Tied: true},
+			{Kind: target.Use, Class: classVR128X},
 		},
 		Folds: []target.Fold{{Operand: 2, Inst: instPSUBUSBSSErm, Bytes: 16, Align: 16}},
 	},
 	{
 		Name: "PSUBUSB_SSErm", Asm: "psubusb $2, $0",
 		Operands: []target.Operand{
-			{Class: classVR128}, {Kind: target.Use, Class: classVR128, Tied: true}, {Kind: target.Address},
+			{Class: classVR128X}, {Kind: target.Use, Class: classVR128X, Tied: true}, {Kind: target.Address},
 		},
 		Traits: target.Loads,
 	},
 	{
 		Name: "PSUBUSB_XMMrr", Asm: "vpsubusb $2, $1, $0",
 		Operands: []target.Operand{
-			{Class: classVR128}, {Kind: target.Use, Class: classVR128}, {Kind: target.Use, Class: classVR128},
+			{Class: classVR128X}, {Kind: target.Use, Class: classVR128X}, {Kind: target.Use, Class: classVR128X},
 		},
 		Folds: []target.Fold{{Operand: 2, Inst: instPSUBUSBXMMrm, Bytes: 16, Align: 1}},
 	},
 	{
 		Name: "PSUBUSB_XMMrm", Asm: "vpsubusb $2, $1, $0",
 		Operands: []target.Operand{
-			{Class: classVR128}, {Kind: target.Use, Class: classVR128}, {Kind: target.Address},
-		}, Traits: target.Loads,
+			{Class: classVR128X}, {Kind: target.Use, Class: classVR128X}, {Kind: target.Address},
+		},
+		Traits: target.Loads,
 	},
 	{
 		Name: "PSUBUSB_YMMrr", Asm: "vpsubusb $2, $1, $0",
 		Operands: []target.Operand{
-			{Class: classVR256}, {Kind: target.Use, Class: classVR256}, {Kind: target.Use, Class: classVR256},
+			{Class: classVR256X}, {Kind: target.Use, Class: classVR256X}, {Kind: target.Use, Class: classVR256X},
 		},
 		Folds: []target.Fold{{Operand: 2, Inst: instPSUBUSBYMMrm, Bytes: 32, Align: 1}},
 	},
 	{
 		Name: "PSUBUSB_YMMrm", Asm: "vpsubusb $2, $1, $0",
 		Operands: []target.Operand{
-			{Class: classVR256}, {Kind: target.Use, Class: classVR256}, {Kind: target.Address},
-		}, Traits: target.Loads,
+			{Class: classVR256X}, {Kind: target.Use, Class: classVR256X}, {Kind: target.Address},
+		},
+		Traits: target.Loads,
 	},
 	{
 		Name: "PSUBUSB_ZMMrr", Asm: "vpsubusb $2, $1, $0",
@@ -4255,43 +4420,45 @@ var AllInsts = []target.Inst{
 	{
 		Name: "PSUBUSW_SSErr", Asm: "psubusw $2, $0",
 		Operands: []target.Operand{
-			{Class: classVR128}, {Kind: target.Use, Class: classVR128, Tied: true},
-			{Kind: target.Use, Class: classVR128},
+			{Class: classVR128X}, {Kind: target.Use, Class: classVR128X, Tied: true},
+			{Kind: target.Use, Class: classVR128X},
 		},
 		Folds: []target.Fold{{Operand: 2, Inst: instPSUBUSWSSErm, Bytes: 16, Align: 16}},
 	},
 	{
 		Name: "PSUBUSW_SSErm", Asm: "psubusw $2, $0",
 		Operands: []target.Operand{
-			{Class: classVR128}, {Kind: target.Use, Class: classVR128, Tied: true}, {Kind: target.Address},
+			{Class: classVR128X}, {Kind: target.Use, Class: classVR128X, Tied: true}, {Kind: target.Address},
 		},
 		Traits: target.Loads,
 	},
 	{
 		Name: "PSUBUSW_XMMrr", Asm: "vpsubusw $2, $1, $0",
 		Operands: []target.Operand{
-			{Class: classVR128}, {Kind: target.Use, Class: classVR128}, {Kind: target.Use, Class: classVR128},
+			{Class: classVR128X}, {Kind: target.Use, Class: classVR128X}, {Kind: target.Use, Class: classVR128X},
 		},
 		Folds: []target.Fold{{Operand: 2, Inst: instPSUBUSWXMMrm, Bytes: 16, Align: 1}},
 	},
 	{
 		Name: "PSUBUSW_XMMrm", Asm: "vpsubusw $2, $1, $0",
 		Operands: []target.Operand{
-			{Class: classVR128}, {Kind: target.Use, Class: classVR128}, {Kind: target.Address},
-		}, Traits: target.Loads,
+			{Class: classVR128X}, {Kind: target.Use, Class: classVR128X}, {Kind: target.Address},
+		},
+		Traits: target.Loads,
 	},
 	{
 		Name: "PSUBUSW_YMMrr", Asm: "vpsubusw $2, $1, $0",
 		Operands: []target.Operand{
-			{Class: classVR256}, {Kind: target.Use, Class: classVR256}, {Kind: target.Use, Class: classVR256},
+			{Class: classVR256X}, {Kind: target.Use, Class: classVR256X}, {Kind: target.Use, Class: classVR256X},
 		},
 		Folds: []target.Fold{{Operand: 2, Inst: instPSUBUSWYMMrm, Bytes: 32, Align: 1}},
 	},
 	{
 		Name: "PSUBUSW_YMMrm", Asm: "vpsubusw $2, $1, $0",
 		Operands: []target.Operand{
-			{Class: classVR256}, {Kind: target.Use, Class: classVR256}, {Kind: target.Address},
-		}, Traits: target.Loads,
+			{Class: classVR256X}, {Kind: target.Use, Class: classVR256X}, {Kind: target.Address},
+		},
+		Traits: target.Loads,
 	},
 	{
 		Name: "PSUBUSW_ZMMrr", Asm: "vpsubusw $2, $1, $0",
@@ -4309,32 +4476,32 @@ var AllInsts = []target.Inst{
 	{
 		Name: "PABSB_SSErr", Asm: "pabsb $1, $0",
 		Operands: []target.Operand{
-			{Class: classVR128}, {Kind: target.Use, Class: classVR128},
+			{Class: classVR128X}, {Kind: target.Use, Class: classVR128X},
 		}, Folds: []target.Fold{{Operand: 1, Inst: instPABSBSSErm, Bytes: 16, Align: 16}},
 	},
 	{
 		Name: "PABSB_SSErm", Asm: "pabsb $1, $0",
-		Operands: []target.Operand{{Class: classVR128}, {Kind: target.Address}}, Traits: target.Loads,
+		Operands: []target.Operand{{Class: classVR128X}, {Kind: target.Address}}, Traits: target.Loads,
 	},
 	{
 		Name: "PABSB_XMMrr", Asm: "vpabsb $1, $0",
 		Operands: []target.Operand{
-			{Class: classVR128}, {Kind: target.Use, Class: classVR128},
+			{Class: classVR128X}, {Kind: target.Use, Class: classVR128X},
 		}, Folds: []target.Fold{{Operand: 1, Inst: instPABSBXMMrm, Bytes: 16, Align: 1}},
 	},
 	{
 		Name: "PABSB_XMMrm", Asm: "vpabsb $1, $0",
-		Operands: []target.Operand{{Class: classVR128}, {Kind: target.Address}}, Traits: target.Loads,
+		Operands: []target.Operand{{Class: classVR128X}, {Kind: target.Address}}, Traits: target.Loads,
 	},
 	{
 		Name: "PABSB_YMMrr", Asm: "vpabsb $1, $0",
 		Operands: []target.Operand{
-			{Class: classVR256}, {Kind: target.Use, Class: classVR256},
+			{Class: classVR256X}, {Kind: target.Use, Class: classVR256X},
 		}, Folds: []target.Fold{{Operand: 1, Inst: instPABSBYMMrm, Bytes: 32, Align: 1}},
 	},
 	{
 		Name: "PABSB_YMMrm", Asm: "vpabsb $1, $0",
-		Operands: []target.Operand{{Class: classVR256}, {Kind: target.Address}}, Traits: target.Loads,
+		Operands: []target.Operand{{Class: classVR256X}, {Kind: target.Address}}, Traits: target.Loads,
 	},
 	{
 		Name: "PABSB_ZMMrr", Asm: "vpabsb $1, $0",
@@ -4349,32 +4516,32 @@ var AllInsts = []target.Inst{
 	{
 		Name: "PABSW_SSErr", Asm: "pabsw $1, $0",
 		Operands: []target.Operand{
-			{Class: classVR128}, {Kind: target.Use, Class: classVR128},
+			{Class: classVR128X}, {Kind: target.Use, Class: classVR128X},
 		}, Folds: []target.Fold{{Operand: 1, Inst: instPABSWSSErm, Bytes: 16, Align: 16}},
 	},
 	{
 		Name: "PABSW_SSErm", Asm: "pabsw $1, $0",
-		Operands: []target.Operand{{Class: classVR128}, {Kind: target.Address}}, Traits: target.Loads,
+		Operands: []target.Operand{{Class: classVR128X}, {Kind: target.Address}}, Traits: target.Loads,
 	},
 	{
 		Name: "PABSW_XMMrr", Asm: "vpabsw $1, $0",
 		Operands: []target.Operand{
-			{Class: classVR128}, {Kind: target.Use, Class: classVR128},
+			{Class: classVR128X}, {Kind: target.Use, Class: classVR128X},
 		}, Folds: []target.Fold{{Operand: 1, Inst: instPABSWXMMrm, Bytes: 16, Align: 1}},
 	},
 	{
 		Name: "PABSW_XMMrm", Asm: "vpabsw $1, $0",
-		Operands: []target.Operand{{Class: classVR128}, {Kind: target.Address}}, Traits: target.Loads,
+		Operands: []target.Operand{{Class: classVR128X}, {Kind: target.Address}}, Traits: target.Loads,
 	},
 	{
 		Name: "PABSW_YMMrr", Asm: "vpabsw $1, $0",
 		Operands: []target.Operand{
-			{Class: classVR256}, {Kind: target.Use, Class: classVR256},
+			{Class: classVR256X}, {Kind: target.Use, Class: classVR256X},
 		}, Folds: []target.Fold{{Operand: 1, Inst: instPABSWYMMrm, Bytes: 32, Align: 1}},
 	},
 	{
 		Name: "PABSW_YMMrm", Asm: "vpabsw $1, $0",
-		Operands: []target.Operand{{Class: classVR256}, {Kind: target.Address}}, Traits: target.Loads,
+		Operands: []target.Operand{{Class: classVR256X}, {Kind: target.Address}}, Traits: target.Loads,
 	},
 	{
 		Name: "PABSW_ZMMrr", Asm: "vpabsw $1, $0",
@@ -4389,32 +4556,32 @@ var AllInsts = []target.Inst{
 	{
 		Name: "PABSD_SSErr", Asm: "pabsd $1, $0",
 		Operands: []target.Operand{
-			{Class: classVR128}, {Kind: target.Use, Class: classVR128},
+			{Class: classVR128X}, {Kind: target.Use, Class: classVR128X},
 		}, Folds: []target.Fold{{Operand: 1, Inst: instPABSDSSErm, Bytes: 16, Align: 16}},
 	},
 	{
 		Name: "PABSD_SSErm", Asm: "pabsd $1, $0",
-		Operands: []target.Operand{{Class: classVR128}, {Kind: target.Address}}, Traits: target.Loads,
+		Operands: []target.Operand{{Class: classVR128X}, {Kind: target.Address}}, Traits: target.Loads,
 	},
 	{
 		Name: "PABSD_XMMrr", Asm: "vpabsd $1, $0",
 		Operands: []target.Operand{
-			{Class: classVR128}, {Kind: target.Use, Class: classVR128},
+			{Class: classVR128X}, {Kind: target.Use, Class: classVR128X},
 		}, Folds: []target.Fold{{Operand: 1, Inst: instPABSDXMMrm, Bytes: 16, Align: 1}},
 	},
 	{
 		Name: "PABSD_XMMrm", Asm: "vpabsd $1, $0",
-		Operands: []target.Operand{{Class: classVR128}, {Kind: target.Address}}, Traits: target.Loads,
+		Operands: []target.Operand{{Class: classVR128X}, {Kind: target.Address}}, Traits: target.Loads,
 	},
 	{
 		Name: "PABSD_YMMrr", Asm: "vpabsd $1, $0",
 		Operands: []target.Operand{
-			{Class: classVR256}, {Kind: target.Use, Class: classVR256},
+			{Class: classVR256X}, {Kind: target.Use, Class: classVR256X},
 		}, Folds: []target.Fold{{Operand: 1, Inst: instPABSDYMMrm, Bytes: 32, Align: 1}},
 	},
 	{
 		Name: "PABSD_YMMrm", Asm: "vpabsd $1, $0",
-		Operands: []target.Operand{{Class: classVR256}, {Kind: target.Address}}, Traits: target.Loads,
+		Operands: []target.Operand{{Class: classVR256X}, {Kind: target.Address}}, Traits: target.Loads,
 	},
 	{
 		Name: "PABSD_ZMMrr", Asm: "vpabsd $1, $0",
@@ -4429,22 +4596,22 @@ var AllInsts = []target.Inst{
 	{
 		Name: "PABSQ_XMMrr", Asm: "vpabsq $1, $0",
 		Operands: []target.Operand{
-			{Class: classVR128}, {Kind: target.Use, Class: classVR128},
+			{Class: classVR128X}, {Kind: target.Use, Class: classVR128X},
 		}, Folds: []target.Fold{{Operand: 1, Inst: instPABSQXMMrm, Bytes: 16, Align: 1}},
 	},
 	{
 		Name: "PABSQ_XMMrm", Asm: "vpabsq $1, $0",
-		Operands: []target.Operand{{Class: classVR128}, {Kind: target.Address}}, Traits: target.Loads,
+		Operands: []target.Operand{{Class: classVR128X}, {Kind: target.Address}}, Traits: target.Loads,
 	},
 	{
 		Name: "PABSQ_YMMrr", Asm: "vpabsq $1, $0",
 		Operands: []target.Operand{
-			{Class: classVR256}, {Kind: target.Use, Class: classVR256},
+			{Class: classVR256X}, {Kind: target.Use, Class: classVR256X},
 		}, Folds: []target.Fold{{Operand: 1, Inst: instPABSQYMMrm, Bytes: 32, Align: 1}},
 	},
 	{
 		Name: "PABSQ_YMMrm", Asm: "vpabsq $1, $0",
-		Operands: []target.Operand{{Class: classVR256}, {Kind: target.Address}}, Traits: target.Loads,
+		Operands: []target.Operand{{Class: classVR256X}, {Kind: target.Address}}, Traits: target.Loads,
 	},
 	{
 		Name: "PABSQ_ZMMrr", Asm: "vpabsq $1, $0",
@@ -4459,43 +4626,45 @@ var AllInsts = []target.Inst{
 	{
 		Name: "PMINSW_SSErr", Asm: "pminsw $2, $0",
 		Operands: []target.Operand{
-			{Class: classVR128}, {Kind: target.Use, Class: classVR128, Tied: true},
-			{Kind: target.Use, Class: classVR128},
+			{Class: classVR128X}, {Kind: target.Use, Class: classVR128X, Tied: true},
+			{Kind: target.Use, Class: classVR128X},
 		},
 		Commutes: [2]uint8{1, 2}, Folds: []target.Fold{{Operand: 2, Inst: instPMINSWSSErm, Bytes: 16, Align: 16}},
 	},
 	{
 		Name: "PMINSW_SSErm", Asm: "pminsw $2, $0",
 		Operands: []target.Operand{
-			{Class: classVR128}, {Kind: target.Use, Class: classVR128, Tied: true}, {Kind: target.Address},
+			{Class: classVR128X}, {Kind: target.Use, Class: classVR128X, Tied: true}, {Kind: target.Address},
 		},
 		Traits: target.Loads,
 	},
 	{
 		Name: "PMINSW_XMMrr", Asm: "vpminsw $2, $1, $0",
 		Operands: []target.Operand{
-			{Class: classVR128}, {Kind: target.Use, Class: classVR128}, {Kind: target.Use, Class: classVR128},
+			{Class: classVR128X}, {Kind: target.Use, Class: classVR128X}, {Kind: target.Use, Class: classVR128X},
 		},
 		Commutes: [2]uint8{1, 2}, Folds: []target.Fold{{Operand: 2, Inst: instPMINSWXMMrm, Bytes: 16, Align: 1}},
 	},
 	{
 		Name: "PMINSW_XMMrm", Asm: "vpminsw $2, $1, $0",
 		Operands: []target.Operand{
-			{Class: classVR128}, {Kind: target.Use, Class: classVR128}, {Kind: target.Address},
-		}, Traits: target.Loads,
+			{Class: classVR128X}, {Kind: target.Use, Class: classVR128X}, {Kind: target.Address},
+		},
+		Traits: target.Loads,
 	},
 	{
 		Name: "PMINSW_YMMrr", Asm: "vpminsw $2, $1, $0",
 		Operands: []target.Operand{
-			{Class: classVR256}, {Kind: target.Use, Class: classVR256}, {Kind: target.Use, Class: classVR256},
+			{Class: classVR256X}, {Kind: target.Use, Class: classVR256X}, {Kind: target.Use, Class: classVR256X},
 		},
 		Commutes: [2]uint8{1, 2}, Folds: []target.Fold{{Operand: 2, Inst: instPMINSWYMMrm, Bytes: 32, Align: 1}},
 	},
 	{
 		Name: "PMINSW_YMMrm", Asm: "vpminsw $2, $1, $0",
 		Operands: []target.Operand{
-			{Class: classVR256}, {Kind: target.Use, Class: classVR256}, {Kind: target.Address},
-		}, Traits: target.Loads,
+			{Class: classVR256X}, {Kind: target.Use, Class: classVR256X}, {Kind: target.Address},
+		},
+		Traits: target.Loads,
 	},
 	{
 		Name: "PMINSW_ZMMrr", Asm: "vpminsw $2, $1, $0",
@@ -4513,43 +4682,45 @@ var AllInsts = []target.Inst{
 	{
 		Name: "PMINSB_SSErr", Asm: "pminsb $2, $0",
 		Operands: []target.Operand{
-			{Class: classVR128}, {Kind: target.Use, Class: classVR128, Tied: true},
-			{Kind: target.Use, Class: classVR128},
+			{Class: classVR128X}, {Kind: target.Use, Class: classVR128X, Tied: true},
+			{Kind: target.Use, Class: classVR128X},
 		},
 		Commutes: [2]uint8{1, 2}, Folds: []target.Fold{{Operand: 2, Inst: instPMINSBSSErm, Bytes: 16, Align: 16}},
 	},
 	{
 		Name: "PMINSB_SSErm", Asm: "pminsb $2, $0",
 		Operands: []target.Operand{
-			{Class: classVR128}, {Kind: target.Use, Class: classVR128, Tied: true}, {Kind: target.Address},
+			{Class: classVR128X}, {Kind: target.Use, Class: classVR128X, Tied: true}, {Kind: target.Address},
 		},
 		Traits: target.Loads,
 	},
 	{
 		Name: "PMINSB_XMMrr", Asm: "vpminsb $2, $1, $0",
 		Operands: []target.Operand{
-			{Class: classVR128}, {Kind: target.Use, Class: classVR128}, {Kind: target.Use, Class: classVR128},
+			{Class: classVR128X}, {Kind: target.Use, Class: classVR128X}, {Kind: target.Use, Class: classVR128X},
 		},
 		Commutes: [2]uint8{1, 2}, Folds: []target.Fold{{Operand: 2, Inst: instPMINSBXMMrm, Bytes: 16, Align: 1}},
 	},
 	{
 		Name: "PMINSB_XMMrm", Asm: "vpminsb $2, $1, $0",
 		Operands: []target.Operand{
-			{Class: classVR128}, {Kind: target.Use, Class: classVR128}, {Kind: target.Address},
-		}, Traits: target.Loads,
+			{Class: classVR128X}, {Kind: target.Use, Class: classVR128X}, {Kind: target.Address},
+		},
+		Traits: target.Loads,
 	},
 	{
 		Name: "PMINSB_YMMrr", Asm: "vpminsb $2, $1, $0",
 		Operands: []target.Operand{
-			{Class: classVR256}, {Kind: target.Use, Class: classVR256}, {Kind: target.Use, Class: classVR256},
+			{Class: classVR256X}, {Kind: target.Use, Class: classVR256X}, {Kind: target.Use, Class: classVR256X},
 		},
 		Commutes: [2]uint8{1, 2}, Folds: []target.Fold{{Operand: 2, Inst: instPMINSBYMMrm, Bytes: 32, Align: 1}},
 	},
 	{
 		Name: "PMINSB_YMMrm", Asm: "vpminsb $2, $1, $0",
 		Operands: []target.Operand{
-			{Class: classVR256}, {Kind: target.Use, Class: classVR256}, {Kind: target.Address},
-		}, Traits: target.Loads,
+			{Class: classVR256X}, {Kind: target.Use, Class: classVR256X}, {Kind: target.Address},
+		},
+		Traits: target.Loads,
 	},
 	{
 		Name: "PMINSB_ZMMrr", Asm: "vpminsb $2, $1, $0",
@@ -4567,43 +4738,45 @@ var AllInsts = []target.Inst{
 	{
 		Name: "PMINSD_SSErr", Asm: "pminsd $2, $0",
 		Operands: []target.Operand{
-			{Class: classVR128}, {Kind: target.Use, Class: classVR128, Tied: true},
-			{Kind: target.Use, Class: classVR128},
+			{Class: classVR128X}, {Kind: target.Use, Class: classVR128X, Tied: true},
+			{Kind: target.Use, Class: classVR128X},
 		},
 		Commutes: [2]uint8{1, 2}, Folds: []target.Fold{{Operand: 2, Inst: instPMINSDSSErm, Bytes: 16, Align: 16}},
 	},
 	{
 		Name: "PMINSD_SSErm", Asm: "pminsd $2, $0",
 		Operands: []target.Operand{
-			{Class: classVR128}, {Kind: target.Use, Class: classVR128, Tied: true}, {Kind: target.Address},
+			{Class: classVR128X}, {Kind: target.Use, Class: classVR128X, Tied: true}, {Kind: target.Address},
 		},
 		Traits: target.Loads,
 	},
 	{
 		Name: "PMINSD_XMMrr", Asm: "vpminsd $2, $1, $0",
 		Operands: []target.Operand{
-			{Class: classVR128}, {Kind: target.Use, Class: classVR128}, {Kind: target.Use, Class: classVR128},
+			{Class: classVR128X}, {Kind: target.Use, Class: classVR128X}, {Kind: target.Use, Class: classVR128X},
 		},
 		Commutes: [2]uint8{1, 2}, Folds: []target.Fold{{Operand: 2, Inst: instPMINSDXMMrm, Bytes: 16, Align: 1}},
 	},
 	{
 		Name: "PMINSD_XMMrm", Asm: "vpminsd $2, $1, $0",
 		Operands: []target.Operand{
-			{Class: classVR128}, {Kind: target.Use, Class: classVR128}, {Kind: target.Address},
-		}, Traits: target.Loads,
+			{Class: classVR128X}, {Kind: target.Use, Class: classVR128X}, {Kind: target.Address},
+		},
+		Traits: target.Loads,
 	},
 	{
 		Name: "PMINSD_YMMrr", Asm: "vpminsd $2, $1, $0",
 		Operands: []target.Operand{
-			{Class: classVR256}, {Kind: target.Use, Class: classVR256}, {Kind: target.Use, Class: classVR256},
+			{Class: classVR256X}, {Kind: target.Use, Class: classVR256X}, {Kind: target.Use, Class: classVR256X},
 		},
 		Commutes: [2]uint8{1, 2}, Folds: []target.Fold{{Operand: 2, Inst: instPMINSDYMMrm, Bytes: 32, Align: 1}},
 	},
 	{
 		Name: "PMINSD_YMMrm", Asm: "vpminsd $2, $1, $0",
 		Operands: []target.Operand{
-			{Class: classVR256}, {Kind: target.Use, Class: classVR256}, {Kind: target.Address},
-		}, Traits: target.Loads,
+			{Class: classVR256X}, {Kind: target.Use, Class: classVR256X}, {Kind: target.Address},
+		},
+		Traits: target.Loads,
 	},
 	{
 		Name: "PMINSD_ZMMrr", Asm: "vpminsd $2, $1, $0",
@@ -4621,28 +4794,30 @@ var AllInsts = []target.Inst{
 	{
 		Name: "PMINSQ_XMMrr", Asm: "vpminsq $2, $1, $0",
 		Operands: []target.Operand{
-			{Class: classVR128}, {Kind: target.Use, Class: classVR128}, {Kind: target.Use, Class: classVR128},
+			{Class: classVR128X}, {Kind: target.Use, Class: classVR128X}, {Kind: target.Use, Class: classVR128X},
 		},
 		Commutes: [2]uint8{1, 2}, Folds: []target.Fold{{Operand: 2, Inst: instPMINSQXMMrm, Bytes: 16, Align: 1}},
 	},
 	{
 		Name: "PMINSQ_XMMrm", Asm: "vpminsq $2, $1, $0",
 		Operands: []target.Operand{
-			{Class: classVR128}, {Kind: target.Use, Class: classVR128}, {Kind: target.Address},
-		}, Traits: target.Loads,
+			{Class: classVR128X}, {Kind: target.Use, Class: classVR128X}, {Kind: target.Address},
+		},
+		Traits: target.Loads,
 	},
 	{
 		Name: "PMINSQ_YMMrr", Asm: "vpminsq $2, $1, $0",
 		Operands: []target.Operand{
-			{Class: classVR256}, {Kind: target.Use, Class: classVR256}, {Kind: target.Use, Class: classVR256},
+			{Class: classVR256X}, {Kind: target.Use, Class: classVR256X}, {Kind: target.Use, Class: classVR256X},
 		},
 		Commutes: [2]uint8{1, 2}, Folds: []target.Fold{{Operand: 2, Inst: instPMINSQYMMrm, Bytes: 32, Align: 1}},
 	},
 	{
 		Name: "PMINSQ_YMMrm", Asm: "vpminsq $2, $1, $0",
 		Operands: []target.Operand{
-			{Class: classVR256}, {Kind: target.Use, Class: classVR256}, {Kind: target.Address},
-		}, Traits: target.Loads,
+			{Class: classVR256X}, {Kind: target.Use, Class: classVR256X}, {Kind: target.Address},
+		},
+		Traits: target.Loads,
 	},
 	{
 		Name: "PMINSQ_ZMMrr", Asm: "vpminsq $2, $1, $0",
@@ -4660,43 +4835,45 @@ var AllInsts = []target.Inst{
 	{
 		Name: "PMAXSW_SSErr", Asm: "pmaxsw $2, $0",
 		Operands: []target.Operand{
-			{Class: classVR128}, {Kind: target.Use, Class: classVR128, Tied: true},
-			{Kind: target.Use, Class: classVR128},
+			{Class: classVR128X}, {Kind: target.Use, Class: classVR128X, Tied: true},
+			{Kind: target.Use, Class: classVR128X},
 		},
 		Commutes: [2]uint8{1, 2}, Folds: []target.Fold{{Operand: 2, Inst: instPMAXSWSSErm, Bytes: 16, Align: 16}},
 	},
 	{
 		Name: "PMAXSW_SSErm", Asm: "pmaxsw $2, $0",
 		Operands: []target.Operand{
-			{Class: classVR128}, {Kind: target.Use, Class: classVR128, Tied: true}, {Kind: target.Address},
+			{Class: classVR128X}, {Kind: target.Use, Class: classVR128X, Tied: true}, {Kind: target.Address},
 		},
 		Traits: target.Loads,
 	},
 	{
 		Name: "PMAXSW_XMMrr", Asm: "vpmaxsw $2, $1, $0",
 		Operands: []target.Operand{
-			{Class: classVR128}, {Kind: target.Use, Class: classVR128}, {Kind: target.Use, Class: classVR128},
+			{Class: classVR128X}, {Kind: target.Use, Class: classVR128X}, {Kind: target.Use, Class: classVR128X},
 		},
 		Commutes: [2]uint8{1, 2}, Folds: []target.Fold{{Operand: 2, Inst: instPMAXSWXMMrm, Bytes: 16, Align: 1}},
 	},
 	{
 		Name: "PMAXSW_XMMrm", Asm: "vpmaxsw $2, $1, $0",
 		Operands: []target.Operand{
-			{Class: classVR128}, {Kind: target.Use, Class: classVR128}, {Kind: target.Address},
-		}, Traits: target.Loads,
+			{Class: classVR128X}, {Kind: target.Use, Class: classVR128X}, {Kind: target.Address},
+		},
+		Traits: target.Loads,
 	},
 	{
 		Name: "PMAXSW_YMMrr", Asm: "vpmaxsw $2, $1, $0",
 		Operands: []target.Operand{
-			{Class: classVR256}, {Kind: target.Use, Class: classVR256}, {Kind: target.Use, Class: classVR256},
+			{Class: classVR256X}, {Kind: target.Use, Class: classVR256X}, {Kind: target.Use, Class: classVR256X},
 		},
 		Commutes: [2]uint8{1, 2}, Folds: []target.Fold{{Operand: 2, Inst: instPMAXSWYMMrm, Bytes: 32, Align: 1}},
 	},
 	{
 		Name: "PMAXSW_YMMrm", Asm: "vpmaxsw $2, $1, $0",
 		Operands: []target.Operand{
-			{Class: classVR256}, {Kind: target.Use, Class: classVR256}, {Kind: target.Address},
-		}, Traits: target.Loads,
+			{Class: classVR256X}, {Kind: target.Use, Class: classVR256X}, {Kind: target.Address},
+		},
+		Traits: target.Loads,
 	},
 	{
 		Name: "PMAXSW_ZMMrr", Asm: "vpmaxsw $2, $1, $0",
@@ -4714,43 +4891,45 @@ var AllInsts = []target.Inst{
 	{
 		Name: "PMAXSB_SSErr", Asm: "pmaxsb $2, $0",
 		Operands: []target.Operand{
-			{Class: classVR128}, {Kind: target.Use, Class: classVR128, Tied: true},
-			{Kind: target.Use, Class: classVR128},
+			{Class: classVR128X}, {Kind: target.Use, Class: classVR128X, Tied: true},
+			{Kind: target.Use, Class: classVR128X},
 		},
 		Commutes: [2]uint8{1, 2}, Folds: []target.Fold{{Operand: 2, Inst: instPMAXSBSSErm, Bytes: 16, Align: 16}},
 	},
 	{
 		Name: "PMAXSB_SSErm", Asm: "pmaxsb $2, $0",
 		Operands: []target.Operand{
-			{Class: classVR128}, {Kind: target.Use, Class: classVR128, Tied: true}, {Kind: target.Address},
+			{Class: classVR128X}, {Kind: target.Use, Class: classVR128X, Tied: true}, {Kind: target.Address},
 		},
 		Traits: target.Loads,
 	},
 	{
 		Name: "PMAXSB_XMMrr", Asm: "vpmaxsb $2, $1, $0",
 		Operands: []target.Operand{
-			{Class: classVR128}, {Kind: target.Use, Class: classVR128}, {Kind: target.Use, Class: classVR128},
+			{Class: classVR128X}, {Kind: target.Use, Class: classVR128X}, {Kind: target.Use, Class: classVR128X},
 		},
 		Commutes: [2]uint8{1, 2}, Folds: []target.Fold{{Operand: 2, Inst: instPMAXSBXMMrm, Bytes: 16, Align: 1}},
 	},
 	{
 		Name: "PMAXSB_XMMrm", Asm: "vpmaxsb $2, $1, $0",
 		Operands: []target.Operand{
-			{Class: classVR128}, {Kind: target.Use, Class: classVR128}, {Kind: target.Address},
-		}, Traits: target.Loads,
+			{Class: classVR128X}, {Kind: target.Use, Class: classVR128X}, {Kind: target.Address},
+		},
+		Traits: target.Loads,
 	},
 	{
 		Name: "PMAXSB_YMMrr", Asm: "vpmaxsb $2, $1, $0",
 		Operands: []target.Operand{
-			{Class: classVR256}, {Kind: target.Use, Class: classVR256}, {Kind: target.Use, Class: classVR256},
+			{Class: classVR256X}, {Kind: target.Use, Class: classVR256X}, {Kind: target.Use, Class: classVR256X},
 		},
 		Commutes: [2]uint8{1, 2}, Folds: []target.Fold{{Operand: 2, Inst: instPMAXSBYMMrm, Bytes: 32, Align: 1}},
 	},
 	{
 		Name: "PMAXSB_YMMrm", Asm: "vpmaxsb $2, $1, $0",
 		Operands: []target.Operand{
-			{Class: classVR256}, {Kind: target.Use, Class: classVR256}, {Kind: target.Address},
-		}, Traits: target.Loads,
+			{Class: classVR256X}, {Kind: target.Use, Class: classVR256X}, {Kind: target.Address},
+		},
+		Traits: target.Loads,
 	},
 	{
 		Name: "PMAXSB_ZMMrr", Asm: "vpmaxsb $2, $1, $0",
@@ -4768,43 +4947,45 @@ var AllInsts = []target.Inst{
 	{
 		Name: "PMAXSD_SSErr", Asm: "pmaxsd $2, $0",
 		Operands: []target.Operand{
-			{Class: classVR128}, {Kind: target.Use, Class: classVR128, Tied: true},
-			{Kind: target.Use, Class: classVR128},
+			{Class: classVR128X}, {Kind: target.Use, Class: classVR128X, Tied: true},
+			{Kind: target.Use, Class: classVR128X},
 		},
 		Commutes: [2]uint8{1, 2}, Folds: []target.Fold{{Operand: 2, Inst: instPMAXSDSSErm, Bytes: 16, Align: 16}},
 	},
 	{
 		Name: "PMAXSD_SSErm", Asm: "pmaxsd $2, $0",
 		Operands: []target.Operand{
-			{Class: classVR128}, {Kind: target.Use, Class: classVR128, Tied: true}, {Kind: target.Address},
+			{Class: classVR128X}, {Kind: target.Use, Class: classVR128X, Tied: true}, {Kind: target.Address},
 		},
 		Traits: target.Loads,
 	},
 	{
 		Name: "PMAXSD_XMMrr", Asm: "vpmaxsd $2, $1, $0",
 		Operands: []target.Operand{
-			{Class: classVR128}, {Kind: target.Use, Class: classVR128}, {Kind: target.Use, Class: classVR128},
+			{Class: classVR128X}, {Kind: target.Use, Class: classVR128X}, {Kind: target.Use, Class: classVR128X},
 		},
 		Commutes: [2]uint8{1, 2}, Folds: []target.Fold{{Operand: 2, Inst: instPMAXSDXMMrm, Bytes: 16, Align: 1}},
 	},
 	{
 		Name: "PMAXSD_XMMrm", Asm: "vpmaxsd $2, $1, $0",
 		Operands: []target.Operand{
-			{Class: classVR128}, {Kind: target.Use, Class: classVR128}, {Kind: target.Address},
-		}, Traits: target.Loads,
+			{Class: classVR128X}, {Kind: target.Use, Class: classVR128X}, {Kind: target.Address},
+		},
+		Traits: target.Loads,
 	},
 	{
 		Name: "PMAXSD_YMMrr", Asm: "vpmaxsd $2, $1, $0",
 		Operands: []target.Operand{
-			{Class: classVR256}, {Kind: target.Use, Class: classVR256}, {Kind: target.Use, Class: classVR256},
+			{Class: classVR256X}, {Kind: target.Use, Class: classVR256X}, {Kind: target.Use, Class: classVR256X},
 		},
 		Commutes: [2]uint8{1, 2}, Folds: []target.Fold{{Operand: 2, Inst: instPMAXSDYMMrm, Bytes: 32, Align: 1}},
 	},
 	{
 		Name: "PMAXSD_YMMrm", Asm: "vpmaxsd $2, $1, $0",
 		Operands: []target.Operand{
-			{Class: classVR256}, {Kind: target.Use, Class: classVR256}, {Kind: target.Address},
-		}, Traits: target.Loads,
+			{Class: classVR256X}, {Kind: target.Use, Class: classVR256X}, {Kind: target.Address},
+		},
+		Traits: target.Loads,
 	},
 	{
 		Name: "PMAXSD_ZMMrr", Asm: "vpmaxsd $2, $1, $0",
@@ -4822,28 +5003,30 @@ var AllInsts = []target.Inst{
 	{
 		Name: "PMAXSQ_XMMrr", Asm: "vpmaxsq $2, $1, $0",
 		Operands: []target.Operand{
-			{Class: classVR128}, {Kind: target.Use, Class: classVR128}, {Kind: target.Use, Class: classVR128},
+			{Class: classVR128X}, {Kind: target.Use, Class: classVR128X}, {Kind: target.Use, Class: classVR128X},
 		},
 		Commutes: [2]uint8{1, 2}, Folds: []target.Fold{{Operand: 2, Inst: instPMAXSQXMMrm, Bytes: 16, Align: 1}},
 	},
 	{
 		Name: "PMAXSQ_XMMrm", Asm: "vpmaxsq $2, $1, $0",
 		Operands: []target.Operand{
-			{Class: classVR128}, {Kind: target.Use, Class: classVR128}, {Kind: target.Address},
-		}, Traits: target.Loads,
+			{Class: classVR128X}, {Kind: target.Use, Class: classVR128X}, {Kind: target.Address},
+		},
+		Traits: target.Loads,
 	},
 	{
 		Name: "PMAXSQ_YMMrr", Asm: "vpmaxsq $2, $1, $0",
 		Operands: []target.Operand{
-			{Class: classVR256}, {Kind: target.Use, Class: classVR256}, {Kind: target.Use, Class: classVR256},
+			{Class: classVR256X}, {Kind: target.Use, Class: classVR256X}, {Kind: target.Use, Class: classVR256X},
 		},
 		Commutes: [2]uint8{1, 2}, Folds: []target.Fold{{Operand: 2, Inst: instPMAXSQYMMrm, Bytes: 32, Align: 1}},
 	},
 	{
 		Name: "PMAXSQ_YMMrm", Asm: "vpmaxsq $2, $1, $0",
 		Operands: []target.Operand{
-			{Class: classVR256}, {Kind: target.Use, Class: classVR256}, {Kind: target.Address},
-		}, Traits: target.Loads,
+			{Class: classVR256X}, {Kind: target.Use, Class: classVR256X}, {Kind: target.Address},
+		},
+		Traits: target.Loads,
 	},
 	{
 		Name: "PMAXSQ_ZMMrr", Asm: "vpmaxsq $2, $1, $0",
@@ -4861,43 +5044,45 @@ var AllInsts = []target.Inst{
 	{
 		Name: "PMINUB_SSErr", Asm: "pminub $2, $0",
 		Operands: []target.Operand{
-			{Class: classVR128}, {Kind: target.Use, Class: classVR128, Tied: true},
-			{Kind: target.Use, Class: classVR128},
+			{Class: classVR128X}, {Kind: target.Use, Class: classVR128X, Tied: true},
+			{Kind: target.Use, Class: classVR128X},
 		},
 		Commutes: [2]uint8{1, 2}, Folds: []target.Fold{{Operand: 2, Inst: instPMINUBSSErm, Bytes: 16, Align: 16}},
 	},
 	{
 		Name: "PMINUB_SSErm", Asm: "pminub $2, $0",
 		Operands: []target.Operand{
-			{Class: classVR128}, {Kind: target.Use, Class: classVR128, Tied: true}, {Kind: target.Address},
+			{Class: classVR128X}, {Kind: target.Use, Class: classVR128X, Tied: true}, {Kind: target.Address},
 		},
 		Traits: target.Loads,
 	},
 	{
 		Name: "PMINUB_XMMrr", Asm: "vpminub $2, $1, $0",
 		Operands: []target.Operand{
-			{Class: classVR128}, {Kind: target.Use, Class: classVR128}, {Kind: target.Use, Class: classVR128},
+			{Class: classVR128X}, {Kind: target.Use, Class: classVR128X}, {Kind: target.Use, Class: classVR128X},
 		},
 		Commutes: [2]uint8{1, 2}, Folds: []target.Fold{{Operand: 2, Inst: instPMINUBXMMrm, Bytes: 16, Align: 1}},
 	},
 	{
 		Name: "PMINUB_XMMrm", Asm: "vpminub $2, $1, $0",
 		Operands: []target.Operand{
-			{Class: classVR128}, {Kind: target.Use, Class: classVR128}, {Kind: target.Address},
-		}, Traits: target.Loads,
+			{Class: classVR128X}, {Kind: target.Use, Class: classVR128X}, {Kind: target.Address},
+		},
+		Traits: target.Loads,
 	},
 	{
 		Name: "PMINUB_YMMrr", Asm: "vpminub $2, $1, $0",
 		Operands: []target.Operand{
-			{Class: classVR256}, {Kind: target.Use, Class: classVR256}, {Kind: target.Use, Class: classVR256},
+			{Class: classVR256X}, {Kind: target.Use, Class: classVR256X}, {Kind: target.Use, Class: classVR256X},
 		},
 		Commutes: [2]uint8{1, 2}, Folds: []target.Fold{{Operand: 2, Inst: instPMINUBYMMrm, Bytes: 32, Align: 1}},
 	},
 	{
 		Name: "PMINUB_YMMrm", Asm: "vpminub $2, $1, $0",
 		Operands: []target.Operand{
-			{Class: classVR256}, {Kind: target.Use, Class: classVR256}, {Kind: target.Address},
-		}, Traits: target.Loads,
+			{Class: classVR256X}, {Kind: target.Use, Class: classVR256X}, {Kind: target.Address},
+		},
+		Traits: target.Loads,
 	},
 	{
 		Name: "PMINUB_ZMMrr", Asm: "vpminub $2, $1, $0",
@@ -4915,43 +5100,45 @@ var AllInsts = []target.Inst{
 	{
 		Name: "PMINUW_SSErr", Asm: "pminuw $2, $0",
 		Operands: []target.Operand{
-			{Class: classVR128}, {Kind: target.Use, Class: classVR128, Tied: true},
-			{Kind: target.Use, Class: classVR128},
+			{Class: classVR128X}, {Kind: target.Use, Class: classVR128X, Tied: true},
+			{Kind: target.Use, Class: classVR128X},
 		},
 		Commutes: [2]uint8{1, 2}, Folds: []target.Fold{{Operand: 2, Inst: instPMINUWSSErm, Bytes: 16, Align: 16}},
 	},
 	{
 		Name: "PMINUW_SSErm", Asm: "pminuw $2, $0",
 		Operands: []target.Operand{
-			{Class: classVR128}, {Kind: target.Use, Class: classVR128, Tied: true}, {Kind: target.Address},
+			{Class: classVR128X}, {Kind: target.Use, Class: classVR128X, Tied: true}, {Kind: target.Address},
 		},
 		Traits: target.Loads,
 	},
 	{
 		Name: "PMINUW_XMMrr", Asm: "vpminuw $2, $1, $0",
 		Operands: []target.Operand{
-			{Class: classVR128}, {Kind: target.Use, Class: classVR128}, {Kind: target.Use, Class: classVR128},
+			{Class: classVR128X}, {Kind: target.Use, Class: classVR128X}, {Kind: target.Use, Class: classVR128X},
 		},
 		Commutes: [2]uint8{1, 2}, Folds: []target.Fold{{Operand: 2, Inst: instPMINUWXMMrm, Bytes: 16, Align: 1}},
 	},
 	{
 		Name: "PMINUW_XMMrm", Asm: "vpminuw $2, $1, $0",
 		Operands: []target.Operand{
-			{Class: classVR128}, {Kind: target.Use, Class: classVR128}, {Kind: target.Address},
-		}, Traits: target.Loads,
+			{Class: classVR128X}, {Kind: target.Use, Class: classVR128X}, {Kind: target.Address},
+		},
+		Traits: target.Loads,
 	},
 	{
 		Name: "PMINUW_YMMrr", Asm: "vpminuw $2, $1, $0",
 		Operands: []target.Operand{
-			{Class: classVR256}, {Kind: target.Use, Class: classVR256}, {Kind: target.Use, Class: classVR256},
+			{Class: classVR256X}, {Kind: target.Use, Class: classVR256X}, {Kind: target.Use, Class: classVR256X},
 		},
 		Commutes: [2]uint8{1, 2}, Folds: []target.Fold{{Operand: 2, Inst: instPMINUWYMMrm, Bytes: 32, Align: 1}},
 	},
 	{
 		Name: "PMINUW_YMMrm", Asm: "vpminuw $2, $1, $0",
 		Operands: []target.Operand{
-			{Class: classVR256}, {Kind: target.Use, Class: classVR256}, {Kind: target.Address},
-		}, Traits: target.Loads,
+			{Class: classVR256X}, {Kind: target.Use, Class: classVR256X}, {Kind: target.Address},
+		},
+		Traits: target.Loads,
 	},
 	{
 		Name: "PMINUW_ZMMrr", Asm: "vpminuw $2, $1, $0",
@@ -4969,43 +5156,45 @@ var AllInsts = []target.Inst{
 	{
 		Name: "PMINUD_SSErr", Asm: "pminud $2, $0",
 		Operands: []target.Operand{
-			{Class: classVR128}, {Kind: target.Use, Class: classVR128, Tied: true},
-			{Kind: target.Use, Class: classVR128},
+			{Class: classVR128X}, {Kind: target.Use, Class: classVR128X, Tied: true},
+			{Kind: target.Use, Class: classVR128X},
 		},
 		Commutes: [2]uint8{1, 2}, Folds: []target.Fold{{Operand: 2, Inst: instPMINUDSSErm, Bytes: 16, Align: 16}},
 	},
 	{
 		Name: "PMINUD_SSErm", Asm: "pminud $2, $0",
 		Operands: []target.Operand{
-			{Class: classVR128}, {Kind: target.Use, Class: classVR128, Tied: true}, {Kind: target.Address},
+			{Class: classVR128X}, {Kind: target.Use, Class: classVR128X, Tied: true}, {Kind: target.Address},
 		},
 		Traits: target.Loads,
 	},
 	{
 		Name: "PMINUD_XMMrr", Asm: "vpminud $2, $1, $0",
 		Operands: []target.Operand{
-			{Class: classVR128}, {Kind: target.Use, Class: classVR128}, {Kind: target.Use, Class: classVR128},
+			{Class: classVR128X}, {Kind: target.Use, Class: classVR128X}, {Kind: target.Use, Class: classVR128X},
 		},
 		Commutes: [2]uint8{1, 2}, Folds: []target.Fold{{Operand: 2, Inst: instPMINUDXMMrm, Bytes: 16, Align: 1}},
 	},
 	{
 		Name: "PMINUD_XMMrm", Asm: "vpminud $2, $1, $0",
 		Operands: []target.Operand{
-			{Class: classVR128}, {Kind: target.Use, Class: classVR128}, {Kind: target.Address},
-		}, Traits: target.Loads,
+			{Class: classVR128X}, {Kind: target.Use, Class: classVR128X}, {Kind: target.Address},
+		},
+		Traits: target.Loads,
 	},
 	{
 		Name: "PMINUD_YMMrr", Asm: "vpminud $2, $1, $0",
 		Operands: []target.Operand{
-			{Class: classVR256}, {Kind: target.Use, Class: classVR256}, {Kind: target.Use, Class: classVR256},
+			{Class: classVR256X}, {Kind: target.Use, Class: classVR256X}, {Kind: target.Use, Class: classVR256X},
 		},
 		Commutes: [2]uint8{1, 2}, Folds: []target.Fold{{Operand: 2, Inst: instPMINUDYMMrm, Bytes: 32, Align: 1}},
 	},
 	{
 		Name: "PMINUD_YMMrm", Asm: "vpminud $2, $1, $0",
 		Operands: []target.Operand{
-			{Class: classVR256}, {Kind: target.Use, Class: classVR256}, {Kind: target.Address},
-		}, Traits: target.Loads,
+			{Class: classVR256X}, {Kind: target.Use, Class: classVR256X}, {Kind: target.Address},
+		},
+		Traits: target.Loads,
 	},
 	{
 		Name: "PMINUD_ZMMrr", Asm: "vpminud $2, $1, $0",
@@ -5023,28 +5212,30 @@ var AllInsts = []target.Inst{
 	{
 		Name: "PMINUQ_XMMrr", Asm: "vpminuq $2, $1, $0",
 		Operands: []target.Operand{
-			{Class: classVR128}, {Kind: target.Use, Class: classVR128}, {Kind: target.Use, Class: classVR128},
+			{Class: classVR128X}, {Kind: target.Use, Class: classVR128X}, {Kind: target.Use, Class: classVR128X},
 		},
 		Commutes: [2]uint8{1, 2}, Folds: []target.Fold{{Operand: 2, Inst: instPMINUQXMMrm, Bytes: 16, Align: 1}},
 	},
 	{
 		Name: "PMINUQ_XMMrm", Asm: "vpminuq $2, $1, $0",
 		Operands: []target.Operand{
-			{Class: classVR128}, {Kind: target.Use, Class: classVR128}, {Kind: target.Address},
-		}, Traits: target.Loads,
+			{Class: classVR128X}, {Kind: target.Use, Class: classVR128X}, {Kind: target.Address},
+		},
+		Traits: target.Loads,
 	},
 	{
 		Name: "PMINUQ_YMMrr", Asm: "vpminuq $2, $1, $0",
 		Operands: []target.Operand{
-			{Class: classVR256}, {Kind: target.Use, Class: classVR256}, {Kind: target.Use, Class: classVR256},
+			{Class: classVR256X}, {Kind: target.Use, Class: classVR256X}, {Kind: target.Use, Class: classVR256X},
 		},
 		Commutes: [2]uint8{1, 2}, Folds: []target.Fold{{Operand: 2, Inst: instPMINUQYMMrm, Bytes: 32, Align: 1}},
 	},
 	{
 		Name: "PMINUQ_YMMrm", Asm: "vpminuq $2, $1, $0",
 		Operands: []target.Operand{
-			{Class: classVR256}, {Kind: target.Use, Class: classVR256}, {Kind: target.Address},
-		}, Traits: target.Loads,
+			{Class: classVR256X}, {Kind: target.Use, Class: classVR256X}, {Kind: target.Address},
+		},
+		Traits: target.Loads,
 	},
 	{
 		Name: "PMINUQ_ZMMrr", Asm: "vpminuq $2, $1, $0",
@@ -5062,43 +5253,45 @@ var AllInsts = []target.Inst{
 	{
 		Name: "PMAXUB_SSErr", Asm: "pmaxub $2, $0",
 		Operands: []target.Operand{
-			{Class: classVR128}, {Kind: target.Use, Class: classVR128, Tied: true},
-			{Kind: target.Use, Class: classVR128},
+			{Class: classVR128X}, {Kind: target.Use, Class: classVR128X, Tied: true},
+			{Kind: target.Use, Class: classVR128X},
 		},
 		Commutes: [2]uint8{1, 2}, Folds: []target.Fold{{Operand: 2, Inst: instPMAXUBSSErm, Bytes: 16, Align: 16}},
 	},
 	{
 		Name: "PMAXUB_SSErm", Asm: "pmaxub $2, $0",
 		Operands: []target.Operand{
-			{Class: classVR128}, {Kind: target.Use, Class: classVR128, Tied: true}, {Kind: target.Address},
+			{Class: classVR128X}, {Kind: target.Use, Class: classVR128X, Tied: true}, {Kind: target.Address},
 		},
 		Traits: target.Loads,
 	},
 	{
 		Name: "PMAXUB_XMMrr", Asm: "vpmaxub $2, $1, $0",
 		Operands: []target.Operand{
-			{Class: classVR128}, {Kind: target.Use, Class: classVR128}, {Kind: target.Use, Class: classVR128},
+			{Class: classVR128X}, {Kind: target.Use, Class: classVR128X}, {Kind: target.Use, Class: classVR128X},
 		},
 		Commutes: [2]uint8{1, 2}, Folds: []target.Fold{{Operand: 2, Inst: instPMAXUBXMMrm, Bytes: 16, Align: 1}},
 	},
 	{
 		Name: "PMAXUB_XMMrm", Asm: "vpmaxub $2, $1, $0",
 		Operands: []target.Operand{
-			{Class: classVR128}, {Kind: target.Use, Class: classVR128}, {Kind: target.Address},
-		}, Traits: target.Loads,
+			{Class: classVR128X}, {Kind: target.Use, Class: classVR128X}, {Kind: target.Address},
+		},
+		Traits: target.Loads,
 	},
 	{
 		Name: "PMAXUB_YMMrr", Asm: "vpmaxub $2, $1, $0",
 		Operands: []target.Operand{
-			{Class: classVR256}, {Kind: target.Use, Class: classVR256}, {Kind: target.Use, Class: classVR256},
+			{Class: classVR256X}, {Kind: target.Use, Class: classVR256X}, {Kind: target.Use, Class: classVR256X},
 		},
 		Commutes: [2]uint8{1, 2}, Folds: []target.Fold{{Operand: 2, Inst: instPMAXUBYMMrm, Bytes: 32, Align: 1}},
 	},
 	{
 		Name: "PMAXUB_YMMrm", Asm: "vpmaxub $2, $1, $0",
 		Operands: []target.Operand{
-			{Class: classVR256}, {Kind: target.Use, Class: classVR256}, {Kind: target.Address},
-		}, Traits: target.Loads,
+			{Class: classVR256X}, {Kind: target.Use, Class: classVR256X}, {Kind: target.Address},
+		},
+		Traits: target.Loads,
 	},
 	{
 		Name: "PMAXUB_ZMMrr", Asm: "vpmaxub $2, $1, $0",
@@ -5116,43 +5309,45 @@ var AllInsts = []target.Inst{
 	{
 		Name: "PMAXUW_SSErr", Asm: "pmaxuw $2, $0",
 		Operands: []target.Operand{
-			{Class: classVR128}, {Kind: target.Use, Class: classVR128, Tied: true},
-			{Kind: target.Use, Class: classVR128},
+			{Class: classVR128X}, {Kind: target.Use, Class: classVR128X, Tied: true},
+			{Kind: target.Use, Class: classVR128X},
 		},
 		Commutes: [2]uint8{1, 2}, Folds: []target.Fold{{Operand: 2, Inst: instPMAXUWSSErm, Bytes: 16, Align: 16}},
 	},
 	{
 		Name: "PMAXUW_SSErm", Asm: "pmaxuw $2, $0",
 		Operands: []target.Operand{
-			{Class: classVR128}, {Kind: target.Use, Class: classVR128, Tied: true}, {Kind: target.Address},
+			{Class: classVR128X}, {Kind: target.Use, Class: classVR128X, Tied: true}, {Kind: target.Address},
 		},
 		Traits: target.Loads,
 	},
 	{
 		Name: "PMAXUW_XMMrr", Asm: "vpmaxuw $2, $1, $0",
 		Operands: []target.Operand{
-			{Class: classVR128}, {Kind: target.Use, Class: classVR128}, {Kind: target.Use, Class: classVR128},
+			{Class: classVR128X}, {Kind: target.Use, Class: classVR128X}, {Kind: target.Use, Class: classVR128X},
 		},
 		Commutes: [2]uint8{1, 2}, Folds: []target.Fold{{Operand: 2, Inst: instPMAXUWXMMrm, Bytes: 16, Align: 1}},
 	},
 	{
 		Name: "PMAXUW_XMMrm", Asm: "vpmaxuw $2, $1, $0",
 		Operands: []target.Operand{
-			{Class: classVR128}, {Kind: target.Use, Class: classVR128}, {Kind: target.Address},
-		}, Traits: target.Loads,
+			{Class: classVR128X}, {Kind: target.Use, Class: classVR128X}, {Kind: target.Address},
+		},
+		Traits: target.Loads,
 	},
 	{
 		Name: "PMAXUW_YMMrr", Asm: "vpmaxuw $2, $1, $0",
 		Operands: []target.Operand{
-			{Class: classVR256}, {Kind: target.Use, Class: classVR256}, {Kind: target.Use, Class: classVR256},
+			{Class: classVR256X}, {Kind: target.Use, Class: classVR256X}, {Kind: target.Use, Class: classVR256X},
 		},
 		Commutes: [2]uint8{1, 2}, Folds: []target.Fold{{Operand: 2, Inst: instPMAXUWYMMrm, Bytes: 32, Align: 1}},
 	},
 	{
 		Name: "PMAXUW_YMMrm", Asm: "vpmaxuw $2, $1, $0",
 		Operands: []target.Operand{
-			{Class: classVR256}, {Kind: target.Use, Class: classVR256}, {Kind: target.Address},
-		}, Traits: target.Loads,
+			{Class: classVR256X}, {Kind: target.Use, Class: classVR256X}, {Kind: target.Address},
+		},
+		Traits: target.Loads,
 	},
 	{
 		Name: "PMAXUW_ZMMrr", Asm: "vpmaxuw $2, $1, $0",
@@ -5170,43 +5365,45 @@ var AllInsts = []target.Inst{
 	{
 		Name: "PMAXUD_SSErr", Asm: "pmaxud $2, $0",
 		Operands: []target.Operand{
-			{Class: classVR128}, {Kind: target.Use, Class: classVR128, Tied: true},
-			{Kind: target.Use, Class: classVR128},
+			{Class: classVR128X}, {Kind: target.Use, Class: classVR128X, Tied: true},
+			{Kind: target.Use, Class: classVR128X},
 		},
 		Commutes: [2]uint8{1, 2}, Folds: []target.Fold{{Operand: 2, Inst: instPMAXUDSSErm, Bytes: 16, Align: 16}},
 	},
 	{
 		Name: "PMAXUD_SSErm", Asm: "pmaxud $2, $0",
 		Operands: []target.Operand{
-			{Class: classVR128}, {Kind: target.Use, Class: classVR128, Tied: true}, {Kind: target.Address},
+			{Class: classVR128X}, {Kind: target.Use, Class: classVR128X, Tied: true}, {Kind: target.Address},
 		},
 		Traits: target.Loads,
 	},
 	{
 		Name: "PMAXUD_XMMrr", Asm: "vpmaxud $2, $1, $0",
 		Operands: []target.Operand{
-			{Class: classVR128}, {Kind: target.Use, Class: classVR128}, {Kind: target.Use, Class: classVR128},
+			{Class: classVR128X}, {Kind: target.Use, Class: classVR128X}, {Kind: target.Use, Class: classVR128X},
 		},
 		Commutes: [2]uint8{1, 2}, Folds: []target.Fold{{Operand: 2, Inst: instPMAXUDXMMrm, Bytes: 16, Align: 1}},
 	},
 	{
 		Name: "PMAXUD_XMMrm", Asm: "vpmaxud $2, $1, $0",
 		Operands: []target.Operand{
-			{Class: classVR128}, {Kind: target.Use, Class: classVR128}, {Kind: target.Address},
-		}, Traits: target.Loads,
+			{Class: classVR128X}, {Kind: target.Use, Class: classVR128X}, {Kind: target.Address},
+		},
+		Traits: target.Loads,
 	},
 	{
 		Name: "PMAXUD_YMMrr", Asm: "vpmaxud $2, $1, $0",
 		Operands: []target.Operand{
-			{Class: classVR256}, {Kind: target.Use, Class: classVR256}, {Kind: target.Use, Class: classVR256},
+			{Class: classVR256X}, {Kind: target.Use, Class: classVR256X}, {Kind: target.Use, Class: classVR256X},
 		},
 		Commutes: [2]uint8{1, 2}, Folds: []target.Fold{{Operand: 2, Inst: instPMAXUDYMMrm, Bytes: 32, Align: 1}},
 	},
 	{
 		Name: "PMAXUD_YMMrm", Asm: "vpmaxud $2, $1, $0",
 		Operands: []target.Operand{
-			{Class: classVR256}, {Kind: target.Use, Class: classVR256}, {Kind: target.Address},
-		}, Traits: target.Loads,
+			{Class: classVR256X}, {Kind: target.Use, Class: classVR256X}, {Kind: target.Address},
+		},
+		Traits: target.Loads,
 	},
 	{
 		Name: "PMAXUD_ZMMrr", Asm: "vpmaxud $2, $1, $0",
@@ -5224,28 +5421,30 @@ var AllInsts = []target.Inst{
 	{
 		Name: "PMAXUQ_XMMrr", Asm: "vpmaxuq $2, $1, $0",
 		Operands: []target.Operand{
-			{Class: classVR128}, {Kind: target.Use, Class: classVR128}, {Kind: target.Use, Class: classVR128},
+			{Class: classVR128X}, {Kind: target.Use, Class: classVR128X}, {Kind: target.Use, Class: classVR128X},
 		},
 		Commutes: [2]uint8{1, 2}, Folds: []target.Fold{{Operand: 2, Inst: instPMAXUQXMMrm, Bytes: 16, Align: 1}},
 	},
 	{
 		Name: "PMAXUQ_XMMrm", Asm: "vpmaxuq $2, $1, $0",
 		Operands: []target.Operand{
-			{Class: classVR128}, {Kind: target.Use, Class: classVR128}, {Kind: target.Address},
-		}, Traits: target.Loads,
+			{Class: classVR128X}, {Kind: target.Use, Class: classVR128X}, {Kind: target.Address},
+		},
+		Traits: target.Loads,
 	},
 	{
 		Name: "PMAXUQ_YMMrr", Asm: "vpmaxuq $2, $1, $0",
 		Operands: []target.Operand{
-			{Class: classVR256}, {Kind: target.Use, Class: classVR256}, {Kind: target.Use, Class: classVR256},
+			{Class: classVR256X}, {Kind: target.Use, Class: classVR256X}, {Kind: target.Use, Class: classVR256X},
 		},
 		Commutes: [2]uint8{1, 2}, Folds: []target.Fold{{Operand: 2, Inst: instPMAXUQYMMrm, Bytes: 32, Align: 1}},
 	},
 	{
 		Name: "PMAXUQ_YMMrm", Asm: "vpmaxuq $2, $1, $0",
 		Operands: []target.Operand{
-			{Class: classVR256}, {Kind: target.Use, Class: classVR256}, {Kind: target.Address},
-		}, Traits: target.Loads,
+			{Class: classVR256X}, {Kind: target.Use, Class: classVR256X}, {Kind: target.Address},
+		},
+		Traits: target.Loads,
 	},
 	{
 		Name: "PMAXUQ_ZMMrr", Asm: "vpmaxuq $2, $1, $0",
@@ -5263,43 +5462,45 @@ var AllInsts = []target.Inst{
 	{
 		Name: "PAVGB_SSErr", Asm: "pavgb $2, $0",
 		Operands: []target.Operand{
-			{Class: classVR128}, {Kind: target.Use, Class: classVR128, Tied: true},
-			{Kind: target.Use, Class: classVR128},
+			{Class: classVR128X}, {Kind: target.Use, Class: classVR128X, Tied: true},
+			{Kind: target.Use, Class: classVR128X},
 		},
 		Commutes: [2]uint8{1, 2}, Folds: []target.Fold{{Operand: 2, Inst: instPAVGBSSErm, Bytes: 16, Align: 16}},
 	},
 	{
 		Name: "PAVGB_SSErm", Asm: "pavgb $2, $0",
 		Operands: []target.Operand{
-			{Class: classVR128}, {Kind: target.Use, Class: classVR128, Tied: true}, {Kind: target.Address},
+			{Class: classVR128X}, {Kind: target.Use, Class: classVR128X, Tied: true}, {Kind: target.Address},
 		},
 		Traits: target.Loads,
 	},
 	{
 		Name: "PAVGB_XMMrr", Asm: "vpavgb $2, $1, $0",
 		Operands: []target.Operand{
-			{Class: classVR128}, {Kind: target.Use, Class: classVR128}, {Kind: target.Use, Class: classVR128},
+			{Class: classVR128X}, {Kind: target.Use, Class: classVR128X}, {Kind: target.Use, Class: classVR128X},
 		},
 		Commutes: [2]uint8{1, 2}, Folds: []target.Fold{{Operand: 2, Inst: instPAVGBXMMrm, Bytes: 16, Align: 1}},
 	},
 	{
 		Name: "PAVGB_XMMrm", Asm: "vpavgb $2, $1, $0",
 		Operands: []target.Operand{
-			{Class: classVR128}, {Kind: target.Use, Class: classVR128}, {Kind: target.Address},
-		}, Traits: target.Loads,
+			{Class: classVR128X}, {Kind: target.Use, Class: classVR128X}, {Kind: target.Address},
+		},
+		Traits: target.Loads,
 	},
 	{
 		Name: "PAVGB_YMMrr", Asm: "vpavgb $2, $1, $0",
 		Operands: []target.Operand{
-			{Class: classVR256}, {Kind: target.Use, Class: classVR256}, {Kind: target.Use, Class: classVR256},
+			{Class: classVR256X}, {Kind: target.Use, Class: classVR256X}, {Kind: target.Use, Class: classVR256X},
 		},
 		Commutes: [2]uint8{1, 2}, Folds: []target.Fold{{Operand: 2, Inst: instPAVGBYMMrm, Bytes: 32, Align: 1}},
 	},
 	{
 		Name: "PAVGB_YMMrm", Asm: "vpavgb $2, $1, $0",
 		Operands: []target.Operand{
-			{Class: classVR256}, {Kind: target.Use, Class: classVR256}, {Kind: target.Address},
-		}, Traits: target.Loads,
+			{Class: classVR256X}, {Kind: target.Use, Class: classVR256X}, {Kind: target.Address},
+		},
+		Traits: target.Loads,
 	},
 	{
 		Name: "PAVGB_ZMMrr", Asm: "vpavgb $2, $1, $0",
@@ -5317,43 +5518,45 @@ var AllInsts = []target.Inst{
 	{
 		Name: "PAVGW_SSErr", Asm: "pavgw $2, $0",
 		Operands: []target.Operand{
-			{Class: classVR128}, {Kind: target.Use, Class: classVR128, Tied: true},
-			{Kind: target.Use, Class: classVR128},
+			{Class: classVR128X}, {Kind: target.Use, Class: classVR128X, Tied: true},
+			{Kind: target.Use, Class: classVR128X},
 		},
 		Commutes: [2]uint8{1, 2}, Folds: []target.Fold{{Operand: 2, Inst: instPAVGWSSErm, Bytes: 16, Align: 16}},
 	},
 	{
 		Name: "PAVGW_SSErm", Asm: "pavgw $2, $0",
 		Operands: []target.Operand{
-			{Class: classVR128}, {Kind: target.Use, Class: classVR128, Tied: true}, {Kind: target.Address},
+			{Class: classVR128X}, {Kind: target.Use, Class: classVR128X, Tied: true}, {Kind: target.Address},
 		},
 		Traits: target.Loads,
 	},
 	{
 		Name: "PAVGW_XMMrr", Asm: "vpavgw $2, $1, $0",
 		Operands: []target.Operand{
-			{Class: classVR128}, {Kind: target.Use, Class: classVR128}, {Kind: target.Use, Class: classVR128},
+			{Class: classVR128X}, {Kind: target.Use, Class: classVR128X}, {Kind: target.Use, Class: classVR128X},
 		},
 		Commutes: [2]uint8{1, 2}, Folds: []target.Fold{{Operand: 2, Inst: instPAVGWXMMrm, Bytes: 16, Align: 1}},
 	},
 	{
 		Name: "PAVGW_XMMrm", Asm: "vpavgw $2, $1, $0",
 		Operands: []target.Operand{
-			{Class: classVR128}, {Kind: target.Use, Class: classVR128}, {Kind: target.Address},
-		}, Traits: target.Loads,
+			{Class: classVR128X}, {Kind: target.Use, Class: classVR128X}, {Kind: target.Address},
+		},
+		Traits: target.Loads,
 	},
 	{
 		Name: "PAVGW_YMMrr", Asm: "vpavgw $2, $1, $0",
 		Operands: []target.Operand{
-			{Class: classVR256}, {Kind: target.Use, Class: classVR256}, {Kind: target.Use, Class: classVR256},
+			{Class: classVR256X}, {Kind: target.Use, Class: classVR256X}, {Kind: target.Use, Class: classVR256X},
 		},
 		Commutes: [2]uint8{1, 2}, Folds: []target.Fold{{Operand: 2, Inst: instPAVGWYMMrm, Bytes: 32, Align: 1}},
 	},
 	{
 		Name: "PAVGW_YMMrm", Asm: "vpavgw $2, $1, $0",
 		Operands: []target.Operand{
-			{Class: classVR256}, {Kind: target.Use, Class: classVR256}, {Kind: target.Address},
-		}, Traits: target.Loads,
+			{Class: classVR256X}, {Kind: target.Use, Class: classVR256X}, {Kind: target.Address},
+		},
+		Traits: target.Loads,
 	},
 	{
 		Name: "PAVGW_ZMMrr", Asm: "vpavgw $2, $1, $0",
@@ -5533,6 +5736,142 @@ var AllInsts = []target.Inst{
 		}, Traits: target.Loads,
 	},
 	{
+		Name: "PANDB_EXMMrr", Asm: "vpandq $2, $1, $0",
+		Operands: []target.Operand{
+			{Class: classVR128X}, {Kind: target.Use, Class: classVR128X}, {Kind: target.Use, Class: classVR128X},
+		},
+		Commutes: [2]uint8{1, 2}, Folds: []target.Fold{{Operand: 2, Inst: instPANDBEXMMrm, Bytes: 16, Align: 1}},
+		Shorter: []target.Shorter{
+			{Inst: instPANDBXMMrr, From: []uint8{0, 1, 2}}, {Inst: instPANDBXMMrr, From: []uint8{0, 2, 1}},
+		},
+	},
+	{
+		Name: "PANDB_EXMMrm", Asm: "vpandq $2, $1, $0",
+		Operands: []target.Operand{
+			{Class: classVR128X}, {Kind: target.Use, Class: classVR128X}, {Kind: target.Address},
+		},
+		Traits: target.Loads, Shorter: []target.Shorter{{Inst: instPANDBXMMrm, From: []uint8{0, 1, 2}}},
+	},
+	{
+		Name: "PANDW_EXMMrr", Asm: "vpandq $2, $1, $0",
+		Operands: []target.Operand{
+			{Class: classVR128X}, {Kind: target.Use, Class: classVR128X}, {Kind: target.Use, Class: classVR128X},
+		},
+		Commutes: [2]uint8{1, 2}, Folds: []target.Fold{{Operand: 2, Inst: instPANDWEXMMrm, Bytes: 16, Align: 1}},
+		Shorter: []target.Shorter{
+			{Inst: instPANDWXMMrr, From: []uint8{0, 1, 2}}, {Inst: instPANDWXMMrr, From: []uint8{0, 2, 1}},
+		},
+	},
+	{
+		Name: "PANDW_EXMMrm", Asm: "vpandq $2, $1, $0",
+		Operands: []target.Operand{
+			{Class: classVR128X}, {Kind: target.Use, Class: classVR128X}, {Kind: target.Address},
+		},
+		Traits: target.Loads, Shorter: []target.Shorter{{Inst: instPANDWXMMrm, From: []uint8{0, 1, 2}}},
+	},
+	{
+		Name: "PANDD_EXMMrr", Asm: "vpandq $2, $1, $0",
+		Operands: []target.Operand{
+			{Class: classVR128X}, {Kind: target.Use, Class: classVR128X}, {Kind: target.Use, Class: classVR128X},
+		},
+		Commutes: [2]uint8{1, 2}, Folds: []target.Fold{{Operand: 2, Inst: instPANDDEXMMrm, Bytes: 16, Align: 1}},
+		Shorter: []target.Shorter{
+			{Inst: instPANDDXMMrr, From: []uint8{0, 1, 2}}, {Inst: instPANDDXMMrr, From: []uint8{0, 2, 1}},
+		},
+	},
+	{
+		Name: "PANDD_EXMMrm", Asm: "vpandq $2, $1, $0",
+		Operands: []target.Operand{
+			{Class: classVR128X}, {Kind: target.Use, Class: classVR128X}, {Kind: target.Address},
+		},
+		Traits: target.Loads, Shorter: []target.Shorter{{Inst: instPANDDXMMrm, From: []uint8{0, 1, 2}}},
+	},
+	{
+		Name: "PANDQ_EXMMrr", Asm: "vpandq $2, $1, $0",
+		Operands: []target.Operand{
+			{Class: classVR128X}, {Kind: target.Use, Class: classVR128X}, {Kind: target.Use, Class: classVR128X},
+		},
+		Commutes: [2]uint8{1, 2}, Folds: []target.Fold{{Operand: 2, Inst: instPANDQEXMMrm, Bytes: 16, Align: 1}},
+		Shorter: []target.Shorter{
+			{Inst: instPANDQXMMrr, From: []uint8{0, 1, 2}}, {Inst: instPANDQXMMrr, From: []uint8{0, 2, 1}},
+		},
+	},
+	{
+		Name: "PANDQ_EXMMrm", Asm: "vpandq $2, $1, $0",
+		Operands: []target.Operand{
+			{Class: classVR128X}, {Kind: target.Use, Class: classVR128X}, {Kind: target.Address},
+		},
+		Traits: target.Loads, Shorter: []target.Shorter{{Inst: instPANDQXMMrm, From: []uint8{0, 1, 2}}},
+	},
+	{
+		Name: "PANDB_EYMMrr", Asm: "vpandq $2, $1, $0",
+		Operands: []target.Operand{
+			{Class: classVR256X}, {Kind: target.Use, Class: classVR256X}, {Kind: target.Use, Class: classVR256X},
+		},
+		Commutes: [2]uint8{1, 2}, Folds: []target.Fold{{Operand: 2, Inst: instPANDBEYMMrm, Bytes: 32, Align: 1}},
+		Shorter: []target.Shorter{
+			{Inst: instPANDBYMMrr, From: []uint8{0, 1, 2}}, {Inst: instPANDBYMMrr, From: []uint8{0, 2, 1}},
+		},
+	},
+	{
+		Name: "PANDB_EYMMrm", Asm: "vpandq $2, $1, $0",
+		Operands: []target.Operand{
+			{Class: classVR256X}, {Kind: target.Use, Class: classVR256X}, {Kind: target.Address},
+		},
+		Traits: target.Loads, Shorter: []target.Shorter{{Inst: instPANDBYMMrm, From: []uint8{0, 1, 2}}},
+	},
+	{
+		Name: "PANDW_EYMMrr", Asm: "vpandq $2, $1, $0",
+		Operands: []target.Operand{
+			{Class: classVR256X}, {Kind: target.Use, Class: classVR256X}, {Kind: target.Use, Class: classVR256X},
+		},
+		Commutes: [2]uint8{1, 2}, Folds: []target.Fold{{Operand: 2, Inst: instPANDWEYMMrm, Bytes: 32, Align: 1}},
+		Shorter: []target.Shorter{
+			{Inst: instPANDWYMMrr, From: []uint8{0, 1, 2}}, {Inst: instPANDWYMMrr, From: []uint8{0, 2, 1}},
+		},
+	},
+	{
+		Name: "PANDW_EYMMrm", Asm: "vpandq $2, $1, $0",
+		Operands: []target.Operand{
+			{Class: classVR256X}, {Kind: target.Use, Class: classVR256X}, {Kind: target.Address},
+		},
+		Traits: target.Loads, Shorter: []target.Shorter{{Inst: instPANDWYMMrm, From: []uint8{0, 1, 2}}},
+	},
+	{
+		Name: "PANDD_EYMMrr", Asm: "vpandq $2, $1, $0",
+		Operands: []target.Operand{
+			{Class: classVR256X}, {Kind: target.Use, Class: classVR256X}, {Kind: target.Use, Class: classVR256X},
+		},
+		Commutes: [2]uint8{1, 2}, Folds: []target.Fold{{Operand: 2, Inst: instPANDDEYMMrm, Bytes: 32, Align: 1}},
+		Shorter: []target.Shorter{
+			{Inst: instPANDDYMMrr, From: []uint8{0, 1, 2}}, {Inst: instPANDDYMMrr, From: []uint8{0, 2, 1}},
+		},
+	},
+	{
+		Name: "PANDD_EYMMrm", Asm: "vpandq $2, $1, $0",
+		Operands: []target.Operand{
+			{Class: classVR256X}, {Kind: target.Use, Class: classVR256X}, {Kind: target.Address},
+		},
+		Traits: target.Loads, Shorter: []target.Shorter{{Inst: instPANDDYMMrm, From: []uint8{0, 1, 2}}},
+	},
+	{
+		Name: "PANDQ_EYMMrr", Asm: "vpandq $2, $1, $0",
+		Operands: []target.Operand{
+			{Class: classVR256X}, {Kind: target.Use, Class: classVR256X}, {Kind: target.Use, Class: classVR256X},
+		},
+		Commutes: [2]uint8{1, 2}, Folds: []target.Fold{{Operand: 2, Inst: instPANDQEYMMrm, Bytes: 32, Align: 1}},
+		Shorter: []target.Shorter{
+			{Inst: instPANDQYMMrr, From: []uint8{0, 1, 2}}, {Inst: instPANDQYMMrr, From: []uint8{0, 2, 1}},
+		},
+	},
+	{
+		Name: "PANDQ_EYMMrm", Asm: "vpandq $2, $1, $0",
+		Operands: []target.Operand{
+			{Class: classVR256X}, {Kind: target.Use, Class: classVR256X}, {Kind: target.Address},
+		},
+		Traits: target.Loads, Shorter: []target.Shorter{{Inst: instPANDQYMMrm, From: []uint8{0, 1, 2}}},
+	},
+	{
 		Name: "PANDB_ZMMrr", Asm: "vpandq $2, $1, $0",
 		Operands: []target.Operand{
 			{Class: classVR512}, {Kind: target.Use, Class: classVR512}, {Kind: target.Use, Class: classVR512},
@@ -5587,28 +5926,30 @@ var AllInsts = []target.Inst{
 	{
 		Name: "PANDDF_YMMrr", Asm: "vandps $2, $1, $0",
 		Operands: []target.Operand{
-			{Class: classVR256}, {Kind: target.Use, Class: classVR256}, {Kind: target.Use, Class: classVR256},
+			{Class: classVR256X}, {Kind: target.Use, Class: classVR256X}, {Kind: target.Use, Class: classVR256X},
 		},
 		Commutes: [2]uint8{1, 2}, Folds: []target.Fold{{Operand: 2, Inst: instPANDDFYMMrm, Bytes: 32, Align: 1}},
 	},
 	{
 		Name: "PANDDF_YMMrm", Asm: "vandps $2, $1, $0",
 		Operands: []target.Operand{
-			{Class: classVR256}, {Kind: target.Use, Class: classVR256}, {Kind: target.Address},
-		}, Traits: target.Loads,
+			{Class: classVR256X}, {Kind: target.Use, Class: classVR256X}, {Kind: target.Address},
+		},
+		Traits: target.Loads,
 	},
 	{
 		Name: "PANDQF_YMMrr", Asm: "vandps $2, $1, $0",
 		Operands: []target.Operand{
-			{Class: classVR256}, {Kind: target.Use, Class: classVR256}, {Kind: target.Use, Class: classVR256},
+			{Class: classVR256X}, {Kind: target.Use, Class: classVR256X}, {Kind: target.Use, Class: classVR256X},
 		},
 		Commutes: [2]uint8{1, 2}, Folds: []target.Fold{{Operand: 2, Inst: instPANDQFYMMrm, Bytes: 32, Align: 1}},
 	},
 	{
 		Name: "PANDQF_YMMrm", Asm: "vandps $2, $1, $0",
 		Operands: []target.Operand{
-			{Class: classVR256}, {Kind: target.Use, Class: classVR256}, {Kind: target.Address},
-		}, Traits: target.Loads,
+			{Class: classVR256X}, {Kind: target.Use, Class: classVR256X}, {Kind: target.Address},
+		},
+		Traits: target.Loads,
 	},
 	{
 		Name: "PORB_SSErr", Asm: "por $2, $0",
@@ -5775,6 +6116,142 @@ var AllInsts = []target.Inst{
 		}, Traits: target.Loads,
 	},
 	{
+		Name: "PORB_EXMMrr", Asm: "vporq $2, $1, $0",
+		Operands: []target.Operand{
+			{Class: classVR128X}, {Kind: target.Use, Class: classVR128X}, {Kind: target.Use, Class: classVR128X},
+		},
+		Commutes: [2]uint8{1, 2}, Folds: []target.Fold{{Operand: 2, Inst: instPORBEXMMrm, Bytes: 16, Align: 1}},
+		Shorter: []target.Shorter{
+			{Inst: instPORBXMMrr, From: []uint8{0, 1, 2}}, {Inst: instPORBXMMrr, From: []uint8{0, 2, 1}},
+		},
+	},
+	{
+		Name: "PORB_EXMMrm", Asm: "vporq $2, $1, $0",
+		Operands: []target.Operand{
+			{Class: classVR128X}, {Kind: target.Use, Class: classVR128X}, {Kind: target.Address},
+		},
+		Traits: target.Loads, Shorter: []target.Shorter{{Inst: instPORBXMMrm, From: []uint8{0, 1, 2}}},
+	},
+	{
+		Name: "PORW_EXMMrr", Asm: "vporq $2, $1, $0",
+		Operands: []target.Operand{
+			{Class: classVR128X}, {Kind: target.Use, Class: classVR128X}, {Kind: target.Use, Class: classVR128X},
+		},
+		Commutes: [2]uint8{1, 2}, Folds: []target.Fold{{Operand: 2, Inst: instPORWEXMMrm, Bytes: 16, Align: 1}},
+		Shorter: []target.Shorter{
+			{Inst: instPORWXMMrr, From: []uint8{0, 1, 2}}, {Inst: instPORWXMMrr, From: []uint8{0, 2, 1}},
+		},
+	},
+	{
+		Name: "PORW_EXMMrm", Asm: "vporq $2, $1, $0",
+		Operands: []target.Operand{
+			{Class: classVR128X}, {Kind: target.Use, Class: classVR128X}, {Kind: target.Address},
+		},
+		Traits: target.Loads, Shorter: []target.Shorter{{Inst: instPORWXMMrm, From: []uint8{0, 1, 2}}},
+	},
+	{
+		Name: "PORD_EXMMrr", Asm: "vporq $2, $1, $0",
+		Operands: []target.Operand{
+			{Class: classVR128X}, {Kind: target.Use, Class: classVR128X}, {Kind: target.Use, Class: classVR128X},
+		},
+		Commutes: [2]uint8{1, 2}, Folds: []target.Fold{{Operand: 2, Inst: instPORDEXMMrm, Bytes: 16, Align: 1}},
+		Shorter: []target.Shorter{
+			{Inst: instPORDXMMrr, From: []uint8{0, 1, 2}}, {Inst: instPORDXMMrr, From: []uint8{0, 2, 1}},
+		},
+	},
+	{
+		Name: "PORD_EXMMrm", Asm: "vporq $2, $1, $0",
+		Operands: []target.Operand{
+			{Class: classVR128X}, {Kind: target.Use, Class: classVR128X}, {Kind: target.Address},
+		},
+		Traits: target.Loads, Shorter: []target.Shorter{{Inst: instPORDXMMrm, From: []uint8{0, 1, 2}}},
+	},
+	{
+		Name: "PORQ_EXMMrr", Asm: "vporq $2, $1, $0",
+		Operands: []target.Operand{
+			{Class: classVR128X}, {Kind: target.Use, Class: classVR128X}, {Kind: target.Use, Class: classVR128X},
+		},
+		Commutes: [2]uint8{1, 2}, Folds: []target.Fold{{Operand: 2, Inst: instPORQEXMMrm, Bytes: 16, Align: 1}},
+		Shorter: []target.Shorter{
+			{Inst: instPORQXMMrr, From: []uint8{0, 1, 2}}, {Inst: instPORQXMMrr, From: []uint8{0, 2, 1}},
+		},
+	},
+	{
+		Name: "PORQ_EXMMrm", Asm: "vporq $2, $1, $0",
+		Operands: []target.Operand{
+			{Class: classVR128X}, {Kind: target.Use, Class: classVR128X}, {Kind: target.Address},
+		},
+		Traits: target.Loads, Shorter: []target.Shorter{{Inst: instPORQXMMrm, From: []uint8{0, 1, 2}}},
+	},
+	{
+		Name: "PORB_EYMMrr", Asm: "vporq $2, $1, $0",
+		Operands: []target.Operand{
+			{Class: classVR256X}, {Kind: target.Use, Class: classVR256X}, {Kind: target.Use, Class: classVR256X},
+		},
+		Commutes: [2]uint8{1, 2}, Folds: []target.Fold{{Operand: 2, Inst: instPORBEYMMrm, Bytes: 32, Align: 1}},
+		Shorter: []target.Shorter{
+			{Inst: instPORBYMMrr, From: []uint8{0, 1, 2}}, {Inst: instPORBYMMrr, From: []uint8{0, 2, 1}},
+		},
+	},
+	{
+		Name: "PORB_EYMMrm", Asm: "vporq $2, $1, $0",
+		Operands: []target.Operand{
+			{Class: classVR256X}, {Kind: target.Use, Class: classVR256X}, {Kind: target.Address},
+		},
+		Traits: target.Loads, Shorter: []target.Shorter{{Inst: instPORBYMMrm, From: []uint8{0, 1, 2}}},
+	},
+	{
+		Name: "PORW_EYMMrr", Asm: "vporq $2, $1, $0",
+		Operands: []target.Operand{
+			{Class: classVR256X}, {Kind: target.Use, Class: classVR256X}, {Kind: target.Use, Class: classVR256X},
+		},
+		Commutes: [2]uint8{1, 2}, Folds: []target.Fold{{Operand: 2, Inst: instPORWEYMMrm, Bytes: 32, Align: 1}},
+		Shorter: []target.Shorter{
+			{Inst: instPORWYMMrr, From: []uint8{0, 1, 2}}, {Inst: instPORWYMMrr, From: []uint8{0, 2, 1}},
+		},
+	},
+	{
+		Name: "PORW_EYMMrm", Asm: "vporq $2, $1, $0",
+		Operands: []target.Operand{
+			{Class: classVR256X}, {Kind: target.Use, Class: classVR256X}, {Kind: target.Address},
+		},
+		Traits: target.Loads, Shorter: []target.Shorter{{Inst: instPORWYMMrm, From: []uint8{0, 1, 2}}},
+	},
+	{
+		Name: "PORD_EYMMrr", Asm: "vporq $2, $1, $0",
+		Operands: []target.Operand{
+			{Class: classVR256X}, {Kind: target.Use, Class: classVR256X}, {Kind: target.Use, Class: classVR256X},
+		},
+		Commutes: [2]uint8{1, 2}, Folds: []target.Fold{{Operand: 2, Inst: instPORDEYMMrm, Bytes: 32, Align: 1}},
+		Shorter: []target.Shorter{
+			{Inst: instPORDYMMrr, From: []uint8{0, 1, 2}}, {Inst: instPORDYMMrr, From: []uint8{0, 2, 1}},
+		},
+	},
+	{
+		Name: "PORD_EYMMrm", Asm: "vporq $2, $1, $0",
+		Operands: []target.Operand{
+			{Class: classVR256X}, {Kind: target.Use, Class: classVR256X}, {Kind: target.Address},
+		},
+		Traits: target.Loads, Shorter: []target.Shorter{{Inst: instPORDYMMrm, From: []uint8{0, 1, 2}}},
+	},
+	{
+		Name: "PORQ_EYMMrr", Asm: "vporq $2, $1, $0",
+		Operands: []target.Operand{
+			{Class: classVR256X}, {Kind: target.Use, Class: classVR256X}, {Kind: target.Use, Class: classVR256X},
+		},
+		Commutes: [2]uint8{1, 2}, Folds: []target.Fold{{Operand: 2, Inst: instPORQEYMMrm, Bytes: 32, Align: 1}},
+		Shorter: []target.Shorter{
+			{Inst: instPORQYMMrr, From: []uint8{0, 1, 2}}, {Inst: instPORQYMMrr, From: []uint8{0, 2, 1}},
+		},
+	},
+	{
+		Name: "PORQ_EYMMrm", Asm: "vporq $2, $1, $0",
+		Operands: []target.Operand{
+			{Class: classVR256X}, {Kind: target.Use, Class: classVR256X}, {Kind: target.Address},
+		},
+		Traits: target.Loads, Shorter: []target.Shorter{{Inst: instPORQYMMrm, From: []uint8{0, 1, 2}}},
+	},
+	{
 		Name: "PORB_ZMMrr", Asm: "vporq $2, $1, $0",
 		Operands: []target.Operand{
 			{Class: classVR512}, {Kind: target.Use, Class: classVR512}, {Kind: target.Use, Class: classVR512},
@@ -5829,28 +6306,30 @@ var AllInsts = []target.Inst{
 	{
 		Name: "PORDF_YMMrr", Asm: "vorps $2, $1, $0",
 		Operands: []target.Operand{
-			{Class: classVR256}, {Kind: target.Use, Class: classVR256}, {Kind: target.Use, Class: classVR256},
+			{Class: classVR256X}, {Kind: target.Use, Class: classVR256X}, {Kind: target.Use, Class: classVR256X},
 		},
 		Commutes: [2]uint8{1, 2}, Folds: []target.Fold{{Operand: 2, Inst: instPORDFYMMrm, Bytes: 32, Align: 1}},
 	},
 	{
 		Name: "PORDF_YMMrm", Asm: "vorps $2, $1, $0",
 		Operands: []target.Operand{
-			{Class: classVR256}, {Kind: target.Use, Class: classVR256}, {Kind: target.Address},
-		}, Traits: target.Loads,
+			{Class: classVR256X}, {Kind: target.Use, Class: classVR256X}, {Kind: target.Address},
+		},
+		Traits: target.Loads,
 	},
 	{
 		Name: "PORQF_YMMrr", Asm: "vorps $2, $1, $0",
 		Operands: []target.Operand{
-			{Class: classVR256}, {Kind: target.Use, Class: classVR256}, {Kind: target.Use, Class: classVR256},
+			{Class: classVR256X}, {Kind: target.Use, Class: classVR256X}, {Kind: target.Use, Class: classVR256X},
 		},
 		Commutes: [2]uint8{1, 2}, Folds: []target.Fold{{Operand: 2, Inst: instPORQFYMMrm, Bytes: 32, Align: 1}},
 	},
 	{
 		Name: "PORQF_YMMrm", Asm: "vorps $2, $1, $0",
 		Operands: []target.Operand{
-			{Class: classVR256}, {Kind: target.Use, Class: classVR256}, {Kind: target.Address},
-		}, Traits: target.Loads,
+			{Class: classVR256X}, {Kind: target.Use, Class: classVR256X}, {Kind: target.Address},
+		},
+		Traits: target.Loads,
 	},
 	{
 		Name: "PXORB_SSErr", Asm: "pxor $2, $0",
@@ -6017,6 +6496,142 @@ var AllInsts = []target.Inst{
 		}, Traits: target.Loads,
 	},
 	{
+		Name: "PXORB_EXMMrr", Asm: "vpxorq $2, $1, $0",
+		Operands: []target.Operand{
+			{Class: classVR128X}, {Kind: target.Use, Class: classVR128X}, {Kind: target.Use, Class: classVR128X},
+		},
+		Commutes: [2]uint8{1, 2}, Folds: []target.Fold{{Operand: 2, Inst: instPXORBEXMMrm, Bytes: 16, Align: 1}},
+		Shorter: []target.Shorter{
+			{Inst: instPXORBXMMrr, From: []uint8{0, 1, 2}}, {Inst: instPXORBXMMrr, From: []uint8{0, 2, 1}},
+		},
+	},
+	{
+		Name: "PXORB_EXMMrm", Asm: "vpxorq $2, $1, $0",
+		Operands: []target.Operand{
+			{Class: classVR128X}, {Kind: target.Use, Class: classVR128X}, {Kind: target.Address},
+		},
+		Traits: target.Loads, Shorter: []target.Shorter{{Inst: instPXORBXMMrm, From: []uint8{0, 1, 2}}},
+	},
+	{
+		Name: "PXORW_EXMMrr", Asm: "vpxorq $2, $1, $0",
+		Operands: []target.Operand{
+			{Class: classVR128X}, {Kind: target.Use, Class: classVR128X}, {Kind: target.Use, Class: classVR128X},
+		},
+		Commutes: [2]uint8{1, 2}, Folds: []target.Fold{{Operand: 2, Inst: instPXORWEXMMrm, Bytes: 16, Align: 1}},
+		Shorter: []target.Shorter{
+			{Inst: instPXORWXMMrr, From: []uint8{0, 1, 2}}, {Inst: instPXORWXMMrr, From: []uint8{0, 2, 1}},
+		},
+	},
+	{
+		Name: "PXORW_EXMMrm", Asm: "vpxorq $2, $1, $0",
+		Operands: []target.Operand{
+			{Class: classVR128X}, {Kind: target.Use, Class: classVR128X}, {Kind: target.Address},
+		},
+		Traits: target.Loads, Shorter: []target.Shorter{{Inst: instPXORWXMMrm, From: []uint8{0, 1, 2}}},
+	},
+	{
+		Name: "PXORD_EXMMrr", Asm: "vpxorq $2, $1, $0",
+		Operands: []target.Operand{
+			{Class: classVR128X}, {Kind: target.Use, Class: classVR128X}, {Kind: target.Use, Class: classVR128X},
+		},
+		Commutes: [2]uint8{1, 2}, Folds: []target.Fold{{Operand: 2, Inst: instPXORDEXMMrm, Bytes: 16, Align: 1}},
+		Shorter: []target.Shorter{
+			{Inst: instPXORDXMMrr, From: []uint8{0, 1, 2}}, {Inst: instPXORDXMMrr, From: []uint8{0, 2, 1}},
+		},
+	},
+	{
+		Name: "PXORD_EXMMrm", Asm: "vpxorq $2, $1, $0",
+		Operands: []target.Operand{
+			{Class: classVR128X}, {Kind: target.Use, Class: classVR128X}, {Kind: target.Address},
+		},
+		Traits: target.Loads, Shorter: []target.Shorter{{Inst: instPXORDXMMrm, From: []uint8{0, 1, 2}}},
+	},
+	{
+		Name: "PXORQ_EXMMrr", Asm: "vpxorq $2, $1, $0",
+		Operands: []target.Operand{
+			{Class: classVR128X}, {Kind: target.Use, Class: classVR128X}, {Kind: target.Use, Class: classVR128X},
+		},
+		Commutes: [2]uint8{1, 2}, Folds: []target.Fold{{Operand: 2, Inst: instPXORQEXMMrm, Bytes: 16, Align: 1}},
+		Shorter: []target.Shorter{
+			{Inst: instPXORQXMMrr, From: []uint8{0, 1, 2}}, {Inst: instPXORQXMMrr, From: []uint8{0, 2, 1}},
+		},
+	},
+	{
+		Name: "PXORQ_EXMMrm", Asm: "vpxorq $2, $1, $0",
+		Operands: []target.Operand{
+			{Class: classVR128X}, {Kind: target.Use, Class: classVR128X}, {Kind: target.Address},
+		},
+		Traits: target.Loads, Shorter: []target.Shorter{{Inst: instPXORQXMMrm, From: []uint8{0, 1, 2}}},
+	},
+	{
+		Name: "PXORB_EYMMrr", Asm: "vpxorq $2, $1, $0",
+		Operands: []target.Operand{
+			{Class: classVR256X}, {Kind: target.Use, Class: classVR256X}, {Kind: target.Use, Class: classVR256X},
+		},
+		Commutes: [2]uint8{1, 2}, Folds: []target.Fold{{Operand: 2, Inst: instPXORBEYMMrm, Bytes: 32, Align: 1}},
+		Shorter: []target.Shorter{
+			{Inst: instPXORBYMMrr, From: []uint8{0, 1, 2}}, {Inst: instPXORBYMMrr, From: []uint8{0, 2, 1}},
+		},
+	},
+	{
+		Name: "PXORB_EYMMrm", Asm: "vpxorq $2, $1, $0",
+		Operands: []target.Operand{
+			{Class: classVR256X}, {Kind: target.Use, Class: classVR256X}, {Kind: target.Address},
+		},
+		Traits: target.Loads, Shorter: []target.Shorter{{Inst: instPXORBYMMrm, From: []uint8{0, 1, 2}}},
+	},
+	{
+		Name: "PXORW_EYMMrr", Asm: "vpxorq $2, $1, $0",
+		Operands: []target.Operand{
+			{Class: classVR256X}, {Kind: target.Use, Class: classVR256X}, {Kind: target.Use, Class: classVR256X},
+		},
+		Commutes: [2]uint8{1, 2}, Folds: []target.Fold{{Operand: 2, Inst: instPXORWEYMMrm, Bytes: 32, Align: 1}},
+		Shorter: []target.Shorter{
+			{Inst: instPXORWYMMrr, From: []uint8{0, 1, 2}}, {Inst: instPXORWYMMrr, From: []uint8{0, 2, 1}},
+		},
+	},
+	{
+		Name: "PXORW_EYMMrm", Asm: "vpxorq $2, $1, $0",
+		Operands: []target.Operand{
+			{Class: classVR256X}, {Kind: target.Use, Class: classVR256X}, {Kind: target.Address},
+		},
+		Traits: target.Loads, Shorter: []target.Shorter{{Inst: instPXORWYMMrm, From: []uint8{0, 1, 2}}},
+	},
+	{
+		Name: "PXORD_EYMMrr", Asm: "vpxorq $2, $1, $0",
+		Operands: []target.Operand{
+			{Class: classVR256X}, {Kind: target.Use, Class: classVR256X}, {Kind: target.Use, Class: classVR256X},
+		},
+		Commutes: [2]uint8{1, 2}, Folds: []target.Fold{{Operand: 2, Inst: instPXORDEYMMrm, Bytes: 32, Align: 1}},
+		Shorter: []target.Shorter{
+			{Inst: instPXORDYMMrr, From: []uint8{0, 1, 2}}, {Inst: instPXORDYMMrr, From: []uint8{0, 2, 1}},
+		},
+	},
+	{
+		Name: "PXORD_EYMMrm", Asm: "vpxorq $2, $1, $0",
+		Operands: []target.Operand{
+			{Class: classVR256X}, {Kind: target.Use, Class: classVR256X}, {Kind: target.Address},
+		},
+		Traits: target.Loads, Shorter: []target.Shorter{{Inst: instPXORDYMMrm, From: []uint8{0, 1, 2}}},
+	},
+	{
+		Name: "PXORQ_EYMMrr", Asm: "vpxorq $2, $1, $0",
+		Operands: []target.Operand{
+			{Class: classVR256X}, {Kind: target.Use, Class: classVR256X}, {Kind: target.Use, Class: classVR256X},
+		},
+		Commutes: [2]uint8{1, 2}, Folds: []target.Fold{{Operand: 2, Inst: instPXORQEYMMrm, Bytes: 32, Align: 1}},
+		Shorter: []target.Shorter{
+			{Inst: instPXORQYMMrr, From: []uint8{0, 1, 2}}, {Inst: instPXORQYMMrr, From: []uint8{0, 2, 1}},
+		},
+	},
+	{
+		Name: "PXORQ_EYMMrm", Asm: "vpxorq $2, $1, $0",
+		Operands: []target.Operand{
+			{Class: classVR256X}, {Kind: target.Use, Class: classVR256X}, {Kind: target.Address},
+		},
+		Traits: target.Loads, Shorter: []target.Shorter{{Inst: instPXORQYMMrm, From: []uint8{0, 1, 2}}},
+	},
+	{
 		Name: "PXORB_ZMMrr", Asm: "vpxorq $2, $1, $0",
 		Operands: []target.Operand{
 			{Class: classVR512}, {Kind: target.Use, Class: classVR512}, {Kind: target.Use, Class: classVR512},
@@ -6071,28 +6686,30 @@ var AllInsts = []target.Inst{
 	{
 		Name: "PXORDF_YMMrr", Asm: "vxorps $2, $1, $0",
 		Operands: []target.Operand{
-			{Class: classVR256}, {Kind: target.Use, Class: classVR256}, {Kind: target.Use, Class: classVR256},
+			{Class: classVR256X}, {Kind: target.Use, Class: classVR256X}, {Kind: target.Use, Class: classVR256X},
 		},
 		Commutes: [2]uint8{1, 2}, Folds: []target.Fold{{Operand: 2, Inst: instPXORDFYMMrm, Bytes: 32, Align: 1}},
 	},
 	{
 		Name: "PXORDF_YMMrm", Asm: "vxorps $2, $1, $0",
 		Operands: []target.Operand{
-			{Class: classVR256}, {Kind: target.Use, Class: classVR256}, {Kind: target.Address},
-		}, Traits: target.Loads,
+			{Class: classVR256X}, {Kind: target.Use, Class: classVR256X}, {Kind: target.Address},
+		},
+		Traits: target.Loads,
 	},
 	{
 		Name: "PXORQF_YMMrr", Asm: "vxorps $2, $1, $0",
 		Operands: []target.Operand{
-			{Class: classVR256}, {Kind: target.Use, Class: classVR256}, {Kind: target.Use, Class: classVR256},
+			{Class: classVR256X}, {Kind: target.Use, Class: classVR256X}, {Kind: target.Use, Class: classVR256X},
 		},
 		Commutes: [2]uint8{1, 2}, Folds: []target.Fold{{Operand: 2, Inst: instPXORQFYMMrm, Bytes: 32, Align: 1}},
 	},
 	{
 		Name: "PXORQF_YMMrm", Asm: "vxorps $2, $1, $0",
 		Operands: []target.Operand{
-			{Class: classVR256}, {Kind: target.Use, Class: classVR256}, {Kind: target.Address},
-		}, Traits: target.Loads,
+			{Class: classVR256X}, {Kind: target.Use, Class: classVR256X}, {Kind: target.Address},
+		},
+		Traits: target.Loads,
 	},
 	{
 		Name: "PANDNB_SSErr", Asm: "pandn $2, $0",
@@ -6259,6 +6876,134 @@ var AllInsts = []target.Inst{
 		}, Traits: target.Loads,
 	},
 	{
+		Name: "PANDNB_EXMMrr", Asm: "vpandnq $2, $1, $0",
+		Operands: []target.Operand{
+			{Class: classVR128X}, {Kind: target.Use, Class: classVR128X}, {Kind: target.Use, Class: classVR128X},
+		},
+		Folds: []target.Fold{
+			{Operand: 2, Inst: instPANDNBEXMMrm, Bytes: 16, Align: 1},
+		}, Shorter: []target.Shorter{{Inst: instPANDNBXMMrr, From: []uint8{0, 1, 2}}},
+	},
+	{
+		Name: "PANDNB_EXMMrm", Asm: "vpandnq $2, $1, $0",
+		Operands: []target.Operand{
+			{Class: classVR128X}, {Kind: target.Use, Class: classVR128X}, {Kind: target.Address},
+		},
+		Traits: target.Loads, Shorter: []target.Shorter{{Inst: instPANDNBXMMrm, From: []uint8{0, 1, 2}}},
+	},
+	{
+		Name: "PANDNW_EXMMrr", Asm: "vpandnq $2, $1, $0",
+		Operands: []target.Operand{
+			{Class: classVR128X}, {Kind: target.Use, Class: classVR128X}, {Kind: target.Use, Class: classVR128X},
+		},
+		Folds: []target.Fold{
+			{Operand: 2, Inst: instPANDNWEXMMrm, Bytes: 16, Align: 1},
+		}, Shorter: []target.Shorter{{Inst: instPANDNWXMMrr, From: []uint8{0, 1, 2}}},
+	},
+	{
+		Name: "PANDNW_EXMMrm", Asm: "vpandnq $2, $1, $0",
+		Operands: []target.Operand{
+			{Class: classVR128X}, {Kind: target.Use, Class: classVR128X}, {Kind: target.Address},
+		},
+		Traits: target.Loads, Shorter: []target.Shorter{{Inst: instPANDNWXMMrm, From: []uint8{0, 1, 2}}},
+	},
+	{
+		Name: "PANDND_EXMMrr", Asm: "vpandnq $2, $1, $0",
+		Operands: []target.Operand{
+			{Class: classVR128X}, {Kind: target.Use, Class: classVR128X}, {Kind: target.Use, Class: classVR128X},
+		},
+		Folds: []target.Fold{
+			{Operand: 2, Inst: instPANDNDEXMMrm, Bytes: 16, Align: 1},
+		}, Shorter: []target.Shorter{{Inst: instPANDNDXMMrr, From: []uint8{0, 1, 2}}},
+	},
+	{
+		Name: "PANDND_EXMMrm", Asm: "vpandnq $2, $1, $0",
+		Operands: []target.Operand{
+			{Class: classVR128X}, {Kind: target.Use, Class: classVR128X}, {Kind: target.Address},
+		},
+		Traits: target.Loads, Shorter: []target.Shorter{{Inst: instPANDNDXMMrm, From: []uint8{0, 1, 2}}},
+	},
+	{
+		Name: "PANDNQ_EXMMrr", Asm: "vpandnq $2, $1, $0",
+		Operands: []target.Operand{
+			{Class: classVR128X}, {Kind: target.Use, Class: classVR128X}, {Kind: target.Use, Class: classVR128X},
+		},
+		Folds: []target.Fold{
+			{Operand: 2, Inst: instPANDNQEXMMrm, Bytes: 16, Align: 1},
+		}, Shorter: []target.Shorter{{Inst: instPANDNQXMMrr, From: []uint8{0, 1, 2}}},
+	},
+	{
+		Name: "PANDNQ_EXMMrm", Asm: "vpandnq $2, $1, $0",
+		Operands: []target.Operand{
+			{Class: classVR128X}, {Kind: target.Use, Class: classVR128X}, {Kind: target.Address},
+		},
+		Traits: target.Loads, Shorter: []target.Shorter{{Inst: instPANDNQXMMrm, From: []uint8{0, 1, 2}}},
+	},
+	{
+		Name: "PANDNB_EYMMrr", Asm: "vpandnq $2, $1, $0",
+		Operands: []target.Operand{
+			{Class: classVR256X}, {Kind: target.Use, Class: classVR256X}, {Kind: target.Use, Class: classVR256X},
+		},
+		Folds: []target.Fold{
+			{Operand: 2, Inst: instPANDNBEYMMrm, Bytes: 32, Align: 1},
+		}, Shorter: []target.Shorter{{Inst: instPANDNBYMMrr, From: []uint8{0, 1, 2}}},
+	},
+	{
+		Name: "PANDNB_EYMMrm", Asm: "vpandnq $2, $1, $0",
+		Operands: []target.Operand{
+			{Class: classVR256X}, {Kind: target.Use, Class: classVR256X}, {Kind: target.Address},
+		},
+		Traits: target.Loads, Shorter: []target.Shorter{{Inst: instPANDNBYMMrm, From: []uint8{0, 1, 2}}},
+	},
+	{
+		Name: "PANDNW_EYMMrr", Asm: "vpandnq $2, $1, $0",
+		Operands: []target.Operand{
+			{Class: classVR256X}, {Kind: target.Use, Class: classVR256X}, {Kind: target.Use, Class: classVR256X},
+		},
+		Folds: []target.Fold{
+			{Operand: 2, Inst: instPANDNWEYMMrm, Bytes: 32, Align: 1},
+		}, Shorter: []target.Shorter{{Inst: instPANDNWYMMrr, From: []uint8{0, 1, 2}}},
+	},
+	{
+		Name: "PANDNW_EYMMrm", Asm: "vpandnq $2, $1, $0",
+		Operands: []target.Operand{
+			{Class: classVR256X}, {Kind: target.Use, Class: classVR256X}, {Kind: target.Address},
+		},
+		Traits: target.Loads, Shorter: []target.Shorter{{Inst: instPANDNWYMMrm, From: []uint8{0, 1, 2}}},
+	},
+	{
+		Name: "PANDND_EYMMrr", Asm: "vpandnq $2, $1, $0",
+		Operands: []target.Operand{
+			{Class: classVR256X}, {Kind: target.Use, Class: classVR256X}, {Kind: target.Use, Class: classVR256X},
+		},
+		Folds: []target.Fold{
+			{Operand: 2, Inst: instPANDNDEYMMrm, Bytes: 32, Align: 1},
+		}, Shorter: []target.Shorter{{Inst: instPANDNDYMMrr, From: []uint8{0, 1, 2}}},
+	},
+	{
+		Name: "PANDND_EYMMrm", Asm: "vpandnq $2, $1, $0",
+		Operands: []target.Operand{
+			{Class: classVR256X}, {Kind: target.Use, Class: classVR256X}, {Kind: target.Address},
+		},
+		Traits: target.Loads, Shorter: []target.Shorter{{Inst: instPANDNDYMMrm, From: []uint8{0, 1, 2}}},
+	},
+	{
+		Name: "PANDNQ_EYMMrr", Asm: "vpandnq $2, $1, $0",
+		Operands: []target.Operand{
+			{Class: classVR256X}, {Kind: target.Use, Class: classVR256X}, {Kind: target.Use, Class: classVR256X},
+		},
+		Folds: []target.Fold{
+			{Operand: 2, Inst: instPANDNQEYMMrm, Bytes: 32, Align: 1},
+		}, Shorter: []target.Shorter{{Inst: instPANDNQYMMrr, From: []uint8{0, 1, 2}}},
+	},
+	{
+		Name: "PANDNQ_EYMMrm", Asm: "vpandnq $2, $1, $0",
+		Operands: []target.Operand{
+			{Class: classVR256X}, {Kind: target.Use, Class: classVR256X}, {Kind: target.Address},
+		},
+		Traits: target.Loads, Shorter: []target.Shorter{{Inst: instPANDNQYMMrm, From: []uint8{0, 1, 2}}},
+	},
+	{
 		Name: "PANDNB_ZMMrr", Asm: "vpandnq $2, $1, $0",
 		Operands: []target.Operand{
 			{Class: classVR512}, {Kind: target.Use, Class: classVR512}, {Kind: target.Use, Class: classVR512},
@@ -6313,87 +7058,95 @@ var AllInsts = []target.Inst{
 	{
 		Name: "PANDNDF_YMMrr", Asm: "vandnps $2, $1, $0",
 		Operands: []target.Operand{
-			{Class: classVR256}, {Kind: target.Use, Class: classVR256}, {Kind: target.Use, Class: classVR256},
+			{Class: classVR256X}, {Kind: target.Use, Class: classVR256X}, {Kind: target.Use, Class: classVR256X},
 		},
 		Folds: []target.Fold{{Operand: 2, Inst: instPANDNDFYMMrm, Bytes: 32, Align: 1}},
 	},
 	{
 		Name: "PANDNDF_YMMrm", Asm: "vandnps $2, $1, $0",
 		Operands: []target.Operand{
-			{Class: classVR256}, {Kind: target.Use, Class: classVR256}, {Kind: target.Address},
-		}, Traits: target.Loads,
+			{Class: classVR256X}, {Kind: target.Use, Class: classVR256X}, {Kind: target.Address},
+		},
+		Traits: target.Loads,
 	},
 	{
 		Name: "PANDNQF_YMMrr", Asm: "vandnps $2, $1, $0",
 		Operands: []target.Operand{
-			{Class: classVR256}, {Kind: target.Use, Class: classVR256}, {Kind: target.Use, Class: classVR256},
+			{Class: classVR256X}, {Kind: target.Use, Class: classVR256X}, {Kind: target.Use, Class: classVR256X},
 		},
 		Folds: []target.Fold{{Operand: 2, Inst: instPANDNQFYMMrm, Bytes: 32, Align: 1}},
 	},
 	{
 		Name: "PANDNQF_YMMrm", Asm: "vandnps $2, $1, $0",
 		Operands: []target.Operand{
-			{Class: classVR256}, {Kind: target.Use, Class: classVR256}, {Kind: target.Address},
-		}, Traits: target.Loads,
+			{Class: classVR256X}, {Kind: target.Use, Class: classVR256X}, {Kind: target.Address},
+		},
+		Traits: target.Loads,
 	},
 	{
 		Name: "PSLLW_SSEri", Asm: "psllw $$$2, $0",
 		Operands: []target.Operand{
-			{Class: classVR128}, {Kind: target.Use, Class: classVR128, Tied: true}, {Kind: target.Unsigned},
+			{Class: classVR128X}, {Kind: target.Use, Class: classVR128X, Tied: true}, {Kind: target.Unsigned},
 		},
 	},
 	{
 		Name: "PSLLW_SSErr", Asm: "psllw $2, $0",
 		Operands: []target.Operand{
-			{Class: classVR128}, {Kind: target.Use, Class: classVR128, Tied: true},
-			{Kind: target.Use, Class: classVR128},
+			{Class: classVR128X}, {Kind: target.Use, Class: classVR128X, Tied: true},
+			{Kind: target.Use, Class: classVR128X},
 		},
 	},
 	{
 		Name: "PSLLW_XMMri", Asm: "vpsllw $$$2, $1, $0",
-		Operands: []target.Operand{{Class: classVR128}, {Kind: target.Use, Class: classVR128}, {Kind: target.Unsigned}},
+		Operands: []target.Operand{
+			{Class: classVR128X}, {Kind: target.Use, Class: classVR128X}, {Kind: target.Unsigned},
+		},
 	},
 	{
 		Name: "PSLLW_XMMrr", Asm: "vpsllw $2, $1, $0",
 		Operands: []target.Operand{
-			{Class: classVR128}, {Kind: target.Use, Class: classVR128}, {Kind: target.Use, Class: classVR128},
+			{Class: classVR128X}, {Kind: target.Use, Class: classVR128X}, {Kind: target.Use, Class: classVR128X},
 		},
 	},
 	{
 		Name: "PSLLVW_XMMrr", Asm: "vpsllvw $2, $1, $0",
 		Operands: []target.Operand{
-			{Class: classVR128}, {Kind: target.Use, Class: classVR128}, {Kind: target.Use, Class: classVR128},
+			{Class: classVR128X}, {Kind: target.Use, Class: classVR128X}, {Kind: target.Use, Class: classVR128X},
 		},
 		Folds: []target.Fold{{Operand: 2, Inst: instPSLLVWXMMrm, Bytes: 16, Align: 1}},
 	},
 	{
 		Name: "PSLLVW_XMMrm", Asm: "vpsllvw $2, $1, $0",
 		Operands: []target.Operand{
-			{Class: classVR128}, {Kind: target.Use, Class: classVR128}, {Kind: target.Address},
-		}, Traits: target.Loads,
+			{Class: classVR128X}, {Kind: target.Use, Class: classVR128X}, {Kind: target.Address},
+		},
+		Traits: target.Loads,
 	},
 	{
 		Name: "PSLLW_YMMri", Asm: "vpsllw $$$2, $1, $0",
-		Operands: []target.Operand{{Class: classVR256}, {Kind: target.Use, Class: classVR256}, {Kind: target.Unsigned}},
+		Operands: []target.Operand{
+			{Class: classVR256X}, {Kind: target.Use, Class: classVR256X}, {Kind: target.Unsigned},
+		},
 	},
 	{
 		Name: "PSLLW_YMMrr", Asm: "vpsllw $2, $1, $0",
 		Operands: []target.Operand{
-			{Class: classVR256}, {Kind: target.Use, Class: classVR256}, {Kind: target.Use, Class: classVR128},
+			{Class: classVR256X}, {Kind: target.Use, Class: classVR256X}, {Kind: target.Use, Class: classVR128X},
 		},
 	},
 	{
 		Name: "PSLLVW_YMMrr", Asm: "vpsllvw $2, $1, $0",
 		Operands: []target.Operand{
-			{Class: classVR256}, {Kind: target.Use, Class: classVR256}, {Kind: target.Use, Class: classVR256},
+			{Class: classVR256X}, {Kind: target.Use, Class: classVR256X}, {Kind: target.Use, Class: classVR256X},
 		},
 		Folds: []target.Fold{{Operand: 2, Inst: instPSLLVWYMMrm, Bytes: 32, Align: 1}},
 	},
 	{
 		Name: "PSLLVW_YMMrm", Asm: "vpsllvw $2, $1, $0",
 		Operands: []target.Operand{
-			{Class: classVR256}, {Kind: target.Use, Class: classVR256}, {Kind: target.Address},
-		}, Traits: target.Loads,
+			{Class: classVR256X}, {Kind: target.Use, Class: classVR256X}, {Kind: target.Address},
+		},
+		Traits: target.Loads,
 	},
 	{
 		Name: "PSLLW_ZMMri", Asm: "vpsllw $$$2, $1, $0",
@@ -6415,55 +7168,61 @@ var AllInsts = []target.Inst{
 	{
 		Name: "PSLLD_SSEri", Asm: "pslld $$$2, $0",
 		Operands: []target.Operand{
-			{Class: classVR128}, {Kind: target.Use, Class: classVR128, Tied: true}, {Kind: target.Unsigned},
+			{Class: classVR128X}, {Kind: target.Use, Class: classVR128X, Tied: true}, {Kind: target.Unsigned},
 		},
 	},
 	{
 		Name: "PSLLD_SSErr", Asm: "pslld $2, $0",
 		Operands: []target.Operand{
-			{Class: classVR128}, {Kind: target.Use, Class: classVR128, Tied: true},
-			{Kind: target.Use, Class: classVR128},
+			{Class: classVR128X}, {Kind: target.Use, Class: classVR128X, Tied: true},
+			{Kind: target.Use, Class: classVR128X},
 		},
 	},
 	{
 		Name: "PSLLD_XMMri", Asm: "vpslld $$$2, $1, $0",
-		Operands: []target.Operand{{Class: classVR128}, {Kind: target.Use, Class: classVR128}, {Kind: target.Unsigned}},
+		Operands: []target.Operand{
+			{Class: classVR128X}, {Kind: target.Use, Class: classVR128X}, {Kind: target.Unsigned},
+		},
 	},
 	{
 		Name: "PSLLD_XMMrr", Asm: "vpslld $2, $1, $0",
 		Operands: []target.Operand{
-			{Class: classVR128}, {Kind: target.Use, Class: classVR128}, {Kind: target.Use, Class: classVR128},
+			{Class: classVR128X}, {Kind: target.Use, Class: classVR128X}, {Kind: target.Use, Class: classVR128X},
 		},
 	},
 	{
 		Name: "PSLLVD_XMMrr", Asm: "vpsllvd $2, $1, $0",
 		Operands: []target.Operand{
-			{Class: classVR128}, {Kind: target.Use, Class: classVR128}, {Kind: target.Use, Class: classVR128},
+			{Class: classVR128X}, {Kind: target.Use, Class: classVR128X}, {Kind: target.Use, Class: classVR128X},
 		},
 		Folds: []target.Fold{{Operand: 2, Inst: instPSLLVDXMMrm, Bytes: 16, Align: 1}},
 	},
 	{
 		Name: "PSLLVD_XMMrm", Asm: "vpsllvd $2, $1, $0",
 		Operands: []target.Operand{
-			{Class: classVR128}, {Kind: target.Use, Class: classVR128}, {Kind: target.Address},
-		}, Traits: target.Loads,
+			{Class: classVR128X}, {Kind: target.Use, Class: classVR128X}, {Kind: target.Address},
+		},
+		Traits: target.Loads,
 	},
 	{
 		Name: "PSLLD_YMMri", Asm: "vpslld $$$2, $1, $0",
-		Operands: []target.Operand{{Class: classVR256}, {Kind: target.Use, Class: classVR256}, {Kind: target.Unsigned}},
+		Operands: []target.Operand{
+			{Class: classVR256X}, {Kind: target.Use, Class: classVR256X}, {Kind: target.Unsigned},
+		},
 	},
 	{
 		Name: "PSLLVD_YMMrr", Asm: "vpsllvd $2, $1, $0",
 		Operands: []target.Operand{
-			{Class: classVR256}, {Kind: target.Use, Class: classVR256}, {Kind: target.Use, Class: classVR256},
+			{Class: classVR256X}, {Kind: target.Use, Class: classVR256X}, {Kind: target.Use, Class: classVR256X},
 		},
 		Folds: []target.Fold{{Operand: 2, Inst: instPSLLVDYMMrm, Bytes: 32, Align: 1}},
 	},
 	{
 		Name: "PSLLVD_YMMrm", Asm: "vpsllvd $2, $1, $0",
 		Operands: []target.Operand{
-			{Class: classVR256}, {Kind: target.Use, Class: classVR256}, {Kind: target.Address},
-		}, Traits: target.Loads,
+			{Class: classVR256X}, {Kind: target.Use, Class: classVR256X}, {Kind: target.Address},
+		},
+		Traits: target.Loads,
 	},
 	{
 		Name: "PSLLD_ZMMri", Asm: "vpslld $$$2, $1, $0",
@@ -6485,55 +7244,61 @@ var AllInsts = []target.Inst{
 	{
 		Name: "PSLLQ_SSEri", Asm: "psllq $$$2, $0",
 		Operands: []target.Operand{
-			{Class: classVR128}, {Kind: target.Use, Class: classVR128, Tied: true}, {Kind: target.Unsigned},
+			{Class: classVR128X}, {Kind: target.Use, Class: classVR128X, Tied: true}, {Kind: target.Unsigned},
 		},
 	},
 	{
 		Name: "PSLLQ_SSErr", Asm: "psllq $2, $0",
 		Operands: []target.Operand{
-			{Class: classVR128}, {Kind: target.Use, Class: classVR128, Tied: true},
-			{Kind: target.Use, Class: classVR128},
+			{Class: classVR128X}, {Kind: target.Use, Class: classVR128X, Tied: true},
+			{Kind: target.Use, Class: classVR128X},
 		},
 	},
 	{
 		Name: "PSLLQ_XMMri", Asm: "vpsllq $$$2, $1, $0",
-		Operands: []target.Operand{{Class: classVR128}, {Kind: target.Use, Class: classVR128}, {Kind: target.Unsigned}},
+		Operands: []target.Operand{
+			{Class: classVR128X}, {Kind: target.Use, Class: classVR128X}, {Kind: target.Unsigned},
+		},
 	},
 	{
 		Name: "PSLLQ_XMMrr", Asm: "vpsllq $2, $1, $0",
 		Operands: []target.Operand{
-			{Class: classVR128}, {Kind: target.Use, Class: classVR128}, {Kind: target.Use, Class: classVR128},
+			{Class: classVR128X}, {Kind: target.Use, Class: classVR128X}, {Kind: target.Use, Class: classVR128X},
 		},
 	},
 	{
 		Name: "PSLLVQ_XMMrr", Asm: "vpsllvq $2, $1, $0",
 		Operands: []target.Operand{
-			{Class: classVR128}, {Kind: target.Use, Class: classVR128}, {Kind: target.Use, Class: classVR128},
+			{Class: classVR128X}, {Kind: target.Use, Class: classVR128X}, {Kind: target.Use, Class: classVR128X},
 		},
 		Folds: []target.Fold{{Operand: 2, Inst: instPSLLVQXMMrm, Bytes: 16, Align: 1}},
 	},
 	{
 		Name: "PSLLVQ_XMMrm", Asm: "vpsllvq $2, $1, $0",
 		Operands: []target.Operand{
-			{Class: classVR128}, {Kind: target.Use, Class: classVR128}, {Kind: target.Address},
-		}, Traits: target.Loads,
+			{Class: classVR128X}, {Kind: target.Use, Class: classVR128X}, {Kind: target.Address},
+		},
+		Traits: target.Loads,
 	},
 	{
 		Name: "PSLLQ_YMMri", Asm: "vpsllq $$$2, $1, $0",
-		Operands: []target.Operand{{Class: classVR256}, {Kind: target.Use, Class: classVR256}, {Kind: target.Unsigned}},
+		Operands: []target.Operand{
+			{Class: classVR256X}, {Kind: target.Use, Class: classVR256X}, {Kind: target.Unsigned},
+		},
 	},
 	{
 		Name: "PSLLVQ_YMMrr", Asm: "vpsllvq $2, $1, $0",
 		Operands: []target.Operand{
-			{Class: classVR256}, {Kind: target.Use, Class: classVR256}, {Kind: target.Use, Class: classVR256},
+			{Class: classVR256X}, {Kind: target.Use, Class: classVR256X}, {Kind: target.Use, Class: classVR256X},
 		},
 		Folds: []target.Fold{{Operand: 2, Inst: instPSLLVQYMMrm, Bytes: 32, Align: 1}},
 	},
 	{
 		Name: "PSLLVQ_YMMrm", Asm: "vpsllvq $2, $1, $0",
 		Operands: []target.Operand{
-			{Class: classVR256}, {Kind: target.Use, Class: classVR256}, {Kind: target.Address},
-		}, Traits: target.Loads,
+			{Class: classVR256X}, {Kind: target.Use, Class: classVR256X}, {Kind: target.Address},
+		},
+		Traits: target.Loads,
 	},
 	{
 		Name: "PSLLQ_ZMMri", Asm: "vpsllq $$$2, $1, $0",
@@ -6555,61 +7320,67 @@ var AllInsts = []target.Inst{
 	{
 		Name: "PSRLW_SSEri", Asm: "psrlw $$$2, $0",
 		Operands: []target.Operand{
-			{Class: classVR128}, {Kind: target.Use, Class: classVR128, Tied: true}, {Kind: target.Unsigned},
+			{Class: classVR128X}, {Kind: target.Use, Class: classVR128X, Tied: true}, {Kind: target.Unsigned},
 		},
 	},
 	{
 		Name: "PSRLW_SSErr", Asm: "psrlw $2, $0",
 		Operands: []target.Operand{
-			{Class: classVR128}, {Kind: target.Use, Class: classVR128, Tied: true},
-			{Kind: target.Use, Class: classVR128},
+			{Class: classVR128X}, {Kind: target.Use, Class: classVR128X, Tied: true},
+			{Kind: target.Use, Class: classVR128X},
 		},
 	},
 	{
 		Name: "PSRLW_XMMri", Asm: "vpsrlw $$$2, $1, $0",
-		Operands: []target.Operand{{Class: classVR128}, {Kind: target.Use, Class: classVR128}, {Kind: target.Unsigned}},
+		Operands: []target.Operand{
+			{Class: classVR128X}, {Kind: target.Use, Class: classVR128X}, {Kind: target.Unsigned},
+		},
 	},
 	{
 		Name: "PSRLW_XMMrr", Asm: "vpsrlw $2, $1, $0",
 		Operands: []target.Operand{
-			{Class: classVR128}, {Kind: target.Use, Class: classVR128}, {Kind: target.Use, Class: classVR128},
+			{Class: classVR128X}, {Kind: target.Use, Class: classVR128X}, {Kind: target.Use, Class: classVR128X},
 		},
 	},
 	{
 		Name: "PSRLVW_XMMrr", Asm: "vpsrlvw $2, $1, $0",
 		Operands: []target.Operand{
-			{Class: classVR128}, {Kind: target.Use, Class: classVR128}, {Kind: target.Use, Class: classVR128},
+			{Class: classVR128X}, {Kind: target.Use, Class: classVR128X}, {Kind: target.Use, Class: classVR128X},
 		},
 		Folds: []target.Fold{{Operand: 2, Inst: instPSRLVWXMMrm, Bytes: 16, Align: 1}},
 	},
 	{
 		Name: "PSRLVW_XMMrm", Asm: "vpsrlvw $2, $1, $0",
 		Operands: []target.Operand{
-			{Class: classVR128}, {Kind: target.Use, Class: classVR128}, {Kind: target.Address},
-		}, Traits: target.Loads,
+			{Class: classVR128X}, {Kind: target.Use, Class: classVR128X}, {Kind: target.Address},
+		},
+		Traits: target.Loads,
 	},
 	{
 		Name: "PSRLW_YMMri", Asm: "vpsrlw $$$2, $1, $0",
-		Operands: []target.Operand{{Class: classVR256}, {Kind: target.Use, Class: classVR256}, {Kind: target.Unsigned}},
+		Operands: []target.Operand{
+			{Class: classVR256X}, {Kind: target.Use, Class: classVR256X}, {Kind: target.Unsigned},
+		},
 	},
 	{
 		Name: "PSRLW_YMMrr", Asm: "vpsrlw $2, $1, $0",
 		Operands: []target.Operand{
-			{Class: classVR256}, {Kind: target.Use, Class: classVR256}, {Kind: target.Use, Class: classVR128},
+			{Class: classVR256X}, {Kind: target.Use, Class: classVR256X}, {Kind: target.Use, Class: classVR128X},
 		},
 	},
 	{
 		Name: "PSRLVW_YMMrr", Asm: "vpsrlvw $2, $1, $0",
 		Operands: []target.Operand{
-			{Class: classVR256}, {Kind: target.Use, Class: classVR256}, {Kind: target.Use, Class: classVR256},
+			{Class: classVR256X}, {Kind: target.Use, Class: classVR256X}, {Kind: target.Use, Class: classVR256X},
 		},
 		Folds: []target.Fold{{Operand: 2, Inst: instPSRLVWYMMrm, Bytes: 32, Align: 1}},
 	},
 	{
 		Name: "PSRLVW_YMMrm", Asm: "vpsrlvw $2, $1, $0",
 		Operands: []target.Operand{
-			{Class: classVR256}, {Kind: target.Use, Class: classVR256}, {Kind: target.Address},
-		}, Traits: target.Loads,
+			{Class: classVR256X}, {Kind: target.Use, Class: classVR256X}, {Kind: target.Address},
+		},
+		Traits: target.Loads,
 	},
 	{
 		Name: "PSRLW_ZMMri", Asm: "vpsrlw $$$2, $1, $0",
@@ -6631,55 +7402,61 @@ var AllInsts = []target.Inst{
 	{
 		Name: "PSRLD_SSEri", Asm: "psrld $$$2, $0",
 		Operands: []target.Operand{
-			{Class: classVR128}, {Kind: target.Use, Class: classVR128, Tied: true}, {Kind: target.Unsigned},
+			{Class: classVR128X}, {Kind: target.Use, Class: classVR128X, Tied: true}, {Kind: target.Unsigned},
 		},
 	},
 	{
 		Name: "PSRLD_SSErr", Asm: "psrld $2, $0",
 		Operands: []target.Operand{
-			{Class: classVR128}, {Kind: target.Use, Class: classVR128, Tied: true},
-			{Kind: target.Use, Class: classVR128},
+			{Class: classVR128X}, {Kind: target.Use, Class: classVR128X, Tied: true},
+			{Kind: target.Use, Class: classVR128X},
 		},
 	},
 	{
 		Name: "PSRLD_XMMri", Asm: "vpsrld $$$2, $1, $0",
-		Operands: []target.Operand{{Class: classVR128}, {Kind: target.Use, Class: classVR128}, {Kind: target.Unsigned}},
+		Operands: []target.Operand{
+			{Class: classVR128X}, {Kind: target.Use, Class: classVR128X}, {Kind: target.Unsigned},
+		},
 	},
 	{
 		Name: "PSRLD_XMMrr", Asm: "vpsrld $2, $1, $0",
 		Operands: []target.Operand{
-			{Class: classVR128}, {Kind: target.Use, Class: classVR128}, {Kind: target.Use, Class: classVR128},
+			{Class: classVR128X}, {Kind: target.Use, Class: classVR128X}, {Kind: target.Use, Class: classVR128X},
 		},
 	},
 	{
 		Name: "PSRLVD_XMMrr", Asm: "vpsrlvd $2, $1, $0",
 		Operands: []target.Operand{
-			{Class: classVR128}, {Kind: target.Use, Class: classVR128}, {Kind: target.Use, Class: classVR128},
+			{Class: classVR128X}, {Kind: target.Use, Class: classVR128X}, {Kind: target.Use, Class: classVR128X},
 		},
 		Folds: []target.Fold{{Operand: 2, Inst: instPSRLVDXMMrm, Bytes: 16, Align: 1}},
 	},
 	{
 		Name: "PSRLVD_XMMrm", Asm: "vpsrlvd $2, $1, $0",
 		Operands: []target.Operand{
-			{Class: classVR128}, {Kind: target.Use, Class: classVR128}, {Kind: target.Address},
-		}, Traits: target.Loads,
+			{Class: classVR128X}, {Kind: target.Use, Class: classVR128X}, {Kind: target.Address},
+		},
+		Traits: target.Loads,
 	},
 	{
 		Name: "PSRLD_YMMri", Asm: "vpsrld $$$2, $1, $0",
-		Operands: []target.Operand{{Class: classVR256}, {Kind: target.Use, Class: classVR256}, {Kind: target.Unsigned}},
+		Operands: []target.Operand{
+			{Class: classVR256X}, {Kind: target.Use, Class: classVR256X}, {Kind: target.Unsigned},
+		},
 	},
 	{
 		Name: "PSRLVD_YMMrr", Asm: "vpsrlvd $2, $1, $0",
 		Operands: []target.Operand{
-			{Class: classVR256}, {Kind: target.Use, Class: classVR256}, {Kind: target.Use, Class: classVR256},
+			{Class: classVR256X}, {Kind: target.Use, Class: classVR256X}, {Kind: target.Use, Class: classVR256X},
 		},
 		Folds: []target.Fold{{Operand: 2, Inst: instPSRLVDYMMrm, Bytes: 32, Align: 1}},
 	},
 	{
 		Name: "PSRLVD_YMMrm", Asm: "vpsrlvd $2, $1, $0",
 		Operands: []target.Operand{
-			{Class: classVR256}, {Kind: target.Use, Class: classVR256}, {Kind: target.Address},
-		}, Traits: target.Loads,
+			{Class: classVR256X}, {Kind: target.Use, Class: classVR256X}, {Kind: target.Address},
+		},
+		Traits: target.Loads,
 	},
 	{
 		Name: "PSRLD_ZMMri", Asm: "vpsrld $$$2, $1, $0",
@@ -6701,55 +7478,61 @@ var AllInsts = []target.Inst{
 	{
 		Name: "PSRLQ_SSEri", Asm: "psrlq $$$2, $0",
 		Operands: []target.Operand{
-			{Class: classVR128}, {Kind: target.Use, Class: classVR128, Tied: true}, {Kind: target.Unsigned},
+			{Class: classVR128X}, {Kind: target.Use, Class: classVR128X, Tied: true}, {Kind: target.Unsigned},
 		},
 	},
 	{
 		Name: "PSRLQ_SSErr", Asm: "psrlq $2, $0",
 		Operands: []target.Operand{
-			{Class: classVR128}, {Kind: target.Use, Class: classVR128, Tied: true},
-			{Kind: target.Use, Class: classVR128},
+			{Class: classVR128X}, {Kind: target.Use, Class: classVR128X, Tied: true},
+			{Kind: target.Use, Class: classVR128X},
 		},
 	},
 	{
 		Name: "PSRLQ_XMMri", Asm: "vpsrlq $$$2, $1, $0",
-		Operands: []target.Operand{{Class: classVR128}, {Kind: target.Use, Class: classVR128}, {Kind: target.Unsigned}},
+		Operands: []target.Operand{
+			{Class: classVR128X}, {Kind: target.Use, Class: classVR128X}, {Kind: target.Unsigned},
+		},
 	},
 	{
 		Name: "PSRLQ_XMMrr", Asm: "vpsrlq $2, $1, $0",
 		Operands: []target.Operand{
-			{Class: classVR128}, {Kind: target.Use, Class: classVR128}, {Kind: target.Use, Class: classVR128},
+			{Class: classVR128X}, {Kind: target.Use, Class: classVR128X}, {Kind: target.Use, Class: classVR128X},
 		},
 	},
 	{
 		Name: "PSRLVQ_XMMrr", Asm: "vpsrlvq $2, $1, $0",
 		Operands: []target.Operand{
-			{Class: classVR128}, {Kind: target.Use, Class: classVR128}, {Kind: target.Use, Class: classVR128},
+			{Class: classVR128X}, {Kind: target.Use, Class: classVR128X}, {Kind: target.Use, Class: classVR128X},
 		},
 		Folds: []target.Fold{{Operand: 2, Inst: instPSRLVQXMMrm, Bytes: 16, Align: 1}},
 	},
 	{
 		Name: "PSRLVQ_XMMrm", Asm: "vpsrlvq $2, $1, $0",
 		Operands: []target.Operand{
-			{Class: classVR128}, {Kind: target.Use, Class: classVR128}, {Kind: target.Address},
-		}, Traits: target.Loads,
+			{Class: classVR128X}, {Kind: target.Use, Class: classVR128X}, {Kind: target.Address},
+		},
+		Traits: target.Loads,
 	},
 	{
 		Name: "PSRLQ_YMMri", Asm: "vpsrlq $$$2, $1, $0",
-		Operands: []target.Operand{{Class: classVR256}, {Kind: target.Use, Class: classVR256}, {Kind: target.Unsigned}},
+		Operands: []target.Operand{
+			{Class: classVR256X}, {Kind: target.Use, Class: classVR256X}, {Kind: target.Unsigned},
+		},
 	},
 	{
 		Name: "PSRLVQ_YMMrr", Asm: "vpsrlvq $2, $1, $0",
 		Operands: []target.Operand{
-			{Class: classVR256}, {Kind: target.Use, Class: classVR256}, {Kind: target.Use, Class: classVR256},
+			{Class: classVR256X}, {Kind: target.Use, Class: classVR256X}, {Kind: target.Use, Class: classVR256X},
 		},
 		Folds: []target.Fold{{Operand: 2, Inst: instPSRLVQYMMrm, Bytes: 32, Align: 1}},
 	},
 	{
 		Name: "PSRLVQ_YMMrm", Asm: "vpsrlvq $2, $1, $0",
 		Operands: []target.Operand{
-			{Class: classVR256}, {Kind: target.Use, Class: classVR256}, {Kind: target.Address},
-		}, Traits: target.Loads,
+			{Class: classVR256X}, {Kind: target.Use, Class: classVR256X}, {Kind: target.Address},
+		},
+		Traits: target.Loads,
 	},
 	{
 		Name: "PSRLQ_ZMMri", Asm: "vpsrlq $$$2, $1, $0",
@@ -6771,61 +7554,67 @@ var AllInsts = []target.Inst{
 	{
 		Name: "PSRAW_SSEri", Asm: "psraw $$$2, $0",
 		Operands: []target.Operand{
-			{Class: classVR128}, {Kind: target.Use, Class: classVR128, Tied: true}, {Kind: target.Unsigned},
+			{Class: classVR128X}, {Kind: target.Use, Class: classVR128X, Tied: true}, {Kind: target.Unsigned},
 		},
 	},
 	{
 		Name: "PSRAW_SSErr", Asm: "psraw $2, $0",
 		Operands: []target.Operand{
-			{Class: classVR128}, {Kind: target.Use, Class: classVR128, Tied: true},
-			{Kind: target.Use, Class: classVR128},
+			{Class: classVR128X}, {Kind: target.Use, Class: classVR128X, Tied: true},
+			{Kind: target.Use, Class: classVR128X},
 		},
 	},
 	{
 		Name: "PSRAW_XMMri", Asm: "vpsraw $$$2, $1, $0",
-		Operands: []target.Operand{{Class: classVR128}, {Kind: target.Use, Class: classVR128}, {Kind: target.Unsigned}},
+		Operands: []target.Operand{
+			{Class: classVR128X}, {Kind: target.Use, Class: classVR128X}, {Kind: target.Unsigned},
+		},
 	},
 	{
 		Name: "PSRAW_XMMrr", Asm: "vpsraw $2, $1, $0",
 		Operands: []target.Operand{
-			{Class: classVR128}, {Kind: target.Use, Class: classVR128}, {Kind: target.Use, Class: classVR128},
+			{Class: classVR128X}, {Kind: target.Use, Class: classVR128X}, {Kind: target.Use, Class: classVR128X},
 		},
 	},
 	{
 		Name: "PSRAVW_XMMrr", Asm: "vpsravw $2, $1, $0",
 		Operands: []target.Operand{
-			{Class: classVR128}, {Kind: target.Use, Class: classVR128}, {Kind: target.Use, Class: classVR128},
+			{Class: classVR128X}, {Kind: target.Use, Class: classVR128X}, {Kind: target.Use, Class: classVR128X},
 		},
 		Folds: []target.Fold{{Operand: 2, Inst: instPSRAVWXMMrm, Bytes: 16, Align: 1}},
 	},
 	{
 		Name: "PSRAVW_XMMrm", Asm: "vpsravw $2, $1, $0",
 		Operands: []target.Operand{
-			{Class: classVR128}, {Kind: target.Use, Class: classVR128}, {Kind: target.Address},
-		}, Traits: target.Loads,
+			{Class: classVR128X}, {Kind: target.Use, Class: classVR128X}, {Kind: target.Address},
+		},
+		Traits: target.Loads,
 	},
 	{
 		Name: "PSRAW_YMMri", Asm: "vpsraw $$$2, $1, $0",
-		Operands: []target.Operand{{Class: classVR256}, {Kind: target.Use, Class: classVR256}, {Kind: target.Unsigned}},
+		Operands: []target.Operand{
+			{Class: classVR256X}, {Kind: target.Use, Class: classVR256X}, {Kind: target.Unsigned},
+		},
 	},
 	{
 		Name: "PSRAW_YMMrr", Asm: "vpsraw $2, $1, $0",
 		Operands: []target.Operand{
-			{Class: classVR256}, {Kind: target.Use, Class: classVR256}, {Kind: target.Use, Class: classVR128},
+			{Class: classVR256X}, {Kind: target.Use, Class: classVR256X}, {Kind: target.Use, Class: classVR128X},
 		},
 	},
 	{
 		Name: "PSRAVW_YMMrr", Asm: "vpsravw $2, $1, $0",
 		Operands: []target.Operand{
-			{Class: classVR256}, {Kind: target.Use, Class: classVR256}, {Kind: target.Use, Class: classVR256},
+			{Class: classVR256X}, {Kind: target.Use, Class: classVR256X}, {Kind: target.Use, Class: classVR256X},
 		},
 		Folds: []target.Fold{{Operand: 2, Inst: instPSRAVWYMMrm, Bytes: 32, Align: 1}},
 	},
 	{
 		Name: "PSRAVW_YMMrm", Asm: "vpsravw $2, $1, $0",
 		Operands: []target.Operand{
-			{Class: classVR256}, {Kind: target.Use, Class: classVR256}, {Kind: target.Address},
-		}, Traits: target.Loads,
+			{Class: classVR256X}, {Kind: target.Use, Class: classVR256X}, {Kind: target.Address},
+		},
+		Traits: target.Loads,
 	},
 	{
 		Name: "PSRAW_ZMMri", Asm: "vpsraw $$$2, $1, $0",
@@ -6847,55 +7636,61 @@ var AllInsts = []target.Inst{
 	{
 		Name: "PSRAD_SSEri", Asm: "psrad $$$2, $0",
 		Operands: []target.Operand{
-			{Class: classVR128}, {Kind: target.Use, Class: classVR128, Tied: true}, {Kind: target.Unsigned},
+			{Class: classVR128X}, {Kind: target.Use, Class: classVR128X, Tied: true}, {Kind: target.Unsigned},
 		},
 	},
 	{
 		Name: "PSRAD_SSErr", Asm: "psrad $2, $0",
 		Operands: []target.Operand{
-			{Class: classVR128}, {Kind: target.Use, Class: classVR128, Tied: true},
-			{Kind: target.Use, Class: classVR128},
+			{Class: classVR128X}, {Kind: target.Use, Class: classVR128X, Tied: true},
+			{Kind: target.Use, Class: classVR128X},
 		},
 	},
 	{
 		Name: "PSRAD_XMMri", Asm: "vpsrad $$$2, $1, $0",
-		Operands: []target.Operand{{Class: classVR128}, {Kind: target.Use, Class: classVR128}, {Kind: target.Unsigned}},
+		Operands: []target.Operand{
+			{Class: classVR128X}, {Kind: target.Use, Class: classVR128X}, {Kind: target.Unsigned},
+		},
 	},
 	{
 		Name: "PSRAD_XMMrr", Asm: "vpsrad $2, $1, $0",
 		Operands: []target.Operand{
-			{Class: classVR128}, {Kind: target.Use, Class: classVR128}, {Kind: target.Use, Class: classVR128},
+			{Class: classVR128X}, {Kind: target.Use, Class: classVR128X}, {Kind: target.Use, Class: classVR128X},
 		},
 	},
 	{
 		Name: "PSRAVD_XMMrr", Asm: "vpsravd $2, $1, $0",
 		Operands: []target.Operand{
-			{Class: classVR128}, {Kind: target.Use, Class: classVR128}, {Kind: target.Use, Class: classVR128},
+			{Class: classVR128X}, {Kind: target.Use, Class: classVR128X}, {Kind: target.Use, Class: classVR128X},
 		},
 		Folds: []target.Fold{{Operand: 2, Inst: instPSRAVDXMMrm, Bytes: 16, Align: 1}},
 	},
 	{
 		Name: "PSRAVD_XMMrm", Asm: "vpsravd $2, $1, $0",
 		Operands: []target.Operand{
-			{Class: classVR128}, {Kind: target.Use, Class: classVR128}, {Kind: target.Address},
-		}, Traits: target.Loads,
+			{Class: classVR128X}, {Kind: target.Use, Class: classVR128X}, {Kind: target.Address},
+		},
+		Traits: target.Loads,
 	},
 	{
 		Name: "PSRAD_YMMri", Asm: "vpsrad $$$2, $1, $0",
-		Operands: []target.Operand{{Class: classVR256}, {Kind: target.Use, Class: classVR256}, {Kind: target.Unsigned}},
+		Operands: []target.Operand{
+			{Class: classVR256X}, {Kind: target.Use, Class: classVR256X}, {Kind: target.Unsigned},
+		},
 	},
 	{
 		Name: "PSRAVD_YMMrr", Asm: "vpsravd $2, $1, $0",
 		Operands: []target.Operand{
-			{Class: classVR256}, {Kind: target.Use, Class: classVR256}, {Kind: target.Use, Class: classVR256},
+			{Class: classVR256X}, {Kind: target.Use, Class: classVR256X}, {Kind: target.Use, Class: classVR256X},
 		},
 		Folds: []target.Fold{{Operand: 2, Inst: instPSRAVDYMMrm, Bytes: 32, Align: 1}},
 	},
 	{
 		Name: "PSRAVD_YMMrm", Asm: "vpsravd $2, $1, $0",
 		Operands: []target.Operand{
-			{Class: classVR256}, {Kind: target.Use, Class: classVR256}, {Kind: target.Address},
-		}, Traits: target.Loads,
+			{Class: classVR256X}, {Kind: target.Use, Class: classVR256X}, {Kind: target.Address},
+		},
+		Traits: target.Loads,
 	},
 	{
 		Name: "PSRAD_ZMMri", Asm: "vpsrad $$$2, $1, $0",
@@ -6916,37 +7711,43 @@ var AllInsts = []target.Inst{
 	},
 	{
 		Name: "PSRAQ_XMMri", Asm: "vpsraq $$$2, $1, $0",
-		Operands: []target.Operand{{Class: classVR128}, {Kind: target.Use, Class: classVR128}, {Kind: target.Unsigned}},
+		Operands: []target.Operand{
+			{Class: classVR128X}, {Kind: target.Use, Class: classVR128X}, {Kind: target.Unsigned},
+		},
 	},
 	{
 		Name: "PSRAVQ_XMMrr", Asm: "vpsravq $2, $1, $0",
 		Operands: []target.Operand{
-			{Class: classVR128}, {Kind: target.Use, Class: classVR128}, {Kind: target.Use, Class: classVR128},
+			{Class: classVR128X}, {Kind: target.Use, Class: classVR128X}, {Kind: target.Use, Class: classVR128X},
 		},
 		Folds: []target.Fold{{Operand: 2, Inst: instPSRAVQXMMrm, Bytes: 16, Align: 1}},
 	},
 	{
 		Name: "PSRAVQ_XMMrm", Asm: "vpsravq $2, $1, $0",
 		Operands: []target.Operand{
-			{Class: classVR128}, {Kind: target.Use, Class: classVR128}, {Kind: target.Address},
-		}, Traits: target.Loads,
+			{Class: classVR128X}, {Kind: target.Use, Class: classVR128X}, {Kind: target.Address},
+		},
+		Traits: target.Loads,
 	},
 	{
 		Name: "PSRAQ_YMMri", Asm: "vpsraq $$$2, $1, $0",
-		Operands: []target.Operand{{Class: classVR256}, {Kind: target.Use, Class: classVR256}, {Kind: target.Unsigned}},
+		Operands: []target.Operand{
+			{Class: classVR256X}, {Kind: target.Use, Class: classVR256X}, {Kind: target.Unsigned},
+		},
 	},
 	{
 		Name: "PSRAVQ_YMMrr", Asm: "vpsravq $2, $1, $0",
 		Operands: []target.Operand{
-			{Class: classVR256}, {Kind: target.Use, Class: classVR256}, {Kind: target.Use, Class: classVR256},
+			{Class: classVR256X}, {Kind: target.Use, Class: classVR256X}, {Kind: target.Use, Class: classVR256X},
 		},
 		Folds: []target.Fold{{Operand: 2, Inst: instPSRAVQYMMrm, Bytes: 32, Align: 1}},
 	},
 	{
 		Name: "PSRAVQ_YMMrm", Asm: "vpsravq $2, $1, $0",
 		Operands: []target.Operand{
-			{Class: classVR256}, {Kind: target.Use, Class: classVR256}, {Kind: target.Address},
-		}, Traits: target.Loads,
+			{Class: classVR256X}, {Kind: target.Use, Class: classVR256X}, {Kind: target.Address},
+		},
+		Traits: target.Loads,
 	},
 	{
 		Name: "PSRAQ_ZMMri", Asm: "vpsraq $$$2, $1, $0",
@@ -6968,28 +7769,30 @@ var AllInsts = []target.Inst{
 	{
 		Name: "PROLVD_XMMrr", Asm: "vprolvd $2, $1, $0",
 		Operands: []target.Operand{
-			{Class: classVR128}, {Kind: target.Use, Class: classVR128}, {Kind: target.Use, Class: classVR128},
+			{Class: classVR128X}, {Kind: target.Use, Class: classVR128X}, {Kind: target.Use, Class: classVR128X},
 		},
 		Folds: []target.Fold{{Operand: 2, Inst: instPROLVDXMMrm, Bytes: 16, Align: 1}},
 	},
 	{
 		Name: "PROLVD_XMMrm", Asm: "vprolvd $2, $1, $0",
 		Operands: []target.Operand{
-			{Class: classVR128}, {Kind: target.Use, Class: classVR128}, {Kind: target.Address},
-		}, Traits: target.Loads,
+			{Class: classVR128X}, {Kind: target.Use, Class: classVR128X}, {Kind: target.Address},
+		},
+		Traits: target.Loads,
 	},
 	{
 		Name: "PROLVD_YMMrr", Asm: "vprolvd $2, $1, $0",
 		Operands: []target.Operand{
-			{Class: classVR256}, {Kind: target.Use, Class: classVR256}, {Kind: target.Use, Class: classVR256},
+			{Class: classVR256X}, {Kind: target.Use, Class: classVR256X}, {Kind: target.Use, Class: classVR256X},
 		},
 		Folds: []target.Fold{{Operand: 2, Inst: instPROLVDYMMrm, Bytes: 32, Align: 1}},
 	},
 	{
 		Name: "PROLVD_YMMrm", Asm: "vprolvd $2, $1, $0",
 		Operands: []target.Operand{
-			{Class: classVR256}, {Kind: target.Use, Class: classVR256}, {Kind: target.Address},
-		}, Traits: target.Loads,
+			{Class: classVR256X}, {Kind: target.Use, Class: classVR256X}, {Kind: target.Address},
+		},
+		Traits: target.Loads,
 	},
 	{
 		Name: "PROLVD_ZMMrr", Asm: "vprolvd $2, $1, $0",
@@ -7007,28 +7810,30 @@ var AllInsts = []target.Inst{
 	{
 		Name: "PROLVQ_XMMrr", Asm: "vprolvq $2, $1, $0",
 		Operands: []target.Operand{
-			{Class: classVR128}, {Kind: target.Use, Class: classVR128}, {Kind: target.Use, Class: classVR128},
+			{Class: classVR128X}, {Kind: target.Use, Class: classVR128X}, {Kind: target.Use, Class: classVR128X},
 		},
 		Folds: []target.Fold{{Operand: 2, Inst: instPROLVQXMMrm, Bytes: 16, Align: 1}},
 	},
 	{
 		Name: "PROLVQ_XMMrm", Asm: "vprolvq $2, $1, $0",
 		Operands: []target.Operand{
-			{Class: classVR128}, {Kind: target.Use, Class: classVR128}, {Kind: target.Address},
-		}, Traits: target.Loads,
+			{Class: classVR128X}, {Kind: target.Use, Class: classVR128X}, {Kind: target.Address},
+		},
+		Traits: target.Loads,
 	},
 	{
 		Name: "PROLVQ_YMMrr", Asm: "vprolvq $2, $1, $0",
 		Operands: []target.Operand{
-			{Class: classVR256}, {Kind: target.Use, Class: classVR256}, {Kind: target.Use, Class: classVR256},
+			{Class: classVR256X}, {Kind: target.Use, Class: classVR256X}, {Kind: target.Use, Class: classVR256X},
 		},
 		Folds: []target.Fold{{Operand: 2, Inst: instPROLVQYMMrm, Bytes: 32, Align: 1}},
 	},
 	{
 		Name: "PROLVQ_YMMrm", Asm: "vprolvq $2, $1, $0",
 		Operands: []target.Operand{
-			{Class: classVR256}, {Kind: target.Use, Class: classVR256}, {Kind: target.Address},
-		}, Traits: target.Loads,
+			{Class: classVR256X}, {Kind: target.Use, Class: classVR256X}, {Kind: target.Address},
+		},
+		Traits: target.Loads,
 	},
 	{
 		Name: "PROLVQ_ZMMrr", Asm: "vprolvq $2, $1, $0",
@@ -7046,28 +7851,30 @@ var AllInsts = []target.Inst{
 	{
 		Name: "PRORVD_XMMrr", Asm: "vprorvd $2, $1, $0",
 		Operands: []target.Operand{
-			{Class: classVR128}, {Kind: target.Use, Class: classVR128}, {Kind: target.Use, Class: classVR128},
+			{Class: classVR128X}, {Kind: target.Use, Class: classVR128X}, {Kind: target.Use, Class: classVR128X},
 		},
 		Folds: []target.Fold{{Operand: 2, Inst: instPRORVDXMMrm, Bytes: 16, Align: 1}},
 	},
 	{
 		Name: "PRORVD_XMMrm", Asm: "vprorvd $2, $1, $0",
 		Operands: []target.Operand{
-			{Class: classVR128}, {Kind: target.Use, Class: classVR128}, {Kind: target.Address},
-		}, Traits: target.Loads,
+			{Class: classVR128X}, {Kind: target.Use, Class: classVR128X}, {Kind: target.Address},
+		},
+		Traits: target.Loads,
 	},
 	{
 		Name: "PRORVD_YMMrr", Asm: "vprorvd $2, $1, $0",
 		Operands: []target.Operand{
-			{Class: classVR256}, {Kind: target.Use, Class: classVR256}, {Kind: target.Use, Class: classVR256},
+			{Class: classVR256X}, {Kind: target.Use, Class: classVR256X}, {Kind: target.Use, Class: classVR256X},
 		},
 		Folds: []target.Fold{{Operand: 2, Inst: instPRORVDYMMrm, Bytes: 32, Align: 1}},
 	},
 	{
 		Name: "PRORVD_YMMrm", Asm: "vprorvd $2, $1, $0",
 		Operands: []target.Operand{
-			{Class: classVR256}, {Kind: target.Use, Class: classVR256}, {Kind: target.Address},
-		}, Traits: target.Loads,
+			{Class: classVR256X}, {Kind: target.Use, Class: classVR256X}, {Kind: target.Address},
+		},
+		Traits: target.Loads,
 	},
 	{
 		Name: "PRORVD_ZMMrr", Asm: "vprorvd $2, $1, $0",
@@ -7085,28 +7892,30 @@ var AllInsts = []target.Inst{
 	{
 		Name: "PRORVQ_XMMrr", Asm: "vprorvq $2, $1, $0",
 		Operands: []target.Operand{
-			{Class: classVR128}, {Kind: target.Use, Class: classVR128}, {Kind: target.Use, Class: classVR128},
+			{Class: classVR128X}, {Kind: target.Use, Class: classVR128X}, {Kind: target.Use, Class: classVR128X},
 		},
 		Folds: []target.Fold{{Operand: 2, Inst: instPRORVQXMMrm, Bytes: 16, Align: 1}},
 	},
 	{
 		Name: "PRORVQ_XMMrm", Asm: "vprorvq $2, $1, $0",
 		Operands: []target.Operand{
-			{Class: classVR128}, {Kind: target.Use, Class: classVR128}, {Kind: target.Address},
-		}, Traits: target.Loads,
+			{Class: classVR128X}, {Kind: target.Use, Class: classVR128X}, {Kind: target.Address},
+		},
+		Traits: target.Loads,
 	},
 	{
 		Name: "PRORVQ_YMMrr", Asm: "vprorvq $2, $1, $0",
 		Operands: []target.Operand{
-			{Class: classVR256}, {Kind: target.Use, Class: classVR256}, {Kind: target.Use, Class: classVR256},
+			{Class: classVR256X}, {Kind: target.Use, Class: classVR256X}, {Kind: target.Use, Class: classVR256X},
 		},
 		Folds: []target.Fold{{Operand: 2, Inst: instPRORVQYMMrm, Bytes: 32, Align: 1}},
 	},
 	{
 		Name: "PRORVQ_YMMrm", Asm: "vprorvq $2, $1, $0",
 		Operands: []target.Operand{
-			{Class: classVR256}, {Kind: target.Use, Class: classVR256}, {Kind: target.Address},
-		}, Traits: target.Loads,
+			{Class: classVR256X}, {Kind: target.Use, Class: classVR256X}, {Kind: target.Address},
+		},
+		Traits: target.Loads,
 	},
 	{
 		Name: "PRORVQ_ZMMrr", Asm: "vprorvq $2, $1, $0",
@@ -7124,43 +7933,45 @@ var AllInsts = []target.Inst{
 	{
 		Name: "PMULLW_SSErr", Asm: "pmullw $2, $0",
 		Operands: []target.Operand{
-			{Class: classVR128}, {Kind: target.Use, Class: classVR128, Tied: true},
-			{Kind: target.Use, Class: classVR128},
+			{Class: classVR128X}, {Kind: target.Use, Class: classVR128X, Tied: true},
+			{Kind: target.Use, Class: classVR128X},
 		},
 		Commutes: [2]uint8{1, 2}, Folds: []target.Fold{{Operand: 2, Inst: instPMULLWSSErm, Bytes: 16, Align: 16}},
 	},
 	{
 		Name: "PMULLW_SSErm", Asm: "pmullw $2, $0",
 		Operands: []target.Operand{
-			{Class: classVR128}, {Kind: target.Use, Class: classVR128, Tied: true}, {Kind: target.Address},
+			{Class: classVR128X}, {Kind: target.Use, Class: classVR128X, Tied: true}, {Kind: target.Address},
 		},
 		Traits: target.Loads,
 	},
 	{
 		Name: "PMULLW_XMMrr", Asm: "vpmullw $2, $1, $0",
 		Operands: []target.Operand{
-			{Class: classVR128}, {Kind: target.Use, Class: classVR128}, {Kind: target.Use, Class: classVR128},
+			{Class: classVR128X}, {Kind: target.Use, Class: classVR128X}, {Kind: target.Use, Class: classVR128X},
 		},
 		Commutes: [2]uint8{1, 2}, Folds: []target.Fold{{Operand: 2, Inst: instPMULLWXMMrm, Bytes: 16, Align: 1}},
 	},
 	{
 		Name: "PMULLW_XMMrm", Asm: "vpmullw $2, $1, $0",
 		Operands: []target.Operand{
-			{Class: classVR128}, {Kind: target.Use, Class: classVR128}, {Kind: target.Address},
-		}, Traits: target.Loads,
+			{Class: classVR128X}, {Kind: target.Use, Class: classVR128X}, {Kind: target.Address},
+		},
+		Traits: target.Loads,
 	},
 	{
 		Name: "PMULLW_YMMrr", Asm: "vpmullw $2, $1, $0",
 		Operands: []target.Operand{
-			{Class: classVR256}, {Kind: target.Use, Class: classVR256}, {Kind: target.Use, Class: classVR256},
+			{Class: classVR256X}, {Kind: target.Use, Class: classVR256X}, {Kind: target.Use, Class: classVR256X},
 		},
 		Commutes: [2]uint8{1, 2}, Folds: []target.Fold{{Operand: 2, Inst: instPMULLWYMMrm, Bytes: 32, Align: 1}},
 	},
 	{
 		Name: "PMULLW_YMMrm", Asm: "vpmullw $2, $1, $0",
 		Operands: []target.Operand{
-			{Class: classVR256}, {Kind: target.Use, Class: classVR256}, {Kind: target.Address},
-		}, Traits: target.Loads,
+			{Class: classVR256X}, {Kind: target.Use, Class: classVR256X}, {Kind: target.Address},
+		},
+		Traits: target.Loads,
 	},
 	{
 		Name: "PMULLW_ZMMrr", Asm: "vpmullw $2, $1, $0",
@@ -7178,43 +7989,45 @@ var AllInsts = []target.Inst{
 	{
 		Name: "PMULLD_SSErr", Asm: "pmulld $2, $0",
 		Operands: []target.Operand{
-			{Class: classVR128}, {Kind: target.Use, Class: classVR128, Tied: true},
-			{Kind: target.Use, Class: classVR128},
+			{Class: classVR128X}, {Kind: target.Use, Class: classVR128X, Tied: true},
+			{Kind: target.Use, Class: classVR128X},
 		},
 		Commutes: [2]uint8{1, 2}, Folds: []target.Fold{{Operand: 2, Inst: instPMULLDSSErm, Bytes: 16, Align: 16}},
 	},
 	{
 		Name: "PMULLD_SSErm", Asm: "pmulld $2, $0",
 		Operands: []target.Operand{
-			{Class: classVR128}, {Kind: target.Use, Class: classVR128, Tied: true}, {Kind: target.Address},
+			{Class: classVR128X}, {Kind: target.Use, Class: classVR128X, Tied: true}, {Kind: target.Address},
 		},
 		Traits: target.Loads,
 	},
 	{
 		Name: "PMULLD_XMMrr", Asm: "vpmulld $2, $1, $0",
 		Operands: []target.Operand{
-			{Class: classVR128}, {Kind: target.Use, Class: classVR128}, {Kind: target.Use, Class: classVR128},
+			{Class: classVR128X}, {Kind: target.Use, Class: classVR128X}, {Kind: target.Use, Class: classVR128X},
 		},
 		Commutes: [2]uint8{1, 2}, Folds: []target.Fold{{Operand: 2, Inst: instPMULLDXMMrm, Bytes: 16, Align: 1}},
 	},
 	{
 		Name: "PMULLD_XMMrm", Asm: "vpmulld $2, $1, $0",
 		Operands: []target.Operand{
-			{Class: classVR128}, {Kind: target.Use, Class: classVR128}, {Kind: target.Address},
-		}, Traits: target.Loads,
+			{Class: classVR128X}, {Kind: target.Use, Class: classVR128X}, {Kind: target.Address},
+		},
+		Traits: target.Loads,
 	},
 	{
 		Name: "PMULLD_YMMrr", Asm: "vpmulld $2, $1, $0",
 		Operands: []target.Operand{
-			{Class: classVR256}, {Kind: target.Use, Class: classVR256}, {Kind: target.Use, Class: classVR256},
+			{Class: classVR256X}, {Kind: target.Use, Class: classVR256X}, {Kind: target.Use, Class: classVR256X},
 		},
 		Commutes: [2]uint8{1, 2}, Folds: []target.Fold{{Operand: 2, Inst: instPMULLDYMMrm, Bytes: 32, Align: 1}},
 	},
 	{
 		Name: "PMULLD_YMMrm", Asm: "vpmulld $2, $1, $0",
 		Operands: []target.Operand{
-			{Class: classVR256}, {Kind: target.Use, Class: classVR256}, {Kind: target.Address},
-		}, Traits: target.Loads,
+			{Class: classVR256X}, {Kind: target.Use, Class: classVR256X}, {Kind: target.Address},
+		},
+		Traits: target.Loads,
 	},
 	{
 		Name: "PMULLD_ZMMrr", Asm: "vpmulld $2, $1, $0",
@@ -7232,28 +8045,30 @@ var AllInsts = []target.Inst{
 	{
 		Name: "PMULLQ_XMMrr", Asm: "vpmullq $2, $1, $0",
 		Operands: []target.Operand{
-			{Class: classVR128}, {Kind: target.Use, Class: classVR128}, {Kind: target.Use, Class: classVR128},
+			{Class: classVR128X}, {Kind: target.Use, Class: classVR128X}, {Kind: target.Use, Class: classVR128X},
 		},
 		Commutes: [2]uint8{1, 2}, Folds: []target.Fold{{Operand: 2, Inst: instPMULLQXMMrm, Bytes: 16, Align: 1}},
 	},
 	{
 		Name: "PMULLQ_XMMrm", Asm: "vpmullq $2, $1, $0",
 		Operands: []target.Operand{
-			{Class: classVR128}, {Kind: target.Use, Class: classVR128}, {Kind: target.Address},
-		}, Traits: target.Loads,
+			{Class: classVR128X}, {Kind: target.Use, Class: classVR128X}, {Kind: target.Address},
+		},
+		Traits: target.Loads,
 	},
 	{
 		Name: "PMULLQ_YMMrr", Asm: "vpmullq $2, $1, $0",
 		Operands: []target.Operand{
-			{Class: classVR256}, {Kind: target.Use, Class: classVR256}, {Kind: target.Use, Class: classVR256},
+			{Class: classVR256X}, {Kind: target.Use, Class: classVR256X}, {Kind: target.Use, Class: classVR256X},
 		},
 		Commutes: [2]uint8{1, 2}, Folds: []target.Fold{{Operand: 2, Inst: instPMULLQYMMrm, Bytes: 32, Align: 1}},
 	},
 	{
 		Name: "PMULLQ_YMMrm", Asm: "vpmullq $2, $1, $0",
 		Operands: []target.Operand{
-			{Class: classVR256}, {Kind: target.Use, Class: classVR256}, {Kind: target.Address},
-		}, Traits: target.Loads,
+			{Class: classVR256X}, {Kind: target.Use, Class: classVR256X}, {Kind: target.Address},
+		},
+		Traits: target.Loads,
 	},
 	{
 		Name: "PMULLQ_ZMMrr", Asm: "vpmullq $2, $1, $0",
@@ -7271,43 +8086,45 @@ var AllInsts = []target.Inst{
 	{
 		Name: "PMULHW_SSErr", Asm: "pmulhw $2, $0",
 		Operands: []target.Operand{
-			{Class: classVR128}, {Kind: target.Use, Class: classVR128, Tied: true},
-			{Kind: target.Use, Class: classVR128},
+			{Class: classVR128X}, {Kind: target.Use, Class: classVR128X, Tied: true},
+			{Kind: target.Use, Class: classVR128X},
 		},
 		Commutes: [2]uint8{1, 2}, Folds: []target.Fold{{Operand: 2, Inst: instPMULHWSSErm, Bytes: 16, Align: 16}},
 	},
 	{
 		Name: "PMULHW_SSErm", Asm: "pmulhw $2, $0",
 		Operands: []target.Operand{
-			{Class: classVR128}, {Kind: target.Use, Class: classVR128, Tied: true}, {Kind: target.Address},
+			{Class: classVR128X}, {Kind: target.Use, Class: classVR128X, Tied: true}, {Kind: target.Address},
 		},
 		Traits: target.Loads,
 	},
 	{
 		Name: "PMULHW_XMMrr", Asm: "vpmulhw $2, $1, $0",
 		Operands: []target.Operand{
-			{Class: classVR128}, {Kind: target.Use, Class: classVR128}, {Kind: target.Use, Class: classVR128},
+			{Class: classVR128X}, {Kind: target.Use, Class: classVR128X}, {Kind: target.Use, Class: classVR128X},
 		},
 		Commutes: [2]uint8{1, 2}, Folds: []target.Fold{{Operand: 2, Inst: instPMULHWXMMrm, Bytes: 16, Align: 1}},
 	},
 	{
 		Name: "PMULHW_XMMrm", Asm: "vpmulhw $2, $1, $0",
 		Operands: []target.Operand{
-			{Class: classVR128}, {Kind: target.Use, Class: classVR128}, {Kind: target.Address},
-		}, Traits: target.Loads,
+			{Class: classVR128X}, {Kind: target.Use, Class: classVR128X}, {Kind: target.Address},
+		},
+		Traits: target.Loads,
 	},
 	{
 		Name: "PMULHW_YMMrr", Asm: "vpmulhw $2, $1, $0",
 		Operands: []target.Operand{
-			{Class: classVR256}, {Kind: target.Use, Class: classVR256}, {Kind: target.Use, Class: classVR256},
+			{Class: classVR256X}, {Kind: target.Use, Class: classVR256X}, {Kind: target.Use, Class: classVR256X},
 		},
 		Commutes: [2]uint8{1, 2}, Folds: []target.Fold{{Operand: 2, Inst: instPMULHWYMMrm, Bytes: 32, Align: 1}},
 	},
 	{
 		Name: "PMULHW_YMMrm", Asm: "vpmulhw $2, $1, $0",
 		Operands: []target.Operand{
-			{Class: classVR256}, {Kind: target.Use, Class: classVR256}, {Kind: target.Address},
-		}, Traits: target.Loads,
+			{Class: classVR256X}, {Kind: target.Use, Class: classVR256X}, {Kind: target.Address},
+		},
+		Traits: target.Loads,
 	},
 	{
 		Name: "PMULHW_ZMMrr", Asm: "vpmulhw $2, $1, $0",
@@ -7325,43 +8142,45 @@ var AllInsts = []target.Inst{
 	{
 		Name: "PMULHUW_SSErr", Asm: "pmulhuw $2, $0",
 		Operands: []target.Operand{
-			{Class: classVR128}, {Kind: target.Use, Class: classVR128, Tied: true},
-			{Kind: target.Use, Class: classVR128},
+			{Class: classVR128X}, {Kind: target.Use, Class: classVR128X, Tied: true},
+			{Kind: target.Use, Class: classVR128X},
 		},
 		Commutes: [2]uint8{1, 2}, Folds: []target.Fold{{Operand: 2, Inst: instPMULHUWSSErm, Bytes: 16, Align: 16}},
 	},
 	{
 		Name: "PMULHUW_SSErm", Asm: "pmulhuw $2, $0",
 		Operands: []target.Operand{
-			{Class: classVR128}, {Kind: target.Use, Class: classVR128, Tied: true}, {Kind: target.Address},
+			{Class: classVR128X}, {Kind: target.Use, Class: classVR128X, Tied: true}, {Kind: target.Address},
 		},
 		Traits: target.Loads,
 	},
 	{
 		Name: "PMULHUW_XMMrr", Asm: "vpmulhuw $2, $1, $0",
 		Operands: []target.Operand{
-			{Class: classVR128}, {Kind: target.Use, Class: classVR128}, {Kind: target.Use, Class: classVR128},
+			{Class: classVR128X}, {Kind: target.Use, Class: classVR128X}, {Kind: target.Use, Class: classVR128X},
 		},
 		Commutes: [2]uint8{1, 2}, Folds: []target.Fold{{Operand: 2, Inst: instPMULHUWXMMrm, Bytes: 16, Align: 1}},
 	},
 	{
 		Name: "PMULHUW_XMMrm", Asm: "vpmulhuw $2, $1, $0",
 		Operands: []target.Operand{
-			{Class: classVR128}, {Kind: target.Use, Class: classVR128}, {Kind: target.Address},
-		}, Traits: target.Loads,
+			{Class: classVR128X}, {Kind: target.Use, Class: classVR128X}, {Kind: target.Address},
+		},
+		Traits: target.Loads,
 	},
 	{
 		Name: "PMULHUW_YMMrr", Asm: "vpmulhuw $2, $1, $0",
 		Operands: []target.Operand{
-			{Class: classVR256}, {Kind: target.Use, Class: classVR256}, {Kind: target.Use, Class: classVR256},
+			{Class: classVR256X}, {Kind: target.Use, Class: classVR256X}, {Kind: target.Use, Class: classVR256X},
 		},
 		Commutes: [2]uint8{1, 2}, Folds: []target.Fold{{Operand: 2, Inst: instPMULHUWYMMrm, Bytes: 32, Align: 1}},
 	},
 	{
 		Name: "PMULHUW_YMMrm", Asm: "vpmulhuw $2, $1, $0",
 		Operands: []target.Operand{
-			{Class: classVR256}, {Kind: target.Use, Class: classVR256}, {Kind: target.Address},
-		}, Traits: target.Loads,
+			{Class: classVR256X}, {Kind: target.Use, Class: classVR256X}, {Kind: target.Address},
+		},
+		Traits: target.Loads,
 	},
 	{
 		Name: "PMULHUW_ZMMrr", Asm: "vpmulhuw $2, $1, $0",
@@ -7379,43 +8198,45 @@ var AllInsts = []target.Inst{
 	{
 		Name: "PMULUDQ_SSErr", Asm: "pmuludq $2, $0",
 		Operands: []target.Operand{
-			{Class: classVR128}, {Kind: target.Use, Class: classVR128, Tied: true},
-			{Kind: target.Use, Class: classVR128},
+			{Class: classVR128X}, {Kind: target.Use, Class: classVR128X, Tied: true},
+			{Kind: target.Use, Class: classVR128X},
 		},
 		Commutes: [2]uint8{1, 2}, Folds: []target.Fold{{Operand: 2, Inst: instPMULUDQSSErm, Bytes: 16, Align: 16}},
 	},
 	{
 		Name: "PMULUDQ_SSErm", Asm: "pmuludq $2, $0",
 		Operands: []target.Operand{
-			{Class: classVR128}, {Kind: target.Use, Class: classVR128, Tied: true}, {Kind: target.Address},
+			{Class: classVR128X}, {Kind: target.Use, Class: classVR128X, Tied: true}, {Kind: target.Address},
 		},
 		Traits: target.Loads,
 	},
 	{
 		Name: "PMULUDQ_XMMrr", Asm: "vpmuludq $2, $1, $0",
 		Operands: []target.Operand{
-			{Class: classVR128}, {Kind: target.Use, Class: classVR128}, {Kind: target.Use, Class: classVR128},
+			{Class: classVR128X}, {Kind: target.Use, Class: classVR128X}, {Kind: target.Use, Class: classVR128X},
 		},
 		Commutes: [2]uint8{1, 2}, Folds: []target.Fold{{Operand: 2, Inst: instPMULUDQXMMrm, Bytes: 16, Align: 1}},
 	},
 	{
 		Name: "PMULUDQ_XMMrm", Asm: "vpmuludq $2, $1, $0",
 		Operands: []target.Operand{
-			{Class: classVR128}, {Kind: target.Use, Class: classVR128}, {Kind: target.Address},
-		}, Traits: target.Loads,
+			{Class: classVR128X}, {Kind: target.Use, Class: classVR128X}, {Kind: target.Address},
+		},
+		Traits: target.Loads,
 	},
 	{
 		Name: "PMULUDQ_YMMrr", Asm: "vpmuludq $2, $1, $0",
 		Operands: []target.Operand{
-			{Class: classVR256}, {Kind: target.Use, Class: classVR256}, {Kind: target.Use, Class: classVR256},
+			{Class: classVR256X}, {Kind: target.Use, Class: classVR256X}, {Kind: target.Use, Class: classVR256X},
 		},
 		Commutes: [2]uint8{1, 2}, Folds: []target.Fold{{Operand: 2, Inst: instPMULUDQYMMrm, Bytes: 32, Align: 1}},
 	},
 	{
 		Name: "PMULUDQ_YMMrm", Asm: "vpmuludq $2, $1, $0",
 		Operands: []target.Operand{
-			{Class: classVR256}, {Kind: target.Use, Class: classVR256}, {Kind: target.Address},
-		}, Traits: target.Loads,
+			{Class: classVR256X}, {Kind: target.Use, Class: classVR256X}, {Kind: target.Address},
+		},
+		Traits: target.Loads,
 	},
 	{
 		Name: "PMULUDQ_ZMMrr", Asm: "vpmuludq $2, $1, $0",
@@ -7433,43 +8254,45 @@ var AllInsts = []target.Inst{
 	{
 		Name: "PMULDQ_SSErr", Asm: "pmuldq $2, $0",
 		Operands: []target.Operand{
-			{Class: classVR128}, {Kind: target.Use, Class: classVR128, Tied: true},
-			{Kind: target.Use, Class: classVR128},
+			{Class: classVR128X}, {Kind: target.Use, Class: classVR128X, Tied: true},
+			{Kind: target.Use, Class: classVR128X},
 		},
 		Commutes: [2]uint8{1, 2}, Folds: []target.Fold{{Operand: 2, Inst: instPMULDQSSErm, Bytes: 16, Align: 16}},
 	},
 	{
 		Name: "PMULDQ_SSErm", Asm: "pmuldq $2, $0",
 		Operands: []target.Operand{
-			{Class: classVR128}, {Kind: target.Use, Class: classVR128, Tied: true}, {Kind: target.Address},
+			{Class: classVR128X}, {Kind: target.Use, Class: classVR128X, Tied: true}, {Kind: target.Address},
 		},
 		Traits: target.Loads,
 	},
 	{
 		Name: "PMULDQ_XMMrr", Asm: "vpmuldq $2, $1, $0",
 		Operands: []target.Operand{
-			{Class: classVR128}, {Kind: target.Use, Class: classVR128}, {Kind: target.Use, Class: classVR128},
+			{Class: classVR128X}, {Kind: target.Use, Class: classVR128X}, {Kind: target.Use, Class: classVR128X},
 		},
 		Commutes: [2]uint8{1, 2}, Folds: []target.Fold{{Operand: 2, Inst: instPMULDQXMMrm, Bytes: 16, Align: 1}},
 	},
 	{
 		Name: "PMULDQ_XMMrm", Asm: "vpmuldq $2, $1, $0",
 		Operands: []target.Operand{
-			{Class: classVR128}, {Kind: target.Use, Class: classVR128}, {Kind: target.Address},
-		}, Traits: target.Loads,
+			{Class: classVR128X}, {Kind: target.Use, Class: classVR128X}, {Kind: target.Address},
+		},
+		Traits: target.Loads,
 	},
 	{
 		Name: "PMULDQ_YMMrr", Asm: "vpmuldq $2, $1, $0",
 		Operands: []target.Operand{
-			{Class: classVR256}, {Kind: target.Use, Class: classVR256}, {Kind: target.Use, Class: classVR256},
+			{Class: classVR256X}, {Kind: target.Use, Class: classVR256X}, {Kind: target.Use, Class: classVR256X},
 		},
 		Commutes: [2]uint8{1, 2}, Folds: []target.Fold{{Operand: 2, Inst: instPMULDQYMMrm, Bytes: 32, Align: 1}},
 	},
 	{
 		Name: "PMULDQ_YMMrm", Asm: "vpmuldq $2, $1, $0",
 		Operands: []target.Operand{
-			{Class: classVR256}, {Kind: target.Use, Class: classVR256}, {Kind: target.Address},
-		}, Traits: target.Loads,
+			{Class: classVR256X}, {Kind: target.Use, Class: classVR256X}, {Kind: target.Address},
+		},
+		Traits: target.Loads,
 	},
 	{
 		Name: "PMULDQ_ZMMrr", Asm: "vpmuldq $2, $1, $0",
@@ -7487,43 +8310,45 @@ var AllInsts = []target.Inst{
 	{
 		Name: "PMADDWD_SSErr", Asm: "pmaddwd $2, $0",
 		Operands: []target.Operand{
-			{Class: classVR128}, {Kind: target.Use, Class: classVR128, Tied: true},
-			{Kind: target.Use, Class: classVR128},
+			{Class: classVR128X}, {Kind: target.Use, Class: classVR128X, Tied: true},
+			{Kind: target.Use, Class: classVR128X},
 		},
 		Commutes: [2]uint8{1, 2}, Folds: []target.Fold{{Operand: 2, Inst: instPMADDWDSSErm, Bytes: 16, Align: 16}},
 	},
 	{
 		Name: "PMADDWD_SSErm", Asm: "pmaddwd $2, $0",
 		Operands: []target.Operand{
-			{Class: classVR128}, {Kind: target.Use, Class: classVR128, Tied: true}, {Kind: target.Address},
+			{Class: classVR128X}, {Kind: target.Use, Class: classVR128X, Tied: true}, {Kind: target.Address},
 		},
 		Traits: target.Loads,
 	},
 	{
 		Name: "PMADDWD_XMMrr", Asm: "vpmaddwd $2, $1, $0",
 		Operands: []target.Operand{
-			{Class: classVR128}, {Kind: target.Use, Class: classVR128}, {Kind: target.Use, Class: classVR128},
+			{Class: classVR128X}, {Kind: target.Use, Class: classVR128X}, {Kind: target.Use, Class: classVR128X},
 		},
 		Commutes: [2]uint8{1, 2}, Folds: []target.Fold{{Operand: 2, Inst: instPMADDWDXMMrm, Bytes: 16, Align: 1}},
 	},
 	{
 		Name: "PMADDWD_XMMrm", Asm: "vpmaddwd $2, $1, $0",
 		Operands: []target.Operand{
-			{Class: classVR128}, {Kind: target.Use, Class: classVR128}, {Kind: target.Address},
-		}, Traits: target.Loads,
+			{Class: classVR128X}, {Kind: target.Use, Class: classVR128X}, {Kind: target.Address},
+		},
+		Traits: target.Loads,
 	},
 	{
 		Name: "PMADDWD_YMMrr", Asm: "vpmaddwd $2, $1, $0",
 		Operands: []target.Operand{
-			{Class: classVR256}, {Kind: target.Use, Class: classVR256}, {Kind: target.Use, Class: classVR256},
+			{Class: classVR256X}, {Kind: target.Use, Class: classVR256X}, {Kind: target.Use, Class: classVR256X},
 		},
 		Commutes: [2]uint8{1, 2}, Folds: []target.Fold{{Operand: 2, Inst: instPMADDWDYMMrm, Bytes: 32, Align: 1}},
 	},
 	{
 		Name: "PMADDWD_YMMrm", Asm: "vpmaddwd $2, $1, $0",
 		Operands: []target.Operand{
-			{Class: classVR256}, {Kind: target.Use, Class: classVR256}, {Kind: target.Address},
-		}, Traits: target.Loads,
+			{Class: classVR256X}, {Kind: target.Use, Class: classVR256X}, {Kind: target.Address},
+		},
+		Traits: target.Loads,
 	},
 	{
 		Name: "PMADDWD_ZMMrr", Asm: "vpmaddwd $2, $1, $0",
@@ -7541,43 +8366,45 @@ var AllInsts = []target.Inst{
 	{
 		Name: "ADDPS_SSErr", Asm: "addps $2, $0",
 		Operands: []target.Operand{
-			{Class: classVR128}, {Kind: target.Use, Class: classVR128, Tied: true},
-			{Kind: target.Use, Class: classVR128},
+			{Class: classVR128X}, {Kind: target.Use, Class: classVR128X, Tied: true},
+			{Kind: target.Use, Class: classVR128X},
 		},
 		Commutes: [2]uint8{1, 2}, Folds: []target.Fold{{Operand: 2, Inst: instADDPSSSErm, Bytes: 16, Align: 16}},
 	},
 	{
 		Name: "ADDPS_SSErm", Asm: "addps $2, $0",
 		Operands: []target.Operand{
-			{Class: classVR128}, {Kind: target.Use, Class: classVR128, Tied: true}, {Kind: target.Address},
+			{Class: classVR128X}, {Kind: target.Use, Class: classVR128X, Tied: true}, {Kind: target.Address},
 		},
 		Traits: target.Loads,
 	},
 	{
 		Name: "ADDPS_XMMrr", Asm: "vaddps $2, $1, $0",
 		Operands: []target.Operand{
-			{Class: classVR128}, {Kind: target.Use, Class: classVR128}, {Kind: target.Use, Class: classVR128},
+			{Class: classVR128X}, {Kind: target.Use, Class: classVR128X}, {Kind: target.Use, Class: classVR128X},
 		},
 		Commutes: [2]uint8{1, 2}, Folds: []target.Fold{{Operand: 2, Inst: instADDPSXMMrm, Bytes: 16, Align: 1}},
 	},
 	{
 		Name: "ADDPS_XMMrm", Asm: "vaddps $2, $1, $0",
 		Operands: []target.Operand{
-			{Class: classVR128}, {Kind: target.Use, Class: classVR128}, {Kind: target.Address},
-		}, Traits: target.Loads,
+			{Class: classVR128X}, {Kind: target.Use, Class: classVR128X}, {Kind: target.Address},
+		},
+		Traits: target.Loads,
 	},
 	{
 		Name: "ADDPS_YMMrr", Asm: "vaddps $2, $1, $0",
 		Operands: []target.Operand{
-			{Class: classVR256}, {Kind: target.Use, Class: classVR256}, {Kind: target.Use, Class: classVR256},
+			{Class: classVR256X}, {Kind: target.Use, Class: classVR256X}, {Kind: target.Use, Class: classVR256X},
 		},
 		Commutes: [2]uint8{1, 2}, Folds: []target.Fold{{Operand: 2, Inst: instADDPSYMMrm, Bytes: 32, Align: 1}},
 	},
 	{
 		Name: "ADDPS_YMMrm", Asm: "vaddps $2, $1, $0",
 		Operands: []target.Operand{
-			{Class: classVR256}, {Kind: target.Use, Class: classVR256}, {Kind: target.Address},
-		}, Traits: target.Loads,
+			{Class: classVR256X}, {Kind: target.Use, Class: classVR256X}, {Kind: target.Address},
+		},
+		Traits: target.Loads,
 	},
 	{
 		Name: "ADDPS_ZMMrr", Asm: "vaddps $2, $1, $0",
@@ -7595,43 +8422,45 @@ var AllInsts = []target.Inst{
 	{
 		Name: "ADDPD_SSErr", Asm: "addpd $2, $0",
 		Operands: []target.Operand{
-			{Class: classVR128}, {Kind: target.Use, Class: classVR128, Tied: true},
-			{Kind: target.Use, Class: classVR128},
+			{Class: classVR128X}, {Kind: target.Use, Class: classVR128X, Tied: true},
+			{Kind: target.Use, Class: classVR128X},
 		},
 		Commutes: [2]uint8{1, 2}, Folds: []target.Fold{{Operand: 2, Inst: instADDPDSSErm, Bytes: 16, Align: 16}},
 	},
 	{
 		Name: "ADDPD_SSErm", Asm: "addpd $2, $0",
 		Operands: []target.Operand{
-			{Class: classVR128}, {Kind: target.Use, Class: classVR128, Tied: true}, {Kind: target.Address},
+			{Class: classVR128X}, {Kind: target.Use, Class: classVR128X, Tied: true}, {Kind: target.Address},
 		},
 		Traits: target.Loads,
 	},
 	{
 		Name: "ADDPD_XMMrr", Asm: "vaddpd $2, $1, $0",
 		Operands: []target.Operand{
-			{Class: classVR128}, {Kind: target.Use, Class: classVR128}, {Kind: target.Use, Class: classVR128},
+			{Class: classVR128X}, {Kind: target.Use, Class: classVR128X}, {Kind: target.Use, Class: classVR128X},
 		},
 		Commutes: [2]uint8{1, 2}, Folds: []target.Fold{{Operand: 2, Inst: instADDPDXMMrm, Bytes: 16, Align: 1}},
 	},
 	{
 		Name: "ADDPD_XMMrm", Asm: "vaddpd $2, $1, $0",
 		Operands: []target.Operand{
-			{Class: classVR128}, {Kind: target.Use, Class: classVR128}, {Kind: target.Address},
-		}, Traits: target.Loads,
+			{Class: classVR128X}, {Kind: target.Use, Class: classVR128X}, {Kind: target.Address},
+		},
+		Traits: target.Loads,
 	},
 	{
 		Name: "ADDPD_YMMrr", Asm: "vaddpd $2, $1, $0",
 		Operands: []target.Operand{
-			{Class: classVR256}, {Kind: target.Use, Class: classVR256}, {Kind: target.Use, Class: classVR256},
+			{Class: classVR256X}, {Kind: target.Use, Class: classVR256X}, {Kind: target.Use, Class: classVR256X},
 		},
 		Commutes: [2]uint8{1, 2}, Folds: []target.Fold{{Operand: 2, Inst: instADDPDYMMrm, Bytes: 32, Align: 1}},
 	},
 	{
 		Name: "ADDPD_YMMrm", Asm: "vaddpd $2, $1, $0",
 		Operands: []target.Operand{
-			{Class: classVR256}, {Kind: target.Use, Class: classVR256}, {Kind: target.Address},
-		}, Traits: target.Loads,
+			{Class: classVR256X}, {Kind: target.Use, Class: classVR256X}, {Kind: target.Address},
+		},
+		Traits: target.Loads,
 	},
 	{
 		Name: "ADDPD_ZMMrr", Asm: "vaddpd $2, $1, $0",
@@ -7649,43 +8478,45 @@ var AllInsts = []target.Inst{
 	{
 		Name: "SUBPS_SSErr", Asm: "subps $2, $0",
 		Operands: []target.Operand{
-			{Class: classVR128}, {Kind: target.Use, Class: classVR128, Tied: true},
-			{Kind: target.Use, Class: classVR128},
+			{Class: classVR128X}, {Kind: target.Use, Class: classVR128X, Tied: true},
+			{Kind: target.Use, Class: classVR128X},
 		},
 		Folds: []target.Fold{{Operand: 2, Inst: instSUBPSSSErm, Bytes: 16, Align: 16}},
 	},
 	{
 		Name: "SUBPS_SSErm", Asm: "subps $2, $0",
 		Operands: []target.Operand{
-			{Class: classVR128}, {Kind: target.Use, Class: classVR128, Tied: true}, {Kind: target.Address},
+			{Class: classVR128X}, {Kind: target.Use, Class: classVR128X, Tied: true}, {Kind: target.Address},
 		},
 		Traits: target.Loads,
 	},
 	{
 		Name: "SUBPS_XMMrr", Asm: "vsubps $2, $1, $0",
 		Operands: []target.Operand{
-			{Class: classVR128}, {Kind: target.Use, Class: classVR128}, {Kind: target.Use, Class: classVR128},
+			{Class: classVR128X}, {Kind: target.Use, Class: classVR128X}, {Kind: target.Use, Class: classVR128X},
 		},
 		Folds: []target.Fold{{Operand: 2, Inst: instSUBPSXMMrm, Bytes: 16, Align: 1}},
 	},
 	{
 		Name: "SUBPS_XMMrm", Asm: "vsubps $2, $1, $0",
 		Operands: []target.Operand{
-			{Class: classVR128}, {Kind: target.Use, Class: classVR128}, {Kind: target.Address},
-		}, Traits: target.Loads,
+			{Class: classVR128X}, {Kind: target.Use, Class: classVR128X}, {Kind: target.Address},
+		},
+		Traits: target.Loads,
 	},
 	{
 		Name: "SUBPS_YMMrr", Asm: "vsubps $2, $1, $0",
 		Operands: []target.Operand{
-			{Class: classVR256}, {Kind: target.Use, Class: classVR256}, {Kind: target.Use, Class: classVR256},
+			{Class: classVR256X}, {Kind: target.Use, Class: classVR256X}, {Kind: target.Use, Class: classVR256X},
 		},
 		Folds: []target.Fold{{Operand: 2, Inst: instSUBPSYMMrm, Bytes: 32, Align: 1}},
 	},
 	{
 		Name: "SUBPS_YMMrm", Asm: "vsubps $2, $1, $0",
 		Operands: []target.Operand{
-			{Class: classVR256}, {Kind: target.Use, Class: classVR256}, {Kind: target.Address},
-		}, Traits: target.Loads,
+			{Class: classVR256X}, {Kind: target.Use, Class: classVR256X}, {Kind: target.Address},
+		},
+		Traits: target.Loads,
 	},
 	{
 		Name: "SUBPS_ZMMrr", Asm: "vsubps $2, $1, $0",
@@ -7703,43 +8534,45 @@ var AllInsts = []target.Inst{
 	{
 		Name: "SUBPD_SSErr", Asm: "subpd $2, $0",
 		Operands: []target.Operand{
-			{Class: classVR128}, {Kind: target.Use, Class: classVR128, Tied: true},
-			{Kind: target.Use, Class: classVR128},
+			{Class: classVR128X}, {Kind: target.Use, Class: classVR128X, Tied: true},
+			{Kind: target.Use, Class: classVR128X},
 		},
 		Folds: []target.Fold{{Operand: 2, Inst: instSUBPDSSErm, Bytes: 16, Align: 16}},
 	},
 	{
 		Name: "SUBPD_SSErm", Asm: "subpd $2, $0",
 		Operands: []target.Operand{
-			{Class: classVR128}, {Kind: target.Use, Class: classVR128, Tied: true}, {Kind: target.Address},
+			{Class: classVR128X}, {Kind: target.Use, Class: classVR128X, Tied: true}, {Kind: target.Address},
 		},
 		Traits: target.Loads,
 	},
 	{
 		Name: "SUBPD_XMMrr", Asm: "vsubpd $2, $1, $0",
 		Operands: []target.Operand{
-			{Class: classVR128}, {Kind: target.Use, Class: classVR128}, {Kind: target.Use, Class: classVR128},
+			{Class: classVR128X}, {Kind: target.Use, Class: classVR128X}, {Kind: target.Use, Class: classVR128X},
 		},
 		Folds: []target.Fold{{Operand: 2, Inst: instSUBPDXMMrm, Bytes: 16, Align: 1}},
 	},
 	{
 		Name: "SUBPD_XMMrm", Asm: "vsubpd $2, $1, $0",
 		Operands: []target.Operand{
-			{Class: classVR128}, {Kind: target.Use, Class: classVR128}, {Kind: target.Address},
-		}, Traits: target.Loads,
+			{Class: classVR128X}, {Kind: target.Use, Class: classVR128X}, {Kind: target.Address},
+		},
+		Traits: target.Loads,
 	},
 	{
 		Name: "SUBPD_YMMrr", Asm: "vsubpd $2, $1, $0",
 		Operands: []target.Operand{
-			{Class: classVR256}, {Kind: target.Use, Class: classVR256}, {Kind: target.Use, Class: classVR256},
+			{Class: classVR256X}, {Kind: target.Use, Class: classVR256X}, {Kind: target.Use, Class: classVR256X},
 		},
 		Folds: []target.Fold{{Operand: 2, Inst: instSUBPDYMMrm, Bytes: 32, Align: 1}},
 	},
 	{
 		Name: "SUBPD_YMMrm", Asm: "vsubpd $2, $1, $0",
 		Operands: []target.Operand{
-			{Class: classVR256}, {Kind: target.Use, Class: classVR256}, {Kind: target.Address},
-		}, Traits: target.Loads,
+			{Class: classVR256X}, {Kind: target.Use, Class: classVR256X}, {Kind: target.Address},
+		},
+		Traits: target.Loads,
 	},
 	{
 		Name: "SUBPD_ZMMrr", Asm: "vsubpd $2, $1, $0",
@@ -7757,43 +8590,45 @@ var AllInsts = []target.Inst{
 	{
 		Name: "MULPS_SSErr", Asm: "mulps $2, $0",
 		Operands: []target.Operand{
-			{Class: classVR128}, {Kind: target.Use, Class: classVR128, Tied: true},
-			{Kind: target.Use, Class: classVR128},
+			{Class: classVR128X}, {Kind: target.Use, Class: classVR128X, Tied: true},
+			{Kind: target.Use, Class: classVR128X},
 		},
 		Commutes: [2]uint8{1, 2}, Folds: []target.Fold{{Operand: 2, Inst: instMULPSSSErm, Bytes: 16, Align: 16}},
 	},
 	{
 		Name: "MULPS_SSErm", Asm: "mulps $2, $0",
 		Operands: []target.Operand{
-			{Class: classVR128}, {Kind: target.Use, Class: classVR128, Tied: true}, {Kind: target.Address},
+			{Class: classVR128X}, {Kind: target.Use, Class: classVR128X, Tied: true}, {Kind: target.Address},
 		},
 		Traits: target.Loads,
 	},
 	{
 		Name: "MULPS_XMMrr", Asm: "vmulps $2, $1, $0",
 		Operands: []target.Operand{
-			{Class: classVR128}, {Kind: target.Use, Class: classVR128}, {Kind: target.Use, Class: classVR128},
+			{Class: classVR128X}, {Kind: target.Use, Class: classVR128X}, {Kind: target.Use, Class: classVR128X},
 		},
 		Commutes: [2]uint8{1, 2}, Folds: []target.Fold{{Operand: 2, Inst: instMULPSXMMrm, Bytes: 16, Align: 1}},
 	},
 	{
 		Name: "MULPS_XMMrm", Asm: "vmulps $2, $1, $0",
 		Operands: []target.Operand{
-			{Class: classVR128}, {Kind: target.Use, Class: classVR128}, {Kind: target.Address},
-		}, Traits: target.Loads,
+			{Class: classVR128X}, {Kind: target.Use, Class: classVR128X}, {Kind: target.Address},
+		},
+		Traits: target.Loads,
 	},
 	{
 		Name: "MULPS_YMMrr", Asm: "vmulps $2, $1, $0",
 		Operands: []target.Operand{
-			{Class: classVR256}, {Kind: target.Use, Class: classVR256}, {Kind: target.Use, Class: classVR256},
+			{Class: classVR256X}, {Kind: target.Use, Class: classVR256X}, {Kind: target.Use, Class: classVR256X},
 		},
 		Commutes: [2]uint8{1, 2}, Folds: []target.Fold{{Operand: 2, Inst: instMULPSYMMrm, Bytes: 32, Align: 1}},
 	},
 	{
 		Name: "MULPS_YMMrm", Asm: "vmulps $2, $1, $0",
 		Operands: []target.Operand{
-			{Class: classVR256}, {Kind: target.Use, Class: classVR256}, {Kind: target.Address},
-		}, Traits: target.Loads,
+			{Class: classVR256X}, {Kind: target.Use, Class: classVR256X}, {Kind: target.Address},
+		},
+		Traits: target.Loads,
 	},
 	{
 		Name: "MULPS_ZMMrr", Asm: "vmulps $2, $1, $0",
@@ -7811,43 +8646,45 @@ var AllInsts = []target.Inst{
 	{
 		Name: "MULPD_SSErr", Asm: "mulpd $2, $0",
 		Operands: []target.Operand{
-			{Class: classVR128}, {Kind: target.Use, Class: classVR128, Tied: true},
-			{Kind: target.Use, Class: classVR128},
+			{Class: classVR128X}, {Kind: target.Use, Class: classVR128X, Tied: true},
+			{Kind: target.Use, Class: classVR128X},
 		},
 		Commutes: [2]uint8{1, 2}, Folds: []target.Fold{{Operand: 2, Inst: instMULPDSSErm, Bytes: 16, Align: 16}},
 	},
 	{
 		Name: "MULPD_SSErm", Asm: "mulpd $2, $0",
 		Operands: []target.Operand{
-			{Class: classVR128}, {Kind: target.Use, Class: classVR128, Tied: true}, {Kind: target.Address},
+			{Class: classVR128X}, {Kind: target.Use, Class: classVR128X, Tied: true}, {Kind: target.Address},
 		},
 		Traits: target.Loads,
 	},
 	{
 		Name: "MULPD_XMMrr", Asm: "vmulpd $2, $1, $0",
 		Operands: []target.Operand{
-			{Class: classVR128}, {Kind: target.Use, Class: classVR128}, {Kind: target.Use, Class: classVR128},
+			{Class: classVR128X}, {Kind: target.Use, Class: classVR128X}, {Kind: target.Use, Class: classVR128X},
 		},
 		Commutes: [2]uint8{1, 2}, Folds: []target.Fold{{Operand: 2, Inst: instMULPDXMMrm, Bytes: 16, Align: 1}},
 	},
 	{
 		Name: "MULPD_XMMrm", Asm: "vmulpd $2, $1, $0",
 		Operands: []target.Operand{
-			{Class: classVR128}, {Kind: target.Use, Class: classVR128}, {Kind: target.Address},
-		}, Traits: target.Loads,
+			{Class: classVR128X}, {Kind: target.Use, Class: classVR128X}, {Kind: target.Address},
+		},
+		Traits: target.Loads,
 	},
 	{
 		Name: "MULPD_YMMrr", Asm: "vmulpd $2, $1, $0",
 		Operands: []target.Operand{
-			{Class: classVR256}, {Kind: target.Use, Class: classVR256}, {Kind: target.Use, Class: classVR256},
+			{Class: classVR256X}, {Kind: target.Use, Class: classVR256X}, {Kind: target.Use, Class: classVR256X},
 		},
 		Commutes: [2]uint8{1, 2}, Folds: []target.Fold{{Operand: 2, Inst: instMULPDYMMrm, Bytes: 32, Align: 1}},
 	},
 	{
 		Name: "MULPD_YMMrm", Asm: "vmulpd $2, $1, $0",
 		Operands: []target.Operand{
-			{Class: classVR256}, {Kind: target.Use, Class: classVR256}, {Kind: target.Address},
-		}, Traits: target.Loads,
+			{Class: classVR256X}, {Kind: target.Use, Class: classVR256X}, {Kind: target.Address},
+		},
+		Traits: target.Loads,
 	},
 	{
 		Name: "MULPD_ZMMrr", Asm: "vmulpd $2, $1, $0",
@@ -7865,43 +8702,45 @@ var AllInsts = []target.Inst{
 	{
 		Name: "DIVPS_SSErr", Asm: "divps $2, $0",
 		Operands: []target.Operand{
-			{Class: classVR128}, {Kind: target.Use, Class: classVR128, Tied: true},
-			{Kind: target.Use, Class: classVR128},
+			{Class: classVR128X}, {Kind: target.Use, Class: classVR128X, Tied: true},
+			{Kind: target.Use, Class: classVR128X},
 		},
 		Folds: []target.Fold{{Operand: 2, Inst: instDIVPSSSErm, Bytes: 16, Align: 16}},
 	},
 	{
 		Name: "DIVPS_SSErm", Asm: "divps $2, $0",
 		Operands: []target.Operand{
-			{Class: classVR128}, {Kind: target.Use, Class: classVR128, Tied: true}, {Kind: target.Address},
+			{Class: classVR128X}, {Kind: target.Use, Class: classVR128X, Tied: true}, {Kind: target.Address},
 		},
 		Traits: target.Loads,
 	},
 	{
 		Name: "DIVPS_XMMrr", Asm: "vdivps $2, $1, $0",
 		Operands: []target.Operand{
-			{Class: classVR128}, {Kind: target.Use, Class: classVR128}, {Kind: target.Use, Class: classVR128},
+			{Class: classVR128X}, {Kind: target.Use, Class: classVR128X}, {Kind: target.Use, Class: classVR128X},
 		},
 		Folds: []target.Fold{{Operand: 2, Inst: instDIVPSXMMrm, Bytes: 16, Align: 1}},
 	},
 	{
 		Name: "DIVPS_XMMrm", Asm: "vdivps $2, $1, $0",
 		Operands: []target.Operand{
-			{Class: classVR128}, {Kind: target.Use, Class: classVR128}, {Kind: target.Address},
-		}, Traits: target.Loads,
+			{Class: classVR128X}, {Kind: target.Use, Class: classVR128X}, {Kind: target.Address},
+		},
+		Traits: target.Loads,
 	},
 	{
 		Name: "DIVPS_YMMrr", Asm: "vdivps $2, $1, $0",
 		Operands: []target.Operand{
-			{Class: classVR256}, {Kind: target.Use, Class: classVR256}, {Kind: target.Use, Class: classVR256},
+			{Class: classVR256X}, {Kind: target.Use, Class: classVR256X}, {Kind: target.Use, Class: classVR256X},
 		},
 		Folds: []target.Fold{{Operand: 2, Inst: instDIVPSYMMrm, Bytes: 32, Align: 1}},
 	},
 	{
 		Name: "DIVPS_YMMrm", Asm: "vdivps $2, $1, $0",
 		Operands: []target.Operand{
-			{Class: classVR256}, {Kind: target.Use, Class: classVR256}, {Kind: target.Address},
-		}, Traits: target.Loads,
+			{Class: classVR256X}, {Kind: target.Use, Class: classVR256X}, {Kind: target.Address},
+		},
+		Traits: target.Loads,
 	},
 	{
 		Name: "DIVPS_ZMMrr", Asm: "vdivps $2, $1, $0",
@@ -7919,43 +8758,45 @@ var AllInsts = []target.Inst{
 	{
 		Name: "DIVPD_SSErr", Asm: "divpd $2, $0",
 		Operands: []target.Operand{
-			{Class: classVR128}, {Kind: target.Use, Class: classVR128, Tied: true},
-			{Kind: target.Use, Class: classVR128},
+			{Class: classVR128X}, {Kind: target.Use, Class: classVR128X, Tied: true},
+			{Kind: target.Use, Class: classVR128X},
 		},
 		Folds: []target.Fold{{Operand: 2, Inst: instDIVPDSSErm, Bytes: 16, Align: 16}},
 	},
 	{
 		Name: "DIVPD_SSErm", Asm: "divpd $2, $0",
 		Operands: []target.Operand{
-			{Class: classVR128}, {Kind: target.Use, Class: classVR128, Tied: true}, {Kind: target.Address},
+			{Class: classVR128X}, {Kind: target.Use, Class: classVR128X, Tied: true}, {Kind: target.Address},
 		},
 		Traits: target.Loads,
 	},
 	{
 		Name: "DIVPD_XMMrr", Asm: "vdivpd $2, $1, $0",
 		Operands: []target.Operand{
-			{Class: classVR128}, {Kind: target.Use, Class: classVR128}, {Kind: target.Use, Class: classVR128},
+			{Class: classVR128X}, {Kind: target.Use, Class: classVR128X}, {Kind: target.Use, Class: classVR128X},
 		},
 		Folds: []target.Fold{{Operand: 2, Inst: instDIVPDXMMrm, Bytes: 16, Align: 1}},
 	},
 	{
 		Name: "DIVPD_XMMrm", Asm: "vdivpd $2, $1, $0",
 		Operands: []target.Operand{
-			{Class: classVR128}, {Kind: target.Use, Class: classVR128}, {Kind: target.Address},
-		}, Traits: target.Loads,
+			{Class: classVR128X}, {Kind: target.Use, Class: classVR128X}, {Kind: target.Address},
+		},
+		Traits: target.Loads,
 	},
 	{
 		Name: "DIVPD_YMMrr", Asm: "vdivpd $2, $1, $0",
 		Operands: []target.Operand{
-			{Class: classVR256}, {Kind: target.Use, Class: classVR256}, {Kind: target.Use, Class: classVR256},
+			{Class: classVR256X}, {Kind: target.Use, Class: classVR256X}, {Kind: target.Use, Class: classVR256X},
 		},
 		Folds: []target.Fold{{Operand: 2, Inst: instDIVPDYMMrm, Bytes: 32, Align: 1}},
 	},
 	{
 		Name: "DIVPD_YMMrm", Asm: "vdivpd $2, $1, $0",
 		Operands: []target.Operand{
-			{Class: classVR256}, {Kind: target.Use, Class: classVR256}, {Kind: target.Address},
-		}, Traits: target.Loads,
+			{Class: classVR256X}, {Kind: target.Use, Class: classVR256X}, {Kind: target.Address},
+		},
+		Traits: target.Loads,
 	},
 	{
 		Name: "DIVPD_ZMMrr", Asm: "vdivpd $2, $1, $0",
@@ -7973,32 +8814,32 @@ var AllInsts = []target.Inst{
 	{
 		Name: "SQRTPS_SSErr", Asm: "sqrtps $1, $0",
 		Operands: []target.Operand{
-			{Class: classVR128}, {Kind: target.Use, Class: classVR128},
+			{Class: classVR128X}, {Kind: target.Use, Class: classVR128X},
 		}, Folds: []target.Fold{{Operand: 1, Inst: instSQRTPSSSErm, Bytes: 16, Align: 16}},
 	},
 	{
 		Name: "SQRTPS_SSErm", Asm: "sqrtps $1, $0",
-		Operands: []target.Operand{{Class: classVR128}, {Kind: target.Address}}, Traits: target.Loads,
+		Operands: []target.Operand{{Class: classVR128X}, {Kind: target.Address}}, Traits: target.Loads,
 	},
 	{
 		Name: "SQRTPS_XMMrr", Asm: "vsqrtps $1, $0",
 		Operands: []target.Operand{
-			{Class: classVR128}, {Kind: target.Use, Class: classVR128},
+			{Class: classVR128X}, {Kind: target.Use, Class: classVR128X},
 		}, Folds: []target.Fold{{Operand: 1, Inst: instSQRTPSXMMrm, Bytes: 16, Align: 1}},
 	},
 	{
 		Name: "SQRTPS_XMMrm", Asm: "vsqrtps $1, $0",
-		Operands: []target.Operand{{Class: classVR128}, {Kind: target.Address}}, Traits: target.Loads,
+		Operands: []target.Operand{{Class: classVR128X}, {Kind: target.Address}}, Traits: target.Loads,
 	},
 	{
 		Name: "SQRTPS_YMMrr", Asm: "vsqrtps $1, $0",
 		Operands: []target.Operand{
-			{Class: classVR256}, {Kind: target.Use, Class: classVR256},
+			{Class: classVR256X}, {Kind: target.Use, Class: classVR256X},
 		}, Folds: []target.Fold{{Operand: 1, Inst: instSQRTPSYMMrm, Bytes: 32, Align: 1}},
 	},
 	{
 		Name: "SQRTPS_YMMrm", Asm: "vsqrtps $1, $0",
-		Operands: []target.Operand{{Class: classVR256}, {Kind: target.Address}}, Traits: target.Loads,
+		Operands: []target.Operand{{Class: classVR256X}, {Kind: target.Address}}, Traits: target.Loads,
 	},
 	{
 		Name: "SQRTPS_ZMMrr", Asm: "vsqrtps $1, $0",
@@ -8013,32 +8854,32 @@ var AllInsts = []target.Inst{
 	{
 		Name: "SQRTPD_SSErr", Asm: "sqrtpd $1, $0",
 		Operands: []target.Operand{
-			{Class: classVR128}, {Kind: target.Use, Class: classVR128},
+			{Class: classVR128X}, {Kind: target.Use, Class: classVR128X},
 		}, Folds: []target.Fold{{Operand: 1, Inst: instSQRTPDSSErm, Bytes: 16, Align: 16}},
 	},
 	{
 		Name: "SQRTPD_SSErm", Asm: "sqrtpd $1, $0",
-		Operands: []target.Operand{{Class: classVR128}, {Kind: target.Address}}, Traits: target.Loads,
+		Operands: []target.Operand{{Class: classVR128X}, {Kind: target.Address}}, Traits: target.Loads,
 	},
 	{
 		Name: "SQRTPD_XMMrr", Asm: "vsqrtpd $1, $0",
 		Operands: []target.Operand{
-			{Class: classVR128}, {Kind: target.Use, Class: classVR128},
+			{Class: classVR128X}, {Kind: target.Use, Class: classVR128X},
 		}, Folds: []target.Fold{{Operand: 1, Inst: instSQRTPDXMMrm, Bytes: 16, Align: 1}},
 	},
 	{
 		Name: "SQRTPD_XMMrm", Asm: "vsqrtpd $1, $0",
-		Operands: []target.Operand{{Class: classVR128}, {Kind: target.Address}}, Traits: target.Loads,
+		Operands: []target.Operand{{Class: classVR128X}, {Kind: target.Address}}, Traits: target.Loads,
 	},
 	{
 		Name: "SQRTPD_YMMrr", Asm: "vsqrtpd $1, $0",
 		Operands: []target.Operand{
-			{Class: classVR256}, {Kind: target.Use, Class: classVR256},
+			{Class: classVR256X}, {Kind: target.Use, Class: classVR256X},
 		}, Folds: []target.Fold{{Operand: 1, Inst: instSQRTPDYMMrm, Bytes: 32, Align: 1}},
 	},
 	{
 		Name: "SQRTPD_YMMrm", Asm: "vsqrtpd $1, $0",
-		Operands: []target.Operand{{Class: classVR256}, {Kind: target.Address}}, Traits: target.Loads,
+		Operands: []target.Operand{{Class: classVR256X}, {Kind: target.Address}}, Traits: target.Loads,
 	},
 	{
 		Name: "SQRTPD_ZMMrr", Asm: "vsqrtpd $1, $0",
@@ -8111,6 +8952,30 @@ var AllInsts = []target.Inst{
 		Operands: []target.Operand{{Class: classVR256}, {Kind: target.Address}}, Traits: target.Loads,
 	},
 	{
+		Name: "ROUND0PS_EXMMrr", Asm: "vrndscaleps $$8, $1, $0",
+		Operands: []target.Operand{
+			{Class: classVR128X}, {Kind: target.Use, Class: classVR128X},
+		}, Folds: []target.Fold{{Operand: 1, Inst: instROUND0PSEXMMrm, Bytes: 16, Align: 1}},
+		Shorter: []target.Shorter{{Inst: instROUND0PSXMMrr, From: []uint8{0, 1}}},
+	},
+	{
+		Name: "ROUND0PS_EXMMrm", Asm: "vrndscaleps $$8, $1, $0",
+		Operands: []target.Operand{{Class: classVR128X}, {Kind: target.Address}}, Traits: target.Loads,
+		Shorter: []target.Shorter{{Inst: instROUND0PSXMMrm, From: []uint8{0, 1}}},
+	},
+	{
+		Name: "ROUND0PS_EYMMrr", Asm: "vrndscaleps $$8, $1, $0",
+		Operands: []target.Operand{
+			{Class: classVR256X}, {Kind: target.Use, Class: classVR256X},
+		}, Folds: []target.Fold{{Operand: 1, Inst: instROUND0PSEYMMrm, Bytes: 32, Align: 1}},
+		Shorter: []target.Shorter{{Inst: instROUND0PSYMMrr, From: []uint8{0, 1}}},
+	},
+	{
+		Name: "ROUND0PS_EYMMrm", Asm: "vrndscaleps $$8, $1, $0",
+		Operands: []target.Operand{{Class: classVR256X}, {Kind: target.Address}}, Traits: target.Loads,
+		Shorter: []target.Shorter{{Inst: instROUND0PSYMMrm, From: []uint8{0, 1}}},
+	},
+	{
 		Name: "ROUND0PS_ZMMrr", Asm: "vrndscaleps $$8, $1, $0",
 		Operands: []target.Operand{
 			{Class: classVR512}, {Kind: target.Use, Class: classVR512},
@@ -8119,6 +8984,30 @@ var AllInsts = []target.Inst{
 	{
 		Name: "ROUND0PS_ZMMrm", Asm: "vrndscaleps $$8, $1, $0",
 		Operands: []target.Operand{{Class: classVR512}, {Kind: target.Address}}, Traits: target.Loads,
+	},
+	{
+		Name: "ROUND0PD_EXMMrr", Asm: "vrndscalepd $$8, $1, $0",
+		Operands: []target.Operand{
+			{Class: classVR128X}, {Kind: target.Use, Class: classVR128X},
+		}, Folds: []target.Fold{{Operand: 1, Inst: instROUND0PDEXMMrm, Bytes: 16, Align: 1}},
+		Shorter: []target.Shorter{{Inst: instROUND0PDXMMrr, From: []uint8{0, 1}}},
+	},
+	{
+		Name: "ROUND0PD_EXMMrm", Asm: "vrndscalepd $$8, $1, $0",
+		Operands: []target.Operand{{Class: classVR128X}, {Kind: target.Address}}, Traits: target.Loads,
+		Shorter: []target.Shorter{{Inst: instROUND0PDXMMrm, From: []uint8{0, 1}}},
+	},
+	{
+		Name: "ROUND0PD_EYMMrr", Asm: "vrndscalepd $$8, $1, $0",
+		Operands: []target.Operand{
+			{Class: classVR256X}, {Kind: target.Use, Class: classVR256X},
+		}, Folds: []target.Fold{{Operand: 1, Inst: instROUND0PDEYMMrm, Bytes: 32, Align: 1}},
+		Shorter: []target.Shorter{{Inst: instROUND0PDYMMrr, From: []uint8{0, 1}}},
+	},
+	{
+		Name: "ROUND0PD_EYMMrm", Asm: "vrndscalepd $$8, $1, $0",
+		Operands: []target.Operand{{Class: classVR256X}, {Kind: target.Address}}, Traits: target.Loads,
+		Shorter: []target.Shorter{{Inst: instROUND0PDYMMrm, From: []uint8{0, 1}}},
 	},
 	{
 		Name: "ROUND0PD_ZMMrr", Asm: "vrndscalepd $$8, $1, $0",
@@ -8191,6 +9080,30 @@ var AllInsts = []target.Inst{
 		Operands: []target.Operand{{Class: classVR256}, {Kind: target.Address}}, Traits: target.Loads,
 	},
 	{
+		Name: "ROUND1PS_EXMMrr", Asm: "vrndscaleps $$9, $1, $0",
+		Operands: []target.Operand{
+			{Class: classVR128X}, {Kind: target.Use, Class: classVR128X},
+		}, Folds: []target.Fold{{Operand: 1, Inst: instROUND1PSEXMMrm, Bytes: 16, Align: 1}},
+		Shorter: []target.Shorter{{Inst: instROUND1PSXMMrr, From: []uint8{0, 1}}},
+	},
+	{
+		Name: "ROUND1PS_EXMMrm", Asm: "vrndscaleps $$9, $1, $0",
+		Operands: []target.Operand{{Class: classVR128X}, {Kind: target.Address}}, Traits: target.Loads,
+		Shorter: []target.Shorter{{Inst: instROUND1PSXMMrm, From: []uint8{0, 1}}},
+	},
+	{
+		Name: "ROUND1PS_EYMMrr", Asm: "vrndscaleps $$9, $1, $0",
+		Operands: []target.Operand{
+			{Class: classVR256X}, {Kind: target.Use, Class: classVR256X},
+		}, Folds: []target.Fold{{Operand: 1, Inst: instROUND1PSEYMMrm, Bytes: 32, Align: 1}},
+		Shorter: []target.Shorter{{Inst: instROUND1PSYMMrr, From: []uint8{0, 1}}},
+	},
+	{
+		Name: "ROUND1PS_EYMMrm", Asm: "vrndscaleps $$9, $1, $0",
+		Operands: []target.Operand{{Class: classVR256X}, {Kind: target.Address}}, Traits: target.Loads,
+		Shorter: []target.Shorter{{Inst: instROUND1PSYMMrm, From: []uint8{0, 1}}},
+	},
+	{
 		Name: "ROUND1PS_ZMMrr", Asm: "vrndscaleps $$9, $1, $0",
 		Operands: []target.Operand{
 			{Class: classVR512}, {Kind: target.Use, Class: classVR512},
@@ -8199,6 +9112,30 @@ var AllInsts = []target.Inst{
 	{
 		Name: "ROUND1PS_ZMMrm", Asm: "vrndscaleps $$9, $1, $0",
 		Operands: []target.Operand{{Class: classVR512}, {Kind: target.Address}}, Traits: target.Loads,
+	},
+	{
+		Name: "ROUND1PD_EXMMrr", Asm: "vrndscalepd $$9, $1, $0",
+		Operands: []target.Operand{
+			{Class: classVR128X}, {Kind: target.Use, Class: classVR128X},
+		}, Folds: []target.Fold{{Operand: 1, Inst: instROUND1PDEXMMrm, Bytes: 16, Align: 1}},
+		Shorter: []target.Shorter{{Inst: instROUND1PDXMMrr, From: []uint8{0, 1}}},
+	},
+	{
+		Name: "ROUND1PD_EXMMrm", Asm: "vrndscalepd $$9, $1, $0",
+		Operands: []target.Operand{{Class: classVR128X}, {Kind: target.Address}}, Traits: target.Loads,
+		Shorter: []target.Shorter{{Inst: instROUND1PDXMMrm, From: []uint8{0, 1}}},
+	},
+	{
+		Name: "ROUND1PD_EYMMrr", Asm: "vrndscalepd $$9, $1, $0",
+		Operands: []target.Operand{
+			{Class: classVR256X}, {Kind: target.Use, Class: classVR256X},
+		}, Folds: []target.Fold{{Operand: 1, Inst: instROUND1PDEYMMrm, Bytes: 32, Align: 1}},
+		Shorter: []target.Shorter{{Inst: instROUND1PDYMMrr, From: []uint8{0, 1}}},
+	},
+	{
+		Name: "ROUND1PD_EYMMrm", Asm: "vrndscalepd $$9, $1, $0",
+		Operands: []target.Operand{{Class: classVR256X}, {Kind: target.Address}}, Traits: target.Loads,
+		Shorter: []target.Shorter{{Inst: instROUND1PDYMMrm, From: []uint8{0, 1}}},
 	},
 	{
 		Name: "ROUND1PD_ZMMrr", Asm: "vrndscalepd $$9, $1, $0",
@@ -8271,6 +9208,30 @@ var AllInsts = []target.Inst{
 		Operands: []target.Operand{{Class: classVR256}, {Kind: target.Address}}, Traits: target.Loads,
 	},
 	{
+		Name: "ROUND2PS_EXMMrr", Asm: "vrndscaleps $$10, $1, $0",
+		Operands: []target.Operand{
+			{Class: classVR128X}, {Kind: target.Use, Class: classVR128X},
+		}, Folds: []target.Fold{{Operand: 1, Inst: instROUND2PSEXMMrm, Bytes: 16, Align: 1}},
+		Shorter: []target.Shorter{{Inst: instROUND2PSXMMrr, From: []uint8{0, 1}}},
+	},
+	{
+		Name: "ROUND2PS_EXMMrm", Asm: "vrndscaleps $$10, $1, $0",
+		Operands: []target.Operand{{Class: classVR128X}, {Kind: target.Address}}, Traits: target.Loads,
+		Shorter: []target.Shorter{{Inst: instROUND2PSXMMrm, From: []uint8{0, 1}}},
+	},
+	{
+		Name: "ROUND2PS_EYMMrr", Asm: "vrndscaleps $$10, $1, $0",
+		Operands: []target.Operand{
+			{Class: classVR256X}, {Kind: target.Use, Class: classVR256X},
+		}, Folds: []target.Fold{{Operand: 1, Inst: instROUND2PSEYMMrm, Bytes: 32, Align: 1}},
+		Shorter: []target.Shorter{{Inst: instROUND2PSYMMrr, From: []uint8{0, 1}}},
+	},
+	{
+		Name: "ROUND2PS_EYMMrm", Asm: "vrndscaleps $$10, $1, $0",
+		Operands: []target.Operand{{Class: classVR256X}, {Kind: target.Address}}, Traits: target.Loads,
+		Shorter: []target.Shorter{{Inst: instROUND2PSYMMrm, From: []uint8{0, 1}}},
+	},
+	{
 		Name: "ROUND2PS_ZMMrr", Asm: "vrndscaleps $$10, $1, $0",
 		Operands: []target.Operand{
 			{Class: classVR512}, {Kind: target.Use, Class: classVR512},
@@ -8279,6 +9240,30 @@ var AllInsts = []target.Inst{
 	{
 		Name: "ROUND2PS_ZMMrm", Asm: "vrndscaleps $$10, $1, $0",
 		Operands: []target.Operand{{Class: classVR512}, {Kind: target.Address}}, Traits: target.Loads,
+	},
+	{
+		Name: "ROUND2PD_EXMMrr", Asm: "vrndscalepd $$10, $1, $0",
+		Operands: []target.Operand{
+			{Class: classVR128X}, {Kind: target.Use, Class: classVR128X},
+		}, Folds: []target.Fold{{Operand: 1, Inst: instROUND2PDEXMMrm, Bytes: 16, Align: 1}},
+		Shorter: []target.Shorter{{Inst: instROUND2PDXMMrr, From: []uint8{0, 1}}},
+	},
+	{
+		Name: "ROUND2PD_EXMMrm", Asm: "vrndscalepd $$10, $1, $0",
+		Operands: []target.Operand{{Class: classVR128X}, {Kind: target.Address}}, Traits: target.Loads,
+		Shorter: []target.Shorter{{Inst: instROUND2PDXMMrm, From: []uint8{0, 1}}},
+	},
+	{
+		Name: "ROUND2PD_EYMMrr", Asm: "vrndscalepd $$10, $1, $0",
+		Operands: []target.Operand{
+			{Class: classVR256X}, {Kind: target.Use, Class: classVR256X},
+		}, Folds: []target.Fold{{Operand: 1, Inst: instROUND2PDEYMMrm, Bytes: 32, Align: 1}},
+		Shorter: []target.Shorter{{Inst: instROUND2PDYMMrr, From: []uint8{0, 1}}},
+	},
+	{
+		Name: "ROUND2PD_EYMMrm", Asm: "vrndscalepd $$10, $1, $0",
+		Operands: []target.Operand{{Class: classVR256X}, {Kind: target.Address}}, Traits: target.Loads,
+		Shorter: []target.Shorter{{Inst: instROUND2PDYMMrm, From: []uint8{0, 1}}},
 	},
 	{
 		Name: "ROUND2PD_ZMMrr", Asm: "vrndscalepd $$10, $1, $0",
@@ -8351,6 +9336,30 @@ var AllInsts = []target.Inst{
 		Operands: []target.Operand{{Class: classVR256}, {Kind: target.Address}}, Traits: target.Loads,
 	},
 	{
+		Name: "ROUND3PS_EXMMrr", Asm: "vrndscaleps $$11, $1, $0",
+		Operands: []target.Operand{
+			{Class: classVR128X}, {Kind: target.Use, Class: classVR128X},
+		}, Folds: []target.Fold{{Operand: 1, Inst: instROUND3PSEXMMrm, Bytes: 16, Align: 1}},
+		Shorter: []target.Shorter{{Inst: instROUND3PSXMMrr, From: []uint8{0, 1}}},
+	},
+	{
+		Name: "ROUND3PS_EXMMrm", Asm: "vrndscaleps $$11, $1, $0",
+		Operands: []target.Operand{{Class: classVR128X}, {Kind: target.Address}}, Traits: target.Loads,
+		Shorter: []target.Shorter{{Inst: instROUND3PSXMMrm, From: []uint8{0, 1}}},
+	},
+	{
+		Name: "ROUND3PS_EYMMrr", Asm: "vrndscaleps $$11, $1, $0",
+		Operands: []target.Operand{
+			{Class: classVR256X}, {Kind: target.Use, Class: classVR256X},
+		}, Folds: []target.Fold{{Operand: 1, Inst: instROUND3PSEYMMrm, Bytes: 32, Align: 1}},
+		Shorter: []target.Shorter{{Inst: instROUND3PSYMMrr, From: []uint8{0, 1}}},
+	},
+	{
+		Name: "ROUND3PS_EYMMrm", Asm: "vrndscaleps $$11, $1, $0",
+		Operands: []target.Operand{{Class: classVR256X}, {Kind: target.Address}}, Traits: target.Loads,
+		Shorter: []target.Shorter{{Inst: instROUND3PSYMMrm, From: []uint8{0, 1}}},
+	},
+	{
 		Name: "ROUND3PS_ZMMrr", Asm: "vrndscaleps $$11, $1, $0",
 		Operands: []target.Operand{
 			{Class: classVR512}, {Kind: target.Use, Class: classVR512},
@@ -8359,6 +9368,30 @@ var AllInsts = []target.Inst{
 	{
 		Name: "ROUND3PS_ZMMrm", Asm: "vrndscaleps $$11, $1, $0",
 		Operands: []target.Operand{{Class: classVR512}, {Kind: target.Address}}, Traits: target.Loads,
+	},
+	{
+		Name: "ROUND3PD_EXMMrr", Asm: "vrndscalepd $$11, $1, $0",
+		Operands: []target.Operand{
+			{Class: classVR128X}, {Kind: target.Use, Class: classVR128X},
+		}, Folds: []target.Fold{{Operand: 1, Inst: instROUND3PDEXMMrm, Bytes: 16, Align: 1}},
+		Shorter: []target.Shorter{{Inst: instROUND3PDXMMrr, From: []uint8{0, 1}}},
+	},
+	{
+		Name: "ROUND3PD_EXMMrm", Asm: "vrndscalepd $$11, $1, $0",
+		Operands: []target.Operand{{Class: classVR128X}, {Kind: target.Address}}, Traits: target.Loads,
+		Shorter: []target.Shorter{{Inst: instROUND3PDXMMrm, From: []uint8{0, 1}}},
+	},
+	{
+		Name: "ROUND3PD_EYMMrr", Asm: "vrndscalepd $$11, $1, $0",
+		Operands: []target.Operand{
+			{Class: classVR256X}, {Kind: target.Use, Class: classVR256X},
+		}, Folds: []target.Fold{{Operand: 1, Inst: instROUND3PDEYMMrm, Bytes: 32, Align: 1}},
+		Shorter: []target.Shorter{{Inst: instROUND3PDYMMrr, From: []uint8{0, 1}}},
+	},
+	{
+		Name: "ROUND3PD_EYMMrm", Asm: "vrndscalepd $$11, $1, $0",
+		Operands: []target.Operand{{Class: classVR256X}, {Kind: target.Address}}, Traits: target.Loads,
+		Shorter: []target.Shorter{{Inst: instROUND3PDYMMrm, From: []uint8{0, 1}}},
 	},
 	{
 		Name: "ROUND3PD_ZMMrr", Asm: "vrndscalepd $$11, $1, $0",
@@ -8431,6 +9464,30 @@ var AllInsts = []target.Inst{
 		Operands: []target.Operand{{Class: classVR256}, {Kind: target.Address}}, Traits: target.Loads,
 	},
 	{
+		Name: "ROUND4PS_EXMMrr", Asm: "vrndscaleps $$4, $1, $0",
+		Operands: []target.Operand{
+			{Class: classVR128X}, {Kind: target.Use, Class: classVR128X},
+		}, Folds: []target.Fold{{Operand: 1, Inst: instROUND4PSEXMMrm, Bytes: 16, Align: 1}},
+		Shorter: []target.Shorter{{Inst: instROUND4PSXMMrr, From: []uint8{0, 1}}},
+	},
+	{
+		Name: "ROUND4PS_EXMMrm", Asm: "vrndscaleps $$4, $1, $0",
+		Operands: []target.Operand{{Class: classVR128X}, {Kind: target.Address}}, Traits: target.Loads,
+		Shorter: []target.Shorter{{Inst: instROUND4PSXMMrm, From: []uint8{0, 1}}},
+	},
+	{
+		Name: "ROUND4PS_EYMMrr", Asm: "vrndscaleps $$4, $1, $0",
+		Operands: []target.Operand{
+			{Class: classVR256X}, {Kind: target.Use, Class: classVR256X},
+		}, Folds: []target.Fold{{Operand: 1, Inst: instROUND4PSEYMMrm, Bytes: 32, Align: 1}},
+		Shorter: []target.Shorter{{Inst: instROUND4PSYMMrr, From: []uint8{0, 1}}},
+	},
+	{
+		Name: "ROUND4PS_EYMMrm", Asm: "vrndscaleps $$4, $1, $0",
+		Operands: []target.Operand{{Class: classVR256X}, {Kind: target.Address}}, Traits: target.Loads,
+		Shorter: []target.Shorter{{Inst: instROUND4PSYMMrm, From: []uint8{0, 1}}},
+	},
+	{
 		Name: "ROUND4PS_ZMMrr", Asm: "vrndscaleps $$4, $1, $0",
 		Operands: []target.Operand{
 			{Class: classVR512}, {Kind: target.Use, Class: classVR512},
@@ -8439,6 +9496,30 @@ var AllInsts = []target.Inst{
 	{
 		Name: "ROUND4PS_ZMMrm", Asm: "vrndscaleps $$4, $1, $0",
 		Operands: []target.Operand{{Class: classVR512}, {Kind: target.Address}}, Traits: target.Loads,
+	},
+	{
+		Name: "ROUND4PD_EXMMrr", Asm: "vrndscalepd $$4, $1, $0",
+		Operands: []target.Operand{
+			{Class: classVR128X}, {Kind: target.Use, Class: classVR128X},
+		}, Folds: []target.Fold{{Operand: 1, Inst: instROUND4PDEXMMrm, Bytes: 16, Align: 1}},
+		Shorter: []target.Shorter{{Inst: instROUND4PDXMMrr, From: []uint8{0, 1}}},
+	},
+	{
+		Name: "ROUND4PD_EXMMrm", Asm: "vrndscalepd $$4, $1, $0",
+		Operands: []target.Operand{{Class: classVR128X}, {Kind: target.Address}}, Traits: target.Loads,
+		Shorter: []target.Shorter{{Inst: instROUND4PDXMMrm, From: []uint8{0, 1}}},
+	},
+	{
+		Name: "ROUND4PD_EYMMrr", Asm: "vrndscalepd $$4, $1, $0",
+		Operands: []target.Operand{
+			{Class: classVR256X}, {Kind: target.Use, Class: classVR256X},
+		}, Folds: []target.Fold{{Operand: 1, Inst: instROUND4PDEYMMrm, Bytes: 32, Align: 1}},
+		Shorter: []target.Shorter{{Inst: instROUND4PDYMMrr, From: []uint8{0, 1}}},
+	},
+	{
+		Name: "ROUND4PD_EYMMrm", Asm: "vrndscalepd $$4, $1, $0",
+		Operands: []target.Operand{{Class: classVR256X}, {Kind: target.Address}}, Traits: target.Loads,
+		Shorter: []target.Shorter{{Inst: instROUND4PDYMMrm, From: []uint8{0, 1}}},
 	},
 	{
 		Name: "ROUND4PD_ZMMrr", Asm: "vrndscalepd $$4, $1, $0",
@@ -8511,6 +9592,30 @@ var AllInsts = []target.Inst{
 		Operands: []target.Operand{{Class: classVR256}, {Kind: target.Address}}, Traits: target.Loads,
 	},
 	{
+		Name: "ROUND5PS_EXMMrr", Asm: "vrndscaleps $$12, $1, $0",
+		Operands: []target.Operand{
+			{Class: classVR128X}, {Kind: target.Use, Class: classVR128X},
+		}, Folds: []target.Fold{{Operand: 1, Inst: instROUND5PSEXMMrm, Bytes: 16, Align: 1}},
+		Shorter: []target.Shorter{{Inst: instROUND5PSXMMrr, From: []uint8{0, 1}}},
+	},
+	{
+		Name: "ROUND5PS_EXMMrm", Asm: "vrndscaleps $$12, $1, $0",
+		Operands: []target.Operand{{Class: classVR128X}, {Kind: target.Address}}, Traits: target.Loads,
+		Shorter: []target.Shorter{{Inst: instROUND5PSXMMrm, From: []uint8{0, 1}}},
+	},
+	{
+		Name: "ROUND5PS_EYMMrr", Asm: "vrndscaleps $$12, $1, $0",
+		Operands: []target.Operand{
+			{Class: classVR256X}, {Kind: target.Use, Class: classVR256X},
+		}, Folds: []target.Fold{{Operand: 1, Inst: instROUND5PSEYMMrm, Bytes: 32, Align: 1}},
+		Shorter: []target.Shorter{{Inst: instROUND5PSYMMrr, From: []uint8{0, 1}}},
+	},
+	{
+		Name: "ROUND5PS_EYMMrm", Asm: "vrndscaleps $$12, $1, $0",
+		Operands: []target.Operand{{Class: classVR256X}, {Kind: target.Address}}, Traits: target.Loads,
+		Shorter: []target.Shorter{{Inst: instROUND5PSYMMrm, From: []uint8{0, 1}}},
+	},
+	{
 		Name: "ROUND5PS_ZMMrr", Asm: "vrndscaleps $$12, $1, $0",
 		Operands: []target.Operand{
 			{Class: classVR512}, {Kind: target.Use, Class: classVR512},
@@ -8519,6 +9624,30 @@ var AllInsts = []target.Inst{
 	{
 		Name: "ROUND5PS_ZMMrm", Asm: "vrndscaleps $$12, $1, $0",
 		Operands: []target.Operand{{Class: classVR512}, {Kind: target.Address}}, Traits: target.Loads,
+	},
+	{
+		Name: "ROUND5PD_EXMMrr", Asm: "vrndscalepd $$12, $1, $0",
+		Operands: []target.Operand{
+			{Class: classVR128X}, {Kind: target.Use, Class: classVR128X},
+		}, Folds: []target.Fold{{Operand: 1, Inst: instROUND5PDEXMMrm, Bytes: 16, Align: 1}},
+		Shorter: []target.Shorter{{Inst: instROUND5PDXMMrr, From: []uint8{0, 1}}},
+	},
+	{
+		Name: "ROUND5PD_EXMMrm", Asm: "vrndscalepd $$12, $1, $0",
+		Operands: []target.Operand{{Class: classVR128X}, {Kind: target.Address}}, Traits: target.Loads,
+		Shorter: []target.Shorter{{Inst: instROUND5PDXMMrm, From: []uint8{0, 1}}},
+	},
+	{
+		Name: "ROUND5PD_EYMMrr", Asm: "vrndscalepd $$12, $1, $0",
+		Operands: []target.Operand{
+			{Class: classVR256X}, {Kind: target.Use, Class: classVR256X},
+		}, Folds: []target.Fold{{Operand: 1, Inst: instROUND5PDEYMMrm, Bytes: 32, Align: 1}},
+		Shorter: []target.Shorter{{Inst: instROUND5PDYMMrr, From: []uint8{0, 1}}},
+	},
+	{
+		Name: "ROUND5PD_EYMMrm", Asm: "vrndscalepd $$12, $1, $0",
+		Operands: []target.Operand{{Class: classVR256X}, {Kind: target.Address}}, Traits: target.Loads,
+		Shorter: []target.Shorter{{Inst: instROUND5PDYMMrm, From: []uint8{0, 1}}},
 	},
 	{
 		Name: "ROUND5PD_ZMMrr", Asm: "vrndscalepd $$12, $1, $0",
@@ -8533,43 +9662,45 @@ var AllInsts = []target.Inst{
 	{
 		Name: "MINPS_SSErr", Asm: "minps $2, $0",
 		Operands: []target.Operand{
-			{Class: classVR128}, {Kind: target.Use, Class: classVR128, Tied: true},
-			{Kind: target.Use, Class: classVR128},
+			{Class: classVR128X}, {Kind: target.Use, Class: classVR128X, Tied: true},
+			{Kind: target.Use, Class: classVR128X},
 		},
 		Folds: []target.Fold{{Operand: 2, Inst: instMINPSSSErm, Bytes: 16, Align: 16}},
 	},
 	{
 		Name: "MINPS_SSErm", Asm: "minps $2, $0",
 		Operands: []target.Operand{
-			{Class: classVR128}, {Kind: target.Use, Class: classVR128, Tied: true}, {Kind: target.Address},
+			{Class: classVR128X}, {Kind: target.Use, Class: classVR128X, Tied: true}, {Kind: target.Address},
 		},
 		Traits: target.Loads,
 	},
 	{
 		Name: "MINPS_XMMrr", Asm: "vminps $2, $1, $0",
 		Operands: []target.Operand{
-			{Class: classVR128}, {Kind: target.Use, Class: classVR128}, {Kind: target.Use, Class: classVR128},
+			{Class: classVR128X}, {Kind: target.Use, Class: classVR128X}, {Kind: target.Use, Class: classVR128X},
 		},
 		Folds: []target.Fold{{Operand: 2, Inst: instMINPSXMMrm, Bytes: 16, Align: 1}},
 	},
 	{
 		Name: "MINPS_XMMrm", Asm: "vminps $2, $1, $0",
 		Operands: []target.Operand{
-			{Class: classVR128}, {Kind: target.Use, Class: classVR128}, {Kind: target.Address},
-		}, Traits: target.Loads,
+			{Class: classVR128X}, {Kind: target.Use, Class: classVR128X}, {Kind: target.Address},
+		},
+		Traits: target.Loads,
 	},
 	{
 		Name: "MINPS_YMMrr", Asm: "vminps $2, $1, $0",
 		Operands: []target.Operand{
-			{Class: classVR256}, {Kind: target.Use, Class: classVR256}, {Kind: target.Use, Class: classVR256},
+			{Class: classVR256X}, {Kind: target.Use, Class: classVR256X}, {Kind: target.Use, Class: classVR256X},
 		},
 		Folds: []target.Fold{{Operand: 2, Inst: instMINPSYMMrm, Bytes: 32, Align: 1}},
 	},
 	{
 		Name: "MINPS_YMMrm", Asm: "vminps $2, $1, $0",
 		Operands: []target.Operand{
-			{Class: classVR256}, {Kind: target.Use, Class: classVR256}, {Kind: target.Address},
-		}, Traits: target.Loads,
+			{Class: classVR256X}, {Kind: target.Use, Class: classVR256X}, {Kind: target.Address},
+		},
+		Traits: target.Loads,
 	},
 	{
 		Name: "MINPS_ZMMrr", Asm: "vminps $2, $1, $0",
@@ -8587,43 +9718,45 @@ var AllInsts = []target.Inst{
 	{
 		Name: "MINPD_SSErr", Asm: "minpd $2, $0",
 		Operands: []target.Operand{
-			{Class: classVR128}, {Kind: target.Use, Class: classVR128, Tied: true},
-			{Kind: target.Use, Class: classVR128},
+			{Class: classVR128X}, {Kind: target.Use, Class: classVR128X, Tied: true},
+			{Kind: target.Use, Class: classVR128X},
 		},
 		Folds: []target.Fold{{Operand: 2, Inst: instMINPDSSErm, Bytes: 16, Align: 16}},
 	},
 	{
 		Name: "MINPD_SSErm", Asm: "minpd $2, $0",
 		Operands: []target.Operand{
-			{Class: classVR128}, {Kind: target.Use, Class: classVR128, Tied: true}, {Kind: target.Address},
+			{Class: classVR128X}, {Kind: target.Use, Class: classVR128X, Tied: true}, {Kind: target.Address},
 		},
 		Traits: target.Loads,
 	},
 	{
 		Name: "MINPD_XMMrr", Asm: "vminpd $2, $1, $0",
 		Operands: []target.Operand{
-			{Class: classVR128}, {Kind: target.Use, Class: classVR128}, {Kind: target.Use, Class: classVR128},
+			{Class: classVR128X}, {Kind: target.Use, Class: classVR128X}, {Kind: target.Use, Class: classVR128X},
 		},
 		Folds: []target.Fold{{Operand: 2, Inst: instMINPDXMMrm, Bytes: 16, Align: 1}},
 	},
 	{
 		Name: "MINPD_XMMrm", Asm: "vminpd $2, $1, $0",
 		Operands: []target.Operand{
-			{Class: classVR128}, {Kind: target.Use, Class: classVR128}, {Kind: target.Address},
-		}, Traits: target.Loads,
+			{Class: classVR128X}, {Kind: target.Use, Class: classVR128X}, {Kind: target.Address},
+		},
+		Traits: target.Loads,
 	},
 	{
 		Name: "MINPD_YMMrr", Asm: "vminpd $2, $1, $0",
 		Operands: []target.Operand{
-			{Class: classVR256}, {Kind: target.Use, Class: classVR256}, {Kind: target.Use, Class: classVR256},
+			{Class: classVR256X}, {Kind: target.Use, Class: classVR256X}, {Kind: target.Use, Class: classVR256X},
 		},
 		Folds: []target.Fold{{Operand: 2, Inst: instMINPDYMMrm, Bytes: 32, Align: 1}},
 	},
 	{
 		Name: "MINPD_YMMrm", Asm: "vminpd $2, $1, $0",
 		Operands: []target.Operand{
-			{Class: classVR256}, {Kind: target.Use, Class: classVR256}, {Kind: target.Address},
-		}, Traits: target.Loads,
+			{Class: classVR256X}, {Kind: target.Use, Class: classVR256X}, {Kind: target.Address},
+		},
+		Traits: target.Loads,
 	},
 	{
 		Name: "MINPD_ZMMrr", Asm: "vminpd $2, $1, $0",
@@ -8641,43 +9774,45 @@ var AllInsts = []target.Inst{
 	{
 		Name: "MAXPS_SSErr", Asm: "maxps $2, $0",
 		Operands: []target.Operand{
-			{Class: classVR128}, {Kind: target.Use, Class: classVR128, Tied: true},
-			{Kind: target.Use, Class: classVR128},
+			{Class: classVR128X}, {Kind: target.Use, Class: classVR128X, Tied: true},
+			{Kind: target.Use, Class: classVR128X},
 		},
 		Folds: []target.Fold{{Operand: 2, Inst: instMAXPSSSErm, Bytes: 16, Align: 16}},
 	},
 	{
 		Name: "MAXPS_SSErm", Asm: "maxps $2, $0",
 		Operands: []target.Operand{
-			{Class: classVR128}, {Kind: target.Use, Class: classVR128, Tied: true}, {Kind: target.Address},
+			{Class: classVR128X}, {Kind: target.Use, Class: classVR128X, Tied: true}, {Kind: target.Address},
 		},
 		Traits: target.Loads,
 	},
 	{
 		Name: "MAXPS_XMMrr", Asm: "vmaxps $2, $1, $0",
 		Operands: []target.Operand{
-			{Class: classVR128}, {Kind: target.Use, Class: classVR128}, {Kind: target.Use, Class: classVR128},
+			{Class: classVR128X}, {Kind: target.Use, Class: classVR128X}, {Kind: target.Use, Class: classVR128X},
 		},
 		Folds: []target.Fold{{Operand: 2, Inst: instMAXPSXMMrm, Bytes: 16, Align: 1}},
 	},
 	{
 		Name: "MAXPS_XMMrm", Asm: "vmaxps $2, $1, $0",
 		Operands: []target.Operand{
-			{Class: classVR128}, {Kind: target.Use, Class: classVR128}, {Kind: target.Address},
-		}, Traits: target.Loads,
+			{Class: classVR128X}, {Kind: target.Use, Class: classVR128X}, {Kind: target.Address},
+		},
+		Traits: target.Loads,
 	},
 	{
 		Name: "MAXPS_YMMrr", Asm: "vmaxps $2, $1, $0",
 		Operands: []target.Operand{
-			{Class: classVR256}, {Kind: target.Use, Class: classVR256}, {Kind: target.Use, Class: classVR256},
+			{Class: classVR256X}, {Kind: target.Use, Class: classVR256X}, {Kind: target.Use, Class: classVR256X},
 		},
 		Folds: []target.Fold{{Operand: 2, Inst: instMAXPSYMMrm, Bytes: 32, Align: 1}},
 	},
 	{
 		Name: "MAXPS_YMMrm", Asm: "vmaxps $2, $1, $0",
 		Operands: []target.Operand{
-			{Class: classVR256}, {Kind: target.Use, Class: classVR256}, {Kind: target.Address},
-		}, Traits: target.Loads,
+			{Class: classVR256X}, {Kind: target.Use, Class: classVR256X}, {Kind: target.Address},
+		},
+		Traits: target.Loads,
 	},
 	{
 		Name: "MAXPS_ZMMrr", Asm: "vmaxps $2, $1, $0",
@@ -8695,43 +9830,45 @@ var AllInsts = []target.Inst{
 	{
 		Name: "MAXPD_SSErr", Asm: "maxpd $2, $0",
 		Operands: []target.Operand{
-			{Class: classVR128}, {Kind: target.Use, Class: classVR128, Tied: true},
-			{Kind: target.Use, Class: classVR128},
+			{Class: classVR128X}, {Kind: target.Use, Class: classVR128X, Tied: true},
+			{Kind: target.Use, Class: classVR128X},
 		},
 		Folds: []target.Fold{{Operand: 2, Inst: instMAXPDSSErm, Bytes: 16, Align: 16}},
 	},
 	{
 		Name: "MAXPD_SSErm", Asm: "maxpd $2, $0",
 		Operands: []target.Operand{
-			{Class: classVR128}, {Kind: target.Use, Class: classVR128, Tied: true}, {Kind: target.Address},
+			{Class: classVR128X}, {Kind: target.Use, Class: classVR128X, Tied: true}, {Kind: target.Address},
 		},
 		Traits: target.Loads,
 	},
 	{
 		Name: "MAXPD_XMMrr", Asm: "vmaxpd $2, $1, $0",
 		Operands: []target.Operand{
-			{Class: classVR128}, {Kind: target.Use, Class: classVR128}, {Kind: target.Use, Class: classVR128},
+			{Class: classVR128X}, {Kind: target.Use, Class: classVR128X}, {Kind: target.Use, Class: classVR128X},
 		},
 		Folds: []target.Fold{{Operand: 2, Inst: instMAXPDXMMrm, Bytes: 16, Align: 1}},
 	},
 	{
 		Name: "MAXPD_XMMrm", Asm: "vmaxpd $2, $1, $0",
 		Operands: []target.Operand{
-			{Class: classVR128}, {Kind: target.Use, Class: classVR128}, {Kind: target.Address},
-		}, Traits: target.Loads,
+			{Class: classVR128X}, {Kind: target.Use, Class: classVR128X}, {Kind: target.Address},
+		},
+		Traits: target.Loads,
 	},
 	{
 		Name: "MAXPD_YMMrr", Asm: "vmaxpd $2, $1, $0",
 		Operands: []target.Operand{
-			{Class: classVR256}, {Kind: target.Use, Class: classVR256}, {Kind: target.Use, Class: classVR256},
+			{Class: classVR256X}, {Kind: target.Use, Class: classVR256X}, {Kind: target.Use, Class: classVR256X},
 		},
 		Folds: []target.Fold{{Operand: 2, Inst: instMAXPDYMMrm, Bytes: 32, Align: 1}},
 	},
 	{
 		Name: "MAXPD_YMMrm", Asm: "vmaxpd $2, $1, $0",
 		Operands: []target.Operand{
-			{Class: classVR256}, {Kind: target.Use, Class: classVR256}, {Kind: target.Address},
-		}, Traits: target.Loads,
+			{Class: classVR256X}, {Kind: target.Use, Class: classVR256X}, {Kind: target.Address},
+		},
+		Traits: target.Loads,
 	},
 	{
 		Name: "MAXPD_ZMMrr", Asm: "vmaxpd $2, $1, $0",
@@ -8749,64 +9886,64 @@ var AllInsts = []target.Inst{
 	{
 		Name: "FMADDPS_XMMrr", Asm: "vfmadd231ps $2, $1, $0",
 		Operands: []target.Operand{
-			{Class: classVR128}, {Kind: target.Use, Class: classVR128}, {Kind: target.Use, Class: classVR128},
-			{Kind: target.Use, Class: classVR128, Tied: true},
+			{Class: classVR128X}, {Kind: target.Use, Class: classVR128X}, {Kind: target.Use, Class: classVR128X},
+			{Kind: target.Use, Class: classVR128X, Tied: true},
 		},
 		Commutes: [2]uint8{1, 2}, Folds: []target.Fold{{Operand: 2, Inst: instFMADDPSXMMrm, Bytes: 16, Align: 1}},
 	},
 	{
 		Name: "FMADDPS_XMMrm", Asm: "vfmadd231ps $2, $1, $0",
 		Operands: []target.Operand{
-			{Class: classVR128}, {Kind: target.Use, Class: classVR128}, {Kind: target.Address},
-			{Kind: target.Use, Class: classVR128, Tied: true},
+			{Class: classVR128X}, {Kind: target.Use, Class: classVR128X}, {Kind: target.Address},
+			{Kind: target.Use, Class: classVR128X, Tied: true},
 		},
 		Traits: target.Loads,
 	},
 	{
 		Name: "FMADDPD_XMMrr", Asm: "vfmadd231pd $2, $1, $0",
 		Operands: []target.Operand{
-			{Class: classVR128}, {Kind: target.Use, Class: classVR128}, {Kind: target.Use, Class: classVR128},
-			{Kind: target.Use, Class: classVR128, Tied: true},
+			{Class: classVR128X}, {Kind: target.Use, Class: classVR128X}, {Kind: target.Use, Class: classVR128X},
+			{Kind: target.Use, Class: classVR128X, Tied: true},
 		},
 		Commutes: [2]uint8{1, 2}, Folds: []target.Fold{{Operand: 2, Inst: instFMADDPDXMMrm, Bytes: 16, Align: 1}},
 	},
 	{
 		Name: "FMADDPD_XMMrm", Asm: "vfmadd231pd $2, $1, $0",
 		Operands: []target.Operand{
-			{Class: classVR128}, {Kind: target.Use, Class: classVR128}, {Kind: target.Address},
-			{Kind: target.Use, Class: classVR128, Tied: true},
+			{Class: classVR128X}, {Kind: target.Use, Class: classVR128X}, {Kind: target.Address},
+			{Kind: target.Use, Class: classVR128X, Tied: true},
 		},
 		Traits: target.Loads,
 	},
 	{
 		Name: "FMADDPS_YMMrr", Asm: "vfmadd231ps $2, $1, $0",
 		Operands: []target.Operand{
-			{Class: classVR256}, {Kind: target.Use, Class: classVR256}, {Kind: target.Use, Class: classVR256},
-			{Kind: target.Use, Class: classVR256, Tied: true},
+			{Class: classVR256X}, {Kind: target.Use, Class: classVR256X}, {Kind: target.Use, Class: classVR256X},
+			{Kind: target.Use, Class: classVR256X, Tied: true},
 		},
 		Commutes: [2]uint8{1, 2}, Folds: []target.Fold{{Operand: 2, Inst: instFMADDPSYMMrm, Bytes: 32, Align: 1}},
 	},
 	{
 		Name: "FMADDPS_YMMrm", Asm: "vfmadd231ps $2, $1, $0",
 		Operands: []target.Operand{
-			{Class: classVR256}, {Kind: target.Use, Class: classVR256}, {Kind: target.Address},
-			{Kind: target.Use, Class: classVR256, Tied: true},
+			{Class: classVR256X}, {Kind: target.Use, Class: classVR256X}, {Kind: target.Address},
+			{Kind: target.Use, Class: classVR256X, Tied: true},
 		},
 		Traits: target.Loads,
 	},
 	{
 		Name: "FMADDPD_YMMrr", Asm: "vfmadd231pd $2, $1, $0",
 		Operands: []target.Operand{
-			{Class: classVR256}, {Kind: target.Use, Class: classVR256}, {Kind: target.Use, Class: classVR256},
-			{Kind: target.Use, Class: classVR256, Tied: true},
+			{Class: classVR256X}, {Kind: target.Use, Class: classVR256X}, {Kind: target.Use, Class: classVR256X},
+			{Kind: target.Use, Class: classVR256X, Tied: true},
 		},
 		Commutes: [2]uint8{1, 2}, Folds: []target.Fold{{Operand: 2, Inst: instFMADDPDYMMrm, Bytes: 32, Align: 1}},
 	},
 	{
 		Name: "FMADDPD_YMMrm", Asm: "vfmadd231pd $2, $1, $0",
 		Operands: []target.Operand{
-			{Class: classVR256}, {Kind: target.Use, Class: classVR256}, {Kind: target.Address},
-			{Kind: target.Use, Class: classVR256, Tied: true},
+			{Class: classVR256X}, {Kind: target.Use, Class: classVR256X}, {Kind: target.Address},
+			{Kind: target.Use, Class: classVR256X, Tied: true},
 		},
 		Traits: target.Loads,
 	},
@@ -8845,64 +9982,64 @@ var AllInsts = []target.Inst{
 	{
 		Name: "FMSUBPS_XMMrr", Asm: "vfmsub231ps $2, $1, $0",
 		Operands: []target.Operand{
-			{Class: classVR128}, {Kind: target.Use, Class: classVR128}, {Kind: target.Use, Class: classVR128},
-			{Kind: target.Use, Class: classVR128, Tied: true},
+			{Class: classVR128X}, {Kind: target.Use, Class: classVR128X}, {Kind: target.Use, Class: classVR128X},
+			{Kind: target.Use, Class: classVR128X, Tied: true},
 		},
 		Commutes: [2]uint8{1, 2}, Folds: []target.Fold{{Operand: 2, Inst: instFMSUBPSXMMrm, Bytes: 16, Align: 1}},
 	},
 	{
 		Name: "FMSUBPS_XMMrm", Asm: "vfmsub231ps $2, $1, $0",
 		Operands: []target.Operand{
-			{Class: classVR128}, {Kind: target.Use, Class: classVR128}, {Kind: target.Address},
-			{Kind: target.Use, Class: classVR128, Tied: true},
+			{Class: classVR128X}, {Kind: target.Use, Class: classVR128X}, {Kind: target.Address},
+			{Kind: target.Use, Class: classVR128X, Tied: true},
 		},
 		Traits: target.Loads,
 	},
 	{
 		Name: "FMSUBPD_XMMrr", Asm: "vfmsub231pd $2, $1, $0",
 		Operands: []target.Operand{
-			{Class: classVR128}, {Kind: target.Use, Class: classVR128}, {Kind: target.Use, Class: classVR128},
-			{Kind: target.Use, Class: classVR128, Tied: true},
+			{Class: classVR128X}, {Kind: target.Use, Class: classVR128X}, {Kind: target.Use, Class: classVR128X},
+			{Kind: target.Use, Class: classVR128X, Tied: true},
 		},
 		Commutes: [2]uint8{1, 2}, Folds: []target.Fold{{Operand: 2, Inst: instFMSUBPDXMMrm, Bytes: 16, Align: 1}},
 	},
 	{
 		Name: "FMSUBPD_XMMrm", Asm: "vfmsub231pd $2, $1, $0",
 		Operands: []target.Operand{
-			{Class: classVR128}, {Kind: target.Use, Class: classVR128}, {Kind: target.Address},
-			{Kind: target.Use, Class: classVR128, Tied: true},
+			{Class: classVR128X}, {Kind: target.Use, Class: classVR128X}, {Kind: target.Address},
+			{Kind: target.Use, Class: classVR128X, Tied: true},
 		},
 		Traits: target.Loads,
 	},
 	{
 		Name: "FMSUBPS_YMMrr", Asm: "vfmsub231ps $2, $1, $0",
 		Operands: []target.Operand{
-			{Class: classVR256}, {Kind: target.Use, Class: classVR256}, {Kind: target.Use, Class: classVR256},
-			{Kind: target.Use, Class: classVR256, Tied: true},
+			{Class: classVR256X}, {Kind: target.Use, Class: classVR256X}, {Kind: target.Use, Class: classVR256X},
+			{Kind: target.Use, Class: classVR256X, Tied: true},
 		},
 		Commutes: [2]uint8{1, 2}, Folds: []target.Fold{{Operand: 2, Inst: instFMSUBPSYMMrm, Bytes: 32, Align: 1}},
 	},
 	{
 		Name: "FMSUBPS_YMMrm", Asm: "vfmsub231ps $2, $1, $0",
 		Operands: []target.Operand{
-			{Class: classVR256}, {Kind: target.Use, Class: classVR256}, {Kind: target.Address},
-			{Kind: target.Use, Class: classVR256, Tied: true},
+			{Class: classVR256X}, {Kind: target.Use, Class: classVR256X}, {Kind: target.Address},
+			{Kind: target.Use, Class: classVR256X, Tied: true},
 		},
 		Traits: target.Loads,
 	},
 	{
 		Name: "FMSUBPD_YMMrr", Asm: "vfmsub231pd $2, $1, $0",
 		Operands: []target.Operand{
-			{Class: classVR256}, {Kind: target.Use, Class: classVR256}, {Kind: target.Use, Class: classVR256},
-			{Kind: target.Use, Class: classVR256, Tied: true},
+			{Class: classVR256X}, {Kind: target.Use, Class: classVR256X}, {Kind: target.Use, Class: classVR256X},
+			{Kind: target.Use, Class: classVR256X, Tied: true},
 		},
 		Commutes: [2]uint8{1, 2}, Folds: []target.Fold{{Operand: 2, Inst: instFMSUBPDYMMrm, Bytes: 32, Align: 1}},
 	},
 	{
 		Name: "FMSUBPD_YMMrm", Asm: "vfmsub231pd $2, $1, $0",
 		Operands: []target.Operand{
-			{Class: classVR256}, {Kind: target.Use, Class: classVR256}, {Kind: target.Address},
-			{Kind: target.Use, Class: classVR256, Tied: true},
+			{Class: classVR256X}, {Kind: target.Use, Class: classVR256X}, {Kind: target.Address},
+			{Kind: target.Use, Class: classVR256X, Tied: true},
 		},
 		Traits: target.Loads,
 	},
@@ -8941,64 +10078,64 @@ var AllInsts = []target.Inst{
 	{
 		Name: "FNMADDPS_XMMrr", Asm: "vfnmadd231ps $2, $1, $0",
 		Operands: []target.Operand{
-			{Class: classVR128}, {Kind: target.Use, Class: classVR128}, {Kind: target.Use, Class: classVR128},
-			{Kind: target.Use, Class: classVR128, Tied: true},
+			{Class: classVR128X}, {Kind: target.Use, Class: classVR128X}, {Kind: target.Use, Class: classVR128X},
+			{Kind: target.Use, Class: classVR128X, Tied: true},
 		},
 		Folds: []target.Fold{{Operand: 2, Inst: instFNMADDPSXMMrm, Bytes: 16, Align: 1}},
 	},
 	{
 		Name: "FNMADDPS_XMMrm", Asm: "vfnmadd231ps $2, $1, $0",
 		Operands: []target.Operand{
-			{Class: classVR128}, {Kind: target.Use, Class: classVR128}, {Kind: target.Address},
-			{Kind: target.Use, Class: classVR128, Tied: true},
+			{Class: classVR128X}, {Kind: target.Use, Class: classVR128X}, {Kind: target.Address},
+			{Kind: target.Use, Class: classVR128X, Tied: true},
 		},
 		Traits: target.Loads,
 	},
 	{
 		Name: "FNMADDPD_XMMrr", Asm: "vfnmadd231pd $2, $1, $0",
 		Operands: []target.Operand{
-			{Class: classVR128}, {Kind: target.Use, Class: classVR128}, {Kind: target.Use, Class: classVR128},
-			{Kind: target.Use, Class: classVR128, Tied: true},
+			{Class: classVR128X}, {Kind: target.Use, Class: classVR128X}, {Kind: target.Use, Class: classVR128X},
+			{Kind: target.Use, Class: classVR128X, Tied: true},
 		},
 		Folds: []target.Fold{{Operand: 2, Inst: instFNMADDPDXMMrm, Bytes: 16, Align: 1}},
 	},
 	{
 		Name: "FNMADDPD_XMMrm", Asm: "vfnmadd231pd $2, $1, $0",
 		Operands: []target.Operand{
-			{Class: classVR128}, {Kind: target.Use, Class: classVR128}, {Kind: target.Address},
-			{Kind: target.Use, Class: classVR128, Tied: true},
+			{Class: classVR128X}, {Kind: target.Use, Class: classVR128X}, {Kind: target.Address},
+			{Kind: target.Use, Class: classVR128X, Tied: true},
 		},
 		Traits: target.Loads,
 	},
 	{
 		Name: "FNMADDPS_YMMrr", Asm: "vfnmadd231ps $2, $1, $0",
 		Operands: []target.Operand{
-			{Class: classVR256}, {Kind: target.Use, Class: classVR256}, {Kind: target.Use, Class: classVR256},
-			{Kind: target.Use, Class: classVR256, Tied: true},
+			{Class: classVR256X}, {Kind: target.Use, Class: classVR256X}, {Kind: target.Use, Class: classVR256X},
+			{Kind: target.Use, Class: classVR256X, Tied: true},
 		},
 		Folds: []target.Fold{{Operand: 2, Inst: instFNMADDPSYMMrm, Bytes: 32, Align: 1}},
 	},
 	{
 		Name: "FNMADDPS_YMMrm", Asm: "vfnmadd231ps $2, $1, $0",
 		Operands: []target.Operand{
-			{Class: classVR256}, {Kind: target.Use, Class: classVR256}, {Kind: target.Address},
-			{Kind: target.Use, Class: classVR256, Tied: true},
+			{Class: classVR256X}, {Kind: target.Use, Class: classVR256X}, {Kind: target.Address},
+			{Kind: target.Use, Class: classVR256X, Tied: true},
 		},
 		Traits: target.Loads,
 	},
 	{
 		Name: "FNMADDPD_YMMrr", Asm: "vfnmadd231pd $2, $1, $0",
 		Operands: []target.Operand{
-			{Class: classVR256}, {Kind: target.Use, Class: classVR256}, {Kind: target.Use, Class: classVR256},
-			{Kind: target.Use, Class: classVR256, Tied: true},
+			{Class: classVR256X}, {Kind: target.Use, Class: classVR256X}, {Kind: target.Use, Class: classVR256X},
+			{Kind: target.Use, Class: classVR256X, Tied: true},
 		},
 		Folds: []target.Fold{{Operand: 2, Inst: instFNMADDPDYMMrm, Bytes: 32, Align: 1}},
 	},
 	{
 		Name: "FNMADDPD_YMMrm", Asm: "vfnmadd231pd $2, $1, $0",
 		Operands: []target.Operand{
-			{Class: classVR256}, {Kind: target.Use, Class: classVR256}, {Kind: target.Address},
-			{Kind: target.Use, Class: classVR256, Tied: true},
+			{Class: classVR256X}, {Kind: target.Use, Class: classVR256X}, {Kind: target.Address},
+			{Kind: target.Use, Class: classVR256X, Tied: true},
 		},
 		Traits: target.Loads,
 	},
@@ -9036,31 +10173,31 @@ var AllInsts = []target.Inst{
 	},
 	{
 		Name: "PMOVZXBW_SSErr", Asm: "pmovzxbw $1, $0",
-		Operands: []target.Operand{{Class: classVR128}, {Kind: target.Use, Class: classVR128}},
+		Operands: []target.Operand{{Class: classVR128X}, {Kind: target.Use, Class: classVR128X}},
 	},
 	{
 		Name: "PMOVZXBW_SSErm", Asm: "pmovzxbw $1, $0",
-		Operands: []target.Operand{{Class: classVR128}, {Kind: target.Address}}, Traits: target.Loads,
+		Operands: []target.Operand{{Class: classVR128X}, {Kind: target.Address}}, Traits: target.Loads,
 	},
 	{
 		Name: "PMOVZXBW_XMMrr", Asm: "vpmovzxbw $1, $0",
-		Operands: []target.Operand{{Class: classVR128}, {Kind: target.Use, Class: classVR128}},
+		Operands: []target.Operand{{Class: classVR128X}, {Kind: target.Use, Class: classVR128X}},
 	},
 	{
 		Name: "PMOVZXBW_XMMrm", Asm: "vpmovzxbw $1, $0",
-		Operands: []target.Operand{{Class: classVR128}, {Kind: target.Address}}, Traits: target.Loads,
+		Operands: []target.Operand{{Class: classVR128X}, {Kind: target.Address}}, Traits: target.Loads,
 	},
 	{
 		Name: "PMOVZXBW_YMMrr", Asm: "vpmovzxbw $1, $0",
-		Operands: []target.Operand{{Class: classVR256}, {Kind: target.Use, Class: classVR128}},
+		Operands: []target.Operand{{Class: classVR256X}, {Kind: target.Use, Class: classVR128X}},
 	},
 	{
 		Name: "PMOVZXBW_YMMrm", Asm: "vpmovzxbw $1, $0",
-		Operands: []target.Operand{{Class: classVR256}, {Kind: target.Address}}, Traits: target.Loads,
+		Operands: []target.Operand{{Class: classVR256X}, {Kind: target.Address}}, Traits: target.Loads,
 	},
 	{
 		Name: "PMOVZXBW_ZMMrr", Asm: "vpmovzxbw $1, $0",
-		Operands: []target.Operand{{Class: classVR512}, {Kind: target.Use, Class: classVR256}},
+		Operands: []target.Operand{{Class: classVR512}, {Kind: target.Use, Class: classVR256X}},
 	},
 	{
 		Name: "PMOVZXBW_ZMMrm", Asm: "vpmovzxbw $1, $0",
@@ -9068,31 +10205,31 @@ var AllInsts = []target.Inst{
 	},
 	{
 		Name: "PMOVZXBD_SSErr", Asm: "pmovzxbd $1, $0",
-		Operands: []target.Operand{{Class: classVR128}, {Kind: target.Use, Class: classVR128}},
+		Operands: []target.Operand{{Class: classVR128X}, {Kind: target.Use, Class: classVR128X}},
 	},
 	{
 		Name: "PMOVZXBD_SSErm", Asm: "pmovzxbd $1, $0",
-		Operands: []target.Operand{{Class: classVR128}, {Kind: target.Address}}, Traits: target.Loads,
+		Operands: []target.Operand{{Class: classVR128X}, {Kind: target.Address}}, Traits: target.Loads,
 	},
 	{
 		Name: "PMOVZXBD_XMMrr", Asm: "vpmovzxbd $1, $0",
-		Operands: []target.Operand{{Class: classVR128}, {Kind: target.Use, Class: classVR128}},
+		Operands: []target.Operand{{Class: classVR128X}, {Kind: target.Use, Class: classVR128X}},
 	},
 	{
 		Name: "PMOVZXBD_XMMrm", Asm: "vpmovzxbd $1, $0",
-		Operands: []target.Operand{{Class: classVR128}, {Kind: target.Address}}, Traits: target.Loads,
+		Operands: []target.Operand{{Class: classVR128X}, {Kind: target.Address}}, Traits: target.Loads,
 	},
 	{
 		Name: "PMOVZXBD_YMMrr", Asm: "vpmovzxbd $1, $0",
-		Operands: []target.Operand{{Class: classVR256}, {Kind: target.Use, Class: classVR128}},
+		Operands: []target.Operand{{Class: classVR256X}, {Kind: target.Use, Class: classVR128X}},
 	},
 	{
 		Name: "PMOVZXBD_YMMrm", Asm: "vpmovzxbd $1, $0",
-		Operands: []target.Operand{{Class: classVR256}, {Kind: target.Address}}, Traits: target.Loads,
+		Operands: []target.Operand{{Class: classVR256X}, {Kind: target.Address}}, Traits: target.Loads,
 	},
 	{
 		Name: "PMOVZXBD_ZMMrr", Asm: "vpmovzxbd $1, $0",
-		Operands: []target.Operand{{Class: classVR512}, {Kind: target.Use, Class: classVR128}},
+		Operands: []target.Operand{{Class: classVR512}, {Kind: target.Use, Class: classVR128X}},
 	},
 	{
 		Name: "PMOVZXBD_ZMMrm", Asm: "vpmovzxbd $1, $0",
@@ -9100,31 +10237,31 @@ var AllInsts = []target.Inst{
 	},
 	{
 		Name: "PMOVZXBQ_SSErr", Asm: "pmovzxbq $1, $0",
-		Operands: []target.Operand{{Class: classVR128}, {Kind: target.Use, Class: classVR128}},
+		Operands: []target.Operand{{Class: classVR128X}, {Kind: target.Use, Class: classVR128X}},
 	},
 	{
 		Name: "PMOVZXBQ_SSErm", Asm: "pmovzxbq $1, $0",
-		Operands: []target.Operand{{Class: classVR128}, {Kind: target.Address}}, Traits: target.Loads,
+		Operands: []target.Operand{{Class: classVR128X}, {Kind: target.Address}}, Traits: target.Loads,
 	},
 	{
 		Name: "PMOVZXBQ_XMMrr", Asm: "vpmovzxbq $1, $0",
-		Operands: []target.Operand{{Class: classVR128}, {Kind: target.Use, Class: classVR128}},
+		Operands: []target.Operand{{Class: classVR128X}, {Kind: target.Use, Class: classVR128X}},
 	},
 	{
 		Name: "PMOVZXBQ_XMMrm", Asm: "vpmovzxbq $1, $0",
-		Operands: []target.Operand{{Class: classVR128}, {Kind: target.Address}}, Traits: target.Loads,
+		Operands: []target.Operand{{Class: classVR128X}, {Kind: target.Address}}, Traits: target.Loads,
 	},
 	{
 		Name: "PMOVZXBQ_YMMrr", Asm: "vpmovzxbq $1, $0",
-		Operands: []target.Operand{{Class: classVR256}, {Kind: target.Use, Class: classVR128}},
+		Operands: []target.Operand{{Class: classVR256X}, {Kind: target.Use, Class: classVR128X}},
 	},
 	{
 		Name: "PMOVZXBQ_YMMrm", Asm: "vpmovzxbq $1, $0",
-		Operands: []target.Operand{{Class: classVR256}, {Kind: target.Address}}, Traits: target.Loads,
+		Operands: []target.Operand{{Class: classVR256X}, {Kind: target.Address}}, Traits: target.Loads,
 	},
 	{
 		Name: "PMOVZXBQ_ZMMrr", Asm: "vpmovzxbq $1, $0",
-		Operands: []target.Operand{{Class: classVR512}, {Kind: target.Use, Class: classVR128}},
+		Operands: []target.Operand{{Class: classVR512}, {Kind: target.Use, Class: classVR128X}},
 	},
 	{
 		Name: "PMOVZXBQ_ZMMrm", Asm: "vpmovzxbq $1, $0",
@@ -9132,31 +10269,31 @@ var AllInsts = []target.Inst{
 	},
 	{
 		Name: "PMOVZXWD_SSErr", Asm: "pmovzxwd $1, $0",
-		Operands: []target.Operand{{Class: classVR128}, {Kind: target.Use, Class: classVR128}},
+		Operands: []target.Operand{{Class: classVR128X}, {Kind: target.Use, Class: classVR128X}},
 	},
 	{
 		Name: "PMOVZXWD_SSErm", Asm: "pmovzxwd $1, $0",
-		Operands: []target.Operand{{Class: classVR128}, {Kind: target.Address}}, Traits: target.Loads,
+		Operands: []target.Operand{{Class: classVR128X}, {Kind: target.Address}}, Traits: target.Loads,
 	},
 	{
 		Name: "PMOVZXWD_XMMrr", Asm: "vpmovzxwd $1, $0",
-		Operands: []target.Operand{{Class: classVR128}, {Kind: target.Use, Class: classVR128}},
+		Operands: []target.Operand{{Class: classVR128X}, {Kind: target.Use, Class: classVR128X}},
 	},
 	{
 		Name: "PMOVZXWD_XMMrm", Asm: "vpmovzxwd $1, $0",
-		Operands: []target.Operand{{Class: classVR128}, {Kind: target.Address}}, Traits: target.Loads,
+		Operands: []target.Operand{{Class: classVR128X}, {Kind: target.Address}}, Traits: target.Loads,
 	},
 	{
 		Name: "PMOVZXWD_YMMrr", Asm: "vpmovzxwd $1, $0",
-		Operands: []target.Operand{{Class: classVR256}, {Kind: target.Use, Class: classVR128}},
+		Operands: []target.Operand{{Class: classVR256X}, {Kind: target.Use, Class: classVR128X}},
 	},
 	{
 		Name: "PMOVZXWD_YMMrm", Asm: "vpmovzxwd $1, $0",
-		Operands: []target.Operand{{Class: classVR256}, {Kind: target.Address}}, Traits: target.Loads,
+		Operands: []target.Operand{{Class: classVR256X}, {Kind: target.Address}}, Traits: target.Loads,
 	},
 	{
 		Name: "PMOVZXWD_ZMMrr", Asm: "vpmovzxwd $1, $0",
-		Operands: []target.Operand{{Class: classVR512}, {Kind: target.Use, Class: classVR256}},
+		Operands: []target.Operand{{Class: classVR512}, {Kind: target.Use, Class: classVR256X}},
 	},
 	{
 		Name: "PMOVZXWD_ZMMrm", Asm: "vpmovzxwd $1, $0",
@@ -9164,31 +10301,31 @@ var AllInsts = []target.Inst{
 	},
 	{
 		Name: "PMOVZXWQ_SSErr", Asm: "pmovzxwq $1, $0",
-		Operands: []target.Operand{{Class: classVR128}, {Kind: target.Use, Class: classVR128}},
+		Operands: []target.Operand{{Class: classVR128X}, {Kind: target.Use, Class: classVR128X}},
 	},
 	{
 		Name: "PMOVZXWQ_SSErm", Asm: "pmovzxwq $1, $0",
-		Operands: []target.Operand{{Class: classVR128}, {Kind: target.Address}}, Traits: target.Loads,
+		Operands: []target.Operand{{Class: classVR128X}, {Kind: target.Address}}, Traits: target.Loads,
 	},
 	{
 		Name: "PMOVZXWQ_XMMrr", Asm: "vpmovzxwq $1, $0",
-		Operands: []target.Operand{{Class: classVR128}, {Kind: target.Use, Class: classVR128}},
+		Operands: []target.Operand{{Class: classVR128X}, {Kind: target.Use, Class: classVR128X}},
 	},
 	{
 		Name: "PMOVZXWQ_XMMrm", Asm: "vpmovzxwq $1, $0",
-		Operands: []target.Operand{{Class: classVR128}, {Kind: target.Address}}, Traits: target.Loads,
+		Operands: []target.Operand{{Class: classVR128X}, {Kind: target.Address}}, Traits: target.Loads,
 	},
 	{
 		Name: "PMOVZXWQ_YMMrr", Asm: "vpmovzxwq $1, $0",
-		Operands: []target.Operand{{Class: classVR256}, {Kind: target.Use, Class: classVR128}},
+		Operands: []target.Operand{{Class: classVR256X}, {Kind: target.Use, Class: classVR128X}},
 	},
 	{
 		Name: "PMOVZXWQ_YMMrm", Asm: "vpmovzxwq $1, $0",
-		Operands: []target.Operand{{Class: classVR256}, {Kind: target.Address}}, Traits: target.Loads,
+		Operands: []target.Operand{{Class: classVR256X}, {Kind: target.Address}}, Traits: target.Loads,
 	},
 	{
 		Name: "PMOVZXWQ_ZMMrr", Asm: "vpmovzxwq $1, $0",
-		Operands: []target.Operand{{Class: classVR512}, {Kind: target.Use, Class: classVR128}},
+		Operands: []target.Operand{{Class: classVR512}, {Kind: target.Use, Class: classVR128X}},
 	},
 	{
 		Name: "PMOVZXWQ_ZMMrm", Asm: "vpmovzxwq $1, $0",
@@ -9196,31 +10333,31 @@ var AllInsts = []target.Inst{
 	},
 	{
 		Name: "PMOVZXDQ_SSErr", Asm: "pmovzxdq $1, $0",
-		Operands: []target.Operand{{Class: classVR128}, {Kind: target.Use, Class: classVR128}},
+		Operands: []target.Operand{{Class: classVR128X}, {Kind: target.Use, Class: classVR128X}},
 	},
 	{
 		Name: "PMOVZXDQ_SSErm", Asm: "pmovzxdq $1, $0",
-		Operands: []target.Operand{{Class: classVR128}, {Kind: target.Address}}, Traits: target.Loads,
+		Operands: []target.Operand{{Class: classVR128X}, {Kind: target.Address}}, Traits: target.Loads,
 	},
 	{
 		Name: "PMOVZXDQ_XMMrr", Asm: "vpmovzxdq $1, $0",
-		Operands: []target.Operand{{Class: classVR128}, {Kind: target.Use, Class: classVR128}},
+		Operands: []target.Operand{{Class: classVR128X}, {Kind: target.Use, Class: classVR128X}},
 	},
 	{
 		Name: "PMOVZXDQ_XMMrm", Asm: "vpmovzxdq $1, $0",
-		Operands: []target.Operand{{Class: classVR128}, {Kind: target.Address}}, Traits: target.Loads,
+		Operands: []target.Operand{{Class: classVR128X}, {Kind: target.Address}}, Traits: target.Loads,
 	},
 	{
 		Name: "PMOVZXDQ_YMMrr", Asm: "vpmovzxdq $1, $0",
-		Operands: []target.Operand{{Class: classVR256}, {Kind: target.Use, Class: classVR128}},
+		Operands: []target.Operand{{Class: classVR256X}, {Kind: target.Use, Class: classVR128X}},
 	},
 	{
 		Name: "PMOVZXDQ_YMMrm", Asm: "vpmovzxdq $1, $0",
-		Operands: []target.Operand{{Class: classVR256}, {Kind: target.Address}}, Traits: target.Loads,
+		Operands: []target.Operand{{Class: classVR256X}, {Kind: target.Address}}, Traits: target.Loads,
 	},
 	{
 		Name: "PMOVZXDQ_ZMMrr", Asm: "vpmovzxdq $1, $0",
-		Operands: []target.Operand{{Class: classVR512}, {Kind: target.Use, Class: classVR256}},
+		Operands: []target.Operand{{Class: classVR512}, {Kind: target.Use, Class: classVR256X}},
 	},
 	{
 		Name: "PMOVZXDQ_ZMMrm", Asm: "vpmovzxdq $1, $0",
@@ -9228,31 +10365,31 @@ var AllInsts = []target.Inst{
 	},
 	{
 		Name: "PMOVSXBW_SSErr", Asm: "pmovsxbw $1, $0",
-		Operands: []target.Operand{{Class: classVR128}, {Kind: target.Use, Class: classVR128}},
+		Operands: []target.Operand{{Class: classVR128X}, {Kind: target.Use, Class: classVR128X}},
 	},
 	{
 		Name: "PMOVSXBW_SSErm", Asm: "pmovsxbw $1, $0",
-		Operands: []target.Operand{{Class: classVR128}, {Kind: target.Address}}, Traits: target.Loads,
+		Operands: []target.Operand{{Class: classVR128X}, {Kind: target.Address}}, Traits: target.Loads,
 	},
 	{
 		Name: "PMOVSXBW_XMMrr", Asm: "vpmovsxbw $1, $0",
-		Operands: []target.Operand{{Class: classVR128}, {Kind: target.Use, Class: classVR128}},
+		Operands: []target.Operand{{Class: classVR128X}, {Kind: target.Use, Class: classVR128X}},
 	},
 	{
 		Name: "PMOVSXBW_XMMrm", Asm: "vpmovsxbw $1, $0",
-		Operands: []target.Operand{{Class: classVR128}, {Kind: target.Address}}, Traits: target.Loads,
+		Operands: []target.Operand{{Class: classVR128X}, {Kind: target.Address}}, Traits: target.Loads,
 	},
 	{
 		Name: "PMOVSXBW_YMMrr", Asm: "vpmovsxbw $1, $0",
-		Operands: []target.Operand{{Class: classVR256}, {Kind: target.Use, Class: classVR128}},
+		Operands: []target.Operand{{Class: classVR256X}, {Kind: target.Use, Class: classVR128X}},
 	},
 	{
 		Name: "PMOVSXBW_YMMrm", Asm: "vpmovsxbw $1, $0",
-		Operands: []target.Operand{{Class: classVR256}, {Kind: target.Address}}, Traits: target.Loads,
+		Operands: []target.Operand{{Class: classVR256X}, {Kind: target.Address}}, Traits: target.Loads,
 	},
 	{
 		Name: "PMOVSXBW_ZMMrr", Asm: "vpmovsxbw $1, $0",
-		Operands: []target.Operand{{Class: classVR512}, {Kind: target.Use, Class: classVR256}},
+		Operands: []target.Operand{{Class: classVR512}, {Kind: target.Use, Class: classVR256X}},
 	},
 	{
 		Name: "PMOVSXBW_ZMMrm", Asm: "vpmovsxbw $1, $0",
@@ -9260,31 +10397,31 @@ var AllInsts = []target.Inst{
 	},
 	{
 		Name: "PMOVSXBD_SSErr", Asm: "pmovsxbd $1, $0",
-		Operands: []target.Operand{{Class: classVR128}, {Kind: target.Use, Class: classVR128}},
+		Operands: []target.Operand{{Class: classVR128X}, {Kind: target.Use, Class: classVR128X}},
 	},
 	{
 		Name: "PMOVSXBD_SSErm", Asm: "pmovsxbd $1, $0",
-		Operands: []target.Operand{{Class: classVR128}, {Kind: target.Address}}, Traits: target.Loads,
+		Operands: []target.Operand{{Class: classVR128X}, {Kind: target.Address}}, Traits: target.Loads,
 	},
 	{
 		Name: "PMOVSXBD_XMMrr", Asm: "vpmovsxbd $1, $0",
-		Operands: []target.Operand{{Class: classVR128}, {Kind: target.Use, Class: classVR128}},
+		Operands: []target.Operand{{Class: classVR128X}, {Kind: target.Use, Class: classVR128X}},
 	},
 	{
 		Name: "PMOVSXBD_XMMrm", Asm: "vpmovsxbd $1, $0",
-		Operands: []target.Operand{{Class: classVR128}, {Kind: target.Address}}, Traits: target.Loads,
+		Operands: []target.Operand{{Class: classVR128X}, {Kind: target.Address}}, Traits: target.Loads,
 	},
 	{
 		Name: "PMOVSXBD_YMMrr", Asm: "vpmovsxbd $1, $0",
-		Operands: []target.Operand{{Class: classVR256}, {Kind: target.Use, Class: classVR128}},
+		Operands: []target.Operand{{Class: classVR256X}, {Kind: target.Use, Class: classVR128X}},
 	},
 	{
 		Name: "PMOVSXBD_YMMrm", Asm: "vpmovsxbd $1, $0",
-		Operands: []target.Operand{{Class: classVR256}, {Kind: target.Address}}, Traits: target.Loads,
+		Operands: []target.Operand{{Class: classVR256X}, {Kind: target.Address}}, Traits: target.Loads,
 	},
 	{
 		Name: "PMOVSXBD_ZMMrr", Asm: "vpmovsxbd $1, $0",
-		Operands: []target.Operand{{Class: classVR512}, {Kind: target.Use, Class: classVR128}},
+		Operands: []target.Operand{{Class: classVR512}, {Kind: target.Use, Class: classVR128X}},
 	},
 	{
 		Name: "PMOVSXBD_ZMMrm", Asm: "vpmovsxbd $1, $0",
@@ -9292,31 +10429,31 @@ var AllInsts = []target.Inst{
 	},
 	{
 		Name: "PMOVSXBQ_SSErr", Asm: "pmovsxbq $1, $0",
-		Operands: []target.Operand{{Class: classVR128}, {Kind: target.Use, Class: classVR128}},
+		Operands: []target.Operand{{Class: classVR128X}, {Kind: target.Use, Class: classVR128X}},
 	},
 	{
 		Name: "PMOVSXBQ_SSErm", Asm: "pmovsxbq $1, $0",
-		Operands: []target.Operand{{Class: classVR128}, {Kind: target.Address}}, Traits: target.Loads,
+		Operands: []target.Operand{{Class: classVR128X}, {Kind: target.Address}}, Traits: target.Loads,
 	},
 	{
 		Name: "PMOVSXBQ_XMMrr", Asm: "vpmovsxbq $1, $0",
-		Operands: []target.Operand{{Class: classVR128}, {Kind: target.Use, Class: classVR128}},
+		Operands: []target.Operand{{Class: classVR128X}, {Kind: target.Use, Class: classVR128X}},
 	},
 	{
 		Name: "PMOVSXBQ_XMMrm", Asm: "vpmovsxbq $1, $0",
-		Operands: []target.Operand{{Class: classVR128}, {Kind: target.Address}}, Traits: target.Loads,
+		Operands: []target.Operand{{Class: classVR128X}, {Kind: target.Address}}, Traits: target.Loads,
 	},
 	{
 		Name: "PMOVSXBQ_YMMrr", Asm: "vpmovsxbq $1, $0",
-		Operands: []target.Operand{{Class: classVR256}, {Kind: target.Use, Class: classVR128}},
+		Operands: []target.Operand{{Class: classVR256X}, {Kind: target.Use, Class: classVR128X}},
 	},
 	{
 		Name: "PMOVSXBQ_YMMrm", Asm: "vpmovsxbq $1, $0",
-		Operands: []target.Operand{{Class: classVR256}, {Kind: target.Address}}, Traits: target.Loads,
+		Operands: []target.Operand{{Class: classVR256X}, {Kind: target.Address}}, Traits: target.Loads,
 	},
 	{
 		Name: "PMOVSXBQ_ZMMrr", Asm: "vpmovsxbq $1, $0",
-		Operands: []target.Operand{{Class: classVR512}, {Kind: target.Use, Class: classVR128}},
+		Operands: []target.Operand{{Class: classVR512}, {Kind: target.Use, Class: classVR128X}},
 	},
 	{
 		Name: "PMOVSXBQ_ZMMrm", Asm: "vpmovsxbq $1, $0",
@@ -9324,31 +10461,31 @@ var AllInsts = []target.Inst{
 	},
 	{
 		Name: "PMOVSXWD_SSErr", Asm: "pmovsxwd $1, $0",
-		Operands: []target.Operand{{Class: classVR128}, {Kind: target.Use, Class: classVR128}},
+		Operands: []target.Operand{{Class: classVR128X}, {Kind: target.Use, Class: classVR128X}},
 	},
 	{
 		Name: "PMOVSXWD_SSErm", Asm: "pmovsxwd $1, $0",
-		Operands: []target.Operand{{Class: classVR128}, {Kind: target.Address}}, Traits: target.Loads,
+		Operands: []target.Operand{{Class: classVR128X}, {Kind: target.Address}}, Traits: target.Loads,
 	},
 	{
 		Name: "PMOVSXWD_XMMrr", Asm: "vpmovsxwd $1, $0",
-		Operands: []target.Operand{{Class: classVR128}, {Kind: target.Use, Class: classVR128}},
+		Operands: []target.Operand{{Class: classVR128X}, {Kind: target.Use, Class: classVR128X}},
 	},
 	{
 		Name: "PMOVSXWD_XMMrm", Asm: "vpmovsxwd $1, $0",
-		Operands: []target.Operand{{Class: classVR128}, {Kind: target.Address}}, Traits: target.Loads,
+		Operands: []target.Operand{{Class: classVR128X}, {Kind: target.Address}}, Traits: target.Loads,
 	},
 	{
 		Name: "PMOVSXWD_YMMrr", Asm: "vpmovsxwd $1, $0",
-		Operands: []target.Operand{{Class: classVR256}, {Kind: target.Use, Class: classVR128}},
+		Operands: []target.Operand{{Class: classVR256X}, {Kind: target.Use, Class: classVR128X}},
 	},
 	{
 		Name: "PMOVSXWD_YMMrm", Asm: "vpmovsxwd $1, $0",
-		Operands: []target.Operand{{Class: classVR256}, {Kind: target.Address}}, Traits: target.Loads,
+		Operands: []target.Operand{{Class: classVR256X}, {Kind: target.Address}}, Traits: target.Loads,
 	},
 	{
 		Name: "PMOVSXWD_ZMMrr", Asm: "vpmovsxwd $1, $0",
-		Operands: []target.Operand{{Class: classVR512}, {Kind: target.Use, Class: classVR256}},
+		Operands: []target.Operand{{Class: classVR512}, {Kind: target.Use, Class: classVR256X}},
 	},
 	{
 		Name: "PMOVSXWD_ZMMrm", Asm: "vpmovsxwd $1, $0",
@@ -9356,31 +10493,31 @@ var AllInsts = []target.Inst{
 	},
 	{
 		Name: "PMOVSXWQ_SSErr", Asm: "pmovsxwq $1, $0",
-		Operands: []target.Operand{{Class: classVR128}, {Kind: target.Use, Class: classVR128}},
+		Operands: []target.Operand{{Class: classVR128X}, {Kind: target.Use, Class: classVR128X}},
 	},
 	{
 		Name: "PMOVSXWQ_SSErm", Asm: "pmovsxwq $1, $0",
-		Operands: []target.Operand{{Class: classVR128}, {Kind: target.Address}}, Traits: target.Loads,
+		Operands: []target.Operand{{Class: classVR128X}, {Kind: target.Address}}, Traits: target.Loads,
 	},
 	{
 		Name: "PMOVSXWQ_XMMrr", Asm: "vpmovsxwq $1, $0",
-		Operands: []target.Operand{{Class: classVR128}, {Kind: target.Use, Class: classVR128}},
+		Operands: []target.Operand{{Class: classVR128X}, {Kind: target.Use, Class: classVR128X}},
 	},
 	{
 		Name: "PMOVSXWQ_XMMrm", Asm: "vpmovsxwq $1, $0",
-		Operands: []target.Operand{{Class: classVR128}, {Kind: target.Address}}, Traits: target.Loads,
+		Operands: []target.Operand{{Class: classVR128X}, {Kind: target.Address}}, Traits: target.Loads,
 	},
 	{
 		Name: "PMOVSXWQ_YMMrr", Asm: "vpmovsxwq $1, $0",
-		Operands: []target.Operand{{Class: classVR256}, {Kind: target.Use, Class: classVR128}},
+		Operands: []target.Operand{{Class: classVR256X}, {Kind: target.Use, Class: classVR128X}},
 	},
 	{
 		Name: "PMOVSXWQ_YMMrm", Asm: "vpmovsxwq $1, $0",
-		Operands: []target.Operand{{Class: classVR256}, {Kind: target.Address}}, Traits: target.Loads,
+		Operands: []target.Operand{{Class: classVR256X}, {Kind: target.Address}}, Traits: target.Loads,
 	},
 	{
 		Name: "PMOVSXWQ_ZMMrr", Asm: "vpmovsxwq $1, $0",
-		Operands: []target.Operand{{Class: classVR512}, {Kind: target.Use, Class: classVR128}},
+		Operands: []target.Operand{{Class: classVR512}, {Kind: target.Use, Class: classVR128X}},
 	},
 	{
 		Name: "PMOVSXWQ_ZMMrm", Asm: "vpmovsxwq $1, $0",
@@ -9388,31 +10525,31 @@ var AllInsts = []target.Inst{
 	},
 	{
 		Name: "PMOVSXDQ_SSErr", Asm: "pmovsxdq $1, $0",
-		Operands: []target.Operand{{Class: classVR128}, {Kind: target.Use, Class: classVR128}},
+		Operands: []target.Operand{{Class: classVR128X}, {Kind: target.Use, Class: classVR128X}},
 	},
 	{
 		Name: "PMOVSXDQ_SSErm", Asm: "pmovsxdq $1, $0",
-		Operands: []target.Operand{{Class: classVR128}, {Kind: target.Address}}, Traits: target.Loads,
+		Operands: []target.Operand{{Class: classVR128X}, {Kind: target.Address}}, Traits: target.Loads,
 	},
 	{
 		Name: "PMOVSXDQ_XMMrr", Asm: "vpmovsxdq $1, $0",
-		Operands: []target.Operand{{Class: classVR128}, {Kind: target.Use, Class: classVR128}},
+		Operands: []target.Operand{{Class: classVR128X}, {Kind: target.Use, Class: classVR128X}},
 	},
 	{
 		Name: "PMOVSXDQ_XMMrm", Asm: "vpmovsxdq $1, $0",
-		Operands: []target.Operand{{Class: classVR128}, {Kind: target.Address}}, Traits: target.Loads,
+		Operands: []target.Operand{{Class: classVR128X}, {Kind: target.Address}}, Traits: target.Loads,
 	},
 	{
 		Name: "PMOVSXDQ_YMMrr", Asm: "vpmovsxdq $1, $0",
-		Operands: []target.Operand{{Class: classVR256}, {Kind: target.Use, Class: classVR128}},
+		Operands: []target.Operand{{Class: classVR256X}, {Kind: target.Use, Class: classVR128X}},
 	},
 	{
 		Name: "PMOVSXDQ_YMMrm", Asm: "vpmovsxdq $1, $0",
-		Operands: []target.Operand{{Class: classVR256}, {Kind: target.Address}}, Traits: target.Loads,
+		Operands: []target.Operand{{Class: classVR256X}, {Kind: target.Address}}, Traits: target.Loads,
 	},
 	{
 		Name: "PMOVSXDQ_ZMMrr", Asm: "vpmovsxdq $1, $0",
-		Operands: []target.Operand{{Class: classVR512}, {Kind: target.Use, Class: classVR256}},
+		Operands: []target.Operand{{Class: classVR512}, {Kind: target.Use, Class: classVR256X}},
 	},
 	{
 		Name: "PMOVSXDQ_ZMMrm", Asm: "vpmovsxdq $1, $0",
@@ -9421,166 +10558,174 @@ var AllInsts = []target.Inst{
 	{
 		Name: "PACKSSWB_SSErr", Asm: "packsswb $2, $0",
 		Operands: []target.Operand{
-			{Class: classVR128}, {Kind: target.Use, Class: classVR128, Tied: true},
-			{Kind: target.Use, Class: classVR128},
+			{Class: classVR128X}, {Kind: target.Use, Class: classVR128X, Tied: true},
+			{Kind: target.Use, Class: classVR128X},
 		},
 		Folds: []target.Fold{{Operand: 2, Inst: instPACKSSWBSSErm, Bytes: 16, Align: 16}},
 	},
 	{
 		Name: "PACKSSWB_SSErm", Asm: "packsswb $2, $0",
 		Operands: []target.Operand{
-			{Class: classVR128}, {Kind: target.Use, Class: classVR128, Tied: true}, {Kind: target.Address},
+			{Class: classVR128X}, {Kind: target.Use, Class: classVR128X, Tied: true}, {Kind: target.Address},
 		},
 		Traits: target.Loads,
 	},
 	{
 		Name: "PACKSSWB_XMMrr", Asm: "vpacksswb $2, $1, $0",
 		Operands: []target.Operand{
-			{Class: classVR128}, {Kind: target.Use, Class: classVR128}, {Kind: target.Use, Class: classVR128},
+			{Class: classVR128X}, {Kind: target.Use, Class: classVR128X}, {Kind: target.Use, Class: classVR128X},
 		},
 		Folds: []target.Fold{{Operand: 2, Inst: instPACKSSWBXMMrm, Bytes: 16, Align: 1}},
 	},
 	{
 		Name: "PACKSSWB_XMMrm", Asm: "vpacksswb $2, $1, $0",
 		Operands: []target.Operand{
-			{Class: classVR128}, {Kind: target.Use, Class: classVR128}, {Kind: target.Address},
-		}, Traits: target.Loads,
+			{Class: classVR128X}, {Kind: target.Use, Class: classVR128X}, {Kind: target.Address},
+		},
+		Traits: target.Loads,
 	},
 	{
 		Name: "PACKUSWB_SSErr", Asm: "packuswb $2, $0",
 		Operands: []target.Operand{
-			{Class: classVR128}, {Kind: target.Use, Class: classVR128, Tied: true},
-			{Kind: target.Use, Class: classVR128},
+			{Class: classVR128X}, {Kind: target.Use, Class: classVR128X, Tied: true},
+			{Kind: target.Use, Class: classVR128X},
 		},
 		Folds: []target.Fold{{Operand: 2, Inst: instPACKUSWBSSErm, Bytes: 16, Align: 16}},
 	},
 	{
 		Name: "PACKUSWB_SSErm", Asm: "packuswb $2, $0",
 		Operands: []target.Operand{
-			{Class: classVR128}, {Kind: target.Use, Class: classVR128, Tied: true}, {Kind: target.Address},
+			{Class: classVR128X}, {Kind: target.Use, Class: classVR128X, Tied: true}, {Kind: target.Address},
 		},
 		Traits: target.Loads,
 	},
 	{
 		Name: "PACKUSWB_XMMrr", Asm: "vpackuswb $2, $1, $0",
 		Operands: []target.Operand{
-			{Class: classVR128}, {Kind: target.Use, Class: classVR128}, {Kind: target.Use, Class: classVR128},
+			{Class: classVR128X}, {Kind: target.Use, Class: classVR128X}, {Kind: target.Use, Class: classVR128X},
 		},
 		Folds: []target.Fold{{Operand: 2, Inst: instPACKUSWBXMMrm, Bytes: 16, Align: 1}},
 	},
 	{
 		Name: "PACKUSWB_XMMrm", Asm: "vpackuswb $2, $1, $0",
 		Operands: []target.Operand{
-			{Class: classVR128}, {Kind: target.Use, Class: classVR128}, {Kind: target.Address},
-		}, Traits: target.Loads,
+			{Class: classVR128X}, {Kind: target.Use, Class: classVR128X}, {Kind: target.Address},
+		},
+		Traits: target.Loads,
 	},
 	{
 		Name: "PACKSSDW_SSErr", Asm: "packssdw $2, $0",
 		Operands: []target.Operand{
-			{Class: classVR128}, {Kind: target.Use, Class: classVR128, Tied: true},
-			{Kind: target.Use, Class: classVR128},
+			{Class: classVR128X}, {Kind: target.Use, Class: classVR128X, Tied: true},
+			{Kind: target.Use, Class: classVR128X},
 		},
 		Folds: []target.Fold{{Operand: 2, Inst: instPACKSSDWSSErm, Bytes: 16, Align: 16}},
 	},
 	{
 		Name: "PACKSSDW_SSErm", Asm: "packssdw $2, $0",
 		Operands: []target.Operand{
-			{Class: classVR128}, {Kind: target.Use, Class: classVR128, Tied: true}, {Kind: target.Address},
+			{Class: classVR128X}, {Kind: target.Use, Class: classVR128X, Tied: true}, {Kind: target.Address},
 		},
 		Traits: target.Loads,
 	},
 	{
 		Name: "PACKSSDW_XMMrr", Asm: "vpackssdw $2, $1, $0",
 		Operands: []target.Operand{
-			{Class: classVR128}, {Kind: target.Use, Class: classVR128}, {Kind: target.Use, Class: classVR128},
+			{Class: classVR128X}, {Kind: target.Use, Class: classVR128X}, {Kind: target.Use, Class: classVR128X},
 		},
 		Folds: []target.Fold{{Operand: 2, Inst: instPACKSSDWXMMrm, Bytes: 16, Align: 1}},
 	},
 	{
 		Name: "PACKSSDW_XMMrm", Asm: "vpackssdw $2, $1, $0",
 		Operands: []target.Operand{
-			{Class: classVR128}, {Kind: target.Use, Class: classVR128}, {Kind: target.Address},
-		}, Traits: target.Loads,
+			{Class: classVR128X}, {Kind: target.Use, Class: classVR128X}, {Kind: target.Address},
+		},
+		Traits: target.Loads,
 	},
 	{
 		Name: "PACKUSDW_SSErr", Asm: "packusdw $2, $0",
 		Operands: []target.Operand{
-			{Class: classVR128}, {Kind: target.Use, Class: classVR128, Tied: true},
-			{Kind: target.Use, Class: classVR128},
+			{Class: classVR128X}, {Kind: target.Use, Class: classVR128X, Tied: true},
+			{Kind: target.Use, Class: classVR128X},
 		},
 		Folds: []target.Fold{{Operand: 2, Inst: instPACKUSDWSSErm, Bytes: 16, Align: 16}},
 	},
 	{
 		Name: "PACKUSDW_SSErm", Asm: "packusdw $2, $0",
 		Operands: []target.Operand{
-			{Class: classVR128}, {Kind: target.Use, Class: classVR128, Tied: true}, {Kind: target.Address},
+			{Class: classVR128X}, {Kind: target.Use, Class: classVR128X, Tied: true}, {Kind: target.Address},
 		},
 		Traits: target.Loads,
 	},
 	{
 		Name: "PACKUSDW_XMMrr", Asm: "vpackusdw $2, $1, $0",
 		Operands: []target.Operand{
-			{Class: classVR128}, {Kind: target.Use, Class: classVR128}, {Kind: target.Use, Class: classVR128},
+			{Class: classVR128X}, {Kind: target.Use, Class: classVR128X}, {Kind: target.Use, Class: classVR128X},
 		},
 		Folds: []target.Fold{{Operand: 2, Inst: instPACKUSDWXMMrm, Bytes: 16, Align: 1}},
 	},
 	{
 		Name: "PACKUSDW_XMMrm", Asm: "vpackusdw $2, $1, $0",
 		Operands: []target.Operand{
-			{Class: classVR128}, {Kind: target.Use, Class: classVR128}, {Kind: target.Address},
-		}, Traits: target.Loads,
+			{Class: classVR128X}, {Kind: target.Use, Class: classVR128X}, {Kind: target.Address},
+		},
+		Traits: target.Loads,
 	},
 	{
 		Name: "PACKSSWB_YMMrr", Asm: "vpacksswb $2, $1, $0",
 		Operands: []target.Operand{
-			{Class: classVR256}, {Kind: target.Use, Class: classVR256}, {Kind: target.Use, Class: classVR256},
+			{Class: classVR256X}, {Kind: target.Use, Class: classVR256X}, {Kind: target.Use, Class: classVR256X},
 		},
 		Folds: []target.Fold{{Operand: 2, Inst: instPACKSSWBYMMrm, Bytes: 32, Align: 1}},
 	},
 	{
 		Name: "PACKSSWB_YMMrm", Asm: "vpacksswb $2, $1, $0",
 		Operands: []target.Operand{
-			{Class: classVR256}, {Kind: target.Use, Class: classVR256}, {Kind: target.Address},
-		}, Traits: target.Loads,
+			{Class: classVR256X}, {Kind: target.Use, Class: classVR256X}, {Kind: target.Address},
+		},
+		Traits: target.Loads,
 	},
 	{
 		Name: "PACKUSWB_YMMrr", Asm: "vpackuswb $2, $1, $0",
 		Operands: []target.Operand{
-			{Class: classVR256}, {Kind: target.Use, Class: classVR256}, {Kind: target.Use, Class: classVR256},
+			{Class: classVR256X}, {Kind: target.Use, Class: classVR256X}, {Kind: target.Use, Class: classVR256X},
 		},
 		Folds: []target.Fold{{Operand: 2, Inst: instPACKUSWBYMMrm, Bytes: 32, Align: 1}},
 	},
 	{
 		Name: "PACKUSWB_YMMrm", Asm: "vpackuswb $2, $1, $0",
 		Operands: []target.Operand{
-			{Class: classVR256}, {Kind: target.Use, Class: classVR256}, {Kind: target.Address},
-		}, Traits: target.Loads,
+			{Class: classVR256X}, {Kind: target.Use, Class: classVR256X}, {Kind: target.Address},
+		},
+		Traits: target.Loads,
 	},
 	{
 		Name: "PACKSSDW_YMMrr", Asm: "vpackssdw $2, $1, $0",
 		Operands: []target.Operand{
-			{Class: classVR256}, {Kind: target.Use, Class: classVR256}, {Kind: target.Use, Class: classVR256},
+			{Class: classVR256X}, {Kind: target.Use, Class: classVR256X}, {Kind: target.Use, Class: classVR256X},
 		},
 		Folds: []target.Fold{{Operand: 2, Inst: instPACKSSDWYMMrm, Bytes: 32, Align: 1}},
 	},
 	{
 		Name: "PACKSSDW_YMMrm", Asm: "vpackssdw $2, $1, $0",
 		Operands: []target.Operand{
-			{Class: classVR256}, {Kind: target.Use, Class: classVR256}, {Kind: target.Address},
-		}, Traits: target.Loads,
+			{Class: classVR256X}, {Kind: target.Use, Class: classVR256X}, {Kind: target.Address},
+		},
+		Traits: target.Loads,
 	},
 	{
 		Name: "PACKUSDW_YMMrr", Asm: "vpackusdw $2, $1, $0",
 		Operands: []target.Operand{
-			{Class: classVR256}, {Kind: target.Use, Class: classVR256}, {Kind: target.Use, Class: classVR256},
+			{Class: classVR256X}, {Kind: target.Use, Class: classVR256X}, {Kind: target.Use, Class: classVR256X},
 		},
 		Folds: []target.Fold{{Operand: 2, Inst: instPACKUSDWYMMrm, Bytes: 32, Align: 1}},
 	},
 	{
 		Name: "PACKUSDW_YMMrm", Asm: "vpackusdw $2, $1, $0",
 		Operands: []target.Operand{
-			{Class: classVR256}, {Kind: target.Use, Class: classVR256}, {Kind: target.Address},
-		}, Traits: target.Loads,
+			{Class: classVR256X}, {Kind: target.Use, Class: classVR256X}, {Kind: target.Address},
+		},
+		Traits: target.Loads,
 	},
 	{
 		Name: "PACKSSWB_ZMMrr", Asm: "vpacksswb $2, $1, $0",
@@ -9636,74 +10781,74 @@ var AllInsts = []target.Inst{
 	},
 	{
 		Name: "VPMOVDB_256", Asm: "vpmovdb $1, $0",
-		Operands: []target.Operand{{Class: classVR128}, {Kind: target.Use, Class: classVR256}},
+		Operands: []target.Operand{{Class: classVR128X}, {Kind: target.Use, Class: classVR256X}},
 	},
 	{
 		Name: "VPMOVQB_512", Asm: "vpmovqb $1, $0",
-		Operands: []target.Operand{{Class: classVR128}, {Kind: target.Use, Class: classVR512}},
+		Operands: []target.Operand{{Class: classVR128X}, {Kind: target.Use, Class: classVR512}},
 	},
 	{
 		Name: "VPMOVWB_256", Asm: "vpmovwb $1, $0",
-		Operands: []target.Operand{{Class: classVR128}, {Kind: target.Use, Class: classVR256}},
+		Operands: []target.Operand{{Class: classVR128X}, {Kind: target.Use, Class: classVR256X}},
 	},
 	{
 		Name: "VPMOVWB_512", Asm: "vpmovwb $1, $0",
-		Operands: []target.Operand{{Class: classVR256}, {Kind: target.Use, Class: classVR512}},
+		Operands: []target.Operand{{Class: classVR256X}, {Kind: target.Use, Class: classVR512}},
 	},
 	{
 		Name: "VPMOVDB_512", Asm: "vpmovdb $1, $0",
-		Operands: []target.Operand{{Class: classVR128}, {Kind: target.Use, Class: classVR512}},
+		Operands: []target.Operand{{Class: classVR128X}, {Kind: target.Use, Class: classVR512}},
 	},
 	{
 		Name: "VPMOVDW_256", Asm: "vpmovdw $1, $0",
-		Operands: []target.Operand{{Class: classVR128}, {Kind: target.Use, Class: classVR256}},
+		Operands: []target.Operand{{Class: classVR128X}, {Kind: target.Use, Class: classVR256X}},
 	},
 	{
 		Name: "VPMOVDW_512", Asm: "vpmovdw $1, $0",
-		Operands: []target.Operand{{Class: classVR256}, {Kind: target.Use, Class: classVR512}},
+		Operands: []target.Operand{{Class: classVR256X}, {Kind: target.Use, Class: classVR512}},
 	},
 	{
 		Name: "VPMOVQW_512", Asm: "vpmovqw $1, $0",
-		Operands: []target.Operand{{Class: classVR128}, {Kind: target.Use, Class: classVR512}},
+		Operands: []target.Operand{{Class: classVR128X}, {Kind: target.Use, Class: classVR512}},
 	},
 	{
 		Name: "VPMOVQD_256", Asm: "vpmovqd $1, $0",
-		Operands: []target.Operand{{Class: classVR128}, {Kind: target.Use, Class: classVR256}},
+		Operands: []target.Operand{{Class: classVR128X}, {Kind: target.Use, Class: classVR256X}},
 	},
 	{
 		Name: "VPMOVQD_512", Asm: "vpmovqd $1, $0",
-		Operands: []target.Operand{{Class: classVR256}, {Kind: target.Use, Class: classVR512}},
+		Operands: []target.Operand{{Class: classVR256X}, {Kind: target.Use, Class: classVR512}},
 	},
 	{
 		Name: "VPMOVSDB_256", Asm: "vpmovsdb $1, $0",
-		Operands: []target.Operand{{Class: classVR128}, {Kind: target.Use, Class: classVR256}},
+		Operands: []target.Operand{{Class: classVR128X}, {Kind: target.Use, Class: classVR256X}},
 	},
 	{
 		Name: "VPMOVUSDB_256", Asm: "vpmovusdb $1, $0",
-		Operands: []target.Operand{{Class: classVR128}, {Kind: target.Use, Class: classVR256}},
+		Operands: []target.Operand{{Class: classVR128X}, {Kind: target.Use, Class: classVR256X}},
 	},
 	{
 		Name: "CVTPS2PD_SSErr", Asm: "cvtps2pd $1, $0",
-		Operands: []target.Operand{{Class: classVR128}, {Kind: target.Use, Class: classVR128}},
+		Operands: []target.Operand{{Class: classVR128X}, {Kind: target.Use, Class: classVR128X}},
 	},
 	{
 		Name: "CVTPS2PD_XMMrr", Asm: "vcvtps2pd $1, $0",
-		Operands: []target.Operand{{Class: classVR128}, {Kind: target.Use, Class: classVR128}},
+		Operands: []target.Operand{{Class: classVR128X}, {Kind: target.Use, Class: classVR128X}},
 	},
 	{
 		Name: "CVTPS2PD_YMMrr", Asm: "vcvtps2pd $1, $0",
 		Operands: []target.Operand{
-			{Class: classVR256}, {Kind: target.Use, Class: classVR128},
+			{Class: classVR256X}, {Kind: target.Use, Class: classVR128X},
 		}, Folds: []target.Fold{{Operand: 1, Inst: instCVTPS2PDYMMrm, Bytes: 16, Align: 1}},
 	},
 	{
 		Name: "CVTPS2PD_YMMrm", Asm: "vcvtps2pd $1, $0",
-		Operands: []target.Operand{{Class: classVR256}, {Kind: target.Address}}, Traits: target.Loads,
+		Operands: []target.Operand{{Class: classVR256X}, {Kind: target.Address}}, Traits: target.Loads,
 	},
 	{
 		Name: "CVTPS2PD_ZMMrr", Asm: "vcvtps2pd $1, $0",
 		Operands: []target.Operand{
-			{Class: classVR512}, {Kind: target.Use, Class: classVR256},
+			{Class: classVR512}, {Kind: target.Use, Class: classVR256X},
 		}, Folds: []target.Fold{{Operand: 1, Inst: instCVTPS2PDZMMrm, Bytes: 32, Align: 1}},
 	},
 	{
@@ -9712,61 +10857,61 @@ var AllInsts = []target.Inst{
 	},
 	{
 		Name: "CVTPD2PS_SSErr", Asm: "cvtpd2ps $1, $0",
-		Operands: []target.Operand{{Class: classVR128}, {Kind: target.Use, Class: classVR128}},
+		Operands: []target.Operand{{Class: classVR128X}, {Kind: target.Use, Class: classVR128X}},
 	},
 	{
 		Name: "CVTPD2PS_XMMrr", Asm: "vcvtpd2ps $1, $0",
-		Operands: []target.Operand{{Class: classVR128}, {Kind: target.Use, Class: classVR128}},
+		Operands: []target.Operand{{Class: classVR128X}, {Kind: target.Use, Class: classVR128X}},
 	},
 	{
 		Name: "CVTPD2PS_YMMrr", Asm: "vcvtpd2ps $1, $0",
 		Operands: []target.Operand{
-			{Class: classVR128}, {Kind: target.Use, Class: classVR256},
+			{Class: classVR128X}, {Kind: target.Use, Class: classVR256X},
 		}, Folds: []target.Fold{{Operand: 1, Inst: instCVTPD2PSYMMrm, Bytes: 32, Align: 1}},
 	},
 	{
 		Name: "CVTPD2PS_YMMrm", Asm: "vcvtpd2psy $1, $0",
-		Operands: []target.Operand{{Class: classVR128}, {Kind: target.Address}}, Traits: target.Loads,
+		Operands: []target.Operand{{Class: classVR128X}, {Kind: target.Address}}, Traits: target.Loads,
 	},
 	{
 		Name: "CVTPD2PS_ZMMrr", Asm: "vcvtpd2ps $1, $0",
 		Operands: []target.Operand{
-			{Class: classVR256}, {Kind: target.Use, Class: classVR512},
+			{Class: classVR256X}, {Kind: target.Use, Class: classVR512},
 		}, Folds: []target.Fold{{Operand: 1, Inst: instCVTPD2PSZMMrm, Bytes: 64, Align: 1}},
 	},
 	{
 		Name: "CVTPD2PS_ZMMrm", Asm: "vcvtpd2ps $1, $0",
-		Operands: []target.Operand{{Class: classVR256}, {Kind: target.Address}}, Traits: target.Loads,
+		Operands: []target.Operand{{Class: classVR256X}, {Kind: target.Address}}, Traits: target.Loads,
 	},
 	{
 		Name: "CVTDQ2PS_SSErr", Asm: "cvtdq2ps $1, $0",
-		Operands: []target.Operand{{Class: classVR128}, {Kind: target.Use, Class: classVR128}}, Folds: []target.Fold{
-			{Operand: 1, Inst: instCVTDQ2PSSSErm, Bytes: 16, Align: 16},
-		},
+		Operands: []target.Operand{
+			{Class: classVR128X}, {Kind: target.Use, Class: classVR128X},
+		}, Folds: []target.Fold{{Operand: 1, Inst: instCVTDQ2PSSSErm, Bytes: 16, Align: 16}},
 	},
 	{
 		Name: "CVTDQ2PS_SSErm", Asm: "cvtdq2ps $1, $0",
-		Operands: []target.Operand{{Class: classVR128}, {Kind: target.Address}}, Traits: target.Loads,
+		Operands: []target.Operand{{Class: classVR128X}, {Kind: target.Address}}, Traits: target.Loads,
 	},
 	{
 		Name: "CVTDQ2PS_XMMrr", Asm: "vcvtdq2ps $1, $0",
 		Operands: []target.Operand{
-			{Class: classVR128}, {Kind: target.Use, Class: classVR128},
+			{Class: classVR128X}, {Kind: target.Use, Class: classVR128X},
 		}, Folds: []target.Fold{{Operand: 1, Inst: instCVTDQ2PSXMMrm, Bytes: 16, Align: 1}},
 	},
 	{
 		Name: "CVTDQ2PS_XMMrm", Asm: "vcvtdq2ps $1, $0",
-		Operands: []target.Operand{{Class: classVR128}, {Kind: target.Address}}, Traits: target.Loads,
+		Operands: []target.Operand{{Class: classVR128X}, {Kind: target.Address}}, Traits: target.Loads,
 	},
 	{
 		Name: "CVTDQ2PS_YMMrr", Asm: "vcvtdq2ps $1, $0",
 		Operands: []target.Operand{
-			{Class: classVR256}, {Kind: target.Use, Class: classVR256},
+			{Class: classVR256X}, {Kind: target.Use, Class: classVR256X},
 		}, Folds: []target.Fold{{Operand: 1, Inst: instCVTDQ2PSYMMrm, Bytes: 32, Align: 1}},
 	},
 	{
 		Name: "CVTDQ2PS_YMMrm", Asm: "vcvtdq2ps $1, $0",
-		Operands: []target.Operand{{Class: classVR256}, {Kind: target.Address}}, Traits: target.Loads,
+		Operands: []target.Operand{{Class: classVR256X}, {Kind: target.Address}}, Traits: target.Loads,
 	},
 	{
 		Name: "CVTDQ2PS_ZMMrr", Asm: "vcvtdq2ps $1, $0",
@@ -9780,33 +10925,33 @@ var AllInsts = []target.Inst{
 	},
 	{
 		Name: "CVTTPS2DQ_SSErr", Asm: "cvttps2dq $1, $0",
-		Operands: []target.Operand{{Class: classVR128}, {Kind: target.Use, Class: classVR128}}, Folds: []target.Fold{
-			{Operand: 1, Inst: instCVTTPS2DQSSErm, Bytes: 16, Align: 16},
-		},
+		Operands: []target.Operand{
+			{Class: classVR128X}, {Kind: target.Use, Class: classVR128X},
+		}, Folds: []target.Fold{{Operand: 1, Inst: instCVTTPS2DQSSErm, Bytes: 16, Align: 16}},
 	},
 	{
 		Name: "CVTTPS2DQ_SSErm", Asm: "cvttps2dq $1, $0",
-		Operands: []target.Operand{{Class: classVR128}, {Kind: target.Address}}, Traits: target.Loads,
+		Operands: []target.Operand{{Class: classVR128X}, {Kind: target.Address}}, Traits: target.Loads,
 	},
 	{
 		Name: "CVTTPS2DQ_XMMrr", Asm: "vcvttps2dq $1, $0",
-		Operands: []target.Operand{{Class: classVR128}, {Kind: target.Use, Class: classVR128}}, Folds: []target.Fold{
-			{Operand: 1, Inst: instCVTTPS2DQXMMrm, Bytes: 16, Align: 1},
-		},
+		Operands: []target.Operand{
+			{Class: classVR128X}, {Kind: target.Use, Class: classVR128X},
+		}, Folds: []target.Fold{{Operand: 1, Inst: instCVTTPS2DQXMMrm, Bytes: 16, Align: 1}},
 	},
 	{
 		Name: "CVTTPS2DQ_XMMrm", Asm: "vcvttps2dq $1, $0",
-		Operands: []target.Operand{{Class: classVR128}, {Kind: target.Address}}, Traits: target.Loads,
+		Operands: []target.Operand{{Class: classVR128X}, {Kind: target.Address}}, Traits: target.Loads,
 	},
 	{
 		Name: "CVTTPS2DQ_YMMrr", Asm: "vcvttps2dq $1, $0",
-		Operands: []target.Operand{{Class: classVR256}, {Kind: target.Use, Class: classVR256}}, Folds: []target.Fold{
-			{Operand: 1, Inst: instCVTTPS2DQYMMrm, Bytes: 32, Align: 1},
-		},
+		Operands: []target.Operand{
+			{Class: classVR256X}, {Kind: target.Use, Class: classVR256X},
+		}, Folds: []target.Fold{{Operand: 1, Inst: instCVTTPS2DQYMMrm, Bytes: 32, Align: 1}},
 	},
 	{
 		Name: "CVTTPS2DQ_YMMrm", Asm: "vcvttps2dq $1, $0",
-		Operands: []target.Operand{{Class: classVR256}, {Kind: target.Address}}, Traits: target.Loads,
+		Operands: []target.Operand{{Class: classVR256X}, {Kind: target.Address}}, Traits: target.Loads,
 	},
 	{
 		Name: "CVTTPS2DQ_ZMMrr", Asm: "vcvttps2dq $1, $0",
@@ -9820,26 +10965,26 @@ var AllInsts = []target.Inst{
 	},
 	{
 		Name: "CVTDQ2PD_SSErr", Asm: "cvtdq2pd $1, $0",
-		Operands: []target.Operand{{Class: classVR128}, {Kind: target.Use, Class: classVR128}},
+		Operands: []target.Operand{{Class: classVR128X}, {Kind: target.Use, Class: classVR128X}},
 	},
 	{
 		Name: "CVTDQ2PD_XMMrr", Asm: "vcvtdq2pd $1, $0",
-		Operands: []target.Operand{{Class: classVR128}, {Kind: target.Use, Class: classVR128}},
+		Operands: []target.Operand{{Class: classVR128X}, {Kind: target.Use, Class: classVR128X}},
 	},
 	{
 		Name: "CVTDQ2PD_YMMrr", Asm: "vcvtdq2pd $1, $0",
 		Operands: []target.Operand{
-			{Class: classVR256}, {Kind: target.Use, Class: classVR128},
+			{Class: classVR256X}, {Kind: target.Use, Class: classVR128X},
 		}, Folds: []target.Fold{{Operand: 1, Inst: instCVTDQ2PDYMMrm, Bytes: 16, Align: 1}},
 	},
 	{
 		Name: "CVTDQ2PD_YMMrm", Asm: "vcvtdq2pd $1, $0",
-		Operands: []target.Operand{{Class: classVR256}, {Kind: target.Address}}, Traits: target.Loads,
+		Operands: []target.Operand{{Class: classVR256X}, {Kind: target.Address}}, Traits: target.Loads,
 	},
 	{
 		Name: "CVTDQ2PD_ZMMrr", Asm: "vcvtdq2pd $1, $0",
 		Operands: []target.Operand{
-			{Class: classVR512}, {Kind: target.Use, Class: classVR256},
+			{Class: classVR512}, {Kind: target.Use, Class: classVR256X},
 		}, Folds: []target.Fold{{Operand: 1, Inst: instCVTDQ2PDZMMrm, Bytes: 32, Align: 1}},
 	},
 	{
@@ -9848,51 +10993,51 @@ var AllInsts = []target.Inst{
 	},
 	{
 		Name: "CVTTPD2DQ_SSErr", Asm: "cvttpd2dq $1, $0",
-		Operands: []target.Operand{{Class: classVR128}, {Kind: target.Use, Class: classVR128}},
+		Operands: []target.Operand{{Class: classVR128X}, {Kind: target.Use, Class: classVR128X}},
 	},
 	{
 		Name: "CVTTPD2DQ_XMMrr", Asm: "vcvttpd2dq $1, $0",
-		Operands: []target.Operand{{Class: classVR128}, {Kind: target.Use, Class: classVR128}},
+		Operands: []target.Operand{{Class: classVR128X}, {Kind: target.Use, Class: classVR128X}},
 	},
 	{
 		Name: "CVTTPD2DQ_YMMrr", Asm: "vcvttpd2dq $1, $0",
-		Operands: []target.Operand{{Class: classVR128}, {Kind: target.Use, Class: classVR256}}, Folds: []target.Fold{
-			{Operand: 1, Inst: instCVTTPD2DQYMMrm, Bytes: 32, Align: 1},
-		},
+		Operands: []target.Operand{
+			{Class: classVR128X}, {Kind: target.Use, Class: classVR256X},
+		}, Folds: []target.Fold{{Operand: 1, Inst: instCVTTPD2DQYMMrm, Bytes: 32, Align: 1}},
 	},
 	{
 		Name: "CVTTPD2DQ_YMMrm", Asm: "vcvttpd2dqy $1, $0",
-		Operands: []target.Operand{{Class: classVR128}, {Kind: target.Address}}, Traits: target.Loads,
+		Operands: []target.Operand{{Class: classVR128X}, {Kind: target.Address}}, Traits: target.Loads,
 	},
 	{
 		Name: "CVTTPD2DQ_ZMMrr", Asm: "vcvttpd2dq $1, $0",
-		Operands: []target.Operand{{Class: classVR256}, {Kind: target.Use, Class: classVR512}}, Folds: []target.Fold{
-			{Operand: 1, Inst: instCVTTPD2DQZMMrm, Bytes: 64, Align: 1},
-		},
+		Operands: []target.Operand{
+			{Class: classVR256X}, {Kind: target.Use, Class: classVR512},
+		}, Folds: []target.Fold{{Operand: 1, Inst: instCVTTPD2DQZMMrm, Bytes: 64, Align: 1}},
 	},
 	{
 		Name: "CVTTPD2DQ_ZMMrm", Asm: "vcvttpd2dq $1, $0",
-		Operands: []target.Operand{{Class: classVR256}, {Kind: target.Address}}, Traits: target.Loads,
+		Operands: []target.Operand{{Class: classVR256X}, {Kind: target.Address}}, Traits: target.Loads,
 	},
 	{
 		Name: "CVTUDQ2PS_XMMrr", Asm: "vcvtudq2ps $1, $0",
-		Operands: []target.Operand{{Class: classVR128}, {Kind: target.Use, Class: classVR128}}, Folds: []target.Fold{
-			{Operand: 1, Inst: instCVTUDQ2PSXMMrm, Bytes: 16, Align: 1},
-		},
+		Operands: []target.Operand{
+			{Class: classVR128X}, {Kind: target.Use, Class: classVR128X},
+		}, Folds: []target.Fold{{Operand: 1, Inst: instCVTUDQ2PSXMMrm, Bytes: 16, Align: 1}},
 	},
 	{
 		Name: "CVTUDQ2PS_XMMrm", Asm: "vcvtudq2ps $1, $0",
-		Operands: []target.Operand{{Class: classVR128}, {Kind: target.Address}}, Traits: target.Loads,
+		Operands: []target.Operand{{Class: classVR128X}, {Kind: target.Address}}, Traits: target.Loads,
 	},
 	{
 		Name: "CVTUDQ2PS_YMMrr", Asm: "vcvtudq2ps $1, $0",
-		Operands: []target.Operand{{Class: classVR256}, {Kind: target.Use, Class: classVR256}}, Folds: []target.Fold{
-			{Operand: 1, Inst: instCVTUDQ2PSYMMrm, Bytes: 32, Align: 1},
-		},
+		Operands: []target.Operand{
+			{Class: classVR256X}, {Kind: target.Use, Class: classVR256X},
+		}, Folds: []target.Fold{{Operand: 1, Inst: instCVTUDQ2PSYMMrm, Bytes: 32, Align: 1}},
 	},
 	{
 		Name: "CVTUDQ2PS_YMMrm", Asm: "vcvtudq2ps $1, $0",
-		Operands: []target.Operand{{Class: classVR256}, {Kind: target.Address}}, Traits: target.Loads,
+		Operands: []target.Operand{{Class: classVR256X}, {Kind: target.Address}}, Traits: target.Loads,
 	},
 	{
 		Name: "CVTUDQ2PS_ZMMrr", Asm: "vcvtudq2ps $1, $0",
@@ -9906,23 +11051,23 @@ var AllInsts = []target.Inst{
 	},
 	{
 		Name: "CVTTPS2UDQ_XMMrr", Asm: "vcvttps2udq $1, $0",
-		Operands: []target.Operand{{Class: classVR128}, {Kind: target.Use, Class: classVR128}}, Folds: []target.Fold{
-			{Operand: 1, Inst: instCVTTPS2UDQXMMrm, Bytes: 16, Align: 1},
-		},
+		Operands: []target.Operand{
+			{Class: classVR128X}, {Kind: target.Use, Class: classVR128X},
+		}, Folds: []target.Fold{{Operand: 1, Inst: instCVTTPS2UDQXMMrm, Bytes: 16, Align: 1}},
 	},
 	{
 		Name: "CVTTPS2UDQ_XMMrm", Asm: "vcvttps2udq $1, $0",
-		Operands: []target.Operand{{Class: classVR128}, {Kind: target.Address}}, Traits: target.Loads,
+		Operands: []target.Operand{{Class: classVR128X}, {Kind: target.Address}}, Traits: target.Loads,
 	},
 	{
 		Name: "CVTTPS2UDQ_YMMrr", Asm: "vcvttps2udq $1, $0",
-		Operands: []target.Operand{{Class: classVR256}, {Kind: target.Use, Class: classVR256}}, Folds: []target.Fold{
-			{Operand: 1, Inst: instCVTTPS2UDQYMMrm, Bytes: 32, Align: 1},
-		},
+		Operands: []target.Operand{
+			{Class: classVR256X}, {Kind: target.Use, Class: classVR256X},
+		}, Folds: []target.Fold{{Operand: 1, Inst: instCVTTPS2UDQYMMrm, Bytes: 32, Align: 1}},
 	},
 	{
 		Name: "CVTTPS2UDQ_YMMrm", Asm: "vcvttps2udq $1, $0",
-		Operands: []target.Operand{{Class: classVR256}, {Kind: target.Address}}, Traits: target.Loads,
+		Operands: []target.Operand{{Class: classVR256X}, {Kind: target.Address}}, Traits: target.Loads,
 	},
 	{
 		Name: "CVTTPS2UDQ_ZMMrr", Asm: "vcvttps2udq $1, $0",
@@ -9936,23 +11081,23 @@ var AllInsts = []target.Inst{
 	},
 	{
 		Name: "CVTUDQ2PD_XMMrr", Asm: "vcvtudq2pd $1, $0",
-		Operands: []target.Operand{{Class: classVR128}, {Kind: target.Use, Class: classVR128}},
+		Operands: []target.Operand{{Class: classVR128X}, {Kind: target.Use, Class: classVR128X}},
 	},
 	{
 		Name: "CVTUDQ2PD_YMMrr", Asm: "vcvtudq2pd $1, $0",
-		Operands: []target.Operand{{Class: classVR256}, {Kind: target.Use, Class: classVR128}}, Folds: []target.Fold{
-			{Operand: 1, Inst: instCVTUDQ2PDYMMrm, Bytes: 16, Align: 1},
-		},
+		Operands: []target.Operand{
+			{Class: classVR256X}, {Kind: target.Use, Class: classVR128X},
+		}, Folds: []target.Fold{{Operand: 1, Inst: instCVTUDQ2PDYMMrm, Bytes: 16, Align: 1}},
 	},
 	{
 		Name: "CVTUDQ2PD_YMMrm", Asm: "vcvtudq2pd $1, $0",
-		Operands: []target.Operand{{Class: classVR256}, {Kind: target.Address}}, Traits: target.Loads,
+		Operands: []target.Operand{{Class: classVR256X}, {Kind: target.Address}}, Traits: target.Loads,
 	},
 	{
 		Name: "CVTUDQ2PD_ZMMrr", Asm: "vcvtudq2pd $1, $0",
-		Operands: []target.Operand{{Class: classVR512}, {Kind: target.Use, Class: classVR256}}, Folds: []target.Fold{
-			{Operand: 1, Inst: instCVTUDQ2PDZMMrm, Bytes: 32, Align: 1},
-		},
+		Operands: []target.Operand{
+			{Class: classVR512}, {Kind: target.Use, Class: classVR256X},
+		}, Folds: []target.Fold{{Operand: 1, Inst: instCVTUDQ2PDZMMrm, Bytes: 32, Align: 1}},
 	},
 	{
 		Name: "CVTUDQ2PD_ZMMrm", Asm: "vcvtudq2pd $1, $0",
@@ -9960,71 +11105,71 @@ var AllInsts = []target.Inst{
 	},
 	{
 		Name: "CVTTPD2UDQ_XMMrr", Asm: "vcvttpd2udq $1, $0",
-		Operands: []target.Operand{{Class: classVR128}, {Kind: target.Use, Class: classVR128}},
+		Operands: []target.Operand{{Class: classVR128X}, {Kind: target.Use, Class: classVR128X}},
 	},
 	{
 		Name: "CVTTPD2UDQ_YMMrr", Asm: "vcvttpd2udq $1, $0",
-		Operands: []target.Operand{{Class: classVR128}, {Kind: target.Use, Class: classVR256}}, Folds: []target.Fold{
-			{Operand: 1, Inst: instCVTTPD2UDQYMMrm, Bytes: 32, Align: 1},
-		},
+		Operands: []target.Operand{
+			{Class: classVR128X}, {Kind: target.Use, Class: classVR256X},
+		}, Folds: []target.Fold{{Operand: 1, Inst: instCVTTPD2UDQYMMrm, Bytes: 32, Align: 1}},
 	},
 	{
 		Name: "CVTTPD2UDQ_YMMrm", Asm: "vcvttpd2udqy $1, $0",
-		Operands: []target.Operand{{Class: classVR128}, {Kind: target.Address}}, Traits: target.Loads,
+		Operands: []target.Operand{{Class: classVR128X}, {Kind: target.Address}}, Traits: target.Loads,
 	},
 	{
 		Name: "CVTTPD2UDQ_ZMMrr", Asm: "vcvttpd2udq $1, $0",
-		Operands: []target.Operand{{Class: classVR256}, {Kind: target.Use, Class: classVR512}}, Folds: []target.Fold{
+		Operands: []target.Operand{{Class: classVR256X}, {Kind: target.Use, Class: classVR512}}, Folds: []target.Fold{
 			{Operand: 1, Inst: instCVTTPD2UDQZMMrm, Bytes: 64, Align: 1},
 		},
 	},
 	{
 		Name: "CVTTPD2UDQ_ZMMrm", Asm: "vcvttpd2udq $1, $0",
-		Operands: []target.Operand{{Class: classVR256}, {Kind: target.Address}}, Traits: target.Loads,
+		Operands: []target.Operand{{Class: classVR256X}, {Kind: target.Address}}, Traits: target.Loads,
 	},
 	{
 		Name: "CVTQQ2PS_XMMrr", Asm: "vcvtqq2ps $1, $0",
-		Operands: []target.Operand{{Class: classVR128}, {Kind: target.Use, Class: classVR128}},
+		Operands: []target.Operand{{Class: classVR128X}, {Kind: target.Use, Class: classVR128X}},
 	},
 	{
 		Name: "CVTQQ2PS_YMMrr", Asm: "vcvtqq2ps $1, $0",
 		Operands: []target.Operand{
-			{Class: classVR128}, {Kind: target.Use, Class: classVR256},
+			{Class: classVR128X}, {Kind: target.Use, Class: classVR256X},
 		}, Folds: []target.Fold{{Operand: 1, Inst: instCVTQQ2PSYMMrm, Bytes: 32, Align: 1}},
 	},
 	{
 		Name: "CVTQQ2PS_YMMrm", Asm: "vcvtqq2psy $1, $0",
-		Operands: []target.Operand{{Class: classVR128}, {Kind: target.Address}}, Traits: target.Loads,
+		Operands: []target.Operand{{Class: classVR128X}, {Kind: target.Address}}, Traits: target.Loads,
 	},
 	{
 		Name: "CVTQQ2PS_ZMMrr", Asm: "vcvtqq2ps $1, $0",
 		Operands: []target.Operand{
-			{Class: classVR256}, {Kind: target.Use, Class: classVR512},
+			{Class: classVR256X}, {Kind: target.Use, Class: classVR512},
 		}, Folds: []target.Fold{{Operand: 1, Inst: instCVTQQ2PSZMMrm, Bytes: 64, Align: 1}},
 	},
 	{
 		Name: "CVTQQ2PS_ZMMrm", Asm: "vcvtqq2ps $1, $0",
-		Operands: []target.Operand{{Class: classVR256}, {Kind: target.Address}}, Traits: target.Loads,
+		Operands: []target.Operand{{Class: classVR256X}, {Kind: target.Address}}, Traits: target.Loads,
 	},
 	{
 		Name: "CVTTPS2QQ_XMMrr", Asm: "vcvttps2qq $1, $0",
-		Operands: []target.Operand{{Class: classVR128}, {Kind: target.Use, Class: classVR128}},
+		Operands: []target.Operand{{Class: classVR128X}, {Kind: target.Use, Class: classVR128X}},
 	},
 	{
 		Name: "CVTTPS2QQ_YMMrr", Asm: "vcvttps2qq $1, $0",
-		Operands: []target.Operand{{Class: classVR256}, {Kind: target.Use, Class: classVR128}}, Folds: []target.Fold{
-			{Operand: 1, Inst: instCVTTPS2QQYMMrm, Bytes: 16, Align: 1},
-		},
+		Operands: []target.Operand{
+			{Class: classVR256X}, {Kind: target.Use, Class: classVR128X},
+		}, Folds: []target.Fold{{Operand: 1, Inst: instCVTTPS2QQYMMrm, Bytes: 16, Align: 1}},
 	},
 	{
 		Name: "CVTTPS2QQ_YMMrm", Asm: "vcvttps2qq $1, $0",
-		Operands: []target.Operand{{Class: classVR256}, {Kind: target.Address}}, Traits: target.Loads,
+		Operands: []target.Operand{{Class: classVR256X}, {Kind: target.Address}}, Traits: target.Loads,
 	},
 	{
 		Name: "CVTTPS2QQ_ZMMrr", Asm: "vcvttps2qq $1, $0",
-		Operands: []target.Operand{{Class: classVR512}, {Kind: target.Use, Class: classVR256}}, Folds: []target.Fold{
-			{Operand: 1, Inst: instCVTTPS2QQZMMrm, Bytes: 32, Align: 1},
-		},
+		Operands: []target.Operand{
+			{Class: classVR512}, {Kind: target.Use, Class: classVR256X},
+		}, Folds: []target.Fold{{Operand: 1, Inst: instCVTTPS2QQZMMrm, Bytes: 32, Align: 1}},
 	},
 	{
 		Name: "CVTTPS2QQ_ZMMrm", Asm: "vcvttps2qq $1, $0",
@@ -10033,22 +11178,22 @@ var AllInsts = []target.Inst{
 	{
 		Name: "CVTQQ2PD_XMMrr", Asm: "vcvtqq2pd $1, $0",
 		Operands: []target.Operand{
-			{Class: classVR128}, {Kind: target.Use, Class: classVR128},
+			{Class: classVR128X}, {Kind: target.Use, Class: classVR128X},
 		}, Folds: []target.Fold{{Operand: 1, Inst: instCVTQQ2PDXMMrm, Bytes: 16, Align: 1}},
 	},
 	{
 		Name: "CVTQQ2PD_XMMrm", Asm: "vcvtqq2pd $1, $0",
-		Operands: []target.Operand{{Class: classVR128}, {Kind: target.Address}}, Traits: target.Loads,
+		Operands: []target.Operand{{Class: classVR128X}, {Kind: target.Address}}, Traits: target.Loads,
 	},
 	{
 		Name: "CVTQQ2PD_YMMrr", Asm: "vcvtqq2pd $1, $0",
 		Operands: []target.Operand{
-			{Class: classVR256}, {Kind: target.Use, Class: classVR256},
+			{Class: classVR256X}, {Kind: target.Use, Class: classVR256X},
 		}, Folds: []target.Fold{{Operand: 1, Inst: instCVTQQ2PDYMMrm, Bytes: 32, Align: 1}},
 	},
 	{
 		Name: "CVTQQ2PD_YMMrm", Asm: "vcvtqq2pd $1, $0",
-		Operands: []target.Operand{{Class: classVR256}, {Kind: target.Address}}, Traits: target.Loads,
+		Operands: []target.Operand{{Class: classVR256X}, {Kind: target.Address}}, Traits: target.Loads,
 	},
 	{
 		Name: "CVTQQ2PD_ZMMrr", Asm: "vcvtqq2pd $1, $0",
@@ -10062,23 +11207,23 @@ var AllInsts = []target.Inst{
 	},
 	{
 		Name: "CVTTPD2QQ_XMMrr", Asm: "vcvttpd2qq $1, $0",
-		Operands: []target.Operand{{Class: classVR128}, {Kind: target.Use, Class: classVR128}}, Folds: []target.Fold{
-			{Operand: 1, Inst: instCVTTPD2QQXMMrm, Bytes: 16, Align: 1},
-		},
+		Operands: []target.Operand{
+			{Class: classVR128X}, {Kind: target.Use, Class: classVR128X},
+		}, Folds: []target.Fold{{Operand: 1, Inst: instCVTTPD2QQXMMrm, Bytes: 16, Align: 1}},
 	},
 	{
 		Name: "CVTTPD2QQ_XMMrm", Asm: "vcvttpd2qq $1, $0",
-		Operands: []target.Operand{{Class: classVR128}, {Kind: target.Address}}, Traits: target.Loads,
+		Operands: []target.Operand{{Class: classVR128X}, {Kind: target.Address}}, Traits: target.Loads,
 	},
 	{
 		Name: "CVTTPD2QQ_YMMrr", Asm: "vcvttpd2qq $1, $0",
-		Operands: []target.Operand{{Class: classVR256}, {Kind: target.Use, Class: classVR256}}, Folds: []target.Fold{
-			{Operand: 1, Inst: instCVTTPD2QQYMMrm, Bytes: 32, Align: 1},
-		},
+		Operands: []target.Operand{
+			{Class: classVR256X}, {Kind: target.Use, Class: classVR256X},
+		}, Folds: []target.Fold{{Operand: 1, Inst: instCVTTPD2QQYMMrm, Bytes: 32, Align: 1}},
 	},
 	{
 		Name: "CVTTPD2QQ_YMMrm", Asm: "vcvttpd2qq $1, $0",
-		Operands: []target.Operand{{Class: classVR256}, {Kind: target.Address}}, Traits: target.Loads,
+		Operands: []target.Operand{{Class: classVR256X}, {Kind: target.Address}}, Traits: target.Loads,
 	},
 	{
 		Name: "CVTTPD2QQ_ZMMrr", Asm: "vcvttpd2qq $1, $0",
@@ -10092,45 +11237,45 @@ var AllInsts = []target.Inst{
 	},
 	{
 		Name: "CVTUQQ2PS_XMMrr", Asm: "vcvtuqq2ps $1, $0",
-		Operands: []target.Operand{{Class: classVR128}, {Kind: target.Use, Class: classVR128}},
+		Operands: []target.Operand{{Class: classVR128X}, {Kind: target.Use, Class: classVR128X}},
 	},
 	{
 		Name: "CVTUQQ2PS_YMMrr", Asm: "vcvtuqq2ps $1, $0",
-		Operands: []target.Operand{{Class: classVR128}, {Kind: target.Use, Class: classVR256}}, Folds: []target.Fold{
-			{Operand: 1, Inst: instCVTUQQ2PSYMMrm, Bytes: 32, Align: 1},
-		},
+		Operands: []target.Operand{
+			{Class: classVR128X}, {Kind: target.Use, Class: classVR256X},
+		}, Folds: []target.Fold{{Operand: 1, Inst: instCVTUQQ2PSYMMrm, Bytes: 32, Align: 1}},
 	},
 	{
 		Name: "CVTUQQ2PS_YMMrm", Asm: "vcvtuqq2psy $1, $0",
-		Operands: []target.Operand{{Class: classVR128}, {Kind: target.Address}}, Traits: target.Loads,
+		Operands: []target.Operand{{Class: classVR128X}, {Kind: target.Address}}, Traits: target.Loads,
 	},
 	{
 		Name: "CVTUQQ2PS_ZMMrr", Asm: "vcvtuqq2ps $1, $0",
-		Operands: []target.Operand{{Class: classVR256}, {Kind: target.Use, Class: classVR512}}, Folds: []target.Fold{
-			{Operand: 1, Inst: instCVTUQQ2PSZMMrm, Bytes: 64, Align: 1},
-		},
+		Operands: []target.Operand{
+			{Class: classVR256X}, {Kind: target.Use, Class: classVR512},
+		}, Folds: []target.Fold{{Operand: 1, Inst: instCVTUQQ2PSZMMrm, Bytes: 64, Align: 1}},
 	},
 	{
 		Name: "CVTUQQ2PS_ZMMrm", Asm: "vcvtuqq2ps $1, $0",
-		Operands: []target.Operand{{Class: classVR256}, {Kind: target.Address}}, Traits: target.Loads,
+		Operands: []target.Operand{{Class: classVR256X}, {Kind: target.Address}}, Traits: target.Loads,
 	},
 	{
 		Name: "CVTTPS2UQQ_XMMrr", Asm: "vcvttps2uqq $1, $0",
-		Operands: []target.Operand{{Class: classVR128}, {Kind: target.Use, Class: classVR128}},
+		Operands: []target.Operand{{Class: classVR128X}, {Kind: target.Use, Class: classVR128X}},
 	},
 	{
 		Name: "CVTTPS2UQQ_YMMrr", Asm: "vcvttps2uqq $1, $0",
-		Operands: []target.Operand{{Class: classVR256}, {Kind: target.Use, Class: classVR128}}, Folds: []target.Fold{
-			{Operand: 1, Inst: instCVTTPS2UQQYMMrm, Bytes: 16, Align: 1},
-		},
+		Operands: []target.Operand{
+			{Class: classVR256X}, {Kind: target.Use, Class: classVR128X},
+		}, Folds: []target.Fold{{Operand: 1, Inst: instCVTTPS2UQQYMMrm, Bytes: 16, Align: 1}},
 	},
 	{
 		Name: "CVTTPS2UQQ_YMMrm", Asm: "vcvttps2uqq $1, $0",
-		Operands: []target.Operand{{Class: classVR256}, {Kind: target.Address}}, Traits: target.Loads,
+		Operands: []target.Operand{{Class: classVR256X}, {Kind: target.Address}}, Traits: target.Loads,
 	},
 	{
 		Name: "CVTTPS2UQQ_ZMMrr", Asm: "vcvttps2uqq $1, $0",
-		Operands: []target.Operand{{Class: classVR512}, {Kind: target.Use, Class: classVR256}}, Folds: []target.Fold{
+		Operands: []target.Operand{{Class: classVR512}, {Kind: target.Use, Class: classVR256X}}, Folds: []target.Fold{
 			{Operand: 1, Inst: instCVTTPS2UQQZMMrm, Bytes: 32, Align: 1},
 		},
 	},
@@ -10140,23 +11285,23 @@ var AllInsts = []target.Inst{
 	},
 	{
 		Name: "CVTUQQ2PD_XMMrr", Asm: "vcvtuqq2pd $1, $0",
-		Operands: []target.Operand{{Class: classVR128}, {Kind: target.Use, Class: classVR128}}, Folds: []target.Fold{
-			{Operand: 1, Inst: instCVTUQQ2PDXMMrm, Bytes: 16, Align: 1},
-		},
+		Operands: []target.Operand{
+			{Class: classVR128X}, {Kind: target.Use, Class: classVR128X},
+		}, Folds: []target.Fold{{Operand: 1, Inst: instCVTUQQ2PDXMMrm, Bytes: 16, Align: 1}},
 	},
 	{
 		Name: "CVTUQQ2PD_XMMrm", Asm: "vcvtuqq2pd $1, $0",
-		Operands: []target.Operand{{Class: classVR128}, {Kind: target.Address}}, Traits: target.Loads,
+		Operands: []target.Operand{{Class: classVR128X}, {Kind: target.Address}}, Traits: target.Loads,
 	},
 	{
 		Name: "CVTUQQ2PD_YMMrr", Asm: "vcvtuqq2pd $1, $0",
-		Operands: []target.Operand{{Class: classVR256}, {Kind: target.Use, Class: classVR256}}, Folds: []target.Fold{
-			{Operand: 1, Inst: instCVTUQQ2PDYMMrm, Bytes: 32, Align: 1},
-		},
+		Operands: []target.Operand{
+			{Class: classVR256X}, {Kind: target.Use, Class: classVR256X},
+		}, Folds: []target.Fold{{Operand: 1, Inst: instCVTUQQ2PDYMMrm, Bytes: 32, Align: 1}},
 	},
 	{
 		Name: "CVTUQQ2PD_YMMrm", Asm: "vcvtuqq2pd $1, $0",
-		Operands: []target.Operand{{Class: classVR256}, {Kind: target.Address}}, Traits: target.Loads,
+		Operands: []target.Operand{{Class: classVR256X}, {Kind: target.Address}}, Traits: target.Loads,
 	},
 	{
 		Name: "CVTUQQ2PD_ZMMrr", Asm: "vcvtuqq2pd $1, $0",
@@ -10170,23 +11315,23 @@ var AllInsts = []target.Inst{
 	},
 	{
 		Name: "CVTTPD2UQQ_XMMrr", Asm: "vcvttpd2uqq $1, $0",
-		Operands: []target.Operand{{Class: classVR128}, {Kind: target.Use, Class: classVR128}}, Folds: []target.Fold{
-			{Operand: 1, Inst: instCVTTPD2UQQXMMrm, Bytes: 16, Align: 1},
-		},
+		Operands: []target.Operand{
+			{Class: classVR128X}, {Kind: target.Use, Class: classVR128X},
+		}, Folds: []target.Fold{{Operand: 1, Inst: instCVTTPD2UQQXMMrm, Bytes: 16, Align: 1}},
 	},
 	{
 		Name: "CVTTPD2UQQ_XMMrm", Asm: "vcvttpd2uqq $1, $0",
-		Operands: []target.Operand{{Class: classVR128}, {Kind: target.Address}}, Traits: target.Loads,
+		Operands: []target.Operand{{Class: classVR128X}, {Kind: target.Address}}, Traits: target.Loads,
 	},
 	{
 		Name: "CVTTPD2UQQ_YMMrr", Asm: "vcvttpd2uqq $1, $0",
-		Operands: []target.Operand{{Class: classVR256}, {Kind: target.Use, Class: classVR256}}, Folds: []target.Fold{
-			{Operand: 1, Inst: instCVTTPD2UQQYMMrm, Bytes: 32, Align: 1},
-		},
+		Operands: []target.Operand{
+			{Class: classVR256X}, {Kind: target.Use, Class: classVR256X},
+		}, Folds: []target.Fold{{Operand: 1, Inst: instCVTTPD2UQQYMMrm, Bytes: 32, Align: 1}},
 	},
 	{
 		Name: "CVTTPD2UQQ_YMMrm", Asm: "vcvttpd2uqq $1, $0",
-		Operands: []target.Operand{{Class: classVR256}, {Kind: target.Address}}, Traits: target.Loads,
+		Operands: []target.Operand{{Class: classVR256X}, {Kind: target.Address}}, Traits: target.Loads,
 	},
 	{
 		Name: "CVTTPD2UQQ_ZMMrr", Asm: "vcvttpd2uqq $1, $0",
@@ -10201,71 +11346,71 @@ var AllInsts = []target.Inst{
 	{
 		Name: "VPERMT2_v2f64", Asm: "vpermt2pd $2, $3, $0",
 		Operands: []target.Operand{
-			{Class: classVR128}, {Kind: target.Use, Class: classVR128, Tied: true},
-			{Kind: target.Use, Class: classVR128}, {Kind: target.Use, Class: classVR128},
+			{Class: classVR128X}, {Kind: target.Use, Class: classVR128X, Tied: true},
+			{Kind: target.Use, Class: classVR128X}, {Kind: target.Use, Class: classVR128X},
 		},
 	},
 	{
 		Name: "VPERMT2_v4f32", Asm: "vpermt2ps $2, $3, $0",
 		Operands: []target.Operand{
-			{Class: classVR128}, {Kind: target.Use, Class: classVR128, Tied: true},
-			{Kind: target.Use, Class: classVR128}, {Kind: target.Use, Class: classVR128},
+			{Class: classVR128X}, {Kind: target.Use, Class: classVR128X, Tied: true},
+			{Kind: target.Use, Class: classVR128X}, {Kind: target.Use, Class: classVR128X},
 		},
 	},
 	{
 		Name: "VPERMT2_v2i64", Asm: "vpermt2q $2, $3, $0",
 		Operands: []target.Operand{
-			{Class: classVR128}, {Kind: target.Use, Class: classVR128, Tied: true},
-			{Kind: target.Use, Class: classVR128}, {Kind: target.Use, Class: classVR128},
+			{Class: classVR128X}, {Kind: target.Use, Class: classVR128X, Tied: true},
+			{Kind: target.Use, Class: classVR128X}, {Kind: target.Use, Class: classVR128X},
 		},
 	},
 	{
 		Name: "VPERMT2_v4i32", Asm: "vpermt2d $2, $3, $0",
 		Operands: []target.Operand{
-			{Class: classVR128}, {Kind: target.Use, Class: classVR128, Tied: true},
-			{Kind: target.Use, Class: classVR128}, {Kind: target.Use, Class: classVR128},
+			{Class: classVR128X}, {Kind: target.Use, Class: classVR128X, Tied: true},
+			{Kind: target.Use, Class: classVR128X}, {Kind: target.Use, Class: classVR128X},
 		},
 	},
 	{
 		Name: "VPERMT2_v8i16", Asm: "vpermt2w $2, $3, $0",
 		Operands: []target.Operand{
-			{Class: classVR128}, {Kind: target.Use, Class: classVR128, Tied: true},
-			{Kind: target.Use, Class: classVR128}, {Kind: target.Use, Class: classVR128},
+			{Class: classVR128X}, {Kind: target.Use, Class: classVR128X, Tied: true},
+			{Kind: target.Use, Class: classVR128X}, {Kind: target.Use, Class: classVR128X},
 		},
 	},
 	{
 		Name: "VPERMT2_v4f64", Asm: "vpermt2pd $2, $3, $0",
 		Operands: []target.Operand{
-			{Class: classVR256}, {Kind: target.Use, Class: classVR256, Tied: true},
-			{Kind: target.Use, Class: classVR256}, {Kind: target.Use, Class: classVR256},
+			{Class: classVR256X}, {Kind: target.Use, Class: classVR256X, Tied: true},
+			{Kind: target.Use, Class: classVR256X}, {Kind: target.Use, Class: classVR256X},
 		},
 	},
 	{
 		Name: "VPERMT2_v8f32", Asm: "vpermt2ps $2, $3, $0",
 		Operands: []target.Operand{
-			{Class: classVR256}, {Kind: target.Use, Class: classVR256, Tied: true},
-			{Kind: target.Use, Class: classVR256}, {Kind: target.Use, Class: classVR256},
+			{Class: classVR256X}, {Kind: target.Use, Class: classVR256X, Tied: true},
+			{Kind: target.Use, Class: classVR256X}, {Kind: target.Use, Class: classVR256X},
 		},
 	},
 	{
 		Name: "VPERMT2_v4i64", Asm: "vpermt2q $2, $3, $0",
 		Operands: []target.Operand{
-			{Class: classVR256}, {Kind: target.Use, Class: classVR256, Tied: true},
-			{Kind: target.Use, Class: classVR256}, {Kind: target.Use, Class: classVR256},
+			{Class: classVR256X}, {Kind: target.Use, Class: classVR256X, Tied: true},
+			{Kind: target.Use, Class: classVR256X}, {Kind: target.Use, Class: classVR256X},
 		},
 	},
 	{
 		Name: "VPERMT2_v8i32", Asm: "vpermt2d $2, $3, $0",
 		Operands: []target.Operand{
-			{Class: classVR256}, {Kind: target.Use, Class: classVR256, Tied: true},
-			{Kind: target.Use, Class: classVR256}, {Kind: target.Use, Class: classVR256},
+			{Class: classVR256X}, {Kind: target.Use, Class: classVR256X, Tied: true},
+			{Kind: target.Use, Class: classVR256X}, {Kind: target.Use, Class: classVR256X},
 		},
 	},
 	{
 		Name: "VPERMT2_v16i16", Asm: "vpermt2w $2, $3, $0",
 		Operands: []target.Operand{
-			{Class: classVR256}, {Kind: target.Use, Class: classVR256, Tied: true},
-			{Kind: target.Use, Class: classVR256}, {Kind: target.Use, Class: classVR256},
+			{Class: classVR256X}, {Kind: target.Use, Class: classVR256X, Tied: true},
+			{Kind: target.Use, Class: classVR256X}, {Kind: target.Use, Class: classVR256X},
 		},
 	},
 	{
@@ -10306,14 +11451,14 @@ var AllInsts = []target.Inst{
 	{
 		Name: "INSERTPS_SSE", Asm: "insertps $$$3, $2, $0",
 		Operands: []target.Operand{
-			{Class: classVR128}, {Kind: target.Use, Class: classVR128, Tied: true},
-			{Kind: target.Use, Class: classVR128}, {Kind: target.Unsigned},
+			{Class: classVR128X}, {Kind: target.Use, Class: classVR128X, Tied: true},
+			{Kind: target.Use, Class: classVR128X}, {Kind: target.Unsigned},
 		},
 	},
 	{
 		Name: "INSERTPS_XMM", Asm: "vinsertps $$$3, $2, $1, $0",
 		Operands: []target.Operand{
-			{Class: classVR128}, {Kind: target.Use, Class: classVR128}, {Kind: target.Use, Class: classVR128},
+			{Class: classVR128X}, {Kind: target.Use, Class: classVR128X}, {Kind: target.Use, Class: classVR128X},
 			{Kind: target.Unsigned},
 		},
 	},
@@ -10496,153 +11641,160 @@ var AllInsts = []target.Inst{
 	{
 		Name: "INTERLEAVE_HIGH_V2F64_SSErr", Asm: "unpckhpd $2, $0",
 		Operands: []target.Operand{
-			{Class: classVR128}, {Kind: target.Use, Class: classVR128, Tied: true},
-			{Kind: target.Use, Class: classVR128},
+			{Class: classVR128X}, {Kind: target.Use, Class: classVR128X, Tied: true},
+			{Kind: target.Use, Class: classVR128X},
 		},
 		Folds: []target.Fold{{Operand: 2, Inst: instINTERLEAVEHIGHV2F64SSErm, Bytes: 16, Align: 16}},
 	},
 	{
 		Name: "INTERLEAVE_HIGH_V2F64_SSErm", Asm: "unpckhpd $2, $0",
 		Operands: []target.Operand{
-			{Class: classVR128}, {Kind: target.Use, Class: classVR128, Tied: true}, {Kind: target.Address},
+			{Class: classVR128X}, {Kind: target.Use, Class: classVR128X, Tied: true}, {Kind: target.Address},
 		},
 		Traits: target.Loads,
 	},
 	{
 		Name: "INTERLEAVE_HIGH_V2F64_XMMrr", Asm: "vunpckhpd $2, $1, $0",
 		Operands: []target.Operand{
-			{Class: classVR128}, {Kind: target.Use, Class: classVR128}, {Kind: target.Use, Class: classVR128},
+			{Class: classVR128X}, {Kind: target.Use, Class: classVR128X}, {Kind: target.Use, Class: classVR128X},
 		},
 		Folds: []target.Fold{{Operand: 2, Inst: instINTERLEAVEHIGHV2F64XMMrm, Bytes: 16, Align: 1}},
 	},
 	{
 		Name: "INTERLEAVE_HIGH_V2F64_XMMrm", Asm: "vunpckhpd $2, $1, $0",
 		Operands: []target.Operand{
-			{Class: classVR128}, {Kind: target.Use, Class: classVR128}, {Kind: target.Address},
-		}, Traits: target.Loads,
+			{Class: classVR128X}, {Kind: target.Use, Class: classVR128X}, {Kind: target.Address},
+		},
+		Traits: target.Loads,
 	},
 	{
 		Name: "INTERLEAVE_HIGH_V2I64_SSErr", Asm: "punpckhqdq $2, $0",
 		Operands: []target.Operand{
-			{Class: classVR128}, {Kind: target.Use, Class: classVR128, Tied: true},
-			{Kind: target.Use, Class: classVR128},
+			{Class: classVR128X}, {Kind: target.Use, Class: classVR128X, Tied: true},
+			{Kind: target.Use, Class: classVR128X},
 		},
 		Folds: []target.Fold{{Operand: 2, Inst: instINTERLEAVEHIGHV2I64SSErm, Bytes: 16, Align: 16}},
 	},
 	{
 		Name: "INTERLEAVE_HIGH_V2I64_SSErm", Asm: "punpckhqdq $2, $0",
 		Operands: []target.Operand{
-			{Class: classVR128}, {Kind: target.Use, Class: classVR128, Tied: true}, {Kind: target.Address},
+			{Class: classVR128X}, {Kind: target.Use, Class: classVR128X, Tied: true}, {Kind: target.Address},
 		},
 		Traits: target.Loads,
 	},
 	{
 		Name: "INTERLEAVE_HIGH_V2I64_XMMrr", Asm: "vpunpckhqdq $2, $1, $0",
 		Operands: []target.Operand{
-			{Class: classVR128}, {Kind: target.Use, Class: classVR128}, {Kind: target.Use, Class: classVR128},
+			{Class: classVR128X}, {Kind: target.Use, Class: classVR128X}, {Kind: target.Use, Class: classVR128X},
 		},
 		Folds: []target.Fold{{Operand: 2, Inst: instINTERLEAVEHIGHV2I64XMMrm, Bytes: 16, Align: 1}},
 	},
 	{
 		Name: "INTERLEAVE_HIGH_V2I64_XMMrm", Asm: "vpunpckhqdq $2, $1, $0",
 		Operands: []target.Operand{
-			{Class: classVR128}, {Kind: target.Use, Class: classVR128}, {Kind: target.Address},
-		}, Traits: target.Loads,
+			{Class: classVR128X}, {Kind: target.Use, Class: classVR128X}, {Kind: target.Address},
+		},
+		Traits: target.Loads,
 	},
 	{
 		Name: "INTERLEAVE_HIGH_V4F32_SSErr", Asm: "unpckhps $2, $0",
 		Operands: []target.Operand{
-			{Class: classVR128}, {Kind: target.Use, Class: classVR128, Tied: true},
-			{Kind: target.Use, Class: classVR128},
+			{Class: classVR128X}, {Kind: target.Use, Class: classVR128X, Tied: true},
+			{Kind: target.Use, Class: classVR128X},
 		},
 		Folds: []target.Fold{{Operand: 2, Inst: instINTERLEAVEHIGHV4F32SSErm, Bytes: 16, Align: 16}},
 	},
 	{
 		Name: "INTERLEAVE_HIGH_V4F32_SSErm", Asm: "unpckhps $2, $0",
 		Operands: []target.Operand{
-			{Class: classVR128}, {Kind: target.Use, Class: classVR128, Tied: true}, {Kind: target.Address},
+			{Class: classVR128X}, {Kind: target.Use, Class: classVR128X, Tied: true}, {Kind: target.Address},
 		},
 		Traits: target.Loads,
 	},
 	{
 		Name: "INTERLEAVE_HIGH_V4F32_XMMrr", Asm: "vunpckhps $2, $1, $0",
 		Operands: []target.Operand{
-			{Class: classVR128}, {Kind: target.Use, Class: classVR128}, {Kind: target.Use, Class: classVR128},
+			{Class: classVR128X}, {Kind: target.Use, Class: classVR128X}, {Kind: target.Use, Class: classVR128X},
 		},
 		Folds: []target.Fold{{Operand: 2, Inst: instINTERLEAVEHIGHV4F32XMMrm, Bytes: 16, Align: 1}},
 	},
 	{
 		Name: "INTERLEAVE_HIGH_V4F32_XMMrm", Asm: "vunpckhps $2, $1, $0",
 		Operands: []target.Operand{
-			{Class: classVR128}, {Kind: target.Use, Class: classVR128}, {Kind: target.Address},
-		}, Traits: target.Loads,
+			{Class: classVR128X}, {Kind: target.Use, Class: classVR128X}, {Kind: target.Address},
+		},
+		Traits: target.Loads,
 	},
 	{
 		Name: "INTERLEAVE_HIGH_V4F64_YMMrr", Asm: "vunpckhpd $2, $1, $0",
 		Operands: []target.Operand{
-			{Class: classVR256}, {Kind: target.Use, Class: classVR256}, {Kind: target.Use, Class: classVR256},
+			{Class: classVR256X}, {Kind: target.Use, Class: classVR256X}, {Kind: target.Use, Class: classVR256X},
 		},
 		Folds: []target.Fold{{Operand: 2, Inst: instINTERLEAVEHIGHV4F64YMMrm, Bytes: 32, Align: 1}},
 	},
 	{
 		Name: "INTERLEAVE_HIGH_V4F64_YMMrm", Asm: "vunpckhpd $2, $1, $0",
 		Operands: []target.Operand{
-			{Class: classVR256}, {Kind: target.Use, Class: classVR256}, {Kind: target.Address},
-		}, Traits: target.Loads,
+			{Class: classVR256X}, {Kind: target.Use, Class: classVR256X}, {Kind: target.Address},
+		},
+		Traits: target.Loads,
 	},
 	{
 		Name: "INTERLEAVE_HIGH_V4I32_SSErr", Asm: "punpckhdq $2, $0",
 		Operands: []target.Operand{
-			{Class: classVR128}, {Kind: target.Use, Class: classVR128, Tied: true},
-			{Kind: target.Use, Class: classVR128},
+			{Class: classVR128X}, {Kind: target.Use, Class: classVR128X, Tied: true},
+			{Kind: target.Use, Class: classVR128X},
 		},
 		Folds: []target.Fold{{Operand: 2, Inst: instINTERLEAVEHIGHV4I32SSErm, Bytes: 16, Align: 16}},
 	},
 	{
 		Name: "INTERLEAVE_HIGH_V4I32_SSErm", Asm: "punpckhdq $2, $0",
 		Operands: []target.Operand{
-			{Class: classVR128}, {Kind: target.Use, Class: classVR128, Tied: true}, {Kind: target.Address},
+			{Class: classVR128X}, {Kind: target.Use, Class: classVR128X, Tied: true}, {Kind: target.Address},
 		},
 		Traits: target.Loads,
 	},
 	{
 		Name: "INTERLEAVE_HIGH_V4I32_XMMrr", Asm: "vpunpckhdq $2, $1, $0",
 		Operands: []target.Operand{
-			{Class: classVR128}, {Kind: target.Use, Class: classVR128}, {Kind: target.Use, Class: classVR128},
+			{Class: classVR128X}, {Kind: target.Use, Class: classVR128X}, {Kind: target.Use, Class: classVR128X},
 		},
 		Folds: []target.Fold{{Operand: 2, Inst: instINTERLEAVEHIGHV4I32XMMrm, Bytes: 16, Align: 1}},
 	},
 	{
 		Name: "INTERLEAVE_HIGH_V4I32_XMMrm", Asm: "vpunpckhdq $2, $1, $0",
 		Operands: []target.Operand{
-			{Class: classVR128}, {Kind: target.Use, Class: classVR128}, {Kind: target.Address},
-		}, Traits: target.Loads,
+			{Class: classVR128X}, {Kind: target.Use, Class: classVR128X}, {Kind: target.Address},
+		},
+		Traits: target.Loads,
 	},
 	{
 		Name: "INTERLEAVE_HIGH_V4I64_YMMrr", Asm: "vpunpckhqdq $2, $1, $0",
 		Operands: []target.Operand{
-			{Class: classVR256}, {Kind: target.Use, Class: classVR256}, {Kind: target.Use, Class: classVR256},
+			{Class: classVR256X}, {Kind: target.Use, Class: classVR256X}, {Kind: target.Use, Class: classVR256X},
 		},
 		Folds: []target.Fold{{Operand: 2, Inst: instINTERLEAVEHIGHV4I64YMMrm, Bytes: 32, Align: 1}},
 	},
 	{
 		Name: "INTERLEAVE_HIGH_V4I64_YMMrm", Asm: "vpunpckhqdq $2, $1, $0",
 		Operands: []target.Operand{
-			{Class: classVR256}, {Kind: target.Use, Class: classVR256}, {Kind: target.Address},
-		}, Traits: target.Loads,
+			{Class: classVR256X}, {Kind: target.Use, Class: classVR256X}, {Kind: target.Address},
+		},
+		Traits: target.Loads,
 	},
 	{
 		Name: "INTERLEAVE_HIGH_V8F32_YMMrr", Asm: "vunpckhps $2, $1, $0",
 		Operands: []target.Operand{
-			{Class: classVR256}, {Kind: target.Use, Class: classVR256}, {Kind: target.Use, Class: classVR256},
+			{Class: classVR256X}, {Kind: target.Use, Class: classVR256X}, {Kind: target.Use, Class: classVR256X},
 		},
 		Folds: []target.Fold{{Operand: 2, Inst: instINTERLEAVEHIGHV8F32YMMrm, Bytes: 32, Align: 1}},
 	},
 	{
 		Name: "INTERLEAVE_HIGH_V8F32_YMMrm", Asm: "vunpckhps $2, $1, $0",
 		Operands: []target.Operand{
-			{Class: classVR256}, {Kind: target.Use, Class: classVR256}, {Kind: target.Address},
-		}, Traits: target.Loads,
+			{Class: classVR256X}, {Kind: target.Use, Class: classVR256X}, {Kind: target.Address},
+		},
+		Traits: target.Loads,
 	},
 	{
 		Name: "INTERLEAVE_HIGH_V8F64_ZMMrr", Asm: "vunpckhpd $2, $1, $0",
@@ -10660,43 +11812,45 @@ var AllInsts = []target.Inst{
 	{
 		Name: "INTERLEAVE_HIGH_V8I16_SSErr", Asm: "punpckhwd $2, $0",
 		Operands: []target.Operand{
-			{Class: classVR128}, {Kind: target.Use, Class: classVR128, Tied: true},
-			{Kind: target.Use, Class: classVR128},
+			{Class: classVR128X}, {Kind: target.Use, Class: classVR128X, Tied: true},
+			{Kind: target.Use, Class: classVR128X},
 		},
 		Folds: []target.Fold{{Operand: 2, Inst: instINTERLEAVEHIGHV8I16SSErm, Bytes: 16, Align: 16}},
 	},
 	{
 		Name: "INTERLEAVE_HIGH_V8I16_SSErm", Asm: "punpckhwd $2, $0",
 		Operands: []target.Operand{
-			{Class: classVR128}, {Kind: target.Use, Class: classVR128, Tied: true}, {Kind: target.Address},
+			{Class: classVR128X}, {Kind: target.Use, Class: classVR128X, Tied: true}, {Kind: target.Address},
 		},
 		Traits: target.Loads,
 	},
 	{
 		Name: "INTERLEAVE_HIGH_V8I16_XMMrr", Asm: "vpunpckhwd $2, $1, $0",
 		Operands: []target.Operand{
-			{Class: classVR128}, {Kind: target.Use, Class: classVR128}, {Kind: target.Use, Class: classVR128},
+			{Class: classVR128X}, {Kind: target.Use, Class: classVR128X}, {Kind: target.Use, Class: classVR128X},
 		},
 		Folds: []target.Fold{{Operand: 2, Inst: instINTERLEAVEHIGHV8I16XMMrm, Bytes: 16, Align: 1}},
 	},
 	{
 		Name: "INTERLEAVE_HIGH_V8I16_XMMrm", Asm: "vpunpckhwd $2, $1, $0",
 		Operands: []target.Operand{
-			{Class: classVR128}, {Kind: target.Use, Class: classVR128}, {Kind: target.Address},
-		}, Traits: target.Loads,
+			{Class: classVR128X}, {Kind: target.Use, Class: classVR128X}, {Kind: target.Address},
+		},
+		Traits: target.Loads,
 	},
 	{
 		Name: "INTERLEAVE_HIGH_V8I32_YMMrr", Asm: "vpunpckhdq $2, $1, $0",
 		Operands: []target.Operand{
-			{Class: classVR256}, {Kind: target.Use, Class: classVR256}, {Kind: target.Use, Class: classVR256},
+			{Class: classVR256X}, {Kind: target.Use, Class: classVR256X}, {Kind: target.Use, Class: classVR256X},
 		},
 		Folds: []target.Fold{{Operand: 2, Inst: instINTERLEAVEHIGHV8I32YMMrm, Bytes: 32, Align: 1}},
 	},
 	{
 		Name: "INTERLEAVE_HIGH_V8I32_YMMrm", Asm: "vpunpckhdq $2, $1, $0",
 		Operands: []target.Operand{
-			{Class: classVR256}, {Kind: target.Use, Class: classVR256}, {Kind: target.Address},
-		}, Traits: target.Loads,
+			{Class: classVR256X}, {Kind: target.Use, Class: classVR256X}, {Kind: target.Address},
+		},
+		Traits: target.Loads,
 	},
 	{
 		Name: "INTERLEAVE_HIGH_V8I64_ZMMrr", Asm: "vpunpckhqdq $2, $1, $0",
@@ -10727,43 +11881,45 @@ var AllInsts = []target.Inst{
 	{
 		Name: "INTERLEAVE_HIGH_V16I8_SSErr", Asm: "punpckhbw $2, $0",
 		Operands: []target.Operand{
-			{Class: classVR128}, {Kind: target.Use, Class: classVR128, Tied: true},
-			{Kind: target.Use, Class: classVR128},
+			{Class: classVR128X}, {Kind: target.Use, Class: classVR128X, Tied: true},
+			{Kind: target.Use, Class: classVR128X},
 		},
 		Folds: []target.Fold{{Operand: 2, Inst: instINTERLEAVEHIGHV16I8SSErm, Bytes: 16, Align: 16}},
 	},
 	{
 		Name: "INTERLEAVE_HIGH_V16I8_SSErm", Asm: "punpckhbw $2, $0",
 		Operands: []target.Operand{
-			{Class: classVR128}, {Kind: target.Use, Class: classVR128, Tied: true}, {Kind: target.Address},
+			{Class: classVR128X}, {Kind: target.Use, Class: classVR128X, Tied: true}, {Kind: target.Address},
 		},
 		Traits: target.Loads,
 	},
 	{
 		Name: "INTERLEAVE_HIGH_V16I8_XMMrr", Asm: "vpunpckhbw $2, $1, $0",
 		Operands: []target.Operand{
-			{Class: classVR128}, {Kind: target.Use, Class: classVR128}, {Kind: target.Use, Class: classVR128},
+			{Class: classVR128X}, {Kind: target.Use, Class: classVR128X}, {Kind: target.Use, Class: classVR128X},
 		},
 		Folds: []target.Fold{{Operand: 2, Inst: instINTERLEAVEHIGHV16I8XMMrm, Bytes: 16, Align: 1}},
 	},
 	{
 		Name: "INTERLEAVE_HIGH_V16I8_XMMrm", Asm: "vpunpckhbw $2, $1, $0",
 		Operands: []target.Operand{
-			{Class: classVR128}, {Kind: target.Use, Class: classVR128}, {Kind: target.Address},
-		}, Traits: target.Loads,
+			{Class: classVR128X}, {Kind: target.Use, Class: classVR128X}, {Kind: target.Address},
+		},
+		Traits: target.Loads,
 	},
 	{
 		Name: "INTERLEAVE_HIGH_V16I16_YMMrr", Asm: "vpunpckhwd $2, $1, $0",
 		Operands: []target.Operand{
-			{Class: classVR256}, {Kind: target.Use, Class: classVR256}, {Kind: target.Use, Class: classVR256},
+			{Class: classVR256X}, {Kind: target.Use, Class: classVR256X}, {Kind: target.Use, Class: classVR256X},
 		},
 		Folds: []target.Fold{{Operand: 2, Inst: instINTERLEAVEHIGHV16I16YMMrm, Bytes: 32, Align: 1}},
 	},
 	{
 		Name: "INTERLEAVE_HIGH_V16I16_YMMrm", Asm: "vpunpckhwd $2, $1, $0",
 		Operands: []target.Operand{
-			{Class: classVR256}, {Kind: target.Use, Class: classVR256}, {Kind: target.Address},
-		}, Traits: target.Loads,
+			{Class: classVR256X}, {Kind: target.Use, Class: classVR256X}, {Kind: target.Address},
+		},
+		Traits: target.Loads,
 	},
 	{
 		Name: "INTERLEAVE_HIGH_V16I32_ZMMrr", Asm: "vpunpckhdq $2, $1, $0",
@@ -10781,15 +11937,16 @@ var AllInsts = []target.Inst{
 	{
 		Name: "INTERLEAVE_HIGH_V32I8_YMMrr", Asm: "vpunpckhbw $2, $1, $0",
 		Operands: []target.Operand{
-			{Class: classVR256}, {Kind: target.Use, Class: classVR256}, {Kind: target.Use, Class: classVR256},
+			{Class: classVR256X}, {Kind: target.Use, Class: classVR256X}, {Kind: target.Use, Class: classVR256X},
 		},
 		Folds: []target.Fold{{Operand: 2, Inst: instINTERLEAVEHIGHV32I8YMMrm, Bytes: 32, Align: 1}},
 	},
 	{
 		Name: "INTERLEAVE_HIGH_V32I8_YMMrm", Asm: "vpunpckhbw $2, $1, $0",
 		Operands: []target.Operand{
-			{Class: classVR256}, {Kind: target.Use, Class: classVR256}, {Kind: target.Address},
-		}, Traits: target.Loads,
+			{Class: classVR256X}, {Kind: target.Use, Class: classVR256X}, {Kind: target.Address},
+		},
+		Traits: target.Loads,
 	},
 	{
 		Name: "INTERLEAVE_HIGH_V32I16_ZMMrr", Asm: "vpunpckhwd $2, $1, $0",
@@ -10820,153 +11977,160 @@ var AllInsts = []target.Inst{
 	{
 		Name: "INTERLEAVE_LOW_V2F64_SSErr", Asm: "unpcklpd $2, $0",
 		Operands: []target.Operand{
-			{Class: classVR128}, {Kind: target.Use, Class: classVR128, Tied: true},
-			{Kind: target.Use, Class: classVR128},
+			{Class: classVR128X}, {Kind: target.Use, Class: classVR128X, Tied: true},
+			{Kind: target.Use, Class: classVR128X},
 		},
 		Folds: []target.Fold{{Operand: 2, Inst: instINTERLEAVELOWV2F64SSErm, Bytes: 16, Align: 16}},
 	},
 	{
 		Name: "INTERLEAVE_LOW_V2F64_SSErm", Asm: "unpcklpd $2, $0",
 		Operands: []target.Operand{
-			{Class: classVR128}, {Kind: target.Use, Class: classVR128, Tied: true}, {Kind: target.Address},
+			{Class: classVR128X}, {Kind: target.Use, Class: classVR128X, Tied: true}, {Kind: target.Address},
 		},
 		Traits: target.Loads,
 	},
 	{
 		Name: "INTERLEAVE_LOW_V2F64_XMMrr", Asm: "vunpcklpd $2, $1, $0",
 		Operands: []target.Operand{
-			{Class: classVR128}, {Kind: target.Use, Class: classVR128}, {Kind: target.Use, Class: classVR128},
+			{Class: classVR128X}, {Kind: target.Use, Class: classVR128X}, {Kind: target.Use, Class: classVR128X},
 		},
 		Folds: []target.Fold{{Operand: 2, Inst: instINTERLEAVELOWV2F64XMMrm, Bytes: 16, Align: 1}},
 	},
 	{
 		Name: "INTERLEAVE_LOW_V2F64_XMMrm", Asm: "vunpcklpd $2, $1, $0",
 		Operands: []target.Operand{
-			{Class: classVR128}, {Kind: target.Use, Class: classVR128}, {Kind: target.Address},
-		}, Traits: target.Loads,
+			{Class: classVR128X}, {Kind: target.Use, Class: classVR128X}, {Kind: target.Address},
+		},
+		Traits: target.Loads,
 	},
 	{
 		Name: "INTERLEAVE_LOW_V2I64_SSErr", Asm: "punpcklqdq $2, $0",
 		Operands: []target.Operand{
-			{Class: classVR128}, {Kind: target.Use, Class: classVR128, Tied: true},
-			{Kind: target.Use, Class: classVR128},
+			{Class: classVR128X}, {Kind: target.Use, Class: classVR128X, Tied: true},
+			{Kind: target.Use, Class: classVR128X},
 		},
 		Folds: []target.Fold{{Operand: 2, Inst: instINTERLEAVELOWV2I64SSErm, Bytes: 16, Align: 16}},
 	},
 	{
 		Name: "INTERLEAVE_LOW_V2I64_SSErm", Asm: "punpcklqdq $2, $0",
 		Operands: []target.Operand{
-			{Class: classVR128}, {Kind: target.Use, Class: classVR128, Tied: true}, {Kind: target.Address},
+			{Class: classVR128X}, {Kind: target.Use, Class: classVR128X, Tied: true}, {Kind: target.Address},
 		},
 		Traits: target.Loads,
 	},
 	{
 		Name: "INTERLEAVE_LOW_V2I64_XMMrr", Asm: "vpunpcklqdq $2, $1, $0",
 		Operands: []target.Operand{
-			{Class: classVR128}, {Kind: target.Use, Class: classVR128}, {Kind: target.Use, Class: classVR128},
+			{Class: classVR128X}, {Kind: target.Use, Class: classVR128X}, {Kind: target.Use, Class: classVR128X},
 		},
 		Folds: []target.Fold{{Operand: 2, Inst: instINTERLEAVELOWV2I64XMMrm, Bytes: 16, Align: 1}},
 	},
 	{
 		Name: "INTERLEAVE_LOW_V2I64_XMMrm", Asm: "vpunpcklqdq $2, $1, $0",
 		Operands: []target.Operand{
-			{Class: classVR128}, {Kind: target.Use, Class: classVR128}, {Kind: target.Address},
-		}, Traits: target.Loads,
+			{Class: classVR128X}, {Kind: target.Use, Class: classVR128X}, {Kind: target.Address},
+		},
+		Traits: target.Loads,
 	},
 	{
 		Name: "INTERLEAVE_LOW_V4F32_SSErr", Asm: "unpcklps $2, $0",
 		Operands: []target.Operand{
-			{Class: classVR128}, {Kind: target.Use, Class: classVR128, Tied: true},
-			{Kind: target.Use, Class: classVR128},
+			{Class: classVR128X}, {Kind: target.Use, Class: classVR128X, Tied: true},
+			{Kind: target.Use, Class: classVR128X},
 		},
 		Folds: []target.Fold{{Operand: 2, Inst: instINTERLEAVELOWV4F32SSErm, Bytes: 16, Align: 16}},
 	},
 	{
 		Name: "INTERLEAVE_LOW_V4F32_SSErm", Asm: "unpcklps $2, $0",
 		Operands: []target.Operand{
-			{Class: classVR128}, {Kind: target.Use, Class: classVR128, Tied: true}, {Kind: target.Address},
+			{Class: classVR128X}, {Kind: target.Use, Class: classVR128X, Tied: true}, {Kind: target.Address},
 		},
 		Traits: target.Loads,
 	},
 	{
 		Name: "INTERLEAVE_LOW_V4F32_XMMrr", Asm: "vunpcklps $2, $1, $0",
 		Operands: []target.Operand{
-			{Class: classVR128}, {Kind: target.Use, Class: classVR128}, {Kind: target.Use, Class: classVR128},
+			{Class: classVR128X}, {Kind: target.Use, Class: classVR128X}, {Kind: target.Use, Class: classVR128X},
 		},
 		Folds: []target.Fold{{Operand: 2, Inst: instINTERLEAVELOWV4F32XMMrm, Bytes: 16, Align: 1}},
 	},
 	{
 		Name: "INTERLEAVE_LOW_V4F32_XMMrm", Asm: "vunpcklps $2, $1, $0",
 		Operands: []target.Operand{
-			{Class: classVR128}, {Kind: target.Use, Class: classVR128}, {Kind: target.Address},
-		}, Traits: target.Loads,
+			{Class: classVR128X}, {Kind: target.Use, Class: classVR128X}, {Kind: target.Address},
+		},
+		Traits: target.Loads,
 	},
 	{
 		Name: "INTERLEAVE_LOW_V4F64_YMMrr", Asm: "vunpcklpd $2, $1, $0",
 		Operands: []target.Operand{
-			{Class: classVR256}, {Kind: target.Use, Class: classVR256}, {Kind: target.Use, Class: classVR256},
+			{Class: classVR256X}, {Kind: target.Use, Class: classVR256X}, {Kind: target.Use, Class: classVR256X},
 		},
 		Folds: []target.Fold{{Operand: 2, Inst: instINTERLEAVELOWV4F64YMMrm, Bytes: 32, Align: 1}},
 	},
 	{
 		Name: "INTERLEAVE_LOW_V4F64_YMMrm", Asm: "vunpcklpd $2, $1, $0",
 		Operands: []target.Operand{
-			{Class: classVR256}, {Kind: target.Use, Class: classVR256}, {Kind: target.Address},
-		}, Traits: target.Loads,
+			{Class: classVR256X}, {Kind: target.Use, Class: classVR256X}, {Kind: target.Address},
+		},
+		Traits: target.Loads,
 	},
 	{
 		Name: "INTERLEAVE_LOW_V4I32_SSErr", Asm: "punpckldq $2, $0",
 		Operands: []target.Operand{
-			{Class: classVR128}, {Kind: target.Use, Class: classVR128, Tied: true},
-			{Kind: target.Use, Class: classVR128},
+			{Class: classVR128X}, {Kind: target.Use, Class: classVR128X, Tied: true},
+			{Kind: target.Use, Class: classVR128X},
 		},
 		Folds: []target.Fold{{Operand: 2, Inst: instINTERLEAVELOWV4I32SSErm, Bytes: 16, Align: 16}},
 	},
 	{
 		Name: "INTERLEAVE_LOW_V4I32_SSErm", Asm: "punpckldq $2, $0",
 		Operands: []target.Operand{
-			{Class: classVR128}, {Kind: target.Use, Class: classVR128, Tied: true}, {Kind: target.Address},
+			{Class: classVR128X}, {Kind: target.Use, Class: classVR128X, Tied: true}, {Kind: target.Address},
 		},
 		Traits: target.Loads,
 	},
 	{
 		Name: "INTERLEAVE_LOW_V4I32_XMMrr", Asm: "vpunpckldq $2, $1, $0",
 		Operands: []target.Operand{
-			{Class: classVR128}, {Kind: target.Use, Class: classVR128}, {Kind: target.Use, Class: classVR128},
+			{Class: classVR128X}, {Kind: target.Use, Class: classVR128X}, {Kind: target.Use, Class: classVR128X},
 		},
 		Folds: []target.Fold{{Operand: 2, Inst: instINTERLEAVELOWV4I32XMMrm, Bytes: 16, Align: 1}},
 	},
 	{
 		Name: "INTERLEAVE_LOW_V4I32_XMMrm", Asm: "vpunpckldq $2, $1, $0",
 		Operands: []target.Operand{
-			{Class: classVR128}, {Kind: target.Use, Class: classVR128}, {Kind: target.Address},
-		}, Traits: target.Loads,
+			{Class: classVR128X}, {Kind: target.Use, Class: classVR128X}, {Kind: target.Address},
+		},
+		Traits: target.Loads,
 	},
 	{
 		Name: "INTERLEAVE_LOW_V4I64_YMMrr", Asm: "vpunpcklqdq $2, $1, $0",
 		Operands: []target.Operand{
-			{Class: classVR256}, {Kind: target.Use, Class: classVR256}, {Kind: target.Use, Class: classVR256},
+			{Class: classVR256X}, {Kind: target.Use, Class: classVR256X}, {Kind: target.Use, Class: classVR256X},
 		},
 		Folds: []target.Fold{{Operand: 2, Inst: instINTERLEAVELOWV4I64YMMrm, Bytes: 32, Align: 1}},
 	},
 	{
 		Name: "INTERLEAVE_LOW_V4I64_YMMrm", Asm: "vpunpcklqdq $2, $1, $0",
 		Operands: []target.Operand{
-			{Class: classVR256}, {Kind: target.Use, Class: classVR256}, {Kind: target.Address},
-		}, Traits: target.Loads,
+			{Class: classVR256X}, {Kind: target.Use, Class: classVR256X}, {Kind: target.Address},
+		},
+		Traits: target.Loads,
 	},
 	{
 		Name: "INTERLEAVE_LOW_V8F32_YMMrr", Asm: "vunpcklps $2, $1, $0",
 		Operands: []target.Operand{
-			{Class: classVR256}, {Kind: target.Use, Class: classVR256}, {Kind: target.Use, Class: classVR256},
+			{Class: classVR256X}, {Kind: target.Use, Class: classVR256X}, {Kind: target.Use, Class: classVR256X},
 		},
 		Folds: []target.Fold{{Operand: 2, Inst: instINTERLEAVELOWV8F32YMMrm, Bytes: 32, Align: 1}},
 	},
 	{
 		Name: "INTERLEAVE_LOW_V8F32_YMMrm", Asm: "vunpcklps $2, $1, $0",
 		Operands: []target.Operand{
-			{Class: classVR256}, {Kind: target.Use, Class: classVR256}, {Kind: target.Address},
-		}, Traits: target.Loads,
+			{Class: classVR256X}, {Kind: target.Use, Class: classVR256X}, {Kind: target.Address},
+		},
+		Traits: target.Loads,
 	},
 	{
 		Name: "INTERLEAVE_LOW_V8F64_ZMMrr", Asm: "vunpcklpd $2, $1, $0",
@@ -10984,43 +12148,45 @@ var AllInsts = []target.Inst{
 	{
 		Name: "INTERLEAVE_LOW_V8I16_SSErr", Asm: "punpcklwd $2, $0",
 		Operands: []target.Operand{
-			{Class: classVR128}, {Kind: target.Use, Class: classVR128, Tied: true},
-			{Kind: target.Use, Class: classVR128},
+			{Class: classVR128X}, {Kind: target.Use, Class: classVR128X, Tied: true},
+			{Kind: target.Use, Class: classVR128X},
 		},
 		Folds: []target.Fold{{Operand: 2, Inst: instINTERLEAVELOWV8I16SSErm, Bytes: 16, Align: 16}},
 	},
 	{
 		Name: "INTERLEAVE_LOW_V8I16_SSErm", Asm: "punpcklwd $2, $0",
 		Operands: []target.Operand{
-			{Class: classVR128}, {Kind: target.Use, Class: classVR128, Tied: true}, {Kind: target.Address},
+			{Class: classVR128X}, {Kind: target.Use, Class: classVR128X, Tied: true}, {Kind: target.Address},
 		},
 		Traits: target.Loads,
 	},
 	{
 		Name: "INTERLEAVE_LOW_V8I16_XMMrr", Asm: "vpunpcklwd $2, $1, $0",
 		Operands: []target.Operand{
-			{Class: classVR128}, {Kind: target.Use, Class: classVR128}, {Kind: target.Use, Class: classVR128},
+			{Class: classVR128X}, {Kind: target.Use, Class: classVR128X}, {Kind: target.Use, Class: classVR128X},
 		},
 		Folds: []target.Fold{{Operand: 2, Inst: instINTERLEAVELOWV8I16XMMrm, Bytes: 16, Align: 1}},
 	},
 	{
 		Name: "INTERLEAVE_LOW_V8I16_XMMrm", Asm: "vpunpcklwd $2, $1, $0",
 		Operands: []target.Operand{
-			{Class: classVR128}, {Kind: target.Use, Class: classVR128}, {Kind: target.Address},
-		}, Traits: target.Loads,
+			{Class: classVR128X}, {Kind: target.Use, Class: classVR128X}, {Kind: target.Address},
+		},
+		Traits: target.Loads,
 	},
 	{
 		Name: "INTERLEAVE_LOW_V8I32_YMMrr", Asm: "vpunpckldq $2, $1, $0",
 		Operands: []target.Operand{
-			{Class: classVR256}, {Kind: target.Use, Class: classVR256}, {Kind: target.Use, Class: classVR256},
+			{Class: classVR256X}, {Kind: target.Use, Class: classVR256X}, {Kind: target.Use, Class: classVR256X},
 		},
 		Folds: []target.Fold{{Operand: 2, Inst: instINTERLEAVELOWV8I32YMMrm, Bytes: 32, Align: 1}},
 	},
 	{
 		Name: "INTERLEAVE_LOW_V8I32_YMMrm", Asm: "vpunpckldq $2, $1, $0",
 		Operands: []target.Operand{
-			{Class: classVR256}, {Kind: target.Use, Class: classVR256}, {Kind: target.Address},
-		}, Traits: target.Loads,
+			{Class: classVR256X}, {Kind: target.Use, Class: classVR256X}, {Kind: target.Address},
+		},
+		Traits: target.Loads,
 	},
 	{
 		Name: "INTERLEAVE_LOW_V8I64_ZMMrr", Asm: "vpunpcklqdq $2, $1, $0",
@@ -11051,43 +12217,45 @@ var AllInsts = []target.Inst{
 	{
 		Name: "INTERLEAVE_LOW_V16I8_SSErr", Asm: "punpcklbw $2, $0",
 		Operands: []target.Operand{
-			{Class: classVR128}, {Kind: target.Use, Class: classVR128, Tied: true},
-			{Kind: target.Use, Class: classVR128},
+			{Class: classVR128X}, {Kind: target.Use, Class: classVR128X, Tied: true},
+			{Kind: target.Use, Class: classVR128X},
 		},
 		Folds: []target.Fold{{Operand: 2, Inst: instINTERLEAVELOWV16I8SSErm, Bytes: 16, Align: 16}},
 	},
 	{
 		Name: "INTERLEAVE_LOW_V16I8_SSErm", Asm: "punpcklbw $2, $0",
 		Operands: []target.Operand{
-			{Class: classVR128}, {Kind: target.Use, Class: classVR128, Tied: true}, {Kind: target.Address},
+			{Class: classVR128X}, {Kind: target.Use, Class: classVR128X, Tied: true}, {Kind: target.Address},
 		},
 		Traits: target.Loads,
 	},
 	{
 		Name: "INTERLEAVE_LOW_V16I8_XMMrr", Asm: "vpunpcklbw $2, $1, $0",
 		Operands: []target.Operand{
-			{Class: classVR128}, {Kind: target.Use, Class: classVR128}, {Kind: target.Use, Class: classVR128},
+			{Class: classVR128X}, {Kind: target.Use, Class: classVR128X}, {Kind: target.Use, Class: classVR128X},
 		},
 		Folds: []target.Fold{{Operand: 2, Inst: instINTERLEAVELOWV16I8XMMrm, Bytes: 16, Align: 1}},
 	},
 	{
 		Name: "INTERLEAVE_LOW_V16I8_XMMrm", Asm: "vpunpcklbw $2, $1, $0",
 		Operands: []target.Operand{
-			{Class: classVR128}, {Kind: target.Use, Class: classVR128}, {Kind: target.Address},
-		}, Traits: target.Loads,
+			{Class: classVR128X}, {Kind: target.Use, Class: classVR128X}, {Kind: target.Address},
+		},
+		Traits: target.Loads,
 	},
 	{
 		Name: "INTERLEAVE_LOW_V16I16_YMMrr", Asm: "vpunpcklwd $2, $1, $0",
 		Operands: []target.Operand{
-			{Class: classVR256}, {Kind: target.Use, Class: classVR256}, {Kind: target.Use, Class: classVR256},
+			{Class: classVR256X}, {Kind: target.Use, Class: classVR256X}, {Kind: target.Use, Class: classVR256X},
 		},
 		Folds: []target.Fold{{Operand: 2, Inst: instINTERLEAVELOWV16I16YMMrm, Bytes: 32, Align: 1}},
 	},
 	{
 		Name: "INTERLEAVE_LOW_V16I16_YMMrm", Asm: "vpunpcklwd $2, $1, $0",
 		Operands: []target.Operand{
-			{Class: classVR256}, {Kind: target.Use, Class: classVR256}, {Kind: target.Address},
-		}, Traits: target.Loads,
+			{Class: classVR256X}, {Kind: target.Use, Class: classVR256X}, {Kind: target.Address},
+		},
+		Traits: target.Loads,
 	},
 	{
 		Name: "INTERLEAVE_LOW_V16I32_ZMMrr", Asm: "vpunpckldq $2, $1, $0",
@@ -11105,15 +12273,16 @@ var AllInsts = []target.Inst{
 	{
 		Name: "INTERLEAVE_LOW_V32I8_YMMrr", Asm: "vpunpcklbw $2, $1, $0",
 		Operands: []target.Operand{
-			{Class: classVR256}, {Kind: target.Use, Class: classVR256}, {Kind: target.Use, Class: classVR256},
+			{Class: classVR256X}, {Kind: target.Use, Class: classVR256X}, {Kind: target.Use, Class: classVR256X},
 		},
 		Folds: []target.Fold{{Operand: 2, Inst: instINTERLEAVELOWV32I8YMMrm, Bytes: 32, Align: 1}},
 	},
 	{
 		Name: "INTERLEAVE_LOW_V32I8_YMMrm", Asm: "vpunpcklbw $2, $1, $0",
 		Operands: []target.Operand{
-			{Class: classVR256}, {Kind: target.Use, Class: classVR256}, {Kind: target.Address},
-		}, Traits: target.Loads,
+			{Class: classVR256X}, {Kind: target.Use, Class: classVR256X}, {Kind: target.Address},
+		},
+		Traits: target.Loads,
 	},
 	{
 		Name: "INTERLEAVE_LOW_V32I16_ZMMrr", Asm: "vpunpcklwd $2, $1, $0",
@@ -11143,24 +12312,25 @@ var AllInsts = []target.Inst{
 	},
 	{
 		Name: "KEEP_FIRST_V2I64_SSErr", Asm: "movq $1, $0",
-		Operands: []target.Operand{{Class: classVR128}, {Kind: target.Use, Class: classVR128}},
+		Operands: []target.Operand{{Class: classVR128X}, {Kind: target.Use, Class: classVR128X}},
 	},
 	{
 		Name: "KEEP_FIRST_V2I64_XMMrr", Asm: "vmovq $1, $0",
-		Operands: []target.Operand{{Class: classVR128}, {Kind: target.Use, Class: classVR128}},
+		Operands: []target.Operand{{Class: classVR128X}, {Kind: target.Use, Class: classVR128X}},
 	},
 	{
 		Name: "LOOK_UP_V8F32_YMMrr", Asm: "vpermps $1, $2, $0",
 		Operands: []target.Operand{
-			{Class: classVR256}, {Kind: target.Use, Class: classVR256}, {Kind: target.Use, Class: classVR256},
+			{Class: classVR256X}, {Kind: target.Use, Class: classVR256X}, {Kind: target.Use, Class: classVR256X},
 		},
 		Folds: []target.Fold{{Operand: 1, Inst: instLOOKUPV8F32YMMrm, Bytes: 32, Align: 1}},
 	},
 	{
 		Name: "LOOK_UP_V8F32_YMMrm", Asm: "vpermps $1, $2, $0",
 		Operands: []target.Operand{
-			{Class: classVR256}, {Kind: target.Address}, {Kind: target.Use, Class: classVR256},
-		}, Traits: target.Loads,
+			{Class: classVR256X}, {Kind: target.Address}, {Kind: target.Use, Class: classVR256X},
+		},
+		Traits: target.Loads,
 	},
 	{
 		Name: "LOOK_UP_V8F64_ZMMrr", Asm: "vpermpd $1, $2, $0",
@@ -11178,28 +12348,30 @@ var AllInsts = []target.Inst{
 	{
 		Name: "LOOK_UP_V8I16_XMMrr", Asm: "vpermw $1, $2, $0",
 		Operands: []target.Operand{
-			{Class: classVR128}, {Kind: target.Use, Class: classVR128}, {Kind: target.Use, Class: classVR128},
+			{Class: classVR128X}, {Kind: target.Use, Class: classVR128X}, {Kind: target.Use, Class: classVR128X},
 		},
 		Folds: []target.Fold{{Operand: 1, Inst: instLOOKUPV8I16XMMrm, Bytes: 16, Align: 1}},
 	},
 	{
 		Name: "LOOK_UP_V8I16_XMMrm", Asm: "vpermw $1, $2, $0",
 		Operands: []target.Operand{
-			{Class: classVR128}, {Kind: target.Address}, {Kind: target.Use, Class: classVR128},
-		}, Traits: target.Loads,
+			{Class: classVR128X}, {Kind: target.Address}, {Kind: target.Use, Class: classVR128X},
+		},
+		Traits: target.Loads,
 	},
 	{
 		Name: "LOOK_UP_V8I32_YMMrr", Asm: "vpermd $1, $2, $0",
 		Operands: []target.Operand{
-			{Class: classVR256}, {Kind: target.Use, Class: classVR256}, {Kind: target.Use, Class: classVR256},
+			{Class: classVR256X}, {Kind: target.Use, Class: classVR256X}, {Kind: target.Use, Class: classVR256X},
 		},
 		Folds: []target.Fold{{Operand: 1, Inst: instLOOKUPV8I32YMMrm, Bytes: 32, Align: 1}},
 	},
 	{
 		Name: "LOOK_UP_V8I32_YMMrm", Asm: "vpermd $1, $2, $0",
 		Operands: []target.Operand{
-			{Class: classVR256}, {Kind: target.Address}, {Kind: target.Use, Class: classVR256},
-		}, Traits: target.Loads,
+			{Class: classVR256X}, {Kind: target.Address}, {Kind: target.Use, Class: classVR256X},
+		},
+		Traits: target.Loads,
 	},
 	{
 		Name: "LOOK_UP_V8I64_ZMMrr", Asm: "vpermq $1, $2, $0",
@@ -11230,15 +12402,16 @@ var AllInsts = []target.Inst{
 	{
 		Name: "LOOK_UP_V16I16_YMMrr", Asm: "vpermw $1, $2, $0",
 		Operands: []target.Operand{
-			{Class: classVR256}, {Kind: target.Use, Class: classVR256}, {Kind: target.Use, Class: classVR256},
+			{Class: classVR256X}, {Kind: target.Use, Class: classVR256X}, {Kind: target.Use, Class: classVR256X},
 		},
 		Folds: []target.Fold{{Operand: 1, Inst: instLOOKUPV16I16YMMrm, Bytes: 32, Align: 1}},
 	},
 	{
 		Name: "LOOK_UP_V16I16_YMMrm", Asm: "vpermw $1, $2, $0",
 		Operands: []target.Operand{
-			{Class: classVR256}, {Kind: target.Address}, {Kind: target.Use, Class: classVR256},
-		}, Traits: target.Loads,
+			{Class: classVR256X}, {Kind: target.Address}, {Kind: target.Use, Class: classVR256X},
+		},
+		Traits: target.Loads,
 	},
 	{
 		Name: "LOOK_UP_V16I32_ZMMrr", Asm: "vpermd $1, $2, $0",
@@ -11269,28 +12442,30 @@ var AllInsts = []target.Inst{
 	{
 		Name: "LOOK_UP_WITHIN_V4F32_XMMrr", Asm: "vpermilps $2, $1, $0",
 		Operands: []target.Operand{
-			{Class: classVR128}, {Kind: target.Use, Class: classVR128}, {Kind: target.Use, Class: classVR128},
+			{Class: classVR128X}, {Kind: target.Use, Class: classVR128X}, {Kind: target.Use, Class: classVR128X},
 		},
 		Folds: []target.Fold{{Operand: 2, Inst: instLOOKUPWITHINV4F32XMMrm, Bytes: 16, Align: 1}},
 	},
 	{
 		Name: "LOOK_UP_WITHIN_V4F32_XMMrm", Asm: "vpermilps $2, $1, $0",
 		Operands: []target.Operand{
-			{Class: classVR128}, {Kind: target.Use, Class: classVR128}, {Kind: target.Address},
-		}, Traits: target.Loads,
+			{Class: classVR128X}, {Kind: target.Use, Class: classVR128X}, {Kind: target.Address},
+		},
+		Traits: target.Loads,
 	},
 	{
 		Name: "LOOK_UP_WITHIN_V8F32_YMMrr", Asm: "vpermilps $2, $1, $0",
 		Operands: []target.Operand{
-			{Class: classVR256}, {Kind: target.Use, Class: classVR256}, {Kind: target.Use, Class: classVR256},
+			{Class: classVR256X}, {Kind: target.Use, Class: classVR256X}, {Kind: target.Use, Class: classVR256X},
 		},
 		Folds: []target.Fold{{Operand: 2, Inst: instLOOKUPWITHINV8F32YMMrm, Bytes: 32, Align: 1}},
 	},
 	{
 		Name: "LOOK_UP_WITHIN_V8F32_YMMrm", Asm: "vpermilps $2, $1, $0",
 		Operands: []target.Operand{
-			{Class: classVR256}, {Kind: target.Use, Class: classVR256}, {Kind: target.Address},
-		}, Traits: target.Loads,
+			{Class: classVR256X}, {Kind: target.Use, Class: classVR256X}, {Kind: target.Address},
+		},
+		Traits: target.Loads,
 	},
 	{
 		Name: "LOOK_UP_WITHIN_V16F32_ZMMrr", Asm: "vpermilps $2, $1, $0",
@@ -11308,43 +12483,45 @@ var AllInsts = []target.Inst{
 	{
 		Name: "LOOK_UP_WITHIN_V16I8_SSErr", Asm: "pshufb $2, $0",
 		Operands: []target.Operand{
-			{Class: classVR128}, {Kind: target.Use, Class: classVR128, Tied: true},
-			{Kind: target.Use, Class: classVR128},
+			{Class: classVR128X}, {Kind: target.Use, Class: classVR128X, Tied: true},
+			{Kind: target.Use, Class: classVR128X},
 		},
 		Folds: []target.Fold{{Operand: 2, Inst: instLOOKUPWITHINV16I8SSErm, Bytes: 16, Align: 16}},
 	},
 	{
 		Name: "LOOK_UP_WITHIN_V16I8_SSErm", Asm: "pshufb $2, $0",
 		Operands: []target.Operand{
-			{Class: classVR128}, {Kind: target.Use, Class: classVR128, Tied: true}, {Kind: target.Address},
+			{Class: classVR128X}, {Kind: target.Use, Class: classVR128X, Tied: true}, {Kind: target.Address},
 		},
 		Traits: target.Loads,
 	},
 	{
 		Name: "LOOK_UP_WITHIN_V16I8_XMMrr", Asm: "vpshufb $2, $1, $0",
 		Operands: []target.Operand{
-			{Class: classVR128}, {Kind: target.Use, Class: classVR128}, {Kind: target.Use, Class: classVR128},
+			{Class: classVR128X}, {Kind: target.Use, Class: classVR128X}, {Kind: target.Use, Class: classVR128X},
 		},
 		Folds: []target.Fold{{Operand: 2, Inst: instLOOKUPWITHINV16I8XMMrm, Bytes: 16, Align: 1}},
 	},
 	{
 		Name: "LOOK_UP_WITHIN_V16I8_XMMrm", Asm: "vpshufb $2, $1, $0",
 		Operands: []target.Operand{
-			{Class: classVR128}, {Kind: target.Use, Class: classVR128}, {Kind: target.Address},
-		}, Traits: target.Loads,
+			{Class: classVR128X}, {Kind: target.Use, Class: classVR128X}, {Kind: target.Address},
+		},
+		Traits: target.Loads,
 	},
 	{
 		Name: "LOOK_UP_WITHIN_V32I8_YMMrr", Asm: "vpshufb $2, $1, $0",
 		Operands: []target.Operand{
-			{Class: classVR256}, {Kind: target.Use, Class: classVR256}, {Kind: target.Use, Class: classVR256},
+			{Class: classVR256X}, {Kind: target.Use, Class: classVR256X}, {Kind: target.Use, Class: classVR256X},
 		},
 		Folds: []target.Fold{{Operand: 2, Inst: instLOOKUPWITHINV32I8YMMrm, Bytes: 32, Align: 1}},
 	},
 	{
 		Name: "LOOK_UP_WITHIN_V32I8_YMMrm", Asm: "vpshufb $2, $1, $0",
 		Operands: []target.Operand{
-			{Class: classVR256}, {Kind: target.Use, Class: classVR256}, {Kind: target.Address},
-		}, Traits: target.Loads,
+			{Class: classVR256X}, {Kind: target.Use, Class: classVR256X}, {Kind: target.Address},
+		},
+		Traits: target.Loads,
 	},
 	{
 		Name: "LOOK_UP_WITHIN_V64I8_ZMMrr", Asm: "vpshufb $2, $1, $0",
@@ -11362,37 +12539,40 @@ var AllInsts = []target.Inst{
 	{
 		Name: "PERMUTE_HIGH_V8I16_SSErr", Asm: "pshufhw $$$2, $1, $0",
 		Operands: []target.Operand{
-			{Class: classVR128}, {Kind: target.Use, Class: classVR128}, {Kind: target.Unsigned},
-		}, Folds: []target.Fold{{Operand: 1, Inst: instPERMUTEHIGHV8I16SSErm, Bytes: 16, Align: 16}},
+			{Class: classVR128X}, {Kind: target.Use, Class: classVR128X}, {Kind: target.Unsigned},
+		},
+		Folds: []target.Fold{{Operand: 1, Inst: instPERMUTEHIGHV8I16SSErm, Bytes: 16, Align: 16}},
 	},
 	{
 		Name: "PERMUTE_HIGH_V8I16_SSErm", Asm: "pshufhw $$$2, $1, $0",
 		Operands: []target.Operand{
-			{Class: classVR128}, {Kind: target.Address}, {Kind: target.Unsigned},
+			{Class: classVR128X}, {Kind: target.Address}, {Kind: target.Unsigned},
 		}, Traits: target.Loads,
 	},
 	{
 		Name: "PERMUTE_HIGH_V8I16_XMMrr", Asm: "vpshufhw $$$2, $1, $0",
 		Operands: []target.Operand{
-			{Class: classVR128}, {Kind: target.Use, Class: classVR128}, {Kind: target.Unsigned},
-		}, Folds: []target.Fold{{Operand: 1, Inst: instPERMUTEHIGHV8I16XMMrm, Bytes: 16, Align: 1}},
+			{Class: classVR128X}, {Kind: target.Use, Class: classVR128X}, {Kind: target.Unsigned},
+		},
+		Folds: []target.Fold{{Operand: 1, Inst: instPERMUTEHIGHV8I16XMMrm, Bytes: 16, Align: 1}},
 	},
 	{
 		Name: "PERMUTE_HIGH_V8I16_XMMrm", Asm: "vpshufhw $$$2, $1, $0",
 		Operands: []target.Operand{
-			{Class: classVR128}, {Kind: target.Address}, {Kind: target.Unsigned},
+			{Class: classVR128X}, {Kind: target.Address}, {Kind: target.Unsigned},
 		}, Traits: target.Loads,
 	},
 	{
 		Name: "PERMUTE_HIGH_V16I16_YMMrr", Asm: "vpshufhw $$$2, $1, $0",
 		Operands: []target.Operand{
-			{Class: classVR256}, {Kind: target.Use, Class: classVR256}, {Kind: target.Unsigned},
-		}, Folds: []target.Fold{{Operand: 1, Inst: instPERMUTEHIGHV16I16YMMrm, Bytes: 32, Align: 1}},
+			{Class: classVR256X}, {Kind: target.Use, Class: classVR256X}, {Kind: target.Unsigned},
+		},
+		Folds: []target.Fold{{Operand: 1, Inst: instPERMUTEHIGHV16I16YMMrm, Bytes: 32, Align: 1}},
 	},
 	{
 		Name: "PERMUTE_HIGH_V16I16_YMMrm", Asm: "vpshufhw $$$2, $1, $0",
 		Operands: []target.Operand{
-			{Class: classVR256}, {Kind: target.Address}, {Kind: target.Unsigned},
+			{Class: classVR256X}, {Kind: target.Address}, {Kind: target.Unsigned},
 		}, Traits: target.Loads,
 	},
 	{
@@ -11410,37 +12590,40 @@ var AllInsts = []target.Inst{
 	{
 		Name: "PERMUTE_LOW_V8I16_SSErr", Asm: "pshuflw $$$2, $1, $0",
 		Operands: []target.Operand{
-			{Class: classVR128}, {Kind: target.Use, Class: classVR128}, {Kind: target.Unsigned},
-		}, Folds: []target.Fold{{Operand: 1, Inst: instPERMUTELOWV8I16SSErm, Bytes: 16, Align: 16}},
+			{Class: classVR128X}, {Kind: target.Use, Class: classVR128X}, {Kind: target.Unsigned},
+		},
+		Folds: []target.Fold{{Operand: 1, Inst: instPERMUTELOWV8I16SSErm, Bytes: 16, Align: 16}},
 	},
 	{
 		Name: "PERMUTE_LOW_V8I16_SSErm", Asm: "pshuflw $$$2, $1, $0",
 		Operands: []target.Operand{
-			{Class: classVR128}, {Kind: target.Address}, {Kind: target.Unsigned},
+			{Class: classVR128X}, {Kind: target.Address}, {Kind: target.Unsigned},
 		}, Traits: target.Loads,
 	},
 	{
 		Name: "PERMUTE_LOW_V8I16_XMMrr", Asm: "vpshuflw $$$2, $1, $0",
 		Operands: []target.Operand{
-			{Class: classVR128}, {Kind: target.Use, Class: classVR128}, {Kind: target.Unsigned},
-		}, Folds: []target.Fold{{Operand: 1, Inst: instPERMUTELOWV8I16XMMrm, Bytes: 16, Align: 1}},
+			{Class: classVR128X}, {Kind: target.Use, Class: classVR128X}, {Kind: target.Unsigned},
+		},
+		Folds: []target.Fold{{Operand: 1, Inst: instPERMUTELOWV8I16XMMrm, Bytes: 16, Align: 1}},
 	},
 	{
 		Name: "PERMUTE_LOW_V8I16_XMMrm", Asm: "vpshuflw $$$2, $1, $0",
 		Operands: []target.Operand{
-			{Class: classVR128}, {Kind: target.Address}, {Kind: target.Unsigned},
+			{Class: classVR128X}, {Kind: target.Address}, {Kind: target.Unsigned},
 		}, Traits: target.Loads,
 	},
 	{
 		Name: "PERMUTE_LOW_V16I16_YMMrr", Asm: "vpshuflw $$$2, $1, $0",
 		Operands: []target.Operand{
-			{Class: classVR256}, {Kind: target.Use, Class: classVR256}, {Kind: target.Unsigned},
-		}, Folds: []target.Fold{{Operand: 1, Inst: instPERMUTELOWV16I16YMMrm, Bytes: 32, Align: 1}},
+			{Class: classVR256X}, {Kind: target.Use, Class: classVR256X}, {Kind: target.Unsigned},
+		},
+		Folds: []target.Fold{{Operand: 1, Inst: instPERMUTELOWV16I16YMMrm, Bytes: 32, Align: 1}},
 	},
 	{
 		Name: "PERMUTE_LOW_V16I16_YMMrm", Asm: "vpshuflw $$$2, $1, $0",
 		Operands: []target.Operand{
-			{Class: classVR256}, {Kind: target.Address}, {Kind: target.Unsigned},
+			{Class: classVR256X}, {Kind: target.Address}, {Kind: target.Unsigned},
 		}, Traits: target.Loads,
 	},
 	{
@@ -11458,73 +12641,79 @@ var AllInsts = []target.Inst{
 	{
 		Name: "PERMUTE_V4F32_XMMrr", Asm: "vpermilps $$$2, $1, $0",
 		Operands: []target.Operand{
-			{Class: classVR128}, {Kind: target.Use, Class: classVR128}, {Kind: target.Unsigned},
-		}, Folds: []target.Fold{{Operand: 1, Inst: instPERMUTEV4F32XMMrm, Bytes: 16, Align: 1}},
+			{Class: classVR128X}, {Kind: target.Use, Class: classVR128X}, {Kind: target.Unsigned},
+		},
+		Folds: []target.Fold{{Operand: 1, Inst: instPERMUTEV4F32XMMrm, Bytes: 16, Align: 1}},
 	},
 	{
 		Name: "PERMUTE_V4F32_XMMrm", Asm: "vpermilps $$$2, $1, $0",
 		Operands: []target.Operand{
-			{Class: classVR128}, {Kind: target.Address}, {Kind: target.Unsigned},
+			{Class: classVR128X}, {Kind: target.Address}, {Kind: target.Unsigned},
 		}, Traits: target.Loads,
 	},
 	{
 		Name: "PERMUTE_V4F64_YMMrr", Asm: "vpermpd $$$2, $1, $0",
 		Operands: []target.Operand{
-			{Class: classVR256}, {Kind: target.Use, Class: classVR256}, {Kind: target.Unsigned},
-		}, Folds: []target.Fold{{Operand: 1, Inst: instPERMUTEV4F64YMMrm, Bytes: 32, Align: 1}},
+			{Class: classVR256X}, {Kind: target.Use, Class: classVR256X}, {Kind: target.Unsigned},
+		},
+		Folds: []target.Fold{{Operand: 1, Inst: instPERMUTEV4F64YMMrm, Bytes: 32, Align: 1}},
 	},
 	{
 		Name: "PERMUTE_V4F64_YMMrm", Asm: "vpermpd $$$2, $1, $0",
 		Operands: []target.Operand{
-			{Class: classVR256}, {Kind: target.Address}, {Kind: target.Unsigned},
+			{Class: classVR256X}, {Kind: target.Address}, {Kind: target.Unsigned},
 		}, Traits: target.Loads,
 	},
 	{
 		Name: "PERMUTE_V4I32_SSErr", Asm: "pshufd $$$2, $1, $0",
 		Operands: []target.Operand{
-			{Class: classVR128}, {Kind: target.Use, Class: classVR128}, {Kind: target.Unsigned},
-		}, Folds: []target.Fold{{Operand: 1, Inst: instPERMUTEV4I32SSErm, Bytes: 16, Align: 16}},
+			{Class: classVR128X}, {Kind: target.Use, Class: classVR128X}, {Kind: target.Unsigned},
+		},
+		Folds: []target.Fold{{Operand: 1, Inst: instPERMUTEV4I32SSErm, Bytes: 16, Align: 16}},
 	},
 	{
 		Name: "PERMUTE_V4I32_SSErm", Asm: "pshufd $$$2, $1, $0",
 		Operands: []target.Operand{
-			{Class: classVR128}, {Kind: target.Address}, {Kind: target.Unsigned},
+			{Class: classVR128X}, {Kind: target.Address}, {Kind: target.Unsigned},
 		}, Traits: target.Loads,
 	},
 	{
 		Name: "PERMUTE_V4I32_XMMrr", Asm: "vpshufd $$$2, $1, $0",
 		Operands: []target.Operand{
-			{Class: classVR128}, {Kind: target.Use, Class: classVR128}, {Kind: target.Unsigned},
-		}, Folds: []target.Fold{{Operand: 1, Inst: instPERMUTEV4I32XMMrm, Bytes: 16, Align: 1}},
+			{Class: classVR128X}, {Kind: target.Use, Class: classVR128X}, {Kind: target.Unsigned},
+		},
+		Folds: []target.Fold{{Operand: 1, Inst: instPERMUTEV4I32XMMrm, Bytes: 16, Align: 1}},
 	},
 	{
 		Name: "PERMUTE_V4I32_XMMrm", Asm: "vpshufd $$$2, $1, $0",
 		Operands: []target.Operand{
-			{Class: classVR128}, {Kind: target.Address}, {Kind: target.Unsigned},
+			{Class: classVR128X}, {Kind: target.Address}, {Kind: target.Unsigned},
 		}, Traits: target.Loads,
 	},
 	{
 		Name: "PERMUTE_V4I64_YMMrr", Asm: "vpermq $$$2, $1, $0",
 		Operands: []target.Operand{
-			{Class: classVR256}, {Kind: target.Use, Class: classVR256}, {Kind: target.Unsigned},
-		}, Folds: []target.Fold{{Operand: 1, Inst: instPERMUTEV4I64YMMrm, Bytes: 32, Align: 1}},
+			{Class: classVR256X}, {Kind: target.Use, Class: classVR256X}, {Kind: target.Unsigned},
+		},
+		Folds: []target.Fold{{Operand: 1, Inst: instPERMUTEV4I64YMMrm, Bytes: 32, Align: 1}},
 	},
 	{
 		Name: "PERMUTE_V4I64_YMMrm", Asm: "vpermq $$$2, $1, $0",
 		Operands: []target.Operand{
-			{Class: classVR256}, {Kind: target.Address}, {Kind: target.Unsigned},
+			{Class: classVR256X}, {Kind: target.Address}, {Kind: target.Unsigned},
 		}, Traits: target.Loads,
 	},
 	{
 		Name: "PERMUTE_V8F32_YMMrr", Asm: "vpermilps $$$2, $1, $0",
 		Operands: []target.Operand{
-			{Class: classVR256}, {Kind: target.Use, Class: classVR256}, {Kind: target.Unsigned},
-		}, Folds: []target.Fold{{Operand: 1, Inst: instPERMUTEV8F32YMMrm, Bytes: 32, Align: 1}},
+			{Class: classVR256X}, {Kind: target.Use, Class: classVR256X}, {Kind: target.Unsigned},
+		},
+		Folds: []target.Fold{{Operand: 1, Inst: instPERMUTEV8F32YMMrm, Bytes: 32, Align: 1}},
 	},
 	{
 		Name: "PERMUTE_V8F32_YMMrm", Asm: "vpermilps $$$2, $1, $0",
 		Operands: []target.Operand{
-			{Class: classVR256}, {Kind: target.Address}, {Kind: target.Unsigned},
+			{Class: classVR256X}, {Kind: target.Address}, {Kind: target.Unsigned},
 		}, Traits: target.Loads,
 	},
 	{
@@ -11542,13 +12731,14 @@ var AllInsts = []target.Inst{
 	{
 		Name: "PERMUTE_V8I32_YMMrr", Asm: "vpshufd $$$2, $1, $0",
 		Operands: []target.Operand{
-			{Class: classVR256}, {Kind: target.Use, Class: classVR256}, {Kind: target.Unsigned},
-		}, Folds: []target.Fold{{Operand: 1, Inst: instPERMUTEV8I32YMMrm, Bytes: 32, Align: 1}},
+			{Class: classVR256X}, {Kind: target.Use, Class: classVR256X}, {Kind: target.Unsigned},
+		},
+		Folds: []target.Fold{{Operand: 1, Inst: instPERMUTEV8I32YMMrm, Bytes: 32, Align: 1}},
 	},
 	{
 		Name: "PERMUTE_V8I32_YMMrm", Asm: "vpshufd $$$2, $1, $0",
 		Operands: []target.Operand{
-			{Class: classVR256}, {Kind: target.Address}, {Kind: target.Unsigned},
+			{Class: classVR256X}, {Kind: target.Address}, {Kind: target.Unsigned},
 		}, Traits: target.Loads,
 	},
 	{
@@ -11621,15 +12811,15 @@ var AllInsts = []target.Inst{
 	{
 		Name: "PICK_V2F64_SSErr", Asm: "shufpd $$$3, $2, $0",
 		Operands: []target.Operand{
-			{Class: classVR128}, {Kind: target.Use, Class: classVR128, Tied: true},
-			{Kind: target.Use, Class: classVR128}, {Kind: target.Unsigned},
+			{Class: classVR128X}, {Kind: target.Use, Class: classVR128X, Tied: true},
+			{Kind: target.Use, Class: classVR128X}, {Kind: target.Unsigned},
 		},
 		Folds: []target.Fold{{Operand: 2, Inst: instPICKV2F64SSErm, Bytes: 16, Align: 16}},
 	},
 	{
 		Name: "PICK_V2F64_SSErm", Asm: "shufpd $$$3, $2, $0",
 		Operands: []target.Operand{
-			{Class: classVR128}, {Kind: target.Use, Class: classVR128, Tied: true}, {Kind: target.Address},
+			{Class: classVR128X}, {Kind: target.Use, Class: classVR128X, Tied: true}, {Kind: target.Address},
 			{Kind: target.Unsigned},
 		},
 		Traits: target.Loads,
@@ -11637,7 +12827,7 @@ var AllInsts = []target.Inst{
 	{
 		Name: "PICK_V2F64_XMMrr", Asm: "vshufpd $$$3, $2, $1, $0",
 		Operands: []target.Operand{
-			{Class: classVR128}, {Kind: target.Use, Class: classVR128}, {Kind: target.Use, Class: classVR128},
+			{Class: classVR128X}, {Kind: target.Use, Class: classVR128X}, {Kind: target.Use, Class: classVR128X},
 			{Kind: target.Unsigned},
 		},
 		Folds: []target.Fold{{Operand: 2, Inst: instPICKV2F64XMMrm, Bytes: 16, Align: 1}},
@@ -11645,7 +12835,7 @@ var AllInsts = []target.Inst{
 	{
 		Name: "PICK_V2F64_XMMrm", Asm: "vshufpd $$$3, $2, $1, $0",
 		Operands: []target.Operand{
-			{Class: classVR128}, {Kind: target.Use, Class: classVR128}, {Kind: target.Address},
+			{Class: classVR128X}, {Kind: target.Use, Class: classVR128X}, {Kind: target.Address},
 			{Kind: target.Unsigned},
 		},
 		Traits: target.Loads,
@@ -11653,15 +12843,15 @@ var AllInsts = []target.Inst{
 	{
 		Name: "PICK_V4F32_SSErr", Asm: "shufps $$$3, $2, $0",
 		Operands: []target.Operand{
-			{Class: classVR128}, {Kind: target.Use, Class: classVR128, Tied: true},
-			{Kind: target.Use, Class: classVR128}, {Kind: target.Unsigned},
+			{Class: classVR128X}, {Kind: target.Use, Class: classVR128X, Tied: true},
+			{Kind: target.Use, Class: classVR128X}, {Kind: target.Unsigned},
 		},
 		Folds: []target.Fold{{Operand: 2, Inst: instPICKV4F32SSErm, Bytes: 16, Align: 16}},
 	},
 	{
 		Name: "PICK_V4F32_SSErm", Asm: "shufps $$$3, $2, $0",
 		Operands: []target.Operand{
-			{Class: classVR128}, {Kind: target.Use, Class: classVR128, Tied: true}, {Kind: target.Address},
+			{Class: classVR128X}, {Kind: target.Use, Class: classVR128X, Tied: true}, {Kind: target.Address},
 			{Kind: target.Unsigned},
 		},
 		Traits: target.Loads,
@@ -11669,7 +12859,7 @@ var AllInsts = []target.Inst{
 	{
 		Name: "PICK_V4F32_XMMrr", Asm: "vshufps $$$3, $2, $1, $0",
 		Operands: []target.Operand{
-			{Class: classVR128}, {Kind: target.Use, Class: classVR128}, {Kind: target.Use, Class: classVR128},
+			{Class: classVR128X}, {Kind: target.Use, Class: classVR128X}, {Kind: target.Use, Class: classVR128X},
 			{Kind: target.Unsigned},
 		},
 		Folds: []target.Fold{{Operand: 2, Inst: instPICKV4F32XMMrm, Bytes: 16, Align: 1}},
@@ -11677,7 +12867,7 @@ var AllInsts = []target.Inst{
 	{
 		Name: "PICK_V4F32_XMMrm", Asm: "vshufps $$$3, $2, $1, $0",
 		Operands: []target.Operand{
-			{Class: classVR128}, {Kind: target.Use, Class: classVR128}, {Kind: target.Address},
+			{Class: classVR128X}, {Kind: target.Use, Class: classVR128X}, {Kind: target.Address},
 			{Kind: target.Unsigned},
 		},
 		Traits: target.Loads,
@@ -11685,7 +12875,7 @@ var AllInsts = []target.Inst{
 	{
 		Name: "PICK_V4F64_YMMrr", Asm: "vshufpd $$$3, $2, $1, $0",
 		Operands: []target.Operand{
-			{Class: classVR256}, {Kind: target.Use, Class: classVR256}, {Kind: target.Use, Class: classVR256},
+			{Class: classVR256X}, {Kind: target.Use, Class: classVR256X}, {Kind: target.Use, Class: classVR256X},
 			{Kind: target.Unsigned},
 		},
 		Folds: []target.Fold{{Operand: 2, Inst: instPICKV4F64YMMrm, Bytes: 32, Align: 1}},
@@ -11693,7 +12883,7 @@ var AllInsts = []target.Inst{
 	{
 		Name: "PICK_V4F64_YMMrm", Asm: "vshufpd $$$3, $2, $1, $0",
 		Operands: []target.Operand{
-			{Class: classVR256}, {Kind: target.Use, Class: classVR256}, {Kind: target.Address},
+			{Class: classVR256X}, {Kind: target.Use, Class: classVR256X}, {Kind: target.Address},
 			{Kind: target.Unsigned},
 		},
 		Traits: target.Loads,
@@ -11701,7 +12891,7 @@ var AllInsts = []target.Inst{
 	{
 		Name: "PICK_V8F32_YMMrr", Asm: "vshufps $$$3, $2, $1, $0",
 		Operands: []target.Operand{
-			{Class: classVR256}, {Kind: target.Use, Class: classVR256}, {Kind: target.Use, Class: classVR256},
+			{Class: classVR256X}, {Kind: target.Use, Class: classVR256X}, {Kind: target.Use, Class: classVR256X},
 			{Kind: target.Unsigned},
 		},
 		Folds: []target.Fold{{Operand: 2, Inst: instPICKV8F32YMMrm, Bytes: 32, Align: 1}},
@@ -11709,7 +12899,7 @@ var AllInsts = []target.Inst{
 	{
 		Name: "PICK_V8F32_YMMrm", Asm: "vshufps $$$3, $2, $1, $0",
 		Operands: []target.Operand{
-			{Class: classVR256}, {Kind: target.Use, Class: classVR256}, {Kind: target.Address},
+			{Class: classVR256X}, {Kind: target.Use, Class: classVR256X}, {Kind: target.Address},
 			{Kind: target.Unsigned},
 		},
 		Traits: target.Loads,
@@ -11749,33 +12939,33 @@ var AllInsts = []target.Inst{
 	{
 		Name: "REPLACE_FIRST_V2F64_SSErr", Asm: "movsd $2, $0",
 		Operands: []target.Operand{
-			{Class: classVR128}, {Kind: target.Use, Class: classVR128, Tied: true},
-			{Kind: target.Use, Class: classVR128},
+			{Class: classVR128X}, {Kind: target.Use, Class: classVR128X, Tied: true},
+			{Kind: target.Use, Class: classVR128X},
 		},
 	},
 	{
 		Name: "REPLACE_FIRST_V2F64_XMMrr", Asm: "vmovsd $2, $1, $0",
 		Operands: []target.Operand{
-			{Class: classVR128}, {Kind: target.Use, Class: classVR128}, {Kind: target.Use, Class: classVR128},
+			{Class: classVR128X}, {Kind: target.Use, Class: classVR128X}, {Kind: target.Use, Class: classVR128X},
 		},
 	},
 	{
 		Name: "REPLACE_FIRST_V4F32_SSErr", Asm: "movss $2, $0",
 		Operands: []target.Operand{
-			{Class: classVR128}, {Kind: target.Use, Class: classVR128, Tied: true},
-			{Kind: target.Use, Class: classVR128},
+			{Class: classVR128X}, {Kind: target.Use, Class: classVR128X, Tied: true},
+			{Kind: target.Use, Class: classVR128X},
 		},
 	},
 	{
 		Name: "REPLACE_FIRST_V4F32_XMMrr", Asm: "vmovss $2, $1, $0",
 		Operands: []target.Operand{
-			{Class: classVR128}, {Kind: target.Use, Class: classVR128}, {Kind: target.Use, Class: classVR128},
+			{Class: classVR128X}, {Kind: target.Use, Class: classVR128X}, {Kind: target.Use, Class: classVR128X},
 		},
 	},
 	{
 		Name: "SLIDE_ACROSS_V8I32_YMMrr", Asm: "valignd $$$3, $1, $2, $0",
 		Operands: []target.Operand{
-			{Class: classVR256}, {Kind: target.Use, Class: classVR256}, {Kind: target.Use, Class: classVR256},
+			{Class: classVR256X}, {Kind: target.Use, Class: classVR256X}, {Kind: target.Use, Class: classVR256X},
 			{Kind: target.Unsigned},
 		},
 		Folds: []target.Fold{{Operand: 1, Inst: instSLIDEACROSSV8I32YMMrm, Bytes: 32, Align: 1}},
@@ -11783,7 +12973,7 @@ var AllInsts = []target.Inst{
 	{
 		Name: "SLIDE_ACROSS_V8I32_YMMrm", Asm: "valignd $$$3, $1, $2, $0",
 		Operands: []target.Operand{
-			{Class: classVR256}, {Kind: target.Address}, {Kind: target.Use, Class: classVR256},
+			{Class: classVR256X}, {Kind: target.Address}, {Kind: target.Use, Class: classVR256X},
 			{Kind: target.Unsigned},
 		},
 		Traits: target.Loads,
@@ -11791,15 +12981,15 @@ var AllInsts = []target.Inst{
 	{
 		Name: "SLIDE_ACROSS_V16I8_SSErr", Asm: "palignr $$$3, $1, $0",
 		Operands: []target.Operand{
-			{Class: classVR128}, {Kind: target.Use, Class: classVR128},
-			{Kind: target.Use, Class: classVR128, Tied: true}, {Kind: target.Unsigned},
+			{Class: classVR128X}, {Kind: target.Use, Class: classVR128X},
+			{Kind: target.Use, Class: classVR128X, Tied: true}, {Kind: target.Unsigned},
 		},
 		Folds: []target.Fold{{Operand: 1, Inst: instSLIDEACROSSV16I8SSErm, Bytes: 16, Align: 16}},
 	},
 	{
 		Name: "SLIDE_ACROSS_V16I8_SSErm", Asm: "palignr $$$3, $1, $0",
 		Operands: []target.Operand{
-			{Class: classVR128}, {Kind: target.Address}, {Kind: target.Use, Class: classVR128, Tied: true},
+			{Class: classVR128X}, {Kind: target.Address}, {Kind: target.Use, Class: classVR128X, Tied: true},
 			{Kind: target.Unsigned},
 		},
 		Traits: target.Loads,
@@ -11807,7 +12997,7 @@ var AllInsts = []target.Inst{
 	{
 		Name: "SLIDE_ACROSS_V16I8_XMMrr", Asm: "vpalignr $$$3, $1, $2, $0",
 		Operands: []target.Operand{
-			{Class: classVR128}, {Kind: target.Use, Class: classVR128}, {Kind: target.Use, Class: classVR128},
+			{Class: classVR128X}, {Kind: target.Use, Class: classVR128X}, {Kind: target.Use, Class: classVR128X},
 			{Kind: target.Unsigned},
 		},
 		Folds: []target.Fold{{Operand: 1, Inst: instSLIDEACROSSV16I8XMMrm, Bytes: 16, Align: 1}},
@@ -11815,7 +13005,7 @@ var AllInsts = []target.Inst{
 	{
 		Name: "SLIDE_ACROSS_V16I8_XMMrm", Asm: "vpalignr $$$3, $1, $2, $0",
 		Operands: []target.Operand{
-			{Class: classVR128}, {Kind: target.Address}, {Kind: target.Use, Class: classVR128},
+			{Class: classVR128X}, {Kind: target.Address}, {Kind: target.Use, Class: classVR128X},
 			{Kind: target.Unsigned},
 		},
 		Traits: target.Loads,
@@ -11839,7 +13029,7 @@ var AllInsts = []target.Inst{
 	{
 		Name: "SLIDE_ACROSS_V32I8_YMMrr", Asm: "vpalignr $$$3, $1, $2, $0",
 		Operands: []target.Operand{
-			{Class: classVR256}, {Kind: target.Use, Class: classVR256}, {Kind: target.Use, Class: classVR256},
+			{Class: classVR256X}, {Kind: target.Use, Class: classVR256X}, {Kind: target.Use, Class: classVR256X},
 			{Kind: target.Unsigned},
 		},
 		Folds: []target.Fold{{Operand: 1, Inst: instSLIDEACROSSV32I8YMMrm, Bytes: 32, Align: 1}},
@@ -11847,7 +13037,7 @@ var AllInsts = []target.Inst{
 	{
 		Name: "SLIDE_ACROSS_V32I8_YMMrm", Asm: "vpalignr $$$3, $1, $2, $0",
 		Operands: []target.Operand{
-			{Class: classVR256}, {Kind: target.Address}, {Kind: target.Use, Class: classVR256},
+			{Class: classVR256X}, {Kind: target.Address}, {Kind: target.Use, Class: classVR256X},
 			{Kind: target.Unsigned},
 		},
 		Traits: target.Loads,
@@ -11871,16 +13061,20 @@ var AllInsts = []target.Inst{
 	{
 		Name: "SLIDE_DOWN_V16I8_SSErr", Asm: "psrldq $$$2, $0",
 		Operands: []target.Operand{
-			{Class: classVR128}, {Kind: target.Use, Class: classVR128, Tied: true}, {Kind: target.Unsigned},
+			{Class: classVR128X}, {Kind: target.Use, Class: classVR128X, Tied: true}, {Kind: target.Unsigned},
 		},
 	},
 	{
 		Name: "SLIDE_DOWN_V16I8_XMMrr", Asm: "vpsrldq $$$2, $1, $0",
-		Operands: []target.Operand{{Class: classVR128}, {Kind: target.Use, Class: classVR128}, {Kind: target.Unsigned}},
+		Operands: []target.Operand{
+			{Class: classVR128X}, {Kind: target.Use, Class: classVR128X}, {Kind: target.Unsigned},
+		},
 	},
 	{
 		Name: "SLIDE_DOWN_V32I8_YMMrr", Asm: "vpsrldq $$$2, $1, $0",
-		Operands: []target.Operand{{Class: classVR256}, {Kind: target.Use, Class: classVR256}, {Kind: target.Unsigned}},
+		Operands: []target.Operand{
+			{Class: classVR256X}, {Kind: target.Use, Class: classVR256X}, {Kind: target.Unsigned},
+		},
 	},
 	{
 		Name: "SLIDE_DOWN_V64I8_ZMMrr", Asm: "vpsrldq $$$2, $1, $0",
@@ -11889,16 +13083,20 @@ var AllInsts = []target.Inst{
 	{
 		Name: "SLIDE_UP_V16I8_SSErr", Asm: "pslldq $$$2, $0",
 		Operands: []target.Operand{
-			{Class: classVR128}, {Kind: target.Use, Class: classVR128, Tied: true}, {Kind: target.Unsigned},
+			{Class: classVR128X}, {Kind: target.Use, Class: classVR128X, Tied: true}, {Kind: target.Unsigned},
 		},
 	},
 	{
 		Name: "SLIDE_UP_V16I8_XMMrr", Asm: "vpslldq $$$2, $1, $0",
-		Operands: []target.Operand{{Class: classVR128}, {Kind: target.Use, Class: classVR128}, {Kind: target.Unsigned}},
+		Operands: []target.Operand{
+			{Class: classVR128X}, {Kind: target.Use, Class: classVR128X}, {Kind: target.Unsigned},
+		},
 	},
 	{
 		Name: "SLIDE_UP_V32I8_YMMrr", Asm: "vpslldq $$$2, $1, $0",
-		Operands: []target.Operand{{Class: classVR256}, {Kind: target.Use, Class: classVR256}, {Kind: target.Unsigned}},
+		Operands: []target.Operand{
+			{Class: classVR256X}, {Kind: target.Use, Class: classVR256X}, {Kind: target.Unsigned},
+		},
 	},
 	{
 		Name: "SLIDE_UP_V64I8_ZMMrr", Asm: "vpslldq $$$2, $1, $0",
@@ -11907,22 +13105,22 @@ var AllInsts = []target.Inst{
 	{
 		Name: "PLZCNTD_XMMrr", Asm: "vplzcntd $1, $0",
 		Operands: []target.Operand{
-			{Class: classVR128}, {Kind: target.Use, Class: classVR128},
+			{Class: classVR128X}, {Kind: target.Use, Class: classVR128X},
 		}, Folds: []target.Fold{{Operand: 1, Inst: instPLZCNTDXMMrm, Bytes: 16, Align: 1}},
 	},
 	{
 		Name: "PLZCNTD_XMMrm", Asm: "vplzcntd $1, $0",
-		Operands: []target.Operand{{Class: classVR128}, {Kind: target.Address}}, Traits: target.Loads,
+		Operands: []target.Operand{{Class: classVR128X}, {Kind: target.Address}}, Traits: target.Loads,
 	},
 	{
 		Name: "PLZCNTD_YMMrr", Asm: "vplzcntd $1, $0",
 		Operands: []target.Operand{
-			{Class: classVR256}, {Kind: target.Use, Class: classVR256},
+			{Class: classVR256X}, {Kind: target.Use, Class: classVR256X},
 		}, Folds: []target.Fold{{Operand: 1, Inst: instPLZCNTDYMMrm, Bytes: 32, Align: 1}},
 	},
 	{
 		Name: "PLZCNTD_YMMrm", Asm: "vplzcntd $1, $0",
-		Operands: []target.Operand{{Class: classVR256}, {Kind: target.Address}}, Traits: target.Loads,
+		Operands: []target.Operand{{Class: classVR256X}, {Kind: target.Address}}, Traits: target.Loads,
 	},
 	{
 		Name: "PLZCNTD_ZMMrr", Asm: "vplzcntd $1, $0",
@@ -11937,22 +13135,22 @@ var AllInsts = []target.Inst{
 	{
 		Name: "PLZCNTQ_XMMrr", Asm: "vplzcntq $1, $0",
 		Operands: []target.Operand{
-			{Class: classVR128}, {Kind: target.Use, Class: classVR128},
+			{Class: classVR128X}, {Kind: target.Use, Class: classVR128X},
 		}, Folds: []target.Fold{{Operand: 1, Inst: instPLZCNTQXMMrm, Bytes: 16, Align: 1}},
 	},
 	{
 		Name: "PLZCNTQ_XMMrm", Asm: "vplzcntq $1, $0",
-		Operands: []target.Operand{{Class: classVR128}, {Kind: target.Address}}, Traits: target.Loads,
+		Operands: []target.Operand{{Class: classVR128X}, {Kind: target.Address}}, Traits: target.Loads,
 	},
 	{
 		Name: "PLZCNTQ_YMMrr", Asm: "vplzcntq $1, $0",
 		Operands: []target.Operand{
-			{Class: classVR256}, {Kind: target.Use, Class: classVR256},
+			{Class: classVR256X}, {Kind: target.Use, Class: classVR256X},
 		}, Folds: []target.Fold{{Operand: 1, Inst: instPLZCNTQYMMrm, Bytes: 32, Align: 1}},
 	},
 	{
 		Name: "PLZCNTQ_YMMrm", Asm: "vplzcntq $1, $0",
-		Operands: []target.Operand{{Class: classVR256}, {Kind: target.Address}}, Traits: target.Loads,
+		Operands: []target.Operand{{Class: classVR256X}, {Kind: target.Address}}, Traits: target.Loads,
 	},
 	{
 		Name: "PLZCNTQ_ZMMrr", Asm: "vplzcntq $1, $0",
@@ -11967,43 +13165,45 @@ var AllInsts = []target.Inst{
 	{
 		Name: "PSADBW_SSErr", Asm: "psadbw $2, $0",
 		Operands: []target.Operand{
-			{Class: classVR128}, {Kind: target.Use, Class: classVR128, Tied: true},
-			{Kind: target.Use, Class: classVR128},
+			{Class: classVR128X}, {Kind: target.Use, Class: classVR128X, Tied: true},
+			{Kind: target.Use, Class: classVR128X},
 		},
 		Folds: []target.Fold{{Operand: 2, Inst: instPSADBWSSErm, Bytes: 16, Align: 16}},
 	},
 	{
 		Name: "PSADBW_SSErm", Asm: "psadbw $2, $0",
 		Operands: []target.Operand{
-			{Class: classVR128}, {Kind: target.Use, Class: classVR128, Tied: true}, {Kind: target.Address},
+			{Class: classVR128X}, {Kind: target.Use, Class: classVR128X, Tied: true}, {Kind: target.Address},
 		},
 		Traits: target.Loads,
 	},
 	{
 		Name: "PSADBW_XMMrr", Asm: "vpsadbw $2, $1, $0",
 		Operands: []target.Operand{
-			{Class: classVR128}, {Kind: target.Use, Class: classVR128}, {Kind: target.Use, Class: classVR128},
+			{Class: classVR128X}, {Kind: target.Use, Class: classVR128X}, {Kind: target.Use, Class: classVR128X},
 		},
 		Folds: []target.Fold{{Operand: 2, Inst: instPSADBWXMMrm, Bytes: 16, Align: 1}},
 	},
 	{
 		Name: "PSADBW_XMMrm", Asm: "vpsadbw $2, $1, $0",
 		Operands: []target.Operand{
-			{Class: classVR128}, {Kind: target.Use, Class: classVR128}, {Kind: target.Address},
-		}, Traits: target.Loads,
+			{Class: classVR128X}, {Kind: target.Use, Class: classVR128X}, {Kind: target.Address},
+		},
+		Traits: target.Loads,
 	},
 	{
 		Name: "PSADBW_YMMrr", Asm: "vpsadbw $2, $1, $0",
 		Operands: []target.Operand{
-			{Class: classVR256}, {Kind: target.Use, Class: classVR256}, {Kind: target.Use, Class: classVR256},
+			{Class: classVR256X}, {Kind: target.Use, Class: classVR256X}, {Kind: target.Use, Class: classVR256X},
 		},
 		Folds: []target.Fold{{Operand: 2, Inst: instPSADBWYMMrm, Bytes: 32, Align: 1}},
 	},
 	{
 		Name: "PSADBW_YMMrm", Asm: "vpsadbw $2, $1, $0",
 		Operands: []target.Operand{
-			{Class: classVR256}, {Kind: target.Use, Class: classVR256}, {Kind: target.Address},
-		}, Traits: target.Loads,
+			{Class: classVR256X}, {Kind: target.Use, Class: classVR256X}, {Kind: target.Address},
+		},
+		Traits: target.Loads,
 	},
 	{
 		Name: "PSADBW_ZMMrr", Asm: "vpsadbw $2, $1, $0",
@@ -13622,323 +14822,323 @@ var AllInsts = []target.Inst{
 	{
 		Name: "KMOVkk", Asm: "kmovq $1, $0",
 		Operands: []target.Operand{
-			{Class: classVK}, {Kind: target.Use, Class: classVK},
+			{Class: classVKX}, {Kind: target.Use, Class: classVKX},
 		}, Folds: []target.Fold{{Operand: 1, Inst: instKMOVQkm, Bytes: 8, Align: 1}},
 	},
 	{
-		Name: "KMOVBkm", Asm: "kmovb $1, $0", Operands: []target.Operand{{Class: classVK}, {Kind: target.Address}},
+		Name: "KMOVBkm", Asm: "kmovb $1, $0", Operands: []target.Operand{{Class: classVKX}, {Kind: target.Address}},
 		Traits: target.Loads,
 	},
 	{
 		Name: "KMOVBmk", Asm: "kmovb $0, $1",
-		Operands: []target.Operand{{Kind: target.Use, Class: classVK}, {Kind: target.Address}}, Traits: target.Stores |
+		Operands: []target.Operand{{Kind: target.Use, Class: classVKX}, {Kind: target.Address}}, Traits: target.Stores |
 			target.HasEffects,
 	},
 	{
 		Name: "KMOVBkr", Asm: "kmovb $1, $0",
-		Operands: []target.Operand{{Class: classVK}, {Kind: target.Use, Class: classGR32}},
+		Operands: []target.Operand{{Class: classVKX}, {Kind: target.Use, Class: classGR32}},
 	},
 	{
 		Name: "KMOVBrk", Asm: "kmovb $1, $0",
-		Operands: []target.Operand{{Class: classGR32}, {Kind: target.Use, Class: classVK}},
+		Operands: []target.Operand{{Class: classGR32}, {Kind: target.Use, Class: classVKX}},
 	},
 	{
-		Name: "KMOVWkm", Asm: "kmovw $1, $0", Operands: []target.Operand{{Class: classVK}, {Kind: target.Address}},
+		Name: "KMOVWkm", Asm: "kmovw $1, $0", Operands: []target.Operand{{Class: classVKX}, {Kind: target.Address}},
 		Traits: target.Loads,
 	},
 	{
 		Name: "KMOVWmk", Asm: "kmovw $0, $1",
-		Operands: []target.Operand{{Kind: target.Use, Class: classVK}, {Kind: target.Address}}, Traits: target.Stores |
+		Operands: []target.Operand{{Kind: target.Use, Class: classVKX}, {Kind: target.Address}}, Traits: target.Stores |
 			target.HasEffects,
 	},
 	{
 		Name: "KMOVWkr", Asm: "kmovw $1, $0",
-		Operands: []target.Operand{{Class: classVK}, {Kind: target.Use, Class: classGR32}},
+		Operands: []target.Operand{{Class: classVKX}, {Kind: target.Use, Class: classGR32}},
 	},
 	{
 		Name: "KMOVWrk", Asm: "kmovw $1, $0",
-		Operands: []target.Operand{{Class: classGR32}, {Kind: target.Use, Class: classVK}},
+		Operands: []target.Operand{{Class: classGR32}, {Kind: target.Use, Class: classVKX}},
 	},
 	{
 		Name: "KUNPCKW", Asm: "kunpckbw $1, $2, $0",
 		Operands: []target.Operand{
-			{Class: classVK}, {Kind: target.Use, Class: classVK}, {Kind: target.Use, Class: classVK},
+			{Class: classVKX}, {Kind: target.Use, Class: classVKX}, {Kind: target.Use, Class: classVKX},
 		},
 	},
 	{
-		Name: "KMOVDkm", Asm: "kmovd $1, $0", Operands: []target.Operand{{Class: classVK}, {Kind: target.Address}},
+		Name: "KMOVDkm", Asm: "kmovd $1, $0", Operands: []target.Operand{{Class: classVKX}, {Kind: target.Address}},
 		Traits: target.Loads,
 	},
 	{
 		Name: "KMOVDmk", Asm: "kmovd $0, $1",
-		Operands: []target.Operand{{Kind: target.Use, Class: classVK}, {Kind: target.Address}}, Traits: target.Stores |
+		Operands: []target.Operand{{Kind: target.Use, Class: classVKX}, {Kind: target.Address}}, Traits: target.Stores |
 			target.HasEffects,
 	},
 	{
 		Name: "KMOVDkr", Asm: "kmovd $1, $0",
-		Operands: []target.Operand{{Class: classVK}, {Kind: target.Use, Class: classGR32}},
+		Operands: []target.Operand{{Class: classVKX}, {Kind: target.Use, Class: classGR32}},
 	},
 	{
 		Name: "KMOVDrk", Asm: "kmovd $1, $0",
-		Operands: []target.Operand{{Class: classGR32}, {Kind: target.Use, Class: classVK}},
+		Operands: []target.Operand{{Class: classGR32}, {Kind: target.Use, Class: classVKX}},
 	},
 	{
 		Name: "KUNPCKD", Asm: "kunpckwd $1, $2, $0",
 		Operands: []target.Operand{
-			{Class: classVK}, {Kind: target.Use, Class: classVK}, {Kind: target.Use, Class: classVK},
+			{Class: classVKX}, {Kind: target.Use, Class: classVKX}, {Kind: target.Use, Class: classVKX},
 		},
 	},
 	{
-		Name: "KMOVQkm", Asm: "kmovq $1, $0", Operands: []target.Operand{{Class: classVK}, {Kind: target.Address}},
+		Name: "KMOVQkm", Asm: "kmovq $1, $0", Operands: []target.Operand{{Class: classVKX}, {Kind: target.Address}},
 		Traits: target.Loads,
 	},
 	{
 		Name: "KMOVQmk", Asm: "kmovq $0, $1",
-		Operands: []target.Operand{{Kind: target.Use, Class: classVK}, {Kind: target.Address}}, Traits: target.Stores |
+		Operands: []target.Operand{{Kind: target.Use, Class: classVKX}, {Kind: target.Address}}, Traits: target.Stores |
 			target.HasEffects,
 	},
 	{
 		Name: "KMOVQkr", Asm: "kmovq $1, $0",
-		Operands: []target.Operand{{Class: classVK}, {Kind: target.Use, Class: classGR64}},
+		Operands: []target.Operand{{Class: classVKX}, {Kind: target.Use, Class: classGR64}},
 	},
 	{
 		Name: "KMOVQrk", Asm: "kmovq $1, $0",
-		Operands: []target.Operand{{Class: classGR64}, {Kind: target.Use, Class: classVK}},
+		Operands: []target.Operand{{Class: classGR64}, {Kind: target.Use, Class: classVKX}},
 	},
 	{
 		Name: "KUNPCKQ", Asm: "kunpckdq $1, $2, $0",
 		Operands: []target.Operand{
-			{Class: classVK}, {Kind: target.Use, Class: classVK}, {Kind: target.Use, Class: classVK},
+			{Class: classVKX}, {Kind: target.Use, Class: classVKX}, {Kind: target.Use, Class: classVKX},
 		},
 	},
 	{
 		Name: "KSHIFTR", Asm: "kshiftrq $$$2, $1, $0",
-		Operands: []target.Operand{{Class: classVK}, {Kind: target.Use, Class: classVK}, {Kind: target.Unsigned}},
+		Operands: []target.Operand{{Class: classVKX}, {Kind: target.Use, Class: classVKX}, {Kind: target.Unsigned}},
 	},
 	{
 		Name: "KNOT", Asm: "knotq $1, $0",
-		Operands: []target.Operand{{Class: classVK}, {Kind: target.Use, Class: classVK}},
+		Operands: []target.Operand{{Class: classVKX}, {Kind: target.Use, Class: classVKX}},
 	},
 	{
 		Name: "KANDN", Asm: "kandnq $2, $1, $0",
 		Operands: []target.Operand{
-			{Class: classVK}, {Kind: target.Use, Class: classVK}, {Kind: target.Use, Class: classVK},
+			{Class: classVKX}, {Kind: target.Use, Class: classVKX}, {Kind: target.Use, Class: classVKX},
 		},
 	},
 	{
 		Name: "KAND", Asm: "kandq $2, $1, $0",
 		Operands: []target.Operand{
-			{Class: classVK}, {Kind: target.Use, Class: classVK}, {Kind: target.Use, Class: classVK},
+			{Class: classVKX}, {Kind: target.Use, Class: classVKX}, {Kind: target.Use, Class: classVKX},
 		},
 		Commutes: [2]uint8{1, 2},
 	},
 	{
 		Name: "KOR", Asm: "korq $2, $1, $0",
 		Operands: []target.Operand{
-			{Class: classVK}, {Kind: target.Use, Class: classVK}, {Kind: target.Use, Class: classVK},
+			{Class: classVKX}, {Kind: target.Use, Class: classVKX}, {Kind: target.Use, Class: classVKX},
 		},
 		Commutes: [2]uint8{1, 2},
 	},
 	{
 		Name: "KXOR", Asm: "kxorq $2, $1, $0",
 		Operands: []target.Operand{
-			{Class: classVK}, {Kind: target.Use, Class: classVK}, {Kind: target.Use, Class: classVK},
+			{Class: classVKX}, {Kind: target.Use, Class: classVKX}, {Kind: target.Use, Class: classVKX},
 		},
 		Commutes: [2]uint8{1, 2},
 	},
 	{
 		Name: "KCMP_foeq_v4f32", Asm: "vcmpps $$0, $2, $1, $0",
 		Operands: []target.Operand{
-			{Class: classVK}, {Kind: target.Use, Class: classVR128}, {Kind: target.Use, Class: classVR128},
+			{Class: classVKX}, {Kind: target.Use, Class: classVR128X}, {Kind: target.Use, Class: classVR128X},
 		},
 		Commutes: [2]uint8{1, 2},
 	},
 	{
 		Name: "KCMP_folt_v4f32", Asm: "vcmpps $$1, $2, $1, $0",
 		Operands: []target.Operand{
-			{Class: classVK}, {Kind: target.Use, Class: classVR128}, {Kind: target.Use, Class: classVR128},
+			{Class: classVKX}, {Kind: target.Use, Class: classVR128X}, {Kind: target.Use, Class: classVR128X},
 		},
 	},
 	{
 		Name: "KCMP_fole_v4f32", Asm: "vcmpps $$2, $2, $1, $0",
 		Operands: []target.Operand{
-			{Class: classVK}, {Kind: target.Use, Class: classVR128}, {Kind: target.Use, Class: classVR128},
+			{Class: classVKX}, {Kind: target.Use, Class: classVR128X}, {Kind: target.Use, Class: classVR128X},
 		},
 	},
 	{
 		Name: "KCMP_funo_v4f32", Asm: "vcmpps $$3, $2, $1, $0",
 		Operands: []target.Operand{
-			{Class: classVK}, {Kind: target.Use, Class: classVR128}, {Kind: target.Use, Class: classVR128},
+			{Class: classVKX}, {Kind: target.Use, Class: classVR128X}, {Kind: target.Use, Class: classVR128X},
 		},
 		Commutes: [2]uint8{1, 2},
 	},
 	{
 		Name: "KCMP_fune_v4f32", Asm: "vcmpps $$4, $2, $1, $0",
 		Operands: []target.Operand{
-			{Class: classVK}, {Kind: target.Use, Class: classVR128}, {Kind: target.Use, Class: classVR128},
+			{Class: classVKX}, {Kind: target.Use, Class: classVR128X}, {Kind: target.Use, Class: classVR128X},
 		},
 		Commutes: [2]uint8{1, 2},
 	},
 	{
 		Name: "KCMP_fuge_v4f32", Asm: "vcmpps $$5, $2, $1, $0",
 		Operands: []target.Operand{
-			{Class: classVK}, {Kind: target.Use, Class: classVR128}, {Kind: target.Use, Class: classVR128},
+			{Class: classVKX}, {Kind: target.Use, Class: classVR128X}, {Kind: target.Use, Class: classVR128X},
 		},
 	},
 	{
 		Name: "KCMP_fugt_v4f32", Asm: "vcmpps $$6, $2, $1, $0",
 		Operands: []target.Operand{
-			{Class: classVK}, {Kind: target.Use, Class: classVR128}, {Kind: target.Use, Class: classVR128},
+			{Class: classVKX}, {Kind: target.Use, Class: classVR128X}, {Kind: target.Use, Class: classVR128X},
 		},
 	},
 	{
 		Name: "KCMP_ford_v4f32", Asm: "vcmpps $$7, $2, $1, $0",
 		Operands: []target.Operand{
-			{Class: classVK}, {Kind: target.Use, Class: classVR128}, {Kind: target.Use, Class: classVR128},
+			{Class: classVKX}, {Kind: target.Use, Class: classVR128X}, {Kind: target.Use, Class: classVR128X},
 		},
 		Commutes: [2]uint8{1, 2},
 	},
 	{
 		Name: "KCMP_fueq_v4f32", Asm: "vcmpps $$8, $2, $1, $0",
 		Operands: []target.Operand{
-			{Class: classVK}, {Kind: target.Use, Class: classVR128}, {Kind: target.Use, Class: classVR128},
+			{Class: classVKX}, {Kind: target.Use, Class: classVR128X}, {Kind: target.Use, Class: classVR128X},
 		},
 		Commutes: [2]uint8{1, 2},
 	},
 	{
 		Name: "KCMP_fult_v4f32", Asm: "vcmpps $$9, $2, $1, $0",
 		Operands: []target.Operand{
-			{Class: classVK}, {Kind: target.Use, Class: classVR128}, {Kind: target.Use, Class: classVR128},
+			{Class: classVKX}, {Kind: target.Use, Class: classVR128X}, {Kind: target.Use, Class: classVR128X},
 		},
 	},
 	{
 		Name: "KCMP_fule_v4f32", Asm: "vcmpps $$10, $2, $1, $0",
 		Operands: []target.Operand{
-			{Class: classVK}, {Kind: target.Use, Class: classVR128}, {Kind: target.Use, Class: classVR128},
+			{Class: classVKX}, {Kind: target.Use, Class: classVR128X}, {Kind: target.Use, Class: classVR128X},
 		},
 	},
 	{
 		Name: "KCMP_fone_v4f32", Asm: "vcmpps $$12, $2, $1, $0",
 		Operands: []target.Operand{
-			{Class: classVK}, {Kind: target.Use, Class: classVR128}, {Kind: target.Use, Class: classVR128},
+			{Class: classVKX}, {Kind: target.Use, Class: classVR128X}, {Kind: target.Use, Class: classVR128X},
 		},
 		Commutes: [2]uint8{1, 2},
 	},
 	{
 		Name: "KCMP_foge_v4f32", Asm: "vcmpps $$13, $2, $1, $0",
 		Operands: []target.Operand{
-			{Class: classVK}, {Kind: target.Use, Class: classVR128}, {Kind: target.Use, Class: classVR128},
+			{Class: classVKX}, {Kind: target.Use, Class: classVR128X}, {Kind: target.Use, Class: classVR128X},
 		},
 	},
 	{
 		Name: "KCMP_fogt_v4f32", Asm: "vcmpps $$14, $2, $1, $0",
 		Operands: []target.Operand{
-			{Class: classVK}, {Kind: target.Use, Class: classVR128}, {Kind: target.Use, Class: classVR128},
+			{Class: classVKX}, {Kind: target.Use, Class: classVR128X}, {Kind: target.Use, Class: classVR128X},
 		},
 	},
 	{
 		Name: "BLENDM_v4f32", Asm: "vblendmps $2, $3, $0 {$1}",
 		Operands: []target.Operand{
-			{Class: classVR128}, {Kind: target.Use, Class: classVK}, {Kind: target.Use, Class: classVR128},
-			{Kind: target.Use, Class: classVR128},
+			{Class: classVR128X}, {Kind: target.Use, Class: classVK}, {Kind: target.Use, Class: classVR128X},
+			{Kind: target.Use, Class: classVR128X},
 		},
 	},
 	{
 		Name: "MASKED_fadd_v4f32", Asm: "vaddps $3, $2, $0 {$1}",
 		Operands: []target.Operand{
-			{Class: classVR128}, {Kind: target.Use, Class: classVK}, {Kind: target.Use, Class: classVR128},
-			{Kind: target.Use, Class: classVR128}, {Kind: target.Use, Class: classVR128, Tied: true},
+			{Class: classVR128X}, {Kind: target.Use, Class: classVK}, {Kind: target.Use, Class: classVR128X},
+			{Kind: target.Use, Class: classVR128X}, {Kind: target.Use, Class: classVR128X, Tied: true},
 		},
 		Commutes: [2]uint8{2, 3},
 	},
 	{
 		Name: "MASKED_fsub_v4f32", Asm: "vsubps $3, $2, $0 {$1}",
 		Operands: []target.Operand{
-			{Class: classVR128}, {Kind: target.Use, Class: classVK}, {Kind: target.Use, Class: classVR128},
-			{Kind: target.Use, Class: classVR128}, {Kind: target.Use, Class: classVR128, Tied: true},
+			{Class: classVR128X}, {Kind: target.Use, Class: classVK}, {Kind: target.Use, Class: classVR128X},
+			{Kind: target.Use, Class: classVR128X}, {Kind: target.Use, Class: classVR128X, Tied: true},
 		},
 	},
 	{
 		Name: "MASKED_fmul_v4f32", Asm: "vmulps $3, $2, $0 {$1}",
 		Operands: []target.Operand{
-			{Class: classVR128}, {Kind: target.Use, Class: classVK}, {Kind: target.Use, Class: classVR128},
-			{Kind: target.Use, Class: classVR128}, {Kind: target.Use, Class: classVR128, Tied: true},
+			{Class: classVR128X}, {Kind: target.Use, Class: classVK}, {Kind: target.Use, Class: classVR128X},
+			{Kind: target.Use, Class: classVR128X}, {Kind: target.Use, Class: classVR128X, Tied: true},
 		},
 		Commutes: [2]uint8{2, 3},
 	},
 	{
 		Name: "MASKED_v4f32rrz", Asm: "vmovups $2, $0 {$1}{z}",
 		Operands: []target.Operand{
-			{Class: classVR128}, {Kind: target.Use, Class: classVK}, {Kind: target.Use, Class: classVR128},
+			{Class: classVR128X}, {Kind: target.Use, Class: classVK}, {Kind: target.Use, Class: classVR128X},
 		},
 	},
 	{
 		Name: "MASKED_v4f32rm", Asm: "vmovups $1, $0 {$2}",
 		Operands: []target.Operand{
-			{Class: classVR128}, {Kind: target.Address}, {Kind: target.Use, Class: classVK},
-			{Kind: target.Use, Class: classVR128, Tied: true},
+			{Class: classVR128X}, {Kind: target.Address}, {Kind: target.Use, Class: classVK},
+			{Kind: target.Use, Class: classVR128X, Tied: true},
 		},
 		Traits: target.Loads,
 	},
 	{
 		Name: "MASKED_v4f32rmz", Asm: "vmovups $1, $0 {$2}{z}",
 		Operands: []target.Operand{
-			{Class: classVR128}, {Kind: target.Address}, {Kind: target.Use, Class: classVK},
+			{Class: classVR128X}, {Kind: target.Address}, {Kind: target.Use, Class: classVK},
 		}, Traits: target.Loads,
 	},
 	{
 		Name: "MASKED_v4f32mr", Asm: "vmovups $0, $1 {$2}",
 		Operands: []target.Operand{
-			{Kind: target.Use, Class: classVR128}, {Kind: target.Address}, {Kind: target.Use, Class: classVK},
+			{Kind: target.Use, Class: classVR128X}, {Kind: target.Address}, {Kind: target.Use, Class: classVK},
 		},
 		Traits: target.Stores | target.HasEffects,
 	},
 	{
 		Name: "EXPAND_v4f32", Asm: "vexpandps $1, $0 {$2}",
 		Operands: []target.Operand{
-			{Class: classVR128}, {Kind: target.Address}, {Kind: target.Use, Class: classVK},
-			{Kind: target.Use, Class: classVR128, Tied: true},
+			{Class: classVR128X}, {Kind: target.Address}, {Kind: target.Use, Class: classVK},
+			{Kind: target.Use, Class: classVR128X, Tied: true},
 		},
 		Traits: target.Loads,
 	},
 	{
 		Name: "COMPRESS_v4f32", Asm: "vcompressps $0, $1 {$2}",
 		Operands: []target.Operand{
-			{Kind: target.Use, Class: classVR128}, {Kind: target.Address}, {Kind: target.Use, Class: classVK},
+			{Kind: target.Use, Class: classVR128X}, {Kind: target.Address}, {Kind: target.Use, Class: classVK},
 		},
 		Traits: target.Stores | target.HasEffects,
 	},
 	{
 		Name: "KGATHER_v4f32", Asm: "vmovaps $4, $0\nkmovw $3, $1\nvgatherqps (,$2), $0 {$1}",
 		Operands: []target.Operand{
-			{Kind: target.EarlyDef, Class: classVR128}, {Kind: target.EarlyDef, Class: classVK},
-			{Kind: target.Use, Class: classVR256}, {Kind: target.Use, Class: classVK},
-			{Kind: target.Use, Class: classVR128},
+			{Kind: target.EarlyDef, Class: classVR128X}, {Kind: target.EarlyDef, Class: classVK},
+			{Kind: target.Use, Class: classVR256X}, {Kind: target.Use, Class: classVK},
+			{Kind: target.Use, Class: classVR128X},
 		},
 		Traits: target.Loads,
 	},
 	{
 		Name: "KSCATTER_v4f32", Asm: "kmovw $3, $0\nvscatterqps $1, (,$2) {$0}",
 		Operands: []target.Operand{
-			{Kind: target.EarlyDef, Class: classVK}, {Kind: target.Use, Class: classVR128},
-			{Kind: target.Use, Class: classVR256}, {Kind: target.Use, Class: classVK},
+			{Kind: target.EarlyDef, Class: classVK}, {Kind: target.Use, Class: classVR128X},
+			{Kind: target.Use, Class: classVR256X}, {Kind: target.Use, Class: classVK},
 		},
 		Traits: target.Stores | target.HasEffects,
 	},
 	{
 		Name: "KGATHER_v4f32_by_quads", Asm: "vmovaps $6, $0\nkmovw $5, $1\nvgatherqps ($2,$3,$4), $0 {$1}",
 		Operands: []target.Operand{
-			{Kind: target.EarlyDef, Class: classVR128}, {Kind: target.EarlyDef, Class: classVK},
-			{Kind: target.Use, Class: classGR64}, {Kind: target.Use, Class: classVR256},
-			{Kind: target.Named, Table: 1}, {Kind: target.Use, Class: classVK}, {Kind: target.Use, Class: classVR128},
+			{Kind: target.EarlyDef, Class: classVR128X}, {Kind: target.EarlyDef, Class: classVK},
+			{Kind: target.Use, Class: classGR64}, {Kind: target.Use, Class: classVR256X},
+			{Kind: target.Named, Table: 1}, {Kind: target.Use, Class: classVK}, {Kind: target.Use, Class: classVR128X},
 		},
 		Traits: target.Loads,
 	},
 	{
 		Name: "KSCATTER_v4f32_by_quads", Asm: "kmovw $5, $0\nvscatterqps $1, ($2,$3,$4) {$0}",
 		Operands: []target.Operand{
-			{Kind: target.EarlyDef, Class: classVK}, {Kind: target.Use, Class: classVR128},
-			{Kind: target.Use, Class: classGR64}, {Kind: target.Use, Class: classVR256},
+			{Kind: target.EarlyDef, Class: classVK}, {Kind: target.Use, Class: classVR128X},
+			{Kind: target.Use, Class: classGR64}, {Kind: target.Use, Class: classVR256X},
 			{Kind: target.Named, Table: 1}, {Kind: target.Use, Class: classVK},
 		},
 		Traits: target.Stores | target.HasEffects,
@@ -13946,17 +15146,17 @@ var AllInsts = []target.Inst{
 	{
 		Name: "KGATHER_v4f32_by_doubles", Asm: "vmovaps $6, $0\nkmovw $5, $1\nvgatherdps ($2,$3,$4), $0 {$1}",
 		Operands: []target.Operand{
-			{Kind: target.EarlyDef, Class: classVR128}, {Kind: target.EarlyDef, Class: classVK},
-			{Kind: target.Use, Class: classGR64}, {Kind: target.Use, Class: classVR128},
-			{Kind: target.Named, Table: 1}, {Kind: target.Use, Class: classVK}, {Kind: target.Use, Class: classVR128},
+			{Kind: target.EarlyDef, Class: classVR128X}, {Kind: target.EarlyDef, Class: classVK},
+			{Kind: target.Use, Class: classGR64}, {Kind: target.Use, Class: classVR128X},
+			{Kind: target.Named, Table: 1}, {Kind: target.Use, Class: classVK}, {Kind: target.Use, Class: classVR128X},
 		},
 		Traits: target.Loads,
 	},
 	{
 		Name: "KSCATTER_v4f32_by_doubles", Asm: "kmovw $5, $0\nvscatterdps $1, ($2,$3,$4) {$0}",
 		Operands: []target.Operand{
-			{Kind: target.EarlyDef, Class: classVK}, {Kind: target.Use, Class: classVR128},
-			{Kind: target.Use, Class: classGR64}, {Kind: target.Use, Class: classVR128},
+			{Kind: target.EarlyDef, Class: classVK}, {Kind: target.Use, Class: classVR128X},
+			{Kind: target.Use, Class: classGR64}, {Kind: target.Use, Class: classVR128X},
 			{Kind: target.Named, Table: 1}, {Kind: target.Use, Class: classVK},
 		},
 		Traits: target.Stores | target.HasEffects,
@@ -13964,196 +15164,196 @@ var AllInsts = []target.Inst{
 	{
 		Name: "KCMP_foeq_v2f64", Asm: "vcmppd $$0, $2, $1, $0",
 		Operands: []target.Operand{
-			{Class: classVK}, {Kind: target.Use, Class: classVR128}, {Kind: target.Use, Class: classVR128},
+			{Class: classVKX}, {Kind: target.Use, Class: classVR128X}, {Kind: target.Use, Class: classVR128X},
 		},
 		Commutes: [2]uint8{1, 2},
 	},
 	{
 		Name: "KCMP_folt_v2f64", Asm: "vcmppd $$1, $2, $1, $0",
 		Operands: []target.Operand{
-			{Class: classVK}, {Kind: target.Use, Class: classVR128}, {Kind: target.Use, Class: classVR128},
+			{Class: classVKX}, {Kind: target.Use, Class: classVR128X}, {Kind: target.Use, Class: classVR128X},
 		},
 	},
 	{
 		Name: "KCMP_fole_v2f64", Asm: "vcmppd $$2, $2, $1, $0",
 		Operands: []target.Operand{
-			{Class: classVK}, {Kind: target.Use, Class: classVR128}, {Kind: target.Use, Class: classVR128},
+			{Class: classVKX}, {Kind: target.Use, Class: classVR128X}, {Kind: target.Use, Class: classVR128X},
 		},
 	},
 	{
 		Name: "KCMP_funo_v2f64", Asm: "vcmppd $$3, $2, $1, $0",
 		Operands: []target.Operand{
-			{Class: classVK}, {Kind: target.Use, Class: classVR128}, {Kind: target.Use, Class: classVR128},
+			{Class: classVKX}, {Kind: target.Use, Class: classVR128X}, {Kind: target.Use, Class: classVR128X},
 		},
 		Commutes: [2]uint8{1, 2},
 	},
 	{
 		Name: "KCMP_fune_v2f64", Asm: "vcmppd $$4, $2, $1, $0",
 		Operands: []target.Operand{
-			{Class: classVK}, {Kind: target.Use, Class: classVR128}, {Kind: target.Use, Class: classVR128},
+			{Class: classVKX}, {Kind: target.Use, Class: classVR128X}, {Kind: target.Use, Class: classVR128X},
 		},
 		Commutes: [2]uint8{1, 2},
 	},
 	{
 		Name: "KCMP_fuge_v2f64", Asm: "vcmppd $$5, $2, $1, $0",
 		Operands: []target.Operand{
-			{Class: classVK}, {Kind: target.Use, Class: classVR128}, {Kind: target.Use, Class: classVR128},
+			{Class: classVKX}, {Kind: target.Use, Class: classVR128X}, {Kind: target.Use, Class: classVR128X},
 		},
 	},
 	{
 		Name: "KCMP_fugt_v2f64", Asm: "vcmppd $$6, $2, $1, $0",
 		Operands: []target.Operand{
-			{Class: classVK}, {Kind: target.Use, Class: classVR128}, {Kind: target.Use, Class: classVR128},
+			{Class: classVKX}, {Kind: target.Use, Class: classVR128X}, {Kind: target.Use, Class: classVR128X},
 		},
 	},
 	{
 		Name: "KCMP_ford_v2f64", Asm: "vcmppd $$7, $2, $1, $0",
 		Operands: []target.Operand{
-			{Class: classVK}, {Kind: target.Use, Class: classVR128}, {Kind: target.Use, Class: classVR128},
+			{Class: classVKX}, {Kind: target.Use, Class: classVR128X}, {Kind: target.Use, Class: classVR128X},
 		},
 		Commutes: [2]uint8{1, 2},
 	},
 	{
 		Name: "KCMP_fueq_v2f64", Asm: "vcmppd $$8, $2, $1, $0",
 		Operands: []target.Operand{
-			{Class: classVK}, {Kind: target.Use, Class: classVR128}, {Kind: target.Use, Class: classVR128},
+			{Class: classVKX}, {Kind: target.Use, Class: classVR128X}, {Kind: target.Use, Class: classVR128X},
 		},
 		Commutes: [2]uint8{1, 2},
 	},
 	{
 		Name: "KCMP_fult_v2f64", Asm: "vcmppd $$9, $2, $1, $0",
 		Operands: []target.Operand{
-			{Class: classVK}, {Kind: target.Use, Class: classVR128}, {Kind: target.Use, Class: classVR128},
+			{Class: classVKX}, {Kind: target.Use, Class: classVR128X}, {Kind: target.Use, Class: classVR128X},
 		},
 	},
 	{
 		Name: "KCMP_fule_v2f64", Asm: "vcmppd $$10, $2, $1, $0",
 		Operands: []target.Operand{
-			{Class: classVK}, {Kind: target.Use, Class: classVR128}, {Kind: target.Use, Class: classVR128},
+			{Class: classVKX}, {Kind: target.Use, Class: classVR128X}, {Kind: target.Use, Class: classVR128X},
 		},
 	},
 	{
 		Name: "KCMP_fone_v2f64", Asm: "vcmppd $$12, $2, $1, $0",
 		Operands: []target.Operand{
-			{Class: classVK}, {Kind: target.Use, Class: classVR128}, {Kind: target.Use, Class: classVR128},
+			{Class: classVKX}, {Kind: target.Use, Class: classVR128X}, {Kind: target.Use, Class: classVR128X},
 		},
 		Commutes: [2]uint8{1, 2},
 	},
 	{
 		Name: "KCMP_foge_v2f64", Asm: "vcmppd $$13, $2, $1, $0",
 		Operands: []target.Operand{
-			{Class: classVK}, {Kind: target.Use, Class: classVR128}, {Kind: target.Use, Class: classVR128},
+			{Class: classVKX}, {Kind: target.Use, Class: classVR128X}, {Kind: target.Use, Class: classVR128X},
 		},
 	},
 	{
 		Name: "KCMP_fogt_v2f64", Asm: "vcmppd $$14, $2, $1, $0",
 		Operands: []target.Operand{
-			{Class: classVK}, {Kind: target.Use, Class: classVR128}, {Kind: target.Use, Class: classVR128},
+			{Class: classVKX}, {Kind: target.Use, Class: classVR128X}, {Kind: target.Use, Class: classVR128X},
 		},
 	},
 	{
 		Name: "BLENDM_v2f64", Asm: "vblendmpd $2, $3, $0 {$1}",
 		Operands: []target.Operand{
-			{Class: classVR128}, {Kind: target.Use, Class: classVK}, {Kind: target.Use, Class: classVR128},
-			{Kind: target.Use, Class: classVR128},
+			{Class: classVR128X}, {Kind: target.Use, Class: classVK}, {Kind: target.Use, Class: classVR128X},
+			{Kind: target.Use, Class: classVR128X},
 		},
 	},
 	{
 		Name: "MASKED_fadd_v2f64", Asm: "vaddpd $3, $2, $0 {$1}",
 		Operands: []target.Operand{
-			{Class: classVR128}, {Kind: target.Use, Class: classVK}, {Kind: target.Use, Class: classVR128},
-			{Kind: target.Use, Class: classVR128}, {Kind: target.Use, Class: classVR128, Tied: true},
+			{Class: classVR128X}, {Kind: target.Use, Class: classVK}, {Kind: target.Use, Class: classVR128X},
+			{Kind: target.Use, Class: classVR128X}, {Kind: target.Use, Class: classVR128X, Tied: true},
 		},
 		Commutes: [2]uint8{2, 3},
 	},
 	{
 		Name: "MASKED_fsub_v2f64", Asm: "vsubpd $3, $2, $0 {$1}",
 		Operands: []target.Operand{
-			{Class: classVR128}, {Kind: target.Use, Class: classVK}, {Kind: target.Use, Class: classVR128},
-			{Kind: target.Use, Class: classVR128}, {Kind: target.Use, Class: classVR128, Tied: true},
+			{Class: classVR128X}, {Kind: target.Use, Class: classVK}, {Kind: target.Use, Class: classVR128X},
+			{Kind: target.Use, Class: classVR128X}, {Kind: target.Use, Class: classVR128X, Tied: true},
 		},
 	},
 	{
 		Name: "MASKED_fmul_v2f64", Asm: "vmulpd $3, $2, $0 {$1}",
 		Operands: []target.Operand{
-			{Class: classVR128}, {Kind: target.Use, Class: classVK}, {Kind: target.Use, Class: classVR128},
-			{Kind: target.Use, Class: classVR128}, {Kind: target.Use, Class: classVR128, Tied: true},
+			{Class: classVR128X}, {Kind: target.Use, Class: classVK}, {Kind: target.Use, Class: classVR128X},
+			{Kind: target.Use, Class: classVR128X}, {Kind: target.Use, Class: classVR128X, Tied: true},
 		},
 		Commutes: [2]uint8{2, 3},
 	},
 	{
 		Name: "MASKED_v2f64rrz", Asm: "vmovupd $2, $0 {$1}{z}",
 		Operands: []target.Operand{
-			{Class: classVR128}, {Kind: target.Use, Class: classVK}, {Kind: target.Use, Class: classVR128},
+			{Class: classVR128X}, {Kind: target.Use, Class: classVK}, {Kind: target.Use, Class: classVR128X},
 		},
 	},
 	{
 		Name: "MASKED_v2f64rm", Asm: "vmovupd $1, $0 {$2}",
 		Operands: []target.Operand{
-			{Class: classVR128}, {Kind: target.Address}, {Kind: target.Use, Class: classVK},
-			{Kind: target.Use, Class: classVR128, Tied: true},
+			{Class: classVR128X}, {Kind: target.Address}, {Kind: target.Use, Class: classVK},
+			{Kind: target.Use, Class: classVR128X, Tied: true},
 		},
 		Traits: target.Loads,
 	},
 	{
 		Name: "MASKED_v2f64rmz", Asm: "vmovupd $1, $0 {$2}{z}",
 		Operands: []target.Operand{
-			{Class: classVR128}, {Kind: target.Address}, {Kind: target.Use, Class: classVK},
+			{Class: classVR128X}, {Kind: target.Address}, {Kind: target.Use, Class: classVK},
 		}, Traits: target.Loads,
 	},
 	{
 		Name: "MASKED_v2f64mr", Asm: "vmovupd $0, $1 {$2}",
 		Operands: []target.Operand{
-			{Kind: target.Use, Class: classVR128}, {Kind: target.Address}, {Kind: target.Use, Class: classVK},
+			{Kind: target.Use, Class: classVR128X}, {Kind: target.Address}, {Kind: target.Use, Class: classVK},
 		},
 		Traits: target.Stores | target.HasEffects,
 	},
 	{
 		Name: "EXPAND_v2f64", Asm: "vexpandpd $1, $0 {$2}",
 		Operands: []target.Operand{
-			{Class: classVR128}, {Kind: target.Address}, {Kind: target.Use, Class: classVK},
-			{Kind: target.Use, Class: classVR128, Tied: true},
+			{Class: classVR128X}, {Kind: target.Address}, {Kind: target.Use, Class: classVK},
+			{Kind: target.Use, Class: classVR128X, Tied: true},
 		},
 		Traits: target.Loads,
 	},
 	{
 		Name: "COMPRESS_v2f64", Asm: "vcompresspd $0, $1 {$2}",
 		Operands: []target.Operand{
-			{Kind: target.Use, Class: classVR128}, {Kind: target.Address}, {Kind: target.Use, Class: classVK},
+			{Kind: target.Use, Class: classVR128X}, {Kind: target.Address}, {Kind: target.Use, Class: classVK},
 		},
 		Traits: target.Stores | target.HasEffects,
 	},
 	{
 		Name: "KGATHER_v2f64", Asm: "vmovaps $4, $0\nkmovw $3, $1\nvgatherqpd (,$2), $0 {$1}",
 		Operands: []target.Operand{
-			{Kind: target.EarlyDef, Class: classVR128}, {Kind: target.EarlyDef, Class: classVK},
-			{Kind: target.Use, Class: classVR128}, {Kind: target.Use, Class: classVK},
-			{Kind: target.Use, Class: classVR128},
+			{Kind: target.EarlyDef, Class: classVR128X}, {Kind: target.EarlyDef, Class: classVK},
+			{Kind: target.Use, Class: classVR128X}, {Kind: target.Use, Class: classVK},
+			{Kind: target.Use, Class: classVR128X},
 		},
 		Traits: target.Loads,
 	},
 	{
 		Name: "KSCATTER_v2f64", Asm: "kmovw $3, $0\nvscatterqpd $1, (,$2) {$0}",
 		Operands: []target.Operand{
-			{Kind: target.EarlyDef, Class: classVK}, {Kind: target.Use, Class: classVR128},
-			{Kind: target.Use, Class: classVR128}, {Kind: target.Use, Class: classVK},
+			{Kind: target.EarlyDef, Class: classVK}, {Kind: target.Use, Class: classVR128X},
+			{Kind: target.Use, Class: classVR128X}, {Kind: target.Use, Class: classVK},
 		},
 		Traits: target.Stores | target.HasEffects,
 	},
 	{
 		Name: "KGATHER_v2f64_by_quads", Asm: "vmovaps $6, $0\nkmovw $5, $1\nvgatherqpd ($2,$3,$4), $0 {$1}",
 		Operands: []target.Operand{
-			{Kind: target.EarlyDef, Class: classVR128}, {Kind: target.EarlyDef, Class: classVK},
-			{Kind: target.Use, Class: classGR64}, {Kind: target.Use, Class: classVR128},
-			{Kind: target.Named, Table: 1}, {Kind: target.Use, Class: classVK}, {Kind: target.Use, Class: classVR128},
+			{Kind: target.EarlyDef, Class: classVR128X}, {Kind: target.EarlyDef, Class: classVK},
+			{Kind: target.Use, Class: classGR64}, {Kind: target.Use, Class: classVR128X},
+			{Kind: target.Named, Table: 1}, {Kind: target.Use, Class: classVK}, {Kind: target.Use, Class: classVR128X},
 		},
 		Traits: target.Loads,
 	},
 	{
 		Name: "KSCATTER_v2f64_by_quads", Asm: "kmovw $5, $0\nvscatterqpd $1, ($2,$3,$4) {$0}",
 		Operands: []target.Operand{
-			{Kind: target.EarlyDef, Class: classVK}, {Kind: target.Use, Class: classVR128},
-			{Kind: target.Use, Class: classGR64}, {Kind: target.Use, Class: classVR128},
+			{Kind: target.EarlyDef, Class: classVK}, {Kind: target.Use, Class: classVR128X},
+			{Kind: target.Use, Class: classGR64}, {Kind: target.Use, Class: classVR128X},
 			{Kind: target.Named, Table: 1}, {Kind: target.Use, Class: classVK},
 		},
 		Traits: target.Stores | target.HasEffects,
@@ -14161,443 +15361,443 @@ var AllInsts = []target.Inst{
 	{
 		Name: "KCMP_eq_v16i8", Asm: "vpcmpb $$0, $2, $1, $0",
 		Operands: []target.Operand{
-			{Class: classVK}, {Kind: target.Use, Class: classVR128}, {Kind: target.Use, Class: classVR128},
+			{Class: classVKX}, {Kind: target.Use, Class: classVR128X}, {Kind: target.Use, Class: classVR128X},
 		},
 		Commutes: [2]uint8{1, 2},
 	},
 	{
 		Name: "KCMP_slt_v16i8", Asm: "vpcmpb $$1, $2, $1, $0",
 		Operands: []target.Operand{
-			{Class: classVK}, {Kind: target.Use, Class: classVR128}, {Kind: target.Use, Class: classVR128},
+			{Class: classVKX}, {Kind: target.Use, Class: classVR128X}, {Kind: target.Use, Class: classVR128X},
 		},
 	},
 	{
 		Name: "KCMP_sle_v16i8", Asm: "vpcmpb $$2, $2, $1, $0",
 		Operands: []target.Operand{
-			{Class: classVK}, {Kind: target.Use, Class: classVR128}, {Kind: target.Use, Class: classVR128},
+			{Class: classVKX}, {Kind: target.Use, Class: classVR128X}, {Kind: target.Use, Class: classVR128X},
 		},
 	},
 	{
 		Name: "KCMP_ne_v16i8", Asm: "vpcmpb $$4, $2, $1, $0",
 		Operands: []target.Operand{
-			{Class: classVK}, {Kind: target.Use, Class: classVR128}, {Kind: target.Use, Class: classVR128},
+			{Class: classVKX}, {Kind: target.Use, Class: classVR128X}, {Kind: target.Use, Class: classVR128X},
 		},
 		Commutes: [2]uint8{1, 2},
 	},
 	{
 		Name: "KCMP_sge_v16i8", Asm: "vpcmpb $$5, $2, $1, $0",
 		Operands: []target.Operand{
-			{Class: classVK}, {Kind: target.Use, Class: classVR128}, {Kind: target.Use, Class: classVR128},
+			{Class: classVKX}, {Kind: target.Use, Class: classVR128X}, {Kind: target.Use, Class: classVR128X},
 		},
 	},
 	{
 		Name: "KCMP_sgt_v16i8", Asm: "vpcmpb $$6, $2, $1, $0",
 		Operands: []target.Operand{
-			{Class: classVK}, {Kind: target.Use, Class: classVR128}, {Kind: target.Use, Class: classVR128},
+			{Class: classVKX}, {Kind: target.Use, Class: classVR128X}, {Kind: target.Use, Class: classVR128X},
 		},
 	},
 	{
 		Name: "KCMP_ult_v16i8", Asm: "vpcmpub $$1, $2, $1, $0",
 		Operands: []target.Operand{
-			{Class: classVK}, {Kind: target.Use, Class: classVR128}, {Kind: target.Use, Class: classVR128},
+			{Class: classVKX}, {Kind: target.Use, Class: classVR128X}, {Kind: target.Use, Class: classVR128X},
 		},
 	},
 	{
 		Name: "KCMP_ule_v16i8", Asm: "vpcmpub $$2, $2, $1, $0",
 		Operands: []target.Operand{
-			{Class: classVK}, {Kind: target.Use, Class: classVR128}, {Kind: target.Use, Class: classVR128},
+			{Class: classVKX}, {Kind: target.Use, Class: classVR128X}, {Kind: target.Use, Class: classVR128X},
 		},
 	},
 	{
 		Name: "KCMP_uge_v16i8", Asm: "vpcmpub $$5, $2, $1, $0",
 		Operands: []target.Operand{
-			{Class: classVK}, {Kind: target.Use, Class: classVR128}, {Kind: target.Use, Class: classVR128},
+			{Class: classVKX}, {Kind: target.Use, Class: classVR128X}, {Kind: target.Use, Class: classVR128X},
 		},
 	},
 	{
 		Name: "KCMP_ugt_v16i8", Asm: "vpcmpub $$6, $2, $1, $0",
 		Operands: []target.Operand{
-			{Class: classVK}, {Kind: target.Use, Class: classVR128}, {Kind: target.Use, Class: classVR128},
+			{Class: classVKX}, {Kind: target.Use, Class: classVR128X}, {Kind: target.Use, Class: classVR128X},
 		},
 	},
 	{
 		Name: "BLENDM_v16i8", Asm: "vpblendmb $2, $3, $0 {$1}",
 		Operands: []target.Operand{
-			{Class: classVR128}, {Kind: target.Use, Class: classVK}, {Kind: target.Use, Class: classVR128},
-			{Kind: target.Use, Class: classVR128},
+			{Class: classVR128X}, {Kind: target.Use, Class: classVK}, {Kind: target.Use, Class: classVR128X},
+			{Kind: target.Use, Class: classVR128X},
 		},
 	},
 	{
 		Name: "MOVM2_v16i8", Asm: "vpmovm2b $1, $0",
-		Operands: []target.Operand{{Class: classVR128}, {Kind: target.Use, Class: classVK}},
+		Operands: []target.Operand{{Class: classVR128X}, {Kind: target.Use, Class: classVKX}},
 	},
 	{
 		Name: "MOV2M_v16i8", Asm: "vpmovb2m $1, $0",
-		Operands: []target.Operand{{Class: classVK}, {Kind: target.Use, Class: classVR128}},
+		Operands: []target.Operand{{Class: classVKX}, {Kind: target.Use, Class: classVR128X}},
 	},
 	{
 		Name: "TESTM_v16i8", Asm: "vptestmb $2, $1, $0",
 		Operands: []target.Operand{
-			{Class: classVK}, {Kind: target.Use, Class: classVR128}, {Kind: target.Use, Class: classVR128},
+			{Class: classVKX}, {Kind: target.Use, Class: classVR128X}, {Kind: target.Use, Class: classVR128X},
 		},
 		Commutes: [2]uint8{1, 2},
 	},
 	{
 		Name: "MASKED_add_v16i8", Asm: "vpaddb $3, $2, $0 {$1}",
 		Operands: []target.Operand{
-			{Class: classVR128}, {Kind: target.Use, Class: classVK}, {Kind: target.Use, Class: classVR128},
-			{Kind: target.Use, Class: classVR128}, {Kind: target.Use, Class: classVR128, Tied: true},
+			{Class: classVR128X}, {Kind: target.Use, Class: classVK}, {Kind: target.Use, Class: classVR128X},
+			{Kind: target.Use, Class: classVR128X}, {Kind: target.Use, Class: classVR128X, Tied: true},
 		},
 		Commutes: [2]uint8{2, 3},
 	},
 	{
 		Name: "MASKED_sub_v16i8", Asm: "vpsubb $3, $2, $0 {$1}",
 		Operands: []target.Operand{
-			{Class: classVR128}, {Kind: target.Use, Class: classVK}, {Kind: target.Use, Class: classVR128},
-			{Kind: target.Use, Class: classVR128}, {Kind: target.Use, Class: classVR128, Tied: true},
+			{Class: classVR128X}, {Kind: target.Use, Class: classVK}, {Kind: target.Use, Class: classVR128X},
+			{Kind: target.Use, Class: classVR128X}, {Kind: target.Use, Class: classVR128X, Tied: true},
 		},
 	},
 	{
 		Name: "MASKED_v16i8rrz", Asm: "vmovdqu8 $2, $0 {$1}{z}",
 		Operands: []target.Operand{
-			{Class: classVR128}, {Kind: target.Use, Class: classVK}, {Kind: target.Use, Class: classVR128},
+			{Class: classVR128X}, {Kind: target.Use, Class: classVK}, {Kind: target.Use, Class: classVR128X},
 		},
 	},
 	{
 		Name: "MASKED_v16i8rm", Asm: "vmovdqu8 $1, $0 {$2}",
 		Operands: []target.Operand{
-			{Class: classVR128}, {Kind: target.Address}, {Kind: target.Use, Class: classVK},
-			{Kind: target.Use, Class: classVR128, Tied: true},
+			{Class: classVR128X}, {Kind: target.Address}, {Kind: target.Use, Class: classVK},
+			{Kind: target.Use, Class: classVR128X, Tied: true},
 		},
 		Traits: target.Loads,
 	},
 	{
 		Name: "MASKED_v16i8rmz", Asm: "vmovdqu8 $1, $0 {$2}{z}",
 		Operands: []target.Operand{
-			{Class: classVR128}, {Kind: target.Address}, {Kind: target.Use, Class: classVK},
+			{Class: classVR128X}, {Kind: target.Address}, {Kind: target.Use, Class: classVK},
 		}, Traits: target.Loads,
 	},
 	{
 		Name: "MASKED_v16i8mr", Asm: "vmovdqu8 $0, $1 {$2}",
 		Operands: []target.Operand{
-			{Kind: target.Use, Class: classVR128}, {Kind: target.Address}, {Kind: target.Use, Class: classVK},
+			{Kind: target.Use, Class: classVR128X}, {Kind: target.Address}, {Kind: target.Use, Class: classVK},
 		},
 		Traits: target.Stores | target.HasEffects,
 	},
 	{
 		Name: "KCMP_eq_v8i16", Asm: "vpcmpw $$0, $2, $1, $0",
 		Operands: []target.Operand{
-			{Class: classVK}, {Kind: target.Use, Class: classVR128}, {Kind: target.Use, Class: classVR128},
+			{Class: classVKX}, {Kind: target.Use, Class: classVR128X}, {Kind: target.Use, Class: classVR128X},
 		},
 		Commutes: [2]uint8{1, 2},
 	},
 	{
 		Name: "KCMP_slt_v8i16", Asm: "vpcmpw $$1, $2, $1, $0",
 		Operands: []target.Operand{
-			{Class: classVK}, {Kind: target.Use, Class: classVR128}, {Kind: target.Use, Class: classVR128},
+			{Class: classVKX}, {Kind: target.Use, Class: classVR128X}, {Kind: target.Use, Class: classVR128X},
 		},
 	},
 	{
 		Name: "KCMP_sle_v8i16", Asm: "vpcmpw $$2, $2, $1, $0",
 		Operands: []target.Operand{
-			{Class: classVK}, {Kind: target.Use, Class: classVR128}, {Kind: target.Use, Class: classVR128},
+			{Class: classVKX}, {Kind: target.Use, Class: classVR128X}, {Kind: target.Use, Class: classVR128X},
 		},
 	},
 	{
 		Name: "KCMP_ne_v8i16", Asm: "vpcmpw $$4, $2, $1, $0",
 		Operands: []target.Operand{
-			{Class: classVK}, {Kind: target.Use, Class: classVR128}, {Kind: target.Use, Class: classVR128},
+			{Class: classVKX}, {Kind: target.Use, Class: classVR128X}, {Kind: target.Use, Class: classVR128X},
 		},
 		Commutes: [2]uint8{1, 2},
 	},
 	{
 		Name: "KCMP_sge_v8i16", Asm: "vpcmpw $$5, $2, $1, $0",
 		Operands: []target.Operand{
-			{Class: classVK}, {Kind: target.Use, Class: classVR128}, {Kind: target.Use, Class: classVR128},
+			{Class: classVKX}, {Kind: target.Use, Class: classVR128X}, {Kind: target.Use, Class: classVR128X},
 		},
 	},
 	{
 		Name: "KCMP_sgt_v8i16", Asm: "vpcmpw $$6, $2, $1, $0",
 		Operands: []target.Operand{
-			{Class: classVK}, {Kind: target.Use, Class: classVR128}, {Kind: target.Use, Class: classVR128},
+			{Class: classVKX}, {Kind: target.Use, Class: classVR128X}, {Kind: target.Use, Class: classVR128X},
 		},
 	},
 	{
 		Name: "KCMP_ult_v8i16", Asm: "vpcmpuw $$1, $2, $1, $0",
 		Operands: []target.Operand{
-			{Class: classVK}, {Kind: target.Use, Class: classVR128}, {Kind: target.Use, Class: classVR128},
+			{Class: classVKX}, {Kind: target.Use, Class: classVR128X}, {Kind: target.Use, Class: classVR128X},
 		},
 	},
 	{
 		Name: "KCMP_ule_v8i16", Asm: "vpcmpuw $$2, $2, $1, $0",
 		Operands: []target.Operand{
-			{Class: classVK}, {Kind: target.Use, Class: classVR128}, {Kind: target.Use, Class: classVR128},
+			{Class: classVKX}, {Kind: target.Use, Class: classVR128X}, {Kind: target.Use, Class: classVR128X},
 		},
 	},
 	{
 		Name: "KCMP_uge_v8i16", Asm: "vpcmpuw $$5, $2, $1, $0",
 		Operands: []target.Operand{
-			{Class: classVK}, {Kind: target.Use, Class: classVR128}, {Kind: target.Use, Class: classVR128},
+			{Class: classVKX}, {Kind: target.Use, Class: classVR128X}, {Kind: target.Use, Class: classVR128X},
 		},
 	},
 	{
 		Name: "KCMP_ugt_v8i16", Asm: "vpcmpuw $$6, $2, $1, $0",
 		Operands: []target.Operand{
-			{Class: classVK}, {Kind: target.Use, Class: classVR128}, {Kind: target.Use, Class: classVR128},
+			{Class: classVKX}, {Kind: target.Use, Class: classVR128X}, {Kind: target.Use, Class: classVR128X},
 		},
 	},
 	{
 		Name: "BLENDM_v8i16", Asm: "vpblendmw $2, $3, $0 {$1}",
 		Operands: []target.Operand{
-			{Class: classVR128}, {Kind: target.Use, Class: classVK}, {Kind: target.Use, Class: classVR128},
-			{Kind: target.Use, Class: classVR128},
+			{Class: classVR128X}, {Kind: target.Use, Class: classVK}, {Kind: target.Use, Class: classVR128X},
+			{Kind: target.Use, Class: classVR128X},
 		},
 	},
 	{
 		Name: "MOVM2_v8i16", Asm: "vpmovm2w $1, $0",
-		Operands: []target.Operand{{Class: classVR128}, {Kind: target.Use, Class: classVK}},
+		Operands: []target.Operand{{Class: classVR128X}, {Kind: target.Use, Class: classVKX}},
 	},
 	{
 		Name: "MOV2M_v8i16", Asm: "vpmovw2m $1, $0",
-		Operands: []target.Operand{{Class: classVK}, {Kind: target.Use, Class: classVR128}},
+		Operands: []target.Operand{{Class: classVKX}, {Kind: target.Use, Class: classVR128X}},
 	},
 	{
 		Name: "TESTM_v8i16", Asm: "vptestmw $2, $1, $0",
 		Operands: []target.Operand{
-			{Class: classVK}, {Kind: target.Use, Class: classVR128}, {Kind: target.Use, Class: classVR128},
+			{Class: classVKX}, {Kind: target.Use, Class: classVR128X}, {Kind: target.Use, Class: classVR128X},
 		},
 		Commutes: [2]uint8{1, 2},
 	},
 	{
 		Name: "MASKED_add_v8i16", Asm: "vpaddw $3, $2, $0 {$1}",
 		Operands: []target.Operand{
-			{Class: classVR128}, {Kind: target.Use, Class: classVK}, {Kind: target.Use, Class: classVR128},
-			{Kind: target.Use, Class: classVR128}, {Kind: target.Use, Class: classVR128, Tied: true},
+			{Class: classVR128X}, {Kind: target.Use, Class: classVK}, {Kind: target.Use, Class: classVR128X},
+			{Kind: target.Use, Class: classVR128X}, {Kind: target.Use, Class: classVR128X, Tied: true},
 		},
 		Commutes: [2]uint8{2, 3},
 	},
 	{
 		Name: "MASKED_sub_v8i16", Asm: "vpsubw $3, $2, $0 {$1}",
 		Operands: []target.Operand{
-			{Class: classVR128}, {Kind: target.Use, Class: classVK}, {Kind: target.Use, Class: classVR128},
-			{Kind: target.Use, Class: classVR128}, {Kind: target.Use, Class: classVR128, Tied: true},
+			{Class: classVR128X}, {Kind: target.Use, Class: classVK}, {Kind: target.Use, Class: classVR128X},
+			{Kind: target.Use, Class: classVR128X}, {Kind: target.Use, Class: classVR128X, Tied: true},
 		},
 	},
 	{
 		Name: "MASKED_v8i16rrz", Asm: "vmovdqu16 $2, $0 {$1}{z}",
 		Operands: []target.Operand{
-			{Class: classVR128}, {Kind: target.Use, Class: classVK}, {Kind: target.Use, Class: classVR128},
+			{Class: classVR128X}, {Kind: target.Use, Class: classVK}, {Kind: target.Use, Class: classVR128X},
 		},
 	},
 	{
 		Name: "MASKED_v8i16rm", Asm: "vmovdqu16 $1, $0 {$2}",
 		Operands: []target.Operand{
-			{Class: classVR128}, {Kind: target.Address}, {Kind: target.Use, Class: classVK},
-			{Kind: target.Use, Class: classVR128, Tied: true},
+			{Class: classVR128X}, {Kind: target.Address}, {Kind: target.Use, Class: classVK},
+			{Kind: target.Use, Class: classVR128X, Tied: true},
 		},
 		Traits: target.Loads,
 	},
 	{
 		Name: "MASKED_v8i16rmz", Asm: "vmovdqu16 $1, $0 {$2}{z}",
 		Operands: []target.Operand{
-			{Class: classVR128}, {Kind: target.Address}, {Kind: target.Use, Class: classVK},
+			{Class: classVR128X}, {Kind: target.Address}, {Kind: target.Use, Class: classVK},
 		}, Traits: target.Loads,
 	},
 	{
 		Name: "MASKED_v8i16mr", Asm: "vmovdqu16 $0, $1 {$2}",
 		Operands: []target.Operand{
-			{Kind: target.Use, Class: classVR128}, {Kind: target.Address}, {Kind: target.Use, Class: classVK},
+			{Kind: target.Use, Class: classVR128X}, {Kind: target.Address}, {Kind: target.Use, Class: classVK},
 		},
 		Traits: target.Stores | target.HasEffects,
 	},
 	{
 		Name: "KCMP_eq_v4i32", Asm: "vpcmpd $$0, $2, $1, $0",
 		Operands: []target.Operand{
-			{Class: classVK}, {Kind: target.Use, Class: classVR128}, {Kind: target.Use, Class: classVR128},
+			{Class: classVKX}, {Kind: target.Use, Class: classVR128X}, {Kind: target.Use, Class: classVR128X},
 		},
 		Commutes: [2]uint8{1, 2},
 	},
 	{
 		Name: "KCMP_slt_v4i32", Asm: "vpcmpd $$1, $2, $1, $0",
 		Operands: []target.Operand{
-			{Class: classVK}, {Kind: target.Use, Class: classVR128}, {Kind: target.Use, Class: classVR128},
+			{Class: classVKX}, {Kind: target.Use, Class: classVR128X}, {Kind: target.Use, Class: classVR128X},
 		},
 	},
 	{
 		Name: "KCMP_sle_v4i32", Asm: "vpcmpd $$2, $2, $1, $0",
 		Operands: []target.Operand{
-			{Class: classVK}, {Kind: target.Use, Class: classVR128}, {Kind: target.Use, Class: classVR128},
+			{Class: classVKX}, {Kind: target.Use, Class: classVR128X}, {Kind: target.Use, Class: classVR128X},
 		},
 	},
 	{
 		Name: "KCMP_ne_v4i32", Asm: "vpcmpd $$4, $2, $1, $0",
 		Operands: []target.Operand{
-			{Class: classVK}, {Kind: target.Use, Class: classVR128}, {Kind: target.Use, Class: classVR128},
+			{Class: classVKX}, {Kind: target.Use, Class: classVR128X}, {Kind: target.Use, Class: classVR128X},
 		},
 		Commutes: [2]uint8{1, 2},
 	},
 	{
 		Name: "KCMP_sge_v4i32", Asm: "vpcmpd $$5, $2, $1, $0",
 		Operands: []target.Operand{
-			{Class: classVK}, {Kind: target.Use, Class: classVR128}, {Kind: target.Use, Class: classVR128},
+			{Class: classVKX}, {Kind: target.Use, Class: classVR128X}, {Kind: target.Use, Class: classVR128X},
 		},
 	},
 	{
 		Name: "KCMP_sgt_v4i32", Asm: "vpcmpd $$6, $2, $1, $0",
 		Operands: []target.Operand{
-			{Class: classVK}, {Kind: target.Use, Class: classVR128}, {Kind: target.Use, Class: classVR128},
+			{Class: classVKX}, {Kind: target.Use, Class: classVR128X}, {Kind: target.Use, Class: classVR128X},
 		},
 	},
 	{
 		Name: "KCMP_ult_v4i32", Asm: "vpcmpud $$1, $2, $1, $0",
 		Operands: []target.Operand{
-			{Class: classVK}, {Kind: target.Use, Class: classVR128}, {Kind: target.Use, Class: classVR128},
+			{Class: classVKX}, {Kind: target.Use, Class: classVR128X}, {Kind: target.Use, Class: classVR128X},
 		},
 	},
 	{
 		Name: "KCMP_ule_v4i32", Asm: "vpcmpud $$2, $2, $1, $0",
 		Operands: []target.Operand{
-			{Class: classVK}, {Kind: target.Use, Class: classVR128}, {Kind: target.Use, Class: classVR128},
+			{Class: classVKX}, {Kind: target.Use, Class: classVR128X}, {Kind: target.Use, Class: classVR128X},
 		},
 	},
 	{
 		Name: "KCMP_uge_v4i32", Asm: "vpcmpud $$5, $2, $1, $0",
 		Operands: []target.Operand{
-			{Class: classVK}, {Kind: target.Use, Class: classVR128}, {Kind: target.Use, Class: classVR128},
+			{Class: classVKX}, {Kind: target.Use, Class: classVR128X}, {Kind: target.Use, Class: classVR128X},
 		},
 	},
 	{
 		Name: "KCMP_ugt_v4i32", Asm: "vpcmpud $$6, $2, $1, $0",
 		Operands: []target.Operand{
-			{Class: classVK}, {Kind: target.Use, Class: classVR128}, {Kind: target.Use, Class: classVR128},
+			{Class: classVKX}, {Kind: target.Use, Class: classVR128X}, {Kind: target.Use, Class: classVR128X},
 		},
 	},
 	{
 		Name: "BLENDM_v4i32", Asm: "vpblendmd $2, $3, $0 {$1}",
 		Operands: []target.Operand{
-			{Class: classVR128}, {Kind: target.Use, Class: classVK}, {Kind: target.Use, Class: classVR128},
-			{Kind: target.Use, Class: classVR128},
+			{Class: classVR128X}, {Kind: target.Use, Class: classVK}, {Kind: target.Use, Class: classVR128X},
+			{Kind: target.Use, Class: classVR128X},
 		},
 	},
 	{
 		Name: "MOVM2_v4i32", Asm: "vpmovm2d $1, $0",
-		Operands: []target.Operand{{Class: classVR128}, {Kind: target.Use, Class: classVK}},
+		Operands: []target.Operand{{Class: classVR128X}, {Kind: target.Use, Class: classVKX}},
 	},
 	{
 		Name: "MOV2M_v4i32", Asm: "vpmovd2m $1, $0",
-		Operands: []target.Operand{{Class: classVK}, {Kind: target.Use, Class: classVR128}},
+		Operands: []target.Operand{{Class: classVKX}, {Kind: target.Use, Class: classVR128X}},
 	},
 	{
 		Name: "TESTM_v4i32", Asm: "vptestmd $2, $1, $0",
 		Operands: []target.Operand{
-			{Class: classVK}, {Kind: target.Use, Class: classVR128}, {Kind: target.Use, Class: classVR128},
+			{Class: classVKX}, {Kind: target.Use, Class: classVR128X}, {Kind: target.Use, Class: classVR128X},
 		},
 		Commutes: [2]uint8{1, 2},
 	},
 	{
 		Name: "MASKED_add_v4i32", Asm: "vpaddd $3, $2, $0 {$1}",
 		Operands: []target.Operand{
-			{Class: classVR128}, {Kind: target.Use, Class: classVK}, {Kind: target.Use, Class: classVR128},
-			{Kind: target.Use, Class: classVR128}, {Kind: target.Use, Class: classVR128, Tied: true},
+			{Class: classVR128X}, {Kind: target.Use, Class: classVK}, {Kind: target.Use, Class: classVR128X},
+			{Kind: target.Use, Class: classVR128X}, {Kind: target.Use, Class: classVR128X, Tied: true},
 		},
 		Commutes: [2]uint8{2, 3},
 	},
 	{
 		Name: "MASKED_sub_v4i32", Asm: "vpsubd $3, $2, $0 {$1}",
 		Operands: []target.Operand{
-			{Class: classVR128}, {Kind: target.Use, Class: classVK}, {Kind: target.Use, Class: classVR128},
-			{Kind: target.Use, Class: classVR128}, {Kind: target.Use, Class: classVR128, Tied: true},
+			{Class: classVR128X}, {Kind: target.Use, Class: classVK}, {Kind: target.Use, Class: classVR128X},
+			{Kind: target.Use, Class: classVR128X}, {Kind: target.Use, Class: classVR128X, Tied: true},
 		},
 	},
 	{
 		Name: "MASKED_or_v4i32", Asm: "vpord $3, $2, $0 {$1}",
 		Operands: []target.Operand{
-			{Class: classVR128}, {Kind: target.Use, Class: classVK}, {Kind: target.Use, Class: classVR128},
-			{Kind: target.Use, Class: classVR128}, {Kind: target.Use, Class: classVR128, Tied: true},
+			{Class: classVR128X}, {Kind: target.Use, Class: classVK}, {Kind: target.Use, Class: classVR128X},
+			{Kind: target.Use, Class: classVR128X}, {Kind: target.Use, Class: classVR128X, Tied: true},
 		},
 		Commutes: [2]uint8{2, 3},
 	},
 	{
 		Name: "MASKED_xor_v4i32", Asm: "vpxord $3, $2, $0 {$1}",
 		Operands: []target.Operand{
-			{Class: classVR128}, {Kind: target.Use, Class: classVK}, {Kind: target.Use, Class: classVR128},
-			{Kind: target.Use, Class: classVR128}, {Kind: target.Use, Class: classVR128, Tied: true},
+			{Class: classVR128X}, {Kind: target.Use, Class: classVK}, {Kind: target.Use, Class: classVR128X},
+			{Kind: target.Use, Class: classVR128X}, {Kind: target.Use, Class: classVR128X, Tied: true},
 		},
 		Commutes: [2]uint8{2, 3},
 	},
 	{
 		Name: "MASKED_v4i32rrz", Asm: "vmovdqu32 $2, $0 {$1}{z}",
 		Operands: []target.Operand{
-			{Class: classVR128}, {Kind: target.Use, Class: classVK}, {Kind: target.Use, Class: classVR128},
+			{Class: classVR128X}, {Kind: target.Use, Class: classVK}, {Kind: target.Use, Class: classVR128X},
 		},
 	},
 	{
 		Name: "MASKED_v4i32rm", Asm: "vmovdqu32 $1, $0 {$2}",
 		Operands: []target.Operand{
-			{Class: classVR128}, {Kind: target.Address}, {Kind: target.Use, Class: classVK},
-			{Kind: target.Use, Class: classVR128, Tied: true},
+			{Class: classVR128X}, {Kind: target.Address}, {Kind: target.Use, Class: classVK},
+			{Kind: target.Use, Class: classVR128X, Tied: true},
 		},
 		Traits: target.Loads,
 	},
 	{
 		Name: "MASKED_v4i32rmz", Asm: "vmovdqu32 $1, $0 {$2}{z}",
 		Operands: []target.Operand{
-			{Class: classVR128}, {Kind: target.Address}, {Kind: target.Use, Class: classVK},
+			{Class: classVR128X}, {Kind: target.Address}, {Kind: target.Use, Class: classVK},
 		}, Traits: target.Loads,
 	},
 	{
 		Name: "MASKED_v4i32mr", Asm: "vmovdqu32 $0, $1 {$2}",
 		Operands: []target.Operand{
-			{Kind: target.Use, Class: classVR128}, {Kind: target.Address}, {Kind: target.Use, Class: classVK},
+			{Kind: target.Use, Class: classVR128X}, {Kind: target.Address}, {Kind: target.Use, Class: classVK},
 		},
 		Traits: target.Stores | target.HasEffects,
 	},
 	{
 		Name: "EXPAND_v4i32", Asm: "vpexpandd $1, $0 {$2}",
 		Operands: []target.Operand{
-			{Class: classVR128}, {Kind: target.Address}, {Kind: target.Use, Class: classVK},
-			{Kind: target.Use, Class: classVR128, Tied: true},
+			{Class: classVR128X}, {Kind: target.Address}, {Kind: target.Use, Class: classVK},
+			{Kind: target.Use, Class: classVR128X, Tied: true},
 		},
 		Traits: target.Loads,
 	},
 	{
 		Name: "COMPRESS_v4i32", Asm: "vpcompressd $0, $1 {$2}",
 		Operands: []target.Operand{
-			{Kind: target.Use, Class: classVR128}, {Kind: target.Address}, {Kind: target.Use, Class: classVK},
+			{Kind: target.Use, Class: classVR128X}, {Kind: target.Address}, {Kind: target.Use, Class: classVK},
 		},
 		Traits: target.Stores | target.HasEffects,
 	},
 	{
 		Name: "KGATHER_v4i32", Asm: "vmovaps $4, $0\nkmovw $3, $1\nvpgatherqd (,$2), $0 {$1}",
 		Operands: []target.Operand{
-			{Kind: target.EarlyDef, Class: classVR128}, {Kind: target.EarlyDef, Class: classVK},
-			{Kind: target.Use, Class: classVR256}, {Kind: target.Use, Class: classVK},
-			{Kind: target.Use, Class: classVR128},
+			{Kind: target.EarlyDef, Class: classVR128X}, {Kind: target.EarlyDef, Class: classVK},
+			{Kind: target.Use, Class: classVR256X}, {Kind: target.Use, Class: classVK},
+			{Kind: target.Use, Class: classVR128X},
 		},
 		Traits: target.Loads,
 	},
 	{
 		Name: "KSCATTER_v4i32", Asm: "kmovw $3, $0\nvpscatterqd $1, (,$2) {$0}",
 		Operands: []target.Operand{
-			{Kind: target.EarlyDef, Class: classVK}, {Kind: target.Use, Class: classVR128},
-			{Kind: target.Use, Class: classVR256}, {Kind: target.Use, Class: classVK},
+			{Kind: target.EarlyDef, Class: classVK}, {Kind: target.Use, Class: classVR128X},
+			{Kind: target.Use, Class: classVR256X}, {Kind: target.Use, Class: classVK},
 		},
 		Traits: target.Stores | target.HasEffects,
 	},
 	{
 		Name: "KGATHER_v4i32_by_quads", Asm: "vmovaps $6, $0\nkmovw $5, $1\nvpgatherqd ($2,$3,$4), $0 {$1}",
 		Operands: []target.Operand{
-			{Kind: target.EarlyDef, Class: classVR128}, {Kind: target.EarlyDef, Class: classVK},
-			{Kind: target.Use, Class: classGR64}, {Kind: target.Use, Class: classVR256},
-			{Kind: target.Named, Table: 1}, {Kind: target.Use, Class: classVK}, {Kind: target.Use, Class: classVR128},
+			{Kind: target.EarlyDef, Class: classVR128X}, {Kind: target.EarlyDef, Class: classVK},
+			{Kind: target.Use, Class: classGR64}, {Kind: target.Use, Class: classVR256X},
+			{Kind: target.Named, Table: 1}, {Kind: target.Use, Class: classVK}, {Kind: target.Use, Class: classVR128X},
 		},
 		Traits: target.Loads,
 	},
 	{
 		Name: "KSCATTER_v4i32_by_quads", Asm: "kmovw $5, $0\nvpscatterqd $1, ($2,$3,$4) {$0}",
 		Operands: []target.Operand{
-			{Kind: target.EarlyDef, Class: classVK}, {Kind: target.Use, Class: classVR128},
-			{Kind: target.Use, Class: classGR64}, {Kind: target.Use, Class: classVR256},
+			{Kind: target.EarlyDef, Class: classVK}, {Kind: target.Use, Class: classVR128X},
+			{Kind: target.Use, Class: classGR64}, {Kind: target.Use, Class: classVR256X},
 			{Kind: target.Named, Table: 1}, {Kind: target.Use, Class: classVK},
 		},
 		Traits: target.Stores | target.HasEffects,
@@ -14605,17 +15805,17 @@ var AllInsts = []target.Inst{
 	{
 		Name: "KGATHER_v4i32_by_doubles", Asm: "vmovaps $6, $0\nkmovw $5, $1\nvpgatherdd ($2,$3,$4), $0 {$1}",
 		Operands: []target.Operand{
-			{Kind: target.EarlyDef, Class: classVR128}, {Kind: target.EarlyDef, Class: classVK},
-			{Kind: target.Use, Class: classGR64}, {Kind: target.Use, Class: classVR128},
-			{Kind: target.Named, Table: 1}, {Kind: target.Use, Class: classVK}, {Kind: target.Use, Class: classVR128},
+			{Kind: target.EarlyDef, Class: classVR128X}, {Kind: target.EarlyDef, Class: classVK},
+			{Kind: target.Use, Class: classGR64}, {Kind: target.Use, Class: classVR128X},
+			{Kind: target.Named, Table: 1}, {Kind: target.Use, Class: classVK}, {Kind: target.Use, Class: classVR128X},
 		},
 		Traits: target.Loads,
 	},
 	{
 		Name: "KSCATTER_v4i32_by_doubles", Asm: "kmovw $5, $0\nvpscatterdd $1, ($2,$3,$4) {$0}",
 		Operands: []target.Operand{
-			{Kind: target.EarlyDef, Class: classVK}, {Kind: target.Use, Class: classVR128},
-			{Kind: target.Use, Class: classGR64}, {Kind: target.Use, Class: classVR128},
+			{Kind: target.EarlyDef, Class: classVK}, {Kind: target.Use, Class: classVR128X},
+			{Kind: target.Use, Class: classGR64}, {Kind: target.Use, Class: classVR128X},
 			{Kind: target.Named, Table: 1}, {Kind: target.Use, Class: classVK},
 		},
 		Traits: target.Stores | target.HasEffects,
@@ -14623,191 +15823,191 @@ var AllInsts = []target.Inst{
 	{
 		Name: "KCMP_eq_v2i64", Asm: "vpcmpq $$0, $2, $1, $0",
 		Operands: []target.Operand{
-			{Class: classVK}, {Kind: target.Use, Class: classVR128}, {Kind: target.Use, Class: classVR128},
+			{Class: classVKX}, {Kind: target.Use, Class: classVR128X}, {Kind: target.Use, Class: classVR128X},
 		},
 		Commutes: [2]uint8{1, 2},
 	},
 	{
 		Name: "KCMP_slt_v2i64", Asm: "vpcmpq $$1, $2, $1, $0",
 		Operands: []target.Operand{
-			{Class: classVK}, {Kind: target.Use, Class: classVR128}, {Kind: target.Use, Class: classVR128},
+			{Class: classVKX}, {Kind: target.Use, Class: classVR128X}, {Kind: target.Use, Class: classVR128X},
 		},
 	},
 	{
 		Name: "KCMP_sle_v2i64", Asm: "vpcmpq $$2, $2, $1, $0",
 		Operands: []target.Operand{
-			{Class: classVK}, {Kind: target.Use, Class: classVR128}, {Kind: target.Use, Class: classVR128},
+			{Class: classVKX}, {Kind: target.Use, Class: classVR128X}, {Kind: target.Use, Class: classVR128X},
 		},
 	},
 	{
 		Name: "KCMP_ne_v2i64", Asm: "vpcmpq $$4, $2, $1, $0",
 		Operands: []target.Operand{
-			{Class: classVK}, {Kind: target.Use, Class: classVR128}, {Kind: target.Use, Class: classVR128},
+			{Class: classVKX}, {Kind: target.Use, Class: classVR128X}, {Kind: target.Use, Class: classVR128X},
 		},
 		Commutes: [2]uint8{1, 2},
 	},
 	{
 		Name: "KCMP_sge_v2i64", Asm: "vpcmpq $$5, $2, $1, $0",
 		Operands: []target.Operand{
-			{Class: classVK}, {Kind: target.Use, Class: classVR128}, {Kind: target.Use, Class: classVR128},
+			{Class: classVKX}, {Kind: target.Use, Class: classVR128X}, {Kind: target.Use, Class: classVR128X},
 		},
 	},
 	{
 		Name: "KCMP_sgt_v2i64", Asm: "vpcmpq $$6, $2, $1, $0",
 		Operands: []target.Operand{
-			{Class: classVK}, {Kind: target.Use, Class: classVR128}, {Kind: target.Use, Class: classVR128},
+			{Class: classVKX}, {Kind: target.Use, Class: classVR128X}, {Kind: target.Use, Class: classVR128X},
 		},
 	},
 	{
 		Name: "KCMP_ult_v2i64", Asm: "vpcmpuq $$1, $2, $1, $0",
 		Operands: []target.Operand{
-			{Class: classVK}, {Kind: target.Use, Class: classVR128}, {Kind: target.Use, Class: classVR128},
+			{Class: classVKX}, {Kind: target.Use, Class: classVR128X}, {Kind: target.Use, Class: classVR128X},
 		},
 	},
 	{
 		Name: "KCMP_ule_v2i64", Asm: "vpcmpuq $$2, $2, $1, $0",
 		Operands: []target.Operand{
-			{Class: classVK}, {Kind: target.Use, Class: classVR128}, {Kind: target.Use, Class: classVR128},
+			{Class: classVKX}, {Kind: target.Use, Class: classVR128X}, {Kind: target.Use, Class: classVR128X},
 		},
 	},
 	{
 		Name: "KCMP_uge_v2i64", Asm: "vpcmpuq $$5, $2, $1, $0",
 		Operands: []target.Operand{
-			{Class: classVK}, {Kind: target.Use, Class: classVR128}, {Kind: target.Use, Class: classVR128},
+			{Class: classVKX}, {Kind: target.Use, Class: classVR128X}, {Kind: target.Use, Class: classVR128X},
 		},
 	},
 	{
 		Name: "KCMP_ugt_v2i64", Asm: "vpcmpuq $$6, $2, $1, $0",
 		Operands: []target.Operand{
-			{Class: classVK}, {Kind: target.Use, Class: classVR128}, {Kind: target.Use, Class: classVR128},
+			{Class: classVKX}, {Kind: target.Use, Class: classVR128X}, {Kind: target.Use, Class: classVR128X},
 		},
 	},
 	{
 		Name: "BLENDM_v2i64", Asm: "vpblendmq $2, $3, $0 {$1}",
 		Operands: []target.Operand{
-			{Class: classVR128}, {Kind: target.Use, Class: classVK}, {Kind: target.Use, Class: classVR128},
-			{Kind: target.Use, Class: classVR128},
+			{Class: classVR128X}, {Kind: target.Use, Class: classVK}, {Kind: target.Use, Class: classVR128X},
+			{Kind: target.Use, Class: classVR128X},
 		},
 	},
 	{
 		Name: "MOVM2_v2i64", Asm: "vpmovm2q $1, $0",
-		Operands: []target.Operand{{Class: classVR128}, {Kind: target.Use, Class: classVK}},
+		Operands: []target.Operand{{Class: classVR128X}, {Kind: target.Use, Class: classVKX}},
 	},
 	{
 		Name: "MOV2M_v2i64", Asm: "vpmovq2m $1, $0",
-		Operands: []target.Operand{{Class: classVK}, {Kind: target.Use, Class: classVR128}},
+		Operands: []target.Operand{{Class: classVKX}, {Kind: target.Use, Class: classVR128X}},
 	},
 	{
 		Name: "TESTM_v2i64", Asm: "vptestmq $2, $1, $0",
 		Operands: []target.Operand{
-			{Class: classVK}, {Kind: target.Use, Class: classVR128}, {Kind: target.Use, Class: classVR128},
+			{Class: classVKX}, {Kind: target.Use, Class: classVR128X}, {Kind: target.Use, Class: classVR128X},
 		},
 		Commutes: [2]uint8{1, 2},
 	},
 	{
 		Name: "MASKED_add_v2i64", Asm: "vpaddq $3, $2, $0 {$1}",
 		Operands: []target.Operand{
-			{Class: classVR128}, {Kind: target.Use, Class: classVK}, {Kind: target.Use, Class: classVR128},
-			{Kind: target.Use, Class: classVR128}, {Kind: target.Use, Class: classVR128, Tied: true},
+			{Class: classVR128X}, {Kind: target.Use, Class: classVK}, {Kind: target.Use, Class: classVR128X},
+			{Kind: target.Use, Class: classVR128X}, {Kind: target.Use, Class: classVR128X, Tied: true},
 		},
 		Commutes: [2]uint8{2, 3},
 	},
 	{
 		Name: "MASKED_sub_v2i64", Asm: "vpsubq $3, $2, $0 {$1}",
 		Operands: []target.Operand{
-			{Class: classVR128}, {Kind: target.Use, Class: classVK}, {Kind: target.Use, Class: classVR128},
-			{Kind: target.Use, Class: classVR128}, {Kind: target.Use, Class: classVR128, Tied: true},
+			{Class: classVR128X}, {Kind: target.Use, Class: classVK}, {Kind: target.Use, Class: classVR128X},
+			{Kind: target.Use, Class: classVR128X}, {Kind: target.Use, Class: classVR128X, Tied: true},
 		},
 	},
 	{
 		Name: "MASKED_or_v2i64", Asm: "vporq $3, $2, $0 {$1}",
 		Operands: []target.Operand{
-			{Class: classVR128}, {Kind: target.Use, Class: classVK}, {Kind: target.Use, Class: classVR128},
-			{Kind: target.Use, Class: classVR128}, {Kind: target.Use, Class: classVR128, Tied: true},
+			{Class: classVR128X}, {Kind: target.Use, Class: classVK}, {Kind: target.Use, Class: classVR128X},
+			{Kind: target.Use, Class: classVR128X}, {Kind: target.Use, Class: classVR128X, Tied: true},
 		},
 		Commutes: [2]uint8{2, 3},
 	},
 	{
 		Name: "MASKED_xor_v2i64", Asm: "vpxorq $3, $2, $0 {$1}",
 		Operands: []target.Operand{
-			{Class: classVR128}, {Kind: target.Use, Class: classVK}, {Kind: target.Use, Class: classVR128},
-			{Kind: target.Use, Class: classVR128}, {Kind: target.Use, Class: classVR128, Tied: true},
+			{Class: classVR128X}, {Kind: target.Use, Class: classVK}, {Kind: target.Use, Class: classVR128X},
+			{Kind: target.Use, Class: classVR128X}, {Kind: target.Use, Class: classVR128X, Tied: true},
 		},
 		Commutes: [2]uint8{2, 3},
 	},
 	{
 		Name: "MASKED_v2i64rrz", Asm: "vmovdqu64 $2, $0 {$1}{z}",
 		Operands: []target.Operand{
-			{Class: classVR128}, {Kind: target.Use, Class: classVK}, {Kind: target.Use, Class: classVR128},
+			{Class: classVR128X}, {Kind: target.Use, Class: classVK}, {Kind: target.Use, Class: classVR128X},
 		},
 	},
 	{
 		Name: "MASKED_v2i64rm", Asm: "vmovdqu64 $1, $0 {$2}",
 		Operands: []target.Operand{
-			{Class: classVR128}, {Kind: target.Address}, {Kind: target.Use, Class: classVK},
-			{Kind: target.Use, Class: classVR128, Tied: true},
+			{Class: classVR128X}, {Kind: target.Address}, {Kind: target.Use, Class: classVK},
+			{Kind: target.Use, Class: classVR128X, Tied: true},
 		},
 		Traits: target.Loads,
 	},
 	{
 		Name: "MASKED_v2i64rmz", Asm: "vmovdqu64 $1, $0 {$2}{z}",
 		Operands: []target.Operand{
-			{Class: classVR128}, {Kind: target.Address}, {Kind: target.Use, Class: classVK},
+			{Class: classVR128X}, {Kind: target.Address}, {Kind: target.Use, Class: classVK},
 		}, Traits: target.Loads,
 	},
 	{
 		Name: "MASKED_v2i64mr", Asm: "vmovdqu64 $0, $1 {$2}",
 		Operands: []target.Operand{
-			{Kind: target.Use, Class: classVR128}, {Kind: target.Address}, {Kind: target.Use, Class: classVK},
+			{Kind: target.Use, Class: classVR128X}, {Kind: target.Address}, {Kind: target.Use, Class: classVK},
 		},
 		Traits: target.Stores | target.HasEffects,
 	},
 	{
 		Name: "EXPAND_v2i64", Asm: "vpexpandq $1, $0 {$2}",
 		Operands: []target.Operand{
-			{Class: classVR128}, {Kind: target.Address}, {Kind: target.Use, Class: classVK},
-			{Kind: target.Use, Class: classVR128, Tied: true},
+			{Class: classVR128X}, {Kind: target.Address}, {Kind: target.Use, Class: classVK},
+			{Kind: target.Use, Class: classVR128X, Tied: true},
 		},
 		Traits: target.Loads,
 	},
 	{
 		Name: "COMPRESS_v2i64", Asm: "vpcompressq $0, $1 {$2}",
 		Operands: []target.Operand{
-			{Kind: target.Use, Class: classVR128}, {Kind: target.Address}, {Kind: target.Use, Class: classVK},
+			{Kind: target.Use, Class: classVR128X}, {Kind: target.Address}, {Kind: target.Use, Class: classVK},
 		},
 		Traits: target.Stores | target.HasEffects,
 	},
 	{
 		Name: "KGATHER_v2i64", Asm: "vmovaps $4, $0\nkmovw $3, $1\nvpgatherqq (,$2), $0 {$1}",
 		Operands: []target.Operand{
-			{Kind: target.EarlyDef, Class: classVR128}, {Kind: target.EarlyDef, Class: classVK},
-			{Kind: target.Use, Class: classVR128}, {Kind: target.Use, Class: classVK},
-			{Kind: target.Use, Class: classVR128},
+			{Kind: target.EarlyDef, Class: classVR128X}, {Kind: target.EarlyDef, Class: classVK},
+			{Kind: target.Use, Class: classVR128X}, {Kind: target.Use, Class: classVK},
+			{Kind: target.Use, Class: classVR128X},
 		},
 		Traits: target.Loads,
 	},
 	{
 		Name: "KSCATTER_v2i64", Asm: "kmovw $3, $0\nvpscatterqq $1, (,$2) {$0}",
 		Operands: []target.Operand{
-			{Kind: target.EarlyDef, Class: classVK}, {Kind: target.Use, Class: classVR128},
-			{Kind: target.Use, Class: classVR128}, {Kind: target.Use, Class: classVK},
+			{Kind: target.EarlyDef, Class: classVK}, {Kind: target.Use, Class: classVR128X},
+			{Kind: target.Use, Class: classVR128X}, {Kind: target.Use, Class: classVK},
 		},
 		Traits: target.Stores | target.HasEffects,
 	},
 	{
 		Name: "KGATHER_v2i64_by_quads", Asm: "vmovaps $6, $0\nkmovw $5, $1\nvpgatherqq ($2,$3,$4), $0 {$1}",
 		Operands: []target.Operand{
-			{Kind: target.EarlyDef, Class: classVR128}, {Kind: target.EarlyDef, Class: classVK},
-			{Kind: target.Use, Class: classGR64}, {Kind: target.Use, Class: classVR128},
-			{Kind: target.Named, Table: 1}, {Kind: target.Use, Class: classVK}, {Kind: target.Use, Class: classVR128},
+			{Kind: target.EarlyDef, Class: classVR128X}, {Kind: target.EarlyDef, Class: classVK},
+			{Kind: target.Use, Class: classGR64}, {Kind: target.Use, Class: classVR128X},
+			{Kind: target.Named, Table: 1}, {Kind: target.Use, Class: classVK}, {Kind: target.Use, Class: classVR128X},
 		},
 		Traits: target.Loads,
 	},
 	{
 		Name: "KSCATTER_v2i64_by_quads", Asm: "kmovw $5, $0\nvpscatterqq $1, ($2,$3,$4) {$0}",
 		Operands: []target.Operand{
-			{Kind: target.EarlyDef, Class: classVK}, {Kind: target.Use, Class: classVR128},
-			{Kind: target.Use, Class: classGR64}, {Kind: target.Use, Class: classVR128},
+			{Kind: target.EarlyDef, Class: classVK}, {Kind: target.Use, Class: classVR128X},
+			{Kind: target.Use, Class: classGR64}, {Kind: target.Use, Class: classVR128X},
 			{Kind: target.Named, Table: 1}, {Kind: target.Use, Class: classVK},
 		},
 		Traits: target.Stores | target.HasEffects,
@@ -14815,178 +16015,178 @@ var AllInsts = []target.Inst{
 	{
 		Name: "KCMP_foeq_v8f32", Asm: "vcmpps $$0, $2, $1, $0",
 		Operands: []target.Operand{
-			{Class: classVK}, {Kind: target.Use, Class: classVR256}, {Kind: target.Use, Class: classVR256},
+			{Class: classVKX}, {Kind: target.Use, Class: classVR256X}, {Kind: target.Use, Class: classVR256X},
 		},
 		Commutes: [2]uint8{1, 2},
 	},
 	{
 		Name: "KCMP_folt_v8f32", Asm: "vcmpps $$1, $2, $1, $0",
 		Operands: []target.Operand{
-			{Class: classVK}, {Kind: target.Use, Class: classVR256}, {Kind: target.Use, Class: classVR256},
+			{Class: classVKX}, {Kind: target.Use, Class: classVR256X}, {Kind: target.Use, Class: classVR256X},
 		},
 	},
 	{
 		Name: "KCMP_fole_v8f32", Asm: "vcmpps $$2, $2, $1, $0",
 		Operands: []target.Operand{
-			{Class: classVK}, {Kind: target.Use, Class: classVR256}, {Kind: target.Use, Class: classVR256},
+			{Class: classVKX}, {Kind: target.Use, Class: classVR256X}, {Kind: target.Use, Class: classVR256X},
 		},
 	},
 	{
 		Name: "KCMP_funo_v8f32", Asm: "vcmpps $$3, $2, $1, $0",
 		Operands: []target.Operand{
-			{Class: classVK}, {Kind: target.Use, Class: classVR256}, {Kind: target.Use, Class: classVR256},
+			{Class: classVKX}, {Kind: target.Use, Class: classVR256X}, {Kind: target.Use, Class: classVR256X},
 		},
 		Commutes: [2]uint8{1, 2},
 	},
 	{
 		Name: "KCMP_fune_v8f32", Asm: "vcmpps $$4, $2, $1, $0",
 		Operands: []target.Operand{
-			{Class: classVK}, {Kind: target.Use, Class: classVR256}, {Kind: target.Use, Class: classVR256},
+			{Class: classVKX}, {Kind: target.Use, Class: classVR256X}, {Kind: target.Use, Class: classVR256X},
 		},
 		Commutes: [2]uint8{1, 2},
 	},
 	{
 		Name: "KCMP_fuge_v8f32", Asm: "vcmpps $$5, $2, $1, $0",
 		Operands: []target.Operand{
-			{Class: classVK}, {Kind: target.Use, Class: classVR256}, {Kind: target.Use, Class: classVR256},
+			{Class: classVKX}, {Kind: target.Use, Class: classVR256X}, {Kind: target.Use, Class: classVR256X},
 		},
 	},
 	{
 		Name: "KCMP_fugt_v8f32", Asm: "vcmpps $$6, $2, $1, $0",
 		Operands: []target.Operand{
-			{Class: classVK}, {Kind: target.Use, Class: classVR256}, {Kind: target.Use, Class: classVR256},
+			{Class: classVKX}, {Kind: target.Use, Class: classVR256X}, {Kind: target.Use, Class: classVR256X},
 		},
 	},
 	{
 		Name: "KCMP_ford_v8f32", Asm: "vcmpps $$7, $2, $1, $0",
 		Operands: []target.Operand{
-			{Class: classVK}, {Kind: target.Use, Class: classVR256}, {Kind: target.Use, Class: classVR256},
+			{Class: classVKX}, {Kind: target.Use, Class: classVR256X}, {Kind: target.Use, Class: classVR256X},
 		},
 		Commutes: [2]uint8{1, 2},
 	},
 	{
 		Name: "KCMP_fueq_v8f32", Asm: "vcmpps $$8, $2, $1, $0",
 		Operands: []target.Operand{
-			{Class: classVK}, {Kind: target.Use, Class: classVR256}, {Kind: target.Use, Class: classVR256},
+			{Class: classVKX}, {Kind: target.Use, Class: classVR256X}, {Kind: target.Use, Class: classVR256X},
 		},
 		Commutes: [2]uint8{1, 2},
 	},
 	{
 		Name: "KCMP_fult_v8f32", Asm: "vcmpps $$9, $2, $1, $0",
 		Operands: []target.Operand{
-			{Class: classVK}, {Kind: target.Use, Class: classVR256}, {Kind: target.Use, Class: classVR256},
+			{Class: classVKX}, {Kind: target.Use, Class: classVR256X}, {Kind: target.Use, Class: classVR256X},
 		},
 	},
 	{
 		Name: "KCMP_fule_v8f32", Asm: "vcmpps $$10, $2, $1, $0",
 		Operands: []target.Operand{
-			{Class: classVK}, {Kind: target.Use, Class: classVR256}, {Kind: target.Use, Class: classVR256},
+			{Class: classVKX}, {Kind: target.Use, Class: classVR256X}, {Kind: target.Use, Class: classVR256X},
 		},
 	},
 	{
 		Name: "KCMP_fone_v8f32", Asm: "vcmpps $$12, $2, $1, $0",
 		Operands: []target.Operand{
-			{Class: classVK}, {Kind: target.Use, Class: classVR256}, {Kind: target.Use, Class: classVR256},
+			{Class: classVKX}, {Kind: target.Use, Class: classVR256X}, {Kind: target.Use, Class: classVR256X},
 		},
 		Commutes: [2]uint8{1, 2},
 	},
 	{
 		Name: "KCMP_foge_v8f32", Asm: "vcmpps $$13, $2, $1, $0",
 		Operands: []target.Operand{
-			{Class: classVK}, {Kind: target.Use, Class: classVR256}, {Kind: target.Use, Class: classVR256},
+			{Class: classVKX}, {Kind: target.Use, Class: classVR256X}, {Kind: target.Use, Class: classVR256X},
 		},
 	},
 	{
 		Name: "KCMP_fogt_v8f32", Asm: "vcmpps $$14, $2, $1, $0",
 		Operands: []target.Operand{
-			{Class: classVK}, {Kind: target.Use, Class: classVR256}, {Kind: target.Use, Class: classVR256},
+			{Class: classVKX}, {Kind: target.Use, Class: classVR256X}, {Kind: target.Use, Class: classVR256X},
 		},
 	},
 	{
 		Name: "BLENDM_v8f32", Asm: "vblendmps $2, $3, $0 {$1}",
 		Operands: []target.Operand{
-			{Class: classVR256}, {Kind: target.Use, Class: classVK}, {Kind: target.Use, Class: classVR256},
-			{Kind: target.Use, Class: classVR256},
+			{Class: classVR256X}, {Kind: target.Use, Class: classVK}, {Kind: target.Use, Class: classVR256X},
+			{Kind: target.Use, Class: classVR256X},
 		},
 	},
 	{
 		Name: "MASKED_fadd_v8f32", Asm: "vaddps $3, $2, $0 {$1}",
 		Operands: []target.Operand{
-			{Class: classVR256}, {Kind: target.Use, Class: classVK}, {Kind: target.Use, Class: classVR256},
-			{Kind: target.Use, Class: classVR256}, {Kind: target.Use, Class: classVR256, Tied: true},
+			{Class: classVR256X}, {Kind: target.Use, Class: classVK}, {Kind: target.Use, Class: classVR256X},
+			{Kind: target.Use, Class: classVR256X}, {Kind: target.Use, Class: classVR256X, Tied: true},
 		},
 		Commutes: [2]uint8{2, 3},
 	},
 	{
 		Name: "MASKED_fsub_v8f32", Asm: "vsubps $3, $2, $0 {$1}",
 		Operands: []target.Operand{
-			{Class: classVR256}, {Kind: target.Use, Class: classVK}, {Kind: target.Use, Class: classVR256},
-			{Kind: target.Use, Class: classVR256}, {Kind: target.Use, Class: classVR256, Tied: true},
+			{Class: classVR256X}, {Kind: target.Use, Class: classVK}, {Kind: target.Use, Class: classVR256X},
+			{Kind: target.Use, Class: classVR256X}, {Kind: target.Use, Class: classVR256X, Tied: true},
 		},
 	},
 	{
 		Name: "MASKED_fmul_v8f32", Asm: "vmulps $3, $2, $0 {$1}",
 		Operands: []target.Operand{
-			{Class: classVR256}, {Kind: target.Use, Class: classVK}, {Kind: target.Use, Class: classVR256},
-			{Kind: target.Use, Class: classVR256}, {Kind: target.Use, Class: classVR256, Tied: true},
+			{Class: classVR256X}, {Kind: target.Use, Class: classVK}, {Kind: target.Use, Class: classVR256X},
+			{Kind: target.Use, Class: classVR256X}, {Kind: target.Use, Class: classVR256X, Tied: true},
 		},
 		Commutes: [2]uint8{2, 3},
 	},
 	{
 		Name: "MASKED_v8f32rrz", Asm: "vmovups $2, $0 {$1}{z}",
 		Operands: []target.Operand{
-			{Class: classVR256}, {Kind: target.Use, Class: classVK}, {Kind: target.Use, Class: classVR256},
+			{Class: classVR256X}, {Kind: target.Use, Class: classVK}, {Kind: target.Use, Class: classVR256X},
 		},
 	},
 	{
 		Name: "MASKED_v8f32rm", Asm: "vmovups $1, $0 {$2}",
 		Operands: []target.Operand{
-			{Class: classVR256}, {Kind: target.Address}, {Kind: target.Use, Class: classVK},
-			{Kind: target.Use, Class: classVR256, Tied: true},
+			{Class: classVR256X}, {Kind: target.Address}, {Kind: target.Use, Class: classVK},
+			{Kind: target.Use, Class: classVR256X, Tied: true},
 		},
 		Traits: target.Loads,
 	},
 	{
 		Name: "MASKED_v8f32rmz", Asm: "vmovups $1, $0 {$2}{z}",
 		Operands: []target.Operand{
-			{Class: classVR256}, {Kind: target.Address}, {Kind: target.Use, Class: classVK},
+			{Class: classVR256X}, {Kind: target.Address}, {Kind: target.Use, Class: classVK},
 		}, Traits: target.Loads,
 	},
 	{
 		Name: "MASKED_v8f32mr", Asm: "vmovups $0, $1 {$2}",
 		Operands: []target.Operand{
-			{Kind: target.Use, Class: classVR256}, {Kind: target.Address}, {Kind: target.Use, Class: classVK},
+			{Kind: target.Use, Class: classVR256X}, {Kind: target.Address}, {Kind: target.Use, Class: classVK},
 		},
 		Traits: target.Stores | target.HasEffects,
 	},
 	{
 		Name: "EXPAND_v8f32", Asm: "vexpandps $1, $0 {$2}",
 		Operands: []target.Operand{
-			{Class: classVR256}, {Kind: target.Address}, {Kind: target.Use, Class: classVK},
-			{Kind: target.Use, Class: classVR256, Tied: true},
+			{Class: classVR256X}, {Kind: target.Address}, {Kind: target.Use, Class: classVK},
+			{Kind: target.Use, Class: classVR256X, Tied: true},
 		},
 		Traits: target.Loads,
 	},
 	{
 		Name: "COMPRESS_v8f32", Asm: "vcompressps $0, $1 {$2}",
 		Operands: []target.Operand{
-			{Kind: target.Use, Class: classVR256}, {Kind: target.Address}, {Kind: target.Use, Class: classVK},
+			{Kind: target.Use, Class: classVR256X}, {Kind: target.Address}, {Kind: target.Use, Class: classVK},
 		},
 		Traits: target.Stores | target.HasEffects,
 	},
 	{
 		Name: "KGATHER_v8f32", Asm: "vmovaps $4, $0\nkmovw $3, $1\nvgatherqps (,$2), $0 {$1}",
 		Operands: []target.Operand{
-			{Kind: target.EarlyDef, Class: classVR256}, {Kind: target.EarlyDef, Class: classVK},
+			{Kind: target.EarlyDef, Class: classVR256X}, {Kind: target.EarlyDef, Class: classVK},
 			{Kind: target.Use, Class: classVR512}, {Kind: target.Use, Class: classVK},
-			{Kind: target.Use, Class: classVR256},
+			{Kind: target.Use, Class: classVR256X},
 		},
 		Traits: target.Loads,
 	},
 	{
 		Name: "KSCATTER_v8f32", Asm: "kmovw $3, $0\nvscatterqps $1, (,$2) {$0}",
 		Operands: []target.Operand{
-			{Kind: target.EarlyDef, Class: classVK}, {Kind: target.Use, Class: classVR256},
+			{Kind: target.EarlyDef, Class: classVK}, {Kind: target.Use, Class: classVR256X},
 			{Kind: target.Use, Class: classVR512}, {Kind: target.Use, Class: classVK},
 		},
 		Traits: target.Stores | target.HasEffects,
@@ -14994,16 +16194,16 @@ var AllInsts = []target.Inst{
 	{
 		Name: "KGATHER_v8f32_by_quads", Asm: "vmovaps $6, $0\nkmovw $5, $1\nvgatherqps ($2,$3,$4), $0 {$1}",
 		Operands: []target.Operand{
-			{Kind: target.EarlyDef, Class: classVR256}, {Kind: target.EarlyDef, Class: classVK},
+			{Kind: target.EarlyDef, Class: classVR256X}, {Kind: target.EarlyDef, Class: classVK},
 			{Kind: target.Use, Class: classGR64}, {Kind: target.Use, Class: classVR512},
-			{Kind: target.Named, Table: 1}, {Kind: target.Use, Class: classVK}, {Kind: target.Use, Class: classVR256},
+			{Kind: target.Named, Table: 1}, {Kind: target.Use, Class: classVK}, {Kind: target.Use, Class: classVR256X},
 		},
 		Traits: target.Loads,
 	},
 	{
 		Name: "KSCATTER_v8f32_by_quads", Asm: "kmovw $5, $0\nvscatterqps $1, ($2,$3,$4) {$0}",
 		Operands: []target.Operand{
-			{Kind: target.EarlyDef, Class: classVK}, {Kind: target.Use, Class: classVR256},
+			{Kind: target.EarlyDef, Class: classVK}, {Kind: target.Use, Class: classVR256X},
 			{Kind: target.Use, Class: classGR64}, {Kind: target.Use, Class: classVR512},
 			{Kind: target.Named, Table: 1}, {Kind: target.Use, Class: classVK},
 		},
@@ -15012,17 +16212,17 @@ var AllInsts = []target.Inst{
 	{
 		Name: "KGATHER_v8f32_by_doubles", Asm: "vmovaps $6, $0\nkmovw $5, $1\nvgatherdps ($2,$3,$4), $0 {$1}",
 		Operands: []target.Operand{
-			{Kind: target.EarlyDef, Class: classVR256}, {Kind: target.EarlyDef, Class: classVK},
-			{Kind: target.Use, Class: classGR64}, {Kind: target.Use, Class: classVR256},
-			{Kind: target.Named, Table: 1}, {Kind: target.Use, Class: classVK}, {Kind: target.Use, Class: classVR256},
+			{Kind: target.EarlyDef, Class: classVR256X}, {Kind: target.EarlyDef, Class: classVK},
+			{Kind: target.Use, Class: classGR64}, {Kind: target.Use, Class: classVR256X},
+			{Kind: target.Named, Table: 1}, {Kind: target.Use, Class: classVK}, {Kind: target.Use, Class: classVR256X},
 		},
 		Traits: target.Loads,
 	},
 	{
 		Name: "KSCATTER_v8f32_by_doubles", Asm: "kmovw $5, $0\nvscatterdps $1, ($2,$3,$4) {$0}",
 		Operands: []target.Operand{
-			{Kind: target.EarlyDef, Class: classVK}, {Kind: target.Use, Class: classVR256},
-			{Kind: target.Use, Class: classGR64}, {Kind: target.Use, Class: classVR256},
+			{Kind: target.EarlyDef, Class: classVK}, {Kind: target.Use, Class: classVR256X},
+			{Kind: target.Use, Class: classGR64}, {Kind: target.Use, Class: classVR256X},
 			{Kind: target.Named, Table: 1}, {Kind: target.Use, Class: classVK},
 		},
 		Traits: target.Stores | target.HasEffects,
@@ -15030,196 +16230,196 @@ var AllInsts = []target.Inst{
 	{
 		Name: "KCMP_foeq_v4f64", Asm: "vcmppd $$0, $2, $1, $0",
 		Operands: []target.Operand{
-			{Class: classVK}, {Kind: target.Use, Class: classVR256}, {Kind: target.Use, Class: classVR256},
+			{Class: classVKX}, {Kind: target.Use, Class: classVR256X}, {Kind: target.Use, Class: classVR256X},
 		},
 		Commutes: [2]uint8{1, 2},
 	},
 	{
 		Name: "KCMP_folt_v4f64", Asm: "vcmppd $$1, $2, $1, $0",
 		Operands: []target.Operand{
-			{Class: classVK}, {Kind: target.Use, Class: classVR256}, {Kind: target.Use, Class: classVR256},
+			{Class: classVKX}, {Kind: target.Use, Class: classVR256X}, {Kind: target.Use, Class: classVR256X},
 		},
 	},
 	{
 		Name: "KCMP_fole_v4f64", Asm: "vcmppd $$2, $2, $1, $0",
 		Operands: []target.Operand{
-			{Class: classVK}, {Kind: target.Use, Class: classVR256}, {Kind: target.Use, Class: classVR256},
+			{Class: classVKX}, {Kind: target.Use, Class: classVR256X}, {Kind: target.Use, Class: classVR256X},
 		},
 	},
 	{
 		Name: "KCMP_funo_v4f64", Asm: "vcmppd $$3, $2, $1, $0",
 		Operands: []target.Operand{
-			{Class: classVK}, {Kind: target.Use, Class: classVR256}, {Kind: target.Use, Class: classVR256},
+			{Class: classVKX}, {Kind: target.Use, Class: classVR256X}, {Kind: target.Use, Class: classVR256X},
 		},
 		Commutes: [2]uint8{1, 2},
 	},
 	{
 		Name: "KCMP_fune_v4f64", Asm: "vcmppd $$4, $2, $1, $0",
 		Operands: []target.Operand{
-			{Class: classVK}, {Kind: target.Use, Class: classVR256}, {Kind: target.Use, Class: classVR256},
+			{Class: classVKX}, {Kind: target.Use, Class: classVR256X}, {Kind: target.Use, Class: classVR256X},
 		},
 		Commutes: [2]uint8{1, 2},
 	},
 	{
 		Name: "KCMP_fuge_v4f64", Asm: "vcmppd $$5, $2, $1, $0",
 		Operands: []target.Operand{
-			{Class: classVK}, {Kind: target.Use, Class: classVR256}, {Kind: target.Use, Class: classVR256},
+			{Class: classVKX}, {Kind: target.Use, Class: classVR256X}, {Kind: target.Use, Class: classVR256X},
 		},
 	},
 	{
 		Name: "KCMP_fugt_v4f64", Asm: "vcmppd $$6, $2, $1, $0",
 		Operands: []target.Operand{
-			{Class: classVK}, {Kind: target.Use, Class: classVR256}, {Kind: target.Use, Class: classVR256},
+			{Class: classVKX}, {Kind: target.Use, Class: classVR256X}, {Kind: target.Use, Class: classVR256X},
 		},
 	},
 	{
 		Name: "KCMP_ford_v4f64", Asm: "vcmppd $$7, $2, $1, $0",
 		Operands: []target.Operand{
-			{Class: classVK}, {Kind: target.Use, Class: classVR256}, {Kind: target.Use, Class: classVR256},
+			{Class: classVKX}, {Kind: target.Use, Class: classVR256X}, {Kind: target.Use, Class: classVR256X},
 		},
 		Commutes: [2]uint8{1, 2},
 	},
 	{
 		Name: "KCMP_fueq_v4f64", Asm: "vcmppd $$8, $2, $1, $0",
 		Operands: []target.Operand{
-			{Class: classVK}, {Kind: target.Use, Class: classVR256}, {Kind: target.Use, Class: classVR256},
+			{Class: classVKX}, {Kind: target.Use, Class: classVR256X}, {Kind: target.Use, Class: classVR256X},
 		},
 		Commutes: [2]uint8{1, 2},
 	},
 	{
 		Name: "KCMP_fult_v4f64", Asm: "vcmppd $$9, $2, $1, $0",
 		Operands: []target.Operand{
-			{Class: classVK}, {Kind: target.Use, Class: classVR256}, {Kind: target.Use, Class: classVR256},
+			{Class: classVKX}, {Kind: target.Use, Class: classVR256X}, {Kind: target.Use, Class: classVR256X},
 		},
 	},
 	{
 		Name: "KCMP_fule_v4f64", Asm: "vcmppd $$10, $2, $1, $0",
 		Operands: []target.Operand{
-			{Class: classVK}, {Kind: target.Use, Class: classVR256}, {Kind: target.Use, Class: classVR256},
+			{Class: classVKX}, {Kind: target.Use, Class: classVR256X}, {Kind: target.Use, Class: classVR256X},
 		},
 	},
 	{
 		Name: "KCMP_fone_v4f64", Asm: "vcmppd $$12, $2, $1, $0",
 		Operands: []target.Operand{
-			{Class: classVK}, {Kind: target.Use, Class: classVR256}, {Kind: target.Use, Class: classVR256},
+			{Class: classVKX}, {Kind: target.Use, Class: classVR256X}, {Kind: target.Use, Class: classVR256X},
 		},
 		Commutes: [2]uint8{1, 2},
 	},
 	{
 		Name: "KCMP_foge_v4f64", Asm: "vcmppd $$13, $2, $1, $0",
 		Operands: []target.Operand{
-			{Class: classVK}, {Kind: target.Use, Class: classVR256}, {Kind: target.Use, Class: classVR256},
+			{Class: classVKX}, {Kind: target.Use, Class: classVR256X}, {Kind: target.Use, Class: classVR256X},
 		},
 	},
 	{
 		Name: "KCMP_fogt_v4f64", Asm: "vcmppd $$14, $2, $1, $0",
 		Operands: []target.Operand{
-			{Class: classVK}, {Kind: target.Use, Class: classVR256}, {Kind: target.Use, Class: classVR256},
+			{Class: classVKX}, {Kind: target.Use, Class: classVR256X}, {Kind: target.Use, Class: classVR256X},
 		},
 	},
 	{
 		Name: "BLENDM_v4f64", Asm: "vblendmpd $2, $3, $0 {$1}",
 		Operands: []target.Operand{
-			{Class: classVR256}, {Kind: target.Use, Class: classVK}, {Kind: target.Use, Class: classVR256},
-			{Kind: target.Use, Class: classVR256},
+			{Class: classVR256X}, {Kind: target.Use, Class: classVK}, {Kind: target.Use, Class: classVR256X},
+			{Kind: target.Use, Class: classVR256X},
 		},
 	},
 	{
 		Name: "MASKED_fadd_v4f64", Asm: "vaddpd $3, $2, $0 {$1}",
 		Operands: []target.Operand{
-			{Class: classVR256}, {Kind: target.Use, Class: classVK}, {Kind: target.Use, Class: classVR256},
-			{Kind: target.Use, Class: classVR256}, {Kind: target.Use, Class: classVR256, Tied: true},
+			{Class: classVR256X}, {Kind: target.Use, Class: classVK}, {Kind: target.Use, Class: classVR256X},
+			{Kind: target.Use, Class: classVR256X}, {Kind: target.Use, Class: classVR256X, Tied: true},
 		},
 		Commutes: [2]uint8{2, 3},
 	},
 	{
 		Name: "MASKED_fsub_v4f64", Asm: "vsubpd $3, $2, $0 {$1}",
 		Operands: []target.Operand{
-			{Class: classVR256}, {Kind: target.Use, Class: classVK}, {Kind: target.Use, Class: classVR256},
-			{Kind: target.Use, Class: classVR256}, {Kind: target.Use, Class: classVR256, Tied: true},
+			{Class: classVR256X}, {Kind: target.Use, Class: classVK}, {Kind: target.Use, Class: classVR256X},
+			{Kind: target.Use, Class: classVR256X}, {Kind: target.Use, Class: classVR256X, Tied: true},
 		},
 	},
 	{
 		Name: "MASKED_fmul_v4f64", Asm: "vmulpd $3, $2, $0 {$1}",
 		Operands: []target.Operand{
-			{Class: classVR256}, {Kind: target.Use, Class: classVK}, {Kind: target.Use, Class: classVR256},
-			{Kind: target.Use, Class: classVR256}, {Kind: target.Use, Class: classVR256, Tied: true},
+			{Class: classVR256X}, {Kind: target.Use, Class: classVK}, {Kind: target.Use, Class: classVR256X},
+			{Kind: target.Use, Class: classVR256X}, {Kind: target.Use, Class: classVR256X, Tied: true},
 		},
 		Commutes: [2]uint8{2, 3},
 	},
 	{
 		Name: "MASKED_v4f64rrz", Asm: "vmovupd $2, $0 {$1}{z}",
 		Operands: []target.Operand{
-			{Class: classVR256}, {Kind: target.Use, Class: classVK}, {Kind: target.Use, Class: classVR256},
+			{Class: classVR256X}, {Kind: target.Use, Class: classVK}, {Kind: target.Use, Class: classVR256X},
 		},
 	},
 	{
 		Name: "MASKED_v4f64rm", Asm: "vmovupd $1, $0 {$2}",
 		Operands: []target.Operand{
-			{Class: classVR256}, {Kind: target.Address}, {Kind: target.Use, Class: classVK},
-			{Kind: target.Use, Class: classVR256, Tied: true},
+			{Class: classVR256X}, {Kind: target.Address}, {Kind: target.Use, Class: classVK},
+			{Kind: target.Use, Class: classVR256X, Tied: true},
 		},
 		Traits: target.Loads,
 	},
 	{
 		Name: "MASKED_v4f64rmz", Asm: "vmovupd $1, $0 {$2}{z}",
 		Operands: []target.Operand{
-			{Class: classVR256}, {Kind: target.Address}, {Kind: target.Use, Class: classVK},
+			{Class: classVR256X}, {Kind: target.Address}, {Kind: target.Use, Class: classVK},
 		}, Traits: target.Loads,
 	},
 	{
 		Name: "MASKED_v4f64mr", Asm: "vmovupd $0, $1 {$2}",
 		Operands: []target.Operand{
-			{Kind: target.Use, Class: classVR256}, {Kind: target.Address}, {Kind: target.Use, Class: classVK},
+			{Kind: target.Use, Class: classVR256X}, {Kind: target.Address}, {Kind: target.Use, Class: classVK},
 		},
 		Traits: target.Stores | target.HasEffects,
 	},
 	{
 		Name: "EXPAND_v4f64", Asm: "vexpandpd $1, $0 {$2}",
 		Operands: []target.Operand{
-			{Class: classVR256}, {Kind: target.Address}, {Kind: target.Use, Class: classVK},
-			{Kind: target.Use, Class: classVR256, Tied: true},
+			{Class: classVR256X}, {Kind: target.Address}, {Kind: target.Use, Class: classVK},
+			{Kind: target.Use, Class: classVR256X, Tied: true},
 		},
 		Traits: target.Loads,
 	},
 	{
 		Name: "COMPRESS_v4f64", Asm: "vcompresspd $0, $1 {$2}",
 		Operands: []target.Operand{
-			{Kind: target.Use, Class: classVR256}, {Kind: target.Address}, {Kind: target.Use, Class: classVK},
+			{Kind: target.Use, Class: classVR256X}, {Kind: target.Address}, {Kind: target.Use, Class: classVK},
 		},
 		Traits: target.Stores | target.HasEffects,
 	},
 	{
 		Name: "KGATHER_v4f64", Asm: "vmovaps $4, $0\nkmovw $3, $1\nvgatherqpd (,$2), $0 {$1}",
 		Operands: []target.Operand{
-			{Kind: target.EarlyDef, Class: classVR256}, {Kind: target.EarlyDef, Class: classVK},
-			{Kind: target.Use, Class: classVR256}, {Kind: target.Use, Class: classVK},
-			{Kind: target.Use, Class: classVR256},
+			{Kind: target.EarlyDef, Class: classVR256X}, {Kind: target.EarlyDef, Class: classVK},
+			{Kind: target.Use, Class: classVR256X}, {Kind: target.Use, Class: classVK},
+			{Kind: target.Use, Class: classVR256X},
 		},
 		Traits: target.Loads,
 	},
 	{
 		Name: "KSCATTER_v4f64", Asm: "kmovw $3, $0\nvscatterqpd $1, (,$2) {$0}",
 		Operands: []target.Operand{
-			{Kind: target.EarlyDef, Class: classVK}, {Kind: target.Use, Class: classVR256},
-			{Kind: target.Use, Class: classVR256}, {Kind: target.Use, Class: classVK},
+			{Kind: target.EarlyDef, Class: classVK}, {Kind: target.Use, Class: classVR256X},
+			{Kind: target.Use, Class: classVR256X}, {Kind: target.Use, Class: classVK},
 		},
 		Traits: target.Stores | target.HasEffects,
 	},
 	{
 		Name: "KGATHER_v4f64_by_quads", Asm: "vmovaps $6, $0\nkmovw $5, $1\nvgatherqpd ($2,$3,$4), $0 {$1}",
 		Operands: []target.Operand{
-			{Kind: target.EarlyDef, Class: classVR256}, {Kind: target.EarlyDef, Class: classVK},
-			{Kind: target.Use, Class: classGR64}, {Kind: target.Use, Class: classVR256},
-			{Kind: target.Named, Table: 1}, {Kind: target.Use, Class: classVK}, {Kind: target.Use, Class: classVR256},
+			{Kind: target.EarlyDef, Class: classVR256X}, {Kind: target.EarlyDef, Class: classVK},
+			{Kind: target.Use, Class: classGR64}, {Kind: target.Use, Class: classVR256X},
+			{Kind: target.Named, Table: 1}, {Kind: target.Use, Class: classVK}, {Kind: target.Use, Class: classVR256X},
 		},
 		Traits: target.Loads,
 	},
 	{
 		Name: "KSCATTER_v4f64_by_quads", Asm: "kmovw $5, $0\nvscatterqpd $1, ($2,$3,$4) {$0}",
 		Operands: []target.Operand{
-			{Kind: target.EarlyDef, Class: classVK}, {Kind: target.Use, Class: classVR256},
-			{Kind: target.Use, Class: classGR64}, {Kind: target.Use, Class: classVR256},
+			{Kind: target.EarlyDef, Class: classVK}, {Kind: target.Use, Class: classVR256X},
+			{Kind: target.Use, Class: classGR64}, {Kind: target.Use, Class: classVR256X},
 			{Kind: target.Named, Table: 1}, {Kind: target.Use, Class: classVK},
 		},
 		Traits: target.Stores | target.HasEffects,
@@ -15227,17 +16427,17 @@ var AllInsts = []target.Inst{
 	{
 		Name: "KGATHER_v4f64_by_doubles", Asm: "vmovaps $6, $0\nkmovw $5, $1\nvgatherdpd ($2,$3,$4), $0 {$1}",
 		Operands: []target.Operand{
-			{Kind: target.EarlyDef, Class: classVR256}, {Kind: target.EarlyDef, Class: classVK},
-			{Kind: target.Use, Class: classGR64}, {Kind: target.Use, Class: classVR128},
-			{Kind: target.Named, Table: 1}, {Kind: target.Use, Class: classVK}, {Kind: target.Use, Class: classVR256},
+			{Kind: target.EarlyDef, Class: classVR256X}, {Kind: target.EarlyDef, Class: classVK},
+			{Kind: target.Use, Class: classGR64}, {Kind: target.Use, Class: classVR128X},
+			{Kind: target.Named, Table: 1}, {Kind: target.Use, Class: classVK}, {Kind: target.Use, Class: classVR256X},
 		},
 		Traits: target.Loads,
 	},
 	{
 		Name: "KSCATTER_v4f64_by_doubles", Asm: "kmovw $5, $0\nvscatterdpd $1, ($2,$3,$4) {$0}",
 		Operands: []target.Operand{
-			{Kind: target.EarlyDef, Class: classVK}, {Kind: target.Use, Class: classVR256},
-			{Kind: target.Use, Class: classGR64}, {Kind: target.Use, Class: classVR128},
+			{Kind: target.EarlyDef, Class: classVK}, {Kind: target.Use, Class: classVR256X},
+			{Kind: target.Use, Class: classGR64}, {Kind: target.Use, Class: classVR128X},
 			{Kind: target.Named, Table: 1}, {Kind: target.Use, Class: classVK},
 		},
 		Traits: target.Stores | target.HasEffects,
@@ -15245,425 +16445,425 @@ var AllInsts = []target.Inst{
 	{
 		Name: "KCMP_eq_v32i8", Asm: "vpcmpb $$0, $2, $1, $0",
 		Operands: []target.Operand{
-			{Class: classVK}, {Kind: target.Use, Class: classVR256}, {Kind: target.Use, Class: classVR256},
+			{Class: classVKX}, {Kind: target.Use, Class: classVR256X}, {Kind: target.Use, Class: classVR256X},
 		},
 		Commutes: [2]uint8{1, 2},
 	},
 	{
 		Name: "KCMP_slt_v32i8", Asm: "vpcmpb $$1, $2, $1, $0",
 		Operands: []target.Operand{
-			{Class: classVK}, {Kind: target.Use, Class: classVR256}, {Kind: target.Use, Class: classVR256},
+			{Class: classVKX}, {Kind: target.Use, Class: classVR256X}, {Kind: target.Use, Class: classVR256X},
 		},
 	},
 	{
 		Name: "KCMP_sle_v32i8", Asm: "vpcmpb $$2, $2, $1, $0",
 		Operands: []target.Operand{
-			{Class: classVK}, {Kind: target.Use, Class: classVR256}, {Kind: target.Use, Class: classVR256},
+			{Class: classVKX}, {Kind: target.Use, Class: classVR256X}, {Kind: target.Use, Class: classVR256X},
 		},
 	},
 	{
 		Name: "KCMP_ne_v32i8", Asm: "vpcmpb $$4, $2, $1, $0",
 		Operands: []target.Operand{
-			{Class: classVK}, {Kind: target.Use, Class: classVR256}, {Kind: target.Use, Class: classVR256},
+			{Class: classVKX}, {Kind: target.Use, Class: classVR256X}, {Kind: target.Use, Class: classVR256X},
 		},
 		Commutes: [2]uint8{1, 2},
 	},
 	{
 		Name: "KCMP_sge_v32i8", Asm: "vpcmpb $$5, $2, $1, $0",
 		Operands: []target.Operand{
-			{Class: classVK}, {Kind: target.Use, Class: classVR256}, {Kind: target.Use, Class: classVR256},
+			{Class: classVKX}, {Kind: target.Use, Class: classVR256X}, {Kind: target.Use, Class: classVR256X},
 		},
 	},
 	{
 		Name: "KCMP_sgt_v32i8", Asm: "vpcmpb $$6, $2, $1, $0",
 		Operands: []target.Operand{
-			{Class: classVK}, {Kind: target.Use, Class: classVR256}, {Kind: target.Use, Class: classVR256},
+			{Class: classVKX}, {Kind: target.Use, Class: classVR256X}, {Kind: target.Use, Class: classVR256X},
 		},
 	},
 	{
 		Name: "KCMP_ult_v32i8", Asm: "vpcmpub $$1, $2, $1, $0",
 		Operands: []target.Operand{
-			{Class: classVK}, {Kind: target.Use, Class: classVR256}, {Kind: target.Use, Class: classVR256},
+			{Class: classVKX}, {Kind: target.Use, Class: classVR256X}, {Kind: target.Use, Class: classVR256X},
 		},
 	},
 	{
 		Name: "KCMP_ule_v32i8", Asm: "vpcmpub $$2, $2, $1, $0",
 		Operands: []target.Operand{
-			{Class: classVK}, {Kind: target.Use, Class: classVR256}, {Kind: target.Use, Class: classVR256},
+			{Class: classVKX}, {Kind: target.Use, Class: classVR256X}, {Kind: target.Use, Class: classVR256X},
 		},
 	},
 	{
 		Name: "KCMP_uge_v32i8", Asm: "vpcmpub $$5, $2, $1, $0",
 		Operands: []target.Operand{
-			{Class: classVK}, {Kind: target.Use, Class: classVR256}, {Kind: target.Use, Class: classVR256},
+			{Class: classVKX}, {Kind: target.Use, Class: classVR256X}, {Kind: target.Use, Class: classVR256X},
 		},
 	},
 	{
 		Name: "KCMP_ugt_v32i8", Asm: "vpcmpub $$6, $2, $1, $0",
 		Operands: []target.Operand{
-			{Class: classVK}, {Kind: target.Use, Class: classVR256}, {Kind: target.Use, Class: classVR256},
+			{Class: classVKX}, {Kind: target.Use, Class: classVR256X}, {Kind: target.Use, Class: classVR256X},
 		},
 	},
 	{
 		Name: "BLENDM_v32i8", Asm: "vpblendmb $2, $3, $0 {$1}",
 		Operands: []target.Operand{
-			{Class: classVR256}, {Kind: target.Use, Class: classVK}, {Kind: target.Use, Class: classVR256},
-			{Kind: target.Use, Class: classVR256},
+			{Class: classVR256X}, {Kind: target.Use, Class: classVK}, {Kind: target.Use, Class: classVR256X},
+			{Kind: target.Use, Class: classVR256X},
 		},
 	},
 	{
 		Name: "MOVM2_v32i8", Asm: "vpmovm2b $1, $0",
-		Operands: []target.Operand{{Class: classVR256}, {Kind: target.Use, Class: classVK}},
+		Operands: []target.Operand{{Class: classVR256X}, {Kind: target.Use, Class: classVKX}},
 	},
 	{
 		Name: "MOV2M_v32i8", Asm: "vpmovb2m $1, $0",
-		Operands: []target.Operand{{Class: classVK}, {Kind: target.Use, Class: classVR256}},
+		Operands: []target.Operand{{Class: classVKX}, {Kind: target.Use, Class: classVR256X}},
 	},
 	{
 		Name: "TESTM_v32i8", Asm: "vptestmb $2, $1, $0",
 		Operands: []target.Operand{
-			{Class: classVK}, {Kind: target.Use, Class: classVR256}, {Kind: target.Use, Class: classVR256},
+			{Class: classVKX}, {Kind: target.Use, Class: classVR256X}, {Kind: target.Use, Class: classVR256X},
 		},
 		Commutes: [2]uint8{1, 2},
 	},
 	{
 		Name: "MASKED_add_v32i8", Asm: "vpaddb $3, $2, $0 {$1}",
 		Operands: []target.Operand{
-			{Class: classVR256}, {Kind: target.Use, Class: classVK}, {Kind: target.Use, Class: classVR256},
-			{Kind: target.Use, Class: classVR256}, {Kind: target.Use, Class: classVR256, Tied: true},
+			{Class: classVR256X}, {Kind: target.Use, Class: classVK}, {Kind: target.Use, Class: classVR256X},
+			{Kind: target.Use, Class: classVR256X}, {Kind: target.Use, Class: classVR256X, Tied: true},
 		},
 		Commutes: [2]uint8{2, 3},
 	},
 	{
 		Name: "MASKED_sub_v32i8", Asm: "vpsubb $3, $2, $0 {$1}",
 		Operands: []target.Operand{
-			{Class: classVR256}, {Kind: target.Use, Class: classVK}, {Kind: target.Use, Class: classVR256},
-			{Kind: target.Use, Class: classVR256}, {Kind: target.Use, Class: classVR256, Tied: true},
+			{Class: classVR256X}, {Kind: target.Use, Class: classVK}, {Kind: target.Use, Class: classVR256X},
+			{Kind: target.Use, Class: classVR256X}, {Kind: target.Use, Class: classVR256X, Tied: true},
 		},
 	},
 	{
 		Name: "MASKED_v32i8rrz", Asm: "vmovdqu8 $2, $0 {$1}{z}",
 		Operands: []target.Operand{
-			{Class: classVR256}, {Kind: target.Use, Class: classVK}, {Kind: target.Use, Class: classVR256},
+			{Class: classVR256X}, {Kind: target.Use, Class: classVK}, {Kind: target.Use, Class: classVR256X},
 		},
 	},
 	{
 		Name: "MASKED_v32i8rm", Asm: "vmovdqu8 $1, $0 {$2}",
 		Operands: []target.Operand{
-			{Class: classVR256}, {Kind: target.Address}, {Kind: target.Use, Class: classVK},
-			{Kind: target.Use, Class: classVR256, Tied: true},
+			{Class: classVR256X}, {Kind: target.Address}, {Kind: target.Use, Class: classVK},
+			{Kind: target.Use, Class: classVR256X, Tied: true},
 		},
 		Traits: target.Loads,
 	},
 	{
 		Name: "MASKED_v32i8rmz", Asm: "vmovdqu8 $1, $0 {$2}{z}",
 		Operands: []target.Operand{
-			{Class: classVR256}, {Kind: target.Address}, {Kind: target.Use, Class: classVK},
+			{Class: classVR256X}, {Kind: target.Address}, {Kind: target.Use, Class: classVK},
 		}, Traits: target.Loads,
 	},
 	{
 		Name: "MASKED_v32i8mr", Asm: "vmovdqu8 $0, $1 {$2}",
 		Operands: []target.Operand{
-			{Kind: target.Use, Class: classVR256}, {Kind: target.Address}, {Kind: target.Use, Class: classVK},
+			{Kind: target.Use, Class: classVR256X}, {Kind: target.Address}, {Kind: target.Use, Class: classVK},
 		},
 		Traits: target.Stores | target.HasEffects,
 	},
 	{
 		Name: "KCMP_eq_v16i16", Asm: "vpcmpw $$0, $2, $1, $0",
 		Operands: []target.Operand{
-			{Class: classVK}, {Kind: target.Use, Class: classVR256}, {Kind: target.Use, Class: classVR256},
+			{Class: classVKX}, {Kind: target.Use, Class: classVR256X}, {Kind: target.Use, Class: classVR256X},
 		},
 		Commutes: [2]uint8{1, 2},
 	},
 	{
 		Name: "KCMP_slt_v16i16", Asm: "vpcmpw $$1, $2, $1, $0",
 		Operands: []target.Operand{
-			{Class: classVK}, {Kind: target.Use, Class: classVR256}, {Kind: target.Use, Class: classVR256},
+			{Class: classVKX}, {Kind: target.Use, Class: classVR256X}, {Kind: target.Use, Class: classVR256X},
 		},
 	},
 	{
 		Name: "KCMP_sle_v16i16", Asm: "vpcmpw $$2, $2, $1, $0",
 		Operands: []target.Operand{
-			{Class: classVK}, {Kind: target.Use, Class: classVR256}, {Kind: target.Use, Class: classVR256},
+			{Class: classVKX}, {Kind: target.Use, Class: classVR256X}, {Kind: target.Use, Class: classVR256X},
 		},
 	},
 	{
 		Name: "KCMP_ne_v16i16", Asm: "vpcmpw $$4, $2, $1, $0",
 		Operands: []target.Operand{
-			{Class: classVK}, {Kind: target.Use, Class: classVR256}, {Kind: target.Use, Class: classVR256},
+			{Class: classVKX}, {Kind: target.Use, Class: classVR256X}, {Kind: target.Use, Class: classVR256X},
 		},
 		Commutes: [2]uint8{1, 2},
 	},
 	{
 		Name: "KCMP_sge_v16i16", Asm: "vpcmpw $$5, $2, $1, $0",
 		Operands: []target.Operand{
-			{Class: classVK}, {Kind: target.Use, Class: classVR256}, {Kind: target.Use, Class: classVR256},
+			{Class: classVKX}, {Kind: target.Use, Class: classVR256X}, {Kind: target.Use, Class: classVR256X},
 		},
 	},
 	{
 		Name: "KCMP_sgt_v16i16", Asm: "vpcmpw $$6, $2, $1, $0",
 		Operands: []target.Operand{
-			{Class: classVK}, {Kind: target.Use, Class: classVR256}, {Kind: target.Use, Class: classVR256},
+			{Class: classVKX}, {Kind: target.Use, Class: classVR256X}, {Kind: target.Use, Class: classVR256X},
 		},
 	},
 	{
 		Name: "KCMP_ult_v16i16", Asm: "vpcmpuw $$1, $2, $1, $0",
 		Operands: []target.Operand{
-			{Class: classVK}, {Kind: target.Use, Class: classVR256}, {Kind: target.Use, Class: classVR256},
+			{Class: classVKX}, {Kind: target.Use, Class: classVR256X}, {Kind: target.Use, Class: classVR256X},
 		},
 	},
 	{
 		Name: "KCMP_ule_v16i16", Asm: "vpcmpuw $$2, $2, $1, $0",
 		Operands: []target.Operand{
-			{Class: classVK}, {Kind: target.Use, Class: classVR256}, {Kind: target.Use, Class: classVR256},
+			{Class: classVKX}, {Kind: target.Use, Class: classVR256X}, {Kind: target.Use, Class: classVR256X},
 		},
 	},
 	{
 		Name: "KCMP_uge_v16i16", Asm: "vpcmpuw $$5, $2, $1, $0",
 		Operands: []target.Operand{
-			{Class: classVK}, {Kind: target.Use, Class: classVR256}, {Kind: target.Use, Class: classVR256},
+			{Class: classVKX}, {Kind: target.Use, Class: classVR256X}, {Kind: target.Use, Class: classVR256X},
 		},
 	},
 	{
 		Name: "KCMP_ugt_v16i16", Asm: "vpcmpuw $$6, $2, $1, $0",
 		Operands: []target.Operand{
-			{Class: classVK}, {Kind: target.Use, Class: classVR256}, {Kind: target.Use, Class: classVR256},
+			{Class: classVKX}, {Kind: target.Use, Class: classVR256X}, {Kind: target.Use, Class: classVR256X},
 		},
 	},
 	{
 		Name: "BLENDM_v16i16", Asm: "vpblendmw $2, $3, $0 {$1}",
 		Operands: []target.Operand{
-			{Class: classVR256}, {Kind: target.Use, Class: classVK}, {Kind: target.Use, Class: classVR256},
-			{Kind: target.Use, Class: classVR256},
+			{Class: classVR256X}, {Kind: target.Use, Class: classVK}, {Kind: target.Use, Class: classVR256X},
+			{Kind: target.Use, Class: classVR256X},
 		},
 	},
 	{
 		Name: "MOVM2_v16i16", Asm: "vpmovm2w $1, $0",
-		Operands: []target.Operand{{Class: classVR256}, {Kind: target.Use, Class: classVK}},
+		Operands: []target.Operand{{Class: classVR256X}, {Kind: target.Use, Class: classVKX}},
 	},
 	{
 		Name: "MOV2M_v16i16", Asm: "vpmovw2m $1, $0",
-		Operands: []target.Operand{{Class: classVK}, {Kind: target.Use, Class: classVR256}},
+		Operands: []target.Operand{{Class: classVKX}, {Kind: target.Use, Class: classVR256X}},
 	},
 	{
 		Name: "TESTM_v16i16", Asm: "vptestmw $2, $1, $0",
 		Operands: []target.Operand{
-			{Class: classVK}, {Kind: target.Use, Class: classVR256}, {Kind: target.Use, Class: classVR256},
+			{Class: classVKX}, {Kind: target.Use, Class: classVR256X}, {Kind: target.Use, Class: classVR256X},
 		},
 		Commutes: [2]uint8{1, 2},
 	},
 	{
 		Name: "MASKED_add_v16i16", Asm: "vpaddw $3, $2, $0 {$1}",
 		Operands: []target.Operand{
-			{Class: classVR256}, {Kind: target.Use, Class: classVK}, {Kind: target.Use, Class: classVR256},
-			{Kind: target.Use, Class: classVR256}, {Kind: target.Use, Class: classVR256, Tied: true},
+			{Class: classVR256X}, {Kind: target.Use, Class: classVK}, {Kind: target.Use, Class: classVR256X},
+			{Kind: target.Use, Class: classVR256X}, {Kind: target.Use, Class: classVR256X, Tied: true},
 		},
 		Commutes: [2]uint8{2, 3},
 	},
 	{
 		Name: "MASKED_sub_v16i16", Asm: "vpsubw $3, $2, $0 {$1}",
 		Operands: []target.Operand{
-			{Class: classVR256}, {Kind: target.Use, Class: classVK}, {Kind: target.Use, Class: classVR256},
-			{Kind: target.Use, Class: classVR256}, {Kind: target.Use, Class: classVR256, Tied: true},
+			{Class: classVR256X}, {Kind: target.Use, Class: classVK}, {Kind: target.Use, Class: classVR256X},
+			{Kind: target.Use, Class: classVR256X}, {Kind: target.Use, Class: classVR256X, Tied: true},
 		},
 	},
 	{
 		Name: "MASKED_v16i16rrz", Asm: "vmovdqu16 $2, $0 {$1}{z}",
 		Operands: []target.Operand{
-			{Class: classVR256}, {Kind: target.Use, Class: classVK}, {Kind: target.Use, Class: classVR256},
+			{Class: classVR256X}, {Kind: target.Use, Class: classVK}, {Kind: target.Use, Class: classVR256X},
 		},
 	},
 	{
 		Name: "MASKED_v16i16rm", Asm: "vmovdqu16 $1, $0 {$2}",
 		Operands: []target.Operand{
-			{Class: classVR256}, {Kind: target.Address}, {Kind: target.Use, Class: classVK},
-			{Kind: target.Use, Class: classVR256, Tied: true},
+			{Class: classVR256X}, {Kind: target.Address}, {Kind: target.Use, Class: classVK},
+			{Kind: target.Use, Class: classVR256X, Tied: true},
 		},
 		Traits: target.Loads,
 	},
 	{
 		Name: "MASKED_v16i16rmz", Asm: "vmovdqu16 $1, $0 {$2}{z}",
 		Operands: []target.Operand{
-			{Class: classVR256}, {Kind: target.Address}, {Kind: target.Use, Class: classVK},
+			{Class: classVR256X}, {Kind: target.Address}, {Kind: target.Use, Class: classVK},
 		}, Traits: target.Loads,
 	},
 	{
 		Name: "MASKED_v16i16mr", Asm: "vmovdqu16 $0, $1 {$2}",
 		Operands: []target.Operand{
-			{Kind: target.Use, Class: classVR256}, {Kind: target.Address}, {Kind: target.Use, Class: classVK},
+			{Kind: target.Use, Class: classVR256X}, {Kind: target.Address}, {Kind: target.Use, Class: classVK},
 		},
 		Traits: target.Stores | target.HasEffects,
 	},
 	{
 		Name: "KCMP_eq_v8i32", Asm: "vpcmpd $$0, $2, $1, $0",
 		Operands: []target.Operand{
-			{Class: classVK}, {Kind: target.Use, Class: classVR256}, {Kind: target.Use, Class: classVR256},
+			{Class: classVKX}, {Kind: target.Use, Class: classVR256X}, {Kind: target.Use, Class: classVR256X},
 		},
 		Commutes: [2]uint8{1, 2},
 	},
 	{
 		Name: "KCMP_slt_v8i32", Asm: "vpcmpd $$1, $2, $1, $0",
 		Operands: []target.Operand{
-			{Class: classVK}, {Kind: target.Use, Class: classVR256}, {Kind: target.Use, Class: classVR256},
+			{Class: classVKX}, {Kind: target.Use, Class: classVR256X}, {Kind: target.Use, Class: classVR256X},
 		},
 	},
 	{
 		Name: "KCMP_sle_v8i32", Asm: "vpcmpd $$2, $2, $1, $0",
 		Operands: []target.Operand{
-			{Class: classVK}, {Kind: target.Use, Class: classVR256}, {Kind: target.Use, Class: classVR256},
+			{Class: classVKX}, {Kind: target.Use, Class: classVR256X}, {Kind: target.Use, Class: classVR256X},
 		},
 	},
 	{
 		Name: "KCMP_ne_v8i32", Asm: "vpcmpd $$4, $2, $1, $0",
 		Operands: []target.Operand{
-			{Class: classVK}, {Kind: target.Use, Class: classVR256}, {Kind: target.Use, Class: classVR256},
+			{Class: classVKX}, {Kind: target.Use, Class: classVR256X}, {Kind: target.Use, Class: classVR256X},
 		},
 		Commutes: [2]uint8{1, 2},
 	},
 	{
 		Name: "KCMP_sge_v8i32", Asm: "vpcmpd $$5, $2, $1, $0",
 		Operands: []target.Operand{
-			{Class: classVK}, {Kind: target.Use, Class: classVR256}, {Kind: target.Use, Class: classVR256},
+			{Class: classVKX}, {Kind: target.Use, Class: classVR256X}, {Kind: target.Use, Class: classVR256X},
 		},
 	},
 	{
 		Name: "KCMP_sgt_v8i32", Asm: "vpcmpd $$6, $2, $1, $0",
 		Operands: []target.Operand{
-			{Class: classVK}, {Kind: target.Use, Class: classVR256}, {Kind: target.Use, Class: classVR256},
+			{Class: classVKX}, {Kind: target.Use, Class: classVR256X}, {Kind: target.Use, Class: classVR256X},
 		},
 	},
 	{
 		Name: "KCMP_ult_v8i32", Asm: "vpcmpud $$1, $2, $1, $0",
 		Operands: []target.Operand{
-			{Class: classVK}, {Kind: target.Use, Class: classVR256}, {Kind: target.Use, Class: classVR256},
+			{Class: classVKX}, {Kind: target.Use, Class: classVR256X}, {Kind: target.Use, Class: classVR256X},
 		},
 	},
 	{
 		Name: "KCMP_ule_v8i32", Asm: "vpcmpud $$2, $2, $1, $0",
 		Operands: []target.Operand{
-			{Class: classVK}, {Kind: target.Use, Class: classVR256}, {Kind: target.Use, Class: classVR256},
+			{Class: classVKX}, {Kind: target.Use, Class: classVR256X}, {Kind: target.Use, Class: classVR256X},
 		},
 	},
 	{
 		Name: "KCMP_uge_v8i32", Asm: "vpcmpud $$5, $2, $1, $0",
 		Operands: []target.Operand{
-			{Class: classVK}, {Kind: target.Use, Class: classVR256}, {Kind: target.Use, Class: classVR256},
+			{Class: classVKX}, {Kind: target.Use, Class: classVR256X}, {Kind: target.Use, Class: classVR256X},
 		},
 	},
 	{
 		Name: "KCMP_ugt_v8i32", Asm: "vpcmpud $$6, $2, $1, $0",
 		Operands: []target.Operand{
-			{Class: classVK}, {Kind: target.Use, Class: classVR256}, {Kind: target.Use, Class: classVR256},
+			{Class: classVKX}, {Kind: target.Use, Class: classVR256X}, {Kind: target.Use, Class: classVR256X},
 		},
 	},
 	{
 		Name: "BLENDM_v8i32", Asm: "vpblendmd $2, $3, $0 {$1}",
 		Operands: []target.Operand{
-			{Class: classVR256}, {Kind: target.Use, Class: classVK}, {Kind: target.Use, Class: classVR256},
-			{Kind: target.Use, Class: classVR256},
+			{Class: classVR256X}, {Kind: target.Use, Class: classVK}, {Kind: target.Use, Class: classVR256X},
+			{Kind: target.Use, Class: classVR256X},
 		},
 	},
 	{
 		Name: "MOVM2_v8i32", Asm: "vpmovm2d $1, $0",
-		Operands: []target.Operand{{Class: classVR256}, {Kind: target.Use, Class: classVK}},
+		Operands: []target.Operand{{Class: classVR256X}, {Kind: target.Use, Class: classVKX}},
 	},
 	{
 		Name: "MOV2M_v8i32", Asm: "vpmovd2m $1, $0",
-		Operands: []target.Operand{{Class: classVK}, {Kind: target.Use, Class: classVR256}},
+		Operands: []target.Operand{{Class: classVKX}, {Kind: target.Use, Class: classVR256X}},
 	},
 	{
 		Name: "TESTM_v8i32", Asm: "vptestmd $2, $1, $0",
 		Operands: []target.Operand{
-			{Class: classVK}, {Kind: target.Use, Class: classVR256}, {Kind: target.Use, Class: classVR256},
+			{Class: classVKX}, {Kind: target.Use, Class: classVR256X}, {Kind: target.Use, Class: classVR256X},
 		},
 		Commutes: [2]uint8{1, 2},
 	},
 	{
 		Name: "MASKED_add_v8i32", Asm: "vpaddd $3, $2, $0 {$1}",
 		Operands: []target.Operand{
-			{Class: classVR256}, {Kind: target.Use, Class: classVK}, {Kind: target.Use, Class: classVR256},
-			{Kind: target.Use, Class: classVR256}, {Kind: target.Use, Class: classVR256, Tied: true},
+			{Class: classVR256X}, {Kind: target.Use, Class: classVK}, {Kind: target.Use, Class: classVR256X},
+			{Kind: target.Use, Class: classVR256X}, {Kind: target.Use, Class: classVR256X, Tied: true},
 		},
 		Commutes: [2]uint8{2, 3},
 	},
 	{
 		Name: "MASKED_sub_v8i32", Asm: "vpsubd $3, $2, $0 {$1}",
 		Operands: []target.Operand{
-			{Class: classVR256}, {Kind: target.Use, Class: classVK}, {Kind: target.Use, Class: classVR256},
-			{Kind: target.Use, Class: classVR256}, {Kind: target.Use, Class: classVR256, Tied: true},
+			{Class: classVR256X}, {Kind: target.Use, Class: classVK}, {Kind: target.Use, Class: classVR256X},
+			{Kind: target.Use, Class: classVR256X}, {Kind: target.Use, Class: classVR256X, Tied: true},
 		},
 	},
 	{
 		Name: "MASKED_or_v8i32", Asm: "vpord $3, $2, $0 {$1}",
 		Operands: []target.Operand{
-			{Class: classVR256}, {Kind: target.Use, Class: classVK}, {Kind: target.Use, Class: classVR256},
-			{Kind: target.Use, Class: classVR256}, {Kind: target.Use, Class: classVR256, Tied: true},
+			{Class: classVR256X}, {Kind: target.Use, Class: classVK}, {Kind: target.Use, Class: classVR256X},
+			{Kind: target.Use, Class: classVR256X}, {Kind: target.Use, Class: classVR256X, Tied: true},
 		},
 		Commutes: [2]uint8{2, 3},
 	},
 	{
 		Name: "MASKED_xor_v8i32", Asm: "vpxord $3, $2, $0 {$1}",
 		Operands: []target.Operand{
-			{Class: classVR256}, {Kind: target.Use, Class: classVK}, {Kind: target.Use, Class: classVR256},
-			{Kind: target.Use, Class: classVR256}, {Kind: target.Use, Class: classVR256, Tied: true},
+			{Class: classVR256X}, {Kind: target.Use, Class: classVK}, {Kind: target.Use, Class: classVR256X},
+			{Kind: target.Use, Class: classVR256X}, {Kind: target.Use, Class: classVR256X, Tied: true},
 		},
 		Commutes: [2]uint8{2, 3},
 	},
 	{
 		Name: "MASKED_v8i32rrz", Asm: "vmovdqu32 $2, $0 {$1}{z}",
 		Operands: []target.Operand{
-			{Class: classVR256}, {Kind: target.Use, Class: classVK}, {Kind: target.Use, Class: classVR256},
+			{Class: classVR256X}, {Kind: target.Use, Class: classVK}, {Kind: target.Use, Class: classVR256X},
 		},
 	},
 	{
 		Name: "MASKED_v8i32rm", Asm: "vmovdqu32 $1, $0 {$2}",
 		Operands: []target.Operand{
-			{Class: classVR256}, {Kind: target.Address}, {Kind: target.Use, Class: classVK},
-			{Kind: target.Use, Class: classVR256, Tied: true},
+			{Class: classVR256X}, {Kind: target.Address}, {Kind: target.Use, Class: classVK},
+			{Kind: target.Use, Class: classVR256X, Tied: true},
 		},
 		Traits: target.Loads,
 	},
 	{
 		Name: "MASKED_v8i32rmz", Asm: "vmovdqu32 $1, $0 {$2}{z}",
 		Operands: []target.Operand{
-			{Class: classVR256}, {Kind: target.Address}, {Kind: target.Use, Class: classVK},
+			{Class: classVR256X}, {Kind: target.Address}, {Kind: target.Use, Class: classVK},
 		}, Traits: target.Loads,
 	},
 	{
 		Name: "MASKED_v8i32mr", Asm: "vmovdqu32 $0, $1 {$2}",
 		Operands: []target.Operand{
-			{Kind: target.Use, Class: classVR256}, {Kind: target.Address}, {Kind: target.Use, Class: classVK},
+			{Kind: target.Use, Class: classVR256X}, {Kind: target.Address}, {Kind: target.Use, Class: classVK},
 		},
 		Traits: target.Stores | target.HasEffects,
 	},
 	{
 		Name: "EXPAND_v8i32", Asm: "vpexpandd $1, $0 {$2}",
 		Operands: []target.Operand{
-			{Class: classVR256}, {Kind: target.Address}, {Kind: target.Use, Class: classVK},
-			{Kind: target.Use, Class: classVR256, Tied: true},
+			{Class: classVR256X}, {Kind: target.Address}, {Kind: target.Use, Class: classVK},
+			{Kind: target.Use, Class: classVR256X, Tied: true},
 		},
 		Traits: target.Loads,
 	},
 	{
 		Name: "COMPRESS_v8i32", Asm: "vpcompressd $0, $1 {$2}",
 		Operands: []target.Operand{
-			{Kind: target.Use, Class: classVR256}, {Kind: target.Address}, {Kind: target.Use, Class: classVK},
+			{Kind: target.Use, Class: classVR256X}, {Kind: target.Address}, {Kind: target.Use, Class: classVK},
 		},
 		Traits: target.Stores | target.HasEffects,
 	},
 	{
 		Name: "KGATHER_v8i32", Asm: "vmovaps $4, $0\nkmovw $3, $1\nvpgatherqd (,$2), $0 {$1}",
 		Operands: []target.Operand{
-			{Kind: target.EarlyDef, Class: classVR256}, {Kind: target.EarlyDef, Class: classVK},
+			{Kind: target.EarlyDef, Class: classVR256X}, {Kind: target.EarlyDef, Class: classVK},
 			{Kind: target.Use, Class: classVR512}, {Kind: target.Use, Class: classVK},
-			{Kind: target.Use, Class: classVR256},
+			{Kind: target.Use, Class: classVR256X},
 		},
 		Traits: target.Loads,
 	},
 	{
 		Name: "KSCATTER_v8i32", Asm: "kmovw $3, $0\nvpscatterqd $1, (,$2) {$0}",
 		Operands: []target.Operand{
-			{Kind: target.EarlyDef, Class: classVK}, {Kind: target.Use, Class: classVR256},
+			{Kind: target.EarlyDef, Class: classVK}, {Kind: target.Use, Class: classVR256X},
 			{Kind: target.Use, Class: classVR512}, {Kind: target.Use, Class: classVK},
 		},
 		Traits: target.Stores | target.HasEffects,
@@ -15671,16 +16871,16 @@ var AllInsts = []target.Inst{
 	{
 		Name: "KGATHER_v8i32_by_quads", Asm: "vmovaps $6, $0\nkmovw $5, $1\nvpgatherqd ($2,$3,$4), $0 {$1}",
 		Operands: []target.Operand{
-			{Kind: target.EarlyDef, Class: classVR256}, {Kind: target.EarlyDef, Class: classVK},
+			{Kind: target.EarlyDef, Class: classVR256X}, {Kind: target.EarlyDef, Class: classVK},
 			{Kind: target.Use, Class: classGR64}, {Kind: target.Use, Class: classVR512},
-			{Kind: target.Named, Table: 1}, {Kind: target.Use, Class: classVK}, {Kind: target.Use, Class: classVR256},
+			{Kind: target.Named, Table: 1}, {Kind: target.Use, Class: classVK}, {Kind: target.Use, Class: classVR256X},
 		},
 		Traits: target.Loads,
 	},
 	{
 		Name: "KSCATTER_v8i32_by_quads", Asm: "kmovw $5, $0\nvpscatterqd $1, ($2,$3,$4) {$0}",
 		Operands: []target.Operand{
-			{Kind: target.EarlyDef, Class: classVK}, {Kind: target.Use, Class: classVR256},
+			{Kind: target.EarlyDef, Class: classVK}, {Kind: target.Use, Class: classVR256X},
 			{Kind: target.Use, Class: classGR64}, {Kind: target.Use, Class: classVR512},
 			{Kind: target.Named, Table: 1}, {Kind: target.Use, Class: classVK},
 		},
@@ -15689,17 +16889,17 @@ var AllInsts = []target.Inst{
 	{
 		Name: "KGATHER_v8i32_by_doubles", Asm: "vmovaps $6, $0\nkmovw $5, $1\nvpgatherdd ($2,$3,$4), $0 {$1}",
 		Operands: []target.Operand{
-			{Kind: target.EarlyDef, Class: classVR256}, {Kind: target.EarlyDef, Class: classVK},
-			{Kind: target.Use, Class: classGR64}, {Kind: target.Use, Class: classVR256},
-			{Kind: target.Named, Table: 1}, {Kind: target.Use, Class: classVK}, {Kind: target.Use, Class: classVR256},
+			{Kind: target.EarlyDef, Class: classVR256X}, {Kind: target.EarlyDef, Class: classVK},
+			{Kind: target.Use, Class: classGR64}, {Kind: target.Use, Class: classVR256X},
+			{Kind: target.Named, Table: 1}, {Kind: target.Use, Class: classVK}, {Kind: target.Use, Class: classVR256X},
 		},
 		Traits: target.Loads,
 	},
 	{
 		Name: "KSCATTER_v8i32_by_doubles", Asm: "kmovw $5, $0\nvpscatterdd $1, ($2,$3,$4) {$0}",
 		Operands: []target.Operand{
-			{Kind: target.EarlyDef, Class: classVK}, {Kind: target.Use, Class: classVR256},
-			{Kind: target.Use, Class: classGR64}, {Kind: target.Use, Class: classVR256},
+			{Kind: target.EarlyDef, Class: classVK}, {Kind: target.Use, Class: classVR256X},
+			{Kind: target.Use, Class: classGR64}, {Kind: target.Use, Class: classVR256X},
 			{Kind: target.Named, Table: 1}, {Kind: target.Use, Class: classVK},
 		},
 		Traits: target.Stores | target.HasEffects,
@@ -15707,191 +16907,191 @@ var AllInsts = []target.Inst{
 	{
 		Name: "KCMP_eq_v4i64", Asm: "vpcmpq $$0, $2, $1, $0",
 		Operands: []target.Operand{
-			{Class: classVK}, {Kind: target.Use, Class: classVR256}, {Kind: target.Use, Class: classVR256},
+			{Class: classVKX}, {Kind: target.Use, Class: classVR256X}, {Kind: target.Use, Class: classVR256X},
 		},
 		Commutes: [2]uint8{1, 2},
 	},
 	{
 		Name: "KCMP_slt_v4i64", Asm: "vpcmpq $$1, $2, $1, $0",
 		Operands: []target.Operand{
-			{Class: classVK}, {Kind: target.Use, Class: classVR256}, {Kind: target.Use, Class: classVR256},
+			{Class: classVKX}, {Kind: target.Use, Class: classVR256X}, {Kind: target.Use, Class: classVR256X},
 		},
 	},
 	{
 		Name: "KCMP_sle_v4i64", Asm: "vpcmpq $$2, $2, $1, $0",
 		Operands: []target.Operand{
-			{Class: classVK}, {Kind: target.Use, Class: classVR256}, {Kind: target.Use, Class: classVR256},
+			{Class: classVKX}, {Kind: target.Use, Class: classVR256X}, {Kind: target.Use, Class: classVR256X},
 		},
 	},
 	{
 		Name: "KCMP_ne_v4i64", Asm: "vpcmpq $$4, $2, $1, $0",
 		Operands: []target.Operand{
-			{Class: classVK}, {Kind: target.Use, Class: classVR256}, {Kind: target.Use, Class: classVR256},
+			{Class: classVKX}, {Kind: target.Use, Class: classVR256X}, {Kind: target.Use, Class: classVR256X},
 		},
 		Commutes: [2]uint8{1, 2},
 	},
 	{
 		Name: "KCMP_sge_v4i64", Asm: "vpcmpq $$5, $2, $1, $0",
 		Operands: []target.Operand{
-			{Class: classVK}, {Kind: target.Use, Class: classVR256}, {Kind: target.Use, Class: classVR256},
+			{Class: classVKX}, {Kind: target.Use, Class: classVR256X}, {Kind: target.Use, Class: classVR256X},
 		},
 	},
 	{
 		Name: "KCMP_sgt_v4i64", Asm: "vpcmpq $$6, $2, $1, $0",
 		Operands: []target.Operand{
-			{Class: classVK}, {Kind: target.Use, Class: classVR256}, {Kind: target.Use, Class: classVR256},
+			{Class: classVKX}, {Kind: target.Use, Class: classVR256X}, {Kind: target.Use, Class: classVR256X},
 		},
 	},
 	{
 		Name: "KCMP_ult_v4i64", Asm: "vpcmpuq $$1, $2, $1, $0",
 		Operands: []target.Operand{
-			{Class: classVK}, {Kind: target.Use, Class: classVR256}, {Kind: target.Use, Class: classVR256},
+			{Class: classVKX}, {Kind: target.Use, Class: classVR256X}, {Kind: target.Use, Class: classVR256X},
 		},
 	},
 	{
 		Name: "KCMP_ule_v4i64", Asm: "vpcmpuq $$2, $2, $1, $0",
 		Operands: []target.Operand{
-			{Class: classVK}, {Kind: target.Use, Class: classVR256}, {Kind: target.Use, Class: classVR256},
+			{Class: classVKX}, {Kind: target.Use, Class: classVR256X}, {Kind: target.Use, Class: classVR256X},
 		},
 	},
 	{
 		Name: "KCMP_uge_v4i64", Asm: "vpcmpuq $$5, $2, $1, $0",
 		Operands: []target.Operand{
-			{Class: classVK}, {Kind: target.Use, Class: classVR256}, {Kind: target.Use, Class: classVR256},
+			{Class: classVKX}, {Kind: target.Use, Class: classVR256X}, {Kind: target.Use, Class: classVR256X},
 		},
 	},
 	{
 		Name: "KCMP_ugt_v4i64", Asm: "vpcmpuq $$6, $2, $1, $0",
 		Operands: []target.Operand{
-			{Class: classVK}, {Kind: target.Use, Class: classVR256}, {Kind: target.Use, Class: classVR256},
+			{Class: classVKX}, {Kind: target.Use, Class: classVR256X}, {Kind: target.Use, Class: classVR256X},
 		},
 	},
 	{
 		Name: "BLENDM_v4i64", Asm: "vpblendmq $2, $3, $0 {$1}",
 		Operands: []target.Operand{
-			{Class: classVR256}, {Kind: target.Use, Class: classVK}, {Kind: target.Use, Class: classVR256},
-			{Kind: target.Use, Class: classVR256},
+			{Class: classVR256X}, {Kind: target.Use, Class: classVK}, {Kind: target.Use, Class: classVR256X},
+			{Kind: target.Use, Class: classVR256X},
 		},
 	},
 	{
 		Name: "MOVM2_v4i64", Asm: "vpmovm2q $1, $0",
-		Operands: []target.Operand{{Class: classVR256}, {Kind: target.Use, Class: classVK}},
+		Operands: []target.Operand{{Class: classVR256X}, {Kind: target.Use, Class: classVKX}},
 	},
 	{
 		Name: "MOV2M_v4i64", Asm: "vpmovq2m $1, $0",
-		Operands: []target.Operand{{Class: classVK}, {Kind: target.Use, Class: classVR256}},
+		Operands: []target.Operand{{Class: classVKX}, {Kind: target.Use, Class: classVR256X}},
 	},
 	{
 		Name: "TESTM_v4i64", Asm: "vptestmq $2, $1, $0",
 		Operands: []target.Operand{
-			{Class: classVK}, {Kind: target.Use, Class: classVR256}, {Kind: target.Use, Class: classVR256},
+			{Class: classVKX}, {Kind: target.Use, Class: classVR256X}, {Kind: target.Use, Class: classVR256X},
 		},
 		Commutes: [2]uint8{1, 2},
 	},
 	{
 		Name: "MASKED_add_v4i64", Asm: "vpaddq $3, $2, $0 {$1}",
 		Operands: []target.Operand{
-			{Class: classVR256}, {Kind: target.Use, Class: classVK}, {Kind: target.Use, Class: classVR256},
-			{Kind: target.Use, Class: classVR256}, {Kind: target.Use, Class: classVR256, Tied: true},
+			{Class: classVR256X}, {Kind: target.Use, Class: classVK}, {Kind: target.Use, Class: classVR256X},
+			{Kind: target.Use, Class: classVR256X}, {Kind: target.Use, Class: classVR256X, Tied: true},
 		},
 		Commutes: [2]uint8{2, 3},
 	},
 	{
 		Name: "MASKED_sub_v4i64", Asm: "vpsubq $3, $2, $0 {$1}",
 		Operands: []target.Operand{
-			{Class: classVR256}, {Kind: target.Use, Class: classVK}, {Kind: target.Use, Class: classVR256},
-			{Kind: target.Use, Class: classVR256}, {Kind: target.Use, Class: classVR256, Tied: true},
+			{Class: classVR256X}, {Kind: target.Use, Class: classVK}, {Kind: target.Use, Class: classVR256X},
+			{Kind: target.Use, Class: classVR256X}, {Kind: target.Use, Class: classVR256X, Tied: true},
 		},
 	},
 	{
 		Name: "MASKED_or_v4i64", Asm: "vporq $3, $2, $0 {$1}",
 		Operands: []target.Operand{
-			{Class: classVR256}, {Kind: target.Use, Class: classVK}, {Kind: target.Use, Class: classVR256},
-			{Kind: target.Use, Class: classVR256}, {Kind: target.Use, Class: classVR256, Tied: true},
+			{Class: classVR256X}, {Kind: target.Use, Class: classVK}, {Kind: target.Use, Class: classVR256X},
+			{Kind: target.Use, Class: classVR256X}, {Kind: target.Use, Class: classVR256X, Tied: true},
 		},
 		Commutes: [2]uint8{2, 3},
 	},
 	{
 		Name: "MASKED_xor_v4i64", Asm: "vpxorq $3, $2, $0 {$1}",
 		Operands: []target.Operand{
-			{Class: classVR256}, {Kind: target.Use, Class: classVK}, {Kind: target.Use, Class: classVR256},
-			{Kind: target.Use, Class: classVR256}, {Kind: target.Use, Class: classVR256, Tied: true},
+			{Class: classVR256X}, {Kind: target.Use, Class: classVK}, {Kind: target.Use, Class: classVR256X},
+			{Kind: target.Use, Class: classVR256X}, {Kind: target.Use, Class: classVR256X, Tied: true},
 		},
 		Commutes: [2]uint8{2, 3},
 	},
 	{
 		Name: "MASKED_v4i64rrz", Asm: "vmovdqu64 $2, $0 {$1}{z}",
 		Operands: []target.Operand{
-			{Class: classVR256}, {Kind: target.Use, Class: classVK}, {Kind: target.Use, Class: classVR256},
+			{Class: classVR256X}, {Kind: target.Use, Class: classVK}, {Kind: target.Use, Class: classVR256X},
 		},
 	},
 	{
 		Name: "MASKED_v4i64rm", Asm: "vmovdqu64 $1, $0 {$2}",
 		Operands: []target.Operand{
-			{Class: classVR256}, {Kind: target.Address}, {Kind: target.Use, Class: classVK},
-			{Kind: target.Use, Class: classVR256, Tied: true},
+			{Class: classVR256X}, {Kind: target.Address}, {Kind: target.Use, Class: classVK},
+			{Kind: target.Use, Class: classVR256X, Tied: true},
 		},
 		Traits: target.Loads,
 	},
 	{
 		Name: "MASKED_v4i64rmz", Asm: "vmovdqu64 $1, $0 {$2}{z}",
 		Operands: []target.Operand{
-			{Class: classVR256}, {Kind: target.Address}, {Kind: target.Use, Class: classVK},
+			{Class: classVR256X}, {Kind: target.Address}, {Kind: target.Use, Class: classVK},
 		}, Traits: target.Loads,
 	},
 	{
 		Name: "MASKED_v4i64mr", Asm: "vmovdqu64 $0, $1 {$2}",
 		Operands: []target.Operand{
-			{Kind: target.Use, Class: classVR256}, {Kind: target.Address}, {Kind: target.Use, Class: classVK},
+			{Kind: target.Use, Class: classVR256X}, {Kind: target.Address}, {Kind: target.Use, Class: classVK},
 		},
 		Traits: target.Stores | target.HasEffects,
 	},
 	{
 		Name: "EXPAND_v4i64", Asm: "vpexpandq $1, $0 {$2}",
 		Operands: []target.Operand{
-			{Class: classVR256}, {Kind: target.Address}, {Kind: target.Use, Class: classVK},
-			{Kind: target.Use, Class: classVR256, Tied: true},
+			{Class: classVR256X}, {Kind: target.Address}, {Kind: target.Use, Class: classVK},
+			{Kind: target.Use, Class: classVR256X, Tied: true},
 		},
 		Traits: target.Loads,
 	},
 	{
 		Name: "COMPRESS_v4i64", Asm: "vpcompressq $0, $1 {$2}",
 		Operands: []target.Operand{
-			{Kind: target.Use, Class: classVR256}, {Kind: target.Address}, {Kind: target.Use, Class: classVK},
+			{Kind: target.Use, Class: classVR256X}, {Kind: target.Address}, {Kind: target.Use, Class: classVK},
 		},
 		Traits: target.Stores | target.HasEffects,
 	},
 	{
 		Name: "KGATHER_v4i64", Asm: "vmovaps $4, $0\nkmovw $3, $1\nvpgatherqq (,$2), $0 {$1}",
 		Operands: []target.Operand{
-			{Kind: target.EarlyDef, Class: classVR256}, {Kind: target.EarlyDef, Class: classVK},
-			{Kind: target.Use, Class: classVR256}, {Kind: target.Use, Class: classVK},
-			{Kind: target.Use, Class: classVR256},
+			{Kind: target.EarlyDef, Class: classVR256X}, {Kind: target.EarlyDef, Class: classVK},
+			{Kind: target.Use, Class: classVR256X}, {Kind: target.Use, Class: classVK},
+			{Kind: target.Use, Class: classVR256X},
 		},
 		Traits: target.Loads,
 	},
 	{
 		Name: "KSCATTER_v4i64", Asm: "kmovw $3, $0\nvpscatterqq $1, (,$2) {$0}",
 		Operands: []target.Operand{
-			{Kind: target.EarlyDef, Class: classVK}, {Kind: target.Use, Class: classVR256},
-			{Kind: target.Use, Class: classVR256}, {Kind: target.Use, Class: classVK},
+			{Kind: target.EarlyDef, Class: classVK}, {Kind: target.Use, Class: classVR256X},
+			{Kind: target.Use, Class: classVR256X}, {Kind: target.Use, Class: classVK},
 		},
 		Traits: target.Stores | target.HasEffects,
 	},
 	{
 		Name: "KGATHER_v4i64_by_quads", Asm: "vmovaps $6, $0\nkmovw $5, $1\nvpgatherqq ($2,$3,$4), $0 {$1}",
 		Operands: []target.Operand{
-			{Kind: target.EarlyDef, Class: classVR256}, {Kind: target.EarlyDef, Class: classVK},
-			{Kind: target.Use, Class: classGR64}, {Kind: target.Use, Class: classVR256},
-			{Kind: target.Named, Table: 1}, {Kind: target.Use, Class: classVK}, {Kind: target.Use, Class: classVR256},
+			{Kind: target.EarlyDef, Class: classVR256X}, {Kind: target.EarlyDef, Class: classVK},
+			{Kind: target.Use, Class: classGR64}, {Kind: target.Use, Class: classVR256X},
+			{Kind: target.Named, Table: 1}, {Kind: target.Use, Class: classVK}, {Kind: target.Use, Class: classVR256X},
 		},
 		Traits: target.Loads,
 	},
 	{
 		Name: "KSCATTER_v4i64_by_quads", Asm: "kmovw $5, $0\nvpscatterqq $1, ($2,$3,$4) {$0}",
 		Operands: []target.Operand{
-			{Kind: target.EarlyDef, Class: classVK}, {Kind: target.Use, Class: classVR256},
-			{Kind: target.Use, Class: classGR64}, {Kind: target.Use, Class: classVR256},
+			{Kind: target.EarlyDef, Class: classVK}, {Kind: target.Use, Class: classVR256X},
+			{Kind: target.Use, Class: classGR64}, {Kind: target.Use, Class: classVR256X},
 			{Kind: target.Named, Table: 1}, {Kind: target.Use, Class: classVK},
 		},
 		Traits: target.Stores | target.HasEffects,
@@ -15899,17 +17099,17 @@ var AllInsts = []target.Inst{
 	{
 		Name: "KGATHER_v4i64_by_doubles", Asm: "vmovaps $6, $0\nkmovw $5, $1\nvpgatherdq ($2,$3,$4), $0 {$1}",
 		Operands: []target.Operand{
-			{Kind: target.EarlyDef, Class: classVR256}, {Kind: target.EarlyDef, Class: classVK},
-			{Kind: target.Use, Class: classGR64}, {Kind: target.Use, Class: classVR128},
-			{Kind: target.Named, Table: 1}, {Kind: target.Use, Class: classVK}, {Kind: target.Use, Class: classVR256},
+			{Kind: target.EarlyDef, Class: classVR256X}, {Kind: target.EarlyDef, Class: classVK},
+			{Kind: target.Use, Class: classGR64}, {Kind: target.Use, Class: classVR128X},
+			{Kind: target.Named, Table: 1}, {Kind: target.Use, Class: classVK}, {Kind: target.Use, Class: classVR256X},
 		},
 		Traits: target.Loads,
 	},
 	{
 		Name: "KSCATTER_v4i64_by_doubles", Asm: "kmovw $5, $0\nvpscatterdq $1, ($2,$3,$4) {$0}",
 		Operands: []target.Operand{
-			{Kind: target.EarlyDef, Class: classVK}, {Kind: target.Use, Class: classVR256},
-			{Kind: target.Use, Class: classGR64}, {Kind: target.Use, Class: classVR128},
+			{Kind: target.EarlyDef, Class: classVK}, {Kind: target.Use, Class: classVR256X},
+			{Kind: target.Use, Class: classGR64}, {Kind: target.Use, Class: classVR128X},
 			{Kind: target.Named, Table: 1}, {Kind: target.Use, Class: classVK},
 		},
 		Traits: target.Stores | target.HasEffects,
@@ -15917,91 +17117,91 @@ var AllInsts = []target.Inst{
 	{
 		Name: "KCMP_foeq_v16f32", Asm: "vcmpps $$0, $2, $1, $0",
 		Operands: []target.Operand{
-			{Class: classVK}, {Kind: target.Use, Class: classVR512}, {Kind: target.Use, Class: classVR512},
+			{Class: classVKX}, {Kind: target.Use, Class: classVR512}, {Kind: target.Use, Class: classVR512},
 		},
 		Commutes: [2]uint8{1, 2},
 	},
 	{
 		Name: "KCMP_folt_v16f32", Asm: "vcmpps $$1, $2, $1, $0",
 		Operands: []target.Operand{
-			{Class: classVK}, {Kind: target.Use, Class: classVR512}, {Kind: target.Use, Class: classVR512},
+			{Class: classVKX}, {Kind: target.Use, Class: classVR512}, {Kind: target.Use, Class: classVR512},
 		},
 	},
 	{
 		Name: "KCMP_fole_v16f32", Asm: "vcmpps $$2, $2, $1, $0",
 		Operands: []target.Operand{
-			{Class: classVK}, {Kind: target.Use, Class: classVR512}, {Kind: target.Use, Class: classVR512},
+			{Class: classVKX}, {Kind: target.Use, Class: classVR512}, {Kind: target.Use, Class: classVR512},
 		},
 	},
 	{
 		Name: "KCMP_funo_v16f32", Asm: "vcmpps $$3, $2, $1, $0",
 		Operands: []target.Operand{
-			{Class: classVK}, {Kind: target.Use, Class: classVR512}, {Kind: target.Use, Class: classVR512},
+			{Class: classVKX}, {Kind: target.Use, Class: classVR512}, {Kind: target.Use, Class: classVR512},
 		},
 		Commutes: [2]uint8{1, 2},
 	},
 	{
 		Name: "KCMP_fune_v16f32", Asm: "vcmpps $$4, $2, $1, $0",
 		Operands: []target.Operand{
-			{Class: classVK}, {Kind: target.Use, Class: classVR512}, {Kind: target.Use, Class: classVR512},
+			{Class: classVKX}, {Kind: target.Use, Class: classVR512}, {Kind: target.Use, Class: classVR512},
 		},
 		Commutes: [2]uint8{1, 2},
 	},
 	{
 		Name: "KCMP_fuge_v16f32", Asm: "vcmpps $$5, $2, $1, $0",
 		Operands: []target.Operand{
-			{Class: classVK}, {Kind: target.Use, Class: classVR512}, {Kind: target.Use, Class: classVR512},
+			{Class: classVKX}, {Kind: target.Use, Class: classVR512}, {Kind: target.Use, Class: classVR512},
 		},
 	},
 	{
 		Name: "KCMP_fugt_v16f32", Asm: "vcmpps $$6, $2, $1, $0",
 		Operands: []target.Operand{
-			{Class: classVK}, {Kind: target.Use, Class: classVR512}, {Kind: target.Use, Class: classVR512},
+			{Class: classVKX}, {Kind: target.Use, Class: classVR512}, {Kind: target.Use, Class: classVR512},
 		},
 	},
 	{
 		Name: "KCMP_ford_v16f32", Asm: "vcmpps $$7, $2, $1, $0",
 		Operands: []target.Operand{
-			{Class: classVK}, {Kind: target.Use, Class: classVR512}, {Kind: target.Use, Class: classVR512},
+			{Class: classVKX}, {Kind: target.Use, Class: classVR512}, {Kind: target.Use, Class: classVR512},
 		},
 		Commutes: [2]uint8{1, 2},
 	},
 	{
 		Name: "KCMP_fueq_v16f32", Asm: "vcmpps $$8, $2, $1, $0",
 		Operands: []target.Operand{
-			{Class: classVK}, {Kind: target.Use, Class: classVR512}, {Kind: target.Use, Class: classVR512},
+			{Class: classVKX}, {Kind: target.Use, Class: classVR512}, {Kind: target.Use, Class: classVR512},
 		},
 		Commutes: [2]uint8{1, 2},
 	},
 	{
 		Name: "KCMP_fult_v16f32", Asm: "vcmpps $$9, $2, $1, $0",
 		Operands: []target.Operand{
-			{Class: classVK}, {Kind: target.Use, Class: classVR512}, {Kind: target.Use, Class: classVR512},
+			{Class: classVKX}, {Kind: target.Use, Class: classVR512}, {Kind: target.Use, Class: classVR512},
 		},
 	},
 	{
 		Name: "KCMP_fule_v16f32", Asm: "vcmpps $$10, $2, $1, $0",
 		Operands: []target.Operand{
-			{Class: classVK}, {Kind: target.Use, Class: classVR512}, {Kind: target.Use, Class: classVR512},
+			{Class: classVKX}, {Kind: target.Use, Class: classVR512}, {Kind: target.Use, Class: classVR512},
 		},
 	},
 	{
 		Name: "KCMP_fone_v16f32", Asm: "vcmpps $$12, $2, $1, $0",
 		Operands: []target.Operand{
-			{Class: classVK}, {Kind: target.Use, Class: classVR512}, {Kind: target.Use, Class: classVR512},
+			{Class: classVKX}, {Kind: target.Use, Class: classVR512}, {Kind: target.Use, Class: classVR512},
 		},
 		Commutes: [2]uint8{1, 2},
 	},
 	{
 		Name: "KCMP_foge_v16f32", Asm: "vcmpps $$13, $2, $1, $0",
 		Operands: []target.Operand{
-			{Class: classVK}, {Kind: target.Use, Class: classVR512}, {Kind: target.Use, Class: classVR512},
+			{Class: classVKX}, {Kind: target.Use, Class: classVR512}, {Kind: target.Use, Class: classVR512},
 		},
 	},
 	{
 		Name: "KCMP_fogt_v16f32", Asm: "vcmpps $$14, $2, $1, $0",
 		Operands: []target.Operand{
-			{Class: classVK}, {Kind: target.Use, Class: classVR512}, {Kind: target.Use, Class: classVR512},
+			{Class: classVKX}, {Kind: target.Use, Class: classVR512}, {Kind: target.Use, Class: classVR512},
 		},
 	},
 	{
@@ -16079,91 +17279,91 @@ var AllInsts = []target.Inst{
 	{
 		Name: "KCMP_foeq_v8f64", Asm: "vcmppd $$0, $2, $1, $0",
 		Operands: []target.Operand{
-			{Class: classVK}, {Kind: target.Use, Class: classVR512}, {Kind: target.Use, Class: classVR512},
+			{Class: classVKX}, {Kind: target.Use, Class: classVR512}, {Kind: target.Use, Class: classVR512},
 		},
 		Commutes: [2]uint8{1, 2},
 	},
 	{
 		Name: "KCMP_folt_v8f64", Asm: "vcmppd $$1, $2, $1, $0",
 		Operands: []target.Operand{
-			{Class: classVK}, {Kind: target.Use, Class: classVR512}, {Kind: target.Use, Class: classVR512},
+			{Class: classVKX}, {Kind: target.Use, Class: classVR512}, {Kind: target.Use, Class: classVR512},
 		},
 	},
 	{
 		Name: "KCMP_fole_v8f64", Asm: "vcmppd $$2, $2, $1, $0",
 		Operands: []target.Operand{
-			{Class: classVK}, {Kind: target.Use, Class: classVR512}, {Kind: target.Use, Class: classVR512},
+			{Class: classVKX}, {Kind: target.Use, Class: classVR512}, {Kind: target.Use, Class: classVR512},
 		},
 	},
 	{
 		Name: "KCMP_funo_v8f64", Asm: "vcmppd $$3, $2, $1, $0",
 		Operands: []target.Operand{
-			{Class: classVK}, {Kind: target.Use, Class: classVR512}, {Kind: target.Use, Class: classVR512},
+			{Class: classVKX}, {Kind: target.Use, Class: classVR512}, {Kind: target.Use, Class: classVR512},
 		},
 		Commutes: [2]uint8{1, 2},
 	},
 	{
 		Name: "KCMP_fune_v8f64", Asm: "vcmppd $$4, $2, $1, $0",
 		Operands: []target.Operand{
-			{Class: classVK}, {Kind: target.Use, Class: classVR512}, {Kind: target.Use, Class: classVR512},
+			{Class: classVKX}, {Kind: target.Use, Class: classVR512}, {Kind: target.Use, Class: classVR512},
 		},
 		Commutes: [2]uint8{1, 2},
 	},
 	{
 		Name: "KCMP_fuge_v8f64", Asm: "vcmppd $$5, $2, $1, $0",
 		Operands: []target.Operand{
-			{Class: classVK}, {Kind: target.Use, Class: classVR512}, {Kind: target.Use, Class: classVR512},
+			{Class: classVKX}, {Kind: target.Use, Class: classVR512}, {Kind: target.Use, Class: classVR512},
 		},
 	},
 	{
 		Name: "KCMP_fugt_v8f64", Asm: "vcmppd $$6, $2, $1, $0",
 		Operands: []target.Operand{
-			{Class: classVK}, {Kind: target.Use, Class: classVR512}, {Kind: target.Use, Class: classVR512},
+			{Class: classVKX}, {Kind: target.Use, Class: classVR512}, {Kind: target.Use, Class: classVR512},
 		},
 	},
 	{
 		Name: "KCMP_ford_v8f64", Asm: "vcmppd $$7, $2, $1, $0",
 		Operands: []target.Operand{
-			{Class: classVK}, {Kind: target.Use, Class: classVR512}, {Kind: target.Use, Class: classVR512},
+			{Class: classVKX}, {Kind: target.Use, Class: classVR512}, {Kind: target.Use, Class: classVR512},
 		},
 		Commutes: [2]uint8{1, 2},
 	},
 	{
 		Name: "KCMP_fueq_v8f64", Asm: "vcmppd $$8, $2, $1, $0",
 		Operands: []target.Operand{
-			{Class: classVK}, {Kind: target.Use, Class: classVR512}, {Kind: target.Use, Class: classVR512},
+			{Class: classVKX}, {Kind: target.Use, Class: classVR512}, {Kind: target.Use, Class: classVR512},
 		},
 		Commutes: [2]uint8{1, 2},
 	},
 	{
 		Name: "KCMP_fult_v8f64", Asm: "vcmppd $$9, $2, $1, $0",
 		Operands: []target.Operand{
-			{Class: classVK}, {Kind: target.Use, Class: classVR512}, {Kind: target.Use, Class: classVR512},
+			{Class: classVKX}, {Kind: target.Use, Class: classVR512}, {Kind: target.Use, Class: classVR512},
 		},
 	},
 	{
 		Name: "KCMP_fule_v8f64", Asm: "vcmppd $$10, $2, $1, $0",
 		Operands: []target.Operand{
-			{Class: classVK}, {Kind: target.Use, Class: classVR512}, {Kind: target.Use, Class: classVR512},
+			{Class: classVKX}, {Kind: target.Use, Class: classVR512}, {Kind: target.Use, Class: classVR512},
 		},
 	},
 	{
 		Name: "KCMP_fone_v8f64", Asm: "vcmppd $$12, $2, $1, $0",
 		Operands: []target.Operand{
-			{Class: classVK}, {Kind: target.Use, Class: classVR512}, {Kind: target.Use, Class: classVR512},
+			{Class: classVKX}, {Kind: target.Use, Class: classVR512}, {Kind: target.Use, Class: classVR512},
 		},
 		Commutes: [2]uint8{1, 2},
 	},
 	{
 		Name: "KCMP_foge_v8f64", Asm: "vcmppd $$13, $2, $1, $0",
 		Operands: []target.Operand{
-			{Class: classVK}, {Kind: target.Use, Class: classVR512}, {Kind: target.Use, Class: classVR512},
+			{Class: classVKX}, {Kind: target.Use, Class: classVR512}, {Kind: target.Use, Class: classVR512},
 		},
 	},
 	{
 		Name: "KCMP_fogt_v8f64", Asm: "vcmppd $$14, $2, $1, $0",
 		Operands: []target.Operand{
-			{Class: classVK}, {Kind: target.Use, Class: classVR512}, {Kind: target.Use, Class: classVR512},
+			{Class: classVKX}, {Kind: target.Use, Class: classVR512}, {Kind: target.Use, Class: classVR512},
 		},
 	},
 	{
@@ -16277,7 +17477,7 @@ var AllInsts = []target.Inst{
 		Name: "KGATHER_v8f64_by_doubles", Asm: "vmovaps $6, $0\nkmovw $5, $1\nvgatherdpd ($2,$3,$4), $0 {$1}",
 		Operands: []target.Operand{
 			{Kind: target.EarlyDef, Class: classVR512}, {Kind: target.EarlyDef, Class: classVK},
-			{Kind: target.Use, Class: classGR64}, {Kind: target.Use, Class: classVR256},
+			{Kind: target.Use, Class: classGR64}, {Kind: target.Use, Class: classVR256X},
 			{Kind: target.Named, Table: 1}, {Kind: target.Use, Class: classVK}, {Kind: target.Use, Class: classVR512},
 		},
 		Traits: target.Loads,
@@ -16286,7 +17486,7 @@ var AllInsts = []target.Inst{
 		Name: "KSCATTER_v8f64_by_doubles", Asm: "kmovw $5, $0\nvscatterdpd $1, ($2,$3,$4) {$0}",
 		Operands: []target.Operand{
 			{Kind: target.EarlyDef, Class: classVK}, {Kind: target.Use, Class: classVR512},
-			{Kind: target.Use, Class: classGR64}, {Kind: target.Use, Class: classVR256},
+			{Kind: target.Use, Class: classGR64}, {Kind: target.Use, Class: classVR256X},
 			{Kind: target.Named, Table: 1}, {Kind: target.Use, Class: classVK},
 		},
 		Traits: target.Stores | target.HasEffects,
@@ -16294,63 +17494,63 @@ var AllInsts = []target.Inst{
 	{
 		Name: "KCMP_eq_v64i8", Asm: "vpcmpb $$0, $2, $1, $0",
 		Operands: []target.Operand{
-			{Class: classVK}, {Kind: target.Use, Class: classVR512}, {Kind: target.Use, Class: classVR512},
+			{Class: classVKX}, {Kind: target.Use, Class: classVR512}, {Kind: target.Use, Class: classVR512},
 		},
 		Commutes: [2]uint8{1, 2},
 	},
 	{
 		Name: "KCMP_slt_v64i8", Asm: "vpcmpb $$1, $2, $1, $0",
 		Operands: []target.Operand{
-			{Class: classVK}, {Kind: target.Use, Class: classVR512}, {Kind: target.Use, Class: classVR512},
+			{Class: classVKX}, {Kind: target.Use, Class: classVR512}, {Kind: target.Use, Class: classVR512},
 		},
 	},
 	{
 		Name: "KCMP_sle_v64i8", Asm: "vpcmpb $$2, $2, $1, $0",
 		Operands: []target.Operand{
-			{Class: classVK}, {Kind: target.Use, Class: classVR512}, {Kind: target.Use, Class: classVR512},
+			{Class: classVKX}, {Kind: target.Use, Class: classVR512}, {Kind: target.Use, Class: classVR512},
 		},
 	},
 	{
 		Name: "KCMP_ne_v64i8", Asm: "vpcmpb $$4, $2, $1, $0",
 		Operands: []target.Operand{
-			{Class: classVK}, {Kind: target.Use, Class: classVR512}, {Kind: target.Use, Class: classVR512},
+			{Class: classVKX}, {Kind: target.Use, Class: classVR512}, {Kind: target.Use, Class: classVR512},
 		},
 		Commutes: [2]uint8{1, 2},
 	},
 	{
 		Name: "KCMP_sge_v64i8", Asm: "vpcmpb $$5, $2, $1, $0",
 		Operands: []target.Operand{
-			{Class: classVK}, {Kind: target.Use, Class: classVR512}, {Kind: target.Use, Class: classVR512},
+			{Class: classVKX}, {Kind: target.Use, Class: classVR512}, {Kind: target.Use, Class: classVR512},
 		},
 	},
 	{
 		Name: "KCMP_sgt_v64i8", Asm: "vpcmpb $$6, $2, $1, $0",
 		Operands: []target.Operand{
-			{Class: classVK}, {Kind: target.Use, Class: classVR512}, {Kind: target.Use, Class: classVR512},
+			{Class: classVKX}, {Kind: target.Use, Class: classVR512}, {Kind: target.Use, Class: classVR512},
 		},
 	},
 	{
 		Name: "KCMP_ult_v64i8", Asm: "vpcmpub $$1, $2, $1, $0",
 		Operands: []target.Operand{
-			{Class: classVK}, {Kind: target.Use, Class: classVR512}, {Kind: target.Use, Class: classVR512},
+			{Class: classVKX}, {Kind: target.Use, Class: classVR512}, {Kind: target.Use, Class: classVR512},
 		},
 	},
 	{
 		Name: "KCMP_ule_v64i8", Asm: "vpcmpub $$2, $2, $1, $0",
 		Operands: []target.Operand{
-			{Class: classVK}, {Kind: target.Use, Class: classVR512}, {Kind: target.Use, Class: classVR512},
+			{Class: classVKX}, {Kind: target.Use, Class: classVR512}, {Kind: target.Use, Class: classVR512},
 		},
 	},
 	{
 		Name: "KCMP_uge_v64i8", Asm: "vpcmpub $$5, $2, $1, $0",
 		Operands: []target.Operand{
-			{Class: classVK}, {Kind: target.Use, Class: classVR512}, {Kind: target.Use, Class: classVR512},
+			{Class: classVKX}, {Kind: target.Use, Class: classVR512}, {Kind: target.Use, Class: classVR512},
 		},
 	},
 	{
 		Name: "KCMP_ugt_v64i8", Asm: "vpcmpub $$6, $2, $1, $0",
 		Operands: []target.Operand{
-			{Class: classVK}, {Kind: target.Use, Class: classVR512}, {Kind: target.Use, Class: classVR512},
+			{Class: classVKX}, {Kind: target.Use, Class: classVR512}, {Kind: target.Use, Class: classVR512},
 		},
 	},
 	{
@@ -16362,16 +17562,16 @@ var AllInsts = []target.Inst{
 	},
 	{
 		Name: "MOVM2_v64i8", Asm: "vpmovm2b $1, $0",
-		Operands: []target.Operand{{Class: classVR512}, {Kind: target.Use, Class: classVK}},
+		Operands: []target.Operand{{Class: classVR512}, {Kind: target.Use, Class: classVKX}},
 	},
 	{
 		Name: "MOV2M_v64i8", Asm: "vpmovb2m $1, $0",
-		Operands: []target.Operand{{Class: classVK}, {Kind: target.Use, Class: classVR512}},
+		Operands: []target.Operand{{Class: classVKX}, {Kind: target.Use, Class: classVR512}},
 	},
 	{
 		Name: "TESTM_v64i8", Asm: "vptestmb $2, $1, $0",
 		Operands: []target.Operand{
-			{Class: classVK}, {Kind: target.Use, Class: classVR512}, {Kind: target.Use, Class: classVR512},
+			{Class: classVKX}, {Kind: target.Use, Class: classVR512}, {Kind: target.Use, Class: classVR512},
 		},
 		Commutes: [2]uint8{1, 2},
 	},
@@ -16420,63 +17620,63 @@ var AllInsts = []target.Inst{
 	{
 		Name: "KCMP_eq_v32i16", Asm: "vpcmpw $$0, $2, $1, $0",
 		Operands: []target.Operand{
-			{Class: classVK}, {Kind: target.Use, Class: classVR512}, {Kind: target.Use, Class: classVR512},
+			{Class: classVKX}, {Kind: target.Use, Class: classVR512}, {Kind: target.Use, Class: classVR512},
 		},
 		Commutes: [2]uint8{1, 2},
 	},
 	{
 		Name: "KCMP_slt_v32i16", Asm: "vpcmpw $$1, $2, $1, $0",
 		Operands: []target.Operand{
-			{Class: classVK}, {Kind: target.Use, Class: classVR512}, {Kind: target.Use, Class: classVR512},
+			{Class: classVKX}, {Kind: target.Use, Class: classVR512}, {Kind: target.Use, Class: classVR512},
 		},
 	},
 	{
 		Name: "KCMP_sle_v32i16", Asm: "vpcmpw $$2, $2, $1, $0",
 		Operands: []target.Operand{
-			{Class: classVK}, {Kind: target.Use, Class: classVR512}, {Kind: target.Use, Class: classVR512},
+			{Class: classVKX}, {Kind: target.Use, Class: classVR512}, {Kind: target.Use, Class: classVR512},
 		},
 	},
 	{
 		Name: "KCMP_ne_v32i16", Asm: "vpcmpw $$4, $2, $1, $0",
 		Operands: []target.Operand{
-			{Class: classVK}, {Kind: target.Use, Class: classVR512}, {Kind: target.Use, Class: classVR512},
+			{Class: classVKX}, {Kind: target.Use, Class: classVR512}, {Kind: target.Use, Class: classVR512},
 		},
 		Commutes: [2]uint8{1, 2},
 	},
 	{
 		Name: "KCMP_sge_v32i16", Asm: "vpcmpw $$5, $2, $1, $0",
 		Operands: []target.Operand{
-			{Class: classVK}, {Kind: target.Use, Class: classVR512}, {Kind: target.Use, Class: classVR512},
+			{Class: classVKX}, {Kind: target.Use, Class: classVR512}, {Kind: target.Use, Class: classVR512},
 		},
 	},
 	{
 		Name: "KCMP_sgt_v32i16", Asm: "vpcmpw $$6, $2, $1, $0",
 		Operands: []target.Operand{
-			{Class: classVK}, {Kind: target.Use, Class: classVR512}, {Kind: target.Use, Class: classVR512},
+			{Class: classVKX}, {Kind: target.Use, Class: classVR512}, {Kind: target.Use, Class: classVR512},
 		},
 	},
 	{
 		Name: "KCMP_ult_v32i16", Asm: "vpcmpuw $$1, $2, $1, $0",
 		Operands: []target.Operand{
-			{Class: classVK}, {Kind: target.Use, Class: classVR512}, {Kind: target.Use, Class: classVR512},
+			{Class: classVKX}, {Kind: target.Use, Class: classVR512}, {Kind: target.Use, Class: classVR512},
 		},
 	},
 	{
 		Name: "KCMP_ule_v32i16", Asm: "vpcmpuw $$2, $2, $1, $0",
 		Operands: []target.Operand{
-			{Class: classVK}, {Kind: target.Use, Class: classVR512}, {Kind: target.Use, Class: classVR512},
+			{Class: classVKX}, {Kind: target.Use, Class: classVR512}, {Kind: target.Use, Class: classVR512},
 		},
 	},
 	{
 		Name: "KCMP_uge_v32i16", Asm: "vpcmpuw $$5, $2, $1, $0",
 		Operands: []target.Operand{
-			{Class: classVK}, {Kind: target.Use, Class: classVR512}, {Kind: target.Use, Class: classVR512},
+			{Class: classVKX}, {Kind: target.Use, Class: classVR512}, {Kind: target.Use, Class: classVR512},
 		},
 	},
 	{
 		Name: "KCMP_ugt_v32i16", Asm: "vpcmpuw $$6, $2, $1, $0",
 		Operands: []target.Operand{
-			{Class: classVK}, {Kind: target.Use, Class: classVR512}, {Kind: target.Use, Class: classVR512},
+			{Class: classVKX}, {Kind: target.Use, Class: classVR512}, {Kind: target.Use, Class: classVR512},
 		},
 	},
 	{
@@ -16488,16 +17688,16 @@ var AllInsts = []target.Inst{
 	},
 	{
 		Name: "MOVM2_v32i16", Asm: "vpmovm2w $1, $0",
-		Operands: []target.Operand{{Class: classVR512}, {Kind: target.Use, Class: classVK}},
+		Operands: []target.Operand{{Class: classVR512}, {Kind: target.Use, Class: classVKX}},
 	},
 	{
 		Name: "MOV2M_v32i16", Asm: "vpmovw2m $1, $0",
-		Operands: []target.Operand{{Class: classVK}, {Kind: target.Use, Class: classVR512}},
+		Operands: []target.Operand{{Class: classVKX}, {Kind: target.Use, Class: classVR512}},
 	},
 	{
 		Name: "TESTM_v32i16", Asm: "vptestmw $2, $1, $0",
 		Operands: []target.Operand{
-			{Class: classVK}, {Kind: target.Use, Class: classVR512}, {Kind: target.Use, Class: classVR512},
+			{Class: classVKX}, {Kind: target.Use, Class: classVR512}, {Kind: target.Use, Class: classVR512},
 		},
 		Commutes: [2]uint8{1, 2},
 	},
@@ -16546,63 +17746,63 @@ var AllInsts = []target.Inst{
 	{
 		Name: "KCMP_eq_v16i32", Asm: "vpcmpd $$0, $2, $1, $0",
 		Operands: []target.Operand{
-			{Class: classVK}, {Kind: target.Use, Class: classVR512}, {Kind: target.Use, Class: classVR512},
+			{Class: classVKX}, {Kind: target.Use, Class: classVR512}, {Kind: target.Use, Class: classVR512},
 		},
 		Commutes: [2]uint8{1, 2},
 	},
 	{
 		Name: "KCMP_slt_v16i32", Asm: "vpcmpd $$1, $2, $1, $0",
 		Operands: []target.Operand{
-			{Class: classVK}, {Kind: target.Use, Class: classVR512}, {Kind: target.Use, Class: classVR512},
+			{Class: classVKX}, {Kind: target.Use, Class: classVR512}, {Kind: target.Use, Class: classVR512},
 		},
 	},
 	{
 		Name: "KCMP_sle_v16i32", Asm: "vpcmpd $$2, $2, $1, $0",
 		Operands: []target.Operand{
-			{Class: classVK}, {Kind: target.Use, Class: classVR512}, {Kind: target.Use, Class: classVR512},
+			{Class: classVKX}, {Kind: target.Use, Class: classVR512}, {Kind: target.Use, Class: classVR512},
 		},
 	},
 	{
 		Name: "KCMP_ne_v16i32", Asm: "vpcmpd $$4, $2, $1, $0",
 		Operands: []target.Operand{
-			{Class: classVK}, {Kind: target.Use, Class: classVR512}, {Kind: target.Use, Class: classVR512},
+			{Class: classVKX}, {Kind: target.Use, Class: classVR512}, {Kind: target.Use, Class: classVR512},
 		},
 		Commutes: [2]uint8{1, 2},
 	},
 	{
 		Name: "KCMP_sge_v16i32", Asm: "vpcmpd $$5, $2, $1, $0",
 		Operands: []target.Operand{
-			{Class: classVK}, {Kind: target.Use, Class: classVR512}, {Kind: target.Use, Class: classVR512},
+			{Class: classVKX}, {Kind: target.Use, Class: classVR512}, {Kind: target.Use, Class: classVR512},
 		},
 	},
 	{
 		Name: "KCMP_sgt_v16i32", Asm: "vpcmpd $$6, $2, $1, $0",
 		Operands: []target.Operand{
-			{Class: classVK}, {Kind: target.Use, Class: classVR512}, {Kind: target.Use, Class: classVR512},
+			{Class: classVKX}, {Kind: target.Use, Class: classVR512}, {Kind: target.Use, Class: classVR512},
 		},
 	},
 	{
 		Name: "KCMP_ult_v16i32", Asm: "vpcmpud $$1, $2, $1, $0",
 		Operands: []target.Operand{
-			{Class: classVK}, {Kind: target.Use, Class: classVR512}, {Kind: target.Use, Class: classVR512},
+			{Class: classVKX}, {Kind: target.Use, Class: classVR512}, {Kind: target.Use, Class: classVR512},
 		},
 	},
 	{
 		Name: "KCMP_ule_v16i32", Asm: "vpcmpud $$2, $2, $1, $0",
 		Operands: []target.Operand{
-			{Class: classVK}, {Kind: target.Use, Class: classVR512}, {Kind: target.Use, Class: classVR512},
+			{Class: classVKX}, {Kind: target.Use, Class: classVR512}, {Kind: target.Use, Class: classVR512},
 		},
 	},
 	{
 		Name: "KCMP_uge_v16i32", Asm: "vpcmpud $$5, $2, $1, $0",
 		Operands: []target.Operand{
-			{Class: classVK}, {Kind: target.Use, Class: classVR512}, {Kind: target.Use, Class: classVR512},
+			{Class: classVKX}, {Kind: target.Use, Class: classVR512}, {Kind: target.Use, Class: classVR512},
 		},
 	},
 	{
 		Name: "KCMP_ugt_v16i32", Asm: "vpcmpud $$6, $2, $1, $0",
 		Operands: []target.Operand{
-			{Class: classVK}, {Kind: target.Use, Class: classVR512}, {Kind: target.Use, Class: classVR512},
+			{Class: classVKX}, {Kind: target.Use, Class: classVR512}, {Kind: target.Use, Class: classVR512},
 		},
 	},
 	{
@@ -16614,16 +17814,16 @@ var AllInsts = []target.Inst{
 	},
 	{
 		Name: "MOVM2_v16i32", Asm: "vpmovm2d $1, $0",
-		Operands: []target.Operand{{Class: classVR512}, {Kind: target.Use, Class: classVK}},
+		Operands: []target.Operand{{Class: classVR512}, {Kind: target.Use, Class: classVKX}},
 	},
 	{
 		Name: "MOV2M_v16i32", Asm: "vpmovd2m $1, $0",
-		Operands: []target.Operand{{Class: classVK}, {Kind: target.Use, Class: classVR512}},
+		Operands: []target.Operand{{Class: classVKX}, {Kind: target.Use, Class: classVR512}},
 	},
 	{
 		Name: "TESTM_v16i32", Asm: "vptestmd $2, $1, $0",
 		Operands: []target.Operand{
-			{Class: classVK}, {Kind: target.Use, Class: classVR512}, {Kind: target.Use, Class: classVR512},
+			{Class: classVKX}, {Kind: target.Use, Class: classVR512}, {Kind: target.Use, Class: classVR512},
 		},
 		Commutes: [2]uint8{1, 2},
 	},
@@ -16703,63 +17903,63 @@ var AllInsts = []target.Inst{
 	{
 		Name: "KCMP_eq_v8i64", Asm: "vpcmpq $$0, $2, $1, $0",
 		Operands: []target.Operand{
-			{Class: classVK}, {Kind: target.Use, Class: classVR512}, {Kind: target.Use, Class: classVR512},
+			{Class: classVKX}, {Kind: target.Use, Class: classVR512}, {Kind: target.Use, Class: classVR512},
 		},
 		Commutes: [2]uint8{1, 2},
 	},
 	{
 		Name: "KCMP_slt_v8i64", Asm: "vpcmpq $$1, $2, $1, $0",
 		Operands: []target.Operand{
-			{Class: classVK}, {Kind: target.Use, Class: classVR512}, {Kind: target.Use, Class: classVR512},
+			{Class: classVKX}, {Kind: target.Use, Class: classVR512}, {Kind: target.Use, Class: classVR512},
 		},
 	},
 	{
 		Name: "KCMP_sle_v8i64", Asm: "vpcmpq $$2, $2, $1, $0",
 		Operands: []target.Operand{
-			{Class: classVK}, {Kind: target.Use, Class: classVR512}, {Kind: target.Use, Class: classVR512},
+			{Class: classVKX}, {Kind: target.Use, Class: classVR512}, {Kind: target.Use, Class: classVR512},
 		},
 	},
 	{
 		Name: "KCMP_ne_v8i64", Asm: "vpcmpq $$4, $2, $1, $0",
 		Operands: []target.Operand{
-			{Class: classVK}, {Kind: target.Use, Class: classVR512}, {Kind: target.Use, Class: classVR512},
+			{Class: classVKX}, {Kind: target.Use, Class: classVR512}, {Kind: target.Use, Class: classVR512},
 		},
 		Commutes: [2]uint8{1, 2},
 	},
 	{
 		Name: "KCMP_sge_v8i64", Asm: "vpcmpq $$5, $2, $1, $0",
 		Operands: []target.Operand{
-			{Class: classVK}, {Kind: target.Use, Class: classVR512}, {Kind: target.Use, Class: classVR512},
+			{Class: classVKX}, {Kind: target.Use, Class: classVR512}, {Kind: target.Use, Class: classVR512},
 		},
 	},
 	{
 		Name: "KCMP_sgt_v8i64", Asm: "vpcmpq $$6, $2, $1, $0",
 		Operands: []target.Operand{
-			{Class: classVK}, {Kind: target.Use, Class: classVR512}, {Kind: target.Use, Class: classVR512},
+			{Class: classVKX}, {Kind: target.Use, Class: classVR512}, {Kind: target.Use, Class: classVR512},
 		},
 	},
 	{
 		Name: "KCMP_ult_v8i64", Asm: "vpcmpuq $$1, $2, $1, $0",
 		Operands: []target.Operand{
-			{Class: classVK}, {Kind: target.Use, Class: classVR512}, {Kind: target.Use, Class: classVR512},
+			{Class: classVKX}, {Kind: target.Use, Class: classVR512}, {Kind: target.Use, Class: classVR512},
 		},
 	},
 	{
 		Name: "KCMP_ule_v8i64", Asm: "vpcmpuq $$2, $2, $1, $0",
 		Operands: []target.Operand{
-			{Class: classVK}, {Kind: target.Use, Class: classVR512}, {Kind: target.Use, Class: classVR512},
+			{Class: classVKX}, {Kind: target.Use, Class: classVR512}, {Kind: target.Use, Class: classVR512},
 		},
 	},
 	{
 		Name: "KCMP_uge_v8i64", Asm: "vpcmpuq $$5, $2, $1, $0",
 		Operands: []target.Operand{
-			{Class: classVK}, {Kind: target.Use, Class: classVR512}, {Kind: target.Use, Class: classVR512},
+			{Class: classVKX}, {Kind: target.Use, Class: classVR512}, {Kind: target.Use, Class: classVR512},
 		},
 	},
 	{
 		Name: "KCMP_ugt_v8i64", Asm: "vpcmpuq $$6, $2, $1, $0",
 		Operands: []target.Operand{
-			{Class: classVK}, {Kind: target.Use, Class: classVR512}, {Kind: target.Use, Class: classVR512},
+			{Class: classVKX}, {Kind: target.Use, Class: classVR512}, {Kind: target.Use, Class: classVR512},
 		},
 	},
 	{
@@ -16771,16 +17971,16 @@ var AllInsts = []target.Inst{
 	},
 	{
 		Name: "MOVM2_v8i64", Asm: "vpmovm2q $1, $0",
-		Operands: []target.Operand{{Class: classVR512}, {Kind: target.Use, Class: classVK}},
+		Operands: []target.Operand{{Class: classVR512}, {Kind: target.Use, Class: classVKX}},
 	},
 	{
 		Name: "MOV2M_v8i64", Asm: "vpmovq2m $1, $0",
-		Operands: []target.Operand{{Class: classVK}, {Kind: target.Use, Class: classVR512}},
+		Operands: []target.Operand{{Class: classVKX}, {Kind: target.Use, Class: classVR512}},
 	},
 	{
 		Name: "TESTM_v8i64", Asm: "vptestmq $2, $1, $0",
 		Operands: []target.Operand{
-			{Class: classVK}, {Kind: target.Use, Class: classVR512}, {Kind: target.Use, Class: classVR512},
+			{Class: classVKX}, {Kind: target.Use, Class: classVR512}, {Kind: target.Use, Class: classVR512},
 		},
 		Commutes: [2]uint8{1, 2},
 	},
@@ -16896,7 +18096,7 @@ var AllInsts = []target.Inst{
 		Name: "KGATHER_v8i64_by_doubles", Asm: "vmovaps $6, $0\nkmovw $5, $1\nvpgatherdq ($2,$3,$4), $0 {$1}",
 		Operands: []target.Operand{
 			{Kind: target.EarlyDef, Class: classVR512}, {Kind: target.EarlyDef, Class: classVK},
-			{Kind: target.Use, Class: classGR64}, {Kind: target.Use, Class: classVR256},
+			{Kind: target.Use, Class: classGR64}, {Kind: target.Use, Class: classVR256X},
 			{Kind: target.Named, Table: 1}, {Kind: target.Use, Class: classVK}, {Kind: target.Use, Class: classVR512},
 		},
 		Traits: target.Loads,
@@ -16905,7 +18105,7 @@ var AllInsts = []target.Inst{
 		Name: "KSCATTER_v8i64_by_doubles", Asm: "kmovw $5, $0\nvpscatterdq $1, ($2,$3,$4) {$0}",
 		Operands: []target.Operand{
 			{Kind: target.EarlyDef, Class: classVK}, {Kind: target.Use, Class: classVR512},
-			{Kind: target.Use, Class: classGR64}, {Kind: target.Use, Class: classVR256},
+			{Kind: target.Use, Class: classGR64}, {Kind: target.Use, Class: classVR256X},
 			{Kind: target.Named, Table: 1}, {Kind: target.Use, Class: classVK},
 		},
 		Traits: target.Stores | target.HasEffects,
@@ -16913,57 +18113,57 @@ var AllInsts = []target.Inst{
 	{
 		Name: "TERNLOG_v16i8", Asm: "vpternlogq $$$4, $3, $2, $0",
 		Operands: []target.Operand{
-			{Class: classVR128}, {Kind: target.Use, Class: classVR128, Tied: true},
-			{Kind: target.Use, Class: classVR128}, {Kind: target.Use, Class: classVR128}, {Kind: target.Unsigned},
+			{Class: classVR128X}, {Kind: target.Use, Class: classVR128X, Tied: true},
+			{Kind: target.Use, Class: classVR128X}, {Kind: target.Use, Class: classVR128X}, {Kind: target.Unsigned},
 		},
 	},
 	{
 		Name: "TERNLOG_v8i16", Asm: "vpternlogq $$$4, $3, $2, $0",
 		Operands: []target.Operand{
-			{Class: classVR128}, {Kind: target.Use, Class: classVR128, Tied: true},
-			{Kind: target.Use, Class: classVR128}, {Kind: target.Use, Class: classVR128}, {Kind: target.Unsigned},
+			{Class: classVR128X}, {Kind: target.Use, Class: classVR128X, Tied: true},
+			{Kind: target.Use, Class: classVR128X}, {Kind: target.Use, Class: classVR128X}, {Kind: target.Unsigned},
 		},
 	},
 	{
 		Name: "TERNLOG_v4i32", Asm: "vpternlogq $$$4, $3, $2, $0",
 		Operands: []target.Operand{
-			{Class: classVR128}, {Kind: target.Use, Class: classVR128, Tied: true},
-			{Kind: target.Use, Class: classVR128}, {Kind: target.Use, Class: classVR128}, {Kind: target.Unsigned},
+			{Class: classVR128X}, {Kind: target.Use, Class: classVR128X, Tied: true},
+			{Kind: target.Use, Class: classVR128X}, {Kind: target.Use, Class: classVR128X}, {Kind: target.Unsigned},
 		},
 	},
 	{
 		Name: "TERNLOG_v2i64", Asm: "vpternlogq $$$4, $3, $2, $0",
 		Operands: []target.Operand{
-			{Class: classVR128}, {Kind: target.Use, Class: classVR128, Tied: true},
-			{Kind: target.Use, Class: classVR128}, {Kind: target.Use, Class: classVR128}, {Kind: target.Unsigned},
+			{Class: classVR128X}, {Kind: target.Use, Class: classVR128X, Tied: true},
+			{Kind: target.Use, Class: classVR128X}, {Kind: target.Use, Class: classVR128X}, {Kind: target.Unsigned},
 		},
 	},
 	{
 		Name: "TERNLOG_v32i8", Asm: "vpternlogq $$$4, $3, $2, $0",
 		Operands: []target.Operand{
-			{Class: classVR256}, {Kind: target.Use, Class: classVR256, Tied: true},
-			{Kind: target.Use, Class: classVR256}, {Kind: target.Use, Class: classVR256}, {Kind: target.Unsigned},
+			{Class: classVR256X}, {Kind: target.Use, Class: classVR256X, Tied: true},
+			{Kind: target.Use, Class: classVR256X}, {Kind: target.Use, Class: classVR256X}, {Kind: target.Unsigned},
 		},
 	},
 	{
 		Name: "TERNLOG_v16i16", Asm: "vpternlogq $$$4, $3, $2, $0",
 		Operands: []target.Operand{
-			{Class: classVR256}, {Kind: target.Use, Class: classVR256, Tied: true},
-			{Kind: target.Use, Class: classVR256}, {Kind: target.Use, Class: classVR256}, {Kind: target.Unsigned},
+			{Class: classVR256X}, {Kind: target.Use, Class: classVR256X, Tied: true},
+			{Kind: target.Use, Class: classVR256X}, {Kind: target.Use, Class: classVR256X}, {Kind: target.Unsigned},
 		},
 	},
 	{
 		Name: "TERNLOG_v8i32", Asm: "vpternlogq $$$4, $3, $2, $0",
 		Operands: []target.Operand{
-			{Class: classVR256}, {Kind: target.Use, Class: classVR256, Tied: true},
-			{Kind: target.Use, Class: classVR256}, {Kind: target.Use, Class: classVR256}, {Kind: target.Unsigned},
+			{Class: classVR256X}, {Kind: target.Use, Class: classVR256X, Tied: true},
+			{Kind: target.Use, Class: classVR256X}, {Kind: target.Use, Class: classVR256X}, {Kind: target.Unsigned},
 		},
 	},
 	{
 		Name: "TERNLOG_v4i64", Asm: "vpternlogq $$$4, $3, $2, $0",
 		Operands: []target.Operand{
-			{Class: classVR256}, {Kind: target.Use, Class: classVR256, Tied: true},
-			{Kind: target.Use, Class: classVR256}, {Kind: target.Use, Class: classVR256}, {Kind: target.Unsigned},
+			{Class: classVR256X}, {Kind: target.Use, Class: classVR256X, Tied: true},
+			{Kind: target.Use, Class: classVR256X}, {Kind: target.Use, Class: classVR256X}, {Kind: target.Unsigned},
 		},
 	},
 	{
@@ -16996,11 +18196,11 @@ var AllInsts = []target.Inst{
 	},
 	{
 		Name: "VCVTSHTOSS", Asm: "vmovd $1, $0\nvcvtph2ps $0, $0",
-		Operands: []target.Operand{{Class: classFR32}, {Kind: target.Use, Class: classGR32}},
+		Operands: []target.Operand{{Class: classFR32X}, {Kind: target.Use, Class: classGR32}},
 	},
 	{
 		Name: "VCVTSSTOSH", Asm: "vinsertps $$14, $2, $2, $1\nvcvtps2ph $$4, $1, $1\nvmovd $1, $0",
-		Operands: []target.Operand{{Class: classGR32}, {Class: classFR32}, {Kind: target.Use, Class: classFR32}},
+		Operands: []target.Operand{{Class: classGR32}, {Class: classFR32X}, {Kind: target.Use, Class: classFR32X}},
 	},
 	{
 		Name: "LOAD80", Asm: "fldt $1\nfstpt -128(%rsp)\nmovq -128(%rsp), $0\npinsrw $$4, -120(%rsp), $0",
@@ -17078,19 +18278,19 @@ var AllInsts = []target.Inst{
 	},
 	{
 		Name: "CVTSSTO80", Asm: "movss $1, -128(%rsp)\nflds -128(%rsp)\nfstpt -128(%rsp)\nmovq -128(%rsp), $0\npinsrw $$4, -120(%rsp), $0",
-		Operands: []target.Operand{{Class: classFR80}, {Kind: target.Use, Class: classFR32}},
+		Operands: []target.Operand{{Class: classFR80}, {Kind: target.Use, Class: classFR32X}},
 	},
 	{
 		Name: "CVT80TOSS", Asm: "movups $1, -128(%rsp)\nfldt -128(%rsp)\nfstps -128(%rsp)\nmovss -128(%rsp), $0",
-		Operands: []target.Operand{{Class: classFR32}, {Kind: target.Use, Class: classFR80}},
+		Operands: []target.Operand{{Class: classFR32X}, {Kind: target.Use, Class: classFR80}},
 	},
 	{
 		Name: "CVTSDTO80", Asm: "movsd $1, -128(%rsp)\nfldl -128(%rsp)\nfstpt -128(%rsp)\nmovq -128(%rsp), $0\npinsrw $$4, -120(%rsp), $0",
-		Operands: []target.Operand{{Class: classFR80}, {Kind: target.Use, Class: classFR64}},
+		Operands: []target.Operand{{Class: classFR80}, {Kind: target.Use, Class: classFR64X}},
 	},
 	{
 		Name: "CVT80TOSD", Asm: "movups $1, -128(%rsp)\nfldt -128(%rsp)\nfstpl -128(%rsp)\nmovsd -128(%rsp), $0",
-		Operands: []target.Operand{{Class: classFR64}, {Kind: target.Use, Class: classFR80}},
+		Operands: []target.Operand{{Class: classFR64X}, {Kind: target.Use, Class: classFR80}},
 	},
 	{
 		Name: "CVTSI64TO80", Asm: "movq $1, -128(%rsp)\nfildll -128(%rsp)\nfstpt -128(%rsp)\nmovq -128(%rsp), $0\npinsrw $$4, -120(%rsp), $0",
@@ -17184,19 +18384,19 @@ var AllInsts = []target.Inst{
 	},
 	{
 		Name: "VCVTSSTO80", Asm: "vmovss $1, -128(%rsp)\nflds -128(%rsp)\nfstpt -128(%rsp)\nvmovq -128(%rsp), $0\nvpinsrw $$4, -120(%rsp), $0, $0",
-		Operands: []target.Operand{{Class: classFR80}, {Kind: target.Use, Class: classFR32}},
+		Operands: []target.Operand{{Class: classFR80}, {Kind: target.Use, Class: classFR32X}},
 	},
 	{
 		Name: "VCVT80TOSS", Asm: "vmovups $1, -128(%rsp)\nfldt -128(%rsp)\nfstps -128(%rsp)\nvmovss -128(%rsp), $0",
-		Operands: []target.Operand{{Class: classFR32}, {Kind: target.Use, Class: classFR80}},
+		Operands: []target.Operand{{Class: classFR32X}, {Kind: target.Use, Class: classFR80}},
 	},
 	{
 		Name: "VCVTSDTO80", Asm: "vmovsd $1, -128(%rsp)\nfldl -128(%rsp)\nfstpt -128(%rsp)\nvmovq -128(%rsp), $0\nvpinsrw $$4, -120(%rsp), $0, $0",
-		Operands: []target.Operand{{Class: classFR80}, {Kind: target.Use, Class: classFR64}},
+		Operands: []target.Operand{{Class: classFR80}, {Kind: target.Use, Class: classFR64X}},
 	},
 	{
 		Name: "VCVT80TOSD", Asm: "vmovups $1, -128(%rsp)\nfldt -128(%rsp)\nfstpl -128(%rsp)\nvmovsd -128(%rsp), $0",
-		Operands: []target.Operand{{Class: classFR64}, {Kind: target.Use, Class: classFR80}},
+		Operands: []target.Operand{{Class: classFR64X}, {Kind: target.Use, Class: classFR80}},
 	},
 	{
 		Name: "VCVTSI64TO80", Asm: "movq $1, -128(%rsp)\nfildll -128(%rsp)\nfstpt -128(%rsp)\nvmovq -128(%rsp), $0\nvpinsrw $$4, -120(%rsp), $0, $0",
@@ -17352,30 +18552,30 @@ var AllInsts = []target.Inst{
 	{
 		Name: "PMADDUBSW_SSErr", Asm: "pmaddubsw $2, $0",
 		Operands: []target.Operand{
-			{Class: classVR128}, {Kind: target.Use, Class: classVR128, Tied: true},
-			{Kind: target.Use, Class: classVR128},
+			{Class: classVR128X}, {Kind: target.Use, Class: classVR128X, Tied: true},
+			{Kind: target.Use, Class: classVR128X},
 		},
 		Folds: []target.Fold{{Operand: 2, Inst: instPMADDUBSWSSErm, Bytes: 16, Align: 16}},
 	},
 	{
 		Name: "PMADDUBSW_SSErm", Asm: "pmaddubsw $2, $0",
 		Operands: []target.Operand{
-			{Class: classVR128}, {Kind: target.Use, Class: classVR128, Tied: true}, {Kind: target.Address},
+			{Class: classVR128X}, {Kind: target.Use, Class: classVR128X, Tied: true}, {Kind: target.Address},
 		},
 		Traits: target.Loads,
 	},
 	{
 		Name: "PMULHRSW_SSErr", Asm: "pmulhrsw $2, $0",
 		Operands: []target.Operand{
-			{Class: classVR128}, {Kind: target.Use, Class: classVR128, Tied: true},
-			{Kind: target.Use, Class: classVR128},
+			{Class: classVR128X}, {Kind: target.Use, Class: classVR128X, Tied: true},
+			{Kind: target.Use, Class: classVR128X},
 		},
 		Commutes: [2]uint8{1, 2}, Folds: []target.Fold{{Operand: 2, Inst: instPMULHRSWSSErm, Bytes: 16, Align: 16}},
 	},
 	{
 		Name: "PMULHRSW_SSErm", Asm: "pmulhrsw $2, $0",
 		Operands: []target.Operand{
-			{Class: classVR128}, {Kind: target.Use, Class: classVR128, Tied: true}, {Kind: target.Address},
+			{Class: classVR128X}, {Kind: target.Use, Class: classVR128X, Tied: true}, {Kind: target.Address},
 		},
 		Traits: target.Loads,
 	},
@@ -17515,28 +18715,30 @@ var AllInsts = []target.Inst{
 	{
 		Name: "PMADDUBSW_XMMrr", Asm: "vpmaddubsw $2, $1, $0",
 		Operands: []target.Operand{
-			{Class: classVR128}, {Kind: target.Use, Class: classVR128}, {Kind: target.Use, Class: classVR128},
+			{Class: classVR128X}, {Kind: target.Use, Class: classVR128X}, {Kind: target.Use, Class: classVR128X},
 		},
 		Folds: []target.Fold{{Operand: 2, Inst: instPMADDUBSWXMMrm, Bytes: 16, Align: 1}},
 	},
 	{
 		Name: "PMADDUBSW_XMMrm", Asm: "vpmaddubsw $2, $1, $0",
 		Operands: []target.Operand{
-			{Class: classVR128}, {Kind: target.Use, Class: classVR128}, {Kind: target.Address},
-		}, Traits: target.Loads,
+			{Class: classVR128X}, {Kind: target.Use, Class: classVR128X}, {Kind: target.Address},
+		},
+		Traits: target.Loads,
 	},
 	{
 		Name: "PMULHRSW_XMMrr", Asm: "vpmulhrsw $2, $1, $0",
 		Operands: []target.Operand{
-			{Class: classVR128}, {Kind: target.Use, Class: classVR128}, {Kind: target.Use, Class: classVR128},
+			{Class: classVR128X}, {Kind: target.Use, Class: classVR128X}, {Kind: target.Use, Class: classVR128X},
 		},
 		Commutes: [2]uint8{1, 2}, Folds: []target.Fold{{Operand: 2, Inst: instPMULHRSWXMMrm, Bytes: 16, Align: 1}},
 	},
 	{
 		Name: "PMULHRSW_XMMrm", Asm: "vpmulhrsw $2, $1, $0",
 		Operands: []target.Operand{
-			{Class: classVR128}, {Kind: target.Use, Class: classVR128}, {Kind: target.Address},
-		}, Traits: target.Loads,
+			{Class: classVR128X}, {Kind: target.Use, Class: classVR128X}, {Kind: target.Address},
+		},
+		Traits: target.Loads,
 	},
 	{
 		Name: "MPSADBW_XMMrr", Asm: "vmpsadbw $$$3, $2, $1, $0",
@@ -17674,28 +18876,30 @@ var AllInsts = []target.Inst{
 	{
 		Name: "PMADDUBSW_YMMrr", Asm: "vpmaddubsw $2, $1, $0",
 		Operands: []target.Operand{
-			{Class: classVR256}, {Kind: target.Use, Class: classVR256}, {Kind: target.Use, Class: classVR256},
+			{Class: classVR256X}, {Kind: target.Use, Class: classVR256X}, {Kind: target.Use, Class: classVR256X},
 		},
 		Folds: []target.Fold{{Operand: 2, Inst: instPMADDUBSWYMMrm, Bytes: 32, Align: 1}},
 	},
 	{
 		Name: "PMADDUBSW_YMMrm", Asm: "vpmaddubsw $2, $1, $0",
 		Operands: []target.Operand{
-			{Class: classVR256}, {Kind: target.Use, Class: classVR256}, {Kind: target.Address},
-		}, Traits: target.Loads,
+			{Class: classVR256X}, {Kind: target.Use, Class: classVR256X}, {Kind: target.Address},
+		},
+		Traits: target.Loads,
 	},
 	{
 		Name: "PMULHRSW_YMMrr", Asm: "vpmulhrsw $2, $1, $0",
 		Operands: []target.Operand{
-			{Class: classVR256}, {Kind: target.Use, Class: classVR256}, {Kind: target.Use, Class: classVR256},
+			{Class: classVR256X}, {Kind: target.Use, Class: classVR256X}, {Kind: target.Use, Class: classVR256X},
 		},
 		Commutes: [2]uint8{1, 2}, Folds: []target.Fold{{Operand: 2, Inst: instPMULHRSWYMMrm, Bytes: 32, Align: 1}},
 	},
 	{
 		Name: "PMULHRSW_YMMrm", Asm: "vpmulhrsw $2, $1, $0",
 		Operands: []target.Operand{
-			{Class: classVR256}, {Kind: target.Use, Class: classVR256}, {Kind: target.Address},
-		}, Traits: target.Loads,
+			{Class: classVR256X}, {Kind: target.Use, Class: classVR256X}, {Kind: target.Address},
+		},
+		Traits: target.Loads,
 	},
 	{
 		Name: "MPSADBW_YMMrr", Asm: "vmpsadbw $$$3, $2, $1, $0",
@@ -17736,180 +18940,182 @@ var AllInsts = []target.Inst{
 	{
 		Name: "PSLLWCount_SSErr", Asm: "psllw $2, $0",
 		Operands: []target.Operand{
-			{Class: classVR128}, {Kind: target.Use, Class: classVR128, Tied: true},
-			{Kind: target.Use, Class: classVR128},
+			{Class: classVR128X}, {Kind: target.Use, Class: classVR128X, Tied: true},
+			{Kind: target.Use, Class: classVR128X},
 		},
 	},
 	{
 		Name: "PSLLWCount_XMMrr", Asm: "vpsllw $2, $1, $0",
 		Operands: []target.Operand{
-			{Class: classVR128}, {Kind: target.Use, Class: classVR128}, {Kind: target.Use, Class: classVR128},
+			{Class: classVR128X}, {Kind: target.Use, Class: classVR128X}, {Kind: target.Use, Class: classVR128X},
 		},
 	},
 	{
 		Name: "PSLLWCount_YMMrr", Asm: "vpsllw $2, $1, $0",
 		Operands: []target.Operand{
-			{Class: classVR256}, {Kind: target.Use, Class: classVR256}, {Kind: target.Use, Class: classVR128},
+			{Class: classVR256X}, {Kind: target.Use, Class: classVR256X}, {Kind: target.Use, Class: classVR128X},
 		},
 	},
 	{
 		Name: "PSLLDCount_SSErr", Asm: "pslld $2, $0",
 		Operands: []target.Operand{
-			{Class: classVR128}, {Kind: target.Use, Class: classVR128, Tied: true},
-			{Kind: target.Use, Class: classVR128},
+			{Class: classVR128X}, {Kind: target.Use, Class: classVR128X, Tied: true},
+			{Kind: target.Use, Class: classVR128X},
 		},
 	},
 	{
 		Name: "PSLLDCount_XMMrr", Asm: "vpslld $2, $1, $0",
 		Operands: []target.Operand{
-			{Class: classVR128}, {Kind: target.Use, Class: classVR128}, {Kind: target.Use, Class: classVR128},
+			{Class: classVR128X}, {Kind: target.Use, Class: classVR128X}, {Kind: target.Use, Class: classVR128X},
 		},
 	},
 	{
 		Name: "PSLLDCount_YMMrr", Asm: "vpslld $2, $1, $0",
 		Operands: []target.Operand{
-			{Class: classVR256}, {Kind: target.Use, Class: classVR256}, {Kind: target.Use, Class: classVR128},
+			{Class: classVR256X}, {Kind: target.Use, Class: classVR256X}, {Kind: target.Use, Class: classVR128X},
 		},
 	},
 	{
 		Name: "PSLLQCount_SSErr", Asm: "psllq $2, $0",
 		Operands: []target.Operand{
-			{Class: classVR128}, {Kind: target.Use, Class: classVR128, Tied: true},
-			{Kind: target.Use, Class: classVR128},
+			{Class: classVR128X}, {Kind: target.Use, Class: classVR128X, Tied: true},
+			{Kind: target.Use, Class: classVR128X},
 		},
 	},
 	{
 		Name: "PSLLQCount_XMMrr", Asm: "vpsllq $2, $1, $0",
 		Operands: []target.Operand{
-			{Class: classVR128}, {Kind: target.Use, Class: classVR128}, {Kind: target.Use, Class: classVR128},
+			{Class: classVR128X}, {Kind: target.Use, Class: classVR128X}, {Kind: target.Use, Class: classVR128X},
 		},
 	},
 	{
 		Name: "PSLLQCount_YMMrr", Asm: "vpsllq $2, $1, $0",
 		Operands: []target.Operand{
-			{Class: classVR256}, {Kind: target.Use, Class: classVR256}, {Kind: target.Use, Class: classVR128},
+			{Class: classVR256X}, {Kind: target.Use, Class: classVR256X}, {Kind: target.Use, Class: classVR128X},
 		},
 	},
 	{
 		Name: "PSRLWCount_SSErr", Asm: "psrlw $2, $0",
 		Operands: []target.Operand{
-			{Class: classVR128}, {Kind: target.Use, Class: classVR128, Tied: true},
-			{Kind: target.Use, Class: classVR128},
+			{Class: classVR128X}, {Kind: target.Use, Class: classVR128X, Tied: true},
+			{Kind: target.Use, Class: classVR128X},
 		},
 	},
 	{
 		Name: "PSRLWCount_XMMrr", Asm: "vpsrlw $2, $1, $0",
 		Operands: []target.Operand{
-			{Class: classVR128}, {Kind: target.Use, Class: classVR128}, {Kind: target.Use, Class: classVR128},
+			{Class: classVR128X}, {Kind: target.Use, Class: classVR128X}, {Kind: target.Use, Class: classVR128X},
 		},
 	},
 	{
 		Name: "PSRLWCount_YMMrr", Asm: "vpsrlw $2, $1, $0",
 		Operands: []target.Operand{
-			{Class: classVR256}, {Kind: target.Use, Class: classVR256}, {Kind: target.Use, Class: classVR128},
+			{Class: classVR256X}, {Kind: target.Use, Class: classVR256X}, {Kind: target.Use, Class: classVR128X},
 		},
 	},
 	{
 		Name: "PSRLDCount_SSErr", Asm: "psrld $2, $0",
 		Operands: []target.Operand{
-			{Class: classVR128}, {Kind: target.Use, Class: classVR128, Tied: true},
-			{Kind: target.Use, Class: classVR128},
+			{Class: classVR128X}, {Kind: target.Use, Class: classVR128X, Tied: true},
+			{Kind: target.Use, Class: classVR128X},
 		},
 	},
 	{
 		Name: "PSRLDCount_XMMrr", Asm: "vpsrld $2, $1, $0",
 		Operands: []target.Operand{
-			{Class: classVR128}, {Kind: target.Use, Class: classVR128}, {Kind: target.Use, Class: classVR128},
+			{Class: classVR128X}, {Kind: target.Use, Class: classVR128X}, {Kind: target.Use, Class: classVR128X},
 		},
 	},
 	{
 		Name: "PSRLDCount_YMMrr", Asm: "vpsrld $2, $1, $0",
 		Operands: []target.Operand{
-			{Class: classVR256}, {Kind: target.Use, Class: classVR256}, {Kind: target.Use, Class: classVR128},
+			{Class: classVR256X}, {Kind: target.Use, Class: classVR256X}, {Kind: target.Use, Class: classVR128X},
 		},
 	},
 	{
 		Name: "PSRLQCount_SSErr", Asm: "psrlq $2, $0",
 		Operands: []target.Operand{
-			{Class: classVR128}, {Kind: target.Use, Class: classVR128, Tied: true},
-			{Kind: target.Use, Class: classVR128},
+			{Class: classVR128X}, {Kind: target.Use, Class: classVR128X, Tied: true},
+			{Kind: target.Use, Class: classVR128X},
 		},
 	},
 	{
 		Name: "PSRLQCount_XMMrr", Asm: "vpsrlq $2, $1, $0",
 		Operands: []target.Operand{
-			{Class: classVR128}, {Kind: target.Use, Class: classVR128}, {Kind: target.Use, Class: classVR128},
+			{Class: classVR128X}, {Kind: target.Use, Class: classVR128X}, {Kind: target.Use, Class: classVR128X},
 		},
 	},
 	{
 		Name: "PSRLQCount_YMMrr", Asm: "vpsrlq $2, $1, $0",
 		Operands: []target.Operand{
-			{Class: classVR256}, {Kind: target.Use, Class: classVR256}, {Kind: target.Use, Class: classVR128},
+			{Class: classVR256X}, {Kind: target.Use, Class: classVR256X}, {Kind: target.Use, Class: classVR128X},
 		},
 	},
 	{
 		Name: "PSRAWCount_SSErr", Asm: "psraw $2, $0",
 		Operands: []target.Operand{
-			{Class: classVR128}, {Kind: target.Use, Class: classVR128, Tied: true},
-			{Kind: target.Use, Class: classVR128},
+			{Class: classVR128X}, {Kind: target.Use, Class: classVR128X, Tied: true},
+			{Kind: target.Use, Class: classVR128X},
 		},
 	},
 	{
 		Name: "PSRAWCount_XMMrr", Asm: "vpsraw $2, $1, $0",
 		Operands: []target.Operand{
-			{Class: classVR128}, {Kind: target.Use, Class: classVR128}, {Kind: target.Use, Class: classVR128},
+			{Class: classVR128X}, {Kind: target.Use, Class: classVR128X}, {Kind: target.Use, Class: classVR128X},
 		},
 	},
 	{
 		Name: "PSRAWCount_YMMrr", Asm: "vpsraw $2, $1, $0",
 		Operands: []target.Operand{
-			{Class: classVR256}, {Kind: target.Use, Class: classVR256}, {Kind: target.Use, Class: classVR128},
+			{Class: classVR256X}, {Kind: target.Use, Class: classVR256X}, {Kind: target.Use, Class: classVR128X},
 		},
 	},
 	{
 		Name: "PSRADCount_SSErr", Asm: "psrad $2, $0",
 		Operands: []target.Operand{
-			{Class: classVR128}, {Kind: target.Use, Class: classVR128, Tied: true},
-			{Kind: target.Use, Class: classVR128},
+			{Class: classVR128X}, {Kind: target.Use, Class: classVR128X, Tied: true},
+			{Kind: target.Use, Class: classVR128X},
 		},
 	},
 	{
 		Name: "PSRADCount_XMMrr", Asm: "vpsrad $2, $1, $0",
 		Operands: []target.Operand{
-			{Class: classVR128}, {Kind: target.Use, Class: classVR128}, {Kind: target.Use, Class: classVR128},
+			{Class: classVR128X}, {Kind: target.Use, Class: classVR128X}, {Kind: target.Use, Class: classVR128X},
 		},
 	},
 	{
 		Name: "PSRADCount_YMMrr", Asm: "vpsrad $2, $1, $0",
 		Operands: []target.Operand{
-			{Class: classVR256}, {Kind: target.Use, Class: classVR256}, {Kind: target.Use, Class: classVR128},
+			{Class: classVR256X}, {Kind: target.Use, Class: classVR256X}, {Kind: target.Use, Class: classVR128X},
 		},
 	},
 	{
 		Name: "PERMILPD_XMMrr", Asm: "vpermilpd $2, $1, $0",
 		Operands: []target.Operand{
-			{Class: classVR128}, {Kind: target.Use, Class: classVR128}, {Kind: target.Use, Class: classVR128},
+			{Class: classVR128X}, {Kind: target.Use, Class: classVR128X}, {Kind: target.Use, Class: classVR128X},
 		},
 		Folds: []target.Fold{{Operand: 2, Inst: instPERMILPDXMMrm, Bytes: 16, Align: 1}},
 	},
 	{
 		Name: "PERMILPD_XMMrm", Asm: "vpermilpd $2, $1, $0",
 		Operands: []target.Operand{
-			{Class: classVR128}, {Kind: target.Use, Class: classVR128}, {Kind: target.Address},
-		}, Traits: target.Loads,
+			{Class: classVR128X}, {Kind: target.Use, Class: classVR128X}, {Kind: target.Address},
+		},
+		Traits: target.Loads,
 	},
 	{
 		Name: "PERMILPD_YMMrr", Asm: "vpermilpd $2, $1, $0",
 		Operands: []target.Operand{
-			{Class: classVR256}, {Kind: target.Use, Class: classVR256}, {Kind: target.Use, Class: classVR256},
+			{Class: classVR256X}, {Kind: target.Use, Class: classVR256X}, {Kind: target.Use, Class: classVR256X},
 		},
 		Folds: []target.Fold{{Operand: 2, Inst: instPERMILPDYMMrm, Bytes: 32, Align: 1}},
 	},
 	{
 		Name: "PERMILPD_YMMrm", Asm: "vpermilpd $2, $1, $0",
 		Operands: []target.Operand{
-			{Class: classVR256}, {Kind: target.Use, Class: classVR256}, {Kind: target.Address},
-		}, Traits: target.Loads,
+			{Class: classVR256X}, {Kind: target.Use, Class: classVR256X}, {Kind: target.Address},
+		},
+		Traits: target.Loads,
 	},
 	{
 		Name: "CMPPS_SSErr", Asm: "cmpps $$$3, $2, $0",
@@ -18003,15 +19209,15 @@ var AllInsts = []target.Inst{
 	{
 		Name: "MINSS_SSErr", Asm: "minss $2, $0",
 		Operands: []target.Operand{
-			{Class: classVR128}, {Kind: target.Use, Class: classVR128, Tied: true},
-			{Kind: target.Use, Class: classVR128},
+			{Class: classVR128X}, {Kind: target.Use, Class: classVR128X, Tied: true},
+			{Kind: target.Use, Class: classVR128X},
 		},
 	},
 	{
 		Name: "MAXSS_SSErr", Asm: "maxss $2, $0",
 		Operands: []target.Operand{
-			{Class: classVR128}, {Kind: target.Use, Class: classVR128, Tied: true},
-			{Kind: target.Use, Class: classVR128},
+			{Class: classVR128X}, {Kind: target.Use, Class: classVR128X, Tied: true},
+			{Kind: target.Use, Class: classVR128X},
 		},
 	},
 	{
@@ -18114,21 +19320,21 @@ var AllInsts = []target.Inst{
 	{
 		Name: "FMADDSUBPS_XMM", Asm: "vfmaddsub231ps $2, $1, $0",
 		Operands: []target.Operand{
-			{Class: classVR128}, {Kind: target.Use, Class: classVR128}, {Kind: target.Use, Class: classVR128},
-			{Kind: target.Use, Class: classVR128, Tied: true},
+			{Class: classVR128X}, {Kind: target.Use, Class: classVR128X}, {Kind: target.Use, Class: classVR128X},
+			{Kind: target.Use, Class: classVR128X, Tied: true},
 		},
 		Commutes: [2]uint8{1, 2},
 	},
 	{
 		Name: "MINSS_XMMrr", Asm: "vminss $2, $1, $0",
 		Operands: []target.Operand{
-			{Class: classVR128}, {Kind: target.Use, Class: classVR128}, {Kind: target.Use, Class: classVR128},
+			{Class: classVR128X}, {Kind: target.Use, Class: classVR128X}, {Kind: target.Use, Class: classVR128X},
 		},
 	},
 	{
 		Name: "MAXSS_XMMrr", Asm: "vmaxss $2, $1, $0",
 		Operands: []target.Operand{
-			{Class: classVR128}, {Kind: target.Use, Class: classVR128}, {Kind: target.Use, Class: classVR128},
+			{Class: classVR128X}, {Kind: target.Use, Class: classVR128X}, {Kind: target.Use, Class: classVR128X},
 		},
 	},
 	{
@@ -18231,8 +19437,8 @@ var AllInsts = []target.Inst{
 	{
 		Name: "FMADDSUBPS_YMM", Asm: "vfmaddsub231ps $2, $1, $0",
 		Operands: []target.Operand{
-			{Class: classVR256}, {Kind: target.Use, Class: classVR256}, {Kind: target.Use, Class: classVR256},
-			{Kind: target.Use, Class: classVR256, Tied: true},
+			{Class: classVR256X}, {Kind: target.Use, Class: classVR256X}, {Kind: target.Use, Class: classVR256X},
+			{Kind: target.Use, Class: classVR256X, Tied: true},
 		},
 		Commutes: [2]uint8{1, 2},
 	},
@@ -18328,15 +19534,15 @@ var AllInsts = []target.Inst{
 	{
 		Name: "MINSD_SSErr", Asm: "minsd $2, $0",
 		Operands: []target.Operand{
-			{Class: classVR128}, {Kind: target.Use, Class: classVR128, Tied: true},
-			{Kind: target.Use, Class: classVR128},
+			{Class: classVR128X}, {Kind: target.Use, Class: classVR128X, Tied: true},
+			{Kind: target.Use, Class: classVR128X},
 		},
 	},
 	{
 		Name: "MAXSD_SSErr", Asm: "maxsd $2, $0",
 		Operands: []target.Operand{
-			{Class: classVR128}, {Kind: target.Use, Class: classVR128, Tied: true},
-			{Kind: target.Use, Class: classVR128},
+			{Class: classVR128X}, {Kind: target.Use, Class: classVR128X, Tied: true},
+			{Kind: target.Use, Class: classVR128X},
 		},
 	},
 	{
@@ -18439,21 +19645,21 @@ var AllInsts = []target.Inst{
 	{
 		Name: "FMADDSUBPD_XMM", Asm: "vfmaddsub231pd $2, $1, $0",
 		Operands: []target.Operand{
-			{Class: classVR128}, {Kind: target.Use, Class: classVR128}, {Kind: target.Use, Class: classVR128},
-			{Kind: target.Use, Class: classVR128, Tied: true},
+			{Class: classVR128X}, {Kind: target.Use, Class: classVR128X}, {Kind: target.Use, Class: classVR128X},
+			{Kind: target.Use, Class: classVR128X, Tied: true},
 		},
 		Commutes: [2]uint8{1, 2},
 	},
 	{
 		Name: "MINSD_XMMrr", Asm: "vminsd $2, $1, $0",
 		Operands: []target.Operand{
-			{Class: classVR128}, {Kind: target.Use, Class: classVR128}, {Kind: target.Use, Class: classVR128},
+			{Class: classVR128X}, {Kind: target.Use, Class: classVR128X}, {Kind: target.Use, Class: classVR128X},
 		},
 	},
 	{
 		Name: "MAXSD_XMMrr", Asm: "vmaxsd $2, $1, $0",
 		Operands: []target.Operand{
-			{Class: classVR128}, {Kind: target.Use, Class: classVR128}, {Kind: target.Use, Class: classVR128},
+			{Class: classVR128X}, {Kind: target.Use, Class: classVR128X}, {Kind: target.Use, Class: classVR128X},
 		},
 	},
 	{
@@ -18540,8 +19746,8 @@ var AllInsts = []target.Inst{
 	{
 		Name: "FMADDSUBPD_YMM", Asm: "vfmaddsub231pd $2, $1, $0",
 		Operands: []target.Operand{
-			{Class: classVR256}, {Kind: target.Use, Class: classVR256}, {Kind: target.Use, Class: classVR256},
-			{Kind: target.Use, Class: classVR256, Tied: true},
+			{Class: classVR256X}, {Kind: target.Use, Class: classVR256X}, {Kind: target.Use, Class: classVR256X},
+			{Kind: target.Use, Class: classVR256X, Tied: true},
 		},
 		Commutes: [2]uint8{1, 2},
 	},
@@ -18587,138 +19793,142 @@ var AllInsts = []target.Inst{
 	},
 	{
 		Name: "CVTPS2DQ_NEAREST_SSErr", Asm: "cvtps2dq $1, $0",
-		Operands: []target.Operand{{Class: classVR128}, {Kind: target.Use, Class: classVR128}}, Folds: []target.Fold{
+		Operands: []target.Operand{{Class: classVR128X}, {Kind: target.Use, Class: classVR128X}}, Folds: []target.Fold{
 			{Operand: 1, Inst: instCVTPS2DQNEARESTSSErm, Bytes: 16, Align: 16},
 		},
 	},
 	{
 		Name: "CVTPS2DQ_NEAREST_SSErm", Asm: "cvtps2dq $1, $0",
-		Operands: []target.Operand{{Class: classVR128}, {Kind: target.Address}}, Traits: target.Loads,
+		Operands: []target.Operand{{Class: classVR128X}, {Kind: target.Address}}, Traits: target.Loads,
 	},
 	{
 		Name: "CVTPS2DQ_NEAREST_XMMrr", Asm: "vcvtps2dq $1, $0",
-		Operands: []target.Operand{{Class: classVR128}, {Kind: target.Use, Class: classVR128}}, Folds: []target.Fold{
+		Operands: []target.Operand{{Class: classVR128X}, {Kind: target.Use, Class: classVR128X}}, Folds: []target.Fold{
 			{Operand: 1, Inst: instCVTPS2DQNEARESTXMMrm, Bytes: 16, Align: 1},
 		},
 	},
 	{
 		Name: "CVTPS2DQ_NEAREST_XMMrm", Asm: "vcvtps2dq $1, $0",
-		Operands: []target.Operand{{Class: classVR128}, {Kind: target.Address}}, Traits: target.Loads,
+		Operands: []target.Operand{{Class: classVR128X}, {Kind: target.Address}}, Traits: target.Loads,
 	},
 	{
 		Name: "CVTPS2DQ_NEAREST_YMMrr", Asm: "vcvtps2dq $1, $0",
-		Operands: []target.Operand{{Class: classVR256}, {Kind: target.Use, Class: classVR256}}, Folds: []target.Fold{
+		Operands: []target.Operand{{Class: classVR256X}, {Kind: target.Use, Class: classVR256X}}, Folds: []target.Fold{
 			{Operand: 1, Inst: instCVTPS2DQNEARESTYMMrm, Bytes: 32, Align: 1},
 		},
 	},
 	{
 		Name: "CVTPS2DQ_NEAREST_YMMrm", Asm: "vcvtps2dq $1, $0",
-		Operands: []target.Operand{{Class: classVR256}, {Kind: target.Address}}, Traits: target.Loads,
+		Operands: []target.Operand{{Class: classVR256X}, {Kind: target.Address}}, Traits: target.Loads,
 	},
 	{
 		Name: "CVTPD2DQ_SSErr", Asm: "cvtpd2dq $1, $0",
-		Operands: []target.Operand{{Class: classVR128}, {Kind: target.Use, Class: classVR128}},
+		Operands: []target.Operand{{Class: classVR128X}, {Kind: target.Use, Class: classVR128X}},
 	},
 	{
 		Name: "CVTPD2DQ_XMMrr", Asm: "vcvtpd2dq $1, $0",
-		Operands: []target.Operand{{Class: classVR128}, {Kind: target.Use, Class: classVR128}},
+		Operands: []target.Operand{{Class: classVR128X}, {Kind: target.Use, Class: classVR128X}},
 	},
 	{
 		Name: "CVTPD2DQ_YMMrr", Asm: "vcvtpd2dq $1, $0",
-		Operands: []target.Operand{{Class: classVR128}, {Kind: target.Use, Class: classVR256}},
+		Operands: []target.Operand{{Class: classVR128X}, {Kind: target.Use, Class: classVR256X}},
 	},
 	{
 		Name: "CVTSD2SS_SSErr", Asm: "cvtsd2ss $2, $0",
 		Operands: []target.Operand{
-			{Class: classVR128}, {Kind: target.Use, Class: classVR128, Tied: true},
-			{Kind: target.Use, Class: classVR128},
+			{Class: classVR128X}, {Kind: target.Use, Class: classVR128X, Tied: true},
+			{Kind: target.Use, Class: classVR128X},
 		},
 	},
 	{
 		Name: "CVTSS2SI32_SSE", Asm: "cvtss2si $1, $0",
-		Operands: []target.Operand{{Class: classGR32}, {Kind: target.Use, Class: classVR128}},
+		Operands: []target.Operand{{Class: classGR32}, {Kind: target.Use, Class: classVR128X}},
 	},
 	{
 		Name: "CVTTSS2SI32_SSE", Asm: "cvttss2si $1, $0",
-		Operands: []target.Operand{{Class: classGR32}, {Kind: target.Use, Class: classVR128}},
+		Operands: []target.Operand{{Class: classGR32}, {Kind: target.Use, Class: classVR128X}},
 	},
 	{
 		Name: "CVTSS2SI64_SSE", Asm: "cvtss2si $1, $0",
-		Operands: []target.Operand{{Class: classGR64}, {Kind: target.Use, Class: classVR128}},
+		Operands: []target.Operand{{Class: classGR64}, {Kind: target.Use, Class: classVR128X}},
 	},
 	{
 		Name: "CVTTSS2SI64_SSE", Asm: "cvttss2si $1, $0",
-		Operands: []target.Operand{{Class: classGR64}, {Kind: target.Use, Class: classVR128}},
+		Operands: []target.Operand{{Class: classGR64}, {Kind: target.Use, Class: classVR128X}},
 	},
 	{
 		Name: "CVTSD2SI32_SSE", Asm: "cvtsd2si $1, $0",
-		Operands: []target.Operand{{Class: classGR32}, {Kind: target.Use, Class: classVR128}},
+		Operands: []target.Operand{{Class: classGR32}, {Kind: target.Use, Class: classVR128X}},
 	},
 	{
 		Name: "CVTTSD2SI32_SSE", Asm: "cvttsd2si $1, $0",
-		Operands: []target.Operand{{Class: classGR32}, {Kind: target.Use, Class: classVR128}},
+		Operands: []target.Operand{{Class: classGR32}, {Kind: target.Use, Class: classVR128X}},
 	},
 	{
 		Name: "CVTSD2SI64_SSE", Asm: "cvtsd2si $1, $0",
-		Operands: []target.Operand{{Class: classGR64}, {Kind: target.Use, Class: classVR128}},
+		Operands: []target.Operand{{Class: classGR64}, {Kind: target.Use, Class: classVR128X}},
 	},
 	{
 		Name: "CVTTSD2SI64_SSE", Asm: "cvttsd2si $1, $0",
-		Operands: []target.Operand{{Class: classGR64}, {Kind: target.Use, Class: classVR128}},
+		Operands: []target.Operand{{Class: classGR64}, {Kind: target.Use, Class: classVR128X}},
 	},
 	{
 		Name: "CVTSD2SS_XMMrr", Asm: "vcvtsd2ss $2, $1, $0",
 		Operands: []target.Operand{
-			{Class: classVR128}, {Kind: target.Use, Class: classVR128}, {Kind: target.Use, Class: classVR128},
+			{Class: classVR128X}, {Kind: target.Use, Class: classVR128X}, {Kind: target.Use, Class: classVR128X},
 		},
 	},
 	{
 		Name: "CVTSS2SI32_XMM", Asm: "vcvtss2si $1, $0",
-		Operands: []target.Operand{{Class: classGR32}, {Kind: target.Use, Class: classVR128}},
+		Operands: []target.Operand{{Class: classGR32}, {Kind: target.Use, Class: classVR128X}},
 	},
 	{
 		Name: "CVTTSS2SI32_XMM", Asm: "vcvttss2si $1, $0",
-		Operands: []target.Operand{{Class: classGR32}, {Kind: target.Use, Class: classVR128}},
+		Operands: []target.Operand{{Class: classGR32}, {Kind: target.Use, Class: classVR128X}},
 	},
 	{
 		Name: "CVTSS2SI64_XMM", Asm: "vcvtss2si $1, $0",
-		Operands: []target.Operand{{Class: classGR64}, {Kind: target.Use, Class: classVR128}},
+		Operands: []target.Operand{{Class: classGR64}, {Kind: target.Use, Class: classVR128X}},
 	},
 	{
 		Name: "CVTTSS2SI64_XMM", Asm: "vcvttss2si $1, $0",
-		Operands: []target.Operand{{Class: classGR64}, {Kind: target.Use, Class: classVR128}},
+		Operands: []target.Operand{{Class: classGR64}, {Kind: target.Use, Class: classVR128X}},
 	},
 	{
 		Name: "CVTSD2SI32_XMM", Asm: "vcvtsd2si $1, $0",
-		Operands: []target.Operand{{Class: classGR32}, {Kind: target.Use, Class: classVR128}},
+		Operands: []target.Operand{{Class: classGR32}, {Kind: target.Use, Class: classVR128X}},
 	},
 	{
 		Name: "CVTTSD2SI32_XMM", Asm: "vcvttsd2si $1, $0",
-		Operands: []target.Operand{{Class: classGR32}, {Kind: target.Use, Class: classVR128}},
+		Operands: []target.Operand{{Class: classGR32}, {Kind: target.Use, Class: classVR128X}},
 	},
 	{
 		Name: "CVTSD2SI64_XMM", Asm: "vcvtsd2si $1, $0",
-		Operands: []target.Operand{{Class: classGR64}, {Kind: target.Use, Class: classVR128}},
+		Operands: []target.Operand{{Class: classGR64}, {Kind: target.Use, Class: classVR128X}},
 	},
 	{
 		Name: "CVTTSD2SI64_XMM", Asm: "vcvttsd2si $1, $0",
-		Operands: []target.Operand{{Class: classGR64}, {Kind: target.Use, Class: classVR128}},
+		Operands: []target.Operand{{Class: classGR64}, {Kind: target.Use, Class: classVR128X}},
 	},
 	{
 		Name: "CVTPS2PH_XMMrr", Asm: "vcvtps2ph $$$2, $1, $0",
-		Operands: []target.Operand{{Class: classVR128}, {Kind: target.Use, Class: classVR128}, {Kind: target.Unsigned}},
+		Operands: []target.Operand{
+			{Class: classVR128X}, {Kind: target.Use, Class: classVR128X}, {Kind: target.Unsigned},
+		},
 	},
 	{
 		Name: "CVTPH2PS_XMM", Asm: "vcvtph2ps $1, $0",
-		Operands: []target.Operand{{Class: classVR128}, {Kind: target.Use, Class: classVR128}},
+		Operands: []target.Operand{{Class: classVR128X}, {Kind: target.Use, Class: classVR128X}},
 	},
 	{
 		Name: "CVTPS2PH_YMMrr", Asm: "vcvtps2ph $$$2, $1, $0",
-		Operands: []target.Operand{{Class: classVR128}, {Kind: target.Use, Class: classVR256}, {Kind: target.Unsigned}},
+		Operands: []target.Operand{
+			{Class: classVR128X}, {Kind: target.Use, Class: classVR256X}, {Kind: target.Unsigned},
+		},
 	},
 	{
 		Name: "CVTPH2PS_YMM", Asm: "vcvtph2ps $1, $0",
-		Operands: []target.Operand{{Class: classVR256}, {Kind: target.Use, Class: classVR128}},
+		Operands: []target.Operand{{Class: classVR256X}, {Kind: target.Use, Class: classVR128X}},
 	},
 	{
 		Name: "PTEST_SSE", Asm: "ptest $1, $0",
@@ -18765,25 +19975,25 @@ var AllInsts = []target.Inst{
 	{
 		Name: "COMISS", Asm: "comiss $1, $0",
 		Operands: []target.Operand{
-			{Kind: target.Use, Class: classFR32}, {Kind: target.Use, Class: classFR32},
+			{Kind: target.Use, Class: classFR32X}, {Kind: target.Use, Class: classFR32X},
 		}, Traits: target.WritesFlags,
 	},
 	{
 		Name: "COMISD", Asm: "comisd $1, $0",
 		Operands: []target.Operand{
-			{Kind: target.Use, Class: classFR64}, {Kind: target.Use, Class: classFR64},
+			{Kind: target.Use, Class: classFR64X}, {Kind: target.Use, Class: classFR64X},
 		}, Traits: target.WritesFlags,
 	},
 	{
 		Name: "VCOMISS", Asm: "vcomiss $1, $0",
 		Operands: []target.Operand{
-			{Kind: target.Use, Class: classFR32}, {Kind: target.Use, Class: classFR32},
+			{Kind: target.Use, Class: classFR32X}, {Kind: target.Use, Class: classFR32X},
 		}, Traits: target.WritesFlags,
 	},
 	{
 		Name: "VCOMISD", Asm: "vcomisd $1, $0",
 		Operands: []target.Operand{
-			{Kind: target.Use, Class: classFR64}, {Kind: target.Use, Class: classFR64},
+			{Kind: target.Use, Class: classFR64X}, {Kind: target.Use, Class: classFR64X},
 		}, Traits: target.WritesFlags,
 	},
 	{
@@ -19323,59 +20533,63 @@ var AllInsts = []target.Inst{
 	{
 		Name: "AESENC_YMMrr", Asm: "vaesenc $2, $1, $0",
 		Operands: []target.Operand{
-			{Class: classVR256}, {Kind: target.Use, Class: classVR256}, {Kind: target.Use, Class: classVR256},
+			{Class: classVR256X}, {Kind: target.Use, Class: classVR256X}, {Kind: target.Use, Class: classVR256X},
 		},
 		Folds: []target.Fold{{Operand: 2, Inst: instAESENCYMMrm, Bytes: 32, Align: 1}},
 	},
 	{
 		Name: "AESENC_YMMrm", Asm: "vaesenc $2, $1, $0",
 		Operands: []target.Operand{
-			{Class: classVR256}, {Kind: target.Use, Class: classVR256}, {Kind: target.Address},
-		}, Traits: target.Loads,
+			{Class: classVR256X}, {Kind: target.Use, Class: classVR256X}, {Kind: target.Address},
+		},
+		Traits: target.Loads,
 	},
 	{
 		Name: "AESENCLAST_YMMrr", Asm: "vaesenclast $2, $1, $0",
 		Operands: []target.Operand{
-			{Class: classVR256}, {Kind: target.Use, Class: classVR256}, {Kind: target.Use, Class: classVR256},
+			{Class: classVR256X}, {Kind: target.Use, Class: classVR256X}, {Kind: target.Use, Class: classVR256X},
 		},
 		Folds: []target.Fold{{Operand: 2, Inst: instAESENCLASTYMMrm, Bytes: 32, Align: 1}},
 	},
 	{
 		Name: "AESENCLAST_YMMrm", Asm: "vaesenclast $2, $1, $0",
 		Operands: []target.Operand{
-			{Class: classVR256}, {Kind: target.Use, Class: classVR256}, {Kind: target.Address},
-		}, Traits: target.Loads,
+			{Class: classVR256X}, {Kind: target.Use, Class: classVR256X}, {Kind: target.Address},
+		},
+		Traits: target.Loads,
 	},
 	{
 		Name: "AESDEC_YMMrr", Asm: "vaesdec $2, $1, $0",
 		Operands: []target.Operand{
-			{Class: classVR256}, {Kind: target.Use, Class: classVR256}, {Kind: target.Use, Class: classVR256},
+			{Class: classVR256X}, {Kind: target.Use, Class: classVR256X}, {Kind: target.Use, Class: classVR256X},
 		},
 		Folds: []target.Fold{{Operand: 2, Inst: instAESDECYMMrm, Bytes: 32, Align: 1}},
 	},
 	{
 		Name: "AESDEC_YMMrm", Asm: "vaesdec $2, $1, $0",
 		Operands: []target.Operand{
-			{Class: classVR256}, {Kind: target.Use, Class: classVR256}, {Kind: target.Address},
-		}, Traits: target.Loads,
+			{Class: classVR256X}, {Kind: target.Use, Class: classVR256X}, {Kind: target.Address},
+		},
+		Traits: target.Loads,
 	},
 	{
 		Name: "AESDECLAST_YMMrr", Asm: "vaesdeclast $2, $1, $0",
 		Operands: []target.Operand{
-			{Class: classVR256}, {Kind: target.Use, Class: classVR256}, {Kind: target.Use, Class: classVR256},
+			{Class: classVR256X}, {Kind: target.Use, Class: classVR256X}, {Kind: target.Use, Class: classVR256X},
 		},
 		Folds: []target.Fold{{Operand: 2, Inst: instAESDECLASTYMMrm, Bytes: 32, Align: 1}},
 	},
 	{
 		Name: "AESDECLAST_YMMrm", Asm: "vaesdeclast $2, $1, $0",
 		Operands: []target.Operand{
-			{Class: classVR256}, {Kind: target.Use, Class: classVR256}, {Kind: target.Address},
-		}, Traits: target.Loads,
+			{Class: classVR256X}, {Kind: target.Use, Class: classVR256X}, {Kind: target.Address},
+		},
+		Traits: target.Loads,
 	},
 	{
 		Name: "PCLMULQDQ_YMMrr", Asm: "vpclmulqdq $$$3, $2, $1, $0",
 		Operands: []target.Operand{
-			{Class: classVR256}, {Kind: target.Use, Class: classVR256}, {Kind: target.Use, Class: classVR256},
+			{Class: classVR256X}, {Kind: target.Use, Class: classVR256X}, {Kind: target.Use, Class: classVR256X},
 			{Kind: target.Unsigned},
 		},
 		Folds: []target.Fold{{Operand: 2, Inst: instPCLMULQDQYMMrm, Bytes: 32, Align: 1}},
@@ -19383,7 +20597,7 @@ var AllInsts = []target.Inst{
 	{
 		Name: "PCLMULQDQ_YMMrm", Asm: "vpclmulqdq $$$3, $2, $1, $0",
 		Operands: []target.Operand{
-			{Class: classVR256}, {Kind: target.Use, Class: classVR256}, {Kind: target.Address},
+			{Class: classVR256X}, {Kind: target.Use, Class: classVR256X}, {Kind: target.Address},
 			{Kind: target.Unsigned},
 		},
 		Traits: target.Loads,
@@ -19611,29 +20825,29 @@ var AllInsts = []target.Inst{
 	{
 		Name: "PTERNLOG_v4i32", Asm: "vpternlogd $$$4, $3, $2, $0",
 		Operands: []target.Operand{
-			{Class: classVR128}, {Kind: target.Use, Class: classVR128, Tied: true},
-			{Kind: target.Use, Class: classVR128}, {Kind: target.Use, Class: classVR128}, {Kind: target.Unsigned},
+			{Class: classVR128X}, {Kind: target.Use, Class: classVR128X, Tied: true},
+			{Kind: target.Use, Class: classVR128X}, {Kind: target.Use, Class: classVR128X}, {Kind: target.Unsigned},
 		},
 	},
 	{
 		Name: "PTERNLOG_v2i64", Asm: "vpternlogq $$$4, $3, $2, $0",
 		Operands: []target.Operand{
-			{Class: classVR128}, {Kind: target.Use, Class: classVR128, Tied: true},
-			{Kind: target.Use, Class: classVR128}, {Kind: target.Use, Class: classVR128}, {Kind: target.Unsigned},
+			{Class: classVR128X}, {Kind: target.Use, Class: classVR128X, Tied: true},
+			{Kind: target.Use, Class: classVR128X}, {Kind: target.Use, Class: classVR128X}, {Kind: target.Unsigned},
 		},
 	},
 	{
 		Name: "PTERNLOG_v8i32", Asm: "vpternlogd $$$4, $3, $2, $0",
 		Operands: []target.Operand{
-			{Class: classVR256}, {Kind: target.Use, Class: classVR256, Tied: true},
-			{Kind: target.Use, Class: classVR256}, {Kind: target.Use, Class: classVR256}, {Kind: target.Unsigned},
+			{Class: classVR256X}, {Kind: target.Use, Class: classVR256X, Tied: true},
+			{Kind: target.Use, Class: classVR256X}, {Kind: target.Use, Class: classVR256X}, {Kind: target.Unsigned},
 		},
 	},
 	{
 		Name: "PTERNLOG_v4i64", Asm: "vpternlogq $$$4, $3, $2, $0",
 		Operands: []target.Operand{
-			{Class: classVR256}, {Kind: target.Use, Class: classVR256, Tied: true},
-			{Kind: target.Use, Class: classVR256}, {Kind: target.Use, Class: classVR256}, {Kind: target.Unsigned},
+			{Class: classVR256X}, {Kind: target.Use, Class: classVR256X, Tied: true},
+			{Kind: target.Use, Class: classVR256X}, {Kind: target.Use, Class: classVR256X}, {Kind: target.Unsigned},
 		},
 	},
 	{
@@ -19828,12 +21042,12 @@ var AllInsts = []target.Inst{
 	},
 	{
 		Name: "MOVNTPS_SSE", Asm: "movntps $0, $1",
-		Operands: []target.Operand{{Kind: target.Use, Class: classVR128}, {Kind: target.Address}}, Traits: target.Stores |
+		Operands: []target.Operand{{Kind: target.Use, Class: classVR128X}, {Kind: target.Address}}, Traits: target.Stores |
 			target.HasEffects,
 	},
 	{
 		Name: "MOVNTDQA_SSE", Asm: "movntdqa $1, $0",
-		Operands: []target.Operand{{Class: classVR128}, {Kind: target.Address}}, Traits: target.Loads,
+		Operands: []target.Operand{{Class: classVR128X}, {Kind: target.Address}}, Traits: target.Loads,
 	},
 	{
 		Name: "LDDQU_SSE", Asm: "lddqu $1, $0",
@@ -19841,12 +21055,12 @@ var AllInsts = []target.Inst{
 	},
 	{
 		Name: "MOVNTPS_XMM", Asm: "vmovntps $0, $1",
-		Operands: []target.Operand{{Kind: target.Use, Class: classVR128}, {Kind: target.Address}}, Traits: target.Stores |
+		Operands: []target.Operand{{Kind: target.Use, Class: classVR128X}, {Kind: target.Address}}, Traits: target.Stores |
 			target.HasEffects,
 	},
 	{
 		Name: "MOVNTDQA_XMM", Asm: "vmovntdqa $1, $0",
-		Operands: []target.Operand{{Class: classVR128}, {Kind: target.Address}}, Traits: target.Loads,
+		Operands: []target.Operand{{Class: classVR128X}, {Kind: target.Address}}, Traits: target.Loads,
 	},
 	{
 		Name: "LDDQU_XMM", Asm: "vlddqu $1, $0",
@@ -19854,12 +21068,12 @@ var AllInsts = []target.Inst{
 	},
 	{
 		Name: "MOVNTPS_YMM", Asm: "vmovntps $0, $1",
-		Operands: []target.Operand{{Kind: target.Use, Class: classVR256}, {Kind: target.Address}}, Traits: target.Stores |
+		Operands: []target.Operand{{Kind: target.Use, Class: classVR256X}, {Kind: target.Address}}, Traits: target.Stores |
 			target.HasEffects,
 	},
 	{
 		Name: "MOVNTDQA_YMM", Asm: "vmovntdqa $1, $0",
-		Operands: []target.Operand{{Class: classVR256}, {Kind: target.Address}}, Traits: target.Loads,
+		Operands: []target.Operand{{Class: classVR256X}, {Kind: target.Address}}, Traits: target.Loads,
 	},
 	{
 		Name: "LDDQU_YMM", Asm: "vlddqu $1, $0",
@@ -20091,27 +21305,27 @@ var AllInsts = []target.Inst{
 	},
 	{
 		Name: "CVTSI32TOSSr", Asm: "cvtsi2ssl $1, $0",
-		Operands: []target.Operand{{Class: classFR32}, {Kind: target.Use, Class: classGR32}},
+		Operands: []target.Operand{{Class: classFR32X}, {Kind: target.Use, Class: classGR32}},
 	},
 	{
 		Name: "VCVTSI32TOSSr", Asm: "vcvtsi2ssl $1, $0, $0",
-		Operands: []target.Operand{{Class: classFR32}, {Kind: target.Use, Class: classGR32}},
+		Operands: []target.Operand{{Class: classFR32X}, {Kind: target.Use, Class: classGR32}},
 	},
 	{
 		Name: "VCVTUSI32TOSSr", Asm: "vcvtusi2ssl $1, $0, $0",
-		Operands: []target.Operand{{Class: classFR32}, {Kind: target.Use, Class: classGR32}},
+		Operands: []target.Operand{{Class: classFR32X}, {Kind: target.Use, Class: classGR32}},
 	},
 	{
 		Name: "CVTSI32TOSDr", Asm: "cvtsi2sdl $1, $0",
-		Operands: []target.Operand{{Class: classFR64}, {Kind: target.Use, Class: classGR32}},
+		Operands: []target.Operand{{Class: classFR64X}, {Kind: target.Use, Class: classGR32}},
 	},
 	{
 		Name: "VCVTSI32TOSDr", Asm: "vcvtsi2sdl $1, $0, $0",
-		Operands: []target.Operand{{Class: classFR64}, {Kind: target.Use, Class: classGR32}},
+		Operands: []target.Operand{{Class: classFR64X}, {Kind: target.Use, Class: classGR32}},
 	},
 	{
 		Name: "VCVTUSI32TOSDr", Asm: "vcvtusi2sdl $1, $0, $0",
-		Operands: []target.Operand{{Class: classFR64}, {Kind: target.Use, Class: classGR32}},
+		Operands: []target.Operand{{Class: classFR64X}, {Kind: target.Use, Class: classGR32}},
 	},
 	{
 		Name: "DIV64r", Asm: "divq $4",
@@ -20147,27 +21361,27 @@ var AllInsts = []target.Inst{
 	},
 	{
 		Name: "CVTSI64TOSSr", Asm: "cvtsi2ssq $1, $0",
-		Operands: []target.Operand{{Class: classFR32}, {Kind: target.Use, Class: classGR64}},
+		Operands: []target.Operand{{Class: classFR32X}, {Kind: target.Use, Class: classGR64}},
 	},
 	{
 		Name: "VCVTSI64TOSSr", Asm: "vcvtsi2ssq $1, $0, $0",
-		Operands: []target.Operand{{Class: classFR32}, {Kind: target.Use, Class: classGR64}},
+		Operands: []target.Operand{{Class: classFR32X}, {Kind: target.Use, Class: classGR64}},
 	},
 	{
 		Name: "VCVTUSI64TOSSr", Asm: "vcvtusi2ssq $1, $0, $0",
-		Operands: []target.Operand{{Class: classFR32}, {Kind: target.Use, Class: classGR64}},
+		Operands: []target.Operand{{Class: classFR32X}, {Kind: target.Use, Class: classGR64}},
 	},
 	{
 		Name: "CVTSI64TOSDr", Asm: "cvtsi2sdq $1, $0",
-		Operands: []target.Operand{{Class: classFR64}, {Kind: target.Use, Class: classGR64}},
+		Operands: []target.Operand{{Class: classFR64X}, {Kind: target.Use, Class: classGR64}},
 	},
 	{
 		Name: "VCVTSI64TOSDr", Asm: "vcvtsi2sdq $1, $0, $0",
-		Operands: []target.Operand{{Class: classFR64}, {Kind: target.Use, Class: classGR64}},
+		Operands: []target.Operand{{Class: classFR64X}, {Kind: target.Use, Class: classGR64}},
 	},
 	{
 		Name: "VCVTUSI64TOSDr", Asm: "vcvtusi2sdq $1, $0, $0",
-		Operands: []target.Operand{{Class: classFR64}, {Kind: target.Use, Class: classGR64}},
+		Operands: []target.Operand{{Class: classFR64X}, {Kind: target.Use, Class: classGR64}},
 	},
 	{Name: "ENDBR64", Asm: "endbr64", Traits: target.HasEffects},
 	{

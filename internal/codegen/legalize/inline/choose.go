@@ -253,5 +253,11 @@ func (s *statement) inRegister(o *operand, rows []row) bool {
 // holds reports whether a row has a register for a type on this processor.
 func (s *statement) holds(r row, t prim.Type) bool {
 	class := s.m.ClassOf(t)
-	return r.Kind == target.InRegister && class != 0 && (r.named == 0 || s.m.Classes[class].Spells(r.named))
+	if r.Kind != target.InRegister || class == 0 {
+		return false
+	}
+	if r.named != 0 {
+		return s.m.Classes[class].Spells(r.named) && s.m.Exists(r.named, s.m.Enabled)
+	}
+	return len(r.Members) == 0 || len(s.m.Existing(r.Members, s.m.Enabled)) > 0
 }
