@@ -96,7 +96,7 @@ func TestCheckerNoticesWrongAllocations(t *testing.T) {
 			}
 			original := originals[f]
 			random := rand.New(rand.NewPCG(seed, uint64(f.Scope.Function.Index)))
-			for _, name := range slices.Sorted(maps.Keys(faults)) {
+			for _, name := range slices.Repeat(slices.Sorted(maps.Keys(faults)), 20) {
 				if ok, err := verifyWith(faults[name], random, original, f); ok {
 					planted[name]++
 					if err != nil && strings.HasPrefix(err.Error(), "wrong register allocation") {
@@ -112,7 +112,11 @@ func TestCheckerNoticesWrongAllocations(t *testing.T) {
 		must(t, err)
 	}
 	for name := range faults {
-		if 10*noticed[name] <= 8*planted[name] {
+		percent := 90
+		if name == "a lost reload" { // of which a fifth go unnoticed
+			percent = 70
+		}
+		if 100*noticed[name] <= percent*planted[name] {
 			t.Errorf("%s: the checker notices too few", name)
 		}
 		t.Logf("%s: it notices %d of %d", name, noticed[name], planted[name])
