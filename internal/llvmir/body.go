@@ -134,6 +134,9 @@ func (p *parser) dropUnused() {
 	}
 }
 
+// bytesPerNode is about how much text makes a node, those of later passes included.
+const bytesPerNode = 28
+
 func (p *parser) reset(u *Unit, g *dag.Graph, f *module.Function) {
 	if p.unit != u {
 		p.unit = u
@@ -154,6 +157,7 @@ func (p *parser) reset(u *Unit, g *dag.Graph, f *module.Function) {
 	g.Reset(u.Module, f)
 	p.function = u.globals[f.Symbol].function
 	p.length = p.function.bodyEnd - p.function.bodyStart
+	g.Expect(p.length / bytesPerNode)
 	p.expanded = 0
 	// Growing step by step would copy a large function's arrays several times.
 	// The nodes include those that later stages build.

@@ -119,21 +119,6 @@ func (p *Pass) Run(c *rewrite.Context, match Matcher, f *mir.Function) {
 	}
 }
 
-// Lower applies the target's lowering rules.
-func Lower(c *rewrite.Context) {
-	g := c.Graph
-	budget := &c.Budget
-	budget.Start(c)
-	g.Walk(func(v dag.Value) {
-		if budget.IsSpent(v) {
-			g.Unsupported(g.Info(v).Name + budget.Blame())
-		}
-		if budget.Try(c.Matchers.Lower, v) {
-			budget.Charge(v)
-		}
-	})
-}
-
 // numberNodes gives each node of b its place, and counts the effects before it.
 func (s *Selector) numberNodes(b dag.BlockID) {
 	g := s.g

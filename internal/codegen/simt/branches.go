@@ -27,6 +27,7 @@ func (p *Passes) TurnBranches() {
 			i := slices.Index(both[:], g.Code(condition))
 			if i >= 0 && g.Nodes[condition].Uses == 1 && g.Type(g.Arg(condition, 0)) != prim.I1 {
 				g.Nodes[condition].Op = both[1-i]
+				g.Touch(condition)
 				slices.Reverse(g.Blocks[b.id].Succs)
 				slices.Reverse(g.Blocks[b.id].Weights)
 				b.parks = [2]bool{false, true}

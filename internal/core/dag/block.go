@@ -37,9 +37,10 @@ func (g *Graph) NewBlock(after BlockID) BlockID {
 	id := BlockID(len(g.Blocks))
 	g.Blocks = grow.Room(g.Blocks, 1)[:id+1]
 	head := g.newNode(op.Invalid, prim.Void, 0, 0, nil)
-	g.Nodes[head].Prev = head
-	g.Nodes[head].Next = head
-	g.Nodes[head].Block = id
+	n := &g.Nodes[head]
+	n.Prev = head
+	n.Next = head
+	n.Block = id
 	b := &g.Blocks[id]
 	*b = Block{Head: head, Preds: b.Preds[:0], Succs: b.Succs[:0], Weights: b.Weights[:0]}
 	if after != 0 {
@@ -96,22 +97,27 @@ func (g *Graph) removePred(b BlockID, i int) {
 	preds[i] = preds[last]
 	g.Blocks[b].Preds = preds[:last]
 	for v := g.First(b); g.Code(v) == op.Phi; v = g.Nodes[v].Next {
-		g.release(g.Arg(v, i))
-		first := int(g.Nodes[v].first)
-		g.args[first+i] = g.args[first+last]
-		g.Nodes[v].count--
+		n := &g.Nodes[v]
+		gone, end := n.first+int32(i), n.first+int32(last)
+		g.release(gone)
+		if gone != end {
+			g.detach(end)
+			g.attach(v, gone, g.args[end])
+		}
+		n.count--
+		n.marks |= edited
 	}
 }
 
 // Reorder links the blocks in reverse postorder and empties those that cannot be reached.
 func (g *Graph) Reorder() {
-	g.marks = append(g.marks[:0], make([]bool, len(g.Blocks))...)
+	g.reached = grow.Zeroed(g.reached, len(g.Blocks))
 	type visit struct {
 		block BlockID
 		left  int32
 	}
 	var next BlockID
-	g.marks[g.Entry] = true
+	g.reached[g.Entry] = true
 	const usualDepth = 256 // takes no memory from the heap
 	stack := append(make([]visit, 0, usualDepth), visit{g.Entry, int32(len(g.Blocks[g.Entry].Succs))})
 	for len(stack) > 0 {
@@ -122,20 +128,20 @@ func (g *Graph) Reorder() {
 			continue
 		}
 		top.left--
-		if s := g.Blocks[top.block].Succs[top.left]; !g.marks[s] {
-			g.marks[s] = true
+		if s := g.Blocks[top.block].Succs[top.left]; !g.reached[s] {
+			g.reached[s] = true
 			stack = append(stack, visit{s, int32(len(g.Blocks[s].Succs))})
 		}
 	}
-	if !slices.Contains(g.marks[1:], false) {
+	if !slices.Contains(g.reached[1:], false) {
 		return
 	}
 	for b := g.Entry; b != 0; b = g.Blocks[b].Next {
-		g.RemovePreds(b, func(pred BlockID) bool { return !g.marks[pred] })
+		g.RemovePreds(b, func(pred BlockID) bool { return !g.reached[pred] })
 	}
 	for b := BlockID(1); int(b) < len(g.Blocks); b++ {
 		block := &g.Blocks[b]
-		if !g.marks[b] {
+		if !g.reached[b] {
 			block.Preds = block.Preds[:0]
 			block.Succs = block.Succs[:0]
 			block.Next = 0

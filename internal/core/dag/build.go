@@ -13,32 +13,53 @@ const Impure = op.Reads | op.Writes | op.Ends | op.Pinned
 // before the cursor, or a new node at the cursor. Every node is made here.
 // Building moves g.Nodes, so no pointer to a node may be kept across it.
 func (g *Graph) Make(code op.Code, t prim.Type, flags prim.Flags, aux uint64, args ...Value) Value {
-	info := &g.Ops[code]
-	if info.Is(op.Floating) {
-		return g.share(&g.floating, code, t, flags, aux, args)
+	for _, a := range args {
+		if g.Nodes[a].Op == op.Invalid {
+			args = g.resolveAll(args)
+			break
+		}
 	}
-	if info.Is(Impure) {
+	switch traits := g.Ops[code].Traits; {
+	case traits&op.Floating != 0:
+		return g.floating(code, t, flags, aux, args)
+	case traits&Impure != 0:
 		v := g.newNode(code, t, flags, aux, args)
-		g.link(v, g.cursor)
+		g.link(v)
 		return v
 	}
-	var room [3]Value
-	if len(args) <= len(room) {
-		for i, a := range args {
-			if g.Nodes[a].Op == op.Invalid {
-				a = g.Resolve(a)
-			}
-			room[i] = a
-		}
-		args = room[:len(args)]
-	}
 	if g.mayFold(args) {
-		code = g.orderOperands(code, args)
+		if swapped, exchange := g.ordered(code, args); exchange {
+			var room [3]Value
+			code, args = swapped, append(append(room[:0], args[1], args[0]), args[2:]...)
+		}
 		if v := g.fold(code, t, flags, args); v != 0 {
 			return v
 		}
 	}
-	return g.share(&g.placed, code, t, flags, aux, args)
+	g.values.makeRoom()
+	e := g.find(g.Nodes[g.cursor].Block, code, t, aux, args)
+	equal := e.value
+	if equal != 0 && g.isBeforeCursor(equal) {
+		g.Nodes[equal].Flags &= flags
+		return equal
+	}
+	v := g.newNode(code, t, flags, aux, args)
+	g.link(v)
+	e.value = v
+	if equal != 0 {
+		g.Nodes[equal].marks |= stale
+		g.Nodes[v].marks |= stale
+	}
+	return v
+}
+
+// resolveAll returns what stands for values that a caller has kept while some were replaced.
+func (g *Graph) resolveAll(values []Value) []Value {
+	g.resolved = g.resolved[:0]
+	for _, v := range values {
+		g.resolved = append(g.resolved, g.Resolve(v))
+	}
+	return g.resolved
 }
 
 // mayFold reports whether the first operand floats. If not, there is nothing to order or to fold.
@@ -55,22 +76,17 @@ func (g *Graph) Op(code op.Code, t prim.Type, args ...Value) Value {
 	return g.Make(code, t, 0, 0, args...)
 }
 
-// orderOperands puts a constant second where the operation allows, so that rules need one form.
-func (g *Graph) orderOperands(code op.Code, args []Value) op.Code {
+// ordered returns the operation with its first two operands exchanged, if it allows that and
+// a constant then comes second. So rules need one form.
+func (g *Graph) ordered(code op.Code, args []Value) (swapped op.Code, exchange bool) {
 	if len(args) < 2 || !g.IsConstant(args[0]) || g.IsConstant(args[1]) {
-		return code
+		return code, false
 	}
-	switch info := &g.Ops[code]; {
-	case info.Swapped != op.Invalid:
-		if g.Legality != nil && !g.Legality.Selects(info.Swapped, g.Type(args[0]), prim.Void) {
-			return code
-		}
-		code = info.Swapped
-	case !info.Is(op.Commutative):
-		return code
+	info := &g.Ops[code]
+	if info.Swapped == op.Invalid {
+		return code, info.Is(op.Commutative)
 	}
-	args[0], args[1] = args[1], args[0]
-	return code
+	return info.Swapped, g.Legality == nil || g.Legality.Selects(info.Swapped, g.Type(args[0]), prim.Void)
 }
 
 // Load reads a value of the access's type.
@@ -123,10 +139,7 @@ func (g *Graph) Placeholder(t prim.Type) Value { return g.newNode(op.Opaque, t, 
 // Before moves the cursor, so that new nodes go right before v.
 func (g *Graph) Before(v Value) {
 	g.cursor = v
-	g.epoch++
-	if !g.walk.active {
-		g.placed.clear()
-	}
+	g.sinceMoved = Value(len(g.Nodes))
 }
 
 // AtStart moves the cursor to the start of b, where its phis go.
@@ -145,38 +158,44 @@ func (g *Graph) AtEnd(b BlockID) {
 func (g *Graph) Cursor() Value { return g.cursor }
 
 func (g *Graph) newNode(code op.Code, t prim.Type, flags prim.Flags, aux uint64, args []Value) Value {
-	grow.Reserve(&g.args, len(args))
-	grow.Reserve(&g.Nodes, 1)
-	v, first := len(g.Nodes), len(g.args)
-	g.Nodes = g.Nodes[:v+1]
-	g.args = g.args[:first+len(args)]
-	nodes, stored := g.Nodes, g.args[first:]
-	for i, a := range args {
-		if nodes[a].Op == op.Invalid {
-			a = g.Resolve(a)
-		}
-		nodes[a].Uses++
-		stored[i] = a
+	if len(g.Nodes) == cap(g.Nodes) || len(g.args)+len(args) > cap(g.args) {
+		grow.Reserve(&g.Nodes, 1)
+		g.reserveArgs(len(args))
 	}
+	v := Value(len(g.Nodes))
+	g.Nodes = g.Nodes[:v+1]
 	// Filled in place: copying a node that was just written field by field stalls the processor.
-	n := &nodes[v]
+	n := &g.Nodes[v]
 	*n = Node{}
 	n.Op = code
 	n.Flags = flags
 	n.Type = t
 	n.Aux = aux
 	n.Pos = g.Pos
-	n.first = int32(first)
-	n.count = int32(len(args))
-	n.epoch = g.epoch
-	return Value(v)
+	n.marks = built
+	at := g.newArgs(n, len(args))
+	for i, a := range args {
+		g.attach(v, at+int32(i), a)
+	}
+	return v
 }
 
-func (g *Graph) link(v, before Value) {
+// newArgs gives n places for its operands, for which there is room, and returns the first.
+func (g *Graph) newArgs(n *Node, count int) int32 {
+	first := len(g.args)
+	g.args = g.args[:first+count]
+	g.uses = g.uses[:first+count]
+	n.first = int32(first)
+	n.count = int32(count)
+	return n.first
+}
+
+// link places v at the cursor.
+func (g *Graph) link(v Value) {
 	nodes := g.Nodes
-	n, next := &nodes[v], &nodes[before]
+	n, next := &nodes[v], &nodes[g.cursor]
 	n.Prev = next.Prev
-	n.Next = before
+	n.Next = g.cursor
 	n.Block = next.Block
 	nodes[next.Prev].Next = v
 	next.Prev = v

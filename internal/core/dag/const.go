@@ -27,14 +27,14 @@ func (g *Graph) Bits(t prim.Type, bits uint64) Value {
 	if t.Width() > 64 {
 		return g.Const(t, prim.FromBits(t, bits))
 	}
-	return g.share(&g.floating, op.Const, t, 0, bits&widthMask(t), nil)
+	return g.floating(op.Const, t, 0, bits&widthMask(t), nil)
 }
 
 // Undef returns a value of type t whose lanes are all undef.
-func (g *Graph) Undef(t prim.Type) Value { return g.share(&g.floating, op.Undef, t, 0, 0, nil) }
+func (g *Graph) Undef(t prim.Type) Value { return g.floating(op.Undef, t, 0, 0, nil) }
 
 // Poison returns a value of type t whose lanes are all poison.
-func (g *Graph) Poison(t prim.Type) Value { return g.share(&g.floating, op.Poison, t, 0, 0, nil) }
+func (g *Graph) Poison(t prim.Type) Value { return g.floating(op.Poison, t, 0, 0, nil) }
 
 // Const returns s in every lane of t. Undefined behaviour becomes poison.
 func (g *Graph) Const(t prim.Type, s prim.Scalar) Value {
@@ -57,7 +57,7 @@ func (g *Graph) Const(t prim.Type, s prim.Scalar) Value {
 			parts = append(parts, g.Bits(prim.I64, prim.FromBig(prim.I64, new(big.Int).Rsh(s.Big(), uint(at))).Bits()))
 		}
 	}
-	return g.share(&g.floating, op.Const, t, irregular, 0, parts)
+	return g.floating(op.Const, t, irregular, 0, parts)
 }
 
 // ConstLanes returns the constant of type t that has the lanes.
@@ -94,7 +94,7 @@ func (g *Graph) ConstReinterpreted(t prim.Type, lanes []prim.Scalar) Value {
 func (g *Graph) constVector(t prim.Type, lanes []Value) Value {
 	for _, lane := range lanes[1:] {
 		if lane != lanes[0] {
-			return g.share(&g.floating, op.Const, t, irregular, 0, lanes)
+			return g.floating(op.Const, t, irregular, 0, lanes)
 		}
 	}
 	return g.Const(t, g.Lane(lanes[0], 0))

@@ -1,52 +1,54 @@
 package dag
 
 // Common subexpressions are eliminated as nodes are made, by local value numbering: a pure
-// node is looked up by its operation, type and operands, and an equal one stands for it.
+// node is looked up by its block, operation, type and operands, and an equal one stands for it.
 //
 //	v1 = add nsw a, b
 //	v2 = add a, b        gives v1, which loses its nsw
 //
-// The equal node must come before the cursor. Nodes have no positions to compare, so they have
-// epochs: one built since the cursor last moved is before it, and so is one that the walk has passed.
+// The equal node must come before the cursor. Nodes have no positions to compare, but one built since
+// the cursor last moved is before it, and so is one that the walk has passed. Where neither holds, both
+// nodes are marked stale, and the next walk keeps the first. One table serves the function through all
+// passes, so a node is looked up again only when its operands change.
 
 import (
+	"math/bits"
 	"slices"
 
+	"github.com/tdgen/tdgen/internal/support/grow"
 	"github.com/tdgen/tdgen/runtime/op"
 	"github.com/tdgen/tdgen/runtime/prim"
 )
 
-// valueTable finds equal nodes. It is emptied in constant time, by changing the generation.
+// valueTable finds equal nodes. Nothing is taken out: an entry whose node has gone or changed just does not match.
 type valueTable struct {
-	entries    []entry
-	generation uint32
-	used       int
+	entries, old []entry
+	room         int // for more entries, until half are taken
 }
 
+// An entry is free while its hash is zero.
 type entry struct {
-	generation, hash uint32
-	value            Value
+	hash  uint32
+	value Value
 }
 
-func (t *valueTable) clear() {
-	t.generation++
-	t.used = 0
-	if t.entries == nil || t.generation == 0 {
-		t.entries = make([]entry, 256)
-		t.generation = 1
-	}
+// reset empties the table, and makes room for some entries.
+func (t *valueTable) reset(room int) {
+	t.room = 1 << bits.Len(uint(room|31))
+	t.entries = grow.Zeroed(t.entries, 2*t.room)
 }
 
 func (t *valueTable) grow() {
-	old := t.entries
-	t.entries = make([]entry, 2*len(old))
-	for _, e := range old {
-		if e.generation == t.generation {
+	t.old = append(t.old[:0], t.entries...)
+	t.reset(len(t.old) - 1)
+	for _, e := range t.old {
+		if e.hash != 0 {
 			i := t.home(e.hash)
-			for t.entries[i].generation == t.generation {
+			for t.entries[i].hash != 0 {
 				i = (i + 1) & (len(t.entries) - 1)
 			}
 			t.entries[i] = e
+			t.room--
 		}
 	}
 }
@@ -55,21 +57,18 @@ func (t *valueTable) grow() {
 func (t *valueTable) home(hash uint32) int { return int(uint64(hash) * uint64(len(t.entries)) >> 32) }
 
 // find returns the entry for a node, whose value is zero if there is no such node yet.
-func (g *Graph) find(t *valueTable, code op.Code, typ prim.Type, aux uint64, args []Value) *entry {
+func (g *Graph) find(b BlockID, code op.Code, typ prim.Type, aux uint64, args []Value) *entry {
 	const spread = 0x9E3779B97F4A7C15
-	h := ((uint64(code)<<32|uint64(typ))*spread + aux) * spread
+	h := ((uint64(code)<<48+uint64(b)<<32+uint64(typ))*spread + aux) * spread
 	for _, a := range args {
 		h = (h + uint64(a)) * spread
 	}
-	hash := uint32(h >> 32)
+	hash, t := uint32(h>>32)|1, &g.values
 	for i := t.home(hash); ; i = (i + 1) & (len(t.entries) - 1) {
 		e := &t.entries[i]
-		if e.generation != t.generation {
-			if 2*t.used >= len(t.entries) {
-				break
-			}
-			*e = entry{t.generation, hash, 0}
-			t.used++
+		if e.hash == 0 {
+			e.hash = hash
+			t.room--
 			return e
 		}
 		if e.hash != hash {
@@ -80,46 +79,80 @@ func (g *Graph) find(t *valueTable, code op.Code, typ prim.Type, aux uint64, arg
 			e.value = 0
 			return e
 		}
-		if n.Op == code && n.Type == typ && n.Aux == aux && slices.Equal(g.storedArgs(n), args) {
+		if n.Op == code && n.Type == typ && n.Aux == aux && n.Block == b && slices.Equal(g.argsOf(n), args) {
 			return e
 		}
 	}
-	t.grow()
-	return g.find(t, code, typ, aux, args)
 }
 
-// settled is the epoch of the nodes that a walk has passed.
-const settled = ^uint32(0)
-
-// shareable reports whether a node from the table is sure to come before the cursor.
-func (g *Graph) shareable(v Value) bool {
-	n := &g.Nodes[v]
-	isBehindWalk := n.epoch == settled && g.cursor == g.walk.cursor
-	return n.Block == 0 || n.epoch == g.epoch || isBehindWalk
-}
-
-func (g *Graph) share(t *valueTable, code op.Code, typ prim.Type, flags prim.Flags, aux uint64, args []Value) Value {
-	e := g.find(t, code, typ, aux, args)
-	if e.value != 0 && g.shareable(e.value) {
-		g.Nodes[e.value].Flags &= flags
-		return e.value
+// makeRoom comes before each find.
+func (t *valueTable) makeRoom() {
+	if t.room <= 0 {
+		t.grow()
 	}
-	e.value = g.newNode(code, typ, flags, aux, args)
-	if t == &g.placed {
-		g.link(e.value, g.cursor)
+}
+
+// floating returns the one node outside all blocks that is as described.
+func (g *Graph) floating(code op.Code, t prim.Type, flags prim.Flags, aux uint64, args []Value) Value {
+	g.values.makeRoom()
+	e := g.find(0, code, t, aux, args)
+	if e.value == 0 {
+		e.value = g.newNode(code, t, flags, aux, args)
 	}
 	return e.value
 }
 
+// isBeforeCursor reports whether a node of the cursor's block is sure to come before it.
+func (g *Graph) isBeforeCursor(v Value) bool {
+	return v >= g.sinceMoved || g.Nodes[v].passedBy == g.walk.number && g.cursor == g.walk.cursor
+}
+
+// refresh returns what the builder would give for the visited node now, and offers that for sharing.
+func (g *Graph) refresh(v Value) Value {
+	n := &g.Nodes[v]
+	args := g.argsOf(n)
+	if g.mayFold(args) {
+		if code, exchange := g.ordered(n.Op, args); exchange {
+			n.Op = code
+			g.exchangeArgs(v)
+		}
+		if folded := g.fold(n.Op, n.Type, n.Flags, args); folded != 0 {
+			return folded
+		}
+		n = &g.Nodes[v]
+	}
+	g.values.makeRoom()
+	e := g.find(n.Block, n.Op, n.Type, n.Aux, args)
+	if e.value != 0 && e.value != v {
+		equal := &g.Nodes[e.value]
+		if equal.passedBy == g.walk.number {
+			equal.Flags &= n.Flags
+			return e.value
+		}
+		equal.marks |= stale
+	}
+	e.value = v
+	return v
+}
+
 // Earlier returns a pure node of the visited block that the walk has passed, or zero.
 func (g *Graph) Earlier(code op.Code, t prim.Type, args ...Value) Value {
-	code = g.orderOperands(code, args)
-	v := g.find(&g.placed, code, t, 0, args).value
+	if swapped, exchange := g.ordered(code, args); exchange {
+		code = swapped
+		args[0], args[1] = args[1], args[0]
+	}
+	v := g.passed(code, t, args)
 	if v == 0 && g.Ops[code].Is(op.Commutative) {
 		args[0], args[1] = args[1], args[0]
-		v = g.find(&g.placed, code, t, 0, args).value
+		v = g.passed(code, t, args)
 	}
-	if v == 0 || g.Nodes[v].epoch != settled {
+	return v
+}
+
+func (g *Graph) passed(code op.Code, t prim.Type, args []Value) Value {
+	g.values.makeRoom()
+	v := g.find(g.Nodes[g.walk.cursor].Block, code, t, 0, args).value
+	if g.Nodes[v].passedBy != g.walk.number {
 		return 0
 	}
 	return v

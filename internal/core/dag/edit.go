@@ -1,9 +1,6 @@
 package dag
 
-import (
-	"github.com/tdgen/tdgen/internal/support/grow"
-	"github.com/tdgen/tdgen/runtime/op"
-)
+import "github.com/tdgen/tdgen/runtime/op"
 
 // Replace makes every user of old use with instead, and removes old. With must
 // not depend on old, and must be available wherever old was used.
@@ -12,14 +9,12 @@ func (g *Graph) Replace(old, with Value) {
 	if old == with {
 		return
 	}
-	g.Nodes[with].Uses += g.Nodes[old].Uses
-	for _, a := range g.Args(old) {
-		if a == old { // a phi's use of itself goes with it
-			g.Nodes[with].Uses--
-		}
-	}
 	g.Remove(old)
+	g.moveUses(old, with)
 	g.Nodes[old].Aux = uint64(with)
+	if g.Names == nil {
+		return
+	}
 	if name, ok := g.Names[old]; ok && g.Names[with] == "" && g.Nodes[with].Block != 0 {
 		g.Names[with] = name
 	}
@@ -28,10 +23,8 @@ func (g *Graph) Replace(old, with Value) {
 // Remove takes out a node that nothing uses. Operands that lose their last use
 // follow when the visit ends, so the visitor can still use them.
 func (g *Graph) Remove(v Value) {
-	for _, a := range g.Args(v) {
-		g.release(a)
-	}
 	n := &g.Nodes[v]
+	g.releaseArgs(n)
 	if n.Block != 0 {
 		g.Nodes[n.Prev].Next, g.Nodes[n.Next].Prev = n.Next, n.Prev
 		if g.walk.resume == v {
@@ -61,39 +54,42 @@ func (g *Graph) RemoveFrom(first Value) {
 
 // SetArg changes operand i of v. A walk that is at v will visit it again.
 func (g *Graph) SetArg(v Value, i int, a Value) {
-	old := g.Arg(v, i)
+	at := g.Nodes[v].first + int32(i)
 	a = g.Resolve(a)
-	if old == a {
+	if g.args[at] == a {
 		return
 	}
-	g.Nodes[a].Uses++
-	g.release(old)
-	g.args[int(g.Nodes[v].first)+i] = a
-	g.walk.again = g.walk.again || v == g.walk.cursor
+	g.release(at)
+	g.attach(v, at, a)
+	g.Touch(v)
 }
 
 // SetArgs changes all operands of v, and perhaps their number.
 func (g *Graph) SetArgs(v Value, args ...Value) {
-	first := len(g.args)
-	for _, a := range args {
-		a = g.Resolve(a)
-		g.Nodes[a].Uses++
-		g.args = append(g.args, a)
+	g.reserveArgs(len(args))
+	n := &g.Nodes[v]
+	old := Node{first: n.first, count: n.count}
+	at := g.newArgs(n, len(args))
+	for i, a := range args {
+		g.attach(v, at+int32(i), g.Resolve(a))
 	}
-	for _, a := range g.Args(v) {
-		g.release(a)
-	}
-	g.Nodes[v].first = int32(first)
-	g.Nodes[v].count = int32(len(args))
+	g.releaseArgs(&old)
+	g.Touch(v)
+}
+
+// Touch says that v was changed in place. A walk that is at v will visit it again.
+func (g *Graph) Touch(v Value) {
+	g.Nodes[v].marks |= edited
 	g.walk.again = g.walk.again || v == g.walk.cursor
 }
 
-func (g *Graph) release(v Value) {
-	n := &g.Nodes[v]
-	n.Uses--
-	if n.Uses == 0 && n.Block != 0 {
-		g.maybeDead = append(g.maybeDead, v)
-	}
+func (g *Graph) exchangeArgs(v Value) {
+	at := g.Nodes[v].first
+	a, b := g.args[at], g.args[at+1]
+	g.detach(at)
+	g.detach(at + 1)
+	g.attach(v, at, b)
+	g.attach(v, at+1, a)
 }
 
 // Essential reports whether v must stay even if nothing uses it.
@@ -115,40 +111,4 @@ func (g *Graph) removeDead() {
 			g.Remove(v)
 		}
 	}
-}
-
-// Sweep removes every node that no effect depends on, cycles of phis included.
-func (g *Graph) Sweep() {
-	g.marks = grow.Zeroed(g.marks, len(g.Nodes))
-	nodes, live, work := g.Nodes, g.marks, g.maybeDead[:0]
-	for b := g.Entry; b != 0; b = g.Blocks[b].Next {
-		for v := g.First(b); nodes[v].Op != op.Invalid; v = nodes[v].Next {
-			if g.isEssential(&nodes[v]) {
-				live[v] = true
-				work = append(work, v)
-			}
-		}
-	}
-	for len(work) > 0 {
-		v := work[len(work)-1]
-		work = work[:len(work)-1]
-		for _, a := range g.storedArgs(&nodes[v]) {
-			if nodes[a].Op == op.Invalid {
-				a = g.Resolve(a)
-			}
-			if !live[a] {
-				live[a] = true
-				work = append(work, a)
-			}
-		}
-	}
-	g.maybeDead = work
-	for b := g.Entry; b != 0; b = g.Blocks[b].Next {
-		for v := g.First(b); nodes[v].Op != op.Invalid; v = nodes[v].Next {
-			if !live[v] {
-				g.Remove(v)
-			}
-		}
-	}
-	g.maybeDead = g.maybeDead[:0]
 }

@@ -67,7 +67,7 @@ func (g *Graph) foldOffset(base, offset Value) Value {
 	if sum <= -maxOffset || sum >= maxOffset {
 		return 0
 	}
-	return g.share(&g.floating, n.Op, n.Type, 0, packAddress(int32(n.Aux>>32), int32(sum)), nil)
+	return g.floating(n.Op, n.Type, 0, packAddress(int32(n.Aux>>32), int32(sum)), nil)
 }
 
 func (g *Graph) foldLanes(o prim.Op, t prim.Type, flags prim.Flags, args []Value) Value {

@@ -2,12 +2,13 @@
 //
 // Nodes live in one flat array and refer to each other by index. The order of a
 // block's nodes is the order of their effects; constants and addresses float
-// outside all blocks. There are no lists of users: a replaced node forwards to
-// its replacement, and each node counts its uses.
+// outside all blocks. Each node lists its uses, and a change marks the nodes
+// that it concerns, so that a pass can visit those alone: see walk.go.
 package dag
 
 import (
 	"github.com/tdgen/tdgen/internal/core/module"
+	"github.com/tdgen/tdgen/internal/support/grow"
 	"github.com/tdgen/tdgen/runtime/op"
 	"github.com/tdgen/tdgen/runtime/prim"
 	"github.com/tdgen/tdgen/runtime/target/opdef"
@@ -44,7 +45,9 @@ type Node struct {
 	Pos        module.Pos
 
 	first, count int32  // operands, in Graph.args
-	epoch        uint32 // when it was built, or settled; see Graph.shareable
+	firstUse     int32  // in Graph.uses
+	passedBy     uint32 // the number of the last walk that is done with it
+	marks        Marks
 }
 
 // Graph is one function. It is reused from function to function.
@@ -74,17 +77,25 @@ type Graph struct {
 	paid   int // nodes
 
 	args []Value
+	uses []use
 
-	cursor           Value // new nodes go before it
-	epoch            uint32
-	floating, placed valueTable
-	walk             walk
-	maybeDead        []Value
-	marks            []bool
+	cursor     Value // new nodes go before it
+	sinceMoved Value // the nodes from this one on were built since the cursor last moved
+	values     valueTable
+	walk       walk
+	everything Filter
+	resolved   []Value
+	maybeDead  []Value
+	reached    []bool
+	sweep      sweep
 }
 
 // New returns an empty graph that knows the operations, which come from op.Table.
-func New(ops []op.Info) *Graph { return &Graph{Ops: ops} }
+func New(ops []op.Info) *Graph {
+	g := &Graph{Ops: ops}
+	g.everything = g.NewFilter(Any)
+	return g
+}
 
 // Reset empties g for a function. The first block that is added becomes the entry.
 func (g *Graph) Reset(m *module.Module, f *module.Function) {
@@ -98,15 +109,27 @@ func (g *Graph) Reset(m *module.Module, f *module.Function) {
 	g.Switches = g.Switches[:0]
 	g.JumpTables = g.JumpTables[:0]
 	g.Extended = g.Extended[:0]
-	g.args = g.args[:0]
+	g.args = append(g.args[:0], 0)
+	g.uses = append(g.uses[:0], use{})
 	g.maybeDead = g.maybeDead[:0]
 	g.Entry = 0
 	g.cursor = 0
-	g.epoch = 1
-	g.walk = walk{}
-	g.floating.clear()
-	g.placed.clear()
+	g.sinceMoved = 0
+	g.walk = walk{number: 1}
+	g.values.reset(0)
 	clear(g.Names)
+}
+
+// Expect makes room for about so many nodes, which spares growing step by step. It follows Reset at once.
+func (g *Graph) Expect(nodes int) {
+	grow.Reserve(&g.Nodes, nodes)
+	g.reserveArgs(nodes + nodes/4)
+	g.values.reset(nodes / 2)
+}
+
+func (g *Graph) reserveArgs(count int) {
+	grow.Reserve(&g.args, count)
+	grow.Reserve(&g.uses, cap(g.args)-len(g.uses))
 }
 
 // Code returns v's operation.
@@ -122,44 +145,18 @@ func (g *Graph) Type(v Value) prim.Type { return g.Nodes[v].Type }
 func (g *Graph) NumArgs(v Value) int { return int(g.Nodes[v].count) }
 
 // Arg returns operand i of v.
-func (g *Graph) Arg(v Value, i int) Value {
-	a := g.args[int(g.Nodes[v].first)+i]
-	for g.Nodes[a].Op == op.Invalid && g.Nodes[a].Aux != 0 {
-		a = Value(g.Nodes[a].Aux)
-	}
-	return a
-}
+func (g *Graph) Arg(v Value, i int) Value { return g.args[int(g.Nodes[v].first)+i] }
 
 // Args returns v's operands. The caller must not change them. The slice stays
-// readable while nodes are built, but does not see later replacements.
-func (g *Graph) Args(v Value) []Value {
-	nodes := g.Nodes
-	args := g.storedArgs(&nodes[v])
-	for _, a := range args {
-		if nodes[a].Op == op.Invalid {
-			return g.resolveAll(args)
-		}
-	}
-	return args
-}
+// readable while nodes are built, but may or may not see later replacements.
+func (g *Graph) Args(v Value) []Value { return g.argsOf(&g.Nodes[v]) }
 
-// storedArgs returns n's operands, some of which may have been replaced.
-func (g *Graph) storedArgs(n *Node) []Value {
+func (g *Graph) argsOf(n *Node) []Value {
 	end := n.first + n.count
 	return g.args[n.first:end:end]
 }
 
-// resolveAll is apart from Args, whose loop then needs few registers.
-//
-//go:noinline
-func (g *Graph) resolveAll(values []Value) []Value {
-	for i, v := range values {
-		values[i] = g.Resolve(v)
-	}
-	return values
-}
-
-// Resolve returns what stands for v now: v itself, unless it was replaced.
+// Resolve returns what stands for v now: v itself, unless it was replaced. Operands never need it.
 func (g *Graph) Resolve(v Value) Value {
 	last := v
 	for g.Nodes[last].Op == op.Invalid && g.Nodes[last].Aux != 0 {

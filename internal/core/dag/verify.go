@@ -141,7 +141,7 @@ func (c *verifier) targets(v Value) ([]BlockID, int) {
 	return nil, -1
 }
 
-// operands checks that every operand exists, and the counts of uses.
+// operands checks that every operand exists, and the counts and lists of uses.
 func (c *verifier) operands() error {
 	uses := make([]int32, len(c.Nodes))
 	for v := range Value(len(c.Nodes)) {
@@ -159,11 +159,28 @@ func (c *verifier) operands() error {
 		}
 	}
 	for v, count := range uses {
-		if n := &c.Nodes[v]; n.Op != op.Invalid && n.Uses != count {
+		switch n := &c.Nodes[v]; {
+		case n.Op == op.Invalid:
+		case n.Uses != count:
 			return c.fault(Value(v), "it has %d uses but counts %d", count, n.Uses)
+		case !c.listsUses(Value(v)):
+			return c.fault(Value(v), "its list of uses is broken")
 		}
 	}
 	return nil
+}
+
+func (c *verifier) listsUses(v Value) bool {
+	prev, at := int32(0), c.Nodes[v].firstUse
+	for range c.Nodes[v].Uses {
+		user := &c.Nodes[c.uses[at].user]
+		isOperand := at >= user.first && at < user.first+user.count
+		if !isOperand || c.args[at] != v || c.uses[at].prev != prev {
+			return false
+		}
+		prev, at = at, c.uses[at].next
+	}
+	return at == 0
 }
 
 func (c *verifier) nodes() error {

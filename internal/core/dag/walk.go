@@ -1,16 +1,61 @@
 package dag
 
-import "github.com/tdgen/tdgen/runtime/op"
+// A pass is a walk over the blocks, and most passes have to do with few of the nodes. So a node carries
+// marks, and a pass has a filter that says for each operation which marks call for a visit:
+//
+//	lowering       Any for the roots of its rules, and nothing for other operations
+//	legalizing     Due: the nodes that it found illegal, and those that it builds
+//	recombining    Changed: the nodes that are new, or whose operands are, since the first combine
+//
+// Passing a node costs a load and a test.
+
+import (
+	"slices"
+
+	"github.com/tdgen/tdgen/runtime/op"
+)
+
+// Marks say what has happened to a node.
+type Marks uint8
+
+// The marks.
+const (
+	// Any is on every node.
+	Any Marks = 1 << iota
+	// Due is on a node that was built or got other operands, until a walk passes it.
+	Due
+	// Changed is like Due, and also on the only user that is left to a value. It stays until Unmark.
+	Changed
+	// Requested is for a pass to set, and stays until Unmark.
+	Requested
+	stale   // it may fold, or equal another node
+	visited // but nodes were built before it, so the walk has not passed it
+
+	built  = Any | Due | Changed
+	edited = Due | Changed | stale
+)
+
+// Marks returns v's marks.
+func (g *Graph) Marks(v Value) Marks { return g.Nodes[v].marks }
+
+// Mark adds marks to v.
+func (g *Graph) Mark(v Value, marks Marks) { g.Nodes[v].marks |= marks }
+
+// Unmark takes marks off v.
+func (g *Graph) Unmark(v Value, marks Marks) { g.Nodes[v].marks &^= marks }
+
+// A Filter has, for each operation, the marks of which a node needs one to be visited.
+type Filter []Marks
+
+// NewFilter returns a filter that has the same marks for all operations.
+func (g *Graph) NewFilter(marks Marks) Filter { return slices.Repeat(Filter{marks}, len(g.Ops)) }
 
 type walk struct {
-	active bool
-	cursor Value // the node being visited, or the one after it once that is gone
-	resume Value // the last node that is done with
+	number uint32 // which no node has while no walk is under way
+	cursor Value  // the node being visited, or the one after it once that is gone
+	resume Value  // the last node that is done with
 	again  bool
 }
-
-// passed is the epoch of a node that was visited while nodes before it were not.
-const passed = settled - 1
 
 // Walk visits the nodes block by block, operands before their users (phis aside),
 // with the cursor before the visited node.
@@ -20,77 +65,78 @@ const passed = settled - 1
 // visit builds at the cursor, or in later blocks, are visited in their turn; nodes
 // that it builds further back are not. The node itself is visited again if its
 // operands were set.
-func (g *Graph) Walk(visit func(v Value)) {
-	g.maybeDead = g.maybeDead[:0]
-	for b := g.Entry; b != 0; b = g.Blocks[b].Next {
-		g.placed.clear()
-		g.walk = walk{active: true, resume: g.Blocks[b].Head}
-		g.walkBlock(b, visit)
-	}
-	g.walk = walk{}
-	g.placed.clear()
+func (g *Graph) Walk(visit func(v Value)) { g.WalkSome(g.everything, visit) }
+
+// WalkSome is Walk, but visits only the nodes that the filter picks. The others are dropped, folded and replaced all the same.
+func (g *Graph) WalkSome(filter Filter, visit func(v Value)) {
+	g.WalkBlocks(func(BlockID) Filter { return filter }, visit)
 }
 
-func (g *Graph) walkBlock(b BlockID, visit func(v Value)) {
+// WalkBlocks is WalkSome with a filter for each block, which it asks for on entering that.
+func (g *Graph) WalkBlocks(enter func(b BlockID) Filter, visit func(v Value)) {
+	g.removeDead()
+	for b := g.Entry; b != 0; b = g.Blocks[b].Next {
+		g.walk.resume = g.Blocks[b].Head
+		g.walkBlock(b, enter(b), visit)
+	}
+	g.walk = walk{number: g.walk.number + 1}
+	g.sinceMoved = Value(len(g.Nodes))
+}
+
+func (g *Graph) walkBlock(b BlockID, filter Filter, visit func(v Value)) {
 	for {
 		if len(g.maybeDead) > 0 {
 			g.removeDead()
 		}
-		v := g.Nodes[g.walk.resume].Next
-		n := &g.Nodes[v]
-		if n.Op == op.Invalid { // the head
+		// Heads are always due.
+		nodes, number := g.Nodes, g.walk.number
+		v := nodes[g.walk.resume].Next
+		n := &nodes[v]
+		for n.marks&(filter[n.Op]|Due|stale) == 0 && n.Block == b {
+			n.passedBy = number
+			v = n.Next
+			n = &nodes[v]
+		}
+		if n.Op == op.Invalid {
 			return
 		}
-		n.Block = b
+		g.walk.resume = n.Prev
 		if n.Uses == 0 && !g.isEssential(n) {
 			g.Remove(v)
 			continue
 		}
-		g.epoch++
-		g.cursor = v
+		if n.Block != b {
+			n.Block = b
+			n.marks |= stale
+		}
+		g.Before(v)
 		g.walk.cursor = v
 		g.walk.again = false
 		g.Pos = n.Pos
-		visited := n.epoch == passed
-		n.epoch = 0
-		if !g.Ops[n.Op].Is(Impure) {
-			if same := g.refresh(v); same != v {
-				g.Replace(v, same)
-				continue
+		if n.marks&stale != 0 {
+			n.marks &^= stale
+			if !g.Ops[n.Op].Is(Impure) {
+				if same := g.refresh(v); same != v {
+					g.Replace(v, same)
+					continue
+				}
+				n = &g.Nodes[v]
 			}
 		}
-		if !visited {
+		if n.marks&filter[n.Op] != 0 && n.marks&visited == 0 {
 			visit(v)
+			n = &g.Nodes[v]
 		}
-		n = &g.Nodes[v]
 		switch {
 		case n.Op == op.Invalid || g.walk.again:
 		case n.Prev == g.walk.resume:
-			n.epoch, g.walk.resume = settled, v
+			n.marks &^= Due | visited
+			n.passedBy = g.walk.number
+			g.walk.resume = v
 		default:
-			n.epoch = passed
+			n.marks |= Due | visited
 		}
 	}
-}
-
-// refresh returns what the builder would give for v now, and offers v for sharing.
-func (g *Graph) refresh(v Value) Value {
-	args := g.Args(v)
-	n := &g.Nodes[v]
-	if g.mayFold(args) {
-		n.Op = g.orderOperands(n.Op, args)
-		if folded := g.fold(n.Op, n.Type, n.Flags, args); folded != 0 {
-			return folded
-		}
-		n = &g.Nodes[v]
-	}
-	e := g.find(&g.placed, n.Op, n.Type, n.Aux, args)
-	if e.value != 0 && e.value != v && g.Nodes[e.value].epoch == settled {
-		g.Nodes[e.value].Flags &= n.Flags
-		return e.value
-	}
-	e.value = v
-	return v
 }
 
 // Split ends the visited node's block right before that node, which moves with all
@@ -115,7 +161,6 @@ func (g *Graph) Split() (old, rest BlockID) {
 	for _, s := range to.Succs {
 		g.Blocks[s].Preds[g.PredIndex(s, old)] = rest
 	}
-	g.placed.clear()
 	g.AtEnd(old)
 	return old, rest
 }

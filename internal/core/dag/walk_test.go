@@ -152,3 +152,22 @@ func TestVerifyFindsFaults(t *testing.T) {
 		}
 	}
 }
+
+func TestAFilterPicksWhatHasChanged(t *testing.T) {
+	g, p := dagtest.Empty(prim.I32, prim.I32)
+	x, y := p[0], p[1]
+	copied := g.Op(op.Freeze, prim.I32, x)
+	shared := g.Op(op.Ctpop, prim.I32, y)
+	sum := g.Op(op.Add, prim.I32, copied, y)
+	gone := g.Op(op.Or, prim.I32, shared, x)
+	g.Make(op.Ret, prim.Void, 0, 0, g.Op(op.Mul, prim.I32, g.Op(op.Xor, prim.I32, sum, gone), g.Op(op.Shl, prim.I32, shared, y)))
+	g.Walk(func(v dag.Value) { g.Unmark(v, dag.Changed) })
+
+	g.Replace(copied, x)
+	g.Replace(gone, y)
+	var visited []string
+	g.WalkSome(g.NewFilter(dag.Changed), func(v dag.Value) { visited = append(visited, g.Info(v).Name) })
+	dagtest.Verify(t, g)
+	// The shift is now the only user of the count.
+	check(t, "visits", "add xor shl", strings.Join(visited, " "))
+}
