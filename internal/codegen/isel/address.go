@@ -52,24 +52,65 @@ const maxAddressDepth = 4
 func (s *Selector) Address(modeIndex int, v dag.Value) Input {
 	mode := &s.c.Machine.AddressModes[modeIndex]
 	var a address
-	if !s.foldIntoAddress(mode, &a, v, 0) || mode.Find(a.AddressShape) < 0 {
-		a = address{}.withBase(v)
+	if !s.matchBaseAndOffset(mode, &a, v) {
+		s.matchAnyAddress(mode, &a, v)
+	}
+	kind, id, offset := mir.Imm, int32(0), a.Displacement
+	if code := s.g.Code(a.base); code == op.Slot || code == op.Symbol || code == op.Outgoing || a.symbol != 0 {
+		kind, id, offset = s.displacement(mode, &a)
+	}
+	var base, index mir.Reg
+	if a.base != 0 {
+		base = s.regOf(a.base)
+	}
+	if a.index != 0 {
+		index = s.regOf(a.index)
+	}
+	s.addresses = append(s.addresses, [mir.AddressParts]mir.Operand{})
+	parts := &s.addresses[len(s.addresses)-1]
+	if base != 0 {
+		set(&parts[0], mir.Use, mode.Class, 0, int32(base), 0)
+	}
+	if index != 0 {
+		parts[1] = operand.IndexOf(index, a.AddressShape)
+	}
+	set(&parts[2], kind, 0, 0, id, offset)
+	return Input(len(s.addresses) - 1)
+}
+
+// matchBaseAndOffset spares most addresses the search: those with nothing to take apart but one constant, which the first form holds.
+func (s *Selector) matchBaseAndOffset(mode *target.AddressMode, a *address, v dag.Value) bool {
+	g := s.g
+	base, offset := v, int64(0)
+	if alias.IsSum(g, v) {
+		n, ok := g.Sint(g.Arg(v, 1))
+		if !ok || n != int64(int32(n)) {
+			return false
+		}
+		base, offset = g.Arg(v, 0), n
+	}
+	code := g.Code(base)
+	if code == op.Add || code == op.Or || code == op.Shl || code == op.Const || !mode.Forms[0].Displacement.Holds(offset) {
+		return false
+	}
+	if base != v {
+		s.lookThrough(v)
+	}
+	a.base = base
+	a.Parts = target.HasBase
+	a.Displacement = offset
+	return true
+}
+
+func (s *Selector) matchAnyAddress(mode *target.AddressMode, a *address, v dag.Value) {
+	if !s.foldIntoAddress(mode, a, v, 0) || mode.Find(a.AddressShape) < 0 {
+		*a = address{}.withBase(v)
 	}
 	if a.base == 0 && a.Scale == 2 && s.isPointerClass(a.IndexClass) {
 		sum := a.withBase(a.index) // shorter than a form without a base
 		sum.Scale = 1
 		a.become(mode, sum)
 	}
-	var base, index mir.Operand
-	displacement := s.displacement(mode, &a)
-	if a.base != 0 {
-		base = mir.RegOperand(mir.Use, s.regOf(a.base), mode.Class)
-	}
-	if a.index != 0 {
-		index = operand.IndexOf(s.regOf(a.index), a.AddressShape)
-	}
-	s.inputs = append(s.inputs, base, index, displacement)
-	return Input(len(s.inputs) - mir.AddressParts)
 }
 
 // symbolReach bounds what is added to a symbol or a slot, so that their sum stays within the reach of relocations.
@@ -78,31 +119,30 @@ const symbolReach = 1 << 24
 func isSmall(offset int64) bool { return -symbolReach < offset && offset < symbolReach }
 
 // displacement returns that of an address. It takes in a base that needs no register.
-func (s *Selector) displacement(mode *target.AddressMode, a *address) mir.Operand {
-	d := mir.Operand{Kind: mir.Imm, Imm: a.Displacement}
+func (s *Selector) displacement(mode *target.AddressMode, a *address) (kind mir.Kind, id int32, offset int64) {
 	switch n := &s.g.Nodes[a.base]; {
-	case a.base == 0 || !isSmall(d.Imm):
-	case n.Op == op.Symbol && a.symbol == 0:
+	case a.base == 0 || a.symbol != 0 || !isSmall(a.Displacement):
+	case n.Op == op.Symbol:
 		if b := a.withBaseAsSymbol(); mode.Find(b.AddressShape) >= 0 {
 			*a = b
 		}
-	case n.Op != op.Slot && n.Op != op.Outgoing || a.symbol != 0 || mode.FrameForm(a.AddressShape) == nil:
+	case a.index != 0 && mode.FrameForm(a.AddressShape) == nil:
 	case n.Op == op.Slot:
-		id, offset := s.g.SlotOf(a.base)
-		d = mir.Operand{Kind: mir.Slot, ID: int32(id), Imm: offset + d.Imm}
+		slot, offset := s.g.SlotOf(a.base)
 		a.base = 0
+		return mir.Slot, int32(slot), offset + a.Displacement
 	case n.Aux == dag.AboveOutgoing:
-		d.Kind = mir.AboveOutgoing
 		a.base = 0
+		return mir.AboveOutgoing, 0, a.Displacement
 	default:
-		d = mir.Operand{Kind: mir.Outgoing, Imm: int64(n.Aux) + d.Imm}
 		a.base = 0
+		return mir.Outgoing, 0, int64(n.Aux) + a.Displacement
 	}
-	if a.symbol != 0 {
-		id, offset := s.g.SymbolOf(a.symbol)
-		d = mir.Operand{Kind: mir.Symbol, ID: int32(id), Imm: offset + d.Imm}
+	if a.symbol == 0 {
+		return mir.Imm, 0, a.Displacement
 	}
-	return d
+	symbol, offset := s.g.SymbolOf(a.symbol)
+	return mir.Symbol, int32(symbol), offset + a.Displacement
 }
 
 // foldIntoAddress adds v to a, and reports whether it fits. If not, a is as it was.
@@ -220,7 +260,7 @@ func (s *Selector) foldScaledIndex(mode *target.AddressMode, a *address, v dag.V
 	s.lookThrough(v)
 	// Looking through an induction variable's step would keep its old value alive beside the new one.
 	index := &g.Nodes[a.index]
-	staysInBlock := index.Block == s.block && !s.nodes[a.index].carried
+	staysInBlock := index.Block == s.block && s.marks[a.index]&carried == 0
 	if a.index == g.Arg(v, 0) && alias.IsSum(g, a.index) && (index.Uses == 1 || staysInBlock) {
 		if n, ok := g.Sint(g.Arg(a.index, 1)); ok && a.addOffset(mode, n, int64(a.Scale)) {
 			s.lookThrough(a.index)

@@ -7,28 +7,28 @@ import (
 // resolve returns the register that r is an alias of in the end, and shortens the path to it.
 func (s *Selector) resolve(r mir.Reg) mir.Reg {
 	last := r
-	for last.IsVirtual() && s.aliases[last-mir.FirstVirtual] != 0 {
-		last = s.aliases[last-mir.FirstVirtual]
+	for last.IsVirtual() && s.reg(last).alias != 0 {
+		last = s.reg(last).alias
 	}
 	for r != last {
-		r, s.aliases[r-mir.FirstVirtual] = s.aliases[r-mir.FirstVirtual], last
+		r, s.reg(r).alias = s.reg(r).alias, last
 	}
 	return last
 }
 
 // resolveAliases also notes which registers are read.
 func (s *Selector) resolveAliases() {
-	operands, aliases, usages := s.f.Operands, s.aliases, s.usages
+	operands, regs := s.f.Operands, s.regs
 	for i := range operands {
 		o := &operands[i]
-		if o.Kind != mir.Use || !o.Reg().IsVirtual() {
+		at := uint(o.Reg() - mir.FirstVirtual)
+		if o.Kind != mir.Use || at >= uint(len(regs)) {
 			continue
 		}
-		if aliases[o.Reg()-mir.FirstVirtual] != 0 {
+		if regs[at].alias != 0 {
 			o.ID = int32(s.resolve(o.Reg()))
+			at = uint(o.Reg() - mir.FirstVirtual)
 		}
-		if o.Reg().IsVirtual() {
-			usages[o.Reg()-mir.FirstVirtual].read = true
-		}
+		regs[at].read = true
 	}
 }

@@ -63,7 +63,7 @@ func (s *Selector) assemblyAddress(mode uint8, v dag.Value) []mir.Operand {
 		return []mir.Operand{mir.RegOperand(mir.Use, s.regOf(v), m.AddressModes[mode].Class), {}, {Kind: mir.Imm}}
 	}
 	at := s.Address(int(mode), v)
-	return s.inputs[at : at+mir.AddressParts]
+	return s.addresses[at][:]
 }
 
 func (s *Selector) assemblyOutput(index int, o *module.AssemblyOperand) mir.Operand {

@@ -1,103 +1,143 @@
 package isel
 
 import (
+	"slices"
+
 	"github.com/tdgen/tdgen/internal/core/dag"
 	"github.com/tdgen/tdgen/internal/core/mir"
 	"github.com/tdgen/tdgen/internal/support/grow"
 	"github.com/tdgen/tdgen/runtime/op"
 )
 
-// edgeIndex lists, for each block, the edges that lead from it to phis. It spares a
-// search among predecessors, of which there may be very many.
-type edgeIndex struct {
-	order []dag.BlockID
-	first []int32 // by dag.BlockID: 1 + an index into edges, or zero
-	edges []phiEdge
+type blockState struct {
+	id   mir.BlockID
+	phis phiTable
+	// firstEdge is 1 + the index of the first edge that leads from the block to phis, or zero.
+	// The list spares a search among predecessors, of which there may be very many.
+	firstEdge int32
+	end       int32 // of its instructions in Selector.code, before that is turned round
 }
 
+// phiTable is where the operands of a block's phis lie, in rows of equal length.
+type phiTable struct{ first, count, stride int32 }
+
+// phiEdge is a column of a phiTable.
 type phiEdge struct {
-	to        dag.BlockID
-	predIndex int32
-	next      int32
+	inputs phiTable
+	next   int32
 }
 
-// makeBlocks copies the control flow and makes the phis, whose inputs are filled in later.
-func (s *Selector) makeBlocks() []dag.BlockID {
-	g, f, e := s.g, s.f, &s.edges
+// makeBlocks copies the control flow and makes the operands of phis.
+func (s *Selector) makeBlocks() {
+	g, f := s.g, s.f
 	s.blocks = grow.Zeroed(s.blocks, len(g.Blocks))
-	grow.Reserve(&f.Blocks, 2*len(g.Blocks)) // splitting edges adds more
-	e.order = e.order[:0]
-	e.edges = e.edges[:0]
-	e.first = grow.Zeroed(e.first, len(g.Blocks))
+	s.edges = s.edges[:0]
+	order := grow.Room(s.order[:0], len(g.Blocks))
 	for b := g.Entry; b != 0; b = g.Blocks[b].Next {
-		s.blocks[b] = f.NewBlock()
-		e.order = append(e.order, b)
-		f.Order = append(f.Order, s.blocks[b])
+		s.blocks[b].id = mir.BlockID(len(order))
+		order = append(order, b)
 	}
-	for _, b := range e.order {
-		from, to := &g.Blocks[b], &f.Blocks[s.blocks[b]]
+	s.order = order
+	// Splitting edges adds more.
+	f.Blocks = grow.Zeroed(grow.Room(f.Blocks, 3*len(order)), len(order))
+	f.Order = grow.Room(f.Order, 3*len(order))[:len(order)]
+	f.JumpTables = append(f.JumpTables, make([]mir.JumpTable, len(g.JumpTables))...)
+	for id, b := range order {
+		f.Order[id] = mir.BlockID(id)
+		from, to := &g.Blocks[b], &f.Blocks[id]
 		to.Label = from.Label
 		to.Guessed = from.Guessed
-		to.Weights = from.Weights[:len(from.Weights):len(from.Weights)]
-		to.Preds = s.translate(from.Preds)
-		to.Succs = s.translate(from.Succs)
-		if last := g.Last(b); g.Code(last) == op.IndirectBr {
-			to.Table = int32(g.Nodes[last].Aux)
-		} else if g.Code(last) == op.Br {
-			to.JumpPos = g.Nodes[last].Pos
+		to.Weights = slices.Clip(from.Weights)
+		preds := len(from.Preds)
+		edges := f.NewEdges(preds + len(from.Succs))
+		to.Preds = s.translate(edges[:preds:preds], from.Preds)
+		to.Succs = s.translate(edges[preds:], from.Succs)
+		head := &g.Nodes[from.Head]
+		if last := &g.Nodes[head.Prev]; last.Op == op.Br {
+			to.JumpPos = last.Pos
+		} else if last.Op == op.IndirectBr && last.Aux != 0 {
+			to.Table = int32(last.Aux)
+			table := &g.JumpTables[to.Table-1]
+			targets := s.translate(f.NewEdges(len(table.Targets)), table.Targets)
+			f.JumpTables[to.Table-1] = mir.JumpTable{Symbol: table.Symbol, Targets: targets}
 		}
-		s.makePhis(b)
-	}
-	f.JumpTables = append(f.JumpTables, make([]mir.JumpTable, len(g.JumpTables))...)
-	for _, b := range f.Order {
-		if i := f.Blocks[b].Table - 1; i >= 0 {
-			f.JumpTables[i] = mir.JumpTable{Symbol: g.JumpTables[i].Symbol, Targets: s.translate(g.JumpTables[i].Targets)}
+		if g.Code(head.Next) == op.Phi {
+			s.makePhis(b)
 		}
 	}
 	f.UsesFramePointer = g.Function.KeepFramePointer
-	return e.order
 }
 
-func (s *Selector) translate(from []dag.BlockID) []mir.BlockID {
-	to := s.f.NewEdges(len(from))
+func (s *Selector) translate(to []mir.BlockID, from []dag.BlockID) []mir.BlockID {
 	for i, b := range from {
-		to[i] = s.blocks[b]
+		to[i] = s.blocks[b].id
 	}
 	return to
 }
 
+// makePhis gives each input its node for now, in place of a register.
 func (s *Selector) makePhis(b dag.BlockID) {
-	g := s.g
-	e := &s.edges
-	block := &s.f.Blocks[s.blocks[b]]
+	g, f := s.g, s.f
+	preds := g.Blocks[b].Preds
+	phis := phiTable{first: int32(len(f.Operands)), stride: int32(1 + len(preds))}
 	for v := g.First(b); g.Code(v) == op.Phi; v = g.Nodes[v].Next {
 		class := s.classOf(g.Type(v))
-		s.operands = append(s.operands[:0], mir.RegOperand(mir.Def, s.regOf(v), class))
-		for _, a := range g.Args(v) {
-			s.nodes[a].carried = true
+		r := s.newReg(class)
+		s.nodes[v].reg = r
+		s.reg(r).definer = mir.Phi
+		args := g.Args(v)
+		first := len(f.Operands)
+		grow.Reserve(&f.Operands, 1+len(args))
+		f.Operands = f.Operands[:first+1+len(args)]
+		row := f.Operands[first:]
+		set(&row[0], mir.Def, class, 0, int32(r), 0)
+		for i, a := range args {
+			s.marks[a] |= carried
+			set(&row[1+i], mir.Use, class, 0, int32(a), 0)
 		}
-		for range block.Preds {
-			s.operands = append(s.operands, mir.RegOperand(mir.Use, 0, class))
-		}
-		s.f.Append(block, s.f.NewInst(mir.Phi, s.operands...))
+		phis.count++
 	}
-	if len(block.Insts) > 0 {
-		for i, pred := range g.Blocks[b].Preds {
-			e.edges = append(e.edges, phiEdge{b, int32(i), e.first[pred]})
-			e.first[pred] = int32(len(e.edges))
-		}
+	s.blocks[b].phis = phis
+	for _, pred := range preds {
+		phis.first++
+		s.edges = append(s.edges, phiEdge{phis, s.blocks[pred].firstEdge})
+		s.blocks[pred].firstEdge = int32(len(s.edges))
 	}
 }
 
 // setPhiInputs gives the phis of b's successors their inputs from b.
 func (s *Selector) setPhiInputs(b dag.BlockID) {
-	g := s.g
-	for at := s.edges.first[b]; at != 0; at = s.edges.edges[at-1].next {
-		edge := s.edges.edges[at-1]
-		phis := s.f.Blocks[s.blocks[edge.to]].Insts
-		for i, v := 0, g.First(edge.to); g.Code(v) == op.Phi; i, v = i+1, g.Nodes[v].Next {
-			input := s.regOf(g.Arg(v, int(edge.predIndex)))
-			s.f.OperandsOf(&phis[i])[1+edge.predIndex].ID = int32(input)
+	f := s.f
+	for e := s.blocks[b].firstEdge; e != 0; e = s.edges[e-1].next {
+		inputs := s.edges[e-1].inputs
+		for i := range inputs.count {
+			at := inputs.first + i*inputs.stride
+			r := s.regOf(dag.Value(f.Operands[at].ID))
+			f.Operands[at].ID = int32(r)
 		}
+	}
+}
+
+// endBlock adds the block's phis to its instructions.
+func (s *Selector) endBlock(b dag.BlockID) {
+	block := &s.blocks[b]
+	for i := block.phis.count - 1; i >= 0; i-- {
+		s.code = append(s.code, mir.Inst{})
+		phi := &s.code[len(s.code)-1]
+		phi.Op = mir.Phi
+		phi.First = block.phis.first + i*block.phis.stride
+		phi.Count = block.phis.stride
+	}
+	block.end = int32(len(s.code))
+}
+
+// fillBlocks gives each block its part of the code.
+func (s *Selector) fillBlocks() {
+	code, blocks := s.code, s.f.Blocks
+	slices.Reverse(code)
+	for _, b := range slices.Backward(s.order) {
+		first := len(s.code) - int(s.blocks[b].end)
+		blocks[s.blocks[b].id].Insts = slices.Clip(code[first:])
+		code = code[:first]
 	}
 }

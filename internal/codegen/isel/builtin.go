@@ -7,10 +7,11 @@ import (
 	"github.com/tdgen/tdgen/runtime/target"
 )
 
-// selectBuiltin handles the operations that need no pattern.
-func (s *Selector) selectBuiltin(v dag.Value) bool {
-	g, frame := s.g, &s.c.Machine.Frame
-	switch g.Code(v) {
+// selectNode emits the instructions that compute v into result.
+func (s *Selector) selectNode(v dag.Value, result mir.Reg) {
+	s.current = v
+	s.result = result
+	switch g := s.g; g.Code(v) {
 	case op.Br:
 	case op.BrUnwound:
 		s.emit(mir.Unwound)
@@ -32,7 +33,7 @@ func (s *Selector) selectBuiltin(v dag.Value) bool {
 			s.Alias(x)
 		}
 	case op.Incoming:
-		s.f.ReadsLink = s.f.ReadsLink || target.Reg(g.Nodes[v].Aux) == frame.Link
+		s.f.ReadsLink = s.f.ReadsLink || target.Reg(g.Nodes[v].Aux) == s.c.Machine.Frame.Link
 		s.define(target.Reg(g.Nodes[v].Aux))
 	case op.Result:
 		s.define(g.Calls[g.Nodes[g.Arg(v, 0)].Aux].ResultRegs[g.Nodes[v].Aux])
@@ -40,18 +41,19 @@ func (s *Selector) selectBuiltin(v dag.Value) bool {
 		s.selectIntrinsic(v)
 	case op.IntrinsicResult:
 	case op.GetStack:
-		s.copyFrom(frame.StackPointer)
+		s.copyFrom(s.c.Machine.Frame.StackPointer)
 	case op.FrameAddress:
 		s.f.UsesFramePointer = true
-		s.copyFrom(frame.FramePointer)
+		s.copyFrom(s.c.Machine.Frame.FramePointer)
 	case op.SetStack:
 		s.f.UsesFramePointer, s.f.MovesStack = true, true
 		from := s.use(g.Arg(v, 0))
-		s.emit(mir.Copy, mir.RegOperand(mir.Def, mir.Reg(frame.StackPointer), from.Class), from)
+		s.emit(mir.Copy, mir.RegOperand(mir.Def, mir.Reg(s.c.Machine.Frame.StackPointer), from.Class), from)
 	default:
-		return false
+		if !s.match(s, v) {
+			s.g.Unsupported(s.describe(v) + " on this processor")
+		}
 	}
-	return true
 }
 
 // computeOperands asks for the operands of a barrier, which no instruction reads.
@@ -102,35 +104,36 @@ func (s *Selector) define(r target.Reg) {
 			if s.c.Machine.Classes[def.Class].Bytes > s.c.Machine.Classes[same.Class].Bytes {
 				*same, def = def, *same
 			}
-			s.aliases[def.Reg()-mir.FirstVirtual] = same.Reg()
+			s.reg(def.Reg()).alias = same.Reg()
 			return
 		}
 	}
 	s.defined = append(s.defined, def)
 }
 
-// callOperands returns the registers that the current call or return reads and writes, and the instruction's Call.
-func (s *Selector) callOperands() (fixed []mir.Operand, index int32) {
-	g, v := s.g, s.current
+// finishCall emits a call or a return, which also has operands for the registers that it reads and writes.
+func (s *Selector) finishCall(opcode target.Opcode, inputs []Input) {
+	g, f, v := s.g, s.f, s.current
 	call := &g.Calls[g.Nodes[v].Aux]
 	args := g.Args(v)
 	args = args[len(args)-len(call.ArgRegs):]
-	// Computing an argument adds inputs of its own, so room is made first.
-	first := len(s.inputs)
-	s.inputs = append(s.inputs, make([]mir.Operand, len(args))...)
-	for i, a := range args {
-		use := s.use(a)
-		use.Fixed = call.ArgRegs[i]
-		s.inputs[first+i] = use
+	// Computing an argument adds operands of its own, so that comes first.
+	s.arguments = s.arguments[:0]
+	for _, a := range args {
+		s.arguments = append(s.arguments, s.regOf(a))
 	}
-	s.inputs = s.inputs[:first+len(args)]
-	if g.Code(v) != op.Call {
-		return s.inputs[first:], 0
+	inst := s.build(opcode, s.result, inputs)
+	for i, r := range s.arguments {
+		f.Operands = append(f.Operands, mir.Operand{})
+		set(&f.Operands[len(f.Operands)-1], mir.Use, s.classOf(g.Type(args[i])), call.ArgRegs[i], int32(r), 0)
 	}
-	s.inputs = append(s.inputs, s.defined...)
-	s.defined = s.defined[:0]
-	s.f.UsesFramePointer = s.f.UsesFramePointer || g.Function.FramePointerIfCalls
-	s.f.OutgoingBytes = max(s.f.OutgoingBytes, call.StackBytes)
-	s.f.Calls = append(s.f.Calls, mir.Call{Preserved: call.Preserved, ReturnsTwice: call.ReturnsTwice, NoReturn: call.NoReturn, Handler: call.Handler})
-	return s.inputs[first:], int32(len(s.f.Calls))
+	if g.Code(v) == op.Call {
+		f.Operands = append(f.Operands, s.defined...)
+		s.defined = s.defined[:0]
+		f.UsesFramePointer = f.UsesFramePointer || g.Function.FramePointerIfCalls
+		f.OutgoingBytes = max(f.OutgoingBytes, call.StackBytes)
+		f.Calls = append(f.Calls, mir.Call{Preserved: call.Preserved, ReturnsTwice: call.ReturnsTwice, NoReturn: call.NoReturn, Handler: call.Handler})
+		inst.Call = int32(len(f.Calls))
+	}
+	inst.Count = int32(len(f.Operands)) - inst.First
 }

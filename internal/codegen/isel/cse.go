@@ -12,7 +12,6 @@ package isel
 import (
 	"slices"
 
-	"github.com/tdgen/tdgen/internal/core/dag"
 	"github.com/tdgen/tdgen/internal/core/mir"
 	"github.com/tdgen/tdgen/runtime/target"
 )
@@ -20,42 +19,36 @@ import (
 // maxCSEScan bounds the instructions that are searched for the readers of a result or of the flags.
 const maxCSEScan = 32
 
-// usage is what is known of a virtual register's readers.
-type usage struct {
-	read bool
-	// reader is the time of the latest instruction with Values that reads it.
-	reader int32
-	// constant is the node that it was made for, if that is a constant. Each user has a register of its own for one.
-	constant dag.Value
-}
-
 // eliminateCommonInsts needs the aliases resolved.
 func (s *Selector) eliminateCommonInsts() {
-	f := s.f
-	start := int32(1) // the time of the block's first instruction
-	for _, b := range f.Order {
-		insts, flagsWriter := f.Blocks[b].Insts, -1
+	infos, operands, regs := s.insts, s.f.Operands, s.regs
+	var direct target.Opcode // zero unless some instruction could read the flags directly
+	start := int32(1)        // the time of the block's first instruction
+	for id := range s.f.Blocks {
+		insts, flagsWriter := s.f.Blocks[id].Insts, -1
 		for i := range insts {
-			info := f.Info(&insts[i])
-			s.hasDirectForms = s.hasDirectForms || info.Direct.Inst != 0
+			inst := &insts[i]
+			info := &infos[inst.Op]
+			direct |= info.Direct.Inst
 			if len(info.Values) > 0 {
 				at, tried := i, int32(0)
-				for _, o := range f.OperandsOf(&insts[i])[len(info.Values)-1:] {
-					if o.Kind != mir.Use || !o.Reg().IsVirtual() {
+				inputs := operands[int(inst.First)+len(info.Values)-1 : inst.First+inst.Count]
+				for k := range inputs {
+					r := uint(inputs[k].Reg() - mir.FirstVirtual)
+					if inputs[k].Kind != mir.Use || r >= uint(len(regs)) {
 						continue
 					}
-					u := &s.usages[o.Reg()-mir.FirstVirtual]
-					earlier := int(u.reader - start)
-					isCandidate := earlier >= 0 && earlier < i && u.reader != tried
-					if at == i && isCandidate {
-						tried = u.reader
+					reader := regs[r].reader
+					earlier := int(reader - start)
+					if uint(earlier) < uint(i) && at == i && reader != tried {
+						tried = reader
 						at = s.merge(insts, earlier, i, flagsWriter)
+						info = &infos[inst.Op]
+						if at != i && infos[insts[at].Op].Is(target.WritesFlags) {
+							flagsWriter = max(flagsWriter, at)
+						}
 					}
-					u.reader = start + int32(at)
-				}
-				info = f.Info(&insts[i])
-				if at != i && f.Info(&insts[at]).Is(target.WritesFlags) {
-					flagsWriter = max(flagsWriter, at)
+					regs[r].reader = start + int32(at)
 				}
 			}
 			if info.Is(target.WritesFlags) {
@@ -63,6 +56,9 @@ func (s *Selector) eliminateCommonInsts() {
 			}
 		}
 		start += int32(len(insts))
+	}
+	if direct != 0 {
+		s.readFlagsDirectly()
 	}
 }
 
@@ -126,7 +122,7 @@ func shareValue(a, b *target.Inst) bool {
 }
 
 func (s *Selector) isRead(result *mir.Operand) bool {
-	return s.usages[result.Reg()-mir.FirstVirtual].read
+	return s.reg(result.Reg()).read
 }
 
 // sameInputs also holds where two inputs are exchanged that commute in one of the instructions.
@@ -163,8 +159,8 @@ func (s *Selector) sameConstant(a, b *mir.Operand) bool {
 	if a.Kind != mir.Use || b.Kind != mir.Use || !a.Reg().IsVirtual() || !b.Reg().IsVirtual() {
 		return false
 	}
-	constant := s.usages[a.Reg()-mir.FirstVirtual].constant
-	return constant != 0 && constant == s.usages[b.Reg()-mir.FirstVirtual].constant
+	constant := s.reg(a.Reg()).constant
+	return constant != 0 && constant == s.reg(b.Reg()).constant
 }
 
 // computesWanted reports whether kept has an idle result for each of dropped's that is read, and the same flags if those are.

@@ -7,11 +7,13 @@ package isel
 //	r2 = zero-extend r1       goes, and r2 becomes an alias of r1
 //
 // A description can say so in two ways: a register class may clear the rest of its holder (this
-// file), and an instruction's meaning may fill the top bits (fill.go). Either lets dropExtensions work.
+// file), and an instruction's meaning may fill the top bits (fill.go).
 
 import (
+	"slices"
+
+	"github.com/tdgen/tdgen/internal/core/dag"
 	"github.com/tdgen/tdgen/internal/core/mir"
-	"github.com/tdgen/tdgen/internal/support/grow"
 	"github.com/tdgen/tdgen/runtime/target"
 )
 
@@ -20,90 +22,92 @@ func (s *Selector) holderOf(r mir.Reg) target.ClassID {
 	return s.f.Machine.Classes[s.f.Classes[r-mir.FirstVirtual]].Holder
 }
 
+// extension is an instruction that extends a register.
+type extension struct {
+	block dag.BlockID
+	first int32 // its result among the function's operands; the input follows
+}
+
 func (s *Selector) eliminateExtensions() {
-	s.dropZeroExtensions()
+	s.bypassZeroExtensions()
 	if s.f.Machine.Tuning.FollowsFills {
-		s.findFills()
-		s.dropExtensions(s.isFilledAlready)
-		s.eachInst(func(inst *mir.Inst) { s.useZeroRegister(inst) })
+		s.bypassFilled()
+	}
+	// Those of a block follow each other, so no block is visited more than twice.
+	var last dag.BlockID
+	for _, e := range s.extensions {
+		if e.block != last && s.isBypassed(e.first) {
+			last = e.block
+			s.dropBypassed(&s.f.Blocks[s.blocks[last].id])
+		}
 	}
 }
 
-// dropExtensions removes each extension that is redundant, and makes its result an alias of its input.
-func (s *Selector) dropExtensions(isRedundant func(info *target.Inst, input *mir.Operand) bool) {
-	f := s.f
-	for _, b := range f.Order {
-		kept := f.Blocks[b].Insts[:0]
-		for _, inst := range f.Blocks[b].Insts {
-			if info := f.Info(&inst); info.Is(target.ZeroExtends) || info.Fill.Extends {
-				if operands := f.OperandsOf(&inst); isRedundant(info, &operands[1]) {
-					s.aliases[operands[0].Reg()-mir.FirstVirtual] = operands[1].Reg()
-					continue
-				}
-			}
-			kept = append(kept, inst)
-		}
-		f.Blocks[b].Insts = kept
-	}
+// bypass makes the result of an extension an alias of its input.
+func (s *Selector) bypass(first int32) {
+	s.reg(s.f.Operands[first].Reg()).alias = s.f.Operands[first+1].Reg()
 }
 
-// dropZeroExtensions removes each instruction that only clears bits which are zero
-// already, because the definition of its input cleared them.
-func (s *Selector) dropZeroExtensions() {
-	f := s.f
-	// cleared holds, for each register, from which byte on it is known to be zero; 0 if unknown.
-	s.scratch = grow.Zeroed(s.scratch, len(f.Classes))
-	cleared := s.scratch
-	var extends bool
-	for _, b := range f.Order {
-		for i := range f.Blocks[b].Insts {
-			inst := &f.Blocks[b].Insts[i]
-			info := f.Info(inst)
-			extends = extends || info.Is(target.ZeroExtends)
-			hasResult := len(info.Operands) > 0 && info.Operands[0].Kind <= target.EarlyDef
-			if hasResult && !info.Is(target.KeepsHolder) {
-				class := &f.Machine.Classes[info.Operands[0].Class]
-				r := f.OperandsOf(inst)[0].Reg()
-				if class.ZeroesHolder && s.holderOf(r) == class.Holder {
-					cleared[r-mir.FirstVirtual] = uint8(class.Bytes)
-				}
-			}
-		}
-	}
-	if !extends {
-		return
-	}
-	s.clearPhis(cleared)
-	s.dropExtensions(func(info *target.Inst, input *mir.Operand) bool {
-		if !info.Is(target.ZeroExtends) {
-			return false
-		}
-		from := s.resolve(input.Reg())
-		class := &f.Machine.Classes[input.Class]
-		bytes := int(cleared[from-mir.FirstVirtual])
-		isCleared := bytes != 0 && bytes <= class.Bytes
-		return isCleared && s.holderOf(from) == class.Holder
+func (s *Selector) isBypassed(first int32) bool { return s.reg(s.f.Operands[first].Reg()).alias != 0 }
+
+func (s *Selector) dropBypassed(b *mir.Block) {
+	b.Insts = slices.DeleteFunc(b.Insts, func(inst mir.Inst) bool {
+		info := &s.insts[inst.Op]
+		return (info.Is(target.ZeroExtends) || info.Fill.Extends) && s.isBypassed(inst.First)
 	})
 }
 
-// clearPhis finds phis all of whose inputs are cleared, or are such phis that come earlier.
-func (s *Selector) clearPhis(cleared []uint8) {
+// bypassZeroExtensions finds the instructions that only clear bits which are zero
+// already, because the definition of their input cleared them.
+func (s *Selector) bypassZeroExtensions() {
 	f := s.f
-	for _, b := range f.Order {
-		insts := f.Blocks[b].Insts
-		for i := 0; i < len(insts) && insts[i].Op == mir.Phi; i++ {
-			operands := f.OperandsOf(&insts[i])
+	knowsPhis := false
+	for _, e := range slices.Backward(s.extensions) {
+		input := &f.Operands[e.first+1]
+		from := s.resolve(input.Reg())
+		if s.reg(from).definer == mir.Phi && !knowsPhis {
+			s.clearPhis()
+			knowsPhis = true
+		}
+		class := &f.Machine.Classes[input.Class]
+		if bytes := int(s.cleared(from)); bytes != 0 && bytes <= class.Bytes && s.holderOf(from) == class.Holder {
+			s.bypass(e.first)
+		}
+	}
+}
+
+// cleared returns from which byte on a register is known to be zero, or 0.
+func (s *Selector) cleared(r mir.Reg) uint8 {
+	reg := s.reg(r)
+	info := &s.insts[reg.definer]
+	if reg.definer < target.FirstOpcode || info.Is(target.KeepsHolder) {
+		return reg.cleared
+	}
+	class := &s.f.Machine.Classes[info.Operands[0].Class]
+	if !class.ZeroesHolder || s.holderOf(r) != class.Holder {
+		return 0
+	}
+	return uint8(class.Bytes)
+}
+
+// clearPhis finds phis all of whose inputs are cleared, or are such phis that come earlier.
+func (s *Selector) clearPhis() {
+	for _, b := range s.order {
+		phis := s.blocks[b].phis
+		for i := range phis.count {
+			operands := s.f.Operands[phis.first+i*phis.stride:][:phis.stride]
+			phi := operands[0].Reg()
 			var from uint8
-			for _, o := range operands[1:] {
-				r := s.resolve(o.Reg())
-				n := cleared[r-mir.FirstVirtual]
-				from = max(from, n)
-				if n == 0 || s.holderOf(r) != s.holderOf(operands[0].Reg()) {
+			for k := 1; k < len(operands); k++ {
+				r := s.resolve(operands[k].Reg())
+				n := s.cleared(r)
+				if n == 0 || s.holderOf(r) != s.holderOf(phi) {
 					from = 0
 					break
 				}
+				from = max(from, n)
 			}
-			cleared[operands[0].Reg()-mir.FirstVirtual] = from
+			s.reg(phi).cleared = from
 		}
 	}
 }

@@ -72,9 +72,21 @@ func (s *Selector) findFills() {
 	}
 }
 
-// isFilledAlready reports whether an extension's input has the top bits that it would give it.
-func (s *Selector) isFilledAlready(info *target.Inst, input *mir.Operand) bool {
-	return info.Fill.Extends && s.fillOf(input).has(fill{info.Fill.Zeros, info.Fill.Signs})
+// bypassFilled finds the extensions whose inputs have the top bits that they would give them.
+func (s *Selector) bypassFilled() {
+	f := s.f
+	s.findFills()
+	for id, b := range s.order {
+		for i := range f.Blocks[id].Insts {
+			inst := &f.Blocks[id].Insts[i]
+			known := &s.insts[inst.Op].Fill
+			if known.Extends && s.fillOf(&f.Operands[inst.First+1]).has(fill{known.Zeros, known.Signs}) {
+				s.bypass(inst.First)
+				s.extensions = append(s.extensions, extension{b, inst.First})
+			}
+		}
+	}
+	s.eachInst(s.useZeroRegister)
 }
 
 func (s *Selector) eachInst(visit func(*mir.Inst)) {

@@ -29,7 +29,8 @@ func (s *Selector) selectIntrinsic(v dag.Value) {
 			inputs = append(inputs, s.Address(int(o.Table), a))
 		}
 	}
-	inst := s.emitFrom(s.gather(opcode, s.result, inputs), opcode)
+	inst := s.build(opcode, s.result, inputs)
+	inst.Rule = 0
 	if g.Code(v) == op.IntrinsicEffect {
 		s.giveResults(v, s.f.OperandsOf(inst))
 	}

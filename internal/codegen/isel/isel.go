@@ -11,8 +11,9 @@
 //
 // Constants, addresses and Recomputed nodes such as the flags are rematerialized right before
 // each user. A pattern that needs no instruction makes one virtual register an alias of another.
-// Two passes over the machine code follow: redundant extensions go (extensions.go), and
-// machine CSE makes one of instructions that do the same work on the same inputs (cse.go).
+// All instructions go into one list, last to first, which is turned round and cut into blocks in the end.
+// Then redundant extensions go (extensions.go), and machine CSE makes one of instructions that do the
+// same work on the same inputs (cse.go).
 package isel
 
 import (
@@ -44,155 +45,175 @@ type Selector struct {
 	f     *mir.Function
 	match Matcher
 
-	nodes   []nodeState   // by dag.Value
-	blocks  []mir.BlockID // by dag.BlockID
-	aliases []mir.Reg     // by virtual register; zero for none
-	usages  []usage       // by virtual register
-	edges   edgeIndex
+	insts []target.Inst // the machine's
+
+	nodes  []nodeState  // by dag.Value
+	marks  []mark       // likewise
+	blocks []blockState // by dag.BlockID
+	regs   []register   // by virtual register
+	order  []dag.BlockID
+	edges  []phiEdge
+	// code has the roots' instructions last to first, and then the current root's in their order.
+	code []mir.Inst
 
 	block   dag.BlockID
-	writes  int32     // how many effects precede the root in its block
+	effects []int32   // the places of those that precede the root in its block, after a -1
 	place   int32     // how many nodes do
 	current dag.Value // the node being selected: the root, or one that is computed for it
 	result  mir.Reg   // where current goes
 	// repeated is set once the root's instructions hold a node that is selected for other users too.
-	repeated bool
-	shared   bool          // likewise for a node that they only look through
-	sinks    bool          // nodes of this block may move down to their users
-	nesting  int           // of the nodes that are being computed for the root
-	inputs   []mir.Operand // what each Input stands for
-	operands []mir.Operand
-	emitted  []mir.Inst // for the root, in order
-	selected []mir.Inst // for the block so far, last to first
+	repeated  bool
+	shared    bool // likewise for a node that they only look through
+	sinks     bool // nodes of this block may move down to their users
+	nesting   int  // of the nodes that are being computed for the root
+	addresses [][mir.AddressParts]mir.Operand
 	// defined holds the fixed results of the call, or the entry, that is selected next.
-	defined []mir.Operand
-	outputs []output
-	scratch []uint8
-	fills   fills
-	// hasDirectForms is set once an instruction is seen that could read the flags directly.
-	hasDirectForms bool
-	vectors        []bool // by dag.Value, on a machine with waves
+	defined   []mir.Operand
+	arguments []mir.Reg
+	outputs   []output
+
+	extensions []extension
+	fills      fills
+	vectors    []bool // by dag.Value, on a machine with waves
 }
 
 type nodeState struct {
-	reg    mir.Reg // zero until a user asks for the node
-	writes int32   // how many effects precede it in its block
-	place  int32   // how many nodes do
-	// carried is set where a phi takes the node, and sunk once it is selected right before its user.
-	carried, sunk bool
+	reg   mir.Reg // zero until a user asks for the node
+	place int32   // how many nodes precede it in its block
 }
 
-// Run lowers the graph and selects its instructions into f.
+type mark uint8
+
+const (
+	carried mark = 1 << iota // a phi takes the node
+	sunk                     // it is selected right before its user
+)
+
+// register is what is known of a virtual register.
+type register struct {
+	alias mir.Reg // the one that stands for it, or zero
+	// constant is the node that it was made for, if that is a constant. Each user has a register of its own for one.
+	constant dag.Value
+	// reader is the time of the latest instruction with Values that reads it.
+	reader int32
+	// definer is a phi, or the target's instruction whose first result it is, or zero.
+	definer target.Opcode
+	cleared uint8 // for a phi, from which byte on it is known to be zero
+	read    bool
+}
+
+// Run selects the instructions of a lowered graph into f.
 func (p *Pass) Run(c *rewrite.Context, match Matcher, f *mir.Function) {
-	s, g := &p.Selector, c.Graph
+	s := &p.Selector
+	s.reset(c, match, f)
+	s.makeBlocks()
+	for _, b := range slices.Backward(s.order) {
+		s.selectBlock(b)
+	}
+	s.fillBlocks()
+	s.eliminateExtensions()
+	s.resolveAliases()
+	if c.Optimize {
+		s.eliminateCommonInsts()
+	}
+}
+
+// reset forgets the last function, which may have been refused half-way.
+func (s *Selector) reset(c *rewrite.Context, match Matcher, f *mir.Function) {
+	g := c.Graph
 	s.View = rewrite.NewView(c)
 	s.c = c
 	s.g = g
 	s.f = f
 	s.match = match
+	s.insts = c.Machine.Insts
 	f.Reset(c.Machine, &g.Scope, g.Slots)
-	s.nodes = grow.Zeroed(s.nodes, len(g.Nodes))
-	// Room for the usual numbers spares growing step by step.
-	s.aliases = grow.Room(s.aliases[:0], len(g.Nodes)/2)
-	s.usages = grow.Room(s.usages[:0], len(g.Nodes)/2)
-	grow.Reserve(&f.Operands, 2*len(g.Nodes))
+	count := len(g.Nodes)
+	s.nodes = grow.Zeroed(s.nodes, count)
+	s.marks = grow.Zeroed(s.marks, count)
+	// Room that is not used costs nothing, unlike growing step by step. Later stages add operands too.
+	s.regs = grow.Room(s.regs[:0], count)
+	s.code = grow.Room(s.code[:0], count)
+	grow.Reserve(&f.Classes, count)
+	grow.Reserve(&f.Operands, 4*count)
+	s.addresses = s.addresses[:0]
 	s.defined = s.defined[:0]
 	s.outputs = s.outputs[:0]
-	// The last function may have been refused half-way.
-	s.emitted = s.emitted[:0]
-	s.inputs = s.inputs[:0]
+	s.extensions = s.extensions[:0]
 	s.repeated = false
+	s.shared = false
 	s.nesting = 0
 	s.current = 0
-	order := s.makeBlocks()
-	for _, b := range slices.Backward(order) {
-		s.selectBlock(b)
-	}
-	s.eliminateExtensions()
-	s.resolveAliases()
-	if c.Optimize {
-		s.hasDirectForms = false
-		s.eliminateCommonInsts()
-		if s.hasDirectForms {
-			s.readFlagsDirectly()
-		}
-	}
 }
 
-// numberNodes gives each node of b its place, and counts the effects before it.
-func (s *Selector) numberNodes(b dag.BlockID) {
-	g := s.g
-	var writes, place int32
-	for v := g.First(b); !g.IsHead(v); v = g.Nodes[v].Next {
-		state := &s.nodes[v]
-		state.writes, state.place = writes, place
+// numberNodes gives each node of b its place, lists the effects, and returns how many nodes there are.
+func (s *Selector) numberNodes(b dag.BlockID) (place int32) {
+	nodes, ops, states := s.g.Nodes, s.g.Ops, s.nodes
+	s.effects = append(s.effects[:0], -1)
+	for v := s.g.First(b); nodes[v].Op != op.Invalid; v = nodes[v].Next {
+		n := &nodes[v]
+		states[v].place = place
+		if traits := ops[n.Op].Traits; traits&(op.Accesses|op.Writes) != 0 {
+			isOrdered := traits&op.Accesses != 0 && dag.Access(n.Aux).Is(dag.Volatile) || n.Op == op.AtomicLoad || n.Op == op.AtomicStore
+			if isOrdered {
+				s.f.OrdersAccesses = true
+			}
+			if isOrdered || traits&op.Writes != 0 {
+				s.effects = append(s.effects, place)
+			}
+		}
 		place++
-		info := g.Info(v)
-		isOrdered := info.Is(op.Accesses) && (g.Access(v).Is(dag.Volatile) || g.Code(v) == op.AtomicLoad || g.Code(v) == op.AtomicStore)
-		if isOrdered {
-			s.f.OrdersAccesses = true
-		}
-		if isOrdered || info.Is(op.Writes) {
-			writes++
-		}
 	}
-	s.writes, s.place = writes, place
+	return place
+}
+
+// crossesEffect reports whether v, a node of the root's block, is an effect or has one between it and the root.
+func (s *Selector) crossesEffect(v dag.Value) bool {
+	for s.effects[len(s.effects)-1] >= s.place {
+		s.effects = s.effects[:len(s.effects)-1]
+	}
+	return s.nodes[v].place <= s.effects[len(s.effects)-1]
 }
 
 func (s *Selector) selectBlock(b dag.BlockID) {
 	g := s.g
 	s.block = b
-	s.numberNodes(b)
+	count := s.numberNodes(b)
 	// A machine with waves hides the wait for a load behind the work that follows it.
-	s.sinks = s.c.Optimize && s.place >= minSinkingBlock && s.c.Machine.Wave.Lanes == 0
-	s.selected = s.selected[:0]
-	last := g.Last(b)
-	for v := last; !g.IsHead(v) && g.Code(v) != op.Phi; v = g.Nodes[v].Prev {
-		state := &s.nodes[v]
-		isUnused := state.reg == 0 && !g.Essential(v)
-		if state.sunk || isUnused {
-			continue
+	s.sinks = count >= minSinkingBlock && s.c.Optimize && s.c.Machine.Wave.Lanes == 0
+	root := len(s.code)
+	v := g.Last(b)
+	s.place = count - 1
+	s.current = 0
+	g.Pos = g.Nodes[v].Pos
+	s.setPhiInputs(b)
+	for place, phis := count-1, s.blocks[b].phis.count; place >= phis; place-- {
+		node, result := &g.Nodes[v], s.nodes[v].reg
+		previous := node.Prev
+		if (result != 0 || g.Essential(v)) && s.marks[v]&sunk == 0 {
+			s.place = place
+			g.Pos = node.Pos
+			s.selectNode(v, result)
+			root = s.endRoot(root)
 		}
-		s.writes = state.writes
-		s.place = state.place
-		g.Pos = g.Nodes[v].Pos
-		if v == last {
-			s.setPhiInputs(b)
-		}
-		s.selectNode(v, state.reg)
-		s.endRoot()
+		v = previous
 	}
 	if b == g.Entry {
 		s.emit(mir.Entry, s.defined...)
-		s.endRoot()
+		s.endRoot(root)
 	}
-	block := &s.f.Blocks[s.blocks[b]]
-	insts := append(s.f.NewInsts(len(block.Insts) + len(s.selected))[:0], block.Insts...)
-	for i := len(s.selected) - 1; i >= 0; i-- {
-		insts = append(insts, s.selected[i])
-	}
-	block.Insts = insts
+	s.endBlock(b)
 }
 
-// endRoot puts the root's instructions before those that are selected already.
-func (s *Selector) endRoot() {
-	for i := len(s.emitted) - 1; i >= 0; i-- {
-		s.selected = append(s.selected, s.emitted[i])
-	}
-	s.emitted = s.emitted[:0]
-	s.inputs = s.inputs[:0]
+// endRoot turns round the root's instructions, which begin at an index, and returns where the next root's begin.
+func (s *Selector) endRoot(first int) int {
+	s.addresses = s.addresses[:0]
 	s.repeated = false
 	s.shared = false
-}
-
-// selectNode emits the instructions that compute v into result.
-func (s *Selector) selectNode(v dag.Value, result mir.Reg) {
-	outer, outerResult := s.current, s.result
-	s.current, s.result = v, result
-	if !s.selectBuiltin(v) && !s.match(s, v) {
-		s.g.Unsupported(s.describe(v) + " on this processor")
+	if len(s.code) > first+1 {
+		slices.Reverse(s.code[first:])
 	}
-	s.current, s.result = outer, outerResult
+	return len(s.code)
 }
 
 func (s *Selector) describe(v dag.Value) string {
@@ -217,17 +238,24 @@ func (s *Selector) classOf(t prim.Type) target.ClassID {
 }
 
 func (s *Selector) newReg(class target.ClassID) mir.Reg {
-	s.aliases = append(s.aliases, 0)
-	s.usages = append(s.usages, usage{})
+	s.regs = append(s.regs, register{})
 	return s.f.NewReg(class)
 }
 
+func (s *Selector) reg(r mir.Reg) *register { return &s.regs[r-mir.FirstVirtual] }
+
 // regOf returns the register that holds v at the current place.
 func (s *Selector) regOf(v dag.Value) mir.Reg {
-	if s.g.Info(v).Is(op.Floating|op.Recomputed) || s.g.Code(v) == op.Outgoing {
-		r := s.newReg(s.classOf(s.g.Type(v)))
-		if s.g.Code(v) == op.Const {
-			s.usages[r-mir.FirstVirtual].constant = v
+	// Patterns build constants, which have no state.
+	if uint(v) < uint(len(s.nodes)) && s.nodes[v].reg != 0 && v != s.current {
+		return s.nodes[v].reg
+	}
+	node := &s.g.Nodes[v]
+	code := node.Op
+	r := s.newReg(s.classOf(node.Type))
+	if s.g.Ops[code].Is(op.Floating|op.Recomputed) || code == op.Outgoing {
+		if code == op.Const {
+			s.reg(r).constant = v
 		}
 		s.rematerialize(v, r)
 		return r
@@ -235,15 +263,12 @@ func (s *Selector) regOf(v dag.Value) mir.Reg {
 	if v == s.current {
 		s.g.Unsupported(s.describe(v) + ", whose pattern takes it for an address that the mode cannot hold,")
 	}
-	n := &s.nodes[v]
-	if n.reg == 0 {
-		n.reg = s.newReg(s.classOf(s.g.Type(v)))
-		if s.place-n.place > maxUserDistance && s.maySink(v) {
-			n.sunk = true
-			s.rematerialize(v, n.reg)
-		}
+	s.nodes[v].reg = r
+	if s.sinks && s.place-s.nodes[v].place > maxUserDistance && s.maySink(v) {
+		s.marks[v] |= sunk
+		s.rematerialize(v, r)
 	}
-	return n.reg
+	return r
 }
 
 // maxNesting stops patterns that need the very constant that they are to compute.
@@ -255,12 +280,14 @@ func (s *Selector) rematerialize(v dag.Value, result mir.Reg) {
 		s.g.Unsupported(s.describe(v) + ", whose patterns need themselves,")
 	}
 	rule, pos := s.c.Last, s.g.Pos
+	outer, outerResult := s.current, s.result
 	// A constant lies in no block, and belongs to the line of its user.
 	if s.g.Nodes[v].Block != 0 {
 		s.g.Pos = s.g.Nodes[v].Pos
 	}
 	s.noteRepeats(v)
 	s.selectNode(v, result)
+	s.current, s.result = outer, outerResult
 	s.g.Pos = pos
 	s.c.Last = rule
 	s.nesting--
@@ -279,8 +306,8 @@ func (s *Selector) emit(opcode target.Opcode, operands ...mir.Operand) *mir.Inst
 
 // emitFrom emits an instruction that has the function's operands from first on.
 func (s *Selector) emitFrom(first int, opcode target.Opcode) *mir.Inst {
-	s.emitted = append(s.emitted, mir.Inst{})
-	inst := &s.emitted[len(s.emitted)-1]
+	s.code = append(s.code, mir.Inst{})
+	inst := &s.code[len(s.code)-1]
 	inst.Op = opcode
 	inst.First = int32(first)
 	inst.Count = int32(len(s.f.Operands) - first)

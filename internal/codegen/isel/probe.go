@@ -11,5 +11,5 @@ func Probe(s *Selector, tests func()) {
 	s.repeated = repeated
 }
 
-// Emitted returns the instructions that the current root has so far, and their function.
-func Emitted(s *Selector) ([]mir.Inst, *mir.Function) { return s.emitted, s.f }
+// Emitted returns the instructions so far, which end with those of the current root, and their function.
+func Emitted(s *Selector) ([]mir.Inst, *mir.Function) { return s.code, s.f }

@@ -8,17 +8,9 @@ import (
 	"github.com/tdgen/tdgen/runtime/target"
 )
 
-// Input stands for an input of an instruction that is about to be emitted.
-type Input int32
-
-func (s *Selector) input(kind mir.Kind, id int32, imm int64) Input {
-	s.inputs = append(s.inputs, mir.Operand{})
-	o := &s.inputs[len(s.inputs)-1]
-	o.Kind = kind
-	o.ID = id
-	o.Imm = imm
-	return Input(len(s.inputs) - 1)
-}
+// Input is an input of an instruction that is about to be emitted. The kind of the operand says
+// what it holds: a register, a number, the node of a symbol, or an index into Selector.addresses.
+type Input int64
 
 // Covers reports whether the root's instructions may compute the inner node v themselves.
 func (s *Selector) Covers(v dag.Value) bool {
@@ -30,16 +22,14 @@ func (s *Selector) Covers(v dag.Value) bool {
 	case n.Uses != 1 || n.Block != s.block:
 		return s.isModifier(n)
 	case info.Is(op.Reads):
-		return !s.repeated && s.nodes[v].reg == 0 && s.nodes[v].writes == s.writes && !s.g.Essential(v)
+		return !s.repeated && s.nodes[v].reg == 0 && !s.crossesEffect(v) && !s.g.Essential(v)
 	}
 	s.lookThrough(v)
 	return true
 }
 
 // Reg returns the register that holds v.
-func (s *Selector) Reg(v dag.Value) Input {
-	return s.input(mir.Use, int32(s.regOf(v)), 0)
-}
+func (s *Selector) Reg(v dag.Value) Input { return Input(s.regOf(v)) }
 
 // Flags emits the instructions that set the flags to v.
 func (s *Selector) Flags(v dag.Value) Input {
@@ -48,13 +38,10 @@ func (s *Selector) Flags(v dag.Value) Input {
 }
 
 // Imm returns an immediate.
-func (s *Selector) Imm(n int64) Input { return s.input(mir.Imm, 0, n) }
+func (s *Selector) Imm(n int64) Input { return Input(n) }
 
 // Symbol returns the symbol whose address is v.
-func (s *Selector) Symbol(v dag.Value) Input {
-	id, offset := s.g.SymbolOf(v)
-	return s.input(mir.Symbol, int32(id), offset)
-}
+func (s *Selector) Symbol(v dag.Value) Input { return Input(v) }
 
 // Pooled returns the address of read-only memory that holds the constant v.
 func (s *Selector) Pooled(v dag.Value) dag.Value { return s.g.Pooled(s.g.BytesOf(v)) }
@@ -62,65 +49,76 @@ func (s *Selector) Pooled(v dag.Value) dag.Value { return s.g.Pooled(s.g.BytesOf
 // Alias ends a pattern whose result is in the register of v already.
 func (s *Selector) Alias(v dag.Value) {
 	result, from := s.result, s.regOf(v)
-	s.aliases[result-mir.FirstVirtual] = from
+	s.reg(result).alias = from
 }
 
 // Emit emits an inner instruction of a pattern, and returns its first result.
 func (s *Selector) Emit(opcode target.Opcode, inputs ...Input) Input {
-	inst := s.emitFrom(s.gather(opcode, 0, inputs), opcode)
-	inst.Rule = s.rule()
-	operands := s.f.OperandsOf(inst)
+	operands := s.f.OperandsOf(s.build(opcode, 0, inputs))
 	if len(operands) == 0 || !operands[0].IsDef() {
 		return 0
 	}
-	return s.input(mir.Use, operands[0].ID, 0)
+	return Input(operands[0].ID)
 }
 
 // Finish emits the last instruction of a pattern.
 func (s *Selector) Finish(opcode target.Opcode, inputs ...Input) {
-	var fixed []mir.Operand
-	var call int32
 	if code := s.g.Code(s.current); code == op.Call || code == op.TailCall || code == op.Ret {
-		fixed, call = s.callOperands()
+		s.finishCall(opcode, inputs)
+	} else {
+		s.build(opcode, s.result, inputs)
 	}
-	first := s.gather(opcode, s.result, inputs)
-	if len(fixed) > 0 {
-		s.f.Operands = append(grow.Room(s.f.Operands, len(fixed)), fixed...)
-	}
-	inst := s.emitFrom(first, opcode)
-	inst.Call, inst.Rule = call, s.rule()
 }
 
-func (s *Selector) rule() int32 { return int32(s.c.Last) + 1 }
-
-// gather appends an instruction's operands to the function's, and returns where they begin.
-// Results other than result get new registers.
-func (s *Selector) gather(opcode target.Opcode, result mir.Reg, inputs []Input) (first int) {
-	f, declared := s.f, s.c.Machine.Insts[opcode].Operands
-	first = len(f.Operands)
+// build emits an instruction of the target. Results other than result get new registers.
+func (s *Selector) build(opcode target.Opcode, result mir.Reg, inputs []Input) *mir.Inst {
+	f, info := s.f, &s.insts[opcode]
+	declared := info.Operands
+	first := len(f.Operands)
 	grow.Reserve(&f.Operands, mir.AddressParts*len(declared))
-	for i := range declared {
-		switch o := &declared[i]; o.Kind {
-		case target.Def, target.EarlyDef:
-			if result == 0 {
-				result = s.newReg(o.Class)
-			}
-			f.Operands = append(f.Operands, mir.Operand{})
-			def := &f.Operands[len(f.Operands)-1]
-			def.Kind = mir.Def + mir.Kind(o.Kind-target.Def)
-			def.Class, def.Fixed = o.Class, o.Fixed
-			def.ID = int32(result)
-			result = 0
-		case target.Address:
-			parts := s.inputs[inputs[0]:][:mir.AddressParts]
-			f.Operands = append(f.Operands, parts[0], parts[1], parts[2])
-			inputs = inputs[1:]
-		default:
-			f.Operands = append(f.Operands, s.inputs[inputs[0]])
-			use := &f.Operands[len(f.Operands)-1]
-			use.Class, use.Fixed = o.Class, o.Fixed
-			inputs = inputs[1:]
-		}
+	if info.Is(target.ZeroExtends) {
+		s.extensions = append(s.extensions, extension{s.block, int32(first)})
 	}
-	return first
+	results := 0
+	for ; results < len(declared) && declared[results].Kind <= target.EarlyDef; results++ {
+		if result == 0 || results > 0 {
+			result = s.newReg(declared[results].Class)
+		}
+		if results == 0 {
+			s.reg(result).definer = opcode
+		}
+		o := &declared[results]
+		set(&f.Operands[:cap(f.Operands)][first+results], mir.Def+mir.Kind(o.Kind-target.Def), o.Class, o.Fixed, int32(result), 0)
+	}
+	operands, at := f.Operands[:cap(f.Operands)], first+results
+	declared = declared[results:]
+	// The flags are an input, the last, but no operand.
+	for i, input := range inputs[:len(declared)] {
+		switch o := &declared[i]; o.Kind {
+		case target.Use:
+			set(&operands[at], mir.Use, o.Class, o.Fixed, int32(input), 0)
+		case target.Address:
+			*(*[mir.AddressParts]mir.Operand)(operands[at:]) = s.addresses[input]
+			at += mir.AddressParts - 1
+		case target.Symbol:
+			id, offset := s.g.SymbolOf(dag.Value(input))
+			set(&operands[at], mir.Symbol, 0, 0, int32(id), offset)
+		default:
+			set(&operands[at], mir.Imm, 0, 0, 0, int64(input))
+		}
+		at++
+	}
+	f.Operands = f.Operands[:at]
+	inst := s.emitFrom(first, opcode)
+	inst.Rule = int32(s.c.Last) + 1
+	return inst
+}
+
+// set writes an operand in place. A literal would be put together on the stack, and the copy would wait for its parts.
+func set(o *mir.Operand, kind mir.Kind, class target.ClassID, fixed target.Reg, id int32, imm int64) {
+	o.Kind = kind
+	o.Class = class
+	o.Fixed = fixed
+	o.ID = id
+	o.Imm = imm
 }

@@ -21,12 +21,11 @@ const (
 func (s *Selector) maySink(v dag.Value) bool {
 	g := s.g
 	n, info := &g.Nodes[v], g.Info(v)
-	if !s.sinks || s.repeated || s.shared || s.nesting >= maxSinking {
+	if s.repeated || s.shared || s.nesting >= maxSinking {
 		return false
 	}
-	hasOneLocalUser := n.Uses == 1 && n.Block == s.block && !s.nodes[v].carried
-	crossesWrite := s.nodes[v].writes != s.writes
-	if !hasOneLocalUser || crossesWrite || info.Is(dag.Impure&^op.Reads) || g.Essential(v) {
+	hasOneLocalUser := n.Uses == 1 && n.Block == s.block && s.marks[v]&carried == 0
+	if !hasOneLocalUser || s.crossesEffect(v) || info.Is(dag.Impure&^op.Reads) || g.Essential(v) {
 		return false
 	}
 	// An operand that no later instruction reads would be kept in its stead.

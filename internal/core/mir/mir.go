@@ -198,7 +198,7 @@ func (f *Function) NewBlock() BlockID {
 
 // NewReg returns a new virtual register for values of a class.
 func (f *Function) NewReg(class target.ClassID) Reg {
-	f.Classes = append(grow.Room(f.Classes, 1), f.Machine.Classes[class].Holder)
+	f.Classes = append(f.Classes, f.Machine.Classes[class].Holder)
 	return FirstVirtual + Reg(len(f.Classes)-1)
 }
 
