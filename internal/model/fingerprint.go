@@ -2,7 +2,6 @@ package model
 
 import (
 	"hash/maphash"
-	"slices"
 
 	"github.com/tdgen/tdgen/runtime/prim"
 	"github.com/tdgen/tdgen/runtime/target"
@@ -41,55 +40,106 @@ func (inst *Inst) operandPrints() []fingerprint {
 
 func addressPrint(operand int) fingerprint { return with(with(0, operand), "address") }
 
-func operationPrint(o *Op, typ, memory prim.Type, args ...fingerprint) fingerprint {
-	f := with(with(0, o), [2]prim.Type{typ, memory})
-	for _, a := range args {
-		f = with(f, a)
-	}
-	return f
+// then is with for another fingerprint, and quicker. The mixing is SplitMix64's, which loses no bit.
+func (f fingerprint) then(next fingerprint) fingerprint {
+	f = (f ^ f>>30) * 0xBF58476D1CE4E5B9
+	f = (f ^ f>>27) * 0x94D049BB133111EB
+	return (f ^ f>>31) + next
 }
 
-// termPrints returns a function that gives the fingerprint of a term, given that of each operand.
-func (inst *Inst) termPrints(operands []fingerprint) func(*Term) fingerprint {
-	known := map[*Term]fingerprint{nil: 0}
+// operationPrint leaves out the operands. They follow, and then a zero.
+func operationPrint(o *Op, typ, memory prim.Type) fingerprint {
+	return with(with(0, o), [2]prim.Type{typ, memory})
+}
+
+// A termList has an instruction's terms, operands first, so that many choices of its own operands are quickly tried.
+type termList struct {
+	inst   *Inst
+	places map[*Term]int // in prints: no term, the instruction's operands, and then the steps
+	steps  []printStep
+	args   []int
+	prints []fingerprint
+}
+
+type printStep struct {
+	head     fingerprint
+	args     int // how many it takes from termList.args
+	commutes bool
+}
+
+func (inst *Inst) listTerms() *termList {
+	l := &termList{inst: inst, places: map[*Term]int{nil: 0}}
 	for i, t := range inst.Variables() {
-		known[t] = operands[i]
+		l.places[t] = 1 + i
 	}
-	var of func(t *Term) fingerprint
-	of = func(t *Term) fingerprint {
-		if f, ok := known[t]; ok {
-			return f
-		}
-		args := make([]fingerprint, 0, 4)
-		for _, a := range t.Args {
-			args = append(args, of(a))
-		}
-		if t.Kind == Apply && t.Op.Is(opdef.Commutative) {
-			slices.Sort(args[:2])
-		}
-		f := operationPrint(t.Op, t.Type.Type, t.Memory, args...)
-		if t.Kind != Apply {
-			f = with(f, [3]int64{int64(t.Kind), t.Value, int64(t.Fixed)})
-		}
-		if t.Is("unspecified_of") { // no other instruction is known to give the same
-			f = with(f, inst)
-		}
-		known[t] = f
-		return f
+	l.add(inst.Guard)
+	for _, st := range inst.Statements {
+		l.add(st.To)
+		l.add(st.Value)
 	}
-	return of
+	l.prints = make([]fingerprint, 0, 1+len(inst.Operands)+len(l.steps))
+	return l
 }
 
-// fingerprint covers all that an instruction does, given the fingerprint of each operand.
-func (inst *Inst) fingerprint(operands []fingerprint) fingerprint {
-	of := inst.termPrints(operands)
+func (l *termList) add(t *Term) (place int) {
+	if place, known := l.places[t]; known {
+		return place
+	}
+	args := make([]int, 0, 4)
+	for _, a := range t.Args {
+		args = append(args, l.add(a))
+	}
+	head := operationPrint(t.Op, t.Type.Type, t.Memory)
+	if t.Kind != Apply {
+		head = with(head, [3]int64{int64(t.Kind), t.Value, int64(t.Fixed)})
+	}
+	if t.Is("unspecified_of") { // no other instruction is known to give the same
+		head = with(head, l.inst)
+	}
+	place = 1 + len(l.inst.Operands) + len(l.steps)
+	l.places[t] = place
+	l.args = append(l.args, args...)
+	l.steps = append(l.steps, printStep{head, len(args), t.Kind == Apply && t.Op.Is(opdef.Commutative)})
+	return place
+}
+
+// given computes the fingerprint of each term from that of each operand.
+func (l *termList) given(operands []fingerprint) {
+	prints := append(append(l.prints[:0], 0), operands[:len(l.inst.Operands)]...)
+	rest := l.args
+	for _, step := range l.steps {
+		f, args := step.head, rest[:step.args]
+		rest = rest[step.args:]
+		if step.commutes {
+			x, y := prints[args[0]], prints[args[1]]
+			f, args = f.then(min(x, y)).then(max(x, y)), args[2:]
+		}
+		for _, a := range args {
+			f = f.then(prints[a])
+		}
+		prints = append(prints, f.then(0))
+	}
+	l.prints = prints
+}
+
+// of returns what given has computed for a term.
+func (l *termList) of(t *Term) fingerprint { return l.prints[l.places[t]] }
+
+// fingerprint covers all that the instruction does, given the fingerprint of each operand.
+func (l *termList) fingerprint(operands []fingerprint) fingerprint {
+	inst := l.inst
+	l.given(operands)
 	f := with(with(with(0, inst.When), inst.Traits&^target.Loads), len(inst.Clobbers))
 	for _, r := range inst.Clobbers {
 		f = with(f, r)
 	}
-	f = with(f, of(inst.Guard))
+	f = f.then(l.of(inst.Guard))
 	for _, st := range inst.Statements {
-		f = with(with(f, of(st.To)), of(st.Value))
+		f = f.then(l.of(st.To)).then(l.of(st.Value))
 	}
 	return f
+}
+
+func (inst *Inst) fingerprint(operands []fingerprint) fingerprint {
+	return inst.listTerms().fingerprint(operands)
 }

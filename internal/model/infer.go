@@ -71,8 +71,12 @@ type bounds struct {
 
 func newTypeVar() *typeVar { return &typeVar{bounds: bounds{kinds: AllKinds, shapes: AnyShape}} }
 
+// root shortens the way as it goes. The lanes of a vector would else make one long chain.
 func (v *typeVar) root() *typeVar {
 	for v.parent != nil {
+		if above := v.parent.parent; above != nil {
+			v.parent = above
+		}
 		v = v.parent
 	}
 	return v

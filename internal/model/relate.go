@@ -11,15 +11,19 @@ import (
 // relateInsts finds what the allocator may do with each instruction, by comparing meanings.
 func (b *builder) relateInsts() {
 	byMeaning, prints := map[fingerprint]*Inst{}, make([]fingerprint, len(b.Insts))
-	inParallel(len(b.Insts), func(i int) { prints[i] = b.Insts[i].fingerprint(b.Insts[i].operandPrints()) })
+	terms := make([]*termList, len(b.Insts))
+	inParallel(len(b.Insts), func(i int) {
+		terms[i] = b.Insts[i].listTerms()
+		prints[i] = terms[i].fingerprint(b.Insts[i].operandPrints())
+	})
 	for i, inst := range slices.Backward(b.Insts) {
 		byMeaning[prints[i]] = inst
 	}
 	inParallel(len(b.Insts), func(i int) {
 		inst := b.Insts[i]
-		inst.findCommutes()
+		inst.findCommutes(terms[i])
 		b.findNegation(inst)
-		b.findFolds(inst, byMeaning)
+		b.findFolds(inst, terms[i], byMeaning)
 		b.findZeroExtension(inst)
 	})
 	b.each("Inst", func(r *tdlang.Record) {
@@ -40,16 +44,16 @@ func (b *builder) relateInsts() {
 	})
 }
 
-func (inst *Inst) findCommutes() {
+func (inst *Inst) findCommutes(terms *termList) {
 	variables, operands := inst.Variables(), inst.operandPrints()
-	plain := inst.fingerprint(operands)
+	plain := terms.fingerprint(operands)
 	for i, x := range variables {
 		for j, y := range variables[:i] {
 			if j < len(inst.Results) || x.Class == nil || x.Class != y.Class || x.Type.Type != y.Type.Type {
 				continue
 			}
 			operands[i], operands[j] = operands[j], operands[i]
-			if inst.fingerprint(operands) == plain {
+			if terms.fingerprint(operands) == plain {
 				inst.Commutes = [2]uint8{uint8(j), uint8(i)}
 				return
 			}
@@ -78,7 +82,7 @@ func (b *builder) findNegation(inst *Inst) {
 	}
 }
 
-func (b *builder) findFolds(inst *Inst, byMeaning map[fingerprint]*Inst) {
+func (b *builder) findFolds(inst *Inst, terms *termList, byMeaning map[fingerprint]*Inst) {
 	if inst.Is(target.Loads|target.Stores) && !inst.Is(target.Calls) {
 		return
 	}
@@ -92,8 +96,8 @@ func (b *builder) findFolds(inst *Inst, byMeaning map[fingerprint]*Inst) {
 			continue
 		}
 		operands := inst.operandPrints()
-		operands[i] = operationPrint(load, t.Type.Type, prim.Void, addressPrint(i))
-		if form := byMeaning[inst.fingerprint(operands)]; form != nil {
+		operands[i] = operationPrint(load, t.Type.Type, prim.Void).then(addressPrint(i)).then(0)
+		if form := byMeaning[terms.fingerprint(operands)]; form != nil {
 			inst.Folds = append(inst.Folds, target.Fold{Operand: uint8(i), Inst: form.Opcode, Bytes: t.Type.Type.Bytes(), Align: form.Align})
 		}
 	}

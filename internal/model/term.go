@@ -131,7 +131,8 @@ func (s *termSet) add(t *Term) bool {
 		s.few[s.size] = t
 		s.size++
 	case s.more == nil:
-		s.more = map[*Term]bool{t: true}
+		s.more = make(map[*Term]bool, 100) // it mostly holds the lanes of a vector
+		s.more[t] = true
 	default:
 		s.more[t] = true
 	}

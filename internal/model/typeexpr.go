@@ -193,7 +193,9 @@ func (s *scope) defaultTypes() {
 				return v.known && v.typ == typ || !v.known && v.kinds>>typ.Kind()&1 != 0 && v.shapes&shapeOf(typ) != 0
 			})
 			s.fix(v, t.Class.Types[max(at, 0)], t.inClass)
-			s.solve()
+			if s.changed {
+				s.solve()
+			}
 		}
 	}
 	for _, t := range s.terms {

@@ -48,14 +48,15 @@ func (inst *Inst) valuePrints() []fingerprint {
 		at := len(inst.Results) + i
 		operands[at] = with(with(with(0, i), inst.Operands[at].Kind), t.Type.Type)
 	}
-	of := inst.termPrints(operands)
+	terms := inst.listTerms()
+	terms.given(operands)
 	for _, st := range inst.Statements {
 		switch at := slices.Index(inst.Results, st.To); {
 		case st.Value.Kind == Apply && st.Value.Op.Name == "undef":
 		case at >= 0:
-			values[at] = with(of(st.Value), st.To.Class.ID)
+			values[at] = with(terms.of(st.Value), st.To.Class.ID)
 		case st.To.IsFlags:
-			values[len(inst.Results)] = of(st.Value)
+			values[len(inst.Results)] = terms.of(st.Value)
 		}
 	}
 	return values

@@ -24,38 +24,44 @@ type pair[P, V any] struct {
 // Match returns the value of each node of the pattern, or nil if it does not match.
 func Match[P comparable, V any](m Matcher[P, V], pattern P, tree V) map[P]V {
 	bound := map[P]V{}
-	if !match(m, []pair[P, V]{{pattern, tree}}, bound) {
+	todo := append(make([]pair[P, V], 0, 16), pair[P, V]{pattern, tree})
+	if !match(m, todo, bound) {
 		return nil
 	}
 	return bound
 }
 
-// match leaves bound as it was if it fails.
+// match takes the pairs of todo from its end. It leaves both todo and bound as they were if it fails.
 func match[P comparable, V any](m Matcher[P, V], todo []pair[P, V], bound map[P]V) bool {
 	if len(todo) == 0 {
 		return true
 	}
-	p, v, rest := todo[0].p, todo[0].v, todo[1:]
+	last := len(todo) - 1
+	p, v, rest := todo[last].p, todo[last].v, todo[:last]
 	if !m.Fits(p, v, bound) {
 		return false
 	}
-	if _, isRepeat := bound[p]; isRepeat {
-		return match(m, rest, bound)
+	_, isRepeat := bound[p]
+	if isRepeat && match(m, rest, bound) || !isRepeat && matchOperands(m, p, v, rest, bound) {
+		return true
 	}
-	bound[p] = v
+	todo[last] = pair[P, V]{p, v}
+	return false
+}
 
+func matchOperands[P comparable, V any](m Matcher[P, V], p P, v V, todo []pair[P, V], bound map[P]V) bool {
+	bound[p] = v
 	patterns, values, commute := m.Operands(p, v)
-	next := slices.Grow([]pair[P, V](nil), len(patterns)+len(rest))
-	for i := range patterns {
-		next = append(next, pair[P, V]{patterns[i], values[i]})
+	for i, pattern := range slices.Backward(patterns) {
+		todo = append(todo, pair[P, V]{pattern, values[i]})
 	}
-	next = append(next, rest...)
-	if match(m, next, bound) {
+	if match(m, todo, bound) {
 		return true
 	}
 	if commute {
-		next[0].v, next[1].v = next[1].v, next[0].v
-		if match(m, next, bound) {
+		first, second := &todo[len(todo)-1], &todo[len(todo)-2]
+		first.v, second.v = second.v, first.v
+		if match(m, todo, bound) {
 			return true
 		}
 	}

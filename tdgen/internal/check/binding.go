@@ -36,12 +36,22 @@ func (c *checker) bind(p *processor, r *model.Rule, t *tree) *binding {
 			return nil
 		}
 	}
-	for _, built := range r.Builds() {
+	for _, built := range c.builtBy(r) {
 		if r.Kind != target.SelectionRule && !b.mayBuild(p, built) {
 			return nil
 		}
 	}
 	return b
+}
+
+// builtBy is Rule.Builds, found once.
+func (c *checker) builtBy(r *model.Rule) []*model.Term {
+	built, known := c.builds[r]
+	if !known {
+		built = r.Builds()
+		c.builds[r] = built
+	}
+	return built
 }
 
 func (b *binding) mayBuild(p *processor, built *model.Term) bool {
@@ -124,8 +134,9 @@ func (b *binding) build(term *model.Term) *tree {
 	n := term.Value
 	switch term.Kind {
 	case model.Apply:
-		for _, a := range term.Args {
-			t.args = append(t.args, b.build(a))
+		t.args = make([]*tree, len(term.Args))
+		for i, a := range term.Args {
+			t.args[i] = b.build(a)
 		}
 		if t.memory == prim.Void && term.Op.Is(opdef.Accesses) && b.rule.Access != nil {
 			t.memory = b.bound[b.rule.Access].memory

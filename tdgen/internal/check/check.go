@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"github.com/tdgen/tdgen/internal/model"
+	"github.com/tdgen/tdgen/internal/support/background"
 	"github.com/tdgen/tdgen/runtime/prim"
 	"github.com/tdgen/tdgen/runtime/target"
 	"github.com/tdgen/tdgen/runtime/target/opdef"
@@ -26,6 +27,7 @@ type checker struct {
 	undoable     []*model.Rule             // the expansions for which mayUndo holds
 	typings      map[key]func(*model.Term) prim.Type
 	examples     map[*model.Rule][]*tree
+	builds       map[*model.Rule][]*model.Term
 
 	found    tdlang.ErrorList
 	reported map[string]bool
@@ -49,6 +51,7 @@ func newChecker(m *model.Model, records *tdlang.Description) *checker {
 		mentions:     map[key][]*model.Rule{},
 		typings:      map[key]func(*model.Term) prim.Type{},
 		examples:     map[*model.Rule][]*tree{},
+		builds:       map[*model.Rule][]*model.Term{},
 		reported:     map[string]bool{},
 	}
 	for _, o := range m.Ops[1:] {
@@ -78,15 +81,22 @@ func (c *checker) index(r *model.Rule) {
 
 // Model returns what is wrong with a model, as errors, and what is suspect, as warnings.
 func Model(m *model.Model, records *tdlang.Description) tdlang.ErrorList {
-	return newChecker(m, records).run(true)
+	encodings := background.Start(func() tdlang.ErrorList { return Encodings(m, records) })
+	return append(Rules(m, records), encodings()...)
 }
 
-// WithoutEncodings is Model less the search for clashing forms, which can take most of its time.
-func WithoutEncodings(m *model.Model, records *tdlang.Description) tdlang.ErrorList {
-	return newChecker(m, records).run(false)
+// Encodings is the part of Model that looks at texts and bits: forms that clash, and what their lines really use.
+func Encodings(m *model.Model, records *tdlang.Description) tdlang.ErrorList {
+	c := &checker{Model: m, records: records, reported: map[string]bool{}}
+	c.encodings()
+	c.hiddenUses()
+	c.assemblyIntrinsics()
+	return c.found
 }
 
-func (c *checker) run(withEncodings bool) tdlang.ErrorList {
+// Rules is the rest of Model.
+func Rules(m *model.Model, records *tdlang.Description) tdlang.ErrorList {
+	c := newChecker(m, records)
 	for _, cpu := range c.Tables.CPUs {
 		if !slices.ContainsFunc(c.processors, func(p *processor) bool { return p.Features == cpu.Features }) {
 			c.processors = append(c.processors, c.newProcessor(cpu))
@@ -97,11 +107,6 @@ func (c *checker) run(withEncodings bool) tdlang.ErrorList {
 	c.rivalRules()
 	c.poisonedConditions()
 	c.cycles()
-	if withEncodings {
-		c.encodings()
-	}
-	c.hiddenUses()
-	c.assemblyIntrinsics()
 	// Expansions that go in a circle would be reported again, as a hole at each type.
 	if c.found.Err() != nil {
 		return c.found

@@ -169,7 +169,7 @@ func (c *checker) rewriteOnce(p *processor, kind target.RuleKind, t *tree, befor
 		}
 		b := c.bind(p, r, t)
 		isIllegal := func(built *model.Term) bool { return !p.selects(keyOf(built, b.typeOf)) }
-		if b != nil && (before || !slices.ContainsFunc(r.Builds(), isIllegal)) {
+		if b != nil && (before || !slices.ContainsFunc(c.builtBy(r), isIllegal)) {
 			return b.build(r.Result), r
 		}
 	}

@@ -121,11 +121,11 @@ func (c *checker) node(t tree) *tree {
 	isVariable := func(a *tree) bool { return a.constant == nil }
 	isComputable := len(t.args) > 0 && t.op.Computable() && t.args[0].typ.SameShape(t.typ)
 	if isComputable && !slices.ContainsFunc(t.args, isVariable) {
-		var args []meaning.Value
+		args := make([]meaning.Value, 0, len(t.args))
 		for _, a := range t.args {
-			args = append(args, meaning.Uniform(a.typ, *a.constant))
+			args = append(args, meaning.Uniform(t.foldedAs(a.typ), *a.constant))
 		}
-		v, _ := (&meaning.Evaluator{}).Apply(t.op, t.typ, t.flags, args...)
+		v, _ := (&meaning.Evaluator{}).Apply(t.op, t.foldedAs(t.typ), t.flags, args...)
 		return &tree{typ: t.typ, constant: &v.Lanes[0]}
 	}
 	hasConstantOnLeft := len(t.args) > 1 && !isVariable(t.args[0]) && isVariable(t.args[1])
@@ -135,5 +135,13 @@ func (c *checker) node(t tree) *tree {
 			t.op = c.Ops[t.op.Swapped]
 		}
 	}
-	return &t
+	return new(t)
+}
+
+// foldedAs returns the type in which an operand or the result is computed. All lanes of a constant are alike here, so one may do.
+func (t *tree) foldedAs(typ prim.Type) prim.Type {
+	if t.op.Is(opdef.Lanewise) {
+		return typ.Elem()
+	}
+	return typ
 }

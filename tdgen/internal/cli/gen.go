@@ -4,7 +4,6 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
-	"runtime/debug"
 	"strings"
 
 	"github.com/tdgen/tdgen/internal/support/cmdline"
@@ -45,16 +44,6 @@ func gen(args []string, std streams) int {
 		return fault(err, std)
 	}
 	return cmdline.ExitOK
-}
-
-// collectRarely holds the collector back until its result is called. A description makes a few
-// hundred megabytes of garbage at most.
-func collectRarely() (restore func()) {
-	if os.Getenv("GOGC") != "" {
-		return func() {}
-	}
-	usual := debug.SetGCPercent(800)
-	return func() { debug.SetGCPercent(usual) }
 }
 
 func defaultPackage(dir string) string {

@@ -28,7 +28,8 @@ func serveEditor(args []string, std streams) int {
 		settings.IncludeDirs = append(settings.IncludeDirs, dir)
 	}
 	// Each edit makes a description anew. The limit is for LLVM's largest, of which a few may be alive.
-	defer collectSeldom(400, 2<<30)()
+	defer collectAt(400)()
+	defer limitMemory(2 << 30)()
 	orderly, err := lsp.Serve(std.in, std.out, std.err, settings)
 	if err != nil {
 		return fault(err, std)

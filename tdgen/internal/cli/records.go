@@ -4,8 +4,6 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"os"
-	"runtime/debug"
 	"strings"
 	"time"
 
@@ -37,6 +35,7 @@ func records(args []string, std streams) int {
 		return c.Exit(err, std.out, std.err)
 	}
 
+	defer collectAt(250)() // most of what evaluation allocates stays alive, so collecting gains little
 	start := time.Now()
 	config := flags()
 	config.NoNearbyIncludes = true
@@ -77,9 +76,8 @@ const stdinName = "<stdin>"
 
 // load evaluates a file, a built-in description, or standard input for "-", and prints its dumps and warnings.
 func load(config tdlang.Config, file string, std streams) (description *tdlang.Description, err error) {
-	// Most of what evaluation allocates stays alive, so collecting gains little.
 	// The language's limits bound what stays alive. This bounds the garbage on top of it.
-	defer collectSeldom(250, 900<<20)()
+	defer limitMemory(900 << 20)()
 	switch name := builtIn(file); {
 	case file == "-":
 		description, err = config.Read(stdinName, std.in)
@@ -95,22 +93,6 @@ func load(config tdlang.Config, file string, std streams) (description *tdlang.D
 		fmt.Fprintln(std.err, d)
 	}
 	return description, nil
-}
-
-// collectSeldom sets the collector's percentage and its limit in bytes, unless Go's own variables do.
-func collectSeldom(percent int, limit int64) (restore func()) {
-	oldPercent := debug.SetGCPercent(percent)
-	oldLimit := debug.SetMemoryLimit(limit)
-	if os.Getenv("GOGC") != "" {
-		debug.SetGCPercent(oldPercent)
-	}
-	if os.Getenv("GOMEMLIMIT") != "" {
-		debug.SetMemoryLimit(oldLimit)
-	}
-	return func() {
-		debug.SetGCPercent(oldPercent)
-		debug.SetMemoryLimit(oldLimit)
-	}
 }
 
 // fault reports an error in the input, and returns the exit status.

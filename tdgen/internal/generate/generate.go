@@ -9,9 +9,9 @@ import (
 	"io/fs"
 	"os/exec"
 	"slices"
-	"sync"
 
 	"github.com/tdgen/tdgen/internal/model"
+	"github.com/tdgen/tdgen/internal/support/background"
 	"github.com/tdgen/tdgen/targets"
 	"github.com/tdgen/tdgen/tdgen/internal/check"
 	"github.com/tdgen/tdgen/tdgen/internal/gogen"
@@ -58,11 +58,7 @@ func Target(records *tdlang.Description, file string, pkg gogen.Package, judging
 		return nil, nil, err
 	}
 	// Checking and writing only read the model, so they run side by side.
-	checked := sync.OnceValue(func() tdlang.ErrorList { return check.Model(m, records) })
-	go func() {
-		defer func() { _ = recover() }() // the call below panics again
-		checked()
-	}()
+	checked := background.Start(func() tdlang.ErrorList { return check.Model(m, records) })
 	files, err = gogen.Target(m, pkg)
 	findings := checked()
 	if findings.Err() != nil {

@@ -100,7 +100,7 @@ func (a *analysis) diagnose() {
 		a.report(tdlang.ErrorList{tdlang.Errorf(tdlang.Pos{}, "%v", err)})
 		return
 	}
-	m, findings := a.check(check.WithoutEncodings)
+	m, findings := a.check()
 	a.report(findings)
 	if m == nil {
 		return
@@ -110,14 +110,12 @@ func (a *analysis) diagnose() {
 		return
 	case <-time.After(restingPause):
 	}
-	m, findings = a.check(check.Model)
+	findings = slices.Concat(findings, check.Encodings(m, a.index.Description))
 	a.report(findings)
-	if m != nil {
-		a.server.warn(a.prove(m, findings))
-	}
+	a.server.warn(a.prove(m, findings))
 }
 
-func (a *analysis) check(checks func(*model.Model, *tdlang.Description) tdlang.ErrorList) (*model.Model, tdlang.ErrorList) {
+func (a *analysis) check() (*model.Model, tdlang.ErrorList) {
 	if a.ctx.Err() != nil {
 		return nil, nil
 	}
@@ -125,7 +123,7 @@ func (a *analysis) check(checks func(*model.Model, *tdlang.Description) tdlang.E
 	findings, err := generate.AsFindings(slices.Concat(a.index.Errors, a.index.Warnings(), a.index.Dumps()), err)
 	a.server.warn(err)
 	if m != nil && a.ctx.Err() == nil {
-		findings = append(findings, checks(m, a.index.Description)...)
+		findings = append(findings, check.Rules(m, a.index.Description)...)
 	}
 	return m, findings
 }

@@ -22,7 +22,11 @@ func Read(r io.Reader, size int64) (string, error) {
 	}
 	var buffer strings.Builder
 	buffer.Grow(int(max(size, 0)))
-	if _, err := io.Copy(&buffer, io.LimitReader(r, MaxBytes+1)); err != nil {
+	chunk := int64(32 << 10)
+	if size > 0 {
+		chunk = min(chunk, size) // a description has many small files
+	}
+	if _, err := io.CopyBuffer(&buffer, io.LimitReader(r, MaxBytes+1), make([]byte, chunk)); err != nil {
 		return "", err
 	}
 	text := buffer.String()
