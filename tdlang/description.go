@@ -67,10 +67,10 @@ func (d *Description) HasClass(name string) bool { return d.world.Classes[name] 
 func (d *Description) Includes() []string { return slices.Clone(d.includes) }
 
 // Dumps returns the messages of the dump statements, each a [Remark].
-func (d *Description) Dumps() []*Diagnostic { return d.diagnostics(d.dumps) }
+func (d *Description) Dumps() []*Diagnostic { return d.diagnostics(Remark, d.dumps) }
 
 // Warnings returns what is suspect in the description but not an error.
-func (d *Description) Warnings() []*Diagnostic { return d.diagnostics(d.warnings) }
+func (d *Description) Warnings() []*Diagnostic { return d.diagnostics(Warning, d.warnings) }
 
 // WriteText writes the classes and defs as llvm-tblgen --print-records does.
 func (d *Description) WriteText(w io.Writer) error { return d.world.WriteText(w) }

@@ -115,14 +115,15 @@ func (d *Description) pos(pos source.Pos) Pos {
 	return Pos{file.Name, line, column, text}
 }
 
-func (d *Description) diagnostics(logged []*source.Diagnostic) []*Diagnostic {
+// diagnostics spells out the places, which evaluation keeps as offsets.
+func (d *Description) diagnostics(severity Severity, logged []*source.Diagnostic) []*Diagnostic {
 	var list []*Diagnostic
 	for _, l := range logged {
-		diagnostic := &Diagnostic{Severity: Severity(l.Severity), Pos: d.pos(l.Pos), Message: l.Message}
+		diagnostic := &Diagnostic{Severity: severity, Pos: d.pos(l.Pos), Message: l.Message}
 		for _, note := range l.Notes {
 			diagnostic.Notes = append(diagnostic.Notes, Note{d.pos(note.Pos), note.Message})
 		}
-		if l.Severity == source.Error {
+		if severity == Error {
 			diagnostic.Notes = append(diagnostic.Notes, d.includeChain(l.Pos)...)
 		}
 		list = append(list, diagnostic)

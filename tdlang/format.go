@@ -23,7 +23,7 @@ func Format(name string, r io.Reader) (string, error) {
 	for range syntax.Parse(syntax.Input{Name: name, Text: text, Include: nothing}, &d.files, &log) {
 	}
 	if len(log.Errors) > 0 {
-		return "", ErrorList(d.diagnostics(log.Errors))
+		return "", ErrorList(d.diagnostics(Error, log.Errors))
 	}
 	tokens := syntax.Tokens(text)
 	formatted := format.Source(text, tokens)

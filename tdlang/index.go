@@ -72,7 +72,7 @@ func (c Config) Index(ctx context.Context, path string) (*Index, error) {
 	}
 	x := &Index{
 		Description: d,
-		Errors:      d.diagnostics(log.Errors),
+		Errors:      d.diagnostics(Error, log.Errors),
 		Files:       map[string]string{},
 		byName:      map[string][]*Symbol{},
 		byRecord:    map[*Record]*Symbol{},

@@ -73,7 +73,7 @@ func (c Config) evaluate(name, text string) (*Description, error) {
 		}
 	}
 	if len(log.Errors) > 0 {
-		return nil, ErrorList(d.diagnostics(append(log.Remarks, log.Errors...)))
+		return nil, ErrorList(append(d.Dumps(), d.diagnostics(Error, log.Errors)...))
 	}
 	return d, nil
 }
@@ -93,7 +93,7 @@ func (d *Description) evaluate(statements iter.Seq[syntax.Statement], includes *
 	log := &source.Log{}
 	d.world = eval.Run(statements, eval.Options{Limits: record.DefaultLimits, WarnUnused: includes.WarnUnused}, log)
 	d.includes = slices.Sorted(maps.Keys(includes.texts))
-	d.dumps = log.Remarks
+	d.dumps = log.Dumps
 	d.warnings = log.Warnings
 	d.defs = make([]Record, len(d.world.Order))
 	for i, def := range d.world.Order {

@@ -34,9 +34,7 @@ func (e *evaluator) declareParams(t *record.Record, params []*syntax.Param) {
 func (e *evaluator) warnUnused(t *record.Record) {
 	for i, param := range t.Params {
 		if e.unused[param.Slot] {
-			d := source.Errorf(param.Pos, "the template argument '%s' of '%s' is never used", t.ParamName(i), t.Name.Text)
-			d.Severity = source.Warning
-			e.log.Add(d)
+			e.log.Warn(source.Errorf(param.Pos, "the template argument '%s' of '%s' is never used", t.ParamName(i), t.Name.Text))
 		}
 	}
 }

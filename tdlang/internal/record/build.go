@@ -165,9 +165,8 @@ func (w *World) Define(r *Record) {
 	if earlier := w.defOf(r.Name); earlier != nil && namedLate {
 		// llvm-tblgen misses this clash, and keeps the first.
 		d := w.clash(r, earlier)
-		d.Severity = source.Warning
-		d.Message = d.Message + ", so this one is dropped"
-		w.log.Add(d)
+		d.Message += ", so this one is dropped"
+		w.log.Warn(d)
 		r.Index = earlier.Index
 	} else {
 		w.add(r)

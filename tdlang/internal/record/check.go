@@ -42,7 +42,7 @@ func (w *World) runDump(c Check) (failure *source.Diagnostic) {
 	}
 	const printedBytes = 2 << 10 // With its place, its line and a caret.
 	w.Occupy(printedBytes + 2*len(c.Message.Text))
-	w.log.Add(&source.Diagnostic{Severity: source.Remark, Pos: c.Pos, Message: c.Message.Text})
+	w.log.Dump(c.Pos, c.Message.Text)
 	return nil
 }
 

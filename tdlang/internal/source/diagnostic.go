@@ -5,33 +5,21 @@ import (
 	"slices"
 )
 
-// A Severity says whether a diagnostic makes loading fail.
-type Severity uint8
-
-// Only an Error does.
-const (
-	Error Severity = iota
-	Warning
-	Remark
-)
-
-// A Diagnostic is a message about a place.
-type Diagnostic struct {
-	Severity Severity
-	Pos      Pos
-	Message  string
-	Notes    []Note
-}
-
-// A Note points at a second place that explains a diagnostic.
+// A Note is a message about a place.
 type Note struct {
 	Pos     Pos
 	Message string
 }
 
+// A Diagnostic is a Note with those that explain it. Its list in a Log says how serious it is.
+type Diagnostic struct {
+	Note
+	Notes []Note
+}
+
 // Errorf returns an error at pos.
 func Errorf(pos Pos, format string, args ...any) *Diagnostic {
-	return &Diagnostic{Pos: pos, Message: fmt.Sprintf(format, args...)}
+	return &Diagnostic{Note: Note{pos, fmt.Sprintf(format, args...)}}
 }
 
 func (d *Diagnostic) Error() string { return d.Message }
@@ -43,23 +31,27 @@ const maxWarnings = 1000
 
 // A Log collects diagnostics in the order they arise.
 type Log struct {
-	Errors, Warnings, Remarks []*Diagnostic
+	Errors, Warnings, Dumps []*Diagnostic
 }
 
-// Add records d, unless it repeats an error: one mistake in a class would
+// Add records an error, unless it is a repeat: one mistake in a class would
 // otherwise be reported for every record that derives from it.
 func (l *Log) Add(d *Diagnostic) {
-	repeats := func(e *Diagnostic) bool { return e.Pos == d.Pos && e.Message == d.Message }
-	switch {
-	case d.Severity == Remark:
-		l.Remarks = append(l.Remarks, d)
-	case d.Severity == Warning:
-		if len(l.Warnings) < maxWarnings {
-			l.Warnings = append(l.Warnings, d)
-		}
-	case !l.Full() && !slices.ContainsFunc(l.Errors, repeats):
+	if !l.Full() && !slices.ContainsFunc(l.Errors, func(e *Diagnostic) bool { return e.Note == d.Note }) {
 		l.Errors = append(l.Errors, d)
 	}
+}
+
+// Warn records a warning.
+func (l *Log) Warn(d *Diagnostic) {
+	if len(l.Warnings) < maxWarnings {
+		l.Warnings = append(l.Warnings, d)
+	}
+}
+
+// Dump records the message of a dump statement.
+func (l *Log) Dump(pos Pos, message string) {
+	l.Dumps = append(l.Dumps, &Diagnostic{Note: Note{pos, message}})
 }
 
 // Full reports whether the log takes no more errors.
