@@ -21,17 +21,8 @@ type seat struct {
 	unit  unit
 }
 
-// relateAssembly records the ties.
-func (a *Allocator) relateAssembly(ops []mir.Operand, frequency float32) {
-	for i := range ops {
-		if o := &ops[i]; o.IsDef() && o.Imm != 0 && o.Fixed == 0 {
-			a.relate(&ops[o.Imm], o, frequency, backwardAffinity)
-		}
-	}
-}
-
 // fixAssembly gives each operand of the instruction at hand a Fixed register.
-func (a *Allocator) fixAssembly(inst *mir.Inst) {
+func (a *Allocator) fixAssembly(inst *mir.Inst, c *constraint) {
 	statement, ops := a.f.AssemblyOf(inst), a.f.OperandsOf(inst)
 	seats := a.listSeats(statement, ops)
 	// Those with the least choice go first, and of them those that are taken throughout.
@@ -50,11 +41,11 @@ func (a *Allocator) fixAssembly(inst *mir.Inst) {
 	for _, s := range seats {
 		for _, i := range s.inputs {
 			ops[i].Fixed = a.regOf[s.unit]
-			a.fixed[a.at] |= s.unit.set()
+			c.named |= s.unit.set()
 		}
 		if s.result != 0 {
 			ops[s.result].Fixed = a.regOf[s.unit]
-			a.fixed[a.at+1] |= s.unit.set()
+			c.clobbered |= s.unit.set()
 		}
 	}
 }
@@ -157,7 +148,7 @@ func mayShare(s *seat, earlier []seat, ops []mir.Operand) regSet {
 func (a *Allocator) bestSeat(s *seat, ops []mir.Operand, regs regSet) unit {
 	if len(s.inputs) > 0 {
 		v := &a.values[valueOf(&ops[s.inputs[0]])]
-		if present := v.regs & regs; present != 0 && (s.result == 0 || v.end <= a.at) {
+		if present := v.regs & regs; present != 0 && (s.result == 0 || a.dies(v)) {
 			return present.first()
 		}
 	}
@@ -169,11 +160,11 @@ func (a *Allocator) bestSeat(s *seat, ops []mir.Operand, regs regSet) unit {
 	}
 	switch {
 	case s.result == 0:
-		return a.choose(valueOf(&ops[s.inputs[0]]), regs.prefer(^inputs), a.at, 0)
+		return a.choose(&a.values[valueOf(&ops[s.inputs[0]])], regs.prefer(^inputs), a.at, 0)
 	case s.early || len(s.inputs) > 0:
 		regs = regs.prefer(^inputs)
 	}
-	return a.choose(valueOf(&ops[s.result]), regs, a.at+1, 0)
+	return a.choose(&a.values[valueOf(&ops[s.result])], regs, a.at+1, 0)
 }
 
 // refuseAssembly is for the functions that package firstfit takes.

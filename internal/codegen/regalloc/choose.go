@@ -1,156 +1,193 @@
 package regalloc
 
 // The walk's choices of register. A value gets the one that the plan claims for it, or else one that saves
-// a copy, or else the one that stays free longest. With none free, it evicts by Belady's rule.
+// a copy, or else one that stays free for as long as it lives. With none free, it evicts by Belady's rule.
 
 // lookahead is how many positions ahead a choice considers claims and constraints.
 const lookahead = 128
 
-// maxAffinities is how many of a value's affinities a choice reads. They are listed from the last back.
-const maxAffinities = 4
+// maxHeirs is how far a choice follows the results that are tied to a value, one after another.
+const maxHeirs = 8
 
 // choose returns one of the candidates for a value that is loaded or defined at a
 // position. The caller evicts what it holds. Liked registers break ties.
-func (a *Allocator) choose(id valueID, candidates regSet, at position, liked regSet) unit {
+func (a *Allocator) choose(v *value, candidates regSet, at position, liked regSet) unit {
+	free := candidates &^ a.occupied
+	if v.web != 0 {
+		home := a.home(v, at)
+		if free.has(home) {
+			return home
+		}
+		occupantCanMove := free&^a.locked&^a.unsaved != 0
+		if candidates.has(home) && (occupantCanMove || a.isSpare(home, at)) {
+			return home
+		}
+	}
+	hint, until := a.hintFor(v, at)
+	if hint&candidates&^free != 0 && a.makesWay(hint.first(), at, until) {
+		return hint.first()
+	}
+	best := a.lasting(free&^a.unsaved, at, until, hint)
+	if best == 0 {
+		best = a.chooseAmongScarce(candidates, at, until, hint)
+	}
+	return best.prefer(hint).prefer(a.classRegs[v.narrowest]).prefer(liked).prefer(^a.calleeSaved).first()
+}
+
+// makesWay reports whether the occupant of a register should leave it to a value that would save a copy there.
+func (a *Allocator) makesWay(u unit, at, until position) bool {
+	if at > a.at && a.destination(a.heldIn(u))&^(a.occupied|a.locked|a.clobbered) != 0 {
+		return true // it makes its move now, and not on the edge
+	}
+	return a.isDisposable(u) && a.isSpare(u, at) && a.lasting(u.set(), at, until, u.set()) != 0
+}
+
+// chooseAmongScarce returns the best candidates where none stays free for long enough.
+func (a *Allocator) chooseAmongScarce(candidates regSet, at, until position, hint regSet) regSet {
 	if candidates == 0 {
 		a.fail("an instruction needs more registers than its operands' classes have")
-		return 0
+		return 1
 	}
-	v := &a.values[id]
-	free := candidates &^ a.occupied
-	home, _ := a.home(v, at)
-	if free.has(home) {
-		return home
-	}
-	occupantCanMove := free&^a.locked&^a.unsaved != 0
-	if candidates.has(home) && (occupantCanMove || a.isSpare(home, at)) {
-		return home
-	}
-	hint, until := a.hintFor(v)
-	if wanted := hint & candidates & a.occupied; wanted != 0 && at > a.at {
-		occupant := &a.values[a.holds[wanted.first()]]
-		if a.destination(occupant)&^(a.occupied|a.locked|a.clobbered) != 0 {
-			return wanted.first() // the occupant makes its move now, and not on the edge
+	// Values that merely linger give way.
+	var spare regSet
+	for s := candidates & a.occupied; s != 0; s = s.rest() {
+		if a.isSpare(s.first(), at) {
+			spare |= s & -s
 		}
 	}
-	best, lasts := a.freeLongest(free&^a.unsaved, at, until, hint)
-	if !lasts || hint&candidates&a.occupied != 0 {
-		// Values that merely linger give way.
-		var spare regSet
-		for s := candidates & a.occupied; s != 0; s = s.rest() {
-			if u := s.first(); a.isSpare(u, at) && (!lasts || a.isDisposable(u)) {
-				spare |= u.set()
+	if regs := a.lasting(spare, at, until, hint); regs != 0 {
+		return regs
+	}
+	free := candidates &^ a.occupied
+	if hint == 0 && a.isHotLoop() {
+		if regs := a.lasting(free&a.unsaved, at, until, 0); regs != 0 {
+			return regs
+		}
+	}
+	affordable := free &^ a.unsaved
+	for _, among := range [...]regSet{affordable, spare} {
+		for length := min(until-at, lookahead) / 2; among != 0 && length > 0; length /= 2 {
+			if regs := a.lasting(among, at, at+length, hint); regs != 0 {
+				return regs
 			}
 		}
-		more, moreLast := a.freeLongest(spare, at, until, hint)
-		better := moreLast && (!lasts || more&hint != 0)
-		if better || best == 0 {
-			best, lasts = more, moreLast
-		}
 	}
-	if !lasts && hint == 0 {
-		if more, moreLast := a.freeOrWorthSaving(free, at, until, 0); moreLast {
-			best = more
-		}
+	switch {
+	case affordable != 0:
+		return affordable
+	case free != 0 && (candidates == free || a.isWorthSaving(a.here)):
+		return free
 	}
-	if best != 0 {
-		return best.prefer(hint).prefer(v.allowed).prefer(liked).prefer(^a.calleeSaved).first()
-	}
-	if affordable := free &^ a.unsaved; affordable != 0 {
-		return affordable.first()
-	}
-	if free != 0 && (candidates == free || a.isWorthSaving(a.hereID)) {
-		return free.first()
-	}
-	return a.victim(candidates&a.occupied, at)
+	return a.victim(candidates&a.occupied, at).set()
 }
 
 // hintFor returns the register that would save v a copy, if any, and until when v wants to keep its own.
-func (a *Allocator) hintFor(v *value) (hint regSet, until position) {
-	w := &a.webs[v.web]
-	until = min(v.end, a.here.end)
-	if !w.planned && !v.unranged {
-		// The values that are tied to it will inherit its register.
-		p := &a.segments[w.firstSegment]
-		until = p.to
-		v = &a.values[p.leaving]
-	}
-	if w.planned {
-		if home, _ := a.home(v, until); home != noUnit {
-			return home.set(), until
-		}
-	}
-	for i, n := v.affinities, 0; i != 0 && n < maxAffinities; i, n = a.affinities[i].next, n+1 {
-		if affinity := &a.affinities[i]; affinity.other < 0 {
-			hint = affinity.unit.set()
-			break
-		} else if other := &a.values[affinity.other]; other.isPhi && other.defUnit != noUnit {
-			hint = other.defUnit.set()
+func (a *Allocator) hintFor(v *value, at position) (hint regSet, until position) {
+	last := &a.uses[v.lastUse]
+	// The results that are tied to it will inherit its register.
+	for n := 0; n < maxHeirs && (last.tie == tied || last.tie == commuted) && v.extent == local && v.web == 0; n++ {
+		heir := &a.values[last.heir]
+		if heir.web != 0 {
 			break
 		}
+		v = heir
+		last = &a.uses[v.lastUse]
 	}
-	return hint, until
+	until = v.end
+	if v.extent >= ranged {
+		until = a.lastNeed(v, at)
+	}
+	if v.web != 0 {
+		if home := a.home(v, until); home != noUnit {
+			return home.set(), min(until, max(at, a.claimStart(v, home, until)-1))
+		}
+	}
+	if last.tie == feedsPhi && a.values[last.heir].defUnit != noUnit {
+		return a.values[last.heir].defUnit.set(), until
+	}
+	return v.hint.set(), until
 }
 
-// destination returns the register of a phi in the next block that takes v, if nothing else in this block reads v.
+// claimStart returns from where on, up to a position, the plan has v in u.
+func (a *Allocator) claimStart(v *value, u unit, at position) position {
+	for limit := max(a.at, at-lookahead); at > limit && a.home(v, at-1) == u; {
+		at--
+	}
+	return at
+}
+
+// lastNeed returns until when in the block a value that leaves it is needed, as far as a choice looks ahead.
+func (a *Allocator) lastNeed(v *value, at position) position {
+	end := a.here.end
+	if v.extent == ranged && a.isLive(v, end) {
+		return end
+	}
+	a.nextUse(v, at)
+	last := max(at, v.def)
+	for u := &a.uses[v.firstUse]; u.at <= end && last < at+lookahead; u = &a.uses[u.next] {
+		last = max(last, u.at)
+	}
+	return last
+}
+
+// destination returns the register of a phi in the next block that takes v, if nothing else needs v.
 func (a *Allocator) destination(v *value) regSet {
-	if a.here.exit&1 != 0 || v.end != a.here.end || v.origin != computed || a.nextUse(v, a.at+1) != a.here.end {
+	b := a.here
+	if b.join == 0 || v.origin != computed || a.nextUse(v, a.at+1) != b.end || a.passesInto(v, &a.blocks[b.join]) {
 		return 0
 	}
-	for i, n := v.affinities, 0; i != 0 && n < maxAffinities; i, n = a.affinities[i].next, n+1 {
-		if other := a.affinities[i].other; other >= 0 {
-			if phi := &a.values[other]; phi.isPhi && phi.block == a.f.Blocks[a.hereID].Succs[0] && !v.regs.has(phi.defUnit) {
-				return phi.defUnit.set()
-			}
-		}
+	u := &a.uses[v.firstUse]
+	for u.at != b.end {
+		u = &a.uses[u.next]
 	}
-	return 0
+	return a.values[u.heir].defUnit.set() &^ v.regs
 }
 
-// freeLongest returns those of the registers that nothing else needs for longest, and
-// whether that is up to until. Inputs that must be in own are taken to be the value itself.
-func (a *Allocator) freeLongest(regs regSet, from, until position, own regSet) (regSet, bool) {
+// lasting returns those of the registers that nothing else needs after from, and up to until.
+// Inputs that must be in own are taken to be the value itself.
+func (a *Allocator) lasting(regs regSet, from, until position, own regSet) regSet {
 	b := a.here
-	regs &^= b.through&^own | a.taken[from]&^own
-	if regs&(b.partly|b.named) == 0 {
-		return regs, regs != 0
+	if regs&(b.busy|b.named) == 0 || until <= from {
+		return regs
 	}
-	end := min(until, from+lookahead)
-	for at := from + 1; at <= end; at++ {
-		needed := a.taken[at] | a.fixed[at]
-		if at&1 == 0 {
-			needed = a.taken[at] | a.fixed[at]&^own
+	from++
+	until = min(until, from+lookahead)
+	for i := from.chunk(); i <= until.chunk(); i++ {
+		c := &a.chunks[i]
+		within := span(from, until, i)
+		for names := c.names & within; names != 0; names = names.rest() {
+			regs &^= a.constraints[a.stepAt(names.first(i)).constraint].named &^ own
 		}
-		if regs&^needed == 0 {
-			return regs, false
-		}
-		regs &^= needed
+		regs &^= a.conflicts(c, within, regs&b.busy)
 	}
-	return regs, true
+	return regs
 }
 
-// freeOrWorthSaving is freeLongest. In a loop, it turns to the registers that the prologue would have to save if no other lasts.
-func (a *Allocator) freeOrWorthSaving(free regSet, from, until position, own regSet) (regSet, bool) {
-	regs, lasts := a.freeLongest(free&^a.unsaved, from, until, own)
-	if lasts || a.here.loop == 0 || a.here.frequency < a.blocks[0].frequency {
-		return regs, lasts
+// lastingOrWorthSaving is lasting. In a loop, it turns to the registers that the prologue would have to save if no other lasts.
+func (a *Allocator) lastingOrWorthSaving(free regSet, from, until position) regSet {
+	regs := a.lasting(free&^a.unsaved, from, until, 0)
+	if regs == 0 && a.isHotLoop() {
+		return a.lasting(free&a.unsaved, from, until, 0)
 	}
-	return a.freeLongest(free&a.unsaved, from, until, own)
+	return regs
+}
+
+func (a *Allocator) isHotLoop() bool {
+	return a.here.loop != 0 && a.here.frequency >= a.blocks[0].frequency
 }
 
 // isSpare reports whether neither the rest of the block nor the plan needs what a register holds.
 func (a *Allocator) isSpare(u unit, at position) bool {
-	v := &a.values[a.holds[u]]
-	home, until := a.home(v, at)
+	v := a.heldIn(u)
 	if v.regs&^a.clobbered&^u.set() != 0 {
-		return home != u
+		return a.home(v, at) != u
 	}
-	return until == never && a.nextUse(v, at) > a.here.end
+	return a.nextNeed(v, at) > a.here.end
 }
 
 // isDisposable reports whether giving up a register costs no store.
 func (a *Allocator) isDisposable(u unit) bool {
-	v := &a.values[a.holds[u]]
+	v := a.heldIn(u)
 	return v.stored || v.origin != computed || v.regs != u.set()
 }
 
@@ -160,15 +197,11 @@ func (a *Allocator) victim(among regSet, at position) unit {
 	farthest := int64(-1)
 	for s := among; s != 0; s = s.rest() {
 		u := s.first()
-		v := &a.values[a.holds[u]]
-		next := a.nextUse(v, at)
+		v := a.heldIn(u)
+		next := a.nextNeed(v, at)
 		distance := int64(next - at)
 		if next > a.here.end {
-			if _, until := a.home(v, at); until != never {
-				distance = int64(until - at)
-			} else {
-				distance += int64(never)
-			}
+			distance += int64(never)
 		}
 		if v.regs != u.set() {
 			distance += 2 * int64(never)

@@ -1,8 +1,8 @@
 package regalloc
 
 // Coalescing. A web is a set of values that do not interfere, and between which copies would be needed.
-// They share a plan and a spill slot. Each web grows from a seed, the hottest phis first, along its
-// strongest affinities.
+// They share a plan and a spill slot. Each web grows from a seed along its strongest ties. The seeds
+// are the phis, the hottest first, and then the values that leave their block or cross a call.
 //
 //	i0 = 0
 //	loop: i1 = phi i0, i2
@@ -12,7 +12,6 @@ package regalloc
 // interfere with i2, which would get a web of its own.
 
 import (
-	"math"
 	"slices"
 
 	"github.com/tdgen/tdgen/internal/core/mir"
@@ -23,226 +22,176 @@ import (
 type webID int32
 
 type web struct {
-	allowed                  regSet
-	members                  valueID // a list through nextMember, ending in -1
-	firstSegment, endSegment int32
-	spill                    int32 // 1 + an index into spiller.spills, or zero
-	// claims is a list of its claims in the block being walked, or in an earlier one.
-	claims int32
+	allowed  regSet
+	from, to position
+	// parts plus a chunk's number is an index in coalescer.parts.
+	parts   int32
+	members valueID // a list through nextMember, ending in -1
+	slot    slotID
+	// affinities and claims are lists in the planner. It has no claims if it has unit throughout.
+	affinities, claims int32
 	// saved is what a register for all of it would save.
 	saved float32
 	// unit is the first register that the plan gave it.
 	unit unit
 	bank uint8
-	// planned webs leave their block or cross a call.
-	planned bool
+	// worthSaving is set if some block that uses it is worth a callee-saved register.
+	crossesCall, worthSaving bool
 }
+
+// part is a web within one chunk.
+type part struct {
+	live positions
+	// used are where it is read or written. It has a register at the needed ones, whatever else the plan does.
+	used, needed positions
+	// idle are in loops that hardly use it.
+	idle positions
+}
+
+// kept returns where a register must keep the web from the position before.
+func (p *part) kept() positions { return p.live &^ (p.used & writes) }
 
 type coalescer struct {
 	webs     []web
+	parts    []part
 	seeds    []ranked
-	frontier []ranked // a heap
-	// sibling links the segments that the growing web has in one block. It is indexed from the web's first segment.
-	sibling []int32
+	frontier heap
 }
-
-// ranked orders numbers by a weight, heaviest first, and then by themselves.
-type ranked uint64
-
-func rank(weight float32, id int32) ranked {
-	return ranked(^math.Float32bits(weight))<<32 | ranked(uint32(id))
-}
-
-func (r ranked) id() int32 { return int32(uint32(r)) }
 
 // maxRefusals bounds how often a value's live range is compared with a web's.
 const maxRefusals = 4
 
+// backwardShare weakens a tie from a result to its input, since a result has two inputs to choose from.
+const backwardShare = 0.9
+
 func (a *Allocator) buildWebs() {
-	a.webs = append(grow.Zeroed(a.webs, len(a.defined)+1)[:0], web{})
+	a.webs = append(grow.Room(a.webs[:0], len(a.phis)+len(a.extended)+1), web{unit: noUnit})
+	a.parts = a.parts[:0]
+	if a.Hasty {
+		return
+	}
 	a.seeds = a.seeds[:0]
-	for _, id := range a.defined {
-		if v := &a.values[id]; v.isPhi && !a.Hasty {
-			a.seeds = append(a.seeds, rank(a.blocks[v.block].frequency, int32(id)))
-		}
+	for i, id := range a.phis {
+		a.seeds = append(a.seeds, rank(a.blockAt(a.values[id].def).frequency, int32(i)))
 	}
 	slices.Sort(a.seeds)
 	for _, seed := range a.seeds {
-		a.growWeb(valueID(seed.id()))
+		id := a.phis[seed.id()]
+		if v := &a.values[id]; v.web == 0 && v.extent != unranged && v.firstUse != 0 {
+			a.growWeb(id)
+		}
 	}
-	for _, id := range a.defined {
-		a.growWeb(id)
+	for _, id := range a.extended {
+		if v := &a.values[id]; v.web == 0 && (v.extent == ranged || v.extent == acrossCall && v.origin == computed) {
+			a.growWeb(id)
+		}
 	}
 }
 
 func (a *Allocator) growWeb(seed valueID) {
 	v := &a.values[seed]
-	if v.web != 0 {
-		return
+	a.webs = append(a.webs, web{allowed: allRegs, from: v.def, members: -1, unit: noUnit, bank: a.bankOf[v.class]})
+	w := &a.webs[len(a.webs)-1]
+	a.admit(w, seed)
+	if v.origin == computed && a.mayShare(v) {
+		a.offerNeighbors(v)
 	}
-	v.web = webID(len(a.webs))
-	v.nextMember = -1
-	a.webs = append(a.webs, web{allowed: v.allowed, members: seed, firstSegment: v.firstSegment, endSegment: v.endSegment, unit: noUnit, bank: a.bankOf[v.class]})
-	if v.affinities == 0 || a.Hasty || !a.mayShare(v) {
-		return
-	}
-	a.offerNeighbors(v)
-	if len(a.frontier) == 0 && !v.isPhi {
-		return
-	}
-	w := &a.webs[v.web]
-	w.firstSegment = int32(len(a.segments))
-	a.sibling = a.sibling[:0]
-	a.addSegments(w, v)
 	for len(a.frontier) > 0 {
-		id := valueID(a.popFrontier().id())
+		id := valueID(a.frontier.pop().id())
 		other := &a.values[id]
 		if other.web != 0 || other.refusals == maxRefusals {
 			continue
 		}
-		if other.class != v.class || other.allowed&w.allowed == 0 || !a.mayShare(other) || a.interferes(w, other) {
+		if other.class != v.class || !a.mayShare(other) || !a.fits(w, other) {
 			other.refusals++
 			continue
 		}
-		other.web = v.web
-		other.nextMember = w.members
-		w.members = id
-		w.allowed &= other.allowed
-		a.addSegments(w, other)
+		a.admit(w, id)
 		a.offerNeighbors(other)
 	}
-	a.connectPhis(w)
-	// Drop the segments that merged into others.
-	kept := slices.DeleteFunc(a.segments[w.firstSegment:], func(p segment) bool {
-		a.blocks[p.block].segment = 0
-		return p.from == 0
-	})
-	w.endSegment = w.firstSegment + int32(len(kept))
-	a.segments = a.segments[:w.endSegment]
+	gathered := a.gathered[w.from.chunk() : w.to.chunk()+1]
+	a.budget -= len(gathered)
+	w.parts = int32(len(a.parts) - w.from.chunk())
+	grow.Reserve(&a.parts, len(gathered))
+	for i, live := range gathered {
+		a.parts = append(a.parts, part{live: live})
+		gathered[i] = 0
+	}
 }
 
 // mayShare reports whether other values may use the slot of v while it is dead.
 // It may come alive again if it lives through a call that returns twice.
 func (a *Allocator) mayShare(v *value) bool {
-	if v.unranged {
+	return v.extent != unranged && (len(a.returnsTwice) == 0 || !a.mayResume(v))
+}
+
+func (a *Allocator) mayResume(v *value) bool {
+	i, _ := slices.BinarySearch(a.returnsTwice, v.def)
+	return i < len(a.returnsTwice) && a.returnsTwice[i] < v.end
+}
+
+// fits reports whether v can join the growing web.
+func (a *Allocator) fits(w *web, v *value) bool {
+	gap := max(v.def-w.to, w.from-v.end)
+	if a.classRegs[v.narrowest]&w.allowed == 0 || gap.chunk() > max(a.budget, 0) {
 		return false
 	}
-	if len(a.returnsTwice) == 0 {
-		return true
+	for i := v.def.chunk(); i <= v.end.chunk(); i++ {
+		if a.gathered[i]&a.liveIn(v, i) != 0 {
+			return false
+		}
 	}
-	return !slices.ContainsFunc(a.segments[v.firstSegment:v.endSegment], func(p segment) bool {
-		i, _ := slices.BinarySearch(a.returnsTwice, p.from)
-		return i < len(a.returnsTwice) && a.returnsTwice[i] < p.to
-	})
+	return true
 }
 
+func (a *Allocator) admit(w *web, id valueID) {
+	v := &a.values[id]
+	v.web = webID(len(a.webs) - 1)
+	v.nextMember = w.members
+	w.members = id
+	w.allowed &= a.classRegs[v.narrowest]
+	w.from = min(w.from, v.def)
+	w.to = max(w.to, v.end)
+	for i := v.def.chunk(); i <= v.end.chunk(); i++ {
+		a.gathered[i] |= a.liveIn(v, i)
+	}
+}
+
+// offerNeighbors puts the values that are tied to v on the frontier.
 func (a *Allocator) offerNeighbors(v *value) {
-	for i := v.affinities; i != 0; i = a.affinities[i].next {
-		if affinity := &a.affinities[i]; affinity.other >= 0 && a.values[affinity.other].web == 0 {
-			a.pushFrontier(rank(affinity.weight, int32(affinity.other)))
+	for i := v.firstUse; i != 0; i = a.uses[i].next {
+		if u := &a.uses[i]; u.tie != untied && a.values[u.heir].web == 0 {
+			a.frontier.push(rank(tieWeights[u.tie]*a.blockAt(u.at).frequency, int32(u.heir)))
+		}
+	}
+	switch {
+	case v.isPhi:
+		for i, pred := range a.predsOf(v) {
+			a.offerInput(&a.f.Operands[int(v.source)+i], tieWeights[feedsPhi]*a.blocks[pred].frequency)
+		}
+	case v.source != 0:
+		st := a.stepAt(v.def - 1)
+		weight := backwardShare * a.blocks[st.block].frequency
+		a.offerInput(&a.f.Operands[v.source], weight)
+		if s := &a.shapes[st.shape]; s.partner != 0 {
+			a.offerInput(&a.f.Operands[v.source+int32(s.partner)-int32(s.tied)], tieWeights[commuted]*weight)
 		}
 	}
 }
 
-func (a *Allocator) pushFrontier(r ranked) {
-	heap := append(a.frontier, r)
-	for i := len(heap) - 1; i > 0 && heap[i] < heap[(i-1)/2]; i = (i - 1) / 2 {
-		heap[i], heap[(i-1)/2] = heap[(i-1)/2], heap[i]
+func (a *Allocator) offerInput(o *mir.Operand, weight float32) {
+	if !isVirtual(o) {
+		return
 	}
-	a.frontier = heap
-}
-
-func (a *Allocator) popFrontier() ranked {
-	top := a.frontier[0]
-	n := len(a.frontier) - 1
-	a.frontier[0] = a.frontier[n]
-	heap := a.frontier[:n]
-	for i, child := 0, 1; child < n; i, child = child, 2*child+1 {
-		if child+1 < n && heap[child+1] < heap[child] {
-			child++
-		}
-		if heap[i] <= heap[child] {
-			break
-		}
-		heap[i], heap[child] = heap[child], heap[i]
-	}
-	a.frontier = heap
-	return top
-}
-
-// interferes reports whether v is live anywhere that the growing web is. A block
-// has few of the web's segments, since those that a tie joins merge.
-func (a *Allocator) interferes(w *web, v *value) bool {
-	for i := v.firstSegment; i < v.endSegment; i++ {
-		p := &a.segments[i]
-		for j := a.blocks[p.block].segment; j >= w.firstSegment; j = a.sibling[j-w.firstSegment] {
-			if q := &a.segments[j]; p.from <= q.to && q.from <= p.to {
-				return true
-			}
-		}
-	}
-	return false
-}
-
-func (a *Allocator) addSegments(w *web, v *value) {
-	for i := v.firstSegment; i < v.endSegment; i++ {
-		p := a.segments[i]
-		b := &a.blocks[p.block]
-		for link := &b.segment; *link >= w.firstSegment; {
-			q := &a.segments[*link]
-			next := &a.sibling[*link-w.firstSegment]
-			switch {
-			case q.to+1 == p.from:
-				p = concatenate(q, &p)
-			case p.to+1 == q.from:
-				p = concatenate(&p, q)
-			default:
-				link = next
-				continue
-			}
-			q.from, *link = 0, *next
-		}
-		a.sibling = append(grow.Room(a.sibling, 1), b.segment)
-		b.segment = int32(len(a.segments))
-		a.segments = append(grow.Room(a.segments, 1), p)
+	if v := &a.values[valueOf(o)]; v.web == 0 && v.origin == computed {
+		a.frontier.push(rank(weight, int32(valueOf(o))))
 	}
 }
 
-func concatenate(p, q *segment) segment {
-	joined := *p
-	joined.to = q.to
-	joined.last = max(p.last, q.last)
-	joined.leaving = q.leaving
-	joined.reloads = min(p.reloads+q.reloads, 1<<10)
-	joined.flags |= q.flags
-	if p.first == 0 {
-		joined.first = q.first
-	}
-	return joined
+// partsOf returns a web's parts, and the number of the first one's chunk.
+func (a *Allocator) partsOf(w *web) ([]part, int) {
+	first := w.from.chunk()
+	return a.parts[int(w.parts)+first : int(w.parts)+w.to.chunk()+1], first
 }
 
-// connectPhis lets the segments that feed the web's own phis live on into those.
-func (a *Allocator) connectPhis(w *web) {
-	for id := w.members; id >= 0; id = a.values[id].nextMember {
-		phi := &a.values[id]
-		if !phi.isPhi {
-			continue
-		}
-		for _, pred := range a.f.Blocks[phi.block].Preds {
-			if b := &a.blocks[pred]; a.values[a.phiInput(phi, b)].web == phi.web {
-				a.lastSegment(w, pred).flags |= liveOut
-			}
-		}
-	}
-}
-
-// lastSegment returns the growing web's segment that reaches the end of a block.
-func (a *Allocator) lastSegment(w *web, id mir.BlockID) *segment {
-	i := a.blocks[id].segment
-	for a.segments[i].to != a.blocks[id].end {
-		i = a.sibling[i-w.firstSegment]
-	}
-	return &a.segments[i]
-}
-
-func (a *Allocator) segmentsOf(w *web) []segment { return a.segments[w.firstSegment:w.endSegment] }
+func (a *Allocator) partAt(w *web, at position) *part { return &a.parts[int(w.parts)+at.chunk()] }

@@ -6,20 +6,17 @@ package regalloc
 //
 //	r1, r2, r3 = r2, r1, r1    =>    r3 = r1; t = r1; r1 = r2; r2 = t
 
-import (
-	"github.com/tdgen/tdgen/internal/core/mir"
-	"github.com/tdgen/tdgen/runtime/target"
-)
+import "github.com/tdgen/tdgen/runtime/target"
 
-// location is a unit or, from maxUnits on, a spill.
+// location is a unit or, from maxUnits on, a slot.
 type location int32
 
 // nowhere is the source of a value that is rematerialized.
 const nowhere location = -1
 
-func inSpill(s spillID) location  { return maxUnits + location(s) }
-func (l location) isUnit() bool   { return l >= 0 && l < maxUnits }
-func (l location) spill() spillID { return spillID(l - maxUnits) }
+func inSlot(s slotID) location  { return maxUnits + location(s) }
+func (l location) isUnit() bool { return l >= 0 && l < maxUnits }
+func (l location) slot() slotID { return slotID(l - maxUnits) }
 
 type move struct {
 	to, from location
@@ -36,59 +33,66 @@ type moveResolver struct {
 	dependencies []dependencies // by location; all zero between edges
 	// ready has the moves that overwrite nothing needed: into memory, and into registers.
 	ready [2][]int32
-	// inUse are the registers that are still to be read or already final, and contents their classes.
-	inUse    regSet
-	contents [maxUnits]target.ClassID
+	// inUse are the registers that are still to be read or already final. The moves have filled
+	// the written ones, with values of the classes in contents.
+	inUse, written regSet
+	contents       [maxUnits]target.ClassID
 }
 
-func (a *Allocator) resolveEdge(id mir.BlockID) {
-	join := &a.blocks[id]
+// resolveEdge ends the block at hand with the moves into its join. It leaves what the walk knows of the registers.
+func (a *Allocator) resolveEdge() {
+	b := a.here
+	join := &a.blocks[b.join]
 	a.moves = a.moves[:0]
 	a.inUse = 0
 	var carried regSet // the registers of the values that stay in one
-	for i := join.claims; i != 0; i = a.claims[i].next {
-		c := &a.claims[i]
-		if c.entering < 0 {
-			continue
-		}
-		v := &a.values[c.entering]
-		input := c.entering
-		if v.block == id {
-			input = a.phiInput(v, a.here)
+	for i := join.entering; i != 0; i = a.expected[i].next {
+		e := &a.expected[i]
+		set := (e.unit % maxUnits).set()
+		input := e.value
+		v := &a.values[input]
+		source := v
+		if v.def == join.start {
+			input = a.phiInput(v, b)
+			source = &a.values[input]
 		} else {
 			carried |= v.regs
 		}
-		source := &a.values[input]
-		a.addMove(location(c.unit), input, v.class)
-		switch inSlot := source.web == v.web && (source.stored || source.regs == 0); {
-		case inSlot || v.origin != computed || join.unstored.has(c.unit):
-		case join.start > a.at:
-			join.unstored |= c.unit.set()
+		if source.regs&set != 0 {
+			a.inUse |= set
+		} else {
+			a.addMove(location(e.unit), input, v.class)
+		}
+		isInSlot := source.web == v.web && (source.stored || source.regs == 0)
+		switch {
+		case join.unstored&set != 0 || isInSlot || v.origin != computed:
+		case !join.walked:
+			join.unstored |= set
 		default:
-			// The join has been walked and relies on the slot, so v is none of its phis.
+			// The join relies on the slot, so v is none of its phis.
 			a.store(input)
 		}
 	}
 	for s := a.occupied &^ carried; s != 0; s = s.rest() {
-		if held := a.holds[s.first()]; a.values[held].end > a.at {
-			a.store(held)
+		if a.passesInto(a.heldIn(s.first()), join) {
+			a.store(a.holds[s.first()])
 		}
 	}
-	for _, inst := range a.phisOf(id) {
-		if inst.Op != mir.Phi {
-			continue
-		}
-		phi := &a.values[valueOf(&a.f.Operands[inst.First])]
+	for _, id := range a.phisOf(join) {
+		phi := &a.values[id]
 		if phi.defUnit != noUnit || phi.lastUse == 0 {
 			continue
 		}
-		if input := a.phiInput(phi, a.here); a.values[input].web == phi.web {
+		if input := a.phiInput(phi, b); input == id || phi.web != 0 && a.values[input].web == phi.web {
 			a.store(input)
 		} else {
-			a.addMove(inSpill(a.spillOf(phi)), input, phi.class)
+			a.addMove(inSlot(a.slotOf(phi)), input, phi.class)
 		}
 	}
-	if len(a.moves) > 0 {
+	a.written = 0
+	if len(a.moves) == 1 {
+		a.emitMove(&a.moves[0])
+	} else if len(a.moves) > 1 {
 		a.resolveMoves()
 	}
 }
@@ -99,21 +103,21 @@ func (a *Allocator) addMove(to location, id valueID, class target.ClassID) {
 	switch {
 	case v.origin == undefined:
 		return
-	case to.isUnit() && v.regs.has(unit(to)):
-		a.use(unit(to), v.class)
-		return
 	case v.regs != 0 && (v.origin != constant || !to.isUnit()):
 		from = location(v.regs.first())
-		a.use(v.regs.first(), v.class)
+		a.inUse |= v.regs & -v.regs
 	case v.origin == computed:
-		from = inSpill(a.spillOf(v))
+		from = inSlot(a.slotOf(v))
 	}
 	a.moves = append(a.moves, move{to: to, from: from, value: id, class: class})
 }
 
-func (a *Allocator) use(u unit, class target.ClassID) {
-	a.inUse |= u.set()
-	a.contents[u] = class
+// classIn returns the class of what a register in use holds.
+func (a *Allocator) classIn(u unit) target.ClassID {
+	if a.written.has(u) {
+		return a.contents[u]
+	}
+	return a.heldIn(u).class
 }
 
 func (a *Allocator) dependenciesOf(l location) *dependencies {
@@ -185,7 +189,7 @@ func (a *Allocator) breakCycle(m *move) {
 	if free := a.classRegs[class] &^ (a.inUse | a.unsaved); free != 0 {
 		aside.to = location(free.first())
 	} else {
-		aside.to = inSpill(a.temporarySpill(class))
+		aside.to = inSlot(a.temporarySlot(class))
 	}
 	a.emitMove(&aside)
 	reader.from = aside.to
@@ -199,7 +203,7 @@ func (a *Allocator) emitMove(m *move) {
 		if m.from == nowhere {
 			a.rematerialize(v, u)
 		} else {
-			a.emitReload(v.class, u, m.from.spill())
+			a.emitReload(v.class, u, m.from.slot())
 		}
 	}
 	switch {
@@ -209,21 +213,23 @@ func (a *Allocator) emitMove(m *move) {
 		} else {
 			fetch(unit(m.to))
 		}
-		a.use(unit(m.to), m.class)
+		a.inUse |= unit(m.to).set()
+		a.written |= unit(m.to).set()
+		a.contents[m.to] = m.class
 	case m.from.isUnit():
-		a.emitStore(m.class, m.to.spill(), unit(m.from))
+		a.emitStore(m.class, m.to.slot(), unit(m.from))
 	default:
 		carrier := (a.classRegs[v.class] & a.classRegs[m.class]).prefer(^a.unsaved).prefer(^a.inUse).first()
 		a.unsaved &^= carrier.set()
-		var borrowed spillID
+		var borrowed slotID
 		if a.inUse.has(carrier) {
-			borrowed = a.temporarySpill(a.contents[carrier])
-			a.emitStore(a.contents[carrier], borrowed, carrier)
+			borrowed = a.temporarySlot(a.classIn(carrier))
+			a.emitStore(a.classIn(carrier), borrowed, carrier)
 		}
 		fetch(carrier)
-		a.emitStore(m.class, m.to.spill(), carrier)
+		a.emitStore(m.class, m.to.slot(), carrier)
 		if a.inUse.has(carrier) {
-			a.emitReload(a.contents[carrier], carrier, borrowed)
+			a.emitReload(a.classIn(carrier), carrier, borrowed)
 		}
 	}
 }

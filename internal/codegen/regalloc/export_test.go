@@ -1,4 +1,4 @@
 package regalloc
 
-// LimitSegments makes a run out of room for live ranges after so many segments, as it would in a huge function.
-func (a *Allocator) LimitSegments(n int) { a.segmentLimit = n }
+// LimitRanges gives live ranges a budget of so many blocks, so that they run out of it as they would in a huge function.
+func (a *Allocator) LimitRanges(n int) { a.budgetLimit = n }

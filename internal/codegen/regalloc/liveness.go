@@ -1,254 +1,159 @@
 package regalloc
 
-// Live ranges are found one value at a time, by going backward from its uses to its definition.
-// A live range has one segment in each block in which the value is live:
-//
-//	b0: x = ...     from the definition to the end: defines, liveOut
-//	b1: ...         the whole block: liveIn, liveOut
-//	b2: use x       from the start to the use: liveIn
-//
-// The segments of b0 and b2 come from the lists of uses, and that of b1 from following predecessors.
+// A value that is used in other blocks gets a live range: the positions that are met
+// by going backward from its uses to its definition.
 
 import (
 	"cmp"
 
 	"github.com/tdgen/tdgen/internal/core/mir"
 	"github.com/tdgen/tdgen/internal/support/grow"
-	"github.com/tdgen/tdgen/runtime/target"
 )
-
-// segment is the part of a live range that lies in one block.
-type segment struct {
-	block    mir.BlockID
-	from, to position // both included
-	// first and last are where instructions read or write it, or zero.
-	first, last position
-	// entering and leaving are the values at its ends, which differ in a web.
-	entering, leaving valueID
-	// reloads counts the uses that a call parts from the use or definition before.
-	reloads uint16
-	flags   segmentFlags
-}
-
-type segmentFlags uint8
-
-const (
-	liveIn segmentFlags = 1 << iota // or defined by a phi
-	liveOut
-	// inherited segments are those of a value outside the block that defines it.
-	inherited
-	feedsPhi
-	defines
-	// idle segments are in a loop that hardly uses them.
-	idle
-	// settled segments have a register, or need none.
-	settled
-)
-
-func (p *segment) is(flags segmentFlags) bool { return p.flags&flags != 0 }
-
-// liveValue says where a value that enters a block dies, or that it lives past the end.
-type liveValue struct {
-	value valueID
-	end   position
-}
 
 type liveness struct {
-	segments []segment
-	liveIn   []liveValue
-	// segmentLimit replaces the usual limit unless it is zero.
-	segmentLimit int
+	// ranges has the chunks of each live range, from its first position to its last.
+	ranges []positions
+	// gathered is scratch for the range at hand. It is empty in between.
+	gathered positionSet
+	work     []mir.BlockID
+	// budget is how many more blocks and chunks the ranges may have in all.
+	budget int
+	// budgetLimit replaces the usual budget unless it is zero.
+	budgetLimit int
 }
 
-// A value that is used too seldom for the length of its live range becomes unranged.
+// A value that is used too seldom for the length of its live range stays unranged.
 //
 // Many values that each live through many blocks would take quadratic time. Once a
-// function has more segments than its size allows, those with more than a few become unranged.
+// function has used up its budget, those that live through more than a few stay unranged too.
 const (
-	segmentsPerPosition = 4
-	segmentsPerFunction = 1 << 18
-	fewSegments         = 8
-	// cheapSegments is how many any value may have while there is room, however seldom it is used.
-	cheapSegments = 24
+	budgetPerStep     = 8
+	budgetPerFunction = 1 << 18
+	fewBlocks         = 8
+	// cheapBlocks is how many any value may have within the budget, however seldom it is used.
+	cheapBlocks = 24
+	unlimited   = 1 << 30
 )
 
 func (a *Allocator) findLiveRanges() {
-	a.segments = append(a.segments[:0], segment{})
-	budget := cmp.Or(a.segmentLimit, segmentsPerFunction+segmentsPerPosition*len(a.fixed))
-	for _, id := range a.defined {
-		v := &a.values[id]
-		v.firstSegment = int32(len(a.segments))
-		a.addUsedSegments(id)
-		if used := len(a.segments); used > int(v.firstSegment)+1 {
-			limit := used + min(max(budget, fewSegments), a.segmentsFor(v))
-			wanted := !a.Hasty && (v.origin == computed || a.worthKeeping(v))
-			if a.endsBlock(v) {
-				limit = int(never)
-				wanted = true
-			}
-			connected := wanted && a.connectSegments(id, limit)
-			budget -= len(a.segments) - used
-			if !connected {
-				a.dropLiveRange(v, used)
-			}
+	a.ranges = a.ranges[:0]
+	a.gathered = grow.Zeroed(a.gathered, len(a.chunks))
+	a.budget = cmp.Or(a.budgetLimit, budgetPerFunction+budgetPerStep*len(a.steps))
+	for _, id := range a.extended {
+		if v := &a.values[id]; v.extent == unranged && (!a.Hasty || v.endsBlock) {
+			a.findLiveRange(id)
 		}
-		v.endSegment = int32(len(a.segments))
-		v.end = a.segments[v.firstSegment].death()
 	}
-	a.listLiveValues()
 }
 
-func (p *segment) death() position {
-	if p.is(liveOut) {
-		return p.to + 1
-	}
-	return p.to
-}
-
-// endsBlock reports whether v comes from a jump, after which nothing can be put.
-func (a *Allocator) endsBlock(v *value) bool {
-	return a.f.Info(a.definition(v)).Is(target.Branches | target.Leaves)
-}
-
-// addUsedSegments adds a segment for the block that defines a value, and for each that uses it.
-func (a *Allocator) addUsedSegments(id valueID) {
+func (a *Allocator) findLiveRange(id valueID) {
 	v := &a.values[id]
-	p := a.addSegment(id, v.block)
-	p.from = v.def
-	p.to = v.def | 1
-	p.flags = 0
-	a.blocks[v.block].endLive--
-	if v.isPhi {
-		p.flags = liveIn
-	} else if v.origin == computed {
-		p.first = v.def
-		p.last = v.def | 1
-		p.flags = defines
+	limit := max(a.budget, fewBlocks)
+	if v.endsBlock {
+		limit = unlimited
 	}
-	calls := v.calls
+	if v.end.chunk()-v.def.chunk() > limit {
+		return
+	}
+	limit = min(limit, a.gatherUses(v))
+	end, connected := a.connect(id, limit)
+	gathered := a.gathered[v.def.chunk() : end.chunk()+1]
+	a.budget -= len(gathered)
+	if connected {
+		v.extent = ranged
+		v.end = end
+		v.live = int32(len(a.ranges) - v.def.chunk())
+		grow.Reserve(&a.ranges, len(gathered))
+	}
+	for i, live := range gathered {
+		gathered[i] = 0
+		if connected {
+			a.ranges = append(a.ranges, live)
+		}
+	}
+}
+
+// gatherUses starts a range with the blocks that define and use v. It returns
+// how many more it may have before the uses are too rare to pay for them.
+func (a *Allocator) gatherUses(v *value) int {
+	home := a.blockAt(v.def)
+	a.gathered.add(v.def, home.end)
+	a.work = a.work[:0]
+	// A phi's values save copies too.
+	precious := v.isPhi || v.endsBlock
+	var frequency float32
+	var previous *block
 	for i := v.firstUse; i != 0; i = a.uses[i].next {
 		u := &a.uses[i]
-		if u.block != p.block {
-			p = a.addSegment(id, u.block)
+		id := a.stepAt(u.at).block
+		b := &a.blocks[id]
+		precious = precious || u.tie == feedsPhi
+		if b != home {
+			a.gathered.add(b.start, u.at)
 		}
-		p.to = u.at
-		if p.first != 0 && u.calls != calls && p.reloads < 1<<10 {
-			p.reloads++
-		}
-		calls = u.calls
-		if u.at == a.blocks[u.block].end {
-			p.flags |= feedsPhi
+		if b == previous {
 			continue
 		}
-		p.last = u.at
-		if p.first == 0 {
-			p.first = u.at
+		previous = b
+		frequency += b.frequency
+		if b != home {
+			a.work = append(a.work, id)
 		}
 	}
-}
-
-func (a *Allocator) addSegment(id valueID, at mir.BlockID) *segment {
-	b := &a.blocks[at]
-	n := len(a.segments)
-	b.segment = int32(n)
-	b.endLive++ // a count, so far
-	a.segments = grow.Room(a.segments, 1)[:n+1]
-	p := &a.segments[n]
-	*p = segment{}
-	p.block = at
-	p.from = b.start
-	p.entering = id
-	p.leaving = id
-	p.flags = liveIn | inherited
-	return p
-}
-
-// worthKeeping reports whether a value that can be rematerialized is used more often than defined.
-func (a *Allocator) worthKeeping(v *value) bool {
-	var uses float32
-	for _, p := range a.segments[v.firstSegment:] {
-		if p.first != 0 {
-			uses += a.blocks[p.block].frequency
-		}
-	}
-	return uses > 1.5*a.blocks[v.block].frequency
-}
-
-// segmentsFor returns how long a live range may grow before its uses are too rare to pay for it.
-// The values of a phi have no limit, as they save copies too.
-func (a *Allocator) segmentsFor(v *value) int {
-	const unlimited = 1 << 30
-	if v.isPhi {
+	switch {
+	case precious:
 		return unlimited
+	case v.origin != computed && frequency <= 1.5*home.frequency:
+		return -1 // it is as well rematerialized for each use
 	}
-	var uses float32
-	for i := v.firstSegment; int(i) < len(a.segments); i++ {
-		p := &a.segments[i]
-		if p.is(feedsPhi) {
-			return unlimited
-		}
-		uses += a.blocks[p.block].frequency
-	}
-	return cheapSegments + int(min(a.segmentsWorth(uses), unlimited))
+	return cheapBlocks + int(min(a.blocksWorth(frequency+home.frequency), unlimited/2))
 }
 
-// connectSegments extends a value's segments back to its definition, unless that makes more than limit in all.
-func (a *Allocator) connectSegments(id valueID, limit int) bool {
-	first := a.values[id].firstSegment
-	for i := int(first) + 1; i < len(a.segments); i++ {
-		preds := a.f.Blocks[a.segments[i].block].Preds
-		if len(preds) == 0 {
-			a.fail("the definition of virtual register %d does not dominate its uses", id)
+// connect extends the range back to the definition and returns its end. It gives up after a number of blocks.
+func (a *Allocator) connect(id valueID, limit int) (end position, connected bool) {
+	v := &a.values[id]
+	end = v.end
+	gathered := a.gathered
+	blocks := a.blocks
+	code := a.f.Blocks
+	limit += len(a.work)
+	for i := 0; i < len(a.work); i++ {
+		if len(a.work) > limit {
+			a.budget -= i
+			return end, false
 		}
-		for _, pred := range preds {
-			b := &a.blocks[pred]
-			if b.segment < first {
-				if len(a.segments) >= limit {
-					return false
-				}
-				a.addSegment(id, pred)
+		for _, pred := range code[a.work[i]].Preds {
+			b := &blocks[pred]
+			if gathered.has(b.end) {
+				continue
 			}
-			p := &a.segments[b.segment]
-			p.to = b.end
-			p.flags |= liveOut
+			if b.end < v.def {
+				a.fail("the definition of virtual register %d does not dominate its uses", id)
+				return end, false
+			}
+			gathered.add(b.start, b.end)
+			end = max(end, b.end)
+			a.work = append(a.work, pred)
 		}
 	}
-	return true
+	a.budget -= len(a.work)
+	return end, true
 }
 
-// dropLiveRange makes v unranged. It takes back the segments from used on, which connected those that have uses.
-func (a *Allocator) dropLiveRange(v *value, used int) {
-	for _, p := range a.segments[used:] {
-		a.blocks[p.block].segment = 0
-		a.blocks[p.block].endLive--
+// liveIn returns where a value that is not unranged is live, in a chunk from its first to its last.
+func (a *Allocator) liveIn(v *value, chunk int) positions {
+	if v.extent == ranged {
+		return a.ranges[int(v.live)+chunk]
 	}
-	a.segments = a.segments[:used]
-	v.unranged = true
-	for i := int(v.firstSegment); i < used; i++ {
-		p := &a.segments[i]
-		p.flags &^= liveOut
-		if !p.is(feedsPhi) {
-			p.to = max(p.last, p.from)
-		}
-	}
+	return span(v.def, v.end, chunk)
 }
 
-// listLiveValues sorts the segments that enter a block by that block.
-func (a *Allocator) listLiveValues() {
-	var total int32
-	for i := range a.blocks {
-		b := &a.blocks[i]
-		count := b.endLive
-		b.firstLive = total
-		b.endLive = total
-		total += count
-	}
-	a.liveIn = grow.Room(a.liveIn[:0], int(total))[:total]
-	for i := range a.segments {
-		if p := &a.segments[i]; p.is(inherited) {
-			b := &a.blocks[p.block]
-			a.liveIn[b.endLive] = liveValue{p.entering, p.death()}
-			b.endLive++
-		}
-	}
+// inRange reports whether a ranged value is live at a position between its first and its last.
+func (a *Allocator) inRange(v *value, at position) bool {
+	return a.ranges[int(v.live)+at.chunk()]&at.bit() != 0
+}
+
+// passesInto reports whether the range of a value goes on into a join.
+func (a *Allocator) passesInto(v *value, join *block) bool {
+	return v.extent == ranged && v.def < join.start && join.start <= v.end && a.inRange(v, join.start)
 }

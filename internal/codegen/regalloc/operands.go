@@ -22,28 +22,23 @@ type request struct {
 	regs    regSet
 }
 
-func (a *Allocator) rewrite(inst *mir.Inst) {
+func (a *Allocator) rewrite(inst *mir.Inst, st *step) {
 	ops := a.f.OperandsOf(inst)
-	if len(ops) > 0 && ops[0].IsDef() && ops[0].Reg().IsVirtual() && a.values[valueOf(&ops[0])].origin != computed {
-		return // it is rematerialized where it is needed
-	}
-	s := a.shapeOf(inst.Op)
+	s := &a.shapes[st.shape]
 	if len(ops) > len(a.units) {
 		a.units = make([]unit, 2*len(ops))
 	}
+	c := &a.constraints[st.constraint]
 	if inst.Op == mir.Assembly {
-		a.fixAssembly(inst)
+		a.fixAssembly(inst, c)
 	}
-	a.locked = a.fixed[a.at]
-	a.clobbered = a.fixed[a.at+1]
+	a.locked = c.named
+	a.clobbered = c.clobbered
 	if a.narrows && inst.Call != 0 {
 		a.clobbered |= a.heldTooWide()
 	}
 	if s.commutes[1] != s.commutes[0] {
 		a.commute(inst, s, ops)
-	}
-	if s.plain && a.locked|a.clobbered == 0 && a.rewritePlain(inst, s, ops) {
-		return
 	}
 	var fold *target.Fold
 	folded := -1
@@ -59,86 +54,34 @@ func (a *Allocator) rewrite(inst *mir.Inst) {
 		banned |= a.calleeSaved // they are restored first
 	}
 	a.placeInputs(s, ops, folded, banned)
-	a.placeResults(s, ops)
+	results := a.placeResults(s, ops)
 
 	for i := range ops {
 		if o := &ops[i]; isVirtual(o) && i != folded {
-			v := &a.values[valueOf(o)]
-			if o.IsDef() {
-				a.finishDef(v, inst)
-			}
 			o.ID = int32(a.regOf[a.units[i]])
 			o.Fixed = 0
 		}
 	}
 	if fold != nil {
 		a.emitFolded(inst, fold, folded)
-	} else if inst.Op != mir.Copy && inst.Op != mir.Entry && inst.Op != mir.Undefined {
-		a.emit(*inst)
+	} else if inst.Op != mir.Copy && inst.Op != mir.Entry {
+		a.emit(inst)
+	}
+	defAt := int32(len(a.out))
+	for ; results != 0; results = results.rest() {
+		v := a.heldIn(results.first())
+		v.defAt = defAt
+		a.finishDef(v)
 	}
 }
 
-// rewritePlain is a short cut for most instructions. It does nothing and
-// reports that unless every input is in place, and a tied one dies.
-func (a *Allocator) rewritePlain(inst *mir.Inst, s *shape, ops []mir.Operand) bool {
-	var read, dying, shortens regSet
-	units := a.units[:len(ops)]
-	for i := range ops {
-		if o := &ops[i]; o.Kind == mir.Use && o.Reg().IsVirtual() {
-			v := &a.values[valueOf(o)]
-			present := v.regs & a.classRegs[o.Class]
-			if present == 0 {
-				return false
-			}
-			units[i] = present.first()
-			read |= present & -present
-			if v.end <= a.at {
-				dying |= v.regs
-				if s.shortens>>(i&31)&1 != 0 {
-					shortens |= v.regs
-				}
-			}
-		}
+// finishDef stores a result that is unranged, and releases one that is not needed.
+func (a *Allocator) finishDef(v *value) {
+	if v.extent == unranged {
+		a.emitStore(v.class, a.slotOf(v), v.defUnit)
+		v.stored = true
 	}
-	hasResult := len(ops) > 0 && ops[0].Kind == mir.Def
-	if hasResult && !ops[0].Reg().IsVirtual() {
-		return false
-	}
-	if s.tied != 0 {
-		regs := a.values[valueOf(&ops[s.tied])].regs
-		if regs.rest() != 0 || regs&dying&a.regsFor(&ops[0]) == 0 {
-			return false
-		}
-	}
-	for i := range ops {
-		if o := &ops[i]; o.Kind == mir.Use && o.Reg().IsVirtual() {
-			a.values[valueOf(o)].regs &^= dying
-			o.ID = int32(a.regOf[units[i]])
-		}
-	}
-	a.occupied &^= dying
-	a.locked = read
-	if hasResult {
-		id := valueOf(&ops[0])
-		u := units[s.tied]
-		if s.tied == 0 {
-			u = a.placeResult(id, a.regsFor(&ops[0]), shortens)
-		}
-		a.define(id, u)
-		a.finishDef(&a.values[id], inst)
-		ops[0].ID = int32(a.regOf[u])
-	}
-	a.emit(*inst)
-	return true
-}
-
-// finishDef notes where a store could follow the instruction that is about to be emitted.
-func (a *Allocator) finishDef(v *value, inst *mir.Inst) {
-	v.defAt = int32(len(a.out))
-	if inst.Op >= target.FirstOpcode || inst.Op == mir.Assembly {
-		v.defAt++
-	}
-	if v.end <= a.at+1 {
+	if !a.isLive(v, a.at+2) {
 		a.release(v)
 	}
 }
@@ -164,15 +107,7 @@ func (a *Allocator) commute(inst *mir.Inst, s *shape, ops []mir.Operand) {
 	case x.Fixed != 0:
 		exchange = w.regs.has(a.unitOf[x.Fixed]) && !v.regs.has(a.unitOf[x.Fixed])
 	case isVirtual(&ops[s.tiedTo]):
-		result := &a.values[valueOf(&ops[s.tiedTo])]
-		home, _ := a.home(result, a.at+1)
-		wanted := home.set()
-		if home == noUnit && v.end <= a.at && w.end <= a.at {
-			hint, until := a.hintFor(result)
-			wanted, _ = a.freeLongest(v.regs|w.regs, a.at+1, until, hint)
-			wanted = wanted.prefer(hint)
-		}
-		exchange = a.fitnessToTie(w, wanted) > a.fitnessToTie(v, wanted)
+		exchange = a.tiesBetter(w, v, &a.values[valueOf(&ops[s.tiedTo])])
 	}
 	if !exchange {
 		return
@@ -185,18 +120,35 @@ func (a *Allocator) commute(inst *mir.Inst, s *shape, ops []mir.Operand) {
 	}
 }
 
-// fitnessToTie rates an input as the one that the result overwrites.
-func (a *Allocator) fitnessToTie(v *value, wanted regSet) int {
-	dies := v.end <= a.at || v.regs.rest() != 0
+// tiesBetter reports whether a result should overwrite w rather than v.
+func (a *Allocator) tiesBetter(w, v, result *value) bool {
+	fitness := a.fitnessToTie(w)
+	if other := a.fitnessToTie(v); fitness != other || fitness != expendable {
+		return fitness > other
+	}
+	wanted := a.home(result, a.at+1).set()
+	if wanted == 0 {
+		hint, until := a.hintFor(result, a.at+1)
+		wanted = a.lasting(v.regs|w.regs, a.at+1, until, hint).prefer(hint)
+	}
+	return w.regs&wanted != 0 && v.regs&wanted == 0
+}
+
+// How fit an input is to be overwritten.
+const (
+	needsCopy = iota
+	needsLoad
+	expendable
+)
+
+func (a *Allocator) fitnessToTie(v *value) int {
 	switch {
 	case v.regs == 0:
-		return 1
-	case dies && v.regs&wanted != 0:
-		return 3
-	case dies:
-		return 2
+		return needsLoad
+	case v.end <= a.at || v.regs.rest() != 0 || a.dies(v):
+		return expendable
 	}
-	return 0
+	return needsCopy
 }
 
 // chooseFold finds an input to read from its slot, since loading it would serve no other use.
@@ -213,13 +165,9 @@ func (a *Allocator) chooseFold(inst *mir.Inst, s *shape, ops []mir.Operand) (*ta
 		if v.regs != 0 || !a.canFold(v, fold) || readsTwice(ops, i) {
 			continue
 		}
-		home, until := a.home(v, a.at+1)
-		needed := min(a.nextUse(v, a.at+1), until)
-		if home != noUnit && needed <= a.here.end {
-			continue
-		}
-		if needed <= a.here.end {
-			if _, lasts := a.freeLongest(a.classRegs[v.class]&^(a.occupied|a.unsaved), a.at, needed, 0); lasts {
+		if needed := a.nextNeed(v, a.at+1); needed <= a.here.end {
+			free := a.classRegs[v.class] &^ (a.occupied | a.unsaved)
+			if a.home(v, a.at+1) != noUnit || a.lasting(free, a.at, needed, 0) != 0 {
 				continue
 			}
 		}
@@ -315,9 +263,9 @@ func (a *Allocator) placeInputs(s *shape, ops []mir.Operand, folded int, banned 
 		regs := r.regs &^ early
 		id := valueOf(o)
 		var u unit
-		switch present := a.values[id].regs & regs; {
+		switch {
 		case o.Kind == mir.EarlyDef:
-			u = a.choose(id, regs&^(a.locked|a.clobbered), a.at, 0)
+			u = a.choose(&a.values[id], regs&^(a.locked|a.clobbered), a.at, 0)
 			a.evict(u)
 			a.clobbered |= u.set()
 			early |= u.set()
@@ -327,17 +275,27 @@ func (a *Allocator) placeInputs(s *shape, ops []mir.Operand, folded int, banned 
 			if ops[s.tiedTo].Kind == mir.EarlyDef {
 				early |= u.set()
 			}
-		case present != 0:
-			u = present.prefer(a.locked).first()
 		default:
-			u = a.choose(id, regs&^a.locked, a.at, 0)
-			a.locked |= u.set()
-			a.evict(u)
-			a.loadInto(id, u)
+			u = a.placeInput(id, regs)
 		}
 		a.units[r.operand] = u
 		a.locked |= u.set()
 	}
+}
+
+// placeInput locks one of some registers, with a value in it.
+func (a *Allocator) placeInput(id valueID, regs regSet) unit {
+	v := &a.values[id]
+	if present := v.regs & regs; present != 0 {
+		u := present.prefer(a.locked).first()
+		a.locked |= u.set()
+		return u
+	}
+	u := a.choose(v, regs&^a.locked, a.at, 0)
+	a.locked |= u.set()
+	a.evict(u)
+	a.loadInto(id, u)
+	return u
 }
 
 // placeTied puts an input where the result may overwrite it.
@@ -350,15 +308,15 @@ func (a *Allocator) placeTied(id valueID, result *mir.Operand, regs regSet) unit
 		regs &^= a.locked &^ v.regs
 	}
 	var u unit
-	if own := v.regs & regs; own != 0 && (v.end <= a.at || (v.regs&^a.clobbered).rest() != 0) {
+	if own := v.regs & regs; own != 0 && ((v.regs&^a.clobbered).rest() != 0 || a.dies(v)) {
 		u = own.first()
 		if own.rest() != 0 {
-			wanted, _ := a.home(&a.values[valueOf(result)], a.at+1)
-			home, _ := a.home(v, a.at+1)
+			wanted := a.home(&a.values[valueOf(result)], a.at+1)
+			home := a.home(v, a.at+1)
 			u = own.prefer(wanted.set()).prefer(^home.set()).first()
 		}
 	} else {
-		u = a.choose(valueOf(result), regs, a.at+1, 0)
+		u = a.choose(&a.values[valueOf(result)], regs, a.at+1, 0)
 	}
 	a.locked |= u.set()
 	if !v.regs.has(u) {
@@ -370,13 +328,13 @@ func (a *Allocator) placeTied(id valueID, result *mir.Operand, regs regSet) unit
 	return u
 }
 
-// placeResults frees the registers that die, and gives the results theirs.
-func (a *Allocator) placeResults(s *shape, ops []mir.Operand) {
+// placeResults frees the registers that die, and returns those that it gives the results.
+func (a *Allocator) placeResults(s *shape, ops []mir.Operand) (results regSet) {
 	var written, shortens regSet
 	pending := false
 	for i := range ops {
 		if o := &ops[i]; o.Kind == mir.Use && o.Reg().IsVirtual() {
-			if v := &a.values[valueOf(o)]; v.end <= a.at {
+			if v := &a.values[valueOf(o)]; a.dies(v) {
 				if s.shortens>>i&1 != 0 {
 					shortens |= v.regs
 				}
@@ -395,7 +353,7 @@ func (a *Allocator) placeResults(s *shape, ops []mir.Operand) {
 			written |= a.unitOf[o.ID].set()
 		case isPlaced(i):
 			a.define(valueOf(o), a.units[i])
-			written |= a.units[i].set()
+			results |= a.units[i].set()
 		default:
 			pending = true
 		}
@@ -405,16 +363,17 @@ func (a *Allocator) placeResults(s *shape, ops []mir.Operand) {
 		if o.Kind != mir.Def || !o.Reg().IsVirtual() || isPlaced(i) {
 			continue
 		}
-		u := a.placeResult(valueOf(o), a.regsFor(o)&^(written|s.clobbers), shortens)
+		u := a.placeResult(&a.values[valueOf(o)], a.regsFor(o)&^(written|results|s.clobbers), shortens)
 		a.units[i] = u
 		a.define(valueOf(o), u)
-		written |= u.set()
+		results |= u.set()
 	}
+	return results
 }
 
 // placeResult frees a register for a result that is written after the inputs are read.
-func (a *Allocator) placeResult(id valueID, candidates, liked regSet) unit {
-	u := a.choose(id, candidates, a.at+1, liked)
+func (a *Allocator) placeResult(v *value, candidates, liked regSet) unit {
+	u := a.choose(v, candidates, a.at+1, liked)
 	a.clobbered |= u.set()
 	if a.occupied.has(u) {
 		a.keep(a.holds[u], 0)
@@ -427,5 +386,5 @@ func (a *Allocator) define(id valueID, u unit) {
 	a.occupy(id, u)
 	v := &a.values[id]
 	v.defUnit = u
-	v.stored = v.unranged
+	v.stored = false
 }

@@ -1,18 +1,17 @@
 package regalloc
 
-// The plan gives registers to the webs that leave their block or cross a call, in the order of their
-// spill weights. A web takes a register that is free throughout if there is one, and otherwise regions
-// of others (region.go). No claim is ever taken back. Costs are counted in loads, times how often they run.
+// The plan gives registers to the webs, in the order of their spill weights. A web takes a register that is
+// free throughout if there is one, and otherwise regions of others (region.go). No claim is ever taken back.
+// Costs are counted in loads, times how often they run.
 //
 // A web that is live across a call, for example, conflicts there with every caller-saved register. If a
 // callee-saved one is free and saved already, it takes that. If the prologue would have to save one
 // more, it does so only where spilling around the call would cost saveCost or more.
 
 import (
-	"math"
+	"math/bits"
 	"slices"
 
-	"github.com/tdgen/tdgen/internal/core/mir"
 	"github.com/tdgen/tdgen/internal/support/grow"
 )
 
@@ -23,397 +22,280 @@ const (
 	foldCost = 0.6
 	// saveCost is that of saving and restoring a callee-saved register. It is set low, as later webs share it.
 	saveCost = 1.1
-	// idleShare is the part of a conflict's cost that counts in a loop which the web can be stored around.
-	idleShare = 0.1
-	// leastGain is the share of an average block's time that a register must be able to save for each segment that is planned.
+	// leastGain is the share of an average block's time that a register must be able to save for each block that is planned.
 	leastGain = 0.003
 	// maxRegions is how many registers a web may have, each in another region.
 	maxRegions = 4
-	// The plan looks at this many positions for each that the function has. The remaining webs stay in memory.
-	effortPerPosition = 64
-	effortPerFunction = 1 << 23
-	// effortPerRegionSegment is how many positions take as long as one segment in the search for a region.
-	effortPerRegionSegment = 32
+	// The searches for regions look at this many blocks for each instruction that the function has.
+	effortPerStep     = 4
+	effortPerFunction = 1 << 18
 )
 
-// claim reserves a register for a web in a stretch of one block.
+// claim is a region in which a web has a register.
 type claim struct {
-	web      webID
-	from, to position
-	// entering and leaving are the values that it has at the ends of the block, or -1.
-	entering, leaving valueID
-	next              int32 // in the block
-	nextOfWeb         int32 // in the block, while that is walked
-	unit              unit
+	// where plus a chunk's number is an index in planner.claimed.
+	where int32
+	next  int32
+	unit  unit
 }
 
-// conflicts are the registers that a segment cannot have: all the way, up to its
-// first use, and from its last. Named ones must make way for an operand.
-type conflicts struct{ whole, head, tail, named regSet }
+// expectation is a value that the plan has in a register at a border of a block.
+type expectation struct {
+	value valueID
+	next  int32
+	unit  unit
+}
+
+// costs has one for each register. It is zero but for the rated ones.
+type costs struct {
+	rated regSet
+	of    [maxUnits]float32
+}
+
+func (c *costs) add(u unit, cost float32) {
+	c.rated |= u.set()
+	c.of[u%maxUnits] += cost
+}
+
+func (c *costs) addToAll(regs regSet, cost float32) {
+	c.rated |= regs
+	for ; regs != 0; regs = regs.rest() {
+		c.of[regs.first()%maxUnits] += cost
+	}
+}
 
 type planner struct {
-	claims []claim
-	// taken has the registers claimed at each position, apart from block.through.
-	taken     []regSet
-	queue     []ranked
-	conflicts []conflicts // for each segment of the web at hand
-	effort    int
+	claims   []claim
+	claimed  []positions
+	expected []expectation
+	queue    []ranked
+	effort   int
 
+	weigher
 	pressure
 	regions
 }
 
 func (a *Allocator) plan() {
+	if len(a.webs) == 1 {
+		return
+	}
 	a.claims = append(a.claims[:0], claim{})
-	a.taken = grow.Zeroed(a.taken, len(a.fixed))
-	a.effort = effortPerFunction + effortPerPosition*len(a.fixed)
-	a.queue = a.queue[:0]
-	if a.Hasty {
-		return
-	}
+	a.claimed = a.claimed[:0]
+	a.expected = append(a.expected[:0], expectation{})
+	a.effort = effortPerFunction + effortPerStep*len(a.steps)
+	a.prepareWeighing()
+	a.queue = grow.Room(a.queue[:0], len(a.webs))
 	for id := 1; id < len(a.webs); id++ {
-		if w := &a.webs[id]; a.needsPlan(w) {
-			w.planned = true
-			a.queue = append(a.queue, rank(a.spillWeight(w), int32(id)))
-		}
-	}
-	if len(a.queue) == 0 {
-		return
+		a.queue = append(a.queue, rank(a.weigh(webID(id)), int32(id)))
 	}
 	slices.Sort(a.queue)
 	a.measurePressure()
 	a.resetRegions()
 	for _, r := range a.queue {
-		if a.effort < 0 {
-			break
-		}
-		id := webID(r.id())
-		a.addUseDemand(id, -1)
-		a.planWeb(id)
-		a.addUseDemand(id, 1)
+		a.planWeb(webID(r.id()))
 	}
-}
-
-func (a *Allocator) needsPlan(w *web) bool {
-	v := &a.values[w.members]
-	p := &a.segments[w.firstSegment]
-	unused := v.firstUse == 0 && v.nextMember < 0
-	if v.unranged || unused {
-		return false
-	}
-	global := w.endSegment-w.firstSegment > 1 || p.is(liveIn|liveOut)
-	crossesCall := p.reloads > 0 && v.origin == computed
-	return global || crossesCall
-}
-
-// loadCost is the cost of bringing a web back into a register.
-func (a *Allocator) loadCost(w *web) float32 {
-	if a.values[w.members].origin == constant {
-		return rematerializeCost
-	}
-	return 1
-}
-
-// spillWeight is the spill weight. It sets what a register saves a web against how long it would be kept from others.
-func (a *Allocator) spillWeight(w *web) float32 {
-	var saved, size float32
-	segments := a.segmentsOf(w)
-	for i := range segments {
-		p := &segments[i]
-		frequency := a.blocks[p.block].frequency
-		if p.is(feedsPhi) && !p.is(liveOut) {
-			// Another web's phi reads it, as an instruction would.
-			saved += frequency
-			p.last = p.to
-			if p.first == 0 {
-				p.first = p.to
-			}
-		}
-		size += frequency * float32(p.to-p.from+1)
-		if p.is(defines) {
-			saved += frequency
-		}
-	}
-	for id := w.members; id >= 0; id = a.values[id].nextMember {
-		if a.values[id].isPhi {
-			saved += a.foreignInputs(&a.values[id])
-		}
-		for i := a.values[id].firstUse; i != 0; i = a.uses[i].next {
-			u := &a.uses[i]
-			b := &a.blocks[u.block]
-			if u.needsReg {
-				saved += b.frequency
-			} else if u.at != b.end {
-				saved += b.frequency * foldCost
-			}
-		}
-	}
-	w.saved = saved * a.loadCost(w)
-	return w.saved / float32(math.Sqrt(float64(size)))
 }
 
 // planWeb gives a web a register that is free throughout, or else regions of others.
 // A callee-saved register that is not yet in use has to be worth saving.
 func (a *Allocator) planWeb(id webID) {
 	w := &a.webs[id]
-	var costs [maxUnits]float32
-	free := w.allowed &^ a.findConflicts(w)
-	a.addPreferences(w, &costs)
-	if affordable := free &^ a.unsaved; affordable != 0 {
-		a.claimWhole(id, a.cheapest(affordable, &costs))
+	free := a.freeFor(w)
+	switch {
+	case free&^a.unsaved != 0:
+		free &^= a.unsaved
+	case free != 0 && w.worthSaving && !w.crossesCall:
+		// It lacks registers only because there are too few.
+	case a.effort < 0 || float32(a.countBlocks(w)) > a.blocksWorth(w.saved):
+		if w.saved < saveCost*a.blocks[0].frequency {
+			return
+		}
+	case a.split(id, free):
 		return
 	}
-	entry := a.blocks[0].frequency
-	if free != 0 && a.isUnderPressure(w) {
-		a.claimWhole(id, a.cheapest(free, &costs))
+	if free == 0 {
 		return
 	}
+	var preferences costs
+	if free.rest() != 0 {
+		a.addPreferences(w, free, &preferences)
+	}
+	parts, first := a.partsOf(w)
+	for i := range parts {
+		a.gathered[first+i] = parts[i].live
+	}
+	a.claim(w, a.cheapest(free, &preferences))
+}
+
+// split gives a web regions. It reports whether that is better than saving one of the free registers for it.
+func (a *Allocator) split(id webID, free regSet) bool {
+	w := &a.webs[id]
+	save := saveCost * a.blocks[0].frequency
 	candidates := w.allowed &^ free
-	if float32(w.endSegment-w.firstSegment) > a.segmentsWorth(w.saved) {
-		if w.saved < saveCost*entry {
-			return
-		}
-		candidates = 0
+	if candidates == 0 {
+		return false
 	}
+	a.listSegments(w, candidates)
 	for round := 0; round < maxRegions && candidates != 0; round++ {
-		total := costs
-		if !a.addConflictCosts(w, candidates, &total) {
-			return
-		}
-		for s := candidates & a.unsaved; s != 0; s = s.rest() {
-			total[s.first()] += saveCost * entry
-		}
-		u := a.cheapest(candidates, &total)
-		gain, remaining := a.findRegion(id, u)
-		if free != 0 && remaining >= saveCost*entry {
+		var total costs
+		if !a.addConflictCosts(candidates, &total) {
 			break
 		}
+		a.addPreferences(w, candidates, &total)
+		total.addToAll(candidates&a.unsaved, save)
+		u := a.cheapest(candidates, &total)
+		gain, remaining := a.findRegion(id, u)
+		if round == 0 && free != 0 && remaining >= save {
+			return false
+		}
 		if a.unsaved.has(u) {
-			gain -= saveCost * entry
+			gain -= save
 		}
 		if gain <= 0 {
-			return
+			break
 		}
-		a.claimRegion(id, u)
-		if remaining < gain/64 || !a.isUsedInLoop(w) {
-			return
+		a.gatherRegion(w, u)
+		a.keepRegion(w, u)
+		a.claim(w, u)
+		if remaining < gain/64 || !a.isUsedInLoop() {
+			break
 		}
 		candidates &^= u.set()
-		free = 0
 	}
-	if free != 0 {
-		a.claimWhole(id, a.cheapest(free, &costs))
-	}
+	return true
 }
 
-// segmentsWorth returns how many segments are worth the time of planning, if a register would save so many loads.
-func (a *Allocator) segmentsWorth(saved float32) float32 { return saved / (leastGain * a.meanCost) }
+// blocksWorth returns how many blocks are worth the time of planning, if a register would save so many loads.
+func (a *Allocator) blocksWorth(saved float32) float32 { return saved / (leastGain * a.meanCost) }
 
-// isUsedInLoop reports whether a loop uses an unsettled segment of a web. Another region seldom pays otherwise.
-func (a *Allocator) isUsedInLoop(w *web) bool {
-	segments := a.segmentsOf(w)
-	for i := range segments {
-		if p := &segments[i]; p.first != 0 && !p.is(settled) && a.blocks[p.block].loop != 0 {
-			return true
+// countBlocks estimates in how many a web is live.
+func (a *Allocator) countBlocks(w *web) int {
+	count := 1
+	parts, first := a.partsOf(w)
+	for i := range parts {
+		count += bits.OnesCount64(uint64(parts[i].live & a.chunks[first+i].borders & writes))
+	}
+	return count
+}
+
+// freeFor returns the registers that a web can have throughout.
+func (a *Allocator) freeFor(w *web) regSet {
+	free := w.allowed
+	if w.crossesCall {
+		free &^= a.callClobbers
+	}
+	loads := a.loads[w.bank]
+	parts, first := a.partsOf(w)
+	for i := 0; i < len(parts) && free != 0; i++ {
+		p := &parts[i]
+		if loads[first+i].crowded(p) != 0 {
+			return 0
+		}
+		if p.live != 0 {
+			free &^= a.conflicts(&a.chunks[first+i], p.kept(), free)
 		}
 	}
-	return false
-}
-
-// isUnderPressure reports whether a web lacks registers only because there are too few, and not because of calls.
-func (a *Allocator) isUnderPressure(w *web) bool {
-	squeezed := false
-	segments := a.segmentsOf(w)
-	for i := range segments {
-		p := &segments[i]
-		if b := &a.blocks[p.block]; b.hasCall && w.allowed&^a.calleeSaved&^a.conflicts[i].whole == 0 {
-			return false
-		} else if p.first != 0 && a.isWorthSaving(p.block) {
-			squeezed = true
-		}
-	}
-	return squeezed
-}
-
-// isWorthSaving reports whether a block that runs out of registers should have a callee-saved one.
-// That costs little, whereas spills in a loop cost much if it is not as cold as it seems.
-func (a *Allocator) isWorthSaving(id mir.BlockID) bool {
-	return a.blocks[id].loop != 0 || 8*a.blocks[id].frequency > a.blocks[0].frequency
+	return free
 }
 
 // cheapest breaks ties toward the caller-saved registers, which fewer webs can use.
-func (a *Allocator) cheapest(among regSet, costs *[maxUnits]float32) unit {
-	best := among.prefer(^a.calleeSaved).first()
-	for s := among; s != 0; s = s.rest() {
-		if u := s.first(); costs[u] < costs[best] {
+func (a *Allocator) cheapest(among regSet, c *costs) unit {
+	best := among.prefer(^c.rated).prefer(^a.calleeSaved).first()
+	for s := among & c.rated; s != 0; s = s.rest() {
+		if u := s.first(); c.of[u%maxUnits] < c.of[best%maxUnits] {
 			best = u
 		}
 	}
 	return best
 }
 
-// findConflicts fills a.conflicts, and returns the registers that any segment cannot have.
-func (a *Allocator) findConflicts(w *web) regSet {
-	segments := a.segmentsOf(w)
-	a.conflicts = grow.Room(a.conflicts[:0], len(segments))[:len(segments)]
-	a.effort -= len(segments)
-	bank := &a.byBank[w.bank]
-	var all regSet
-	for i := range segments {
-		p := &segments[i]
-		c := &a.conflicts[i]
-		b := &a.blocks[p.block]
-		if p.from == b.start && p.to == b.end {
-			c.whole = b.through | b.partly
-			c.named = b.named
-		} else {
-			c.whole, c.named = a.busy(b, p.from, p.to, w.allowed)
-		}
-		crowded := bank.crowds(p.block)
-		yieldsToLoop := p.is(idle) && bank.room[p.block] <= 0
-		if yieldsToLoop || crowded && a.isCrowded(bank, p.from, p.to) {
-			c.whole = allRegs
-		}
-		c.head = c.whole
-		c.tail = c.whole
-		if p.first != 0 && c.whole&w.allowed != 0 {
-			if p.is(liveIn) && !(crowded && a.isCrowded(bank, p.from, p.first)) {
-				c.head, _ = a.busy(b, p.from, p.first, w.allowed)
-			}
-			if p.is(liveOut) && !(crowded && a.isCrowded(bank, p.last, p.to)) {
-				c.tail, _ = a.busy(b, p.last, p.to, w.allowed)
-			}
-		}
-		all |= c.whole
-	}
-	return all
-}
-
-// busy returns the registers that cannot keep a value from one position to another,
-// and those that inputs must be in meanwhile. It stops once none of wanted is left.
-func (a *Allocator) busy(b *block, from, to position, wanted regSet) (busy, named regSet) {
-	busy = b.through | a.taken[from]
-	if (b.partly|b.named)&wanted == 0 {
-		return busy, 0
-	}
-	at := from + 1
-	for ; at <= to && wanted&^busy != 0; at++ {
-		busy |= a.taken[at]
-		if at&1 != 0 {
-			busy |= a.fixed[at]
-		} else {
-			named |= a.fixed[at]
+// addPreferences counts the copies that some registers would save or cause.
+func (a *Allocator) addPreferences(w *web, among regSet, c *costs) {
+	for i := w.affinities; i != 0; i = a.affinities[i].next {
+		affinity := &a.affinities[i]
+		if affinity.other == 0 {
+			// Twice, since its own operand also counts below as in the way.
+			c.add(affinity.unit, -2*copyCost*affinity.weight)
+		} else if u := a.webs[affinity.other].unit; u != noUnit {
+			c.add(u, -copyCost*affinity.weight)
 		}
 	}
-	a.effort -= int(at - from)
-	return busy, named
-}
-
-// addPreferences counts the copies that each register would save or cause.
-func (a *Allocator) addPreferences(w *web, costs *[maxUnits]float32) {
-	for id := w.members; id >= 0; id = a.values[id].nextMember {
-		for i := a.values[id].affinities; i != 0; i = a.affinities[i].next {
-			affinity := &a.affinities[i]
-			if affinity.other < 0 {
-				// Twice, since its own operand also counts below as in the way.
-				costs[affinity.unit] -= 2 * copyCost * affinity.weight
-			} else if u := a.webs[a.values[affinity.other].web].unit; u != noUnit {
-				costs[u] -= copyCost * affinity.weight
-			}
-		}
-	}
-	segments := a.segmentsOf(w)
-	for i := range segments {
-		c := &a.conflicts[i]
-		for s := c.named & w.allowed &^ c.whole; s != 0; s = s.rest() {
-			costs[s.first()] += copyCost * a.blocks[segments[i].block].frequency
+	parts, first := a.partsOf(w)
+	for i := range parts {
+		k := &a.chunks[first+i]
+		// What lives through a call has to leave the registers of its arguments in any case.
+		for names := parts[i].live & k.names &^ (parts[i].kept() & k.calls >> 1); names != 0; names = names.rest() {
+			st := a.stepAt(names.first(first + i))
+			c.addToAll(a.constraints[st.constraint].named&among, copyCost*a.blocks[st.block].frequency)
 		}
 	}
 }
 
-// addConflictCosts estimates what the conflicts of the unsettled segments cost in each
-// register. It reports whether any of them could have one.
-func (a *Allocator) addConflictCosts(w *web, candidates regSet, costs *[maxUnits]float32) bool {
-	var run, useful regSet
-	var sum float32
-	flush := func() {
-		for s := run; s != 0; s = s.rest() {
-			costs[s.first()] += sum
-		}
-	}
-	segments := a.segmentsOf(w)
-	for i := range segments {
-		p := &segments[i]
-		c := &a.conflicts[i]
-		if p.is(settled) {
-			continue
-		}
-		cost := a.blocks[p.block].frequency
-		if p.first != 0 {
-			useful |= ^(c.head & c.tail)
-			for s := (c.head ^ c.tail | c.whole&^c.head) & candidates; s != 0; s = s.rest() {
-				costs[s.first()] -= cost / 2
-			}
-			cost *= float32(1 + p.reloads)
-		} else if p.is(idle) {
-			cost *= idleShare
-		}
-		if blocked := c.whole & candidates; blocked == run {
-			sum += cost
-		} else if blocked != 0 {
-			flush()
-			run, sum = blocked, cost
-		}
-	}
-	flush()
-	return useful&candidates != 0
+// keepRegion notes for the walk that a web has u at the gathered positions only.
+func (a *Allocator) keepRegion(w *web, u unit) {
+	a.claims = append(a.claims, claim{int32(len(a.claimed) - w.from.chunk()), w.claims, u})
+	w.claims = int32(len(a.claims) - 1)
+	a.claimed = append(a.claimed, a.gathered[w.from.chunk():w.to.chunk()+1]...)
 }
 
-func (a *Allocator) claimWhole(id webID, u unit) {
-	a.assign(&a.webs[id], u)
-	segments := a.segmentsOf(&a.webs[id])
-	for i := range segments {
-		p := &segments[i]
-		a.addClaim(id, u, p, p.from, p.to, p.flags)
-	}
-}
-
-// addClaim reserves u for part of a segment. Ends says at which ends of the block the value is in it.
-func (a *Allocator) addClaim(id webID, u unit, p *segment, from, to position, ends segmentFlags) {
-	w := &a.webs[id]
-	b := &a.blocks[p.block]
-	if from == b.start && to == b.end {
-		b.through |= u.set()
-	} else {
-		b.partly |= u.set()
-		for at := from; at <= to; at++ {
-			a.taken[at] |= u.set()
-		}
-	}
-	if bank := &a.byBank[w.bank]; p.is(idle) || len(bank.crowded) > 0 {
-		bank.addDemand(p, from, to)
-	}
-	if b.bare {
-		return
-	}
-	c := claim{web: id, from: from, to: to, entering: -1, leaving: -1, next: b.claims, unit: u}
-	if ends&liveIn != 0 {
-		c.entering = p.entering
-		if v := &a.values[p.entering]; b.isJoin && v.block == p.block {
-			v.defUnit = u
-		}
-	}
-	if ends&liveOut != 0 {
-		c.leaving = p.leaving
-	}
-	b.claims = int32(len(a.claims))
-	a.claims = append(grow.Room(a.claims, 1), c)
-}
-
-// assign notes that a web has claimed u.
-func (a *Allocator) assign(w *web, u unit) {
+// claim reserves u for a web at the gathered positions, and empties those.
+func (a *Allocator) claim(w *web, u unit) {
 	a.unsaved &^= u.set()
 	if w.unit == noUnit {
 		w.unit = u
 	}
+	for id := w.members; id >= 0; id = a.values[id].nextMember {
+		v := &a.values[id]
+		for i := v.def.chunk(); i <= v.end.chunk(); i++ {
+			held := a.gathered[i] & a.liveIn(v, i)
+			a.tellBlocks(id, u, held&(a.chunks[i].borders|^(held<<1)), i)
+		}
+	}
+	loads := a.loads[w.bank]
+	parts, first := a.partsOf(w)
+	for i := range parts {
+		if where := a.gathered[first+i]; where != 0 {
+			a.gathered[first+i] = 0
+			a.chunks[first+i].block(u, where)
+			loads[first+i].claim(&parts[i], where)
+		}
+	}
+}
+
+// tellBlocks notes in their blocks that a value has u at some positions of a chunk.
+func (a *Allocator) tellBlocks(id valueID, u unit, where positions, chunk int) {
+	grow.Reserve(&a.expected, chunkSize)
+	for ; where != 0; where = where.rest() {
+		at := where.first(chunk)
+		b := a.blockAt(at)
+		b.busy |= u.set()
+		list := &b.leaving
+		if at == b.start && b.isJoin {
+			list = &b.entering
+			if v := &a.values[id]; v.def == at {
+				v.defUnit = u
+			}
+		} else if at != b.end || !b.branches {
+			continue
+		}
+		n := len(a.expected)
+		a.expected = a.expected[:n+1]
+		a.expected[n] = expectation{id, *list, u}
+		*list = int32(n)
+	}
+}
+
+// home returns the register that the plan has for v at a position at which that is live, or else noUnit.
+func (a *Allocator) home(v *value, at position) unit {
+	w := &a.webs[v.web]
+	if w.claims == 0 {
+		return w.unit
+	}
+	for i := w.claims; i != 0 && w.from <= at && at <= w.to; i = a.claims[i].next {
+		if c := &a.claims[i]; a.claimed[int(c.where)+at.chunk()]&at.bit() != 0 {
+			return c.unit
+		}
+	}
+	return noUnit
 }

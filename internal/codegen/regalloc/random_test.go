@@ -162,7 +162,7 @@ func TestRandomFunctions(t *testing.T) {
 			t.Fatalf("seed %d: the input is wrong: %v", seed, err)
 		}
 		want := execute(f).shown
-		a.LimitSegments([]int{0, 0, 0, 1, 200}[seed%5])
+		a.LimitRanges([]int{0, 0, 0, 1, 200}[seed%5])
 		a.Hasty = seed%7 == 0
 		err := a.Run(f, true)
 		if err == nil {

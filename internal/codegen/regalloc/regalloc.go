@@ -2,15 +2,15 @@
 //
 // It first makes a global plan, by priority, and then assigns registers in one walk over the code.
 //
-//	scan.go       numbers the instructions, and collects uses and affinities
-//	liveness.go   builds a live range for each value, of one segment for each block
+//	scan.go       numbers the instructions, and collects each value's uses
+//	liveness.go   gives the values that leave their block live ranges, which are bit sets (positions.go)
 //	coalesce.go   coalesces the values that phis and ties connect into webs
-//	plan.go       lets each web, the hottest first, claim a register
-//	region.go     splits a live range, by a minimum cut, where no register is free throughout
-//	assign.go     walks the code and rewrites it, with operands.go and choose.go
+//	plan.go       lets each web, the hottest first (weigh.go), claim a register, while there is room (pressure.go)
+//	region.go     splits a live range where no register is free throughout
+//	assign.go     walks the code and rewrites it, with plain.go, operands.go and choose.go
 //	assembly.go   picks the registers of inline assembly
 //	edge.go       resolves the parallel moves on the edges into joins
-//	spill.go      places the spills and shares their slots
+//	spill.go      shares the slots and hoists the stores
 //
 // Values that stay within a block and cross no call get no plan, and only count towards register
 // pressure. The walk knows what every register holds. It meets each instruction's constraints,
@@ -40,12 +40,14 @@ type Allocator struct {
 	sinker
 	registers
 	program
+	scanner
 	liveness
 	coalescer
 	planner
 	walker
 	moveResolver
 	spiller
+	emitter
 }
 
 // Run replaces the virtual registers of f, which package flow has prepared, and appends
@@ -79,7 +81,7 @@ func (a *Allocator) allocate(f *mir.Function) error {
 		(*Allocator).buildWebs,
 		(*Allocator).plan,
 		(*Allocator).walk,
-		(*Allocator).finish,
+		(*Allocator).hoistStores,
 	} {
 		step(a)
 		if a.err != nil {

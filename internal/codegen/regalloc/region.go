@@ -28,9 +28,10 @@ type bundle struct {
 }
 
 type regions struct {
-	bundles []bundle
-	search  int32
-	cut     cut
+	segments []segment
+	bundles  []bundle
+	search   int32
+	cut      cut
 }
 
 // leastStoreCost keeps a region from ending needlessly where stores are nearly free.
@@ -58,18 +59,18 @@ func (a *Allocator) nodeAt(id webID, edges int32) int32 {
 // storeCost estimates the cost of leaving u. A value need not be stored more often than it is defined.
 func (a *Allocator) storeCost(w *web, u unit) float32 {
 	var defined, blocked float32
-	segments := a.segmentsOf(w)
+	segments := a.segments
 	for i := range segments {
 		p := &segments[i]
 		if p.is(defines) {
-			defined += a.blocks[p.block].frequency
+			defined += p.block.frequency
 		}
-		if a.conflicts[i].whole.has(u) {
-			blocked += a.blocks[p.block].frequency
+		if p.whole.has(u) {
+			blocked += p.block.frequency
 		}
 	}
 	if v := &a.values[w.members]; v.isPhi {
-		defined = max(defined, a.blocks[v.block].frequency)
+		defined = max(defined, a.blockAt(v.def).frequency)
 	}
 	if defined >= blocked {
 		return 1
@@ -86,23 +87,22 @@ func (a *Allocator) findRegion(id webID, u unit) (gain, remaining float32) {
 	loadCost := a.loadCost(w)
 	storeCost := a.storeCost(w, u)
 	var inMemory float32
-	segments := a.segmentsOf(w)
-	a.effort -= effortPerRegionSegment * len(segments)
+	segments := a.segments
+	a.effort -= len(segments)
 	for i := range segments {
 		p := &segments[i]
-		c := &a.conflicts[i]
 		if p.is(settled) {
 			continue
 		}
-		b := &a.blocks[p.block]
+		b := p.block
 		load := loadCost * b.frequency
 		store := storeCost * b.frequency
-		blocked := c.whole.has(u)
+		blocked := p.whole.has(u)
 		inner := float32(p.reloads) * (load + store/2)
 		inMemory += inner
 		if !blocked {
 			gain += inner
-		} else if p.reloads == 0 && p.first != p.last && c.head.has(u) == c.tail.has(u) {
+		} else if p.reloads == 0 && p.first != p.last && p.head.has(u) == p.tail.has(u) {
 			inMemory += load
 		}
 		if p.is(defines) && (p.is(liveOut) || blocked) {
@@ -116,17 +116,12 @@ func (a *Allocator) findRegion(id webID, u unit) (gain, remaining float32) {
 				inMemory += load
 			}
 			switch {
-			case (b.through | a.taken[b.start]).has(u):
+			case blocked && a.isClaimed(u, b.start):
 				a.cut.pull(entry, forbidden)
-			case c.head.has(u):
+			case p.head.has(u):
 				a.cut.pull(entry, -store)
 			case p.first != 0:
 				a.cut.pull(entry, load)
-			}
-			if v := &a.values[p.entering]; b.isJoin && v.block == p.block {
-				stores := a.foreignInputs(v)
-				inMemory += stores
-				a.cut.pull(entry, stores)
 			}
 		}
 		if !p.is(liveOut) {
@@ -134,9 +129,9 @@ func (a *Allocator) findRegion(id webID, u unit) (gain, remaining float32) {
 		}
 		exit := a.nodeAt(id, b.exit)
 		switch {
-		case (b.through | a.taken[b.end]).has(u) && b.exit&1 != 0:
+		case blocked && b.join == 0 && a.isClaimed(u, b.end):
 			a.cut.pull(exit, forbidden)
-		case c.tail.has(u) || p.first == 0 && !p.is(liveIn):
+		case p.tail.has(u) || p.first == 0 && !p.is(liveIn):
 			a.cut.pull(exit, -load)
 		case p.is(defines):
 			a.cut.pull(exit, store)
@@ -147,24 +142,25 @@ func (a *Allocator) findRegion(id webID, u unit) (gain, remaining float32) {
 			a.cut.link(entry, exit, store, 0)
 		}
 	}
+	for member := w.members; member >= 0; member = a.values[member].nextMember {
+		if v := &a.values[member]; v.isPhi {
+			if b := &a.bundles[a.blockAt(v.def).entry]; b.search == a.search && !b.decided {
+				stores := a.foreignInputs(v)
+				inMemory += stores
+				a.cut.pull(b.node, stores)
+			}
+		}
+	}
 	gain += a.cut.solve()
 	return gain, inMemory - gain
 }
 
-// foreignInputs returns how often a phi gets its value from outside its web.
-func (a *Allocator) foreignInputs(phi *value) float32 {
-	var frequency float32
-	for _, pred := range a.f.Blocks[phi.block].Preds {
-		b := &a.blocks[pred]
-		if input := &a.values[a.phiInput(phi, b)]; input.web != phi.web && input.origin != undefined {
-			frequency += b.frequency
-		}
-	}
-	return frequency
+func (a *Allocator) isClaimed(u unit, at position) bool {
+	return a.chunks[at.chunk()].blocked[u%maxUnits]&at.bit() != 0
 }
 
-// claimRegion claims u in the region that findRegion has just found.
-func (a *Allocator) claimRegion(id webID, u unit) {
+// gatherRegion gathers the positions of the region that findRegion has just found.
+func (a *Allocator) gatherRegion(w *web, u unit) {
 	// inRegion reports whether a bundle is in this region, and whether it is in any.
 	inRegion := func(edges int32) (now, ever bool) {
 		b := &a.bundles[edges]
@@ -172,15 +168,13 @@ func (a *Allocator) claimRegion(id webID, u unit) {
 		b.decided = b.decided || now
 		return now, b.decided
 	}
-	a.assign(&a.webs[id], u)
-	segments := a.segmentsOf(&a.webs[id])
+	segments := a.segments
 	for i := range segments {
 		p := &segments[i]
-		c := &a.conflicts[i]
 		if p.is(settled) {
 			continue
 		}
-		b := &a.blocks[p.block]
+		b := p.block
 		enters := false
 		entryDecided := true
 		leaves := false
@@ -191,7 +185,7 @@ func (a *Allocator) claimRegion(id webID, u unit) {
 		if p.is(liveOut) {
 			leaves, exitDecided = inRegion(b.exit)
 		}
-		free := !c.whole.has(u)
+		free := !p.whole.has(u)
 		needsNoOther := free || p.reloads == 0
 		if entryDecided && exitDecided && needsNoOther {
 			p.flags |= settled
@@ -201,30 +195,33 @@ func (a *Allocator) claimRegion(id webID, u unit) {
 		if free && (passesThrough || servesUses) {
 			from := p.first
 			to := p.last
-			ends := segmentFlags(0)
 			if enters {
-				from, ends = p.from, liveIn
+				from = b.start
 			}
 			if leaves {
-				to, ends = p.to, ends|liveOut
+				to = b.end
 			}
-			a.addClaim(id, u, p, from, to, ends)
+			a.gathered.add(from, to)
 			p.reloads = 0
 			continue
 		}
 		if enters {
-			to := p.from
-			if !c.head.has(u) {
+			to := b.start
+			if !p.head.has(u) {
 				to = max(to, p.first)
 			}
-			a.addClaim(id, u, p, p.from, to, liveIn)
+			a.gathered.add(b.start, to)
 		}
 		if leaves {
-			from := p.to
-			if !c.tail.has(u) && p.last != 0 {
+			from := b.end
+			if !p.tail.has(u) && p.last != 0 {
 				from = p.last
 			}
-			a.addClaim(id, u, p, from, p.to, liveOut)
+			a.gathered.add(from, b.end)
 		}
+	}
+	parts, first := a.partsOf(w)
+	for i := range parts {
+		a.gathered[first+i] &= parts[i].live
 	}
 }

@@ -47,9 +47,11 @@ func (s regSet) prefer(liked regSet) regSet {
 type registers struct {
 	machine *machine.Machine
 	unitOf  []unit // by target.Reg
-	regOf   []target.Reg
+	regOf   [maxUnits]target.Reg
 	unitsIn []regSet // by target.Reg, tuples included
-	shapes  []shape  // by opcode, filled on demand
+	// shapeOf is by opcode, and filled on demand.
+	shapeOf []shapeID
+	shapes  []shape
 
 	// numbered are the registers that have units. They are the usual ones, unless a function needs others.
 	numbered, usual mir.RegSet
@@ -59,6 +61,8 @@ type registers struct {
 	classRegs [256]regSet
 	bankOf    [256]uint8
 	banks     []regSet
+	// isNarrow marks the classes that lack some registers of their bank.
+	isNarrow [256]bool
 	// withheld is the frame pointer, where the function needs it.
 	withheld regSet
 	// The function must save the callee-saved registers before it uses them.
@@ -68,22 +72,6 @@ type registers struct {
 	narrows bool
 	// tooNarrow has those registers, for each class.
 	tooNarrow [256]regSet
-}
-
-// shape is what allocation needs to know of an opcode. Indices count the parts of
-// addresses, and zero is none.
-type shape struct {
-	known bool
-	// plain instructions are the target's, do not return, and have no early result and none but the first.
-	plain    bool
-	tied     uint8
-	tiedTo   uint8 // the result
-	commutes [2]uint8
-	negates  uint8
-	// shortens has a bit for each input that allows a shorter form if it shares the result's register.
-	shortens uint32
-	folds    uint32 // a bit for each operand that can be read from memory
-	clobbers regSet
 }
 
 // numberRegisters reports whether the function's registers fit a regSet.
@@ -108,7 +96,8 @@ func (a *Allocator) numberRegisters() (fits bool) {
 		a.machine = m
 		a.numbered = *chosen
 		a.numberUnits()
-		a.shapes = grow.Zeroed(a.shapes, len(m.Insts))
+		a.shapeOf = grow.Zeroed(a.shapeOf, len(m.Insts))
+		a.shapes = append(a.shapes[:0], shape{})
 	}
 	var withheld regSet
 	if a.f.UsesFramePointer {
@@ -128,9 +117,11 @@ func (a *Allocator) numberRegisters() (fits bool) {
 
 // usualRegisters returns as many of a machine's units as fit a regSet, those that are allocated first.
 func usualRegisters(m *machine.Machine) (usual mir.RegSet) {
+	count := 0
 	add := func(r target.Reg) {
-		if len(m.Registers[r].Units) == 0 && usual.Count() < maxUnits {
+		if !usual.Has(r) && len(m.Registers[r].Units) == 0 && count < maxUnits {
 			usual.Add(r)
+			count++
 		}
 	}
 	for _, class := range m.Classes {
@@ -176,11 +167,12 @@ func neededRegisters(f *mir.Function) (needed mir.RegSet, hasTuples bool) {
 func (a *Allocator) numberUnits() {
 	m := a.machine
 	a.unitOf = slices.Repeat([]unit{noUnit}, len(m.Registers))
-	a.regOf = a.regOf[:0]
+	var next unit
 	number := func(r target.Reg) {
 		if a.numbered.Has(r) && a.unitOf[r] == noUnit {
-			a.unitOf[r] = unit(len(a.regOf))
-			a.regOf = append(a.regOf, r)
+			a.unitOf[r] = next
+			a.regOf[next] = r
+			next++
 		}
 	}
 	largestFirst := slices.Clone(m.Classes)
@@ -227,6 +219,7 @@ func (a *Allocator) describeClasses() {
 	}
 	for c := range classes {
 		a.bankOf[c] = uint8(max(0, slices.IndexFunc(a.banks, func(bank regSet) bool { return bank&a.classRegs[c] != 0 })))
+		a.isNarrow[c] = a.classRegs[c] != 0 && a.classRegs[c] != a.banks[a.bankOf[c]]
 	}
 }
 
@@ -242,7 +235,7 @@ func (a *Allocator) regsFor(o *mir.Operand) regSet {
 // heldTooWide returns the registers of whose values a call would keep only a part. Fixed operands leave such values.
 func (a *Allocator) heldTooWide() (regs regSet) {
 	for s := a.occupied; s != 0; s = s.rest() {
-		regs |= s.first().set() & a.tooNarrow[a.values[a.holds[s.first()]].class]
+		regs |= s.first().set() & a.tooNarrow[a.heldIn(s.first()).class]
 	}
 	return regs
 }
@@ -253,48 +246,4 @@ func (a *Allocator) setOf(regs []target.Reg) regSet {
 		s |= a.unitsIn[r]
 	}
 	return s
-}
-
-func (a *Allocator) shapeOf(op target.Opcode) *shape {
-	s := &a.shapes[op]
-	if !s.known {
-		a.describeOpcode(s, op)
-	}
-	return s
-}
-
-func (a *Allocator) describeOpcode(s *shape, op target.Opcode) {
-	info := &a.machine.Insts[op]
-	index := func(declared uint8) uint8 { return uint8(mir.OperandIndex(info, int(declared))) }
-	*s = shape{known: true, plain: op >= target.FirstOpcode && !info.Is(target.Returns), clobbers: a.setOf(info.Clobbers)}
-	if op == mir.Copy {
-		s.tied = 1
-	}
-	for i, o := range info.Operands {
-		if o.Tied {
-			s.tied = index(uint8(i))
-			s.tiedTo = o.TiedTo
-		}
-		if o.Kind == target.EarlyDef || o.Kind == target.Def && i > 0 {
-			s.plain = false
-		}
-	}
-	if info.Commutes != [2]uint8{} {
-		s.commutes = [2]uint8{index(info.Commutes[0]), index(info.Commutes[1])}
-		s.negates = index(info.Negates)
-	}
-	// The frame is gone by the time that a returning instruction runs.
-	if !info.Is(target.Returns) {
-		for _, fold := range info.Folds {
-			s.folds |= 1 << index(fold.Operand)
-		}
-		s.folds &^= 1 << s.tied & ^uint32(1)
-	}
-	for _, short := range info.Shorter {
-		for i, o := range a.machine.Insts[short.Inst].Operands {
-			if o.Tied {
-				s.shortens |= 1 << index(short.From[i])
-			}
-		}
-	}
 }

@@ -1,437 +1,394 @@
 package regalloc
 
-// The scan numbers the instructions and collects each value's definition, uses and affinities.
+// The scan numbers the instructions, and collects each value's definition and uses. It takes the phis and the
+// constants out of the blocks, since those become moves on edges and are rematerialized where they are needed.
 
 import (
-	"math"
+	"slices"
 
 	"github.com/tdgen/tdgen/internal/core/mir"
 	"github.com/tdgen/tdgen/internal/support/grow"
 	"github.com/tdgen/tdgen/runtime/target"
 )
 
-// position is a point in the code. A block has an odd one at which its phis are
-// defined, an even one for each instruction's reads and an odd one for its writes,
-// and an even one at which the next block's phis read. Zero is none.
-type position int32
-
-const never position = math.MaxInt32
-
-// valueID is a virtual register, counted from zero.
-type valueID int32
-
-func valueOf(o *mir.Operand) valueID { return valueID(o.Reg() - mir.FirstVirtual) }
-
-func isVirtual(o *mir.Operand) bool { return o.IsReg() && o.Reg().IsVirtual() }
-
-// origin says how a value that is in no register comes back.
-type origin uint8
-
-const (
-	computed  origin = iota // from its spill slot
-	constant                // by rematerialization
-	pooled                  // likewise, but that reads memory
-	undefined               // any register will do
-)
-
-type value struct {
-	// allowed are the registers that all of the value's operands accept.
-	allowed regSet
-	// regs are those that hold it at this point of the walk.
-	regs regSet
-
-	def   position
-	block mir.BlockID
-	inst  int32 // the index of its definition in the block
-	calls int32 // how many come before it is defined
-	// firstUse and lastUse are the ends of a list in program.uses. The walk drops the uses that it has passed.
-	firstUse, lastUse int32
-	affinities        int32 // a list in program.affinities
-
-	firstSegment, endSegment int32
-	// end is where it dies in the block being walked, or just past that. It starts with the defining block.
-	end        position
-	web        webID
-	nextMember valueID
-
-	// storeCost is how often the walk's stores of it run. One store of defUnit
-	// at index defAt of the output can replace them.
-	storeCost float32
-	defAt     int32
-	defUnit   unit
-
-	class  target.ClassID
-	origin origin
-	isPhi  bool
-	// An unranged value has no live range between blocks: it can be had anywhere, as it is
-	// stored where it is defined or else can be rematerialized.
-	unranged bool
-	// stored is set while registers hold a value whose slot does too.
-	stored bool
-	// refusals counts the webs that it did not fit into.
-	refusals uint8
-}
-
-type use struct {
-	at    position
-	block mir.BlockID
-	calls int32 // how many come before it
-	next  int32
-	// needsReg is false where memory or another register serves nearly as well.
-	needsReg bool
-}
-
-// affinity is a wish to share a register with another value, or to be in a certain one.
-type affinity struct {
-	other  valueID // or -1
-	unit   unit
-	weight float32
-	next   int32
-}
-
-type block struct {
-	start, end position
-	frequency  float32
-	loop       mir.BlockID // the header of the innermost one, or zero
-	isJoin     bool
-	// A reentered join has a predecessor that the walk reaches later.
-	reentered bool
-	// A bare block has no instructions and one predecessor. It needs no list of claims.
-	bare      bool
-	hasCall   bool
-	predIndex int32 // among the predecessors of its successor, if that is a join
-	phis      int32
-	// entry and exit name the edge bundles: the sets of edges that must agree on where a value is.
-	entry, exit int32
-
-	firstLive, endLive int32 // in liveness.liveIn
-	// segment is scratch: the block's segment of the value or web at hand, if it is not an older one's.
-	segment int32
-
-	// through are the registers claimed for the whole block. Partly are those claimed
-	// for a part or clobbered in it, and named those that its inputs must be in.
-	through, partly, named regSet
-	claims                 int32 // a list in planner.claims
-
-	// unstored are the registers whose values some edge into a join leaves out of their slots.
-	unstored regSet
-	// held are the registers in use when the walk left the block, and walker.saved
-	// has their values from savedAt on.
-	held, unstoredAtExit regSet
-	savedAt              int32
-	firstOut, endOut     int32 // in walker.out
-}
-
-type program struct {
-	values     []value
-	defined    []valueID // in the order of their definitions
-	blocks     []block
-	uses       []use
-	affinities []affinity
-	// fixed has the registers that an instruction's inputs must be in, and then those that it clobbers.
-	fixed []regSet
-	// returnsTwice are the calls that return twice.
-	returnsTwice []position
-	calls        int32
-	hasLoops     bool
-	// meanCost is how many instructions run in the average block, for each call of the function.
-	meanCost float32
-}
-
 // sizeWeight is added to each frequency, since even code that never runs takes room.
 const sizeWeight = 0.005
 
-// How much it is worth to coalesce, relative to how often the copy would run.
-const (
-	// A copy on an edge may need a jump too.
-	phiAffinity = 1.25
-	// Webs grow from an input to its result first, since a result has two inputs to choose from.
-	backwardAffinity = 0.9
-	commutedAffinity = 0.95
-)
+type scanner struct {
+	// fence is the start of the block, or the last call in it. A value from before it is not local.
+	fence position
+	// preserved is the last call's list of registers, and notPreserved the set of the others.
+	preserved    []target.Reg
+	notPreserved regSet
+}
 
 func (a *Allocator) scan() {
 	f := a.f
 	a.values = grow.Zeroed(a.values, len(f.Classes))
 	a.blocks = grow.Zeroed(a.blocks, len(f.Blocks))
-	a.uses = append(a.uses[:0], use{at: never})
-	a.affinities = append(a.affinities[:0], affinity{})
-	a.defined = a.defined[:0]
+	a.uses = append(grow.Room(a.uses[:0], len(f.Operands)+1), use{at: never})
+	a.extended = grow.Room(a.extended[:0], len(f.Classes))
+	a.phis = a.phis[:0]
+	a.constants = a.constants[:0]
+	a.constraints = append(a.constraints[:0], constraint{})
 	a.returnsTwice = a.returnsTwice[:0]
-	a.calls = 0
+	a.callClobbers = 0
+	a.preserved = nil
+	a.notPreserved = allRegs
 	a.hasLoops = false
-	for i, class := range f.Classes {
-		v := &a.values[i]
-		v.allowed = a.classRegs[class]
-		v.class = class
-		v.defUnit = noUnit
-	}
-	a.fixed = grow.Zeroed(a.fixed, int(a.numberBlocks()))
+	a.meanCost = 0
+	steps := 1
 	for _, id := range f.Order {
-		b := &a.blocks[id]
-		insts := f.Blocks[id].Insts
-		for i := range insts {
-			a.scanInst(id, int32(i), b.start+1+2*position(i))
-		}
-		if succs := f.Blocks[id].Succs; len(succs) == 1 {
-			a.scanEdge(id, succs[0])
+		code := &f.Blocks[id]
+		steps += len(code.Insts) + 1
+		if len(code.Preds) > 1 {
+			steps -= a.scanJoin(id)
 		}
 	}
+	a.steps = grow.Room(a.steps[:0], steps)[:steps]
+	a.chunks = grow.Zeroed(a.chunks, position(2*steps).chunk()+1)
+	at := position(1)
+	for _, id := range f.Order {
+		at = a.scanBlock(id, at) + 1
+	}
+	a.chunks = a.chunks[:at.chunk()+1]
+	a.meanCost /= float32(len(f.Order))
 }
 
-// numberBlocks returns the position after the last block.
-func (a *Allocator) numberBlocks() position {
-	f, at := a.f, position(1)
-	a.meanCost = 0
-	for _, id := range f.Order {
-		b := &a.blocks[id]
-		code := &f.Blocks[id]
-		b.start = at
-		b.end = at + 1 + 2*position(len(code.Insts))
-		at = b.end + 1
-		b.frequency = code.Frequency + sizeWeight
-		a.meanCost += b.frequency * float32(len(code.Insts)+1) / float32(len(f.Order))
-		b.isJoin = len(code.Preds) > 1
-		b.bare = len(code.Insts) == 0 && len(code.Preds) == 1
-		b.entry = 2 * int32(id)
-		b.exit = 2*int32(id) + 1
-		if code.Depth > 0 {
-			b.loop = code.Header
-			a.hasLoops = true
+// scanJoin lists the phis of a block with several predecessors, and returns how many there are.
+func (a *Allocator) scanJoin(id mir.BlockID) int {
+	f := a.f
+	code := &f.Blocks[id]
+	b := &a.blocks[id]
+	b.isJoin = true
+	for i, pred := range code.Preds {
+		a.blocks[pred].join = id
+		a.blocks[pred].predIndex = int32(i)
+		if f.Terminator(&f.Blocks[pred]) != nil {
+			a.fail("the edge from block %d to block %d has no place for moves", pred, id)
 		}
-		if len(code.Preds) == 1 {
-			b.entry = 2*int32(code.Preds[0]) + 1
-			if pred := &a.blocks[code.Preds[0]]; pred.start == 0 || pred == b {
-				a.fail("block %d comes before its only predecessor", id)
-			}
+	}
+	b.firstPhi = int32(len(a.phis))
+	for i := range code.Insts {
+		inst := &code.Insts[i]
+		if inst.Op == mir.Phi {
+			result := &f.Operands[inst.First]
+			v := a.scanDef(result, never)
+			v.isPhi = true
+			v.source = inst.First + 1
+			a.phis = append(a.phis, valueOf(result))
+			inst.Op = mir.Nop
+		} else if inst.Op != mir.Nop {
+			break
 		}
-		if len(code.Succs) == 1 && len(f.Blocks[code.Succs[0]].Preds) > 1 {
-			b.exit = 2 * int32(code.Succs[0])
+	}
+	b.endPhi = int32(len(a.phis))
+	return int(b.endPhi - b.firstPhi)
+}
+
+// scanBlock returns the block's end.
+func (a *Allocator) scanBlock(id mir.BlockID, start position) position {
+	code := &a.f.Blocks[id]
+	b := &a.blocks[id]
+	b.start = start
+	b.frequency = code.Frequency + sizeWeight
+	b.entry = 2 * int32(id)
+	b.exit = 2*int32(id) + 1
+	if code.Depth > 0 {
+		b.loop = code.Header
+		a.hasLoops = true
+	}
+	for _, phi := range a.phisOf(b) {
+		a.values[phi].def = start
+		a.values[phi].end = start
+	}
+	a.here = b
+	a.hereID = id
+	a.fence = start
+	at := start + 1
+	insts := code.Insts
+	kept := 0
+	for i := range insts {
+		if insts[i].Op != mir.Nop && a.scanInst(&insts[i], at) {
+			insts[kept] = insts[i]
+			kept++
+			at += 2
 		}
-		if !b.isJoin {
-			continue
+	}
+	code.Insts = code.Insts[:kept]
+	a.stepAt(at).block = id
+	b.end = at
+	b.horizon = at
+	a.meanCost += b.frequency * float32(len(insts)+1)
+	a.chunks[start.chunk()].borders |= start.bit()
+	if len(code.Succs) > 1 {
+		b.branches = true
+		a.chunks[at.chunk()].borders |= at.bit()
+	}
+	if len(code.Preds) == 1 {
+		pred := &a.blocks[code.Preds[0]]
+		b.entry = pred.exit
+		if pred.start == 0 || pred == b {
+			a.fail("block %d comes before its only predecessor", id)
 		}
-		for i, pred := range code.Preds {
-			a.blocks[pred].predIndex = int32(i)
-			b.reentered = b.reentered || pred == id || a.blocks[pred].start == 0
-			if f.Terminator(&f.Blocks[pred]) != nil {
-				a.fail("the edge from block %d to block %d has no place for moves", pred, id)
-			}
+		if pred.horizon+1 == start {
+			pred.horizon = at
 		}
-		for i := range code.Insts {
-			if op := code.Insts[i].Op; op == mir.Phi {
-				b.phis = int32(i + 1)
-			} else if op != mir.Nop {
-				break
-			}
-		}
+	}
+	if b.join != 0 {
+		b.exit = 2 * int32(b.join)
+		a.scanEdge(b)
 	}
 	return at
 }
 
-func (a *Allocator) scanInst(id mir.BlockID, index int32, at position) {
-	f, b := a.f, &a.blocks[id]
-	inst := &f.Blocks[id].Insts[index]
-	ops := f.OperandsOf(inst)
-	switch inst.Op {
-	case mir.Nop:
-		return
-	case mir.Phi:
-		if b.isJoin {
-			a.scanDef(&ops[0], id, index, b.start).isPhi = true
-			return
-		}
-		inst.Op = mir.Copy
-	case mir.Copy:
-		if !isVirtual(&ops[0]) || !isVirtual(&ops[1]) || ops[0].Fixed|ops[1].Fixed != 0 {
-			moves := f.Machine.MovesOf(ops[0].Class)
-			inst.Op = moves.Copy
-			ops[0].Class = moves.Class
-			ops[1].Class = moves.Class
-		}
+// scanInst reports whether the instruction stays in its block.
+func (a *Allocator) scanInst(inst *mir.Inst, at position) bool {
+	ops := a.f.OperandsOf(inst)
+	if inst.Op == mir.Phi || inst.Op == mir.Copy {
+		a.scanCopy(inst, ops)
 	}
-	s := a.shapeOf(inst.Op)
+	id := a.shapeOf[inst.Op]
+	if id == 0 {
+		id = a.describeOpcode(inst.Op)
+	}
+	s := &a.shapes[id]
+	st := a.stepAt(at)
+	*st = step{block: a.hereID, shape: id}
+	plain := s.plain && inst.Call == 0 && len(ops) <= maxPlainOperands
 	if s.tied != 0 && ops[s.tiedTo].Fixed != ops[s.tied].Fixed {
 		fixed := max(ops[s.tiedTo].Fixed, ops[s.tied].Fixed)
 		ops[s.tiedTo].Fixed = fixed
 		ops[s.tied].Fixed = fixed
 	}
-	var named regSet
-	clobbered := s.clobbers
-	inputs := 0
-	results := 0
-	callsBefore := a.calls
-	if inst.Call != 0 {
-		clobbered |= a.scanCall(b, &f.Calls[inst.Call-1], at)
-	}
+	reads := false
 	for i := range ops {
 		o := &ops[i]
-		if !o.IsReg() {
-			continue
-		}
-		if o.Kind == mir.Use {
-			inputs++
-		} else {
-			results++
-		}
-		if !o.Reg().IsVirtual() {
-			if o.Kind != mir.Use {
-				clobbered |= a.unitOf[o.ID].set() & a.classRegs[o.Class]
-			}
-			continue
-		}
-		v := &a.values[valueOf(o)]
-		if o.Fixed == 0 {
-			v.allowed = v.allowed.prefer(a.classRegs[o.Class])
-		} else {
-			u := a.unitOf[o.Fixed]
-			if o.Kind != mir.Use {
-				clobbered |= u.set()
-			} else {
-				named |= u.set()
-				if v.origin != computed {
-					continue // it is rematerialized where it must be
-				}
-			}
-			a.addAffinity(v, -1, u, b.frequency)
-		}
 		switch {
+		case !o.IsReg():
 		case o.Kind == mir.Use:
-			a.addUse(v, use{at: at, block: id, calls: callsBefore, needsReg: o.Fixed == 0 && s.folds>>i&1 == 0})
-		case o.Kind == mir.EarlyDef && !s.isTiedResult(i) && o.Imm == 0:
-			a.scanDef(o, id, index, at)
+			reads = true
+			if !o.Reg().IsVirtual() {
+				continue
+			}
+			st.inputs |= 1 << (i % maxPlainOperands)
+			plain = plain && o.Fixed == 0
+			a.scanUse(o, use{at: at, fixed: o.Fixed, folds: s.folds>>(i&31)&1 != 0})
+		case o.Reg().IsVirtual():
+			plain = plain && o.Fixed == 0 && i == 0
+			a.scanDef(o, at+1)
 		default:
-			a.scanDef(o, id, index, at+1)
+			plain = false
 		}
 	}
-	a.fixed[at] = named
-	a.fixed[at+1] = clobbered
-	b.named |= named
-	b.partly |= clobbered
-
-	if inputs == 0 && results == 1 && clobbered == 0 && isVirtual(&ops[0]) {
-		a.values[valueOf(&ops[0])].origin = a.originOf(inst, ops)
+	switch {
+	case !plain:
+		st.constraint = a.scanConstraints(inst, s, at)
+	case !reads && len(ops) > 0 && ops[0].IsDef():
+		return !a.scanConstant(inst, at)
 	}
-	if inst.Op == mir.Assembly {
-		a.relateAssembly(ops, b.frequency)
-	}
-	if s.tied != 0 && ops[s.tiedTo].Fixed == 0 {
-		a.relate(&ops[s.tied], &ops[s.tiedTo], b.frequency, backwardAffinity)
-		if other := s.partner(s.tied); other != 0 {
-			a.relate(&ops[other], &ops[s.tiedTo], b.frequency*commutedAffinity, backwardAffinity)
+	if s.tied != 0 && ops[s.tiedTo].Fixed == 0 && ops[s.tiedTo].Reg().IsVirtual() {
+		result := valueOf(&ops[s.tiedTo])
+		a.values[result].source = inst.First + int32(s.tied)
+		if s.partner != 0 {
+			a.relate(&ops[s.partner], result, commuted)
 		}
+		a.relate(&ops[s.tied], result, tied)
+	}
+	return true
+}
+
+// scanCopy makes a copy of a phi with one input, and the target's instruction of a copy that names a register.
+func (a *Allocator) scanCopy(inst *mir.Inst, ops []mir.Operand) {
+	if inst.Op == mir.Phi {
+		inst.Op = mir.Copy
+	} else if !isVirtual(&ops[0]) || !isVirtual(&ops[1]) || ops[0].Fixed|ops[1].Fixed != 0 {
+		moves := a.machine.MovesOf(ops[0].Class)
+		inst.Op = moves.Copy
+		ops[0].Class = moves.Class
+		ops[1].Class = moves.Class
 	}
 }
 
-// scanCall returns the registers that a call clobbers.
-func (a *Allocator) scanCall(b *block, call *mir.Call, at position) regSet {
-	a.calls++
-	b.hasCall = true
-	if call.ReturnsTwice {
-		a.returnsTwice = append(a.returnsTwice, at)
-		return allRegs
-	}
-	return ^a.setOf(call.Preserved)
-}
-
-// isTiedResult reports whether operand i is a result that overwrites an input.
-func (s *shape) isTiedResult(i int) bool { return i == int(s.tiedTo) && s.tied != 0 }
-
-// partner returns the operand that can change places with operand i, or zero.
-func (s *shape) partner(i uint8) uint8 {
-	switch i {
-	case s.commutes[0]:
-		return s.commutes[1]
-	case s.commutes[1]:
-		return s.commutes[0]
-	}
-	return 0
-}
-
-// scanEdge records what the phis of succ read at the end of a block.
-func (a *Allocator) scanEdge(id, succ mir.BlockID) {
-	b := &a.blocks[id]
-	phis := a.phisOf(succ)
-	for i := range phis {
-		if phis[i].Op != mir.Phi {
-			continue
-		}
-		ops := a.f.OperandsOf(&phis[i])
-		if input := &ops[1+b.predIndex]; a.values[valueOf(input)].origin == computed {
-			a.addUse(&a.values[valueOf(input)], use{at: b.end, block: id, calls: a.calls})
-			a.relate(input, &ops[0], b.frequency*phiAffinity, 1)
-		}
-	}
-}
-
-// phisOf returns the phis of a join. There may be Nops among them.
-func (a *Allocator) phisOf(id mir.BlockID) []mir.Inst {
-	return a.f.Blocks[id].Insts[:a.blocks[id].phis]
-}
-
-// definition returns the instruction that defines v.
-func (a *Allocator) definition(v *value) *mir.Inst { return &a.f.Blocks[v.block].Insts[v.inst] }
-
-// phiInput returns what a phi reads on the edge from pred.
-func (a *Allocator) phiInput(phi *value, pred *block) valueID {
-	return valueOf(&a.f.Operands[a.definition(phi).First+1+pred.predIndex])
-}
-
-func (a *Allocator) scanDef(o *mir.Operand, id mir.BlockID, index int32, at position) *value {
-	v := &a.values[valueOf(o)]
+func (a *Allocator) scanDef(o *mir.Operand, at position) *value {
+	id := valueOf(o)
+	v := &a.values[id]
 	if v.def != 0 {
-		a.fail("virtual register %d is defined twice", valueOf(o))
+		a.fail("virtual register %d is defined twice", id)
 	}
 	v.def = at
-	v.block = id
-	v.inst = index
-	v.calls = a.calls
-	a.defined = append(grow.Room(a.defined, 1), valueOf(o))
+	v.end = at
+	v.defUnit = noUnit
+	v.hint = noUnit
+	v.class = a.f.Classes[id]
+	v.narrowest = v.class
+	if a.isNarrow[o.Class] {
+		a.narrow(v, o)
+	}
 	return v
 }
 
-func (a *Allocator) addUse(v *value, u use) {
-	if v.def == 0 {
-		a.fail("block %d uses a virtual register before its definition", u.block)
+func (a *Allocator) scanUse(o *mir.Operand, u use) {
+	v := &a.values[valueOf(o)]
+	if v.origin != computed && (v.origin == undefined || u.fixed != 0) {
+		return // it is rematerialized where it must be
 	}
-	if v.origin == undefined {
-		return
-	}
+	v.end = u.at
 	index := int32(len(a.uses))
-	a.uses = append(grow.Room(a.uses, 1), u)
 	if v.firstUse == 0 {
 		v.firstUse = index
 	} else {
 		a.uses[v.lastUse].next = index
 	}
 	v.lastUse = index
+	a.uses = append(a.uses, u)
+	if uint32(u.at-v.def) > uint32(u.at-a.fence) && v.extent != unranged {
+		a.extend(valueOf(o))
+	}
+	if a.isNarrow[o.Class] {
+		a.narrow(v, o)
+	}
 }
 
-// relate records that a copy is saved if an input and a result share a register.
-func (a *Allocator) relate(input, result *mir.Operand, weight, backward float32) {
-	if a.Hasty || !isVirtual(input) || !isVirtual(result) || a.values[valueOf(input)].origin != computed {
+// extend notes that a value is used beyond a call, or in another block.
+func (a *Allocator) extend(id valueID) {
+	v := &a.values[id]
+	if v.def == 0 || v.def == never {
+		a.fail("block %d uses a virtual register before its definition", a.hereID)
+	}
+	if v.extent == local {
+		a.extended = append(a.extended, id)
+	}
+	v.extent = acrossCall
+	if v.def < a.here.start {
+		v.extent = unranged // until it is given a range
+	}
+}
+
+func (a *Allocator) narrow(v *value, o *mir.Operand) {
+	if o.Fixed == 0 && a.classRegs[o.Class]&^a.classRegs[v.narrowest] == 0 {
+		v.narrowest = o.Class
+	}
+}
+
+// relate notes at an input's last use so far that a copy is saved if a result shares its register.
+func (a *Allocator) relate(input *mir.Operand, result valueID, why tie) {
+	if !isVirtual(input) {
 		return
 	}
-	a.addAffinity(&a.values[valueOf(input)], valueOf(result), noUnit, weight)
-	a.addAffinity(&a.values[valueOf(result)], valueOf(input), noUnit, weight*backward)
-}
-
-func (a *Allocator) addAffinity(v *value, other valueID, u unit, weight float32) {
-	a.affinities = append(grow.Room(a.affinities, 1), affinity{other, u, weight, v.affinities})
-	v.affinities = int32(len(a.affinities) - 1)
-}
-
-// originOf classifies an instruction that has one result and reads no register.
-func (a *Allocator) originOf(inst *mir.Inst, ops []mir.Operand) origin {
-	if inst.Op == mir.Undefined {
-		return undefined
+	if v := &a.values[valueOf(input)]; v.origin == computed {
+		u := &a.uses[v.lastUse]
+		u.heir = result
+		u.tie = why
 	}
-	holder := a.values[valueOf(&ops[0])].class
+}
+
+// scanConstant sets aside an instruction that has one result and reads no register, if that can run anywhere.
+func (a *Allocator) scanConstant(inst *mir.Inst, at position) bool {
+	result := &a.f.Operands[inst.First]
+	v := &a.values[valueOf(result)]
 	switch {
-	case !a.f.IsConstant(inst) || a.classRegs[holder]&^a.classRegs[ops[0].Class] != 0:
-		return computed
+	case inst.Op == mir.Undefined:
+		v.origin = undefined
+	case !a.f.IsConstant(inst) || a.classRegs[v.class]&^a.classRegs[result.Class] != 0:
+		return false
 	case a.f.Info(inst).Is(target.Loads):
-		return pooled
+		v.origin = pooled
+	default:
+		v.origin = constant
 	}
-	return constant
+	v.def = at
+	v.end = at
+	v.source = int32(len(a.constants))
+	grow.Reserve(&a.constants, 1)
+	a.constants = append(a.constants, *inst)
+	return true
+}
+
+// scanConstraints records the registers that an instruction names, and returns their index in a.constraints.
+func (a *Allocator) scanConstraints(inst *mir.Inst, s *shape, at position) int32 {
+	c := constraint{clobbered: s.clobbers}
+	jumps := a.f.Info(inst).Is(target.Branches | target.Leaves)
+	ops := a.f.OperandsOf(inst)
+	for i := range ops {
+		o := &ops[i]
+		if !isVirtual(o) {
+			if o.IsDef() {
+				c.clobbered |= a.unitOf[o.ID].set() & a.classRegs[o.Class]
+			}
+			continue
+		}
+		v := &a.values[valueOf(o)]
+		u := a.unitOf[o.Fixed]
+		if u != noUnit && v.origin == computed {
+			v.hint = u
+		}
+		if o.Kind == mir.Use {
+			c.named |= u.set()
+			continue
+		}
+		c.clobbered |= u.set()
+		v.defUnit = u
+		v.endsBlock = jumps
+		if o.Imm != 0 && u == noUnit { // a tie of inline assembly
+			v.source = inst.First + int32(o.Imm)
+			a.relate(&ops[o.Imm], valueOf(o), tied)
+		} else if o.Kind == mir.EarlyDef && !s.isTiedResult(i) && o.Imm == 0 {
+			v.def = at
+		}
+	}
+	after := &a.chunks[at.chunk()] // which has the next position too
+	blocked := c.clobbered
+	if inst.Call != 0 {
+		c.clobbered |= a.scanCall(&a.f.Calls[inst.Call-1], at)
+		blocked = c.clobbered
+		if a.callClobbers&^blocked == 0 {
+			after.calls |= (at + 1).bit()
+			blocked &^= a.callClobbers
+		}
+	}
+	for ; blocked != 0; blocked = blocked.rest() {
+		after.block(blocked.first(), (at + 1).bit())
+	}
+	if c.named != 0 {
+		after.names |= at.bit()
+	}
+	a.here.named |= c.named
+	a.here.busy |= c.clobbered
+	a.constraints = append(a.constraints, c)
+	return int32(len(a.constraints) - 1)
+}
+
+// scanCall returns the registers that a call clobbers.
+func (a *Allocator) scanCall(call *mir.Call, at position) regSet {
+	b := a.here
+	b.hasCall = true
+	a.fence = at + 1
+	if b.loop != 0 && b.frequency >= activeShare*a.blocks[b.loop].frequency {
+		a.chunks[at.chunk()].hotCalls |= (at + 1).bit()
+	}
+	if !slices.Equal(call.Preserved, a.preserved) {
+		a.preserved = call.Preserved
+		a.notPreserved = ^a.setOf(call.Preserved)
+	}
+	if a.callClobbers == 0 {
+		a.callClobbers = a.notPreserved
+	}
+	if call.ReturnsTwice {
+		a.returnsTwice = append(a.returnsTwice, at)
+		return allRegs
+	}
+	return a.notPreserved
+}
+
+// scanEdge records what the phis of a block's join read at its end.
+func (a *Allocator) scanEdge(b *block) {
+	join := &a.blocks[b.join]
+	join.reentered = join.start != 0
+	for _, phi := range a.phisOf(join) {
+		input := &a.f.Operands[a.values[phi].source+b.predIndex]
+		if a.values[valueOf(input)].origin == computed {
+			a.scanUse(input, use{at: b.end, heir: phi, tie: feedsPhi})
+		}
+	}
 }

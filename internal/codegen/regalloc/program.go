@@ -1,0 +1,185 @@
+package regalloc
+
+// The function as the scan describes it to the later steps.
+
+import (
+	"github.com/tdgen/tdgen/internal/core/mir"
+	"github.com/tdgen/tdgen/runtime/target"
+)
+
+// valueID is a virtual register, counted from zero.
+type valueID int32
+
+func valueOf(o *mir.Operand) valueID { return valueID(o.Reg() - mir.FirstVirtual) }
+
+func isVirtual(o *mir.Operand) bool { return o.IsReg() && o.Reg().IsVirtual() }
+
+// origin says how a value that is in no register comes back.
+type origin uint8
+
+const (
+	computed  origin = iota // from its spill slot
+	constant                // by rematerialization
+	pooled                  // likewise, but that reads memory
+	undefined               // any register will do
+)
+
+// extent says where a value is live.
+type extent uint8
+
+const (
+	local      extent = iota // from its definition to its last use, in one block
+	acrossCall               // likewise, with a call in between
+	ranged                   // at a set of positions, in several blocks
+	// An unranged value is used in other blocks too, but has no live range. It can be
+	// had anywhere, as it is stored where it is defined or else can be rematerialized.
+	unranged
+)
+
+type value struct {
+	// regs are those that hold it at this point of the walk.
+	regs regSet
+
+	// end is the last position at which it is live.
+	def, end position
+	// firstUse and lastUse are the ends of a list in program.uses. The walk drops the uses that it has passed.
+	firstUse, lastUse int32
+	// source is an index: of the tied input or the phi's first in the function's operands, or else in program.constants.
+	source int32
+	// live plus a chunk's number is an index in liveness.ranges.
+	live       int32
+	web        webID
+	nextMember valueID
+	slot       slotID
+
+	// storeCost is how often the walk's stores of it run. One store of defUnit
+	// at index defAt of its block can replace them.
+	storeCost float32
+	defAt     int32
+	defUnit   unit
+	// hint is the register that it must be in last, if any.
+	hint unit
+
+	// narrowest is the class with the fewest registers among its operands'.
+	class, narrowest target.ClassID
+	origin           origin
+	extent           extent
+	isPhi            bool
+	// endsBlock is set if it comes from a jump, after which nothing can be put.
+	endsBlock bool
+	// stored is set while registers hold a value whose slot does too.
+	stored bool
+	// refusals counts the webs that it did not fit into.
+	refusals uint8
+}
+
+type use struct {
+	at   position
+	next int32
+	// heir is the result that would save a copy by sharing the value's register, if there is a tie.
+	heir  valueID
+	fixed target.Reg
+	tie   tie
+	// folds is set if memory serves nearly as well as a register.
+	folds bool
+}
+
+// tie is why an input and a result want the same register.
+type tie uint8
+
+const (
+	untied tie = iota
+	tied
+	commuted // with the input that is tied
+	feedsPhi
+)
+
+// tieWeights say how much it is worth to coalesce, relative to how often the copy would run. One on an edge may need a jump too.
+var tieWeights = [...]float32{tied: 1, commuted: 0.95, feedsPhi: 1.25}
+
+// step describes an instruction to the walk. The end of a block has one too.
+type step struct {
+	block mir.BlockID
+	// constraint is an index into program.constraints. It is zero for a plain instruction, which names no register.
+	constraint int32
+	shape      shapeID
+	// inputs has a bit for each operand of a plain instruction that reads a value.
+	inputs uint16
+}
+
+// maxPlainOperands is how many fit step.inputs.
+const maxPlainOperands = 16
+
+// constraint has the registers that an instruction's inputs must be in, and those that it clobbers.
+type constraint struct{ named, clobbered regSet }
+
+type block struct {
+	start, end position
+	// horizon is the end of the successors that follow it directly, or else its own.
+	horizon   position
+	frequency float32
+	loop      mir.BlockID // the header of the innermost one, or zero
+	// join is its successor if that has other predecessors, among which it is at predIndex.
+	join             mir.BlockID
+	predIndex        int32
+	firstPhi, endPhi int32 // in program.phis
+	// entry and exit name the edge bundles: the sets of edges that must agree on where a value is.
+	entry, exit int32
+
+	isJoin, branches, hasCall bool
+	// A reentered join has a predecessor that the walk reaches later.
+	reentered bool
+	walked    bool
+	// hasNops is set where a store has been dropped.
+	hasNops bool
+
+	// busy are the registers claimed or clobbered somewhere in it, and named those that its inputs must be in.
+	busy, named regSet
+	// entering and leaving are lists in planner.expected: what the plan has in registers at the start of a join, and at a branch.
+	entering, leaving int32
+	blockUse
+
+	// unstored are the registers whose values some edge into a join leaves out of their slots.
+	unstored regSet
+	// held are the registers in use when the walk left the block, and walker.saved
+	// has their values from savedAt on.
+	held, unstoredAtExit regSet
+	savedAt              int32
+}
+
+type program struct {
+	values []value
+	blocks []block
+	uses   []use
+	steps  []step
+	chunks []chunk
+	phis   []valueID
+	// extended are the values that are not local.
+	extended    []valueID
+	constants   []mir.Inst
+	constraints []constraint
+	// callClobbers are the registers that the first call clobbers, as most others will.
+	callClobbers regSet
+	// returnsTwice are the calls that return twice.
+	returnsTwice []position
+	hasLoops     bool
+	// meanCost is how many instructions run in the average block, for each call of the function.
+	meanCost float32
+}
+
+// stepAt returns the step of the instruction that reads at a position, or else of the next.
+func (a *Allocator) stepAt(at position) *step { return &a.steps[(at-1)>>1] }
+
+func (a *Allocator) blockAt(at position) *block { return &a.blocks[a.stepAt(at).block] }
+
+func (a *Allocator) phisOf(b *block) []valueID { return a.phis[b.firstPhi:b.endPhi] }
+
+// phiInput returns what a phi reads on the edge from pred.
+func (a *Allocator) phiInput(phi *value, pred *block) valueID {
+	return valueOf(&a.f.Operands[phi.source+pred.predIndex])
+}
+
+// predsOf returns the predecessors of a phi's block.
+func (a *Allocator) predsOf(phi *value) []mir.BlockID {
+	return a.f.Blocks[a.stepAt(phi.def).block].Preds
+}
