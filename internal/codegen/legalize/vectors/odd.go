@@ -109,8 +109,8 @@ func (l *Legalizer) promoted(v dag.Value) dag.Value {
 		}
 		result = g.Resize(x[0], wide, fill)
 	case op.Select, op.Shuffle, op.Concat, op.Subvector, op.Widen, op.Insert, op.Extract, op.Build, op.Splat:
-		if code == op.Extract {
-			wide = l.promotedType(g.Type(x[0])).Elem()
+		if wide == t { // a scalar or a single lane, which comes from promoted ones
+			wide = t.WithElem(l.promotedType(g.Type(x[0])))
 		}
 		if code != op.Shuffle || !slices.Contains(g.Mask(v, nil), dag.UndefLane) {
 			fill = l.commonFill(x)
