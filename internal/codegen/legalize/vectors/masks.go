@@ -305,9 +305,11 @@ func (l *Legalizer) expandBlend(t prim.Type, mask, a, b dag.Value) dag.Value {
 	if g.IsInt(a, -1) {
 		return l.cast(g.Op(op.Or, ints, b, mask), t)
 	}
-	result := g.Op(op.And, ints, l.withInt(op.Xor, mask, -1), b)
-	if !g.IsInt(a, 0) {
-		result = g.Op(op.Or, ints, g.Op(op.And, ints, a, mask), result)
+	cleared := func() dag.Value { return g.Op(op.And, ints, l.withInt(op.Xor, mask, -1), b) }
+	if g.IsInt(a, 0) {
+		return l.cast(cleared(), t)
 	}
-	return l.cast(result, t)
+	// The complement comes last, as its instruction may overwrite the mask.
+	chosen := g.Op(op.And, ints, a, mask)
+	return l.cast(g.Op(op.Or, ints, chosen, cleared()), t)
 }

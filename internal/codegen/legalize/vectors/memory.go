@@ -118,14 +118,39 @@ func (l *Legalizer) loadVector(a dag.Access, address dag.Value) dag.Value {
 	g := l.g
 	t := a.Type()
 	var pieces []dag.Value
-	for _, s := range l.spans(op.Load, a) {
+	done := 0
+	for _, s := range l.withOverlap(a, l.spans(op.Load, a)) {
 		piece := g.Load(a.Part(s.as, s.offset), g.Offset(address, s.offset))
 		if s.as != t.Elem() {
 			piece = l.op(op.Bitcast, prim.Vector(t, s.lanes), piece)
 		}
+		if again := done - s.first; again > 0 {
+			piece = l.slice(piece, again, s.lanes-again, 0)
+		}
 		pieces = append(pieces, piece)
+		done = s.first + s.lanes
 	}
 	return l.join(t, pieces)
+}
+
+// withOverlap replaces three or more short spans at the end of a load by one like that before them, which reads some lanes again.
+func (l *Legalizer) withOverlap(a dag.Access, spans []span) []span {
+	t := a.Type()
+	if len(spans) < 4 || a.Is(dag.Volatile) || !l.m.Tuning.Misaligned {
+		return spans
+	}
+	last := len(spans) - 1
+	for last > 0 && !spans[last].as.IsVector() {
+		last--
+	}
+	tail := spans[last]
+	left := t.Lanes() - tail.first - tail.lanes
+	if !tail.as.IsVector() || left >= tail.lanes || len(spans)-1-last < 3 {
+		return spans
+	}
+	tail.first += left
+	tail.offset += int64(left * t.Elem().Bytes())
+	return append(spans[:last+1], tail)
 }
 
 func (l *Legalizer) store(v dag.Value) dag.Value {

@@ -41,7 +41,7 @@ func (l *Legalizer) move(v dag.Value) dag.Value {
 	case l.isMasked(vector) || vector.Lanes() == 1 && code != op.Build && l.isMasked(g.Type(x[0])):
 		return l.moveMask(v, x)
 	case !l.legalTypes(v):
-		return l.assemble(t, l.movedLanes(v, x, index))
+		return l.rearrange(v, x, index)
 	}
 
 	switch code {
@@ -55,7 +55,7 @@ func (l *Legalizer) move(v dag.Value) dag.Value {
 		}
 	case op.Shuffle:
 		if g.Type(x[0]) != t {
-			return l.assemble(t, l.movedLanes(v, x, index))
+			return l.rearrange(v, x, index)
 		}
 		if s := l.splatValue(v); s != 0 && l.round < moves {
 			return g.Op(op.Splat, t, s)
@@ -88,6 +88,17 @@ func (l *Legalizer) move(v dag.Value) dag.Value {
 		return l.expandSplat(t, x[0])
 	}
 	return l.expandBuild(t, x)
+}
+
+// rearrange assembles v from the lanes that it moves.
+func (l *Legalizer) rearrange(v dag.Value, x []dag.Value, index int) dag.Value {
+	t, lanes := l.g.Type(v), l.movedLanes(v, x, index)
+	if l.g.Code(v) == op.Shuffle {
+		if with := l.interleaved(t, lanes); with != 0 {
+			return with
+		}
+	}
+	return l.assemble(t, lanes)
 }
 
 // movedLanes lists the lanes of v's result.

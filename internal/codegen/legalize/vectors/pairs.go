@@ -1,10 +1,12 @@
 package vectors
 
 import (
+	"math/bits"
 	"slices"
 
 	"github.com/tdgen/tdgen/internal/core/dag"
 	"github.com/tdgen/tdgen/runtime/op"
+	"github.com/tdgen/tdgen/runtime/prim"
 	"github.com/tdgen/tdgen/runtime/target"
 )
 
@@ -45,4 +47,61 @@ func (l *Legalizer) shuffleByPairs(p *planner, from [2]dag.Value, want *layout) 
 		sides[side] = l.frozenCast(l.buildPlan(picks[side], [2]dag.Value{fetched, fetched}), t)
 	}
 	return l.g.Op(op.Or, t, sides[0], sides[1])
+}
+
+// costOfWords is about what shuffleAsWords costs within one half of a vector.
+const costOfWords = 8
+
+// isBetterAsWords compares shuffleAsWords with a plan, or if there is none with two slides.
+func isBetterAsWords(found *plan, mask []int) bool {
+	var distances, halves uint64
+	for i, at := range mask {
+		if at >= 0 {
+			distances |= 1 << ((at - i) & (len(mask) - 1))
+			halves |= 1<<(2*i/len(mask)) | 4<<(2*at/len(mask))
+		}
+	}
+	if found == nil {
+		return bits.OnesCount64(distances) > 2
+	}
+	return found.cost > costOfWords && bits.OnesCount64(halves) == 2
+}
+
+// shuffleAsWords extends bytes that no table moves, shuffles the words, and packs them. It returns zero if the machine cannot.
+func (l *Legalizer) shuffleAsWords(p *planner, from [2]dag.Value, mask []int) dag.Value {
+	g := l.g
+	t := g.Type(from[0])
+	words := l.castType(t, prim.I16)
+	if t.Width() != 8 || words == prim.Void || p.hasTable(8) {
+		return 0
+	}
+	n := words.Lanes()
+	var extended [4]dag.Value // each half of each source
+	lanes := l.poisonLanes(len(mask))
+	for i, at := range mask {
+		if at < 0 {
+			continue
+		}
+		if extended[at/n] == 0 {
+			var want layout
+			for k := range n {
+				want.set(2*k+l.significance(0, 2), at&-n+k)
+				want.set(2*k+l.significance(1, 2), zeroByte)
+			}
+			extension := p.find(&want)
+			if extension == nil {
+				return 0
+			}
+			extended[at/n] = l.frozenCast(l.buildPlan(extension, from), words)
+		}
+		lanes[i] = lane{extended[at/n], int32(at % n)}
+	}
+	low, high := lanes[:n], lanes[n:]
+	if !slices.ContainsFunc(low, isSet) {
+		low = high
+	} else if !slices.ContainsFunc(high, isSet) {
+		high = low
+	}
+	both := g.Op(op.Concat, t.Twice(), l.assemblePart(words, low), l.assemblePart(words, high))
+	return l.tryNode(g.Make(op.Trunc, t, prim.NUW, 0, both))
 }

@@ -64,6 +64,18 @@ func (p *planner) hasTable(width int) bool {
 	})
 }
 
+// picksAnywhere reports whether a table can take lanes of the width from anywhere in a vector. p may be nil.
+func (p *planner) picksAnywhere(width int) bool { return p.hasWholeTable(width, 1) }
+
+// picksFromTwo is picksAnywhere for two vectors.
+func (p *planner) picksFromTwo(width int) bool { return p.hasWholeTable(width, 2) }
+
+func (p *planner) hasWholeTable(width, vectors int) bool {
+	return p != nil && slices.ContainsFunc(p.forms, func(form *target.Shuffle) bool {
+		return form.Kind == target.TableShuffle && form.Type.Width() <= width && form.Group >= vectors*form.Type.Lanes()
+	})
+}
+
 // find returns the cheapest plan that the search reaches, or nil.
 func (p *planner) find(want *layout) *plan {
 	best, ok := p.cache[*want]

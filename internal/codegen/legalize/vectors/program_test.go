@@ -27,7 +27,14 @@ const (
 // newProgram returns a function's text, and adds the intrinsics that it calls to declared.
 func newProgram(name string, seed uint64, declared map[string]bool) string {
 	p := &program{Rand: rand.New(rand.NewPCG(seed, 1)), declared: declared, block: "entry"}
-	p.effect(p.vectorType(p.lanes()), 1+p.IntN(3))
+	switch p.IntN(8) {
+	case 0:
+		p.pixels()
+	case 1:
+		p.narrowings()
+	default:
+		p.effect(p.vectorType(p.lanes()), 1+p.IntN(3))
+	}
 	return fmt.Sprintf("define void @%s(ptr %%in, ptr %%out) {\nentry:\n%s  ret void\n}\n", name, &p.body)
 }
 

@@ -125,7 +125,16 @@ func (l *Legalizer) shuffleBytes(p *planner, from [2]dag.Value, mask []int, want
 	if onlyLowHalf && p.search(want, 1, tooCostly) == nil {
 		return l.shuffleHalves(from, mask)
 	}
-	if found := p.find(want); found != nil {
+	if l.onlyChooses(t, mask, want) && p.search(want, 1, tooCostly) == nil {
+		return l.cast(l.blendBytes(t, want, from[0], from[1]), t)
+	}
+	found := p.find(want)
+	if isBetterAsWords(found, mask) {
+		if v := l.shuffleAsWords(p, from, mask); v != 0 {
+			return v
+		}
+	}
+	if found != nil {
 		return l.cast(l.buildPlan(found, from), t)
 	}
 	if v := l.shuffleByPairs(p, from, want); v != 0 {
@@ -140,6 +149,23 @@ func (l *Legalizer) shuffleBytes(p *planner, from [2]dag.Value, mask []int, want
 		return l.shuffleHalves(from, mask)
 	}
 	return l.shuffleByLane(from, mask)
+}
+
+// onlyChooses reports whether a shuffle leaves all lanes in their places, and the machine can blend bytes.
+func (l *Legalizer) onlyChooses(t prim.Type, mask []int, want *layout) bool {
+	for i, at := range mask {
+		if at >= 0 && at != i && at != i+len(mask) {
+			return false
+		}
+	}
+	return !want.hasZeros(t.Bytes()) && l.has(op.Blend, l.castType(t, prim.I8))
+}
+
+// blendBytes takes each byte from the vector, of t's size, that a choice has it from.
+func (l *Legalizer) blendBytes(t prim.Type, choice *layout, a, b dag.Value) dag.Value {
+	second := l.bytesWhere(t, choice, func(w int) bool { return w >= t.Bytes() })
+	bytes := l.g.Type(second)
+	return l.g.Op(op.Blend, bytes, second, l.cast(b, bytes), l.cast(a, bytes))
 }
 
 // buildPlan builds a plan. The result has any type of the sources' size.
@@ -249,9 +275,7 @@ func (l *Legalizer) shuffleInPieces(p *planner, from [2]dag.Value, want *layout)
 		case blend != nil:
 			return l.buildPlan(blend, [2]dag.Value{a, b})
 		}
-		second := l.bytesWhere(t, &choice, func(w int) bool { return w >= p.bytes })
-		bytes := l.g.Type(second)
-		return l.g.Op(op.Blend, bytes, second, l.cast(b, bytes), l.cast(a, bytes))
+		return l.blendBytes(t, &choice, a, b)
 	}
 	return divide(want, bySource, byHalf)
 }
