@@ -44,6 +44,10 @@ func algorithmNamed(name string) algorithm {
 		return (*Combiner).extendSharedLoad
 	case "extend_strides":
 		return (*Combiner).extendStride
+	case "narrow_lanes":
+		return (*Combiner).narrowLanes
+	case "join_narrowings":
+		return (*Combiner).joinNarrowings
 	case "join_loads":
 		return (*Combiner).joinLoads
 	case "demanded_bits":

@@ -1127,6 +1127,8 @@ const (
 	ruleNarrowLoads
 	ruleExtendSharedLoads
 	ruleExtendStrides
+	ruleNarrowLanes
+	ruleJoinNarrowings
 	ruleJoinLoads
 	ruleDemandedBits
 	ruleTraceLanes

@@ -57,6 +57,7 @@ const (
 	opHolds
 	opFloatsEqual
 	opFloatsDiffer
+	opSavedCarry
 	opIntoFirstLane
 	opFromFirstLane
 	opDistance
@@ -4263,16 +4264,19 @@ const (
 	ruleZextI16AsMOVZX328rr_7704
 	ruleLoadI8AsMOVZX328rm_aa41
 	ruleZextI64AsMOVZX328rr_bad3
-	ruleZextI32AsMOVZX328rm_0460
+	ruleZextI16AsMOVZX328rm_2c2e
 	ruleAnyextloadI16AsMOVZX328rm_614c
 	ruleZextloadI16AsMOVZX328rm_225c
+	ruleZextI32AsMOVZX328rm_0460
 	ruleAnyextloadI32AsMOVZX328rm_6a02
+	ruleZextI64AsMOVZX328rm_2f7b
 	ruleAnyextloadI64AsMOVZX328rm_e839
 	ruleZextloadI64AsMOVZX328rm_8e89
 	ruleLoadI16AsMOVZX3216rm_2621
 	ruleZextI64AsMOVZX3216rr_a05e
 	ruleZextI32AsMOVZX3216rm_88ab
 	ruleAnyextloadI32AsMOVZX3216rm_7760
+	ruleZextI64AsMOVZX3216rm_39da
 	ruleAnyextloadI64AsMOVZX3216rm_e571
 	ruleZextloadI64AsMOVZX3216rm_b4c1
 	ruleZextI64AsMOVZX6432rr_ed6b
@@ -4490,6 +4494,8 @@ const (
 	ruleMulI32AsSHL32ri_1027
 	ruleMulI32AsLEA32rr_eb5c
 	ruleMulI32AsSUB32rr_9cb8
+	ruleAddI32AsLEA32rr_23c8
+	ruleAddI32AsLEA32rr_a240
 	ruleLEA64rr
 	ruleLEA64ri
 	ruleLEA64rri
@@ -4507,6 +4513,9 @@ const (
 	ruleMulI64AsSHL64ri_1214
 	ruleMulI64AsLEA64rr_6d01
 	ruleMulI64AsSUB64rr_41cd
+	ruleAddI64AsLEA64rr_c70a
+	ruleAddI64AsLEA64rr_38c6
+	ruleProductOfNext
 	ruleAddI64AsLEA64_431f
 	ruleNEG32r
 	ruleNOT32r
@@ -4750,6 +4759,22 @@ const (
 	ruleSdivI64_91f1
 	ruleSelectOfScaledStep
 	ruleSelectOfScaledStepBack
+	ruleCarryOfLessI32
+	ruleCarryOfGreaterI32
+	ruleCarryOfLessI64
+	ruleCarryOfGreaterI64
+	ruleLowerSavedCarryI32
+	ruleLowerSavedNumberI32
+	ruleLowerSavedCarryI64
+	ruleLowerSavedNumberI64
+	ruleSecondAddSumFirstI32
+	ruleSecondAddCarryFirstI32
+	ruleSecondAddSumFirstI64
+	ruleSecondAddCarryFirstI64
+	ruleSecondSubSumFirstI32
+	ruleSecondSubCarryFirstI32
+	ruleSecondSubSumFirstI64
+	ruleSecondSubCarryFirstI64
 	ruleJMPr
 	ruleJMPm
 	ruleJCC
@@ -6300,6 +6325,16 @@ const (
 	ruleTruncV16i16_ff0c
 	ruleTruncV16i16_52f4
 	ruleMulhsV4i32_936f
+	ruleMulV16i8_828a
+	ruleMulV16i8_014f
+	ruleMulV32i8_5385
+	ruleMulV32i8_f6a4
+	ruleMulV4i32_8942
+	ruleMulV4i32_c98f
+	ruleMulV2i64_67fd
+	ruleMulV2i64_73a8
+	ruleMulV4i64_6bde
+	ruleMulV4i64_4a8f
 	ruleADDPSSSErr
 	ruleADDPSSSErm
 	ruleADDPSXMMrr
@@ -6558,11 +6593,15 @@ const (
 	ruleMAXPDZMMrm
 	ruleLesserOfSelect
 	ruleLesserOfSwappedSelect
+	ruleLesserOfLimit
 	ruleLesserUnlessNan
+	ruleLesserOfNumber
 	ruleLesserWithoutNan
 	ruleGreaterOfSelect
 	ruleGreaterOfSwappedSelect
+	ruleGreaterOfLimit
 	ruleGreaterUnlessNan
+	ruleGreaterOfNumber
 	ruleGreaterWithoutNan
 	ruleFnegV4f32AsPXORDEXMMrr_5815
 	ruleFabsV4f32AsPANDDEXMMrr_8aa5
@@ -7380,6 +7419,34 @@ const (
 	ruleSumOfZextTimesZext16
 	ruleSumOfZextTimesSext16
 	ruleSumOfSextTimesSext16
+	ruleHalfSumOfZextV4i16
+	ruleHalfSumOfZextV8i16
+	ruleHalfSumOfZextV16i16
+	ruleHalfSumOfSextV4i16
+	ruleHalfSumOfSextV8i16
+	ruleHalfSumOfSextV16i16
+	ruleSquareOfWords2
+	ruleSquareOfWords4
+	ruleSquareOfWords8
+	ruleSquareOfWords16
+	ruleJoinPackSignedV16i8
+	ruleJoinPackSignedV8i16
+	ruleJoinQuartersSigned
+	ruleJoinPackUnsignedV16i8
+	ruleJoinPackUnsignedV8i16
+	ruleJoinQuartersUnsigned
+	ruleUitofp_4765
+	ruleSitofp_1e96
+	ruleUitofp_4765_2
+	ruleSitofp_1e96_2
+	ruleUitofp_4765_3
+	ruleSitofp_1e96_3
+	ruleUitofp_4765_4
+	ruleSitofp_1e96_4
+	ruleUitofp_4765_5
+	ruleSitofp_1e96_5
+	ruleUitofp_4765_6
+	ruleSitofp_1e96_6
 	rulePCMPEQBSSErr
 	rulePCMPEQBSSErm
 	rulePCMPEQBXMMrr
@@ -8382,6 +8449,8 @@ const (
 	ruleNarrowLoads
 	ruleExtendSharedLoads
 	ruleExtendStrides
+	ruleNarrowLanes
+	ruleJoinNarrowings
 	ruleJoinLoads
 	ruleDemandedBits
 	ruleTraceLanes

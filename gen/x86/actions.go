@@ -1059,6 +1059,8 @@ var allActions = []target.Action{
 	{Op: opHolds, How: target.Legal},
 	{Op: opFloatsEqual, How: target.Legal},
 	{Op: opFloatsDiffer, How: target.Legal},
+	{Op: opSavedCarry, Types: [2]prim.Type{i32, void}, How: target.Legal},
+	{Op: opSavedCarry, Types: [2]prim.Type{i64, void}, How: target.Legal},
 	{Op: op.IndirectBr, How: target.Legal},
 	{Op: op.Brcond, How: target.Legal},
 	{Op: op.Call, How: target.Legal},

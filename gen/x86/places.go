@@ -288,7 +288,7 @@ const lineMOV32r0,
 	lineZextI16AsMOVZX328rr_7704,
 	lineLoadI8AsMOVZX328rm_aa41,
 	lineZextI64AsMOVZX328rr_bad3,
-	lineZextI32AsMOVZX328rm_0460,
+	lineZextI16AsMOVZX328rm_2c2e,
 	lineAnyextloadI16AsMOVZX328rm_614c,
 	lineZextloadI16AsMOVZX328rm_225c,
 	lineZextI64AsMOVZX6432rr_ed6b,
@@ -299,7 +299,7 @@ const lineMOV32r0,
 	lineTruncI1_9400,
 	lineAnyextI8_34f2,
 	lineTruncstoreAsMOV8mr_93c4 = "6", "7", "8", "9", "11", "12", "14", "15", "20", "21", "23", "24", "26", "28", "35", "37",
-	"38", "43", "44", "45", "54", "55", "56", "59", "60", "61", "63", "65", "70", "72", "76", "77",
+	"38", "43", "44", "45", "54", "55", "56", "59", "60", "62", "63", "65", "70", "72", "76", "77",
 	"79", "83", "84", "87"
 
 const inX86Shifts = "X86/Shifts.td:"
@@ -353,6 +353,9 @@ const lineADD8mr,
 	lineMulI32AsSHL32ri_7f6f,
 	lineMulI32AsLEA32rr_eb5c,
 	lineMulI32AsSUB32rr_9cb8,
+	lineAddI32AsLEA32rr_23c8,
+	lineAddI32AsLEA32rr_a240,
+	lineProductOfNext,
 	lineAddI64AsLEA64_431f,
 	lineNEG32r,
 	lineNOT32r,
@@ -374,9 +377,9 @@ const lineADD8mr,
 	lineSubI8AsNEG32r_de77,
 	lineZextI8AsAND32ri_c8a5,
 	lineSextI8AsNEG32r_5134,
-	lineZextI32AsAND32ri_5f5d = "15", "16", "13", "10", "11", "24", "33", "36", "39", "48", "49", "50", "51", "52", "53", "58",
-	"59", "61", "62", "67", "72", "73", "76", "77", "78", "79", "81", "83", "90", "93", "98", "101",
-	"105", "107", "109", "116", "117", "127", "131", "132", "138"
+	lineZextI32AsAND32ri_5f5d = "15", "16", "13", "10", "11", "24", "34", "37", "40", "49", "50", "51", "52", "53", "54", "59",
+	"60", "62", "63", "66", "68", "75", "77", "82", "83", "86", "87", "88", "89", "91", "93", "100",
+	"103", "108", "111", "115", "117", "119", "126", "127", "137", "141", "142", "148"
 
 const inX86Conditions = "X86/Conditions.td:"
 
@@ -432,6 +435,15 @@ const lineCMP8rr,
 	"43", "44", "45", "46", "47", "48", "49", "51", "54", "55", "66", "67", "68", "69", "83", "85",
 	"86", "103", "105", "114", "115", "118", "119", "126", "128", "130", "132", "133", "135", "136", "140", "145",
 	"148"
+
+const inX86Carries = "X86/Carries.td:"
+
+const lineCarryOfLessI32,
+	lineCarryOfGreaterI32,
+	lineLowerSavedCarryI32,
+	lineLowerSavedNumberI32,
+	lineSecondAddSumFirstI32,
+	lineSecondAddCarryFirstI32 = "7", "8", "15", "16", "23", "24"
 
 const inX86Control = "X86/Control.td:"
 
@@ -598,21 +610,25 @@ const lineUminV8i16_5ed6,
 	lineMulHalvesAddV4i32_9de2,
 	lineTruncV4i16_4631,
 	lineTruncV4i16_40d4,
-	lineMulhsV4i32_936f = "23", "24", "25", "27", "32", "40", "42", "45", "54", "102", "103", "112", "113", "119", "120", "129",
+	lineMulhsV4i32_936f,
+	lineMulV16i8_828a,
+	lineMulV16i8_014f = "23", "24", "25", "27", "32", "40", "42", "45", "54", "102", "103", "112", "113", "119", "120", "129",
 	"132", "133", "139", "141", "143", "147", "162", "168", "171", "174", "179", "192", "221", "224", "237", "243",
-	"246", "250", "260", "261", "265", "271", "273", "275", "277", "281"
+	"246", "250", "260", "261", "265", "271", "273", "275", "277", "281", "286", "287"
 
 const inX86VectorFloats = "X86/VectorFloats.td:"
 
 const lineLesserOfSelect,
 	lineLesserOfSwappedSelect,
+	lineLesserOfLimit,
 	lineLesserUnlessNan,
+	lineLesserOfNumber,
 	lineLesserWithoutNan,
 	lineFnegV4f32AsPXORDEXMMrr_5815,
 	lineFabsV4f32AsPANDDEXMMrr_8aa5,
 	lineRoundV4f32_cef7,
 	lineFMADDPSXMMrr,
-	lineFMADDPSXMMrm = "23", "24", "26", "27", "38", "39", "45", "56", "58"
+	lineFMADDPSXMMrm = "23", "24", "26", "28", "29", "30", "41", "42", "48", "59", "61"
 
 const inX86VectorConversions = "X86/VectorConversions.td:"
 
@@ -684,6 +700,15 @@ const lineSumOfDistances4,
 	lineSumOfWordProducts4,
 	lineSumOfWordProducts8,
 	lineSumOfZextTimesZext8 = "20", "23", "26", "35", "40"
+
+const inX86VectorNarrowing = "X86/VectorNarrowing.td:"
+
+const lineHalfSumOfZextV4i16,
+	lineSquareOfWords2,
+	lineJoinPackSignedV16i8,
+	lineJoinQuartersSigned,
+	lineUitofp_4765,
+	lineSitofp_1e96 = "10", "18", "27", "31", "40", "41"
 
 const inX86VectorMasks = "X86/VectorMasks.td:"
 
@@ -811,10 +836,12 @@ const lineFoldBranches,
 	lineNarrowLoads,
 	lineExtendSharedLoads,
 	lineExtendStrides,
+	lineNarrowLanes,
+	lineJoinNarrowings,
 	lineJoinLoads,
 	lineDemandedBits,
 	lineTraceLanes,
 	lineMaskedAccesses,
 	lineDemandedLanes,
 	lineRegroupLaneSums = "8", "11", "17", "20", "26", "29", "32", "39", "44", "51", "58", "61", "64", "67", "70", "76",
-	"82", "88", "93", "100"
+	"83", "89", "95", "101", "106", "113"

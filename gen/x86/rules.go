@@ -1717,9 +1717,9 @@ var allRules = []target.Rule{
 		Hash: 0x24c96aa7812bad3, Pattern: "zext/1,type=i64 $a,type=i8",
 	},
 	{
-		Name: "(i32 (zext (freeze (load i64:$p))))", Kind: target.SelectionRule,
-		Place: inX86Moves + lineZextI32AsMOVZX328rm_0460, Hash: 0x28cf58dc8d9f0460,
-		Pattern: "zext/1,type=i32 freeze/1,type=i8 load/1 $p,type=i64",
+		Name: "(i16 (zext (freeze (load i64:$p))))", Kind: target.SelectionRule,
+		Place: inX86Moves + lineZextI16AsMOVZX328rm_2c2e, Hash: 0xa21a005d3d8f2c2e,
+		Pattern: "zext/1,type=i16 freeze/1,type=i8 load/1 $p,type=i64",
 	},
 	{
 		Name: "(i16 (anyextload i8, i64:$p))", Kind: target.SelectionRule,
@@ -1732,9 +1732,19 @@ var allRules = []target.Rule{
 		Pattern: "zextload/1,type=i16,memory=i8 $p,type=i64",
 	},
 	{
+		Name: "(i32 (zext (freeze (load i64:$p))))", Kind: target.SelectionRule,
+		Place: inX86Moves + lineZextI16AsMOVZX328rm_2c2e, Hash: 0x28cf58dc8d9f0460,
+		Pattern: "zext/1,type=i32 freeze/1,type=i8 load/1 $p,type=i64",
+	},
+	{
 		Name: "(i32 (anyextload i8, i64:$p))", Kind: target.SelectionRule,
 		Place: inX86Moves + lineAnyextloadI16AsMOVZX328rm_614c, Hash: 0xedfef24148736a02,
 		Pattern: "anyextload/1,type=i32,memory=i8 $p,type=i64",
+	},
+	{
+		Name: "(i64 (zext (freeze (load i64:$p))))", Kind: target.SelectionRule,
+		Place: inX86Moves + lineZextI16AsMOVZX328rm_2c2e, Hash: 0x26103bbacb322f7b,
+		Pattern: "zext/1,type=i64 freeze/1,type=i8 load/1 $p,type=i64",
 	},
 	{
 		Name: "(i64 (anyextload i8, i64:$p))", Kind: target.SelectionRule,
@@ -1756,13 +1766,18 @@ var allRules = []target.Rule{
 	},
 	{
 		Name: "(i32 (zext (freeze (load i64:$p))))#2", Kind: target.SelectionRule,
-		Place: inX86Moves + lineZextI32AsMOVZX328rm_0460, Hash: 0x90850d60671b88ab,
+		Place: inX86Moves + lineZextI16AsMOVZX328rm_2c2e, Hash: 0x90850d60671b88ab,
 		Pattern: "zext/1,type=i32 freeze/1,type=i16 load/1 $p,type=i64",
 	},
 	{
 		Name: "(i32 (anyextload i16, i64:$p))", Kind: target.SelectionRule,
 		Place: inX86Moves + lineAnyextloadI16AsMOVZX328rm_614c, Hash: 0x54006e7a8f467760,
 		Pattern: "anyextload/1,type=i32,memory=i16 $p,type=i64",
+	},
+	{
+		Name: "(i64 (zext (freeze (load i64:$p))))#2", Kind: target.SelectionRule,
+		Place: inX86Moves + lineZextI16AsMOVZX328rm_2c2e, Hash: 0xb8da59e21a2039da,
+		Pattern: "zext/1,type=i64 freeze/1,type=i16 load/1 $p,type=i64",
 	},
 	{
 		Name: "(i64 (anyextload i16, i64:$p))", Kind: target.SelectionRule,
@@ -2687,6 +2702,16 @@ var allRules = []target.Rule{
 		Pattern: "mul/2,type=i32 $a $c,imm,unsigned=6:2147483647;(eq (ctpop (add small_factor:$c, 1)), 1)",
 	},
 	{
+		Name: "(i32 (add (mul i32:$a, large_factor:$c), i32:$b))", Kind: target.SelectionRule,
+		Place: inX86Arithmetic + lineAddI32AsLEA32rr_23c8, Hash: 0x71c307fb38d823c8,
+		Pattern: "add/2,type=i32 mul/2 $a $c,imm,unsigned=17:2147483647 $b;(eq (ctpop (sub large_factor:$c, 1)), 1)",
+	},
+	{
+		Name: "(i32 (add (mul i32:$a, small_factor:$c), i32:$b))", Kind: target.SelectionRule,
+		Place: inX86Arithmetic + lineAddI32AsLEA32rr_a240, Hash: 0x58f2e98b6fd0a240,
+		Pattern: "add/2,type=i32 mul/2 $a $c,imm,unsigned=6:2147483647 $b;(eq (ctpop (add small_factor:$c, 1)), 1)",
+	},
+	{
 		Name: "LEA64rr", Kind: target.SelectionRule, Place: inX86Arithmetic + lineLEA32rr, Hash: 0xe7bc4424e4869097,
 		Pattern: "add/2,type=i64 $a $b",
 	},
@@ -2763,6 +2788,20 @@ var allRules = []target.Rule{
 		Name: "(i64 (mul i64:$a, small_factor:$c))#5", Kind: target.SelectionRule,
 		Place: inX86Arithmetic + lineMulI32AsSUB32rr_9cb8, Hash: 0x98c25e0a7a9941cd,
 		Pattern: "mul/2,type=i64 $a $c,imm,unsigned=6:2147483647;(eq (ctpop (add small_factor:$c, 1)), 1)",
+	},
+	{
+		Name: "(i64 (add (mul i64:$a, large_factor:$c), i64:$b))", Kind: target.SelectionRule,
+		Place: inX86Arithmetic + lineAddI32AsLEA32rr_23c8, Hash: 0x7a34fa99e912c70a,
+		Pattern: "add/2,type=i64 mul/2 $a $c,imm,unsigned=17:2147483647 $b;(eq (ctpop (sub large_factor:$c, 1)), 1)",
+	},
+	{
+		Name: "(i64 (add (mul i64:$a, small_factor:$c), i64:$b))", Kind: target.SelectionRule,
+		Place: inX86Arithmetic + lineAddI32AsLEA32rr_a240, Hash: 0x1b624c481b8038c6,
+		Pattern: "add/2,type=i64 mul/2 $a $c,imm,unsigned=6:2147483647 $b;(eq (ctpop (add small_factor:$c, 1)), 1)",
+	},
+	{
+		Name: "product_of_next", Place: inX86Arithmetic + lineProductOfNext, Hash: 0x7d2bc57190416f1,
+		Pattern: "mul/2,before add/2 $a $step,imm $c,imm;;the type of (mul ...) to be integer and scalar, and an earlier (mul $a, imm:$c) in its block",
 	},
 	{
 		Name: "(i64 (add:$p (slot), i64:$index))", Kind: target.SelectionRule,
@@ -3784,6 +3823,70 @@ var allRules = []target.Rule{
 	{
 		Name: "select_of_scaled_step_back", Place: inX86Conditions + lineSelectOfScaledStepBack,
 		Hash: 0x7ae2559011f4a70d, Pattern: "add/2,type=i64 $base select/3,oneuse $c,type=i1 $a,imm $b,imm;(and (eq (ctpop (sub imm:$b, imm:$a)), 1), (ule (sub $b, $a), 8))",
+	},
+	{
+		Name: "carry_of_less_i32", Place: inX86Carries + lineCarryOfLessI32, Hash: 0xf369f3d00fb1f716,
+		Pattern: "ult/2,type=i1,before add/2,type=i32 $a $b ^2;;an earlier (add i32:$a, i32:$b) in its block",
+	},
+	{
+		Name: "carry_of_greater_i32", Place: inX86Carries + lineCarryOfGreaterI32, Hash: 0x9f8320032c579755,
+		Pattern: "ugt/2,type=i1,before $a,type=i32 add/2 ^1 $b;;an earlier (add i32:$a, i32:$b) in its block",
+	},
+	{
+		Name: "carry_of_less_i64", Place: inX86Carries + lineCarryOfLessI32, Hash: 0x4242185603ecfc66,
+		Pattern: "ult/2,type=i1,before add/2,type=i64 $a $b ^2;;an earlier (add i64:$a, i64:$b) in its block",
+	},
+	{
+		Name: "carry_of_greater_i64", Place: inX86Carries + lineCarryOfGreaterI32, Hash: 0xe35afc0a2a887117,
+		Pattern: "ugt/2,type=i1,before $a,type=i64 add/2 ^1 $b;;an earlier (add i64:$a, i64:$b) in its block",
+	},
+	{
+		Name: "lower_saved_carry_i32", Kind: target.LoweringRule, Place: inX86Carries + lineLowerSavedCarryI32,
+		Hash: 0xefb9bcf1e472f6b5, Pattern: "saved_carry/1,type=i32 zext/1 $c,type=i1",
+	},
+	{
+		Name: "lower_saved_number_i32", Kind: target.LoweringRule, Place: inX86Carries + lineLowerSavedNumberI32,
+		Hash: 0xb564bafd47267b37, Pattern: "saved_carry/1,type=i32 $a",
+	},
+	{
+		Name: "lower_saved_carry_i64", Kind: target.LoweringRule, Place: inX86Carries + lineLowerSavedCarryI32,
+		Hash: 0x92e9bfcb4e4162a4, Pattern: "saved_carry/1,type=i64 zext/1 $c,type=i1",
+	},
+	{
+		Name: "lower_saved_number_i64", Kind: target.LoweringRule, Place: inX86Carries + lineLowerSavedNumberI32,
+		Hash: 0x403bd291c40c0f8c, Pattern: "saved_carry/1,type=i64 $a",
+	},
+	{
+		Name: "second_add_sum_first_i32", Place: inX86Carries + lineSecondAddSumFirstI32, Hash: 0x8958c924a9819a25,
+		Pattern: "uaddo/2,type=i1,after $x,type=i32 zext/1 uaddo/2,type=i1 $a,type=i32 $b;;an earlier (add i32:$x, (zext:$in (uaddo i32:$a, i32:$b))) in its block",
+	},
+	{
+		Name: "second_add_carry_first_i32", Place: inX86Carries + lineSecondAddCarryFirstI32, Hash: 0xbdf4f7ec117a985f,
+		Pattern: "add/2,type=i32,after $x zext/1 uaddo/2,type=i1 $a,type=i32 $b;;an earlier (uaddo i32:$x, (zext:$in (uaddo i32:$a, i32:$b))) in its block",
+	},
+	{
+		Name: "second_add_sum_first_i64", Place: inX86Carries + lineSecondAddSumFirstI32, Hash: 0xc0b006e251e5c5c7,
+		Pattern: "uaddo/2,type=i1,after $x,type=i64 zext/1 uaddo/2,type=i1 $a,type=i64 $b;;an earlier (add i64:$x, (zext:$in (uaddo i64:$a, i64:$b))) in its block",
+	},
+	{
+		Name: "second_add_carry_first_i64", Place: inX86Carries + lineSecondAddCarryFirstI32, Hash: 0x86d6715bb275eaf4,
+		Pattern: "add/2,type=i64,after $x zext/1 uaddo/2,type=i1 $a,type=i64 $b;;an earlier (uaddo i64:$x, (zext:$in (uaddo i64:$a, i64:$b))) in its block",
+	},
+	{
+		Name: "second_sub_sum_first_i32", Place: inX86Carries + lineSecondAddSumFirstI32, Hash: 0x54645cebb6c9994d,
+		Pattern: "ult/2,type=i1,after $x,type=i32 zext/1 ult/2,type=i1 $a,type=i32 $b;;an earlier (sub i32:$x, (zext:$in (ult i32:$a, i32:$b))) in its block",
+	},
+	{
+		Name: "second_sub_carry_first_i32", Place: inX86Carries + lineSecondAddCarryFirstI32, Hash: 0x2370a7a369625d6b,
+		Pattern: "sub/2,type=i32,after $x zext/1 ult/2,type=i1 $a,type=i32 $b;;an earlier (ult i32:$x, (zext:$in (ult i32:$a, i32:$b))) in its block",
+	},
+	{
+		Name: "second_sub_sum_first_i64", Place: inX86Carries + lineSecondAddSumFirstI32, Hash: 0xf421846ecff81007,
+		Pattern: "ult/2,type=i1,after $x,type=i64 zext/1 ult/2,type=i1 $a,type=i64 $b;;an earlier (sub i64:$x, (zext:$in (ult i64:$a, i64:$b))) in its block",
+	},
+	{
+		Name: "second_sub_carry_first_i64", Place: inX86Carries + lineSecondAddCarryFirstI32, Hash: 0xfbe4fa9dacbf4970,
+		Pattern: "sub/2,type=i64,after $x zext/1 ult/2,type=i1 $a,type=i64 $b;;an earlier (ult i64:$x, (zext:$in (ult i64:$a, i64:$b))) in its block",
 	},
 	{
 		Name: "JMPr", Kind: target.SelectionRule, Place: inX86Control + lineJMPr, Hash: 0x92a4107a536b021f,
@@ -10543,6 +10646,56 @@ var allRules = []target.Rule{
 		Pattern: "mulhs/2,type=v4i32,when=0:16 $a $b",
 	},
 	{
+		Name: "(v16i8 (mul v16i8:$a, imm:$c))", Kind: target.ExpansionRule,
+		Place: inX86VectorIntegers + lineMulV16i8_828a, Hash: 0xa6de9328d084828a,
+		Pattern: "mul/2,type=v16i8 $a $c,imm;(eq (ctpop (sub imm:$c, 1)), 1)",
+	},
+	{
+		Name: "(v16i8 (mul v16i8:$a, imm:$c))#2", Kind: target.ExpansionRule,
+		Place: inX86VectorIntegers + lineMulV16i8_014f, Hash: 0x95b99eec00a7014f,
+		Pattern: "mul/2,type=v16i8 $a $c,imm;(and (eq (ctpop (add imm:$c, 1)), 1), (ne $c, 3))",
+	},
+	{
+		Name: "(v32i8 (mul v32i8:$a, imm:$c))", Kind: target.ExpansionRule,
+		Place: inX86VectorIntegers + lineMulV16i8_828a, Hash: 0x81bb679a2e015385,
+		Pattern: "mul/2,type=v32i8,when=128:0 $a $c,imm;(eq (ctpop (sub imm:$c, 1)), 1)",
+	},
+	{
+		Name: "(v32i8 (mul v32i8:$a, imm:$c))#2", Kind: target.ExpansionRule,
+		Place: inX86VectorIntegers + lineMulV16i8_014f, Hash: 0x1b7c09b7c11ef6a4,
+		Pattern: "mul/2,type=v32i8,when=128:0 $a $c,imm;(and (eq (ctpop (add imm:$c, 1)), 1), (ne $c, 3))",
+	},
+	{
+		Name: "(v4i32 (mul v4i32:$a, imm:$c))", Kind: target.ExpansionRule,
+		Place: inX86VectorIntegers + lineMulV16i8_828a, Hash: 0x24346e328568942,
+		Pattern: "mul/2,type=v4i32 $a $c,imm;(eq (ctpop (sub imm:$c, 1)), 1)",
+	},
+	{
+		Name: "(v4i32 (mul v4i32:$a, imm:$c))#2", Kind: target.ExpansionRule,
+		Place: inX86VectorIntegers + lineMulV16i8_014f, Hash: 0xfd64e2949c49c98f,
+		Pattern: "mul/2,type=v4i32 $a $c,imm;(and (eq (ctpop (add imm:$c, 1)), 1), (ne $c, 3))",
+	},
+	{
+		Name: "(v2i64 (mul v2i64:$a, imm:$c))", Kind: target.ExpansionRule,
+		Place: inX86VectorIntegers + lineMulV16i8_828a, Hash: 0xead29df2843d67fd,
+		Pattern: "mul/2,type=v2i64 $a $c,imm;(eq (ctpop (sub imm:$c, 1)), 1)",
+	},
+	{
+		Name: "(v2i64 (mul v2i64:$a, imm:$c))#2", Kind: target.ExpansionRule,
+		Place: inX86VectorIntegers + lineMulV16i8_014f, Hash: 0xe337e5eaffa573a8,
+		Pattern: "mul/2,type=v2i64 $a $c,imm;(and (eq (ctpop (add imm:$c, 1)), 1), (ne $c, 3))",
+	},
+	{
+		Name: "(v4i64 (mul v4i64:$a, imm:$c))", Kind: target.ExpansionRule,
+		Place: inX86VectorIntegers + lineMulV16i8_828a, Hash: 0xc7b42e8981746bde,
+		Pattern: "mul/2,type=v4i64,when=128:0 $a $c,imm;(eq (ctpop (sub imm:$c, 1)), 1)",
+	},
+	{
+		Name: "(v4i64 (mul v4i64:$a, imm:$c))#2", Kind: target.ExpansionRule,
+		Place: inX86VectorIntegers + lineMulV16i8_014f, Hash: 0x893dceb755624a8f,
+		Pattern: "mul/2,type=v4i64,when=128:0 $a $c,imm;(and (eq (ctpop (add imm:$c, 1)), 1), (ne $c, 3))",
+	},
+	{
 		Name: "ADDPS_SSErr", Kind: target.SelectionRule, Place: inX86Vectors + linePADDBSSErr,
 		Hash: 0x7594e4ed868f4e70, Pattern: "fadd/2,type=v4f32,when=0:64 $a $b",
 	},
@@ -11575,8 +11728,16 @@ var allRules = []target.Rule{
 		Hash: 0x6d3eeee0091f9859, Pattern: "select/3,before fogt/2 $b $a ^3 ^2;;the type of (select ...) to be float and a vector, and the type of (fogt ...) to be integer and a vector",
 	},
 	{
+		Name: "lesser_of_limit", Place: inX86VectorFloats + lineLesserOfLimit, Hash: 0x1942e47c0c31f87a,
+		Pattern: "select/3,before foge/2 $a $c,imm ^3 ^2;(fone imm:$c, 0);the type of (select ...) to be float and a vector, and the type of (foge ...) to be integer and a vector, and the type of (foge ...) to be the i1 form of the type of (select ...)",
+	},
+	{
 		Name: "lesser_unless_nan", Kind: target.ExpansionRule, Place: inX86VectorFloats + lineLesserUnlessNan,
 		Hash: 0x230ab9c5fbe3c057, Pattern: "minnum/2 $a $b;;the type of (minnum ...) to be float and a vector",
+	},
+	{
+		Name: "lesser_of_number", Kind: target.ExpansionRule, Place: inX86VectorFloats + lineLesserOfNumber,
+		Hash: 0x799b5e99e43527e9, Pattern: "minnum/2 $a $b,imm;(fone imm:$b, 0);the type of (minnum ...) to be float and a vector",
 	},
 	{
 		Name: "lesser_without_nan", Kind: target.ExpansionRule, Place: inX86VectorFloats + lineLesserWithoutNan,
@@ -11591,8 +11752,16 @@ var allRules = []target.Rule{
 		Hash: 0x127aef13c8de7670, Pattern: "select/3,before folt/2 $b $a ^3 ^2;;the type of (select ...) to be float and a vector, and the type of (folt ...) to be integer and a vector",
 	},
 	{
+		Name: "greater_of_limit", Place: inX86VectorFloats + lineLesserOfLimit, Hash: 0x386d572d36621e6b,
+		Pattern: "select/3,before fole/2 $a $c,imm ^3 ^2;(fone imm:$c, 0);the type of (select ...) to be float and a vector, and the type of (fole ...) to be integer and a vector, and the type of (fole ...) to be the i1 form of the type of (select ...)",
+	},
+	{
 		Name: "greater_unless_nan", Kind: target.ExpansionRule, Place: inX86VectorFloats + lineLesserUnlessNan,
 		Hash: 0xeec15d79ab7125e3, Pattern: "maxnum/2 $a $b;;the type of (maxnum ...) to be float and a vector",
+	},
+	{
+		Name: "greater_of_number", Kind: target.ExpansionRule, Place: inX86VectorFloats + lineLesserOfNumber,
+		Hash: 0x59b57926e276a0b1, Pattern: "maxnum/2 $a $b,imm;(fone imm:$b, 0);the type of (maxnum ...) to be float and a vector",
 	},
 	{
 		Name: "greater_without_nan", Kind: target.ExpansionRule, Place: inX86VectorFloats + lineLesserWithoutNan,
@@ -15243,6 +15412,118 @@ var allRules = []target.Rule{
 	{
 		Name: "sum_of_sext_times_sext_16", Place: inX86VectorSums + lineSumOfZextTimesZext8, Hash: 0xda0fa480efd22966,
 		Pattern: "reduce_add/1,type=i32,when=2:0,before mul/2,type=v16i32 sext/1 $a,type=v16i8 sext/1 $b,type=v16i8",
+	},
+	{
+		Name: "half_sum_of_zext_v4i16", Place: inX86VectorNarrowing + lineHalfSumOfZextV4i16, Hash: 0xf0551ef575c26f0a,
+		Pattern: "trunc/1,type=v4i16,before lshr/2,type=v4i32,oneuse add/2,oneuse zext/1 $a,type=v4i16 zext/1 $b,type=v4i16 $,is=1",
+	},
+	{
+		Name: "half_sum_of_zext_v8i16", Place: inX86VectorNarrowing + lineHalfSumOfZextV4i16, Hash: 0xefcac56842dff9ee,
+		Pattern: "trunc/1,type=v8i16,before lshr/2,type=v8i32,oneuse add/2,oneuse zext/1 $a,type=v8i16 zext/1 $b,type=v8i16 $,is=1",
+	},
+	{
+		Name: "half_sum_of_zext_v16i16", Place: inX86VectorNarrowing + lineHalfSumOfZextV4i16,
+		Hash: 0xa71e7ac58f3f0fe7, Pattern: "trunc/1,type=v16i16,before lshr/2,type=v16i32,oneuse add/2,oneuse zext/1 $a,type=v16i16 zext/1 $b,type=v16i16 $,is=1",
+	},
+	{
+		Name: "half_sum_of_sext_v4i16", Place: inX86VectorNarrowing + lineHalfSumOfZextV4i16, Hash: 0xc9bb0513f8c3c9bb,
+		Pattern: "trunc/1,type=v4i16,before lshr/2,type=v4i32,oneuse add/2,oneuse sext/1 $a,type=v4i16 sext/1 $b,type=v4i16 $,is=1",
+	},
+	{
+		Name: "half_sum_of_sext_v8i16", Place: inX86VectorNarrowing + lineHalfSumOfZextV4i16, Hash: 0xf632c81d8529e11f,
+		Pattern: "trunc/1,type=v8i16,before lshr/2,type=v8i32,oneuse add/2,oneuse sext/1 $a,type=v8i16 sext/1 $b,type=v8i16 $,is=1",
+	},
+	{
+		Name: "half_sum_of_sext_v16i16", Place: inX86VectorNarrowing + lineHalfSumOfZextV4i16,
+		Hash: 0xea2fae95d5b48404, Pattern: "trunc/1,type=v16i16,before lshr/2,type=v16i32,oneuse add/2,oneuse sext/1 $a,type=v16i16 sext/1 $b,type=v16i16 $,is=1",
+	},
+	{
+		Name: "square_of_words_2", Place: inX86VectorNarrowing + lineSquareOfWords2, Hash: 0xf2c12b52f559c570,
+		Pattern: "mul/2,type=v2i32,before sext/1 $a,type=v2i16 ^1",
+	},
+	{
+		Name: "square_of_words_4", Place: inX86VectorNarrowing + lineSquareOfWords2, Hash: 0xe33d1e96f0d203c6,
+		Pattern: "mul/2,type=v4i32,before sext/1 $a,type=v4i16 ^1",
+	},
+	{
+		Name: "square_of_words_8", Place: inX86VectorNarrowing + lineSquareOfWords2, Hash: 0xb976de94a8d9d8ea,
+		Pattern: "mul/2,type=v8i32,before sext/1 $a,type=v8i16 ^1",
+	},
+	{
+		Name: "square_of_words_16", Place: inX86VectorNarrowing + lineSquareOfWords2, Hash: 0x90e2b5dca06fd89d,
+		Pattern: "mul/2,type=v16i32,before sext/1 $a,type=v16i16 ^1",
+	},
+	{
+		Name: "join_pack_signed_v16i8", Place: inX86VectorNarrowing + lineJoinPackSignedV16i8,
+		Hash: 0xf73146ba5b3a1687, Pattern: "concat/2,type=v16i8,before subvector/2,type=v8i8 pack_signed_v16i8/2 $a ^3 $,is=0 subvector/2 pack_signed_v16i8/2 $b ^8 $,is=0",
+	},
+	{
+		Name: "join_pack_signed_v8i16", Place: inX86VectorNarrowing + lineJoinPackSignedV16i8,
+		Hash: 0x597aa9b6864a038b, Pattern: "concat/2,type=v8i16,before subvector/2,type=v4i16 pack_signed_v8i16/2 $a ^3 $,is=0 subvector/2 pack_signed_v8i16/2 $b ^8 $,is=0",
+	},
+	{
+		Name: "join_quarters_signed", Place: inX86VectorNarrowing + lineJoinQuartersSigned, Hash: 0xcb3b194794b23431,
+		Pattern: "concat/2,before subvector/2,type=v4i8 pack_signed_v16i8/2 pack_signed_v8i16/2 $a ^4 ^3 $,is=0 subvector/2 pack_signed_v16i8/2 pack_signed_v8i16/2 $b ^11 ^10 $,is=0;;v16i8 to be of the elements of the type of (concat ...)",
+	},
+	{
+		Name: "join_pack_unsigned_v16i8", Place: inX86VectorNarrowing + lineJoinPackSignedV16i8,
+		Hash: 0x845ab30a4009c670, Pattern: "concat/2,type=v16i8,before subvector/2,type=v8i8 pack_unsigned_v16i8/2 $a ^3 $,is=0 subvector/2 pack_unsigned_v16i8/2 $b ^8 $,is=0",
+	},
+	{
+		Name: "join_pack_unsigned_v8i16", Place: inX86VectorNarrowing + lineJoinPackSignedV16i8,
+		Hash: 0x42e7c2d364ad93c0, Pattern: "concat/2,type=v8i16,before subvector/2,type=v4i16 pack_unsigned_v8i16/2 $a ^3 $,is=0 subvector/2 pack_unsigned_v8i16/2 $b ^8 $,is=0",
+	},
+	{
+		Name: "join_quarters_unsigned", Place: inX86VectorNarrowing + lineJoinQuartersSigned, Hash: 0x72162a871a53d16e,
+		Pattern: "concat/2,before subvector/2,type=v4i8 pack_unsigned_v16i8/2 pack_signed_v8i16/2 $a ^4 ^3 $,is=0 subvector/2 pack_unsigned_v16i8/2 pack_signed_v8i16/2 $b ^11 ^10 $,is=0;;v16i8 to be of the elements of the type of (concat ...)",
+	},
+	{
+		Name: "(uitofp (oneuse (load:$a $p)))", Place: inX86VectorNarrowing + lineUitofp_4765,
+		Hash: 0x5270bb220c044765, Pattern: "uitofp/1,when=16:0,before load/1,type=v4i8,oneuse $p;;the type of (uitofp ...) to be float and a vector, and the type of (uitofp ...) to be shaped as v4i32",
+	},
+	{
+		Name: "(sitofp (oneuse (load:$a $p)))", Place: inX86VectorNarrowing + lineSitofp_1e96,
+		Hash: 0x130e6c46c91e1e96, Pattern: "sitofp/1,when=16:0,before load/1,type=v4i8,oneuse $p;;the type of (sitofp ...) to be float and a vector, and the type of (sitofp ...) to be shaped as v4i32",
+	},
+	{
+		Name: "(uitofp (oneuse (load:$a $p)))#2", Place: inX86VectorNarrowing + lineUitofp_4765,
+		Hash: 0x5270bb220c044765, Pattern: "uitofp/1,when=16:0,before load/1,type=v8i8,oneuse $p;;the type of (uitofp ...) to be float and a vector, and the type of (uitofp ...) to be shaped as v8i32",
+	},
+	{
+		Name: "(sitofp (oneuse (load:$a $p)))#2", Place: inX86VectorNarrowing + lineSitofp_1e96,
+		Hash: 0x130e6c46c91e1e96, Pattern: "sitofp/1,when=16:0,before load/1,type=v8i8,oneuse $p;;the type of (sitofp ...) to be float and a vector, and the type of (sitofp ...) to be shaped as v8i32",
+	},
+	{
+		Name: "(uitofp (oneuse (load:$a $p)))#3", Place: inX86VectorNarrowing + lineUitofp_4765,
+		Hash: 0x5270bb220c044765, Pattern: "uitofp/1,when=16:0,before load/1,type=v16i8,oneuse $p;;the type of (uitofp ...) to be float and a vector, and the type of (uitofp ...) to be shaped as v16i32",
+	},
+	{
+		Name: "(sitofp (oneuse (load:$a $p)))#3", Place: inX86VectorNarrowing + lineSitofp_1e96,
+		Hash: 0x130e6c46c91e1e96, Pattern: "sitofp/1,when=16:0,before load/1,type=v16i8,oneuse $p;;the type of (sitofp ...) to be float and a vector, and the type of (sitofp ...) to be shaped as v16i32",
+	},
+	{
+		Name: "(uitofp (oneuse (load:$a $p)))#4", Place: inX86VectorNarrowing + lineUitofp_4765,
+		Hash: 0x5270bb220c044765, Pattern: "uitofp/1,when=16:0,before load/1,type=v4i16,oneuse $p;;the type of (uitofp ...) to be float and a vector, and the type of (uitofp ...) to be shaped as v4i32",
+	},
+	{
+		Name: "(sitofp (oneuse (load:$a $p)))#4", Place: inX86VectorNarrowing + lineSitofp_1e96,
+		Hash: 0x130e6c46c91e1e96, Pattern: "sitofp/1,when=16:0,before load/1,type=v4i16,oneuse $p;;the type of (sitofp ...) to be float and a vector, and the type of (sitofp ...) to be shaped as v4i32",
+	},
+	{
+		Name: "(uitofp (oneuse (load:$a $p)))#5", Place: inX86VectorNarrowing + lineUitofp_4765,
+		Hash: 0x5270bb220c044765, Pattern: "uitofp/1,when=16:0,before load/1,type=v8i16,oneuse $p;;the type of (uitofp ...) to be float and a vector, and the type of (uitofp ...) to be shaped as v8i32",
+	},
+	{
+		Name: "(sitofp (oneuse (load:$a $p)))#5", Place: inX86VectorNarrowing + lineSitofp_1e96,
+		Hash: 0x130e6c46c91e1e96, Pattern: "sitofp/1,when=16:0,before load/1,type=v8i16,oneuse $p;;the type of (sitofp ...) to be float and a vector, and the type of (sitofp ...) to be shaped as v8i32",
+	},
+	{
+		Name: "(uitofp (oneuse (load:$a $p)))#6", Place: inX86VectorNarrowing + lineUitofp_4765,
+		Hash: 0x5270bb220c044765, Pattern: "uitofp/1,when=16:0,before load/1,type=v16i16,oneuse $p;;the type of (uitofp ...) to be float and a vector, and the type of (uitofp ...) to be shaped as v16i32",
+	},
+	{
+		Name: "(sitofp (oneuse (load:$a $p)))#6", Place: inX86VectorNarrowing + lineSitofp_1e96,
+		Hash: 0x130e6c46c91e1e96, Pattern: "sitofp/1,when=16:0,before load/1,type=v16i16,oneuse $p;;the type of (sitofp ...) to be float and a vector, and the type of (sitofp ...) to be shaped as v16i32",
 	},
 	{
 		Name: "PCMPEQB_SSErr", Kind: target.SelectionRule, Place: inX86Vectors + linePADDBSSErr,
@@ -19432,6 +19713,14 @@ var allRules = []target.Rule{
 	{
 		Name: "extend_strides", Kind: target.NativeRule, Place: inPreludeNativeCombines + lineExtendStrides,
 		Hash: 0xa36ecb7bf94ea930,
+	},
+	{
+		Name: "narrow_lanes", Kind: target.NativeRule, Place: inPreludeNativeCombines + lineNarrowLanes,
+		Hash: 0xc5c275e50561ba82,
+	},
+	{
+		Name: "join_narrowings", Kind: target.NativeRule, Place: inPreludeNativeCombines + lineJoinNarrowings,
+		Hash: 0x4edce7063610af2c,
 	},
 	{
 		Name: "join_loads", Kind: target.NativeRule, Place: inPreludeNativeCombines + lineJoinLoads,

@@ -27,6 +27,7 @@ def : Pat<(and i64:$a, UnsignedRange<0x80000000, 0xfffffffe>:$b), (AND32ri $a, (
 def scale_shift : UnsignedRange<1, 3>;
 def scale : Immediate<(and (is_power_of_two $value), (ule $value, 8))>;
 def small_factor : UnsignedRange<6, 0x7fffffff>;
+def large_factor : UnsignedRange<17, 0x7fffffff>;
 multiclass Sums<Width w, RegisterClass part> {
   defvar lea = "lea" # w.Suffix;
   defvar t = w.Type;
@@ -61,9 +62,18 @@ multiclass Sums<Width w, RegisterClass part> {
   def : Pat<(mul t:$a, small_factor:$c), (rr (shift $a, (cttz (sub $c, 1))), $a)>, When<(is_power_of_two (sub $c, 1))>;
   def : Pat<(mul t:$a, small_factor:$c), (Form<"SUB", w, "rr">.I (shift $a, (cttz (add $c, 1))), $a)>,
       When<(is_power_of_two (add $c, 1))>;
+  // A further term does not wait for the shift, as in the hash of a string.
+  def : Pat<(add (mul t:$a, large_factor:$c), $b), (rr (shift $a, (cttz (sub $c, 1))), (rr $a, $b))>,
+      When<(is_power_of_two (sub $c, 1))>;
+  def : Pat<(add (mul t:$a, small_factor:$c), $b),
+            (rr (shift $a, (cttz (add $c, 1))), (Form<"SUB", w, "rr">.I $b, $a))>,
+      When<(is_power_of_two (add $c, 1))>;
 }
 defm LEA32 : Sums<W32, GR32InAddress>;
 defm LEA64 : Sums<W64, GR64>;
+// The steps of an unrolled loop share the product of its counter.
+def product_of_next : Combine<(mul (add ScalarInt:$a, imm:$step), imm:$c), (add $product, (mul $step, $c))>,
+    Also<(mul $a, $c), (mul:$product $a, $c)> { let After = false; }
 def : Pat<(add:$p (slot), i64:$index), (LEA64 $p)>;
 
 foreach w = WideWidths in {

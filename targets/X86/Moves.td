@@ -58,8 +58,8 @@ foreach from = [W8, W16] in {
   defvar ZeroExtendingLoad = Form<"MOVZX32_", from, "rm">.I;
   def : Pat<(from.Type (load $p)), (ZeroExtendingLoad $p)>;
   def : Pat<(i64 (zext from.Type:$a)), (Form<"MOVZX32_", from, "rr">.I $a)>;
-  def : Pat<(i32 (zext (freeze (from.Type (load $p))))), (ZeroExtendingLoad $p)>;
   foreach to = !filter(t, [i16, i32, i64], !gt(t.Bits, from.Bits)) in {
+    def : Pat<(to (zext (freeze (from.Type (load $p))))), (ZeroExtendingLoad $p)>;
     def : Pat<(to (anyextload from.Type, $p)), (ZeroExtendingLoad $p)>;
     if !ne(to, i32) then
       def : Pat<(to (zextload from.Type, $p)), (ZeroExtendingLoad $p)>;

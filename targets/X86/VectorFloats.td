@@ -18,16 +18,19 @@ def greater : Op<AnyFloat, TwoFloats, (first_if_greater $a, $b)>;
 defm MIN : BinaryLanes<"min", FloatElements, (lesser $a, $b)>;
 defm MAX : BinaryLanes<"max", FloatElements, (greater $a, $b)>;
 
-multiclass Picks<Op pick, Op wins, Op loses, Op ignoringNaN> {
+multiclass Picks<Op pick, Op wins, Op loses, Op losesOrTies, Op ignoringNaN> {
   let After = false in {
     def _of_select : Combine<(select (wins AnyVector:$a, $b), $a, $b), (pick $a, $b)>;
     def _of_swapped_select : Combine<(select (loses AnyVector:$b, $a), $a, $b), (pick $a, $b)>;
+    // Numbers that tie are the same, unless they are zeros.
+    def _of_limit : Combine<(select (losesOrTies AnyVector:$a, imm:$c), $c, $a), (pick $c, $a)>, When<(fone $c, 0)>;
   }
   def _unless_nan : Expansion<(ignoringNaN AnyVector:$a, $b), (select (is_nan $a), $b, (legal (pick $b, $a)))>;
+  def _of_number : Expansion<(ignoringNaN AnyVector:$a, imm:$b), (legal (pick $a, $b))>, When<(fone $b, 0)>;
   def _without_nan : Expansion<(nnan (ignoringNaN AnyVector:$a, $b)), (legal (pick $b, $a))>;
 }
-defm lesser : Picks<lesser, folt, fogt, minnum>;
-defm greater : Picks<greater, fogt, folt, maxnum>;
+defm lesser : Picks<lesser, folt, fogt, foge, minnum>;
+defm greater : Picks<greater, fogt, folt, fole, maxnum>;
 
 foreach s = [EXMM] # Sizes in
   foreach t = VectorsOfSize<s.Bits, FloatElements>.Types in

@@ -279,3 +279,11 @@ let After = false in
   }
 let Forbids = [SSE41] in
   def : Expansion<(mulhs v4i32:$a, $b), (sub (mulhu $a, $b), (add (and (sign_fill $a), $b), (and (sign_fill $b), $a)))>;
+
+// Without an instruction for the product, a shift and a sum or a difference are less work.
+foreach t = [v16i8, v32i8, v4i32, v2i64, v4i64] in
+  let Requires = Needs<t>.Features, Priority = 1 in {
+    def : Expansion<(mul t:$a, imm:$c), (add (shl $a, (cttz (sub $c, 1))), $a)>, When<(is_power_of_two (sub $c, 1))>;
+    def : Expansion<(mul t:$a, imm:$c), (sub (shl $a, (cttz (add $c, 1))), $a)>,
+        When<(and (is_power_of_two (add $c, 1)), (ne $c, 3))>;
+  }

@@ -66,6 +66,19 @@ def extend_shared_loads : NativeCombine<[zext, sext]>;
 // An extension of every second or fourth lane of a vector becomes shifts and masks of wider lanes.
 def extend_strides : NativeCombine<[zext, sext]> { let After = false; }
 
+// Arithmetic on vectors of i32 that starts from shorter lanes is done in i16, if that gives what a truncation or a clamp wants.
+def narrow_lanes : NativeCombine<[trunc, smin, umin]> {
+  int Depth = 16;
+  let After = false;
+}
+
+// Two adjoining stores of vectors that were narrowed alike become one narrowing and one store, if a register holds both.
+def join_narrowings : NativeCombine<[store]> {
+  int Window = 32; // nodes between the stores
+  int Depth = 6;
+  let After = false;
+}
+
 // An integer that is assembled from loads of adjoining bytes becomes one load, swapped if need be.
 def join_loads : NativeCombine<[or]> {
   int Window = 96; // nodes between the first load and the root

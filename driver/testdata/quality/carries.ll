@@ -1,6 +1,7 @@
 ; A carry stays in the flags from one link of a chain to the next.
 ; HAS: adcq
 ; LACKS: btl|setb
+; LACKS: (?s)(addq.*){2}
 define void @sum(ptr %p, ptr %q) {
   %p0 = getelementptr i64, ptr %p, i64 0
   %q0 = getelementptr i64, ptr %q, i64 0

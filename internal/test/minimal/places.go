@@ -331,10 +331,12 @@ const lineFoldBranches,
 	lineNarrowLoads,
 	lineExtendSharedLoads,
 	lineExtendStrides,
+	lineNarrowLanes,
+	lineJoinNarrowings,
 	lineJoinLoads,
 	lineDemandedBits,
 	lineTraceLanes,
 	lineMaskedAccesses,
 	lineDemandedLanes,
 	lineRegroupLaneSums = "8", "11", "17", "20", "26", "29", "32", "39", "44", "51", "58", "61", "64", "67", "70", "76",
-	"82", "88", "93", "100"
+	"83", "89", "95", "101", "106", "113"

@@ -5,5 +5,5 @@ package stamp
 
 // Generator has a type that differs from version to version. Only generated code uses it.
 var Generator struct {
-	Stale bool `fix:"run go generate" stamp:"cfe8579dbfd0d6e0"`
+	Stale bool `fix:"run go generate" stamp:"6dc99c585ad3219f"`
 }

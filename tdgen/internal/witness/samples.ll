@@ -158,6 +158,28 @@ end:
   ret i32 %both
 }
 
+define void @narrow_lanes(ptr %p) {
+  %bytes = load <8 x i8>, ptr %p, align 1
+  %wide = zext <8 x i8> %bytes to <8 x i32>
+  %product = mul <8 x i32> %wide, splat (i32 1000)
+  %scaled = lshr <8 x i32> %product, splat (i32 8)
+  %r = trunc <8 x i32> %scaled to <8 x i8>
+  store <8 x i8> %r, ptr %p, align 1
+  ret void
+}
+
+define void @join_narrowings(ptr %p) {
+  %q = getelementptr i8, ptr %p, i32 8
+  %a = load <2 x i32>, ptr %p, align 16
+  %b = load <2 x i32>, ptr %q, align 8
+  %low = trunc <2 x i32> %a to <2 x i16>
+  %high = trunc <2 x i32> %b to <2 x i16>
+  %next = getelementptr i8, ptr %p, i32 4
+  store <2 x i16> %low, ptr %p, align 16
+  store <2 x i16> %high, ptr %next, align 4
+  ret void
+}
+
 define void @extend_strides(ptr %p) {
   %pairs = load <16 x i8>, ptr %p, align 1
   %odd = shufflevector <16 x i8> %pairs, <16 x i8> poison, <8 x i32> <i32 1, i32 3, i32 5, i32 7, i32 9, i32 11, i32 13, i32 15>

@@ -1490,6 +1490,8 @@ const (
 	ruleNarrowLoads
 	ruleExtendSharedLoads
 	ruleExtendStrides
+	ruleNarrowLanes
+	ruleJoinNarrowings
 	ruleJoinLoads
 	ruleDemandedBits
 	ruleTraceLanes

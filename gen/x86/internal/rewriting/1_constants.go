@@ -57,6 +57,7 @@ const (
 	opHolds
 	opFloatsEqual
 	opFloatsDiffer
+	opSavedCarry
 	opIntoFirstLane
 	opFromFirstLane
 	opDistance
@@ -929,6 +930,9 @@ const (
 	_
 	_
 	_
+	_
+	_
+	_
 	ruleShlByMaskedByte
 	ruleLshrByMaskedByte
 	ruleAshrByMaskedByte
@@ -1065,6 +1069,11 @@ const (
 	_
 	_
 	_
+	_
+	_
+	_
+	_
+	ruleProductOfNext
 	_
 	_
 	_
@@ -1308,6 +1317,22 @@ const (
 	ruleSdivI64_91f1
 	ruleSelectOfScaledStep
 	ruleSelectOfScaledStepBack
+	ruleCarryOfLessI32
+	ruleCarryOfGreaterI32
+	ruleCarryOfLessI64
+	ruleCarryOfGreaterI64
+	ruleLowerSavedCarryI32
+	ruleLowerSavedNumberI32
+	ruleLowerSavedCarryI64
+	ruleLowerSavedNumberI64
+	ruleSecondAddSumFirstI32
+	ruleSecondAddCarryFirstI32
+	ruleSecondAddSumFirstI64
+	ruleSecondAddCarryFirstI64
+	ruleSecondSubSumFirstI32
+	ruleSecondSubCarryFirstI32
+	ruleSecondSubSumFirstI64
+	ruleSecondSubCarryFirstI64
 	_
 	_
 	_
@@ -2858,6 +2883,16 @@ const (
 	ruleTruncV16i16_ff0c
 	ruleTruncV16i16_52f4
 	ruleMulhsV4i32_936f
+	ruleMulV16i8_828a
+	ruleMulV16i8_014f
+	ruleMulV32i8_5385
+	ruleMulV32i8_f6a4
+	ruleMulV4i32_8942
+	ruleMulV4i32_c98f
+	ruleMulV2i64_67fd
+	ruleMulV2i64_73a8
+	ruleMulV4i64_6bde
+	ruleMulV4i64_4a8f
 	_
 	_
 	_
@@ -3116,11 +3151,15 @@ const (
 	_
 	ruleLesserOfSelect
 	ruleLesserOfSwappedSelect
+	ruleLesserOfLimit
 	ruleLesserUnlessNan
+	ruleLesserOfNumber
 	ruleLesserWithoutNan
 	ruleGreaterOfSelect
 	ruleGreaterOfSwappedSelect
+	ruleGreaterOfLimit
 	ruleGreaterUnlessNan
+	ruleGreaterOfNumber
 	ruleGreaterWithoutNan
 	_
 	_
@@ -3938,6 +3977,34 @@ const (
 	ruleSumOfZextTimesZext16
 	ruleSumOfZextTimesSext16
 	ruleSumOfSextTimesSext16
+	ruleHalfSumOfZextV4i16
+	ruleHalfSumOfZextV8i16
+	ruleHalfSumOfZextV16i16
+	ruleHalfSumOfSextV4i16
+	ruleHalfSumOfSextV8i16
+	ruleHalfSumOfSextV16i16
+	ruleSquareOfWords2
+	ruleSquareOfWords4
+	ruleSquareOfWords8
+	ruleSquareOfWords16
+	ruleJoinPackSignedV16i8
+	ruleJoinPackSignedV8i16
+	ruleJoinQuartersSigned
+	ruleJoinPackUnsignedV16i8
+	ruleJoinPackUnsignedV8i16
+	ruleJoinQuartersUnsigned
+	ruleUitofp_4765
+	ruleSitofp_1e96
+	ruleUitofp_4765_2
+	ruleSitofp_1e96_2
+	ruleUitofp_4765_3
+	ruleSitofp_1e96_3
+	ruleUitofp_4765_4
+	ruleSitofp_1e96_4
+	ruleUitofp_4765_5
+	ruleSitofp_1e96_5
+	ruleUitofp_4765_6
+	ruleSitofp_1e96_6
 	_
 	_
 	_
@@ -4940,6 +5007,8 @@ const (
 	ruleNarrowLoads
 	ruleExtendSharedLoads
 	ruleExtendStrides
+	ruleNarrowLanes
+	ruleJoinNarrowings
 	ruleJoinLoads
 	ruleDemandedBits
 	ruleTraceLanes

@@ -117,6 +117,8 @@ func Combine(r *match.Rewriter, v op.Value) op.Value {
 		return combineFpext(r, v)
 	case op.Fptrunc:
 		return combineFptrunc(r, v)
+	case op.Sitofp:
+		return combineSitofp(r, v)
 	case op.Uitofp:
 		return combineUitofp(r, v)
 	case op.Fneg:
@@ -129,6 +131,8 @@ func Combine(r *match.Rewriter, v op.Value) op.Value {
 		return combineInsert(r, v)
 	case op.Shuffle:
 		return combineShuffle(r, v)
+	case op.Concat:
+		return combineConcat(r, v)
 	case op.ReduceAdd:
 		return combineReduceAdd(r, v)
 	case op.WithHoles:

@@ -87,6 +87,8 @@ func Lower(r *match.Rewriter, v op.Value) op.Value {
 		return lowerGather(r, v)
 	case op.ExpandLoad:
 		return lowerExpandLoad(r, v)
+	case opSavedCarry:
+		return lowerSavedCarry(r, v)
 	}
 	return 0
 }

@@ -140,8 +140,93 @@ func combineFptrunc(r *match.Rewriter, v op.Value) op.Value {
 	return 0
 }
 
+func combineSitofp(r *match.Rewriter, v op.Value) op.Value {
+	v_0 := r.Arg(v, 0)
+	if r.Op(v_0) == op.Load {
+		switch r.Type(v_0) {
+		case v4i8:
+			if r.HasOneUse(v_0) && r.Supports(hasSse41, 0) && !r.IsLegalized() {
+				if with := applySitofp_1e96(r, v, r.Arg(v_0, 0), v_0); with != 0 {
+					return with
+				}
+			}
+		case v8i8:
+			if r.HasOneUse(v_0) && r.Supports(hasSse41, 0) && !r.IsLegalized() {
+				if with := applySitofp_1e96_2(r, v, r.Arg(v_0, 0), v_0); with != 0 {
+					return with
+				}
+			}
+		case v16i8:
+			if r.HasOneUse(v_0) && r.Supports(hasSse41, 0) && !r.IsLegalized() {
+				if with := applySitofp_1e96_3(r, v, r.Arg(v_0, 0), v_0); with != 0 {
+					return with
+				}
+			}
+		case v4i16:
+			if r.HasOneUse(v_0) && r.Supports(hasSse41, 0) && !r.IsLegalized() {
+				if with := applySitofp_1e96_4(r, v, r.Arg(v_0, 0), v_0); with != 0 {
+					return with
+				}
+			}
+		case v8i16:
+			if r.HasOneUse(v_0) && r.Supports(hasSse41, 0) && !r.IsLegalized() {
+				if with := applySitofp_1e96_5(r, v, r.Arg(v_0, 0), v_0); with != 0 {
+					return with
+				}
+			}
+		case v16i16:
+			if r.HasOneUse(v_0) && r.Supports(hasSse41, 0) && !r.IsLegalized() {
+				if with := applySitofp_1e96_6(r, v, r.Arg(v_0, 0), v_0); with != 0 {
+					return with
+				}
+			}
+		}
+	}
+	return 0
+}
+
 func combineUitofp(r *match.Rewriter, v op.Value) op.Value {
 	v_0 := r.Arg(v, 0)
+	if r.Op(v_0) == op.Load {
+		switch r.Type(v_0) {
+		case v4i8:
+			if r.HasOneUse(v_0) && r.Supports(hasSse41, 0) && !r.IsLegalized() {
+				if with := applyUitofp_4765(r, v, r.Arg(v_0, 0), v_0); with != 0 {
+					return with
+				}
+			}
+		case v8i8:
+			if r.HasOneUse(v_0) && r.Supports(hasSse41, 0) && !r.IsLegalized() {
+				if with := applyUitofp_4765_2(r, v, r.Arg(v_0, 0), v_0); with != 0 {
+					return with
+				}
+			}
+		case v16i8:
+			if r.HasOneUse(v_0) && r.Supports(hasSse41, 0) && !r.IsLegalized() {
+				if with := applyUitofp_4765_3(r, v, r.Arg(v_0, 0), v_0); with != 0 {
+					return with
+				}
+			}
+		case v4i16:
+			if r.HasOneUse(v_0) && r.Supports(hasSse41, 0) && !r.IsLegalized() {
+				if with := applyUitofp_4765_4(r, v, r.Arg(v_0, 0), v_0); with != 0 {
+					return with
+				}
+			}
+		case v8i16:
+			if r.HasOneUse(v_0) && r.Supports(hasSse41, 0) && !r.IsLegalized() {
+				if with := applyUitofp_4765_5(r, v, r.Arg(v_0, 0), v_0); with != 0 {
+					return with
+				}
+			}
+		case v16i16:
+			if r.HasOneUse(v_0) && r.Supports(hasSse41, 0) && !r.IsLegalized() {
+				if with := applyUitofp_4765_6(r, v, r.Arg(v_0, 0), v_0); with != 0 {
+					return with
+				}
+			}
+		}
+	}
 	if r.HasFlags(v, prim.NonNeg) {
 		if with := applyUitofpNneg(r, v, v_0); with != 0 {
 			return with

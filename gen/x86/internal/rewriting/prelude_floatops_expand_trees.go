@@ -299,6 +299,9 @@ func expandMinnum(r *match.Rewriter, v op.Value) op.Value {
 		if with := applyMinnumWithConstant(r, v, v_1, v_0); with != 0 {
 			return with
 		}
+		if with := applyLesserOfNumber(r, v, v_1, v_0); with != 0 {
+			return with
+		}
 	}
 	if r.HasFlags(v, prim.NoNaNs) {
 		if with := applyLesserWithoutNan(r, v, v_1, v_0); with != 0 {
@@ -316,6 +319,9 @@ func expandMaxnum(r *match.Rewriter, v op.Value) op.Value {
 	v_1 := r.Arg(v, 1)
 	if r.Op(v_1) == op.Const && r.IsImmediate(v_1) {
 		if with := applyMaxnumWithConstant(r, v, v_1, v_0); with != 0 {
+			return with
+		}
+		if with := applyGreaterOfNumber(r, v, v_1, v_0); with != 0 {
 			return with
 		}
 	}

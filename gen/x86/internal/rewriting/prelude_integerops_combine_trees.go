@@ -32,6 +32,29 @@ func combineSub(r *match.Rewriter, v op.Value) op.Value {
 				return with
 			}
 		}
+	case op.Zext:
+		switch r.Type(v) {
+		case i32:
+			v_1_0 := r.Arg(v_1, 0)
+			if r.Op(v_1_0) == op.Ult && r.Type(v_1_0) == i1 {
+				v_1_0_0 := r.Arg(v_1_0, 0)
+				if r.Type(v_1_0_0) == i32 && r.IsLegalized() {
+					if with := applySecondSubCarryFirstI32(r, v, v_0, v_1); with != 0 {
+						return with
+					}
+				}
+			}
+		case i64:
+			v_1_0 := r.Arg(v_1, 0)
+			if r.Op(v_1_0) == op.Ult && r.Type(v_1_0) == i1 {
+				v_1_0_0 := r.Arg(v_1_0, 0)
+				if r.Type(v_1_0_0) == i64 && r.IsLegalized() {
+					if with := applySecondSubCarryFirstI64(r, v, v_0, v_1); with != 0 {
+						return with
+					}
+				}
+			}
+		}
 	case op.Const:
 		if r.IsNumber(v_1, 0) {
 			if with := applySubZero(r, v, v_0); with != 0 {
@@ -216,11 +239,103 @@ func combineAdd(r *match.Rewriter, v op.Value) op.Value {
 				}
 			}
 		}
-	case op.Const:
-		if r.IsNumber(v_1, 0) {
-			if with := applyAddZero(r, v, v_0); with != 0 {
-				return with
+	case op.Zext:
+		if r.Type(v) == i32 {
+			v_1_0 := r.Arg(v_1, 0)
+			if r.Op(v_1_0) == op.Uaddo && r.Type(v_1_0) == i1 {
+				v_1_0_0 := r.Arg(v_1_0, 0)
+				if r.Type(v_1_0_0) == i32 && r.IsLegalized() {
+					if with := applySecondAddCarryFirstI32(r, v, v_0, v_1); with != 0 {
+						return with
+					}
+				}
 			}
+		}
+	}
+	switch r.Type(v) {
+	case i32:
+		if r.Op(v_0) == op.Zext {
+			v_0_0 := r.Arg(v_0, 0)
+			if r.Op(v_0_0) == op.Uaddo && r.Type(v_0_0) == i1 {
+				v_0_0_0 := r.Arg(v_0_0, 0)
+				if r.Type(v_0_0_0) == i32 && r.IsLegalized() {
+					if with := applySecondAddCarryFirstI32(r, v, v_1, v_0); with != 0 {
+						return with
+					}
+				}
+			}
+		}
+		if r.Op(v_1) == op.Zext {
+			v_1_0 := r.Arg(v_1, 0)
+			if r.Op(v_1_0) == op.Uaddo && r.Type(v_1_0) == i1 {
+				v_1_0_1 := r.Arg(v_1_0, 1)
+				if r.Type(v_1_0_1) == i32 && r.IsLegalized() {
+					if with := applySecondAddCarryFirstI32(r, v, v_0, v_1); with != 0 {
+						return with
+					}
+				}
+			}
+		}
+		if r.Op(v_0) == op.Zext {
+			v_0_0 := r.Arg(v_0, 0)
+			if r.Op(v_0_0) == op.Uaddo && r.Type(v_0_0) == i1 {
+				v_0_0_1 := r.Arg(v_0_0, 1)
+				if r.Type(v_0_0_1) == i32 && r.IsLegalized() {
+					if with := applySecondAddCarryFirstI32(r, v, v_1, v_0); with != 0 {
+						return with
+					}
+				}
+			}
+		}
+	case i64:
+		if r.Op(v_1) == op.Zext {
+			v_1_0 := r.Arg(v_1, 0)
+			if r.Op(v_1_0) == op.Uaddo && r.Type(v_1_0) == i1 {
+				v_1_0_0 := r.Arg(v_1_0, 0)
+				if r.Type(v_1_0_0) == i64 && r.IsLegalized() {
+					if with := applySecondAddCarryFirstI64(r, v, v_0, v_1); with != 0 {
+						return with
+					}
+				}
+			}
+		}
+		if r.Op(v_0) == op.Zext {
+			v_0_0 := r.Arg(v_0, 0)
+			if r.Op(v_0_0) == op.Uaddo && r.Type(v_0_0) == i1 {
+				v_0_0_0 := r.Arg(v_0_0, 0)
+				if r.Type(v_0_0_0) == i64 && r.IsLegalized() {
+					if with := applySecondAddCarryFirstI64(r, v, v_1, v_0); with != 0 {
+						return with
+					}
+				}
+			}
+		}
+		if r.Op(v_1) == op.Zext {
+			v_1_0 := r.Arg(v_1, 0)
+			if r.Op(v_1_0) == op.Uaddo && r.Type(v_1_0) == i1 {
+				v_1_0_1 := r.Arg(v_1_0, 1)
+				if r.Type(v_1_0_1) == i64 && r.IsLegalized() {
+					if with := applySecondAddCarryFirstI64(r, v, v_0, v_1); with != 0 {
+						return with
+					}
+				}
+			}
+		}
+		if r.Op(v_0) == op.Zext {
+			v_0_0 := r.Arg(v_0, 0)
+			if r.Op(v_0_0) == op.Uaddo && r.Type(v_0_0) == i1 {
+				v_0_0_1 := r.Arg(v_0_0, 1)
+				if r.Type(v_0_0_1) == i64 && r.IsLegalized() {
+					if with := applySecondAddCarryFirstI64(r, v, v_1, v_0); with != 0 {
+						return with
+					}
+				}
+			}
+		}
+	}
+	if r.Op(v_1) == op.Const && r.IsNumber(v_1, 0) {
+		if with := applyAddZero(r, v, v_0); with != 0 {
+			return with
 		}
 	}
 	if r.Op(v_0) == op.Sub {
@@ -255,20 +370,25 @@ func combineMul(r *match.Rewriter, v op.Value) op.Value {
 				}
 			}
 		}
+	case op.Add:
+		v_0_1 := r.Arg(v_0, 1)
+		if r.Op(v_0_1) == op.Const && r.IsImmediate(v_0_1) && r.Op(v_1) == op.Const && r.IsImmediate(v_1) {
+			if !r.IsLegalized() {
+				if with := applyProductOfNext(r, v, r.Arg(v_0, 0), v_1, v_0_1); with != 0 {
+					return with
+				}
+			}
+			if r.HasOneUse(v_0) {
+				if with := applyMulOfOffset(r, v, r.Arg(v_0, 0), v_1, v_0_1); with != 0 {
+					return with
+				}
+			}
+		}
 	case op.Mul:
 		v_0_1 := r.Arg(v_0, 1)
 		if r.Op(v_0_1) == op.Const && r.IsImmediate(v_0_1) && r.Op(v_1) == op.Const && r.IsImmediate(v_1) {
 			if with := applyMulConstants(r, v, r.Arg(v_0, 0), v_0_1, v_1); with != 0 {
 				return with
-			}
-		}
-	case op.Add:
-		if r.HasOneUse(v_0) {
-			v_0_1 := r.Arg(v_0, 1)
-			if r.Op(v_0_1) == op.Const && r.IsImmediate(v_0_1) && r.Op(v_1) == op.Const && r.IsImmediate(v_1) {
-				if with := applyMulOfOffset(r, v, r.Arg(v_0, 0), v_1, v_0_1); with != 0 {
-					return with
-				}
 			}
 		}
 	}
@@ -307,6 +427,15 @@ func combineMul(r *match.Rewriter, v op.Value) op.Value {
 		if with := combineMulV16i32(r, v); with != 0 {
 			return with
 		}
+	case v2i32:
+		if r.Op(v_0) == op.Sext {
+			v_0_0 := r.Arg(v_0, 0)
+			if r.Type(v_0_0) == v2i16 && v_0 == v_1 && !r.IsLegalized() {
+				if with := applySquareOfWords2(r, v, v_0_0); with != 0 {
+					return with
+				}
+			}
+		}
 	case v2i64:
 		if with := combineMulV2i64(r, v); with != 0 {
 			return with
@@ -342,6 +471,14 @@ func combineMulV4i32(r *match.Rewriter, v op.Value) op.Value {
 			}
 		}
 	}
+	if r.Op(v_0) == op.Sext {
+		v_0_0 := r.Arg(v_0, 0)
+		if r.Type(v_0_0) == v4i16 && v_0 == v_1 && !r.IsLegalized() {
+			if with := applySquareOfWords4(r, v, v_0_0); with != 0 {
+				return with
+			}
+		}
+	}
 	if r.IsLegalized() {
 		if with := applyMulV4i32_173f_2(r, v, v_0, v_1); with != 0 {
 			return with
@@ -372,6 +509,14 @@ func combineMulV8i32(r *match.Rewriter, v op.Value) op.Value {
 			}
 		}
 	}
+	if r.Op(v_0) == op.Sext {
+		v_0_0 := r.Arg(v_0, 0)
+		if r.Type(v_0_0) == v8i16 && v_0 == v_1 && !r.IsLegalized() {
+			if with := applySquareOfWords8(r, v, v_0_0); with != 0 {
+				return with
+			}
+		}
+	}
 	if r.IsLegalized() {
 		if with := applyMulV8i32_333b_2(r, v, v_0, v_1); with != 0 {
 			return with
@@ -398,6 +543,14 @@ func combineMulV16i32(r *match.Rewriter, v op.Value) op.Value {
 		v_1_0 := r.Arg(v_1, 0)
 		if r.Type(v_1_0) == v16i16 && !r.IsLegalized() {
 			if with := applyMulV16i32_2cc3(r, v, v_0, v_1_0); with != 0 {
+				return with
+			}
+		}
+	}
+	if r.Op(v_0) == op.Sext {
+		v_0_0 := r.Arg(v_0, 0)
+		if r.Type(v_0_0) == v16i16 && v_0 == v_1 && !r.IsLegalized() {
+			if with := applySquareOfWords16(r, v, v_0_0); with != 0 {
 				return with
 			}
 		}
@@ -1917,59 +2070,113 @@ func combineTruncV4i16(r *match.Rewriter, v op.Value) op.Value {
 			}
 		}
 	case op.Lshr:
-		if r.Type(v_0) == v4i32 {
+		if with := combineTruncV4i16Lshr(r, v); with != 0 {
+			return with
+		}
+	}
+	return 0
+}
+
+func combineTruncV4i16Lshr(r *match.Rewriter, v op.Value) op.Value {
+	v_0 := r.Arg(v, 0)
+	if r.Type(v_0) == v4i32 {
+		if r.HasOneUse(v_0) {
 			v_0_0 := r.Arg(v_0, 0)
-			switch r.Op(v_0_0) {
-			case op.Mul:
-				if r.HasOneUse(v_0_0) {
-					v_0_0_0 := r.Arg(v_0_0, 0)
-					if r.Op(v_0_0_0) == op.Zext {
-						v_0_0_0_0 := r.Arg(v_0_0_0, 0)
-						if r.Type(v_0_0_0_0) == v4i16 {
-							v_0_1 := r.Arg(v_0, 1)
-							if r.Op(v_0_1) == op.Const && r.IsNumber(v_0_1, 16) && !r.IsLegalized() {
-								if with := applyTruncV4i16_40d4(r, v, r.Arg(v_0_0, 1), v_0_0_0_0); with != 0 {
-									return with
+			if r.Op(v_0_0) == op.Add && r.HasOneUse(v_0_0) {
+				v_0_0_0 := r.Arg(v_0_0, 0)
+				switch r.Op(v_0_0_0) {
+				case op.Zext:
+					v_0_0_0_0 := r.Arg(v_0_0_0, 0)
+					if r.Type(v_0_0_0_0) == v4i16 {
+						v_0_0_1 := r.Arg(v_0_0, 1)
+						if r.Op(v_0_0_1) == op.Zext {
+							v_0_0_1_0 := r.Arg(v_0_0_1, 0)
+							if r.Type(v_0_0_1_0) == v4i16 {
+								v_0_1 := r.Arg(v_0, 1)
+								if r.Op(v_0_1) == op.Const && r.IsNumber(v_0_1, 1) && !r.IsLegalized() {
+									if with := applyHalfSumOfZextV4i16(r, v, v_0_0_0_0, v_0_0_1_0); with != 0 {
+										return with
+									}
+									if with := applyHalfSumOfZextV4i16(r, v, v_0_0_1_0, v_0_0_0_0); with != 0 {
+										return with
+									}
 								}
 							}
 						}
 					}
-					v_0_0_1 := r.Arg(v_0_0, 1)
-					if r.Op(v_0_0_1) == op.Zext {
-						v_0_0_1_0 := r.Arg(v_0_0_1, 0)
-						if r.Type(v_0_0_1_0) == v4i16 {
-							v_0_1 := r.Arg(v_0, 1)
-							if r.Op(v_0_1) == op.Const && r.IsNumber(v_0_1, 16) && !r.IsLegalized() {
-								if with := applyTruncV4i16_40d4(r, v, v_0_0_0, v_0_0_1_0); with != 0 {
-									return with
+				case op.Sext:
+					v_0_0_0_0 := r.Arg(v_0_0_0, 0)
+					if r.Type(v_0_0_0_0) == v4i16 {
+						v_0_0_1 := r.Arg(v_0_0, 1)
+						if r.Op(v_0_0_1) == op.Sext {
+							v_0_0_1_0 := r.Arg(v_0_0_1, 0)
+							if r.Type(v_0_0_1_0) == v4i16 {
+								v_0_1 := r.Arg(v_0, 1)
+								if r.Op(v_0_1) == op.Const && r.IsNumber(v_0_1, 1) && !r.IsLegalized() {
+									if with := applyHalfSumOfSextV4i16(r, v, v_0_0_0_0, v_0_0_1_0); with != 0 {
+										return with
+									}
+									if with := applyHalfSumOfSextV4i16(r, v, v_0_0_1_0, v_0_0_0_0); with != 0 {
+										return with
+									}
 								}
 							}
 						}
 					}
 				}
-			case opMulHalvesAdd:
-				if r.HasOneUse(v_0_0) {
-					v_0_0_0 := r.Arg(v_0_0, 0)
-					if r.Op(v_0_0_0) == op.Zext {
-						v_0_0_0_0 := r.Arg(v_0_0_0, 0)
-						if r.Type(v_0_0_0_0) == v4i16 {
-							v_0_1 := r.Arg(v_0, 1)
-							if r.Op(v_0_1) == op.Const && r.IsNumber(v_0_1, 16) && !r.IsLegalized() {
-								if with := applyTruncV4i16_4631(r, v, v_0_0_0_0, r.Arg(v_0_0, 1)); with != 0 {
-									return with
-								}
+			}
+		}
+		v_0_0 := r.Arg(v_0, 0)
+		switch r.Op(v_0_0) {
+		case op.Mul:
+			if r.HasOneUse(v_0_0) {
+				v_0_0_0 := r.Arg(v_0_0, 0)
+				if r.Op(v_0_0_0) == op.Zext {
+					v_0_0_0_0 := r.Arg(v_0_0_0, 0)
+					if r.Type(v_0_0_0_0) == v4i16 {
+						v_0_1 := r.Arg(v_0, 1)
+						if r.Op(v_0_1) == op.Const && r.IsNumber(v_0_1, 16) && !r.IsLegalized() {
+							if with := applyTruncV4i16_40d4(r, v, r.Arg(v_0_0, 1), v_0_0_0_0); with != 0 {
+								return with
 							}
 						}
 					}
-					v_0_0_1 := r.Arg(v_0_0, 1)
-					if r.Op(v_0_0_1) == op.Zext {
-						v_0_0_1_0 := r.Arg(v_0_0_1, 0)
-						if r.Type(v_0_0_1_0) == v4i16 {
-							v_0_1 := r.Arg(v_0, 1)
-							if r.Op(v_0_1) == op.Const && r.IsNumber(v_0_1, 16) && !r.IsLegalized() {
-								if with := applyTruncV4i16_4631(r, v, v_0_0_1_0, v_0_0_0); with != 0 {
-									return with
-								}
+				}
+				v_0_0_1 := r.Arg(v_0_0, 1)
+				if r.Op(v_0_0_1) == op.Zext {
+					v_0_0_1_0 := r.Arg(v_0_0_1, 0)
+					if r.Type(v_0_0_1_0) == v4i16 {
+						v_0_1 := r.Arg(v_0, 1)
+						if r.Op(v_0_1) == op.Const && r.IsNumber(v_0_1, 16) && !r.IsLegalized() {
+							if with := applyTruncV4i16_40d4(r, v, v_0_0_0, v_0_0_1_0); with != 0 {
+								return with
+							}
+						}
+					}
+				}
+			}
+		case opMulHalvesAdd:
+			if r.HasOneUse(v_0_0) {
+				v_0_0_0 := r.Arg(v_0_0, 0)
+				if r.Op(v_0_0_0) == op.Zext {
+					v_0_0_0_0 := r.Arg(v_0_0_0, 0)
+					if r.Type(v_0_0_0_0) == v4i16 {
+						v_0_1 := r.Arg(v_0, 1)
+						if r.Op(v_0_1) == op.Const && r.IsNumber(v_0_1, 16) && !r.IsLegalized() {
+							if with := applyTruncV4i16_4631(r, v, v_0_0_0_0, r.Arg(v_0_0, 1)); with != 0 {
+								return with
+							}
+						}
+					}
+				}
+				v_0_0_1 := r.Arg(v_0_0, 1)
+				if r.Op(v_0_0_1) == op.Zext {
+					v_0_0_1_0 := r.Arg(v_0_0_1, 0)
+					if r.Type(v_0_0_1_0) == v4i16 {
+						v_0_1 := r.Arg(v_0, 1)
+						if r.Op(v_0_1) == op.Const && r.IsNumber(v_0_1, 16) && !r.IsLegalized() {
+							if with := applyTruncV4i16_4631(r, v, v_0_0_1_0, v_0_0_0); with != 0 {
+								return with
 							}
 						}
 					}
@@ -2020,59 +2227,113 @@ func combineTruncV8i16(r *match.Rewriter, v op.Value) op.Value {
 			}
 		}
 	case op.Lshr:
-		if r.Type(v_0) == v8i32 {
+		if with := combineTruncV8i16Lshr(r, v); with != 0 {
+			return with
+		}
+	}
+	return 0
+}
+
+func combineTruncV8i16Lshr(r *match.Rewriter, v op.Value) op.Value {
+	v_0 := r.Arg(v, 0)
+	if r.Type(v_0) == v8i32 {
+		if r.HasOneUse(v_0) {
 			v_0_0 := r.Arg(v_0, 0)
-			switch r.Op(v_0_0) {
-			case op.Mul:
-				if r.HasOneUse(v_0_0) {
-					v_0_0_0 := r.Arg(v_0_0, 0)
-					if r.Op(v_0_0_0) == op.Zext {
-						v_0_0_0_0 := r.Arg(v_0_0_0, 0)
-						if r.Type(v_0_0_0_0) == v8i16 {
-							v_0_1 := r.Arg(v_0, 1)
-							if r.Op(v_0_1) == op.Const && r.IsNumber(v_0_1, 16) && !r.IsLegalized() {
-								if with := applyTruncV8i16_5574(r, v, r.Arg(v_0_0, 1), v_0_0_0_0); with != 0 {
-									return with
+			if r.Op(v_0_0) == op.Add && r.HasOneUse(v_0_0) {
+				v_0_0_0 := r.Arg(v_0_0, 0)
+				switch r.Op(v_0_0_0) {
+				case op.Zext:
+					v_0_0_0_0 := r.Arg(v_0_0_0, 0)
+					if r.Type(v_0_0_0_0) == v8i16 {
+						v_0_0_1 := r.Arg(v_0_0, 1)
+						if r.Op(v_0_0_1) == op.Zext {
+							v_0_0_1_0 := r.Arg(v_0_0_1, 0)
+							if r.Type(v_0_0_1_0) == v8i16 {
+								v_0_1 := r.Arg(v_0, 1)
+								if r.Op(v_0_1) == op.Const && r.IsNumber(v_0_1, 1) && !r.IsLegalized() {
+									if with := applyHalfSumOfZextV8i16(r, v, v_0_0_0_0, v_0_0_1_0); with != 0 {
+										return with
+									}
+									if with := applyHalfSumOfZextV8i16(r, v, v_0_0_1_0, v_0_0_0_0); with != 0 {
+										return with
+									}
 								}
 							}
 						}
 					}
-					v_0_0_1 := r.Arg(v_0_0, 1)
-					if r.Op(v_0_0_1) == op.Zext {
-						v_0_0_1_0 := r.Arg(v_0_0_1, 0)
-						if r.Type(v_0_0_1_0) == v8i16 {
-							v_0_1 := r.Arg(v_0, 1)
-							if r.Op(v_0_1) == op.Const && r.IsNumber(v_0_1, 16) && !r.IsLegalized() {
-								if with := applyTruncV8i16_5574(r, v, v_0_0_0, v_0_0_1_0); with != 0 {
-									return with
+				case op.Sext:
+					v_0_0_0_0 := r.Arg(v_0_0_0, 0)
+					if r.Type(v_0_0_0_0) == v8i16 {
+						v_0_0_1 := r.Arg(v_0_0, 1)
+						if r.Op(v_0_0_1) == op.Sext {
+							v_0_0_1_0 := r.Arg(v_0_0_1, 0)
+							if r.Type(v_0_0_1_0) == v8i16 {
+								v_0_1 := r.Arg(v_0, 1)
+								if r.Op(v_0_1) == op.Const && r.IsNumber(v_0_1, 1) && !r.IsLegalized() {
+									if with := applyHalfSumOfSextV8i16(r, v, v_0_0_0_0, v_0_0_1_0); with != 0 {
+										return with
+									}
+									if with := applyHalfSumOfSextV8i16(r, v, v_0_0_1_0, v_0_0_0_0); with != 0 {
+										return with
+									}
 								}
 							}
 						}
 					}
 				}
-			case opMulHalvesAdd:
-				if r.HasOneUse(v_0_0) {
-					v_0_0_0 := r.Arg(v_0_0, 0)
-					if r.Op(v_0_0_0) == op.Zext {
-						v_0_0_0_0 := r.Arg(v_0_0_0, 0)
-						if r.Type(v_0_0_0_0) == v8i16 {
-							v_0_1 := r.Arg(v_0, 1)
-							if r.Op(v_0_1) == op.Const && r.IsNumber(v_0_1, 16) && !r.IsLegalized() {
-								if with := applyTruncV8i16_4b05(r, v, v_0_0_0_0, r.Arg(v_0_0, 1)); with != 0 {
-									return with
-								}
+			}
+		}
+		v_0_0 := r.Arg(v_0, 0)
+		switch r.Op(v_0_0) {
+		case op.Mul:
+			if r.HasOneUse(v_0_0) {
+				v_0_0_0 := r.Arg(v_0_0, 0)
+				if r.Op(v_0_0_0) == op.Zext {
+					v_0_0_0_0 := r.Arg(v_0_0_0, 0)
+					if r.Type(v_0_0_0_0) == v8i16 {
+						v_0_1 := r.Arg(v_0, 1)
+						if r.Op(v_0_1) == op.Const && r.IsNumber(v_0_1, 16) && !r.IsLegalized() {
+							if with := applyTruncV8i16_5574(r, v, r.Arg(v_0_0, 1), v_0_0_0_0); with != 0 {
+								return with
 							}
 						}
 					}
-					v_0_0_1 := r.Arg(v_0_0, 1)
-					if r.Op(v_0_0_1) == op.Zext {
-						v_0_0_1_0 := r.Arg(v_0_0_1, 0)
-						if r.Type(v_0_0_1_0) == v8i16 {
-							v_0_1 := r.Arg(v_0, 1)
-							if r.Op(v_0_1) == op.Const && r.IsNumber(v_0_1, 16) && !r.IsLegalized() {
-								if with := applyTruncV8i16_4b05(r, v, v_0_0_1_0, v_0_0_0); with != 0 {
-									return with
-								}
+				}
+				v_0_0_1 := r.Arg(v_0_0, 1)
+				if r.Op(v_0_0_1) == op.Zext {
+					v_0_0_1_0 := r.Arg(v_0_0_1, 0)
+					if r.Type(v_0_0_1_0) == v8i16 {
+						v_0_1 := r.Arg(v_0, 1)
+						if r.Op(v_0_1) == op.Const && r.IsNumber(v_0_1, 16) && !r.IsLegalized() {
+							if with := applyTruncV8i16_5574(r, v, v_0_0_0, v_0_0_1_0); with != 0 {
+								return with
+							}
+						}
+					}
+				}
+			}
+		case opMulHalvesAdd:
+			if r.HasOneUse(v_0_0) {
+				v_0_0_0 := r.Arg(v_0_0, 0)
+				if r.Op(v_0_0_0) == op.Zext {
+					v_0_0_0_0 := r.Arg(v_0_0_0, 0)
+					if r.Type(v_0_0_0_0) == v8i16 {
+						v_0_1 := r.Arg(v_0, 1)
+						if r.Op(v_0_1) == op.Const && r.IsNumber(v_0_1, 16) && !r.IsLegalized() {
+							if with := applyTruncV8i16_4b05(r, v, v_0_0_0_0, r.Arg(v_0_0, 1)); with != 0 {
+								return with
+							}
+						}
+					}
+				}
+				v_0_0_1 := r.Arg(v_0_0, 1)
+				if r.Op(v_0_0_1) == op.Zext {
+					v_0_0_1_0 := r.Arg(v_0_0_1, 0)
+					if r.Type(v_0_0_1_0) == v8i16 {
+						v_0_1 := r.Arg(v_0, 1)
+						if r.Op(v_0_1) == op.Const && r.IsNumber(v_0_1, 16) && !r.IsLegalized() {
+							if with := applyTruncV8i16_4b05(r, v, v_0_0_1_0, v_0_0_0); with != 0 {
+								return with
 							}
 						}
 					}
@@ -2129,6 +2390,52 @@ func combineTruncV4i8(r *match.Rewriter, v op.Value) op.Value {
 func combineTruncV16i16(r *match.Rewriter, v op.Value) op.Value {
 	v_0 := r.Arg(v, 0)
 	if r.Op(v_0) == op.Lshr && r.Type(v_0) == v16i32 {
+		if r.HasOneUse(v_0) {
+			v_0_0 := r.Arg(v_0, 0)
+			if r.Op(v_0_0) == op.Add && r.HasOneUse(v_0_0) {
+				v_0_0_0 := r.Arg(v_0_0, 0)
+				switch r.Op(v_0_0_0) {
+				case op.Zext:
+					v_0_0_0_0 := r.Arg(v_0_0_0, 0)
+					if r.Type(v_0_0_0_0) == v16i16 {
+						v_0_0_1 := r.Arg(v_0_0, 1)
+						if r.Op(v_0_0_1) == op.Zext {
+							v_0_0_1_0 := r.Arg(v_0_0_1, 0)
+							if r.Type(v_0_0_1_0) == v16i16 {
+								v_0_1 := r.Arg(v_0, 1)
+								if r.Op(v_0_1) == op.Const && r.IsNumber(v_0_1, 1) && !r.IsLegalized() {
+									if with := applyHalfSumOfZextV16i16(r, v, v_0_0_0_0, v_0_0_1_0); with != 0 {
+										return with
+									}
+									if with := applyHalfSumOfZextV16i16(r, v, v_0_0_1_0, v_0_0_0_0); with != 0 {
+										return with
+									}
+								}
+							}
+						}
+					}
+				case op.Sext:
+					v_0_0_0_0 := r.Arg(v_0_0_0, 0)
+					if r.Type(v_0_0_0_0) == v16i16 {
+						v_0_0_1 := r.Arg(v_0_0, 1)
+						if r.Op(v_0_0_1) == op.Sext {
+							v_0_0_1_0 := r.Arg(v_0_0_1, 0)
+							if r.Type(v_0_0_1_0) == v16i16 {
+								v_0_1 := r.Arg(v_0, 1)
+								if r.Op(v_0_1) == op.Const && r.IsNumber(v_0_1, 1) && !r.IsLegalized() {
+									if with := applyHalfSumOfSextV16i16(r, v, v_0_0_0_0, v_0_0_1_0); with != 0 {
+										return with
+									}
+									if with := applyHalfSumOfSextV16i16(r, v, v_0_0_1_0, v_0_0_0_0); with != 0 {
+										return with
+									}
+								}
+							}
+						}
+					}
+				}
+			}
+		}
 		v_0_0 := r.Arg(v_0, 0)
 		switch r.Op(v_0_0) {
 		case op.Mul:
@@ -2461,7 +2768,28 @@ func combineSelect(r *match.Rewriter, v op.Value) op.Value {
 			}
 		}
 	}
-	if r.Op(v_0) == op.Xor {
+	switch r.Op(v_0) {
+	case op.Foge:
+		v_0_1 := r.Arg(v_0, 1)
+		if r.Op(v_0_1) == op.Const && r.IsImmediate(v_0_1) && v_0_1 == v_1 {
+			v_0_0 := r.Arg(v_0, 0)
+			if v_0_0 == v_2 && !r.IsLegalized() {
+				if with := applyLesserOfLimit(r, v, v_0, v_0_1, v_0_0); with != 0 {
+					return with
+				}
+			}
+		}
+	case op.Fole:
+		v_0_1 := r.Arg(v_0, 1)
+		if r.Op(v_0_1) == op.Const && r.IsImmediate(v_0_1) && v_0_1 == v_1 {
+			v_0_0 := r.Arg(v_0, 0)
+			if v_0_0 == v_2 && !r.IsLegalized() {
+				if with := applyGreaterOfLimit(r, v, v_0, v_0_1, v_0_0); with != 0 {
+					return with
+				}
+			}
+		}
+	case op.Xor:
 		v_0_1 := r.Arg(v_0, 1)
 		if r.Op(v_0_1) == op.Const && r.IsNumber(v_0_1, -1) {
 			if with := applySelectNot(r, v, v_0, r.Arg(v_0, 0), v_2, v_1); with != 0 {
@@ -2789,6 +3117,34 @@ func combineUlt(r *match.Rewriter, v op.Value) op.Value {
 			return with
 		}
 	}
+	if r.Type(v) == i1 {
+		switch r.Type(v_0) {
+		case i32:
+			if r.Op(v_1) == op.Zext {
+				v_1_0 := r.Arg(v_1, 0)
+				if r.Op(v_1_0) == op.Ult && r.Type(v_1_0) == i1 {
+					v_1_0_0 := r.Arg(v_1_0, 0)
+					if r.Type(v_1_0_0) == i32 && r.IsLegalized() {
+						if with := applySecondSubSumFirstI32(r, v, v_0, v_1); with != 0 {
+							return with
+						}
+					}
+				}
+			}
+		case i64:
+			if r.Op(v_1) == op.Zext {
+				v_1_0 := r.Arg(v_1, 0)
+				if r.Op(v_1_0) == op.Ult && r.Type(v_1_0) == i1 {
+					v_1_0_0 := r.Arg(v_1_0, 0)
+					if r.Type(v_1_0_0) == i64 && r.IsLegalized() {
+						if with := applySecondSubSumFirstI64(r, v, v_0, v_1); with != 0 {
+							return with
+						}
+					}
+				}
+			}
+		}
+	}
 	switch r.Op(v_1) {
 	case op.Const:
 		if r.IsNumber(v_1, 0) {
@@ -2810,6 +3166,36 @@ func combineUlt(r *match.Rewriter, v op.Value) op.Value {
 		if r.Op(v_0) == op.Zext && r.HasOneUse(v_0) && r.HasOneUse(v_1) {
 			if with := applyUltZexts(r, v, r.Arg(v_1, 0), r.Arg(v_0, 0), v_0); with != 0 {
 				return with
+			}
+		}
+	}
+	if r.Type(v) == i1 && r.Op(v_0) == op.Add {
+		switch r.Type(v_0) {
+		case i32:
+			v_0_0 := r.Arg(v_0, 0)
+			if v_0_0 == v_1 && !r.IsLegalized() {
+				if with := applyCarryOfLessI32(r, v, v_0_0, r.Arg(v_0, 1)); with != 0 {
+					return with
+				}
+			}
+			v_0_1 := r.Arg(v_0, 1)
+			if v_0_1 == v_1 && !r.IsLegalized() {
+				if with := applyCarryOfLessI32(r, v, v_0_1, v_0_0); with != 0 {
+					return with
+				}
+			}
+		case i64:
+			v_0_0 := r.Arg(v_0, 0)
+			if v_0_0 == v_1 && !r.IsLegalized() {
+				if with := applyCarryOfLessI64(r, v, v_0_0, r.Arg(v_0, 1)); with != 0 {
+					return with
+				}
+			}
+			v_0_1 := r.Arg(v_0, 1)
+			if v_0_1 == v_1 && !r.IsLegalized() {
+				if with := applyCarryOfLessI64(r, v, v_0_1, v_0_0); with != 0 {
+					return with
+				}
 			}
 		}
 	}
@@ -3008,6 +3394,37 @@ func combineUgt(r *match.Rewriter, v op.Value) op.Value {
 		if r.Op(v_0) == op.Zext && r.HasOneUse(v_0) && r.HasOneUse(v_1) {
 			if with := applyUgtZexts(r, v, r.Arg(v_1, 0), r.Arg(v_0, 0), v_0); with != 0 {
 				return with
+			}
+		}
+	case op.Add:
+		if r.Type(v) == i1 {
+			switch r.Type(v_0) {
+			case i32:
+				v_1_0 := r.Arg(v_1, 0)
+				if v_0 == v_1_0 && !r.IsLegalized() {
+					if with := applyCarryOfGreaterI32(r, v, v_0, r.Arg(v_1, 1)); with != 0 {
+						return with
+					}
+				}
+				v_1_1 := r.Arg(v_1, 1)
+				if v_0 == v_1_1 && !r.IsLegalized() {
+					if with := applyCarryOfGreaterI32(r, v, v_0, v_1_0); with != 0 {
+						return with
+					}
+				}
+			case i64:
+				v_1_0 := r.Arg(v_1, 0)
+				if v_0 == v_1_0 && !r.IsLegalized() {
+					if with := applyCarryOfGreaterI64(r, v, v_0, r.Arg(v_1, 1)); with != 0 {
+						return with
+					}
+				}
+				v_1_1 := r.Arg(v_1, 1)
+				if v_0 == v_1_1 && !r.IsLegalized() {
+					if with := applyCarryOfGreaterI64(r, v, v_0, v_1_0); with != 0 {
+						return with
+					}
+				}
 			}
 		}
 	}
@@ -3349,6 +3766,96 @@ func combineRotr(r *match.Rewriter, v op.Value) op.Value {
 func combineUaddo(r *match.Rewriter, v op.Value) op.Value {
 	v_0 := r.Arg(v, 0)
 	v_1 := r.Arg(v, 1)
+	if r.Type(v) == i1 {
+		if r.Type(v_0) == i32 && r.Op(v_1) == op.Zext {
+			v_1_0 := r.Arg(v_1, 0)
+			if r.Op(v_1_0) == op.Uaddo && r.Type(v_1_0) == i1 {
+				v_1_0_0 := r.Arg(v_1_0, 0)
+				if r.Type(v_1_0_0) == i32 && r.IsLegalized() {
+					if with := applySecondAddSumFirstI32(r, v, v_0, v_1); with != 0 {
+						return with
+					}
+				}
+			}
+		}
+		if r.Op(v_0) == op.Zext {
+			v_0_0 := r.Arg(v_0, 0)
+			if r.Op(v_0_0) == op.Uaddo && r.Type(v_0_0) == i1 {
+				v_0_0_0 := r.Arg(v_0_0, 0)
+				if r.Type(v_0_0_0) == i32 && r.Type(v_1) == i32 && r.IsLegalized() {
+					if with := applySecondAddSumFirstI32(r, v, v_1, v_0); with != 0 {
+						return with
+					}
+				}
+			}
+		}
+		if r.Type(v_0) == i32 && r.Op(v_1) == op.Zext {
+			v_1_0 := r.Arg(v_1, 0)
+			if r.Op(v_1_0) == op.Uaddo && r.Type(v_1_0) == i1 {
+				v_1_0_1 := r.Arg(v_1_0, 1)
+				if r.Type(v_1_0_1) == i32 && r.IsLegalized() {
+					if with := applySecondAddSumFirstI32(r, v, v_0, v_1); with != 0 {
+						return with
+					}
+				}
+			}
+		}
+		if r.Op(v_0) == op.Zext {
+			v_0_0 := r.Arg(v_0, 0)
+			if r.Op(v_0_0) == op.Uaddo && r.Type(v_0_0) == i1 {
+				v_0_0_1 := r.Arg(v_0_0, 1)
+				if r.Type(v_0_0_1) == i32 && r.Type(v_1) == i32 && r.IsLegalized() {
+					if with := applySecondAddSumFirstI32(r, v, v_1, v_0); with != 0 {
+						return with
+					}
+				}
+			}
+		}
+		if r.Type(v_0) == i64 && r.Op(v_1) == op.Zext {
+			v_1_0 := r.Arg(v_1, 0)
+			if r.Op(v_1_0) == op.Uaddo && r.Type(v_1_0) == i1 {
+				v_1_0_0 := r.Arg(v_1_0, 0)
+				if r.Type(v_1_0_0) == i64 && r.IsLegalized() {
+					if with := applySecondAddSumFirstI64(r, v, v_0, v_1); with != 0 {
+						return with
+					}
+				}
+			}
+		}
+		if r.Op(v_0) == op.Zext {
+			v_0_0 := r.Arg(v_0, 0)
+			if r.Op(v_0_0) == op.Uaddo && r.Type(v_0_0) == i1 {
+				v_0_0_0 := r.Arg(v_0_0, 0)
+				if r.Type(v_0_0_0) == i64 && r.Type(v_1) == i64 && r.IsLegalized() {
+					if with := applySecondAddSumFirstI64(r, v, v_1, v_0); with != 0 {
+						return with
+					}
+				}
+			}
+		}
+		if r.Type(v_0) == i64 && r.Op(v_1) == op.Zext {
+			v_1_0 := r.Arg(v_1, 0)
+			if r.Op(v_1_0) == op.Uaddo && r.Type(v_1_0) == i1 {
+				v_1_0_1 := r.Arg(v_1_0, 1)
+				if r.Type(v_1_0_1) == i64 && r.IsLegalized() {
+					if with := applySecondAddSumFirstI64(r, v, v_0, v_1); with != 0 {
+						return with
+					}
+				}
+			}
+		}
+		if r.Op(v_0) == op.Zext {
+			v_0_0 := r.Arg(v_0, 0)
+			if r.Op(v_0_0) == op.Uaddo && r.Type(v_0_0) == i1 {
+				v_0_0_1 := r.Arg(v_0_0, 1)
+				if r.Type(v_0_0_1) == i64 && r.Type(v_1) == i64 && r.IsLegalized() {
+					if with := applySecondAddSumFirstI64(r, v, v_1, v_0); with != 0 {
+						return with
+					}
+				}
+			}
+		}
+	}
 	if r.Op(v_1) == op.Const && r.IsNumber(v_1, 0) {
 		if with := applyUaddoZero(r, v, v_0); with != 0 {
 			return with

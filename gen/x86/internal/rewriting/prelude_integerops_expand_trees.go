@@ -62,20 +62,12 @@ func expandMul(r *match.Rewriter, v op.Value) op.Value {
 			return with
 		}
 	case v16i8:
-		if with := applyMulV16i8_bcf4(r, v, v_0, v_1); with != 0 {
-			return with
-		}
-		if with := applyMulV16i8_bcf4(r, v, v_1, v_0); with != 0 {
+		if with := expandMulV16i8(r, v); with != 0 {
 			return with
 		}
 	case v32i8:
-		if r.Supports(hasAvx2, 0) {
-			if with := applyMulV32i8_4973(r, v, v_0, v_1); with != 0 {
-				return with
-			}
-			if with := applyMulV32i8_4973(r, v, v_1, v_0); with != 0 {
-				return with
-			}
+		if with := expandMulV32i8(r, v); with != 0 {
+			return with
 		}
 	case v64i8:
 		if r.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) {
@@ -112,6 +104,14 @@ func expandMulV2i64(r *match.Rewriter, v op.Value) op.Value {
 	if with := applyMulV2i64_2508(r, v, v_1, v_0); with != 0 {
 		return with
 	}
+	if r.Op(v_1) == op.Const && r.IsImmediate(v_1) {
+		if with := applyMulV2i64_67fd(r, v, v_1, v_0); with != 0 {
+			return with
+		}
+		if with := applyMulV2i64_73a8(r, v, v_1, v_0); with != 0 {
+			return with
+		}
+	}
 	if with := applyMulV2i64_2c52(r, v, v_1, v_0); with != 0 {
 		return with
 	}
@@ -135,6 +135,14 @@ func expandMulV4i32(r *match.Rewriter, v op.Value) op.Value {
 	}
 	if with := applyMulV4i32_173f(r, v, v_1, v_0); with != 0 {
 		return with
+	}
+	if r.Op(v_1) == op.Const && r.IsImmediate(v_1) {
+		if with := applyMulV4i32_8942(r, v, v_1, v_0); with != 0 {
+			return with
+		}
+		if with := applyMulV4i32_c98f(r, v, v_1, v_0); with != 0 {
+			return with
+		}
 	}
 	if with := applyMulV4i32_9c72(r, v, v_0, v_1); with != 0 {
 		return with
@@ -165,6 +173,14 @@ func expandMulV4i64(r *match.Rewriter, v op.Value) op.Value {
 	}
 	if with := applyMulV4i64_ba8a(r, v, v_1, v_0); with != 0 {
 		return with
+	}
+	if r.Op(v_1) == op.Const && r.IsImmediate(v_1) && r.Supports(hasAvx2, 0) {
+		if with := applyMulV4i64_6bde(r, v, v_1, v_0); with != 0 {
+			return with
+		}
+		if with := applyMulV4i64_4a8f(r, v, v_1, v_0); with != 0 {
+			return with
+		}
 	}
 	if r.Supports(hasAvx2, 0) {
 		if with := applyMulV4i64_0d13(r, v, v_1, v_0); with != 0 {
@@ -247,6 +263,48 @@ func expandMulV16i32(r *match.Rewriter, v op.Value) op.Value {
 	}
 	if with := applyMulV16i32_9765(r, v, v_1, v_0); with != 0 {
 		return with
+	}
+	return 0
+}
+
+func expandMulV16i8(r *match.Rewriter, v op.Value) op.Value {
+	v_0 := r.Arg(v, 0)
+	v_1 := r.Arg(v, 1)
+	if r.Op(v_1) == op.Const && r.IsImmediate(v_1) {
+		if with := applyMulV16i8_828a(r, v, v_1, v_0); with != 0 {
+			return with
+		}
+		if with := applyMulV16i8_014f(r, v, v_1, v_0); with != 0 {
+			return with
+		}
+	}
+	if with := applyMulV16i8_bcf4(r, v, v_0, v_1); with != 0 {
+		return with
+	}
+	if with := applyMulV16i8_bcf4(r, v, v_1, v_0); with != 0 {
+		return with
+	}
+	return 0
+}
+
+func expandMulV32i8(r *match.Rewriter, v op.Value) op.Value {
+	v_0 := r.Arg(v, 0)
+	v_1 := r.Arg(v, 1)
+	if r.Op(v_1) == op.Const && r.IsImmediate(v_1) && r.Supports(hasAvx2, 0) {
+		if with := applyMulV32i8_5385(r, v, v_1, v_0); with != 0 {
+			return with
+		}
+		if with := applyMulV32i8_f6a4(r, v, v_1, v_0); with != 0 {
+			return with
+		}
+	}
+	if r.Supports(hasAvx2, 0) {
+		if with := applyMulV32i8_4973(r, v, v_0, v_1); with != 0 {
+			return with
+		}
+		if with := applyMulV32i8_4973(r, v, v_1, v_0); with != 0 {
+			return with
+		}
 	}
 	return 0
 }

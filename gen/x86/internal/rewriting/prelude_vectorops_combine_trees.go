@@ -55,6 +55,186 @@ func combineShuffle(r *match.Rewriter, v op.Value) op.Value {
 	return 0
 }
 
+func combineConcat(r *match.Rewriter, v op.Value) op.Value {
+	v_0 := r.Arg(v, 0)
+	v_1 := r.Arg(v, 1)
+	if r.Op(v_0) == op.Subvector {
+		switch r.Type(v_0) {
+		case v4i8:
+			v_0_0 := r.Arg(v_0, 0)
+			switch r.Op(v_0_0) {
+			case opPackSignedV16i8:
+				v_0_0_0 := r.Arg(v_0_0, 0)
+				if r.Op(v_0_0_0) == opPackSignedV8i16 {
+					v_0_0_0_0 := r.Arg(v_0_0_0, 0)
+					v_0_0_0_1 := r.Arg(v_0_0_0, 1)
+					if v_0_0_0_0 == v_0_0_0_1 {
+						v_0_0_1 := r.Arg(v_0_0, 1)
+						if v_0_0_0 == v_0_0_1 {
+							v_0_1 := r.Arg(v_0, 1)
+							if r.Op(v_0_1) == op.Const && r.IsNumber(v_0_1, 0) && r.Op(v_1) == op.Subvector {
+								v_1_0 := r.Arg(v_1, 0)
+								if r.Op(v_1_0) == opPackSignedV16i8 {
+									v_1_0_0 := r.Arg(v_1_0, 0)
+									if r.Op(v_1_0_0) == opPackSignedV8i16 {
+										v_1_0_0_0 := r.Arg(v_1_0_0, 0)
+										v_1_0_0_1 := r.Arg(v_1_0_0, 1)
+										if v_1_0_0_0 == v_1_0_0_1 {
+											v_1_0_1 := r.Arg(v_1_0, 1)
+											if v_1_0_0 == v_1_0_1 {
+												v_1_1 := r.Arg(v_1, 1)
+												if r.Op(v_1_1) == op.Const && r.IsNumber(v_1_1, 0) && !r.IsLegalized() {
+													if with := applyJoinQuartersSigned(
+														r, v, v_0_0_0_0, v_1_0_0_0,
+													); with != 0 {
+														return with
+													}
+												}
+											}
+										}
+									}
+								}
+							}
+						}
+					}
+				}
+			case opPackUnsignedV16i8:
+				v_0_0_0 := r.Arg(v_0_0, 0)
+				if r.Op(v_0_0_0) == opPackSignedV8i16 {
+					v_0_0_0_0 := r.Arg(v_0_0_0, 0)
+					v_0_0_0_1 := r.Arg(v_0_0_0, 1)
+					if v_0_0_0_0 == v_0_0_0_1 {
+						v_0_0_1 := r.Arg(v_0_0, 1)
+						if v_0_0_0 == v_0_0_1 {
+							v_0_1 := r.Arg(v_0, 1)
+							if r.Op(v_0_1) == op.Const && r.IsNumber(v_0_1, 0) && r.Op(v_1) == op.Subvector {
+								v_1_0 := r.Arg(v_1, 0)
+								if r.Op(v_1_0) == opPackUnsignedV16i8 {
+									v_1_0_0 := r.Arg(v_1_0, 0)
+									if r.Op(v_1_0_0) == opPackSignedV8i16 {
+										v_1_0_0_0 := r.Arg(v_1_0_0, 0)
+										v_1_0_0_1 := r.Arg(v_1_0_0, 1)
+										if v_1_0_0_0 == v_1_0_0_1 {
+											v_1_0_1 := r.Arg(v_1_0, 1)
+											if v_1_0_0 == v_1_0_1 {
+												v_1_1 := r.Arg(v_1, 1)
+												if r.Op(v_1_1) == op.Const && r.IsNumber(v_1_1, 0) && !r.IsLegalized() {
+													if with := applyJoinQuartersUnsigned(
+														r, v, v_0_0_0_0, v_1_0_0_0,
+													); with != 0 {
+														return with
+													}
+												}
+											}
+										}
+									}
+								}
+							}
+						}
+					}
+				}
+			}
+		case v8i8:
+			if r.Type(v) == v16i8 {
+				v_0_0 := r.Arg(v_0, 0)
+				switch r.Op(v_0_0) {
+				case opPackSignedV16i8:
+					v_0_0_0 := r.Arg(v_0_0, 0)
+					v_0_0_1 := r.Arg(v_0_0, 1)
+					if v_0_0_0 == v_0_0_1 {
+						v_0_1 := r.Arg(v_0, 1)
+						if r.Op(v_0_1) == op.Const && r.IsNumber(v_0_1, 0) && r.Op(v_1) == op.Subvector {
+							v_1_0 := r.Arg(v_1, 0)
+							if r.Op(v_1_0) == opPackSignedV16i8 {
+								v_1_0_0 := r.Arg(v_1_0, 0)
+								v_1_0_1 := r.Arg(v_1_0, 1)
+								if v_1_0_0 == v_1_0_1 {
+									v_1_1 := r.Arg(v_1, 1)
+									if r.Op(v_1_1) == op.Const && r.IsNumber(v_1_1, 0) && !r.IsLegalized() {
+										if with := applyJoinPackSignedV16i8(r, v, v_0_0_0, v_1_0_0); with != 0 {
+											return with
+										}
+									}
+								}
+							}
+						}
+					}
+				case opPackUnsignedV16i8:
+					v_0_0_0 := r.Arg(v_0_0, 0)
+					v_0_0_1 := r.Arg(v_0_0, 1)
+					if v_0_0_0 == v_0_0_1 {
+						v_0_1 := r.Arg(v_0, 1)
+						if r.Op(v_0_1) == op.Const && r.IsNumber(v_0_1, 0) && r.Op(v_1) == op.Subvector {
+							v_1_0 := r.Arg(v_1, 0)
+							if r.Op(v_1_0) == opPackUnsignedV16i8 {
+								v_1_0_0 := r.Arg(v_1_0, 0)
+								v_1_0_1 := r.Arg(v_1_0, 1)
+								if v_1_0_0 == v_1_0_1 {
+									v_1_1 := r.Arg(v_1, 1)
+									if r.Op(v_1_1) == op.Const && r.IsNumber(v_1_1, 0) && !r.IsLegalized() {
+										if with := applyJoinPackUnsignedV16i8(r, v, v_0_0_0, v_1_0_0); with != 0 {
+											return with
+										}
+									}
+								}
+							}
+						}
+					}
+				}
+			}
+		case v4i16:
+			if r.Type(v) == v8i16 {
+				v_0_0 := r.Arg(v_0, 0)
+				switch r.Op(v_0_0) {
+				case opPackSignedV8i16:
+					v_0_0_0 := r.Arg(v_0_0, 0)
+					v_0_0_1 := r.Arg(v_0_0, 1)
+					if v_0_0_0 == v_0_0_1 {
+						v_0_1 := r.Arg(v_0, 1)
+						if r.Op(v_0_1) == op.Const && r.IsNumber(v_0_1, 0) && r.Op(v_1) == op.Subvector {
+							v_1_0 := r.Arg(v_1, 0)
+							if r.Op(v_1_0) == opPackSignedV8i16 {
+								v_1_0_0 := r.Arg(v_1_0, 0)
+								v_1_0_1 := r.Arg(v_1_0, 1)
+								if v_1_0_0 == v_1_0_1 {
+									v_1_1 := r.Arg(v_1, 1)
+									if r.Op(v_1_1) == op.Const && r.IsNumber(v_1_1, 0) && !r.IsLegalized() {
+										if with := applyJoinPackSignedV8i16(r, v, v_0_0_0, v_1_0_0); with != 0 {
+											return with
+										}
+									}
+								}
+							}
+						}
+					}
+				case opPackUnsignedV8i16:
+					v_0_0_0 := r.Arg(v_0_0, 0)
+					v_0_0_1 := r.Arg(v_0_0, 1)
+					if v_0_0_0 == v_0_0_1 {
+						v_0_1 := r.Arg(v_0, 1)
+						if r.Op(v_0_1) == op.Const && r.IsNumber(v_0_1, 0) && r.Op(v_1) == op.Subvector {
+							v_1_0 := r.Arg(v_1, 0)
+							if r.Op(v_1_0) == opPackUnsignedV8i16 {
+								v_1_0_0 := r.Arg(v_1_0, 0)
+								v_1_0_1 := r.Arg(v_1_0, 1)
+								if v_1_0_0 == v_1_0_1 {
+									v_1_1 := r.Arg(v_1, 1)
+									if r.Op(v_1_1) == op.Const && r.IsNumber(v_1_1, 0) && !r.IsLegalized() {
+										if with := applyJoinPackUnsignedV8i16(r, v, v_0_0_0, v_1_0_0); with != 0 {
+											return with
+										}
+									}
+								}
+							}
+						}
+					}
+				}
+			}
+		}
+	}
+	return 0
+}
+
 func combineReduceAdd(r *match.Rewriter, v op.Value) op.Value {
 	v_0 := r.Arg(v, 0)
 	if r.Type(v) == i32 {

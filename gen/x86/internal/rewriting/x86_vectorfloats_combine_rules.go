@@ -50,6 +50,31 @@ func applyLesserOfSwappedSelect(r *match.Rewriter, v, x, a, b op.Value) op.Value
 	return r.Build(opLesser, r.Type(v), 0, a, b)
 }
 
+// applyLesserOfLimit is lesser_of_limit:
+// (select (foge $a, imm:$c), $c, $a) => (lesser imm:$c, $a)
+func applyLesserOfLimit(r *match.Rewriter, v, x, c, a op.Value) op.Value {
+	if !(r.Type(v).Kind() == prim.FloatKind && r.Type(v).IsVector() && r.Type(x).Kind() == prim.IntKind &&
+		r.Type(x).IsVector() && r.Type(x) == r.Type(v).Bool()) {
+		return 0
+	}
+	if !(isProvedElement(r.Type(v)) && isProvedElement(r.Type(x))) {
+		r.Refuse(ruleLesserOfLimit, v)
+		return 0
+	}
+	if !foldFone(r.Type(x), r.Scalar(c), prim.Number(r.Type(v), 0)).True() {
+		r.Refuse(ruleLesserOfLimit, v)
+		return 0
+	}
+	if !r.MayBuild(opLesser, r.Type(v), void) {
+		r.RefuseAsIllegal(ruleLesserOfLimit, v)
+		return 0
+	}
+	if !r.Fire(ruleLesserOfLimit, v) {
+		return 0
+	}
+	return r.Build(opLesser, r.Type(v), 0, c, a)
+}
+
 // applyGreaterOfSelect is greater_of_select:
 // (select (fogt $a, $b), $a, $b) => (greater $a, $b)
 func applyGreaterOfSelect(r *match.Rewriter, v, x, a, b op.Value) op.Value {
@@ -90,4 +115,29 @@ func applyGreaterOfSwappedSelect(r *match.Rewriter, v, x, a, b op.Value) op.Valu
 		return 0
 	}
 	return r.Build(opGreater, r.Type(v), 0, a, b)
+}
+
+// applyGreaterOfLimit is greater_of_limit:
+// (select (fole $a, imm:$c), $c, $a) => (greater imm:$c, $a)
+func applyGreaterOfLimit(r *match.Rewriter, v, x, c, a op.Value) op.Value {
+	if !(r.Type(v).Kind() == prim.FloatKind && r.Type(v).IsVector() && r.Type(x).Kind() == prim.IntKind &&
+		r.Type(x).IsVector() && r.Type(x) == r.Type(v).Bool()) {
+		return 0
+	}
+	if !(isProvedElement(r.Type(v)) && isProvedElement(r.Type(x))) {
+		r.Refuse(ruleGreaterOfLimit, v)
+		return 0
+	}
+	if !foldFone(r.Type(x), r.Scalar(c), prim.Number(r.Type(v), 0)).True() {
+		r.Refuse(ruleGreaterOfLimit, v)
+		return 0
+	}
+	if !r.MayBuild(opGreater, r.Type(v), void) {
+		r.RefuseAsIllegal(ruleGreaterOfLimit, v)
+		return 0
+	}
+	if !r.Fire(ruleGreaterOfLimit, v) {
+		return 0
+	}
+	return r.Build(opGreater, r.Type(v), 0, c, a)
 }

@@ -33,6 +33,30 @@ func applyLesserUnlessNan(r *match.Rewriter, v, a, b op.Value) op.Value {
 	)
 }
 
+// applyLesserOfNumber is lesser_of_number:
+// (minnum $a, imm:$b) => (legal (lesser $a, imm:$b))
+func applyLesserOfNumber(r *match.Rewriter, v, b, a op.Value) op.Value {
+	if !(r.Type(v).Kind() == prim.FloatKind && r.Type(v).IsVector()) {
+		return 0
+	}
+	if !isProvedElement(r.Type(v)) {
+		r.Refuse(ruleLesserOfNumber, v)
+		return 0
+	}
+	if !foldFone(r.Type(v).Bool(), r.Scalar(b), prim.Number(r.Type(v), 0)).True() {
+		r.Refuse(ruleLesserOfNumber, v)
+		return 0
+	}
+	if !r.Selects(opLesser, r.Type(v), void) {
+		r.RefuseAsIllegal(ruleLesserOfNumber, v)
+		return 0
+	}
+	if !r.Fire(ruleLesserOfNumber, v) {
+		return 0
+	}
+	return r.Build(opLesser, r.Type(v), 0, a, b)
+}
+
 // applyLesserWithoutNan is lesser_without_nan:
 // (nnan (minnum $a, $b)) => (legal (lesser $b, $a))
 func applyLesserWithoutNan(r *match.Rewriter, v, b, a op.Value) op.Value {
@@ -76,6 +100,30 @@ func applyGreaterUnlessNan(r *match.Rewriter, v, a, b op.Value) op.Value {
 		op.Select, r.Type(v), 0, r.Build(op.Funo, r.Type(v).Bool(), 0, frozenA, frozenA), frozenB,
 		r.Build(opGreater, r.Type(v), 0, frozenB, frozenA),
 	)
+}
+
+// applyGreaterOfNumber is greater_of_number:
+// (maxnum $a, imm:$b) => (legal (greater $a, imm:$b))
+func applyGreaterOfNumber(r *match.Rewriter, v, b, a op.Value) op.Value {
+	if !(r.Type(v).Kind() == prim.FloatKind && r.Type(v).IsVector()) {
+		return 0
+	}
+	if !isProvedElement(r.Type(v)) {
+		r.Refuse(ruleGreaterOfNumber, v)
+		return 0
+	}
+	if !foldFone(r.Type(v).Bool(), r.Scalar(b), prim.Number(r.Type(v), 0)).True() {
+		r.Refuse(ruleGreaterOfNumber, v)
+		return 0
+	}
+	if !r.Selects(opGreater, r.Type(v), void) {
+		r.RefuseAsIllegal(ruleGreaterOfNumber, v)
+		return 0
+	}
+	if !r.Fire(ruleGreaterOfNumber, v) {
+		return 0
+	}
+	return r.Build(opGreater, r.Type(v), 0, a, b)
 }
 
 // applyGreaterWithoutNan is greater_without_nan:

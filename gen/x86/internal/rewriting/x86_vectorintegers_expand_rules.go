@@ -2010,3 +2010,218 @@ func applyMulhsV4i32_936f(r *match.Rewriter, v, a, b op.Value) op.Value {
 		),
 	)
 }
+
+// applyMulV16i8_828a is an anonymous rule:
+// (mul v16i8:$a, imm:$c) => (add (shl v16i8:$a, (cttz (sub imm:$c, 1))), $a)
+func applyMulV16i8_828a(r *match.Rewriter, v, c, a op.Value) op.Value {
+	if !prim.Eq.Of(prim.Ctpop.Of(prim.Sub.Of(r.Scalar(c), prim.Number(v16i8, 1))), prim.Number(v16i8, 1)).True() {
+		r.Refuse(ruleMulV16i8_828a, v)
+		return 0
+	}
+	if !r.Fire(ruleMulV16i8_828a, v) {
+		return 0
+	}
+	frozenA := r.Frozen(a)
+	return r.Build(
+		op.Add, v16i8, 0,
+		r.Build(
+			op.Shl, v16i8, 0, frozenA, r.Const(v16i8, prim.Cttz.Of(prim.Sub.Of(r.Scalar(c), prim.Number(v16i8, 1)))),
+		),
+		frozenA,
+	)
+}
+
+// applyMulV16i8_014f is an anonymous rule:
+// (mul v16i8:$a, imm:$c) => (sub (shl v16i8:$a, (cttz (add imm:$c, 1))), $a)
+func applyMulV16i8_014f(r *match.Rewriter, v, c, a op.Value) op.Value {
+	if !prim.And.Of(
+		prim.Eq.Of(prim.Ctpop.Of(prim.Add.Of(r.Scalar(c), prim.Number(v16i8, 1))), prim.Number(v16i8, 1)),
+		foldNe(v16i1, r.Scalar(c), prim.Number(v16i8, 3)),
+	).True() {
+		r.Refuse(ruleMulV16i8_014f, v)
+		return 0
+	}
+	if !r.Fire(ruleMulV16i8_014f, v) {
+		return 0
+	}
+	frozenA := r.Frozen(a)
+	return r.Build(
+		op.Sub, v16i8, 0,
+		r.Build(
+			op.Shl, v16i8, 0, frozenA, r.Const(v16i8, prim.Cttz.Of(prim.Add.Of(r.Scalar(c), prim.Number(v16i8, 1)))),
+		),
+		frozenA,
+	)
+}
+
+// applyMulV32i8_5385 is an anonymous rule:
+// (mul v32i8:$a, imm:$c) => (add (shl v32i8:$a, (cttz (sub imm:$c, 1))), $a)
+func applyMulV32i8_5385(r *match.Rewriter, v, c, a op.Value) op.Value {
+	if !prim.Eq.Of(prim.Ctpop.Of(prim.Sub.Of(r.Scalar(c), prim.Number(v32i8, 1))), prim.Number(v32i8, 1)).True() {
+		r.Refuse(ruleMulV32i8_5385, v)
+		return 0
+	}
+	if !r.Fire(ruleMulV32i8_5385, v) {
+		return 0
+	}
+	frozenA := r.Frozen(a)
+	return r.Build(
+		op.Add, v32i8, 0,
+		r.Build(
+			op.Shl, v32i8, 0, frozenA, r.Const(v32i8, prim.Cttz.Of(prim.Sub.Of(r.Scalar(c), prim.Number(v32i8, 1)))),
+		),
+		frozenA,
+	)
+}
+
+// applyMulV32i8_f6a4 is an anonymous rule:
+// (mul v32i8:$a, imm:$c) => (sub (shl v32i8:$a, (cttz (add imm:$c, 1))), $a)
+func applyMulV32i8_f6a4(r *match.Rewriter, v, c, a op.Value) op.Value {
+	if !prim.And.Of(
+		prim.Eq.Of(prim.Ctpop.Of(prim.Add.Of(r.Scalar(c), prim.Number(v32i8, 1))), prim.Number(v32i8, 1)),
+		foldNe(v32i1, r.Scalar(c), prim.Number(v32i8, 3)),
+	).True() {
+		r.Refuse(ruleMulV32i8_f6a4, v)
+		return 0
+	}
+	if !r.Fire(ruleMulV32i8_f6a4, v) {
+		return 0
+	}
+	frozenA := r.Frozen(a)
+	return r.Build(
+		op.Sub, v32i8, 0,
+		r.Build(
+			op.Shl, v32i8, 0, frozenA, r.Const(v32i8, prim.Cttz.Of(prim.Add.Of(r.Scalar(c), prim.Number(v32i8, 1)))),
+		),
+		frozenA,
+	)
+}
+
+// applyMulV4i32_8942 is an anonymous rule:
+// (mul v4i32:$a, imm:$c) => (add (shl v4i32:$a, (cttz (sub imm:$c, 1))), $a)
+func applyMulV4i32_8942(r *match.Rewriter, v, c, a op.Value) op.Value {
+	if !prim.Eq.Of(prim.Ctpop.Of(prim.Sub.Of(r.Scalar(c), prim.Number(v4i32, 1))), prim.Number(v4i32, 1)).True() {
+		r.Refuse(ruleMulV4i32_8942, v)
+		return 0
+	}
+	if !r.Fire(ruleMulV4i32_8942, v) {
+		return 0
+	}
+	frozenA := r.Frozen(a)
+	return r.Build(
+		op.Add, v4i32, 0,
+		r.Build(
+			op.Shl, v4i32, 0, frozenA, r.Const(v4i32, prim.Cttz.Of(prim.Sub.Of(r.Scalar(c), prim.Number(v4i32, 1)))),
+		),
+		frozenA,
+	)
+}
+
+// applyMulV4i32_c98f is an anonymous rule:
+// (mul v4i32:$a, imm:$c) => (sub (shl v4i32:$a, (cttz (add imm:$c, 1))), $a)
+func applyMulV4i32_c98f(r *match.Rewriter, v, c, a op.Value) op.Value {
+	if !prim.And.Of(
+		prim.Eq.Of(prim.Ctpop.Of(prim.Add.Of(r.Scalar(c), prim.Number(v4i32, 1))), prim.Number(v4i32, 1)),
+		foldNe(v4i1, r.Scalar(c), prim.Number(v4i32, 3)),
+	).True() {
+		r.Refuse(ruleMulV4i32_c98f, v)
+		return 0
+	}
+	if !r.Fire(ruleMulV4i32_c98f, v) {
+		return 0
+	}
+	frozenA := r.Frozen(a)
+	return r.Build(
+		op.Sub, v4i32, 0,
+		r.Build(
+			op.Shl, v4i32, 0, frozenA, r.Const(v4i32, prim.Cttz.Of(prim.Add.Of(r.Scalar(c), prim.Number(v4i32, 1)))),
+		),
+		frozenA,
+	)
+}
+
+// applyMulV2i64_67fd is an anonymous rule:
+// (mul v2i64:$a, imm:$c) => (add (shl v2i64:$a, (cttz (sub imm:$c, 1))), $a)
+func applyMulV2i64_67fd(r *match.Rewriter, v, c, a op.Value) op.Value {
+	if !prim.Eq.Of(prim.Ctpop.Of(prim.Sub.Of(r.Scalar(c), prim.Number(v2i64, 1))), prim.Number(v2i64, 1)).True() {
+		r.Refuse(ruleMulV2i64_67fd, v)
+		return 0
+	}
+	if !r.Fire(ruleMulV2i64_67fd, v) {
+		return 0
+	}
+	frozenA := r.Frozen(a)
+	return r.Build(
+		op.Add, v2i64, 0,
+		r.Build(
+			op.Shl, v2i64, 0, frozenA, r.Const(v2i64, prim.Cttz.Of(prim.Sub.Of(r.Scalar(c), prim.Number(v2i64, 1)))),
+		),
+		frozenA,
+	)
+}
+
+// applyMulV2i64_73a8 is an anonymous rule:
+// (mul v2i64:$a, imm:$c) => (sub (shl v2i64:$a, (cttz (add imm:$c, 1))), $a)
+func applyMulV2i64_73a8(r *match.Rewriter, v, c, a op.Value) op.Value {
+	if !prim.And.Of(
+		prim.Eq.Of(prim.Ctpop.Of(prim.Add.Of(r.Scalar(c), prim.Number(v2i64, 1))), prim.Number(v2i64, 1)),
+		foldNe(v2i1, r.Scalar(c), prim.Number(v2i64, 3)),
+	).True() {
+		r.Refuse(ruleMulV2i64_73a8, v)
+		return 0
+	}
+	if !r.Fire(ruleMulV2i64_73a8, v) {
+		return 0
+	}
+	frozenA := r.Frozen(a)
+	return r.Build(
+		op.Sub, v2i64, 0,
+		r.Build(
+			op.Shl, v2i64, 0, frozenA, r.Const(v2i64, prim.Cttz.Of(prim.Add.Of(r.Scalar(c), prim.Number(v2i64, 1)))),
+		),
+		frozenA,
+	)
+}
+
+// applyMulV4i64_6bde is an anonymous rule:
+// (mul v4i64:$a, imm:$c) => (add (shl v4i64:$a, (cttz (sub imm:$c, 1))), $a)
+func applyMulV4i64_6bde(r *match.Rewriter, v, c, a op.Value) op.Value {
+	if !prim.Eq.Of(prim.Ctpop.Of(prim.Sub.Of(r.Scalar(c), prim.Number(v4i64, 1))), prim.Number(v4i64, 1)).True() {
+		r.Refuse(ruleMulV4i64_6bde, v)
+		return 0
+	}
+	if !r.Fire(ruleMulV4i64_6bde, v) {
+		return 0
+	}
+	frozenA := r.Frozen(a)
+	return r.Build(
+		op.Add, v4i64, 0,
+		r.Build(
+			op.Shl, v4i64, 0, frozenA, r.Const(v4i64, prim.Cttz.Of(prim.Sub.Of(r.Scalar(c), prim.Number(v4i64, 1)))),
+		),
+		frozenA,
+	)
+}
+
+// applyMulV4i64_4a8f is an anonymous rule:
+// (mul v4i64:$a, imm:$c) => (sub (shl v4i64:$a, (cttz (add imm:$c, 1))), $a)
+func applyMulV4i64_4a8f(r *match.Rewriter, v, c, a op.Value) op.Value {
+	if !prim.And.Of(
+		prim.Eq.Of(prim.Ctpop.Of(prim.Add.Of(r.Scalar(c), prim.Number(v4i64, 1))), prim.Number(v4i64, 1)),
+		foldNe(v4i1, r.Scalar(c), prim.Number(v4i64, 3)),
+	).True() {
+		r.Refuse(ruleMulV4i64_4a8f, v)
+		return 0
+	}
+	if !r.Fire(ruleMulV4i64_4a8f, v) {
+		return 0
+	}
+	frozenA := r.Frozen(a)
+	return r.Build(
+		op.Sub, v4i64, 0,
+		r.Build(
+			op.Shl, v4i64, 0, frozenA, r.Const(v4i64, prim.Cttz.Of(prim.Add.Of(r.Scalar(c), prim.Number(v4i64, 1)))),
+		),
+		frozenA,
+	)
+}

@@ -57,6 +57,7 @@ const (
 	opHolds
 	opFloatsEqual
 	opFloatsDiffer
+	opSavedCarry
 	opIntoFirstLane
 	opFromFirstLane
 	opDistance
@@ -4263,16 +4264,19 @@ const (
 	ruleZextI16AsMOVZX328rr_7704
 	ruleLoadI8AsMOVZX328rm_aa41
 	ruleZextI64AsMOVZX328rr_bad3
-	ruleZextI32AsMOVZX328rm_0460
+	ruleZextI16AsMOVZX328rm_2c2e
 	ruleAnyextloadI16AsMOVZX328rm_614c
 	ruleZextloadI16AsMOVZX328rm_225c
+	ruleZextI32AsMOVZX328rm_0460
 	ruleAnyextloadI32AsMOVZX328rm_6a02
+	ruleZextI64AsMOVZX328rm_2f7b
 	ruleAnyextloadI64AsMOVZX328rm_e839
 	ruleZextloadI64AsMOVZX328rm_8e89
 	ruleLoadI16AsMOVZX3216rm_2621
 	ruleZextI64AsMOVZX3216rr_a05e
 	ruleZextI32AsMOVZX3216rm_88ab
 	ruleAnyextloadI32AsMOVZX3216rm_7760
+	ruleZextI64AsMOVZX3216rm_39da
 	ruleAnyextloadI64AsMOVZX3216rm_e571
 	ruleZextloadI64AsMOVZX3216rm_b4c1
 	ruleZextI64AsMOVZX6432rr_ed6b
@@ -4490,6 +4494,8 @@ const (
 	ruleMulI32AsSHL32ri_1027
 	ruleMulI32AsLEA32rr_eb5c
 	ruleMulI32AsSUB32rr_9cb8
+	ruleAddI32AsLEA32rr_23c8
+	ruleAddI32AsLEA32rr_a240
 	ruleLEA64rr
 	ruleLEA64ri
 	ruleLEA64rri
@@ -4507,6 +4513,9 @@ const (
 	ruleMulI64AsSHL64ri_1214
 	ruleMulI64AsLEA64rr_6d01
 	ruleMulI64AsSUB64rr_41cd
+	ruleAddI64AsLEA64rr_c70a
+	ruleAddI64AsLEA64rr_38c6
+	_
 	ruleAddI64AsLEA64_431f
 	ruleNEG32r
 	ruleNOT32r
@@ -4744,6 +4753,22 @@ const (
 	ruleSETFloatsDiffer
 	ruleFloatsEqualI1AsSETFloatsEqual_afdc
 	ruleFloatsDifferI1AsSETFloatsDiffer_f184
+	_
+	_
+	_
+	_
+	_
+	_
+	_
+	_
+	_
+	_
+	_
+	_
+	_
+	_
+	_
+	_
 	_
 	_
 	_
@@ -6300,6 +6325,16 @@ const (
 	_
 	_
 	_
+	_
+	_
+	_
+	_
+	_
+	_
+	_
+	_
+	_
+	_
 	ruleADDPSSSErr
 	ruleADDPSSSErm
 	ruleADDPSXMMrr
@@ -6556,6 +6591,10 @@ const (
 	ruleMAXPDYMMrm
 	ruleMAXPDZMMrr
 	ruleMAXPDZMMrm
+	_
+	_
+	_
+	_
 	_
 	_
 	_
@@ -7319,6 +7358,34 @@ const (
 	rulePSADBWYMMrm
 	rulePSADBWZMMrr
 	rulePSADBWZMMrm
+	_
+	_
+	_
+	_
+	_
+	_
+	_
+	_
+	_
+	_
+	_
+	_
+	_
+	_
+	_
+	_
+	_
+	_
+	_
+	_
+	_
+	_
+	_
+	_
+	_
+	_
+	_
+	_
 	_
 	_
 	_
@@ -8368,6 +8435,8 @@ const (
 	rulePAUSE
 	ruleCALLgot
 	ruleTAILgot
+	_
+	_
 	_
 	_
 	_

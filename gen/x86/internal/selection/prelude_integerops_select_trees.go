@@ -561,17 +561,50 @@ func chooseAddI32(s *match.Selector, v op.Value) bool {
 				}
 			}
 		}
-	case op.Add:
-		if s.Covers(v_0) && s.Op(v_1) == op.Const && s.InRange(v_1, -2147483648, 2147483647) &&
-			finishRegRegSigned(s, v, ruleLEA32rri, instLEA32rri, s.Arg(v_0, 0), s.Arg(v_0, 1), v_1) {
+	case op.Mul:
+		if s.Covers(v_0) {
+			v_0_1 := s.Arg(v_0, 1)
+			if s.Op(v_0_1) == op.Const && s.InUnsignedRange(v_0_1, 17, 2147483647) &&
+				applyAddI32AsLEA32rr_23c8(s, v, v_0_1, s.Arg(v_0, 0), v_1) {
+				return true
+			}
+		}
+	}
+	if s.Op(v_1) == op.Mul && s.Covers(v_1) {
+		v_1_1 := s.Arg(v_1, 1)
+		if s.Op(v_1_1) == op.Const && s.InUnsignedRange(v_1_1, 17, 2147483647) &&
+			applyAddI32AsLEA32rr_23c8(s, v, v_1_1, s.Arg(v_1, 0), v_0) {
 			return true
 		}
 	}
-	if s.Op(v_1) == op.Shl && s.Covers(v_1) {
-		v_1_1 := s.Arg(v_1, 1)
-		if s.Op(v_1_1) == op.Const && s.InUnsignedRange(v_1_1, 1, 3) &&
-			applyAddI32AsLEA32rs_7d31(s, v, v_0, s.Arg(v_1, 0), v_1_1) {
+	if s.Op(v_0) == op.Mul && s.Covers(v_0) {
+		v_0_1 := s.Arg(v_0, 1)
+		if s.Op(v_0_1) == op.Const && s.InUnsignedRange(v_0_1, 6, 2147483647) &&
+			applyAddI32AsLEA32rr_a240(s, v, v_0_1, s.Arg(v_0, 0), v_1) {
 			return true
+		}
+	}
+	switch s.Op(v_1) {
+	case op.Mul:
+		if s.Covers(v_1) {
+			v_1_1 := s.Arg(v_1, 1)
+			if s.Op(v_1_1) == op.Const && s.InUnsignedRange(v_1_1, 6, 2147483647) &&
+				applyAddI32AsLEA32rr_a240(s, v, v_1_1, s.Arg(v_1, 0), v_0) {
+				return true
+			}
+		}
+	case op.Const:
+		if s.Op(v_0) == op.Add && s.Covers(v_0) && s.InRange(v_1, -2147483648, 2147483647) &&
+			finishRegRegSigned(s, v, ruleLEA32rri, instLEA32rri, s.Arg(v_0, 0), s.Arg(v_0, 1), v_1) {
+			return true
+		}
+	case op.Shl:
+		if s.Covers(v_1) {
+			v_1_1 := s.Arg(v_1, 1)
+			if s.Op(v_1_1) == op.Const && s.InUnsignedRange(v_1_1, 1, 3) &&
+				applyAddI32AsLEA32rs_7d31(s, v, v_0, s.Arg(v_1, 0), v_1_1) {
+				return true
+			}
 		}
 	}
 	switch s.Op(v_0) {
@@ -702,17 +735,50 @@ func chooseAddI64(s *match.Selector, v op.Value) bool {
 				}
 			}
 		}
-	case op.Add:
-		if s.Covers(v_0) && s.Op(v_1) == op.Const && s.InRange(v_1, -2147483648, 2147483647) &&
-			finishRegRegSigned(s, v, ruleLEA64rri, instLEA64rri, s.Arg(v_0, 0), s.Arg(v_0, 1), v_1) {
+	case op.Mul:
+		if s.Covers(v_0) {
+			v_0_1 := s.Arg(v_0, 1)
+			if s.Op(v_0_1) == op.Const && s.InUnsignedRange(v_0_1, 17, 2147483647) &&
+				applyAddI64AsLEA64rr_c70a(s, v, v_0_1, s.Arg(v_0, 0), v_1) {
+				return true
+			}
+		}
+	}
+	if s.Op(v_1) == op.Mul && s.Covers(v_1) {
+		v_1_1 := s.Arg(v_1, 1)
+		if s.Op(v_1_1) == op.Const && s.InUnsignedRange(v_1_1, 17, 2147483647) &&
+			applyAddI64AsLEA64rr_c70a(s, v, v_1_1, s.Arg(v_1, 0), v_0) {
 			return true
 		}
 	}
-	if s.Op(v_1) == op.Shl && s.Covers(v_1) {
-		v_1_1 := s.Arg(v_1, 1)
-		if s.Op(v_1_1) == op.Const && s.InUnsignedRange(v_1_1, 1, 3) &&
-			applyAddI64AsLEA64rs_2c01(s, v, v_0, s.Arg(v_1, 0), v_1_1) {
+	if s.Op(v_0) == op.Mul && s.Covers(v_0) {
+		v_0_1 := s.Arg(v_0, 1)
+		if s.Op(v_0_1) == op.Const && s.InUnsignedRange(v_0_1, 6, 2147483647) &&
+			applyAddI64AsLEA64rr_38c6(s, v, v_0_1, s.Arg(v_0, 0), v_1) {
 			return true
+		}
+	}
+	switch s.Op(v_1) {
+	case op.Mul:
+		if s.Covers(v_1) {
+			v_1_1 := s.Arg(v_1, 1)
+			if s.Op(v_1_1) == op.Const && s.InUnsignedRange(v_1_1, 6, 2147483647) &&
+				applyAddI64AsLEA64rr_38c6(s, v, v_1_1, s.Arg(v_1, 0), v_0) {
+				return true
+			}
+		}
+	case op.Const:
+		if s.Op(v_0) == op.Add && s.Covers(v_0) && s.InRange(v_1, -2147483648, 2147483647) &&
+			finishRegRegSigned(s, v, ruleLEA64rri, instLEA64rri, s.Arg(v_0, 0), s.Arg(v_0, 1), v_1) {
+			return true
+		}
+	case op.Shl:
+		if s.Covers(v_1) {
+			v_1_1 := s.Arg(v_1, 1)
+			if s.Op(v_1_1) == op.Const && s.InUnsignedRange(v_1_1, 1, 3) &&
+				applyAddI64AsLEA64rs_2c01(s, v, v_0, s.Arg(v_1, 0), v_1_1) {
+				return true
+			}
 		}
 	}
 	switch s.Op(v_0) {
@@ -6005,11 +6071,25 @@ func chooseZextI8(s *match.Selector, v op.Value) bool {
 
 func chooseZextI16(s *match.Selector, v op.Value) bool {
 	v_0 := s.Arg(v, 0)
-	if s.Op(v_0) == opHolds && s.Covers(v_0) {
-		v_0_0 := s.Arg(v_0, 0)
-		if s.Op(v_0_0) == op.Const && s.InUnsignedRange(v_0_0, 0, 15) &&
-			applyZextI16AsSETCCInto_c3dd(s, v, v_0_0, s.Arg(v_0, 1)) {
-			return true
+	switch s.Op(v_0) {
+	case opHolds:
+		if s.Covers(v_0) {
+			v_0_0 := s.Arg(v_0, 0)
+			if s.Op(v_0_0) == op.Const && s.InUnsignedRange(v_0_0, 0, 15) &&
+				applyZextI16AsSETCCInto_c3dd(s, v, v_0_0, s.Arg(v_0, 1)) {
+				return true
+			}
+		}
+	case op.Freeze:
+		if s.Type(v_0) == i8 && s.Covers(v_0) {
+			v_0_0 := s.Arg(v_0, 0)
+			if s.Op(v_0_0) == op.Load && s.Covers(v_0_0) {
+				v_0_0_0 := s.Arg(v_0_0, 0)
+				if s.Type(v_0_0_0) == i64 &&
+					finishAddress0(s, v, ruleZextI16AsMOVZX328rm_2c2e, instMOVZX328rm, v_0_0_0) {
+					return true
+				}
+			}
 		}
 	}
 	switch s.Type(v_0) {
@@ -6187,6 +6267,31 @@ func chooseZextI64(s *match.Selector, v op.Value) bool {
 				if s.Op(v_0_1) == op.Const && s.IsImmediate(v_0_1) &&
 					applyZextI64AsAND32ri_ecf4(s, v, s.Arg(v_0, 0), v_0_1) {
 					return true
+				}
+			}
+		}
+	case op.Freeze:
+		switch s.Type(v_0) {
+		case i8:
+			if s.Covers(v_0) {
+				v_0_0 := s.Arg(v_0, 0)
+				if s.Op(v_0_0) == op.Load && s.Covers(v_0_0) {
+					v_0_0_0 := s.Arg(v_0_0, 0)
+					if s.Type(v_0_0_0) == i64 &&
+						finishAddress0(s, v, ruleZextI64AsMOVZX328rm_2f7b, instMOVZX328rm, v_0_0_0) {
+						return true
+					}
+				}
+			}
+		case i16:
+			if s.Covers(v_0) {
+				v_0_0 := s.Arg(v_0, 0)
+				if s.Op(v_0_0) == op.Load && s.Covers(v_0_0) {
+					v_0_0_0 := s.Arg(v_0_0, 0)
+					if s.Type(v_0_0_0) == i64 &&
+						finishAddress0(s, v, ruleZextI64AsMOVZX3216rm_39da, instMOVZX3216rm, v_0_0_0) {
+						return true
+					}
 				}
 			}
 		}

@@ -188,6 +188,44 @@ func applyMulI32AsSUB32rr_9cb8(s *match.Selector, v, c, a op.Value) bool {
 	return true
 }
 
+// applyAddI32AsLEA32rr_23c8 is an anonymous rule:
+// (add (mul i32:$a, large_factor:$c), i32:$b) => (LEA32rr (SHL32ri i32:$a, (cttz (sub large_factor:$c, 1))), (LEA32rr
+// $a, i32:$b))
+func applyAddI32AsLEA32rr_23c8(s *match.Selector, v, c, a, b op.Value) bool {
+	if !prim.Eq.Of(prim.Ctpop.Of(prim.Sub.Of(s.Scalar(c), prim.Number(i32, 1))), prim.Number(i32, 1)).True() {
+		s.Refuse(ruleAddI32AsLEA32rr_23c8, v)
+		return false
+	}
+	if !s.Fire(ruleAddI32AsLEA32rr_23c8, v) {
+		return false
+	}
+	s.Finish(
+		instLEA32rr,
+		s.Emit(instSHL32ri, s.Reg(a), s.Imm(int64(prim.Cttz.Of(prim.Sub.Of(s.Scalar(c), prim.Number(i32, 1))).Bits()))),
+		s.Emit(instLEA32rr, s.Reg(a), s.Reg(b)),
+	)
+	return true
+}
+
+// applyAddI32AsLEA32rr_a240 is an anonymous rule:
+// (add (mul i32:$a, small_factor:$c), i32:$b) => (LEA32rr (SHL32ri i32:$a, (cttz (add small_factor:$c, 1))), (SUB32rr
+// i32:$b, $a))
+func applyAddI32AsLEA32rr_a240(s *match.Selector, v, c, a, b op.Value) bool {
+	if !prim.Eq.Of(prim.Ctpop.Of(prim.Add.Of(s.Scalar(c), prim.Number(i32, 1))), prim.Number(i32, 1)).True() {
+		s.Refuse(ruleAddI32AsLEA32rr_a240, v)
+		return false
+	}
+	if !s.Fire(ruleAddI32AsLEA32rr_a240, v) {
+		return false
+	}
+	s.Finish(
+		instLEA32rr,
+		s.Emit(instSHL32ri, s.Reg(a), s.Imm(int64(prim.Cttz.Of(prim.Add.Of(s.Scalar(c), prim.Number(i32, 1))).Bits()))),
+		s.Emit(instSUB32rr, s.Reg(b), s.Reg(a)),
+	)
+	return true
+}
+
 // applyAddI64AsLEA64rs_2c01 is an anonymous rule:
 // (add i64:$a, (shl i64:$b, scale_shift:$n)) => (LEA64rs i64:$a, i64:$b, (shl 1, scale_shift:$n))
 func applyAddI64AsLEA64rs_2c01(s *match.Selector, v, a, b, n op.Value) bool {
@@ -354,6 +392,44 @@ func applyMulI64AsSUB64rr_41cd(s *match.Selector, v, c, a op.Value) bool {
 		instSUB64rr,
 		s.Emit(instSHL64ri, s.Reg(a), s.Imm(int64(prim.Cttz.Of(prim.Add.Of(s.Scalar(c), prim.Number(i64, 1))).Bits()))),
 		s.Reg(a),
+	)
+	return true
+}
+
+// applyAddI64AsLEA64rr_c70a is an anonymous rule:
+// (add (mul i64:$a, large_factor:$c), i64:$b) => (LEA64rr (SHL64ri i64:$a, (cttz (sub large_factor:$c, 1))), (LEA64rr
+// $a, i64:$b))
+func applyAddI64AsLEA64rr_c70a(s *match.Selector, v, c, a, b op.Value) bool {
+	if !prim.Eq.Of(prim.Ctpop.Of(prim.Sub.Of(s.Scalar(c), prim.Number(i64, 1))), prim.Number(i64, 1)).True() {
+		s.Refuse(ruleAddI64AsLEA64rr_c70a, v)
+		return false
+	}
+	if !s.Fire(ruleAddI64AsLEA64rr_c70a, v) {
+		return false
+	}
+	s.Finish(
+		instLEA64rr,
+		s.Emit(instSHL64ri, s.Reg(a), s.Imm(int64(prim.Cttz.Of(prim.Sub.Of(s.Scalar(c), prim.Number(i64, 1))).Bits()))),
+		s.Emit(instLEA64rr, s.Reg(a), s.Reg(b)),
+	)
+	return true
+}
+
+// applyAddI64AsLEA64rr_38c6 is an anonymous rule:
+// (add (mul i64:$a, small_factor:$c), i64:$b) => (LEA64rr (SHL64ri i64:$a, (cttz (add small_factor:$c, 1))), (SUB64rr
+// i64:$b, $a))
+func applyAddI64AsLEA64rr_38c6(s *match.Selector, v, c, a, b op.Value) bool {
+	if !prim.Eq.Of(prim.Ctpop.Of(prim.Add.Of(s.Scalar(c), prim.Number(i64, 1))), prim.Number(i64, 1)).True() {
+		s.Refuse(ruleAddI64AsLEA64rr_38c6, v)
+		return false
+	}
+	if !s.Fire(ruleAddI64AsLEA64rr_38c6, v) {
+		return false
+	}
+	s.Finish(
+		instLEA64rr,
+		s.Emit(instSHL64ri, s.Reg(a), s.Imm(int64(prim.Cttz.Of(prim.Add.Of(s.Scalar(c), prim.Number(i64, 1))).Bits()))),
+		s.Emit(instSUB64rr, s.Reg(b), s.Reg(a)),
 	)
 	return true
 }

@@ -57,6 +57,7 @@ const (
 	opHolds
 	opFloatsEqual
 	opFloatsDiffer
+	opSavedCarry
 	opIntoFirstLane
 	opFromFirstLane
 	opDistance

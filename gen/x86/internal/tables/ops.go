@@ -353,6 +353,15 @@ var Ops = []op.Info{
 		},
 	},
 	{
+		Name: "saved_carry", Traits: op.Lanewise, Key: [2]op.TypeSource{op.ResultType, op.NoType},
+		Meaning: func(b op.Builder, t prim.Type, x []op.Value) op.Value {
+			return b.Op(op.Or, t, x[0], b.Int(t, 0))
+		},
+		WellTyped: func(t prim.Type, x []prim.Type) bool {
+			return len(x) == 1 && t.Kind() == prim.IntKind && !t.IsVector() && x[0] == t
+		},
+	},
+	{
 		Name: "into_first_lane", Key: [2]op.TypeSource{op.ResultType, op.NoType},
 		Meaning: func(b op.Builder, t prim.Type, x []op.Value) op.Value {
 			return b.Op(op.Insert, t, b.Op(op.Poison, t), x[0], b.Int(i32, 0))

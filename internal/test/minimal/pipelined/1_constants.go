@@ -550,6 +550,8 @@ const (
 	ruleNarrowLoads
 	ruleExtendSharedLoads
 	ruleExtendStrides
+	ruleNarrowLanes
+	ruleJoinNarrowings
 	ruleJoinLoads
 	ruleDemandedBits
 	ruleTraceLanes

@@ -6,5 +6,5 @@ import "github.com/tdgen/tdgen/runtime/op/stamp"
 
 // If this does not compile, another version of tdgen wrote this package: run go generate.
 var _ struct {
-	Stale bool `fix:"run go generate" stamp:"cfe8579dbfd0d6e0"`
+	Stale bool `fix:"run go generate" stamp:"6dc99c585ad3219f"`
 } = stamp.Generator
