@@ -54,7 +54,7 @@ func (p *parser) checkGrowth(more int) {
 }
 
 func (p *parser) tooManyValues() {
-	p.unsupported(p.start, fmt.Sprintf("text that expands to more than %d values", maxExpansion))
+	p.unsupported(p.offset(), fmt.Sprintf("text that expands to more than %d values", maxExpansion))
 }
 
 // newParts returns the value of an aggregate whose leaves the caller appends to p.parts.
@@ -137,9 +137,9 @@ func (p *parser) pair(a, b dag.Value) dag.Value {
 
 // path reads the indices of extractvalue or insertvalue, and returns the member's type and first leaf.
 func (p *parser) path(t irType) (member irType, first int) {
-	p.expect(tComma)
-	for more := true; more; more = p.accept(tComma) {
-		at := p.start
+	p.need(',')
+	for more := true; more; more = p.takeComma() {
+		at := p.offset()
 		index := p.count()
 		if t.isSimple() {
 			p.fail(at, "%s has no members", t)
@@ -171,8 +171,8 @@ func (p *parser) extractValue() operand {
 func (p *parser) insertValue() operand {
 	p.next()
 	x := p.typed()
-	p.expect(tComma)
-	at := p.start
+	p.need(',')
+	at := p.offset()
 	member := p.typed()
 	t, first := p.path(x.typ)
 	if t != member.typ {

@@ -29,8 +29,8 @@ type assembly struct {
 }
 
 func (p *parser) inlineAssembly() *assembly {
-	a, start := &assembly{}, p.start
-	for p.next(); p.tok == tAsmFlag || p.tok == tFunctionAttribute; p.next() {
+	a, start := &assembly{}, p.offset()
+	for p.next(); p.peek() == tAsmFlag || p.peek() == tFunctionAttribute; p.next() {
 		switch p.spelling() {
 		case "sideeffect":
 			a.hasEffects = true
@@ -43,8 +43,8 @@ func (p *parser) inlineAssembly() *assembly {
 		}
 	}
 	a.template = p.stringLiteral()
-	p.expect(tComma)
-	a.spelling = p.src[start:p.end]
+	p.need(',')
+	a.spelling = p.src[start:p.offset()] + p.spelling()
 	a.constraints = p.stringLiteral()
 	return a
 }
@@ -58,7 +58,7 @@ func (u *Unit) assemblyTables() *target.InlineAssembly {
 }
 
 func (m *moduleParser) moduleAssembly() {
-	at := m.start
+	at := m.offset()
 	m.next()
 	m.expect(tAsm)
 	text := m.stringLiteral()
@@ -200,19 +200,19 @@ func (p *parser) hasAssemblyResults(c *callSite, count int) bool {
 
 // elementType reads an address again, for the type that it points at. That is void if it is not stated.
 func (p *parser) elementType(address *argument) irType {
-	defer p.seek(p.start)
+	defer p.seek(p.offset())
 	p.seek(address.at)
 	p.parseType()
 	t := p.pointee
-	for p.tok == tParamAttribute || p.tok == tTypeAttribute || p.tok == tAlign {
+	for p.peek() == tParamAttribute || p.peek() == tTypeAttribute || p.peek() == tAlign {
 		switch {
-		case p.tok == tAlign:
+		case p.peek() == tAlign:
 			p.alignment()
 		case p.spelling() == "elementtype":
 			p.next()
-			p.expect(tOpenParen)
+			p.need('(')
 			t = p.parseType()
-			p.expect(tCloseParen)
+			p.need(')')
 		default:
 			p.skipAttribute()
 		}
@@ -238,7 +238,7 @@ func (p *parser) registerType(t irType, at int) prim.Type {
 func (p *parser) callBr() operand {
 	g := p.g
 	if p.unit.assemblyTables() == nil {
-		p.unsupported(p.start, "the instruction 'callbr'")
+		p.unsupported(p.offset(), "the instruction 'callbr'")
 	}
 	p.next()
 	c := &p.site
@@ -249,11 +249,11 @@ func (p *parser) callBr() operand {
 	}
 	p.expect(tTo)
 	destinations := []dag.BlockID{p.destination()}
-	p.expect(tOpenBracket)
-	for more := p.tok != tCloseBracket; more; more = p.accept(tComma) {
+	p.need('[')
+	for more := !p.sees(']'); more; more = p.takeComma() {
 		destinations = append(destinations, p.destination())
 	}
-	p.expect(tCloseBracket)
+	p.need(']')
 	var labels []module.SymbolID
 	for _, o := range g.Assemblies[c.assembly.statement-1].Operands {
 		if len(o.Alternatives) == 0 {

@@ -109,16 +109,16 @@ func (p *parser) alignment() int {
 
 func (p *parser) alignmentValue() int {
 	parenthesized := false
-	if p.tok != tInteger && !p.accept(tEqual) {
-		parenthesized = p.accept(tOpenParen)
+	if p.peek() != tInteger && !p.take('=') {
+		parenthesized = p.take('(')
 	}
-	at := p.start
+	at := p.offset()
 	align := p.count()
 	if bits.OnesCount64(uint64(align)) > 1 || align > maxAlign {
 		p.fail(at, "an alignment must be a power of two, and at most 2^32")
 	}
 	if parenthesized {
-		p.expect(tCloseParen)
+		p.need(')')
 	}
 	return int(align)
 }
@@ -126,7 +126,7 @@ func (p *parser) alignmentValue() int {
 // skipAttribute moves past a keyword and its arguments.
 func (p *parser) skipAttribute() {
 	p.next()
-	if p.tok == tOpenParen {
+	if p.peek() == tOpenParen {
 		p.skipBrackets()
 	}
 }
@@ -135,26 +135,26 @@ func (p *parser) skipAttribute() {
 func (p *parser) paramAttributes() (a paramAttributes) {
 	var refused refusals
 	for {
-		switch at := p.start; {
-		case p.tok == tParamAttribute:
+		switch at := p.offset(); {
+		case p.peek() == tParamAttribute:
 			p.noteKeyword(&refused)
 			a.flags |= paramFlags(p.number)
 			p.skipAttribute()
-		case p.tok == tTypeAttribute:
+		case p.peek() == tTypeAttribute:
 			p.noteKeyword(&refused)
 			p.typeAttribute(&a)
-		case p.tok == tFunctionAttribute && p.spelling() == "alignstack":
+		case p.peek() == tFunctionAttribute && p.spelling() == "alignstack":
 			var unlessArray refusals
 			p.noteKeyword(&unlessArray)
 			a.stackAlignAt = unlessArray.inDefinition
 			p.next()
 			a.stackAlign = int32(min(p.alignmentValue(), math.MaxInt32/2+1))
-		case p.tok == tFunctionAttribute && functionFlags(p.number)&alsoOnParams != 0:
+		case p.peek() == tFunctionAttribute && functionFlags(p.number)&alsoOnParams != 0:
 			p.noteKeyword(&refused)
 			p.skipAttribute()
-		case p.tok == tAlign:
+		case p.peek() == tAlign:
 			a.align = p.alignment()
-		case p.tok == tString:
+		case p.peek() == tString:
 			key, value := p.stringAttribute()
 			p.noteAttribute(&refused, key, value, at)
 		default:
@@ -169,12 +169,12 @@ func (p *parser) typeAttribute(a *paramAttributes) {
 	flags := paramFlags(p.number)
 	pointee := p.pointee
 	if flags == byValue {
-		a.at = int32(p.start)
+		a.at = int32(p.offset())
 	}
 	p.next()
-	if p.accept(tOpenParen) {
+	if p.take('(') {
 		pointee = p.parseType()
-		p.expect(tCloseParen)
+		p.need(')')
 	}
 	if flags == byValue || flags == byReference {
 		a.pointee = pointee
@@ -199,7 +199,7 @@ func (a *paramAttributes) merge(declared *paramAttributes) {
 
 func (l *lexer) stringAttribute() (key, value string) {
 	key = l.stringLiteral()
-	if l.accept(tEqual) {
+	if l.take('=') {
 		value = l.stringLiteral()
 	}
 	return key, value
@@ -207,8 +207,8 @@ func (l *lexer) stringAttribute() (key, value string) {
 
 // functionAttribute reads one attribute of a function or call into a, if one comes next.
 func (p *parser) functionAttribute(a *functionAttributes) bool {
-	at := p.start
-	switch p.tok {
+	at := p.offset()
+	switch p.peek() {
 	case tFunctionAttribute:
 		p.noteKeyword(&a.refused)
 		a.flags |= functionFlags(p.number)
@@ -282,7 +282,7 @@ func (u *Unit) addGroup(n name, a *functionAttributes) {
 func (m *moduleParser) attributeGroup() {
 	u := m.unit
 	m.next()
-	if m.tok != tGroup {
+	if m.peek() != tGroup {
 		m.expected("the number of an attribute group")
 	}
 	n := m.name()
@@ -292,14 +292,14 @@ func (m *moduleParser) attributeGroup() {
 	}
 	a := &u.groups[u.groupNames.get(n)-1]
 	m.next()
-	m.expect(tEqual)
-	m.expect(tOpenBrace)
-	for !m.accept(tCloseBrace) {
+	m.need('=')
+	m.need('{')
+	for !m.take('}') {
 		switch {
 		case m.functionAttribute(a):
-		case m.accept(tEqual):
+		case m.take('='):
 			m.count()
-		case m.tok == tWord || m.tok == tParamAttribute || m.tok == tTypeAttribute:
+		case m.peek() == tWord || m.peek() == tParamAttribute || m.peek() == tTypeAttribute:
 			m.unknownAttribute(a)
 		default:
 			m.expected("an attribute")
@@ -309,20 +309,20 @@ func (m *moduleParser) attributeGroup() {
 
 // convention reads a calling convention, if one comes next. That of C is the empty string.
 func (p *parser) convention() string {
-	if p.tok != tConvention && p.tok != tWord {
+	if p.peek() != tConvention && p.peek() != tWord {
 		return ""
 	}
 	name := p.spelling()
 	// Processors have conventions of their own, so they are known by their shape.
-	if p.tok == tWord && !strings.HasPrefix(name, "cc") && !strings.HasSuffix(name, "cc") && !strings.Contains(name, "_") {
+	if p.peek() == tWord && !strings.HasPrefix(name, "cc") && !strings.HasSuffix(name, "cc") && !strings.Contains(name, "_") {
 		return ""
 	}
 	p.next()
 	switch {
-	case name == "cc" && p.tok == tInteger:
+	case name == "cc" && p.peek() == tInteger:
 		name += p.spelling()
 		p.next()
-	case p.tok == tOpenParen:
+	case p.peek() == tOpenParen:
 		p.skipBrackets()
 	}
 	if name == "ccc" || name == "cc0" {

@@ -30,19 +30,19 @@ type body struct {
 	// newSyntax is set once a load or getelementptr has named its type apart from the pointer.
 	newSyntax bool
 
-	locals        []local
-	numbers       []int32 // indices into locals
-	localNames    nameTable
-	nextNumber    uint64
-	pending       int // locals that are used but not yet defined
-	uses          []use
-	phis          []phi
-	incoming      []incoming
-	impossible    [][2]dag.BlockID // edges that only count while the function is checked
-	pads, unwinds []landing
-	dominators    dominance.Tree[dag.BlockID]
-	lifetimes     lifetimes
-	debug         bodyDebug
+	numberedLocals, namedLocals []local
+	localNames                  nameTable
+	nextNumber                  uint64
+	pending                     int // locals that are used but not yet defined
+	uses                        []use
+	phis                        []phi
+	incoming                    []incoming
+	impossible                  [][2]dag.BlockID // edges that only count while the function is checked
+	pads, unwinds               []landing
+	dominators                  dominance.Tree[dag.BlockID]
+	hasDominators               bool
+	lifetimes                   lifetimes
+	debug                       bodyDebug
 
 	site      callSite
 	arguments []argument
@@ -60,8 +60,9 @@ type blockState struct {
 	// from is the last block to branch here, and edge the index among its successors.
 	from dag.BlockID
 	edge int32
-	// phi is 1 + the index of the last phi to list this block, and entry that place in incoming.
+	// phi is 1 + the index of the last phi to list this block, negated once it has proved a predecessor. Entry is that place in incoming.
 	phi, entry int32
+	usedIn     dag.BlockID // the last block to use a value of this one
 	cutFrom    dag.BlockID // the last successor that was found impossible
 	isPad      bool
 	handler    module.HandlerID // of a landing pad
@@ -79,14 +80,14 @@ func (r *BodyReader) Read(u *Unit, g *dag.Graph, f *module.Function) (err error)
 	g.Pos = f.Pos
 	p.callHook(p.function.attributes.entryHook)
 	p.seek(p.function.bodyStart)
-	for first := true; first || p.tok != tCloseBrace; first = false {
+	for first := true; first || !p.sees('}'); first = false {
 		p.basicBlock(first)
-		for p.tok == tUseListOrder {
+		for p.sees('u') && p.peek() == tUseListOrder {
 			p.skipUseListOrder()
 		}
 	}
-	if p.end != p.function.bodyEnd {
-		p.fail(p.start, "the function's braces do not match")
+	if p.offset()+1 != p.function.bodyEnd {
+		p.fail(p.offset(), "the function's braces do not match")
 	}
 	p.checkDefined()
 	for _, marker := range p.debug.markers {
@@ -94,7 +95,7 @@ func (r *BodyReader) Read(u *Unit, g *dag.Graph, f *module.Function) (err error)
 	}
 	p.fillPads()
 	p.fillPhis()
-	p.checkDominance()
+	p.checkUses()
 	p.removeImpossibleEdges()
 	g.Reorder()
 	p.lifetimes.findSlots(g)
@@ -140,7 +141,6 @@ const bytesPerNode = 28
 func (p *parser) reset(u *Unit, g *dag.Graph, f *module.Function) {
 	if p.unit != u {
 		p.unit = u
-		p.src = u.src
 		p.layout = &u.layout
 		p.types = u.types.clone()
 		p.pointer = u.layout.pointer(0)
@@ -165,8 +165,10 @@ func (p *parser) reset(u *Unit, g *dag.Graph, f *module.Function) {
 	length := min(p.length, longest)
 	g.Nodes = grow.Room(g.Nodes, length/bytesPerNode)
 	g.Blocks = grow.Room(g.Blocks, length/bytesPerBlock)
-	p.locals = grow.Room(p.locals[:0], length/bytesPerLocal)
-	p.numbers = grow.Room(p.numbers[:0], length/bytesPerLocal)
+	p.numberedLocals = grow.Room(p.numberedLocals[:0], length/bytesPerLocal)
+	p.namedLocals = p.namedLocals[:0]
+	p.open(u.src, p.function.bodyStart)
+	p.hasDominators = false
 	p.depth = 0
 	p.inConstant = 0
 	p.nextNumber = 0
@@ -177,7 +179,6 @@ func (p *parser) reset(u *Unit, g *dag.Graph, f *module.Function) {
 	p.valueStack = p.valueStack[:0]
 	p.parts = p.parts[:0]
 	p.blocks = append(p.blocks[:0], blockState{})
-	p.locals = append(p.locals[:0], local{})
 	p.uses = p.uses[:0]
 	p.phis = p.phis[:0]
 	p.incoming = p.incoming[:0]
@@ -203,7 +204,7 @@ func (p *parser) parameters() {
 	count := 0
 	for i := range p.function.params {
 		param := &p.function.params[i]
-		target := noName
+		target := unnamed
 		if param.nameAt != 0 {
 			p.seek(int(param.nameAt))
 			target = p.definition()
@@ -213,7 +214,10 @@ func (p *parser) parameters() {
 			count++
 			return p.g.Make(op.Param, l.typ.prim(), 0, uint64(count-1))
 		})
-		p.define(target, operand{param.typ, v}, int(param.nameAt), first)
+		p.define(target, operand{param.typ, v})
+		if p.unit.options.KeepNames && target != unnamed {
+			p.keepName(operand{param.typ, v}, int(param.nameAt), first)
+		}
 	}
 	for _, label := range p.function.labels {
 		p.seek(label.nameAt)
@@ -223,47 +227,70 @@ func (p *parser) parameters() {
 }
 
 func (p *parser) basicBlock(entry bool) {
-	g := p.g
 	p.defineBlock(entry)
-	for p.inPhis = true; ; {
-		at, target := p.start, noName
-		if p.tok == tRecord {
-			name := p.src[p.from:p.to]
-			p.next()
-			p.noteMarker(name, false)
-			p.skipBrackets()
-			continue
-		}
-		if p.tok == tLocal {
-			target = p.definition()
-			p.next()
-			p.expect(tEqual)
-		}
-		g.Pos = module.Pos(at + 1)
-		p.inPhis = p.inPhis && p.tok == tPhi
-		first := dag.Value(len(g.Nodes))
-		ends := p.tok >= tRet && p.tok <= tUnreachable
-		x := p.instruction()
-		if p.tok == tAttachment {
-			p.attachments()
-		}
-		if p.debug.info != nil {
-			p.locate(at)
-		}
-		p.checkGrowth(0)
-		if x.typ != voidType {
-			p.define(target, x, at, first)
-		} else if target != noName {
-			p.fail(at, "an instruction without a result cannot have a name")
-		}
-		if ends {
-			return
-		}
+	p.inPhis = true
+	for !p.statement() {
 	}
 }
 
-func (p *parser) instruction() operand {
-	switch p.tok {
+// statement reads an instruction with its name and its metadata, or a debug record. It reports whether that ends the block.
+func (p *parser) statement() (ends bool) {
+	at, target := p.offset(), unnamed
+	if p.sees('%') {
+		target = p.result()
+	} else if p.sees('#') && p.peek() == tRecord {
+		p.debugRecord()
+		return false
+	}
+	p.g.Pos = module.Pos(at + 1)
+	first := dag.Value(len(p.g.Nodes))
+	k := p.peek()
+	if k != tPhi {
+		p.inPhis = false
+	}
+	x := p.instruction(k)
+	p.attachments()
+	if p.debug.info != nil {
+		p.locate(at)
+	}
+	p.checkGrowth(0)
+	if x.typ != voidType {
+		p.define(target, x)
+		if p.unit.options.KeepNames && target != unnamed {
+			p.keepName(x, at, first)
+		}
+	} else if target != unnamed {
+		p.fail(at, "an instruction without a result cannot have a name")
+	}
+	return k >= tRet && k <= tUnreachable
+}
+
+func (p *parser) debugRecord() {
+	name := p.src[p.from:p.to]
+	p.next()
+	p.noteMarker(name, false)
+	p.skipBrackets()
+}
+
+// instruction reads one from its keyword on, which has the kind k. Some kinds can be constant expressions too.
+func (p *parser) instruction(k kind) operand {
+	switch k {
+	case tGetElementPtr:
+		return p.getElementPtr()
+	case tIntBinary, tFloatBinary:
+		return p.binary(k == tFloatBinary)
+	case tIcmp, tFcmp:
+		return p.compare(k == tFcmp)
+	case tCast, tPtrToInt, tIntToPtr, tAddrSpaceCast:
+		return p.cast(k)
+	case tSelect:
+		return p.choose()
+	case tFneg:
+		return p.negate()
+	case tExtractElement, tInsertElement:
+		return p.element()
+	case tShuffleVector:
+		return p.shuffleVector()
 	case tLoad:
 		return p.load()
 	case tStore:
@@ -310,11 +337,11 @@ func (p *parser) instruction() operand {
 		p.next()
 		p.effect(op.Unreachable)
 	case tForeignInstruction:
-		p.unsupported(p.start, "the instruction '"+p.spelling()+"'")
+		p.unsupported(p.offset(), "the instruction '"+p.spelling()+"'")
 	case tLabel, tCloseBrace:
-		p.fail(p.start, "the block before this has no terminator")
+		p.fail(p.offset(), "the block before this has no terminator")
 	default:
-		return p.computation()
+		p.expected("an instruction")
 	}
 	return operand{}
 }

@@ -45,7 +45,7 @@ type callSite struct {
 func (p *parser) call() operand {
 	c := &p.site
 	*c = callSite{}
-	if p.tok == tTail {
+	if p.peek() == tTail {
 		c.tail = p.number
 		p.next()
 	}
@@ -59,10 +59,10 @@ func (p *parser) callOperands(c *callSite) operand {
 	c.convention = p.convention()
 	c.returned = p.paramAttributes()
 	calleeType := p.pointer
-	if p.tok == tAddrspace {
+	if p.peek() == tAddrspace {
 		calleeType = p.layout.pointer(p.addressSpace())
 	}
-	c.typeAt = p.start
+	c.typeAt = p.offset()
 	written := p.parseType()
 	pointee := p.pointee
 	p.callee(c, calleeType)
@@ -97,12 +97,12 @@ func (p *parser) callOperands(c *callSite) operand {
 }
 
 func (p *parser) callee(c *callSite, t irType) {
-	c.at = p.start
-	if p.tok == tAsm {
+	c.at = p.offset()
+	if p.peek() == tAsm {
 		c.assembly = p.inlineAssembly()
 		return
 	}
-	if p.tok == tGlobal {
+	if p.peek() == tGlobal {
 		n := p.name()
 		id := module.SymbolID(p.unit.symbols.get(n))
 		if id != 0 {
@@ -131,27 +131,27 @@ func (p *parser) callee(c *callSite, t irType) {
 
 func (p *parser) argumentList(c *callSite) {
 	p.arguments = p.arguments[:0]
-	p.expect(tOpenParen)
-	for more := p.tok != tCloseParen; more; more = p.accept(tComma) {
+	p.need('(')
+	for more := !p.sees(')'); more; more = p.takeComma() {
 		if c.tail == mustTail && p.function.variadic && p.accept(tEllipsis) { // they are passed on in any case
 			break
 		}
-		if p.tok == tMetadata && c.intrinsic != nil && strings.HasPrefix(c.intrinsic.name, strictPrefix) {
+		if p.peek() == tMetadata && c.intrinsic != nil && strings.HasPrefix(c.intrinsic.name, strictPrefix) {
 			p.strictArgument(c)
 			continue
 		}
-		at := p.start
+		at := p.offset()
 		t := p.valueType()
 		attributes := p.paramAttributes()
 		p.arguments = append(p.arguments, argument{operand{t, p.value(t)}, at, attributes})
 	}
-	p.expect(tCloseParen)
+	p.need(')')
 }
 
 // callAttributes reads what follows the arguments.
 func (p *parser) callAttributes(c *callSite) {
 	for {
-		if p.tok == tGroup {
+		if p.peek() == tGroup {
 			p.unit.addGroup(p.name(), &c.attributes)
 			p.next()
 		} else if !p.functionAttribute(&c.attributes) {
@@ -159,9 +159,9 @@ func (p *parser) callAttributes(c *callSite) {
 		}
 	}
 	p.refuseAttribute(c.attributes.refused.inCall, c.at)
-	if p.tok == tOpenBracket {
+	if p.peek() == tOpenBracket {
 		if c.intrinsic == nil || c.intrinsic.name != "assume" {
-			p.unsupported(p.start, "an operand bundle")
+			p.unsupported(p.offset(), "an operand bundle")
 		}
 		p.skipBrackets()
 	}

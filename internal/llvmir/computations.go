@@ -6,37 +6,17 @@ import (
 	"github.com/tdgen/tdgen/runtime/prim"
 )
 
-// computation reads an operation that can be an instruction or a constant expression.
-func (p *parser) computation() operand {
-	switch p.tok {
-	case tGetElementPtr:
-		return p.getElementPtr()
-	case tIntBinary, tFloatBinary:
-		return p.binary()
-	case tIcmp, tFcmp:
-		return p.compare()
-	case tCast, tPtrToInt, tIntToPtr, tAddrSpaceCast:
-		return p.cast()
-	case tSelect:
-		return p.choose()
-	case tFneg:
-		p.next()
-		flags := p.flags(fastMath)
-		p.openOperands()
-		x := p.typedIf(irType.isFloat, "a float")
-		return operand{x.typ, p.g.Make(op.Fneg, x.typ.prim(), flags&fastMath, 0, x.value)}
-	case tExtractElement, tInsertElement:
-		return p.element()
-	case tShuffleVector:
-		return p.shuffleVector()
-	}
-	p.expected("an instruction")
-	return operand{}
+func (p *parser) negate() operand {
+	p.skipKeyword()
+	flags := p.flags(fastMath)
+	p.openOperands()
+	x := p.typedIf(irType.isFloat, "a float")
+	return operand{x.typ, p.g.Make(op.Fneg, x.typ.prim(), flags&fastMath, 0, x.value)}
 }
 
 // typedIf reads a type that passes a test, and a value.
 func (p *parser) typedIf(test func(irType) bool, want string) operand {
-	at := p.start
+	at := p.offset()
 	t := p.valueType()
 	if !test(t) {
 		p.wrongType(at, want, t)
@@ -44,11 +24,19 @@ func (p *parser) typedIf(test func(irType) bool, want string) operand {
 	return operand{t, p.value(t)}
 }
 
-func (p *parser) flags(allowed prim.Flags) (flags prim.Flags) {
-	for ; p.tok == tFlag; p.next() {
+// flags reads those that come next. Mostly an integer's type does, and no flag starts as that does.
+func (p *parser) flags(allowed prim.Flags) prim.Flags {
+	if p.sees('i') {
+		return 0
+	}
+	return p.someFlags(allowed)
+}
+
+func (p *parser) someFlags(allowed prim.Flags) (flags prim.Flags) {
+	for ; !p.sees('i') && p.peek() == tFlag; p.skipKeyword() {
 		flags |= prim.Flags(p.number)
 		if flags&^allowed != 0 {
-			p.fail(p.start, "this instruction cannot be '%s'", p.spelling())
+			p.fail(p.offset(), "this instruction cannot be '%s'", p.spelling())
 		}
 	}
 	return flags
@@ -76,13 +64,12 @@ func graphFlags(flags prim.Flags) prim.Flags {
 	return flags &^ sameSign
 }
 
-func (p *parser) binary() operand {
+func (p *parser) binary(floats bool) operand {
 	code := op.Code(p.number)
-	floats := p.tok == tFloatBinary
-	p.next()
+	p.skipKeyword()
 	flags := p.flags(allowedFlags(code))
 	p.openOperands()
-	at := p.start
+	at := p.offset()
 	t := p.valueType()
 	if floats && !t.isFloat() {
 		p.wrongType(at, "a float", t)
@@ -105,26 +92,26 @@ func (p *parser) binary() operand {
 // floatPredicateShift is where a predicate's token has the operation on floats.
 const floatPredicateShift = 16
 
-func (p *parser) compare() operand {
-	floats := p.tok == tFcmp
+func (p *parser) compare(floats bool) operand {
 	allowed := sameSign
 	shift := 0
 	if floats {
 		allowed = fastMath
 		shift = floatPredicateShift
 	}
-	p.next()
+	p.skipKeyword()
 	flags := p.flags(allowed)
+	k := p.peek()
 	code := op.Code(p.number >> shift)
 	always := p.number
-	if floats && p.tok == tBoolean {
+	if floats && k == tBoolean {
 		code = op.Const
-	} else if p.tok != tPredicate || code == op.Invalid {
+	} else if k != tPredicate || code == op.Invalid {
 		p.expected("a comparison")
 	}
-	p.next()
+	p.skipKeyword()
 	p.openOperands()
-	at := p.start
+	at := p.offset()
 	t := p.valueType()
 	if floats && !t.isFloat() {
 		p.wrongType(at, "a float", t)
@@ -140,16 +127,19 @@ func (p *parser) compare() operand {
 	return operand{irType(result), p.g.Make(code, result, graphFlags(flags), 0, a, b)}
 }
 
-func (p *parser) cast() operand {
+func (p *parser) cast(which kind) operand {
 	g := p.g
-	which := p.tok
 	code := op.Code(p.number)
-	at := p.start
-	p.next()
+	at := p.offset()
+	p.skipKeyword()
 	flags := p.flags(allowedFlags(code))
 	p.openOperands()
 	x := p.typed()
-	p.expect(tTo)
+	if p.seesText("to ") {
+		p.skip(len("to "))
+	} else {
+		p.expect(tTo)
+	}
 	t := p.valueType()
 	if !canCast(which, code, x.typ, t) {
 		p.fail(at, "%s cannot turn %s into %s", p.spellingAt(at), p.types.spell(x.typ), p.types.spell(t))
@@ -200,14 +190,14 @@ func canCast(which kind, code op.Code, from, to irType) bool {
 
 func (p *parser) choose() operand {
 	g := p.g
-	p.next()
+	p.skipKeyword()
 	flags := graphFlags(p.flags(fastMath))
 	p.openOperands()
-	at := p.start
+	at := p.offset()
 	condition := p.typed()
-	p.expect(tComma)
+	p.need(',')
 	a := p.typed()
-	p.expect(tComma)
+	p.need(',')
 	b := operand{a.typ, p.typedAs(a.typ)}
 	choosesLanes := a.typ.isVector() && condition.typ == irType(a.typ.prim().Bool())
 	if condition.typ != boolType && !choosesLanes {
@@ -244,16 +234,16 @@ func (p *parser) extract(v dag.Value, lane int) dag.Value {
 // element reads extractelement or insertelement.
 func (p *parser) element() operand {
 	g := p.g
-	inserts := p.tok == tInsertElement
-	p.next()
+	inserts := p.peek() == tInsertElement
+	p.skipKeyword()
 	p.openOperands()
 	vector := p.typedIf(irType.isVector, "a vector")
 	t := vector.typ.elem()
 	lane := dag.Value(0)
-	p.expect(tComma)
+	p.need(',')
 	if inserts {
 		t, lane = vector.typ, p.typedAs(t)
-		p.expect(tComma)
+		p.need(',')
 	}
 	// Cutting the index can only turn poison into a value.
 	index := g.Resize(p.typedIf(irType.isScalarInt, "an integer").value, prim.I32, op.ZeroBits)
@@ -268,13 +258,13 @@ func (p *parser) element() operand {
 
 func (p *parser) shuffleVector() operand {
 	g := p.g
-	p.next()
+	p.skipKeyword()
 	p.openOperands()
 	a := p.typedIf(irType.isVector, "a vector")
-	p.expect(tComma)
+	p.need(',')
 	b := p.typedAs(a.typ)
-	p.expect(tComma)
-	at := p.start
+	p.need(',')
+	at := p.offset()
 	mask := operand{typ: p.valueType()}
 	mask.value = p.onlyConstant(mask.typ)
 	if !mask.typ.isVector() || mask.typ.elem() != irType(prim.I32) || !g.IsConstant(mask.value) {

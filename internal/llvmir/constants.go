@@ -19,7 +19,9 @@ type operand struct {
 
 // typed reads a type and a value.
 func (p *parser) typed() operand {
-	t := p.valueType()
+	at := p.offset()
+	t := p.parseType()
+	p.checkValueType(t, at)
 	return operand{t, p.value(t)}
 }
 
@@ -30,7 +32,7 @@ func (p *parser) typedAs(t irType) dag.Value {
 }
 
 func (p *parser) expectType(want irType) {
-	at := p.start
+	at := p.offset()
 	if t := p.parseType(); t != want {
 		p.wrongType(at, p.types.spell(want), t)
 	}
@@ -41,33 +43,37 @@ func (p *parser) wrongType(at int, want string, found irType) {
 }
 
 // value reads a value of a type that checkValueType accepts.
-func (p *parser) value(t irType) (v dag.Value) {
-	switch {
-	case p.tok == tLocal:
-		index := p.localOf(t)
-		p.noteUse(index, p.block, p.start, false)
-		v = p.locals[index].value
-	case p.tok == tInteger && t.isSmallInt():
-		v = p.g.Bits(t.prim(), p.number)
-	default:
+func (p *parser) value(t irType) dag.Value {
+	if !p.sees('%') {
 		return p.constant(t)
 	}
-	p.next()
-	return v
+	// Most are numbered, and defined in the same block.
+	if number, length := p.shortNumber(); number < len(p.numberedLocals) && p.inConstant == 0 {
+		if l := &p.numberedLocals[number]; l.typ == t && (l.block == p.block || l.block == entryBlock) {
+			p.skip(length)
+			return l.value
+		}
+	}
+	return p.useLocal(t)
 }
 
 // onlyConstant reads a value where the IR allows no local, not even one that has folded to a constant.
 func (p *parser) onlyConstant(t irType) dag.Value {
-	if p.tok == tLocal {
+	if p.sees('%') {
 		p.expected("a constant")
 	}
 	return p.value(t)
 }
 
 func (p *parser) constant(t irType) (v dag.Value) {
-	g, at := p.g, p.start
+	if t.isSmallInt() {
+		if bits, ok := p.takeInteger(); ok {
+			return p.g.Bits(t.prim(), bits)
+		}
+	}
+	g, at := p.g, p.offset()
 	fits := true
-	switch p.tok {
+	switch p.peek() {
 	case tGlobal:
 		id := p.symbol()
 		if declared := p.unit.globals[id].typ; !t.isScalarPointer() || declared != voidType && declared != t {
@@ -118,7 +124,7 @@ func (p *parser) notOfType(t irType) { p.expected("a value of type " + p.types.s
 // wideInteger converts the current token, which may be decimal or start with u0x or s0x.
 func (p *parser) wideInteger(t prim.Type) dag.Value {
 	text, base := p.spelling(), 10
-	if p.tok == tInteger && len(text) <= safeDigits {
+	if p.peek() == tInteger && len(text) <= safeDigits {
 		return p.g.Int(t, int64(p.number))
 	}
 	signed := strings.HasPrefix(text, "s0x")
@@ -127,7 +133,7 @@ func (p *parser) wideInteger(t prim.Type) dag.Value {
 		base = 16
 	}
 	if len(text) > maxIntWidth {
-		p.fail(p.start, "the number is too large")
+		p.fail(p.offset(), "the number is too large")
 	}
 	n, ok := new(big.Int).SetString(text, base)
 	if !ok {
@@ -143,7 +149,7 @@ func (p *parser) wideInteger(t prim.Type) dag.Value {
 func (p *parser) floatLiteral(t irType) prim.Scalar {
 	s, err := floattext.Parse(t.prim(), p.spelling())
 	if errors.Is(err, floattext.ErrInexact) {
-		p.fail(p.start, "a %s cannot hold %s exactly", t, p.spellingAt(p.start))
+		p.fail(p.offset(), "a %s cannot hold %s exactly", t, p.spellingAt(p.offset()))
 	} else if err != nil {
 		p.notOfType(t)
 	}
@@ -151,7 +157,7 @@ func (p *parser) floatLiteral(t irType) prim.Scalar {
 }
 
 func (p *parser) compoundConstant(t irType) dag.Value {
-	g, at := p.g, p.start
+	g, at := p.g, p.offset()
 	switch {
 	case p.startsExpression():
 		x := p.expression()
@@ -159,26 +165,26 @@ func (p *parser) compoundConstant(t irType) dag.Value {
 			p.wrongType(at, p.types.spell(t), x.typ)
 		}
 		return x.value
-	case p.tok == tForeignConstant || p.tok == tExtractValue || p.tok == tInsertValue:
+	case p.peek() == tForeignConstant || p.peek() == tExtractValue || p.peek() == tInsertValue:
 		p.unsupported(at, "the constant '"+p.spelling()+"'")
-	case p.tok == tBlockAddress && t.isScalarPointer():
+	case p.peek() == tBlockAddress && t.isScalarPointer():
 		id := p.blockAddress()
 		if number := p.unit.globals[id].label; number != 0 {
 			return g.Int(t.prim(), number)
 		}
 		return g.Resize(g.Address(id), t.prim(), op.ZeroBits)
-	case p.tok == tSameAddress:
+	case p.peek() == tSameAddress:
 		p.next()
-		if p.tok == tGlobal {
+		if p.peek() == tGlobal {
 			return p.constant(t)
 		}
-	case p.tok == tSplat && t.isVector():
+	case p.peek() == tSplat && t.isVector():
 		p.next()
-		p.expect(tOpenParen)
+		p.need('(')
 		lane := p.typedAs(t.elem())
-		p.expect(tCloseParen)
+		p.need(')')
 		return g.Op(op.Splat, t.prim(), lane)
-	case p.tok == tLess && t.isVector():
+	case p.peek() == tLess && t.isVector():
 		return p.vectorConstant(t)
 	case t.isComposite():
 		return p.aggregateConstant(t)
@@ -188,14 +194,14 @@ func (p *parser) compoundConstant(t irType) dag.Value {
 }
 
 func (p *parser) vectorConstant(t irType) dag.Value {
-	at := p.start
+	at := p.offset()
 	first := len(p.valueStack)
 	p.next()
-	for more := true; more; more = p.accept(tComma) {
+	for more := true; more; more = p.takeComma() {
 		lane := p.typedAs(t.elem())
 		p.valueStack = append(p.valueStack, lane)
 	}
-	p.expect(tGreater)
+	p.need('>')
 	lanes := p.valueStack[first:]
 	p.valueStack = p.valueStack[:first]
 	if len(lanes) != t.prim().Lanes() {
@@ -206,8 +212,8 @@ func (p *parser) vectorConstant(t irType) dag.Value {
 
 func (p *parser) aggregateConstant(t irType) dag.Value {
 	first := p.newParts()
-	at := p.start
-	if p.tok == tC {
+	at := p.offset()
+	if p.peek() == tC {
 		bytes := appendUnescaped(nil, p.byteString(t))
 		p.checkLength(t, len(bytes), at)
 		for _, b := range bytes {
@@ -231,7 +237,7 @@ func (p *parser) byteString(t irType) string {
 		p.notOfType(t)
 	}
 	p.next()
-	if p.tok != tString {
+	if p.peek() != tString {
 		p.expected("a string")
 	}
 	text := p.src[p.from:p.to]
@@ -248,49 +254,47 @@ func (p *parser) checkLength(t irType, length, at int) {
 // members reads the brackets, commas and types of an array or struct constant, and leaves each value to read.
 func (p *parser) members(t irType, read func(member irType, offset int64)) {
 	p.enter()
-	at := p.start
+	at := p.offset()
 	c := p.laidOut(t, at)
 	count := c.count
 	member := c.elem
 	fields := c.fields
 	places := c.places
 	packed := c.packed
-	opening := tOpenBracket
-	closing := tCloseBracket
+	opening, closing := byte('['), byte(']')
 	stride := int64(0)
 	if c.form == structForm {
 		count = int64(len(fields))
-		opening = tOpenBrace
-		closing = tCloseBrace
+		opening, closing = '{', '}'
 	} else {
 		stride, _ = p.sizeOf(member, at)
 	}
-	if packed && !p.accept(tLess) || !p.accept(opening) {
+	if packed && !p.take('<') || !p.take(opening) {
 		p.notOfType(t)
 	}
 	for i := range count {
-		if p.tok == closing {
-			p.fail(p.start, "%s needs %d values, not %d", p.types.spell(t), count, i)
+		if p.sees(closing) {
+			p.fail(p.offset(), "%s needs %d values, not %d", p.types.spell(t), count, i)
 		} else if i > 0 {
-			p.expect(tComma)
+			p.need(',')
 		}
 		offset := i * stride
-		if opening == tOpenBrace {
+		if opening == '{' {
 			member = fields[i]
 			offset = places[i].offset
 		}
 		p.expectType(member)
 		read(member, offset)
 	}
-	p.expect(closing)
+	p.need(closing)
 	if packed {
-		p.expect(tGreater)
+		p.need('>')
 	}
 	p.leave()
 }
 
 func (p *parser) startsExpression() bool {
-	switch p.tok {
+	switch p.peek() {
 	case tGetElementPtr, tCast, tPtrToInt, tIntToPtr, tAddrSpaceCast, tIntBinary, tFloatBinary, tFneg,
 		tIcmp, tFcmp, tSelect, tExtractElement, tInsertElement, tShuffleVector:
 		return true
@@ -302,8 +306,8 @@ func (p *parser) startsExpression() bool {
 // the work: inside a constant they expect parentheses, and a type before each operand.
 func (p *parser) expression() operand {
 	p.inConstant++
-	x := p.computation()
-	p.expect(tCloseParen)
+	x := p.instruction(p.peek())
+	p.need(')')
 	p.inConstant--
 	return x
 }
@@ -311,13 +315,13 @@ func (p *parser) expression() operand {
 // openOperands comes between an operation's keywords and its operands.
 func (p *parser) openOperands() {
 	if p.inConstant > 0 {
-		p.expect(tOpenParen)
+		p.need('(')
 	}
 }
 
 // secondOperand reads a comma and a value of the first operand's type.
 func (p *parser) secondOperand(t irType) dag.Value {
-	p.expect(tComma)
+	p.need(',')
 	if p.inConstant > 0 {
 		p.expectType(t)
 	}

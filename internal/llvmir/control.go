@@ -29,8 +29,12 @@ func (p *parser) ret() {
 
 // destination reads "label %name".
 func (p *parser) destination() dag.BlockID {
-	p.expect(tLabelType)
-	at := p.start
+	if p.seesText("label ") {
+		p.skip(len("label "))
+	} else {
+		p.expect(tLabelType)
+	}
+	at := p.offset()
 	b := p.blockNamed()
 	if b == entryBlock {
 		p.fail(at, "nothing may branch to the entry block")
@@ -66,15 +70,15 @@ func (p *parser) edgeBlock(to dag.BlockID) dag.BlockID {
 }
 
 func (p *parser) br() {
-	p.next()
-	if p.tok == tLabelType {
+	p.skipKeyword()
+	if p.sees('l') {
 		p.jump(p.destination())
 		return
 	}
 	condition := p.typedAs(boolType)
-	p.expect(tComma)
+	p.need(',')
 	yes := p.destination()
-	p.expect(tComma)
+	p.need(',')
 	no := p.destination()
 	if yes == no {
 		p.jump(yes)
@@ -83,7 +87,7 @@ func (p *parser) br() {
 	p.g.AddEdge(p.block, yes)
 	p.g.AddEdge(p.block, no)
 	p.effect(op.Brcond, condition)
-	if weights := p.attachments().weights; len(weights) == 2 {
+	if weights := p.weights(p.attachments()); len(weights) == 2 {
 		b := &p.g.Blocks[p.block]
 		b.Weights = append(b.Weights, weights...)
 	}
@@ -91,24 +95,24 @@ func (p *parser) br() {
 
 func (p *parser) switchOn() {
 	p.next()
-	at := p.start
+	at := p.offset()
 	x := p.typed()
 	if !x.typ.isScalarInt() {
 		p.wrongType(at, "an integer", x.typ)
 	}
-	p.expect(tComma)
+	p.need(',')
 	otherwise := p.destination()
-	p.expect(tOpenBracket)
+	p.need('[')
 	first := len(p.cases)
 	p.caseKeys = p.caseKeys[:0]
-	for !p.accept(tCloseBracket) {
-		at := p.start
+	for !p.take(']') {
+		at := p.offset()
 		p.expectType(x.typ)
 		v := p.onlyConstant(x.typ)
 		if p.g.Code(v) != op.Const {
 			p.fail(at, "a case must be an integer constant")
 		}
-		p.expect(tComma)
+		p.need(',')
 		p.cases = append(p.cases, dag.Case{Value: v, Target: p.destination()})
 		p.caseKeys = append(p.caseKeys, uint64(v)<<32|uint64(at))
 	}
@@ -119,7 +123,7 @@ func (p *parser) switchOn() {
 			p.fail(int(uint32(p.caseKeys[i])), "the switch has this case twice")
 		}
 	}
-	p.addSwitch(x.value, otherwise, slices.Clip(p.cases[first:]), p.attachments().weights)
+	p.addSwitch(x.value, otherwise, slices.Clip(p.cases[first:]), p.weights(p.attachments()))
 }
 
 // addSwitch ends the block. The weights, if there are any, start with the default's.
@@ -151,11 +155,11 @@ func (p *parser) indirectBr() {
 	g := p.g
 	p.next()
 	address := p.address()
-	p.expect(tComma)
-	p.expect(tOpenBracket)
+	p.need(',')
+	p.need('[')
 	first := len(p.cases)
 	var never []dag.BlockID
-	for more := p.tok != tCloseBracket; more; more = p.accept(tComma) {
+	for more := !p.sees(']'); more; more = p.takeComma() {
 		b := p.destination()
 		state := &p.blocks[b]
 		if state.from == -p.block {
@@ -169,7 +173,7 @@ func (p *parser) indirectBr() {
 			p.cases = append(p.cases, dag.Case{Target: b})
 		}
 	}
-	p.expect(tCloseBracket)
+	p.need(']')
 	switch targets := slices.Clip(p.cases[first:]); {
 	case len(targets) == 0:
 		p.effect(op.Unreachable)

@@ -117,18 +117,18 @@ func (m *moduleParser) initializer(t irType, at int) []module.Datum {
 // datum reads a constant into m.data. The caller adds the zeros that it leaves out at the end.
 func (m *moduleParser) datum(t irType) {
 	d := &m.data
-	at := m.start
+	at := m.offset()
 	p := t.prim()
 	switch {
-	case m.tok == tZero || m.tok == tUndef || m.tok == tPoison || m.tok == tNull && t.isScalarPointer():
+	case m.peek() == tZero || m.peek() == tUndef || m.peek() == tPoison || m.peek() == tNull && t.isScalarPointer():
 		m.next()
-	case m.tok == tInteger && t.isSmallInt():
+	case m.peek() == tInteger && t.isSmallInt():
 		d.addInt(prim.FromBits(p, m.number).Bits(), p.Bytes(), m.module.BigEndian)
 		m.next()
 	case t.isSimple():
 		m.freshScratch()
 		m.simpleDatum(m.value(t), at)
-	case m.tok == tC:
+	case m.peek() == tC:
 		text := m.byteString(t)
 		d.settle()
 		before := len(d.bytes)

@@ -5,7 +5,6 @@ package llvmir
 
 import (
 	"slices"
-	"strconv"
 
 	"github.com/tdgen/tdgen/internal/core/dag"
 	di "github.com/tdgen/tdgen/internal/core/debuginfo"
@@ -124,10 +123,10 @@ func (d *bodyDebug) readLocation() di.Location {
 	return di.LocationOf(d.operand(di.LocationNode, "a location"))
 }
 
-// noteLocation takes the current token for the !dbg of the instruction.
-func (p *parser) noteLocation() {
+// noteLocation takes the metadata at an offset for the !dbg of the instruction.
+func (p *parser) noteLocation(at int) {
 	if d := &p.debug; d.info != nil {
-		d.reader.at = p.start
+		d.reader.at = at
 		d.location = d.readLocation()
 	}
 }
@@ -140,12 +139,12 @@ func (p *parser) locate(at int) {
 
 // noteMarker comes at the opening bracket of a record or of a call. The address may be defined later.
 func (p *parser) noteMarker(name string, isCall bool) {
-	if d := &p.debug; d.info != nil && p.tok == tOpenParen {
+	if d := &p.debug; d.info != nil && p.peek() == tOpenParen {
 		switch name {
 		case "dbg_declare", "dbg.declare", "dbg.addr":
-			d.markers = append(d.markers, addressMarker{at: p.end, isCall: isCall})
+			d.markers = append(d.markers, addressMarker{at: p.offset() + 1, isCall: isCall})
 		case "dbg_assign", "dbg.assign":
-			d.markers = append(d.markers, addressMarker{at: p.end, isCall: isCall, isAssign: true})
+			d.markers = append(d.markers, addressMarker{at: p.offset() + 1, isCall: isCall, isAssign: true})
 		}
 	}
 }
@@ -208,27 +207,20 @@ func (p *parser) markedValue() dag.Value {
 	start := r.at
 	r.skipValue()
 	// The value is the last token.
-	var last lexer
-	for r.seek(start); r.start < r.at && r.tok != tBang && r.tok != tMetadataName; r.next() {
-		last = r.lexer
+	last := 0
+	for r.open(r.src, start); r.offset() < r.at && !r.sees('!'); r.next() {
+		last = r.offset()
 	}
-	if last.tok != tLocal {
+	if r.src[last] != '%' {
 		return 0
 	}
-	var index int32
-	switch {
-	case !last.numbered:
-		index = p.localNames.get(last.name())
-	case last.number < uint64(len(p.numbers)):
-		index = p.numbers[last.number]
-	default:
-		index = p.localNames.get(newName(strconv.FormatUint(last.number, 10), true))
+	p.seek(last)
+	l := p.local(p.takeLocal())
+	if !l.isDefined() {
+		p.undefined(last)
 	}
-	if index == noName {
-		p.undefined(last.start)
+	if !l.typ.isScalarPointer() {
+		return 0
 	}
-	if l := &p.locals[index]; l.typ.isScalarPointer() {
-		return l.value
-	}
-	return 0
+	return l.value
 }

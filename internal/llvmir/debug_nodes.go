@@ -29,10 +29,10 @@ type nodeReader struct {
 func (r *nodeReader) peek() byte {
 	for uint(r.at) < uint(len(r.src)) {
 		c := r.src[r.at]
-		if starts[c] != tSpace {
+		if !isSpace[c] {
 			return c
 		}
-		r.at = r.pastSpace(r.at)
+		r.at = r.pastSpaces(r.at)
 	}
 	return 0
 }
@@ -100,7 +100,7 @@ func (r *nodeReader) node() (n di.Node) {
 		r.need('(')
 		switch n.Kind {
 		case di.Other:
-			r.seek(r.at - 1)
+			r.open(r.src, r.at-1)
 			r.at = r.pastBrackets()
 		case di.Expression:
 			r.operands(')')
@@ -174,9 +174,9 @@ func (r *nodeReader) value() di.Field {
 }
 
 func (r *nodeReader) quotedText() string {
-	r.quoted(r.at)
-	r.at = r.end
-	return r.text()
+	start := r.at + 1
+	r.at = r.closingQuote(r.at) + 1
+	return unescape(r.src[start : r.at-1])
 }
 
 func (r *nodeReader) textField(form di.Form, text string) di.Field {

@@ -11,12 +11,23 @@ import (
 )
 
 // spelling returns the token as the source has it.
-func (l *lexer) spelling() string { return l.src[l.start:l.end] }
+func (l *lexer) spelling() string {
+	l.peek()
+	return l.src[l.offset():l.end]
+}
 
 // text returns a name or string with its escapes decoded.
 func (l *lexer) text() string {
+	l.peek()
 	s := l.src[l.from:l.to]
-	if l.end == l.to || strings.IndexByte(s, '\\') < 0 {
+	if l.end == l.to {
+		return s
+	}
+	return unescape(s)
+}
+
+func unescape(s string) string {
+	if strings.IndexByte(s, '\\') < 0 {
 		return s
 	}
 	return string(appendUnescaped(nil, s))
@@ -48,7 +59,7 @@ func appendUnescaped(out []byte, s string) []byte {
 }
 
 func (l *lexer) accept(k kind) bool {
-	if l.tok != k {
+	if l.peek() != k {
 		return false
 	}
 	l.next()
@@ -56,7 +67,7 @@ func (l *lexer) accept(k kind) bool {
 }
 
 func (l *lexer) expect(k kind) {
-	if l.tok != k {
+	if l.peek() != k {
 		l.missing(k)
 	}
 	l.next()
@@ -66,7 +77,12 @@ func (l *lexer) missing(k kind) { l.expected("'" + k.spelling() + "'") }
 
 // count reads a number that is not negative.
 func (l *lexer) count() int64 {
-	if l.tok == tWord && strings.HasPrefix(l.spelling(), "u0x") {
+	digits := l.four(0)
+	if n := digitCount(digits); n > 0 && !wordChars[l.ahead(n)] {
+		l.skip(l.withSpace(n))
+		return int64(decimal(digits, n))
+	}
+	if l.peek() == tWord && strings.HasPrefix(l.spelling(), "u0x") {
 		n, err := strconv.ParseUint(l.spelling()[len("u0x"):], 16, 63)
 		if err != nil {
 			l.expected("a number below 2^63")
@@ -74,11 +90,11 @@ func (l *lexer) count() int64 {
 		l.next()
 		return int64(n)
 	}
-	if l.tok != tInteger || l.src[l.start] == '-' {
+	if l.peek() != tInteger || l.src[l.offset()] == '-' {
 		l.expected("a number that is not negative")
 	}
-	if l.end-l.start > safeDigits {
-		l.fail(l.start, "the number is too large")
+	if l.end-l.offset() > safeDigits {
+		l.fail(l.offset(), "the number is too large")
 	}
 	n := int64(l.number)
 	l.next()
@@ -86,7 +102,7 @@ func (l *lexer) count() int64 {
 }
 
 func (l *lexer) stringLiteral() string {
-	if l.tok != tString {
+	if l.peek() != tString {
 		l.expected("a string")
 	}
 	s := l.text()
@@ -101,18 +117,16 @@ func (l *lexer) fail(at int, format string, args ...any) {
 func (l *lexer) unsupported(at int, what string) { l.fail(at, "%s is not supported", what) }
 
 func (l *lexer) expected(what string) {
-	if l.tok == tEOF {
-		l.fail(l.start, "expected %s, found the end of the file", what)
+	if l.peek() == tEOF {
+		l.fail(l.offset(), "expected %s, found the end of the file", what)
 	}
-	l.fail(l.start, "expected %s, found '%s'", what, l.spellingAt(l.start))
+	l.fail(l.offset(), "expected %s, found '%s'", what, l.spellingAt(l.offset()))
 }
 
 // spellingAt returns the token at an offset, cut short enough for a message.
 func (l *lexer) spellingAt(at int) string {
 	const longest = 80
-	other := lexer{src: l.src}
-	other.seek(at)
-	s := other.spelling()
+	s := lexerAt(l.src, at).spelling()
 	if n := strings.IndexAny(s, "\r\n"); n >= 0 {
 		s = s[:n]
 	}

@@ -33,7 +33,7 @@ type parameter struct {
 }
 
 func (m *moduleParser) functionHeader() {
-	defined := m.tok == tDefine
+	defined := m.peek() == tDefine
 	m.next()
 	f := &function{}
 	m.definitionAttachments(f, 0)
@@ -41,7 +41,7 @@ func (m *moduleParser) functionHeader() {
 	m.properties(&p)
 	f.convention = m.convention()
 	f.result.paramAttributes = m.paramAttributes()
-	f.result.at = int32(m.start)
+	f.result.at = int32(m.offset())
 	f.result.typ = m.parseType()
 	id, g := m.declare()
 	g.function = f
@@ -65,10 +65,10 @@ func (m *moduleParser) functionHeader() {
 		return
 	}
 	m.definitionAttachments(f, id)
-	if m.tok != tOpenBrace {
-		m.missing(tOpenBrace)
+	if m.peek() != tOpenBrace {
+		m.lacksMark('{')
 	}
-	f.bodyStart = m.end
+	f.bodyStart = m.offset() + 1
 	f.bodyEnd, m.addresses = m.skipper.skip(&m.lexer, m.addresses)
 	g.end = f.bodyEnd
 	m.seek(f.bodyEnd)
@@ -81,22 +81,22 @@ func (m *moduleParser) functionHeader() {
 func (m *moduleParser) parameters(f *function) {
 	var room [16]parameter
 	params := room[:0]
-	m.expect(tOpenParen)
-	for more := m.tok != tCloseParen; more; more = m.accept(tComma) {
+	m.need('(')
+	for more := !m.sees(')'); more; more = m.takeComma() {
 		f.variadic = m.accept(tEllipsis)
 		if f.variadic {
 			break
 		}
-		param := parameter{at: int32(m.start)}
+		param := parameter{at: int32(m.offset())}
 		param.typ = m.parameterType()
 		param.paramAttributes = m.paramAttributes()
-		if m.tok == tLocal {
-			param.nameAt = int32(m.start)
+		if m.peek() == tLocal {
+			param.nameAt = int32(m.offset())
 			m.next()
 		}
 		params = append(params, param)
 	}
-	m.expect(tCloseParen)
+	m.need(')')
 	f.params = append([]parameter(nil), params...)
 }
 
@@ -105,19 +105,19 @@ func (m *moduleParser) functionProperties(id module.SymbolID, p *properties, def
 	g := m.unit.globals[id]
 	for f := g.function; ; {
 		switch {
-		case m.tok == tGroup:
+		case m.peek() == tGroup:
 			g.groups = append(g.groups, m.name())
 			m.next()
-		case m.tok == tUnnamedAddr || m.tok == tAddrspace:
+		case m.peek() == tUnnamedAddr || m.peek() == tAddrspace:
 			m.properties(p)
 		case m.placement(id), m.functionAttribute(&f.attributes):
-		case m.tok == tWord:
+		case m.peek() == tWord:
 			m.unknownAttribute(&f.attributes)
 		case m.accept(tPersonality):
 			f.personality = m.personality()
-		case m.tok == tForeignProperty:
+		case m.peek() == tForeignProperty:
 			if defined {
-				m.unsupported(m.start, "'"+m.spelling()+"' on a function")
+				m.unsupported(m.offset(), "'"+m.spelling()+"' on a function")
 			}
 			m.next()
 			if !m.accept(tString) {
@@ -163,7 +163,7 @@ func (m *moduleParser) finishFunction(d *module.Function) {
 		d.KeepFramePointer = false
 		d.Protector = module.NoProtector
 	}
-	m.start = g.at
+	m.seek(g.at) // for a fault in the signature
 	m.finishWaveFunction(d, f)
 	d.Signature = m.signature(f)
 
@@ -210,24 +210,24 @@ type takenLabel struct {
 func (p *parser) blockAddress() module.SymbolID {
 	u := p.unit
 	p.next()
-	p.expect(tOpenParen)
+	p.need('(')
 	key := labelKey{function: p.symbol()}
 	p.next()
-	p.expect(tComma)
-	if p.tok != tLocal {
+	p.need(',')
+	if p.peek() != tLocal {
 		p.expected("the name of a block")
 	}
 	key.block = p.name()
 	id, known := u.labels[key]
 	if !known {
 		if p.function != nil {
-			p.fail(p.start, "misplaced blockaddress")
+			p.fail(p.offset(), "misplaced blockaddress")
 		}
-		id = u.addSymbol(module.Symbol{Name: "label"}, &global{at: p.start, declared: true, linkage: private, typ: p.pointer, owner: key.function})
+		id = u.addSymbol(module.Symbol{Name: "label"}, &global{at: p.offset(), declared: true, linkage: private, typ: p.pointer, owner: key.function})
 		u.labels[key] = id
 	}
 	p.next()
-	p.expect(tCloseParen)
+	p.need(')')
 	return id
 }
 
@@ -235,7 +235,7 @@ func (p *parser) blockAddress() module.SymbolID {
 func (m *moduleParser) findLabels() {
 	for _, at := range m.addresses {
 		m.seek(at)
-		if m.tok == tBlockAddress {
+		if m.peek() == tBlockAddress {
 			m.blockAddress()
 		}
 	}

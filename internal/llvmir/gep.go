@@ -19,18 +19,18 @@ type addressSum struct {
 
 // accessedType reads the start of a load or getelementptr: "T, ptr" or, from before 2015, just "T*".
 func (p *parser) accessedType() (accessed, pointer irType) {
-	at := p.start
+	at := p.offset()
 	first := p.parseType()
-	if p.accept(tComma) {
+	if p.takeComma() {
 		p.newSyntax = true
 		accessed = first
-		at = p.start
+		at = p.offset()
 		pointer = p.parseType()
 	} else {
 		accessed = p.pointee
 		pointer = first
 		if !first.isPointer() || accessed == voidType {
-			p.missing(tComma)
+			p.lacksMark(',')
 		}
 	}
 	if !pointer.isPointer() {
@@ -39,18 +39,29 @@ func (p *parser) accessedType() (accessed, pointer irType) {
 	return accessed, pointer
 }
 
-func (p *parser) getElementPtr() operand {
-	g := p.g
-	p.next()
-	for p.tok == tInbounds || p.tok == tInrange || p.tok == tFlag && prim.Flags(p.number) == prim.NUW {
-		if p.tok == tInrange {
+// skipAddressFlags moves past the promises of a getelementptr.
+func (p *parser) skipAddressFlags() {
+	if p.seesText("inbounds nuw ") {
+		p.skip(len("inbounds nuw "))
+	}
+	for p.seesText("in") || p.seesText("nu") {
+		switch k := p.peek(); {
+		case k == tInrange:
 			p.skipAttribute()
-		} else {
-			p.next()
+		case k == tInbounds || k == tFlag && prim.Flags(p.number) == prim.NUW:
+			p.skipKeyword()
+		default:
+			return
 		}
 	}
+}
+
+func (p *parser) getElementPtr() operand {
+	g := p.g
+	p.skipKeyword()
+	p.skipAddressFlags()
 	p.openOperands()
-	at := p.start
+	at := p.offset()
 	t, pointer := p.accessedType()
 	sum := addressSum{word: pointer.prim().Elem()}
 	if sum.word.Width() > 64 {
@@ -63,8 +74,10 @@ func (p *parser) getElementPtr() operand {
 	} else {
 		sum.scalar = base
 	}
-	for first := true; p.accept(tComma); first = false {
-		p.accept(tInrange)
+	for first := true; p.takeComma(); first = false {
+		if p.seesText("in") {
+			p.accept(tInrange)
+		}
 		t = p.index(&sum, t, first, at)
 	}
 	if sum.lanes == 0 {
@@ -83,7 +96,7 @@ func (p *parser) getElementPtr() operand {
 
 // index reads an index into t, or over an array of t if it is the first, and returns the type that it leads to.
 func (p *parser) index(sum *addressSum, t irType, first bool, typeAt int) irType {
-	g, at := p.g, p.start
+	g, at := p.g, p.offset()
 	indexType := p.parseType()
 	if !indexType.isInt() {
 		p.wrongType(at, "an integer", indexType)
@@ -97,12 +110,14 @@ func (p *parser) index(sum *addressSum, t irType, first bool, typeAt int) irType
 	}
 	var v dag.Value
 	var n int64
-	known := p.tok == tInteger && indexType.isSmallInt()
-	local := p.tok == tLocal
-	if known { // most indices need no node
-		n = prim.FromBits(indexType.prim(), p.number).Int()
-		p.next()
-	} else {
+	known, local := false, p.sees('%')
+	if !local && indexType.isSmallInt() { // most indices need no node
+		var number uint64
+		number, known = p.takeInteger()
+		spare := (64 - indexType.prim().Width()) & 63
+		n = int64(number) << spare >> spare
+	}
+	if !known {
 		v = p.value(indexType)
 		n, known = g.Sint(v)
 	}

@@ -48,7 +48,7 @@ type global struct {
 
 // symbol returns the symbol that the current token names. Outside bodies it may be declared later.
 func (p *parser) symbol() module.SymbolID {
-	if p.tok != tGlobal {
+	if p.peek() != tGlobal {
 		p.expected("the name of a global")
 	}
 	return p.symbolNamed(p.name())
@@ -60,16 +60,16 @@ func (p *parser) symbolNamed(n name) module.SymbolID {
 		return id
 	}
 	if p.function != nil {
-		p.undefined(p.start)
+		p.undefined(p.offset())
 	}
 	text, unmangled := strings.CutPrefix(n.text, "\x01")
 	if text == "" || strings.IndexByte(text, 0) >= 0 {
-		p.fail(p.start, "a name must not be empty or hold a zero byte")
+		p.fail(p.offset(), "a name must not be empty or hold a zero byte")
 	}
 	if p.numbered {
 		text = "__unnamed_" + strconv.FormatUint(p.number+1, 10)
 	}
-	id = p.unit.addSymbol(module.Symbol{Name: text}, &global{at: p.start, unmangled: unmangled})
+	id = p.unit.addSymbol(module.Symbol{Name: text}, &global{at: p.offset(), unmangled: unmangled})
 	p.unit.symbols.add(n, int32(id))
 	return id
 }
@@ -85,7 +85,7 @@ func (u *Unit) addSymbol(s module.Symbol, g *global) module.SymbolID {
 // declare reads the name that a declaration or definition gives.
 func (m *moduleParser) declare() (module.SymbolID, *global) {
 	var id module.SymbolID
-	if m.tok == tGlobal && m.from == m.to { // an empty name stands for the next number
+	if m.peek() == tGlobal && m.from == m.to { // an empty name stands for the next number
 		m.numbered = true
 		m.number = m.nextGlobal
 		id = m.symbolNamed(newName(strconv.FormatUint(m.number, 10), true))
@@ -97,11 +97,11 @@ func (m *moduleParser) declare() (module.SymbolID, *global) {
 	}
 	g := m.unit.globals[id]
 	if g.declared {
-		m.fail(m.start, "'%s' is declared twice", m.spellingAt(m.start))
+		m.fail(m.offset(), "'%s' is declared twice", m.spellingAt(m.offset()))
 	}
-	m.module.Symbols[id].Pos = module.Pos(m.start + 1)
+	m.module.Symbols[id].Pos = module.Pos(m.offset() + 1)
 	g.declared = true
-	g.at = m.start
+	g.at = m.offset()
 	g.typ = m.pointer
 	m.next()
 	return id, g
@@ -118,7 +118,7 @@ type properties struct {
 
 func (m *moduleParser) properties(p *properties) {
 	for {
-		switch m.tok {
+		switch m.peek() {
 		case tLinkage:
 			p.linkage = linkage(m.number)
 		case tVisibility:
@@ -128,7 +128,7 @@ func (m *moduleParser) properties(p *properties) {
 		case tUnnamedAddr:
 			p.unnamed = m.number != 0
 		case tProperty:
-			m.judge(target.AttributeRequest, m.spelling(), "", m.start)
+			m.judge(target.AttributeRequest, m.spelling(), "", m.offset())
 		case tAddrspace:
 			p.space = m.addressSpace()
 			continue
@@ -145,7 +145,7 @@ func (m *moduleParser) properties(p *properties) {
 func (m *moduleParser) threadModel() module.ThreadModel {
 	model := module.GeneralDynamic
 	m.next()
-	if m.accept(tOpenParen) {
+	if m.take('(') {
 		switch m.spelling() {
 		case "localdynamic":
 		case "initialexec":
@@ -156,7 +156,7 @@ func (m *moduleParser) threadModel() module.ThreadModel {
 			m.expected("a thread-local model")
 		}
 		m.next()
-		m.expect(tCloseParen)
+		m.need(')')
 	}
 	return model
 }
@@ -174,28 +174,28 @@ func (m *moduleParser) apply(id module.SymbolID, p *properties) {
 // placement reads one of the clauses that variables and functions share, if one comes next.
 func (m *moduleParser) placement(id module.SymbolID) bool {
 	g := m.unit.globals[id]
-	switch m.tok {
+	switch m.peek() {
 	case tSection:
 		m.next()
 		g.place.Section = m.stringLiteral()
 	case tAlign:
 		g.place.Align = m.alignment()
 	case tComdat:
-		g.comdatAt = m.start
+		g.comdatAt = m.offset()
 		g.place.Comdat = m.module.Symbols[id].Name
 		m.next()
-		parenthesized := m.accept(tOpenParen)
+		parenthesized := m.take('(')
 		// Before 2015 the name had no parentheses, and so looks like the start of a definition.
-		if m.tok == tComdatName && (parenthesized || !m.startsDefinition()) {
+		if m.peek() == tComdatName && (parenthesized || !m.startsDefinition()) {
 			g.place.Comdat = m.text()
 			m.next()
 		}
 		if parenthesized {
-			m.expect(tCloseParen)
+			m.need(')')
 		}
 	case tStringProperty:
 		name := m.spelling()
-		at := m.start
+		at := m.offset()
 		m.next()
 		m.judge(target.AttributeRequest, name, m.stringLiteral(), at)
 	default:
@@ -208,15 +208,15 @@ func (m *moduleParser) placement(id module.SymbolID) bool {
 func (l *lexer) startsDefinition() bool {
 	ahead := *l
 	ahead.next()
-	return ahead.tok == tEqual
+	return ahead.peek() == tEqual
 }
 
 func (m *moduleParser) global() {
 	id, g := m.declare()
-	m.expect(tEqual)
+	m.need('=')
 	var p properties
 	m.properties(&p)
-	switch m.tok {
+	switch m.peek() {
 	case tAlias:
 		m.alias(id, &p)
 	case tVariable:
@@ -225,25 +225,25 @@ func (m *moduleParser) global() {
 	default:
 		m.expected("'global', 'constant', 'alias' or 'ifunc'")
 	}
-	for m.variableAttachments(g, id); m.accept(tComma); m.variableAttachments(g, id) {
+	for m.variableAttachments(g, id); m.takeComma(); m.variableAttachments(g, id) {
 		if m.placement(id) {
 			continue
 		}
-		if m.tok != tProperty && m.tok != tFunctionAttribute && m.tok != tWord {
+		if m.peek() != tProperty && m.peek() != tFunctionAttribute && m.peek() != tWord {
 			m.expected("a property of a global")
 		}
-		m.judge(target.AttributeRequest, m.spelling(), "", m.start)
+		m.judge(target.AttributeRequest, m.spelling(), "", m.offset())
 		m.next()
 	}
 	var attributes functionAttributes
-	for m.tok == tGroup || m.tok == tString {
+	for m.peek() == tGroup || m.peek() == tString {
 		if !m.functionAttribute(&attributes) {
 			g.groups = append(g.groups, m.name())
 			m.next()
 		}
 	}
 	m.refuseAttribute(attributes.refused.inDefinition, g.at)
-	g.end = m.start
+	g.end = m.offset()
 	if n := len(m.module.Variables); g.place.Section == "llvm.metadata" && n > 0 && m.module.Variables[n-1].Symbol == id {
 		m.module.Variables = m.module.Variables[:n-1]
 		m.module.Symbols[id].Defined = false
@@ -255,7 +255,7 @@ func (m *moduleParser) variable(id module.SymbolID) {
 	m.module.Symbols[id].Constant = m.number != 0
 	m.module.Symbols[id].Distinct = true
 	m.next()
-	at := m.start
+	at := m.offset()
 	g.content = m.parseType()
 	if g.content == voidType || m.types.is(g.content, functionForm) {
 		m.fail(at, "a variable cannot have the type %s", m.types.spell(g.content))
@@ -311,7 +311,7 @@ func (m *moduleParser) specialArray(id module.SymbolID, at int) {
 	}
 	m.members(t, func(elem irType, _ int64) {
 		m.freshScratch()
-		at := m.start
+		at := m.offset()
 		m.checkValueType(elem, at)
 		x := operand{elem, m.value(elem)}
 		switch {
@@ -349,16 +349,16 @@ func (m *moduleParser) alias(id module.SymbolID, p *properties) {
 	if g.linkage != unstated && g.linkage != external && g.linkage != private && g.linkage != internal && g.linkage != weak {
 		m.fail(g.at, "an alias cannot have this linkage")
 	}
-	at := m.start
+	at := m.offset()
 	var target operand
 	if !m.startsExpression() {
 		g.content = m.parseType()
-		if !m.accept(tComma) {
+		if !m.takeComma() {
 			g.content = m.pointee
 			m.seek(at)
 		}
 	}
-	at = m.start
+	at = m.offset()
 	if m.startsExpression() {
 		target = m.expression()
 	} else {

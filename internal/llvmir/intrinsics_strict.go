@@ -136,10 +136,9 @@ func strictRoutine(name string) strictBuilder {
 
 func strictComparison(signals bool) strictBuilder {
 	return func(p *parser, c *callSite, _ prim.Type, args []dag.Value) dag.Value {
-		word := lexer{src: c.predicate}
-		word.begin()
-		code := op.Code(word.number >> floatPredicateShift)
-		if word.tok != tPredicate || code == op.Invalid {
+		word := findKeyword(c.predicate)
+		code := op.Code(word.value >> floatPredicateShift)
+		if word.kind != tPredicate || code == op.Invalid {
 			p.badIntrinsic(c)
 		}
 		v, isUnordered := p.compareQuietly(code, args[0], args[1])

@@ -36,7 +36,7 @@ type landing struct {
 // personality reads the routine that a function names for its landing pads. It returns zero for anything but a name.
 func (m *moduleParser) personality() (id module.SymbolID) {
 	t := m.valueType()
-	if m.tok == tGlobal {
+	if m.peek() == tGlobal {
 		id = m.symbol()
 	}
 	m.value(t)
@@ -76,7 +76,7 @@ func (m *moduleParser) finishPersonality(d *module.Function, f *function) {
 
 // startExceptional moves past the keyword of an instruction that needs exceptions, and returns its place.
 func (p *parser) startExceptional() int {
-	at := p.start
+	at := p.offset()
 	if !p.unit.options.Exceptions {
 		p.unsupported(at, "the instruction '"+p.spelling()+"'")
 	}
@@ -94,13 +94,13 @@ func (p *parser) invoke() operand {
 	p.site = callSite{}
 	x := p.callOperands(&p.site)
 	p.expect(tTo)
-	at := p.start
+	at := p.offset()
 	normal := p.destination()
 	if p.spelling() != "unwind" {
 		p.expected("'unwind'")
 	}
 	p.next()
-	unwind := landing{at: p.start}
+	unwind := landing{at: p.offset()}
 	pad := p.destination()
 	if pad == normal {
 		p.fail(at, "an invoke cannot return to its landing pad")
@@ -146,7 +146,7 @@ func (p *parser) handlerOf(pad dag.BlockID) module.HandlerID {
 
 // exceptionType reads the type of an exception and its selector.
 func (p *parser) exceptionType() irType {
-	at := p.start
+	at := p.offset()
 	t := p.valueType()
 	isOther := func(l leaf) bool { return !l.typ.isScalarPointer() && !l.typ.isScalarInt() }
 	if p.types.leafCount(t) != 2 || slices.ContainsFunc(p.leaves(t), isOther) {
@@ -169,7 +169,7 @@ func (p *parser) landingPad() operand {
 	}
 	p.pads = append(p.pads, pad)
 	var handler module.Handler
-	for p.tok == tClause {
+	for p.peek() == tClause {
 		keyword := p.spelling()
 		p.next()
 		if keyword == "cleanup" {
@@ -186,7 +186,7 @@ func (p *parser) landingPad() operand {
 }
 
 func (p *parser) clause(isFilter bool) module.Clause {
-	at := p.start
+	at := p.offset()
 	t := p.valueType()
 	if isFilter && !p.types.is(t, arrayForm) {
 		p.wrongType(at, "an array", t)
@@ -254,7 +254,7 @@ func (p *parser) fillPads() {
 	}
 }
 
-// isOnNormalEdge reports whether a use is by a phi, on the very edge on which an invoke's result is defined.
-func (p *parser) isOnNormalEdge(u use, definition dag.BlockID) bool {
-	return definition != u.block && p.blocks[definition].origin == u.block && p.g.Blocks[definition].Succs[0] == u.join
+// isOnNormalEdge reports whether an invoke's result is defined on the very edge between two blocks.
+func (p *parser) isOnNormalEdge(definition, from, to dag.BlockID) bool {
+	return p.blocks[definition].origin == from && p.g.Blocks[definition].Succs[0] == to
 }

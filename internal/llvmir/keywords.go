@@ -12,13 +12,9 @@ import (
 // kind classifies tokens. Keywords that are parsed alike share a kind and differ in their value.
 type kind uint8
 
-// punctuation spells the kinds from tComma on.
-const punctuation = ",=*()[]{}<>"
-
 const (
 	tInvalid kind = iota
-	tSpace
-	tWord // no keyword
+	tWord         // no keyword
 	tLocal
 	tGlobal
 	tComdatName
@@ -291,67 +287,64 @@ var keywordGroups = []keyword{
 
 const keywordBits = 10
 
-// keywordSlot is a place in a hash table whose keys are the first eight bytes of keywords.
-type keywordSlot struct {
-	packed uint64
-	value  uint32
-	index  uint16 // in keywords
-	kind   kind
+// keywordEntry is a keyword with its first sixteen bytes.
+type keywordEntry struct {
+	first, second uint64
+	keyword
 }
 
-func keywordHash(packed uint64) uint64 { return packed * 0x9E3779B97F4A7C15 >> (64 - keywordBits) }
-
 var (
-	keywords     []keyword
-	keywordSlots [1 << keywordBits]keywordSlot
+	// keywords starts with the entry for all other words.
+	keywords = make([]keywordEntry, 1, 340)
+	// keywordSlots is a hash table of indices into keywords.
+	keywordSlots [1 << keywordBits]uint16
 )
 
-// The slots are filled in place, as every run pays for the pages of a copy.
+func keywordHash(first uint64) uint64 { return first * 0x9E3779B97F4A7C15 >> (64 - keywordBits) }
+
 func init() {
-	for i := range keywordSlots {
-		keywordSlots[i].kind = tWord
-	}
-	keywords = make([]keyword, 0, len(keywordSlots)/2)
+	keywords[0].kind = tWord
 	attributes := uint32(0)
 	for _, group := range keywordGroups {
 		for text := range strings.FieldsSeq(group.text) {
-			i := keywordHash(pack(text))
-			for keywordSlots[i].packed != 0 {
-				i = (i + 1) % uint64(len(keywordSlots))
-			}
-			value := group.value
+			k := keywordEntry{pack(text), pack(text[min(8, len(text)):]), keyword{text, group.kind, group.value}}
 			if group.kind.isAttribute() {
-				value |= attributes << serialShift
+				k.value |= attributes << serialShift
 				attributes++
 			}
-			keywordSlots[i] = keywordSlot{pack(text), value, uint16(len(keywords)), group.kind}
-			keywords = append(keywords, keyword{text, group.kind, value})
+			i := keywordHash(k.first)
+			for keywordSlots[i] != 0 {
+				i = (i + 1) % uint64(len(keywordSlots))
+			}
+			keywordSlots[i] = uint16(len(keywords))
+			keywords = append(keywords, k)
 		}
 	}
 }
 
-// findShortKeyword looks up a word of less than eight bytes. One that is no keyword has the kind tWord.
-func findShortKeyword(packed uint64) *keywordSlot {
-	for i := keywordHash(packed); ; i++ {
-		if slot := &keywordSlots[i%uint64(len(keywordSlots))]; slot.packed == packed || slot.packed == 0 {
-			return slot
+// findShortKeyword looks up a word of less than sixteen bytes. One that is no keyword has the kind tWord.
+func findShortKeyword(first, second uint64) *keywordEntry {
+	for i := keywordHash(first); ; i++ {
+		index := keywordSlots[i%uint64(len(keywordSlots))]
+		if k := &keywords[index]; k.first == first && k.second == second || index == 0 {
+			return k
 		}
 	}
 }
 
-func findKeyword(s string) *keywordSlot {
-	packed := pack(s)
-	for i := keywordHash(packed); ; i++ {
-		if slot := &keywordSlots[i%uint64(len(keywordSlots))]; slot.packed == 0 || slot.packed == packed && keywords[slot.index].text == s {
-			return slot
+func findKeyword(s string) *keywordEntry {
+	for i := keywordHash(pack(s)); ; i++ {
+		index := keywordSlots[i%uint64(len(keywordSlots))]
+		if k := &keywords[index]; k.text == s || index == 0 {
+			return k
 		}
 	}
 }
 
-// spelling returns punctuation, or the first keyword of the kind.
+// spelling returns the first keyword of the kind.
 func (k kind) spelling() string {
-	if k >= tComma && k <= tGreater {
-		return punctuation[k-tComma:][:1]
+	if k == tBang {
+		return "!"
 	}
 	for _, word := range keywords {
 		if word.kind == k {

@@ -1,19 +1,19 @@
 package llvmir
 
 import (
+	"math/bits"
 	"strings"
 )
 
-// lexer holds one token. It keeps offsets rather than strings, so that moving on
-// writes no pointer, and it reports faults by a panic that catch turns into an error.
-type lexer struct {
-	src        string
-	tok        kind
-	start, end int
-	from, to   int // the text of a name or string, without sigil and quotes
-	// number is an integer's low 64 bits, a name's number, an integer type's width or a keyword's value.
-	number   uint64
+// token is what peek last found. It keeps offsets rather than strings, so that scanning writes no pointer.
+type token struct {
+	tok      kind
 	numbered bool // the name is a number
+	end      int
+	width    int // of a keyword, with the space after it
+	from, to int // the text of a name or string, without sigil and quotes
+	// number is an integer's low 64 bits, a name's number, an integer type's width or a keyword's value.
+	number uint64
 }
 
 const byteOrderMark = "\xef\xbb\xbf"
@@ -21,115 +21,98 @@ const byteOrderMark = "\xef\xbb\xbf"
 // safeDigits is how many decimal digits always fit in an int64.
 const safeDigits = 18
 
-var nameChars = func() (table [256]bool) {
-	for _, c := range "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789-$._" {
-		table[c] = true
-	}
-	return table
-}()
-
-// starts gives the kind of token that a byte usually begins.
-var starts = func() (table [256]kind) {
-	for c, inName := range nameChars {
-		if inName {
-			table[c] = tWord
-		}
-	}
-	for _, c := range "0123456789-+" {
-		table[c] = tInteger
-	}
-	for _, c := range " \t\r\n;/" {
-		table[c] = tSpace
-	}
-	for i := range len(punctuation) {
-		table[punctuation[i]] = tComma + kind(i)
-	}
-	table['%'] = tLocal
-	table['@'] = tGlobal
-	table['$'] = tComdatName
-	table['"'] = tString
-	table['!'] = tBang
-	table['#'] = tGroup
-	table['^'] = tSummary
-	return table
-}()
-
-func isDigit(c byte) bool { return c-'0' < 10 }
-
-func (l *lexer) byteAt(i int) byte {
-	if uint(i) < uint(len(l.src)) {
-		return l.src[i]
-	}
-	return 0
+// starts gives the kind of token that a byte usually begins, unless that is a word or a number.
+var starts = [256]kind{
+	'%': tLocal, '@': tGlobal, '$': tComdatName, '"': tString, '!': tBang, '#': tGroup, '^': tSummary,
+	',': tComma, '=': tEqual, '*': tStar, '(': tOpenParen, ')': tCloseParen, '[': tOpenBracket, ']': tCloseBracket,
+	'{': tOpenBrace, '}': tCloseBrace, '<': tLess, '>': tGreater, '-': tInteger, '+': tInteger,
 }
 
-// seek makes the first token from offset i on the current one.
-func (l *lexer) seek(i int) {
-	l.end = i
-	l.next()
+// peek returns the kind of the token at the cursor, and fills in l.token.
+func (l *lexer) peek() kind {
+	if l.scanned != l.index {
+		l.scan()
+	}
+	return l.tok
 }
 
-// next has no loop, and ends with whatever call it makes, so that it keeps nothing on the stack.
+// next moves past the token at the cursor.
 func (l *lexer) next() {
-	i := l.end
-	c := l.byteAt(i)
-	if c == ' ' {
-		i++
-		c = l.byteAt(i)
+	l.peek()
+	if n := l.end - l.offset(); n < 32 {
+		l.skip(l.withSpace(n))
+	} else {
+		l.seek(l.end)
 	}
-	tok := starts[c]
-	l.tok = tok
-	l.start = i
+}
+
+// skipKeyword is next where peek has found a keyword.
+func (l *lexer) skipKeyword() { l.skip(l.width) }
+
+// scan is quick for a keyword of small letters, which is the token that is asked for most.
+func (l *lexer) scan() {
+	l.scanned = l.index
+	if l.ahead(0)-'a' >= 26 {
+		l.scanAny()
+		return
+	}
+	first, second := l.eight(0), uint64(0)
+	var length int
+	if others := outside(first, 'a', 'z'); others != 0 {
+		length = bits.TrailingZeros64(others) >> 3
+		first &= (others ^ (others - 1)) >> 8
+	} else {
+		second = l.eight(8)
+		others = outside(second, 'a', 'z') | 1<<63
+		length = 8 + leading(others)
+		second &= (others ^ (others - 1)) >> 8
+	}
+	k := findShortKeyword(first, second)
+	if k.kind == tWord || wordChars[l.ahead(length)] {
+		l.scanAny()
+		return
+	}
+	l.tok = k.kind
+	l.number = uint64(k.value)
+	l.end = l.offset() + length
+	l.width = l.withSpace(length)
+}
+
+func (l *lexer) scanAny() {
+	i, c := l.offset(), l.ahead(0)
+	l.tok = starts[c]
 	l.end = i + 1
-	switch tok {
-	case tSpace:
-		l.nextAfterSpaces(i)
-	case tWord:
-		if c == 'i' && isDigit(l.byteAt(i+1)) {
-			l.intType(i)
-		} else {
-			l.word(i)
-		}
+	switch l.tok {
 	case tLocal, tGlobal, tComdatName:
 		l.sigilName(i + 1)
 	case tInteger:
-		l.integer(i)
+		l.otherNumber(i)
 	case tComma:
-		if c := l.byteAt(i + 2); l.byteAt(i+1) != ' ' || c == '!' || starts[c] == tSpace {
-			l.attachment(i + 1)
-		}
+		l.attachment(i + 1)
 	case tString:
 		l.stringOrLabel(i)
 	case tBang, tGroup, tSummary:
 		l.marked(i + 1)
 	case tInvalid:
-		l.endOfSource(i)
-	}
-}
-
-func (l *lexer) nextAfterSpaces(i int) {
-	for c := l.byteAt(i); starts[c] == tSpace; c = l.byteAt(i) {
-		if c == ' ' || c == '\n' {
-			i = pastBlanks(l.src, i+1)
-		} else {
-			i = l.pastSpace(i)
+		switch {
+		case isDigit(c):
+			l.integer(i)
+		case c == 'i' && isDigit(l.ahead(1)):
+			l.intType(i)
+		case nameChars[c]:
+			l.word(i)
+		case i < len(l.src):
+			l.fail(i, "unexpected character %q", l.src[i:i+1])
+		default:
+			l.tok = tEOF
+			l.end = i
 		}
 	}
-	l.seek(i)
-}
-
-// endOfSource comes at a byte that starts no token, which is a fault unless it lies past the end.
-func (l *lexer) endOfSource(i int) {
-	if i < len(l.src) {
-		l.fail(i, "unexpected character %q", l.src[i:i+1])
-	}
-	l.tok = tEOF
-	l.start = len(l.src)
-	l.end = len(l.src)
 }
 
 func (l *lexer) stringOrLabel(i int) {
-	l.quoted(i)
+	l.from, l.to = i+1, l.closingQuote(i)
+	l.end = l.to + 1
 	if l.byteAt(l.end) == ':' {
 		l.tok = tLabel
 		l.numbered = false
@@ -137,52 +120,11 @@ func (l *lexer) stringOrLabel(i int) {
 	}
 }
 
-// pastSpace skips the blank or comment at i.
-func (l *lexer) pastSpace(i int) int {
-	switch l.src[i] {
-	case ';':
-		return l.lineEnd(i)
-	case '/':
-		if l.byteAt(i+1) != '*' {
-			l.fail(i, `unexpected character "/"`)
-		}
-		n := strings.Index(l.src[i+2:], "*/")
-		if n < 0 {
-			l.fail(i, "the comment is not closed")
-		}
-		return i + n + len("/**/")
-	}
-	return i + 1
-}
-
-// find returns the offset of the first c from i on, or the end of the source.
-func (l *lexer) find(i int, c byte) int {
-	if n := strings.IndexByte(l.src[i:], c); n >= 0 {
-		return i + n
-	}
-	return len(l.src)
-}
-
-func pastName(src string, i int) int {
-	for uint(i) < uint(len(src)) && nameChars[src[i]] {
-		i++
-	}
-	return i
-}
-
-func pastDigits(src string, i int) (end int, number uint64) {
-	for uint(i) < uint(len(src)) && isDigit(src[i]) {
-		number = number*10 + uint64(src[i]-'0')
-		i++
-	}
-	return i, number
-}
-
 // intType reads a word that starts with an i and a digit.
 func (l *lexer) intType(i int) {
 	end, width := pastDigits(l.src, i+1)
-	if end > i+safeDigits || !endsWord(l.byteAt(end)) {
-		l.longWord(i)
+	if end > i+safeDigits || wordChars[l.byteAt(end)] {
+		l.word(i)
 		return
 	}
 	l.tok = tIntType
@@ -190,28 +132,7 @@ func (l *lexer) intType(i int) {
 	l.end = end
 }
 
-func endsWord(c byte) bool { return !nameChars[c] && c != ':' }
-
-// word is quick for one that is no label and has one to seven small letters.
 func (l *lexer) word(i int) {
-	if i+8 > len(l.src) {
-		l.longWord(i)
-		return
-	}
-	x := load8(l.src[i : i+8])
-	length := smallLetters(x)
-	shift := 8 * uint(length) & 63
-	if shift == 0 || !endsWord(byte(x>>shift)) {
-		l.longWord(i)
-		return
-	}
-	k := findShortKeyword(x & (1<<shift - 1))
-	l.tok = k.kind
-	l.number = uint64(k.value)
-	l.end = i + length
-}
-
-func (l *lexer) longWord(i int) {
 	end := pastName(l.src, i+1)
 	if l.byteAt(end) == ':' {
 		l.tok = tLabel
@@ -225,6 +146,7 @@ func (l *lexer) longWord(i int) {
 	l.tok = k.kind
 	l.number = uint64(k.value)
 	l.end = end
+	l.width = end - i
 }
 
 func (l *lexer) sigilName(i int) {
@@ -246,7 +168,8 @@ func (l *lexer) otherName(i int) {
 			l.fail(i, "the number is too large")
 		}
 	case l.byteAt(i) == '"':
-		l.quoted(i)
+		l.from, l.to = i+1, l.closingQuote(i)
+		l.end = l.to + 1
 		return
 	default:
 		l.end = pastName(l.src, i)
@@ -256,23 +179,25 @@ func (l *lexer) otherName(i int) {
 		}
 	}
 	if l.tok == tComdatName && l.byteAt(l.end) == ':' {
-		l.longWord(i - 1)
+		l.word(i - 1)
 	}
 }
 
-func (l *lexer) quoted(i int) {
-	l.from, l.to = i+1, l.find(i+1, '"')
-	if l.to == len(l.src) {
+// closingQuote returns the offset of the partner of the quote at i.
+func (l *lexer) closingQuote(i int) int {
+	end := l.find(i+1, '"')
+	if end == len(l.src) {
 		l.fail(i, "the string is not closed")
 	}
-	l.end = l.to + 1
+	return end
 }
 
 func (l *lexer) integer(i int) {
 	end, number := pastDigits(l.src, i)
+	l.tok = tInteger
 	l.number = number
 	l.end = end
-	if end == i || !endsWord(l.byteAt(end)) {
+	if wordChars[l.byteAt(end)] {
 		l.otherNumber(i)
 	}
 }
@@ -289,10 +214,10 @@ func (l *lexer) otherNumber(i int) {
 	}
 	l.number = number
 	l.end = end
-	if end > digits && endsWord(l.byteAt(end)) {
+	if end > digits && !wordChars[l.byteAt(end)] {
 		return
 	}
-	if end > digits && l.byteAt(end) == 'x' && endsWord(l.byteAt(end+1)) { // as in <8x i32>
+	if end > digits && l.byteAt(end) == 'x' && !wordChars[l.byteAt(end+1)] { // as in <8x i32>
 		return
 	}
 	last := pastName(l.src, end)
@@ -320,12 +245,7 @@ func (l *lexer) otherNumber(i int) {
 // attachment joins a comma and a following !name in one token, so that a comma
 // that stands alone always promises another operand.
 func (l *lexer) attachment(i int) {
-	if l.byteAt(i) == ' ' {
-		i++
-	}
-	for starts[l.byteAt(i)] == tSpace {
-		i = l.pastSpace(i)
-	}
+	i = l.pastSpaces(i)
 	if l.byteAt(i) == '!' && !isDigit(l.byteAt(i+1)) {
 		if end := l.pastMetadataName(i + 1); end > i+1 {
 			l.tok = tAttachment

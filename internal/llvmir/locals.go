@@ -4,158 +4,200 @@ package llvmir
 // Uses that their definition might not dominate are noted, and checked once all edges are known.
 
 import (
+	"math"
 	"strconv"
 
 	"github.com/tdgen/tdgen/internal/core/dag"
 	"github.com/tdgen/tdgen/internal/support/grow"
 )
 
-// local is a value or block of the function. One that is used before its
-// definition has a type and a placeholder, but no block.
+// local is a value or block of the function. It is all zero until it is named.
 type local struct {
-	typ     irType
-	value   dag.Value   // for a block, its BlockID
-	block   dag.BlockID // where it is defined
-	checked dag.BlockID // the last block whose use of it was noted
-	firstAt int32
+	typ   irType
+	value dag.Value // for a block, its BlockID
+	// block is where it is defined. Until then it is the complement of the offset of the first use.
+	block dag.BlockID
 }
+
+func (l *local) isDefined() bool { return l.block > 0 }
+func (l *local) firstUse() int   { return int(^l.block) }
+
+// noPlaceholder is the value of a local that only phis have named so far.
+const noPlaceholder dag.Value = -1
+
+// localID is a local's own number, or the complement of an index into parser.namedLocals.
+type localID int32
+
+// unnamed is the ID of no local.
+const unnamed localID = math.MaxInt32
 
 // use is a use of a local that its definition may not dominate.
 type use struct {
-	local int32
+	local localID
 	block dag.BlockID
 	at    int32
-	early bool        // it precedes the definition in the text
-	join  dag.BlockID // where the user is, which differs from block for a phi
+	early bool // it precedes the definition in the text
 }
-
-// noName is the index of no local.
-const noName int32 = 0
 
 const entryBlock dag.BlockID = 1
 
-func (p *parser) newLocal() int32 {
-	grow.Reserve(&p.locals, 1)
-	p.locals = append(p.locals, local{})
-	return int32(len(p.locals) - 1)
+// local returns a pointer that lasts until another local is named.
+func (p *parser) local(id localID) *local {
+	if id < 0 {
+		return &p.namedLocals[^id]
+	}
+	return &p.numberedLocals[id]
 }
 
-// localIndex returns the index of the local that the current token names.
-func (p *parser) localIndex() int32 {
-	if !p.numbered {
-		return p.namedLocal(p.name())
+// takeLocal reads the name of a local, which the caller has seen to start.
+func (p *parser) takeLocal() localID {
+	if number, length := p.shortNumber(); number < len(p.numberedLocals) {
+		p.skip(length)
+		return localID(number)
 	}
-	if p.number < uint64(len(p.numbers)) && p.numbers[p.number] != noName {
-		return p.numbers[p.number]
-	}
-	return p.numberedLocal(p.number)
+	p.peek()
+	id := p.localOfToken()
+	p.next()
+	return id
 }
 
-func (p *parser) numberedLocal(n uint64) int32 {
-	if n > uint64(p.length) { // numbers may have gaps, and a table of them could be huge
+func (p *parser) localOfToken() localID {
+	if p.numbered {
+		return p.numberedLocal(p.number)
+	}
+	return p.namedLocal(p.name())
+}
+
+func (p *parser) numberedLocal(n uint64) localID {
+	const step = 64
+	if n/step > uint64(p.length)/(4*step) { // numbers may have gaps, and a table of them could be huge
 		return p.namedLocal(newName(strconv.FormatUint(n, 10), true))
 	}
-	for uint64(len(p.numbers)) <= n {
-		p.numbers = append(p.numbers, noName)
+	if old := len(p.numberedLocals); int(n) >= old {
+		length := int(n/step+1) * step
+		p.numberedLocals = grow.Room(p.numberedLocals, length-old)[:length]
+		clear(p.numberedLocals[old:])
 	}
-	if p.numbers[n] == noName {
-		p.numbers[n] = p.newLocal()
-	}
-	return p.numbers[n]
+	return localID(n)
 }
 
-func (p *parser) namedLocal(n name) int32 {
-	index := p.localNames.get(n)
-	if index == noName {
-		index = p.newLocal()
-		p.localNames.add(n, index)
+func (p *parser) namedLocal(n name) localID {
+	id := localID(p.localNames.get(n))
+	if id == 0 {
+		id = ^localID(len(p.namedLocals))
+		p.namedLocals = append(grow.Room(p.namedLocals, 1), local{})
+		p.localNames.add(n, int32(id))
 	}
-	return index
+	return id
 }
 
-// localOf returns the index of the local that the current token uses as a value of type t.
-func (p *parser) localOf(t irType) int32 {
+// useLocal reads the name of a value of type t.
+func (p *parser) useLocal(t irType) dag.Value {
+	at := p.offset()
 	if p.inConstant > 0 || p.function == nil {
 		p.expected("a constant")
 	}
-	index := p.localIndex()
-	if p.locals[index].typ != t {
-		p.useEarly(index, t)
+	id := p.takeLocal()
+	l := p.local(id)
+	if l.typ != t {
+		p.useEarly(l, t, at)
 	}
-	return index
+	switch {
+	case l.block == p.block || l.block == entryBlock:
+	case !l.isDefined():
+		if l.value == noPlaceholder {
+			l.value = p.fill(t, p.g.Placeholder)
+		}
+		p.uses = append(grow.Room(p.uses, 1), use{id, p.block, int32(at), true})
+	case p.blocks[l.block].usedIn != p.block:
+		p.blocks[l.block].usedIn = p.block
+		grow.Reserve(&p.uses, 1)
+		p.uses = append(p.uses, use{id, p.block, int32(at), false})
+	}
+	return l.value
 }
 
-func (p *parser) useEarly(index int32, t irType) {
-	l := &p.locals[index]
+// useEarly comes at a use of a local that does not have the type t. That is a fault unless it is the first.
+func (p *parser) useEarly(l *local, t irType, at int) {
 	if l.typ != voidType {
-		p.fail(p.start, "'%s' has the type %s, not %s", p.spellingAt(p.start), p.types.spell(l.typ), p.types.spell(t))
+		p.fail(at, "'%s' has the type %s, not %s", p.spellingAt(at), p.types.spell(l.typ), p.types.spell(t))
 	}
 	p.pending++
-	l.typ = t
-	l.firstAt = int32(p.start)
+	*l = local{t, noPlaceholder, ^dag.BlockID(at)}
 	if t == labelType {
 		l.value = dag.Value(p.newBlock())
-	} else {
-		l.value = p.fill(t, p.g.Placeholder)
 	}
 }
 
-// noteUse remembers a use in a block, or at its end for a phi, unless it is plainly in order.
-func (p *parser) noteUse(index int32, block dag.BlockID, at int, atEnd bool) {
-	l := &p.locals[index]
-	if l.block != block && l.block != entryBlock && (l.checked != block || atEnd) {
-		if !atEnd {
-			l.checked = block
-		}
-		grow.Reserve(&p.uses, 1)
-		p.uses = append(p.uses, use{index, block, int32(at), l.block == 0 && !atEnd, p.block})
-	}
-}
-
-// definition returns the index of the local that the current token defines.
-func (p *parser) definition() int32 {
+// definition reads the name that a parameter, an instruction or a label defines.
+func (p *parser) definition() localID {
+	p.peek()
 	if p.numbered {
 		if p.number < p.nextNumber {
-			p.fail(p.start, "expected the number %d or a higher one", p.nextNumber)
+			p.fail(p.offset(), "expected the number %d or a higher one", p.nextNumber)
 		}
 		p.nextNumber = p.number + 1
 	}
-	index := p.localIndex()
-	if p.locals[index].block != 0 {
-		p.fail(p.start, "'%s' is defined twice", p.src[p.start:p.to])
+	id := p.localOfToken()
+	if p.local(id).isDefined() {
+		p.fail(p.offset(), "'%s' is defined twice", p.src[p.offset():p.to])
 	}
-	return index
+	p.next()
+	return id
 }
 
-func (p *parser) unnamedLocal() int32 {
+// isNext reports whether a short number may be defined next, and counts it if so.
+func (p *parser) isNext(number int) bool {
+	if uint64(number) != p.nextNumber || number >= len(p.numberedLocals) {
+		return false
+	}
+	p.nextNumber++
+	return true
+}
+
+// result reads "%name =".
+func (p *parser) result() localID {
+	if number, length := p.shortNumber(); p.four(length)<<8 == pack3(' ', '=', ' ') && p.isNext(number) {
+		p.skip(length + len(" = "))
+		return localID(number)
+	}
+	id := p.definition()
+	p.need('=')
+	return id
+}
+
+func (p *parser) unnamedLocal() localID {
 	p.nextNumber++
 	return p.numberedLocal(p.nextNumber - 1)
 }
 
-// define gives a local its value. Nodes from first on were built for it.
-func (p *parser) define(index int32, x operand, at int, first dag.Value) {
-	if index == noName {
-		index = p.unnamedLocal()
-	} else if p.unit.options.KeepNames && x.typ.isSimple() && x.value >= first && !p.g.IsConstant(x.value) {
+// define gives a local its value.
+func (p *parser) define(id localID, x operand) {
+	if id == unnamed {
+		id = p.unnamedLocal()
+	}
+	l := p.local(id)
+	if l.typ != voidType {
+		p.checkEarlyUse(l, x.typ)
+		for i := 0; l.value != noPlaceholder && i < p.types.leafCount(x.typ); i++ {
+			p.g.Replace(p.part(operand{l.typ, l.value}, i), p.part(x, i))
+		}
+	}
+	*l = local{x.typ, x.value, p.block}
+}
+
+// keepName gives a value the name at an offset, if it is among the nodes that were built for it, from first on.
+func (p *parser) keepName(x operand, at int, first dag.Value) {
+	if x.typ.isSimple() && x.value >= first && !p.g.IsConstant(x.value) {
 		if text := nameAt(p.src, at); text != "" {
 			p.g.Names[x.value] = text
 		}
 	}
-	l := &p.locals[index]
-	if l.typ != voidType {
-		p.checkEarlyUse(l, x.typ)
-		for i := range p.types.leafCount(x.typ) {
-			p.g.Replace(p.part(operand{l.typ, l.value}, i), p.part(x, i))
-		}
-	}
-	l.typ = x.typ
-	l.value = x.value
-	l.block = p.block
 }
 
 func (p *parser) checkEarlyUse(l *local, t irType) {
-	at := int(l.firstAt)
 	if l.typ != t {
+		at := l.firstUse()
 		p.fail(at, "'%s' has the type %s, not %s", p.spellingAt(at), p.types.spell(t), p.types.spell(l.typ))
 	}
 	p.pending--
@@ -163,9 +205,8 @@ func (p *parser) checkEarlyUse(l *local, t irType) {
 
 // nameAt returns the name at an offset, or nothing if that is a number.
 func nameAt(src string, at int) string {
-	l := lexer{src: src}
-	l.seek(at)
-	if l.numbered {
+	l := lexerAt(src, at)
+	if l.peek(); l.numbered {
 		return ""
 	}
 	return l.text()
@@ -173,70 +214,94 @@ func nameAt(src string, at int) string {
 
 // blockNamed reads the name of a block.
 func (p *parser) blockNamed() dag.BlockID {
-	if p.tok != tLocal {
+	if !p.sees('%') {
 		p.expected("the name of a block")
 	}
-	index := p.localOf(labelType)
-	p.next()
-	return dag.BlockID(p.locals[index].value)
+	at := p.offset()
+	l := p.local(p.takeLocal())
+	if l.typ != labelType {
+		p.useEarly(l, labelType, at)
+	}
+	return dag.BlockID(l.value)
 }
 
-// defineBlock reads a block's label, if it has one, and moves the cursor there.
-func (p *parser) defineBlock(entry bool) {
-	index, text := noName, ""
-	if p.tok == tLabel {
-		index = p.definition()
-		if p.unit.options.KeepNames {
-			text = nameAt(p.src, p.start)
-		}
-		p.next()
-	} else {
-		index = p.unnamedLocal()
+// label reads that of a block, if it has one.
+func (p *parser) label() localID {
+	digits := p.four(0)
+	if n := digitCount(digits); n > 0 && p.ahead(n) == ':' && p.isNext(decimal(digits, n)) {
+		p.seek(p.offset() + n + 1)
+		return localID(decimal(digits, n))
 	}
-	l := &p.locals[index]
+	if p.peek() != tLabel {
+		return p.unnamedLocal()
+	}
+	return p.definition()
+}
+
+// defineBlock starts a block, and moves the graph's cursor there.
+func (p *parser) defineBlock(entry bool) {
+	text := ""
+	if p.unit.options.KeepNames && p.peek() == tLabel {
+		text = nameAt(p.src, p.offset())
+	}
+	l := p.local(p.label())
 	switch {
 	case l.typ != voidType && entry:
-		p.fail(int(l.firstAt), "the address of the entry block cannot be taken")
+		p.fail(l.firstUse(), "the address of the entry block cannot be taken")
 	case l.typ != voidType:
 		p.checkEarlyUse(l, labelType)
 		p.block = dag.BlockID(l.value)
 	case !entry:
 		p.block = p.newBlock()
 	}
-	l.typ = labelType
-	l.value = dag.Value(p.block)
-	l.block = p.block
-	p.g.Blocks[p.block].Name = text
+	*l = local{labelType, dag.Value(p.block), p.block}
+	if text != "" {
+		p.g.Blocks[p.block].Name = text
+	}
 	if !entry {
 		p.g.Before(p.g.Blocks[p.block].Head)
 	}
 }
 
+// checkDefined fails at the first use of a local that is not defined.
 func (p *parser) checkDefined() {
 	if p.pending == 0 {
 		return
 	}
-	for _, l := range p.locals[1:] {
-		if l.block == 0 {
-			p.undefined(int(l.firstAt))
+	first := len(p.src)
+	for _, locals := range [][]local{p.numberedLocals, p.namedLocals} {
+		for _, l := range locals {
+			if l.block < 0 {
+				first = min(first, l.firstUse())
+			}
+		}
+	}
+	p.undefined(first)
+}
+
+// checkUses fails at the first use in reachable code that its definition does not dominate.
+func (p *parser) checkUses() {
+	for _, u := range p.uses {
+		definition := p.local(u.local).block
+		if !p.isAvailable(definition, u.block) || u.early && definition == u.block && p.dominators.Reaches(u.block) {
+			p.notDominated(int(u.at))
 		}
 	}
 }
 
-// checkDominance fails at the first use in reachable code that its definition does not dominate.
-func (p *parser) checkDominance() {
-	if len(p.uses) == 0 {
-		return
-	}
+// isAvailable reports whether what one block defines may be used at the end of another.
+func (p *parser) isAvailable(definition, user dag.BlockID) bool {
 	tree := &p.dominators
-	blocks := p.g.Blocks
-	tree.Compute(len(blocks), entryBlock,
-		func(b dag.BlockID) []dag.BlockID { return blocks[b].Preds },
-		func(b dag.BlockID) []dag.BlockID { return blocks[b].Succs })
-	for _, u := range p.uses {
-		definition := p.locals[u.local].block
-		if tree.Reaches(u.block) && (!tree.Dominates(definition, u.block) || u.early && definition == u.block) && !p.isOnNormalEdge(u, definition) {
-			p.fail(int(u.at), "the definition of '%s' does not dominate this use", p.spellingAt(int(u.at)))
-		}
+	if !p.hasDominators {
+		blocks := p.g.Blocks
+		tree.Compute(len(blocks), entryBlock,
+			func(b dag.BlockID) []dag.BlockID { return blocks[b].Preds },
+			func(b dag.BlockID) []dag.BlockID { return blocks[b].Succs })
+		p.hasDominators = true
 	}
+	return !tree.Reaches(user) || tree.Dominates(definition, user)
+}
+
+func (p *parser) notDominated(at int) {
+	p.fail(at, "the definition of '%s' does not dominate this use", p.spellingAt(at))
 }

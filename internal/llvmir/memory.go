@@ -13,7 +13,7 @@ import (
 
 // address reads a pointer with its type.
 func (p *parser) address() operand {
-	at := p.start
+	at := p.offset()
 	t := p.parseType()
 	if !t.isScalarPointer() {
 		p.wrongType(at, "a pointer", t)
@@ -23,16 +23,21 @@ func (p *parser) address() operand {
 
 // volatile reads the keyword, if it comes next.
 func (p *parser) volatile() dag.Access {
-	if p.accept(tVolatile) {
+	if p.sees('v') && p.accept(tVolatile) {
 		return dag.Volatile
 	}
 	return 0
 }
 
+var isSmallAlignment = [256]bool{'1': true, '2': true, '4': true, '8': true}
+
 // access reads the alignment of an access to a value of type t, if it has one.
 func (p *parser) access(t irType, address operand, at int) dag.Access {
 	align := 0
-	if p.accept(tComma) {
+	if digit := p.ahead(len(", align ")); p.seesText(", align ") && isSmallAlignment[digit] && !wordChars[p.ahead(len(", align 1"))] {
+		align = int(digit - '0')
+		p.skip(len(", align 1"))
+	} else if p.takeComma() {
 		align = p.alignment()
 	}
 	if align == 0 {
@@ -44,10 +49,10 @@ func (p *parser) access(t irType, address operand, at int) dag.Access {
 
 func (p *parser) load() operand {
 	g := p.g
-	p.next()
-	atomic := p.accept(tAtomic)
+	p.skipKeyword()
+	atomic := p.sees('a') && p.accept(tAtomic)
 	properties := p.volatile()
-	at := p.start
+	at := p.offset()
 	t, pointer := p.accessedType()
 	p.checkValueType(t, at)
 	if pointer.isVector() {
@@ -62,7 +67,7 @@ func (p *parser) load() operand {
 		return operand{t, g.Op(op.Bitcast, t.prim(), v)}
 	}
 	a := p.access(t, address, at) | properties
-	if p.tok == tAttachment {
+	if p.sees(',') {
 		attached := p.attachments()
 		if attached.invariant && properties == 0 {
 			a |= dag.Invariant
@@ -83,21 +88,21 @@ func (p *parser) load() operand {
 
 func (p *parser) store() {
 	g := p.g
-	p.next()
-	atomic := p.accept(tAtomic)
+	p.skipKeyword()
+	atomic := p.sees('a') && p.accept(tAtomic)
 	properties := p.volatile()
-	at := p.start
+	at := p.offset()
 	x := operand{typ: p.parseType()}
 	// Zeroing a large aggregate needs no value for each of its leaves.
 	const manyLeaves = 16
-	clears := p.tok == tZero && x.typ.isComposite() && p.laidOut(x.typ, at).leaves > manyLeaves
+	clears := x.typ.isComposite() && p.peek() == tZero && p.laidOut(x.typ, at).leaves > manyLeaves
 	if clears {
 		p.next()
 	} else {
 		p.checkValueType(x.typ, at)
 		x.value = p.value(x.typ)
 	}
-	p.expect(tComma)
+	p.need(',')
 	address := p.address()
 	if atomic {
 		properties |= p.accessScope()
@@ -108,7 +113,7 @@ func (p *parser) store() {
 	}
 	switch a := p.access(x.typ, address, at) | properties; {
 	case x.typ.isSimple():
-		if p.tok == tAttachment && p.attachments().nonTemporal && p.storeNonTemporal(a, x.value, address.value) {
+		if p.attachments().nonTemporal && p.storeNonTemporal(a, x.value, address.value) {
 			return
 		}
 		g.Make(op.Store, prim.Void, 0, uint64(a), x.value, address.value)
@@ -123,22 +128,22 @@ func (p *parser) store() {
 
 func (p *parser) alloca() operand {
 	g, word := p.g, p.g.Module.Pointer
-	p.refuseAttribute(p.function.attributes.refused.withStackVariables, p.start)
+	p.refuseAttribute(p.function.attributes.refused.withStackVariables, p.offset())
 	p.next()
-	if p.tok == tTypeAttribute || p.tok == tParamAttribute {
-		p.unsupported(p.start, "the attribute '"+p.spelling()+"'")
+	if p.peek() == tTypeAttribute || p.peek() == tParamAttribute {
+		p.unsupported(p.offset(), "the attribute '"+p.spelling()+"'")
 	}
-	at := p.start
+	at := p.offset()
 	content := p.parseType()
 	size, natural := p.sizeOf(content, at)
 	t := p.pointer
 	align := 0
 	count := dag.Value(0)
-	for p.accept(tComma) {
+	for p.takeComma() {
 		switch {
-		case p.tok == tAlign:
+		case p.peek() == tAlign:
 			align = p.alignment()
-		case p.tok == tAddrspace:
+		case p.peek() == tAddrspace:
 			t = p.layout.pointer(p.addressSpace())
 		case count == 0:
 			count = g.Resize(p.typedIf(irType.isScalarInt, "an integer").value, word, op.ZeroBits)
@@ -175,8 +180,8 @@ func (p *parser) alloca() operand {
 func (p *parser) vaArg() operand {
 	p.next()
 	list := p.address()
-	p.expect(tComma)
-	at := p.start
+	p.need(',')
+	at := p.offset()
 	t := p.valueType()
 	if !t.isSimple() {
 		p.unsupported(at, "va_arg of an aggregate")
@@ -186,15 +191,15 @@ func (p *parser) vaArg() operand {
 
 // scope reads which threads an atomic operation concerns. Any scope but one thread counts as the whole system.
 func (p *parser) scope() uint64 {
-	if p.tok != tSyncScope {
+	if p.peek() != tSyncScope {
 		return memorder.SystemScope
 	}
 	name := p.spelling()
 	p.next()
 	if name == "syncscope" {
-		p.expect(tOpenParen)
+		p.need('(')
 		name = p.stringLiteral()
-		p.expect(tCloseParen)
+		p.need(')')
 	}
 	if name == "singlethread" {
 		return memorder.ThreadScope
@@ -205,11 +210,12 @@ func (p *parser) scope() uint64 {
 }
 
 func (p *parser) ordering(forbidden uint64) uint64 {
-	ordering := p.number
-	if p.tok != tOrdering {
+	if p.peek() != tOrdering {
 		p.expected("an ordering")
-	} else if ordering&forbidden != 0 {
-		p.fail(p.start, "this instruction cannot be '%s'", p.spelling())
+	}
+	ordering := p.number
+	if ordering&forbidden != 0 {
+		p.fail(p.offset(), "this instruction cannot be '%s'", p.spelling())
 	}
 	p.next()
 	return ordering
@@ -223,7 +229,7 @@ func (p *parser) atomicAccess(t irType, address operand, at int) dag.Access {
 	} else if width > maxIntWidth {
 		p.unsupported(at, "an atomic operation on "+t.String())
 	}
-	if p.accept(tComma) && p.alignment() < width/8 {
+	if p.takeComma() && p.alignment() < width/8 {
 		p.unsupported(at, "an atomic operation that is aligned to less than its size")
 	}
 	return dag.NewAccess(prim.Int(width), width/8).WithSpace(address.typ.space())
@@ -232,7 +238,7 @@ func (p *parser) atomicAccess(t irType, address operand, at int) dag.Access {
 func (p *parser) fence() {
 	p.next()
 	scope := p.scope()
-	at := p.start
+	at := p.offset()
 	ordering := p.ordering(0)
 	if ordering == memorder.Relaxed {
 		p.fail(at, "a fence cannot be '%s'", p.spellingAt(at))
@@ -248,18 +254,18 @@ func (p *parser) cmpxchg() operand {
 	}
 	properties := p.volatile()
 	address := p.address()
-	p.expect(tComma)
-	at := p.start
+	p.need(',')
+	at := p.offset()
 	expected := p.typed()
 	if !expected.typ.isScalarInt() && !expected.typ.isScalarPointer() {
 		p.wrongType(at, "an integer or a pointer", expected.typ)
 	}
-	p.expect(tComma)
+	p.need(',')
 	v := p.typedAs(expected.typ)
 	properties |= p.accessScope()
 	ordering := p.ordering(0)
 	// Until 2014 there was one ordering, and the result was only the old value.
-	paired := p.tok == tOrdering
+	paired := p.peek() == tOrdering
 	if paired {
 		ordering = min(ordering|p.ordering(memorder.Release), memorder.SequentiallyConsistent)
 	}
@@ -299,8 +305,8 @@ func (p *parser) atomicRMW() operand {
 	floats := name[0] == 'f'
 	p.next()
 	address := p.address()
-	p.expect(tComma)
-	at := p.start
+	p.need(',')
+	at := p.offset()
 	x := p.typed()
 	if floats && !x.typ.isFloat() {
 		p.wrongType(at, "a float", x.typ)

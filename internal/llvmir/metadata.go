@@ -20,25 +20,26 @@ type attachment struct {
 
 // metadataDefinition moves past a node or a named list.
 func (m *moduleParser) metadataDefinition() {
-	name, number := m.text(), m.number
-	numbered := m.tok == tNode
+	name := m.text()
+	number := m.number
+	numbered := m.peek() == tNode
 	m.next()
-	m.expect(tEqual)
+	m.need('=')
 	m.accept(tMetadata)
 	if numbered {
-		m.unit.nodes.add(number, m.start)
-	} else if m.tok == tBang {
-		m.namedLists = append(m.namedLists, attachment{name: name, at: m.start, node: m.start})
+		m.unit.nodes.add(number, m.offset())
+	} else if m.peek() == tBang {
+		m.namedLists = append(m.namedLists, attachment{name: name, at: m.offset(), node: m.offset()})
 	}
 	m.skipMetadata()
 }
 
 // skipMetadata moves past a node or a reference to one.
 func (l *lexer) skipMetadata() {
-	if l.tok == tWord && l.spelling() == "distinct" {
+	if l.peek() == tWord && l.spelling() == "distinct" {
 		l.next()
 	}
-	switch l.tok {
+	switch l.peek() {
 	case tBang, tMetadataName:
 		l.next()
 		if !l.accept(tString) {
@@ -53,17 +54,16 @@ func (l *lexer) skipMetadata() {
 
 // tupleAt returns the tuple that stands at an offset, or that the reference there names.
 func (u *Unit) tupleAt(at int) tuple {
-	l := lexer{src: u.src}
-	l.seek(at)
-	if l.tok == tNode {
+	l := u.lexerAt(at)
+	if l.peek() == tNode {
 		if id := u.nodes.find(l.number); id != 0 {
 			l.seek(int(u.nodes.offsets[id-1]))
 		}
 	}
-	if l.tok != tBang {
+	if l.peek() != tBang {
 		return 0
 	}
-	return tuple(l.start)
+	return tuple(l.offset())
 }
 
 // element is one of a tuple's operands.
@@ -79,15 +79,15 @@ func (u *Unit) elements(t tuple, visit func(element)) {
 	if t == 0 {
 		return
 	}
-	l := lexer{src: u.src}
-	l.seek(int(t))
+	l := u.lexerAt(int(t))
 	l.expect(tBang)
-	if !l.accept(tOpenBrace) {
+	if !l.take('{') {
 		return
 	}
-	for l.tok != tCloseBrace && l.tok != tEOF {
-		e := element{kind: l.tok, at: l.start, number: l.number}
-		switch l.tok {
+	for l.peek() != tCloseBrace && l.peek() != tEOF {
+		e := element{kind: l.peek(), at: l.offset()}
+		e.number = l.number
+		switch l.peek() {
 		case tOpenBrace, tOpenParen, tOpenBracket:
 			l.skipBrackets()
 		case tString:
@@ -97,7 +97,7 @@ func (u *Unit) elements(t tuple, visit func(element)) {
 			l.next()
 		}
 		// A comma before "!name" makes one token with it.
-		if l.accept(tComma) || l.tok == tCloseBrace || l.tok == tAttachment {
+		if l.takeComma() || l.peek() == tCloseBrace || l.peek() == tAttachment {
 			visit(e)
 		}
 	}
@@ -127,10 +127,10 @@ func (u *Unit) branchWeights(profile tuple) (weights []uint32) {
 
 // definitionAttachments reads the metadata in a function's header. The symbol is zero before the name.
 func (m *moduleParser) definitionAttachments(f *function, id module.SymbolID) {
-	for m.tok == tMetadataName {
-		a := attachment{name: m.src[m.from:m.to], at: m.start}
+	for m.peek() == tMetadataName {
+		a := attachment{name: m.src[m.from:m.to], at: m.offset()}
 		m.next()
-		a.node = m.start
+		a.node = m.offset()
 		m.skipMetadata()
 		if a.name != "dbg" {
 			f.attachments = append(f.attachments, a)
@@ -142,12 +142,12 @@ func (m *moduleParser) definitionAttachments(f *function, id module.SymbolID) {
 
 // variableAttachments moves past the metadata of a variable.
 func (m *moduleParser) variableAttachments(g *global, id module.SymbolID) {
-	for m.tok == tAttachment {
+	for m.peek() == tAttachment {
 		name := m.src[m.from:m.to]
 		m.judgeAttachment(g, name, m.from-len("!"))
 		m.next()
 		if name == "dbg" {
-			m.described = append(m.described, attachedNode{id, m.start})
+			m.described = append(m.described, attachedNode{id, m.offset()})
 		}
 		m.skipMetadata()
 	}

@@ -19,23 +19,23 @@ func (p *parser) registerAccess(c *callSite, result irType) dag.Value {
 	if tables == nil {
 		p.unsupported(c.at, "the intrinsic llvm."+c.intrinsic.name)
 	}
-	p.expect(tOpenParen)
+	p.need('(')
 	if p.spelling() != "metadata" {
 		p.expected("'metadata'")
 	}
 	p.next()
-	at, name := p.start, ""
+	at, name := p.offset(), ""
 	p.unit.elements(p.unit.tupleAt(at), func(e element) { name = e.text })
 	p.skipMetadata()
 	p.arguments = p.arguments[:0]
 	writes, t := c.intrinsic.signature[0] == 'v', result
 	if writes {
-		p.expect(tComma)
-		p.arguments = append(p.arguments, argument{at: p.start})
+		p.need(',')
+		p.arguments = append(p.arguments, argument{at: p.offset()})
 		p.arguments[0].operand = p.typed()
 		t = p.arguments[0].typ
 	}
-	p.expect(tCloseParen)
+	p.need(')')
 	p.callAttributes(c)
 	if !t.isScalarInt() || writes && result != voidType {
 		p.fail(c.typeAt, "llvm.%s does not have this type", c.intrinsic.name)

@@ -17,8 +17,40 @@ type namedType struct {
 // parseType reads any type. A typed pointer gives the same type as ptr, and leaves
 // what it points to in p.pointee, which the spellings from before 2015 need.
 func (p *parser) parseType() irType {
+	// Nine types in ten are one of these.
 	var t irType
-	switch p.tok {
+	length := len("ptr")
+	switch first := p.four(0) << 8; {
+	case first == pack3('p', 't', 'r'):
+		t = p.pointer
+		p.pointee = voidType
+	case first == pack3('i', '6', '4'):
+		t = irType(prim.I64)
+	case first == pack3('i', '3', '2'):
+		t = irType(prim.I32)
+	case p.seesText("i8"):
+		t, length = irType(prim.I8), len("i8")
+	case p.seesText("i1 "):
+		t, length = boolType, len("i1")
+	default:
+		return p.anyType()
+	}
+	if after := p.ahead(length); after == ',' {
+		p.skip(length)
+	} else if after == ' ' && !startsSuffix[p.ahead(length+1)] {
+		p.skip(length + 1)
+	} else {
+		return p.anyType()
+	}
+	return t
+}
+
+// startsSuffix holds the bytes that may lead to more of a type.
+var startsSuffix = [256]bool{'*': true, '(': true, 'a': true, ' ': true, '\t': true, '\r': true, '\n': true, ';': true, '/': true}
+
+func (p *parser) anyType() irType {
+	var t irType
+	switch p.peek() {
 	case tIntType:
 		if p.number-1 >= maxIntWidth {
 			p.badWidth()
@@ -29,19 +61,19 @@ func (p *parser) parseType() irType {
 		t = p.pointer
 		p.pointee = voidType
 		p.next()
-		if p.tok == tAddrspace {
+		if p.seesAddressSpace() {
 			t = p.layout.pointer(p.addressSpace())
 		}
-		if p.tok == tStar {
-			p.fail(p.start, "ptr* is no type; write ptr")
+		if p.sees('*') {
+			p.fail(p.offset(), "ptr* is no type; write ptr")
 		}
 	case tPlainType:
 		t = irType(p.number)
-		p.next()
+		p.skipKeyword()
 	default:
 		t = p.compoundType()
 	}
-	if p.tok == tStar || p.tok == tOpenParen || p.tok == tAddrspace {
+	if p.sees('*') || p.sees('(') || p.seesAddressSpace() {
 		return p.typeSuffixes(t)
 	}
 	return t
@@ -49,23 +81,25 @@ func (p *parser) parseType() irType {
 
 func (p *parser) badWidth() {
 	if p.number == 0 {
-		p.fail(p.start, "an integer has at least one bit")
+		p.fail(p.offset(), "an integer has at least one bit")
 	}
-	p.unsupported(p.start, fmt.Sprintf("an integer of more than %d bits", maxIntWidth))
+	p.unsupported(p.offset(), fmt.Sprintf("an integer of more than %d bits", maxIntWidth))
 }
+
+func (l *lexer) seesAddressSpace() bool { return l.seesText("ad") && l.peek() == tAddrspace }
 
 func (p *parser) addressSpace() int {
 	p.expect(tAddrspace)
-	p.expect(tOpenParen)
-	at := p.start
-	if p.tok == tString {
+	p.need('(')
+	at := p.offset()
+	if p.peek() == tString {
 		p.unsupported(at, "a named address space")
 	}
 	space := p.count()
 	if space > maxSpace {
 		p.unsupported(at, fmt.Sprintf("an address space above %d", maxSpace))
 	}
-	p.expect(tCloseParen)
+	p.need(')')
 	return int(space)
 }
 
@@ -73,7 +107,7 @@ func (p *parser) addressSpace() int {
 func (p *parser) enter() {
 	p.depth++
 	if p.depth > maxNesting {
-		p.tooDeep(p.start)
+		p.tooDeep(p.offset())
 	}
 }
 
@@ -85,7 +119,7 @@ func (p *parser) tooDeep(at int) {
 
 func (p *parser) compoundType() (t irType) {
 	p.enter()
-	switch p.tok {
+	switch p.peek() {
 	case tLocal:
 		named := p.namedType()
 		t = named.typ
@@ -96,17 +130,17 @@ func (p *parser) compoundType() (t irType) {
 		count := p.count()
 		p.expect(tX)
 		t = p.types.literal(&composite{form: arrayForm, count: count, elem: p.memberType()})
-		p.expect(tCloseBracket)
+		p.need(']')
 	case tOpenBrace:
 		t = p.structType(false)
 	case tLess:
 		p.next()
-		if p.tok == tOpenBrace {
+		if p.peek() == tOpenBrace {
 			t = p.structType(true)
 		} else {
 			t = p.vectorType()
 		}
-		p.expect(tGreater)
+		p.need('>')
 	case tForeignType:
 		t = p.foreignType(p.spelling(), int64(p.number))
 		p.next()
@@ -133,10 +167,10 @@ func (p *parser) namedType() *namedType {
 	index := u.typeNames.get(n)
 	if index == 0 {
 		if p.function != nil {
-			p.fail(p.start, "expected a type, but none is named '%s'", p.spellingAt(p.start))
+			p.fail(p.offset(), "expected a type, but none is named '%s'", p.spellingAt(p.offset()))
 		}
 		t := compositeType(p.types.add(composite{name: p.spelling()}))
-		u.namedTypes = append(u.namedTypes, namedType{typ: t, firstUse: p.start})
+		u.namedTypes = append(u.namedTypes, namedType{typ: t, firstUse: p.offset()})
 		index = int32(len(u.namedTypes))
 		u.typeNames.add(n, index)
 	}
@@ -158,7 +192,7 @@ func (p *parser) vectorType() irType {
 	if scalable {
 		p.expect(tX)
 	}
-	at := p.start
+	at := p.offset()
 	lanes := p.count()
 	if lanes == 0 {
 		p.fail(at, "a vector has at least one lane")
@@ -166,7 +200,7 @@ func (p *parser) vectorType() irType {
 		p.unsupported(at, fmt.Sprintf("a vector of more than %d lanes", maxLanes))
 	}
 	p.expect(tX)
-	at = p.start
+	at = p.offset()
 	elem := p.parseType()
 	switch {
 	case scalable:
@@ -181,7 +215,7 @@ func (p *parser) vectorType() irType {
 
 // memberType reads the type of a field or element.
 func (p *parser) memberType() irType {
-	at := p.start
+	at := p.offset()
 	t := p.parseType()
 	if t == voidType || t == labelType || t == metadataType || p.types.is(t, functionForm) {
 		p.fail(at, "an array or struct cannot hold %s", p.types.spell(t))
@@ -192,12 +226,12 @@ func (p *parser) memberType() irType {
 // fields reads a struct's fields. They last until the next type is read.
 func (p *parser) fields() []irType {
 	first := len(p.typeStack)
-	p.expect(tOpenBrace)
-	for more := p.tok != tCloseBrace; more; more = p.accept(tComma) {
+	p.need('{')
+	for more := !p.sees('}'); more; more = p.takeComma() {
 		t := p.memberType()
 		p.typeStack = append(p.typeStack, t)
 	}
-	p.expect(tCloseBrace)
+	p.need('}')
 	fields := p.typeStack[first:]
 	p.typeStack = p.typeStack[:first]
 	return fields
@@ -209,18 +243,18 @@ func (p *parser) structType(packed bool) irType {
 
 func (p *parser) typeSuffixes(t irType) irType {
 	for {
-		switch p.tok {
+		switch p.peek() {
 		case tOpenParen:
 			t = p.functionType(t)
 		case tStar, tAddrspace:
 			space := 0
-			if p.tok == tAddrspace {
+			if p.peek() == tAddrspace {
 				space = p.addressSpace()
 			}
 			if t == voidType || t == labelType || t == metadataType {
-				p.fail(p.start, "nothing can point to %s", p.types.spell(t))
+				p.fail(p.offset(), "nothing can point to %s", p.types.spell(t))
 			}
-			p.expect(tStar)
+			p.need('*')
 			t, p.pointee = p.layout.pointer(space), t
 		default:
 			return t
@@ -231,12 +265,12 @@ func (p *parser) typeSuffixes(t irType) irType {
 func (p *parser) functionType(result irType) irType {
 	p.enter()
 	if result == labelType || p.types.is(result, functionForm) {
-		p.fail(p.start, "a function cannot return %s", p.types.spell(result))
+		p.fail(p.offset(), "a function cannot return %s", p.types.spell(result))
 	}
 	first := len(p.typeStack)
 	variadic := false
 	p.next()
-	for more := p.tok != tCloseParen; more; more = p.accept(tComma) {
+	for more := !p.sees(')'); more; more = p.takeComma() {
 		variadic = p.accept(tEllipsis)
 		if variadic {
 			break
@@ -244,7 +278,7 @@ func (p *parser) functionType(result irType) irType {
 		t := p.parameterType()
 		p.typeStack = append(p.typeStack, t)
 	}
-	p.expect(tCloseParen)
+	p.need(')')
 	t := p.types.literal(&composite{form: functionForm, elem: result, variadic: variadic, fields: p.typeStack[first:]})
 	p.typeStack = p.typeStack[:first]
 	p.leave()
@@ -252,7 +286,7 @@ func (p *parser) functionType(result irType) irType {
 }
 
 func (p *parser) parameterType() irType {
-	at := p.start
+	at := p.offset()
 	t := p.parseType()
 	if t == voidType || p.types.is(t, functionForm) {
 		p.fail(at, "a parameter cannot have the type %s", p.types.spell(t))
@@ -262,7 +296,7 @@ func (p *parser) parameterType() irType {
 
 // valueType reads the type of a value that the graph can hold.
 func (p *parser) valueType() irType {
-	at := p.start
+	at := p.offset()
 	t := p.parseType()
 	if !t.isSimple() {
 		p.checkAggregate(t, at)

@@ -8,6 +8,7 @@ package llvmir
 // becomes (phi %y, 1) if the predecessors turn out to be a and b.
 
 import (
+	"cmp"
 	"strconv"
 
 	"github.com/tdgen/tdgen/internal/core/dag"
@@ -26,48 +27,62 @@ type phi struct {
 
 type incoming struct {
 	value dag.Value
+	local localID // unless the value is a constant
 	block dag.BlockID
 	at    int32
-	// computed marks a constant expression that needs nodes. It is read again, into its block.
-	computed bool
-	used     bool
 }
+
+// computed is the local of a constant expression that needs nodes. It is read again, into its block.
+const computed = unnamed - 1
 
 func (p *parser) phi() operand {
 	g := p.g
 	if !p.inPhis {
-		p.fail(p.start, "a phi must come before the other instructions of its block")
+		p.fail(p.offset(), "a phi must come before the other instructions of its block")
 	}
-	at := p.start
-	p.next()
-	p.flags(fastMath)
+	at := p.offset()
+	p.skipKeyword()
+	if !p.sees('p') {
+		p.flags(fastMath)
+	}
 	t := p.valueType()
 	x := operand{t, p.assemble(t, func(_ int, l leaf) dag.Value { return g.Make(op.Phi, l.typ.prim(), 0, 0) })}
 	first := len(p.incoming)
-	lastPhi := g.Last(p.block)
-	for more := p.tok == tOpenBracket; more; more = p.accept(tComma) {
-		p.expect(tOpenBracket)
-		in := incoming{at: int32(p.start)}
-		index := noName
-		if p.tok == tLocal {
-			index = p.localOf(t)
-			in.value = p.locals[index].value
-			p.next()
+	for more := p.take('['); more; more = p.nextEntry() {
+		in := incoming{at: int32(p.offset()), local: unnamed}
+		if p.sees('%') {
+			in.local = p.takeLocal()
+			if l := p.local(in.local); l.typ != t {
+				p.useEarly(l, t, int(in.at))
+			}
 		} else {
-			for in.value = p.value(t); g.Last(p.block) != lastPhi; in.computed = true {
+			lastPhi := g.Last(p.block)
+			for in.value = p.constant(t); g.Last(p.block) != lastPhi; in.local = computed {
 				g.Remove(g.Last(p.block))
 			}
 		}
-		p.expect(tComma)
+		p.need(',')
 		in.block = p.blockNamed()
-		p.expect(tCloseBracket)
-		if index != noName {
-			p.noteUse(index, in.block, int(in.at), true)
-		}
-		p.incoming = append(grow.Room(p.incoming, 1), in)
+		grow.Reserve(&p.incoming, 1)
+		p.incoming = append(p.incoming, in)
 	}
-	p.phis = append(grow.Room(p.phis, 1), phi{x, p.block, int32(at), int32(first), int32(len(p.incoming))})
+	grow.Reserve(&p.phis, 1)
+	p.phis = append(p.phis, phi{x, p.block, int32(at), int32(first), int32(len(p.incoming))})
 	return x
+}
+
+// nextEntry moves past the end of a phi's entry, and the start of another if there is one.
+func (p *parser) nextEntry() bool {
+	if p.seesText("], [ ") {
+		p.skip(len("], [ "))
+		return true
+	}
+	p.need(']')
+	if !p.takeComma() {
+		return false
+	}
+	p.need('[')
+	return true
 }
 
 // fillPhis gives each phi its operands, in the order of its block's predecessors.
@@ -75,60 +90,87 @@ func (p *parser) fillPhis() {
 	g := p.g
 	for i := range p.phis {
 		f := &p.phis[i]
-		p.indexEntries(f, int32(i+1))
-		preds := g.Blocks[f.block].Preds
-		for _, pred := range preds {
+		stamp := int32(i + 1)
+		unmatched, undominated := p.indexEntries(f, stamp)
+		values := p.values[:0]
+		for _, pred := range g.Blocks[f.block].Preds {
 			from := &p.blocks[p.blocks[pred].origin]
-			if from.phi != int32(i+1) {
+			if from.phi == stamp {
+				from.phi = -stamp
+				unmatched--
+			} else if from.phi != -stamp {
 				p.fail(int(f.at), "the phi has no value for the predecessor %s", p.blockName(from.origin))
 			}
-			p.incoming[from.entry].used = true
+			values = append(values, p.incoming[from.entry].value)
 		}
-		for _, in := range p.incoming[f.first:f.last] {
-			if !p.incoming[p.blocks[in.block].entry].used {
+		p.values = values
+		for j := f.first; unmatched > 0; j++ {
+			if in := &p.incoming[j]; p.blocks[in.block].phi == stamp {
 				p.fail(int(in.at), "%s is not a predecessor of the phi's block", p.blockName(in.block))
 			}
 		}
-		if !f.typ.isSimple() {
-			p.start = int(f.at)
-			p.checkGrowth(len(preds) * p.types.leafCount(f.typ))
+		if undominated != 0 {
+			p.notDominated(int(undominated))
 		}
-		for part := range p.types.leafCount(f.typ) {
-			p.values = p.values[:0]
-			for _, pred := range preds {
-				in := &p.incoming[p.blocks[p.blocks[pred].origin].entry]
-				p.values = append(p.values, p.part(operand{f.typ, in.value}, part))
-			}
-			g.SetArgs(p.part(f.operand, part), p.values...)
+		if f.typ.isSimple() {
+			g.SetArgs(f.value, values...)
+		} else {
+			p.fillParts(f, values)
 		}
 	}
 }
 
-// indexEntries notes in each block that a phi lists where the entry is.
-func (p *parser) indexEntries(f *phi, stamp int32) {
-	g := p.g
+// fillParts gives the phis of an aggregate's leaves their operands.
+func (p *parser) fillParts(f *phi, values []dag.Value) {
+	p.seek(int(f.at))
+	p.checkGrowth(len(values) * p.types.leafCount(f.typ))
+	for part := range p.types.leafCount(f.typ) {
+		for _, v := range values {
+			p.valueStack = append(p.valueStack, p.part(operand{f.typ, v}, part))
+		}
+		p.g.SetArgs(p.part(f.operand, part), p.valueStack...)
+		p.valueStack = p.valueStack[:0]
+	}
+}
+
+// indexEntries gives a phi's entries their values, and notes in each block that it lists where the entry is.
+// It counts those blocks, and returns the offset of a value that is not available in its own.
+func (p *parser) indexEntries(f *phi, stamp int32) (blocks int, undominated int32) {
 	for i := f.first; i < f.last; i++ {
 		in := &p.incoming[i]
-		if in.computed {
-			g.AtEnd(in.block)
+		switch in.local {
+		case unnamed:
+		case computed:
+			p.g.AtEnd(in.block)
 			in.value = p.reread(in, f.typ)
+		default:
+			l := p.local(in.local)
+			in.value = l.value
+			isNear := l.block == in.block || l.block == entryBlock
+			if !isNear && !p.isAvailable(l.block, in.block) && !p.isOnNormalEdge(l.block, in.block, f.block) {
+				undominated = cmp.Or(undominated, in.at)
+			}
 		}
-		from := &p.blocks[in.block]
-		if from.phi != stamp {
+		if from := &p.blocks[in.block]; from.phi == stamp {
+			p.checkRepeatedEntry(f.typ, in, p.incoming[from.entry])
+		} else {
 			from.phi = stamp
 			from.entry = i
-			continue
+			blocks++
 		}
-		other := p.incoming[from.entry]
-		if in.computed && other.computed { // built side by side, equal expressions share their nodes
-			other.value = p.reread(&other, f.typ)
-		}
-		for part := range p.types.leafCount(f.typ) {
-			a := p.part(operand{f.typ, in.value}, part)
-			b := p.part(operand{f.typ, other.value}, part)
-			if g.Resolve(a) != g.Resolve(b) {
-				p.fail(int(in.at), "the phi has two values for the predecessor %s", p.blockName(in.block))
-			}
+	}
+	return blocks, undominated
+}
+
+func (p *parser) checkRepeatedEntry(t irType, in *incoming, other incoming) {
+	if in.local == computed && other.local == computed { // built side by side, equal expressions share their nodes
+		other.value = p.reread(&other, t)
+	}
+	for part := range p.types.leafCount(t) {
+		a := p.part(operand{t, in.value}, part)
+		b := p.part(operand{t, other.value}, part)
+		if p.g.Resolve(a) != p.g.Resolve(b) {
+			p.fail(int(in.at), "the phi has two values for the predecessor %s", p.blockName(in.block))
 		}
 	}
 }
@@ -141,14 +183,14 @@ func (p *parser) reread(in *incoming, t irType) dag.Value {
 
 // blockName finds a block's name, for a message.
 func (p *parser) blockName(b dag.BlockID) string {
-	isIt := func(index int32) bool { return p.locals[index].typ == labelType && p.locals[index].block == b }
-	for number, index := range p.numbers {
-		if isIt(index) {
+	isIt := func(l local) bool { return l.typ == labelType && l.block == b }
+	for number, l := range p.numberedLocals {
+		if isIt(l) {
 			return "%" + strconv.Itoa(number)
 		}
 	}
 	for _, e := range p.localNames.entries {
-		if isIt(e.value) {
+		if isIt(p.namedLocals[^e.value]) {
 			if e.hash&1 != 0 {
 				return "%" + e.text
 			}

@@ -12,8 +12,7 @@ import (
 
 func (w *modulePrinter) assembly() {
 	for _, line := range w.module.Assembly {
-		l := lexer{src: w.unit.src}
-		l.seek(int(line.Pos - 1))
+		l := w.unit.lexerAt(int(line.Pos - 1))
 		l.next()
 		l.next()
 		w.printf("module asm %s\n", l.spelling())

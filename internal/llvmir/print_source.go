@@ -20,21 +20,17 @@ var demands = strings.Fields(`alwaysinline convergent disable_sanitizer_instrume
 	sanitize_hwaddress sanitize_memory sanitize_memtag sanitize_thread shadowcallstack speculative_load_hardening
 	ssp sspreq sspstrong strictfp uwtable`)
 
-func (u *Unit) lexerAt(at int) *lexer {
-	l := &lexer{src: u.src}
-	l.seek(at)
-	return l
-}
+func (u *Unit) lexerAt(at int) *lexer { return lexerAt(u.src, at) }
 
 // keepAttribute moves past a token, or an attribute in quotes, and adds it to a list if it is a demand.
 func (l *lexer) keepAttribute(kept []string) []string {
 	text := l.spelling()
-	quoted := l.tok == tString
+	quoted := l.peek() == tString
 	l.next()
-	if quoted && l.accept(tEqual) {
+	if quoted && l.take('=') {
 		text += "=" + l.spelling()
 		l.next()
-	} else if l.tok == tOpenParen {
+	} else if l.peek() == tOpenParen {
 		l.skipBrackets()
 	}
 	// The section is printed as a clause.
@@ -46,15 +42,14 @@ func (l *lexer) keepAttribute(kept []string) []string {
 
 func keptGroups(u *Unit) map[string][]string {
 	groups := map[string][]string{}
-	l := &lexer{src: u.src}
-	l.begin()
-	for l.tok != tEOF {
+	l := lexerOf(u.src)
+	for l.peek() != tEOF {
 		switch {
-		case l.tok == tOpenBrace || l.tok == tOpenParen || l.tok == tOpenBracket:
+		case l.peek() == tOpenBrace || l.peek() == tOpenParen || l.peek() == tOpenBracket:
 			l.skipBrackets()
 		case l.accept(tAttributes):
 			name := l.spelling()
-			for l.tok != tCloseBrace && l.tok != tEOF {
+			for l.peek() != tCloseBrace && l.peek() != tEOF {
 				groups[name] = l.keepAttribute(groups[name])
 			}
 		default:
@@ -71,7 +66,7 @@ func (w *modulePrinter) attributes(id module.SymbolID) string {
 	l.next()
 	l.skipBrackets()
 	for {
-		switch l.tok {
+		switch l.peek() {
 		case tGroup:
 			kept = append(kept, w.groups[l.spelling()]...)
 			l.next()
@@ -84,7 +79,7 @@ func (w *modulePrinter) attributes(id module.SymbolID) string {
 }
 
 func (w *modulePrinter) isExternallyInitialized(id module.SymbolID) bool {
-	for l := w.unit.lexerAt(w.unit.globals[id].at); l.tok != tEOF; l.next() {
+	for l := w.unit.lexerAt(w.unit.globals[id].at); l.peek() != tEOF; l.next() {
 		if word := l.spelling(); word == "global" || word == "constant" || word == "externally_initialized" {
 			return word == "externally_initialized"
 		}
@@ -102,8 +97,8 @@ func (w *modulePrinter) keptByCompiler() {
 	}
 	var ids []module.SymbolID
 	l := u.lexerAt(u.globals[id].at)
-	for l.next(); l.start < u.globals[id].end; l.next() {
-		if l.tok == tGlobal {
+	for l.next(); l.offset() < u.globals[id].end; l.next() {
+		if l.peek() == tGlobal {
 			ids = append(ids, module.SymbolID(u.symbols.get(l.name())))
 		}
 	}

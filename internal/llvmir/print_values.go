@@ -17,7 +17,7 @@ var instructionWords = sync.OnceValue(func() map[op.Code]keyword {
 	words := map[op.Code]keyword{op.Anyext: operation("zext", tCast, op.Zext)}
 	for _, k := range keywords {
 		if k.kind == tIntBinary || k.kind == tFloatBinary || k.kind == tCast {
-			words[op.Code(k.value)] = k
+			words[op.Code(k.value)] = k.keyword
 		}
 	}
 	return words

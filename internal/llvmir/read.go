@@ -126,28 +126,29 @@ type moduleParser struct {
 // view returns src as a string without copying it.
 func view(src []byte) string { return unsafe.String(unsafe.SliceData(src), len(src)) }
 
-func (l *lexer) begin() {
-	l.seek(len(l.src) - len(strings.TrimPrefix(l.src, byteOrderMark)))
+// lexerOf returns one at the start of a module.
+func lexerOf(src string) *lexer {
+	return lexerAt(src, len(src)-len(strings.TrimPrefix(src, byteOrderMark)))
 }
 
 // Triple returns the target triple that a module names, or the empty string.
 func Triple(src []byte) (triple string) {
 	var ignored error // Read reports it
 	defer catch(&ignored)
-	m := moduleParser{parser: parser{lexer: lexer{src: view(src)}}}
-	m.begin()
-	for m.tok != tEOF {
+	m := lexerOf(view(src))
+	var skipper bodySkipper
+	for m.peek() != tEOF {
 		switch {
-		case m.tok == tOpenBrace:
-			end, _ := m.skipper.skip(&m.lexer, nil)
+		case m.peek() == tOpenBrace:
+			end, _ := skipper.skip(m, nil)
 			m.seek(end)
-		case m.tok == tOpenBracket || m.tok == tOpenParen:
+		case m.peek() == tOpenBracket || m.peek() == tOpenParen:
 			m.skipBrackets()
 		case !m.accept(tTarget):
 			m.next()
 		case m.spelling() == "triple":
 			m.next()
-			m.expect(tEqual)
+			m.need('=')
 			return strings.Clone(m.stringLiteral())
 		}
 	}
@@ -162,7 +163,7 @@ func Read(src []byte, options Options) (_ *Unit, err error) {
 		Executable: options.Executable || options.Static, Symbols: make([]module.Symbol, 1)}
 	u := &Unit{Module: mod, src: view(src), options: options, layout: naturalLayout(options),
 		globals: make([]*global, 1), labels: map[labelKey]module.SymbolID{}}
-	m := &moduleParser{module: mod, comdats: map[string]bool{}, parser: parser{lexer: lexer{src: u.src}, unit: u, length: len(src),
+	m := &moduleParser{module: mod, comdats: map[string]bool{}, parser: parser{unit: u, length: len(src),
 		layout: &u.layout, types: newTypeTable(), pointer: pointerType(options.Pointer, 0), g: dag.New(op.Table(nil))}}
 	switch {
 	case len(src) > MaxSource:
@@ -172,8 +173,8 @@ func Read(src []byte, options Options) (_ *Unit, err error) {
 	}
 	m.setLayout(options.Layout, 0)
 	m.g.Reset(mod, &module.Function{})
-	m.begin()
-	for m.tok != tEOF {
+	m.lexer = *lexerOf(u.src)
+	for m.peek() != tEOF {
 		m.freshScratch()
 		m.entity()
 	}
@@ -194,7 +195,7 @@ func (m *moduleParser) freshScratch() {
 }
 
 func (m *moduleParser) entity() {
-	switch m.tok {
+	switch m.peek() {
 	case tDefine, tDeclare:
 		m.functionHeader()
 	case tGlobal:
@@ -211,17 +212,17 @@ func (m *moduleParser) entity() {
 		m.target()
 	case tSourceFilename:
 		m.next()
-		m.expect(tEqual)
+		m.need('=')
 		m.module.SourceName = m.stringLiteral()
 	case tModule:
 		m.moduleAssembly()
 	case tDeplibs:
 		m.next()
-		m.expect(tEqual)
+		m.need('=')
 		m.skipBrackets()
 	case tSummary:
 		m.next()
-		m.expect(tEqual)
+		m.need('=')
 		m.expect(tLabel)
 		if !m.accept(tInteger) {
 			m.skipBrackets()
@@ -235,10 +236,10 @@ func (m *moduleParser) entity() {
 
 // skipUseListOrder moves past a directive that ends in a comma and a list in braces.
 func (p *parser) skipUseListOrder() {
-	for !p.accept(tComma) || p.tok != tOpenBrace {
-		switch p.tok {
+	for !p.takeComma() || p.peek() != tOpenBrace {
+		switch p.peek() {
 		case tEOF:
-			p.missing(tOpenBrace)
+			p.lacksMark('{')
 		case tOpenParen, tOpenBracket, tOpenBrace:
 			p.skipBrackets()
 		default:
@@ -255,8 +256,8 @@ func (m *moduleParser) target() {
 		m.expected("'triple' or 'datalayout'")
 	}
 	m.next()
-	m.expect(tEqual)
-	at := m.start
+	m.need('=')
+	at := m.offset()
 	text := m.stringLiteral()
 	if what == "triple" {
 		m.module.Triple = text
@@ -281,7 +282,7 @@ func (m *moduleParser) setLayout(text string, at int) {
 }
 
 func (m *moduleParser) typeDefinition() {
-	at := m.start
+	at := m.offset()
 	known := len(m.unit.namedTypes)
 	if named := m.namedType(); named.defined {
 		m.fail(at, "the type '%s' is defined twice", m.spellingAt(at))
@@ -289,21 +290,21 @@ func (m *moduleParser) typeDefinition() {
 	index := m.unit.typeNames.get(m.name()) - 1
 	fresh := len(m.unit.namedTypes) > known
 	m.next()
-	m.expect(tEqual)
+	m.need('=')
 	m.expect(tType)
 	named := m.unit.namedTypes[index]
 	named.defined = true
-	start := m.start
-	packed := m.accept(tLess)
+	start := m.offset()
+	packed := m.take('<')
 	switch {
-	case m.tok == tOpenBrace:
+	case m.peek() == tOpenBrace:
 		fields := append([]irType(nil), m.fields()...)
 		c := m.types.at(named.typ)
 		c.form = structForm
 		c.packed = packed
 		c.fields = fields
 		if packed {
-			m.expect(tGreater)
+			m.need('>')
 		}
 	case !packed && m.accept(tOpaque):
 	case fresh:
@@ -317,9 +318,9 @@ func (m *moduleParser) typeDefinition() {
 }
 
 func (m *moduleParser) comdatDefinition() {
-	at, name := m.start, m.text()
+	at, name := m.offset(), m.text()
 	m.next()
-	m.expect(tEqual)
+	m.need('=')
 	m.expect(tComdat)
 	if _, twice := m.comdats[name]; twice {
 		m.fail(at, "the comdat '%s' is defined twice", m.spellingAt(at))
@@ -328,7 +329,7 @@ func (m *moduleParser) comdatDefinition() {
 	case "any", "nodeduplicate", "noduplicates":
 		m.comdats[name] = selection == "any"
 	case "exactmatch", "largest", "samesize":
-		m.unsupported(m.start, "the comdat selection '"+selection+"'")
+		m.unsupported(m.offset(), "the comdat selection '"+selection+"'")
 	default:
 		m.expected("a comdat selection")
 	}

@@ -55,13 +55,13 @@ func (p *parser) noteAttribute(r *refusals, name, value string, at int) target.F
 // noteKeyword is noteAttribute for the current token. Keywords abound, so one that passes is looked up once.
 func (p *parser) noteKeyword(r *refusals) {
 	passes := &p.passingKeywords[uint8(p.number>>serialShift)]
-	if p.tok.isAttribute() && *passes {
+	if p.peek().isAttribute() && *passes {
 		return
 	}
 	var found refusals
-	p.noteAttribute(&found, p.spelling(), "", p.start)
+	p.noteAttribute(&found, p.spelling(), "", p.offset())
 	r.merge(found)
-	if p.tok.isAttribute() {
+	if p.peek().isAttribute() {
 		*passes = found == refusals{}
 	}
 }
@@ -71,10 +71,9 @@ func (p *parser) refuseAttribute(attribute int32, at int) {
 	if attribute == 0 {
 		return
 	}
-	l := lexer{src: p.src}
-	l.seek(int(attribute))
+	l := lexerAt(p.src, int(attribute))
 	name, value := l.spelling(), ""
-	if l.tok == tString {
+	if l.peek() == tString {
 		name, value = l.stringAttribute()
 	}
 	p.fail(at, "%s", p.unit.request(target.AttributeRequest, name, value).Refusal(name))

@@ -1,13 +1,33 @@
 package llvmir
 
-import "math/bits"
+import (
+	"encoding/binary"
+	"math/bits"
+	"strings"
+)
 
-// These functions look at eight bytes at once, which spares the processor a guess at where a loop ends.
+// Runs of bytes. Most of these functions look at several at once, which spares the processor a guess at where a loop ends.
 
 const (
 	eachByte = 0x0101010101010101
 	topBits  = 0x80 * eachByte
 )
+
+var isSpace = [256]bool{' ': true, '\t': true, '\r': true, '\n': true, ';': true, '/': true}
+
+// nameChars may follow a sigil. Those of wordChars keep a word or a number from ending, as a colon makes it a label.
+var nameChars, wordChars = byteSet(nameBytes), byteSet(nameBytes + ":")
+
+const nameBytes = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789-$._"
+
+func byteSet(members string) (set [256]bool) {
+	for i := range len(members) {
+		set[members[i]] = true
+	}
+	return set
+}
+
+func isDigit(c byte) bool { return c-'0' < 10 }
 
 // pack returns up to eight bytes from the start of s, the first in the lowest place.
 func pack(s string) (packed uint64) {
@@ -15,45 +35,124 @@ func pack(s string) (packed uint64) {
 		return load8(s)
 	}
 	for i := range len(s) {
-		packed |= uint64(s[i]) << (8 * i)
+		packed |= uint64(s[i]) << (8 * i & 63)
 	}
 	return packed
 }
 
-func load8(s string) uint64 {
-	_ = s[7]
-	return uint64(s[0]) | uint64(s[1])<<8 | uint64(s[2])<<16 | uint64(s[3])<<24 |
-		uint64(s[4])<<32 | uint64(s[5])<<40 | uint64(s[6])<<48 | uint64(s[7])<<56
+// pack3 returns what lexer.four gives for three bytes, once the fourth is shifted out.
+func pack3(a, b, c uint32) uint32 { return a<<8 | b<<16 | c<<24 }
+
+func load8(s string) uint64 { return binary.LittleEndian.Uint64([]byte(s)) }
+
+// outside marks the bytes that lie outside a range. Carries and borrows only spoil the marks after the first.
+func outside(x, low, high uint64) uint64 {
+	return ((x - low*eachByte) | (x + (0x7F-high)*eachByte)) & topBits
 }
 
-// firstByte returns the index of the lowest byte that is not zero, or 8.
-func firstByte(x uint64) int { return bits.TrailingZeros64(x) / 8 }
+// leading counts the bytes before the first that is not zero, up to seven.
+func leading(x uint64) int { return bits.TrailingZeros64(x|1<<63) >> 3 }
 
-// smallLetters counts those with which eight bytes start. Carries and borrows only spoil the bytes after them.
-func smallLetters(x uint64) int {
-	return firstByte(((x - 'a'*eachByte) | (x + (0x7F-'z')*eachByte)) & topBits)
+// digitCount counts the digits with which four bytes start.
+func digitCount(x uint32) int {
+	return bits.TrailingZeros32(((x-0x30303030)|(x+0x46464646))&0x80808080) >> 3
+}
+
+// decimal returns the value of the first n bytes, which are one to four digits. It joins them in pairs, twice.
+func decimal(x uint32, n int) int {
+	x = x << (-(8 * n) & 31) & 0x0F0F0F0F
+	x = x * (10<<8 + 1) >> 8 & 0x00FF00FF
+	return int(x * (100<<16 + 1) >> 16)
+}
+
+func pastDigits(src string, i int) (end int, number uint64) {
+	for uint(i) < uint(len(src)) && isDigit(src[i]) {
+		number = number*10 + uint64(src[i]-'0')
+		i++
+	}
+	return i, number
+}
+
+// pastName tests four bytes at a time first, as mangled names are long.
+func pastName(src string, i int) int {
+	for ; i+4 <= len(src); i += 4 {
+		if s := src[i : i+4]; !nameChars[s[0]] || !nameChars[s[1]] || !nameChars[s[2]] || !nameChars[s[3]] {
+			break
+		}
+	}
+	for uint(i) < uint(len(src)) && nameChars[src[i]] {
+		i++
+	}
+	return i
 }
 
 // pastBlanks skips spaces, but perhaps not all of those at the end of the source.
 func pastBlanks(src string, i int) int {
 	for ; i+8 <= len(src); i += 8 {
 		if x := load8(src[i:i+8]) ^ ' '*eachByte; x != 0 {
-			return i + firstByte(x)
+			return i + bits.TrailingZeros64(x)>>3
 		}
 	}
 	return i
 }
 
 // lineEnd returns the offset of the first line feed or carriage return from i on, or the end of the source.
-func (l *lexer) lineEnd(i int) int {
-	for src := l.src; i < len(src); i++ {
-		if i+8 <= len(src) {
-			x := load8(src[i : i+8])
-			i += min(7, firstByte((x-('\r'+1)*eachByte)&^x&topBits))
-		}
-		if src[i] == '\n' || src[i] == '\r' {
+func lineEnd(src string, i int) int {
+	for ; i+8 <= len(src); i += 8 {
+		if controls := (load8(src[i:i+8]) - ' '*eachByte) & topBits; controls != 0 {
+			i += bits.TrailingZeros64(controls) >> 3
 			break
 		}
 	}
+	for uint(i) < uint(len(src)) && src[i] != '\n' && src[i] != '\r' {
+		i++
+	}
 	return i
+}
+
+func (l *lexer) byteAt(i int) byte {
+	if uint(i) < uint(len(l.src)) {
+		return l.src[i]
+	}
+	return 0
+}
+
+// find returns the offset of the first c from i on, or the end of the source.
+func (l *lexer) find(i int, c byte) int {
+	if n := strings.IndexByte(l.src[i:], c); n >= 0 {
+		return i + n
+	}
+	return len(l.src)
+}
+
+// pastSpaces skips blanks and comments.
+func (l *lexer) pastSpaces(i int) int {
+	for src := l.src; uint(i) < uint(len(src)) && isSpace[src[i]]; {
+		switch src[i] {
+		case ' ':
+			i = pastBlanks(src, i+1)
+		case ';':
+			i = lineEnd(src, i)
+		case '/':
+			i = l.pastComment(i)
+		default:
+			i++
+		}
+	}
+	return i
+}
+
+// pastComment skips the comment at i.
+func (l *lexer) pastComment(i int) int {
+	if l.src[i] == ';' {
+		return lineEnd(l.src, i)
+	}
+	if l.byteAt(i+1) != '*' {
+		l.fail(i, `unexpected character "/"`)
+	}
+	n := strings.Index(l.src[i+2:], "*/")
+	if n < 0 {
+		l.fail(i, "the comment is not closed")
+	}
+	return i + n + len("/**/")
 }

@@ -14,11 +14,11 @@ func (l *lexer) skipBrackets() int {
 
 // pastBrackets only returns that offset.
 func (l *lexer) pastBrackets() int {
-	if l.tok != tOpenParen && l.tok != tOpenBracket && l.tok != tOpenBrace {
+	if !l.sees('(') && !l.sees('[') && !l.sees('{') {
 		l.expected("an opening bracket")
 	}
 	src, depth := l.src, 1
-	for i := l.end; uint(i) < uint(len(src)); i++ {
+	for i := l.offset() + 1; uint(i) < uint(len(src)); i++ {
 		if !bracketChars[src[i]] {
 			continue
 		}
@@ -28,7 +28,7 @@ func (l *lexer) pastBrackets() int {
 		case '"':
 			i = l.find(i+1, '"')
 		case ';', '/':
-			i = l.pastSpace(i) - 1
+			i = l.pastComment(i) - 1
 		default:
 			depth--
 			if depth == 0 {
@@ -36,7 +36,7 @@ func (l *lexer) pastBrackets() int {
 			}
 		}
 	}
-	l.fail(l.start, "'%s' is not closed", l.spelling())
+	l.fail(l.offset(), "'%s' is not closed", l.spelling())
 	return 0
 }
 
@@ -54,7 +54,8 @@ func (s *bodySkipper) skip(l *lexer, addresses []int) (end int, _ []int) {
 	const word, beforeK = "blockaddress", len("bloc")
 	src := l.src
 	// No comment or string is open at code. Landmarks before i are done with.
-	code, i := l.end, l.end
+	code := l.offset() + 1
+	i := code
 	for depth := 1; depth > 0; {
 		at := len(src)
 		for j := range s {
@@ -64,7 +65,7 @@ func (s *bodySkipper) skip(l *lexer, addresses []int) (end int, _ []int) {
 			at = min(at, s[j])
 		}
 		if at == len(src) {
-			l.fail(l.start, "the function's body is not closed")
+			l.fail(l.offset(), "the function's body is not closed")
 		}
 		i = at + 1
 		if src[at] == 'k' && (at-beforeK < code || !strings.HasPrefix(src[at-beforeK:], word)) {
@@ -72,16 +73,15 @@ func (s *bodySkipper) skip(l *lexer, addresses []int) (end int, _ []int) {
 		}
 		switch {
 		case inComment(src[code:at]):
-			i = l.lineEnd(at)
+			i = lineEnd(src, at)
 		case src[at] == '{':
 			depth++
 		case src[at] == '}':
 			depth--
 		case src[at] == '"':
-			l.quoted(at)
-			i = l.end
+			i = l.closingQuote(at) + 1
 		case src[at] == '/':
-			i = l.pastSpace(at)
+			i = l.pastComment(at)
 		default:
 			start := at - beforeK
 			if c := src[start-1]; !nameChars[c] && c != '%' && c != '@' && c != '!' {

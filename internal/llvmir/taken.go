@@ -15,17 +15,16 @@ func (u *Unit) addressTaken() func(module.SymbolID) bool {
 // findTakenAddresses marks each symbol that is named other than before a list of arguments or in a blockaddress.
 func (u *Unit) findTakenAddresses() []bool {
 	taken := make([]bool, len(u.globals))
-	l := lexer{src: u.src}
-	l.begin()
-	for l.tok != tEOF {
-		switch l.tok {
+	l := lexerOf(u.src)
+	for l.peek() != tEOF {
+		switch l.peek() {
 		case tBlockAddress:
 			l.next()
 			l.skipBrackets()
 		case tGlobal:
 			id := u.symbols.get(l.name())
 			l.next()
-			taken[id] = taken[id] || l.tok != tOpenParen
+			taken[id] = taken[id] || l.peek() != tOpenParen
 		default:
 			l.next()
 		}

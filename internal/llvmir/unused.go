@@ -55,8 +55,8 @@ func (m *moduleParser) usedSymbols() []bool {
 	for len(unread) > 0 {
 		g := u.globals[unread[len(unread)-1]]
 		unread = unread[:len(unread)-1]
-		for m.seek(g.at); m.start < g.end; m.next() {
-			if m.tok == tGlobal {
+		for m.seek(g.at); m.offset() < g.end; m.next() {
+			if m.peek() == tGlobal {
 				use(module.SymbolID(u.symbols.get(m.name())))
 			}
 		}

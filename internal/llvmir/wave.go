@@ -92,7 +92,7 @@ func (m *moduleParser) checkVariableSpace(id module.SymbolID) {
 	case s == nil || s.Role == target.Private:
 		m.unsupported(g.at, "a variable in address space "+strconv.Itoa(g.typ.space()))
 	case s.Role == target.Local && g.linkage != external && m.spelling() != "undef" && m.spelling() != "poison":
-		m.unsupported(m.start, "an initializer for local memory")
+		m.unsupported(m.offset(), "an initializer for local memory")
 	}
 }
 
@@ -109,7 +109,7 @@ func (m *moduleParser) checkModuleFlags() {
 // atomicPromises reads the metadata of an atomic update, for what it says of the memory.
 func (p *parser) atomicPromises() (promises dag.Access) {
 	w := p.unit.options.Wave
-	for w != nil && p.tok == tAttachment {
+	for w != nil && p.peek() == tAttachment {
 		name := p.src[p.from:p.to]
 		p.next()
 		if slices.Contains(w.Remote.Unless, name) {
@@ -117,7 +117,7 @@ func (p *parser) atomicPromises() (promises dag.Access) {
 		}
 		if name == "noalias.addrspace" {
 			private := uint32(w.SpaceFor(target.Private).Numbers[0])
-			for bounds := range slices.Chunk(p.unit.integersIn(p.unit.tupleAt(p.start)), 2) {
+			for bounds := range slices.Chunk(p.unit.integersIn(p.unit.tupleAt(p.offset())), 2) {
 				// A range may wrap around.
 				if len(bounds) == 2 && private-bounds[0] < bounds[1]-bounds[0] {
 					promises |= dag.NotPrivate

@@ -68,11 +68,11 @@ func (u *Unit) rowName(code op.Code) string {
 
 // readNamedRegister reads what follows the callee.
 func (p *parser) readNamedRegister(c *callSite, t irType) operand {
-	p.expect(tOpenParen)
+	p.need('(')
 	p.expect(tMetadata)
-	name := strings.Join(p.unit.textsIn(p.unit.tupleAt(p.start)), " ")
+	name := strings.Join(p.unit.textsIn(p.unit.tupleAt(p.offset())), " ")
 	p.skipMetadata()
-	p.expect(tCloseParen)
+	p.need(')')
 	p.callAttributes(c)
 	v, ok := p.byRows(registerRows+name, 0, t, nil)
 	if !ok {
@@ -96,13 +96,13 @@ func (p *parser) divideOnWaves(flags prim.Flags, a, b operand) dag.Value {
 
 // allowedError returns the units in the last place by which the instruction that has just been read may be off.
 func (p *parser) allowedError() (ulps float64) {
-	for l := p.lexer; l.tok == tAttachment; l.skipMetadata() {
+	for l := p.lexer; l.peek() == tAttachment; l.skipMetadata() {
 		name := l.src[l.from:l.to]
 		l.next()
 		if name != "fpmath" {
 			continue
 		}
-		for _, text := range p.unit.textsIn(p.unit.tupleAt(l.start)) {
+		for _, text := range p.unit.textsIn(p.unit.tupleAt(l.offset())) {
 			if s, err := floattext.Parse(prim.F32, text); err == nil {
 				ulps = s.Float()
 			}

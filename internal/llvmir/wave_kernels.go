@@ -73,16 +73,15 @@ func (u *Unit) textsIn(t tuple) (texts []string) {
 func (u *Unit) mentions(f *function) (found module.Mentions) {
 	var ignored error // reading the body reports it
 	defer catch(&ignored)
-	l := lexer{src: u.src[:f.bodyEnd]}
-	l.seek(f.bodyStart)
-	for l.tok != tEOF {
+	l := lexerAt(u.src[:f.bodyEnd], f.bodyStart)
+	for l.peek() != tEOF {
 		var id module.SymbolID
-		if l.tok == tGlobal {
+		if l.peek() == tGlobal {
 			id = module.SymbolID(u.symbols.get(l.name()))
 		}
-		isComputed := l.tok == tLocal || l.tok == tCloseParen
+		isComputed := l.peek() == tLocal || l.peek() == tCloseParen
 		l.next()
-		isCalled := l.tok == tOpenParen
+		isCalled := l.peek() == tOpenParen
 		switch {
 		case id != 0 && isCalled:
 			found.Called = append(found.Called, id)
