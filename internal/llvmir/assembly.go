@@ -12,6 +12,7 @@ import (
 
 	"github.com/tdgen/tdgen/internal/core/dag"
 	"github.com/tdgen/tdgen/internal/core/module"
+	"github.com/tdgen/tdgen/internal/support/inlineasm"
 	"github.com/tdgen/tdgen/runtime/op"
 	"github.com/tdgen/tdgen/runtime/prim"
 	"github.com/tdgen/tdgen/runtime/target"
@@ -83,37 +84,36 @@ func (p *parser) expandAssembly(c *callSite) dag.Value {
 	case c.assembly.otherSyntax && len(tables.Other.Starts) == 0:
 		p.unsupported(c.at, "inteldialect")
 	}
-	list, err := parseConstraints(c.assembly.constraints)
+	list, err := inlineasm.ParseConstraints(c.assembly.constraints)
 	if err != nil {
 		p.fail(c.at, "%v", err)
 	}
-	if list.labels > 0 && !c.branches {
+	if list.Labels > 0 && !c.branches {
 		p.fail(c.at, "only a callbr can have labels")
 	}
 	a := module.Assembly{
 		Pos:          module.Pos(c.at + 1),
 		Callee:       c.assembly.spelling,
 		Intrinsic:    c.assembly.intrinsic,
-		Operands:     list.operands,
 		OtherSyntax:  c.assembly.otherSyntax,
 		NeedsStack:   c.assembly.alignsStack,
 		ReturnsTwice: c.assembly.returnsTwice,
-		Jumps:        list.labels > 0,
+		Jumps:        list.Labels > 0,
 	}
-	p.addClobbers(&a, c, list.clobbers)
-	for range list.labels {
+	p.addClobbers(&a, c, list.Clobbers)
+	for _, o := range list.Operands {
+		a.Operands = append(a.Operands, module.AssemblyOperand{Operand: o})
+	}
+	for range list.Labels {
 		a.Operands = append(a.Operands, module.AssemblyOperand{Placed: module.Placed{Kind: target.AsSymbol, Symbol: p.g.NewLabel("goto")}})
 	}
-	template := templateParser{operands: len(a.Operands), syntax: &p.unit.options.Assembly.Syntax}
-	if a.OtherSyntax {
-		template.variant = 1
-	}
-	if a.Template, err = template.parse(c.assembly.template); err != nil {
+	a.Template, err = inlineasm.ParseTemplate(c.assembly.template, len(a.Operands), &p.unit.options.Assembly.Syntax, a.OtherSyntax)
+	if err != nil {
 		p.fail(c.at, "%v", err)
 	}
 	p.g.Assemblies = append(p.g.Assemblies, a)
 	c.assembly.statement = len(p.g.Assemblies)
-	return p.addAssembly(c, a.Operands[:len(list.operands)])
+	return p.addAssembly(c, a.Operands[:len(list.Operands)])
 }
 
 func isOnlyComments(template, mark string) bool {

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/tdgen/tdgen/internal/core/dag"
+	"github.com/tdgen/tdgen/internal/support/inlineasm"
 	"github.com/tdgen/tdgen/runtime/op"
 	"github.com/tdgen/tdgen/runtime/prim"
 )
@@ -59,7 +60,7 @@ func (p *parser) assemblyOutputs(c *callSite) (outputs []assemblyOutput) {
 				out.address = nextArgument()
 			}
 			outputs = append(outputs, out)
-			if len(outputs) > maxAssemblyOperands {
+			if len(outputs) > inlineasm.MaxOperands {
 				p.unsupported(c.at, "inline assembly with so many outputs")
 			}
 		case tied && output >= uint64(len(outputs)):

@@ -3,6 +3,7 @@ package module
 import (
 	"fmt"
 
+	"github.com/tdgen/tdgen/internal/support/inlineasm"
 	"github.com/tdgen/tdgen/runtime/prim"
 	"github.com/tdgen/tdgen/runtime/target"
 )
@@ -19,7 +20,7 @@ type Assembly struct {
 	Callee string // as the IR spells it; empty if that has an intrinsic
 	// Intrinsic is the name that the IR calls, where the description gives the text.
 	Intrinsic string
-	Template  []TemplatePiece
+	Template  []inlineasm.Piece
 	Operands  []AssemblyOperand // the outputs, the inputs and the labels
 	Clobbers  []target.Reg
 	// OtherClobbers names those that are not the allocator's.
@@ -36,31 +37,9 @@ type Assembly struct {
 	Jumps bool
 }
 
-// TemplatePiece is some text, and what follows it: an operand, or one of these two.
-type TemplatePiece struct {
-	Text     string
-	Operand  int
-	Modifier string
-}
-
-// What a piece has in place of an operand.
-const (
-	NoOperand = -1 - iota
-	// UniqueNumber is one that no other statement of the module has.
-	UniqueNumber
-)
-
 // AssemblyOperand is an operand as the source constrains it and, once that is lowered, as it is placed.
 type AssemblyOperand struct {
-	Constraint string
-	// Alternatives holds the codes that each allows. A code is a number for a tie, and in braces for a register.
-	// All operands take the same alternative, or their only one. A label has none.
-	Alternatives [][]string
-	IsOutput     bool
-	// Early outputs are written before the last input is read.
-	Early bool
-	// Indirect operands have the address of their value for an argument.
-	Indirect bool
+	inlineasm.Operand
 	// Type is that of the value. It is void if that lies in memory, and no register could hold it.
 	Type prim.Type
 

@@ -9,6 +9,7 @@ import (
 
 	"github.com/tdgen/tdgen/internal/core/mir"
 	"github.com/tdgen/tdgen/internal/core/module"
+	"github.com/tdgen/tdgen/internal/support/inlineasm"
 	"github.com/tdgen/tdgen/runtime/target"
 )
 
@@ -54,8 +55,8 @@ func (p *Printer) statement(inst *mir.Inst) {
 	for _, piece := range a.Template {
 		p.write(piece.Text)
 		switch piece.Operand {
-		case module.NoOperand:
-		case module.UniqueNumber:
+		case inlineasm.NoOperand:
+		case inlineasm.UniqueNumber:
 			p.number(operands[0].Imm*int64(len(p.module.Functions)) + int64(p.f.Scope.Function.Index))
 		default:
 			p.assemblyOperand(a, &a.Operands[piece.Operand], operands, piece.Modifier)

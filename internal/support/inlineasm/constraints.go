@@ -7,8 +7,8 @@ import (
 	"strings"
 )
 
-// maxOperands lies far above the 30 that C allows. Rust lists each register that a call destroys.
-const maxOperands = 256
+// MaxOperands lies far above the 30 that C allows. Rust lists each register that a call destroys.
+const MaxOperands = 256
 
 // Constraints is a list of them, less the arguments and results that they speak of.
 type Constraints struct {
@@ -52,7 +52,7 @@ func ParseConstraints(list string) (c Constraints, err error) {
 			}
 			c.Operands = append(c.Operands, o)
 		}
-		if len(c.Operands)+c.Labels > maxOperands {
+		if len(c.Operands)+c.Labels > MaxOperands {
 			return c, errors.New("inline assembly with so many operands is not supported")
 		}
 	}

@@ -6,7 +6,7 @@ package inline
 import (
 	"slices"
 
-	"github.com/tdgen/tdgen/internal/core/module"
+	"github.com/tdgen/tdgen/internal/support/inlineasm"
 	"github.com/tdgen/tdgen/runtime/target"
 )
 
@@ -59,13 +59,13 @@ func (s *statement) passStacked() {
 	if len(inputs)+len(outputs) == 0 {
 		return
 	}
-	var template []module.TemplatePiece
+	var template []inlineasm.Piece
 	line := func(text string) {
-		template = append(template, module.TemplatePiece{Text: text, Operand: module.NoOperand})
+		template = append(template, inlineasm.Piece{Text: text, Operand: inlineasm.NoOperand})
 	}
 	move := func(texts []string, i int) {
 		text := texts[slices.Index(stack.Types, s.operands[i].Type)]
-		template = append(template, module.TemplatePiece{Text: text + " ", Operand: i})
+		template = append(template, inlineasm.Piece{Text: text + " ", Operand: i})
 	}
 	for _, i := range slices.Backward(inputs) {
 		move(stack.Pushes, i)
