@@ -2,7 +2,7 @@ package flow
 
 // Selection builds a constant or an address anew before each use. This pass does loop-invariant code
 // motion and machine CSE for those. One that is built in a loop without calls is hoisted, and one that was
-// constantDef a moment ago is used again; failing that, its user may read it from the pool itself (fold.go).
+// built a moment ago is used again; failing that, its user may read it from the pool itself (fold.go).
 //
 //	loop: k1 = 1000           k1 = 1000
 //	      a = mul x, k1   =>  loop: a = mul x, k1
@@ -28,33 +28,33 @@ const (
 )
 
 type constants struct {
-	dominators mir.Dominators
-	values     []value       // indexed by virtual register
-	loops      []loopFact    // indexed by header
-	table      []constantDef // open addressing; holds the latest of equal constants
-	hoisted    []constantDef
-	counted    bool // the values' uses are
+	list    []constant // in order
+	numbers []int32    // by virtual register: 1 + an index into list, or zero
+	loops   []loopFact // indexed by header
+	table   []int32    // of such numbers, by open addressing; holds the latest of equal constants
+	counted bool       // the uses are
 }
 
-type value struct {
-	// shareable is set where some use reads the register in place. A copy costs as much as the constant.
-	shareable   bool
-	uses        uint8 // up to two
-	replacement mir.Reg
+// constant is an instruction for which mir.Function.IsConstant holds.
+type constant struct {
+	block mir.BlockID
+	index int32
+	// home is where it is built, and inst is a copy, as the one in the block may go.
+	home mir.BlockID
+	inst mir.Inst
+	// time is how many instructions come before it, or its latest reuse. A call counts as more than nearby.
+	time int32
+	reg  mir.Reg // its result, or that of the constant which replaces it
+	// shareable is set where its first user reads the register in place. A copy costs as much as the constant.
+	shareable, isRead bool
+	isHoisted         bool
+	uses              uint8 // up to two
 }
 
 type loopFact struct {
 	calls float32 // how often it makes one
 	// outermost is the header of the largest loop without calls that is or holds this one.
 	outermost mir.BlockID
-}
-
-// constantDef is a constant and its place.
-type constantDef struct {
-	inst    mir.Inst
-	block   mir.BlockID
-	time    int32 // how many instructions came before it; a call counts as more than nearby
-	hoisted bool
 }
 
 func (p *Flow) placeConstants() {
@@ -64,83 +64,118 @@ func (p *Flow) placeConstants() {
 	if count == 0 || nothingToGain {
 		return
 	}
-	f.FindDominators(&c.dominators)
+	p.findDominators()
 	p.findCallFreeLoops()
 	c.table = grow.Zeroed(c.table, 2<<bits.Len(uint(count)))
-	c.hoisted = c.hoisted[:0]
-	var time int32
-	replaced := false
-	for _, id := range f.Order {
-		b := &f.Blocks[id]
-		home := p.hoistTarget(id)
-		for i := range b.Insts {
-			inst := &b.Insts[i]
-			time++
-			if p.blocks[id].calls && f.IsCall(inst) {
-				time += nearby
-			} else if c.isCandidate(f, inst) && (home != id || !c.foldIntoUser(f, b.Insts[i:])) {
-				replaced = c.place(f, inst, constantDef{inst: *inst, block: home, time: time, hoisted: home != id}) || replaced
-			}
+	hoisted, replaced := false, false
+	for i := range c.list {
+		here := &c.list[i]
+		if !here.shareable {
+			continue
+		}
+		insts := f.Blocks[here.block].Insts[here.index:]
+		here.home = p.hoistTarget(here.block)
+		if here.home == here.block && len(f.Scope.Pool) > 0 && c.foldIntoUser(f, insts) {
+			continue
+		}
+		entry := c.find(f, &here.inst)
+		if *entry != 0 && p.canReuse(&c.list[*entry-1], here) {
+			earlier := &c.list[*entry-1]
+			earlier.time = here.time
+			here.reg = earlier.reg
+			insts[0] = mir.Inst{}
+			replaced = true
+			continue
+		}
+		*entry = int32(i + 1)
+		if here.home != here.block {
+			insts[0] = mir.Inst{}
+			here.isHoisted = true
+			hoisted = true
 		}
 	}
-	for _, h := range c.hoisted {
-		b := &f.Blocks[h.block]
-		at := len(b.Insts)
-		if f.Terminator(b) != nil {
-			for at--; b.Insts[at].Op == mir.Nop; at-- {
-			}
-		}
-		b.Insts = slices.Insert(b.Insts, at, h.inst)
+	if hoisted {
+		c.insertHoisted(f)
 	}
 	if replaced {
 		c.rename(f)
 	}
 }
 
-// survey finds the registers that are worth sharing, and returns how many instructions may be constants.
+// survey lists the constants, and returns how many are shareable.
 func (c *constants) survey(f *mir.Function) (count int) {
-	c.values = grow.Zeroed(c.values, len(f.Classes))
+	c.list = c.list[:0]
+	c.numbers = grow.Zeroed(c.numbers, len(f.Classes))
 	c.counted = false
+	var time int32
 	for _, id := range f.Order {
-		insts := f.Blocks[id].Insts
-		for i := range insts {
-			inst := &insts[i]
-			if inst.Op < target.FirstOpcode {
-				continue
-			}
-			declared := f.Info(inst).Operands
-			operands := f.OperandsOf(inst)
-			uses := 0
-			for d, k := 0, 0; d < len(declared); d, k = d+1, k+1 {
-				parts := operands[k : k+1]
-				if declared[d].Kind == target.Address {
-					parts = operands[k : k+2]
-					k += mir.AddressParts - 1
-				}
-				for j := range parts {
-					if o := &parts[j]; o.Kind == mir.Use {
-						uses++
-						overwritten := declared[d].Tied && f.Info(inst).Commutes == [2]uint8{}
-						if o.Reg().IsVirtual() && o.Fixed == 0 && !overwritten {
-							c.values[o.Reg()-mir.FirstVirtual].shareable = true
-						}
-					}
+		b := &f.Blocks[id]
+		// Users are looked for only while a constant of the block has none yet, which is seldom for long.
+		unread := 0
+		for i := 0; i < len(b.Insts); i++ {
+			if unread == 0 && !b.Calls {
+				if i += f.SkipNonConstants(b.Insts[i:]); i == len(b.Insts) {
+					break
 				}
 			}
-			if uses == 0 && f.IsConstant(inst) {
-				count++
+			switch inst := &b.Insts[i]; {
+			case f.IsConstant(inst) && f.Operands[inst.First].Reg().IsVirtual():
+				c.add(f, id, i, time+int32(i))
+				unread++
+			case b.Calls && f.IsCall(inst):
+				time += nearby
+				fallthrough
+			case unread > 0:
+				read, shared := c.noteReads(f, inst)
+				unread = max(unread-read, 0)
+				count += shared
 			}
 		}
+		time += int32(len(b.Insts))
 	}
 	return count
 }
 
-func (c *constants) isCandidate(f *mir.Function, inst *mir.Inst) bool {
-	if !f.IsConstant(inst) {
-		return false
+func (c *constants) add(f *mir.Function, id mir.BlockID, index int, time int32) {
+	c.list = append(c.list, constant{})
+	added := &c.list[len(c.list)-1]
+	added.block = id
+	added.index = int32(index)
+	added.inst = f.Blocks[id].Insts[index]
+	added.time = time
+	added.reg = f.Operands[added.inst.First].Reg()
+	c.numbers[added.reg-mir.FirstVirtual] = int32(len(c.list))
+}
+
+// of returns the constant that an operand reads, or nil.
+func (c *constants) of(o *mir.Operand) *constant {
+	if at := uint(o.Reg() - mir.FirstVirtual); at < uint(len(c.numbers)) && c.numbers[at] != 0 && o.Kind == mir.Use {
+		return &c.list[c.numbers[at]-1]
 	}
-	r := f.Operands[inst.First].Reg()
-	return r.IsVirtual() && c.values[r-mir.FirstVirtual].shareable
+	return nil
+}
+
+// noteReads returns of how many constants an instruction is the first user, and how many of those it reads in place.
+func (c *constants) noteReads(f *mir.Function, inst *mir.Inst) (read, shared int) {
+	operands := f.OperandsOf(inst)
+	for k := range operands {
+		used := c.of(&operands[k])
+		if used == nil || used.isRead {
+			continue
+		}
+		used.isRead = true
+		read++
+		if inst.Op < target.FirstOpcode || operands[k].Fixed != 0 {
+			continue
+		}
+		info := f.Info(inst)
+		isOverwritten := info.Commutes == [2]uint8{} && info.Operands[mir.DeclaredAt(info, k)].Tied
+		if !isOverwritten {
+			used.shareable = true
+			shared++
+		}
+	}
+	return read, shared
 }
 
 // findCallFreeLoops finds the loops that hardly ever call.
@@ -152,7 +187,7 @@ func (p *Flow) findCallFreeLoops() {
 	c.loops = grow.Zeroed(c.loops, len(f.Blocks))
 	for _, id := range f.Order {
 		b := &f.Blocks[id]
-		if p.blocks[id].calls {
+		if b.Calls {
 			c.loops[b.Header].calls += b.Frequency
 		}
 	}
@@ -180,42 +215,24 @@ func (p *Flow) hoistTarget(id mir.BlockID) mir.BlockID {
 	if header == none {
 		return id
 	}
-	home := c.dominators.Parent(header)
-	if !c.dominators.Dominates(home, id) || 2*f.Blocks[home].Frequency > b.Frequency {
+	home := p.dominator(header)
+	if !p.dominators.dominates(home, id) || 2*f.Blocks[home].Frequency > b.Frequency {
 		return id
 	}
 	return home
 }
 
-// place moves a constant to its home, or drops it for an equal one and reports that.
-func (c *constants) place(f *mir.Function, inst *mir.Inst, here constantDef) bool {
-	earlier := c.find(f, inst)
-	if earlier.inst.Op != mir.Nop && c.canReuse(f, earlier, &here) {
-		c.values[f.Operands[inst.First].Reg()-mir.FirstVirtual].replacement = f.Operands[earlier.inst.First].Reg()
-		earlier.time = here.time
-		*inst = mir.Inst{}
-		return true
-	}
-	*earlier = here
-	if here.hoisted {
-		here.inst.Pos = 0 // a debugger would seem to enter the loop early
-		c.hoisted = append(c.hoisted, here)
-		*inst = mir.Inst{}
-	}
-	return false
-}
-
 // canReuse reports whether an earlier constant can, and should, stand for an equal one.
-func (c *constants) canReuse(f *mir.Function, earlier, here *constantDef) bool {
-	if earlier.block == here.block && here.hoisted {
+func (p *Flow) canReuse(earlier, here *constant) bool {
+	if earlier.home == here.home && here.home != here.block {
 		return true
 	}
-	return here.time-earlier.time <= nearby && f.Blocks[earlier.block].Header == f.Blocks[here.block].Header &&
-		c.dominators.Dominates(earlier.block, here.block)
+	sameLoop := p.f.Blocks[earlier.home].Header == p.f.Blocks[here.home].Header
+	return here.time-earlier.time <= nearby && sameLoop && p.dominators.dominates(earlier.home, here.home)
 }
 
-// find returns the table's entry for a constant, which is empty if the constant is new.
-func (c *constants) find(f *mir.Function, inst *mir.Inst) *constantDef {
+// find returns the table's entry for a constant, which is zero if the constant is new.
+func (c *constants) find(f *mir.Function, inst *mir.Inst) *int32 {
 	operands := f.OperandsOf(inst)
 	hash := uint64(inst.Op)
 	for k := 1; k < len(operands); k++ {
@@ -224,23 +241,38 @@ func (c *constants) find(f *mir.Function, inst *mir.Inst) *constantDef {
 	holder := f.ClassOf(operands[0].Reg())
 	for at := int(hash>>32 ^ hash&0xffff); ; at++ {
 		entry := &c.table[at&(len(c.table)-1)]
-		if entry.inst.Op == mir.Nop {
+		if *entry == 0 {
 			return entry
 		}
-		if entry.inst.Op == inst.Op {
-			if other := f.OperandsOf(&entry.inst); slices.Equal(other[1:], operands[1:]) && f.ClassOf(other[0].Reg()) == holder {
-				return entry
-			}
+		other := &c.list[*entry-1]
+		if other.inst.Op == inst.Op && slices.Equal(f.OperandsOf(&other.inst)[1:], operands[1:]) && f.ClassOf(other.reg) == holder {
+			return entry
 		}
 	}
 }
 
-func (c *constants) rename(f *mir.Function) {
-	for i := range f.Operands {
-		if o := &f.Operands[i]; o.Kind == mir.Use && o.Reg().IsVirtual() {
-			if r := c.values[o.Reg()-mir.FirstVirtual].replacement; r != 0 {
-				o.ID = int32(r)
+func (c *constants) insertHoisted(f *mir.Function) {
+	for i := range c.list {
+		h := &c.list[i]
+		if !h.isHoisted {
+			continue
+		}
+		b := &f.Blocks[h.home]
+		at := len(b.Insts)
+		if f.Terminator(b) != nil {
+			for at--; b.Insts[at].Op == mir.Nop; at-- {
 			}
+		}
+		h.inst.Pos = 0 // a debugger would seem to enter the loop early
+		f.Insert(b, at, h.inst)
+	}
+}
+
+func (c *constants) rename(f *mir.Function) {
+	operands := f.Operands
+	for i := range operands {
+		if used := c.of(&operands[i]); used != nil {
+			operands[i].ID = int32(used.reg)
 		}
 	}
 }

@@ -5,18 +5,26 @@
 // they run, and their order is topological but for back edges, with each loop in one piece.
 package flow
 
-import "github.com/tdgen/tdgen/internal/core/mir"
+import (
+	"github.com/tdgen/tdgen/internal/core/mir"
+	"github.com/tdgen/tdgen/internal/support/grow"
+)
 
 // Flow prepares functions. The zero value is ready for use.
+//
+// The blocks that split edges are nearly half of all. To the analyses they remain edges,
+// which take their places, loops and frequencies along.
 type Flow struct {
 	f      *mir.Function
-	blocks []block // indexed by mir.BlockID
+	blocks []block // indexed by mir.BlockID, without those that split edges
 	edges  []edge
-	// The blocks as a depth-first search enters and leaves them.
+	splits []split // in the order of their blocks
+	// The blocks as a depth-first search enters them, and as it leaves them and those that split edges.
 	preorder, postorder []mir.BlockID
 	loops               []mir.BlockID // the headers, inner before outer
-	redirect, work      []mir.BlockID
-	splits              []split
+	isIrreducible       bool
+	work                []mir.BlockID
+	dominators          dominators
 	constants           constants
 }
 
@@ -25,13 +33,18 @@ const none mir.BlockID = 0
 
 // block is what the passes know about a block.
 type block struct {
-	// deadEnd is set where every path ends in unreachable code, and calls where the block makes a call.
-	deadEnd, calls bool
+	// deadEnd is set where every path ends in unreachable code.
+	deadEnd       bool
+	hasTerminator bool
+	state         searchState
+	isFirstRarer  bool // of two successors
 
-	state     searchState
-	firstEdge int32 // its successors' edges follow each other
-	visited   int32 // how many successors the search has followed
-	parent    mir.BlockID
+	firstSplit int32       // 1 + an index into Flow.splits, or zero
+	redirect   mir.BlockID // where the edge to it leads, from the block whose edges are being split
+
+	firstEdge, endEdge int32 // those to its successors follow each other
+	unvisited          int32 // how many of them the search has yet to follow
+	parent             mir.BlockID
 	// Two union-find forests: towards the nearest block that the search is still in, and
 	// towards the header of the outermost loop found so far.
 	open, outermost mir.BlockID
@@ -49,24 +62,29 @@ type block struct {
 	trips float64 // how often it runs each time that it, or its loop, is entered
 }
 
-// edge is an edge of the graph. Edge 0 is unused, and ends lists.
+// edge is an edge of the graph as it was before splitting. Edge 0 is unused, and ends lists.
 type edge struct {
 	from mir.BlockID
 	// to is the target or, where the edge enters loops from the side, the outermost one's header.
 	to          mir.BlockID
+	middle      mir.BlockID // the block that splits it, or none
 	next        int32
 	probability float32
 }
 
-// Prepare splits and merges blocks, orders them and sets their Frequency, Depth and Header.
+// Prepare splits and merges blocks, orders them and sets their Calls, Frequency, Depth and Header.
 // When optimizing it also shares constants and moves them out of loops.
 func (p *Flow) Prepare(f *mir.Function, optimize bool) {
 	p.f = f
+	p.blocks = grow.Zeroed(p.blocks, len(f.Blocks))
 	p.mergeBlocks()
 	p.classify()
 	p.splitEdges()
-	p.search()
-	p.findLoops()
+	p.loops = p.loops[:0]
+	p.isIrreducible = false
+	if hasLoops := p.search(); hasLoops {
+		p.findLoops()
+	}
 	p.order()
 	p.estimate()
 	if optimize {

@@ -14,7 +14,7 @@ func (c *constants) foldIntoUser(f *mir.Function, insts []mir.Inst) bool {
 	load := f.OperandsOf(&insts[0])
 	result := load[0].Reg()
 	moves := f.Machine.MovesOf(f.ClassOf(result))
-	if insts[0].Op != moves.Load || !c.hasOneUse(f, result) {
+	if insts[0].Op != moves.Load {
 		return false
 	}
 	address := [mir.AddressParts]mir.Operand(load[1:])
@@ -38,7 +38,7 @@ func (c *constants) foldIntoUser(f *mir.Function, insts []mir.Inst) bool {
 			if operands[from].Reg() != result || fold.Bytes != f.Machine.Classes[moves.Class].Bytes {
 				continue
 			}
-			if fold.Align > f.Scope.Symbol(module.SymbolID(place.ID)).Align {
+			if fold.Align > f.Scope.Symbol(module.SymbolID(place.ID)).Align || !c.hasOneUse(f, result) {
 				continue
 			}
 			operands[from].ID = operands[at].ID
@@ -56,14 +56,16 @@ func (c *constants) foldIntoUser(f *mir.Function, insts []mir.Inst) bool {
 	return false
 }
 
-// hasOneUse counts the uses of all registers when it is first asked, which in most functions is never.
+// hasOneUse counts the uses of all constants when it is first asked, which in most functions is never.
 func (c *constants) hasOneUse(f *mir.Function, r mir.Reg) bool {
-	for i := 0; !c.counted && i < len(f.Operands); i++ {
-		if o := &f.Operands[i]; o.Kind == mir.Use && o.Reg().IsVirtual() {
-			v := &c.values[o.Reg()-mir.FirstVirtual]
-			v.uses = min(v.uses+1, 2)
+	if !c.counted {
+		c.counted = true
+		operands := f.Operands
+		for i := range operands {
+			if used := c.of(&operands[i]); used != nil {
+				used.uses = min(used.uses+1, 2)
+			}
 		}
 	}
-	c.counted = true
-	return c.values[r-mir.FirstVirtual].uses == 1
+	return c.list[c.numbers[r-mir.FirstVirtual]-1].uses == 1
 }

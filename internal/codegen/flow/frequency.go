@@ -9,8 +9,10 @@ package flow
 // and each arm of an even branch in it 8 times.
 
 import (
+	"slices"
+
 	"github.com/tdgen/tdgen/internal/core/mir"
-	"github.com/tdgen/tdgen/internal/support/grow"
+	"github.com/tdgen/tdgen/runtime/target"
 )
 
 // The odds of an edge, against one about which nothing is known.
@@ -32,65 +34,70 @@ const (
 	maxFrequency = 1e15
 )
 
-// classify finds the blocks that make calls and those that are dead ends.
+// classify finds the blocks that make calls, those that are dead ends, and those that have a terminator.
 func (p *Flow) classify() {
 	f := p.f
-	p.blocks = grow.Zeroed(p.blocks, len(f.Blocks))
-	for i := len(f.Order) - 1; i >= 0; i-- {
-		b := &f.Blocks[f.Order[i]]
-		facts := &p.blocks[f.Order[i]]
-		facts.deadEnd = len(b.Succs) > 0
+	for _, id := range slices.Backward(f.Order) {
+		b, facts := &f.Blocks[id], &p.blocks[id]
+		facts.hasTerminator = len(b.Succs) > 1 || len(b.Succs) == 1 && f.Terminator(b) != nil
+		isDeadEnd := len(b.Succs) > 0
 		for _, s := range b.Succs {
-			facts.deadEnd = facts.deadEnd && p.blocks[s].deadEnd
+			isDeadEnd = isDeadEnd && p.blocks[s].deadEnd
 		}
-		for k := range b.Insts {
-			if inst := &b.Insts[k]; inst.Op == mir.Unreachable {
-				facts.deadEnd = true
+		infos, insts := f.Machine.Insts, b.Insts
+		for k := range insts {
+			inst := &insts[k]
+			if inst.Call == 0 && !infos[inst.Op].Is(target.Calls) {
+				isDeadEnd = isDeadEnd || inst.Op == mir.Unreachable
 			} else if f.IsCall(inst) {
-				facts.calls = true
-				facts.deadEnd = facts.deadEnd || inst.Call != 0 && f.Calls[inst.Call-1].NoReturn
+				b.Calls = true
+				isDeadEnd = isDeadEnd || inst.Call != 0 && f.Calls[inst.Call-1].NoReturn
 			}
 		}
+		facts.deadEnd = isDeadEnd
 	}
 }
 
-// likelihood returns the odds of going to a block's successor i, before loops are known.
-func (p *Flow) likelihood(id mir.BlockID, i int) float32 {
-	b := &p.f.Blocks[id]
-	odds := float32(1)
-	if len(b.Weights) > 0 {
-		odds = max(float32(b.Weights[i]), deadEndOdds)
+// guessOdds gives the edges of a branch their odds, before loops are known.
+func (p *Flow) guessOdds(b *mir.Block, edges []edge) {
+	for i := range edges {
+		e := &edges[i]
+		if len(b.Weights) > 0 {
+			e.probability = max(float32(b.Weights[i]), deadEndOdds)
+		}
+		switch {
+		case isProfiled(b):
+		case p.blocks[e.to].deadEnd:
+			e.probability *= deadEndOdds
+		case len(edges) == 2 && p.f.Blocks[b.Succs[i]].Calls:
+			e.probability *= callOdds
+		}
 	}
-	switch s := &p.blocks[b.Succs[i]]; {
-	case isProfiled(b):
-	case s.deadEnd:
-		odds *= deadEndOdds
-	case s.calls && len(b.Succs) == 2:
-		odds *= callOdds
-	}
-	return odds
 }
 
 func isProfiled(b *mir.Block) bool { return len(b.Weights) > 0 && !b.Guessed }
 
-func (p *Flow) edgesOf(id mir.BlockID) []edge {
-	first := int(p.blocks[id].firstEdge)
-	return p.edges[first : first+len(p.f.Blocks[id].Succs)]
-}
-
-// weigh turns the odds of a block's edges into probabilities.
-func (p *Flow) weigh(id mir.BlockID) {
-	b := &p.f.Blocks[id]
-	edges := p.edgesOf(id)
+// weigh turns the odds of a branch's edges into probabilities.
+func (p *Flow) weigh(b *mir.Block, edges []edge) {
+	blocks := p.f.Blocks
+	knowsLoops := len(p.loops) > 0 && !isProfiled(b)
 	var sum float32
-	for i, s := range b.Succs {
-		if !isProfiled(b) && b.Depth > 0 && !p.blocks[s].deadEnd && !p.inLoop(b.Header, s) {
-			edges[i].probability *= exitOdds
+	for i := range edges {
+		e := &edges[i]
+		if knowsLoops {
+			s := &blocks[b.Succs[i]]
+			to := b.Succs[i]
+			if e.middle != none {
+				to = s.Succs[0]
+			}
+			if b.Depth > 0 && !p.blocks[to].deadEnd && !p.inLoop(b.Header, to) {
+				e.probability *= exitOdds
+			}
+			if len(s.Succs) == 1 && blocks[s.Succs[0]].Depth > b.Depth {
+				e.probability *= entryOdds
+			}
 		}
-		if next := p.f.Blocks[s].Succs; !isProfiled(b) && len(next) == 1 && p.f.Blocks[next[0]].Depth > b.Depth {
-			edges[i].probability *= entryOdds
-		}
-		sum += edges[i].probability
+		sum += e.probability
 	}
 	for i := range edges {
 		edges[i].probability /= sum
@@ -99,8 +106,10 @@ func (p *Flow) weigh(id mir.BlockID) {
 
 func (p *Flow) estimate() {
 	f := p.f
-	for _, id := range f.Order {
-		p.weigh(id)
+	for _, id := range p.preorder {
+		if b := &p.blocks[id]; b.endEdge-b.firstEdge > 1 {
+			p.weigh(&f.Blocks[id], p.edges[b.firstEdge:b.endEdge])
+		}
 	}
 	for _, header := range p.loops {
 		trips := float64(tallTrips)
@@ -110,27 +119,42 @@ func (p *Flow) estimate() {
 		p.blocks[header].trips = trips
 	}
 	p.propagate(f.Order)
-	for _, id := range f.Order {
-		f.Blocks[id].Frequency = float32(p.blocks[id].mass)
-	}
 }
 
-// propagate lets one unit flow from the first of the blocks, and returns how much comes back to it.
-func (p *Flow) propagate(blocks []mir.BlockID) (back float64) {
-	for _, id := range blocks {
-		p.blocks[id].mass = 0
-	}
-	p.blocks[blocks[0]].mass = 1
-	for _, id := range blocks {
-		b := &p.blocks[id]
-		b.mass = min(max(b.mass*b.trips, minFrequency), maxFrequency)
-		for _, e := range p.edgesOf(id) {
+// propagate lets one unit flow from the first of some blocks through them, sets their frequencies
+// to what passes, and returns how much comes back to the first. All masses are zero before and after.
+func (p *Flow) propagate(body []mir.BlockID) (back float64) {
+	blocks, edges, out := p.blocks, p.edges, p.f.Blocks
+	first := body[0]
+	end := blocks[first].position + int32(len(body))
+	blocks[first].mass = 1
+	for _, id := range body {
+		if uint(id) >= uint(len(blocks)) {
+			continue
+		}
+		b := &blocks[id]
+		mass := b.mass * b.trips
+		if mass < minFrequency {
+			mass = minFrequency
+		} else if mass > maxFrequency {
+			mass = maxFrequency
+		}
+		b.mass = 0
+		out[id].Frequency = float32(mass)
+		for i := b.firstEdge; i < b.endEdge; i++ {
+			e := &edges[i]
 			// The conversion forbids a fused multiply-add, which only some hosts would use.
-			share := float64(b.mass * float64(e.probability))
-			if to := &p.blocks[e.to]; to.position > b.position {
-				to.mass += share
-			} else if e.to == blocks[0] {
+			share := float64(mass * float64(e.probability))
+			if e.middle != none {
+				if share < minFrequency {
+					share = minFrequency
+				}
+				out[e.middle].Frequency = float32(share)
+			}
+			if e.to == first {
 				back += share
+			} else if to := &blocks[e.to]; b.position < to.position && to.position < end {
+				to.mass += share
 			}
 		}
 	}

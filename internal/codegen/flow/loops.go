@@ -11,6 +11,8 @@ package flow
 // Here b has its turn before a, and absorbs c. Then a absorbs d, and from there b, which stands for both.
 
 import (
+	"slices"
+
 	"github.com/tdgen/tdgen/internal/core/mir"
 	"github.com/tdgen/tdgen/internal/support/grow"
 )
@@ -24,58 +26,85 @@ const (
 )
 
 // search visits the blocks depth first, and files each edge under the block at whose turn it counts.
-func (p *Flow) search() {
-	count := len(p.blocks)
-	p.edges = append(grow.Room(p.edges[:0], 2*count), edge{})
-	p.preorder = grow.Room(p.preorder[:0], count)
-	p.postorder = grow.Room(p.postorder[:0], count)
+func (p *Flow) search() (hasLoops bool) {
+	blocks := p.blocks
+	p.edges = append(grow.Room(p.edges[:0], 2*len(blocks)), edge{})
+	p.preorder = grow.Room(p.preorder[:0], len(blocks))
+	p.postorder = grow.Room(p.postorder[:0], len(p.f.Blocks))
 	p.enter(0, none)
 	for id := mir.BlockID(0); ; {
-		b := &p.blocks[id]
-		succs := p.f.Blocks[id].Succs
-		if int(b.visited) == len(succs) {
+		b := &blocks[id]
+		var e int32
+		if b.unvisited == 0 {
 			p.postorder = append(p.postorder, id)
 			if id == 0 {
-				return
+				return hasLoops
 			}
 			b.state = left
 			b.open = b.parent
 			id = b.parent
-			continue
-		}
-		// What is visited first ends up last, so begin with the less likely way.
-		i := int32(len(succs)) - 1 - b.visited
-		if len(succs) == 2 && p.edges[b.firstEdge].probability < p.edges[b.firstEdge+1].probability {
-			i = b.visited
-		}
-		b.visited++
-		e := b.firstEdge + i
-		s := succs[i]
-		switch p.blocks[s].state {
-		case unseen:
+			b = &blocks[id]
+			e = p.nextEdge(b)
 			p.link(&b.spanned, e)
-			p.enter(s, id)
-			id = s
-		case entered:
-			p.link(&p.blocks[s].back, e)
-		case left:
-			p.link(&p.blocks[p.nearestOpen(s)].spanned, e)
+		} else {
+			e = p.nextEdge(b)
+			switch s := p.edges[e].to; blocks[s].state {
+			case unseen:
+				p.enter(s, id)
+				id = s
+				continue
+			case entered:
+				p.link(&blocks[s].back, e)
+				hasLoops = true
+			case left:
+				p.link(&blocks[p.nearestOpen(s)].spanned, e)
+			}
+		}
+		b.unvisited--
+		if middle := p.edges[e].middle; middle != none {
+			p.postorder = append(p.postorder, middle)
 		}
 	}
 }
 
+// nextEdge returns the edge that the search takes from b. What is visited first ends up last, so it begins with the less likely way.
+func (p *Flow) nextEdge(b *block) int32 {
+	if b.isFirstRarer {
+		return b.endEdge - b.unvisited
+	}
+	return b.firstEdge + b.unvisited - 1
+}
+
 func (p *Flow) enter(id, parent mir.BlockID) {
-	b := &p.blocks[id]
+	b, from := &p.blocks[id], &p.f.Blocks[id]
 	b.state = entered
 	b.parent = parent
 	b.open = id
 	b.outermost = id
-	b.firstEdge = int32(len(p.edges))
 	b.size = 1
 	b.trips = 1
 	p.preorder = append(p.preorder, id)
-	for i, s := range p.f.Blocks[id].Succs {
-		p.edges = append(p.edges, edge{from: id, to: s, probability: p.likelihood(id, i)})
+	first := len(p.edges)
+	grow.Reserve(&p.edges, len(from.Succs))
+	p.edges = p.edges[:first+len(from.Succs)]
+	b.firstEdge = int32(first)
+	b.endEdge = int32(len(p.edges))
+	b.unvisited = int32(len(from.Succs))
+	edges := p.edges[first:]
+	for i, s := range from.Succs {
+		e := &edges[i]
+		e.from = id
+		e.to = s
+		e.middle = none
+		e.probability = 1
+		if split := p.splitOf(s); split != nil {
+			e.to = split.to
+			e.middle = s
+		}
+	}
+	if len(edges) > 1 {
+		p.guessOdds(from, edges)
+		b.isFirstRarer = len(edges) == 2 && edges[0].probability < edges[1].probability
 	}
 }
 
@@ -101,14 +130,16 @@ func (p *Flow) outermost(id mir.BlockID) mir.BlockID {
 }
 
 func (p *Flow) findLoops() {
-	p.loops = p.loops[:0]
 	for i := len(p.preorder) - 1; i >= 0; i-- {
 		id := p.preorder[i]
 		b := &p.blocks[id]
 		for e := b.spanned; e != 0; {
 			edge := &p.edges[e]
 			next := edge.next
-			edge.to = p.outermost(edge.to)
+			if header := p.outermost(edge.to); header != edge.to {
+				edge.to = header
+				p.isIrreducible = true
+			}
 			p.link(&p.blocks[edge.to].entering, e)
 			e = next
 		}
@@ -125,10 +156,14 @@ func (p *Flow) findLoops() {
 	}
 }
 
-// absorb adds the sources of a list of edges to a loop, and queues those that are new to it.
+// absorb adds a list of edges and their sources to a loop, and queues the sources that are new to it.
 func (p *Flow) absorb(header mir.BlockID, list int32) {
 	h := &p.blocks[header]
 	for e := list; e != 0; e = p.edges[e].next {
+		if split := p.splitOf(p.edges[e].middle); split != nil {
+			split.loop = header
+			h.size++
+		}
 		if id := p.outermost(p.edges[e].from); id != header {
 			b := &p.blocks[id]
 			b.outermost = header
@@ -142,21 +177,25 @@ func (p *Flow) absorb(header mir.BlockID, list int32) {
 
 // order puts the blocks in reverse postorder, except that a header reserves room for its whole loop.
 func (p *Flow) order() {
-	f := p.f
-	f.Order = grow.Zeroed(f.Order, len(p.postorder))
-	for i := len(p.postorder) - 1; i >= 0; i-- {
-		id := p.postorder[i]
-		b := &p.blocks[id]
+	f, blocks := p.f, p.blocks
+	f.Order = grow.Room(f.Order[:0], len(p.postorder))[:len(p.postorder)]
+	for _, id := range slices.Backward(p.postorder) {
 		out := &f.Blocks[id]
-		around := &p.blocks[b.loop]
+		if split := p.splitOf(id); split != nil {
+			around := &blocks[split.loop]
+			f.Order[around.next] = id
+			around.next++
+			out.Header = split.loop
+			out.Depth = f.Blocks[split.loop].Depth
+			continue
+		}
+		b := &blocks[id]
+		around := &blocks[b.loop]
 		b.position = around.next
 		around.next += b.size
 		f.Order[b.position] = id
 		out.Header = b.loop
-		out.Depth = 0
-		if b.loop != none {
-			out.Depth = f.Blocks[b.loop].Depth
-		}
+		out.Depth = f.Blocks[b.loop].Depth
 		if b.height > 0 {
 			b.next = b.position + 1
 			out.Header = id

@@ -104,6 +104,8 @@ type Block struct {
 	// InFrame is set where the block starts after the prologue.
 	InFrame bool
 	Guessed bool // as in dag.Block
+	// Calls is set, by package flow, where one of the instructions is a call.
+	Calls bool
 }
 
 // Call is what allocation and the frame need to know about a call.
@@ -228,6 +230,19 @@ func (f *Function) Info(i *Inst) *target.Inst { return &f.Machine.Insts[i.Op] }
 
 // OperandIndex returns where declared operand i of an instruction starts among its operands.
 func OperandIndex(info *target.Inst, i int) int { return operand.Index(info, i) }
+
+// DeclaredAt returns the index of the declared operand to which one of an instruction's operands belongs.
+func DeclaredAt(info *target.Inst, at int) (i int) {
+	for ; ; i++ {
+		at--
+		if info.Operands[i].Kind == target.Address {
+			at -= AddressParts - 1
+		}
+		if at < 0 {
+			return i
+		}
+	}
+}
 
 // RegOperand returns a register operand.
 func RegOperand(kind Kind, r Reg, class target.ClassID) Operand {
