@@ -4,7 +4,6 @@ import (
 	"slices"
 
 	"github.com/tdgen/tdgen/internal/core/mir"
-	"github.com/tdgen/tdgen/runtime/target"
 )
 
 // makeLabelPads does for the labels of inline assembly what makePads does for an exception. They are then no successors.
@@ -33,12 +32,12 @@ func (p *Finisher) makeLabelPads() {
 }
 
 // assemblyMode is modeAt for inline assembly.
-func (p *Finisher) assemblyMode(inst *mir.Inst, at int) *target.AddressMode {
+func (p *Finisher) assemblyMode(inst *mir.Inst, at int) uint8 {
 	operands := p.f.AssemblyOf(inst).Operands
 	for operands[0].At != at {
 		operands = operands[1:]
 	}
-	return &p.f.Machine.AddressModes[operands[0].Mode]
+	return operands[0].Mode
 }
 
 // checkNaked refuses a function that must do without a frame, but cannot.

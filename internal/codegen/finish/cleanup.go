@@ -60,6 +60,9 @@ func (p *Finisher) insertCleanup(c *target.Cleanup) {
 			due, state = p.transfer(&b.Insts[i], &dirty, state)
 			if due {
 				p.insts = append(p.insts, p.newInst(c.Inst))
+				for _, r := range p.infos[c.Inst].Clobbers {
+					p.overwrite(r)
+				}
 			}
 			p.insts = append(p.insts, b.Insts[i])
 		}

@@ -1,7 +1,7 @@
 package finish
 
-// The runtime's own opcodes become the target's, or go. On the way, value numbering over registers and
-// spill slots finds each copy, reload or spill of a value to a place that holds it already:
+// Value numbering over registers and spill slots finds each copy, reload or spill of a value
+// to a place that holds it already:
 //
 //	spill s0, r1
 //	r2 = copy r1
@@ -17,7 +17,11 @@ import (
 type content struct {
 	number int32
 	holder target.ClassID
+	// isWritten is set once the function has written the register.
+	isWritten bool
 }
+
+var overwritten = content{isWritten: true}
 
 type values struct {
 	regs        []content
@@ -25,109 +29,57 @@ type values struct {
 	first, next int32
 }
 
+func (v *values) reset(f *mir.Function) {
+	v.regs = grow.Zeroed(v.regs, len(f.Machine.Registers))
+	v.slots = grow.Zeroed(v.slots, len(f.Slots))
+	v.first, v.next = 1, 1
+}
+
 func (v *values) forget() { v.first = v.next }
 
 // move records that one place is copied to another, and reports whether that changes it.
 func (v *values) move(to, from *content, holder target.ClassID) bool {
 	if from.number < v.first || from.holder != holder {
-		*from = content{v.next, holder}
+		from.number, from.holder = v.next, holder
 		v.next++
 	}
-	changes := *to != *from
-	*to = *from
+	changes := to.number != from.number
+	to.number, to.holder = from.number, holder
 	return changes
 }
 
-// lowerCopies works along extended basic blocks that lie in a row.
-func (p *Finisher) lowerCopies() {
-	f, v := p.f, &p.values
-	v.regs = grow.Zeroed(v.regs, len(f.Machine.Registers))
-	v.slots = grow.Zeroed(v.slots, len(f.Slots))
-	v.first, v.next = 1, 1
-	var previous mir.BlockID
-	for _, id := range f.Order {
-		b := &f.Blocks[id]
-		if len(b.Preds) != 1 || b.Preds[0] != previous {
-			v.forget()
+func (p *Finisher) overwrite(r target.Reg) {
+	p.values.regs[r] = overwritten
+	p.forgetOverlaps(r)
+}
+
+// forgetOverlaps forgets the registers of which one is a part, or has a part, under another name.
+func (p *Finisher) forgetOverlaps(written target.Reg) {
+	if m := p.f.Machine; m.HasTuples {
+		for _, r := range m.Registers[written].Overlaps {
+			p.values.regs[r] = overwritten
 		}
-		kept := b.Insts[:0]
-		for i := range b.Insts {
-			inst := &b.Insts[i]
-			if !p.isNeeded(inst) {
-				continue
-			}
-			kept = append(kept, *inst)
-			if f.Machine.HasTuples {
-				p.forgetOverlaps(inst)
-			}
-		}
-		b.Insts, previous = kept, id
 	}
 }
 
-// forgetOverlaps forgets the registers of which an instruction writes a part, under another name.
-func (p *Finisher) forgetOverlaps(inst *mir.Inst) {
-	forget := func(written target.Reg) {
-		for _, r := range p.f.Machine.Registers[written].Overlaps {
-			p.values.regs[r] = content{}
-		}
+// numberSpill reports whether an instruction with a register and a slot is a spill or a reload, and whether it then changes anything.
+func (p *Finisher) numberSpill(opcode target.Opcode, operands []mir.Operand) (isSpill, changes bool) {
+	v := &p.values
+	r, index, place := &operands[0], &operands[2], &operands[3]
+	if !r.IsReg() || index.Kind != mir.None || int(place.ID) < p.f.FirstSpillSlot || place.Imm != 0 {
+		return false, false
 	}
-	for _, o := range p.f.OperandsOf(inst) {
-		if o.IsDef() {
-			forget(target.Reg(o.ID))
-		}
+	switch moves := p.f.Machine.MovesOf(r.Class); opcode {
+	case moves.Load:
+		return true, v.move(&v.regs[r.ID], &v.slots[place.ID], moves.Class)
+	case moves.Store:
+		return true, v.move(&v.slots[place.ID], &v.regs[r.ID], moves.Class)
 	}
-	for _, r := range p.f.Info(inst).Clobbers {
-		forget(r)
-	}
+	return false, false
 }
 
-// isNeeded reports whether an instruction, which it may replace, has anything to do.
-func (p *Finisher) isNeeded(inst *mir.Inst) bool {
-	f, v := p.f, &p.values
-	switch inst.Op {
-	case mir.Nop, mir.Entry, mir.Undefined, mir.Barrier:
-		return false
-	case mir.Copy:
-		return p.isCopyNeeded(inst)
-	}
-	if !p.optimize {
-		return true
-	}
-	if f.IsCall(inst) {
-		v.forget()
-		return true
-	}
-	operands := f.OperandsOf(inst)
-	if len(operands) == 1+mir.AddressParts && operands[0].IsReg() && operands[2].Kind == mir.None && p.isSpillSlot(&operands[3]) {
-		reg := &v.regs[operands[0].ID]
-		slot := &v.slots[operands[3].ID]
-		switch moves := f.Machine.MovesOf(operands[0].Class); inst.Op {
-		case moves.Load:
-			return v.move(reg, slot, moves.Class)
-		case moves.Store:
-			return v.move(slot, reg, moves.Class)
-		}
-	}
-	info := f.Info(inst)
-	for k := range operands {
-		if o := &operands[k]; o.IsDef() {
-			v.regs[o.ID] = content{}
-		} else if o.Kind == mir.Slot && info.Is(target.Stores) {
-			v.slots[o.ID] = content{}
-		}
-	}
-	for _, r := range info.Clobbers {
-		v.regs[r] = content{}
-	}
-	return true
-}
-
-func (p *Finisher) isSpillSlot(o *mir.Operand) bool {
-	return o.Kind == mir.Slot && int(o.ID) >= p.f.FirstSpillSlot && o.Imm == 0
-}
-
-func (p *Finisher) isCopyNeeded(inst *mir.Inst) bool {
+// lowerCopy gives a copy the target's opcode, and reports whether it has anything to do.
+func (p *Finisher) lowerCopy(inst *mir.Inst) bool {
 	m, v := p.f.Machine, &p.values
 	operands := p.f.OperandsOf(inst)
 	to := &operands[0]

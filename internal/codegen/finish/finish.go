@@ -1,5 +1,8 @@
 // Package finish turns allocated machine code into what is emitted: it builds the frame,
 // removes redundant copies, runs the peepholes and puts the blocks in their order in memory.
+//
+// Two walks see every instruction: one before the frame is laid out (survey.go), and when optimizing
+// one after it (peephole.go). The rest works on blocks, or is for the machines and functions that need it.
 package finish
 
 import (
@@ -13,9 +16,11 @@ import (
 // Finisher finishes functions. The zero value is ready for use.
 type Finisher struct {
 	f        *mir.Function
+	infos    []target.Inst // the machine's
 	optimize bool
 	blocks   []block // indexed by mir.BlockID
 	work     []mir.BlockID
+	returns  []mir.BlockID // the blocks that leave the function
 	insts    []mir.Inst
 
 	values values
@@ -28,16 +33,14 @@ type Finisher struct {
 type block struct {
 	// dirty is set where a Cleanup is due at the block's start, and dirtyAtEnd likewise.
 	dirty, dirtyAtEnd bool
-	// needsFrame is set where the block's own code does, and framed where it runs after the prologue.
-	needsFrame, framed bool
-	// frameless is a copy of a return for the paths that have no frame, or zero.
-	frameless mir.BlockID
-	// flags is the comparison whose flags the block leaves, if that is known.
-	flags mir.Inst
+	// framed is set where the block runs after the prologue.
+	framed bool
 	// isMerged is set where tail merging has left nothing of the block.
 	isMerged bool
 	// isLanding is set where a jump table or an exception leads to the block.
 	isLanding bool
+	// frameless is a copy of a return for the paths that have no frame, or zero.
+	frameless mir.BlockID
 
 	link
 }
@@ -46,9 +49,11 @@ type block struct {
 // A frame that addresses cannot span is refused through Graph.Unsupported.
 func (p *Finisher) Run(f *mir.Function, optimize bool) {
 	p.f, p.optimize = f, optimize
+	p.infos = f.Machine.Insts
 	p.blocks = grow.Zeroed(p.blocks, len(f.Blocks))
 	f.Scope.Pos = f.Scope.Function.Pos
-	p.lowerCopies()
+	p.startFrame()
+	p.survey()
 	for i := range f.Machine.Cleanups {
 		if c := &f.Machine.Cleanups[i]; c.When.Holds(f.Machine.Enabled) {
 			p.insertCleanup(c)
@@ -64,8 +69,7 @@ func (p *Finisher) Run(f *mir.Function, optimize bool) {
 		p.expandAddresses()
 	}
 	if optimize {
-		p.shorten()
-		p.dropRepeatedComparisons()
+		p.runPeepholes()
 		if len(f.Machine.Scheduling.Insts) > 0 {
 			p.fuse()
 		}
@@ -102,24 +106,21 @@ func (p *Finisher) hasCode() bool {
 func (p *Finisher) newInst(opcode target.Opcode, args ...int64) mir.Inst {
 	f := p.f
 	first := len(f.Operands)
-	for _, o := range f.Machine.Insts[opcode].Operands {
+	for _, o := range p.infos[opcode].Operands {
 		switch o.Kind {
 		case target.Def, target.EarlyDef, target.Use:
-			f.Operands = append(f.Operands, mir.RegOperand(kindOf(o.Kind), mir.Reg(args[0]), o.Class))
+			f.NewOperand().Set(mir.KindOf(o.Kind), o.Class, 0, int32(args[0]), 0)
 		case target.Address:
-			base := mir.RegOperand(mir.Use, mir.Reg(args[0]), f.Machine.AddressModes[o.Table].Class)
+			f.NewOperand().Set(mir.Use, f.Machine.AddressModes[o.Table].Class, 0, int32(args[0]), 0)
+			f.NewOperand()
 			args = args[1:]
-			f.Operands = append(f.Operands, base, mir.Operand{}, mir.Operand{Kind: mir.Imm, Imm: args[0]})
+			fallthrough
 		default:
-			f.Operands = append(f.Operands, mir.Operand{Kind: mir.Imm, Imm: args[0]})
+			f.NewOperand().Set(mir.Imm, 0, 0, 0, args[0])
 		}
 		args = args[1:]
 	}
 	return mir.Inst{Op: opcode, First: int32(first), Count: int32(len(f.Operands) - first)}
-}
-
-func kindOf(register target.OperandKind) mir.Kind {
-	return [...]mir.Kind{target.Def: mir.Def, target.EarlyDef: mir.EarlyDef, target.Use: mir.Use}[register]
 }
 
 func (p *Finisher) newCopy(class target.ClassID, to, from target.Reg) mir.Inst {
@@ -137,6 +138,6 @@ func (p *Finisher) returnOf(b *mir.Block) *mir.Inst {
 	return nil
 }
 
-func insertBeforeLast(b *mir.Block, insts ...mir.Inst) {
-	b.Insts = slices.Insert(b.Insts, len(b.Insts)-1, insts...)
+func (p *Finisher) insertBeforeLast(b *mir.Block, insts ...mir.Inst) {
+	p.f.Insert(b, len(b.Insts)-1, insts...)
 }

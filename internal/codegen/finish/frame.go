@@ -13,6 +13,7 @@ package finish
 import (
 	"cmp"
 	"fmt"
+	"math"
 	"slices"
 
 	"github.com/tdgen/tdgen/internal/core/mir"
@@ -24,14 +25,15 @@ import (
 
 type frame struct {
 	calls bool
-	// restored holds the registers that the epilogue restores, or would if the function wrote them.
-	// Both have those too that overlap one.
-	restored, written mir.RegSet
+	// restored holds the registers that the epilogue restores, or would if the function
+	// wrote them, and those that overlap one.
+	restored  mir.RegSet
+	addresses []frameAddress
 
 	saves        []save
-	deepestFirst bool   // of the saves, none of which is then pushed
-	slots        []slot // indexed like Function.Slots
-	used         []int32
+	deepestFirst bool     // of the saves, none of which is then pushed
+	slots        []slot   // indexed like Function.Slots
+	used         []uint64 // the slots that need room: a key to sort them by, and below that their indices
 
 	// The depths of the stack pointer on entry, before and after the pushes, and in the body.
 	entry, top, pushed, body int64
@@ -60,9 +62,20 @@ type slot struct {
 	depth  int64
 }
 
-func (p *Finisher) buildFrame() {
+// frameAddress is an address that awaits its base register and its displacement.
+type frameAddress struct {
+	first int32 // among the function's operands
+	mode  uint8
+}
+
+// startFrame finds the returns, and the registers that they must see restored.
+func (p *Finisher) startFrame() {
 	f, fr := p.f, &p.frame
-	*fr = frame{saves: fr.saves[:0], slots: grow.Zeroed(fr.slots, len(f.Slots)), used: fr.used[:0]}
+	*fr = frame{saves: fr.saves[:0], slots: grow.Zeroed(fr.slots, len(f.Slots)), used: fr.used[:0], addresses: fr.addresses[:0]}
+	p.returns = p.returns[:0]
+	if f.Scope.Function.Naked {
+		return
+	}
 	fr.restored = mir.SetOf(f.Convention.Preserved)
 	fr.restored.Remove(f.Machine.Frame.StackPointer)
 	if f.UsesFramePointer {
@@ -73,15 +86,40 @@ func (p *Finisher) buildFrame() {
 	}
 	fr.restored.AddOverlaps(f.Machine.Description)
 	for _, id := range f.Order {
-		if b := &f.Blocks[id]; p.returnOf(b) != nil {
+		b := &f.Blocks[id]
+		if len(b.Succs) > 0 {
+			continue
+		}
+		for len(b.Insts) > 0 && b.Insts[len(b.Insts)-1].Op == mir.Nop {
+			b.Insts = b.Insts[:len(b.Insts)-1]
+		}
+		if p.returnOf(b) != nil {
+			p.returns = append(p.returns, id)
 			p.exemptResults(p.returnOf(b))
 			p.rescueOperands(b)
 		}
 	}
-	for _, id := range f.Order {
-		p.blocks[id].needsFrame = p.survey(&f.Blocks[id])
+}
+
+// noteFrameAddress is given the index of an instruction's operand that is a displacement in the frame.
+func (p *Finisher) noteFrameAddress(b *mir.Block, inst *mir.Inst, k int) {
+	f, fr := p.f, &p.frame
+	first := k - (mir.AddressParts - 1)
+	fr.addresses = append(fr.addresses, frameAddress{inst.First + int32(first), p.modeAt(inst, first)})
+	if o := &f.Operands[int(inst.First)+k]; o.Kind == mir.Slot {
+		s := &fr.slots[o.ID]
+		s.used = true
+		s.weight += b.Frequency
 	}
-	fr.written.AddOverlaps(f.Machine.Description)
+}
+
+func (p *Finisher) buildFrame() {
+	f, fr := p.f, &p.frame
+	for i := range f.Calls {
+		if i == 0 || !isSameList(f.Calls[i].Preserved, f.Calls[i-1].Preserved) {
+			p.surveyCall(&f.Calls[i])
+		}
+	}
 	saved := p.placeSaves()
 	fuses := p.optimize && f.Machine.Scheduling.FusesFrame && f.Machine.Frame.Push == 0 && len(fr.saves) > 0
 	if fuses {
@@ -93,60 +131,17 @@ func (p *Finisher) buildFrame() {
 	if isFar || fuses && fr.body >= saved {
 		fr.saving = round.Align(saved, int64(f.Machine.Frame.Align))
 	}
-	for _, id := range f.Order {
-		if p.blocks[id].needsFrame {
-			p.resolve(&f.Blocks[id])
-		}
-	}
+	p.resolveAddresses()
 	if len(fr.saves) == 0 && fr.body == fr.entry {
 		return
-	}
-	if fr.signing != nil && fr.signing.InLeaves {
-		p.blocks[0].needsFrame = true
 	}
 	p.shrinkWrap()
 	p.insertPrologues()
 	p.insertEpilogues()
 }
 
-// survey notes the slots that a block addresses and the registers that it writes, and reports whether it needs the frame.
-func (p *Finisher) survey(b *mir.Block) (needs bool) {
-	f, fr := p.f, &p.frame
-	stack := f.Machine.Frame.StackPointer
-	for i := range b.Insts {
-		inst := &b.Insts[i]
-		operands := f.OperandsOf(inst)
-		for k := range operands {
-			switch o := &operands[k]; o.Kind {
-			case mir.Def, mir.EarlyDef:
-				fr.written.Add(target.Reg(o.ID))
-				fallthrough
-			case mir.Use:
-				needs = needs || fr.restored.Has(target.Reg(o.ID)) || target.Reg(o.ID) == stack
-			case mir.Slot:
-				s := &fr.slots[o.ID]
-				if !s.used && !f.Slots[o.ID].Incoming {
-					fr.used = append(fr.used, o.ID)
-				}
-				s.used, needs = true, true
-				s.weight += b.Frequency
-			case mir.Outgoing, mir.AboveOutgoing:
-				needs = true
-			}
-		}
-		for _, r := range f.Info(inst).Clobbers {
-			fr.written.Add(r)
-			needs = needs || fr.restored.Has(r)
-		}
-		if f.IsCall(inst) || inst.Op == mir.Assembly && f.AssemblyOf(inst).NeedsStack {
-			fr.calls, needs = true, true
-			if inst.Call != 0 {
-				p.surveyCall(&f.Calls[inst.Call-1])
-			}
-		}
-	}
-	return needs
-}
+// isSameList reports whether two lists are one in memory.
+func isSameList(a, b []target.Reg) bool { return len(a) == len(b) && (len(a) == 0 || &a[0] == &b[0]) }
 
 // surveyCall notes the registers that our caller relies on but a callee does not preserve.
 func (p *Finisher) surveyCall(call *mir.Call) {
@@ -156,7 +151,7 @@ func (p *Finisher) surveyCall(call *mir.Call) {
 		if c := &p.f.Machine.Conventions[i]; c != p.f.Convention && slices.Equal(c.Preserved, call.Preserved) {
 			for _, part := range c.Parts {
 				if p.f.Convention.PartOf(part.Reg) != part.Class {
-					p.frame.written.Add(part.Reg)
+					p.overwrite(part.Reg)
 				}
 			}
 		}
@@ -166,7 +161,7 @@ func (p *Finisher) surveyCall(call *mir.Call) {
 	}
 	for _, r := range ours {
 		if !p.f.Machine.Covers(call.Preserved, r) {
-			p.frame.written.Add(r)
+			p.overwrite(r)
 		}
 	}
 }
@@ -197,7 +192,7 @@ func (p *Finisher) placeSaves() int64 {
 	}
 	link := m.Frame.Link
 	signing := p.findSigning()
-	linkIsAtRisk := fr.calls || fr.written.Has(link) || signing != nil && signing.InLeaves
+	linkIsAtRisk := fr.calls || p.values.regs[link].isWritten || signing != nil && signing.InLeaves
 	if link != 0 && (linkIsAtRisk || f.UsesFramePointer) {
 		place(link, pointers)
 		fr.signing = signing
@@ -206,7 +201,7 @@ func (p *Finisher) placeSaves() int64 {
 		place(m.Frame.FramePointer, pointers)
 		fr.pointer = depth - int64(m.Frame.FramePointerBias)
 	}
-	due := func(r target.Reg) bool { return fr.written.Has(r) && fr.restored.Has(r) && !placed.Has(r) }
+	due := func(r target.Reg) bool { return p.values.regs[r].isWritten && fr.restored.Has(r) && !placed.Has(r) }
 	for _, r := range f.Convention.Preserved {
 		if due(r) && slices.Contains(m.Classes[pointers].Regs, r) {
 			place(r, pointers)
@@ -261,19 +256,27 @@ func (p *Finisher) placeSlots(depth int64) {
 	f := p.f
 	fr := &p.frame
 	m := p.f.Machine
-	density := func(id int32) float32 { return fr.slots[id].weight / float32(max(f.Slots[id].Size, 1)) }
-	slices.SortFunc(fr.used, func(a, b int32) int { return cmp.Or(cmp.Compare(density(a), density(b)), cmp.Compare(a, b)) })
+	for id, s := range fr.slots {
+		if s.used && !f.Slots[id].Incoming {
+			// The bits of a positive number sort as it does.
+			density := s.weight / float32(max(f.Slots[id].Size, 1))
+			fr.used = append(fr.used, uint64(math.Float32bits(density))<<32|uint64(id))
+		}
+	}
+	slices.Sort(fr.used)
 	if f.MovesStack {
 		slices.Reverse(fr.used)
 	}
 	if f.Scope.Function.Protector != module.NoProtector {
-		slices.SortStableFunc(fr.used, func(a, b int32) int { return cmp.Compare(f.Slots[b].Role, f.Slots[a].Role) })
+		slices.SortStableFunc(fr.used, func(a, b uint64) int { return cmp.Compare(f.Slots[uint32(b)].Role, f.Slots[uint32(a)].Role) })
 	}
-	for _, id := range fr.used {
+	reach := max(p.spillReach(), m.Frame.FarReach)
+	for _, key := range fr.used {
+		id := uint32(key)
 		s := &f.Slots[id]
-		p.checkSize(s.Size)
+		p.checkSize(s.Size, reach)
 		depth = round.Align(depth+max(s.Size, 1), int64(max(s.Align, 1)))
-		p.checkSize(depth)
+		p.checkSize(depth, reach)
 		fr.slots[id].depth = depth
 	}
 	align := int64(m.Frame.Align)
@@ -290,7 +293,7 @@ func (p *Finisher) placeSlots(depth int64) {
 	default:
 		fr.body = round.Align(depth+fr.outgoing, align)
 	}
-	p.checkSize(fr.body)
+	p.checkSize(fr.body, reach)
 }
 
 // spillReach returns the greatest displacement of a saved pointer.
@@ -301,92 +304,8 @@ func (p *Finisher) spillReach() int64 {
 }
 
 // checkSize refuses a frame that neither the address mode of spills nor AddFar can span.
-func (p *Finisher) checkSize(bytes int64) {
-	m := p.f.Machine
-	if most := max(p.spillReach(), m.Frame.FarReach); bytes > most {
-		p.f.Scope.Unsupported(fmt.Sprintf("a stack frame of more than %d bytes", most))
+func (p *Finisher) checkSize(bytes, reach int64) {
+	if bytes > reach {
+		p.f.Scope.Unsupported(fmt.Sprintf("a stack frame of more than %d bytes", reach))
 	}
-}
-
-// resolve gives a block's addresses in the frame their base registers and displacements.
-func (p *Finisher) resolve(b *mir.Block) {
-	f := p.f
-	fr := &p.frame
-	m := p.f.Machine
-	// Once an address is out of reach, the block is built anew from the instruction copied on.
-	p.insts = p.insts[:0]
-	copied := 0
-	for i := range b.Insts {
-		operands := f.OperandsOf(&b.Insts[i])
-		far := false
-		for k := range operands {
-			o := &operands[k]
-			base := m.Frame.StackPointer
-			switch o.Kind {
-			case mir.Slot:
-				o.Imm -= fr.slots[o.ID].depth
-				if f.MovesStack {
-					base = m.Frame.FramePointer
-					o.Imm += fr.pointer
-				} else {
-					o.Imm += fr.body
-				}
-			case mir.AboveOutgoing:
-				o.Imm += round.Align(fr.outgoing, int64(m.Frame.Align))
-			case mir.Outgoing:
-			default:
-				continue
-			}
-			first := k - (mir.AddressParts - 1)
-			mode := p.modeAt(&b.Insts[i], first)
-			if shape := mir.ShapeOf(operands[first:]); mode.Find(shape) < 0 {
-				rest := remainder(o.Imm, &mode.FrameForm(shape).Displacement)
-				if far || max(o.Imm-rest, rest-o.Imm) > m.Frame.FarReach {
-					f.Scope.Unsupported(fmt.Sprintf("an address %d bytes into the stack frame", o.Imm))
-				}
-				p.insts = append(p.insts, b.Insts[copied:i]...)
-				copied = i
-				far = true
-				p.offset(m.Frame.Scratch, base, o.Imm-rest)
-				operands = f.OperandsOf(&b.Insts[i])
-				o = &operands[k]
-				base = m.Frame.Scratch
-				o.Imm = rest
-			}
-			operands[first] = mir.RegOperand(mir.Use, mir.Reg(base), mode.Class)
-			o.Kind, o.ID = mir.Imm, 0
-		}
-	}
-	if len(p.insts) > 0 {
-		b.Insts = slices.Concat(p.insts, b.Insts[copied:])
-	}
-}
-
-// remainder returns the part of an offset that is left to an address. The other part is small or else round, and so cheap to add.
-func remainder(offset int64, r *target.Range) int64 {
-	if r.Max < offset && offset <= 2*r.Max {
-		return r.RoundDown(offset - r.Max)
-	}
-	span := r.Max - r.Min + 1<<r.LowZeros
-	return r.RoundDown(((offset-r.Min)%span+span)%span + r.Min)
-}
-
-// modeAt returns the mode of the address that starts at one of an instruction's operands.
-func (p *Finisher) modeAt(inst *mir.Inst, at int) *target.AddressMode {
-	if inst.Op == mir.Assembly {
-		return p.assemblyMode(inst, at)
-	}
-	info := p.f.Info(inst)
-	return &p.f.Machine.AddressModes[info.Operands[declaredAt(info, at)].Table]
-}
-
-// declaredAt returns the index of the declared operand that starts at one of an instruction's operands.
-func declaredAt(info *target.Inst, at int) (i int) {
-	for ; at > 0; i++ {
-		at--
-		if info.Operands[i].Kind == target.Address {
-			at -= mir.AddressParts - 1
-		}
-	}
-	return i
 }

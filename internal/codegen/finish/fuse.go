@@ -169,7 +169,7 @@ func (p *Finisher) build(v *variables, fusion *target.Fusion) (mir.Inst, bool) {
 	for i, declared := range info.Operands {
 		switch b := &fusion.Operands[2][i]; declared.Kind {
 		case target.Def, target.EarlyDef, target.Use:
-			addRegister(kindOf(declared.Kind), b, declared.Class)
+			addRegister(mir.KindOf(declared.Kind), b, declared.Class)
 		case target.Address:
 			mode := &m.AddressModes[declared.Table]
 			addRegister(mir.Use, b, mode.Class)

@@ -30,12 +30,6 @@ func (p *Finisher) following(position int) mir.BlockID {
 	return 0
 }
 
-func (p *Finisher) invertBranches() {
-	for position, id := range p.f.Order {
-		p.orient(id, p.following(position))
-	}
-}
-
 // orient turns a block's branch so that it falls through to next or, failing that, so that the
 // likelier way takes one jump.
 func (p *Finisher) orient(id, next mir.BlockID) {
@@ -69,9 +63,11 @@ func (p *Finisher) invert(branch *mir.Inst) {
 }
 
 func (p *Finisher) canInvert(branch *mir.Inst) bool {
-	info := p.f.Info(branch)
-	_, opposite := p.condition(info)
-	return info.Opposite != 0 || opposite != nil
+	if info := &p.infos[branch.Op]; info.Opposite == 0 {
+		_, opposite := p.condition(info)
+		return opposite != nil
+	}
+	return true
 }
 
 // condition returns where a branch has the one operand that can be negated, and the table that does it.
@@ -89,27 +85,39 @@ func (p *Finisher) condition(info *target.Inst) (at int, opposite []uint8) {
 	return at, opposite
 }
 
-// addJumps ends each block that cannot fall through with a jump, or with a copy of where that would go.
-func (p *Finisher) addJumps() {
+// duplicateTails ends the blocks for which that pays with a copy of where their jumps would go.
+func (p *Finisher) duplicateTails() {
 	f := p.f
-	if p.optimize && !f.Scope.Function.OptimizeForSize {
-		for position, id := range f.Order {
-			b := &f.Blocks[id]
-			next := p.following(position)
-			if len(b.Succs) == 1 && b.Succs[0] != next && p.fallsThrough(b) && p.isWorthDuplicating(b, b.Succs[0], next) {
-				p.duplicateTail(id, b.Succs[0])
-				p.orient(id, next)
-			}
+	for position, id := range f.Order {
+		b := &f.Blocks[id]
+		if len(b.Succs) != 1 {
+			continue
+		}
+		next := p.following(position)
+		if b.Succs[0] != next && p.fallsThrough(b) && p.isWorthDuplicating(b, b.Succs[0], next) {
+			p.duplicateTail(id, b.Succs[0])
+			p.orient(id, next)
 		}
 	}
-	for position, id := range f.Order {
-		if b := &f.Blocks[id]; p.fallsThrough(b) && (b.Succs[len(b.Succs)-1] != p.following(position) || p.isBareJump(b)) {
+}
+
+// addJumps ends each block that cannot fall through with a jump, and may align loops on the way.
+func (p *Finisher) addJumps(alignsLoops bool) {
+	f := p.f
+	var next mir.BlockID
+	for position, id := range slices.Backward(f.Order) {
+		b := &f.Blocks[id]
+		if len(b.Succs) > 0 && (b.Succs[len(b.Succs)-1] != next || p.isBareJump(b)) && p.fallsThrough(b) {
 			jump := p.newInst(f.Machine.Frame.Jump)
 			if !p.optimize { // otherwise the block may end in another's code by now
 				jump.Pos = b.JumpPos
 			}
 			f.Append(b, jump)
 		}
+		if alignsLoops {
+			p.alignLoop(position)
+		}
+		next = id
 	}
 }
 
@@ -121,6 +129,9 @@ func (p *Finisher) isBareJump(b *mir.Block) bool {
 // isWorthDuplicating reports whether b, which next follows, should end with a copy of a block and not jump to it.
 func (p *Finisher) isWorthDuplicating(b *mir.Block, id, next mir.BlockID) bool {
 	tail := &p.f.Blocks[id]
+	if len(tail.Insts) > max(maxIndirectTail, maxReturnTail, maxBranchTail) {
+		return false
+	}
 	last := p.f.Terminator(tail)
 	switch {
 	case last == nil || last.Op == mir.Unreachable || p.f.HasAssembly(tail.Insts):
@@ -140,14 +151,14 @@ func (p *Finisher) isWorthDuplicating(b *mir.Block, id, next mir.BlockID) bool {
 func (p *Finisher) duplicateTail(id, tailID mir.BlockID) {
 	b := &p.f.Blocks[id]
 	tail := &p.f.Blocks[tailID]
-	b.Insts = append(b.Insts, tail.Insts...)
+	p.f.Append(b, tail.Insts...)
 	b.Succs = b.Succs[:0]
 	b.Table = tail.Table
 	if p.branchOf(tail) == nil {
 		// Listing an indirect jump's successors at each copy would take quadratic room.
 		return
 	}
-	b.Succs = append(b.Succs, tail.Succs...)
+	b.Succs = append(p.f.NewEdges(len(tail.Succs))[:0], tail.Succs...)
 	share := min(b.Frequency/tail.Frequency, 1)
 	for i, frequency := range p.blocks[tailID].frequency {
 		p.blocks[id].frequency[i] = frequency * share

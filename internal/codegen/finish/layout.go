@@ -11,7 +11,6 @@ package finish
 //	exit:                              exit:
 
 import (
-	"iter"
 	"math"
 	"slices"
 
@@ -48,6 +47,7 @@ type link struct {
 	head     mir.BlockID
 	hot      bool // of the chain, at its head
 	placed   bool
+	isLater  bool    // than the block that addJumps is at
 	backward float32 // how often later blocks jump to it
 }
 
@@ -61,15 +61,7 @@ const (
 
 func (p *Finisher) layOut() {
 	f := p.f
-	for _, id := range f.Order {
-		b := &f.Blocks[id]
-		frequency := &p.blocks[id].frequency
-		frequency[0] = b.Frequency
-		if p.branchOf(b) != nil {
-			// Edges are still split, so each successor runs as often as its edge.
-			*frequency = [2]float32{f.Blocks[b.Succs[0]].Frequency, f.Blocks[b.Succs[1]].Frequency}
-		}
-	}
+	p.weighEdges()
 	p.threadJumps()
 	if p.optimize && f.Machine.Scheduling.Predicates {
 		p.predicate()
@@ -84,17 +76,35 @@ func (p *Finisher) layOut() {
 		p.chain()
 		p.placeChains()
 	}
-	p.invertBranches()
-	p.addJumps()
-	if p.optimize && !f.Scope.Function.OptimizeForSize {
-		p.alignLoops()
+	for position, id := range f.Order {
+		if len(f.Blocks[id].Succs) == 2 {
+			p.orient(id, p.following(position))
+		}
 	}
+	isForSpeed := p.optimize && !f.Scope.Function.OptimizeForSize
+	if isForSpeed {
+		p.duplicateTails()
+	}
+	p.addJumps(isForSpeed)
 	f.LaidOut = true
+}
+
+// weighEdges needs them still split, so that each successor of a branch runs as often as its edge.
+func (p *Finisher) weighEdges() {
+	blocks := p.f.Blocks
+	for _, id := range p.f.Order {
+		b, frequency := &blocks[id], &p.blocks[id].frequency
+		frequency[0] = b.Frequency
+		if p.branchOf(b) != nil {
+			frequency[0] = blocks[b.Succs[0]].Frequency
+			frequency[1] = blocks[b.Succs[1]].Frequency
+		}
+	}
 }
 
 // branchOf returns the conditional branch that ends b, or nil.
 func (p *Finisher) branchOf(b *mir.Block) *mir.Inst {
-	if n := len(b.Insts); n > 0 && len(b.Succs) == 2 && p.f.Info(&b.Insts[n-1]).Is(target.Branches) {
+	if n := len(b.Insts); len(b.Succs) == 2 && n > 0 && p.infos[b.Insts[n-1].Op].Is(target.Branches) {
 		return &b.Insts[n-1]
 	}
 	return nil
@@ -102,24 +112,31 @@ func (p *Finisher) branchOf(b *mir.Block) *mir.Inst {
 
 // fallsThrough reports whether control can leave b for its last successor without a jump.
 func (p *Finisher) fallsThrough(b *mir.Block) bool {
-	return p.branchOf(b) != nil || len(b.Succs) == 1 && p.f.Terminator(b) == nil
+	var last target.InstTraits
+	if n := len(b.Insts); n > 0 {
+		last = p.infos[b.Insts[n-1].Op].Traits
+	}
+	return len(b.Succs) == 1 && last&mir.Ends == 0 || len(b.Succs) == 2 && last&target.Branches != 0
 }
 
 // threadJumps leads edges past empty blocks, and drops those.
 func (p *Finisher) threadJumps() {
 	f := p.f
+	blocks, kept := f.Blocks, f.Order[:0]
 	for _, id := range f.Order {
-		b := &f.Blocks[id]
-		for i, s := range b.Succs {
-			b.Succs[i] = p.destination(s)
+		b := &blocks[id]
+		if len(b.Insts) == 0 && id != 0 && p.destination(id) != id {
+			continue
 		}
+		kept = append(kept, id)
+		p.thread(b.Succs)
 		if b.Table != 0 {
-			targets := f.JumpTables[b.Table-1].Targets
-			for i, s := range targets {
-				targets[i] = p.destination(s)
-			}
+			p.thread(f.JumpTables[b.Table-1].Targets)
 		}
-		if branch := p.branchOf(b); branch != nil && b.Succs[0] == b.Succs[1] && p.onlyBranches(branch) {
+		if len(b.Succs) != 2 || b.Succs[0] != b.Succs[1] {
+			continue
+		}
+		if branch := p.branchOf(b); branch != nil && p.onlyBranches(branch) {
 			b.Insts = b.Insts[:len(b.Insts)-1]
 			b.Succs = b.Succs[:1]
 			p.blocks[id].frequency[0] = b.Frequency
@@ -127,8 +144,16 @@ func (p *Finisher) threadJumps() {
 			p.blocks[id].threaded = threaded
 		}
 	}
+	f.Order = kept
 	p.threadPads()
-	f.Order = slices.DeleteFunc(f.Order, func(id mir.BlockID) bool { return id != 0 && p.destination(id) != id })
+}
+
+func (p *Finisher) thread(targets []mir.BlockID) {
+	for i, s := range targets {
+		if len(p.f.Blocks[s].Insts) == 0 {
+			targets[i] = p.destination(s)
+		}
+	}
 }
 
 func (p *Finisher) onlyBranches(branch *mir.Inst) bool {
@@ -142,12 +167,18 @@ func (p *Finisher) destination(id mir.BlockID) mir.BlockID {
 	if p.blocks[id].threaded == threaded {
 		return p.blocks[id].forward
 	}
+	// Most empty blocks split an edge, and lead straight to code.
+	if b := &f.Blocks[id]; p.isPassed(b) && b.Label == 0 && len(f.Blocks[b.Succs[0]].Insts) > 0 {
+		p.blocks[id].forward = b.Succs[0]
+		p.blocks[id].threaded = threaded
+		return b.Succs[0]
+	}
 	p.work = p.work[:0]
 	for p.blocks[id].threaded == unthreaded {
 		p.blocks[id].forward = id
 		p.blocks[id].threaded = threading
 		p.work = append(p.work, id)
-		if b := &f.Blocks[id]; len(b.Insts) == 0 && len(b.Succs) == 1 && !p.isBareJump(b) {
+		if b := &f.Blocks[id]; p.isPassed(b) {
 			id = b.Succs[0]
 		}
 	}
@@ -166,30 +197,40 @@ func (p *Finisher) destination(id mir.BlockID) mir.BlockID {
 	return id
 }
 
+// isPassed reports whether a jump to a block can as well go to its successor.
+func (p *Finisher) isPassed(b *mir.Block) bool {
+	return len(b.Insts) == 0 && len(b.Succs) == 1 && !p.isBareJump(b)
+}
+
 func (p *Finisher) chain() {
 	f := p.f
 	// An edge is its weight's bits, which sort like the weight, then its source's position and its index there.
-	p.edges = p.edges[:0]
+	edges := grow.Room(p.edges[:0], 2*len(f.Order))[:2*len(f.Order)]
+	p.edges = edges
+	count := 0
+	add := func(weight float32, position, i int) {
+		edges[count] = uint64(^math.Float32bits(weight))<<32 | uint64(position)<<1 | uint64(i)
+		count++
+	}
 	for position, id := range f.Order {
 		b := &f.Blocks[id]
 		facts := &p.blocks[id]
 		facts.otherEnd = id
-		if !p.fallsThrough(b) {
-			continue
-		}
-		branch := p.branchOf(b)
-		for i, s := range b.Succs {
-			weight := facts.frequency[i]
-			if branch == nil {
-				weight *= unconditionalBonus
-			} else if i == 0 && !p.canInvert(branch) || p.closesLoop(id, s) {
-				continue
+		switch {
+		case !p.fallsThrough(b):
+		case len(b.Succs) == 1:
+			add(facts.frequency[0]*unconditionalBonus, position, 0)
+		default:
+			if !closesLoop(b, b.Succs[0]) && p.canInvert(&b.Insts[len(b.Insts)-1]) {
+				add(facts.frequency[0], position, 0)
 			}
-			p.edges = append(grow.Room(p.edges, 1), uint64(^math.Float32bits(weight))<<32|uint64(position)<<1|uint64(i))
+			if !closesLoop(b, b.Succs[1]) {
+				add(facts.frequency[1], position, 1)
+			}
 		}
 	}
-	slices.Sort(p.edges)
-	for _, edge := range p.edges {
+	slices.Sort(edges[:count])
+	for _, edge := range edges[:count] {
 		id := f.Order[uint32(edge)>>1]
 		s := f.Blocks[id].Succs[edge&1]
 		from := &p.blocks[id]
@@ -208,77 +249,74 @@ func (p *Finisher) chain() {
 
 // closesLoop reports whether an edge goes back to the header of its source's loop.
 // If it has a condition, the loop is as it should be already.
-func (p *Finisher) closesLoop(from, to mir.BlockID) bool {
-	b := &p.f.Blocks[from]
-	return b.Depth > 0 && b.Header == to
-}
-
-// chainFrom yields the blocks of a chain. Its head may be the entry, although zero also ends a chain.
-func (p *Finisher) chainFrom(head mir.BlockID) iter.Seq[mir.BlockID] {
-	return func(yield func(mir.BlockID) bool) {
-		for id := head; yield(id) && p.blocks[id].next != 0; {
-			id = p.blocks[id].next
-		}
-	}
-}
+func closesLoop(from *mir.Block, to mir.BlockID) bool { return from.Depth > 0 && from.Header == to }
 
 // placeChains orders the chains by their earliest blocks, the cold ones after all others.
 func (p *Finisher) placeChains() {
-	f := p.f
+	f, blocks := p.f, p.blocks
+	// A chain's head may be the entry, although zero also ends a chain.
 	for _, head := range f.Order {
-		if p.blocks[head].hasPrevious {
+		if blocks[head].hasPrevious {
 			continue
 		}
-		for id := range p.chainFrom(head) {
-			p.blocks[id].head = head
-			p.blocks[head].hot = p.blocks[head].hot || f.Blocks[id].Frequency > coldFrequency || id == 0
+		hot := head == 0
+		for id := head; ; {
+			blocks[id].head = head
+			hot = hot || f.Blocks[id].Frequency > coldFrequency
+			id = blocks[id].next
+			if id == 0 {
+				break
+			}
+		}
+		blocks[head].hot = hot
+	}
+	heads := p.work[:0]
+	for _, id := range f.Order {
+		if head := blocks[id].head; !blocks[head].placed {
+			blocks[head].placed = true
+			heads = append(heads, head)
 		}
 	}
-	p.work = append(p.work[:0], f.Order...)
-	f.Order = f.Order[:0]
+	p.work = heads
+	order := f.Order[:0]
 	for _, hot := range [...]bool{true, false} {
-		for _, member := range p.work {
-			head := p.blocks[member].head
-			if p.blocks[head].placed || p.blocks[head].hot != hot {
+		for _, head := range heads {
+			if blocks[head].hot != hot {
 				continue
 			}
-			p.blocks[head].placed = true
-			for id := range p.chainFrom(head) {
-				f.Order = append(f.Order, id)
+			order = append(order, head)
+			for id := blocks[head].next; id != 0; id = blocks[id].next {
+				order = append(order, id)
 			}
 		}
 	}
 }
 
-// alignLoops aligns the blocks at which hot loops start in memory.
-func (p *Finisher) alignLoops() {
+// alignLoop aligns the block at a position if a hot loop starts there in memory. It must have seen all later blocks, and no earlier one.
+func (p *Finisher) alignLoop(position int) {
 	f := p.f
-	var fallThroughFrequency float32
-	for _, id := range f.Order {
-		p.blocks[id].placed = false
-	}
-	for _, id := range f.Order {
-		b := &f.Blocks[id]
-		p.blocks[id].placed = true
+	id := f.Order[position]
+	b, facts := &f.Blocks[id], &p.blocks[id]
+	if len(b.Succs) <= 2 && b.Table == 0 {
 		for i, s := range b.Succs {
-			if len(b.Succs) <= 2 && b.Table == 0 && p.blocks[s].placed {
-				p.blocks[s].backward += p.blocks[id].frequency[i]
+			if !p.blocks[s].isLater {
+				p.blocks[s].backward += facts.frequency[i]
 			}
 		}
 	}
-	for position, id := range f.Order {
-		b := &f.Blocks[id]
-		facts := &p.blocks[id]
-		if facts.backward >= max(alignedFrequency, alignedRatio*fallThroughFrequency, b.Frequency/2) && b.Depth > 0 {
-			b.Align = f.Machine.Tuning.LoopAlign
-			// A trip through a tiny loop takes twice as long if it has to be fetched in two parts.
-			if b.Align > 1 && len(b.Insts) <= tinyLoop && slices.Contains(b.Succs, id) {
-				b.Align *= 2
-			}
+	facts.isLater = true
+	if facts.backward < alignedFrequency || facts.backward < b.Frequency/2 || b.Depth == 0 {
+		return
+	}
+	before := f.Order[position-1]
+	if last := len(f.Blocks[before].Succs) - 1; p.fallsThrough(&f.Blocks[before]) && f.Blocks[before].Succs[last] == id {
+		if facts.backward < alignedRatio*p.blocks[before].frequency[last] {
+			return
 		}
-		fallThroughFrequency = 0
-		if p.fallsThrough(b) && position+1 < len(f.Order) {
-			fallThroughFrequency = facts.frequency[len(b.Succs)-1]
-		}
+	}
+	b.Align = f.Machine.Tuning.LoopAlign
+	// A trip through a tiny loop takes twice as long if it has to be fetched in two parts.
+	if b.Align > 1 && len(b.Insts) <= tinyLoop && slices.Contains(b.Succs, id) {
+		b.Align *= 2
 	}
 }

@@ -16,103 +16,155 @@ import (
 	"github.com/tdgen/tdgen/runtime/target"
 )
 
-// shorten gives each instruction the first of its Shorter forms that its registers and the flags allow.
-func (p *Finisher) shorten() {
-	f := p.f
-	for _, id := range f.Order {
-		insts := f.Blocks[id].Insts
-		flagsLive := false
-		for i := len(insts) - 1; i >= 0; i-- {
-			inst := &insts[i]
-			info := f.Info(inst)
-			for k := range info.Shorter {
-				short := &info.Shorter[k]
-				changesFlags := (info.Traits|f.Machine.Insts[short.Inst].Traits)&target.WritesFlags != 0
-				if !(flagsLive && changesFlags) && p.fits(inst, short) {
-					p.replace(inst, short)
-					break
-				}
-			}
-			flagsLive = info.Is(target.ReadsFlags) || flagsLive && !info.Is(target.WritesFlags)
+// runPeepholes may let flags flow from block to block, so no later pass may write them.
+func (p *Finisher) runPeepholes() {
+	for _, id := range p.f.Order {
+		if b := &p.f.Blocks[id]; len(b.Insts) > 0 {
+			p.runPeepholesOn(b)
 		}
 	}
 }
 
-// fits reports whether an instruction's registers meet the constraints of a shorter form.
-func (p *Finisher) fits(inst *mir.Inst, short *target.Shorter) bool {
-	m := p.f.Machine
-	info := p.f.Info(inst)
-	operands := p.f.OperandsOf(inst)
-	source := func(i int) *mir.Operand { return &operands[mir.OperandIndex(info, int(short.From[i]))] }
-	for i, want := range m.Insts[short.Inst].Operands {
-		o := source(i)
-		if !o.IsReg() {
+func (p *Finisher) runPeepholesOn(b *mir.Block) {
+	insts, infos := b.Insts, p.infos
+	kept := 0
+	nextFlags := 0 // if it lies ahead, the next instruction that reads or writes the flags
+	for i := range insts {
+		inst := &insts[i]
+		info := &infos[inst.Op]
+		if len(info.Shorter) > 0 {
+			for nextFlags = max(nextFlags, i+1); nextFlags < len(insts); nextFlags++ {
+				if infos[insts[nextFlags].Op].Is(target.ReadsFlags | target.WritesFlags) {
+					break
+				}
+			}
+			flagsLive := nextFlags < len(insts) && infos[insts[nextFlags].Op].Is(target.ReadsFlags)
+			info = p.shorten(inst, flagsLive)
+		}
+		if info.Traits == target.WritesFlags && p.isComparison(inst) && p.isRedundant(inst, b, insts[:kept], insts[i+1:]) {
 			continue
 		}
-		r := target.Reg(o.ID)
-		breaksTie := want.Tied && o.ID != source(int(want.TiedTo)).ID
-		misplaced := want.Fixed != 0 && r != want.Fixed
-		if breaksTie || misplaced {
-			return false
+		if kept < i {
+			insts[kept] = *inst
 		}
-		if want.Class != o.Class && want.Fixed == 0 && !slices.Contains(m.Classes[want.Class].Regs, r) {
+		kept++
+	}
+	b.Insts = insts[:kept]
+}
+
+// shorten gives an instruction the first of its Shorter forms that its registers and the flags allow, and returns what it is then.
+func (p *Finisher) shorten(inst *mir.Inst, flagsLive bool) *target.Inst {
+	info := &p.infos[inst.Op]
+	for k := range info.Shorter {
+		short := &info.Shorter[k]
+		form := &p.infos[short.Inst]
+		changesFlags := (info.Traits|form.Traits)&target.WritesFlags != 0
+		if !(flagsLive && changesFlags) && p.fits(inst, short) {
+			p.replace(inst, short)
+			return form
+		}
+	}
+	return info
+}
+
+// sourceOf returns where the operand starts, among an instruction's, that becomes operand i of a shorter form.
+func sourceOf(inst *mir.Inst, info *target.Inst, short *target.Shorter, i int) int {
+	if int(inst.Count) == len(info.Operands) { // it has no address
+		return int(short.From[i])
+	}
+	return mir.OperandIndex(info, int(short.From[i]))
+}
+
+// fits reports whether an instruction's registers meet the constraints of a shorter form.
+func (p *Finisher) fits(inst *mir.Inst, short *target.Shorter) bool {
+	info := &p.infos[inst.Op]
+	operands := p.f.OperandsOf(inst)
+	for i, want := range p.infos[short.Inst].Operands {
+		o := &operands[sourceOf(inst, info, short, i)]
+		r := target.Reg(o.ID)
+		switch {
+		case !o.IsReg():
+		case want.Tied && o.ID != operands[sourceOf(inst, info, short, int(want.TiedTo))].ID:
+			return false
+		case want.Fixed != 0:
+			if r != want.Fixed {
+				return false
+			}
+		case want.Class != o.Class && !slices.Contains(p.f.Machine.Classes[want.Class].Regs, r):
 			return false
 		}
 	}
 	return true
 }
 
+// replace gives the instruction new operands, since copies of a block share theirs.
 func (p *Finisher) replace(inst *mir.Inst, short *target.Shorter) {
 	f := p.f
-	info := f.Info(inst)
+	info := &p.infos[inst.Op]
 	old := f.OperandsOf(inst)
 	first := len(f.Operands)
-	for i, want := range f.Machine.Insts[short.Inst].Operands {
-		at := mir.OperandIndex(info, int(short.From[i]))
-		switch o := old[at]; {
+	for i, want := range p.infos[short.Inst].Operands {
+		at := sourceOf(inst, info, short, i)
+		switch o := &old[at]; {
 		case want.Kind == target.Address:
 			f.Operands = append(f.Operands, old[at:at+mir.AddressParts]...)
 		case o.IsReg():
-			f.Operands = append(f.Operands, mir.RegOperand(kindOf(want.Kind), o.Reg(), want.Class))
+			f.NewOperand().Set(mir.KindOf(want.Kind), want.Class, 0, o.ID, 0)
 		default:
-			f.Operands = append(f.Operands, o)
+			f.Operands = append(f.Operands, *o)
 		}
 	}
-	f.Operands = append(f.Operands, old[mir.OperandIndex(info, len(info.Operands)):]...)
+	if len(old) > len(info.Operands) {
+		f.Operands = append(f.Operands, old[mir.OperandIndex(info, len(info.Operands)):]...)
+	}
 	inst.Op = short.Inst
 	inst.First = int32(first)
 	inst.Count = int32(len(f.Operands) - first)
 }
 
-// dropRepeatedComparisons drops an instruction that only writes the flags that are there already.
-// Flags then flow from block to block, so no later pass may write them.
-func (p *Finisher) dropRepeatedComparisons() {
-	f := p.f
-	for _, id := range f.Order {
-		b := &f.Blocks[id]
-		var known mir.Inst
-		if len(b.Preds) == 1 {
-			known = p.blocks[b.Preds[0]].flags
-		}
-		kept := b.Insts[:0]
-		for i := range b.Insts {
-			inst := &b.Insts[i]
-			switch {
-			case known.Op == inst.Op && slices.Equal(f.OperandsOf(&known), f.OperandsOf(inst)):
-				continue
-			case !p.isComparison(inst):
-				if known.Op != mir.Nop && p.invalidates(inst, &known) {
-					known = mir.Inst{}
-				}
-			case p.isTested(inst, kept, b.Insts[i+1:]):
-				continue
-			default:
-				known = *inst
+// flagsReach is how far back from a comparison the last writer of the flags is looked for.
+const flagsReach = 32
+
+// isRedundant reports whether the flags are as a comparison would leave them. It is given the instructions of its block before and after it.
+func (p *Finisher) isRedundant(comparison *mir.Inst, b *mir.Block, before, after []mir.Inst) bool {
+	f, infos := p.f, p.infos
+	insts, block := before, b
+	for at, distance := len(insts)-1, 0; distance < flagsReach; at, distance = at-1, distance+1 {
+		if at < 0 {
+			if len(block.Preds) != 1 {
+				break
 			}
-			kept = append(kept, *inst)
+			block = &f.Blocks[block.Preds[0]]
+			insts = block.Insts
+			at = len(insts)
+			continue
 		}
-		b.Insts = kept
-		p.blocks[id].flags = known
+		writer := &insts[at]
+		if info := &infos[writer.Op]; !info.Is(target.WritesFlags) {
+			continue
+		} else if block == b && info.ZeroTest.Inst == comparison.Op {
+			return distance <= testReach && p.isTested(comparison, insts[at:], after)
+		}
+		isSame := writer.Op == comparison.Op && slices.Equal(f.OperandsOf(writer), f.OperandsOf(comparison))
+		return isSame && p.lastsSince(writer, b, before)
+	}
+	return false
+}
+
+// lastsSince reports whether the flags of a comparison still hold after some instructions, with which b starts.
+// It is among those, or in a chain of only predecessors.
+func (p *Finisher) lastsSince(comparison *mir.Inst, b *mir.Block, insts []mir.Inst) bool {
+	for {
+		for i := len(insts) - 1; i >= 0; i-- {
+			if &insts[i] == comparison {
+				return true
+			}
+			if p.invalidates(&insts[i], comparison) {
+				return false
+			}
+		}
+		b = &p.f.Blocks[b.Preds[0]]
+		insts = b.Insts
 	}
 }
 
@@ -125,24 +177,16 @@ func (p *Finisher) invalidates(inst, comparison *mir.Inst) bool {
 // testReach is how far back from a test the instruction that made its input is looked for.
 const testReach = 8
 
-// isTested reports whether the last writer of the flags has tested its result as a comparison would, for all that the readers ask.
+// isTested reports whether the first of the instructions before a test, which is the last to write the
+// flags, has tested its result as that would, for all that the readers ask.
 func (p *Finisher) isTested(test *mir.Inst, before, after []mir.Inst) bool {
 	f := p.f
-	at := len(before) - 1
-	for ; at >= 0 && !f.Info(&before[at]).Is(target.WritesFlags); at-- {
-		if len(before)-at > testReach {
-			return false
-		}
-	}
-	if at < 0 {
+	same := f.Info(&before[0]).ZeroTest
+	result := f.Operands[before[0].First].ID
+	if slices.ContainsFunc(f.OperandsOf(test), func(o mir.Operand) bool { return o.ID != result }) {
 		return false
 	}
-	same := f.Info(&before[at]).ZeroTest
-	result := &before[at]
-	if same.Inst != test.Op || slices.ContainsFunc(f.OperandsOf(test), func(o mir.Operand) bool { return o.ID != f.Operands[result.First].ID }) {
-		return false
-	}
-	for i := at + 1; i < len(before); i++ {
+	for i := 1; i < len(before); i++ {
 		if f.IsCall(&before[i]) || p.overwrites(&before[i], test) {
 			return false
 		}
@@ -162,9 +206,9 @@ func (p *Finisher) isTested(test *mir.Inst, before, after []mir.Inst) bool {
 	return true
 }
 
+// isComparison reports whether an instruction that writes the flags, and has no other trait, writes nothing else.
 func (p *Finisher) isComparison(inst *mir.Inst) bool {
-	info := p.f.Info(inst)
-	return info.Traits == target.WritesFlags && len(info.Clobbers) == 0 && inst.Count > 0 && !p.f.Operands[inst.First].IsDef()
+	return len(p.infos[inst.Op].Clobbers) == 0 && inst.Count > 0 && !p.f.Operands[inst.First].IsDef()
 }
 
 // overwrites reports whether an instruction may write a register that another reads.

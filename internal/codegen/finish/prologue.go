@@ -53,9 +53,9 @@ func (p *Finisher) insertPrologues() {
 // insertEpilogues puts the epilogue before each return of the framed blocks.
 func (p *Finisher) insertEpilogues() {
 	p.epilogue()
-	for _, id := range p.f.Order {
-		if b := &p.f.Blocks[id]; p.blocks[id].framed && p.returnOf(b) != nil {
-			insertBeforeLast(b, p.insts...)
+	for _, id := range p.returns {
+		if p.blocks[id].framed {
+			p.insertBeforeLast(&p.f.Blocks[id], p.insts...)
 		}
 	}
 }

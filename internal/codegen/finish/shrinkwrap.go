@@ -14,6 +14,7 @@ import (
 	"slices"
 
 	"github.com/tdgen/tdgen/internal/core/mir"
+	"github.com/tdgen/tdgen/runtime/target"
 )
 
 const (
@@ -29,7 +30,8 @@ func (p *Finisher) shrinkWrap() {
 	f := p.f
 	// A path without calls is a leaf, and may go without a frame pointer that only calls ask for.
 	alwaysFramed := f.MovesStack || f.UsesFramePointer && !f.Scope.Function.FramePointerIfCalls
-	if p.optimize && !alwaysFramed && !p.blocks[0].needsFrame {
+	alwaysSigns := p.frame.signing != nil && p.frame.signing.InLeaves
+	if p.optimize && !alwaysFramed && !alwaysSigns && !p.needsFrame(&f.Blocks[0]) {
 		p.spreadFrame()
 		if p.isWorthWrapping() {
 			p.copyReturns()
@@ -41,21 +43,30 @@ func (p *Finisher) shrinkWrap() {
 	}
 }
 
-func (p *Finisher) spreadFrame() {
-	f := p.f
-	p.work = p.work[:0]
-	for _, id := range f.Order {
-		if b := &p.blocks[id]; b.needsFrame {
-			b.framed = true
-			p.work = append(p.work, id)
+// needsFrame reports whether a block's own code does.
+func (p *Finisher) needsFrame(b *mir.Block) bool {
+	f, restored := p.f, &p.frame.restored
+	stack := f.Machine.Frame.StackPointer
+	for i := range b.Insts {
+		inst := &b.Insts[i]
+		operands := f.OperandsOf(inst)
+		for k := range operands {
+			if o := &operands[k]; o.IsReg() && (restored.Has(target.Reg(o.ID)) || target.Reg(o.ID) == stack) {
+				return true
+			}
+		}
+		if p.isCall(inst) || slices.ContainsFunc(p.infos[inst.Op].Clobbers, restored.Has) {
+			return true
 		}
 	}
-	for i := 0; i < len(p.work); i++ {
-		for _, s := range f.Blocks[p.work[i]].Succs {
-			if b := &p.blocks[s]; !b.framed {
-				b.framed = true
-				p.work = append(p.work, s)
-			}
+	return false
+}
+
+func (p *Finisher) spreadFrame() {
+	f := p.f
+	for _, id := range f.Order {
+		if !p.blocks[id].framed && p.needsFrame(&f.Blocks[id]) {
+			p.frameFrom(id)
 		}
 	}
 	for _, id := range slices.Backward(f.Order) {
@@ -66,10 +77,24 @@ func (p *Finisher) spreadFrame() {
 	}
 }
 
+// frameFrom marks a block as framed, and all that it leads to.
+func (p *Finisher) frameFrom(id mir.BlockID) {
+	p.blocks[id].framed = true
+	p.work = append(p.work[:0], id)
+	for i := 0; i < len(p.work); i++ {
+		for _, s := range p.f.Blocks[p.work[i]].Succs {
+			if b := &p.blocks[s]; !b.framed {
+				b.framed = true
+				p.work = append(p.work, s)
+			}
+		}
+	}
+}
+
 // isSharable reports whether a block is a join that returns, and could do so without the frame.
 func (p *Finisher) isSharable(id mir.BlockID) bool {
 	b := &p.f.Blocks[id]
-	return len(b.Preds) > 1 && !p.blocks[id].needsFrame && len(b.Insts) <= maxSharedReturn && p.returnOf(b) != nil && !p.f.HasAssembly(b.Insts)
+	return len(b.Preds) > 1 && p.returnOf(b) != nil && len(b.Insts) <= maxSharedReturn && !p.needsFrame(b) && !p.f.HasAssembly(b.Insts)
 }
 
 // opensFrame reports whether a framed block starts with the prologue. Edges are split, so a join never does.
@@ -106,7 +131,7 @@ func (p *Finisher) copyReturns() {
 			p.blocks[shared].frameless = duplicate
 			f.Order = append(f.Order, duplicate)
 			// The two share their operands, which later passes replace and never change.
-			f.Blocks[duplicate].Insts = append(f.Blocks[duplicate].Insts, f.Blocks[shared].Insts...)
+			f.SetInsts(&f.Blocks[duplicate], f.Blocks[shared].Insts)
 		}
 		duplicate := p.blocks[shared].frameless
 		b := &f.Blocks[id]

@@ -38,7 +38,7 @@ func (p *Finisher) rescueOperands(b *mir.Block) {
 		case o.Kind == mir.Use && o.Fixed == 0 && p.frame.restored.Has(target.Reg(o.ID)):
 			free := p.freeAt(call, o.Class)
 			f.OperandsOf(call)[k].ID = int32(free)
-			insertBeforeLast(b, p.newCopy(o.Class, free, target.Reg(o.ID)))
+			p.insertBeforeLast(b, p.newCopy(o.Class, free, target.Reg(o.ID)))
 		}
 	}
 }
@@ -46,7 +46,7 @@ func (p *Finisher) rescueOperands(b *mir.Block) {
 // unfold loads the operand that a block's tail call would read from the frame into a register.
 func (p *Finisher) unfold(b *mir.Block, at int) {
 	f, call := p.f, p.returnOf(b)
-	declared := declaredAt(f.Info(call), at)
+	declared := mir.DeclaredAt(f.Info(call), at)
 	for opcode := range f.Machine.Insts {
 		plain := &f.Machine.Insts[opcode]
 		if !slices.ContainsFunc(plain.Folds, func(fold target.Fold) bool { return fold.Inst == call.Op && int(fold.Operand) == declared }) {
@@ -61,7 +61,7 @@ func (p *Finisher) unfold(b *mir.Block, at int) {
 		call.Op = unfolded.Op
 		call.First = unfolded.First
 		call.Count = unfolded.Count
-		insertBeforeLast(b, load)
+		p.insertBeforeLast(b, load)
 		p.rescueOperands(b)
 		return
 	}

@@ -116,7 +116,7 @@ func (p *Finisher) splitTail(id mir.BlockID, count int) mir.BlockID {
 	f := p.f
 	tailID := f.NewBlock()
 	b, tail := &f.Blocks[id], &f.Blocks[tailID]
-	tail.Insts = append(tail.Insts, b.Insts[len(b.Insts)-count:]...)
+	f.SetInsts(tail, b.Insts[len(b.Insts)-count:])
 	tail.Succs = append(tail.Succs, b.Succs...)
 	tail.Depth, tail.Header = b.Depth, b.Header
 	tail.InFrame = b.InFrame

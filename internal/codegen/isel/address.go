@@ -69,12 +69,12 @@ func (s *Selector) Address(modeIndex int, v dag.Value) Input {
 	s.addresses = append(s.addresses, [mir.AddressParts]mir.Operand{})
 	parts := &s.addresses[len(s.addresses)-1]
 	if base != 0 {
-		set(&parts[0], mir.Use, mode.Class, 0, int32(base), 0)
+		parts[0].Set(mir.Use, mode.Class, 0, int32(base), 0)
 	}
 	if index != 0 {
 		parts[1] = operand.IndexOf(index, a.AddressShape)
 	}
-	set(&parts[2], kind, 0, 0, id, offset)
+	parts[2].Set(kind, 0, 0, id, offset)
 	return Input(len(s.addresses) - 1)
 }
 

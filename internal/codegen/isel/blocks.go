@@ -90,10 +90,10 @@ func (s *Selector) makePhis(b dag.BlockID) {
 		grow.Reserve(&f.Operands, 1+len(args))
 		f.Operands = f.Operands[:first+1+len(args)]
 		row := f.Operands[first:]
-		set(&row[0], mir.Def, class, 0, int32(r), 0)
+		row[0].Set(mir.Def, class, 0, int32(r), 0)
 		for i, a := range args {
 			s.marks[a] |= carried
-			set(&row[1+i], mir.Use, class, 0, int32(a), 0)
+			row[1+i].Set(mir.Use, class, 0, int32(a), 0)
 		}
 		phis.count++
 	}

@@ -124,8 +124,7 @@ func (s *Selector) finishCall(opcode target.Opcode, inputs []Input) {
 	}
 	inst := s.build(opcode, s.result, inputs)
 	for i, r := range s.arguments {
-		f.Operands = append(f.Operands, mir.Operand{})
-		set(&f.Operands[len(f.Operands)-1], mir.Use, s.classOf(g.Type(args[i])), call.ArgRegs[i], int32(r), 0)
+		f.NewOperand().Set(mir.Use, s.classOf(g.Type(args[i])), call.ArgRegs[i], int32(r), 0)
 	}
 	if g.Code(v) == op.Call {
 		f.Operands = append(f.Operands, s.defined...)

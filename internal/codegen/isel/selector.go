@@ -88,7 +88,7 @@ func (s *Selector) build(opcode target.Opcode, result mir.Reg, inputs []Input) *
 			s.reg(result).definer = opcode
 		}
 		o := &declared[results]
-		set(&f.Operands[:cap(f.Operands)][first+results], mir.Def+mir.Kind(o.Kind-target.Def), o.Class, o.Fixed, int32(result), 0)
+		f.Operands[:cap(f.Operands)][first+results].Set(mir.Def+mir.Kind(o.Kind-target.Def), o.Class, o.Fixed, int32(result), 0)
 	}
 	operands, at := f.Operands[:cap(f.Operands)], first+results
 	declared = declared[results:]
@@ -96,15 +96,15 @@ func (s *Selector) build(opcode target.Opcode, result mir.Reg, inputs []Input) *
 	for i, input := range inputs[:len(declared)] {
 		switch o := &declared[i]; o.Kind {
 		case target.Use:
-			set(&operands[at], mir.Use, o.Class, o.Fixed, int32(input), 0)
+			operands[at].Set(mir.Use, o.Class, o.Fixed, int32(input), 0)
 		case target.Address:
 			*(*[mir.AddressParts]mir.Operand)(operands[at:]) = s.addresses[input]
 			at += mir.AddressParts - 1
 		case target.Symbol:
 			id, offset := s.g.SymbolOf(dag.Value(input))
-			set(&operands[at], mir.Symbol, 0, 0, int32(id), offset)
+			operands[at].Set(mir.Symbol, 0, 0, int32(id), offset)
 		default:
-			set(&operands[at], mir.Imm, 0, 0, 0, int64(input))
+			operands[at].Set(mir.Imm, 0, 0, 0, int64(input))
 		}
 		at++
 	}
@@ -112,13 +112,4 @@ func (s *Selector) build(opcode target.Opcode, result mir.Reg, inputs []Input) *
 	inst := s.emitFrom(first, opcode)
 	inst.Rule = int32(s.c.Last) + 1
 	return inst
-}
-
-// set writes an operand in place. A literal would be put together on the stack, and the copy would wait for its parts.
-func set(o *mir.Operand, kind mir.Kind, class target.ClassID, fixed target.Reg, id int32, imm int64) {
-	o.Kind = kind
-	o.Class = class
-	o.Fixed = fixed
-	o.ID = id
-	o.Imm = imm
 }

@@ -220,6 +220,12 @@ func (f *Function) NewInst(opcode target.Opcode, operands ...Operand) Inst {
 	return Inst{Op: opcode, First: int32(first), Count: int32(len(operands))}
 }
 
+// NewOperand appends an empty operand to the function's.
+func (f *Function) NewOperand() *Operand {
+	f.Operands = append(f.Operands, Operand{})
+	return &f.Operands[len(f.Operands)-1]
+}
+
 // OperandsOf returns an instruction's operands, which may be changed until the next NewInst.
 func (f *Function) OperandsOf(i *Inst) []Operand {
 	return f.Operands[i.First : i.First+i.Count : i.First+i.Count]
@@ -242,6 +248,11 @@ func DeclaredAt(info *target.Inst, at int) (i int) {
 			return i
 		}
 	}
+}
+
+// KindOf returns the kind of an operand that is declared as a register.
+func KindOf(register target.OperandKind) Kind {
+	return [...]Kind{target.Def: Def, target.EarlyDef: EarlyDef, target.Use: Use}[register]
 }
 
 // RegOperand returns a register operand.

@@ -53,6 +53,15 @@ type Operand struct {
 // AddressParts is how many operands an address takes.
 const AddressParts = 3
 
+// Set writes an operand in place. A literal would be put together on the stack, and the copy would wait for its parts.
+func (o *Operand) Set(kind Kind, class target.ClassID, fixed target.Reg, id int32, imm int64) {
+	o.Kind = kind
+	o.Class = class
+	o.Fixed = fixed
+	o.ID = id
+	o.Imm = imm
+}
+
 // IsReg reports whether the operand is a register.
 func (o *Operand) IsReg() bool { return o.Kind >= Use && o.Kind <= EarlyDef }
 
