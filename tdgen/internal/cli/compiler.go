@@ -24,7 +24,11 @@ func compilerFlag(c *cmdline.Command) func(file string, std streams, use func(wi
 		if words := strings.Fields(*line); len(words) > 0 {
 			command = exec.Command(words[0], words[1:]...)
 		}
-		return converse(command, std, use)
+		err := converse(command, std, use)
+		if errors.Is(err, witness.ErrStale) && *line == "" && command.Dir == "" && builtIn(file) == "" {
+			return fmt.Errorf("%w\nThat is tdc, as no main.go lies beside %s. Name another with -compiler", err, file)
+		}
+		return err
 	}
 }
 

@@ -3,6 +3,7 @@ package cli
 import (
 	"context"
 	"errors"
+	"fmt"
 	"io"
 	"path/filepath"
 
@@ -84,7 +85,11 @@ func documentation(config tdlang.Config, file, name string) (string, error) {
 	}
 	switch book := doc.New(index, m, verdicts.Store); {
 	case name != "":
-		return book.Find(name)
+		entry, err := book.Find(name)
+		if err != nil && file == preludeFile {
+			err = fmt.Errorf("%w\nThat is in the prelude. For a description, run: tdgen doc FILE.td %s", err, name)
+		}
+		return entry, err
 	case isTarget:
 		return book.Manual(), nil
 	case file == preludeFile:

@@ -37,6 +37,7 @@ func TestDoc(t *testing.T) {
 		{"X86 ADD32rr", 0, []string{"|01000|reg{3}|rm{4-3}|", "0x01\n|~rm{6-5}|reg{2-0}|rm{2-0}|"}},
 		{"plain.td", 0, []string{"Shapes.\n\n### Shape\n", "Has `$corners` and a `list<int>`.", "- `int Corners = n`: at least 3"}},
 		{"plain.td Square", 0, []string{"def Square : Shape {\n  int Corners = 4;\n}"}},
+		{"ADD32rr", 1, []string{"tdgen doc FILE.td ADD32rr"}},
 		{"Combin", 1, []string{"nothing is named 'Combin'; did you mean 'Combine'?"}},
 		{"broken.td", 1, []string{"broken.td:1:9: error"}},
 		{"missing.td A", 1, []string{"cannot read 'missing.td'"}},

@@ -74,6 +74,30 @@ func TestGenTouchesOnlyItsOwnFiles(t *testing.T) {
 	}
 }
 
+func TestGenKeepsOutOfAnotherPackage(t *testing.T) {
+	dir := t.TempDir()
+	writeText(t, filepath.Join(dir, "main.go"), "package main\n")
+	writeText(t, filepath.Join(dir, "main_test.go"), "package main_test\n")
+	writeText(t, filepath.Join(dir, "script.go"), "//go:build ignore\n\npackage script\n")
+	before := contents(t, dir)
+	status, _, stderr := tdgen("gen", "-o", dir, "-pkg", "small", "testdata/Small.td")
+	if status != 1 || !strings.Contains(stderr, "main.go is in the package main, so small cannot go beside it") {
+		t.Errorf("gen exits with %d and says: %s", status, stderr)
+	}
+	if diff := cmp.Diff(before, contents(t, dir)); diff != "" {
+		t.Errorf("a failed run changed files:\n%s", diff)
+	}
+	if status, _, stderr := tdgen("gen", "-o", dir, "-pkg", "main", "testdata/Small.td"); status != 0 {
+		t.Errorf("the folder's own package is refused: %s", stderr)
+	}
+}
+
+func TestHelpOfACommand(t *testing.T) {
+	if status, stdout, _ := tdgen("help", "gen"); status != 0 || !strings.HasPrefix(stdout, "usage: tdgen gen") {
+		t.Errorf("help exits with %d and says: %s", status, stdout)
+	}
+}
+
 const doublesTwice = `define i32 @f(i32 %x) {
   %a = shl i32 %x, 2
   %b = shl i32 %a, 3

@@ -44,6 +44,9 @@ func Main(args []string, stdin io.Reader, stdout, stderr io.Writer) int {
 		usage(stderr)
 		return cmdline.ExitUsage
 	}
+	if len(args) == 2 && args[0] == "help" && args[1] != "help" {
+		args = []string{args[1], "-help"}
+	}
 	var names []string
 	for _, c := range commands {
 		if c.name == args[0] {

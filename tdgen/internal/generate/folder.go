@@ -3,10 +3,14 @@ package generate
 import (
 	"bytes"
 	"fmt"
+	"go/build"
+	"go/parser"
+	"go/token"
 	"os"
 	"path"
 	"path/filepath"
 	"slices"
+	"strings"
 
 	"github.com/tdgen/tdgen/internal/support/atomicfile"
 	"github.com/tdgen/tdgen/tdgen/internal/gogen"
@@ -59,7 +63,39 @@ func changedFiles(dir string, files []gogen.File) (changed []gogen.File, err err
 			changed = append(changed, f)
 		}
 	}
-	return changed, nil
+	if len(changed) > 0 {
+		err = checkNeighbours(dir, files)
+	}
+	return changed, err
+}
+
+// checkNeighbours refuses a folder that holds another package, which would no longer compile.
+func checkNeighbours(dir string, files []gogen.File) error {
+	var own string
+	if at := slices.IndexFunc(files, func(f gogen.File) bool { return path.Dir(f.Name) == "." }); at >= 0 {
+		own = packageOf(files[at].Text)
+	}
+	entries, _ := os.ReadDir(dir) // a folder that cannot be read has none
+	for _, entry := range entries {
+		name := entry.Name()
+		if isBuilt, _ := build.Default.MatchFile(dir, name); !isBuilt || path.Ext(name) != ".go" || strings.HasSuffix(name, "_test.go") {
+			continue
+		}
+		text, _ := os.ReadFile(filepath.Join(dir, name)) // MatchFile has just read it
+		if other := packageOf(text); !isGenerated(text) && other != "" && other != own {
+			return fmt.Errorf("%s is in the package %s, so %s cannot go beside it; choose another folder, or that name", filepath.Join(dir, name), other, own)
+		}
+	}
+	return nil
+}
+
+// packageOf returns "" for a text that does not start as Go does.
+func packageOf(text []byte) string {
+	file, err := parser.ParseFile(token.NewFileSet(), "", text, parser.PackageClauseOnly)
+	if err != nil {
+		return ""
+	}
+	return file.Name.Name
 }
 
 func isGenerated(text []byte) bool { return bytes.HasPrefix(text, []byte(gogen.Marker)) }
