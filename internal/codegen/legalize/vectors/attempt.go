@@ -96,16 +96,17 @@ func (s *attempt) fit(i, from int, commit uint64) bool {
 		}
 	}
 	to, at := s.start(i), s.start(from)
-	for left := s.size; left > 0; left -= 8 {
+	for end := to + s.size; ; to, at = to+8, at+8 {
 		bytes := s.want.from(to) & s.filled << (at & 7 * 8)
 		need := needs.word(at)
-		if disagree(*need, bytes) {
+		if *need&(s.filled<<(at&7*8)) != 0 && disagree(*need, bytes) {
 			return false
 		}
 		*need |= bytes & commit
-		to, at = to+8, at+8
+		if to+8 >= end {
+			return true
+		}
 	}
-	return true
 }
 
 func (s *attempt) wantsOnlyZeros(i int) bool {

@@ -33,6 +33,14 @@ func (w *layout) at(i int) int { return int(^int8(w.from(i))) }
 // set fills a byte that was anyByte.
 func (w *layout) set(i, index int) { *w.word(i) |= uint64(^uint8(index)) << (i & 7 * 8) }
 
+// fill sets the bytes of a lane, from i on, to indices that rise from first by a step of zero or one.
+func (w *layout) fill(i, size, first, step int) {
+	for ; size > 0; i, size, first = i+8, size-8, first+8*step {
+		indices := uint64(uint8(first))*lowBits + uint64(step)*^firstInPlace
+		*w.word(i) |= ^indices & (1<<uint(8*size) - 1) << (i & 7 * 8)
+	}
+}
+
 // askedBytes returns the low bit of each byte of a word that is not anyByte.
 func askedBytes(word uint64) uint64 { return (word | word>>7) & lowBits }
 

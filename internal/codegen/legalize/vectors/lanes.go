@@ -51,21 +51,38 @@ func (l *Legalizer) someLanes(v dag.Value, first, count int) []lane {
 	v = l.lowerNow(v)
 	t := g.Type(v)
 	lanes := l.poisonLanes(count)
+	rest := lanes[:max(0, min(count, t.Lanes()-first))]
+	if !l.isBundle(v) {
+		l.listLanes(rest, v, first)
+		return lanes
+	}
 	step := l.partType(t).Lanes()
-	for i := range min(count, t.Lanes()-first) {
-		x := lane{v, int32(first + i)}
-		if l.isBundle(v) {
-			x = lane{g.Arg(v, (first+i)/step), int32((first + i) % step)}
-		}
-		switch {
-		case !g.Type(x.from).IsVector():
-			x = l.scalarLane(x.from)
-		case g.IsConstant(x.from):
-			x = l.scalarLane(g.Const(t.Elem(), g.Lane(x.from, int(x.index))))
-		}
-		lanes[i] = x
+	for at := first; len(rest) > 0; {
+		n := min(step-at%step, len(rest))
+		l.listLanes(rest[:n], g.Arg(v, at/step), at%step)
+		rest, at = rest[n:], at+n
 	}
 	return lanes
+}
+
+// listLanes fills a list of poison with the lanes of a scalar or a vector, from the first on.
+func (l *Legalizer) listLanes(lanes []lane, v dag.Value, first int) {
+	g := l.g
+	switch t := g.Type(v); {
+	case !t.IsVector():
+		for i := range lanes {
+			lanes[i] = l.scalarLane(v)
+		}
+	case g.Code(v) == op.Poison:
+	case g.IsConstant(v):
+		for i := range lanes {
+			lanes[i] = l.scalarLane(g.Const(t.Elem(), g.Lane(v, first+i)))
+		}
+	default:
+		for i := range lanes {
+			lanes[i] = lane{v, int32(first + i)}
+		}
+	}
 }
 
 // trace follows a lane back through the operations that only moved it.
@@ -169,7 +186,7 @@ func (l *Legalizer) join(t prim.Type, pieces []dag.Value) dag.Value {
 		}
 		return l.bundle(t, l.join(maskType(t, width), pieces))
 	}
-	lanes := make([]lane, 0, t.Lanes())
+	lanes := l.poisonLanes(t.Lanes())[:0]
 	for _, piece := range pieces {
 		lanes = append(lanes, l.lanesOf(piece)...)
 	}
@@ -182,12 +199,15 @@ func (l *Legalizer) shuffle(a, b dag.Value, mask []int) dag.Value {
 }
 
 func (l *Legalizer) pickedLanes(a, b dag.Value, mask []int) []lane {
-	from := append(l.lanesOf(a), l.lanesOf(b)...)
+	first, second := l.lanesOf(a), l.lanesOf(b)
 	lanes := l.poisonLanes(len(mask))
 	for i, index := range mask {
-		if index >= 0 {
-			lanes[i] = from[index]
-		} else if index == dag.UndefLane {
+		switch {
+		case index >= len(first):
+			lanes[i] = second[index-len(first)]
+		case index >= 0:
+			lanes[i] = first[index]
+		case index == dag.UndefLane:
 			lanes[i].from = l.g.Undef(l.g.Type(a).Elem())
 		}
 	}
@@ -215,7 +235,7 @@ func (l *Legalizer) assemblePart(t prim.Type, wanted []lane) dag.Value {
 	if !t.IsVector() {
 		return l.scalar(t, wanted[0])
 	}
-	lanes := make([]lane, t.Lanes())
+	lanes := l.poisonLanes(t.Lanes())
 	copy(lanes, wanted)
 	var only lane
 	same := true
@@ -252,7 +272,7 @@ func (l *Legalizer) assemblePart(t prim.Type, wanted []lane) dag.Value {
 func isSet(x lane) bool { return x.from != 0 }
 
 func (l *Legalizer) buildNode(t prim.Type, lanes []lane) dag.Value {
-	scalars := make([]dag.Value, len(lanes))
+	scalars := l.valueRoom.Take(len(lanes))
 	for i, x := range lanes {
 		scalars[i] = l.scalar(t.Elem(), x)
 	}
@@ -265,7 +285,7 @@ func (l *Legalizer) merge(t prim.Type, lanes []lane) dag.Value {
 	if v := l.asConcat(t, lanes); v != 0 {
 		return v
 	}
-	scalars := make([]lane, n)
+	scalars := l.poisonLanes(n)
 	for i, x := range lanes {
 		if x.from != 0 {
 			lanes[i] = l.inType(t, x)
@@ -282,13 +302,13 @@ func (l *Legalizer) merge(t prim.Type, lanes []lane) dag.Value {
 			}
 		}
 	}
-	var vectors []dag.Value
+	vectors := l.valueRoom.Take(n)[:0]
 	for _, x := range lanes {
 		if x.from != 0 && !slices.Contains(vectors, x.from) {
 			vectors = append(vectors, x.from)
 		}
 	}
-	mask := make([]int, n)
+	mask := l.indexRoom.Take(n)
 	for {
 		a, b := vectors[0], g.Poison(t)
 		if len(vectors) > 1 {

@@ -117,10 +117,10 @@ func (l *Legalizer) expand(v dag.Value, x []dag.Value, widest prim.Type, live in
 	key := g.KeyTypes(v)
 	isUniformShift := isShift(code) && g.IsUniform(x[1])
 	// Rules for their users can tell more from these than from what the target makes of them.
-	if isUniformShift && l.hasArithmetic(t) && l.postpone(moves) {
+	if isUniformShift && l.hasArithmetic(t) && l.postpone(v, moves) {
 		return v
 	}
-	if code == op.Mul && l.hasArithmetic(t) && l.postpone(products) {
+	if code == op.Mul && l.hasArithmetic(t) && l.postpone(v, products) {
 		return v
 	}
 	action := l.m.Action(code, key[0], key[1])

@@ -14,6 +14,17 @@ func isBool(t prim.Type) bool { return t.IsVector() && t.Elem() == prim.I1 }
 // partType returns the type of the parts that hold t: the shortest legal vector that is
 // long enough, or else the longest, or else the element. The last part may end in padding.
 func (l *Legalizer) partType(t prim.Type) prim.Type {
+	known := &l.partTypes[t*0x9E3779B1>>26]
+	if known.whole != t {
+		known.whole, known.part = t, l.findPartType(t)
+	}
+	return known.part
+}
+
+// A partCache has the latest answers of partType, by the top bits of a hash.
+type partCache [1 << 6]struct{ whole, part prim.Type }
+
+func (l *Legalizer) findPartType(t prim.Type) prim.Type {
 	if !l.illegal(t) {
 		return t
 	}
@@ -125,18 +136,19 @@ func (l *Legalizer) keepParts(barrier dag.Value) dag.Value {
 // which then finds the operands' parts like those of any other user.
 func (l *Legalizer) splitPhis() {
 	g := l.g
-	var phis []dag.Value
-	for b := g.Entry; b != 0; b = g.Blocks[b].Next {
-		phis = phis[:0]
-		body := g.First(b)
-		for ; g.Code(body) == op.Phi; body = g.Nodes[body].Next {
-			if l.illegal(g.Type(body)) {
-				phis = append(phis, body)
+	var block dag.BlockID
+	var body dag.Value
+	for _, v := range l.vectors {
+		if g.Code(v) != op.Phi || !l.illegal(g.Type(v)) {
+			continue
+		}
+		if b := g.Nodes[v].Block; b != block {
+			block, body = b, v
+			for g.Code(body) == op.Phi {
+				body = g.Nodes[body].Next
 			}
 		}
-		for _, phi := range phis {
-			l.splitPhi(b, phi, &body)
-		}
+		l.splitPhi(block, v, &body)
 	}
 }
 

@@ -9,6 +9,7 @@ import (
 
 	"github.com/tdgen/tdgen/internal/core/dag"
 	"github.com/tdgen/tdgen/internal/core/known"
+	"github.com/tdgen/tdgen/internal/support/grow"
 	"github.com/tdgen/tdgen/runtime/op"
 	"github.com/tdgen/tdgen/runtime/prim"
 )
@@ -19,30 +20,46 @@ func maskType(t prim.Type, width int) prim.Type { return t.WithElem(prim.Int(wid
 func (l *Legalizer) noteWantedWidths() {
 	g := l.g
 	l.wanted = l.wanted[:0]
-	isMask := func(n dag.Node) bool { return isBool(n.Type) }
-	if !l.hasMasks || !slices.ContainsFunc(g.Nodes, isMask) {
+	if !l.hasMasks {
 		return
 	}
-	l.wanted = append(l.wanted, make([]uint8, len(g.Nodes))...)
-	for v := dag.Value(len(g.Nodes) - 1); v > 0; v-- {
-		if g.Nodes[v].Block == 0 {
-			continue
-		}
-		for _, a := range g.Args(v) {
-			if !isBool(g.Type(a)) || l.wanted[a] != 0 {
+	// A phi may come before what it takes, which then learns of it in the second turn.
+	for range 2 {
+		for _, v := range slices.Backward(l.vectors) {
+			if !isBool(g.Type(v)) {
 				continue
 			}
-			t := g.Type(v)
-			if t == prim.Void {
-				t = g.Type(g.Arg(v, 0))
+			if len(l.wanted) == 0 {
+				l.wanted = grow.Zeroed(l.wanted, len(g.Nodes))
 			}
-			if isBool(t) {
-				l.wanted[a] = l.wanted[v]
-			} else if t.IsVector() && l.holdsMask(t, t.Width()) {
-				l.wanted[a] = uint8(t.Width())
+			if l.wanted[v] == 0 {
+				l.wanted[v] = l.widthOfLastUser(v)
 			}
 		}
 	}
+}
+
+// widthOfLastUser returns the width that the last of a mask's users to have a wish wants, or zero.
+func (l *Legalizer) widthOfLastUser(mask dag.Value) (width uint8) {
+	g := l.g
+	var last dag.Value
+	for user := range g.Users(mask) {
+		t := g.Type(user)
+		if t == prim.Void {
+			t = g.Type(g.Arg(user, 0))
+		}
+		wanted := l.wanted[user]
+		if !isBool(t) {
+			wanted = 0
+			if t.IsVector() && l.holdsMask(t, t.Width()) {
+				wanted = uint8(t.Width())
+			}
+		}
+		if wanted != 0 && user > last {
+			last, width = user, wanted
+		}
+	}
+	return width
 }
 
 func (l *Legalizer) holdsMask(t prim.Type, width int) bool {

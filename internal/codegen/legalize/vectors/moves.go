@@ -57,7 +57,10 @@ func (l *Legalizer) move(v dag.Value) dag.Value {
 		if g.Type(x[0]) != t {
 			return l.rearrange(v, x, index)
 		}
-		if s := l.splatValue(v); s != 0 && l.round < moves {
+		if l.round == moves {
+			break
+		}
+		if s := l.splatValue(v); s != 0 {
 			return g.Op(op.Splat, t, s)
 		}
 	case op.Concat, op.Widen, op.Subvector:
@@ -72,7 +75,7 @@ func (l *Legalizer) move(v dag.Value) dag.Value {
 		return l.assemble(t, l.movedLanes(v, x, index))
 	}
 	switch {
-	case l.selects(v) || l.postpone(moves):
+	case l.selects(v) || l.postpone(v, moves):
 		return v
 	case l.tryRules(v):
 		return g.Resolve(v)
@@ -114,13 +117,18 @@ func (l *Legalizer) movedLanes(v dag.Value, x []dag.Value, index int) []lane {
 	case op.Insert:
 		lanes = l.insertedLanes(x[0], x[1], index)
 	case op.Shuffle:
-		lanes = l.pickedLanes(x[0], x[1], g.Mask(v, nil))
+		lanes = l.pickedLanes(x[0], x[1], l.maskOf(v))
 	case op.Concat:
 		copy(lanes, append(l.lanesOf(x[0]), l.lanesOf(x[1])...))
 	default:
 		lanes = l.someLanes(x[0], index, len(lanes))
 	}
 	return lanes
+}
+
+// maskOf returns a shuffle's indices, in a list that lasts until the visit ends.
+func (l *Legalizer) maskOf(shuffle dag.Value) []int {
+	return l.g.Mask(shuffle, l.indexRoom.Take(l.g.Type(shuffle).Lanes())[:0])
 }
 
 // insertedLanes lists the lanes of v with one replaced. Only the part that holds it changes.
@@ -152,18 +160,18 @@ func (l *Legalizer) isOpenBuild(v dag.Value) bool {
 
 // splatValue returns the scalar that a shuffle puts in every lane, or zero.
 func (l *Legalizer) splatValue(shuffle dag.Value) dag.Value {
-	var room [16]int
-	mask, first := l.g.Mask(shuffle, room[:0]), -1
-	for i, at := range mask {
-		if at == dag.UndefLane || at >= 0 && first >= 0 && at != mask[first] {
+	last, only := -1, -1
+	for i := range l.g.Type(shuffle).Lanes() {
+		at := l.g.MaskIndex(shuffle, i)
+		if at == dag.UndefLane || at >= 0 && only >= 0 && at != only {
 			return 0
 		}
 		if at >= 0 {
-			first = i
+			last, only = i, at
 		}
 	}
-	if first >= 0 {
-		if x := l.trace(lane{shuffle, int32(first)}); l.isScalar(x) {
+	if last >= 0 {
+		if x := l.trace(lane{shuffle, int32(last)}); l.isScalar(x) {
 			return x.from
 		}
 	}

@@ -28,21 +28,8 @@ func (l *Legalizer) promotedType(t prim.Type) prim.Type {
 
 func (l *Legalizer) isOdd(v dag.Value) bool { return l.promotedType(l.g.Type(v)) != l.g.Type(v) }
 
-func (l *Legalizer) hasOddLanes() bool {
-	nodes := l.g.Nodes
-	for i := range nodes {
-		if t := nodes[i].Type; t.IsVector() && l.promotedType(t) != t {
-			return true
-		}
-	}
-	return false
-}
-
 func (l *Legalizer) promoteOddLanes() {
 	g := l.g
-	if !l.hasOddLanes() {
-		return
-	}
 	l.filled = map[dag.Value]op.Extension{}
 	l.promoteOddPhis()
 	g.Walk(func(v dag.Value) {

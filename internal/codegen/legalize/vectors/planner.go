@@ -143,7 +143,10 @@ func (p *planner) searchSteps(want *layout, steps, bound int) *plan {
 	step := &p.attempts[steps]
 	step.best, step.bound = nil, bound
 	forms := ^formSet(0)
-	if steps == 1 {
+	if steps > 1 && p.movers == nil { // until now it was quicker to try each form
+		p.reach = newReach(p.bytes, p.forms)
+	}
+	if steps == 1 && p.movers != nil {
 		forms = p.candidates(want)
 	}
 	if forms != 0 {

@@ -37,7 +37,7 @@ func (l *Legalizer) sharedPlanner(t prim.Type) *planner {
 	var own, others []*target.Shuffle
 	for i := range l.m.Shuffles {
 		switch form := &l.m.Shuffles[i]; {
-		case !slices.Contains(views, form.Type) || !form.When.Holds(l.m.Enabled):
+		case form.Type.Bits() != t.Bits() || !slices.Contains(views, form.Type) || !form.When.Holds(l.m.Enabled):
 		case form.Type.Kind() == t.Kind():
 			own = append(own, form)
 		default:
@@ -57,7 +57,7 @@ func (l *Legalizer) sharedPlanner(t prim.Type) *planner {
 	if forms == nil {
 		return nil
 	}
-	return &planner{reach: newReach(t.Bytes(), forms), kind: t.Kind(), views: views, forms: forms, cache: map[layout]*plan{}}
+	return &planner{reach: reach{bytes: t.Bytes()}, kind: t.Kind(), views: views, forms: forms, cache: map[layout]*plan{}}
 }
 
 func sameMasks(a, b *target.Shuffle) bool {
@@ -75,8 +75,7 @@ func (l *Legalizer) expandShuffle(v dag.Value) dag.Value {
 	g := l.g
 	t := g.Type(v)
 	from := [2]dag.Value{g.Arg(v, 0), g.Arg(v, 1)}
-	var room [maxBytes]int
-	mask := g.Mask(v, room[:0])
+	mask := l.maskOf(v)
 	p := l.plannerFor(t)
 	n := t.Lanes()
 	size := t.Width() / 8
@@ -85,12 +84,13 @@ func (l *Legalizer) expandShuffle(v dag.Value) dag.Value {
 	}
 	var want layout
 	undef := false
+	hasConstant := g.IsConstant(from[0]) || g.IsConstant(from[1])
 	for i, at := range mask {
 		if at >= n && from[0] == from[1] {
 			at -= n
 		}
 		zero := false
-		if at >= 0 && g.IsConstant(from[at/n]) {
+		if hasConstant && at >= 0 && g.IsConstant(from[at/n]) {
 			switch constant := g.Lane(from[at/n], at%n); constant.State {
 			case prim.Defined:
 				zero = t.Width() <= 64 && constant.Bits() == 0
@@ -102,12 +102,11 @@ func (l *Legalizer) expandShuffle(v dag.Value) dag.Value {
 		}
 		mask[i] = at
 		undef = undef || at == dag.UndefLane
-		for k := 0; k < size && at >= 0; k++ {
-			if zero {
-				want.set(i*size+k, zeroByte)
-			} else {
-				want.set(i*size+k, at*size+k)
-			}
+		switch {
+		case zero:
+			want.fill(i*size, size, zeroByte, 0)
+		case at >= 0:
+			want.fill(i*size, size, at*size, 1)
 		}
 	}
 	result := l.shuffleBytes(p, from, mask, &want)

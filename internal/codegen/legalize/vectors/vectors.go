@@ -18,6 +18,7 @@ package vectors
 
 import (
 	"fmt"
+	"slices"
 
 	"github.com/tdgen/tdgen/internal/core/dag"
 	"github.com/tdgen/tdgen/internal/core/machine"
@@ -33,19 +34,23 @@ type Legalizer struct {
 	g *dag.Graph
 	m *machine.Machine
 
-	hasMasks bool      // vectors of i1 are held as integer lanes
-	compares []op.Code // for a mask comparison, the plain one
-	wanted   []uint8   // for a vector of i1, the width of lane that its users want
-	spilled  spill
-	filled   map[dag.Value]op.Extension // what the spare bits of promoted lanes hold
-	planners map[prim.Type]*planner
+	vectors   []dag.Value // the function's, as it came
+	hasMasks  bool        // vectors of i1 are held as integer lanes
+	compares  []op.Code   // for a mask comparison, the plain one
+	wanted    []uint8     // for a vector of i1, the width of lane that its users want
+	spilled   spill
+	filled    map[dag.Value]op.Extension // what the spare bits of promoted lanes hold
+	partTypes partCache
+	planners  map[prim.Type]*planner
 
 	// These back lists that last for one visit.
 	valueRoom grow.Slab[dag.Value]
 	laneRoom  grow.Slab[lane]
+	indexRoom grow.Slab[int]
 
 	round        round
-	pending      [rounds]bool
+	filter       dag.Filter
+	postponed    [rounds][]dag.Value
 	original     dag.Value // nodes from here on were made by this pass
 	steps, depth int
 	suspects     rewrite.Suspects
@@ -72,42 +77,79 @@ const (
 // Run legalizes the vectors of c.Graph.
 func (l *Legalizer) Run(c *rewrite.Context) {
 	g := c.Graph
-	if !hasVectors(g) {
+	if !l.listVectors(g) {
 		return
 	}
 	l.c, l.g = c, g
 	if l.m != c.Machine {
 		l.setMachine(c.Machine)
 	}
-	l.pending = [rounds]bool{types: true}
 	l.depth = 0
 	l.suspects = l.suspects[:0]
-	l.promoteOddLanes()
+	for i := range l.postponed {
+		l.postponed[i] = l.postponed[i][:0]
+	}
+	if slices.ContainsFunc(l.vectors, l.isOdd) {
+		l.promoteOddLanes()
+		l.listVectors(g)
+	}
 	l.noteWantedWidths()
 	l.splitPhis()
-	for l.round = range rounds {
-		if l.pending[l.round] {
-			l.original = dag.Value(len(g.Nodes))
-			l.steps = 0
-			l.spilled = spill{}
-			g.Walk(l.visit)
+	l.requestVectors()
+	l.walk(types)
+	for later := types + 1; later < rounds; later++ {
+		for _, v := range l.postponed[later] {
+			if g.Code(v) != op.Invalid {
+				g.Mark(v, dag.Requested)
+			}
+		}
+		if len(l.postponed[later]) > 0 {
+			l.walk(later)
 		}
 	}
 }
 
-// postpone reports whether a round is still to come, and makes sure that it does.
-func (l *Legalizer) postpone(until round) bool {
-	l.pending[until] = true
-	return l.round < until
-}
-
-func hasVectors(g *dag.Graph) bool {
-	for i := range g.Nodes {
-		if g.Nodes[i].Type.IsVector() {
-			return true
+// listVectors reports whether g has any.
+func (l *Legalizer) listVectors(g *dag.Graph) bool {
+	vectors, nodes := l.vectors[:0], g.Nodes
+	for i := range nodes {
+		if n := &nodes[i]; n.Type.IsVector() && n.Op != op.Invalid {
+			vectors = append(vectors, dag.Value(i))
 		}
 	}
-	return false
+	l.vectors = vectors
+	return len(vectors) > 0
+}
+
+// requestVectors has the first walk visit what takes or gives a vector.
+func (l *Legalizer) requestVectors() {
+	g := l.g
+	for _, v := range l.vectors {
+		if g.Nodes[v].Block != 0 {
+			g.Mark(v, dag.Requested)
+		}
+		for user := range g.Users(v) {
+			g.Mark(user, dag.Requested)
+		}
+	}
+}
+
+// walk visits the nodes that are requested, and those that are new or have new operands.
+func (l *Legalizer) walk(r round) {
+	l.round = r
+	l.original = dag.Value(len(l.g.Nodes))
+	l.steps = 0
+	l.spilled = spill{}
+	l.g.WalkSome(l.filter, l.visit)
+}
+
+// postpone reports whether a round is still to come, and if so has it visit v.
+func (l *Legalizer) postpone(v dag.Value, until round) bool {
+	if l.round >= until {
+		return false
+	}
+	l.postponed[until] = append(l.postponed[until], v)
+	return true
 }
 
 func (l *Legalizer) setMachine(m *machine.Machine) {
@@ -120,20 +162,24 @@ func (l *Legalizer) setMachine(m *machine.Machine) {
 		l.hasMasks = l.hasMasks || t.IsVector() && t.IsInt() && l.hasArithmetic(t)
 	}
 	l.compares = make([]op.Code, len(m.AllOps))
-	for code, info := range m.AllOps {
-		if info.Mask != op.Invalid {
-			l.compares[info.Mask] = op.Code(code)
+	for code := range m.AllOps {
+		if mask := m.AllOps[code].Mask; mask != op.Invalid {
+			l.compares[mask] = op.Code(code)
 		}
 	}
+	l.filter = l.g.NewFilter(dag.Requested | dag.Due)
+	l.partTypes = partCache{}
 	l.planners = map[prim.Type]*planner{}
 }
 
 func (l *Legalizer) visit(v dag.Value) {
+	l.g.Unmark(v, dag.Requested)
 	if !l.touchesVectors(v) || l.isBundle(v) {
 		return
 	}
 	l.valueRoom.Reset()
 	l.laneRoom.Reset()
+	l.indexRoom.Reset()
 	if dag.IsReduction(l.g.Code(v)) {
 		l.reduction(v)
 		return
@@ -157,8 +203,8 @@ func (l *Legalizer) touchesVectors(v dag.Value) bool {
 	if l.g.Type(v).IsVector() {
 		return true
 	}
-	for i := range l.g.NumArgs(v) {
-		if l.g.Type(l.g.Arg(v, i)).IsVector() {
+	for _, a := range l.g.Args(v) {
+		if l.g.Type(a).IsVector() {
 			return true
 		}
 	}
@@ -217,7 +263,7 @@ func (l *Legalizer) refuse(v dag.Value) {
 	l.g.Unsupported(fmt.Sprintf("%s of %v on this processor%s", l.g.Info(v).Name, t, l.suspects.Blame(l.m.Description)))
 }
 
-func (l *Legalizer) illegal(t prim.Type) bool { return t.IsVector() && !l.m.IsLegal(t) }
+func (l *Legalizer) illegal(t prim.Type) bool { return t.IsVector() && l.m.ClassOf(t) == 0 }
 
 // legalTypes reports whether all vectors that v takes and gives are legal.
 func (l *Legalizer) legalTypes(v dag.Value) bool {
@@ -265,7 +311,7 @@ func (l *Legalizer) op(code op.Code, t prim.Type, args ...dag.Value) dag.Value {
 
 // lowerNow lowers a pure node of an illegal type ahead of the walk, so that its parts can be had.
 func (l *Legalizer) lowerNow(v dag.Value) dag.Value {
-	for l.illegal(l.g.Type(v)) && !l.isBundle(v) && !l.g.IsConstant(v) {
+	for !l.isBundle(v) && !l.g.IsConstant(v) && l.illegal(l.g.Type(v)) {
 		v = l.lower(v)
 	}
 	return v
@@ -292,7 +338,9 @@ func (l *Legalizer) tryNode(v dag.Value) dag.Value {
 func (l *Legalizer) operands(v dag.Value) []dag.Value {
 	args := l.valueRoom.Copy(l.g.Args(v))
 	for i, a := range args {
-		args[i] = l.lowerNow(a)
+		if !l.g.IsConstant(a) {
+			args[i] = l.lowerNow(a)
+		}
 	}
 	return args
 }
