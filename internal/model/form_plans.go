@@ -19,11 +19,12 @@ func (b *builder) planInsts() {
 	// The mnemonics of the instructions that are real, but have no form.
 	unencoded := map[string]bool{}
 	for i, inst := range b.Insts {
-		bad[i] = planner.Plan(inst.Opcode, target.Condition{Has: b.Implied(inst.When.Has), Lacks: inst.When.Lacks})
+		inst.Assembled, bad[i] = planner.Plan(inst.Opcode, target.Condition{Has: b.Implied(inst.When.Has), Lacks: inst.When.Lacks})
 		if bad[i] != nil && bad[i].Unknown && len(encode.Lines(&b.Tables.Syntax, inst.Asm)) == 1 && inst.Far == "" {
 			unencoded[encode.FirstWord(bad[i].Text)] = true
 		}
 	}
+	planner.Finish()
 	if len(b.records.DerivedFrom("PartlyEncoded")) > 0 {
 		return
 	}

@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/tdgen/tdgen/internal/support/encode"
 	"github.com/tdgen/tdgen/internal/support/suggest"
 	"github.com/tdgen/tdgen/runtime/target"
 	"github.com/tdgen/tdgen/runtime/target/opdef"
@@ -31,6 +32,8 @@ type Inst struct {
 	// Accepts holds the conditions that its immediates must meet, besides their ranges.
 	Accepts []*Term
 	Align   int
+	// Assembled is nil unless it has bits.
+	Assembled *encode.Assembled
 
 	pattern *tdlang.Dag // the first statement, as written
 }

@@ -29,8 +29,8 @@ func (b *builder) waveLineBytes() int {
 
 // extentsOf measures each line of an instruction. Without bits, a line is one instruction unless it is a label or a directive.
 func (b *builder) extentsOf(inst *Inst, lines []string) []encode.Extent {
-	if encode.HasBits(&b.Tables, inst.Opcode) {
-		return encode.Extents(&b.Tables, inst.Opcode)
+	if inst.Assembled != nil {
+		return inst.Assembled.Extents()
 	}
 	extents := make([]encode.Extent, len(lines))
 	for i, line := range lines {
@@ -103,8 +103,8 @@ func (b *builder) findBranchReach(r *tdlang.Record) {
 	for _, inst := range b.Insts {
 		switch {
 		case !printsTarget(inst.Asm):
-		case encode.HasBits(&b.Tables, inst.Opcode):
-			whole := encode.Sum(encode.Extents(&b.Tables, inst.Opcode))
+		case inst.Assembled != nil:
+			whole := encode.Sum(inst.Assembled.Extents())
 			// A block may end in two branches, and each counts from somewhere within itself.
 			reach = min(reach, whole.Reach-2*whole.Bytes)
 		default:

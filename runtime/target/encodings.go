@@ -8,14 +8,10 @@ type Encodings struct {
 	Parts     []Part     // indexed by PartID; the first is empty
 	Fixups    []Fixup    // the first is unused
 
-	// Plan holds the texts of Description.Insts, assembled with holes for their operands.
-	Plan Plan
-	// Insts is indexed by Opcode.
-	Insts []InstPlan
-	// Starts holds the first of Plan.Steps for each variant of each instruction, or zero if it has no bits.
-	Starts []uint32
-	// Numbers holds tables that give each Reg its number in some kind of operand, or -1.
-	Numbers []int32
+	// Program holds the texts of Description.Insts, assembled with holes for their operands.
+	Program Program
+	Insts   []InstPlan // indexed by Opcode
+	Pickers []Picker
 	// Externals holds the symbols that instructions name in their texts.
 	Externals []string
 }
@@ -147,80 +143,4 @@ const (
 type Field struct {
 	Operand, Rotate uint8
 	Mask            uint64
-}
-
-// Plan holds assembled lines.
-type Plan struct {
-	Steps []Step // the first is unused
-	Args  []Arg
-}
-
-// Step is one way to encode a line or an operand. The ways follow each other, the best first,
-// and so do the lines of a sequence.
-type Step struct {
-	// Form is zero for a step that has only Lines, or that defines Label.
-	Form FormID
-	// Label is 1 + the number of a label within the instruction, or zero.
-	Label uint8
-	Next  Next
-	// Count of Plan.Args, from First on, give the form its operands.
-	Count uint8
-	First uint32
-	// Lines is the first step of a sequence that follows the form's own bytes, or zero.
-	Lines uint32
-}
-
-// Next says what follows a step.
-type Next uint8
-
-// What may follow.
-const (
-	Done Next = iota
-	AnotherWay
-	AnotherLine
-)
-
-// Arg gives an operand of a form its value, or fails.
-type Arg struct {
-	Source Source
-	// Slot is the form's operand, or MaxFormOperands for a value that is only tested.
-	Slot uint8
-	// Tied is set where the slot is filled already, and must get the same again.
-	Tied bool
-	// Operand counts the operands of a machine instruction, with three for an address.
-	Operand uint8
-	Index   uint32
-	Value   int64
-}
-
-// Source says where an Arg finds its value.
-type Source uint8
-
-// The sources. Those from FromImmediate on add Value to what they find.
-const (
-	// FromValue is Value, which is known to suit.
-	FromValue Source = iota
-	// FromRegister is the number of Operand in the table at Encodings.Numbers[Index].
-	FromRegister
-	// FromCases is the first of the steps from Index on that applies.
-	FromCases
-	// FromImmediate is the number or symbol in Operand, and FromScale the scale of that index.
-	FromImmediate
-	FromScale
-	// FromTarget is the block that the instruction goes to.
-	FromTarget
-	// FromLabel is the label numbered Index.
-	FromLabel
-	// FromExternal is Encodings.Externals[Index].
-	FromExternal
-	// FromSymbol is the symbol that an assembler knows as Index.
-	FromSymbol
-)
-
-// InstPlan finds an instruction's steps. It has a variant for each shape of its address and for each
-// value of its Named operands.
-type InstPlan struct {
-	First uint32 // in Encodings.Starts; zero if it has no bits
-	// Varies has a bit for each of Inst.Operands that picks the variant. The first counts most.
-	Varies uint16
 }

@@ -127,14 +127,15 @@ func (r *recoder) layOut(f *function) (codes []encode.Code, offsets []int, err e
 		for i, in := range f.insts {
 			code := &codes[i]
 			code.Fixups = slices.DeleteFunc(code.Fixups, func(fixup encode.Fixup) bool {
-				if fixup.Value.Kind != encode.Target || !fixup.InPlace {
+				field := encode.FieldAt(r.description, fixup.Site)
+				if fixup.Value.Kind != encode.Target || !field.InPlace {
 					return false
 				}
 				distance := int64(offsets[in.goesTo]-offsets[i]-fixup.At) + fixup.Value.Offset
-				if fixup.Fits(distance) {
-					fixup.Patch(code.Bytes[fixup.At:], distance)
+				if field.Fits(distance) {
+					field.Patch(code.Bytes[fixup.At:], distance)
 				} else {
-					reaches[i] = fixup.Longer()
+					reaches[i] = field.Longer()
 					isSettled = false
 				}
 				return true

@@ -53,7 +53,8 @@ func (b *Builder) takeEncoding(start int) *encoding {
 	fixups := b.fixupSlab.Take(len(b.code.Fixups))
 	mayRelax := b.features&b.description.Objects.Relaxation.Feature != 0
 	for i, f := range b.code.Fixups {
-		fixups[i] = fixup{Fixup: f, relaxes: f.Relaxable && mayRelax}
+		field := encode.FieldAt(b.description, f.Site)
+		fixups[i] = fixup{Fixup: f, Field: field, relaxes: field.Relaxable && mayRelax}
 		fixups[i].move(-start)
 	}
 	e := b.encodingSlab.New(encoding{bytes: b.byteSlab.Copy(b.code.Bytes[start:]), fixups: fixups})

@@ -64,7 +64,7 @@ type Relocation struct {
 	// Addend is zero if the description has ImplicitAddends.
 	Addend int64
 	// Operand is nil for data. A loader fills the bytes through it.
-	Operand *encode.Fixup
+	Operand *encode.Field
 }
 
 // Symbol is a name for an address. One of the type STT_SECTION has no name.

@@ -92,6 +92,7 @@ func (br *branch) bind(f *fixup) {
 // fixup is an operand or some data whose value comes later. Its Value is Local, or has a ref for its Symbol.
 type fixup struct {
 	encode.Fixup
+	encode.Field
 	pos module.Pos
 	// Data has a size, and perhaps a symbol to subtract or 1 + the index of its relocation.
 	minus      ref

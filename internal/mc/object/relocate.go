@@ -64,7 +64,7 @@ func (j *joiner) fillOperand(at point, f *fixup, v sum) {
 		failf(f.pos, "this operand has no relocation, so it must be known before linking")
 	}
 	r := j.relocation(at, f.Relocation, v, f.KeepsSymbol || j.format.ImplicitAddends, f.ThreadLocal, f.pos)
-	r.Operand = &f.Fixup
+	r.Operand = &f.Field
 	if j.format.ImplicitAddends {
 		if !f.PatchAddend(bytes, r.Addend) {
 			failf(f.pos, "the operand cannot hold the offset %d", r.Addend)

@@ -339,3 +339,15 @@ func valueWith(kind *target.Kind, known, ones uint64) (int64, bool) {
 	}
 	return 0, false
 }
+
+// sharedTail reads the tail of a Shared case. If an earlier operand has one, this is that one again.
+func (d *Decoder) sharedTail(c *guess, at int, next func(end int) bool) bool {
+	parts := d.tables.Forms[c.form].Parts
+	if d.sharedAt != 0 {
+		return d.parts(c, parts, d.sharedAt, func(int) bool { return next(at) })
+	}
+	d.sharedAt = at
+	found := d.parts(c, parts, at, next)
+	d.sharedAt = 0
+	return found
+}

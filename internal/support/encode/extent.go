@@ -19,22 +19,19 @@ type Extent struct {
 	sharedBytes int // of a Shared case's tail, which a form has once
 }
 
-// Extents measures each line of an instruction that has bits.
-func Extents(d *target.Description, opcode target.Opcode) (lines []Extent) {
-	tables := &d.Encodings
-	for _, start := range starts(d, opcode) {
-		for i, line := range lineExtents(tables, start) {
-			if i == len(lines) {
-				lines = append(lines, line)
+// Extents measures each line.
+func (a *Assembled) Extents() (extents []Extent) {
+	for _, lines := range a.variants {
+		for i, ways := range lines {
+			line := lineExtent(a.tables, ways)
+			if i == len(extents) {
+				extents = append(extents, line)
 			}
-			lines[i] = lines[i].or(line)
+			extents[i] = extents[i].or(line)
 		}
 	}
-	return lines
+	return extents
 }
-
-// Longest bounds the bytes of an instruction that has bits.
-func Longest(d *target.Description, opcode target.Opcode) int { return Sum(Extents(d, opcode)).Bytes }
 
 // Sum measures lines that follow each other.
 func Sum(lines []Extent) (total Extent) {
@@ -61,27 +58,23 @@ func (e Extent) or(other Extent) Extent {
 	}
 }
 
-// lineExtents measures each line of a sequence. A list of cases is one line.
-func lineExtents(tables *target.Encodings, at uint32) (lines []Extent) {
-	if at == 0 {
-		return nil
+// lineExtent measures a line, or a list of cases.
+func lineExtent(tables *target.Encodings, ways []way) Extent {
+	line := wayExtent(tables, &ways[0])
+	for i := 1; i < len(ways); i++ {
+		line = line.or(wayExtent(tables, &ways[i]))
 	}
-	for next := target.AnotherLine; next != target.Done; at++ {
-		s := &tables.Plan.Steps[at]
-		way := stepExtent(tables, s)
-		if next == target.AnotherLine {
-			lines = append(lines, way)
-		}
-		lines[len(lines)-1] = lines[len(lines)-1].or(way)
-		next = s.Next
-	}
-	return lines
+	return line
 }
 
-func stepExtent(tables *target.Encodings, s *target.Step) Extent {
-	pieces := append(lineExtents(tables, s.Lines), Extent{HasLabel: s.Label != 0})
-	form := &tables.Forms[s.Form]
-	if s.Form == 0 || form.Is(target.IsAlias) {
+func wayExtent(tables *target.Encodings, w *way) Extent {
+	var few [8]Extent
+	pieces := append(few[:0], Extent{HasLabel: w.label != 0})
+	for _, ways := range w.lines {
+		pieces = append(pieces, lineExtent(tables, ways))
+	}
+	form := &tables.Forms[w.form]
+	if w.form == 0 || form.Is(target.IsAlias) {
 		return Sum(pieces)
 	}
 	own := Extent{Bytes: partBytes(tables, form.Head)}
@@ -90,13 +83,13 @@ func stepExtent(tables *target.Encodings, s *target.Step) Extent {
 	} else {
 		own.Bytes += partBytes(tables, form.Parts)
 	}
-	for _, arg := range tables.Plan.Args[s.First:][:s.Count] {
-		switch arg.Source {
-		case target.FromCases:
-			pieces = append(pieces, lineExtents(tables, arg.Index)...)
-		case target.FromTarget:
+	for i := range w.args {
+		switch arg := &w.args[i]; arg.source {
+		case fromCases:
+			pieces = append(pieces, lineExtent(tables, arg.cases.ways))
+		case fromTarget:
 			own.Reach = math.MaxInt32
-			if kind := &tables.Kinds[form.Operands[arg.Slot]]; tables.Fixups[kind.Fixup].InPlace {
+			if kind := &tables.Kinds[form.Operands[arg.slot]]; tables.Fixups[kind.Fixup].InPlace {
 				own.Reach = int(min(math.MaxInt32, kind.Max, -kind.Min))
 			}
 		}

@@ -19,7 +19,7 @@ const (
 
 // hole is an operand whose value comes later. It also serves for the value of an expression.
 type hole struct {
-	source   target.Source // of its number or symbol; FromRegister if it has none
+	source   source // of its number or symbol; fromRegister if it has none
 	operand  uint8
 	symbolic bool
 	index    uint32
@@ -30,7 +30,7 @@ type hole struct {
 // registerNames spells the registers of a hole.
 type registerNames struct {
 	byReg  []string
-	tables map[target.KindID]int // in Encodings.Numbers, or -1 if the kind has none of the names
+	tables map[target.KindID]int // among the matcher's, or -1 if the kind has none of the names
 }
 
 // mark returns the text that stands for a hole.
@@ -83,9 +83,9 @@ func (m *matcher) keepNumbers(table []int32) uint32 {
 	}
 	at, ok := m.knownNumbers[string(key)]
 	if !ok {
-		at = uint32(len(m.tables.Numbers))
+		at = uint32(len(m.registerNumbers))
 		m.knownNumbers[string(key)] = at
-		m.tables.Numbers = append(m.tables.Numbers, table...)
+		m.registerNumbers = append(m.registerNumbers, table)
 	}
 	return at
 }
@@ -100,7 +100,7 @@ func (m *matcher) expression(text string) (hole, int) {
 	if value.Kind == Constant {
 		return hole{offset: value.Offset}, length
 	}
-	return hole{source: target.FromSymbol, symbolic: true, index: uint32(value.Symbol), offset: value.Offset}, length
+	return hole{source: fromSymbol, symbolic: true, index: uint32(value.Symbol), offset: value.Offset}, length
 }
 
 // sum reads what a description's own texts may hold: numbers, and at most one hole or name, added up.
@@ -116,9 +116,9 @@ func (m *matcher) sum(text string) (total hole, length int) {
 		word := FirstWord(rest)
 		term, ok := m.term(word)
 		switch {
-		case !ok || term.source != target.FromValue && (negative || total.source != target.FromValue):
+		case !ok || term.source != fromValue && (negative || total.source != fromValue):
 			return total, length
-		case term.source != target.FromValue:
+		case term.source != fromValue:
 			term.offset += total.offset
 			total = term
 		case negative:
@@ -132,7 +132,7 @@ func (m *matcher) sum(text string) (total hole, length int) {
 
 func (m *matcher) term(word string) (hole, bool) {
 	if h := m.holeAt(word, 0); h != nil {
-		return *h, len(word) == holeBytes && h.source != target.FromRegister
+		return *h, len(word) == holeBytes && h.source != fromRegister
 	}
 	if word == "" || word == "." || strings.ContainsAny(word, "\x00\x01") {
 		return hole{}, false
@@ -148,7 +148,7 @@ func (m *matcher) term(word string) (hole, bool) {
 	if at < 0 {
 		at, m.words = len(m.words), append(m.words, word)
 	}
-	return hole{source: target.FromExternal, symbolic: true, index: uint32(at)}, true
+	return hole{source: fromExternal, symbolic: true, index: uint32(at)}, true
 }
 
 func (m *matcher) isRegister(name string) bool {

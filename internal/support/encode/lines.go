@@ -19,7 +19,7 @@ type matcher struct {
 	expressions Expressions
 
 	holes     []hole
-	words     []string // what FromExternal counts until the plan is written
+	words     []string // what fromExternal counts until the program is written
 	registers map[string]bool
 	// These belong to the instruction at hand.
 	labels    int
@@ -30,6 +30,8 @@ type matcher struct {
 	// Only a Planner has these.
 	knownChoices map[choiceKey][]choice
 	knownNumbers map[string]uint32
+	// registerNumbers holds tables that give each register its number in some kind of operand, or -1.
+	registerNumbers [][]int32
 
 	kinds         []*kindIndex
 	scans         uint64 // how many there have been
@@ -38,9 +40,7 @@ type matcher struct {
 	partialArgs [][]arg
 	depth       int
 	readings    grow.Slab[reading]
-	args        grow.Slab[arg]
-	ways        grow.Slab[way]
-	choiceSlab  grow.Slab[choice]
+	trees
 }
 
 func newMatcher(d *target.Description) matcher {
@@ -135,7 +135,7 @@ func (m *matcher) expand(id target.FormID, args []arg) [][]way {
 // substitute puts an alias's operands in its lines. It fails if it needs bits of what is not a number yet.
 func substitute(lines string, args []arg) (string, bool) {
 	operand := func(letter byte) *arg {
-		return &args[slices.IndexFunc(args, func(a arg) bool { return a.Slot == letter-'a' })]
+		return &args[slices.IndexFunc(args, func(a arg) bool { return a.slot == letter-'a' })]
 	}
 	var out []byte
 	for {
@@ -152,7 +152,7 @@ func substitute(lines string, args []arg) (string, bool) {
 			out, lines = append(out, uniqueMark), rest[2:]
 		default:
 			a := operand(rest[1])
-			if a.Source != target.FromValue {
+			if a.source != fromValue {
 				return "", false
 			}
 			var slice string
@@ -221,7 +221,7 @@ func (m *matcher) markLabels(line string, labels []string, first int) string {
 		word := line[:max(1, len(FirstWord(line)))]
 		line = line[len(word):]
 		if at := slices.Index(labels, word); at >= 0 {
-			word = m.mark(hole{source: target.FromLabel, symbolic: true, index: uint32(first + at)})
+			word = m.mark(hole{source: fromLabel, symbolic: true, index: uint32(first + at)})
 		}
 		out.WriteString(word)
 	}

@@ -4,7 +4,7 @@ import "math/bits"
 
 // Link does what a linker would with the fixup's relocation, and reports whether the operand can hold the result.
 // The bytes start at the fixup's place, whose address is at. The address to includes the addend.
-func (f *Fixup) Link(bytes []byte, at, to int64) bool {
+func (f Field) Link(bytes []byte, at, to int64) bool {
 	if f.PageBits != 0 {
 		return f.linkByPages(bytes, at, to)
 	}
@@ -19,7 +19,7 @@ func (f *Fixup) Link(bytes []byte, at, to int64) bool {
 }
 
 // linkByPages serves operands that state no range, since only a linker fills them. Their fields say what they hold.
-func (f *Fixup) linkByPages(bytes []byte, at, to int64) bool {
+func (f Field) linkByPages(bytes []byte, at, to int64) bool {
 	if f.part == nil {
 		return false
 	}
@@ -40,11 +40,10 @@ func (f *Fixup) linkByPages(bytes []byte, at, to int64) bool {
 	if kept != value {
 		return false
 	}
-	exact := *f
 	kind := *f.kind
 	kind.Min = value
 	kind.Max = value
-	exact.kind = &kind
-	exact.Patch(bytes, value)
+	f.kind = &kind
+	f.Patch(bytes, value)
 	return true
 }

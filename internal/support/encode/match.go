@@ -10,29 +10,6 @@ import (
 // This file matches one line against the text of one form. It backtracks: each function calls
 // its last argument once for every way in which it can read what is at a place in the line.
 
-// way is one reading of a line or of an operand, as a tree. It becomes a target.Step.
-type way struct {
-	form  target.FormID
-	label uint8
-	args  []arg
-	lines [][]way
-}
-
-// arg is one reading of an operand.
-type arg struct {
-	target.Arg
-	cases   *choice
-	text    string // as it was written
-	written int64  // the value of a number
-}
-
-// choice holds the cases that take the same text.
-type choice struct {
-	ways   []way
-	length int
-	start  uint32 // among the steps, once it is there
-}
-
 // scan is the matching of a line.
 type scan struct {
 	*matcher
@@ -150,10 +127,10 @@ func (s *scan) operandOf(form *target.Form, rest string, at int, args []arg, fou
 	if len(readings) == 0 {
 		return
 	}
-	earlier := slices.IndexFunc(args, func(a arg) bool { return a.Slot == slot })
+	earlier := slices.IndexFunc(args, func(a arg) bool { return a.slot == slot })
 	for _, r := range readings {
-		r.Slot, r.Tied, r.text = slot, earlier >= 0, s.text[at:r.end]
-		if r.Tied && r.Source == target.FromValue && args[earlier].Source == target.FromValue && r.Value != args[earlier].Value {
+		r.slot, r.tied, r.text = slot, earlier >= 0, s.text[at:r.end]
+		if r.tied && r.source == fromValue && args[earlier].source == fromValue && r.value != args[earlier].value {
 			s.fail(at, expectation{text: args[earlier].text})
 			continue
 		}
@@ -173,8 +150,8 @@ func (s *scan) literalRegister(form *target.Form, rest string, at int, args []ar
 	for reg, name := range h.names.byReg {
 		after, ok := strings.CutPrefix(rest, name)
 		if ok && name != "" && FirstWord(after) == "" {
-			test := target.Arg{Source: target.FromRegister, Slot: target.MaxFormOperands, Operand: h.operand, Index: s.onlyRegister(h.names, reg)}
-			s.pattern(form, after, at+holeBytes, append(args, arg{Arg: test}), found)
+			test := binding{source: fromRegister, slot: target.MaxFormOperands, operand: h.operand, index: s.onlyRegister(h.names, reg)}
+			s.pattern(form, after, at+holeBytes, append(args, arg{binding: test}), found)
 		}
 	}
 }

@@ -37,7 +37,7 @@ func (s *scan) operand(id target.KindID, at int) []reading {
 	case kind.Cases != nil:
 		choices := s.choices(id, at)
 		for i := range choices {
-			out = append(out, reading{arg{Arg: target.Arg{Source: target.FromCases}, cases: &choices[i]}, at + choices[i].length})
+			out = append(out, reading{arg{binding: binding{source: fromCases, cases: &choices[i]}}, at + choices[i].length})
 		}
 	case kind.Names != nil:
 		out = s.names(out, id, at)
@@ -147,11 +147,11 @@ func (s *scan) choices(id target.KindID, at int) []choice {
 func (s *scan) names(out []reading, id target.KindID, at int) []reading {
 	kind := &s.tables.Kinds[id]
 	add := func(name, end int) {
-		out = append(out, reading{arg{Arg: target.Arg{Value: kind.Numbers[name]}}, end})
+		out = append(out, reading{arg{binding: binding{value: kind.Numbers[name]}}, end})
 	}
 	if h := s.holeAt(s.text, at); h != nil && h.names != nil {
 		if table, ok := s.numbersOf(h.names, id); ok {
-			out = append(out, reading{arg{Arg: target.Arg{Source: target.FromRegister, Operand: h.operand, Index: table}}, at + holeBytes})
+			out = append(out, reading{arg{binding: binding{source: fromRegister, operand: h.operand, index: table}}, at + holeBytes})
 		}
 	}
 	if kind.Is(target.Loose) {
@@ -183,7 +183,7 @@ func (s *scan) number(out []reading, kind *target.Kind, at int) []reading {
 	}
 	if kind.Is(target.Optional) {
 		if zero, ok := numberOf(kind, 0); ok {
-			out = append(out, reading{arg{Arg: target.Arg{Value: int64(zero)}}, at})
+			out = append(out, reading{arg{binding: binding{value: int64(zero)}}, at})
 		}
 	}
 	return out
@@ -199,12 +199,12 @@ func (s *scan) writtenNumber(kind *target.Kind, at int) (r reading, ok bool) {
 		return r, false
 	}
 	if rest := s.text[s.skipSpaces(r.end):]; kind.Before == "" && kind.After != "" && rest != "" && (rest[0] == '+' || rest[0] == '-') {
-		if more, n := s.expression(rest); n > 0 && more.source == target.FromValue {
+		if more, n := s.expression(rest); n > 0 && more.source == fromValue {
 			value.offset += more.offset
 			r.end = len(s.text) - len(rest) + n
 		}
 	}
-	r.Arg = target.Arg{Source: value.source, Operand: value.operand, Index: value.index, Value: value.offset}
+	r.binding = binding{source: value.source, operand: value.operand, index: value.index, value: value.offset}
 	switch {
 	case value.symbolic:
 		// Where a number could stand, the name of a register is a slip and no symbol.
@@ -213,11 +213,11 @@ func (s *scan) writtenNumber(kind *target.Kind, at int) (r reading, ok bool) {
 		return r, kind.Fixup != 0 && !isRegister
 	case kind.Is(target.OnlySymbols):
 		return r, false
-	case value.source != target.FromValue:
+	case value.source != fromValue:
 		return r, true
 	}
 	number, ok := numberOf(kind, value.offset)
-	r.Value, r.written = int64(number), value.offset
+	r.value, r.written = int64(number), value.offset
 	return r, ok
 }
 

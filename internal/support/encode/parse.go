@@ -19,9 +19,9 @@ type Expressions func(text string) (value Value, length int)
 // Statement is an instruction's text, parsed. It may be kept and encoded many times, for the
 // features that it was parsed for.
 type Statement struct {
-	bytes []byte // if it is constant
-	plan  target.Plan
-	start uint32
+	bytes   []byte // if it is constant
+	program target.Program
+	start   uint32
 }
 
 // IsConstant reports whether the statement is known to be just bytes.
@@ -42,13 +42,16 @@ type Parser struct {
 	matcher
 	// The first ways of a line are tried at once, as they mostly make the others needless.
 	encoder Encoder
+	writer  programWriter
 	trial   Statement
 	code    Code
 
 	statements grow.Slab[Statement]
 	bytes      grow.Slab[byte]
 	steps      grow.Slab[target.Step]
-	planArgs   grow.Slab[target.Arg]
+	recipes    grow.Slab[target.Recipe]
+	moves      grow.Slab[target.Move]
+	blanks     grow.Slab[target.Blank]
 }
 
 // NewParser returns a parser for a target.
@@ -108,10 +111,7 @@ func (p *Parser) begin(expressions Expressions) {
 	p.depth = 0
 	p.sawSymbol = false
 	p.readings.Reset()
-	p.args.Reset()
-	p.ways.Reset()
-	p.choiceSlab.Reset()
-	clearPlan(&p.trial.plan)
+	p.trees.reset()
 }
 
 // isFinal encodes some ways, and reports whether that gives what any reach would.
@@ -119,18 +119,24 @@ func (p *Parser) isFinal(ways []way) bool {
 	p.write(ways)
 	p.code.Bytes, p.code.Fixups = p.code.Bytes[:0], p.code.Fixups[:0]
 	err := p.encoder.Statement(&p.code, &p.trial, 0)
-	return err == nil && !slices.ContainsFunc(p.code.Fixups, func(f Fixup) bool { return f.InPlace })
+	return err == nil && !slices.ContainsFunc(p.code.Fixups, func(f Fixup) bool { return FieldAt(p.description, f.Site).InPlace })
 }
 
 func (p *Parser) write(ways []way) {
-	writer := planWriter{plan: &p.trial.plan}
-	p.trial.start = writer.sequence([][]way{ways})
+	p.writer.start(p.description, &p.trial.program)
+	p.trial.start = p.writer.line(ways)
 }
 
 // keep returns a copy of what was last written.
 func (p *Parser) keep() *Statement {
-	plan := target.Plan{Steps: p.steps.Copy(p.trial.plan.Steps), Args: p.planArgs.Copy(p.trial.plan.Args)}
-	return p.statements.New(Statement{plan: plan, start: p.trial.start})
+	written := &p.trial.program
+	program := target.Program{
+		Steps:   p.steps.Copy(written.Steps),
+		Recipes: p.recipes.Copy(written.Recipes),
+		Moves:   p.moves.Copy(written.Moves),
+		Blanks:  p.blanks.Copy(written.Blanks),
+	}
+	return p.statements.New(Statement{program: program, start: p.trial.start})
 }
 
 func (p *Parser) sums(text string) (Value, int) {

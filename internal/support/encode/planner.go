@@ -1,6 +1,7 @@
 package encode
 
 import (
+	"fmt"
 	"slices"
 	"strconv"
 	"strings"
@@ -11,10 +12,8 @@ import (
 // Planner assembles the texts of a description's instructions into its Encodings, at generate time.
 type Planner struct {
 	matcher
-	writer planWriter
+	writer programWriter
 	names  map[namesKey]*registerNames
-	// folded holds the tables that stand for a choice whose only case takes a register.
-	folded map[*choice]uint32
 }
 
 // namesKey stands for the names of a class from some register on.
@@ -25,17 +24,17 @@ type namesKey struct {
 
 // NewPlanner returns a planner for a description that has its forms.
 func NewPlanner(d *target.Description) *Planner {
-	tables := &d.Encodings
-	tables.Insts = make([]target.InstPlan, len(d.Insts))
-	tables.Starts = make([]uint32, 1)
-	clearPlan(&tables.Plan)
-	p := &Planner{names: map[namesKey]*registerNames{}, folded: map[*choice]uint32{}}
-	p.matcher = newMatcher(d)
+	d.Encodings.Insts = make([]target.InstPlan, len(d.Insts))
+	p := &Planner{matcher: newMatcher(d), names: map[namesKey]*registerNames{}}
 	p.knownChoices = map[choiceKey][]choice{}
 	p.knownNumbers = map[string]uint32{}
-	p.writer = planWriter{&tables.Plan, map[string]uint32{}, map[string]uint32{}, p.adapt}
+	p.writer.sharing = newSharing(p.external)
+	p.writer.start(d, &d.Encodings.Program)
 	return p
 }
+
+// Finish completes the tables, once all instructions are planned.
+func (p *Planner) Finish() { p.writer.finish() }
 
 // BadLine is a line of an instruction that no form takes.
 type BadLine struct {
@@ -47,28 +46,41 @@ type BadLine struct {
 }
 
 // Plan gives bits to an instruction that is for the processors that meet a condition, or else returns why it cannot.
-func (p *Planner) Plan(opcode target.Opcode, when target.Condition) *BadLine {
+func (p *Planner) Plan(opcode target.Opcode, when target.Condition) (*Assembled, *BadLine) {
 	info := &p.description.Insts[opcode]
 	p.features, p.lacked = when.Has, when.Lacks
-	plan := target.InstPlan{First: uint32(len(p.tables.Starts))}
-	for i := range info.Operands {
-		if o := &info.Operands[i]; o.Kind == target.Address || o.Kind == target.Named || p.description.FormatOf(o) != nil {
-			plan.Varies |= 1 << i
-		}
-	}
-	var variants [][][]way
+	assembled := &Assembled{tables: p.tables}
 	for _, picks := range variantsOf(p.description, info) {
 		lines, bad := p.variant(info, picks)
 		if lines == nil {
-			return p.describe(bad, info)
+			return nil, p.describe(bad, info)
 		}
-		variants = append(variants, lines)
+		assembled.variants = append(assembled.variants, lines)
 	}
-	for _, lines := range variants {
-		p.tables.Starts = append(p.tables.Starts, p.writer.sequence(lines))
+	w := &p.writer
+	w.registerNumbers = p.registerNumbers
+	w.tooOpen = 0
+	var firsts []target.Step
+	for _, lines := range assembled.variants {
+		if len(lines) == 1 {
+			firsts = append(firsts, w.firstStep(lines[0]))
+		} else {
+			firsts = append(firsts, target.Step{Lines: w.sequence(lines)})
+		}
 	}
-	p.tables.Insts[opcode] = plan
-	return nil
+	if w.tooOpen != 0 {
+		form := &p.tables.Forms[w.tooOpen]
+		return nil, &BadLine{Text: form.Text, Message: fmt.Sprintf("the cases and optional parts of %s have more than %d combinations", form.Name, maxDrafts)}
+	}
+	pickers := pickersOf(p.description, info)
+	p.tables.Insts[opcode] = target.InstPlan{
+		First:       uint32(len(w.program.Steps)),
+		Pickers:     keep(w.sharing, &p.tables.Pickers, pickers),
+		PickerCount: uint8(len(pickers)),
+		Longest:     uint32(Sum(assembled.Extents()).Bytes),
+	}
+	w.program.Steps = append(w.program.Steps, firsts...)
+	return assembled, nil
 }
 
 func (p *Planner) variant(info *target.Inst, picks []int) (lines [][]way, bad string) {
@@ -93,83 +105,39 @@ func (p *Planner) register(at int, class target.ClassID, word int, orConstant bo
 	if p.names[key] == nil {
 		p.names[key] = &registerNames{p.description.Classes[class].Names[word:], map[target.KindID]int{}}
 	}
-	h := hole{source: target.FromRegister, operand: uint8(at), names: p.names[key]}
+	h := hole{source: fromRegister, operand: uint8(at), names: p.names[key]}
 	if orConstant {
-		h.source = target.FromImmediate
+		h.source = fromImmediate
 	}
 	return p.mark(h)
 }
 
 func (p *Planner) value(at int, kind target.OperandKind) string {
-	return p.mark(hole{source: target.FromImmediate, operand: uint8(at), symbolic: kind == target.Symbol})
+	return p.mark(hole{source: fromImmediate, operand: uint8(at), symbolic: kind == target.Symbol})
+}
+
+func (p *Planner) displacement(at int, isSymbol bool) string {
+	if isSymbol {
+		return p.mark(hole{source: fromOperandSymbol, operand: uint8(at), symbolic: true})
+	}
+	return p.mark(hole{source: fromNumber, operand: uint8(at)})
 }
 
 func (p *Planner) scale(at int) string {
-	return p.mark(hole{source: target.FromScale, operand: uint8(at)})
+	return p.mark(hole{source: fromScale, operand: uint8(at)})
 }
 
-func (p *Planner) block() string { return p.mark(hole{source: target.FromTarget, symbolic: true}) }
+func (p *Planner) block() string { return p.mark(hole{source: fromTarget, symbolic: true}) }
 
 func (p *Planner) unique() string { return string(rune(uniqueMark)) }
 
-// adapt readies an arg for the tables.
-func (p *Planner) adapt(a *arg) target.Arg {
-	out := a.Arg
-	switch a.Source {
-	case target.FromExternal:
-		name := p.words[a.Index]
-		if !slices.Contains(p.tables.Externals, name) {
-			p.tables.Externals = append(p.tables.Externals, name)
-		}
-		out.Index = uint32(slices.Index(p.tables.Externals, name))
-	case target.FromCases:
-		if inner, ok := p.fold(a.cases); ok {
-			inner.Slot = a.Slot
-			return inner
-		}
+// external keeps only the words that some recipe names.
+func (p *Planner) external(word int32) int32 {
+	name := p.words[word]
+	if !slices.Contains(p.tables.Externals, name) {
+		p.tables.Externals = append(p.tables.Externals, name)
 	}
-	return out
-}
-
-// fold does the work of a choice beforehand, if it has one case without parts that takes at most a register.
-func (p *Planner) fold(c *choice) (target.Arg, bool) {
-	w := &c.ways[0]
-	form := &p.tables.Forms[w.form]
-	if len(c.ways) > 1 || len(form.Head)+len(form.Parts) > 0 || form.When != (target.Condition{}) || form.Is(target.Shared) {
-		return target.Arg{}, false
-	}
-	var f frame
-	var register *arg
-	for i := range w.args {
-		switch a := &w.args[i]; {
-		case a.Source == target.FromValue && !a.Tied:
-			f.numbers[a.Slot] = uint64(a.Value)
-		case a.Source == target.FromRegister && register == nil && !a.Tied && a.Slot != target.MaxFormOperands:
-			register = a
-		default:
-			return target.Arg{}, false
-		}
-	}
-	value := &p.tables.Parts[form.Value]
-	if register == nil {
-		return target.Arg{Value: int64(f.word(value))}, true
-	}
-	if _, ok := p.folded[c]; !ok {
-		names := p.holeAt(register.text, 0).names
-		table := slices.Clone(p.tables.Numbers[register.Index:][:len(names.byReg)])
-		for reg, n := range table {
-			if n < 0 {
-				continue
-			}
-			f.numbers[register.Slot] = uint64(n)
-			if f.word(value)>>31 != 0 {
-				return target.Arg{}, false
-			}
-			table[reg] = int32(f.word(value))
-		}
-		p.folded[c] = p.keepNumbers(table)
-	}
-	return target.Arg{Source: target.FromRegister, Operand: register.Operand, Index: p.folded[c]}, true
+	return int32(slices.Index(p.tables.Externals, name))
 }
 
 func (p *Planner) describe(line string, info *target.Inst) *BadLine {
@@ -184,9 +152,9 @@ func (p *Planner) describe(line string, info *target.Inst) *BadLine {
 		case h == nil:
 			text.WriteByte(line[at])
 			continue
-		case h.source == target.FromTarget:
+		case h.source == fromTarget:
 			text.WriteString("$target")
-		case h.source == target.FromLabel:
+		case h.source == fromLabel:
 			text.WriteString("LABEL")
 		default:
 			text.WriteString("\x00" + strconv.Itoa(declaredOperand(info, int(h.operand))))

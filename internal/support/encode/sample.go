@@ -174,11 +174,9 @@ type Spelling struct{ Symbol, Block, Unique string }
 // InstText returns the text of a machine instruction, whose symbols all have one name.
 func InstText(d *target.Description, opcode target.Opcode, operands []operand.Operand, names Spelling) string {
 	info := &d.Insts[opcode]
-	picks := make([]int, len(info.Operands))
-	for i := range info.Operands {
-		picks[i] = pickOf(d, &info.Operands[i], operands[operand.Index(info, i):])
-	}
-	return fillText(d, info, info.Asm, picks, speller{d, asPrinted(d, info, operands), names})
+	e := Encoder{description: d}
+	variant, printed := e.variantOf(pickersOf(d, info), operands)
+	return fillText(d, info, info.Asm, variantsOf(d, info)[variant], speller{d, printed, names})
 }
 
 type speller struct {
@@ -203,6 +201,8 @@ func (s speller) value(at int, kind target.OperandKind) string {
 	}
 	return strconv.FormatInt(s.operands[at].Imm, 10)
 }
+
+func (s speller) displacement(at int, _ bool) string { return s.value(at, target.Signed) }
 
 func (s speller) scale(at int) string { return strconv.Itoa(int(s.operands[at].Scale())) }
 func (s speller) block() string       { return s.names.Block }

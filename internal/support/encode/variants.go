@@ -8,10 +8,15 @@ import (
 	"github.com/tdgen/tdgen/runtime/target"
 )
 
-// formOf returns which of a mode's forms an address has.
-func formOf(d *target.Description, o *target.Operand, address []operand.Operand) int {
-	mode := &d.AddressModes[o.Table]
-	form := mode.Find(operand.ShapeOf(address))
+// FormOf returns which of a mode's forms an address has.
+func FormOf(mode *target.AddressMode, address *[operand.AddressParts]operand.Operand) int {
+	base, index, displacement := &address[0], &address[1], &address[2]
+	if base.Kind != operand.None && index.Kind == operand.None && displacement.Kind == operand.Imm {
+		if first := &mode.Forms[0]; first.Parts == target.HasBase && first.Displacement.Holds(displacement.Imm) {
+			return 0
+		}
+	}
+	form := mode.Find(operand.ShapeOf(address[:]))
 	if form < 0 {
 		panic("an address has a form that " + mode.Name + " lacks")
 	}
@@ -32,46 +37,53 @@ func choices(d *target.Description, o *target.Operand) int {
 	return 1
 }
 
-// pickOf returns which of its choices the first of some operands is.
-func pickOf(d *target.Description, o *target.Operand, operands []operand.Operand) int {
-	switch o.Kind {
-	case target.Address:
-		return formOf(d, o, operands)
-	case target.Named:
-		return int(operands[0].Imm)
-	}
-	if format := d.FormatOf(o); format != nil && format.Values != nil {
-		return slices.Index(format.Values, operands[0].Imm)
-	}
-	return 0
-}
-
-// asPrinted returns operands whose immediates are the numbers that the text has.
-func asPrinted(d *target.Description, info *target.Inst, operands []operand.Operand) []operand.Operand {
+// pickersOf returns the operands that choose an instruction's variant, or that print as other numbers.
+func pickersOf(d *target.Description, info *target.Inst) (pickers []target.Picker) {
 	for i := range info.Operands {
-		if format := d.FormatOf(&info.Operands[i]); format != nil {
-			at := operand.Index(info, i)
-			if n := format.Number(operands[at].Imm); n != operands[at].Imm {
-				operands = slices.Clone(operands)
-				operands[at].Imm = n
-			}
+		o := &info.Operands[i]
+		p := target.Picker{Operand: uint8(operand.Index(info, i)), Table: o.Table, Choices: uint32(choices(d, o))}
+		switch format := d.FormatOf(o); {
+		case o.Kind == target.Address:
+			p.By = target.PickAddress
+		case o.Kind == target.Named:
+			p.By = target.PickName
+		case format == nil:
+			continue
+		case format.Values != nil:
+			p.By, p.Table = target.PickValue, o.Table-1
+		case format.Divisor == 1 && format.Times == 1 && format.Plus == 0:
+			continue
+		default:
+			p.By, p.Table = target.PickPrinted, o.Table-1
 		}
+		pickers = append(pickers, p)
 	}
-	return operands
+	return pickers
 }
 
-func variantOf(d *target.Description, info *target.Inst, varies uint16, operands []operand.Operand) (variant uint32) {
-	for i := 0; varies != 0; i, varies = i+1, varies>>1 {
-		o := &info.Operands[i]
-		if varies&1 != 0 {
-			variant = variant*uint32(choices(d, o)) + uint32(pickOf(d, o, operands))
+// variantOf returns the variant that some operands choose, and those with the numbers that the text has.
+func (e *Encoder) variantOf(pickers []target.Picker, operands []operand.Operand) (variant uint32, _ []operand.Operand) {
+	d := e.description
+	for _, p := range pickers {
+		pick := 0
+		switch o := operands[p.Operand:]; p.By {
+		case target.PickAddress:
+			pick = FormOf(&d.AddressModes[p.Table], (*[operand.AddressParts]operand.Operand)(o))
+		case target.PickName:
+			pick = int(o[0].Imm)
+		case target.PickValue:
+			pick = slices.Index(d.Formats[p.Table].Values, o[0].Imm)
+		default:
+			e.printed = append(e.printed[:0], operands...)
+			operands = e.printed
+			operands[p.Operand].Imm = d.Formats[p.Table].Number(o[0].Imm)
 		}
-		if o.Kind == target.Address {
-			operands = operands[operand.AddressParts-1:]
+		if uint(pick) >= uint(p.Choices) {
+			panic("an operand has a value without a name")
 		}
-		operands = operands[1:]
+		variant = variant*p.Choices + uint32(pick)
 	}
-	return variant
+	return variant, operands
 }
 
 // variantsOf lists what each variant picks for each operand.
@@ -102,6 +114,7 @@ type filler interface {
 	// register spells the one that lies some words after that in the operand.
 	register(at int, class target.ClassID, word int, orConstant bool) string
 	value(at int, kind target.OperandKind) string
+	displacement(at int, isSymbol bool) string
 	scale(at int) string
 	block() string
 	unique() string
@@ -160,10 +173,8 @@ func fillAddress(mode *target.AddressMode, pick, at int, f filler) string {
 			return f.scale(at + 1), 1
 		case rest[0] != 'd':
 			return rest[:1], 1
-		case form.Has(target.HasSymbol):
-			return f.value(at+2, target.Symbol), 1
 		}
-		return f.value(at+2, target.Signed), 1
+		return f.displacement(at+2, form.Has(target.HasSymbol)), 1
 	})
 }
 

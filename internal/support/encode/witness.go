@@ -84,29 +84,22 @@ func admits(tables *target.Encodings, form *target.Form, word, group uint64) boo
 	return true
 }
 
-// Gaps returns where a run of numbers may start that no form takes for an operand of an instruction
-// with bits: just above each range that it meets, and at zero.
-func Gaps(d *target.Description, opcode target.Opcode, at int) (gaps []int64) {
-	tables := &d.Encodings
-	var walk func(first uint32)
-	walk = func(first uint32) {
-		for i := first; i != 0; i++ {
-			step := &tables.Plan.Steps[i]
-			for _, arg := range tables.Plan.Args[step.First:][:step.Count] {
-				if arg.Source == target.FromCases {
-					walk(arg.Index)
-				}
-				if arg.Source == target.FromImmediate && int(arg.Operand) == at {
-					gaps = appendGaps(gaps, &tables.Kinds[tables.Forms[step.Form].Operands[arg.Slot]], arg.Value)
-				}
-			}
-			if walk(step.Lines); step.Next == target.Done {
-				return
+// Gaps returns where a run of numbers may start that no form takes for an operand:
+// just above each range that it meets, and at zero.
+func (a *Assembled) Gaps(at int) (gaps []int64) {
+	var visit func(w *way)
+	visit = func(w *way) {
+		for i := range w.args {
+			switch arg := &w.args[i]; {
+			case arg.source == fromCases:
+				eachWay([][]way{arg.cases.ways}, visit)
+			case (arg.source == fromImmediate || arg.source == fromNumber) && int(arg.operand) == at:
+				gaps = appendGaps(gaps, &a.tables.Kinds[a.tables.Forms[w.form].Operands[arg.slot]], arg.value)
 			}
 		}
 	}
-	for _, start := range starts(d, opcode) {
-		walk(start)
+	for _, lines := range a.variants {
+		eachWay(lines, visit)
 	}
 	slices.Sort(gaps)
 	return slices.Compact(gaps)

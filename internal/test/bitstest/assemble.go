@@ -30,13 +30,14 @@ func relocationText(offset int, kind uint32, isUndefined bool, addend int64) str
 }
 
 type assembler struct {
-	parser   *encode.Parser
-	encoder  encode.Encoder
-	features target.FeatureSet
+	description *target.Description
+	parser      *encode.Parser
+	encoder     encode.Encoder
+	features    target.FeatureSet
 }
 
 func newAssembler(d *target.Description, features target.FeatureSet) *assembler {
-	a := &assembler{parser: encode.NewParser(d), features: features}
+	a := &assembler{description: d, parser: encode.NewParser(d), features: features}
 	a.encoder.Reset(d, features)
 	return a
 }
@@ -84,18 +85,19 @@ func (a *assembler) grow(appendTo func(*encode.Code, encode.Reach) error) (piece
 		tried := reach
 		p := piece{bytes: code.Bytes}
 		for _, f := range code.Fixups {
+			field := encode.FieldAt(a.description, f.Site)
 			isUndefined := f.Value.Kind == encode.External || f.Value.Kind == encode.Symbol && f.Value.Symbol == undefined
 			distance := f.Value.Offset - int64(f.At)
 			if f.Value.Kind == encode.Local {
 				distance += int64(f.Value.Symbol)
 			}
 			switch {
-			case f.Short && isUndefined || f.InPlace && !isUndefined && !f.Fits(distance):
-				reach = f.Longer()
-			case f.InPlace && !isUndefined:
-				f.Patch(code.Bytes[f.At:], distance)
+			case field.Short && isUndefined || field.InPlace && !isUndefined && !field.Fits(distance):
+				reach = field.Longer()
+			case field.InPlace && !isUndefined:
+				field.Patch(code.Bytes[f.At:], distance)
 			default:
-				p.relocations = append(p.relocations, relocationText(f.At, f.Relocation, isUndefined, f.Value.Offset))
+				p.relocations = append(p.relocations, relocationText(f.At, field.Relocation, isUndefined, f.Value.Offset))
 			}
 		}
 		if reach == tried {

@@ -5,5 +5,5 @@ package stamp
 
 // Generator has a type that differs from version to version. Only generated code uses it.
 var Generator struct {
-	Stale bool `fix:"run go generate" stamp:"6dc99c585ad3219f"`
+	Stale bool `fix:"run go generate" stamp:"fed8b34d614e3ba0"`
 }

@@ -24,7 +24,7 @@ func (b *bitChecker) insts() {
 		}
 	}
 	for _, inst := range b.Insts {
-		if encode.HasBits(&b.Tables, inst.Opcode) {
+		if inst.Assembled != nil {
 			b.uncoveredOperands(inst)
 			b.hiddenRegisters(inst, allocated)
 		}
@@ -58,7 +58,7 @@ func (b *bitChecker) uncoveredOperands(inst *model.Inst) {
 		if o.Kind != target.Signed && o.Kind != target.Unsigned {
 			continue
 		}
-		for _, start := range encode.Gaps(&b.Tables, inst.Opcode, operand.Index(&inst.Inst, i)) {
+		for _, start := range inst.Assembled.Gaps(operand.Index(&inst.Inst, i)) {
 			// Of two numbers in a row, one is no multiple of anything.
 			try(meaning.SampleOperandsFrom(b.sampler, inst, i, start))
 			try(meaning.SampleOperandsFrom(b.sampler, inst, i, start+1))
@@ -85,7 +85,7 @@ func (b *bitChecker) hiddenRegisters(inst *model.Inst, allocated map[string]targ
 		operands := line[len(encode.FirstWord(line)):]
 		used = append(used, strings.FieldsFunc(operands, func(c rune) bool { return strings.ContainsRune(" \t,(){}*|-", c) })...)
 	}
-	used = b.appendImplicit(used, b.tables.Starts[b.tables.Insts[inst.Opcode].First])
+	used = b.appendImplicit(used, inst)
 	for _, name := range used {
 		reg := allocated[name]
 		isOperand := slices.ContainsFunc(inst.Operands, func(o target.Operand) bool { return b.isFixedIn(o, reg) })
@@ -98,21 +98,13 @@ func (b *bitChecker) hiddenRegisters(inst *model.Inst, allocated map[string]targ
 
 // appendImplicit appends the registers that the last way of each line of a sequence uses without naming
 // them. Each is its record's name and a space, which no word of a text is.
-func (b *bitChecker) appendImplicit(used []string, start uint32) []string {
-	for at := start; at != 0; at++ {
-		step := &b.tables.Plan.Steps[at]
-		if step.Next == target.AnotherWay {
-			continue
-		}
-		if r := b.FormRecords[step.Form]; r != nil && r.IsA("InstForm") {
+func (b *bitChecker) appendImplicit(used []string, inst *model.Inst) []string {
+	for _, form := range inst.Assembled.LastForms() {
+		if r := b.FormRecords[form]; r != nil && r.IsA("InstForm") {
 			implicit, _ := r.Value("Implicit").(tdlang.List)
 			for _, register := range implicit {
 				used = append(used, register.String()+" ")
 			}
-		}
-		used = b.appendImplicit(used, step.Lines)
-		if step.Next == target.Done {
-			break
 		}
 	}
 	return used

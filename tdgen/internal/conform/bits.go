@@ -219,11 +219,11 @@ func (a *assemblers) assemble(s *sample, features target.FeatureSet) bool {
 			return false
 		}
 		s.code = code{bytes: encoded.Bytes}
-		tooShort := slices.IndexFunc(encoded.Fixups, func(f encode.Fixup) bool { return !s.fix(&f, a.tables.Objects.ImplicitAddends) })
+		tooShort := slices.IndexFunc(encoded.Fixups, func(f encode.Fixup) bool { return !s.fix(a.tables, f) })
 		if tooShort < 0 {
 			return true
 		}
-		longer := encoded.Fixups[tooShort].Longer()
+		longer := encode.FieldAt(a.tables, encoded.Fixups[tooShort].Site).Longer()
 		if longer <= reach {
 			return false
 		}
@@ -232,24 +232,25 @@ func (a *assemblers) assemble(s *sample, features target.FeatureSet) bool {
 }
 
 // fix fills in a distance or notes a relocation, and reports false if that takes a longer form.
-func (c *code) fix(f *encode.Fixup, implicitAddends bool) bool {
+func (c *code) fix(d *target.Description, f encode.Fixup) bool {
+	field := encode.FieldAt(d, f.Site)
 	isOutside := f.Value.Kind != encode.Symbol || f.Value.Symbol == outsideID
-	if isOutside || !f.InPlace {
+	if isOutside || !field.InPlace {
 		addend := f.Value.Offset
-		if implicitAddends {
-			if !f.PatchAddend(c.bytes[f.At:], addend) {
+		if d.Objects.ImplicitAddends {
+			if !field.PatchAddend(c.bytes[f.At:], addend) {
 				return false
 			}
 			addend = 0
 		}
-		c.relocations = append(c.relocations, relocation{f.At, f.Relocation, addend})
-		return !f.Short && f.Relocation != 0
+		c.relocations = append(c.relocations, relocation{f.At, field.Relocation, addend})
+		return !field.Short && field.Relocation != 0
 	}
 	value := f.Value.Offset - int64(f.At)
-	if !f.Fits(value) {
+	if !field.Fits(value) {
 		return false
 	}
-	f.Patch(c.bytes[f.At:], value)
+	field.Patch(c.bytes[f.At:], value)
 	return true
 }
 

@@ -90,7 +90,10 @@ func spelled(list tdlang.List) (texts []string) {
 }
 
 func (b *Book) formsOf(inst *model.Inst) (records []*tdlang.Record) {
-	for _, id := range encode.FormsOf(&b.model.Tables, inst.Opcode) {
+	if inst.Assembled == nil {
+		return nil
+	}
+	for _, id := range inst.Assembled.Forms() {
 		if r := b.model.FormRecords[id]; !slices.Contains(records, r) {
 			records = append(records, r)
 		}
