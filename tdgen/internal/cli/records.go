@@ -35,7 +35,7 @@ func records(args []string, std streams) int {
 		return c.Exit(err, std.out, std.err)
 	}
 
-	defer collectAt(250)() // most of what evaluation allocates stays alive, so collecting gains little
+	defer collectRarelyAtFirst()()
 	start := time.Now()
 	config := flags()
 	config.NoNearbyIncludes = true

@@ -7,6 +7,7 @@ import (
 	"io"
 	"iter"
 	"slices"
+	"sync"
 	"sync/atomic"
 
 	"github.com/alecthomas/participle/v2"
@@ -64,7 +65,9 @@ func parse(input Input, files *source.Set, log *source.Log, yield func(Statement
 		stream.macros[macro] = true
 	}
 	stream.enter(input.Name, input.Text, 0)
-	p := newParser(log)
+	p := parsers.Get().(*parser)
+	defer parsers.Put(p)
+	p.log, p.depth, p.gaveUp = log, 0, false
 	batch := &batcher{stream: stream, ahead: stream.next()}
 	for !batch.done() && !p.gaveUp {
 		tokens := batch.take()
@@ -112,11 +115,14 @@ type root struct {
 
 type anyProduction interface{ Statement }
 
+// parsers keeps the grammars, as building one takes longer than parsing most files.
+var parsers = sync.Pool{New: func() any { return newParser() }}
+
 // newParser builds a grammar whose nested statements and items call back into
 // the parser. That guards depth, recovers from errors, and picks a production
 // by its keyword, where participle would try each in turn.
-func newParser(log *source.Log) *parser {
-	p := &parser{log: log}
+func newParser() *parser {
+	p := &parser{}
 	grammar := participle.MustBuild[root](
 		participle.Lexer(tokenDefinition{}),
 		participle.UseLookahead(0),
