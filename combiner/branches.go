@@ -17,12 +17,12 @@ import (
 const manyPreds = 32
 
 type flow struct {
-	block        dag.BlockID // being visited
-	reachable    bool        // it is sure to be reached
-	edgesRemoved bool        // some block may no longer be
-	hasPhis      bool
-	reached      []bool
-	stale        []dag.BlockID // crowded blocks that list a predecessor which no longer leads to them
+	block                 dag.BlockID // being visited
+	reachable             bool        // it is sure to be reached
+	edgesRemoved          bool        // some block may no longer be
+	hasPhis, blockHasPhis bool
+	reached               []bool
+	stale                 []dag.BlockID // crowded blocks that list a predecessor which no longer leads to them
 	// rank counts the blocks as they are visited, from 1.
 	rank     []int32
 	products []product
@@ -50,6 +50,8 @@ func (f *flow) enter(g *dag.Graph, b dag.BlockID) {
 	if b != g.Entry && len(g.Blocks[b].Preds) == 0 {
 		f.edgesRemoved = true
 	}
+	f.blockHasPhis = g.Code(g.First(b)) == op.Phi
+	f.hasPhis = f.hasPhis || f.blockHasPhis
 	f.rank[b] = f.rank[f.block] + 1
 	f.block = b
 	f.reachable = f.reached[b] || !f.edgesRemoved
@@ -86,9 +88,9 @@ func (f *flow) finish(g *dag.Graph) {
 	g.Reorder()
 }
 
-// leaveDeadBlock passes on that nothing leads to v's block. Reorder empties it later.
-func (c *Combiner) leaveDeadBlock(v dag.Value) {
-	if c.g.Info(v).Is(op.Ends) && len(c.g.Blocks[c.flow.block].Preds) == 0 {
+// leaveDeadBlock passes on that nothing leads to the block. Reorder empties it later.
+func (c *Combiner) leaveDeadBlock() {
+	if len(c.g.Blocks[c.flow.block].Preds) == 0 {
 		c.flow.keepOnly(c.g, 0)
 	}
 }
@@ -108,7 +110,11 @@ func (c *Combiner) foldBranch(v dag.Value) bool {
 		return true
 	}
 	// From here on nothing concludes more from a branch on poison than that it goes either way.
-	if !c.beforeLegalizing && g.Code(value) == op.Freeze && c.hasOneUse(value) {
+	if g.Code(value) == op.Freeze && c.hasOneUse(value) {
+		if c.beforeLegalizing {
+			c.retryLater(v)
+			return false
+		}
 		if g.Code(v) != op.Brcond || !c.commit(v) {
 			return false
 		}

@@ -10,13 +10,13 @@
 //	v2 = sub v1, x     is visited as sub x, x, which a rule replaces by 0
 //	v3 = mul y, v2     is visited as mul y, 0
 //
+// After legalization the walk visits only what has changed since: see plan.go.
 // natives.go lists the native combines, and each one's file opens with its idea.
 package combiner
 
 import (
-	"math/bits"
-
 	"github.com/tdgen/tdgen/internal/core/dag"
+	"github.com/tdgen/tdgen/internal/core/machine"
 	"github.com/tdgen/tdgen/internal/core/rewrite"
 	"github.com/tdgen/tdgen/runtime/op"
 	"github.com/tdgen/tdgen/runtime/prim"
@@ -39,7 +39,12 @@ type Combiner struct {
 	g                *dag.Graph
 	beforeLegalizing bool // before legalization
 
-	natives natives
+	rewriter *rewrite.Rewriter
+	rules    rewrite.Matcher
+	plan     *plan
+	// These of its natives and rules run in this phase.
+	natives nativeSet
+	rooted  machine.Rooted
 	native  *native // the one being tried
 	built   int     // the nodes from this one on were built by it
 
@@ -65,7 +70,12 @@ func (c *Combiner) Run(ctx *rewrite.Context) {
 	c.g = ctx.Graph
 	c.beforeLegalizing = ctx.Phase == rewrite.BeforeLegalizing
 	ctx.Demander = demander{c}
-	c.natives.prepare(ctx)
+	c.rewriter = ctx.Rewriter()
+	c.rules = ctx.Matchers.Combine
+	c.choosePlan()
+	if c.beforeLegalizing {
+		c.g.UnmarkAll(dag.Changed)
+	}
 	c.Warnings = nil
 	c.suspect = c.suspect[:0]
 	c.widened = c.widened[:0]
@@ -73,7 +83,7 @@ func (c *Combiner) Run(ctx *rewrite.Context) {
 	c.budget = rewritesPerNode*len(c.g.Nodes) + spareRewrites
 	for range maxWalks {
 		c.flow.reset(c.g)
-		c.g.Walk(c.visit)
+		c.g.WalkBlocks(c.enter, c.visit)
 		if !c.flow.edgesRemoved {
 			break
 		}
@@ -92,42 +102,44 @@ func (c *Combiner) Run(ctx *rewrite.Context) {
 
 func (c *Combiner) visit(v dag.Value) {
 	g := c.g
-	code := g.Nodes[v].Op
-	if b := g.Nodes[v].Block; b != c.flow.block {
-		c.flow.enter(g, b)
-		c.memory.reset()
+	if !c.beforeLegalizing && g.Marks(v)&dag.Changed != 0 {
+		g.MarkUsers(v, dag.Requested)
 	}
-	if !c.flow.reachable {
-		c.leaveDeadBlock(v)
-		return
-	}
+	g.Unmark(v, dag.Changed|dag.Requested)
 	if c.budget <= 0 {
 		return
 	}
-	if (code == op.Zext || code == op.Sext) && c.beforeLegalizing && c.extendsVectorLoad(v) {
+	work := c.plan.work[g.Code(v)]
+	if work.role == extension && c.beforeLegalizing && c.extendsVectorLoad(v) {
 		c.widened = append(c.widened, v)
 		return
 	}
-	rules, old := c.ctx.Matchers.Combine, len(g.Nodes)
-	if rules != nil && c.ctx.Try(rules, v) {
-		c.spendBudget()
-		c.noteReplacement(g.Resolve(v), old)
-		return
-	}
-	for set := c.natives.rootedAt[code]; set != 0; set &= set - 1 {
-		if c.try(&c.natives.list[bits.TrailingZeros32(set)], v) {
+	if work.rules&c.rooted != 0 {
+		old := len(g.Nodes)
+		if with := c.rules(c.rewriter, v); with != 0 && with != v {
+			g.Replace(v, with)
+			c.spendBudget()
+			c.noteReplacement(g.Resolve(v), old)
 			return
 		}
 	}
-	switch info := &g.Ops[code]; {
-	case code == op.Phi:
-		c.flow.hasPhis = true
-	case dag.IsReduction(code) && !c.hasReduction(v):
+	for set := work.natives & c.natives; set != 0; set &= set - 1 {
+		c.begin(&c.plan.natives[set.first()])
+		if c.native.apply(c, v) {
+			return
+		}
+		if c.built < len(g.Nodes) || g.Cursor() != v {
+			c.abandon()
+			g.Before(v)
+		}
+	}
+	switch {
+	case work.role == reduction && !c.hasReduction(v):
 		g.Replace(v, g.ExpandReduction(v))
-	case info.Is(op.Ends):
-		c.optimizeStores(v)
-	case info.Is(op.Reads | op.Writes):
+	case work.role == memoryEffect && !c.memory.isPartlySeen:
 		c.remember(v)
+	case work.role == terminator && c.memory.stores > 0:
+		c.optimizeStores(v)
 	}
 }
 
@@ -144,34 +156,20 @@ func (c *Combiner) hasReduction(v dag.Value) bool {
 
 func (c *Combiner) extendsVectorLoad(v dag.Value) bool {
 	g := c.g
-	return (g.Code(v) == op.Zext || g.Code(v) == op.Sext) && g.Type(v).IsVector() && g.Code(g.Arg(v, 0)) == op.Load
+	return g.Type(v).IsVector() && g.Code(g.Arg(v, 0)) == op.Load
 }
 
 func (c *Combiner) joinExtensions() {
 	for _, v := range c.widened {
-		if rules := c.ctx.Matchers.Combine; rules != nil && c.g.Code(v) != op.Invalid {
+		if c.rules != nil && c.g.Code(v) != op.Invalid {
 			c.g.Before(v)
 			c.g.Pos = c.g.Nodes[v].Pos
-			c.ctx.Try(rules, v)
+			c.ctx.Try(c.rules, v)
 		}
 	}
 	if len(c.widened) > 0 {
 		c.g.Sweep()
 	}
-}
-
-func (c *Combiner) try(n *native, v dag.Value) bool {
-	c.begin(n)
-	if n.apply(c, v) {
-		return true
-	}
-	if c.built < len(c.g.Nodes) {
-		c.abandon()
-	}
-	if c.g.Cursor() != v {
-		c.g.Before(v)
-	}
-	return false
 }
 
 // begin starts an attempt. A native combine first builds what it wants, and then

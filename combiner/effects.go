@@ -37,25 +37,15 @@ type effect struct {
 	source source
 }
 
-func (c *Combiner) requestDeadStoreElimination(dag.Value) bool {
-	c.memory.deadStores = c.native
-	return false
-}
-
-func (c *Combiner) requestStoreMerging(dag.Value) bool {
-	c.memory.storeMerging = c.native
-	return false
-}
-
 func (c *Combiner) optimizeStores(terminator dag.Value) {
 	m := &c.memory
 	returns := c.g.Code(terminator) == op.Ret && len(c.g.Slots) > 0
-	if m.stores == 0 || m.stores == 1 && !returns {
+	if m.stores == 1 && !returns {
 		return
 	}
 	c.listEffects()
-	if m.deadStores != nil {
-		c.begin(m.deadStores)
+	if set := c.plan.deadStores & c.natives; set != 0 {
+		c.begin(&c.plan.natives[set.first()])
 		for i := range m.effects {
 			e := &m.effects[i]
 			isDead := c.isRoot(e) && c.isDeadStore(i, returns)
@@ -64,8 +54,8 @@ func (c *Combiner) optimizeStores(terminator dag.Value) {
 			}
 		}
 	}
-	if m.storeMerging != nil {
-		c.begin(m.storeMerging)
+	if set := c.plan.storeMerging & c.natives; set != 0 {
+		c.begin(&c.plan.natives[set.first()])
 		c.mergeStores()
 		c.offerPairs()
 		c.g.Before(terminator)

@@ -19,6 +19,8 @@ const maxConstantBytes = 128
 
 // memory is what is known of the visited block's accesses.
 type memory struct {
+	// isPartlySeen is set if the walk skips some of the block's effects. Then nothing is remembered.
+	isPartlySeen bool
 	// recent lists the plain accesses since the last effect that is not one. It lacks
 	// loads that were built behind the walk, so it only tells what memory holds.
 	recent []available
@@ -26,11 +28,10 @@ type memory struct {
 	latest alias.Location
 	at     dag.Value
 
-	stores                   int
-	deadStores, storeMerging *native // set once they have a store to work on
-	effects                  []effect
-	effectOf                 []int32 // by node; it counts only if the effect points back
-	group                    []int32
+	stores   int
+	effects  []effect
+	effectOf []int32 // by node; it counts only if the effect points back
+	group    []int32
 }
 
 // available says that memory holds a value, or its low bits.
@@ -43,10 +44,9 @@ type available struct {
 
 func (m *memory) reset() {
 	m.recent = m.recent[:0]
+	m.isPartlySeen = false
 	m.at = 0
 	m.stores = 0
-	m.deadStores = nil
-	m.storeMerging = nil
 }
 
 // remember notes an effect that the walk is done with.

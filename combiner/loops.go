@@ -302,7 +302,7 @@ func (c *Combiner) startProduct(p *product, k *inductionVar, factor dag.Value, o
 func (c *Combiner) shortenRecurrence(v dag.Value) bool {
 	g := c.g
 	code := g.Code(v)
-	if g.Type(v) == prim.I1 || !isAssociative(code) {
+	if !c.flow.blockHasPhis || g.Type(v) == prim.I1 || !isAssociative(code) {
 		return false
 	}
 	for side := range 2 {

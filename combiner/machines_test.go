@@ -98,7 +98,7 @@ func smallBench(t testing.TB, features target.FeatureSet, edits ...string) *benc
 	for i := range d.Natives {
 		d.Natives[i].Rule = target.RuleID(slices.IndexFunc(borrowed.Rules, func(r target.Rule) bool { return r.Name == d.Natives[i].Name }))
 	}
-	d.Rules, d.Ops = borrowed.Rules, borrowed.Ops
+	d.Rules, d.Roots, d.Ops = borrowed.Rules, borrowed.Roots, borrowed.Ops
 	b := newBench(d, features)
 	b.veto = func(rule *target.Rule) bool { return !strings.HasPrefix(rule.Place, "prelude/") }
 	return b

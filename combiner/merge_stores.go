@@ -135,6 +135,7 @@ func (c *Combiner) mergeRun(members []int32, size int) bool {
 	case laneSource:
 		values = c.lanesOf(&r)
 	case loadSource:
+		c.retryLater(effects[r.last].node) // when more runs of loads can be merged
 		loads = c.newRun(members, size, func(store int32) int32 { return effects[store].source.at })
 		values = c.loadsOf(&r, &loads)
 	}

@@ -1,11 +1,9 @@
 package combiner
 
 import (
-	"fmt"
 	"slices"
 
 	"github.com/tdgen/tdgen/internal/core/dag"
-	"github.com/tdgen/tdgen/internal/core/rewrite"
 	"github.com/tdgen/tdgen/runtime/op"
 	"github.com/tdgen/tdgen/runtime/target"
 )
@@ -13,7 +11,7 @@ import (
 // An algorithm reports whether it changed the graph at v. It ignores a v that it has no use for.
 type algorithm func(c *Combiner, v dag.Value) bool
 
-// algorithmNamed returns the code of a record in the prelude's NativeCombines.td, or nil.
+// algorithmNamed returns the code of a record in the prelude's NativeCombines.td, or nil. Two that work on whole blocks are in plan.
 func algorithmNamed(name string) algorithm {
 	switch name {
 	case "fold_branches":
@@ -32,10 +30,6 @@ func algorithmNamed(name string) algorithm {
 		return (*Combiner).inlineComparison
 	case "forward_stores":
 		return (*Combiner).forwardMemory
-	case "drop_dead_stores":
-		return (*Combiner).requestDeadStoreElimination
-	case "merge_stores":
-		return (*Combiner).requestStoreMerging
 	case "retype_accesses":
 		return (*Combiner).retypeAccess
 	case "narrow_loads":
@@ -72,26 +66,7 @@ type native struct {
 	window, depth, maxBytes int
 }
 
-// natives are the native combines of one target and phase.
-type natives struct {
-	description *target.Description
-	list        []native
-	byPhase     [2][]uint32
-	rootedAt    []uint32 // for each operation, a set of indices into list
-}
-
-func (n *natives) prepare(ctx *rewrite.Context) {
-	if m := ctx.Machine; n.description != m.Description {
-		*n = natives{byPhase: [2][]uint32{make([]uint32, len(m.AllOps)), make([]uint32, len(m.AllOps))}}
-		for i := range m.Natives {
-			n.add(ctx.Graph, &m.Natives[i])
-		}
-		n.description = m.Description
-	}
-	n.rootedAt = n.byPhase[ctx.Phase]
-}
-
-func (n *natives) add(g *dag.Graph, declared *target.Native) {
+func newNative(declared *target.Native) native {
 	param := func(name string) int {
 		i := slices.IndexFunc(declared.Params, func(p target.Param) bool { return p.Name == name })
 		if i < 0 {
@@ -99,17 +74,5 @@ func (n *natives) add(g *dag.Graph, declared *target.Native) {
 		}
 		return max(declared.Params[i].Value, 0)
 	}
-	apply := algorithmNamed(declared.Name)
-	if apply == nil {
-		g.Unsupported(fmt.Sprintf("the native combine %q", declared.Name))
-	}
-	for _, code := range declared.Roots {
-		if declared.Before {
-			n.byPhase[rewrite.BeforeLegalizing][code] |= 1 << len(n.list)
-		}
-		if declared.After {
-			n.byPhase[rewrite.AfterLegalizing][code] |= 1 << len(n.list)
-		}
-	}
-	n.list = append(n.list, native{apply, declared.Rule, declared.Roots, param("Window"), param("Depth"), param("MaxBytes")})
+	return native{algorithmNamed(declared.Name), declared.Rule, declared.Roots, param("Window"), param("Depth"), param("MaxBytes")}
 }

@@ -8,14 +8,18 @@ package combiner
 import (
 	"github.com/tdgen/tdgen/internal/core/alias"
 	"github.com/tdgen/tdgen/internal/core/dag"
+	"github.com/tdgen/tdgen/internal/core/machine"
 	"github.com/tdgen/tdgen/runtime/op"
 	"github.com/tdgen/tdgen/runtime/prim"
 )
 
 // offer returns what the rules make of a node that the attempt has just built, or zero.
 func (c *Combiner) offer(v dag.Value) (with dag.Value) {
-	if rules := c.ctx.Matchers.Combine; rules != nil {
-		with = c.ctx.Match(rules, v)
+	if c.rules != nil {
+		with = c.rules(c.rewriter, v)
+	}
+	if with == 0 && c.ctx.Machine.Rooted[c.g.Code(v)]&machine.CombinesOnlyAfter != 0 {
+		c.retryLater(c.g.Cursor())
 	}
 	c.g.Remove(v)
 	return with

@@ -116,7 +116,7 @@ func (w *worker) lower() {
 		isel.ShortenRecurrences(w.graph)
 	}
 	isel.Guess(w.graph)
-	isel.Lower(&w.context)
+	w.lowerer.Run(&w.context)
 }
 
 func (w *worker) selectInstructions() { w.selector.Run(&w.context, w.backend.Select, &w.code) }

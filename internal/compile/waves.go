@@ -3,7 +3,6 @@ package compile
 import (
 	"strings"
 
-	"github.com/tdgen/tdgen/internal/codegen/isel"
 	"github.com/tdgen/tdgen/internal/codegen/regalloc/check"
 	"github.com/tdgen/tdgen/internal/codegen/simt"
 	"github.com/tdgen/tdgen/runtime/target"
@@ -37,7 +36,7 @@ func (w *worker) lowerOnWaves() {
 	w.lockstep.SplitCalls()
 	w.lockstep.TurnBranches()
 	w.lockstep.FormAddresses()
-	isel.Lower(&w.context)
+	w.lowerer.Run(&w.context)
 	w.lockstep.ChooseBanks()
 }
 

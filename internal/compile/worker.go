@@ -50,6 +50,7 @@ type passes struct {
 	calls     calls.Lowerer
 	vectors   vectors.Legalizer
 	scalars   legalize.Legalizer
+	lowerer   isel.Lowerer
 	selector  isel.Pass
 	flow      flow.Flow
 	allocator regalloc.Allocator

@@ -1,6 +1,7 @@
 package model
 
 import (
+	"cmp"
 	"maps"
 	"slices"
 
@@ -102,6 +103,10 @@ func (r *Rule) shiftStep() (step target.ShiftStep, ok bool) {
 	isScalar := root.Type.How == Concrete && !root.Type.Type.IsVector()
 	step = target.ShiftStep{Op: root.Op.Code, Type: root.Type.Type, Amount: int(amount.Value), When: r.When}
 	return step, takesAnyValue && isScalar && amount.Kind == Literal && step.Amount > 0
+}
+
+func (b *builder) sortActions() {
+	slices.SortStableFunc(b.Tables.Actions, func(x, y target.Action) int { return cmp.Compare(x.Op, y.Op) })
 }
 
 func (b *builder) readActions(r *tdlang.Record) {

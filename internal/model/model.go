@@ -100,6 +100,8 @@ func Build(records *tdlang.Description, file string) (*Model, error) {
 		(*builder).readForms,
 		(*builder).planInsts,
 		(*builder).measureWaveInsts,
+		(*builder).sortActions,
+		(*builder).listRoots,
 		(*builder).describePatterns)
 }
 

@@ -25,7 +25,7 @@ type Description struct {
 
 	Ops            []opdef.Info // the target's own, from op.FirstTarget on
 	Types          []LegalType
-	Actions        []Action // a later row overrides an earlier one
+	Actions        []Action // by rising Op; a later row overrides an earlier one
 	LibCalls       []LibCall
 	MathSuffixes   []MathSuffix // a later row overrides an earlier one
 	ShiftSteps     []ShiftStep
@@ -60,6 +60,7 @@ type Description struct {
 
 	Rules   []Rule // indexed by RuleID
 	Natives []Native
+	Roots   []Root
 }
 
 // FeatureSet has a bit for each feature.
@@ -216,6 +217,14 @@ type Rule struct {
 	// to three parts, between semicolons: the nodes, root first, then in words the conditions and what
 	// else the rule needs. A node is OP/OPERANDS, $NAME or ^EARLIER, with a comma before each of its tests.
 	Pattern string
+}
+
+// Root says that some combines or lowerings start at an operation.
+type Root struct {
+	Op            opdef.Code
+	Kind          RuleKind
+	Before, After bool // legalization
+	When          Condition
 }
 
 // Native switches on a combine that the runtime has as an algorithm.

@@ -44,13 +44,15 @@ type Legalizer struct {
 	legal   [prim.FloatKind + 1][129]bool
 	chunks  []prim.Type // what memory can be copied in, from the widest on
 
+	legalShapes shapeCache
+	requested   dag.Filter
+
 	library  calls.Lowerer
 	switches switchLowerer
 
 	bundles       []dag.Value
 	forwardRefs   []dag.Value // parts of values that the walk had not reached
 	scratch       []dag.Value // backs the lists of parts during one visit
-	checked       int         // the nodes before this one have legal types
 	blocksChanged bool
 }
 
@@ -59,16 +61,21 @@ func (l *Legalizer) Run(c *rewrite.Context) {
 	g := c.Graph
 	if l.m != c.Machine {
 		l.setMachine(c.Machine)
+		l.requested = g.NewFilter(dag.Requested | dag.Due)
 	}
 	l.c, l.g = c, g
 	l.library.Start(c)
 	l.bundles = l.bundles[:0]
 	l.forwardRefs = l.forwardRefs[:0]
-	l.checked = 0
 	l.blocksChanged = false
 	l.c.Budget.Start(c)
 
-	g.Walk(l.visit)
+	if c.OnAction == nil {
+		l.survey()
+		g.WalkSome(l.requested, l.visit)
+	} else {
+		g.Walk(l.visit)
+	}
 	l.unbundle()
 	if g.Function.NoRedZone {
 		l.checkRedZone()
@@ -85,6 +92,7 @@ func (l *Legalizer) setMachine(m *machine.Machine) {
 	l.m = m
 	l.planner = plan.New(m, m.AllOps, m.LegalTypes, m.Pointer)
 	l.word = l.planner.Word
+	clear(l.legalShapes[:])
 	clear(l.legal[:])
 	l.legal[prim.VoidKind][0] = true
 	for _, t := range m.LegalTypes {
@@ -101,23 +109,8 @@ func (l *Legalizer) isLegal(t prim.Type) bool {
 	return kind > prim.FloatKind || t.IsVector() || width < len(l.legal[0]) && l.legal[kind][width] && t != prim.BF16
 }
 
-// checkNewTypes stops at the first node of an illegal type. Many functions have none, so that no operand needs a look.
-func (l *Legalizer) checkNewTypes() {
-	nodes, v := l.g.Nodes, l.checked
-	for v < len(nodes) && (l.isLegal(nodes[v].Type) || nodes[v].Op == op.Invalid) {
-		v++
-	}
-	l.checked = v
-}
-
 func (l *Legalizer) hasLegalTypes(v dag.Value) bool {
 	g := l.g
-	if l.checked < len(g.Nodes) {
-		l.checkNewTypes()
-	}
-	if l.checked == len(g.Nodes) {
-		return true
-	}
 	if !l.isLegal(g.Type(v)) {
 		return false
 	}
@@ -132,22 +125,23 @@ func (l *Legalizer) hasLegalTypes(v dag.Value) bool {
 	return true
 }
 
-// special marks the operations that may need work even where the machine has them.
-var special = [op.FirstTarget]bool{
-	op.Load: true, op.Anyextload: true, op.Zextload: true, op.Sextload: true, op.Store: true, op.Truncstore: true,
-	op.Udiv: true, op.Sdiv: true, op.Urem: true, op.Srem: true, op.SetStack: true,
+// isSpecial reports whether an operation may need work even where the machine has it.
+func isSpecial(code op.Code) bool {
+	switch code {
+	case op.Udiv, op.Sdiv, op.Urem, op.Srem, op.SetStack:
+		return true
+	}
+	return dag.IsLoad(code) || dag.IsStore(code)
 }
 
 func (l *Legalizer) visit(v dag.Value) {
-	g := l.g
-	code, key := g.Code(v), g.KeyTypes(v)
-	action := l.m.Action(code, key[0], key[1])
+	l.g.Unmark(v, dag.Requested)
+	action := l.actionOf(v)
 	legalTypes := l.hasLegalTypes(v)
 	if l.c.OnAction != nil && legalTypes {
 		l.c.OnAction(v, action)
 	}
-	isSpecial := code < op.FirstTarget && special[code]
-	if legalTypes && action.How == target.Legal && (!isSpecial || l.isPlain(v)) {
+	if legalTypes && l.mayStay(v, action) {
 		return
 	}
 

@@ -1,6 +1,7 @@
 package legalize_test
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -53,7 +54,10 @@ func (s *sketch) lacksRoutines(codes ...op.Code) {
 	s.LibCalls = slices.DeleteFunc(slices.Clone(s.LibCalls), func(c target.LibCall) bool { return slices.Contains(codes, c.Op) })
 }
 
-func (s *sketch) machine() *machine.Machine { return machine.New(&s.Description, 0) }
+func (s *sketch) machine() *machine.Machine {
+	slices.SortStableFunc(s.Actions, func(a, b target.Action) int { return cmp.Compare(a.Op, b.Op) })
+	return machine.New(&s.Description, 0)
+}
 
 // bare is big-endian, and can neither multiply nor divide, nor select, nor hold a float.
 func bare() *sketch {

@@ -122,14 +122,13 @@ func (g *Graph) Sint(v Value) (int64, bool) {
 // IsInt reports whether v is g.Int(g.Type(v), n).
 func (g *Graph) IsInt(v Value, n int64) bool {
 	node := &g.Nodes[v]
-	if node.Op != op.Const {
-		return false
-	}
 	if node.Flags == 0 && node.Type.IsInt() {
-		return node.Aux == uint64(n)&widthMask(node.Type)
+		return node.Op == op.Const && (node.Aux^uint64(n))<<(-uint(node.Type.Width())%64) == 0
 	}
-	return g.IsUniform(v) && g.Lane(v, 0).Is(n)
+	return g.isUnusualNumber(v, n)
 }
+
+func (g *Graph) isUnusualNumber(v Value, n int64) bool { return g.IsUniform(v) && g.Lane(v, 0).Is(n) }
 
 // IsUniform reports whether v is a constant with the same defined value in every lane.
 func (g *Graph) IsUniform(v Value) bool {

@@ -87,6 +87,7 @@ type Graph struct {
 	resolved   []Value
 	maybeDead  []Value
 	reached    []bool
+	unswept    Value // an unused node before this one is among maybeDead
 	sweep      sweep
 }
 
@@ -115,6 +116,7 @@ func (g *Graph) Reset(m *module.Module, f *module.Function) {
 	g.Entry = 0
 	g.cursor = 0
 	g.sinceMoved = 0
+	g.unswept = 0
 	g.walk = walk{number: 1}
 	g.values.reset(0)
 	clear(g.Names)
@@ -169,17 +171,20 @@ func (g *Graph) Resolve(v Value) Value {
 }
 
 // KeyTypes returns the two types on which the legality of v's operation depends.
-func (g *Graph) KeyTypes(v Value) (types [2]prim.Type) {
-	for i, source := range g.Info(v).Key {
-		switch source {
-		case op.NoType:
-		case op.ResultType:
-			types[i] = g.Type(v)
-		case op.MemoryType:
-			types[i] = g.Access(v).Type()
-		default:
-			types[i] = g.Type(g.Arg(v, int(source-op.FirstOperand)))
-		}
+func (g *Graph) KeyTypes(v Value) [2]prim.Type {
+	n := &g.Nodes[v]
+	key := g.Ops[n.Op].Key
+	return [2]prim.Type{g.keyType(n, key[0]), g.keyType(n, key[1])}
+}
+
+func (g *Graph) keyType(n *Node, source op.TypeSource) prim.Type {
+	switch source {
+	case op.NoType:
+		return prim.Void
+	case op.ResultType:
+		return n.Type
+	case op.MemoryType:
+		return Access(n.Aux).Type()
 	}
-	return types
+	return g.Nodes[g.args[int(n.first)+int(source-op.FirstOperand)]].Type
 }

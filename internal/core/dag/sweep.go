@@ -29,11 +29,13 @@ const (
 
 // Sweep removes every node that no effect depends on, cycles of phis included.
 func (g *Graph) Sweep() {
-	for v := range g.Nodes {
-		if n := &g.Nodes[v]; n.Uses == 0 && n.Op != op.Invalid && n.Block != 0 && !g.isEssential(n) {
-			g.maybeDead = append(g.maybeDead, Value(v))
+	nodes := g.Nodes
+	for v := g.unswept; int(v) < len(nodes); v++ {
+		if n := &nodes[v]; n.Uses == 0 && n.Op != op.Invalid && n.Block != 0 && !g.isEssential(n) {
+			g.maybeDead = append(g.maybeDead, v)
 		}
 	}
+	g.unswept = Value(len(nodes))
 	g.removeDead()
 
 	s := &g.sweep

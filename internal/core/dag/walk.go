@@ -44,6 +44,21 @@ func (g *Graph) Mark(v Value, marks Marks) { g.Nodes[v].marks |= marks }
 // Unmark takes marks off v.
 func (g *Graph) Unmark(v Value, marks Marks) { g.Nodes[v].marks &^= marks }
 
+// UnmarkAll takes marks off all nodes.
+func (g *Graph) UnmarkAll(marks Marks) {
+	nodes := g.Nodes
+	for v := range nodes {
+		nodes[v].marks &^= marks
+	}
+}
+
+// MarkUsers adds marks to the nodes that use v.
+func (g *Graph) MarkUsers(v Value, marks Marks) {
+	for user := range g.Users(v) {
+		g.Mark(user, marks)
+	}
+}
+
 // A Filter has, for each operation, the marks of which a node needs one to be visited.
 type Filter []Marks
 
@@ -75,6 +90,7 @@ func (g *Graph) WalkSome(filter Filter, visit func(v Value)) {
 // WalkBlocks is WalkSome with a filter for each block, which it asks for on entering that.
 func (g *Graph) WalkBlocks(enter func(b BlockID) Filter, visit func(v Value)) {
 	g.removeDead()
+	g.unswept = Value(len(g.Nodes))
 	for b := g.Entry; b != 0; b = g.Blocks[b].Next {
 		g.walk.resume = g.Blocks[b].Head
 		g.walkBlock(b, enter(b), visit)
@@ -88,11 +104,17 @@ func (g *Graph) walkBlock(b BlockID, filter Filter, visit func(v Value)) {
 		if len(g.maybeDead) > 0 {
 			g.removeDead()
 		}
-		// Heads are always due.
+		// A head stops this loop, as it is always due and has no use.
 		nodes, number := g.Nodes, g.walk.number
 		v := nodes[g.walk.resume].Next
 		n := &nodes[v]
-		for n.marks&(filter[n.Op]|Due|stale) == 0 && n.Block == b {
+		for n.marks&(filter[n.Op]|stale) == 0 && n.Block == b {
+			if n.marks&Due != 0 {
+				if n.Uses == 0 {
+					break
+				}
+				n.marks &^= Due | visited
+			}
 			n.passedBy = number
 			v = n.Next
 			n = &nodes[v]

@@ -4,13 +4,14 @@ package machine
 import (
 	"slices"
 	"sync"
+	"sync/atomic"
 
 	"github.com/tdgen/tdgen/runtime/op"
 	"github.com/tdgen/tdgen/runtime/prim"
 	"github.com/tdgen/tdgen/runtime/target"
 )
 
-// Machine is a description with its features decided. It is immutable.
+// Machine is a description with its features decided. Its answers never change, and threads may share it.
 type Machine struct {
 	*target.Description
 	Enabled target.FeatureSet
@@ -21,10 +22,35 @@ type Machine struct {
 	// LegalTypes lists the types that registers hold, from the fewest bits on.
 	LegalTypes []prim.Type
 
-	classes  hashTable // of ClassIDs
-	actions  hashTable // of rows, counted from one
-	libCalls hashTable // likewise
-	moves    []target.Moves
+	// Rooted says, for each operation, which rules start at it on this processor.
+	Rooted []Rooted
+
+	classes classTable
+	actions []atomic.Pointer[actionTable] // by operation
+	moves   []target.Moves
+}
+
+// Rooted is a set of kinds of rule.
+type Rooted uint8
+
+// The kinds.
+const (
+	CombinesBefore Rooted = 1 << iota // legalization
+	CombinesAfter
+	CombinesOnlyAfter
+	Lowerings
+)
+
+func rootedOf(r *target.Root) Rooted {
+	switch {
+	case r.Kind == target.LoweringRule:
+		return Lowerings
+	case !r.After:
+		return CombinesBefore
+	case !r.Before:
+		return CombinesAfter | CombinesOnlyAfter
+	}
+	return CombinesBefore | CombinesAfter
 }
 
 type processor struct {
@@ -50,34 +76,25 @@ func For(d *target.Description, features target.FeatureSet) *Machine {
 
 // New returns the machine that has the features.
 func New(d *target.Description, features target.FeatureSet) *Machine {
-	actions := 0
-	for i := range d.Actions {
-		if d.Actions[i].When.Holds(features) {
-			actions++
-		}
-	}
 	m := &Machine{Description: d, Enabled: features, Classes: d.ClassesFor(features), AllOps: op.Table(d.Ops),
-		classes:  newHashTable(len(d.Types)),
-		actions:  newHashTable(actions),
-		libCalls: newHashTable(len(d.LibCalls)),
-		moves:    make([]target.Moves, len(d.Classes)),
+		classes: newClassTable(len(d.Types)),
+		moves:   make([]target.Moves, len(d.Classes)),
 	}
+	m.actions = make([]atomic.Pointer[actionTable], len(m.AllOps))
 	for _, t := range d.Types {
 		if t.When.Holds(features) {
 			if !m.IsLegal(t.Type) {
 				m.LegalTypes = append(m.LegalTypes, t.Type)
 			}
-			m.classes.set(key{first: t.Type}, int(t.Class))
+			*m.classes.find(t.Type) = classEntry{t.Type, t.Class}
 		}
 	}
 	slices.SortStableFunc(m.LegalTypes, func(a, b prim.Type) int { return a.Bits() - b.Bits() })
-	for i := range d.Actions {
-		if a := &d.Actions[i]; a.When.Holds(features) {
-			m.actions.set(key{a.Op, a.Types[0], a.Types[1]}, i+1)
+	m.Rooted = make([]Rooted, len(m.AllOps))
+	for i := range d.Roots {
+		if r := &d.Roots[i]; r.When.Holds(features) {
+			m.Rooted[r.Op] |= rootedOf(r)
 		}
-	}
-	for i, c := range d.LibCalls {
-		m.libCalls.set(key{c.Op, c.Types[0], c.Types[1]}, i+1)
 	}
 	for _, moves := range d.Moves {
 		if moves.When.Holds(features) {
@@ -88,34 +105,20 @@ func New(d *target.Description, features target.FeatureSet) *Machine {
 }
 
 // ClassOf returns the class that holds t, or zero.
-func (m *Machine) ClassOf(t prim.Type) target.ClassID {
-	return target.ClassID(m.classes.get(key{first: t}))
-}
+func (m *Machine) ClassOf(t prim.Type) target.ClassID { return m.classes.find(t).class }
 
 // IsLegal reports whether t needs no legalizing: registers hold it, or it is void or flags.
 func (m *Machine) IsLegal(t prim.Type) bool {
 	return t == prim.Void || t.Kind() == prim.FlagsKind || m.ClassOf(t) != 0
 }
 
-var expand = target.Action{How: target.Expand}
-
-// Action says how to legalize an operation on the types that its op.Info.Key names.
-func (m *Machine) Action(code op.Code, first, second prim.Type) *target.Action {
-	if row := m.actions.get(key{code, first, second}); row != 0 {
-		return &m.Actions[row-1]
-	}
-	return &expand
-}
-
-// Selects reports whether an operation can go to selection as it is.
-func (m *Machine) Selects(code op.Code, first, second prim.Type) bool {
-	return m.Action(code, first, second).How == target.Legal
-}
-
 // LibCall returns the name of the routine that does an operation, or "".
 func (m *Machine) LibCall(code op.Code, first, second prim.Type) string {
-	if row := m.libCalls.get(key{code, first, second}); row != 0 {
-		return m.LibCalls[row-1].Name
+	calls := m.LibCalls
+	for i := len(calls) - 1; i >= 0; i-- {
+		if c := &calls[i]; c.Op == code && c.Types[0] == first && c.Types[1] == second {
+			return c.Name
+		}
 	}
 	return ""
 }

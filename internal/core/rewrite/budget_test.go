@@ -30,6 +30,9 @@ func flipper(one, other op.Code) func(*match.Rewriter, op.Value) op.Value {
 
 func TestRulesThatUndoEachOtherAreNamed(t *testing.T) {
 	lowering, expansion := *riscv.Backend, *riscv.Backend
+	description := *lowering.Description
+	description.Roots = []target.Root{{Op: op.Sub, Kind: target.LoweringRule}, {Op: op.Xor, Kind: target.LoweringRule}}
+	lowering.Description = &description
 	lowering.Lower = flipper(op.Sub, op.Xor)
 	expansion.Expand = flipper(op.Umin, op.Umax)
 	rules := riscv.Backend.Description.Rules

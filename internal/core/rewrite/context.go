@@ -89,8 +89,15 @@ func (c *Context) MayBuild(code op.Code, first, second prim.Type) bool {
 
 // Match runs a matcher on v, with the cursor at v, and returns what it gives.
 func (c *Context) Match(matcher Matcher, v dag.Value) dag.Value {
-	c.rewriter = Rewriter{NewView(c)}
-	return matcher(&c.rewriter, v)
+	return matcher(c.Rewriter(), v)
+}
+
+// Rewriter returns what a matcher is to be given for the context's graph.
+func (c *Context) Rewriter() *Rewriter {
+	if c.rewriter.c != c || c.rewriter.g != c.Graph {
+		c.rewriter = Rewriter{NewView(c)}
+	}
+	return &c.rewriter
 }
 
 // Try runs a matcher on v, with the cursor at v, and replaces v if a rule applies.

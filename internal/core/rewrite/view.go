@@ -26,6 +26,13 @@ func (w *View) Type(v dag.Value) prim.Type { return w.g.Type(v) }
 // Arg returns operand i of v.
 func (w *View) Arg(v dag.Value, i int) dag.Value { return w.g.Arg(v, i) }
 
+// Operand is Arg, with the operation and type of what it returns.
+func (w *View) Operand(v dag.Value, i int) (dag.Value, op.Code, prim.Type) {
+	a := w.g.Arg(v, i)
+	n := &w.g.Nodes[a]
+	return a, n.Op, n.Type
+}
+
 // NumArgs returns how many operands v has.
 func (w *View) NumArgs(v dag.Value) int { return w.g.NumArgs(v) }
 

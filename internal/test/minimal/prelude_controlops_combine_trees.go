@@ -9,10 +9,10 @@ import (
 
 func combinePhi(r *match.Rewriter, v op.Value) op.Value {
 	if r.NumArgs(v) == 2 {
-		v_0 := r.Arg(v, 0)
-		if r.Op(v_0) == op.Zext && r.HasOneUse(v_0) {
-			v_1 := r.Arg(v, 1)
-			if r.Op(v_1) == op.Zext && r.HasOneUse(v_1) && r.Supports(hasShowcase, 0) && !r.IsLegalized() {
+		v_0, op_0, _ := r.Operand(v, 0)
+		if op_0 == op.Zext && r.HasOneUse(v_0) {
+			v_1, op_1, _ := r.Operand(v, 1)
+			if op_1 == op.Zext && r.HasOneUse(v_1) && r.Supports(hasShowcase, 0) && !r.IsLegalized() {
 				if with := applyPhiOfExtensions(r, v, r.Arg(v_1, 0), r.Arg(v_0, 0)); with != 0 {
 					return with
 				}

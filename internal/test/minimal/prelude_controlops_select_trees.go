@@ -8,10 +8,10 @@ import (
 )
 
 func chooseBrcond(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
-	if s.Op(v_0) == op.Trunc && s.Covers(v_0) {
-		v_0_0 := s.Arg(v_0, 0)
-		if s.Type(v_0_0) == i32 && finishReg(s, v, ruleJUMPIF, instJUMPIF, v_0_0) {
+	v_0, op_0, _ := s.Operand(v, 0)
+	if op_0 == op.Trunc && s.Covers(v_0) {
+		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
+		if type_0_0 == i32 && finishReg(s, v, ruleJUMPIF, instJUMPIF, v_0_0) {
 			return true
 		}
 	}
@@ -29,8 +29,8 @@ func chooseRet(s *match.Selector, v op.Value) bool {
 }
 
 func chooseCall(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
-	if s.Type(v_0) == i32 && finishReg(s, v, ruleCALL, instCALL, v_0) {
+	v_0, _, type_0 := s.Operand(v, 0)
+	if type_0 == i32 && finishReg(s, v, ruleCALL, instCALL, v_0) {
 		return true
 	}
 	return false

@@ -9,45 +9,45 @@ import (
 )
 
 func combineFadd(r *match.Rewriter, v op.Value) op.Value {
-	v_0 := r.Arg(v, 0)
-	v_1 := r.Arg(v, 1)
-	if r.HasFlags(v, prim.Reassociate) && r.Op(v_0) == op.Fadd && r.HasFlags(v_0, prim.Reassociate) {
-		v_0_1 := r.Arg(v_0, 1)
-		if r.Op(v_0_1) == op.Const && r.IsImmediate(v_0_1) && r.Op(v_1) == op.Const && r.IsImmediate(v_1) &&
+	v_0, op_0, _ := r.Operand(v, 0)
+	v_1, op_1, _ := r.Operand(v, 1)
+	if r.HasFlags(v, prim.Reassociate) && op_0 == op.Fadd && r.HasFlags(v_0, prim.Reassociate) {
+		v_0_1, op_0_1, _ := r.Operand(v_0, 1)
+		if op_0_1 == op.Const && r.IsImmediate(v_0_1) && op_1 == op.Const && r.IsImmediate(v_1) &&
 			r.Supports(hasShowcase, 0) && !r.IsLegalized() {
 			if with := applyFloatConstants(r, v, r.Arg(v_0, 0), v_0_1, v_1); with != 0 {
 				return with
 			}
 		}
 	}
-	if r.HasFlags(v, prim.NoSignedZeros) && r.Op(v_1) == op.Const && r.IsNumber(v_1, 0) {
+	if r.HasFlags(v, prim.NoSignedZeros) && op_1 == op.Const && r.IsNumber(v_1, 0) {
 		if with := applyFaddZero(r, v, v_0); with != 0 {
 			return with
 		}
 	}
-	if r.Op(v_1) == op.Const && r.IsImmediate(v_1) {
+	if op_1 == op.Const && r.IsImmediate(v_1) {
 		if with := applyFaddMinusZero(r, v, v_1, v_0); with != 0 {
 			return with
 		}
 	}
 	if r.HasFlags(v, prim.Contract) {
-		if r.Op(v_0) == op.Fmul && r.HasOneUse(v_0) && r.HasFlags(v_0, prim.Contract) {
+		if op_0 == op.Fmul && r.HasOneUse(v_0) && r.HasFlags(v_0, prim.Contract) {
 			if with := applyFuseProduct(r, v, r.Arg(v_0, 0), r.Arg(v_0, 1), v_1); with != 0 {
 				return with
 			}
 		}
-		if r.Op(v_1) == op.Fmul && r.HasOneUse(v_1) && r.HasFlags(v_1, prim.Contract) {
+		if op_1 == op.Fmul && r.HasOneUse(v_1) && r.HasFlags(v_1, prim.Contract) {
 			if with := applyFuseProduct(r, v, r.Arg(v_1, 0), r.Arg(v_1, 1), v_0); with != 0 {
 				return with
 			}
 		}
 	}
-	if r.Op(v_1) == op.Fneg {
+	if op_1 == op.Fneg {
 		if with := applyFaddFneg(r, v, v_0, r.Arg(v_1, 0)); with != 0 {
 			return with
 		}
 	}
-	if r.Op(v_0) == op.Fneg {
+	if op_0 == op.Fneg {
 		if with := applyFaddFneg(r, v, v_1, r.Arg(v_0, 0)); with != 0 {
 			return with
 		}
@@ -57,8 +57,8 @@ func combineFadd(r *match.Rewriter, v op.Value) op.Value {
 
 func combineFmul(r *match.Rewriter, v op.Value) op.Value {
 	v_0 := r.Arg(v, 0)
-	v_1 := r.Arg(v, 1)
-	if r.Op(v_1) == op.Const {
+	v_1, op_1, _ := r.Operand(v, 1)
+	if op_1 == op.Const {
 		if r.IsNumber(v_1, 1) {
 			if with := applyFmulOne(r, v, v_0); with != 0 {
 				return with
@@ -75,8 +75,8 @@ func combineFmul(r *match.Rewriter, v op.Value) op.Value {
 
 func combineFsub(r *match.Rewriter, v op.Value) op.Value {
 	v_0 := r.Arg(v, 0)
-	v_1 := r.Arg(v, 1)
-	switch r.Op(v_1) {
+	v_1, op_1, _ := r.Operand(v, 1)
+	switch op_1 {
 	case op.Const:
 		if r.IsNumber(v_1, 0) {
 			if with := applyFsubZero(r, v, v_0); with != 0 {
@@ -93,14 +93,13 @@ func combineFsub(r *match.Rewriter, v op.Value) op.Value {
 
 func combineFdiv(r *match.Rewriter, v op.Value) op.Value {
 	v_0 := r.Arg(v, 0)
-	v_1 := r.Arg(v, 1)
-	if r.Type(v) == f32 && r.Op(v_1) == op.Const && r.IsNumber(v_1, 2) && r.Supports(hasShowcase, 0) &&
-		!r.IsLegalized() {
+	v_1, op_1, _ := r.Operand(v, 1)
+	if r.Type(v) == f32 && op_1 == op.Const && r.IsNumber(v_1, 2) && r.Supports(hasShowcase, 0) && !r.IsLegalized() {
 		if with := applyHalve(r, v, v_0); with != 0 {
 			return with
 		}
 	}
-	if r.Op(v_1) == op.Const {
+	if op_1 == op.Const {
 		if r.IsNumber(v_1, 1) {
 			if with := applyFdivOne(r, v, v_0); with != 0 {
 				return with
@@ -117,8 +116,8 @@ func combineFdiv(r *match.Rewriter, v op.Value) op.Value {
 
 func combineFpow(r *match.Rewriter, v op.Value) op.Value {
 	v_0 := r.Arg(v, 0)
-	v_1 := r.Arg(v, 1)
-	if r.Op(v_1) == op.Const {
+	v_1, op_1, _ := r.Operand(v, 1)
+	if op_1 == op.Const {
 		if r.IsNumber(v_1, 2) {
 			if with := applyFpowTwo(r, v, v_0); with != 0 {
 				return with
@@ -135,8 +134,8 @@ func combineFpow(r *match.Rewriter, v op.Value) op.Value {
 }
 
 func combineFptrunc(r *match.Rewriter, v op.Value) op.Value {
-	v_0 := r.Arg(v, 0)
-	if r.Op(v_0) == op.Fpext {
+	v_0, op_0, _ := r.Operand(v, 0)
+	if op_0 == op.Fpext {
 		if with := applyFptruncFpext(r, v, r.Arg(v_0, 0), v_0); with != 0 {
 			return with
 		}
@@ -158,8 +157,8 @@ func combineUitofp(r *match.Rewriter, v op.Value) op.Value {
 }
 
 func combineFneg(r *match.Rewriter, v op.Value) op.Value {
-	v_0 := r.Arg(v, 0)
-	if r.Op(v_0) == op.Fneg {
+	v_0, op_0, _ := r.Operand(v, 0)
+	if op_0 == op.Fneg {
 		if with := applyFnegTwice(r, v, r.Arg(v_0, 0)); with != 0 {
 			return with
 		}
@@ -168,8 +167,8 @@ func combineFneg(r *match.Rewriter, v op.Value) op.Value {
 }
 
 func combineFabs(r *match.Rewriter, v op.Value) op.Value {
-	v_0 := r.Arg(v, 0)
-	switch r.Op(v_0) {
+	v_0, op_0, _ := r.Operand(v, 0)
+	switch op_0 {
 	case op.Fneg:
 		if with := applyFabsFneg(r, v, r.Arg(v_0, 0)); with != 0 {
 			return with

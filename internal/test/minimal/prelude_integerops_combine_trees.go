@@ -9,25 +9,25 @@ import (
 )
 
 func combineSub(r *match.Rewriter, v op.Value) op.Value {
-	v_0 := r.Arg(v, 0)
-	v_1 := r.Arg(v, 1)
-	if r.Op(v_0) == op.Const && r.IsImmediate(v_0) && r.Op(v_1) == op.Add {
-		v_1_1 := r.Arg(v_1, 1)
-		if r.Op(v_1_1) == op.Const && r.IsImmediate(v_1_1) {
+	v_0, op_0, _ := r.Operand(v, 0)
+	v_1, op_1, _ := r.Operand(v, 1)
+	if op_0 == op.Const && r.IsImmediate(v_0) && op_1 == op.Add {
+		v_1_1, op_1_1, _ := r.Operand(v_1, 1)
+		if op_1_1 == op.Const && r.IsImmediate(v_1_1) {
 			if with := applySubOfOffset(r, v, v_0, v_1_1, r.Arg(v_1, 0)); with != 0 {
 				return with
 			}
 		}
 	}
-	switch r.Op(v_1) {
+	switch op_1 {
 	case op.Sub:
-		v_1_0 := r.Arg(v_1, 0)
-		if r.Op(v_1_0) == op.Const && r.IsNumber(v_1_0, 0) {
+		v_1_0, op_1_0, _ := r.Operand(v_1, 0)
+		if op_1_0 == op.Const && r.IsNumber(v_1_0, 0) {
 			if with := applySubNeg(r, v, v_0, r.Arg(v_1, 1)); with != 0 {
 				return with
 			}
 		}
-		if r.Op(v_0) == op.Const && r.IsNumber(v_0, 0) && r.HasOneUse(v_1) {
+		if op_0 == op.Const && r.IsNumber(v_0, 0) && r.HasOneUse(v_1) {
 			if with := applyNegSub(r, v, r.Arg(v_1, 1), v_1_0); with != 0 {
 				return with
 			}
@@ -39,17 +39,17 @@ func combineSub(r *match.Rewriter, v op.Value) op.Value {
 			}
 		}
 	}
-	if r.Op(v_0) == op.Const && r.IsNumber(v_0, -1) {
+	if op_0 == op.Const && r.IsNumber(v_0, -1) {
 		if with := applySubFromOnes(r, v, v_1); with != 0 {
 			return with
 		}
 	}
-	if r.Op(v_1) == op.Const && r.IsImmediate(v_1) {
+	if op_1 == op.Const && r.IsImmediate(v_1) {
 		if with := applySubConstant(r, v, v_0, v_1); with != 0 {
 			return with
 		}
 	}
-	if r.Op(v_0) == op.Add {
+	if op_0 == op.Add {
 		v_0_1 := r.Arg(v_0, 1)
 		if v_0_1 == v_1 {
 			if with := applyAddThenSub(r, v, r.Arg(v_0, 0)); with != 0 {
@@ -63,7 +63,7 @@ func combineSub(r *match.Rewriter, v op.Value) op.Value {
 			}
 		}
 	}
-	switch r.Op(v_1) {
+	switch op_1 {
 	case op.Sub:
 		v_1_0 := r.Arg(v_1, 0)
 		if v_0 == v_1_0 {
@@ -94,24 +94,24 @@ func combineSub(r *match.Rewriter, v op.Value) op.Value {
 }
 
 func combineAdd(r *match.Rewriter, v op.Value) op.Value {
-	v_0 := r.Arg(v, 0)
-	v_1 := r.Arg(v, 1)
+	v_0, op_0, _ := r.Operand(v, 0)
+	v_1, op_1, _ := r.Operand(v, 1)
 	if r.Type(v) == i16 {
-		switch r.Op(v_0) {
+		switch op_0 {
 		case op.Shl:
-			v_0_0 := r.Arg(v_0, 0)
-			if r.Op(v_0_0) == op.Zextload && r.MemoryType(v_0_0) == i8 && r.IsUnchanged(v_0_0, v) {
-				v_0_0_0 := r.Arg(v_0_0, 0)
-				if r.Type(v_0_0_0) == i32 {
-					v_0_1 := r.Arg(v_0, 1)
-					if r.Op(v_0_1) == op.Const && r.IsNumber(v_0_1, 8) && r.Op(v_1) == op.Zextload &&
-						r.MemoryType(v_1) == i8 && r.IsUnchanged(v_1, v) {
-						v_1_0 := r.Arg(v_1, 0)
-						if r.Op(v_1_0) == op.Add {
+			v_0_0, op_0_0, _ := r.Operand(v_0, 0)
+			if op_0_0 == op.Zextload && r.MemoryType(v_0_0) == i8 && r.IsUnchanged(v_0_0, v) {
+				v_0_0_0, _, type_0_0_0 := r.Operand(v_0_0, 0)
+				if type_0_0_0 == i32 {
+					v_0_1, op_0_1, _ := r.Operand(v_0, 1)
+					if op_0_1 == op.Const && r.IsNumber(v_0_1, 8) && op_1 == op.Zextload && r.MemoryType(v_1) == i8 &&
+						r.IsUnchanged(v_1, v) {
+						v_1_0, op_1_0, _ := r.Operand(v_1, 0)
+						if op_1_0 == op.Add {
 							v_1_0_0 := r.Arg(v_1_0, 0)
 							if v_0_0_0 == v_1_0_0 {
-								v_1_0_1 := r.Arg(v_1_0, 1)
-								if r.Op(v_1_0_1) == op.Const && r.IsNumber(v_1_0_1, 1) && r.Supports(hasShowcase, 0) &&
+								v_1_0_1, op_1_0_1, _ := r.Operand(v_1_0, 1)
+								if op_1_0_1 == op.Const && r.IsNumber(v_1_0_1, 1) && r.Supports(hasShowcase, 0) &&
 									!r.IsLegalized() {
 									if with := applyAdjoiningLoads(r, v, v_0_0, v_0_0_0); with != 0 {
 										return with
@@ -124,18 +124,18 @@ func combineAdd(r *match.Rewriter, v op.Value) op.Value {
 			}
 		case op.Zextload:
 			if r.MemoryType(v_0) == i8 && r.IsUnchanged(v_0, v) {
-				v_0_0 := r.Arg(v_0, 0)
-				if r.Op(v_0_0) == op.Add {
-					v_0_0_0 := r.Arg(v_0_0, 0)
-					if r.Type(v_0_0_0) == i32 {
-						v_0_0_1 := r.Arg(v_0_0, 1)
-						if r.Op(v_0_0_1) == op.Const && r.IsNumber(v_0_0_1, 1) && r.Op(v_1) == op.Shl {
-							v_1_0 := r.Arg(v_1, 0)
-							if r.Op(v_1_0) == op.Zextload && r.MemoryType(v_1_0) == i8 && r.IsUnchanged(v_1_0, v) {
+				v_0_0, op_0_0, _ := r.Operand(v_0, 0)
+				if op_0_0 == op.Add {
+					v_0_0_0, _, type_0_0_0 := r.Operand(v_0_0, 0)
+					if type_0_0_0 == i32 {
+						v_0_0_1, op_0_0_1, _ := r.Operand(v_0_0, 1)
+						if op_0_0_1 == op.Const && r.IsNumber(v_0_0_1, 1) && op_1 == op.Shl {
+							v_1_0, op_1_0, _ := r.Operand(v_1, 0)
+							if op_1_0 == op.Zextload && r.MemoryType(v_1_0) == i8 && r.IsUnchanged(v_1_0, v) {
 								v_1_0_0 := r.Arg(v_1_0, 0)
 								if v_0_0_0 == v_1_0_0 {
-									v_1_1 := r.Arg(v_1, 1)
-									if r.Op(v_1_1) == op.Const && r.IsNumber(v_1_1, 8) && r.Supports(hasShowcase, 0) &&
+									v_1_1, op_1_1, _ := r.Operand(v_1, 1)
+									if op_1_1 == op.Const && r.IsNumber(v_1_1, 8) && r.Supports(hasShowcase, 0) &&
 										!r.IsLegalized() {
 										if with := applyAdjoiningLoads(r, v, v_1_0, v_0_0_0); with != 0 {
 											return with
@@ -149,62 +149,62 @@ func combineAdd(r *match.Rewriter, v op.Value) op.Value {
 			}
 		}
 	}
-	switch r.Op(v_0) {
+	switch op_0 {
 	case op.Xor:
-		v_0_1 := r.Arg(v_0, 1)
-		if r.Op(v_0_1) == op.Const && r.IsNumber(v_0_1, -1) && r.Op(v_1) == op.Const && r.IsNumber(v_1, 1) {
+		v_0_1, op_0_1, _ := r.Operand(v_0, 1)
+		if op_0_1 == op.Const && r.IsNumber(v_0_1, -1) && op_1 == op.Const && r.IsNumber(v_1, 1) {
 			if with := applyNotPlusOne(r, v, r.Arg(v_0, 0)); with != 0 {
 				return with
 			}
 		}
 	case op.Add:
-		v_0_1 := r.Arg(v_0, 1)
-		if r.Op(v_0_1) == op.Const && r.IsImmediate(v_0_1) && r.Op(v_1) == op.Const && r.IsImmediate(v_1) {
+		v_0_1, op_0_1, _ := r.Operand(v_0, 1)
+		if op_0_1 == op.Const && r.IsImmediate(v_0_1) && op_1 == op.Const && r.IsImmediate(v_1) {
 			if with := applyAddConstants(r, v, r.Arg(v_0, 0), v_0_1, v_1); with != 0 {
 				return with
 			}
 		}
 	case op.Sub:
 		if r.HasOneUse(v_0) {
-			v_0_0 := r.Arg(v_0, 0)
-			if r.Op(v_0_0) == op.Const && r.IsImmediate(v_0_0) && r.Op(v_1) == op.Const && r.IsImmediate(v_1) {
+			v_0_0, op_0_0, _ := r.Operand(v_0, 0)
+			if op_0_0 == op.Const && r.IsImmediate(v_0_0) && op_1 == op.Const && r.IsImmediate(v_1) {
 				if with := applyOffsetOfSub(r, v, v_0_0, v_1, r.Arg(v_0, 1)); with != 0 {
 					return with
 				}
 			}
 		}
 	}
-	if r.Op(v_1) == op.Sub {
-		v_1_0 := r.Arg(v_1, 0)
-		if r.Op(v_1_0) == op.Const && r.IsNumber(v_1_0, 0) {
+	if op_1 == op.Sub {
+		v_1_0, op_1_0, _ := r.Operand(v_1, 0)
+		if op_1_0 == op.Const && r.IsNumber(v_1_0, 0) {
 			if with := applyAddNeg(r, v, v_0, r.Arg(v_1, 1)); with != 0 {
 				return with
 			}
 		}
 	}
-	switch r.Op(v_0) {
+	switch op_0 {
 	case op.Sub:
-		v_0_0 := r.Arg(v_0, 0)
-		if r.Op(v_0_0) == op.Const && r.IsNumber(v_0_0, 0) {
+		v_0_0, op_0_0, _ := r.Operand(v_0, 0)
+		if op_0_0 == op.Const && r.IsNumber(v_0_0, 0) {
 			if with := applyAddNeg(r, v, v_1, r.Arg(v_0, 1)); with != 0 {
 				return with
 			}
 		}
 	case op.Add:
 		if r.HasOneUse(v_0) {
-			v_0_1 := r.Arg(v_0, 1)
-			if r.Op(v_0_1) == op.Const && r.IsImmediate(v_0_1) {
+			v_0_1, op_0_1, _ := r.Operand(v_0, 1)
+			if op_0_1 == op.Const && r.IsImmediate(v_0_1) {
 				if with := applyAddConstantLast(r, v, r.Arg(v_0, 0), v_1, v_0_1); with != 0 {
 					return with
 				}
 			}
 		}
 	}
-	switch r.Op(v_1) {
+	switch op_1 {
 	case op.Add:
 		if r.HasOneUse(v_1) {
-			v_1_1 := r.Arg(v_1, 1)
-			if r.Op(v_1_1) == op.Const && r.IsImmediate(v_1_1) {
+			v_1_1, op_1_1, _ := r.Operand(v_1, 1)
+			if op_1_1 == op.Const && r.IsImmediate(v_1_1) {
 				if with := applyAddConstantLast(r, v, r.Arg(v_1, 0), v_0, v_1_1); with != 0 {
 					return with
 				}
@@ -217,7 +217,7 @@ func combineAdd(r *match.Rewriter, v op.Value) op.Value {
 			}
 		}
 	}
-	if r.Op(v_0) == op.Sub {
+	if op_0 == op.Sub {
 		v_0_1 := r.Arg(v_0, 1)
 		if v_0_1 == v_1 {
 			if with := applySubThenAdd(r, v, r.Arg(v_0, 0)); with != 0 {
@@ -225,7 +225,7 @@ func combineAdd(r *match.Rewriter, v op.Value) op.Value {
 			}
 		}
 	}
-	if r.Op(v_1) == op.Sub {
+	if op_1 == op.Sub {
 		v_1_1 := r.Arg(v_1, 1)
 		if v_0 == v_1_1 {
 			if with := applySubThenAdd(r, v, r.Arg(v_1, 0)); with != 0 {
@@ -237,36 +237,36 @@ func combineAdd(r *match.Rewriter, v op.Value) op.Value {
 }
 
 func combineMul(r *match.Rewriter, v op.Value) op.Value {
-	v_0 := r.Arg(v, 0)
-	v_1 := r.Arg(v, 1)
-	switch r.Op(v_0) {
+	v_0, op_0, _ := r.Operand(v, 0)
+	v_1, op_1, _ := r.Operand(v, 1)
+	switch op_0 {
 	case op.Shl:
 		if r.HasOneUse(v_0) {
-			v_0_1 := r.Arg(v_0, 1)
-			if r.Op(v_0_1) == op.Const && r.IsImmediate(v_0_1) && r.Op(v_1) == op.Const && r.IsImmediate(v_1) {
+			v_0_1, op_0_1, _ := r.Operand(v_0, 1)
+			if op_0_1 == op.Const && r.IsImmediate(v_0_1) && op_1 == op.Const && r.IsImmediate(v_1) {
 				if with := applyMulOfShl(r, v, v_0_1, r.Arg(v_0, 0), v_1); with != 0 {
 					return with
 				}
 			}
 		}
 	case op.Mul:
-		v_0_1 := r.Arg(v_0, 1)
-		if r.Op(v_0_1) == op.Const && r.IsImmediate(v_0_1) && r.Op(v_1) == op.Const && r.IsImmediate(v_1) {
+		v_0_1, op_0_1, _ := r.Operand(v_0, 1)
+		if op_0_1 == op.Const && r.IsImmediate(v_0_1) && op_1 == op.Const && r.IsImmediate(v_1) {
 			if with := applyMulConstants(r, v, r.Arg(v_0, 0), v_0_1, v_1); with != 0 {
 				return with
 			}
 		}
 	case op.Add:
 		if r.HasOneUse(v_0) {
-			v_0_1 := r.Arg(v_0, 1)
-			if r.Op(v_0_1) == op.Const && r.IsImmediate(v_0_1) && r.Op(v_1) == op.Const && r.IsImmediate(v_1) {
+			v_0_1, op_0_1, _ := r.Operand(v_0, 1)
+			if op_0_1 == op.Const && r.IsImmediate(v_0_1) && op_1 == op.Const && r.IsImmediate(v_1) {
 				if with := applyMulOfOffset(r, v, r.Arg(v_0, 0), v_1, v_0_1); with != 0 {
 					return with
 				}
 			}
 		}
 	}
-	if r.Op(v_1) == op.Const {
+	if op_1 == op.Const {
 		if r.IsNumber(v_1, 1) {
 			if with := applyMulOne(r, v, v_0); with != 0 {
 				return with
@@ -292,15 +292,15 @@ func combineMul(r *match.Rewriter, v op.Value) op.Value {
 }
 
 func combineAnd(r *match.Rewriter, v op.Value) op.Value {
-	v_0 := r.Arg(v, 0)
-	v_1 := r.Arg(v, 1)
-	switch r.Op(v_0) {
+	v_0, op_0, _ := r.Operand(v, 0)
+	v_1, op_1, _ := r.Operand(v, 1)
+	switch op_0 {
 	case op.Xor:
 		if r.HasOneUse(v_0) {
-			v_0_1 := r.Arg(v_0, 1)
-			if r.Op(v_0_1) == op.Const && r.IsNumber(v_0_1, -1) && r.Op(v_1) == op.Xor && r.HasOneUse(v_1) {
-				v_1_1 := r.Arg(v_1, 1)
-				if r.Op(v_1_1) == op.Const && r.IsNumber(v_1_1, -1) {
+			v_0_1, op_0_1, _ := r.Operand(v_0, 1)
+			if op_0_1 == op.Const && r.IsNumber(v_0_1, -1) && op_1 == op.Xor && r.HasOneUse(v_1) {
+				v_1_1, op_1_1, _ := r.Operand(v_1, 1)
+				if op_1_1 == op.Const && r.IsNumber(v_1_1, -1) {
 					if with := applyAndOfNots(r, v, r.Arg(v_0, 0), r.Arg(v_1, 0)); with != 0 {
 						return with
 					}
@@ -309,36 +309,36 @@ func combineAnd(r *match.Rewriter, v op.Value) op.Value {
 		}
 	case op.Ashr:
 		if r.HasOneUse(v_0) {
-			v_0_1 := r.Arg(v_0, 1)
-			if r.Op(v_0_1) == op.Const && r.IsImmediate(v_0_1) && r.Op(v_1) == op.Const && r.IsNumber(v_1, 1) {
+			v_0_1, op_0_1, _ := r.Operand(v_0, 1)
+			if op_0_1 == op.Const && r.IsImmediate(v_0_1) && op_1 == op.Const && r.IsNumber(v_1, 1) {
 				if with := applyLowestSignBit(r, v, v_0_1, r.Arg(v_0, 0)); with != 0 {
 					return with
 				}
 			}
 		}
 	case op.And:
-		v_0_1 := r.Arg(v_0, 1)
-		if r.Op(v_0_1) == op.Const && r.IsImmediate(v_0_1) && r.Op(v_1) == op.Const && r.IsImmediate(v_1) {
+		v_0_1, op_0_1, _ := r.Operand(v_0, 1)
+		if op_0_1 == op.Const && r.IsImmediate(v_0_1) && op_1 == op.Const && r.IsImmediate(v_1) {
 			if with := applyAndConstants(r, v, r.Arg(v_0, 0), v_0_1, v_1); with != 0 {
 				return with
 			}
 		}
 	}
-	if r.Op(v_1) == op.Xor {
+	if op_1 == op.Xor {
 		v_1_0 := r.Arg(v_1, 0)
 		if v_0 == v_1_0 {
-			v_1_1 := r.Arg(v_1, 1)
-			if r.Op(v_1_1) == op.Const && r.IsNumber(v_1_1, -1) {
+			v_1_1, op_1_1, _ := r.Operand(v_1, 1)
+			if op_1_1 == op.Const && r.IsNumber(v_1_1, -1) {
 				if with := applyAndComplement(r, v); with != 0 {
 					return with
 				}
 			}
 		}
 	}
-	switch r.Op(v_0) {
+	switch op_0 {
 	case op.Xor:
-		v_0_1 := r.Arg(v_0, 1)
-		if r.Op(v_0_1) == op.Const && r.IsNumber(v_0_1, -1) {
+		v_0_1, op_0_1, _ := r.Operand(v_0, 1)
+		if op_0_1 == op.Const && r.IsNumber(v_0_1, -1) {
 			v_0_0 := r.Arg(v_0, 0)
 			if v_0_0 == v_1 {
 				if with := applyAndComplement(r, v); with != 0 {
@@ -347,13 +347,13 @@ func combineAnd(r *match.Rewriter, v op.Value) op.Value {
 			}
 		}
 	case op.Anyext:
-		if r.Op(v_1) == op.Const && r.IsImmediate(v_1) {
+		if op_1 == op.Const && r.IsImmediate(v_1) {
 			if with := applyMaskIsZext(r, v, r.Arg(v_0, 0), v_1); with != 0 {
 				return with
 			}
 		}
 	}
-	switch r.Op(v_1) {
+	switch op_1 {
 	case op.Const:
 		if r.IsNumber(v_1, 0) {
 			if with := applyAndZero(r, v); with != 0 {
@@ -381,7 +381,7 @@ func combineAnd(r *match.Rewriter, v op.Value) op.Value {
 			}
 		}
 	}
-	if r.Op(v_0) == op.Or {
+	if op_0 == op.Or {
 		v_0_0 := r.Arg(v_0, 0)
 		if v_0_0 == v_1 {
 			if with := applyAndAbsorbs(r, v, v_0_0); with != 0 {
@@ -389,7 +389,7 @@ func combineAnd(r *match.Rewriter, v op.Value) op.Value {
 			}
 		}
 	}
-	if r.Op(v_1) == op.Or {
+	if op_1 == op.Or {
 		v_1_1 := r.Arg(v_1, 1)
 		if v_0 == v_1_1 {
 			if with := applyAndAbsorbs(r, v, v_0); with != 0 {
@@ -397,7 +397,7 @@ func combineAnd(r *match.Rewriter, v op.Value) op.Value {
 			}
 		}
 	}
-	if r.Op(v_0) == op.Or {
+	if op_0 == op.Or {
 		v_0_1 := r.Arg(v_0, 1)
 		if v_0_1 == v_1 {
 			if with := applyAndAbsorbs(r, v, v_0_1); with != 0 {
@@ -414,9 +414,9 @@ func combineAnd(r *match.Rewriter, v op.Value) op.Value {
 }
 
 func combineOr(r *match.Rewriter, v op.Value) op.Value {
-	v_0 := r.Arg(v, 0)
-	v_1 := r.Arg(v, 1)
-	switch r.Op(v_0) {
+	v_0, op_0, _ := r.Operand(v, 0)
+	v_1, op_1, _ := r.Operand(v, 1)
+	switch op_0 {
 	case op.Shl:
 		if with := combineOrShl(r, v); with != 0 {
 			return with
@@ -426,17 +426,17 @@ func combineOr(r *match.Rewriter, v op.Value) op.Value {
 			return with
 		}
 	case op.Mul:
-		v_0_1 := r.Arg(v_0, 1)
-		if r.Op(v_0_1) == op.Const && r.IsImmediate(v_0_1) && r.Op(v_1) == op.Lshr {
-			v_1_0 := r.Arg(v_1, 0)
-			if r.Op(v_1_0) == op.Mul {
+		v_0_1, op_0_1, _ := r.Operand(v_0, 1)
+		if op_0_1 == op.Const && r.IsImmediate(v_0_1) && op_1 == op.Lshr {
+			v_1_0, op_1_0, _ := r.Operand(v_1, 0)
+			if op_1_0 == op.Mul {
 				v_0_0 := r.Arg(v_0, 0)
 				v_1_0_0 := r.Arg(v_1_0, 0)
 				if v_0_0 == v_1_0_0 {
-					v_1_0_1 := r.Arg(v_1_0, 1)
-					if r.Op(v_1_0_1) == op.Const && r.IsImmediate(v_1_0_1) {
-						v_1_1 := r.Arg(v_1, 1)
-						if r.Op(v_1_1) == op.Const && r.IsImmediate(v_1_1) {
+					v_1_0_1, op_1_0_1, _ := r.Operand(v_1_0, 1)
+					if op_1_0_1 == op.Const && r.IsImmediate(v_1_0_1) {
+						v_1_1, op_1_1, _ := r.Operand(v_1, 1)
+						if op_1_1 == op.Const && r.IsImmediate(v_1_1) {
 							if with := applyRotateProduct(r, v, v_0_1, v_1_0_1, v_1_1, v_1_0); with != 0 {
 								return with
 							}
@@ -447,10 +447,10 @@ func combineOr(r *match.Rewriter, v op.Value) op.Value {
 		}
 	case op.Xor:
 		if r.HasOneUse(v_0) {
-			v_0_1 := r.Arg(v_0, 1)
-			if r.Op(v_0_1) == op.Const && r.IsNumber(v_0_1, -1) && r.Op(v_1) == op.Xor && r.HasOneUse(v_1) {
-				v_1_1 := r.Arg(v_1, 1)
-				if r.Op(v_1_1) == op.Const && r.IsNumber(v_1_1, -1) {
+			v_0_1, op_0_1, _ := r.Operand(v_0, 1)
+			if op_0_1 == op.Const && r.IsNumber(v_0_1, -1) && op_1 == op.Xor && r.HasOneUse(v_1) {
+				v_1_1, op_1_1, _ := r.Operand(v_1, 1)
+				if op_1_1 == op.Const && r.IsNumber(v_1_1, -1) {
 					if with := applyOrOfNots(r, v, r.Arg(v_0, 0), r.Arg(v_1, 0)); with != 0 {
 						return with
 					}
@@ -458,27 +458,27 @@ func combineOr(r *match.Rewriter, v op.Value) op.Value {
 			}
 		}
 	case op.Or:
-		v_0_1 := r.Arg(v_0, 1)
-		if r.Op(v_0_1) == op.Const && r.IsImmediate(v_0_1) && r.Op(v_1) == op.Const && r.IsImmediate(v_1) {
+		v_0_1, op_0_1, _ := r.Operand(v_0, 1)
+		if op_0_1 == op.Const && r.IsImmediate(v_0_1) && op_1 == op.Const && r.IsImmediate(v_1) {
 			if with := applyOrConstants(r, v, r.Arg(v_0, 0), v_0_1, v_1); with != 0 {
 				return with
 			}
 		}
 	}
-	if r.Op(v_1) == op.Xor {
+	if op_1 == op.Xor {
 		v_1_0 := r.Arg(v_1, 0)
 		if v_0 == v_1_0 {
-			v_1_1 := r.Arg(v_1, 1)
-			if r.Op(v_1_1) == op.Const && r.IsNumber(v_1_1, -1) {
+			v_1_1, op_1_1, _ := r.Operand(v_1, 1)
+			if op_1_1 == op.Const && r.IsNumber(v_1_1, -1) {
 				if with := applyOrComplement(r, v); with != 0 {
 					return with
 				}
 			}
 		}
 	}
-	if r.Op(v_0) == op.Xor {
-		v_0_1 := r.Arg(v_0, 1)
-		if r.Op(v_0_1) == op.Const && r.IsNumber(v_0_1, -1) {
+	if op_0 == op.Xor {
+		v_0_1, op_0_1, _ := r.Operand(v_0, 1)
+		if op_0_1 == op.Const && r.IsNumber(v_0_1, -1) {
 			v_0_0 := r.Arg(v_0, 0)
 			if v_0_0 == v_1 {
 				if with := applyOrComplement(r, v); with != 0 {
@@ -487,7 +487,7 @@ func combineOr(r *match.Rewriter, v op.Value) op.Value {
 			}
 		}
 	}
-	switch r.Op(v_1) {
+	switch op_1 {
 	case op.Const:
 		if r.IsNumber(v_1, 0) {
 			if with := applyOrZero(r, v, v_0); with != 0 {
@@ -517,7 +517,7 @@ func combineOr(r *match.Rewriter, v op.Value) op.Value {
 			}
 		}
 	}
-	if r.Op(v_0) == op.And {
+	if op_0 == op.And {
 		v_0_0 := r.Arg(v_0, 0)
 		if v_0_0 == v_1 {
 			if with := applyOrAbsorbs(r, v, v_0_0); with != 0 {
@@ -525,7 +525,7 @@ func combineOr(r *match.Rewriter, v op.Value) op.Value {
 			}
 		}
 	}
-	if r.Op(v_1) == op.And {
+	if op_1 == op.And {
 		v_1_1 := r.Arg(v_1, 1)
 		if v_0 == v_1_1 {
 			if with := applyOrAbsorbs(r, v, v_0); with != 0 {
@@ -533,7 +533,7 @@ func combineOr(r *match.Rewriter, v op.Value) op.Value {
 			}
 		}
 	}
-	if r.Op(v_0) == op.And {
+	if op_0 == op.And {
 		v_0_1 := r.Arg(v_0, 1)
 		if v_0_1 == v_1 {
 			if with := applyOrAbsorbs(r, v, v_0_1); with != 0 {
@@ -551,21 +551,21 @@ func combineOr(r *match.Rewriter, v op.Value) op.Value {
 
 func combineOrShl(r *match.Rewriter, v op.Value) op.Value {
 	v_0 := r.Arg(v, 0)
-	v_1 := r.Arg(v, 1)
-	v_0_1 := r.Arg(v_0, 1)
-	switch r.Op(v_0_1) {
+	v_1, op_1, _ := r.Operand(v, 1)
+	v_0_1, op_0_1, _ := r.Operand(v_0, 1)
+	switch op_0_1 {
 	case op.And:
-		v_0_1_1 := r.Arg(v_0_1, 1)
-		if r.Op(v_0_1_1) == op.Const && r.IsImmediate(v_0_1_1) && r.Op(v_1) == op.Lshr {
+		v_0_1_1, op_0_1_1, _ := r.Operand(v_0_1, 1)
+		if op_0_1_1 == op.Const && r.IsImmediate(v_0_1_1) && op_1 == op.Lshr {
 			v_0_0 := r.Arg(v_0, 0)
 			v_1_0 := r.Arg(v_1, 0)
 			if v_0_0 == v_1_0 {
-				v_1_1 := r.Arg(v_1, 1)
-				if r.Op(v_1_1) == op.And {
-					v_1_1_0 := r.Arg(v_1_1, 0)
-					if r.Op(v_1_1_0) == op.Sub {
-						v_1_1_0_0 := r.Arg(v_1_1_0, 0)
-						if r.Op(v_1_1_0_0) == op.Const && r.IsNumber(v_1_1_0_0, 0) {
+				v_1_1, op_1_1, _ := r.Operand(v_1, 1)
+				if op_1_1 == op.And {
+					v_1_1_0, op_1_1_0, _ := r.Operand(v_1_1, 0)
+					if op_1_1_0 == op.Sub {
+						v_1_1_0_0, op_1_1_0_0, _ := r.Operand(v_1_1_0, 0)
+						if op_1_1_0_0 == op.Const && r.IsNumber(v_1_1_0_0, 0) {
 							v_0_1_0 := r.Arg(v_0_1, 0)
 							v_1_1_0_1 := r.Arg(v_1_1_0, 1)
 							if v_0_1_0 == v_1_1_0_1 {
@@ -578,10 +578,10 @@ func combineOrShl(r *match.Rewriter, v op.Value) op.Value {
 							}
 						}
 					}
-					v_0_1_0 := r.Arg(v_0_1, 0)
-					if r.Op(v_0_1_0) == op.Sub {
-						v_0_1_0_0 := r.Arg(v_0_1_0, 0)
-						if r.Op(v_0_1_0_0) == op.Const && r.IsNumber(v_0_1_0_0, 0) {
+					v_0_1_0, op_0_1_0, _ := r.Operand(v_0_1, 0)
+					if op_0_1_0 == op.Sub {
+						v_0_1_0_0, op_0_1_0_0, _ := r.Operand(v_0_1_0, 0)
+						if op_0_1_0_0 == op.Const && r.IsNumber(v_0_1_0_0, 0) {
 							v_0_1_0_1 := r.Arg(v_0_1_0, 1)
 							if v_0_1_0_1 == v_1_1_0 {
 								v_1_1_1 := r.Arg(v_1_1, 1)
@@ -597,12 +597,12 @@ func combineOrShl(r *match.Rewriter, v op.Value) op.Value {
 			}
 		}
 	case op.Const:
-		if r.IsImmediate(v_0_1) && r.Op(v_1) == op.Lshr {
+		if r.IsImmediate(v_0_1) && op_1 == op.Lshr {
 			v_0_0 := r.Arg(v_0, 0)
 			v_1_0 := r.Arg(v_1, 0)
 			if v_0_0 == v_1_0 {
-				v_1_1 := r.Arg(v_1, 1)
-				if r.Op(v_1_1) == op.Const && r.IsImmediate(v_1_1) {
+				v_1_1, op_1_1, _ := r.Operand(v_1, 1)
+				if op_1_1 == op.Const && r.IsImmediate(v_1_1) {
 					if with := applyRotateConstant(r, v, v_0_1, v_1_1, v_0_0); with != 0 {
 						return with
 					}
@@ -610,14 +610,14 @@ func combineOrShl(r *match.Rewriter, v op.Value) op.Value {
 			}
 		}
 	}
-	if r.Op(v_1) == op.Lshr {
+	if op_1 == op.Lshr {
 		v_0_0 := r.Arg(v_0, 0)
 		v_1_0 := r.Arg(v_1, 0)
 		if v_0_0 == v_1_0 {
-			v_1_1 := r.Arg(v_1, 1)
-			if r.Op(v_1_1) == op.Sub {
-				v_1_1_0 := r.Arg(v_1_1, 0)
-				if r.Op(v_1_1_0) == op.Const && r.IsImmediate(v_1_1_0) {
+			v_1_1, op_1_1, _ := r.Operand(v_1, 1)
+			if op_1_1 == op.Sub {
+				v_1_1_0, op_1_1_0, _ := r.Operand(v_1_1, 0)
+				if op_1_1_0 == op.Const && r.IsImmediate(v_1_1_0) {
 					v_1_1_1 := r.Arg(v_1_1, 1)
 					if v_0_1 == v_1_1_1 {
 						if with := applyRotlOfShifts(r, v, v_1_1_0, v_0_0, v_0_1); with != 0 {
@@ -626,9 +626,9 @@ func combineOrShl(r *match.Rewriter, v op.Value) op.Value {
 					}
 				}
 			}
-			if r.Op(v_0_1) == op.Sub {
-				v_0_1_0 := r.Arg(v_0_1, 0)
-				if r.Op(v_0_1_0) == op.Const && r.IsImmediate(v_0_1_0) {
+			if op_0_1 == op.Sub {
+				v_0_1_0, op_0_1_0, _ := r.Operand(v_0_1, 0)
+				if op_0_1_0 == op.Const && r.IsImmediate(v_0_1_0) {
 					v_0_1_1 := r.Arg(v_0_1, 1)
 					if v_0_1_1 == v_1_1 {
 						if with := applyRotrOfShifts(r, v, v_0_1_0, v_0_0, v_0_1_1); with != 0 {
@@ -644,21 +644,21 @@ func combineOrShl(r *match.Rewriter, v op.Value) op.Value {
 
 func combineOrLshr(r *match.Rewriter, v op.Value) op.Value {
 	v_0 := r.Arg(v, 0)
-	v_1 := r.Arg(v, 1)
-	v_0_1 := r.Arg(v_0, 1)
-	switch r.Op(v_0_1) {
+	v_1, op_1, _ := r.Operand(v, 1)
+	v_0_1, op_0_1, _ := r.Operand(v_0, 1)
+	switch op_0_1 {
 	case op.And:
-		v_0_1_0 := r.Arg(v_0_1, 0)
-		if r.Op(v_0_1_0) == op.Sub {
-			v_0_1_0_0 := r.Arg(v_0_1_0, 0)
-			if r.Op(v_0_1_0_0) == op.Const && r.IsNumber(v_0_1_0_0, 0) {
-				v_0_1_1 := r.Arg(v_0_1, 1)
-				if r.Op(v_0_1_1) == op.Const && r.IsImmediate(v_0_1_1) && r.Op(v_1) == op.Shl {
+		v_0_1_0, op_0_1_0, _ := r.Operand(v_0_1, 0)
+		if op_0_1_0 == op.Sub {
+			v_0_1_0_0, op_0_1_0_0, _ := r.Operand(v_0_1_0, 0)
+			if op_0_1_0_0 == op.Const && r.IsNumber(v_0_1_0_0, 0) {
+				v_0_1_1, op_0_1_1, _ := r.Operand(v_0_1, 1)
+				if op_0_1_1 == op.Const && r.IsImmediate(v_0_1_1) && op_1 == op.Shl {
 					v_0_0 := r.Arg(v_0, 0)
 					v_1_0 := r.Arg(v_1, 0)
 					if v_0_0 == v_1_0 {
-						v_1_1 := r.Arg(v_1, 1)
-						if r.Op(v_1_1) == op.And {
+						v_1_1, op_1_1, _ := r.Operand(v_1, 1)
+						if op_1_1 == op.And {
 							v_0_1_0_1 := r.Arg(v_0_1_0, 1)
 							v_1_1_0 := r.Arg(v_1_1, 0)
 							if v_0_1_0_1 == v_1_1_0 {
@@ -674,17 +674,17 @@ func combineOrLshr(r *match.Rewriter, v op.Value) op.Value {
 				}
 			}
 		}
-		v_0_1_1 := r.Arg(v_0_1, 1)
-		if r.Op(v_0_1_1) == op.Const && r.IsImmediate(v_0_1_1) && r.Op(v_1) == op.Shl {
+		v_0_1_1, op_0_1_1, _ := r.Operand(v_0_1, 1)
+		if op_0_1_1 == op.Const && r.IsImmediate(v_0_1_1) && op_1 == op.Shl {
 			v_0_0 := r.Arg(v_0, 0)
 			v_1_0 := r.Arg(v_1, 0)
 			if v_0_0 == v_1_0 {
-				v_1_1 := r.Arg(v_1, 1)
-				if r.Op(v_1_1) == op.And {
-					v_1_1_0 := r.Arg(v_1_1, 0)
-					if r.Op(v_1_1_0) == op.Sub {
-						v_1_1_0_0 := r.Arg(v_1_1_0, 0)
-						if r.Op(v_1_1_0_0) == op.Const && r.IsNumber(v_1_1_0_0, 0) {
+				v_1_1, op_1_1, _ := r.Operand(v_1, 1)
+				if op_1_1 == op.And {
+					v_1_1_0, op_1_1_0, _ := r.Operand(v_1_1, 0)
+					if op_1_1_0 == op.Sub {
+						v_1_1_0_0, op_1_1_0_0, _ := r.Operand(v_1_1_0, 0)
+						if op_1_1_0_0 == op.Const && r.IsNumber(v_1_1_0_0, 0) {
 							v_1_1_0_1 := r.Arg(v_1_1_0, 1)
 							if v_0_1_0 == v_1_1_0_1 {
 								v_1_1_1 := r.Arg(v_1_1, 1)
@@ -700,15 +700,15 @@ func combineOrLshr(r *match.Rewriter, v op.Value) op.Value {
 			}
 		}
 	case op.Const:
-		v_0_0 := r.Arg(v_0, 0)
-		if r.Op(v_0_0) == op.Mul {
-			v_0_0_1 := r.Arg(v_0_0, 1)
-			if r.Op(v_0_0_1) == op.Const && r.IsImmediate(v_0_0_1) && r.IsImmediate(v_0_1) && r.Op(v_1) == op.Mul {
+		v_0_0, op_0_0, _ := r.Operand(v_0, 0)
+		if op_0_0 == op.Mul {
+			v_0_0_1, op_0_0_1, _ := r.Operand(v_0_0, 1)
+			if op_0_0_1 == op.Const && r.IsImmediate(v_0_0_1) && r.IsImmediate(v_0_1) && op_1 == op.Mul {
 				v_0_0_0 := r.Arg(v_0_0, 0)
 				v_1_0 := r.Arg(v_1, 0)
 				if v_0_0_0 == v_1_0 {
-					v_1_1 := r.Arg(v_1, 1)
-					if r.Op(v_1_1) == op.Const && r.IsImmediate(v_1_1) {
+					v_1_1, op_1_1, _ := r.Operand(v_1, 1)
+					if op_1_1 == op.Const && r.IsImmediate(v_1_1) {
 						if with := applyRotateProduct(r, v, v_1_1, v_0_0_1, v_0_1, v_0_0); with != 0 {
 							return with
 						}
@@ -716,11 +716,11 @@ func combineOrLshr(r *match.Rewriter, v op.Value) op.Value {
 				}
 			}
 		}
-		if r.IsImmediate(v_0_1) && r.Op(v_1) == op.Shl {
+		if r.IsImmediate(v_0_1) && op_1 == op.Shl {
 			v_1_0 := r.Arg(v_1, 0)
 			if v_0_0 == v_1_0 {
-				v_1_1 := r.Arg(v_1, 1)
-				if r.Op(v_1_1) == op.Const && r.IsImmediate(v_1_1) {
+				v_1_1, op_1_1, _ := r.Operand(v_1, 1)
+				if op_1_1 == op.Const && r.IsImmediate(v_1_1) {
 					if with := applyRotateConstant(r, v, v_1_1, v_0_1, v_0_0); with != 0 {
 						return with
 					}
@@ -728,8 +728,8 @@ func combineOrLshr(r *match.Rewriter, v op.Value) op.Value {
 			}
 		}
 	case op.Sub:
-		v_0_1_0 := r.Arg(v_0_1, 0)
-		if r.Op(v_0_1_0) == op.Const && r.IsImmediate(v_0_1_0) && r.Op(v_1) == op.Shl {
+		v_0_1_0, op_0_1_0, _ := r.Operand(v_0_1, 0)
+		if op_0_1_0 == op.Const && r.IsImmediate(v_0_1_0) && op_1 == op.Shl {
 			v_0_0 := r.Arg(v_0, 0)
 			v_1_0 := r.Arg(v_1, 0)
 			if v_0_0 == v_1_0 {
@@ -743,14 +743,14 @@ func combineOrLshr(r *match.Rewriter, v op.Value) op.Value {
 			}
 		}
 	}
-	if r.Op(v_1) == op.Shl {
+	if op_1 == op.Shl {
 		v_0_0 := r.Arg(v_0, 0)
 		v_1_0 := r.Arg(v_1, 0)
 		if v_0_0 == v_1_0 {
-			v_1_1 := r.Arg(v_1, 1)
-			if r.Op(v_1_1) == op.Sub {
-				v_1_1_0 := r.Arg(v_1_1, 0)
-				if r.Op(v_1_1_0) == op.Const && r.IsImmediate(v_1_1_0) {
+			v_1_1, op_1_1, _ := r.Operand(v_1, 1)
+			if op_1_1 == op.Sub {
+				v_1_1_0, op_1_1_0, _ := r.Operand(v_1_1, 0)
+				if op_1_1_0 == op.Const && r.IsImmediate(v_1_1_0) {
 					v_1_1_1 := r.Arg(v_1_1, 1)
 					if v_0_1 == v_1_1_1 {
 						if with := applyRotrOfShifts(r, v, v_1_1_0, v_0_0, v_0_1); with != 0 {
@@ -765,18 +765,18 @@ func combineOrLshr(r *match.Rewriter, v op.Value) op.Value {
 }
 
 func combineXor(r *match.Rewriter, v op.Value) op.Value {
-	v_0 := r.Arg(v, 0)
-	v_1 := r.Arg(v, 1)
-	switch r.Op(v_0) {
+	v_0, op_0, _ := r.Operand(v, 0)
+	v_1, op_1, _ := r.Operand(v, 1)
+	switch op_0 {
 	case op.Xor:
-		v_0_1 := r.Arg(v_0, 1)
-		if r.Op(v_0_1) == op.Const && r.IsImmediate(v_0_1) && r.Op(v_1) == op.Const && r.IsImmediate(v_1) {
+		v_0_1, op_0_1, _ := r.Operand(v_0, 1)
+		if op_0_1 == op.Const && r.IsImmediate(v_0_1) && op_1 == op.Const && r.IsImmediate(v_1) {
 			if with := applyXorConstants(r, v, r.Arg(v_0, 0), v_0_1, v_1); with != 0 {
 				return with
 			}
 		}
 	case op.Eq:
-		if r.HasOneUse(v_0) && r.Op(v_1) == op.Const && r.IsNumber(v_1, -1) {
+		if r.HasOneUse(v_0) && op_1 == op.Const && r.IsNumber(v_1, -1) {
 			if with := applyNotEq(r, v, r.Arg(v_0, 0), r.Arg(v_0, 1)); with != 0 {
 				return with
 			}
@@ -785,7 +785,7 @@ func combineXor(r *match.Rewriter, v op.Value) op.Value {
 			}
 		}
 	case op.Ne:
-		if r.HasOneUse(v_0) && r.Op(v_1) == op.Const && r.IsNumber(v_1, -1) {
+		if r.HasOneUse(v_0) && op_1 == op.Const && r.IsNumber(v_1, -1) {
 			if with := applyNotNe(r, v, r.Arg(v_0, 0), r.Arg(v_0, 1)); with != 0 {
 				return with
 			}
@@ -794,55 +794,55 @@ func combineXor(r *match.Rewriter, v op.Value) op.Value {
 			}
 		}
 	case op.Ult:
-		if r.HasOneUse(v_0) && r.Op(v_1) == op.Const && r.IsNumber(v_1, -1) {
+		if r.HasOneUse(v_0) && op_1 == op.Const && r.IsNumber(v_1, -1) {
 			if with := applyNotUlt(r, v, r.Arg(v_0, 0), r.Arg(v_0, 1)); with != 0 {
 				return with
 			}
 		}
 	case op.Uge:
-		if r.HasOneUse(v_0) && r.Op(v_1) == op.Const && r.IsNumber(v_1, -1) {
+		if r.HasOneUse(v_0) && op_1 == op.Const && r.IsNumber(v_1, -1) {
 			if with := applyNotUge(r, v, r.Arg(v_0, 0), r.Arg(v_0, 1)); with != 0 {
 				return with
 			}
 		}
 	case op.Ule:
-		if r.HasOneUse(v_0) && r.Op(v_1) == op.Const && r.IsNumber(v_1, -1) {
+		if r.HasOneUse(v_0) && op_1 == op.Const && r.IsNumber(v_1, -1) {
 			if with := applyNotUle(r, v, r.Arg(v_0, 0), r.Arg(v_0, 1)); with != 0 {
 				return with
 			}
 		}
 	case op.Ugt:
-		if r.HasOneUse(v_0) && r.Op(v_1) == op.Const && r.IsNumber(v_1, -1) {
+		if r.HasOneUse(v_0) && op_1 == op.Const && r.IsNumber(v_1, -1) {
 			if with := applyNotUgt(r, v, r.Arg(v_0, 0), r.Arg(v_0, 1)); with != 0 {
 				return with
 			}
 		}
 	case op.Slt:
-		if r.HasOneUse(v_0) && r.Op(v_1) == op.Const && r.IsNumber(v_1, -1) {
+		if r.HasOneUse(v_0) && op_1 == op.Const && r.IsNumber(v_1, -1) {
 			if with := applyNotSlt(r, v, r.Arg(v_0, 0), r.Arg(v_0, 1)); with != 0 {
 				return with
 			}
 		}
 	case op.Sge:
-		if r.HasOneUse(v_0) && r.Op(v_1) == op.Const && r.IsNumber(v_1, -1) {
+		if r.HasOneUse(v_0) && op_1 == op.Const && r.IsNumber(v_1, -1) {
 			if with := applyNotSge(r, v, r.Arg(v_0, 0), r.Arg(v_0, 1)); with != 0 {
 				return with
 			}
 		}
 	case op.Sle:
-		if r.HasOneUse(v_0) && r.Op(v_1) == op.Const && r.IsNumber(v_1, -1) {
+		if r.HasOneUse(v_0) && op_1 == op.Const && r.IsNumber(v_1, -1) {
 			if with := applyNotSle(r, v, r.Arg(v_0, 0), r.Arg(v_0, 1)); with != 0 {
 				return with
 			}
 		}
 	case op.Sgt:
-		if r.HasOneUse(v_0) && r.Op(v_1) == op.Const && r.IsNumber(v_1, -1) {
+		if r.HasOneUse(v_0) && op_1 == op.Const && r.IsNumber(v_1, -1) {
 			if with := applyNotSgt(r, v, r.Arg(v_0, 0), r.Arg(v_0, 1)); with != 0 {
 				return with
 			}
 		}
 	case op.Foeq:
-		if r.HasOneUse(v_0) && r.Op(v_1) == op.Const && r.IsNumber(v_1, -1) {
+		if r.HasOneUse(v_0) && op_1 == op.Const && r.IsNumber(v_1, -1) {
 			if with := applyNotFoeq(r, v, r.Arg(v_0, 0), r.Arg(v_0, 1)); with != 0 {
 				return with
 			}
@@ -851,7 +851,7 @@ func combineXor(r *match.Rewriter, v op.Value) op.Value {
 			}
 		}
 	case op.Fune:
-		if r.HasOneUse(v_0) && r.Op(v_1) == op.Const && r.IsNumber(v_1, -1) {
+		if r.HasOneUse(v_0) && op_1 == op.Const && r.IsNumber(v_1, -1) {
 			if with := applyNotFune(r, v, r.Arg(v_0, 0), r.Arg(v_0, 1)); with != 0 {
 				return with
 			}
@@ -860,7 +860,7 @@ func combineXor(r *match.Rewriter, v op.Value) op.Value {
 			}
 		}
 	case op.Fone:
-		if r.HasOneUse(v_0) && r.Op(v_1) == op.Const && r.IsNumber(v_1, -1) {
+		if r.HasOneUse(v_0) && op_1 == op.Const && r.IsNumber(v_1, -1) {
 			if with := applyNotFone(r, v, r.Arg(v_0, 0), r.Arg(v_0, 1)); with != 0 {
 				return with
 			}
@@ -869,7 +869,7 @@ func combineXor(r *match.Rewriter, v op.Value) op.Value {
 			}
 		}
 	case op.Fueq:
-		if r.HasOneUse(v_0) && r.Op(v_1) == op.Const && r.IsNumber(v_1, -1) {
+		if r.HasOneUse(v_0) && op_1 == op.Const && r.IsNumber(v_1, -1) {
 			if with := applyNotFueq(r, v, r.Arg(v_0, 0), r.Arg(v_0, 1)); with != 0 {
 				return with
 			}
@@ -878,7 +878,7 @@ func combineXor(r *match.Rewriter, v op.Value) op.Value {
 			}
 		}
 	case op.Ford:
-		if r.HasOneUse(v_0) && r.Op(v_1) == op.Const && r.IsNumber(v_1, -1) {
+		if r.HasOneUse(v_0) && op_1 == op.Const && r.IsNumber(v_1, -1) {
 			if with := applyNotFord(r, v, r.Arg(v_0, 0), r.Arg(v_0, 1)); with != 0 {
 				return with
 			}
@@ -887,7 +887,7 @@ func combineXor(r *match.Rewriter, v op.Value) op.Value {
 			}
 		}
 	case op.Funo:
-		if r.HasOneUse(v_0) && r.Op(v_1) == op.Const && r.IsNumber(v_1, -1) {
+		if r.HasOneUse(v_0) && op_1 == op.Const && r.IsNumber(v_1, -1) {
 			if with := applyNotFuno(r, v, r.Arg(v_0, 0), r.Arg(v_0, 1)); with != 0 {
 				return with
 			}
@@ -896,60 +896,60 @@ func combineXor(r *match.Rewriter, v op.Value) op.Value {
 			}
 		}
 	case op.Folt:
-		if r.HasOneUse(v_0) && r.Op(v_1) == op.Const && r.IsNumber(v_1, -1) {
+		if r.HasOneUse(v_0) && op_1 == op.Const && r.IsNumber(v_1, -1) {
 			if with := applyNotFolt(r, v, r.Arg(v_0, 0), r.Arg(v_0, 1)); with != 0 {
 				return with
 			}
 		}
 	case op.Fuge:
-		if r.HasOneUse(v_0) && r.Op(v_1) == op.Const && r.IsNumber(v_1, -1) {
+		if r.HasOneUse(v_0) && op_1 == op.Const && r.IsNumber(v_1, -1) {
 			if with := applyNotFuge(r, v, r.Arg(v_0, 0), r.Arg(v_0, 1)); with != 0 {
 				return with
 			}
 		}
 	case op.Fole:
-		if r.HasOneUse(v_0) && r.Op(v_1) == op.Const && r.IsNumber(v_1, -1) {
+		if r.HasOneUse(v_0) && op_1 == op.Const && r.IsNumber(v_1, -1) {
 			if with := applyNotFole(r, v, r.Arg(v_0, 0), r.Arg(v_0, 1)); with != 0 {
 				return with
 			}
 		}
 	case op.Fugt:
-		if r.HasOneUse(v_0) && r.Op(v_1) == op.Const && r.IsNumber(v_1, -1) {
+		if r.HasOneUse(v_0) && op_1 == op.Const && r.IsNumber(v_1, -1) {
 			if with := applyNotFugt(r, v, r.Arg(v_0, 0), r.Arg(v_0, 1)); with != 0 {
 				return with
 			}
 		}
 	case op.Fogt:
-		if r.HasOneUse(v_0) && r.Op(v_1) == op.Const && r.IsNumber(v_1, -1) {
+		if r.HasOneUse(v_0) && op_1 == op.Const && r.IsNumber(v_1, -1) {
 			if with := applyNotFogt(r, v, r.Arg(v_0, 0), r.Arg(v_0, 1)); with != 0 {
 				return with
 			}
 		}
 	case op.Fule:
-		if r.HasOneUse(v_0) && r.Op(v_1) == op.Const && r.IsNumber(v_1, -1) {
+		if r.HasOneUse(v_0) && op_1 == op.Const && r.IsNumber(v_1, -1) {
 			if with := applyNotFule(r, v, r.Arg(v_0, 0), r.Arg(v_0, 1)); with != 0 {
 				return with
 			}
 		}
 	case op.Foge:
-		if r.HasOneUse(v_0) && r.Op(v_1) == op.Const && r.IsNumber(v_1, -1) {
+		if r.HasOneUse(v_0) && op_1 == op.Const && r.IsNumber(v_1, -1) {
 			if with := applyNotFoge(r, v, r.Arg(v_0, 0), r.Arg(v_0, 1)); with != 0 {
 				return with
 			}
 		}
 	case op.Fult:
-		if r.HasOneUse(v_0) && r.Op(v_1) == op.Const && r.IsNumber(v_1, -1) {
+		if r.HasOneUse(v_0) && op_1 == op.Const && r.IsNumber(v_1, -1) {
 			if with := applyNotFult(r, v, r.Arg(v_0, 0), r.Arg(v_0, 1)); with != 0 {
 				return with
 			}
 		}
 	}
-	if r.Op(v_1) == op.Const && r.IsNumber(v_1, 0) {
+	if op_1 == op.Const && r.IsNumber(v_1, 0) {
 		if with := applyXorZero(r, v, v_0); with != 0 {
 			return with
 		}
 	}
-	if r.Op(v_0) == op.Xor {
+	if op_0 == op.Xor {
 		v_0_1 := r.Arg(v_0, 1)
 		if v_0_1 == v_1 {
 			if with := applyXorTwice(r, v, r.Arg(v_0, 0)); with != 0 {
@@ -957,7 +957,7 @@ func combineXor(r *match.Rewriter, v op.Value) op.Value {
 			}
 		}
 	}
-	if r.Op(v_1) == op.Xor {
+	if op_1 == op.Xor {
 		v_1_1 := r.Arg(v_1, 1)
 		if v_0 == v_1_1 {
 			if with := applyXorTwice(r, v, r.Arg(v_1, 0)); with != 0 {
@@ -965,7 +965,7 @@ func combineXor(r *match.Rewriter, v op.Value) op.Value {
 			}
 		}
 	}
-	if r.Op(v_0) == op.Xor {
+	if op_0 == op.Xor {
 		v_0_0 := r.Arg(v_0, 0)
 		if v_0_0 == v_1 {
 			if with := applyXorTwice(r, v, r.Arg(v_0, 1)); with != 0 {
@@ -973,7 +973,7 @@ func combineXor(r *match.Rewriter, v op.Value) op.Value {
 			}
 		}
 	}
-	if r.Op(v_1) == op.Xor {
+	if op_1 == op.Xor {
 		v_1_0 := r.Arg(v_1, 0)
 		if v_0 == v_1_0 {
 			if with := applyXorTwice(r, v, r.Arg(v_1, 1)); with != 0 {
@@ -991,11 +991,11 @@ func combineXor(r *match.Rewriter, v op.Value) op.Value {
 
 func combineUdiv(r *match.Rewriter, v op.Value) op.Value {
 	v_0 := r.Arg(v, 0)
-	v_1 := r.Arg(v, 1)
-	switch r.Op(v_1) {
+	v_1, op_1, _ := r.Operand(v, 1)
+	switch op_1 {
 	case op.Shl:
-		v_1_0 := r.Arg(v_1, 0)
-		if r.Op(v_1_0) == op.Const && r.IsNumber(v_1_0, 1) {
+		v_1_0, op_1_0, _ := r.Operand(v_1, 0)
+		if op_1_0 == op.Const && r.IsNumber(v_1_0, 1) {
 			if with := applyUdivShiftedOne(r, v, v_0, r.Arg(v_1, 1)); with != 0 {
 				return with
 			}
@@ -1020,11 +1020,11 @@ func combineUdiv(r *match.Rewriter, v op.Value) op.Value {
 
 func combineUrem(r *match.Rewriter, v op.Value) op.Value {
 	v_0 := r.Arg(v, 0)
-	v_1 := r.Arg(v, 1)
-	switch r.Op(v_1) {
+	v_1, op_1, _ := r.Operand(v, 1)
+	switch op_1 {
 	case op.Shl:
-		v_1_0 := r.Arg(v_1, 0)
-		if r.Op(v_1_0) == op.Const && r.IsNumber(v_1_0, 1) {
+		v_1_0, op_1_0, _ := r.Operand(v_1, 0)
+		if op_1_0 == op.Const && r.IsNumber(v_1_0, 1) {
 			if with := applyUremShiftedOne(r, v, v_0, v_1); with != 0 {
 				return with
 			}
@@ -1054,8 +1054,8 @@ func combineUrem(r *match.Rewriter, v op.Value) op.Value {
 
 func combineSdiv(r *match.Rewriter, v op.Value) op.Value {
 	v_0 := r.Arg(v, 0)
-	v_1 := r.Arg(v, 1)
-	if r.Op(v_1) == op.Const {
+	v_1, op_1, _ := r.Operand(v, 1)
+	if op_1 == op.Const {
 		if r.IsNumber(v_1, 1) {
 			if with := applySdivOne(r, v, v_0); with != 0 {
 				return with
@@ -1077,8 +1077,8 @@ func combineSdiv(r *match.Rewriter, v op.Value) op.Value {
 
 func combineSrem(r *match.Rewriter, v op.Value) op.Value {
 	v_0 := r.Arg(v, 0)
-	v_1 := r.Arg(v, 1)
-	if r.Op(v_1) == op.Const {
+	v_1, op_1, _ := r.Operand(v, 1)
+	if op_1 == op.Const {
 		if r.IsNumber(v_1, 1) {
 			if with := applySremOne(r, v); with != 0 {
 				return with
@@ -1094,9 +1094,9 @@ func combineSrem(r *match.Rewriter, v op.Value) op.Value {
 }
 
 func combineShl(r *match.Rewriter, v op.Value) op.Value {
-	v_0 := r.Arg(v, 0)
-	v_1 := r.Arg(v, 1)
-	switch r.Op(v_0) {
+	v_0, op_0, _ := r.Operand(v, 0)
+	v_1, op_1, _ := r.Operand(v, 1)
+	switch op_0 {
 	case op.Lshr:
 		if r.HasFlags(v_0, prim.Exact) {
 			v_0_1 := r.Arg(v_0, 1)
@@ -1107,8 +1107,8 @@ func combineShl(r *match.Rewriter, v op.Value) op.Value {
 			}
 		}
 		if r.HasOneUse(v_0) {
-			v_0_1 := r.Arg(v_0, 1)
-			if r.Op(v_0_1) == op.Const && r.IsImmediate(v_0_1) && v_0_1 == v_1 {
+			v_0_1, op_0_1, _ := r.Operand(v_0, 1)
+			if op_0_1 == op.Const && r.IsImmediate(v_0_1) && v_0_1 == v_1 {
 				if with := applyClearBottomLshr(r, v, r.Arg(v_0, 0), v_0_1); with != 0 {
 					return with
 				}
@@ -1124,16 +1124,16 @@ func combineShl(r *match.Rewriter, v op.Value) op.Value {
 			}
 		}
 		if r.HasOneUse(v_0) {
-			v_0_1 := r.Arg(v_0, 1)
-			if r.Op(v_0_1) == op.Const && r.IsImmediate(v_0_1) && v_0_1 == v_1 {
+			v_0_1, op_0_1, _ := r.Operand(v_0, 1)
+			if op_0_1 == op.Const && r.IsImmediate(v_0_1) && v_0_1 == v_1 {
 				if with := applyClearBottomAshr(r, v, r.Arg(v_0, 0), v_0_1); with != 0 {
 					return with
 				}
 			}
 		}
 	case op.Shl:
-		v_0_1 := r.Arg(v_0, 1)
-		if r.Op(v_0_1) == op.Const && r.IsImmediate(v_0_1) && r.Op(v_1) == op.Const && r.IsImmediate(v_1) {
+		v_0_1, op_0_1, _ := r.Operand(v_0, 1)
+		if op_0_1 == op.Const && r.IsImmediate(v_0_1) && op_1 == op.Const && r.IsImmediate(v_1) {
 			if with := applyShlShl(r, v, v_0_1, v_1, r.Arg(v_0, 0)); with != 0 {
 				return with
 			}
@@ -1143,20 +1143,20 @@ func combineShl(r *match.Rewriter, v op.Value) op.Value {
 		}
 	case op.Add:
 		if r.HasOneUse(v_0) {
-			v_0_1 := r.Arg(v_0, 1)
-			if r.Op(v_0_1) == op.Const && r.IsImmediate(v_0_1) && r.Op(v_1) == op.Const && r.IsImmediate(v_1) {
+			v_0_1, op_0_1, _ := r.Operand(v_0, 1)
+			if op_0_1 == op.Const && r.IsImmediate(v_0_1) && op_1 == op.Const && r.IsImmediate(v_1) {
 				if with := applyShlOfOffset(r, v, r.Arg(v_0, 0), v_1, v_0_1); with != 0 {
 					return with
 				}
 			}
 		}
 	}
-	if r.Op(v_1) == op.Const && r.IsNumber(v_1, 0) {
+	if op_1 == op.Const && r.IsNumber(v_1, 0) {
 		if with := applyShlZero(r, v, v_0); with != 0 {
 			return with
 		}
 	}
-	if r.Op(v_0) == op.Const && r.IsNumber(v_0, 0) {
+	if op_0 == op.Const && r.IsNumber(v_0, 0) {
 		if with := applyShlOfZero(r, v); with != 0 {
 			return with
 		}
@@ -1165,9 +1165,9 @@ func combineShl(r *match.Rewriter, v op.Value) op.Value {
 }
 
 func combineLshr(r *match.Rewriter, v op.Value) op.Value {
-	v_0 := r.Arg(v, 0)
-	v_1 := r.Arg(v, 1)
-	switch r.Op(v_0) {
+	v_0, op_0, _ := r.Operand(v, 0)
+	v_1, op_1, _ := r.Operand(v, 1)
+	switch op_0 {
 	case op.Shl:
 		if r.HasFlags(v_0, prim.NUW) {
 			v_0_1 := r.Arg(v_0, 1)
@@ -1178,16 +1178,16 @@ func combineLshr(r *match.Rewriter, v op.Value) op.Value {
 			}
 		}
 		if r.HasOneUse(v_0) {
-			v_0_1 := r.Arg(v_0, 1)
-			if r.Op(v_0_1) == op.Const && r.IsImmediate(v_0_1) && v_0_1 == v_1 {
+			v_0_1, op_0_1, _ := r.Operand(v_0, 1)
+			if op_0_1 == op.Const && r.IsImmediate(v_0_1) && v_0_1 == v_1 {
 				if with := applyClearTop(r, v, r.Arg(v_0, 0), v_0_1); with != 0 {
 					return with
 				}
 			}
 		}
 	case op.Lshr:
-		v_0_1 := r.Arg(v_0, 1)
-		if r.Op(v_0_1) == op.Const && r.IsImmediate(v_0_1) && r.Op(v_1) == op.Const && r.IsImmediate(v_1) {
+		v_0_1, op_0_1, _ := r.Operand(v_0, 1)
+		if op_0_1 == op.Const && r.IsImmediate(v_0_1) && op_1 == op.Const && r.IsImmediate(v_1) {
 			if with := applyLshrLshr(r, v, v_0_1, v_1, r.Arg(v_0, 0)); with != 0 {
 				return with
 			}
@@ -1196,30 +1196,30 @@ func combineLshr(r *match.Rewriter, v op.Value) op.Value {
 			}
 		}
 	case op.Ucmp:
-		if r.Op(v_1) == op.Const && r.IsImmediate(v_1) {
+		if op_1 == op.Const && r.IsImmediate(v_1) {
 			if with := applyUcmpSign(r, v, r.Arg(v_0, 0), v_1, r.Arg(v_0, 1)); with != 0 {
 				return with
 			}
 		}
 	case op.Scmp:
-		if r.Op(v_1) == op.Const && r.IsImmediate(v_1) {
+		if op_1 == op.Const && r.IsImmediate(v_1) {
 			if with := applyScmpSign(r, v, r.Arg(v_0, 0), v_1, r.Arg(v_0, 1)); with != 0 {
 				return with
 			}
 		}
 	case op.Zext:
-		if r.Op(v_1) == op.Const && r.IsImmediate(v_1) {
+		if op_1 == op.Const && r.IsImmediate(v_1) {
 			if with := applyLshrPastZext(r, v, r.Arg(v_0, 0), v_1); with != 0 {
 				return with
 			}
 		}
 	}
-	if r.Op(v_1) == op.Const && r.IsNumber(v_1, 0) {
+	if op_1 == op.Const && r.IsNumber(v_1, 0) {
 		if with := applyLshrZero(r, v, v_0); with != 0 {
 			return with
 		}
 	}
-	if r.Op(v_0) == op.Const && r.IsNumber(v_0, 0) {
+	if op_0 == op.Const && r.IsNumber(v_0, 0) {
 		if with := applyLshrOfZero(r, v); with != 0 {
 			return with
 		}
@@ -1228,9 +1228,9 @@ func combineLshr(r *match.Rewriter, v op.Value) op.Value {
 }
 
 func combineAshr(r *match.Rewriter, v op.Value) op.Value {
-	v_0 := r.Arg(v, 0)
-	v_1 := r.Arg(v, 1)
-	switch r.Op(v_0) {
+	v_0, op_0, _ := r.Operand(v, 0)
+	v_1, op_1, _ := r.Operand(v, 1)
+	switch op_0 {
 	case op.Shl:
 		if r.HasFlags(v_0, prim.NSW) {
 			v_0_1 := r.Arg(v_0, 1)
@@ -1241,12 +1241,12 @@ func combineAshr(r *match.Rewriter, v op.Value) op.Value {
 			}
 		}
 		if r.HasOneUse(v_0) {
-			v_0_0 := r.Arg(v_0, 0)
-			if r.Op(v_0_0) == op.Lshr && r.HasOneUse(v_0_0) {
-				v_0_0_1 := r.Arg(v_0_0, 1)
-				if r.Op(v_0_0_1) == op.Const && r.IsImmediate(v_0_0_1) {
-					v_0_1 := r.Arg(v_0, 1)
-					if r.Op(v_0_1) == op.Const && r.IsImmediate(v_0_1) && v_0_1 == v_1 {
+			v_0_0, op_0_0, _ := r.Operand(v_0, 0)
+			if op_0_0 == op.Lshr && r.HasOneUse(v_0_0) {
+				v_0_0_1, op_0_0_1, _ := r.Operand(v_0_0, 1)
+				if op_0_0_1 == op.Const && r.IsImmediate(v_0_0_1) {
+					v_0_1, op_0_1, _ := r.Operand(v_0, 1)
+					if op_0_1 == op.Const && r.IsImmediate(v_0_1) && v_0_1 == v_1 {
 						if with := applyAshrShlLshr(r, v, v_0_0_1, v_0_1, r.Arg(v_0_0, 0)); with != 0 {
 							return with
 						}
@@ -1254,40 +1254,40 @@ func combineAshr(r *match.Rewriter, v op.Value) op.Value {
 				}
 			}
 		}
-		v_0_0 := r.Arg(v_0, 0)
-		if r.Op(v_0_0) == op.Anyext {
-			v_0_1 := r.Arg(v_0, 1)
-			if r.Op(v_0_1) == op.Const && r.IsImmediate(v_0_1) && v_0_1 == v_1 {
+		v_0_0, op_0_0, _ := r.Operand(v_0, 0)
+		if op_0_0 == op.Anyext {
+			v_0_1, op_0_1, _ := r.Operand(v_0, 1)
+			if op_0_1 == op.Const && r.IsImmediate(v_0_1) && v_0_1 == v_1 {
 				if with := applyShiftsAreSext(r, v, r.Arg(v_0_0, 0), v_0_1); with != 0 {
 					return with
 				}
 			}
 		}
-		v_0_1 := r.Arg(v_0, 1)
-		if r.Op(v_0_1) == op.Const && r.IsImmediate(v_0_1) && v_0_1 == v_1 {
+		v_0_1, op_0_1, _ := r.Operand(v_0, 1)
+		if op_0_1 == op.Const && r.IsImmediate(v_0_1) && v_0_1 == v_1 {
 			if with := applySignFilledAlready(r, v, v_0_0, v_0_1); with != 0 {
 				return with
 			}
 		}
 	case op.Ashr:
-		v_0_1 := r.Arg(v_0, 1)
-		if r.Op(v_0_1) == op.Const && r.IsImmediate(v_0_1) && r.Op(v_1) == op.Const && r.IsImmediate(v_1) {
+		v_0_1, op_0_1, _ := r.Operand(v_0, 1)
+		if op_0_1 == op.Const && r.IsImmediate(v_0_1) && op_1 == op.Const && r.IsImmediate(v_1) {
 			if with := applyAshrAshr(r, v, r.Arg(v_0, 0), v_0_1, v_1); with != 0 {
 				return with
 			}
 		}
 	}
-	if r.Op(v_1) == op.Const && r.IsNumber(v_1, 0) {
+	if op_1 == op.Const && r.IsNumber(v_1, 0) {
 		if with := applyAshrZero(r, v, v_0); with != 0 {
 			return with
 		}
 	}
-	if r.Op(v_0) == op.Const && r.IsNumber(v_0, 0) {
+	if op_0 == op.Const && r.IsNumber(v_0, 0) {
 		if with := applyAshrOfZero(r, v); with != 0 {
 			return with
 		}
 	}
-	if r.Op(v_1) == op.Const && r.IsImmediate(v_1) {
+	if op_1 == op.Const && r.IsImmediate(v_1) {
 		if with := applySignFillOfMask(r, v, v_0); with != 0 {
 			return with
 		}
@@ -1312,8 +1312,8 @@ func combineCttz(r *match.Rewriter, v op.Value) op.Value {
 }
 
 func combineBswap(r *match.Rewriter, v op.Value) op.Value {
-	v_0 := r.Arg(v, 0)
-	if r.Op(v_0) == op.Bswap {
+	v_0, op_0, _ := r.Operand(v, 0)
+	if op_0 == op.Bswap {
 		if with := applyBswapTwice(r, v, r.Arg(v_0, 0)); with != 0 {
 			return with
 		}
@@ -1322,8 +1322,8 @@ func combineBswap(r *match.Rewriter, v op.Value) op.Value {
 }
 
 func combineBitreverse(r *match.Rewriter, v op.Value) op.Value {
-	v_0 := r.Arg(v, 0)
-	if r.Op(v_0) == op.Bitreverse {
+	v_0, op_0, _ := r.Operand(v, 0)
+	if op_0 == op.Bitreverse {
 		if with := applyBitreverseTwice(r, v, r.Arg(v_0, 0)); with != 0 {
 			return with
 		}
@@ -1332,8 +1332,8 @@ func combineBitreverse(r *match.Rewriter, v op.Value) op.Value {
 }
 
 func combineTrunc(r *match.Rewriter, v op.Value) op.Value {
-	v_0 := r.Arg(v, 0)
-	switch r.Op(v_0) {
+	v_0, op_0, _ := r.Operand(v, 0)
+	switch op_0 {
 	case op.Trunc:
 		if with := applyTruncTrunc(r, v, r.Arg(v_0, 0), v_0); with != 0 {
 			return with
@@ -1382,12 +1382,12 @@ func combineTrunc(r *match.Rewriter, v op.Value) op.Value {
 }
 
 func combineZext(r *match.Rewriter, v op.Value) op.Value {
-	v_0 := r.Arg(v, 0)
-	switch r.Op(v_0) {
+	v_0, op_0, _ := r.Operand(v, 0)
+	switch op_0 {
 	case op.Slt:
 		if r.HasOneUse(v_0) {
-			v_0_1 := r.Arg(v_0, 1)
-			if r.Op(v_0_1) == op.Const && r.IsNumber(v_0_1, 0) {
+			v_0_1, op_0_1, _ := r.Operand(v_0, 1)
+			if op_0_1 == op.Const && r.IsNumber(v_0_1, 0) {
 				if with := applyZextNegative(r, v, r.Arg(v_0, 0), v_0); with != 0 {
 					return with
 				}
@@ -1435,12 +1435,12 @@ func combineZext(r *match.Rewriter, v op.Value) op.Value {
 }
 
 func combineSext(r *match.Rewriter, v op.Value) op.Value {
-	v_0 := r.Arg(v, 0)
-	switch r.Op(v_0) {
+	v_0, op_0, _ := r.Operand(v, 0)
+	switch op_0 {
 	case op.Slt:
 		if r.HasOneUse(v_0) {
-			v_0_1 := r.Arg(v_0, 1)
-			if r.Op(v_0_1) == op.Const && r.IsNumber(v_0_1, 0) {
+			v_0_1, op_0_1, _ := r.Operand(v_0, 1)
+			if op_0_1 == op.Const && r.IsNumber(v_0_1, 0) {
 				if with := applySextNegative(r, v, r.Arg(v_0, 0), v_0); with != 0 {
 					return with
 				}
@@ -1509,8 +1509,8 @@ func combineSextTrunc(r *match.Rewriter, v op.Value) op.Value {
 }
 
 func combineAnyext(r *match.Rewriter, v op.Value) op.Value {
-	v_0 := r.Arg(v, 0)
-	switch r.Op(v_0) {
+	v_0, op_0, _ := r.Operand(v, 0)
+	switch op_0 {
 	case op.Anyext:
 		if with := applyAnyextAnyext(r, v, r.Arg(v_0, 0), v_0); with != 0 {
 			return with
@@ -1559,8 +1559,8 @@ func combineAnyext(r *match.Rewriter, v op.Value) op.Value {
 }
 
 func combineBitcast(r *match.Rewriter, v op.Value) op.Value {
-	v_0 := r.Arg(v, 0)
-	if r.Op(v_0) == op.Bitcast {
+	v_0, op_0, _ := r.Operand(v, 0)
+	if op_0 == op.Bitcast {
 		if with := applyBitcastBack(r, v, r.Arg(v_0, 0), v_0); with != 0 {
 			return with
 		}
@@ -1572,8 +1572,8 @@ func combineBitcast(r *match.Rewriter, v op.Value) op.Value {
 }
 
 func combineFreeze(r *match.Rewriter, v op.Value) op.Value {
-	v_0 := r.Arg(v, 0)
-	if r.Op(v_0) == op.Freeze {
+	v_0, op_0, _ := r.Operand(v, 0)
+	if op_0 == op.Freeze {
 		if with := applyFreezeTwice(r, v, v_0); with != 0 {
 			return with
 		}
@@ -1582,53 +1582,53 @@ func combineFreeze(r *match.Rewriter, v op.Value) op.Value {
 }
 
 func combineSelect(r *match.Rewriter, v op.Value) op.Value {
-	v_0 := r.Arg(v, 0)
-	v_1 := r.Arg(v, 1)
-	v_2 := r.Arg(v, 2)
+	v_0, op_0, type_0 := r.Operand(v, 0)
+	v_1, op_1, _ := r.Operand(v, 1)
+	v_2, op_2, _ := r.Operand(v, 2)
 	if v_1 == v_2 {
 		if with := applySelectSame(r, v, v_0, v_1); with != 0 {
 			return with
 		}
 	}
-	if r.Op(v_1) == op.Const {
-		if r.IsNumber(v_1, 1) && r.Op(v_2) == op.Const && r.IsNumber(v_2, 0) {
+	if op_1 == op.Const {
+		if r.IsNumber(v_1, 1) && op_2 == op.Const && r.IsNumber(v_2, 0) {
 			if with := applySelectOneZero(r, v, v_0); with != 0 {
 				return with
 			}
 		}
-		if r.IsNumber(v_1, 0) && r.Op(v_2) == op.Const && r.IsNumber(v_2, 1) {
+		if r.IsNumber(v_1, 0) && op_2 == op.Const && r.IsNumber(v_2, 1) {
 			if with := applySelectZeroOne(r, v, v_0); with != 0 {
 				return with
 			}
 		}
-		if r.IsNumber(v_1, -1) && r.Op(v_2) == op.Const && r.IsNumber(v_2, 0) {
+		if r.IsNumber(v_1, -1) && op_2 == op.Const && r.IsNumber(v_2, 0) {
 			if with := applySelectOnesZero(r, v, v_0); with != 0 {
 				return with
 			}
 		}
-		if r.IsNumber(v_1, 0) && r.Op(v_2) == op.Const && r.IsNumber(v_2, -1) {
+		if r.IsNumber(v_1, 0) && op_2 == op.Const && r.IsNumber(v_2, -1) {
 			if with := applySelectZeroOnes(r, v, v_0); with != 0 {
 				return with
 			}
 		}
-		if r.Type(v_0) == i1 && r.IsImmediate(v_1) && r.Op(v_2) == op.Const && r.IsNumber(v_2, 0) {
+		if type_0 == i1 && r.IsImmediate(v_1) && op_2 == op.Const && r.IsNumber(v_2, 0) {
 			if with := applySelectBit(r, v, v_1, v_0); with != 0 {
 				return with
 			}
 		}
 	}
-	if r.Op(v_0) == op.Xor {
-		v_0_1 := r.Arg(v_0, 1)
-		if r.Op(v_0_1) == op.Const && r.IsNumber(v_0_1, -1) {
+	if op_0 == op.Xor {
+		v_0_1, op_0_1, _ := r.Operand(v_0, 1)
+		if op_0_1 == op.Const && r.IsNumber(v_0_1, -1) {
 			if with := applySelectNot(r, v, v_0, r.Arg(v_0, 0), v_2, v_1); with != 0 {
 				return with
 			}
 		}
 	}
-	if r.Type(v_0) == i1 {
-		switch r.Op(v_1) {
+	if type_0 == i1 {
+		switch op_1 {
 		case op.Const:
-			if r.IsImmediate(v_1) && r.Op(v_2) == op.Const && r.IsImmediate(v_2) {
+			if r.IsImmediate(v_1) && op_2 == op.Const && r.IsImmediate(v_2) {
 				if with := applySelectOneMore(r, v, v_1, v_2, v_0); with != 0 {
 					return with
 				}
@@ -1638,10 +1638,10 @@ func combineSelect(r *match.Rewriter, v op.Value) op.Value {
 			}
 		case op.Load:
 			if r.Type(v) == i32 && r.HasOneUse(v_1) && r.IsUnchanged(v_1, v) {
-				v_1_0 := r.Arg(v_1, 0)
-				if r.Type(v_1_0) == i32 && r.Op(v_2) == op.Load && r.HasOneUse(v_2) && r.IsUnchanged(v_2, v) {
-					v_2_0 := r.Arg(v_2, 0)
-					if r.Type(v_2_0) == i32 && r.Supports(hasShowcase, 0) && !r.IsLegalized() {
+				v_1_0, _, type_1_0 := r.Operand(v_1, 0)
+				if type_1_0 == i32 && op_2 == op.Load && r.HasOneUse(v_2) && r.IsUnchanged(v_2, v) {
+					v_2_0, _, type_2_0 := r.Operand(v_2, 0)
+					if type_2_0 == i32 && r.Supports(hasShowcase, 0) && !r.IsLegalized() {
 						if with := applyLoadOfSelect(r, v, v_1, v_2, v_0, v_1_0, v_2_0); with != 0 {
 							return with
 						}
@@ -1650,12 +1650,12 @@ func combineSelect(r *match.Rewriter, v op.Value) op.Value {
 			}
 		}
 	}
-	if r.Op(v_2) == op.Const && r.IsNumber(v_2, 0) {
+	if op_2 == op.Const && r.IsNumber(v_2, 0) {
 		if with := applySelectIsAnd(r, v, v_0, v_1); with != 0 {
 			return with
 		}
 	}
-	if r.Op(v_1) == op.Const {
+	if op_1 == op.Const {
 		if r.IsNumber(v_1, -1) {
 			if with := applySelectIsOr(r, v, v_0, v_2); with != 0 {
 				return with
@@ -1667,12 +1667,12 @@ func combineSelect(r *match.Rewriter, v op.Value) op.Value {
 			}
 		}
 	}
-	if r.Op(v_2) == op.Const && r.IsNumber(v_2, -1) {
+	if op_2 == op.Const && r.IsNumber(v_2, -1) {
 		if with := applySelectIsOrNot(r, v, v_0, v_1); with != 0 {
 			return with
 		}
 	}
-	if r.HasFlags(v, prim.NoNaNs|prim.NoSignedZeros) && r.Op(v_0) == op.Folt {
+	if r.HasFlags(v, prim.NoNaNs|prim.NoSignedZeros) && op_0 == op.Folt {
 		v_0_0 := r.Arg(v_0, 0)
 		if v_0_0 == v_1 {
 			v_0_1 := r.Arg(v_0, 1)
@@ -1683,7 +1683,7 @@ func combineSelect(r *match.Rewriter, v op.Value) op.Value {
 			}
 		}
 	}
-	switch r.Op(v_0) {
+	switch op_0 {
 	case op.Slt:
 		if r.HasOneUse(v_0) {
 			v_0_0 := r.Arg(v_0, 0)
@@ -1757,7 +1757,7 @@ func combineSelect(r *match.Rewriter, v op.Value) op.Value {
 			}
 		}
 	}
-	if r.Op(v_1) == op.Select {
+	if op_1 == op.Select {
 		v_1_0 := r.Arg(v_1, 0)
 		if v_0 == v_1_0 {
 			if with := applySelectAgainTrue(r, v, v_0, r.Arg(v_1, 1), v_2); with != 0 {
@@ -1765,7 +1765,7 @@ func combineSelect(r *match.Rewriter, v op.Value) op.Value {
 			}
 		}
 	}
-	if r.Op(v_2) == op.Select {
+	if op_2 == op.Select {
 		v_2_0 := r.Arg(v_2, 0)
 		if v_0 == v_2_0 {
 			if with := applySelectAgainFalse(r, v, v_0, v_1, r.Arg(v_2, 2)); with != 0 {
@@ -1773,25 +1773,24 @@ func combineSelect(r *match.Rewriter, v op.Value) op.Value {
 			}
 		}
 	}
-	if r.Type(v) == v4i32 && r.Op(v_0) == op.Const && r.Type(v_0) == v4i1 && r.Supports(hasShowcase, 0) &&
-		!r.IsLegalized() {
+	if r.Type(v) == v4i32 && op_0 == op.Const && type_0 == v4i1 && r.Supports(hasShowcase, 0) && !r.IsLegalized() {
 		if with := applySelectByShuffle(r, v, v_1, v_2, v_0); with != 0 {
 			return with
 		}
 	}
-	if r.Op(v_2) == op.Poison {
+	if op_2 == op.Poison {
 		if with := applySelectOrPoison(r, v, v_0, v_1); with != 0 {
 			return with
 		}
 	}
-	if r.Op(v_1) == op.Poison {
+	if op_1 == op.Poison {
 		if with := applySelectPoisonOr(r, v, v_0, v_2); with != 0 {
 			return with
 		}
 	}
-	if r.Op(v_0) == op.Slt && r.HasOneUse(v_0) {
-		v_0_1 := r.Arg(v_0, 1)
-		if r.Op(v_0_1) == op.Const && r.IsNumber(v_0_1, 0) && r.Op(v_2) == op.Const && r.IsNumber(v_2, 0) {
+	if op_0 == op.Slt && r.HasOneUse(v_0) {
+		v_0_1, op_0_1, _ := r.Operand(v_0, 1)
+		if op_0_1 == op.Const && r.IsNumber(v_0_1, 0) && op_2 == op.Const && r.IsNumber(v_2, 0) {
 			if with := applySelectNegative(r, v, r.Arg(v_0, 0), v_0, v_1); with != 0 {
 				return with
 			}
@@ -1801,14 +1800,14 @@ func combineSelect(r *match.Rewriter, v op.Value) op.Value {
 }
 
 func combineEq(r *match.Rewriter, v op.Value) op.Value {
-	v_0 := r.Arg(v, 0)
-	v_1 := r.Arg(v, 1)
+	v_0, op_0, _ := r.Operand(v, 0)
+	v_1, op_1, _ := r.Operand(v, 1)
 	if r.Type(v) == i1 {
-		switch r.Op(v_0) {
+		switch op_0 {
 		case op.Urem:
 			if r.HasOneUse(v_0) {
-				v_0_1 := r.Arg(v_0, 1)
-				if r.Op(v_0_1) == op.Const && r.IsImmediate(v_0_1) && r.Op(v_1) == op.Const && r.IsNumber(v_1, 0) {
+				v_0_1, op_0_1, _ := r.Operand(v_0, 1)
+				if op_0_1 == op.Const && r.IsImmediate(v_0_1) && op_1 == op.Const && r.IsNumber(v_1, 0) {
 					if with := applyEqUnsignedMultiple(r, v, v_0, v_0_1, r.Arg(v_0, 0)); with != 0 {
 						return with
 					}
@@ -1816,8 +1815,8 @@ func combineEq(r *match.Rewriter, v op.Value) op.Value {
 			}
 		case op.Srem:
 			if r.HasOneUse(v_0) {
-				v_0_1 := r.Arg(v_0, 1)
-				if r.Op(v_0_1) == op.Const && r.IsImmediate(v_0_1) && r.Op(v_1) == op.Const && r.IsNumber(v_1, 0) {
+				v_0_1, op_0_1, _ := r.Operand(v_0, 1)
+				if op_0_1 == op.Const && r.IsImmediate(v_0_1) && op_1 == op.Const && r.IsNumber(v_1, 0) {
 					if with := applyEqSignedMultiple(r, v, v_0, v_0_1, r.Arg(v_0, 0)); with != 0 {
 						return with
 					}
@@ -1825,11 +1824,11 @@ func combineEq(r *match.Rewriter, v op.Value) op.Value {
 			}
 		}
 	}
-	switch r.Op(v_0) {
+	switch op_0 {
 	case op.Srem:
 		if r.HasOneUse(v_0) {
-			v_0_1 := r.Arg(v_0, 1)
-			if r.Op(v_0_1) == op.Const && r.IsImmediate(v_0_1) && r.Op(v_1) == op.Const && r.IsNumber(v_1, 0) {
+			v_0_1, op_0_1, _ := r.Operand(v_0, 1)
+			if op_0_1 == op.Const && r.IsImmediate(v_0_1) && op_1 == op.Const && r.IsNumber(v_1, 0) {
 				if with := applyEqSignedMultipleOfPower(r, v, v_0, v_0_1, r.Arg(v_0, 0)); with != 0 {
 					return with
 				}
@@ -1837,8 +1836,8 @@ func combineEq(r *match.Rewriter, v op.Value) op.Value {
 		}
 	case op.Add:
 		if r.HasOneUse(v_0) {
-			v_0_1 := r.Arg(v_0, 1)
-			if r.Op(v_0_1) == op.Const && r.IsImmediate(v_0_1) && r.Op(v_1) == op.Const && r.IsImmediate(v_1) {
+			v_0_1, op_0_1, _ := r.Operand(v_0, 1)
+			if op_0_1 == op.Const && r.IsImmediate(v_0_1) && op_1 == op.Const && r.IsImmediate(v_1) {
 				if with := applyEqOffset(r, v, v_0, r.Arg(v_0, 0), v_1, v_0_1); with != 0 {
 					return with
 				}
@@ -1846,13 +1845,13 @@ func combineEq(r *match.Rewriter, v op.Value) op.Value {
 		}
 	case op.Xor:
 		if r.HasOneUse(v_0) {
-			v_0_1 := r.Arg(v_0, 1)
-			if r.Op(v_0_1) == op.Const && r.IsImmediate(v_0_1) && r.Op(v_1) == op.Const && r.IsImmediate(v_1) {
+			v_0_1, op_0_1, _ := r.Operand(v_0, 1)
+			if op_0_1 == op.Const && r.IsImmediate(v_0_1) && op_1 == op.Const && r.IsImmediate(v_1) {
 				if with := applyEqFlipped(r, v, v_0, r.Arg(v_0, 0), v_0_1, v_1); with != 0 {
 					return with
 				}
 			}
-			if r.Op(v_1) == op.Const && r.IsNumber(v_1, 0) {
+			if op_1 == op.Const && r.IsNumber(v_1, 0) {
 				if with := applyEqXorZero(r, v, v_0, r.Arg(v_0, 0), v_0_1); with != 0 {
 					return with
 				}
@@ -1862,32 +1861,32 @@ func combineEq(r *match.Rewriter, v op.Value) op.Value {
 			}
 		}
 	case op.Sub:
-		if r.HasOneUse(v_0) && r.Op(v_1) == op.Const && r.IsNumber(v_1, 0) {
+		if r.HasOneUse(v_0) && op_1 == op.Const && r.IsNumber(v_1, 0) {
 			if with := applyEqSubZero(r, v, v_0, r.Arg(v_0, 0), r.Arg(v_0, 1)); with != 0 {
 				return with
 			}
 		}
 	case op.Sext:
-		if r.HasOneUse(v_0) && r.Op(v_1) == op.Const && r.IsNumber(v_1, 0) {
+		if r.HasOneUse(v_0) && op_1 == op.Const && r.IsNumber(v_1, 0) {
 			if with := applyEqSextZero(r, v, r.Arg(v_0, 0), v_0); with != 0 {
 				return with
 			}
 		}
 	case op.And:
-		v_0_1 := r.Arg(v_0, 1)
-		if r.Op(v_0_1) == op.Const && r.IsImmediate(v_0_1) && v_0_1 == v_1 {
+		v_0_1, op_0_1, _ := r.Operand(v_0, 1)
+		if op_0_1 == op.Const && r.IsImmediate(v_0_1) && v_0_1 == v_1 {
 			if with := applyEqBit(r, v, v_0, v_0_1); with != 0 {
 				return with
 			}
 		}
 	case op.Zext:
-		if r.HasOneUse(v_0) && r.Op(v_1) == op.Const && r.IsImmediate(v_1) {
+		if r.HasOneUse(v_0) && op_1 == op.Const && r.IsImmediate(v_1) {
 			if with := applyEqZextConstant(r, v, v_0, r.Arg(v_0, 0), v_1); with != 0 {
 				return with
 			}
 		}
 	}
-	switch r.Op(v_1) {
+	switch op_1 {
 	case op.Const:
 		if r.IsNumber(v_1, 0) {
 			if with := applyBoolIsClear(r, v, v_0); with != 0 {
@@ -1900,7 +1899,7 @@ func combineEq(r *match.Rewriter, v op.Value) op.Value {
 			}
 		}
 	case op.Zext:
-		if r.Op(v_0) == op.Zext && r.HasOneUse(v_0) && r.HasOneUse(v_1) {
+		if op_0 == op.Zext && r.HasOneUse(v_0) && r.HasOneUse(v_1) {
 			if with := applyEqZexts(r, v, r.Arg(v_1, 0), r.Arg(v_0, 0), v_0); with != 0 {
 				return with
 			}
@@ -1909,7 +1908,7 @@ func combineEq(r *match.Rewriter, v op.Value) op.Value {
 			}
 		}
 	case op.Sext:
-		if r.Op(v_0) == op.Sext && r.HasOneUse(v_0) && r.HasOneUse(v_1) {
+		if op_0 == op.Sext && r.HasOneUse(v_0) && r.HasOneUse(v_1) {
 			if with := applyEqSexts(r, v, r.Arg(v_1, 0), r.Arg(v_0, 0), v_0); with != 0 {
 				return with
 			}
@@ -1927,14 +1926,14 @@ func combineEq(r *match.Rewriter, v op.Value) op.Value {
 }
 
 func combineUlt(r *match.Rewriter, v op.Value) op.Value {
-	v_0 := r.Arg(v, 0)
-	v_1 := r.Arg(v, 1)
-	if r.Op(v_0) == op.Zext && r.HasOneUse(v_0) && r.Op(v_1) == op.Const && r.IsImmediate(v_1) {
+	v_0, op_0, _ := r.Operand(v, 0)
+	v_1, op_1, _ := r.Operand(v, 1)
+	if op_0 == op.Zext && r.HasOneUse(v_0) && op_1 == op.Const && r.IsImmediate(v_1) {
 		if with := applyUltZextConstant(r, v, v_0, r.Arg(v_0, 0), v_1); with != 0 {
 			return with
 		}
 	}
-	switch r.Op(v_1) {
+	switch op_1 {
 	case op.Const:
 		if r.IsNumber(v_1, 0) {
 			if with := applyUltZero(r, v, v_0); with != 0 {
@@ -1952,7 +1951,7 @@ func combineUlt(r *match.Rewriter, v op.Value) op.Value {
 			}
 		}
 	case op.Zext:
-		if r.Op(v_0) == op.Zext && r.HasOneUse(v_0) && r.HasOneUse(v_1) {
+		if op_0 == op.Zext && r.HasOneUse(v_0) && r.HasOneUse(v_1) {
 			if with := applyUltZexts(r, v, r.Arg(v_1, 0), r.Arg(v_0, 0), v_0); with != 0 {
 				return with
 			}
@@ -1967,11 +1966,11 @@ func combineUlt(r *match.Rewriter, v op.Value) op.Value {
 }
 
 func combineSlt(r *match.Rewriter, v op.Value) op.Value {
-	v_0 := r.Arg(v, 0)
-	v_1 := r.Arg(v, 1)
-	switch r.Op(v_0) {
+	v_0, op_0, _ := r.Operand(v, 0)
+	v_1, op_1, _ := r.Operand(v, 1)
+	switch op_0 {
 	case op.Add:
-		if r.HasOneUse(v_0) && r.Op(v_1) == op.Const && r.IsNumber(v_1, 0) && r.Supports(hasShowcase, 0) &&
+		if r.HasOneUse(v_0) && op_1 == op.Const && r.IsNumber(v_1, 0) && r.Supports(hasShowcase, 0) &&
 			!r.IsLegalized() {
 			if with := applySumIsPositive(r, v, v_0, r.Arg(v_0, 1), r.Arg(v_0, 0)); with != 0 {
 				return with
@@ -1981,19 +1980,19 @@ func combineSlt(r *match.Rewriter, v op.Value) op.Value {
 			}
 		}
 	case op.Ucmp:
-		if r.Op(v_1) == op.Const && r.IsNumber(v_1, 0) {
+		if op_1 == op.Const && r.IsNumber(v_1, 0) {
 			if with := applyUcmpNegative(r, v, v_0, r.Arg(v_0, 0), r.Arg(v_0, 1)); with != 0 {
 				return with
 			}
 		}
 	case op.Scmp:
-		if r.Op(v_1) == op.Const && r.IsNumber(v_1, 0) {
+		if op_1 == op.Const && r.IsNumber(v_1, 0) {
 			if with := applyScmpNegative(r, v, v_0, r.Arg(v_0, 0), r.Arg(v_0, 1)); with != 0 {
 				return with
 			}
 		}
 	case op.Sext:
-		if r.HasOneUse(v_0) && r.Op(v_1) == op.Sext && r.HasOneUse(v_1) {
+		if r.HasOneUse(v_0) && op_1 == op.Sext && r.HasOneUse(v_1) {
 			if with := applySltSexts(r, v, r.Arg(v_1, 0), r.Arg(v_0, 0), v_0); with != 0 {
 				return with
 			}
@@ -2008,14 +2007,14 @@ func combineSlt(r *match.Rewriter, v op.Value) op.Value {
 }
 
 func combineNe(r *match.Rewriter, v op.Value) op.Value {
-	v_0 := r.Arg(v, 0)
-	v_1 := r.Arg(v, 1)
+	v_0, op_0, _ := r.Operand(v, 0)
+	v_1, op_1, _ := r.Operand(v, 1)
 	if r.Type(v) == i1 {
-		switch r.Op(v_0) {
+		switch op_0 {
 		case op.Urem:
 			if r.HasOneUse(v_0) {
-				v_0_1 := r.Arg(v_0, 1)
-				if r.Op(v_0_1) == op.Const && r.IsImmediate(v_0_1) && r.Op(v_1) == op.Const && r.IsNumber(v_1, 0) {
+				v_0_1, op_0_1, _ := r.Operand(v_0, 1)
+				if op_0_1 == op.Const && r.IsImmediate(v_0_1) && op_1 == op.Const && r.IsNumber(v_1, 0) {
 					if with := applyNeUnsignedMultiple(r, v, v_0, v_0_1, r.Arg(v_0, 0)); with != 0 {
 						return with
 					}
@@ -2023,8 +2022,8 @@ func combineNe(r *match.Rewriter, v op.Value) op.Value {
 			}
 		case op.Srem:
 			if r.HasOneUse(v_0) {
-				v_0_1 := r.Arg(v_0, 1)
-				if r.Op(v_0_1) == op.Const && r.IsImmediate(v_0_1) && r.Op(v_1) == op.Const && r.IsNumber(v_1, 0) {
+				v_0_1, op_0_1, _ := r.Operand(v_0, 1)
+				if op_0_1 == op.Const && r.IsImmediate(v_0_1) && op_1 == op.Const && r.IsNumber(v_1, 0) {
 					if with := applyNeSignedMultiple(r, v, v_0, v_0_1, r.Arg(v_0, 0)); with != 0 {
 						return with
 					}
@@ -2032,11 +2031,11 @@ func combineNe(r *match.Rewriter, v op.Value) op.Value {
 			}
 		}
 	}
-	switch r.Op(v_0) {
+	switch op_0 {
 	case op.Srem:
 		if r.HasOneUse(v_0) {
-			v_0_1 := r.Arg(v_0, 1)
-			if r.Op(v_0_1) == op.Const && r.IsImmediate(v_0_1) && r.Op(v_1) == op.Const && r.IsNumber(v_1, 0) {
+			v_0_1, op_0_1, _ := r.Operand(v_0, 1)
+			if op_0_1 == op.Const && r.IsImmediate(v_0_1) && op_1 == op.Const && r.IsNumber(v_1, 0) {
 				if with := applyNeSignedMultipleOfPower(r, v, v_0, v_0_1, r.Arg(v_0, 0)); with != 0 {
 					return with
 				}
@@ -2044,8 +2043,8 @@ func combineNe(r *match.Rewriter, v op.Value) op.Value {
 		}
 	case op.Add:
 		if r.HasOneUse(v_0) {
-			v_0_1 := r.Arg(v_0, 1)
-			if r.Op(v_0_1) == op.Const && r.IsImmediate(v_0_1) && r.Op(v_1) == op.Const && r.IsImmediate(v_1) {
+			v_0_1, op_0_1, _ := r.Operand(v_0, 1)
+			if op_0_1 == op.Const && r.IsImmediate(v_0_1) && op_1 == op.Const && r.IsImmediate(v_1) {
 				if with := applyNeOffset(r, v, v_0, r.Arg(v_0, 0), v_1, v_0_1); with != 0 {
 					return with
 				}
@@ -2053,13 +2052,13 @@ func combineNe(r *match.Rewriter, v op.Value) op.Value {
 		}
 	case op.Xor:
 		if r.HasOneUse(v_0) {
-			v_0_1 := r.Arg(v_0, 1)
-			if r.Op(v_0_1) == op.Const && r.IsImmediate(v_0_1) && r.Op(v_1) == op.Const && r.IsImmediate(v_1) {
+			v_0_1, op_0_1, _ := r.Operand(v_0, 1)
+			if op_0_1 == op.Const && r.IsImmediate(v_0_1) && op_1 == op.Const && r.IsImmediate(v_1) {
 				if with := applyNeFlipped(r, v, v_0, r.Arg(v_0, 0), v_0_1, v_1); with != 0 {
 					return with
 				}
 			}
-			if r.Op(v_1) == op.Const && r.IsNumber(v_1, 0) {
+			if op_1 == op.Const && r.IsNumber(v_1, 0) {
 				if with := applyNeXorZero(r, v, v_0, r.Arg(v_0, 0), v_0_1); with != 0 {
 					return with
 				}
@@ -2069,32 +2068,32 @@ func combineNe(r *match.Rewriter, v op.Value) op.Value {
 			}
 		}
 	case op.Sub:
-		if r.HasOneUse(v_0) && r.Op(v_1) == op.Const && r.IsNumber(v_1, 0) {
+		if r.HasOneUse(v_0) && op_1 == op.Const && r.IsNumber(v_1, 0) {
 			if with := applyNeSubZero(r, v, v_0, r.Arg(v_0, 0), r.Arg(v_0, 1)); with != 0 {
 				return with
 			}
 		}
 	case op.Sext:
-		if r.HasOneUse(v_0) && r.Op(v_1) == op.Const && r.IsNumber(v_1, 0) {
+		if r.HasOneUse(v_0) && op_1 == op.Const && r.IsNumber(v_1, 0) {
 			if with := applyNeSextZero(r, v, r.Arg(v_0, 0), v_0); with != 0 {
 				return with
 			}
 		}
 	case op.And:
-		v_0_1 := r.Arg(v_0, 1)
-		if r.Op(v_0_1) == op.Const && r.IsImmediate(v_0_1) && v_0_1 == v_1 {
+		v_0_1, op_0_1, _ := r.Operand(v_0, 1)
+		if op_0_1 == op.Const && r.IsImmediate(v_0_1) && v_0_1 == v_1 {
 			if with := applyNeBit(r, v, v_0, v_0_1); with != 0 {
 				return with
 			}
 		}
 	case op.Zext:
-		if r.HasOneUse(v_0) && r.Op(v_1) == op.Const && r.IsImmediate(v_1) {
+		if r.HasOneUse(v_0) && op_1 == op.Const && r.IsImmediate(v_1) {
 			if with := applyNeZextConstant(r, v, v_0, r.Arg(v_0, 0), v_1); with != 0 {
 				return with
 			}
 		}
 	}
-	switch r.Op(v_1) {
+	switch op_1 {
 	case op.Const:
 		if r.IsNumber(v_1, 0) {
 			if with := applyBoolIsSet(r, v, v_0); with != 0 {
@@ -2107,7 +2106,7 @@ func combineNe(r *match.Rewriter, v op.Value) op.Value {
 			}
 		}
 	case op.Zext:
-		if r.Op(v_0) == op.Zext && r.HasOneUse(v_0) && r.HasOneUse(v_1) {
+		if op_0 == op.Zext && r.HasOneUse(v_0) && r.HasOneUse(v_1) {
 			if with := applyNeZexts(r, v, r.Arg(v_1, 0), r.Arg(v_0, 0), v_0); with != 0 {
 				return with
 			}
@@ -2116,7 +2115,7 @@ func combineNe(r *match.Rewriter, v op.Value) op.Value {
 			}
 		}
 	case op.Sext:
-		if r.Op(v_0) == op.Sext && r.HasOneUse(v_0) && r.HasOneUse(v_1) {
+		if op_0 == op.Sext && r.HasOneUse(v_0) && r.HasOneUse(v_1) {
 			if with := applyNeSexts(r, v, r.Arg(v_1, 0), r.Arg(v_0, 0), v_0); with != 0 {
 				return with
 			}
@@ -2134,14 +2133,14 @@ func combineNe(r *match.Rewriter, v op.Value) op.Value {
 }
 
 func combineUgt(r *match.Rewriter, v op.Value) op.Value {
-	v_0 := r.Arg(v, 0)
-	v_1 := r.Arg(v, 1)
-	if r.Op(v_0) == op.Zext && r.HasOneUse(v_0) && r.Op(v_1) == op.Const && r.IsImmediate(v_1) {
+	v_0, op_0, _ := r.Operand(v, 0)
+	v_1, op_1, _ := r.Operand(v, 1)
+	if op_0 == op.Zext && r.HasOneUse(v_0) && op_1 == op.Const && r.IsImmediate(v_1) {
 		if with := applyUgtZextConstant(r, v, v_0, r.Arg(v_0, 0), v_1); with != 0 {
 			return with
 		}
 	}
-	switch r.Op(v_1) {
+	switch op_1 {
 	case op.Const:
 		if r.IsNumber(v_1, 0) {
 			if with := applyUgtZero(r, v, v_0); with != 0 {
@@ -2154,7 +2153,7 @@ func combineUgt(r *match.Rewriter, v op.Value) op.Value {
 			}
 		}
 	case op.Zext:
-		if r.Op(v_0) == op.Zext && r.HasOneUse(v_0) && r.HasOneUse(v_1) {
+		if op_0 == op.Zext && r.HasOneUse(v_0) && r.HasOneUse(v_1) {
 			if with := applyUgtZexts(r, v, r.Arg(v_1, 0), r.Arg(v_0, 0), v_0); with != 0 {
 				return with
 			}
@@ -2169,14 +2168,14 @@ func combineUgt(r *match.Rewriter, v op.Value) op.Value {
 }
 
 func combineUge(r *match.Rewriter, v op.Value) op.Value {
-	v_0 := r.Arg(v, 0)
-	v_1 := r.Arg(v, 1)
-	if r.Op(v_0) == op.Zext && r.HasOneUse(v_0) && r.Op(v_1) == op.Const && r.IsImmediate(v_1) {
+	v_0, op_0, _ := r.Operand(v, 0)
+	v_1, op_1, _ := r.Operand(v, 1)
+	if op_0 == op.Zext && r.HasOneUse(v_0) && op_1 == op.Const && r.IsImmediate(v_1) {
 		if with := applyUgeZextConstant(r, v, v_0, r.Arg(v_0, 0), v_1); with != 0 {
 			return with
 		}
 	}
-	switch r.Op(v_1) {
+	switch op_1 {
 	case op.Const:
 		if r.IsNumber(v_1, 0) {
 			if with := applyUgeZero(r, v, v_0); with != 0 {
@@ -2189,7 +2188,7 @@ func combineUge(r *match.Rewriter, v op.Value) op.Value {
 			}
 		}
 	case op.Zext:
-		if r.Op(v_0) == op.Zext && r.HasOneUse(v_0) && r.HasOneUse(v_1) {
+		if op_0 == op.Zext && r.HasOneUse(v_0) && r.HasOneUse(v_1) {
 			if with := applyUgeZexts(r, v, r.Arg(v_1, 0), r.Arg(v_0, 0), v_0); with != 0 {
 				return with
 			}
@@ -2204,14 +2203,14 @@ func combineUge(r *match.Rewriter, v op.Value) op.Value {
 }
 
 func combineUle(r *match.Rewriter, v op.Value) op.Value {
-	v_0 := r.Arg(v, 0)
-	v_1 := r.Arg(v, 1)
-	if r.Op(v_0) == op.Zext && r.HasOneUse(v_0) && r.Op(v_1) == op.Const && r.IsImmediate(v_1) {
+	v_0, op_0, _ := r.Operand(v, 0)
+	v_1, op_1, _ := r.Operand(v, 1)
+	if op_0 == op.Zext && r.HasOneUse(v_0) && op_1 == op.Const && r.IsImmediate(v_1) {
 		if with := applyUleZextConstant(r, v, v_0, r.Arg(v_0, 0), v_1); with != 0 {
 			return with
 		}
 	}
-	switch r.Op(v_1) {
+	switch op_1 {
 	case op.Const:
 		if r.IsNumber(v_1, 0) {
 			if with := applyUleZero(r, v, v_0); with != 0 {
@@ -2219,7 +2218,7 @@ func combineUle(r *match.Rewriter, v op.Value) op.Value {
 			}
 		}
 	case op.Zext:
-		if r.Op(v_0) == op.Zext && r.HasOneUse(v_0) && r.HasOneUse(v_1) {
+		if op_0 == op.Zext && r.HasOneUse(v_0) && r.HasOneUse(v_1) {
 			if with := applyUleZexts(r, v, r.Arg(v_1, 0), r.Arg(v_0, 0), v_0); with != 0 {
 				return with
 			}
@@ -2234,23 +2233,23 @@ func combineUle(r *match.Rewriter, v op.Value) op.Value {
 }
 
 func combineSgt(r *match.Rewriter, v op.Value) op.Value {
-	v_0 := r.Arg(v, 0)
-	v_1 := r.Arg(v, 1)
-	switch r.Op(v_0) {
+	v_0, op_0, _ := r.Operand(v, 0)
+	v_1, op_1, _ := r.Operand(v, 1)
+	switch op_0 {
 	case op.Ucmp:
-		if r.Op(v_1) == op.Const && r.IsNumber(v_1, 0) {
+		if op_1 == op.Const && r.IsNumber(v_1, 0) {
 			if with := applyUcmpPositive(r, v, v_0, r.Arg(v_0, 0), r.Arg(v_0, 1)); with != 0 {
 				return with
 			}
 		}
 	case op.Scmp:
-		if r.Op(v_1) == op.Const && r.IsNumber(v_1, 0) {
+		if op_1 == op.Const && r.IsNumber(v_1, 0) {
 			if with := applyScmpPositive(r, v, v_0, r.Arg(v_0, 0), r.Arg(v_0, 1)); with != 0 {
 				return with
 			}
 		}
 	case op.Sext:
-		if r.HasOneUse(v_0) && r.Op(v_1) == op.Sext && r.HasOneUse(v_1) {
+		if r.HasOneUse(v_0) && op_1 == op.Sext && r.HasOneUse(v_1) {
 			if with := applySgtSexts(r, v, r.Arg(v_1, 0), r.Arg(v_0, 0), v_0); with != 0 {
 				return with
 			}
@@ -2265,9 +2264,9 @@ func combineSgt(r *match.Rewriter, v op.Value) op.Value {
 }
 
 func combineSge(r *match.Rewriter, v op.Value) op.Value {
-	v_0 := r.Arg(v, 0)
-	v_1 := r.Arg(v, 1)
-	if r.Op(v_0) == op.Sext && r.HasOneUse(v_0) && r.Op(v_1) == op.Sext && r.HasOneUse(v_1) {
+	v_0, op_0, _ := r.Operand(v, 0)
+	v_1, op_1, _ := r.Operand(v, 1)
+	if op_0 == op.Sext && r.HasOneUse(v_0) && op_1 == op.Sext && r.HasOneUse(v_1) {
 		if with := applySgeSexts(r, v, r.Arg(v_1, 0), r.Arg(v_0, 0), v_0); with != 0 {
 			return with
 		}
@@ -2281,9 +2280,9 @@ func combineSge(r *match.Rewriter, v op.Value) op.Value {
 }
 
 func combineSle(r *match.Rewriter, v op.Value) op.Value {
-	v_0 := r.Arg(v, 0)
-	v_1 := r.Arg(v, 1)
-	if r.Op(v_0) == op.Sext && r.HasOneUse(v_0) && r.Op(v_1) == op.Sext && r.HasOneUse(v_1) {
+	v_0, op_0, _ := r.Operand(v, 0)
+	v_1, op_1, _ := r.Operand(v, 1)
+	if op_0 == op.Sext && r.HasOneUse(v_0) && op_1 == op.Sext && r.HasOneUse(v_1) {
 		if with := applySleSexts(r, v, r.Arg(v_1, 0), r.Arg(v_0, 0), v_0); with != 0 {
 			return with
 		}
@@ -2297,8 +2296,8 @@ func combineSle(r *match.Rewriter, v op.Value) op.Value {
 }
 
 func combineMulhu(r *match.Rewriter, v op.Value) op.Value {
-	v_1 := r.Arg(v, 1)
-	if r.Op(v_1) == op.Const && r.IsNumber(v_1, 0) {
+	v_1, op_1, _ := r.Operand(v, 1)
+	if op_1 == op.Const && r.IsNumber(v_1, 0) {
 		if with := applyMulhuZero(r, v); with != 0 {
 			return with
 		}
@@ -2307,8 +2306,8 @@ func combineMulhu(r *match.Rewriter, v op.Value) op.Value {
 }
 
 func combineMulhs(r *match.Rewriter, v op.Value) op.Value {
-	v_1 := r.Arg(v, 1)
-	if r.Op(v_1) == op.Const && r.IsNumber(v_1, 0) {
+	v_1, op_1, _ := r.Operand(v, 1)
+	if op_1 == op.Const && r.IsNumber(v_1, 0) {
 		if with := applyMulhsZero(r, v); with != 0 {
 			return with
 		}
@@ -2363,8 +2362,8 @@ func combineSmax(r *match.Rewriter, v op.Value) op.Value {
 func combineFshl(r *match.Rewriter, v op.Value) op.Value {
 	v_0 := r.Arg(v, 0)
 	v_1 := r.Arg(v, 1)
-	v_2 := r.Arg(v, 2)
-	if r.Op(v_2) == op.Const && r.IsNumber(v_2, 0) {
+	v_2, op_2, _ := r.Operand(v, 2)
+	if op_2 == op.Const && r.IsNumber(v_2, 0) {
 		if with := applyFshlZero(r, v, v_0); with != 0 {
 			return with
 		}
@@ -2380,8 +2379,8 @@ func combineFshl(r *match.Rewriter, v op.Value) op.Value {
 func combineFshr(r *match.Rewriter, v op.Value) op.Value {
 	v_0 := r.Arg(v, 0)
 	v_1 := r.Arg(v, 1)
-	v_2 := r.Arg(v, 2)
-	if r.Op(v_2) == op.Const && r.IsNumber(v_2, 0) {
+	v_2, op_2, _ := r.Operand(v, 2)
+	if op_2 == op.Const && r.IsNumber(v_2, 0) {
 		if with := applyFshrZero(r, v, v_1); with != 0 {
 			return with
 		}
@@ -2396,11 +2395,11 @@ func combineFshr(r *match.Rewriter, v op.Value) op.Value {
 
 func combineRotl(r *match.Rewriter, v op.Value) op.Value {
 	v_0 := r.Arg(v, 0)
-	v_1 := r.Arg(v, 1)
-	switch r.Op(v_1) {
+	v_1, op_1, _ := r.Operand(v, 1)
+	switch op_1 {
 	case op.And:
-		v_1_1 := r.Arg(v_1, 1)
-		if r.Op(v_1_1) == op.Const && r.IsImmediate(v_1_1) {
+		v_1_1, op_1_1, _ := r.Operand(v_1, 1)
+		if op_1_1 == op.Const && r.IsImmediate(v_1_1) {
 			if with := applyRotlMasksItself(r, v, v_1_1, v_0, r.Arg(v_1, 0)); with != 0 {
 				return with
 			}
@@ -2417,11 +2416,11 @@ func combineRotl(r *match.Rewriter, v op.Value) op.Value {
 
 func combineRotr(r *match.Rewriter, v op.Value) op.Value {
 	v_0 := r.Arg(v, 0)
-	v_1 := r.Arg(v, 1)
-	switch r.Op(v_1) {
+	v_1, op_1, _ := r.Operand(v, 1)
+	switch op_1 {
 	case op.And:
-		v_1_1 := r.Arg(v_1, 1)
-		if r.Op(v_1_1) == op.Const && r.IsImmediate(v_1_1) {
+		v_1_1, op_1_1, _ := r.Operand(v_1, 1)
+		if op_1_1 == op.Const && r.IsImmediate(v_1_1) {
 			if with := applyRotrMasksItself(r, v, v_1_1, v_0, r.Arg(v_1, 0)); with != 0 {
 				return with
 			}
@@ -2438,8 +2437,8 @@ func combineRotr(r *match.Rewriter, v op.Value) op.Value {
 
 func combineUaddo(r *match.Rewriter, v op.Value) op.Value {
 	v_0 := r.Arg(v, 0)
-	v_1 := r.Arg(v, 1)
-	if r.Op(v_1) == op.Const && r.IsNumber(v_1, 0) {
+	v_1, op_1, _ := r.Operand(v, 1)
+	if op_1 == op.Const && r.IsNumber(v_1, 0) {
 		if with := applyUaddoZero(r, v, v_0); with != 0 {
 			return with
 		}

@@ -168,18 +168,18 @@ func expandBitreverse(r *match.Rewriter, v op.Value) op.Value {
 }
 
 func expandSelect(r *match.Rewriter, v op.Value) op.Value {
-	v_0 := r.Arg(v, 0)
+	v_0, _, type_0 := r.Operand(v, 0)
 	v_1 := r.Arg(v, 1)
 	v_2 := r.Arg(v, 2)
 	switch r.Type(v) {
 	case f32:
-		if r.Type(v_0) == i1 {
+		if type_0 == i1 {
 			if with := applySelectByBitsF32(r, v, v_0, v_1, v_2); with != 0 {
 				return with
 			}
 		}
 	case f64:
-		if r.Type(v_0) == i1 {
+		if type_0 == i1 {
 			if with := applySelectByBitsF64(r, v, v_0, v_1, v_2); with != 0 {
 				return with
 			}
@@ -189,15 +189,15 @@ func expandSelect(r *match.Rewriter, v op.Value) op.Value {
 }
 
 func expandEq(r *match.Rewriter, v op.Value) op.Value {
-	v_0 := r.Arg(v, 0)
-	v_1 := r.Arg(v, 1)
+	v_0, _, type_0 := r.Operand(v, 0)
+	v_1, _, type_1 := r.Operand(v, 1)
 	if r.Type(v) == i1 {
-		if r.Type(v_0) == i1 {
+		if type_0 == i1 {
 			if with := applyEqOfBits(r, v, v_0, v_1); with != 0 {
 				return with
 			}
 		}
-		if r.Type(v_1) == i1 {
+		if type_1 == i1 {
 			if with := applyEqOfBits(r, v, v_1, v_0); with != 0 {
 				return with
 			}
@@ -207,15 +207,15 @@ func expandEq(r *match.Rewriter, v op.Value) op.Value {
 }
 
 func expandNe(r *match.Rewriter, v op.Value) op.Value {
-	v_0 := r.Arg(v, 0)
-	v_1 := r.Arg(v, 1)
+	v_0, _, type_0 := r.Operand(v, 0)
+	v_1, _, type_1 := r.Operand(v, 1)
 	if r.Type(v) == i1 {
-		if r.Type(v_0) == i1 {
+		if type_0 == i1 {
 			if with := applyNeOfBits(r, v, v_0, v_1); with != 0 {
 				return with
 			}
 		}
-		if r.Type(v_1) == i1 {
+		if type_1 == i1 {
 			if with := applyNeOfBits(r, v, v_1, v_0); with != 0 {
 				return with
 			}
@@ -226,8 +226,8 @@ func expandNe(r *match.Rewriter, v op.Value) op.Value {
 
 func expandUgt(r *match.Rewriter, v op.Value) op.Value {
 	v_0 := r.Arg(v, 0)
-	v_1 := r.Arg(v, 1)
-	if r.Type(v) == i1 && r.Op(v_1) == op.Const && r.IsImmediate(v_1) {
+	v_1, op_1, _ := r.Operand(v, 1)
+	if r.Type(v) == i1 && op_1 == op.Const && r.IsImmediate(v_1) {
 		if with := applyUgtByUlt(r, v, v_0, v_1); with != 0 {
 			return with
 		}
@@ -237,8 +237,8 @@ func expandUgt(r *match.Rewriter, v op.Value) op.Value {
 
 func expandUle(r *match.Rewriter, v op.Value) op.Value {
 	v_0 := r.Arg(v, 0)
-	v_1 := r.Arg(v, 1)
-	if r.Type(v) == i1 && r.Op(v_1) == op.Const && r.IsImmediate(v_1) {
+	v_1, op_1, _ := r.Operand(v, 1)
+	if r.Type(v) == i1 && op_1 == op.Const && r.IsImmediate(v_1) {
 		if with := applyUleByUlt(r, v, v_0, v_1); with != 0 {
 			return with
 		}
@@ -248,8 +248,8 @@ func expandUle(r *match.Rewriter, v op.Value) op.Value {
 
 func expandSgt(r *match.Rewriter, v op.Value) op.Value {
 	v_0 := r.Arg(v, 0)
-	v_1 := r.Arg(v, 1)
-	if r.Type(v) == i1 && r.Op(v_1) == op.Const && r.IsImmediate(v_1) {
+	v_1, op_1, _ := r.Operand(v, 1)
+	if r.Type(v) == i1 && op_1 == op.Const && r.IsImmediate(v_1) {
 		if with := applySgtBySlt(r, v, v_0, v_1); with != 0 {
 			return with
 		}
@@ -259,8 +259,8 @@ func expandSgt(r *match.Rewriter, v op.Value) op.Value {
 
 func expandSle(r *match.Rewriter, v op.Value) op.Value {
 	v_0 := r.Arg(v, 0)
-	v_1 := r.Arg(v, 1)
-	if r.Type(v) == i1 && r.Op(v_1) == op.Const && r.IsImmediate(v_1) {
+	v_1, op_1, _ := r.Operand(v, 1)
+	if r.Type(v) == i1 && op_1 == op.Const && r.IsImmediate(v_1) {
 		if with := applySleBySlt(r, v, v_0, v_1); with != 0 {
 			return with
 		}
@@ -323,13 +323,13 @@ func expandAbs(r *match.Rewriter, v op.Value) op.Value {
 func expandFshl(r *match.Rewriter, v op.Value) op.Value {
 	v_0 := r.Arg(v, 0)
 	v_1 := r.Arg(v, 1)
-	v_2 := r.Arg(v, 2)
+	v_2, op_2, _ := r.Operand(v, 2)
 	if v_0 == v_1 {
 		if with := applyFshlByRotl(r, v, v_0, v_2); with != 0 {
 			return with
 		}
 	}
-	if r.Op(v_2) == op.Const && r.IsImmediate(v_2) {
+	if op_2 == op.Const && r.IsImmediate(v_2) {
 		if with := applyFshlByConstant(r, v, v_2, v_0, v_1); with != 0 {
 			return with
 		}
@@ -340,13 +340,13 @@ func expandFshl(r *match.Rewriter, v op.Value) op.Value {
 func expandFshr(r *match.Rewriter, v op.Value) op.Value {
 	v_0 := r.Arg(v, 0)
 	v_1 := r.Arg(v, 1)
-	v_2 := r.Arg(v, 2)
+	v_2, op_2, _ := r.Operand(v, 2)
 	if v_0 == v_1 {
 		if with := applyFshrByRotr(r, v, v_0, v_2); with != 0 {
 			return with
 		}
 	}
-	if r.Op(v_2) == op.Const && r.IsImmediate(v_2) {
+	if op_2 == op.Const && r.IsImmediate(v_2) {
 		if with := applyFshrByConstant(r, v, v_2, v_1, v_0); with != 0 {
 			return with
 		}

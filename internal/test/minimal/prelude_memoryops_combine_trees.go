@@ -8,18 +8,18 @@ import (
 )
 
 func combineStore(r *match.Rewriter, v op.Value) op.Value {
-	v_0 := r.Arg(v, 0)
+	v_0, op_0, type_0 := r.Operand(v, 0)
 	v_1 := r.Arg(v, 1)
 	if r.IsPlain(v) {
-		switch r.Op(v_0) {
+		switch op_0 {
 		case op.Or:
-			if r.Type(v_0) == i32 {
-				v_0_0 := r.Arg(v_0, 0)
-				if r.Op(v_0_0) == op.Load && r.HasOneUse(v_0_0) && r.IsUnchanged(v_0_0, v) {
-					v_0_0_0 := r.Arg(v_0_0, 0)
-					if r.Type(v_0_0_0) == i32 {
-						v_0_1 := r.Arg(v_0, 1)
-						if r.Op(v_0_1) == op.Const && r.IsNumber(v_0_1, 255) && v_0_0_0 == v_1 &&
+			if type_0 == i32 {
+				v_0_0, op_0_0, _ := r.Operand(v_0, 0)
+				if op_0_0 == op.Load && r.HasOneUse(v_0_0) && r.IsUnchanged(v_0_0, v) {
+					v_0_0_0, _, type_0_0_0 := r.Operand(v_0_0, 0)
+					if type_0_0_0 == i32 {
+						v_0_1, op_0_1, _ := r.Operand(v_0, 1)
+						if op_0_1 == op.Const && r.IsNumber(v_0_1, 255) && v_0_0_0 == v_1 &&
 							r.Supports(hasShowcase, 0) && !r.IsLegalized() {
 							if with := applySetLowByte(r, v, v_0_0_0); with != 0 {
 								return with
@@ -30,8 +30,8 @@ func combineStore(r *match.Rewriter, v op.Value) op.Value {
 			}
 		case op.Load:
 			if r.IsUnchanged(v_0, v) {
-				v_0_0 := r.Arg(v_0, 0)
-				if r.Type(v_0_0) == i32 && v_0_0 == v_1 && r.Supports(hasShowcase, 0) && !r.IsLegalized() {
+				v_0_0, _, type_0_0 := r.Operand(v_0, 0)
+				if type_0_0 == i32 && v_0_0 == v_1 && r.Supports(hasShowcase, 0) && !r.IsLegalized() {
 					if with := applyStoreBack(r, v, v_0); with != 0 {
 						return with
 					}
@@ -39,7 +39,7 @@ func combineStore(r *match.Rewriter, v op.Value) op.Value {
 			}
 		}
 	}
-	if r.Op(v_0) == op.Trunc && r.HasOneUse(v_0) {
+	if op_0 == op.Trunc && r.HasOneUse(v_0) {
 		if with := applyStoreTrunc(r, v, v_0, r.Arg(v_0, 0), v_1); with != 0 {
 			return with
 		}
@@ -48,9 +48,9 @@ func combineStore(r *match.Rewriter, v op.Value) op.Value {
 }
 
 func combineTruncstore(r *match.Rewriter, v op.Value) op.Value {
-	v_0 := r.Arg(v, 0)
+	v_0, op_0, _ := r.Operand(v, 0)
 	v_1 := r.Arg(v, 1)
-	if r.Op(v_0) == op.Trunc && r.HasOneUse(v_0) {
+	if op_0 == op.Trunc && r.HasOneUse(v_0) {
 		if with := applyTruncstoreTrunc(r, v, v_0, r.Arg(v_0, 0), v_1); with != 0 {
 			return with
 		}
@@ -59,10 +59,10 @@ func combineTruncstore(r *match.Rewriter, v op.Value) op.Value {
 }
 
 func combineStoreRun(r *match.Rewriter, v op.Value) op.Value {
-	v_0 := r.Arg(v, 0)
+	v_0, op_0, _ := r.Operand(v, 0)
 	v_1 := r.Arg(v, 1)
 	if r.IsPlain(v) {
-		switch r.Op(v_0) {
+		switch op_0 {
 		case op.PermutedBytes:
 			if with := combineStoreRunPermutedBytes(r, v); with != 0 {
 				return with
@@ -89,16 +89,16 @@ func combineStoreRun(r *match.Rewriter, v op.Value) op.Value {
 }
 
 func combineStoreRunPermutedBytes(r *match.Rewriter, v op.Value) op.Value {
-	v_0 := r.Arg(v, 0)
+	v_0, _, type_0 := r.Operand(v, 0)
 	v_1 := r.Arg(v, 1)
-	switch r.Type(v_0) {
+	switch type_0 {
 	case v8i8:
-		v_0_0 := r.Arg(v_0, 0)
-		if r.Op(v_0_0) == op.Bitcast {
-			v_0_0_0 := r.Arg(v_0_0, 0)
-			if r.Type(v_0_0_0) == i64 {
-				v_0_1 := r.Arg(v_0, 1)
-				if r.Op(v_0_1) == op.Const && r.Type(v_0_1) == v8i32 && r.HasLanes(v_0_1, 7, 6, 5, 4, 3, 2, 1, 0) {
+		v_0_0, op_0_0, _ := r.Operand(v_0, 0)
+		if op_0_0 == op.Bitcast {
+			v_0_0_0, _, type_0_0_0 := r.Operand(v_0_0, 0)
+			if type_0_0_0 == i64 {
+				v_0_1, op_0_1, type_0_1 := r.Operand(v_0, 1)
+				if op_0_1 == op.Const && type_0_1 == v8i32 && r.HasLanes(v_0_1, 7, 6, 5, 4, 3, 2, 1, 0) {
 					if with := applyStoreSwappedI64(r, v, v_0_1, v_1, v_0_0_0); with != 0 {
 						return with
 					}
@@ -106,20 +106,20 @@ func combineStoreRunPermutedBytes(r *match.Rewriter, v op.Value) op.Value {
 			}
 		}
 	case v4i8:
-		v_0_0 := r.Arg(v_0, 0)
-		if r.Op(v_0_0) == op.Bitcast {
-			v_0_0_0 := r.Arg(v_0_0, 0)
-			if r.Type(v_0_0_0) == i32 {
-				v_0_1 := r.Arg(v_0, 1)
-				if r.Op(v_0_1) == op.Const && r.Type(v_0_1) == v4i32 && r.HasLanes(v_0_1, 3, 2, 1, 0) {
+		v_0_0, op_0_0, _ := r.Operand(v_0, 0)
+		if op_0_0 == op.Bitcast {
+			v_0_0_0, op_0_0_0, type_0_0_0 := r.Operand(v_0_0, 0)
+			if type_0_0_0 == i32 {
+				v_0_1, op_0_1, type_0_1 := r.Operand(v_0, 1)
+				if op_0_1 == op.Const && type_0_1 == v4i32 && r.HasLanes(v_0_1, 3, 2, 1, 0) {
 					if with := applyStoreSwappedI32(r, v, v_0_1, v_1, v_0_0_0); with != 0 {
 						return with
 					}
 				}
 			}
-			if r.Op(v_0_0_0) == op.Trunc && r.Type(v_0_0_0) == i32 {
-				v_0_1 := r.Arg(v_0, 1)
-				if r.Op(v_0_1) == op.Const && r.Type(v_0_1) == v4i32 && r.HasLanes(v_0_1, 3, 2, 1, 0) {
+			if op_0_0_0 == op.Trunc && type_0_0_0 == i32 {
+				v_0_1, op_0_1, type_0_1 := r.Operand(v_0, 1)
+				if op_0_1 == op.Const && type_0_1 == v4i32 && r.HasLanes(v_0_1, 3, 2, 1, 0) {
 					if with := applyStoreSwappedI32OfWider(r, v, r.Arg(v_0_0_0, 0), v_0_1, v_1, v_0_0_0); with != 0 {
 						return with
 					}
@@ -127,12 +127,12 @@ func combineStoreRunPermutedBytes(r *match.Rewriter, v op.Value) op.Value {
 			}
 		}
 	case v2i8:
-		v_0_0 := r.Arg(v_0, 0)
-		if r.Op(v_0_0) == op.Bitcast {
-			v_0_0_0 := r.Arg(v_0_0, 0)
-			if r.Type(v_0_0_0) == i16 {
-				v_0_1 := r.Arg(v_0, 1)
-				if r.Op(v_0_1) == op.Const && r.Type(v_0_1) == v2i32 && r.HasLanes(v_0_1, 1, 0) {
+		v_0_0, op_0_0, _ := r.Operand(v_0, 0)
+		if op_0_0 == op.Bitcast {
+			v_0_0_0, _, type_0_0_0 := r.Operand(v_0_0, 0)
+			if type_0_0_0 == i16 {
+				v_0_1, op_0_1, type_0_1 := r.Operand(v_0, 1)
+				if op_0_1 == op.Const && type_0_1 == v2i32 && r.HasLanes(v_0_1, 1, 0) {
 					if with := applyStoreSwappedI16(r, v, v_0_1, v_1, v_0_0_0); with != 0 {
 						return with
 					}
@@ -140,21 +140,21 @@ func combineStoreRunPermutedBytes(r *match.Rewriter, v op.Value) op.Value {
 			}
 		}
 	}
-	v_0_0 := r.Arg(v_0, 0)
-	if r.Op(v_0_0) == op.Bitcast {
-		v_0_0_0 := r.Arg(v_0_0, 0)
-		if r.Type(v_0_0_0) == i32 {
-			v_0_1 := r.Arg(v_0, 1)
-			if r.Op(v_0_1) == op.Const && r.Type(v_0_1) == v4i32 && r.HasLanes(v_0_1, 1, 2, 3, 0) &&
+	v_0_0, op_0_0, _ := r.Operand(v_0, 0)
+	if op_0_0 == op.Bitcast {
+		v_0_0_0, op_0_0_0, type_0_0_0 := r.Operand(v_0_0, 0)
+		if type_0_0_0 == i32 {
+			v_0_1, op_0_1, type_0_1 := r.Operand(v_0, 1)
+			if op_0_1 == op.Const && type_0_1 == v4i32 && r.HasLanes(v_0_1, 1, 2, 3, 0) &&
 				r.Supports(hasShowcase, 0) && !r.IsLegalized() {
 				if with := applyStoreRotatedWord(r, v, v_0_1, v_0, v_1, v_0_0_0); with != 0 {
 					return with
 				}
 			}
 		}
-		if r.Type(v_0) == v2i8 && r.Op(v_0_0_0) == op.Trunc && r.Type(v_0_0_0) == i16 {
-			v_0_1 := r.Arg(v_0, 1)
-			if r.Op(v_0_1) == op.Const && r.Type(v_0_1) == v2i32 && r.HasLanes(v_0_1, 1, 0) {
+		if type_0 == v2i8 && op_0_0_0 == op.Trunc && type_0_0_0 == i16 {
+			v_0_1, op_0_1, type_0_1 := r.Operand(v_0, 1)
+			if op_0_1 == op.Const && type_0_1 == v2i32 && r.HasLanes(v_0_1, 1, 0) {
 				if with := applyStoreSwappedI16OfWider(r, v, r.Arg(v_0_0_0, 0), v_0_1, v_1, v_0_0_0); with != 0 {
 					return with
 				}
@@ -167,10 +167,10 @@ func combineStoreRunPermutedBytes(r *match.Rewriter, v op.Value) op.Value {
 func combineStoreRunShuffle(r *match.Rewriter, v op.Value) op.Value {
 	v_0 := r.Arg(v, 0)
 	v_1 := r.Arg(v, 1)
-	v_0_1 := r.Arg(v_0, 1)
-	if r.Op(v_0_1) == op.Poison {
-		v_0_2 := r.Arg(v_0, 2)
-		if r.Op(v_0_2) == op.Const {
+	_, op_0_1, _ := r.Operand(v_0, 1)
+	if op_0_1 == op.Poison {
+		v_0_2, op_0_2, _ := r.Operand(v_0, 2)
+		if op_0_2 == op.Const {
 			if with := applyStoreWholeVector(r, v, r.Arg(v_0, 0), v_0, v_0_2, v_1); with != 0 {
 				return with
 			}
@@ -181,8 +181,8 @@ func combineStoreRunShuffle(r *match.Rewriter, v op.Value) op.Value {
 			}
 		}
 	}
-	v_0_2 := r.Arg(v_0, 2)
-	if r.Op(v_0_2) == op.Const && !r.IsLegalized() {
+	v_0_2, op_0_2, _ := r.Operand(v_0, 2)
+	if op_0_2 == op.Const && !r.IsLegalized() {
 		if with := applyStoreShuffledLanes(r, v, r.Arg(v_0, 0), v_0, v_0_2, v_1); with != 0 {
 			return with
 		}
@@ -211,9 +211,9 @@ func combineStoreRunConst(r *match.Rewriter, v op.Value) op.Value {
 }
 
 func combineStoreRunLoad(r *match.Rewriter, v op.Value) op.Value {
-	v_0 := r.Arg(v, 0)
+	v_0, _, type_0 := r.Operand(v, 0)
 	v_1 := r.Arg(v, 1)
-	switch r.Type(v_0) {
+	switch type_0 {
 	case v2i8:
 		if r.IsUnchanged(v_0, v) && r.IsLegalized() {
 			if with := applyCopyAsI16(r, v, r.Arg(v_0, 0), v_1, v_0); with != 0 {
@@ -242,15 +242,15 @@ func combineStoreRunLoad(r *match.Rewriter, v op.Value) op.Value {
 }
 
 func combineStoreHalves(r *match.Rewriter, v op.Value) op.Value {
-	v_0 := r.Arg(v, 0)
-	v_1 := r.Arg(v, 1)
+	v_0, op_0, type_0 := r.Operand(v, 0)
+	v_1, op_1, _ := r.Operand(v, 1)
 	v_2 := r.Arg(v, 2)
 	if r.IsPlain(v) {
-		if r.Op(v_0) == op.Trunc {
-			v_0_0 := r.Arg(v_0, 0)
-			if r.Op(v_0_0) == op.Lshr {
-				v_0_0_1 := r.Arg(v_0_0, 1)
-				if r.Op(v_0_0_1) == op.Const && r.IsImmediate(v_0_0_1) && r.Op(v_1) == op.Trunc {
+		if op_0 == op.Trunc {
+			v_0_0, op_0_0, _ := r.Operand(v_0, 0)
+			if op_0_0 == op.Lshr {
+				v_0_0_1, op_0_0_1, _ := r.Operand(v_0_0, 1)
+				if op_0_0_1 == op.Const && r.IsImmediate(v_0_0_1) && op_1 == op.Trunc {
 					v_0_0_0 := r.Arg(v_0_0, 0)
 					v_1_0 := r.Arg(v_1, 0)
 					if v_0_0_0 == v_1_0 {
@@ -261,7 +261,7 @@ func combineStoreHalves(r *match.Rewriter, v op.Value) op.Value {
 				}
 			}
 		}
-		if r.Type(v_0) == i8 && v_0 == v_1 && r.Supports(hasShowcase, 0) && !r.IsLegalized() {
+		if type_0 == i8 && v_0 == v_1 && r.Supports(hasShowcase, 0) && !r.IsLegalized() {
 			if with := applyStoreByteTwice(r, v, v_2, v_0); with != 0 {
 				return with
 			}
@@ -272,9 +272,9 @@ func combineStoreHalves(r *match.Rewriter, v op.Value) op.Value {
 
 func combineMaskedLoad(r *match.Rewriter, v op.Value) op.Value {
 	v_0 := r.Arg(v, 0)
-	v_1 := r.Arg(v, 1)
+	v_1, op_1, _ := r.Operand(v, 1)
 	v_2 := r.Arg(v, 2)
-	if r.Op(v_1) == op.Const {
+	if op_1 == op.Const {
 		if r.IsNumber(v_1, -1) {
 			if with := applyMaskedLoadOfAllLanes(r, v, v_0, v_1); with != 0 {
 				return with
@@ -292,8 +292,8 @@ func combineMaskedLoad(r *match.Rewriter, v op.Value) op.Value {
 func combineMaskedStore(r *match.Rewriter, v op.Value) op.Value {
 	v_0 := r.Arg(v, 0)
 	v_1 := r.Arg(v, 1)
-	v_2 := r.Arg(v, 2)
-	if r.Op(v_2) == op.Const {
+	v_2, op_2, _ := r.Operand(v, 2)
+	if op_2 == op.Const {
 		if r.IsNumber(v_2, -1) {
 			if with := applyMaskedStoreOfAllLanes(r, v, v_0, v_1, v_2); with != 0 {
 				return with
@@ -310,9 +310,9 @@ func combineMaskedStore(r *match.Rewriter, v op.Value) op.Value {
 
 func combineGather(r *match.Rewriter, v op.Value) op.Value {
 	v_0 := r.Arg(v, 0)
-	v_1 := r.Arg(v, 1)
+	v_1, op_1, _ := r.Operand(v, 1)
 	v_2 := r.Arg(v, 2)
-	if r.IsPlain(v) && r.Op(v_1) == op.Const && r.IsNumber(v_1, 0) {
+	if r.IsPlain(v) && op_1 == op.Const && r.IsNumber(v_1, 0) {
 		if with := applyGatherOfNoLane(r, v, v_0, v_1, v_2); with != 0 {
 			return with
 		}
@@ -323,8 +323,8 @@ func combineGather(r *match.Rewriter, v op.Value) op.Value {
 func combineScatter(r *match.Rewriter, v op.Value) op.Value {
 	v_0 := r.Arg(v, 0)
 	v_1 := r.Arg(v, 1)
-	v_2 := r.Arg(v, 2)
-	if r.IsPlain(v) && r.Op(v_2) == op.Const && r.IsNumber(v_2, 0) {
+	v_2, op_2, _ := r.Operand(v, 2)
+	if r.IsPlain(v) && op_2 == op.Const && r.IsNumber(v_2, 0) {
 		if with := applyScatterOfNoLane(r, v, v_0, v_1, v_2); with != 0 {
 			return with
 		}
@@ -334,9 +334,9 @@ func combineScatter(r *match.Rewriter, v op.Value) op.Value {
 
 func combineExpandLoad(r *match.Rewriter, v op.Value) op.Value {
 	v_0 := r.Arg(v, 0)
-	v_1 := r.Arg(v, 1)
+	v_1, op_1, _ := r.Operand(v, 1)
 	v_2 := r.Arg(v, 2)
-	if r.Op(v_1) == op.Const {
+	if op_1 == op.Const {
 		if r.IsNumber(v_1, -1) {
 			if with := applyExpandLoadOfAllLanes(r, v, v_0, v_1); with != 0 {
 				return with
@@ -354,8 +354,8 @@ func combineExpandLoad(r *match.Rewriter, v op.Value) op.Value {
 func combineCompressStore(r *match.Rewriter, v op.Value) op.Value {
 	v_0 := r.Arg(v, 0)
 	v_1 := r.Arg(v, 1)
-	v_2 := r.Arg(v, 2)
-	if r.Op(v_2) == op.Const {
+	v_2, op_2, _ := r.Operand(v, 2)
+	if op_2 == op.Const {
 		if r.IsNumber(v_2, -1) {
 			if with := applyCompressStoreOfAllLanes(r, v, v_0, v_1, v_2); with != 0 {
 				return with
@@ -371,11 +371,11 @@ func combineCompressStore(r *match.Rewriter, v op.Value) op.Value {
 }
 
 func combineMemcpy(r *match.Rewriter, v op.Value) op.Value {
-	v_0 := r.Arg(v, 0)
-	v_1 := r.Arg(v, 1)
-	v_2 := r.Arg(v, 2)
-	if r.IsPlain(v) && r.Type(v_0) == i32 && r.Type(v_1) == i32 && r.Op(v_2) == op.Const && r.Type(v_2) == i32 &&
-		r.IsNumber(v_2, 4) && r.Supports(hasShowcase, 0) && !r.IsLegalized() {
+	v_0, _, type_0 := r.Operand(v, 0)
+	v_1, _, type_1 := r.Operand(v, 1)
+	v_2, op_2, type_2 := r.Operand(v, 2)
+	if r.IsPlain(v) && type_0 == i32 && type_1 == i32 && op_2 == op.Const && type_2 == i32 && r.IsNumber(v_2, 4) &&
+		r.Supports(hasShowcase, 0) && !r.IsLegalized() {
 		if with := applyCopyWord(r, v, v_1, v_0); with != 0 {
 			return with
 		}
@@ -384,10 +384,10 @@ func combineMemcpy(r *match.Rewriter, v op.Value) op.Value {
 }
 
 func combineMemset(r *match.Rewriter, v op.Value) op.Value {
-	v_0 := r.Arg(v, 0)
+	v_0, _, type_0 := r.Operand(v, 0)
 	v_1 := r.Arg(v, 1)
-	v_2 := r.Arg(v, 2)
-	if r.IsPlain(v) && r.Type(v_0) == i32 && r.Op(v_2) == op.Const && r.Type(v_2) == i32 && r.IsNumber(v_2, 4) &&
+	v_2, op_2, type_2 := r.Operand(v, 2)
+	if r.IsPlain(v) && type_0 == i32 && op_2 == op.Const && type_2 == i32 && r.IsNumber(v_2, 4) &&
 		r.Supports(hasShowcase, 0) && !r.IsLegalized() {
 		if with := applyFillWord(r, v, v_1, v_0); with != 0 {
 			return with

@@ -8,8 +8,8 @@ import (
 )
 
 func combineExtract(r *match.Rewriter, v op.Value) op.Value {
-	v_0 := r.Arg(v, 0)
-	if r.Op(v_0) == op.Splat {
+	v_0, op_0, _ := r.Operand(v, 0)
+	if op_0 == op.Splat {
 		if with := applyExtractOfSplat(r, v, v_0, r.Arg(v_0, 0)); with != 0 {
 			return with
 		}
@@ -19,14 +19,14 @@ func combineExtract(r *match.Rewriter, v op.Value) op.Value {
 
 func combineInsert(r *match.Rewriter, v op.Value) op.Value {
 	v_0 := r.Arg(v, 0)
-	v_1 := r.Arg(v, 1)
+	v_1, op_1, _ := r.Operand(v, 1)
 	v_2 := r.Arg(v, 2)
-	switch r.Op(v_1) {
+	switch op_1 {
 	case op.Extract:
 		v_1_0 := r.Arg(v_1, 0)
 		if v_0 == v_1_0 {
-			v_1_1 := r.Arg(v_1, 1)
-			if r.Op(v_1_1) == op.Const && r.IsImmediate(v_1_1) && v_1_1 == v_2 {
+			v_1_1, op_1_1, _ := r.Operand(v_1, 1)
+			if op_1_1 == op.Const && r.IsImmediate(v_1_1) && v_1_1 == v_2 {
 				if with := applyInsertOfOwnLane(r, v, v_1, v_0); with != 0 {
 					return with
 				}
@@ -41,18 +41,18 @@ func combineInsert(r *match.Rewriter, v op.Value) op.Value {
 }
 
 func combineShuffle(r *match.Rewriter, v op.Value) op.Value {
-	v_0 := r.Arg(v, 0)
-	v_1 := r.Arg(v, 1)
-	v_2 := r.Arg(v, 2)
-	if r.Type(v) == v4i32 && r.Op(v_0) == op.Shuffle {
-		v_0_0 := r.Arg(v_0, 0)
-		if r.Type(v_0_0) == v4i32 {
-			v_0_1 := r.Arg(v_0, 1)
-			if r.Op(v_0_1) == op.Poison {
-				v_0_2 := r.Arg(v_0, 2)
-				if r.Op(v_0_2) == op.Const && r.Type(v_0_2) == v4i32 && r.HasLanes(v_0_2, 3, 2, 1, 0) &&
-					r.Op(v_1) == op.Poison && r.Op(v_2) == op.Const && r.Type(v_2) == v4i32 &&
-					r.HasLanes(v_2, 3, 2, 1, 0) && r.Supports(hasShowcase, 0) && !r.IsLegalized() {
+	v_0, op_0, type_0 := r.Operand(v, 0)
+	_, op_1, _ := r.Operand(v, 1)
+	v_2, op_2, type_2 := r.Operand(v, 2)
+	if r.Type(v) == v4i32 && op_0 == op.Shuffle {
+		v_0_0, _, type_0_0 := r.Operand(v_0, 0)
+		if type_0_0 == v4i32 {
+			_, op_0_1, _ := r.Operand(v_0, 1)
+			if op_0_1 == op.Poison {
+				v_0_2, op_0_2, type_0_2 := r.Operand(v_0, 2)
+				if op_0_2 == op.Const && type_0_2 == v4i32 && r.HasLanes(v_0_2, 3, 2, 1, 0) && op_1 == op.Poison &&
+					op_2 == op.Const && type_2 == v4i32 && r.HasLanes(v_2, 3, 2, 1, 0) && r.Supports(hasShowcase, 0) &&
+					!r.IsLegalized() {
 					if with := applyReverseTwice(r, v, v_0, v_0_2, v_2, v_0_0); with != 0 {
 						return with
 					}
@@ -60,16 +60,15 @@ func combineShuffle(r *match.Rewriter, v op.Value) op.Value {
 			}
 		}
 	}
-	if r.Type(v_0) == v4i32 && r.Op(v_1) == op.Poison && r.Op(v_2) == op.Const && r.Type(v_2) == v4i32 &&
-		r.HasLanes(v_2, 1, 0, 3, 2) && r.Supports(hasShowcase, 0) && !r.IsLegalized() {
+	if type_0 == v4i32 && op_1 == op.Poison && op_2 == op.Const && type_2 == v4i32 && r.HasLanes(v_2, 1, 0, 3, 2) &&
+		r.Supports(hasShowcase, 0) && !r.IsLegalized() {
 		if with := applyExchangeByRotation(r, v, v_2, v_0); with != 0 {
 			return with
 		}
 	}
-	if r.Op(v_0) == op.Insert {
-		v_0_2 := r.Arg(v_0, 2)
-		if r.Op(v_0_2) == op.Const && r.IsNumber(v_0_2, 0) && r.Op(v_2) == op.Const && r.IsNumber(v_2, 0) &&
-			!r.IsLegalized() {
+	if op_0 == op.Insert {
+		v_0_2, op_0_2, _ := r.Operand(v_0, 2)
+		if op_0_2 == op.Const && r.IsNumber(v_0_2, 0) && op_2 == op.Const && r.IsNumber(v_2, 0) && !r.IsLegalized() {
 			if with := applySplatOfInsert(r, v, r.Arg(v_0, 1), v_2, v_0); with != 0 {
 				return with
 			}
@@ -79,8 +78,8 @@ func combineShuffle(r *match.Rewriter, v op.Value) op.Value {
 }
 
 func combineReduceAdd(r *match.Rewriter, v op.Value) op.Value {
-	v_0 := r.Arg(v, 0)
-	if r.Type(v) == i32 && r.Op(v_0) == op.Splat && r.Supports(hasShowcase, 0) && !r.IsLegalized() {
+	v_0, op_0, _ := r.Operand(v, 0)
+	if r.Type(v) == i32 && op_0 == op.Splat && r.Supports(hasShowcase, 0) && !r.IsLegalized() {
 		if with := applySumOfSplat(r, v, v_0, r.Arg(v_0, 0)); with != 0 {
 			return with
 		}
@@ -89,10 +88,10 @@ func combineReduceAdd(r *match.Rewriter, v op.Value) op.Value {
 }
 
 func combineReduceAnd(r *match.Rewriter, v op.Value) op.Value {
-	v_0 := r.Arg(v, 0)
-	if r.Type(v) == i32 && r.Op(v_0) == op.And && r.Type(v_0) == v4i32 {
-		v_0_1 := r.Arg(v_0, 1)
-		if r.Op(v_0_1) == op.Const && r.Supports(hasShowcase, 0) && !r.IsLegalized() {
+	v_0, op_0, type_0 := r.Operand(v, 0)
+	if r.Type(v) == i32 && op_0 == op.And && type_0 == v4i32 {
+		v_0_1, op_0_1, _ := r.Operand(v_0, 1)
+		if op_0_1 == op.Const && r.Supports(hasShowcase, 0) && !r.IsLegalized() {
 			if with := applyProductWithZero(r, v, v_0_1); with != 0 {
 				return with
 			}
@@ -102,10 +101,10 @@ func combineReduceAnd(r *match.Rewriter, v op.Value) op.Value {
 }
 
 func combineReduceOr(r *match.Rewriter, v op.Value) op.Value {
-	v_0 := r.Arg(v, 0)
-	if r.Type(v) == i32 && r.Op(v_0) == op.Or && r.Type(v_0) == v4i32 {
-		v_0_1 := r.Arg(v_0, 1)
-		if r.Op(v_0_1) == op.Const && r.Supports(hasShowcase, 0) && !r.IsLegalized() {
+	v_0, op_0, type_0 := r.Operand(v, 0)
+	if r.Type(v) == i32 && op_0 == op.Or && type_0 == v4i32 {
+		v_0_1, op_0_1, _ := r.Operand(v_0, 1)
+		if op_0_1 == op.Const && r.Supports(hasShowcase, 0) && !r.IsLegalized() {
 			if with := applyPoisonLane(r, v, v_0_1); with != 0 {
 				return with
 			}
@@ -115,9 +114,9 @@ func combineReduceOr(r *match.Rewriter, v op.Value) op.Value {
 }
 
 func combineReduceFadd(r *match.Rewriter, v op.Value) op.Value {
-	v_0 := r.Arg(v, 0)
-	if r.Type(v) == f32 && r.Op(v_0) == op.Build && r.Type(v_0) == v2f32 && r.NumArgs(v_0) == 2 &&
-		r.Supports(hasShowcase, 0) && !r.IsLegalized() {
+	v_0, op_0, type_0 := r.Operand(v, 0)
+	if r.Type(v) == f32 && op_0 == op.Build && type_0 == v2f32 && r.NumArgs(v_0) == 2 && r.Supports(hasShowcase, 0) &&
+		!r.IsLegalized() {
 		if with := applySumOfTwo(r, v, r.Arg(v_0, 0), r.Arg(v_0, 1)); with != 0 {
 			return with
 		}
@@ -128,8 +127,8 @@ func combineReduceFadd(r *match.Rewriter, v op.Value) op.Value {
 func combineWithHoles(r *match.Rewriter, v op.Value) op.Value {
 	v_0 := r.Arg(v, 0)
 	v_1 := r.Arg(v, 1)
-	v_2 := r.Arg(v, 2)
-	switch r.Op(v_2) {
+	_, op_2, _ := r.Operand(v, 2)
+	switch op_2 {
 	case op.Undef:
 		if with := applyFillUndefLanes(r, v, v_0, v_1); with != 0 {
 			return with
@@ -143,21 +142,21 @@ func combineWithHoles(r *match.Rewriter, v op.Value) op.Value {
 }
 
 func combineOnlyLanes(r *match.Rewriter, v op.Value) op.Value {
-	v_0 := r.Arg(v, 0)
-	v_1 := r.Arg(v, 1)
-	if r.Op(v_0) == op.Const {
-		if r.IsNumber(v_0, -1) && r.Op(v_1) == op.Shuffle && r.HasOneUse(v_1) {
-			v_1_2 := r.Arg(v_1, 2)
-			if r.Op(v_1_2) == op.Const && !r.IsLegalized() {
+	v_0, op_0, _ := r.Operand(v, 0)
+	v_1, op_1, _ := r.Operand(v, 1)
+	if op_0 == op.Const {
+		if r.IsNumber(v_0, -1) && op_1 == op.Shuffle && r.HasOneUse(v_1) {
+			v_1_2, op_1_2, _ := r.Operand(v_1, 2)
+			if op_1_2 == op.Const && !r.IsLegalized() {
 				if with := applyDemandOfWholeShuffle(r, v, r.Arg(v_1, 0), v_1_2, v_0, r.Arg(v_1, 1), v_1); with != 0 {
 					return with
 				}
 			}
 		}
-		switch r.Op(v_1) {
+		switch op_1 {
 		case op.Insert:
-			v_1_2 := r.Arg(v_1, 2)
-			if r.Op(v_1_2) == op.Const && r.IsImmediate(v_1_2) && !r.IsLegalized() {
+			v_1_2, op_1_2, _ := r.Operand(v_1, 2)
+			if op_1_2 == op.Const && r.IsImmediate(v_1_2) && !r.IsLegalized() {
 				if with := applyDemandPastInsert(r, v, v_0, r.Arg(v_1, 1), v_1_2, r.Arg(v_1, 0)); with != 0 {
 					return with
 				}
@@ -205,8 +204,8 @@ func combineOnlyLanes(r *match.Rewriter, v op.Value) op.Value {
 				}
 			}
 		case op.Or:
-			v_1_1 := r.Arg(v_1, 1)
-			if r.Op(v_1_1) == op.Const && r.Supports(hasShowcase, 0) && !r.IsLegalized() {
+			v_1_1, op_1_1, _ := r.Operand(v_1, 1)
+			if op_1_1 == op.Const && r.Supports(hasShowcase, 0) && !r.IsLegalized() {
 				if with := applyDemandPastOr(r, v, v_0, v_1_1, r.Arg(v_1, 0)); with != 0 {
 					return with
 				}
@@ -223,7 +222,7 @@ func combineOnlyLanes(r *match.Rewriter, v op.Value) op.Value {
 				return with
 			}
 		}
-		switch r.Op(v_1) {
+		switch op_1 {
 		case op.Insert:
 			if r.HasOneUse(v_1) && !r.IsLegalized() {
 				if with := applyDemandOfInsertAnywhere(
@@ -246,8 +245,8 @@ func combineOnlyLanes(r *match.Rewriter, v op.Value) op.Value {
 func combineOnlyLanesShuffle(r *match.Rewriter, v op.Value) op.Value {
 	v_0 := r.Arg(v, 0)
 	v_1 := r.Arg(v, 1)
-	v_1_2 := r.Arg(v_1, 2)
-	if r.Op(v_1_2) == op.Const && !r.IsLegalized() {
+	v_1_2, op_1_2, _ := r.Operand(v_1, 2)
+	if op_1_2 == op.Const && !r.IsLegalized() {
 		if with := applyDemandIdentityOnFirst(r, v, r.Arg(v_1, 0), v_0, v_1_2); with != 0 {
 			return with
 		}
@@ -264,14 +263,14 @@ func combineOnlyLanesShuffle(r *match.Rewriter, v op.Value) op.Value {
 }
 
 func combineTracedShuffle(r *match.Rewriter, v op.Value) op.Value {
-	v_0 := r.Arg(v, 0)
-	if r.Op(v_0) == op.Shuffle {
-		v_0_0 := r.Arg(v_0, 0)
-		if r.Op(v_0_0) == op.Shuffle {
-			v_0_0_2 := r.Arg(v_0_0, 2)
-			if r.Op(v_0_0_2) == op.Const {
-				v_0_1 := r.Arg(v_0, 1)
-				switch r.Op(v_0_1) {
+	v_0, op_0, _ := r.Operand(v, 0)
+	if op_0 == op.Shuffle {
+		v_0_0, op_0_0, _ := r.Operand(v_0, 0)
+		if op_0_0 == op.Shuffle {
+			v_0_0_2, op_0_0_2, _ := r.Operand(v_0_0, 2)
+			if op_0_0_2 == op.Const {
+				v_0_1, op_0_1, _ := r.Operand(v_0, 1)
+				switch op_0_1 {
 				case op.Shuffle:
 					v_0_0_0 := r.Arg(v_0_0, 0)
 					v_0_1_0 := r.Arg(v_0_1, 0)
@@ -279,10 +278,10 @@ func combineTracedShuffle(r *match.Rewriter, v op.Value) op.Value {
 						v_0_0_1 := r.Arg(v_0_0, 1)
 						v_0_1_1 := r.Arg(v_0_1, 1)
 						if v_0_0_1 == v_0_1_1 {
-							v_0_1_2 := r.Arg(v_0_1, 2)
-							if r.Op(v_0_1_2) == op.Const {
-								v_0_2 := r.Arg(v_0, 2)
-								if r.Op(v_0_2) == op.Const {
+							v_0_1_2, op_0_1_2, _ := r.Operand(v_0_1, 2)
+							if op_0_1_2 == op.Const {
+								v_0_2, op_0_2, _ := r.Operand(v_0, 2)
+								if op_0_2 == op.Const {
 									if with := applyShuffleOfShuffles(
 										r, v, v_0_1_2, v_0_0_2, v_0_2, v_0_0_0, v_0_0, v_0_0_1,
 									); with != 0 {
@@ -293,8 +292,8 @@ func combineTracedShuffle(r *match.Rewriter, v op.Value) op.Value {
 						}
 					}
 				case op.Poison:
-					v_0_2 := r.Arg(v_0, 2)
-					if r.Op(v_0_2) == op.Const {
+					v_0_2, op_0_2, _ := r.Operand(v_0, 2)
+					if op_0_2 == op.Const {
 						if with := applyShuffleOfShuffleAndPoison(
 							r, v, v_0_0_2, v_0_2, r.Arg(v_0_0, 0), v_0_0, r.Arg(v_0_0, 1),
 						); with != 0 {
@@ -302,8 +301,8 @@ func combineTracedShuffle(r *match.Rewriter, v op.Value) op.Value {
 						}
 					}
 				case op.Undef:
-					v_0_2 := r.Arg(v_0, 2)
-					if r.Op(v_0_2) == op.Const {
+					v_0_2, op_0_2, _ := r.Operand(v_0, 2)
+					if op_0_2 == op.Const {
 						if with := applyShuffleOfShuffleAndUndef(
 							r, v, v_0_0_2, v_0_2, r.Arg(v_0_0, 0), v_0_0, r.Arg(v_0_0, 1),
 						); with != 0 {
@@ -318,13 +317,13 @@ func combineTracedShuffle(r *match.Rewriter, v op.Value) op.Value {
 }
 
 func combineBlend(r *match.Rewriter, v op.Value) op.Value {
-	v_0 := r.Arg(v, 0)
+	v_0, op_0, _ := r.Operand(v, 0)
 	v_1 := r.Arg(v, 1)
 	v_2 := r.Arg(v, 2)
-	switch r.Op(v_0) {
+	switch op_0 {
 	case op.Xor:
-		v_0_1 := r.Arg(v_0, 1)
-		if r.Op(v_0_1) == op.Const && r.IsNumber(v_0_1, -1) {
+		v_0_1, op_0_1, _ := r.Operand(v_0, 1)
+		if op_0_1 == op.Const && r.IsNumber(v_0_1, -1) {
 			if with := applyBlendNot(r, v, v_0, r.Arg(v_0, 0), v_2, v_1); with != 0 {
 				return with
 			}

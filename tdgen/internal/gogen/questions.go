@@ -45,6 +45,9 @@ func (m *matcher) oneOfMany(method string, p nodePath, answer string, value jen.
 	key := testKey{question{method: method, nodes: [2]nodePath{p}}, answer}
 	if m.tests[key] == nil {
 		subject := m.call(method, m.node(p))
+		if name := p.factName(method); name != "" {
+			subject = m.variable(name)
+		}
 		m.tests[key] = &test{testKey: key, condition: equal(subject, value), subject: subject, value: value}
 	}
 	return m.tests[key]

@@ -2,6 +2,7 @@ package gogen
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/dave/jennifer/jen"
 
@@ -16,8 +17,8 @@ import (
 // The patterns (add (mul $a, $b), $c) and (add (shl $a, 1), $c) become, in short:
 //
 //	func chooseAdd(s, v) bool {
-//		v_0 := s.Arg(v, 0)
-//		switch s.Op(v_0) {
+//		v_0, op_0, _ := s.Operand(v, 0)
+//		switch op_0 {
 //		case op.Mul:
 //			if applyMulAdd(s, v, …) { return true }
 //		case op.Shl:
@@ -168,50 +169,93 @@ func (m *matcher) attempt(try jen.Code) step {
 	return always(group("if ", "; ", "", jen.Id("with").Op(":=").Add(try), compare(jen.Id("with"), "!=", integer(0)).code).Block(jen.Return(jen.Id("with"))))
 }
 
-// tree is one function of the matcher.
-type tree struct {
-	name string
-	// operands are those of the root that get their variables at the top. Were each declared where it is
-	// first needed, a new rule could move its declaration, and with it the nesting of all later rules.
-	operands []nodePath
-	used     map[nodePath]bool
+// facts are the questions that Operand answers along with the node, in the order of its results.
+var facts = [...]string{"Op", "Type"}
+
+// factName returns the variable that holds the answer to a question about a node, or "" if it takes a call.
+func (p nodePath) factName(method string) string {
+	if p == root || !slices.Contains(facts[:], method) {
+		return ""
+	}
+	return strings.ToLower(method) + string(p[len(root):])
+}
+
+// variable is a node that has a variable.
+type variable struct {
+	path  nodePath
+	used  bool
+	asked [len(facts)]bool
+}
+
+// scope lists the variables that a statement sees.
+type scope []*variable
+
+func (s scope) find(p nodePath) *variable {
+	if i := slices.IndexFunc(s, func(b *variable) bool { return b.path == p }); i >= 0 {
+		return s[i]
+	}
+	return nil
+}
+
+// declaration can be spelt only once all that is in the variable's scope has been.
+func (m *matcher) declaration(b *variable) jen.Code {
+	parent, index := b.path.split()
+	blank, method := m.variable("_"), "Arg"
+	names := []jen.Code{blank}
+	if b.used {
+		names[0] = m.node(b.path)
+	}
+	if slices.Contains(b.asked[:], true) {
+		method = "Operand"
+		for i, fact := range facts {
+			names = append(names, blank)
+			if b.asked[i] {
+				names[1+i] = m.variable(b.path.factName(fact))
+			}
+		}
+	}
+	return list(names...).Op(":=").Add(m.call(method, m.node(parent), integer(index)))
 }
 
 // outline writes a function that tries the forms, and returns a call to it.
 func (m *matcher) outline(wanted string, forms []form) jen.Code {
-	fn := &tree{name: m.treeNames.fresh(wanted), used: map[nodePath]bool{}}
+	name := m.treeNames.fresh(wanted)
+	// The root's operands get their variables at the top. Were each declared where it is first
+	// needed, a new rule could move its declaration, and with it the nesting of all later rules.
+	declared := scope{{path: root}}
 	if o := m.Root(forms[0].rule); !o.Is(opdef.Variadic) {
 		for i := range o.Params {
-			fn.operands = append(fn.operands, root.child(i))
+			declared = append(declared, &variable{path: root.child(i)})
 		}
 	}
 	at := len(m.trees) // it precedes those that it calls
 	m.trees = append(m.trees, nil)
-	steps := m.decide(fn, forms, append([]nodePath{root}, fn.operands...))
+	steps := m.decide(name, forms, declared)
 
 	var declarations []jen.Code
-	for i, p := range fn.operands {
-		if fn.used[p] {
-			declarations = append(declarations, jen.Id(string(p)).Op(":=").Add(m.call("Arg", rootNode, integer(i))))
+	for _, b := range declared[1:] {
+		if b.used || slices.Contains(b.asked[:], true) {
+			declarations = append(declarations, m.declaration(b))
 		}
 	}
-	m.trees[at] = m.function(fn.name, nil, slices.Concat(declarations, statementsOf(steps), []jen.Code{m.fail})...)
-	return call(fn.name, m.self, rootNode)
+	m.trees[at] = m.function(name, nil, slices.Concat(declarations, statementsOf(steps), []jen.Code{m.fail})...)
+	return call(name, m.self, rootNode)
 }
 
-// decide returns the steps that try the forms in turn. declared holds the nodes that have variables.
-func (m *matcher) decide(fn *tree, forms []form, declared []nodePath) (steps []step) {
-	declared = slices.Clip(declared)
-	var declare func(p nodePath) jen.Code
-	declare = func(p nodePath) jen.Code {
-		fn.used[p] = true
-		if !slices.Contains(declared, p) {
-			parent, index := p.split()
-			value := m.call("Arg", declare(parent), integer(index))
-			declared = append(declared, p)
-			steps = append(steps, always(jen.Id(string(p)).Op(":=").Add(value)))
+// decide returns the steps that try the forms in turn, in the function that has the name.
+func (m *matcher) decide(name string, forms []form, outer scope) (steps []step) {
+	declared := slices.Clip(outer)
+	var declaredAt []int // among the steps, for each variable that is new
+	var declare func(p nodePath) *variable
+	declare = func(p nodePath) *variable {
+		if declared.find(p) == nil {
+			parent, _ := p.split()
+			declare(parent).used = true
+			declared = append(declared, &variable{path: p})
+			declaredAt = append(declaredAt, len(steps))
+			steps = append(steps, step{})
 		}
-		return m.node(p)
+		return declared.find(p)
 	}
 	for len(forms) > 0 {
 		first := forms[0]
@@ -219,7 +263,7 @@ func (m *matcher) decide(fn *tree, forms []form, declared []nodePath) (steps []s
 			leaf := m.leaves[first.rule]
 			args := append([]jen.Code{m.self, rootNode}, leaf.constants...)
 			for _, t := range leaf.params {
-				args = append(args, m.reach(fn, first.paths[t], declared))
+				args = append(args, m.reach(first.paths[t], declared))
 			}
 			steps = append(steps, m.attempt(call(leaf.name, args...)))
 			forms = forms[1:]
@@ -227,25 +271,32 @@ func (m *matcher) decide(fn *tree, forms []form, declared []nodePath) (steps []s
 		}
 		t := first.tests[0]
 		for _, p := range t.nodes {
-			if p != "" {
-				declare(p)
+			switch {
+			case p == "":
+			case p.factName(t.method) != "":
+				declare(p).asked[slices.Index(facts[:], t.method)] = true
+			default:
+				declare(p).used = true
 			}
 		}
 		var branches []branch
 		branches, forms = partition(forms, t.question)
-		steps = append(steps, m.branch(fn, t, branches, declared))
+		steps = append(steps, m.branch(name, t, branches, declared))
+	}
+	for i, b := range declared[len(outer):] {
+		steps[declaredAt[i]] = always(m.declaration(b))
 	}
 	return steps
 }
 
 // reach spells a node without declaring it.
-func (m *matcher) reach(fn *tree, p nodePath, declared []nodePath) jen.Code {
-	fn.used[p] = true
-	if slices.Contains(declared, p) {
+func (m *matcher) reach(p nodePath, declared scope) jen.Code {
+	if b := declared.find(p); b != nil {
+		b.used = true
 		return m.node(p)
 	}
 	parent, index := p.split()
-	return m.call("Arg", m.reach(fn, parent, declared), integer(index))
+	return m.call("Arg", m.reach(parent, declared), integer(index))
 }
 
 // branch holds the forms that want one answer to a test.
@@ -277,16 +328,16 @@ func partition(forms []form, asked question) (branches []branch, rest []form) {
 	return branches, nil
 }
 
-func (m *matcher) branch(fn *tree, t *test, branches []branch, declared []nodePath) step {
+func (m *matcher) branch(name string, t *test, branches []branch, declared scope) step {
 	total := 0
 	for _, b := range branches {
 		total += len(b.forms)
 	}
 	inside := func(b branch) []step {
 		if len(branches) > 1 && total > maxFormsInline && len(b.forms) > 2 {
-			return []step{m.attempt(m.outline(fn.name+camel(b.test.answer), b.forms))}
+			return []step{m.attempt(m.outline(name+camel(b.test.answer), b.forms))}
 		}
-		return m.decide(fn, b.forms, declared)
+		return m.decide(name, b.forms, declared)
 	}
 	if len(branches) == 1 {
 		return provided(branches[0].test.condition, inside(branches[0]))

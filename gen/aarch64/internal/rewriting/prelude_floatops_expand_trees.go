@@ -36,8 +36,8 @@ func expandRound(r *match.Rewriter, v op.Value) op.Value {
 }
 
 func expandFpext(r *match.Rewriter, v op.Value) op.Value {
-	v_0 := r.Arg(v, 0)
-	if r.Type(v) == f32 && r.Type(v_0) == f16 {
+	v_0, _, type_0 := r.Operand(v, 0)
+	if r.Type(v) == f32 && type_0 == f16 {
 		if with := applyFpextF32_c937(r, v, v_0); with != 0 {
 			return with
 		}
@@ -46,8 +46,8 @@ func expandFpext(r *match.Rewriter, v op.Value) op.Value {
 }
 
 func expandFptrunc(r *match.Rewriter, v op.Value) op.Value {
-	v_0 := r.Arg(v, 0)
-	if r.Type(v) == f16 && r.Type(v_0) == f32 {
+	v_0, _, type_0 := r.Operand(v, 0)
+	if r.Type(v) == f16 && type_0 == f32 {
 		if with := applyFptruncF16_b9fb(r, v, v_0); with != 0 {
 			return with
 		}
@@ -56,10 +56,10 @@ func expandFptrunc(r *match.Rewriter, v op.Value) op.Value {
 }
 
 func expandFptoui(r *match.Rewriter, v op.Value) op.Value {
-	v_0 := r.Arg(v, 0)
+	v_0, _, type_0 := r.Operand(v, 0)
 	switch r.Type(v) {
 	case i32:
-		switch r.Type(v_0) {
+		switch type_0 {
 		case f32:
 			if with := applyFptouiByFptosiF32I32(r, v, v_0); with != 0 {
 				return with
@@ -70,7 +70,7 @@ func expandFptoui(r *match.Rewriter, v op.Value) op.Value {
 			}
 		}
 	case i64:
-		switch r.Type(v_0) {
+		switch type_0 {
 		case f32:
 			if with := applyFptouiByFptosiF32I64(r, v, v_0); with != 0 {
 				return with
@@ -85,10 +85,10 @@ func expandFptoui(r *match.Rewriter, v op.Value) op.Value {
 }
 
 func expandUitofp(r *match.Rewriter, v op.Value) op.Value {
-	v_0 := r.Arg(v, 0)
+	v_0, _, type_0 := r.Operand(v, 0)
 	switch r.Type(v) {
 	case f32:
-		switch r.Type(v_0) {
+		switch type_0 {
 		case i32:
 			if with := applyUitofpBySitofpI32F32(r, v, v_0); with != 0 {
 				return with
@@ -99,7 +99,7 @@ func expandUitofp(r *match.Rewriter, v op.Value) op.Value {
 			}
 		}
 	case f64:
-		if r.Type(v_0) == i64 {
+		if type_0 == i64 {
 			if with := applyUitofpBySitofpI64F64(r, v, v_0); with != 0 {
 				return with
 			}

@@ -8,10 +8,10 @@ import (
 )
 
 func lowerFolt(r *match.Rewriter, v op.Value) op.Value {
-	v_0 := r.Arg(v, 0)
+	v_0, _, type_0 := r.Operand(v, 0)
 	v_1 := r.Arg(v, 1)
 	if r.Type(v) == i1 {
-		switch r.Type(v_0) {
+		switch type_0 {
 		case f32:
 			if with := applyLowerFoltF32(r, v, v_0, v_1); with != 0 {
 				return with
@@ -26,25 +26,25 @@ func lowerFolt(r *match.Rewriter, v op.Value) op.Value {
 }
 
 func lowerFoeq(r *match.Rewriter, v op.Value) op.Value {
-	v_0 := r.Arg(v, 0)
-	v_1 := r.Arg(v, 1)
+	v_0, _, type_0 := r.Operand(v, 0)
+	v_1, _, type_1 := r.Operand(v, 1)
 	if r.Type(v) == i1 {
-		if r.Type(v_0) == f32 {
+		if type_0 == f32 {
 			if with := applyLowerFoeqF32(r, v, v_0, v_1); with != 0 {
 				return with
 			}
 		}
-		if r.Type(v_1) == f32 {
+		if type_1 == f32 {
 			if with := applyLowerFoeqF32(r, v, v_1, v_0); with != 0 {
 				return with
 			}
 		}
-		if r.Type(v_0) == f64 {
+		if type_0 == f64 {
 			if with := applyLowerFoeqF64(r, v, v_0, v_1); with != 0 {
 				return with
 			}
 		}
-		if r.Type(v_1) == f64 {
+		if type_1 == f64 {
 			if with := applyLowerFoeqF64(r, v, v_1, v_0); with != 0 {
 				return with
 			}
@@ -54,25 +54,25 @@ func lowerFoeq(r *match.Rewriter, v op.Value) op.Value {
 }
 
 func lowerFord(r *match.Rewriter, v op.Value) op.Value {
-	v_0 := r.Arg(v, 0)
-	v_1 := r.Arg(v, 1)
+	v_0, _, type_0 := r.Operand(v, 0)
+	v_1, _, type_1 := r.Operand(v, 1)
 	if r.Type(v) == i1 {
-		if r.Type(v_0) == f32 {
+		if type_0 == f32 {
 			if with := applyLowerFordF32(r, v, v_0, v_1); with != 0 {
 				return with
 			}
 		}
-		if r.Type(v_1) == f32 {
+		if type_1 == f32 {
 			if with := applyLowerFordF32(r, v, v_1, v_0); with != 0 {
 				return with
 			}
 		}
-		if r.Type(v_0) == f64 {
+		if type_0 == f64 {
 			if with := applyLowerFordF64(r, v, v_0, v_1); with != 0 {
 				return with
 			}
 		}
-		if r.Type(v_1) == f64 {
+		if type_1 == f64 {
 			if with := applyLowerFordF64(r, v, v_1, v_0); with != 0 {
 				return with
 			}
@@ -82,25 +82,25 @@ func lowerFord(r *match.Rewriter, v op.Value) op.Value {
 }
 
 func lowerFuno(r *match.Rewriter, v op.Value) op.Value {
-	v_0 := r.Arg(v, 0)
-	v_1 := r.Arg(v, 1)
+	v_0, _, type_0 := r.Operand(v, 0)
+	v_1, _, type_1 := r.Operand(v, 1)
 	if r.Type(v) == i1 {
-		if r.Type(v_0) == f32 {
+		if type_0 == f32 {
 			if with := applyLowerFunoF32(r, v, v_0, v_1); with != 0 {
 				return with
 			}
 		}
-		if r.Type(v_1) == f32 {
+		if type_1 == f32 {
 			if with := applyLowerFunoF32(r, v, v_1, v_0); with != 0 {
 				return with
 			}
 		}
-		if r.Type(v_0) == f64 {
+		if type_0 == f64 {
 			if with := applyLowerFunoF64(r, v, v_0, v_1); with != 0 {
 				return with
 			}
 		}
-		if r.Type(v_1) == f64 {
+		if type_1 == f64 {
 			if with := applyLowerFunoF64(r, v, v_1, v_0); with != 0 {
 				return with
 			}
@@ -110,25 +110,25 @@ func lowerFuno(r *match.Rewriter, v op.Value) op.Value {
 }
 
 func lowerFune(r *match.Rewriter, v op.Value) op.Value {
-	v_0 := r.Arg(v, 0)
-	v_1 := r.Arg(v, 1)
+	v_0, _, type_0 := r.Operand(v, 0)
+	v_1, _, type_1 := r.Operand(v, 1)
 	if r.Type(v) == i1 {
-		if r.Type(v_0) == f32 {
+		if type_0 == f32 {
 			if with := applyLowerFuneF32(r, v, v_0, v_1); with != 0 {
 				return with
 			}
 		}
-		if r.Type(v_1) == f32 {
+		if type_1 == f32 {
 			if with := applyLowerFuneF32(r, v, v_1, v_0); with != 0 {
 				return with
 			}
 		}
-		if r.Type(v_0) == f64 {
+		if type_0 == f64 {
 			if with := applyLowerFuneF64(r, v, v_0, v_1); with != 0 {
 				return with
 			}
 		}
-		if r.Type(v_1) == f64 {
+		if type_1 == f64 {
 			if with := applyLowerFuneF64(r, v, v_1, v_0); with != 0 {
 				return with
 			}
@@ -138,10 +138,10 @@ func lowerFune(r *match.Rewriter, v op.Value) op.Value {
 }
 
 func lowerFogt(r *match.Rewriter, v op.Value) op.Value {
-	v_0 := r.Arg(v, 0)
+	v_0, _, type_0 := r.Operand(v, 0)
 	v_1 := r.Arg(v, 1)
 	if r.Type(v) == i1 {
-		switch r.Type(v_0) {
+		switch type_0 {
 		case f32:
 			if with := applyLowerFogtF32(r, v, v_0, v_1); with != 0 {
 				return with
@@ -156,10 +156,10 @@ func lowerFogt(r *match.Rewriter, v op.Value) op.Value {
 }
 
 func lowerFole(r *match.Rewriter, v op.Value) op.Value {
-	v_0 := r.Arg(v, 0)
+	v_0, _, type_0 := r.Operand(v, 0)
 	v_1 := r.Arg(v, 1)
 	if r.Type(v) == i1 {
-		switch r.Type(v_0) {
+		switch type_0 {
 		case f32:
 			if with := applyLowerFoleF32(r, v, v_0, v_1); with != 0 {
 				return with
@@ -174,10 +174,10 @@ func lowerFole(r *match.Rewriter, v op.Value) op.Value {
 }
 
 func lowerFoge(r *match.Rewriter, v op.Value) op.Value {
-	v_0 := r.Arg(v, 0)
+	v_0, _, type_0 := r.Operand(v, 0)
 	v_1 := r.Arg(v, 1)
 	if r.Type(v) == i1 {
-		switch r.Type(v_0) {
+		switch type_0 {
 		case f32:
 			if with := applyLowerFogeF32(r, v, v_0, v_1); with != 0 {
 				return with
@@ -192,10 +192,10 @@ func lowerFoge(r *match.Rewriter, v op.Value) op.Value {
 }
 
 func lowerFult(r *match.Rewriter, v op.Value) op.Value {
-	v_0 := r.Arg(v, 0)
+	v_0, _, type_0 := r.Operand(v, 0)
 	v_1 := r.Arg(v, 1)
 	if r.Type(v) == i1 {
-		switch r.Type(v_0) {
+		switch type_0 {
 		case f32:
 			if with := applyLowerFultF32(r, v, v_0, v_1); with != 0 {
 				return with
@@ -210,10 +210,10 @@ func lowerFult(r *match.Rewriter, v op.Value) op.Value {
 }
 
 func lowerFule(r *match.Rewriter, v op.Value) op.Value {
-	v_0 := r.Arg(v, 0)
+	v_0, _, type_0 := r.Operand(v, 0)
 	v_1 := r.Arg(v, 1)
 	if r.Type(v) == i1 {
-		switch r.Type(v_0) {
+		switch type_0 {
 		case f32:
 			if with := applyLowerFuleF32(r, v, v_0, v_1); with != 0 {
 				return with
@@ -228,10 +228,10 @@ func lowerFule(r *match.Rewriter, v op.Value) op.Value {
 }
 
 func lowerFugt(r *match.Rewriter, v op.Value) op.Value {
-	v_0 := r.Arg(v, 0)
+	v_0, _, type_0 := r.Operand(v, 0)
 	v_1 := r.Arg(v, 1)
 	if r.Type(v) == i1 {
-		switch r.Type(v_0) {
+		switch type_0 {
 		case f32:
 			if with := applyLowerFugtF32(r, v, v_0, v_1); with != 0 {
 				return with
@@ -246,10 +246,10 @@ func lowerFugt(r *match.Rewriter, v op.Value) op.Value {
 }
 
 func lowerFuge(r *match.Rewriter, v op.Value) op.Value {
-	v_0 := r.Arg(v, 0)
+	v_0, _, type_0 := r.Operand(v, 0)
 	v_1 := r.Arg(v, 1)
 	if r.Type(v) == i1 {
-		switch r.Type(v_0) {
+		switch type_0 {
 		case f32:
 			if with := applyLowerFugeF32(r, v, v_0, v_1); with != 0 {
 				return with

@@ -9,25 +9,25 @@ import (
 )
 
 func combineSub(r *match.Rewriter, v op.Value) op.Value {
-	v_0 := r.Arg(v, 0)
-	v_1 := r.Arg(v, 1)
-	if r.Op(v_0) == op.Const && r.IsImmediate(v_0) && r.Op(v_1) == op.Add {
-		v_1_1 := r.Arg(v_1, 1)
-		if r.Op(v_1_1) == op.Const && r.IsImmediate(v_1_1) {
+	v_0, op_0, _ := r.Operand(v, 0)
+	v_1, op_1, _ := r.Operand(v, 1)
+	if op_0 == op.Const && r.IsImmediate(v_0) && op_1 == op.Add {
+		v_1_1, op_1_1, _ := r.Operand(v_1, 1)
+		if op_1_1 == op.Const && r.IsImmediate(v_1_1) {
 			if with := applySubOfOffset(r, v, v_0, v_1_1, r.Arg(v_1, 0)); with != 0 {
 				return with
 			}
 		}
 	}
-	switch r.Op(v_1) {
+	switch op_1 {
 	case op.Sub:
-		v_1_0 := r.Arg(v_1, 0)
-		if r.Op(v_1_0) == op.Const && r.IsNumber(v_1_0, 0) {
+		v_1_0, op_1_0, _ := r.Operand(v_1, 0)
+		if op_1_0 == op.Const && r.IsNumber(v_1_0, 0) {
 			if with := applySubNeg(r, v, v_0, r.Arg(v_1, 1)); with != 0 {
 				return with
 			}
 		}
-		if r.Op(v_0) == op.Const && r.IsNumber(v_0, 0) && r.HasOneUse(v_1) {
+		if op_0 == op.Const && r.IsNumber(v_0, 0) && r.HasOneUse(v_1) {
 			if with := applyNegSub(r, v, r.Arg(v_1, 1), v_1_0); with != 0 {
 				return with
 			}
@@ -47,17 +47,17 @@ func combineSub(r *match.Rewriter, v op.Value) op.Value {
 			}
 		}
 	}
-	if r.Op(v_0) == op.Const && r.IsNumber(v_0, -1) {
+	if op_0 == op.Const && r.IsNumber(v_0, -1) {
 		if with := applySubFromOnes(r, v, v_1); with != 0 {
 			return with
 		}
 	}
-	if r.Op(v_1) == op.Const && r.IsImmediate(v_1) {
+	if op_1 == op.Const && r.IsImmediate(v_1) {
 		if with := applySubConstant(r, v, v_0, v_1); with != 0 {
 			return with
 		}
 	}
-	if r.Op(v_0) == op.Add {
+	if op_0 == op.Add {
 		v_0_1 := r.Arg(v_0, 1)
 		if v_0_1 == v_1 {
 			if with := applyAddThenSub(r, v, r.Arg(v_0, 0)); with != 0 {
@@ -71,7 +71,7 @@ func combineSub(r *match.Rewriter, v op.Value) op.Value {
 			}
 		}
 	}
-	switch r.Op(v_1) {
+	switch op_1 {
 	case op.Sub:
 		v_1_0 := r.Arg(v_1, 0)
 		if v_0 == v_1_0 {
@@ -102,9 +102,9 @@ func combineSub(r *match.Rewriter, v op.Value) op.Value {
 }
 
 func combineSubSmin(r *match.Rewriter, v op.Value) op.Value {
-	v_0 := r.Arg(v, 0)
+	v_0, op_0, _ := r.Operand(v, 0)
 	v_1 := r.Arg(v, 1)
-	if r.Op(v_0) == op.Smax {
+	if op_0 == op.Smax {
 		v_0_0 := r.Arg(v_0, 0)
 		v_1_0 := r.Arg(v_1, 0)
 		if v_0_0 == v_1_0 {
@@ -141,9 +141,9 @@ func combineSubSmin(r *match.Rewriter, v op.Value) op.Value {
 }
 
 func combineSubUmin(r *match.Rewriter, v op.Value) op.Value {
-	v_0 := r.Arg(v, 0)
+	v_0, op_0, _ := r.Operand(v, 0)
 	v_1 := r.Arg(v, 1)
-	if r.Op(v_0) == op.Umax {
+	if op_0 == op.Umax {
 		v_0_0 := r.Arg(v_0, 0)
 		v_1_0 := r.Arg(v_1, 0)
 		if v_0_0 == v_1_0 {
@@ -180,64 +180,64 @@ func combineSubUmin(r *match.Rewriter, v op.Value) op.Value {
 }
 
 func combineAdd(r *match.Rewriter, v op.Value) op.Value {
-	v_0 := r.Arg(v, 0)
-	v_1 := r.Arg(v, 1)
-	switch r.Op(v_0) {
+	v_0, op_0, _ := r.Operand(v, 0)
+	v_1, op_1, _ := r.Operand(v, 1)
+	switch op_0 {
 	case op.Xor:
-		v_0_1 := r.Arg(v_0, 1)
-		if r.Op(v_0_1) == op.Const && r.IsNumber(v_0_1, -1) && r.Op(v_1) == op.Const && r.IsNumber(v_1, 1) {
+		v_0_1, op_0_1, _ := r.Operand(v_0, 1)
+		if op_0_1 == op.Const && r.IsNumber(v_0_1, -1) && op_1 == op.Const && r.IsNumber(v_1, 1) {
 			if with := applyNotPlusOne(r, v, r.Arg(v_0, 0)); with != 0 {
 				return with
 			}
 		}
 	case op.Add:
-		v_0_1 := r.Arg(v_0, 1)
-		if r.Op(v_0_1) == op.Const && r.IsImmediate(v_0_1) && r.Op(v_1) == op.Const && r.IsImmediate(v_1) {
+		v_0_1, op_0_1, _ := r.Operand(v_0, 1)
+		if op_0_1 == op.Const && r.IsImmediate(v_0_1) && op_1 == op.Const && r.IsImmediate(v_1) {
 			if with := applyAddConstants(r, v, r.Arg(v_0, 0), v_0_1, v_1); with != 0 {
 				return with
 			}
 		}
 	case op.Sub:
 		if r.HasOneUse(v_0) {
-			v_0_0 := r.Arg(v_0, 0)
-			if r.Op(v_0_0) == op.Const && r.IsImmediate(v_0_0) && r.Op(v_1) == op.Const && r.IsImmediate(v_1) {
+			v_0_0, op_0_0, _ := r.Operand(v_0, 0)
+			if op_0_0 == op.Const && r.IsImmediate(v_0_0) && op_1 == op.Const && r.IsImmediate(v_1) {
 				if with := applyOffsetOfSub(r, v, v_0_0, v_1, r.Arg(v_0, 1)); with != 0 {
 					return with
 				}
 			}
 		}
 	}
-	if r.Op(v_1) == op.Sub {
-		v_1_0 := r.Arg(v_1, 0)
-		if r.Op(v_1_0) == op.Const && r.IsNumber(v_1_0, 0) {
+	if op_1 == op.Sub {
+		v_1_0, op_1_0, _ := r.Operand(v_1, 0)
+		if op_1_0 == op.Const && r.IsNumber(v_1_0, 0) {
 			if with := applyAddNeg(r, v, v_0, r.Arg(v_1, 1)); with != 0 {
 				return with
 			}
 		}
 	}
-	switch r.Op(v_0) {
+	switch op_0 {
 	case op.Sub:
-		v_0_0 := r.Arg(v_0, 0)
-		if r.Op(v_0_0) == op.Const && r.IsNumber(v_0_0, 0) {
+		v_0_0, op_0_0, _ := r.Operand(v_0, 0)
+		if op_0_0 == op.Const && r.IsNumber(v_0_0, 0) {
 			if with := applyAddNeg(r, v, v_1, r.Arg(v_0, 1)); with != 0 {
 				return with
 			}
 		}
 	case op.Add:
 		if r.HasOneUse(v_0) {
-			v_0_1 := r.Arg(v_0, 1)
-			if r.Op(v_0_1) == op.Const && r.IsImmediate(v_0_1) {
+			v_0_1, op_0_1, _ := r.Operand(v_0, 1)
+			if op_0_1 == op.Const && r.IsImmediate(v_0_1) {
 				if with := applyAddConstantLast(r, v, r.Arg(v_0, 0), v_1, v_0_1); with != 0 {
 					return with
 				}
 			}
 		}
 	}
-	switch r.Op(v_1) {
+	switch op_1 {
 	case op.Add:
 		if r.HasOneUse(v_1) {
-			v_1_1 := r.Arg(v_1, 1)
-			if r.Op(v_1_1) == op.Const && r.IsImmediate(v_1_1) {
+			v_1_1, op_1_1, _ := r.Operand(v_1, 1)
+			if op_1_1 == op.Const && r.IsImmediate(v_1_1) {
 				if with := applyAddConstantLast(r, v, r.Arg(v_1, 0), v_0, v_1_1); with != 0 {
 					return with
 				}
@@ -250,7 +250,7 @@ func combineAdd(r *match.Rewriter, v op.Value) op.Value {
 			}
 		}
 	}
-	if r.Op(v_0) == op.Sub {
+	if op_0 == op.Sub {
 		v_0_1 := r.Arg(v_0, 1)
 		if v_0_1 == v_1 {
 			if with := applySubThenAdd(r, v, r.Arg(v_0, 0)); with != 0 {
@@ -258,7 +258,7 @@ func combineAdd(r *match.Rewriter, v op.Value) op.Value {
 			}
 		}
 	}
-	if r.Op(v_1) == op.Sub {
+	if op_1 == op.Sub {
 		v_1_1 := r.Arg(v_1, 1)
 		if v_0 == v_1_1 {
 			if with := applySubThenAdd(r, v, r.Arg(v_1, 0)); with != 0 {
@@ -270,29 +270,29 @@ func combineAdd(r *match.Rewriter, v op.Value) op.Value {
 }
 
 func combineMul(r *match.Rewriter, v op.Value) op.Value {
-	v_0 := r.Arg(v, 0)
-	v_1 := r.Arg(v, 1)
-	switch r.Op(v_0) {
+	v_0, op_0, _ := r.Operand(v, 0)
+	v_1, op_1, _ := r.Operand(v, 1)
+	switch op_0 {
 	case op.Shl:
 		if r.HasOneUse(v_0) {
-			v_0_1 := r.Arg(v_0, 1)
-			if r.Op(v_0_1) == op.Const && r.IsImmediate(v_0_1) && r.Op(v_1) == op.Const && r.IsImmediate(v_1) {
+			v_0_1, op_0_1, _ := r.Operand(v_0, 1)
+			if op_0_1 == op.Const && r.IsImmediate(v_0_1) && op_1 == op.Const && r.IsImmediate(v_1) {
 				if with := applyMulOfShl(r, v, v_0_1, r.Arg(v_0, 0), v_1); with != 0 {
 					return with
 				}
 			}
 		}
 	case op.Mul:
-		v_0_1 := r.Arg(v_0, 1)
-		if r.Op(v_0_1) == op.Const && r.IsImmediate(v_0_1) && r.Op(v_1) == op.Const && r.IsImmediate(v_1) {
+		v_0_1, op_0_1, _ := r.Operand(v_0, 1)
+		if op_0_1 == op.Const && r.IsImmediate(v_0_1) && op_1 == op.Const && r.IsImmediate(v_1) {
 			if with := applyMulConstants(r, v, r.Arg(v_0, 0), v_0_1, v_1); with != 0 {
 				return with
 			}
 		}
 	case op.Add:
 		if r.HasOneUse(v_0) {
-			v_0_1 := r.Arg(v_0, 1)
-			if r.Op(v_0_1) == op.Const && r.IsImmediate(v_0_1) && r.Op(v_1) == op.Const && r.IsImmediate(v_1) {
+			v_0_1, op_0_1, _ := r.Operand(v_0, 1)
+			if op_0_1 == op.Const && r.IsImmediate(v_0_1) && op_1 == op.Const && r.IsImmediate(v_1) {
 				if with := applyMulOfOffset(r, v, r.Arg(v_0, 0), v_1, v_0_1); with != 0 {
 					return with
 				}
@@ -307,7 +307,7 @@ func combineMul(r *match.Rewriter, v op.Value) op.Value {
 			return with
 		}
 	}
-	if r.Op(v_1) == op.Const {
+	if op_1 == op.Const {
 		if r.IsNumber(v_1, 1) {
 			if with := applyMulOne(r, v, v_0); with != 0 {
 				return with
@@ -334,12 +334,12 @@ func combineMul(r *match.Rewriter, v op.Value) op.Value {
 
 func combineMulSext(r *match.Rewriter, v op.Value) op.Value {
 	v_0 := r.Arg(v, 0)
-	v_1 := r.Arg(v, 1)
+	v_1, op_1, _ := r.Operand(v, 1)
 	switch r.Type(v) {
 	case v8i16:
-		v_0_0 := r.Arg(v_0, 0)
-		if r.Type(v_0_0) == v8i8 {
-			switch r.Op(v_1) {
+		v_0_0, _, type_0_0 := r.Operand(v_0, 0)
+		if type_0_0 == v8i8 {
+			switch op_1 {
 			case op.Const:
 				if r.IsImmediate(v_1) && r.IsLegalized() {
 					if with := applyMulV8i16_6a86(r, v, v_1, v_0_0); with != 0 {
@@ -347,8 +347,8 @@ func combineMulSext(r *match.Rewriter, v op.Value) op.Value {
 					}
 				}
 			case op.Sext:
-				v_1_0 := r.Arg(v_1, 0)
-				if r.Type(v_1_0) == v8i8 && r.IsLegalized() {
+				v_1_0, _, type_1_0 := r.Operand(v_1, 0)
+				if type_1_0 == v8i8 && r.IsLegalized() {
 					if with := applyMulV8i16_ced6(r, v, v_0_0, v_1_0); with != 0 {
 						return with
 					}
@@ -359,9 +359,9 @@ func combineMulSext(r *match.Rewriter, v op.Value) op.Value {
 			}
 		}
 	case v4i32:
-		v_0_0 := r.Arg(v_0, 0)
-		if r.Type(v_0_0) == v4i16 {
-			switch r.Op(v_1) {
+		v_0_0, _, type_0_0 := r.Operand(v_0, 0)
+		if type_0_0 == v4i16 {
+			switch op_1 {
 			case op.Const:
 				if r.IsImmediate(v_1) && r.IsLegalized() {
 					if with := applyMulV4i32_9220(r, v, v_1, v_0_0); with != 0 {
@@ -369,8 +369,8 @@ func combineMulSext(r *match.Rewriter, v op.Value) op.Value {
 					}
 				}
 			case op.Sext:
-				v_1_0 := r.Arg(v_1, 0)
-				if r.Type(v_1_0) == v4i16 && r.IsLegalized() {
+				v_1_0, _, type_1_0 := r.Operand(v_1, 0)
+				if type_1_0 == v4i16 && r.IsLegalized() {
 					if with := applyMulV4i32_a568(r, v, v_0_0, v_1_0); with != 0 {
 						return with
 					}
@@ -386,12 +386,12 @@ func combineMulSext(r *match.Rewriter, v op.Value) op.Value {
 
 func combineMulZext(r *match.Rewriter, v op.Value) op.Value {
 	v_0 := r.Arg(v, 0)
-	v_1 := r.Arg(v, 1)
+	v_1, op_1, _ := r.Operand(v, 1)
 	switch r.Type(v) {
 	case v8i16:
-		v_0_0 := r.Arg(v_0, 0)
-		if r.Type(v_0_0) == v8i8 {
-			switch r.Op(v_1) {
+		v_0_0, _, type_0_0 := r.Operand(v_0, 0)
+		if type_0_0 == v8i8 {
+			switch op_1 {
 			case op.Const:
 				if r.IsImmediate(v_1) && r.IsLegalized() {
 					if with := applyMulV8i16_d612(r, v, v_1, v_0_0); with != 0 {
@@ -399,8 +399,8 @@ func combineMulZext(r *match.Rewriter, v op.Value) op.Value {
 					}
 				}
 			case op.Zext:
-				v_1_0 := r.Arg(v_1, 0)
-				if r.Type(v_1_0) == v8i8 && r.IsLegalized() {
+				v_1_0, _, type_1_0 := r.Operand(v_1, 0)
+				if type_1_0 == v8i8 && r.IsLegalized() {
 					if with := applyMulV8i16_5f70(r, v, v_0_0, v_1_0); with != 0 {
 						return with
 					}
@@ -411,9 +411,9 @@ func combineMulZext(r *match.Rewriter, v op.Value) op.Value {
 			}
 		}
 	case v4i32:
-		v_0_0 := r.Arg(v_0, 0)
-		if r.Type(v_0_0) == v4i16 {
-			switch r.Op(v_1) {
+		v_0_0, _, type_0_0 := r.Operand(v_0, 0)
+		if type_0_0 == v4i16 {
+			switch op_1 {
 			case op.Const:
 				if r.IsImmediate(v_1) && r.IsLegalized() {
 					if with := applyMulV4i32_b82c(r, v, v_1, v_0_0); with != 0 {
@@ -421,8 +421,8 @@ func combineMulZext(r *match.Rewriter, v op.Value) op.Value {
 					}
 				}
 			case op.Zext:
-				v_1_0 := r.Arg(v_1, 0)
-				if r.Type(v_1_0) == v4i16 && r.IsLegalized() {
+				v_1_0, _, type_1_0 := r.Operand(v_1, 0)
+				if type_1_0 == v4i16 && r.IsLegalized() {
 					if with := applyMulV4i32_deb0(r, v, v_0_0, v_1_0); with != 0 {
 						return with
 					}
@@ -437,15 +437,15 @@ func combineMulZext(r *match.Rewriter, v op.Value) op.Value {
 }
 
 func combineAnd(r *match.Rewriter, v op.Value) op.Value {
-	v_0 := r.Arg(v, 0)
-	v_1 := r.Arg(v, 1)
-	switch r.Op(v_0) {
+	v_0, op_0, _ := r.Operand(v, 0)
+	v_1, op_1, _ := r.Operand(v, 1)
+	switch op_0 {
 	case op.Xor:
 		if r.HasOneUse(v_0) {
-			v_0_1 := r.Arg(v_0, 1)
-			if r.Op(v_0_1) == op.Const && r.IsNumber(v_0_1, -1) && r.Op(v_1) == op.Xor && r.HasOneUse(v_1) {
-				v_1_1 := r.Arg(v_1, 1)
-				if r.Op(v_1_1) == op.Const && r.IsNumber(v_1_1, -1) {
+			v_0_1, op_0_1, _ := r.Operand(v_0, 1)
+			if op_0_1 == op.Const && r.IsNumber(v_0_1, -1) && op_1 == op.Xor && r.HasOneUse(v_1) {
+				v_1_1, op_1_1, _ := r.Operand(v_1, 1)
+				if op_1_1 == op.Const && r.IsNumber(v_1_1, -1) {
 					if with := applyAndOfNots(r, v, r.Arg(v_0, 0), r.Arg(v_1, 0)); with != 0 {
 						return with
 					}
@@ -454,36 +454,36 @@ func combineAnd(r *match.Rewriter, v op.Value) op.Value {
 		}
 	case op.Ashr:
 		if r.HasOneUse(v_0) {
-			v_0_1 := r.Arg(v_0, 1)
-			if r.Op(v_0_1) == op.Const && r.IsImmediate(v_0_1) && r.Op(v_1) == op.Const && r.IsNumber(v_1, 1) {
+			v_0_1, op_0_1, _ := r.Operand(v_0, 1)
+			if op_0_1 == op.Const && r.IsImmediate(v_0_1) && op_1 == op.Const && r.IsNumber(v_1, 1) {
 				if with := applyLowestSignBit(r, v, v_0_1, r.Arg(v_0, 0)); with != 0 {
 					return with
 				}
 			}
 		}
 	case op.And:
-		v_0_1 := r.Arg(v_0, 1)
-		if r.Op(v_0_1) == op.Const && r.IsImmediate(v_0_1) && r.Op(v_1) == op.Const && r.IsImmediate(v_1) {
+		v_0_1, op_0_1, _ := r.Operand(v_0, 1)
+		if op_0_1 == op.Const && r.IsImmediate(v_0_1) && op_1 == op.Const && r.IsImmediate(v_1) {
 			if with := applyAndConstants(r, v, r.Arg(v_0, 0), v_0_1, v_1); with != 0 {
 				return with
 			}
 		}
 	}
-	if r.Op(v_1) == op.Xor {
+	if op_1 == op.Xor {
 		v_1_0 := r.Arg(v_1, 0)
 		if v_0 == v_1_0 {
-			v_1_1 := r.Arg(v_1, 1)
-			if r.Op(v_1_1) == op.Const && r.IsNumber(v_1_1, -1) {
+			v_1_1, op_1_1, _ := r.Operand(v_1, 1)
+			if op_1_1 == op.Const && r.IsNumber(v_1_1, -1) {
 				if with := applyAndComplement(r, v); with != 0 {
 					return with
 				}
 			}
 		}
 	}
-	switch r.Op(v_0) {
+	switch op_0 {
 	case op.Xor:
-		v_0_1 := r.Arg(v_0, 1)
-		if r.Op(v_0_1) == op.Const && r.IsNumber(v_0_1, -1) {
+		v_0_1, op_0_1, _ := r.Operand(v_0, 1)
+		if op_0_1 == op.Const && r.IsNumber(v_0_1, -1) {
 			v_0_0 := r.Arg(v_0, 0)
 			if v_0_0 == v_1 {
 				if with := applyAndComplement(r, v); with != 0 {
@@ -492,13 +492,13 @@ func combineAnd(r *match.Rewriter, v op.Value) op.Value {
 			}
 		}
 	case op.Anyext:
-		if r.Op(v_1) == op.Const && r.IsImmediate(v_1) {
+		if op_1 == op.Const && r.IsImmediate(v_1) {
 			if with := applyMaskIsZext(r, v, r.Arg(v_0, 0), v_1); with != 0 {
 				return with
 			}
 		}
 	}
-	switch r.Op(v_1) {
+	switch op_1 {
 	case op.Const:
 		if r.IsNumber(v_1, 0) {
 			if with := applyAndZero(r, v); with != 0 {
@@ -526,7 +526,7 @@ func combineAnd(r *match.Rewriter, v op.Value) op.Value {
 			}
 		}
 	}
-	if r.Op(v_0) == op.Or {
+	if op_0 == op.Or {
 		v_0_0 := r.Arg(v_0, 0)
 		if v_0_0 == v_1 {
 			if with := applyAndAbsorbs(r, v, v_0_0); with != 0 {
@@ -534,7 +534,7 @@ func combineAnd(r *match.Rewriter, v op.Value) op.Value {
 			}
 		}
 	}
-	if r.Op(v_1) == op.Or {
+	if op_1 == op.Or {
 		v_1_1 := r.Arg(v_1, 1)
 		if v_0 == v_1_1 {
 			if with := applyAndAbsorbs(r, v, v_0); with != 0 {
@@ -542,7 +542,7 @@ func combineAnd(r *match.Rewriter, v op.Value) op.Value {
 			}
 		}
 	}
-	if r.Op(v_0) == op.Or {
+	if op_0 == op.Or {
 		v_0_1 := r.Arg(v_0, 1)
 		if v_0_1 == v_1 {
 			if with := applyAndAbsorbs(r, v, v_0_1); with != 0 {
@@ -559,9 +559,9 @@ func combineAnd(r *match.Rewriter, v op.Value) op.Value {
 }
 
 func combineOr(r *match.Rewriter, v op.Value) op.Value {
-	v_0 := r.Arg(v, 0)
-	v_1 := r.Arg(v, 1)
-	switch r.Op(v_0) {
+	v_0, op_0, _ := r.Operand(v, 0)
+	v_1, op_1, _ := r.Operand(v, 1)
+	switch op_0 {
 	case op.Shl:
 		if with := combineOrShl(r, v); with != 0 {
 			return with
@@ -571,17 +571,17 @@ func combineOr(r *match.Rewriter, v op.Value) op.Value {
 			return with
 		}
 	case op.Mul:
-		v_0_1 := r.Arg(v_0, 1)
-		if r.Op(v_0_1) == op.Const && r.IsImmediate(v_0_1) && r.Op(v_1) == op.Lshr {
-			v_1_0 := r.Arg(v_1, 0)
-			if r.Op(v_1_0) == op.Mul {
+		v_0_1, op_0_1, _ := r.Operand(v_0, 1)
+		if op_0_1 == op.Const && r.IsImmediate(v_0_1) && op_1 == op.Lshr {
+			v_1_0, op_1_0, _ := r.Operand(v_1, 0)
+			if op_1_0 == op.Mul {
 				v_0_0 := r.Arg(v_0, 0)
 				v_1_0_0 := r.Arg(v_1_0, 0)
 				if v_0_0 == v_1_0_0 {
-					v_1_0_1 := r.Arg(v_1_0, 1)
-					if r.Op(v_1_0_1) == op.Const && r.IsImmediate(v_1_0_1) {
-						v_1_1 := r.Arg(v_1, 1)
-						if r.Op(v_1_1) == op.Const && r.IsImmediate(v_1_1) {
+					v_1_0_1, op_1_0_1, _ := r.Operand(v_1_0, 1)
+					if op_1_0_1 == op.Const && r.IsImmediate(v_1_0_1) {
+						v_1_1, op_1_1, _ := r.Operand(v_1, 1)
+						if op_1_1 == op.Const && r.IsImmediate(v_1_1) {
 							if with := applyRotateProduct(r, v, v_0_1, v_1_0_1, v_1_1, v_1_0); with != 0 {
 								return with
 							}
@@ -592,10 +592,10 @@ func combineOr(r *match.Rewriter, v op.Value) op.Value {
 		}
 	case op.Xor:
 		if r.HasOneUse(v_0) {
-			v_0_1 := r.Arg(v_0, 1)
-			if r.Op(v_0_1) == op.Const && r.IsNumber(v_0_1, -1) && r.Op(v_1) == op.Xor && r.HasOneUse(v_1) {
-				v_1_1 := r.Arg(v_1, 1)
-				if r.Op(v_1_1) == op.Const && r.IsNumber(v_1_1, -1) {
+			v_0_1, op_0_1, _ := r.Operand(v_0, 1)
+			if op_0_1 == op.Const && r.IsNumber(v_0_1, -1) && op_1 == op.Xor && r.HasOneUse(v_1) {
+				v_1_1, op_1_1, _ := r.Operand(v_1, 1)
+				if op_1_1 == op.Const && r.IsNumber(v_1_1, -1) {
 					if with := applyOrOfNots(r, v, r.Arg(v_0, 0), r.Arg(v_1, 0)); with != 0 {
 						return with
 					}
@@ -603,27 +603,27 @@ func combineOr(r *match.Rewriter, v op.Value) op.Value {
 			}
 		}
 	case op.Or:
-		v_0_1 := r.Arg(v_0, 1)
-		if r.Op(v_0_1) == op.Const && r.IsImmediate(v_0_1) && r.Op(v_1) == op.Const && r.IsImmediate(v_1) {
+		v_0_1, op_0_1, _ := r.Operand(v_0, 1)
+		if op_0_1 == op.Const && r.IsImmediate(v_0_1) && op_1 == op.Const && r.IsImmediate(v_1) {
 			if with := applyOrConstants(r, v, r.Arg(v_0, 0), v_0_1, v_1); with != 0 {
 				return with
 			}
 		}
 	}
-	if r.Op(v_1) == op.Xor {
+	if op_1 == op.Xor {
 		v_1_0 := r.Arg(v_1, 0)
 		if v_0 == v_1_0 {
-			v_1_1 := r.Arg(v_1, 1)
-			if r.Op(v_1_1) == op.Const && r.IsNumber(v_1_1, -1) {
+			v_1_1, op_1_1, _ := r.Operand(v_1, 1)
+			if op_1_1 == op.Const && r.IsNumber(v_1_1, -1) {
 				if with := applyOrComplement(r, v); with != 0 {
 					return with
 				}
 			}
 		}
 	}
-	if r.Op(v_0) == op.Xor {
-		v_0_1 := r.Arg(v_0, 1)
-		if r.Op(v_0_1) == op.Const && r.IsNumber(v_0_1, -1) {
+	if op_0 == op.Xor {
+		v_0_1, op_0_1, _ := r.Operand(v_0, 1)
+		if op_0_1 == op.Const && r.IsNumber(v_0_1, -1) {
 			v_0_0 := r.Arg(v_0, 0)
 			if v_0_0 == v_1 {
 				if with := applyOrComplement(r, v); with != 0 {
@@ -632,7 +632,7 @@ func combineOr(r *match.Rewriter, v op.Value) op.Value {
 			}
 		}
 	}
-	switch r.Op(v_1) {
+	switch op_1 {
 	case op.Const:
 		if r.IsNumber(v_1, 0) {
 			if with := applyOrZero(r, v, v_0); with != 0 {
@@ -662,7 +662,7 @@ func combineOr(r *match.Rewriter, v op.Value) op.Value {
 			}
 		}
 	}
-	if r.Op(v_0) == op.And {
+	if op_0 == op.And {
 		v_0_0 := r.Arg(v_0, 0)
 		if v_0_0 == v_1 {
 			if with := applyOrAbsorbs(r, v, v_0_0); with != 0 {
@@ -670,7 +670,7 @@ func combineOr(r *match.Rewriter, v op.Value) op.Value {
 			}
 		}
 	}
-	if r.Op(v_1) == op.And {
+	if op_1 == op.And {
 		v_1_1 := r.Arg(v_1, 1)
 		if v_0 == v_1_1 {
 			if with := applyOrAbsorbs(r, v, v_0); with != 0 {
@@ -678,7 +678,7 @@ func combineOr(r *match.Rewriter, v op.Value) op.Value {
 			}
 		}
 	}
-	if r.Op(v_0) == op.And {
+	if op_0 == op.And {
 		v_0_1 := r.Arg(v_0, 1)
 		if v_0_1 == v_1 {
 			if with := applyOrAbsorbs(r, v, v_0_1); with != 0 {
@@ -696,21 +696,21 @@ func combineOr(r *match.Rewriter, v op.Value) op.Value {
 
 func combineOrShl(r *match.Rewriter, v op.Value) op.Value {
 	v_0 := r.Arg(v, 0)
-	v_1 := r.Arg(v, 1)
-	v_0_1 := r.Arg(v_0, 1)
-	switch r.Op(v_0_1) {
+	v_1, op_1, _ := r.Operand(v, 1)
+	v_0_1, op_0_1, _ := r.Operand(v_0, 1)
+	switch op_0_1 {
 	case op.And:
-		v_0_1_1 := r.Arg(v_0_1, 1)
-		if r.Op(v_0_1_1) == op.Const && r.IsImmediate(v_0_1_1) && r.Op(v_1) == op.Lshr {
+		v_0_1_1, op_0_1_1, _ := r.Operand(v_0_1, 1)
+		if op_0_1_1 == op.Const && r.IsImmediate(v_0_1_1) && op_1 == op.Lshr {
 			v_0_0 := r.Arg(v_0, 0)
 			v_1_0 := r.Arg(v_1, 0)
 			if v_0_0 == v_1_0 {
-				v_1_1 := r.Arg(v_1, 1)
-				if r.Op(v_1_1) == op.And {
-					v_1_1_0 := r.Arg(v_1_1, 0)
-					if r.Op(v_1_1_0) == op.Sub {
-						v_1_1_0_0 := r.Arg(v_1_1_0, 0)
-						if r.Op(v_1_1_0_0) == op.Const && r.IsNumber(v_1_1_0_0, 0) {
+				v_1_1, op_1_1, _ := r.Operand(v_1, 1)
+				if op_1_1 == op.And {
+					v_1_1_0, op_1_1_0, _ := r.Operand(v_1_1, 0)
+					if op_1_1_0 == op.Sub {
+						v_1_1_0_0, op_1_1_0_0, _ := r.Operand(v_1_1_0, 0)
+						if op_1_1_0_0 == op.Const && r.IsNumber(v_1_1_0_0, 0) {
 							v_0_1_0 := r.Arg(v_0_1, 0)
 							v_1_1_0_1 := r.Arg(v_1_1_0, 1)
 							if v_0_1_0 == v_1_1_0_1 {
@@ -723,10 +723,10 @@ func combineOrShl(r *match.Rewriter, v op.Value) op.Value {
 							}
 						}
 					}
-					v_0_1_0 := r.Arg(v_0_1, 0)
-					if r.Op(v_0_1_0) == op.Sub {
-						v_0_1_0_0 := r.Arg(v_0_1_0, 0)
-						if r.Op(v_0_1_0_0) == op.Const && r.IsNumber(v_0_1_0_0, 0) {
+					v_0_1_0, op_0_1_0, _ := r.Operand(v_0_1, 0)
+					if op_0_1_0 == op.Sub {
+						v_0_1_0_0, op_0_1_0_0, _ := r.Operand(v_0_1_0, 0)
+						if op_0_1_0_0 == op.Const && r.IsNumber(v_0_1_0_0, 0) {
 							v_0_1_0_1 := r.Arg(v_0_1_0, 1)
 							if v_0_1_0_1 == v_1_1_0 {
 								v_1_1_1 := r.Arg(v_1_1, 1)
@@ -742,12 +742,12 @@ func combineOrShl(r *match.Rewriter, v op.Value) op.Value {
 			}
 		}
 	case op.Const:
-		if r.IsImmediate(v_0_1) && r.Op(v_1) == op.Lshr {
+		if r.IsImmediate(v_0_1) && op_1 == op.Lshr {
 			v_0_0 := r.Arg(v_0, 0)
 			v_1_0 := r.Arg(v_1, 0)
 			if v_0_0 == v_1_0 {
-				v_1_1 := r.Arg(v_1, 1)
-				if r.Op(v_1_1) == op.Const && r.IsImmediate(v_1_1) {
+				v_1_1, op_1_1, _ := r.Operand(v_1, 1)
+				if op_1_1 == op.Const && r.IsImmediate(v_1_1) {
 					if with := applyRotateConstant(r, v, v_0_1, v_1_1, v_0_0); with != 0 {
 						return with
 					}
@@ -755,14 +755,14 @@ func combineOrShl(r *match.Rewriter, v op.Value) op.Value {
 			}
 		}
 	}
-	if r.Op(v_1) == op.Lshr {
+	if op_1 == op.Lshr {
 		v_0_0 := r.Arg(v_0, 0)
 		v_1_0 := r.Arg(v_1, 0)
 		if v_0_0 == v_1_0 {
-			v_1_1 := r.Arg(v_1, 1)
-			if r.Op(v_1_1) == op.Sub {
-				v_1_1_0 := r.Arg(v_1_1, 0)
-				if r.Op(v_1_1_0) == op.Const && r.IsImmediate(v_1_1_0) {
+			v_1_1, op_1_1, _ := r.Operand(v_1, 1)
+			if op_1_1 == op.Sub {
+				v_1_1_0, op_1_1_0, _ := r.Operand(v_1_1, 0)
+				if op_1_1_0 == op.Const && r.IsImmediate(v_1_1_0) {
 					v_1_1_1 := r.Arg(v_1_1, 1)
 					if v_0_1 == v_1_1_1 {
 						if with := applyRotlOfShifts(r, v, v_1_1_0, v_0_0, v_0_1); with != 0 {
@@ -771,9 +771,9 @@ func combineOrShl(r *match.Rewriter, v op.Value) op.Value {
 					}
 				}
 			}
-			if r.Op(v_0_1) == op.Sub {
-				v_0_1_0 := r.Arg(v_0_1, 0)
-				if r.Op(v_0_1_0) == op.Const && r.IsImmediate(v_0_1_0) {
+			if op_0_1 == op.Sub {
+				v_0_1_0, op_0_1_0, _ := r.Operand(v_0_1, 0)
+				if op_0_1_0 == op.Const && r.IsImmediate(v_0_1_0) {
 					v_0_1_1 := r.Arg(v_0_1, 1)
 					if v_0_1_1 == v_1_1 {
 						if with := applyRotrOfShifts(r, v, v_0_1_0, v_0_0, v_0_1_1); with != 0 {
@@ -789,21 +789,21 @@ func combineOrShl(r *match.Rewriter, v op.Value) op.Value {
 
 func combineOrLshr(r *match.Rewriter, v op.Value) op.Value {
 	v_0 := r.Arg(v, 0)
-	v_1 := r.Arg(v, 1)
-	v_0_1 := r.Arg(v_0, 1)
-	switch r.Op(v_0_1) {
+	v_1, op_1, _ := r.Operand(v, 1)
+	v_0_1, op_0_1, _ := r.Operand(v_0, 1)
+	switch op_0_1 {
 	case op.And:
-		v_0_1_0 := r.Arg(v_0_1, 0)
-		if r.Op(v_0_1_0) == op.Sub {
-			v_0_1_0_0 := r.Arg(v_0_1_0, 0)
-			if r.Op(v_0_1_0_0) == op.Const && r.IsNumber(v_0_1_0_0, 0) {
-				v_0_1_1 := r.Arg(v_0_1, 1)
-				if r.Op(v_0_1_1) == op.Const && r.IsImmediate(v_0_1_1) && r.Op(v_1) == op.Shl {
+		v_0_1_0, op_0_1_0, _ := r.Operand(v_0_1, 0)
+		if op_0_1_0 == op.Sub {
+			v_0_1_0_0, op_0_1_0_0, _ := r.Operand(v_0_1_0, 0)
+			if op_0_1_0_0 == op.Const && r.IsNumber(v_0_1_0_0, 0) {
+				v_0_1_1, op_0_1_1, _ := r.Operand(v_0_1, 1)
+				if op_0_1_1 == op.Const && r.IsImmediate(v_0_1_1) && op_1 == op.Shl {
 					v_0_0 := r.Arg(v_0, 0)
 					v_1_0 := r.Arg(v_1, 0)
 					if v_0_0 == v_1_0 {
-						v_1_1 := r.Arg(v_1, 1)
-						if r.Op(v_1_1) == op.And {
+						v_1_1, op_1_1, _ := r.Operand(v_1, 1)
+						if op_1_1 == op.And {
 							v_0_1_0_1 := r.Arg(v_0_1_0, 1)
 							v_1_1_0 := r.Arg(v_1_1, 0)
 							if v_0_1_0_1 == v_1_1_0 {
@@ -819,17 +819,17 @@ func combineOrLshr(r *match.Rewriter, v op.Value) op.Value {
 				}
 			}
 		}
-		v_0_1_1 := r.Arg(v_0_1, 1)
-		if r.Op(v_0_1_1) == op.Const && r.IsImmediate(v_0_1_1) && r.Op(v_1) == op.Shl {
+		v_0_1_1, op_0_1_1, _ := r.Operand(v_0_1, 1)
+		if op_0_1_1 == op.Const && r.IsImmediate(v_0_1_1) && op_1 == op.Shl {
 			v_0_0 := r.Arg(v_0, 0)
 			v_1_0 := r.Arg(v_1, 0)
 			if v_0_0 == v_1_0 {
-				v_1_1 := r.Arg(v_1, 1)
-				if r.Op(v_1_1) == op.And {
-					v_1_1_0 := r.Arg(v_1_1, 0)
-					if r.Op(v_1_1_0) == op.Sub {
-						v_1_1_0_0 := r.Arg(v_1_1_0, 0)
-						if r.Op(v_1_1_0_0) == op.Const && r.IsNumber(v_1_1_0_0, 0) {
+				v_1_1, op_1_1, _ := r.Operand(v_1, 1)
+				if op_1_1 == op.And {
+					v_1_1_0, op_1_1_0, _ := r.Operand(v_1_1, 0)
+					if op_1_1_0 == op.Sub {
+						v_1_1_0_0, op_1_1_0_0, _ := r.Operand(v_1_1_0, 0)
+						if op_1_1_0_0 == op.Const && r.IsNumber(v_1_1_0_0, 0) {
 							v_1_1_0_1 := r.Arg(v_1_1_0, 1)
 							if v_0_1_0 == v_1_1_0_1 {
 								v_1_1_1 := r.Arg(v_1_1, 1)
@@ -845,15 +845,15 @@ func combineOrLshr(r *match.Rewriter, v op.Value) op.Value {
 			}
 		}
 	case op.Const:
-		v_0_0 := r.Arg(v_0, 0)
-		if r.Op(v_0_0) == op.Mul {
-			v_0_0_1 := r.Arg(v_0_0, 1)
-			if r.Op(v_0_0_1) == op.Const && r.IsImmediate(v_0_0_1) && r.IsImmediate(v_0_1) && r.Op(v_1) == op.Mul {
+		v_0_0, op_0_0, _ := r.Operand(v_0, 0)
+		if op_0_0 == op.Mul {
+			v_0_0_1, op_0_0_1, _ := r.Operand(v_0_0, 1)
+			if op_0_0_1 == op.Const && r.IsImmediate(v_0_0_1) && r.IsImmediate(v_0_1) && op_1 == op.Mul {
 				v_0_0_0 := r.Arg(v_0_0, 0)
 				v_1_0 := r.Arg(v_1, 0)
 				if v_0_0_0 == v_1_0 {
-					v_1_1 := r.Arg(v_1, 1)
-					if r.Op(v_1_1) == op.Const && r.IsImmediate(v_1_1) {
+					v_1_1, op_1_1, _ := r.Operand(v_1, 1)
+					if op_1_1 == op.Const && r.IsImmediate(v_1_1) {
 						if with := applyRotateProduct(r, v, v_1_1, v_0_0_1, v_0_1, v_0_0); with != 0 {
 							return with
 						}
@@ -861,11 +861,11 @@ func combineOrLshr(r *match.Rewriter, v op.Value) op.Value {
 				}
 			}
 		}
-		if r.IsImmediate(v_0_1) && r.Op(v_1) == op.Shl {
+		if r.IsImmediate(v_0_1) && op_1 == op.Shl {
 			v_1_0 := r.Arg(v_1, 0)
 			if v_0_0 == v_1_0 {
-				v_1_1 := r.Arg(v_1, 1)
-				if r.Op(v_1_1) == op.Const && r.IsImmediate(v_1_1) {
+				v_1_1, op_1_1, _ := r.Operand(v_1, 1)
+				if op_1_1 == op.Const && r.IsImmediate(v_1_1) {
 					if with := applyRotateConstant(r, v, v_1_1, v_0_1, v_0_0); with != 0 {
 						return with
 					}
@@ -873,8 +873,8 @@ func combineOrLshr(r *match.Rewriter, v op.Value) op.Value {
 			}
 		}
 	case op.Sub:
-		v_0_1_0 := r.Arg(v_0_1, 0)
-		if r.Op(v_0_1_0) == op.Const && r.IsImmediate(v_0_1_0) && r.Op(v_1) == op.Shl {
+		v_0_1_0, op_0_1_0, _ := r.Operand(v_0_1, 0)
+		if op_0_1_0 == op.Const && r.IsImmediate(v_0_1_0) && op_1 == op.Shl {
 			v_0_0 := r.Arg(v_0, 0)
 			v_1_0 := r.Arg(v_1, 0)
 			if v_0_0 == v_1_0 {
@@ -888,14 +888,14 @@ func combineOrLshr(r *match.Rewriter, v op.Value) op.Value {
 			}
 		}
 	}
-	if r.Op(v_1) == op.Shl {
+	if op_1 == op.Shl {
 		v_0_0 := r.Arg(v_0, 0)
 		v_1_0 := r.Arg(v_1, 0)
 		if v_0_0 == v_1_0 {
-			v_1_1 := r.Arg(v_1, 1)
-			if r.Op(v_1_1) == op.Sub {
-				v_1_1_0 := r.Arg(v_1_1, 0)
-				if r.Op(v_1_1_0) == op.Const && r.IsImmediate(v_1_1_0) {
+			v_1_1, op_1_1, _ := r.Operand(v_1, 1)
+			if op_1_1 == op.Sub {
+				v_1_1_0, op_1_1_0, _ := r.Operand(v_1_1, 0)
+				if op_1_1_0 == op.Const && r.IsImmediate(v_1_1_0) {
 					v_1_1_1 := r.Arg(v_1_1, 1)
 					if v_0_1 == v_1_1_1 {
 						if with := applyRotrOfShifts(r, v, v_1_1_0, v_0_0, v_0_1); with != 0 {
@@ -910,18 +910,18 @@ func combineOrLshr(r *match.Rewriter, v op.Value) op.Value {
 }
 
 func combineXor(r *match.Rewriter, v op.Value) op.Value {
-	v_0 := r.Arg(v, 0)
-	v_1 := r.Arg(v, 1)
-	switch r.Op(v_0) {
+	v_0, op_0, _ := r.Operand(v, 0)
+	v_1, op_1, _ := r.Operand(v, 1)
+	switch op_0 {
 	case op.Xor:
-		v_0_1 := r.Arg(v_0, 1)
-		if r.Op(v_0_1) == op.Const && r.IsImmediate(v_0_1) && r.Op(v_1) == op.Const && r.IsImmediate(v_1) {
+		v_0_1, op_0_1, _ := r.Operand(v_0, 1)
+		if op_0_1 == op.Const && r.IsImmediate(v_0_1) && op_1 == op.Const && r.IsImmediate(v_1) {
 			if with := applyXorConstants(r, v, r.Arg(v_0, 0), v_0_1, v_1); with != 0 {
 				return with
 			}
 		}
 	case op.Eq:
-		if r.HasOneUse(v_0) && r.Op(v_1) == op.Const && r.IsNumber(v_1, -1) {
+		if r.HasOneUse(v_0) && op_1 == op.Const && r.IsNumber(v_1, -1) {
 			if with := applyNotEq(r, v, r.Arg(v_0, 0), r.Arg(v_0, 1)); with != 0 {
 				return with
 			}
@@ -930,7 +930,7 @@ func combineXor(r *match.Rewriter, v op.Value) op.Value {
 			}
 		}
 	case op.Ne:
-		if r.HasOneUse(v_0) && r.Op(v_1) == op.Const && r.IsNumber(v_1, -1) {
+		if r.HasOneUse(v_0) && op_1 == op.Const && r.IsNumber(v_1, -1) {
 			if with := applyNotNe(r, v, r.Arg(v_0, 0), r.Arg(v_0, 1)); with != 0 {
 				return with
 			}
@@ -939,55 +939,55 @@ func combineXor(r *match.Rewriter, v op.Value) op.Value {
 			}
 		}
 	case op.Ult:
-		if r.HasOneUse(v_0) && r.Op(v_1) == op.Const && r.IsNumber(v_1, -1) {
+		if r.HasOneUse(v_0) && op_1 == op.Const && r.IsNumber(v_1, -1) {
 			if with := applyNotUlt(r, v, r.Arg(v_0, 0), r.Arg(v_0, 1)); with != 0 {
 				return with
 			}
 		}
 	case op.Uge:
-		if r.HasOneUse(v_0) && r.Op(v_1) == op.Const && r.IsNumber(v_1, -1) {
+		if r.HasOneUse(v_0) && op_1 == op.Const && r.IsNumber(v_1, -1) {
 			if with := applyNotUge(r, v, r.Arg(v_0, 0), r.Arg(v_0, 1)); with != 0 {
 				return with
 			}
 		}
 	case op.Ule:
-		if r.HasOneUse(v_0) && r.Op(v_1) == op.Const && r.IsNumber(v_1, -1) {
+		if r.HasOneUse(v_0) && op_1 == op.Const && r.IsNumber(v_1, -1) {
 			if with := applyNotUle(r, v, r.Arg(v_0, 0), r.Arg(v_0, 1)); with != 0 {
 				return with
 			}
 		}
 	case op.Ugt:
-		if r.HasOneUse(v_0) && r.Op(v_1) == op.Const && r.IsNumber(v_1, -1) {
+		if r.HasOneUse(v_0) && op_1 == op.Const && r.IsNumber(v_1, -1) {
 			if with := applyNotUgt(r, v, r.Arg(v_0, 0), r.Arg(v_0, 1)); with != 0 {
 				return with
 			}
 		}
 	case op.Slt:
-		if r.HasOneUse(v_0) && r.Op(v_1) == op.Const && r.IsNumber(v_1, -1) {
+		if r.HasOneUse(v_0) && op_1 == op.Const && r.IsNumber(v_1, -1) {
 			if with := applyNotSlt(r, v, r.Arg(v_0, 0), r.Arg(v_0, 1)); with != 0 {
 				return with
 			}
 		}
 	case op.Sge:
-		if r.HasOneUse(v_0) && r.Op(v_1) == op.Const && r.IsNumber(v_1, -1) {
+		if r.HasOneUse(v_0) && op_1 == op.Const && r.IsNumber(v_1, -1) {
 			if with := applyNotSge(r, v, r.Arg(v_0, 0), r.Arg(v_0, 1)); with != 0 {
 				return with
 			}
 		}
 	case op.Sle:
-		if r.HasOneUse(v_0) && r.Op(v_1) == op.Const && r.IsNumber(v_1, -1) {
+		if r.HasOneUse(v_0) && op_1 == op.Const && r.IsNumber(v_1, -1) {
 			if with := applyNotSle(r, v, r.Arg(v_0, 0), r.Arg(v_0, 1)); with != 0 {
 				return with
 			}
 		}
 	case op.Sgt:
-		if r.HasOneUse(v_0) && r.Op(v_1) == op.Const && r.IsNumber(v_1, -1) {
+		if r.HasOneUse(v_0) && op_1 == op.Const && r.IsNumber(v_1, -1) {
 			if with := applyNotSgt(r, v, r.Arg(v_0, 0), r.Arg(v_0, 1)); with != 0 {
 				return with
 			}
 		}
 	case op.Foeq:
-		if r.HasOneUse(v_0) && r.Op(v_1) == op.Const && r.IsNumber(v_1, -1) {
+		if r.HasOneUse(v_0) && op_1 == op.Const && r.IsNumber(v_1, -1) {
 			if with := applyNotFoeq(r, v, r.Arg(v_0, 0), r.Arg(v_0, 1)); with != 0 {
 				return with
 			}
@@ -996,7 +996,7 @@ func combineXor(r *match.Rewriter, v op.Value) op.Value {
 			}
 		}
 	case op.Fune:
-		if r.HasOneUse(v_0) && r.Op(v_1) == op.Const && r.IsNumber(v_1, -1) {
+		if r.HasOneUse(v_0) && op_1 == op.Const && r.IsNumber(v_1, -1) {
 			if with := applyNotFune(r, v, r.Arg(v_0, 0), r.Arg(v_0, 1)); with != 0 {
 				return with
 			}
@@ -1005,7 +1005,7 @@ func combineXor(r *match.Rewriter, v op.Value) op.Value {
 			}
 		}
 	case op.Fone:
-		if r.HasOneUse(v_0) && r.Op(v_1) == op.Const && r.IsNumber(v_1, -1) {
+		if r.HasOneUse(v_0) && op_1 == op.Const && r.IsNumber(v_1, -1) {
 			if with := applyNotFone(r, v, r.Arg(v_0, 0), r.Arg(v_0, 1)); with != 0 {
 				return with
 			}
@@ -1014,7 +1014,7 @@ func combineXor(r *match.Rewriter, v op.Value) op.Value {
 			}
 		}
 	case op.Fueq:
-		if r.HasOneUse(v_0) && r.Op(v_1) == op.Const && r.IsNumber(v_1, -1) {
+		if r.HasOneUse(v_0) && op_1 == op.Const && r.IsNumber(v_1, -1) {
 			if with := applyNotFueq(r, v, r.Arg(v_0, 0), r.Arg(v_0, 1)); with != 0 {
 				return with
 			}
@@ -1023,7 +1023,7 @@ func combineXor(r *match.Rewriter, v op.Value) op.Value {
 			}
 		}
 	case op.Ford:
-		if r.HasOneUse(v_0) && r.Op(v_1) == op.Const && r.IsNumber(v_1, -1) {
+		if r.HasOneUse(v_0) && op_1 == op.Const && r.IsNumber(v_1, -1) {
 			if with := applyNotFord(r, v, r.Arg(v_0, 0), r.Arg(v_0, 1)); with != 0 {
 				return with
 			}
@@ -1032,7 +1032,7 @@ func combineXor(r *match.Rewriter, v op.Value) op.Value {
 			}
 		}
 	case op.Funo:
-		if r.HasOneUse(v_0) && r.Op(v_1) == op.Const && r.IsNumber(v_1, -1) {
+		if r.HasOneUse(v_0) && op_1 == op.Const && r.IsNumber(v_1, -1) {
 			if with := applyNotFuno(r, v, r.Arg(v_0, 0), r.Arg(v_0, 1)); with != 0 {
 				return with
 			}
@@ -1041,60 +1041,60 @@ func combineXor(r *match.Rewriter, v op.Value) op.Value {
 			}
 		}
 	case op.Folt:
-		if r.HasOneUse(v_0) && r.Op(v_1) == op.Const && r.IsNumber(v_1, -1) {
+		if r.HasOneUse(v_0) && op_1 == op.Const && r.IsNumber(v_1, -1) {
 			if with := applyNotFolt(r, v, r.Arg(v_0, 0), r.Arg(v_0, 1)); with != 0 {
 				return with
 			}
 		}
 	case op.Fuge:
-		if r.HasOneUse(v_0) && r.Op(v_1) == op.Const && r.IsNumber(v_1, -1) {
+		if r.HasOneUse(v_0) && op_1 == op.Const && r.IsNumber(v_1, -1) {
 			if with := applyNotFuge(r, v, r.Arg(v_0, 0), r.Arg(v_0, 1)); with != 0 {
 				return with
 			}
 		}
 	case op.Fole:
-		if r.HasOneUse(v_0) && r.Op(v_1) == op.Const && r.IsNumber(v_1, -1) {
+		if r.HasOneUse(v_0) && op_1 == op.Const && r.IsNumber(v_1, -1) {
 			if with := applyNotFole(r, v, r.Arg(v_0, 0), r.Arg(v_0, 1)); with != 0 {
 				return with
 			}
 		}
 	case op.Fugt:
-		if r.HasOneUse(v_0) && r.Op(v_1) == op.Const && r.IsNumber(v_1, -1) {
+		if r.HasOneUse(v_0) && op_1 == op.Const && r.IsNumber(v_1, -1) {
 			if with := applyNotFugt(r, v, r.Arg(v_0, 0), r.Arg(v_0, 1)); with != 0 {
 				return with
 			}
 		}
 	case op.Fogt:
-		if r.HasOneUse(v_0) && r.Op(v_1) == op.Const && r.IsNumber(v_1, -1) {
+		if r.HasOneUse(v_0) && op_1 == op.Const && r.IsNumber(v_1, -1) {
 			if with := applyNotFogt(r, v, r.Arg(v_0, 0), r.Arg(v_0, 1)); with != 0 {
 				return with
 			}
 		}
 	case op.Fule:
-		if r.HasOneUse(v_0) && r.Op(v_1) == op.Const && r.IsNumber(v_1, -1) {
+		if r.HasOneUse(v_0) && op_1 == op.Const && r.IsNumber(v_1, -1) {
 			if with := applyNotFule(r, v, r.Arg(v_0, 0), r.Arg(v_0, 1)); with != 0 {
 				return with
 			}
 		}
 	case op.Foge:
-		if r.HasOneUse(v_0) && r.Op(v_1) == op.Const && r.IsNumber(v_1, -1) {
+		if r.HasOneUse(v_0) && op_1 == op.Const && r.IsNumber(v_1, -1) {
 			if with := applyNotFoge(r, v, r.Arg(v_0, 0), r.Arg(v_0, 1)); with != 0 {
 				return with
 			}
 		}
 	case op.Fult:
-		if r.HasOneUse(v_0) && r.Op(v_1) == op.Const && r.IsNumber(v_1, -1) {
+		if r.HasOneUse(v_0) && op_1 == op.Const && r.IsNumber(v_1, -1) {
 			if with := applyNotFult(r, v, r.Arg(v_0, 0), r.Arg(v_0, 1)); with != 0 {
 				return with
 			}
 		}
 	}
-	if r.Op(v_1) == op.Const && r.IsNumber(v_1, 0) {
+	if op_1 == op.Const && r.IsNumber(v_1, 0) {
 		if with := applyXorZero(r, v, v_0); with != 0 {
 			return with
 		}
 	}
-	if r.Op(v_0) == op.Xor {
+	if op_0 == op.Xor {
 		v_0_1 := r.Arg(v_0, 1)
 		if v_0_1 == v_1 {
 			if with := applyXorTwice(r, v, r.Arg(v_0, 0)); with != 0 {
@@ -1102,7 +1102,7 @@ func combineXor(r *match.Rewriter, v op.Value) op.Value {
 			}
 		}
 	}
-	if r.Op(v_1) == op.Xor {
+	if op_1 == op.Xor {
 		v_1_1 := r.Arg(v_1, 1)
 		if v_0 == v_1_1 {
 			if with := applyXorTwice(r, v, r.Arg(v_1, 0)); with != 0 {
@@ -1110,7 +1110,7 @@ func combineXor(r *match.Rewriter, v op.Value) op.Value {
 			}
 		}
 	}
-	if r.Op(v_0) == op.Xor {
+	if op_0 == op.Xor {
 		v_0_0 := r.Arg(v_0, 0)
 		if v_0_0 == v_1 {
 			if with := applyXorTwice(r, v, r.Arg(v_0, 1)); with != 0 {
@@ -1118,7 +1118,7 @@ func combineXor(r *match.Rewriter, v op.Value) op.Value {
 			}
 		}
 	}
-	if r.Op(v_1) == op.Xor {
+	if op_1 == op.Xor {
 		v_1_0 := r.Arg(v_1, 0)
 		if v_0 == v_1_0 {
 			if with := applyXorTwice(r, v, r.Arg(v_1, 1)); with != 0 {
@@ -1136,11 +1136,11 @@ func combineXor(r *match.Rewriter, v op.Value) op.Value {
 
 func combineUdiv(r *match.Rewriter, v op.Value) op.Value {
 	v_0 := r.Arg(v, 0)
-	v_1 := r.Arg(v, 1)
-	switch r.Op(v_1) {
+	v_1, op_1, _ := r.Operand(v, 1)
+	switch op_1 {
 	case op.Shl:
-		v_1_0 := r.Arg(v_1, 0)
-		if r.Op(v_1_0) == op.Const && r.IsNumber(v_1_0, 1) {
+		v_1_0, op_1_0, _ := r.Operand(v_1, 0)
+		if op_1_0 == op.Const && r.IsNumber(v_1_0, 1) {
 			if with := applyUdivShiftedOne(r, v, v_0, r.Arg(v_1, 1)); with != 0 {
 				return with
 			}
@@ -1165,11 +1165,11 @@ func combineUdiv(r *match.Rewriter, v op.Value) op.Value {
 
 func combineUrem(r *match.Rewriter, v op.Value) op.Value {
 	v_0 := r.Arg(v, 0)
-	v_1 := r.Arg(v, 1)
-	switch r.Op(v_1) {
+	v_1, op_1, _ := r.Operand(v, 1)
+	switch op_1 {
 	case op.Shl:
-		v_1_0 := r.Arg(v_1, 0)
-		if r.Op(v_1_0) == op.Const && r.IsNumber(v_1_0, 1) {
+		v_1_0, op_1_0, _ := r.Operand(v_1, 0)
+		if op_1_0 == op.Const && r.IsNumber(v_1_0, 1) {
 			if with := applyUremShiftedOne(r, v, v_0, v_1); with != 0 {
 				return with
 			}
@@ -1194,8 +1194,8 @@ func combineUrem(r *match.Rewriter, v op.Value) op.Value {
 
 func combineSdiv(r *match.Rewriter, v op.Value) op.Value {
 	v_0 := r.Arg(v, 0)
-	v_1 := r.Arg(v, 1)
-	if r.Op(v_1) == op.Const {
+	v_1, op_1, _ := r.Operand(v, 1)
+	if op_1 == op.Const {
 		if r.IsNumber(v_1, 1) {
 			if with := applySdivOne(r, v, v_0); with != 0 {
 				return with
@@ -1217,8 +1217,8 @@ func combineSdiv(r *match.Rewriter, v op.Value) op.Value {
 
 func combineSrem(r *match.Rewriter, v op.Value) op.Value {
 	v_0 := r.Arg(v, 0)
-	v_1 := r.Arg(v, 1)
-	if r.Op(v_1) == op.Const {
+	v_1, op_1, _ := r.Operand(v, 1)
+	if op_1 == op.Const {
 		if r.IsNumber(v_1, 1) {
 			if with := applySremOne(r, v); with != 0 {
 				return with
@@ -1234,9 +1234,9 @@ func combineSrem(r *match.Rewriter, v op.Value) op.Value {
 }
 
 func combineShl(r *match.Rewriter, v op.Value) op.Value {
-	v_0 := r.Arg(v, 0)
-	v_1 := r.Arg(v, 1)
-	switch r.Op(v_0) {
+	v_0, op_0, _ := r.Operand(v, 0)
+	v_1, op_1, _ := r.Operand(v, 1)
+	switch op_0 {
 	case op.Lshr:
 		if r.HasFlags(v_0, prim.Exact) {
 			v_0_1 := r.Arg(v_0, 1)
@@ -1247,8 +1247,8 @@ func combineShl(r *match.Rewriter, v op.Value) op.Value {
 			}
 		}
 		if r.HasOneUse(v_0) {
-			v_0_1 := r.Arg(v_0, 1)
-			if r.Op(v_0_1) == op.Const && r.IsImmediate(v_0_1) && v_0_1 == v_1 {
+			v_0_1, op_0_1, _ := r.Operand(v_0, 1)
+			if op_0_1 == op.Const && r.IsImmediate(v_0_1) && v_0_1 == v_1 {
 				if with := applyClearBottomLshr(r, v, r.Arg(v_0, 0), v_0_1); with != 0 {
 					return with
 				}
@@ -1264,16 +1264,16 @@ func combineShl(r *match.Rewriter, v op.Value) op.Value {
 			}
 		}
 		if r.HasOneUse(v_0) {
-			v_0_1 := r.Arg(v_0, 1)
-			if r.Op(v_0_1) == op.Const && r.IsImmediate(v_0_1) && v_0_1 == v_1 {
+			v_0_1, op_0_1, _ := r.Operand(v_0, 1)
+			if op_0_1 == op.Const && r.IsImmediate(v_0_1) && v_0_1 == v_1 {
 				if with := applyClearBottomAshr(r, v, r.Arg(v_0, 0), v_0_1); with != 0 {
 					return with
 				}
 			}
 		}
 	case op.Shl:
-		v_0_1 := r.Arg(v_0, 1)
-		if r.Op(v_0_1) == op.Const && r.IsImmediate(v_0_1) && r.Op(v_1) == op.Const && r.IsImmediate(v_1) {
+		v_0_1, op_0_1, _ := r.Operand(v_0, 1)
+		if op_0_1 == op.Const && r.IsImmediate(v_0_1) && op_1 == op.Const && r.IsImmediate(v_1) {
 			if with := applyShlShl(r, v, v_0_1, v_1, r.Arg(v_0, 0)); with != 0 {
 				return with
 			}
@@ -1283,20 +1283,20 @@ func combineShl(r *match.Rewriter, v op.Value) op.Value {
 		}
 	case op.Add:
 		if r.HasOneUse(v_0) {
-			v_0_1 := r.Arg(v_0, 1)
-			if r.Op(v_0_1) == op.Const && r.IsImmediate(v_0_1) && r.Op(v_1) == op.Const && r.IsImmediate(v_1) {
+			v_0_1, op_0_1, _ := r.Operand(v_0, 1)
+			if op_0_1 == op.Const && r.IsImmediate(v_0_1) && op_1 == op.Const && r.IsImmediate(v_1) {
 				if with := applyShlOfOffset(r, v, r.Arg(v_0, 0), v_1, v_0_1); with != 0 {
 					return with
 				}
 			}
 		}
 	}
-	if r.Op(v_1) == op.Const && r.IsNumber(v_1, 0) {
+	if op_1 == op.Const && r.IsNumber(v_1, 0) {
 		if with := applyShlZero(r, v, v_0); with != 0 {
 			return with
 		}
 	}
-	if r.Op(v_0) == op.Const && r.IsNumber(v_0, 0) {
+	if op_0 == op.Const && r.IsNumber(v_0, 0) {
 		if with := applyShlOfZero(r, v); with != 0 {
 			return with
 		}
@@ -1305,9 +1305,9 @@ func combineShl(r *match.Rewriter, v op.Value) op.Value {
 }
 
 func combineLshr(r *match.Rewriter, v op.Value) op.Value {
-	v_0 := r.Arg(v, 0)
-	v_1 := r.Arg(v, 1)
-	switch r.Op(v_0) {
+	v_0, op_0, _ := r.Operand(v, 0)
+	v_1, op_1, _ := r.Operand(v, 1)
+	switch op_0 {
 	case op.Shl:
 		if r.HasFlags(v_0, prim.NUW) {
 			v_0_1 := r.Arg(v_0, 1)
@@ -1318,16 +1318,16 @@ func combineLshr(r *match.Rewriter, v op.Value) op.Value {
 			}
 		}
 		if r.HasOneUse(v_0) {
-			v_0_1 := r.Arg(v_0, 1)
-			if r.Op(v_0_1) == op.Const && r.IsImmediate(v_0_1) && v_0_1 == v_1 {
+			v_0_1, op_0_1, _ := r.Operand(v_0, 1)
+			if op_0_1 == op.Const && r.IsImmediate(v_0_1) && v_0_1 == v_1 {
 				if with := applyClearTop(r, v, r.Arg(v_0, 0), v_0_1); with != 0 {
 					return with
 				}
 			}
 		}
 	case op.Lshr:
-		v_0_1 := r.Arg(v_0, 1)
-		if r.Op(v_0_1) == op.Const && r.IsImmediate(v_0_1) && r.Op(v_1) == op.Const && r.IsImmediate(v_1) {
+		v_0_1, op_0_1, _ := r.Operand(v_0, 1)
+		if op_0_1 == op.Const && r.IsImmediate(v_0_1) && op_1 == op.Const && r.IsImmediate(v_1) {
 			if with := applyLshrLshr(r, v, v_0_1, v_1, r.Arg(v_0, 0)); with != 0 {
 				return with
 			}
@@ -1336,30 +1336,30 @@ func combineLshr(r *match.Rewriter, v op.Value) op.Value {
 			}
 		}
 	case op.Ucmp:
-		if r.Op(v_1) == op.Const && r.IsImmediate(v_1) {
+		if op_1 == op.Const && r.IsImmediate(v_1) {
 			if with := applyUcmpSign(r, v, r.Arg(v_0, 0), v_1, r.Arg(v_0, 1)); with != 0 {
 				return with
 			}
 		}
 	case op.Scmp:
-		if r.Op(v_1) == op.Const && r.IsImmediate(v_1) {
+		if op_1 == op.Const && r.IsImmediate(v_1) {
 			if with := applyScmpSign(r, v, r.Arg(v_0, 0), v_1, r.Arg(v_0, 1)); with != 0 {
 				return with
 			}
 		}
 	case op.Zext:
-		if r.Op(v_1) == op.Const && r.IsImmediate(v_1) {
+		if op_1 == op.Const && r.IsImmediate(v_1) {
 			if with := applyLshrPastZext(r, v, r.Arg(v_0, 0), v_1); with != 0 {
 				return with
 			}
 		}
 	}
-	if r.Op(v_1) == op.Const && r.IsNumber(v_1, 0) {
+	if op_1 == op.Const && r.IsNumber(v_1, 0) {
 		if with := applyLshrZero(r, v, v_0); with != 0 {
 			return with
 		}
 	}
-	if r.Op(v_0) == op.Const && r.IsNumber(v_0, 0) {
+	if op_0 == op.Const && r.IsNumber(v_0, 0) {
 		if with := applyLshrOfZero(r, v); with != 0 {
 			return with
 		}
@@ -1368,9 +1368,9 @@ func combineLshr(r *match.Rewriter, v op.Value) op.Value {
 }
 
 func combineAshr(r *match.Rewriter, v op.Value) op.Value {
-	v_0 := r.Arg(v, 0)
-	v_1 := r.Arg(v, 1)
-	switch r.Op(v_0) {
+	v_0, op_0, _ := r.Operand(v, 0)
+	v_1, op_1, _ := r.Operand(v, 1)
+	switch op_0 {
 	case op.Shl:
 		if r.HasFlags(v_0, prim.NSW) {
 			v_0_1 := r.Arg(v_0, 1)
@@ -1381,12 +1381,12 @@ func combineAshr(r *match.Rewriter, v op.Value) op.Value {
 			}
 		}
 		if r.HasOneUse(v_0) {
-			v_0_0 := r.Arg(v_0, 0)
-			if r.Op(v_0_0) == op.Lshr && r.HasOneUse(v_0_0) {
-				v_0_0_1 := r.Arg(v_0_0, 1)
-				if r.Op(v_0_0_1) == op.Const && r.IsImmediate(v_0_0_1) {
-					v_0_1 := r.Arg(v_0, 1)
-					if r.Op(v_0_1) == op.Const && r.IsImmediate(v_0_1) && v_0_1 == v_1 {
+			v_0_0, op_0_0, _ := r.Operand(v_0, 0)
+			if op_0_0 == op.Lshr && r.HasOneUse(v_0_0) {
+				v_0_0_1, op_0_0_1, _ := r.Operand(v_0_0, 1)
+				if op_0_0_1 == op.Const && r.IsImmediate(v_0_0_1) {
+					v_0_1, op_0_1, _ := r.Operand(v_0, 1)
+					if op_0_1 == op.Const && r.IsImmediate(v_0_1) && v_0_1 == v_1 {
 						if with := applyAshrShlLshr(r, v, v_0_0_1, v_0_1, r.Arg(v_0_0, 0)); with != 0 {
 							return with
 						}
@@ -1394,40 +1394,40 @@ func combineAshr(r *match.Rewriter, v op.Value) op.Value {
 				}
 			}
 		}
-		v_0_0 := r.Arg(v_0, 0)
-		if r.Op(v_0_0) == op.Anyext {
-			v_0_1 := r.Arg(v_0, 1)
-			if r.Op(v_0_1) == op.Const && r.IsImmediate(v_0_1) && v_0_1 == v_1 {
+		v_0_0, op_0_0, _ := r.Operand(v_0, 0)
+		if op_0_0 == op.Anyext {
+			v_0_1, op_0_1, _ := r.Operand(v_0, 1)
+			if op_0_1 == op.Const && r.IsImmediate(v_0_1) && v_0_1 == v_1 {
 				if with := applyShiftsAreSext(r, v, r.Arg(v_0_0, 0), v_0_1); with != 0 {
 					return with
 				}
 			}
 		}
-		v_0_1 := r.Arg(v_0, 1)
-		if r.Op(v_0_1) == op.Const && r.IsImmediate(v_0_1) && v_0_1 == v_1 {
+		v_0_1, op_0_1, _ := r.Operand(v_0, 1)
+		if op_0_1 == op.Const && r.IsImmediate(v_0_1) && v_0_1 == v_1 {
 			if with := applySignFilledAlready(r, v, v_0_0, v_0_1); with != 0 {
 				return with
 			}
 		}
 	case op.Ashr:
-		v_0_1 := r.Arg(v_0, 1)
-		if r.Op(v_0_1) == op.Const && r.IsImmediate(v_0_1) && r.Op(v_1) == op.Const && r.IsImmediate(v_1) {
+		v_0_1, op_0_1, _ := r.Operand(v_0, 1)
+		if op_0_1 == op.Const && r.IsImmediate(v_0_1) && op_1 == op.Const && r.IsImmediate(v_1) {
 			if with := applyAshrAshr(r, v, r.Arg(v_0, 0), v_0_1, v_1); with != 0 {
 				return with
 			}
 		}
 	}
-	if r.Op(v_1) == op.Const && r.IsNumber(v_1, 0) {
+	if op_1 == op.Const && r.IsNumber(v_1, 0) {
 		if with := applyAshrZero(r, v, v_0); with != 0 {
 			return with
 		}
 	}
-	if r.Op(v_0) == op.Const && r.IsNumber(v_0, 0) {
+	if op_0 == op.Const && r.IsNumber(v_0, 0) {
 		if with := applyAshrOfZero(r, v); with != 0 {
 			return with
 		}
 	}
-	if r.Op(v_1) == op.Const && r.IsImmediate(v_1) {
+	if op_1 == op.Const && r.IsImmediate(v_1) {
 		if with := applySignFillOfMask(r, v, v_0); with != 0 {
 			return with
 		}
@@ -1452,8 +1452,8 @@ func combineCttz(r *match.Rewriter, v op.Value) op.Value {
 }
 
 func combineBswap(r *match.Rewriter, v op.Value) op.Value {
-	v_0 := r.Arg(v, 0)
-	if r.Op(v_0) == op.Bswap {
+	v_0, op_0, _ := r.Operand(v, 0)
+	if op_0 == op.Bswap {
 		if with := applyBswapTwice(r, v, r.Arg(v_0, 0)); with != 0 {
 			return with
 		}
@@ -1462,8 +1462,8 @@ func combineBswap(r *match.Rewriter, v op.Value) op.Value {
 }
 
 func combineBitreverse(r *match.Rewriter, v op.Value) op.Value {
-	v_0 := r.Arg(v, 0)
-	if r.Op(v_0) == op.Bitreverse {
+	v_0, op_0, _ := r.Operand(v, 0)
+	if op_0 == op.Bitreverse {
 		if with := applyBitreverseTwice(r, v, r.Arg(v_0, 0)); with != 0 {
 			return with
 		}
@@ -1472,7 +1472,7 @@ func combineBitreverse(r *match.Rewriter, v op.Value) op.Value {
 }
 
 func combineTrunc(r *match.Rewriter, v op.Value) op.Value {
-	v_0 := r.Arg(v, 0)
+	v_0, op_0, _ := r.Operand(v, 0)
 	switch r.Type(v) {
 	case v8i8:
 		if with := combineTruncV8i8(r, v); with != 0 {
@@ -1499,7 +1499,7 @@ func combineTrunc(r *match.Rewriter, v op.Value) op.Value {
 			return with
 		}
 	}
-	switch r.Op(v_0) {
+	switch op_0 {
 	case op.Trunc:
 		if with := applyTruncTrunc(r, v, r.Arg(v_0, 0), v_0); with != 0 {
 			return with
@@ -1548,12 +1548,12 @@ func combineTrunc(r *match.Rewriter, v op.Value) op.Value {
 }
 
 func combineTruncV8i8(r *match.Rewriter, v op.Value) op.Value {
-	v_0 := r.Arg(v, 0)
-	if r.Op(v_0) == op.Lshr {
-		v_0_0 := r.Arg(v_0, 0)
-		if r.Op(v_0_0) == op.Add {
-			v_0_0_0 := r.Arg(v_0_0, 0)
-			switch r.Op(v_0_0_0) {
+	v_0, op_0, _ := r.Operand(v, 0)
+	if op_0 == op.Lshr {
+		v_0_0, op_0_0, _ := r.Operand(v_0, 0)
+		if op_0_0 == op.Add {
+			_, op_0_0_0, _ := r.Operand(v_0_0, 0)
+			switch op_0_0_0 {
 			case op.Add:
 				if with := combineTruncV8i8Add(r, v); with != 0 {
 					return with
@@ -1576,21 +1576,21 @@ func combineTruncV8i8Add(r *match.Rewriter, v op.Value) op.Value {
 	v_0 := r.Arg(v, 0)
 	v_0_0 := r.Arg(v_0, 0)
 	v_0_0_0 := r.Arg(v_0_0, 0)
-	v_0_0_0_0 := r.Arg(v_0_0_0, 0)
-	switch r.Op(v_0_0_0_0) {
+	v_0_0_0_0, op_0_0_0_0, _ := r.Operand(v_0_0_0, 0)
+	switch op_0_0_0_0 {
 	case op.Sext:
-		v_0_0_0_0_0 := r.Arg(v_0_0_0_0, 0)
-		if r.Type(v_0_0_0_0_0) == v8i8 {
-			v_0_0_0_1 := r.Arg(v_0_0_0, 1)
-			switch r.Op(v_0_0_0_1) {
+		v_0_0_0_0_0, _, type_0_0_0_0_0 := r.Operand(v_0_0_0_0, 0)
+		if type_0_0_0_0_0 == v8i8 {
+			v_0_0_0_1, op_0_0_0_1, _ := r.Operand(v_0_0_0, 1)
+			switch op_0_0_0_1 {
 			case op.Const:
 				if r.IsNumber(v_0_0_0_1, 1) {
-					v_0_0_1 := r.Arg(v_0_0, 1)
-					if r.Op(v_0_0_1) == op.Sext {
-						v_0_0_1_0 := r.Arg(v_0_0_1, 0)
-						if r.Type(v_0_0_1_0) == v8i8 {
-							v_0_1 := r.Arg(v_0, 1)
-							if r.Op(v_0_1) == op.Const && r.IsNumber(v_0_1, 1) && !r.IsLegalized() {
+					v_0_0_1, op_0_0_1, _ := r.Operand(v_0_0, 1)
+					if op_0_0_1 == op.Sext {
+						v_0_0_1_0, _, type_0_0_1_0 := r.Operand(v_0_0_1, 0)
+						if type_0_0_1_0 == v8i8 {
+							v_0_1, op_0_1, _ := r.Operand(v_0, 1)
+							if op_0_1 == op.Const && r.IsNumber(v_0_1, 1) && !r.IsLegalized() {
 								if with := applyTruncV8i8_7540(r, v, v_0, v_0_0_0_0_0, v_0_0_1_0); with != 0 {
 									return with
 								}
@@ -1599,12 +1599,12 @@ func combineTruncV8i8Add(r *match.Rewriter, v op.Value) op.Value {
 					}
 				}
 			case op.Sext:
-				v_0_0_0_1_0 := r.Arg(v_0_0_0_1, 0)
-				if r.Type(v_0_0_0_1_0) == v8i8 {
-					v_0_0_1 := r.Arg(v_0_0, 1)
-					if r.Op(v_0_0_1) == op.Const && r.IsNumber(v_0_0_1, 1) {
-						v_0_1 := r.Arg(v_0, 1)
-						if r.Op(v_0_1) == op.Const && r.IsNumber(v_0_1, 1) && !r.IsLegalized() {
+				v_0_0_0_1_0, _, type_0_0_0_1_0 := r.Operand(v_0_0_0_1, 0)
+				if type_0_0_0_1_0 == v8i8 {
+					v_0_0_1, op_0_0_1, _ := r.Operand(v_0_0, 1)
+					if op_0_0_1 == op.Const && r.IsNumber(v_0_0_1, 1) {
+						v_0_1, op_0_1, _ := r.Operand(v_0, 1)
+						if op_0_1 == op.Const && r.IsNumber(v_0_1, 1) && !r.IsLegalized() {
 							if with := applyTruncV8i8_e4c8(r, v, v_0, v_0_0_0_0_0, v_0_0_0_1_0); with != 0 {
 								return with
 							}
@@ -1617,18 +1617,18 @@ func combineTruncV8i8Add(r *match.Rewriter, v op.Value) op.Value {
 			}
 		}
 	case op.Zext:
-		v_0_0_0_0_0 := r.Arg(v_0_0_0_0, 0)
-		if r.Type(v_0_0_0_0_0) == v8i8 {
-			v_0_0_0_1 := r.Arg(v_0_0_0, 1)
-			switch r.Op(v_0_0_0_1) {
+		v_0_0_0_0_0, _, type_0_0_0_0_0 := r.Operand(v_0_0_0_0, 0)
+		if type_0_0_0_0_0 == v8i8 {
+			v_0_0_0_1, op_0_0_0_1, _ := r.Operand(v_0_0_0, 1)
+			switch op_0_0_0_1 {
 			case op.Const:
 				if r.IsNumber(v_0_0_0_1, 1) {
-					v_0_0_1 := r.Arg(v_0_0, 1)
-					if r.Op(v_0_0_1) == op.Zext {
-						v_0_0_1_0 := r.Arg(v_0_0_1, 0)
-						if r.Type(v_0_0_1_0) == v8i8 {
-							v_0_1 := r.Arg(v_0, 1)
-							if r.Op(v_0_1) == op.Const && r.IsNumber(v_0_1, 1) && !r.IsLegalized() {
+					v_0_0_1, op_0_0_1, _ := r.Operand(v_0_0, 1)
+					if op_0_0_1 == op.Zext {
+						v_0_0_1_0, _, type_0_0_1_0 := r.Operand(v_0_0_1, 0)
+						if type_0_0_1_0 == v8i8 {
+							v_0_1, op_0_1, _ := r.Operand(v_0, 1)
+							if op_0_1 == op.Const && r.IsNumber(v_0_1, 1) && !r.IsLegalized() {
 								if with := applyTruncV8i8_0af6(r, v, v_0, v_0_0_0_0_0, v_0_0_1_0); with != 0 {
 									return with
 								}
@@ -1637,12 +1637,12 @@ func combineTruncV8i8Add(r *match.Rewriter, v op.Value) op.Value {
 					}
 				}
 			case op.Zext:
-				v_0_0_0_1_0 := r.Arg(v_0_0_0_1, 0)
-				if r.Type(v_0_0_0_1_0) == v8i8 {
-					v_0_0_1 := r.Arg(v_0_0, 1)
-					if r.Op(v_0_0_1) == op.Const && r.IsNumber(v_0_0_1, 1) {
-						v_0_1 := r.Arg(v_0, 1)
-						if r.Op(v_0_1) == op.Const && r.IsNumber(v_0_1, 1) && !r.IsLegalized() {
+				v_0_0_0_1_0, _, type_0_0_0_1_0 := r.Operand(v_0_0_0_1, 0)
+				if type_0_0_0_1_0 == v8i8 {
+					v_0_0_1, op_0_0_1, _ := r.Operand(v_0_0, 1)
+					if op_0_0_1 == op.Const && r.IsNumber(v_0_0_1, 1) {
+						v_0_1, op_0_1, _ := r.Operand(v_0, 1)
+						if op_0_1 == op.Const && r.IsNumber(v_0_1, 1) && !r.IsLegalized() {
 							if with := applyTruncV8i8_7d32(r, v, v_0, v_0_0_0_0_0, v_0_0_0_1_0); with != 0 {
 								return with
 							}
@@ -1662,19 +1662,19 @@ func combineTruncV8i8Sext(r *match.Rewriter, v op.Value) op.Value {
 	v_0 := r.Arg(v, 0)
 	v_0_0 := r.Arg(v_0, 0)
 	v_0_0_0 := r.Arg(v_0_0, 0)
-	v_0_0_0_0 := r.Arg(v_0_0_0, 0)
-	if r.Type(v_0_0_0_0) == v8i8 {
-		v_0_0_1 := r.Arg(v_0_0, 1)
-		switch r.Op(v_0_0_1) {
+	v_0_0_0_0, _, type_0_0_0_0 := r.Operand(v_0_0_0, 0)
+	if type_0_0_0_0 == v8i8 {
+		v_0_0_1, op_0_0_1, _ := r.Operand(v_0_0, 1)
+		switch op_0_0_1 {
 		case op.Add:
-			v_0_0_1_0 := r.Arg(v_0_0_1, 0)
-			if r.Op(v_0_0_1_0) == op.Sext {
-				v_0_0_1_0_0 := r.Arg(v_0_0_1_0, 0)
-				if r.Type(v_0_0_1_0_0) == v8i8 {
-					v_0_0_1_1 := r.Arg(v_0_0_1, 1)
-					if r.Op(v_0_0_1_1) == op.Const && r.IsNumber(v_0_0_1_1, 1) {
-						v_0_1 := r.Arg(v_0, 1)
-						if r.Op(v_0_1) == op.Const && r.IsNumber(v_0_1, 1) && !r.IsLegalized() {
+			v_0_0_1_0, op_0_0_1_0, _ := r.Operand(v_0_0_1, 0)
+			if op_0_0_1_0 == op.Sext {
+				v_0_0_1_0_0, _, type_0_0_1_0_0 := r.Operand(v_0_0_1_0, 0)
+				if type_0_0_1_0_0 == v8i8 {
+					v_0_0_1_1, op_0_0_1_1, _ := r.Operand(v_0_0_1, 1)
+					if op_0_0_1_1 == op.Const && r.IsNumber(v_0_0_1_1, 1) {
+						v_0_1, op_0_1, _ := r.Operand(v_0, 1)
+						if op_0_1 == op.Const && r.IsNumber(v_0_1, 1) && !r.IsLegalized() {
 							if with := applyTruncV8i8_7540(r, v, v_0, v_0_0_1_0_0, v_0_0_0_0); with != 0 {
 								return with
 							}
@@ -1683,10 +1683,10 @@ func combineTruncV8i8Sext(r *match.Rewriter, v op.Value) op.Value {
 				}
 			}
 		case op.Sext:
-			v_0_0_1_0 := r.Arg(v_0_0_1, 0)
-			if r.Type(v_0_0_1_0) == v8i8 {
-				v_0_1 := r.Arg(v_0, 1)
-				if r.Op(v_0_1) == op.Const && r.IsNumber(v_0_1, 1) && !r.IsLegalized() {
+			v_0_0_1_0, _, type_0_0_1_0 := r.Operand(v_0_0_1, 0)
+			if type_0_0_1_0 == v8i8 {
+				v_0_1, op_0_1, _ := r.Operand(v_0, 1)
+				if op_0_1 == op.Const && r.IsNumber(v_0_1, 1) && !r.IsLegalized() {
 					if with := applyTruncV8i8_527b(r, v, v_0, v_0_0_0_0, v_0_0_1_0); with != 0 {
 						return with
 					}
@@ -1704,19 +1704,19 @@ func combineTruncV8i8Zext(r *match.Rewriter, v op.Value) op.Value {
 	v_0 := r.Arg(v, 0)
 	v_0_0 := r.Arg(v_0, 0)
 	v_0_0_0 := r.Arg(v_0_0, 0)
-	v_0_0_0_0 := r.Arg(v_0_0_0, 0)
-	if r.Type(v_0_0_0_0) == v8i8 {
-		v_0_0_1 := r.Arg(v_0_0, 1)
-		switch r.Op(v_0_0_1) {
+	v_0_0_0_0, _, type_0_0_0_0 := r.Operand(v_0_0_0, 0)
+	if type_0_0_0_0 == v8i8 {
+		v_0_0_1, op_0_0_1, _ := r.Operand(v_0_0, 1)
+		switch op_0_0_1 {
 		case op.Add:
-			v_0_0_1_0 := r.Arg(v_0_0_1, 0)
-			if r.Op(v_0_0_1_0) == op.Zext {
-				v_0_0_1_0_0 := r.Arg(v_0_0_1_0, 0)
-				if r.Type(v_0_0_1_0_0) == v8i8 {
-					v_0_0_1_1 := r.Arg(v_0_0_1, 1)
-					if r.Op(v_0_0_1_1) == op.Const && r.IsNumber(v_0_0_1_1, 1) {
-						v_0_1 := r.Arg(v_0, 1)
-						if r.Op(v_0_1) == op.Const && r.IsNumber(v_0_1, 1) && !r.IsLegalized() {
+			v_0_0_1_0, op_0_0_1_0, _ := r.Operand(v_0_0_1, 0)
+			if op_0_0_1_0 == op.Zext {
+				v_0_0_1_0_0, _, type_0_0_1_0_0 := r.Operand(v_0_0_1_0, 0)
+				if type_0_0_1_0_0 == v8i8 {
+					v_0_0_1_1, op_0_0_1_1, _ := r.Operand(v_0_0_1, 1)
+					if op_0_0_1_1 == op.Const && r.IsNumber(v_0_0_1_1, 1) {
+						v_0_1, op_0_1, _ := r.Operand(v_0, 1)
+						if op_0_1 == op.Const && r.IsNumber(v_0_1, 1) && !r.IsLegalized() {
 							if with := applyTruncV8i8_0af6(r, v, v_0, v_0_0_1_0_0, v_0_0_0_0); with != 0 {
 								return with
 							}
@@ -1725,10 +1725,10 @@ func combineTruncV8i8Zext(r *match.Rewriter, v op.Value) op.Value {
 				}
 			}
 		case op.Zext:
-			v_0_0_1_0 := r.Arg(v_0_0_1, 0)
-			if r.Type(v_0_0_1_0) == v8i8 {
-				v_0_1 := r.Arg(v_0, 1)
-				if r.Op(v_0_1) == op.Const && r.IsNumber(v_0_1, 1) && !r.IsLegalized() {
+			v_0_0_1_0, _, type_0_0_1_0 := r.Operand(v_0_0_1, 0)
+			if type_0_0_1_0 == v8i8 {
+				v_0_1, op_0_1, _ := r.Operand(v_0, 1)
+				if op_0_1 == op.Const && r.IsNumber(v_0_1, 1) && !r.IsLegalized() {
 					if with := applyTruncV8i8_e849(r, v, v_0, v_0_0_0_0, v_0_0_1_0); with != 0 {
 						return with
 					}
@@ -1743,12 +1743,12 @@ func combineTruncV8i8Zext(r *match.Rewriter, v op.Value) op.Value {
 }
 
 func combineTruncV16i8(r *match.Rewriter, v op.Value) op.Value {
-	v_0 := r.Arg(v, 0)
-	if r.Op(v_0) == op.Lshr {
-		v_0_0 := r.Arg(v_0, 0)
-		if r.Op(v_0_0) == op.Add {
-			v_0_0_0 := r.Arg(v_0_0, 0)
-			switch r.Op(v_0_0_0) {
+	v_0, op_0, _ := r.Operand(v, 0)
+	if op_0 == op.Lshr {
+		v_0_0, op_0_0, _ := r.Operand(v_0, 0)
+		if op_0_0 == op.Add {
+			_, op_0_0_0, _ := r.Operand(v_0_0, 0)
+			switch op_0_0_0 {
 			case op.Add:
 				if with := combineTruncV16i8Add(r, v); with != 0 {
 					return with
@@ -1771,21 +1771,21 @@ func combineTruncV16i8Add(r *match.Rewriter, v op.Value) op.Value {
 	v_0 := r.Arg(v, 0)
 	v_0_0 := r.Arg(v_0, 0)
 	v_0_0_0 := r.Arg(v_0_0, 0)
-	v_0_0_0_0 := r.Arg(v_0_0_0, 0)
-	switch r.Op(v_0_0_0_0) {
+	v_0_0_0_0, op_0_0_0_0, _ := r.Operand(v_0_0_0, 0)
+	switch op_0_0_0_0 {
 	case op.Sext:
-		v_0_0_0_0_0 := r.Arg(v_0_0_0_0, 0)
-		if r.Type(v_0_0_0_0_0) == v16i8 {
-			v_0_0_0_1 := r.Arg(v_0_0_0, 1)
-			switch r.Op(v_0_0_0_1) {
+		v_0_0_0_0_0, _, type_0_0_0_0_0 := r.Operand(v_0_0_0_0, 0)
+		if type_0_0_0_0_0 == v16i8 {
+			v_0_0_0_1, op_0_0_0_1, _ := r.Operand(v_0_0_0, 1)
+			switch op_0_0_0_1 {
 			case op.Const:
 				if r.IsNumber(v_0_0_0_1, 1) {
-					v_0_0_1 := r.Arg(v_0_0, 1)
-					if r.Op(v_0_0_1) == op.Sext {
-						v_0_0_1_0 := r.Arg(v_0_0_1, 0)
-						if r.Type(v_0_0_1_0) == v16i8 {
-							v_0_1 := r.Arg(v_0, 1)
-							if r.Op(v_0_1) == op.Const && r.IsNumber(v_0_1, 1) && !r.IsLegalized() {
+					v_0_0_1, op_0_0_1, _ := r.Operand(v_0_0, 1)
+					if op_0_0_1 == op.Sext {
+						v_0_0_1_0, _, type_0_0_1_0 := r.Operand(v_0_0_1, 0)
+						if type_0_0_1_0 == v16i8 {
+							v_0_1, op_0_1, _ := r.Operand(v_0, 1)
+							if op_0_1 == op.Const && r.IsNumber(v_0_1, 1) && !r.IsLegalized() {
 								if with := applyTruncV16i8_0f03(r, v, v_0, v_0_0_0_0_0, v_0_0_1_0); with != 0 {
 									return with
 								}
@@ -1794,12 +1794,12 @@ func combineTruncV16i8Add(r *match.Rewriter, v op.Value) op.Value {
 					}
 				}
 			case op.Sext:
-				v_0_0_0_1_0 := r.Arg(v_0_0_0_1, 0)
-				if r.Type(v_0_0_0_1_0) == v16i8 {
-					v_0_0_1 := r.Arg(v_0_0, 1)
-					if r.Op(v_0_0_1) == op.Const && r.IsNumber(v_0_0_1, 1) {
-						v_0_1 := r.Arg(v_0, 1)
-						if r.Op(v_0_1) == op.Const && r.IsNumber(v_0_1, 1) && !r.IsLegalized() {
+				v_0_0_0_1_0, _, type_0_0_0_1_0 := r.Operand(v_0_0_0_1, 0)
+				if type_0_0_0_1_0 == v16i8 {
+					v_0_0_1, op_0_0_1, _ := r.Operand(v_0_0, 1)
+					if op_0_0_1 == op.Const && r.IsNumber(v_0_0_1, 1) {
+						v_0_1, op_0_1, _ := r.Operand(v_0, 1)
+						if op_0_1 == op.Const && r.IsNumber(v_0_1, 1) && !r.IsLegalized() {
 							if with := applyTruncV16i8_95d7(r, v, v_0, v_0_0_0_0_0, v_0_0_0_1_0); with != 0 {
 								return with
 							}
@@ -1812,18 +1812,18 @@ func combineTruncV16i8Add(r *match.Rewriter, v op.Value) op.Value {
 			}
 		}
 	case op.Zext:
-		v_0_0_0_0_0 := r.Arg(v_0_0_0_0, 0)
-		if r.Type(v_0_0_0_0_0) == v16i8 {
-			v_0_0_0_1 := r.Arg(v_0_0_0, 1)
-			switch r.Op(v_0_0_0_1) {
+		v_0_0_0_0_0, _, type_0_0_0_0_0 := r.Operand(v_0_0_0_0, 0)
+		if type_0_0_0_0_0 == v16i8 {
+			v_0_0_0_1, op_0_0_0_1, _ := r.Operand(v_0_0_0, 1)
+			switch op_0_0_0_1 {
 			case op.Const:
 				if r.IsNumber(v_0_0_0_1, 1) {
-					v_0_0_1 := r.Arg(v_0_0, 1)
-					if r.Op(v_0_0_1) == op.Zext {
-						v_0_0_1_0 := r.Arg(v_0_0_1, 0)
-						if r.Type(v_0_0_1_0) == v16i8 {
-							v_0_1 := r.Arg(v_0, 1)
-							if r.Op(v_0_1) == op.Const && r.IsNumber(v_0_1, 1) && !r.IsLegalized() {
+					v_0_0_1, op_0_0_1, _ := r.Operand(v_0_0, 1)
+					if op_0_0_1 == op.Zext {
+						v_0_0_1_0, _, type_0_0_1_0 := r.Operand(v_0_0_1, 0)
+						if type_0_0_1_0 == v16i8 {
+							v_0_1, op_0_1, _ := r.Operand(v_0, 1)
+							if op_0_1 == op.Const && r.IsNumber(v_0_1, 1) && !r.IsLegalized() {
 								if with := applyTruncV16i8_c663(r, v, v_0, v_0_0_0_0_0, v_0_0_1_0); with != 0 {
 									return with
 								}
@@ -1832,12 +1832,12 @@ func combineTruncV16i8Add(r *match.Rewriter, v op.Value) op.Value {
 					}
 				}
 			case op.Zext:
-				v_0_0_0_1_0 := r.Arg(v_0_0_0_1, 0)
-				if r.Type(v_0_0_0_1_0) == v16i8 {
-					v_0_0_1 := r.Arg(v_0_0, 1)
-					if r.Op(v_0_0_1) == op.Const && r.IsNumber(v_0_0_1, 1) {
-						v_0_1 := r.Arg(v_0, 1)
-						if r.Op(v_0_1) == op.Const && r.IsNumber(v_0_1, 1) && !r.IsLegalized() {
+				v_0_0_0_1_0, _, type_0_0_0_1_0 := r.Operand(v_0_0_0_1, 0)
+				if type_0_0_0_1_0 == v16i8 {
+					v_0_0_1, op_0_0_1, _ := r.Operand(v_0_0, 1)
+					if op_0_0_1 == op.Const && r.IsNumber(v_0_0_1, 1) {
+						v_0_1, op_0_1, _ := r.Operand(v_0, 1)
+						if op_0_1 == op.Const && r.IsNumber(v_0_1, 1) && !r.IsLegalized() {
 							if with := applyTruncV16i8_dffb(r, v, v_0, v_0_0_0_0_0, v_0_0_0_1_0); with != 0 {
 								return with
 							}
@@ -1857,19 +1857,19 @@ func combineTruncV16i8Sext(r *match.Rewriter, v op.Value) op.Value {
 	v_0 := r.Arg(v, 0)
 	v_0_0 := r.Arg(v_0, 0)
 	v_0_0_0 := r.Arg(v_0_0, 0)
-	v_0_0_0_0 := r.Arg(v_0_0_0, 0)
-	if r.Type(v_0_0_0_0) == v16i8 {
-		v_0_0_1 := r.Arg(v_0_0, 1)
-		switch r.Op(v_0_0_1) {
+	v_0_0_0_0, _, type_0_0_0_0 := r.Operand(v_0_0_0, 0)
+	if type_0_0_0_0 == v16i8 {
+		v_0_0_1, op_0_0_1, _ := r.Operand(v_0_0, 1)
+		switch op_0_0_1 {
 		case op.Add:
-			v_0_0_1_0 := r.Arg(v_0_0_1, 0)
-			if r.Op(v_0_0_1_0) == op.Sext {
-				v_0_0_1_0_0 := r.Arg(v_0_0_1_0, 0)
-				if r.Type(v_0_0_1_0_0) == v16i8 {
-					v_0_0_1_1 := r.Arg(v_0_0_1, 1)
-					if r.Op(v_0_0_1_1) == op.Const && r.IsNumber(v_0_0_1_1, 1) {
-						v_0_1 := r.Arg(v_0, 1)
-						if r.Op(v_0_1) == op.Const && r.IsNumber(v_0_1, 1) && !r.IsLegalized() {
+			v_0_0_1_0, op_0_0_1_0, _ := r.Operand(v_0_0_1, 0)
+			if op_0_0_1_0 == op.Sext {
+				v_0_0_1_0_0, _, type_0_0_1_0_0 := r.Operand(v_0_0_1_0, 0)
+				if type_0_0_1_0_0 == v16i8 {
+					v_0_0_1_1, op_0_0_1_1, _ := r.Operand(v_0_0_1, 1)
+					if op_0_0_1_1 == op.Const && r.IsNumber(v_0_0_1_1, 1) {
+						v_0_1, op_0_1, _ := r.Operand(v_0, 1)
+						if op_0_1 == op.Const && r.IsNumber(v_0_1, 1) && !r.IsLegalized() {
 							if with := applyTruncV16i8_0f03(r, v, v_0, v_0_0_1_0_0, v_0_0_0_0); with != 0 {
 								return with
 							}
@@ -1878,10 +1878,10 @@ func combineTruncV16i8Sext(r *match.Rewriter, v op.Value) op.Value {
 				}
 			}
 		case op.Sext:
-			v_0_0_1_0 := r.Arg(v_0_0_1, 0)
-			if r.Type(v_0_0_1_0) == v16i8 {
-				v_0_1 := r.Arg(v_0, 1)
-				if r.Op(v_0_1) == op.Const && r.IsNumber(v_0_1, 1) && !r.IsLegalized() {
+			v_0_0_1_0, _, type_0_0_1_0 := r.Operand(v_0_0_1, 0)
+			if type_0_0_1_0 == v16i8 {
+				v_0_1, op_0_1, _ := r.Operand(v_0, 1)
+				if op_0_1 == op.Const && r.IsNumber(v_0_1, 1) && !r.IsLegalized() {
 					if with := applyTruncV16i8_e220(r, v, v_0, v_0_0_0_0, v_0_0_1_0); with != 0 {
 						return with
 					}
@@ -1899,19 +1899,19 @@ func combineTruncV16i8Zext(r *match.Rewriter, v op.Value) op.Value {
 	v_0 := r.Arg(v, 0)
 	v_0_0 := r.Arg(v_0, 0)
 	v_0_0_0 := r.Arg(v_0_0, 0)
-	v_0_0_0_0 := r.Arg(v_0_0_0, 0)
-	if r.Type(v_0_0_0_0) == v16i8 {
-		v_0_0_1 := r.Arg(v_0_0, 1)
-		switch r.Op(v_0_0_1) {
+	v_0_0_0_0, _, type_0_0_0_0 := r.Operand(v_0_0_0, 0)
+	if type_0_0_0_0 == v16i8 {
+		v_0_0_1, op_0_0_1, _ := r.Operand(v_0_0, 1)
+		switch op_0_0_1 {
 		case op.Add:
-			v_0_0_1_0 := r.Arg(v_0_0_1, 0)
-			if r.Op(v_0_0_1_0) == op.Zext {
-				v_0_0_1_0_0 := r.Arg(v_0_0_1_0, 0)
-				if r.Type(v_0_0_1_0_0) == v16i8 {
-					v_0_0_1_1 := r.Arg(v_0_0_1, 1)
-					if r.Op(v_0_0_1_1) == op.Const && r.IsNumber(v_0_0_1_1, 1) {
-						v_0_1 := r.Arg(v_0, 1)
-						if r.Op(v_0_1) == op.Const && r.IsNumber(v_0_1, 1) && !r.IsLegalized() {
+			v_0_0_1_0, op_0_0_1_0, _ := r.Operand(v_0_0_1, 0)
+			if op_0_0_1_0 == op.Zext {
+				v_0_0_1_0_0, _, type_0_0_1_0_0 := r.Operand(v_0_0_1_0, 0)
+				if type_0_0_1_0_0 == v16i8 {
+					v_0_0_1_1, op_0_0_1_1, _ := r.Operand(v_0_0_1, 1)
+					if op_0_0_1_1 == op.Const && r.IsNumber(v_0_0_1_1, 1) {
+						v_0_1, op_0_1, _ := r.Operand(v_0, 1)
+						if op_0_1 == op.Const && r.IsNumber(v_0_1, 1) && !r.IsLegalized() {
 							if with := applyTruncV16i8_c663(r, v, v_0, v_0_0_1_0_0, v_0_0_0_0); with != 0 {
 								return with
 							}
@@ -1920,10 +1920,10 @@ func combineTruncV16i8Zext(r *match.Rewriter, v op.Value) op.Value {
 				}
 			}
 		case op.Zext:
-			v_0_0_1_0 := r.Arg(v_0_0_1, 0)
-			if r.Type(v_0_0_1_0) == v16i8 {
-				v_0_1 := r.Arg(v_0, 1)
-				if r.Op(v_0_1) == op.Const && r.IsNumber(v_0_1, 1) && !r.IsLegalized() {
+			v_0_0_1_0, _, type_0_0_1_0 := r.Operand(v_0_0_1, 0)
+			if type_0_0_1_0 == v16i8 {
+				v_0_1, op_0_1, _ := r.Operand(v_0, 1)
+				if op_0_1 == op.Const && r.IsNumber(v_0_1, 1) && !r.IsLegalized() {
 					if with := applyTruncV16i8_4dc8(r, v, v_0, v_0_0_0_0, v_0_0_1_0); with != 0 {
 						return with
 					}
@@ -1938,12 +1938,12 @@ func combineTruncV16i8Zext(r *match.Rewriter, v op.Value) op.Value {
 }
 
 func combineTruncV4i16(r *match.Rewriter, v op.Value) op.Value {
-	v_0 := r.Arg(v, 0)
-	if r.Op(v_0) == op.Lshr {
-		v_0_0 := r.Arg(v_0, 0)
-		if r.Op(v_0_0) == op.Add {
-			v_0_0_0 := r.Arg(v_0_0, 0)
-			switch r.Op(v_0_0_0) {
+	v_0, op_0, _ := r.Operand(v, 0)
+	if op_0 == op.Lshr {
+		v_0_0, op_0_0, _ := r.Operand(v_0, 0)
+		if op_0_0 == op.Add {
+			_, op_0_0_0, _ := r.Operand(v_0_0, 0)
+			switch op_0_0_0 {
 			case op.Add:
 				if with := combineTruncV4i16Add(r, v); with != 0 {
 					return with
@@ -1966,21 +1966,21 @@ func combineTruncV4i16Add(r *match.Rewriter, v op.Value) op.Value {
 	v_0 := r.Arg(v, 0)
 	v_0_0 := r.Arg(v_0, 0)
 	v_0_0_0 := r.Arg(v_0_0, 0)
-	v_0_0_0_0 := r.Arg(v_0_0_0, 0)
-	switch r.Op(v_0_0_0_0) {
+	v_0_0_0_0, op_0_0_0_0, _ := r.Operand(v_0_0_0, 0)
+	switch op_0_0_0_0 {
 	case op.Sext:
-		v_0_0_0_0_0 := r.Arg(v_0_0_0_0, 0)
-		if r.Type(v_0_0_0_0_0) == v4i16 {
-			v_0_0_0_1 := r.Arg(v_0_0_0, 1)
-			switch r.Op(v_0_0_0_1) {
+		v_0_0_0_0_0, _, type_0_0_0_0_0 := r.Operand(v_0_0_0_0, 0)
+		if type_0_0_0_0_0 == v4i16 {
+			v_0_0_0_1, op_0_0_0_1, _ := r.Operand(v_0_0_0, 1)
+			switch op_0_0_0_1 {
 			case op.Const:
 				if r.IsNumber(v_0_0_0_1, 1) {
-					v_0_0_1 := r.Arg(v_0_0, 1)
-					if r.Op(v_0_0_1) == op.Sext {
-						v_0_0_1_0 := r.Arg(v_0_0_1, 0)
-						if r.Type(v_0_0_1_0) == v4i16 {
-							v_0_1 := r.Arg(v_0, 1)
-							if r.Op(v_0_1) == op.Const && r.IsNumber(v_0_1, 1) && !r.IsLegalized() {
+					v_0_0_1, op_0_0_1, _ := r.Operand(v_0_0, 1)
+					if op_0_0_1 == op.Sext {
+						v_0_0_1_0, _, type_0_0_1_0 := r.Operand(v_0_0_1, 0)
+						if type_0_0_1_0 == v4i16 {
+							v_0_1, op_0_1, _ := r.Operand(v_0, 1)
+							if op_0_1 == op.Const && r.IsNumber(v_0_1, 1) && !r.IsLegalized() {
 								if with := applyTruncV4i16_8215(r, v, v_0, v_0_0_0_0_0, v_0_0_1_0); with != 0 {
 									return with
 								}
@@ -1989,12 +1989,12 @@ func combineTruncV4i16Add(r *match.Rewriter, v op.Value) op.Value {
 					}
 				}
 			case op.Sext:
-				v_0_0_0_1_0 := r.Arg(v_0_0_0_1, 0)
-				if r.Type(v_0_0_0_1_0) == v4i16 {
-					v_0_0_1 := r.Arg(v_0_0, 1)
-					if r.Op(v_0_0_1) == op.Const && r.IsNumber(v_0_0_1, 1) {
-						v_0_1 := r.Arg(v_0, 1)
-						if r.Op(v_0_1) == op.Const && r.IsNumber(v_0_1, 1) && !r.IsLegalized() {
+				v_0_0_0_1_0, _, type_0_0_0_1_0 := r.Operand(v_0_0_0_1, 0)
+				if type_0_0_0_1_0 == v4i16 {
+					v_0_0_1, op_0_0_1, _ := r.Operand(v_0_0, 1)
+					if op_0_0_1 == op.Const && r.IsNumber(v_0_0_1, 1) {
+						v_0_1, op_0_1, _ := r.Operand(v_0, 1)
+						if op_0_1 == op.Const && r.IsNumber(v_0_1, 1) && !r.IsLegalized() {
 							if with := applyTruncV4i16_0c79(r, v, v_0, v_0_0_0_0_0, v_0_0_0_1_0); with != 0 {
 								return with
 							}
@@ -2007,18 +2007,18 @@ func combineTruncV4i16Add(r *match.Rewriter, v op.Value) op.Value {
 			}
 		}
 	case op.Zext:
-		v_0_0_0_0_0 := r.Arg(v_0_0_0_0, 0)
-		if r.Type(v_0_0_0_0_0) == v4i16 {
-			v_0_0_0_1 := r.Arg(v_0_0_0, 1)
-			switch r.Op(v_0_0_0_1) {
+		v_0_0_0_0_0, _, type_0_0_0_0_0 := r.Operand(v_0_0_0_0, 0)
+		if type_0_0_0_0_0 == v4i16 {
+			v_0_0_0_1, op_0_0_0_1, _ := r.Operand(v_0_0_0, 1)
+			switch op_0_0_0_1 {
 			case op.Const:
 				if r.IsNumber(v_0_0_0_1, 1) {
-					v_0_0_1 := r.Arg(v_0_0, 1)
-					if r.Op(v_0_0_1) == op.Zext {
-						v_0_0_1_0 := r.Arg(v_0_0_1, 0)
-						if r.Type(v_0_0_1_0) == v4i16 {
-							v_0_1 := r.Arg(v_0, 1)
-							if r.Op(v_0_1) == op.Const && r.IsNumber(v_0_1, 1) && !r.IsLegalized() {
+					v_0_0_1, op_0_0_1, _ := r.Operand(v_0_0, 1)
+					if op_0_0_1 == op.Zext {
+						v_0_0_1_0, _, type_0_0_1_0 := r.Operand(v_0_0_1, 0)
+						if type_0_0_1_0 == v4i16 {
+							v_0_1, op_0_1, _ := r.Operand(v_0, 1)
+							if op_0_1 == op.Const && r.IsNumber(v_0_1, 1) && !r.IsLegalized() {
 								if with := applyTruncV4i16_6765(r, v, v_0, v_0_0_0_0_0, v_0_0_1_0); with != 0 {
 									return with
 								}
@@ -2027,12 +2027,12 @@ func combineTruncV4i16Add(r *match.Rewriter, v op.Value) op.Value {
 					}
 				}
 			case op.Zext:
-				v_0_0_0_1_0 := r.Arg(v_0_0_0_1, 0)
-				if r.Type(v_0_0_0_1_0) == v4i16 {
-					v_0_0_1 := r.Arg(v_0_0, 1)
-					if r.Op(v_0_0_1) == op.Const && r.IsNumber(v_0_0_1, 1) {
-						v_0_1 := r.Arg(v_0, 1)
-						if r.Op(v_0_1) == op.Const && r.IsNumber(v_0_1, 1) && !r.IsLegalized() {
+				v_0_0_0_1_0, _, type_0_0_0_1_0 := r.Operand(v_0_0_0_1, 0)
+				if type_0_0_0_1_0 == v4i16 {
+					v_0_0_1, op_0_0_1, _ := r.Operand(v_0_0, 1)
+					if op_0_0_1 == op.Const && r.IsNumber(v_0_0_1, 1) {
+						v_0_1, op_0_1, _ := r.Operand(v_0, 1)
+						if op_0_1 == op.Const && r.IsNumber(v_0_1, 1) && !r.IsLegalized() {
 							if with := applyTruncV4i16_bfb5(r, v, v_0, v_0_0_0_0_0, v_0_0_0_1_0); with != 0 {
 								return with
 							}
@@ -2052,19 +2052,19 @@ func combineTruncV4i16Sext(r *match.Rewriter, v op.Value) op.Value {
 	v_0 := r.Arg(v, 0)
 	v_0_0 := r.Arg(v_0, 0)
 	v_0_0_0 := r.Arg(v_0_0, 0)
-	v_0_0_0_0 := r.Arg(v_0_0_0, 0)
-	if r.Type(v_0_0_0_0) == v4i16 {
-		v_0_0_1 := r.Arg(v_0_0, 1)
-		switch r.Op(v_0_0_1) {
+	v_0_0_0_0, _, type_0_0_0_0 := r.Operand(v_0_0_0, 0)
+	if type_0_0_0_0 == v4i16 {
+		v_0_0_1, op_0_0_1, _ := r.Operand(v_0_0, 1)
+		switch op_0_0_1 {
 		case op.Add:
-			v_0_0_1_0 := r.Arg(v_0_0_1, 0)
-			if r.Op(v_0_0_1_0) == op.Sext {
-				v_0_0_1_0_0 := r.Arg(v_0_0_1_0, 0)
-				if r.Type(v_0_0_1_0_0) == v4i16 {
-					v_0_0_1_1 := r.Arg(v_0_0_1, 1)
-					if r.Op(v_0_0_1_1) == op.Const && r.IsNumber(v_0_0_1_1, 1) {
-						v_0_1 := r.Arg(v_0, 1)
-						if r.Op(v_0_1) == op.Const && r.IsNumber(v_0_1, 1) && !r.IsLegalized() {
+			v_0_0_1_0, op_0_0_1_0, _ := r.Operand(v_0_0_1, 0)
+			if op_0_0_1_0 == op.Sext {
+				v_0_0_1_0_0, _, type_0_0_1_0_0 := r.Operand(v_0_0_1_0, 0)
+				if type_0_0_1_0_0 == v4i16 {
+					v_0_0_1_1, op_0_0_1_1, _ := r.Operand(v_0_0_1, 1)
+					if op_0_0_1_1 == op.Const && r.IsNumber(v_0_0_1_1, 1) {
+						v_0_1, op_0_1, _ := r.Operand(v_0, 1)
+						if op_0_1 == op.Const && r.IsNumber(v_0_1, 1) && !r.IsLegalized() {
 							if with := applyTruncV4i16_8215(r, v, v_0, v_0_0_1_0_0, v_0_0_0_0); with != 0 {
 								return with
 							}
@@ -2073,10 +2073,10 @@ func combineTruncV4i16Sext(r *match.Rewriter, v op.Value) op.Value {
 				}
 			}
 		case op.Sext:
-			v_0_0_1_0 := r.Arg(v_0_0_1, 0)
-			if r.Type(v_0_0_1_0) == v4i16 {
-				v_0_1 := r.Arg(v_0, 1)
-				if r.Op(v_0_1) == op.Const && r.IsNumber(v_0_1, 1) && !r.IsLegalized() {
+			v_0_0_1_0, _, type_0_0_1_0 := r.Operand(v_0_0_1, 0)
+			if type_0_0_1_0 == v4i16 {
+				v_0_1, op_0_1, _ := r.Operand(v_0, 1)
+				if op_0_1 == op.Const && r.IsNumber(v_0_1, 1) && !r.IsLegalized() {
 					if with := applyTruncV4i16_294e(r, v, v_0, v_0_0_0_0, v_0_0_1_0); with != 0 {
 						return with
 					}
@@ -2094,19 +2094,19 @@ func combineTruncV4i16Zext(r *match.Rewriter, v op.Value) op.Value {
 	v_0 := r.Arg(v, 0)
 	v_0_0 := r.Arg(v_0, 0)
 	v_0_0_0 := r.Arg(v_0_0, 0)
-	v_0_0_0_0 := r.Arg(v_0_0_0, 0)
-	if r.Type(v_0_0_0_0) == v4i16 {
-		v_0_0_1 := r.Arg(v_0_0, 1)
-		switch r.Op(v_0_0_1) {
+	v_0_0_0_0, _, type_0_0_0_0 := r.Operand(v_0_0_0, 0)
+	if type_0_0_0_0 == v4i16 {
+		v_0_0_1, op_0_0_1, _ := r.Operand(v_0_0, 1)
+		switch op_0_0_1 {
 		case op.Add:
-			v_0_0_1_0 := r.Arg(v_0_0_1, 0)
-			if r.Op(v_0_0_1_0) == op.Zext {
-				v_0_0_1_0_0 := r.Arg(v_0_0_1_0, 0)
-				if r.Type(v_0_0_1_0_0) == v4i16 {
-					v_0_0_1_1 := r.Arg(v_0_0_1, 1)
-					if r.Op(v_0_0_1_1) == op.Const && r.IsNumber(v_0_0_1_1, 1) {
-						v_0_1 := r.Arg(v_0, 1)
-						if r.Op(v_0_1) == op.Const && r.IsNumber(v_0_1, 1) && !r.IsLegalized() {
+			v_0_0_1_0, op_0_0_1_0, _ := r.Operand(v_0_0_1, 0)
+			if op_0_0_1_0 == op.Zext {
+				v_0_0_1_0_0, _, type_0_0_1_0_0 := r.Operand(v_0_0_1_0, 0)
+				if type_0_0_1_0_0 == v4i16 {
+					v_0_0_1_1, op_0_0_1_1, _ := r.Operand(v_0_0_1, 1)
+					if op_0_0_1_1 == op.Const && r.IsNumber(v_0_0_1_1, 1) {
+						v_0_1, op_0_1, _ := r.Operand(v_0, 1)
+						if op_0_1 == op.Const && r.IsNumber(v_0_1, 1) && !r.IsLegalized() {
 							if with := applyTruncV4i16_6765(r, v, v_0, v_0_0_1_0_0, v_0_0_0_0); with != 0 {
 								return with
 							}
@@ -2115,10 +2115,10 @@ func combineTruncV4i16Zext(r *match.Rewriter, v op.Value) op.Value {
 				}
 			}
 		case op.Zext:
-			v_0_0_1_0 := r.Arg(v_0_0_1, 0)
-			if r.Type(v_0_0_1_0) == v4i16 {
-				v_0_1 := r.Arg(v_0, 1)
-				if r.Op(v_0_1) == op.Const && r.IsNumber(v_0_1, 1) && !r.IsLegalized() {
+			v_0_0_1_0, _, type_0_0_1_0 := r.Operand(v_0_0_1, 0)
+			if type_0_0_1_0 == v4i16 {
+				v_0_1, op_0_1, _ := r.Operand(v_0, 1)
+				if op_0_1 == op.Const && r.IsNumber(v_0_1, 1) && !r.IsLegalized() {
 					if with := applyTruncV4i16_723e(r, v, v_0, v_0_0_0_0, v_0_0_1_0); with != 0 {
 						return with
 					}
@@ -2133,12 +2133,12 @@ func combineTruncV4i16Zext(r *match.Rewriter, v op.Value) op.Value {
 }
 
 func combineTruncV8i16(r *match.Rewriter, v op.Value) op.Value {
-	v_0 := r.Arg(v, 0)
-	if r.Op(v_0) == op.Lshr {
-		v_0_0 := r.Arg(v_0, 0)
-		if r.Op(v_0_0) == op.Add {
-			v_0_0_0 := r.Arg(v_0_0, 0)
-			switch r.Op(v_0_0_0) {
+	v_0, op_0, _ := r.Operand(v, 0)
+	if op_0 == op.Lshr {
+		v_0_0, op_0_0, _ := r.Operand(v_0, 0)
+		if op_0_0 == op.Add {
+			_, op_0_0_0, _ := r.Operand(v_0_0, 0)
+			switch op_0_0_0 {
 			case op.Add:
 				if with := combineTruncV8i16Add(r, v); with != 0 {
 					return with
@@ -2161,21 +2161,21 @@ func combineTruncV8i16Add(r *match.Rewriter, v op.Value) op.Value {
 	v_0 := r.Arg(v, 0)
 	v_0_0 := r.Arg(v_0, 0)
 	v_0_0_0 := r.Arg(v_0_0, 0)
-	v_0_0_0_0 := r.Arg(v_0_0_0, 0)
-	switch r.Op(v_0_0_0_0) {
+	v_0_0_0_0, op_0_0_0_0, _ := r.Operand(v_0_0_0, 0)
+	switch op_0_0_0_0 {
 	case op.Sext:
-		v_0_0_0_0_0 := r.Arg(v_0_0_0_0, 0)
-		if r.Type(v_0_0_0_0_0) == v8i16 {
-			v_0_0_0_1 := r.Arg(v_0_0_0, 1)
-			switch r.Op(v_0_0_0_1) {
+		v_0_0_0_0_0, _, type_0_0_0_0_0 := r.Operand(v_0_0_0_0, 0)
+		if type_0_0_0_0_0 == v8i16 {
+			v_0_0_0_1, op_0_0_0_1, _ := r.Operand(v_0_0_0, 1)
+			switch op_0_0_0_1 {
 			case op.Const:
 				if r.IsNumber(v_0_0_0_1, 1) {
-					v_0_0_1 := r.Arg(v_0_0, 1)
-					if r.Op(v_0_0_1) == op.Sext {
-						v_0_0_1_0 := r.Arg(v_0_0_1, 0)
-						if r.Type(v_0_0_1_0) == v8i16 {
-							v_0_1 := r.Arg(v_0, 1)
-							if r.Op(v_0_1) == op.Const && r.IsNumber(v_0_1, 1) && !r.IsLegalized() {
+					v_0_0_1, op_0_0_1, _ := r.Operand(v_0_0, 1)
+					if op_0_0_1 == op.Sext {
+						v_0_0_1_0, _, type_0_0_1_0 := r.Operand(v_0_0_1, 0)
+						if type_0_0_1_0 == v8i16 {
+							v_0_1, op_0_1, _ := r.Operand(v_0, 1)
+							if op_0_1 == op.Const && r.IsNumber(v_0_1, 1) && !r.IsLegalized() {
 								if with := applyTruncV8i16_df39(r, v, v_0, v_0_0_0_0_0, v_0_0_1_0); with != 0 {
 									return with
 								}
@@ -2184,12 +2184,12 @@ func combineTruncV8i16Add(r *match.Rewriter, v op.Value) op.Value {
 					}
 				}
 			case op.Sext:
-				v_0_0_0_1_0 := r.Arg(v_0_0_0_1, 0)
-				if r.Type(v_0_0_0_1_0) == v8i16 {
-					v_0_0_1 := r.Arg(v_0_0, 1)
-					if r.Op(v_0_0_1) == op.Const && r.IsNumber(v_0_0_1, 1) {
-						v_0_1 := r.Arg(v_0, 1)
-						if r.Op(v_0_1) == op.Const && r.IsNumber(v_0_1, 1) && !r.IsLegalized() {
+				v_0_0_0_1_0, _, type_0_0_0_1_0 := r.Operand(v_0_0_0_1, 0)
+				if type_0_0_0_1_0 == v8i16 {
+					v_0_0_1, op_0_0_1, _ := r.Operand(v_0_0, 1)
+					if op_0_0_1 == op.Const && r.IsNumber(v_0_0_1, 1) {
+						v_0_1, op_0_1, _ := r.Operand(v_0, 1)
+						if op_0_1 == op.Const && r.IsNumber(v_0_1, 1) && !r.IsLegalized() {
 							if with := applyTruncV8i16_f39d(r, v, v_0, v_0_0_0_0_0, v_0_0_0_1_0); with != 0 {
 								return with
 							}
@@ -2202,18 +2202,18 @@ func combineTruncV8i16Add(r *match.Rewriter, v op.Value) op.Value {
 			}
 		}
 	case op.Zext:
-		v_0_0_0_0_0 := r.Arg(v_0_0_0_0, 0)
-		if r.Type(v_0_0_0_0_0) == v8i16 {
-			v_0_0_0_1 := r.Arg(v_0_0_0, 1)
-			switch r.Op(v_0_0_0_1) {
+		v_0_0_0_0_0, _, type_0_0_0_0_0 := r.Operand(v_0_0_0_0, 0)
+		if type_0_0_0_0_0 == v8i16 {
+			v_0_0_0_1, op_0_0_0_1, _ := r.Operand(v_0_0_0, 1)
+			switch op_0_0_0_1 {
 			case op.Const:
 				if r.IsNumber(v_0_0_0_1, 1) {
-					v_0_0_1 := r.Arg(v_0_0, 1)
-					if r.Op(v_0_0_1) == op.Zext {
-						v_0_0_1_0 := r.Arg(v_0_0_1, 0)
-						if r.Type(v_0_0_1_0) == v8i16 {
-							v_0_1 := r.Arg(v_0, 1)
-							if r.Op(v_0_1) == op.Const && r.IsNumber(v_0_1, 1) && !r.IsLegalized() {
+					v_0_0_1, op_0_0_1, _ := r.Operand(v_0_0, 1)
+					if op_0_0_1 == op.Zext {
+						v_0_0_1_0, _, type_0_0_1_0 := r.Operand(v_0_0_1, 0)
+						if type_0_0_1_0 == v8i16 {
+							v_0_1, op_0_1, _ := r.Operand(v_0, 1)
+							if op_0_1 == op.Const && r.IsNumber(v_0_1, 1) && !r.IsLegalized() {
 								if with := applyTruncV8i16_4231(r, v, v_0, v_0_0_0_0_0, v_0_0_1_0); with != 0 {
 									return with
 								}
@@ -2222,12 +2222,12 @@ func combineTruncV8i16Add(r *match.Rewriter, v op.Value) op.Value {
 					}
 				}
 			case op.Zext:
-				v_0_0_0_1_0 := r.Arg(v_0_0_0_1, 0)
-				if r.Type(v_0_0_0_1_0) == v8i16 {
-					v_0_0_1 := r.Arg(v_0_0, 1)
-					if r.Op(v_0_0_1) == op.Const && r.IsNumber(v_0_0_1, 1) {
-						v_0_1 := r.Arg(v_0, 1)
-						if r.Op(v_0_1) == op.Const && r.IsNumber(v_0_1, 1) && !r.IsLegalized() {
+				v_0_0_0_1_0, _, type_0_0_0_1_0 := r.Operand(v_0_0_0_1, 0)
+				if type_0_0_0_1_0 == v8i16 {
+					v_0_0_1, op_0_0_1, _ := r.Operand(v_0_0, 1)
+					if op_0_0_1 == op.Const && r.IsNumber(v_0_0_1, 1) {
+						v_0_1, op_0_1, _ := r.Operand(v_0, 1)
+						if op_0_1 == op.Const && r.IsNumber(v_0_1, 1) && !r.IsLegalized() {
 							if with := applyTruncV8i16_0df9(r, v, v_0, v_0_0_0_0_0, v_0_0_0_1_0); with != 0 {
 								return with
 							}
@@ -2247,19 +2247,19 @@ func combineTruncV8i16Sext(r *match.Rewriter, v op.Value) op.Value {
 	v_0 := r.Arg(v, 0)
 	v_0_0 := r.Arg(v_0, 0)
 	v_0_0_0 := r.Arg(v_0_0, 0)
-	v_0_0_0_0 := r.Arg(v_0_0_0, 0)
-	if r.Type(v_0_0_0_0) == v8i16 {
-		v_0_0_1 := r.Arg(v_0_0, 1)
-		switch r.Op(v_0_0_1) {
+	v_0_0_0_0, _, type_0_0_0_0 := r.Operand(v_0_0_0, 0)
+	if type_0_0_0_0 == v8i16 {
+		v_0_0_1, op_0_0_1, _ := r.Operand(v_0_0, 1)
+		switch op_0_0_1 {
 		case op.Add:
-			v_0_0_1_0 := r.Arg(v_0_0_1, 0)
-			if r.Op(v_0_0_1_0) == op.Sext {
-				v_0_0_1_0_0 := r.Arg(v_0_0_1_0, 0)
-				if r.Type(v_0_0_1_0_0) == v8i16 {
-					v_0_0_1_1 := r.Arg(v_0_0_1, 1)
-					if r.Op(v_0_0_1_1) == op.Const && r.IsNumber(v_0_0_1_1, 1) {
-						v_0_1 := r.Arg(v_0, 1)
-						if r.Op(v_0_1) == op.Const && r.IsNumber(v_0_1, 1) && !r.IsLegalized() {
+			v_0_0_1_0, op_0_0_1_0, _ := r.Operand(v_0_0_1, 0)
+			if op_0_0_1_0 == op.Sext {
+				v_0_0_1_0_0, _, type_0_0_1_0_0 := r.Operand(v_0_0_1_0, 0)
+				if type_0_0_1_0_0 == v8i16 {
+					v_0_0_1_1, op_0_0_1_1, _ := r.Operand(v_0_0_1, 1)
+					if op_0_0_1_1 == op.Const && r.IsNumber(v_0_0_1_1, 1) {
+						v_0_1, op_0_1, _ := r.Operand(v_0, 1)
+						if op_0_1 == op.Const && r.IsNumber(v_0_1, 1) && !r.IsLegalized() {
 							if with := applyTruncV8i16_df39(r, v, v_0, v_0_0_1_0_0, v_0_0_0_0); with != 0 {
 								return with
 							}
@@ -2268,10 +2268,10 @@ func combineTruncV8i16Sext(r *match.Rewriter, v op.Value) op.Value {
 				}
 			}
 		case op.Sext:
-			v_0_0_1_0 := r.Arg(v_0_0_1, 0)
-			if r.Type(v_0_0_1_0) == v8i16 {
-				v_0_1 := r.Arg(v_0, 1)
-				if r.Op(v_0_1) == op.Const && r.IsNumber(v_0_1, 1) && !r.IsLegalized() {
+			v_0_0_1_0, _, type_0_0_1_0 := r.Operand(v_0_0_1, 0)
+			if type_0_0_1_0 == v8i16 {
+				v_0_1, op_0_1, _ := r.Operand(v_0, 1)
+				if op_0_1 == op.Const && r.IsNumber(v_0_1, 1) && !r.IsLegalized() {
 					if with := applyTruncV8i16_8932(r, v, v_0, v_0_0_0_0, v_0_0_1_0); with != 0 {
 						return with
 					}
@@ -2289,19 +2289,19 @@ func combineTruncV8i16Zext(r *match.Rewriter, v op.Value) op.Value {
 	v_0 := r.Arg(v, 0)
 	v_0_0 := r.Arg(v_0, 0)
 	v_0_0_0 := r.Arg(v_0_0, 0)
-	v_0_0_0_0 := r.Arg(v_0_0_0, 0)
-	if r.Type(v_0_0_0_0) == v8i16 {
-		v_0_0_1 := r.Arg(v_0_0, 1)
-		switch r.Op(v_0_0_1) {
+	v_0_0_0_0, _, type_0_0_0_0 := r.Operand(v_0_0_0, 0)
+	if type_0_0_0_0 == v8i16 {
+		v_0_0_1, op_0_0_1, _ := r.Operand(v_0_0, 1)
+		switch op_0_0_1 {
 		case op.Add:
-			v_0_0_1_0 := r.Arg(v_0_0_1, 0)
-			if r.Op(v_0_0_1_0) == op.Zext {
-				v_0_0_1_0_0 := r.Arg(v_0_0_1_0, 0)
-				if r.Type(v_0_0_1_0_0) == v8i16 {
-					v_0_0_1_1 := r.Arg(v_0_0_1, 1)
-					if r.Op(v_0_0_1_1) == op.Const && r.IsNumber(v_0_0_1_1, 1) {
-						v_0_1 := r.Arg(v_0, 1)
-						if r.Op(v_0_1) == op.Const && r.IsNumber(v_0_1, 1) && !r.IsLegalized() {
+			v_0_0_1_0, op_0_0_1_0, _ := r.Operand(v_0_0_1, 0)
+			if op_0_0_1_0 == op.Zext {
+				v_0_0_1_0_0, _, type_0_0_1_0_0 := r.Operand(v_0_0_1_0, 0)
+				if type_0_0_1_0_0 == v8i16 {
+					v_0_0_1_1, op_0_0_1_1, _ := r.Operand(v_0_0_1, 1)
+					if op_0_0_1_1 == op.Const && r.IsNumber(v_0_0_1_1, 1) {
+						v_0_1, op_0_1, _ := r.Operand(v_0, 1)
+						if op_0_1 == op.Const && r.IsNumber(v_0_1, 1) && !r.IsLegalized() {
 							if with := applyTruncV8i16_4231(r, v, v_0, v_0_0_1_0_0, v_0_0_0_0); with != 0 {
 								return with
 							}
@@ -2310,10 +2310,10 @@ func combineTruncV8i16Zext(r *match.Rewriter, v op.Value) op.Value {
 				}
 			}
 		case op.Zext:
-			v_0_0_1_0 := r.Arg(v_0_0_1, 0)
-			if r.Type(v_0_0_1_0) == v8i16 {
-				v_0_1 := r.Arg(v_0, 1)
-				if r.Op(v_0_1) == op.Const && r.IsNumber(v_0_1, 1) && !r.IsLegalized() {
+			v_0_0_1_0, _, type_0_0_1_0 := r.Operand(v_0_0_1, 0)
+			if type_0_0_1_0 == v8i16 {
+				v_0_1, op_0_1, _ := r.Operand(v_0, 1)
+				if op_0_1 == op.Const && r.IsNumber(v_0_1, 1) && !r.IsLegalized() {
 					if with := applyTruncV8i16_e71a(r, v, v_0, v_0_0_0_0, v_0_0_1_0); with != 0 {
 						return with
 					}
@@ -2328,12 +2328,12 @@ func combineTruncV8i16Zext(r *match.Rewriter, v op.Value) op.Value {
 }
 
 func combineTruncV2i32(r *match.Rewriter, v op.Value) op.Value {
-	v_0 := r.Arg(v, 0)
-	if r.Op(v_0) == op.Lshr {
-		v_0_0 := r.Arg(v_0, 0)
-		if r.Op(v_0_0) == op.Add {
-			v_0_0_0 := r.Arg(v_0_0, 0)
-			switch r.Op(v_0_0_0) {
+	v_0, op_0, _ := r.Operand(v, 0)
+	if op_0 == op.Lshr {
+		v_0_0, op_0_0, _ := r.Operand(v_0, 0)
+		if op_0_0 == op.Add {
+			_, op_0_0_0, _ := r.Operand(v_0_0, 0)
+			switch op_0_0_0 {
 			case op.Add:
 				if with := combineTruncV2i32Add(r, v); with != 0 {
 					return with
@@ -2356,21 +2356,21 @@ func combineTruncV2i32Add(r *match.Rewriter, v op.Value) op.Value {
 	v_0 := r.Arg(v, 0)
 	v_0_0 := r.Arg(v_0, 0)
 	v_0_0_0 := r.Arg(v_0_0, 0)
-	v_0_0_0_0 := r.Arg(v_0_0_0, 0)
-	switch r.Op(v_0_0_0_0) {
+	v_0_0_0_0, op_0_0_0_0, _ := r.Operand(v_0_0_0, 0)
+	switch op_0_0_0_0 {
 	case op.Sext:
-		v_0_0_0_0_0 := r.Arg(v_0_0_0_0, 0)
-		if r.Type(v_0_0_0_0_0) == v2i32 {
-			v_0_0_0_1 := r.Arg(v_0_0_0, 1)
-			switch r.Op(v_0_0_0_1) {
+		v_0_0_0_0_0, _, type_0_0_0_0_0 := r.Operand(v_0_0_0_0, 0)
+		if type_0_0_0_0_0 == v2i32 {
+			v_0_0_0_1, op_0_0_0_1, _ := r.Operand(v_0_0_0, 1)
+			switch op_0_0_0_1 {
 			case op.Const:
 				if r.IsNumber(v_0_0_0_1, 1) {
-					v_0_0_1 := r.Arg(v_0_0, 1)
-					if r.Op(v_0_0_1) == op.Sext {
-						v_0_0_1_0 := r.Arg(v_0_0_1, 0)
-						if r.Type(v_0_0_1_0) == v2i32 {
-							v_0_1 := r.Arg(v_0, 1)
-							if r.Op(v_0_1) == op.Const && r.IsNumber(v_0_1, 1) && !r.IsLegalized() {
+					v_0_0_1, op_0_0_1, _ := r.Operand(v_0_0, 1)
+					if op_0_0_1 == op.Sext {
+						v_0_0_1_0, _, type_0_0_1_0 := r.Operand(v_0_0_1, 0)
+						if type_0_0_1_0 == v2i32 {
+							v_0_1, op_0_1, _ := r.Operand(v_0, 1)
+							if op_0_1 == op.Const && r.IsNumber(v_0_1, 1) && !r.IsLegalized() {
 								if with := applyTruncV2i32_3071(r, v, v_0, v_0_0_0_0_0, v_0_0_1_0); with != 0 {
 									return with
 								}
@@ -2379,12 +2379,12 @@ func combineTruncV2i32Add(r *match.Rewriter, v op.Value) op.Value {
 					}
 				}
 			case op.Sext:
-				v_0_0_0_1_0 := r.Arg(v_0_0_0_1, 0)
-				if r.Type(v_0_0_0_1_0) == v2i32 {
-					v_0_0_1 := r.Arg(v_0_0, 1)
-					if r.Op(v_0_0_1) == op.Const && r.IsNumber(v_0_0_1, 1) {
-						v_0_1 := r.Arg(v_0, 1)
-						if r.Op(v_0_1) == op.Const && r.IsNumber(v_0_1, 1) && !r.IsLegalized() {
+				v_0_0_0_1_0, _, type_0_0_0_1_0 := r.Operand(v_0_0_0_1, 0)
+				if type_0_0_0_1_0 == v2i32 {
+					v_0_0_1, op_0_0_1, _ := r.Operand(v_0_0, 1)
+					if op_0_0_1 == op.Const && r.IsNumber(v_0_0_1, 1) {
+						v_0_1, op_0_1, _ := r.Operand(v_0, 1)
+						if op_0_1 == op.Const && r.IsNumber(v_0_1, 1) && !r.IsLegalized() {
 							if with := applyTruncV2i32_de75(r, v, v_0, v_0_0_0_0_0, v_0_0_0_1_0); with != 0 {
 								return with
 							}
@@ -2397,18 +2397,18 @@ func combineTruncV2i32Add(r *match.Rewriter, v op.Value) op.Value {
 			}
 		}
 	case op.Zext:
-		v_0_0_0_0_0 := r.Arg(v_0_0_0_0, 0)
-		if r.Type(v_0_0_0_0_0) == v2i32 {
-			v_0_0_0_1 := r.Arg(v_0_0_0, 1)
-			switch r.Op(v_0_0_0_1) {
+		v_0_0_0_0_0, _, type_0_0_0_0_0 := r.Operand(v_0_0_0_0, 0)
+		if type_0_0_0_0_0 == v2i32 {
+			v_0_0_0_1, op_0_0_0_1, _ := r.Operand(v_0_0_0, 1)
+			switch op_0_0_0_1 {
 			case op.Const:
 				if r.IsNumber(v_0_0_0_1, 1) {
-					v_0_0_1 := r.Arg(v_0_0, 1)
-					if r.Op(v_0_0_1) == op.Zext {
-						v_0_0_1_0 := r.Arg(v_0_0_1, 0)
-						if r.Type(v_0_0_1_0) == v2i32 {
-							v_0_1 := r.Arg(v_0, 1)
-							if r.Op(v_0_1) == op.Const && r.IsNumber(v_0_1, 1) && !r.IsLegalized() {
+					v_0_0_1, op_0_0_1, _ := r.Operand(v_0_0, 1)
+					if op_0_0_1 == op.Zext {
+						v_0_0_1_0, _, type_0_0_1_0 := r.Operand(v_0_0_1, 0)
+						if type_0_0_1_0 == v2i32 {
+							v_0_1, op_0_1, _ := r.Operand(v_0, 1)
+							if op_0_1 == op.Const && r.IsNumber(v_0_1, 1) && !r.IsLegalized() {
 								if with := applyTruncV2i32_7911(r, v, v_0, v_0_0_0_0_0, v_0_0_1_0); with != 0 {
 									return with
 								}
@@ -2417,12 +2417,12 @@ func combineTruncV2i32Add(r *match.Rewriter, v op.Value) op.Value {
 					}
 				}
 			case op.Zext:
-				v_0_0_0_1_0 := r.Arg(v_0_0_0_1, 0)
-				if r.Type(v_0_0_0_1_0) == v2i32 {
-					v_0_0_1 := r.Arg(v_0_0, 1)
-					if r.Op(v_0_0_1) == op.Const && r.IsNumber(v_0_0_1, 1) {
-						v_0_1 := r.Arg(v_0, 1)
-						if r.Op(v_0_1) == op.Const && r.IsNumber(v_0_1, 1) && !r.IsLegalized() {
+				v_0_0_0_1_0, _, type_0_0_0_1_0 := r.Operand(v_0_0_0_1, 0)
+				if type_0_0_0_1_0 == v2i32 {
+					v_0_0_1, op_0_0_1, _ := r.Operand(v_0_0, 1)
+					if op_0_0_1 == op.Const && r.IsNumber(v_0_0_1, 1) {
+						v_0_1, op_0_1, _ := r.Operand(v_0, 1)
+						if op_0_1 == op.Const && r.IsNumber(v_0_1, 1) && !r.IsLegalized() {
 							if with := applyTruncV2i32_a601(r, v, v_0, v_0_0_0_0_0, v_0_0_0_1_0); with != 0 {
 								return with
 							}
@@ -2442,19 +2442,19 @@ func combineTruncV2i32Sext(r *match.Rewriter, v op.Value) op.Value {
 	v_0 := r.Arg(v, 0)
 	v_0_0 := r.Arg(v_0, 0)
 	v_0_0_0 := r.Arg(v_0_0, 0)
-	v_0_0_0_0 := r.Arg(v_0_0_0, 0)
-	if r.Type(v_0_0_0_0) == v2i32 {
-		v_0_0_1 := r.Arg(v_0_0, 1)
-		switch r.Op(v_0_0_1) {
+	v_0_0_0_0, _, type_0_0_0_0 := r.Operand(v_0_0_0, 0)
+	if type_0_0_0_0 == v2i32 {
+		v_0_0_1, op_0_0_1, _ := r.Operand(v_0_0, 1)
+		switch op_0_0_1 {
 		case op.Add:
-			v_0_0_1_0 := r.Arg(v_0_0_1, 0)
-			if r.Op(v_0_0_1_0) == op.Sext {
-				v_0_0_1_0_0 := r.Arg(v_0_0_1_0, 0)
-				if r.Type(v_0_0_1_0_0) == v2i32 {
-					v_0_0_1_1 := r.Arg(v_0_0_1, 1)
-					if r.Op(v_0_0_1_1) == op.Const && r.IsNumber(v_0_0_1_1, 1) {
-						v_0_1 := r.Arg(v_0, 1)
-						if r.Op(v_0_1) == op.Const && r.IsNumber(v_0_1, 1) && !r.IsLegalized() {
+			v_0_0_1_0, op_0_0_1_0, _ := r.Operand(v_0_0_1, 0)
+			if op_0_0_1_0 == op.Sext {
+				v_0_0_1_0_0, _, type_0_0_1_0_0 := r.Operand(v_0_0_1_0, 0)
+				if type_0_0_1_0_0 == v2i32 {
+					v_0_0_1_1, op_0_0_1_1, _ := r.Operand(v_0_0_1, 1)
+					if op_0_0_1_1 == op.Const && r.IsNumber(v_0_0_1_1, 1) {
+						v_0_1, op_0_1, _ := r.Operand(v_0, 1)
+						if op_0_1 == op.Const && r.IsNumber(v_0_1, 1) && !r.IsLegalized() {
 							if with := applyTruncV2i32_3071(r, v, v_0, v_0_0_1_0_0, v_0_0_0_0); with != 0 {
 								return with
 							}
@@ -2463,10 +2463,10 @@ func combineTruncV2i32Sext(r *match.Rewriter, v op.Value) op.Value {
 				}
 			}
 		case op.Sext:
-			v_0_0_1_0 := r.Arg(v_0_0_1, 0)
-			if r.Type(v_0_0_1_0) == v2i32 {
-				v_0_1 := r.Arg(v_0, 1)
-				if r.Op(v_0_1) == op.Const && r.IsNumber(v_0_1, 1) && !r.IsLegalized() {
+			v_0_0_1_0, _, type_0_0_1_0 := r.Operand(v_0_0_1, 0)
+			if type_0_0_1_0 == v2i32 {
+				v_0_1, op_0_1, _ := r.Operand(v_0, 1)
+				if op_0_1 == op.Const && r.IsNumber(v_0_1, 1) && !r.IsLegalized() {
 					if with := applyTruncV2i32_2baa(r, v, v_0, v_0_0_0_0, v_0_0_1_0); with != 0 {
 						return with
 					}
@@ -2484,19 +2484,19 @@ func combineTruncV2i32Zext(r *match.Rewriter, v op.Value) op.Value {
 	v_0 := r.Arg(v, 0)
 	v_0_0 := r.Arg(v_0, 0)
 	v_0_0_0 := r.Arg(v_0_0, 0)
-	v_0_0_0_0 := r.Arg(v_0_0_0, 0)
-	if r.Type(v_0_0_0_0) == v2i32 {
-		v_0_0_1 := r.Arg(v_0_0, 1)
-		switch r.Op(v_0_0_1) {
+	v_0_0_0_0, _, type_0_0_0_0 := r.Operand(v_0_0_0, 0)
+	if type_0_0_0_0 == v2i32 {
+		v_0_0_1, op_0_0_1, _ := r.Operand(v_0_0, 1)
+		switch op_0_0_1 {
 		case op.Add:
-			v_0_0_1_0 := r.Arg(v_0_0_1, 0)
-			if r.Op(v_0_0_1_0) == op.Zext {
-				v_0_0_1_0_0 := r.Arg(v_0_0_1_0, 0)
-				if r.Type(v_0_0_1_0_0) == v2i32 {
-					v_0_0_1_1 := r.Arg(v_0_0_1, 1)
-					if r.Op(v_0_0_1_1) == op.Const && r.IsNumber(v_0_0_1_1, 1) {
-						v_0_1 := r.Arg(v_0, 1)
-						if r.Op(v_0_1) == op.Const && r.IsNumber(v_0_1, 1) && !r.IsLegalized() {
+			v_0_0_1_0, op_0_0_1_0, _ := r.Operand(v_0_0_1, 0)
+			if op_0_0_1_0 == op.Zext {
+				v_0_0_1_0_0, _, type_0_0_1_0_0 := r.Operand(v_0_0_1_0, 0)
+				if type_0_0_1_0_0 == v2i32 {
+					v_0_0_1_1, op_0_0_1_1, _ := r.Operand(v_0_0_1, 1)
+					if op_0_0_1_1 == op.Const && r.IsNumber(v_0_0_1_1, 1) {
+						v_0_1, op_0_1, _ := r.Operand(v_0, 1)
+						if op_0_1 == op.Const && r.IsNumber(v_0_1, 1) && !r.IsLegalized() {
 							if with := applyTruncV2i32_7911(r, v, v_0, v_0_0_1_0_0, v_0_0_0_0); with != 0 {
 								return with
 							}
@@ -2505,10 +2505,10 @@ func combineTruncV2i32Zext(r *match.Rewriter, v op.Value) op.Value {
 				}
 			}
 		case op.Zext:
-			v_0_0_1_0 := r.Arg(v_0_0_1, 0)
-			if r.Type(v_0_0_1_0) == v2i32 {
-				v_0_1 := r.Arg(v_0, 1)
-				if r.Op(v_0_1) == op.Const && r.IsNumber(v_0_1, 1) && !r.IsLegalized() {
+			v_0_0_1_0, _, type_0_0_1_0 := r.Operand(v_0_0_1, 0)
+			if type_0_0_1_0 == v2i32 {
+				v_0_1, op_0_1, _ := r.Operand(v_0, 1)
+				if op_0_1 == op.Const && r.IsNumber(v_0_1, 1) && !r.IsLegalized() {
 					if with := applyTruncV2i32_916a(r, v, v_0, v_0_0_0_0, v_0_0_1_0); with != 0 {
 						return with
 					}
@@ -2523,12 +2523,12 @@ func combineTruncV2i32Zext(r *match.Rewriter, v op.Value) op.Value {
 }
 
 func combineTruncV4i32(r *match.Rewriter, v op.Value) op.Value {
-	v_0 := r.Arg(v, 0)
-	if r.Op(v_0) == op.Lshr {
-		v_0_0 := r.Arg(v_0, 0)
-		if r.Op(v_0_0) == op.Add {
-			v_0_0_0 := r.Arg(v_0_0, 0)
-			switch r.Op(v_0_0_0) {
+	v_0, op_0, _ := r.Operand(v, 0)
+	if op_0 == op.Lshr {
+		v_0_0, op_0_0, _ := r.Operand(v_0, 0)
+		if op_0_0 == op.Add {
+			_, op_0_0_0, _ := r.Operand(v_0_0, 0)
+			switch op_0_0_0 {
 			case op.Add:
 				if with := combineTruncV4i32Add(r, v); with != 0 {
 					return with
@@ -2551,21 +2551,21 @@ func combineTruncV4i32Add(r *match.Rewriter, v op.Value) op.Value {
 	v_0 := r.Arg(v, 0)
 	v_0_0 := r.Arg(v_0, 0)
 	v_0_0_0 := r.Arg(v_0_0, 0)
-	v_0_0_0_0 := r.Arg(v_0_0_0, 0)
-	switch r.Op(v_0_0_0_0) {
+	v_0_0_0_0, op_0_0_0_0, _ := r.Operand(v_0_0_0, 0)
+	switch op_0_0_0_0 {
 	case op.Sext:
-		v_0_0_0_0_0 := r.Arg(v_0_0_0_0, 0)
-		if r.Type(v_0_0_0_0_0) == v4i32 {
-			v_0_0_0_1 := r.Arg(v_0_0_0, 1)
-			switch r.Op(v_0_0_0_1) {
+		v_0_0_0_0_0, _, type_0_0_0_0_0 := r.Operand(v_0_0_0_0, 0)
+		if type_0_0_0_0_0 == v4i32 {
+			v_0_0_0_1, op_0_0_0_1, _ := r.Operand(v_0_0_0, 1)
+			switch op_0_0_0_1 {
 			case op.Const:
 				if r.IsNumber(v_0_0_0_1, 1) {
-					v_0_0_1 := r.Arg(v_0_0, 1)
-					if r.Op(v_0_0_1) == op.Sext {
-						v_0_0_1_0 := r.Arg(v_0_0_1, 0)
-						if r.Type(v_0_0_1_0) == v4i32 {
-							v_0_1 := r.Arg(v_0, 1)
-							if r.Op(v_0_1) == op.Const && r.IsNumber(v_0_1, 1) && !r.IsLegalized() {
+					v_0_0_1, op_0_0_1, _ := r.Operand(v_0_0, 1)
+					if op_0_0_1 == op.Sext {
+						v_0_0_1_0, _, type_0_0_1_0 := r.Operand(v_0_0_1, 0)
+						if type_0_0_1_0 == v4i32 {
+							v_0_1, op_0_1, _ := r.Operand(v_0, 1)
+							if op_0_1 == op.Const && r.IsNumber(v_0_1, 1) && !r.IsLegalized() {
 								if with := applyTruncV4i32_66e7(r, v, v_0, v_0_0_0_0_0, v_0_0_1_0); with != 0 {
 									return with
 								}
@@ -2574,12 +2574,12 @@ func combineTruncV4i32Add(r *match.Rewriter, v op.Value) op.Value {
 					}
 				}
 			case op.Sext:
-				v_0_0_0_1_0 := r.Arg(v_0_0_0_1, 0)
-				if r.Type(v_0_0_0_1_0) == v4i32 {
-					v_0_0_1 := r.Arg(v_0_0, 1)
-					if r.Op(v_0_0_1) == op.Const && r.IsNumber(v_0_0_1, 1) {
-						v_0_1 := r.Arg(v_0, 1)
-						if r.Op(v_0_1) == op.Const && r.IsNumber(v_0_1, 1) && !r.IsLegalized() {
+				v_0_0_0_1_0, _, type_0_0_0_1_0 := r.Operand(v_0_0_0_1, 0)
+				if type_0_0_0_1_0 == v4i32 {
+					v_0_0_1, op_0_0_1, _ := r.Operand(v_0_0, 1)
+					if op_0_0_1 == op.Const && r.IsNumber(v_0_0_1, 1) {
+						v_0_1, op_0_1, _ := r.Operand(v_0, 1)
+						if op_0_1 == op.Const && r.IsNumber(v_0_1, 1) && !r.IsLegalized() {
 							if with := applyTruncV4i32_7f2f(r, v, v_0, v_0_0_0_0_0, v_0_0_0_1_0); with != 0 {
 								return with
 							}
@@ -2592,18 +2592,18 @@ func combineTruncV4i32Add(r *match.Rewriter, v op.Value) op.Value {
 			}
 		}
 	case op.Zext:
-		v_0_0_0_0_0 := r.Arg(v_0_0_0_0, 0)
-		if r.Type(v_0_0_0_0_0) == v4i32 {
-			v_0_0_0_1 := r.Arg(v_0_0_0, 1)
-			switch r.Op(v_0_0_0_1) {
+		v_0_0_0_0_0, _, type_0_0_0_0_0 := r.Operand(v_0_0_0_0, 0)
+		if type_0_0_0_0_0 == v4i32 {
+			v_0_0_0_1, op_0_0_0_1, _ := r.Operand(v_0_0_0, 1)
+			switch op_0_0_0_1 {
 			case op.Const:
 				if r.IsNumber(v_0_0_0_1, 1) {
-					v_0_0_1 := r.Arg(v_0_0, 1)
-					if r.Op(v_0_0_1) == op.Zext {
-						v_0_0_1_0 := r.Arg(v_0_0_1, 0)
-						if r.Type(v_0_0_1_0) == v4i32 {
-							v_0_1 := r.Arg(v_0, 1)
-							if r.Op(v_0_1) == op.Const && r.IsNumber(v_0_1, 1) && !r.IsLegalized() {
+					v_0_0_1, op_0_0_1, _ := r.Operand(v_0_0, 1)
+					if op_0_0_1 == op.Zext {
+						v_0_0_1_0, _, type_0_0_1_0 := r.Operand(v_0_0_1, 0)
+						if type_0_0_1_0 == v4i32 {
+							v_0_1, op_0_1, _ := r.Operand(v_0, 1)
+							if op_0_1 == op.Const && r.IsNumber(v_0_1, 1) && !r.IsLegalized() {
 								if with := applyTruncV4i32_72eb(r, v, v_0, v_0_0_0_0_0, v_0_0_1_0); with != 0 {
 									return with
 								}
@@ -2612,12 +2612,12 @@ func combineTruncV4i32Add(r *match.Rewriter, v op.Value) op.Value {
 					}
 				}
 			case op.Zext:
-				v_0_0_0_1_0 := r.Arg(v_0_0_0_1, 0)
-				if r.Type(v_0_0_0_1_0) == v4i32 {
-					v_0_0_1 := r.Arg(v_0_0, 1)
-					if r.Op(v_0_0_1) == op.Const && r.IsNumber(v_0_0_1, 1) {
-						v_0_1 := r.Arg(v_0, 1)
-						if r.Op(v_0_1) == op.Const && r.IsNumber(v_0_1, 1) && !r.IsLegalized() {
+				v_0_0_0_1_0, _, type_0_0_0_1_0 := r.Operand(v_0_0_0_1, 0)
+				if type_0_0_0_1_0 == v4i32 {
+					v_0_0_1, op_0_0_1, _ := r.Operand(v_0_0, 1)
+					if op_0_0_1 == op.Const && r.IsNumber(v_0_0_1, 1) {
+						v_0_1, op_0_1, _ := r.Operand(v_0, 1)
+						if op_0_1 == op.Const && r.IsNumber(v_0_1, 1) && !r.IsLegalized() {
 							if with := applyTruncV4i32_c64f(r, v, v_0, v_0_0_0_0_0, v_0_0_0_1_0); with != 0 {
 								return with
 							}
@@ -2637,19 +2637,19 @@ func combineTruncV4i32Sext(r *match.Rewriter, v op.Value) op.Value {
 	v_0 := r.Arg(v, 0)
 	v_0_0 := r.Arg(v_0, 0)
 	v_0_0_0 := r.Arg(v_0_0, 0)
-	v_0_0_0_0 := r.Arg(v_0_0_0, 0)
-	if r.Type(v_0_0_0_0) == v4i32 {
-		v_0_0_1 := r.Arg(v_0_0, 1)
-		switch r.Op(v_0_0_1) {
+	v_0_0_0_0, _, type_0_0_0_0 := r.Operand(v_0_0_0, 0)
+	if type_0_0_0_0 == v4i32 {
+		v_0_0_1, op_0_0_1, _ := r.Operand(v_0_0, 1)
+		switch op_0_0_1 {
 		case op.Add:
-			v_0_0_1_0 := r.Arg(v_0_0_1, 0)
-			if r.Op(v_0_0_1_0) == op.Sext {
-				v_0_0_1_0_0 := r.Arg(v_0_0_1_0, 0)
-				if r.Type(v_0_0_1_0_0) == v4i32 {
-					v_0_0_1_1 := r.Arg(v_0_0_1, 1)
-					if r.Op(v_0_0_1_1) == op.Const && r.IsNumber(v_0_0_1_1, 1) {
-						v_0_1 := r.Arg(v_0, 1)
-						if r.Op(v_0_1) == op.Const && r.IsNumber(v_0_1, 1) && !r.IsLegalized() {
+			v_0_0_1_0, op_0_0_1_0, _ := r.Operand(v_0_0_1, 0)
+			if op_0_0_1_0 == op.Sext {
+				v_0_0_1_0_0, _, type_0_0_1_0_0 := r.Operand(v_0_0_1_0, 0)
+				if type_0_0_1_0_0 == v4i32 {
+					v_0_0_1_1, op_0_0_1_1, _ := r.Operand(v_0_0_1, 1)
+					if op_0_0_1_1 == op.Const && r.IsNumber(v_0_0_1_1, 1) {
+						v_0_1, op_0_1, _ := r.Operand(v_0, 1)
+						if op_0_1 == op.Const && r.IsNumber(v_0_1, 1) && !r.IsLegalized() {
 							if with := applyTruncV4i32_66e7(r, v, v_0, v_0_0_1_0_0, v_0_0_0_0); with != 0 {
 								return with
 							}
@@ -2658,10 +2658,10 @@ func combineTruncV4i32Sext(r *match.Rewriter, v op.Value) op.Value {
 				}
 			}
 		case op.Sext:
-			v_0_0_1_0 := r.Arg(v_0_0_1, 0)
-			if r.Type(v_0_0_1_0) == v4i32 {
-				v_0_1 := r.Arg(v_0, 1)
-				if r.Op(v_0_1) == op.Const && r.IsNumber(v_0_1, 1) && !r.IsLegalized() {
+			v_0_0_1_0, _, type_0_0_1_0 := r.Operand(v_0_0_1, 0)
+			if type_0_0_1_0 == v4i32 {
+				v_0_1, op_0_1, _ := r.Operand(v_0, 1)
+				if op_0_1 == op.Const && r.IsNumber(v_0_1, 1) && !r.IsLegalized() {
 					if with := applyTruncV4i32_b080(r, v, v_0, v_0_0_0_0, v_0_0_1_0); with != 0 {
 						return with
 					}
@@ -2679,19 +2679,19 @@ func combineTruncV4i32Zext(r *match.Rewriter, v op.Value) op.Value {
 	v_0 := r.Arg(v, 0)
 	v_0_0 := r.Arg(v_0, 0)
 	v_0_0_0 := r.Arg(v_0_0, 0)
-	v_0_0_0_0 := r.Arg(v_0_0_0, 0)
-	if r.Type(v_0_0_0_0) == v4i32 {
-		v_0_0_1 := r.Arg(v_0_0, 1)
-		switch r.Op(v_0_0_1) {
+	v_0_0_0_0, _, type_0_0_0_0 := r.Operand(v_0_0_0, 0)
+	if type_0_0_0_0 == v4i32 {
+		v_0_0_1, op_0_0_1, _ := r.Operand(v_0_0, 1)
+		switch op_0_0_1 {
 		case op.Add:
-			v_0_0_1_0 := r.Arg(v_0_0_1, 0)
-			if r.Op(v_0_0_1_0) == op.Zext {
-				v_0_0_1_0_0 := r.Arg(v_0_0_1_0, 0)
-				if r.Type(v_0_0_1_0_0) == v4i32 {
-					v_0_0_1_1 := r.Arg(v_0_0_1, 1)
-					if r.Op(v_0_0_1_1) == op.Const && r.IsNumber(v_0_0_1_1, 1) {
-						v_0_1 := r.Arg(v_0, 1)
-						if r.Op(v_0_1) == op.Const && r.IsNumber(v_0_1, 1) && !r.IsLegalized() {
+			v_0_0_1_0, op_0_0_1_0, _ := r.Operand(v_0_0_1, 0)
+			if op_0_0_1_0 == op.Zext {
+				v_0_0_1_0_0, _, type_0_0_1_0_0 := r.Operand(v_0_0_1_0, 0)
+				if type_0_0_1_0_0 == v4i32 {
+					v_0_0_1_1, op_0_0_1_1, _ := r.Operand(v_0_0_1, 1)
+					if op_0_0_1_1 == op.Const && r.IsNumber(v_0_0_1_1, 1) {
+						v_0_1, op_0_1, _ := r.Operand(v_0, 1)
+						if op_0_1 == op.Const && r.IsNumber(v_0_1, 1) && !r.IsLegalized() {
 							if with := applyTruncV4i32_72eb(r, v, v_0, v_0_0_1_0_0, v_0_0_0_0); with != 0 {
 								return with
 							}
@@ -2700,10 +2700,10 @@ func combineTruncV4i32Zext(r *match.Rewriter, v op.Value) op.Value {
 				}
 			}
 		case op.Zext:
-			v_0_0_1_0 := r.Arg(v_0_0_1, 0)
-			if r.Type(v_0_0_1_0) == v4i32 {
-				v_0_1 := r.Arg(v_0, 1)
-				if r.Op(v_0_1) == op.Const && r.IsNumber(v_0_1, 1) && !r.IsLegalized() {
+			v_0_0_1_0, _, type_0_0_1_0 := r.Operand(v_0_0_1, 0)
+			if type_0_0_1_0 == v4i32 {
+				v_0_1, op_0_1, _ := r.Operand(v_0, 1)
+				if op_0_1 == op.Const && r.IsNumber(v_0_1, 1) && !r.IsLegalized() {
 					if with := applyTruncV4i32_925c(r, v, v_0, v_0_0_0_0, v_0_0_1_0); with != 0 {
 						return with
 					}
@@ -2718,12 +2718,12 @@ func combineTruncV4i32Zext(r *match.Rewriter, v op.Value) op.Value {
 }
 
 func combineZext(r *match.Rewriter, v op.Value) op.Value {
-	v_0 := r.Arg(v, 0)
-	switch r.Op(v_0) {
+	v_0, op_0, _ := r.Operand(v, 0)
+	switch op_0 {
 	case op.Slt:
 		if r.HasOneUse(v_0) {
-			v_0_1 := r.Arg(v_0, 1)
-			if r.Op(v_0_1) == op.Const && r.IsNumber(v_0_1, 0) {
+			v_0_1, op_0_1, _ := r.Operand(v_0, 1)
+			if op_0_1 == op.Const && r.IsNumber(v_0_1, 0) {
 				if with := applyZextNegative(r, v, r.Arg(v_0, 0), v_0); with != 0 {
 					return with
 				}
@@ -2771,12 +2771,12 @@ func combineZext(r *match.Rewriter, v op.Value) op.Value {
 }
 
 func combineSext(r *match.Rewriter, v op.Value) op.Value {
-	v_0 := r.Arg(v, 0)
-	switch r.Op(v_0) {
+	v_0, op_0, _ := r.Operand(v, 0)
+	switch op_0 {
 	case op.Slt:
 		if r.HasOneUse(v_0) {
-			v_0_1 := r.Arg(v_0, 1)
-			if r.Op(v_0_1) == op.Const && r.IsNumber(v_0_1, 0) {
+			v_0_1, op_0_1, _ := r.Operand(v_0, 1)
+			if op_0_1 == op.Const && r.IsNumber(v_0_1, 0) {
 				if with := applySextNegative(r, v, r.Arg(v_0, 0), v_0); with != 0 {
 					return with
 				}
@@ -2845,8 +2845,8 @@ func combineSextTrunc(r *match.Rewriter, v op.Value) op.Value {
 }
 
 func combineAnyext(r *match.Rewriter, v op.Value) op.Value {
-	v_0 := r.Arg(v, 0)
-	switch r.Op(v_0) {
+	v_0, op_0, _ := r.Operand(v, 0)
+	switch op_0 {
 	case op.Anyext:
 		if with := applyAnyextAnyext(r, v, r.Arg(v_0, 0), v_0); with != 0 {
 			return with
@@ -2895,8 +2895,8 @@ func combineAnyext(r *match.Rewriter, v op.Value) op.Value {
 }
 
 func combineBitcast(r *match.Rewriter, v op.Value) op.Value {
-	v_0 := r.Arg(v, 0)
-	if r.Op(v_0) == op.Bitcast {
+	v_0, op_0, _ := r.Operand(v, 0)
+	if op_0 == op.Bitcast {
 		if with := applyBitcastBack(r, v, r.Arg(v_0, 0), v_0); with != 0 {
 			return with
 		}
@@ -2908,8 +2908,8 @@ func combineBitcast(r *match.Rewriter, v op.Value) op.Value {
 }
 
 func combineFreeze(r *match.Rewriter, v op.Value) op.Value {
-	v_0 := r.Arg(v, 0)
-	if r.Op(v_0) == op.Freeze {
+	v_0, op_0, _ := r.Operand(v, 0)
+	if op_0 == op.Freeze {
 		if with := applyFreezeTwice(r, v, v_0); with != 0 {
 			return with
 		}
@@ -2918,50 +2918,50 @@ func combineFreeze(r *match.Rewriter, v op.Value) op.Value {
 }
 
 func combineSelect(r *match.Rewriter, v op.Value) op.Value {
-	v_0 := r.Arg(v, 0)
-	v_1 := r.Arg(v, 1)
-	v_2 := r.Arg(v, 2)
+	v_0, op_0, type_0 := r.Operand(v, 0)
+	v_1, op_1, _ := r.Operand(v, 1)
+	v_2, op_2, _ := r.Operand(v, 2)
 	if v_1 == v_2 {
 		if with := applySelectSame(r, v, v_0, v_1); with != 0 {
 			return with
 		}
 	}
-	if r.Op(v_1) == op.Const {
-		if r.IsNumber(v_1, 1) && r.Op(v_2) == op.Const && r.IsNumber(v_2, 0) {
+	if op_1 == op.Const {
+		if r.IsNumber(v_1, 1) && op_2 == op.Const && r.IsNumber(v_2, 0) {
 			if with := applySelectOneZero(r, v, v_0); with != 0 {
 				return with
 			}
 		}
-		if r.IsNumber(v_1, 0) && r.Op(v_2) == op.Const && r.IsNumber(v_2, 1) {
+		if r.IsNumber(v_1, 0) && op_2 == op.Const && r.IsNumber(v_2, 1) {
 			if with := applySelectZeroOne(r, v, v_0); with != 0 {
 				return with
 			}
 		}
-		if r.IsNumber(v_1, -1) && r.Op(v_2) == op.Const && r.IsNumber(v_2, 0) {
+		if r.IsNumber(v_1, -1) && op_2 == op.Const && r.IsNumber(v_2, 0) {
 			if with := applySelectOnesZero(r, v, v_0); with != 0 {
 				return with
 			}
 		}
-		if r.IsNumber(v_1, 0) && r.Op(v_2) == op.Const && r.IsNumber(v_2, -1) {
+		if r.IsNumber(v_1, 0) && op_2 == op.Const && r.IsNumber(v_2, -1) {
 			if with := applySelectZeroOnes(r, v, v_0); with != 0 {
 				return with
 			}
 		}
-		if r.Type(v_0) == i1 && r.IsImmediate(v_1) && r.Op(v_2) == op.Const && r.IsNumber(v_2, 0) {
+		if type_0 == i1 && r.IsImmediate(v_1) && op_2 == op.Const && r.IsNumber(v_2, 0) {
 			if with := applySelectBit(r, v, v_1, v_0); with != 0 {
 				return with
 			}
 		}
 	}
-	if r.Op(v_0) == op.Xor {
-		v_0_1 := r.Arg(v_0, 1)
-		if r.Op(v_0_1) == op.Const && r.IsNumber(v_0_1, -1) {
+	if op_0 == op.Xor {
+		v_0_1, op_0_1, _ := r.Operand(v_0, 1)
+		if op_0_1 == op.Const && r.IsNumber(v_0_1, -1) {
 			if with := applySelectNot(r, v, v_0, r.Arg(v_0, 0), v_2, v_1); with != 0 {
 				return with
 			}
 		}
 	}
-	if r.Type(v_0) == i1 && r.Op(v_1) == op.Const && r.IsImmediate(v_1) && r.Op(v_2) == op.Const && r.IsImmediate(v_2) {
+	if type_0 == i1 && op_1 == op.Const && r.IsImmediate(v_1) && op_2 == op.Const && r.IsImmediate(v_2) {
 		if with := applySelectOneMore(r, v, v_1, v_2, v_0); with != 0 {
 			return with
 		}
@@ -2969,12 +2969,12 @@ func combineSelect(r *match.Rewriter, v op.Value) op.Value {
 			return with
 		}
 	}
-	if r.Op(v_2) == op.Const && r.IsNumber(v_2, 0) {
+	if op_2 == op.Const && r.IsNumber(v_2, 0) {
 		if with := applySelectIsAnd(r, v, v_0, v_1); with != 0 {
 			return with
 		}
 	}
-	if r.Op(v_1) == op.Const {
+	if op_1 == op.Const {
 		if r.IsNumber(v_1, -1) {
 			if with := applySelectIsOr(r, v, v_0, v_2); with != 0 {
 				return with
@@ -2986,12 +2986,12 @@ func combineSelect(r *match.Rewriter, v op.Value) op.Value {
 			}
 		}
 	}
-	if r.Op(v_2) == op.Const && r.IsNumber(v_2, -1) {
+	if op_2 == op.Const && r.IsNumber(v_2, -1) {
 		if with := applySelectIsOrNot(r, v, v_0, v_1); with != 0 {
 			return with
 		}
 	}
-	switch r.Op(v_0) {
+	switch op_0 {
 	case op.Slt:
 		if r.HasOneUse(v_0) {
 			v_0_0 := r.Arg(v_0, 0)
@@ -3065,7 +3065,7 @@ func combineSelect(r *match.Rewriter, v op.Value) op.Value {
 			}
 		}
 	}
-	if r.Op(v_1) == op.Select {
+	if op_1 == op.Select {
 		v_1_0 := r.Arg(v_1, 0)
 		if v_0 == v_1_0 {
 			if with := applySelectAgainTrue(r, v, v_0, r.Arg(v_1, 1), v_2); with != 0 {
@@ -3073,7 +3073,7 @@ func combineSelect(r *match.Rewriter, v op.Value) op.Value {
 			}
 		}
 	}
-	switch r.Op(v_2) {
+	switch op_2 {
 	case op.Select:
 		v_2_0 := r.Arg(v_2, 0)
 		if v_0 == v_2_0 {
@@ -3086,14 +3086,14 @@ func combineSelect(r *match.Rewriter, v op.Value) op.Value {
 			return with
 		}
 	}
-	if r.Op(v_1) == op.Poison {
+	if op_1 == op.Poison {
 		if with := applySelectPoisonOr(r, v, v_0, v_2); with != 0 {
 			return with
 		}
 	}
-	if r.Op(v_0) == op.Slt && r.HasOneUse(v_0) {
-		v_0_1 := r.Arg(v_0, 1)
-		if r.Op(v_0_1) == op.Const && r.IsNumber(v_0_1, 0) && r.Op(v_2) == op.Const && r.IsNumber(v_2, 0) {
+	if op_0 == op.Slt && r.HasOneUse(v_0) {
+		v_0_1, op_0_1, _ := r.Operand(v_0, 1)
+		if op_0_1 == op.Const && r.IsNumber(v_0_1, 0) && op_2 == op.Const && r.IsNumber(v_2, 0) {
 			if with := applySelectNegative(r, v, r.Arg(v_0, 0), v_0, v_1); with != 0 {
 				return with
 			}
@@ -3103,14 +3103,14 @@ func combineSelect(r *match.Rewriter, v op.Value) op.Value {
 }
 
 func combineEq(r *match.Rewriter, v op.Value) op.Value {
-	v_0 := r.Arg(v, 0)
-	v_1 := r.Arg(v, 1)
+	v_0, op_0, _ := r.Operand(v, 0)
+	v_1, op_1, _ := r.Operand(v, 1)
 	if r.Type(v) == i1 {
-		switch r.Op(v_0) {
+		switch op_0 {
 		case op.Urem:
 			if r.HasOneUse(v_0) {
-				v_0_1 := r.Arg(v_0, 1)
-				if r.Op(v_0_1) == op.Const && r.IsImmediate(v_0_1) && r.Op(v_1) == op.Const && r.IsNumber(v_1, 0) {
+				v_0_1, op_0_1, _ := r.Operand(v_0, 1)
+				if op_0_1 == op.Const && r.IsImmediate(v_0_1) && op_1 == op.Const && r.IsNumber(v_1, 0) {
 					if with := applyEqUnsignedMultiple(r, v, v_0, v_0_1, r.Arg(v_0, 0)); with != 0 {
 						return with
 					}
@@ -3118,8 +3118,8 @@ func combineEq(r *match.Rewriter, v op.Value) op.Value {
 			}
 		case op.Srem:
 			if r.HasOneUse(v_0) {
-				v_0_1 := r.Arg(v_0, 1)
-				if r.Op(v_0_1) == op.Const && r.IsImmediate(v_0_1) && r.Op(v_1) == op.Const && r.IsNumber(v_1, 0) {
+				v_0_1, op_0_1, _ := r.Operand(v_0, 1)
+				if op_0_1 == op.Const && r.IsImmediate(v_0_1) && op_1 == op.Const && r.IsNumber(v_1, 0) {
 					if with := applyEqSignedMultiple(r, v, v_0, v_0_1, r.Arg(v_0, 0)); with != 0 {
 						return with
 					}
@@ -3127,11 +3127,11 @@ func combineEq(r *match.Rewriter, v op.Value) op.Value {
 			}
 		}
 	}
-	switch r.Op(v_0) {
+	switch op_0 {
 	case op.Srem:
 		if r.HasOneUse(v_0) {
-			v_0_1 := r.Arg(v_0, 1)
-			if r.Op(v_0_1) == op.Const && r.IsImmediate(v_0_1) && r.Op(v_1) == op.Const && r.IsNumber(v_1, 0) {
+			v_0_1, op_0_1, _ := r.Operand(v_0, 1)
+			if op_0_1 == op.Const && r.IsImmediate(v_0_1) && op_1 == op.Const && r.IsNumber(v_1, 0) {
 				if with := applyEqSignedMultipleOfPower(r, v, v_0, v_0_1, r.Arg(v_0, 0)); with != 0 {
 					return with
 				}
@@ -3139,8 +3139,8 @@ func combineEq(r *match.Rewriter, v op.Value) op.Value {
 		}
 	case op.Add:
 		if r.HasOneUse(v_0) {
-			v_0_1 := r.Arg(v_0, 1)
-			if r.Op(v_0_1) == op.Const && r.IsImmediate(v_0_1) && r.Op(v_1) == op.Const && r.IsImmediate(v_1) {
+			v_0_1, op_0_1, _ := r.Operand(v_0, 1)
+			if op_0_1 == op.Const && r.IsImmediate(v_0_1) && op_1 == op.Const && r.IsImmediate(v_1) {
 				if with := applyEqOffset(r, v, v_0, r.Arg(v_0, 0), v_1, v_0_1); with != 0 {
 					return with
 				}
@@ -3155,32 +3155,32 @@ func combineEq(r *match.Rewriter, v op.Value) op.Value {
 			return with
 		}
 	case op.Sub:
-		if r.HasOneUse(v_0) && r.Op(v_1) == op.Const && r.IsNumber(v_1, 0) {
+		if r.HasOneUse(v_0) && op_1 == op.Const && r.IsNumber(v_1, 0) {
 			if with := applyEqSubZero(r, v, v_0, r.Arg(v_0, 0), r.Arg(v_0, 1)); with != 0 {
 				return with
 			}
 		}
 	case op.Sext:
-		if r.HasOneUse(v_0) && r.Op(v_1) == op.Const && r.IsNumber(v_1, 0) {
+		if r.HasOneUse(v_0) && op_1 == op.Const && r.IsNumber(v_1, 0) {
 			if with := applyEqSextZero(r, v, r.Arg(v_0, 0), v_0); with != 0 {
 				return with
 			}
 		}
 	case op.And:
-		v_0_1 := r.Arg(v_0, 1)
-		if r.Op(v_0_1) == op.Const && r.IsImmediate(v_0_1) && v_0_1 == v_1 {
+		v_0_1, op_0_1, _ := r.Operand(v_0, 1)
+		if op_0_1 == op.Const && r.IsImmediate(v_0_1) && v_0_1 == v_1 {
 			if with := applyEqBit(r, v, v_0, v_0_1); with != 0 {
 				return with
 			}
 		}
 	case op.Zext:
-		if r.HasOneUse(v_0) && r.Op(v_1) == op.Const && r.IsImmediate(v_1) {
+		if r.HasOneUse(v_0) && op_1 == op.Const && r.IsImmediate(v_1) {
 			if with := applyEqZextConstant(r, v, v_0, r.Arg(v_0, 0), v_1); with != 0 {
 				return with
 			}
 		}
 	}
-	switch r.Op(v_1) {
+	switch op_1 {
 	case op.Const:
 		if r.IsNumber(v_1, 0) {
 			if with := applyBoolIsClear(r, v, v_0); with != 0 {
@@ -3193,7 +3193,7 @@ func combineEq(r *match.Rewriter, v op.Value) op.Value {
 			}
 		}
 	case op.Zext:
-		if r.Op(v_0) == op.Zext && r.HasOneUse(v_0) && r.HasOneUse(v_1) {
+		if op_0 == op.Zext && r.HasOneUse(v_0) && r.HasOneUse(v_1) {
 			if with := applyEqZexts(r, v, r.Arg(v_1, 0), r.Arg(v_0, 0), v_0); with != 0 {
 				return with
 			}
@@ -3202,7 +3202,7 @@ func combineEq(r *match.Rewriter, v op.Value) op.Value {
 			}
 		}
 	case op.Sext:
-		if r.Op(v_0) == op.Sext && r.HasOneUse(v_0) && r.HasOneUse(v_1) {
+		if op_0 == op.Sext && r.HasOneUse(v_0) && r.HasOneUse(v_1) {
 			if with := applyEqSexts(r, v, r.Arg(v_1, 0), r.Arg(v_0, 0), v_0); with != 0 {
 				return with
 			}
@@ -3221,15 +3221,15 @@ func combineEq(r *match.Rewriter, v op.Value) op.Value {
 
 func combineEqXor(r *match.Rewriter, v op.Value) op.Value {
 	v_0 := r.Arg(v, 0)
-	v_1 := r.Arg(v, 1)
+	v_1, op_1, _ := r.Operand(v, 1)
 	if r.HasOneUse(v_0) {
-		v_0_1 := r.Arg(v_0, 1)
-		if r.Op(v_0_1) == op.Const && r.IsImmediate(v_0_1) && r.Op(v_1) == op.Const && r.IsImmediate(v_1) {
+		v_0_1, op_0_1, _ := r.Operand(v_0, 1)
+		if op_0_1 == op.Const && r.IsImmediate(v_0_1) && op_1 == op.Const && r.IsImmediate(v_1) {
 			if with := applyEqFlipped(r, v, v_0, r.Arg(v_0, 0), v_0_1, v_1); with != 0 {
 				return with
 			}
 		}
-		if r.Op(v_1) == op.Const && r.IsNumber(v_1, 0) {
+		if op_1 == op.Const && r.IsNumber(v_1, 0) {
 			if with := applyEqXorZero(r, v, v_0, r.Arg(v_0, 0), v_0_1); with != 0 {
 				return with
 			}
@@ -3242,14 +3242,14 @@ func combineEqXor(r *match.Rewriter, v op.Value) op.Value {
 }
 
 func combineEqBitcast(r *match.Rewriter, v op.Value) op.Value {
-	v_0 := r.Arg(v, 0)
-	v_1 := r.Arg(v, 1)
+	v_0, _, type_0 := r.Operand(v, 0)
+	v_1, op_1, _ := r.Operand(v, 1)
 	if r.Type(v) == i1 {
-		switch r.Type(v_0) {
+		switch type_0 {
 		case i2:
 			if r.HasOneUse(v_0) {
-				v_0_0 := r.Arg(v_0, 0)
-				if r.Type(v_0_0) == v2i1 && r.Op(v_1) == op.Const {
+				v_0_0, _, type_0_0 := r.Operand(v_0, 0)
+				if type_0_0 == v2i1 && op_1 == op.Const {
 					if r.IsNumber(v_1, 0) && !r.IsLegalized() {
 						if with := applyEqI1_748a(r, v, v_0_0); with != 0 {
 							return with
@@ -3264,8 +3264,8 @@ func combineEqBitcast(r *match.Rewriter, v op.Value) op.Value {
 			}
 		case i4:
 			if r.HasOneUse(v_0) {
-				v_0_0 := r.Arg(v_0, 0)
-				if r.Type(v_0_0) == v4i1 && r.Op(v_1) == op.Const {
+				v_0_0, _, type_0_0 := r.Operand(v_0, 0)
+				if type_0_0 == v4i1 && op_1 == op.Const {
 					if r.IsNumber(v_1, 0) && !r.IsLegalized() {
 						if with := applyEqI1_7d02(r, v, v_0_0); with != 0 {
 							return with
@@ -3280,8 +3280,8 @@ func combineEqBitcast(r *match.Rewriter, v op.Value) op.Value {
 			}
 		case i8:
 			if r.HasOneUse(v_0) {
-				v_0_0 := r.Arg(v_0, 0)
-				if r.Type(v_0_0) == v8i1 && r.Op(v_1) == op.Const {
+				v_0_0, _, type_0_0 := r.Operand(v_0, 0)
+				if type_0_0 == v8i1 && op_1 == op.Const {
 					if r.IsNumber(v_1, 0) && !r.IsLegalized() {
 						if with := applyEqI1_9202(r, v, v_0_0); with != 0 {
 							return with
@@ -3296,8 +3296,8 @@ func combineEqBitcast(r *match.Rewriter, v op.Value) op.Value {
 			}
 		case i16:
 			if r.HasOneUse(v_0) {
-				v_0_0 := r.Arg(v_0, 0)
-				if r.Type(v_0_0) == v16i1 && r.Op(v_1) == op.Const {
+				v_0_0, _, type_0_0 := r.Operand(v_0, 0)
+				if type_0_0 == v16i1 && op_1 == op.Const {
 					if r.IsNumber(v_1, 0) && !r.IsLegalized() {
 						if with := applyEqI1_2a54(r, v, v_0_0); with != 0 {
 							return with
@@ -3316,14 +3316,14 @@ func combineEqBitcast(r *match.Rewriter, v op.Value) op.Value {
 }
 
 func combineUlt(r *match.Rewriter, v op.Value) op.Value {
-	v_0 := r.Arg(v, 0)
-	v_1 := r.Arg(v, 1)
-	if r.Op(v_0) == op.Zext && r.HasOneUse(v_0) && r.Op(v_1) == op.Const && r.IsImmediate(v_1) {
+	v_0, op_0, _ := r.Operand(v, 0)
+	v_1, op_1, _ := r.Operand(v, 1)
+	if op_0 == op.Zext && r.HasOneUse(v_0) && op_1 == op.Const && r.IsImmediate(v_1) {
 		if with := applyUltZextConstant(r, v, v_0, r.Arg(v_0, 0), v_1); with != 0 {
 			return with
 		}
 	}
-	switch r.Op(v_1) {
+	switch op_1 {
 	case op.Const:
 		if r.IsNumber(v_1, 0) {
 			if with := applyUltZero(r, v, v_0); with != 0 {
@@ -3341,7 +3341,7 @@ func combineUlt(r *match.Rewriter, v op.Value) op.Value {
 			}
 		}
 	case op.Zext:
-		if r.Op(v_0) == op.Zext && r.HasOneUse(v_0) && r.HasOneUse(v_1) {
+		if op_0 == op.Zext && r.HasOneUse(v_0) && r.HasOneUse(v_1) {
 			if with := applyUltZexts(r, v, r.Arg(v_1, 0), r.Arg(v_0, 0), v_0); with != 0 {
 				return with
 			}
@@ -3356,23 +3356,23 @@ func combineUlt(r *match.Rewriter, v op.Value) op.Value {
 }
 
 func combineSlt(r *match.Rewriter, v op.Value) op.Value {
-	v_0 := r.Arg(v, 0)
-	v_1 := r.Arg(v, 1)
-	switch r.Op(v_0) {
+	v_0, op_0, _ := r.Operand(v, 0)
+	v_1, op_1, _ := r.Operand(v, 1)
+	switch op_0 {
 	case op.Ucmp:
-		if r.Op(v_1) == op.Const && r.IsNumber(v_1, 0) {
+		if op_1 == op.Const && r.IsNumber(v_1, 0) {
 			if with := applyUcmpNegative(r, v, v_0, r.Arg(v_0, 0), r.Arg(v_0, 1)); with != 0 {
 				return with
 			}
 		}
 	case op.Scmp:
-		if r.Op(v_1) == op.Const && r.IsNumber(v_1, 0) {
+		if op_1 == op.Const && r.IsNumber(v_1, 0) {
 			if with := applyScmpNegative(r, v, v_0, r.Arg(v_0, 0), r.Arg(v_0, 1)); with != 0 {
 				return with
 			}
 		}
 	case op.Sext:
-		if r.HasOneUse(v_0) && r.Op(v_1) == op.Sext && r.HasOneUse(v_1) {
+		if r.HasOneUse(v_0) && op_1 == op.Sext && r.HasOneUse(v_1) {
 			if with := applySltSexts(r, v, r.Arg(v_1, 0), r.Arg(v_0, 0), v_0); with != 0 {
 				return with
 			}
@@ -3387,14 +3387,14 @@ func combineSlt(r *match.Rewriter, v op.Value) op.Value {
 }
 
 func combineNe(r *match.Rewriter, v op.Value) op.Value {
-	v_0 := r.Arg(v, 0)
-	v_1 := r.Arg(v, 1)
+	v_0, op_0, _ := r.Operand(v, 0)
+	v_1, op_1, _ := r.Operand(v, 1)
 	if r.Type(v) == i1 {
-		switch r.Op(v_0) {
+		switch op_0 {
 		case op.Urem:
 			if r.HasOneUse(v_0) {
-				v_0_1 := r.Arg(v_0, 1)
-				if r.Op(v_0_1) == op.Const && r.IsImmediate(v_0_1) && r.Op(v_1) == op.Const && r.IsNumber(v_1, 0) {
+				v_0_1, op_0_1, _ := r.Operand(v_0, 1)
+				if op_0_1 == op.Const && r.IsImmediate(v_0_1) && op_1 == op.Const && r.IsNumber(v_1, 0) {
 					if with := applyNeUnsignedMultiple(r, v, v_0, v_0_1, r.Arg(v_0, 0)); with != 0 {
 						return with
 					}
@@ -3402,8 +3402,8 @@ func combineNe(r *match.Rewriter, v op.Value) op.Value {
 			}
 		case op.Srem:
 			if r.HasOneUse(v_0) {
-				v_0_1 := r.Arg(v_0, 1)
-				if r.Op(v_0_1) == op.Const && r.IsImmediate(v_0_1) && r.Op(v_1) == op.Const && r.IsNumber(v_1, 0) {
+				v_0_1, op_0_1, _ := r.Operand(v_0, 1)
+				if op_0_1 == op.Const && r.IsImmediate(v_0_1) && op_1 == op.Const && r.IsNumber(v_1, 0) {
 					if with := applyNeSignedMultiple(r, v, v_0, v_0_1, r.Arg(v_0, 0)); with != 0 {
 						return with
 					}
@@ -3411,11 +3411,11 @@ func combineNe(r *match.Rewriter, v op.Value) op.Value {
 			}
 		}
 	}
-	switch r.Op(v_0) {
+	switch op_0 {
 	case op.Srem:
 		if r.HasOneUse(v_0) {
-			v_0_1 := r.Arg(v_0, 1)
-			if r.Op(v_0_1) == op.Const && r.IsImmediate(v_0_1) && r.Op(v_1) == op.Const && r.IsNumber(v_1, 0) {
+			v_0_1, op_0_1, _ := r.Operand(v_0, 1)
+			if op_0_1 == op.Const && r.IsImmediate(v_0_1) && op_1 == op.Const && r.IsNumber(v_1, 0) {
 				if with := applyNeSignedMultipleOfPower(r, v, v_0, v_0_1, r.Arg(v_0, 0)); with != 0 {
 					return with
 				}
@@ -3423,8 +3423,8 @@ func combineNe(r *match.Rewriter, v op.Value) op.Value {
 		}
 	case op.Add:
 		if r.HasOneUse(v_0) {
-			v_0_1 := r.Arg(v_0, 1)
-			if r.Op(v_0_1) == op.Const && r.IsImmediate(v_0_1) && r.Op(v_1) == op.Const && r.IsImmediate(v_1) {
+			v_0_1, op_0_1, _ := r.Operand(v_0, 1)
+			if op_0_1 == op.Const && r.IsImmediate(v_0_1) && op_1 == op.Const && r.IsImmediate(v_1) {
 				if with := applyNeOffset(r, v, v_0, r.Arg(v_0, 0), v_1, v_0_1); with != 0 {
 					return with
 				}
@@ -3439,32 +3439,32 @@ func combineNe(r *match.Rewriter, v op.Value) op.Value {
 			return with
 		}
 	case op.Sub:
-		if r.HasOneUse(v_0) && r.Op(v_1) == op.Const && r.IsNumber(v_1, 0) {
+		if r.HasOneUse(v_0) && op_1 == op.Const && r.IsNumber(v_1, 0) {
 			if with := applyNeSubZero(r, v, v_0, r.Arg(v_0, 0), r.Arg(v_0, 1)); with != 0 {
 				return with
 			}
 		}
 	case op.Sext:
-		if r.HasOneUse(v_0) && r.Op(v_1) == op.Const && r.IsNumber(v_1, 0) {
+		if r.HasOneUse(v_0) && op_1 == op.Const && r.IsNumber(v_1, 0) {
 			if with := applyNeSextZero(r, v, r.Arg(v_0, 0), v_0); with != 0 {
 				return with
 			}
 		}
 	case op.And:
-		v_0_1 := r.Arg(v_0, 1)
-		if r.Op(v_0_1) == op.Const && r.IsImmediate(v_0_1) && v_0_1 == v_1 {
+		v_0_1, op_0_1, _ := r.Operand(v_0, 1)
+		if op_0_1 == op.Const && r.IsImmediate(v_0_1) && v_0_1 == v_1 {
 			if with := applyNeBit(r, v, v_0, v_0_1); with != 0 {
 				return with
 			}
 		}
 	case op.Zext:
-		if r.HasOneUse(v_0) && r.Op(v_1) == op.Const && r.IsImmediate(v_1) {
+		if r.HasOneUse(v_0) && op_1 == op.Const && r.IsImmediate(v_1) {
 			if with := applyNeZextConstant(r, v, v_0, r.Arg(v_0, 0), v_1); with != 0 {
 				return with
 			}
 		}
 	}
-	switch r.Op(v_1) {
+	switch op_1 {
 	case op.Const:
 		if r.IsNumber(v_1, 0) {
 			if with := applyBoolIsSet(r, v, v_0); with != 0 {
@@ -3477,7 +3477,7 @@ func combineNe(r *match.Rewriter, v op.Value) op.Value {
 			}
 		}
 	case op.Zext:
-		if r.Op(v_0) == op.Zext && r.HasOneUse(v_0) && r.HasOneUse(v_1) {
+		if op_0 == op.Zext && r.HasOneUse(v_0) && r.HasOneUse(v_1) {
 			if with := applyNeZexts(r, v, r.Arg(v_1, 0), r.Arg(v_0, 0), v_0); with != 0 {
 				return with
 			}
@@ -3486,7 +3486,7 @@ func combineNe(r *match.Rewriter, v op.Value) op.Value {
 			}
 		}
 	case op.Sext:
-		if r.Op(v_0) == op.Sext && r.HasOneUse(v_0) && r.HasOneUse(v_1) {
+		if op_0 == op.Sext && r.HasOneUse(v_0) && r.HasOneUse(v_1) {
 			if with := applyNeSexts(r, v, r.Arg(v_1, 0), r.Arg(v_0, 0), v_0); with != 0 {
 				return with
 			}
@@ -3505,15 +3505,15 @@ func combineNe(r *match.Rewriter, v op.Value) op.Value {
 
 func combineNeXor(r *match.Rewriter, v op.Value) op.Value {
 	v_0 := r.Arg(v, 0)
-	v_1 := r.Arg(v, 1)
+	v_1, op_1, _ := r.Operand(v, 1)
 	if r.HasOneUse(v_0) {
-		v_0_1 := r.Arg(v_0, 1)
-		if r.Op(v_0_1) == op.Const && r.IsImmediate(v_0_1) && r.Op(v_1) == op.Const && r.IsImmediate(v_1) {
+		v_0_1, op_0_1, _ := r.Operand(v_0, 1)
+		if op_0_1 == op.Const && r.IsImmediate(v_0_1) && op_1 == op.Const && r.IsImmediate(v_1) {
 			if with := applyNeFlipped(r, v, v_0, r.Arg(v_0, 0), v_0_1, v_1); with != 0 {
 				return with
 			}
 		}
-		if r.Op(v_1) == op.Const && r.IsNumber(v_1, 0) {
+		if op_1 == op.Const && r.IsNumber(v_1, 0) {
 			if with := applyNeXorZero(r, v, v_0, r.Arg(v_0, 0), v_0_1); with != 0 {
 				return with
 			}
@@ -3526,14 +3526,14 @@ func combineNeXor(r *match.Rewriter, v op.Value) op.Value {
 }
 
 func combineNeBitcast(r *match.Rewriter, v op.Value) op.Value {
-	v_0 := r.Arg(v, 0)
-	v_1 := r.Arg(v, 1)
+	v_0, _, type_0 := r.Operand(v, 0)
+	v_1, op_1, _ := r.Operand(v, 1)
 	if r.Type(v) == i1 {
-		switch r.Type(v_0) {
+		switch type_0 {
 		case i2:
 			if r.HasOneUse(v_0) {
-				v_0_0 := r.Arg(v_0, 0)
-				if r.Type(v_0_0) == v2i1 && r.Op(v_1) == op.Const {
+				v_0_0, _, type_0_0 := r.Operand(v_0, 0)
+				if type_0_0 == v2i1 && op_1 == op.Const {
 					if r.IsNumber(v_1, 0) && !r.IsLegalized() {
 						if with := applyNeI1_e1f2(r, v, v_0_0); with != 0 {
 							return with
@@ -3548,8 +3548,8 @@ func combineNeBitcast(r *match.Rewriter, v op.Value) op.Value {
 			}
 		case i4:
 			if r.HasOneUse(v_0) {
-				v_0_0 := r.Arg(v_0, 0)
-				if r.Type(v_0_0) == v4i1 && r.Op(v_1) == op.Const {
+				v_0_0, _, type_0_0 := r.Operand(v_0, 0)
+				if type_0_0 == v4i1 && op_1 == op.Const {
 					if r.IsNumber(v_1, 0) && !r.IsLegalized() {
 						if with := applyNeI1_a12e(r, v, v_0_0); with != 0 {
 							return with
@@ -3564,8 +3564,8 @@ func combineNeBitcast(r *match.Rewriter, v op.Value) op.Value {
 			}
 		case i8:
 			if r.HasOneUse(v_0) {
-				v_0_0 := r.Arg(v_0, 0)
-				if r.Type(v_0_0) == v8i1 && r.Op(v_1) == op.Const {
+				v_0_0, _, type_0_0 := r.Operand(v_0, 0)
+				if type_0_0 == v8i1 && op_1 == op.Const {
 					if r.IsNumber(v_1, 0) && !r.IsLegalized() {
 						if with := applyNeI1_140e(r, v, v_0_0); with != 0 {
 							return with
@@ -3580,8 +3580,8 @@ func combineNeBitcast(r *match.Rewriter, v op.Value) op.Value {
 			}
 		case i16:
 			if r.HasOneUse(v_0) {
-				v_0_0 := r.Arg(v_0, 0)
-				if r.Type(v_0_0) == v16i1 && r.Op(v_1) == op.Const {
+				v_0_0, _, type_0_0 := r.Operand(v_0, 0)
+				if type_0_0 == v16i1 && op_1 == op.Const {
 					if r.IsNumber(v_1, 0) && !r.IsLegalized() {
 						if with := applyNeI1_bd82(r, v, v_0_0); with != 0 {
 							return with
@@ -3600,14 +3600,14 @@ func combineNeBitcast(r *match.Rewriter, v op.Value) op.Value {
 }
 
 func combineUgt(r *match.Rewriter, v op.Value) op.Value {
-	v_0 := r.Arg(v, 0)
-	v_1 := r.Arg(v, 1)
-	if r.Op(v_0) == op.Zext && r.HasOneUse(v_0) && r.Op(v_1) == op.Const && r.IsImmediate(v_1) {
+	v_0, op_0, _ := r.Operand(v, 0)
+	v_1, op_1, _ := r.Operand(v, 1)
+	if op_0 == op.Zext && r.HasOneUse(v_0) && op_1 == op.Const && r.IsImmediate(v_1) {
 		if with := applyUgtZextConstant(r, v, v_0, r.Arg(v_0, 0), v_1); with != 0 {
 			return with
 		}
 	}
-	switch r.Op(v_1) {
+	switch op_1 {
 	case op.Const:
 		if r.IsNumber(v_1, 0) {
 			if with := applyUgtZero(r, v, v_0); with != 0 {
@@ -3620,7 +3620,7 @@ func combineUgt(r *match.Rewriter, v op.Value) op.Value {
 			}
 		}
 	case op.Zext:
-		if r.Op(v_0) == op.Zext && r.HasOneUse(v_0) && r.HasOneUse(v_1) {
+		if op_0 == op.Zext && r.HasOneUse(v_0) && r.HasOneUse(v_1) {
 			if with := applyUgtZexts(r, v, r.Arg(v_1, 0), r.Arg(v_0, 0), v_0); with != 0 {
 				return with
 			}
@@ -3635,14 +3635,14 @@ func combineUgt(r *match.Rewriter, v op.Value) op.Value {
 }
 
 func combineUge(r *match.Rewriter, v op.Value) op.Value {
-	v_0 := r.Arg(v, 0)
-	v_1 := r.Arg(v, 1)
-	if r.Op(v_0) == op.Zext && r.HasOneUse(v_0) && r.Op(v_1) == op.Const && r.IsImmediate(v_1) {
+	v_0, op_0, _ := r.Operand(v, 0)
+	v_1, op_1, _ := r.Operand(v, 1)
+	if op_0 == op.Zext && r.HasOneUse(v_0) && op_1 == op.Const && r.IsImmediate(v_1) {
 		if with := applyUgeZextConstant(r, v, v_0, r.Arg(v_0, 0), v_1); with != 0 {
 			return with
 		}
 	}
-	switch r.Op(v_1) {
+	switch op_1 {
 	case op.Const:
 		if r.IsNumber(v_1, 0) {
 			if with := applyUgeZero(r, v, v_0); with != 0 {
@@ -3655,7 +3655,7 @@ func combineUge(r *match.Rewriter, v op.Value) op.Value {
 			}
 		}
 	case op.Zext:
-		if r.Op(v_0) == op.Zext && r.HasOneUse(v_0) && r.HasOneUse(v_1) {
+		if op_0 == op.Zext && r.HasOneUse(v_0) && r.HasOneUse(v_1) {
 			if with := applyUgeZexts(r, v, r.Arg(v_1, 0), r.Arg(v_0, 0), v_0); with != 0 {
 				return with
 			}
@@ -3670,14 +3670,14 @@ func combineUge(r *match.Rewriter, v op.Value) op.Value {
 }
 
 func combineUle(r *match.Rewriter, v op.Value) op.Value {
-	v_0 := r.Arg(v, 0)
-	v_1 := r.Arg(v, 1)
-	if r.Op(v_0) == op.Zext && r.HasOneUse(v_0) && r.Op(v_1) == op.Const && r.IsImmediate(v_1) {
+	v_0, op_0, _ := r.Operand(v, 0)
+	v_1, op_1, _ := r.Operand(v, 1)
+	if op_0 == op.Zext && r.HasOneUse(v_0) && op_1 == op.Const && r.IsImmediate(v_1) {
 		if with := applyUleZextConstant(r, v, v_0, r.Arg(v_0, 0), v_1); with != 0 {
 			return with
 		}
 	}
-	switch r.Op(v_1) {
+	switch op_1 {
 	case op.Const:
 		if r.IsNumber(v_1, 0) {
 			if with := applyUleZero(r, v, v_0); with != 0 {
@@ -3685,7 +3685,7 @@ func combineUle(r *match.Rewriter, v op.Value) op.Value {
 			}
 		}
 	case op.Zext:
-		if r.Op(v_0) == op.Zext && r.HasOneUse(v_0) && r.HasOneUse(v_1) {
+		if op_0 == op.Zext && r.HasOneUse(v_0) && r.HasOneUse(v_1) {
 			if with := applyUleZexts(r, v, r.Arg(v_1, 0), r.Arg(v_0, 0), v_0); with != 0 {
 				return with
 			}
@@ -3700,23 +3700,23 @@ func combineUle(r *match.Rewriter, v op.Value) op.Value {
 }
 
 func combineSgt(r *match.Rewriter, v op.Value) op.Value {
-	v_0 := r.Arg(v, 0)
-	v_1 := r.Arg(v, 1)
-	switch r.Op(v_0) {
+	v_0, op_0, _ := r.Operand(v, 0)
+	v_1, op_1, _ := r.Operand(v, 1)
+	switch op_0 {
 	case op.Ucmp:
-		if r.Op(v_1) == op.Const && r.IsNumber(v_1, 0) {
+		if op_1 == op.Const && r.IsNumber(v_1, 0) {
 			if with := applyUcmpPositive(r, v, v_0, r.Arg(v_0, 0), r.Arg(v_0, 1)); with != 0 {
 				return with
 			}
 		}
 	case op.Scmp:
-		if r.Op(v_1) == op.Const && r.IsNumber(v_1, 0) {
+		if op_1 == op.Const && r.IsNumber(v_1, 0) {
 			if with := applyScmpPositive(r, v, v_0, r.Arg(v_0, 0), r.Arg(v_0, 1)); with != 0 {
 				return with
 			}
 		}
 	case op.Sext:
-		if r.HasOneUse(v_0) && r.Op(v_1) == op.Sext && r.HasOneUse(v_1) {
+		if r.HasOneUse(v_0) && op_1 == op.Sext && r.HasOneUse(v_1) {
 			if with := applySgtSexts(r, v, r.Arg(v_1, 0), r.Arg(v_0, 0), v_0); with != 0 {
 				return with
 			}
@@ -3731,9 +3731,9 @@ func combineSgt(r *match.Rewriter, v op.Value) op.Value {
 }
 
 func combineSge(r *match.Rewriter, v op.Value) op.Value {
-	v_0 := r.Arg(v, 0)
-	v_1 := r.Arg(v, 1)
-	if r.Op(v_0) == op.Sext && r.HasOneUse(v_0) && r.Op(v_1) == op.Sext && r.HasOneUse(v_1) {
+	v_0, op_0, _ := r.Operand(v, 0)
+	v_1, op_1, _ := r.Operand(v, 1)
+	if op_0 == op.Sext && r.HasOneUse(v_0) && op_1 == op.Sext && r.HasOneUse(v_1) {
 		if with := applySgeSexts(r, v, r.Arg(v_1, 0), r.Arg(v_0, 0), v_0); with != 0 {
 			return with
 		}
@@ -3747,9 +3747,9 @@ func combineSge(r *match.Rewriter, v op.Value) op.Value {
 }
 
 func combineSle(r *match.Rewriter, v op.Value) op.Value {
-	v_0 := r.Arg(v, 0)
-	v_1 := r.Arg(v, 1)
-	if r.Op(v_0) == op.Sext && r.HasOneUse(v_0) && r.Op(v_1) == op.Sext && r.HasOneUse(v_1) {
+	v_0, op_0, _ := r.Operand(v, 0)
+	v_1, op_1, _ := r.Operand(v, 1)
+	if op_0 == op.Sext && r.HasOneUse(v_0) && op_1 == op.Sext && r.HasOneUse(v_1) {
 		if with := applySleSexts(r, v, r.Arg(v_1, 0), r.Arg(v_0, 0), v_0); with != 0 {
 			return with
 		}
@@ -3763,8 +3763,8 @@ func combineSle(r *match.Rewriter, v op.Value) op.Value {
 }
 
 func combineMulhu(r *match.Rewriter, v op.Value) op.Value {
-	v_1 := r.Arg(v, 1)
-	if r.Op(v_1) == op.Const && r.IsNumber(v_1, 0) {
+	v_1, op_1, _ := r.Operand(v, 1)
+	if op_1 == op.Const && r.IsNumber(v_1, 0) {
 		if with := applyMulhuZero(r, v); with != 0 {
 			return with
 		}
@@ -3773,8 +3773,8 @@ func combineMulhu(r *match.Rewriter, v op.Value) op.Value {
 }
 
 func combineMulhs(r *match.Rewriter, v op.Value) op.Value {
-	v_1 := r.Arg(v, 1)
-	if r.Op(v_1) == op.Const && r.IsNumber(v_1, 0) {
+	v_1, op_1, _ := r.Operand(v, 1)
+	if op_1 == op.Const && r.IsNumber(v_1, 0) {
 		if with := applyMulhsZero(r, v); with != 0 {
 			return with
 		}
@@ -3805,12 +3805,11 @@ func combineUmax(r *match.Rewriter, v op.Value) op.Value {
 }
 
 func combineSmin(r *match.Rewriter, v op.Value) op.Value {
-	v_0 := r.Arg(v, 0)
-	v_1 := r.Arg(v, 1)
-	if r.Op(v_0) == op.Smax {
-		v_0_1 := r.Arg(v_0, 1)
-		if r.Op(v_0_1) == op.Const && r.IsNumber(v_0_1, 0) && r.Op(v_1) == op.Const && r.IsImmediate(v_1) &&
-			!r.IsLegalized() {
+	v_0, op_0, _ := r.Operand(v, 0)
+	v_1, op_1, _ := r.Operand(v, 1)
+	if op_0 == op.Smax {
+		v_0_1, op_0_1, _ := r.Operand(v_0, 1)
+		if op_0_1 == op.Const && r.IsNumber(v_0_1, 0) && op_1 == op.Const && r.IsImmediate(v_1) && !r.IsLegalized() {
 			if with := applyClampOfPositive(r, v, v_1, v_0); with != 0 {
 				return with
 			}
@@ -3825,12 +3824,11 @@ func combineSmin(r *match.Rewriter, v op.Value) op.Value {
 }
 
 func combineSmax(r *match.Rewriter, v op.Value) op.Value {
-	v_0 := r.Arg(v, 0)
-	v_1 := r.Arg(v, 1)
-	if r.Op(v_0) == op.Smin && r.HasOneUse(v_0) {
-		v_0_1 := r.Arg(v_0, 1)
-		if r.Op(v_0_1) == op.Const && r.IsImmediate(v_0_1) && r.Op(v_1) == op.Const && r.IsImmediate(v_1) &&
-			!r.IsLegalized() {
+	v_0, op_0, _ := r.Operand(v, 0)
+	v_1, op_1, _ := r.Operand(v, 1)
+	if op_0 == op.Smin && r.HasOneUse(v_0) {
+		v_0_1, op_0_1, _ := r.Operand(v_0, 1)
+		if op_0_1 == op.Const && r.IsImmediate(v_0_1) && op_1 == op.Const && r.IsImmediate(v_1) && !r.IsLegalized() {
 			if with := applyClampFromBelowFirst(r, v, v_1, v_0_1, r.Arg(v_0, 0)); with != 0 {
 				return with
 			}
@@ -3845,20 +3843,20 @@ func combineSmax(r *match.Rewriter, v op.Value) op.Value {
 }
 
 func combineAbs(r *match.Rewriter, v op.Value) op.Value {
-	v_0 := r.Arg(v, 0)
-	if r.Op(v_0) == op.Sub && r.HasOneUse(v_0) {
-		v_0_0 := r.Arg(v_0, 0)
-		switch r.Op(v_0_0) {
+	v_0, op_0, _ := r.Operand(v, 0)
+	if op_0 == op.Sub && r.HasOneUse(v_0) {
+		v_0_0, op_0_0, _ := r.Operand(v_0, 0)
+		switch op_0_0 {
 		case op.Sext:
-			v_0_1 := r.Arg(v_0, 1)
-			if r.Op(v_0_1) == op.Sext && !r.IsLegalized() {
+			v_0_1, op_0_1, _ := r.Operand(v_0, 1)
+			if op_0_1 == op.Sext && !r.IsLegalized() {
 				if with := applySabdOfExtended(r, v, r.Arg(v_0_0, 0), r.Arg(v_0_1, 0)); with != 0 {
 					return with
 				}
 			}
 		case op.Zext:
-			v_0_1 := r.Arg(v_0, 1)
-			if r.Op(v_0_1) == op.Zext && !r.IsLegalized() {
+			v_0_1, op_0_1, _ := r.Operand(v_0, 1)
+			if op_0_1 == op.Zext && !r.IsLegalized() {
 				if with := applyUabdOfExtended(r, v, r.Arg(v_0_0, 0), r.Arg(v_0_1, 0)); with != 0 {
 					return with
 				}
@@ -3871,8 +3869,8 @@ func combineAbs(r *match.Rewriter, v op.Value) op.Value {
 func combineFshl(r *match.Rewriter, v op.Value) op.Value {
 	v_0 := r.Arg(v, 0)
 	v_1 := r.Arg(v, 1)
-	v_2 := r.Arg(v, 2)
-	if r.Op(v_2) == op.Const && r.IsNumber(v_2, 0) {
+	v_2, op_2, _ := r.Operand(v, 2)
+	if op_2 == op.Const && r.IsNumber(v_2, 0) {
 		if with := applyFshlZero(r, v, v_0); with != 0 {
 			return with
 		}
@@ -3888,8 +3886,8 @@ func combineFshl(r *match.Rewriter, v op.Value) op.Value {
 func combineFshr(r *match.Rewriter, v op.Value) op.Value {
 	v_0 := r.Arg(v, 0)
 	v_1 := r.Arg(v, 1)
-	v_2 := r.Arg(v, 2)
-	if r.Op(v_2) == op.Const && r.IsNumber(v_2, 0) {
+	v_2, op_2, _ := r.Operand(v, 2)
+	if op_2 == op.Const && r.IsNumber(v_2, 0) {
 		if with := applyFshrZero(r, v, v_1); with != 0 {
 			return with
 		}
@@ -3904,11 +3902,11 @@ func combineFshr(r *match.Rewriter, v op.Value) op.Value {
 
 func combineRotl(r *match.Rewriter, v op.Value) op.Value {
 	v_0 := r.Arg(v, 0)
-	v_1 := r.Arg(v, 1)
-	switch r.Op(v_1) {
+	v_1, op_1, _ := r.Operand(v, 1)
+	switch op_1 {
 	case op.And:
-		v_1_1 := r.Arg(v_1, 1)
-		if r.Op(v_1_1) == op.Const && r.IsImmediate(v_1_1) {
+		v_1_1, op_1_1, _ := r.Operand(v_1, 1)
+		if op_1_1 == op.Const && r.IsImmediate(v_1_1) {
 			if with := applyRotlMasksItself(r, v, v_1_1, v_0, r.Arg(v_1, 0)); with != 0 {
 				return with
 			}
@@ -3925,11 +3923,11 @@ func combineRotl(r *match.Rewriter, v op.Value) op.Value {
 
 func combineRotr(r *match.Rewriter, v op.Value) op.Value {
 	v_0 := r.Arg(v, 0)
-	v_1 := r.Arg(v, 1)
-	switch r.Op(v_1) {
+	v_1, op_1, _ := r.Operand(v, 1)
+	switch op_1 {
 	case op.And:
-		v_1_1 := r.Arg(v_1, 1)
-		if r.Op(v_1_1) == op.Const && r.IsImmediate(v_1_1) {
+		v_1_1, op_1_1, _ := r.Operand(v_1, 1)
+		if op_1_1 == op.Const && r.IsImmediate(v_1_1) {
 			if with := applyRotrMasksItself(r, v, v_1_1, v_0, r.Arg(v_1, 0)); with != 0 {
 				return with
 			}
@@ -3946,8 +3944,8 @@ func combineRotr(r *match.Rewriter, v op.Value) op.Value {
 
 func combineUaddo(r *match.Rewriter, v op.Value) op.Value {
 	v_0 := r.Arg(v, 0)
-	v_1 := r.Arg(v, 1)
-	if r.Op(v_1) == op.Const && r.IsNumber(v_1, 0) {
+	v_1, op_1, _ := r.Operand(v, 1)
+	if op_1 == op.Const && r.IsNumber(v_1, 0) {
 		if with := applyUaddoZero(r, v, v_0); with != 0 {
 			return with
 		}

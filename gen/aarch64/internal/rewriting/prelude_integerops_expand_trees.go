@@ -33,15 +33,15 @@ func expandAdd(r *match.Rewriter, v op.Value) op.Value {
 }
 
 func expandMul(r *match.Rewriter, v op.Value) op.Value {
-	v_0 := r.Arg(v, 0)
-	v_1 := r.Arg(v, 1)
+	v_0, op_0, _ := r.Operand(v, 0)
+	v_1, op_1, _ := r.Operand(v, 1)
 	switch r.Type(v) {
 	case v2i64:
-		switch r.Op(v_0) {
+		switch op_0 {
 		case op.Sext:
-			v_0_0 := r.Arg(v_0, 0)
-			if r.Type(v_0_0) == v2i32 {
-				switch r.Op(v_1) {
+			v_0_0, _, type_0_0 := r.Operand(v_0, 0)
+			if type_0_0 == v2i32 {
+				switch op_1 {
 				case op.Const:
 					if r.IsImmediate(v_1) {
 						if with := applyMulV2i64_6905(r, v, v_1, v_0_0); with != 0 {
@@ -49,8 +49,8 @@ func expandMul(r *match.Rewriter, v op.Value) op.Value {
 						}
 					}
 				case op.Sext:
-					v_1_0 := r.Arg(v_1, 0)
-					if r.Type(v_1_0) == v2i32 {
+					v_1_0, _, type_1_0 := r.Operand(v_1, 0)
+					if type_1_0 == v2i32 {
 						if with := applyMulV2i64_6aa5(r, v, v_0_0, v_1_0); with != 0 {
 							return with
 						}
@@ -61,9 +61,9 @@ func expandMul(r *match.Rewriter, v op.Value) op.Value {
 				}
 			}
 		case op.Zext:
-			v_0_0 := r.Arg(v_0, 0)
-			if r.Type(v_0_0) == v2i32 {
-				switch r.Op(v_1) {
+			v_0_0, _, type_0_0 := r.Operand(v_0, 0)
+			if type_0_0 == v2i32 {
+				switch op_1 {
 				case op.Const:
 					if r.IsImmediate(v_1) {
 						if with := applyMulV2i64_27b5(r, v, v_1, v_0_0); with != 0 {
@@ -71,8 +71,8 @@ func expandMul(r *match.Rewriter, v op.Value) op.Value {
 						}
 					}
 				case op.Zext:
-					v_1_0 := r.Arg(v_1, 0)
-					if r.Type(v_1_0) == v2i32 {
+					v_1_0, _, type_1_0 := r.Operand(v_1, 0)
+					if type_1_0 == v2i32 {
 						if with := applyMulV2i64_6a7d(r, v, v_0_0, v_1_0); with != 0 {
 							return with
 						}
@@ -300,22 +300,22 @@ func expandBitreverse(r *match.Rewriter, v op.Value) op.Value {
 }
 
 func expandBitcast(r *match.Rewriter, v op.Value) op.Value {
-	v_0 := r.Arg(v, 0)
+	v_0, op_0, type_0 := r.Operand(v, 0)
 	switch r.Type(v) {
 	case i8:
-		if r.Op(v_0) == op.Slt && r.Type(v_0) == v8i1 {
-			v_0_0 := r.Arg(v_0, 0)
-			switch r.Type(v_0_0) {
+		if op_0 == op.Slt && type_0 == v8i1 {
+			v_0_0, _, type_0_0 := r.Operand(v_0, 0)
+			switch type_0_0 {
 			case v8i8:
-				v_0_1 := r.Arg(v_0, 1)
-				if r.Op(v_0_1) == op.Const && r.IsNumber(v_0_1, 0) {
+				v_0_1, op_0_1, _ := r.Operand(v_0, 1)
+				if op_0_1 == op.Const && r.IsNumber(v_0_1, 0) {
 					if with := applyBitcastI8_4fbb(r, v, v_0_0); with != 0 {
 						return with
 					}
 				}
 			case v8i16:
-				v_0_1 := r.Arg(v_0, 1)
-				if r.Op(v_0_1) == op.Const && r.IsNumber(v_0_1, 0) {
+				v_0_1, op_0_1, _ := r.Operand(v_0, 1)
+				if op_0_1 == op.Const && r.IsNumber(v_0_1, 0) {
 					if with := applyBitcastI8_55e9(r, v, v_0_0); with != 0 {
 						return with
 					}
@@ -323,11 +323,11 @@ func expandBitcast(r *match.Rewriter, v op.Value) op.Value {
 			}
 		}
 	case i16:
-		if r.Op(v_0) == op.Slt && r.Type(v_0) == v16i1 {
-			v_0_0 := r.Arg(v_0, 0)
-			if r.Type(v_0_0) == v16i8 {
-				v_0_1 := r.Arg(v_0, 1)
-				if r.Op(v_0_1) == op.Const && r.IsNumber(v_0_1, 0) {
+		if op_0 == op.Slt && type_0 == v16i1 {
+			v_0_0, _, type_0_0 := r.Operand(v_0, 0)
+			if type_0_0 == v16i8 {
+				v_0_1, op_0_1, _ := r.Operand(v_0, 1)
+				if op_0_1 == op.Const && r.IsNumber(v_0_1, 0) {
 					if with := applyBitcastI16_3b68(r, v, v_0_0); with != 0 {
 						return with
 					}
@@ -339,18 +339,18 @@ func expandBitcast(r *match.Rewriter, v op.Value) op.Value {
 }
 
 func expandSelect(r *match.Rewriter, v op.Value) op.Value {
-	v_0 := r.Arg(v, 0)
+	v_0, _, type_0 := r.Operand(v, 0)
 	v_1 := r.Arg(v, 1)
 	v_2 := r.Arg(v, 2)
 	switch r.Type(v) {
 	case f32:
-		if r.Type(v_0) == i1 {
+		if type_0 == i1 {
 			if with := applySelectByBitsF32(r, v, v_0, v_1, v_2); with != 0 {
 				return with
 			}
 		}
 	case f64:
-		if r.Type(v_0) == i1 {
+		if type_0 == i1 {
 			if with := applySelectByBitsF64(r, v, v_0, v_1, v_2); with != 0 {
 				return with
 			}
@@ -360,15 +360,15 @@ func expandSelect(r *match.Rewriter, v op.Value) op.Value {
 }
 
 func expandEq(r *match.Rewriter, v op.Value) op.Value {
-	v_0 := r.Arg(v, 0)
-	v_1 := r.Arg(v, 1)
+	v_0, _, type_0 := r.Operand(v, 0)
+	v_1, _, type_1 := r.Operand(v, 1)
 	if r.Type(v) == i1 {
-		if r.Type(v_0) == i1 {
+		if type_0 == i1 {
 			if with := applyEqOfBits(r, v, v_0, v_1); with != 0 {
 				return with
 			}
 		}
-		if r.Type(v_1) == i1 {
+		if type_1 == i1 {
 			if with := applyEqOfBits(r, v, v_1, v_0); with != 0 {
 				return with
 			}
@@ -378,15 +378,15 @@ func expandEq(r *match.Rewriter, v op.Value) op.Value {
 }
 
 func expandNe(r *match.Rewriter, v op.Value) op.Value {
-	v_0 := r.Arg(v, 0)
-	v_1 := r.Arg(v, 1)
+	v_0, _, type_0 := r.Operand(v, 0)
+	v_1, _, type_1 := r.Operand(v, 1)
 	if r.Type(v) == i1 {
-		if r.Type(v_0) == i1 {
+		if type_0 == i1 {
 			if with := applyNeOfBits(r, v, v_0, v_1); with != 0 {
 				return with
 			}
 		}
-		if r.Type(v_1) == i1 {
+		if type_1 == i1 {
 			if with := applyNeOfBits(r, v, v_1, v_0); with != 0 {
 				return with
 			}
@@ -397,8 +397,8 @@ func expandNe(r *match.Rewriter, v op.Value) op.Value {
 
 func expandUgt(r *match.Rewriter, v op.Value) op.Value {
 	v_0 := r.Arg(v, 0)
-	v_1 := r.Arg(v, 1)
-	if r.Type(v) == i1 && r.Op(v_1) == op.Const && r.IsImmediate(v_1) {
+	v_1, op_1, _ := r.Operand(v, 1)
+	if r.Type(v) == i1 && op_1 == op.Const && r.IsImmediate(v_1) {
 		if with := applyUgtByUlt(r, v, v_0, v_1); with != 0 {
 			return with
 		}
@@ -408,8 +408,8 @@ func expandUgt(r *match.Rewriter, v op.Value) op.Value {
 
 func expandUle(r *match.Rewriter, v op.Value) op.Value {
 	v_0 := r.Arg(v, 0)
-	v_1 := r.Arg(v, 1)
-	if r.Type(v) == i1 && r.Op(v_1) == op.Const && r.IsImmediate(v_1) {
+	v_1, op_1, _ := r.Operand(v, 1)
+	if r.Type(v) == i1 && op_1 == op.Const && r.IsImmediate(v_1) {
 		if with := applyUleByUlt(r, v, v_0, v_1); with != 0 {
 			return with
 		}
@@ -419,8 +419,8 @@ func expandUle(r *match.Rewriter, v op.Value) op.Value {
 
 func expandSgt(r *match.Rewriter, v op.Value) op.Value {
 	v_0 := r.Arg(v, 0)
-	v_1 := r.Arg(v, 1)
-	if r.Type(v) == i1 && r.Op(v_1) == op.Const && r.IsImmediate(v_1) {
+	v_1, op_1, _ := r.Operand(v, 1)
+	if r.Type(v) == i1 && op_1 == op.Const && r.IsImmediate(v_1) {
 		if with := applySgtBySlt(r, v, v_0, v_1); with != 0 {
 			return with
 		}
@@ -430,8 +430,8 @@ func expandSgt(r *match.Rewriter, v op.Value) op.Value {
 
 func expandSle(r *match.Rewriter, v op.Value) op.Value {
 	v_0 := r.Arg(v, 0)
-	v_1 := r.Arg(v, 1)
-	if r.Type(v) == i1 && r.Op(v_1) == op.Const && r.IsImmediate(v_1) {
+	v_1, op_1, _ := r.Operand(v, 1)
+	if r.Type(v) == i1 && op_1 == op.Const && r.IsImmediate(v_1) {
 		if with := applySleBySlt(r, v, v_0, v_1); with != 0 {
 			return with
 		}
@@ -569,16 +569,16 @@ func expandMulhs(r *match.Rewriter, v op.Value) op.Value {
 
 func expandSmin(r *match.Rewriter, v op.Value) op.Value {
 	v_0 := r.Arg(v, 0)
-	v_1 := r.Arg(v, 1)
+	v_1, op_1, _ := r.Operand(v, 1)
 	switch r.Type(v) {
 	case i32:
-		if r.Op(v_1) == op.Const && r.IsNumber(v_1, 0) {
+		if op_1 == op.Const && r.IsNumber(v_1, 0) {
 			if with := applySminBySignI32(r, v, v_0); with != 0 {
 				return with
 			}
 		}
 	case i64:
-		if r.Op(v_1) == op.Const && r.IsNumber(v_1, 0) {
+		if op_1 == op.Const && r.IsNumber(v_1, 0) {
 			if with := applySminBySignI64(r, v, v_0); with != 0 {
 				return with
 			}
@@ -589,16 +589,16 @@ func expandSmin(r *match.Rewriter, v op.Value) op.Value {
 
 func expandSmax(r *match.Rewriter, v op.Value) op.Value {
 	v_0 := r.Arg(v, 0)
-	v_1 := r.Arg(v, 1)
+	v_1, op_1, _ := r.Operand(v, 1)
 	switch r.Type(v) {
 	case i32:
-		if r.Op(v_1) == op.Const && r.IsNumber(v_1, 0) {
+		if op_1 == op.Const && r.IsNumber(v_1, 0) {
 			if with := applySmaxBySignI32(r, v, v_0); with != 0 {
 				return with
 			}
 		}
 	case i64:
-		if r.Op(v_1) == op.Const && r.IsNumber(v_1, 0) {
+		if op_1 == op.Const && r.IsNumber(v_1, 0) {
 			if with := applySmaxBySignI64(r, v, v_0); with != 0 {
 				return with
 			}
@@ -618,13 +618,13 @@ func expandAbs(r *match.Rewriter, v op.Value) op.Value {
 func expandFshl(r *match.Rewriter, v op.Value) op.Value {
 	v_0 := r.Arg(v, 0)
 	v_1 := r.Arg(v, 1)
-	v_2 := r.Arg(v, 2)
+	v_2, op_2, _ := r.Operand(v, 2)
 	if v_0 == v_1 {
 		if with := applyFshlByRotl(r, v, v_0, v_2); with != 0 {
 			return with
 		}
 	}
-	if r.Op(v_2) == op.Const && r.IsImmediate(v_2) {
+	if op_2 == op.Const && r.IsImmediate(v_2) {
 		if with := applyFshlByConstant(r, v, v_2, v_0, v_1); with != 0 {
 			return with
 		}
@@ -635,13 +635,13 @@ func expandFshl(r *match.Rewriter, v op.Value) op.Value {
 func expandFshr(r *match.Rewriter, v op.Value) op.Value {
 	v_0 := r.Arg(v, 0)
 	v_1 := r.Arg(v, 1)
-	v_2 := r.Arg(v, 2)
+	v_2, op_2, _ := r.Operand(v, 2)
 	if v_0 == v_1 {
 		if with := applyFshrByRotr(r, v, v_0, v_2); with != 0 {
 			return with
 		}
 	}
-	if r.Op(v_2) == op.Const && r.IsImmediate(v_2) {
+	if op_2 == op.Const && r.IsImmediate(v_2) {
 		if with := applyFshrByConstant(r, v, v_2, v_1, v_0); with != 0 {
 			return with
 		}

@@ -8,42 +8,42 @@ import (
 )
 
 func lowerAnd(r *match.Rewriter, v op.Value) op.Value {
-	v_0 := r.Arg(v, 0)
-	v_1 := r.Arg(v, 1)
-	if r.Op(v_0) == opHolds {
-		v_0_0 := r.Arg(v_0, 0)
-		if r.Op(v_0_0) == op.Const && r.InUnsignedRange(v_0_0, 0, 13) && r.Op(v_1) == opHolds {
-			v_1_0 := r.Arg(v_1, 0)
-			if r.Op(v_1_0) == op.Const && r.InUnsignedRange(v_1_0, 0, 13) {
-				v_1_1 := r.Arg(v_1, 1)
-				if r.Op(v_1_1) == opSubFlags {
-					v_1_1_0 := r.Arg(v_1_1, 0)
-					if r.Type(v_1_1_0) == i32 {
+	v_0, op_0, _ := r.Operand(v, 0)
+	v_1, op_1, _ := r.Operand(v, 1)
+	if op_0 == opHolds {
+		v_0_0, op_0_0, _ := r.Operand(v_0, 0)
+		if op_0_0 == op.Const && r.InUnsignedRange(v_0_0, 0, 13) && op_1 == opHolds {
+			v_1_0, op_1_0, _ := r.Operand(v_1, 0)
+			if op_1_0 == op.Const && r.InUnsignedRange(v_1_0, 0, 13) {
+				v_1_1, op_1_1, _ := r.Operand(v_1, 1)
+				if op_1_1 == opSubFlags {
+					_, _, type_1_1_0 := r.Operand(v_1_1, 0)
+					if type_1_1_0 == i32 {
 						if with := applyLowerAndI32(r, v, v_1_0, v_0, v_1_1); with != 0 {
 							return with
 						}
 					}
 				}
-				v_0_1 := r.Arg(v_0, 1)
-				if r.Op(v_0_1) == opSubFlags {
-					v_0_1_0 := r.Arg(v_0_1, 0)
-					if r.Type(v_0_1_0) == i32 {
+				v_0_1, op_0_1, _ := r.Operand(v_0, 1)
+				if op_0_1 == opSubFlags {
+					_, _, type_0_1_0 := r.Operand(v_0_1, 0)
+					if type_0_1_0 == i32 {
 						if with := applyLowerAndI32(r, v, v_0_0, v_1, v_0_1); with != 0 {
 							return with
 						}
 					}
 				}
-				if r.Op(v_1_1) == opSubFlags {
-					v_1_1_0 := r.Arg(v_1_1, 0)
-					if r.Type(v_1_1_0) == i64 {
+				if op_1_1 == opSubFlags {
+					_, _, type_1_1_0 := r.Operand(v_1_1, 0)
+					if type_1_1_0 == i64 {
 						if with := applyLowerAndI64(r, v, v_1_0, v_0, v_1_1); with != 0 {
 							return with
 						}
 					}
 				}
-				if r.Op(v_0_1) == opSubFlags {
-					v_0_1_0 := r.Arg(v_0_1, 0)
-					if r.Type(v_0_1_0) == i64 {
+				if op_0_1 == opSubFlags {
+					_, _, type_0_1_0 := r.Operand(v_0_1, 0)
+					if type_0_1_0 == i64 {
 						if with := applyLowerAndI64(r, v, v_0_0, v_1, v_0_1); with != 0 {
 							return with
 						}
@@ -56,42 +56,42 @@ func lowerAnd(r *match.Rewriter, v op.Value) op.Value {
 }
 
 func lowerOr(r *match.Rewriter, v op.Value) op.Value {
-	v_0 := r.Arg(v, 0)
-	v_1 := r.Arg(v, 1)
-	if r.Op(v_0) == opHolds {
-		v_0_0 := r.Arg(v_0, 0)
-		if r.Op(v_0_0) == op.Const && r.InUnsignedRange(v_0_0, 0, 13) && r.Op(v_1) == opHolds {
-			v_1_0 := r.Arg(v_1, 0)
-			if r.Op(v_1_0) == op.Const && r.InUnsignedRange(v_1_0, 0, 13) {
-				v_1_1 := r.Arg(v_1, 1)
-				if r.Op(v_1_1) == opSubFlags {
-					v_1_1_0 := r.Arg(v_1_1, 0)
-					if r.Type(v_1_1_0) == i32 {
+	v_0, op_0, _ := r.Operand(v, 0)
+	v_1, op_1, _ := r.Operand(v, 1)
+	if op_0 == opHolds {
+		v_0_0, op_0_0, _ := r.Operand(v_0, 0)
+		if op_0_0 == op.Const && r.InUnsignedRange(v_0_0, 0, 13) && op_1 == opHolds {
+			v_1_0, op_1_0, _ := r.Operand(v_1, 0)
+			if op_1_0 == op.Const && r.InUnsignedRange(v_1_0, 0, 13) {
+				v_1_1, op_1_1, _ := r.Operand(v_1, 1)
+				if op_1_1 == opSubFlags {
+					_, _, type_1_1_0 := r.Operand(v_1_1, 0)
+					if type_1_1_0 == i32 {
 						if with := applyLowerOrI32(r, v, v_1_0, v_0_0, r.Arg(v_0, 1), v_1_1); with != 0 {
 							return with
 						}
 					}
 				}
-				v_0_1 := r.Arg(v_0, 1)
-				if r.Op(v_0_1) == opSubFlags {
-					v_0_1_0 := r.Arg(v_0_1, 0)
-					if r.Type(v_0_1_0) == i32 {
+				v_0_1, op_0_1, _ := r.Operand(v_0, 1)
+				if op_0_1 == opSubFlags {
+					_, _, type_0_1_0 := r.Operand(v_0_1, 0)
+					if type_0_1_0 == i32 {
 						if with := applyLowerOrI32(r, v, v_0_0, v_1_0, v_1_1, v_0_1); with != 0 {
 							return with
 						}
 					}
 				}
-				if r.Op(v_1_1) == opSubFlags {
-					v_1_1_0 := r.Arg(v_1_1, 0)
-					if r.Type(v_1_1_0) == i64 {
+				if op_1_1 == opSubFlags {
+					_, _, type_1_1_0 := r.Operand(v_1_1, 0)
+					if type_1_1_0 == i64 {
 						if with := applyLowerOrI64(r, v, v_1_0, v_0_0, v_0_1, v_1_1); with != 0 {
 							return with
 						}
 					}
 				}
-				if r.Op(v_0_1) == opSubFlags {
-					v_0_1_0 := r.Arg(v_0_1, 0)
-					if r.Type(v_0_1_0) == i64 {
+				if op_0_1 == opSubFlags {
+					_, _, type_0_1_0 := r.Operand(v_0_1, 0)
+					if type_0_1_0 == i64 {
 						if with := applyLowerOrI64(r, v, v_0_0, v_1_0, v_1_1, v_0_1); with != 0 {
 							return with
 						}
@@ -104,11 +104,11 @@ func lowerOr(r *match.Rewriter, v op.Value) op.Value {
 }
 
 func lowerXor(r *match.Rewriter, v op.Value) op.Value {
-	v_0 := r.Arg(v, 0)
-	v_1 := r.Arg(v, 1)
-	if r.Op(v_0) == opHolds {
-		v_0_0 := r.Arg(v_0, 0)
-		if r.Op(v_0_0) == op.Const && r.IsImmediate(v_0_0) && r.Op(v_1) == op.Const && r.IsNumber(v_1, -1) {
+	v_0, op_0, _ := r.Operand(v, 0)
+	v_1, op_1, _ := r.Operand(v, 1)
+	if op_0 == opHolds {
+		v_0_0, op_0_0, _ := r.Operand(v_0, 0)
+		if op_0_0 == op.Const && r.IsImmediate(v_0_0) && op_1 == op.Const && r.IsNumber(v_1, -1) {
 			if with := applyLowerNotHolds(r, v, v_0_0, r.Arg(v_0, 1)); with != 0 {
 				return with
 			}
@@ -118,20 +118,20 @@ func lowerXor(r *match.Rewriter, v op.Value) op.Value {
 }
 
 func lowerEq(r *match.Rewriter, v op.Value) op.Value {
-	v_0 := r.Arg(v, 0)
-	v_1 := r.Arg(v, 1)
+	v_0, op_0, type_0 := r.Operand(v, 0)
+	v_1, op_1, type_1 := r.Operand(v, 1)
 	if r.Type(v) == i1 {
-		if r.Op(v_0) == op.And {
-			switch r.Type(v_0) {
+		if op_0 == op.And {
+			switch type_0 {
 			case i32:
 				if r.HasOneUse(v_0) {
-					v_0_1 := r.Arg(v_0, 1)
-					if r.Op(v_0_1) == op.Const && r.IsImmediate(v_0_1) && r.Op(v_1) == op.Const && r.IsImmediate(v_1) {
+					v_0_1, op_0_1, _ := r.Operand(v_0, 1)
+					if op_0_1 == op.Const && r.IsImmediate(v_0_1) && op_1 == op.Const && r.IsImmediate(v_1) {
 						if with := applyLowerUpperEqI32(r, v, v_0_1, v_1, r.Arg(v_0, 0)); with != 0 {
 							return with
 						}
 					}
-					if r.Op(v_1) == op.Const && r.IsNumber(v_1, 0) {
+					if op_1 == op.Const && r.IsNumber(v_1, 0) {
 						if with := applyLowerTestEqI32(r, v, r.Arg(v_0, 0), v_0_1); with != 0 {
 							return with
 						}
@@ -142,13 +142,13 @@ func lowerEq(r *match.Rewriter, v op.Value) op.Value {
 				}
 			case i64:
 				if r.HasOneUse(v_0) {
-					v_0_1 := r.Arg(v_0, 1)
-					if r.Op(v_0_1) == op.Const && r.IsImmediate(v_0_1) && r.Op(v_1) == op.Const && r.IsImmediate(v_1) {
+					v_0_1, op_0_1, _ := r.Operand(v_0, 1)
+					if op_0_1 == op.Const && r.IsImmediate(v_0_1) && op_1 == op.Const && r.IsImmediate(v_1) {
 						if with := applyLowerUpperEqI64(r, v, v_0_1, v_1, r.Arg(v_0, 0)); with != 0 {
 							return with
 						}
 					}
-					if r.Op(v_1) == op.Const && r.IsNumber(v_1, 0) {
+					if op_1 == op.Const && r.IsNumber(v_1, 0) {
 						if with := applyLowerTestEqI64(r, v, r.Arg(v_0, 0), v_0_1); with != 0 {
 							return with
 						}
@@ -159,22 +159,22 @@ func lowerEq(r *match.Rewriter, v op.Value) op.Value {
 				}
 			}
 		}
-		if r.Type(v_0) == i32 {
+		if type_0 == i32 {
 			if with := applyLowerEqI32(r, v, v_0, v_1); with != 0 {
 				return with
 			}
 		}
-		if r.Type(v_1) == i32 {
+		if type_1 == i32 {
 			if with := applyLowerEqI32(r, v, v_1, v_0); with != 0 {
 				return with
 			}
 		}
-		if r.Type(v_0) == i64 {
+		if type_0 == i64 {
 			if with := applyLowerEqI64(r, v, v_0, v_1); with != 0 {
 				return with
 			}
 		}
-		if r.Type(v_1) == i64 {
+		if type_1 == i64 {
 			if with := applyLowerEqI64(r, v, v_1, v_0); with != 0 {
 				return with
 			}
@@ -184,10 +184,10 @@ func lowerEq(r *match.Rewriter, v op.Value) op.Value {
 }
 
 func lowerUlt(r *match.Rewriter, v op.Value) op.Value {
-	v_0 := r.Arg(v, 0)
+	v_0, _, type_0 := r.Operand(v, 0)
 	v_1 := r.Arg(v, 1)
 	if r.Type(v) == i1 {
-		switch r.Type(v_0) {
+		switch type_0 {
 		case i32:
 			if with := applyLowerUltI32(r, v, v_0, v_1); with != 0 {
 				return with
@@ -202,10 +202,10 @@ func lowerUlt(r *match.Rewriter, v op.Value) op.Value {
 }
 
 func lowerSlt(r *match.Rewriter, v op.Value) op.Value {
-	v_0 := r.Arg(v, 0)
+	v_0, _, type_0 := r.Operand(v, 0)
 	v_1 := r.Arg(v, 1)
 	if r.Type(v) == i1 {
-		switch r.Type(v_0) {
+		switch type_0 {
 		case i32:
 			if with := applyLowerSltI32(r, v, v_0, v_1); with != 0 {
 				return with
@@ -220,20 +220,20 @@ func lowerSlt(r *match.Rewriter, v op.Value) op.Value {
 }
 
 func lowerNe(r *match.Rewriter, v op.Value) op.Value {
-	v_0 := r.Arg(v, 0)
-	v_1 := r.Arg(v, 1)
+	v_0, op_0, type_0 := r.Operand(v, 0)
+	v_1, op_1, type_1 := r.Operand(v, 1)
 	if r.Type(v) == i1 {
-		if r.Op(v_0) == op.And {
-			switch r.Type(v_0) {
+		if op_0 == op.And {
+			switch type_0 {
 			case i32:
 				if r.HasOneUse(v_0) {
-					v_0_1 := r.Arg(v_0, 1)
-					if r.Op(v_0_1) == op.Const && r.IsImmediate(v_0_1) && r.Op(v_1) == op.Const && r.IsImmediate(v_1) {
+					v_0_1, op_0_1, _ := r.Operand(v_0, 1)
+					if op_0_1 == op.Const && r.IsImmediate(v_0_1) && op_1 == op.Const && r.IsImmediate(v_1) {
 						if with := applyLowerUpperNeI32(r, v, v_0_1, v_1, r.Arg(v_0, 0)); with != 0 {
 							return with
 						}
 					}
-					if r.Op(v_1) == op.Const && r.IsNumber(v_1, 0) {
+					if op_1 == op.Const && r.IsNumber(v_1, 0) {
 						if with := applyLowerTestNeI32(r, v, r.Arg(v_0, 0), v_0_1); with != 0 {
 							return with
 						}
@@ -244,13 +244,13 @@ func lowerNe(r *match.Rewriter, v op.Value) op.Value {
 				}
 			case i64:
 				if r.HasOneUse(v_0) {
-					v_0_1 := r.Arg(v_0, 1)
-					if r.Op(v_0_1) == op.Const && r.IsImmediate(v_0_1) && r.Op(v_1) == op.Const && r.IsImmediate(v_1) {
+					v_0_1, op_0_1, _ := r.Operand(v_0, 1)
+					if op_0_1 == op.Const && r.IsImmediate(v_0_1) && op_1 == op.Const && r.IsImmediate(v_1) {
 						if with := applyLowerUpperNeI64(r, v, v_0_1, v_1, r.Arg(v_0, 0)); with != 0 {
 							return with
 						}
 					}
-					if r.Op(v_1) == op.Const && r.IsNumber(v_1, 0) {
+					if op_1 == op.Const && r.IsNumber(v_1, 0) {
 						if with := applyLowerTestNeI64(r, v, r.Arg(v_0, 0), v_0_1); with != 0 {
 							return with
 						}
@@ -261,22 +261,22 @@ func lowerNe(r *match.Rewriter, v op.Value) op.Value {
 				}
 			}
 		}
-		if r.Type(v_0) == i32 {
+		if type_0 == i32 {
 			if with := applyLowerNeI32(r, v, v_0, v_1); with != 0 {
 				return with
 			}
 		}
-		if r.Type(v_1) == i32 {
+		if type_1 == i32 {
 			if with := applyLowerNeI32(r, v, v_1, v_0); with != 0 {
 				return with
 			}
 		}
-		if r.Type(v_0) == i64 {
+		if type_0 == i64 {
 			if with := applyLowerNeI64(r, v, v_0, v_1); with != 0 {
 				return with
 			}
 		}
-		if r.Type(v_1) == i64 {
+		if type_1 == i64 {
 			if with := applyLowerNeI64(r, v, v_1, v_0); with != 0 {
 				return with
 			}
@@ -286,10 +286,10 @@ func lowerNe(r *match.Rewriter, v op.Value) op.Value {
 }
 
 func lowerUgt(r *match.Rewriter, v op.Value) op.Value {
-	v_0 := r.Arg(v, 0)
+	v_0, _, type_0 := r.Operand(v, 0)
 	v_1 := r.Arg(v, 1)
 	if r.Type(v) == i1 {
-		switch r.Type(v_0) {
+		switch type_0 {
 		case i32:
 			if with := applyLowerUgtI32(r, v, v_0, v_1); with != 0 {
 				return with
@@ -304,10 +304,10 @@ func lowerUgt(r *match.Rewriter, v op.Value) op.Value {
 }
 
 func lowerUge(r *match.Rewriter, v op.Value) op.Value {
-	v_0 := r.Arg(v, 0)
+	v_0, _, type_0 := r.Operand(v, 0)
 	v_1 := r.Arg(v, 1)
 	if r.Type(v) == i1 {
-		switch r.Type(v_0) {
+		switch type_0 {
 		case i32:
 			if with := applyLowerUgeI32(r, v, v_0, v_1); with != 0 {
 				return with
@@ -322,10 +322,10 @@ func lowerUge(r *match.Rewriter, v op.Value) op.Value {
 }
 
 func lowerUle(r *match.Rewriter, v op.Value) op.Value {
-	v_0 := r.Arg(v, 0)
+	v_0, _, type_0 := r.Operand(v, 0)
 	v_1 := r.Arg(v, 1)
 	if r.Type(v) == i1 {
-		switch r.Type(v_0) {
+		switch type_0 {
 		case i32:
 			if with := applyLowerUleI32(r, v, v_0, v_1); with != 0 {
 				return with
@@ -340,10 +340,10 @@ func lowerUle(r *match.Rewriter, v op.Value) op.Value {
 }
 
 func lowerSgt(r *match.Rewriter, v op.Value) op.Value {
-	v_0 := r.Arg(v, 0)
+	v_0, _, type_0 := r.Operand(v, 0)
 	v_1 := r.Arg(v, 1)
 	if r.Type(v) == i1 {
-		switch r.Type(v_0) {
+		switch type_0 {
 		case i32:
 			if with := applyLowerSgtI32(r, v, v_0, v_1); with != 0 {
 				return with
@@ -358,10 +358,10 @@ func lowerSgt(r *match.Rewriter, v op.Value) op.Value {
 }
 
 func lowerSge(r *match.Rewriter, v op.Value) op.Value {
-	v_0 := r.Arg(v, 0)
+	v_0, _, type_0 := r.Operand(v, 0)
 	v_1 := r.Arg(v, 1)
 	if r.Type(v) == i1 {
-		switch r.Type(v_0) {
+		switch type_0 {
 		case i32:
 			if with := applyLowerSgeI32(r, v, v_0, v_1); with != 0 {
 				return with
@@ -376,10 +376,10 @@ func lowerSge(r *match.Rewriter, v op.Value) op.Value {
 }
 
 func lowerSle(r *match.Rewriter, v op.Value) op.Value {
-	v_0 := r.Arg(v, 0)
+	v_0, _, type_0 := r.Operand(v, 0)
 	v_1 := r.Arg(v, 1)
 	if r.Type(v) == i1 {
-		switch r.Type(v_0) {
+		switch type_0 {
 		case i32:
 			if with := applyLowerSleI32(r, v, v_0, v_1); with != 0 {
 				return with
@@ -394,10 +394,10 @@ func lowerSle(r *match.Rewriter, v op.Value) op.Value {
 }
 
 func lowerSsubo(r *match.Rewriter, v op.Value) op.Value {
-	v_0 := r.Arg(v, 0)
+	v_0, _, type_0 := r.Operand(v, 0)
 	v_1 := r.Arg(v, 1)
 	if r.Type(v) == i1 {
-		switch r.Type(v_0) {
+		switch type_0 {
 		case i32:
 			if with := applyLowerSsuboI32(r, v, v_0, v_1); with != 0 {
 				return with
@@ -412,25 +412,25 @@ func lowerSsubo(r *match.Rewriter, v op.Value) op.Value {
 }
 
 func lowerUaddo(r *match.Rewriter, v op.Value) op.Value {
-	v_0 := r.Arg(v, 0)
-	v_1 := r.Arg(v, 1)
+	v_0, _, type_0 := r.Operand(v, 0)
+	v_1, _, type_1 := r.Operand(v, 1)
 	if r.Type(v) == i1 {
-		if r.Type(v_0) == i32 {
+		if type_0 == i32 {
 			if with := applyLowerUaddoI32(r, v, v_0, v_1); with != 0 {
 				return with
 			}
 		}
-		if r.Type(v_1) == i32 {
+		if type_1 == i32 {
 			if with := applyLowerUaddoI32(r, v, v_1, v_0); with != 0 {
 				return with
 			}
 		}
-		if r.Type(v_0) == i64 {
+		if type_0 == i64 {
 			if with := applyLowerUaddoI64(r, v, v_0, v_1); with != 0 {
 				return with
 			}
 		}
-		if r.Type(v_1) == i64 {
+		if type_1 == i64 {
 			if with := applyLowerUaddoI64(r, v, v_1, v_0); with != 0 {
 				return with
 			}
@@ -440,25 +440,25 @@ func lowerUaddo(r *match.Rewriter, v op.Value) op.Value {
 }
 
 func lowerSaddo(r *match.Rewriter, v op.Value) op.Value {
-	v_0 := r.Arg(v, 0)
-	v_1 := r.Arg(v, 1)
+	v_0, _, type_0 := r.Operand(v, 0)
+	v_1, _, type_1 := r.Operand(v, 1)
 	if r.Type(v) == i1 {
-		if r.Type(v_0) == i32 {
+		if type_0 == i32 {
 			if with := applyLowerSaddoI32(r, v, v_0, v_1); with != 0 {
 				return with
 			}
 		}
-		if r.Type(v_1) == i32 {
+		if type_1 == i32 {
 			if with := applyLowerSaddoI32(r, v, v_1, v_0); with != 0 {
 				return with
 			}
 		}
-		if r.Type(v_0) == i64 {
+		if type_0 == i64 {
 			if with := applyLowerSaddoI64(r, v, v_0, v_1); with != 0 {
 				return with
 			}
 		}
-		if r.Type(v_1) == i64 {
+		if type_1 == i64 {
 			if with := applyLowerSaddoI64(r, v, v_1, v_0); with != 0 {
 				return with
 			}

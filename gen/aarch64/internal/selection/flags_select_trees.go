@@ -8,8 +8,8 @@ import (
 )
 
 func chooseSubFlags(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
-	switch s.Type(v_0) {
+	_, _, type_0 := s.Operand(v, 0)
+	switch type_0 {
 	case i32:
 		if chooseSubFlagsI32(s, v) {
 			return true
@@ -24,8 +24,8 @@ func chooseSubFlags(s *match.Selector, v op.Value) bool {
 
 func chooseSubFlagsI32(s *match.Selector, v op.Value) bool {
 	v_0 := s.Arg(v, 0)
-	v_1 := s.Arg(v, 1)
-	switch s.Op(v_1) {
+	v_1, op_1, _ := s.Operand(v, 1)
+	switch op_1 {
 	case op.Const:
 		if s.InUnsignedRange(v_1, 0, 4095) && finishRegUnsigned(s, v, ruleCMPWi, instCMPWi, v_0, v_1) {
 			return true
@@ -43,24 +43,24 @@ func chooseSubFlagsI32(s *match.Selector, v op.Value) bool {
 		}
 	case op.Shl:
 		if s.Covers(v_1) {
-			v_1_1 := s.Arg(v_1, 1)
-			if s.Op(v_1_1) == op.Const && s.InUnsignedRange(v_1_1, 0, 31) &&
+			v_1_1, op_1_1, _ := s.Operand(v_1, 1)
+			if op_1_1 == op.Const && s.InUnsignedRange(v_1_1, 0, 31) &&
 				finishRegRegUnsigned(s, v, ruleCMPWlsl, instCMPWlsl, v_0, s.Arg(v_1, 0), v_1_1) {
 				return true
 			}
 		}
 	case op.Lshr:
 		if s.Covers(v_1) {
-			v_1_1 := s.Arg(v_1, 1)
-			if s.Op(v_1_1) == op.Const && s.InUnsignedRange(v_1_1, 0, 31) &&
+			v_1_1, op_1_1, _ := s.Operand(v_1, 1)
+			if op_1_1 == op.Const && s.InUnsignedRange(v_1_1, 0, 31) &&
 				finishRegRegUnsigned(s, v, ruleCMPWlsr, instCMPWlsr, v_0, s.Arg(v_1, 0), v_1_1) {
 				return true
 			}
 		}
 	case op.Zext:
 		if s.Covers(v_1) {
-			v_1_0 := s.Arg(v_1, 0)
-			switch s.Type(v_1_0) {
+			v_1_0, _, type_1_0 := s.Operand(v_1, 0)
+			switch type_1_0 {
 			case i8:
 				if finishRegReg(s, v, ruleCMPWuxtb, instCMPWuxtb, v_0, v_1_0) {
 					return true
@@ -80,8 +80,8 @@ func chooseSubFlagsI32(s *match.Selector, v op.Value) bool {
 
 func chooseSubFlagsI64(s *match.Selector, v op.Value) bool {
 	v_0 := s.Arg(v, 0)
-	v_1 := s.Arg(v, 1)
-	switch s.Op(v_1) {
+	v_1, op_1, _ := s.Operand(v, 1)
+	switch op_1 {
 	case op.Const:
 		if s.InUnsignedRange(v_1, 0, 4095) && finishRegUnsigned(s, v, ruleCMPXi, instCMPXi, v_0, v_1) {
 			return true
@@ -99,31 +99,31 @@ func chooseSubFlagsI64(s *match.Selector, v op.Value) bool {
 		}
 	case op.Shl:
 		if s.Covers(v_1) {
-			v_1_1 := s.Arg(v_1, 1)
-			if s.Op(v_1_1) == op.Const && s.InUnsignedRange(v_1_1, 0, 63) &&
+			v_1_1, op_1_1, _ := s.Operand(v_1, 1)
+			if op_1_1 == op.Const && s.InUnsignedRange(v_1_1, 0, 63) &&
 				finishRegRegUnsigned(s, v, ruleCMPXlsl, instCMPXlsl, v_0, s.Arg(v_1, 0), v_1_1) {
 				return true
 			}
 		}
 	case op.Lshr:
 		if s.Covers(v_1) {
-			v_1_1 := s.Arg(v_1, 1)
-			if s.Op(v_1_1) == op.Const && s.InUnsignedRange(v_1_1, 0, 63) &&
+			v_1_1, op_1_1, _ := s.Operand(v_1, 1)
+			if op_1_1 == op.Const && s.InUnsignedRange(v_1_1, 0, 63) &&
 				finishRegRegUnsigned(s, v, ruleCMPXlsr, instCMPXlsr, v_0, s.Arg(v_1, 0), v_1_1) {
 				return true
 			}
 		}
 	case op.Zext:
 		if s.Covers(v_1) {
-			v_1_0 := s.Arg(v_1, 0)
-			if s.Type(v_1_0) == i32 && finishRegReg(s, v, ruleCMPXuxtw, instCMPXuxtw, v_0, v_1_0) {
+			v_1_0, _, type_1_0 := s.Operand(v_1, 0)
+			if type_1_0 == i32 && finishRegReg(s, v, ruleCMPXuxtw, instCMPXuxtw, v_0, v_1_0) {
 				return true
 			}
 		}
 	case op.Sext:
 		if s.Covers(v_1) {
-			v_1_0 := s.Arg(v_1, 0)
-			if s.Type(v_1_0) == i32 && finishRegReg(s, v, ruleCMPXsxtw, instCMPXsxtw, v_0, v_1_0) {
+			v_1_0, _, type_1_0 := s.Operand(v_1, 0)
+			if type_1_0 == i32 && finishRegReg(s, v, ruleCMPXsxtw, instCMPXsxtw, v_0, v_1_0) {
 				return true
 			}
 		}
@@ -135,11 +135,11 @@ func chooseSubFlagsI64(s *match.Selector, v op.Value) bool {
 }
 
 func chooseAddFlags(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
-	v_1 := s.Arg(v, 1)
-	switch s.Type(v_0) {
+	v_0, _, type_0 := s.Operand(v, 0)
+	v_1, op_1, type_1 := s.Operand(v, 1)
+	switch type_0 {
 	case i32:
-		if s.Op(v_1) == op.Const && s.InUnsignedRange(v_1, 0, 4095) &&
+		if op_1 == op.Const && s.InUnsignedRange(v_1, 0, 4095) &&
 			finishRegUnsigned(s, v, ruleCMNWi, instCMNWi, v_0, v_1) {
 			return true
 		}
@@ -147,64 +147,64 @@ func chooseAddFlags(s *match.Selector, v op.Value) bool {
 			return true
 		}
 	case i64:
-		if s.Op(v_1) == op.Const && s.InUnsignedRange(v_1, 0, 4095) &&
+		if op_1 == op.Const && s.InUnsignedRange(v_1, 0, 4095) &&
 			finishRegUnsigned(s, v, ruleCMNXi, instCMNXi, v_0, v_1) {
 			return true
 		}
 	}
-	if s.Type(v_1) == i32 && finishRegReg(s, v, ruleCMNW, instCMNW, v_1, v_0) {
+	if type_1 == i32 && finishRegReg(s, v, ruleCMNW, instCMNW, v_1, v_0) {
 		return true
 	}
-	if s.Type(v_0) == i64 && finishRegReg(s, v, ruleCMNX, instCMNX, v_0, v_1) {
+	if type_0 == i64 && finishRegReg(s, v, ruleCMNX, instCMNX, v_0, v_1) {
 		return true
 	}
-	if s.Type(v_1) == i64 && finishRegReg(s, v, ruleCMNX, instCMNX, v_1, v_0) {
+	if type_1 == i64 && finishRegReg(s, v, ruleCMNX, instCMNX, v_1, v_0) {
 		return true
 	}
 	return false
 }
 
 func chooseAndFlags(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
-	v_1 := s.Arg(v, 1)
-	switch s.Type(v_0) {
+	v_0, _, type_0 := s.Operand(v, 0)
+	v_1, op_1, type_1 := s.Operand(v, 1)
+	switch type_0 {
 	case i32:
-		if s.Op(v_1) == op.Const && s.IsImmediate(v_1) && applyTSTWi(s, v, v_1, v_0) {
+		if op_1 == op.Const && s.IsImmediate(v_1) && applyTSTWi(s, v, v_1, v_0) {
 			return true
 		}
 		if finishRegReg(s, v, ruleTSTW, instTSTW, v_0, v_1) {
 			return true
 		}
 	case i64:
-		if s.Op(v_1) == op.Const && s.IsImmediate(v_1) && applyTSTXi(s, v, v_1, v_0) {
+		if op_1 == op.Const && s.IsImmediate(v_1) && applyTSTXi(s, v, v_1, v_0) {
 			return true
 		}
 	}
-	if s.Type(v_1) == i32 && finishRegReg(s, v, ruleTSTW, instTSTW, v_1, v_0) {
+	if type_1 == i32 && finishRegReg(s, v, ruleTSTW, instTSTW, v_1, v_0) {
 		return true
 	}
-	if s.Type(v_0) == i64 && finishRegReg(s, v, ruleTSTX, instTSTX, v_0, v_1) {
+	if type_0 == i64 && finishRegReg(s, v, ruleTSTX, instTSTX, v_0, v_1) {
 		return true
 	}
-	if s.Type(v_1) == i64 && finishRegReg(s, v, ruleTSTX, instTSTX, v_1, v_0) {
+	if type_1 == i64 && finishRegReg(s, v, ruleTSTX, instTSTX, v_1, v_0) {
 		return true
 	}
 	return false
 }
 
 func chooseFloatFlags(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
-	v_1 := s.Arg(v, 1)
-	switch s.Type(v_0) {
+	v_0, _, type_0 := s.Operand(v, 0)
+	v_1, op_1, _ := s.Operand(v, 1)
+	switch type_0 {
 	case f32:
-		if s.Op(v_1) == op.Const && s.IsNumber(v_1, 0) && finishReg(s, v, ruleFCMPSz, instFCMPSz, v_0) {
+		if op_1 == op.Const && s.IsNumber(v_1, 0) && finishReg(s, v, ruleFCMPSz, instFCMPSz, v_0) {
 			return true
 		}
 		if finishRegReg(s, v, ruleFCMPS, instFCMPS, v_0, v_1) {
 			return true
 		}
 	case f64:
-		if s.Op(v_1) == op.Const && s.IsNumber(v_1, 0) && finishReg(s, v, ruleFCMPDz, instFCMPDz, v_0) {
+		if op_1 == op.Const && s.IsNumber(v_1, 0) && finishReg(s, v, ruleFCMPDz, instFCMPDz, v_0) {
 			return true
 		}
 		if finishRegReg(s, v, ruleFCMPD, instFCMPD, v_0, v_1) {
@@ -215,33 +215,33 @@ func chooseFloatFlags(s *match.Selector, v op.Value) bool {
 }
 
 func chooseAndThen(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
-	v_1 := s.Arg(v, 1)
-	v_2 := s.Arg(v, 2)
-	if s.Op(v_0) == opHolds && s.Covers(v_0) {
-		v_0_0 := s.Arg(v_0, 0)
-		if s.Op(v_0_0) == op.Const && s.InUnsignedRange(v_0_0, 0, 13) && s.Op(v_1) == opSubFlags && s.Covers(v_1) {
-			v_1_0 := s.Arg(v_1, 0)
-			switch s.Type(v_1_0) {
+	v_0, op_0, _ := s.Operand(v, 0)
+	v_1, op_1, _ := s.Operand(v, 1)
+	v_2, op_2, _ := s.Operand(v, 2)
+	if op_0 == opHolds && s.Covers(v_0) {
+		v_0_0, op_0_0, _ := s.Operand(v_0, 0)
+		if op_0_0 == op.Const && s.InUnsignedRange(v_0_0, 0, 13) && op_1 == opSubFlags && s.Covers(v_1) {
+			v_1_0, _, type_1_0 := s.Operand(v_1, 0)
+			switch type_1_0 {
 			case i32:
-				v_1_1 := s.Arg(v_1, 1)
-				if s.Op(v_1_1) == op.Const && s.InUnsignedRange(v_1_1, 0, 31) && s.Op(v_2) == op.Const &&
+				v_1_1, op_1_1, _ := s.Operand(v_1, 1)
+				if op_1_1 == op.Const && s.InUnsignedRange(v_1_1, 0, 31) && op_2 == op.Const &&
 					s.InUnsignedRange(v_2, 0, 15) &&
 					finishUnsignedRegUnsignedUnsignedFlags(s, v, ruleCCMPWi, instCCMPWi, v_0_0, v_1_0, v_1_1, v_2, s.Arg(v_0, 1)) {
 					return true
 				}
-				if s.Op(v_2) == op.Const && s.InUnsignedRange(v_2, 0, 15) &&
+				if op_2 == op.Const && s.InUnsignedRange(v_2, 0, 15) &&
 					finishUnsignedRegRegUnsignedFlags(s, v, ruleCCMPW, instCCMPW, v_0_0, v_1_0, v_1_1, v_2, s.Arg(v_0, 1)) {
 					return true
 				}
 			case i64:
-				v_1_1 := s.Arg(v_1, 1)
-				if s.Op(v_1_1) == op.Const && s.InUnsignedRange(v_1_1, 0, 31) && s.Op(v_2) == op.Const &&
+				v_1_1, op_1_1, _ := s.Operand(v_1, 1)
+				if op_1_1 == op.Const && s.InUnsignedRange(v_1_1, 0, 31) && op_2 == op.Const &&
 					s.InUnsignedRange(v_2, 0, 15) &&
 					finishUnsignedRegUnsignedUnsignedFlags(s, v, ruleCCMPXi, instCCMPXi, v_0_0, v_1_0, v_1_1, v_2, s.Arg(v_0, 1)) {
 					return true
 				}
-				if s.Op(v_2) == op.Const && s.InUnsignedRange(v_2, 0, 15) &&
+				if op_2 == op.Const && s.InUnsignedRange(v_2, 0, 15) &&
 					finishUnsignedRegRegUnsignedFlags(s, v, ruleCCMPX, instCCMPX, v_0_0, v_1_0, v_1_1, v_2, s.Arg(v_0, 1)) {
 					return true
 				}
@@ -252,9 +252,9 @@ func chooseAndThen(s *match.Selector, v op.Value) bool {
 }
 
 func chooseHolds(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
+	v_0, op_0, _ := s.Operand(v, 0)
 	v_1 := s.Arg(v, 1)
-	if s.Op(v_0) == op.Const && s.InUnsignedRange(v_0, 0, 13) &&
+	if op_0 == op.Const && s.InUnsignedRange(v_0, 0, 13) &&
 		finishUnsignedFlags(s, v, ruleHoldsI1AsCSET_ec3c, instCSET, v_0, v_1) {
 		return true
 	}

@@ -8,17 +8,17 @@ import (
 )
 
 func chooseBrcond(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
-	if s.Op(v_0) == opHolds && s.Covers(v_0) {
-		v_0_0 := s.Arg(v_0, 0)
-		if s.Op(v_0_0) == op.Const {
+	v_0, op_0, _ := s.Operand(v, 0)
+	if op_0 == opHolds && s.Covers(v_0) {
+		v_0_0, op_0_0, _ := s.Operand(v_0, 0)
+		if op_0_0 == op.Const {
 			if s.IsNumber(v_0_0, 0) {
-				v_0_1 := s.Arg(v_0, 1)
-				if s.Op(v_0_1) == opSubFlags && s.Covers(v_0_1) {
-					v_0_1_0 := s.Arg(v_0_1, 0)
-					if s.Type(v_0_1_0) == i32 {
-						v_0_1_1 := s.Arg(v_0_1, 1)
-						if s.Op(v_0_1_1) == op.Const && s.IsNumber(v_0_1_1, 0) &&
+				v_0_1, op_0_1, _ := s.Operand(v_0, 1)
+				if op_0_1 == opSubFlags && s.Covers(v_0_1) {
+					v_0_1_0, _, type_0_1_0 := s.Operand(v_0_1, 0)
+					if type_0_1_0 == i32 {
+						v_0_1_1, op_0_1_1, _ := s.Operand(v_0_1, 1)
+						if op_0_1_1 == op.Const && s.IsNumber(v_0_1_1, 0) &&
 							finishReg(s, v, ruleCBZW, instCBZW, v_0_1_0) {
 							return true
 						}
@@ -26,12 +26,12 @@ func chooseBrcond(s *match.Selector, v op.Value) bool {
 				}
 			}
 			if s.IsNumber(v_0_0, 1) {
-				v_0_1 := s.Arg(v_0, 1)
-				if s.Op(v_0_1) == opSubFlags && s.Covers(v_0_1) {
-					v_0_1_0 := s.Arg(v_0_1, 0)
-					if s.Type(v_0_1_0) == i32 {
-						v_0_1_1 := s.Arg(v_0_1, 1)
-						if s.Op(v_0_1_1) == op.Const && s.IsNumber(v_0_1_1, 0) &&
+				v_0_1, op_0_1, _ := s.Operand(v_0, 1)
+				if op_0_1 == opSubFlags && s.Covers(v_0_1) {
+					v_0_1_0, _, type_0_1_0 := s.Operand(v_0_1, 0)
+					if type_0_1_0 == i32 {
+						v_0_1_1, op_0_1_1, _ := s.Operand(v_0_1, 1)
+						if op_0_1_1 == op.Const && s.IsNumber(v_0_1_1, 0) &&
 							finishReg(s, v, ruleCBNZW, instCBNZW, v_0_1_0) {
 							return true
 						}
@@ -39,38 +39,36 @@ func chooseBrcond(s *match.Selector, v op.Value) bool {
 				}
 			}
 			if s.IsNumber(v_0_0, 11) {
-				v_0_1 := s.Arg(v_0, 1)
-				if s.Op(v_0_1) == opSubFlags && s.Covers(v_0_1) {
-					v_0_1_0 := s.Arg(v_0_1, 0)
-					if s.Type(v_0_1_0) == i32 {
-						v_0_1_1 := s.Arg(v_0_1, 1)
-						if s.Op(v_0_1_1) == op.Const && s.IsNumber(v_0_1_1, 0) &&
-							applyBrcondAsTBNZW_53ee(s, v, v_0_1_0) {
+				v_0_1, op_0_1, _ := s.Operand(v_0, 1)
+				if op_0_1 == opSubFlags && s.Covers(v_0_1) {
+					v_0_1_0, _, type_0_1_0 := s.Operand(v_0_1, 0)
+					if type_0_1_0 == i32 {
+						v_0_1_1, op_0_1_1, _ := s.Operand(v_0_1, 1)
+						if op_0_1_1 == op.Const && s.IsNumber(v_0_1_1, 0) && applyBrcondAsTBNZW_53ee(s, v, v_0_1_0) {
 							return true
 						}
 					}
 				}
 			}
 			if s.IsNumber(v_0_0, 12) {
-				v_0_1 := s.Arg(v_0, 1)
-				if s.Op(v_0_1) == opSubFlags && s.Covers(v_0_1) {
-					v_0_1_0 := s.Arg(v_0_1, 0)
-					if s.Type(v_0_1_0) == i32 {
-						v_0_1_1 := s.Arg(v_0_1, 1)
-						if s.Op(v_0_1_1) == op.Const && s.IsNumber(v_0_1_1, -1) &&
-							applyBrcondAsTBZW_a9ad(s, v, v_0_1_0) {
+				v_0_1, op_0_1, _ := s.Operand(v_0, 1)
+				if op_0_1 == opSubFlags && s.Covers(v_0_1) {
+					v_0_1_0, _, type_0_1_0 := s.Operand(v_0_1, 0)
+					if type_0_1_0 == i32 {
+						v_0_1_1, op_0_1_1, _ := s.Operand(v_0_1, 1)
+						if op_0_1_1 == op.Const && s.IsNumber(v_0_1_1, -1) && applyBrcondAsTBZW_a9ad(s, v, v_0_1_0) {
 							return true
 						}
 					}
 				}
 			}
 			if s.IsNumber(v_0_0, 0) {
-				v_0_1 := s.Arg(v_0, 1)
-				if s.Op(v_0_1) == opSubFlags && s.Covers(v_0_1) {
-					v_0_1_0 := s.Arg(v_0_1, 0)
-					if s.Type(v_0_1_0) == i64 {
-						v_0_1_1 := s.Arg(v_0_1, 1)
-						if s.Op(v_0_1_1) == op.Const && s.IsNumber(v_0_1_1, 0) &&
+				v_0_1, op_0_1, _ := s.Operand(v_0, 1)
+				if op_0_1 == opSubFlags && s.Covers(v_0_1) {
+					v_0_1_0, _, type_0_1_0 := s.Operand(v_0_1, 0)
+					if type_0_1_0 == i64 {
+						v_0_1_1, op_0_1_1, _ := s.Operand(v_0_1, 1)
+						if op_0_1_1 == op.Const && s.IsNumber(v_0_1_1, 0) &&
 							finishReg(s, v, ruleCBZX, instCBZX, v_0_1_0) {
 							return true
 						}
@@ -78,12 +76,12 @@ func chooseBrcond(s *match.Selector, v op.Value) bool {
 				}
 			}
 			if s.IsNumber(v_0_0, 1) {
-				v_0_1 := s.Arg(v_0, 1)
-				if s.Op(v_0_1) == opSubFlags && s.Covers(v_0_1) {
-					v_0_1_0 := s.Arg(v_0_1, 0)
-					if s.Type(v_0_1_0) == i64 {
-						v_0_1_1 := s.Arg(v_0_1, 1)
-						if s.Op(v_0_1_1) == op.Const && s.IsNumber(v_0_1_1, 0) &&
+				v_0_1, op_0_1, _ := s.Operand(v_0, 1)
+				if op_0_1 == opSubFlags && s.Covers(v_0_1) {
+					v_0_1_0, _, type_0_1_0 := s.Operand(v_0_1, 0)
+					if type_0_1_0 == i64 {
+						v_0_1_1, op_0_1_1, _ := s.Operand(v_0_1, 1)
+						if op_0_1_1 == op.Const && s.IsNumber(v_0_1_1, 0) &&
 							finishReg(s, v, ruleCBNZX, instCBNZX, v_0_1_0) {
 							return true
 						}
@@ -91,38 +89,36 @@ func chooseBrcond(s *match.Selector, v op.Value) bool {
 				}
 			}
 			if s.IsNumber(v_0_0, 11) {
-				v_0_1 := s.Arg(v_0, 1)
-				if s.Op(v_0_1) == opSubFlags && s.Covers(v_0_1) {
-					v_0_1_0 := s.Arg(v_0_1, 0)
-					if s.Type(v_0_1_0) == i64 {
-						v_0_1_1 := s.Arg(v_0_1, 1)
-						if s.Op(v_0_1_1) == op.Const && s.IsNumber(v_0_1_1, 0) &&
-							applyBrcondAsTBNZX_737c(s, v, v_0_1_0) {
+				v_0_1, op_0_1, _ := s.Operand(v_0, 1)
+				if op_0_1 == opSubFlags && s.Covers(v_0_1) {
+					v_0_1_0, _, type_0_1_0 := s.Operand(v_0_1, 0)
+					if type_0_1_0 == i64 {
+						v_0_1_1, op_0_1_1, _ := s.Operand(v_0_1, 1)
+						if op_0_1_1 == op.Const && s.IsNumber(v_0_1_1, 0) && applyBrcondAsTBNZX_737c(s, v, v_0_1_0) {
 							return true
 						}
 					}
 				}
 			}
 			if s.IsNumber(v_0_0, 12) {
-				v_0_1 := s.Arg(v_0, 1)
-				if s.Op(v_0_1) == opSubFlags && s.Covers(v_0_1) {
-					v_0_1_0 := s.Arg(v_0_1, 0)
-					if s.Type(v_0_1_0) == i64 {
-						v_0_1_1 := s.Arg(v_0_1, 1)
-						if s.Op(v_0_1_1) == op.Const && s.IsNumber(v_0_1_1, -1) &&
-							applyBrcondAsTBZX_0a43(s, v, v_0_1_0) {
+				v_0_1, op_0_1, _ := s.Operand(v_0, 1)
+				if op_0_1 == opSubFlags && s.Covers(v_0_1) {
+					v_0_1_0, _, type_0_1_0 := s.Operand(v_0_1, 0)
+					if type_0_1_0 == i64 {
+						v_0_1_1, op_0_1_1, _ := s.Operand(v_0_1, 1)
+						if op_0_1_1 == op.Const && s.IsNumber(v_0_1_1, -1) && applyBrcondAsTBZX_0a43(s, v, v_0_1_0) {
 							return true
 						}
 					}
 				}
 			}
 			if s.IsNumber(v_0_0, 0) {
-				v_0_1 := s.Arg(v_0, 1)
-				if s.Op(v_0_1) == opAndFlags && s.Covers(v_0_1) {
-					v_0_1_0 := s.Arg(v_0_1, 0)
-					if s.Type(v_0_1_0) == i32 {
-						v_0_1_1 := s.Arg(v_0_1, 1)
-						if s.Op(v_0_1_1) == op.Const && s.IsImmediate(v_0_1_1) &&
+				v_0_1, op_0_1, _ := s.Operand(v_0, 1)
+				if op_0_1 == opAndFlags && s.Covers(v_0_1) {
+					v_0_1_0, _, type_0_1_0 := s.Operand(v_0_1, 0)
+					if type_0_1_0 == i32 {
+						v_0_1_1, op_0_1_1, _ := s.Operand(v_0_1, 1)
+						if op_0_1_1 == op.Const && s.IsImmediate(v_0_1_1) &&
 							applyBrcondAsTBZW_e43e(s, v, v_0_1_1, v_0_1_0) {
 							return true
 						}
@@ -130,12 +126,12 @@ func chooseBrcond(s *match.Selector, v op.Value) bool {
 				}
 			}
 			if s.IsNumber(v_0_0, 1) {
-				v_0_1 := s.Arg(v_0, 1)
-				if s.Op(v_0_1) == opAndFlags && s.Covers(v_0_1) {
-					v_0_1_0 := s.Arg(v_0_1, 0)
-					if s.Type(v_0_1_0) == i32 {
-						v_0_1_1 := s.Arg(v_0_1, 1)
-						if s.Op(v_0_1_1) == op.Const && s.IsImmediate(v_0_1_1) &&
+				v_0_1, op_0_1, _ := s.Operand(v_0, 1)
+				if op_0_1 == opAndFlags && s.Covers(v_0_1) {
+					v_0_1_0, _, type_0_1_0 := s.Operand(v_0_1, 0)
+					if type_0_1_0 == i32 {
+						v_0_1_1, op_0_1_1, _ := s.Operand(v_0_1, 1)
+						if op_0_1_1 == op.Const && s.IsImmediate(v_0_1_1) &&
 							applyBrcondAsTBNZW_bd0f(s, v, v_0_1_1, v_0_1_0) {
 							return true
 						}
@@ -143,12 +139,12 @@ func chooseBrcond(s *match.Selector, v op.Value) bool {
 				}
 			}
 			if s.IsNumber(v_0_0, 0) {
-				v_0_1 := s.Arg(v_0, 1)
-				if s.Op(v_0_1) == opAndFlags && s.Covers(v_0_1) {
-					v_0_1_0 := s.Arg(v_0_1, 0)
-					if s.Type(v_0_1_0) == i64 {
-						v_0_1_1 := s.Arg(v_0_1, 1)
-						if s.Op(v_0_1_1) == op.Const && s.IsImmediate(v_0_1_1) &&
+				v_0_1, op_0_1, _ := s.Operand(v_0, 1)
+				if op_0_1 == opAndFlags && s.Covers(v_0_1) {
+					v_0_1_0, _, type_0_1_0 := s.Operand(v_0_1, 0)
+					if type_0_1_0 == i64 {
+						v_0_1_1, op_0_1_1, _ := s.Operand(v_0_1, 1)
+						if op_0_1_1 == op.Const && s.IsImmediate(v_0_1_1) &&
 							applyBrcondAsTBZX_75fd(s, v, v_0_1_1, v_0_1_0) {
 							return true
 						}
@@ -156,12 +152,12 @@ func chooseBrcond(s *match.Selector, v op.Value) bool {
 				}
 			}
 			if s.IsNumber(v_0_0, 1) {
-				v_0_1 := s.Arg(v_0, 1)
-				if s.Op(v_0_1) == opAndFlags && s.Covers(v_0_1) {
-					v_0_1_0 := s.Arg(v_0_1, 0)
-					if s.Type(v_0_1_0) == i64 {
-						v_0_1_1 := s.Arg(v_0_1, 1)
-						if s.Op(v_0_1_1) == op.Const && s.IsImmediate(v_0_1_1) &&
+				v_0_1, op_0_1, _ := s.Operand(v_0, 1)
+				if op_0_1 == opAndFlags && s.Covers(v_0_1) {
+					v_0_1_0, _, type_0_1_0 := s.Operand(v_0_1, 0)
+					if type_0_1_0 == i64 {
+						v_0_1_1, op_0_1_1, _ := s.Operand(v_0_1, 1)
+						if op_0_1_1 == op.Const && s.IsImmediate(v_0_1_1) &&
 							applyBrcondAsTBNZX_fb3a(s, v, v_0_1_1, v_0_1_0) {
 							return true
 						}
@@ -180,8 +176,8 @@ func chooseBrcond(s *match.Selector, v op.Value) bool {
 }
 
 func chooseIndirectBr(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
-	if s.Type(v_0) == i64 && finishReg(s, v, ruleBR, instBR, v_0) {
+	v_0, _, type_0 := s.Operand(v, 0)
+	if type_0 == i64 && finishReg(s, v, ruleBR, instBR, v_0) {
 		return true
 	}
 	return false
@@ -195,39 +191,39 @@ func chooseRet(s *match.Selector, v op.Value) bool {
 }
 
 func chooseTailCall(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
-	if s.Type(v_0) == i64 && s.Supports(hasMarkedTargets, 0) && finishReg(s, v, ruleTAILRx17, instTAILRx17, v_0) {
+	v_0, op_0, type_0 := s.Operand(v, 0)
+	if type_0 == i64 && s.Supports(hasMarkedTargets, 0) && finishReg(s, v, ruleTAILRx17, instTAILRx17, v_0) {
 		return true
 	}
-	switch s.Op(v_0) {
+	switch op_0 {
 	case op.Symbol:
-		if s.Type(v_0) == i64 && finishSymbol(s, v, ruleTAIL, instTAIL, v_0) {
+		if type_0 == i64 && finishSymbol(s, v, ruleTAIL, instTAIL, v_0) {
 			return true
 		}
 	case op.GotSymbol:
-		if s.Type(v_0) == i64 && s.Supports(0, hasNoPlt) && finishSymbol(s, v, ruleTAILplt, instTAILplt, v_0) {
+		if type_0 == i64 && s.Supports(0, hasNoPlt) && finishSymbol(s, v, ruleTAILplt, instTAILplt, v_0) {
 			return true
 		}
 	}
-	if s.Type(v_0) == i64 && finishReg(s, v, ruleTAILR, instTAILR, v_0) {
+	if type_0 == i64 && finishReg(s, v, ruleTAILR, instTAILR, v_0) {
 		return true
 	}
 	return false
 }
 
 func chooseCall(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
-	switch s.Op(v_0) {
+	v_0, op_0, type_0 := s.Operand(v, 0)
+	switch op_0 {
 	case op.Symbol:
-		if s.Type(v_0) == i64 && finishSymbol(s, v, ruleBL, instBL, v_0) {
+		if type_0 == i64 && finishSymbol(s, v, ruleBL, instBL, v_0) {
 			return true
 		}
 	case op.GotSymbol:
-		if s.Type(v_0) == i64 && s.Supports(0, hasNoPlt) && finishSymbol(s, v, ruleBLplt, instBLplt, v_0) {
+		if type_0 == i64 && s.Supports(0, hasNoPlt) && finishSymbol(s, v, ruleBLplt, instBLplt, v_0) {
 			return true
 		}
 	}
-	if s.Type(v_0) == i64 && finishReg(s, v, ruleBLR, instBLR, v_0) {
+	if type_0 == i64 && finishReg(s, v, ruleBLR, instBLR, v_0) {
 		return true
 	}
 	return false

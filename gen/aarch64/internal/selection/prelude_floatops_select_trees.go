@@ -8,30 +8,30 @@ import (
 )
 
 func chooseFadd(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
-	v_1 := s.Arg(v, 1)
+	v_0, op_0, _ := s.Operand(v, 0)
+	v_1, op_1, _ := s.Operand(v, 1)
 	switch s.Type(v) {
 	case f32:
-		if s.Op(v_0) == op.Extract && s.Covers(v_0) {
-			v_0_0 := s.Arg(v_0, 0)
-			if s.Type(v_0_0) == v2f32 {
-				v_0_1 := s.Arg(v_0, 1)
-				if s.Op(v_0_1) == op.Const {
-					if s.IsNumber(v_0_1, 0) && s.Op(v_1) == op.Extract && s.Covers(v_1) {
+		if op_0 == op.Extract && s.Covers(v_0) {
+			v_0_0, _, type_0_0 := s.Operand(v_0, 0)
+			if type_0_0 == v2f32 {
+				v_0_1, op_0_1, _ := s.Operand(v_0, 1)
+				if op_0_1 == op.Const {
+					if s.IsNumber(v_0_1, 0) && op_1 == op.Extract && s.Covers(v_1) {
 						v_1_0 := s.Arg(v_1, 0)
 						if v_0_0 == v_1_0 {
-							v_1_1 := s.Arg(v_1, 1)
-							if s.Op(v_1_1) == op.Const && s.IsNumber(v_1_1, 1) &&
+							v_1_1, op_1_1, _ := s.Operand(v_1, 1)
+							if op_1_1 == op.Const && s.IsNumber(v_1_1, 1) &&
 								finishReg(s, v, ruleFADDPV2f32, instFADDPV2f32, v_0_0) {
 								return true
 							}
 						}
 					}
-					if s.IsNumber(v_0_1, 1) && s.Op(v_1) == op.Extract && s.Covers(v_1) {
+					if s.IsNumber(v_0_1, 1) && op_1 == op.Extract && s.Covers(v_1) {
 						v_1_0 := s.Arg(v_1, 0)
 						if v_0_0 == v_1_0 {
-							v_1_1 := s.Arg(v_1, 1)
-							if s.Op(v_1_1) == op.Const && s.IsNumber(v_1_1, 0) &&
+							v_1_1, op_1_1, _ := s.Operand(v_1, 1)
+							if op_1_1 == op.Const && s.IsNumber(v_1_1, 0) &&
 								finishReg(s, v, ruleFADDPV2f32, instFADDPV2f32, v_0_0) {
 								return true
 							}
@@ -44,26 +44,26 @@ func chooseFadd(s *match.Selector, v op.Value) bool {
 			return true
 		}
 	case f64:
-		if s.Op(v_0) == op.Extract && s.Covers(v_0) {
-			v_0_0 := s.Arg(v_0, 0)
-			if s.Type(v_0_0) == v2f64 {
-				v_0_1 := s.Arg(v_0, 1)
-				if s.Op(v_0_1) == op.Const {
-					if s.IsNumber(v_0_1, 0) && s.Op(v_1) == op.Extract && s.Covers(v_1) {
+		if op_0 == op.Extract && s.Covers(v_0) {
+			v_0_0, _, type_0_0 := s.Operand(v_0, 0)
+			if type_0_0 == v2f64 {
+				v_0_1, op_0_1, _ := s.Operand(v_0, 1)
+				if op_0_1 == op.Const {
+					if s.IsNumber(v_0_1, 0) && op_1 == op.Extract && s.Covers(v_1) {
 						v_1_0 := s.Arg(v_1, 0)
 						if v_0_0 == v_1_0 {
-							v_1_1 := s.Arg(v_1, 1)
-							if s.Op(v_1_1) == op.Const && s.IsNumber(v_1_1, 1) &&
+							v_1_1, op_1_1, _ := s.Operand(v_1, 1)
+							if op_1_1 == op.Const && s.IsNumber(v_1_1, 1) &&
 								finishReg(s, v, ruleFADDPV2f64, instFADDPV2f64, v_0_0) {
 								return true
 							}
 						}
 					}
-					if s.IsNumber(v_0_1, 1) && s.Op(v_1) == op.Extract && s.Covers(v_1) {
+					if s.IsNumber(v_0_1, 1) && op_1 == op.Extract && s.Covers(v_1) {
 						v_1_0 := s.Arg(v_1, 0)
 						if v_0_0 == v_1_0 {
-							v_1_1 := s.Arg(v_1, 1)
-							if s.Op(v_1_1) == op.Const && s.IsNumber(v_1_1, 0) &&
+							v_1_1, op_1_1, _ := s.Operand(v_1, 1)
+							if op_1_1 == op.Const && s.IsNumber(v_1_1, 0) &&
 								finishReg(s, v, ruleFADDPV2f64, instFADDPV2f64, v_0_0) {
 								return true
 							}
@@ -120,43 +120,43 @@ func chooseFmul(s *match.Selector, v op.Value) bool {
 }
 
 func chooseFmulV2f32(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
-	v_1 := s.Arg(v, 1)
-	if s.Op(v_1) == op.Splat && s.Covers(v_1) {
-		v_1_0 := s.Arg(v_1, 0)
-		if s.Op(v_1_0) == op.Extract && s.Type(v_1_0) == f32 && s.Covers(v_1_0) {
-			v_1_0_0 := s.Arg(v_1_0, 0)
-			if s.Type(v_1_0_0) == v2f32 {
-				v_1_0_1 := s.Arg(v_1_0, 1)
-				if s.Op(v_1_0_1) == op.Const && s.InUnsignedRange(v_1_0_1, 0, 1) &&
+	v_0, op_0, _ := s.Operand(v, 0)
+	v_1, op_1, _ := s.Operand(v, 1)
+	if op_1 == op.Splat && s.Covers(v_1) {
+		v_1_0, op_1_0, type_1_0 := s.Operand(v_1, 0)
+		if op_1_0 == op.Extract && type_1_0 == f32 && s.Covers(v_1_0) {
+			v_1_0_0, _, type_1_0_0 := s.Operand(v_1_0, 0)
+			if type_1_0_0 == v2f32 {
+				v_1_0_1, op_1_0_1, _ := s.Operand(v_1_0, 1)
+				if op_1_0_1 == op.Const && s.InUnsignedRange(v_1_0_1, 0, 1) &&
 					finishRegRegUnsigned(s, v, ruleFMULLaneV2f32, instFMULLaneV2f32, v_0, v_1_0_0, v_1_0_1) {
 					return true
 				}
 			}
 		}
 	}
-	if s.Op(v_0) == op.Splat && s.Covers(v_0) {
-		v_0_0 := s.Arg(v_0, 0)
-		if s.Op(v_0_0) == op.Extract && s.Type(v_0_0) == f32 && s.Covers(v_0_0) {
-			v_0_0_0 := s.Arg(v_0_0, 0)
-			if s.Type(v_0_0_0) == v2f32 {
-				v_0_0_1 := s.Arg(v_0_0, 1)
-				if s.Op(v_0_0_1) == op.Const && s.InUnsignedRange(v_0_0_1, 0, 1) &&
+	if op_0 == op.Splat && s.Covers(v_0) {
+		v_0_0, op_0_0, type_0_0 := s.Operand(v_0, 0)
+		if op_0_0 == op.Extract && type_0_0 == f32 && s.Covers(v_0_0) {
+			v_0_0_0, _, type_0_0_0 := s.Operand(v_0_0, 0)
+			if type_0_0_0 == v2f32 {
+				v_0_0_1, op_0_0_1, _ := s.Operand(v_0_0, 1)
+				if op_0_0_1 == op.Const && s.InUnsignedRange(v_0_0_1, 0, 1) &&
 					finishRegRegUnsigned(s, v, ruleFMULLaneV2f32, instFMULLaneV2f32, v_1, v_0_0_0, v_0_0_1) {
 					return true
 				}
 			}
 		}
 	}
-	if s.Op(v_1) == op.Splat && s.Covers(v_1) {
-		v_1_0 := s.Arg(v_1, 0)
-		if s.Type(v_1_0) == f32 && applyFmulV2f32AsFMULLaneV2f32_695b(s, v, v_0, v_1_0) {
+	if op_1 == op.Splat && s.Covers(v_1) {
+		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
+		if type_1_0 == f32 && applyFmulV2f32AsFMULLaneV2f32_695b(s, v, v_0, v_1_0) {
 			return true
 		}
 	}
-	if s.Op(v_0) == op.Splat && s.Covers(v_0) {
-		v_0_0 := s.Arg(v_0, 0)
-		if s.Type(v_0_0) == f32 && applyFmulV2f32AsFMULLaneV2f32_695b(s, v, v_1, v_0_0) {
+	if op_0 == op.Splat && s.Covers(v_0) {
+		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
+		if type_0_0 == f32 && applyFmulV2f32AsFMULLaneV2f32_695b(s, v, v_1, v_0_0) {
 			return true
 		}
 	}
@@ -167,43 +167,43 @@ func chooseFmulV2f32(s *match.Selector, v op.Value) bool {
 }
 
 func chooseFmulV4f32(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
-	v_1 := s.Arg(v, 1)
-	if s.Op(v_1) == op.Splat && s.Covers(v_1) {
-		v_1_0 := s.Arg(v_1, 0)
-		if s.Op(v_1_0) == op.Extract && s.Type(v_1_0) == f32 && s.Covers(v_1_0) {
-			v_1_0_0 := s.Arg(v_1_0, 0)
-			if s.Type(v_1_0_0) == v4f32 {
-				v_1_0_1 := s.Arg(v_1_0, 1)
-				if s.Op(v_1_0_1) == op.Const && s.InUnsignedRange(v_1_0_1, 0, 3) &&
+	v_0, op_0, _ := s.Operand(v, 0)
+	v_1, op_1, _ := s.Operand(v, 1)
+	if op_1 == op.Splat && s.Covers(v_1) {
+		v_1_0, op_1_0, type_1_0 := s.Operand(v_1, 0)
+		if op_1_0 == op.Extract && type_1_0 == f32 && s.Covers(v_1_0) {
+			v_1_0_0, _, type_1_0_0 := s.Operand(v_1_0, 0)
+			if type_1_0_0 == v4f32 {
+				v_1_0_1, op_1_0_1, _ := s.Operand(v_1_0, 1)
+				if op_1_0_1 == op.Const && s.InUnsignedRange(v_1_0_1, 0, 3) &&
 					finishRegRegUnsigned(s, v, ruleFMULLaneV4f32, instFMULLaneV4f32, v_0, v_1_0_0, v_1_0_1) {
 					return true
 				}
 			}
 		}
 	}
-	if s.Op(v_0) == op.Splat && s.Covers(v_0) {
-		v_0_0 := s.Arg(v_0, 0)
-		if s.Op(v_0_0) == op.Extract && s.Type(v_0_0) == f32 && s.Covers(v_0_0) {
-			v_0_0_0 := s.Arg(v_0_0, 0)
-			if s.Type(v_0_0_0) == v4f32 {
-				v_0_0_1 := s.Arg(v_0_0, 1)
-				if s.Op(v_0_0_1) == op.Const && s.InUnsignedRange(v_0_0_1, 0, 3) &&
+	if op_0 == op.Splat && s.Covers(v_0) {
+		v_0_0, op_0_0, type_0_0 := s.Operand(v_0, 0)
+		if op_0_0 == op.Extract && type_0_0 == f32 && s.Covers(v_0_0) {
+			v_0_0_0, _, type_0_0_0 := s.Operand(v_0_0, 0)
+			if type_0_0_0 == v4f32 {
+				v_0_0_1, op_0_0_1, _ := s.Operand(v_0_0, 1)
+				if op_0_0_1 == op.Const && s.InUnsignedRange(v_0_0_1, 0, 3) &&
 					finishRegRegUnsigned(s, v, ruleFMULLaneV4f32, instFMULLaneV4f32, v_1, v_0_0_0, v_0_0_1) {
 					return true
 				}
 			}
 		}
 	}
-	if s.Op(v_1) == op.Splat && s.Covers(v_1) {
-		v_1_0 := s.Arg(v_1, 0)
-		if s.Type(v_1_0) == f32 && applyFmulV4f32AsFMULLaneV4f32_3f97(s, v, v_0, v_1_0) {
+	if op_1 == op.Splat && s.Covers(v_1) {
+		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
+		if type_1_0 == f32 && applyFmulV4f32AsFMULLaneV4f32_3f97(s, v, v_0, v_1_0) {
 			return true
 		}
 	}
-	if s.Op(v_0) == op.Splat && s.Covers(v_0) {
-		v_0_0 := s.Arg(v_0, 0)
-		if s.Type(v_0_0) == f32 && applyFmulV4f32AsFMULLaneV4f32_3f97(s, v, v_1, v_0_0) {
+	if op_0 == op.Splat && s.Covers(v_0) {
+		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
+		if type_0_0 == f32 && applyFmulV4f32AsFMULLaneV4f32_3f97(s, v, v_1, v_0_0) {
 			return true
 		}
 	}
@@ -214,43 +214,43 @@ func chooseFmulV4f32(s *match.Selector, v op.Value) bool {
 }
 
 func chooseFmulV2f64(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
-	v_1 := s.Arg(v, 1)
-	if s.Op(v_1) == op.Splat && s.Covers(v_1) {
-		v_1_0 := s.Arg(v_1, 0)
-		if s.Op(v_1_0) == op.Extract && s.Type(v_1_0) == f64 && s.Covers(v_1_0) {
-			v_1_0_0 := s.Arg(v_1_0, 0)
-			if s.Type(v_1_0_0) == v2f64 {
-				v_1_0_1 := s.Arg(v_1_0, 1)
-				if s.Op(v_1_0_1) == op.Const && s.InUnsignedRange(v_1_0_1, 0, 1) &&
+	v_0, op_0, _ := s.Operand(v, 0)
+	v_1, op_1, _ := s.Operand(v, 1)
+	if op_1 == op.Splat && s.Covers(v_1) {
+		v_1_0, op_1_0, type_1_0 := s.Operand(v_1, 0)
+		if op_1_0 == op.Extract && type_1_0 == f64 && s.Covers(v_1_0) {
+			v_1_0_0, _, type_1_0_0 := s.Operand(v_1_0, 0)
+			if type_1_0_0 == v2f64 {
+				v_1_0_1, op_1_0_1, _ := s.Operand(v_1_0, 1)
+				if op_1_0_1 == op.Const && s.InUnsignedRange(v_1_0_1, 0, 1) &&
 					finishRegRegUnsigned(s, v, ruleFMULLaneV2f64, instFMULLaneV2f64, v_0, v_1_0_0, v_1_0_1) {
 					return true
 				}
 			}
 		}
 	}
-	if s.Op(v_0) == op.Splat && s.Covers(v_0) {
-		v_0_0 := s.Arg(v_0, 0)
-		if s.Op(v_0_0) == op.Extract && s.Type(v_0_0) == f64 && s.Covers(v_0_0) {
-			v_0_0_0 := s.Arg(v_0_0, 0)
-			if s.Type(v_0_0_0) == v2f64 {
-				v_0_0_1 := s.Arg(v_0_0, 1)
-				if s.Op(v_0_0_1) == op.Const && s.InUnsignedRange(v_0_0_1, 0, 1) &&
+	if op_0 == op.Splat && s.Covers(v_0) {
+		v_0_0, op_0_0, type_0_0 := s.Operand(v_0, 0)
+		if op_0_0 == op.Extract && type_0_0 == f64 && s.Covers(v_0_0) {
+			v_0_0_0, _, type_0_0_0 := s.Operand(v_0_0, 0)
+			if type_0_0_0 == v2f64 {
+				v_0_0_1, op_0_0_1, _ := s.Operand(v_0_0, 1)
+				if op_0_0_1 == op.Const && s.InUnsignedRange(v_0_0_1, 0, 1) &&
 					finishRegRegUnsigned(s, v, ruleFMULLaneV2f64, instFMULLaneV2f64, v_1, v_0_0_0, v_0_0_1) {
 					return true
 				}
 			}
 		}
 	}
-	if s.Op(v_1) == op.Splat && s.Covers(v_1) {
-		v_1_0 := s.Arg(v_1, 0)
-		if s.Type(v_1_0) == f64 && applyFmulV2f64AsFMULLaneV2f64_3d29(s, v, v_0, v_1_0) {
+	if op_1 == op.Splat && s.Covers(v_1) {
+		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
+		if type_1_0 == f64 && applyFmulV2f64AsFMULLaneV2f64_3d29(s, v, v_0, v_1_0) {
 			return true
 		}
 	}
-	if s.Op(v_0) == op.Splat && s.Covers(v_0) {
-		v_0_0 := s.Arg(v_0, 0)
-		if s.Type(v_0_0) == f64 && applyFmulV2f64AsFMULLaneV2f64_3d29(s, v, v_1, v_0_0) {
+	if op_0 == op.Splat && s.Covers(v_0) {
+		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
+		if type_0_0 == f64 && applyFmulV2f64AsFMULLaneV2f64_3d29(s, v, v_1, v_0_0) {
 			return true
 		}
 	}
@@ -287,31 +287,31 @@ func chooseFma(s *match.Selector, v op.Value) bool {
 }
 
 func chooseFmaV2f32(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
-	v_1 := s.Arg(v, 1)
+	v_0, op_0, _ := s.Operand(v, 0)
+	v_1, op_1, _ := s.Operand(v, 1)
 	v_2 := s.Arg(v, 2)
-	if s.Op(v_1) == op.Splat && s.Covers(v_1) {
-		v_1_0 := s.Arg(v_1, 0)
-		if s.Op(v_1_0) == op.Extract && s.Type(v_1_0) == f32 && s.Covers(v_1_0) {
-			v_1_0_0 := s.Arg(v_1_0, 0)
-			if s.Type(v_1_0_0) == v2f32 {
-				v_1_0_1 := s.Arg(v_1_0, 1)
-				if s.Op(v_1_0_1) == op.Const && s.InUnsignedRange(v_1_0_1, 0, 1) &&
+	if op_1 == op.Splat && s.Covers(v_1) {
+		v_1_0, op_1_0, type_1_0 := s.Operand(v_1, 0)
+		if op_1_0 == op.Extract && type_1_0 == f32 && s.Covers(v_1_0) {
+			v_1_0_0, _, type_1_0_0 := s.Operand(v_1_0, 0)
+			if type_1_0_0 == v2f32 {
+				v_1_0_1, op_1_0_1, _ := s.Operand(v_1_0, 1)
+				if op_1_0_1 == op.Const && s.InUnsignedRange(v_1_0_1, 0, 1) &&
 					finishRegRegUnsignedReg(s, v, ruleFMLALaneV2f32, instFMLALaneV2f32, v_0, v_1_0_0, v_1_0_1, v_2) {
 					return true
 				}
 			}
 		}
 	}
-	switch s.Op(v_0) {
+	switch op_0 {
 	case op.Splat:
 		if s.Covers(v_0) {
-			v_0_0 := s.Arg(v_0, 0)
-			if s.Op(v_0_0) == op.Extract && s.Type(v_0_0) == f32 && s.Covers(v_0_0) {
-				v_0_0_0 := s.Arg(v_0_0, 0)
-				if s.Type(v_0_0_0) == v2f32 {
-					v_0_0_1 := s.Arg(v_0_0, 1)
-					if s.Op(v_0_0_1) == op.Const && s.InUnsignedRange(v_0_0_1, 0, 1) &&
+			v_0_0, op_0_0, type_0_0 := s.Operand(v_0, 0)
+			if op_0_0 == op.Extract && type_0_0 == f32 && s.Covers(v_0_0) {
+				v_0_0_0, _, type_0_0_0 := s.Operand(v_0_0, 0)
+				if type_0_0_0 == v2f32 {
+					v_0_0_1, op_0_0_1, _ := s.Operand(v_0_0, 1)
+					if op_0_0_1 == op.Const && s.InUnsignedRange(v_0_0_1, 0, 1) &&
 						finishRegRegUnsignedReg(s, v, ruleFMLALaneV2f32, instFMLALaneV2f32, v_1, v_0_0_0, v_0_0_1, v_2) {
 						return true
 					}
@@ -323,22 +323,22 @@ func chooseFmaV2f32(s *match.Selector, v op.Value) bool {
 			return true
 		}
 	}
-	switch s.Op(v_1) {
+	switch op_1 {
 	case op.Fneg:
 		if s.Covers(v_1) && finishRegRegReg(s, v, ruleFMLSV2f32, instFMLSV2f32, s.Arg(v_1, 0), v_0, v_2) {
 			return true
 		}
 	case op.Splat:
 		if s.Covers(v_1) {
-			v_1_0 := s.Arg(v_1, 0)
-			if s.Type(v_1_0) == f32 && applyFmaV2f32AsFMLALaneV2f32_940b(s, v, v_0, v_1_0, v_2) {
+			v_1_0, _, type_1_0 := s.Operand(v_1, 0)
+			if type_1_0 == f32 && applyFmaV2f32AsFMLALaneV2f32_940b(s, v, v_0, v_1_0, v_2) {
 				return true
 			}
 		}
 	}
-	if s.Op(v_0) == op.Splat && s.Covers(v_0) {
-		v_0_0 := s.Arg(v_0, 0)
-		if s.Type(v_0_0) == f32 && applyFmaV2f32AsFMLALaneV2f32_940b(s, v, v_1, v_0_0, v_2) {
+	if op_0 == op.Splat && s.Covers(v_0) {
+		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
+		if type_0_0 == f32 && applyFmaV2f32AsFMLALaneV2f32_940b(s, v, v_1, v_0_0, v_2) {
 			return true
 		}
 	}
@@ -349,31 +349,31 @@ func chooseFmaV2f32(s *match.Selector, v op.Value) bool {
 }
 
 func chooseFmaV4f32(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
-	v_1 := s.Arg(v, 1)
+	v_0, op_0, _ := s.Operand(v, 0)
+	v_1, op_1, _ := s.Operand(v, 1)
 	v_2 := s.Arg(v, 2)
-	if s.Op(v_1) == op.Splat && s.Covers(v_1) {
-		v_1_0 := s.Arg(v_1, 0)
-		if s.Op(v_1_0) == op.Extract && s.Type(v_1_0) == f32 && s.Covers(v_1_0) {
-			v_1_0_0 := s.Arg(v_1_0, 0)
-			if s.Type(v_1_0_0) == v4f32 {
-				v_1_0_1 := s.Arg(v_1_0, 1)
-				if s.Op(v_1_0_1) == op.Const && s.InUnsignedRange(v_1_0_1, 0, 3) &&
+	if op_1 == op.Splat && s.Covers(v_1) {
+		v_1_0, op_1_0, type_1_0 := s.Operand(v_1, 0)
+		if op_1_0 == op.Extract && type_1_0 == f32 && s.Covers(v_1_0) {
+			v_1_0_0, _, type_1_0_0 := s.Operand(v_1_0, 0)
+			if type_1_0_0 == v4f32 {
+				v_1_0_1, op_1_0_1, _ := s.Operand(v_1_0, 1)
+				if op_1_0_1 == op.Const && s.InUnsignedRange(v_1_0_1, 0, 3) &&
 					finishRegRegUnsignedReg(s, v, ruleFMLALaneV4f32, instFMLALaneV4f32, v_0, v_1_0_0, v_1_0_1, v_2) {
 					return true
 				}
 			}
 		}
 	}
-	switch s.Op(v_0) {
+	switch op_0 {
 	case op.Splat:
 		if s.Covers(v_0) {
-			v_0_0 := s.Arg(v_0, 0)
-			if s.Op(v_0_0) == op.Extract && s.Type(v_0_0) == f32 && s.Covers(v_0_0) {
-				v_0_0_0 := s.Arg(v_0_0, 0)
-				if s.Type(v_0_0_0) == v4f32 {
-					v_0_0_1 := s.Arg(v_0_0, 1)
-					if s.Op(v_0_0_1) == op.Const && s.InUnsignedRange(v_0_0_1, 0, 3) &&
+			v_0_0, op_0_0, type_0_0 := s.Operand(v_0, 0)
+			if op_0_0 == op.Extract && type_0_0 == f32 && s.Covers(v_0_0) {
+				v_0_0_0, _, type_0_0_0 := s.Operand(v_0_0, 0)
+				if type_0_0_0 == v4f32 {
+					v_0_0_1, op_0_0_1, _ := s.Operand(v_0_0, 1)
+					if op_0_0_1 == op.Const && s.InUnsignedRange(v_0_0_1, 0, 3) &&
 						finishRegRegUnsignedReg(s, v, ruleFMLALaneV4f32, instFMLALaneV4f32, v_1, v_0_0_0, v_0_0_1, v_2) {
 						return true
 					}
@@ -385,22 +385,22 @@ func chooseFmaV4f32(s *match.Selector, v op.Value) bool {
 			return true
 		}
 	}
-	switch s.Op(v_1) {
+	switch op_1 {
 	case op.Fneg:
 		if s.Covers(v_1) && finishRegRegReg(s, v, ruleFMLSV4f32, instFMLSV4f32, s.Arg(v_1, 0), v_0, v_2) {
 			return true
 		}
 	case op.Splat:
 		if s.Covers(v_1) {
-			v_1_0 := s.Arg(v_1, 0)
-			if s.Type(v_1_0) == f32 && applyFmaV4f32AsFMLALaneV4f32_134f(s, v, v_0, v_1_0, v_2) {
+			v_1_0, _, type_1_0 := s.Operand(v_1, 0)
+			if type_1_0 == f32 && applyFmaV4f32AsFMLALaneV4f32_134f(s, v, v_0, v_1_0, v_2) {
 				return true
 			}
 		}
 	}
-	if s.Op(v_0) == op.Splat && s.Covers(v_0) {
-		v_0_0 := s.Arg(v_0, 0)
-		if s.Type(v_0_0) == f32 && applyFmaV4f32AsFMLALaneV4f32_134f(s, v, v_1, v_0_0, v_2) {
+	if op_0 == op.Splat && s.Covers(v_0) {
+		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
+		if type_0_0 == f32 && applyFmaV4f32AsFMLALaneV4f32_134f(s, v, v_1, v_0_0, v_2) {
 			return true
 		}
 	}
@@ -411,31 +411,31 @@ func chooseFmaV4f32(s *match.Selector, v op.Value) bool {
 }
 
 func chooseFmaV2f64(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
-	v_1 := s.Arg(v, 1)
+	v_0, op_0, _ := s.Operand(v, 0)
+	v_1, op_1, _ := s.Operand(v, 1)
 	v_2 := s.Arg(v, 2)
-	if s.Op(v_1) == op.Splat && s.Covers(v_1) {
-		v_1_0 := s.Arg(v_1, 0)
-		if s.Op(v_1_0) == op.Extract && s.Type(v_1_0) == f64 && s.Covers(v_1_0) {
-			v_1_0_0 := s.Arg(v_1_0, 0)
-			if s.Type(v_1_0_0) == v2f64 {
-				v_1_0_1 := s.Arg(v_1_0, 1)
-				if s.Op(v_1_0_1) == op.Const && s.InUnsignedRange(v_1_0_1, 0, 1) &&
+	if op_1 == op.Splat && s.Covers(v_1) {
+		v_1_0, op_1_0, type_1_0 := s.Operand(v_1, 0)
+		if op_1_0 == op.Extract && type_1_0 == f64 && s.Covers(v_1_0) {
+			v_1_0_0, _, type_1_0_0 := s.Operand(v_1_0, 0)
+			if type_1_0_0 == v2f64 {
+				v_1_0_1, op_1_0_1, _ := s.Operand(v_1_0, 1)
+				if op_1_0_1 == op.Const && s.InUnsignedRange(v_1_0_1, 0, 1) &&
 					finishRegRegUnsignedReg(s, v, ruleFMLALaneV2f64, instFMLALaneV2f64, v_0, v_1_0_0, v_1_0_1, v_2) {
 					return true
 				}
 			}
 		}
 	}
-	switch s.Op(v_0) {
+	switch op_0 {
 	case op.Splat:
 		if s.Covers(v_0) {
-			v_0_0 := s.Arg(v_0, 0)
-			if s.Op(v_0_0) == op.Extract && s.Type(v_0_0) == f64 && s.Covers(v_0_0) {
-				v_0_0_0 := s.Arg(v_0_0, 0)
-				if s.Type(v_0_0_0) == v2f64 {
-					v_0_0_1 := s.Arg(v_0_0, 1)
-					if s.Op(v_0_0_1) == op.Const && s.InUnsignedRange(v_0_0_1, 0, 1) &&
+			v_0_0, op_0_0, type_0_0 := s.Operand(v_0, 0)
+			if op_0_0 == op.Extract && type_0_0 == f64 && s.Covers(v_0_0) {
+				v_0_0_0, _, type_0_0_0 := s.Operand(v_0_0, 0)
+				if type_0_0_0 == v2f64 {
+					v_0_0_1, op_0_0_1, _ := s.Operand(v_0_0, 1)
+					if op_0_0_1 == op.Const && s.InUnsignedRange(v_0_0_1, 0, 1) &&
 						finishRegRegUnsignedReg(s, v, ruleFMLALaneV2f64, instFMLALaneV2f64, v_1, v_0_0_0, v_0_0_1, v_2) {
 						return true
 					}
@@ -447,22 +447,22 @@ func chooseFmaV2f64(s *match.Selector, v op.Value) bool {
 			return true
 		}
 	}
-	switch s.Op(v_1) {
+	switch op_1 {
 	case op.Fneg:
 		if s.Covers(v_1) && finishRegRegReg(s, v, ruleFMLSV2f64, instFMLSV2f64, s.Arg(v_1, 0), v_0, v_2) {
 			return true
 		}
 	case op.Splat:
 		if s.Covers(v_1) {
-			v_1_0 := s.Arg(v_1, 0)
-			if s.Type(v_1_0) == f64 && applyFmaV2f64AsFMLALaneV2f64_99df(s, v, v_0, v_1_0, v_2) {
+			v_1_0, _, type_1_0 := s.Operand(v_1, 0)
+			if type_1_0 == f64 && applyFmaV2f64AsFMLALaneV2f64_99df(s, v, v_0, v_1_0, v_2) {
 				return true
 			}
 		}
 	}
-	if s.Op(v_0) == op.Splat && s.Covers(v_0) {
-		v_0_0 := s.Arg(v_0, 0)
-		if s.Type(v_0_0) == f64 && applyFmaV2f64AsFMLALaneV2f64_99df(s, v, v_1, v_0_0, v_2) {
+	if op_0 == op.Splat && s.Covers(v_0) {
+		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
+		if type_0_0 == f64 && applyFmaV2f64AsFMLALaneV2f64_99df(s, v, v_1, v_0_0, v_2) {
 			return true
 		}
 	}
@@ -473,25 +473,24 @@ func chooseFmaV2f64(s *match.Selector, v op.Value) bool {
 }
 
 func chooseFmaF32(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
-	v_1 := s.Arg(v, 1)
-	v_2 := s.Arg(v, 2)
-	if s.Op(v_0) == op.Fneg && s.Covers(v_0) && s.Op(v_2) == op.Fneg && s.Covers(v_2) &&
+	v_0, op_0, _ := s.Operand(v, 0)
+	v_1, op_1, _ := s.Operand(v, 1)
+	v_2, op_2, _ := s.Operand(v, 2)
+	if op_0 == op.Fneg && s.Covers(v_0) && op_2 == op.Fneg && s.Covers(v_2) &&
 		finishRegRegReg(s, v, ruleFNMADDS, instFNMADDS, s.Arg(v_0, 0), v_1, s.Arg(v_2, 0)) {
 		return true
 	}
-	if s.Op(v_1) == op.Fneg && s.Covers(v_1) && s.Op(v_2) == op.Fneg && s.Covers(v_2) &&
+	if op_1 == op.Fneg && s.Covers(v_1) && op_2 == op.Fneg && s.Covers(v_2) &&
 		finishRegRegReg(s, v, ruleFNMADDS, instFNMADDS, s.Arg(v_1, 0), v_0, s.Arg(v_2, 0)) {
 		return true
 	}
-	if s.Op(v_0) == op.Fneg && s.Covers(v_0) && finishRegRegReg(s, v, ruleFMSUBS, instFMSUBS, s.Arg(v_0, 0), v_1, v_2) {
+	if op_0 == op.Fneg && s.Covers(v_0) && finishRegRegReg(s, v, ruleFMSUBS, instFMSUBS, s.Arg(v_0, 0), v_1, v_2) {
 		return true
 	}
-	if s.Op(v_1) == op.Fneg && s.Covers(v_1) && finishRegRegReg(s, v, ruleFMSUBS, instFMSUBS, s.Arg(v_1, 0), v_0, v_2) {
+	if op_1 == op.Fneg && s.Covers(v_1) && finishRegRegReg(s, v, ruleFMSUBS, instFMSUBS, s.Arg(v_1, 0), v_0, v_2) {
 		return true
 	}
-	if s.Op(v_2) == op.Fneg && s.Covers(v_2) &&
-		finishRegRegReg(s, v, ruleFNMSUBS, instFNMSUBS, v_0, v_1, s.Arg(v_2, 0)) {
+	if op_2 == op.Fneg && s.Covers(v_2) && finishRegRegReg(s, v, ruleFNMSUBS, instFNMSUBS, v_0, v_1, s.Arg(v_2, 0)) {
 		return true
 	}
 	if finishRegRegReg(s, v, ruleFMADDS, instFMADDS, v_0, v_1, v_2) {
@@ -501,25 +500,24 @@ func chooseFmaF32(s *match.Selector, v op.Value) bool {
 }
 
 func chooseFmaF64(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
-	v_1 := s.Arg(v, 1)
-	v_2 := s.Arg(v, 2)
-	if s.Op(v_0) == op.Fneg && s.Covers(v_0) && s.Op(v_2) == op.Fneg && s.Covers(v_2) &&
+	v_0, op_0, _ := s.Operand(v, 0)
+	v_1, op_1, _ := s.Operand(v, 1)
+	v_2, op_2, _ := s.Operand(v, 2)
+	if op_0 == op.Fneg && s.Covers(v_0) && op_2 == op.Fneg && s.Covers(v_2) &&
 		finishRegRegReg(s, v, ruleFNMADDD, instFNMADDD, s.Arg(v_0, 0), v_1, s.Arg(v_2, 0)) {
 		return true
 	}
-	if s.Op(v_1) == op.Fneg && s.Covers(v_1) && s.Op(v_2) == op.Fneg && s.Covers(v_2) &&
+	if op_1 == op.Fneg && s.Covers(v_1) && op_2 == op.Fneg && s.Covers(v_2) &&
 		finishRegRegReg(s, v, ruleFNMADDD, instFNMADDD, s.Arg(v_1, 0), v_0, s.Arg(v_2, 0)) {
 		return true
 	}
-	if s.Op(v_0) == op.Fneg && s.Covers(v_0) && finishRegRegReg(s, v, ruleFMSUBD, instFMSUBD, s.Arg(v_0, 0), v_1, v_2) {
+	if op_0 == op.Fneg && s.Covers(v_0) && finishRegRegReg(s, v, ruleFMSUBD, instFMSUBD, s.Arg(v_0, 0), v_1, v_2) {
 		return true
 	}
-	if s.Op(v_1) == op.Fneg && s.Covers(v_1) && finishRegRegReg(s, v, ruleFMSUBD, instFMSUBD, s.Arg(v_1, 0), v_0, v_2) {
+	if op_1 == op.Fneg && s.Covers(v_1) && finishRegRegReg(s, v, ruleFMSUBD, instFMSUBD, s.Arg(v_1, 0), v_0, v_2) {
 		return true
 	}
-	if s.Op(v_2) == op.Fneg && s.Covers(v_2) &&
-		finishRegRegReg(s, v, ruleFNMSUBD, instFNMSUBD, v_0, v_1, s.Arg(v_2, 0)) {
+	if op_2 == op.Fneg && s.Covers(v_2) && finishRegRegReg(s, v, ruleFNMSUBD, instFNMSUBD, v_0, v_1, s.Arg(v_2, 0)) {
 		return true
 	}
 	if finishRegRegReg(s, v, ruleFMADDD, instFMADDD, v_0, v_1, v_2) {
@@ -801,24 +799,24 @@ func chooseNearbyint(s *match.Selector, v op.Value) bool {
 }
 
 func chooseFpext(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
+	v_0, op_0, type_0 := s.Operand(v, 0)
 	switch s.Type(v) {
 	case v2f64:
-		if s.Op(v_0) == op.Subvector && s.Type(v_0) == v2f32 && s.Covers(v_0) {
-			v_0_0 := s.Arg(v_0, 0)
-			if s.Type(v_0_0) == v4f32 {
-				v_0_1 := s.Arg(v_0, 1)
-				if s.Op(v_0_1) == op.Const && s.IsNumber(v_0_1, 2) &&
+		if op_0 == op.Subvector && type_0 == v2f32 && s.Covers(v_0) {
+			v_0_0, _, type_0_0 := s.Operand(v_0, 0)
+			if type_0_0 == v4f32 {
+				v_0_1, op_0_1, _ := s.Operand(v_0, 1)
+				if op_0_1 == op.Const && s.IsNumber(v_0_1, 2) &&
 					finishReg(s, v, ruleFCVTL2V2f64, instFCVTL2V2f64, v_0_0) {
 					return true
 				}
 			}
 		}
-		if s.Type(v_0) == v2f32 && finishReg(s, v, ruleFCVTLV2f64, instFCVTLV2f64, v_0) {
+		if type_0 == v2f32 && finishReg(s, v, ruleFCVTLV2f64, instFCVTLV2f64, v_0) {
 			return true
 		}
 	case f64:
-		if s.Type(v_0) == f32 && finishReg(s, v, ruleFPEXT, instFPEXT, v_0) {
+		if type_0 == f32 && finishReg(s, v, ruleFPEXT, instFPEXT, v_0) {
 			return true
 		}
 	}
@@ -826,14 +824,14 @@ func chooseFpext(s *match.Selector, v op.Value) bool {
 }
 
 func chooseFptrunc(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
+	v_0, _, type_0 := s.Operand(v, 0)
 	switch s.Type(v) {
 	case f32:
-		if s.Type(v_0) == f64 && finishReg(s, v, ruleFPTRUNC, instFPTRUNC, v_0) {
+		if type_0 == f64 && finishReg(s, v, ruleFPTRUNC, instFPTRUNC, v_0) {
 			return true
 		}
 	case v2f32:
-		if s.Type(v_0) == v2f64 && finishReg(s, v, ruleFCVTNV2f32, instFCVTNV2f32, v_0) {
+		if type_0 == v2f64 && finishReg(s, v, ruleFCVTNV2f32, instFCVTNV2f32, v_0) {
 			return true
 		}
 	}
@@ -841,10 +839,10 @@ func chooseFptrunc(s *match.Selector, v op.Value) bool {
 }
 
 func chooseFptosi(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
+	v_0, _, type_0 := s.Operand(v, 0)
 	switch s.Type(v) {
 	case i32:
-		switch s.Type(v_0) {
+		switch type_0 {
 		case f32:
 			if finishReg(s, v, ruleFptosiI32AsFCVTZSWS_b372, instFCVTZSWS, v_0) {
 				return true
@@ -855,7 +853,7 @@ func chooseFptosi(s *match.Selector, v op.Value) bool {
 			}
 		}
 	case i64:
-		switch s.Type(v_0) {
+		switch type_0 {
 		case f32:
 			if finishReg(s, v, ruleFptosiI64AsFCVTZSXS_9466, instFCVTZSXS, v_0) {
 				return true
@@ -866,15 +864,15 @@ func chooseFptosi(s *match.Selector, v op.Value) bool {
 			}
 		}
 	case v2i32:
-		if s.Type(v_0) == v2f32 && finishReg(s, v, ruleFptosiV2i32AsFCVTZSV2f32_caec, instFCVTZSV2f32, v_0) {
+		if type_0 == v2f32 && finishReg(s, v, ruleFptosiV2i32AsFCVTZSV2f32_caec, instFCVTZSV2f32, v_0) {
 			return true
 		}
 	case v4i32:
-		if s.Type(v_0) == v4f32 && finishReg(s, v, ruleFptosiV4i32AsFCVTZSV4f32_a7f8, instFCVTZSV4f32, v_0) {
+		if type_0 == v4f32 && finishReg(s, v, ruleFptosiV4i32AsFCVTZSV4f32_a7f8, instFCVTZSV4f32, v_0) {
 			return true
 		}
 	case v2i64:
-		if s.Type(v_0) == v2f64 && finishReg(s, v, ruleFptosiV2i64AsFCVTZSV2f64_c1bc, instFCVTZSV2f64, v_0) {
+		if type_0 == v2f64 && finishReg(s, v, ruleFptosiV2i64AsFCVTZSV2f64_c1bc, instFCVTZSV2f64, v_0) {
 			return true
 		}
 	}
@@ -882,10 +880,10 @@ func chooseFptosi(s *match.Selector, v op.Value) bool {
 }
 
 func chooseFptoui(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
+	v_0, _, type_0 := s.Operand(v, 0)
 	switch s.Type(v) {
 	case i32:
-		switch s.Type(v_0) {
+		switch type_0 {
 		case f32:
 			if finishReg(s, v, ruleFptouiI32AsFCVTZUWS_4946, instFCVTZUWS, v_0) {
 				return true
@@ -896,7 +894,7 @@ func chooseFptoui(s *match.Selector, v op.Value) bool {
 			}
 		}
 	case i64:
-		switch s.Type(v_0) {
+		switch type_0 {
 		case f32:
 			if finishReg(s, v, ruleFptouiI64AsFCVTZUXS_9d2e, instFCVTZUXS, v_0) {
 				return true
@@ -907,15 +905,15 @@ func chooseFptoui(s *match.Selector, v op.Value) bool {
 			}
 		}
 	case v2i32:
-		if s.Type(v_0) == v2f32 && finishReg(s, v, ruleFptouiV2i32AsFCVTZUV2f32_be38, instFCVTZUV2f32, v_0) {
+		if type_0 == v2f32 && finishReg(s, v, ruleFptouiV2i32AsFCVTZUV2f32_be38, instFCVTZUV2f32, v_0) {
 			return true
 		}
 	case v4i32:
-		if s.Type(v_0) == v4f32 && finishReg(s, v, ruleFptouiV4i32AsFCVTZUV4f32_3ffc, instFCVTZUV4f32, v_0) {
+		if type_0 == v4f32 && finishReg(s, v, ruleFptouiV4i32AsFCVTZUV4f32_3ffc, instFCVTZUV4f32, v_0) {
 			return true
 		}
 	case v2i64:
-		if s.Type(v_0) == v2f64 && finishReg(s, v, ruleFptouiV2i64AsFCVTZUV2f64_4f70, instFCVTZUV2f64, v_0) {
+		if type_0 == v2f64 && finishReg(s, v, ruleFptouiV2i64AsFCVTZUV2f64_4f70, instFCVTZUV2f64, v_0) {
 			return true
 		}
 	}
@@ -923,10 +921,10 @@ func chooseFptoui(s *match.Selector, v op.Value) bool {
 }
 
 func chooseSitofp(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
+	v_0, _, type_0 := s.Operand(v, 0)
 	switch s.Type(v) {
 	case f32:
-		switch s.Type(v_0) {
+		switch type_0 {
 		case i32:
 			if finishReg(s, v, ruleSCVTFWS, instSCVTFWS, v_0) {
 				return true
@@ -937,7 +935,7 @@ func chooseSitofp(s *match.Selector, v op.Value) bool {
 			}
 		}
 	case f64:
-		switch s.Type(v_0) {
+		switch type_0 {
 		case i32:
 			if finishReg(s, v, ruleSCVTFWD, instSCVTFWD, v_0) {
 				return true
@@ -948,15 +946,15 @@ func chooseSitofp(s *match.Selector, v op.Value) bool {
 			}
 		}
 	case v2f32:
-		if s.Type(v_0) == v2i32 && finishReg(s, v, ruleSCVTFV2f32, instSCVTFV2f32, v_0) {
+		if type_0 == v2i32 && finishReg(s, v, ruleSCVTFV2f32, instSCVTFV2f32, v_0) {
 			return true
 		}
 	case v4f32:
-		if s.Type(v_0) == v4i32 && finishReg(s, v, ruleSCVTFV4f32, instSCVTFV4f32, v_0) {
+		if type_0 == v4i32 && finishReg(s, v, ruleSCVTFV4f32, instSCVTFV4f32, v_0) {
 			return true
 		}
 	case v2f64:
-		if s.Type(v_0) == v2i64 && finishReg(s, v, ruleSCVTFV2f64, instSCVTFV2f64, v_0) {
+		if type_0 == v2i64 && finishReg(s, v, ruleSCVTFV2f64, instSCVTFV2f64, v_0) {
 			return true
 		}
 	}
@@ -964,10 +962,10 @@ func chooseSitofp(s *match.Selector, v op.Value) bool {
 }
 
 func chooseUitofp(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
+	v_0, _, type_0 := s.Operand(v, 0)
 	switch s.Type(v) {
 	case f32:
-		switch s.Type(v_0) {
+		switch type_0 {
 		case i32:
 			if finishReg(s, v, ruleUCVTFWS, instUCVTFWS, v_0) {
 				return true
@@ -978,7 +976,7 @@ func chooseUitofp(s *match.Selector, v op.Value) bool {
 			}
 		}
 	case f64:
-		switch s.Type(v_0) {
+		switch type_0 {
 		case i32:
 			if finishReg(s, v, ruleUCVTFWD, instUCVTFWD, v_0) {
 				return true
@@ -989,15 +987,15 @@ func chooseUitofp(s *match.Selector, v op.Value) bool {
 			}
 		}
 	case v2f32:
-		if s.Type(v_0) == v2i32 && finishReg(s, v, ruleUCVTFV2f32, instUCVTFV2f32, v_0) {
+		if type_0 == v2i32 && finishReg(s, v, ruleUCVTFV2f32, instUCVTFV2f32, v_0) {
 			return true
 		}
 	case v4f32:
-		if s.Type(v_0) == v4i32 && finishReg(s, v, ruleUCVTFV4f32, instUCVTFV4f32, v_0) {
+		if type_0 == v4i32 && finishReg(s, v, ruleUCVTFV4f32, instUCVTFV4f32, v_0) {
 			return true
 		}
 	case v2f64:
-		if s.Type(v_0) == v2i64 && finishReg(s, v, ruleUCVTFV2f64, instUCVTFV2f64, v_0) {
+		if type_0 == v2i64 && finishReg(s, v, ruleUCVTFV2f64, instUCVTFV2f64, v_0) {
 			return true
 		}
 	}
@@ -1005,10 +1003,10 @@ func chooseUitofp(s *match.Selector, v op.Value) bool {
 }
 
 func chooseFneg(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
+	v_0, op_0, _ := s.Operand(v, 0)
 	switch s.Type(v) {
 	case f32:
-		if s.Op(v_0) == op.Fmul && s.Covers(v_0) &&
+		if op_0 == op.Fmul && s.Covers(v_0) &&
 			finishRegReg(s, v, ruleFNMULS, instFNMULS, s.Arg(v_0, 0), s.Arg(v_0, 1)) {
 			return true
 		}
@@ -1016,7 +1014,7 @@ func chooseFneg(s *match.Selector, v op.Value) bool {
 			return true
 		}
 	case f64:
-		if s.Op(v_0) == op.Fmul && s.Covers(v_0) &&
+		if op_0 == op.Fmul && s.Covers(v_0) &&
 			finishRegReg(s, v, ruleFNMULD, instFNMULD, s.Arg(v_0, 0), s.Arg(v_0, 1)) {
 			return true
 		}
@@ -1040,10 +1038,10 @@ func chooseFneg(s *match.Selector, v op.Value) bool {
 }
 
 func chooseFabs(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
+	v_0, op_0, _ := s.Operand(v, 0)
 	switch s.Type(v) {
 	case v2f32:
-		if s.Op(v_0) == op.Fsub && s.Covers(v_0) &&
+		if op_0 == op.Fsub && s.Covers(v_0) &&
 			finishRegReg(s, v, ruleFABDV2f32, instFABDV2f32, s.Arg(v_0, 0), s.Arg(v_0, 1)) {
 			return true
 		}
@@ -1051,7 +1049,7 @@ func chooseFabs(s *match.Selector, v op.Value) bool {
 			return true
 		}
 	case v4f32:
-		if s.Op(v_0) == op.Fsub && s.Covers(v_0) &&
+		if op_0 == op.Fsub && s.Covers(v_0) &&
 			finishRegReg(s, v, ruleFABDV4f32, instFABDV4f32, s.Arg(v_0, 0), s.Arg(v_0, 1)) {
 			return true
 		}
@@ -1059,7 +1057,7 @@ func chooseFabs(s *match.Selector, v op.Value) bool {
 			return true
 		}
 	case v2f64:
-		if s.Op(v_0) == op.Fsub && s.Covers(v_0) &&
+		if op_0 == op.Fsub && s.Covers(v_0) &&
 			finishRegReg(s, v, ruleFABDV2f64, instFABDV2f64, s.Arg(v_0, 0), s.Arg(v_0, 1)) {
 			return true
 		}

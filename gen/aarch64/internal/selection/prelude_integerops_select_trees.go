@@ -51,23 +51,23 @@ func chooseSub(s *match.Selector, v op.Value) bool {
 }
 
 func chooseSubV8i16(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
-	v_1 := s.Arg(v, 1)
-	switch s.Op(v_0) {
+	v_0, op_0, _ := s.Operand(v, 0)
+	v_1, op_1, _ := s.Operand(v, 1)
+	switch op_0 {
 	case op.Sext:
 		if s.Covers(v_0) {
-			v_0_0 := s.Arg(v_0, 0)
-			if s.Op(v_0_0) == op.Subvector && s.Type(v_0_0) == v8i8 && s.Covers(v_0_0) {
-				v_0_0_0 := s.Arg(v_0_0, 0)
-				if s.Type(v_0_0_0) == v16i8 {
-					v_0_0_1 := s.Arg(v_0_0, 1)
-					if s.Op(v_0_0_1) == op.Const && s.IsNumber(v_0_0_1, 8) && s.Op(v_1) == op.Sext && s.Covers(v_1) {
-						v_1_0 := s.Arg(v_1, 0)
-						if s.Op(v_1_0) == op.Subvector && s.Type(v_1_0) == v8i8 && s.Covers(v_1_0) {
-							v_1_0_0 := s.Arg(v_1_0, 0)
-							if s.Type(v_1_0_0) == v16i8 {
-								v_1_0_1 := s.Arg(v_1_0, 1)
-								if s.Op(v_1_0_1) == op.Const && s.IsNumber(v_1_0_1, 8) &&
+			v_0_0, op_0_0, type_0_0 := s.Operand(v_0, 0)
+			if op_0_0 == op.Subvector && type_0_0 == v8i8 && s.Covers(v_0_0) {
+				v_0_0_0, _, type_0_0_0 := s.Operand(v_0_0, 0)
+				if type_0_0_0 == v16i8 {
+					v_0_0_1, op_0_0_1, _ := s.Operand(v_0_0, 1)
+					if op_0_0_1 == op.Const && s.IsNumber(v_0_0_1, 8) && op_1 == op.Sext && s.Covers(v_1) {
+						v_1_0, op_1_0, type_1_0 := s.Operand(v_1, 0)
+						if op_1_0 == op.Subvector && type_1_0 == v8i8 && s.Covers(v_1_0) {
+							v_1_0_0, _, type_1_0_0 := s.Operand(v_1_0, 0)
+							if type_1_0_0 == v16i8 {
+								v_1_0_1, op_1_0_1, _ := s.Operand(v_1_0, 1)
+								if op_1_0_1 == op.Const && s.IsNumber(v_1_0_1, 8) &&
 									finishRegReg(s, v, ruleSSUBL2V8i16, instSSUBL2V8i16, v_0_0_0, v_1_0_0) {
 									return true
 								}
@@ -79,18 +79,18 @@ func chooseSubV8i16(s *match.Selector, v op.Value) bool {
 		}
 	case op.Zext:
 		if s.Covers(v_0) {
-			v_0_0 := s.Arg(v_0, 0)
-			if s.Op(v_0_0) == op.Subvector && s.Type(v_0_0) == v8i8 && s.Covers(v_0_0) {
-				v_0_0_0 := s.Arg(v_0_0, 0)
-				if s.Type(v_0_0_0) == v16i8 {
-					v_0_0_1 := s.Arg(v_0_0, 1)
-					if s.Op(v_0_0_1) == op.Const && s.IsNumber(v_0_0_1, 8) && s.Op(v_1) == op.Zext && s.Covers(v_1) {
-						v_1_0 := s.Arg(v_1, 0)
-						if s.Op(v_1_0) == op.Subvector && s.Type(v_1_0) == v8i8 && s.Covers(v_1_0) {
-							v_1_0_0 := s.Arg(v_1_0, 0)
-							if s.Type(v_1_0_0) == v16i8 {
-								v_1_0_1 := s.Arg(v_1_0, 1)
-								if s.Op(v_1_0_1) == op.Const && s.IsNumber(v_1_0_1, 8) &&
+			v_0_0, op_0_0, type_0_0 := s.Operand(v_0, 0)
+			if op_0_0 == op.Subvector && type_0_0 == v8i8 && s.Covers(v_0_0) {
+				v_0_0_0, _, type_0_0_0 := s.Operand(v_0_0, 0)
+				if type_0_0_0 == v16i8 {
+					v_0_0_1, op_0_0_1, _ := s.Operand(v_0_0, 1)
+					if op_0_0_1 == op.Const && s.IsNumber(v_0_0_1, 8) && op_1 == op.Zext && s.Covers(v_1) {
+						v_1_0, op_1_0, type_1_0 := s.Operand(v_1, 0)
+						if op_1_0 == op.Subvector && type_1_0 == v8i8 && s.Covers(v_1_0) {
+							v_1_0_0, _, type_1_0_0 := s.Operand(v_1_0, 0)
+							if type_1_0_0 == v16i8 {
+								v_1_0_1, op_1_0_1, _ := s.Operand(v_1_0, 1)
+								if op_1_0_1 == op.Const && s.IsNumber(v_1_0_1, 8) &&
 									finishRegReg(s, v, ruleUSUBL2V8i16, instUSUBL2V8i16, v_0_0_0, v_1_0_0) {
 									return true
 								}
@@ -101,22 +101,22 @@ func chooseSubV8i16(s *match.Selector, v op.Value) bool {
 			}
 		}
 	}
-	switch s.Op(v_1) {
+	switch op_1 {
 	case opSmull:
 		if s.Covers(v_1) {
-			v_1_0 := s.Arg(v_1, 0)
-			if s.Op(v_1_0) == op.Subvector {
-				if s.Type(v_1_0) == v8i8 && s.Covers(v_1_0) {
-					v_1_0_0 := s.Arg(v_1_0, 0)
-					if s.Type(v_1_0_0) == v16i8 {
-						v_1_0_1 := s.Arg(v_1_0, 1)
-						if s.Op(v_1_0_1) == op.Const && s.IsNumber(v_1_0_1, 8) {
-							v_1_1 := s.Arg(v_1, 1)
-							if s.Op(v_1_1) == op.Subvector && s.Covers(v_1_1) {
-								v_1_1_0 := s.Arg(v_1_1, 0)
-								if s.Type(v_1_1_0) == v16i8 {
-									v_1_1_1 := s.Arg(v_1_1, 1)
-									if s.Op(v_1_1_1) == op.Const && s.IsNumber(v_1_1_1, 8) &&
+			v_1_0, op_1_0, type_1_0 := s.Operand(v_1, 0)
+			if op_1_0 == op.Subvector {
+				if type_1_0 == v8i8 && s.Covers(v_1_0) {
+					v_1_0_0, _, type_1_0_0 := s.Operand(v_1_0, 0)
+					if type_1_0_0 == v16i8 {
+						v_1_0_1, op_1_0_1, _ := s.Operand(v_1_0, 1)
+						if op_1_0_1 == op.Const && s.IsNumber(v_1_0_1, 8) {
+							v_1_1, op_1_1, _ := s.Operand(v_1, 1)
+							if op_1_1 == op.Subvector && s.Covers(v_1_1) {
+								v_1_1_0, _, type_1_1_0 := s.Operand(v_1_1, 0)
+								if type_1_1_0 == v16i8 {
+									v_1_1_1, op_1_1_1, _ := s.Operand(v_1_1, 1)
+									if op_1_1_1 == op.Const && s.IsNumber(v_1_1_1, 8) &&
 										finishRegRegReg(s, v, ruleSMLSL2V8i16, instSMLSL2V8i16, v_1_0_0, v_1_1_0, v_0) {
 										return true
 									}
@@ -126,16 +126,16 @@ func chooseSubV8i16(s *match.Selector, v op.Value) bool {
 					}
 				}
 				if s.Covers(v_1_0) {
-					v_1_0_0 := s.Arg(v_1_0, 0)
-					if s.Type(v_1_0_0) == v16i8 {
-						v_1_0_1 := s.Arg(v_1_0, 1)
-						if s.Op(v_1_0_1) == op.Const && s.IsNumber(v_1_0_1, 8) {
-							v_1_1 := s.Arg(v_1, 1)
-							if s.Op(v_1_1) == op.Subvector && s.Type(v_1_1) == v8i8 && s.Covers(v_1_1) {
-								v_1_1_0 := s.Arg(v_1_1, 0)
-								if s.Type(v_1_1_0) == v16i8 {
-									v_1_1_1 := s.Arg(v_1_1, 1)
-									if s.Op(v_1_1_1) == op.Const && s.IsNumber(v_1_1_1, 8) &&
+					v_1_0_0, _, type_1_0_0 := s.Operand(v_1_0, 0)
+					if type_1_0_0 == v16i8 {
+						v_1_0_1, op_1_0_1, _ := s.Operand(v_1_0, 1)
+						if op_1_0_1 == op.Const && s.IsNumber(v_1_0_1, 8) {
+							v_1_1, op_1_1, type_1_1 := s.Operand(v_1, 1)
+							if op_1_1 == op.Subvector && type_1_1 == v8i8 && s.Covers(v_1_1) {
+								v_1_1_0, _, type_1_1_0 := s.Operand(v_1_1, 0)
+								if type_1_1_0 == v16i8 {
+									v_1_1_1, op_1_1_1, _ := s.Operand(v_1_1, 1)
+									if op_1_1_1 == op.Const && s.IsNumber(v_1_1_1, 8) &&
 										finishRegRegReg(s, v, ruleSMLSL2V8i16, instSMLSL2V8i16, v_1_1_0, v_1_0_0, v_0) {
 										return true
 									}
@@ -148,19 +148,19 @@ func chooseSubV8i16(s *match.Selector, v op.Value) bool {
 		}
 	case opUmull:
 		if s.Covers(v_1) {
-			v_1_0 := s.Arg(v_1, 0)
-			if s.Op(v_1_0) == op.Subvector {
-				if s.Type(v_1_0) == v8i8 && s.Covers(v_1_0) {
-					v_1_0_0 := s.Arg(v_1_0, 0)
-					if s.Type(v_1_0_0) == v16i8 {
-						v_1_0_1 := s.Arg(v_1_0, 1)
-						if s.Op(v_1_0_1) == op.Const && s.IsNumber(v_1_0_1, 8) {
-							v_1_1 := s.Arg(v_1, 1)
-							if s.Op(v_1_1) == op.Subvector && s.Covers(v_1_1) {
-								v_1_1_0 := s.Arg(v_1_1, 0)
-								if s.Type(v_1_1_0) == v16i8 {
-									v_1_1_1 := s.Arg(v_1_1, 1)
-									if s.Op(v_1_1_1) == op.Const && s.IsNumber(v_1_1_1, 8) &&
+			v_1_0, op_1_0, type_1_0 := s.Operand(v_1, 0)
+			if op_1_0 == op.Subvector {
+				if type_1_0 == v8i8 && s.Covers(v_1_0) {
+					v_1_0_0, _, type_1_0_0 := s.Operand(v_1_0, 0)
+					if type_1_0_0 == v16i8 {
+						v_1_0_1, op_1_0_1, _ := s.Operand(v_1_0, 1)
+						if op_1_0_1 == op.Const && s.IsNumber(v_1_0_1, 8) {
+							v_1_1, op_1_1, _ := s.Operand(v_1, 1)
+							if op_1_1 == op.Subvector && s.Covers(v_1_1) {
+								v_1_1_0, _, type_1_1_0 := s.Operand(v_1_1, 0)
+								if type_1_1_0 == v16i8 {
+									v_1_1_1, op_1_1_1, _ := s.Operand(v_1_1, 1)
+									if op_1_1_1 == op.Const && s.IsNumber(v_1_1_1, 8) &&
 										finishRegRegReg(s, v, ruleUMLSL2V8i16, instUMLSL2V8i16, v_1_0_0, v_1_1_0, v_0) {
 										return true
 									}
@@ -170,16 +170,16 @@ func chooseSubV8i16(s *match.Selector, v op.Value) bool {
 					}
 				}
 				if s.Covers(v_1_0) {
-					v_1_0_0 := s.Arg(v_1_0, 0)
-					if s.Type(v_1_0_0) == v16i8 {
-						v_1_0_1 := s.Arg(v_1_0, 1)
-						if s.Op(v_1_0_1) == op.Const && s.IsNumber(v_1_0_1, 8) {
-							v_1_1 := s.Arg(v_1, 1)
-							if s.Op(v_1_1) == op.Subvector && s.Type(v_1_1) == v8i8 && s.Covers(v_1_1) {
-								v_1_1_0 := s.Arg(v_1_1, 0)
-								if s.Type(v_1_1_0) == v16i8 {
-									v_1_1_1 := s.Arg(v_1_1, 1)
-									if s.Op(v_1_1_1) == op.Const && s.IsNumber(v_1_1_1, 8) &&
+					v_1_0_0, _, type_1_0_0 := s.Operand(v_1_0, 0)
+					if type_1_0_0 == v16i8 {
+						v_1_0_1, op_1_0_1, _ := s.Operand(v_1_0, 1)
+						if op_1_0_1 == op.Const && s.IsNumber(v_1_0_1, 8) {
+							v_1_1, op_1_1, type_1_1 := s.Operand(v_1, 1)
+							if op_1_1 == op.Subvector && type_1_1 == v8i8 && s.Covers(v_1_1) {
+								v_1_1_0, _, type_1_1_0 := s.Operand(v_1_1, 0)
+								if type_1_1_0 == v16i8 {
+									v_1_1_1, op_1_1_1, _ := s.Operand(v_1_1, 1)
+									if op_1_1_1 == op.Const && s.IsNumber(v_1_1_1, 8) &&
 										finishRegRegReg(s, v, ruleUMLSL2V8i16, instUMLSL2V8i16, v_1_1_0, v_1_0_0, v_0) {
 										return true
 									}
@@ -192,12 +192,12 @@ func chooseSubV8i16(s *match.Selector, v op.Value) bool {
 		}
 	case op.Sext:
 		if s.Covers(v_1) {
-			v_1_0 := s.Arg(v_1, 0)
-			if s.Op(v_1_0) == op.Subvector && s.Type(v_1_0) == v8i8 && s.Covers(v_1_0) {
-				v_1_0_0 := s.Arg(v_1_0, 0)
-				if s.Type(v_1_0_0) == v16i8 {
-					v_1_0_1 := s.Arg(v_1_0, 1)
-					if s.Op(v_1_0_1) == op.Const && s.IsNumber(v_1_0_1, 8) &&
+			v_1_0, op_1_0, type_1_0 := s.Operand(v_1, 0)
+			if op_1_0 == op.Subvector && type_1_0 == v8i8 && s.Covers(v_1_0) {
+				v_1_0_0, _, type_1_0_0 := s.Operand(v_1_0, 0)
+				if type_1_0_0 == v16i8 {
+					v_1_0_1, op_1_0_1, _ := s.Operand(v_1_0, 1)
+					if op_1_0_1 == op.Const && s.IsNumber(v_1_0_1, 8) &&
 						finishRegReg(s, v, ruleSSUBW2V8i16, instSSUBW2V8i16, v_1_0_0, v_0) {
 						return true
 					}
@@ -206,12 +206,12 @@ func chooseSubV8i16(s *match.Selector, v op.Value) bool {
 		}
 	case op.Zext:
 		if s.Covers(v_1) {
-			v_1_0 := s.Arg(v_1, 0)
-			if s.Op(v_1_0) == op.Subvector && s.Type(v_1_0) == v8i8 && s.Covers(v_1_0) {
-				v_1_0_0 := s.Arg(v_1_0, 0)
-				if s.Type(v_1_0_0) == v16i8 {
-					v_1_0_1 := s.Arg(v_1_0, 1)
-					if s.Op(v_1_0_1) == op.Const && s.IsNumber(v_1_0_1, 8) &&
+			v_1_0, op_1_0, type_1_0 := s.Operand(v_1, 0)
+			if op_1_0 == op.Subvector && type_1_0 == v8i8 && s.Covers(v_1_0) {
+				v_1_0_0, _, type_1_0_0 := s.Operand(v_1_0, 0)
+				if type_1_0_0 == v16i8 {
+					v_1_0_1, op_1_0_1, _ := s.Operand(v_1_0, 1)
+					if op_1_0_1 == op.Const && s.IsNumber(v_1_0_1, 8) &&
 						finishRegReg(s, v, ruleUSUBW2V8i16, instUSUBW2V8i16, v_1_0_0, v_0) {
 						return true
 					}
@@ -219,72 +219,70 @@ func chooseSubV8i16(s *match.Selector, v op.Value) bool {
 			}
 		}
 	}
-	switch s.Op(v_0) {
+	switch op_0 {
 	case op.Const:
 		if s.IsNumber(v_0, 0) && finishReg(s, v, ruleNEGV8i16, instNEGV8i16, v_1) {
 			return true
 		}
 	case op.Sext:
 		if s.Covers(v_0) {
-			v_0_0 := s.Arg(v_0, 0)
-			if s.Type(v_0_0) == v8i8 && s.Op(v_1) == op.Sext && s.Covers(v_1) {
-				v_1_0 := s.Arg(v_1, 0)
-				if s.Type(v_1_0) == v8i8 && finishRegReg(s, v, ruleSSUBLV8i16, instSSUBLV8i16, v_0_0, v_1_0) {
+			v_0_0, _, type_0_0 := s.Operand(v_0, 0)
+			if type_0_0 == v8i8 && op_1 == op.Sext && s.Covers(v_1) {
+				v_1_0, _, type_1_0 := s.Operand(v_1, 0)
+				if type_1_0 == v8i8 && finishRegReg(s, v, ruleSSUBLV8i16, instSSUBLV8i16, v_0_0, v_1_0) {
 					return true
 				}
 			}
 		}
 	case op.Zext:
 		if s.Covers(v_0) {
-			v_0_0 := s.Arg(v_0, 0)
-			if s.Type(v_0_0) == v8i8 && s.Op(v_1) == op.Zext && s.Covers(v_1) {
-				v_1_0 := s.Arg(v_1, 0)
-				if s.Type(v_1_0) == v8i8 && finishRegReg(s, v, ruleUSUBLV8i16, instUSUBLV8i16, v_0_0, v_1_0) {
+			v_0_0, _, type_0_0 := s.Operand(v_0, 0)
+			if type_0_0 == v8i8 && op_1 == op.Zext && s.Covers(v_1) {
+				v_1_0, _, type_1_0 := s.Operand(v_1, 0)
+				if type_1_0 == v8i8 && finishRegReg(s, v, ruleUSUBLV8i16, instUSUBLV8i16, v_0_0, v_1_0) {
 					return true
 				}
 			}
 		}
 	}
-	switch s.Op(v_1) {
+	switch op_1 {
 	case op.Mul:
 		if s.Covers(v_1) && finishRegRegReg(s, v, ruleMLSV8i16, instMLSV8i16, s.Arg(v_1, 0), s.Arg(v_1, 1), v_0) {
 			return true
 		}
 	case op.Sext:
 		if s.Covers(v_1) {
-			v_1_0 := s.Arg(v_1, 0)
-			if s.Type(v_1_0) == v8i8 && finishRegReg(s, v, ruleSSUBWV8i16, instSSUBWV8i16, v_1_0, v_0) {
+			v_1_0, _, type_1_0 := s.Operand(v_1, 0)
+			if type_1_0 == v8i8 && finishRegReg(s, v, ruleSSUBWV8i16, instSSUBWV8i16, v_1_0, v_0) {
 				return true
 			}
 		}
 	case opSmull:
 		if s.Covers(v_1) {
-			v_1_0 := s.Arg(v_1, 0)
-			if s.Type(v_1_0) == v8i8 &&
-				finishRegRegReg(s, v, ruleSMLSLV8i16, instSMLSLV8i16, v_1_0, s.Arg(v_1, 1), v_0) {
+			v_1_0, _, type_1_0 := s.Operand(v_1, 0)
+			if type_1_0 == v8i8 && finishRegRegReg(s, v, ruleSMLSLV8i16, instSMLSLV8i16, v_1_0, s.Arg(v_1, 1), v_0) {
 				return true
 			}
-			v_1_1 := s.Arg(v_1, 1)
-			if s.Type(v_1_1) == v8i8 && finishRegRegReg(s, v, ruleSMLSLV8i16, instSMLSLV8i16, v_1_1, v_1_0, v_0) {
+			v_1_1, _, type_1_1 := s.Operand(v_1, 1)
+			if type_1_1 == v8i8 && finishRegRegReg(s, v, ruleSMLSLV8i16, instSMLSLV8i16, v_1_1, v_1_0, v_0) {
 				return true
 			}
 		}
 	case op.Zext:
 		if s.Covers(v_1) {
-			v_1_0 := s.Arg(v_1, 0)
-			if s.Type(v_1_0) == v8i8 && finishRegReg(s, v, ruleUSUBWV8i16, instUSUBWV8i16, v_1_0, v_0) {
+			v_1_0, _, type_1_0 := s.Operand(v_1, 0)
+			if type_1_0 == v8i8 && finishRegReg(s, v, ruleUSUBWV8i16, instUSUBWV8i16, v_1_0, v_0) {
 				return true
 			}
 		}
 	case opUmull:
 		if s.Covers(v_1) {
-			v_1_0 := s.Arg(v_1, 0)
-			if s.Type(v_1_0) == v8i8 &&
-				finishRegRegReg(s, v, ruleUMLSLV8i16, instUMLSLV8i16, v_1_0, s.Arg(v_1, 1), v_0) {
+			v_1_0, _, type_1_0 := s.Operand(v_1, 0)
+			if type_1_0 == v8i8 && finishRegRegReg(s, v, ruleUMLSLV8i16, instUMLSLV8i16, v_1_0, s.Arg(v_1, 1), v_0) {
 				return true
 			}
-			v_1_1 := s.Arg(v_1, 1)
-			if s.Type(v_1_1) == v8i8 && finishRegRegReg(s, v, ruleUMLSLV8i16, instUMLSLV8i16, v_1_1, v_1_0, v_0) {
+			v_1_1, _, type_1_1 := s.Operand(v_1, 1)
+			if type_1_1 == v8i8 && finishRegRegReg(s, v, ruleUMLSLV8i16, instUMLSLV8i16, v_1_1, v_1_0, v_0) {
 				return true
 			}
 		}
@@ -296,23 +294,23 @@ func chooseSubV8i16(s *match.Selector, v op.Value) bool {
 }
 
 func chooseSubV4i32(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
-	v_1 := s.Arg(v, 1)
-	switch s.Op(v_0) {
+	v_0, op_0, _ := s.Operand(v, 0)
+	v_1, op_1, _ := s.Operand(v, 1)
+	switch op_0 {
 	case op.Sext:
 		if s.Covers(v_0) {
-			v_0_0 := s.Arg(v_0, 0)
-			if s.Op(v_0_0) == op.Subvector && s.Type(v_0_0) == v4i16 && s.Covers(v_0_0) {
-				v_0_0_0 := s.Arg(v_0_0, 0)
-				if s.Type(v_0_0_0) == v8i16 {
-					v_0_0_1 := s.Arg(v_0_0, 1)
-					if s.Op(v_0_0_1) == op.Const && s.IsNumber(v_0_0_1, 4) && s.Op(v_1) == op.Sext && s.Covers(v_1) {
-						v_1_0 := s.Arg(v_1, 0)
-						if s.Op(v_1_0) == op.Subvector && s.Type(v_1_0) == v4i16 && s.Covers(v_1_0) {
-							v_1_0_0 := s.Arg(v_1_0, 0)
-							if s.Type(v_1_0_0) == v8i16 {
-								v_1_0_1 := s.Arg(v_1_0, 1)
-								if s.Op(v_1_0_1) == op.Const && s.IsNumber(v_1_0_1, 4) &&
+			v_0_0, op_0_0, type_0_0 := s.Operand(v_0, 0)
+			if op_0_0 == op.Subvector && type_0_0 == v4i16 && s.Covers(v_0_0) {
+				v_0_0_0, _, type_0_0_0 := s.Operand(v_0_0, 0)
+				if type_0_0_0 == v8i16 {
+					v_0_0_1, op_0_0_1, _ := s.Operand(v_0_0, 1)
+					if op_0_0_1 == op.Const && s.IsNumber(v_0_0_1, 4) && op_1 == op.Sext && s.Covers(v_1) {
+						v_1_0, op_1_0, type_1_0 := s.Operand(v_1, 0)
+						if op_1_0 == op.Subvector && type_1_0 == v4i16 && s.Covers(v_1_0) {
+							v_1_0_0, _, type_1_0_0 := s.Operand(v_1_0, 0)
+							if type_1_0_0 == v8i16 {
+								v_1_0_1, op_1_0_1, _ := s.Operand(v_1_0, 1)
+								if op_1_0_1 == op.Const && s.IsNumber(v_1_0_1, 4) &&
 									finishRegReg(s, v, ruleSSUBL2V4i32, instSSUBL2V4i32, v_0_0_0, v_1_0_0) {
 									return true
 								}
@@ -324,18 +322,18 @@ func chooseSubV4i32(s *match.Selector, v op.Value) bool {
 		}
 	case op.Zext:
 		if s.Covers(v_0) {
-			v_0_0 := s.Arg(v_0, 0)
-			if s.Op(v_0_0) == op.Subvector && s.Type(v_0_0) == v4i16 && s.Covers(v_0_0) {
-				v_0_0_0 := s.Arg(v_0_0, 0)
-				if s.Type(v_0_0_0) == v8i16 {
-					v_0_0_1 := s.Arg(v_0_0, 1)
-					if s.Op(v_0_0_1) == op.Const && s.IsNumber(v_0_0_1, 4) && s.Op(v_1) == op.Zext && s.Covers(v_1) {
-						v_1_0 := s.Arg(v_1, 0)
-						if s.Op(v_1_0) == op.Subvector && s.Type(v_1_0) == v4i16 && s.Covers(v_1_0) {
-							v_1_0_0 := s.Arg(v_1_0, 0)
-							if s.Type(v_1_0_0) == v8i16 {
-								v_1_0_1 := s.Arg(v_1_0, 1)
-								if s.Op(v_1_0_1) == op.Const && s.IsNumber(v_1_0_1, 4) &&
+			v_0_0, op_0_0, type_0_0 := s.Operand(v_0, 0)
+			if op_0_0 == op.Subvector && type_0_0 == v4i16 && s.Covers(v_0_0) {
+				v_0_0_0, _, type_0_0_0 := s.Operand(v_0_0, 0)
+				if type_0_0_0 == v8i16 {
+					v_0_0_1, op_0_0_1, _ := s.Operand(v_0_0, 1)
+					if op_0_0_1 == op.Const && s.IsNumber(v_0_0_1, 4) && op_1 == op.Zext && s.Covers(v_1) {
+						v_1_0, op_1_0, type_1_0 := s.Operand(v_1, 0)
+						if op_1_0 == op.Subvector && type_1_0 == v4i16 && s.Covers(v_1_0) {
+							v_1_0_0, _, type_1_0_0 := s.Operand(v_1_0, 0)
+							if type_1_0_0 == v8i16 {
+								v_1_0_1, op_1_0_1, _ := s.Operand(v_1_0, 1)
+								if op_1_0_1 == op.Const && s.IsNumber(v_1_0_1, 4) &&
 									finishRegReg(s, v, ruleUSUBL2V4i32, instUSUBL2V4i32, v_0_0_0, v_1_0_0) {
 									return true
 								}
@@ -346,22 +344,22 @@ func chooseSubV4i32(s *match.Selector, v op.Value) bool {
 			}
 		}
 	}
-	switch s.Op(v_1) {
+	switch op_1 {
 	case opSmull:
 		if s.Covers(v_1) {
-			v_1_0 := s.Arg(v_1, 0)
-			if s.Op(v_1_0) == op.Subvector {
-				if s.Type(v_1_0) == v4i16 && s.Covers(v_1_0) {
-					v_1_0_0 := s.Arg(v_1_0, 0)
-					if s.Type(v_1_0_0) == v8i16 {
-						v_1_0_1 := s.Arg(v_1_0, 1)
-						if s.Op(v_1_0_1) == op.Const && s.IsNumber(v_1_0_1, 4) {
-							v_1_1 := s.Arg(v_1, 1)
-							if s.Op(v_1_1) == op.Subvector && s.Covers(v_1_1) {
-								v_1_1_0 := s.Arg(v_1_1, 0)
-								if s.Type(v_1_1_0) == v8i16 {
-									v_1_1_1 := s.Arg(v_1_1, 1)
-									if s.Op(v_1_1_1) == op.Const && s.IsNumber(v_1_1_1, 4) &&
+			v_1_0, op_1_0, type_1_0 := s.Operand(v_1, 0)
+			if op_1_0 == op.Subvector {
+				if type_1_0 == v4i16 && s.Covers(v_1_0) {
+					v_1_0_0, _, type_1_0_0 := s.Operand(v_1_0, 0)
+					if type_1_0_0 == v8i16 {
+						v_1_0_1, op_1_0_1, _ := s.Operand(v_1_0, 1)
+						if op_1_0_1 == op.Const && s.IsNumber(v_1_0_1, 4) {
+							v_1_1, op_1_1, _ := s.Operand(v_1, 1)
+							if op_1_1 == op.Subvector && s.Covers(v_1_1) {
+								v_1_1_0, _, type_1_1_0 := s.Operand(v_1_1, 0)
+								if type_1_1_0 == v8i16 {
+									v_1_1_1, op_1_1_1, _ := s.Operand(v_1_1, 1)
+									if op_1_1_1 == op.Const && s.IsNumber(v_1_1_1, 4) &&
 										finishRegRegReg(s, v, ruleSMLSL2V4i32, instSMLSL2V4i32, v_1_0_0, v_1_1_0, v_0) {
 										return true
 									}
@@ -371,16 +369,16 @@ func chooseSubV4i32(s *match.Selector, v op.Value) bool {
 					}
 				}
 				if s.Covers(v_1_0) {
-					v_1_0_0 := s.Arg(v_1_0, 0)
-					if s.Type(v_1_0_0) == v8i16 {
-						v_1_0_1 := s.Arg(v_1_0, 1)
-						if s.Op(v_1_0_1) == op.Const && s.IsNumber(v_1_0_1, 4) {
-							v_1_1 := s.Arg(v_1, 1)
-							if s.Op(v_1_1) == op.Subvector && s.Type(v_1_1) == v4i16 && s.Covers(v_1_1) {
-								v_1_1_0 := s.Arg(v_1_1, 0)
-								if s.Type(v_1_1_0) == v8i16 {
-									v_1_1_1 := s.Arg(v_1_1, 1)
-									if s.Op(v_1_1_1) == op.Const && s.IsNumber(v_1_1_1, 4) &&
+					v_1_0_0, _, type_1_0_0 := s.Operand(v_1_0, 0)
+					if type_1_0_0 == v8i16 {
+						v_1_0_1, op_1_0_1, _ := s.Operand(v_1_0, 1)
+						if op_1_0_1 == op.Const && s.IsNumber(v_1_0_1, 4) {
+							v_1_1, op_1_1, type_1_1 := s.Operand(v_1, 1)
+							if op_1_1 == op.Subvector && type_1_1 == v4i16 && s.Covers(v_1_1) {
+								v_1_1_0, _, type_1_1_0 := s.Operand(v_1_1, 0)
+								if type_1_1_0 == v8i16 {
+									v_1_1_1, op_1_1_1, _ := s.Operand(v_1_1, 1)
+									if op_1_1_1 == op.Const && s.IsNumber(v_1_1_1, 4) &&
 										finishRegRegReg(s, v, ruleSMLSL2V4i32, instSMLSL2V4i32, v_1_1_0, v_1_0_0, v_0) {
 										return true
 									}
@@ -393,19 +391,19 @@ func chooseSubV4i32(s *match.Selector, v op.Value) bool {
 		}
 	case opUmull:
 		if s.Covers(v_1) {
-			v_1_0 := s.Arg(v_1, 0)
-			if s.Op(v_1_0) == op.Subvector {
-				if s.Type(v_1_0) == v4i16 && s.Covers(v_1_0) {
-					v_1_0_0 := s.Arg(v_1_0, 0)
-					if s.Type(v_1_0_0) == v8i16 {
-						v_1_0_1 := s.Arg(v_1_0, 1)
-						if s.Op(v_1_0_1) == op.Const && s.IsNumber(v_1_0_1, 4) {
-							v_1_1 := s.Arg(v_1, 1)
-							if s.Op(v_1_1) == op.Subvector && s.Covers(v_1_1) {
-								v_1_1_0 := s.Arg(v_1_1, 0)
-								if s.Type(v_1_1_0) == v8i16 {
-									v_1_1_1 := s.Arg(v_1_1, 1)
-									if s.Op(v_1_1_1) == op.Const && s.IsNumber(v_1_1_1, 4) &&
+			v_1_0, op_1_0, type_1_0 := s.Operand(v_1, 0)
+			if op_1_0 == op.Subvector {
+				if type_1_0 == v4i16 && s.Covers(v_1_0) {
+					v_1_0_0, _, type_1_0_0 := s.Operand(v_1_0, 0)
+					if type_1_0_0 == v8i16 {
+						v_1_0_1, op_1_0_1, _ := s.Operand(v_1_0, 1)
+						if op_1_0_1 == op.Const && s.IsNumber(v_1_0_1, 4) {
+							v_1_1, op_1_1, _ := s.Operand(v_1, 1)
+							if op_1_1 == op.Subvector && s.Covers(v_1_1) {
+								v_1_1_0, _, type_1_1_0 := s.Operand(v_1_1, 0)
+								if type_1_1_0 == v8i16 {
+									v_1_1_1, op_1_1_1, _ := s.Operand(v_1_1, 1)
+									if op_1_1_1 == op.Const && s.IsNumber(v_1_1_1, 4) &&
 										finishRegRegReg(s, v, ruleUMLSL2V4i32, instUMLSL2V4i32, v_1_0_0, v_1_1_0, v_0) {
 										return true
 									}
@@ -415,16 +413,16 @@ func chooseSubV4i32(s *match.Selector, v op.Value) bool {
 					}
 				}
 				if s.Covers(v_1_0) {
-					v_1_0_0 := s.Arg(v_1_0, 0)
-					if s.Type(v_1_0_0) == v8i16 {
-						v_1_0_1 := s.Arg(v_1_0, 1)
-						if s.Op(v_1_0_1) == op.Const && s.IsNumber(v_1_0_1, 4) {
-							v_1_1 := s.Arg(v_1, 1)
-							if s.Op(v_1_1) == op.Subvector && s.Type(v_1_1) == v4i16 && s.Covers(v_1_1) {
-								v_1_1_0 := s.Arg(v_1_1, 0)
-								if s.Type(v_1_1_0) == v8i16 {
-									v_1_1_1 := s.Arg(v_1_1, 1)
-									if s.Op(v_1_1_1) == op.Const && s.IsNumber(v_1_1_1, 4) &&
+					v_1_0_0, _, type_1_0_0 := s.Operand(v_1_0, 0)
+					if type_1_0_0 == v8i16 {
+						v_1_0_1, op_1_0_1, _ := s.Operand(v_1_0, 1)
+						if op_1_0_1 == op.Const && s.IsNumber(v_1_0_1, 4) {
+							v_1_1, op_1_1, type_1_1 := s.Operand(v_1, 1)
+							if op_1_1 == op.Subvector && type_1_1 == v4i16 && s.Covers(v_1_1) {
+								v_1_1_0, _, type_1_1_0 := s.Operand(v_1_1, 0)
+								if type_1_1_0 == v8i16 {
+									v_1_1_1, op_1_1_1, _ := s.Operand(v_1_1, 1)
+									if op_1_1_1 == op.Const && s.IsNumber(v_1_1_1, 4) &&
 										finishRegRegReg(s, v, ruleUMLSL2V4i32, instUMLSL2V4i32, v_1_1_0, v_1_0_0, v_0) {
 										return true
 									}
@@ -437,12 +435,12 @@ func chooseSubV4i32(s *match.Selector, v op.Value) bool {
 		}
 	case op.Sext:
 		if s.Covers(v_1) {
-			v_1_0 := s.Arg(v_1, 0)
-			if s.Op(v_1_0) == op.Subvector && s.Type(v_1_0) == v4i16 && s.Covers(v_1_0) {
-				v_1_0_0 := s.Arg(v_1_0, 0)
-				if s.Type(v_1_0_0) == v8i16 {
-					v_1_0_1 := s.Arg(v_1_0, 1)
-					if s.Op(v_1_0_1) == op.Const && s.IsNumber(v_1_0_1, 4) &&
+			v_1_0, op_1_0, type_1_0 := s.Operand(v_1, 0)
+			if op_1_0 == op.Subvector && type_1_0 == v4i16 && s.Covers(v_1_0) {
+				v_1_0_0, _, type_1_0_0 := s.Operand(v_1_0, 0)
+				if type_1_0_0 == v8i16 {
+					v_1_0_1, op_1_0_1, _ := s.Operand(v_1_0, 1)
+					if op_1_0_1 == op.Const && s.IsNumber(v_1_0_1, 4) &&
 						finishRegReg(s, v, ruleSSUBW2V4i32, instSSUBW2V4i32, v_1_0_0, v_0) {
 						return true
 					}
@@ -451,12 +449,12 @@ func chooseSubV4i32(s *match.Selector, v op.Value) bool {
 		}
 	case op.Zext:
 		if s.Covers(v_1) {
-			v_1_0 := s.Arg(v_1, 0)
-			if s.Op(v_1_0) == op.Subvector && s.Type(v_1_0) == v4i16 && s.Covers(v_1_0) {
-				v_1_0_0 := s.Arg(v_1_0, 0)
-				if s.Type(v_1_0_0) == v8i16 {
-					v_1_0_1 := s.Arg(v_1_0, 1)
-					if s.Op(v_1_0_1) == op.Const && s.IsNumber(v_1_0_1, 4) &&
+			v_1_0, op_1_0, type_1_0 := s.Operand(v_1, 0)
+			if op_1_0 == op.Subvector && type_1_0 == v4i16 && s.Covers(v_1_0) {
+				v_1_0_0, _, type_1_0_0 := s.Operand(v_1_0, 0)
+				if type_1_0_0 == v8i16 {
+					v_1_0_1, op_1_0_1, _ := s.Operand(v_1_0, 1)
+					if op_1_0_1 == op.Const && s.IsNumber(v_1_0_1, 4) &&
 						finishRegReg(s, v, ruleUSUBW2V4i32, instUSUBW2V4i32, v_1_0_0, v_0) {
 						return true
 					}
@@ -464,72 +462,70 @@ func chooseSubV4i32(s *match.Selector, v op.Value) bool {
 			}
 		}
 	}
-	switch s.Op(v_0) {
+	switch op_0 {
 	case op.Const:
 		if s.IsNumber(v_0, 0) && finishReg(s, v, ruleNEGV4i32, instNEGV4i32, v_1) {
 			return true
 		}
 	case op.Sext:
 		if s.Covers(v_0) {
-			v_0_0 := s.Arg(v_0, 0)
-			if s.Type(v_0_0) == v4i16 && s.Op(v_1) == op.Sext && s.Covers(v_1) {
-				v_1_0 := s.Arg(v_1, 0)
-				if s.Type(v_1_0) == v4i16 && finishRegReg(s, v, ruleSSUBLV4i32, instSSUBLV4i32, v_0_0, v_1_0) {
+			v_0_0, _, type_0_0 := s.Operand(v_0, 0)
+			if type_0_0 == v4i16 && op_1 == op.Sext && s.Covers(v_1) {
+				v_1_0, _, type_1_0 := s.Operand(v_1, 0)
+				if type_1_0 == v4i16 && finishRegReg(s, v, ruleSSUBLV4i32, instSSUBLV4i32, v_0_0, v_1_0) {
 					return true
 				}
 			}
 		}
 	case op.Zext:
 		if s.Covers(v_0) {
-			v_0_0 := s.Arg(v_0, 0)
-			if s.Type(v_0_0) == v4i16 && s.Op(v_1) == op.Zext && s.Covers(v_1) {
-				v_1_0 := s.Arg(v_1, 0)
-				if s.Type(v_1_0) == v4i16 && finishRegReg(s, v, ruleUSUBLV4i32, instUSUBLV4i32, v_0_0, v_1_0) {
+			v_0_0, _, type_0_0 := s.Operand(v_0, 0)
+			if type_0_0 == v4i16 && op_1 == op.Zext && s.Covers(v_1) {
+				v_1_0, _, type_1_0 := s.Operand(v_1, 0)
+				if type_1_0 == v4i16 && finishRegReg(s, v, ruleUSUBLV4i32, instUSUBLV4i32, v_0_0, v_1_0) {
 					return true
 				}
 			}
 		}
 	}
-	switch s.Op(v_1) {
+	switch op_1 {
 	case op.Mul:
 		if s.Covers(v_1) && finishRegRegReg(s, v, ruleMLSV4i32, instMLSV4i32, s.Arg(v_1, 0), s.Arg(v_1, 1), v_0) {
 			return true
 		}
 	case op.Sext:
 		if s.Covers(v_1) {
-			v_1_0 := s.Arg(v_1, 0)
-			if s.Type(v_1_0) == v4i16 && finishRegReg(s, v, ruleSSUBWV4i32, instSSUBWV4i32, v_1_0, v_0) {
+			v_1_0, _, type_1_0 := s.Operand(v_1, 0)
+			if type_1_0 == v4i16 && finishRegReg(s, v, ruleSSUBWV4i32, instSSUBWV4i32, v_1_0, v_0) {
 				return true
 			}
 		}
 	case opSmull:
 		if s.Covers(v_1) {
-			v_1_0 := s.Arg(v_1, 0)
-			if s.Type(v_1_0) == v4i16 &&
-				finishRegRegReg(s, v, ruleSMLSLV4i32, instSMLSLV4i32, v_1_0, s.Arg(v_1, 1), v_0) {
+			v_1_0, _, type_1_0 := s.Operand(v_1, 0)
+			if type_1_0 == v4i16 && finishRegRegReg(s, v, ruleSMLSLV4i32, instSMLSLV4i32, v_1_0, s.Arg(v_1, 1), v_0) {
 				return true
 			}
-			v_1_1 := s.Arg(v_1, 1)
-			if s.Type(v_1_1) == v4i16 && finishRegRegReg(s, v, ruleSMLSLV4i32, instSMLSLV4i32, v_1_1, v_1_0, v_0) {
+			v_1_1, _, type_1_1 := s.Operand(v_1, 1)
+			if type_1_1 == v4i16 && finishRegRegReg(s, v, ruleSMLSLV4i32, instSMLSLV4i32, v_1_1, v_1_0, v_0) {
 				return true
 			}
 		}
 	case op.Zext:
 		if s.Covers(v_1) {
-			v_1_0 := s.Arg(v_1, 0)
-			if s.Type(v_1_0) == v4i16 && finishRegReg(s, v, ruleUSUBWV4i32, instUSUBWV4i32, v_1_0, v_0) {
+			v_1_0, _, type_1_0 := s.Operand(v_1, 0)
+			if type_1_0 == v4i16 && finishRegReg(s, v, ruleUSUBWV4i32, instUSUBWV4i32, v_1_0, v_0) {
 				return true
 			}
 		}
 	case opUmull:
 		if s.Covers(v_1) {
-			v_1_0 := s.Arg(v_1, 0)
-			if s.Type(v_1_0) == v4i16 &&
-				finishRegRegReg(s, v, ruleUMLSLV4i32, instUMLSLV4i32, v_1_0, s.Arg(v_1, 1), v_0) {
+			v_1_0, _, type_1_0 := s.Operand(v_1, 0)
+			if type_1_0 == v4i16 && finishRegRegReg(s, v, ruleUMLSLV4i32, instUMLSLV4i32, v_1_0, s.Arg(v_1, 1), v_0) {
 				return true
 			}
-			v_1_1 := s.Arg(v_1, 1)
-			if s.Type(v_1_1) == v4i16 && finishRegRegReg(s, v, ruleUMLSLV4i32, instUMLSLV4i32, v_1_1, v_1_0, v_0) {
+			v_1_1, _, type_1_1 := s.Operand(v_1, 1)
+			if type_1_1 == v4i16 && finishRegRegReg(s, v, ruleUMLSLV4i32, instUMLSLV4i32, v_1_1, v_1_0, v_0) {
 				return true
 			}
 		}
@@ -541,23 +537,23 @@ func chooseSubV4i32(s *match.Selector, v op.Value) bool {
 }
 
 func chooseSubV2i64(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
-	v_1 := s.Arg(v, 1)
-	switch s.Op(v_0) {
+	v_0, op_0, _ := s.Operand(v, 0)
+	v_1, op_1, _ := s.Operand(v, 1)
+	switch op_0 {
 	case op.Sext:
 		if s.Covers(v_0) {
-			v_0_0 := s.Arg(v_0, 0)
-			if s.Op(v_0_0) == op.Subvector && s.Type(v_0_0) == v2i32 && s.Covers(v_0_0) {
-				v_0_0_0 := s.Arg(v_0_0, 0)
-				if s.Type(v_0_0_0) == v4i32 {
-					v_0_0_1 := s.Arg(v_0_0, 1)
-					if s.Op(v_0_0_1) == op.Const && s.IsNumber(v_0_0_1, 2) && s.Op(v_1) == op.Sext && s.Covers(v_1) {
-						v_1_0 := s.Arg(v_1, 0)
-						if s.Op(v_1_0) == op.Subvector && s.Type(v_1_0) == v2i32 && s.Covers(v_1_0) {
-							v_1_0_0 := s.Arg(v_1_0, 0)
-							if s.Type(v_1_0_0) == v4i32 {
-								v_1_0_1 := s.Arg(v_1_0, 1)
-								if s.Op(v_1_0_1) == op.Const && s.IsNumber(v_1_0_1, 2) &&
+			v_0_0, op_0_0, type_0_0 := s.Operand(v_0, 0)
+			if op_0_0 == op.Subvector && type_0_0 == v2i32 && s.Covers(v_0_0) {
+				v_0_0_0, _, type_0_0_0 := s.Operand(v_0_0, 0)
+				if type_0_0_0 == v4i32 {
+					v_0_0_1, op_0_0_1, _ := s.Operand(v_0_0, 1)
+					if op_0_0_1 == op.Const && s.IsNumber(v_0_0_1, 2) && op_1 == op.Sext && s.Covers(v_1) {
+						v_1_0, op_1_0, type_1_0 := s.Operand(v_1, 0)
+						if op_1_0 == op.Subvector && type_1_0 == v2i32 && s.Covers(v_1_0) {
+							v_1_0_0, _, type_1_0_0 := s.Operand(v_1_0, 0)
+							if type_1_0_0 == v4i32 {
+								v_1_0_1, op_1_0_1, _ := s.Operand(v_1_0, 1)
+								if op_1_0_1 == op.Const && s.IsNumber(v_1_0_1, 2) &&
 									finishRegReg(s, v, ruleSSUBL2V2i64, instSSUBL2V2i64, v_0_0_0, v_1_0_0) {
 									return true
 								}
@@ -569,18 +565,18 @@ func chooseSubV2i64(s *match.Selector, v op.Value) bool {
 		}
 	case op.Zext:
 		if s.Covers(v_0) {
-			v_0_0 := s.Arg(v_0, 0)
-			if s.Op(v_0_0) == op.Subvector && s.Type(v_0_0) == v2i32 && s.Covers(v_0_0) {
-				v_0_0_0 := s.Arg(v_0_0, 0)
-				if s.Type(v_0_0_0) == v4i32 {
-					v_0_0_1 := s.Arg(v_0_0, 1)
-					if s.Op(v_0_0_1) == op.Const && s.IsNumber(v_0_0_1, 2) && s.Op(v_1) == op.Zext && s.Covers(v_1) {
-						v_1_0 := s.Arg(v_1, 0)
-						if s.Op(v_1_0) == op.Subvector && s.Type(v_1_0) == v2i32 && s.Covers(v_1_0) {
-							v_1_0_0 := s.Arg(v_1_0, 0)
-							if s.Type(v_1_0_0) == v4i32 {
-								v_1_0_1 := s.Arg(v_1_0, 1)
-								if s.Op(v_1_0_1) == op.Const && s.IsNumber(v_1_0_1, 2) &&
+			v_0_0, op_0_0, type_0_0 := s.Operand(v_0, 0)
+			if op_0_0 == op.Subvector && type_0_0 == v2i32 && s.Covers(v_0_0) {
+				v_0_0_0, _, type_0_0_0 := s.Operand(v_0_0, 0)
+				if type_0_0_0 == v4i32 {
+					v_0_0_1, op_0_0_1, _ := s.Operand(v_0_0, 1)
+					if op_0_0_1 == op.Const && s.IsNumber(v_0_0_1, 2) && op_1 == op.Zext && s.Covers(v_1) {
+						v_1_0, op_1_0, type_1_0 := s.Operand(v_1, 0)
+						if op_1_0 == op.Subvector && type_1_0 == v2i32 && s.Covers(v_1_0) {
+							v_1_0_0, _, type_1_0_0 := s.Operand(v_1_0, 0)
+							if type_1_0_0 == v4i32 {
+								v_1_0_1, op_1_0_1, _ := s.Operand(v_1_0, 1)
+								if op_1_0_1 == op.Const && s.IsNumber(v_1_0_1, 2) &&
 									finishRegReg(s, v, ruleUSUBL2V2i64, instUSUBL2V2i64, v_0_0_0, v_1_0_0) {
 									return true
 								}
@@ -591,22 +587,22 @@ func chooseSubV2i64(s *match.Selector, v op.Value) bool {
 			}
 		}
 	}
-	switch s.Op(v_1) {
+	switch op_1 {
 	case opSmull:
 		if s.Covers(v_1) {
-			v_1_0 := s.Arg(v_1, 0)
-			if s.Op(v_1_0) == op.Subvector {
-				if s.Type(v_1_0) == v2i32 && s.Covers(v_1_0) {
-					v_1_0_0 := s.Arg(v_1_0, 0)
-					if s.Type(v_1_0_0) == v4i32 {
-						v_1_0_1 := s.Arg(v_1_0, 1)
-						if s.Op(v_1_0_1) == op.Const && s.IsNumber(v_1_0_1, 2) {
-							v_1_1 := s.Arg(v_1, 1)
-							if s.Op(v_1_1) == op.Subvector && s.Covers(v_1_1) {
-								v_1_1_0 := s.Arg(v_1_1, 0)
-								if s.Type(v_1_1_0) == v4i32 {
-									v_1_1_1 := s.Arg(v_1_1, 1)
-									if s.Op(v_1_1_1) == op.Const && s.IsNumber(v_1_1_1, 2) &&
+			v_1_0, op_1_0, type_1_0 := s.Operand(v_1, 0)
+			if op_1_0 == op.Subvector {
+				if type_1_0 == v2i32 && s.Covers(v_1_0) {
+					v_1_0_0, _, type_1_0_0 := s.Operand(v_1_0, 0)
+					if type_1_0_0 == v4i32 {
+						v_1_0_1, op_1_0_1, _ := s.Operand(v_1_0, 1)
+						if op_1_0_1 == op.Const && s.IsNumber(v_1_0_1, 2) {
+							v_1_1, op_1_1, _ := s.Operand(v_1, 1)
+							if op_1_1 == op.Subvector && s.Covers(v_1_1) {
+								v_1_1_0, _, type_1_1_0 := s.Operand(v_1_1, 0)
+								if type_1_1_0 == v4i32 {
+									v_1_1_1, op_1_1_1, _ := s.Operand(v_1_1, 1)
+									if op_1_1_1 == op.Const && s.IsNumber(v_1_1_1, 2) &&
 										finishRegRegReg(s, v, ruleSMLSL2V2i64, instSMLSL2V2i64, v_1_0_0, v_1_1_0, v_0) {
 										return true
 									}
@@ -616,16 +612,16 @@ func chooseSubV2i64(s *match.Selector, v op.Value) bool {
 					}
 				}
 				if s.Covers(v_1_0) {
-					v_1_0_0 := s.Arg(v_1_0, 0)
-					if s.Type(v_1_0_0) == v4i32 {
-						v_1_0_1 := s.Arg(v_1_0, 1)
-						if s.Op(v_1_0_1) == op.Const && s.IsNumber(v_1_0_1, 2) {
-							v_1_1 := s.Arg(v_1, 1)
-							if s.Op(v_1_1) == op.Subvector && s.Type(v_1_1) == v2i32 && s.Covers(v_1_1) {
-								v_1_1_0 := s.Arg(v_1_1, 0)
-								if s.Type(v_1_1_0) == v4i32 {
-									v_1_1_1 := s.Arg(v_1_1, 1)
-									if s.Op(v_1_1_1) == op.Const && s.IsNumber(v_1_1_1, 2) &&
+					v_1_0_0, _, type_1_0_0 := s.Operand(v_1_0, 0)
+					if type_1_0_0 == v4i32 {
+						v_1_0_1, op_1_0_1, _ := s.Operand(v_1_0, 1)
+						if op_1_0_1 == op.Const && s.IsNumber(v_1_0_1, 2) {
+							v_1_1, op_1_1, type_1_1 := s.Operand(v_1, 1)
+							if op_1_1 == op.Subvector && type_1_1 == v2i32 && s.Covers(v_1_1) {
+								v_1_1_0, _, type_1_1_0 := s.Operand(v_1_1, 0)
+								if type_1_1_0 == v4i32 {
+									v_1_1_1, op_1_1_1, _ := s.Operand(v_1_1, 1)
+									if op_1_1_1 == op.Const && s.IsNumber(v_1_1_1, 2) &&
 										finishRegRegReg(s, v, ruleSMLSL2V2i64, instSMLSL2V2i64, v_1_1_0, v_1_0_0, v_0) {
 										return true
 									}
@@ -638,19 +634,19 @@ func chooseSubV2i64(s *match.Selector, v op.Value) bool {
 		}
 	case opUmull:
 		if s.Covers(v_1) {
-			v_1_0 := s.Arg(v_1, 0)
-			if s.Op(v_1_0) == op.Subvector {
-				if s.Type(v_1_0) == v2i32 && s.Covers(v_1_0) {
-					v_1_0_0 := s.Arg(v_1_0, 0)
-					if s.Type(v_1_0_0) == v4i32 {
-						v_1_0_1 := s.Arg(v_1_0, 1)
-						if s.Op(v_1_0_1) == op.Const && s.IsNumber(v_1_0_1, 2) {
-							v_1_1 := s.Arg(v_1, 1)
-							if s.Op(v_1_1) == op.Subvector && s.Covers(v_1_1) {
-								v_1_1_0 := s.Arg(v_1_1, 0)
-								if s.Type(v_1_1_0) == v4i32 {
-									v_1_1_1 := s.Arg(v_1_1, 1)
-									if s.Op(v_1_1_1) == op.Const && s.IsNumber(v_1_1_1, 2) &&
+			v_1_0, op_1_0, type_1_0 := s.Operand(v_1, 0)
+			if op_1_0 == op.Subvector {
+				if type_1_0 == v2i32 && s.Covers(v_1_0) {
+					v_1_0_0, _, type_1_0_0 := s.Operand(v_1_0, 0)
+					if type_1_0_0 == v4i32 {
+						v_1_0_1, op_1_0_1, _ := s.Operand(v_1_0, 1)
+						if op_1_0_1 == op.Const && s.IsNumber(v_1_0_1, 2) {
+							v_1_1, op_1_1, _ := s.Operand(v_1, 1)
+							if op_1_1 == op.Subvector && s.Covers(v_1_1) {
+								v_1_1_0, _, type_1_1_0 := s.Operand(v_1_1, 0)
+								if type_1_1_0 == v4i32 {
+									v_1_1_1, op_1_1_1, _ := s.Operand(v_1_1, 1)
+									if op_1_1_1 == op.Const && s.IsNumber(v_1_1_1, 2) &&
 										finishRegRegReg(s, v, ruleUMLSL2V2i64, instUMLSL2V2i64, v_1_0_0, v_1_1_0, v_0) {
 										return true
 									}
@@ -660,16 +656,16 @@ func chooseSubV2i64(s *match.Selector, v op.Value) bool {
 					}
 				}
 				if s.Covers(v_1_0) {
-					v_1_0_0 := s.Arg(v_1_0, 0)
-					if s.Type(v_1_0_0) == v4i32 {
-						v_1_0_1 := s.Arg(v_1_0, 1)
-						if s.Op(v_1_0_1) == op.Const && s.IsNumber(v_1_0_1, 2) {
-							v_1_1 := s.Arg(v_1, 1)
-							if s.Op(v_1_1) == op.Subvector && s.Type(v_1_1) == v2i32 && s.Covers(v_1_1) {
-								v_1_1_0 := s.Arg(v_1_1, 0)
-								if s.Type(v_1_1_0) == v4i32 {
-									v_1_1_1 := s.Arg(v_1_1, 1)
-									if s.Op(v_1_1_1) == op.Const && s.IsNumber(v_1_1_1, 2) &&
+					v_1_0_0, _, type_1_0_0 := s.Operand(v_1_0, 0)
+					if type_1_0_0 == v4i32 {
+						v_1_0_1, op_1_0_1, _ := s.Operand(v_1_0, 1)
+						if op_1_0_1 == op.Const && s.IsNumber(v_1_0_1, 2) {
+							v_1_1, op_1_1, type_1_1 := s.Operand(v_1, 1)
+							if op_1_1 == op.Subvector && type_1_1 == v2i32 && s.Covers(v_1_1) {
+								v_1_1_0, _, type_1_1_0 := s.Operand(v_1_1, 0)
+								if type_1_1_0 == v4i32 {
+									v_1_1_1, op_1_1_1, _ := s.Operand(v_1_1, 1)
+									if op_1_1_1 == op.Const && s.IsNumber(v_1_1_1, 2) &&
 										finishRegRegReg(s, v, ruleUMLSL2V2i64, instUMLSL2V2i64, v_1_1_0, v_1_0_0, v_0) {
 										return true
 									}
@@ -682,12 +678,12 @@ func chooseSubV2i64(s *match.Selector, v op.Value) bool {
 		}
 	case op.Sext:
 		if s.Covers(v_1) {
-			v_1_0 := s.Arg(v_1, 0)
-			if s.Op(v_1_0) == op.Subvector && s.Type(v_1_0) == v2i32 && s.Covers(v_1_0) {
-				v_1_0_0 := s.Arg(v_1_0, 0)
-				if s.Type(v_1_0_0) == v4i32 {
-					v_1_0_1 := s.Arg(v_1_0, 1)
-					if s.Op(v_1_0_1) == op.Const && s.IsNumber(v_1_0_1, 2) &&
+			v_1_0, op_1_0, type_1_0 := s.Operand(v_1, 0)
+			if op_1_0 == op.Subvector && type_1_0 == v2i32 && s.Covers(v_1_0) {
+				v_1_0_0, _, type_1_0_0 := s.Operand(v_1_0, 0)
+				if type_1_0_0 == v4i32 {
+					v_1_0_1, op_1_0_1, _ := s.Operand(v_1_0, 1)
+					if op_1_0_1 == op.Const && s.IsNumber(v_1_0_1, 2) &&
 						finishRegReg(s, v, ruleSSUBW2V2i64, instSSUBW2V2i64, v_1_0_0, v_0) {
 						return true
 					}
@@ -696,12 +692,12 @@ func chooseSubV2i64(s *match.Selector, v op.Value) bool {
 		}
 	case op.Zext:
 		if s.Covers(v_1) {
-			v_1_0 := s.Arg(v_1, 0)
-			if s.Op(v_1_0) == op.Subvector && s.Type(v_1_0) == v2i32 && s.Covers(v_1_0) {
-				v_1_0_0 := s.Arg(v_1_0, 0)
-				if s.Type(v_1_0_0) == v4i32 {
-					v_1_0_1 := s.Arg(v_1_0, 1)
-					if s.Op(v_1_0_1) == op.Const && s.IsNumber(v_1_0_1, 2) &&
+			v_1_0, op_1_0, type_1_0 := s.Operand(v_1, 0)
+			if op_1_0 == op.Subvector && type_1_0 == v2i32 && s.Covers(v_1_0) {
+				v_1_0_0, _, type_1_0_0 := s.Operand(v_1_0, 0)
+				if type_1_0_0 == v4i32 {
+					v_1_0_1, op_1_0_1, _ := s.Operand(v_1_0, 1)
+					if op_1_0_1 == op.Const && s.IsNumber(v_1_0_1, 2) &&
 						finishRegReg(s, v, ruleUSUBW2V2i64, instUSUBW2V2i64, v_1_0_0, v_0) {
 						return true
 					}
@@ -709,68 +705,66 @@ func chooseSubV2i64(s *match.Selector, v op.Value) bool {
 			}
 		}
 	}
-	switch s.Op(v_0) {
+	switch op_0 {
 	case op.Const:
 		if s.IsNumber(v_0, 0) && finishReg(s, v, ruleNEGV2i64, instNEGV2i64, v_1) {
 			return true
 		}
 	case op.Sext:
 		if s.Covers(v_0) {
-			v_0_0 := s.Arg(v_0, 0)
-			if s.Type(v_0_0) == v2i32 && s.Op(v_1) == op.Sext && s.Covers(v_1) {
-				v_1_0 := s.Arg(v_1, 0)
-				if s.Type(v_1_0) == v2i32 && finishRegReg(s, v, ruleSSUBLV2i64, instSSUBLV2i64, v_0_0, v_1_0) {
+			v_0_0, _, type_0_0 := s.Operand(v_0, 0)
+			if type_0_0 == v2i32 && op_1 == op.Sext && s.Covers(v_1) {
+				v_1_0, _, type_1_0 := s.Operand(v_1, 0)
+				if type_1_0 == v2i32 && finishRegReg(s, v, ruleSSUBLV2i64, instSSUBLV2i64, v_0_0, v_1_0) {
 					return true
 				}
 			}
 		}
 	case op.Zext:
 		if s.Covers(v_0) {
-			v_0_0 := s.Arg(v_0, 0)
-			if s.Type(v_0_0) == v2i32 && s.Op(v_1) == op.Zext && s.Covers(v_1) {
-				v_1_0 := s.Arg(v_1, 0)
-				if s.Type(v_1_0) == v2i32 && finishRegReg(s, v, ruleUSUBLV2i64, instUSUBLV2i64, v_0_0, v_1_0) {
+			v_0_0, _, type_0_0 := s.Operand(v_0, 0)
+			if type_0_0 == v2i32 && op_1 == op.Zext && s.Covers(v_1) {
+				v_1_0, _, type_1_0 := s.Operand(v_1, 0)
+				if type_1_0 == v2i32 && finishRegReg(s, v, ruleUSUBLV2i64, instUSUBLV2i64, v_0_0, v_1_0) {
 					return true
 				}
 			}
 		}
 	}
-	switch s.Op(v_1) {
+	switch op_1 {
 	case op.Sext:
 		if s.Covers(v_1) {
-			v_1_0 := s.Arg(v_1, 0)
-			if s.Type(v_1_0) == v2i32 && finishRegReg(s, v, ruleSSUBWV2i64, instSSUBWV2i64, v_1_0, v_0) {
+			v_1_0, _, type_1_0 := s.Operand(v_1, 0)
+			if type_1_0 == v2i32 && finishRegReg(s, v, ruleSSUBWV2i64, instSSUBWV2i64, v_1_0, v_0) {
 				return true
 			}
 		}
 	case opSmull:
 		if s.Covers(v_1) {
-			v_1_0 := s.Arg(v_1, 0)
-			if s.Type(v_1_0) == v2i32 &&
-				finishRegRegReg(s, v, ruleSMLSLV2i64, instSMLSLV2i64, v_1_0, s.Arg(v_1, 1), v_0) {
+			v_1_0, _, type_1_0 := s.Operand(v_1, 0)
+			if type_1_0 == v2i32 && finishRegRegReg(s, v, ruleSMLSLV2i64, instSMLSLV2i64, v_1_0, s.Arg(v_1, 1), v_0) {
 				return true
 			}
-			v_1_1 := s.Arg(v_1, 1)
-			if s.Type(v_1_1) == v2i32 && finishRegRegReg(s, v, ruleSMLSLV2i64, instSMLSLV2i64, v_1_1, v_1_0, v_0) {
+			v_1_1, _, type_1_1 := s.Operand(v_1, 1)
+			if type_1_1 == v2i32 && finishRegRegReg(s, v, ruleSMLSLV2i64, instSMLSLV2i64, v_1_1, v_1_0, v_0) {
 				return true
 			}
 		}
 	case op.Zext:
 		if s.Covers(v_1) {
-			v_1_0 := s.Arg(v_1, 0)
-			if s.Type(v_1_0) == v2i32 && finishRegReg(s, v, ruleUSUBWV2i64, instUSUBWV2i64, v_1_0, v_0) {
+			v_1_0, _, type_1_0 := s.Operand(v_1, 0)
+			if type_1_0 == v2i32 && finishRegReg(s, v, ruleUSUBWV2i64, instUSUBWV2i64, v_1_0, v_0) {
 				return true
 			}
 		}
 	case opUmull:
 		if s.Covers(v_1) {
-			v_1_0 := s.Arg(v_1, 0)
-			if s.Type(v_1_0) == v2i32 &&
-				finishRegRegReg(s, v, ruleUMLSLV2i64, instUMLSLV2i64, v_1_0, s.Arg(v_1, 1), v_0) {
+			v_1_0, _, type_1_0 := s.Operand(v_1, 0)
+			if type_1_0 == v2i32 && finishRegRegReg(s, v, ruleUMLSLV2i64, instUMLSLV2i64, v_1_0, s.Arg(v_1, 1), v_0) {
 				return true
 			}
-			v_1_1 := s.Arg(v_1, 1)
-			if s.Type(v_1_1) == v2i32 && finishRegRegReg(s, v, ruleUMLSLV2i64, instUMLSLV2i64, v_1_1, v_1_0, v_0) {
+			v_1_1, _, type_1_1 := s.Operand(v_1, 1)
+			if type_1_1 == v2i32 && finishRegRegReg(s, v, ruleUMLSLV2i64, instUMLSLV2i64, v_1_1, v_1_0, v_0) {
 				return true
 			}
 		}
@@ -782,36 +776,36 @@ func chooseSubV2i64(s *match.Selector, v op.Value) bool {
 }
 
 func chooseSubI32(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
-	v_1 := s.Arg(v, 1)
-	if s.Op(v_0) == op.Sub && s.Covers(v_0) && s.Op(v_1) == op.Zext && s.Covers(v_1) {
-		v_1_0 := s.Arg(v_1, 0)
-		if s.Op(v_1_0) == opHolds && s.Covers(v_1_0) {
-			v_1_0_0 := s.Arg(v_1_0, 0)
-			if s.Op(v_1_0_0) == op.Const && s.IsNumber(v_1_0_0, 3) &&
+	v_0, op_0, _ := s.Operand(v, 0)
+	v_1, op_1, _ := s.Operand(v, 1)
+	if op_0 == op.Sub && s.Covers(v_0) && op_1 == op.Zext && s.Covers(v_1) {
+		v_1_0, op_1_0, _ := s.Operand(v_1, 0)
+		if op_1_0 == opHolds && s.Covers(v_1_0) {
+			v_1_0_0, op_1_0_0, _ := s.Operand(v_1_0, 0)
+			if op_1_0_0 == op.Const && s.IsNumber(v_1_0_0, 3) &&
 				finishRegRegFlags(s, v, ruleSBCW, instSBCW, s.Arg(v_0, 0), s.Arg(v_0, 1), s.Arg(v_1_0, 1)) {
 				return true
 			}
 		}
 	}
-	switch s.Op(v_1) {
+	switch op_1 {
 	case op.Shl:
 		if s.Covers(v_1) {
-			v_1_0 := s.Arg(v_1, 0)
-			switch s.Op(v_1_0) {
+			v_1_0, op_1_0, _ := s.Operand(v_1, 0)
+			switch op_1_0 {
 			case op.Zext:
 				if s.Covers(v_1_0) {
-					v_1_0_0 := s.Arg(v_1_0, 0)
-					switch s.Type(v_1_0_0) {
+					v_1_0_0, _, type_1_0_0 := s.Operand(v_1_0, 0)
+					switch type_1_0_0 {
 					case i8:
-						v_1_1 := s.Arg(v_1, 1)
-						if s.Op(v_1_1) == op.Const && s.InUnsignedRange(v_1_1, 0, 4) &&
+						v_1_1, op_1_1, _ := s.Operand(v_1, 1)
+						if op_1_1 == op.Const && s.InUnsignedRange(v_1_1, 0, 4) &&
 							finishRegRegUnsigned(s, v, ruleSUBWuxtblsl, instSUBWuxtblsl, v_0, v_1_0_0, v_1_1) {
 							return true
 						}
 					case i16:
-						v_1_1 := s.Arg(v_1, 1)
-						if s.Op(v_1_1) == op.Const && s.InUnsignedRange(v_1_1, 0, 4) &&
+						v_1_1, op_1_1, _ := s.Operand(v_1, 1)
+						if op_1_1 == op.Const && s.InUnsignedRange(v_1_1, 0, 4) &&
 							finishRegRegUnsigned(s, v, ruleSUBWuxthlsl, instSUBWuxthlsl, v_0, v_1_0_0, v_1_1) {
 							return true
 						}
@@ -819,54 +813,54 @@ func chooseSubI32(s *match.Selector, v op.Value) bool {
 				}
 			case op.Sext:
 				if s.Covers(v_1_0) {
-					v_1_0_0 := s.Arg(v_1_0, 0)
-					switch s.Type(v_1_0_0) {
+					v_1_0_0, _, type_1_0_0 := s.Operand(v_1_0, 0)
+					switch type_1_0_0 {
 					case i8:
-						v_1_1 := s.Arg(v_1, 1)
-						if s.Op(v_1_1) == op.Const && s.InUnsignedRange(v_1_1, 0, 4) &&
+						v_1_1, op_1_1, _ := s.Operand(v_1, 1)
+						if op_1_1 == op.Const && s.InUnsignedRange(v_1_1, 0, 4) &&
 							finishRegRegUnsigned(s, v, ruleSUBWsxtblsl, instSUBWsxtblsl, v_0, v_1_0_0, v_1_1) {
 							return true
 						}
 					case i16:
-						v_1_1 := s.Arg(v_1, 1)
-						if s.Op(v_1_1) == op.Const && s.InUnsignedRange(v_1_1, 0, 4) &&
+						v_1_1, op_1_1, _ := s.Operand(v_1, 1)
+						if op_1_1 == op.Const && s.InUnsignedRange(v_1_1, 0, 4) &&
 							finishRegRegUnsigned(s, v, ruleSUBWsxthlsl, instSUBWsxthlsl, v_0, v_1_0_0, v_1_1) {
 							return true
 						}
 					}
 				}
 			}
-			v_1_1 := s.Arg(v_1, 1)
-			if s.Op(v_1_1) == op.Const && s.InUnsignedRange(v_1_1, 0, 31) &&
+			v_1_1, op_1_1, _ := s.Operand(v_1, 1)
+			if op_1_1 == op.Const && s.InUnsignedRange(v_1_1, 0, 31) &&
 				finishRegRegUnsigned(s, v, ruleSUBWlsl, instSUBWlsl, v_0, v_1_0, v_1_1) {
 				return true
 			}
 		}
 	case op.Lshr:
 		if s.Covers(v_1) {
-			v_1_1 := s.Arg(v_1, 1)
-			if s.Op(v_1_1) == op.Const && s.InUnsignedRange(v_1_1, 0, 31) &&
+			v_1_1, op_1_1, _ := s.Operand(v_1, 1)
+			if op_1_1 == op.Const && s.InUnsignedRange(v_1_1, 0, 31) &&
 				finishRegRegUnsigned(s, v, ruleSUBWlsr, instSUBWlsr, v_0, s.Arg(v_1, 0), v_1_1) {
 				return true
 			}
 		}
 	case op.Ashr:
 		if s.Covers(v_1) {
-			v_1_1 := s.Arg(v_1, 1)
-			if s.Op(v_1_1) == op.Const && s.InUnsignedRange(v_1_1, 0, 31) &&
+			v_1_1, op_1_1, _ := s.Operand(v_1, 1)
+			if op_1_1 == op.Const && s.InUnsignedRange(v_1_1, 0, 31) &&
 				finishRegRegUnsigned(s, v, ruleSUBWasr, instSUBWasr, v_0, s.Arg(v_1, 0), v_1_1) {
 				return true
 			}
 		}
 	}
-	if s.Op(v_0) == op.Const && s.IsNumber(v_0, 0) && finishReg(s, v, ruleNEGW, instNEGW, v_1) {
+	if op_0 == op.Const && s.IsNumber(v_0, 0) && finishReg(s, v, ruleNEGW, instNEGW, v_1) {
 		return true
 	}
-	switch s.Op(v_1) {
+	switch op_1 {
 	case op.Zext:
 		if s.Covers(v_1) {
-			v_1_0 := s.Arg(v_1, 0)
-			switch s.Type(v_1_0) {
+			v_1_0, _, type_1_0 := s.Operand(v_1, 0)
+			switch type_1_0 {
 			case i8:
 				if finishRegReg(s, v, ruleSUBWuxtb, instSUBWuxtb, v_0, v_1_0) {
 					return true
@@ -879,8 +873,8 @@ func chooseSubI32(s *match.Selector, v op.Value) bool {
 		}
 	case op.Sext:
 		if s.Covers(v_1) {
-			v_1_0 := s.Arg(v_1, 0)
-			switch s.Type(v_1_0) {
+			v_1_0, _, type_1_0 := s.Operand(v_1, 0)
+			switch type_1_0 {
 			case i8:
 				if finishRegReg(s, v, ruleSUBWsxtb, instSUBWsxtb, v_0, v_1_0) {
 					return true
@@ -903,35 +897,35 @@ func chooseSubI32(s *match.Selector, v op.Value) bool {
 }
 
 func chooseSubI64(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
-	v_1 := s.Arg(v, 1)
-	if s.Op(v_0) == op.Sub && s.Covers(v_0) && s.Op(v_1) == op.Zext && s.Covers(v_1) {
-		v_1_0 := s.Arg(v_1, 0)
-		if s.Op(v_1_0) == opHolds && s.Covers(v_1_0) {
-			v_1_0_0 := s.Arg(v_1_0, 0)
-			if s.Op(v_1_0_0) == op.Const && s.IsNumber(v_1_0_0, 3) &&
+	v_0, op_0, _ := s.Operand(v, 0)
+	v_1, op_1, _ := s.Operand(v, 1)
+	if op_0 == op.Sub && s.Covers(v_0) && op_1 == op.Zext && s.Covers(v_1) {
+		v_1_0, op_1_0, _ := s.Operand(v_1, 0)
+		if op_1_0 == opHolds && s.Covers(v_1_0) {
+			v_1_0_0, op_1_0_0, _ := s.Operand(v_1_0, 0)
+			if op_1_0_0 == op.Const && s.IsNumber(v_1_0_0, 3) &&
 				finishRegRegFlags(s, v, ruleSBCX, instSBCX, s.Arg(v_0, 0), s.Arg(v_0, 1), s.Arg(v_1_0, 1)) {
 				return true
 			}
 		}
 	}
-	switch s.Op(v_1) {
+	switch op_1 {
 	case op.Shl:
 		if chooseSubI64Shl(s, v) {
 			return true
 		}
 	case op.Mul:
 		if s.Covers(v_1) {
-			v_1_0 := s.Arg(v_1, 0)
-			switch s.Op(v_1_0) {
+			v_1_0, op_1_0, _ := s.Operand(v_1, 0)
+			switch op_1_0 {
 			case op.Zext:
 				if s.Covers(v_1_0) {
-					v_1_0_0 := s.Arg(v_1_0, 0)
-					if s.Type(v_1_0_0) == i32 {
-						v_1_1 := s.Arg(v_1, 1)
-						if s.Op(v_1_1) == op.Zext && s.Covers(v_1_1) {
-							v_1_1_0 := s.Arg(v_1_1, 0)
-							if s.Type(v_1_1_0) == i32 &&
+					v_1_0_0, _, type_1_0_0 := s.Operand(v_1_0, 0)
+					if type_1_0_0 == i32 {
+						v_1_1, op_1_1, _ := s.Operand(v_1, 1)
+						if op_1_1 == op.Zext && s.Covers(v_1_1) {
+							v_1_1_0, _, type_1_1_0 := s.Operand(v_1_1, 0)
+							if type_1_1_0 == i32 &&
 								finishRegRegReg(s, v, ruleUMSUBL, instUMSUBL, v_0, v_1_0_0, v_1_1_0) {
 								return true
 							}
@@ -940,12 +934,12 @@ func chooseSubI64(s *match.Selector, v op.Value) bool {
 				}
 			case op.Sext:
 				if s.Covers(v_1_0) {
-					v_1_0_0 := s.Arg(v_1_0, 0)
-					if s.Type(v_1_0_0) == i32 {
-						v_1_1 := s.Arg(v_1, 1)
-						if s.Op(v_1_1) == op.Sext && s.Covers(v_1_1) {
-							v_1_1_0 := s.Arg(v_1_1, 0)
-							if s.Type(v_1_1_0) == i32 &&
+					v_1_0_0, _, type_1_0_0 := s.Operand(v_1_0, 0)
+					if type_1_0_0 == i32 {
+						v_1_1, op_1_1, _ := s.Operand(v_1, 1)
+						if op_1_1 == op.Sext && s.Covers(v_1_1) {
+							v_1_1_0, _, type_1_1_0 := s.Operand(v_1_1, 0)
+							if type_1_1_0 == i32 &&
 								finishRegRegReg(s, v, ruleSMSUBL, instSMSUBL, v_0, v_1_0_0, v_1_1_0) {
 								return true
 							}
@@ -956,29 +950,29 @@ func chooseSubI64(s *match.Selector, v op.Value) bool {
 		}
 	case op.Lshr:
 		if s.Covers(v_1) {
-			v_1_1 := s.Arg(v_1, 1)
-			if s.Op(v_1_1) == op.Const && s.InUnsignedRange(v_1_1, 0, 63) &&
+			v_1_1, op_1_1, _ := s.Operand(v_1, 1)
+			if op_1_1 == op.Const && s.InUnsignedRange(v_1_1, 0, 63) &&
 				finishRegRegUnsigned(s, v, ruleSUBXlsr, instSUBXlsr, v_0, s.Arg(v_1, 0), v_1_1) {
 				return true
 			}
 		}
 	case op.Ashr:
 		if s.Covers(v_1) {
-			v_1_1 := s.Arg(v_1, 1)
-			if s.Op(v_1_1) == op.Const && s.InUnsignedRange(v_1_1, 0, 63) &&
+			v_1_1, op_1_1, _ := s.Operand(v_1, 1)
+			if op_1_1 == op.Const && s.InUnsignedRange(v_1_1, 0, 63) &&
 				finishRegRegUnsigned(s, v, ruleSUBXasr, instSUBXasr, v_0, s.Arg(v_1, 0), v_1_1) {
 				return true
 			}
 		}
 	}
-	if s.Op(v_0) == op.Const && s.IsNumber(v_0, 0) && finishReg(s, v, ruleNEGX, instNEGX, v_1) {
+	if op_0 == op.Const && s.IsNumber(v_0, 0) && finishReg(s, v, ruleNEGX, instNEGX, v_1) {
 		return true
 	}
-	switch s.Op(v_1) {
+	switch op_1 {
 	case op.Zext:
 		if s.Covers(v_1) {
-			v_1_0 := s.Arg(v_1, 0)
-			switch s.Type(v_1_0) {
+			v_1_0, _, type_1_0 := s.Operand(v_1, 0)
+			switch type_1_0 {
 			case i8:
 				if finishRegReg(s, v, ruleSUBXuxtb, instSUBXuxtb, v_0, v_1_0) {
 					return true
@@ -995,8 +989,8 @@ func chooseSubI64(s *match.Selector, v op.Value) bool {
 		}
 	case op.Sext:
 		if s.Covers(v_1) {
-			v_1_0 := s.Arg(v_1, 0)
-			switch s.Type(v_1_0) {
+			v_1_0, _, type_1_0 := s.Operand(v_1, 0)
+			switch type_1_0 {
 			case i8:
 				if finishRegReg(s, v, ruleSUBXsxtb, instSUBXsxtb, v_0, v_1_0) {
 					return true
@@ -1026,27 +1020,27 @@ func chooseSubI64Shl(s *match.Selector, v op.Value) bool {
 	v_0 := s.Arg(v, 0)
 	v_1 := s.Arg(v, 1)
 	if s.Covers(v_1) {
-		v_1_0 := s.Arg(v_1, 0)
-		switch s.Op(v_1_0) {
+		v_1_0, op_1_0, _ := s.Operand(v_1, 0)
+		switch op_1_0 {
 		case op.Zext:
 			if s.Covers(v_1_0) {
-				v_1_0_0 := s.Arg(v_1_0, 0)
-				switch s.Type(v_1_0_0) {
+				v_1_0_0, _, type_1_0_0 := s.Operand(v_1_0, 0)
+				switch type_1_0_0 {
 				case i8:
-					v_1_1 := s.Arg(v_1, 1)
-					if s.Op(v_1_1) == op.Const && s.InUnsignedRange(v_1_1, 0, 4) &&
+					v_1_1, op_1_1, _ := s.Operand(v_1, 1)
+					if op_1_1 == op.Const && s.InUnsignedRange(v_1_1, 0, 4) &&
 						finishRegRegUnsigned(s, v, ruleSUBXuxtblsl, instSUBXuxtblsl, v_0, v_1_0_0, v_1_1) {
 						return true
 					}
 				case i16:
-					v_1_1 := s.Arg(v_1, 1)
-					if s.Op(v_1_1) == op.Const && s.InUnsignedRange(v_1_1, 0, 4) &&
+					v_1_1, op_1_1, _ := s.Operand(v_1, 1)
+					if op_1_1 == op.Const && s.InUnsignedRange(v_1_1, 0, 4) &&
 						finishRegRegUnsigned(s, v, ruleSUBXuxthlsl, instSUBXuxthlsl, v_0, v_1_0_0, v_1_1) {
 						return true
 					}
 				case i32:
-					v_1_1 := s.Arg(v_1, 1)
-					if s.Op(v_1_1) == op.Const && s.InUnsignedRange(v_1_1, 0, 4) &&
+					v_1_1, op_1_1, _ := s.Operand(v_1, 1)
+					if op_1_1 == op.Const && s.InUnsignedRange(v_1_1, 0, 4) &&
 						finishRegRegUnsigned(s, v, ruleSUBXuxtwlsl, instSUBXuxtwlsl, v_0, v_1_0_0, v_1_1) {
 						return true
 					}
@@ -1054,31 +1048,31 @@ func chooseSubI64Shl(s *match.Selector, v op.Value) bool {
 			}
 		case op.Sext:
 			if s.Covers(v_1_0) {
-				v_1_0_0 := s.Arg(v_1_0, 0)
-				switch s.Type(v_1_0_0) {
+				v_1_0_0, _, type_1_0_0 := s.Operand(v_1_0, 0)
+				switch type_1_0_0 {
 				case i8:
-					v_1_1 := s.Arg(v_1, 1)
-					if s.Op(v_1_1) == op.Const && s.InUnsignedRange(v_1_1, 0, 4) &&
+					v_1_1, op_1_1, _ := s.Operand(v_1, 1)
+					if op_1_1 == op.Const && s.InUnsignedRange(v_1_1, 0, 4) &&
 						finishRegRegUnsigned(s, v, ruleSUBXsxtblsl, instSUBXsxtblsl, v_0, v_1_0_0, v_1_1) {
 						return true
 					}
 				case i16:
-					v_1_1 := s.Arg(v_1, 1)
-					if s.Op(v_1_1) == op.Const && s.InUnsignedRange(v_1_1, 0, 4) &&
+					v_1_1, op_1_1, _ := s.Operand(v_1, 1)
+					if op_1_1 == op.Const && s.InUnsignedRange(v_1_1, 0, 4) &&
 						finishRegRegUnsigned(s, v, ruleSUBXsxthlsl, instSUBXsxthlsl, v_0, v_1_0_0, v_1_1) {
 						return true
 					}
 				case i32:
-					v_1_1 := s.Arg(v_1, 1)
-					if s.Op(v_1_1) == op.Const && s.InUnsignedRange(v_1_1, 0, 4) &&
+					v_1_1, op_1_1, _ := s.Operand(v_1, 1)
+					if op_1_1 == op.Const && s.InUnsignedRange(v_1_1, 0, 4) &&
 						finishRegRegUnsigned(s, v, ruleSUBXsxtwlsl, instSUBXsxtwlsl, v_0, v_1_0_0, v_1_1) {
 						return true
 					}
 				}
 			}
 		}
-		v_1_1 := s.Arg(v_1, 1)
-		if s.Op(v_1_1) == op.Const && s.InUnsignedRange(v_1_1, 0, 63) &&
+		v_1_1, op_1_1, _ := s.Operand(v_1, 1)
+		if op_1_1 == op.Const && s.InUnsignedRange(v_1_1, 0, 63) &&
 			finishRegRegUnsigned(s, v, ruleSUBXlsl, instSUBXlsl, v_0, v_1_0, v_1_1) {
 			return true
 		}
@@ -1087,12 +1081,12 @@ func chooseSubI64Shl(s *match.Selector, v op.Value) bool {
 }
 
 func chooseSubV8i8(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
-	v_1 := s.Arg(v, 1)
-	if s.Op(v_0) == op.Const && s.IsNumber(v_0, 0) && finishReg(s, v, ruleNEGV8i8, instNEGV8i8, v_1) {
+	v_0, op_0, _ := s.Operand(v, 0)
+	v_1, op_1, _ := s.Operand(v, 1)
+	if op_0 == op.Const && s.IsNumber(v_0, 0) && finishReg(s, v, ruleNEGV8i8, instNEGV8i8, v_1) {
 		return true
 	}
-	if s.Op(v_1) == op.Mul && s.Covers(v_1) &&
+	if op_1 == op.Mul && s.Covers(v_1) &&
 		finishRegRegReg(s, v, ruleMLSV8i8, instMLSV8i8, s.Arg(v_1, 0), s.Arg(v_1, 1), v_0) {
 		return true
 	}
@@ -1103,12 +1097,12 @@ func chooseSubV8i8(s *match.Selector, v op.Value) bool {
 }
 
 func chooseSubV16i8(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
-	v_1 := s.Arg(v, 1)
-	if s.Op(v_0) == op.Const && s.IsNumber(v_0, 0) && finishReg(s, v, ruleNEGV16i8, instNEGV16i8, v_1) {
+	v_0, op_0, _ := s.Operand(v, 0)
+	v_1, op_1, _ := s.Operand(v, 1)
+	if op_0 == op.Const && s.IsNumber(v_0, 0) && finishReg(s, v, ruleNEGV16i8, instNEGV16i8, v_1) {
 		return true
 	}
-	if s.Op(v_1) == op.Mul && s.Covers(v_1) &&
+	if op_1 == op.Mul && s.Covers(v_1) &&
 		finishRegRegReg(s, v, ruleMLSV16i8, instMLSV16i8, s.Arg(v_1, 0), s.Arg(v_1, 1), v_0) {
 		return true
 	}
@@ -1119,12 +1113,12 @@ func chooseSubV16i8(s *match.Selector, v op.Value) bool {
 }
 
 func chooseSubV4i16(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
-	v_1 := s.Arg(v, 1)
-	if s.Op(v_0) == op.Const && s.IsNumber(v_0, 0) && finishReg(s, v, ruleNEGV4i16, instNEGV4i16, v_1) {
+	v_0, op_0, _ := s.Operand(v, 0)
+	v_1, op_1, _ := s.Operand(v, 1)
+	if op_0 == op.Const && s.IsNumber(v_0, 0) && finishReg(s, v, ruleNEGV4i16, instNEGV4i16, v_1) {
 		return true
 	}
-	if s.Op(v_1) == op.Mul && s.Covers(v_1) &&
+	if op_1 == op.Mul && s.Covers(v_1) &&
 		finishRegRegReg(s, v, ruleMLSV4i16, instMLSV4i16, s.Arg(v_1, 0), s.Arg(v_1, 1), v_0) {
 		return true
 	}
@@ -1135,12 +1129,12 @@ func chooseSubV4i16(s *match.Selector, v op.Value) bool {
 }
 
 func chooseSubV2i32(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
-	v_1 := s.Arg(v, 1)
-	if s.Op(v_0) == op.Const && s.IsNumber(v_0, 0) && finishReg(s, v, ruleNEGV2i32, instNEGV2i32, v_1) {
+	v_0, op_0, _ := s.Operand(v, 0)
+	v_1, op_1, _ := s.Operand(v, 1)
+	if op_0 == op.Const && s.IsNumber(v_0, 0) && finishReg(s, v, ruleNEGV2i32, instNEGV2i32, v_1) {
 		return true
 	}
-	if s.Op(v_1) == op.Mul && s.Covers(v_1) &&
+	if op_1 == op.Mul && s.Covers(v_1) &&
 		finishRegRegReg(s, v, ruleMLSV2i32, instMLSV2i32, s.Arg(v_1, 0), s.Arg(v_1, 1), v_0) {
 		return true
 	}
@@ -1193,9 +1187,9 @@ func chooseAdd(s *match.Selector, v op.Value) bool {
 }
 
 func chooseAddI32(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
-	v_1 := s.Arg(v, 1)
-	switch s.Op(v_1) {
+	v_0, op_0, _ := s.Operand(v, 0)
+	v_1, op_1, _ := s.Operand(v, 1)
+	switch op_1 {
 	case op.Const:
 		if s.InUnsignedRange(v_1, 0, 4095) && finishRegUnsigned(s, v, ruleAddI32AsADDWi_3ed3, instADDWi, v_0, v_1) {
 			return true
@@ -1204,22 +1198,22 @@ func chooseAddI32(s *match.Selector, v op.Value) bool {
 			return true
 		}
 	case op.Zext:
-		if s.Op(v_0) == op.Add && s.Covers(v_0) && s.Covers(v_1) {
-			v_1_0 := s.Arg(v_1, 0)
-			if s.Op(v_1_0) == opHolds && s.Covers(v_1_0) {
-				v_1_0_0 := s.Arg(v_1_0, 0)
-				if s.Op(v_1_0_0) == op.Const && s.IsNumber(v_1_0_0, 2) &&
+		if op_0 == op.Add && s.Covers(v_0) && s.Covers(v_1) {
+			v_1_0, op_1_0, _ := s.Operand(v_1, 0)
+			if op_1_0 == opHolds && s.Covers(v_1_0) {
+				v_1_0_0, op_1_0_0, _ := s.Operand(v_1_0, 0)
+				if op_1_0_0 == op.Const && s.IsNumber(v_1_0_0, 2) &&
 					finishRegRegFlags(s, v, ruleADCW, instADCW, s.Arg(v_0, 0), s.Arg(v_0, 1), s.Arg(v_1_0, 1)) {
 					return true
 				}
 			}
 		}
 	case op.Add:
-		if s.Op(v_0) == op.Zext && s.Covers(v_0) {
-			v_0_0 := s.Arg(v_0, 0)
-			if s.Op(v_0_0) == opHolds && s.Covers(v_0_0) {
-				v_0_0_0 := s.Arg(v_0_0, 0)
-				if s.Op(v_0_0_0) == op.Const && s.IsNumber(v_0_0_0, 2) && s.Covers(v_1) &&
+		if op_0 == op.Zext && s.Covers(v_0) {
+			v_0_0, op_0_0, _ := s.Operand(v_0, 0)
+			if op_0_0 == opHolds && s.Covers(v_0_0) {
+				v_0_0_0, op_0_0_0, _ := s.Operand(v_0_0, 0)
+				if op_0_0_0 == op.Const && s.IsNumber(v_0_0_0, 2) && s.Covers(v_1) &&
 					finishRegRegFlags(s, v, ruleADCW, instADCW, s.Arg(v_1, 0), s.Arg(v_1, 1), s.Arg(v_0_0, 1)) {
 					return true
 				}
@@ -1227,12 +1221,12 @@ func chooseAddI32(s *match.Selector, v op.Value) bool {
 		}
 	case op.Shl:
 		if s.Covers(v_1) {
-			v_1_0 := s.Arg(v_1, 0)
-			if s.Op(v_1_0) == op.Zext && s.Covers(v_1_0) {
-				v_1_0_0 := s.Arg(v_1_0, 0)
-				if s.Type(v_1_0_0) == i8 {
-					v_1_1 := s.Arg(v_1, 1)
-					if s.Op(v_1_1) == op.Const && s.InUnsignedRange(v_1_1, 0, 4) &&
+			v_1_0, op_1_0, _ := s.Operand(v_1, 0)
+			if op_1_0 == op.Zext && s.Covers(v_1_0) {
+				v_1_0_0, _, type_1_0_0 := s.Operand(v_1_0, 0)
+				if type_1_0_0 == i8 {
+					v_1_1, op_1_1, _ := s.Operand(v_1, 1)
+					if op_1_1 == op.Const && s.InUnsignedRange(v_1_1, 0, 4) &&
 						finishRegRegUnsigned(s, v, ruleADDWuxtblsl, instADDWuxtblsl, v_0, v_1_0_0, v_1_1) {
 						return true
 					}
@@ -1240,160 +1234,160 @@ func chooseAddI32(s *match.Selector, v op.Value) bool {
 			}
 		}
 	}
-	if s.Op(v_0) == op.Shl && s.Covers(v_0) {
-		v_0_0 := s.Arg(v_0, 0)
-		if s.Op(v_0_0) == op.Zext && s.Covers(v_0_0) {
-			v_0_0_0 := s.Arg(v_0_0, 0)
-			if s.Type(v_0_0_0) == i8 {
-				v_0_1 := s.Arg(v_0, 1)
-				if s.Op(v_0_1) == op.Const && s.InUnsignedRange(v_0_1, 0, 4) &&
+	if op_0 == op.Shl && s.Covers(v_0) {
+		v_0_0, op_0_0, _ := s.Operand(v_0, 0)
+		if op_0_0 == op.Zext && s.Covers(v_0_0) {
+			v_0_0_0, _, type_0_0_0 := s.Operand(v_0_0, 0)
+			if type_0_0_0 == i8 {
+				v_0_1, op_0_1, _ := s.Operand(v_0, 1)
+				if op_0_1 == op.Const && s.InUnsignedRange(v_0_1, 0, 4) &&
 					finishRegRegUnsigned(s, v, ruleADDWuxtblsl, instADDWuxtblsl, v_1, v_0_0_0, v_0_1) {
 					return true
 				}
 			}
 		}
 	}
-	if s.Op(v_1) == op.Shl && s.Covers(v_1) {
-		v_1_0 := s.Arg(v_1, 0)
-		if s.Op(v_1_0) == op.Zext && s.Covers(v_1_0) {
-			v_1_0_0 := s.Arg(v_1_0, 0)
-			if s.Type(v_1_0_0) == i16 {
-				v_1_1 := s.Arg(v_1, 1)
-				if s.Op(v_1_1) == op.Const && s.InUnsignedRange(v_1_1, 0, 4) &&
+	if op_1 == op.Shl && s.Covers(v_1) {
+		v_1_0, op_1_0, _ := s.Operand(v_1, 0)
+		if op_1_0 == op.Zext && s.Covers(v_1_0) {
+			v_1_0_0, _, type_1_0_0 := s.Operand(v_1_0, 0)
+			if type_1_0_0 == i16 {
+				v_1_1, op_1_1, _ := s.Operand(v_1, 1)
+				if op_1_1 == op.Const && s.InUnsignedRange(v_1_1, 0, 4) &&
 					finishRegRegUnsigned(s, v, ruleADDWuxthlsl, instADDWuxthlsl, v_0, v_1_0_0, v_1_1) {
 					return true
 				}
 			}
 		}
 	}
-	if s.Op(v_0) == op.Shl && s.Covers(v_0) {
-		v_0_0 := s.Arg(v_0, 0)
-		if s.Op(v_0_0) == op.Zext && s.Covers(v_0_0) {
-			v_0_0_0 := s.Arg(v_0_0, 0)
-			if s.Type(v_0_0_0) == i16 {
-				v_0_1 := s.Arg(v_0, 1)
-				if s.Op(v_0_1) == op.Const && s.InUnsignedRange(v_0_1, 0, 4) &&
+	if op_0 == op.Shl && s.Covers(v_0) {
+		v_0_0, op_0_0, _ := s.Operand(v_0, 0)
+		if op_0_0 == op.Zext && s.Covers(v_0_0) {
+			v_0_0_0, _, type_0_0_0 := s.Operand(v_0_0, 0)
+			if type_0_0_0 == i16 {
+				v_0_1, op_0_1, _ := s.Operand(v_0, 1)
+				if op_0_1 == op.Const && s.InUnsignedRange(v_0_1, 0, 4) &&
 					finishRegRegUnsigned(s, v, ruleADDWuxthlsl, instADDWuxthlsl, v_1, v_0_0_0, v_0_1) {
 					return true
 				}
 			}
 		}
 	}
-	if s.Op(v_1) == op.Shl && s.Covers(v_1) {
-		v_1_0 := s.Arg(v_1, 0)
-		if s.Op(v_1_0) == op.Sext && s.Covers(v_1_0) {
-			v_1_0_0 := s.Arg(v_1_0, 0)
-			if s.Type(v_1_0_0) == i8 {
-				v_1_1 := s.Arg(v_1, 1)
-				if s.Op(v_1_1) == op.Const && s.InUnsignedRange(v_1_1, 0, 4) &&
+	if op_1 == op.Shl && s.Covers(v_1) {
+		v_1_0, op_1_0, _ := s.Operand(v_1, 0)
+		if op_1_0 == op.Sext && s.Covers(v_1_0) {
+			v_1_0_0, _, type_1_0_0 := s.Operand(v_1_0, 0)
+			if type_1_0_0 == i8 {
+				v_1_1, op_1_1, _ := s.Operand(v_1, 1)
+				if op_1_1 == op.Const && s.InUnsignedRange(v_1_1, 0, 4) &&
 					finishRegRegUnsigned(s, v, ruleADDWsxtblsl, instADDWsxtblsl, v_0, v_1_0_0, v_1_1) {
 					return true
 				}
 			}
 		}
 	}
-	if s.Op(v_0) == op.Shl && s.Covers(v_0) {
-		v_0_0 := s.Arg(v_0, 0)
-		if s.Op(v_0_0) == op.Sext && s.Covers(v_0_0) {
-			v_0_0_0 := s.Arg(v_0_0, 0)
-			if s.Type(v_0_0_0) == i8 {
-				v_0_1 := s.Arg(v_0, 1)
-				if s.Op(v_0_1) == op.Const && s.InUnsignedRange(v_0_1, 0, 4) &&
+	if op_0 == op.Shl && s.Covers(v_0) {
+		v_0_0, op_0_0, _ := s.Operand(v_0, 0)
+		if op_0_0 == op.Sext && s.Covers(v_0_0) {
+			v_0_0_0, _, type_0_0_0 := s.Operand(v_0_0, 0)
+			if type_0_0_0 == i8 {
+				v_0_1, op_0_1, _ := s.Operand(v_0, 1)
+				if op_0_1 == op.Const && s.InUnsignedRange(v_0_1, 0, 4) &&
 					finishRegRegUnsigned(s, v, ruleADDWsxtblsl, instADDWsxtblsl, v_1, v_0_0_0, v_0_1) {
 					return true
 				}
 			}
 		}
 	}
-	if s.Op(v_1) == op.Shl && s.Covers(v_1) {
-		v_1_0 := s.Arg(v_1, 0)
-		if s.Op(v_1_0) == op.Sext && s.Covers(v_1_0) {
-			v_1_0_0 := s.Arg(v_1_0, 0)
-			if s.Type(v_1_0_0) == i16 {
-				v_1_1 := s.Arg(v_1, 1)
-				if s.Op(v_1_1) == op.Const && s.InUnsignedRange(v_1_1, 0, 4) &&
+	if op_1 == op.Shl && s.Covers(v_1) {
+		v_1_0, op_1_0, _ := s.Operand(v_1, 0)
+		if op_1_0 == op.Sext && s.Covers(v_1_0) {
+			v_1_0_0, _, type_1_0_0 := s.Operand(v_1_0, 0)
+			if type_1_0_0 == i16 {
+				v_1_1, op_1_1, _ := s.Operand(v_1, 1)
+				if op_1_1 == op.Const && s.InUnsignedRange(v_1_1, 0, 4) &&
 					finishRegRegUnsigned(s, v, ruleADDWsxthlsl, instADDWsxthlsl, v_0, v_1_0_0, v_1_1) {
 					return true
 				}
 			}
 		}
 	}
-	if s.Op(v_0) == op.Shl && s.Covers(v_0) {
-		v_0_0 := s.Arg(v_0, 0)
-		if s.Op(v_0_0) == op.Sext && s.Covers(v_0_0) {
-			v_0_0_0 := s.Arg(v_0_0, 0)
-			if s.Type(v_0_0_0) == i16 {
-				v_0_1 := s.Arg(v_0, 1)
-				if s.Op(v_0_1) == op.Const && s.InUnsignedRange(v_0_1, 0, 4) &&
+	if op_0 == op.Shl && s.Covers(v_0) {
+		v_0_0, op_0_0, _ := s.Operand(v_0, 0)
+		if op_0_0 == op.Sext && s.Covers(v_0_0) {
+			v_0_0_0, _, type_0_0_0 := s.Operand(v_0_0, 0)
+			if type_0_0_0 == i16 {
+				v_0_1, op_0_1, _ := s.Operand(v_0, 1)
+				if op_0_1 == op.Const && s.InUnsignedRange(v_0_1, 0, 4) &&
 					finishRegRegUnsigned(s, v, ruleADDWsxthlsl, instADDWsxthlsl, v_1, v_0_0_0, v_0_1) {
 					return true
 				}
 			}
 		}
 	}
-	if s.Op(v_1) == op.Zext && s.Covers(v_1) {
-		v_1_0 := s.Arg(v_1, 0)
-		if s.Op(v_1_0) == opHolds && s.Covers(v_1_0) {
-			v_1_0_0 := s.Arg(v_1_0, 0)
-			if s.Op(v_1_0_0) == op.Const && s.InUnsignedRange(v_1_0_0, 0, 13) &&
+	if op_1 == op.Zext && s.Covers(v_1) {
+		v_1_0, op_1_0, _ := s.Operand(v_1, 0)
+		if op_1_0 == opHolds && s.Covers(v_1_0) {
+			v_1_0_0, op_1_0_0, _ := s.Operand(v_1_0, 0)
+			if op_1_0_0 == op.Const && s.InUnsignedRange(v_1_0_0, 0, 13) &&
 				applyAddI32AsCSINCW_3fce(s, v, v_1_0_0, v_0, s.Arg(v_1_0, 1)) {
 				return true
 			}
 		}
 	}
-	if s.Op(v_0) == op.Zext && s.Covers(v_0) {
-		v_0_0 := s.Arg(v_0, 0)
-		if s.Op(v_0_0) == opHolds && s.Covers(v_0_0) {
-			v_0_0_0 := s.Arg(v_0_0, 0)
-			if s.Op(v_0_0_0) == op.Const && s.InUnsignedRange(v_0_0_0, 0, 13) &&
+	if op_0 == op.Zext && s.Covers(v_0) {
+		v_0_0, op_0_0, _ := s.Operand(v_0, 0)
+		if op_0_0 == opHolds && s.Covers(v_0_0) {
+			v_0_0_0, op_0_0_0, _ := s.Operand(v_0_0, 0)
+			if op_0_0_0 == op.Const && s.InUnsignedRange(v_0_0_0, 0, 13) &&
 				applyAddI32AsCSINCW_3fce(s, v, v_0_0_0, v_1, s.Arg(v_0_0, 1)) {
 				return true
 			}
 		}
 	}
-	if s.Op(v_1) == op.Shl && s.Covers(v_1) {
-		v_1_1 := s.Arg(v_1, 1)
-		if s.Op(v_1_1) == op.Const && s.InUnsignedRange(v_1_1, 0, 31) &&
+	if op_1 == op.Shl && s.Covers(v_1) {
+		v_1_1, op_1_1, _ := s.Operand(v_1, 1)
+		if op_1_1 == op.Const && s.InUnsignedRange(v_1_1, 0, 31) &&
 			finishRegRegUnsigned(s, v, ruleADDWlsl, instADDWlsl, v_0, s.Arg(v_1, 0), v_1_1) {
 			return true
 		}
 	}
-	if s.Op(v_0) == op.Shl && s.Covers(v_0) {
-		v_0_1 := s.Arg(v_0, 1)
-		if s.Op(v_0_1) == op.Const && s.InUnsignedRange(v_0_1, 0, 31) &&
+	if op_0 == op.Shl && s.Covers(v_0) {
+		v_0_1, op_0_1, _ := s.Operand(v_0, 1)
+		if op_0_1 == op.Const && s.InUnsignedRange(v_0_1, 0, 31) &&
 			finishRegRegUnsigned(s, v, ruleADDWlsl, instADDWlsl, v_1, s.Arg(v_0, 0), v_0_1) {
 			return true
 		}
 	}
-	if s.Op(v_1) == op.Lshr && s.Covers(v_1) {
-		v_1_1 := s.Arg(v_1, 1)
-		if s.Op(v_1_1) == op.Const && s.InUnsignedRange(v_1_1, 0, 31) &&
+	if op_1 == op.Lshr && s.Covers(v_1) {
+		v_1_1, op_1_1, _ := s.Operand(v_1, 1)
+		if op_1_1 == op.Const && s.InUnsignedRange(v_1_1, 0, 31) &&
 			finishRegRegUnsigned(s, v, ruleADDWlsr, instADDWlsr, v_0, s.Arg(v_1, 0), v_1_1) {
 			return true
 		}
 	}
-	if s.Op(v_0) == op.Lshr && s.Covers(v_0) {
-		v_0_1 := s.Arg(v_0, 1)
-		if s.Op(v_0_1) == op.Const && s.InUnsignedRange(v_0_1, 0, 31) &&
+	if op_0 == op.Lshr && s.Covers(v_0) {
+		v_0_1, op_0_1, _ := s.Operand(v_0, 1)
+		if op_0_1 == op.Const && s.InUnsignedRange(v_0_1, 0, 31) &&
 			finishRegRegUnsigned(s, v, ruleADDWlsr, instADDWlsr, v_1, s.Arg(v_0, 0), v_0_1) {
 			return true
 		}
 	}
-	if s.Op(v_1) == op.Ashr && s.Covers(v_1) {
-		v_1_1 := s.Arg(v_1, 1)
-		if s.Op(v_1_1) == op.Const && s.InUnsignedRange(v_1_1, 0, 31) &&
+	if op_1 == op.Ashr && s.Covers(v_1) {
+		v_1_1, op_1_1, _ := s.Operand(v_1, 1)
+		if op_1_1 == op.Const && s.InUnsignedRange(v_1_1, 0, 31) &&
 			finishRegRegUnsigned(s, v, ruleADDWasr, instADDWasr, v_0, s.Arg(v_1, 0), v_1_1) {
 			return true
 		}
 	}
-	if s.Op(v_0) == op.Ashr && s.Covers(v_0) {
-		v_0_1 := s.Arg(v_0, 1)
-		if s.Op(v_0_1) == op.Const && s.InUnsignedRange(v_0_1, 0, 31) &&
+	if op_0 == op.Ashr && s.Covers(v_0) {
+		v_0_1, op_0_1, _ := s.Operand(v_0, 1)
+		if op_0_1 == op.Const && s.InUnsignedRange(v_0_1, 0, 31) &&
 			finishRegRegUnsigned(s, v, ruleADDWasr, instADDWasr, v_1, s.Arg(v_0, 0), v_0_1) {
 			return true
 		}
 	}
-	switch s.Op(v_1) {
+	switch op_1 {
 	case op.Const:
 		if s.IsImmediate(v_1) {
 			if applyAddI32AsADDWi12_eaba(s, v, v_1, v_0) {
@@ -1405,53 +1399,53 @@ func chooseAddI32(s *match.Selector, v op.Value) bool {
 		}
 	case op.Zext:
 		if s.Covers(v_1) {
-			v_1_0 := s.Arg(v_1, 0)
-			if s.Type(v_1_0) == i8 && finishRegReg(s, v, ruleADDWuxtb, instADDWuxtb, v_0, v_1_0) {
+			v_1_0, _, type_1_0 := s.Operand(v_1, 0)
+			if type_1_0 == i8 && finishRegReg(s, v, ruleADDWuxtb, instADDWuxtb, v_0, v_1_0) {
 				return true
 			}
 		}
 	}
-	if s.Op(v_0) == op.Zext && s.Covers(v_0) {
-		v_0_0 := s.Arg(v_0, 0)
-		if s.Type(v_0_0) == i8 && finishRegReg(s, v, ruleADDWuxtb, instADDWuxtb, v_1, v_0_0) {
+	if op_0 == op.Zext && s.Covers(v_0) {
+		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
+		if type_0_0 == i8 && finishRegReg(s, v, ruleADDWuxtb, instADDWuxtb, v_1, v_0_0) {
 			return true
 		}
 	}
-	if s.Op(v_1) == op.Zext && s.Covers(v_1) {
-		v_1_0 := s.Arg(v_1, 0)
-		if s.Type(v_1_0) == i16 && finishRegReg(s, v, ruleADDWuxth, instADDWuxth, v_0, v_1_0) {
+	if op_1 == op.Zext && s.Covers(v_1) {
+		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
+		if type_1_0 == i16 && finishRegReg(s, v, ruleADDWuxth, instADDWuxth, v_0, v_1_0) {
 			return true
 		}
 	}
-	if s.Op(v_0) == op.Zext && s.Covers(v_0) {
-		v_0_0 := s.Arg(v_0, 0)
-		if s.Type(v_0_0) == i16 && finishRegReg(s, v, ruleADDWuxth, instADDWuxth, v_1, v_0_0) {
+	if op_0 == op.Zext && s.Covers(v_0) {
+		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
+		if type_0_0 == i16 && finishRegReg(s, v, ruleADDWuxth, instADDWuxth, v_1, v_0_0) {
 			return true
 		}
 	}
-	if s.Op(v_1) == op.Sext && s.Covers(v_1) {
-		v_1_0 := s.Arg(v_1, 0)
-		if s.Type(v_1_0) == i8 && finishRegReg(s, v, ruleADDWsxtb, instADDWsxtb, v_0, v_1_0) {
+	if op_1 == op.Sext && s.Covers(v_1) {
+		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
+		if type_1_0 == i8 && finishRegReg(s, v, ruleADDWsxtb, instADDWsxtb, v_0, v_1_0) {
 			return true
 		}
 	}
-	if s.Op(v_0) == op.Sext && s.Covers(v_0) {
-		v_0_0 := s.Arg(v_0, 0)
-		if s.Type(v_0_0) == i8 && finishRegReg(s, v, ruleADDWsxtb, instADDWsxtb, v_1, v_0_0) {
+	if op_0 == op.Sext && s.Covers(v_0) {
+		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
+		if type_0_0 == i8 && finishRegReg(s, v, ruleADDWsxtb, instADDWsxtb, v_1, v_0_0) {
 			return true
 		}
 	}
-	if s.Op(v_1) == op.Sext && s.Covers(v_1) {
-		v_1_0 := s.Arg(v_1, 0)
-		if s.Type(v_1_0) == i16 && finishRegReg(s, v, ruleADDWsxth, instADDWsxth, v_0, v_1_0) {
+	if op_1 == op.Sext && s.Covers(v_1) {
+		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
+		if type_1_0 == i16 && finishRegReg(s, v, ruleADDWsxth, instADDWsxth, v_0, v_1_0) {
 			return true
 		}
 	}
-	switch s.Op(v_0) {
+	switch op_0 {
 	case op.Sext:
 		if s.Covers(v_0) {
-			v_0_0 := s.Arg(v_0, 0)
-			if s.Type(v_0_0) == i16 && finishRegReg(s, v, ruleADDWsxth, instADDWsxth, v_1, v_0_0) {
+			v_0_0, _, type_0_0 := s.Operand(v_0, 0)
+			if type_0_0 == i16 && finishRegReg(s, v, ruleADDWsxth, instADDWsxth, v_1, v_0_0) {
 				return true
 			}
 		}
@@ -1460,7 +1454,7 @@ func chooseAddI32(s *match.Selector, v op.Value) bool {
 			return true
 		}
 	}
-	if s.Op(v_1) == op.Mul && s.Covers(v_1) &&
+	if op_1 == op.Mul && s.Covers(v_1) &&
 		finishRegRegReg(s, v, ruleMADDW, instMADDW, s.Arg(v_1, 0), s.Arg(v_1, 1), v_0) {
 		return true
 	}
@@ -1471,9 +1465,9 @@ func chooseAddI32(s *match.Selector, v op.Value) bool {
 }
 
 func chooseAddI64(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
-	v_1 := s.Arg(v, 1)
-	switch s.Op(v_1) {
+	v_0, op_0, _ := s.Operand(v, 0)
+	v_1, op_1, _ := s.Operand(v, 1)
+	switch op_1 {
 	case op.Const:
 		if s.InUnsignedRange(v_1, 0, 4095) && finishRegUnsigned(s, v, ruleAddI64AsADDXi_502d, instADDXi, v_0, v_1) {
 			return true
@@ -1482,22 +1476,22 @@ func chooseAddI64(s *match.Selector, v op.Value) bool {
 			return true
 		}
 	case op.Zext:
-		if s.Op(v_0) == op.Add && s.Covers(v_0) && s.Covers(v_1) {
-			v_1_0 := s.Arg(v_1, 0)
-			if s.Op(v_1_0) == opHolds && s.Covers(v_1_0) {
-				v_1_0_0 := s.Arg(v_1_0, 0)
-				if s.Op(v_1_0_0) == op.Const && s.IsNumber(v_1_0_0, 2) &&
+		if op_0 == op.Add && s.Covers(v_0) && s.Covers(v_1) {
+			v_1_0, op_1_0, _ := s.Operand(v_1, 0)
+			if op_1_0 == opHolds && s.Covers(v_1_0) {
+				v_1_0_0, op_1_0_0, _ := s.Operand(v_1_0, 0)
+				if op_1_0_0 == op.Const && s.IsNumber(v_1_0_0, 2) &&
 					finishRegRegFlags(s, v, ruleADCX, instADCX, s.Arg(v_0, 0), s.Arg(v_0, 1), s.Arg(v_1_0, 1)) {
 					return true
 				}
 			}
 		}
 	case op.Add:
-		if s.Op(v_0) == op.Zext && s.Covers(v_0) {
-			v_0_0 := s.Arg(v_0, 0)
-			if s.Op(v_0_0) == opHolds && s.Covers(v_0_0) {
-				v_0_0_0 := s.Arg(v_0_0, 0)
-				if s.Op(v_0_0_0) == op.Const && s.IsNumber(v_0_0_0, 2) && s.Covers(v_1) &&
+		if op_0 == op.Zext && s.Covers(v_0) {
+			v_0_0, op_0_0, _ := s.Operand(v_0, 0)
+			if op_0_0 == opHolds && s.Covers(v_0_0) {
+				v_0_0_0, op_0_0_0, _ := s.Operand(v_0_0, 0)
+				if op_0_0_0 == op.Const && s.IsNumber(v_0_0_0, 2) && s.Covers(v_1) &&
 					finishRegRegFlags(s, v, ruleADCX, instADCX, s.Arg(v_1, 0), s.Arg(v_1, 1), s.Arg(v_0_0, 1)) {
 					return true
 				}
@@ -1505,12 +1499,12 @@ func chooseAddI64(s *match.Selector, v op.Value) bool {
 		}
 	case op.Shl:
 		if s.Covers(v_1) {
-			v_1_0 := s.Arg(v_1, 0)
-			if s.Op(v_1_0) == op.Zext && s.Covers(v_1_0) {
-				v_1_0_0 := s.Arg(v_1_0, 0)
-				if s.Type(v_1_0_0) == i8 {
-					v_1_1 := s.Arg(v_1, 1)
-					if s.Op(v_1_1) == op.Const && s.InUnsignedRange(v_1_1, 0, 4) &&
+			v_1_0, op_1_0, _ := s.Operand(v_1, 0)
+			if op_1_0 == op.Zext && s.Covers(v_1_0) {
+				v_1_0_0, _, type_1_0_0 := s.Operand(v_1_0, 0)
+				if type_1_0_0 == i8 {
+					v_1_1, op_1_1, _ := s.Operand(v_1, 1)
+					if op_1_1 == op.Const && s.InUnsignedRange(v_1_1, 0, 4) &&
 						finishRegRegUnsigned(s, v, ruleADDXuxtblsl, instADDXuxtblsl, v_0, v_1_0_0, v_1_1) {
 						return true
 					}
@@ -1518,145 +1512,145 @@ func chooseAddI64(s *match.Selector, v op.Value) bool {
 			}
 		}
 	}
-	if s.Op(v_0) == op.Shl && s.Covers(v_0) {
-		v_0_0 := s.Arg(v_0, 0)
-		if s.Op(v_0_0) == op.Zext && s.Covers(v_0_0) {
-			v_0_0_0 := s.Arg(v_0_0, 0)
-			if s.Type(v_0_0_0) == i8 {
-				v_0_1 := s.Arg(v_0, 1)
-				if s.Op(v_0_1) == op.Const && s.InUnsignedRange(v_0_1, 0, 4) &&
+	if op_0 == op.Shl && s.Covers(v_0) {
+		v_0_0, op_0_0, _ := s.Operand(v_0, 0)
+		if op_0_0 == op.Zext && s.Covers(v_0_0) {
+			v_0_0_0, _, type_0_0_0 := s.Operand(v_0_0, 0)
+			if type_0_0_0 == i8 {
+				v_0_1, op_0_1, _ := s.Operand(v_0, 1)
+				if op_0_1 == op.Const && s.InUnsignedRange(v_0_1, 0, 4) &&
 					finishRegRegUnsigned(s, v, ruleADDXuxtblsl, instADDXuxtblsl, v_1, v_0_0_0, v_0_1) {
 					return true
 				}
 			}
 		}
 	}
-	if s.Op(v_1) == op.Shl && s.Covers(v_1) {
-		v_1_0 := s.Arg(v_1, 0)
-		if s.Op(v_1_0) == op.Zext && s.Covers(v_1_0) {
-			v_1_0_0 := s.Arg(v_1_0, 0)
-			if s.Type(v_1_0_0) == i16 {
-				v_1_1 := s.Arg(v_1, 1)
-				if s.Op(v_1_1) == op.Const && s.InUnsignedRange(v_1_1, 0, 4) &&
+	if op_1 == op.Shl && s.Covers(v_1) {
+		v_1_0, op_1_0, _ := s.Operand(v_1, 0)
+		if op_1_0 == op.Zext && s.Covers(v_1_0) {
+			v_1_0_0, _, type_1_0_0 := s.Operand(v_1_0, 0)
+			if type_1_0_0 == i16 {
+				v_1_1, op_1_1, _ := s.Operand(v_1, 1)
+				if op_1_1 == op.Const && s.InUnsignedRange(v_1_1, 0, 4) &&
 					finishRegRegUnsigned(s, v, ruleADDXuxthlsl, instADDXuxthlsl, v_0, v_1_0_0, v_1_1) {
 					return true
 				}
 			}
 		}
 	}
-	if s.Op(v_0) == op.Shl && s.Covers(v_0) {
-		v_0_0 := s.Arg(v_0, 0)
-		if s.Op(v_0_0) == op.Zext && s.Covers(v_0_0) {
-			v_0_0_0 := s.Arg(v_0_0, 0)
-			if s.Type(v_0_0_0) == i16 {
-				v_0_1 := s.Arg(v_0, 1)
-				if s.Op(v_0_1) == op.Const && s.InUnsignedRange(v_0_1, 0, 4) &&
+	if op_0 == op.Shl && s.Covers(v_0) {
+		v_0_0, op_0_0, _ := s.Operand(v_0, 0)
+		if op_0_0 == op.Zext && s.Covers(v_0_0) {
+			v_0_0_0, _, type_0_0_0 := s.Operand(v_0_0, 0)
+			if type_0_0_0 == i16 {
+				v_0_1, op_0_1, _ := s.Operand(v_0, 1)
+				if op_0_1 == op.Const && s.InUnsignedRange(v_0_1, 0, 4) &&
 					finishRegRegUnsigned(s, v, ruleADDXuxthlsl, instADDXuxthlsl, v_1, v_0_0_0, v_0_1) {
 					return true
 				}
 			}
 		}
 	}
-	if s.Op(v_1) == op.Shl && s.Covers(v_1) {
-		v_1_0 := s.Arg(v_1, 0)
-		if s.Op(v_1_0) == op.Sext && s.Covers(v_1_0) {
-			v_1_0_0 := s.Arg(v_1_0, 0)
-			if s.Type(v_1_0_0) == i8 {
-				v_1_1 := s.Arg(v_1, 1)
-				if s.Op(v_1_1) == op.Const && s.InUnsignedRange(v_1_1, 0, 4) &&
+	if op_1 == op.Shl && s.Covers(v_1) {
+		v_1_0, op_1_0, _ := s.Operand(v_1, 0)
+		if op_1_0 == op.Sext && s.Covers(v_1_0) {
+			v_1_0_0, _, type_1_0_0 := s.Operand(v_1_0, 0)
+			if type_1_0_0 == i8 {
+				v_1_1, op_1_1, _ := s.Operand(v_1, 1)
+				if op_1_1 == op.Const && s.InUnsignedRange(v_1_1, 0, 4) &&
 					finishRegRegUnsigned(s, v, ruleADDXsxtblsl, instADDXsxtblsl, v_0, v_1_0_0, v_1_1) {
 					return true
 				}
 			}
 		}
 	}
-	if s.Op(v_0) == op.Shl && s.Covers(v_0) {
-		v_0_0 := s.Arg(v_0, 0)
-		if s.Op(v_0_0) == op.Sext && s.Covers(v_0_0) {
-			v_0_0_0 := s.Arg(v_0_0, 0)
-			if s.Type(v_0_0_0) == i8 {
-				v_0_1 := s.Arg(v_0, 1)
-				if s.Op(v_0_1) == op.Const && s.InUnsignedRange(v_0_1, 0, 4) &&
+	if op_0 == op.Shl && s.Covers(v_0) {
+		v_0_0, op_0_0, _ := s.Operand(v_0, 0)
+		if op_0_0 == op.Sext && s.Covers(v_0_0) {
+			v_0_0_0, _, type_0_0_0 := s.Operand(v_0_0, 0)
+			if type_0_0_0 == i8 {
+				v_0_1, op_0_1, _ := s.Operand(v_0, 1)
+				if op_0_1 == op.Const && s.InUnsignedRange(v_0_1, 0, 4) &&
 					finishRegRegUnsigned(s, v, ruleADDXsxtblsl, instADDXsxtblsl, v_1, v_0_0_0, v_0_1) {
 					return true
 				}
 			}
 		}
 	}
-	if s.Op(v_1) == op.Shl && s.Covers(v_1) {
-		v_1_0 := s.Arg(v_1, 0)
-		if s.Op(v_1_0) == op.Sext && s.Covers(v_1_0) {
-			v_1_0_0 := s.Arg(v_1_0, 0)
-			if s.Type(v_1_0_0) == i16 {
-				v_1_1 := s.Arg(v_1, 1)
-				if s.Op(v_1_1) == op.Const && s.InUnsignedRange(v_1_1, 0, 4) &&
+	if op_1 == op.Shl && s.Covers(v_1) {
+		v_1_0, op_1_0, _ := s.Operand(v_1, 0)
+		if op_1_0 == op.Sext && s.Covers(v_1_0) {
+			v_1_0_0, _, type_1_0_0 := s.Operand(v_1_0, 0)
+			if type_1_0_0 == i16 {
+				v_1_1, op_1_1, _ := s.Operand(v_1, 1)
+				if op_1_1 == op.Const && s.InUnsignedRange(v_1_1, 0, 4) &&
 					finishRegRegUnsigned(s, v, ruleADDXsxthlsl, instADDXsxthlsl, v_0, v_1_0_0, v_1_1) {
 					return true
 				}
 			}
 		}
 	}
-	if s.Op(v_0) == op.Shl && s.Covers(v_0) {
-		v_0_0 := s.Arg(v_0, 0)
-		if s.Op(v_0_0) == op.Sext && s.Covers(v_0_0) {
-			v_0_0_0 := s.Arg(v_0_0, 0)
-			if s.Type(v_0_0_0) == i16 {
-				v_0_1 := s.Arg(v_0, 1)
-				if s.Op(v_0_1) == op.Const && s.InUnsignedRange(v_0_1, 0, 4) &&
+	if op_0 == op.Shl && s.Covers(v_0) {
+		v_0_0, op_0_0, _ := s.Operand(v_0, 0)
+		if op_0_0 == op.Sext && s.Covers(v_0_0) {
+			v_0_0_0, _, type_0_0_0 := s.Operand(v_0_0, 0)
+			if type_0_0_0 == i16 {
+				v_0_1, op_0_1, _ := s.Operand(v_0, 1)
+				if op_0_1 == op.Const && s.InUnsignedRange(v_0_1, 0, 4) &&
 					finishRegRegUnsigned(s, v, ruleADDXsxthlsl, instADDXsxthlsl, v_1, v_0_0_0, v_0_1) {
 					return true
 				}
 			}
 		}
 	}
-	if s.Op(v_1) == op.Shl && s.Covers(v_1) {
-		v_1_0 := s.Arg(v_1, 0)
-		if s.Op(v_1_0) == op.Zext && s.Covers(v_1_0) {
-			v_1_0_0 := s.Arg(v_1_0, 0)
-			if s.Type(v_1_0_0) == i32 {
-				v_1_1 := s.Arg(v_1, 1)
-				if s.Op(v_1_1) == op.Const && s.InUnsignedRange(v_1_1, 0, 4) &&
+	if op_1 == op.Shl && s.Covers(v_1) {
+		v_1_0, op_1_0, _ := s.Operand(v_1, 0)
+		if op_1_0 == op.Zext && s.Covers(v_1_0) {
+			v_1_0_0, _, type_1_0_0 := s.Operand(v_1_0, 0)
+			if type_1_0_0 == i32 {
+				v_1_1, op_1_1, _ := s.Operand(v_1, 1)
+				if op_1_1 == op.Const && s.InUnsignedRange(v_1_1, 0, 4) &&
 					finishRegRegUnsigned(s, v, ruleADDXuxtwlsl, instADDXuxtwlsl, v_0, v_1_0_0, v_1_1) {
 					return true
 				}
 			}
 		}
 	}
-	if s.Op(v_0) == op.Shl && s.Covers(v_0) {
-		v_0_0 := s.Arg(v_0, 0)
-		if s.Op(v_0_0) == op.Zext && s.Covers(v_0_0) {
-			v_0_0_0 := s.Arg(v_0_0, 0)
-			if s.Type(v_0_0_0) == i32 {
-				v_0_1 := s.Arg(v_0, 1)
-				if s.Op(v_0_1) == op.Const && s.InUnsignedRange(v_0_1, 0, 4) &&
+	if op_0 == op.Shl && s.Covers(v_0) {
+		v_0_0, op_0_0, _ := s.Operand(v_0, 0)
+		if op_0_0 == op.Zext && s.Covers(v_0_0) {
+			v_0_0_0, _, type_0_0_0 := s.Operand(v_0_0, 0)
+			if type_0_0_0 == i32 {
+				v_0_1, op_0_1, _ := s.Operand(v_0, 1)
+				if op_0_1 == op.Const && s.InUnsignedRange(v_0_1, 0, 4) &&
 					finishRegRegUnsigned(s, v, ruleADDXuxtwlsl, instADDXuxtwlsl, v_1, v_0_0_0, v_0_1) {
 					return true
 				}
 			}
 		}
 	}
-	if s.Op(v_1) == op.Shl && s.Covers(v_1) {
-		v_1_0 := s.Arg(v_1, 0)
-		if s.Op(v_1_0) == op.Sext && s.Covers(v_1_0) {
-			v_1_0_0 := s.Arg(v_1_0, 0)
-			if s.Type(v_1_0_0) == i32 {
-				v_1_1 := s.Arg(v_1, 1)
-				if s.Op(v_1_1) == op.Const && s.InUnsignedRange(v_1_1, 0, 4) &&
+	if op_1 == op.Shl && s.Covers(v_1) {
+		v_1_0, op_1_0, _ := s.Operand(v_1, 0)
+		if op_1_0 == op.Sext && s.Covers(v_1_0) {
+			v_1_0_0, _, type_1_0_0 := s.Operand(v_1_0, 0)
+			if type_1_0_0 == i32 {
+				v_1_1, op_1_1, _ := s.Operand(v_1, 1)
+				if op_1_1 == op.Const && s.InUnsignedRange(v_1_1, 0, 4) &&
 					finishRegRegUnsigned(s, v, ruleADDXsxtwlsl, instADDXsxtwlsl, v_0, v_1_0_0, v_1_1) {
 					return true
 				}
 			}
 		}
 	}
-	switch s.Op(v_0) {
+	switch op_0 {
 	case op.Shl:
 		if s.Covers(v_0) {
-			v_0_0 := s.Arg(v_0, 0)
-			if s.Op(v_0_0) == op.Sext && s.Covers(v_0_0) {
-				v_0_0_0 := s.Arg(v_0_0, 0)
-				if s.Type(v_0_0_0) == i32 {
-					v_0_1 := s.Arg(v_0, 1)
-					if s.Op(v_0_1) == op.Const && s.InUnsignedRange(v_0_1, 0, 4) &&
+			v_0_0, op_0_0, _ := s.Operand(v_0, 0)
+			if op_0_0 == op.Sext && s.Covers(v_0_0) {
+				v_0_0_0, _, type_0_0_0 := s.Operand(v_0_0, 0)
+				if type_0_0_0 == i32 {
+					v_0_1, op_0_1, _ := s.Operand(v_0, 1)
+					if op_0_1 == op.Const && s.InUnsignedRange(v_0_1, 0, 4) &&
 						finishRegRegUnsigned(s, v, ruleADDXsxtwlsl, instADDXsxtwlsl, v_1, v_0_0_0, v_0_1) {
 						return true
 					}
@@ -1665,12 +1659,12 @@ func chooseAddI64(s *match.Selector, v op.Value) bool {
 		}
 	case op.Mul:
 		if s.Covers(v_0) {
-			v_0_0 := s.Arg(v_0, 0)
-			if s.Op(v_0_0) == op.Zext && s.Covers(v_0_0) {
-				v_0_0_0 := s.Arg(v_0_0, 0)
-				if s.Type(v_0_0_0) == i32 {
-					v_0_1 := s.Arg(v_0, 1)
-					if s.Op(v_0_1) == op.Const && s.InUnsignedRange(v_0_1, 0, 4294967295) &&
+			v_0_0, op_0_0, _ := s.Operand(v_0, 0)
+			if op_0_0 == op.Zext && s.Covers(v_0_0) {
+				v_0_0_0, _, type_0_0_0 := s.Operand(v_0_0, 0)
+				if type_0_0_0 == i32 {
+					v_0_1, op_0_1, _ := s.Operand(v_0, 1)
+					if op_0_1 == op.Const && s.InUnsignedRange(v_0_1, 0, 4294967295) &&
 						finishRegRegReg(s, v, ruleAddI64AsUMADDL_ef69, instUMADDL, v_0_0_0, v_0_1, v_1) {
 						return true
 					}
@@ -1678,41 +1672,41 @@ func chooseAddI64(s *match.Selector, v op.Value) bool {
 			}
 		}
 	}
-	if s.Op(v_1) == op.Mul && s.Covers(v_1) {
-		v_1_0 := s.Arg(v_1, 0)
-		if s.Op(v_1_0) == op.Zext && s.Covers(v_1_0) {
-			v_1_0_0 := s.Arg(v_1_0, 0)
-			if s.Type(v_1_0_0) == i32 {
-				v_1_1 := s.Arg(v_1, 1)
-				if s.Op(v_1_1) == op.Const && s.InUnsignedRange(v_1_1, 0, 4294967295) &&
+	if op_1 == op.Mul && s.Covers(v_1) {
+		v_1_0, op_1_0, _ := s.Operand(v_1, 0)
+		if op_1_0 == op.Zext && s.Covers(v_1_0) {
+			v_1_0_0, _, type_1_0_0 := s.Operand(v_1_0, 0)
+			if type_1_0_0 == i32 {
+				v_1_1, op_1_1, _ := s.Operand(v_1, 1)
+				if op_1_1 == op.Const && s.InUnsignedRange(v_1_1, 0, 4294967295) &&
 					finishRegRegReg(s, v, ruleAddI64AsUMADDL_ef69, instUMADDL, v_1_0_0, v_1_1, v_0) {
 					return true
 				}
 			}
 		}
 	}
-	if s.Op(v_0) == op.Mul && s.Covers(v_0) {
-		v_0_0 := s.Arg(v_0, 0)
-		if s.Op(v_0_0) == op.Sext && s.Covers(v_0_0) {
-			v_0_0_0 := s.Arg(v_0_0, 0)
-			if s.Type(v_0_0_0) == i32 {
-				v_0_1 := s.Arg(v_0, 1)
-				if s.Op(v_0_1) == op.Const && s.InRange(v_0_1, -2147483648, 2147483647) &&
+	if op_0 == op.Mul && s.Covers(v_0) {
+		v_0_0, op_0_0, _ := s.Operand(v_0, 0)
+		if op_0_0 == op.Sext && s.Covers(v_0_0) {
+			v_0_0_0, _, type_0_0_0 := s.Operand(v_0_0, 0)
+			if type_0_0_0 == i32 {
+				v_0_1, op_0_1, _ := s.Operand(v_0, 1)
+				if op_0_1 == op.Const && s.InRange(v_0_1, -2147483648, 2147483647) &&
 					finishRegRegReg(s, v, ruleAddI64AsSMADDL_70b0, instSMADDL, v_0_0_0, v_0_1, v_1) {
 					return true
 				}
 			}
 		}
 	}
-	switch s.Op(v_1) {
+	switch op_1 {
 	case op.Mul:
 		if s.Covers(v_1) {
-			v_1_0 := s.Arg(v_1, 0)
-			if s.Op(v_1_0) == op.Sext && s.Covers(v_1_0) {
-				v_1_0_0 := s.Arg(v_1_0, 0)
-				if s.Type(v_1_0_0) == i32 {
-					v_1_1 := s.Arg(v_1, 1)
-					if s.Op(v_1_1) == op.Const && s.InRange(v_1_1, -2147483648, 2147483647) &&
+			v_1_0, op_1_0, _ := s.Operand(v_1, 0)
+			if op_1_0 == op.Sext && s.Covers(v_1_0) {
+				v_1_0_0, _, type_1_0_0 := s.Operand(v_1_0, 0)
+				if type_1_0_0 == i32 {
+					v_1_1, op_1_1, _ := s.Operand(v_1, 1)
+					if op_1_1 == op.Const && s.InRange(v_1_1, -2147483648, 2147483647) &&
 						finishRegRegReg(s, v, ruleAddI64AsSMADDL_70b0, instSMADDL, v_1_0_0, v_1_1, v_0) {
 						return true
 					}
@@ -1721,23 +1715,23 @@ func chooseAddI64(s *match.Selector, v op.Value) bool {
 		}
 	case op.Zext:
 		if s.Covers(v_1) {
-			v_1_0 := s.Arg(v_1, 0)
-			if s.Op(v_1_0) == opHolds && s.Covers(v_1_0) {
-				v_1_0_0 := s.Arg(v_1_0, 0)
-				if s.Op(v_1_0_0) == op.Const && s.InUnsignedRange(v_1_0_0, 0, 13) &&
+			v_1_0, op_1_0, _ := s.Operand(v_1, 0)
+			if op_1_0 == opHolds && s.Covers(v_1_0) {
+				v_1_0_0, op_1_0_0, _ := s.Operand(v_1_0, 0)
+				if op_1_0_0 == op.Const && s.InUnsignedRange(v_1_0_0, 0, 13) &&
 					applyAddI64AsCSINCX_00fe(s, v, v_1_0_0, v_0, s.Arg(v_1_0, 1)) {
 					return true
 				}
 			}
 		}
 	}
-	switch s.Op(v_0) {
+	switch op_0 {
 	case op.Zext:
 		if s.Covers(v_0) {
-			v_0_0 := s.Arg(v_0, 0)
-			if s.Op(v_0_0) == opHolds && s.Covers(v_0_0) {
-				v_0_0_0 := s.Arg(v_0_0, 0)
-				if s.Op(v_0_0_0) == op.Const && s.InUnsignedRange(v_0_0_0, 0, 13) &&
+			v_0_0, op_0_0, _ := s.Operand(v_0, 0)
+			if op_0_0 == opHolds && s.Covers(v_0_0) {
+				v_0_0_0, op_0_0_0, _ := s.Operand(v_0_0, 0)
+				if op_0_0_0 == op.Const && s.InUnsignedRange(v_0_0_0, 0, 13) &&
 					applyAddI64AsCSINCX_00fe(s, v, v_0_0_0, v_1, s.Arg(v_0_0, 1)) {
 					return true
 				}
@@ -1745,15 +1739,14 @@ func chooseAddI64(s *match.Selector, v op.Value) bool {
 		}
 	case op.Mul:
 		if s.Covers(v_0) {
-			v_0_0 := s.Arg(v_0, 0)
-			if s.Op(v_0_0) == op.Zext && s.Covers(v_0_0) {
-				v_0_0_0 := s.Arg(v_0_0, 0)
-				if s.Type(v_0_0_0) == i32 {
-					v_0_1 := s.Arg(v_0, 1)
-					if s.Op(v_0_1) == op.Zext && s.Covers(v_0_1) {
-						v_0_1_0 := s.Arg(v_0_1, 0)
-						if s.Type(v_0_1_0) == i32 &&
-							finishRegRegReg(s, v, ruleUMADDL, instUMADDL, v_0_0_0, v_0_1_0, v_1) {
+			v_0_0, op_0_0, _ := s.Operand(v_0, 0)
+			if op_0_0 == op.Zext && s.Covers(v_0_0) {
+				v_0_0_0, _, type_0_0_0 := s.Operand(v_0_0, 0)
+				if type_0_0_0 == i32 {
+					v_0_1, op_0_1, _ := s.Operand(v_0, 1)
+					if op_0_1 == op.Zext && s.Covers(v_0_1) {
+						v_0_1_0, _, type_0_1_0 := s.Operand(v_0_1, 0)
+						if type_0_1_0 == i32 && finishRegRegReg(s, v, ruleUMADDL, instUMADDL, v_0_0_0, v_0_1_0, v_1) {
 							return true
 						}
 					}
@@ -1761,48 +1754,47 @@ func chooseAddI64(s *match.Selector, v op.Value) bool {
 			}
 		}
 	}
-	if s.Op(v_1) == op.Mul && s.Covers(v_1) {
-		v_1_0 := s.Arg(v_1, 0)
-		if s.Op(v_1_0) == op.Zext && s.Covers(v_1_0) {
-			v_1_0_0 := s.Arg(v_1_0, 0)
-			if s.Type(v_1_0_0) == i32 {
-				v_1_1 := s.Arg(v_1, 1)
-				if s.Op(v_1_1) == op.Zext && s.Covers(v_1_1) {
-					v_1_1_0 := s.Arg(v_1_1, 0)
-					if s.Type(v_1_1_0) == i32 && finishRegRegReg(s, v, ruleUMADDL, instUMADDL, v_1_0_0, v_1_1_0, v_0) {
+	if op_1 == op.Mul && s.Covers(v_1) {
+		v_1_0, op_1_0, _ := s.Operand(v_1, 0)
+		if op_1_0 == op.Zext && s.Covers(v_1_0) {
+			v_1_0_0, _, type_1_0_0 := s.Operand(v_1_0, 0)
+			if type_1_0_0 == i32 {
+				v_1_1, op_1_1, _ := s.Operand(v_1, 1)
+				if op_1_1 == op.Zext && s.Covers(v_1_1) {
+					v_1_1_0, _, type_1_1_0 := s.Operand(v_1_1, 0)
+					if type_1_1_0 == i32 && finishRegRegReg(s, v, ruleUMADDL, instUMADDL, v_1_0_0, v_1_1_0, v_0) {
 						return true
 					}
 				}
 			}
 		}
 	}
-	if s.Op(v_0) == op.Mul && s.Covers(v_0) {
-		v_0_0 := s.Arg(v_0, 0)
-		if s.Op(v_0_0) == op.Sext && s.Covers(v_0_0) {
-			v_0_0_0 := s.Arg(v_0_0, 0)
-			if s.Type(v_0_0_0) == i32 {
-				v_0_1 := s.Arg(v_0, 1)
-				if s.Op(v_0_1) == op.Sext && s.Covers(v_0_1) {
-					v_0_1_0 := s.Arg(v_0_1, 0)
-					if s.Type(v_0_1_0) == i32 && finishRegRegReg(s, v, ruleSMADDL, instSMADDL, v_0_0_0, v_0_1_0, v_1) {
+	if op_0 == op.Mul && s.Covers(v_0) {
+		v_0_0, op_0_0, _ := s.Operand(v_0, 0)
+		if op_0_0 == op.Sext && s.Covers(v_0_0) {
+			v_0_0_0, _, type_0_0_0 := s.Operand(v_0_0, 0)
+			if type_0_0_0 == i32 {
+				v_0_1, op_0_1, _ := s.Operand(v_0, 1)
+				if op_0_1 == op.Sext && s.Covers(v_0_1) {
+					v_0_1_0, _, type_0_1_0 := s.Operand(v_0_1, 0)
+					if type_0_1_0 == i32 && finishRegRegReg(s, v, ruleSMADDL, instSMADDL, v_0_0_0, v_0_1_0, v_1) {
 						return true
 					}
 				}
 			}
 		}
 	}
-	switch s.Op(v_1) {
+	switch op_1 {
 	case op.Mul:
 		if s.Covers(v_1) {
-			v_1_0 := s.Arg(v_1, 0)
-			if s.Op(v_1_0) == op.Sext && s.Covers(v_1_0) {
-				v_1_0_0 := s.Arg(v_1_0, 0)
-				if s.Type(v_1_0_0) == i32 {
-					v_1_1 := s.Arg(v_1, 1)
-					if s.Op(v_1_1) == op.Sext && s.Covers(v_1_1) {
-						v_1_1_0 := s.Arg(v_1_1, 0)
-						if s.Type(v_1_1_0) == i32 &&
-							finishRegRegReg(s, v, ruleSMADDL, instSMADDL, v_1_0_0, v_1_1_0, v_0) {
+			v_1_0, op_1_0, _ := s.Operand(v_1, 0)
+			if op_1_0 == op.Sext && s.Covers(v_1_0) {
+				v_1_0_0, _, type_1_0_0 := s.Operand(v_1_0, 0)
+				if type_1_0_0 == i32 {
+					v_1_1, op_1_1, _ := s.Operand(v_1, 1)
+					if op_1_1 == op.Sext && s.Covers(v_1_1) {
+						v_1_1_0, _, type_1_1_0 := s.Operand(v_1_1, 0)
+						if type_1_1_0 == i32 && finishRegRegReg(s, v, ruleSMADDL, instSMADDL, v_1_0_0, v_1_1_0, v_0) {
 							return true
 						}
 					}
@@ -1811,49 +1803,49 @@ func chooseAddI64(s *match.Selector, v op.Value) bool {
 		}
 	case op.Shl:
 		if s.Covers(v_1) {
-			v_1_1 := s.Arg(v_1, 1)
-			if s.Op(v_1_1) == op.Const && s.InUnsignedRange(v_1_1, 0, 63) &&
+			v_1_1, op_1_1, _ := s.Operand(v_1, 1)
+			if op_1_1 == op.Const && s.InUnsignedRange(v_1_1, 0, 63) &&
 				finishRegRegUnsigned(s, v, ruleADDXlsl, instADDXlsl, v_0, s.Arg(v_1, 0), v_1_1) {
 				return true
 			}
 		}
 	}
-	if s.Op(v_0) == op.Shl && s.Covers(v_0) {
-		v_0_1 := s.Arg(v_0, 1)
-		if s.Op(v_0_1) == op.Const && s.InUnsignedRange(v_0_1, 0, 63) &&
+	if op_0 == op.Shl && s.Covers(v_0) {
+		v_0_1, op_0_1, _ := s.Operand(v_0, 1)
+		if op_0_1 == op.Const && s.InUnsignedRange(v_0_1, 0, 63) &&
 			finishRegRegUnsigned(s, v, ruleADDXlsl, instADDXlsl, v_1, s.Arg(v_0, 0), v_0_1) {
 			return true
 		}
 	}
-	if s.Op(v_1) == op.Lshr && s.Covers(v_1) {
-		v_1_1 := s.Arg(v_1, 1)
-		if s.Op(v_1_1) == op.Const && s.InUnsignedRange(v_1_1, 0, 63) &&
+	if op_1 == op.Lshr && s.Covers(v_1) {
+		v_1_1, op_1_1, _ := s.Operand(v_1, 1)
+		if op_1_1 == op.Const && s.InUnsignedRange(v_1_1, 0, 63) &&
 			finishRegRegUnsigned(s, v, ruleADDXlsr, instADDXlsr, v_0, s.Arg(v_1, 0), v_1_1) {
 			return true
 		}
 	}
-	if s.Op(v_0) == op.Lshr && s.Covers(v_0) {
-		v_0_1 := s.Arg(v_0, 1)
-		if s.Op(v_0_1) == op.Const && s.InUnsignedRange(v_0_1, 0, 63) &&
+	if op_0 == op.Lshr && s.Covers(v_0) {
+		v_0_1, op_0_1, _ := s.Operand(v_0, 1)
+		if op_0_1 == op.Const && s.InUnsignedRange(v_0_1, 0, 63) &&
 			finishRegRegUnsigned(s, v, ruleADDXlsr, instADDXlsr, v_1, s.Arg(v_0, 0), v_0_1) {
 			return true
 		}
 	}
-	if s.Op(v_1) == op.Ashr && s.Covers(v_1) {
-		v_1_1 := s.Arg(v_1, 1)
-		if s.Op(v_1_1) == op.Const && s.InUnsignedRange(v_1_1, 0, 63) &&
+	if op_1 == op.Ashr && s.Covers(v_1) {
+		v_1_1, op_1_1, _ := s.Operand(v_1, 1)
+		if op_1_1 == op.Const && s.InUnsignedRange(v_1_1, 0, 63) &&
 			finishRegRegUnsigned(s, v, ruleADDXasr, instADDXasr, v_0, s.Arg(v_1, 0), v_1_1) {
 			return true
 		}
 	}
-	if s.Op(v_0) == op.Ashr && s.Covers(v_0) {
-		v_0_1 := s.Arg(v_0, 1)
-		if s.Op(v_0_1) == op.Const && s.InUnsignedRange(v_0_1, 0, 63) &&
+	if op_0 == op.Ashr && s.Covers(v_0) {
+		v_0_1, op_0_1, _ := s.Operand(v_0, 1)
+		if op_0_1 == op.Const && s.InUnsignedRange(v_0_1, 0, 63) &&
 			finishRegRegUnsigned(s, v, ruleADDXasr, instADDXasr, v_1, s.Arg(v_0, 0), v_0_1) {
 			return true
 		}
 	}
-	switch s.Op(v_1) {
+	switch op_1 {
 	case op.Const:
 		if s.IsImmediate(v_1) {
 			if applyAddI64AsADDXi12_202e(s, v, v_1, v_0) {
@@ -1865,77 +1857,77 @@ func chooseAddI64(s *match.Selector, v op.Value) bool {
 		}
 	case op.Zext:
 		if s.Covers(v_1) {
-			v_1_0 := s.Arg(v_1, 0)
-			if s.Type(v_1_0) == i8 && finishRegReg(s, v, ruleADDXuxtb, instADDXuxtb, v_0, v_1_0) {
+			v_1_0, _, type_1_0 := s.Operand(v_1, 0)
+			if type_1_0 == i8 && finishRegReg(s, v, ruleADDXuxtb, instADDXuxtb, v_0, v_1_0) {
 				return true
 			}
 		}
 	}
-	if s.Op(v_0) == op.Zext && s.Covers(v_0) {
-		v_0_0 := s.Arg(v_0, 0)
-		if s.Type(v_0_0) == i8 && finishRegReg(s, v, ruleADDXuxtb, instADDXuxtb, v_1, v_0_0) {
+	if op_0 == op.Zext && s.Covers(v_0) {
+		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
+		if type_0_0 == i8 && finishRegReg(s, v, ruleADDXuxtb, instADDXuxtb, v_1, v_0_0) {
 			return true
 		}
 	}
-	if s.Op(v_1) == op.Zext && s.Covers(v_1) {
-		v_1_0 := s.Arg(v_1, 0)
-		if s.Type(v_1_0) == i16 && finishRegReg(s, v, ruleADDXuxth, instADDXuxth, v_0, v_1_0) {
+	if op_1 == op.Zext && s.Covers(v_1) {
+		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
+		if type_1_0 == i16 && finishRegReg(s, v, ruleADDXuxth, instADDXuxth, v_0, v_1_0) {
 			return true
 		}
 	}
-	if s.Op(v_0) == op.Zext && s.Covers(v_0) {
-		v_0_0 := s.Arg(v_0, 0)
-		if s.Type(v_0_0) == i16 && finishRegReg(s, v, ruleADDXuxth, instADDXuxth, v_1, v_0_0) {
+	if op_0 == op.Zext && s.Covers(v_0) {
+		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
+		if type_0_0 == i16 && finishRegReg(s, v, ruleADDXuxth, instADDXuxth, v_1, v_0_0) {
 			return true
 		}
 	}
-	if s.Op(v_1) == op.Sext && s.Covers(v_1) {
-		v_1_0 := s.Arg(v_1, 0)
-		if s.Type(v_1_0) == i8 && finishRegReg(s, v, ruleADDXsxtb, instADDXsxtb, v_0, v_1_0) {
+	if op_1 == op.Sext && s.Covers(v_1) {
+		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
+		if type_1_0 == i8 && finishRegReg(s, v, ruleADDXsxtb, instADDXsxtb, v_0, v_1_0) {
 			return true
 		}
 	}
-	if s.Op(v_0) == op.Sext && s.Covers(v_0) {
-		v_0_0 := s.Arg(v_0, 0)
-		if s.Type(v_0_0) == i8 && finishRegReg(s, v, ruleADDXsxtb, instADDXsxtb, v_1, v_0_0) {
+	if op_0 == op.Sext && s.Covers(v_0) {
+		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
+		if type_0_0 == i8 && finishRegReg(s, v, ruleADDXsxtb, instADDXsxtb, v_1, v_0_0) {
 			return true
 		}
 	}
-	if s.Op(v_1) == op.Sext && s.Covers(v_1) {
-		v_1_0 := s.Arg(v_1, 0)
-		if s.Type(v_1_0) == i16 && finishRegReg(s, v, ruleADDXsxth, instADDXsxth, v_0, v_1_0) {
+	if op_1 == op.Sext && s.Covers(v_1) {
+		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
+		if type_1_0 == i16 && finishRegReg(s, v, ruleADDXsxth, instADDXsxth, v_0, v_1_0) {
 			return true
 		}
 	}
-	if s.Op(v_0) == op.Sext && s.Covers(v_0) {
-		v_0_0 := s.Arg(v_0, 0)
-		if s.Type(v_0_0) == i16 && finishRegReg(s, v, ruleADDXsxth, instADDXsxth, v_1, v_0_0) {
+	if op_0 == op.Sext && s.Covers(v_0) {
+		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
+		if type_0_0 == i16 && finishRegReg(s, v, ruleADDXsxth, instADDXsxth, v_1, v_0_0) {
 			return true
 		}
 	}
-	if s.Op(v_1) == op.Zext && s.Covers(v_1) {
-		v_1_0 := s.Arg(v_1, 0)
-		if s.Type(v_1_0) == i32 && finishRegReg(s, v, ruleADDXuxtw, instADDXuxtw, v_0, v_1_0) {
+	if op_1 == op.Zext && s.Covers(v_1) {
+		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
+		if type_1_0 == i32 && finishRegReg(s, v, ruleADDXuxtw, instADDXuxtw, v_0, v_1_0) {
 			return true
 		}
 	}
-	if s.Op(v_0) == op.Zext && s.Covers(v_0) {
-		v_0_0 := s.Arg(v_0, 0)
-		if s.Type(v_0_0) == i32 && finishRegReg(s, v, ruleADDXuxtw, instADDXuxtw, v_1, v_0_0) {
+	if op_0 == op.Zext && s.Covers(v_0) {
+		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
+		if type_0_0 == i32 && finishRegReg(s, v, ruleADDXuxtw, instADDXuxtw, v_1, v_0_0) {
 			return true
 		}
 	}
-	if s.Op(v_1) == op.Sext && s.Covers(v_1) {
-		v_1_0 := s.Arg(v_1, 0)
-		if s.Type(v_1_0) == i32 && finishRegReg(s, v, ruleADDXsxtw, instADDXsxtw, v_0, v_1_0) {
+	if op_1 == op.Sext && s.Covers(v_1) {
+		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
+		if type_1_0 == i32 && finishRegReg(s, v, ruleADDXsxtw, instADDXsxtw, v_0, v_1_0) {
 			return true
 		}
 	}
-	switch s.Op(v_0) {
+	switch op_0 {
 	case op.Sext:
 		if s.Covers(v_0) {
-			v_0_0 := s.Arg(v_0, 0)
-			if s.Type(v_0_0) == i32 && finishRegReg(s, v, ruleADDXsxtw, instADDXsxtw, v_1, v_0_0) {
+			v_0_0, _, type_0_0 := s.Operand(v_0, 0)
+			if type_0_0 == i32 && finishRegReg(s, v, ruleADDXsxtw, instADDXsxtw, v_1, v_0_0) {
 				return true
 			}
 		}
@@ -1944,7 +1936,7 @@ func chooseAddI64(s *match.Selector, v op.Value) bool {
 			return true
 		}
 	}
-	if s.Op(v_1) == op.Mul && s.Covers(v_1) &&
+	if op_1 == op.Mul && s.Covers(v_1) &&
 		finishRegRegReg(s, v, ruleMADDX, instMADDX, s.Arg(v_1, 0), s.Arg(v_1, 1), v_0) {
 		return true
 	}
@@ -1955,21 +1947,21 @@ func chooseAddI64(s *match.Selector, v op.Value) bool {
 }
 
 func chooseAddV8i16(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
-	v_1 := s.Arg(v, 1)
-	if s.Op(v_0) == op.Sext && s.Covers(v_0) {
-		v_0_0 := s.Arg(v_0, 0)
-		if s.Op(v_0_0) == op.Subvector && s.Type(v_0_0) == v8i8 && s.Covers(v_0_0) {
-			v_0_0_0 := s.Arg(v_0_0, 0)
-			if s.Type(v_0_0_0) == v16i8 {
-				v_0_0_1 := s.Arg(v_0_0, 1)
-				if s.Op(v_0_0_1) == op.Const && s.IsNumber(v_0_0_1, 8) && s.Op(v_1) == op.Sext && s.Covers(v_1) {
-					v_1_0 := s.Arg(v_1, 0)
-					if s.Op(v_1_0) == op.Subvector && s.Type(v_1_0) == v8i8 && s.Covers(v_1_0) {
-						v_1_0_0 := s.Arg(v_1_0, 0)
-						if s.Type(v_1_0_0) == v16i8 {
-							v_1_0_1 := s.Arg(v_1_0, 1)
-							if s.Op(v_1_0_1) == op.Const && s.IsNumber(v_1_0_1, 8) &&
+	v_0, op_0, _ := s.Operand(v, 0)
+	v_1, op_1, _ := s.Operand(v, 1)
+	if op_0 == op.Sext && s.Covers(v_0) {
+		v_0_0, op_0_0, type_0_0 := s.Operand(v_0, 0)
+		if op_0_0 == op.Subvector && type_0_0 == v8i8 && s.Covers(v_0_0) {
+			v_0_0_0, _, type_0_0_0 := s.Operand(v_0_0, 0)
+			if type_0_0_0 == v16i8 {
+				v_0_0_1, op_0_0_1, _ := s.Operand(v_0_0, 1)
+				if op_0_0_1 == op.Const && s.IsNumber(v_0_0_1, 8) && op_1 == op.Sext && s.Covers(v_1) {
+					v_1_0, op_1_0, type_1_0 := s.Operand(v_1, 0)
+					if op_1_0 == op.Subvector && type_1_0 == v8i8 && s.Covers(v_1_0) {
+						v_1_0_0, _, type_1_0_0 := s.Operand(v_1_0, 0)
+						if type_1_0_0 == v16i8 {
+							v_1_0_1, op_1_0_1, _ := s.Operand(v_1_0, 1)
+							if op_1_0_1 == op.Const && s.IsNumber(v_1_0_1, 8) &&
 								finishRegReg(s, v, ruleSADDL2V8i16, instSADDL2V8i16, v_0_0_0, v_1_0_0) {
 								return true
 							}
@@ -1979,21 +1971,21 @@ func chooseAddV8i16(s *match.Selector, v op.Value) bool {
 			}
 		}
 	}
-	if s.Op(v_1) == op.Zext && s.Covers(v_1) {
-		v_1_0 := s.Arg(v_1, 0)
-		if s.Op(v_1_0) == opSabd && s.Type(v_1_0) == v8i8 && s.Covers(v_1_0) {
-			v_1_0_0 := s.Arg(v_1_0, 0)
-			if s.Op(v_1_0_0) == op.Subvector && s.Covers(v_1_0_0) {
-				v_1_0_0_0 := s.Arg(v_1_0_0, 0)
-				if s.Type(v_1_0_0_0) == v16i8 {
-					v_1_0_0_1 := s.Arg(v_1_0_0, 1)
-					if s.Op(v_1_0_0_1) == op.Const && s.IsNumber(v_1_0_0_1, 8) {
-						v_1_0_1 := s.Arg(v_1_0, 1)
-						if s.Op(v_1_0_1) == op.Subvector && s.Covers(v_1_0_1) {
-							v_1_0_1_0 := s.Arg(v_1_0_1, 0)
-							if s.Type(v_1_0_1_0) == v16i8 {
-								v_1_0_1_1 := s.Arg(v_1_0_1, 1)
-								if s.Op(v_1_0_1_1) == op.Const && s.IsNumber(v_1_0_1_1, 8) &&
+	if op_1 == op.Zext && s.Covers(v_1) {
+		v_1_0, op_1_0, type_1_0 := s.Operand(v_1, 0)
+		if op_1_0 == opSabd && type_1_0 == v8i8 && s.Covers(v_1_0) {
+			v_1_0_0, op_1_0_0, _ := s.Operand(v_1_0, 0)
+			if op_1_0_0 == op.Subvector && s.Covers(v_1_0_0) {
+				v_1_0_0_0, _, type_1_0_0_0 := s.Operand(v_1_0_0, 0)
+				if type_1_0_0_0 == v16i8 {
+					v_1_0_0_1, op_1_0_0_1, _ := s.Operand(v_1_0_0, 1)
+					if op_1_0_0_1 == op.Const && s.IsNumber(v_1_0_0_1, 8) {
+						v_1_0_1, op_1_0_1, _ := s.Operand(v_1_0, 1)
+						if op_1_0_1 == op.Subvector && s.Covers(v_1_0_1) {
+							v_1_0_1_0, _, type_1_0_1_0 := s.Operand(v_1_0_1, 0)
+							if type_1_0_1_0 == v16i8 {
+								v_1_0_1_1, op_1_0_1_1, _ := s.Operand(v_1_0_1, 1)
+								if op_1_0_1_1 == op.Const && s.IsNumber(v_1_0_1_1, 8) &&
 									finishRegRegReg(s, v, ruleSABAL2V8i16, instSABAL2V8i16, v_1_0_0_0, v_1_0_1_0, v_0) {
 									return true
 								}
@@ -2004,23 +1996,23 @@ func chooseAddV8i16(s *match.Selector, v op.Value) bool {
 			}
 		}
 	}
-	if s.Op(v_0) == op.Zext && s.Covers(v_0) {
-		v_0_0 := s.Arg(v_0, 0)
-		switch s.Op(v_0_0) {
+	if op_0 == op.Zext && s.Covers(v_0) {
+		v_0_0, op_0_0, type_0_0 := s.Operand(v_0, 0)
+		switch op_0_0 {
 		case opSabd:
-			if s.Type(v_0_0) == v8i8 && s.Covers(v_0_0) {
-				v_0_0_0 := s.Arg(v_0_0, 0)
-				if s.Op(v_0_0_0) == op.Subvector && s.Covers(v_0_0_0) {
-					v_0_0_0_0 := s.Arg(v_0_0_0, 0)
-					if s.Type(v_0_0_0_0) == v16i8 {
-						v_0_0_0_1 := s.Arg(v_0_0_0, 1)
-						if s.Op(v_0_0_0_1) == op.Const && s.IsNumber(v_0_0_0_1, 8) {
-							v_0_0_1 := s.Arg(v_0_0, 1)
-							if s.Op(v_0_0_1) == op.Subvector && s.Covers(v_0_0_1) {
-								v_0_0_1_0 := s.Arg(v_0_0_1, 0)
-								if s.Type(v_0_0_1_0) == v16i8 {
-									v_0_0_1_1 := s.Arg(v_0_0_1, 1)
-									if s.Op(v_0_0_1_1) == op.Const && s.IsNumber(v_0_0_1_1, 8) &&
+			if type_0_0 == v8i8 && s.Covers(v_0_0) {
+				v_0_0_0, op_0_0_0, _ := s.Operand(v_0_0, 0)
+				if op_0_0_0 == op.Subvector && s.Covers(v_0_0_0) {
+					v_0_0_0_0, _, type_0_0_0_0 := s.Operand(v_0_0_0, 0)
+					if type_0_0_0_0 == v16i8 {
+						v_0_0_0_1, op_0_0_0_1, _ := s.Operand(v_0_0_0, 1)
+						if op_0_0_0_1 == op.Const && s.IsNumber(v_0_0_0_1, 8) {
+							v_0_0_1, op_0_0_1, _ := s.Operand(v_0_0, 1)
+							if op_0_0_1 == op.Subvector && s.Covers(v_0_0_1) {
+								v_0_0_1_0, _, type_0_0_1_0 := s.Operand(v_0_0_1, 0)
+								if type_0_0_1_0 == v16i8 {
+									v_0_0_1_1, op_0_0_1_1, _ := s.Operand(v_0_0_1, 1)
+									if op_0_0_1_1 == op.Const && s.IsNumber(v_0_0_1_1, 8) &&
 										finishRegRegReg(s, v, ruleSABAL2V8i16, instSABAL2V8i16, v_0_0_0_0, v_0_0_1_0, v_1) {
 										return true
 									}
@@ -2031,17 +2023,17 @@ func chooseAddV8i16(s *match.Selector, v op.Value) bool {
 				}
 			}
 		case op.Subvector:
-			if s.Type(v_0_0) == v8i8 && s.Covers(v_0_0) {
-				v_0_0_0 := s.Arg(v_0_0, 0)
-				if s.Type(v_0_0_0) == v16i8 {
-					v_0_0_1 := s.Arg(v_0_0, 1)
-					if s.Op(v_0_0_1) == op.Const && s.IsNumber(v_0_0_1, 8) && s.Op(v_1) == op.Zext && s.Covers(v_1) {
-						v_1_0 := s.Arg(v_1, 0)
-						if s.Op(v_1_0) == op.Subvector && s.Type(v_1_0) == v8i8 && s.Covers(v_1_0) {
-							v_1_0_0 := s.Arg(v_1_0, 0)
-							if s.Type(v_1_0_0) == v16i8 {
-								v_1_0_1 := s.Arg(v_1_0, 1)
-								if s.Op(v_1_0_1) == op.Const && s.IsNumber(v_1_0_1, 8) &&
+			if type_0_0 == v8i8 && s.Covers(v_0_0) {
+				v_0_0_0, _, type_0_0_0 := s.Operand(v_0_0, 0)
+				if type_0_0_0 == v16i8 {
+					v_0_0_1, op_0_0_1, _ := s.Operand(v_0_0, 1)
+					if op_0_0_1 == op.Const && s.IsNumber(v_0_0_1, 8) && op_1 == op.Zext && s.Covers(v_1) {
+						v_1_0, op_1_0, type_1_0 := s.Operand(v_1, 0)
+						if op_1_0 == op.Subvector && type_1_0 == v8i8 && s.Covers(v_1_0) {
+							v_1_0_0, _, type_1_0_0 := s.Operand(v_1_0, 0)
+							if type_1_0_0 == v16i8 {
+								v_1_0_1, op_1_0_1, _ := s.Operand(v_1_0, 1)
+								if op_1_0_1 == op.Const && s.IsNumber(v_1_0_1, 8) &&
 									finishRegReg(s, v, ruleUADDL2V8i16, instUADDL2V8i16, v_0_0_0, v_1_0_0) {
 									return true
 								}
@@ -2052,21 +2044,21 @@ func chooseAddV8i16(s *match.Selector, v op.Value) bool {
 			}
 		}
 	}
-	if s.Op(v_1) == op.Zext && s.Covers(v_1) {
-		v_1_0 := s.Arg(v_1, 0)
-		if s.Op(v_1_0) == opUabd && s.Type(v_1_0) == v8i8 && s.Covers(v_1_0) {
-			v_1_0_0 := s.Arg(v_1_0, 0)
-			if s.Op(v_1_0_0) == op.Subvector && s.Covers(v_1_0_0) {
-				v_1_0_0_0 := s.Arg(v_1_0_0, 0)
-				if s.Type(v_1_0_0_0) == v16i8 {
-					v_1_0_0_1 := s.Arg(v_1_0_0, 1)
-					if s.Op(v_1_0_0_1) == op.Const && s.IsNumber(v_1_0_0_1, 8) {
-						v_1_0_1 := s.Arg(v_1_0, 1)
-						if s.Op(v_1_0_1) == op.Subvector && s.Covers(v_1_0_1) {
-							v_1_0_1_0 := s.Arg(v_1_0_1, 0)
-							if s.Type(v_1_0_1_0) == v16i8 {
-								v_1_0_1_1 := s.Arg(v_1_0_1, 1)
-								if s.Op(v_1_0_1_1) == op.Const && s.IsNumber(v_1_0_1_1, 8) &&
+	if op_1 == op.Zext && s.Covers(v_1) {
+		v_1_0, op_1_0, type_1_0 := s.Operand(v_1, 0)
+		if op_1_0 == opUabd && type_1_0 == v8i8 && s.Covers(v_1_0) {
+			v_1_0_0, op_1_0_0, _ := s.Operand(v_1_0, 0)
+			if op_1_0_0 == op.Subvector && s.Covers(v_1_0_0) {
+				v_1_0_0_0, _, type_1_0_0_0 := s.Operand(v_1_0_0, 0)
+				if type_1_0_0_0 == v16i8 {
+					v_1_0_0_1, op_1_0_0_1, _ := s.Operand(v_1_0_0, 1)
+					if op_1_0_0_1 == op.Const && s.IsNumber(v_1_0_0_1, 8) {
+						v_1_0_1, op_1_0_1, _ := s.Operand(v_1_0, 1)
+						if op_1_0_1 == op.Subvector && s.Covers(v_1_0_1) {
+							v_1_0_1_0, _, type_1_0_1_0 := s.Operand(v_1_0_1, 0)
+							if type_1_0_1_0 == v16i8 {
+								v_1_0_1_1, op_1_0_1_1, _ := s.Operand(v_1_0_1, 1)
+								if op_1_0_1_1 == op.Const && s.IsNumber(v_1_0_1_1, 8) &&
 									finishRegRegReg(s, v, ruleUABAL2V8i16, instUABAL2V8i16, v_1_0_0_0, v_1_0_1_0, v_0) {
 									return true
 								}
@@ -2077,21 +2069,21 @@ func chooseAddV8i16(s *match.Selector, v op.Value) bool {
 			}
 		}
 	}
-	if s.Op(v_0) == op.Zext && s.Covers(v_0) {
-		v_0_0 := s.Arg(v_0, 0)
-		if s.Op(v_0_0) == opUabd && s.Type(v_0_0) == v8i8 && s.Covers(v_0_0) {
-			v_0_0_0 := s.Arg(v_0_0, 0)
-			if s.Op(v_0_0_0) == op.Subvector && s.Covers(v_0_0_0) {
-				v_0_0_0_0 := s.Arg(v_0_0_0, 0)
-				if s.Type(v_0_0_0_0) == v16i8 {
-					v_0_0_0_1 := s.Arg(v_0_0_0, 1)
-					if s.Op(v_0_0_0_1) == op.Const && s.IsNumber(v_0_0_0_1, 8) {
-						v_0_0_1 := s.Arg(v_0_0, 1)
-						if s.Op(v_0_0_1) == op.Subvector && s.Covers(v_0_0_1) {
-							v_0_0_1_0 := s.Arg(v_0_0_1, 0)
-							if s.Type(v_0_0_1_0) == v16i8 {
-								v_0_0_1_1 := s.Arg(v_0_0_1, 1)
-								if s.Op(v_0_0_1_1) == op.Const && s.IsNumber(v_0_0_1_1, 8) &&
+	if op_0 == op.Zext && s.Covers(v_0) {
+		v_0_0, op_0_0, type_0_0 := s.Operand(v_0, 0)
+		if op_0_0 == opUabd && type_0_0 == v8i8 && s.Covers(v_0_0) {
+			v_0_0_0, op_0_0_0, _ := s.Operand(v_0_0, 0)
+			if op_0_0_0 == op.Subvector && s.Covers(v_0_0_0) {
+				v_0_0_0_0, _, type_0_0_0_0 := s.Operand(v_0_0_0, 0)
+				if type_0_0_0_0 == v16i8 {
+					v_0_0_0_1, op_0_0_0_1, _ := s.Operand(v_0_0_0, 1)
+					if op_0_0_0_1 == op.Const && s.IsNumber(v_0_0_0_1, 8) {
+						v_0_0_1, op_0_0_1, _ := s.Operand(v_0_0, 1)
+						if op_0_0_1 == op.Subvector && s.Covers(v_0_0_1) {
+							v_0_0_1_0, _, type_0_0_1_0 := s.Operand(v_0_0_1, 0)
+							if type_0_0_1_0 == v16i8 {
+								v_0_0_1_1, op_0_0_1_1, _ := s.Operand(v_0_0_1, 1)
+								if op_0_0_1_1 == op.Const && s.IsNumber(v_0_0_1_1, 8) &&
 									finishRegRegReg(s, v, ruleUABAL2V8i16, instUABAL2V8i16, v_0_0_0_0, v_0_0_1_0, v_1) {
 									return true
 								}
@@ -2102,19 +2094,19 @@ func chooseAddV8i16(s *match.Selector, v op.Value) bool {
 			}
 		}
 	}
-	if s.Op(v_1) == opSmull && s.Covers(v_1) {
-		v_1_0 := s.Arg(v_1, 0)
-		if s.Op(v_1_0) == op.Subvector && s.Type(v_1_0) == v8i8 && s.Covers(v_1_0) {
-			v_1_0_0 := s.Arg(v_1_0, 0)
-			if s.Type(v_1_0_0) == v16i8 {
-				v_1_0_1 := s.Arg(v_1_0, 1)
-				if s.Op(v_1_0_1) == op.Const && s.IsNumber(v_1_0_1, 8) {
-					v_1_1 := s.Arg(v_1, 1)
-					if s.Op(v_1_1) == op.Subvector && s.Covers(v_1_1) {
-						v_1_1_0 := s.Arg(v_1_1, 0)
-						if s.Type(v_1_1_0) == v16i8 {
-							v_1_1_1 := s.Arg(v_1_1, 1)
-							if s.Op(v_1_1_1) == op.Const && s.IsNumber(v_1_1_1, 8) &&
+	if op_1 == opSmull && s.Covers(v_1) {
+		v_1_0, op_1_0, type_1_0 := s.Operand(v_1, 0)
+		if op_1_0 == op.Subvector && type_1_0 == v8i8 && s.Covers(v_1_0) {
+			v_1_0_0, _, type_1_0_0 := s.Operand(v_1_0, 0)
+			if type_1_0_0 == v16i8 {
+				v_1_0_1, op_1_0_1, _ := s.Operand(v_1_0, 1)
+				if op_1_0_1 == op.Const && s.IsNumber(v_1_0_1, 8) {
+					v_1_1, op_1_1, _ := s.Operand(v_1, 1)
+					if op_1_1 == op.Subvector && s.Covers(v_1_1) {
+						v_1_1_0, _, type_1_1_0 := s.Operand(v_1_1, 0)
+						if type_1_1_0 == v16i8 {
+							v_1_1_1, op_1_1_1, _ := s.Operand(v_1_1, 1)
+							if op_1_1_1 == op.Const && s.IsNumber(v_1_1_1, 8) &&
 								finishRegRegReg(s, v, ruleSMLAL2V8i16, instSMLAL2V8i16, v_1_0_0, v_1_1_0, v_0) {
 								return true
 							}
@@ -2124,19 +2116,19 @@ func chooseAddV8i16(s *match.Selector, v op.Value) bool {
 			}
 		}
 	}
-	if s.Op(v_0) == opSmull && s.Covers(v_0) {
-		v_0_0 := s.Arg(v_0, 0)
-		if s.Op(v_0_0) == op.Subvector && s.Type(v_0_0) == v8i8 && s.Covers(v_0_0) {
-			v_0_0_0 := s.Arg(v_0_0, 0)
-			if s.Type(v_0_0_0) == v16i8 {
-				v_0_0_1 := s.Arg(v_0_0, 1)
-				if s.Op(v_0_0_1) == op.Const && s.IsNumber(v_0_0_1, 8) {
-					v_0_1 := s.Arg(v_0, 1)
-					if s.Op(v_0_1) == op.Subvector && s.Covers(v_0_1) {
-						v_0_1_0 := s.Arg(v_0_1, 0)
-						if s.Type(v_0_1_0) == v16i8 {
-							v_0_1_1 := s.Arg(v_0_1, 1)
-							if s.Op(v_0_1_1) == op.Const && s.IsNumber(v_0_1_1, 8) &&
+	if op_0 == opSmull && s.Covers(v_0) {
+		v_0_0, op_0_0, type_0_0 := s.Operand(v_0, 0)
+		if op_0_0 == op.Subvector && type_0_0 == v8i8 && s.Covers(v_0_0) {
+			v_0_0_0, _, type_0_0_0 := s.Operand(v_0_0, 0)
+			if type_0_0_0 == v16i8 {
+				v_0_0_1, op_0_0_1, _ := s.Operand(v_0_0, 1)
+				if op_0_0_1 == op.Const && s.IsNumber(v_0_0_1, 8) {
+					v_0_1, op_0_1, _ := s.Operand(v_0, 1)
+					if op_0_1 == op.Subvector && s.Covers(v_0_1) {
+						v_0_1_0, _, type_0_1_0 := s.Operand(v_0_1, 0)
+						if type_0_1_0 == v16i8 {
+							v_0_1_1, op_0_1_1, _ := s.Operand(v_0_1, 1)
+							if op_0_1_1 == op.Const && s.IsNumber(v_0_1_1, 8) &&
 								finishRegRegReg(s, v, ruleSMLAL2V8i16, instSMLAL2V8i16, v_0_0_0, v_0_1_0, v_1) {
 								return true
 							}
@@ -2146,19 +2138,19 @@ func chooseAddV8i16(s *match.Selector, v op.Value) bool {
 			}
 		}
 	}
-	if s.Op(v_1) == opSmull && s.Covers(v_1) {
-		v_1_0 := s.Arg(v_1, 0)
-		if s.Op(v_1_0) == op.Subvector && s.Covers(v_1_0) {
-			v_1_0_0 := s.Arg(v_1_0, 0)
-			if s.Type(v_1_0_0) == v16i8 {
-				v_1_0_1 := s.Arg(v_1_0, 1)
-				if s.Op(v_1_0_1) == op.Const && s.IsNumber(v_1_0_1, 8) {
-					v_1_1 := s.Arg(v_1, 1)
-					if s.Op(v_1_1) == op.Subvector && s.Type(v_1_1) == v8i8 && s.Covers(v_1_1) {
-						v_1_1_0 := s.Arg(v_1_1, 0)
-						if s.Type(v_1_1_0) == v16i8 {
-							v_1_1_1 := s.Arg(v_1_1, 1)
-							if s.Op(v_1_1_1) == op.Const && s.IsNumber(v_1_1_1, 8) &&
+	if op_1 == opSmull && s.Covers(v_1) {
+		v_1_0, op_1_0, _ := s.Operand(v_1, 0)
+		if op_1_0 == op.Subvector && s.Covers(v_1_0) {
+			v_1_0_0, _, type_1_0_0 := s.Operand(v_1_0, 0)
+			if type_1_0_0 == v16i8 {
+				v_1_0_1, op_1_0_1, _ := s.Operand(v_1_0, 1)
+				if op_1_0_1 == op.Const && s.IsNumber(v_1_0_1, 8) {
+					v_1_1, op_1_1, type_1_1 := s.Operand(v_1, 1)
+					if op_1_1 == op.Subvector && type_1_1 == v8i8 && s.Covers(v_1_1) {
+						v_1_1_0, _, type_1_1_0 := s.Operand(v_1_1, 0)
+						if type_1_1_0 == v16i8 {
+							v_1_1_1, op_1_1_1, _ := s.Operand(v_1_1, 1)
+							if op_1_1_1 == op.Const && s.IsNumber(v_1_1_1, 8) &&
 								finishRegRegReg(s, v, ruleSMLAL2V8i16, instSMLAL2V8i16, v_1_1_0, v_1_0_0, v_0) {
 								return true
 							}
@@ -2168,19 +2160,19 @@ func chooseAddV8i16(s *match.Selector, v op.Value) bool {
 			}
 		}
 	}
-	if s.Op(v_0) == opSmull && s.Covers(v_0) {
-		v_0_0 := s.Arg(v_0, 0)
-		if s.Op(v_0_0) == op.Subvector && s.Covers(v_0_0) {
-			v_0_0_0 := s.Arg(v_0_0, 0)
-			if s.Type(v_0_0_0) == v16i8 {
-				v_0_0_1 := s.Arg(v_0_0, 1)
-				if s.Op(v_0_0_1) == op.Const && s.IsNumber(v_0_0_1, 8) {
-					v_0_1 := s.Arg(v_0, 1)
-					if s.Op(v_0_1) == op.Subvector && s.Type(v_0_1) == v8i8 && s.Covers(v_0_1) {
-						v_0_1_0 := s.Arg(v_0_1, 0)
-						if s.Type(v_0_1_0) == v16i8 {
-							v_0_1_1 := s.Arg(v_0_1, 1)
-							if s.Op(v_0_1_1) == op.Const && s.IsNumber(v_0_1_1, 8) &&
+	if op_0 == opSmull && s.Covers(v_0) {
+		v_0_0, op_0_0, _ := s.Operand(v_0, 0)
+		if op_0_0 == op.Subvector && s.Covers(v_0_0) {
+			v_0_0_0, _, type_0_0_0 := s.Operand(v_0_0, 0)
+			if type_0_0_0 == v16i8 {
+				v_0_0_1, op_0_0_1, _ := s.Operand(v_0_0, 1)
+				if op_0_0_1 == op.Const && s.IsNumber(v_0_0_1, 8) {
+					v_0_1, op_0_1, type_0_1 := s.Operand(v_0, 1)
+					if op_0_1 == op.Subvector && type_0_1 == v8i8 && s.Covers(v_0_1) {
+						v_0_1_0, _, type_0_1_0 := s.Operand(v_0_1, 0)
+						if type_0_1_0 == v16i8 {
+							v_0_1_1, op_0_1_1, _ := s.Operand(v_0_1, 1)
+							if op_0_1_1 == op.Const && s.IsNumber(v_0_1_1, 8) &&
 								finishRegRegReg(s, v, ruleSMLAL2V8i16, instSMLAL2V8i16, v_0_1_0, v_0_0_0, v_1) {
 								return true
 							}
@@ -2190,19 +2182,19 @@ func chooseAddV8i16(s *match.Selector, v op.Value) bool {
 			}
 		}
 	}
-	if s.Op(v_1) == opUmull && s.Covers(v_1) {
-		v_1_0 := s.Arg(v_1, 0)
-		if s.Op(v_1_0) == op.Subvector && s.Type(v_1_0) == v8i8 && s.Covers(v_1_0) {
-			v_1_0_0 := s.Arg(v_1_0, 0)
-			if s.Type(v_1_0_0) == v16i8 {
-				v_1_0_1 := s.Arg(v_1_0, 1)
-				if s.Op(v_1_0_1) == op.Const && s.IsNumber(v_1_0_1, 8) {
-					v_1_1 := s.Arg(v_1, 1)
-					if s.Op(v_1_1) == op.Subvector && s.Covers(v_1_1) {
-						v_1_1_0 := s.Arg(v_1_1, 0)
-						if s.Type(v_1_1_0) == v16i8 {
-							v_1_1_1 := s.Arg(v_1_1, 1)
-							if s.Op(v_1_1_1) == op.Const && s.IsNumber(v_1_1_1, 8) &&
+	if op_1 == opUmull && s.Covers(v_1) {
+		v_1_0, op_1_0, type_1_0 := s.Operand(v_1, 0)
+		if op_1_0 == op.Subvector && type_1_0 == v8i8 && s.Covers(v_1_0) {
+			v_1_0_0, _, type_1_0_0 := s.Operand(v_1_0, 0)
+			if type_1_0_0 == v16i8 {
+				v_1_0_1, op_1_0_1, _ := s.Operand(v_1_0, 1)
+				if op_1_0_1 == op.Const && s.IsNumber(v_1_0_1, 8) {
+					v_1_1, op_1_1, _ := s.Operand(v_1, 1)
+					if op_1_1 == op.Subvector && s.Covers(v_1_1) {
+						v_1_1_0, _, type_1_1_0 := s.Operand(v_1_1, 0)
+						if type_1_1_0 == v16i8 {
+							v_1_1_1, op_1_1_1, _ := s.Operand(v_1_1, 1)
+							if op_1_1_1 == op.Const && s.IsNumber(v_1_1_1, 8) &&
 								finishRegRegReg(s, v, ruleUMLAL2V8i16, instUMLAL2V8i16, v_1_0_0, v_1_1_0, v_0) {
 								return true
 							}
@@ -2212,19 +2204,19 @@ func chooseAddV8i16(s *match.Selector, v op.Value) bool {
 			}
 		}
 	}
-	if s.Op(v_0) == opUmull && s.Covers(v_0) {
-		v_0_0 := s.Arg(v_0, 0)
-		if s.Op(v_0_0) == op.Subvector && s.Type(v_0_0) == v8i8 && s.Covers(v_0_0) {
-			v_0_0_0 := s.Arg(v_0_0, 0)
-			if s.Type(v_0_0_0) == v16i8 {
-				v_0_0_1 := s.Arg(v_0_0, 1)
-				if s.Op(v_0_0_1) == op.Const && s.IsNumber(v_0_0_1, 8) {
-					v_0_1 := s.Arg(v_0, 1)
-					if s.Op(v_0_1) == op.Subvector && s.Covers(v_0_1) {
-						v_0_1_0 := s.Arg(v_0_1, 0)
-						if s.Type(v_0_1_0) == v16i8 {
-							v_0_1_1 := s.Arg(v_0_1, 1)
-							if s.Op(v_0_1_1) == op.Const && s.IsNumber(v_0_1_1, 8) &&
+	if op_0 == opUmull && s.Covers(v_0) {
+		v_0_0, op_0_0, type_0_0 := s.Operand(v_0, 0)
+		if op_0_0 == op.Subvector && type_0_0 == v8i8 && s.Covers(v_0_0) {
+			v_0_0_0, _, type_0_0_0 := s.Operand(v_0_0, 0)
+			if type_0_0_0 == v16i8 {
+				v_0_0_1, op_0_0_1, _ := s.Operand(v_0_0, 1)
+				if op_0_0_1 == op.Const && s.IsNumber(v_0_0_1, 8) {
+					v_0_1, op_0_1, _ := s.Operand(v_0, 1)
+					if op_0_1 == op.Subvector && s.Covers(v_0_1) {
+						v_0_1_0, _, type_0_1_0 := s.Operand(v_0_1, 0)
+						if type_0_1_0 == v16i8 {
+							v_0_1_1, op_0_1_1, _ := s.Operand(v_0_1, 1)
+							if op_0_1_1 == op.Const && s.IsNumber(v_0_1_1, 8) &&
 								finishRegRegReg(s, v, ruleUMLAL2V8i16, instUMLAL2V8i16, v_0_0_0, v_0_1_0, v_1) {
 								return true
 							}
@@ -2234,19 +2226,19 @@ func chooseAddV8i16(s *match.Selector, v op.Value) bool {
 			}
 		}
 	}
-	if s.Op(v_1) == opUmull && s.Covers(v_1) {
-		v_1_0 := s.Arg(v_1, 0)
-		if s.Op(v_1_0) == op.Subvector && s.Covers(v_1_0) {
-			v_1_0_0 := s.Arg(v_1_0, 0)
-			if s.Type(v_1_0_0) == v16i8 {
-				v_1_0_1 := s.Arg(v_1_0, 1)
-				if s.Op(v_1_0_1) == op.Const && s.IsNumber(v_1_0_1, 8) {
-					v_1_1 := s.Arg(v_1, 1)
-					if s.Op(v_1_1) == op.Subvector && s.Type(v_1_1) == v8i8 && s.Covers(v_1_1) {
-						v_1_1_0 := s.Arg(v_1_1, 0)
-						if s.Type(v_1_1_0) == v16i8 {
-							v_1_1_1 := s.Arg(v_1_1, 1)
-							if s.Op(v_1_1_1) == op.Const && s.IsNumber(v_1_1_1, 8) &&
+	if op_1 == opUmull && s.Covers(v_1) {
+		v_1_0, op_1_0, _ := s.Operand(v_1, 0)
+		if op_1_0 == op.Subvector && s.Covers(v_1_0) {
+			v_1_0_0, _, type_1_0_0 := s.Operand(v_1_0, 0)
+			if type_1_0_0 == v16i8 {
+				v_1_0_1, op_1_0_1, _ := s.Operand(v_1_0, 1)
+				if op_1_0_1 == op.Const && s.IsNumber(v_1_0_1, 8) {
+					v_1_1, op_1_1, type_1_1 := s.Operand(v_1, 1)
+					if op_1_1 == op.Subvector && type_1_1 == v8i8 && s.Covers(v_1_1) {
+						v_1_1_0, _, type_1_1_0 := s.Operand(v_1_1, 0)
+						if type_1_1_0 == v16i8 {
+							v_1_1_1, op_1_1_1, _ := s.Operand(v_1_1, 1)
+							if op_1_1_1 == op.Const && s.IsNumber(v_1_1_1, 8) &&
 								finishRegRegReg(s, v, ruleUMLAL2V8i16, instUMLAL2V8i16, v_1_1_0, v_1_0_0, v_0) {
 								return true
 							}
@@ -2256,19 +2248,19 @@ func chooseAddV8i16(s *match.Selector, v op.Value) bool {
 			}
 		}
 	}
-	if s.Op(v_0) == opUmull && s.Covers(v_0) {
-		v_0_0 := s.Arg(v_0, 0)
-		if s.Op(v_0_0) == op.Subvector && s.Covers(v_0_0) {
-			v_0_0_0 := s.Arg(v_0_0, 0)
-			if s.Type(v_0_0_0) == v16i8 {
-				v_0_0_1 := s.Arg(v_0_0, 1)
-				if s.Op(v_0_0_1) == op.Const && s.IsNumber(v_0_0_1, 8) {
-					v_0_1 := s.Arg(v_0, 1)
-					if s.Op(v_0_1) == op.Subvector && s.Type(v_0_1) == v8i8 && s.Covers(v_0_1) {
-						v_0_1_0 := s.Arg(v_0_1, 0)
-						if s.Type(v_0_1_0) == v16i8 {
-							v_0_1_1 := s.Arg(v_0_1, 1)
-							if s.Op(v_0_1_1) == op.Const && s.IsNumber(v_0_1_1, 8) &&
+	if op_0 == opUmull && s.Covers(v_0) {
+		v_0_0, op_0_0, _ := s.Operand(v_0, 0)
+		if op_0_0 == op.Subvector && s.Covers(v_0_0) {
+			v_0_0_0, _, type_0_0_0 := s.Operand(v_0_0, 0)
+			if type_0_0_0 == v16i8 {
+				v_0_0_1, op_0_0_1, _ := s.Operand(v_0_0, 1)
+				if op_0_0_1 == op.Const && s.IsNumber(v_0_0_1, 8) {
+					v_0_1, op_0_1, type_0_1 := s.Operand(v_0, 1)
+					if op_0_1 == op.Subvector && type_0_1 == v8i8 && s.Covers(v_0_1) {
+						v_0_1_0, _, type_0_1_0 := s.Operand(v_0_1, 0)
+						if type_0_1_0 == v16i8 {
+							v_0_1_1, op_0_1_1, _ := s.Operand(v_0_1, 1)
+							if op_0_1_1 == op.Const && s.IsNumber(v_0_1_1, 8) &&
 								finishRegRegReg(s, v, ruleUMLAL2V8i16, instUMLAL2V8i16, v_0_1_0, v_0_0_0, v_1) {
 								return true
 							}
@@ -2278,15 +2270,15 @@ func chooseAddV8i16(s *match.Selector, v op.Value) bool {
 			}
 		}
 	}
-	if s.Op(v_1) == opSmull && s.Covers(v_1) {
-		v_1_0 := s.Arg(v_1, 0)
-		if s.Op(v_1_0) == op.Subvector && s.Type(v_1_0) == v8i8 && s.Covers(v_1_0) {
-			v_1_0_0 := s.Arg(v_1_0, 0)
-			if s.Type(v_1_0_0) == v16i8 {
-				v_1_0_1 := s.Arg(v_1_0, 1)
-				if s.Op(v_1_0_1) == op.Const && s.IsNumber(v_1_0_1, 8) {
-					v_1_1 := s.Arg(v_1, 1)
-					if s.Op(v_1_1) == op.Const && s.IsImmediate(v_1_1) &&
+	if op_1 == opSmull && s.Covers(v_1) {
+		v_1_0, op_1_0, type_1_0 := s.Operand(v_1, 0)
+		if op_1_0 == op.Subvector && type_1_0 == v8i8 && s.Covers(v_1_0) {
+			v_1_0_0, _, type_1_0_0 := s.Operand(v_1_0, 0)
+			if type_1_0_0 == v16i8 {
+				v_1_0_1, op_1_0_1, _ := s.Operand(v_1_0, 1)
+				if op_1_0_1 == op.Const && s.IsNumber(v_1_0_1, 8) {
+					v_1_1, op_1_1, _ := s.Operand(v_1, 1)
+					if op_1_1 == op.Const && s.IsImmediate(v_1_1) &&
 						applyAddV8i16AsSMLAL2V8i16_d63b(s, v, v_1_0_0, v_1_1, v_0) {
 						return true
 					}
@@ -2294,15 +2286,15 @@ func chooseAddV8i16(s *match.Selector, v op.Value) bool {
 			}
 		}
 	}
-	if s.Op(v_0) == opSmull && s.Covers(v_0) {
-		v_0_0 := s.Arg(v_0, 0)
-		if s.Op(v_0_0) == op.Subvector && s.Type(v_0_0) == v8i8 && s.Covers(v_0_0) {
-			v_0_0_0 := s.Arg(v_0_0, 0)
-			if s.Type(v_0_0_0) == v16i8 {
-				v_0_0_1 := s.Arg(v_0_0, 1)
-				if s.Op(v_0_0_1) == op.Const && s.IsNumber(v_0_0_1, 8) {
-					v_0_1 := s.Arg(v_0, 1)
-					if s.Op(v_0_1) == op.Const && s.IsImmediate(v_0_1) &&
+	if op_0 == opSmull && s.Covers(v_0) {
+		v_0_0, op_0_0, type_0_0 := s.Operand(v_0, 0)
+		if op_0_0 == op.Subvector && type_0_0 == v8i8 && s.Covers(v_0_0) {
+			v_0_0_0, _, type_0_0_0 := s.Operand(v_0_0, 0)
+			if type_0_0_0 == v16i8 {
+				v_0_0_1, op_0_0_1, _ := s.Operand(v_0_0, 1)
+				if op_0_0_1 == op.Const && s.IsNumber(v_0_0_1, 8) {
+					v_0_1, op_0_1, _ := s.Operand(v_0, 1)
+					if op_0_1 == op.Const && s.IsImmediate(v_0_1) &&
 						applyAddV8i16AsSMLAL2V8i16_d63b(s, v, v_0_0_0, v_0_1, v_1) {
 						return true
 					}
@@ -2310,15 +2302,15 @@ func chooseAddV8i16(s *match.Selector, v op.Value) bool {
 			}
 		}
 	}
-	if s.Op(v_1) == opUmull && s.Covers(v_1) {
-		v_1_0 := s.Arg(v_1, 0)
-		if s.Op(v_1_0) == op.Subvector && s.Type(v_1_0) == v8i8 && s.Covers(v_1_0) {
-			v_1_0_0 := s.Arg(v_1_0, 0)
-			if s.Type(v_1_0_0) == v16i8 {
-				v_1_0_1 := s.Arg(v_1_0, 1)
-				if s.Op(v_1_0_1) == op.Const && s.IsNumber(v_1_0_1, 8) {
-					v_1_1 := s.Arg(v_1, 1)
-					if s.Op(v_1_1) == op.Const && s.IsImmediate(v_1_1) &&
+	if op_1 == opUmull && s.Covers(v_1) {
+		v_1_0, op_1_0, type_1_0 := s.Operand(v_1, 0)
+		if op_1_0 == op.Subvector && type_1_0 == v8i8 && s.Covers(v_1_0) {
+			v_1_0_0, _, type_1_0_0 := s.Operand(v_1_0, 0)
+			if type_1_0_0 == v16i8 {
+				v_1_0_1, op_1_0_1, _ := s.Operand(v_1_0, 1)
+				if op_1_0_1 == op.Const && s.IsNumber(v_1_0_1, 8) {
+					v_1_1, op_1_1, _ := s.Operand(v_1, 1)
+					if op_1_1 == op.Const && s.IsImmediate(v_1_1) &&
 						applyAddV8i16AsUMLAL2V8i16_fe9b(s, v, v_1_0_0, v_1_1, v_0) {
 						return true
 					}
@@ -2326,15 +2318,15 @@ func chooseAddV8i16(s *match.Selector, v op.Value) bool {
 			}
 		}
 	}
-	if s.Op(v_0) == opUmull && s.Covers(v_0) {
-		v_0_0 := s.Arg(v_0, 0)
-		if s.Op(v_0_0) == op.Subvector && s.Type(v_0_0) == v8i8 && s.Covers(v_0_0) {
-			v_0_0_0 := s.Arg(v_0_0, 0)
-			if s.Type(v_0_0_0) == v16i8 {
-				v_0_0_1 := s.Arg(v_0_0, 1)
-				if s.Op(v_0_0_1) == op.Const && s.IsNumber(v_0_0_1, 8) {
-					v_0_1 := s.Arg(v_0, 1)
-					if s.Op(v_0_1) == op.Const && s.IsImmediate(v_0_1) &&
+	if op_0 == opUmull && s.Covers(v_0) {
+		v_0_0, op_0_0, type_0_0 := s.Operand(v_0, 0)
+		if op_0_0 == op.Subvector && type_0_0 == v8i8 && s.Covers(v_0_0) {
+			v_0_0_0, _, type_0_0_0 := s.Operand(v_0_0, 0)
+			if type_0_0_0 == v16i8 {
+				v_0_0_1, op_0_0_1, _ := s.Operand(v_0_0, 1)
+				if op_0_0_1 == op.Const && s.IsNumber(v_0_0_1, 8) {
+					v_0_1, op_0_1, _ := s.Operand(v_0, 1)
+					if op_0_1 == op.Const && s.IsImmediate(v_0_1) &&
 						applyAddV8i16AsUMLAL2V8i16_fe9b(s, v, v_0_0_0, v_0_1, v_1) {
 						return true
 					}
@@ -2342,226 +2334,226 @@ func chooseAddV8i16(s *match.Selector, v op.Value) bool {
 			}
 		}
 	}
-	if s.Op(v_1) == op.Sext && s.Covers(v_1) {
-		v_1_0 := s.Arg(v_1, 0)
-		if s.Op(v_1_0) == op.Subvector && s.Type(v_1_0) == v8i8 && s.Covers(v_1_0) {
-			v_1_0_0 := s.Arg(v_1_0, 0)
-			if s.Type(v_1_0_0) == v16i8 {
-				v_1_0_1 := s.Arg(v_1_0, 1)
-				if s.Op(v_1_0_1) == op.Const && s.IsNumber(v_1_0_1, 8) &&
+	if op_1 == op.Sext && s.Covers(v_1) {
+		v_1_0, op_1_0, type_1_0 := s.Operand(v_1, 0)
+		if op_1_0 == op.Subvector && type_1_0 == v8i8 && s.Covers(v_1_0) {
+			v_1_0_0, _, type_1_0_0 := s.Operand(v_1_0, 0)
+			if type_1_0_0 == v16i8 {
+				v_1_0_1, op_1_0_1, _ := s.Operand(v_1_0, 1)
+				if op_1_0_1 == op.Const && s.IsNumber(v_1_0_1, 8) &&
 					finishRegReg(s, v, ruleSADDW2V8i16, instSADDW2V8i16, v_1_0_0, v_0) {
 					return true
 				}
 			}
 		}
 	}
-	if s.Op(v_0) == op.Sext && s.Covers(v_0) {
-		v_0_0 := s.Arg(v_0, 0)
-		if s.Op(v_0_0) == op.Subvector && s.Type(v_0_0) == v8i8 && s.Covers(v_0_0) {
-			v_0_0_0 := s.Arg(v_0_0, 0)
-			if s.Type(v_0_0_0) == v16i8 {
-				v_0_0_1 := s.Arg(v_0_0, 1)
-				if s.Op(v_0_0_1) == op.Const && s.IsNumber(v_0_0_1, 8) &&
+	if op_0 == op.Sext && s.Covers(v_0) {
+		v_0_0, op_0_0, type_0_0 := s.Operand(v_0, 0)
+		if op_0_0 == op.Subvector && type_0_0 == v8i8 && s.Covers(v_0_0) {
+			v_0_0_0, _, type_0_0_0 := s.Operand(v_0_0, 0)
+			if type_0_0_0 == v16i8 {
+				v_0_0_1, op_0_0_1, _ := s.Operand(v_0_0, 1)
+				if op_0_0_1 == op.Const && s.IsNumber(v_0_0_1, 8) &&
 					finishRegReg(s, v, ruleSADDW2V8i16, instSADDW2V8i16, v_0_0_0, v_1) {
 					return true
 				}
 			}
 		}
 	}
-	if s.Op(v_1) == op.Zext && s.Covers(v_1) {
-		v_1_0 := s.Arg(v_1, 0)
-		if s.Op(v_1_0) == op.Subvector && s.Type(v_1_0) == v8i8 && s.Covers(v_1_0) {
-			v_1_0_0 := s.Arg(v_1_0, 0)
-			if s.Type(v_1_0_0) == v16i8 {
-				v_1_0_1 := s.Arg(v_1_0, 1)
-				if s.Op(v_1_0_1) == op.Const && s.IsNumber(v_1_0_1, 8) &&
+	if op_1 == op.Zext && s.Covers(v_1) {
+		v_1_0, op_1_0, type_1_0 := s.Operand(v_1, 0)
+		if op_1_0 == op.Subvector && type_1_0 == v8i8 && s.Covers(v_1_0) {
+			v_1_0_0, _, type_1_0_0 := s.Operand(v_1_0, 0)
+			if type_1_0_0 == v16i8 {
+				v_1_0_1, op_1_0_1, _ := s.Operand(v_1_0, 1)
+				if op_1_0_1 == op.Const && s.IsNumber(v_1_0_1, 8) &&
 					finishRegReg(s, v, ruleUADDW2V8i16, instUADDW2V8i16, v_1_0_0, v_0) {
 					return true
 				}
 			}
 		}
 	}
-	if s.Op(v_0) == op.Zext && s.Covers(v_0) {
-		v_0_0 := s.Arg(v_0, 0)
-		if s.Op(v_0_0) == op.Subvector && s.Type(v_0_0) == v8i8 && s.Covers(v_0_0) {
-			v_0_0_0 := s.Arg(v_0_0, 0)
-			if s.Type(v_0_0_0) == v16i8 {
-				v_0_0_1 := s.Arg(v_0_0, 1)
-				if s.Op(v_0_0_1) == op.Const && s.IsNumber(v_0_0_1, 8) &&
+	if op_0 == op.Zext && s.Covers(v_0) {
+		v_0_0, op_0_0, type_0_0 := s.Operand(v_0, 0)
+		if op_0_0 == op.Subvector && type_0_0 == v8i8 && s.Covers(v_0_0) {
+			v_0_0_0, _, type_0_0_0 := s.Operand(v_0_0, 0)
+			if type_0_0_0 == v16i8 {
+				v_0_0_1, op_0_0_1, _ := s.Operand(v_0_0, 1)
+				if op_0_0_1 == op.Const && s.IsNumber(v_0_0_1, 8) &&
 					finishRegReg(s, v, ruleUADDW2V8i16, instUADDW2V8i16, v_0_0_0, v_1) {
 					return true
 				}
 			}
 		}
 	}
-	if s.Op(v_1) == op.Ashr && s.Covers(v_1) {
-		v_1_1 := s.Arg(v_1, 1)
-		if s.Op(v_1_1) == op.Const && s.InUnsignedRange(v_1_1, 1, 15) &&
+	if op_1 == op.Ashr && s.Covers(v_1) {
+		v_1_1, op_1_1, _ := s.Operand(v_1, 1)
+		if op_1_1 == op.Const && s.InUnsignedRange(v_1_1, 1, 15) &&
 			finishRegRegUnsigned(s, v, ruleSSRAV8i16, instSSRAV8i16, v_0, s.Arg(v_1, 0), v_1_1) {
 			return true
 		}
 	}
-	if s.Op(v_0) == op.Ashr && s.Covers(v_0) {
-		v_0_1 := s.Arg(v_0, 1)
-		if s.Op(v_0_1) == op.Const && s.InUnsignedRange(v_0_1, 1, 15) &&
+	if op_0 == op.Ashr && s.Covers(v_0) {
+		v_0_1, op_0_1, _ := s.Operand(v_0, 1)
+		if op_0_1 == op.Const && s.InUnsignedRange(v_0_1, 1, 15) &&
 			finishRegRegUnsigned(s, v, ruleSSRAV8i16, instSSRAV8i16, v_1, s.Arg(v_0, 0), v_0_1) {
 			return true
 		}
 	}
-	if s.Op(v_1) == op.Lshr && s.Covers(v_1) {
-		v_1_1 := s.Arg(v_1, 1)
-		if s.Op(v_1_1) == op.Const && s.InUnsignedRange(v_1_1, 1, 15) &&
+	if op_1 == op.Lshr && s.Covers(v_1) {
+		v_1_1, op_1_1, _ := s.Operand(v_1, 1)
+		if op_1_1 == op.Const && s.InUnsignedRange(v_1_1, 1, 15) &&
 			finishRegRegUnsigned(s, v, ruleUSRAV8i16, instUSRAV8i16, v_0, s.Arg(v_1, 0), v_1_1) {
 			return true
 		}
 	}
-	switch s.Op(v_0) {
+	switch op_0 {
 	case op.Lshr:
 		if s.Covers(v_0) {
-			v_0_1 := s.Arg(v_0, 1)
-			if s.Op(v_0_1) == op.Const && s.InUnsignedRange(v_0_1, 1, 15) &&
+			v_0_1, op_0_1, _ := s.Operand(v_0, 1)
+			if op_0_1 == op.Const && s.InUnsignedRange(v_0_1, 1, 15) &&
 				finishRegRegUnsigned(s, v, ruleUSRAV8i16, instUSRAV8i16, v_1, s.Arg(v_0, 0), v_0_1) {
 				return true
 			}
 		}
 	case op.Sext:
 		if s.Covers(v_0) {
-			v_0_0 := s.Arg(v_0, 0)
-			if s.Type(v_0_0) == v8i8 && s.Op(v_1) == op.Sext && s.Covers(v_1) {
-				v_1_0 := s.Arg(v_1, 0)
-				if s.Type(v_1_0) == v8i8 && finishRegReg(s, v, ruleSADDLV8i16, instSADDLV8i16, v_0_0, v_1_0) {
+			v_0_0, _, type_0_0 := s.Operand(v_0, 0)
+			if type_0_0 == v8i8 && op_1 == op.Sext && s.Covers(v_1) {
+				v_1_0, _, type_1_0 := s.Operand(v_1, 0)
+				if type_1_0 == v8i8 && finishRegReg(s, v, ruleSADDLV8i16, instSADDLV8i16, v_0_0, v_1_0) {
 					return true
 				}
 			}
 		}
 	}
-	if s.Op(v_1) == op.Zext && s.Covers(v_1) {
-		v_1_0 := s.Arg(v_1, 0)
-		if s.Op(v_1_0) == opSabd && s.Type(v_1_0) == v8i8 && s.Covers(v_1_0) &&
+	if op_1 == op.Zext && s.Covers(v_1) {
+		v_1_0, op_1_0, type_1_0 := s.Operand(v_1, 0)
+		if op_1_0 == opSabd && type_1_0 == v8i8 && s.Covers(v_1_0) &&
 			finishRegRegReg(s, v, ruleSABALV8i16, instSABALV8i16, s.Arg(v_1_0, 0), s.Arg(v_1_0, 1), v_0) {
 			return true
 		}
 	}
-	if s.Op(v_0) == op.Zext && s.Covers(v_0) {
-		v_0_0 := s.Arg(v_0, 0)
-		if s.Op(v_0_0) == opSabd && s.Type(v_0_0) == v8i8 && s.Covers(v_0_0) &&
+	if op_0 == op.Zext && s.Covers(v_0) {
+		v_0_0, op_0_0, type_0_0 := s.Operand(v_0, 0)
+		if op_0_0 == opSabd && type_0_0 == v8i8 && s.Covers(v_0_0) &&
 			finishRegRegReg(s, v, ruleSABALV8i16, instSABALV8i16, s.Arg(v_0_0, 0), s.Arg(v_0_0, 1), v_1) {
 			return true
 		}
-		if s.Type(v_0_0) == v8i8 && s.Op(v_1) == op.Zext && s.Covers(v_1) {
-			v_1_0 := s.Arg(v_1, 0)
-			if s.Type(v_1_0) == v8i8 && finishRegReg(s, v, ruleUADDLV8i16, instUADDLV8i16, v_0_0, v_1_0) {
+		if type_0_0 == v8i8 && op_1 == op.Zext && s.Covers(v_1) {
+			v_1_0, _, type_1_0 := s.Operand(v_1, 0)
+			if type_1_0 == v8i8 && finishRegReg(s, v, ruleUADDLV8i16, instUADDLV8i16, v_0_0, v_1_0) {
 				return true
 			}
 		}
 	}
-	if s.Op(v_1) == op.Zext && s.Covers(v_1) {
-		v_1_0 := s.Arg(v_1, 0)
-		if s.Op(v_1_0) == opUabd && s.Type(v_1_0) == v8i8 && s.Covers(v_1_0) &&
+	if op_1 == op.Zext && s.Covers(v_1) {
+		v_1_0, op_1_0, type_1_0 := s.Operand(v_1, 0)
+		if op_1_0 == opUabd && type_1_0 == v8i8 && s.Covers(v_1_0) &&
 			finishRegRegReg(s, v, ruleUABALV8i16, instUABALV8i16, s.Arg(v_1_0, 0), s.Arg(v_1_0, 1), v_0) {
 			return true
 		}
 	}
-	if s.Op(v_0) == op.Zext && s.Covers(v_0) {
-		v_0_0 := s.Arg(v_0, 0)
-		if s.Op(v_0_0) == opUabd && s.Type(v_0_0) == v8i8 && s.Covers(v_0_0) &&
+	if op_0 == op.Zext && s.Covers(v_0) {
+		v_0_0, op_0_0, type_0_0 := s.Operand(v_0, 0)
+		if op_0_0 == opUabd && type_0_0 == v8i8 && s.Covers(v_0_0) &&
 			finishRegRegReg(s, v, ruleUABALV8i16, instUABALV8i16, s.Arg(v_0_0, 0), s.Arg(v_0_0, 1), v_1) {
 			return true
 		}
 	}
-	if s.Op(v_1) == op.Mul && s.Covers(v_1) &&
+	if op_1 == op.Mul && s.Covers(v_1) &&
 		finishRegRegReg(s, v, ruleMLAV8i16, instMLAV8i16, s.Arg(v_1, 0), s.Arg(v_1, 1), v_0) {
 		return true
 	}
-	if s.Op(v_0) == op.Mul && s.Covers(v_0) &&
+	if op_0 == op.Mul && s.Covers(v_0) &&
 		finishRegRegReg(s, v, ruleMLAV8i16, instMLAV8i16, s.Arg(v_0, 0), s.Arg(v_0, 1), v_1) {
 		return true
 	}
-	if s.Op(v_1) == opSabd && s.Covers(v_1) &&
+	if op_1 == opSabd && s.Covers(v_1) &&
 		finishRegRegReg(s, v, ruleSABAV8i16, instSABAV8i16, s.Arg(v_1, 0), s.Arg(v_1, 1), v_0) {
 		return true
 	}
-	if s.Op(v_0) == opSabd && s.Covers(v_0) &&
+	if op_0 == opSabd && s.Covers(v_0) &&
 		finishRegRegReg(s, v, ruleSABAV8i16, instSABAV8i16, s.Arg(v_0, 0), s.Arg(v_0, 1), v_1) {
 		return true
 	}
-	if s.Op(v_1) == opUabd && s.Covers(v_1) &&
+	if op_1 == opUabd && s.Covers(v_1) &&
 		finishRegRegReg(s, v, ruleUABAV8i16, instUABAV8i16, s.Arg(v_1, 0), s.Arg(v_1, 1), v_0) {
 		return true
 	}
-	if s.Op(v_0) == opUabd && s.Covers(v_0) &&
+	if op_0 == opUabd && s.Covers(v_0) &&
 		finishRegRegReg(s, v, ruleUABAV8i16, instUABAV8i16, s.Arg(v_0, 0), s.Arg(v_0, 1), v_1) {
 		return true
 	}
-	if s.Op(v_1) == op.Sext && s.Covers(v_1) {
-		v_1_0 := s.Arg(v_1, 0)
-		if s.Type(v_1_0) == v8i8 && finishRegReg(s, v, ruleSADDWV8i16, instSADDWV8i16, v_1_0, v_0) {
+	if op_1 == op.Sext && s.Covers(v_1) {
+		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
+		if type_1_0 == v8i8 && finishRegReg(s, v, ruleSADDWV8i16, instSADDWV8i16, v_1_0, v_0) {
 			return true
 		}
 	}
-	if s.Op(v_0) == op.Sext && s.Covers(v_0) {
-		v_0_0 := s.Arg(v_0, 0)
-		if s.Type(v_0_0) == v8i8 && finishRegReg(s, v, ruleSADDWV8i16, instSADDWV8i16, v_0_0, v_1) {
+	if op_0 == op.Sext && s.Covers(v_0) {
+		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
+		if type_0_0 == v8i8 && finishRegReg(s, v, ruleSADDWV8i16, instSADDWV8i16, v_0_0, v_1) {
 			return true
 		}
 	}
-	if s.Op(v_1) == opSmull && s.Covers(v_1) {
-		v_1_0 := s.Arg(v_1, 0)
-		if s.Type(v_1_0) == v8i8 && finishRegRegReg(s, v, ruleSMLALV8i16, instSMLALV8i16, v_1_0, s.Arg(v_1, 1), v_0) {
+	if op_1 == opSmull && s.Covers(v_1) {
+		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
+		if type_1_0 == v8i8 && finishRegRegReg(s, v, ruleSMLALV8i16, instSMLALV8i16, v_1_0, s.Arg(v_1, 1), v_0) {
 			return true
 		}
 	}
-	if s.Op(v_0) == opSmull && s.Covers(v_0) {
-		v_0_0 := s.Arg(v_0, 0)
-		if s.Type(v_0_0) == v8i8 && finishRegRegReg(s, v, ruleSMLALV8i16, instSMLALV8i16, v_0_0, s.Arg(v_0, 1), v_1) {
+	if op_0 == opSmull && s.Covers(v_0) {
+		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
+		if type_0_0 == v8i8 && finishRegRegReg(s, v, ruleSMLALV8i16, instSMLALV8i16, v_0_0, s.Arg(v_0, 1), v_1) {
 			return true
 		}
 	}
-	if s.Op(v_1) == opSmull && s.Covers(v_1) {
-		v_1_1 := s.Arg(v_1, 1)
-		if s.Type(v_1_1) == v8i8 && finishRegRegReg(s, v, ruleSMLALV8i16, instSMLALV8i16, v_1_1, s.Arg(v_1, 0), v_0) {
+	if op_1 == opSmull && s.Covers(v_1) {
+		v_1_1, _, type_1_1 := s.Operand(v_1, 1)
+		if type_1_1 == v8i8 && finishRegRegReg(s, v, ruleSMLALV8i16, instSMLALV8i16, v_1_1, s.Arg(v_1, 0), v_0) {
 			return true
 		}
 	}
-	if s.Op(v_0) == opSmull && s.Covers(v_0) {
-		v_0_1 := s.Arg(v_0, 1)
-		if s.Type(v_0_1) == v8i8 && finishRegRegReg(s, v, ruleSMLALV8i16, instSMLALV8i16, v_0_1, s.Arg(v_0, 0), v_1) {
+	if op_0 == opSmull && s.Covers(v_0) {
+		v_0_1, _, type_0_1 := s.Operand(v_0, 1)
+		if type_0_1 == v8i8 && finishRegRegReg(s, v, ruleSMLALV8i16, instSMLALV8i16, v_0_1, s.Arg(v_0, 0), v_1) {
 			return true
 		}
 	}
-	if s.Op(v_1) == op.Zext && s.Covers(v_1) {
-		v_1_0 := s.Arg(v_1, 0)
-		if s.Type(v_1_0) == v8i8 && finishRegReg(s, v, ruleUADDWV8i16, instUADDWV8i16, v_1_0, v_0) {
+	if op_1 == op.Zext && s.Covers(v_1) {
+		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
+		if type_1_0 == v8i8 && finishRegReg(s, v, ruleUADDWV8i16, instUADDWV8i16, v_1_0, v_0) {
 			return true
 		}
 	}
-	if s.Op(v_0) == op.Zext && s.Covers(v_0) {
-		v_0_0 := s.Arg(v_0, 0)
-		if s.Type(v_0_0) == v8i8 && finishRegReg(s, v, ruleUADDWV8i16, instUADDWV8i16, v_0_0, v_1) {
+	if op_0 == op.Zext && s.Covers(v_0) {
+		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
+		if type_0_0 == v8i8 && finishRegReg(s, v, ruleUADDWV8i16, instUADDWV8i16, v_0_0, v_1) {
 			return true
 		}
 	}
-	if s.Op(v_1) == opUmull && s.Covers(v_1) {
-		v_1_0 := s.Arg(v_1, 0)
-		if s.Type(v_1_0) == v8i8 && finishRegRegReg(s, v, ruleUMLALV8i16, instUMLALV8i16, v_1_0, s.Arg(v_1, 1), v_0) {
+	if op_1 == opUmull && s.Covers(v_1) {
+		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
+		if type_1_0 == v8i8 && finishRegRegReg(s, v, ruleUMLALV8i16, instUMLALV8i16, v_1_0, s.Arg(v_1, 1), v_0) {
 			return true
 		}
 	}
-	if s.Op(v_0) == opUmull && s.Covers(v_0) {
-		v_0_0 := s.Arg(v_0, 0)
-		if s.Type(v_0_0) == v8i8 && finishRegRegReg(s, v, ruleUMLALV8i16, instUMLALV8i16, v_0_0, s.Arg(v_0, 1), v_1) {
+	if op_0 == opUmull && s.Covers(v_0) {
+		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
+		if type_0_0 == v8i8 && finishRegRegReg(s, v, ruleUMLALV8i16, instUMLALV8i16, v_0_0, s.Arg(v_0, 1), v_1) {
 			return true
 		}
 	}
-	if s.Op(v_1) == opUmull && s.Covers(v_1) {
-		v_1_1 := s.Arg(v_1, 1)
-		if s.Type(v_1_1) == v8i8 && finishRegRegReg(s, v, ruleUMLALV8i16, instUMLALV8i16, v_1_1, s.Arg(v_1, 0), v_0) {
+	if op_1 == opUmull && s.Covers(v_1) {
+		v_1_1, _, type_1_1 := s.Operand(v_1, 1)
+		if type_1_1 == v8i8 && finishRegRegReg(s, v, ruleUMLALV8i16, instUMLALV8i16, v_1_1, s.Arg(v_1, 0), v_0) {
 			return true
 		}
 	}
-	if s.Op(v_0) == opUmull && s.Covers(v_0) {
-		v_0_1 := s.Arg(v_0, 1)
-		if s.Type(v_0_1) == v8i8 && finishRegRegReg(s, v, ruleUMLALV8i16, instUMLALV8i16, v_0_1, s.Arg(v_0, 0), v_1) {
+	if op_0 == opUmull && s.Covers(v_0) {
+		v_0_1, _, type_0_1 := s.Operand(v_0, 1)
+		if type_0_1 == v8i8 && finishRegRegReg(s, v, ruleUMLALV8i16, instUMLALV8i16, v_0_1, s.Arg(v_0, 0), v_1) {
 			return true
 		}
 	}
@@ -2572,21 +2564,21 @@ func chooseAddV8i16(s *match.Selector, v op.Value) bool {
 }
 
 func chooseAddV4i32(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
-	v_1 := s.Arg(v, 1)
-	if s.Op(v_0) == op.Sext && s.Covers(v_0) {
-		v_0_0 := s.Arg(v_0, 0)
-		if s.Op(v_0_0) == op.Subvector && s.Type(v_0_0) == v4i16 && s.Covers(v_0_0) {
-			v_0_0_0 := s.Arg(v_0_0, 0)
-			if s.Type(v_0_0_0) == v8i16 {
-				v_0_0_1 := s.Arg(v_0_0, 1)
-				if s.Op(v_0_0_1) == op.Const && s.IsNumber(v_0_0_1, 4) && s.Op(v_1) == op.Sext && s.Covers(v_1) {
-					v_1_0 := s.Arg(v_1, 0)
-					if s.Op(v_1_0) == op.Subvector && s.Type(v_1_0) == v4i16 && s.Covers(v_1_0) {
-						v_1_0_0 := s.Arg(v_1_0, 0)
-						if s.Type(v_1_0_0) == v8i16 {
-							v_1_0_1 := s.Arg(v_1_0, 1)
-							if s.Op(v_1_0_1) == op.Const && s.IsNumber(v_1_0_1, 4) &&
+	v_0, op_0, _ := s.Operand(v, 0)
+	v_1, op_1, _ := s.Operand(v, 1)
+	if op_0 == op.Sext && s.Covers(v_0) {
+		v_0_0, op_0_0, type_0_0 := s.Operand(v_0, 0)
+		if op_0_0 == op.Subvector && type_0_0 == v4i16 && s.Covers(v_0_0) {
+			v_0_0_0, _, type_0_0_0 := s.Operand(v_0_0, 0)
+			if type_0_0_0 == v8i16 {
+				v_0_0_1, op_0_0_1, _ := s.Operand(v_0_0, 1)
+				if op_0_0_1 == op.Const && s.IsNumber(v_0_0_1, 4) && op_1 == op.Sext && s.Covers(v_1) {
+					v_1_0, op_1_0, type_1_0 := s.Operand(v_1, 0)
+					if op_1_0 == op.Subvector && type_1_0 == v4i16 && s.Covers(v_1_0) {
+						v_1_0_0, _, type_1_0_0 := s.Operand(v_1_0, 0)
+						if type_1_0_0 == v8i16 {
+							v_1_0_1, op_1_0_1, _ := s.Operand(v_1_0, 1)
+							if op_1_0_1 == op.Const && s.IsNumber(v_1_0_1, 4) &&
 								finishRegReg(s, v, ruleSADDL2V4i32, instSADDL2V4i32, v_0_0_0, v_1_0_0) {
 								return true
 							}
@@ -2596,21 +2588,21 @@ func chooseAddV4i32(s *match.Selector, v op.Value) bool {
 			}
 		}
 	}
-	if s.Op(v_1) == op.Zext && s.Covers(v_1) {
-		v_1_0 := s.Arg(v_1, 0)
-		if s.Op(v_1_0) == opSabd && s.Type(v_1_0) == v4i16 && s.Covers(v_1_0) {
-			v_1_0_0 := s.Arg(v_1_0, 0)
-			if s.Op(v_1_0_0) == op.Subvector && s.Covers(v_1_0_0) {
-				v_1_0_0_0 := s.Arg(v_1_0_0, 0)
-				if s.Type(v_1_0_0_0) == v8i16 {
-					v_1_0_0_1 := s.Arg(v_1_0_0, 1)
-					if s.Op(v_1_0_0_1) == op.Const && s.IsNumber(v_1_0_0_1, 4) {
-						v_1_0_1 := s.Arg(v_1_0, 1)
-						if s.Op(v_1_0_1) == op.Subvector && s.Covers(v_1_0_1) {
-							v_1_0_1_0 := s.Arg(v_1_0_1, 0)
-							if s.Type(v_1_0_1_0) == v8i16 {
-								v_1_0_1_1 := s.Arg(v_1_0_1, 1)
-								if s.Op(v_1_0_1_1) == op.Const && s.IsNumber(v_1_0_1_1, 4) &&
+	if op_1 == op.Zext && s.Covers(v_1) {
+		v_1_0, op_1_0, type_1_0 := s.Operand(v_1, 0)
+		if op_1_0 == opSabd && type_1_0 == v4i16 && s.Covers(v_1_0) {
+			v_1_0_0, op_1_0_0, _ := s.Operand(v_1_0, 0)
+			if op_1_0_0 == op.Subvector && s.Covers(v_1_0_0) {
+				v_1_0_0_0, _, type_1_0_0_0 := s.Operand(v_1_0_0, 0)
+				if type_1_0_0_0 == v8i16 {
+					v_1_0_0_1, op_1_0_0_1, _ := s.Operand(v_1_0_0, 1)
+					if op_1_0_0_1 == op.Const && s.IsNumber(v_1_0_0_1, 4) {
+						v_1_0_1, op_1_0_1, _ := s.Operand(v_1_0, 1)
+						if op_1_0_1 == op.Subvector && s.Covers(v_1_0_1) {
+							v_1_0_1_0, _, type_1_0_1_0 := s.Operand(v_1_0_1, 0)
+							if type_1_0_1_0 == v8i16 {
+								v_1_0_1_1, op_1_0_1_1, _ := s.Operand(v_1_0_1, 1)
+								if op_1_0_1_1 == op.Const && s.IsNumber(v_1_0_1_1, 4) &&
 									finishRegRegReg(s, v, ruleSABAL2V4i32, instSABAL2V4i32, v_1_0_0_0, v_1_0_1_0, v_0) {
 									return true
 								}
@@ -2621,23 +2613,23 @@ func chooseAddV4i32(s *match.Selector, v op.Value) bool {
 			}
 		}
 	}
-	if s.Op(v_0) == op.Zext && s.Covers(v_0) {
-		v_0_0 := s.Arg(v_0, 0)
-		switch s.Op(v_0_0) {
+	if op_0 == op.Zext && s.Covers(v_0) {
+		v_0_0, op_0_0, type_0_0 := s.Operand(v_0, 0)
+		switch op_0_0 {
 		case opSabd:
-			if s.Type(v_0_0) == v4i16 && s.Covers(v_0_0) {
-				v_0_0_0 := s.Arg(v_0_0, 0)
-				if s.Op(v_0_0_0) == op.Subvector && s.Covers(v_0_0_0) {
-					v_0_0_0_0 := s.Arg(v_0_0_0, 0)
-					if s.Type(v_0_0_0_0) == v8i16 {
-						v_0_0_0_1 := s.Arg(v_0_0_0, 1)
-						if s.Op(v_0_0_0_1) == op.Const && s.IsNumber(v_0_0_0_1, 4) {
-							v_0_0_1 := s.Arg(v_0_0, 1)
-							if s.Op(v_0_0_1) == op.Subvector && s.Covers(v_0_0_1) {
-								v_0_0_1_0 := s.Arg(v_0_0_1, 0)
-								if s.Type(v_0_0_1_0) == v8i16 {
-									v_0_0_1_1 := s.Arg(v_0_0_1, 1)
-									if s.Op(v_0_0_1_1) == op.Const && s.IsNumber(v_0_0_1_1, 4) &&
+			if type_0_0 == v4i16 && s.Covers(v_0_0) {
+				v_0_0_0, op_0_0_0, _ := s.Operand(v_0_0, 0)
+				if op_0_0_0 == op.Subvector && s.Covers(v_0_0_0) {
+					v_0_0_0_0, _, type_0_0_0_0 := s.Operand(v_0_0_0, 0)
+					if type_0_0_0_0 == v8i16 {
+						v_0_0_0_1, op_0_0_0_1, _ := s.Operand(v_0_0_0, 1)
+						if op_0_0_0_1 == op.Const && s.IsNumber(v_0_0_0_1, 4) {
+							v_0_0_1, op_0_0_1, _ := s.Operand(v_0_0, 1)
+							if op_0_0_1 == op.Subvector && s.Covers(v_0_0_1) {
+								v_0_0_1_0, _, type_0_0_1_0 := s.Operand(v_0_0_1, 0)
+								if type_0_0_1_0 == v8i16 {
+									v_0_0_1_1, op_0_0_1_1, _ := s.Operand(v_0_0_1, 1)
+									if op_0_0_1_1 == op.Const && s.IsNumber(v_0_0_1_1, 4) &&
 										finishRegRegReg(s, v, ruleSABAL2V4i32, instSABAL2V4i32, v_0_0_0_0, v_0_0_1_0, v_1) {
 										return true
 									}
@@ -2648,17 +2640,17 @@ func chooseAddV4i32(s *match.Selector, v op.Value) bool {
 				}
 			}
 		case op.Subvector:
-			if s.Type(v_0_0) == v4i16 && s.Covers(v_0_0) {
-				v_0_0_0 := s.Arg(v_0_0, 0)
-				if s.Type(v_0_0_0) == v8i16 {
-					v_0_0_1 := s.Arg(v_0_0, 1)
-					if s.Op(v_0_0_1) == op.Const && s.IsNumber(v_0_0_1, 4) && s.Op(v_1) == op.Zext && s.Covers(v_1) {
-						v_1_0 := s.Arg(v_1, 0)
-						if s.Op(v_1_0) == op.Subvector && s.Type(v_1_0) == v4i16 && s.Covers(v_1_0) {
-							v_1_0_0 := s.Arg(v_1_0, 0)
-							if s.Type(v_1_0_0) == v8i16 {
-								v_1_0_1 := s.Arg(v_1_0, 1)
-								if s.Op(v_1_0_1) == op.Const && s.IsNumber(v_1_0_1, 4) &&
+			if type_0_0 == v4i16 && s.Covers(v_0_0) {
+				v_0_0_0, _, type_0_0_0 := s.Operand(v_0_0, 0)
+				if type_0_0_0 == v8i16 {
+					v_0_0_1, op_0_0_1, _ := s.Operand(v_0_0, 1)
+					if op_0_0_1 == op.Const && s.IsNumber(v_0_0_1, 4) && op_1 == op.Zext && s.Covers(v_1) {
+						v_1_0, op_1_0, type_1_0 := s.Operand(v_1, 0)
+						if op_1_0 == op.Subvector && type_1_0 == v4i16 && s.Covers(v_1_0) {
+							v_1_0_0, _, type_1_0_0 := s.Operand(v_1_0, 0)
+							if type_1_0_0 == v8i16 {
+								v_1_0_1, op_1_0_1, _ := s.Operand(v_1_0, 1)
+								if op_1_0_1 == op.Const && s.IsNumber(v_1_0_1, 4) &&
 									finishRegReg(s, v, ruleUADDL2V4i32, instUADDL2V4i32, v_0_0_0, v_1_0_0) {
 									return true
 								}
@@ -2669,21 +2661,21 @@ func chooseAddV4i32(s *match.Selector, v op.Value) bool {
 			}
 		}
 	}
-	if s.Op(v_1) == op.Zext && s.Covers(v_1) {
-		v_1_0 := s.Arg(v_1, 0)
-		if s.Op(v_1_0) == opUabd && s.Type(v_1_0) == v4i16 && s.Covers(v_1_0) {
-			v_1_0_0 := s.Arg(v_1_0, 0)
-			if s.Op(v_1_0_0) == op.Subvector && s.Covers(v_1_0_0) {
-				v_1_0_0_0 := s.Arg(v_1_0_0, 0)
-				if s.Type(v_1_0_0_0) == v8i16 {
-					v_1_0_0_1 := s.Arg(v_1_0_0, 1)
-					if s.Op(v_1_0_0_1) == op.Const && s.IsNumber(v_1_0_0_1, 4) {
-						v_1_0_1 := s.Arg(v_1_0, 1)
-						if s.Op(v_1_0_1) == op.Subvector && s.Covers(v_1_0_1) {
-							v_1_0_1_0 := s.Arg(v_1_0_1, 0)
-							if s.Type(v_1_0_1_0) == v8i16 {
-								v_1_0_1_1 := s.Arg(v_1_0_1, 1)
-								if s.Op(v_1_0_1_1) == op.Const && s.IsNumber(v_1_0_1_1, 4) &&
+	if op_1 == op.Zext && s.Covers(v_1) {
+		v_1_0, op_1_0, type_1_0 := s.Operand(v_1, 0)
+		if op_1_0 == opUabd && type_1_0 == v4i16 && s.Covers(v_1_0) {
+			v_1_0_0, op_1_0_0, _ := s.Operand(v_1_0, 0)
+			if op_1_0_0 == op.Subvector && s.Covers(v_1_0_0) {
+				v_1_0_0_0, _, type_1_0_0_0 := s.Operand(v_1_0_0, 0)
+				if type_1_0_0_0 == v8i16 {
+					v_1_0_0_1, op_1_0_0_1, _ := s.Operand(v_1_0_0, 1)
+					if op_1_0_0_1 == op.Const && s.IsNumber(v_1_0_0_1, 4) {
+						v_1_0_1, op_1_0_1, _ := s.Operand(v_1_0, 1)
+						if op_1_0_1 == op.Subvector && s.Covers(v_1_0_1) {
+							v_1_0_1_0, _, type_1_0_1_0 := s.Operand(v_1_0_1, 0)
+							if type_1_0_1_0 == v8i16 {
+								v_1_0_1_1, op_1_0_1_1, _ := s.Operand(v_1_0_1, 1)
+								if op_1_0_1_1 == op.Const && s.IsNumber(v_1_0_1_1, 4) &&
 									finishRegRegReg(s, v, ruleUABAL2V4i32, instUABAL2V4i32, v_1_0_0_0, v_1_0_1_0, v_0) {
 									return true
 								}
@@ -2694,21 +2686,21 @@ func chooseAddV4i32(s *match.Selector, v op.Value) bool {
 			}
 		}
 	}
-	if s.Op(v_0) == op.Zext && s.Covers(v_0) {
-		v_0_0 := s.Arg(v_0, 0)
-		if s.Op(v_0_0) == opUabd && s.Type(v_0_0) == v4i16 && s.Covers(v_0_0) {
-			v_0_0_0 := s.Arg(v_0_0, 0)
-			if s.Op(v_0_0_0) == op.Subvector && s.Covers(v_0_0_0) {
-				v_0_0_0_0 := s.Arg(v_0_0_0, 0)
-				if s.Type(v_0_0_0_0) == v8i16 {
-					v_0_0_0_1 := s.Arg(v_0_0_0, 1)
-					if s.Op(v_0_0_0_1) == op.Const && s.IsNumber(v_0_0_0_1, 4) {
-						v_0_0_1 := s.Arg(v_0_0, 1)
-						if s.Op(v_0_0_1) == op.Subvector && s.Covers(v_0_0_1) {
-							v_0_0_1_0 := s.Arg(v_0_0_1, 0)
-							if s.Type(v_0_0_1_0) == v8i16 {
-								v_0_0_1_1 := s.Arg(v_0_0_1, 1)
-								if s.Op(v_0_0_1_1) == op.Const && s.IsNumber(v_0_0_1_1, 4) &&
+	if op_0 == op.Zext && s.Covers(v_0) {
+		v_0_0, op_0_0, type_0_0 := s.Operand(v_0, 0)
+		if op_0_0 == opUabd && type_0_0 == v4i16 && s.Covers(v_0_0) {
+			v_0_0_0, op_0_0_0, _ := s.Operand(v_0_0, 0)
+			if op_0_0_0 == op.Subvector && s.Covers(v_0_0_0) {
+				v_0_0_0_0, _, type_0_0_0_0 := s.Operand(v_0_0_0, 0)
+				if type_0_0_0_0 == v8i16 {
+					v_0_0_0_1, op_0_0_0_1, _ := s.Operand(v_0_0_0, 1)
+					if op_0_0_0_1 == op.Const && s.IsNumber(v_0_0_0_1, 4) {
+						v_0_0_1, op_0_0_1, _ := s.Operand(v_0_0, 1)
+						if op_0_0_1 == op.Subvector && s.Covers(v_0_0_1) {
+							v_0_0_1_0, _, type_0_0_1_0 := s.Operand(v_0_0_1, 0)
+							if type_0_0_1_0 == v8i16 {
+								v_0_0_1_1, op_0_0_1_1, _ := s.Operand(v_0_0_1, 1)
+								if op_0_0_1_1 == op.Const && s.IsNumber(v_0_0_1_1, 4) &&
 									finishRegRegReg(s, v, ruleUABAL2V4i32, instUABAL2V4i32, v_0_0_0_0, v_0_0_1_0, v_1) {
 									return true
 								}
@@ -2719,19 +2711,19 @@ func chooseAddV4i32(s *match.Selector, v op.Value) bool {
 			}
 		}
 	}
-	if s.Op(v_1) == opSmull && s.Covers(v_1) {
-		v_1_0 := s.Arg(v_1, 0)
-		if s.Op(v_1_0) == op.Subvector && s.Type(v_1_0) == v4i16 && s.Covers(v_1_0) {
-			v_1_0_0 := s.Arg(v_1_0, 0)
-			if s.Type(v_1_0_0) == v8i16 {
-				v_1_0_1 := s.Arg(v_1_0, 1)
-				if s.Op(v_1_0_1) == op.Const && s.IsNumber(v_1_0_1, 4) {
-					v_1_1 := s.Arg(v_1, 1)
-					if s.Op(v_1_1) == op.Subvector && s.Covers(v_1_1) {
-						v_1_1_0 := s.Arg(v_1_1, 0)
-						if s.Type(v_1_1_0) == v8i16 {
-							v_1_1_1 := s.Arg(v_1_1, 1)
-							if s.Op(v_1_1_1) == op.Const && s.IsNumber(v_1_1_1, 4) &&
+	if op_1 == opSmull && s.Covers(v_1) {
+		v_1_0, op_1_0, type_1_0 := s.Operand(v_1, 0)
+		if op_1_0 == op.Subvector && type_1_0 == v4i16 && s.Covers(v_1_0) {
+			v_1_0_0, _, type_1_0_0 := s.Operand(v_1_0, 0)
+			if type_1_0_0 == v8i16 {
+				v_1_0_1, op_1_0_1, _ := s.Operand(v_1_0, 1)
+				if op_1_0_1 == op.Const && s.IsNumber(v_1_0_1, 4) {
+					v_1_1, op_1_1, _ := s.Operand(v_1, 1)
+					if op_1_1 == op.Subvector && s.Covers(v_1_1) {
+						v_1_1_0, _, type_1_1_0 := s.Operand(v_1_1, 0)
+						if type_1_1_0 == v8i16 {
+							v_1_1_1, op_1_1_1, _ := s.Operand(v_1_1, 1)
+							if op_1_1_1 == op.Const && s.IsNumber(v_1_1_1, 4) &&
 								finishRegRegReg(s, v, ruleSMLAL2V4i32, instSMLAL2V4i32, v_1_0_0, v_1_1_0, v_0) {
 								return true
 							}
@@ -2741,19 +2733,19 @@ func chooseAddV4i32(s *match.Selector, v op.Value) bool {
 			}
 		}
 	}
-	if s.Op(v_0) == opSmull && s.Covers(v_0) {
-		v_0_0 := s.Arg(v_0, 0)
-		if s.Op(v_0_0) == op.Subvector && s.Type(v_0_0) == v4i16 && s.Covers(v_0_0) {
-			v_0_0_0 := s.Arg(v_0_0, 0)
-			if s.Type(v_0_0_0) == v8i16 {
-				v_0_0_1 := s.Arg(v_0_0, 1)
-				if s.Op(v_0_0_1) == op.Const && s.IsNumber(v_0_0_1, 4) {
-					v_0_1 := s.Arg(v_0, 1)
-					if s.Op(v_0_1) == op.Subvector && s.Covers(v_0_1) {
-						v_0_1_0 := s.Arg(v_0_1, 0)
-						if s.Type(v_0_1_0) == v8i16 {
-							v_0_1_1 := s.Arg(v_0_1, 1)
-							if s.Op(v_0_1_1) == op.Const && s.IsNumber(v_0_1_1, 4) &&
+	if op_0 == opSmull && s.Covers(v_0) {
+		v_0_0, op_0_0, type_0_0 := s.Operand(v_0, 0)
+		if op_0_0 == op.Subvector && type_0_0 == v4i16 && s.Covers(v_0_0) {
+			v_0_0_0, _, type_0_0_0 := s.Operand(v_0_0, 0)
+			if type_0_0_0 == v8i16 {
+				v_0_0_1, op_0_0_1, _ := s.Operand(v_0_0, 1)
+				if op_0_0_1 == op.Const && s.IsNumber(v_0_0_1, 4) {
+					v_0_1, op_0_1, _ := s.Operand(v_0, 1)
+					if op_0_1 == op.Subvector && s.Covers(v_0_1) {
+						v_0_1_0, _, type_0_1_0 := s.Operand(v_0_1, 0)
+						if type_0_1_0 == v8i16 {
+							v_0_1_1, op_0_1_1, _ := s.Operand(v_0_1, 1)
+							if op_0_1_1 == op.Const && s.IsNumber(v_0_1_1, 4) &&
 								finishRegRegReg(s, v, ruleSMLAL2V4i32, instSMLAL2V4i32, v_0_0_0, v_0_1_0, v_1) {
 								return true
 							}
@@ -2763,19 +2755,19 @@ func chooseAddV4i32(s *match.Selector, v op.Value) bool {
 			}
 		}
 	}
-	if s.Op(v_1) == opSmull && s.Covers(v_1) {
-		v_1_0 := s.Arg(v_1, 0)
-		if s.Op(v_1_0) == op.Subvector && s.Covers(v_1_0) {
-			v_1_0_0 := s.Arg(v_1_0, 0)
-			if s.Type(v_1_0_0) == v8i16 {
-				v_1_0_1 := s.Arg(v_1_0, 1)
-				if s.Op(v_1_0_1) == op.Const && s.IsNumber(v_1_0_1, 4) {
-					v_1_1 := s.Arg(v_1, 1)
-					if s.Op(v_1_1) == op.Subvector && s.Type(v_1_1) == v4i16 && s.Covers(v_1_1) {
-						v_1_1_0 := s.Arg(v_1_1, 0)
-						if s.Type(v_1_1_0) == v8i16 {
-							v_1_1_1 := s.Arg(v_1_1, 1)
-							if s.Op(v_1_1_1) == op.Const && s.IsNumber(v_1_1_1, 4) &&
+	if op_1 == opSmull && s.Covers(v_1) {
+		v_1_0, op_1_0, _ := s.Operand(v_1, 0)
+		if op_1_0 == op.Subvector && s.Covers(v_1_0) {
+			v_1_0_0, _, type_1_0_0 := s.Operand(v_1_0, 0)
+			if type_1_0_0 == v8i16 {
+				v_1_0_1, op_1_0_1, _ := s.Operand(v_1_0, 1)
+				if op_1_0_1 == op.Const && s.IsNumber(v_1_0_1, 4) {
+					v_1_1, op_1_1, type_1_1 := s.Operand(v_1, 1)
+					if op_1_1 == op.Subvector && type_1_1 == v4i16 && s.Covers(v_1_1) {
+						v_1_1_0, _, type_1_1_0 := s.Operand(v_1_1, 0)
+						if type_1_1_0 == v8i16 {
+							v_1_1_1, op_1_1_1, _ := s.Operand(v_1_1, 1)
+							if op_1_1_1 == op.Const && s.IsNumber(v_1_1_1, 4) &&
 								finishRegRegReg(s, v, ruleSMLAL2V4i32, instSMLAL2V4i32, v_1_1_0, v_1_0_0, v_0) {
 								return true
 							}
@@ -2785,19 +2777,19 @@ func chooseAddV4i32(s *match.Selector, v op.Value) bool {
 			}
 		}
 	}
-	if s.Op(v_0) == opSmull && s.Covers(v_0) {
-		v_0_0 := s.Arg(v_0, 0)
-		if s.Op(v_0_0) == op.Subvector && s.Covers(v_0_0) {
-			v_0_0_0 := s.Arg(v_0_0, 0)
-			if s.Type(v_0_0_0) == v8i16 {
-				v_0_0_1 := s.Arg(v_0_0, 1)
-				if s.Op(v_0_0_1) == op.Const && s.IsNumber(v_0_0_1, 4) {
-					v_0_1 := s.Arg(v_0, 1)
-					if s.Op(v_0_1) == op.Subvector && s.Type(v_0_1) == v4i16 && s.Covers(v_0_1) {
-						v_0_1_0 := s.Arg(v_0_1, 0)
-						if s.Type(v_0_1_0) == v8i16 {
-							v_0_1_1 := s.Arg(v_0_1, 1)
-							if s.Op(v_0_1_1) == op.Const && s.IsNumber(v_0_1_1, 4) &&
+	if op_0 == opSmull && s.Covers(v_0) {
+		v_0_0, op_0_0, _ := s.Operand(v_0, 0)
+		if op_0_0 == op.Subvector && s.Covers(v_0_0) {
+			v_0_0_0, _, type_0_0_0 := s.Operand(v_0_0, 0)
+			if type_0_0_0 == v8i16 {
+				v_0_0_1, op_0_0_1, _ := s.Operand(v_0_0, 1)
+				if op_0_0_1 == op.Const && s.IsNumber(v_0_0_1, 4) {
+					v_0_1, op_0_1, type_0_1 := s.Operand(v_0, 1)
+					if op_0_1 == op.Subvector && type_0_1 == v4i16 && s.Covers(v_0_1) {
+						v_0_1_0, _, type_0_1_0 := s.Operand(v_0_1, 0)
+						if type_0_1_0 == v8i16 {
+							v_0_1_1, op_0_1_1, _ := s.Operand(v_0_1, 1)
+							if op_0_1_1 == op.Const && s.IsNumber(v_0_1_1, 4) &&
 								finishRegRegReg(s, v, ruleSMLAL2V4i32, instSMLAL2V4i32, v_0_1_0, v_0_0_0, v_1) {
 								return true
 							}
@@ -2807,19 +2799,19 @@ func chooseAddV4i32(s *match.Selector, v op.Value) bool {
 			}
 		}
 	}
-	if s.Op(v_1) == opUmull && s.Covers(v_1) {
-		v_1_0 := s.Arg(v_1, 0)
-		if s.Op(v_1_0) == op.Subvector && s.Type(v_1_0) == v4i16 && s.Covers(v_1_0) {
-			v_1_0_0 := s.Arg(v_1_0, 0)
-			if s.Type(v_1_0_0) == v8i16 {
-				v_1_0_1 := s.Arg(v_1_0, 1)
-				if s.Op(v_1_0_1) == op.Const && s.IsNumber(v_1_0_1, 4) {
-					v_1_1 := s.Arg(v_1, 1)
-					if s.Op(v_1_1) == op.Subvector && s.Covers(v_1_1) {
-						v_1_1_0 := s.Arg(v_1_1, 0)
-						if s.Type(v_1_1_0) == v8i16 {
-							v_1_1_1 := s.Arg(v_1_1, 1)
-							if s.Op(v_1_1_1) == op.Const && s.IsNumber(v_1_1_1, 4) &&
+	if op_1 == opUmull && s.Covers(v_1) {
+		v_1_0, op_1_0, type_1_0 := s.Operand(v_1, 0)
+		if op_1_0 == op.Subvector && type_1_0 == v4i16 && s.Covers(v_1_0) {
+			v_1_0_0, _, type_1_0_0 := s.Operand(v_1_0, 0)
+			if type_1_0_0 == v8i16 {
+				v_1_0_1, op_1_0_1, _ := s.Operand(v_1_0, 1)
+				if op_1_0_1 == op.Const && s.IsNumber(v_1_0_1, 4) {
+					v_1_1, op_1_1, _ := s.Operand(v_1, 1)
+					if op_1_1 == op.Subvector && s.Covers(v_1_1) {
+						v_1_1_0, _, type_1_1_0 := s.Operand(v_1_1, 0)
+						if type_1_1_0 == v8i16 {
+							v_1_1_1, op_1_1_1, _ := s.Operand(v_1_1, 1)
+							if op_1_1_1 == op.Const && s.IsNumber(v_1_1_1, 4) &&
 								finishRegRegReg(s, v, ruleUMLAL2V4i32, instUMLAL2V4i32, v_1_0_0, v_1_1_0, v_0) {
 								return true
 							}
@@ -2829,19 +2821,19 @@ func chooseAddV4i32(s *match.Selector, v op.Value) bool {
 			}
 		}
 	}
-	if s.Op(v_0) == opUmull && s.Covers(v_0) {
-		v_0_0 := s.Arg(v_0, 0)
-		if s.Op(v_0_0) == op.Subvector && s.Type(v_0_0) == v4i16 && s.Covers(v_0_0) {
-			v_0_0_0 := s.Arg(v_0_0, 0)
-			if s.Type(v_0_0_0) == v8i16 {
-				v_0_0_1 := s.Arg(v_0_0, 1)
-				if s.Op(v_0_0_1) == op.Const && s.IsNumber(v_0_0_1, 4) {
-					v_0_1 := s.Arg(v_0, 1)
-					if s.Op(v_0_1) == op.Subvector && s.Covers(v_0_1) {
-						v_0_1_0 := s.Arg(v_0_1, 0)
-						if s.Type(v_0_1_0) == v8i16 {
-							v_0_1_1 := s.Arg(v_0_1, 1)
-							if s.Op(v_0_1_1) == op.Const && s.IsNumber(v_0_1_1, 4) &&
+	if op_0 == opUmull && s.Covers(v_0) {
+		v_0_0, op_0_0, type_0_0 := s.Operand(v_0, 0)
+		if op_0_0 == op.Subvector && type_0_0 == v4i16 && s.Covers(v_0_0) {
+			v_0_0_0, _, type_0_0_0 := s.Operand(v_0_0, 0)
+			if type_0_0_0 == v8i16 {
+				v_0_0_1, op_0_0_1, _ := s.Operand(v_0_0, 1)
+				if op_0_0_1 == op.Const && s.IsNumber(v_0_0_1, 4) {
+					v_0_1, op_0_1, _ := s.Operand(v_0, 1)
+					if op_0_1 == op.Subvector && s.Covers(v_0_1) {
+						v_0_1_0, _, type_0_1_0 := s.Operand(v_0_1, 0)
+						if type_0_1_0 == v8i16 {
+							v_0_1_1, op_0_1_1, _ := s.Operand(v_0_1, 1)
+							if op_0_1_1 == op.Const && s.IsNumber(v_0_1_1, 4) &&
 								finishRegRegReg(s, v, ruleUMLAL2V4i32, instUMLAL2V4i32, v_0_0_0, v_0_1_0, v_1) {
 								return true
 							}
@@ -2851,19 +2843,19 @@ func chooseAddV4i32(s *match.Selector, v op.Value) bool {
 			}
 		}
 	}
-	if s.Op(v_1) == opUmull && s.Covers(v_1) {
-		v_1_0 := s.Arg(v_1, 0)
-		if s.Op(v_1_0) == op.Subvector && s.Covers(v_1_0) {
-			v_1_0_0 := s.Arg(v_1_0, 0)
-			if s.Type(v_1_0_0) == v8i16 {
-				v_1_0_1 := s.Arg(v_1_0, 1)
-				if s.Op(v_1_0_1) == op.Const && s.IsNumber(v_1_0_1, 4) {
-					v_1_1 := s.Arg(v_1, 1)
-					if s.Op(v_1_1) == op.Subvector && s.Type(v_1_1) == v4i16 && s.Covers(v_1_1) {
-						v_1_1_0 := s.Arg(v_1_1, 0)
-						if s.Type(v_1_1_0) == v8i16 {
-							v_1_1_1 := s.Arg(v_1_1, 1)
-							if s.Op(v_1_1_1) == op.Const && s.IsNumber(v_1_1_1, 4) &&
+	if op_1 == opUmull && s.Covers(v_1) {
+		v_1_0, op_1_0, _ := s.Operand(v_1, 0)
+		if op_1_0 == op.Subvector && s.Covers(v_1_0) {
+			v_1_0_0, _, type_1_0_0 := s.Operand(v_1_0, 0)
+			if type_1_0_0 == v8i16 {
+				v_1_0_1, op_1_0_1, _ := s.Operand(v_1_0, 1)
+				if op_1_0_1 == op.Const && s.IsNumber(v_1_0_1, 4) {
+					v_1_1, op_1_1, type_1_1 := s.Operand(v_1, 1)
+					if op_1_1 == op.Subvector && type_1_1 == v4i16 && s.Covers(v_1_1) {
+						v_1_1_0, _, type_1_1_0 := s.Operand(v_1_1, 0)
+						if type_1_1_0 == v8i16 {
+							v_1_1_1, op_1_1_1, _ := s.Operand(v_1_1, 1)
+							if op_1_1_1 == op.Const && s.IsNumber(v_1_1_1, 4) &&
 								finishRegRegReg(s, v, ruleUMLAL2V4i32, instUMLAL2V4i32, v_1_1_0, v_1_0_0, v_0) {
 								return true
 							}
@@ -2873,19 +2865,19 @@ func chooseAddV4i32(s *match.Selector, v op.Value) bool {
 			}
 		}
 	}
-	if s.Op(v_0) == opUmull && s.Covers(v_0) {
-		v_0_0 := s.Arg(v_0, 0)
-		if s.Op(v_0_0) == op.Subvector && s.Covers(v_0_0) {
-			v_0_0_0 := s.Arg(v_0_0, 0)
-			if s.Type(v_0_0_0) == v8i16 {
-				v_0_0_1 := s.Arg(v_0_0, 1)
-				if s.Op(v_0_0_1) == op.Const && s.IsNumber(v_0_0_1, 4) {
-					v_0_1 := s.Arg(v_0, 1)
-					if s.Op(v_0_1) == op.Subvector && s.Type(v_0_1) == v4i16 && s.Covers(v_0_1) {
-						v_0_1_0 := s.Arg(v_0_1, 0)
-						if s.Type(v_0_1_0) == v8i16 {
-							v_0_1_1 := s.Arg(v_0_1, 1)
-							if s.Op(v_0_1_1) == op.Const && s.IsNumber(v_0_1_1, 4) &&
+	if op_0 == opUmull && s.Covers(v_0) {
+		v_0_0, op_0_0, _ := s.Operand(v_0, 0)
+		if op_0_0 == op.Subvector && s.Covers(v_0_0) {
+			v_0_0_0, _, type_0_0_0 := s.Operand(v_0_0, 0)
+			if type_0_0_0 == v8i16 {
+				v_0_0_1, op_0_0_1, _ := s.Operand(v_0_0, 1)
+				if op_0_0_1 == op.Const && s.IsNumber(v_0_0_1, 4) {
+					v_0_1, op_0_1, type_0_1 := s.Operand(v_0, 1)
+					if op_0_1 == op.Subvector && type_0_1 == v4i16 && s.Covers(v_0_1) {
+						v_0_1_0, _, type_0_1_0 := s.Operand(v_0_1, 0)
+						if type_0_1_0 == v8i16 {
+							v_0_1_1, op_0_1_1, _ := s.Operand(v_0_1, 1)
+							if op_0_1_1 == op.Const && s.IsNumber(v_0_1_1, 4) &&
 								finishRegRegReg(s, v, ruleUMLAL2V4i32, instUMLAL2V4i32, v_0_1_0, v_0_0_0, v_1) {
 								return true
 							}
@@ -2895,15 +2887,15 @@ func chooseAddV4i32(s *match.Selector, v op.Value) bool {
 			}
 		}
 	}
-	if s.Op(v_1) == opSmull && s.Covers(v_1) {
-		v_1_0 := s.Arg(v_1, 0)
-		if s.Op(v_1_0) == op.Subvector && s.Type(v_1_0) == v4i16 && s.Covers(v_1_0) {
-			v_1_0_0 := s.Arg(v_1_0, 0)
-			if s.Type(v_1_0_0) == v8i16 {
-				v_1_0_1 := s.Arg(v_1_0, 1)
-				if s.Op(v_1_0_1) == op.Const && s.IsNumber(v_1_0_1, 4) {
-					v_1_1 := s.Arg(v_1, 1)
-					if s.Op(v_1_1) == op.Const && s.IsImmediate(v_1_1) &&
+	if op_1 == opSmull && s.Covers(v_1) {
+		v_1_0, op_1_0, type_1_0 := s.Operand(v_1, 0)
+		if op_1_0 == op.Subvector && type_1_0 == v4i16 && s.Covers(v_1_0) {
+			v_1_0_0, _, type_1_0_0 := s.Operand(v_1_0, 0)
+			if type_1_0_0 == v8i16 {
+				v_1_0_1, op_1_0_1, _ := s.Operand(v_1_0, 1)
+				if op_1_0_1 == op.Const && s.IsNumber(v_1_0_1, 4) {
+					v_1_1, op_1_1, _ := s.Operand(v_1, 1)
+					if op_1_1 == op.Const && s.IsImmediate(v_1_1) &&
 						applyAddV4i32AsSMLAL2V4i32_3ff7(s, v, v_1_0_0, v_1_1, v_0) {
 						return true
 					}
@@ -2911,15 +2903,15 @@ func chooseAddV4i32(s *match.Selector, v op.Value) bool {
 			}
 		}
 	}
-	if s.Op(v_0) == opSmull && s.Covers(v_0) {
-		v_0_0 := s.Arg(v_0, 0)
-		if s.Op(v_0_0) == op.Subvector && s.Type(v_0_0) == v4i16 && s.Covers(v_0_0) {
-			v_0_0_0 := s.Arg(v_0_0, 0)
-			if s.Type(v_0_0_0) == v8i16 {
-				v_0_0_1 := s.Arg(v_0_0, 1)
-				if s.Op(v_0_0_1) == op.Const && s.IsNumber(v_0_0_1, 4) {
-					v_0_1 := s.Arg(v_0, 1)
-					if s.Op(v_0_1) == op.Const && s.IsImmediate(v_0_1) &&
+	if op_0 == opSmull && s.Covers(v_0) {
+		v_0_0, op_0_0, type_0_0 := s.Operand(v_0, 0)
+		if op_0_0 == op.Subvector && type_0_0 == v4i16 && s.Covers(v_0_0) {
+			v_0_0_0, _, type_0_0_0 := s.Operand(v_0_0, 0)
+			if type_0_0_0 == v8i16 {
+				v_0_0_1, op_0_0_1, _ := s.Operand(v_0_0, 1)
+				if op_0_0_1 == op.Const && s.IsNumber(v_0_0_1, 4) {
+					v_0_1, op_0_1, _ := s.Operand(v_0, 1)
+					if op_0_1 == op.Const && s.IsImmediate(v_0_1) &&
 						applyAddV4i32AsSMLAL2V4i32_3ff7(s, v, v_0_0_0, v_0_1, v_1) {
 						return true
 					}
@@ -2927,15 +2919,15 @@ func chooseAddV4i32(s *match.Selector, v op.Value) bool {
 			}
 		}
 	}
-	if s.Op(v_1) == opUmull && s.Covers(v_1) {
-		v_1_0 := s.Arg(v_1, 0)
-		if s.Op(v_1_0) == op.Subvector && s.Type(v_1_0) == v4i16 && s.Covers(v_1_0) {
-			v_1_0_0 := s.Arg(v_1_0, 0)
-			if s.Type(v_1_0_0) == v8i16 {
-				v_1_0_1 := s.Arg(v_1_0, 1)
-				if s.Op(v_1_0_1) == op.Const && s.IsNumber(v_1_0_1, 4) {
-					v_1_1 := s.Arg(v_1, 1)
-					if s.Op(v_1_1) == op.Const && s.IsImmediate(v_1_1) &&
+	if op_1 == opUmull && s.Covers(v_1) {
+		v_1_0, op_1_0, type_1_0 := s.Operand(v_1, 0)
+		if op_1_0 == op.Subvector && type_1_0 == v4i16 && s.Covers(v_1_0) {
+			v_1_0_0, _, type_1_0_0 := s.Operand(v_1_0, 0)
+			if type_1_0_0 == v8i16 {
+				v_1_0_1, op_1_0_1, _ := s.Operand(v_1_0, 1)
+				if op_1_0_1 == op.Const && s.IsNumber(v_1_0_1, 4) {
+					v_1_1, op_1_1, _ := s.Operand(v_1, 1)
+					if op_1_1 == op.Const && s.IsImmediate(v_1_1) &&
 						applyAddV4i32AsUMLAL2V4i32_8eab(s, v, v_1_0_0, v_1_1, v_0) {
 						return true
 					}
@@ -2943,15 +2935,15 @@ func chooseAddV4i32(s *match.Selector, v op.Value) bool {
 			}
 		}
 	}
-	if s.Op(v_0) == opUmull && s.Covers(v_0) {
-		v_0_0 := s.Arg(v_0, 0)
-		if s.Op(v_0_0) == op.Subvector && s.Type(v_0_0) == v4i16 && s.Covers(v_0_0) {
-			v_0_0_0 := s.Arg(v_0_0, 0)
-			if s.Type(v_0_0_0) == v8i16 {
-				v_0_0_1 := s.Arg(v_0_0, 1)
-				if s.Op(v_0_0_1) == op.Const && s.IsNumber(v_0_0_1, 4) {
-					v_0_1 := s.Arg(v_0, 1)
-					if s.Op(v_0_1) == op.Const && s.IsImmediate(v_0_1) &&
+	if op_0 == opUmull && s.Covers(v_0) {
+		v_0_0, op_0_0, type_0_0 := s.Operand(v_0, 0)
+		if op_0_0 == op.Subvector && type_0_0 == v4i16 && s.Covers(v_0_0) {
+			v_0_0_0, _, type_0_0_0 := s.Operand(v_0_0, 0)
+			if type_0_0_0 == v8i16 {
+				v_0_0_1, op_0_0_1, _ := s.Operand(v_0_0, 1)
+				if op_0_0_1 == op.Const && s.IsNumber(v_0_0_1, 4) {
+					v_0_1, op_0_1, _ := s.Operand(v_0, 1)
+					if op_0_1 == op.Const && s.IsImmediate(v_0_1) &&
 						applyAddV4i32AsUMLAL2V4i32_8eab(s, v, v_0_0_0, v_0_1, v_1) {
 						return true
 					}
@@ -2959,226 +2951,226 @@ func chooseAddV4i32(s *match.Selector, v op.Value) bool {
 			}
 		}
 	}
-	if s.Op(v_1) == op.Sext && s.Covers(v_1) {
-		v_1_0 := s.Arg(v_1, 0)
-		if s.Op(v_1_0) == op.Subvector && s.Type(v_1_0) == v4i16 && s.Covers(v_1_0) {
-			v_1_0_0 := s.Arg(v_1_0, 0)
-			if s.Type(v_1_0_0) == v8i16 {
-				v_1_0_1 := s.Arg(v_1_0, 1)
-				if s.Op(v_1_0_1) == op.Const && s.IsNumber(v_1_0_1, 4) &&
+	if op_1 == op.Sext && s.Covers(v_1) {
+		v_1_0, op_1_0, type_1_0 := s.Operand(v_1, 0)
+		if op_1_0 == op.Subvector && type_1_0 == v4i16 && s.Covers(v_1_0) {
+			v_1_0_0, _, type_1_0_0 := s.Operand(v_1_0, 0)
+			if type_1_0_0 == v8i16 {
+				v_1_0_1, op_1_0_1, _ := s.Operand(v_1_0, 1)
+				if op_1_0_1 == op.Const && s.IsNumber(v_1_0_1, 4) &&
 					finishRegReg(s, v, ruleSADDW2V4i32, instSADDW2V4i32, v_1_0_0, v_0) {
 					return true
 				}
 			}
 		}
 	}
-	if s.Op(v_0) == op.Sext && s.Covers(v_0) {
-		v_0_0 := s.Arg(v_0, 0)
-		if s.Op(v_0_0) == op.Subvector && s.Type(v_0_0) == v4i16 && s.Covers(v_0_0) {
-			v_0_0_0 := s.Arg(v_0_0, 0)
-			if s.Type(v_0_0_0) == v8i16 {
-				v_0_0_1 := s.Arg(v_0_0, 1)
-				if s.Op(v_0_0_1) == op.Const && s.IsNumber(v_0_0_1, 4) &&
+	if op_0 == op.Sext && s.Covers(v_0) {
+		v_0_0, op_0_0, type_0_0 := s.Operand(v_0, 0)
+		if op_0_0 == op.Subvector && type_0_0 == v4i16 && s.Covers(v_0_0) {
+			v_0_0_0, _, type_0_0_0 := s.Operand(v_0_0, 0)
+			if type_0_0_0 == v8i16 {
+				v_0_0_1, op_0_0_1, _ := s.Operand(v_0_0, 1)
+				if op_0_0_1 == op.Const && s.IsNumber(v_0_0_1, 4) &&
 					finishRegReg(s, v, ruleSADDW2V4i32, instSADDW2V4i32, v_0_0_0, v_1) {
 					return true
 				}
 			}
 		}
 	}
-	if s.Op(v_1) == op.Zext && s.Covers(v_1) {
-		v_1_0 := s.Arg(v_1, 0)
-		if s.Op(v_1_0) == op.Subvector && s.Type(v_1_0) == v4i16 && s.Covers(v_1_0) {
-			v_1_0_0 := s.Arg(v_1_0, 0)
-			if s.Type(v_1_0_0) == v8i16 {
-				v_1_0_1 := s.Arg(v_1_0, 1)
-				if s.Op(v_1_0_1) == op.Const && s.IsNumber(v_1_0_1, 4) &&
+	if op_1 == op.Zext && s.Covers(v_1) {
+		v_1_0, op_1_0, type_1_0 := s.Operand(v_1, 0)
+		if op_1_0 == op.Subvector && type_1_0 == v4i16 && s.Covers(v_1_0) {
+			v_1_0_0, _, type_1_0_0 := s.Operand(v_1_0, 0)
+			if type_1_0_0 == v8i16 {
+				v_1_0_1, op_1_0_1, _ := s.Operand(v_1_0, 1)
+				if op_1_0_1 == op.Const && s.IsNumber(v_1_0_1, 4) &&
 					finishRegReg(s, v, ruleUADDW2V4i32, instUADDW2V4i32, v_1_0_0, v_0) {
 					return true
 				}
 			}
 		}
 	}
-	if s.Op(v_0) == op.Zext && s.Covers(v_0) {
-		v_0_0 := s.Arg(v_0, 0)
-		if s.Op(v_0_0) == op.Subvector && s.Type(v_0_0) == v4i16 && s.Covers(v_0_0) {
-			v_0_0_0 := s.Arg(v_0_0, 0)
-			if s.Type(v_0_0_0) == v8i16 {
-				v_0_0_1 := s.Arg(v_0_0, 1)
-				if s.Op(v_0_0_1) == op.Const && s.IsNumber(v_0_0_1, 4) &&
+	if op_0 == op.Zext && s.Covers(v_0) {
+		v_0_0, op_0_0, type_0_0 := s.Operand(v_0, 0)
+		if op_0_0 == op.Subvector && type_0_0 == v4i16 && s.Covers(v_0_0) {
+			v_0_0_0, _, type_0_0_0 := s.Operand(v_0_0, 0)
+			if type_0_0_0 == v8i16 {
+				v_0_0_1, op_0_0_1, _ := s.Operand(v_0_0, 1)
+				if op_0_0_1 == op.Const && s.IsNumber(v_0_0_1, 4) &&
 					finishRegReg(s, v, ruleUADDW2V4i32, instUADDW2V4i32, v_0_0_0, v_1) {
 					return true
 				}
 			}
 		}
 	}
-	if s.Op(v_1) == op.Ashr && s.Covers(v_1) {
-		v_1_1 := s.Arg(v_1, 1)
-		if s.Op(v_1_1) == op.Const && s.InUnsignedRange(v_1_1, 1, 31) &&
+	if op_1 == op.Ashr && s.Covers(v_1) {
+		v_1_1, op_1_1, _ := s.Operand(v_1, 1)
+		if op_1_1 == op.Const && s.InUnsignedRange(v_1_1, 1, 31) &&
 			finishRegRegUnsigned(s, v, ruleSSRAV4i32, instSSRAV4i32, v_0, s.Arg(v_1, 0), v_1_1) {
 			return true
 		}
 	}
-	if s.Op(v_0) == op.Ashr && s.Covers(v_0) {
-		v_0_1 := s.Arg(v_0, 1)
-		if s.Op(v_0_1) == op.Const && s.InUnsignedRange(v_0_1, 1, 31) &&
+	if op_0 == op.Ashr && s.Covers(v_0) {
+		v_0_1, op_0_1, _ := s.Operand(v_0, 1)
+		if op_0_1 == op.Const && s.InUnsignedRange(v_0_1, 1, 31) &&
 			finishRegRegUnsigned(s, v, ruleSSRAV4i32, instSSRAV4i32, v_1, s.Arg(v_0, 0), v_0_1) {
 			return true
 		}
 	}
-	if s.Op(v_1) == op.Lshr && s.Covers(v_1) {
-		v_1_1 := s.Arg(v_1, 1)
-		if s.Op(v_1_1) == op.Const && s.InUnsignedRange(v_1_1, 1, 31) &&
+	if op_1 == op.Lshr && s.Covers(v_1) {
+		v_1_1, op_1_1, _ := s.Operand(v_1, 1)
+		if op_1_1 == op.Const && s.InUnsignedRange(v_1_1, 1, 31) &&
 			finishRegRegUnsigned(s, v, ruleUSRAV4i32, instUSRAV4i32, v_0, s.Arg(v_1, 0), v_1_1) {
 			return true
 		}
 	}
-	switch s.Op(v_0) {
+	switch op_0 {
 	case op.Lshr:
 		if s.Covers(v_0) {
-			v_0_1 := s.Arg(v_0, 1)
-			if s.Op(v_0_1) == op.Const && s.InUnsignedRange(v_0_1, 1, 31) &&
+			v_0_1, op_0_1, _ := s.Operand(v_0, 1)
+			if op_0_1 == op.Const && s.InUnsignedRange(v_0_1, 1, 31) &&
 				finishRegRegUnsigned(s, v, ruleUSRAV4i32, instUSRAV4i32, v_1, s.Arg(v_0, 0), v_0_1) {
 				return true
 			}
 		}
 	case op.Sext:
 		if s.Covers(v_0) {
-			v_0_0 := s.Arg(v_0, 0)
-			if s.Type(v_0_0) == v4i16 && s.Op(v_1) == op.Sext && s.Covers(v_1) {
-				v_1_0 := s.Arg(v_1, 0)
-				if s.Type(v_1_0) == v4i16 && finishRegReg(s, v, ruleSADDLV4i32, instSADDLV4i32, v_0_0, v_1_0) {
+			v_0_0, _, type_0_0 := s.Operand(v_0, 0)
+			if type_0_0 == v4i16 && op_1 == op.Sext && s.Covers(v_1) {
+				v_1_0, _, type_1_0 := s.Operand(v_1, 0)
+				if type_1_0 == v4i16 && finishRegReg(s, v, ruleSADDLV4i32, instSADDLV4i32, v_0_0, v_1_0) {
 					return true
 				}
 			}
 		}
 	}
-	if s.Op(v_1) == op.Zext && s.Covers(v_1) {
-		v_1_0 := s.Arg(v_1, 0)
-		if s.Op(v_1_0) == opSabd && s.Type(v_1_0) == v4i16 && s.Covers(v_1_0) &&
+	if op_1 == op.Zext && s.Covers(v_1) {
+		v_1_0, op_1_0, type_1_0 := s.Operand(v_1, 0)
+		if op_1_0 == opSabd && type_1_0 == v4i16 && s.Covers(v_1_0) &&
 			finishRegRegReg(s, v, ruleSABALV4i32, instSABALV4i32, s.Arg(v_1_0, 0), s.Arg(v_1_0, 1), v_0) {
 			return true
 		}
 	}
-	if s.Op(v_0) == op.Zext && s.Covers(v_0) {
-		v_0_0 := s.Arg(v_0, 0)
-		if s.Op(v_0_0) == opSabd && s.Type(v_0_0) == v4i16 && s.Covers(v_0_0) &&
+	if op_0 == op.Zext && s.Covers(v_0) {
+		v_0_0, op_0_0, type_0_0 := s.Operand(v_0, 0)
+		if op_0_0 == opSabd && type_0_0 == v4i16 && s.Covers(v_0_0) &&
 			finishRegRegReg(s, v, ruleSABALV4i32, instSABALV4i32, s.Arg(v_0_0, 0), s.Arg(v_0_0, 1), v_1) {
 			return true
 		}
-		if s.Type(v_0_0) == v4i16 && s.Op(v_1) == op.Zext && s.Covers(v_1) {
-			v_1_0 := s.Arg(v_1, 0)
-			if s.Type(v_1_0) == v4i16 && finishRegReg(s, v, ruleUADDLV4i32, instUADDLV4i32, v_0_0, v_1_0) {
+		if type_0_0 == v4i16 && op_1 == op.Zext && s.Covers(v_1) {
+			v_1_0, _, type_1_0 := s.Operand(v_1, 0)
+			if type_1_0 == v4i16 && finishRegReg(s, v, ruleUADDLV4i32, instUADDLV4i32, v_0_0, v_1_0) {
 				return true
 			}
 		}
 	}
-	if s.Op(v_1) == op.Zext && s.Covers(v_1) {
-		v_1_0 := s.Arg(v_1, 0)
-		if s.Op(v_1_0) == opUabd && s.Type(v_1_0) == v4i16 && s.Covers(v_1_0) &&
+	if op_1 == op.Zext && s.Covers(v_1) {
+		v_1_0, op_1_0, type_1_0 := s.Operand(v_1, 0)
+		if op_1_0 == opUabd && type_1_0 == v4i16 && s.Covers(v_1_0) &&
 			finishRegRegReg(s, v, ruleUABALV4i32, instUABALV4i32, s.Arg(v_1_0, 0), s.Arg(v_1_0, 1), v_0) {
 			return true
 		}
 	}
-	if s.Op(v_0) == op.Zext && s.Covers(v_0) {
-		v_0_0 := s.Arg(v_0, 0)
-		if s.Op(v_0_0) == opUabd && s.Type(v_0_0) == v4i16 && s.Covers(v_0_0) &&
+	if op_0 == op.Zext && s.Covers(v_0) {
+		v_0_0, op_0_0, type_0_0 := s.Operand(v_0, 0)
+		if op_0_0 == opUabd && type_0_0 == v4i16 && s.Covers(v_0_0) &&
 			finishRegRegReg(s, v, ruleUABALV4i32, instUABALV4i32, s.Arg(v_0_0, 0), s.Arg(v_0_0, 1), v_1) {
 			return true
 		}
 	}
-	if s.Op(v_1) == op.Mul && s.Covers(v_1) &&
+	if op_1 == op.Mul && s.Covers(v_1) &&
 		finishRegRegReg(s, v, ruleMLAV4i32, instMLAV4i32, s.Arg(v_1, 0), s.Arg(v_1, 1), v_0) {
 		return true
 	}
-	if s.Op(v_0) == op.Mul && s.Covers(v_0) &&
+	if op_0 == op.Mul && s.Covers(v_0) &&
 		finishRegRegReg(s, v, ruleMLAV4i32, instMLAV4i32, s.Arg(v_0, 0), s.Arg(v_0, 1), v_1) {
 		return true
 	}
-	if s.Op(v_1) == opSabd && s.Covers(v_1) &&
+	if op_1 == opSabd && s.Covers(v_1) &&
 		finishRegRegReg(s, v, ruleSABAV4i32, instSABAV4i32, s.Arg(v_1, 0), s.Arg(v_1, 1), v_0) {
 		return true
 	}
-	if s.Op(v_0) == opSabd && s.Covers(v_0) &&
+	if op_0 == opSabd && s.Covers(v_0) &&
 		finishRegRegReg(s, v, ruleSABAV4i32, instSABAV4i32, s.Arg(v_0, 0), s.Arg(v_0, 1), v_1) {
 		return true
 	}
-	if s.Op(v_1) == opUabd && s.Covers(v_1) &&
+	if op_1 == opUabd && s.Covers(v_1) &&
 		finishRegRegReg(s, v, ruleUABAV4i32, instUABAV4i32, s.Arg(v_1, 0), s.Arg(v_1, 1), v_0) {
 		return true
 	}
-	if s.Op(v_0) == opUabd && s.Covers(v_0) &&
+	if op_0 == opUabd && s.Covers(v_0) &&
 		finishRegRegReg(s, v, ruleUABAV4i32, instUABAV4i32, s.Arg(v_0, 0), s.Arg(v_0, 1), v_1) {
 		return true
 	}
-	if s.Op(v_1) == op.Sext && s.Covers(v_1) {
-		v_1_0 := s.Arg(v_1, 0)
-		if s.Type(v_1_0) == v4i16 && finishRegReg(s, v, ruleSADDWV4i32, instSADDWV4i32, v_1_0, v_0) {
+	if op_1 == op.Sext && s.Covers(v_1) {
+		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
+		if type_1_0 == v4i16 && finishRegReg(s, v, ruleSADDWV4i32, instSADDWV4i32, v_1_0, v_0) {
 			return true
 		}
 	}
-	if s.Op(v_0) == op.Sext && s.Covers(v_0) {
-		v_0_0 := s.Arg(v_0, 0)
-		if s.Type(v_0_0) == v4i16 && finishRegReg(s, v, ruleSADDWV4i32, instSADDWV4i32, v_0_0, v_1) {
+	if op_0 == op.Sext && s.Covers(v_0) {
+		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
+		if type_0_0 == v4i16 && finishRegReg(s, v, ruleSADDWV4i32, instSADDWV4i32, v_0_0, v_1) {
 			return true
 		}
 	}
-	if s.Op(v_1) == opSmull && s.Covers(v_1) {
-		v_1_0 := s.Arg(v_1, 0)
-		if s.Type(v_1_0) == v4i16 && finishRegRegReg(s, v, ruleSMLALV4i32, instSMLALV4i32, v_1_0, s.Arg(v_1, 1), v_0) {
+	if op_1 == opSmull && s.Covers(v_1) {
+		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
+		if type_1_0 == v4i16 && finishRegRegReg(s, v, ruleSMLALV4i32, instSMLALV4i32, v_1_0, s.Arg(v_1, 1), v_0) {
 			return true
 		}
 	}
-	if s.Op(v_0) == opSmull && s.Covers(v_0) {
-		v_0_0 := s.Arg(v_0, 0)
-		if s.Type(v_0_0) == v4i16 && finishRegRegReg(s, v, ruleSMLALV4i32, instSMLALV4i32, v_0_0, s.Arg(v_0, 1), v_1) {
+	if op_0 == opSmull && s.Covers(v_0) {
+		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
+		if type_0_0 == v4i16 && finishRegRegReg(s, v, ruleSMLALV4i32, instSMLALV4i32, v_0_0, s.Arg(v_0, 1), v_1) {
 			return true
 		}
 	}
-	if s.Op(v_1) == opSmull && s.Covers(v_1) {
-		v_1_1 := s.Arg(v_1, 1)
-		if s.Type(v_1_1) == v4i16 && finishRegRegReg(s, v, ruleSMLALV4i32, instSMLALV4i32, v_1_1, s.Arg(v_1, 0), v_0) {
+	if op_1 == opSmull && s.Covers(v_1) {
+		v_1_1, _, type_1_1 := s.Operand(v_1, 1)
+		if type_1_1 == v4i16 && finishRegRegReg(s, v, ruleSMLALV4i32, instSMLALV4i32, v_1_1, s.Arg(v_1, 0), v_0) {
 			return true
 		}
 	}
-	if s.Op(v_0) == opSmull && s.Covers(v_0) {
-		v_0_1 := s.Arg(v_0, 1)
-		if s.Type(v_0_1) == v4i16 && finishRegRegReg(s, v, ruleSMLALV4i32, instSMLALV4i32, v_0_1, s.Arg(v_0, 0), v_1) {
+	if op_0 == opSmull && s.Covers(v_0) {
+		v_0_1, _, type_0_1 := s.Operand(v_0, 1)
+		if type_0_1 == v4i16 && finishRegRegReg(s, v, ruleSMLALV4i32, instSMLALV4i32, v_0_1, s.Arg(v_0, 0), v_1) {
 			return true
 		}
 	}
-	if s.Op(v_1) == op.Zext && s.Covers(v_1) {
-		v_1_0 := s.Arg(v_1, 0)
-		if s.Type(v_1_0) == v4i16 && finishRegReg(s, v, ruleUADDWV4i32, instUADDWV4i32, v_1_0, v_0) {
+	if op_1 == op.Zext && s.Covers(v_1) {
+		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
+		if type_1_0 == v4i16 && finishRegReg(s, v, ruleUADDWV4i32, instUADDWV4i32, v_1_0, v_0) {
 			return true
 		}
 	}
-	if s.Op(v_0) == op.Zext && s.Covers(v_0) {
-		v_0_0 := s.Arg(v_0, 0)
-		if s.Type(v_0_0) == v4i16 && finishRegReg(s, v, ruleUADDWV4i32, instUADDWV4i32, v_0_0, v_1) {
+	if op_0 == op.Zext && s.Covers(v_0) {
+		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
+		if type_0_0 == v4i16 && finishRegReg(s, v, ruleUADDWV4i32, instUADDWV4i32, v_0_0, v_1) {
 			return true
 		}
 	}
-	if s.Op(v_1) == opUmull && s.Covers(v_1) {
-		v_1_0 := s.Arg(v_1, 0)
-		if s.Type(v_1_0) == v4i16 && finishRegRegReg(s, v, ruleUMLALV4i32, instUMLALV4i32, v_1_0, s.Arg(v_1, 1), v_0) {
+	if op_1 == opUmull && s.Covers(v_1) {
+		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
+		if type_1_0 == v4i16 && finishRegRegReg(s, v, ruleUMLALV4i32, instUMLALV4i32, v_1_0, s.Arg(v_1, 1), v_0) {
 			return true
 		}
 	}
-	if s.Op(v_0) == opUmull && s.Covers(v_0) {
-		v_0_0 := s.Arg(v_0, 0)
-		if s.Type(v_0_0) == v4i16 && finishRegRegReg(s, v, ruleUMLALV4i32, instUMLALV4i32, v_0_0, s.Arg(v_0, 1), v_1) {
+	if op_0 == opUmull && s.Covers(v_0) {
+		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
+		if type_0_0 == v4i16 && finishRegRegReg(s, v, ruleUMLALV4i32, instUMLALV4i32, v_0_0, s.Arg(v_0, 1), v_1) {
 			return true
 		}
 	}
-	if s.Op(v_1) == opUmull && s.Covers(v_1) {
-		v_1_1 := s.Arg(v_1, 1)
-		if s.Type(v_1_1) == v4i16 && finishRegRegReg(s, v, ruleUMLALV4i32, instUMLALV4i32, v_1_1, s.Arg(v_1, 0), v_0) {
+	if op_1 == opUmull && s.Covers(v_1) {
+		v_1_1, _, type_1_1 := s.Operand(v_1, 1)
+		if type_1_1 == v4i16 && finishRegRegReg(s, v, ruleUMLALV4i32, instUMLALV4i32, v_1_1, s.Arg(v_1, 0), v_0) {
 			return true
 		}
 	}
-	if s.Op(v_0) == opUmull && s.Covers(v_0) {
-		v_0_1 := s.Arg(v_0, 1)
-		if s.Type(v_0_1) == v4i16 && finishRegRegReg(s, v, ruleUMLALV4i32, instUMLALV4i32, v_0_1, s.Arg(v_0, 0), v_1) {
+	if op_0 == opUmull && s.Covers(v_0) {
+		v_0_1, _, type_0_1 := s.Operand(v_0, 1)
+		if type_0_1 == v4i16 && finishRegRegReg(s, v, ruleUMLALV4i32, instUMLALV4i32, v_0_1, s.Arg(v_0, 0), v_1) {
 			return true
 		}
 	}
@@ -3189,21 +3181,21 @@ func chooseAddV4i32(s *match.Selector, v op.Value) bool {
 }
 
 func chooseAddV2i64(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
-	v_1 := s.Arg(v, 1)
-	if s.Op(v_0) == op.Sext && s.Covers(v_0) {
-		v_0_0 := s.Arg(v_0, 0)
-		if s.Op(v_0_0) == op.Subvector && s.Type(v_0_0) == v2i32 && s.Covers(v_0_0) {
-			v_0_0_0 := s.Arg(v_0_0, 0)
-			if s.Type(v_0_0_0) == v4i32 {
-				v_0_0_1 := s.Arg(v_0_0, 1)
-				if s.Op(v_0_0_1) == op.Const && s.IsNumber(v_0_0_1, 2) && s.Op(v_1) == op.Sext && s.Covers(v_1) {
-					v_1_0 := s.Arg(v_1, 0)
-					if s.Op(v_1_0) == op.Subvector && s.Type(v_1_0) == v2i32 && s.Covers(v_1_0) {
-						v_1_0_0 := s.Arg(v_1_0, 0)
-						if s.Type(v_1_0_0) == v4i32 {
-							v_1_0_1 := s.Arg(v_1_0, 1)
-							if s.Op(v_1_0_1) == op.Const && s.IsNumber(v_1_0_1, 2) &&
+	v_0, op_0, _ := s.Operand(v, 0)
+	v_1, op_1, _ := s.Operand(v, 1)
+	if op_0 == op.Sext && s.Covers(v_0) {
+		v_0_0, op_0_0, type_0_0 := s.Operand(v_0, 0)
+		if op_0_0 == op.Subvector && type_0_0 == v2i32 && s.Covers(v_0_0) {
+			v_0_0_0, _, type_0_0_0 := s.Operand(v_0_0, 0)
+			if type_0_0_0 == v4i32 {
+				v_0_0_1, op_0_0_1, _ := s.Operand(v_0_0, 1)
+				if op_0_0_1 == op.Const && s.IsNumber(v_0_0_1, 2) && op_1 == op.Sext && s.Covers(v_1) {
+					v_1_0, op_1_0, type_1_0 := s.Operand(v_1, 0)
+					if op_1_0 == op.Subvector && type_1_0 == v2i32 && s.Covers(v_1_0) {
+						v_1_0_0, _, type_1_0_0 := s.Operand(v_1_0, 0)
+						if type_1_0_0 == v4i32 {
+							v_1_0_1, op_1_0_1, _ := s.Operand(v_1_0, 1)
+							if op_1_0_1 == op.Const && s.IsNumber(v_1_0_1, 2) &&
 								finishRegReg(s, v, ruleSADDL2V2i64, instSADDL2V2i64, v_0_0_0, v_1_0_0) {
 								return true
 							}
@@ -3213,21 +3205,21 @@ func chooseAddV2i64(s *match.Selector, v op.Value) bool {
 			}
 		}
 	}
-	if s.Op(v_1) == op.Zext && s.Covers(v_1) {
-		v_1_0 := s.Arg(v_1, 0)
-		if s.Op(v_1_0) == opSabd && s.Type(v_1_0) == v2i32 && s.Covers(v_1_0) {
-			v_1_0_0 := s.Arg(v_1_0, 0)
-			if s.Op(v_1_0_0) == op.Subvector && s.Covers(v_1_0_0) {
-				v_1_0_0_0 := s.Arg(v_1_0_0, 0)
-				if s.Type(v_1_0_0_0) == v4i32 {
-					v_1_0_0_1 := s.Arg(v_1_0_0, 1)
-					if s.Op(v_1_0_0_1) == op.Const && s.IsNumber(v_1_0_0_1, 2) {
-						v_1_0_1 := s.Arg(v_1_0, 1)
-						if s.Op(v_1_0_1) == op.Subvector && s.Covers(v_1_0_1) {
-							v_1_0_1_0 := s.Arg(v_1_0_1, 0)
-							if s.Type(v_1_0_1_0) == v4i32 {
-								v_1_0_1_1 := s.Arg(v_1_0_1, 1)
-								if s.Op(v_1_0_1_1) == op.Const && s.IsNumber(v_1_0_1_1, 2) &&
+	if op_1 == op.Zext && s.Covers(v_1) {
+		v_1_0, op_1_0, type_1_0 := s.Operand(v_1, 0)
+		if op_1_0 == opSabd && type_1_0 == v2i32 && s.Covers(v_1_0) {
+			v_1_0_0, op_1_0_0, _ := s.Operand(v_1_0, 0)
+			if op_1_0_0 == op.Subvector && s.Covers(v_1_0_0) {
+				v_1_0_0_0, _, type_1_0_0_0 := s.Operand(v_1_0_0, 0)
+				if type_1_0_0_0 == v4i32 {
+					v_1_0_0_1, op_1_0_0_1, _ := s.Operand(v_1_0_0, 1)
+					if op_1_0_0_1 == op.Const && s.IsNumber(v_1_0_0_1, 2) {
+						v_1_0_1, op_1_0_1, _ := s.Operand(v_1_0, 1)
+						if op_1_0_1 == op.Subvector && s.Covers(v_1_0_1) {
+							v_1_0_1_0, _, type_1_0_1_0 := s.Operand(v_1_0_1, 0)
+							if type_1_0_1_0 == v4i32 {
+								v_1_0_1_1, op_1_0_1_1, _ := s.Operand(v_1_0_1, 1)
+								if op_1_0_1_1 == op.Const && s.IsNumber(v_1_0_1_1, 2) &&
 									finishRegRegReg(s, v, ruleSABAL2V2i64, instSABAL2V2i64, v_1_0_0_0, v_1_0_1_0, v_0) {
 									return true
 								}
@@ -3238,23 +3230,23 @@ func chooseAddV2i64(s *match.Selector, v op.Value) bool {
 			}
 		}
 	}
-	if s.Op(v_0) == op.Zext && s.Covers(v_0) {
-		v_0_0 := s.Arg(v_0, 0)
-		switch s.Op(v_0_0) {
+	if op_0 == op.Zext && s.Covers(v_0) {
+		v_0_0, op_0_0, type_0_0 := s.Operand(v_0, 0)
+		switch op_0_0 {
 		case opSabd:
-			if s.Type(v_0_0) == v2i32 && s.Covers(v_0_0) {
-				v_0_0_0 := s.Arg(v_0_0, 0)
-				if s.Op(v_0_0_0) == op.Subvector && s.Covers(v_0_0_0) {
-					v_0_0_0_0 := s.Arg(v_0_0_0, 0)
-					if s.Type(v_0_0_0_0) == v4i32 {
-						v_0_0_0_1 := s.Arg(v_0_0_0, 1)
-						if s.Op(v_0_0_0_1) == op.Const && s.IsNumber(v_0_0_0_1, 2) {
-							v_0_0_1 := s.Arg(v_0_0, 1)
-							if s.Op(v_0_0_1) == op.Subvector && s.Covers(v_0_0_1) {
-								v_0_0_1_0 := s.Arg(v_0_0_1, 0)
-								if s.Type(v_0_0_1_0) == v4i32 {
-									v_0_0_1_1 := s.Arg(v_0_0_1, 1)
-									if s.Op(v_0_0_1_1) == op.Const && s.IsNumber(v_0_0_1_1, 2) &&
+			if type_0_0 == v2i32 && s.Covers(v_0_0) {
+				v_0_0_0, op_0_0_0, _ := s.Operand(v_0_0, 0)
+				if op_0_0_0 == op.Subvector && s.Covers(v_0_0_0) {
+					v_0_0_0_0, _, type_0_0_0_0 := s.Operand(v_0_0_0, 0)
+					if type_0_0_0_0 == v4i32 {
+						v_0_0_0_1, op_0_0_0_1, _ := s.Operand(v_0_0_0, 1)
+						if op_0_0_0_1 == op.Const && s.IsNumber(v_0_0_0_1, 2) {
+							v_0_0_1, op_0_0_1, _ := s.Operand(v_0_0, 1)
+							if op_0_0_1 == op.Subvector && s.Covers(v_0_0_1) {
+								v_0_0_1_0, _, type_0_0_1_0 := s.Operand(v_0_0_1, 0)
+								if type_0_0_1_0 == v4i32 {
+									v_0_0_1_1, op_0_0_1_1, _ := s.Operand(v_0_0_1, 1)
+									if op_0_0_1_1 == op.Const && s.IsNumber(v_0_0_1_1, 2) &&
 										finishRegRegReg(s, v, ruleSABAL2V2i64, instSABAL2V2i64, v_0_0_0_0, v_0_0_1_0, v_1) {
 										return true
 									}
@@ -3265,17 +3257,17 @@ func chooseAddV2i64(s *match.Selector, v op.Value) bool {
 				}
 			}
 		case op.Subvector:
-			if s.Type(v_0_0) == v2i32 && s.Covers(v_0_0) {
-				v_0_0_0 := s.Arg(v_0_0, 0)
-				if s.Type(v_0_0_0) == v4i32 {
-					v_0_0_1 := s.Arg(v_0_0, 1)
-					if s.Op(v_0_0_1) == op.Const && s.IsNumber(v_0_0_1, 2) && s.Op(v_1) == op.Zext && s.Covers(v_1) {
-						v_1_0 := s.Arg(v_1, 0)
-						if s.Op(v_1_0) == op.Subvector && s.Type(v_1_0) == v2i32 && s.Covers(v_1_0) {
-							v_1_0_0 := s.Arg(v_1_0, 0)
-							if s.Type(v_1_0_0) == v4i32 {
-								v_1_0_1 := s.Arg(v_1_0, 1)
-								if s.Op(v_1_0_1) == op.Const && s.IsNumber(v_1_0_1, 2) &&
+			if type_0_0 == v2i32 && s.Covers(v_0_0) {
+				v_0_0_0, _, type_0_0_0 := s.Operand(v_0_0, 0)
+				if type_0_0_0 == v4i32 {
+					v_0_0_1, op_0_0_1, _ := s.Operand(v_0_0, 1)
+					if op_0_0_1 == op.Const && s.IsNumber(v_0_0_1, 2) && op_1 == op.Zext && s.Covers(v_1) {
+						v_1_0, op_1_0, type_1_0 := s.Operand(v_1, 0)
+						if op_1_0 == op.Subvector && type_1_0 == v2i32 && s.Covers(v_1_0) {
+							v_1_0_0, _, type_1_0_0 := s.Operand(v_1_0, 0)
+							if type_1_0_0 == v4i32 {
+								v_1_0_1, op_1_0_1, _ := s.Operand(v_1_0, 1)
+								if op_1_0_1 == op.Const && s.IsNumber(v_1_0_1, 2) &&
 									finishRegReg(s, v, ruleUADDL2V2i64, instUADDL2V2i64, v_0_0_0, v_1_0_0) {
 									return true
 								}
@@ -3286,21 +3278,21 @@ func chooseAddV2i64(s *match.Selector, v op.Value) bool {
 			}
 		}
 	}
-	if s.Op(v_1) == op.Zext && s.Covers(v_1) {
-		v_1_0 := s.Arg(v_1, 0)
-		if s.Op(v_1_0) == opUabd && s.Type(v_1_0) == v2i32 && s.Covers(v_1_0) {
-			v_1_0_0 := s.Arg(v_1_0, 0)
-			if s.Op(v_1_0_0) == op.Subvector && s.Covers(v_1_0_0) {
-				v_1_0_0_0 := s.Arg(v_1_0_0, 0)
-				if s.Type(v_1_0_0_0) == v4i32 {
-					v_1_0_0_1 := s.Arg(v_1_0_0, 1)
-					if s.Op(v_1_0_0_1) == op.Const && s.IsNumber(v_1_0_0_1, 2) {
-						v_1_0_1 := s.Arg(v_1_0, 1)
-						if s.Op(v_1_0_1) == op.Subvector && s.Covers(v_1_0_1) {
-							v_1_0_1_0 := s.Arg(v_1_0_1, 0)
-							if s.Type(v_1_0_1_0) == v4i32 {
-								v_1_0_1_1 := s.Arg(v_1_0_1, 1)
-								if s.Op(v_1_0_1_1) == op.Const && s.IsNumber(v_1_0_1_1, 2) &&
+	if op_1 == op.Zext && s.Covers(v_1) {
+		v_1_0, op_1_0, type_1_0 := s.Operand(v_1, 0)
+		if op_1_0 == opUabd && type_1_0 == v2i32 && s.Covers(v_1_0) {
+			v_1_0_0, op_1_0_0, _ := s.Operand(v_1_0, 0)
+			if op_1_0_0 == op.Subvector && s.Covers(v_1_0_0) {
+				v_1_0_0_0, _, type_1_0_0_0 := s.Operand(v_1_0_0, 0)
+				if type_1_0_0_0 == v4i32 {
+					v_1_0_0_1, op_1_0_0_1, _ := s.Operand(v_1_0_0, 1)
+					if op_1_0_0_1 == op.Const && s.IsNumber(v_1_0_0_1, 2) {
+						v_1_0_1, op_1_0_1, _ := s.Operand(v_1_0, 1)
+						if op_1_0_1 == op.Subvector && s.Covers(v_1_0_1) {
+							v_1_0_1_0, _, type_1_0_1_0 := s.Operand(v_1_0_1, 0)
+							if type_1_0_1_0 == v4i32 {
+								v_1_0_1_1, op_1_0_1_1, _ := s.Operand(v_1_0_1, 1)
+								if op_1_0_1_1 == op.Const && s.IsNumber(v_1_0_1_1, 2) &&
 									finishRegRegReg(s, v, ruleUABAL2V2i64, instUABAL2V2i64, v_1_0_0_0, v_1_0_1_0, v_0) {
 									return true
 								}
@@ -3311,21 +3303,21 @@ func chooseAddV2i64(s *match.Selector, v op.Value) bool {
 			}
 		}
 	}
-	if s.Op(v_0) == op.Zext && s.Covers(v_0) {
-		v_0_0 := s.Arg(v_0, 0)
-		if s.Op(v_0_0) == opUabd && s.Type(v_0_0) == v2i32 && s.Covers(v_0_0) {
-			v_0_0_0 := s.Arg(v_0_0, 0)
-			if s.Op(v_0_0_0) == op.Subvector && s.Covers(v_0_0_0) {
-				v_0_0_0_0 := s.Arg(v_0_0_0, 0)
-				if s.Type(v_0_0_0_0) == v4i32 {
-					v_0_0_0_1 := s.Arg(v_0_0_0, 1)
-					if s.Op(v_0_0_0_1) == op.Const && s.IsNumber(v_0_0_0_1, 2) {
-						v_0_0_1 := s.Arg(v_0_0, 1)
-						if s.Op(v_0_0_1) == op.Subvector && s.Covers(v_0_0_1) {
-							v_0_0_1_0 := s.Arg(v_0_0_1, 0)
-							if s.Type(v_0_0_1_0) == v4i32 {
-								v_0_0_1_1 := s.Arg(v_0_0_1, 1)
-								if s.Op(v_0_0_1_1) == op.Const && s.IsNumber(v_0_0_1_1, 2) &&
+	if op_0 == op.Zext && s.Covers(v_0) {
+		v_0_0, op_0_0, type_0_0 := s.Operand(v_0, 0)
+		if op_0_0 == opUabd && type_0_0 == v2i32 && s.Covers(v_0_0) {
+			v_0_0_0, op_0_0_0, _ := s.Operand(v_0_0, 0)
+			if op_0_0_0 == op.Subvector && s.Covers(v_0_0_0) {
+				v_0_0_0_0, _, type_0_0_0_0 := s.Operand(v_0_0_0, 0)
+				if type_0_0_0_0 == v4i32 {
+					v_0_0_0_1, op_0_0_0_1, _ := s.Operand(v_0_0_0, 1)
+					if op_0_0_0_1 == op.Const && s.IsNumber(v_0_0_0_1, 2) {
+						v_0_0_1, op_0_0_1, _ := s.Operand(v_0_0, 1)
+						if op_0_0_1 == op.Subvector && s.Covers(v_0_0_1) {
+							v_0_0_1_0, _, type_0_0_1_0 := s.Operand(v_0_0_1, 0)
+							if type_0_0_1_0 == v4i32 {
+								v_0_0_1_1, op_0_0_1_1, _ := s.Operand(v_0_0_1, 1)
+								if op_0_0_1_1 == op.Const && s.IsNumber(v_0_0_1_1, 2) &&
 									finishRegRegReg(s, v, ruleUABAL2V2i64, instUABAL2V2i64, v_0_0_0_0, v_0_0_1_0, v_1) {
 									return true
 								}
@@ -3336,19 +3328,19 @@ func chooseAddV2i64(s *match.Selector, v op.Value) bool {
 			}
 		}
 	}
-	if s.Op(v_1) == opSmull && s.Covers(v_1) {
-		v_1_0 := s.Arg(v_1, 0)
-		if s.Op(v_1_0) == op.Subvector && s.Type(v_1_0) == v2i32 && s.Covers(v_1_0) {
-			v_1_0_0 := s.Arg(v_1_0, 0)
-			if s.Type(v_1_0_0) == v4i32 {
-				v_1_0_1 := s.Arg(v_1_0, 1)
-				if s.Op(v_1_0_1) == op.Const && s.IsNumber(v_1_0_1, 2) {
-					v_1_1 := s.Arg(v_1, 1)
-					if s.Op(v_1_1) == op.Subvector && s.Covers(v_1_1) {
-						v_1_1_0 := s.Arg(v_1_1, 0)
-						if s.Type(v_1_1_0) == v4i32 {
-							v_1_1_1 := s.Arg(v_1_1, 1)
-							if s.Op(v_1_1_1) == op.Const && s.IsNumber(v_1_1_1, 2) &&
+	if op_1 == opSmull && s.Covers(v_1) {
+		v_1_0, op_1_0, type_1_0 := s.Operand(v_1, 0)
+		if op_1_0 == op.Subvector && type_1_0 == v2i32 && s.Covers(v_1_0) {
+			v_1_0_0, _, type_1_0_0 := s.Operand(v_1_0, 0)
+			if type_1_0_0 == v4i32 {
+				v_1_0_1, op_1_0_1, _ := s.Operand(v_1_0, 1)
+				if op_1_0_1 == op.Const && s.IsNumber(v_1_0_1, 2) {
+					v_1_1, op_1_1, _ := s.Operand(v_1, 1)
+					if op_1_1 == op.Subvector && s.Covers(v_1_1) {
+						v_1_1_0, _, type_1_1_0 := s.Operand(v_1_1, 0)
+						if type_1_1_0 == v4i32 {
+							v_1_1_1, op_1_1_1, _ := s.Operand(v_1_1, 1)
+							if op_1_1_1 == op.Const && s.IsNumber(v_1_1_1, 2) &&
 								finishRegRegReg(s, v, ruleSMLAL2V2i64, instSMLAL2V2i64, v_1_0_0, v_1_1_0, v_0) {
 								return true
 							}
@@ -3358,19 +3350,19 @@ func chooseAddV2i64(s *match.Selector, v op.Value) bool {
 			}
 		}
 	}
-	if s.Op(v_0) == opSmull && s.Covers(v_0) {
-		v_0_0 := s.Arg(v_0, 0)
-		if s.Op(v_0_0) == op.Subvector && s.Type(v_0_0) == v2i32 && s.Covers(v_0_0) {
-			v_0_0_0 := s.Arg(v_0_0, 0)
-			if s.Type(v_0_0_0) == v4i32 {
-				v_0_0_1 := s.Arg(v_0_0, 1)
-				if s.Op(v_0_0_1) == op.Const && s.IsNumber(v_0_0_1, 2) {
-					v_0_1 := s.Arg(v_0, 1)
-					if s.Op(v_0_1) == op.Subvector && s.Covers(v_0_1) {
-						v_0_1_0 := s.Arg(v_0_1, 0)
-						if s.Type(v_0_1_0) == v4i32 {
-							v_0_1_1 := s.Arg(v_0_1, 1)
-							if s.Op(v_0_1_1) == op.Const && s.IsNumber(v_0_1_1, 2) &&
+	if op_0 == opSmull && s.Covers(v_0) {
+		v_0_0, op_0_0, type_0_0 := s.Operand(v_0, 0)
+		if op_0_0 == op.Subvector && type_0_0 == v2i32 && s.Covers(v_0_0) {
+			v_0_0_0, _, type_0_0_0 := s.Operand(v_0_0, 0)
+			if type_0_0_0 == v4i32 {
+				v_0_0_1, op_0_0_1, _ := s.Operand(v_0_0, 1)
+				if op_0_0_1 == op.Const && s.IsNumber(v_0_0_1, 2) {
+					v_0_1, op_0_1, _ := s.Operand(v_0, 1)
+					if op_0_1 == op.Subvector && s.Covers(v_0_1) {
+						v_0_1_0, _, type_0_1_0 := s.Operand(v_0_1, 0)
+						if type_0_1_0 == v4i32 {
+							v_0_1_1, op_0_1_1, _ := s.Operand(v_0_1, 1)
+							if op_0_1_1 == op.Const && s.IsNumber(v_0_1_1, 2) &&
 								finishRegRegReg(s, v, ruleSMLAL2V2i64, instSMLAL2V2i64, v_0_0_0, v_0_1_0, v_1) {
 								return true
 							}
@@ -3380,19 +3372,19 @@ func chooseAddV2i64(s *match.Selector, v op.Value) bool {
 			}
 		}
 	}
-	if s.Op(v_1) == opSmull && s.Covers(v_1) {
-		v_1_0 := s.Arg(v_1, 0)
-		if s.Op(v_1_0) == op.Subvector && s.Covers(v_1_0) {
-			v_1_0_0 := s.Arg(v_1_0, 0)
-			if s.Type(v_1_0_0) == v4i32 {
-				v_1_0_1 := s.Arg(v_1_0, 1)
-				if s.Op(v_1_0_1) == op.Const && s.IsNumber(v_1_0_1, 2) {
-					v_1_1 := s.Arg(v_1, 1)
-					if s.Op(v_1_1) == op.Subvector && s.Type(v_1_1) == v2i32 && s.Covers(v_1_1) {
-						v_1_1_0 := s.Arg(v_1_1, 0)
-						if s.Type(v_1_1_0) == v4i32 {
-							v_1_1_1 := s.Arg(v_1_1, 1)
-							if s.Op(v_1_1_1) == op.Const && s.IsNumber(v_1_1_1, 2) &&
+	if op_1 == opSmull && s.Covers(v_1) {
+		v_1_0, op_1_0, _ := s.Operand(v_1, 0)
+		if op_1_0 == op.Subvector && s.Covers(v_1_0) {
+			v_1_0_0, _, type_1_0_0 := s.Operand(v_1_0, 0)
+			if type_1_0_0 == v4i32 {
+				v_1_0_1, op_1_0_1, _ := s.Operand(v_1_0, 1)
+				if op_1_0_1 == op.Const && s.IsNumber(v_1_0_1, 2) {
+					v_1_1, op_1_1, type_1_1 := s.Operand(v_1, 1)
+					if op_1_1 == op.Subvector && type_1_1 == v2i32 && s.Covers(v_1_1) {
+						v_1_1_0, _, type_1_1_0 := s.Operand(v_1_1, 0)
+						if type_1_1_0 == v4i32 {
+							v_1_1_1, op_1_1_1, _ := s.Operand(v_1_1, 1)
+							if op_1_1_1 == op.Const && s.IsNumber(v_1_1_1, 2) &&
 								finishRegRegReg(s, v, ruleSMLAL2V2i64, instSMLAL2V2i64, v_1_1_0, v_1_0_0, v_0) {
 								return true
 							}
@@ -3402,19 +3394,19 @@ func chooseAddV2i64(s *match.Selector, v op.Value) bool {
 			}
 		}
 	}
-	if s.Op(v_0) == opSmull && s.Covers(v_0) {
-		v_0_0 := s.Arg(v_0, 0)
-		if s.Op(v_0_0) == op.Subvector && s.Covers(v_0_0) {
-			v_0_0_0 := s.Arg(v_0_0, 0)
-			if s.Type(v_0_0_0) == v4i32 {
-				v_0_0_1 := s.Arg(v_0_0, 1)
-				if s.Op(v_0_0_1) == op.Const && s.IsNumber(v_0_0_1, 2) {
-					v_0_1 := s.Arg(v_0, 1)
-					if s.Op(v_0_1) == op.Subvector && s.Type(v_0_1) == v2i32 && s.Covers(v_0_1) {
-						v_0_1_0 := s.Arg(v_0_1, 0)
-						if s.Type(v_0_1_0) == v4i32 {
-							v_0_1_1 := s.Arg(v_0_1, 1)
-							if s.Op(v_0_1_1) == op.Const && s.IsNumber(v_0_1_1, 2) &&
+	if op_0 == opSmull && s.Covers(v_0) {
+		v_0_0, op_0_0, _ := s.Operand(v_0, 0)
+		if op_0_0 == op.Subvector && s.Covers(v_0_0) {
+			v_0_0_0, _, type_0_0_0 := s.Operand(v_0_0, 0)
+			if type_0_0_0 == v4i32 {
+				v_0_0_1, op_0_0_1, _ := s.Operand(v_0_0, 1)
+				if op_0_0_1 == op.Const && s.IsNumber(v_0_0_1, 2) {
+					v_0_1, op_0_1, type_0_1 := s.Operand(v_0, 1)
+					if op_0_1 == op.Subvector && type_0_1 == v2i32 && s.Covers(v_0_1) {
+						v_0_1_0, _, type_0_1_0 := s.Operand(v_0_1, 0)
+						if type_0_1_0 == v4i32 {
+							v_0_1_1, op_0_1_1, _ := s.Operand(v_0_1, 1)
+							if op_0_1_1 == op.Const && s.IsNumber(v_0_1_1, 2) &&
 								finishRegRegReg(s, v, ruleSMLAL2V2i64, instSMLAL2V2i64, v_0_1_0, v_0_0_0, v_1) {
 								return true
 							}
@@ -3424,19 +3416,19 @@ func chooseAddV2i64(s *match.Selector, v op.Value) bool {
 			}
 		}
 	}
-	if s.Op(v_1) == opUmull && s.Covers(v_1) {
-		v_1_0 := s.Arg(v_1, 0)
-		if s.Op(v_1_0) == op.Subvector && s.Type(v_1_0) == v2i32 && s.Covers(v_1_0) {
-			v_1_0_0 := s.Arg(v_1_0, 0)
-			if s.Type(v_1_0_0) == v4i32 {
-				v_1_0_1 := s.Arg(v_1_0, 1)
-				if s.Op(v_1_0_1) == op.Const && s.IsNumber(v_1_0_1, 2) {
-					v_1_1 := s.Arg(v_1, 1)
-					if s.Op(v_1_1) == op.Subvector && s.Covers(v_1_1) {
-						v_1_1_0 := s.Arg(v_1_1, 0)
-						if s.Type(v_1_1_0) == v4i32 {
-							v_1_1_1 := s.Arg(v_1_1, 1)
-							if s.Op(v_1_1_1) == op.Const && s.IsNumber(v_1_1_1, 2) &&
+	if op_1 == opUmull && s.Covers(v_1) {
+		v_1_0, op_1_0, type_1_0 := s.Operand(v_1, 0)
+		if op_1_0 == op.Subvector && type_1_0 == v2i32 && s.Covers(v_1_0) {
+			v_1_0_0, _, type_1_0_0 := s.Operand(v_1_0, 0)
+			if type_1_0_0 == v4i32 {
+				v_1_0_1, op_1_0_1, _ := s.Operand(v_1_0, 1)
+				if op_1_0_1 == op.Const && s.IsNumber(v_1_0_1, 2) {
+					v_1_1, op_1_1, _ := s.Operand(v_1, 1)
+					if op_1_1 == op.Subvector && s.Covers(v_1_1) {
+						v_1_1_0, _, type_1_1_0 := s.Operand(v_1_1, 0)
+						if type_1_1_0 == v4i32 {
+							v_1_1_1, op_1_1_1, _ := s.Operand(v_1_1, 1)
+							if op_1_1_1 == op.Const && s.IsNumber(v_1_1_1, 2) &&
 								finishRegRegReg(s, v, ruleUMLAL2V2i64, instUMLAL2V2i64, v_1_0_0, v_1_1_0, v_0) {
 								return true
 							}
@@ -3446,19 +3438,19 @@ func chooseAddV2i64(s *match.Selector, v op.Value) bool {
 			}
 		}
 	}
-	if s.Op(v_0) == opUmull && s.Covers(v_0) {
-		v_0_0 := s.Arg(v_0, 0)
-		if s.Op(v_0_0) == op.Subvector && s.Type(v_0_0) == v2i32 && s.Covers(v_0_0) {
-			v_0_0_0 := s.Arg(v_0_0, 0)
-			if s.Type(v_0_0_0) == v4i32 {
-				v_0_0_1 := s.Arg(v_0_0, 1)
-				if s.Op(v_0_0_1) == op.Const && s.IsNumber(v_0_0_1, 2) {
-					v_0_1 := s.Arg(v_0, 1)
-					if s.Op(v_0_1) == op.Subvector && s.Covers(v_0_1) {
-						v_0_1_0 := s.Arg(v_0_1, 0)
-						if s.Type(v_0_1_0) == v4i32 {
-							v_0_1_1 := s.Arg(v_0_1, 1)
-							if s.Op(v_0_1_1) == op.Const && s.IsNumber(v_0_1_1, 2) &&
+	if op_0 == opUmull && s.Covers(v_0) {
+		v_0_0, op_0_0, type_0_0 := s.Operand(v_0, 0)
+		if op_0_0 == op.Subvector && type_0_0 == v2i32 && s.Covers(v_0_0) {
+			v_0_0_0, _, type_0_0_0 := s.Operand(v_0_0, 0)
+			if type_0_0_0 == v4i32 {
+				v_0_0_1, op_0_0_1, _ := s.Operand(v_0_0, 1)
+				if op_0_0_1 == op.Const && s.IsNumber(v_0_0_1, 2) {
+					v_0_1, op_0_1, _ := s.Operand(v_0, 1)
+					if op_0_1 == op.Subvector && s.Covers(v_0_1) {
+						v_0_1_0, _, type_0_1_0 := s.Operand(v_0_1, 0)
+						if type_0_1_0 == v4i32 {
+							v_0_1_1, op_0_1_1, _ := s.Operand(v_0_1, 1)
+							if op_0_1_1 == op.Const && s.IsNumber(v_0_1_1, 2) &&
 								finishRegRegReg(s, v, ruleUMLAL2V2i64, instUMLAL2V2i64, v_0_0_0, v_0_1_0, v_1) {
 								return true
 							}
@@ -3468,19 +3460,19 @@ func chooseAddV2i64(s *match.Selector, v op.Value) bool {
 			}
 		}
 	}
-	if s.Op(v_1) == opUmull && s.Covers(v_1) {
-		v_1_0 := s.Arg(v_1, 0)
-		if s.Op(v_1_0) == op.Subvector && s.Covers(v_1_0) {
-			v_1_0_0 := s.Arg(v_1_0, 0)
-			if s.Type(v_1_0_0) == v4i32 {
-				v_1_0_1 := s.Arg(v_1_0, 1)
-				if s.Op(v_1_0_1) == op.Const && s.IsNumber(v_1_0_1, 2) {
-					v_1_1 := s.Arg(v_1, 1)
-					if s.Op(v_1_1) == op.Subvector && s.Type(v_1_1) == v2i32 && s.Covers(v_1_1) {
-						v_1_1_0 := s.Arg(v_1_1, 0)
-						if s.Type(v_1_1_0) == v4i32 {
-							v_1_1_1 := s.Arg(v_1_1, 1)
-							if s.Op(v_1_1_1) == op.Const && s.IsNumber(v_1_1_1, 2) &&
+	if op_1 == opUmull && s.Covers(v_1) {
+		v_1_0, op_1_0, _ := s.Operand(v_1, 0)
+		if op_1_0 == op.Subvector && s.Covers(v_1_0) {
+			v_1_0_0, _, type_1_0_0 := s.Operand(v_1_0, 0)
+			if type_1_0_0 == v4i32 {
+				v_1_0_1, op_1_0_1, _ := s.Operand(v_1_0, 1)
+				if op_1_0_1 == op.Const && s.IsNumber(v_1_0_1, 2) {
+					v_1_1, op_1_1, type_1_1 := s.Operand(v_1, 1)
+					if op_1_1 == op.Subvector && type_1_1 == v2i32 && s.Covers(v_1_1) {
+						v_1_1_0, _, type_1_1_0 := s.Operand(v_1_1, 0)
+						if type_1_1_0 == v4i32 {
+							v_1_1_1, op_1_1_1, _ := s.Operand(v_1_1, 1)
+							if op_1_1_1 == op.Const && s.IsNumber(v_1_1_1, 2) &&
 								finishRegRegReg(s, v, ruleUMLAL2V2i64, instUMLAL2V2i64, v_1_1_0, v_1_0_0, v_0) {
 								return true
 							}
@@ -3490,19 +3482,19 @@ func chooseAddV2i64(s *match.Selector, v op.Value) bool {
 			}
 		}
 	}
-	if s.Op(v_0) == opUmull && s.Covers(v_0) {
-		v_0_0 := s.Arg(v_0, 0)
-		if s.Op(v_0_0) == op.Subvector && s.Covers(v_0_0) {
-			v_0_0_0 := s.Arg(v_0_0, 0)
-			if s.Type(v_0_0_0) == v4i32 {
-				v_0_0_1 := s.Arg(v_0_0, 1)
-				if s.Op(v_0_0_1) == op.Const && s.IsNumber(v_0_0_1, 2) {
-					v_0_1 := s.Arg(v_0, 1)
-					if s.Op(v_0_1) == op.Subvector && s.Type(v_0_1) == v2i32 && s.Covers(v_0_1) {
-						v_0_1_0 := s.Arg(v_0_1, 0)
-						if s.Type(v_0_1_0) == v4i32 {
-							v_0_1_1 := s.Arg(v_0_1, 1)
-							if s.Op(v_0_1_1) == op.Const && s.IsNumber(v_0_1_1, 2) &&
+	if op_0 == opUmull && s.Covers(v_0) {
+		v_0_0, op_0_0, _ := s.Operand(v_0, 0)
+		if op_0_0 == op.Subvector && s.Covers(v_0_0) {
+			v_0_0_0, _, type_0_0_0 := s.Operand(v_0_0, 0)
+			if type_0_0_0 == v4i32 {
+				v_0_0_1, op_0_0_1, _ := s.Operand(v_0_0, 1)
+				if op_0_0_1 == op.Const && s.IsNumber(v_0_0_1, 2) {
+					v_0_1, op_0_1, type_0_1 := s.Operand(v_0, 1)
+					if op_0_1 == op.Subvector && type_0_1 == v2i32 && s.Covers(v_0_1) {
+						v_0_1_0, _, type_0_1_0 := s.Operand(v_0_1, 0)
+						if type_0_1_0 == v4i32 {
+							v_0_1_1, op_0_1_1, _ := s.Operand(v_0_1, 1)
+							if op_0_1_1 == op.Const && s.IsNumber(v_0_1_1, 2) &&
 								finishRegRegReg(s, v, ruleUMLAL2V2i64, instUMLAL2V2i64, v_0_1_0, v_0_0_0, v_1) {
 								return true
 							}
@@ -3512,15 +3504,15 @@ func chooseAddV2i64(s *match.Selector, v op.Value) bool {
 			}
 		}
 	}
-	if s.Op(v_1) == opSmull && s.Covers(v_1) {
-		v_1_0 := s.Arg(v_1, 0)
-		if s.Op(v_1_0) == op.Subvector && s.Type(v_1_0) == v2i32 && s.Covers(v_1_0) {
-			v_1_0_0 := s.Arg(v_1_0, 0)
-			if s.Type(v_1_0_0) == v4i32 {
-				v_1_0_1 := s.Arg(v_1_0, 1)
-				if s.Op(v_1_0_1) == op.Const && s.IsNumber(v_1_0_1, 2) {
-					v_1_1 := s.Arg(v_1, 1)
-					if s.Op(v_1_1) == op.Const && s.IsImmediate(v_1_1) &&
+	if op_1 == opSmull && s.Covers(v_1) {
+		v_1_0, op_1_0, type_1_0 := s.Operand(v_1, 0)
+		if op_1_0 == op.Subvector && type_1_0 == v2i32 && s.Covers(v_1_0) {
+			v_1_0_0, _, type_1_0_0 := s.Operand(v_1_0, 0)
+			if type_1_0_0 == v4i32 {
+				v_1_0_1, op_1_0_1, _ := s.Operand(v_1_0, 1)
+				if op_1_0_1 == op.Const && s.IsNumber(v_1_0_1, 2) {
+					v_1_1, op_1_1, _ := s.Operand(v_1, 1)
+					if op_1_1 == op.Const && s.IsImmediate(v_1_1) &&
 						applyAddV2i64AsSMLAL2V2i64_0aa9(s, v, v_1_0_0, v_1_1, v_0) {
 						return true
 					}
@@ -3528,15 +3520,15 @@ func chooseAddV2i64(s *match.Selector, v op.Value) bool {
 			}
 		}
 	}
-	if s.Op(v_0) == opSmull && s.Covers(v_0) {
-		v_0_0 := s.Arg(v_0, 0)
-		if s.Op(v_0_0) == op.Subvector && s.Type(v_0_0) == v2i32 && s.Covers(v_0_0) {
-			v_0_0_0 := s.Arg(v_0_0, 0)
-			if s.Type(v_0_0_0) == v4i32 {
-				v_0_0_1 := s.Arg(v_0_0, 1)
-				if s.Op(v_0_0_1) == op.Const && s.IsNumber(v_0_0_1, 2) {
-					v_0_1 := s.Arg(v_0, 1)
-					if s.Op(v_0_1) == op.Const && s.IsImmediate(v_0_1) &&
+	if op_0 == opSmull && s.Covers(v_0) {
+		v_0_0, op_0_0, type_0_0 := s.Operand(v_0, 0)
+		if op_0_0 == op.Subvector && type_0_0 == v2i32 && s.Covers(v_0_0) {
+			v_0_0_0, _, type_0_0_0 := s.Operand(v_0_0, 0)
+			if type_0_0_0 == v4i32 {
+				v_0_0_1, op_0_0_1, _ := s.Operand(v_0_0, 1)
+				if op_0_0_1 == op.Const && s.IsNumber(v_0_0_1, 2) {
+					v_0_1, op_0_1, _ := s.Operand(v_0, 1)
+					if op_0_1 == op.Const && s.IsImmediate(v_0_1) &&
 						applyAddV2i64AsSMLAL2V2i64_0aa9(s, v, v_0_0_0, v_0_1, v_1) {
 						return true
 					}
@@ -3544,15 +3536,15 @@ func chooseAddV2i64(s *match.Selector, v op.Value) bool {
 			}
 		}
 	}
-	if s.Op(v_1) == opUmull && s.Covers(v_1) {
-		v_1_0 := s.Arg(v_1, 0)
-		if s.Op(v_1_0) == op.Subvector && s.Type(v_1_0) == v2i32 && s.Covers(v_1_0) {
-			v_1_0_0 := s.Arg(v_1_0, 0)
-			if s.Type(v_1_0_0) == v4i32 {
-				v_1_0_1 := s.Arg(v_1_0, 1)
-				if s.Op(v_1_0_1) == op.Const && s.IsNumber(v_1_0_1, 2) {
-					v_1_1 := s.Arg(v_1, 1)
-					if s.Op(v_1_1) == op.Const && s.IsImmediate(v_1_1) &&
+	if op_1 == opUmull && s.Covers(v_1) {
+		v_1_0, op_1_0, type_1_0 := s.Operand(v_1, 0)
+		if op_1_0 == op.Subvector && type_1_0 == v2i32 && s.Covers(v_1_0) {
+			v_1_0_0, _, type_1_0_0 := s.Operand(v_1_0, 0)
+			if type_1_0_0 == v4i32 {
+				v_1_0_1, op_1_0_1, _ := s.Operand(v_1_0, 1)
+				if op_1_0_1 == op.Const && s.IsNumber(v_1_0_1, 2) {
+					v_1_1, op_1_1, _ := s.Operand(v_1, 1)
+					if op_1_1 == op.Const && s.IsImmediate(v_1_1) &&
 						applyAddV2i64AsUMLAL2V2i64_1dd1(s, v, v_1_0_0, v_1_1, v_0) {
 						return true
 					}
@@ -3560,15 +3552,15 @@ func chooseAddV2i64(s *match.Selector, v op.Value) bool {
 			}
 		}
 	}
-	if s.Op(v_0) == opUmull && s.Covers(v_0) {
-		v_0_0 := s.Arg(v_0, 0)
-		if s.Op(v_0_0) == op.Subvector && s.Type(v_0_0) == v2i32 && s.Covers(v_0_0) {
-			v_0_0_0 := s.Arg(v_0_0, 0)
-			if s.Type(v_0_0_0) == v4i32 {
-				v_0_0_1 := s.Arg(v_0_0, 1)
-				if s.Op(v_0_0_1) == op.Const && s.IsNumber(v_0_0_1, 2) {
-					v_0_1 := s.Arg(v_0, 1)
-					if s.Op(v_0_1) == op.Const && s.IsImmediate(v_0_1) &&
+	if op_0 == opUmull && s.Covers(v_0) {
+		v_0_0, op_0_0, type_0_0 := s.Operand(v_0, 0)
+		if op_0_0 == op.Subvector && type_0_0 == v2i32 && s.Covers(v_0_0) {
+			v_0_0_0, _, type_0_0_0 := s.Operand(v_0_0, 0)
+			if type_0_0_0 == v4i32 {
+				v_0_0_1, op_0_0_1, _ := s.Operand(v_0_0, 1)
+				if op_0_0_1 == op.Const && s.IsNumber(v_0_0_1, 2) {
+					v_0_1, op_0_1, _ := s.Operand(v_0, 1)
+					if op_0_1 == op.Const && s.IsImmediate(v_0_1) &&
 						applyAddV2i64AsUMLAL2V2i64_1dd1(s, v, v_0_0_0, v_0_1, v_1) {
 						return true
 					}
@@ -3576,202 +3568,202 @@ func chooseAddV2i64(s *match.Selector, v op.Value) bool {
 			}
 		}
 	}
-	if s.Op(v_1) == op.Sext && s.Covers(v_1) {
-		v_1_0 := s.Arg(v_1, 0)
-		if s.Op(v_1_0) == op.Subvector && s.Type(v_1_0) == v2i32 && s.Covers(v_1_0) {
-			v_1_0_0 := s.Arg(v_1_0, 0)
-			if s.Type(v_1_0_0) == v4i32 {
-				v_1_0_1 := s.Arg(v_1_0, 1)
-				if s.Op(v_1_0_1) == op.Const && s.IsNumber(v_1_0_1, 2) &&
+	if op_1 == op.Sext && s.Covers(v_1) {
+		v_1_0, op_1_0, type_1_0 := s.Operand(v_1, 0)
+		if op_1_0 == op.Subvector && type_1_0 == v2i32 && s.Covers(v_1_0) {
+			v_1_0_0, _, type_1_0_0 := s.Operand(v_1_0, 0)
+			if type_1_0_0 == v4i32 {
+				v_1_0_1, op_1_0_1, _ := s.Operand(v_1_0, 1)
+				if op_1_0_1 == op.Const && s.IsNumber(v_1_0_1, 2) &&
 					finishRegReg(s, v, ruleSADDW2V2i64, instSADDW2V2i64, v_1_0_0, v_0) {
 					return true
 				}
 			}
 		}
 	}
-	if s.Op(v_0) == op.Sext && s.Covers(v_0) {
-		v_0_0 := s.Arg(v_0, 0)
-		if s.Op(v_0_0) == op.Subvector && s.Type(v_0_0) == v2i32 && s.Covers(v_0_0) {
-			v_0_0_0 := s.Arg(v_0_0, 0)
-			if s.Type(v_0_0_0) == v4i32 {
-				v_0_0_1 := s.Arg(v_0_0, 1)
-				if s.Op(v_0_0_1) == op.Const && s.IsNumber(v_0_0_1, 2) &&
+	if op_0 == op.Sext && s.Covers(v_0) {
+		v_0_0, op_0_0, type_0_0 := s.Operand(v_0, 0)
+		if op_0_0 == op.Subvector && type_0_0 == v2i32 && s.Covers(v_0_0) {
+			v_0_0_0, _, type_0_0_0 := s.Operand(v_0_0, 0)
+			if type_0_0_0 == v4i32 {
+				v_0_0_1, op_0_0_1, _ := s.Operand(v_0_0, 1)
+				if op_0_0_1 == op.Const && s.IsNumber(v_0_0_1, 2) &&
 					finishRegReg(s, v, ruleSADDW2V2i64, instSADDW2V2i64, v_0_0_0, v_1) {
 					return true
 				}
 			}
 		}
 	}
-	if s.Op(v_1) == op.Zext && s.Covers(v_1) {
-		v_1_0 := s.Arg(v_1, 0)
-		if s.Op(v_1_0) == op.Subvector && s.Type(v_1_0) == v2i32 && s.Covers(v_1_0) {
-			v_1_0_0 := s.Arg(v_1_0, 0)
-			if s.Type(v_1_0_0) == v4i32 {
-				v_1_0_1 := s.Arg(v_1_0, 1)
-				if s.Op(v_1_0_1) == op.Const && s.IsNumber(v_1_0_1, 2) &&
+	if op_1 == op.Zext && s.Covers(v_1) {
+		v_1_0, op_1_0, type_1_0 := s.Operand(v_1, 0)
+		if op_1_0 == op.Subvector && type_1_0 == v2i32 && s.Covers(v_1_0) {
+			v_1_0_0, _, type_1_0_0 := s.Operand(v_1_0, 0)
+			if type_1_0_0 == v4i32 {
+				v_1_0_1, op_1_0_1, _ := s.Operand(v_1_0, 1)
+				if op_1_0_1 == op.Const && s.IsNumber(v_1_0_1, 2) &&
 					finishRegReg(s, v, ruleUADDW2V2i64, instUADDW2V2i64, v_1_0_0, v_0) {
 					return true
 				}
 			}
 		}
 	}
-	if s.Op(v_0) == op.Zext && s.Covers(v_0) {
-		v_0_0 := s.Arg(v_0, 0)
-		if s.Op(v_0_0) == op.Subvector && s.Type(v_0_0) == v2i32 && s.Covers(v_0_0) {
-			v_0_0_0 := s.Arg(v_0_0, 0)
-			if s.Type(v_0_0_0) == v4i32 {
-				v_0_0_1 := s.Arg(v_0_0, 1)
-				if s.Op(v_0_0_1) == op.Const && s.IsNumber(v_0_0_1, 2) &&
+	if op_0 == op.Zext && s.Covers(v_0) {
+		v_0_0, op_0_0, type_0_0 := s.Operand(v_0, 0)
+		if op_0_0 == op.Subvector && type_0_0 == v2i32 && s.Covers(v_0_0) {
+			v_0_0_0, _, type_0_0_0 := s.Operand(v_0_0, 0)
+			if type_0_0_0 == v4i32 {
+				v_0_0_1, op_0_0_1, _ := s.Operand(v_0_0, 1)
+				if op_0_0_1 == op.Const && s.IsNumber(v_0_0_1, 2) &&
 					finishRegReg(s, v, ruleUADDW2V2i64, instUADDW2V2i64, v_0_0_0, v_1) {
 					return true
 				}
 			}
 		}
 	}
-	if s.Op(v_1) == op.Ashr && s.Covers(v_1) {
-		v_1_1 := s.Arg(v_1, 1)
-		if s.Op(v_1_1) == op.Const && s.InUnsignedRange(v_1_1, 1, 63) &&
+	if op_1 == op.Ashr && s.Covers(v_1) {
+		v_1_1, op_1_1, _ := s.Operand(v_1, 1)
+		if op_1_1 == op.Const && s.InUnsignedRange(v_1_1, 1, 63) &&
 			finishRegRegUnsigned(s, v, ruleSSRAV2i64, instSSRAV2i64, v_0, s.Arg(v_1, 0), v_1_1) {
 			return true
 		}
 	}
-	if s.Op(v_0) == op.Ashr && s.Covers(v_0) {
-		v_0_1 := s.Arg(v_0, 1)
-		if s.Op(v_0_1) == op.Const && s.InUnsignedRange(v_0_1, 1, 63) &&
+	if op_0 == op.Ashr && s.Covers(v_0) {
+		v_0_1, op_0_1, _ := s.Operand(v_0, 1)
+		if op_0_1 == op.Const && s.InUnsignedRange(v_0_1, 1, 63) &&
 			finishRegRegUnsigned(s, v, ruleSSRAV2i64, instSSRAV2i64, v_1, s.Arg(v_0, 0), v_0_1) {
 			return true
 		}
 	}
-	if s.Op(v_1) == op.Lshr && s.Covers(v_1) {
-		v_1_1 := s.Arg(v_1, 1)
-		if s.Op(v_1_1) == op.Const && s.InUnsignedRange(v_1_1, 1, 63) &&
+	if op_1 == op.Lshr && s.Covers(v_1) {
+		v_1_1, op_1_1, _ := s.Operand(v_1, 1)
+		if op_1_1 == op.Const && s.InUnsignedRange(v_1_1, 1, 63) &&
 			finishRegRegUnsigned(s, v, ruleUSRAV2i64, instUSRAV2i64, v_0, s.Arg(v_1, 0), v_1_1) {
 			return true
 		}
 	}
-	switch s.Op(v_0) {
+	switch op_0 {
 	case op.Lshr:
 		if s.Covers(v_0) {
-			v_0_1 := s.Arg(v_0, 1)
-			if s.Op(v_0_1) == op.Const && s.InUnsignedRange(v_0_1, 1, 63) &&
+			v_0_1, op_0_1, _ := s.Operand(v_0, 1)
+			if op_0_1 == op.Const && s.InUnsignedRange(v_0_1, 1, 63) &&
 				finishRegRegUnsigned(s, v, ruleUSRAV2i64, instUSRAV2i64, v_1, s.Arg(v_0, 0), v_0_1) {
 				return true
 			}
 		}
 	case op.Sext:
 		if s.Covers(v_0) {
-			v_0_0 := s.Arg(v_0, 0)
-			if s.Type(v_0_0) == v2i32 && s.Op(v_1) == op.Sext && s.Covers(v_1) {
-				v_1_0 := s.Arg(v_1, 0)
-				if s.Type(v_1_0) == v2i32 && finishRegReg(s, v, ruleSADDLV2i64, instSADDLV2i64, v_0_0, v_1_0) {
+			v_0_0, _, type_0_0 := s.Operand(v_0, 0)
+			if type_0_0 == v2i32 && op_1 == op.Sext && s.Covers(v_1) {
+				v_1_0, _, type_1_0 := s.Operand(v_1, 0)
+				if type_1_0 == v2i32 && finishRegReg(s, v, ruleSADDLV2i64, instSADDLV2i64, v_0_0, v_1_0) {
 					return true
 				}
 			}
 		}
 	}
-	if s.Op(v_1) == op.Zext && s.Covers(v_1) {
-		v_1_0 := s.Arg(v_1, 0)
-		if s.Op(v_1_0) == opSabd && s.Type(v_1_0) == v2i32 && s.Covers(v_1_0) &&
+	if op_1 == op.Zext && s.Covers(v_1) {
+		v_1_0, op_1_0, type_1_0 := s.Operand(v_1, 0)
+		if op_1_0 == opSabd && type_1_0 == v2i32 && s.Covers(v_1_0) &&
 			finishRegRegReg(s, v, ruleSABALV2i64, instSABALV2i64, s.Arg(v_1_0, 0), s.Arg(v_1_0, 1), v_0) {
 			return true
 		}
 	}
-	if s.Op(v_0) == op.Zext && s.Covers(v_0) {
-		v_0_0 := s.Arg(v_0, 0)
-		if s.Op(v_0_0) == opSabd && s.Type(v_0_0) == v2i32 && s.Covers(v_0_0) &&
+	if op_0 == op.Zext && s.Covers(v_0) {
+		v_0_0, op_0_0, type_0_0 := s.Operand(v_0, 0)
+		if op_0_0 == opSabd && type_0_0 == v2i32 && s.Covers(v_0_0) &&
 			finishRegRegReg(s, v, ruleSABALV2i64, instSABALV2i64, s.Arg(v_0_0, 0), s.Arg(v_0_0, 1), v_1) {
 			return true
 		}
-		if s.Type(v_0_0) == v2i32 && s.Op(v_1) == op.Zext && s.Covers(v_1) {
-			v_1_0 := s.Arg(v_1, 0)
-			if s.Type(v_1_0) == v2i32 && finishRegReg(s, v, ruleUADDLV2i64, instUADDLV2i64, v_0_0, v_1_0) {
+		if type_0_0 == v2i32 && op_1 == op.Zext && s.Covers(v_1) {
+			v_1_0, _, type_1_0 := s.Operand(v_1, 0)
+			if type_1_0 == v2i32 && finishRegReg(s, v, ruleUADDLV2i64, instUADDLV2i64, v_0_0, v_1_0) {
 				return true
 			}
 		}
 	}
-	if s.Op(v_1) == op.Zext && s.Covers(v_1) {
-		v_1_0 := s.Arg(v_1, 0)
-		if s.Op(v_1_0) == opUabd && s.Type(v_1_0) == v2i32 && s.Covers(v_1_0) &&
+	if op_1 == op.Zext && s.Covers(v_1) {
+		v_1_0, op_1_0, type_1_0 := s.Operand(v_1, 0)
+		if op_1_0 == opUabd && type_1_0 == v2i32 && s.Covers(v_1_0) &&
 			finishRegRegReg(s, v, ruleUABALV2i64, instUABALV2i64, s.Arg(v_1_0, 0), s.Arg(v_1_0, 1), v_0) {
 			return true
 		}
 	}
-	if s.Op(v_0) == op.Zext && s.Covers(v_0) {
-		v_0_0 := s.Arg(v_0, 0)
-		if s.Op(v_0_0) == opUabd && s.Type(v_0_0) == v2i32 && s.Covers(v_0_0) &&
+	if op_0 == op.Zext && s.Covers(v_0) {
+		v_0_0, op_0_0, type_0_0 := s.Operand(v_0, 0)
+		if op_0_0 == opUabd && type_0_0 == v2i32 && s.Covers(v_0_0) &&
 			finishRegRegReg(s, v, ruleUABALV2i64, instUABALV2i64, s.Arg(v_0_0, 0), s.Arg(v_0_0, 1), v_1) {
 			return true
 		}
 	}
-	if s.Op(v_1) == op.Sext && s.Covers(v_1) {
-		v_1_0 := s.Arg(v_1, 0)
-		if s.Type(v_1_0) == v2i32 && finishRegReg(s, v, ruleSADDWV2i64, instSADDWV2i64, v_1_0, v_0) {
+	if op_1 == op.Sext && s.Covers(v_1) {
+		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
+		if type_1_0 == v2i32 && finishRegReg(s, v, ruleSADDWV2i64, instSADDWV2i64, v_1_0, v_0) {
 			return true
 		}
 	}
-	if s.Op(v_0) == op.Sext && s.Covers(v_0) {
-		v_0_0 := s.Arg(v_0, 0)
-		if s.Type(v_0_0) == v2i32 && finishRegReg(s, v, ruleSADDWV2i64, instSADDWV2i64, v_0_0, v_1) {
+	if op_0 == op.Sext && s.Covers(v_0) {
+		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
+		if type_0_0 == v2i32 && finishRegReg(s, v, ruleSADDWV2i64, instSADDWV2i64, v_0_0, v_1) {
 			return true
 		}
 	}
-	if s.Op(v_1) == opSmull && s.Covers(v_1) {
-		v_1_0 := s.Arg(v_1, 0)
-		if s.Type(v_1_0) == v2i32 && finishRegRegReg(s, v, ruleSMLALV2i64, instSMLALV2i64, v_1_0, s.Arg(v_1, 1), v_0) {
+	if op_1 == opSmull && s.Covers(v_1) {
+		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
+		if type_1_0 == v2i32 && finishRegRegReg(s, v, ruleSMLALV2i64, instSMLALV2i64, v_1_0, s.Arg(v_1, 1), v_0) {
 			return true
 		}
 	}
-	if s.Op(v_0) == opSmull && s.Covers(v_0) {
-		v_0_0 := s.Arg(v_0, 0)
-		if s.Type(v_0_0) == v2i32 && finishRegRegReg(s, v, ruleSMLALV2i64, instSMLALV2i64, v_0_0, s.Arg(v_0, 1), v_1) {
+	if op_0 == opSmull && s.Covers(v_0) {
+		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
+		if type_0_0 == v2i32 && finishRegRegReg(s, v, ruleSMLALV2i64, instSMLALV2i64, v_0_0, s.Arg(v_0, 1), v_1) {
 			return true
 		}
 	}
-	if s.Op(v_1) == opSmull && s.Covers(v_1) {
-		v_1_1 := s.Arg(v_1, 1)
-		if s.Type(v_1_1) == v2i32 && finishRegRegReg(s, v, ruleSMLALV2i64, instSMLALV2i64, v_1_1, s.Arg(v_1, 0), v_0) {
+	if op_1 == opSmull && s.Covers(v_1) {
+		v_1_1, _, type_1_1 := s.Operand(v_1, 1)
+		if type_1_1 == v2i32 && finishRegRegReg(s, v, ruleSMLALV2i64, instSMLALV2i64, v_1_1, s.Arg(v_1, 0), v_0) {
 			return true
 		}
 	}
-	if s.Op(v_0) == opSmull && s.Covers(v_0) {
-		v_0_1 := s.Arg(v_0, 1)
-		if s.Type(v_0_1) == v2i32 && finishRegRegReg(s, v, ruleSMLALV2i64, instSMLALV2i64, v_0_1, s.Arg(v_0, 0), v_1) {
+	if op_0 == opSmull && s.Covers(v_0) {
+		v_0_1, _, type_0_1 := s.Operand(v_0, 1)
+		if type_0_1 == v2i32 && finishRegRegReg(s, v, ruleSMLALV2i64, instSMLALV2i64, v_0_1, s.Arg(v_0, 0), v_1) {
 			return true
 		}
 	}
-	if s.Op(v_1) == op.Zext && s.Covers(v_1) {
-		v_1_0 := s.Arg(v_1, 0)
-		if s.Type(v_1_0) == v2i32 && finishRegReg(s, v, ruleUADDWV2i64, instUADDWV2i64, v_1_0, v_0) {
+	if op_1 == op.Zext && s.Covers(v_1) {
+		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
+		if type_1_0 == v2i32 && finishRegReg(s, v, ruleUADDWV2i64, instUADDWV2i64, v_1_0, v_0) {
 			return true
 		}
 	}
-	if s.Op(v_0) == op.Zext && s.Covers(v_0) {
-		v_0_0 := s.Arg(v_0, 0)
-		if s.Type(v_0_0) == v2i32 && finishRegReg(s, v, ruleUADDWV2i64, instUADDWV2i64, v_0_0, v_1) {
+	if op_0 == op.Zext && s.Covers(v_0) {
+		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
+		if type_0_0 == v2i32 && finishRegReg(s, v, ruleUADDWV2i64, instUADDWV2i64, v_0_0, v_1) {
 			return true
 		}
 	}
-	if s.Op(v_1) == opUmull && s.Covers(v_1) {
-		v_1_0 := s.Arg(v_1, 0)
-		if s.Type(v_1_0) == v2i32 && finishRegRegReg(s, v, ruleUMLALV2i64, instUMLALV2i64, v_1_0, s.Arg(v_1, 1), v_0) {
+	if op_1 == opUmull && s.Covers(v_1) {
+		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
+		if type_1_0 == v2i32 && finishRegRegReg(s, v, ruleUMLALV2i64, instUMLALV2i64, v_1_0, s.Arg(v_1, 1), v_0) {
 			return true
 		}
 	}
-	if s.Op(v_0) == opUmull && s.Covers(v_0) {
-		v_0_0 := s.Arg(v_0, 0)
-		if s.Type(v_0_0) == v2i32 && finishRegRegReg(s, v, ruleUMLALV2i64, instUMLALV2i64, v_0_0, s.Arg(v_0, 1), v_1) {
+	if op_0 == opUmull && s.Covers(v_0) {
+		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
+		if type_0_0 == v2i32 && finishRegRegReg(s, v, ruleUMLALV2i64, instUMLALV2i64, v_0_0, s.Arg(v_0, 1), v_1) {
 			return true
 		}
 	}
-	if s.Op(v_1) == opUmull && s.Covers(v_1) {
-		v_1_1 := s.Arg(v_1, 1)
-		if s.Type(v_1_1) == v2i32 && finishRegRegReg(s, v, ruleUMLALV2i64, instUMLALV2i64, v_1_1, s.Arg(v_1, 0), v_0) {
+	if op_1 == opUmull && s.Covers(v_1) {
+		v_1_1, _, type_1_1 := s.Operand(v_1, 1)
+		if type_1_1 == v2i32 && finishRegRegReg(s, v, ruleUMLALV2i64, instUMLALV2i64, v_1_1, s.Arg(v_1, 0), v_0) {
 			return true
 		}
 	}
-	if s.Op(v_0) == opUmull && s.Covers(v_0) {
-		v_0_1 := s.Arg(v_0, 1)
-		if s.Type(v_0_1) == v2i32 && finishRegRegReg(s, v, ruleUMLALV2i64, instUMLALV2i64, v_0_1, s.Arg(v_0, 0), v_1) {
+	if op_0 == opUmull && s.Covers(v_0) {
+		v_0_1, _, type_0_1 := s.Operand(v_0, 1)
+		if type_0_1 == v2i32 && finishRegRegReg(s, v, ruleUMLALV2i64, instUMLALV2i64, v_0_1, s.Arg(v_0, 0), v_1) {
 			return true
 		}
 	}
@@ -3782,57 +3774,57 @@ func chooseAddV2i64(s *match.Selector, v op.Value) bool {
 }
 
 func chooseAddV8i8(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
-	v_1 := s.Arg(v, 1)
-	if s.Op(v_1) == op.Ashr && s.Covers(v_1) {
-		v_1_1 := s.Arg(v_1, 1)
-		if s.Op(v_1_1) == op.Const && s.InUnsignedRange(v_1_1, 1, 7) &&
+	v_0, op_0, _ := s.Operand(v, 0)
+	v_1, op_1, _ := s.Operand(v, 1)
+	if op_1 == op.Ashr && s.Covers(v_1) {
+		v_1_1, op_1_1, _ := s.Operand(v_1, 1)
+		if op_1_1 == op.Const && s.InUnsignedRange(v_1_1, 1, 7) &&
 			finishRegRegUnsigned(s, v, ruleSSRAV8i8, instSSRAV8i8, v_0, s.Arg(v_1, 0), v_1_1) {
 			return true
 		}
 	}
-	if s.Op(v_0) == op.Ashr && s.Covers(v_0) {
-		v_0_1 := s.Arg(v_0, 1)
-		if s.Op(v_0_1) == op.Const && s.InUnsignedRange(v_0_1, 1, 7) &&
+	if op_0 == op.Ashr && s.Covers(v_0) {
+		v_0_1, op_0_1, _ := s.Operand(v_0, 1)
+		if op_0_1 == op.Const && s.InUnsignedRange(v_0_1, 1, 7) &&
 			finishRegRegUnsigned(s, v, ruleSSRAV8i8, instSSRAV8i8, v_1, s.Arg(v_0, 0), v_0_1) {
 			return true
 		}
 	}
-	if s.Op(v_1) == op.Lshr && s.Covers(v_1) {
-		v_1_1 := s.Arg(v_1, 1)
-		if s.Op(v_1_1) == op.Const && s.InUnsignedRange(v_1_1, 1, 7) &&
+	if op_1 == op.Lshr && s.Covers(v_1) {
+		v_1_1, op_1_1, _ := s.Operand(v_1, 1)
+		if op_1_1 == op.Const && s.InUnsignedRange(v_1_1, 1, 7) &&
 			finishRegRegUnsigned(s, v, ruleUSRAV8i8, instUSRAV8i8, v_0, s.Arg(v_1, 0), v_1_1) {
 			return true
 		}
 	}
-	if s.Op(v_0) == op.Lshr && s.Covers(v_0) {
-		v_0_1 := s.Arg(v_0, 1)
-		if s.Op(v_0_1) == op.Const && s.InUnsignedRange(v_0_1, 1, 7) &&
+	if op_0 == op.Lshr && s.Covers(v_0) {
+		v_0_1, op_0_1, _ := s.Operand(v_0, 1)
+		if op_0_1 == op.Const && s.InUnsignedRange(v_0_1, 1, 7) &&
 			finishRegRegUnsigned(s, v, ruleUSRAV8i8, instUSRAV8i8, v_1, s.Arg(v_0, 0), v_0_1) {
 			return true
 		}
 	}
-	if s.Op(v_1) == op.Mul && s.Covers(v_1) &&
+	if op_1 == op.Mul && s.Covers(v_1) &&
 		finishRegRegReg(s, v, ruleMLAV8i8, instMLAV8i8, s.Arg(v_1, 0), s.Arg(v_1, 1), v_0) {
 		return true
 	}
-	if s.Op(v_0) == op.Mul && s.Covers(v_0) &&
+	if op_0 == op.Mul && s.Covers(v_0) &&
 		finishRegRegReg(s, v, ruleMLAV8i8, instMLAV8i8, s.Arg(v_0, 0), s.Arg(v_0, 1), v_1) {
 		return true
 	}
-	if s.Op(v_1) == opSabd && s.Covers(v_1) &&
+	if op_1 == opSabd && s.Covers(v_1) &&
 		finishRegRegReg(s, v, ruleSABAV8i8, instSABAV8i8, s.Arg(v_1, 0), s.Arg(v_1, 1), v_0) {
 		return true
 	}
-	if s.Op(v_0) == opSabd && s.Covers(v_0) &&
+	if op_0 == opSabd && s.Covers(v_0) &&
 		finishRegRegReg(s, v, ruleSABAV8i8, instSABAV8i8, s.Arg(v_0, 0), s.Arg(v_0, 1), v_1) {
 		return true
 	}
-	if s.Op(v_1) == opUabd && s.Covers(v_1) &&
+	if op_1 == opUabd && s.Covers(v_1) &&
 		finishRegRegReg(s, v, ruleUABAV8i8, instUABAV8i8, s.Arg(v_1, 0), s.Arg(v_1, 1), v_0) {
 		return true
 	}
-	if s.Op(v_0) == opUabd && s.Covers(v_0) &&
+	if op_0 == opUabd && s.Covers(v_0) &&
 		finishRegRegReg(s, v, ruleUABAV8i8, instUABAV8i8, s.Arg(v_0, 0), s.Arg(v_0, 1), v_1) {
 		return true
 	}
@@ -3843,57 +3835,57 @@ func chooseAddV8i8(s *match.Selector, v op.Value) bool {
 }
 
 func chooseAddV16i8(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
-	v_1 := s.Arg(v, 1)
-	if s.Op(v_1) == op.Ashr && s.Covers(v_1) {
-		v_1_1 := s.Arg(v_1, 1)
-		if s.Op(v_1_1) == op.Const && s.InUnsignedRange(v_1_1, 1, 7) &&
+	v_0, op_0, _ := s.Operand(v, 0)
+	v_1, op_1, _ := s.Operand(v, 1)
+	if op_1 == op.Ashr && s.Covers(v_1) {
+		v_1_1, op_1_1, _ := s.Operand(v_1, 1)
+		if op_1_1 == op.Const && s.InUnsignedRange(v_1_1, 1, 7) &&
 			finishRegRegUnsigned(s, v, ruleSSRAV16i8, instSSRAV16i8, v_0, s.Arg(v_1, 0), v_1_1) {
 			return true
 		}
 	}
-	if s.Op(v_0) == op.Ashr && s.Covers(v_0) {
-		v_0_1 := s.Arg(v_0, 1)
-		if s.Op(v_0_1) == op.Const && s.InUnsignedRange(v_0_1, 1, 7) &&
+	if op_0 == op.Ashr && s.Covers(v_0) {
+		v_0_1, op_0_1, _ := s.Operand(v_0, 1)
+		if op_0_1 == op.Const && s.InUnsignedRange(v_0_1, 1, 7) &&
 			finishRegRegUnsigned(s, v, ruleSSRAV16i8, instSSRAV16i8, v_1, s.Arg(v_0, 0), v_0_1) {
 			return true
 		}
 	}
-	if s.Op(v_1) == op.Lshr && s.Covers(v_1) {
-		v_1_1 := s.Arg(v_1, 1)
-		if s.Op(v_1_1) == op.Const && s.InUnsignedRange(v_1_1, 1, 7) &&
+	if op_1 == op.Lshr && s.Covers(v_1) {
+		v_1_1, op_1_1, _ := s.Operand(v_1, 1)
+		if op_1_1 == op.Const && s.InUnsignedRange(v_1_1, 1, 7) &&
 			finishRegRegUnsigned(s, v, ruleUSRAV16i8, instUSRAV16i8, v_0, s.Arg(v_1, 0), v_1_1) {
 			return true
 		}
 	}
-	if s.Op(v_0) == op.Lshr && s.Covers(v_0) {
-		v_0_1 := s.Arg(v_0, 1)
-		if s.Op(v_0_1) == op.Const && s.InUnsignedRange(v_0_1, 1, 7) &&
+	if op_0 == op.Lshr && s.Covers(v_0) {
+		v_0_1, op_0_1, _ := s.Operand(v_0, 1)
+		if op_0_1 == op.Const && s.InUnsignedRange(v_0_1, 1, 7) &&
 			finishRegRegUnsigned(s, v, ruleUSRAV16i8, instUSRAV16i8, v_1, s.Arg(v_0, 0), v_0_1) {
 			return true
 		}
 	}
-	if s.Op(v_1) == op.Mul && s.Covers(v_1) &&
+	if op_1 == op.Mul && s.Covers(v_1) &&
 		finishRegRegReg(s, v, ruleMLAV16i8, instMLAV16i8, s.Arg(v_1, 0), s.Arg(v_1, 1), v_0) {
 		return true
 	}
-	if s.Op(v_0) == op.Mul && s.Covers(v_0) &&
+	if op_0 == op.Mul && s.Covers(v_0) &&
 		finishRegRegReg(s, v, ruleMLAV16i8, instMLAV16i8, s.Arg(v_0, 0), s.Arg(v_0, 1), v_1) {
 		return true
 	}
-	if s.Op(v_1) == opSabd && s.Covers(v_1) &&
+	if op_1 == opSabd && s.Covers(v_1) &&
 		finishRegRegReg(s, v, ruleSABAV16i8, instSABAV16i8, s.Arg(v_1, 0), s.Arg(v_1, 1), v_0) {
 		return true
 	}
-	if s.Op(v_0) == opSabd && s.Covers(v_0) &&
+	if op_0 == opSabd && s.Covers(v_0) &&
 		finishRegRegReg(s, v, ruleSABAV16i8, instSABAV16i8, s.Arg(v_0, 0), s.Arg(v_0, 1), v_1) {
 		return true
 	}
-	if s.Op(v_1) == opUabd && s.Covers(v_1) &&
+	if op_1 == opUabd && s.Covers(v_1) &&
 		finishRegRegReg(s, v, ruleUABAV16i8, instUABAV16i8, s.Arg(v_1, 0), s.Arg(v_1, 1), v_0) {
 		return true
 	}
-	if s.Op(v_0) == opUabd && s.Covers(v_0) &&
+	if op_0 == opUabd && s.Covers(v_0) &&
 		finishRegRegReg(s, v, ruleUABAV16i8, instUABAV16i8, s.Arg(v_0, 0), s.Arg(v_0, 1), v_1) {
 		return true
 	}
@@ -3904,57 +3896,57 @@ func chooseAddV16i8(s *match.Selector, v op.Value) bool {
 }
 
 func chooseAddV4i16(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
-	v_1 := s.Arg(v, 1)
-	if s.Op(v_1) == op.Ashr && s.Covers(v_1) {
-		v_1_1 := s.Arg(v_1, 1)
-		if s.Op(v_1_1) == op.Const && s.InUnsignedRange(v_1_1, 1, 15) &&
+	v_0, op_0, _ := s.Operand(v, 0)
+	v_1, op_1, _ := s.Operand(v, 1)
+	if op_1 == op.Ashr && s.Covers(v_1) {
+		v_1_1, op_1_1, _ := s.Operand(v_1, 1)
+		if op_1_1 == op.Const && s.InUnsignedRange(v_1_1, 1, 15) &&
 			finishRegRegUnsigned(s, v, ruleSSRAV4i16, instSSRAV4i16, v_0, s.Arg(v_1, 0), v_1_1) {
 			return true
 		}
 	}
-	if s.Op(v_0) == op.Ashr && s.Covers(v_0) {
-		v_0_1 := s.Arg(v_0, 1)
-		if s.Op(v_0_1) == op.Const && s.InUnsignedRange(v_0_1, 1, 15) &&
+	if op_0 == op.Ashr && s.Covers(v_0) {
+		v_0_1, op_0_1, _ := s.Operand(v_0, 1)
+		if op_0_1 == op.Const && s.InUnsignedRange(v_0_1, 1, 15) &&
 			finishRegRegUnsigned(s, v, ruleSSRAV4i16, instSSRAV4i16, v_1, s.Arg(v_0, 0), v_0_1) {
 			return true
 		}
 	}
-	if s.Op(v_1) == op.Lshr && s.Covers(v_1) {
-		v_1_1 := s.Arg(v_1, 1)
-		if s.Op(v_1_1) == op.Const && s.InUnsignedRange(v_1_1, 1, 15) &&
+	if op_1 == op.Lshr && s.Covers(v_1) {
+		v_1_1, op_1_1, _ := s.Operand(v_1, 1)
+		if op_1_1 == op.Const && s.InUnsignedRange(v_1_1, 1, 15) &&
 			finishRegRegUnsigned(s, v, ruleUSRAV4i16, instUSRAV4i16, v_0, s.Arg(v_1, 0), v_1_1) {
 			return true
 		}
 	}
-	if s.Op(v_0) == op.Lshr && s.Covers(v_0) {
-		v_0_1 := s.Arg(v_0, 1)
-		if s.Op(v_0_1) == op.Const && s.InUnsignedRange(v_0_1, 1, 15) &&
+	if op_0 == op.Lshr && s.Covers(v_0) {
+		v_0_1, op_0_1, _ := s.Operand(v_0, 1)
+		if op_0_1 == op.Const && s.InUnsignedRange(v_0_1, 1, 15) &&
 			finishRegRegUnsigned(s, v, ruleUSRAV4i16, instUSRAV4i16, v_1, s.Arg(v_0, 0), v_0_1) {
 			return true
 		}
 	}
-	if s.Op(v_1) == op.Mul && s.Covers(v_1) &&
+	if op_1 == op.Mul && s.Covers(v_1) &&
 		finishRegRegReg(s, v, ruleMLAV4i16, instMLAV4i16, s.Arg(v_1, 0), s.Arg(v_1, 1), v_0) {
 		return true
 	}
-	if s.Op(v_0) == op.Mul && s.Covers(v_0) &&
+	if op_0 == op.Mul && s.Covers(v_0) &&
 		finishRegRegReg(s, v, ruleMLAV4i16, instMLAV4i16, s.Arg(v_0, 0), s.Arg(v_0, 1), v_1) {
 		return true
 	}
-	if s.Op(v_1) == opSabd && s.Covers(v_1) &&
+	if op_1 == opSabd && s.Covers(v_1) &&
 		finishRegRegReg(s, v, ruleSABAV4i16, instSABAV4i16, s.Arg(v_1, 0), s.Arg(v_1, 1), v_0) {
 		return true
 	}
-	if s.Op(v_0) == opSabd && s.Covers(v_0) &&
+	if op_0 == opSabd && s.Covers(v_0) &&
 		finishRegRegReg(s, v, ruleSABAV4i16, instSABAV4i16, s.Arg(v_0, 0), s.Arg(v_0, 1), v_1) {
 		return true
 	}
-	if s.Op(v_1) == opUabd && s.Covers(v_1) &&
+	if op_1 == opUabd && s.Covers(v_1) &&
 		finishRegRegReg(s, v, ruleUABAV4i16, instUABAV4i16, s.Arg(v_1, 0), s.Arg(v_1, 1), v_0) {
 		return true
 	}
-	if s.Op(v_0) == opUabd && s.Covers(v_0) &&
+	if op_0 == opUabd && s.Covers(v_0) &&
 		finishRegRegReg(s, v, ruleUABAV4i16, instUABAV4i16, s.Arg(v_0, 0), s.Arg(v_0, 1), v_1) {
 		return true
 	}
@@ -3965,57 +3957,57 @@ func chooseAddV4i16(s *match.Selector, v op.Value) bool {
 }
 
 func chooseAddV2i32(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
-	v_1 := s.Arg(v, 1)
-	if s.Op(v_1) == op.Ashr && s.Covers(v_1) {
-		v_1_1 := s.Arg(v_1, 1)
-		if s.Op(v_1_1) == op.Const && s.InUnsignedRange(v_1_1, 1, 31) &&
+	v_0, op_0, _ := s.Operand(v, 0)
+	v_1, op_1, _ := s.Operand(v, 1)
+	if op_1 == op.Ashr && s.Covers(v_1) {
+		v_1_1, op_1_1, _ := s.Operand(v_1, 1)
+		if op_1_1 == op.Const && s.InUnsignedRange(v_1_1, 1, 31) &&
 			finishRegRegUnsigned(s, v, ruleSSRAV2i32, instSSRAV2i32, v_0, s.Arg(v_1, 0), v_1_1) {
 			return true
 		}
 	}
-	if s.Op(v_0) == op.Ashr && s.Covers(v_0) {
-		v_0_1 := s.Arg(v_0, 1)
-		if s.Op(v_0_1) == op.Const && s.InUnsignedRange(v_0_1, 1, 31) &&
+	if op_0 == op.Ashr && s.Covers(v_0) {
+		v_0_1, op_0_1, _ := s.Operand(v_0, 1)
+		if op_0_1 == op.Const && s.InUnsignedRange(v_0_1, 1, 31) &&
 			finishRegRegUnsigned(s, v, ruleSSRAV2i32, instSSRAV2i32, v_1, s.Arg(v_0, 0), v_0_1) {
 			return true
 		}
 	}
-	if s.Op(v_1) == op.Lshr && s.Covers(v_1) {
-		v_1_1 := s.Arg(v_1, 1)
-		if s.Op(v_1_1) == op.Const && s.InUnsignedRange(v_1_1, 1, 31) &&
+	if op_1 == op.Lshr && s.Covers(v_1) {
+		v_1_1, op_1_1, _ := s.Operand(v_1, 1)
+		if op_1_1 == op.Const && s.InUnsignedRange(v_1_1, 1, 31) &&
 			finishRegRegUnsigned(s, v, ruleUSRAV2i32, instUSRAV2i32, v_0, s.Arg(v_1, 0), v_1_1) {
 			return true
 		}
 	}
-	if s.Op(v_0) == op.Lshr && s.Covers(v_0) {
-		v_0_1 := s.Arg(v_0, 1)
-		if s.Op(v_0_1) == op.Const && s.InUnsignedRange(v_0_1, 1, 31) &&
+	if op_0 == op.Lshr && s.Covers(v_0) {
+		v_0_1, op_0_1, _ := s.Operand(v_0, 1)
+		if op_0_1 == op.Const && s.InUnsignedRange(v_0_1, 1, 31) &&
 			finishRegRegUnsigned(s, v, ruleUSRAV2i32, instUSRAV2i32, v_1, s.Arg(v_0, 0), v_0_1) {
 			return true
 		}
 	}
-	if s.Op(v_1) == op.Mul && s.Covers(v_1) &&
+	if op_1 == op.Mul && s.Covers(v_1) &&
 		finishRegRegReg(s, v, ruleMLAV2i32, instMLAV2i32, s.Arg(v_1, 0), s.Arg(v_1, 1), v_0) {
 		return true
 	}
-	if s.Op(v_0) == op.Mul && s.Covers(v_0) &&
+	if op_0 == op.Mul && s.Covers(v_0) &&
 		finishRegRegReg(s, v, ruleMLAV2i32, instMLAV2i32, s.Arg(v_0, 0), s.Arg(v_0, 1), v_1) {
 		return true
 	}
-	if s.Op(v_1) == opSabd && s.Covers(v_1) &&
+	if op_1 == opSabd && s.Covers(v_1) &&
 		finishRegRegReg(s, v, ruleSABAV2i32, instSABAV2i32, s.Arg(v_1, 0), s.Arg(v_1, 1), v_0) {
 		return true
 	}
-	if s.Op(v_0) == opSabd && s.Covers(v_0) &&
+	if op_0 == opSabd && s.Covers(v_0) &&
 		finishRegRegReg(s, v, ruleSABAV2i32, instSABAV2i32, s.Arg(v_0, 0), s.Arg(v_0, 1), v_1) {
 		return true
 	}
-	if s.Op(v_1) == opUabd && s.Covers(v_1) &&
+	if op_1 == opUabd && s.Covers(v_1) &&
 		finishRegRegReg(s, v, ruleUABAV2i32, instUABAV2i32, s.Arg(v_1, 0), s.Arg(v_1, 1), v_0) {
 		return true
 	}
-	if s.Op(v_0) == opUabd && s.Covers(v_0) &&
+	if op_0 == opUabd && s.Covers(v_0) &&
 		finishRegRegReg(s, v, ruleUABAV2i32, instUABAV2i32, s.Arg(v_0, 0), s.Arg(v_0, 1), v_1) {
 		return true
 	}
@@ -4027,14 +4019,14 @@ func chooseAddV2i32(s *match.Selector, v op.Value) bool {
 
 func chooseMul(s *match.Selector, v op.Value) bool {
 	v_0 := s.Arg(v, 0)
-	v_1 := s.Arg(v, 1)
+	v_1, op_1, _ := s.Operand(v, 1)
 	switch s.Type(v) {
 	case i64:
 		if chooseMulI64(s, v) {
 			return true
 		}
 	case i32:
-		if s.Op(v_1) == op.Const && s.IsImmediate(v_1) && applyMulI32AsADDWlsl_794c(s, v, v_1, v_0) {
+		if op_1 == op.Const && s.IsImmediate(v_1) && applyMulI32AsADDWlsl_794c(s, v, v_1, v_0) {
 			return true
 		}
 		if finishRegReg(s, v, ruleMULW, instMULW, v_0, v_1) {
@@ -4069,14 +4061,14 @@ func chooseMul(s *match.Selector, v op.Value) bool {
 }
 
 func chooseMulI64(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
-	v_1 := s.Arg(v, 1)
-	switch s.Op(v_0) {
+	v_0, op_0, _ := s.Operand(v, 0)
+	v_1, op_1, _ := s.Operand(v, 1)
+	switch op_0 {
 	case op.Zext:
 		if s.Covers(v_0) {
-			v_0_0 := s.Arg(v_0, 0)
-			if s.Type(v_0_0) == i32 {
-				switch s.Op(v_1) {
+			v_0_0, _, type_0_0 := s.Operand(v_0, 0)
+			if type_0_0 == i32 {
+				switch op_1 {
 				case op.Const:
 					if s.InUnsignedRange(v_1, 0, 4294967295) &&
 						finishRegReg(s, v, ruleMulI64AsUMULL_ca5d, instUMULL, v_0_0, v_1) {
@@ -4084,8 +4076,8 @@ func chooseMulI64(s *match.Selector, v op.Value) bool {
 					}
 				case op.Zext:
 					if s.Covers(v_1) {
-						v_1_0 := s.Arg(v_1, 0)
-						if s.Type(v_1_0) == i32 && finishRegReg(s, v, ruleUMULL, instUMULL, v_0_0, v_1_0) {
+						v_1_0, _, type_1_0 := s.Operand(v_1, 0)
+						if type_1_0 == i32 && finishRegReg(s, v, ruleUMULL, instUMULL, v_0_0, v_1_0) {
 							return true
 						}
 					}
@@ -4094,9 +4086,9 @@ func chooseMulI64(s *match.Selector, v op.Value) bool {
 		}
 	case op.Sext:
 		if s.Covers(v_0) {
-			v_0_0 := s.Arg(v_0, 0)
-			if s.Type(v_0_0) == i32 {
-				switch s.Op(v_1) {
+			v_0_0, _, type_0_0 := s.Operand(v_0, 0)
+			if type_0_0 == i32 {
+				switch op_1 {
 				case op.Const:
 					if s.InRange(v_1, -2147483648, 2147483647) &&
 						finishRegReg(s, v, ruleMulI64AsSMULL_c6b2, instSMULL, v_0_0, v_1) {
@@ -4104,8 +4096,8 @@ func chooseMulI64(s *match.Selector, v op.Value) bool {
 					}
 				case op.Sext:
 					if s.Covers(v_1) {
-						v_1_0 := s.Arg(v_1, 0)
-						if s.Type(v_1_0) == i32 && finishRegReg(s, v, ruleSMULL, instSMULL, v_0_0, v_1_0) {
+						v_1_0, _, type_1_0 := s.Operand(v_1, 0)
+						if type_1_0 == i32 && finishRegReg(s, v, ruleSMULL, instSMULL, v_0_0, v_1_0) {
 							return true
 						}
 					}
@@ -4113,7 +4105,7 @@ func chooseMulI64(s *match.Selector, v op.Value) bool {
 			}
 		}
 	}
-	if s.Op(v_1) == op.Const && s.IsImmediate(v_1) && applyMulI64AsADDXlsl_57fc(s, v, v_1, v_0) {
+	if op_1 == op.Const && s.IsImmediate(v_1) && applyMulI64AsADDXlsl_57fc(s, v, v_1, v_0) {
 		return true
 	}
 	if finishRegReg(s, v, ruleMULX, instMULX, v_0, v_1) {
@@ -4169,27 +4161,27 @@ func chooseAnd(s *match.Selector, v op.Value) bool {
 }
 
 func chooseAndI32(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
-	v_1 := s.Arg(v, 1)
-	switch s.Op(v_0) {
+	v_0, op_0, _ := s.Operand(v, 0)
+	v_1, op_1, _ := s.Operand(v, 1)
+	switch op_0 {
 	case op.Lshr:
 		if s.Covers(v_0) {
-			v_0_1 := s.Arg(v_0, 1)
-			if s.Op(v_0_1) == op.Const && s.InUnsignedRange(v_0_1, 0, 31) && s.Op(v_1) == op.Const &&
-				s.IsImmediate(v_1) && applyAndI32AsUBFMW_d20f(s, v, v_0_1, v_1, s.Arg(v_0, 0)) {
+			v_0_1, op_0_1, _ := s.Operand(v_0, 1)
+			if op_0_1 == op.Const && s.InUnsignedRange(v_0_1, 0, 31) && op_1 == op.Const && s.IsImmediate(v_1) &&
+				applyAndI32AsUBFMW_d20f(s, v, v_0_1, v_1, s.Arg(v_0, 0)) {
 				return true
 			}
 		}
 	case op.Shl:
 		if s.Covers(v_0) {
-			v_0_1 := s.Arg(v_0, 1)
-			if s.Op(v_0_1) == op.Const && s.InUnsignedRange(v_0_1, 0, 31) && s.Op(v_1) == op.Const &&
-				s.IsImmediate(v_1) && applyAndI32AsUBFMW_7772(s, v, v_1, v_0_1, s.Arg(v_0, 0)) {
+			v_0_1, op_0_1, _ := s.Operand(v_0, 1)
+			if op_0_1 == op.Const && s.InUnsignedRange(v_0_1, 0, 31) && op_1 == op.Const && s.IsImmediate(v_1) &&
+				applyAndI32AsUBFMW_7772(s, v, v_1, v_0_1, s.Arg(v_0, 0)) {
 				return true
 			}
 		}
 	}
-	switch s.Op(v_1) {
+	switch op_1 {
 	case op.Const:
 		if s.IsNumber(v_1, 255) && finishReg(s, v, ruleAndI32AsZEXTi8_e604, instZEXTi8, v_0) {
 			return true
@@ -4202,12 +4194,12 @@ func chooseAndI32(s *match.Selector, v op.Value) bool {
 		}
 	case op.Xor:
 		if s.Covers(v_1) {
-			v_1_0 := s.Arg(v_1, 0)
-			if s.Op(v_1_0) == op.Ashr && s.Covers(v_1_0) {
-				v_1_0_1 := s.Arg(v_1_0, 1)
-				if s.Op(v_1_0_1) == op.Const && s.InUnsignedRange(v_1_0_1, 0, 31) {
-					v_1_1 := s.Arg(v_1, 1)
-					if s.Op(v_1_1) == op.Const && s.IsNumber(v_1_1, -1) &&
+			v_1_0, op_1_0, _ := s.Operand(v_1, 0)
+			if op_1_0 == op.Ashr && s.Covers(v_1_0) {
+				v_1_0_1, op_1_0_1, _ := s.Operand(v_1_0, 1)
+				if op_1_0_1 == op.Const && s.InUnsignedRange(v_1_0_1, 0, 31) {
+					v_1_1, op_1_1, _ := s.Operand(v_1, 1)
+					if op_1_1 == op.Const && s.IsNumber(v_1_1, -1) &&
 						finishRegRegUnsigned(s, v, ruleANDWnotasr, instANDWnotasr, v_0, s.Arg(v_1_0, 0), v_1_0_1) {
 						return true
 					}
@@ -4215,85 +4207,85 @@ func chooseAndI32(s *match.Selector, v op.Value) bool {
 			}
 		}
 	}
-	if s.Op(v_0) == op.Xor && s.Covers(v_0) {
-		v_0_0 := s.Arg(v_0, 0)
-		if s.Op(v_0_0) == op.Ashr && s.Covers(v_0_0) {
-			v_0_0_1 := s.Arg(v_0_0, 1)
-			if s.Op(v_0_0_1) == op.Const && s.InUnsignedRange(v_0_0_1, 0, 31) {
-				v_0_1 := s.Arg(v_0, 1)
-				if s.Op(v_0_1) == op.Const && s.IsNumber(v_0_1, -1) &&
+	if op_0 == op.Xor && s.Covers(v_0) {
+		v_0_0, op_0_0, _ := s.Operand(v_0, 0)
+		if op_0_0 == op.Ashr && s.Covers(v_0_0) {
+			v_0_0_1, op_0_0_1, _ := s.Operand(v_0_0, 1)
+			if op_0_0_1 == op.Const && s.InUnsignedRange(v_0_0_1, 0, 31) {
+				v_0_1, op_0_1, _ := s.Operand(v_0, 1)
+				if op_0_1 == op.Const && s.IsNumber(v_0_1, -1) &&
 					finishRegRegUnsigned(s, v, ruleANDWnotasr, instANDWnotasr, v_1, s.Arg(v_0_0, 0), v_0_0_1) {
 					return true
 				}
 			}
 		}
 	}
-	if s.Op(v_1) == op.Xor && s.Covers(v_1) {
-		v_1_1 := s.Arg(v_1, 1)
-		if s.Op(v_1_1) == op.Const && s.IsNumber(v_1_1, -1) &&
+	if op_1 == op.Xor && s.Covers(v_1) {
+		v_1_1, op_1_1, _ := s.Operand(v_1, 1)
+		if op_1_1 == op.Const && s.IsNumber(v_1_1, -1) &&
 			finishRegReg(s, v, ruleANDWnot, instANDWnot, v_0, s.Arg(v_1, 0)) {
 			return true
 		}
 	}
-	if s.Op(v_0) == op.Xor && s.Covers(v_0) {
-		v_0_1 := s.Arg(v_0, 1)
-		if s.Op(v_0_1) == op.Const && s.IsNumber(v_0_1, -1) &&
+	if op_0 == op.Xor && s.Covers(v_0) {
+		v_0_1, op_0_1, _ := s.Operand(v_0, 1)
+		if op_0_1 == op.Const && s.IsNumber(v_0_1, -1) &&
 			finishRegReg(s, v, ruleANDWnot, instANDWnot, v_1, s.Arg(v_0, 0)) {
 			return true
 		}
 	}
-	if s.Op(v_1) == op.Shl && s.Covers(v_1) {
-		v_1_1 := s.Arg(v_1, 1)
-		if s.Op(v_1_1) == op.Const && s.InUnsignedRange(v_1_1, 0, 31) &&
+	if op_1 == op.Shl && s.Covers(v_1) {
+		v_1_1, op_1_1, _ := s.Operand(v_1, 1)
+		if op_1_1 == op.Const && s.InUnsignedRange(v_1_1, 0, 31) &&
 			finishRegRegUnsigned(s, v, ruleANDWlsl, instANDWlsl, v_0, s.Arg(v_1, 0), v_1_1) {
 			return true
 		}
 	}
-	if s.Op(v_0) == op.Shl && s.Covers(v_0) {
-		v_0_1 := s.Arg(v_0, 1)
-		if s.Op(v_0_1) == op.Const && s.InUnsignedRange(v_0_1, 0, 31) &&
+	if op_0 == op.Shl && s.Covers(v_0) {
+		v_0_1, op_0_1, _ := s.Operand(v_0, 1)
+		if op_0_1 == op.Const && s.InUnsignedRange(v_0_1, 0, 31) &&
 			finishRegRegUnsigned(s, v, ruleANDWlsl, instANDWlsl, v_1, s.Arg(v_0, 0), v_0_1) {
 			return true
 		}
 	}
-	if s.Op(v_1) == op.Lshr && s.Covers(v_1) {
-		v_1_1 := s.Arg(v_1, 1)
-		if s.Op(v_1_1) == op.Const && s.InUnsignedRange(v_1_1, 0, 31) &&
+	if op_1 == op.Lshr && s.Covers(v_1) {
+		v_1_1, op_1_1, _ := s.Operand(v_1, 1)
+		if op_1_1 == op.Const && s.InUnsignedRange(v_1_1, 0, 31) &&
 			finishRegRegUnsigned(s, v, ruleANDWlsr, instANDWlsr, v_0, s.Arg(v_1, 0), v_1_1) {
 			return true
 		}
 	}
-	if s.Op(v_0) == op.Lshr && s.Covers(v_0) {
-		v_0_1 := s.Arg(v_0, 1)
-		if s.Op(v_0_1) == op.Const && s.InUnsignedRange(v_0_1, 0, 31) &&
+	if op_0 == op.Lshr && s.Covers(v_0) {
+		v_0_1, op_0_1, _ := s.Operand(v_0, 1)
+		if op_0_1 == op.Const && s.InUnsignedRange(v_0_1, 0, 31) &&
 			finishRegRegUnsigned(s, v, ruleANDWlsr, instANDWlsr, v_1, s.Arg(v_0, 0), v_0_1) {
 			return true
 		}
 	}
-	if s.Op(v_1) == op.Ashr && s.Covers(v_1) {
-		v_1_1 := s.Arg(v_1, 1)
-		if s.Op(v_1_1) == op.Const && s.InUnsignedRange(v_1_1, 0, 31) &&
+	if op_1 == op.Ashr && s.Covers(v_1) {
+		v_1_1, op_1_1, _ := s.Operand(v_1, 1)
+		if op_1_1 == op.Const && s.InUnsignedRange(v_1_1, 0, 31) &&
 			finishRegRegUnsigned(s, v, ruleANDWasr, instANDWasr, v_0, s.Arg(v_1, 0), v_1_1) {
 			return true
 		}
 	}
-	if s.Op(v_0) == op.Ashr && s.Covers(v_0) {
-		v_0_1 := s.Arg(v_0, 1)
-		if s.Op(v_0_1) == op.Const && s.InUnsignedRange(v_0_1, 0, 31) &&
+	if op_0 == op.Ashr && s.Covers(v_0) {
+		v_0_1, op_0_1, _ := s.Operand(v_0, 1)
+		if op_0_1 == op.Const && s.InUnsignedRange(v_0_1, 0, 31) &&
 			finishRegRegUnsigned(s, v, ruleANDWasr, instANDWasr, v_1, s.Arg(v_0, 0), v_0_1) {
 			return true
 		}
 	}
-	if s.Op(v_1) == op.Rotr && s.Covers(v_1) {
-		v_1_1 := s.Arg(v_1, 1)
-		if s.Op(v_1_1) == op.Const && s.InUnsignedRange(v_1_1, 0, 31) &&
+	if op_1 == op.Rotr && s.Covers(v_1) {
+		v_1_1, op_1_1, _ := s.Operand(v_1, 1)
+		if op_1_1 == op.Const && s.InUnsignedRange(v_1_1, 0, 31) &&
 			finishRegRegUnsigned(s, v, ruleANDWror, instANDWror, v_0, s.Arg(v_1, 0), v_1_1) {
 			return true
 		}
 	}
-	if s.Op(v_0) == op.Rotr && s.Covers(v_0) {
-		v_0_1 := s.Arg(v_0, 1)
-		if s.Op(v_0_1) == op.Const && s.InUnsignedRange(v_0_1, 0, 31) &&
+	if op_0 == op.Rotr && s.Covers(v_0) {
+		v_0_1, op_0_1, _ := s.Operand(v_0, 1)
+		if op_0_1 == op.Const && s.InUnsignedRange(v_0_1, 0, 31) &&
 			finishRegRegUnsigned(s, v, ruleANDWror, instANDWror, v_1, s.Arg(v_0, 0), v_0_1) {
 			return true
 		}
@@ -4305,27 +4297,27 @@ func chooseAndI32(s *match.Selector, v op.Value) bool {
 }
 
 func chooseAndI64(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
-	v_1 := s.Arg(v, 1)
-	switch s.Op(v_0) {
+	v_0, op_0, _ := s.Operand(v, 0)
+	v_1, op_1, _ := s.Operand(v, 1)
+	switch op_0 {
 	case op.Lshr:
 		if s.Covers(v_0) {
-			v_0_1 := s.Arg(v_0, 1)
-			if s.Op(v_0_1) == op.Const && s.InUnsignedRange(v_0_1, 0, 63) && s.Op(v_1) == op.Const &&
-				s.IsImmediate(v_1) && applyAndI64AsUBFMX_cd1d(s, v, v_0_1, v_1, s.Arg(v_0, 0)) {
+			v_0_1, op_0_1, _ := s.Operand(v_0, 1)
+			if op_0_1 == op.Const && s.InUnsignedRange(v_0_1, 0, 63) && op_1 == op.Const && s.IsImmediate(v_1) &&
+				applyAndI64AsUBFMX_cd1d(s, v, v_0_1, v_1, s.Arg(v_0, 0)) {
 				return true
 			}
 		}
 	case op.Shl:
 		if s.Covers(v_0) {
-			v_0_1 := s.Arg(v_0, 1)
-			if s.Op(v_0_1) == op.Const && s.InUnsignedRange(v_0_1, 0, 63) && s.Op(v_1) == op.Const &&
-				s.IsImmediate(v_1) && applyAndI64AsUBFMX_52ab(s, v, v_1, v_0_1, s.Arg(v_0, 0)) {
+			v_0_1, op_0_1, _ := s.Operand(v_0, 1)
+			if op_0_1 == op.Const && s.InUnsignedRange(v_0_1, 0, 63) && op_1 == op.Const && s.IsImmediate(v_1) &&
+				applyAndI64AsUBFMX_52ab(s, v, v_1, v_0_1, s.Arg(v_0, 0)) {
 				return true
 			}
 		}
 	}
-	switch s.Op(v_1) {
+	switch op_1 {
 	case op.Const:
 		if s.IsNumber(v_1, 4294967295) && finishReg(s, v, ruleAndI64AsZEXTi32_3005, instZEXTi32, v_0) {
 			return true
@@ -4341,12 +4333,12 @@ func chooseAndI64(s *match.Selector, v op.Value) bool {
 		}
 	case op.Xor:
 		if s.Covers(v_1) {
-			v_1_0 := s.Arg(v_1, 0)
-			if s.Op(v_1_0) == op.Ashr && s.Covers(v_1_0) {
-				v_1_0_1 := s.Arg(v_1_0, 1)
-				if s.Op(v_1_0_1) == op.Const && s.InUnsignedRange(v_1_0_1, 0, 63) {
-					v_1_1 := s.Arg(v_1, 1)
-					if s.Op(v_1_1) == op.Const && s.IsNumber(v_1_1, -1) &&
+			v_1_0, op_1_0, _ := s.Operand(v_1, 0)
+			if op_1_0 == op.Ashr && s.Covers(v_1_0) {
+				v_1_0_1, op_1_0_1, _ := s.Operand(v_1_0, 1)
+				if op_1_0_1 == op.Const && s.InUnsignedRange(v_1_0_1, 0, 63) {
+					v_1_1, op_1_1, _ := s.Operand(v_1, 1)
+					if op_1_1 == op.Const && s.IsNumber(v_1_1, -1) &&
 						finishRegRegUnsigned(s, v, ruleANDXnotasr, instANDXnotasr, v_0, s.Arg(v_1_0, 0), v_1_0_1) {
 						return true
 					}
@@ -4354,85 +4346,85 @@ func chooseAndI64(s *match.Selector, v op.Value) bool {
 			}
 		}
 	}
-	if s.Op(v_0) == op.Xor && s.Covers(v_0) {
-		v_0_0 := s.Arg(v_0, 0)
-		if s.Op(v_0_0) == op.Ashr && s.Covers(v_0_0) {
-			v_0_0_1 := s.Arg(v_0_0, 1)
-			if s.Op(v_0_0_1) == op.Const && s.InUnsignedRange(v_0_0_1, 0, 63) {
-				v_0_1 := s.Arg(v_0, 1)
-				if s.Op(v_0_1) == op.Const && s.IsNumber(v_0_1, -1) &&
+	if op_0 == op.Xor && s.Covers(v_0) {
+		v_0_0, op_0_0, _ := s.Operand(v_0, 0)
+		if op_0_0 == op.Ashr && s.Covers(v_0_0) {
+			v_0_0_1, op_0_0_1, _ := s.Operand(v_0_0, 1)
+			if op_0_0_1 == op.Const && s.InUnsignedRange(v_0_0_1, 0, 63) {
+				v_0_1, op_0_1, _ := s.Operand(v_0, 1)
+				if op_0_1 == op.Const && s.IsNumber(v_0_1, -1) &&
 					finishRegRegUnsigned(s, v, ruleANDXnotasr, instANDXnotasr, v_1, s.Arg(v_0_0, 0), v_0_0_1) {
 					return true
 				}
 			}
 		}
 	}
-	if s.Op(v_1) == op.Xor && s.Covers(v_1) {
-		v_1_1 := s.Arg(v_1, 1)
-		if s.Op(v_1_1) == op.Const && s.IsNumber(v_1_1, -1) &&
+	if op_1 == op.Xor && s.Covers(v_1) {
+		v_1_1, op_1_1, _ := s.Operand(v_1, 1)
+		if op_1_1 == op.Const && s.IsNumber(v_1_1, -1) &&
 			finishRegReg(s, v, ruleANDXnot, instANDXnot, v_0, s.Arg(v_1, 0)) {
 			return true
 		}
 	}
-	if s.Op(v_0) == op.Xor && s.Covers(v_0) {
-		v_0_1 := s.Arg(v_0, 1)
-		if s.Op(v_0_1) == op.Const && s.IsNumber(v_0_1, -1) &&
+	if op_0 == op.Xor && s.Covers(v_0) {
+		v_0_1, op_0_1, _ := s.Operand(v_0, 1)
+		if op_0_1 == op.Const && s.IsNumber(v_0_1, -1) &&
 			finishRegReg(s, v, ruleANDXnot, instANDXnot, v_1, s.Arg(v_0, 0)) {
 			return true
 		}
 	}
-	if s.Op(v_1) == op.Shl && s.Covers(v_1) {
-		v_1_1 := s.Arg(v_1, 1)
-		if s.Op(v_1_1) == op.Const && s.InUnsignedRange(v_1_1, 0, 63) &&
+	if op_1 == op.Shl && s.Covers(v_1) {
+		v_1_1, op_1_1, _ := s.Operand(v_1, 1)
+		if op_1_1 == op.Const && s.InUnsignedRange(v_1_1, 0, 63) &&
 			finishRegRegUnsigned(s, v, ruleANDXlsl, instANDXlsl, v_0, s.Arg(v_1, 0), v_1_1) {
 			return true
 		}
 	}
-	if s.Op(v_0) == op.Shl && s.Covers(v_0) {
-		v_0_1 := s.Arg(v_0, 1)
-		if s.Op(v_0_1) == op.Const && s.InUnsignedRange(v_0_1, 0, 63) &&
+	if op_0 == op.Shl && s.Covers(v_0) {
+		v_0_1, op_0_1, _ := s.Operand(v_0, 1)
+		if op_0_1 == op.Const && s.InUnsignedRange(v_0_1, 0, 63) &&
 			finishRegRegUnsigned(s, v, ruleANDXlsl, instANDXlsl, v_1, s.Arg(v_0, 0), v_0_1) {
 			return true
 		}
 	}
-	if s.Op(v_1) == op.Lshr && s.Covers(v_1) {
-		v_1_1 := s.Arg(v_1, 1)
-		if s.Op(v_1_1) == op.Const && s.InUnsignedRange(v_1_1, 0, 63) &&
+	if op_1 == op.Lshr && s.Covers(v_1) {
+		v_1_1, op_1_1, _ := s.Operand(v_1, 1)
+		if op_1_1 == op.Const && s.InUnsignedRange(v_1_1, 0, 63) &&
 			finishRegRegUnsigned(s, v, ruleANDXlsr, instANDXlsr, v_0, s.Arg(v_1, 0), v_1_1) {
 			return true
 		}
 	}
-	if s.Op(v_0) == op.Lshr && s.Covers(v_0) {
-		v_0_1 := s.Arg(v_0, 1)
-		if s.Op(v_0_1) == op.Const && s.InUnsignedRange(v_0_1, 0, 63) &&
+	if op_0 == op.Lshr && s.Covers(v_0) {
+		v_0_1, op_0_1, _ := s.Operand(v_0, 1)
+		if op_0_1 == op.Const && s.InUnsignedRange(v_0_1, 0, 63) &&
 			finishRegRegUnsigned(s, v, ruleANDXlsr, instANDXlsr, v_1, s.Arg(v_0, 0), v_0_1) {
 			return true
 		}
 	}
-	if s.Op(v_1) == op.Ashr && s.Covers(v_1) {
-		v_1_1 := s.Arg(v_1, 1)
-		if s.Op(v_1_1) == op.Const && s.InUnsignedRange(v_1_1, 0, 63) &&
+	if op_1 == op.Ashr && s.Covers(v_1) {
+		v_1_1, op_1_1, _ := s.Operand(v_1, 1)
+		if op_1_1 == op.Const && s.InUnsignedRange(v_1_1, 0, 63) &&
 			finishRegRegUnsigned(s, v, ruleANDXasr, instANDXasr, v_0, s.Arg(v_1, 0), v_1_1) {
 			return true
 		}
 	}
-	if s.Op(v_0) == op.Ashr && s.Covers(v_0) {
-		v_0_1 := s.Arg(v_0, 1)
-		if s.Op(v_0_1) == op.Const && s.InUnsignedRange(v_0_1, 0, 63) &&
+	if op_0 == op.Ashr && s.Covers(v_0) {
+		v_0_1, op_0_1, _ := s.Operand(v_0, 1)
+		if op_0_1 == op.Const && s.InUnsignedRange(v_0_1, 0, 63) &&
 			finishRegRegUnsigned(s, v, ruleANDXasr, instANDXasr, v_1, s.Arg(v_0, 0), v_0_1) {
 			return true
 		}
 	}
-	if s.Op(v_1) == op.Rotr && s.Covers(v_1) {
-		v_1_1 := s.Arg(v_1, 1)
-		if s.Op(v_1_1) == op.Const && s.InUnsignedRange(v_1_1, 0, 63) &&
+	if op_1 == op.Rotr && s.Covers(v_1) {
+		v_1_1, op_1_1, _ := s.Operand(v_1, 1)
+		if op_1_1 == op.Const && s.InUnsignedRange(v_1_1, 0, 63) &&
 			finishRegRegUnsigned(s, v, ruleANDXror, instANDXror, v_0, s.Arg(v_1, 0), v_1_1) {
 			return true
 		}
 	}
-	if s.Op(v_0) == op.Rotr && s.Covers(v_0) {
-		v_0_1 := s.Arg(v_0, 1)
-		if s.Op(v_0_1) == op.Const && s.InUnsignedRange(v_0_1, 0, 63) &&
+	if op_0 == op.Rotr && s.Covers(v_0) {
+		v_0_1, op_0_1, _ := s.Operand(v_0, 1)
+		if op_0_1 == op.Const && s.InUnsignedRange(v_0_1, 0, 63) &&
 			finishRegRegUnsigned(s, v, ruleANDXror, instANDXror, v_1, s.Arg(v_0, 0), v_0_1) {
 			return true
 		}
@@ -4444,18 +4436,18 @@ func chooseAndI64(s *match.Selector, v op.Value) bool {
 }
 
 func chooseAndI1(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
-	v_1 := s.Arg(v, 1)
-	if s.Op(v_1) == op.Xor && s.Covers(v_1) {
-		v_1_1 := s.Arg(v_1, 1)
-		if s.Op(v_1_1) == op.Const && s.IsNumber(v_1_1, -1) &&
+	v_0, op_0, _ := s.Operand(v, 0)
+	v_1, op_1, _ := s.Operand(v, 1)
+	if op_1 == op.Xor && s.Covers(v_1) {
+		v_1_1, op_1_1, _ := s.Operand(v_1, 1)
+		if op_1_1 == op.Const && s.IsNumber(v_1_1, -1) &&
 			finishRegReg(s, v, ruleAndI1AsANDWnot_b349, instANDWnot, v_0, s.Arg(v_1, 0)) {
 			return true
 		}
 	}
-	if s.Op(v_0) == op.Xor && s.Covers(v_0) {
-		v_0_1 := s.Arg(v_0, 1)
-		if s.Op(v_0_1) == op.Const && s.IsNumber(v_0_1, -1) &&
+	if op_0 == op.Xor && s.Covers(v_0) {
+		v_0_1, op_0_1, _ := s.Operand(v_0, 1)
+		if op_0_1 == op.Const && s.IsNumber(v_0_1, -1) &&
 			finishRegReg(s, v, ruleAndI1AsANDWnot_b349, instANDWnot, v_1, s.Arg(v_0, 0)) {
 			return true
 		}
@@ -4467,18 +4459,18 @@ func chooseAndI1(s *match.Selector, v op.Value) bool {
 }
 
 func chooseAndV8i8(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
-	v_1 := s.Arg(v, 1)
-	if s.Op(v_1) == op.Xor && s.Covers(v_1) {
-		v_1_1 := s.Arg(v_1, 1)
-		if s.Op(v_1_1) == op.Const && s.IsNumber(v_1_1, -1) &&
+	v_0, op_0, _ := s.Operand(v, 0)
+	v_1, op_1, _ := s.Operand(v, 1)
+	if op_1 == op.Xor && s.Covers(v_1) {
+		v_1_1, op_1_1, _ := s.Operand(v_1, 1)
+		if op_1_1 == op.Const && s.IsNumber(v_1_1, -1) &&
 			finishRegReg(s, v, ruleBICV8i8, instBICV8i8, v_0, s.Arg(v_1, 0)) {
 			return true
 		}
 	}
-	if s.Op(v_0) == op.Xor && s.Covers(v_0) {
-		v_0_1 := s.Arg(v_0, 1)
-		if s.Op(v_0_1) == op.Const && s.IsNumber(v_0_1, -1) &&
+	if op_0 == op.Xor && s.Covers(v_0) {
+		v_0_1, op_0_1, _ := s.Operand(v_0, 1)
+		if op_0_1 == op.Const && s.IsNumber(v_0_1, -1) &&
 			finishRegReg(s, v, ruleBICV8i8, instBICV8i8, v_1, s.Arg(v_0, 0)) {
 			return true
 		}
@@ -4490,18 +4482,18 @@ func chooseAndV8i8(s *match.Selector, v op.Value) bool {
 }
 
 func chooseAndV16i8(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
-	v_1 := s.Arg(v, 1)
-	if s.Op(v_1) == op.Xor && s.Covers(v_1) {
-		v_1_1 := s.Arg(v_1, 1)
-		if s.Op(v_1_1) == op.Const && s.IsNumber(v_1_1, -1) &&
+	v_0, op_0, _ := s.Operand(v, 0)
+	v_1, op_1, _ := s.Operand(v, 1)
+	if op_1 == op.Xor && s.Covers(v_1) {
+		v_1_1, op_1_1, _ := s.Operand(v_1, 1)
+		if op_1_1 == op.Const && s.IsNumber(v_1_1, -1) &&
 			finishRegReg(s, v, ruleBICV16i8, instBICV16i8, v_0, s.Arg(v_1, 0)) {
 			return true
 		}
 	}
-	if s.Op(v_0) == op.Xor && s.Covers(v_0) {
-		v_0_1 := s.Arg(v_0, 1)
-		if s.Op(v_0_1) == op.Const && s.IsNumber(v_0_1, -1) &&
+	if op_0 == op.Xor && s.Covers(v_0) {
+		v_0_1, op_0_1, _ := s.Operand(v_0, 1)
+		if op_0_1 == op.Const && s.IsNumber(v_0_1, -1) &&
 			finishRegReg(s, v, ruleBICV16i8, instBICV16i8, v_1, s.Arg(v_0, 0)) {
 			return true
 		}
@@ -4513,23 +4505,23 @@ func chooseAndV16i8(s *match.Selector, v op.Value) bool {
 }
 
 func chooseAndV4i16(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
-	v_1 := s.Arg(v, 1)
-	if s.Op(v_1) == op.Xor && s.Covers(v_1) {
-		v_1_1 := s.Arg(v_1, 1)
-		if s.Op(v_1_1) == op.Const && s.IsNumber(v_1_1, -1) &&
+	v_0, op_0, _ := s.Operand(v, 0)
+	v_1, op_1, _ := s.Operand(v, 1)
+	if op_1 == op.Xor && s.Covers(v_1) {
+		v_1_1, op_1_1, _ := s.Operand(v_1, 1)
+		if op_1_1 == op.Const && s.IsNumber(v_1_1, -1) &&
 			finishRegReg(s, v, ruleBICV4i16, instBICV4i16, v_0, s.Arg(v_1, 0)) {
 			return true
 		}
 	}
-	if s.Op(v_0) == op.Xor && s.Covers(v_0) {
-		v_0_1 := s.Arg(v_0, 1)
-		if s.Op(v_0_1) == op.Const && s.IsNumber(v_0_1, -1) &&
+	if op_0 == op.Xor && s.Covers(v_0) {
+		v_0_1, op_0_1, _ := s.Operand(v_0, 1)
+		if op_0_1 == op.Const && s.IsNumber(v_0_1, -1) &&
 			finishRegReg(s, v, ruleBICV4i16, instBICV4i16, v_1, s.Arg(v_0, 0)) {
 			return true
 		}
 	}
-	if s.Op(v_1) == op.Const && s.IsImmediate(v_1) {
+	if op_1 == op.Const && s.IsImmediate(v_1) {
 		if applyAndV4i16AsBIClsl0V4i16_d9c5(s, v, v_1, v_0) {
 			return true
 		}
@@ -4544,23 +4536,23 @@ func chooseAndV4i16(s *match.Selector, v op.Value) bool {
 }
 
 func chooseAndV8i16(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
-	v_1 := s.Arg(v, 1)
-	if s.Op(v_1) == op.Xor && s.Covers(v_1) {
-		v_1_1 := s.Arg(v_1, 1)
-		if s.Op(v_1_1) == op.Const && s.IsNumber(v_1_1, -1) &&
+	v_0, op_0, _ := s.Operand(v, 0)
+	v_1, op_1, _ := s.Operand(v, 1)
+	if op_1 == op.Xor && s.Covers(v_1) {
+		v_1_1, op_1_1, _ := s.Operand(v_1, 1)
+		if op_1_1 == op.Const && s.IsNumber(v_1_1, -1) &&
 			finishRegReg(s, v, ruleBICV8i16, instBICV8i16, v_0, s.Arg(v_1, 0)) {
 			return true
 		}
 	}
-	if s.Op(v_0) == op.Xor && s.Covers(v_0) {
-		v_0_1 := s.Arg(v_0, 1)
-		if s.Op(v_0_1) == op.Const && s.IsNumber(v_0_1, -1) &&
+	if op_0 == op.Xor && s.Covers(v_0) {
+		v_0_1, op_0_1, _ := s.Operand(v_0, 1)
+		if op_0_1 == op.Const && s.IsNumber(v_0_1, -1) &&
 			finishRegReg(s, v, ruleBICV8i16, instBICV8i16, v_1, s.Arg(v_0, 0)) {
 			return true
 		}
 	}
-	if s.Op(v_1) == op.Const && s.IsImmediate(v_1) {
+	if op_1 == op.Const && s.IsImmediate(v_1) {
 		if applyAndV8i16AsBIClsl0V8i16_28c5(s, v, v_1, v_0) {
 			return true
 		}
@@ -4575,23 +4567,23 @@ func chooseAndV8i16(s *match.Selector, v op.Value) bool {
 }
 
 func chooseAndV2i32(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
-	v_1 := s.Arg(v, 1)
-	if s.Op(v_1) == op.Xor && s.Covers(v_1) {
-		v_1_1 := s.Arg(v_1, 1)
-		if s.Op(v_1_1) == op.Const && s.IsNumber(v_1_1, -1) &&
+	v_0, op_0, _ := s.Operand(v, 0)
+	v_1, op_1, _ := s.Operand(v, 1)
+	if op_1 == op.Xor && s.Covers(v_1) {
+		v_1_1, op_1_1, _ := s.Operand(v_1, 1)
+		if op_1_1 == op.Const && s.IsNumber(v_1_1, -1) &&
 			finishRegReg(s, v, ruleBICV2i32, instBICV2i32, v_0, s.Arg(v_1, 0)) {
 			return true
 		}
 	}
-	if s.Op(v_0) == op.Xor && s.Covers(v_0) {
-		v_0_1 := s.Arg(v_0, 1)
-		if s.Op(v_0_1) == op.Const && s.IsNumber(v_0_1, -1) &&
+	if op_0 == op.Xor && s.Covers(v_0) {
+		v_0_1, op_0_1, _ := s.Operand(v_0, 1)
+		if op_0_1 == op.Const && s.IsNumber(v_0_1, -1) &&
 			finishRegReg(s, v, ruleBICV2i32, instBICV2i32, v_1, s.Arg(v_0, 0)) {
 			return true
 		}
 	}
-	if s.Op(v_1) == op.Const && s.IsImmediate(v_1) {
+	if op_1 == op.Const && s.IsImmediate(v_1) {
 		if applyAndV2i32AsBIClsl0V2i32_422d(s, v, v_1, v_0) {
 			return true
 		}
@@ -4612,23 +4604,23 @@ func chooseAndV2i32(s *match.Selector, v op.Value) bool {
 }
 
 func chooseAndV4i32(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
-	v_1 := s.Arg(v, 1)
-	if s.Op(v_1) == op.Xor && s.Covers(v_1) {
-		v_1_1 := s.Arg(v_1, 1)
-		if s.Op(v_1_1) == op.Const && s.IsNumber(v_1_1, -1) &&
+	v_0, op_0, _ := s.Operand(v, 0)
+	v_1, op_1, _ := s.Operand(v, 1)
+	if op_1 == op.Xor && s.Covers(v_1) {
+		v_1_1, op_1_1, _ := s.Operand(v_1, 1)
+		if op_1_1 == op.Const && s.IsNumber(v_1_1, -1) &&
 			finishRegReg(s, v, ruleBICV4i32, instBICV4i32, v_0, s.Arg(v_1, 0)) {
 			return true
 		}
 	}
-	if s.Op(v_0) == op.Xor && s.Covers(v_0) {
-		v_0_1 := s.Arg(v_0, 1)
-		if s.Op(v_0_1) == op.Const && s.IsNumber(v_0_1, -1) &&
+	if op_0 == op.Xor && s.Covers(v_0) {
+		v_0_1, op_0_1, _ := s.Operand(v_0, 1)
+		if op_0_1 == op.Const && s.IsNumber(v_0_1, -1) &&
 			finishRegReg(s, v, ruleBICV4i32, instBICV4i32, v_1, s.Arg(v_0, 0)) {
 			return true
 		}
 	}
-	if s.Op(v_1) == op.Const && s.IsImmediate(v_1) {
+	if op_1 == op.Const && s.IsImmediate(v_1) {
 		if applyAndV4i32AsBIClsl0V4i32_9369(s, v, v_1, v_0) {
 			return true
 		}
@@ -4649,18 +4641,18 @@ func chooseAndV4i32(s *match.Selector, v op.Value) bool {
 }
 
 func chooseAndV2i64(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
-	v_1 := s.Arg(v, 1)
-	if s.Op(v_1) == op.Xor && s.Covers(v_1) {
-		v_1_1 := s.Arg(v_1, 1)
-		if s.Op(v_1_1) == op.Const && s.IsNumber(v_1_1, -1) &&
+	v_0, op_0, _ := s.Operand(v, 0)
+	v_1, op_1, _ := s.Operand(v, 1)
+	if op_1 == op.Xor && s.Covers(v_1) {
+		v_1_1, op_1_1, _ := s.Operand(v_1, 1)
+		if op_1_1 == op.Const && s.IsNumber(v_1_1, -1) &&
 			finishRegReg(s, v, ruleBICV2i64, instBICV2i64, v_0, s.Arg(v_1, 0)) {
 			return true
 		}
 	}
-	if s.Op(v_0) == op.Xor && s.Covers(v_0) {
-		v_0_1 := s.Arg(v_0, 1)
-		if s.Op(v_0_1) == op.Const && s.IsNumber(v_0_1, -1) &&
+	if op_0 == op.Xor && s.Covers(v_0) {
+		v_0_1, op_0_1, _ := s.Operand(v_0, 1)
+		if op_0_1 == op.Const && s.IsNumber(v_0_1, -1) &&
 			finishRegReg(s, v, ruleBICV2i64, instBICV2i64, v_1, s.Arg(v_0, 0)) {
 			return true
 		}
@@ -4718,21 +4710,21 @@ func chooseOr(s *match.Selector, v op.Value) bool {
 }
 
 func chooseOrI32(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
-	v_1 := s.Arg(v, 1)
-	switch s.Op(v_1) {
+	v_0, op_0, _ := s.Operand(v, 0)
+	v_1, op_1, _ := s.Operand(v, 1)
+	switch op_1 {
 	case op.Const:
 		if s.IsImmediate(v_1) && applyORRWi(s, v, v_1, v_0) {
 			return true
 		}
 	case op.Xor:
 		if s.Covers(v_1) {
-			v_1_0 := s.Arg(v_1, 0)
-			if s.Op(v_1_0) == op.Ashr && s.Covers(v_1_0) {
-				v_1_0_1 := s.Arg(v_1_0, 1)
-				if s.Op(v_1_0_1) == op.Const && s.InUnsignedRange(v_1_0_1, 0, 31) {
-					v_1_1 := s.Arg(v_1, 1)
-					if s.Op(v_1_1) == op.Const && s.IsNumber(v_1_1, -1) &&
+			v_1_0, op_1_0, _ := s.Operand(v_1, 0)
+			if op_1_0 == op.Ashr && s.Covers(v_1_0) {
+				v_1_0_1, op_1_0_1, _ := s.Operand(v_1_0, 1)
+				if op_1_0_1 == op.Const && s.InUnsignedRange(v_1_0_1, 0, 31) {
+					v_1_1, op_1_1, _ := s.Operand(v_1, 1)
+					if op_1_1 == op.Const && s.IsNumber(v_1_1, -1) &&
 						finishRegRegUnsigned(s, v, ruleORRWnotasr, instORRWnotasr, v_0, s.Arg(v_1_0, 0), v_1_0_1) {
 						return true
 					}
@@ -4740,15 +4732,15 @@ func chooseOrI32(s *match.Selector, v op.Value) bool {
 			}
 		}
 	}
-	switch s.Op(v_0) {
+	switch op_0 {
 	case op.Xor:
 		if s.Covers(v_0) {
-			v_0_0 := s.Arg(v_0, 0)
-			if s.Op(v_0_0) == op.Ashr && s.Covers(v_0_0) {
-				v_0_0_1 := s.Arg(v_0_0, 1)
-				if s.Op(v_0_0_1) == op.Const && s.InUnsignedRange(v_0_0_1, 0, 31) {
-					v_0_1 := s.Arg(v_0, 1)
-					if s.Op(v_0_1) == op.Const && s.IsNumber(v_0_1, -1) &&
+			v_0_0, op_0_0, _ := s.Operand(v_0, 0)
+			if op_0_0 == op.Ashr && s.Covers(v_0_0) {
+				v_0_0_1, op_0_0_1, _ := s.Operand(v_0_0, 1)
+				if op_0_0_1 == op.Const && s.InUnsignedRange(v_0_0_1, 0, 31) {
+					v_0_1, op_0_1, _ := s.Operand(v_0, 1)
+					if op_0_1 == op.Const && s.IsNumber(v_0_1, -1) &&
 						finishRegRegUnsigned(s, v, ruleORRWnotasr, instORRWnotasr, v_1, s.Arg(v_0_0, 0), v_0_0_1) {
 						return true
 					}
@@ -4757,10 +4749,10 @@ func chooseOrI32(s *match.Selector, v op.Value) bool {
 		}
 	case op.Shl:
 		if s.Covers(v_0) {
-			v_0_1 := s.Arg(v_0, 1)
-			if s.Op(v_0_1) == op.Const && s.InUnsignedRange(v_0_1, 0, 31) && s.Op(v_1) == op.Lshr && s.Covers(v_1) {
-				v_1_1 := s.Arg(v_1, 1)
-				if s.Op(v_1_1) == op.Const && s.InUnsignedRange(v_1_1, 0, 31) &&
+			v_0_1, op_0_1, _ := s.Operand(v_0, 1)
+			if op_0_1 == op.Const && s.InUnsignedRange(v_0_1, 0, 31) && op_1 == op.Lshr && s.Covers(v_1) {
+				v_1_1, op_1_1, _ := s.Operand(v_1, 1)
+				if op_1_1 == op.Const && s.InUnsignedRange(v_1_1, 0, 31) &&
 					applyOrI32AsEXTRW_e50c(s, v, v_0_1, v_1_1, s.Arg(v_0, 0), s.Arg(v_1, 0)) {
 					return true
 				}
@@ -4768,87 +4760,87 @@ func chooseOrI32(s *match.Selector, v op.Value) bool {
 		}
 	case op.Lshr:
 		if s.Covers(v_0) {
-			v_0_1 := s.Arg(v_0, 1)
-			if s.Op(v_0_1) == op.Const && s.InUnsignedRange(v_0_1, 0, 31) && s.Op(v_1) == op.Shl && s.Covers(v_1) {
-				v_1_1 := s.Arg(v_1, 1)
-				if s.Op(v_1_1) == op.Const && s.InUnsignedRange(v_1_1, 0, 31) &&
+			v_0_1, op_0_1, _ := s.Operand(v_0, 1)
+			if op_0_1 == op.Const && s.InUnsignedRange(v_0_1, 0, 31) && op_1 == op.Shl && s.Covers(v_1) {
+				v_1_1, op_1_1, _ := s.Operand(v_1, 1)
+				if op_1_1 == op.Const && s.InUnsignedRange(v_1_1, 0, 31) &&
 					applyOrI32AsEXTRW_e50c(s, v, v_1_1, v_0_1, s.Arg(v_1, 0), s.Arg(v_0, 0)) {
 					return true
 				}
 			}
 		}
 	}
-	if s.Op(v_1) == op.Xor && s.Covers(v_1) {
-		v_1_1 := s.Arg(v_1, 1)
-		if s.Op(v_1_1) == op.Const && s.IsNumber(v_1_1, -1) &&
+	if op_1 == op.Xor && s.Covers(v_1) {
+		v_1_1, op_1_1, _ := s.Operand(v_1, 1)
+		if op_1_1 == op.Const && s.IsNumber(v_1_1, -1) &&
 			finishRegReg(s, v, ruleORRWnot, instORRWnot, v_0, s.Arg(v_1, 0)) {
 			return true
 		}
 	}
-	if s.Op(v_0) == op.Xor && s.Covers(v_0) {
-		v_0_1 := s.Arg(v_0, 1)
-		if s.Op(v_0_1) == op.Const && s.IsNumber(v_0_1, -1) &&
+	if op_0 == op.Xor && s.Covers(v_0) {
+		v_0_1, op_0_1, _ := s.Operand(v_0, 1)
+		if op_0_1 == op.Const && s.IsNumber(v_0_1, -1) &&
 			finishRegReg(s, v, ruleORRWnot, instORRWnot, v_1, s.Arg(v_0, 0)) {
 			return true
 		}
 	}
-	if s.Op(v_1) == op.Shl && s.Covers(v_1) {
-		v_1_1 := s.Arg(v_1, 1)
-		if s.Op(v_1_1) == op.Const && s.InUnsignedRange(v_1_1, 0, 31) &&
+	if op_1 == op.Shl && s.Covers(v_1) {
+		v_1_1, op_1_1, _ := s.Operand(v_1, 1)
+		if op_1_1 == op.Const && s.InUnsignedRange(v_1_1, 0, 31) &&
 			finishRegRegUnsigned(s, v, ruleORRWlsl, instORRWlsl, v_0, s.Arg(v_1, 0), v_1_1) {
 			return true
 		}
 	}
-	if s.Op(v_0) == op.Shl && s.Covers(v_0) {
-		v_0_1 := s.Arg(v_0, 1)
-		if s.Op(v_0_1) == op.Const && s.InUnsignedRange(v_0_1, 0, 31) &&
+	if op_0 == op.Shl && s.Covers(v_0) {
+		v_0_1, op_0_1, _ := s.Operand(v_0, 1)
+		if op_0_1 == op.Const && s.InUnsignedRange(v_0_1, 0, 31) &&
 			finishRegRegUnsigned(s, v, ruleORRWlsl, instORRWlsl, v_1, s.Arg(v_0, 0), v_0_1) {
 			return true
 		}
 	}
-	if s.Op(v_1) == op.Lshr && s.Covers(v_1) {
-		v_1_1 := s.Arg(v_1, 1)
-		if s.Op(v_1_1) == op.Const && s.InUnsignedRange(v_1_1, 0, 31) &&
+	if op_1 == op.Lshr && s.Covers(v_1) {
+		v_1_1, op_1_1, _ := s.Operand(v_1, 1)
+		if op_1_1 == op.Const && s.InUnsignedRange(v_1_1, 0, 31) &&
 			finishRegRegUnsigned(s, v, ruleORRWlsr, instORRWlsr, v_0, s.Arg(v_1, 0), v_1_1) {
 			return true
 		}
 	}
-	if s.Op(v_0) == op.Lshr && s.Covers(v_0) {
-		v_0_1 := s.Arg(v_0, 1)
-		if s.Op(v_0_1) == op.Const && s.InUnsignedRange(v_0_1, 0, 31) &&
+	if op_0 == op.Lshr && s.Covers(v_0) {
+		v_0_1, op_0_1, _ := s.Operand(v_0, 1)
+		if op_0_1 == op.Const && s.InUnsignedRange(v_0_1, 0, 31) &&
 			finishRegRegUnsigned(s, v, ruleORRWlsr, instORRWlsr, v_1, s.Arg(v_0, 0), v_0_1) {
 			return true
 		}
 	}
-	if s.Op(v_1) == op.Ashr && s.Covers(v_1) {
-		v_1_1 := s.Arg(v_1, 1)
-		if s.Op(v_1_1) == op.Const && s.InUnsignedRange(v_1_1, 0, 31) &&
+	if op_1 == op.Ashr && s.Covers(v_1) {
+		v_1_1, op_1_1, _ := s.Operand(v_1, 1)
+		if op_1_1 == op.Const && s.InUnsignedRange(v_1_1, 0, 31) &&
 			finishRegRegUnsigned(s, v, ruleORRWasr, instORRWasr, v_0, s.Arg(v_1, 0), v_1_1) {
 			return true
 		}
 	}
-	if s.Op(v_0) == op.Ashr && s.Covers(v_0) {
-		v_0_1 := s.Arg(v_0, 1)
-		if s.Op(v_0_1) == op.Const && s.InUnsignedRange(v_0_1, 0, 31) &&
+	if op_0 == op.Ashr && s.Covers(v_0) {
+		v_0_1, op_0_1, _ := s.Operand(v_0, 1)
+		if op_0_1 == op.Const && s.InUnsignedRange(v_0_1, 0, 31) &&
 			finishRegRegUnsigned(s, v, ruleORRWasr, instORRWasr, v_1, s.Arg(v_0, 0), v_0_1) {
 			return true
 		}
 	}
-	if s.Op(v_1) == op.Rotr && s.Covers(v_1) {
-		v_1_1 := s.Arg(v_1, 1)
-		if s.Op(v_1_1) == op.Const && s.InUnsignedRange(v_1_1, 0, 31) &&
+	if op_1 == op.Rotr && s.Covers(v_1) {
+		v_1_1, op_1_1, _ := s.Operand(v_1, 1)
+		if op_1_1 == op.Const && s.InUnsignedRange(v_1_1, 0, 31) &&
 			finishRegRegUnsigned(s, v, ruleORRWror, instORRWror, v_0, s.Arg(v_1, 0), v_1_1) {
 			return true
 		}
 	}
-	if s.Op(v_0) == op.Rotr && s.Covers(v_0) {
-		v_0_1 := s.Arg(v_0, 1)
-		if s.Op(v_0_1) == op.Const && s.InUnsignedRange(v_0_1, 0, 31) &&
+	if op_0 == op.Rotr && s.Covers(v_0) {
+		v_0_1, op_0_1, _ := s.Operand(v_0, 1)
+		if op_0_1 == op.Const && s.InUnsignedRange(v_0_1, 0, 31) &&
 			finishRegRegUnsigned(s, v, ruleORRWror, instORRWror, v_1, s.Arg(v_0, 0), v_0_1) {
 			return true
 		}
 	}
-	if s.HasFlags(v, prim.Disjoint) && s.Op(v_1) == op.Const && s.InUnsignedRange(v_1, 1, 4095) &&
+	if s.HasFlags(v, prim.Disjoint) && op_1 == op.Const && s.InUnsignedRange(v_1, 1, 4095) &&
 		applyOrI32AsADDWi_0d26(s, v, v_1, v_0) {
 		return true
 	}
@@ -4859,21 +4851,21 @@ func chooseOrI32(s *match.Selector, v op.Value) bool {
 }
 
 func chooseOrI64(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
-	v_1 := s.Arg(v, 1)
-	switch s.Op(v_1) {
+	v_0, op_0, _ := s.Operand(v, 0)
+	v_1, op_1, _ := s.Operand(v, 1)
+	switch op_1 {
 	case op.Const:
 		if s.IsImmediate(v_1) && applyORRXi(s, v, v_1, v_0) {
 			return true
 		}
 	case op.Xor:
 		if s.Covers(v_1) {
-			v_1_0 := s.Arg(v_1, 0)
-			if s.Op(v_1_0) == op.Ashr && s.Covers(v_1_0) {
-				v_1_0_1 := s.Arg(v_1_0, 1)
-				if s.Op(v_1_0_1) == op.Const && s.InUnsignedRange(v_1_0_1, 0, 63) {
-					v_1_1 := s.Arg(v_1, 1)
-					if s.Op(v_1_1) == op.Const && s.IsNumber(v_1_1, -1) &&
+			v_1_0, op_1_0, _ := s.Operand(v_1, 0)
+			if op_1_0 == op.Ashr && s.Covers(v_1_0) {
+				v_1_0_1, op_1_0_1, _ := s.Operand(v_1_0, 1)
+				if op_1_0_1 == op.Const && s.InUnsignedRange(v_1_0_1, 0, 63) {
+					v_1_1, op_1_1, _ := s.Operand(v_1, 1)
+					if op_1_1 == op.Const && s.IsNumber(v_1_1, -1) &&
 						finishRegRegUnsigned(s, v, ruleORRXnotasr, instORRXnotasr, v_0, s.Arg(v_1_0, 0), v_1_0_1) {
 						return true
 					}
@@ -4881,15 +4873,15 @@ func chooseOrI64(s *match.Selector, v op.Value) bool {
 			}
 		}
 	}
-	switch s.Op(v_0) {
+	switch op_0 {
 	case op.Xor:
 		if s.Covers(v_0) {
-			v_0_0 := s.Arg(v_0, 0)
-			if s.Op(v_0_0) == op.Ashr && s.Covers(v_0_0) {
-				v_0_0_1 := s.Arg(v_0_0, 1)
-				if s.Op(v_0_0_1) == op.Const && s.InUnsignedRange(v_0_0_1, 0, 63) {
-					v_0_1 := s.Arg(v_0, 1)
-					if s.Op(v_0_1) == op.Const && s.IsNumber(v_0_1, -1) &&
+			v_0_0, op_0_0, _ := s.Operand(v_0, 0)
+			if op_0_0 == op.Ashr && s.Covers(v_0_0) {
+				v_0_0_1, op_0_0_1, _ := s.Operand(v_0_0, 1)
+				if op_0_0_1 == op.Const && s.InUnsignedRange(v_0_0_1, 0, 63) {
+					v_0_1, op_0_1, _ := s.Operand(v_0, 1)
+					if op_0_1 == op.Const && s.IsNumber(v_0_1, -1) &&
 						finishRegRegUnsigned(s, v, ruleORRXnotasr, instORRXnotasr, v_1, s.Arg(v_0_0, 0), v_0_0_1) {
 						return true
 					}
@@ -4898,10 +4890,10 @@ func chooseOrI64(s *match.Selector, v op.Value) bool {
 		}
 	case op.Shl:
 		if s.Covers(v_0) {
-			v_0_1 := s.Arg(v_0, 1)
-			if s.Op(v_0_1) == op.Const && s.InUnsignedRange(v_0_1, 0, 63) && s.Op(v_1) == op.Lshr && s.Covers(v_1) {
-				v_1_1 := s.Arg(v_1, 1)
-				if s.Op(v_1_1) == op.Const && s.InUnsignedRange(v_1_1, 0, 63) &&
+			v_0_1, op_0_1, _ := s.Operand(v_0, 1)
+			if op_0_1 == op.Const && s.InUnsignedRange(v_0_1, 0, 63) && op_1 == op.Lshr && s.Covers(v_1) {
+				v_1_1, op_1_1, _ := s.Operand(v_1, 1)
+				if op_1_1 == op.Const && s.InUnsignedRange(v_1_1, 0, 63) &&
 					applyOrI64AsEXTRX_1700(s, v, v_0_1, v_1_1, s.Arg(v_0, 0), s.Arg(v_1, 0)) {
 					return true
 				}
@@ -4909,87 +4901,87 @@ func chooseOrI64(s *match.Selector, v op.Value) bool {
 		}
 	case op.Lshr:
 		if s.Covers(v_0) {
-			v_0_1 := s.Arg(v_0, 1)
-			if s.Op(v_0_1) == op.Const && s.InUnsignedRange(v_0_1, 0, 63) && s.Op(v_1) == op.Shl && s.Covers(v_1) {
-				v_1_1 := s.Arg(v_1, 1)
-				if s.Op(v_1_1) == op.Const && s.InUnsignedRange(v_1_1, 0, 63) &&
+			v_0_1, op_0_1, _ := s.Operand(v_0, 1)
+			if op_0_1 == op.Const && s.InUnsignedRange(v_0_1, 0, 63) && op_1 == op.Shl && s.Covers(v_1) {
+				v_1_1, op_1_1, _ := s.Operand(v_1, 1)
+				if op_1_1 == op.Const && s.InUnsignedRange(v_1_1, 0, 63) &&
 					applyOrI64AsEXTRX_1700(s, v, v_1_1, v_0_1, s.Arg(v_1, 0), s.Arg(v_0, 0)) {
 					return true
 				}
 			}
 		}
 	}
-	if s.Op(v_1) == op.Xor && s.Covers(v_1) {
-		v_1_1 := s.Arg(v_1, 1)
-		if s.Op(v_1_1) == op.Const && s.IsNumber(v_1_1, -1) &&
+	if op_1 == op.Xor && s.Covers(v_1) {
+		v_1_1, op_1_1, _ := s.Operand(v_1, 1)
+		if op_1_1 == op.Const && s.IsNumber(v_1_1, -1) &&
 			finishRegReg(s, v, ruleORRXnot, instORRXnot, v_0, s.Arg(v_1, 0)) {
 			return true
 		}
 	}
-	if s.Op(v_0) == op.Xor && s.Covers(v_0) {
-		v_0_1 := s.Arg(v_0, 1)
-		if s.Op(v_0_1) == op.Const && s.IsNumber(v_0_1, -1) &&
+	if op_0 == op.Xor && s.Covers(v_0) {
+		v_0_1, op_0_1, _ := s.Operand(v_0, 1)
+		if op_0_1 == op.Const && s.IsNumber(v_0_1, -1) &&
 			finishRegReg(s, v, ruleORRXnot, instORRXnot, v_1, s.Arg(v_0, 0)) {
 			return true
 		}
 	}
-	if s.Op(v_1) == op.Shl && s.Covers(v_1) {
-		v_1_1 := s.Arg(v_1, 1)
-		if s.Op(v_1_1) == op.Const && s.InUnsignedRange(v_1_1, 0, 63) &&
+	if op_1 == op.Shl && s.Covers(v_1) {
+		v_1_1, op_1_1, _ := s.Operand(v_1, 1)
+		if op_1_1 == op.Const && s.InUnsignedRange(v_1_1, 0, 63) &&
 			finishRegRegUnsigned(s, v, ruleORRXlsl, instORRXlsl, v_0, s.Arg(v_1, 0), v_1_1) {
 			return true
 		}
 	}
-	if s.Op(v_0) == op.Shl && s.Covers(v_0) {
-		v_0_1 := s.Arg(v_0, 1)
-		if s.Op(v_0_1) == op.Const && s.InUnsignedRange(v_0_1, 0, 63) &&
+	if op_0 == op.Shl && s.Covers(v_0) {
+		v_0_1, op_0_1, _ := s.Operand(v_0, 1)
+		if op_0_1 == op.Const && s.InUnsignedRange(v_0_1, 0, 63) &&
 			finishRegRegUnsigned(s, v, ruleORRXlsl, instORRXlsl, v_1, s.Arg(v_0, 0), v_0_1) {
 			return true
 		}
 	}
-	if s.Op(v_1) == op.Lshr && s.Covers(v_1) {
-		v_1_1 := s.Arg(v_1, 1)
-		if s.Op(v_1_1) == op.Const && s.InUnsignedRange(v_1_1, 0, 63) &&
+	if op_1 == op.Lshr && s.Covers(v_1) {
+		v_1_1, op_1_1, _ := s.Operand(v_1, 1)
+		if op_1_1 == op.Const && s.InUnsignedRange(v_1_1, 0, 63) &&
 			finishRegRegUnsigned(s, v, ruleORRXlsr, instORRXlsr, v_0, s.Arg(v_1, 0), v_1_1) {
 			return true
 		}
 	}
-	if s.Op(v_0) == op.Lshr && s.Covers(v_0) {
-		v_0_1 := s.Arg(v_0, 1)
-		if s.Op(v_0_1) == op.Const && s.InUnsignedRange(v_0_1, 0, 63) &&
+	if op_0 == op.Lshr && s.Covers(v_0) {
+		v_0_1, op_0_1, _ := s.Operand(v_0, 1)
+		if op_0_1 == op.Const && s.InUnsignedRange(v_0_1, 0, 63) &&
 			finishRegRegUnsigned(s, v, ruleORRXlsr, instORRXlsr, v_1, s.Arg(v_0, 0), v_0_1) {
 			return true
 		}
 	}
-	if s.Op(v_1) == op.Ashr && s.Covers(v_1) {
-		v_1_1 := s.Arg(v_1, 1)
-		if s.Op(v_1_1) == op.Const && s.InUnsignedRange(v_1_1, 0, 63) &&
+	if op_1 == op.Ashr && s.Covers(v_1) {
+		v_1_1, op_1_1, _ := s.Operand(v_1, 1)
+		if op_1_1 == op.Const && s.InUnsignedRange(v_1_1, 0, 63) &&
 			finishRegRegUnsigned(s, v, ruleORRXasr, instORRXasr, v_0, s.Arg(v_1, 0), v_1_1) {
 			return true
 		}
 	}
-	if s.Op(v_0) == op.Ashr && s.Covers(v_0) {
-		v_0_1 := s.Arg(v_0, 1)
-		if s.Op(v_0_1) == op.Const && s.InUnsignedRange(v_0_1, 0, 63) &&
+	if op_0 == op.Ashr && s.Covers(v_0) {
+		v_0_1, op_0_1, _ := s.Operand(v_0, 1)
+		if op_0_1 == op.Const && s.InUnsignedRange(v_0_1, 0, 63) &&
 			finishRegRegUnsigned(s, v, ruleORRXasr, instORRXasr, v_1, s.Arg(v_0, 0), v_0_1) {
 			return true
 		}
 	}
-	if s.Op(v_1) == op.Rotr && s.Covers(v_1) {
-		v_1_1 := s.Arg(v_1, 1)
-		if s.Op(v_1_1) == op.Const && s.InUnsignedRange(v_1_1, 0, 63) &&
+	if op_1 == op.Rotr && s.Covers(v_1) {
+		v_1_1, op_1_1, _ := s.Operand(v_1, 1)
+		if op_1_1 == op.Const && s.InUnsignedRange(v_1_1, 0, 63) &&
 			finishRegRegUnsigned(s, v, ruleORRXror, instORRXror, v_0, s.Arg(v_1, 0), v_1_1) {
 			return true
 		}
 	}
-	if s.Op(v_0) == op.Rotr && s.Covers(v_0) {
-		v_0_1 := s.Arg(v_0, 1)
-		if s.Op(v_0_1) == op.Const && s.InUnsignedRange(v_0_1, 0, 63) &&
+	if op_0 == op.Rotr && s.Covers(v_0) {
+		v_0_1, op_0_1, _ := s.Operand(v_0, 1)
+		if op_0_1 == op.Const && s.InUnsignedRange(v_0_1, 0, 63) &&
 			finishRegRegUnsigned(s, v, ruleORRXror, instORRXror, v_1, s.Arg(v_0, 0), v_0_1) {
 			return true
 		}
 	}
-	if s.HasFlags(v, prim.Disjoint) && s.Op(v_1) == op.Const && s.InUnsignedRange(v_1, 1, 4095) &&
+	if s.HasFlags(v, prim.Disjoint) && op_1 == op.Const && s.InUnsignedRange(v_1, 1, 4095) &&
 		applyOrI64AsADDXi_b35b(s, v, v_1, v_0) {
 		return true
 	}
@@ -5000,15 +4992,15 @@ func chooseOrI64(s *match.Selector, v op.Value) bool {
 }
 
 func chooseOrV8i8(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
-	v_1 := s.Arg(v, 1)
-	switch s.Op(v_0) {
+	v_0, op_0, _ := s.Operand(v, 0)
+	v_1, op_1, _ := s.Operand(v, 1)
+	switch op_0 {
 	case op.Shl:
 		if s.Covers(v_0) {
-			v_0_1 := s.Arg(v_0, 1)
-			if s.Op(v_0_1) == op.Const && s.InUnsignedRange(v_0_1, 1, 7) && s.Op(v_1) == op.Lshr && s.Covers(v_1) {
-				v_1_1 := s.Arg(v_1, 1)
-				if s.Op(v_1_1) == op.Const && s.InUnsignedRange(v_1_1, 1, 7) &&
+			v_0_1, op_0_1, _ := s.Operand(v_0, 1)
+			if op_0_1 == op.Const && s.InUnsignedRange(v_0_1, 1, 7) && op_1 == op.Lshr && s.Covers(v_1) {
+				v_1_1, op_1_1, _ := s.Operand(v_1, 1)
+				if op_1_1 == op.Const && s.InUnsignedRange(v_1_1, 1, 7) &&
 					applyOrV8i8AsUSRAV8i8_a81c(s, v, v_0_1, v_1_1, s.Arg(v_0, 0), s.Arg(v_1, 0)) {
 					return true
 				}
@@ -5016,26 +5008,26 @@ func chooseOrV8i8(s *match.Selector, v op.Value) bool {
 		}
 	case op.Lshr:
 		if s.Covers(v_0) {
-			v_0_1 := s.Arg(v_0, 1)
-			if s.Op(v_0_1) == op.Const && s.InUnsignedRange(v_0_1, 1, 7) && s.Op(v_1) == op.Shl && s.Covers(v_1) {
-				v_1_1 := s.Arg(v_1, 1)
-				if s.Op(v_1_1) == op.Const && s.InUnsignedRange(v_1_1, 1, 7) &&
+			v_0_1, op_0_1, _ := s.Operand(v_0, 1)
+			if op_0_1 == op.Const && s.InUnsignedRange(v_0_1, 1, 7) && op_1 == op.Shl && s.Covers(v_1) {
+				v_1_1, op_1_1, _ := s.Operand(v_1, 1)
+				if op_1_1 == op.Const && s.InUnsignedRange(v_1_1, 1, 7) &&
 					applyOrV8i8AsUSRAV8i8_a81c(s, v, v_1_1, v_0_1, s.Arg(v_1, 0), s.Arg(v_0, 0)) {
 					return true
 				}
 			}
 		}
 	}
-	if s.Op(v_1) == op.Xor && s.Covers(v_1) {
-		v_1_1 := s.Arg(v_1, 1)
-		if s.Op(v_1_1) == op.Const && s.IsNumber(v_1_1, -1) &&
+	if op_1 == op.Xor && s.Covers(v_1) {
+		v_1_1, op_1_1, _ := s.Operand(v_1, 1)
+		if op_1_1 == op.Const && s.IsNumber(v_1_1, -1) &&
 			finishRegReg(s, v, ruleORNV8i8, instORNV8i8, v_0, s.Arg(v_1, 0)) {
 			return true
 		}
 	}
-	if s.Op(v_0) == op.Xor && s.Covers(v_0) {
-		v_0_1 := s.Arg(v_0, 1)
-		if s.Op(v_0_1) == op.Const && s.IsNumber(v_0_1, -1) &&
+	if op_0 == op.Xor && s.Covers(v_0) {
+		v_0_1, op_0_1, _ := s.Operand(v_0, 1)
+		if op_0_1 == op.Const && s.IsNumber(v_0_1, -1) &&
 			finishRegReg(s, v, ruleORNV8i8, instORNV8i8, v_1, s.Arg(v_0, 0)) {
 			return true
 		}
@@ -5047,15 +5039,15 @@ func chooseOrV8i8(s *match.Selector, v op.Value) bool {
 }
 
 func chooseOrV16i8(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
-	v_1 := s.Arg(v, 1)
-	switch s.Op(v_0) {
+	v_0, op_0, _ := s.Operand(v, 0)
+	v_1, op_1, _ := s.Operand(v, 1)
+	switch op_0 {
 	case op.Shl:
 		if s.Covers(v_0) {
-			v_0_1 := s.Arg(v_0, 1)
-			if s.Op(v_0_1) == op.Const && s.InUnsignedRange(v_0_1, 1, 7) && s.Op(v_1) == op.Lshr && s.Covers(v_1) {
-				v_1_1 := s.Arg(v_1, 1)
-				if s.Op(v_1_1) == op.Const && s.InUnsignedRange(v_1_1, 1, 7) &&
+			v_0_1, op_0_1, _ := s.Operand(v_0, 1)
+			if op_0_1 == op.Const && s.InUnsignedRange(v_0_1, 1, 7) && op_1 == op.Lshr && s.Covers(v_1) {
+				v_1_1, op_1_1, _ := s.Operand(v_1, 1)
+				if op_1_1 == op.Const && s.InUnsignedRange(v_1_1, 1, 7) &&
 					applyOrV16i8AsUSRAV16i8_25ef(s, v, v_0_1, v_1_1, s.Arg(v_0, 0), s.Arg(v_1, 0)) {
 					return true
 				}
@@ -5063,26 +5055,26 @@ func chooseOrV16i8(s *match.Selector, v op.Value) bool {
 		}
 	case op.Lshr:
 		if s.Covers(v_0) {
-			v_0_1 := s.Arg(v_0, 1)
-			if s.Op(v_0_1) == op.Const && s.InUnsignedRange(v_0_1, 1, 7) && s.Op(v_1) == op.Shl && s.Covers(v_1) {
-				v_1_1 := s.Arg(v_1, 1)
-				if s.Op(v_1_1) == op.Const && s.InUnsignedRange(v_1_1, 1, 7) &&
+			v_0_1, op_0_1, _ := s.Operand(v_0, 1)
+			if op_0_1 == op.Const && s.InUnsignedRange(v_0_1, 1, 7) && op_1 == op.Shl && s.Covers(v_1) {
+				v_1_1, op_1_1, _ := s.Operand(v_1, 1)
+				if op_1_1 == op.Const && s.InUnsignedRange(v_1_1, 1, 7) &&
 					applyOrV16i8AsUSRAV16i8_25ef(s, v, v_1_1, v_0_1, s.Arg(v_1, 0), s.Arg(v_0, 0)) {
 					return true
 				}
 			}
 		}
 	}
-	if s.Op(v_1) == op.Xor && s.Covers(v_1) {
-		v_1_1 := s.Arg(v_1, 1)
-		if s.Op(v_1_1) == op.Const && s.IsNumber(v_1_1, -1) &&
+	if op_1 == op.Xor && s.Covers(v_1) {
+		v_1_1, op_1_1, _ := s.Operand(v_1, 1)
+		if op_1_1 == op.Const && s.IsNumber(v_1_1, -1) &&
 			finishRegReg(s, v, ruleORNV16i8, instORNV16i8, v_0, s.Arg(v_1, 0)) {
 			return true
 		}
 	}
-	if s.Op(v_0) == op.Xor && s.Covers(v_0) {
-		v_0_1 := s.Arg(v_0, 1)
-		if s.Op(v_0_1) == op.Const && s.IsNumber(v_0_1, -1) &&
+	if op_0 == op.Xor && s.Covers(v_0) {
+		v_0_1, op_0_1, _ := s.Operand(v_0, 1)
+		if op_0_1 == op.Const && s.IsNumber(v_0_1, -1) &&
 			finishRegReg(s, v, ruleORNV16i8, instORNV16i8, v_1, s.Arg(v_0, 0)) {
 			return true
 		}
@@ -5094,15 +5086,15 @@ func chooseOrV16i8(s *match.Selector, v op.Value) bool {
 }
 
 func chooseOrV4i16(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
-	v_1 := s.Arg(v, 1)
-	switch s.Op(v_0) {
+	v_0, op_0, _ := s.Operand(v, 0)
+	v_1, op_1, _ := s.Operand(v, 1)
+	switch op_0 {
 	case op.Shl:
 		if s.Covers(v_0) {
-			v_0_1 := s.Arg(v_0, 1)
-			if s.Op(v_0_1) == op.Const && s.InUnsignedRange(v_0_1, 1, 15) && s.Op(v_1) == op.Lshr && s.Covers(v_1) {
-				v_1_1 := s.Arg(v_1, 1)
-				if s.Op(v_1_1) == op.Const && s.InUnsignedRange(v_1_1, 1, 15) &&
+			v_0_1, op_0_1, _ := s.Operand(v_0, 1)
+			if op_0_1 == op.Const && s.InUnsignedRange(v_0_1, 1, 15) && op_1 == op.Lshr && s.Covers(v_1) {
+				v_1_1, op_1_1, _ := s.Operand(v_1, 1)
+				if op_1_1 == op.Const && s.InUnsignedRange(v_1_1, 1, 15) &&
 					applyOrV4i16AsUSRAV4i16_e770(s, v, v_0_1, v_1_1, s.Arg(v_0, 0), s.Arg(v_1, 0)) {
 					return true
 				}
@@ -5110,26 +5102,26 @@ func chooseOrV4i16(s *match.Selector, v op.Value) bool {
 		}
 	case op.Lshr:
 		if s.Covers(v_0) {
-			v_0_1 := s.Arg(v_0, 1)
-			if s.Op(v_0_1) == op.Const && s.InUnsignedRange(v_0_1, 1, 15) && s.Op(v_1) == op.Shl && s.Covers(v_1) {
-				v_1_1 := s.Arg(v_1, 1)
-				if s.Op(v_1_1) == op.Const && s.InUnsignedRange(v_1_1, 1, 15) &&
+			v_0_1, op_0_1, _ := s.Operand(v_0, 1)
+			if op_0_1 == op.Const && s.InUnsignedRange(v_0_1, 1, 15) && op_1 == op.Shl && s.Covers(v_1) {
+				v_1_1, op_1_1, _ := s.Operand(v_1, 1)
+				if op_1_1 == op.Const && s.InUnsignedRange(v_1_1, 1, 15) &&
 					applyOrV4i16AsUSRAV4i16_e770(s, v, v_1_1, v_0_1, s.Arg(v_1, 0), s.Arg(v_0, 0)) {
 					return true
 				}
 			}
 		}
 	}
-	if s.Op(v_1) == op.Xor && s.Covers(v_1) {
-		v_1_1 := s.Arg(v_1, 1)
-		if s.Op(v_1_1) == op.Const && s.IsNumber(v_1_1, -1) &&
+	if op_1 == op.Xor && s.Covers(v_1) {
+		v_1_1, op_1_1, _ := s.Operand(v_1, 1)
+		if op_1_1 == op.Const && s.IsNumber(v_1_1, -1) &&
 			finishRegReg(s, v, ruleORNV4i16, instORNV4i16, v_0, s.Arg(v_1, 0)) {
 			return true
 		}
 	}
-	if s.Op(v_0) == op.Xor && s.Covers(v_0) {
-		v_0_1 := s.Arg(v_0, 1)
-		if s.Op(v_0_1) == op.Const && s.IsNumber(v_0_1, -1) &&
+	if op_0 == op.Xor && s.Covers(v_0) {
+		v_0_1, op_0_1, _ := s.Operand(v_0, 1)
+		if op_0_1 == op.Const && s.IsNumber(v_0_1, -1) &&
 			finishRegReg(s, v, ruleORNV4i16, instORNV4i16, v_1, s.Arg(v_0, 0)) {
 			return true
 		}
@@ -5141,15 +5133,15 @@ func chooseOrV4i16(s *match.Selector, v op.Value) bool {
 }
 
 func chooseOrV8i16(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
-	v_1 := s.Arg(v, 1)
-	switch s.Op(v_0) {
+	v_0, op_0, _ := s.Operand(v, 0)
+	v_1, op_1, _ := s.Operand(v, 1)
+	switch op_0 {
 	case op.Shl:
 		if s.Covers(v_0) {
-			v_0_1 := s.Arg(v_0, 1)
-			if s.Op(v_0_1) == op.Const && s.InUnsignedRange(v_0_1, 1, 15) && s.Op(v_1) == op.Lshr && s.Covers(v_1) {
-				v_1_1 := s.Arg(v_1, 1)
-				if s.Op(v_1_1) == op.Const && s.InUnsignedRange(v_1_1, 1, 15) &&
+			v_0_1, op_0_1, _ := s.Operand(v_0, 1)
+			if op_0_1 == op.Const && s.InUnsignedRange(v_0_1, 1, 15) && op_1 == op.Lshr && s.Covers(v_1) {
+				v_1_1, op_1_1, _ := s.Operand(v_1, 1)
+				if op_1_1 == op.Const && s.InUnsignedRange(v_1_1, 1, 15) &&
 					applyOrV8i16AsUSRAV8i16_2684(s, v, v_0_1, v_1_1, s.Arg(v_0, 0), s.Arg(v_1, 0)) {
 					return true
 				}
@@ -5157,26 +5149,26 @@ func chooseOrV8i16(s *match.Selector, v op.Value) bool {
 		}
 	case op.Lshr:
 		if s.Covers(v_0) {
-			v_0_1 := s.Arg(v_0, 1)
-			if s.Op(v_0_1) == op.Const && s.InUnsignedRange(v_0_1, 1, 15) && s.Op(v_1) == op.Shl && s.Covers(v_1) {
-				v_1_1 := s.Arg(v_1, 1)
-				if s.Op(v_1_1) == op.Const && s.InUnsignedRange(v_1_1, 1, 15) &&
+			v_0_1, op_0_1, _ := s.Operand(v_0, 1)
+			if op_0_1 == op.Const && s.InUnsignedRange(v_0_1, 1, 15) && op_1 == op.Shl && s.Covers(v_1) {
+				v_1_1, op_1_1, _ := s.Operand(v_1, 1)
+				if op_1_1 == op.Const && s.InUnsignedRange(v_1_1, 1, 15) &&
 					applyOrV8i16AsUSRAV8i16_2684(s, v, v_1_1, v_0_1, s.Arg(v_1, 0), s.Arg(v_0, 0)) {
 					return true
 				}
 			}
 		}
 	}
-	if s.Op(v_1) == op.Xor && s.Covers(v_1) {
-		v_1_1 := s.Arg(v_1, 1)
-		if s.Op(v_1_1) == op.Const && s.IsNumber(v_1_1, -1) &&
+	if op_1 == op.Xor && s.Covers(v_1) {
+		v_1_1, op_1_1, _ := s.Operand(v_1, 1)
+		if op_1_1 == op.Const && s.IsNumber(v_1_1, -1) &&
 			finishRegReg(s, v, ruleORNV8i16, instORNV8i16, v_0, s.Arg(v_1, 0)) {
 			return true
 		}
 	}
-	if s.Op(v_0) == op.Xor && s.Covers(v_0) {
-		v_0_1 := s.Arg(v_0, 1)
-		if s.Op(v_0_1) == op.Const && s.IsNumber(v_0_1, -1) &&
+	if op_0 == op.Xor && s.Covers(v_0) {
+		v_0_1, op_0_1, _ := s.Operand(v_0, 1)
+		if op_0_1 == op.Const && s.IsNumber(v_0_1, -1) &&
 			finishRegReg(s, v, ruleORNV8i16, instORNV8i16, v_1, s.Arg(v_0, 0)) {
 			return true
 		}
@@ -5188,15 +5180,15 @@ func chooseOrV8i16(s *match.Selector, v op.Value) bool {
 }
 
 func chooseOrV2i32(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
-	v_1 := s.Arg(v, 1)
-	switch s.Op(v_0) {
+	v_0, op_0, _ := s.Operand(v, 0)
+	v_1, op_1, _ := s.Operand(v, 1)
+	switch op_0 {
 	case op.Shl:
 		if s.Covers(v_0) {
-			v_0_1 := s.Arg(v_0, 1)
-			if s.Op(v_0_1) == op.Const && s.InUnsignedRange(v_0_1, 1, 31) && s.Op(v_1) == op.Lshr && s.Covers(v_1) {
-				v_1_1 := s.Arg(v_1, 1)
-				if s.Op(v_1_1) == op.Const && s.InUnsignedRange(v_1_1, 1, 31) &&
+			v_0_1, op_0_1, _ := s.Operand(v_0, 1)
+			if op_0_1 == op.Const && s.InUnsignedRange(v_0_1, 1, 31) && op_1 == op.Lshr && s.Covers(v_1) {
+				v_1_1, op_1_1, _ := s.Operand(v_1, 1)
+				if op_1_1 == op.Const && s.InUnsignedRange(v_1_1, 1, 31) &&
 					applyOrV2i32AsUSRAV2i32_b586(s, v, v_0_1, v_1_1, s.Arg(v_0, 0), s.Arg(v_1, 0)) {
 					return true
 				}
@@ -5204,26 +5196,26 @@ func chooseOrV2i32(s *match.Selector, v op.Value) bool {
 		}
 	case op.Lshr:
 		if s.Covers(v_0) {
-			v_0_1 := s.Arg(v_0, 1)
-			if s.Op(v_0_1) == op.Const && s.InUnsignedRange(v_0_1, 1, 31) && s.Op(v_1) == op.Shl && s.Covers(v_1) {
-				v_1_1 := s.Arg(v_1, 1)
-				if s.Op(v_1_1) == op.Const && s.InUnsignedRange(v_1_1, 1, 31) &&
+			v_0_1, op_0_1, _ := s.Operand(v_0, 1)
+			if op_0_1 == op.Const && s.InUnsignedRange(v_0_1, 1, 31) && op_1 == op.Shl && s.Covers(v_1) {
+				v_1_1, op_1_1, _ := s.Operand(v_1, 1)
+				if op_1_1 == op.Const && s.InUnsignedRange(v_1_1, 1, 31) &&
 					applyOrV2i32AsUSRAV2i32_b586(s, v, v_1_1, v_0_1, s.Arg(v_1, 0), s.Arg(v_0, 0)) {
 					return true
 				}
 			}
 		}
 	}
-	if s.Op(v_1) == op.Xor && s.Covers(v_1) {
-		v_1_1 := s.Arg(v_1, 1)
-		if s.Op(v_1_1) == op.Const && s.IsNumber(v_1_1, -1) &&
+	if op_1 == op.Xor && s.Covers(v_1) {
+		v_1_1, op_1_1, _ := s.Operand(v_1, 1)
+		if op_1_1 == op.Const && s.IsNumber(v_1_1, -1) &&
 			finishRegReg(s, v, ruleORNV2i32, instORNV2i32, v_0, s.Arg(v_1, 0)) {
 			return true
 		}
 	}
-	if s.Op(v_0) == op.Xor && s.Covers(v_0) {
-		v_0_1 := s.Arg(v_0, 1)
-		if s.Op(v_0_1) == op.Const && s.IsNumber(v_0_1, -1) &&
+	if op_0 == op.Xor && s.Covers(v_0) {
+		v_0_1, op_0_1, _ := s.Operand(v_0, 1)
+		if op_0_1 == op.Const && s.IsNumber(v_0_1, -1) &&
 			finishRegReg(s, v, ruleORNV2i32, instORNV2i32, v_1, s.Arg(v_0, 0)) {
 			return true
 		}
@@ -5235,15 +5227,15 @@ func chooseOrV2i32(s *match.Selector, v op.Value) bool {
 }
 
 func chooseOrV4i32(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
-	v_1 := s.Arg(v, 1)
-	switch s.Op(v_0) {
+	v_0, op_0, _ := s.Operand(v, 0)
+	v_1, op_1, _ := s.Operand(v, 1)
+	switch op_0 {
 	case op.Shl:
 		if s.Covers(v_0) {
-			v_0_1 := s.Arg(v_0, 1)
-			if s.Op(v_0_1) == op.Const && s.InUnsignedRange(v_0_1, 1, 31) && s.Op(v_1) == op.Lshr && s.Covers(v_1) {
-				v_1_1 := s.Arg(v_1, 1)
-				if s.Op(v_1_1) == op.Const && s.InUnsignedRange(v_1_1, 1, 31) &&
+			v_0_1, op_0_1, _ := s.Operand(v_0, 1)
+			if op_0_1 == op.Const && s.InUnsignedRange(v_0_1, 1, 31) && op_1 == op.Lshr && s.Covers(v_1) {
+				v_1_1, op_1_1, _ := s.Operand(v_1, 1)
+				if op_1_1 == op.Const && s.InUnsignedRange(v_1_1, 1, 31) &&
 					applyOrV4i32AsUSRAV4i32_a80c(s, v, v_0_1, v_1_1, s.Arg(v_0, 0), s.Arg(v_1, 0)) {
 					return true
 				}
@@ -5251,26 +5243,26 @@ func chooseOrV4i32(s *match.Selector, v op.Value) bool {
 		}
 	case op.Lshr:
 		if s.Covers(v_0) {
-			v_0_1 := s.Arg(v_0, 1)
-			if s.Op(v_0_1) == op.Const && s.InUnsignedRange(v_0_1, 1, 31) && s.Op(v_1) == op.Shl && s.Covers(v_1) {
-				v_1_1 := s.Arg(v_1, 1)
-				if s.Op(v_1_1) == op.Const && s.InUnsignedRange(v_1_1, 1, 31) &&
+			v_0_1, op_0_1, _ := s.Operand(v_0, 1)
+			if op_0_1 == op.Const && s.InUnsignedRange(v_0_1, 1, 31) && op_1 == op.Shl && s.Covers(v_1) {
+				v_1_1, op_1_1, _ := s.Operand(v_1, 1)
+				if op_1_1 == op.Const && s.InUnsignedRange(v_1_1, 1, 31) &&
 					applyOrV4i32AsUSRAV4i32_a80c(s, v, v_1_1, v_0_1, s.Arg(v_1, 0), s.Arg(v_0, 0)) {
 					return true
 				}
 			}
 		}
 	}
-	if s.Op(v_1) == op.Xor && s.Covers(v_1) {
-		v_1_1 := s.Arg(v_1, 1)
-		if s.Op(v_1_1) == op.Const && s.IsNumber(v_1_1, -1) &&
+	if op_1 == op.Xor && s.Covers(v_1) {
+		v_1_1, op_1_1, _ := s.Operand(v_1, 1)
+		if op_1_1 == op.Const && s.IsNumber(v_1_1, -1) &&
 			finishRegReg(s, v, ruleORNV4i32, instORNV4i32, v_0, s.Arg(v_1, 0)) {
 			return true
 		}
 	}
-	if s.Op(v_0) == op.Xor && s.Covers(v_0) {
-		v_0_1 := s.Arg(v_0, 1)
-		if s.Op(v_0_1) == op.Const && s.IsNumber(v_0_1, -1) &&
+	if op_0 == op.Xor && s.Covers(v_0) {
+		v_0_1, op_0_1, _ := s.Operand(v_0, 1)
+		if op_0_1 == op.Const && s.IsNumber(v_0_1, -1) &&
 			finishRegReg(s, v, ruleORNV4i32, instORNV4i32, v_1, s.Arg(v_0, 0)) {
 			return true
 		}
@@ -5282,15 +5274,15 @@ func chooseOrV4i32(s *match.Selector, v op.Value) bool {
 }
 
 func chooseOrV2i64(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
-	v_1 := s.Arg(v, 1)
-	switch s.Op(v_0) {
+	v_0, op_0, _ := s.Operand(v, 0)
+	v_1, op_1, _ := s.Operand(v, 1)
+	switch op_0 {
 	case op.Shl:
 		if s.Covers(v_0) {
-			v_0_1 := s.Arg(v_0, 1)
-			if s.Op(v_0_1) == op.Const && s.InUnsignedRange(v_0_1, 1, 63) && s.Op(v_1) == op.Lshr && s.Covers(v_1) {
-				v_1_1 := s.Arg(v_1, 1)
-				if s.Op(v_1_1) == op.Const && s.InUnsignedRange(v_1_1, 1, 63) &&
+			v_0_1, op_0_1, _ := s.Operand(v_0, 1)
+			if op_0_1 == op.Const && s.InUnsignedRange(v_0_1, 1, 63) && op_1 == op.Lshr && s.Covers(v_1) {
+				v_1_1, op_1_1, _ := s.Operand(v_1, 1)
+				if op_1_1 == op.Const && s.InUnsignedRange(v_1_1, 1, 63) &&
 					applyOrV2i64AsUSRAV2i64_3ac6(s, v, v_0_1, v_1_1, s.Arg(v_0, 0), s.Arg(v_1, 0)) {
 					return true
 				}
@@ -5298,26 +5290,26 @@ func chooseOrV2i64(s *match.Selector, v op.Value) bool {
 		}
 	case op.Lshr:
 		if s.Covers(v_0) {
-			v_0_1 := s.Arg(v_0, 1)
-			if s.Op(v_0_1) == op.Const && s.InUnsignedRange(v_0_1, 1, 63) && s.Op(v_1) == op.Shl && s.Covers(v_1) {
-				v_1_1 := s.Arg(v_1, 1)
-				if s.Op(v_1_1) == op.Const && s.InUnsignedRange(v_1_1, 1, 63) &&
+			v_0_1, op_0_1, _ := s.Operand(v_0, 1)
+			if op_0_1 == op.Const && s.InUnsignedRange(v_0_1, 1, 63) && op_1 == op.Shl && s.Covers(v_1) {
+				v_1_1, op_1_1, _ := s.Operand(v_1, 1)
+				if op_1_1 == op.Const && s.InUnsignedRange(v_1_1, 1, 63) &&
 					applyOrV2i64AsUSRAV2i64_3ac6(s, v, v_1_1, v_0_1, s.Arg(v_1, 0), s.Arg(v_0, 0)) {
 					return true
 				}
 			}
 		}
 	}
-	if s.Op(v_1) == op.Xor && s.Covers(v_1) {
-		v_1_1 := s.Arg(v_1, 1)
-		if s.Op(v_1_1) == op.Const && s.IsNumber(v_1_1, -1) &&
+	if op_1 == op.Xor && s.Covers(v_1) {
+		v_1_1, op_1_1, _ := s.Operand(v_1, 1)
+		if op_1_1 == op.Const && s.IsNumber(v_1_1, -1) &&
 			finishRegReg(s, v, ruleORNV2i64, instORNV2i64, v_0, s.Arg(v_1, 0)) {
 			return true
 		}
 	}
-	if s.Op(v_0) == op.Xor && s.Covers(v_0) {
-		v_0_1 := s.Arg(v_0, 1)
-		if s.Op(v_0_1) == op.Const && s.IsNumber(v_0_1, -1) &&
+	if op_0 == op.Xor && s.Covers(v_0) {
+		v_0_1, op_0_1, _ := s.Operand(v_0, 1)
+		if op_0_1 == op.Const && s.IsNumber(v_0_1, -1) &&
 			finishRegReg(s, v, ruleORNV2i64, instORNV2i64, v_1, s.Arg(v_0, 0)) {
 			return true
 		}
@@ -5329,18 +5321,18 @@ func chooseOrV2i64(s *match.Selector, v op.Value) bool {
 }
 
 func chooseOrI1(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
-	v_1 := s.Arg(v, 1)
-	if s.Op(v_1) == op.Xor && s.Covers(v_1) {
-		v_1_1 := s.Arg(v_1, 1)
-		if s.Op(v_1_1) == op.Const && s.IsNumber(v_1_1, -1) &&
+	v_0, op_0, _ := s.Operand(v, 0)
+	v_1, op_1, _ := s.Operand(v, 1)
+	if op_1 == op.Xor && s.Covers(v_1) {
+		v_1_1, op_1_1, _ := s.Operand(v_1, 1)
+		if op_1_1 == op.Const && s.IsNumber(v_1_1, -1) &&
 			finishRegReg(s, v, ruleOrI1AsORRWnot_199b, instORRWnot, v_0, s.Arg(v_1, 0)) {
 			return true
 		}
 	}
-	if s.Op(v_0) == op.Xor && s.Covers(v_0) {
-		v_0_1 := s.Arg(v_0, 1)
-		if s.Op(v_0_1) == op.Const && s.IsNumber(v_0_1, -1) &&
+	if op_0 == op.Xor && s.Covers(v_0) {
+		v_0_1, op_0_1, _ := s.Operand(v_0, 1)
+		if op_0_1 == op.Const && s.IsNumber(v_0_1, -1) &&
 			finishRegReg(s, v, ruleOrI1AsORRWnot_199b, instORRWnot, v_1, s.Arg(v_0, 0)) {
 			return true
 		}
@@ -5353,7 +5345,7 @@ func chooseOrI1(s *match.Selector, v op.Value) bool {
 
 func chooseXor(s *match.Selector, v op.Value) bool {
 	v_0 := s.Arg(v, 0)
-	v_1 := s.Arg(v, 1)
+	v_1, op_1, _ := s.Operand(v, 1)
 	switch s.Type(v) {
 	case i32:
 		if chooseXorI32(s, v) {
@@ -5392,7 +5384,7 @@ func chooseXor(s *match.Selector, v op.Value) bool {
 			return true
 		}
 	case i1:
-		if s.Op(v_1) == op.Const && s.IsNumber(v_1, -1) && applyXorI1AsEORWi_6757(s, v, v_0) {
+		if op_1 == op.Const && s.IsNumber(v_1, -1) && applyXorI1AsEORWi_6757(s, v, v_0) {
 			return true
 		}
 		if finishRegReg(s, v, ruleXorI1AsEORW_832f, instEORW, v_0, v_1) {
@@ -5403,21 +5395,21 @@ func chooseXor(s *match.Selector, v op.Value) bool {
 }
 
 func chooseXorI32(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
-	v_1 := s.Arg(v, 1)
-	switch s.Op(v_1) {
+	v_0, op_0, _ := s.Operand(v, 0)
+	v_1, op_1, _ := s.Operand(v, 1)
+	switch op_1 {
 	case op.Const:
 		if s.IsImmediate(v_1) && applyEORWi(s, v, v_1, v_0) {
 			return true
 		}
 	case op.Xor:
 		if s.Covers(v_1) {
-			v_1_0 := s.Arg(v_1, 0)
-			if s.Op(v_1_0) == op.Ashr && s.Covers(v_1_0) {
-				v_1_0_1 := s.Arg(v_1_0, 1)
-				if s.Op(v_1_0_1) == op.Const && s.InUnsignedRange(v_1_0_1, 0, 31) {
-					v_1_1 := s.Arg(v_1, 1)
-					if s.Op(v_1_1) == op.Const && s.IsNumber(v_1_1, -1) &&
+			v_1_0, op_1_0, _ := s.Operand(v_1, 0)
+			if op_1_0 == op.Ashr && s.Covers(v_1_0) {
+				v_1_0_1, op_1_0_1, _ := s.Operand(v_1_0, 1)
+				if op_1_0_1 == op.Const && s.InUnsignedRange(v_1_0_1, 0, 31) {
+					v_1_1, op_1_1, _ := s.Operand(v_1, 1)
+					if op_1_1 == op.Const && s.IsNumber(v_1_1, -1) &&
 						finishRegRegUnsigned(s, v, ruleEORWnotasr, instEORWnotasr, v_0, s.Arg(v_1_0, 0), v_1_0_1) {
 						return true
 					}
@@ -5425,90 +5417,90 @@ func chooseXorI32(s *match.Selector, v op.Value) bool {
 			}
 		}
 	}
-	if s.Op(v_0) == op.Xor && s.Covers(v_0) {
-		v_0_0 := s.Arg(v_0, 0)
-		if s.Op(v_0_0) == op.Ashr && s.Covers(v_0_0) {
-			v_0_0_1 := s.Arg(v_0_0, 1)
-			if s.Op(v_0_0_1) == op.Const && s.InUnsignedRange(v_0_0_1, 0, 31) {
-				v_0_1 := s.Arg(v_0, 1)
-				if s.Op(v_0_1) == op.Const && s.IsNumber(v_0_1, -1) &&
+	if op_0 == op.Xor && s.Covers(v_0) {
+		v_0_0, op_0_0, _ := s.Operand(v_0, 0)
+		if op_0_0 == op.Ashr && s.Covers(v_0_0) {
+			v_0_0_1, op_0_0_1, _ := s.Operand(v_0_0, 1)
+			if op_0_0_1 == op.Const && s.InUnsignedRange(v_0_0_1, 0, 31) {
+				v_0_1, op_0_1, _ := s.Operand(v_0, 1)
+				if op_0_1 == op.Const && s.IsNumber(v_0_1, -1) &&
 					finishRegRegUnsigned(s, v, ruleEORWnotasr, instEORWnotasr, v_1, s.Arg(v_0_0, 0), v_0_0_1) {
 					return true
 				}
 			}
 		}
 	}
-	if s.Op(v_1) == op.Xor && s.Covers(v_1) {
-		v_1_1 := s.Arg(v_1, 1)
-		if s.Op(v_1_1) == op.Const && s.IsNumber(v_1_1, -1) &&
+	if op_1 == op.Xor && s.Covers(v_1) {
+		v_1_1, op_1_1, _ := s.Operand(v_1, 1)
+		if op_1_1 == op.Const && s.IsNumber(v_1_1, -1) &&
 			finishRegReg(s, v, ruleEORWnot, instEORWnot, v_0, s.Arg(v_1, 0)) {
 			return true
 		}
 	}
-	if s.Op(v_0) == op.Xor && s.Covers(v_0) {
-		v_0_1 := s.Arg(v_0, 1)
-		if s.Op(v_0_1) == op.Const && s.IsNumber(v_0_1, -1) &&
+	if op_0 == op.Xor && s.Covers(v_0) {
+		v_0_1, op_0_1, _ := s.Operand(v_0, 1)
+		if op_0_1 == op.Const && s.IsNumber(v_0_1, -1) &&
 			finishRegReg(s, v, ruleEORWnot, instEORWnot, v_1, s.Arg(v_0, 0)) {
 			return true
 		}
 	}
-	if s.Op(v_1) == op.Shl && s.Covers(v_1) {
-		v_1_1 := s.Arg(v_1, 1)
-		if s.Op(v_1_1) == op.Const && s.InUnsignedRange(v_1_1, 0, 31) &&
+	if op_1 == op.Shl && s.Covers(v_1) {
+		v_1_1, op_1_1, _ := s.Operand(v_1, 1)
+		if op_1_1 == op.Const && s.InUnsignedRange(v_1_1, 0, 31) &&
 			finishRegRegUnsigned(s, v, ruleEORWlsl, instEORWlsl, v_0, s.Arg(v_1, 0), v_1_1) {
 			return true
 		}
 	}
-	if s.Op(v_0) == op.Shl && s.Covers(v_0) {
-		v_0_1 := s.Arg(v_0, 1)
-		if s.Op(v_0_1) == op.Const && s.InUnsignedRange(v_0_1, 0, 31) &&
+	if op_0 == op.Shl && s.Covers(v_0) {
+		v_0_1, op_0_1, _ := s.Operand(v_0, 1)
+		if op_0_1 == op.Const && s.InUnsignedRange(v_0_1, 0, 31) &&
 			finishRegRegUnsigned(s, v, ruleEORWlsl, instEORWlsl, v_1, s.Arg(v_0, 0), v_0_1) {
 			return true
 		}
 	}
-	if s.Op(v_1) == op.Lshr && s.Covers(v_1) {
-		v_1_1 := s.Arg(v_1, 1)
-		if s.Op(v_1_1) == op.Const && s.InUnsignedRange(v_1_1, 0, 31) &&
+	if op_1 == op.Lshr && s.Covers(v_1) {
+		v_1_1, op_1_1, _ := s.Operand(v_1, 1)
+		if op_1_1 == op.Const && s.InUnsignedRange(v_1_1, 0, 31) &&
 			finishRegRegUnsigned(s, v, ruleEORWlsr, instEORWlsr, v_0, s.Arg(v_1, 0), v_1_1) {
 			return true
 		}
 	}
-	if s.Op(v_0) == op.Lshr && s.Covers(v_0) {
-		v_0_1 := s.Arg(v_0, 1)
-		if s.Op(v_0_1) == op.Const && s.InUnsignedRange(v_0_1, 0, 31) &&
+	if op_0 == op.Lshr && s.Covers(v_0) {
+		v_0_1, op_0_1, _ := s.Operand(v_0, 1)
+		if op_0_1 == op.Const && s.InUnsignedRange(v_0_1, 0, 31) &&
 			finishRegRegUnsigned(s, v, ruleEORWlsr, instEORWlsr, v_1, s.Arg(v_0, 0), v_0_1) {
 			return true
 		}
 	}
-	if s.Op(v_1) == op.Ashr && s.Covers(v_1) {
-		v_1_1 := s.Arg(v_1, 1)
-		if s.Op(v_1_1) == op.Const && s.InUnsignedRange(v_1_1, 0, 31) &&
+	if op_1 == op.Ashr && s.Covers(v_1) {
+		v_1_1, op_1_1, _ := s.Operand(v_1, 1)
+		if op_1_1 == op.Const && s.InUnsignedRange(v_1_1, 0, 31) &&
 			finishRegRegUnsigned(s, v, ruleEORWasr, instEORWasr, v_0, s.Arg(v_1, 0), v_1_1) {
 			return true
 		}
 	}
-	if s.Op(v_0) == op.Ashr && s.Covers(v_0) {
-		v_0_1 := s.Arg(v_0, 1)
-		if s.Op(v_0_1) == op.Const && s.InUnsignedRange(v_0_1, 0, 31) &&
+	if op_0 == op.Ashr && s.Covers(v_0) {
+		v_0_1, op_0_1, _ := s.Operand(v_0, 1)
+		if op_0_1 == op.Const && s.InUnsignedRange(v_0_1, 0, 31) &&
 			finishRegRegUnsigned(s, v, ruleEORWasr, instEORWasr, v_1, s.Arg(v_0, 0), v_0_1) {
 			return true
 		}
 	}
-	if s.Op(v_1) == op.Rotr && s.Covers(v_1) {
-		v_1_1 := s.Arg(v_1, 1)
-		if s.Op(v_1_1) == op.Const && s.InUnsignedRange(v_1_1, 0, 31) &&
+	if op_1 == op.Rotr && s.Covers(v_1) {
+		v_1_1, op_1_1, _ := s.Operand(v_1, 1)
+		if op_1_1 == op.Const && s.InUnsignedRange(v_1_1, 0, 31) &&
 			finishRegRegUnsigned(s, v, ruleEORWror, instEORWror, v_0, s.Arg(v_1, 0), v_1_1) {
 			return true
 		}
 	}
-	if s.Op(v_0) == op.Rotr && s.Covers(v_0) {
-		v_0_1 := s.Arg(v_0, 1)
-		if s.Op(v_0_1) == op.Const && s.InUnsignedRange(v_0_1, 0, 31) &&
+	if op_0 == op.Rotr && s.Covers(v_0) {
+		v_0_1, op_0_1, _ := s.Operand(v_0, 1)
+		if op_0_1 == op.Const && s.InUnsignedRange(v_0_1, 0, 31) &&
 			finishRegRegUnsigned(s, v, ruleEORWror, instEORWror, v_1, s.Arg(v_0, 0), v_0_1) {
 			return true
 		}
 	}
-	if s.Op(v_1) == op.Const && s.IsNumber(v_1, -1) && finishReg(s, v, ruleMVNW, instMVNW, v_0) {
+	if op_1 == op.Const && s.IsNumber(v_1, -1) && finishReg(s, v, ruleMVNW, instMVNW, v_0) {
 		return true
 	}
 	if finishRegReg(s, v, ruleEORW, instEORW, v_0, v_1) {
@@ -5518,21 +5510,21 @@ func chooseXorI32(s *match.Selector, v op.Value) bool {
 }
 
 func chooseXorI64(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
-	v_1 := s.Arg(v, 1)
-	switch s.Op(v_1) {
+	v_0, op_0, _ := s.Operand(v, 0)
+	v_1, op_1, _ := s.Operand(v, 1)
+	switch op_1 {
 	case op.Const:
 		if s.IsImmediate(v_1) && applyEORXi(s, v, v_1, v_0) {
 			return true
 		}
 	case op.Xor:
 		if s.Covers(v_1) {
-			v_1_0 := s.Arg(v_1, 0)
-			if s.Op(v_1_0) == op.Ashr && s.Covers(v_1_0) {
-				v_1_0_1 := s.Arg(v_1_0, 1)
-				if s.Op(v_1_0_1) == op.Const && s.InUnsignedRange(v_1_0_1, 0, 63) {
-					v_1_1 := s.Arg(v_1, 1)
-					if s.Op(v_1_1) == op.Const && s.IsNumber(v_1_1, -1) &&
+			v_1_0, op_1_0, _ := s.Operand(v_1, 0)
+			if op_1_0 == op.Ashr && s.Covers(v_1_0) {
+				v_1_0_1, op_1_0_1, _ := s.Operand(v_1_0, 1)
+				if op_1_0_1 == op.Const && s.InUnsignedRange(v_1_0_1, 0, 63) {
+					v_1_1, op_1_1, _ := s.Operand(v_1, 1)
+					if op_1_1 == op.Const && s.IsNumber(v_1_1, -1) &&
 						finishRegRegUnsigned(s, v, ruleEORXnotasr, instEORXnotasr, v_0, s.Arg(v_1_0, 0), v_1_0_1) {
 						return true
 					}
@@ -5540,90 +5532,90 @@ func chooseXorI64(s *match.Selector, v op.Value) bool {
 			}
 		}
 	}
-	if s.Op(v_0) == op.Xor && s.Covers(v_0) {
-		v_0_0 := s.Arg(v_0, 0)
-		if s.Op(v_0_0) == op.Ashr && s.Covers(v_0_0) {
-			v_0_0_1 := s.Arg(v_0_0, 1)
-			if s.Op(v_0_0_1) == op.Const && s.InUnsignedRange(v_0_0_1, 0, 63) {
-				v_0_1 := s.Arg(v_0, 1)
-				if s.Op(v_0_1) == op.Const && s.IsNumber(v_0_1, -1) &&
+	if op_0 == op.Xor && s.Covers(v_0) {
+		v_0_0, op_0_0, _ := s.Operand(v_0, 0)
+		if op_0_0 == op.Ashr && s.Covers(v_0_0) {
+			v_0_0_1, op_0_0_1, _ := s.Operand(v_0_0, 1)
+			if op_0_0_1 == op.Const && s.InUnsignedRange(v_0_0_1, 0, 63) {
+				v_0_1, op_0_1, _ := s.Operand(v_0, 1)
+				if op_0_1 == op.Const && s.IsNumber(v_0_1, -1) &&
 					finishRegRegUnsigned(s, v, ruleEORXnotasr, instEORXnotasr, v_1, s.Arg(v_0_0, 0), v_0_0_1) {
 					return true
 				}
 			}
 		}
 	}
-	if s.Op(v_1) == op.Xor && s.Covers(v_1) {
-		v_1_1 := s.Arg(v_1, 1)
-		if s.Op(v_1_1) == op.Const && s.IsNumber(v_1_1, -1) &&
+	if op_1 == op.Xor && s.Covers(v_1) {
+		v_1_1, op_1_1, _ := s.Operand(v_1, 1)
+		if op_1_1 == op.Const && s.IsNumber(v_1_1, -1) &&
 			finishRegReg(s, v, ruleEORXnot, instEORXnot, v_0, s.Arg(v_1, 0)) {
 			return true
 		}
 	}
-	if s.Op(v_0) == op.Xor && s.Covers(v_0) {
-		v_0_1 := s.Arg(v_0, 1)
-		if s.Op(v_0_1) == op.Const && s.IsNumber(v_0_1, -1) &&
+	if op_0 == op.Xor && s.Covers(v_0) {
+		v_0_1, op_0_1, _ := s.Operand(v_0, 1)
+		if op_0_1 == op.Const && s.IsNumber(v_0_1, -1) &&
 			finishRegReg(s, v, ruleEORXnot, instEORXnot, v_1, s.Arg(v_0, 0)) {
 			return true
 		}
 	}
-	if s.Op(v_1) == op.Shl && s.Covers(v_1) {
-		v_1_1 := s.Arg(v_1, 1)
-		if s.Op(v_1_1) == op.Const && s.InUnsignedRange(v_1_1, 0, 63) &&
+	if op_1 == op.Shl && s.Covers(v_1) {
+		v_1_1, op_1_1, _ := s.Operand(v_1, 1)
+		if op_1_1 == op.Const && s.InUnsignedRange(v_1_1, 0, 63) &&
 			finishRegRegUnsigned(s, v, ruleEORXlsl, instEORXlsl, v_0, s.Arg(v_1, 0), v_1_1) {
 			return true
 		}
 	}
-	if s.Op(v_0) == op.Shl && s.Covers(v_0) {
-		v_0_1 := s.Arg(v_0, 1)
-		if s.Op(v_0_1) == op.Const && s.InUnsignedRange(v_0_1, 0, 63) &&
+	if op_0 == op.Shl && s.Covers(v_0) {
+		v_0_1, op_0_1, _ := s.Operand(v_0, 1)
+		if op_0_1 == op.Const && s.InUnsignedRange(v_0_1, 0, 63) &&
 			finishRegRegUnsigned(s, v, ruleEORXlsl, instEORXlsl, v_1, s.Arg(v_0, 0), v_0_1) {
 			return true
 		}
 	}
-	if s.Op(v_1) == op.Lshr && s.Covers(v_1) {
-		v_1_1 := s.Arg(v_1, 1)
-		if s.Op(v_1_1) == op.Const && s.InUnsignedRange(v_1_1, 0, 63) &&
+	if op_1 == op.Lshr && s.Covers(v_1) {
+		v_1_1, op_1_1, _ := s.Operand(v_1, 1)
+		if op_1_1 == op.Const && s.InUnsignedRange(v_1_1, 0, 63) &&
 			finishRegRegUnsigned(s, v, ruleEORXlsr, instEORXlsr, v_0, s.Arg(v_1, 0), v_1_1) {
 			return true
 		}
 	}
-	if s.Op(v_0) == op.Lshr && s.Covers(v_0) {
-		v_0_1 := s.Arg(v_0, 1)
-		if s.Op(v_0_1) == op.Const && s.InUnsignedRange(v_0_1, 0, 63) &&
+	if op_0 == op.Lshr && s.Covers(v_0) {
+		v_0_1, op_0_1, _ := s.Operand(v_0, 1)
+		if op_0_1 == op.Const && s.InUnsignedRange(v_0_1, 0, 63) &&
 			finishRegRegUnsigned(s, v, ruleEORXlsr, instEORXlsr, v_1, s.Arg(v_0, 0), v_0_1) {
 			return true
 		}
 	}
-	if s.Op(v_1) == op.Ashr && s.Covers(v_1) {
-		v_1_1 := s.Arg(v_1, 1)
-		if s.Op(v_1_1) == op.Const && s.InUnsignedRange(v_1_1, 0, 63) &&
+	if op_1 == op.Ashr && s.Covers(v_1) {
+		v_1_1, op_1_1, _ := s.Operand(v_1, 1)
+		if op_1_1 == op.Const && s.InUnsignedRange(v_1_1, 0, 63) &&
 			finishRegRegUnsigned(s, v, ruleEORXasr, instEORXasr, v_0, s.Arg(v_1, 0), v_1_1) {
 			return true
 		}
 	}
-	if s.Op(v_0) == op.Ashr && s.Covers(v_0) {
-		v_0_1 := s.Arg(v_0, 1)
-		if s.Op(v_0_1) == op.Const && s.InUnsignedRange(v_0_1, 0, 63) &&
+	if op_0 == op.Ashr && s.Covers(v_0) {
+		v_0_1, op_0_1, _ := s.Operand(v_0, 1)
+		if op_0_1 == op.Const && s.InUnsignedRange(v_0_1, 0, 63) &&
 			finishRegRegUnsigned(s, v, ruleEORXasr, instEORXasr, v_1, s.Arg(v_0, 0), v_0_1) {
 			return true
 		}
 	}
-	if s.Op(v_1) == op.Rotr && s.Covers(v_1) {
-		v_1_1 := s.Arg(v_1, 1)
-		if s.Op(v_1_1) == op.Const && s.InUnsignedRange(v_1_1, 0, 63) &&
+	if op_1 == op.Rotr && s.Covers(v_1) {
+		v_1_1, op_1_1, _ := s.Operand(v_1, 1)
+		if op_1_1 == op.Const && s.InUnsignedRange(v_1_1, 0, 63) &&
 			finishRegRegUnsigned(s, v, ruleEORXror, instEORXror, v_0, s.Arg(v_1, 0), v_1_1) {
 			return true
 		}
 	}
-	if s.Op(v_0) == op.Rotr && s.Covers(v_0) {
-		v_0_1 := s.Arg(v_0, 1)
-		if s.Op(v_0_1) == op.Const && s.InUnsignedRange(v_0_1, 0, 63) &&
+	if op_0 == op.Rotr && s.Covers(v_0) {
+		v_0_1, op_0_1, _ := s.Operand(v_0, 1)
+		if op_0_1 == op.Const && s.InUnsignedRange(v_0_1, 0, 63) &&
 			finishRegRegUnsigned(s, v, ruleEORXror, instEORXror, v_1, s.Arg(v_0, 0), v_0_1) {
 			return true
 		}
 	}
-	if s.Op(v_1) == op.Const && s.IsNumber(v_1, -1) && finishReg(s, v, ruleMVNX, instMVNX, v_0) {
+	if op_1 == op.Const && s.IsNumber(v_1, -1) && finishReg(s, v, ruleMVNX, instMVNX, v_0) {
 		return true
 	}
 	if finishRegReg(s, v, ruleEORX, instEORX, v_0, v_1) {
@@ -5633,24 +5625,24 @@ func chooseXorI64(s *match.Selector, v op.Value) bool {
 }
 
 func chooseXorV8i8(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
-	v_1 := s.Arg(v, 1)
-	if s.Op(v_0) == op.MaskEq && s.Covers(v_0) {
-		v_0_0 := s.Arg(v_0, 0)
-		if s.Op(v_0_0) == op.And && s.Covers(v_0_0) {
-			v_0_1 := s.Arg(v_0, 1)
-			if s.Op(v_0_1) == op.Const && s.IsNumber(v_0_1, 0) && s.Op(v_1) == op.Const && s.IsNumber(v_1, -1) &&
+	v_0, op_0, _ := s.Operand(v, 0)
+	v_1, op_1, _ := s.Operand(v, 1)
+	if op_0 == op.MaskEq && s.Covers(v_0) {
+		v_0_0, op_0_0, _ := s.Operand(v_0, 0)
+		if op_0_0 == op.And && s.Covers(v_0_0) {
+			v_0_1, op_0_1, _ := s.Operand(v_0, 1)
+			if op_0_1 == op.Const && s.IsNumber(v_0_1, 0) && op_1 == op.Const && s.IsNumber(v_1, -1) &&
 				finishRegReg(s, v, ruleCMTSTV8i8, instCMTSTV8i8, s.Arg(v_0_0, 0), s.Arg(v_0_0, 1)) {
 				return true
 			}
 		}
-		v_0_1 := s.Arg(v_0, 1)
-		if s.Op(v_0_1) == op.Const && s.IsNumber(v_0_1, 0) && s.Op(v_1) == op.Const && s.IsNumber(v_1, -1) &&
+		v_0_1, op_0_1, _ := s.Operand(v_0, 1)
+		if op_0_1 == op.Const && s.IsNumber(v_0_1, 0) && op_1 == op.Const && s.IsNumber(v_1, -1) &&
 			applyXorV8i8AsCMTSTV8i8_8f71(s, v, v_0_0) {
 			return true
 		}
 	}
-	if s.Op(v_1) == op.Const && s.IsNumber(v_1, -1) && finishReg(s, v, ruleMVNV8i8, instMVNV8i8, v_0) {
+	if op_1 == op.Const && s.IsNumber(v_1, -1) && finishReg(s, v, ruleMVNV8i8, instMVNV8i8, v_0) {
 		return true
 	}
 	if finishRegReg(s, v, ruleEORV8i8, instEORV8i8, v_0, v_1) {
@@ -5660,24 +5652,24 @@ func chooseXorV8i8(s *match.Selector, v op.Value) bool {
 }
 
 func chooseXorV16i8(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
-	v_1 := s.Arg(v, 1)
-	if s.Op(v_0) == op.MaskEq && s.Covers(v_0) {
-		v_0_0 := s.Arg(v_0, 0)
-		if s.Op(v_0_0) == op.And && s.Covers(v_0_0) {
-			v_0_1 := s.Arg(v_0, 1)
-			if s.Op(v_0_1) == op.Const && s.IsNumber(v_0_1, 0) && s.Op(v_1) == op.Const && s.IsNumber(v_1, -1) &&
+	v_0, op_0, _ := s.Operand(v, 0)
+	v_1, op_1, _ := s.Operand(v, 1)
+	if op_0 == op.MaskEq && s.Covers(v_0) {
+		v_0_0, op_0_0, _ := s.Operand(v_0, 0)
+		if op_0_0 == op.And && s.Covers(v_0_0) {
+			v_0_1, op_0_1, _ := s.Operand(v_0, 1)
+			if op_0_1 == op.Const && s.IsNumber(v_0_1, 0) && op_1 == op.Const && s.IsNumber(v_1, -1) &&
 				finishRegReg(s, v, ruleCMTSTV16i8, instCMTSTV16i8, s.Arg(v_0_0, 0), s.Arg(v_0_0, 1)) {
 				return true
 			}
 		}
-		v_0_1 := s.Arg(v_0, 1)
-		if s.Op(v_0_1) == op.Const && s.IsNumber(v_0_1, 0) && s.Op(v_1) == op.Const && s.IsNumber(v_1, -1) &&
+		v_0_1, op_0_1, _ := s.Operand(v_0, 1)
+		if op_0_1 == op.Const && s.IsNumber(v_0_1, 0) && op_1 == op.Const && s.IsNumber(v_1, -1) &&
 			applyXorV16i8AsCMTSTV16i8_90a3(s, v, v_0_0) {
 			return true
 		}
 	}
-	if s.Op(v_1) == op.Const && s.IsNumber(v_1, -1) && finishReg(s, v, ruleMVNV16i8, instMVNV16i8, v_0) {
+	if op_1 == op.Const && s.IsNumber(v_1, -1) && finishReg(s, v, ruleMVNV16i8, instMVNV16i8, v_0) {
 		return true
 	}
 	if finishRegReg(s, v, ruleEORV16i8, instEORV16i8, v_0, v_1) {
@@ -5687,24 +5679,24 @@ func chooseXorV16i8(s *match.Selector, v op.Value) bool {
 }
 
 func chooseXorV4i16(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
-	v_1 := s.Arg(v, 1)
-	if s.Op(v_0) == op.MaskEq && s.Covers(v_0) {
-		v_0_0 := s.Arg(v_0, 0)
-		if s.Op(v_0_0) == op.And && s.Covers(v_0_0) {
-			v_0_1 := s.Arg(v_0, 1)
-			if s.Op(v_0_1) == op.Const && s.IsNumber(v_0_1, 0) && s.Op(v_1) == op.Const && s.IsNumber(v_1, -1) &&
+	v_0, op_0, _ := s.Operand(v, 0)
+	v_1, op_1, _ := s.Operand(v, 1)
+	if op_0 == op.MaskEq && s.Covers(v_0) {
+		v_0_0, op_0_0, _ := s.Operand(v_0, 0)
+		if op_0_0 == op.And && s.Covers(v_0_0) {
+			v_0_1, op_0_1, _ := s.Operand(v_0, 1)
+			if op_0_1 == op.Const && s.IsNumber(v_0_1, 0) && op_1 == op.Const && s.IsNumber(v_1, -1) &&
 				finishRegReg(s, v, ruleCMTSTV4i16, instCMTSTV4i16, s.Arg(v_0_0, 0), s.Arg(v_0_0, 1)) {
 				return true
 			}
 		}
-		v_0_1 := s.Arg(v_0, 1)
-		if s.Op(v_0_1) == op.Const && s.IsNumber(v_0_1, 0) && s.Op(v_1) == op.Const && s.IsNumber(v_1, -1) &&
+		v_0_1, op_0_1, _ := s.Operand(v_0, 1)
+		if op_0_1 == op.Const && s.IsNumber(v_0_1, 0) && op_1 == op.Const && s.IsNumber(v_1, -1) &&
 			applyXorV4i16AsCMTSTV4i16_fc6b(s, v, v_0_0) {
 			return true
 		}
 	}
-	if s.Op(v_1) == op.Const && s.IsNumber(v_1, -1) && finishReg(s, v, ruleMVNV4i16, instMVNV4i16, v_0) {
+	if op_1 == op.Const && s.IsNumber(v_1, -1) && finishReg(s, v, ruleMVNV4i16, instMVNV4i16, v_0) {
 		return true
 	}
 	if finishRegReg(s, v, ruleEORV4i16, instEORV4i16, v_0, v_1) {
@@ -5714,24 +5706,24 @@ func chooseXorV4i16(s *match.Selector, v op.Value) bool {
 }
 
 func chooseXorV8i16(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
-	v_1 := s.Arg(v, 1)
-	if s.Op(v_0) == op.MaskEq && s.Covers(v_0) {
-		v_0_0 := s.Arg(v_0, 0)
-		if s.Op(v_0_0) == op.And && s.Covers(v_0_0) {
-			v_0_1 := s.Arg(v_0, 1)
-			if s.Op(v_0_1) == op.Const && s.IsNumber(v_0_1, 0) && s.Op(v_1) == op.Const && s.IsNumber(v_1, -1) &&
+	v_0, op_0, _ := s.Operand(v, 0)
+	v_1, op_1, _ := s.Operand(v, 1)
+	if op_0 == op.MaskEq && s.Covers(v_0) {
+		v_0_0, op_0_0, _ := s.Operand(v_0, 0)
+		if op_0_0 == op.And && s.Covers(v_0_0) {
+			v_0_1, op_0_1, _ := s.Operand(v_0, 1)
+			if op_0_1 == op.Const && s.IsNumber(v_0_1, 0) && op_1 == op.Const && s.IsNumber(v_1, -1) &&
 				finishRegReg(s, v, ruleCMTSTV8i16, instCMTSTV8i16, s.Arg(v_0_0, 0), s.Arg(v_0_0, 1)) {
 				return true
 			}
 		}
-		v_0_1 := s.Arg(v_0, 1)
-		if s.Op(v_0_1) == op.Const && s.IsNumber(v_0_1, 0) && s.Op(v_1) == op.Const && s.IsNumber(v_1, -1) &&
+		v_0_1, op_0_1, _ := s.Operand(v_0, 1)
+		if op_0_1 == op.Const && s.IsNumber(v_0_1, 0) && op_1 == op.Const && s.IsNumber(v_1, -1) &&
 			applyXorV8i16AsCMTSTV8i16_a36b(s, v, v_0_0) {
 			return true
 		}
 	}
-	if s.Op(v_1) == op.Const && s.IsNumber(v_1, -1) && finishReg(s, v, ruleMVNV8i16, instMVNV8i16, v_0) {
+	if op_1 == op.Const && s.IsNumber(v_1, -1) && finishReg(s, v, ruleMVNV8i16, instMVNV8i16, v_0) {
 		return true
 	}
 	if finishRegReg(s, v, ruleEORV8i16, instEORV8i16, v_0, v_1) {
@@ -5741,24 +5733,24 @@ func chooseXorV8i16(s *match.Selector, v op.Value) bool {
 }
 
 func chooseXorV2i32(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
-	v_1 := s.Arg(v, 1)
-	if s.Op(v_0) == op.MaskEq && s.Covers(v_0) {
-		v_0_0 := s.Arg(v_0, 0)
-		if s.Op(v_0_0) == op.And && s.Covers(v_0_0) {
-			v_0_1 := s.Arg(v_0, 1)
-			if s.Op(v_0_1) == op.Const && s.IsNumber(v_0_1, 0) && s.Op(v_1) == op.Const && s.IsNumber(v_1, -1) &&
+	v_0, op_0, _ := s.Operand(v, 0)
+	v_1, op_1, _ := s.Operand(v, 1)
+	if op_0 == op.MaskEq && s.Covers(v_0) {
+		v_0_0, op_0_0, _ := s.Operand(v_0, 0)
+		if op_0_0 == op.And && s.Covers(v_0_0) {
+			v_0_1, op_0_1, _ := s.Operand(v_0, 1)
+			if op_0_1 == op.Const && s.IsNumber(v_0_1, 0) && op_1 == op.Const && s.IsNumber(v_1, -1) &&
 				finishRegReg(s, v, ruleCMTSTV2i32, instCMTSTV2i32, s.Arg(v_0_0, 0), s.Arg(v_0_0, 1)) {
 				return true
 			}
 		}
-		v_0_1 := s.Arg(v_0, 1)
-		if s.Op(v_0_1) == op.Const && s.IsNumber(v_0_1, 0) && s.Op(v_1) == op.Const && s.IsNumber(v_1, -1) &&
+		v_0_1, op_0_1, _ := s.Operand(v_0, 1)
+		if op_0_1 == op.Const && s.IsNumber(v_0_1, 0) && op_1 == op.Const && s.IsNumber(v_1, -1) &&
 			applyXorV2i32AsCMTSTV2i32_db73(s, v, v_0_0) {
 			return true
 		}
 	}
-	if s.Op(v_1) == op.Const && s.IsNumber(v_1, -1) && finishReg(s, v, ruleMVNV2i32, instMVNV2i32, v_0) {
+	if op_1 == op.Const && s.IsNumber(v_1, -1) && finishReg(s, v, ruleMVNV2i32, instMVNV2i32, v_0) {
 		return true
 	}
 	if finishRegReg(s, v, ruleEORV2i32, instEORV2i32, v_0, v_1) {
@@ -5768,24 +5760,24 @@ func chooseXorV2i32(s *match.Selector, v op.Value) bool {
 }
 
 func chooseXorV4i32(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
-	v_1 := s.Arg(v, 1)
-	if s.Op(v_0) == op.MaskEq && s.Covers(v_0) {
-		v_0_0 := s.Arg(v_0, 0)
-		if s.Op(v_0_0) == op.And && s.Covers(v_0_0) {
-			v_0_1 := s.Arg(v_0, 1)
-			if s.Op(v_0_1) == op.Const && s.IsNumber(v_0_1, 0) && s.Op(v_1) == op.Const && s.IsNumber(v_1, -1) &&
+	v_0, op_0, _ := s.Operand(v, 0)
+	v_1, op_1, _ := s.Operand(v, 1)
+	if op_0 == op.MaskEq && s.Covers(v_0) {
+		v_0_0, op_0_0, _ := s.Operand(v_0, 0)
+		if op_0_0 == op.And && s.Covers(v_0_0) {
+			v_0_1, op_0_1, _ := s.Operand(v_0, 1)
+			if op_0_1 == op.Const && s.IsNumber(v_0_1, 0) && op_1 == op.Const && s.IsNumber(v_1, -1) &&
 				finishRegReg(s, v, ruleCMTSTV4i32, instCMTSTV4i32, s.Arg(v_0_0, 0), s.Arg(v_0_0, 1)) {
 				return true
 			}
 		}
-		v_0_1 := s.Arg(v_0, 1)
-		if s.Op(v_0_1) == op.Const && s.IsNumber(v_0_1, 0) && s.Op(v_1) == op.Const && s.IsNumber(v_1, -1) &&
+		v_0_1, op_0_1, _ := s.Operand(v_0, 1)
+		if op_0_1 == op.Const && s.IsNumber(v_0_1, 0) && op_1 == op.Const && s.IsNumber(v_1, -1) &&
 			applyXorV4i32AsCMTSTV4i32_223b(s, v, v_0_0) {
 			return true
 		}
 	}
-	if s.Op(v_1) == op.Const && s.IsNumber(v_1, -1) && finishReg(s, v, ruleMVNV4i32, instMVNV4i32, v_0) {
+	if op_1 == op.Const && s.IsNumber(v_1, -1) && finishReg(s, v, ruleMVNV4i32, instMVNV4i32, v_0) {
 		return true
 	}
 	if finishRegReg(s, v, ruleEORV4i32, instEORV4i32, v_0, v_1) {
@@ -5795,24 +5787,24 @@ func chooseXorV4i32(s *match.Selector, v op.Value) bool {
 }
 
 func chooseXorV2i64(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
-	v_1 := s.Arg(v, 1)
-	if s.Op(v_0) == op.MaskEq && s.Covers(v_0) {
-		v_0_0 := s.Arg(v_0, 0)
-		if s.Op(v_0_0) == op.And && s.Covers(v_0_0) {
-			v_0_1 := s.Arg(v_0, 1)
-			if s.Op(v_0_1) == op.Const && s.IsNumber(v_0_1, 0) && s.Op(v_1) == op.Const && s.IsNumber(v_1, -1) &&
+	v_0, op_0, _ := s.Operand(v, 0)
+	v_1, op_1, _ := s.Operand(v, 1)
+	if op_0 == op.MaskEq && s.Covers(v_0) {
+		v_0_0, op_0_0, _ := s.Operand(v_0, 0)
+		if op_0_0 == op.And && s.Covers(v_0_0) {
+			v_0_1, op_0_1, _ := s.Operand(v_0, 1)
+			if op_0_1 == op.Const && s.IsNumber(v_0_1, 0) && op_1 == op.Const && s.IsNumber(v_1, -1) &&
 				finishRegReg(s, v, ruleCMTSTV2i64, instCMTSTV2i64, s.Arg(v_0_0, 0), s.Arg(v_0_0, 1)) {
 				return true
 			}
 		}
-		v_0_1 := s.Arg(v_0, 1)
-		if s.Op(v_0_1) == op.Const && s.IsNumber(v_0_1, 0) && s.Op(v_1) == op.Const && s.IsNumber(v_1, -1) &&
+		v_0_1, op_0_1, _ := s.Operand(v_0, 1)
+		if op_0_1 == op.Const && s.IsNumber(v_0_1, 0) && op_1 == op.Const && s.IsNumber(v_1, -1) &&
 			applyXorV2i64AsCMTSTV2i64_b40f(s, v, v_0_0) {
 			return true
 		}
 	}
-	if s.Op(v_1) == op.Const && s.IsNumber(v_1, -1) && finishReg(s, v, ruleMVNV2i64, instMVNV2i64, v_0) {
+	if op_1 == op.Const && s.IsNumber(v_1, -1) && finishReg(s, v, ruleMVNV2i64, instMVNV2i64, v_0) {
 		return true
 	}
 	if finishRegReg(s, v, ruleEORV2i64, instEORV2i64, v_0, v_1) {
@@ -5855,7 +5847,7 @@ func chooseSdiv(s *match.Selector, v op.Value) bool {
 
 func chooseShl(s *match.Selector, v op.Value) bool {
 	v_0 := s.Arg(v, 0)
-	v_1 := s.Arg(v, 1)
+	v_1, op_1, _ := s.Operand(v, 1)
 	switch s.Type(v) {
 	case v8i16:
 		if chooseShlV8i16(s, v) {
@@ -5878,7 +5870,7 @@ func chooseShl(s *match.Selector, v op.Value) bool {
 			return true
 		}
 	case v8i8:
-		if s.Op(v_1) == op.Const && s.InUnsignedRange(v_1, 1, 7) &&
+		if op_1 == op.Const && s.InUnsignedRange(v_1, 1, 7) &&
 			finishRegUnsigned(s, v, ruleSHLV8i8, instSHLV8i8, v_0, v_1) {
 			return true
 		}
@@ -5886,7 +5878,7 @@ func chooseShl(s *match.Selector, v op.Value) bool {
 			return true
 		}
 	case v16i8:
-		if s.Op(v_1) == op.Const && s.InUnsignedRange(v_1, 1, 7) &&
+		if op_1 == op.Const && s.InUnsignedRange(v_1, 1, 7) &&
 			finishRegUnsigned(s, v, ruleSHLV16i8, instSHLV16i8, v_0, v_1) {
 			return true
 		}
@@ -5894,7 +5886,7 @@ func chooseShl(s *match.Selector, v op.Value) bool {
 			return true
 		}
 	case v4i16:
-		if s.Op(v_1) == op.Const && s.InUnsignedRange(v_1, 1, 15) &&
+		if op_1 == op.Const && s.InUnsignedRange(v_1, 1, 15) &&
 			finishRegUnsigned(s, v, ruleSHLV4i16, instSHLV4i16, v_0, v_1) {
 			return true
 		}
@@ -5902,7 +5894,7 @@ func chooseShl(s *match.Selector, v op.Value) bool {
 			return true
 		}
 	case v2i32:
-		if s.Op(v_1) == op.Const && s.InUnsignedRange(v_1, 1, 31) &&
+		if op_1 == op.Const && s.InUnsignedRange(v_1, 1, 31) &&
 			finishRegUnsigned(s, v, ruleSHLV2i32, instSHLV2i32, v_0, v_1) {
 			return true
 		}
@@ -5914,49 +5906,49 @@ func chooseShl(s *match.Selector, v op.Value) bool {
 }
 
 func chooseShlV8i16(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
-	v_1 := s.Arg(v, 1)
-	switch s.Op(v_0) {
+	v_0, op_0, _ := s.Operand(v, 0)
+	v_1, op_1, _ := s.Operand(v, 1)
+	switch op_0 {
 	case op.Sext:
 		if s.Covers(v_0) {
-			v_0_0 := s.Arg(v_0, 0)
-			if s.Op(v_0_0) == op.Subvector && s.Type(v_0_0) == v8i8 && s.Covers(v_0_0) {
-				v_0_0_0 := s.Arg(v_0_0, 0)
-				if s.Type(v_0_0_0) == v16i8 {
-					v_0_0_1 := s.Arg(v_0_0, 1)
-					if s.Op(v_0_0_1) == op.Const && s.IsNumber(v_0_0_1, 8) && s.Op(v_1) == op.Const &&
+			v_0_0, op_0_0, type_0_0 := s.Operand(v_0, 0)
+			if op_0_0 == op.Subvector && type_0_0 == v8i8 && s.Covers(v_0_0) {
+				v_0_0_0, _, type_0_0_0 := s.Operand(v_0_0, 0)
+				if type_0_0_0 == v16i8 {
+					v_0_0_1, op_0_0_1, _ := s.Operand(v_0_0, 1)
+					if op_0_0_1 == op.Const && s.IsNumber(v_0_0_1, 8) && op_1 == op.Const &&
 						s.InUnsignedRange(v_1, 1, 7) &&
 						finishRegUnsigned(s, v, ruleSSHLL2V8i16, instSSHLL2V8i16, v_0_0_0, v_1) {
 						return true
 					}
 				}
 			}
-			if s.Type(v_0_0) == v8i8 && s.Op(v_1) == op.Const && s.InUnsignedRange(v_1, 1, 7) &&
+			if type_0_0 == v8i8 && op_1 == op.Const && s.InUnsignedRange(v_1, 1, 7) &&
 				finishRegUnsigned(s, v, ruleSSHLLV8i16, instSSHLLV8i16, v_0_0, v_1) {
 				return true
 			}
 		}
 	case op.Zext:
 		if s.Covers(v_0) {
-			v_0_0 := s.Arg(v_0, 0)
-			if s.Op(v_0_0) == op.Subvector && s.Type(v_0_0) == v8i8 && s.Covers(v_0_0) {
-				v_0_0_0 := s.Arg(v_0_0, 0)
-				if s.Type(v_0_0_0) == v16i8 {
-					v_0_0_1 := s.Arg(v_0_0, 1)
-					if s.Op(v_0_0_1) == op.Const && s.IsNumber(v_0_0_1, 8) && s.Op(v_1) == op.Const &&
+			v_0_0, op_0_0, type_0_0 := s.Operand(v_0, 0)
+			if op_0_0 == op.Subvector && type_0_0 == v8i8 && s.Covers(v_0_0) {
+				v_0_0_0, _, type_0_0_0 := s.Operand(v_0_0, 0)
+				if type_0_0_0 == v16i8 {
+					v_0_0_1, op_0_0_1, _ := s.Operand(v_0_0, 1)
+					if op_0_0_1 == op.Const && s.IsNumber(v_0_0_1, 8) && op_1 == op.Const &&
 						s.InUnsignedRange(v_1, 1, 7) &&
 						finishRegUnsigned(s, v, ruleUSHLL2V8i16, instUSHLL2V8i16, v_0_0_0, v_1) {
 						return true
 					}
 				}
 			}
-			if s.Type(v_0_0) == v8i8 && s.Op(v_1) == op.Const && s.InUnsignedRange(v_1, 1, 7) &&
+			if type_0_0 == v8i8 && op_1 == op.Const && s.InUnsignedRange(v_1, 1, 7) &&
 				finishRegUnsigned(s, v, ruleUSHLLV8i16, instUSHLLV8i16, v_0_0, v_1) {
 				return true
 			}
 		}
 	}
-	if s.Op(v_1) == op.Const && s.InUnsignedRange(v_1, 1, 15) &&
+	if op_1 == op.Const && s.InUnsignedRange(v_1, 1, 15) &&
 		finishRegUnsigned(s, v, ruleSHLV8i16, instSHLV8i16, v_0, v_1) {
 		return true
 	}
@@ -5967,49 +5959,49 @@ func chooseShlV8i16(s *match.Selector, v op.Value) bool {
 }
 
 func chooseShlV4i32(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
-	v_1 := s.Arg(v, 1)
-	switch s.Op(v_0) {
+	v_0, op_0, _ := s.Operand(v, 0)
+	v_1, op_1, _ := s.Operand(v, 1)
+	switch op_0 {
 	case op.Sext:
 		if s.Covers(v_0) {
-			v_0_0 := s.Arg(v_0, 0)
-			if s.Op(v_0_0) == op.Subvector && s.Type(v_0_0) == v4i16 && s.Covers(v_0_0) {
-				v_0_0_0 := s.Arg(v_0_0, 0)
-				if s.Type(v_0_0_0) == v8i16 {
-					v_0_0_1 := s.Arg(v_0_0, 1)
-					if s.Op(v_0_0_1) == op.Const && s.IsNumber(v_0_0_1, 4) && s.Op(v_1) == op.Const &&
+			v_0_0, op_0_0, type_0_0 := s.Operand(v_0, 0)
+			if op_0_0 == op.Subvector && type_0_0 == v4i16 && s.Covers(v_0_0) {
+				v_0_0_0, _, type_0_0_0 := s.Operand(v_0_0, 0)
+				if type_0_0_0 == v8i16 {
+					v_0_0_1, op_0_0_1, _ := s.Operand(v_0_0, 1)
+					if op_0_0_1 == op.Const && s.IsNumber(v_0_0_1, 4) && op_1 == op.Const &&
 						s.InUnsignedRange(v_1, 1, 15) &&
 						finishRegUnsigned(s, v, ruleSSHLL2V4i32, instSSHLL2V4i32, v_0_0_0, v_1) {
 						return true
 					}
 				}
 			}
-			if s.Type(v_0_0) == v4i16 && s.Op(v_1) == op.Const && s.InUnsignedRange(v_1, 1, 15) &&
+			if type_0_0 == v4i16 && op_1 == op.Const && s.InUnsignedRange(v_1, 1, 15) &&
 				finishRegUnsigned(s, v, ruleSSHLLV4i32, instSSHLLV4i32, v_0_0, v_1) {
 				return true
 			}
 		}
 	case op.Zext:
 		if s.Covers(v_0) {
-			v_0_0 := s.Arg(v_0, 0)
-			if s.Op(v_0_0) == op.Subvector && s.Type(v_0_0) == v4i16 && s.Covers(v_0_0) {
-				v_0_0_0 := s.Arg(v_0_0, 0)
-				if s.Type(v_0_0_0) == v8i16 {
-					v_0_0_1 := s.Arg(v_0_0, 1)
-					if s.Op(v_0_0_1) == op.Const && s.IsNumber(v_0_0_1, 4) && s.Op(v_1) == op.Const &&
+			v_0_0, op_0_0, type_0_0 := s.Operand(v_0, 0)
+			if op_0_0 == op.Subvector && type_0_0 == v4i16 && s.Covers(v_0_0) {
+				v_0_0_0, _, type_0_0_0 := s.Operand(v_0_0, 0)
+				if type_0_0_0 == v8i16 {
+					v_0_0_1, op_0_0_1, _ := s.Operand(v_0_0, 1)
+					if op_0_0_1 == op.Const && s.IsNumber(v_0_0_1, 4) && op_1 == op.Const &&
 						s.InUnsignedRange(v_1, 1, 15) &&
 						finishRegUnsigned(s, v, ruleUSHLL2V4i32, instUSHLL2V4i32, v_0_0_0, v_1) {
 						return true
 					}
 				}
 			}
-			if s.Type(v_0_0) == v4i16 && s.Op(v_1) == op.Const && s.InUnsignedRange(v_1, 1, 15) &&
+			if type_0_0 == v4i16 && op_1 == op.Const && s.InUnsignedRange(v_1, 1, 15) &&
 				finishRegUnsigned(s, v, ruleUSHLLV4i32, instUSHLLV4i32, v_0_0, v_1) {
 				return true
 			}
 		}
 	}
-	if s.Op(v_1) == op.Const && s.InUnsignedRange(v_1, 1, 31) &&
+	if op_1 == op.Const && s.InUnsignedRange(v_1, 1, 31) &&
 		finishRegUnsigned(s, v, ruleSHLV4i32, instSHLV4i32, v_0, v_1) {
 		return true
 	}
@@ -6020,49 +6012,49 @@ func chooseShlV4i32(s *match.Selector, v op.Value) bool {
 }
 
 func chooseShlV2i64(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
-	v_1 := s.Arg(v, 1)
-	switch s.Op(v_0) {
+	v_0, op_0, _ := s.Operand(v, 0)
+	v_1, op_1, _ := s.Operand(v, 1)
+	switch op_0 {
 	case op.Sext:
 		if s.Covers(v_0) {
-			v_0_0 := s.Arg(v_0, 0)
-			if s.Op(v_0_0) == op.Subvector && s.Type(v_0_0) == v2i32 && s.Covers(v_0_0) {
-				v_0_0_0 := s.Arg(v_0_0, 0)
-				if s.Type(v_0_0_0) == v4i32 {
-					v_0_0_1 := s.Arg(v_0_0, 1)
-					if s.Op(v_0_0_1) == op.Const && s.IsNumber(v_0_0_1, 2) && s.Op(v_1) == op.Const &&
+			v_0_0, op_0_0, type_0_0 := s.Operand(v_0, 0)
+			if op_0_0 == op.Subvector && type_0_0 == v2i32 && s.Covers(v_0_0) {
+				v_0_0_0, _, type_0_0_0 := s.Operand(v_0_0, 0)
+				if type_0_0_0 == v4i32 {
+					v_0_0_1, op_0_0_1, _ := s.Operand(v_0_0, 1)
+					if op_0_0_1 == op.Const && s.IsNumber(v_0_0_1, 2) && op_1 == op.Const &&
 						s.InUnsignedRange(v_1, 1, 31) &&
 						finishRegUnsigned(s, v, ruleSSHLL2V2i64, instSSHLL2V2i64, v_0_0_0, v_1) {
 						return true
 					}
 				}
 			}
-			if s.Type(v_0_0) == v2i32 && s.Op(v_1) == op.Const && s.InUnsignedRange(v_1, 1, 31) &&
+			if type_0_0 == v2i32 && op_1 == op.Const && s.InUnsignedRange(v_1, 1, 31) &&
 				finishRegUnsigned(s, v, ruleSSHLLV2i64, instSSHLLV2i64, v_0_0, v_1) {
 				return true
 			}
 		}
 	case op.Zext:
 		if s.Covers(v_0) {
-			v_0_0 := s.Arg(v_0, 0)
-			if s.Op(v_0_0) == op.Subvector && s.Type(v_0_0) == v2i32 && s.Covers(v_0_0) {
-				v_0_0_0 := s.Arg(v_0_0, 0)
-				if s.Type(v_0_0_0) == v4i32 {
-					v_0_0_1 := s.Arg(v_0_0, 1)
-					if s.Op(v_0_0_1) == op.Const && s.IsNumber(v_0_0_1, 2) && s.Op(v_1) == op.Const &&
+			v_0_0, op_0_0, type_0_0 := s.Operand(v_0, 0)
+			if op_0_0 == op.Subvector && type_0_0 == v2i32 && s.Covers(v_0_0) {
+				v_0_0_0, _, type_0_0_0 := s.Operand(v_0_0, 0)
+				if type_0_0_0 == v4i32 {
+					v_0_0_1, op_0_0_1, _ := s.Operand(v_0_0, 1)
+					if op_0_0_1 == op.Const && s.IsNumber(v_0_0_1, 2) && op_1 == op.Const &&
 						s.InUnsignedRange(v_1, 1, 31) &&
 						finishRegUnsigned(s, v, ruleUSHLL2V2i64, instUSHLL2V2i64, v_0_0_0, v_1) {
 						return true
 					}
 				}
 			}
-			if s.Type(v_0_0) == v2i32 && s.Op(v_1) == op.Const && s.InUnsignedRange(v_1, 1, 31) &&
+			if type_0_0 == v2i32 && op_1 == op.Const && s.InUnsignedRange(v_1, 1, 31) &&
 				finishRegUnsigned(s, v, ruleUSHLLV2i64, instUSHLLV2i64, v_0_0, v_1) {
 				return true
 			}
 		}
 	}
-	if s.Op(v_1) == op.Const && s.InUnsignedRange(v_1, 1, 63) &&
+	if op_1 == op.Const && s.InUnsignedRange(v_1, 1, 63) &&
 		finishRegUnsigned(s, v, ruleSHLV2i64, instSHLV2i64, v_0, v_1) {
 		return true
 	}
@@ -6073,30 +6065,30 @@ func chooseShlV2i64(s *match.Selector, v op.Value) bool {
 }
 
 func chooseShlI32(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
-	v_1 := s.Arg(v, 1)
-	if s.Op(v_0) == op.And && s.Covers(v_0) {
-		v_0_1 := s.Arg(v_0, 1)
-		if s.Op(v_0_1) == op.Const && s.IsImmediate(v_0_1) && s.Op(v_1) == op.Const && s.InUnsignedRange(v_1, 0, 31) &&
+	v_0, op_0, _ := s.Operand(v, 0)
+	v_1, op_1, _ := s.Operand(v, 1)
+	if op_0 == op.And && s.Covers(v_0) {
+		v_0_1, op_0_1, _ := s.Operand(v_0, 1)
+		if op_0_1 == op.Const && s.IsImmediate(v_0_1) && op_1 == op.Const && s.InUnsignedRange(v_1, 0, 31) &&
 			applyShlI32AsUBFMW_63e2(s, v, v_1, v_0_1, s.Arg(v_0, 0)) {
 			return true
 		}
 	}
-	switch s.Op(v_1) {
+	switch op_1 {
 	case op.And:
 		if s.Covers(v_1) {
-			v_1_1 := s.Arg(v_1, 1)
-			if s.Op(v_1_1) == op.Const && s.IsNumber(v_1_1, 31) &&
+			v_1_1, op_1_1, _ := s.Operand(v_1, 1)
+			if op_1_1 == op.Const && s.IsNumber(v_1_1, 31) &&
 				finishRegReg(s, v, ruleLSLW, instLSLW, v_0, s.Arg(v_1, 0)) {
 				return true
 			}
 		}
 	case op.Const:
-		switch s.Op(v_0) {
+		switch op_0 {
 		case op.Zext:
 			if s.Covers(v_0) {
-				v_0_0 := s.Arg(v_0, 0)
-				switch s.Type(v_0_0) {
+				v_0_0, _, type_0_0 := s.Operand(v_0, 0)
+				switch type_0_0 {
 				case i1:
 					if s.InUnsignedRange(v_1, 0, 31) && applyShlI32AsUBFMW_2120(s, v, v_0_0, v_1) {
 						return true
@@ -6113,8 +6105,8 @@ func chooseShlI32(s *match.Selector, v op.Value) bool {
 			}
 		case op.Sext:
 			if s.Covers(v_0) {
-				v_0_0 := s.Arg(v_0, 0)
-				switch s.Type(v_0_0) {
+				v_0_0, _, type_0_0 := s.Operand(v_0, 0)
+				switch type_0_0 {
 				case i1:
 					if s.InUnsignedRange(v_1, 0, 31) && applyShlI32AsSBFMW_5c41(s, v, v_0_0, v_1) {
 						return true
@@ -6141,30 +6133,30 @@ func chooseShlI32(s *match.Selector, v op.Value) bool {
 }
 
 func chooseShlI64(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
-	v_1 := s.Arg(v, 1)
-	if s.Op(v_0) == op.And && s.Covers(v_0) {
-		v_0_1 := s.Arg(v_0, 1)
-		if s.Op(v_0_1) == op.Const && s.IsImmediate(v_0_1) && s.Op(v_1) == op.Const && s.InUnsignedRange(v_1, 0, 63) &&
+	v_0, op_0, _ := s.Operand(v, 0)
+	v_1, op_1, _ := s.Operand(v, 1)
+	if op_0 == op.And && s.Covers(v_0) {
+		v_0_1, op_0_1, _ := s.Operand(v_0, 1)
+		if op_0_1 == op.Const && s.IsImmediate(v_0_1) && op_1 == op.Const && s.InUnsignedRange(v_1, 0, 63) &&
 			applyShlI64AsUBFMX_00aa(s, v, v_1, v_0_1, s.Arg(v_0, 0)) {
 			return true
 		}
 	}
-	switch s.Op(v_1) {
+	switch op_1 {
 	case op.And:
 		if s.Covers(v_1) {
-			v_1_1 := s.Arg(v_1, 1)
-			if s.Op(v_1_1) == op.Const && s.IsNumber(v_1_1, 63) &&
+			v_1_1, op_1_1, _ := s.Operand(v_1, 1)
+			if op_1_1 == op.Const && s.IsNumber(v_1_1, 63) &&
 				finishRegReg(s, v, ruleLSLX, instLSLX, v_0, s.Arg(v_1, 0)) {
 				return true
 			}
 		}
 	case op.Const:
-		switch s.Op(v_0) {
+		switch op_0 {
 		case op.Zext:
 			if s.Covers(v_0) {
-				v_0_0 := s.Arg(v_0, 0)
-				switch s.Type(v_0_0) {
+				v_0_0, _, type_0_0 := s.Operand(v_0, 0)
+				switch type_0_0 {
 				case i1:
 					if s.InUnsignedRange(v_1, 0, 63) && applyShlI64AsUBFMX_c3a2(s, v, v_0_0, v_1) {
 						return true
@@ -6185,8 +6177,8 @@ func chooseShlI64(s *match.Selector, v op.Value) bool {
 			}
 		case op.Sext:
 			if s.Covers(v_0) {
-				v_0_0 := s.Arg(v_0, 0)
-				switch s.Type(v_0_0) {
+				v_0_0, _, type_0_0 := s.Operand(v_0, 0)
+				switch type_0_0 {
 				case i1:
 					if s.InUnsignedRange(v_1, 0, 63) && applyShlI64AsSBFMX_c7bf(s, v, v_0_0, v_1) {
 						return true
@@ -6218,7 +6210,7 @@ func chooseShlI64(s *match.Selector, v op.Value) bool {
 
 func chooseLshr(s *match.Selector, v op.Value) bool {
 	v_0 := s.Arg(v, 0)
-	v_1 := s.Arg(v, 1)
+	v_1, op_1, _ := s.Operand(v, 1)
 	switch s.Type(v) {
 	case i32:
 		if chooseLshrI32(s, v) {
@@ -6229,7 +6221,7 @@ func chooseLshr(s *match.Selector, v op.Value) bool {
 			return true
 		}
 	case v8i8:
-		if s.Op(v_1) == op.Const && s.InUnsignedRange(v_1, 1, 7) &&
+		if op_1 == op.Const && s.InUnsignedRange(v_1, 1, 7) &&
 			finishRegUnsigned(s, v, ruleUSHRV8i8, instUSHRV8i8, v_0, v_1) {
 			return true
 		}
@@ -6237,7 +6229,7 @@ func chooseLshr(s *match.Selector, v op.Value) bool {
 			return true
 		}
 	case v16i8:
-		if s.Op(v_1) == op.Const && s.InUnsignedRange(v_1, 1, 7) &&
+		if op_1 == op.Const && s.InUnsignedRange(v_1, 1, 7) &&
 			finishRegUnsigned(s, v, ruleUSHRV16i8, instUSHRV16i8, v_0, v_1) {
 			return true
 		}
@@ -6245,7 +6237,7 @@ func chooseLshr(s *match.Selector, v op.Value) bool {
 			return true
 		}
 	case v4i16:
-		if s.Op(v_1) == op.Const && s.InUnsignedRange(v_1, 1, 15) &&
+		if op_1 == op.Const && s.InUnsignedRange(v_1, 1, 15) &&
 			finishRegUnsigned(s, v, ruleUSHRV4i16, instUSHRV4i16, v_0, v_1) {
 			return true
 		}
@@ -6253,7 +6245,7 @@ func chooseLshr(s *match.Selector, v op.Value) bool {
 			return true
 		}
 	case v8i16:
-		if s.Op(v_1) == op.Const && s.InUnsignedRange(v_1, 1, 15) &&
+		if op_1 == op.Const && s.InUnsignedRange(v_1, 1, 15) &&
 			finishRegUnsigned(s, v, ruleUSHRV8i16, instUSHRV8i16, v_0, v_1) {
 			return true
 		}
@@ -6261,7 +6253,7 @@ func chooseLshr(s *match.Selector, v op.Value) bool {
 			return true
 		}
 	case v2i32:
-		if s.Op(v_1) == op.Const && s.InUnsignedRange(v_1, 1, 31) &&
+		if op_1 == op.Const && s.InUnsignedRange(v_1, 1, 31) &&
 			finishRegUnsigned(s, v, ruleUSHRV2i32, instUSHRV2i32, v_0, v_1) {
 			return true
 		}
@@ -6269,7 +6261,7 @@ func chooseLshr(s *match.Selector, v op.Value) bool {
 			return true
 		}
 	case v4i32:
-		if s.Op(v_1) == op.Const && s.InUnsignedRange(v_1, 1, 31) &&
+		if op_1 == op.Const && s.InUnsignedRange(v_1, 1, 31) &&
 			finishRegUnsigned(s, v, ruleUSHRV4i32, instUSHRV4i32, v_0, v_1) {
 			return true
 		}
@@ -6277,7 +6269,7 @@ func chooseLshr(s *match.Selector, v op.Value) bool {
 			return true
 		}
 	case v2i64:
-		if s.Op(v_1) == op.Const && s.InUnsignedRange(v_1, 1, 63) &&
+		if op_1 == op.Const && s.InUnsignedRange(v_1, 1, 63) &&
 			finishRegUnsigned(s, v, ruleUSHRV2i64, instUSHRV2i64, v_0, v_1) {
 			return true
 		}
@@ -6289,21 +6281,21 @@ func chooseLshr(s *match.Selector, v op.Value) bool {
 }
 
 func chooseLshrI32(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
-	v_1 := s.Arg(v, 1)
-	switch s.Op(v_1) {
+	v_0, op_0, _ := s.Operand(v, 0)
+	v_1, op_1, _ := s.Operand(v, 1)
+	switch op_1 {
 	case op.And:
 		if s.Covers(v_1) {
-			v_1_1 := s.Arg(v_1, 1)
-			if s.Op(v_1_1) == op.Const && s.IsNumber(v_1_1, 31) &&
+			v_1_1, op_1_1, _ := s.Operand(v_1, 1)
+			if op_1_1 == op.Const && s.IsNumber(v_1_1, 31) &&
 				finishRegReg(s, v, ruleLSRW, instLSRW, v_0, s.Arg(v_1, 0)) {
 				return true
 			}
 		}
 	case op.Const:
-		if s.Op(v_0) == op.Zext && s.Covers(v_0) {
-			v_0_0 := s.Arg(v_0, 0)
-			switch s.Type(v_0_0) {
+		if op_0 == op.Zext && s.Covers(v_0) {
+			v_0_0, _, type_0_0 := s.Operand(v_0, 0)
+			switch type_0_0 {
 			case i1:
 				if s.InUnsignedRange(v_1, 0, 0) && applyLshrI32AsUBFMW_512f(s, v, v_0_0, v_1) {
 					return true
@@ -6329,21 +6321,21 @@ func chooseLshrI32(s *match.Selector, v op.Value) bool {
 }
 
 func chooseLshrI64(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
-	v_1 := s.Arg(v, 1)
-	switch s.Op(v_1) {
+	v_0, op_0, _ := s.Operand(v, 0)
+	v_1, op_1, _ := s.Operand(v, 1)
+	switch op_1 {
 	case op.And:
 		if s.Covers(v_1) {
-			v_1_1 := s.Arg(v_1, 1)
-			if s.Op(v_1_1) == op.Const && s.IsNumber(v_1_1, 63) &&
+			v_1_1, op_1_1, _ := s.Operand(v_1, 1)
+			if op_1_1 == op.Const && s.IsNumber(v_1_1, 63) &&
 				finishRegReg(s, v, ruleLSRX, instLSRX, v_0, s.Arg(v_1, 0)) {
 				return true
 			}
 		}
 	case op.Const:
-		if s.Op(v_0) == op.Zext && s.Covers(v_0) {
-			v_0_0 := s.Arg(v_0, 0)
-			switch s.Type(v_0_0) {
+		if op_0 == op.Zext && s.Covers(v_0) {
+			v_0_0, _, type_0_0 := s.Operand(v_0, 0)
+			switch type_0_0 {
 			case i1:
 				if s.InUnsignedRange(v_1, 0, 0) && applyLshrI64AsUBFMX_130b(s, v, v_0_0, v_1) {
 					return true
@@ -6374,7 +6366,7 @@ func chooseLshrI64(s *match.Selector, v op.Value) bool {
 
 func chooseAshr(s *match.Selector, v op.Value) bool {
 	v_0 := s.Arg(v, 0)
-	v_1 := s.Arg(v, 1)
+	v_1, op_1, _ := s.Operand(v, 1)
 	switch s.Type(v) {
 	case i64:
 		if chooseAshrI64(s, v) {
@@ -6385,7 +6377,7 @@ func chooseAshr(s *match.Selector, v op.Value) bool {
 			return true
 		}
 	case v8i8:
-		if s.Op(v_1) == op.Const && s.InUnsignedRange(v_1, 1, 7) &&
+		if op_1 == op.Const && s.InUnsignedRange(v_1, 1, 7) &&
 			finishRegUnsigned(s, v, ruleSSHRV8i8, instSSHRV8i8, v_0, v_1) {
 			return true
 		}
@@ -6393,7 +6385,7 @@ func chooseAshr(s *match.Selector, v op.Value) bool {
 			return true
 		}
 	case v16i8:
-		if s.Op(v_1) == op.Const && s.InUnsignedRange(v_1, 1, 7) &&
+		if op_1 == op.Const && s.InUnsignedRange(v_1, 1, 7) &&
 			finishRegUnsigned(s, v, ruleSSHRV16i8, instSSHRV16i8, v_0, v_1) {
 			return true
 		}
@@ -6401,7 +6393,7 @@ func chooseAshr(s *match.Selector, v op.Value) bool {
 			return true
 		}
 	case v4i16:
-		if s.Op(v_1) == op.Const && s.InUnsignedRange(v_1, 1, 15) &&
+		if op_1 == op.Const && s.InUnsignedRange(v_1, 1, 15) &&
 			finishRegUnsigned(s, v, ruleSSHRV4i16, instSSHRV4i16, v_0, v_1) {
 			return true
 		}
@@ -6409,7 +6401,7 @@ func chooseAshr(s *match.Selector, v op.Value) bool {
 			return true
 		}
 	case v8i16:
-		if s.Op(v_1) == op.Const && s.InUnsignedRange(v_1, 1, 15) &&
+		if op_1 == op.Const && s.InUnsignedRange(v_1, 1, 15) &&
 			finishRegUnsigned(s, v, ruleSSHRV8i16, instSSHRV8i16, v_0, v_1) {
 			return true
 		}
@@ -6417,7 +6409,7 @@ func chooseAshr(s *match.Selector, v op.Value) bool {
 			return true
 		}
 	case v2i32:
-		if s.Op(v_1) == op.Const && s.InUnsignedRange(v_1, 1, 31) &&
+		if op_1 == op.Const && s.InUnsignedRange(v_1, 1, 31) &&
 			finishRegUnsigned(s, v, ruleSSHRV2i32, instSSHRV2i32, v_0, v_1) {
 			return true
 		}
@@ -6425,7 +6417,7 @@ func chooseAshr(s *match.Selector, v op.Value) bool {
 			return true
 		}
 	case v4i32:
-		if s.Op(v_1) == op.Const && s.InUnsignedRange(v_1, 1, 31) &&
+		if op_1 == op.Const && s.InUnsignedRange(v_1, 1, 31) &&
 			finishRegUnsigned(s, v, ruleSSHRV4i32, instSSHRV4i32, v_0, v_1) {
 			return true
 		}
@@ -6433,7 +6425,7 @@ func chooseAshr(s *match.Selector, v op.Value) bool {
 			return true
 		}
 	case v2i64:
-		if s.Op(v_1) == op.Const && s.InUnsignedRange(v_1, 1, 63) &&
+		if op_1 == op.Const && s.InUnsignedRange(v_1, 1, 63) &&
 			finishRegUnsigned(s, v, ruleSSHRV2i64, instSSHRV2i64, v_0, v_1) {
 			return true
 		}
@@ -6445,34 +6437,34 @@ func chooseAshr(s *match.Selector, v op.Value) bool {
 }
 
 func chooseAshrI64(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
-	v_1 := s.Arg(v, 1)
-	if s.Op(v_0) == op.Shl && s.Covers(v_0) {
-		v_0_1 := s.Arg(v_0, 1)
-		if s.Op(v_0_1) == op.Const {
-			if s.IsNumber(v_0_1, 32) && s.Op(v_1) == op.Const && s.IsNumber(v_1, 32) &&
+	v_0, op_0, _ := s.Operand(v, 0)
+	v_1, op_1, _ := s.Operand(v, 1)
+	if op_0 == op.Shl && s.Covers(v_0) {
+		v_0_1, op_0_1, _ := s.Operand(v_0, 1)
+		if op_0_1 == op.Const {
+			if s.IsNumber(v_0_1, 32) && op_1 == op.Const && s.IsNumber(v_1, 32) &&
 				finishReg(s, v, ruleAshrI64AsSEXTi32_24f8, instSEXTi32, s.Arg(v_0, 0)) {
 				return true
 			}
-			if s.InUnsignedRange(v_0_1, 0, 63) && s.Op(v_1) == op.Const && s.InUnsignedRange(v_1, 0, 63) &&
+			if s.InUnsignedRange(v_0_1, 0, 63) && op_1 == op.Const && s.InUnsignedRange(v_1, 0, 63) &&
 				applyAshrI64AsSBFMX_d1db(s, v, s.Arg(v_0, 0), v_1, v_0_1) {
 				return true
 			}
 		}
 	}
-	switch s.Op(v_1) {
+	switch op_1 {
 	case op.And:
 		if s.Covers(v_1) {
-			v_1_1 := s.Arg(v_1, 1)
-			if s.Op(v_1_1) == op.Const && s.IsNumber(v_1_1, 63) &&
+			v_1_1, op_1_1, _ := s.Operand(v_1, 1)
+			if op_1_1 == op.Const && s.IsNumber(v_1_1, 63) &&
 				finishRegReg(s, v, ruleASRX, instASRX, v_0, s.Arg(v_1, 0)) {
 				return true
 			}
 		}
 	case op.Const:
-		if s.Op(v_0) == op.Sext && s.Covers(v_0) {
-			v_0_0 := s.Arg(v_0, 0)
-			switch s.Type(v_0_0) {
+		if op_0 == op.Sext && s.Covers(v_0) {
+			v_0_0, _, type_0_0 := s.Operand(v_0, 0)
+			switch type_0_0 {
 			case i1:
 				if s.InUnsignedRange(v_1, 0, 0) && applyAshrI64AsSBFMX_d235(s, v, v_0_0, v_1) {
 					return true
@@ -6502,28 +6494,28 @@ func chooseAshrI64(s *match.Selector, v op.Value) bool {
 }
 
 func chooseAshrI32(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
-	v_1 := s.Arg(v, 1)
-	if s.Op(v_0) == op.Shl && s.Covers(v_0) {
-		v_0_1 := s.Arg(v_0, 1)
-		if s.Op(v_0_1) == op.Const && s.InUnsignedRange(v_0_1, 0, 31) && s.Op(v_1) == op.Const &&
+	v_0, op_0, _ := s.Operand(v, 0)
+	v_1, op_1, _ := s.Operand(v, 1)
+	if op_0 == op.Shl && s.Covers(v_0) {
+		v_0_1, op_0_1, _ := s.Operand(v_0, 1)
+		if op_0_1 == op.Const && s.InUnsignedRange(v_0_1, 0, 31) && op_1 == op.Const &&
 			s.InUnsignedRange(v_1, 0, 31) && applyAshrI32AsSBFMW_0cc8(s, v, s.Arg(v_0, 0), v_1, v_0_1) {
 			return true
 		}
 	}
-	switch s.Op(v_1) {
+	switch op_1 {
 	case op.And:
 		if s.Covers(v_1) {
-			v_1_1 := s.Arg(v_1, 1)
-			if s.Op(v_1_1) == op.Const && s.IsNumber(v_1_1, 31) &&
+			v_1_1, op_1_1, _ := s.Operand(v_1, 1)
+			if op_1_1 == op.Const && s.IsNumber(v_1_1, 31) &&
 				finishRegReg(s, v, ruleASRW, instASRW, v_0, s.Arg(v_1, 0)) {
 				return true
 			}
 		}
 	case op.Const:
-		if s.Op(v_0) == op.Sext && s.Covers(v_0) {
-			v_0_0 := s.Arg(v_0, 0)
-			switch s.Type(v_0_0) {
+		if op_0 == op.Sext && s.Covers(v_0) {
+			v_0_0, _, type_0_0 := s.Operand(v_0, 0)
+			switch type_0_0 {
 			case i1:
 				if s.InUnsignedRange(v_1, 0, 0) && applyAshrI32AsSBFMW_5ff1(s, v, v_0_0, v_1) {
 					return true
@@ -6664,7 +6656,7 @@ func chooseBitreverse(s *match.Selector, v op.Value) bool {
 }
 
 func chooseTrunc(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
+	v_0, _, type_0 := s.Operand(v, 0)
 	switch s.Type(v) {
 	case v8i8:
 		if chooseTruncV8i8(s, v) {
@@ -6687,7 +6679,7 @@ func chooseTrunc(s *match.Selector, v op.Value) bool {
 			return true
 		}
 	case i16:
-		switch s.Type(v_0) {
+		switch type_0 {
 		case i32:
 			if finishAlias(s, v, ruleTruncI16_da70, v_0) {
 				return true
@@ -6698,7 +6690,7 @@ func chooseTrunc(s *match.Selector, v op.Value) bool {
 			}
 		}
 	case i32:
-		if s.Type(v_0) == i64 && finishAlias(s, v, ruleTruncI32_3da2, v_0) {
+		if type_0 == i64 && finishAlias(s, v, ruleTruncI32_3da2, v_0) {
 			return true
 		}
 	}
@@ -6706,16 +6698,16 @@ func chooseTrunc(s *match.Selector, v op.Value) bool {
 }
 
 func chooseTruncV8i8(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
-	switch s.Op(v_0) {
+	v_0, op_0, type_0 := s.Operand(v, 0)
+	switch op_0 {
 	case op.Smin:
-		if s.Type(v_0) == v8i16 && s.Covers(v_0) {
-			v_0_0 := s.Arg(v_0, 0)
-			if s.Op(v_0_0) == op.Smax && s.Covers(v_0_0) {
-				v_0_0_1 := s.Arg(v_0_0, 1)
-				if s.Op(v_0_0_1) == op.Const && s.IsNumber(v_0_0_1, -128) {
-					v_0_1 := s.Arg(v_0, 1)
-					if s.Op(v_0_1) == op.Const && s.IsNumber(v_0_1, 127) &&
+		if type_0 == v8i16 && s.Covers(v_0) {
+			v_0_0, op_0_0, _ := s.Operand(v_0, 0)
+			if op_0_0 == op.Smax && s.Covers(v_0_0) {
+				v_0_0_1, op_0_0_1, _ := s.Operand(v_0_0, 1)
+				if op_0_0_1 == op.Const && s.IsNumber(v_0_0_1, -128) {
+					v_0_1, op_0_1, _ := s.Operand(v_0, 1)
+					if op_0_1 == op.Const && s.IsNumber(v_0_1, 127) &&
 						finishReg(s, v, ruleSQXTNV8i8, instSQXTNV8i8, s.Arg(v_0_0, 0)) {
 						return true
 					}
@@ -6723,77 +6715,76 @@ func chooseTruncV8i8(s *match.Selector, v op.Value) bool {
 			}
 		}
 	case op.Umin:
-		if s.Type(v_0) == v8i16 && s.Covers(v_0) {
-			v_0_0 := s.Arg(v_0, 0)
-			if s.Op(v_0_0) == op.Smax && s.Covers(v_0_0) {
-				v_0_0_1 := s.Arg(v_0_0, 1)
-				if s.Op(v_0_0_1) == op.Const && s.IsNumber(v_0_0_1, 0) {
-					v_0_1 := s.Arg(v_0, 1)
-					if s.Op(v_0_1) == op.Const && s.IsNumber(v_0_1, 255) &&
+		if type_0 == v8i16 && s.Covers(v_0) {
+			v_0_0, op_0_0, _ := s.Operand(v_0, 0)
+			if op_0_0 == op.Smax && s.Covers(v_0_0) {
+				v_0_0_1, op_0_0_1, _ := s.Operand(v_0_0, 1)
+				if op_0_0_1 == op.Const && s.IsNumber(v_0_0_1, 0) {
+					v_0_1, op_0_1, _ := s.Operand(v_0, 1)
+					if op_0_1 == op.Const && s.IsNumber(v_0_1, 255) &&
 						finishReg(s, v, ruleSQXTUNV8i8, instSQXTUNV8i8, s.Arg(v_0_0, 0)) {
 						return true
 					}
 				}
 			}
-			v_0_1 := s.Arg(v_0, 1)
-			if s.Op(v_0_1) == op.Const && s.IsNumber(v_0_1, 255) &&
-				finishReg(s, v, ruleUQXTNV8i8, instUQXTNV8i8, v_0_0) {
+			v_0_1, op_0_1, _ := s.Operand(v_0, 1)
+			if op_0_1 == op.Const && s.IsNumber(v_0_1, 255) && finishReg(s, v, ruleUQXTNV8i8, instUQXTNV8i8, v_0_0) {
 				return true
 			}
 		}
 	case op.Lshr:
-		if s.Type(v_0) == v8i16 && s.Covers(v_0) {
-			v_0_0 := s.Arg(v_0, 0)
-			switch s.Op(v_0_0) {
+		if type_0 == v8i16 && s.Covers(v_0) {
+			v_0_0, op_0_0, _ := s.Operand(v_0, 0)
+			switch op_0_0 {
 			case op.Add:
 				if s.Covers(v_0_0) {
-					v_0_1 := s.Arg(v_0, 1)
-					if s.Op(v_0_1) == op.Const && s.IsNumber(v_0_1, 8) &&
+					v_0_1, op_0_1, _ := s.Operand(v_0, 1)
+					if op_0_1 == op.Const && s.IsNumber(v_0_1, 8) &&
 						finishRegReg(s, v, ruleADDHNV8i8, instADDHNV8i8, s.Arg(v_0_0, 0), s.Arg(v_0_0, 1)) {
 						return true
 					}
 				}
 			case op.Sub:
 				if s.Covers(v_0_0) {
-					v_0_1 := s.Arg(v_0, 1)
-					if s.Op(v_0_1) == op.Const && s.IsNumber(v_0_1, 8) &&
+					v_0_1, op_0_1, _ := s.Operand(v_0, 1)
+					if op_0_1 == op.Const && s.IsNumber(v_0_1, 8) &&
 						finishRegReg(s, v, ruleSUBHNV8i8, instSUBHNV8i8, s.Arg(v_0_0, 0), s.Arg(v_0_0, 1)) {
 						return true
 					}
 				}
 			}
-			v_0_1 := s.Arg(v_0, 1)
-			if s.Op(v_0_1) == op.Const && s.InUnsignedRange(v_0_1, 1, 8) &&
+			v_0_1, op_0_1, _ := s.Operand(v_0, 1)
+			if op_0_1 == op.Const && s.InUnsignedRange(v_0_1, 1, 8) &&
 				finishRegUnsigned(s, v, ruleSHRNV8i8, instSHRNV8i8, v_0_0, v_0_1) {
 				return true
 			}
 		}
 	case op.Ashr:
-		if s.Type(v_0) == v8i16 && s.Covers(v_0) {
-			v_0_1 := s.Arg(v_0, 1)
-			if s.Op(v_0_1) == op.Const && s.InUnsignedRange(v_0_1, 1, 8) &&
+		if type_0 == v8i16 && s.Covers(v_0) {
+			v_0_1, op_0_1, _ := s.Operand(v_0, 1)
+			if op_0_1 == op.Const && s.InUnsignedRange(v_0_1, 1, 8) &&
 				finishRegUnsigned(s, v, ruleTruncV8i8AsSHRNV8i8_7652, instSHRNV8i8, s.Arg(v_0, 0), v_0_1) {
 				return true
 			}
 		}
 	}
-	if s.Type(v_0) == v8i16 && finishReg(s, v, ruleXTNV8i8, instXTNV8i8, v_0) {
+	if type_0 == v8i16 && finishReg(s, v, ruleXTNV8i8, instXTNV8i8, v_0) {
 		return true
 	}
 	return false
 }
 
 func chooseTruncV4i16(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
-	switch s.Op(v_0) {
+	v_0, op_0, type_0 := s.Operand(v, 0)
+	switch op_0 {
 	case op.Smin:
-		if s.Type(v_0) == v4i32 && s.Covers(v_0) {
-			v_0_0 := s.Arg(v_0, 0)
-			if s.Op(v_0_0) == op.Smax && s.Covers(v_0_0) {
-				v_0_0_1 := s.Arg(v_0_0, 1)
-				if s.Op(v_0_0_1) == op.Const && s.IsNumber(v_0_0_1, -32768) {
-					v_0_1 := s.Arg(v_0, 1)
-					if s.Op(v_0_1) == op.Const && s.IsNumber(v_0_1, 32767) &&
+		if type_0 == v4i32 && s.Covers(v_0) {
+			v_0_0, op_0_0, _ := s.Operand(v_0, 0)
+			if op_0_0 == op.Smax && s.Covers(v_0_0) {
+				v_0_0_1, op_0_0_1, _ := s.Operand(v_0_0, 1)
+				if op_0_0_1 == op.Const && s.IsNumber(v_0_0_1, -32768) {
+					v_0_1, op_0_1, _ := s.Operand(v_0, 1)
+					if op_0_1 == op.Const && s.IsNumber(v_0_1, 32767) &&
 						finishReg(s, v, ruleSQXTNV4i16, instSQXTNV4i16, s.Arg(v_0_0, 0)) {
 						return true
 					}
@@ -6801,114 +6792,114 @@ func chooseTruncV4i16(s *match.Selector, v op.Value) bool {
 			}
 		}
 	case op.Umin:
-		if s.Type(v_0) == v4i32 && s.Covers(v_0) {
-			v_0_0 := s.Arg(v_0, 0)
-			if s.Op(v_0_0) == op.Smax && s.Covers(v_0_0) {
-				v_0_0_1 := s.Arg(v_0_0, 1)
-				if s.Op(v_0_0_1) == op.Const && s.IsNumber(v_0_0_1, 0) {
-					v_0_1 := s.Arg(v_0, 1)
-					if s.Op(v_0_1) == op.Const && s.IsNumber(v_0_1, 65535) &&
+		if type_0 == v4i32 && s.Covers(v_0) {
+			v_0_0, op_0_0, _ := s.Operand(v_0, 0)
+			if op_0_0 == op.Smax && s.Covers(v_0_0) {
+				v_0_0_1, op_0_0_1, _ := s.Operand(v_0_0, 1)
+				if op_0_0_1 == op.Const && s.IsNumber(v_0_0_1, 0) {
+					v_0_1, op_0_1, _ := s.Operand(v_0, 1)
+					if op_0_1 == op.Const && s.IsNumber(v_0_1, 65535) &&
 						finishReg(s, v, ruleSQXTUNV4i16, instSQXTUNV4i16, s.Arg(v_0_0, 0)) {
 						return true
 					}
 				}
 			}
-			v_0_1 := s.Arg(v_0, 1)
-			if s.Op(v_0_1) == op.Const && s.IsNumber(v_0_1, 65535) &&
+			v_0_1, op_0_1, _ := s.Operand(v_0, 1)
+			if op_0_1 == op.Const && s.IsNumber(v_0_1, 65535) &&
 				finishReg(s, v, ruleUQXTNV4i16, instUQXTNV4i16, v_0_0) {
 				return true
 			}
 		}
 	case op.Lshr:
-		if s.Type(v_0) == v4i32 && s.Covers(v_0) {
-			v_0_0 := s.Arg(v_0, 0)
-			switch s.Op(v_0_0) {
+		if type_0 == v4i32 && s.Covers(v_0) {
+			v_0_0, op_0_0, _ := s.Operand(v_0, 0)
+			switch op_0_0 {
 			case op.Add:
 				if s.Covers(v_0_0) {
-					v_0_1 := s.Arg(v_0, 1)
-					if s.Op(v_0_1) == op.Const && s.IsNumber(v_0_1, 16) &&
+					v_0_1, op_0_1, _ := s.Operand(v_0, 1)
+					if op_0_1 == op.Const && s.IsNumber(v_0_1, 16) &&
 						finishRegReg(s, v, ruleADDHNV4i16, instADDHNV4i16, s.Arg(v_0_0, 0), s.Arg(v_0_0, 1)) {
 						return true
 					}
 				}
 			case op.Sub:
 				if s.Covers(v_0_0) {
-					v_0_1 := s.Arg(v_0, 1)
-					if s.Op(v_0_1) == op.Const && s.IsNumber(v_0_1, 16) &&
+					v_0_1, op_0_1, _ := s.Operand(v_0, 1)
+					if op_0_1 == op.Const && s.IsNumber(v_0_1, 16) &&
 						finishRegReg(s, v, ruleSUBHNV4i16, instSUBHNV4i16, s.Arg(v_0_0, 0), s.Arg(v_0_0, 1)) {
 						return true
 					}
 				}
 			}
-			v_0_1 := s.Arg(v_0, 1)
-			if s.Op(v_0_1) == op.Const && s.InUnsignedRange(v_0_1, 1, 16) &&
+			v_0_1, op_0_1, _ := s.Operand(v_0, 1)
+			if op_0_1 == op.Const && s.InUnsignedRange(v_0_1, 1, 16) &&
 				finishRegUnsigned(s, v, ruleSHRNV4i16, instSHRNV4i16, v_0_0, v_0_1) {
 				return true
 			}
 		}
 	case op.Ashr:
-		if s.Type(v_0) == v4i32 && s.Covers(v_0) {
-			v_0_1 := s.Arg(v_0, 1)
-			if s.Op(v_0_1) == op.Const && s.InUnsignedRange(v_0_1, 1, 16) &&
+		if type_0 == v4i32 && s.Covers(v_0) {
+			v_0_1, op_0_1, _ := s.Operand(v_0, 1)
+			if op_0_1 == op.Const && s.InUnsignedRange(v_0_1, 1, 16) &&
 				finishRegUnsigned(s, v, ruleTruncV4i16AsSHRNV4i16_abec, instSHRNV4i16, s.Arg(v_0, 0), v_0_1) {
 				return true
 			}
 		}
 	}
-	if s.Type(v_0) == v4i32 && finishReg(s, v, ruleXTNV4i16, instXTNV4i16, v_0) {
+	if type_0 == v4i32 && finishReg(s, v, ruleXTNV4i16, instXTNV4i16, v_0) {
 		return true
 	}
 	return false
 }
 
 func chooseTruncV2i32(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
-	switch s.Op(v_0) {
+	v_0, op_0, type_0 := s.Operand(v, 0)
+	switch op_0 {
 	case op.Lshr:
-		if s.Type(v_0) == v2i64 && s.Covers(v_0) {
-			v_0_0 := s.Arg(v_0, 0)
-			switch s.Op(v_0_0) {
+		if type_0 == v2i64 && s.Covers(v_0) {
+			v_0_0, op_0_0, _ := s.Operand(v_0, 0)
+			switch op_0_0 {
 			case op.Add:
 				if s.Covers(v_0_0) {
-					v_0_1 := s.Arg(v_0, 1)
-					if s.Op(v_0_1) == op.Const && s.IsNumber(v_0_1, 32) &&
+					v_0_1, op_0_1, _ := s.Operand(v_0, 1)
+					if op_0_1 == op.Const && s.IsNumber(v_0_1, 32) &&
 						finishRegReg(s, v, ruleADDHNV2i32, instADDHNV2i32, s.Arg(v_0_0, 0), s.Arg(v_0_0, 1)) {
 						return true
 					}
 				}
 			case op.Sub:
 				if s.Covers(v_0_0) {
-					v_0_1 := s.Arg(v_0, 1)
-					if s.Op(v_0_1) == op.Const && s.IsNumber(v_0_1, 32) &&
+					v_0_1, op_0_1, _ := s.Operand(v_0, 1)
+					if op_0_1 == op.Const && s.IsNumber(v_0_1, 32) &&
 						finishRegReg(s, v, ruleSUBHNV2i32, instSUBHNV2i32, s.Arg(v_0_0, 0), s.Arg(v_0_0, 1)) {
 						return true
 					}
 				}
 			}
-			v_0_1 := s.Arg(v_0, 1)
-			if s.Op(v_0_1) == op.Const && s.InUnsignedRange(v_0_1, 1, 32) &&
+			v_0_1, op_0_1, _ := s.Operand(v_0, 1)
+			if op_0_1 == op.Const && s.InUnsignedRange(v_0_1, 1, 32) &&
 				finishRegUnsigned(s, v, ruleSHRNV2i32, instSHRNV2i32, v_0_0, v_0_1) {
 				return true
 			}
 		}
 	case op.Ashr:
-		if s.Type(v_0) == v2i64 && s.Covers(v_0) {
-			v_0_1 := s.Arg(v_0, 1)
-			if s.Op(v_0_1) == op.Const && s.InUnsignedRange(v_0_1, 1, 32) &&
+		if type_0 == v2i64 && s.Covers(v_0) {
+			v_0_1, op_0_1, _ := s.Operand(v_0, 1)
+			if op_0_1 == op.Const && s.InUnsignedRange(v_0_1, 1, 32) &&
 				finishRegUnsigned(s, v, ruleTruncV2i32AsSHRNV2i32_afb4, instSHRNV2i32, s.Arg(v_0, 0), v_0_1) {
 				return true
 			}
 		}
 	}
-	if s.Type(v_0) == v2i64 && finishReg(s, v, ruleXTNV2i32, instXTNV2i32, v_0) {
+	if type_0 == v2i64 && finishReg(s, v, ruleXTNV2i32, instXTNV2i32, v_0) {
 		return true
 	}
 	return false
 }
 
 func chooseTruncI1(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
-	switch s.Type(v_0) {
+	v_0, _, type_0 := s.Operand(v, 0)
+	switch type_0 {
 	case i8:
 		if finishAlias(s, v, ruleTruncI1_9400, v_0) {
 			return true
@@ -6930,8 +6921,8 @@ func chooseTruncI1(s *match.Selector, v op.Value) bool {
 }
 
 func chooseTruncI8(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
-	switch s.Type(v_0) {
+	v_0, _, type_0 := s.Operand(v, 0)
+	switch type_0 {
 	case i16:
 		if finishAlias(s, v, ruleTruncI8_720b, v_0) {
 			return true
@@ -6949,7 +6940,7 @@ func chooseTruncI8(s *match.Selector, v op.Value) bool {
 }
 
 func chooseZext(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
+	v_0, op_0, type_0 := s.Operand(v, 0)
 	switch s.Type(v) {
 	case v8i16:
 		if chooseZextV8i16(s, v) {
@@ -6964,14 +6955,14 @@ func chooseZext(s *match.Selector, v op.Value) bool {
 			return true
 		}
 	case i8:
-		if s.Op(v_0) == opHolds && s.Covers(v_0) {
-			v_0_0 := s.Arg(v_0, 0)
-			if s.Op(v_0_0) == op.Const && s.InUnsignedRange(v_0_0, 0, 13) &&
+		if op_0 == opHolds && s.Covers(v_0) {
+			v_0_0, op_0_0, _ := s.Operand(v_0, 0)
+			if op_0_0 == op.Const && s.InUnsignedRange(v_0_0, 0, 13) &&
 				finishUnsignedFlags(s, v, ruleZextI8AsCSET_5c99, instCSET, v_0_0, s.Arg(v_0, 1)) {
 				return true
 			}
 		}
-		if s.Type(v_0) == i1 && finishReg(s, v, ruleZextI8AsZEXTi1_13c0, instZEXTi1, v_0) {
+		if type_0 == i1 && finishReg(s, v, ruleZextI8AsZEXTi1_13c0, instZEXTi1, v_0) {
 			return true
 		}
 	case i16:
@@ -6991,22 +6982,22 @@ func chooseZext(s *match.Selector, v op.Value) bool {
 }
 
 func chooseZextV8i16(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
-	switch s.Op(v_0) {
+	v_0, op_0, type_0 := s.Operand(v, 0)
+	switch op_0 {
 	case opSabd:
-		if s.Type(v_0) == v8i8 && s.Covers(v_0) {
-			v_0_0 := s.Arg(v_0, 0)
-			if s.Op(v_0_0) == op.Subvector && s.Covers(v_0_0) {
-				v_0_0_0 := s.Arg(v_0_0, 0)
-				if s.Type(v_0_0_0) == v16i8 {
-					v_0_0_1 := s.Arg(v_0_0, 1)
-					if s.Op(v_0_0_1) == op.Const && s.IsNumber(v_0_0_1, 8) {
-						v_0_1 := s.Arg(v_0, 1)
-						if s.Op(v_0_1) == op.Subvector && s.Covers(v_0_1) {
-							v_0_1_0 := s.Arg(v_0_1, 0)
-							if s.Type(v_0_1_0) == v16i8 {
-								v_0_1_1 := s.Arg(v_0_1, 1)
-								if s.Op(v_0_1_1) == op.Const && s.IsNumber(v_0_1_1, 8) &&
+		if type_0 == v8i8 && s.Covers(v_0) {
+			v_0_0, op_0_0, _ := s.Operand(v_0, 0)
+			if op_0_0 == op.Subvector && s.Covers(v_0_0) {
+				v_0_0_0, _, type_0_0_0 := s.Operand(v_0_0, 0)
+				if type_0_0_0 == v16i8 {
+					v_0_0_1, op_0_0_1, _ := s.Operand(v_0_0, 1)
+					if op_0_0_1 == op.Const && s.IsNumber(v_0_0_1, 8) {
+						v_0_1, op_0_1, _ := s.Operand(v_0, 1)
+						if op_0_1 == op.Subvector && s.Covers(v_0_1) {
+							v_0_1_0, _, type_0_1_0 := s.Operand(v_0_1, 0)
+							if type_0_1_0 == v16i8 {
+								v_0_1_1, op_0_1_1, _ := s.Operand(v_0_1, 1)
+								if op_0_1_1 == op.Const && s.IsNumber(v_0_1_1, 8) &&
 									finishRegReg(s, v, ruleSABDL2V8i16, instSABDL2V8i16, v_0_0_0, v_0_1_0) {
 									return true
 								}
@@ -7020,19 +7011,19 @@ func chooseZextV8i16(s *match.Selector, v op.Value) bool {
 			}
 		}
 	case opUabd:
-		if s.Type(v_0) == v8i8 && s.Covers(v_0) {
-			v_0_0 := s.Arg(v_0, 0)
-			if s.Op(v_0_0) == op.Subvector && s.Covers(v_0_0) {
-				v_0_0_0 := s.Arg(v_0_0, 0)
-				if s.Type(v_0_0_0) == v16i8 {
-					v_0_0_1 := s.Arg(v_0_0, 1)
-					if s.Op(v_0_0_1) == op.Const && s.IsNumber(v_0_0_1, 8) {
-						v_0_1 := s.Arg(v_0, 1)
-						if s.Op(v_0_1) == op.Subvector && s.Covers(v_0_1) {
-							v_0_1_0 := s.Arg(v_0_1, 0)
-							if s.Type(v_0_1_0) == v16i8 {
-								v_0_1_1 := s.Arg(v_0_1, 1)
-								if s.Op(v_0_1_1) == op.Const && s.IsNumber(v_0_1_1, 8) &&
+		if type_0 == v8i8 && s.Covers(v_0) {
+			v_0_0, op_0_0, _ := s.Operand(v_0, 0)
+			if op_0_0 == op.Subvector && s.Covers(v_0_0) {
+				v_0_0_0, _, type_0_0_0 := s.Operand(v_0_0, 0)
+				if type_0_0_0 == v16i8 {
+					v_0_0_1, op_0_0_1, _ := s.Operand(v_0_0, 1)
+					if op_0_0_1 == op.Const && s.IsNumber(v_0_0_1, 8) {
+						v_0_1, op_0_1, _ := s.Operand(v_0, 1)
+						if op_0_1 == op.Subvector && s.Covers(v_0_1) {
+							v_0_1_0, _, type_0_1_0 := s.Operand(v_0_1, 0)
+							if type_0_1_0 == v16i8 {
+								v_0_1_1, op_0_1_1, _ := s.Operand(v_0_1, 1)
+								if op_0_1_1 == op.Const && s.IsNumber(v_0_1_1, 8) &&
 									finishRegReg(s, v, ruleUABDL2V8i16, instUABDL2V8i16, v_0_0_0, v_0_1_0) {
 									return true
 								}
@@ -7046,40 +7037,40 @@ func chooseZextV8i16(s *match.Selector, v op.Value) bool {
 			}
 		}
 	case op.Subvector:
-		if s.Type(v_0) == v8i8 && s.Covers(v_0) {
-			v_0_0 := s.Arg(v_0, 0)
-			if s.Type(v_0_0) == v16i8 {
-				v_0_1 := s.Arg(v_0, 1)
-				if s.Op(v_0_1) == op.Const && s.IsNumber(v_0_1, 8) &&
+		if type_0 == v8i8 && s.Covers(v_0) {
+			v_0_0, _, type_0_0 := s.Operand(v_0, 0)
+			if type_0_0 == v16i8 {
+				v_0_1, op_0_1, _ := s.Operand(v_0, 1)
+				if op_0_1 == op.Const && s.IsNumber(v_0_1, 8) &&
 					finishReg(s, v, ruleUXTL2V8i16, instUXTL2V8i16, v_0_0) {
 					return true
 				}
 			}
 		}
 	}
-	if s.Type(v_0) == v8i8 && finishReg(s, v, ruleUXTLV8i16, instUXTLV8i16, v_0) {
+	if type_0 == v8i8 && finishReg(s, v, ruleUXTLV8i16, instUXTLV8i16, v_0) {
 		return true
 	}
 	return false
 }
 
 func chooseZextV4i32(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
-	switch s.Op(v_0) {
+	v_0, op_0, type_0 := s.Operand(v, 0)
+	switch op_0 {
 	case opSabd:
-		if s.Type(v_0) == v4i16 && s.Covers(v_0) {
-			v_0_0 := s.Arg(v_0, 0)
-			if s.Op(v_0_0) == op.Subvector && s.Covers(v_0_0) {
-				v_0_0_0 := s.Arg(v_0_0, 0)
-				if s.Type(v_0_0_0) == v8i16 {
-					v_0_0_1 := s.Arg(v_0_0, 1)
-					if s.Op(v_0_0_1) == op.Const && s.IsNumber(v_0_0_1, 4) {
-						v_0_1 := s.Arg(v_0, 1)
-						if s.Op(v_0_1) == op.Subvector && s.Covers(v_0_1) {
-							v_0_1_0 := s.Arg(v_0_1, 0)
-							if s.Type(v_0_1_0) == v8i16 {
-								v_0_1_1 := s.Arg(v_0_1, 1)
-								if s.Op(v_0_1_1) == op.Const && s.IsNumber(v_0_1_1, 4) &&
+		if type_0 == v4i16 && s.Covers(v_0) {
+			v_0_0, op_0_0, _ := s.Operand(v_0, 0)
+			if op_0_0 == op.Subvector && s.Covers(v_0_0) {
+				v_0_0_0, _, type_0_0_0 := s.Operand(v_0_0, 0)
+				if type_0_0_0 == v8i16 {
+					v_0_0_1, op_0_0_1, _ := s.Operand(v_0_0, 1)
+					if op_0_0_1 == op.Const && s.IsNumber(v_0_0_1, 4) {
+						v_0_1, op_0_1, _ := s.Operand(v_0, 1)
+						if op_0_1 == op.Subvector && s.Covers(v_0_1) {
+							v_0_1_0, _, type_0_1_0 := s.Operand(v_0_1, 0)
+							if type_0_1_0 == v8i16 {
+								v_0_1_1, op_0_1_1, _ := s.Operand(v_0_1, 1)
+								if op_0_1_1 == op.Const && s.IsNumber(v_0_1_1, 4) &&
 									finishRegReg(s, v, ruleSABDL2V4i32, instSABDL2V4i32, v_0_0_0, v_0_1_0) {
 									return true
 								}
@@ -7093,19 +7084,19 @@ func chooseZextV4i32(s *match.Selector, v op.Value) bool {
 			}
 		}
 	case opUabd:
-		if s.Type(v_0) == v4i16 && s.Covers(v_0) {
-			v_0_0 := s.Arg(v_0, 0)
-			if s.Op(v_0_0) == op.Subvector && s.Covers(v_0_0) {
-				v_0_0_0 := s.Arg(v_0_0, 0)
-				if s.Type(v_0_0_0) == v8i16 {
-					v_0_0_1 := s.Arg(v_0_0, 1)
-					if s.Op(v_0_0_1) == op.Const && s.IsNumber(v_0_0_1, 4) {
-						v_0_1 := s.Arg(v_0, 1)
-						if s.Op(v_0_1) == op.Subvector && s.Covers(v_0_1) {
-							v_0_1_0 := s.Arg(v_0_1, 0)
-							if s.Type(v_0_1_0) == v8i16 {
-								v_0_1_1 := s.Arg(v_0_1, 1)
-								if s.Op(v_0_1_1) == op.Const && s.IsNumber(v_0_1_1, 4) &&
+		if type_0 == v4i16 && s.Covers(v_0) {
+			v_0_0, op_0_0, _ := s.Operand(v_0, 0)
+			if op_0_0 == op.Subvector && s.Covers(v_0_0) {
+				v_0_0_0, _, type_0_0_0 := s.Operand(v_0_0, 0)
+				if type_0_0_0 == v8i16 {
+					v_0_0_1, op_0_0_1, _ := s.Operand(v_0_0, 1)
+					if op_0_0_1 == op.Const && s.IsNumber(v_0_0_1, 4) {
+						v_0_1, op_0_1, _ := s.Operand(v_0, 1)
+						if op_0_1 == op.Subvector && s.Covers(v_0_1) {
+							v_0_1_0, _, type_0_1_0 := s.Operand(v_0_1, 0)
+							if type_0_1_0 == v8i16 {
+								v_0_1_1, op_0_1_1, _ := s.Operand(v_0_1, 1)
+								if op_0_1_1 == op.Const && s.IsNumber(v_0_1_1, 4) &&
 									finishRegReg(s, v, ruleUABDL2V4i32, instUABDL2V4i32, v_0_0_0, v_0_1_0) {
 									return true
 								}
@@ -7119,40 +7110,40 @@ func chooseZextV4i32(s *match.Selector, v op.Value) bool {
 			}
 		}
 	case op.Subvector:
-		if s.Type(v_0) == v4i16 && s.Covers(v_0) {
-			v_0_0 := s.Arg(v_0, 0)
-			if s.Type(v_0_0) == v8i16 {
-				v_0_1 := s.Arg(v_0, 1)
-				if s.Op(v_0_1) == op.Const && s.IsNumber(v_0_1, 4) &&
+		if type_0 == v4i16 && s.Covers(v_0) {
+			v_0_0, _, type_0_0 := s.Operand(v_0, 0)
+			if type_0_0 == v8i16 {
+				v_0_1, op_0_1, _ := s.Operand(v_0, 1)
+				if op_0_1 == op.Const && s.IsNumber(v_0_1, 4) &&
 					finishReg(s, v, ruleUXTL2V4i32, instUXTL2V4i32, v_0_0) {
 					return true
 				}
 			}
 		}
 	}
-	if s.Type(v_0) == v4i16 && finishReg(s, v, ruleUXTLV4i32, instUXTLV4i32, v_0) {
+	if type_0 == v4i16 && finishReg(s, v, ruleUXTLV4i32, instUXTLV4i32, v_0) {
 		return true
 	}
 	return false
 }
 
 func chooseZextV2i64(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
-	switch s.Op(v_0) {
+	v_0, op_0, type_0 := s.Operand(v, 0)
+	switch op_0 {
 	case opSabd:
-		if s.Type(v_0) == v2i32 && s.Covers(v_0) {
-			v_0_0 := s.Arg(v_0, 0)
-			if s.Op(v_0_0) == op.Subvector && s.Covers(v_0_0) {
-				v_0_0_0 := s.Arg(v_0_0, 0)
-				if s.Type(v_0_0_0) == v4i32 {
-					v_0_0_1 := s.Arg(v_0_0, 1)
-					if s.Op(v_0_0_1) == op.Const && s.IsNumber(v_0_0_1, 2) {
-						v_0_1 := s.Arg(v_0, 1)
-						if s.Op(v_0_1) == op.Subvector && s.Covers(v_0_1) {
-							v_0_1_0 := s.Arg(v_0_1, 0)
-							if s.Type(v_0_1_0) == v4i32 {
-								v_0_1_1 := s.Arg(v_0_1, 1)
-								if s.Op(v_0_1_1) == op.Const && s.IsNumber(v_0_1_1, 2) &&
+		if type_0 == v2i32 && s.Covers(v_0) {
+			v_0_0, op_0_0, _ := s.Operand(v_0, 0)
+			if op_0_0 == op.Subvector && s.Covers(v_0_0) {
+				v_0_0_0, _, type_0_0_0 := s.Operand(v_0_0, 0)
+				if type_0_0_0 == v4i32 {
+					v_0_0_1, op_0_0_1, _ := s.Operand(v_0_0, 1)
+					if op_0_0_1 == op.Const && s.IsNumber(v_0_0_1, 2) {
+						v_0_1, op_0_1, _ := s.Operand(v_0, 1)
+						if op_0_1 == op.Subvector && s.Covers(v_0_1) {
+							v_0_1_0, _, type_0_1_0 := s.Operand(v_0_1, 0)
+							if type_0_1_0 == v4i32 {
+								v_0_1_1, op_0_1_1, _ := s.Operand(v_0_1, 1)
+								if op_0_1_1 == op.Const && s.IsNumber(v_0_1_1, 2) &&
 									finishRegReg(s, v, ruleSABDL2V2i64, instSABDL2V2i64, v_0_0_0, v_0_1_0) {
 									return true
 								}
@@ -7166,19 +7157,19 @@ func chooseZextV2i64(s *match.Selector, v op.Value) bool {
 			}
 		}
 	case opUabd:
-		if s.Type(v_0) == v2i32 && s.Covers(v_0) {
-			v_0_0 := s.Arg(v_0, 0)
-			if s.Op(v_0_0) == op.Subvector && s.Covers(v_0_0) {
-				v_0_0_0 := s.Arg(v_0_0, 0)
-				if s.Type(v_0_0_0) == v4i32 {
-					v_0_0_1 := s.Arg(v_0_0, 1)
-					if s.Op(v_0_0_1) == op.Const && s.IsNumber(v_0_0_1, 2) {
-						v_0_1 := s.Arg(v_0, 1)
-						if s.Op(v_0_1) == op.Subvector && s.Covers(v_0_1) {
-							v_0_1_0 := s.Arg(v_0_1, 0)
-							if s.Type(v_0_1_0) == v4i32 {
-								v_0_1_1 := s.Arg(v_0_1, 1)
-								if s.Op(v_0_1_1) == op.Const && s.IsNumber(v_0_1_1, 2) &&
+		if type_0 == v2i32 && s.Covers(v_0) {
+			v_0_0, op_0_0, _ := s.Operand(v_0, 0)
+			if op_0_0 == op.Subvector && s.Covers(v_0_0) {
+				v_0_0_0, _, type_0_0_0 := s.Operand(v_0_0, 0)
+				if type_0_0_0 == v4i32 {
+					v_0_0_1, op_0_0_1, _ := s.Operand(v_0_0, 1)
+					if op_0_0_1 == op.Const && s.IsNumber(v_0_0_1, 2) {
+						v_0_1, op_0_1, _ := s.Operand(v_0, 1)
+						if op_0_1 == op.Subvector && s.Covers(v_0_1) {
+							v_0_1_0, _, type_0_1_0 := s.Operand(v_0_1, 0)
+							if type_0_1_0 == v4i32 {
+								v_0_1_1, op_0_1_1, _ := s.Operand(v_0_1, 1)
+								if op_0_1_1 == op.Const && s.IsNumber(v_0_1_1, 2) &&
 									finishRegReg(s, v, ruleUABDL2V2i64, instUABDL2V2i64, v_0_0_0, v_0_1_0) {
 									return true
 								}
@@ -7192,33 +7183,33 @@ func chooseZextV2i64(s *match.Selector, v op.Value) bool {
 			}
 		}
 	case op.Subvector:
-		if s.Type(v_0) == v2i32 && s.Covers(v_0) {
-			v_0_0 := s.Arg(v_0, 0)
-			if s.Type(v_0_0) == v4i32 {
-				v_0_1 := s.Arg(v_0, 1)
-				if s.Op(v_0_1) == op.Const && s.IsNumber(v_0_1, 2) &&
+		if type_0 == v2i32 && s.Covers(v_0) {
+			v_0_0, _, type_0_0 := s.Operand(v_0, 0)
+			if type_0_0 == v4i32 {
+				v_0_1, op_0_1, _ := s.Operand(v_0, 1)
+				if op_0_1 == op.Const && s.IsNumber(v_0_1, 2) &&
 					finishReg(s, v, ruleUXTL2V2i64, instUXTL2V2i64, v_0_0) {
 					return true
 				}
 			}
 		}
 	}
-	if s.Type(v_0) == v2i32 && finishReg(s, v, ruleUXTLV2i64, instUXTLV2i64, v_0) {
+	if type_0 == v2i32 && finishReg(s, v, ruleUXTLV2i64, instUXTLV2i64, v_0) {
 		return true
 	}
 	return false
 }
 
 func chooseZextI16(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
-	if s.Op(v_0) == opHolds && s.Covers(v_0) {
-		v_0_0 := s.Arg(v_0, 0)
-		if s.Op(v_0_0) == op.Const && s.InUnsignedRange(v_0_0, 0, 13) &&
+	v_0, op_0, type_0 := s.Operand(v, 0)
+	if op_0 == opHolds && s.Covers(v_0) {
+		v_0_0, op_0_0, _ := s.Operand(v_0, 0)
+		if op_0_0 == op.Const && s.InUnsignedRange(v_0_0, 0, 13) &&
 			finishUnsignedFlags(s, v, ruleZextI16AsCSET_3464, instCSET, v_0_0, s.Arg(v_0, 1)) {
 			return true
 		}
 	}
-	switch s.Type(v_0) {
+	switch type_0 {
 	case i1:
 		if finishReg(s, v, ruleZextI16AsZEXTi1_6315, instZEXTi1, v_0) {
 			return true
@@ -7232,31 +7223,31 @@ func chooseZextI16(s *match.Selector, v op.Value) bool {
 }
 
 func chooseZextI32(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
-	switch s.Op(v_0) {
+	v_0, op_0, type_0 := s.Operand(v, 0)
+	switch op_0 {
 	case opHolds:
 		if s.Covers(v_0) {
-			v_0_0 := s.Arg(v_0, 0)
-			if s.Op(v_0_0) == op.Const && s.InUnsignedRange(v_0_0, 0, 13) &&
+			v_0_0, op_0_0, _ := s.Operand(v_0, 0)
+			if op_0_0 == op.Const && s.InUnsignedRange(v_0_0, 0, 13) &&
 				finishUnsignedFlags(s, v, ruleZextI32AsCSET_56fa, instCSET, v_0_0, s.Arg(v_0, 1)) {
 				return true
 			}
 		}
 	case op.Extract:
-		switch s.Type(v_0) {
+		switch type_0 {
 		case i8:
 			if s.Covers(v_0) {
-				v_0_0 := s.Arg(v_0, 0)
-				switch s.Type(v_0_0) {
+				v_0_0, _, type_0_0 := s.Operand(v_0, 0)
+				switch type_0_0 {
 				case v8i8:
-					v_0_1 := s.Arg(v_0, 1)
-					if s.Op(v_0_1) == op.Const && s.InUnsignedRange(v_0_1, 0, 7) &&
+					v_0_1, op_0_1, _ := s.Operand(v_0, 1)
+					if op_0_1 == op.Const && s.InUnsignedRange(v_0_1, 0, 7) &&
 						finishRegUnsigned(s, v, ruleZextI32AsUMOVV8i8_7d31, instUMOVV8i8, v_0_0, v_0_1) {
 						return true
 					}
 				case v16i8:
-					v_0_1 := s.Arg(v_0, 1)
-					if s.Op(v_0_1) == op.Const && s.InUnsignedRange(v_0_1, 0, 15) &&
+					v_0_1, op_0_1, _ := s.Operand(v_0, 1)
+					if op_0_1 == op.Const && s.InUnsignedRange(v_0_1, 0, 15) &&
 						finishRegUnsigned(s, v, ruleZextI32AsUMOVV16i8_5d0e, instUMOVV16i8, v_0_0, v_0_1) {
 						return true
 					}
@@ -7264,17 +7255,17 @@ func chooseZextI32(s *match.Selector, v op.Value) bool {
 			}
 		case i16:
 			if s.Covers(v_0) {
-				v_0_0 := s.Arg(v_0, 0)
-				switch s.Type(v_0_0) {
+				v_0_0, _, type_0_0 := s.Operand(v_0, 0)
+				switch type_0_0 {
 				case v4i16:
-					v_0_1 := s.Arg(v_0, 1)
-					if s.Op(v_0_1) == op.Const && s.InUnsignedRange(v_0_1, 0, 3) &&
+					v_0_1, op_0_1, _ := s.Operand(v_0, 1)
+					if op_0_1 == op.Const && s.InUnsignedRange(v_0_1, 0, 3) &&
 						finishRegUnsigned(s, v, ruleZextI32AsUMOVV4i16_f54c, instUMOVV4i16, v_0_0, v_0_1) {
 						return true
 					}
 				case v8i16:
-					v_0_1 := s.Arg(v_0, 1)
-					if s.Op(v_0_1) == op.Const && s.InUnsignedRange(v_0_1, 0, 7) &&
+					v_0_1, op_0_1, _ := s.Operand(v_0, 1)
+					if op_0_1 == op.Const && s.InUnsignedRange(v_0_1, 0, 7) &&
 						finishRegUnsigned(s, v, ruleZextI32AsUMOVV8i16_92e8, instUMOVV8i16, v_0_0, v_0_1) {
 						return true
 					}
@@ -7282,7 +7273,7 @@ func chooseZextI32(s *match.Selector, v op.Value) bool {
 			}
 		}
 	}
-	switch s.Type(v_0) {
+	switch type_0 {
 	case i1:
 		if finishReg(s, v, ruleZextI32AsZEXTi1_f45f, instZEXTi1, v_0) {
 			return true
@@ -7300,31 +7291,31 @@ func chooseZextI32(s *match.Selector, v op.Value) bool {
 }
 
 func chooseZextI64(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
-	switch s.Op(v_0) {
+	v_0, op_0, type_0 := s.Operand(v, 0)
+	switch op_0 {
 	case opHolds:
 		if s.Covers(v_0) {
-			v_0_0 := s.Arg(v_0, 0)
-			if s.Op(v_0_0) == op.Const && s.InUnsignedRange(v_0_0, 0, 13) &&
+			v_0_0, op_0_0, _ := s.Operand(v_0, 0)
+			if op_0_0 == op.Const && s.InUnsignedRange(v_0_0, 0, 13) &&
 				finishUnsignedFlags(s, v, ruleZextI64AsCSET_71eb, instCSET, v_0_0, s.Arg(v_0, 1)) {
 				return true
 			}
 		}
 	case op.Extract:
-		switch s.Type(v_0) {
+		switch type_0 {
 		case i8:
 			if s.Covers(v_0) {
-				v_0_0 := s.Arg(v_0, 0)
-				switch s.Type(v_0_0) {
+				v_0_0, _, type_0_0 := s.Operand(v_0, 0)
+				switch type_0_0 {
 				case v8i8:
-					v_0_1 := s.Arg(v_0, 1)
-					if s.Op(v_0_1) == op.Const && s.InUnsignedRange(v_0_1, 0, 7) &&
+					v_0_1, op_0_1, _ := s.Operand(v_0, 1)
+					if op_0_1 == op.Const && s.InUnsignedRange(v_0_1, 0, 7) &&
 						finishRegUnsigned(s, v, ruleZextI64AsUMOVV8i8_59e0, instUMOVV8i8, v_0_0, v_0_1) {
 						return true
 					}
 				case v16i8:
-					v_0_1 := s.Arg(v_0, 1)
-					if s.Op(v_0_1) == op.Const && s.InUnsignedRange(v_0_1, 0, 15) &&
+					v_0_1, op_0_1, _ := s.Operand(v_0, 1)
+					if op_0_1 == op.Const && s.InUnsignedRange(v_0_1, 0, 15) &&
 						finishRegUnsigned(s, v, ruleZextI64AsUMOVV16i8_14b3, instUMOVV16i8, v_0_0, v_0_1) {
 						return true
 					}
@@ -7332,17 +7323,17 @@ func chooseZextI64(s *match.Selector, v op.Value) bool {
 			}
 		case i16:
 			if s.Covers(v_0) {
-				v_0_0 := s.Arg(v_0, 0)
-				switch s.Type(v_0_0) {
+				v_0_0, _, type_0_0 := s.Operand(v_0, 0)
+				switch type_0_0 {
 				case v4i16:
-					v_0_1 := s.Arg(v_0, 1)
-					if s.Op(v_0_1) == op.Const && s.InUnsignedRange(v_0_1, 0, 3) &&
+					v_0_1, op_0_1, _ := s.Operand(v_0, 1)
+					if op_0_1 == op.Const && s.InUnsignedRange(v_0_1, 0, 3) &&
 						finishRegUnsigned(s, v, ruleZextI64AsUMOVV4i16_39ed, instUMOVV4i16, v_0_0, v_0_1) {
 						return true
 					}
 				case v8i16:
-					v_0_1 := s.Arg(v_0, 1)
-					if s.Op(v_0_1) == op.Const && s.InUnsignedRange(v_0_1, 0, 7) &&
+					v_0_1, op_0_1, _ := s.Operand(v_0, 1)
+					if op_0_1 == op.Const && s.InUnsignedRange(v_0_1, 0, 7) &&
 						finishRegUnsigned(s, v, ruleZextI64AsUMOVV8i16_ff09, instUMOVV8i16, v_0_0, v_0_1) {
 						return true
 					}
@@ -7350,17 +7341,17 @@ func chooseZextI64(s *match.Selector, v op.Value) bool {
 			}
 		case i32:
 			if s.Covers(v_0) {
-				v_0_0 := s.Arg(v_0, 0)
-				switch s.Type(v_0_0) {
+				v_0_0, _, type_0_0 := s.Operand(v_0, 0)
+				switch type_0_0 {
 				case v2i32:
-					v_0_1 := s.Arg(v_0, 1)
-					if s.Op(v_0_1) == op.Const && s.InUnsignedRange(v_0_1, 0, 1) &&
+					v_0_1, op_0_1, _ := s.Operand(v_0, 1)
+					if op_0_1 == op.Const && s.InUnsignedRange(v_0_1, 0, 1) &&
 						finishRegUnsigned(s, v, ruleZextI64AsUMOVV2i32_c0b9, instUMOVV2i32, v_0_0, v_0_1) {
 						return true
 					}
 				case v4i32:
-					v_0_1 := s.Arg(v_0, 1)
-					if s.Op(v_0_1) == op.Const && s.InUnsignedRange(v_0_1, 0, 3) &&
+					v_0_1, op_0_1, _ := s.Operand(v_0, 1)
+					if op_0_1 == op.Const && s.InUnsignedRange(v_0_1, 0, 3) &&
 						finishRegUnsigned(s, v, ruleZextI64AsUMOVV4i32_8a1b, instUMOVV4i32, v_0_0, v_0_1) {
 						return true
 					}
@@ -7368,7 +7359,7 @@ func chooseZextI64(s *match.Selector, v op.Value) bool {
 			}
 		}
 	}
-	switch s.Type(v_0) {
+	switch type_0 {
 	case i1:
 		if finishReg(s, v, ruleZEXTi1, instZEXTi1, v_0) {
 			return true
@@ -7390,59 +7381,59 @@ func chooseZextI64(s *match.Selector, v op.Value) bool {
 }
 
 func chooseSext(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
+	v_0, op_0, type_0 := s.Operand(v, 0)
 	switch s.Type(v) {
 	case v8i16:
-		if s.Op(v_0) == op.Subvector && s.Type(v_0) == v8i8 && s.Covers(v_0) {
-			v_0_0 := s.Arg(v_0, 0)
-			if s.Type(v_0_0) == v16i8 {
-				v_0_1 := s.Arg(v_0, 1)
-				if s.Op(v_0_1) == op.Const && s.IsNumber(v_0_1, 8) &&
+		if op_0 == op.Subvector && type_0 == v8i8 && s.Covers(v_0) {
+			v_0_0, _, type_0_0 := s.Operand(v_0, 0)
+			if type_0_0 == v16i8 {
+				v_0_1, op_0_1, _ := s.Operand(v_0, 1)
+				if op_0_1 == op.Const && s.IsNumber(v_0_1, 8) &&
 					finishReg(s, v, ruleSXTL2V8i16, instSXTL2V8i16, v_0_0) {
 					return true
 				}
 			}
 		}
-		if s.Type(v_0) == v8i8 && finishReg(s, v, ruleSXTLV8i16, instSXTLV8i16, v_0) {
+		if type_0 == v8i8 && finishReg(s, v, ruleSXTLV8i16, instSXTLV8i16, v_0) {
 			return true
 		}
 	case v4i32:
-		if s.Op(v_0) == op.Subvector && s.Type(v_0) == v4i16 && s.Covers(v_0) {
-			v_0_0 := s.Arg(v_0, 0)
-			if s.Type(v_0_0) == v8i16 {
-				v_0_1 := s.Arg(v_0, 1)
-				if s.Op(v_0_1) == op.Const && s.IsNumber(v_0_1, 4) &&
+		if op_0 == op.Subvector && type_0 == v4i16 && s.Covers(v_0) {
+			v_0_0, _, type_0_0 := s.Operand(v_0, 0)
+			if type_0_0 == v8i16 {
+				v_0_1, op_0_1, _ := s.Operand(v_0, 1)
+				if op_0_1 == op.Const && s.IsNumber(v_0_1, 4) &&
 					finishReg(s, v, ruleSXTL2V4i32, instSXTL2V4i32, v_0_0) {
 					return true
 				}
 			}
 		}
-		if s.Type(v_0) == v4i16 && finishReg(s, v, ruleSXTLV4i32, instSXTLV4i32, v_0) {
+		if type_0 == v4i16 && finishReg(s, v, ruleSXTLV4i32, instSXTLV4i32, v_0) {
 			return true
 		}
 	case v2i64:
-		if s.Op(v_0) == op.Subvector && s.Type(v_0) == v2i32 && s.Covers(v_0) {
-			v_0_0 := s.Arg(v_0, 0)
-			if s.Type(v_0_0) == v4i32 {
-				v_0_1 := s.Arg(v_0, 1)
-				if s.Op(v_0_1) == op.Const && s.IsNumber(v_0_1, 2) &&
+		if op_0 == op.Subvector && type_0 == v2i32 && s.Covers(v_0) {
+			v_0_0, _, type_0_0 := s.Operand(v_0, 0)
+			if type_0_0 == v4i32 {
+				v_0_1, op_0_1, _ := s.Operand(v_0, 1)
+				if op_0_1 == op.Const && s.IsNumber(v_0_1, 2) &&
 					finishReg(s, v, ruleSXTL2V2i64, instSXTL2V2i64, v_0_0) {
 					return true
 				}
 			}
 		}
-		if s.Type(v_0) == v2i32 && finishReg(s, v, ruleSXTLV2i64, instSXTLV2i64, v_0) {
+		if type_0 == v2i32 && finishReg(s, v, ruleSXTLV2i64, instSXTLV2i64, v_0) {
 			return true
 		}
 	case i8:
-		if s.Op(v_0) == opHolds && s.Covers(v_0) {
-			v_0_0 := s.Arg(v_0, 0)
-			if s.Op(v_0_0) == op.Const && s.InUnsignedRange(v_0_0, 0, 13) &&
+		if op_0 == opHolds && s.Covers(v_0) {
+			v_0_0, op_0_0, _ := s.Operand(v_0, 0)
+			if op_0_0 == op.Const && s.InUnsignedRange(v_0_0, 0, 13) &&
 				finishUnsignedFlags(s, v, ruleSextI8AsCSETM_2895, instCSETM, v_0_0, s.Arg(v_0, 1)) {
 				return true
 			}
 		}
-		if s.Type(v_0) == i1 && applySextI8AsSBFMX_1322(s, v, v_0) {
+		if type_0 == i1 && applySextI8AsSBFMX_1322(s, v, v_0) {
 			return true
 		}
 	case i16:
@@ -7462,15 +7453,15 @@ func chooseSext(s *match.Selector, v op.Value) bool {
 }
 
 func chooseSextI16(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
-	if s.Op(v_0) == opHolds && s.Covers(v_0) {
-		v_0_0 := s.Arg(v_0, 0)
-		if s.Op(v_0_0) == op.Const && s.InUnsignedRange(v_0_0, 0, 13) &&
+	v_0, op_0, type_0 := s.Operand(v, 0)
+	if op_0 == opHolds && s.Covers(v_0) {
+		v_0_0, op_0_0, _ := s.Operand(v_0, 0)
+		if op_0_0 == op.Const && s.InUnsignedRange(v_0_0, 0, 13) &&
 			finishUnsignedFlags(s, v, ruleSextI16AsCSETM_4f90, instCSETM, v_0_0, s.Arg(v_0, 1)) {
 			return true
 		}
 	}
-	switch s.Type(v_0) {
+	switch type_0 {
 	case i8:
 		if finishReg(s, v, ruleSextI16AsSEXTi8_b1c6, instSEXTi8, v_0) {
 			return true
@@ -7484,31 +7475,31 @@ func chooseSextI16(s *match.Selector, v op.Value) bool {
 }
 
 func chooseSextI32(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
-	switch s.Op(v_0) {
+	v_0, op_0, type_0 := s.Operand(v, 0)
+	switch op_0 {
 	case opHolds:
 		if s.Covers(v_0) {
-			v_0_0 := s.Arg(v_0, 0)
-			if s.Op(v_0_0) == op.Const && s.InUnsignedRange(v_0_0, 0, 13) &&
+			v_0_0, op_0_0, _ := s.Operand(v_0, 0)
+			if op_0_0 == op.Const && s.InUnsignedRange(v_0_0, 0, 13) &&
 				finishUnsignedFlags(s, v, ruleSextI32AsCSETM_bc92, instCSETM, v_0_0, s.Arg(v_0, 1)) {
 				return true
 			}
 		}
 	case op.Extract:
-		switch s.Type(v_0) {
+		switch type_0 {
 		case i8:
 			if s.Covers(v_0) {
-				v_0_0 := s.Arg(v_0, 0)
-				switch s.Type(v_0_0) {
+				v_0_0, _, type_0_0 := s.Operand(v_0, 0)
+				switch type_0_0 {
 				case v8i8:
-					v_0_1 := s.Arg(v_0, 1)
-					if s.Op(v_0_1) == op.Const && s.InUnsignedRange(v_0_1, 0, 7) &&
+					v_0_1, op_0_1, _ := s.Operand(v_0, 1)
+					if op_0_1 == op.Const && s.InUnsignedRange(v_0_1, 0, 7) &&
 						finishRegUnsigned(s, v, ruleSextI32AsSMOVV8i8_342e, instSMOVV8i8, v_0_0, v_0_1) {
 						return true
 					}
 				case v16i8:
-					v_0_1 := s.Arg(v_0, 1)
-					if s.Op(v_0_1) == op.Const && s.InUnsignedRange(v_0_1, 0, 15) &&
+					v_0_1, op_0_1, _ := s.Operand(v_0, 1)
+					if op_0_1 == op.Const && s.InUnsignedRange(v_0_1, 0, 15) &&
 						finishRegUnsigned(s, v, ruleSextI32AsSMOVV16i8_07b3, instSMOVV16i8, v_0_0, v_0_1) {
 						return true
 					}
@@ -7516,17 +7507,17 @@ func chooseSextI32(s *match.Selector, v op.Value) bool {
 			}
 		case i16:
 			if s.Covers(v_0) {
-				v_0_0 := s.Arg(v_0, 0)
-				switch s.Type(v_0_0) {
+				v_0_0, _, type_0_0 := s.Operand(v_0, 0)
+				switch type_0_0 {
 				case v4i16:
-					v_0_1 := s.Arg(v_0, 1)
-					if s.Op(v_0_1) == op.Const && s.InUnsignedRange(v_0_1, 0, 3) &&
+					v_0_1, op_0_1, _ := s.Operand(v_0, 1)
+					if op_0_1 == op.Const && s.InUnsignedRange(v_0_1, 0, 3) &&
 						finishRegUnsigned(s, v, ruleSextI32AsSMOVV4i16_3859, instSMOVV4i16, v_0_0, v_0_1) {
 						return true
 					}
 				case v8i16:
-					v_0_1 := s.Arg(v_0, 1)
-					if s.Op(v_0_1) == op.Const && s.InUnsignedRange(v_0_1, 0, 7) &&
+					v_0_1, op_0_1, _ := s.Operand(v_0, 1)
+					if op_0_1 == op.Const && s.InUnsignedRange(v_0_1, 0, 7) &&
 						finishRegUnsigned(s, v, ruleSextI32AsSMOVV8i16_4a05, instSMOVV8i16, v_0_0, v_0_1) {
 						return true
 					}
@@ -7534,7 +7525,7 @@ func chooseSextI32(s *match.Selector, v op.Value) bool {
 			}
 		}
 	}
-	switch s.Type(v_0) {
+	switch type_0 {
 	case i8:
 		if finishReg(s, v, ruleSextI32AsSEXTi8_9ab0, instSEXTi8, v_0) {
 			return true
@@ -7552,31 +7543,31 @@ func chooseSextI32(s *match.Selector, v op.Value) bool {
 }
 
 func chooseSextI64(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
-	switch s.Op(v_0) {
+	v_0, op_0, type_0 := s.Operand(v, 0)
+	switch op_0 {
 	case opHolds:
 		if s.Covers(v_0) {
-			v_0_0 := s.Arg(v_0, 0)
-			if s.Op(v_0_0) == op.Const && s.InUnsignedRange(v_0_0, 0, 13) &&
+			v_0_0, op_0_0, _ := s.Operand(v_0, 0)
+			if op_0_0 == op.Const && s.InUnsignedRange(v_0_0, 0, 13) &&
 				finishUnsignedFlags(s, v, ruleSextI64AsCSETM_97d5, instCSETM, v_0_0, s.Arg(v_0, 1)) {
 				return true
 			}
 		}
 	case op.Extract:
-		switch s.Type(v_0) {
+		switch type_0 {
 		case i8:
 			if s.Covers(v_0) {
-				v_0_0 := s.Arg(v_0, 0)
-				switch s.Type(v_0_0) {
+				v_0_0, _, type_0_0 := s.Operand(v_0, 0)
+				switch type_0_0 {
 				case v8i8:
-					v_0_1 := s.Arg(v_0, 1)
-					if s.Op(v_0_1) == op.Const && s.InUnsignedRange(v_0_1, 0, 7) &&
+					v_0_1, op_0_1, _ := s.Operand(v_0, 1)
+					if op_0_1 == op.Const && s.InUnsignedRange(v_0_1, 0, 7) &&
 						finishRegUnsigned(s, v, ruleSMOVV8i8, instSMOVV8i8, v_0_0, v_0_1) {
 						return true
 					}
 				case v16i8:
-					v_0_1 := s.Arg(v_0, 1)
-					if s.Op(v_0_1) == op.Const && s.InUnsignedRange(v_0_1, 0, 15) &&
+					v_0_1, op_0_1, _ := s.Operand(v_0, 1)
+					if op_0_1 == op.Const && s.InUnsignedRange(v_0_1, 0, 15) &&
 						finishRegUnsigned(s, v, ruleSMOVV16i8, instSMOVV16i8, v_0_0, v_0_1) {
 						return true
 					}
@@ -7584,17 +7575,17 @@ func chooseSextI64(s *match.Selector, v op.Value) bool {
 			}
 		case i16:
 			if s.Covers(v_0) {
-				v_0_0 := s.Arg(v_0, 0)
-				switch s.Type(v_0_0) {
+				v_0_0, _, type_0_0 := s.Operand(v_0, 0)
+				switch type_0_0 {
 				case v4i16:
-					v_0_1 := s.Arg(v_0, 1)
-					if s.Op(v_0_1) == op.Const && s.InUnsignedRange(v_0_1, 0, 3) &&
+					v_0_1, op_0_1, _ := s.Operand(v_0, 1)
+					if op_0_1 == op.Const && s.InUnsignedRange(v_0_1, 0, 3) &&
 						finishRegUnsigned(s, v, ruleSMOVV4i16, instSMOVV4i16, v_0_0, v_0_1) {
 						return true
 					}
 				case v8i16:
-					v_0_1 := s.Arg(v_0, 1)
-					if s.Op(v_0_1) == op.Const && s.InUnsignedRange(v_0_1, 0, 7) &&
+					v_0_1, op_0_1, _ := s.Operand(v_0, 1)
+					if op_0_1 == op.Const && s.InUnsignedRange(v_0_1, 0, 7) &&
 						finishRegUnsigned(s, v, ruleSMOVV8i16, instSMOVV8i16, v_0_0, v_0_1) {
 						return true
 					}
@@ -7602,17 +7593,17 @@ func chooseSextI64(s *match.Selector, v op.Value) bool {
 			}
 		case i32:
 			if s.Covers(v_0) {
-				v_0_0 := s.Arg(v_0, 0)
-				switch s.Type(v_0_0) {
+				v_0_0, _, type_0_0 := s.Operand(v_0, 0)
+				switch type_0_0 {
 				case v2i32:
-					v_0_1 := s.Arg(v_0, 1)
-					if s.Op(v_0_1) == op.Const && s.InUnsignedRange(v_0_1, 0, 1) &&
+					v_0_1, op_0_1, _ := s.Operand(v_0, 1)
+					if op_0_1 == op.Const && s.InUnsignedRange(v_0_1, 0, 1) &&
 						finishRegUnsigned(s, v, ruleSMOVV2i32, instSMOVV2i32, v_0_0, v_0_1) {
 						return true
 					}
 				case v4i32:
-					v_0_1 := s.Arg(v_0, 1)
-					if s.Op(v_0_1) == op.Const && s.InUnsignedRange(v_0_1, 0, 3) &&
+					v_0_1, op_0_1, _ := s.Operand(v_0, 1)
+					if op_0_1 == op.Const && s.InUnsignedRange(v_0_1, 0, 3) &&
 						finishRegUnsigned(s, v, ruleSMOVV4i32, instSMOVV4i32, v_0_0, v_0_1) {
 						return true
 					}
@@ -7620,7 +7611,7 @@ func chooseSextI64(s *match.Selector, v op.Value) bool {
 			}
 		}
 	}
-	switch s.Type(v_0) {
+	switch type_0 {
 	case i8:
 		if finishReg(s, v, ruleSEXTi8, instSEXTi8, v_0) {
 			return true
@@ -7642,14 +7633,14 @@ func chooseSextI64(s *match.Selector, v op.Value) bool {
 }
 
 func chooseAnyext(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
+	v_0, _, type_0 := s.Operand(v, 0)
 	switch s.Type(v) {
 	case i8:
-		if s.Type(v_0) == i1 && finishAlias(s, v, ruleAnyextI8_34f2, v_0) {
+		if type_0 == i1 && finishAlias(s, v, ruleAnyextI8_34f2, v_0) {
 			return true
 		}
 	case i16:
-		switch s.Type(v_0) {
+		switch type_0 {
 		case i1:
 			if finishAlias(s, v, ruleAnyextI16_d93d, v_0) {
 				return true
@@ -7660,7 +7651,7 @@ func chooseAnyext(s *match.Selector, v op.Value) bool {
 			}
 		}
 	case i32:
-		switch s.Type(v_0) {
+		switch type_0 {
 		case i1:
 			if finishAlias(s, v, ruleAnyextI32_417f, v_0) {
 				return true
@@ -7675,7 +7666,7 @@ func chooseAnyext(s *match.Selector, v op.Value) bool {
 			}
 		}
 	case i64:
-		switch s.Type(v_0) {
+		switch type_0 {
 		case i1:
 			if finishAlias(s, v, ruleAnyextI64_ea12, v_0) {
 				return true
@@ -7698,7 +7689,7 @@ func chooseAnyext(s *match.Selector, v op.Value) bool {
 }
 
 func chooseBitcast(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
+	v_0, _, type_0 := s.Operand(v, 0)
 	switch s.Type(v) {
 	case f64:
 		if chooseBitcastF64(s, v) {
@@ -7745,11 +7736,11 @@ func chooseBitcast(s *match.Selector, v op.Value) bool {
 			return true
 		}
 	case f32:
-		if s.Type(v_0) == i32 && finishReg(s, v, ruleFROMBITSS, instFROMBITSS, v_0) {
+		if type_0 == i32 && finishReg(s, v, ruleFROMBITSS, instFROMBITSS, v_0) {
 			return true
 		}
 	case i32:
-		if s.Type(v_0) == f32 && finishReg(s, v, ruleTOBITSS, instTOBITSS, v_0) {
+		if type_0 == f32 && finishReg(s, v, ruleTOBITSS, instTOBITSS, v_0) {
 			return true
 		}
 	case i64:
@@ -7761,8 +7752,8 @@ func chooseBitcast(s *match.Selector, v op.Value) bool {
 }
 
 func chooseBitcastF64(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
-	switch s.Type(v_0) {
+	v_0, _, type_0 := s.Operand(v, 0)
+	switch type_0 {
 	case v8i8:
 		if finishAlias(s, v, ruleBitcastF64_0154, v_0) {
 			return true
@@ -7788,8 +7779,8 @@ func chooseBitcastF64(s *match.Selector, v op.Value) bool {
 }
 
 func chooseBitcastV8i8(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
-	switch s.Type(v_0) {
+	v_0, _, type_0 := s.Operand(v, 0)
+	switch type_0 {
 	case f64:
 		if finishAlias(s, v, ruleBitcastV8i8_197f, v_0) {
 			return true
@@ -7815,8 +7806,8 @@ func chooseBitcastV8i8(s *match.Selector, v op.Value) bool {
 }
 
 func chooseBitcastV4i16(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
-	switch s.Type(v_0) {
+	v_0, _, type_0 := s.Operand(v, 0)
+	switch type_0 {
 	case f64:
 		if finishAlias(s, v, ruleBitcastV4i16_1c44, v_0) {
 			return true
@@ -7842,8 +7833,8 @@ func chooseBitcastV4i16(s *match.Selector, v op.Value) bool {
 }
 
 func chooseBitcastV2i32(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
-	switch s.Type(v_0) {
+	v_0, _, type_0 := s.Operand(v, 0)
+	switch type_0 {
 	case f64:
 		if finishAlias(s, v, ruleBitcastV2i32_0dd0, v_0) {
 			return true
@@ -7869,8 +7860,8 @@ func chooseBitcastV2i32(s *match.Selector, v op.Value) bool {
 }
 
 func chooseBitcastV2f32(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
-	switch s.Type(v_0) {
+	v_0, _, type_0 := s.Operand(v, 0)
+	switch type_0 {
 	case f64:
 		if finishAlias(s, v, ruleBitcastV2f32_e419, v_0) {
 			return true
@@ -7896,8 +7887,8 @@ func chooseBitcastV2f32(s *match.Selector, v op.Value) bool {
 }
 
 func chooseBitcastV16i8(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
-	switch s.Type(v_0) {
+	v_0, _, type_0 := s.Operand(v, 0)
+	switch type_0 {
 	case v8i16:
 		if finishAlias(s, v, ruleBitcastV16i8_5d52, v_0) {
 			return true
@@ -7923,8 +7914,8 @@ func chooseBitcastV16i8(s *match.Selector, v op.Value) bool {
 }
 
 func chooseBitcastV8i16(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
-	switch s.Type(v_0) {
+	v_0, _, type_0 := s.Operand(v, 0)
+	switch type_0 {
 	case v16i8:
 		if finishAlias(s, v, ruleBitcastV8i16_5ac0, v_0) {
 			return true
@@ -7950,8 +7941,8 @@ func chooseBitcastV8i16(s *match.Selector, v op.Value) bool {
 }
 
 func chooseBitcastV4i32(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
-	switch s.Type(v_0) {
+	v_0, _, type_0 := s.Operand(v, 0)
+	switch type_0 {
 	case v16i8:
 		if finishAlias(s, v, ruleBitcastV4i32_a79e, v_0) {
 			return true
@@ -7977,8 +7968,8 @@ func chooseBitcastV4i32(s *match.Selector, v op.Value) bool {
 }
 
 func chooseBitcastV2i64(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
-	switch s.Type(v_0) {
+	v_0, _, type_0 := s.Operand(v, 0)
+	switch type_0 {
 	case v16i8:
 		if finishAlias(s, v, ruleBitcastV2i64_cbb7, v_0) {
 			return true
@@ -8004,8 +7995,8 @@ func chooseBitcastV2i64(s *match.Selector, v op.Value) bool {
 }
 
 func chooseBitcastV4f32(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
-	switch s.Type(v_0) {
+	v_0, _, type_0 := s.Operand(v, 0)
+	switch type_0 {
 	case v16i8:
 		if finishAlias(s, v, ruleBitcastV4f32_65a7, v_0) {
 			return true
@@ -8031,8 +8022,8 @@ func chooseBitcastV4f32(s *match.Selector, v op.Value) bool {
 }
 
 func chooseBitcastV2f64(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
-	switch s.Type(v_0) {
+	v_0, _, type_0 := s.Operand(v, 0)
+	switch type_0 {
 	case v16i8:
 		if finishAlias(s, v, ruleBitcastV2f64_ae26, v_0) {
 			return true
@@ -8058,8 +8049,8 @@ func chooseBitcastV2f64(s *match.Selector, v op.Value) bool {
 }
 
 func chooseBitcastI64(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
-	switch s.Type(v_0) {
+	v_0, _, type_0 := s.Operand(v, 0)
+	switch type_0 {
 	case f64:
 		if finishReg(s, v, ruleTOBITSD, instTOBITSD, v_0) {
 			return true
@@ -8085,7 +8076,7 @@ func chooseBitcastI64(s *match.Selector, v op.Value) bool {
 }
 
 func chooseSelect(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
+	v_0, op_0, type_0 := s.Operand(v, 0)
 	v_1 := s.Arg(v, 1)
 	v_2 := s.Arg(v, 2)
 	switch s.Type(v) {
@@ -8098,58 +8089,58 @@ func chooseSelect(s *match.Selector, v op.Value) bool {
 			return true
 		}
 	case i1:
-		if s.Op(v_0) == opHolds && s.Covers(v_0) {
-			v_0_0 := s.Arg(v_0, 0)
-			if s.Op(v_0_0) == op.Const && s.InUnsignedRange(v_0_0, 0, 13) &&
+		if op_0 == opHolds && s.Covers(v_0) {
+			v_0_0, op_0_0, _ := s.Operand(v_0, 0)
+			if op_0_0 == op.Const && s.InUnsignedRange(v_0_0, 0, 13) &&
 				finishUnsignedRegRegFlags(s, v, ruleSelectI1AsCSELW_770e, instCSELW, v_0_0, v_1, v_2, s.Arg(v_0, 1)) {
 				return true
 			}
 		}
-		if s.Type(v_0) == i1 && applySelectI1AsCSELW_5603(s, v, v_1, v_2, v_0) {
+		if type_0 == i1 && applySelectI1AsCSELW_5603(s, v, v_1, v_2, v_0) {
 			return true
 		}
 	case i8:
-		if s.Op(v_0) == opHolds && s.Covers(v_0) {
-			v_0_0 := s.Arg(v_0, 0)
-			if s.Op(v_0_0) == op.Const && s.InUnsignedRange(v_0_0, 0, 13) &&
+		if op_0 == opHolds && s.Covers(v_0) {
+			v_0_0, op_0_0, _ := s.Operand(v_0, 0)
+			if op_0_0 == op.Const && s.InUnsignedRange(v_0_0, 0, 13) &&
 				finishUnsignedRegRegFlags(s, v, ruleSelectI8AsCSELW_a2b9, instCSELW, v_0_0, v_1, v_2, s.Arg(v_0, 1)) {
 				return true
 			}
 		}
-		if s.Type(v_0) == i1 && applySelectI8AsCSELW_5782(s, v, v_1, v_2, v_0) {
+		if type_0 == i1 && applySelectI8AsCSELW_5782(s, v, v_1, v_2, v_0) {
 			return true
 		}
 	case i16:
-		if s.Op(v_0) == opHolds && s.Covers(v_0) {
-			v_0_0 := s.Arg(v_0, 0)
-			if s.Op(v_0_0) == op.Const && s.InUnsignedRange(v_0_0, 0, 13) &&
+		if op_0 == opHolds && s.Covers(v_0) {
+			v_0_0, op_0_0, _ := s.Operand(v_0, 0)
+			if op_0_0 == op.Const && s.InUnsignedRange(v_0_0, 0, 13) &&
 				finishUnsignedRegRegFlags(s, v, ruleSelectI16AsCSELW_60f6, instCSELW, v_0_0, v_1, v_2, s.Arg(v_0, 1)) {
 				return true
 			}
 		}
-		if s.Type(v_0) == i1 && applySelectI16AsCSELW_6e85(s, v, v_1, v_2, v_0) {
+		if type_0 == i1 && applySelectI16AsCSELW_6e85(s, v, v_1, v_2, v_0) {
 			return true
 		}
 	case f32:
-		if s.Op(v_0) == opHolds && s.Covers(v_0) {
-			v_0_0 := s.Arg(v_0, 0)
-			if s.Op(v_0_0) == op.Const && s.InUnsignedRange(v_0_0, 0, 13) &&
+		if op_0 == opHolds && s.Covers(v_0) {
+			v_0_0, op_0_0, _ := s.Operand(v_0, 0)
+			if op_0_0 == op.Const && s.InUnsignedRange(v_0_0, 0, 13) &&
 				finishUnsignedRegRegFlags(s, v, ruleFCSELS, instFCSELS, v_0_0, v_1, v_2, s.Arg(v_0, 1)) {
 				return true
 			}
 		}
-		if s.Type(v_0) == i1 && applySelectF32AsFCSELS_1904(s, v, v_1, v_2, v_0) {
+		if type_0 == i1 && applySelectF32AsFCSELS_1904(s, v, v_1, v_2, v_0) {
 			return true
 		}
 	case f64:
-		if s.Op(v_0) == opHolds && s.Covers(v_0) {
-			v_0_0 := s.Arg(v_0, 0)
-			if s.Op(v_0_0) == op.Const && s.InUnsignedRange(v_0_0, 0, 13) &&
+		if op_0 == opHolds && s.Covers(v_0) {
+			v_0_0, op_0_0, _ := s.Operand(v_0, 0)
+			if op_0_0 == op.Const && s.InUnsignedRange(v_0_0, 0, 13) &&
 				finishUnsignedRegRegFlags(s, v, ruleFCSELD, instFCSELD, v_0_0, v_1, v_2, s.Arg(v_0, 1)) {
 				return true
 			}
 		}
-		if s.Type(v_0) == i1 && applySelectF64AsFCSELD_d76e(s, v, v_1, v_2, v_0) {
+		if type_0 == i1 && applySelectF64AsFCSELD_d76e(s, v, v_1, v_2, v_0) {
 			return true
 		}
 	}
@@ -8157,70 +8148,66 @@ func chooseSelect(s *match.Selector, v op.Value) bool {
 }
 
 func chooseSelectI32(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
-	v_1 := s.Arg(v, 1)
-	v_2 := s.Arg(v, 2)
-	if s.Op(v_0) == opHolds && s.Covers(v_0) {
-		v_0_0 := s.Arg(v_0, 0)
-		if s.Op(v_0_0) == op.Const && s.InUnsignedRange(v_0_0, 0, 13) {
-			switch s.Op(v_2) {
+	v_0, op_0, type_0 := s.Operand(v, 0)
+	v_1, op_1, _ := s.Operand(v, 1)
+	v_2, op_2, _ := s.Operand(v, 2)
+	if op_0 == opHolds && s.Covers(v_0) {
+		v_0_0, op_0_0, _ := s.Operand(v_0, 0)
+		if op_0_0 == op.Const && s.InUnsignedRange(v_0_0, 0, 13) {
+			switch op_2 {
 			case op.Add:
 				if s.Covers(v_2) {
-					v_2_1 := s.Arg(v_2, 1)
-					if s.Op(v_2_1) == op.Const && s.IsNumber(v_2_1, 1) &&
+					v_2_1, op_2_1, _ := s.Operand(v_2, 1)
+					if op_2_1 == op.Const && s.IsNumber(v_2_1, 1) &&
 						finishUnsignedRegRegFlags(s, v, ruleCSINCW, instCSINCW, v_0_0, v_1, s.Arg(v_2, 0), s.Arg(v_0, 1)) {
 						return true
 					}
 				}
 			case op.Xor:
 				if s.Covers(v_2) {
-					v_2_1 := s.Arg(v_2, 1)
-					if s.Op(v_2_1) == op.Const && s.IsNumber(v_2_1, -1) &&
+					v_2_1, op_2_1, _ := s.Operand(v_2, 1)
+					if op_2_1 == op.Const && s.IsNumber(v_2_1, -1) &&
 						finishUnsignedRegRegFlags(s, v, ruleCSINVW, instCSINVW, v_0_0, v_1, s.Arg(v_2, 0), s.Arg(v_0, 1)) {
 						return true
 					}
 				}
 			case op.Sub:
 				if s.Covers(v_2) {
-					v_2_0 := s.Arg(v_2, 0)
-					if s.Op(v_2_0) == op.Const && s.IsNumber(v_2_0, 0) &&
+					v_2_0, op_2_0, _ := s.Operand(v_2, 0)
+					if op_2_0 == op.Const && s.IsNumber(v_2_0, 0) &&
 						finishUnsignedRegRegFlags(s, v, ruleCSNEGW, instCSNEGW, v_0_0, v_1, s.Arg(v_2, 1), s.Arg(v_0, 1)) {
 						return true
 					}
 				}
 			}
-			switch s.Op(v_1) {
+			switch op_1 {
 			case op.Add:
 				if s.Covers(v_1) {
-					v_1_1 := s.Arg(v_1, 1)
-					if s.Op(v_1_1) == op.Const && s.IsNumber(v_1_1, 1) &&
+					v_1_1, op_1_1, _ := s.Operand(v_1, 1)
+					if op_1_1 == op.Const && s.IsNumber(v_1_1, 1) &&
 						applySelectI32AsCSINCW_9869(s, v, v_0_0, v_2, s.Arg(v_1, 0), s.Arg(v_0, 1)) {
 						return true
 					}
 				}
 			case op.Sub:
 				if s.Covers(v_1) {
-					v_1_0 := s.Arg(v_1, 0)
-					if s.Op(v_1_0) == op.Const && s.IsNumber(v_1_0, 0) &&
+					v_1_0, op_1_0, _ := s.Operand(v_1, 0)
+					if op_1_0 == op.Const && s.IsNumber(v_1_0, 0) &&
 						applySelectI32AsCSNEGW_d63d(s, v, v_0_0, v_2, s.Arg(v_1, 1), s.Arg(v_0, 1)) {
 						return true
 					}
 				}
 			}
-			if s.Op(v_2) == op.Const && s.IsNumber(v_2, 1) &&
-				applySelectI32AsCSINCW_036e(s, v, v_0_0, v_1, s.Arg(v_0, 1)) {
+			if op_2 == op.Const && s.IsNumber(v_2, 1) && applySelectI32AsCSINCW_036e(s, v, v_0_0, v_1, s.Arg(v_0, 1)) {
 				return true
 			}
-			if s.Op(v_1) == op.Const && s.IsNumber(v_1, 1) &&
-				applySelectI32AsCSINCW_cc55(s, v, v_0_0, v_2, s.Arg(v_0, 1)) {
+			if op_1 == op.Const && s.IsNumber(v_1, 1) && applySelectI32AsCSINCW_cc55(s, v, v_0_0, v_2, s.Arg(v_0, 1)) {
 				return true
 			}
-			if s.Op(v_2) == op.Const && s.IsNumber(v_2, -1) &&
-				applySelectI32AsCSINVW_5c60(s, v, v_0_0, v_1, s.Arg(v_0, 1)) {
+			if op_2 == op.Const && s.IsNumber(v_2, -1) && applySelectI32AsCSINVW_5c60(s, v, v_0_0, v_1, s.Arg(v_0, 1)) {
 				return true
 			}
-			if s.Op(v_1) == op.Const && s.IsNumber(v_1, -1) &&
-				applySelectI32AsCSINVW_4f1d(s, v, v_0_0, v_2, s.Arg(v_0, 1)) {
+			if op_1 == op.Const && s.IsNumber(v_1, -1) && applySelectI32AsCSINVW_4f1d(s, v, v_0_0, v_2, s.Arg(v_0, 1)) {
 				return true
 			}
 			if finishUnsignedRegRegFlags(s, v, ruleCSELW, instCSELW, v_0_0, v_1, v_2, s.Arg(v_0, 1)) {
@@ -8228,77 +8215,73 @@ func chooseSelectI32(s *match.Selector, v op.Value) bool {
 			}
 		}
 	}
-	if s.Type(v_0) == i1 && applySelectI32AsCSELW_3b87(s, v, v_1, v_2, v_0) {
+	if type_0 == i1 && applySelectI32AsCSELW_3b87(s, v, v_1, v_2, v_0) {
 		return true
 	}
 	return false
 }
 
 func chooseSelectI64(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
-	v_1 := s.Arg(v, 1)
-	v_2 := s.Arg(v, 2)
-	if s.Op(v_0) == opHolds && s.Covers(v_0) {
-		v_0_0 := s.Arg(v_0, 0)
-		if s.Op(v_0_0) == op.Const && s.InUnsignedRange(v_0_0, 0, 13) {
-			switch s.Op(v_2) {
+	v_0, op_0, type_0 := s.Operand(v, 0)
+	v_1, op_1, _ := s.Operand(v, 1)
+	v_2, op_2, _ := s.Operand(v, 2)
+	if op_0 == opHolds && s.Covers(v_0) {
+		v_0_0, op_0_0, _ := s.Operand(v_0, 0)
+		if op_0_0 == op.Const && s.InUnsignedRange(v_0_0, 0, 13) {
+			switch op_2 {
 			case op.Add:
 				if s.Covers(v_2) {
-					v_2_1 := s.Arg(v_2, 1)
-					if s.Op(v_2_1) == op.Const && s.IsNumber(v_2_1, 1) &&
+					v_2_1, op_2_1, _ := s.Operand(v_2, 1)
+					if op_2_1 == op.Const && s.IsNumber(v_2_1, 1) &&
 						finishUnsignedRegRegFlags(s, v, ruleCSINCX, instCSINCX, v_0_0, v_1, s.Arg(v_2, 0), s.Arg(v_0, 1)) {
 						return true
 					}
 				}
 			case op.Xor:
 				if s.Covers(v_2) {
-					v_2_1 := s.Arg(v_2, 1)
-					if s.Op(v_2_1) == op.Const && s.IsNumber(v_2_1, -1) &&
+					v_2_1, op_2_1, _ := s.Operand(v_2, 1)
+					if op_2_1 == op.Const && s.IsNumber(v_2_1, -1) &&
 						finishUnsignedRegRegFlags(s, v, ruleCSINVX, instCSINVX, v_0_0, v_1, s.Arg(v_2, 0), s.Arg(v_0, 1)) {
 						return true
 					}
 				}
 			case op.Sub:
 				if s.Covers(v_2) {
-					v_2_0 := s.Arg(v_2, 0)
-					if s.Op(v_2_0) == op.Const && s.IsNumber(v_2_0, 0) &&
+					v_2_0, op_2_0, _ := s.Operand(v_2, 0)
+					if op_2_0 == op.Const && s.IsNumber(v_2_0, 0) &&
 						finishUnsignedRegRegFlags(s, v, ruleCSNEGX, instCSNEGX, v_0_0, v_1, s.Arg(v_2, 1), s.Arg(v_0, 1)) {
 						return true
 					}
 				}
 			}
-			switch s.Op(v_1) {
+			switch op_1 {
 			case op.Add:
 				if s.Covers(v_1) {
-					v_1_1 := s.Arg(v_1, 1)
-					if s.Op(v_1_1) == op.Const && s.IsNumber(v_1_1, 1) &&
+					v_1_1, op_1_1, _ := s.Operand(v_1, 1)
+					if op_1_1 == op.Const && s.IsNumber(v_1_1, 1) &&
 						applySelectI64AsCSINCX_4a1f(s, v, v_0_0, v_2, s.Arg(v_1, 0), s.Arg(v_0, 1)) {
 						return true
 					}
 				}
 			case op.Sub:
 				if s.Covers(v_1) {
-					v_1_0 := s.Arg(v_1, 0)
-					if s.Op(v_1_0) == op.Const && s.IsNumber(v_1_0, 0) &&
+					v_1_0, op_1_0, _ := s.Operand(v_1, 0)
+					if op_1_0 == op.Const && s.IsNumber(v_1_0, 0) &&
 						applySelectI64AsCSNEGX_f0d5(s, v, v_0_0, v_2, s.Arg(v_1, 1), s.Arg(v_0, 1)) {
 						return true
 					}
 				}
 			}
-			if s.Op(v_2) == op.Const && s.IsNumber(v_2, 1) &&
-				applySelectI64AsCSINCX_b094(s, v, v_0_0, v_1, s.Arg(v_0, 1)) {
+			if op_2 == op.Const && s.IsNumber(v_2, 1) && applySelectI64AsCSINCX_b094(s, v, v_0_0, v_1, s.Arg(v_0, 1)) {
 				return true
 			}
-			if s.Op(v_1) == op.Const && s.IsNumber(v_1, 1) &&
-				applySelectI64AsCSINCX_e1ef(s, v, v_0_0, v_2, s.Arg(v_0, 1)) {
+			if op_1 == op.Const && s.IsNumber(v_1, 1) && applySelectI64AsCSINCX_e1ef(s, v, v_0_0, v_2, s.Arg(v_0, 1)) {
 				return true
 			}
-			if s.Op(v_2) == op.Const && s.IsNumber(v_2, -1) &&
-				applySelectI64AsCSINVX_f094(s, v, v_0_0, v_1, s.Arg(v_0, 1)) {
+			if op_2 == op.Const && s.IsNumber(v_2, -1) && applySelectI64AsCSINVX_f094(s, v, v_0_0, v_1, s.Arg(v_0, 1)) {
 				return true
 			}
-			if s.Op(v_1) == op.Const && s.IsNumber(v_1, -1) &&
-				applySelectI64AsCSINVX_ec87(s, v, v_0_0, v_2, s.Arg(v_0, 1)) {
+			if op_1 == op.Const && s.IsNumber(v_1, -1) && applySelectI64AsCSINVX_ec87(s, v, v_0_0, v_2, s.Arg(v_0, 1)) {
 				return true
 			}
 			if finishUnsignedRegRegFlags(s, v, ruleCSELX, instCSELX, v_0_0, v_1, v_2, s.Arg(v_0, 1)) {
@@ -8306,7 +8289,7 @@ func chooseSelectI64(s *match.Selector, v op.Value) bool {
 			}
 		}
 	}
-	if s.Type(v_0) == i1 && applySelectI64AsCSELX_5663(s, v, v_1, v_2, v_0) {
+	if type_0 == i1 && applySelectI64AsCSELX_5663(s, v, v_1, v_2, v_0) {
 		return true
 	}
 	return false
@@ -8459,10 +8442,10 @@ func chooseSmax(s *match.Selector, v op.Value) bool {
 }
 
 func chooseAbs(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
+	v_0, op_0, _ := s.Operand(v, 0)
 	switch s.Type(v) {
 	case v8i8:
-		if s.Op(v_0) == op.Sub && s.Covers(v_0) && s.HasFlags(v_0, prim.NSW) &&
+		if op_0 == op.Sub && s.Covers(v_0) && s.HasFlags(v_0, prim.NSW) &&
 			finishRegReg(s, v, ruleAbsV8i8AsSABDV8i8_5458, instSABDV8i8, s.Arg(v_0, 0), s.Arg(v_0, 1)) {
 			return true
 		}
@@ -8470,7 +8453,7 @@ func chooseAbs(s *match.Selector, v op.Value) bool {
 			return true
 		}
 	case v16i8:
-		if s.Op(v_0) == op.Sub && s.Covers(v_0) && s.HasFlags(v_0, prim.NSW) &&
+		if op_0 == op.Sub && s.Covers(v_0) && s.HasFlags(v_0, prim.NSW) &&
 			finishRegReg(s, v, ruleAbsV16i8AsSABDV16i8_b934, instSABDV16i8, s.Arg(v_0, 0), s.Arg(v_0, 1)) {
 			return true
 		}
@@ -8478,7 +8461,7 @@ func chooseAbs(s *match.Selector, v op.Value) bool {
 			return true
 		}
 	case v4i16:
-		if s.Op(v_0) == op.Sub && s.Covers(v_0) && s.HasFlags(v_0, prim.NSW) &&
+		if op_0 == op.Sub && s.Covers(v_0) && s.HasFlags(v_0, prim.NSW) &&
 			finishRegReg(s, v, ruleAbsV4i16AsSABDV4i16_e208, instSABDV4i16, s.Arg(v_0, 0), s.Arg(v_0, 1)) {
 			return true
 		}
@@ -8486,7 +8469,7 @@ func chooseAbs(s *match.Selector, v op.Value) bool {
 			return true
 		}
 	case v8i16:
-		if s.Op(v_0) == op.Sub && s.Covers(v_0) && s.HasFlags(v_0, prim.NSW) &&
+		if op_0 == op.Sub && s.Covers(v_0) && s.HasFlags(v_0, prim.NSW) &&
 			finishRegReg(s, v, ruleAbsV8i16AsSABDV8i16_71b0, instSABDV8i16, s.Arg(v_0, 0), s.Arg(v_0, 1)) {
 			return true
 		}
@@ -8494,7 +8477,7 @@ func chooseAbs(s *match.Selector, v op.Value) bool {
 			return true
 		}
 	case v2i32:
-		if s.Op(v_0) == op.Sub && s.Covers(v_0) && s.HasFlags(v_0, prim.NSW) &&
+		if op_0 == op.Sub && s.Covers(v_0) && s.HasFlags(v_0, prim.NSW) &&
 			finishRegReg(s, v, ruleAbsV2i32AsSABDV2i32_ab10, instSABDV2i32, s.Arg(v_0, 0), s.Arg(v_0, 1)) {
 			return true
 		}
@@ -8502,7 +8485,7 @@ func chooseAbs(s *match.Selector, v op.Value) bool {
 			return true
 		}
 	case v4i32:
-		if s.Op(v_0) == op.Sub && s.Covers(v_0) && s.HasFlags(v_0, prim.NSW) &&
+		if op_0 == op.Sub && s.Covers(v_0) && s.HasFlags(v_0, prim.NSW) &&
 			finishRegReg(s, v, ruleAbsV4i32AsSABDV4i32_1768, instSABDV4i32, s.Arg(v_0, 0), s.Arg(v_0, 1)) {
 			return true
 		}
@@ -8520,15 +8503,15 @@ func chooseAbs(s *match.Selector, v op.Value) bool {
 func chooseFshr(s *match.Selector, v op.Value) bool {
 	v_0 := s.Arg(v, 0)
 	v_1 := s.Arg(v, 1)
-	v_2 := s.Arg(v, 2)
+	v_2, op_2, _ := s.Operand(v, 2)
 	switch s.Type(v) {
 	case i32:
-		if s.Op(v_2) == op.Const && s.InUnsignedRange(v_2, 0, 31) &&
+		if op_2 == op.Const && s.InUnsignedRange(v_2, 0, 31) &&
 			finishRegRegUnsigned(s, v, ruleEXTRW, instEXTRW, v_0, v_1, v_2) {
 			return true
 		}
 	case i64:
-		if s.Op(v_2) == op.Const && s.InUnsignedRange(v_2, 0, 63) &&
+		if op_2 == op.Const && s.InUnsignedRange(v_2, 0, 63) &&
 			finishRegRegUnsigned(s, v, ruleEXTRX, instEXTRX, v_0, v_1, v_2) {
 			return true
 		}
@@ -8538,14 +8521,14 @@ func chooseFshr(s *match.Selector, v op.Value) bool {
 
 func chooseRotr(s *match.Selector, v op.Value) bool {
 	v_0 := s.Arg(v, 0)
-	v_1 := s.Arg(v, 1)
+	v_1, op_1, _ := s.Operand(v, 1)
 	switch s.Type(v) {
 	case i32:
-		switch s.Op(v_1) {
+		switch op_1 {
 		case op.And:
 			if s.Covers(v_1) {
-				v_1_1 := s.Arg(v_1, 1)
-				if s.Op(v_1_1) == op.Const && s.IsNumber(v_1_1, 31) &&
+				v_1_1, op_1_1, _ := s.Operand(v_1, 1)
+				if op_1_1 == op.Const && s.IsNumber(v_1_1, 31) &&
 					finishRegReg(s, v, ruleRORW, instRORW, v_0, s.Arg(v_1, 0)) {
 					return true
 				}
@@ -8559,11 +8542,11 @@ func chooseRotr(s *match.Selector, v op.Value) bool {
 			return true
 		}
 	case i64:
-		switch s.Op(v_1) {
+		switch op_1 {
 		case op.And:
 			if s.Covers(v_1) {
-				v_1_1 := s.Arg(v_1, 1)
-				if s.Op(v_1_1) == op.Const && s.IsNumber(v_1_1, 63) &&
+				v_1_1, op_1_1, _ := s.Operand(v_1, 1)
+				if op_1_1 == op.Const && s.IsNumber(v_1_1, 63) &&
 					finishRegReg(s, v, ruleRORX, instRORX, v_0, s.Arg(v_1, 0)) {
 					return true
 				}

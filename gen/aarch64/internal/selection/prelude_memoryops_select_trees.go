@@ -8,134 +8,133 @@ import (
 )
 
 func chooseLoad(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
+	v_0, op_0, type_0 := s.Operand(v, 0)
 	switch s.Type(v) {
 	case i8:
-		if s.Op(v_0) == op.Symbol && s.Type(v_0) == i64 &&
-			finishSymbol(s, v, ruleLoadI8AsLDRBsym_3903, instLDRBsym, v_0) {
+		if op_0 == op.Symbol && type_0 == i64 && finishSymbol(s, v, ruleLoadI8AsLDRBsym_3903, instLDRBsym, v_0) {
 			return true
 		}
-		if s.Type(v_0) == i64 && finishAddress1(s, v, ruleLoadI8AsLDRB_0464, instLDRB, v_0) {
+		if type_0 == i64 && finishAddress1(s, v, ruleLoadI8AsLDRB_0464, instLDRB, v_0) {
 			return true
 		}
 	case i16:
-		if s.IsAligned(v, 2) && s.Op(v_0) == op.Symbol && s.Type(v_0) == i64 &&
+		if s.IsAligned(v, 2) && op_0 == op.Symbol && type_0 == i64 &&
 			finishSymbol(s, v, ruleLoadI16AsLDRHsym_ea66, instLDRHsym, v_0) {
 			return true
 		}
-		if s.Type(v_0) == i64 && finishAddress2(s, v, ruleLoadI16AsLDRH_d7db, instLDRH, v_0) {
+		if type_0 == i64 && finishAddress2(s, v, ruleLoadI16AsLDRH_d7db, instLDRH, v_0) {
 			return true
 		}
 	case i32:
-		if s.IsAligned(v, 4) && s.Op(v_0) == op.Symbol && s.Type(v_0) == i64 &&
+		if s.IsAligned(v, 4) && op_0 == op.Symbol && type_0 == i64 &&
 			finishSymbol(s, v, ruleLoadI32AsLDRWsym_00bb, instLDRWsym, v_0) {
 			return true
 		}
-		if s.Type(v_0) == i64 && finishAddress3(s, v, ruleLoadI32AsLDRW_b632, instLDRW, v_0) {
+		if type_0 == i64 && finishAddress3(s, v, ruleLoadI32AsLDRW_b632, instLDRW, v_0) {
 			return true
 		}
 	case i64:
-		if s.IsAligned(v, 8) && s.Op(v_0) == op.Symbol && s.Type(v_0) == i64 &&
+		if s.IsAligned(v, 8) && op_0 == op.Symbol && type_0 == i64 &&
 			finishSymbol(s, v, ruleLoadI64AsLDRXsym_78b5, instLDRXsym, v_0) {
 			return true
 		}
-		if s.Type(v_0) == i64 && finishAddress4(s, v, ruleLoadI64AsLDRX_3148, instLDRX, v_0) {
+		if type_0 == i64 && finishAddress4(s, v, ruleLoadI64AsLDRX_3148, instLDRX, v_0) {
 			return true
 		}
 	case f32:
-		if s.IsAligned(v, 4) && s.Op(v_0) == op.Symbol && s.Type(v_0) == i64 &&
+		if s.IsAligned(v, 4) && op_0 == op.Symbol && type_0 == i64 &&
 			finishSymbol(s, v, ruleLoadF32AsLDRSsym_c614, instLDRSsym, v_0) {
 			return true
 		}
-		if s.Type(v_0) == i64 && finishAddress3(s, v, ruleLoadF32AsLDRS_86dd, instLDRS, v_0) {
+		if type_0 == i64 && finishAddress3(s, v, ruleLoadF32AsLDRS_86dd, instLDRS, v_0) {
 			return true
 		}
 	case f64:
-		if s.IsAligned(v, 8) && s.Op(v_0) == op.Symbol && s.Type(v_0) == i64 &&
+		if s.IsAligned(v, 8) && op_0 == op.Symbol && type_0 == i64 &&
 			finishSymbol(s, v, ruleLoadF64AsLDRDsym_e512, instLDRDsym, v_0) {
 			return true
 		}
-		if s.Type(v_0) == i64 && finishAddress4(s, v, ruleLoadF64AsLDRD_554f, instLDRD, v_0) {
+		if type_0 == i64 && finishAddress4(s, v, ruleLoadF64AsLDRD_554f, instLDRD, v_0) {
 			return true
 		}
 	case v8i8:
-		if s.IsAligned(v, 8) && s.Op(v_0) == op.Symbol && s.Type(v_0) == i64 &&
+		if s.IsAligned(v, 8) && op_0 == op.Symbol && type_0 == i64 &&
 			finishSymbol(s, v, ruleLoadV8i8AsLDRDsym_bafb, instLDRDsym, v_0) {
 			return true
 		}
-		if s.Type(v_0) == i64 && finishAddress4(s, v, ruleLoadV8i8AsLDRD_c330, instLDRD, v_0) {
+		if type_0 == i64 && finishAddress4(s, v, ruleLoadV8i8AsLDRD_c330, instLDRD, v_0) {
 			return true
 		}
 	case v4i16:
-		if s.IsAligned(v, 8) && s.Op(v_0) == op.Symbol && s.Type(v_0) == i64 &&
+		if s.IsAligned(v, 8) && op_0 == op.Symbol && type_0 == i64 &&
 			finishSymbol(s, v, ruleLoadV4i16AsLDRDsym_04d8, instLDRDsym, v_0) {
 			return true
 		}
-		if s.Type(v_0) == i64 && finishAddress4(s, v, ruleLoadV4i16AsLDRD_85b5, instLDRD, v_0) {
+		if type_0 == i64 && finishAddress4(s, v, ruleLoadV4i16AsLDRD_85b5, instLDRD, v_0) {
 			return true
 		}
 	case v2i32:
-		if s.IsAligned(v, 8) && s.Op(v_0) == op.Symbol && s.Type(v_0) == i64 &&
+		if s.IsAligned(v, 8) && op_0 == op.Symbol && type_0 == i64 &&
 			finishSymbol(s, v, ruleLoadV2i32AsLDRDsym_ab14, instLDRDsym, v_0) {
 			return true
 		}
-		if s.Type(v_0) == i64 && finishAddress4(s, v, ruleLoadV2i32AsLDRD_0469, instLDRD, v_0) {
+		if type_0 == i64 && finishAddress4(s, v, ruleLoadV2i32AsLDRD_0469, instLDRD, v_0) {
 			return true
 		}
 	case v2f32:
-		if s.IsAligned(v, 8) && s.Op(v_0) == op.Symbol && s.Type(v_0) == i64 &&
+		if s.IsAligned(v, 8) && op_0 == op.Symbol && type_0 == i64 &&
 			finishSymbol(s, v, ruleLoadV2f32AsLDRDsym_de47, instLDRDsym, v_0) {
 			return true
 		}
-		if s.Type(v_0) == i64 && finishAddress4(s, v, ruleLoadV2f32AsLDRD_9362, instLDRD, v_0) {
+		if type_0 == i64 && finishAddress4(s, v, ruleLoadV2f32AsLDRD_9362, instLDRD, v_0) {
 			return true
 		}
 	case v16i8:
-		if s.IsAligned(v, 16) && s.Op(v_0) == op.Symbol && s.Type(v_0) == i64 &&
+		if s.IsAligned(v, 16) && op_0 == op.Symbol && type_0 == i64 &&
 			finishSymbol(s, v, ruleLoadV16i8AsLDRQsym_7ff3, instLDRQsym, v_0) {
 			return true
 		}
-		if s.Type(v_0) == i64 && finishAddress5(s, v, ruleLoadV16i8AsLDRQ_55da, instLDRQ, v_0) {
+		if type_0 == i64 && finishAddress5(s, v, ruleLoadV16i8AsLDRQ_55da, instLDRQ, v_0) {
 			return true
 		}
 	case v8i16:
-		if s.IsAligned(v, 16) && s.Op(v_0) == op.Symbol && s.Type(v_0) == i64 &&
+		if s.IsAligned(v, 16) && op_0 == op.Symbol && type_0 == i64 &&
 			finishSymbol(s, v, ruleLoadV8i16AsLDRQsym_8619, instLDRQsym, v_0) {
 			return true
 		}
-		if s.Type(v_0) == i64 && finishAddress5(s, v, ruleLoadV8i16AsLDRQ_1464, instLDRQ, v_0) {
+		if type_0 == i64 && finishAddress5(s, v, ruleLoadV8i16AsLDRQ_1464, instLDRQ, v_0) {
 			return true
 		}
 	case v4i32:
-		if s.IsAligned(v, 16) && s.Op(v_0) == op.Symbol && s.Type(v_0) == i64 &&
+		if s.IsAligned(v, 16) && op_0 == op.Symbol && type_0 == i64 &&
 			finishSymbol(s, v, ruleLoadV4i32AsLDRQsym_1123, instLDRQsym, v_0) {
 			return true
 		}
-		if s.Type(v_0) == i64 && finishAddress5(s, v, ruleLoadV4i32AsLDRQ_cf92, instLDRQ, v_0) {
+		if type_0 == i64 && finishAddress5(s, v, ruleLoadV4i32AsLDRQ_cf92, instLDRQ, v_0) {
 			return true
 		}
 	case v2i64:
-		if s.IsAligned(v, 16) && s.Op(v_0) == op.Symbol && s.Type(v_0) == i64 &&
+		if s.IsAligned(v, 16) && op_0 == op.Symbol && type_0 == i64 &&
 			finishSymbol(s, v, ruleLoadV2i64AsLDRQsym_bf34, instLDRQsym, v_0) {
 			return true
 		}
-		if s.Type(v_0) == i64 && finishAddress5(s, v, ruleLoadV2i64AsLDRQ_deed, instLDRQ, v_0) {
+		if type_0 == i64 && finishAddress5(s, v, ruleLoadV2i64AsLDRQ_deed, instLDRQ, v_0) {
 			return true
 		}
 	case v4f32:
-		if s.IsAligned(v, 16) && s.Op(v_0) == op.Symbol && s.Type(v_0) == i64 &&
+		if s.IsAligned(v, 16) && op_0 == op.Symbol && type_0 == i64 &&
 			finishSymbol(s, v, ruleLoadV4f32AsLDRQsym_bc10, instLDRQsym, v_0) {
 			return true
 		}
-		if s.Type(v_0) == i64 && finishAddress5(s, v, ruleLoadV4f32AsLDRQ_f9d1, instLDRQ, v_0) {
+		if type_0 == i64 && finishAddress5(s, v, ruleLoadV4f32AsLDRQ_f9d1, instLDRQ, v_0) {
 			return true
 		}
 	case v2f64:
-		if s.IsAligned(v, 16) && s.Op(v_0) == op.Symbol && s.Type(v_0) == i64 &&
+		if s.IsAligned(v, 16) && op_0 == op.Symbol && type_0 == i64 &&
 			finishSymbol(s, v, ruleLoadV2f64AsLDRQsym_6bf7, instLDRQsym, v_0) {
 			return true
 		}
-		if s.Type(v_0) == i64 && finishAddress5(s, v, ruleLoadV2f64AsLDRQ_c476, instLDRQ, v_0) {
+		if type_0 == i64 && finishAddress5(s, v, ruleLoadV2f64AsLDRQ_c476, instLDRQ, v_0) {
 			return true
 		}
 	}
@@ -143,25 +142,25 @@ func chooseLoad(s *match.Selector, v op.Value) bool {
 }
 
 func chooseStore(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
-	v_1 := s.Arg(v, 1)
-	if s.Op(v_0) == op.Extract {
-		switch s.Type(v_0) {
+	v_0, op_0, type_0 := s.Operand(v, 0)
+	v_1, op_1, type_1 := s.Operand(v, 1)
+	if op_0 == op.Extract {
+		switch type_0 {
 		case i32:
 			if chooseStoreI32(s, v) {
 				return true
 			}
 		case i64:
 			if s.Covers(v_0) {
-				v_0_0 := s.Arg(v_0, 0)
-				if s.Type(v_0_0) == v2i64 {
-					v_0_1 := s.Arg(v_0, 1)
-					if s.Op(v_0_1) == op.Const {
-						if s.IsNumber(v_0_1, 0) && s.Type(v_1) == i64 &&
+				v_0_0, _, type_0_0 := s.Operand(v_0, 0)
+				if type_0_0 == v2i64 {
+					v_0_1, op_0_1, _ := s.Operand(v_0, 1)
+					if op_0_1 == op.Const {
+						if s.IsNumber(v_0_1, 0) && type_1 == i64 &&
 							finishRegAddress4(s, v, ruleStoreAsSTRD_4ce1, instSTRD, v_0_0, v_1) {
 							return true
 						}
-						if s.InUnsignedRange(v_0_1, 0, 1) && s.Type(v_1) == i64 &&
+						if s.InUnsignedRange(v_0_1, 0, 1) && type_1 == i64 &&
 							finishRegUnsignedReg(s, v, ruleST1V2i64, instST1V2i64, v_0_0, v_0_1, v_1) {
 							return true
 						}
@@ -174,15 +173,15 @@ func chooseStore(s *match.Selector, v op.Value) bool {
 			}
 		case f64:
 			if s.Covers(v_0) {
-				v_0_0 := s.Arg(v_0, 0)
-				if s.Type(v_0_0) == v2f64 {
-					v_0_1 := s.Arg(v_0, 1)
-					if s.Op(v_0_1) == op.Const {
-						if s.IsNumber(v_0_1, 0) && s.Type(v_1) == i64 &&
+				v_0_0, _, type_0_0 := s.Operand(v_0, 0)
+				if type_0_0 == v2f64 {
+					v_0_1, op_0_1, _ := s.Operand(v_0, 1)
+					if op_0_1 == op.Const {
+						if s.IsNumber(v_0_1, 0) && type_1 == i64 &&
 							finishRegAddress4(s, v, ruleStoreAsSTRD_30c7, instSTRD, v_0_0, v_1) {
 							return true
 						}
-						if s.InUnsignedRange(v_0_1, 0, 1) && s.Type(v_1) == i64 &&
+						if s.InUnsignedRange(v_0_1, 0, 1) && type_1 == i64 &&
 							finishRegUnsignedReg(s, v, ruleST1V2f64, instST1V2f64, v_0_0, v_0_1, v_1) {
 							return true
 						}
@@ -191,17 +190,17 @@ func chooseStore(s *match.Selector, v op.Value) bool {
 			}
 		case i8:
 			if s.Covers(v_0) {
-				v_0_0 := s.Arg(v_0, 0)
-				switch s.Type(v_0_0) {
+				v_0_0, _, type_0_0 := s.Operand(v_0, 0)
+				switch type_0_0 {
 				case v8i8:
-					v_0_1 := s.Arg(v_0, 1)
-					if s.Op(v_0_1) == op.Const && s.InUnsignedRange(v_0_1, 0, 7) && s.Type(v_1) == i64 &&
+					v_0_1, op_0_1, _ := s.Operand(v_0, 1)
+					if op_0_1 == op.Const && s.InUnsignedRange(v_0_1, 0, 7) && type_1 == i64 &&
 						finishRegUnsignedReg(s, v, ruleST1V8i8, instST1V8i8, v_0_0, v_0_1, v_1) {
 						return true
 					}
 				case v16i8:
-					v_0_1 := s.Arg(v_0, 1)
-					if s.Op(v_0_1) == op.Const && s.InUnsignedRange(v_0_1, 0, 15) && s.Type(v_1) == i64 &&
+					v_0_1, op_0_1, _ := s.Operand(v_0, 1)
+					if op_0_1 == op.Const && s.InUnsignedRange(v_0_1, 0, 15) && type_1 == i64 &&
 						finishRegUnsignedReg(s, v, ruleST1V16i8, instST1V16i8, v_0_0, v_0_1, v_1) {
 						return true
 					}
@@ -209,17 +208,17 @@ func chooseStore(s *match.Selector, v op.Value) bool {
 			}
 		case i16:
 			if s.Covers(v_0) {
-				v_0_0 := s.Arg(v_0, 0)
-				switch s.Type(v_0_0) {
+				v_0_0, _, type_0_0 := s.Operand(v_0, 0)
+				switch type_0_0 {
 				case v4i16:
-					v_0_1 := s.Arg(v_0, 1)
-					if s.Op(v_0_1) == op.Const && s.InUnsignedRange(v_0_1, 0, 3) && s.Type(v_1) == i64 &&
+					v_0_1, op_0_1, _ := s.Operand(v_0, 1)
+					if op_0_1 == op.Const && s.InUnsignedRange(v_0_1, 0, 3) && type_1 == i64 &&
 						finishRegUnsignedReg(s, v, ruleST1V4i16, instST1V4i16, v_0_0, v_0_1, v_1) {
 						return true
 					}
 				case v8i16:
-					v_0_1 := s.Arg(v_0, 1)
-					if s.Op(v_0_1) == op.Const && s.InUnsignedRange(v_0_1, 0, 7) && s.Type(v_1) == i64 &&
+					v_0_1, op_0_1, _ := s.Operand(v_0, 1)
+					if op_0_1 == op.Const && s.InUnsignedRange(v_0_1, 0, 7) && type_1 == i64 &&
 						finishRegUnsignedReg(s, v, ruleST1V8i16, instST1V8i16, v_0_0, v_0_1, v_1) {
 						return true
 					}
@@ -227,133 +226,132 @@ func chooseStore(s *match.Selector, v op.Value) bool {
 			}
 		}
 	}
-	switch s.Type(v_0) {
+	switch type_0 {
 	case i8:
-		if s.Op(v_1) == op.Symbol && s.Type(v_1) == i64 &&
-			finishRegSymbol(s, v, ruleStoreAsSTRBsym_1324, instSTRBsym, v_0, v_1) {
+		if op_1 == op.Symbol && type_1 == i64 && finishRegSymbol(s, v, ruleStoreAsSTRBsym_1324, instSTRBsym, v_0, v_1) {
 			return true
 		}
-		if s.Type(v_1) == i64 && finishRegAddress1(s, v, ruleStoreAsSTRB_f2a1, instSTRB, v_0, v_1) {
+		if type_1 == i64 && finishRegAddress1(s, v, ruleStoreAsSTRB_f2a1, instSTRB, v_0, v_1) {
 			return true
 		}
 	case i16:
-		if s.IsAligned(v, 2) && s.Op(v_1) == op.Symbol && s.Type(v_1) == i64 &&
+		if s.IsAligned(v, 2) && op_1 == op.Symbol && type_1 == i64 &&
 			finishRegSymbol(s, v, ruleStoreAsSTRHsym_8122, instSTRHsym, v_0, v_1) {
 			return true
 		}
-		if s.Type(v_1) == i64 && finishRegAddress2(s, v, ruleStoreAsSTRH_441b, instSTRH, v_0, v_1) {
+		if type_1 == i64 && finishRegAddress2(s, v, ruleStoreAsSTRH_441b, instSTRH, v_0, v_1) {
 			return true
 		}
 	case i32:
-		if s.IsAligned(v, 4) && s.Op(v_1) == op.Symbol && s.Type(v_1) == i64 &&
+		if s.IsAligned(v, 4) && op_1 == op.Symbol && type_1 == i64 &&
 			finishRegSymbol(s, v, ruleStoreAsSTRWsym_0bf5, instSTRWsym, v_0, v_1) {
 			return true
 		}
-		if s.Type(v_1) == i64 && finishRegAddress3(s, v, ruleStoreAsSTRW_eff0, instSTRW, v_0, v_1) {
+		if type_1 == i64 && finishRegAddress3(s, v, ruleStoreAsSTRW_eff0, instSTRW, v_0, v_1) {
 			return true
 		}
 	case i64:
-		if s.IsAligned(v, 8) && s.Op(v_1) == op.Symbol && s.Type(v_1) == i64 &&
+		if s.IsAligned(v, 8) && op_1 == op.Symbol && type_1 == i64 &&
 			finishRegSymbol(s, v, ruleStoreAsSTRXsym_0fa8, instSTRXsym, v_0, v_1) {
 			return true
 		}
-		if s.Type(v_1) == i64 && finishRegAddress4(s, v, ruleStoreAsSTRX_aa05, instSTRX, v_0, v_1) {
+		if type_1 == i64 && finishRegAddress4(s, v, ruleStoreAsSTRX_aa05, instSTRX, v_0, v_1) {
 			return true
 		}
 	case f32:
-		if s.IsAligned(v, 4) && s.Op(v_1) == op.Symbol && s.Type(v_1) == i64 &&
+		if s.IsAligned(v, 4) && op_1 == op.Symbol && type_1 == i64 &&
 			finishRegSymbol(s, v, ruleStoreAsSTRSsym_052b, instSTRSsym, v_0, v_1) {
 			return true
 		}
-		if s.Type(v_1) == i64 && finishRegAddress3(s, v, ruleStoreAsSTRS_1746, instSTRS, v_0, v_1) {
+		if type_1 == i64 && finishRegAddress3(s, v, ruleStoreAsSTRS_1746, instSTRS, v_0, v_1) {
 			return true
 		}
 	case f64:
-		if s.IsAligned(v, 8) && s.Op(v_1) == op.Symbol && s.Type(v_1) == i64 &&
+		if s.IsAligned(v, 8) && op_1 == op.Symbol && type_1 == i64 &&
 			finishRegSymbol(s, v, ruleStoreAsSTRDsym_c1f2, instSTRDsym, v_0, v_1) {
 			return true
 		}
-		if s.Type(v_1) == i64 && finishRegAddress4(s, v, ruleStoreAsSTRD_7c0b, instSTRD, v_0, v_1) {
+		if type_1 == i64 && finishRegAddress4(s, v, ruleStoreAsSTRD_7c0b, instSTRD, v_0, v_1) {
 			return true
 		}
 	case v8i8:
-		if s.IsAligned(v, 8) && s.Op(v_1) == op.Symbol && s.Type(v_1) == i64 &&
+		if s.IsAligned(v, 8) && op_1 == op.Symbol && type_1 == i64 &&
 			finishRegSymbol(s, v, ruleStoreAsSTRDsym_48ce, instSTRDsym, v_0, v_1) {
 			return true
 		}
-		if s.Type(v_1) == i64 && finishRegAddress4(s, v, ruleStoreAsSTRD_ab13, instSTRD, v_0, v_1) {
+		if type_1 == i64 && finishRegAddress4(s, v, ruleStoreAsSTRD_ab13, instSTRD, v_0, v_1) {
 			return true
 		}
 	case v4i16:
-		if s.IsAligned(v, 8) && s.Op(v_1) == op.Symbol && s.Type(v_1) == i64 &&
+		if s.IsAligned(v, 8) && op_1 == op.Symbol && type_1 == i64 &&
 			finishRegSymbol(s, v, ruleStoreAsSTRDsym_536e, instSTRDsym, v_0, v_1) {
 			return true
 		}
-		if s.Type(v_1) == i64 && finishRegAddress4(s, v, ruleStoreAsSTRD_5cb7, instSTRD, v_0, v_1) {
+		if type_1 == i64 && finishRegAddress4(s, v, ruleStoreAsSTRD_5cb7, instSTRD, v_0, v_1) {
 			return true
 		}
 	case v2i32:
-		if s.IsAligned(v, 8) && s.Op(v_1) == op.Symbol && s.Type(v_1) == i64 &&
+		if s.IsAligned(v, 8) && op_1 == op.Symbol && type_1 == i64 &&
 			finishRegSymbol(s, v, ruleStoreAsSTRDsym_4346, instSTRDsym, v_0, v_1) {
 			return true
 		}
-		if s.Type(v_1) == i64 && finishRegAddress4(s, v, ruleStoreAsSTRD_583f, instSTRD, v_0, v_1) {
+		if type_1 == i64 && finishRegAddress4(s, v, ruleStoreAsSTRD_583f, instSTRD, v_0, v_1) {
 			return true
 		}
 	case v2f32:
-		if s.IsAligned(v, 8) && s.Op(v_1) == op.Symbol && s.Type(v_1) == i64 &&
+		if s.IsAligned(v, 8) && op_1 == op.Symbol && type_1 == i64 &&
 			finishRegSymbol(s, v, ruleStoreAsSTRDsym_ab1c, instSTRDsym, v_0, v_1) {
 			return true
 		}
-		if s.Type(v_1) == i64 && finishRegAddress4(s, v, ruleStoreAsSTRD_dec1, instSTRD, v_0, v_1) {
+		if type_1 == i64 && finishRegAddress4(s, v, ruleStoreAsSTRD_dec1, instSTRD, v_0, v_1) {
 			return true
 		}
 	case v16i8:
-		if s.IsAligned(v, 16) && s.Op(v_1) == op.Symbol && s.Type(v_1) == i64 &&
+		if s.IsAligned(v, 16) && op_1 == op.Symbol && type_1 == i64 &&
 			finishRegSymbol(s, v, ruleStoreAsSTRQsym_fdff, instSTRQsym, v_0, v_1) {
 			return true
 		}
-		if s.Type(v_1) == i64 && finishRegAddress5(s, v, ruleStoreAsSTRQ_d38e, instSTRQ, v_0, v_1) {
+		if type_1 == i64 && finishRegAddress5(s, v, ruleStoreAsSTRQ_d38e, instSTRQ, v_0, v_1) {
 			return true
 		}
 	case v8i16:
-		if s.IsAligned(v, 16) && s.Op(v_1) == op.Symbol && s.Type(v_1) == i64 &&
+		if s.IsAligned(v, 16) && op_1 == op.Symbol && type_1 == i64 &&
 			finishRegSymbol(s, v, ruleStoreAsSTRQsym_de57, instSTRQsym, v_0, v_1) {
 			return true
 		}
-		if s.Type(v_1) == i64 && finishRegAddress5(s, v, ruleStoreAsSTRQ_b0fe, instSTRQ, v_0, v_1) {
+		if type_1 == i64 && finishRegAddress5(s, v, ruleStoreAsSTRQ_b0fe, instSTRQ, v_0, v_1) {
 			return true
 		}
 	case v4i32:
-		if s.IsAligned(v, 16) && s.Op(v_1) == op.Symbol && s.Type(v_1) == i64 &&
+		if s.IsAligned(v, 16) && op_1 == op.Symbol && type_1 == i64 &&
 			finishRegSymbol(s, v, ruleStoreAsSTRQsym_ab77, instSTRQsym, v_0, v_1) {
 			return true
 		}
-		if s.Type(v_1) == i64 && finishRegAddress5(s, v, ruleStoreAsSTRQ_08b2, instSTRQ, v_0, v_1) {
+		if type_1 == i64 && finishRegAddress5(s, v, ruleStoreAsSTRQ_08b2, instSTRQ, v_0, v_1) {
 			return true
 		}
 	case v2i64:
-		if s.IsAligned(v, 16) && s.Op(v_1) == op.Symbol && s.Type(v_1) == i64 &&
+		if s.IsAligned(v, 16) && op_1 == op.Symbol && type_1 == i64 &&
 			finishRegSymbol(s, v, ruleStoreAsSTRQsym_d475, instSTRQsym, v_0, v_1) {
 			return true
 		}
-		if s.Type(v_1) == i64 && finishRegAddress5(s, v, ruleStoreAsSTRQ_27f0, instSTRQ, v_0, v_1) {
+		if type_1 == i64 && finishRegAddress5(s, v, ruleStoreAsSTRQ_27f0, instSTRQ, v_0, v_1) {
 			return true
 		}
 	case v4f32:
-		if s.IsAligned(v, 16) && s.Op(v_1) == op.Symbol && s.Type(v_1) == i64 &&
+		if s.IsAligned(v, 16) && op_1 == op.Symbol && type_1 == i64 &&
 			finishRegSymbol(s, v, ruleStoreAsSTRQsym_abe5, instSTRQsym, v_0, v_1) {
 			return true
 		}
-		if s.Type(v_1) == i64 && finishRegAddress5(s, v, ruleStoreAsSTRQ_f774, instSTRQ, v_0, v_1) {
+		if type_1 == i64 && finishRegAddress5(s, v, ruleStoreAsSTRQ_f774, instSTRQ, v_0, v_1) {
 			return true
 		}
 	case v2f64:
-		if s.IsAligned(v, 16) && s.Op(v_1) == op.Symbol && s.Type(v_1) == i64 &&
+		if s.IsAligned(v, 16) && op_1 == op.Symbol && type_1 == i64 &&
 			finishRegSymbol(s, v, ruleStoreAsSTRQsym_6eef, instSTRQsym, v_0, v_1) {
 			return true
 		}
-		if s.Type(v_1) == i64 && finishRegAddress5(s, v, ruleStoreAsSTRQ_00ae, instSTRQ, v_0, v_1) {
+		if type_1 == i64 && finishRegAddress5(s, v, ruleStoreAsSTRQ_00ae, instSTRQ, v_0, v_1) {
 			return true
 		}
 	}
@@ -362,30 +360,30 @@ func chooseStore(s *match.Selector, v op.Value) bool {
 
 func chooseStoreI32(s *match.Selector, v op.Value) bool {
 	v_0 := s.Arg(v, 0)
-	v_1 := s.Arg(v, 1)
+	v_1, _, type_1 := s.Operand(v, 1)
 	if s.Covers(v_0) {
-		v_0_0 := s.Arg(v_0, 0)
-		switch s.Type(v_0_0) {
+		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
+		switch type_0_0 {
 		case v2i32:
-			v_0_1 := s.Arg(v_0, 1)
-			if s.Op(v_0_1) == op.Const {
-				if s.IsNumber(v_0_1, 0) && s.Type(v_1) == i64 &&
+			v_0_1, op_0_1, _ := s.Operand(v_0, 1)
+			if op_0_1 == op.Const {
+				if s.IsNumber(v_0_1, 0) && type_1 == i64 &&
 					finishRegAddress3(s, v, ruleStoreAsSTRS_39a8, instSTRS, v_0_0, v_1) {
 					return true
 				}
-				if s.InUnsignedRange(v_0_1, 0, 1) && s.Type(v_1) == i64 &&
+				if s.InUnsignedRange(v_0_1, 0, 1) && type_1 == i64 &&
 					finishRegUnsignedReg(s, v, ruleST1V2i32, instST1V2i32, v_0_0, v_0_1, v_1) {
 					return true
 				}
 			}
 		case v4i32:
-			v_0_1 := s.Arg(v_0, 1)
-			if s.Op(v_0_1) == op.Const {
-				if s.IsNumber(v_0_1, 0) && s.Type(v_1) == i64 &&
+			v_0_1, op_0_1, _ := s.Operand(v_0, 1)
+			if op_0_1 == op.Const {
+				if s.IsNumber(v_0_1, 0) && type_1 == i64 &&
 					finishRegAddress3(s, v, ruleStoreAsSTRS_77bc, instSTRS, v_0_0, v_1) {
 					return true
 				}
-				if s.InUnsignedRange(v_0_1, 0, 3) && s.Type(v_1) == i64 &&
+				if s.InUnsignedRange(v_0_1, 0, 3) && type_1 == i64 &&
 					finishRegUnsignedReg(s, v, ruleST1V4i32, instST1V4i32, v_0_0, v_0_1, v_1) {
 					return true
 				}
@@ -397,30 +395,30 @@ func chooseStoreI32(s *match.Selector, v op.Value) bool {
 
 func chooseStoreF32(s *match.Selector, v op.Value) bool {
 	v_0 := s.Arg(v, 0)
-	v_1 := s.Arg(v, 1)
+	v_1, _, type_1 := s.Operand(v, 1)
 	if s.Covers(v_0) {
-		v_0_0 := s.Arg(v_0, 0)
-		switch s.Type(v_0_0) {
+		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
+		switch type_0_0 {
 		case v2f32:
-			v_0_1 := s.Arg(v_0, 1)
-			if s.Op(v_0_1) == op.Const {
-				if s.IsNumber(v_0_1, 0) && s.Type(v_1) == i64 &&
+			v_0_1, op_0_1, _ := s.Operand(v_0, 1)
+			if op_0_1 == op.Const {
+				if s.IsNumber(v_0_1, 0) && type_1 == i64 &&
 					finishRegAddress3(s, v, ruleStoreAsSTRS_8736, instSTRS, v_0_0, v_1) {
 					return true
 				}
-				if s.InUnsignedRange(v_0_1, 0, 1) && s.Type(v_1) == i64 &&
+				if s.InUnsignedRange(v_0_1, 0, 1) && type_1 == i64 &&
 					finishRegUnsignedReg(s, v, ruleST1V2f32, instST1V2f32, v_0_0, v_0_1, v_1) {
 					return true
 				}
 			}
 		case v4f32:
-			v_0_1 := s.Arg(v_0, 1)
-			if s.Op(v_0_1) == op.Const {
-				if s.IsNumber(v_0_1, 0) && s.Type(v_1) == i64 &&
+			v_0_1, op_0_1, _ := s.Operand(v_0, 1)
+			if op_0_1 == op.Const {
+				if s.IsNumber(v_0_1, 0) && type_1 == i64 &&
 					finishRegAddress3(s, v, ruleStoreAsSTRS_c682, instSTRS, v_0_0, v_1) {
 					return true
 				}
-				if s.InUnsignedRange(v_0_1, 0, 3) && s.Type(v_1) == i64 &&
+				if s.InUnsignedRange(v_0_1, 0, 3) && type_1 == i64 &&
 					finishRegUnsignedReg(s, v, ruleST1V4f32, instST1V4f32, v_0_0, v_0_1, v_1) {
 					return true
 				}
@@ -431,15 +429,15 @@ func chooseStoreF32(s *match.Selector, v op.Value) bool {
 }
 
 func chooseAnyextload(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
+	v_0, op_0, type_0 := s.Operand(v, 0)
 	switch s.Type(v) {
 	case i16:
 		if s.MemoryType(v) == i8 {
-			if s.Op(v_0) == op.Symbol && s.Type(v_0) == i64 &&
+			if op_0 == op.Symbol && type_0 == i64 &&
 				finishSymbol(s, v, ruleAnyextloadI16AsLDRBsym_0a86, instLDRBsym, v_0) {
 				return true
 			}
-			if s.Type(v_0) == i64 && finishAddress1(s, v, ruleAnyextloadI16AsLDRB_65b3, instLDRB, v_0) {
+			if type_0 == i64 && finishAddress1(s, v, ruleAnyextloadI16AsLDRB_65b3, instLDRB, v_0) {
 				return true
 			}
 		}
@@ -456,22 +454,21 @@ func chooseAnyextload(s *match.Selector, v op.Value) bool {
 }
 
 func chooseAnyextloadI32(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
+	v_0, op_0, type_0 := s.Operand(v, 0)
 	switch s.MemoryType(v) {
 	case i8:
-		if s.Op(v_0) == op.Symbol && s.Type(v_0) == i64 &&
-			finishSymbol(s, v, ruleAnyextloadI32AsLDRBsym_6fc8, instLDRBsym, v_0) {
+		if op_0 == op.Symbol && type_0 == i64 && finishSymbol(s, v, ruleAnyextloadI32AsLDRBsym_6fc8, instLDRBsym, v_0) {
 			return true
 		}
-		if s.Type(v_0) == i64 && finishAddress1(s, v, ruleAnyextloadI32AsLDRB_6479, instLDRB, v_0) {
+		if type_0 == i64 && finishAddress1(s, v, ruleAnyextloadI32AsLDRB_6479, instLDRB, v_0) {
 			return true
 		}
 	case i16:
-		if s.IsAligned(v, 2) && s.Op(v_0) == op.Symbol && s.Type(v_0) == i64 &&
+		if s.IsAligned(v, 2) && op_0 == op.Symbol && type_0 == i64 &&
 			finishSymbol(s, v, ruleAnyextloadI32AsLDRHsym_3a11, instLDRHsym, v_0) {
 			return true
 		}
-		if s.Type(v_0) == i64 && finishAddress2(s, v, ruleAnyextloadI32AsLDRH_02fa, instLDRH, v_0) {
+		if type_0 == i64 && finishAddress2(s, v, ruleAnyextloadI32AsLDRH_02fa, instLDRH, v_0) {
 			return true
 		}
 	}
@@ -479,30 +476,29 @@ func chooseAnyextloadI32(s *match.Selector, v op.Value) bool {
 }
 
 func chooseAnyextloadI64(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
+	v_0, op_0, type_0 := s.Operand(v, 0)
 	switch s.MemoryType(v) {
 	case i8:
-		if s.Op(v_0) == op.Symbol && s.Type(v_0) == i64 &&
-			finishSymbol(s, v, ruleAnyextloadI64AsLDRBsym_fd11, instLDRBsym, v_0) {
+		if op_0 == op.Symbol && type_0 == i64 && finishSymbol(s, v, ruleAnyextloadI64AsLDRBsym_fd11, instLDRBsym, v_0) {
 			return true
 		}
-		if s.Type(v_0) == i64 && finishAddress1(s, v, ruleAnyextloadI64AsLDRB_958c, instLDRB, v_0) {
+		if type_0 == i64 && finishAddress1(s, v, ruleAnyextloadI64AsLDRB_958c, instLDRB, v_0) {
 			return true
 		}
 	case i16:
-		if s.IsAligned(v, 2) && s.Op(v_0) == op.Symbol && s.Type(v_0) == i64 &&
+		if s.IsAligned(v, 2) && op_0 == op.Symbol && type_0 == i64 &&
 			finishSymbol(s, v, ruleAnyextloadI64AsLDRHsym_07a0, instLDRHsym, v_0) {
 			return true
 		}
-		if s.Type(v_0) == i64 && finishAddress2(s, v, ruleAnyextloadI64AsLDRH_6b6b, instLDRH, v_0) {
+		if type_0 == i64 && finishAddress2(s, v, ruleAnyextloadI64AsLDRH_6b6b, instLDRH, v_0) {
 			return true
 		}
 	case i32:
-		if s.IsAligned(v, 4) && s.Op(v_0) == op.Symbol && s.Type(v_0) == i64 &&
+		if s.IsAligned(v, 4) && op_0 == op.Symbol && type_0 == i64 &&
 			finishSymbol(s, v, ruleAnyextloadI64AsLDRWsym_244d, instLDRWsym, v_0) {
 			return true
 		}
-		if s.Type(v_0) == i64 && finishAddress3(s, v, ruleAnyextloadI64AsLDRW_5bb2, instLDRW, v_0) {
+		if type_0 == i64 && finishAddress3(s, v, ruleAnyextloadI64AsLDRW_5bb2, instLDRW, v_0) {
 			return true
 		}
 	}
@@ -510,15 +506,15 @@ func chooseAnyextloadI64(s *match.Selector, v op.Value) bool {
 }
 
 func chooseZextload(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
+	v_0, op_0, type_0 := s.Operand(v, 0)
 	switch s.Type(v) {
 	case i16:
 		if s.MemoryType(v) == i8 {
-			if s.Op(v_0) == op.Symbol && s.Type(v_0) == i64 &&
+			if op_0 == op.Symbol && type_0 == i64 &&
 				finishSymbol(s, v, ruleZextloadI16AsLDRBsym_5736, instLDRBsym, v_0) {
 				return true
 			}
-			if s.Type(v_0) == i64 && finishAddress1(s, v, ruleZextloadI16AsLDRB_0f83, instLDRB, v_0) {
+			if type_0 == i64 && finishAddress1(s, v, ruleZextloadI16AsLDRB_0f83, instLDRB, v_0) {
 				return true
 			}
 		}
@@ -535,22 +531,21 @@ func chooseZextload(s *match.Selector, v op.Value) bool {
 }
 
 func chooseZextloadI32(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
+	v_0, op_0, type_0 := s.Operand(v, 0)
 	switch s.MemoryType(v) {
 	case i8:
-		if s.Op(v_0) == op.Symbol && s.Type(v_0) == i64 &&
-			finishSymbol(s, v, ruleZextloadI32AsLDRBsym_79b8, instLDRBsym, v_0) {
+		if op_0 == op.Symbol && type_0 == i64 && finishSymbol(s, v, ruleZextloadI32AsLDRBsym_79b8, instLDRBsym, v_0) {
 			return true
 		}
-		if s.Type(v_0) == i64 && finishAddress1(s, v, ruleZextloadI32AsLDRB_0109, instLDRB, v_0) {
+		if type_0 == i64 && finishAddress1(s, v, ruleZextloadI32AsLDRB_0109, instLDRB, v_0) {
 			return true
 		}
 	case i16:
-		if s.IsAligned(v, 2) && s.Op(v_0) == op.Symbol && s.Type(v_0) == i64 &&
+		if s.IsAligned(v, 2) && op_0 == op.Symbol && type_0 == i64 &&
 			finishSymbol(s, v, ruleZextloadI32AsLDRHsym_5801, instLDRHsym, v_0) {
 			return true
 		}
-		if s.Type(v_0) == i64 && finishAddress2(s, v, ruleZextloadI32AsLDRH_cd8a, instLDRH, v_0) {
+		if type_0 == i64 && finishAddress2(s, v, ruleZextloadI32AsLDRH_cd8a, instLDRH, v_0) {
 			return true
 		}
 	}
@@ -558,30 +553,29 @@ func chooseZextloadI32(s *match.Selector, v op.Value) bool {
 }
 
 func chooseZextloadI64(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
+	v_0, op_0, type_0 := s.Operand(v, 0)
 	switch s.MemoryType(v) {
 	case i8:
-		if s.Op(v_0) == op.Symbol && s.Type(v_0) == i64 &&
-			finishSymbol(s, v, ruleZextloadI64AsLDRBsym_4341, instLDRBsym, v_0) {
+		if op_0 == op.Symbol && type_0 == i64 && finishSymbol(s, v, ruleZextloadI64AsLDRBsym_4341, instLDRBsym, v_0) {
 			return true
 		}
-		if s.Type(v_0) == i64 && finishAddress1(s, v, ruleZextloadI64AsLDRB_b11c, instLDRB, v_0) {
+		if type_0 == i64 && finishAddress1(s, v, ruleZextloadI64AsLDRB_b11c, instLDRB, v_0) {
 			return true
 		}
 	case i16:
-		if s.IsAligned(v, 2) && s.Op(v_0) == op.Symbol && s.Type(v_0) == i64 &&
+		if s.IsAligned(v, 2) && op_0 == op.Symbol && type_0 == i64 &&
 			finishSymbol(s, v, ruleZextloadI64AsLDRHsym_d350, instLDRHsym, v_0) {
 			return true
 		}
-		if s.Type(v_0) == i64 && finishAddress2(s, v, ruleZextloadI64AsLDRH_d67b, instLDRH, v_0) {
+		if type_0 == i64 && finishAddress2(s, v, ruleZextloadI64AsLDRH_d67b, instLDRH, v_0) {
 			return true
 		}
 	case i32:
-		if s.IsAligned(v, 4) && s.Op(v_0) == op.Symbol && s.Type(v_0) == i64 &&
+		if s.IsAligned(v, 4) && op_0 == op.Symbol && type_0 == i64 &&
 			finishSymbol(s, v, ruleZextloadI64AsLDRWsym_319d, instLDRWsym, v_0) {
 			return true
 		}
-		if s.Type(v_0) == i64 && finishAddress3(s, v, ruleZextloadI64AsLDRW_ae62, instLDRW, v_0) {
+		if type_0 == i64 && finishAddress3(s, v, ruleZextloadI64AsLDRW_ae62, instLDRW, v_0) {
 			return true
 		}
 	}
@@ -589,15 +583,15 @@ func chooseZextloadI64(s *match.Selector, v op.Value) bool {
 }
 
 func chooseSextload(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
+	v_0, op_0, type_0 := s.Operand(v, 0)
 	switch s.Type(v) {
 	case i16:
 		if s.MemoryType(v) == i8 {
-			if s.Op(v_0) == op.Symbol && s.Type(v_0) == i64 &&
+			if op_0 == op.Symbol && type_0 == i64 &&
 				finishSymbol(s, v, ruleSextloadI16AsLDRSBsym_ab18, instLDRSBsym, v_0) {
 				return true
 			}
-			if s.Type(v_0) == i64 && finishAddress1(s, v, ruleSextloadI16AsLDRSB_9011, instLDRSB, v_0) {
+			if type_0 == i64 && finishAddress1(s, v, ruleSextloadI16AsLDRSB_9011, instLDRSB, v_0) {
 				return true
 			}
 		}
@@ -614,22 +608,21 @@ func chooseSextload(s *match.Selector, v op.Value) bool {
 }
 
 func chooseSextloadI32(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
+	v_0, op_0, type_0 := s.Operand(v, 0)
 	switch s.MemoryType(v) {
 	case i8:
-		if s.Op(v_0) == op.Symbol && s.Type(v_0) == i64 &&
-			finishSymbol(s, v, ruleSextloadI32AsLDRSBsym_ff8e, instLDRSBsym, v_0) {
+		if op_0 == op.Symbol && type_0 == i64 && finishSymbol(s, v, ruleSextloadI32AsLDRSBsym_ff8e, instLDRSBsym, v_0) {
 			return true
 		}
-		if s.Type(v_0) == i64 && finishAddress1(s, v, ruleSextloadI32AsLDRSB_a4af, instLDRSB, v_0) {
+		if type_0 == i64 && finishAddress1(s, v, ruleSextloadI32AsLDRSB_a4af, instLDRSB, v_0) {
 			return true
 		}
 	case i16:
-		if s.IsAligned(v, 2) && s.Op(v_0) == op.Symbol && s.Type(v_0) == i64 &&
+		if s.IsAligned(v, 2) && op_0 == op.Symbol && type_0 == i64 &&
 			finishSymbol(s, v, ruleSextloadI32AsLDRSHsym_e34b, instLDRSHsym, v_0) {
 			return true
 		}
-		if s.Type(v_0) == i64 && finishAddress2(s, v, ruleSextloadI32AsLDRSH_5ee4, instLDRSH, v_0) {
+		if type_0 == i64 && finishAddress2(s, v, ruleSextloadI32AsLDRSH_5ee4, instLDRSH, v_0) {
 			return true
 		}
 	}
@@ -637,30 +630,29 @@ func chooseSextloadI32(s *match.Selector, v op.Value) bool {
 }
 
 func chooseSextloadI64(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
+	v_0, op_0, type_0 := s.Operand(v, 0)
 	switch s.MemoryType(v) {
 	case i8:
-		if s.Op(v_0) == op.Symbol && s.Type(v_0) == i64 &&
-			finishSymbol(s, v, ruleSextloadI64AsLDRSBsym_9d95, instLDRSBsym, v_0) {
+		if op_0 == op.Symbol && type_0 == i64 && finishSymbol(s, v, ruleSextloadI64AsLDRSBsym_9d95, instLDRSBsym, v_0) {
 			return true
 		}
-		if s.Type(v_0) == i64 && finishAddress1(s, v, ruleSextloadI64AsLDRSB_2490, instLDRSB, v_0) {
+		if type_0 == i64 && finishAddress1(s, v, ruleSextloadI64AsLDRSB_2490, instLDRSB, v_0) {
 			return true
 		}
 	case i16:
-		if s.IsAligned(v, 2) && s.Op(v_0) == op.Symbol && s.Type(v_0) == i64 &&
+		if s.IsAligned(v, 2) && op_0 == op.Symbol && type_0 == i64 &&
 			finishSymbol(s, v, ruleSextloadI64AsLDRSHsym_a6e4, instLDRSHsym, v_0) {
 			return true
 		}
-		if s.Type(v_0) == i64 && finishAddress2(s, v, ruleSextloadI64AsLDRSH_bbef, instLDRSH, v_0) {
+		if type_0 == i64 && finishAddress2(s, v, ruleSextloadI64AsLDRSH_bbef, instLDRSH, v_0) {
 			return true
 		}
 	case i32:
-		if s.IsAligned(v, 4) && s.Op(v_0) == op.Symbol && s.Type(v_0) == i64 &&
+		if s.IsAligned(v, 4) && op_0 == op.Symbol && type_0 == i64 &&
 			finishSymbol(s, v, ruleSextloadI64AsLDRSWsym_a431, instLDRSWsym, v_0) {
 			return true
 		}
-		if s.Type(v_0) == i64 && finishAddress3(s, v, ruleSextloadI64AsLDRSW_c9fe, instLDRSW, v_0) {
+		if type_0 == i64 && finishAddress3(s, v, ruleSextloadI64AsLDRSW_c9fe, instLDRSW, v_0) {
 			return true
 		}
 	}
@@ -668,8 +660,8 @@ func chooseSextloadI64(s *match.Selector, v op.Value) bool {
 }
 
 func chooseTruncstore(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
-	v_1 := s.Arg(v, 1)
+	v_0, _, type_0 := s.Operand(v, 0)
+	v_1, op_1, type_1 := s.Operand(v, 1)
 	switch s.MemoryType(v) {
 	case i8:
 		if chooseTruncstoreI8(s, v) {
@@ -680,12 +672,11 @@ func chooseTruncstore(s *match.Selector, v op.Value) bool {
 			return true
 		}
 	case i32:
-		if s.IsAligned(v, 4) && s.Type(v_0) == i64 && s.Op(v_1) == op.Symbol && s.Type(v_1) == i64 &&
+		if s.IsAligned(v, 4) && type_0 == i64 && op_1 == op.Symbol && type_1 == i64 &&
 			finishRegSymbol(s, v, ruleTruncstoreAsSTRWsym_3191, instSTRWsym, v_0, v_1) {
 			return true
 		}
-		if s.Type(v_0) == i64 && s.Type(v_1) == i64 &&
-			finishRegAddress3(s, v, ruleTruncstoreAsSTRW_ca44, instSTRW, v_0, v_1) {
+		if type_0 == i64 && type_1 == i64 && finishRegAddress3(s, v, ruleTruncstoreAsSTRW_ca44, instSTRW, v_0, v_1) {
 			return true
 		}
 	}
@@ -693,31 +684,31 @@ func chooseTruncstore(s *match.Selector, v op.Value) bool {
 }
 
 func chooseTruncstoreI8(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
-	v_1 := s.Arg(v, 1)
-	switch s.Type(v_0) {
+	v_0, _, type_0 := s.Operand(v, 0)
+	v_1, op_1, type_1 := s.Operand(v, 1)
+	switch type_0 {
 	case i16:
-		if s.Op(v_1) == op.Symbol && s.Type(v_1) == i64 &&
+		if op_1 == op.Symbol && type_1 == i64 &&
 			finishRegSymbol(s, v, ruleTruncstoreAsSTRBsym_e599, instSTRBsym, v_0, v_1) {
 			return true
 		}
-		if s.Type(v_1) == i64 && finishRegAddress1(s, v, ruleTruncstoreAsSTRB_8cd2, instSTRB, v_0, v_1) {
+		if type_1 == i64 && finishRegAddress1(s, v, ruleTruncstoreAsSTRB_8cd2, instSTRB, v_0, v_1) {
 			return true
 		}
 	case i32:
-		if s.Op(v_1) == op.Symbol && s.Type(v_1) == i64 &&
+		if op_1 == op.Symbol && type_1 == i64 &&
 			finishRegSymbol(s, v, ruleTruncstoreAsSTRBsym_de8d, instSTRBsym, v_0, v_1) {
 			return true
 		}
-		if s.Type(v_1) == i64 && finishRegAddress1(s, v, ruleTruncstoreAsSTRB_6396, instSTRB, v_0, v_1) {
+		if type_1 == i64 && finishRegAddress1(s, v, ruleTruncstoreAsSTRB_6396, instSTRB, v_0, v_1) {
 			return true
 		}
 	case i64:
-		if s.Op(v_1) == op.Symbol && s.Type(v_1) == i64 &&
+		if op_1 == op.Symbol && type_1 == i64 &&
 			finishRegSymbol(s, v, ruleTruncstoreAsSTRBsym_6c07, instSTRBsym, v_0, v_1) {
 			return true
 		}
-		if s.Type(v_1) == i64 && finishRegAddress1(s, v, ruleTruncstoreAsSTRB_e678, instSTRB, v_0, v_1) {
+		if type_1 == i64 && finishRegAddress1(s, v, ruleTruncstoreAsSTRB_e678, instSTRB, v_0, v_1) {
 			return true
 		}
 	}
@@ -725,29 +716,29 @@ func chooseTruncstoreI8(s *match.Selector, v op.Value) bool {
 }
 
 func chooseTruncstoreI16(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
-	v_1 := s.Arg(v, 1)
+	v_0, _, type_0 := s.Operand(v, 0)
+	v_1, op_1, type_1 := s.Operand(v, 1)
 	if s.IsAligned(v, 2) {
-		switch s.Type(v_0) {
+		switch type_0 {
 		case i32:
-			if s.Op(v_1) == op.Symbol && s.Type(v_1) == i64 &&
+			if op_1 == op.Symbol && type_1 == i64 &&
 				finishRegSymbol(s, v, ruleTruncstoreAsSTRHsym_7dfe, instSTRHsym, v_0, v_1) {
 				return true
 			}
 		case i64:
-			if s.Op(v_1) == op.Symbol && s.Type(v_1) == i64 &&
+			if op_1 == op.Symbol && type_1 == i64 &&
 				finishRegSymbol(s, v, ruleTruncstoreAsSTRHsym_2c54, instSTRHsym, v_0, v_1) {
 				return true
 			}
 		}
 	}
-	switch s.Type(v_0) {
+	switch type_0 {
 	case i32:
-		if s.Type(v_1) == i64 && finishRegAddress2(s, v, ruleTruncstoreAsSTRH_66d7, instSTRH, v_0, v_1) {
+		if type_1 == i64 && finishRegAddress2(s, v, ruleTruncstoreAsSTRH_66d7, instSTRH, v_0, v_1) {
 			return true
 		}
 	case i64:
-		if s.Type(v_1) == i64 && finishRegAddress2(s, v, ruleTruncstoreAsSTRH_e861, instSTRH, v_0, v_1) {
+		if type_1 == i64 && finishRegAddress2(s, v, ruleTruncstoreAsSTRH_e861, instSTRH, v_0, v_1) {
 			return true
 		}
 	}
@@ -755,14 +746,14 @@ func chooseTruncstoreI16(s *match.Selector, v op.Value) bool {
 }
 
 func chooseFence(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
-	v_1 := s.Arg(v, 1)
-	if s.Op(v_0) == op.Const {
-		if s.IsNumber(v_0, 1) && s.Op(v_1) == op.Const && s.IsNumber(v_1, 0) &&
+	v_0, op_0, _ := s.Operand(v, 0)
+	v_1, op_1, _ := s.Operand(v, 1)
+	if op_0 == op.Const {
+		if s.IsNumber(v_0, 1) && op_1 == op.Const && s.IsNumber(v_1, 0) &&
 			finishNoInputs(s, v, ruleDMBLoads, instDMBLoads) {
 			return true
 		}
-		if s.IsImmediate(v_0) && s.Op(v_1) == op.Const {
+		if s.IsImmediate(v_0) && op_1 == op.Const {
 			if s.IsNumber(v_1, 1) && finishNoInputs(s, v, ruleFenceAsFreeFence_a641, instFreeFence) {
 				return true
 			}
@@ -775,11 +766,11 @@ func chooseFence(s *match.Selector, v op.Value) bool {
 }
 
 func chooseAtomicLoad(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
-	v_1 := s.Arg(v, 1)
+	v_0, _, type_0 := s.Operand(v, 0)
+	v_1, op_1, _ := s.Operand(v, 1)
 	switch s.Type(v) {
 	case i8:
-		if s.Type(v_0) == i64 && s.Op(v_1) == op.Const {
+		if type_0 == i64 && op_1 == op.Const {
 			if s.IsNumber(v_1, 0) && finishAddress1(s, v, ruleAtomicLoadI8AsLDRB_f9a0, instLDRB, v_0) {
 				return true
 			}
@@ -788,7 +779,7 @@ func chooseAtomicLoad(s *match.Selector, v op.Value) bool {
 			}
 		}
 	case i16:
-		if s.Type(v_0) == i64 && s.Op(v_1) == op.Const {
+		if type_0 == i64 && op_1 == op.Const {
 			if s.IsNumber(v_1, 0) && finishAddress2(s, v, ruleAtomicLoadI16AsLDRH_5db7, instLDRH, v_0) {
 				return true
 			}
@@ -797,7 +788,7 @@ func chooseAtomicLoad(s *match.Selector, v op.Value) bool {
 			}
 		}
 	case i32:
-		if s.Type(v_0) == i64 && s.Op(v_1) == op.Const {
+		if type_0 == i64 && op_1 == op.Const {
 			if s.IsNumber(v_1, 0) && finishAddress3(s, v, ruleAtomicLoadI32AsLDRW_706e, instLDRW, v_0) {
 				return true
 			}
@@ -806,7 +797,7 @@ func chooseAtomicLoad(s *match.Selector, v op.Value) bool {
 			}
 		}
 	case i64:
-		if s.Type(v_0) == i64 && s.Op(v_1) == op.Const {
+		if type_0 == i64 && op_1 == op.Const {
 			if s.IsNumber(v_1, 0) && finishAddress4(s, v, ruleAtomicLoadI64AsLDRX_0aac, instLDRX, v_0) {
 				return true
 			}
@@ -819,12 +810,12 @@ func chooseAtomicLoad(s *match.Selector, v op.Value) bool {
 }
 
 func chooseAtomicStore(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
-	v_1 := s.Arg(v, 1)
-	v_2 := s.Arg(v, 2)
-	switch s.Type(v_0) {
+	v_0, _, type_0 := s.Operand(v, 0)
+	v_1, _, type_1 := s.Operand(v, 1)
+	v_2, op_2, _ := s.Operand(v, 2)
+	switch type_0 {
 	case i8:
-		if s.Type(v_1) == i64 && s.Op(v_2) == op.Const {
+		if type_1 == i64 && op_2 == op.Const {
 			if s.IsNumber(v_2, 0) && finishRegAddress1(s, v, ruleAtomicStoreAsSTRB_cf2f, instSTRB, v_0, v_1) {
 				return true
 			}
@@ -833,7 +824,7 @@ func chooseAtomicStore(s *match.Selector, v op.Value) bool {
 			}
 		}
 	case i16:
-		if s.Type(v_1) == i64 && s.Op(v_2) == op.Const {
+		if type_1 == i64 && op_2 == op.Const {
 			if s.IsNumber(v_2, 0) && finishRegAddress2(s, v, ruleAtomicStoreAsSTRH_376f, instSTRH, v_0, v_1) {
 				return true
 			}
@@ -842,7 +833,7 @@ func chooseAtomicStore(s *match.Selector, v op.Value) bool {
 			}
 		}
 	case i32:
-		if s.Type(v_1) == i64 && s.Op(v_2) == op.Const {
+		if type_1 == i64 && op_2 == op.Const {
 			if s.IsNumber(v_2, 0) && finishRegAddress3(s, v, ruleAtomicStoreAsSTRW_ef08, instSTRW, v_0, v_1) {
 				return true
 			}
@@ -851,7 +842,7 @@ func chooseAtomicStore(s *match.Selector, v op.Value) bool {
 			}
 		}
 	case i64:
-		if s.Type(v_1) == i64 && s.Op(v_2) == op.Const {
+		if type_1 == i64 && op_2 == op.Const {
 			if s.IsNumber(v_2, 0) && finishRegAddress4(s, v, ruleAtomicStoreAsSTRX_013f, instSTRX, v_0, v_1) {
 				return true
 			}
@@ -864,13 +855,13 @@ func chooseAtomicStore(s *match.Selector, v op.Value) bool {
 }
 
 func chooseCmpxchg(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
+	v_0, _, type_0 := s.Operand(v, 0)
 	v_1 := s.Arg(v, 1)
 	v_2 := s.Arg(v, 2)
-	v_3 := s.Arg(v, 3)
+	v_3, op_3, _ := s.Operand(v, 3)
 	switch s.Type(v) {
 	case i8:
-		if s.Type(v_0) == i64 && s.Op(v_3) == op.Const {
+		if type_0 == i64 && op_3 == op.Const {
 			if s.InUnsignedRange(v_3, 0, 4) && s.Supports(hasLse, 0) &&
 				finishRegRegRegUnsigned(s, v, ruleCASB, instCASB, v_0, v_1, v_2, v_3) {
 				return true
@@ -881,7 +872,7 @@ func chooseCmpxchg(s *match.Selector, v op.Value) bool {
 			}
 		}
 	case i16:
-		if s.Type(v_0) == i64 && s.Op(v_3) == op.Const {
+		if type_0 == i64 && op_3 == op.Const {
 			if s.InUnsignedRange(v_3, 0, 4) && s.Supports(hasLse, 0) &&
 				finishRegRegRegUnsigned(s, v, ruleCASH, instCASH, v_0, v_1, v_2, v_3) {
 				return true
@@ -892,7 +883,7 @@ func chooseCmpxchg(s *match.Selector, v op.Value) bool {
 			}
 		}
 	case i32:
-		if s.Type(v_0) == i64 && s.Op(v_3) == op.Const {
+		if type_0 == i64 && op_3 == op.Const {
 			if s.InUnsignedRange(v_3, 0, 4) && s.Supports(hasLse, 0) &&
 				finishRegRegRegUnsigned(s, v, ruleCASW, instCASW, v_0, v_1, v_2, v_3) {
 				return true
@@ -903,7 +894,7 @@ func chooseCmpxchg(s *match.Selector, v op.Value) bool {
 			}
 		}
 	case i64:
-		if s.Type(v_0) == i64 && s.Op(v_3) == op.Const {
+		if type_0 == i64 && op_3 == op.Const {
 			if s.InUnsignedRange(v_3, 0, 4) && s.Supports(hasLse, 0) &&
 				finishRegRegRegUnsigned(s, v, ruleCASX, instCASX, v_0, v_1, v_2, v_3) {
 				return true
@@ -940,10 +931,10 @@ func chooseAtomicSwap(s *match.Selector, v op.Value) bool {
 }
 
 func chooseAtomicSwapI8(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
+	v_0, _, type_0 := s.Operand(v, 0)
 	v_1 := s.Arg(v, 1)
-	v_2 := s.Arg(v, 2)
-	if s.Type(v_0) == i64 && s.Op(v_2) == op.Const {
+	v_2, op_2, _ := s.Operand(v, 2)
+	if type_0 == i64 && op_2 == op.Const {
 		if s.IsNumber(v_2, 0) && s.Supports(0, hasLse) &&
 			finishRegReg(s, v, ruleAtomicSwapI8AsLoopSwapB0_9486, instLoopSwapB0, v_0, v_1) {
 			return true
@@ -961,10 +952,10 @@ func chooseAtomicSwapI8(s *match.Selector, v op.Value) bool {
 }
 
 func chooseAtomicSwapI16(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
+	v_0, _, type_0 := s.Operand(v, 0)
 	v_1 := s.Arg(v, 1)
-	v_2 := s.Arg(v, 2)
-	if s.Type(v_0) == i64 && s.Op(v_2) == op.Const {
+	v_2, op_2, _ := s.Operand(v, 2)
+	if type_0 == i64 && op_2 == op.Const {
 		if s.IsNumber(v_2, 0) && s.Supports(0, hasLse) &&
 			finishRegReg(s, v, ruleAtomicSwapI16AsLoopSwapH0_8c57, instLoopSwapH0, v_0, v_1) {
 			return true
@@ -982,10 +973,10 @@ func chooseAtomicSwapI16(s *match.Selector, v op.Value) bool {
 }
 
 func chooseAtomicSwapI32(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
+	v_0, _, type_0 := s.Operand(v, 0)
 	v_1 := s.Arg(v, 1)
-	v_2 := s.Arg(v, 2)
-	if s.Type(v_0) == i64 && s.Op(v_2) == op.Const {
+	v_2, op_2, _ := s.Operand(v, 2)
+	if type_0 == i64 && op_2 == op.Const {
 		if s.IsNumber(v_2, 0) && s.Supports(0, hasLse) &&
 			finishRegReg(s, v, ruleAtomicSwapI32AsLoopSwapW0_c372, instLoopSwapW0, v_0, v_1) {
 			return true
@@ -1003,10 +994,10 @@ func chooseAtomicSwapI32(s *match.Selector, v op.Value) bool {
 }
 
 func chooseAtomicSwapI64(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
+	v_0, _, type_0 := s.Operand(v, 0)
 	v_1 := s.Arg(v, 1)
-	v_2 := s.Arg(v, 2)
-	if s.Type(v_0) == i64 && s.Op(v_2) == op.Const {
+	v_2, op_2, _ := s.Operand(v, 2)
+	if type_0 == i64 && op_2 == op.Const {
 		if s.IsNumber(v_2, 0) && s.Supports(0, hasLse) &&
 			finishRegReg(s, v, ruleAtomicSwapI64AsLoopSwapX0_82a4, instLoopSwapX0, v_0, v_1) {
 			return true
@@ -1046,10 +1037,10 @@ func chooseAtomicAdd(s *match.Selector, v op.Value) bool {
 }
 
 func chooseAtomicAddI8(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
+	v_0, _, type_0 := s.Operand(v, 0)
 	v_1 := s.Arg(v, 1)
-	v_2 := s.Arg(v, 2)
-	if s.Type(v_0) == i64 && s.Op(v_2) == op.Const {
+	v_2, op_2, _ := s.Operand(v, 2)
+	if type_0 == i64 && op_2 == op.Const {
 		if s.IsNumber(v_2, 0) && s.Supports(0, hasLse) &&
 			finishRegReg(s, v, ruleAtomicAddI8AsLoopAddB0_0d72, instLoopAddB0, v_0, v_1) {
 			return true
@@ -1067,10 +1058,10 @@ func chooseAtomicAddI8(s *match.Selector, v op.Value) bool {
 }
 
 func chooseAtomicAddI16(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
+	v_0, _, type_0 := s.Operand(v, 0)
 	v_1 := s.Arg(v, 1)
-	v_2 := s.Arg(v, 2)
-	if s.Type(v_0) == i64 && s.Op(v_2) == op.Const {
+	v_2, op_2, _ := s.Operand(v, 2)
+	if type_0 == i64 && op_2 == op.Const {
 		if s.IsNumber(v_2, 0) && s.Supports(0, hasLse) &&
 			finishRegReg(s, v, ruleAtomicAddI16AsLoopAddH0_619b, instLoopAddH0, v_0, v_1) {
 			return true
@@ -1088,10 +1079,10 @@ func chooseAtomicAddI16(s *match.Selector, v op.Value) bool {
 }
 
 func chooseAtomicAddI32(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
+	v_0, _, type_0 := s.Operand(v, 0)
 	v_1 := s.Arg(v, 1)
-	v_2 := s.Arg(v, 2)
-	if s.Type(v_0) == i64 && s.Op(v_2) == op.Const {
+	v_2, op_2, _ := s.Operand(v, 2)
+	if type_0 == i64 && op_2 == op.Const {
 		if s.IsNumber(v_2, 0) && s.Supports(0, hasLse) &&
 			finishRegReg(s, v, ruleAtomicAddI32AsLoopAddW0_d576, instLoopAddW0, v_0, v_1) {
 			return true
@@ -1109,10 +1100,10 @@ func chooseAtomicAddI32(s *match.Selector, v op.Value) bool {
 }
 
 func chooseAtomicAddI64(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
+	v_0, _, type_0 := s.Operand(v, 0)
 	v_1 := s.Arg(v, 1)
-	v_2 := s.Arg(v, 2)
-	if s.Type(v_0) == i64 && s.Op(v_2) == op.Const {
+	v_2, op_2, _ := s.Operand(v, 2)
+	if type_0 == i64 && op_2 == op.Const {
 		if s.IsNumber(v_2, 0) && s.Supports(0, hasLse) &&
 			finishRegReg(s, v, ruleAtomicAddI64AsLoopAddX0_100c, instLoopAddX0, v_0, v_1) {
 			return true
@@ -1130,12 +1121,12 @@ func chooseAtomicAddI64(s *match.Selector, v op.Value) bool {
 }
 
 func chooseAtomicSub(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
+	v_0, _, type_0 := s.Operand(v, 0)
 	v_1 := s.Arg(v, 1)
-	v_2 := s.Arg(v, 2)
+	v_2, op_2, _ := s.Operand(v, 2)
 	switch s.Type(v) {
 	case i8:
-		if s.Type(v_0) == i64 && s.Op(v_2) == op.Const {
+		if type_0 == i64 && op_2 == op.Const {
 			if s.IsNumber(v_2, 0) && s.Supports(0, hasLse) &&
 				finishRegReg(s, v, ruleAtomicSubI8AsLoopSubB0_3036, instLoopSubB0, v_0, v_1) {
 				return true
@@ -1146,7 +1137,7 @@ func chooseAtomicSub(s *match.Selector, v op.Value) bool {
 			}
 		}
 	case i16:
-		if s.Type(v_0) == i64 && s.Op(v_2) == op.Const {
+		if type_0 == i64 && op_2 == op.Const {
 			if s.IsNumber(v_2, 0) && s.Supports(0, hasLse) &&
 				finishRegReg(s, v, ruleAtomicSubI16AsLoopSubH0_47af, instLoopSubH0, v_0, v_1) {
 				return true
@@ -1157,7 +1148,7 @@ func chooseAtomicSub(s *match.Selector, v op.Value) bool {
 			}
 		}
 	case i32:
-		if s.Type(v_0) == i64 && s.Op(v_2) == op.Const {
+		if type_0 == i64 && op_2 == op.Const {
 			if s.IsNumber(v_2, 0) && s.Supports(0, hasLse) &&
 				finishRegReg(s, v, ruleAtomicSubI32AsLoopSubW0_278e, instLoopSubW0, v_0, v_1) {
 				return true
@@ -1168,7 +1159,7 @@ func chooseAtomicSub(s *match.Selector, v op.Value) bool {
 			}
 		}
 	case i64:
-		if s.Type(v_0) == i64 && s.Op(v_2) == op.Const {
+		if type_0 == i64 && op_2 == op.Const {
 			if s.IsNumber(v_2, 0) && s.Supports(0, hasLse) &&
 				finishRegReg(s, v, ruleAtomicSubI64AsLoopSubX0_ad14, instLoopSubX0, v_0, v_1) {
 				return true
@@ -1205,19 +1196,18 @@ func chooseAtomicAnd(s *match.Selector, v op.Value) bool {
 }
 
 func chooseAtomicAndI8(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
-	v_1 := s.Arg(v, 1)
-	v_2 := s.Arg(v, 2)
-	if s.Type(v_0) == i64 {
-		if s.Op(v_1) == op.Xor && s.Covers(v_1) {
-			v_1_1 := s.Arg(v_1, 1)
-			if s.Op(v_1_1) == op.Const && s.IsNumber(v_1_1, -1) && s.Op(v_2) == op.Const &&
-				s.InUnsignedRange(v_2, 0, 4) && s.Supports(hasLse, 0) &&
-				finishRegRegUnsigned(s, v, ruleLDCLRB, instLDCLRB, v_0, s.Arg(v_1, 0), v_2) {
+	v_0, _, type_0 := s.Operand(v, 0)
+	v_1, op_1, _ := s.Operand(v, 1)
+	v_2, op_2, _ := s.Operand(v, 2)
+	if type_0 == i64 {
+		if op_1 == op.Xor && s.Covers(v_1) {
+			v_1_1, op_1_1, _ := s.Operand(v_1, 1)
+			if op_1_1 == op.Const && s.IsNumber(v_1_1, -1) && op_2 == op.Const && s.InUnsignedRange(v_2, 0, 4) &&
+				s.Supports(hasLse, 0) && finishRegRegUnsigned(s, v, ruleLDCLRB, instLDCLRB, v_0, s.Arg(v_1, 0), v_2) {
 				return true
 			}
 		}
-		if s.Op(v_2) == op.Const {
+		if op_2 == op.Const {
 			if s.IsNumber(v_2, 0) && s.Supports(0, hasLse) &&
 				finishRegReg(s, v, ruleAtomicAndI8AsLoopAndB0_96be, instLoopAndB0, v_0, v_1) {
 				return true
@@ -1236,19 +1226,18 @@ func chooseAtomicAndI8(s *match.Selector, v op.Value) bool {
 }
 
 func chooseAtomicAndI16(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
-	v_1 := s.Arg(v, 1)
-	v_2 := s.Arg(v, 2)
-	if s.Type(v_0) == i64 {
-		if s.Op(v_1) == op.Xor && s.Covers(v_1) {
-			v_1_1 := s.Arg(v_1, 1)
-			if s.Op(v_1_1) == op.Const && s.IsNumber(v_1_1, -1) && s.Op(v_2) == op.Const &&
-				s.InUnsignedRange(v_2, 0, 4) && s.Supports(hasLse, 0) &&
-				finishRegRegUnsigned(s, v, ruleLDCLRH, instLDCLRH, v_0, s.Arg(v_1, 0), v_2) {
+	v_0, _, type_0 := s.Operand(v, 0)
+	v_1, op_1, _ := s.Operand(v, 1)
+	v_2, op_2, _ := s.Operand(v, 2)
+	if type_0 == i64 {
+		if op_1 == op.Xor && s.Covers(v_1) {
+			v_1_1, op_1_1, _ := s.Operand(v_1, 1)
+			if op_1_1 == op.Const && s.IsNumber(v_1_1, -1) && op_2 == op.Const && s.InUnsignedRange(v_2, 0, 4) &&
+				s.Supports(hasLse, 0) && finishRegRegUnsigned(s, v, ruleLDCLRH, instLDCLRH, v_0, s.Arg(v_1, 0), v_2) {
 				return true
 			}
 		}
-		if s.Op(v_2) == op.Const {
+		if op_2 == op.Const {
 			if s.IsNumber(v_2, 0) && s.Supports(0, hasLse) &&
 				finishRegReg(s, v, ruleAtomicAndI16AsLoopAndH0_f35f, instLoopAndH0, v_0, v_1) {
 				return true
@@ -1267,19 +1256,18 @@ func chooseAtomicAndI16(s *match.Selector, v op.Value) bool {
 }
 
 func chooseAtomicAndI32(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
-	v_1 := s.Arg(v, 1)
-	v_2 := s.Arg(v, 2)
-	if s.Type(v_0) == i64 {
-		if s.Op(v_1) == op.Xor && s.Covers(v_1) {
-			v_1_1 := s.Arg(v_1, 1)
-			if s.Op(v_1_1) == op.Const && s.IsNumber(v_1_1, -1) && s.Op(v_2) == op.Const &&
-				s.InUnsignedRange(v_2, 0, 4) && s.Supports(hasLse, 0) &&
-				finishRegRegUnsigned(s, v, ruleLDCLRW, instLDCLRW, v_0, s.Arg(v_1, 0), v_2) {
+	v_0, _, type_0 := s.Operand(v, 0)
+	v_1, op_1, _ := s.Operand(v, 1)
+	v_2, op_2, _ := s.Operand(v, 2)
+	if type_0 == i64 {
+		if op_1 == op.Xor && s.Covers(v_1) {
+			v_1_1, op_1_1, _ := s.Operand(v_1, 1)
+			if op_1_1 == op.Const && s.IsNumber(v_1_1, -1) && op_2 == op.Const && s.InUnsignedRange(v_2, 0, 4) &&
+				s.Supports(hasLse, 0) && finishRegRegUnsigned(s, v, ruleLDCLRW, instLDCLRW, v_0, s.Arg(v_1, 0), v_2) {
 				return true
 			}
 		}
-		if s.Op(v_2) == op.Const {
+		if op_2 == op.Const {
 			if s.IsNumber(v_2, 0) && s.Supports(0, hasLse) &&
 				finishRegReg(s, v, ruleAtomicAndI32AsLoopAndW0_7eea, instLoopAndW0, v_0, v_1) {
 				return true
@@ -1298,19 +1286,18 @@ func chooseAtomicAndI32(s *match.Selector, v op.Value) bool {
 }
 
 func chooseAtomicAndI64(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
-	v_1 := s.Arg(v, 1)
-	v_2 := s.Arg(v, 2)
-	if s.Type(v_0) == i64 {
-		if s.Op(v_1) == op.Xor && s.Covers(v_1) {
-			v_1_1 := s.Arg(v_1, 1)
-			if s.Op(v_1_1) == op.Const && s.IsNumber(v_1_1, -1) && s.Op(v_2) == op.Const &&
-				s.InUnsignedRange(v_2, 0, 4) && s.Supports(hasLse, 0) &&
-				finishRegRegUnsigned(s, v, ruleLDCLRX, instLDCLRX, v_0, s.Arg(v_1, 0), v_2) {
+	v_0, _, type_0 := s.Operand(v, 0)
+	v_1, op_1, _ := s.Operand(v, 1)
+	v_2, op_2, _ := s.Operand(v, 2)
+	if type_0 == i64 {
+		if op_1 == op.Xor && s.Covers(v_1) {
+			v_1_1, op_1_1, _ := s.Operand(v_1, 1)
+			if op_1_1 == op.Const && s.IsNumber(v_1_1, -1) && op_2 == op.Const && s.InUnsignedRange(v_2, 0, 4) &&
+				s.Supports(hasLse, 0) && finishRegRegUnsigned(s, v, ruleLDCLRX, instLDCLRX, v_0, s.Arg(v_1, 0), v_2) {
 				return true
 			}
 		}
-		if s.Op(v_2) == op.Const {
+		if op_2 == op.Const {
 			if s.IsNumber(v_2, 0) && s.Supports(0, hasLse) &&
 				finishRegReg(s, v, ruleAtomicAndI64AsLoopAndX0_ff64, instLoopAndX0, v_0, v_1) {
 				return true
@@ -1329,12 +1316,12 @@ func chooseAtomicAndI64(s *match.Selector, v op.Value) bool {
 }
 
 func chooseAtomicNand(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
+	v_0, _, type_0 := s.Operand(v, 0)
 	v_1 := s.Arg(v, 1)
-	v_2 := s.Arg(v, 2)
+	v_2, op_2, _ := s.Operand(v, 2)
 	switch s.Type(v) {
 	case i8:
-		if s.Type(v_0) == i64 && s.Op(v_2) == op.Const {
+		if type_0 == i64 && op_2 == op.Const {
 			if s.IsNumber(v_2, 0) && finishRegReg(s, v, ruleAtomicNandI8AsLoopNandB0_49b0, instLoopNandB0, v_0, v_1) {
 				return true
 			}
@@ -1343,7 +1330,7 @@ func chooseAtomicNand(s *match.Selector, v op.Value) bool {
 			}
 		}
 	case i16:
-		if s.Type(v_0) == i64 && s.Op(v_2) == op.Const {
+		if type_0 == i64 && op_2 == op.Const {
 			if s.IsNumber(v_2, 0) && finishRegReg(s, v, ruleAtomicNandI16AsLoopNandH0_fde7, instLoopNandH0, v_0, v_1) {
 				return true
 			}
@@ -1352,7 +1339,7 @@ func chooseAtomicNand(s *match.Selector, v op.Value) bool {
 			}
 		}
 	case i32:
-		if s.Type(v_0) == i64 && s.Op(v_2) == op.Const {
+		if type_0 == i64 && op_2 == op.Const {
 			if s.IsNumber(v_2, 0) && finishRegReg(s, v, ruleAtomicNandI32AsLoopNandW0_c8b4, instLoopNandW0, v_0, v_1) {
 				return true
 			}
@@ -1361,7 +1348,7 @@ func chooseAtomicNand(s *match.Selector, v op.Value) bool {
 			}
 		}
 	case i64:
-		if s.Type(v_0) == i64 && s.Op(v_2) == op.Const {
+		if type_0 == i64 && op_2 == op.Const {
 			if s.IsNumber(v_2, 0) && finishRegReg(s, v, ruleAtomicNandI64AsLoopNandX0_3626, instLoopNandX0, v_0, v_1) {
 				return true
 			}
@@ -1396,10 +1383,10 @@ func chooseAtomicOr(s *match.Selector, v op.Value) bool {
 }
 
 func chooseAtomicOrI8(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
+	v_0, _, type_0 := s.Operand(v, 0)
 	v_1 := s.Arg(v, 1)
-	v_2 := s.Arg(v, 2)
-	if s.Type(v_0) == i64 && s.Op(v_2) == op.Const {
+	v_2, op_2, _ := s.Operand(v, 2)
+	if type_0 == i64 && op_2 == op.Const {
 		if s.IsNumber(v_2, 0) && s.Supports(0, hasLse) &&
 			finishRegReg(s, v, ruleAtomicOrI8AsLoopOrB0_abf2, instLoopOrB0, v_0, v_1) {
 			return true
@@ -1417,10 +1404,10 @@ func chooseAtomicOrI8(s *match.Selector, v op.Value) bool {
 }
 
 func chooseAtomicOrI16(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
+	v_0, _, type_0 := s.Operand(v, 0)
 	v_1 := s.Arg(v, 1)
-	v_2 := s.Arg(v, 2)
-	if s.Type(v_0) == i64 && s.Op(v_2) == op.Const {
+	v_2, op_2, _ := s.Operand(v, 2)
+	if type_0 == i64 && op_2 == op.Const {
 		if s.IsNumber(v_2, 0) && s.Supports(0, hasLse) &&
 			finishRegReg(s, v, ruleAtomicOrI16AsLoopOrH0_0a4b, instLoopOrH0, v_0, v_1) {
 			return true
@@ -1438,10 +1425,10 @@ func chooseAtomicOrI16(s *match.Selector, v op.Value) bool {
 }
 
 func chooseAtomicOrI32(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
+	v_0, _, type_0 := s.Operand(v, 0)
 	v_1 := s.Arg(v, 1)
-	v_2 := s.Arg(v, 2)
-	if s.Type(v_0) == i64 && s.Op(v_2) == op.Const {
+	v_2, op_2, _ := s.Operand(v, 2)
+	if type_0 == i64 && op_2 == op.Const {
 		if s.IsNumber(v_2, 0) && s.Supports(0, hasLse) &&
 			finishRegReg(s, v, ruleAtomicOrI32AsLoopOrW0_a606, instLoopOrW0, v_0, v_1) {
 			return true
@@ -1459,10 +1446,10 @@ func chooseAtomicOrI32(s *match.Selector, v op.Value) bool {
 }
 
 func chooseAtomicOrI64(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
+	v_0, _, type_0 := s.Operand(v, 0)
 	v_1 := s.Arg(v, 1)
-	v_2 := s.Arg(v, 2)
-	if s.Type(v_0) == i64 && s.Op(v_2) == op.Const {
+	v_2, op_2, _ := s.Operand(v, 2)
+	if type_0 == i64 && op_2 == op.Const {
 		if s.IsNumber(v_2, 0) && s.Supports(0, hasLse) &&
 			finishRegReg(s, v, ruleAtomicOrI64AsLoopOrX0_b2c0, instLoopOrX0, v_0, v_1) {
 			return true
@@ -1502,10 +1489,10 @@ func chooseAtomicXor(s *match.Selector, v op.Value) bool {
 }
 
 func chooseAtomicXorI8(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
+	v_0, _, type_0 := s.Operand(v, 0)
 	v_1 := s.Arg(v, 1)
-	v_2 := s.Arg(v, 2)
-	if s.Type(v_0) == i64 && s.Op(v_2) == op.Const {
+	v_2, op_2, _ := s.Operand(v, 2)
+	if type_0 == i64 && op_2 == op.Const {
 		if s.IsNumber(v_2, 0) && s.Supports(0, hasLse) &&
 			finishRegReg(s, v, ruleAtomicXorI8AsLoopXorB0_d0b2, instLoopXorB0, v_0, v_1) {
 			return true
@@ -1523,10 +1510,10 @@ func chooseAtomicXorI8(s *match.Selector, v op.Value) bool {
 }
 
 func chooseAtomicXorI16(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
+	v_0, _, type_0 := s.Operand(v, 0)
 	v_1 := s.Arg(v, 1)
-	v_2 := s.Arg(v, 2)
-	if s.Type(v_0) == i64 && s.Op(v_2) == op.Const {
+	v_2, op_2, _ := s.Operand(v, 2)
+	if type_0 == i64 && op_2 == op.Const {
 		if s.IsNumber(v_2, 0) && s.Supports(0, hasLse) &&
 			finishRegReg(s, v, ruleAtomicXorI16AsLoopXorH0_fc63, instLoopXorH0, v_0, v_1) {
 			return true
@@ -1544,10 +1531,10 @@ func chooseAtomicXorI16(s *match.Selector, v op.Value) bool {
 }
 
 func chooseAtomicXorI32(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
+	v_0, _, type_0 := s.Operand(v, 0)
 	v_1 := s.Arg(v, 1)
-	v_2 := s.Arg(v, 2)
-	if s.Type(v_0) == i64 && s.Op(v_2) == op.Const {
+	v_2, op_2, _ := s.Operand(v, 2)
+	if type_0 == i64 && op_2 == op.Const {
 		if s.IsNumber(v_2, 0) && s.Supports(0, hasLse) &&
 			finishRegReg(s, v, ruleAtomicXorI32AsLoopXorW0_2d36, instLoopXorW0, v_0, v_1) {
 			return true
@@ -1565,10 +1552,10 @@ func chooseAtomicXorI32(s *match.Selector, v op.Value) bool {
 }
 
 func chooseAtomicXorI64(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
+	v_0, _, type_0 := s.Operand(v, 0)
 	v_1 := s.Arg(v, 1)
-	v_2 := s.Arg(v, 2)
-	if s.Type(v_0) == i64 && s.Op(v_2) == op.Const {
+	v_2, op_2, _ := s.Operand(v, 2)
+	if type_0 == i64 && op_2 == op.Const {
 		if s.IsNumber(v_2, 0) && s.Supports(0, hasLse) &&
 			finishRegReg(s, v, ruleAtomicXorI64AsLoopXorX0_68ac, instLoopXorX0, v_0, v_1) {
 			return true
@@ -1608,10 +1595,10 @@ func chooseAtomicSmin(s *match.Selector, v op.Value) bool {
 }
 
 func chooseAtomicSminI8(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
+	v_0, _, type_0 := s.Operand(v, 0)
 	v_1 := s.Arg(v, 1)
-	v_2 := s.Arg(v, 2)
-	if s.Type(v_0) == i64 && s.Op(v_2) == op.Const {
+	v_2, op_2, _ := s.Operand(v, 2)
+	if type_0 == i64 && op_2 == op.Const {
 		if s.IsNumber(v_2, 0) && s.Supports(0, hasLse) &&
 			finishRegReg(s, v, ruleAtomicSminI8AsLoopSMinB0_b6f6, instLoopSMinB0, v_0, v_1) {
 			return true
@@ -1629,10 +1616,10 @@ func chooseAtomicSminI8(s *match.Selector, v op.Value) bool {
 }
 
 func chooseAtomicSminI16(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
+	v_0, _, type_0 := s.Operand(v, 0)
 	v_1 := s.Arg(v, 1)
-	v_2 := s.Arg(v, 2)
-	if s.Type(v_0) == i64 && s.Op(v_2) == op.Const {
+	v_2, op_2, _ := s.Operand(v, 2)
+	if type_0 == i64 && op_2 == op.Const {
 		if s.IsNumber(v_2, 0) && s.Supports(0, hasLse) &&
 			finishRegReg(s, v, ruleAtomicSminI16AsLoopSMinH0_fcf7, instLoopSMinH0, v_0, v_1) {
 			return true
@@ -1650,10 +1637,10 @@ func chooseAtomicSminI16(s *match.Selector, v op.Value) bool {
 }
 
 func chooseAtomicSminI32(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
+	v_0, _, type_0 := s.Operand(v, 0)
 	v_1 := s.Arg(v, 1)
-	v_2 := s.Arg(v, 2)
-	if s.Type(v_0) == i64 && s.Op(v_2) == op.Const {
+	v_2, op_2, _ := s.Operand(v, 2)
+	if type_0 == i64 && op_2 == op.Const {
 		if s.IsNumber(v_2, 0) && s.Supports(0, hasLse) &&
 			finishRegReg(s, v, ruleAtomicSminI32AsLoopSMinW0_ffea, instLoopSMinW0, v_0, v_1) {
 			return true
@@ -1671,10 +1658,10 @@ func chooseAtomicSminI32(s *match.Selector, v op.Value) bool {
 }
 
 func chooseAtomicSminI64(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
+	v_0, _, type_0 := s.Operand(v, 0)
 	v_1 := s.Arg(v, 1)
-	v_2 := s.Arg(v, 2)
-	if s.Type(v_0) == i64 && s.Op(v_2) == op.Const {
+	v_2, op_2, _ := s.Operand(v, 2)
+	if type_0 == i64 && op_2 == op.Const {
 		if s.IsNumber(v_2, 0) && s.Supports(0, hasLse) &&
 			finishRegReg(s, v, ruleAtomicSminI64AsLoopSMinX0_0dc4, instLoopSMinX0, v_0, v_1) {
 			return true
@@ -1714,10 +1701,10 @@ func chooseAtomicSmax(s *match.Selector, v op.Value) bool {
 }
 
 func chooseAtomicSmaxI8(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
+	v_0, _, type_0 := s.Operand(v, 0)
 	v_1 := s.Arg(v, 1)
-	v_2 := s.Arg(v, 2)
-	if s.Type(v_0) == i64 && s.Op(v_2) == op.Const {
+	v_2, op_2, _ := s.Operand(v, 2)
+	if type_0 == i64 && op_2 == op.Const {
 		if s.IsNumber(v_2, 0) && s.Supports(0, hasLse) &&
 			finishRegReg(s, v, ruleAtomicSmaxI8AsLoopSMaxB0_a2b2, instLoopSMaxB0, v_0, v_1) {
 			return true
@@ -1735,10 +1722,10 @@ func chooseAtomicSmaxI8(s *match.Selector, v op.Value) bool {
 }
 
 func chooseAtomicSmaxI16(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
+	v_0, _, type_0 := s.Operand(v, 0)
 	v_1 := s.Arg(v, 1)
-	v_2 := s.Arg(v, 2)
-	if s.Type(v_0) == i64 && s.Op(v_2) == op.Const {
+	v_2, op_2, _ := s.Operand(v, 2)
+	if type_0 == i64 && op_2 == op.Const {
 		if s.IsNumber(v_2, 0) && s.Supports(0, hasLse) &&
 			finishRegReg(s, v, ruleAtomicSmaxI16AsLoopSMaxH0_dbbb, instLoopSMaxH0, v_0, v_1) {
 			return true
@@ -1756,10 +1743,10 @@ func chooseAtomicSmaxI16(s *match.Selector, v op.Value) bool {
 }
 
 func chooseAtomicSmaxI32(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
+	v_0, _, type_0 := s.Operand(v, 0)
 	v_1 := s.Arg(v, 1)
-	v_2 := s.Arg(v, 2)
-	if s.Type(v_0) == i64 && s.Op(v_2) == op.Const {
+	v_2, op_2, _ := s.Operand(v, 2)
+	if type_0 == i64 && op_2 == op.Const {
 		if s.IsNumber(v_2, 0) && s.Supports(0, hasLse) &&
 			finishRegReg(s, v, ruleAtomicSmaxI32AsLoopSMaxW0_acd6, instLoopSMaxW0, v_0, v_1) {
 			return true
@@ -1777,10 +1764,10 @@ func chooseAtomicSmaxI32(s *match.Selector, v op.Value) bool {
 }
 
 func chooseAtomicSmaxI64(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
+	v_0, _, type_0 := s.Operand(v, 0)
 	v_1 := s.Arg(v, 1)
-	v_2 := s.Arg(v, 2)
-	if s.Type(v_0) == i64 && s.Op(v_2) == op.Const {
+	v_2, op_2, _ := s.Operand(v, 2)
+	if type_0 == i64 && op_2 == op.Const {
 		if s.IsNumber(v_2, 0) && s.Supports(0, hasLse) &&
 			finishRegReg(s, v, ruleAtomicSmaxI64AsLoopSMaxX0_42f4, instLoopSMaxX0, v_0, v_1) {
 			return true
@@ -1820,10 +1807,10 @@ func chooseAtomicUmin(s *match.Selector, v op.Value) bool {
 }
 
 func chooseAtomicUminI8(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
+	v_0, _, type_0 := s.Operand(v, 0)
 	v_1 := s.Arg(v, 1)
-	v_2 := s.Arg(v, 2)
-	if s.Type(v_0) == i64 && s.Op(v_2) == op.Const {
+	v_2, op_2, _ := s.Operand(v, 2)
+	if type_0 == i64 && op_2 == op.Const {
 		if s.IsNumber(v_2, 0) && s.Supports(0, hasLse) &&
 			finishRegReg(s, v, ruleAtomicUminI8AsLoopUMinB0_de12, instLoopUMinB0, v_0, v_1) {
 			return true
@@ -1841,10 +1828,10 @@ func chooseAtomicUminI8(s *match.Selector, v op.Value) bool {
 }
 
 func chooseAtomicUminI16(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
+	v_0, _, type_0 := s.Operand(v, 0)
 	v_1 := s.Arg(v, 1)
-	v_2 := s.Arg(v, 2)
-	if s.Type(v_0) == i64 && s.Op(v_2) == op.Const {
+	v_2, op_2, _ := s.Operand(v, 2)
+	if type_0 == i64 && op_2 == op.Const {
 		if s.IsNumber(v_2, 0) && s.Supports(0, hasLse) &&
 			finishRegReg(s, v, ruleAtomicUminI16AsLoopUMinH0_e0fb, instLoopUMinH0, v_0, v_1) {
 			return true
@@ -1862,10 +1849,10 @@ func chooseAtomicUminI16(s *match.Selector, v op.Value) bool {
 }
 
 func chooseAtomicUminI32(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
+	v_0, _, type_0 := s.Operand(v, 0)
 	v_1 := s.Arg(v, 1)
-	v_2 := s.Arg(v, 2)
-	if s.Type(v_0) == i64 && s.Op(v_2) == op.Const {
+	v_2, op_2, _ := s.Operand(v, 2)
+	if type_0 == i64 && op_2 == op.Const {
 		if s.IsNumber(v_2, 0) && s.Supports(0, hasLse) &&
 			finishRegReg(s, v, ruleAtomicUminI32AsLoopUMinW0_87d6, instLoopUMinW0, v_0, v_1) {
 			return true
@@ -1883,10 +1870,10 @@ func chooseAtomicUminI32(s *match.Selector, v op.Value) bool {
 }
 
 func chooseAtomicUminI64(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
+	v_0, _, type_0 := s.Operand(v, 0)
 	v_1 := s.Arg(v, 1)
-	v_2 := s.Arg(v, 2)
-	if s.Type(v_0) == i64 && s.Op(v_2) == op.Const {
+	v_2, op_2, _ := s.Operand(v, 2)
+	if type_0 == i64 && op_2 == op.Const {
 		if s.IsNumber(v_2, 0) && s.Supports(0, hasLse) &&
 			finishRegReg(s, v, ruleAtomicUminI64AsLoopUMinX0_7fd4, instLoopUMinX0, v_0, v_1) {
 			return true
@@ -1926,10 +1913,10 @@ func chooseAtomicUmax(s *match.Selector, v op.Value) bool {
 }
 
 func chooseAtomicUmaxI8(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
+	v_0, _, type_0 := s.Operand(v, 0)
 	v_1 := s.Arg(v, 1)
-	v_2 := s.Arg(v, 2)
-	if s.Type(v_0) == i64 && s.Op(v_2) == op.Const {
+	v_2, op_2, _ := s.Operand(v, 2)
+	if type_0 == i64 && op_2 == op.Const {
 		if s.IsNumber(v_2, 0) && s.Supports(0, hasLse) &&
 			finishRegReg(s, v, ruleAtomicUmaxI8AsLoopUMaxB0_2b26, instLoopUMaxB0, v_0, v_1) {
 			return true
@@ -1947,10 +1934,10 @@ func chooseAtomicUmaxI8(s *match.Selector, v op.Value) bool {
 }
 
 func chooseAtomicUmaxI16(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
+	v_0, _, type_0 := s.Operand(v, 0)
 	v_1 := s.Arg(v, 1)
-	v_2 := s.Arg(v, 2)
-	if s.Type(v_0) == i64 && s.Op(v_2) == op.Const {
+	v_2, op_2, _ := s.Operand(v, 2)
+	if type_0 == i64 && op_2 == op.Const {
 		if s.IsNumber(v_2, 0) && s.Supports(0, hasLse) &&
 			finishRegReg(s, v, ruleAtomicUmaxI16AsLoopUMaxH0_f117, instLoopUMaxH0, v_0, v_1) {
 			return true
@@ -1968,10 +1955,10 @@ func chooseAtomicUmaxI16(s *match.Selector, v op.Value) bool {
 }
 
 func chooseAtomicUmaxI32(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
+	v_0, _, type_0 := s.Operand(v, 0)
 	v_1 := s.Arg(v, 1)
-	v_2 := s.Arg(v, 2)
-	if s.Type(v_0) == i64 && s.Op(v_2) == op.Const {
+	v_2, op_2, _ := s.Operand(v, 2)
+	if type_0 == i64 && op_2 == op.Const {
 		if s.IsNumber(v_2, 0) && s.Supports(0, hasLse) &&
 			finishRegReg(s, v, ruleAtomicUmaxI32AsLoopUMaxW0_d44a, instLoopUMaxW0, v_0, v_1) {
 			return true
@@ -1989,10 +1976,10 @@ func chooseAtomicUmaxI32(s *match.Selector, v op.Value) bool {
 }
 
 func chooseAtomicUmaxI64(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
+	v_0, _, type_0 := s.Operand(v, 0)
 	v_1 := s.Arg(v, 1)
-	v_2 := s.Arg(v, 2)
-	if s.Type(v_0) == i64 && s.Op(v_2) == op.Const {
+	v_2, op_2, _ := s.Operand(v, 2)
+	if type_0 == i64 && op_2 == op.Const {
 		if s.IsNumber(v_2, 0) && s.Supports(0, hasLse) &&
 			finishRegReg(s, v, ruleAtomicUmaxI64AsLoopUMaxX0_3224, instLoopUMaxX0, v_0, v_1) {
 			return true

@@ -54,295 +54,295 @@ func chooseSplat(s *match.Selector, v op.Value) bool {
 }
 
 func chooseSplatV8i8(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
-	switch s.Op(v_0) {
+	v_0, op_0, type_0 := s.Operand(v, 0)
+	switch op_0 {
 	case op.Extract:
-		if s.Type(v_0) == i8 && s.Covers(v_0) {
-			v_0_0 := s.Arg(v_0, 0)
-			if s.Type(v_0_0) == v8i8 {
-				v_0_1 := s.Arg(v_0, 1)
-				if s.Op(v_0_1) == op.Const && s.InUnsignedRange(v_0_1, 0, 7) &&
+		if type_0 == i8 && s.Covers(v_0) {
+			v_0_0, _, type_0_0 := s.Operand(v_0, 0)
+			if type_0_0 == v8i8 {
+				v_0_1, op_0_1, _ := s.Operand(v_0, 1)
+				if op_0_1 == op.Const && s.InUnsignedRange(v_0_1, 0, 7) &&
 					finishRegUnsigned(s, v, ruleDUPLaneV8i8, instDUPLaneV8i8, v_0_0, v_0_1) {
 					return true
 				}
 			}
 		}
 	case op.Load:
-		if s.Type(v_0) == i8 && s.Covers(v_0) {
-			v_0_0 := s.Arg(v_0, 0)
-			if s.Type(v_0_0) == i64 && finishReg(s, v, ruleLD1RV8i8, instLD1RV8i8, v_0_0) {
+		if type_0 == i8 && s.Covers(v_0) {
+			v_0_0, _, type_0_0 := s.Operand(v_0, 0)
+			if type_0_0 == i64 && finishReg(s, v, ruleLD1RV8i8, instLD1RV8i8, v_0_0) {
 				return true
 			}
 		}
 	}
-	if s.Type(v_0) == i8 && finishReg(s, v, ruleDUPV8i8, instDUPV8i8, v_0) {
+	if type_0 == i8 && finishReg(s, v, ruleDUPV8i8, instDUPV8i8, v_0) {
 		return true
 	}
 	return false
 }
 
 func chooseSplatV16i8(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
-	switch s.Op(v_0) {
+	v_0, op_0, type_0 := s.Operand(v, 0)
+	switch op_0 {
 	case op.Extract:
-		if s.Type(v_0) == i8 && s.Covers(v_0) {
-			v_0_0 := s.Arg(v_0, 0)
-			if s.Type(v_0_0) == v16i8 {
-				v_0_1 := s.Arg(v_0, 1)
-				if s.Op(v_0_1) == op.Const && s.InUnsignedRange(v_0_1, 0, 15) &&
+		if type_0 == i8 && s.Covers(v_0) {
+			v_0_0, _, type_0_0 := s.Operand(v_0, 0)
+			if type_0_0 == v16i8 {
+				v_0_1, op_0_1, _ := s.Operand(v_0, 1)
+				if op_0_1 == op.Const && s.InUnsignedRange(v_0_1, 0, 15) &&
 					finishRegUnsigned(s, v, ruleDUPLaneV16i8, instDUPLaneV16i8, v_0_0, v_0_1) {
 					return true
 				}
 			}
 		}
 	case op.Load:
-		if s.Type(v_0) == i8 && s.Covers(v_0) {
-			v_0_0 := s.Arg(v_0, 0)
-			if s.Type(v_0_0) == i64 && finishReg(s, v, ruleLD1RV16i8, instLD1RV16i8, v_0_0) {
+		if type_0 == i8 && s.Covers(v_0) {
+			v_0_0, _, type_0_0 := s.Operand(v_0, 0)
+			if type_0_0 == i64 && finishReg(s, v, ruleLD1RV16i8, instLD1RV16i8, v_0_0) {
 				return true
 			}
 		}
 	}
-	if s.Type(v_0) == i8 && finishReg(s, v, ruleDUPV16i8, instDUPV16i8, v_0) {
+	if type_0 == i8 && finishReg(s, v, ruleDUPV16i8, instDUPV16i8, v_0) {
 		return true
 	}
 	return false
 }
 
 func chooseSplatV4i16(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
-	switch s.Op(v_0) {
+	v_0, op_0, type_0 := s.Operand(v, 0)
+	switch op_0 {
 	case op.Extract:
-		if s.Type(v_0) == i16 && s.Covers(v_0) {
-			v_0_0 := s.Arg(v_0, 0)
-			if s.Type(v_0_0) == v4i16 {
-				v_0_1 := s.Arg(v_0, 1)
-				if s.Op(v_0_1) == op.Const && s.InUnsignedRange(v_0_1, 0, 3) &&
+		if type_0 == i16 && s.Covers(v_0) {
+			v_0_0, _, type_0_0 := s.Operand(v_0, 0)
+			if type_0_0 == v4i16 {
+				v_0_1, op_0_1, _ := s.Operand(v_0, 1)
+				if op_0_1 == op.Const && s.InUnsignedRange(v_0_1, 0, 3) &&
 					finishRegUnsigned(s, v, ruleDUPLaneV4i16, instDUPLaneV4i16, v_0_0, v_0_1) {
 					return true
 				}
 			}
 		}
 	case op.Load:
-		if s.Type(v_0) == i16 && s.Covers(v_0) {
-			v_0_0 := s.Arg(v_0, 0)
-			if s.Type(v_0_0) == i64 && finishReg(s, v, ruleLD1RV4i16, instLD1RV4i16, v_0_0) {
+		if type_0 == i16 && s.Covers(v_0) {
+			v_0_0, _, type_0_0 := s.Operand(v_0, 0)
+			if type_0_0 == i64 && finishReg(s, v, ruleLD1RV4i16, instLD1RV4i16, v_0_0) {
 				return true
 			}
 		}
 	}
-	if s.Type(v_0) == i16 && finishReg(s, v, ruleDUPV4i16, instDUPV4i16, v_0) {
+	if type_0 == i16 && finishReg(s, v, ruleDUPV4i16, instDUPV4i16, v_0) {
 		return true
 	}
 	return false
 }
 
 func chooseSplatV8i16(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
-	switch s.Op(v_0) {
+	v_0, op_0, type_0 := s.Operand(v, 0)
+	switch op_0 {
 	case op.Extract:
-		if s.Type(v_0) == i16 && s.Covers(v_0) {
-			v_0_0 := s.Arg(v_0, 0)
-			if s.Type(v_0_0) == v8i16 {
-				v_0_1 := s.Arg(v_0, 1)
-				if s.Op(v_0_1) == op.Const && s.InUnsignedRange(v_0_1, 0, 7) &&
+		if type_0 == i16 && s.Covers(v_0) {
+			v_0_0, _, type_0_0 := s.Operand(v_0, 0)
+			if type_0_0 == v8i16 {
+				v_0_1, op_0_1, _ := s.Operand(v_0, 1)
+				if op_0_1 == op.Const && s.InUnsignedRange(v_0_1, 0, 7) &&
 					finishRegUnsigned(s, v, ruleDUPLaneV8i16, instDUPLaneV8i16, v_0_0, v_0_1) {
 					return true
 				}
 			}
 		}
 	case op.Load:
-		if s.Type(v_0) == i16 && s.Covers(v_0) {
-			v_0_0 := s.Arg(v_0, 0)
-			if s.Type(v_0_0) == i64 && finishReg(s, v, ruleLD1RV8i16, instLD1RV8i16, v_0_0) {
+		if type_0 == i16 && s.Covers(v_0) {
+			v_0_0, _, type_0_0 := s.Operand(v_0, 0)
+			if type_0_0 == i64 && finishReg(s, v, ruleLD1RV8i16, instLD1RV8i16, v_0_0) {
 				return true
 			}
 		}
 	}
-	if s.Type(v_0) == i16 && finishReg(s, v, ruleDUPV8i16, instDUPV8i16, v_0) {
+	if type_0 == i16 && finishReg(s, v, ruleDUPV8i16, instDUPV8i16, v_0) {
 		return true
 	}
 	return false
 }
 
 func chooseSplatV2i32(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
-	switch s.Op(v_0) {
+	v_0, op_0, type_0 := s.Operand(v, 0)
+	switch op_0 {
 	case op.Extract:
-		if s.Type(v_0) == i32 && s.Covers(v_0) {
-			v_0_0 := s.Arg(v_0, 0)
-			if s.Type(v_0_0) == v2i32 {
-				v_0_1 := s.Arg(v_0, 1)
-				if s.Op(v_0_1) == op.Const && s.InUnsignedRange(v_0_1, 0, 1) &&
+		if type_0 == i32 && s.Covers(v_0) {
+			v_0_0, _, type_0_0 := s.Operand(v_0, 0)
+			if type_0_0 == v2i32 {
+				v_0_1, op_0_1, _ := s.Operand(v_0, 1)
+				if op_0_1 == op.Const && s.InUnsignedRange(v_0_1, 0, 1) &&
 					finishRegUnsigned(s, v, ruleDUPLaneV2i32, instDUPLaneV2i32, v_0_0, v_0_1) {
 					return true
 				}
 			}
 		}
 	case op.Load:
-		if s.Type(v_0) == i32 && s.Covers(v_0) {
-			v_0_0 := s.Arg(v_0, 0)
-			if s.Type(v_0_0) == i64 && finishReg(s, v, ruleLD1RV2i32, instLD1RV2i32, v_0_0) {
+		if type_0 == i32 && s.Covers(v_0) {
+			v_0_0, _, type_0_0 := s.Operand(v_0, 0)
+			if type_0_0 == i64 && finishReg(s, v, ruleLD1RV2i32, instLD1RV2i32, v_0_0) {
 				return true
 			}
 		}
 	}
-	if s.Type(v_0) == i32 && finishReg(s, v, ruleDUPV2i32, instDUPV2i32, v_0) {
+	if type_0 == i32 && finishReg(s, v, ruleDUPV2i32, instDUPV2i32, v_0) {
 		return true
 	}
 	return false
 }
 
 func chooseSplatV4i32(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
-	switch s.Op(v_0) {
+	v_0, op_0, type_0 := s.Operand(v, 0)
+	switch op_0 {
 	case op.Extract:
-		if s.Type(v_0) == i32 && s.Covers(v_0) {
-			v_0_0 := s.Arg(v_0, 0)
-			if s.Type(v_0_0) == v4i32 {
-				v_0_1 := s.Arg(v_0, 1)
-				if s.Op(v_0_1) == op.Const && s.InUnsignedRange(v_0_1, 0, 3) &&
+		if type_0 == i32 && s.Covers(v_0) {
+			v_0_0, _, type_0_0 := s.Operand(v_0, 0)
+			if type_0_0 == v4i32 {
+				v_0_1, op_0_1, _ := s.Operand(v_0, 1)
+				if op_0_1 == op.Const && s.InUnsignedRange(v_0_1, 0, 3) &&
 					finishRegUnsigned(s, v, ruleDUPLaneV4i32, instDUPLaneV4i32, v_0_0, v_0_1) {
 					return true
 				}
 			}
 		}
 	case op.Load:
-		if s.Type(v_0) == i32 && s.Covers(v_0) {
-			v_0_0 := s.Arg(v_0, 0)
-			if s.Type(v_0_0) == i64 && finishReg(s, v, ruleLD1RV4i32, instLD1RV4i32, v_0_0) {
+		if type_0 == i32 && s.Covers(v_0) {
+			v_0_0, _, type_0_0 := s.Operand(v_0, 0)
+			if type_0_0 == i64 && finishReg(s, v, ruleLD1RV4i32, instLD1RV4i32, v_0_0) {
 				return true
 			}
 		}
 	}
-	if s.Type(v_0) == i32 && finishReg(s, v, ruleDUPV4i32, instDUPV4i32, v_0) {
+	if type_0 == i32 && finishReg(s, v, ruleDUPV4i32, instDUPV4i32, v_0) {
 		return true
 	}
 	return false
 }
 
 func chooseSplatV2i64(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
-	switch s.Op(v_0) {
+	v_0, op_0, type_0 := s.Operand(v, 0)
+	switch op_0 {
 	case op.Extract:
-		if s.Type(v_0) == i64 && s.Covers(v_0) {
-			v_0_0 := s.Arg(v_0, 0)
-			if s.Type(v_0_0) == v2i64 {
-				v_0_1 := s.Arg(v_0, 1)
-				if s.Op(v_0_1) == op.Const && s.InUnsignedRange(v_0_1, 0, 1) &&
+		if type_0 == i64 && s.Covers(v_0) {
+			v_0_0, _, type_0_0 := s.Operand(v_0, 0)
+			if type_0_0 == v2i64 {
+				v_0_1, op_0_1, _ := s.Operand(v_0, 1)
+				if op_0_1 == op.Const && s.InUnsignedRange(v_0_1, 0, 1) &&
 					finishRegUnsigned(s, v, ruleDUPLaneV2i64, instDUPLaneV2i64, v_0_0, v_0_1) {
 					return true
 				}
 			}
 		}
 	case op.Load:
-		if s.Type(v_0) == i64 && s.Covers(v_0) {
-			v_0_0 := s.Arg(v_0, 0)
-			if s.Type(v_0_0) == i64 && finishReg(s, v, ruleLD1RV2i64, instLD1RV2i64, v_0_0) {
+		if type_0 == i64 && s.Covers(v_0) {
+			v_0_0, _, type_0_0 := s.Operand(v_0, 0)
+			if type_0_0 == i64 && finishReg(s, v, ruleLD1RV2i64, instLD1RV2i64, v_0_0) {
 				return true
 			}
 		}
 	}
-	if s.Type(v_0) == i64 && finishReg(s, v, ruleDUPV2i64, instDUPV2i64, v_0) {
+	if type_0 == i64 && finishReg(s, v, ruleDUPV2i64, instDUPV2i64, v_0) {
 		return true
 	}
 	return false
 }
 
 func chooseSplatV2f32(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
-	switch s.Op(v_0) {
+	v_0, op_0, type_0 := s.Operand(v, 0)
+	switch op_0 {
 	case op.Extract:
-		if s.Type(v_0) == f32 && s.Covers(v_0) {
-			v_0_0 := s.Arg(v_0, 0)
-			if s.Type(v_0_0) == v2f32 {
-				v_0_1 := s.Arg(v_0, 1)
-				if s.Op(v_0_1) == op.Const && s.InUnsignedRange(v_0_1, 0, 1) &&
+		if type_0 == f32 && s.Covers(v_0) {
+			v_0_0, _, type_0_0 := s.Operand(v_0, 0)
+			if type_0_0 == v2f32 {
+				v_0_1, op_0_1, _ := s.Operand(v_0, 1)
+				if op_0_1 == op.Const && s.InUnsignedRange(v_0_1, 0, 1) &&
 					finishRegUnsigned(s, v, ruleDUPLaneV2f32, instDUPLaneV2f32, v_0_0, v_0_1) {
 					return true
 				}
 			}
 		}
 	case op.Load:
-		if s.Type(v_0) == f32 && s.Covers(v_0) {
-			v_0_0 := s.Arg(v_0, 0)
-			if s.Type(v_0_0) == i64 && finishReg(s, v, ruleLD1RV2f32, instLD1RV2f32, v_0_0) {
+		if type_0 == f32 && s.Covers(v_0) {
+			v_0_0, _, type_0_0 := s.Operand(v_0, 0)
+			if type_0_0 == i64 && finishReg(s, v, ruleLD1RV2f32, instLD1RV2f32, v_0_0) {
 				return true
 			}
 		}
 	}
-	if s.Type(v_0) == f32 && applySplatV2f32AsDUPLaneV2f32_da89(s, v, v_0) {
+	if type_0 == f32 && applySplatV2f32AsDUPLaneV2f32_da89(s, v, v_0) {
 		return true
 	}
 	return false
 }
 
 func chooseSplatV4f32(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
-	switch s.Op(v_0) {
+	v_0, op_0, type_0 := s.Operand(v, 0)
+	switch op_0 {
 	case op.Extract:
-		if s.Type(v_0) == f32 && s.Covers(v_0) {
-			v_0_0 := s.Arg(v_0, 0)
-			if s.Type(v_0_0) == v4f32 {
-				v_0_1 := s.Arg(v_0, 1)
-				if s.Op(v_0_1) == op.Const && s.InUnsignedRange(v_0_1, 0, 3) &&
+		if type_0 == f32 && s.Covers(v_0) {
+			v_0_0, _, type_0_0 := s.Operand(v_0, 0)
+			if type_0_0 == v4f32 {
+				v_0_1, op_0_1, _ := s.Operand(v_0, 1)
+				if op_0_1 == op.Const && s.InUnsignedRange(v_0_1, 0, 3) &&
 					finishRegUnsigned(s, v, ruleDUPLaneV4f32, instDUPLaneV4f32, v_0_0, v_0_1) {
 					return true
 				}
 			}
 		}
 	case op.Load:
-		if s.Type(v_0) == f32 && s.Covers(v_0) {
-			v_0_0 := s.Arg(v_0, 0)
-			if s.Type(v_0_0) == i64 && finishReg(s, v, ruleLD1RV4f32, instLD1RV4f32, v_0_0) {
+		if type_0 == f32 && s.Covers(v_0) {
+			v_0_0, _, type_0_0 := s.Operand(v_0, 0)
+			if type_0_0 == i64 && finishReg(s, v, ruleLD1RV4f32, instLD1RV4f32, v_0_0) {
 				return true
 			}
 		}
 	}
-	if s.Type(v_0) == f32 && applySplatV4f32AsDUPLaneV4f32_e721(s, v, v_0) {
+	if type_0 == f32 && applySplatV4f32AsDUPLaneV4f32_e721(s, v, v_0) {
 		return true
 	}
 	return false
 }
 
 func chooseSplatV2f64(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
-	switch s.Op(v_0) {
+	v_0, op_0, type_0 := s.Operand(v, 0)
+	switch op_0 {
 	case op.Extract:
-		if s.Type(v_0) == f64 && s.Covers(v_0) {
-			v_0_0 := s.Arg(v_0, 0)
-			if s.Type(v_0_0) == v2f64 {
-				v_0_1 := s.Arg(v_0, 1)
-				if s.Op(v_0_1) == op.Const && s.InUnsignedRange(v_0_1, 0, 1) &&
+		if type_0 == f64 && s.Covers(v_0) {
+			v_0_0, _, type_0_0 := s.Operand(v_0, 0)
+			if type_0_0 == v2f64 {
+				v_0_1, op_0_1, _ := s.Operand(v_0, 1)
+				if op_0_1 == op.Const && s.InUnsignedRange(v_0_1, 0, 1) &&
 					finishRegUnsigned(s, v, ruleDUPLaneV2f64, instDUPLaneV2f64, v_0_0, v_0_1) {
 					return true
 				}
 			}
 		}
 	case op.Load:
-		if s.Type(v_0) == f64 && s.Covers(v_0) {
-			v_0_0 := s.Arg(v_0, 0)
-			if s.Type(v_0_0) == i64 && finishReg(s, v, ruleLD1RV2f64, instLD1RV2f64, v_0_0) {
+		if type_0 == f64 && s.Covers(v_0) {
+			v_0_0, _, type_0_0 := s.Operand(v_0, 0)
+			if type_0_0 == i64 && finishReg(s, v, ruleLD1RV2f64, instLD1RV2f64, v_0_0) {
 				return true
 			}
 		}
 	}
-	if s.Type(v_0) == f64 && applySplatV2f64AsDUPLaneV2f64_ca45(s, v, v_0) {
+	if type_0 == f64 && applySplatV2f64AsDUPLaneV2f64_ca45(s, v, v_0) {
 		return true
 	}
 	return false
 }
 
 func chooseExtract(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
-	v_1 := s.Arg(v, 1)
+	v_0, _, type_0 := s.Operand(v, 0)
+	v_1, op_1, _ := s.Operand(v, 1)
 	switch s.Type(v) {
 	case f32:
 		if chooseExtractF32(s, v) {
 			return true
 		}
 	case f64:
-		if s.Type(v_0) == v2f64 && s.Op(v_1) == op.Const {
+		if type_0 == v2f64 && op_1 == op.Const {
 			if s.IsNumber(v_1, 0) && finishAlias(s, v, ruleExtractF64_40e1, v_0) {
 				return true
 			}
@@ -352,46 +352,46 @@ func chooseExtract(s *match.Selector, v op.Value) bool {
 			}
 		}
 	case i8:
-		switch s.Type(v_0) {
+		switch type_0 {
 		case v8i8:
-			if s.Op(v_1) == op.Const && s.IsImmediate(v_1) &&
+			if op_1 == op.Const && s.IsImmediate(v_1) &&
 				finishRegUnsigned(s, v, ruleExtractI8AsUMOVV8i8_c7ae, instUMOVV8i8, v_0, v_1) {
 				return true
 			}
 		case v16i8:
-			if s.Op(v_1) == op.Const && s.IsImmediate(v_1) &&
+			if op_1 == op.Const && s.IsImmediate(v_1) &&
 				finishRegUnsigned(s, v, ruleExtractI8AsUMOVV16i8_bb23, instUMOVV16i8, v_0, v_1) {
 				return true
 			}
 		}
 	case i16:
-		switch s.Type(v_0) {
+		switch type_0 {
 		case v4i16:
-			if s.Op(v_1) == op.Const && s.IsImmediate(v_1) &&
+			if op_1 == op.Const && s.IsImmediate(v_1) &&
 				finishRegUnsigned(s, v, ruleExtractI16AsUMOVV4i16_0682, instUMOVV4i16, v_0, v_1) {
 				return true
 			}
 		case v8i16:
-			if s.Op(v_1) == op.Const && s.IsImmediate(v_1) &&
+			if op_1 == op.Const && s.IsImmediate(v_1) &&
 				finishRegUnsigned(s, v, ruleExtractI16AsUMOVV8i16_cf3e, instUMOVV8i16, v_0, v_1) {
 				return true
 			}
 		}
 	case i32:
-		switch s.Type(v_0) {
+		switch type_0 {
 		case v2i32:
-			if s.Op(v_1) == op.Const && s.IsImmediate(v_1) &&
+			if op_1 == op.Const && s.IsImmediate(v_1) &&
 				finishRegUnsigned(s, v, ruleExtractI32AsUMOVV2i32_36a0, instUMOVV2i32, v_0, v_1) {
 				return true
 			}
 		case v4i32:
-			if s.Op(v_1) == op.Const && s.IsImmediate(v_1) &&
+			if op_1 == op.Const && s.IsImmediate(v_1) &&
 				finishRegUnsigned(s, v, ruleExtractI32AsUMOVV4i32_f2ce, instUMOVV4i32, v_0, v_1) {
 				return true
 			}
 		}
 	case i64:
-		if s.Type(v_0) == v2i64 && s.Op(v_1) == op.Const && s.IsImmediate(v_1) &&
+		if type_0 == v2i64 && op_1 == op.Const && s.IsImmediate(v_1) &&
 			finishRegUnsigned(s, v, ruleExtractI64AsUMOVV2i64_8e84, instUMOVV2i64, v_0, v_1) {
 			return true
 		}
@@ -400,11 +400,11 @@ func chooseExtract(s *match.Selector, v op.Value) bool {
 }
 
 func chooseExtractF32(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
-	v_1 := s.Arg(v, 1)
-	switch s.Type(v_0) {
+	v_0, _, type_0 := s.Operand(v, 0)
+	v_1, op_1, _ := s.Operand(v, 1)
+	switch type_0 {
 	case v2f32:
-		if s.Op(v_1) == op.Const {
+		if op_1 == op.Const {
 			if s.IsNumber(v_1, 0) && finishAlias(s, v, ruleExtractF32_478c, v_0) {
 				return true
 			}
@@ -414,7 +414,7 @@ func chooseExtractF32(s *match.Selector, v op.Value) bool {
 			}
 		}
 	case v4f32:
-		if s.Op(v_1) == op.Const {
+		if op_1 == op.Const {
 			if s.IsNumber(v_1, 0) && finishAlias(s, v, ruleExtractF32_2484, v_0) {
 				return true
 			}
@@ -474,32 +474,32 @@ func chooseInsert(s *match.Selector, v op.Value) bool {
 }
 
 func chooseInsertV8i8(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
-	v_1 := s.Arg(v, 1)
-	v_2 := s.Arg(v, 2)
-	if s.Op(v_1) == op.Extract && s.Type(v_1) == i8 && s.Covers(v_1) {
-		v_1_0 := s.Arg(v_1, 0)
-		if s.Type(v_1_0) == v8i8 {
-			v_1_1 := s.Arg(v_1, 1)
-			if s.Op(v_1_1) == op.Const && s.InUnsignedRange(v_1_1, 0, 7) && s.Op(v_2) == op.Const &&
+	v_0, op_0, _ := s.Operand(v, 0)
+	v_1, op_1, type_1 := s.Operand(v, 1)
+	v_2, op_2, _ := s.Operand(v, 2)
+	if op_1 == op.Extract && type_1 == i8 && s.Covers(v_1) {
+		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
+		if type_1_0 == v8i8 {
+			v_1_1, op_1_1, _ := s.Operand(v_1, 1)
+			if op_1_1 == op.Const && s.InUnsignedRange(v_1_1, 0, 7) && op_2 == op.Const &&
 				s.InUnsignedRange(v_2, 0, 7) &&
 				finishRegRegUnsignedUnsigned(s, v, ruleINSLaneV8i8, instINSLaneV8i8, v_0, v_1_0, v_1_1, v_2) {
 				return true
 			}
 		}
 	}
-	if s.Op(v_0) == op.Poison && s.Type(v_1) == i8 && s.Op(v_2) == op.Const && s.IsNumber(v_2, 0) &&
+	if op_0 == op.Poison && type_1 == i8 && op_2 == op.Const && s.IsNumber(v_2, 0) &&
 		finishReg(s, v, ruleInsertV8i8AsFROMBITSS_c0d9, instFROMBITSS, v_1) {
 		return true
 	}
-	if s.Op(v_1) == op.Load && s.Type(v_1) == i8 && s.Covers(v_1) {
-		v_1_0 := s.Arg(v_1, 0)
-		if s.Type(v_1_0) == i64 && s.Op(v_2) == op.Const && s.InUnsignedRange(v_2, 0, 7) &&
+	if op_1 == op.Load && type_1 == i8 && s.Covers(v_1) {
+		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
+		if type_1_0 == i64 && op_2 == op.Const && s.InUnsignedRange(v_2, 0, 7) &&
 			finishRegRegUnsigned(s, v, ruleLD1V8i8, instLD1V8i8, v_0, v_1_0, v_2) {
 			return true
 		}
 	}
-	if s.Type(v_1) == i8 && s.Op(v_2) == op.Const && s.IsImmediate(v_2) &&
+	if type_1 == i8 && op_2 == op.Const && s.IsImmediate(v_2) &&
 		finishRegRegUnsigned(s, v, ruleInsertV8i8AsINSV8i8_b695, instINSV8i8, v_0, v_1, v_2) {
 		return true
 	}
@@ -507,32 +507,32 @@ func chooseInsertV8i8(s *match.Selector, v op.Value) bool {
 }
 
 func chooseInsertV16i8(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
-	v_1 := s.Arg(v, 1)
-	v_2 := s.Arg(v, 2)
-	if s.Op(v_1) == op.Extract && s.Type(v_1) == i8 && s.Covers(v_1) {
-		v_1_0 := s.Arg(v_1, 0)
-		if s.Type(v_1_0) == v16i8 {
-			v_1_1 := s.Arg(v_1, 1)
-			if s.Op(v_1_1) == op.Const && s.InUnsignedRange(v_1_1, 0, 15) && s.Op(v_2) == op.Const &&
+	v_0, op_0, _ := s.Operand(v, 0)
+	v_1, op_1, type_1 := s.Operand(v, 1)
+	v_2, op_2, _ := s.Operand(v, 2)
+	if op_1 == op.Extract && type_1 == i8 && s.Covers(v_1) {
+		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
+		if type_1_0 == v16i8 {
+			v_1_1, op_1_1, _ := s.Operand(v_1, 1)
+			if op_1_1 == op.Const && s.InUnsignedRange(v_1_1, 0, 15) && op_2 == op.Const &&
 				s.InUnsignedRange(v_2, 0, 15) &&
 				finishRegRegUnsignedUnsigned(s, v, ruleINSLaneV16i8, instINSLaneV16i8, v_0, v_1_0, v_1_1, v_2) {
 				return true
 			}
 		}
 	}
-	if s.Op(v_0) == op.Poison && s.Type(v_1) == i8 && s.Op(v_2) == op.Const && s.IsNumber(v_2, 0) &&
+	if op_0 == op.Poison && type_1 == i8 && op_2 == op.Const && s.IsNumber(v_2, 0) &&
 		finishReg(s, v, ruleInsertV16i8AsFROMBITSS_0d5c, instFROMBITSS, v_1) {
 		return true
 	}
-	if s.Op(v_1) == op.Load && s.Type(v_1) == i8 && s.Covers(v_1) {
-		v_1_0 := s.Arg(v_1, 0)
-		if s.Type(v_1_0) == i64 && s.Op(v_2) == op.Const && s.InUnsignedRange(v_2, 0, 15) &&
+	if op_1 == op.Load && type_1 == i8 && s.Covers(v_1) {
+		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
+		if type_1_0 == i64 && op_2 == op.Const && s.InUnsignedRange(v_2, 0, 15) &&
 			finishRegRegUnsigned(s, v, ruleLD1V16i8, instLD1V16i8, v_0, v_1_0, v_2) {
 			return true
 		}
 	}
-	if s.Type(v_1) == i8 && s.Op(v_2) == op.Const && s.IsImmediate(v_2) &&
+	if type_1 == i8 && op_2 == op.Const && s.IsImmediate(v_2) &&
 		finishRegRegUnsigned(s, v, ruleInsertV16i8AsINSV16i8_6fa5, instINSV16i8, v_0, v_1, v_2) {
 		return true
 	}
@@ -540,32 +540,32 @@ func chooseInsertV16i8(s *match.Selector, v op.Value) bool {
 }
 
 func chooseInsertV4i16(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
-	v_1 := s.Arg(v, 1)
-	v_2 := s.Arg(v, 2)
-	if s.Op(v_1) == op.Extract && s.Type(v_1) == i16 && s.Covers(v_1) {
-		v_1_0 := s.Arg(v_1, 0)
-		if s.Type(v_1_0) == v4i16 {
-			v_1_1 := s.Arg(v_1, 1)
-			if s.Op(v_1_1) == op.Const && s.InUnsignedRange(v_1_1, 0, 3) && s.Op(v_2) == op.Const &&
+	v_0, op_0, _ := s.Operand(v, 0)
+	v_1, op_1, type_1 := s.Operand(v, 1)
+	v_2, op_2, _ := s.Operand(v, 2)
+	if op_1 == op.Extract && type_1 == i16 && s.Covers(v_1) {
+		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
+		if type_1_0 == v4i16 {
+			v_1_1, op_1_1, _ := s.Operand(v_1, 1)
+			if op_1_1 == op.Const && s.InUnsignedRange(v_1_1, 0, 3) && op_2 == op.Const &&
 				s.InUnsignedRange(v_2, 0, 3) &&
 				finishRegRegUnsignedUnsigned(s, v, ruleINSLaneV4i16, instINSLaneV4i16, v_0, v_1_0, v_1_1, v_2) {
 				return true
 			}
 		}
 	}
-	if s.Op(v_0) == op.Poison && s.Type(v_1) == i16 && s.Op(v_2) == op.Const && s.IsNumber(v_2, 0) &&
+	if op_0 == op.Poison && type_1 == i16 && op_2 == op.Const && s.IsNumber(v_2, 0) &&
 		finishReg(s, v, ruleInsertV4i16AsFROMBITSS_3d6e, instFROMBITSS, v_1) {
 		return true
 	}
-	if s.Op(v_1) == op.Load && s.Type(v_1) == i16 && s.Covers(v_1) {
-		v_1_0 := s.Arg(v_1, 0)
-		if s.Type(v_1_0) == i64 && s.Op(v_2) == op.Const && s.InUnsignedRange(v_2, 0, 3) &&
+	if op_1 == op.Load && type_1 == i16 && s.Covers(v_1) {
+		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
+		if type_1_0 == i64 && op_2 == op.Const && s.InUnsignedRange(v_2, 0, 3) &&
 			finishRegRegUnsigned(s, v, ruleLD1V4i16, instLD1V4i16, v_0, v_1_0, v_2) {
 			return true
 		}
 	}
-	if s.Type(v_1) == i16 && s.Op(v_2) == op.Const && s.IsImmediate(v_2) &&
+	if type_1 == i16 && op_2 == op.Const && s.IsImmediate(v_2) &&
 		finishRegRegUnsigned(s, v, ruleInsertV4i16AsINSV4i16_96f7, instINSV4i16, v_0, v_1, v_2) {
 		return true
 	}
@@ -573,32 +573,32 @@ func chooseInsertV4i16(s *match.Selector, v op.Value) bool {
 }
 
 func chooseInsertV8i16(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
-	v_1 := s.Arg(v, 1)
-	v_2 := s.Arg(v, 2)
-	if s.Op(v_1) == op.Extract && s.Type(v_1) == i16 && s.Covers(v_1) {
-		v_1_0 := s.Arg(v_1, 0)
-		if s.Type(v_1_0) == v8i16 {
-			v_1_1 := s.Arg(v_1, 1)
-			if s.Op(v_1_1) == op.Const && s.InUnsignedRange(v_1_1, 0, 7) && s.Op(v_2) == op.Const &&
+	v_0, op_0, _ := s.Operand(v, 0)
+	v_1, op_1, type_1 := s.Operand(v, 1)
+	v_2, op_2, _ := s.Operand(v, 2)
+	if op_1 == op.Extract && type_1 == i16 && s.Covers(v_1) {
+		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
+		if type_1_0 == v8i16 {
+			v_1_1, op_1_1, _ := s.Operand(v_1, 1)
+			if op_1_1 == op.Const && s.InUnsignedRange(v_1_1, 0, 7) && op_2 == op.Const &&
 				s.InUnsignedRange(v_2, 0, 7) &&
 				finishRegRegUnsignedUnsigned(s, v, ruleINSLaneV8i16, instINSLaneV8i16, v_0, v_1_0, v_1_1, v_2) {
 				return true
 			}
 		}
 	}
-	if s.Op(v_0) == op.Poison && s.Type(v_1) == i16 && s.Op(v_2) == op.Const && s.IsNumber(v_2, 0) &&
+	if op_0 == op.Poison && type_1 == i16 && op_2 == op.Const && s.IsNumber(v_2, 0) &&
 		finishReg(s, v, ruleInsertV8i16AsFROMBITSS_dc52, instFROMBITSS, v_1) {
 		return true
 	}
-	if s.Op(v_1) == op.Load && s.Type(v_1) == i16 && s.Covers(v_1) {
-		v_1_0 := s.Arg(v_1, 0)
-		if s.Type(v_1_0) == i64 && s.Op(v_2) == op.Const && s.InUnsignedRange(v_2, 0, 7) &&
+	if op_1 == op.Load && type_1 == i16 && s.Covers(v_1) {
+		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
+		if type_1_0 == i64 && op_2 == op.Const && s.InUnsignedRange(v_2, 0, 7) &&
 			finishRegRegUnsigned(s, v, ruleLD1V8i16, instLD1V8i16, v_0, v_1_0, v_2) {
 			return true
 		}
 	}
-	if s.Type(v_1) == i16 && s.Op(v_2) == op.Const && s.IsImmediate(v_2) &&
+	if type_1 == i16 && op_2 == op.Const && s.IsImmediate(v_2) &&
 		finishRegRegUnsigned(s, v, ruleInsertV8i16AsINSV8i16_6ecf, instINSV8i16, v_0, v_1, v_2) {
 		return true
 	}
@@ -606,39 +606,39 @@ func chooseInsertV8i16(s *match.Selector, v op.Value) bool {
 }
 
 func chooseInsertV2i32(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
-	v_1 := s.Arg(v, 1)
-	v_2 := s.Arg(v, 2)
-	if s.Op(v_0) == op.Poison && s.Op(v_1) == op.Load && s.Type(v_1) == i32 && s.Covers(v_1) {
-		v_1_0 := s.Arg(v_1, 0)
-		if s.Type(v_1_0) == i64 && s.Op(v_2) == op.Const && s.IsNumber(v_2, 0) &&
+	v_0, op_0, _ := s.Operand(v, 0)
+	v_1, op_1, type_1 := s.Operand(v, 1)
+	v_2, op_2, _ := s.Operand(v, 2)
+	if op_0 == op.Poison && op_1 == op.Load && type_1 == i32 && s.Covers(v_1) {
+		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
+		if type_1_0 == i64 && op_2 == op.Const && s.IsNumber(v_2, 0) &&
 			finishAddress3(s, v, ruleInsertV2i32AsLDRS_b783, instLDRS, v_1_0) {
 			return true
 		}
 	}
-	if s.Op(v_1) == op.Extract && s.Type(v_1) == i32 && s.Covers(v_1) {
-		v_1_0 := s.Arg(v_1, 0)
-		if s.Type(v_1_0) == v2i32 {
-			v_1_1 := s.Arg(v_1, 1)
-			if s.Op(v_1_1) == op.Const && s.InUnsignedRange(v_1_1, 0, 1) && s.Op(v_2) == op.Const &&
+	if op_1 == op.Extract && type_1 == i32 && s.Covers(v_1) {
+		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
+		if type_1_0 == v2i32 {
+			v_1_1, op_1_1, _ := s.Operand(v_1, 1)
+			if op_1_1 == op.Const && s.InUnsignedRange(v_1_1, 0, 1) && op_2 == op.Const &&
 				s.InUnsignedRange(v_2, 0, 1) &&
 				finishRegRegUnsignedUnsigned(s, v, ruleINSLaneV2i32, instINSLaneV2i32, v_0, v_1_0, v_1_1, v_2) {
 				return true
 			}
 		}
 	}
-	if s.Op(v_0) == op.Poison && s.Type(v_1) == i32 && s.Op(v_2) == op.Const && s.IsNumber(v_2, 0) &&
+	if op_0 == op.Poison && type_1 == i32 && op_2 == op.Const && s.IsNumber(v_2, 0) &&
 		finishReg(s, v, ruleInsertV2i32AsFROMBITSS_9bca, instFROMBITSS, v_1) {
 		return true
 	}
-	if s.Op(v_1) == op.Load && s.Type(v_1) == i32 && s.Covers(v_1) {
-		v_1_0 := s.Arg(v_1, 0)
-		if s.Type(v_1_0) == i64 && s.Op(v_2) == op.Const && s.InUnsignedRange(v_2, 0, 1) &&
+	if op_1 == op.Load && type_1 == i32 && s.Covers(v_1) {
+		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
+		if type_1_0 == i64 && op_2 == op.Const && s.InUnsignedRange(v_2, 0, 1) &&
 			finishRegRegUnsigned(s, v, ruleLD1V2i32, instLD1V2i32, v_0, v_1_0, v_2) {
 			return true
 		}
 	}
-	if s.Type(v_1) == i32 && s.Op(v_2) == op.Const && s.IsImmediate(v_2) &&
+	if type_1 == i32 && op_2 == op.Const && s.IsImmediate(v_2) &&
 		finishRegRegUnsigned(s, v, ruleInsertV2i32AsINSV2i32_99ef, instINSV2i32, v_0, v_1, v_2) {
 		return true
 	}
@@ -646,39 +646,39 @@ func chooseInsertV2i32(s *match.Selector, v op.Value) bool {
 }
 
 func chooseInsertV4i32(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
-	v_1 := s.Arg(v, 1)
-	v_2 := s.Arg(v, 2)
-	if s.Op(v_0) == op.Poison && s.Op(v_1) == op.Load && s.Type(v_1) == i32 && s.Covers(v_1) {
-		v_1_0 := s.Arg(v_1, 0)
-		if s.Type(v_1_0) == i64 && s.Op(v_2) == op.Const && s.IsNumber(v_2, 0) &&
+	v_0, op_0, _ := s.Operand(v, 0)
+	v_1, op_1, type_1 := s.Operand(v, 1)
+	v_2, op_2, _ := s.Operand(v, 2)
+	if op_0 == op.Poison && op_1 == op.Load && type_1 == i32 && s.Covers(v_1) {
+		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
+		if type_1_0 == i64 && op_2 == op.Const && s.IsNumber(v_2, 0) &&
 			finishAddress3(s, v, ruleInsertV4i32AsLDRS_d231, instLDRS, v_1_0) {
 			return true
 		}
 	}
-	if s.Op(v_1) == op.Extract && s.Type(v_1) == i32 && s.Covers(v_1) {
-		v_1_0 := s.Arg(v_1, 0)
-		if s.Type(v_1_0) == v4i32 {
-			v_1_1 := s.Arg(v_1, 1)
-			if s.Op(v_1_1) == op.Const && s.InUnsignedRange(v_1_1, 0, 3) && s.Op(v_2) == op.Const &&
+	if op_1 == op.Extract && type_1 == i32 && s.Covers(v_1) {
+		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
+		if type_1_0 == v4i32 {
+			v_1_1, op_1_1, _ := s.Operand(v_1, 1)
+			if op_1_1 == op.Const && s.InUnsignedRange(v_1_1, 0, 3) && op_2 == op.Const &&
 				s.InUnsignedRange(v_2, 0, 3) &&
 				finishRegRegUnsignedUnsigned(s, v, ruleINSLaneV4i32, instINSLaneV4i32, v_0, v_1_0, v_1_1, v_2) {
 				return true
 			}
 		}
 	}
-	if s.Op(v_0) == op.Poison && s.Type(v_1) == i32 && s.Op(v_2) == op.Const && s.IsNumber(v_2, 0) &&
+	if op_0 == op.Poison && type_1 == i32 && op_2 == op.Const && s.IsNumber(v_2, 0) &&
 		finishReg(s, v, ruleInsertV4i32AsFROMBITSS_05b8, instFROMBITSS, v_1) {
 		return true
 	}
-	if s.Op(v_1) == op.Load && s.Type(v_1) == i32 && s.Covers(v_1) {
-		v_1_0 := s.Arg(v_1, 0)
-		if s.Type(v_1_0) == i64 && s.Op(v_2) == op.Const && s.InUnsignedRange(v_2, 0, 3) &&
+	if op_1 == op.Load && type_1 == i32 && s.Covers(v_1) {
+		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
+		if type_1_0 == i64 && op_2 == op.Const && s.InUnsignedRange(v_2, 0, 3) &&
 			finishRegRegUnsigned(s, v, ruleLD1V4i32, instLD1V4i32, v_0, v_1_0, v_2) {
 			return true
 		}
 	}
-	if s.Type(v_1) == i32 && s.Op(v_2) == op.Const && s.IsImmediate(v_2) &&
+	if type_1 == i32 && op_2 == op.Const && s.IsImmediate(v_2) &&
 		finishRegRegUnsigned(s, v, ruleInsertV4i32AsINSV4i32_877f, instINSV4i32, v_0, v_1, v_2) {
 		return true
 	}
@@ -686,39 +686,39 @@ func chooseInsertV4i32(s *match.Selector, v op.Value) bool {
 }
 
 func chooseInsertV2i64(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
-	v_1 := s.Arg(v, 1)
-	v_2 := s.Arg(v, 2)
-	if s.Op(v_0) == op.Poison && s.Op(v_1) == op.Load && s.Type(v_1) == i64 && s.Covers(v_1) {
-		v_1_0 := s.Arg(v_1, 0)
-		if s.Type(v_1_0) == i64 && s.Op(v_2) == op.Const && s.IsNumber(v_2, 0) &&
+	v_0, op_0, _ := s.Operand(v, 0)
+	v_1, op_1, type_1 := s.Operand(v, 1)
+	v_2, op_2, _ := s.Operand(v, 2)
+	if op_0 == op.Poison && op_1 == op.Load && type_1 == i64 && s.Covers(v_1) {
+		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
+		if type_1_0 == i64 && op_2 == op.Const && s.IsNumber(v_2, 0) &&
 			finishAddress4(s, v, ruleInsertV2i64AsLDRD_123d, instLDRD, v_1_0) {
 			return true
 		}
 	}
-	if s.Op(v_1) == op.Extract && s.Type(v_1) == i64 && s.Covers(v_1) {
-		v_1_0 := s.Arg(v_1, 0)
-		if s.Type(v_1_0) == v2i64 {
-			v_1_1 := s.Arg(v_1, 1)
-			if s.Op(v_1_1) == op.Const && s.InUnsignedRange(v_1_1, 0, 1) && s.Op(v_2) == op.Const &&
+	if op_1 == op.Extract && type_1 == i64 && s.Covers(v_1) {
+		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
+		if type_1_0 == v2i64 {
+			v_1_1, op_1_1, _ := s.Operand(v_1, 1)
+			if op_1_1 == op.Const && s.InUnsignedRange(v_1_1, 0, 1) && op_2 == op.Const &&
 				s.InUnsignedRange(v_2, 0, 1) &&
 				finishRegRegUnsignedUnsigned(s, v, ruleINSLaneV2i64, instINSLaneV2i64, v_0, v_1_0, v_1_1, v_2) {
 				return true
 			}
 		}
 	}
-	if s.Op(v_0) == op.Poison && s.Type(v_1) == i64 && s.Op(v_2) == op.Const && s.IsNumber(v_2, 0) &&
+	if op_0 == op.Poison && type_1 == i64 && op_2 == op.Const && s.IsNumber(v_2, 0) &&
 		finishReg(s, v, ruleInsertV2i64AsFROMBITSD_bd16, instFROMBITSD, v_1) {
 		return true
 	}
-	if s.Op(v_1) == op.Load && s.Type(v_1) == i64 && s.Covers(v_1) {
-		v_1_0 := s.Arg(v_1, 0)
-		if s.Type(v_1_0) == i64 && s.Op(v_2) == op.Const && s.InUnsignedRange(v_2, 0, 1) &&
+	if op_1 == op.Load && type_1 == i64 && s.Covers(v_1) {
+		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
+		if type_1_0 == i64 && op_2 == op.Const && s.InUnsignedRange(v_2, 0, 1) &&
 			finishRegRegUnsigned(s, v, ruleLD1V2i64, instLD1V2i64, v_0, v_1_0, v_2) {
 			return true
 		}
 	}
-	if s.Type(v_1) == i64 && s.Op(v_2) == op.Const && s.IsImmediate(v_2) &&
+	if type_1 == i64 && op_2 == op.Const && s.IsImmediate(v_2) &&
 		finishRegRegUnsigned(s, v, ruleInsertV2i64AsINSV2i64_5f59, instINSV2i64, v_0, v_1, v_2) {
 		return true
 	}
@@ -726,39 +726,39 @@ func chooseInsertV2i64(s *match.Selector, v op.Value) bool {
 }
 
 func chooseInsertV2f32(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
-	v_1 := s.Arg(v, 1)
-	v_2 := s.Arg(v, 2)
-	if s.Op(v_0) == op.Poison && s.Op(v_1) == op.Load && s.Type(v_1) == f32 && s.Covers(v_1) {
-		v_1_0 := s.Arg(v_1, 0)
-		if s.Type(v_1_0) == i64 && s.Op(v_2) == op.Const && s.IsNumber(v_2, 0) &&
+	v_0, op_0, _ := s.Operand(v, 0)
+	v_1, op_1, type_1 := s.Operand(v, 1)
+	v_2, op_2, _ := s.Operand(v, 2)
+	if op_0 == op.Poison && op_1 == op.Load && type_1 == f32 && s.Covers(v_1) {
+		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
+		if type_1_0 == i64 && op_2 == op.Const && s.IsNumber(v_2, 0) &&
 			finishAddress3(s, v, ruleInsertV2f32AsLDRS_5160, instLDRS, v_1_0) {
 			return true
 		}
 	}
-	if s.Op(v_1) == op.Extract && s.Type(v_1) == f32 && s.Covers(v_1) {
-		v_1_0 := s.Arg(v_1, 0)
-		if s.Type(v_1_0) == v2f32 {
-			v_1_1 := s.Arg(v_1, 1)
-			if s.Op(v_1_1) == op.Const && s.InUnsignedRange(v_1_1, 0, 1) && s.Op(v_2) == op.Const &&
+	if op_1 == op.Extract && type_1 == f32 && s.Covers(v_1) {
+		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
+		if type_1_0 == v2f32 {
+			v_1_1, op_1_1, _ := s.Operand(v_1, 1)
+			if op_1_1 == op.Const && s.InUnsignedRange(v_1_1, 0, 1) && op_2 == op.Const &&
 				s.InUnsignedRange(v_2, 0, 1) &&
 				finishRegRegUnsignedUnsigned(s, v, ruleINSLaneV2f32, instINSLaneV2f32, v_0, v_1_0, v_1_1, v_2) {
 				return true
 			}
 		}
 	}
-	if s.Op(v_0) == op.Poison && s.Type(v_1) == f32 && s.Op(v_2) == op.Const && s.IsNumber(v_2, 0) &&
+	if op_0 == op.Poison && type_1 == f32 && op_2 == op.Const && s.IsNumber(v_2, 0) &&
 		finishAlias(s, v, ruleInsertV2f32_5bbd, v_1) {
 		return true
 	}
-	if s.Op(v_1) == op.Load && s.Type(v_1) == f32 && s.Covers(v_1) {
-		v_1_0 := s.Arg(v_1, 0)
-		if s.Type(v_1_0) == i64 && s.Op(v_2) == op.Const && s.InUnsignedRange(v_2, 0, 1) &&
+	if op_1 == op.Load && type_1 == f32 && s.Covers(v_1) {
+		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
+		if type_1_0 == i64 && op_2 == op.Const && s.InUnsignedRange(v_2, 0, 1) &&
 			finishRegRegUnsigned(s, v, ruleLD1V2f32, instLD1V2f32, v_0, v_1_0, v_2) {
 			return true
 		}
 	}
-	if s.Type(v_1) == f32 && s.Op(v_2) == op.Const && s.IsImmediate(v_2) &&
+	if type_1 == f32 && op_2 == op.Const && s.IsImmediate(v_2) &&
 		applyInsertV2f32AsINSLaneV2f32_647f(s, v, v_0, v_1, v_2) {
 		return true
 	}
@@ -766,39 +766,39 @@ func chooseInsertV2f32(s *match.Selector, v op.Value) bool {
 }
 
 func chooseInsertV4f32(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
-	v_1 := s.Arg(v, 1)
-	v_2 := s.Arg(v, 2)
-	if s.Op(v_0) == op.Poison && s.Op(v_1) == op.Load && s.Type(v_1) == f32 && s.Covers(v_1) {
-		v_1_0 := s.Arg(v_1, 0)
-		if s.Type(v_1_0) == i64 && s.Op(v_2) == op.Const && s.IsNumber(v_2, 0) &&
+	v_0, op_0, _ := s.Operand(v, 0)
+	v_1, op_1, type_1 := s.Operand(v, 1)
+	v_2, op_2, _ := s.Operand(v, 2)
+	if op_0 == op.Poison && op_1 == op.Load && type_1 == f32 && s.Covers(v_1) {
+		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
+		if type_1_0 == i64 && op_2 == op.Const && s.IsNumber(v_2, 0) &&
 			finishAddress3(s, v, ruleInsertV4f32AsLDRS_123a, instLDRS, v_1_0) {
 			return true
 		}
 	}
-	if s.Op(v_1) == op.Extract && s.Type(v_1) == f32 && s.Covers(v_1) {
-		v_1_0 := s.Arg(v_1, 0)
-		if s.Type(v_1_0) == v4f32 {
-			v_1_1 := s.Arg(v_1, 1)
-			if s.Op(v_1_1) == op.Const && s.InUnsignedRange(v_1_1, 0, 3) && s.Op(v_2) == op.Const &&
+	if op_1 == op.Extract && type_1 == f32 && s.Covers(v_1) {
+		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
+		if type_1_0 == v4f32 {
+			v_1_1, op_1_1, _ := s.Operand(v_1, 1)
+			if op_1_1 == op.Const && s.InUnsignedRange(v_1_1, 0, 3) && op_2 == op.Const &&
 				s.InUnsignedRange(v_2, 0, 3) &&
 				finishRegRegUnsignedUnsigned(s, v, ruleINSLaneV4f32, instINSLaneV4f32, v_0, v_1_0, v_1_1, v_2) {
 				return true
 			}
 		}
 	}
-	if s.Op(v_0) == op.Poison && s.Type(v_1) == f32 && s.Op(v_2) == op.Const && s.IsNumber(v_2, 0) &&
+	if op_0 == op.Poison && type_1 == f32 && op_2 == op.Const && s.IsNumber(v_2, 0) &&
 		finishAlias(s, v, ruleInsertV4f32_7bcf, v_1) {
 		return true
 	}
-	if s.Op(v_1) == op.Load && s.Type(v_1) == f32 && s.Covers(v_1) {
-		v_1_0 := s.Arg(v_1, 0)
-		if s.Type(v_1_0) == i64 && s.Op(v_2) == op.Const && s.InUnsignedRange(v_2, 0, 3) &&
+	if op_1 == op.Load && type_1 == f32 && s.Covers(v_1) {
+		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
+		if type_1_0 == i64 && op_2 == op.Const && s.InUnsignedRange(v_2, 0, 3) &&
 			finishRegRegUnsigned(s, v, ruleLD1V4f32, instLD1V4f32, v_0, v_1_0, v_2) {
 			return true
 		}
 	}
-	if s.Type(v_1) == f32 && s.Op(v_2) == op.Const && s.IsImmediate(v_2) &&
+	if type_1 == f32 && op_2 == op.Const && s.IsImmediate(v_2) &&
 		applyInsertV4f32AsINSLaneV4f32_f81b(s, v, v_0, v_1, v_2) {
 		return true
 	}
@@ -806,39 +806,39 @@ func chooseInsertV4f32(s *match.Selector, v op.Value) bool {
 }
 
 func chooseInsertV2f64(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
-	v_1 := s.Arg(v, 1)
-	v_2 := s.Arg(v, 2)
-	if s.Op(v_0) == op.Poison && s.Op(v_1) == op.Load && s.Type(v_1) == f64 && s.Covers(v_1) {
-		v_1_0 := s.Arg(v_1, 0)
-		if s.Type(v_1_0) == i64 && s.Op(v_2) == op.Const && s.IsNumber(v_2, 0) &&
+	v_0, op_0, _ := s.Operand(v, 0)
+	v_1, op_1, type_1 := s.Operand(v, 1)
+	v_2, op_2, _ := s.Operand(v, 2)
+	if op_0 == op.Poison && op_1 == op.Load && type_1 == f64 && s.Covers(v_1) {
+		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
+		if type_1_0 == i64 && op_2 == op.Const && s.IsNumber(v_2, 0) &&
 			finishAddress4(s, v, ruleInsertV2f64AsLDRD_bd86, instLDRD, v_1_0) {
 			return true
 		}
 	}
-	if s.Op(v_1) == op.Extract && s.Type(v_1) == f64 && s.Covers(v_1) {
-		v_1_0 := s.Arg(v_1, 0)
-		if s.Type(v_1_0) == v2f64 {
-			v_1_1 := s.Arg(v_1, 1)
-			if s.Op(v_1_1) == op.Const && s.InUnsignedRange(v_1_1, 0, 1) && s.Op(v_2) == op.Const &&
+	if op_1 == op.Extract && type_1 == f64 && s.Covers(v_1) {
+		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
+		if type_1_0 == v2f64 {
+			v_1_1, op_1_1, _ := s.Operand(v_1, 1)
+			if op_1_1 == op.Const && s.InUnsignedRange(v_1_1, 0, 1) && op_2 == op.Const &&
 				s.InUnsignedRange(v_2, 0, 1) &&
 				finishRegRegUnsignedUnsigned(s, v, ruleINSLaneV2f64, instINSLaneV2f64, v_0, v_1_0, v_1_1, v_2) {
 				return true
 			}
 		}
 	}
-	if s.Op(v_0) == op.Poison && s.Type(v_1) == f64 && s.Op(v_2) == op.Const && s.IsNumber(v_2, 0) &&
+	if op_0 == op.Poison && type_1 == f64 && op_2 == op.Const && s.IsNumber(v_2, 0) &&
 		finishAlias(s, v, ruleInsertV2f64_0f68, v_1) {
 		return true
 	}
-	if s.Op(v_1) == op.Load && s.Type(v_1) == f64 && s.Covers(v_1) {
-		v_1_0 := s.Arg(v_1, 0)
-		if s.Type(v_1_0) == i64 && s.Op(v_2) == op.Const && s.InUnsignedRange(v_2, 0, 1) &&
+	if op_1 == op.Load && type_1 == f64 && s.Covers(v_1) {
+		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
+		if type_1_0 == i64 && op_2 == op.Const && s.InUnsignedRange(v_2, 0, 1) &&
 			finishRegRegUnsigned(s, v, ruleLD1V2f64, instLD1V2f64, v_0, v_1_0, v_2) {
 			return true
 		}
 	}
-	if s.Type(v_1) == f64 && s.Op(v_2) == op.Const && s.IsImmediate(v_2) &&
+	if type_1 == f64 && op_2 == op.Const && s.IsImmediate(v_2) &&
 		applyInsertV2f64AsINSLaneV2f64_ed35(s, v, v_0, v_1, v_2) {
 		return true
 	}
@@ -846,8 +846,8 @@ func chooseInsertV2f64(s *match.Selector, v op.Value) bool {
 }
 
 func chooseConcat(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
-	v_1 := s.Arg(v, 1)
+	v_0, _, type_0 := s.Operand(v, 0)
+	v_1, op_1, _ := s.Operand(v, 1)
 	switch s.Type(v) {
 	case v16i8:
 		if chooseConcatV16i8(s, v) {
@@ -862,10 +862,10 @@ func chooseConcat(s *match.Selector, v op.Value) bool {
 			return true
 		}
 	case v4f32:
-		if s.Type(v_0) == v2f32 {
-			if s.Op(v_1) == op.Fptrunc && s.Covers(v_1) {
-				v_1_0 := s.Arg(v_1, 0)
-				if s.Type(v_1_0) == v2f64 &&
+		if type_0 == v2f32 {
+			if op_1 == op.Fptrunc && s.Covers(v_1) {
+				v_1_0, _, type_1_0 := s.Operand(v_1, 0)
+				if type_1_0 == v2f64 &&
 					finishRegReg(s, v, ruleConcatV4f32AsFCVTN2V2f32_5e44, instFCVTN2V2f32, v_0, v_1_0) {
 					return true
 				}
@@ -879,17 +879,17 @@ func chooseConcat(s *match.Selector, v op.Value) bool {
 }
 
 func chooseConcatV16i8(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
-	v_1 := s.Arg(v, 1)
-	if s.Op(v_0) == op.Trunc && s.Type(v_0) == v8i8 && s.Covers(v_0) {
-		v_0_0 := s.Arg(v_0, 0)
-		if s.Op(v_0_0) == op.Lshr && s.Type(v_0_0) == v8i16 && s.Covers(v_0_0) {
-			v_0_0_1 := s.Arg(v_0_0, 1)
-			if s.Op(v_0_0_1) == op.Const && s.IsNumber(v_0_0_1, 8) && s.Op(v_1) == op.Trunc && s.Covers(v_1) {
-				v_1_0 := s.Arg(v_1, 0)
-				if s.Op(v_1_0) == op.Lshr && s.Type(v_1_0) == v8i16 && s.Covers(v_1_0) {
-					v_1_0_1 := s.Arg(v_1_0, 1)
-					if s.Op(v_1_0_1) == op.Const && s.IsNumber(v_1_0_1, 8) &&
+	v_0, op_0, type_0 := s.Operand(v, 0)
+	v_1, op_1, _ := s.Operand(v, 1)
+	if op_0 == op.Trunc && type_0 == v8i8 && s.Covers(v_0) {
+		v_0_0, op_0_0, type_0_0 := s.Operand(v_0, 0)
+		if op_0_0 == op.Lshr && type_0_0 == v8i16 && s.Covers(v_0_0) {
+			v_0_0_1, op_0_0_1, _ := s.Operand(v_0_0, 1)
+			if op_0_0_1 == op.Const && s.IsNumber(v_0_0_1, 8) && op_1 == op.Trunc && s.Covers(v_1) {
+				v_1_0, op_1_0, type_1_0 := s.Operand(v_1, 0)
+				if op_1_0 == op.Lshr && type_1_0 == v8i16 && s.Covers(v_1_0) {
+					v_1_0_1, op_1_0_1, _ := s.Operand(v_1_0, 1)
+					if op_1_0_1 == op.Const && s.IsNumber(v_1_0_1, 8) &&
 						finishRegReg(s, v, ruleConcatV16i8AsUZP2V16i8_1f59, instUZP2V16i8, s.Arg(v_0_0, 0), s.Arg(v_1_0, 0)) {
 						return true
 					}
@@ -897,17 +897,17 @@ func chooseConcatV16i8(s *match.Selector, v op.Value) bool {
 			}
 		}
 	}
-	if s.Type(v_0) == v8i8 && s.Op(v_1) == op.Trunc && s.Covers(v_1) {
-		v_1_0 := s.Arg(v_1, 0)
-		switch s.Op(v_1_0) {
+	if type_0 == v8i8 && op_1 == op.Trunc && s.Covers(v_1) {
+		v_1_0, op_1_0, type_1_0 := s.Operand(v_1, 0)
+		switch op_1_0 {
 		case op.Smin:
-			if s.Type(v_1_0) == v8i16 && s.Covers(v_1_0) {
-				v_1_0_0 := s.Arg(v_1_0, 0)
-				if s.Op(v_1_0_0) == op.Smax && s.Covers(v_1_0_0) {
-					v_1_0_0_1 := s.Arg(v_1_0_0, 1)
-					if s.Op(v_1_0_0_1) == op.Const && s.IsNumber(v_1_0_0_1, -128) {
-						v_1_0_1 := s.Arg(v_1_0, 1)
-						if s.Op(v_1_0_1) == op.Const && s.IsNumber(v_1_0_1, 127) &&
+			if type_1_0 == v8i16 && s.Covers(v_1_0) {
+				v_1_0_0, op_1_0_0, _ := s.Operand(v_1_0, 0)
+				if op_1_0_0 == op.Smax && s.Covers(v_1_0_0) {
+					v_1_0_0_1, op_1_0_0_1, _ := s.Operand(v_1_0_0, 1)
+					if op_1_0_0_1 == op.Const && s.IsNumber(v_1_0_0_1, -128) {
+						v_1_0_1, op_1_0_1, _ := s.Operand(v_1_0, 1)
+						if op_1_0_1 == op.Const && s.IsNumber(v_1_0_1, 127) &&
 							finishRegReg(s, v, ruleConcatV16i8AsSQXTN2V8i8_2b90, instSQXTN2V8i8, v_0, s.Arg(v_1_0_0, 0)) {
 							return true
 						}
@@ -915,67 +915,66 @@ func chooseConcatV16i8(s *match.Selector, v op.Value) bool {
 				}
 			}
 		case op.Umin:
-			if s.Type(v_1_0) == v8i16 && s.Covers(v_1_0) {
-				v_1_0_0 := s.Arg(v_1_0, 0)
-				if s.Op(v_1_0_0) == op.Smax && s.Covers(v_1_0_0) {
-					v_1_0_0_1 := s.Arg(v_1_0_0, 1)
-					if s.Op(v_1_0_0_1) == op.Const && s.IsNumber(v_1_0_0_1, 0) {
-						v_1_0_1 := s.Arg(v_1_0, 1)
-						if s.Op(v_1_0_1) == op.Const && s.IsNumber(v_1_0_1, 255) &&
+			if type_1_0 == v8i16 && s.Covers(v_1_0) {
+				v_1_0_0, op_1_0_0, _ := s.Operand(v_1_0, 0)
+				if op_1_0_0 == op.Smax && s.Covers(v_1_0_0) {
+					v_1_0_0_1, op_1_0_0_1, _ := s.Operand(v_1_0_0, 1)
+					if op_1_0_0_1 == op.Const && s.IsNumber(v_1_0_0_1, 0) {
+						v_1_0_1, op_1_0_1, _ := s.Operand(v_1_0, 1)
+						if op_1_0_1 == op.Const && s.IsNumber(v_1_0_1, 255) &&
 							finishRegReg(s, v, ruleConcatV16i8AsSQXTUN2V8i8_84bb, instSQXTUN2V8i8, v_0, s.Arg(v_1_0_0, 0)) {
 							return true
 						}
 					}
 				}
-				v_1_0_1 := s.Arg(v_1_0, 1)
-				if s.Op(v_1_0_1) == op.Const && s.IsNumber(v_1_0_1, 255) &&
+				v_1_0_1, op_1_0_1, _ := s.Operand(v_1_0, 1)
+				if op_1_0_1 == op.Const && s.IsNumber(v_1_0_1, 255) &&
 					finishRegReg(s, v, ruleConcatV16i8AsUQXTN2V8i8_0e54, instUQXTN2V8i8, v_0, v_1_0_0) {
 					return true
 				}
 			}
 		case op.Lshr:
-			if s.Type(v_1_0) == v8i16 && s.Covers(v_1_0) {
-				v_1_0_0 := s.Arg(v_1_0, 0)
-				switch s.Op(v_1_0_0) {
+			if type_1_0 == v8i16 && s.Covers(v_1_0) {
+				v_1_0_0, op_1_0_0, _ := s.Operand(v_1_0, 0)
+				switch op_1_0_0 {
 				case op.Add:
 					if s.Covers(v_1_0_0) {
-						v_1_0_1 := s.Arg(v_1_0, 1)
-						if s.Op(v_1_0_1) == op.Const && s.IsNumber(v_1_0_1, 8) &&
+						v_1_0_1, op_1_0_1, _ := s.Operand(v_1_0, 1)
+						if op_1_0_1 == op.Const && s.IsNumber(v_1_0_1, 8) &&
 							finishRegRegReg(s, v, ruleConcatV16i8AsADDHN2V8i8_a925, instADDHN2V8i8, v_0, s.Arg(v_1_0_0, 0), s.Arg(v_1_0_0, 1)) {
 							return true
 						}
 					}
 				case op.Sub:
 					if s.Covers(v_1_0_0) {
-						v_1_0_1 := s.Arg(v_1_0, 1)
-						if s.Op(v_1_0_1) == op.Const && s.IsNumber(v_1_0_1, 8) &&
+						v_1_0_1, op_1_0_1, _ := s.Operand(v_1_0, 1)
+						if op_1_0_1 == op.Const && s.IsNumber(v_1_0_1, 8) &&
 							finishRegRegReg(s, v, ruleConcatV16i8AsSUBHN2V8i8_fb13, instSUBHN2V8i8, v_0, s.Arg(v_1_0_0, 0), s.Arg(v_1_0_0, 1)) {
 							return true
 						}
 					}
 				}
-				v_1_0_1 := s.Arg(v_1_0, 1)
-				if s.Op(v_1_0_1) == op.Const && s.InUnsignedRange(v_1_0_1, 1, 8) &&
+				v_1_0_1, op_1_0_1, _ := s.Operand(v_1_0, 1)
+				if op_1_0_1 == op.Const && s.InUnsignedRange(v_1_0_1, 1, 8) &&
 					finishRegRegUnsigned(s, v, ruleConcatV16i8AsSHRN2V8i8_ab5f, instSHRN2V8i8, v_0, v_1_0_0, v_1_0_1) {
 					return true
 				}
 			}
 		}
 	}
-	if s.Op(v_0) == op.Trunc && s.Type(v_0) == v8i8 && s.Covers(v_0) {
-		v_0_0 := s.Arg(v_0, 0)
-		if s.Type(v_0_0) == v8i16 && s.Op(v_1) == op.Trunc && s.Covers(v_1) {
-			v_1_0 := s.Arg(v_1, 0)
-			if s.Type(v_1_0) == v8i16 &&
-				finishRegReg(s, v, ruleConcatV16i8AsUZP1V16i8_9672, instUZP1V16i8, v_0_0, v_1_0) {
+	if op_0 == op.Trunc && type_0 == v8i8 && s.Covers(v_0) {
+		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
+		if type_0_0 == v8i16 && op_1 == op.Trunc && s.Covers(v_1) {
+			v_1_0, _, type_1_0 := s.Operand(v_1, 0)
+			if type_1_0 == v8i16 && finishRegReg(s, v, ruleConcatV16i8AsUZP1V16i8_9672, instUZP1V16i8, v_0_0, v_1_0) {
 				return true
 			}
 		}
 	}
-	if s.Type(v_0) == v8i8 {
-		if s.Op(v_1) == op.Trunc && s.Covers(v_1) {
-			v_1_0 := s.Arg(v_1, 0)
-			if s.Type(v_1_0) == v8i16 && finishRegReg(s, v, ruleConcatV16i8AsXTN2V8i8_d3de, instXTN2V8i8, v_0, v_1_0) {
+	if type_0 == v8i8 {
+		if op_1 == op.Trunc && s.Covers(v_1) {
+			v_1_0, _, type_1_0 := s.Operand(v_1, 0)
+			if type_1_0 == v8i16 && finishRegReg(s, v, ruleConcatV16i8AsXTN2V8i8_d3de, instXTN2V8i8, v_0, v_1_0) {
 				return true
 			}
 		}
@@ -987,17 +986,17 @@ func chooseConcatV16i8(s *match.Selector, v op.Value) bool {
 }
 
 func chooseConcatV8i16(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
-	v_1 := s.Arg(v, 1)
-	if s.Op(v_0) == op.Trunc && s.Type(v_0) == v4i16 && s.Covers(v_0) {
-		v_0_0 := s.Arg(v_0, 0)
-		if s.Op(v_0_0) == op.Lshr && s.Type(v_0_0) == v4i32 && s.Covers(v_0_0) {
-			v_0_0_1 := s.Arg(v_0_0, 1)
-			if s.Op(v_0_0_1) == op.Const && s.IsNumber(v_0_0_1, 16) && s.Op(v_1) == op.Trunc && s.Covers(v_1) {
-				v_1_0 := s.Arg(v_1, 0)
-				if s.Op(v_1_0) == op.Lshr && s.Type(v_1_0) == v4i32 && s.Covers(v_1_0) {
-					v_1_0_1 := s.Arg(v_1_0, 1)
-					if s.Op(v_1_0_1) == op.Const && s.IsNumber(v_1_0_1, 16) &&
+	v_0, op_0, type_0 := s.Operand(v, 0)
+	v_1, op_1, _ := s.Operand(v, 1)
+	if op_0 == op.Trunc && type_0 == v4i16 && s.Covers(v_0) {
+		v_0_0, op_0_0, type_0_0 := s.Operand(v_0, 0)
+		if op_0_0 == op.Lshr && type_0_0 == v4i32 && s.Covers(v_0_0) {
+			v_0_0_1, op_0_0_1, _ := s.Operand(v_0_0, 1)
+			if op_0_0_1 == op.Const && s.IsNumber(v_0_0_1, 16) && op_1 == op.Trunc && s.Covers(v_1) {
+				v_1_0, op_1_0, type_1_0 := s.Operand(v_1, 0)
+				if op_1_0 == op.Lshr && type_1_0 == v4i32 && s.Covers(v_1_0) {
+					v_1_0_1, op_1_0_1, _ := s.Operand(v_1_0, 1)
+					if op_1_0_1 == op.Const && s.IsNumber(v_1_0_1, 16) &&
 						finishRegReg(s, v, ruleConcatV8i16AsUZP2V8i16_1649, instUZP2V8i16, s.Arg(v_0_0, 0), s.Arg(v_1_0, 0)) {
 						return true
 					}
@@ -1005,17 +1004,17 @@ func chooseConcatV8i16(s *match.Selector, v op.Value) bool {
 			}
 		}
 	}
-	if s.Type(v_0) == v4i16 && s.Op(v_1) == op.Trunc && s.Covers(v_1) {
-		v_1_0 := s.Arg(v_1, 0)
-		switch s.Op(v_1_0) {
+	if type_0 == v4i16 && op_1 == op.Trunc && s.Covers(v_1) {
+		v_1_0, op_1_0, type_1_0 := s.Operand(v_1, 0)
+		switch op_1_0 {
 		case op.Smin:
-			if s.Type(v_1_0) == v4i32 && s.Covers(v_1_0) {
-				v_1_0_0 := s.Arg(v_1_0, 0)
-				if s.Op(v_1_0_0) == op.Smax && s.Covers(v_1_0_0) {
-					v_1_0_0_1 := s.Arg(v_1_0_0, 1)
-					if s.Op(v_1_0_0_1) == op.Const && s.IsNumber(v_1_0_0_1, -32768) {
-						v_1_0_1 := s.Arg(v_1_0, 1)
-						if s.Op(v_1_0_1) == op.Const && s.IsNumber(v_1_0_1, 32767) &&
+			if type_1_0 == v4i32 && s.Covers(v_1_0) {
+				v_1_0_0, op_1_0_0, _ := s.Operand(v_1_0, 0)
+				if op_1_0_0 == op.Smax && s.Covers(v_1_0_0) {
+					v_1_0_0_1, op_1_0_0_1, _ := s.Operand(v_1_0_0, 1)
+					if op_1_0_0_1 == op.Const && s.IsNumber(v_1_0_0_1, -32768) {
+						v_1_0_1, op_1_0_1, _ := s.Operand(v_1_0, 1)
+						if op_1_0_1 == op.Const && s.IsNumber(v_1_0_1, 32767) &&
 							finishRegReg(s, v, ruleConcatV8i16AsSQXTN2V4i16_4843, instSQXTN2V4i16, v_0, s.Arg(v_1_0_0, 0)) {
 							return true
 						}
@@ -1023,68 +1022,66 @@ func chooseConcatV8i16(s *match.Selector, v op.Value) bool {
 				}
 			}
 		case op.Umin:
-			if s.Type(v_1_0) == v4i32 && s.Covers(v_1_0) {
-				v_1_0_0 := s.Arg(v_1_0, 0)
-				if s.Op(v_1_0_0) == op.Smax && s.Covers(v_1_0_0) {
-					v_1_0_0_1 := s.Arg(v_1_0_0, 1)
-					if s.Op(v_1_0_0_1) == op.Const && s.IsNumber(v_1_0_0_1, 0) {
-						v_1_0_1 := s.Arg(v_1_0, 1)
-						if s.Op(v_1_0_1) == op.Const && s.IsNumber(v_1_0_1, 65535) &&
+			if type_1_0 == v4i32 && s.Covers(v_1_0) {
+				v_1_0_0, op_1_0_0, _ := s.Operand(v_1_0, 0)
+				if op_1_0_0 == op.Smax && s.Covers(v_1_0_0) {
+					v_1_0_0_1, op_1_0_0_1, _ := s.Operand(v_1_0_0, 1)
+					if op_1_0_0_1 == op.Const && s.IsNumber(v_1_0_0_1, 0) {
+						v_1_0_1, op_1_0_1, _ := s.Operand(v_1_0, 1)
+						if op_1_0_1 == op.Const && s.IsNumber(v_1_0_1, 65535) &&
 							finishRegReg(s, v, ruleConcatV8i16AsSQXTUN2V4i16_6a8c, instSQXTUN2V4i16, v_0, s.Arg(v_1_0_0, 0)) {
 							return true
 						}
 					}
 				}
-				v_1_0_1 := s.Arg(v_1_0, 1)
-				if s.Op(v_1_0_1) == op.Const && s.IsNumber(v_1_0_1, 65535) &&
+				v_1_0_1, op_1_0_1, _ := s.Operand(v_1_0, 1)
+				if op_1_0_1 == op.Const && s.IsNumber(v_1_0_1, 65535) &&
 					finishRegReg(s, v, ruleConcatV8i16AsUQXTN2V4i16_fd0d, instUQXTN2V4i16, v_0, v_1_0_0) {
 					return true
 				}
 			}
 		case op.Lshr:
-			if s.Type(v_1_0) == v4i32 && s.Covers(v_1_0) {
-				v_1_0_0 := s.Arg(v_1_0, 0)
-				switch s.Op(v_1_0_0) {
+			if type_1_0 == v4i32 && s.Covers(v_1_0) {
+				v_1_0_0, op_1_0_0, _ := s.Operand(v_1_0, 0)
+				switch op_1_0_0 {
 				case op.Add:
 					if s.Covers(v_1_0_0) {
-						v_1_0_1 := s.Arg(v_1_0, 1)
-						if s.Op(v_1_0_1) == op.Const && s.IsNumber(v_1_0_1, 16) &&
+						v_1_0_1, op_1_0_1, _ := s.Operand(v_1_0, 1)
+						if op_1_0_1 == op.Const && s.IsNumber(v_1_0_1, 16) &&
 							finishRegRegReg(s, v, ruleConcatV8i16AsADDHN2V4i16_71d3, instADDHN2V4i16, v_0, s.Arg(v_1_0_0, 0), s.Arg(v_1_0_0, 1)) {
 							return true
 						}
 					}
 				case op.Sub:
 					if s.Covers(v_1_0_0) {
-						v_1_0_1 := s.Arg(v_1_0, 1)
-						if s.Op(v_1_0_1) == op.Const && s.IsNumber(v_1_0_1, 16) &&
+						v_1_0_1, op_1_0_1, _ := s.Operand(v_1_0, 1)
+						if op_1_0_1 == op.Const && s.IsNumber(v_1_0_1, 16) &&
 							finishRegRegReg(s, v, ruleConcatV8i16AsSUBHN2V4i16_3ca7, instSUBHN2V4i16, v_0, s.Arg(v_1_0_0, 0), s.Arg(v_1_0_0, 1)) {
 							return true
 						}
 					}
 				}
-				v_1_0_1 := s.Arg(v_1_0, 1)
-				if s.Op(v_1_0_1) == op.Const && s.InUnsignedRange(v_1_0_1, 1, 16) &&
+				v_1_0_1, op_1_0_1, _ := s.Operand(v_1_0, 1)
+				if op_1_0_1 == op.Const && s.InUnsignedRange(v_1_0_1, 1, 16) &&
 					finishRegRegUnsigned(s, v, ruleConcatV8i16AsSHRN2V4i16_1232, instSHRN2V4i16, v_0, v_1_0_0, v_1_0_1) {
 					return true
 				}
 			}
 		}
 	}
-	if s.Op(v_0) == op.Trunc && s.Type(v_0) == v4i16 && s.Covers(v_0) {
-		v_0_0 := s.Arg(v_0, 0)
-		if s.Type(v_0_0) == v4i32 && s.Op(v_1) == op.Trunc && s.Covers(v_1) {
-			v_1_0 := s.Arg(v_1, 0)
-			if s.Type(v_1_0) == v4i32 &&
-				finishRegReg(s, v, ruleConcatV8i16AsUZP1V8i16_aa66, instUZP1V8i16, v_0_0, v_1_0) {
+	if op_0 == op.Trunc && type_0 == v4i16 && s.Covers(v_0) {
+		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
+		if type_0_0 == v4i32 && op_1 == op.Trunc && s.Covers(v_1) {
+			v_1_0, _, type_1_0 := s.Operand(v_1, 0)
+			if type_1_0 == v4i32 && finishRegReg(s, v, ruleConcatV8i16AsUZP1V8i16_aa66, instUZP1V8i16, v_0_0, v_1_0) {
 				return true
 			}
 		}
 	}
-	if s.Type(v_0) == v4i16 {
-		if s.Op(v_1) == op.Trunc && s.Covers(v_1) {
-			v_1_0 := s.Arg(v_1, 0)
-			if s.Type(v_1_0) == v4i32 &&
-				finishRegReg(s, v, ruleConcatV8i16AsXTN2V4i16_78b3, instXTN2V4i16, v_0, v_1_0) {
+	if type_0 == v4i16 {
+		if op_1 == op.Trunc && s.Covers(v_1) {
+			v_1_0, _, type_1_0 := s.Operand(v_1, 0)
+			if type_1_0 == v4i32 && finishRegReg(s, v, ruleConcatV8i16AsXTN2V4i16_78b3, instXTN2V4i16, v_0, v_1_0) {
 				return true
 			}
 		}
@@ -1096,17 +1093,17 @@ func chooseConcatV8i16(s *match.Selector, v op.Value) bool {
 }
 
 func chooseConcatV4i32(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
-	v_1 := s.Arg(v, 1)
-	if s.Op(v_0) == op.Trunc && s.Type(v_0) == v2i32 && s.Covers(v_0) {
-		v_0_0 := s.Arg(v_0, 0)
-		if s.Op(v_0_0) == op.Lshr && s.Type(v_0_0) == v2i64 && s.Covers(v_0_0) {
-			v_0_0_1 := s.Arg(v_0_0, 1)
-			if s.Op(v_0_0_1) == op.Const && s.IsNumber(v_0_0_1, 32) && s.Op(v_1) == op.Trunc && s.Covers(v_1) {
-				v_1_0 := s.Arg(v_1, 0)
-				if s.Op(v_1_0) == op.Lshr && s.Type(v_1_0) == v2i64 && s.Covers(v_1_0) {
-					v_1_0_1 := s.Arg(v_1_0, 1)
-					if s.Op(v_1_0_1) == op.Const && s.IsNumber(v_1_0_1, 32) &&
+	v_0, op_0, type_0 := s.Operand(v, 0)
+	v_1, op_1, _ := s.Operand(v, 1)
+	if op_0 == op.Trunc && type_0 == v2i32 && s.Covers(v_0) {
+		v_0_0, op_0_0, type_0_0 := s.Operand(v_0, 0)
+		if op_0_0 == op.Lshr && type_0_0 == v2i64 && s.Covers(v_0_0) {
+			v_0_0_1, op_0_0_1, _ := s.Operand(v_0_0, 1)
+			if op_0_0_1 == op.Const && s.IsNumber(v_0_0_1, 32) && op_1 == op.Trunc && s.Covers(v_1) {
+				v_1_0, op_1_0, type_1_0 := s.Operand(v_1, 0)
+				if op_1_0 == op.Lshr && type_1_0 == v2i64 && s.Covers(v_1_0) {
+					v_1_0_1, op_1_0_1, _ := s.Operand(v_1_0, 1)
+					if op_1_0_1 == op.Const && s.IsNumber(v_1_0_1, 32) &&
 						finishRegReg(s, v, ruleConcatV4i32AsUZP2V4i32_b85f, instUZP2V4i32, s.Arg(v_0_0, 0), s.Arg(v_1_0, 0)) {
 						return true
 					}
@@ -1114,50 +1111,48 @@ func chooseConcatV4i32(s *match.Selector, v op.Value) bool {
 			}
 		}
 	}
-	if s.Type(v_0) == v2i32 && s.Op(v_1) == op.Trunc && s.Covers(v_1) {
-		v_1_0 := s.Arg(v_1, 0)
-		if s.Op(v_1_0) == op.Lshr && s.Type(v_1_0) == v2i64 && s.Covers(v_1_0) {
-			v_1_0_0 := s.Arg(v_1_0, 0)
-			switch s.Op(v_1_0_0) {
+	if type_0 == v2i32 && op_1 == op.Trunc && s.Covers(v_1) {
+		v_1_0, op_1_0, type_1_0 := s.Operand(v_1, 0)
+		if op_1_0 == op.Lshr && type_1_0 == v2i64 && s.Covers(v_1_0) {
+			v_1_0_0, op_1_0_0, _ := s.Operand(v_1_0, 0)
+			switch op_1_0_0 {
 			case op.Add:
 				if s.Covers(v_1_0_0) {
-					v_1_0_1 := s.Arg(v_1_0, 1)
-					if s.Op(v_1_0_1) == op.Const && s.IsNumber(v_1_0_1, 32) &&
+					v_1_0_1, op_1_0_1, _ := s.Operand(v_1_0, 1)
+					if op_1_0_1 == op.Const && s.IsNumber(v_1_0_1, 32) &&
 						finishRegRegReg(s, v, ruleConcatV4i32AsADDHN2V2i32_94e7, instADDHN2V2i32, v_0, s.Arg(v_1_0_0, 0), s.Arg(v_1_0_0, 1)) {
 						return true
 					}
 				}
 			case op.Sub:
 				if s.Covers(v_1_0_0) {
-					v_1_0_1 := s.Arg(v_1_0, 1)
-					if s.Op(v_1_0_1) == op.Const && s.IsNumber(v_1_0_1, 32) &&
+					v_1_0_1, op_1_0_1, _ := s.Operand(v_1_0, 1)
+					if op_1_0_1 == op.Const && s.IsNumber(v_1_0_1, 32) &&
 						finishRegRegReg(s, v, ruleConcatV4i32AsSUBHN2V2i32_c5ef, instSUBHN2V2i32, v_0, s.Arg(v_1_0_0, 0), s.Arg(v_1_0_0, 1)) {
 						return true
 					}
 				}
 			}
-			v_1_0_1 := s.Arg(v_1_0, 1)
-			if s.Op(v_1_0_1) == op.Const && s.InUnsignedRange(v_1_0_1, 1, 32) &&
+			v_1_0_1, op_1_0_1, _ := s.Operand(v_1_0, 1)
+			if op_1_0_1 == op.Const && s.InUnsignedRange(v_1_0_1, 1, 32) &&
 				finishRegRegUnsigned(s, v, ruleConcatV4i32AsSHRN2V2i32_9cb4, instSHRN2V2i32, v_0, v_1_0_0, v_1_0_1) {
 				return true
 			}
 		}
 	}
-	if s.Op(v_0) == op.Trunc && s.Type(v_0) == v2i32 && s.Covers(v_0) {
-		v_0_0 := s.Arg(v_0, 0)
-		if s.Type(v_0_0) == v2i64 && s.Op(v_1) == op.Trunc && s.Covers(v_1) {
-			v_1_0 := s.Arg(v_1, 0)
-			if s.Type(v_1_0) == v2i64 &&
-				finishRegReg(s, v, ruleConcatV4i32AsUZP1V4i32_ccda, instUZP1V4i32, v_0_0, v_1_0) {
+	if op_0 == op.Trunc && type_0 == v2i32 && s.Covers(v_0) {
+		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
+		if type_0_0 == v2i64 && op_1 == op.Trunc && s.Covers(v_1) {
+			v_1_0, _, type_1_0 := s.Operand(v_1, 0)
+			if type_1_0 == v2i64 && finishRegReg(s, v, ruleConcatV4i32AsUZP1V4i32_ccda, instUZP1V4i32, v_0_0, v_1_0) {
 				return true
 			}
 		}
 	}
-	if s.Type(v_0) == v2i32 {
-		if s.Op(v_1) == op.Trunc && s.Covers(v_1) {
-			v_1_0 := s.Arg(v_1, 0)
-			if s.Type(v_1_0) == v2i64 &&
-				finishRegReg(s, v, ruleConcatV4i32AsXTN2V2i32_f987, instXTN2V2i32, v_0, v_1_0) {
+	if type_0 == v2i32 {
+		if op_1 == op.Trunc && s.Covers(v_1) {
+			v_1_0, _, type_1_0 := s.Operand(v_1, 0)
+			if type_1_0 == v2i64 && finishRegReg(s, v, ruleConcatV4i32AsXTN2V2i32_f987, instXTN2V2i32, v_0, v_1_0) {
 				return true
 			}
 		}
@@ -1169,11 +1164,11 @@ func chooseConcatV4i32(s *match.Selector, v op.Value) bool {
 }
 
 func chooseSubvector(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
-	v_1 := s.Arg(v, 1)
+	v_0, _, type_0 := s.Operand(v, 0)
+	v_1, op_1, _ := s.Operand(v, 1)
 	switch s.Type(v) {
 	case v8i8:
-		if s.Type(v_0) == v16i8 && s.Op(v_1) == op.Const {
+		if type_0 == v16i8 && op_1 == op.Const {
 			if s.IsNumber(v_1, 0) && finishAlias(s, v, ruleSubvectorV8i8_e6ba, v_0) {
 				return true
 			}
@@ -1182,7 +1177,7 @@ func chooseSubvector(s *match.Selector, v op.Value) bool {
 			}
 		}
 	case v4i16:
-		if s.Type(v_0) == v8i16 && s.Op(v_1) == op.Const {
+		if type_0 == v8i16 && op_1 == op.Const {
 			if s.IsNumber(v_1, 0) && finishAlias(s, v, ruleSubvectorV4i16_3b33, v_0) {
 				return true
 			}
@@ -1191,7 +1186,7 @@ func chooseSubvector(s *match.Selector, v op.Value) bool {
 			}
 		}
 	case v2i32:
-		if s.Type(v_0) == v4i32 && s.Op(v_1) == op.Const {
+		if type_0 == v4i32 && op_1 == op.Const {
 			if s.IsNumber(v_1, 0) && finishAlias(s, v, ruleSubvectorV2i32_2f7b, v_0) {
 				return true
 			}
@@ -1200,7 +1195,7 @@ func chooseSubvector(s *match.Selector, v op.Value) bool {
 			}
 		}
 	case v2f32:
-		if s.Type(v_0) == v4f32 && s.Op(v_1) == op.Const {
+		if type_0 == v4f32 && op_1 == op.Const {
 			if s.IsNumber(v_1, 0) && finishAlias(s, v, ruleSubvectorV2f32_d8ec, v_0) {
 				return true
 			}
@@ -1213,22 +1208,22 @@ func chooseSubvector(s *match.Selector, v op.Value) bool {
 }
 
 func chooseWiden(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
+	v_0, _, type_0 := s.Operand(v, 0)
 	switch s.Type(v) {
 	case v16i8:
-		if s.Type(v_0) == v8i8 && finishAlias(s, v, ruleWidenV16i8_508f, v_0) {
+		if type_0 == v8i8 && finishAlias(s, v, ruleWidenV16i8_508f, v_0) {
 			return true
 		}
 	case v8i16:
-		if s.Type(v_0) == v4i16 && finishAlias(s, v, ruleWidenV8i16_a437, v_0) {
+		if type_0 == v4i16 && finishAlias(s, v, ruleWidenV8i16_a437, v_0) {
 			return true
 		}
 	case v4i32:
-		if s.Type(v_0) == v2i32 && finishAlias(s, v, ruleWidenV4i32_5305, v_0) {
+		if type_0 == v2i32 && finishAlias(s, v, ruleWidenV4i32_5305, v_0) {
 			return true
 		}
 	case v4f32:
-		if s.Type(v_0) == v2f32 && finishAlias(s, v, ruleWidenV4f32_2368, v_0) {
+		if type_0 == v2f32 && finishAlias(s, v, ruleWidenV4f32_2368, v_0) {
 			return true
 		}
 	}
@@ -1236,10 +1231,10 @@ func chooseWiden(s *match.Selector, v op.Value) bool {
 }
 
 func chooseReduceAdd(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
+	v_0, _, type_0 := s.Operand(v, 0)
 	switch s.Type(v) {
 	case i8:
-		switch s.Type(v_0) {
+		switch type_0 {
 		case v8i8:
 			if applyReduceAddI8AsUMOVV8i8_24bf(s, v, v_0) {
 				return true
@@ -1250,7 +1245,7 @@ func chooseReduceAdd(s *match.Selector, v op.Value) bool {
 			}
 		}
 	case i16:
-		switch s.Type(v_0) {
+		switch type_0 {
 		case v4i16:
 			if applyReduceAddI16AsUMOVV4i16_18d6(s, v, v_0) {
 				return true
@@ -1261,7 +1256,7 @@ func chooseReduceAdd(s *match.Selector, v op.Value) bool {
 			}
 		}
 	case i32:
-		switch s.Type(v_0) {
+		switch type_0 {
 		case v2i32:
 			if applyReduceAddI32AsUMOVV2i32_9449(s, v, v_0) {
 				return true
@@ -1272,7 +1267,7 @@ func chooseReduceAdd(s *match.Selector, v op.Value) bool {
 			}
 		}
 	case i64:
-		if s.Type(v_0) == v2i64 && applyReduceAddI64AsTOBITSD_58af(s, v, v_0) {
+		if type_0 == v2i64 && applyReduceAddI64AsTOBITSD_58af(s, v, v_0) {
 			return true
 		}
 	}
@@ -1280,10 +1275,10 @@ func chooseReduceAdd(s *match.Selector, v op.Value) bool {
 }
 
 func chooseReduceSmin(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
+	v_0, _, type_0 := s.Operand(v, 0)
 	switch s.Type(v) {
 	case i8:
-		switch s.Type(v_0) {
+		switch type_0 {
 		case v8i8:
 			if applyReduceSminI8AsUMOVV8i8_26b3(s, v, v_0) {
 				return true
@@ -1294,7 +1289,7 @@ func chooseReduceSmin(s *match.Selector, v op.Value) bool {
 			}
 		}
 	case i16:
-		switch s.Type(v_0) {
+		switch type_0 {
 		case v4i16:
 			if applyReduceSminI16AsUMOVV4i16_0e64(s, v, v_0) {
 				return true
@@ -1305,7 +1300,7 @@ func chooseReduceSmin(s *match.Selector, v op.Value) bool {
 			}
 		}
 	case i32:
-		switch s.Type(v_0) {
+		switch type_0 {
 		case v2i32:
 			if applyReduceSminI32AsUMOVV2i32_57d7(s, v, v_0) {
 				return true
@@ -1320,10 +1315,10 @@ func chooseReduceSmin(s *match.Selector, v op.Value) bool {
 }
 
 func chooseReduceSmax(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
+	v_0, _, type_0 := s.Operand(v, 0)
 	switch s.Type(v) {
 	case i8:
-		switch s.Type(v_0) {
+		switch type_0 {
 		case v8i8:
 			if applyReduceSmaxI8AsUMOVV8i8_538b(s, v, v_0) {
 				return true
@@ -1334,7 +1329,7 @@ func chooseReduceSmax(s *match.Selector, v op.Value) bool {
 			}
 		}
 	case i16:
-		switch s.Type(v_0) {
+		switch type_0 {
 		case v4i16:
 			if applyReduceSmaxI16AsUMOVV4i16_1240(s, v, v_0) {
 				return true
@@ -1345,7 +1340,7 @@ func chooseReduceSmax(s *match.Selector, v op.Value) bool {
 			}
 		}
 	case i32:
-		switch s.Type(v_0) {
+		switch type_0 {
 		case v2i32:
 			if applyReduceSmaxI32AsUMOVV2i32_00d3(s, v, v_0) {
 				return true
@@ -1360,10 +1355,10 @@ func chooseReduceSmax(s *match.Selector, v op.Value) bool {
 }
 
 func chooseReduceUmin(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
+	v_0, _, type_0 := s.Operand(v, 0)
 	switch s.Type(v) {
 	case i8:
-		switch s.Type(v_0) {
+		switch type_0 {
 		case v8i8:
 			if applyReduceUminI8AsUMOVV8i8_6723(s, v, v_0) {
 				return true
@@ -1374,7 +1369,7 @@ func chooseReduceUmin(s *match.Selector, v op.Value) bool {
 			}
 		}
 	case i16:
-		switch s.Type(v_0) {
+		switch type_0 {
 		case v4i16:
 			if applyReduceUminI16AsUMOVV4i16_319c(s, v, v_0) {
 				return true
@@ -1385,7 +1380,7 @@ func chooseReduceUmin(s *match.Selector, v op.Value) bool {
 			}
 		}
 	case i32:
-		switch s.Type(v_0) {
+		switch type_0 {
 		case v2i32:
 			if applyReduceUminI32AsUMOVV2i32_374f(s, v, v_0) {
 				return true
@@ -1400,10 +1395,10 @@ func chooseReduceUmin(s *match.Selector, v op.Value) bool {
 }
 
 func chooseReduceUmax(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
+	v_0, _, type_0 := s.Operand(v, 0)
 	switch s.Type(v) {
 	case i8:
-		switch s.Type(v_0) {
+		switch type_0 {
 		case v8i8:
 			if applyReduceUmaxI8AsUMOVV8i8_d923(s, v, v_0) {
 				return true
@@ -1414,7 +1409,7 @@ func chooseReduceUmax(s *match.Selector, v op.Value) bool {
 			}
 		}
 	case i16:
-		switch s.Type(v_0) {
+		switch type_0 {
 		case v4i16:
 			if applyReduceUmaxI16AsUMOVV4i16_f150(s, v, v_0) {
 				return true
@@ -1425,7 +1420,7 @@ func chooseReduceUmax(s *match.Selector, v op.Value) bool {
 			}
 		}
 	case i32:
-		switch s.Type(v_0) {
+		switch type_0 {
 		case v2i32:
 			if applyReduceUmaxI32AsUMOVV2i32_2953(s, v, v_0) {
 				return true
@@ -1441,52 +1436,52 @@ func chooseReduceUmax(s *match.Selector, v op.Value) bool {
 
 func chooseMaskEq(s *match.Selector, v op.Value) bool {
 	v_0 := s.Arg(v, 0)
-	v_1 := s.Arg(v, 1)
+	v_1, op_1, _ := s.Operand(v, 1)
 	switch s.Type(v) {
 	case v8i8:
-		if s.Op(v_1) == op.Const && s.IsNumber(v_1, 0) && finishReg(s, v, ruleCMEQzV8i8, instCMEQzV8i8, v_0) {
+		if op_1 == op.Const && s.IsNumber(v_1, 0) && finishReg(s, v, ruleCMEQzV8i8, instCMEQzV8i8, v_0) {
 			return true
 		}
 		if finishRegReg(s, v, ruleCMEQV8i8, instCMEQV8i8, v_0, v_1) {
 			return true
 		}
 	case v16i8:
-		if s.Op(v_1) == op.Const && s.IsNumber(v_1, 0) && finishReg(s, v, ruleCMEQzV16i8, instCMEQzV16i8, v_0) {
+		if op_1 == op.Const && s.IsNumber(v_1, 0) && finishReg(s, v, ruleCMEQzV16i8, instCMEQzV16i8, v_0) {
 			return true
 		}
 		if finishRegReg(s, v, ruleCMEQV16i8, instCMEQV16i8, v_0, v_1) {
 			return true
 		}
 	case v4i16:
-		if s.Op(v_1) == op.Const && s.IsNumber(v_1, 0) && finishReg(s, v, ruleCMEQzV4i16, instCMEQzV4i16, v_0) {
+		if op_1 == op.Const && s.IsNumber(v_1, 0) && finishReg(s, v, ruleCMEQzV4i16, instCMEQzV4i16, v_0) {
 			return true
 		}
 		if finishRegReg(s, v, ruleCMEQV4i16, instCMEQV4i16, v_0, v_1) {
 			return true
 		}
 	case v8i16:
-		if s.Op(v_1) == op.Const && s.IsNumber(v_1, 0) && finishReg(s, v, ruleCMEQzV8i16, instCMEQzV8i16, v_0) {
+		if op_1 == op.Const && s.IsNumber(v_1, 0) && finishReg(s, v, ruleCMEQzV8i16, instCMEQzV8i16, v_0) {
 			return true
 		}
 		if finishRegReg(s, v, ruleCMEQV8i16, instCMEQV8i16, v_0, v_1) {
 			return true
 		}
 	case v2i32:
-		if s.Op(v_1) == op.Const && s.IsNumber(v_1, 0) && finishReg(s, v, ruleCMEQzV2i32, instCMEQzV2i32, v_0) {
+		if op_1 == op.Const && s.IsNumber(v_1, 0) && finishReg(s, v, ruleCMEQzV2i32, instCMEQzV2i32, v_0) {
 			return true
 		}
 		if finishRegReg(s, v, ruleCMEQV2i32, instCMEQV2i32, v_0, v_1) {
 			return true
 		}
 	case v4i32:
-		if s.Op(v_1) == op.Const && s.IsNumber(v_1, 0) && finishReg(s, v, ruleCMEQzV4i32, instCMEQzV4i32, v_0) {
+		if op_1 == op.Const && s.IsNumber(v_1, 0) && finishReg(s, v, ruleCMEQzV4i32, instCMEQzV4i32, v_0) {
 			return true
 		}
 		if finishRegReg(s, v, ruleCMEQV4i32, instCMEQV4i32, v_0, v_1) {
 			return true
 		}
 	case v2i64:
-		if s.Op(v_1) == op.Const && s.IsNumber(v_1, 0) && finishReg(s, v, ruleCMEQzV2i64, instCMEQzV2i64, v_0) {
+		if op_1 == op.Const && s.IsNumber(v_1, 0) && finishReg(s, v, ruleCMEQzV2i64, instCMEQzV2i64, v_0) {
 			return true
 		}
 		if finishRegReg(s, v, ruleCMEQV2i64, instCMEQV2i64, v_0, v_1) {
@@ -1570,52 +1565,52 @@ func chooseMaskUge(s *match.Selector, v op.Value) bool {
 
 func chooseMaskSlt(s *match.Selector, v op.Value) bool {
 	v_0 := s.Arg(v, 0)
-	v_1 := s.Arg(v, 1)
+	v_1, op_1, _ := s.Operand(v, 1)
 	switch s.Type(v) {
 	case v8i8:
-		if s.Op(v_1) == op.Const && s.IsNumber(v_1, 0) && finishReg(s, v, ruleCMLTzV8i8, instCMLTzV8i8, v_0) {
+		if op_1 == op.Const && s.IsNumber(v_1, 0) && finishReg(s, v, ruleCMLTzV8i8, instCMLTzV8i8, v_0) {
 			return true
 		}
 		if finishRegReg(s, v, ruleMaskSltV8i8AsCMGTV8i8_0b2b, instCMGTV8i8, v_1, v_0) {
 			return true
 		}
 	case v16i8:
-		if s.Op(v_1) == op.Const && s.IsNumber(v_1, 0) && finishReg(s, v, ruleCMLTzV16i8, instCMLTzV16i8, v_0) {
+		if op_1 == op.Const && s.IsNumber(v_1, 0) && finishReg(s, v, ruleCMLTzV16i8, instCMLTzV16i8, v_0) {
 			return true
 		}
 		if finishRegReg(s, v, ruleMaskSltV16i8AsCMGTV16i8_4c9b, instCMGTV16i8, v_1, v_0) {
 			return true
 		}
 	case v4i16:
-		if s.Op(v_1) == op.Const && s.IsNumber(v_1, 0) && finishReg(s, v, ruleCMLTzV4i16, instCMLTzV4i16, v_0) {
+		if op_1 == op.Const && s.IsNumber(v_1, 0) && finishReg(s, v, ruleCMLTzV4i16, instCMLTzV4i16, v_0) {
 			return true
 		}
 		if finishRegReg(s, v, ruleMaskSltV4i16AsCMGTV4i16_8e0b, instCMGTV4i16, v_1, v_0) {
 			return true
 		}
 	case v8i16:
-		if s.Op(v_1) == op.Const && s.IsNumber(v_1, 0) && finishReg(s, v, ruleCMLTzV8i16, instCMLTzV8i16, v_0) {
+		if op_1 == op.Const && s.IsNumber(v_1, 0) && finishReg(s, v, ruleCMLTzV8i16, instCMLTzV8i16, v_0) {
 			return true
 		}
 		if finishRegReg(s, v, ruleMaskSltV8i16AsCMGTV8i16_8233, instCMGTV8i16, v_1, v_0) {
 			return true
 		}
 	case v2i32:
-		if s.Op(v_1) == op.Const && s.IsNumber(v_1, 0) && finishReg(s, v, ruleCMLTzV2i32, instCMLTzV2i32, v_0) {
+		if op_1 == op.Const && s.IsNumber(v_1, 0) && finishReg(s, v, ruleCMLTzV2i32, instCMLTzV2i32, v_0) {
 			return true
 		}
 		if finishRegReg(s, v, ruleMaskSltV2i32AsCMGTV2i32_e803, instCMGTV2i32, v_1, v_0) {
 			return true
 		}
 	case v4i32:
-		if s.Op(v_1) == op.Const && s.IsNumber(v_1, 0) && finishReg(s, v, ruleCMLTzV4i32, instCMLTzV4i32, v_0) {
+		if op_1 == op.Const && s.IsNumber(v_1, 0) && finishReg(s, v, ruleCMLTzV4i32, instCMLTzV4i32, v_0) {
 			return true
 		}
 		if finishRegReg(s, v, ruleMaskSltV4i32AsCMGTV4i32_a07b, instCMGTV4i32, v_1, v_0) {
 			return true
 		}
 	case v2i64:
-		if s.Op(v_1) == op.Const && s.IsNumber(v_1, 0) && finishReg(s, v, ruleCMLTzV2i64, instCMLTzV2i64, v_0) {
+		if op_1 == op.Const && s.IsNumber(v_1, 0) && finishReg(s, v, ruleCMLTzV2i64, instCMLTzV2i64, v_0) {
 			return true
 		}
 		if finishRegReg(s, v, ruleMaskSltV2i64AsCMGTV2i64_1e3b, instCMGTV2i64, v_1, v_0) {
@@ -1661,8 +1656,8 @@ func chooseMaskSgt(s *match.Selector, v op.Value) bool {
 
 func chooseMaskSgtV8i8(s *match.Selector, v op.Value) bool {
 	v_0 := s.Arg(v, 0)
-	v_1 := s.Arg(v, 1)
-	if s.Op(v_1) == op.Const {
+	v_1, op_1, _ := s.Operand(v, 1)
+	if op_1 == op.Const {
 		if s.IsNumber(v_1, 0) && finishReg(s, v, ruleCMGTzV8i8, instCMGTzV8i8, v_0) {
 			return true
 		}
@@ -1678,8 +1673,8 @@ func chooseMaskSgtV8i8(s *match.Selector, v op.Value) bool {
 
 func chooseMaskSgtV16i8(s *match.Selector, v op.Value) bool {
 	v_0 := s.Arg(v, 0)
-	v_1 := s.Arg(v, 1)
-	if s.Op(v_1) == op.Const {
+	v_1, op_1, _ := s.Operand(v, 1)
+	if op_1 == op.Const {
 		if s.IsNumber(v_1, 0) && finishReg(s, v, ruleCMGTzV16i8, instCMGTzV16i8, v_0) {
 			return true
 		}
@@ -1695,8 +1690,8 @@ func chooseMaskSgtV16i8(s *match.Selector, v op.Value) bool {
 
 func chooseMaskSgtV4i16(s *match.Selector, v op.Value) bool {
 	v_0 := s.Arg(v, 0)
-	v_1 := s.Arg(v, 1)
-	if s.Op(v_1) == op.Const {
+	v_1, op_1, _ := s.Operand(v, 1)
+	if op_1 == op.Const {
 		if s.IsNumber(v_1, 0) && finishReg(s, v, ruleCMGTzV4i16, instCMGTzV4i16, v_0) {
 			return true
 		}
@@ -1712,8 +1707,8 @@ func chooseMaskSgtV4i16(s *match.Selector, v op.Value) bool {
 
 func chooseMaskSgtV8i16(s *match.Selector, v op.Value) bool {
 	v_0 := s.Arg(v, 0)
-	v_1 := s.Arg(v, 1)
-	if s.Op(v_1) == op.Const {
+	v_1, op_1, _ := s.Operand(v, 1)
+	if op_1 == op.Const {
 		if s.IsNumber(v_1, 0) && finishReg(s, v, ruleCMGTzV8i16, instCMGTzV8i16, v_0) {
 			return true
 		}
@@ -1729,8 +1724,8 @@ func chooseMaskSgtV8i16(s *match.Selector, v op.Value) bool {
 
 func chooseMaskSgtV2i32(s *match.Selector, v op.Value) bool {
 	v_0 := s.Arg(v, 0)
-	v_1 := s.Arg(v, 1)
-	if s.Op(v_1) == op.Const {
+	v_1, op_1, _ := s.Operand(v, 1)
+	if op_1 == op.Const {
 		if s.IsNumber(v_1, 0) && finishReg(s, v, ruleCMGTzV2i32, instCMGTzV2i32, v_0) {
 			return true
 		}
@@ -1746,8 +1741,8 @@ func chooseMaskSgtV2i32(s *match.Selector, v op.Value) bool {
 
 func chooseMaskSgtV4i32(s *match.Selector, v op.Value) bool {
 	v_0 := s.Arg(v, 0)
-	v_1 := s.Arg(v, 1)
-	if s.Op(v_1) == op.Const {
+	v_1, op_1, _ := s.Operand(v, 1)
+	if op_1 == op.Const {
 		if s.IsNumber(v_1, 0) && finishReg(s, v, ruleCMGTzV4i32, instCMGTzV4i32, v_0) {
 			return true
 		}
@@ -1763,8 +1758,8 @@ func chooseMaskSgtV4i32(s *match.Selector, v op.Value) bool {
 
 func chooseMaskSgtV2i64(s *match.Selector, v op.Value) bool {
 	v_0 := s.Arg(v, 0)
-	v_1 := s.Arg(v, 1)
-	if s.Op(v_1) == op.Const {
+	v_1, op_1, _ := s.Operand(v, 1)
+	if op_1 == op.Const {
 		if s.IsNumber(v_1, 0) && finishReg(s, v, ruleCMGTzV2i64, instCMGTzV2i64, v_0) {
 			return true
 		}
@@ -1815,43 +1810,43 @@ func chooseMaskSge(s *match.Selector, v op.Value) bool {
 }
 
 func chooseMaskFoeq(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
-	v_1 := s.Arg(v, 1)
+	v_0, _, type_0 := s.Operand(v, 0)
+	v_1, op_1, type_1 := s.Operand(v, 1)
 	switch s.Type(v) {
 	case v2i32:
-		if s.Type(v_0) == v2f32 {
-			if s.Op(v_1) == op.Const && s.IsNumber(v_1, 0) && finishReg(s, v, ruleFCMEQzV2f32, instFCMEQzV2f32, v_0) {
+		if type_0 == v2f32 {
+			if op_1 == op.Const && s.IsNumber(v_1, 0) && finishReg(s, v, ruleFCMEQzV2f32, instFCMEQzV2f32, v_0) {
 				return true
 			}
 			if finishRegReg(s, v, ruleFCMEQV2f32, instFCMEQV2f32, v_0, v_1) {
 				return true
 			}
 		}
-		if s.Type(v_1) == v2f32 && finishRegReg(s, v, ruleFCMEQV2f32, instFCMEQV2f32, v_1, v_0) {
+		if type_1 == v2f32 && finishRegReg(s, v, ruleFCMEQV2f32, instFCMEQV2f32, v_1, v_0) {
 			return true
 		}
 	case v4i32:
-		if s.Type(v_0) == v4f32 {
-			if s.Op(v_1) == op.Const && s.IsNumber(v_1, 0) && finishReg(s, v, ruleFCMEQzV4f32, instFCMEQzV4f32, v_0) {
+		if type_0 == v4f32 {
+			if op_1 == op.Const && s.IsNumber(v_1, 0) && finishReg(s, v, ruleFCMEQzV4f32, instFCMEQzV4f32, v_0) {
 				return true
 			}
 			if finishRegReg(s, v, ruleFCMEQV4f32, instFCMEQV4f32, v_0, v_1) {
 				return true
 			}
 		}
-		if s.Type(v_1) == v4f32 && finishRegReg(s, v, ruleFCMEQV4f32, instFCMEQV4f32, v_1, v_0) {
+		if type_1 == v4f32 && finishRegReg(s, v, ruleFCMEQV4f32, instFCMEQV4f32, v_1, v_0) {
 			return true
 		}
 	case v2i64:
-		if s.Type(v_0) == v2f64 {
-			if s.Op(v_1) == op.Const && s.IsNumber(v_1, 0) && finishReg(s, v, ruleFCMEQzV2f64, instFCMEQzV2f64, v_0) {
+		if type_0 == v2f64 {
+			if op_1 == op.Const && s.IsNumber(v_1, 0) && finishReg(s, v, ruleFCMEQzV2f64, instFCMEQzV2f64, v_0) {
 				return true
 			}
 			if finishRegReg(s, v, ruleFCMEQV2f64, instFCMEQV2f64, v_0, v_1) {
 				return true
 			}
 		}
-		if s.Type(v_1) == v2f64 && finishRegReg(s, v, ruleFCMEQV2f64, instFCMEQV2f64, v_1, v_0) {
+		if type_1 == v2f64 && finishRegReg(s, v, ruleFCMEQV2f64, instFCMEQV2f64, v_1, v_0) {
 			return true
 		}
 	}
@@ -1859,12 +1854,12 @@ func chooseMaskFoeq(s *match.Selector, v op.Value) bool {
 }
 
 func chooseMaskFolt(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
-	v_1 := s.Arg(v, 1)
+	v_0, _, type_0 := s.Operand(v, 0)
+	v_1, op_1, _ := s.Operand(v, 1)
 	switch s.Type(v) {
 	case v2i32:
-		if s.Type(v_0) == v2f32 {
-			if s.Op(v_1) == op.Const && s.IsNumber(v_1, 0) && finishReg(s, v, ruleFCMLTzV2f32, instFCMLTzV2f32, v_0) {
+		if type_0 == v2f32 {
+			if op_1 == op.Const && s.IsNumber(v_1, 0) && finishReg(s, v, ruleFCMLTzV2f32, instFCMLTzV2f32, v_0) {
 				return true
 			}
 			if finishRegReg(s, v, ruleMaskFoltV2i32AsFCMGTV2f32_f7ee, instFCMGTV2f32, v_1, v_0) {
@@ -1872,8 +1867,8 @@ func chooseMaskFolt(s *match.Selector, v op.Value) bool {
 			}
 		}
 	case v4i32:
-		if s.Type(v_0) == v4f32 {
-			if s.Op(v_1) == op.Const && s.IsNumber(v_1, 0) && finishReg(s, v, ruleFCMLTzV4f32, instFCMLTzV4f32, v_0) {
+		if type_0 == v4f32 {
+			if op_1 == op.Const && s.IsNumber(v_1, 0) && finishReg(s, v, ruleFCMLTzV4f32, instFCMLTzV4f32, v_0) {
 				return true
 			}
 			if finishRegReg(s, v, ruleMaskFoltV4i32AsFCMGTV4f32_6586, instFCMGTV4f32, v_1, v_0) {
@@ -1881,8 +1876,8 @@ func chooseMaskFolt(s *match.Selector, v op.Value) bool {
 			}
 		}
 	case v2i64:
-		if s.Type(v_0) == v2f64 {
-			if s.Op(v_1) == op.Const && s.IsNumber(v_1, 0) && finishReg(s, v, ruleFCMLTzV2f64, instFCMLTzV2f64, v_0) {
+		if type_0 == v2f64 {
+			if op_1 == op.Const && s.IsNumber(v_1, 0) && finishReg(s, v, ruleFCMLTzV2f64, instFCMLTzV2f64, v_0) {
 				return true
 			}
 			if finishRegReg(s, v, ruleMaskFoltV2i64AsFCMGTV2f64_33cc, instFCMGTV2f64, v_1, v_0) {
@@ -1894,12 +1889,12 @@ func chooseMaskFolt(s *match.Selector, v op.Value) bool {
 }
 
 func chooseMaskFole(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
-	v_1 := s.Arg(v, 1)
+	v_0, _, type_0 := s.Operand(v, 0)
+	v_1, op_1, _ := s.Operand(v, 1)
 	switch s.Type(v) {
 	case v2i32:
-		if s.Type(v_0) == v2f32 {
-			if s.Op(v_1) == op.Const && s.IsNumber(v_1, 0) && finishReg(s, v, ruleFCMLEzV2f32, instFCMLEzV2f32, v_0) {
+		if type_0 == v2f32 {
+			if op_1 == op.Const && s.IsNumber(v_1, 0) && finishReg(s, v, ruleFCMLEzV2f32, instFCMLEzV2f32, v_0) {
 				return true
 			}
 			if finishRegReg(s, v, ruleMaskFoleV2i32AsFCMGEV2f32_5bc4, instFCMGEV2f32, v_1, v_0) {
@@ -1907,8 +1902,8 @@ func chooseMaskFole(s *match.Selector, v op.Value) bool {
 			}
 		}
 	case v4i32:
-		if s.Type(v_0) == v4f32 {
-			if s.Op(v_1) == op.Const && s.IsNumber(v_1, 0) && finishReg(s, v, ruleFCMLEzV4f32, instFCMLEzV4f32, v_0) {
+		if type_0 == v4f32 {
+			if op_1 == op.Const && s.IsNumber(v_1, 0) && finishReg(s, v, ruleFCMLEzV4f32, instFCMLEzV4f32, v_0) {
 				return true
 			}
 			if finishRegReg(s, v, ruleMaskFoleV4i32AsFCMGEV4f32_8e2c, instFCMGEV4f32, v_1, v_0) {
@@ -1916,8 +1911,8 @@ func chooseMaskFole(s *match.Selector, v op.Value) bool {
 			}
 		}
 	case v2i64:
-		if s.Type(v_0) == v2f64 {
-			if s.Op(v_1) == op.Const && s.IsNumber(v_1, 0) && finishReg(s, v, ruleFCMLEzV2f64, instFCMLEzV2f64, v_0) {
+		if type_0 == v2f64 {
+			if op_1 == op.Const && s.IsNumber(v_1, 0) && finishReg(s, v, ruleFCMLEzV2f64, instFCMLEzV2f64, v_0) {
 				return true
 			}
 			if finishRegReg(s, v, ruleMaskFoleV2i64AsFCMGEV2f64_abbe, instFCMGEV2f64, v_1, v_0) {
@@ -1929,12 +1924,12 @@ func chooseMaskFole(s *match.Selector, v op.Value) bool {
 }
 
 func chooseMaskFogt(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
-	v_1 := s.Arg(v, 1)
+	v_0, _, type_0 := s.Operand(v, 0)
+	v_1, op_1, _ := s.Operand(v, 1)
 	switch s.Type(v) {
 	case v2i32:
-		if s.Type(v_0) == v2f32 {
-			if s.Op(v_1) == op.Const && s.IsNumber(v_1, 0) && finishReg(s, v, ruleFCMGTzV2f32, instFCMGTzV2f32, v_0) {
+		if type_0 == v2f32 {
+			if op_1 == op.Const && s.IsNumber(v_1, 0) && finishReg(s, v, ruleFCMGTzV2f32, instFCMGTzV2f32, v_0) {
 				return true
 			}
 			if finishRegReg(s, v, ruleFCMGTV2f32, instFCMGTV2f32, v_0, v_1) {
@@ -1942,8 +1937,8 @@ func chooseMaskFogt(s *match.Selector, v op.Value) bool {
 			}
 		}
 	case v4i32:
-		if s.Type(v_0) == v4f32 {
-			if s.Op(v_1) == op.Const && s.IsNumber(v_1, 0) && finishReg(s, v, ruleFCMGTzV4f32, instFCMGTzV4f32, v_0) {
+		if type_0 == v4f32 {
+			if op_1 == op.Const && s.IsNumber(v_1, 0) && finishReg(s, v, ruleFCMGTzV4f32, instFCMGTzV4f32, v_0) {
 				return true
 			}
 			if finishRegReg(s, v, ruleFCMGTV4f32, instFCMGTV4f32, v_0, v_1) {
@@ -1951,8 +1946,8 @@ func chooseMaskFogt(s *match.Selector, v op.Value) bool {
 			}
 		}
 	case v2i64:
-		if s.Type(v_0) == v2f64 {
-			if s.Op(v_1) == op.Const && s.IsNumber(v_1, 0) && finishReg(s, v, ruleFCMGTzV2f64, instFCMGTzV2f64, v_0) {
+		if type_0 == v2f64 {
+			if op_1 == op.Const && s.IsNumber(v_1, 0) && finishReg(s, v, ruleFCMGTzV2f64, instFCMGTzV2f64, v_0) {
 				return true
 			}
 			if finishRegReg(s, v, ruleFCMGTV2f64, instFCMGTV2f64, v_0, v_1) {
@@ -1964,12 +1959,12 @@ func chooseMaskFogt(s *match.Selector, v op.Value) bool {
 }
 
 func chooseMaskFoge(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
-	v_1 := s.Arg(v, 1)
+	v_0, _, type_0 := s.Operand(v, 0)
+	v_1, op_1, _ := s.Operand(v, 1)
 	switch s.Type(v) {
 	case v2i32:
-		if s.Type(v_0) == v2f32 {
-			if s.Op(v_1) == op.Const && s.IsNumber(v_1, 0) && finishReg(s, v, ruleFCMGEzV2f32, instFCMGEzV2f32, v_0) {
+		if type_0 == v2f32 {
+			if op_1 == op.Const && s.IsNumber(v_1, 0) && finishReg(s, v, ruleFCMGEzV2f32, instFCMGEzV2f32, v_0) {
 				return true
 			}
 			if finishRegReg(s, v, ruleFCMGEV2f32, instFCMGEV2f32, v_0, v_1) {
@@ -1977,8 +1972,8 @@ func chooseMaskFoge(s *match.Selector, v op.Value) bool {
 			}
 		}
 	case v4i32:
-		if s.Type(v_0) == v4f32 {
-			if s.Op(v_1) == op.Const && s.IsNumber(v_1, 0) && finishReg(s, v, ruleFCMGEzV4f32, instFCMGEzV4f32, v_0) {
+		if type_0 == v4f32 {
+			if op_1 == op.Const && s.IsNumber(v_1, 0) && finishReg(s, v, ruleFCMGEzV4f32, instFCMGEzV4f32, v_0) {
 				return true
 			}
 			if finishRegReg(s, v, ruleFCMGEV4f32, instFCMGEV4f32, v_0, v_1) {
@@ -1986,8 +1981,8 @@ func chooseMaskFoge(s *match.Selector, v op.Value) bool {
 			}
 		}
 	case v2i64:
-		if s.Type(v_0) == v2f64 {
-			if s.Op(v_1) == op.Const && s.IsNumber(v_1, 0) && finishReg(s, v, ruleFCMGEzV2f64, instFCMGEzV2f64, v_0) {
+		if type_0 == v2f64 {
+			if op_1 == op.Const && s.IsNumber(v_1, 0) && finishReg(s, v, ruleFCMGEzV2f64, instFCMGEzV2f64, v_0) {
 				return true
 			}
 			if finishRegReg(s, v, ruleFCMGEV2f64, instFCMGEV2f64, v_0, v_1) {
@@ -1999,48 +1994,48 @@ func chooseMaskFoge(s *match.Selector, v op.Value) bool {
 }
 
 func chooseBlend(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
+	v_0, _, type_0 := s.Operand(v, 0)
 	v_1 := s.Arg(v, 1)
 	v_2 := s.Arg(v, 2)
 	switch s.Type(v) {
 	case v8i8:
-		if s.Type(v_0) == v8i8 && finishRegRegReg(s, v, ruleBlendV8i8AsBSLV8i8_990c, instBSLV8i8, v_0, v_1, v_2) {
+		if type_0 == v8i8 && finishRegRegReg(s, v, ruleBlendV8i8AsBSLV8i8_990c, instBSLV8i8, v_0, v_1, v_2) {
 			return true
 		}
 	case v16i8:
-		if s.Type(v_0) == v16i8 && finishRegRegReg(s, v, ruleBlendV16i8AsBSLV16i8_979a, instBSLV16i8, v_0, v_1, v_2) {
+		if type_0 == v16i8 && finishRegRegReg(s, v, ruleBlendV16i8AsBSLV16i8_979a, instBSLV16i8, v_0, v_1, v_2) {
 			return true
 		}
 	case v4i16:
-		if s.Type(v_0) == v4i16 && finishRegRegReg(s, v, ruleBlendV4i16AsBSLV8i8_a78b, instBSLV8i8, v_0, v_1, v_2) {
+		if type_0 == v4i16 && finishRegRegReg(s, v, ruleBlendV4i16AsBSLV8i8_a78b, instBSLV8i8, v_0, v_1, v_2) {
 			return true
 		}
 	case v8i16:
-		if s.Type(v_0) == v8i16 && finishRegRegReg(s, v, ruleBlendV8i16AsBSLV16i8_a7a0, instBSLV16i8, v_0, v_1, v_2) {
+		if type_0 == v8i16 && finishRegRegReg(s, v, ruleBlendV8i16AsBSLV16i8_a7a0, instBSLV16i8, v_0, v_1, v_2) {
 			return true
 		}
 	case v2i32:
-		if s.Type(v_0) == v2i32 && finishRegRegReg(s, v, ruleBlendV2i32AsBSLV8i8_f2cf, instBSLV8i8, v_0, v_1, v_2) {
+		if type_0 == v2i32 && finishRegRegReg(s, v, ruleBlendV2i32AsBSLV8i8_f2cf, instBSLV8i8, v_0, v_1, v_2) {
 			return true
 		}
 	case v4i32:
-		if s.Type(v_0) == v4i32 && finishRegRegReg(s, v, ruleBlendV4i32AsBSLV16i8_5996, instBSLV16i8, v_0, v_1, v_2) {
+		if type_0 == v4i32 && finishRegRegReg(s, v, ruleBlendV4i32AsBSLV16i8_5996, instBSLV16i8, v_0, v_1, v_2) {
 			return true
 		}
 	case v2i64:
-		if s.Type(v_0) == v2i64 && finishRegRegReg(s, v, ruleBlendV2i64AsBSLV16i8_8119, instBSLV16i8, v_0, v_1, v_2) {
+		if type_0 == v2i64 && finishRegRegReg(s, v, ruleBlendV2i64AsBSLV16i8_8119, instBSLV16i8, v_0, v_1, v_2) {
 			return true
 		}
 	case v2f32:
-		if s.Type(v_0) == v2i32 && finishRegRegReg(s, v, ruleBlendV2f32AsBSLV8i8_a000, instBSLV8i8, v_0, v_1, v_2) {
+		if type_0 == v2i32 && finishRegRegReg(s, v, ruleBlendV2f32AsBSLV8i8_a000, instBSLV8i8, v_0, v_1, v_2) {
 			return true
 		}
 	case v4f32:
-		if s.Type(v_0) == v4i32 && finishRegRegReg(s, v, ruleBlendV4f32AsBSLV16i8_3267, instBSLV16i8, v_0, v_1, v_2) {
+		if type_0 == v4i32 && finishRegRegReg(s, v, ruleBlendV4f32AsBSLV16i8_3267, instBSLV16i8, v_0, v_1, v_2) {
 			return true
 		}
 	case v2f64:
-		if s.Type(v_0) == v2i64 && finishRegRegReg(s, v, ruleBlendV2f64AsBSLV16i8_3aa8, instBSLV16i8, v_0, v_1, v_2) {
+		if type_0 == v2i64 && finishRegRegReg(s, v, ruleBlendV2f64AsBSLV16i8_3aa8, instBSLV16i8, v_0, v_1, v_2) {
 			return true
 		}
 	}

@@ -8,18 +8,18 @@ import (
 )
 
 func chooseFcvtzs(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
+	v_0, _, type_0 := s.Operand(v, 0)
 	switch s.Type(v) {
 	case v2i32:
-		if s.Type(v_0) == v2f32 && finishReg(s, v, ruleFCVTZSV2f32, instFCVTZSV2f32, v_0) {
+		if type_0 == v2f32 && finishReg(s, v, ruleFCVTZSV2f32, instFCVTZSV2f32, v_0) {
 			return true
 		}
 	case v4i32:
-		if s.Type(v_0) == v4f32 && finishReg(s, v, ruleFCVTZSV4f32, instFCVTZSV4f32, v_0) {
+		if type_0 == v4f32 && finishReg(s, v, ruleFCVTZSV4f32, instFCVTZSV4f32, v_0) {
 			return true
 		}
 	case v2i64:
-		if s.Type(v_0) == v2f64 && finishReg(s, v, ruleFCVTZSV2f64, instFCVTZSV2f64, v_0) {
+		if type_0 == v2f64 && finishReg(s, v, ruleFCVTZSV2f64, instFCVTZSV2f64, v_0) {
 			return true
 		}
 	}
@@ -27,18 +27,18 @@ func chooseFcvtzs(s *match.Selector, v op.Value) bool {
 }
 
 func chooseFcvtzu(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
+	v_0, _, type_0 := s.Operand(v, 0)
 	switch s.Type(v) {
 	case v2i32:
-		if s.Type(v_0) == v2f32 && finishReg(s, v, ruleFCVTZUV2f32, instFCVTZUV2f32, v_0) {
+		if type_0 == v2f32 && finishReg(s, v, ruleFCVTZUV2f32, instFCVTZUV2f32, v_0) {
 			return true
 		}
 	case v4i32:
-		if s.Type(v_0) == v4f32 && finishReg(s, v, ruleFCVTZUV4f32, instFCVTZUV4f32, v_0) {
+		if type_0 == v4f32 && finishReg(s, v, ruleFCVTZUV4f32, instFCVTZUV4f32, v_0) {
 			return true
 		}
 	case v2i64:
-		if s.Type(v_0) == v2f64 && finishReg(s, v, ruleFCVTZUV2f64, instFCVTZUV2f64, v_0) {
+		if type_0 == v2f64 && finishReg(s, v, ruleFCVTZUV2f64, instFCVTZUV2f64, v_0) {
 			return true
 		}
 	}

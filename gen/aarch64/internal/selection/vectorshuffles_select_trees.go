@@ -87,8 +87,8 @@ func chooseRev64V8i8(s *match.Selector, v op.Value) bool {
 
 func chooseDupV8i8(s *match.Selector, v op.Value) bool {
 	v_0 := s.Arg(v, 0)
-	v_1 := s.Arg(v, 1)
-	if s.Op(v_1) == op.Const && s.IsImmediate(v_1) && applyDupV8i8V8i8AsDUPLaneV8i8_5f0f(s, v, v_0, v_1) {
+	v_1, op_1, _ := s.Operand(v, 1)
+	if op_1 == op.Const && s.IsImmediate(v_1) && applyDupV8i8V8i8AsDUPLaneV8i8_5f0f(s, v, v_0, v_1) {
 		return true
 	}
 	return false
@@ -174,8 +174,8 @@ func chooseRev64V16i8(s *match.Selector, v op.Value) bool {
 
 func chooseDupV16i8(s *match.Selector, v op.Value) bool {
 	v_0 := s.Arg(v, 0)
-	v_1 := s.Arg(v, 1)
-	if s.Op(v_1) == op.Const && s.IsImmediate(v_1) && applyDupV16i8V16i8AsDUPLaneV16i8_2471(s, v, v_0, v_1) {
+	v_1, op_1, _ := s.Operand(v, 1)
+	if op_1 == op.Const && s.IsImmediate(v_1) && applyDupV16i8V16i8AsDUPLaneV16i8_2471(s, v, v_0, v_1) {
 		return true
 	}
 	return false
@@ -253,8 +253,8 @@ func chooseRev64V4i16(s *match.Selector, v op.Value) bool {
 
 func chooseDupV4i16(s *match.Selector, v op.Value) bool {
 	v_0 := s.Arg(v, 0)
-	v_1 := s.Arg(v, 1)
-	if s.Op(v_1) == op.Const && s.IsImmediate(v_1) && applyDupV4i16V4i16AsDUPLaneV4i16_e968(s, v, v_0, v_1) {
+	v_1, op_1, _ := s.Operand(v, 1)
+	if op_1 == op.Const && s.IsImmediate(v_1) && applyDupV4i16V4i16AsDUPLaneV4i16_e968(s, v, v_0, v_1) {
 		return true
 	}
 	return false
@@ -263,8 +263,8 @@ func chooseDupV4i16(s *match.Selector, v op.Value) bool {
 func chooseIns0V4i16(s *match.Selector, v op.Value) bool {
 	v_0 := s.Arg(v, 0)
 	v_1 := s.Arg(v, 1)
-	v_2 := s.Arg(v, 2)
-	if s.Op(v_2) == op.Const && s.IsImmediate(v_2) && applyIns0V4i16V4i16AsINSLaneV4i16_b34a(s, v, v_0, v_1, v_2) {
+	v_2, op_2, _ := s.Operand(v, 2)
+	if op_2 == op.Const && s.IsImmediate(v_2) && applyIns0V4i16V4i16AsINSLaneV4i16_b34a(s, v, v_0, v_1, v_2) {
 		return true
 	}
 	return false
@@ -273,8 +273,8 @@ func chooseIns0V4i16(s *match.Selector, v op.Value) bool {
 func chooseIns1V4i16(s *match.Selector, v op.Value) bool {
 	v_0 := s.Arg(v, 0)
 	v_1 := s.Arg(v, 1)
-	v_2 := s.Arg(v, 2)
-	if s.Op(v_2) == op.Const && s.IsImmediate(v_2) && applyIns1V4i16V4i16AsINSLaneV4i16_3b4c(s, v, v_0, v_1, v_2) {
+	v_2, op_2, _ := s.Operand(v, 2)
+	if op_2 == op.Const && s.IsImmediate(v_2) && applyIns1V4i16V4i16AsINSLaneV4i16_3b4c(s, v, v_0, v_1, v_2) {
 		return true
 	}
 	return false
@@ -283,8 +283,8 @@ func chooseIns1V4i16(s *match.Selector, v op.Value) bool {
 func chooseIns2V4i16(s *match.Selector, v op.Value) bool {
 	v_0 := s.Arg(v, 0)
 	v_1 := s.Arg(v, 1)
-	v_2 := s.Arg(v, 2)
-	if s.Op(v_2) == op.Const && s.IsImmediate(v_2) && applyIns2V4i16V4i16AsINSLaneV4i16_8d6e(s, v, v_0, v_1, v_2) {
+	v_2, op_2, _ := s.Operand(v, 2)
+	if op_2 == op.Const && s.IsImmediate(v_2) && applyIns2V4i16V4i16AsINSLaneV4i16_8d6e(s, v, v_0, v_1, v_2) {
 		return true
 	}
 	return false
@@ -293,8 +293,8 @@ func chooseIns2V4i16(s *match.Selector, v op.Value) bool {
 func chooseIns3V4i16(s *match.Selector, v op.Value) bool {
 	v_0 := s.Arg(v, 0)
 	v_1 := s.Arg(v, 1)
-	v_2 := s.Arg(v, 2)
-	if s.Op(v_2) == op.Const && s.IsImmediate(v_2) && applyIns3V4i16V4i16AsINSLaneV4i16_a594(s, v, v_0, v_1, v_2) {
+	v_2, op_2, _ := s.Operand(v, 2)
+	if op_2 == op.Const && s.IsImmediate(v_2) && applyIns3V4i16V4i16AsINSLaneV4i16_a594(s, v, v_0, v_1, v_2) {
 		return true
 	}
 	return false
@@ -372,8 +372,8 @@ func chooseRev64V8i16(s *match.Selector, v op.Value) bool {
 
 func chooseDupV8i16(s *match.Selector, v op.Value) bool {
 	v_0 := s.Arg(v, 0)
-	v_1 := s.Arg(v, 1)
-	if s.Op(v_1) == op.Const && s.IsImmediate(v_1) && applyDupV8i16V8i16AsDUPLaneV8i16_d078(s, v, v_0, v_1) {
+	v_1, op_1, _ := s.Operand(v, 1)
+	if op_1 == op.Const && s.IsImmediate(v_1) && applyDupV8i16V8i16AsDUPLaneV8i16_d078(s, v, v_0, v_1) {
 		return true
 	}
 	return false
@@ -407,8 +407,8 @@ func chooseRev64V2i32(s *match.Selector, v op.Value) bool {
 
 func chooseDupV2i32(s *match.Selector, v op.Value) bool {
 	v_0 := s.Arg(v, 0)
-	v_1 := s.Arg(v, 1)
-	if s.Op(v_1) == op.Const && s.IsImmediate(v_1) && applyDupV2i32V2i32AsDUPLaneV2i32_a2ae(s, v, v_0, v_1) {
+	v_1, op_1, _ := s.Operand(v, 1)
+	if op_1 == op.Const && s.IsImmediate(v_1) && applyDupV2i32V2i32AsDUPLaneV2i32_a2ae(s, v, v_0, v_1) {
 		return true
 	}
 	return false
@@ -417,8 +417,8 @@ func chooseDupV2i32(s *match.Selector, v op.Value) bool {
 func chooseIns0V2i32(s *match.Selector, v op.Value) bool {
 	v_0 := s.Arg(v, 0)
 	v_1 := s.Arg(v, 1)
-	v_2 := s.Arg(v, 2)
-	if s.Op(v_2) == op.Const && s.IsImmediate(v_2) && applyIns0V2i32V2i32AsINSLaneV2i32_00b4(s, v, v_0, v_1, v_2) {
+	v_2, op_2, _ := s.Operand(v, 2)
+	if op_2 == op.Const && s.IsImmediate(v_2) && applyIns0V2i32V2i32AsINSLaneV2i32_00b4(s, v, v_0, v_1, v_2) {
 		return true
 	}
 	return false
@@ -427,8 +427,8 @@ func chooseIns0V2i32(s *match.Selector, v op.Value) bool {
 func chooseIns1V2i32(s *match.Selector, v op.Value) bool {
 	v_0 := s.Arg(v, 0)
 	v_1 := s.Arg(v, 1)
-	v_2 := s.Arg(v, 2)
-	if s.Op(v_2) == op.Const && s.IsImmediate(v_2) && applyIns1V2i32V2i32AsINSLaneV2i32_e4d6(s, v, v_0, v_1, v_2) {
+	v_2, op_2, _ := s.Operand(v, 2)
+	if op_2 == op.Const && s.IsImmediate(v_2) && applyIns1V2i32V2i32AsINSLaneV2i32_e4d6(s, v, v_0, v_1, v_2) {
 		return true
 	}
 	return false
@@ -498,8 +498,8 @@ func chooseRev64V4i32(s *match.Selector, v op.Value) bool {
 
 func chooseDupV4i32(s *match.Selector, v op.Value) bool {
 	v_0 := s.Arg(v, 0)
-	v_1 := s.Arg(v, 1)
-	if s.Op(v_1) == op.Const && s.IsImmediate(v_1) && applyDupV4i32V4i32AsDUPLaneV4i32_fea2(s, v, v_0, v_1) {
+	v_1, op_1, _ := s.Operand(v, 1)
+	if op_1 == op.Const && s.IsImmediate(v_1) && applyDupV4i32V4i32AsDUPLaneV4i32_fea2(s, v, v_0, v_1) {
 		return true
 	}
 	return false
@@ -508,8 +508,8 @@ func chooseDupV4i32(s *match.Selector, v op.Value) bool {
 func chooseIns0V4i32(s *match.Selector, v op.Value) bool {
 	v_0 := s.Arg(v, 0)
 	v_1 := s.Arg(v, 1)
-	v_2 := s.Arg(v, 2)
-	if s.Op(v_2) == op.Const && s.IsImmediate(v_2) && applyIns0V4i32V4i32AsINSLaneV4i32_5520(s, v, v_0, v_1, v_2) {
+	v_2, op_2, _ := s.Operand(v, 2)
+	if op_2 == op.Const && s.IsImmediate(v_2) && applyIns0V4i32V4i32AsINSLaneV4i32_5520(s, v, v_0, v_1, v_2) {
 		return true
 	}
 	return false
@@ -518,8 +518,8 @@ func chooseIns0V4i32(s *match.Selector, v op.Value) bool {
 func chooseIns1V4i32(s *match.Selector, v op.Value) bool {
 	v_0 := s.Arg(v, 0)
 	v_1 := s.Arg(v, 1)
-	v_2 := s.Arg(v, 2)
-	if s.Op(v_2) == op.Const && s.IsImmediate(v_2) && applyIns1V4i32V4i32AsINSLaneV4i32_f9fa(s, v, v_0, v_1, v_2) {
+	v_2, op_2, _ := s.Operand(v, 2)
+	if op_2 == op.Const && s.IsImmediate(v_2) && applyIns1V4i32V4i32AsINSLaneV4i32_f9fa(s, v, v_0, v_1, v_2) {
 		return true
 	}
 	return false
@@ -528,8 +528,8 @@ func chooseIns1V4i32(s *match.Selector, v op.Value) bool {
 func chooseIns2V4i32(s *match.Selector, v op.Value) bool {
 	v_0 := s.Arg(v, 0)
 	v_1 := s.Arg(v, 1)
-	v_2 := s.Arg(v, 2)
-	if s.Op(v_2) == op.Const && s.IsImmediate(v_2) && applyIns2V4i32V4i32AsINSLaneV4i32_fa0c(s, v, v_0, v_1, v_2) {
+	v_2, op_2, _ := s.Operand(v, 2)
+	if op_2 == op.Const && s.IsImmediate(v_2) && applyIns2V4i32V4i32AsINSLaneV4i32_fa0c(s, v, v_0, v_1, v_2) {
 		return true
 	}
 	return false
@@ -538,8 +538,8 @@ func chooseIns2V4i32(s *match.Selector, v op.Value) bool {
 func chooseIns3V4i32(s *match.Selector, v op.Value) bool {
 	v_0 := s.Arg(v, 0)
 	v_1 := s.Arg(v, 1)
-	v_2 := s.Arg(v, 2)
-	if s.Op(v_2) == op.Const && s.IsImmediate(v_2) && applyIns3V4i32V4i32AsINSLaneV4i32_538a(s, v, v_0, v_1, v_2) {
+	v_2, op_2, _ := s.Operand(v, 2)
+	if op_2 == op.Const && s.IsImmediate(v_2) && applyIns3V4i32V4i32AsINSLaneV4i32_538a(s, v, v_0, v_1, v_2) {
 		return true
 	}
 	return false
@@ -565,8 +565,8 @@ func chooseZip2V2i64(s *match.Selector, v op.Value) bool {
 
 func chooseDupV2i64(s *match.Selector, v op.Value) bool {
 	v_0 := s.Arg(v, 0)
-	v_1 := s.Arg(v, 1)
-	if s.Op(v_1) == op.Const && s.IsImmediate(v_1) && applyDupV2i64V2i64AsDUPLaneV2i64_eed1(s, v, v_0, v_1) {
+	v_1, op_1, _ := s.Operand(v, 1)
+	if op_1 == op.Const && s.IsImmediate(v_1) && applyDupV2i64V2i64AsDUPLaneV2i64_eed1(s, v, v_0, v_1) {
 		return true
 	}
 	return false
@@ -575,8 +575,8 @@ func chooseDupV2i64(s *match.Selector, v op.Value) bool {
 func chooseIns0V2i64(s *match.Selector, v op.Value) bool {
 	v_0 := s.Arg(v, 0)
 	v_1 := s.Arg(v, 1)
-	v_2 := s.Arg(v, 2)
-	if s.Op(v_2) == op.Const && s.IsImmediate(v_2) && applyIns0V2i64V2i64AsINSLaneV2i64_765f(s, v, v_0, v_1, v_2) {
+	v_2, op_2, _ := s.Operand(v, 2)
+	if op_2 == op.Const && s.IsImmediate(v_2) && applyIns0V2i64V2i64AsINSLaneV2i64_765f(s, v, v_0, v_1, v_2) {
 		return true
 	}
 	return false
@@ -585,8 +585,8 @@ func chooseIns0V2i64(s *match.Selector, v op.Value) bool {
 func chooseIns1V2i64(s *match.Selector, v op.Value) bool {
 	v_0 := s.Arg(v, 0)
 	v_1 := s.Arg(v, 1)
-	v_2 := s.Arg(v, 2)
-	if s.Op(v_2) == op.Const && s.IsImmediate(v_2) && applyIns1V2i64V2i64AsINSLaneV2i64_3ac9(s, v, v_0, v_1, v_2) {
+	v_2, op_2, _ := s.Operand(v, 2)
+	if op_2 == op.Const && s.IsImmediate(v_2) && applyIns1V2i64V2i64AsINSLaneV2i64_3ac9(s, v, v_0, v_1, v_2) {
 		return true
 	}
 	return false
@@ -595,8 +595,8 @@ func chooseIns1V2i64(s *match.Selector, v op.Value) bool {
 func chooseExtV8i8(s *match.Selector, v op.Value) bool {
 	v_0 := s.Arg(v, 0)
 	v_1 := s.Arg(v, 1)
-	v_2 := s.Arg(v, 2)
-	if s.Op(v_2) == op.Const && s.InUnsignedRange(v_2, 0, 7) &&
+	v_2, op_2, _ := s.Operand(v, 2)
+	if op_2 == op.Const && s.InUnsignedRange(v_2, 0, 7) &&
 		finishRegRegUnsigned(s, v, ruleEXTV8i8, instEXTV8i8, v_0, v_1, v_2) {
 		return true
 	}
@@ -625,8 +625,8 @@ func chooseTblV8i8(s *match.Selector, v op.Value) bool {
 func chooseExtV16i8(s *match.Selector, v op.Value) bool {
 	v_0 := s.Arg(v, 0)
 	v_1 := s.Arg(v, 1)
-	v_2 := s.Arg(v, 2)
-	if s.Op(v_2) == op.Const && s.InUnsignedRange(v_2, 0, 15) &&
+	v_2, op_2, _ := s.Operand(v, 2)
+	if op_2 == op.Const && s.InUnsignedRange(v_2, 0, 15) &&
 		finishRegRegUnsigned(s, v, ruleEXTV16i8, instEXTV16i8, v_0, v_1, v_2) {
 		return true
 	}

@@ -26,18 +26,18 @@ func chooseSmull(s *match.Selector, v op.Value) bool {
 }
 
 func chooseSmullV8i16(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
-	v_1 := s.Arg(v, 1)
-	if s.Op(v_0) == op.Subvector {
-		if s.Type(v_0) == v8i8 && s.Covers(v_0) {
-			v_0_0 := s.Arg(v_0, 0)
-			if s.Type(v_0_0) == v16i8 {
-				v_0_1 := s.Arg(v_0, 1)
-				if s.Op(v_0_1) == op.Const && s.IsNumber(v_0_1, 8) && s.Op(v_1) == op.Subvector && s.Covers(v_1) {
-					v_1_0 := s.Arg(v_1, 0)
-					if s.Type(v_1_0) == v16i8 {
-						v_1_1 := s.Arg(v_1, 1)
-						if s.Op(v_1_1) == op.Const && s.IsNumber(v_1_1, 8) &&
+	v_0, op_0, type_0 := s.Operand(v, 0)
+	v_1, op_1, type_1 := s.Operand(v, 1)
+	if op_0 == op.Subvector {
+		if type_0 == v8i8 && s.Covers(v_0) {
+			v_0_0, _, type_0_0 := s.Operand(v_0, 0)
+			if type_0_0 == v16i8 {
+				v_0_1, op_0_1, _ := s.Operand(v_0, 1)
+				if op_0_1 == op.Const && s.IsNumber(v_0_1, 8) && op_1 == op.Subvector && s.Covers(v_1) {
+					v_1_0, _, type_1_0 := s.Operand(v_1, 0)
+					if type_1_0 == v16i8 {
+						v_1_1, op_1_1, _ := s.Operand(v_1, 1)
+						if op_1_1 == op.Const && s.IsNumber(v_1_1, 8) &&
 							finishRegReg(s, v, ruleSMULL2V8i16, instSMULL2V8i16, v_0_0, v_1_0) {
 							return true
 						}
@@ -46,25 +46,24 @@ func chooseSmullV8i16(s *match.Selector, v op.Value) bool {
 			}
 		}
 		if s.Covers(v_0) {
-			v_0_0 := s.Arg(v_0, 0)
-			if s.Type(v_0_0) == v16i8 {
-				v_0_1 := s.Arg(v_0, 1)
-				if s.Op(v_0_1) == op.Const && s.IsNumber(v_0_1, 8) {
-					switch s.Op(v_1) {
+			v_0_0, _, type_0_0 := s.Operand(v_0, 0)
+			if type_0_0 == v16i8 {
+				v_0_1, op_0_1, _ := s.Operand(v_0, 1)
+				if op_0_1 == op.Const && s.IsNumber(v_0_1, 8) {
+					switch op_1 {
 					case op.Subvector:
-						if s.Type(v_1) == v8i8 && s.Covers(v_1) {
-							v_1_0 := s.Arg(v_1, 0)
-							if s.Type(v_1_0) == v16i8 {
-								v_1_1 := s.Arg(v_1, 1)
-								if s.Op(v_1_1) == op.Const && s.IsNumber(v_1_1, 8) &&
+						if type_1 == v8i8 && s.Covers(v_1) {
+							v_1_0, _, type_1_0 := s.Operand(v_1, 0)
+							if type_1_0 == v16i8 {
+								v_1_1, op_1_1, _ := s.Operand(v_1, 1)
+								if op_1_1 == op.Const && s.IsNumber(v_1_1, 8) &&
 									finishRegReg(s, v, ruleSMULL2V8i16, instSMULL2V8i16, v_1_0, v_0_0) {
 									return true
 								}
 							}
 						}
 					case op.Const:
-						if s.Type(v_0) == v8i8 && s.IsImmediate(v_1) &&
-							applySmullV8i16AsSMULL2V8i16_3d83(s, v, v_0_0, v_1) {
+						if type_0 == v8i8 && s.IsImmediate(v_1) && applySmullV8i16AsSMULL2V8i16_3d83(s, v, v_0_0, v_1) {
 							return true
 						}
 					}
@@ -72,28 +71,28 @@ func chooseSmullV8i16(s *match.Selector, v op.Value) bool {
 			}
 		}
 	}
-	if s.Type(v_0) == v8i8 && finishRegReg(s, v, ruleSMULLV8i16, instSMULLV8i16, v_0, v_1) {
+	if type_0 == v8i8 && finishRegReg(s, v, ruleSMULLV8i16, instSMULLV8i16, v_0, v_1) {
 		return true
 	}
-	if s.Type(v_1) == v8i8 && finishRegReg(s, v, ruleSMULLV8i16, instSMULLV8i16, v_1, v_0) {
+	if type_1 == v8i8 && finishRegReg(s, v, ruleSMULLV8i16, instSMULLV8i16, v_1, v_0) {
 		return true
 	}
 	return false
 }
 
 func chooseSmullV4i32(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
-	v_1 := s.Arg(v, 1)
-	if s.Op(v_0) == op.Subvector {
-		if s.Type(v_0) == v4i16 && s.Covers(v_0) {
-			v_0_0 := s.Arg(v_0, 0)
-			if s.Type(v_0_0) == v8i16 {
-				v_0_1 := s.Arg(v_0, 1)
-				if s.Op(v_0_1) == op.Const && s.IsNumber(v_0_1, 4) && s.Op(v_1) == op.Subvector && s.Covers(v_1) {
-					v_1_0 := s.Arg(v_1, 0)
-					if s.Type(v_1_0) == v8i16 {
-						v_1_1 := s.Arg(v_1, 1)
-						if s.Op(v_1_1) == op.Const && s.IsNumber(v_1_1, 4) &&
+	v_0, op_0, type_0 := s.Operand(v, 0)
+	v_1, op_1, type_1 := s.Operand(v, 1)
+	if op_0 == op.Subvector {
+		if type_0 == v4i16 && s.Covers(v_0) {
+			v_0_0, _, type_0_0 := s.Operand(v_0, 0)
+			if type_0_0 == v8i16 {
+				v_0_1, op_0_1, _ := s.Operand(v_0, 1)
+				if op_0_1 == op.Const && s.IsNumber(v_0_1, 4) && op_1 == op.Subvector && s.Covers(v_1) {
+					v_1_0, _, type_1_0 := s.Operand(v_1, 0)
+					if type_1_0 == v8i16 {
+						v_1_1, op_1_1, _ := s.Operand(v_1, 1)
+						if op_1_1 == op.Const && s.IsNumber(v_1_1, 4) &&
 							finishRegReg(s, v, ruleSMULL2V4i32, instSMULL2V4i32, v_0_0, v_1_0) {
 							return true
 						}
@@ -102,24 +101,24 @@ func chooseSmullV4i32(s *match.Selector, v op.Value) bool {
 			}
 		}
 		if s.Covers(v_0) {
-			v_0_0 := s.Arg(v_0, 0)
-			if s.Type(v_0_0) == v8i16 {
-				v_0_1 := s.Arg(v_0, 1)
-				if s.Op(v_0_1) == op.Const && s.IsNumber(v_0_1, 4) {
-					switch s.Op(v_1) {
+			v_0_0, _, type_0_0 := s.Operand(v_0, 0)
+			if type_0_0 == v8i16 {
+				v_0_1, op_0_1, _ := s.Operand(v_0, 1)
+				if op_0_1 == op.Const && s.IsNumber(v_0_1, 4) {
+					switch op_1 {
 					case op.Subvector:
-						if s.Type(v_1) == v4i16 && s.Covers(v_1) {
-							v_1_0 := s.Arg(v_1, 0)
-							if s.Type(v_1_0) == v8i16 {
-								v_1_1 := s.Arg(v_1, 1)
-								if s.Op(v_1_1) == op.Const && s.IsNumber(v_1_1, 4) &&
+						if type_1 == v4i16 && s.Covers(v_1) {
+							v_1_0, _, type_1_0 := s.Operand(v_1, 0)
+							if type_1_0 == v8i16 {
+								v_1_1, op_1_1, _ := s.Operand(v_1, 1)
+								if op_1_1 == op.Const && s.IsNumber(v_1_1, 4) &&
 									finishRegReg(s, v, ruleSMULL2V4i32, instSMULL2V4i32, v_1_0, v_0_0) {
 									return true
 								}
 							}
 						}
 					case op.Const:
-						if s.Type(v_0) == v4i16 && s.IsImmediate(v_1) &&
+						if type_0 == v4i16 && s.IsImmediate(v_1) &&
 							applySmullV4i32AsSMULL2V4i32_9c43(s, v, v_0_0, v_1) {
 							return true
 						}
@@ -128,28 +127,28 @@ func chooseSmullV4i32(s *match.Selector, v op.Value) bool {
 			}
 		}
 	}
-	if s.Type(v_0) == v4i16 && finishRegReg(s, v, ruleSMULLV4i32, instSMULLV4i32, v_0, v_1) {
+	if type_0 == v4i16 && finishRegReg(s, v, ruleSMULLV4i32, instSMULLV4i32, v_0, v_1) {
 		return true
 	}
-	if s.Type(v_1) == v4i16 && finishRegReg(s, v, ruleSMULLV4i32, instSMULLV4i32, v_1, v_0) {
+	if type_1 == v4i16 && finishRegReg(s, v, ruleSMULLV4i32, instSMULLV4i32, v_1, v_0) {
 		return true
 	}
 	return false
 }
 
 func chooseSmullV2i64(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
-	v_1 := s.Arg(v, 1)
-	if s.Op(v_0) == op.Subvector {
-		if s.Type(v_0) == v2i32 && s.Covers(v_0) {
-			v_0_0 := s.Arg(v_0, 0)
-			if s.Type(v_0_0) == v4i32 {
-				v_0_1 := s.Arg(v_0, 1)
-				if s.Op(v_0_1) == op.Const && s.IsNumber(v_0_1, 2) && s.Op(v_1) == op.Subvector && s.Covers(v_1) {
-					v_1_0 := s.Arg(v_1, 0)
-					if s.Type(v_1_0) == v4i32 {
-						v_1_1 := s.Arg(v_1, 1)
-						if s.Op(v_1_1) == op.Const && s.IsNumber(v_1_1, 2) &&
+	v_0, op_0, type_0 := s.Operand(v, 0)
+	v_1, op_1, type_1 := s.Operand(v, 1)
+	if op_0 == op.Subvector {
+		if type_0 == v2i32 && s.Covers(v_0) {
+			v_0_0, _, type_0_0 := s.Operand(v_0, 0)
+			if type_0_0 == v4i32 {
+				v_0_1, op_0_1, _ := s.Operand(v_0, 1)
+				if op_0_1 == op.Const && s.IsNumber(v_0_1, 2) && op_1 == op.Subvector && s.Covers(v_1) {
+					v_1_0, _, type_1_0 := s.Operand(v_1, 0)
+					if type_1_0 == v4i32 {
+						v_1_1, op_1_1, _ := s.Operand(v_1, 1)
+						if op_1_1 == op.Const && s.IsNumber(v_1_1, 2) &&
 							finishRegReg(s, v, ruleSMULL2V2i64, instSMULL2V2i64, v_0_0, v_1_0) {
 							return true
 						}
@@ -158,24 +157,24 @@ func chooseSmullV2i64(s *match.Selector, v op.Value) bool {
 			}
 		}
 		if s.Covers(v_0) {
-			v_0_0 := s.Arg(v_0, 0)
-			if s.Type(v_0_0) == v4i32 {
-				v_0_1 := s.Arg(v_0, 1)
-				if s.Op(v_0_1) == op.Const && s.IsNumber(v_0_1, 2) {
-					switch s.Op(v_1) {
+			v_0_0, _, type_0_0 := s.Operand(v_0, 0)
+			if type_0_0 == v4i32 {
+				v_0_1, op_0_1, _ := s.Operand(v_0, 1)
+				if op_0_1 == op.Const && s.IsNumber(v_0_1, 2) {
+					switch op_1 {
 					case op.Subvector:
-						if s.Type(v_1) == v2i32 && s.Covers(v_1) {
-							v_1_0 := s.Arg(v_1, 0)
-							if s.Type(v_1_0) == v4i32 {
-								v_1_1 := s.Arg(v_1, 1)
-								if s.Op(v_1_1) == op.Const && s.IsNumber(v_1_1, 2) &&
+						if type_1 == v2i32 && s.Covers(v_1) {
+							v_1_0, _, type_1_0 := s.Operand(v_1, 0)
+							if type_1_0 == v4i32 {
+								v_1_1, op_1_1, _ := s.Operand(v_1, 1)
+								if op_1_1 == op.Const && s.IsNumber(v_1_1, 2) &&
 									finishRegReg(s, v, ruleSMULL2V2i64, instSMULL2V2i64, v_1_0, v_0_0) {
 									return true
 								}
 							}
 						}
 					case op.Const:
-						if s.Type(v_0) == v2i32 && s.IsImmediate(v_1) &&
+						if type_0 == v2i32 && s.IsImmediate(v_1) &&
 							applySmullV2i64AsSMULL2V2i64_b4ed(s, v, v_0_0, v_1) {
 							return true
 						}
@@ -184,10 +183,10 @@ func chooseSmullV2i64(s *match.Selector, v op.Value) bool {
 			}
 		}
 	}
-	if s.Type(v_0) == v2i32 && finishRegReg(s, v, ruleSMULLV2i64, instSMULLV2i64, v_0, v_1) {
+	if type_0 == v2i32 && finishRegReg(s, v, ruleSMULLV2i64, instSMULLV2i64, v_0, v_1) {
 		return true
 	}
-	if s.Type(v_1) == v2i32 && finishRegReg(s, v, ruleSMULLV2i64, instSMULLV2i64, v_1, v_0) {
+	if type_1 == v2i32 && finishRegReg(s, v, ruleSMULLV2i64, instSMULLV2i64, v_1, v_0) {
 		return true
 	}
 	return false
@@ -212,18 +211,18 @@ func chooseUmull(s *match.Selector, v op.Value) bool {
 }
 
 func chooseUmullV8i16(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
-	v_1 := s.Arg(v, 1)
-	if s.Op(v_0) == op.Subvector {
-		if s.Type(v_0) == v8i8 && s.Covers(v_0) {
-			v_0_0 := s.Arg(v_0, 0)
-			if s.Type(v_0_0) == v16i8 {
-				v_0_1 := s.Arg(v_0, 1)
-				if s.Op(v_0_1) == op.Const && s.IsNumber(v_0_1, 8) && s.Op(v_1) == op.Subvector && s.Covers(v_1) {
-					v_1_0 := s.Arg(v_1, 0)
-					if s.Type(v_1_0) == v16i8 {
-						v_1_1 := s.Arg(v_1, 1)
-						if s.Op(v_1_1) == op.Const && s.IsNumber(v_1_1, 8) &&
+	v_0, op_0, type_0 := s.Operand(v, 0)
+	v_1, op_1, type_1 := s.Operand(v, 1)
+	if op_0 == op.Subvector {
+		if type_0 == v8i8 && s.Covers(v_0) {
+			v_0_0, _, type_0_0 := s.Operand(v_0, 0)
+			if type_0_0 == v16i8 {
+				v_0_1, op_0_1, _ := s.Operand(v_0, 1)
+				if op_0_1 == op.Const && s.IsNumber(v_0_1, 8) && op_1 == op.Subvector && s.Covers(v_1) {
+					v_1_0, _, type_1_0 := s.Operand(v_1, 0)
+					if type_1_0 == v16i8 {
+						v_1_1, op_1_1, _ := s.Operand(v_1, 1)
+						if op_1_1 == op.Const && s.IsNumber(v_1_1, 8) &&
 							finishRegReg(s, v, ruleUMULL2V8i16, instUMULL2V8i16, v_0_0, v_1_0) {
 							return true
 						}
@@ -232,25 +231,24 @@ func chooseUmullV8i16(s *match.Selector, v op.Value) bool {
 			}
 		}
 		if s.Covers(v_0) {
-			v_0_0 := s.Arg(v_0, 0)
-			if s.Type(v_0_0) == v16i8 {
-				v_0_1 := s.Arg(v_0, 1)
-				if s.Op(v_0_1) == op.Const && s.IsNumber(v_0_1, 8) {
-					switch s.Op(v_1) {
+			v_0_0, _, type_0_0 := s.Operand(v_0, 0)
+			if type_0_0 == v16i8 {
+				v_0_1, op_0_1, _ := s.Operand(v_0, 1)
+				if op_0_1 == op.Const && s.IsNumber(v_0_1, 8) {
+					switch op_1 {
 					case op.Subvector:
-						if s.Type(v_1) == v8i8 && s.Covers(v_1) {
-							v_1_0 := s.Arg(v_1, 0)
-							if s.Type(v_1_0) == v16i8 {
-								v_1_1 := s.Arg(v_1, 1)
-								if s.Op(v_1_1) == op.Const && s.IsNumber(v_1_1, 8) &&
+						if type_1 == v8i8 && s.Covers(v_1) {
+							v_1_0, _, type_1_0 := s.Operand(v_1, 0)
+							if type_1_0 == v16i8 {
+								v_1_1, op_1_1, _ := s.Operand(v_1, 1)
+								if op_1_1 == op.Const && s.IsNumber(v_1_1, 8) &&
 									finishRegReg(s, v, ruleUMULL2V8i16, instUMULL2V8i16, v_1_0, v_0_0) {
 									return true
 								}
 							}
 						}
 					case op.Const:
-						if s.Type(v_0) == v8i8 && s.IsImmediate(v_1) &&
-							applyUmullV8i16AsUMULL2V8i16_a1cf(s, v, v_0_0, v_1) {
+						if type_0 == v8i8 && s.IsImmediate(v_1) && applyUmullV8i16AsUMULL2V8i16_a1cf(s, v, v_0_0, v_1) {
 							return true
 						}
 					}
@@ -258,28 +256,28 @@ func chooseUmullV8i16(s *match.Selector, v op.Value) bool {
 			}
 		}
 	}
-	if s.Type(v_0) == v8i8 && finishRegReg(s, v, ruleUMULLV8i16, instUMULLV8i16, v_0, v_1) {
+	if type_0 == v8i8 && finishRegReg(s, v, ruleUMULLV8i16, instUMULLV8i16, v_0, v_1) {
 		return true
 	}
-	if s.Type(v_1) == v8i8 && finishRegReg(s, v, ruleUMULLV8i16, instUMULLV8i16, v_1, v_0) {
+	if type_1 == v8i8 && finishRegReg(s, v, ruleUMULLV8i16, instUMULLV8i16, v_1, v_0) {
 		return true
 	}
 	return false
 }
 
 func chooseUmullV4i32(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
-	v_1 := s.Arg(v, 1)
-	if s.Op(v_0) == op.Subvector {
-		if s.Type(v_0) == v4i16 && s.Covers(v_0) {
-			v_0_0 := s.Arg(v_0, 0)
-			if s.Type(v_0_0) == v8i16 {
-				v_0_1 := s.Arg(v_0, 1)
-				if s.Op(v_0_1) == op.Const && s.IsNumber(v_0_1, 4) && s.Op(v_1) == op.Subvector && s.Covers(v_1) {
-					v_1_0 := s.Arg(v_1, 0)
-					if s.Type(v_1_0) == v8i16 {
-						v_1_1 := s.Arg(v_1, 1)
-						if s.Op(v_1_1) == op.Const && s.IsNumber(v_1_1, 4) &&
+	v_0, op_0, type_0 := s.Operand(v, 0)
+	v_1, op_1, type_1 := s.Operand(v, 1)
+	if op_0 == op.Subvector {
+		if type_0 == v4i16 && s.Covers(v_0) {
+			v_0_0, _, type_0_0 := s.Operand(v_0, 0)
+			if type_0_0 == v8i16 {
+				v_0_1, op_0_1, _ := s.Operand(v_0, 1)
+				if op_0_1 == op.Const && s.IsNumber(v_0_1, 4) && op_1 == op.Subvector && s.Covers(v_1) {
+					v_1_0, _, type_1_0 := s.Operand(v_1, 0)
+					if type_1_0 == v8i16 {
+						v_1_1, op_1_1, _ := s.Operand(v_1, 1)
+						if op_1_1 == op.Const && s.IsNumber(v_1_1, 4) &&
 							finishRegReg(s, v, ruleUMULL2V4i32, instUMULL2V4i32, v_0_0, v_1_0) {
 							return true
 						}
@@ -288,24 +286,24 @@ func chooseUmullV4i32(s *match.Selector, v op.Value) bool {
 			}
 		}
 		if s.Covers(v_0) {
-			v_0_0 := s.Arg(v_0, 0)
-			if s.Type(v_0_0) == v8i16 {
-				v_0_1 := s.Arg(v_0, 1)
-				if s.Op(v_0_1) == op.Const && s.IsNumber(v_0_1, 4) {
-					switch s.Op(v_1) {
+			v_0_0, _, type_0_0 := s.Operand(v_0, 0)
+			if type_0_0 == v8i16 {
+				v_0_1, op_0_1, _ := s.Operand(v_0, 1)
+				if op_0_1 == op.Const && s.IsNumber(v_0_1, 4) {
+					switch op_1 {
 					case op.Subvector:
-						if s.Type(v_1) == v4i16 && s.Covers(v_1) {
-							v_1_0 := s.Arg(v_1, 0)
-							if s.Type(v_1_0) == v8i16 {
-								v_1_1 := s.Arg(v_1, 1)
-								if s.Op(v_1_1) == op.Const && s.IsNumber(v_1_1, 4) &&
+						if type_1 == v4i16 && s.Covers(v_1) {
+							v_1_0, _, type_1_0 := s.Operand(v_1, 0)
+							if type_1_0 == v8i16 {
+								v_1_1, op_1_1, _ := s.Operand(v_1, 1)
+								if op_1_1 == op.Const && s.IsNumber(v_1_1, 4) &&
 									finishRegReg(s, v, ruleUMULL2V4i32, instUMULL2V4i32, v_1_0, v_0_0) {
 									return true
 								}
 							}
 						}
 					case op.Const:
-						if s.Type(v_0) == v4i16 && s.IsImmediate(v_1) &&
+						if type_0 == v4i16 && s.IsImmediate(v_1) &&
 							applyUmullV4i32AsUMULL2V4i32_893b(s, v, v_0_0, v_1) {
 							return true
 						}
@@ -314,28 +312,28 @@ func chooseUmullV4i32(s *match.Selector, v op.Value) bool {
 			}
 		}
 	}
-	if s.Type(v_0) == v4i16 && finishRegReg(s, v, ruleUMULLV4i32, instUMULLV4i32, v_0, v_1) {
+	if type_0 == v4i16 && finishRegReg(s, v, ruleUMULLV4i32, instUMULLV4i32, v_0, v_1) {
 		return true
 	}
-	if s.Type(v_1) == v4i16 && finishRegReg(s, v, ruleUMULLV4i32, instUMULLV4i32, v_1, v_0) {
+	if type_1 == v4i16 && finishRegReg(s, v, ruleUMULLV4i32, instUMULLV4i32, v_1, v_0) {
 		return true
 	}
 	return false
 }
 
 func chooseUmullV2i64(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
-	v_1 := s.Arg(v, 1)
-	if s.Op(v_0) == op.Subvector {
-		if s.Type(v_0) == v2i32 && s.Covers(v_0) {
-			v_0_0 := s.Arg(v_0, 0)
-			if s.Type(v_0_0) == v4i32 {
-				v_0_1 := s.Arg(v_0, 1)
-				if s.Op(v_0_1) == op.Const && s.IsNumber(v_0_1, 2) && s.Op(v_1) == op.Subvector && s.Covers(v_1) {
-					v_1_0 := s.Arg(v_1, 0)
-					if s.Type(v_1_0) == v4i32 {
-						v_1_1 := s.Arg(v_1, 1)
-						if s.Op(v_1_1) == op.Const && s.IsNumber(v_1_1, 2) &&
+	v_0, op_0, type_0 := s.Operand(v, 0)
+	v_1, op_1, type_1 := s.Operand(v, 1)
+	if op_0 == op.Subvector {
+		if type_0 == v2i32 && s.Covers(v_0) {
+			v_0_0, _, type_0_0 := s.Operand(v_0, 0)
+			if type_0_0 == v4i32 {
+				v_0_1, op_0_1, _ := s.Operand(v_0, 1)
+				if op_0_1 == op.Const && s.IsNumber(v_0_1, 2) && op_1 == op.Subvector && s.Covers(v_1) {
+					v_1_0, _, type_1_0 := s.Operand(v_1, 0)
+					if type_1_0 == v4i32 {
+						v_1_1, op_1_1, _ := s.Operand(v_1, 1)
+						if op_1_1 == op.Const && s.IsNumber(v_1_1, 2) &&
 							finishRegReg(s, v, ruleUMULL2V2i64, instUMULL2V2i64, v_0_0, v_1_0) {
 							return true
 						}
@@ -344,24 +342,24 @@ func chooseUmullV2i64(s *match.Selector, v op.Value) bool {
 			}
 		}
 		if s.Covers(v_0) {
-			v_0_0 := s.Arg(v_0, 0)
-			if s.Type(v_0_0) == v4i32 {
-				v_0_1 := s.Arg(v_0, 1)
-				if s.Op(v_0_1) == op.Const && s.IsNumber(v_0_1, 2) {
-					switch s.Op(v_1) {
+			v_0_0, _, type_0_0 := s.Operand(v_0, 0)
+			if type_0_0 == v4i32 {
+				v_0_1, op_0_1, _ := s.Operand(v_0, 1)
+				if op_0_1 == op.Const && s.IsNumber(v_0_1, 2) {
+					switch op_1 {
 					case op.Subvector:
-						if s.Type(v_1) == v2i32 && s.Covers(v_1) {
-							v_1_0 := s.Arg(v_1, 0)
-							if s.Type(v_1_0) == v4i32 {
-								v_1_1 := s.Arg(v_1, 1)
-								if s.Op(v_1_1) == op.Const && s.IsNumber(v_1_1, 2) &&
+						if type_1 == v2i32 && s.Covers(v_1) {
+							v_1_0, _, type_1_0 := s.Operand(v_1, 0)
+							if type_1_0 == v4i32 {
+								v_1_1, op_1_1, _ := s.Operand(v_1, 1)
+								if op_1_1 == op.Const && s.IsNumber(v_1_1, 2) &&
 									finishRegReg(s, v, ruleUMULL2V2i64, instUMULL2V2i64, v_1_0, v_0_0) {
 									return true
 								}
 							}
 						}
 					case op.Const:
-						if s.Type(v_0) == v2i32 && s.IsImmediate(v_1) &&
+						if type_0 == v2i32 && s.IsImmediate(v_1) &&
 							applyUmullV2i64AsUMULL2V2i64_18d5(s, v, v_0_0, v_1) {
 							return true
 						}
@@ -370,10 +368,10 @@ func chooseUmullV2i64(s *match.Selector, v op.Value) bool {
 			}
 		}
 	}
-	if s.Type(v_0) == v2i32 && finishRegReg(s, v, ruleUMULLV2i64, instUMULLV2i64, v_0, v_1) {
+	if type_0 == v2i32 && finishRegReg(s, v, ruleUMULLV2i64, instUMULLV2i64, v_0, v_1) {
 		return true
 	}
-	if s.Type(v_1) == v2i32 && finishRegReg(s, v, ruleUMULLV2i64, instUMULLV2i64, v_1, v_0) {
+	if type_1 == v2i32 && finishRegReg(s, v, ruleUMULLV2i64, instUMULLV2i64, v_1, v_0) {
 		return true
 	}
 	return false

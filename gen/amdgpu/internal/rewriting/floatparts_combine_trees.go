@@ -8,8 +8,8 @@ import (
 )
 
 func combineQuietedF32(r *match.Rewriter, v op.Value) op.Value {
-	v_0 := r.Arg(v, 0)
-	switch r.Op(v_0) {
+	v_0, op_0, _ := r.Operand(v, 0)
+	switch op_0 {
 	case op.Fadd:
 		if with := applyQuietFaddF32(r, v, v_0); with != 0 {
 			return with
@@ -39,8 +39,8 @@ func combineQuietedF32(r *match.Rewriter, v op.Value) op.Value {
 }
 
 func combineQuietedF64(r *match.Rewriter, v op.Value) op.Value {
-	v_0 := r.Arg(v, 0)
-	switch r.Op(v_0) {
+	v_0, op_0, _ := r.Operand(v, 0)
+	switch op_0 {
 	case op.Fadd:
 		if with := applyQuietFaddF64(r, v, v_0); with != 0 {
 			return with

@@ -9,9 +9,9 @@ import (
 )
 
 func combineFadd(r *match.Rewriter, v op.Value) op.Value {
-	v_0 := r.Arg(v, 0)
-	v_1 := r.Arg(v, 1)
-	if r.HasFlags(v, prim.NoSignedZeros) && r.Op(v_1) == op.Const && r.IsNumber(v_1, 0) {
+	v_0, op_0, _ := r.Operand(v, 0)
+	v_1, op_1, _ := r.Operand(v, 1)
+	if r.HasFlags(v, prim.NoSignedZeros) && op_1 == op.Const && r.IsNumber(v_1, 0) {
 		if with := applyFaddZero(r, v, v_0); with != 0 {
 			return with
 		}
@@ -34,29 +34,29 @@ func combineFadd(r *match.Rewriter, v op.Value) op.Value {
 			return with
 		}
 	}
-	if r.Op(v_1) == op.Const && r.IsImmediate(v_1) {
+	if op_1 == op.Const && r.IsImmediate(v_1) {
 		if with := applyFaddMinusZero(r, v, v_1, v_0); with != 0 {
 			return with
 		}
 	}
 	if r.HasFlags(v, prim.Contract) {
-		if r.Op(v_0) == op.Fmul && r.HasOneUse(v_0) && r.HasFlags(v_0, prim.Contract) {
+		if op_0 == op.Fmul && r.HasOneUse(v_0) && r.HasFlags(v_0, prim.Contract) {
 			if with := applyFuseProduct(r, v, r.Arg(v_0, 0), r.Arg(v_0, 1), v_1); with != 0 {
 				return with
 			}
 		}
-		if r.Op(v_1) == op.Fmul && r.HasOneUse(v_1) && r.HasFlags(v_1, prim.Contract) {
+		if op_1 == op.Fmul && r.HasOneUse(v_1) && r.HasFlags(v_1, prim.Contract) {
 			if with := applyFuseProduct(r, v, r.Arg(v_1, 0), r.Arg(v_1, 1), v_0); with != 0 {
 				return with
 			}
 		}
 	}
-	if r.Op(v_1) == op.Fneg {
+	if op_1 == op.Fneg {
 		if with := applyFaddFneg(r, v, v_0, r.Arg(v_1, 0)); with != 0 {
 			return with
 		}
 	}
-	if r.Op(v_0) == op.Fneg {
+	if op_0 == op.Fneg {
 		if with := applyFaddFneg(r, v, v_1, r.Arg(v_0, 0)); with != 0 {
 			return with
 		}
@@ -65,25 +65,25 @@ func combineFadd(r *match.Rewriter, v op.Value) op.Value {
 }
 
 func combineFaddF16(r *match.Rewriter, v op.Value) op.Value {
-	v_0 := r.Arg(v, 0)
-	v_1 := r.Arg(v, 1)
+	v_0, op_0, _ := r.Operand(v, 0)
+	v_1, op_1, _ := r.Operand(v, 1)
 	if r.HasFlags(v, prim.Contract) {
-		if r.Op(v_0) == op.Fmul && r.HasOneUse(v_0) && r.HasFlags(v_0, prim.Contract) && !r.IsLegalized() {
+		if op_0 == op.Fmul && r.HasOneUse(v_0) && r.HasFlags(v_0, prim.Contract) && !r.IsLegalized() {
 			if with := applyFuseProductF16(r, v, r.Arg(v_0, 0), r.Arg(v_0, 1), v_1); with != 0 {
 				return with
 			}
 		}
-		if r.Op(v_1) == op.Fmul && r.HasOneUse(v_1) && r.HasFlags(v_1, prim.Contract) && !r.IsLegalized() {
+		if op_1 == op.Fmul && r.HasOneUse(v_1) && r.HasFlags(v_1, prim.Contract) && !r.IsLegalized() {
 			if with := applyFuseProductF16(r, v, r.Arg(v_1, 0), r.Arg(v_1, 1), v_0); with != 0 {
 				return with
 			}
 		}
-		if r.Op(v_0) == op.Fmul && r.HasOneUse(v_0) && r.HasFlags(v_0, prim.Contract) && !r.IsLegalized() {
+		if op_0 == op.Fmul && r.HasOneUse(v_0) && r.HasFlags(v_0, prim.Contract) && !r.IsLegalized() {
 			if with := applyFuseProductF16(r, v, r.Arg(v_0, 1), r.Arg(v_0, 0), v_1); with != 0 {
 				return with
 			}
 		}
-		if r.Op(v_1) == op.Fmul && r.HasOneUse(v_1) && r.HasFlags(v_1, prim.Contract) && !r.IsLegalized() {
+		if op_1 == op.Fmul && r.HasOneUse(v_1) && r.HasFlags(v_1, prim.Contract) && !r.IsLegalized() {
 			if with := applyFuseProductF16(r, v, r.Arg(v_1, 1), r.Arg(v_1, 0), v_0); with != 0 {
 				return with
 			}
@@ -93,25 +93,25 @@ func combineFaddF16(r *match.Rewriter, v op.Value) op.Value {
 }
 
 func combineFaddV2f16(r *match.Rewriter, v op.Value) op.Value {
-	v_0 := r.Arg(v, 0)
-	v_1 := r.Arg(v, 1)
+	v_0, op_0, _ := r.Operand(v, 0)
+	v_1, op_1, _ := r.Operand(v, 1)
 	if r.HasFlags(v, prim.Contract) {
-		if r.Op(v_0) == op.Fmul && r.HasOneUse(v_0) && r.HasFlags(v_0, prim.Contract) && !r.IsLegalized() {
+		if op_0 == op.Fmul && r.HasOneUse(v_0) && r.HasFlags(v_0, prim.Contract) && !r.IsLegalized() {
 			if with := applyFuseProductV2f16(r, v, r.Arg(v_0, 0), r.Arg(v_0, 1), v_1); with != 0 {
 				return with
 			}
 		}
-		if r.Op(v_1) == op.Fmul && r.HasOneUse(v_1) && r.HasFlags(v_1, prim.Contract) && !r.IsLegalized() {
+		if op_1 == op.Fmul && r.HasOneUse(v_1) && r.HasFlags(v_1, prim.Contract) && !r.IsLegalized() {
 			if with := applyFuseProductV2f16(r, v, r.Arg(v_1, 0), r.Arg(v_1, 1), v_0); with != 0 {
 				return with
 			}
 		}
-		if r.Op(v_0) == op.Fmul && r.HasOneUse(v_0) && r.HasFlags(v_0, prim.Contract) && !r.IsLegalized() {
+		if op_0 == op.Fmul && r.HasOneUse(v_0) && r.HasFlags(v_0, prim.Contract) && !r.IsLegalized() {
 			if with := applyFuseProductV2f16(r, v, r.Arg(v_0, 1), r.Arg(v_0, 0), v_1); with != 0 {
 				return with
 			}
 		}
-		if r.Op(v_1) == op.Fmul && r.HasOneUse(v_1) && r.HasFlags(v_1, prim.Contract) && !r.IsLegalized() {
+		if op_1 == op.Fmul && r.HasOneUse(v_1) && r.HasFlags(v_1, prim.Contract) && !r.IsLegalized() {
 			if with := applyFuseProductV2f16(r, v, r.Arg(v_1, 1), r.Arg(v_1, 0), v_0); with != 0 {
 				return with
 			}
@@ -121,25 +121,25 @@ func combineFaddV2f16(r *match.Rewriter, v op.Value) op.Value {
 }
 
 func combineFaddV4f16(r *match.Rewriter, v op.Value) op.Value {
-	v_0 := r.Arg(v, 0)
-	v_1 := r.Arg(v, 1)
+	v_0, op_0, _ := r.Operand(v, 0)
+	v_1, op_1, _ := r.Operand(v, 1)
 	if r.HasFlags(v, prim.Contract) {
-		if r.Op(v_0) == op.Fmul && r.HasOneUse(v_0) && r.HasFlags(v_0, prim.Contract) && !r.IsLegalized() {
+		if op_0 == op.Fmul && r.HasOneUse(v_0) && r.HasFlags(v_0, prim.Contract) && !r.IsLegalized() {
 			if with := applyFuseProductV4f16(r, v, r.Arg(v_0, 0), r.Arg(v_0, 1), v_1); with != 0 {
 				return with
 			}
 		}
-		if r.Op(v_1) == op.Fmul && r.HasOneUse(v_1) && r.HasFlags(v_1, prim.Contract) && !r.IsLegalized() {
+		if op_1 == op.Fmul && r.HasOneUse(v_1) && r.HasFlags(v_1, prim.Contract) && !r.IsLegalized() {
 			if with := applyFuseProductV4f16(r, v, r.Arg(v_1, 0), r.Arg(v_1, 1), v_0); with != 0 {
 				return with
 			}
 		}
-		if r.Op(v_0) == op.Fmul && r.HasOneUse(v_0) && r.HasFlags(v_0, prim.Contract) && !r.IsLegalized() {
+		if op_0 == op.Fmul && r.HasOneUse(v_0) && r.HasFlags(v_0, prim.Contract) && !r.IsLegalized() {
 			if with := applyFuseProductV4f16(r, v, r.Arg(v_0, 1), r.Arg(v_0, 0), v_1); with != 0 {
 				return with
 			}
 		}
-		if r.Op(v_1) == op.Fmul && r.HasOneUse(v_1) && r.HasFlags(v_1, prim.Contract) && !r.IsLegalized() {
+		if op_1 == op.Fmul && r.HasOneUse(v_1) && r.HasFlags(v_1, prim.Contract) && !r.IsLegalized() {
 			if with := applyFuseProductV4f16(r, v, r.Arg(v_1, 1), r.Arg(v_1, 0), v_0); with != 0 {
 				return with
 			}
@@ -149,25 +149,25 @@ func combineFaddV4f16(r *match.Rewriter, v op.Value) op.Value {
 }
 
 func combineFaddV8f16(r *match.Rewriter, v op.Value) op.Value {
-	v_0 := r.Arg(v, 0)
-	v_1 := r.Arg(v, 1)
+	v_0, op_0, _ := r.Operand(v, 0)
+	v_1, op_1, _ := r.Operand(v, 1)
 	if r.HasFlags(v, prim.Contract) {
-		if r.Op(v_0) == op.Fmul && r.HasOneUse(v_0) && r.HasFlags(v_0, prim.Contract) && !r.IsLegalized() {
+		if op_0 == op.Fmul && r.HasOneUse(v_0) && r.HasFlags(v_0, prim.Contract) && !r.IsLegalized() {
 			if with := applyFuseProductV8f16(r, v, r.Arg(v_0, 0), r.Arg(v_0, 1), v_1); with != 0 {
 				return with
 			}
 		}
-		if r.Op(v_1) == op.Fmul && r.HasOneUse(v_1) && r.HasFlags(v_1, prim.Contract) && !r.IsLegalized() {
+		if op_1 == op.Fmul && r.HasOneUse(v_1) && r.HasFlags(v_1, prim.Contract) && !r.IsLegalized() {
 			if with := applyFuseProductV8f16(r, v, r.Arg(v_1, 0), r.Arg(v_1, 1), v_0); with != 0 {
 				return with
 			}
 		}
-		if r.Op(v_0) == op.Fmul && r.HasOneUse(v_0) && r.HasFlags(v_0, prim.Contract) && !r.IsLegalized() {
+		if op_0 == op.Fmul && r.HasOneUse(v_0) && r.HasFlags(v_0, prim.Contract) && !r.IsLegalized() {
 			if with := applyFuseProductV8f16(r, v, r.Arg(v_0, 1), r.Arg(v_0, 0), v_1); with != 0 {
 				return with
 			}
 		}
-		if r.Op(v_1) == op.Fmul && r.HasOneUse(v_1) && r.HasFlags(v_1, prim.Contract) && !r.IsLegalized() {
+		if op_1 == op.Fmul && r.HasOneUse(v_1) && r.HasFlags(v_1, prim.Contract) && !r.IsLegalized() {
 			if with := applyFuseProductV8f16(r, v, r.Arg(v_1, 1), r.Arg(v_1, 0), v_0); with != 0 {
 				return with
 			}
@@ -178,8 +178,8 @@ func combineFaddV8f16(r *match.Rewriter, v op.Value) op.Value {
 
 func combineFmul(r *match.Rewriter, v op.Value) op.Value {
 	v_0 := r.Arg(v, 0)
-	v_1 := r.Arg(v, 1)
-	if r.Op(v_1) == op.Const {
+	v_1, op_1, _ := r.Operand(v, 1)
+	if op_1 == op.Const {
 		if r.IsNumber(v_1, 1) {
 			if with := applyFmulOne(r, v, v_0); with != 0 {
 				return with
@@ -195,26 +195,26 @@ func combineFmul(r *match.Rewriter, v op.Value) op.Value {
 }
 
 func combineFsub(r *match.Rewriter, v op.Value) op.Value {
-	v_0 := r.Arg(v, 0)
-	v_1 := r.Arg(v, 1)
-	if r.Op(v_1) == op.Const && r.IsNumber(v_1, 0) {
+	v_0, op_0, _ := r.Operand(v, 0)
+	v_1, op_1, _ := r.Operand(v, 1)
+	if op_1 == op.Const && r.IsNumber(v_1, 0) {
 		if with := applyFsubZero(r, v, v_0); with != 0 {
 			return with
 		}
 	}
 	if r.HasFlags(v, prim.Contract) {
-		if r.Op(v_0) == op.Fmul && r.HasOneUse(v_0) && r.HasFlags(v_0, prim.Contract) {
+		if op_0 == op.Fmul && r.HasOneUse(v_0) && r.HasFlags(v_0, prim.Contract) {
 			if with := applyFuseMinuend(r, v, r.Arg(v_0, 0), r.Arg(v_0, 1), v_1); with != 0 {
 				return with
 			}
 		}
-		if r.Op(v_1) == op.Fmul && r.HasOneUse(v_1) && r.HasFlags(v_1, prim.Contract) {
+		if op_1 == op.Fmul && r.HasOneUse(v_1) && r.HasFlags(v_1, prim.Contract) {
 			if with := applyFuseSubtrahend(r, v, r.Arg(v_1, 0), r.Arg(v_1, 1), v_0); with != 0 {
 				return with
 			}
 		}
 	}
-	if r.Op(v_1) == op.Fneg {
+	if op_1 == op.Fneg {
 		if with := applyFsubFneg(r, v, v_0, r.Arg(v_1, 0)); with != 0 {
 			return with
 		}
@@ -224,8 +224,8 @@ func combineFsub(r *match.Rewriter, v op.Value) op.Value {
 
 func combineFdiv(r *match.Rewriter, v op.Value) op.Value {
 	v_0 := r.Arg(v, 0)
-	v_1 := r.Arg(v, 1)
-	if r.Op(v_1) == op.Const {
+	v_1, op_1, _ := r.Operand(v, 1)
+	if op_1 == op.Const {
 		if r.IsNumber(v_1, 1) {
 			if with := applyFdivOne(r, v, v_0); with != 0 {
 				return with
@@ -242,8 +242,8 @@ func combineFdiv(r *match.Rewriter, v op.Value) op.Value {
 
 func combineFpow(r *match.Rewriter, v op.Value) op.Value {
 	v_0 := r.Arg(v, 0)
-	v_1 := r.Arg(v, 1)
-	if r.Op(v_1) == op.Const && r.IsNumber(v_1, 2) {
+	v_1, op_1, _ := r.Operand(v, 1)
+	if op_1 == op.Const && r.IsNumber(v_1, 2) {
 		if with := applyFpowTwo(r, v, v_0); with != 0 {
 			return with
 		}
@@ -252,8 +252,8 @@ func combineFpow(r *match.Rewriter, v op.Value) op.Value {
 }
 
 func combineFptrunc(r *match.Rewriter, v op.Value) op.Value {
-	v_0 := r.Arg(v, 0)
-	if r.Op(v_0) == op.Fpext {
+	v_0, op_0, _ := r.Operand(v, 0)
+	if op_0 == op.Fpext {
 		if with := applyFptruncFpext(r, v, r.Arg(v_0, 0), v_0); with != 0 {
 			return with
 		}
@@ -275,8 +275,8 @@ func combineUitofp(r *match.Rewriter, v op.Value) op.Value {
 }
 
 func combineFneg(r *match.Rewriter, v op.Value) op.Value {
-	v_0 := r.Arg(v, 0)
-	if r.Op(v_0) == op.Fneg {
+	v_0, op_0, _ := r.Operand(v, 0)
+	if op_0 == op.Fneg {
 		if with := applyFnegTwice(r, v, r.Arg(v_0, 0)); with != 0 {
 			return with
 		}
@@ -285,8 +285,8 @@ func combineFneg(r *match.Rewriter, v op.Value) op.Value {
 }
 
 func combineFabs(r *match.Rewriter, v op.Value) op.Value {
-	v_0 := r.Arg(v, 0)
-	switch r.Op(v_0) {
+	v_0, op_0, _ := r.Operand(v, 0)
+	switch op_0 {
 	case op.Fneg:
 		if with := applyFabsFneg(r, v, r.Arg(v_0, 0)); with != 0 {
 			return with

@@ -175,8 +175,8 @@ func expandRoundeven(r *match.Rewriter, v op.Value) op.Value {
 }
 
 func expandFpext(r *match.Rewriter, v op.Value) op.Value {
-	v_0 := r.Arg(v, 0)
-	if r.Type(v) == f32 && r.Type(v_0) == f16 {
+	v_0, _, type_0 := r.Operand(v, 0)
+	if r.Type(v) == f32 && type_0 == f16 {
 		if with := applyFpextInWord(r, v, v_0); with != 0 {
 			return with
 		}
@@ -185,8 +185,8 @@ func expandFpext(r *match.Rewriter, v op.Value) op.Value {
 }
 
 func expandFptrunc(r *match.Rewriter, v op.Value) op.Value {
-	v_0 := r.Arg(v, 0)
-	if r.Type(v) == f16 && r.Type(v_0) == f32 {
+	v_0, _, type_0 := r.Operand(v, 0)
+	if r.Type(v) == f16 && type_0 == f32 {
 		if with := applyFptruncInWord(r, v, v_0); with != 0 {
 			return with
 		}
@@ -195,9 +195,9 @@ func expandFptrunc(r *match.Rewriter, v op.Value) op.Value {
 }
 
 func expandFptosi(r *match.Rewriter, v op.Value) op.Value {
-	v_0 := r.Arg(v, 0)
+	v_0, _, type_0 := r.Operand(v, 0)
 	if r.Type(v) == i64 {
-		switch r.Type(v_0) {
+		switch type_0 {
 		case f64:
 			if with := applyFptosiByWords(r, v, v_0); with != 0 {
 				return with
@@ -212,10 +212,10 @@ func expandFptosi(r *match.Rewriter, v op.Value) op.Value {
 }
 
 func expandFptoui(r *match.Rewriter, v op.Value) op.Value {
-	v_0 := r.Arg(v, 0)
+	v_0, _, type_0 := r.Operand(v, 0)
 	switch r.Type(v) {
 	case i64:
-		switch r.Type(v_0) {
+		switch type_0 {
 		case f64:
 			if with := applyFptouiByWords(r, v, v_0); with != 0 {
 				return with
@@ -232,7 +232,7 @@ func expandFptoui(r *match.Rewriter, v op.Value) op.Value {
 			}
 		}
 	case i32:
-		switch r.Type(v_0) {
+		switch type_0 {
 		case f32:
 			if with := applyFptouiByFptosiF32I32(r, v, v_0); with != 0 {
 				return with
@@ -247,16 +247,16 @@ func expandFptoui(r *match.Rewriter, v op.Value) op.Value {
 }
 
 func expandSitofp(r *match.Rewriter, v op.Value) op.Value {
-	v_0 := r.Arg(v, 0)
+	v_0, _, type_0 := r.Operand(v, 0)
 	switch r.Type(v) {
 	case f64:
-		if r.Type(v_0) == i64 {
+		if type_0 == i64 {
 			if with := applySitofpByWords(r, v, v_0); with != 0 {
 				return with
 			}
 		}
 	case f32:
-		if r.Type(v_0) == i64 {
+		if type_0 == i64 {
 			if with := applySitofpByDouble(r, v, v_0); with != 0 {
 				return with
 			}
@@ -266,10 +266,10 @@ func expandSitofp(r *match.Rewriter, v op.Value) op.Value {
 }
 
 func expandUitofp(r *match.Rewriter, v op.Value) op.Value {
-	v_0 := r.Arg(v, 0)
+	v_0, _, type_0 := r.Operand(v, 0)
 	switch r.Type(v) {
 	case f64:
-		if r.Type(v_0) == i64 {
+		if type_0 == i64 {
 			if with := applyUitofpByWords(r, v, v_0); with != 0 {
 				return with
 			}
@@ -278,7 +278,7 @@ func expandUitofp(r *match.Rewriter, v op.Value) op.Value {
 			}
 		}
 	case f32:
-		switch r.Type(v_0) {
+		switch type_0 {
 		case i64:
 			if with := applyUitofpByDouble(r, v, v_0); with != 0 {
 				return with
@@ -316,9 +316,9 @@ func expandFabs(r *match.Rewriter, v op.Value) op.Value {
 }
 
 func expandFolt(r *match.Rewriter, v op.Value) op.Value {
-	v_0 := r.Arg(v, 0)
+	v_0, _, type_0 := r.Operand(v, 0)
 	v_1 := r.Arg(v, 1)
-	if r.Type(v) == i1 && r.Type(v_0) == f16 {
+	if r.Type(v) == i1 && type_0 == f16 {
 		if with := applyFoltInWords(r, v, v_0, v_1); with != 0 {
 			return with
 		}
@@ -327,15 +327,15 @@ func expandFolt(r *match.Rewriter, v op.Value) op.Value {
 }
 
 func expandFoeq(r *match.Rewriter, v op.Value) op.Value {
-	v_0 := r.Arg(v, 0)
-	v_1 := r.Arg(v, 1)
+	v_0, _, type_0 := r.Operand(v, 0)
+	v_1, _, type_1 := r.Operand(v, 1)
 	if r.Type(v) == i1 {
-		if r.Type(v_0) == f16 {
+		if type_0 == f16 {
 			if with := applyFoeqInWords(r, v, v_0, v_1); with != 0 {
 				return with
 			}
 		}
-		if r.Type(v_1) == f16 {
+		if type_1 == f16 {
 			if with := applyFoeqInWords(r, v, v_1, v_0); with != 0 {
 				return with
 			}
@@ -345,15 +345,15 @@ func expandFoeq(r *match.Rewriter, v op.Value) op.Value {
 }
 
 func expandFone(r *match.Rewriter, v op.Value) op.Value {
-	v_0 := r.Arg(v, 0)
-	v_1 := r.Arg(v, 1)
+	v_0, _, type_0 := r.Operand(v, 0)
+	v_1, _, type_1 := r.Operand(v, 1)
 	if r.Type(v) == i1 {
-		if r.Type(v_0) == f16 {
+		if type_0 == f16 {
 			if with := applyFoneInWords(r, v, v_0, v_1); with != 0 {
 				return with
 			}
 		}
-		if r.Type(v_1) == f16 {
+		if type_1 == f16 {
 			if with := applyFoneInWords(r, v, v_1, v_0); with != 0 {
 				return with
 			}
@@ -363,15 +363,15 @@ func expandFone(r *match.Rewriter, v op.Value) op.Value {
 }
 
 func expandFord(r *match.Rewriter, v op.Value) op.Value {
-	v_0 := r.Arg(v, 0)
-	v_1 := r.Arg(v, 1)
+	v_0, _, type_0 := r.Operand(v, 0)
+	v_1, _, type_1 := r.Operand(v, 1)
 	if r.Type(v) == i1 {
-		if r.Type(v_0) == f16 {
+		if type_0 == f16 {
 			if with := applyFordInWords(r, v, v_0, v_1); with != 0 {
 				return with
 			}
 		}
-		if r.Type(v_1) == f16 {
+		if type_1 == f16 {
 			if with := applyFordInWords(r, v, v_1, v_0); with != 0 {
 				return with
 			}
@@ -381,15 +381,15 @@ func expandFord(r *match.Rewriter, v op.Value) op.Value {
 }
 
 func expandFuno(r *match.Rewriter, v op.Value) op.Value {
-	v_0 := r.Arg(v, 0)
-	v_1 := r.Arg(v, 1)
+	v_0, _, type_0 := r.Operand(v, 0)
+	v_1, _, type_1 := r.Operand(v, 1)
 	if r.Type(v) == i1 {
-		if r.Type(v_0) == f16 {
+		if type_0 == f16 {
 			if with := applyFunoInWords(r, v, v_0, v_1); with != 0 {
 				return with
 			}
 		}
-		if r.Type(v_1) == f16 {
+		if type_1 == f16 {
 			if with := applyFunoInWords(r, v, v_1, v_0); with != 0 {
 				return with
 			}
@@ -399,15 +399,15 @@ func expandFuno(r *match.Rewriter, v op.Value) op.Value {
 }
 
 func expandFueq(r *match.Rewriter, v op.Value) op.Value {
-	v_0 := r.Arg(v, 0)
-	v_1 := r.Arg(v, 1)
+	v_0, _, type_0 := r.Operand(v, 0)
+	v_1, _, type_1 := r.Operand(v, 1)
 	if r.Type(v) == i1 {
-		if r.Type(v_0) == f16 {
+		if type_0 == f16 {
 			if with := applyFueqInWords(r, v, v_0, v_1); with != 0 {
 				return with
 			}
 		}
-		if r.Type(v_1) == f16 {
+		if type_1 == f16 {
 			if with := applyFueqInWords(r, v, v_1, v_0); with != 0 {
 				return with
 			}
@@ -417,15 +417,15 @@ func expandFueq(r *match.Rewriter, v op.Value) op.Value {
 }
 
 func expandFune(r *match.Rewriter, v op.Value) op.Value {
-	v_0 := r.Arg(v, 0)
-	v_1 := r.Arg(v, 1)
+	v_0, _, type_0 := r.Operand(v, 0)
+	v_1, _, type_1 := r.Operand(v, 1)
 	if r.Type(v) == i1 {
-		if r.Type(v_0) == f16 {
+		if type_0 == f16 {
 			if with := applyFuneInWords(r, v, v_0, v_1); with != 0 {
 				return with
 			}
 		}
-		if r.Type(v_1) == f16 {
+		if type_1 == f16 {
 			if with := applyFuneInWords(r, v, v_1, v_0); with != 0 {
 				return with
 			}
@@ -435,9 +435,9 @@ func expandFune(r *match.Rewriter, v op.Value) op.Value {
 }
 
 func expandFogt(r *match.Rewriter, v op.Value) op.Value {
-	v_0 := r.Arg(v, 0)
+	v_0, _, type_0 := r.Operand(v, 0)
 	v_1 := r.Arg(v, 1)
-	if r.Type(v) == i1 && r.Type(v_0) == f16 {
+	if r.Type(v) == i1 && type_0 == f16 {
 		if with := applyFogtInWords(r, v, v_0, v_1); with != 0 {
 			return with
 		}
@@ -446,9 +446,9 @@ func expandFogt(r *match.Rewriter, v op.Value) op.Value {
 }
 
 func expandFole(r *match.Rewriter, v op.Value) op.Value {
-	v_0 := r.Arg(v, 0)
+	v_0, _, type_0 := r.Operand(v, 0)
 	v_1 := r.Arg(v, 1)
-	if r.Type(v) == i1 && r.Type(v_0) == f16 {
+	if r.Type(v) == i1 && type_0 == f16 {
 		if with := applyFoleInWords(r, v, v_0, v_1); with != 0 {
 			return with
 		}
@@ -457,9 +457,9 @@ func expandFole(r *match.Rewriter, v op.Value) op.Value {
 }
 
 func expandFoge(r *match.Rewriter, v op.Value) op.Value {
-	v_0 := r.Arg(v, 0)
+	v_0, _, type_0 := r.Operand(v, 0)
 	v_1 := r.Arg(v, 1)
-	if r.Type(v) == i1 && r.Type(v_0) == f16 {
+	if r.Type(v) == i1 && type_0 == f16 {
 		if with := applyFogeInWords(r, v, v_0, v_1); with != 0 {
 			return with
 		}
@@ -468,9 +468,9 @@ func expandFoge(r *match.Rewriter, v op.Value) op.Value {
 }
 
 func expandFult(r *match.Rewriter, v op.Value) op.Value {
-	v_0 := r.Arg(v, 0)
+	v_0, _, type_0 := r.Operand(v, 0)
 	v_1 := r.Arg(v, 1)
-	if r.Type(v) == i1 && r.Type(v_0) == f16 {
+	if r.Type(v) == i1 && type_0 == f16 {
 		if with := applyFultInWords(r, v, v_0, v_1); with != 0 {
 			return with
 		}
@@ -479,9 +479,9 @@ func expandFult(r *match.Rewriter, v op.Value) op.Value {
 }
 
 func expandFule(r *match.Rewriter, v op.Value) op.Value {
-	v_0 := r.Arg(v, 0)
+	v_0, _, type_0 := r.Operand(v, 0)
 	v_1 := r.Arg(v, 1)
-	if r.Type(v) == i1 && r.Type(v_0) == f16 {
+	if r.Type(v) == i1 && type_0 == f16 {
 		if with := applyFuleInWords(r, v, v_0, v_1); with != 0 {
 			return with
 		}
@@ -490,9 +490,9 @@ func expandFule(r *match.Rewriter, v op.Value) op.Value {
 }
 
 func expandFugt(r *match.Rewriter, v op.Value) op.Value {
-	v_0 := r.Arg(v, 0)
+	v_0, _, type_0 := r.Operand(v, 0)
 	v_1 := r.Arg(v, 1)
-	if r.Type(v) == i1 && r.Type(v_0) == f16 {
+	if r.Type(v) == i1 && type_0 == f16 {
 		if with := applyFugtInWords(r, v, v_0, v_1); with != 0 {
 			return with
 		}
@@ -501,9 +501,9 @@ func expandFugt(r *match.Rewriter, v op.Value) op.Value {
 }
 
 func expandFuge(r *match.Rewriter, v op.Value) op.Value {
-	v_0 := r.Arg(v, 0)
+	v_0, _, type_0 := r.Operand(v, 0)
 	v_1 := r.Arg(v, 1)
-	if r.Type(v) == i1 && r.Type(v_0) == f16 {
+	if r.Type(v) == i1 && type_0 == f16 {
 		if with := applyFugeInWords(r, v, v_0, v_1); with != 0 {
 			return with
 		}

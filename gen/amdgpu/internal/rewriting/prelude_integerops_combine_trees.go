@@ -9,25 +9,25 @@ import (
 )
 
 func combineSub(r *match.Rewriter, v op.Value) op.Value {
-	v_0 := r.Arg(v, 0)
-	v_1 := r.Arg(v, 1)
-	if r.Op(v_0) == op.Const && r.IsImmediate(v_0) && r.Op(v_1) == op.Add {
-		v_1_1 := r.Arg(v_1, 1)
-		if r.Op(v_1_1) == op.Const && r.IsImmediate(v_1_1) {
+	v_0, op_0, _ := r.Operand(v, 0)
+	v_1, op_1, _ := r.Operand(v, 1)
+	if op_0 == op.Const && r.IsImmediate(v_0) && op_1 == op.Add {
+		v_1_1, op_1_1, _ := r.Operand(v_1, 1)
+		if op_1_1 == op.Const && r.IsImmediate(v_1_1) {
 			if with := applySubOfOffset(r, v, v_0, v_1_1, r.Arg(v_1, 0)); with != 0 {
 				return with
 			}
 		}
 	}
-	switch r.Op(v_1) {
+	switch op_1 {
 	case op.Sub:
-		v_1_0 := r.Arg(v_1, 0)
-		if r.Op(v_1_0) == op.Const && r.IsNumber(v_1_0, 0) {
+		v_1_0, op_1_0, _ := r.Operand(v_1, 0)
+		if op_1_0 == op.Const && r.IsNumber(v_1_0, 0) {
 			if with := applySubNeg(r, v, v_0, r.Arg(v_1, 1)); with != 0 {
 				return with
 			}
 		}
-		if r.Op(v_0) == op.Const && r.IsNumber(v_0, 0) && r.HasOneUse(v_1) {
+		if op_0 == op.Const && r.IsNumber(v_0, 0) && r.HasOneUse(v_1) {
 			if with := applyNegSub(r, v, r.Arg(v_1, 1), v_1_0); with != 0 {
 				return with
 			}
@@ -39,17 +39,17 @@ func combineSub(r *match.Rewriter, v op.Value) op.Value {
 			}
 		}
 	}
-	if r.Op(v_0) == op.Const && r.IsNumber(v_0, -1) {
+	if op_0 == op.Const && r.IsNumber(v_0, -1) {
 		if with := applySubFromOnes(r, v, v_1); with != 0 {
 			return with
 		}
 	}
-	if r.Op(v_1) == op.Const && r.IsImmediate(v_1) {
+	if op_1 == op.Const && r.IsImmediate(v_1) {
 		if with := applySubConstant(r, v, v_0, v_1); with != 0 {
 			return with
 		}
 	}
-	if r.Op(v_0) == op.Add {
+	if op_0 == op.Add {
 		v_0_1 := r.Arg(v_0, 1)
 		if v_0_1 == v_1 {
 			if with := applyAddThenSub(r, v, r.Arg(v_0, 0)); with != 0 {
@@ -63,7 +63,7 @@ func combineSub(r *match.Rewriter, v op.Value) op.Value {
 			}
 		}
 	}
-	switch r.Op(v_1) {
+	switch op_1 {
 	case op.Sub:
 		v_1_0 := r.Arg(v_1, 0)
 		if v_0 == v_1_0 {
@@ -94,64 +94,64 @@ func combineSub(r *match.Rewriter, v op.Value) op.Value {
 }
 
 func combineAdd(r *match.Rewriter, v op.Value) op.Value {
-	v_0 := r.Arg(v, 0)
-	v_1 := r.Arg(v, 1)
-	switch r.Op(v_0) {
+	v_0, op_0, _ := r.Operand(v, 0)
+	v_1, op_1, _ := r.Operand(v, 1)
+	switch op_0 {
 	case op.Xor:
-		v_0_1 := r.Arg(v_0, 1)
-		if r.Op(v_0_1) == op.Const && r.IsNumber(v_0_1, -1) && r.Op(v_1) == op.Const && r.IsNumber(v_1, 1) {
+		v_0_1, op_0_1, _ := r.Operand(v_0, 1)
+		if op_0_1 == op.Const && r.IsNumber(v_0_1, -1) && op_1 == op.Const && r.IsNumber(v_1, 1) {
 			if with := applyNotPlusOne(r, v, r.Arg(v_0, 0)); with != 0 {
 				return with
 			}
 		}
 	case op.Add:
-		v_0_1 := r.Arg(v_0, 1)
-		if r.Op(v_0_1) == op.Const && r.IsImmediate(v_0_1) && r.Op(v_1) == op.Const && r.IsImmediate(v_1) {
+		v_0_1, op_0_1, _ := r.Operand(v_0, 1)
+		if op_0_1 == op.Const && r.IsImmediate(v_0_1) && op_1 == op.Const && r.IsImmediate(v_1) {
 			if with := applyAddConstants(r, v, r.Arg(v_0, 0), v_0_1, v_1); with != 0 {
 				return with
 			}
 		}
 	case op.Sub:
 		if r.HasOneUse(v_0) {
-			v_0_0 := r.Arg(v_0, 0)
-			if r.Op(v_0_0) == op.Const && r.IsImmediate(v_0_0) && r.Op(v_1) == op.Const && r.IsImmediate(v_1) {
+			v_0_0, op_0_0, _ := r.Operand(v_0, 0)
+			if op_0_0 == op.Const && r.IsImmediate(v_0_0) && op_1 == op.Const && r.IsImmediate(v_1) {
 				if with := applyOffsetOfSub(r, v, v_0_0, v_1, r.Arg(v_0, 1)); with != 0 {
 					return with
 				}
 			}
 		}
 	}
-	if r.Op(v_1) == op.Sub {
-		v_1_0 := r.Arg(v_1, 0)
-		if r.Op(v_1_0) == op.Const && r.IsNumber(v_1_0, 0) {
+	if op_1 == op.Sub {
+		v_1_0, op_1_0, _ := r.Operand(v_1, 0)
+		if op_1_0 == op.Const && r.IsNumber(v_1_0, 0) {
 			if with := applyAddNeg(r, v, v_0, r.Arg(v_1, 1)); with != 0 {
 				return with
 			}
 		}
 	}
-	switch r.Op(v_0) {
+	switch op_0 {
 	case op.Sub:
-		v_0_0 := r.Arg(v_0, 0)
-		if r.Op(v_0_0) == op.Const && r.IsNumber(v_0_0, 0) {
+		v_0_0, op_0_0, _ := r.Operand(v_0, 0)
+		if op_0_0 == op.Const && r.IsNumber(v_0_0, 0) {
 			if with := applyAddNeg(r, v, v_1, r.Arg(v_0, 1)); with != 0 {
 				return with
 			}
 		}
 	case op.Add:
 		if r.HasOneUse(v_0) {
-			v_0_1 := r.Arg(v_0, 1)
-			if r.Op(v_0_1) == op.Const && r.IsImmediate(v_0_1) {
+			v_0_1, op_0_1, _ := r.Operand(v_0, 1)
+			if op_0_1 == op.Const && r.IsImmediate(v_0_1) {
 				if with := applyAddConstantLast(r, v, r.Arg(v_0, 0), v_1, v_0_1); with != 0 {
 					return with
 				}
 			}
 		}
 	}
-	switch r.Op(v_1) {
+	switch op_1 {
 	case op.Add:
 		if r.HasOneUse(v_1) {
-			v_1_1 := r.Arg(v_1, 1)
-			if r.Op(v_1_1) == op.Const && r.IsImmediate(v_1_1) {
+			v_1_1, op_1_1, _ := r.Operand(v_1, 1)
+			if op_1_1 == op.Const && r.IsImmediate(v_1_1) {
 				if with := applyAddConstantLast(r, v, r.Arg(v_1, 0), v_0, v_1_1); with != 0 {
 					return with
 				}
@@ -164,7 +164,7 @@ func combineAdd(r *match.Rewriter, v op.Value) op.Value {
 			}
 		}
 	}
-	if r.Op(v_0) == op.Sub {
+	if op_0 == op.Sub {
 		v_0_1 := r.Arg(v_0, 1)
 		if v_0_1 == v_1 {
 			if with := applySubThenAdd(r, v, r.Arg(v_0, 0)); with != 0 {
@@ -172,7 +172,7 @@ func combineAdd(r *match.Rewriter, v op.Value) op.Value {
 			}
 		}
 	}
-	if r.Op(v_1) == op.Sub {
+	if op_1 == op.Sub {
 		v_1_1 := r.Arg(v_1, 1)
 		if v_0 == v_1_1 {
 			if with := applySubThenAdd(r, v, r.Arg(v_1, 0)); with != 0 {
@@ -184,36 +184,36 @@ func combineAdd(r *match.Rewriter, v op.Value) op.Value {
 }
 
 func combineMul(r *match.Rewriter, v op.Value) op.Value {
-	v_0 := r.Arg(v, 0)
-	v_1 := r.Arg(v, 1)
-	switch r.Op(v_0) {
+	v_0, op_0, _ := r.Operand(v, 0)
+	v_1, op_1, _ := r.Operand(v, 1)
+	switch op_0 {
 	case op.Shl:
 		if r.HasOneUse(v_0) {
-			v_0_1 := r.Arg(v_0, 1)
-			if r.Op(v_0_1) == op.Const && r.IsImmediate(v_0_1) && r.Op(v_1) == op.Const && r.IsImmediate(v_1) {
+			v_0_1, op_0_1, _ := r.Operand(v_0, 1)
+			if op_0_1 == op.Const && r.IsImmediate(v_0_1) && op_1 == op.Const && r.IsImmediate(v_1) {
 				if with := applyMulOfShl(r, v, v_0_1, r.Arg(v_0, 0), v_1); with != 0 {
 					return with
 				}
 			}
 		}
 	case op.Mul:
-		v_0_1 := r.Arg(v_0, 1)
-		if r.Op(v_0_1) == op.Const && r.IsImmediate(v_0_1) && r.Op(v_1) == op.Const && r.IsImmediate(v_1) {
+		v_0_1, op_0_1, _ := r.Operand(v_0, 1)
+		if op_0_1 == op.Const && r.IsImmediate(v_0_1) && op_1 == op.Const && r.IsImmediate(v_1) {
 			if with := applyMulConstants(r, v, r.Arg(v_0, 0), v_0_1, v_1); with != 0 {
 				return with
 			}
 		}
 	case op.Add:
 		if r.HasOneUse(v_0) {
-			v_0_1 := r.Arg(v_0, 1)
-			if r.Op(v_0_1) == op.Const && r.IsImmediate(v_0_1) && r.Op(v_1) == op.Const && r.IsImmediate(v_1) {
+			v_0_1, op_0_1, _ := r.Operand(v_0, 1)
+			if op_0_1 == op.Const && r.IsImmediate(v_0_1) && op_1 == op.Const && r.IsImmediate(v_1) {
 				if with := applyMulOfOffset(r, v, r.Arg(v_0, 0), v_1, v_0_1); with != 0 {
 					return with
 				}
 			}
 		}
 	}
-	if r.Op(v_1) == op.Const {
+	if op_1 == op.Const {
 		if r.IsNumber(v_1, 1) {
 			if with := applyMulOne(r, v, v_0); with != 0 {
 				return with
@@ -239,15 +239,15 @@ func combineMul(r *match.Rewriter, v op.Value) op.Value {
 }
 
 func combineAnd(r *match.Rewriter, v op.Value) op.Value {
-	v_0 := r.Arg(v, 0)
-	v_1 := r.Arg(v, 1)
-	switch r.Op(v_0) {
+	v_0, op_0, _ := r.Operand(v, 0)
+	v_1, op_1, _ := r.Operand(v, 1)
+	switch op_0 {
 	case op.Xor:
 		if r.HasOneUse(v_0) {
-			v_0_1 := r.Arg(v_0, 1)
-			if r.Op(v_0_1) == op.Const && r.IsNumber(v_0_1, -1) && r.Op(v_1) == op.Xor && r.HasOneUse(v_1) {
-				v_1_1 := r.Arg(v_1, 1)
-				if r.Op(v_1_1) == op.Const && r.IsNumber(v_1_1, -1) {
+			v_0_1, op_0_1, _ := r.Operand(v_0, 1)
+			if op_0_1 == op.Const && r.IsNumber(v_0_1, -1) && op_1 == op.Xor && r.HasOneUse(v_1) {
+				v_1_1, op_1_1, _ := r.Operand(v_1, 1)
+				if op_1_1 == op.Const && r.IsNumber(v_1_1, -1) {
 					if with := applyAndOfNots(r, v, r.Arg(v_0, 0), r.Arg(v_1, 0)); with != 0 {
 						return with
 					}
@@ -256,36 +256,36 @@ func combineAnd(r *match.Rewriter, v op.Value) op.Value {
 		}
 	case op.Ashr:
 		if r.HasOneUse(v_0) {
-			v_0_1 := r.Arg(v_0, 1)
-			if r.Op(v_0_1) == op.Const && r.IsImmediate(v_0_1) && r.Op(v_1) == op.Const && r.IsNumber(v_1, 1) {
+			v_0_1, op_0_1, _ := r.Operand(v_0, 1)
+			if op_0_1 == op.Const && r.IsImmediate(v_0_1) && op_1 == op.Const && r.IsNumber(v_1, 1) {
 				if with := applyLowestSignBit(r, v, v_0_1, r.Arg(v_0, 0)); with != 0 {
 					return with
 				}
 			}
 		}
 	case op.And:
-		v_0_1 := r.Arg(v_0, 1)
-		if r.Op(v_0_1) == op.Const && r.IsImmediate(v_0_1) && r.Op(v_1) == op.Const && r.IsImmediate(v_1) {
+		v_0_1, op_0_1, _ := r.Operand(v_0, 1)
+		if op_0_1 == op.Const && r.IsImmediate(v_0_1) && op_1 == op.Const && r.IsImmediate(v_1) {
 			if with := applyAndConstants(r, v, r.Arg(v_0, 0), v_0_1, v_1); with != 0 {
 				return with
 			}
 		}
 	}
-	if r.Op(v_1) == op.Xor {
+	if op_1 == op.Xor {
 		v_1_0 := r.Arg(v_1, 0)
 		if v_0 == v_1_0 {
-			v_1_1 := r.Arg(v_1, 1)
-			if r.Op(v_1_1) == op.Const && r.IsNumber(v_1_1, -1) {
+			v_1_1, op_1_1, _ := r.Operand(v_1, 1)
+			if op_1_1 == op.Const && r.IsNumber(v_1_1, -1) {
 				if with := applyAndComplement(r, v); with != 0 {
 					return with
 				}
 			}
 		}
 	}
-	switch r.Op(v_0) {
+	switch op_0 {
 	case op.Xor:
-		v_0_1 := r.Arg(v_0, 1)
-		if r.Op(v_0_1) == op.Const && r.IsNumber(v_0_1, -1) {
+		v_0_1, op_0_1, _ := r.Operand(v_0, 1)
+		if op_0_1 == op.Const && r.IsNumber(v_0_1, -1) {
 			v_0_0 := r.Arg(v_0, 0)
 			if v_0_0 == v_1 {
 				if with := applyAndComplement(r, v); with != 0 {
@@ -294,13 +294,13 @@ func combineAnd(r *match.Rewriter, v op.Value) op.Value {
 			}
 		}
 	case op.Anyext:
-		if r.Op(v_1) == op.Const && r.IsImmediate(v_1) {
+		if op_1 == op.Const && r.IsImmediate(v_1) {
 			if with := applyMaskIsZext(r, v, r.Arg(v_0, 0), v_1); with != 0 {
 				return with
 			}
 		}
 	}
-	switch r.Op(v_1) {
+	switch op_1 {
 	case op.Const:
 		if r.IsNumber(v_1, 0) {
 			if with := applyAndZero(r, v); with != 0 {
@@ -328,7 +328,7 @@ func combineAnd(r *match.Rewriter, v op.Value) op.Value {
 			}
 		}
 	}
-	if r.Op(v_0) == op.Or {
+	if op_0 == op.Or {
 		v_0_0 := r.Arg(v_0, 0)
 		if v_0_0 == v_1 {
 			if with := applyAndAbsorbs(r, v, v_0_0); with != 0 {
@@ -336,7 +336,7 @@ func combineAnd(r *match.Rewriter, v op.Value) op.Value {
 			}
 		}
 	}
-	if r.Op(v_1) == op.Or {
+	if op_1 == op.Or {
 		v_1_1 := r.Arg(v_1, 1)
 		if v_0 == v_1_1 {
 			if with := applyAndAbsorbs(r, v, v_0); with != 0 {
@@ -344,7 +344,7 @@ func combineAnd(r *match.Rewriter, v op.Value) op.Value {
 			}
 		}
 	}
-	if r.Op(v_0) == op.Or {
+	if op_0 == op.Or {
 		v_0_1 := r.Arg(v_0, 1)
 		if v_0_1 == v_1 {
 			if with := applyAndAbsorbs(r, v, v_0_1); with != 0 {
@@ -361,9 +361,9 @@ func combineAnd(r *match.Rewriter, v op.Value) op.Value {
 }
 
 func combineOr(r *match.Rewriter, v op.Value) op.Value {
-	v_0 := r.Arg(v, 0)
-	v_1 := r.Arg(v, 1)
-	switch r.Op(v_0) {
+	v_0, op_0, _ := r.Operand(v, 0)
+	v_1, op_1, _ := r.Operand(v, 1)
+	switch op_0 {
 	case op.Shl:
 		if with := combineOrShl(r, v); with != 0 {
 			return with
@@ -373,17 +373,17 @@ func combineOr(r *match.Rewriter, v op.Value) op.Value {
 			return with
 		}
 	case op.Mul:
-		v_0_1 := r.Arg(v_0, 1)
-		if r.Op(v_0_1) == op.Const && r.IsImmediate(v_0_1) && r.Op(v_1) == op.Lshr {
-			v_1_0 := r.Arg(v_1, 0)
-			if r.Op(v_1_0) == op.Mul {
+		v_0_1, op_0_1, _ := r.Operand(v_0, 1)
+		if op_0_1 == op.Const && r.IsImmediate(v_0_1) && op_1 == op.Lshr {
+			v_1_0, op_1_0, _ := r.Operand(v_1, 0)
+			if op_1_0 == op.Mul {
 				v_0_0 := r.Arg(v_0, 0)
 				v_1_0_0 := r.Arg(v_1_0, 0)
 				if v_0_0 == v_1_0_0 {
-					v_1_0_1 := r.Arg(v_1_0, 1)
-					if r.Op(v_1_0_1) == op.Const && r.IsImmediate(v_1_0_1) {
-						v_1_1 := r.Arg(v_1, 1)
-						if r.Op(v_1_1) == op.Const && r.IsImmediate(v_1_1) {
+					v_1_0_1, op_1_0_1, _ := r.Operand(v_1_0, 1)
+					if op_1_0_1 == op.Const && r.IsImmediate(v_1_0_1) {
+						v_1_1, op_1_1, _ := r.Operand(v_1, 1)
+						if op_1_1 == op.Const && r.IsImmediate(v_1_1) {
 							if with := applyRotateProduct(r, v, v_0_1, v_1_0_1, v_1_1, v_1_0); with != 0 {
 								return with
 							}
@@ -394,10 +394,10 @@ func combineOr(r *match.Rewriter, v op.Value) op.Value {
 		}
 	case op.Xor:
 		if r.HasOneUse(v_0) {
-			v_0_1 := r.Arg(v_0, 1)
-			if r.Op(v_0_1) == op.Const && r.IsNumber(v_0_1, -1) && r.Op(v_1) == op.Xor && r.HasOneUse(v_1) {
-				v_1_1 := r.Arg(v_1, 1)
-				if r.Op(v_1_1) == op.Const && r.IsNumber(v_1_1, -1) {
+			v_0_1, op_0_1, _ := r.Operand(v_0, 1)
+			if op_0_1 == op.Const && r.IsNumber(v_0_1, -1) && op_1 == op.Xor && r.HasOneUse(v_1) {
+				v_1_1, op_1_1, _ := r.Operand(v_1, 1)
+				if op_1_1 == op.Const && r.IsNumber(v_1_1, -1) {
 					if with := applyOrOfNots(r, v, r.Arg(v_0, 0), r.Arg(v_1, 0)); with != 0 {
 						return with
 					}
@@ -405,27 +405,27 @@ func combineOr(r *match.Rewriter, v op.Value) op.Value {
 			}
 		}
 	case op.Or:
-		v_0_1 := r.Arg(v_0, 1)
-		if r.Op(v_0_1) == op.Const && r.IsImmediate(v_0_1) && r.Op(v_1) == op.Const && r.IsImmediate(v_1) {
+		v_0_1, op_0_1, _ := r.Operand(v_0, 1)
+		if op_0_1 == op.Const && r.IsImmediate(v_0_1) && op_1 == op.Const && r.IsImmediate(v_1) {
 			if with := applyOrConstants(r, v, r.Arg(v_0, 0), v_0_1, v_1); with != 0 {
 				return with
 			}
 		}
 	}
-	if r.Op(v_1) == op.Xor {
+	if op_1 == op.Xor {
 		v_1_0 := r.Arg(v_1, 0)
 		if v_0 == v_1_0 {
-			v_1_1 := r.Arg(v_1, 1)
-			if r.Op(v_1_1) == op.Const && r.IsNumber(v_1_1, -1) {
+			v_1_1, op_1_1, _ := r.Operand(v_1, 1)
+			if op_1_1 == op.Const && r.IsNumber(v_1_1, -1) {
 				if with := applyOrComplement(r, v); with != 0 {
 					return with
 				}
 			}
 		}
 	}
-	if r.Op(v_0) == op.Xor {
-		v_0_1 := r.Arg(v_0, 1)
-		if r.Op(v_0_1) == op.Const && r.IsNumber(v_0_1, -1) {
+	if op_0 == op.Xor {
+		v_0_1, op_0_1, _ := r.Operand(v_0, 1)
+		if op_0_1 == op.Const && r.IsNumber(v_0_1, -1) {
 			v_0_0 := r.Arg(v_0, 0)
 			if v_0_0 == v_1 {
 				if with := applyOrComplement(r, v); with != 0 {
@@ -434,7 +434,7 @@ func combineOr(r *match.Rewriter, v op.Value) op.Value {
 			}
 		}
 	}
-	switch r.Op(v_1) {
+	switch op_1 {
 	case op.Const:
 		if r.IsNumber(v_1, 0) {
 			if with := applyOrZero(r, v, v_0); with != 0 {
@@ -464,7 +464,7 @@ func combineOr(r *match.Rewriter, v op.Value) op.Value {
 			}
 		}
 	}
-	if r.Op(v_0) == op.And {
+	if op_0 == op.And {
 		v_0_0 := r.Arg(v_0, 0)
 		if v_0_0 == v_1 {
 			if with := applyOrAbsorbs(r, v, v_0_0); with != 0 {
@@ -472,7 +472,7 @@ func combineOr(r *match.Rewriter, v op.Value) op.Value {
 			}
 		}
 	}
-	if r.Op(v_1) == op.And {
+	if op_1 == op.And {
 		v_1_1 := r.Arg(v_1, 1)
 		if v_0 == v_1_1 {
 			if with := applyOrAbsorbs(r, v, v_0); with != 0 {
@@ -480,7 +480,7 @@ func combineOr(r *match.Rewriter, v op.Value) op.Value {
 			}
 		}
 	}
-	if r.Op(v_0) == op.And {
+	if op_0 == op.And {
 		v_0_1 := r.Arg(v_0, 1)
 		if v_0_1 == v_1 {
 			if with := applyOrAbsorbs(r, v, v_0_1); with != 0 {
@@ -498,21 +498,21 @@ func combineOr(r *match.Rewriter, v op.Value) op.Value {
 
 func combineOrShl(r *match.Rewriter, v op.Value) op.Value {
 	v_0 := r.Arg(v, 0)
-	v_1 := r.Arg(v, 1)
-	v_0_1 := r.Arg(v_0, 1)
-	switch r.Op(v_0_1) {
+	v_1, op_1, _ := r.Operand(v, 1)
+	v_0_1, op_0_1, _ := r.Operand(v_0, 1)
+	switch op_0_1 {
 	case op.And:
-		v_0_1_1 := r.Arg(v_0_1, 1)
-		if r.Op(v_0_1_1) == op.Const && r.IsImmediate(v_0_1_1) && r.Op(v_1) == op.Lshr {
+		v_0_1_1, op_0_1_1, _ := r.Operand(v_0_1, 1)
+		if op_0_1_1 == op.Const && r.IsImmediate(v_0_1_1) && op_1 == op.Lshr {
 			v_0_0 := r.Arg(v_0, 0)
 			v_1_0 := r.Arg(v_1, 0)
 			if v_0_0 == v_1_0 {
-				v_1_1 := r.Arg(v_1, 1)
-				if r.Op(v_1_1) == op.And {
-					v_1_1_0 := r.Arg(v_1_1, 0)
-					if r.Op(v_1_1_0) == op.Sub {
-						v_1_1_0_0 := r.Arg(v_1_1_0, 0)
-						if r.Op(v_1_1_0_0) == op.Const && r.IsNumber(v_1_1_0_0, 0) {
+				v_1_1, op_1_1, _ := r.Operand(v_1, 1)
+				if op_1_1 == op.And {
+					v_1_1_0, op_1_1_0, _ := r.Operand(v_1_1, 0)
+					if op_1_1_0 == op.Sub {
+						v_1_1_0_0, op_1_1_0_0, _ := r.Operand(v_1_1_0, 0)
+						if op_1_1_0_0 == op.Const && r.IsNumber(v_1_1_0_0, 0) {
 							v_0_1_0 := r.Arg(v_0_1, 0)
 							v_1_1_0_1 := r.Arg(v_1_1_0, 1)
 							if v_0_1_0 == v_1_1_0_1 {
@@ -525,10 +525,10 @@ func combineOrShl(r *match.Rewriter, v op.Value) op.Value {
 							}
 						}
 					}
-					v_0_1_0 := r.Arg(v_0_1, 0)
-					if r.Op(v_0_1_0) == op.Sub {
-						v_0_1_0_0 := r.Arg(v_0_1_0, 0)
-						if r.Op(v_0_1_0_0) == op.Const && r.IsNumber(v_0_1_0_0, 0) {
+					v_0_1_0, op_0_1_0, _ := r.Operand(v_0_1, 0)
+					if op_0_1_0 == op.Sub {
+						v_0_1_0_0, op_0_1_0_0, _ := r.Operand(v_0_1_0, 0)
+						if op_0_1_0_0 == op.Const && r.IsNumber(v_0_1_0_0, 0) {
 							v_0_1_0_1 := r.Arg(v_0_1_0, 1)
 							if v_0_1_0_1 == v_1_1_0 {
 								v_1_1_1 := r.Arg(v_1_1, 1)
@@ -544,12 +544,12 @@ func combineOrShl(r *match.Rewriter, v op.Value) op.Value {
 			}
 		}
 	case op.Const:
-		if r.IsImmediate(v_0_1) && r.Op(v_1) == op.Lshr {
+		if r.IsImmediate(v_0_1) && op_1 == op.Lshr {
 			v_0_0 := r.Arg(v_0, 0)
 			v_1_0 := r.Arg(v_1, 0)
 			if v_0_0 == v_1_0 {
-				v_1_1 := r.Arg(v_1, 1)
-				if r.Op(v_1_1) == op.Const && r.IsImmediate(v_1_1) {
+				v_1_1, op_1_1, _ := r.Operand(v_1, 1)
+				if op_1_1 == op.Const && r.IsImmediate(v_1_1) {
 					if with := applyRotateConstant(r, v, v_0_1, v_1_1, v_0_0); with != 0 {
 						return with
 					}
@@ -557,14 +557,14 @@ func combineOrShl(r *match.Rewriter, v op.Value) op.Value {
 			}
 		}
 	}
-	if r.Op(v_1) == op.Lshr {
+	if op_1 == op.Lshr {
 		v_0_0 := r.Arg(v_0, 0)
 		v_1_0 := r.Arg(v_1, 0)
 		if v_0_0 == v_1_0 {
-			v_1_1 := r.Arg(v_1, 1)
-			if r.Op(v_1_1) == op.Sub {
-				v_1_1_0 := r.Arg(v_1_1, 0)
-				if r.Op(v_1_1_0) == op.Const && r.IsImmediate(v_1_1_0) {
+			v_1_1, op_1_1, _ := r.Operand(v_1, 1)
+			if op_1_1 == op.Sub {
+				v_1_1_0, op_1_1_0, _ := r.Operand(v_1_1, 0)
+				if op_1_1_0 == op.Const && r.IsImmediate(v_1_1_0) {
 					v_1_1_1 := r.Arg(v_1_1, 1)
 					if v_0_1 == v_1_1_1 {
 						if with := applyRotlOfShifts(r, v, v_1_1_0, v_0_0, v_0_1); with != 0 {
@@ -573,9 +573,9 @@ func combineOrShl(r *match.Rewriter, v op.Value) op.Value {
 					}
 				}
 			}
-			if r.Op(v_0_1) == op.Sub {
-				v_0_1_0 := r.Arg(v_0_1, 0)
-				if r.Op(v_0_1_0) == op.Const && r.IsImmediate(v_0_1_0) {
+			if op_0_1 == op.Sub {
+				v_0_1_0, op_0_1_0, _ := r.Operand(v_0_1, 0)
+				if op_0_1_0 == op.Const && r.IsImmediate(v_0_1_0) {
 					v_0_1_1 := r.Arg(v_0_1, 1)
 					if v_0_1_1 == v_1_1 {
 						if with := applyRotrOfShifts(r, v, v_0_1_0, v_0_0, v_0_1_1); with != 0 {
@@ -591,21 +591,21 @@ func combineOrShl(r *match.Rewriter, v op.Value) op.Value {
 
 func combineOrLshr(r *match.Rewriter, v op.Value) op.Value {
 	v_0 := r.Arg(v, 0)
-	v_1 := r.Arg(v, 1)
-	v_0_1 := r.Arg(v_0, 1)
-	switch r.Op(v_0_1) {
+	v_1, op_1, _ := r.Operand(v, 1)
+	v_0_1, op_0_1, _ := r.Operand(v_0, 1)
+	switch op_0_1 {
 	case op.And:
-		v_0_1_0 := r.Arg(v_0_1, 0)
-		if r.Op(v_0_1_0) == op.Sub {
-			v_0_1_0_0 := r.Arg(v_0_1_0, 0)
-			if r.Op(v_0_1_0_0) == op.Const && r.IsNumber(v_0_1_0_0, 0) {
-				v_0_1_1 := r.Arg(v_0_1, 1)
-				if r.Op(v_0_1_1) == op.Const && r.IsImmediate(v_0_1_1) && r.Op(v_1) == op.Shl {
+		v_0_1_0, op_0_1_0, _ := r.Operand(v_0_1, 0)
+		if op_0_1_0 == op.Sub {
+			v_0_1_0_0, op_0_1_0_0, _ := r.Operand(v_0_1_0, 0)
+			if op_0_1_0_0 == op.Const && r.IsNumber(v_0_1_0_0, 0) {
+				v_0_1_1, op_0_1_1, _ := r.Operand(v_0_1, 1)
+				if op_0_1_1 == op.Const && r.IsImmediate(v_0_1_1) && op_1 == op.Shl {
 					v_0_0 := r.Arg(v_0, 0)
 					v_1_0 := r.Arg(v_1, 0)
 					if v_0_0 == v_1_0 {
-						v_1_1 := r.Arg(v_1, 1)
-						if r.Op(v_1_1) == op.And {
+						v_1_1, op_1_1, _ := r.Operand(v_1, 1)
+						if op_1_1 == op.And {
 							v_0_1_0_1 := r.Arg(v_0_1_0, 1)
 							v_1_1_0 := r.Arg(v_1_1, 0)
 							if v_0_1_0_1 == v_1_1_0 {
@@ -621,17 +621,17 @@ func combineOrLshr(r *match.Rewriter, v op.Value) op.Value {
 				}
 			}
 		}
-		v_0_1_1 := r.Arg(v_0_1, 1)
-		if r.Op(v_0_1_1) == op.Const && r.IsImmediate(v_0_1_1) && r.Op(v_1) == op.Shl {
+		v_0_1_1, op_0_1_1, _ := r.Operand(v_0_1, 1)
+		if op_0_1_1 == op.Const && r.IsImmediate(v_0_1_1) && op_1 == op.Shl {
 			v_0_0 := r.Arg(v_0, 0)
 			v_1_0 := r.Arg(v_1, 0)
 			if v_0_0 == v_1_0 {
-				v_1_1 := r.Arg(v_1, 1)
-				if r.Op(v_1_1) == op.And {
-					v_1_1_0 := r.Arg(v_1_1, 0)
-					if r.Op(v_1_1_0) == op.Sub {
-						v_1_1_0_0 := r.Arg(v_1_1_0, 0)
-						if r.Op(v_1_1_0_0) == op.Const && r.IsNumber(v_1_1_0_0, 0) {
+				v_1_1, op_1_1, _ := r.Operand(v_1, 1)
+				if op_1_1 == op.And {
+					v_1_1_0, op_1_1_0, _ := r.Operand(v_1_1, 0)
+					if op_1_1_0 == op.Sub {
+						v_1_1_0_0, op_1_1_0_0, _ := r.Operand(v_1_1_0, 0)
+						if op_1_1_0_0 == op.Const && r.IsNumber(v_1_1_0_0, 0) {
 							v_1_1_0_1 := r.Arg(v_1_1_0, 1)
 							if v_0_1_0 == v_1_1_0_1 {
 								v_1_1_1 := r.Arg(v_1_1, 1)
@@ -647,15 +647,15 @@ func combineOrLshr(r *match.Rewriter, v op.Value) op.Value {
 			}
 		}
 	case op.Const:
-		v_0_0 := r.Arg(v_0, 0)
-		if r.Op(v_0_0) == op.Mul {
-			v_0_0_1 := r.Arg(v_0_0, 1)
-			if r.Op(v_0_0_1) == op.Const && r.IsImmediate(v_0_0_1) && r.IsImmediate(v_0_1) && r.Op(v_1) == op.Mul {
+		v_0_0, op_0_0, _ := r.Operand(v_0, 0)
+		if op_0_0 == op.Mul {
+			v_0_0_1, op_0_0_1, _ := r.Operand(v_0_0, 1)
+			if op_0_0_1 == op.Const && r.IsImmediate(v_0_0_1) && r.IsImmediate(v_0_1) && op_1 == op.Mul {
 				v_0_0_0 := r.Arg(v_0_0, 0)
 				v_1_0 := r.Arg(v_1, 0)
 				if v_0_0_0 == v_1_0 {
-					v_1_1 := r.Arg(v_1, 1)
-					if r.Op(v_1_1) == op.Const && r.IsImmediate(v_1_1) {
+					v_1_1, op_1_1, _ := r.Operand(v_1, 1)
+					if op_1_1 == op.Const && r.IsImmediate(v_1_1) {
 						if with := applyRotateProduct(r, v, v_1_1, v_0_0_1, v_0_1, v_0_0); with != 0 {
 							return with
 						}
@@ -663,11 +663,11 @@ func combineOrLshr(r *match.Rewriter, v op.Value) op.Value {
 				}
 			}
 		}
-		if r.IsImmediate(v_0_1) && r.Op(v_1) == op.Shl {
+		if r.IsImmediate(v_0_1) && op_1 == op.Shl {
 			v_1_0 := r.Arg(v_1, 0)
 			if v_0_0 == v_1_0 {
-				v_1_1 := r.Arg(v_1, 1)
-				if r.Op(v_1_1) == op.Const && r.IsImmediate(v_1_1) {
+				v_1_1, op_1_1, _ := r.Operand(v_1, 1)
+				if op_1_1 == op.Const && r.IsImmediate(v_1_1) {
 					if with := applyRotateConstant(r, v, v_1_1, v_0_1, v_0_0); with != 0 {
 						return with
 					}
@@ -675,8 +675,8 @@ func combineOrLshr(r *match.Rewriter, v op.Value) op.Value {
 			}
 		}
 	case op.Sub:
-		v_0_1_0 := r.Arg(v_0_1, 0)
-		if r.Op(v_0_1_0) == op.Const && r.IsImmediate(v_0_1_0) && r.Op(v_1) == op.Shl {
+		v_0_1_0, op_0_1_0, _ := r.Operand(v_0_1, 0)
+		if op_0_1_0 == op.Const && r.IsImmediate(v_0_1_0) && op_1 == op.Shl {
 			v_0_0 := r.Arg(v_0, 0)
 			v_1_0 := r.Arg(v_1, 0)
 			if v_0_0 == v_1_0 {
@@ -690,14 +690,14 @@ func combineOrLshr(r *match.Rewriter, v op.Value) op.Value {
 			}
 		}
 	}
-	if r.Op(v_1) == op.Shl {
+	if op_1 == op.Shl {
 		v_0_0 := r.Arg(v_0, 0)
 		v_1_0 := r.Arg(v_1, 0)
 		if v_0_0 == v_1_0 {
-			v_1_1 := r.Arg(v_1, 1)
-			if r.Op(v_1_1) == op.Sub {
-				v_1_1_0 := r.Arg(v_1_1, 0)
-				if r.Op(v_1_1_0) == op.Const && r.IsImmediate(v_1_1_0) {
+			v_1_1, op_1_1, _ := r.Operand(v_1, 1)
+			if op_1_1 == op.Sub {
+				v_1_1_0, op_1_1_0, _ := r.Operand(v_1_1, 0)
+				if op_1_1_0 == op.Const && r.IsImmediate(v_1_1_0) {
 					v_1_1_1 := r.Arg(v_1_1, 1)
 					if v_0_1 == v_1_1_1 {
 						if with := applyRotrOfShifts(r, v, v_1_1_0, v_0_0, v_0_1); with != 0 {
@@ -712,18 +712,18 @@ func combineOrLshr(r *match.Rewriter, v op.Value) op.Value {
 }
 
 func combineXor(r *match.Rewriter, v op.Value) op.Value {
-	v_0 := r.Arg(v, 0)
-	v_1 := r.Arg(v, 1)
-	switch r.Op(v_0) {
+	v_0, op_0, _ := r.Operand(v, 0)
+	v_1, op_1, _ := r.Operand(v, 1)
+	switch op_0 {
 	case op.Xor:
-		v_0_1 := r.Arg(v_0, 1)
-		if r.Op(v_0_1) == op.Const && r.IsImmediate(v_0_1) && r.Op(v_1) == op.Const && r.IsImmediate(v_1) {
+		v_0_1, op_0_1, _ := r.Operand(v_0, 1)
+		if op_0_1 == op.Const && r.IsImmediate(v_0_1) && op_1 == op.Const && r.IsImmediate(v_1) {
 			if with := applyXorConstants(r, v, r.Arg(v_0, 0), v_0_1, v_1); with != 0 {
 				return with
 			}
 		}
 	case op.Eq:
-		if r.HasOneUse(v_0) && r.Op(v_1) == op.Const && r.IsNumber(v_1, -1) {
+		if r.HasOneUse(v_0) && op_1 == op.Const && r.IsNumber(v_1, -1) {
 			if with := applyNotEq(r, v, r.Arg(v_0, 0), r.Arg(v_0, 1)); with != 0 {
 				return with
 			}
@@ -732,7 +732,7 @@ func combineXor(r *match.Rewriter, v op.Value) op.Value {
 			}
 		}
 	case op.Ne:
-		if r.HasOneUse(v_0) && r.Op(v_1) == op.Const && r.IsNumber(v_1, -1) {
+		if r.HasOneUse(v_0) && op_1 == op.Const && r.IsNumber(v_1, -1) {
 			if with := applyNotNe(r, v, r.Arg(v_0, 0), r.Arg(v_0, 1)); with != 0 {
 				return with
 			}
@@ -741,55 +741,55 @@ func combineXor(r *match.Rewriter, v op.Value) op.Value {
 			}
 		}
 	case op.Ult:
-		if r.HasOneUse(v_0) && r.Op(v_1) == op.Const && r.IsNumber(v_1, -1) {
+		if r.HasOneUse(v_0) && op_1 == op.Const && r.IsNumber(v_1, -1) {
 			if with := applyNotUlt(r, v, r.Arg(v_0, 0), r.Arg(v_0, 1)); with != 0 {
 				return with
 			}
 		}
 	case op.Uge:
-		if r.HasOneUse(v_0) && r.Op(v_1) == op.Const && r.IsNumber(v_1, -1) {
+		if r.HasOneUse(v_0) && op_1 == op.Const && r.IsNumber(v_1, -1) {
 			if with := applyNotUge(r, v, r.Arg(v_0, 0), r.Arg(v_0, 1)); with != 0 {
 				return with
 			}
 		}
 	case op.Ule:
-		if r.HasOneUse(v_0) && r.Op(v_1) == op.Const && r.IsNumber(v_1, -1) {
+		if r.HasOneUse(v_0) && op_1 == op.Const && r.IsNumber(v_1, -1) {
 			if with := applyNotUle(r, v, r.Arg(v_0, 0), r.Arg(v_0, 1)); with != 0 {
 				return with
 			}
 		}
 	case op.Ugt:
-		if r.HasOneUse(v_0) && r.Op(v_1) == op.Const && r.IsNumber(v_1, -1) {
+		if r.HasOneUse(v_0) && op_1 == op.Const && r.IsNumber(v_1, -1) {
 			if with := applyNotUgt(r, v, r.Arg(v_0, 0), r.Arg(v_0, 1)); with != 0 {
 				return with
 			}
 		}
 	case op.Slt:
-		if r.HasOneUse(v_0) && r.Op(v_1) == op.Const && r.IsNumber(v_1, -1) {
+		if r.HasOneUse(v_0) && op_1 == op.Const && r.IsNumber(v_1, -1) {
 			if with := applyNotSlt(r, v, r.Arg(v_0, 0), r.Arg(v_0, 1)); with != 0 {
 				return with
 			}
 		}
 	case op.Sge:
-		if r.HasOneUse(v_0) && r.Op(v_1) == op.Const && r.IsNumber(v_1, -1) {
+		if r.HasOneUse(v_0) && op_1 == op.Const && r.IsNumber(v_1, -1) {
 			if with := applyNotSge(r, v, r.Arg(v_0, 0), r.Arg(v_0, 1)); with != 0 {
 				return with
 			}
 		}
 	case op.Sle:
-		if r.HasOneUse(v_0) && r.Op(v_1) == op.Const && r.IsNumber(v_1, -1) {
+		if r.HasOneUse(v_0) && op_1 == op.Const && r.IsNumber(v_1, -1) {
 			if with := applyNotSle(r, v, r.Arg(v_0, 0), r.Arg(v_0, 1)); with != 0 {
 				return with
 			}
 		}
 	case op.Sgt:
-		if r.HasOneUse(v_0) && r.Op(v_1) == op.Const && r.IsNumber(v_1, -1) {
+		if r.HasOneUse(v_0) && op_1 == op.Const && r.IsNumber(v_1, -1) {
 			if with := applyNotSgt(r, v, r.Arg(v_0, 0), r.Arg(v_0, 1)); with != 0 {
 				return with
 			}
 		}
 	case op.Foeq:
-		if r.HasOneUse(v_0) && r.Op(v_1) == op.Const && r.IsNumber(v_1, -1) {
+		if r.HasOneUse(v_0) && op_1 == op.Const && r.IsNumber(v_1, -1) {
 			if with := applyNotFoeq(r, v, r.Arg(v_0, 0), r.Arg(v_0, 1)); with != 0 {
 				return with
 			}
@@ -798,7 +798,7 @@ func combineXor(r *match.Rewriter, v op.Value) op.Value {
 			}
 		}
 	case op.Fune:
-		if r.HasOneUse(v_0) && r.Op(v_1) == op.Const && r.IsNumber(v_1, -1) {
+		if r.HasOneUse(v_0) && op_1 == op.Const && r.IsNumber(v_1, -1) {
 			if with := applyNotFune(r, v, r.Arg(v_0, 0), r.Arg(v_0, 1)); with != 0 {
 				return with
 			}
@@ -807,7 +807,7 @@ func combineXor(r *match.Rewriter, v op.Value) op.Value {
 			}
 		}
 	case op.Fone:
-		if r.HasOneUse(v_0) && r.Op(v_1) == op.Const && r.IsNumber(v_1, -1) {
+		if r.HasOneUse(v_0) && op_1 == op.Const && r.IsNumber(v_1, -1) {
 			if with := applyNotFone(r, v, r.Arg(v_0, 0), r.Arg(v_0, 1)); with != 0 {
 				return with
 			}
@@ -816,7 +816,7 @@ func combineXor(r *match.Rewriter, v op.Value) op.Value {
 			}
 		}
 	case op.Fueq:
-		if r.HasOneUse(v_0) && r.Op(v_1) == op.Const && r.IsNumber(v_1, -1) {
+		if r.HasOneUse(v_0) && op_1 == op.Const && r.IsNumber(v_1, -1) {
 			if with := applyNotFueq(r, v, r.Arg(v_0, 0), r.Arg(v_0, 1)); with != 0 {
 				return with
 			}
@@ -825,7 +825,7 @@ func combineXor(r *match.Rewriter, v op.Value) op.Value {
 			}
 		}
 	case op.Ford:
-		if r.HasOneUse(v_0) && r.Op(v_1) == op.Const && r.IsNumber(v_1, -1) {
+		if r.HasOneUse(v_0) && op_1 == op.Const && r.IsNumber(v_1, -1) {
 			if with := applyNotFord(r, v, r.Arg(v_0, 0), r.Arg(v_0, 1)); with != 0 {
 				return with
 			}
@@ -834,7 +834,7 @@ func combineXor(r *match.Rewriter, v op.Value) op.Value {
 			}
 		}
 	case op.Funo:
-		if r.HasOneUse(v_0) && r.Op(v_1) == op.Const && r.IsNumber(v_1, -1) {
+		if r.HasOneUse(v_0) && op_1 == op.Const && r.IsNumber(v_1, -1) {
 			if with := applyNotFuno(r, v, r.Arg(v_0, 0), r.Arg(v_0, 1)); with != 0 {
 				return with
 			}
@@ -843,60 +843,60 @@ func combineXor(r *match.Rewriter, v op.Value) op.Value {
 			}
 		}
 	case op.Folt:
-		if r.HasOneUse(v_0) && r.Op(v_1) == op.Const && r.IsNumber(v_1, -1) {
+		if r.HasOneUse(v_0) && op_1 == op.Const && r.IsNumber(v_1, -1) {
 			if with := applyNotFolt(r, v, r.Arg(v_0, 0), r.Arg(v_0, 1)); with != 0 {
 				return with
 			}
 		}
 	case op.Fuge:
-		if r.HasOneUse(v_0) && r.Op(v_1) == op.Const && r.IsNumber(v_1, -1) {
+		if r.HasOneUse(v_0) && op_1 == op.Const && r.IsNumber(v_1, -1) {
 			if with := applyNotFuge(r, v, r.Arg(v_0, 0), r.Arg(v_0, 1)); with != 0 {
 				return with
 			}
 		}
 	case op.Fole:
-		if r.HasOneUse(v_0) && r.Op(v_1) == op.Const && r.IsNumber(v_1, -1) {
+		if r.HasOneUse(v_0) && op_1 == op.Const && r.IsNumber(v_1, -1) {
 			if with := applyNotFole(r, v, r.Arg(v_0, 0), r.Arg(v_0, 1)); with != 0 {
 				return with
 			}
 		}
 	case op.Fugt:
-		if r.HasOneUse(v_0) && r.Op(v_1) == op.Const && r.IsNumber(v_1, -1) {
+		if r.HasOneUse(v_0) && op_1 == op.Const && r.IsNumber(v_1, -1) {
 			if with := applyNotFugt(r, v, r.Arg(v_0, 0), r.Arg(v_0, 1)); with != 0 {
 				return with
 			}
 		}
 	case op.Fogt:
-		if r.HasOneUse(v_0) && r.Op(v_1) == op.Const && r.IsNumber(v_1, -1) {
+		if r.HasOneUse(v_0) && op_1 == op.Const && r.IsNumber(v_1, -1) {
 			if with := applyNotFogt(r, v, r.Arg(v_0, 0), r.Arg(v_0, 1)); with != 0 {
 				return with
 			}
 		}
 	case op.Fule:
-		if r.HasOneUse(v_0) && r.Op(v_1) == op.Const && r.IsNumber(v_1, -1) {
+		if r.HasOneUse(v_0) && op_1 == op.Const && r.IsNumber(v_1, -1) {
 			if with := applyNotFule(r, v, r.Arg(v_0, 0), r.Arg(v_0, 1)); with != 0 {
 				return with
 			}
 		}
 	case op.Foge:
-		if r.HasOneUse(v_0) && r.Op(v_1) == op.Const && r.IsNumber(v_1, -1) {
+		if r.HasOneUse(v_0) && op_1 == op.Const && r.IsNumber(v_1, -1) {
 			if with := applyNotFoge(r, v, r.Arg(v_0, 0), r.Arg(v_0, 1)); with != 0 {
 				return with
 			}
 		}
 	case op.Fult:
-		if r.HasOneUse(v_0) && r.Op(v_1) == op.Const && r.IsNumber(v_1, -1) {
+		if r.HasOneUse(v_0) && op_1 == op.Const && r.IsNumber(v_1, -1) {
 			if with := applyNotFult(r, v, r.Arg(v_0, 0), r.Arg(v_0, 1)); with != 0 {
 				return with
 			}
 		}
 	}
-	if r.Op(v_1) == op.Const && r.IsNumber(v_1, 0) {
+	if op_1 == op.Const && r.IsNumber(v_1, 0) {
 		if with := applyXorZero(r, v, v_0); with != 0 {
 			return with
 		}
 	}
-	if r.Op(v_0) == op.Xor {
+	if op_0 == op.Xor {
 		v_0_1 := r.Arg(v_0, 1)
 		if v_0_1 == v_1 {
 			if with := applyXorTwice(r, v, r.Arg(v_0, 0)); with != 0 {
@@ -904,7 +904,7 @@ func combineXor(r *match.Rewriter, v op.Value) op.Value {
 			}
 		}
 	}
-	if r.Op(v_1) == op.Xor {
+	if op_1 == op.Xor {
 		v_1_1 := r.Arg(v_1, 1)
 		if v_0 == v_1_1 {
 			if with := applyXorTwice(r, v, r.Arg(v_1, 0)); with != 0 {
@@ -912,7 +912,7 @@ func combineXor(r *match.Rewriter, v op.Value) op.Value {
 			}
 		}
 	}
-	if r.Op(v_0) == op.Xor {
+	if op_0 == op.Xor {
 		v_0_0 := r.Arg(v_0, 0)
 		if v_0_0 == v_1 {
 			if with := applyXorTwice(r, v, r.Arg(v_0, 1)); with != 0 {
@@ -920,7 +920,7 @@ func combineXor(r *match.Rewriter, v op.Value) op.Value {
 			}
 		}
 	}
-	if r.Op(v_1) == op.Xor {
+	if op_1 == op.Xor {
 		v_1_0 := r.Arg(v_1, 0)
 		if v_0 == v_1_0 {
 			if with := applyXorTwice(r, v, r.Arg(v_1, 1)); with != 0 {
@@ -938,11 +938,11 @@ func combineXor(r *match.Rewriter, v op.Value) op.Value {
 
 func combineUdiv(r *match.Rewriter, v op.Value) op.Value {
 	v_0 := r.Arg(v, 0)
-	v_1 := r.Arg(v, 1)
-	switch r.Op(v_1) {
+	v_1, op_1, _ := r.Operand(v, 1)
+	switch op_1 {
 	case op.Shl:
-		v_1_0 := r.Arg(v_1, 0)
-		if r.Op(v_1_0) == op.Const && r.IsNumber(v_1_0, 1) {
+		v_1_0, op_1_0, _ := r.Operand(v_1, 0)
+		if op_1_0 == op.Const && r.IsNumber(v_1_0, 1) {
 			if with := applyUdivShiftedOne(r, v, v_0, r.Arg(v_1, 1)); with != 0 {
 				return with
 			}
@@ -967,11 +967,11 @@ func combineUdiv(r *match.Rewriter, v op.Value) op.Value {
 
 func combineUrem(r *match.Rewriter, v op.Value) op.Value {
 	v_0 := r.Arg(v, 0)
-	v_1 := r.Arg(v, 1)
-	switch r.Op(v_1) {
+	v_1, op_1, _ := r.Operand(v, 1)
+	switch op_1 {
 	case op.Shl:
-		v_1_0 := r.Arg(v_1, 0)
-		if r.Op(v_1_0) == op.Const && r.IsNumber(v_1_0, 1) {
+		v_1_0, op_1_0, _ := r.Operand(v_1, 0)
+		if op_1_0 == op.Const && r.IsNumber(v_1_0, 1) {
 			if with := applyUremShiftedOne(r, v, v_0, v_1); with != 0 {
 				return with
 			}
@@ -996,8 +996,8 @@ func combineUrem(r *match.Rewriter, v op.Value) op.Value {
 
 func combineSdiv(r *match.Rewriter, v op.Value) op.Value {
 	v_0 := r.Arg(v, 0)
-	v_1 := r.Arg(v, 1)
-	if r.Op(v_1) == op.Const {
+	v_1, op_1, _ := r.Operand(v, 1)
+	if op_1 == op.Const {
 		if r.IsNumber(v_1, 1) {
 			if with := applySdivOne(r, v, v_0); with != 0 {
 				return with
@@ -1019,8 +1019,8 @@ func combineSdiv(r *match.Rewriter, v op.Value) op.Value {
 
 func combineSrem(r *match.Rewriter, v op.Value) op.Value {
 	v_0 := r.Arg(v, 0)
-	v_1 := r.Arg(v, 1)
-	if r.Op(v_1) == op.Const {
+	v_1, op_1, _ := r.Operand(v, 1)
+	if op_1 == op.Const {
 		if r.IsNumber(v_1, 1) {
 			if with := applySremOne(r, v); with != 0 {
 				return with
@@ -1036,9 +1036,9 @@ func combineSrem(r *match.Rewriter, v op.Value) op.Value {
 }
 
 func combineShl(r *match.Rewriter, v op.Value) op.Value {
-	v_0 := r.Arg(v, 0)
-	v_1 := r.Arg(v, 1)
-	switch r.Op(v_0) {
+	v_0, op_0, _ := r.Operand(v, 0)
+	v_1, op_1, _ := r.Operand(v, 1)
+	switch op_0 {
 	case op.Lshr:
 		if r.HasFlags(v_0, prim.Exact) {
 			v_0_1 := r.Arg(v_0, 1)
@@ -1049,8 +1049,8 @@ func combineShl(r *match.Rewriter, v op.Value) op.Value {
 			}
 		}
 		if r.HasOneUse(v_0) {
-			v_0_1 := r.Arg(v_0, 1)
-			if r.Op(v_0_1) == op.Const && r.IsImmediate(v_0_1) && v_0_1 == v_1 {
+			v_0_1, op_0_1, _ := r.Operand(v_0, 1)
+			if op_0_1 == op.Const && r.IsImmediate(v_0_1) && v_0_1 == v_1 {
 				if with := applyClearBottomLshr(r, v, r.Arg(v_0, 0), v_0_1); with != 0 {
 					return with
 				}
@@ -1066,16 +1066,16 @@ func combineShl(r *match.Rewriter, v op.Value) op.Value {
 			}
 		}
 		if r.HasOneUse(v_0) {
-			v_0_1 := r.Arg(v_0, 1)
-			if r.Op(v_0_1) == op.Const && r.IsImmediate(v_0_1) && v_0_1 == v_1 {
+			v_0_1, op_0_1, _ := r.Operand(v_0, 1)
+			if op_0_1 == op.Const && r.IsImmediate(v_0_1) && v_0_1 == v_1 {
 				if with := applyClearBottomAshr(r, v, r.Arg(v_0, 0), v_0_1); with != 0 {
 					return with
 				}
 			}
 		}
 	case op.Shl:
-		v_0_1 := r.Arg(v_0, 1)
-		if r.Op(v_0_1) == op.Const && r.IsImmediate(v_0_1) && r.Op(v_1) == op.Const && r.IsImmediate(v_1) {
+		v_0_1, op_0_1, _ := r.Operand(v_0, 1)
+		if op_0_1 == op.Const && r.IsImmediate(v_0_1) && op_1 == op.Const && r.IsImmediate(v_1) {
 			if with := applyShlShl(r, v, v_0_1, v_1, r.Arg(v_0, 0)); with != 0 {
 				return with
 			}
@@ -1085,20 +1085,20 @@ func combineShl(r *match.Rewriter, v op.Value) op.Value {
 		}
 	case op.Add:
 		if r.HasOneUse(v_0) {
-			v_0_1 := r.Arg(v_0, 1)
-			if r.Op(v_0_1) == op.Const && r.IsImmediate(v_0_1) && r.Op(v_1) == op.Const && r.IsImmediate(v_1) {
+			v_0_1, op_0_1, _ := r.Operand(v_0, 1)
+			if op_0_1 == op.Const && r.IsImmediate(v_0_1) && op_1 == op.Const && r.IsImmediate(v_1) {
 				if with := applyShlOfOffset(r, v, r.Arg(v_0, 0), v_1, v_0_1); with != 0 {
 					return with
 				}
 			}
 		}
 	}
-	if r.Op(v_1) == op.Const && r.IsNumber(v_1, 0) {
+	if op_1 == op.Const && r.IsNumber(v_1, 0) {
 		if with := applyShlZero(r, v, v_0); with != 0 {
 			return with
 		}
 	}
-	if r.Op(v_0) == op.Const && r.IsNumber(v_0, 0) {
+	if op_0 == op.Const && r.IsNumber(v_0, 0) {
 		if with := applyShlOfZero(r, v); with != 0 {
 			return with
 		}
@@ -1107,9 +1107,9 @@ func combineShl(r *match.Rewriter, v op.Value) op.Value {
 }
 
 func combineLshr(r *match.Rewriter, v op.Value) op.Value {
-	v_0 := r.Arg(v, 0)
-	v_1 := r.Arg(v, 1)
-	switch r.Op(v_0) {
+	v_0, op_0, _ := r.Operand(v, 0)
+	v_1, op_1, _ := r.Operand(v, 1)
+	switch op_0 {
 	case op.Shl:
 		if r.HasFlags(v_0, prim.NUW) {
 			v_0_1 := r.Arg(v_0, 1)
@@ -1120,16 +1120,16 @@ func combineLshr(r *match.Rewriter, v op.Value) op.Value {
 			}
 		}
 		if r.HasOneUse(v_0) {
-			v_0_1 := r.Arg(v_0, 1)
-			if r.Op(v_0_1) == op.Const && r.IsImmediate(v_0_1) && v_0_1 == v_1 {
+			v_0_1, op_0_1, _ := r.Operand(v_0, 1)
+			if op_0_1 == op.Const && r.IsImmediate(v_0_1) && v_0_1 == v_1 {
 				if with := applyClearTop(r, v, r.Arg(v_0, 0), v_0_1); with != 0 {
 					return with
 				}
 			}
 		}
 	case op.Lshr:
-		v_0_1 := r.Arg(v_0, 1)
-		if r.Op(v_0_1) == op.Const && r.IsImmediate(v_0_1) && r.Op(v_1) == op.Const && r.IsImmediate(v_1) {
+		v_0_1, op_0_1, _ := r.Operand(v_0, 1)
+		if op_0_1 == op.Const && r.IsImmediate(v_0_1) && op_1 == op.Const && r.IsImmediate(v_1) {
 			if with := applyLshrLshr(r, v, v_0_1, v_1, r.Arg(v_0, 0)); with != 0 {
 				return with
 			}
@@ -1138,30 +1138,30 @@ func combineLshr(r *match.Rewriter, v op.Value) op.Value {
 			}
 		}
 	case op.Ucmp:
-		if r.Op(v_1) == op.Const && r.IsImmediate(v_1) {
+		if op_1 == op.Const && r.IsImmediate(v_1) {
 			if with := applyUcmpSign(r, v, r.Arg(v_0, 0), v_1, r.Arg(v_0, 1)); with != 0 {
 				return with
 			}
 		}
 	case op.Scmp:
-		if r.Op(v_1) == op.Const && r.IsImmediate(v_1) {
+		if op_1 == op.Const && r.IsImmediate(v_1) {
 			if with := applyScmpSign(r, v, r.Arg(v_0, 0), v_1, r.Arg(v_0, 1)); with != 0 {
 				return with
 			}
 		}
 	case op.Zext:
-		if r.Op(v_1) == op.Const && r.IsImmediate(v_1) {
+		if op_1 == op.Const && r.IsImmediate(v_1) {
 			if with := applyLshrPastZext(r, v, r.Arg(v_0, 0), v_1); with != 0 {
 				return with
 			}
 		}
 	}
-	if r.Op(v_1) == op.Const && r.IsNumber(v_1, 0) {
+	if op_1 == op.Const && r.IsNumber(v_1, 0) {
 		if with := applyLshrZero(r, v, v_0); with != 0 {
 			return with
 		}
 	}
-	if r.Op(v_0) == op.Const && r.IsNumber(v_0, 0) {
+	if op_0 == op.Const && r.IsNumber(v_0, 0) {
 		if with := applyLshrOfZero(r, v); with != 0 {
 			return with
 		}
@@ -1170,9 +1170,9 @@ func combineLshr(r *match.Rewriter, v op.Value) op.Value {
 }
 
 func combineAshr(r *match.Rewriter, v op.Value) op.Value {
-	v_0 := r.Arg(v, 0)
-	v_1 := r.Arg(v, 1)
-	switch r.Op(v_0) {
+	v_0, op_0, _ := r.Operand(v, 0)
+	v_1, op_1, _ := r.Operand(v, 1)
+	switch op_0 {
 	case op.Shl:
 		if r.HasFlags(v_0, prim.NSW) {
 			v_0_1 := r.Arg(v_0, 1)
@@ -1183,12 +1183,12 @@ func combineAshr(r *match.Rewriter, v op.Value) op.Value {
 			}
 		}
 		if r.HasOneUse(v_0) {
-			v_0_0 := r.Arg(v_0, 0)
-			if r.Op(v_0_0) == op.Lshr && r.HasOneUse(v_0_0) {
-				v_0_0_1 := r.Arg(v_0_0, 1)
-				if r.Op(v_0_0_1) == op.Const && r.IsImmediate(v_0_0_1) {
-					v_0_1 := r.Arg(v_0, 1)
-					if r.Op(v_0_1) == op.Const && r.IsImmediate(v_0_1) && v_0_1 == v_1 {
+			v_0_0, op_0_0, _ := r.Operand(v_0, 0)
+			if op_0_0 == op.Lshr && r.HasOneUse(v_0_0) {
+				v_0_0_1, op_0_0_1, _ := r.Operand(v_0_0, 1)
+				if op_0_0_1 == op.Const && r.IsImmediate(v_0_0_1) {
+					v_0_1, op_0_1, _ := r.Operand(v_0, 1)
+					if op_0_1 == op.Const && r.IsImmediate(v_0_1) && v_0_1 == v_1 {
 						if with := applyAshrShlLshr(r, v, v_0_0_1, v_0_1, r.Arg(v_0_0, 0)); with != 0 {
 							return with
 						}
@@ -1196,40 +1196,40 @@ func combineAshr(r *match.Rewriter, v op.Value) op.Value {
 				}
 			}
 		}
-		v_0_0 := r.Arg(v_0, 0)
-		if r.Op(v_0_0) == op.Anyext {
-			v_0_1 := r.Arg(v_0, 1)
-			if r.Op(v_0_1) == op.Const && r.IsImmediate(v_0_1) && v_0_1 == v_1 {
+		v_0_0, op_0_0, _ := r.Operand(v_0, 0)
+		if op_0_0 == op.Anyext {
+			v_0_1, op_0_1, _ := r.Operand(v_0, 1)
+			if op_0_1 == op.Const && r.IsImmediate(v_0_1) && v_0_1 == v_1 {
 				if with := applyShiftsAreSext(r, v, r.Arg(v_0_0, 0), v_0_1); with != 0 {
 					return with
 				}
 			}
 		}
-		v_0_1 := r.Arg(v_0, 1)
-		if r.Op(v_0_1) == op.Const && r.IsImmediate(v_0_1) && v_0_1 == v_1 {
+		v_0_1, op_0_1, _ := r.Operand(v_0, 1)
+		if op_0_1 == op.Const && r.IsImmediate(v_0_1) && v_0_1 == v_1 {
 			if with := applySignFilledAlready(r, v, v_0_0, v_0_1); with != 0 {
 				return with
 			}
 		}
 	case op.Ashr:
-		v_0_1 := r.Arg(v_0, 1)
-		if r.Op(v_0_1) == op.Const && r.IsImmediate(v_0_1) && r.Op(v_1) == op.Const && r.IsImmediate(v_1) {
+		v_0_1, op_0_1, _ := r.Operand(v_0, 1)
+		if op_0_1 == op.Const && r.IsImmediate(v_0_1) && op_1 == op.Const && r.IsImmediate(v_1) {
 			if with := applyAshrAshr(r, v, r.Arg(v_0, 0), v_0_1, v_1); with != 0 {
 				return with
 			}
 		}
 	}
-	if r.Op(v_1) == op.Const && r.IsNumber(v_1, 0) {
+	if op_1 == op.Const && r.IsNumber(v_1, 0) {
 		if with := applyAshrZero(r, v, v_0); with != 0 {
 			return with
 		}
 	}
-	if r.Op(v_0) == op.Const && r.IsNumber(v_0, 0) {
+	if op_0 == op.Const && r.IsNumber(v_0, 0) {
 		if with := applyAshrOfZero(r, v); with != 0 {
 			return with
 		}
 	}
-	if r.Op(v_1) == op.Const && r.IsImmediate(v_1) {
+	if op_1 == op.Const && r.IsImmediate(v_1) {
 		if with := applySignFillOfMask(r, v, v_0); with != 0 {
 			return with
 		}
@@ -1254,8 +1254,8 @@ func combineCttz(r *match.Rewriter, v op.Value) op.Value {
 }
 
 func combineBswap(r *match.Rewriter, v op.Value) op.Value {
-	v_0 := r.Arg(v, 0)
-	if r.Op(v_0) == op.Bswap {
+	v_0, op_0, _ := r.Operand(v, 0)
+	if op_0 == op.Bswap {
 		if with := applyBswapTwice(r, v, r.Arg(v_0, 0)); with != 0 {
 			return with
 		}
@@ -1264,8 +1264,8 @@ func combineBswap(r *match.Rewriter, v op.Value) op.Value {
 }
 
 func combineBitreverse(r *match.Rewriter, v op.Value) op.Value {
-	v_0 := r.Arg(v, 0)
-	if r.Op(v_0) == op.Bitreverse {
+	v_0, op_0, _ := r.Operand(v, 0)
+	if op_0 == op.Bitreverse {
 		if with := applyBitreverseTwice(r, v, r.Arg(v_0, 0)); with != 0 {
 			return with
 		}
@@ -1274,8 +1274,8 @@ func combineBitreverse(r *match.Rewriter, v op.Value) op.Value {
 }
 
 func combineTrunc(r *match.Rewriter, v op.Value) op.Value {
-	v_0 := r.Arg(v, 0)
-	switch r.Op(v_0) {
+	v_0, op_0, _ := r.Operand(v, 0)
+	switch op_0 {
 	case op.Trunc:
 		if with := applyTruncTrunc(r, v, r.Arg(v_0, 0), v_0); with != 0 {
 			return with
@@ -1324,12 +1324,12 @@ func combineTrunc(r *match.Rewriter, v op.Value) op.Value {
 }
 
 func combineZext(r *match.Rewriter, v op.Value) op.Value {
-	v_0 := r.Arg(v, 0)
-	switch r.Op(v_0) {
+	v_0, op_0, _ := r.Operand(v, 0)
+	switch op_0 {
 	case op.Slt:
 		if r.HasOneUse(v_0) {
-			v_0_1 := r.Arg(v_0, 1)
-			if r.Op(v_0_1) == op.Const && r.IsNumber(v_0_1, 0) {
+			v_0_1, op_0_1, _ := r.Operand(v_0, 1)
+			if op_0_1 == op.Const && r.IsNumber(v_0_1, 0) {
 				if with := applyZextNegative(r, v, r.Arg(v_0, 0), v_0); with != 0 {
 					return with
 				}
@@ -1377,12 +1377,12 @@ func combineZext(r *match.Rewriter, v op.Value) op.Value {
 }
 
 func combineSext(r *match.Rewriter, v op.Value) op.Value {
-	v_0 := r.Arg(v, 0)
-	switch r.Op(v_0) {
+	v_0, op_0, _ := r.Operand(v, 0)
+	switch op_0 {
 	case op.Slt:
 		if r.HasOneUse(v_0) {
-			v_0_1 := r.Arg(v_0, 1)
-			if r.Op(v_0_1) == op.Const && r.IsNumber(v_0_1, 0) {
+			v_0_1, op_0_1, _ := r.Operand(v_0, 1)
+			if op_0_1 == op.Const && r.IsNumber(v_0_1, 0) {
 				if with := applySextNegative(r, v, r.Arg(v_0, 0), v_0); with != 0 {
 					return with
 				}
@@ -1451,8 +1451,8 @@ func combineSextTrunc(r *match.Rewriter, v op.Value) op.Value {
 }
 
 func combineAnyext(r *match.Rewriter, v op.Value) op.Value {
-	v_0 := r.Arg(v, 0)
-	switch r.Op(v_0) {
+	v_0, op_0, _ := r.Operand(v, 0)
+	switch op_0 {
 	case op.Anyext:
 		if with := applyAnyextAnyext(r, v, r.Arg(v_0, 0), v_0); with != 0 {
 			return with
@@ -1501,8 +1501,8 @@ func combineAnyext(r *match.Rewriter, v op.Value) op.Value {
 }
 
 func combineBitcast(r *match.Rewriter, v op.Value) op.Value {
-	v_0 := r.Arg(v, 0)
-	if r.Op(v_0) == op.Bitcast {
+	v_0, op_0, _ := r.Operand(v, 0)
+	if op_0 == op.Bitcast {
 		if with := applyBitcastBack(r, v, r.Arg(v_0, 0), v_0); with != 0 {
 			return with
 		}
@@ -1514,8 +1514,8 @@ func combineBitcast(r *match.Rewriter, v op.Value) op.Value {
 }
 
 func combineFreeze(r *match.Rewriter, v op.Value) op.Value {
-	v_0 := r.Arg(v, 0)
-	if r.Op(v_0) == op.Freeze {
+	v_0, op_0, _ := r.Operand(v, 0)
+	if op_0 == op.Freeze {
 		if with := applyFreezeTwice(r, v, v_0); with != 0 {
 			return with
 		}
@@ -1524,50 +1524,50 @@ func combineFreeze(r *match.Rewriter, v op.Value) op.Value {
 }
 
 func combineSelect(r *match.Rewriter, v op.Value) op.Value {
-	v_0 := r.Arg(v, 0)
-	v_1 := r.Arg(v, 1)
-	v_2 := r.Arg(v, 2)
+	v_0, op_0, type_0 := r.Operand(v, 0)
+	v_1, op_1, _ := r.Operand(v, 1)
+	v_2, op_2, _ := r.Operand(v, 2)
 	if v_1 == v_2 {
 		if with := applySelectSame(r, v, v_0, v_1); with != 0 {
 			return with
 		}
 	}
-	if r.Op(v_1) == op.Const {
-		if r.IsNumber(v_1, 1) && r.Op(v_2) == op.Const && r.IsNumber(v_2, 0) {
+	if op_1 == op.Const {
+		if r.IsNumber(v_1, 1) && op_2 == op.Const && r.IsNumber(v_2, 0) {
 			if with := applySelectOneZero(r, v, v_0); with != 0 {
 				return with
 			}
 		}
-		if r.IsNumber(v_1, 0) && r.Op(v_2) == op.Const && r.IsNumber(v_2, 1) {
+		if r.IsNumber(v_1, 0) && op_2 == op.Const && r.IsNumber(v_2, 1) {
 			if with := applySelectZeroOne(r, v, v_0); with != 0 {
 				return with
 			}
 		}
-		if r.IsNumber(v_1, -1) && r.Op(v_2) == op.Const && r.IsNumber(v_2, 0) {
+		if r.IsNumber(v_1, -1) && op_2 == op.Const && r.IsNumber(v_2, 0) {
 			if with := applySelectOnesZero(r, v, v_0); with != 0 {
 				return with
 			}
 		}
-		if r.IsNumber(v_1, 0) && r.Op(v_2) == op.Const && r.IsNumber(v_2, -1) {
+		if r.IsNumber(v_1, 0) && op_2 == op.Const && r.IsNumber(v_2, -1) {
 			if with := applySelectZeroOnes(r, v, v_0); with != 0 {
 				return with
 			}
 		}
-		if r.Type(v_0) == i1 && r.IsImmediate(v_1) && r.Op(v_2) == op.Const && r.IsNumber(v_2, 0) {
+		if type_0 == i1 && r.IsImmediate(v_1) && op_2 == op.Const && r.IsNumber(v_2, 0) {
 			if with := applySelectBit(r, v, v_1, v_0); with != 0 {
 				return with
 			}
 		}
 	}
-	if r.Op(v_0) == op.Xor {
-		v_0_1 := r.Arg(v_0, 1)
-		if r.Op(v_0_1) == op.Const && r.IsNumber(v_0_1, -1) {
+	if op_0 == op.Xor {
+		v_0_1, op_0_1, _ := r.Operand(v_0, 1)
+		if op_0_1 == op.Const && r.IsNumber(v_0_1, -1) {
 			if with := applySelectNot(r, v, v_0, r.Arg(v_0, 0), v_2, v_1); with != 0 {
 				return with
 			}
 		}
 	}
-	if r.Type(v_0) == i1 && r.Op(v_1) == op.Const && r.IsImmediate(v_1) && r.Op(v_2) == op.Const && r.IsImmediate(v_2) {
+	if type_0 == i1 && op_1 == op.Const && r.IsImmediate(v_1) && op_2 == op.Const && r.IsImmediate(v_2) {
 		if with := applySelectOneMore(r, v, v_1, v_2, v_0); with != 0 {
 			return with
 		}
@@ -1575,12 +1575,12 @@ func combineSelect(r *match.Rewriter, v op.Value) op.Value {
 			return with
 		}
 	}
-	if r.Op(v_2) == op.Const && r.IsNumber(v_2, 0) {
+	if op_2 == op.Const && r.IsNumber(v_2, 0) {
 		if with := applySelectIsAnd(r, v, v_0, v_1); with != 0 {
 			return with
 		}
 	}
-	if r.Op(v_1) == op.Const {
+	if op_1 == op.Const {
 		if r.IsNumber(v_1, -1) {
 			if with := applySelectIsOr(r, v, v_0, v_2); with != 0 {
 				return with
@@ -1592,12 +1592,12 @@ func combineSelect(r *match.Rewriter, v op.Value) op.Value {
 			}
 		}
 	}
-	if r.Op(v_2) == op.Const && r.IsNumber(v_2, -1) {
+	if op_2 == op.Const && r.IsNumber(v_2, -1) {
 		if with := applySelectIsOrNot(r, v, v_0, v_1); with != 0 {
 			return with
 		}
 	}
-	switch r.Op(v_0) {
+	switch op_0 {
 	case op.Slt:
 		if with := combineSelectSlt(r, v); with != 0 {
 			return with
@@ -1655,7 +1655,7 @@ func combineSelect(r *match.Rewriter, v op.Value) op.Value {
 			}
 		}
 	}
-	if r.Op(v_1) == op.Select {
+	if op_1 == op.Select {
 		v_1_0 := r.Arg(v_1, 0)
 		if v_0 == v_1_0 {
 			if with := applySelectAgainTrue(r, v, v_0, r.Arg(v_1, 1), v_2); with != 0 {
@@ -1663,7 +1663,7 @@ func combineSelect(r *match.Rewriter, v op.Value) op.Value {
 			}
 		}
 	}
-	switch r.Op(v_2) {
+	switch op_2 {
 	case op.Select:
 		v_2_0 := r.Arg(v_2, 0)
 		if v_0 == v_2_0 {
@@ -1676,14 +1676,14 @@ func combineSelect(r *match.Rewriter, v op.Value) op.Value {
 			return with
 		}
 	}
-	if r.Op(v_1) == op.Poison {
+	if op_1 == op.Poison {
 		if with := applySelectPoisonOr(r, v, v_0, v_2); with != 0 {
 			return with
 		}
 	}
-	if r.Op(v_0) == op.Slt && r.HasOneUse(v_0) {
-		v_0_1 := r.Arg(v_0, 1)
-		if r.Op(v_0_1) == op.Const && r.IsNumber(v_0_1, 0) && r.Op(v_2) == op.Const && r.IsNumber(v_2, 0) {
+	if op_0 == op.Slt && r.HasOneUse(v_0) {
+		v_0_1, op_0_1, _ := r.Operand(v_0, 1)
+		if op_0_1 == op.Const && r.IsNumber(v_0_1, 0) && op_2 == op.Const && r.IsNumber(v_2, 0) {
 			if with := applySelectNegative(r, v, r.Arg(v_0, 0), v_0, v_1); with != 0 {
 				return with
 			}
@@ -1817,14 +1817,14 @@ func combineSelectUgt(r *match.Rewriter, v op.Value) op.Value {
 }
 
 func combineEq(r *match.Rewriter, v op.Value) op.Value {
-	v_0 := r.Arg(v, 0)
-	v_1 := r.Arg(v, 1)
+	v_0, op_0, _ := r.Operand(v, 0)
+	v_1, op_1, _ := r.Operand(v, 1)
 	if r.Type(v) == i1 {
-		switch r.Op(v_0) {
+		switch op_0 {
 		case op.Urem:
 			if r.HasOneUse(v_0) {
-				v_0_1 := r.Arg(v_0, 1)
-				if r.Op(v_0_1) == op.Const && r.IsImmediate(v_0_1) && r.Op(v_1) == op.Const && r.IsNumber(v_1, 0) {
+				v_0_1, op_0_1, _ := r.Operand(v_0, 1)
+				if op_0_1 == op.Const && r.IsImmediate(v_0_1) && op_1 == op.Const && r.IsNumber(v_1, 0) {
 					if with := applyEqUnsignedMultiple(r, v, v_0, v_0_1, r.Arg(v_0, 0)); with != 0 {
 						return with
 					}
@@ -1832,8 +1832,8 @@ func combineEq(r *match.Rewriter, v op.Value) op.Value {
 			}
 		case op.Srem:
 			if r.HasOneUse(v_0) {
-				v_0_1 := r.Arg(v_0, 1)
-				if r.Op(v_0_1) == op.Const && r.IsImmediate(v_0_1) && r.Op(v_1) == op.Const && r.IsNumber(v_1, 0) {
+				v_0_1, op_0_1, _ := r.Operand(v_0, 1)
+				if op_0_1 == op.Const && r.IsImmediate(v_0_1) && op_1 == op.Const && r.IsNumber(v_1, 0) {
 					if with := applyEqSignedMultiple(r, v, v_0, v_0_1, r.Arg(v_0, 0)); with != 0 {
 						return with
 					}
@@ -1841,11 +1841,11 @@ func combineEq(r *match.Rewriter, v op.Value) op.Value {
 			}
 		}
 	}
-	switch r.Op(v_0) {
+	switch op_0 {
 	case op.Srem:
 		if r.HasOneUse(v_0) {
-			v_0_1 := r.Arg(v_0, 1)
-			if r.Op(v_0_1) == op.Const && r.IsImmediate(v_0_1) && r.Op(v_1) == op.Const && r.IsNumber(v_1, 0) {
+			v_0_1, op_0_1, _ := r.Operand(v_0, 1)
+			if op_0_1 == op.Const && r.IsImmediate(v_0_1) && op_1 == op.Const && r.IsNumber(v_1, 0) {
 				if with := applyEqSignedMultipleOfPower(r, v, v_0, v_0_1, r.Arg(v_0, 0)); with != 0 {
 					return with
 				}
@@ -1853,8 +1853,8 @@ func combineEq(r *match.Rewriter, v op.Value) op.Value {
 		}
 	case op.Add:
 		if r.HasOneUse(v_0) {
-			v_0_1 := r.Arg(v_0, 1)
-			if r.Op(v_0_1) == op.Const && r.IsImmediate(v_0_1) && r.Op(v_1) == op.Const && r.IsImmediate(v_1) {
+			v_0_1, op_0_1, _ := r.Operand(v_0, 1)
+			if op_0_1 == op.Const && r.IsImmediate(v_0_1) && op_1 == op.Const && r.IsImmediate(v_1) {
 				if with := applyEqOffset(r, v, v_0, r.Arg(v_0, 0), v_1, v_0_1); with != 0 {
 					return with
 				}
@@ -1862,13 +1862,13 @@ func combineEq(r *match.Rewriter, v op.Value) op.Value {
 		}
 	case op.Xor:
 		if r.HasOneUse(v_0) {
-			v_0_1 := r.Arg(v_0, 1)
-			if r.Op(v_0_1) == op.Const && r.IsImmediate(v_0_1) && r.Op(v_1) == op.Const && r.IsImmediate(v_1) {
+			v_0_1, op_0_1, _ := r.Operand(v_0, 1)
+			if op_0_1 == op.Const && r.IsImmediate(v_0_1) && op_1 == op.Const && r.IsImmediate(v_1) {
 				if with := applyEqFlipped(r, v, v_0, r.Arg(v_0, 0), v_0_1, v_1); with != 0 {
 					return with
 				}
 			}
-			if r.Op(v_1) == op.Const && r.IsNumber(v_1, 0) {
+			if op_1 == op.Const && r.IsNumber(v_1, 0) {
 				if with := applyEqXorZero(r, v, v_0, r.Arg(v_0, 0), v_0_1); with != 0 {
 					return with
 				}
@@ -1878,32 +1878,32 @@ func combineEq(r *match.Rewriter, v op.Value) op.Value {
 			}
 		}
 	case op.Sub:
-		if r.HasOneUse(v_0) && r.Op(v_1) == op.Const && r.IsNumber(v_1, 0) {
+		if r.HasOneUse(v_0) && op_1 == op.Const && r.IsNumber(v_1, 0) {
 			if with := applyEqSubZero(r, v, v_0, r.Arg(v_0, 0), r.Arg(v_0, 1)); with != 0 {
 				return with
 			}
 		}
 	case op.Sext:
-		if r.HasOneUse(v_0) && r.Op(v_1) == op.Const && r.IsNumber(v_1, 0) {
+		if r.HasOneUse(v_0) && op_1 == op.Const && r.IsNumber(v_1, 0) {
 			if with := applyEqSextZero(r, v, r.Arg(v_0, 0), v_0); with != 0 {
 				return with
 			}
 		}
 	case op.And:
-		v_0_1 := r.Arg(v_0, 1)
-		if r.Op(v_0_1) == op.Const && r.IsImmediate(v_0_1) && v_0_1 == v_1 {
+		v_0_1, op_0_1, _ := r.Operand(v_0, 1)
+		if op_0_1 == op.Const && r.IsImmediate(v_0_1) && v_0_1 == v_1 {
 			if with := applyEqBit(r, v, v_0, v_0_1); with != 0 {
 				return with
 			}
 		}
 	case op.Zext:
-		if r.HasOneUse(v_0) && r.Op(v_1) == op.Const && r.IsImmediate(v_1) {
+		if r.HasOneUse(v_0) && op_1 == op.Const && r.IsImmediate(v_1) {
 			if with := applyEqZextConstant(r, v, v_0, r.Arg(v_0, 0), v_1); with != 0 {
 				return with
 			}
 		}
 	}
-	switch r.Op(v_1) {
+	switch op_1 {
 	case op.Const:
 		if r.IsNumber(v_1, 0) {
 			if with := applyBoolIsClear(r, v, v_0); with != 0 {
@@ -1916,7 +1916,7 @@ func combineEq(r *match.Rewriter, v op.Value) op.Value {
 			}
 		}
 	case op.Zext:
-		if r.Op(v_0) == op.Zext && r.HasOneUse(v_0) && r.HasOneUse(v_1) {
+		if op_0 == op.Zext && r.HasOneUse(v_0) && r.HasOneUse(v_1) {
 			if with := applyEqZexts(r, v, r.Arg(v_1, 0), r.Arg(v_0, 0), v_0); with != 0 {
 				return with
 			}
@@ -1925,7 +1925,7 @@ func combineEq(r *match.Rewriter, v op.Value) op.Value {
 			}
 		}
 	case op.Sext:
-		if r.Op(v_0) == op.Sext && r.HasOneUse(v_0) && r.HasOneUse(v_1) {
+		if op_0 == op.Sext && r.HasOneUse(v_0) && r.HasOneUse(v_1) {
 			if with := applyEqSexts(r, v, r.Arg(v_1, 0), r.Arg(v_0, 0), v_0); with != 0 {
 				return with
 			}
@@ -1943,14 +1943,14 @@ func combineEq(r *match.Rewriter, v op.Value) op.Value {
 }
 
 func combineUlt(r *match.Rewriter, v op.Value) op.Value {
-	v_0 := r.Arg(v, 0)
-	v_1 := r.Arg(v, 1)
-	if r.Op(v_0) == op.Zext && r.HasOneUse(v_0) && r.Op(v_1) == op.Const && r.IsImmediate(v_1) {
+	v_0, op_0, _ := r.Operand(v, 0)
+	v_1, op_1, _ := r.Operand(v, 1)
+	if op_0 == op.Zext && r.HasOneUse(v_0) && op_1 == op.Const && r.IsImmediate(v_1) {
 		if with := applyUltZextConstant(r, v, v_0, r.Arg(v_0, 0), v_1); with != 0 {
 			return with
 		}
 	}
-	switch r.Op(v_1) {
+	switch op_1 {
 	case op.Const:
 		if r.IsNumber(v_1, 0) {
 			if with := applyUltZero(r, v, v_0); with != 0 {
@@ -1968,7 +1968,7 @@ func combineUlt(r *match.Rewriter, v op.Value) op.Value {
 			}
 		}
 	case op.Zext:
-		if r.Op(v_0) == op.Zext && r.HasOneUse(v_0) && r.HasOneUse(v_1) {
+		if op_0 == op.Zext && r.HasOneUse(v_0) && r.HasOneUse(v_1) {
 			if with := applyUltZexts(r, v, r.Arg(v_1, 0), r.Arg(v_0, 0), v_0); with != 0 {
 				return with
 			}
@@ -1983,23 +1983,23 @@ func combineUlt(r *match.Rewriter, v op.Value) op.Value {
 }
 
 func combineSlt(r *match.Rewriter, v op.Value) op.Value {
-	v_0 := r.Arg(v, 0)
-	v_1 := r.Arg(v, 1)
-	switch r.Op(v_0) {
+	v_0, op_0, _ := r.Operand(v, 0)
+	v_1, op_1, _ := r.Operand(v, 1)
+	switch op_0 {
 	case op.Ucmp:
-		if r.Op(v_1) == op.Const && r.IsNumber(v_1, 0) {
+		if op_1 == op.Const && r.IsNumber(v_1, 0) {
 			if with := applyUcmpNegative(r, v, v_0, r.Arg(v_0, 0), r.Arg(v_0, 1)); with != 0 {
 				return with
 			}
 		}
 	case op.Scmp:
-		if r.Op(v_1) == op.Const && r.IsNumber(v_1, 0) {
+		if op_1 == op.Const && r.IsNumber(v_1, 0) {
 			if with := applyScmpNegative(r, v, v_0, r.Arg(v_0, 0), r.Arg(v_0, 1)); with != 0 {
 				return with
 			}
 		}
 	case op.Sext:
-		if r.HasOneUse(v_0) && r.Op(v_1) == op.Sext && r.HasOneUse(v_1) {
+		if r.HasOneUse(v_0) && op_1 == op.Sext && r.HasOneUse(v_1) {
 			if with := applySltSexts(r, v, r.Arg(v_1, 0), r.Arg(v_0, 0), v_0); with != 0 {
 				return with
 			}
@@ -2014,14 +2014,14 @@ func combineSlt(r *match.Rewriter, v op.Value) op.Value {
 }
 
 func combineNe(r *match.Rewriter, v op.Value) op.Value {
-	v_0 := r.Arg(v, 0)
-	v_1 := r.Arg(v, 1)
+	v_0, op_0, _ := r.Operand(v, 0)
+	v_1, op_1, _ := r.Operand(v, 1)
 	if r.Type(v) == i1 {
-		switch r.Op(v_0) {
+		switch op_0 {
 		case op.Urem:
 			if r.HasOneUse(v_0) {
-				v_0_1 := r.Arg(v_0, 1)
-				if r.Op(v_0_1) == op.Const && r.IsImmediate(v_0_1) && r.Op(v_1) == op.Const && r.IsNumber(v_1, 0) {
+				v_0_1, op_0_1, _ := r.Operand(v_0, 1)
+				if op_0_1 == op.Const && r.IsImmediate(v_0_1) && op_1 == op.Const && r.IsNumber(v_1, 0) {
 					if with := applyNeUnsignedMultiple(r, v, v_0, v_0_1, r.Arg(v_0, 0)); with != 0 {
 						return with
 					}
@@ -2029,8 +2029,8 @@ func combineNe(r *match.Rewriter, v op.Value) op.Value {
 			}
 		case op.Srem:
 			if r.HasOneUse(v_0) {
-				v_0_1 := r.Arg(v_0, 1)
-				if r.Op(v_0_1) == op.Const && r.IsImmediate(v_0_1) && r.Op(v_1) == op.Const && r.IsNumber(v_1, 0) {
+				v_0_1, op_0_1, _ := r.Operand(v_0, 1)
+				if op_0_1 == op.Const && r.IsImmediate(v_0_1) && op_1 == op.Const && r.IsNumber(v_1, 0) {
 					if with := applyNeSignedMultiple(r, v, v_0, v_0_1, r.Arg(v_0, 0)); with != 0 {
 						return with
 					}
@@ -2038,11 +2038,11 @@ func combineNe(r *match.Rewriter, v op.Value) op.Value {
 			}
 		}
 	}
-	switch r.Op(v_0) {
+	switch op_0 {
 	case op.Srem:
 		if r.HasOneUse(v_0) {
-			v_0_1 := r.Arg(v_0, 1)
-			if r.Op(v_0_1) == op.Const && r.IsImmediate(v_0_1) && r.Op(v_1) == op.Const && r.IsNumber(v_1, 0) {
+			v_0_1, op_0_1, _ := r.Operand(v_0, 1)
+			if op_0_1 == op.Const && r.IsImmediate(v_0_1) && op_1 == op.Const && r.IsNumber(v_1, 0) {
 				if with := applyNeSignedMultipleOfPower(r, v, v_0, v_0_1, r.Arg(v_0, 0)); with != 0 {
 					return with
 				}
@@ -2050,8 +2050,8 @@ func combineNe(r *match.Rewriter, v op.Value) op.Value {
 		}
 	case op.Add:
 		if r.HasOneUse(v_0) {
-			v_0_1 := r.Arg(v_0, 1)
-			if r.Op(v_0_1) == op.Const && r.IsImmediate(v_0_1) && r.Op(v_1) == op.Const && r.IsImmediate(v_1) {
+			v_0_1, op_0_1, _ := r.Operand(v_0, 1)
+			if op_0_1 == op.Const && r.IsImmediate(v_0_1) && op_1 == op.Const && r.IsImmediate(v_1) {
 				if with := applyNeOffset(r, v, v_0, r.Arg(v_0, 0), v_1, v_0_1); with != 0 {
 					return with
 				}
@@ -2059,13 +2059,13 @@ func combineNe(r *match.Rewriter, v op.Value) op.Value {
 		}
 	case op.Xor:
 		if r.HasOneUse(v_0) {
-			v_0_1 := r.Arg(v_0, 1)
-			if r.Op(v_0_1) == op.Const && r.IsImmediate(v_0_1) && r.Op(v_1) == op.Const && r.IsImmediate(v_1) {
+			v_0_1, op_0_1, _ := r.Operand(v_0, 1)
+			if op_0_1 == op.Const && r.IsImmediate(v_0_1) && op_1 == op.Const && r.IsImmediate(v_1) {
 				if with := applyNeFlipped(r, v, v_0, r.Arg(v_0, 0), v_0_1, v_1); with != 0 {
 					return with
 				}
 			}
-			if r.Op(v_1) == op.Const && r.IsNumber(v_1, 0) {
+			if op_1 == op.Const && r.IsNumber(v_1, 0) {
 				if with := applyNeXorZero(r, v, v_0, r.Arg(v_0, 0), v_0_1); with != 0 {
 					return with
 				}
@@ -2075,32 +2075,32 @@ func combineNe(r *match.Rewriter, v op.Value) op.Value {
 			}
 		}
 	case op.Sub:
-		if r.HasOneUse(v_0) && r.Op(v_1) == op.Const && r.IsNumber(v_1, 0) {
+		if r.HasOneUse(v_0) && op_1 == op.Const && r.IsNumber(v_1, 0) {
 			if with := applyNeSubZero(r, v, v_0, r.Arg(v_0, 0), r.Arg(v_0, 1)); with != 0 {
 				return with
 			}
 		}
 	case op.Sext:
-		if r.HasOneUse(v_0) && r.Op(v_1) == op.Const && r.IsNumber(v_1, 0) {
+		if r.HasOneUse(v_0) && op_1 == op.Const && r.IsNumber(v_1, 0) {
 			if with := applyNeSextZero(r, v, r.Arg(v_0, 0), v_0); with != 0 {
 				return with
 			}
 		}
 	case op.And:
-		v_0_1 := r.Arg(v_0, 1)
-		if r.Op(v_0_1) == op.Const && r.IsImmediate(v_0_1) && v_0_1 == v_1 {
+		v_0_1, op_0_1, _ := r.Operand(v_0, 1)
+		if op_0_1 == op.Const && r.IsImmediate(v_0_1) && v_0_1 == v_1 {
 			if with := applyNeBit(r, v, v_0, v_0_1); with != 0 {
 				return with
 			}
 		}
 	case op.Zext:
-		if r.HasOneUse(v_0) && r.Op(v_1) == op.Const && r.IsImmediate(v_1) {
+		if r.HasOneUse(v_0) && op_1 == op.Const && r.IsImmediate(v_1) {
 			if with := applyNeZextConstant(r, v, v_0, r.Arg(v_0, 0), v_1); with != 0 {
 				return with
 			}
 		}
 	}
-	switch r.Op(v_1) {
+	switch op_1 {
 	case op.Const:
 		if r.IsNumber(v_1, 0) {
 			if with := applyBoolIsSet(r, v, v_0); with != 0 {
@@ -2113,7 +2113,7 @@ func combineNe(r *match.Rewriter, v op.Value) op.Value {
 			}
 		}
 	case op.Zext:
-		if r.Op(v_0) == op.Zext && r.HasOneUse(v_0) && r.HasOneUse(v_1) {
+		if op_0 == op.Zext && r.HasOneUse(v_0) && r.HasOneUse(v_1) {
 			if with := applyNeZexts(r, v, r.Arg(v_1, 0), r.Arg(v_0, 0), v_0); with != 0 {
 				return with
 			}
@@ -2122,7 +2122,7 @@ func combineNe(r *match.Rewriter, v op.Value) op.Value {
 			}
 		}
 	case op.Sext:
-		if r.Op(v_0) == op.Sext && r.HasOneUse(v_0) && r.HasOneUse(v_1) {
+		if op_0 == op.Sext && r.HasOneUse(v_0) && r.HasOneUse(v_1) {
 			if with := applyNeSexts(r, v, r.Arg(v_1, 0), r.Arg(v_0, 0), v_0); with != 0 {
 				return with
 			}
@@ -2140,14 +2140,14 @@ func combineNe(r *match.Rewriter, v op.Value) op.Value {
 }
 
 func combineUgt(r *match.Rewriter, v op.Value) op.Value {
-	v_0 := r.Arg(v, 0)
-	v_1 := r.Arg(v, 1)
-	if r.Op(v_0) == op.Zext && r.HasOneUse(v_0) && r.Op(v_1) == op.Const && r.IsImmediate(v_1) {
+	v_0, op_0, _ := r.Operand(v, 0)
+	v_1, op_1, _ := r.Operand(v, 1)
+	if op_0 == op.Zext && r.HasOneUse(v_0) && op_1 == op.Const && r.IsImmediate(v_1) {
 		if with := applyUgtZextConstant(r, v, v_0, r.Arg(v_0, 0), v_1); with != 0 {
 			return with
 		}
 	}
-	switch r.Op(v_1) {
+	switch op_1 {
 	case op.Const:
 		if r.IsNumber(v_1, 0) {
 			if with := applyUgtZero(r, v, v_0); with != 0 {
@@ -2160,7 +2160,7 @@ func combineUgt(r *match.Rewriter, v op.Value) op.Value {
 			}
 		}
 	case op.Zext:
-		if r.Op(v_0) == op.Zext && r.HasOneUse(v_0) && r.HasOneUse(v_1) {
+		if op_0 == op.Zext && r.HasOneUse(v_0) && r.HasOneUse(v_1) {
 			if with := applyUgtZexts(r, v, r.Arg(v_1, 0), r.Arg(v_0, 0), v_0); with != 0 {
 				return with
 			}
@@ -2175,14 +2175,14 @@ func combineUgt(r *match.Rewriter, v op.Value) op.Value {
 }
 
 func combineUge(r *match.Rewriter, v op.Value) op.Value {
-	v_0 := r.Arg(v, 0)
-	v_1 := r.Arg(v, 1)
-	if r.Op(v_0) == op.Zext && r.HasOneUse(v_0) && r.Op(v_1) == op.Const && r.IsImmediate(v_1) {
+	v_0, op_0, _ := r.Operand(v, 0)
+	v_1, op_1, _ := r.Operand(v, 1)
+	if op_0 == op.Zext && r.HasOneUse(v_0) && op_1 == op.Const && r.IsImmediate(v_1) {
 		if with := applyUgeZextConstant(r, v, v_0, r.Arg(v_0, 0), v_1); with != 0 {
 			return with
 		}
 	}
-	switch r.Op(v_1) {
+	switch op_1 {
 	case op.Const:
 		if r.IsNumber(v_1, 0) {
 			if with := applyUgeZero(r, v, v_0); with != 0 {
@@ -2195,7 +2195,7 @@ func combineUge(r *match.Rewriter, v op.Value) op.Value {
 			}
 		}
 	case op.Zext:
-		if r.Op(v_0) == op.Zext && r.HasOneUse(v_0) && r.HasOneUse(v_1) {
+		if op_0 == op.Zext && r.HasOneUse(v_0) && r.HasOneUse(v_1) {
 			if with := applyUgeZexts(r, v, r.Arg(v_1, 0), r.Arg(v_0, 0), v_0); with != 0 {
 				return with
 			}
@@ -2210,14 +2210,14 @@ func combineUge(r *match.Rewriter, v op.Value) op.Value {
 }
 
 func combineUle(r *match.Rewriter, v op.Value) op.Value {
-	v_0 := r.Arg(v, 0)
-	v_1 := r.Arg(v, 1)
-	if r.Op(v_0) == op.Zext && r.HasOneUse(v_0) && r.Op(v_1) == op.Const && r.IsImmediate(v_1) {
+	v_0, op_0, _ := r.Operand(v, 0)
+	v_1, op_1, _ := r.Operand(v, 1)
+	if op_0 == op.Zext && r.HasOneUse(v_0) && op_1 == op.Const && r.IsImmediate(v_1) {
 		if with := applyUleZextConstant(r, v, v_0, r.Arg(v_0, 0), v_1); with != 0 {
 			return with
 		}
 	}
-	switch r.Op(v_1) {
+	switch op_1 {
 	case op.Const:
 		if r.IsNumber(v_1, 0) {
 			if with := applyUleZero(r, v, v_0); with != 0 {
@@ -2225,7 +2225,7 @@ func combineUle(r *match.Rewriter, v op.Value) op.Value {
 			}
 		}
 	case op.Zext:
-		if r.Op(v_0) == op.Zext && r.HasOneUse(v_0) && r.HasOneUse(v_1) {
+		if op_0 == op.Zext && r.HasOneUse(v_0) && r.HasOneUse(v_1) {
 			if with := applyUleZexts(r, v, r.Arg(v_1, 0), r.Arg(v_0, 0), v_0); with != 0 {
 				return with
 			}
@@ -2240,23 +2240,23 @@ func combineUle(r *match.Rewriter, v op.Value) op.Value {
 }
 
 func combineSgt(r *match.Rewriter, v op.Value) op.Value {
-	v_0 := r.Arg(v, 0)
-	v_1 := r.Arg(v, 1)
-	switch r.Op(v_0) {
+	v_0, op_0, _ := r.Operand(v, 0)
+	v_1, op_1, _ := r.Operand(v, 1)
+	switch op_0 {
 	case op.Ucmp:
-		if r.Op(v_1) == op.Const && r.IsNumber(v_1, 0) {
+		if op_1 == op.Const && r.IsNumber(v_1, 0) {
 			if with := applyUcmpPositive(r, v, v_0, r.Arg(v_0, 0), r.Arg(v_0, 1)); with != 0 {
 				return with
 			}
 		}
 	case op.Scmp:
-		if r.Op(v_1) == op.Const && r.IsNumber(v_1, 0) {
+		if op_1 == op.Const && r.IsNumber(v_1, 0) {
 			if with := applyScmpPositive(r, v, v_0, r.Arg(v_0, 0), r.Arg(v_0, 1)); with != 0 {
 				return with
 			}
 		}
 	case op.Sext:
-		if r.HasOneUse(v_0) && r.Op(v_1) == op.Sext && r.HasOneUse(v_1) {
+		if r.HasOneUse(v_0) && op_1 == op.Sext && r.HasOneUse(v_1) {
 			if with := applySgtSexts(r, v, r.Arg(v_1, 0), r.Arg(v_0, 0), v_0); with != 0 {
 				return with
 			}
@@ -2271,9 +2271,9 @@ func combineSgt(r *match.Rewriter, v op.Value) op.Value {
 }
 
 func combineSge(r *match.Rewriter, v op.Value) op.Value {
-	v_0 := r.Arg(v, 0)
-	v_1 := r.Arg(v, 1)
-	if r.Op(v_0) == op.Sext && r.HasOneUse(v_0) && r.Op(v_1) == op.Sext && r.HasOneUse(v_1) {
+	v_0, op_0, _ := r.Operand(v, 0)
+	v_1, op_1, _ := r.Operand(v, 1)
+	if op_0 == op.Sext && r.HasOneUse(v_0) && op_1 == op.Sext && r.HasOneUse(v_1) {
 		if with := applySgeSexts(r, v, r.Arg(v_1, 0), r.Arg(v_0, 0), v_0); with != 0 {
 			return with
 		}
@@ -2287,9 +2287,9 @@ func combineSge(r *match.Rewriter, v op.Value) op.Value {
 }
 
 func combineSle(r *match.Rewriter, v op.Value) op.Value {
-	v_0 := r.Arg(v, 0)
-	v_1 := r.Arg(v, 1)
-	if r.Op(v_0) == op.Sext && r.HasOneUse(v_0) && r.Op(v_1) == op.Sext && r.HasOneUse(v_1) {
+	v_0, op_0, _ := r.Operand(v, 0)
+	v_1, op_1, _ := r.Operand(v, 1)
+	if op_0 == op.Sext && r.HasOneUse(v_0) && op_1 == op.Sext && r.HasOneUse(v_1) {
 		if with := applySleSexts(r, v, r.Arg(v_1, 0), r.Arg(v_0, 0), v_0); with != 0 {
 			return with
 		}
@@ -2303,8 +2303,8 @@ func combineSle(r *match.Rewriter, v op.Value) op.Value {
 }
 
 func combineMulhu(r *match.Rewriter, v op.Value) op.Value {
-	v_1 := r.Arg(v, 1)
-	if r.Op(v_1) == op.Const && r.IsNumber(v_1, 0) {
+	v_1, op_1, _ := r.Operand(v, 1)
+	if op_1 == op.Const && r.IsNumber(v_1, 0) {
 		if with := applyMulhuZero(r, v); with != 0 {
 			return with
 		}
@@ -2313,8 +2313,8 @@ func combineMulhu(r *match.Rewriter, v op.Value) op.Value {
 }
 
 func combineMulhs(r *match.Rewriter, v op.Value) op.Value {
-	v_1 := r.Arg(v, 1)
-	if r.Op(v_1) == op.Const && r.IsNumber(v_1, 0) {
+	v_1, op_1, _ := r.Operand(v, 1)
+	if op_1 == op.Const && r.IsNumber(v_1, 0) {
 		if with := applyMulhsZero(r, v); with != 0 {
 			return with
 		}
@@ -2369,8 +2369,8 @@ func combineSmax(r *match.Rewriter, v op.Value) op.Value {
 func combineFshl(r *match.Rewriter, v op.Value) op.Value {
 	v_0 := r.Arg(v, 0)
 	v_1 := r.Arg(v, 1)
-	v_2 := r.Arg(v, 2)
-	if r.Op(v_2) == op.Const && r.IsNumber(v_2, 0) {
+	v_2, op_2, _ := r.Operand(v, 2)
+	if op_2 == op.Const && r.IsNumber(v_2, 0) {
 		if with := applyFshlZero(r, v, v_0); with != 0 {
 			return with
 		}
@@ -2386,8 +2386,8 @@ func combineFshl(r *match.Rewriter, v op.Value) op.Value {
 func combineFshr(r *match.Rewriter, v op.Value) op.Value {
 	v_0 := r.Arg(v, 0)
 	v_1 := r.Arg(v, 1)
-	v_2 := r.Arg(v, 2)
-	if r.Op(v_2) == op.Const && r.IsNumber(v_2, 0) {
+	v_2, op_2, _ := r.Operand(v, 2)
+	if op_2 == op.Const && r.IsNumber(v_2, 0) {
 		if with := applyFshrZero(r, v, v_1); with != 0 {
 			return with
 		}
@@ -2402,11 +2402,11 @@ func combineFshr(r *match.Rewriter, v op.Value) op.Value {
 
 func combineRotl(r *match.Rewriter, v op.Value) op.Value {
 	v_0 := r.Arg(v, 0)
-	v_1 := r.Arg(v, 1)
-	switch r.Op(v_1) {
+	v_1, op_1, _ := r.Operand(v, 1)
+	switch op_1 {
 	case op.And:
-		v_1_1 := r.Arg(v_1, 1)
-		if r.Op(v_1_1) == op.Const && r.IsImmediate(v_1_1) {
+		v_1_1, op_1_1, _ := r.Operand(v_1, 1)
+		if op_1_1 == op.Const && r.IsImmediate(v_1_1) {
 			if with := applyRotlMasksItself(r, v, v_1_1, v_0, r.Arg(v_1, 0)); with != 0 {
 				return with
 			}
@@ -2423,11 +2423,11 @@ func combineRotl(r *match.Rewriter, v op.Value) op.Value {
 
 func combineRotr(r *match.Rewriter, v op.Value) op.Value {
 	v_0 := r.Arg(v, 0)
-	v_1 := r.Arg(v, 1)
-	switch r.Op(v_1) {
+	v_1, op_1, _ := r.Operand(v, 1)
+	switch op_1 {
 	case op.And:
-		v_1_1 := r.Arg(v_1, 1)
-		if r.Op(v_1_1) == op.Const && r.IsImmediate(v_1_1) {
+		v_1_1, op_1_1, _ := r.Operand(v_1, 1)
+		if op_1_1 == op.Const && r.IsImmediate(v_1_1) {
 			if with := applyRotrMasksItself(r, v, v_1_1, v_0, r.Arg(v_1, 0)); with != 0 {
 				return with
 			}
@@ -2444,8 +2444,8 @@ func combineRotr(r *match.Rewriter, v op.Value) op.Value {
 
 func combineUaddo(r *match.Rewriter, v op.Value) op.Value {
 	v_0 := r.Arg(v, 0)
-	v_1 := r.Arg(v, 1)
-	if r.Op(v_1) == op.Const && r.IsNumber(v_1, 0) {
+	v_1, op_1, _ := r.Operand(v, 1)
+	if op_1 == op.Const && r.IsNumber(v_1, 0) {
 		if with := applyUaddoZero(r, v, v_0); with != 0 {
 			return with
 		}

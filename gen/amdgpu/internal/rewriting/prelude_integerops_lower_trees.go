@@ -9,10 +9,10 @@ import (
 
 func lowerSub(r *match.Rewriter, v op.Value) op.Value {
 	v_0 := r.Arg(v, 0)
-	v_1 := r.Arg(v, 1)
+	v_1, op_1, _ := r.Operand(v, 1)
 	switch r.Type(v) {
 	case i32:
-		if r.Op(v_1) == op.Const && r.IsNumber(v_1, 0) {
+		if op_1 == op.Const && r.IsNumber(v_1, 0) {
 			if with := applySubWordZero(r, v, v_0); with != 0 {
 				return with
 			}
@@ -27,10 +27,10 @@ func lowerSub(r *match.Rewriter, v op.Value) op.Value {
 
 func lowerAdd(r *match.Rewriter, v op.Value) op.Value {
 	v_0 := r.Arg(v, 0)
-	v_1 := r.Arg(v, 1)
+	v_1, op_1, _ := r.Operand(v, 1)
 	switch r.Type(v) {
 	case i32:
-		if r.Op(v_1) == op.Const && r.IsNumber(v_1, 0) {
+		if op_1 == op.Const && r.IsNumber(v_1, 0) {
 			if with := applyAddWordZero(r, v, v_0); with != 0 {
 				return with
 			}
@@ -47,27 +47,27 @@ func lowerAdd(r *match.Rewriter, v op.Value) op.Value {
 }
 
 func lowerMul(r *match.Rewriter, v op.Value) op.Value {
-	v_0 := r.Arg(v, 0)
-	v_1 := r.Arg(v, 1)
+	v_0, op_0, _ := r.Operand(v, 0)
+	v_1, op_1, _ := r.Operand(v, 1)
 	switch r.Type(v) {
 	case i64:
-		if r.Op(v_0) == op.Pair {
-			v_0_0 := r.Arg(v_0, 0)
-			if r.Type(v_0_0) == i32 {
-				v_0_1 := r.Arg(v_0, 1)
-				if r.Op(v_0_1) == op.Ashr {
+		if op_0 == op.Pair {
+			v_0_0, _, type_0_0 := r.Operand(v_0, 0)
+			if type_0_0 == i32 {
+				v_0_1, op_0_1, _ := r.Operand(v_0, 1)
+				if op_0_1 == op.Ashr {
 					v_0_1_0 := r.Arg(v_0_1, 0)
 					if v_0_0 == v_0_1_0 {
-						v_0_1_1 := r.Arg(v_0_1, 1)
-						if r.Op(v_0_1_1) == op.Const && r.IsNumber(v_0_1_1, 31) && r.Op(v_1) == op.Pair {
-							v_1_0 := r.Arg(v_1, 0)
-							if r.Type(v_1_0) == i32 {
-								v_1_1 := r.Arg(v_1, 1)
-								if r.Op(v_1_1) == op.Ashr {
+						v_0_1_1, op_0_1_1, _ := r.Operand(v_0_1, 1)
+						if op_0_1_1 == op.Const && r.IsNumber(v_0_1_1, 31) && op_1 == op.Pair {
+							v_1_0, _, type_1_0 := r.Operand(v_1, 0)
+							if type_1_0 == i32 {
+								v_1_1, op_1_1, _ := r.Operand(v_1, 1)
+								if op_1_1 == op.Ashr {
 									v_1_1_0 := r.Arg(v_1_1, 0)
 									if v_1_0 == v_1_1_0 {
-										v_1_1_1 := r.Arg(v_1_1, 1)
-										if r.Op(v_1_1_1) == op.Const && r.IsNumber(v_1_1_1, 31) {
+										v_1_1_1, op_1_1_1, _ := r.Operand(v_1_1, 1)
+										if op_1_1_1 == op.Const && r.IsNumber(v_1_1_1, 31) {
 											if with := applySplitSignedMul(r, v, v_0_0, v_1_0); with != 0 {
 												return with
 											}
@@ -90,13 +90,13 @@ func lowerMul(r *match.Rewriter, v op.Value) op.Value {
 			return with
 		}
 	case i32:
-		if r.Op(v_0) == op.Ashr {
-			v_0_0 := r.Arg(v_0, 0)
-			if r.Op(v_0_0) == op.Shl {
-				v_0_0_1 := r.Arg(v_0_0, 1)
-				if r.Op(v_0_0_1) == op.Const && r.IsNumber(v_0_0_1, 8) {
-					v_0_1 := r.Arg(v_0, 1)
-					if r.Op(v_0_1) == op.Const && r.IsNumber(v_0_1, 8) {
+		if op_0 == op.Ashr {
+			v_0_0, op_0_0, _ := r.Operand(v_0, 0)
+			if op_0_0 == op.Shl {
+				v_0_0_1, op_0_0_1, _ := r.Operand(v_0_0, 1)
+				if op_0_0_1 == op.Const && r.IsNumber(v_0_0_1, 8) {
+					v_0_1, op_0_1, _ := r.Operand(v_0, 1)
+					if op_0_1 == op.Const && r.IsNumber(v_0_1, 8) {
 						if with := applySignedFactor(r, v, v_1, r.Arg(v_0_0, 0)); with != 0 {
 							return with
 						}
@@ -104,13 +104,13 @@ func lowerMul(r *match.Rewriter, v op.Value) op.Value {
 				}
 			}
 		}
-		if r.Op(v_1) == op.Ashr {
-			v_1_0 := r.Arg(v_1, 0)
-			if r.Op(v_1_0) == op.Shl {
-				v_1_0_1 := r.Arg(v_1_0, 1)
-				if r.Op(v_1_0_1) == op.Const && r.IsNumber(v_1_0_1, 8) {
-					v_1_1 := r.Arg(v_1, 1)
-					if r.Op(v_1_1) == op.Const && r.IsNumber(v_1_1, 8) {
+		if op_1 == op.Ashr {
+			v_1_0, op_1_0, _ := r.Operand(v_1, 0)
+			if op_1_0 == op.Shl {
+				v_1_0_1, op_1_0_1, _ := r.Operand(v_1_0, 1)
+				if op_1_0_1 == op.Const && r.IsNumber(v_1_0_1, 8) {
+					v_1_1, op_1_1, _ := r.Operand(v_1, 1)
+					if op_1_1 == op.Const && r.IsNumber(v_1_1, 8) {
 						if with := applySignedFactor(r, v, v_0, r.Arg(v_1_0, 0)); with != 0 {
 							return with
 						}
@@ -118,18 +118,18 @@ func lowerMul(r *match.Rewriter, v op.Value) op.Value {
 				}
 			}
 		}
-		if r.Op(v_0) == op.And {
-			v_0_1 := r.Arg(v_0, 1)
-			if r.Op(v_0_1) == op.Const && r.IsNumber(v_0_1, 16777215) {
+		if op_0 == op.And {
+			v_0_1, op_0_1, _ := r.Operand(v_0, 1)
+			if op_0_1 == op.Const && r.IsNumber(v_0_1, 16777215) {
 				if with := applyUnsignedFactor(r, v, v_1, r.Arg(v_0, 0)); with != 0 {
 					return with
 				}
 			}
 		}
-		switch r.Op(v_1) {
+		switch op_1 {
 		case op.And:
-			v_1_1 := r.Arg(v_1, 1)
-			if r.Op(v_1_1) == op.Const && r.IsNumber(v_1_1, 16777215) {
+			v_1_1, op_1_1, _ := r.Operand(v_1, 1)
+			if op_1_1 == op.Const && r.IsNumber(v_1_1, 16777215) {
 				if with := applyUnsignedFactor(r, v, v_0, r.Arg(v_1, 0)); with != 0 {
 					return with
 				}
@@ -151,23 +151,23 @@ func lowerMul(r *match.Rewriter, v op.Value) op.Value {
 }
 
 func lowerAnd(r *match.Rewriter, v op.Value) op.Value {
-	v_0 := r.Arg(v, 0)
-	v_1 := r.Arg(v, 1)
+	v_0, op_0, _ := r.Operand(v, 0)
+	v_1, op_1, _ := r.Operand(v, 1)
 	switch r.Type(v) {
 	case i1:
-		if r.Op(v_0) == op.Ne {
-			v_0_0 := r.Arg(v_0, 0)
-			if r.Op(v_0_0) == op.And && r.Type(v_0_0) == i32 {
-				v_0_0_1 := r.Arg(v_0_0, 1)
-				if r.Op(v_0_0_1) == op.Const && r.IsNumber(v_0_0_1, 1) {
-					v_0_1 := r.Arg(v_0, 1)
-					if r.Op(v_0_1) == op.Const && r.IsNumber(v_0_1, 0) && r.Op(v_1) == op.Ne {
-						v_1_0 := r.Arg(v_1, 0)
-						if r.Op(v_1_0) == op.And && r.Type(v_1_0) == i32 {
-							v_1_0_1 := r.Arg(v_1_0, 1)
-							if r.Op(v_1_0_1) == op.Const && r.IsNumber(v_1_0_1, 1) {
-								v_1_1 := r.Arg(v_1, 1)
-								if r.Op(v_1_1) == op.Const && r.IsNumber(v_1_1, 0) {
+		if op_0 == op.Ne {
+			v_0_0, op_0_0, type_0_0 := r.Operand(v_0, 0)
+			if op_0_0 == op.And && type_0_0 == i32 {
+				v_0_0_1, op_0_0_1, _ := r.Operand(v_0_0, 1)
+				if op_0_0_1 == op.Const && r.IsNumber(v_0_0_1, 1) {
+					v_0_1, op_0_1, _ := r.Operand(v_0, 1)
+					if op_0_1 == op.Const && r.IsNumber(v_0_1, 0) && op_1 == op.Ne {
+						v_1_0, op_1_0, type_1_0 := r.Operand(v_1, 0)
+						if op_1_0 == op.And && type_1_0 == i32 {
+							v_1_0_1, op_1_0_1, _ := r.Operand(v_1_0, 1)
+							if op_1_0_1 == op.Const && r.IsNumber(v_1_0_1, 1) {
+								v_1_1, op_1_1, _ := r.Operand(v_1, 1)
+								if op_1_1 == op.Const && r.IsNumber(v_1_1, 0) {
 									if with := applyAndOfLowBits(r, v, r.Arg(v_0_0, 0), r.Arg(v_1_0, 0)); with != 0 {
 										return with
 									}
@@ -182,37 +182,35 @@ func lowerAnd(r *match.Rewriter, v op.Value) op.Value {
 			}
 		}
 	case i32:
-		switch r.Op(v_0) {
+		switch op_0 {
 		case op.Lshr:
-			v_0_0 := r.Arg(v_0, 0)
-			if r.Op(v_0_0) == op.And {
-				v_0_0_1 := r.Arg(v_0_0, 1)
-				if r.Op(v_0_0_1) == op.Const && r.IsImmediate(v_0_0_1) {
-					v_0_1 := r.Arg(v_0, 1)
-					if r.Op(v_0_1) == op.Const && r.InUnsignedRange(v_0_1, 1, 31) && r.Op(v_1) == op.Const &&
-						r.IsImmediate(v_1) {
+			v_0_0, op_0_0, _ := r.Operand(v_0, 0)
+			if op_0_0 == op.And {
+				v_0_0_1, op_0_0_1, _ := r.Operand(v_0_0, 1)
+				if op_0_0_1 == op.Const && r.IsImmediate(v_0_0_1) {
+					v_0_1, op_0_1, _ := r.Operand(v_0, 1)
+					if op_0_1 == op.Const && r.InUnsignedRange(v_0_1, 1, 31) && op_1 == op.Const && r.IsImmediate(v_1) {
 						if with := applyFieldWithinMask(r, v, v_0_0_1, v_0_1, v_1, r.Arg(v_0_0, 0)); with != 0 {
 							return with
 						}
 					}
 				}
 			}
-			v_0_1 := r.Arg(v_0, 1)
-			if r.Op(v_0_1) == op.Const && r.InUnsignedRange(v_0_1, 1, 31) && r.Op(v_1) == op.Const &&
-				r.IsImmediate(v_1) {
+			v_0_1, op_0_1, _ := r.Operand(v_0, 1)
+			if op_0_1 == op.Const && r.InUnsignedRange(v_0_1, 1, 31) && op_1 == op.Const && r.IsImmediate(v_1) {
 				if with := applyWholeUpperField(r, v, v_1, v_0_1, v_0); with != 0 {
 					return with
 				}
 			}
 		case op.And:
-			v_0_1 := r.Arg(v_0, 1)
-			if r.Op(v_0_1) == op.Const && r.IsImmediate(v_0_1) && r.Op(v_1) == op.Const && r.IsImmediate(v_1) {
+			v_0_1, op_0_1, _ := r.Operand(v_0, 1)
+			if op_0_1 == op.Const && r.IsImmediate(v_0_1) && op_1 == op.Const && r.IsImmediate(v_1) {
 				if with := applyFieldOfField(r, v, r.Arg(v_0, 0), v_0_1, v_1); with != 0 {
 					return with
 				}
 			}
 		}
-		if r.Op(v_1) == op.Const {
+		if op_1 == op.Const {
 			if r.IsNumber(v_1, 0) {
 				if with := applyAndWordZero(r, v); with != 0 {
 					return with
@@ -236,23 +234,23 @@ func lowerAnd(r *match.Rewriter, v op.Value) op.Value {
 }
 
 func lowerOr(r *match.Rewriter, v op.Value) op.Value {
-	v_0 := r.Arg(v, 0)
-	v_1 := r.Arg(v, 1)
+	v_0, op_0, _ := r.Operand(v, 0)
+	v_1, op_1, _ := r.Operand(v, 1)
 	switch r.Type(v) {
 	case i1:
-		if r.Op(v_0) == op.Ne {
-			v_0_0 := r.Arg(v_0, 0)
-			if r.Op(v_0_0) == op.And && r.Type(v_0_0) == i32 {
-				v_0_0_1 := r.Arg(v_0_0, 1)
-				if r.Op(v_0_0_1) == op.Const && r.IsNumber(v_0_0_1, 1) {
-					v_0_1 := r.Arg(v_0, 1)
-					if r.Op(v_0_1) == op.Const && r.IsNumber(v_0_1, 0) && r.Op(v_1) == op.Ne {
-						v_1_0 := r.Arg(v_1, 0)
-						if r.Op(v_1_0) == op.And && r.Type(v_1_0) == i32 {
-							v_1_0_1 := r.Arg(v_1_0, 1)
-							if r.Op(v_1_0_1) == op.Const && r.IsNumber(v_1_0_1, 1) {
-								v_1_1 := r.Arg(v_1, 1)
-								if r.Op(v_1_1) == op.Const && r.IsNumber(v_1_1, 0) {
+		if op_0 == op.Ne {
+			v_0_0, op_0_0, type_0_0 := r.Operand(v_0, 0)
+			if op_0_0 == op.And && type_0_0 == i32 {
+				v_0_0_1, op_0_0_1, _ := r.Operand(v_0_0, 1)
+				if op_0_0_1 == op.Const && r.IsNumber(v_0_0_1, 1) {
+					v_0_1, op_0_1, _ := r.Operand(v_0, 1)
+					if op_0_1 == op.Const && r.IsNumber(v_0_1, 0) && op_1 == op.Ne {
+						v_1_0, op_1_0, type_1_0 := r.Operand(v_1, 0)
+						if op_1_0 == op.And && type_1_0 == i32 {
+							v_1_0_1, op_1_0_1, _ := r.Operand(v_1_0, 1)
+							if op_1_0_1 == op.Const && r.IsNumber(v_1_0_1, 1) {
+								v_1_1, op_1_1, _ := r.Operand(v_1, 1)
+								if op_1_1 == op.Const && r.IsNumber(v_1_1, 0) {
 									if with := applyOrOfLowBits(r, v, r.Arg(v_0_0, 0), r.Arg(v_1_0, 0)); with != 0 {
 										return with
 									}
@@ -267,14 +265,14 @@ func lowerOr(r *match.Rewriter, v op.Value) op.Value {
 			}
 		}
 	case i32:
-		if r.Op(v_0) == op.And {
-			v_0_1 := r.Arg(v_0, 1)
-			if r.Op(v_0_1) == op.Const && r.IsImmediate(v_0_1) && r.Op(v_1) == op.And {
+		if op_0 == op.And {
+			v_0_1, op_0_1, _ := r.Operand(v_0, 1)
+			if op_0_1 == op.Const && r.IsImmediate(v_0_1) && op_1 == op.And {
 				v_0_0 := r.Arg(v_0, 0)
 				v_1_0 := r.Arg(v_1, 0)
 				if v_0_0 == v_1_0 {
-					v_1_1 := r.Arg(v_1, 1)
-					if r.Op(v_1_1) == op.Const && r.IsImmediate(v_1_1) {
+					v_1_1, op_1_1, _ := r.Operand(v_1, 1)
+					if op_1_1 == op.Const && r.IsImmediate(v_1_1) {
 						if with := applyFieldsOfOneWord(r, v, v_0_0, v_0_1, v_1_1); with != 0 {
 							return with
 						}
@@ -285,7 +283,7 @@ func lowerOr(r *match.Rewriter, v op.Value) op.Value {
 				}
 			}
 		}
-		if r.Op(v_1) == op.Const && r.IsNumber(v_1, 0) {
+		if op_1 == op.Const && r.IsNumber(v_1, 0) {
 			if with := applyOrWordZero(r, v, v_0); with != 0 {
 				return with
 			}
@@ -302,23 +300,23 @@ func lowerOr(r *match.Rewriter, v op.Value) op.Value {
 }
 
 func lowerXor(r *match.Rewriter, v op.Value) op.Value {
-	v_0 := r.Arg(v, 0)
-	v_1 := r.Arg(v, 1)
+	v_0, op_0, _ := r.Operand(v, 0)
+	v_1, op_1, _ := r.Operand(v, 1)
 	switch r.Type(v) {
 	case i1:
-		if r.Op(v_0) == op.Ne {
-			v_0_0 := r.Arg(v_0, 0)
-			if r.Op(v_0_0) == op.And && r.Type(v_0_0) == i32 {
-				v_0_0_1 := r.Arg(v_0_0, 1)
-				if r.Op(v_0_0_1) == op.Const && r.IsNumber(v_0_0_1, 1) {
-					v_0_1 := r.Arg(v_0, 1)
-					if r.Op(v_0_1) == op.Const && r.IsNumber(v_0_1, 0) && r.Op(v_1) == op.Ne {
-						v_1_0 := r.Arg(v_1, 0)
-						if r.Op(v_1_0) == op.And && r.Type(v_1_0) == i32 {
-							v_1_0_1 := r.Arg(v_1_0, 1)
-							if r.Op(v_1_0_1) == op.Const && r.IsNumber(v_1_0_1, 1) {
-								v_1_1 := r.Arg(v_1, 1)
-								if r.Op(v_1_1) == op.Const && r.IsNumber(v_1_1, 0) {
+		if op_0 == op.Ne {
+			v_0_0, op_0_0, type_0_0 := r.Operand(v_0, 0)
+			if op_0_0 == op.And && type_0_0 == i32 {
+				v_0_0_1, op_0_0_1, _ := r.Operand(v_0_0, 1)
+				if op_0_0_1 == op.Const && r.IsNumber(v_0_0_1, 1) {
+					v_0_1, op_0_1, _ := r.Operand(v_0, 1)
+					if op_0_1 == op.Const && r.IsNumber(v_0_1, 0) && op_1 == op.Ne {
+						v_1_0, op_1_0, type_1_0 := r.Operand(v_1, 0)
+						if op_1_0 == op.And && type_1_0 == i32 {
+							v_1_0_1, op_1_0_1, _ := r.Operand(v_1_0, 1)
+							if op_1_0_1 == op.Const && r.IsNumber(v_1_0_1, 1) {
+								v_1_1, op_1_1, _ := r.Operand(v_1, 1)
+								if op_1_1 == op.Const && r.IsNumber(v_1_1, 0) {
 									if with := applyXorOfLowBits(r, v, r.Arg(v_0_0, 0), r.Arg(v_1_0, 0)); with != 0 {
 										return with
 									}
@@ -333,7 +331,7 @@ func lowerXor(r *match.Rewriter, v op.Value) op.Value {
 			}
 		}
 	case i32:
-		if r.Op(v_1) == op.Const && r.IsNumber(v_1, 0) {
+		if op_1 == op.Const && r.IsNumber(v_1, 0) {
 			if with := applyXorWordZero(r, v, v_0); with != 0 {
 				return with
 			}
@@ -350,18 +348,18 @@ func lowerXor(r *match.Rewriter, v op.Value) op.Value {
 }
 
 func lowerShl(r *match.Rewriter, v op.Value) op.Value {
-	v_0 := r.Arg(v, 0)
-	v_1 := r.Arg(v, 1)
+	v_0, op_0, _ := r.Operand(v, 0)
+	v_1, op_1, _ := r.Operand(v, 1)
 	switch r.Type(v) {
 	case i32:
-		switch r.Op(v_0) {
+		switch op_0 {
 		case op.And:
-			v_0_0 := r.Arg(v_0, 0)
-			if r.Op(v_0_0) == op.Lshr {
-				v_0_0_1 := r.Arg(v_0_0, 1)
-				if r.Op(v_0_0_1) == op.Const && r.InUnsignedRange(v_0_0_1, 1, 31) {
-					v_0_1 := r.Arg(v_0, 1)
-					if r.Op(v_0_1) == op.Const && r.IsImmediate(v_0_1) && v_0_0_1 == v_1 {
+			v_0_0, op_0_0, _ := r.Operand(v_0, 0)
+			if op_0_0 == op.Lshr {
+				v_0_0_1, op_0_0_1, _ := r.Operand(v_0_0, 1)
+				if op_0_0_1 == op.Const && r.InUnsignedRange(v_0_0_1, 1, 31) {
+					v_0_1, op_0_1, _ := r.Operand(v_0, 1)
+					if op_0_1 == op.Const && r.IsImmediate(v_0_1) && v_0_0_1 == v_1 {
 						if with := applyFieldInPlace(r, v, r.Arg(v_0_0, 0), v_0_1, v_0_0_1); with != 0 {
 							return with
 						}
@@ -369,20 +367,20 @@ func lowerShl(r *match.Rewriter, v op.Value) op.Value {
 				}
 			}
 		case op.Lshr:
-			v_0_1 := r.Arg(v_0, 1)
-			if r.Op(v_0_1) == op.Const && r.InUnsignedRange(v_0_1, 1, 31) && v_0_1 == v_1 {
+			v_0_1, op_0_1, _ := r.Operand(v_0, 1)
+			if op_0_1 == op.Const && r.InUnsignedRange(v_0_1, 1, 31) && v_0_1 == v_1 {
 				if with := applyUpperFieldInPlace(r, v, r.Arg(v_0, 0), v_0_1); with != 0 {
 					return with
 				}
 			}
 		}
-		if r.Op(v_1) == op.Const && r.IsNumber(v_1, 0) {
+		if op_1 == op.Const && r.IsNumber(v_1, 0) {
 			if with := applyShlWordZero(r, v, v_0); with != 0 {
 				return with
 			}
 		}
 	case i64:
-		if r.Op(v_1) == op.Const && r.InUnsignedRange(v_1, 32, 63) {
+		if op_1 == op.Const && r.InUnsignedRange(v_1, 32, 63) {
 			if with := applySplitShl(r, v, v_0, v_1); with != 0 {
 				return with
 			}
@@ -392,26 +390,25 @@ func lowerShl(r *match.Rewriter, v op.Value) op.Value {
 }
 
 func lowerLshr(r *match.Rewriter, v op.Value) op.Value {
-	v_0 := r.Arg(v, 0)
-	v_1 := r.Arg(v, 1)
+	v_0, op_0, _ := r.Operand(v, 0)
+	v_1, op_1, _ := r.Operand(v, 1)
 	switch r.Type(v) {
 	case i32:
-		if r.Op(v_0) == op.And {
-			v_0_1 := r.Arg(v_0, 1)
-			if r.Op(v_0_1) == op.Const && r.IsImmediate(v_0_1) && r.Op(v_1) == op.Const &&
-				r.InUnsignedRange(v_1, 1, 31) {
+		if op_0 == op.And {
+			v_0_1, op_0_1, _ := r.Operand(v_0, 1)
+			if op_0_1 == op.Const && r.IsImmediate(v_0_1) && op_1 == op.Const && r.InUnsignedRange(v_1, 1, 31) {
 				if with := applyShiftedField(r, v, r.Arg(v_0, 0), v_1, v_0_1); with != 0 {
 					return with
 				}
 			}
 		}
-		if r.Op(v_1) == op.Const && r.IsNumber(v_1, 0) {
+		if op_1 == op.Const && r.IsNumber(v_1, 0) {
 			if with := applyLshrWordZero(r, v, v_0); with != 0 {
 				return with
 			}
 		}
 	case i64:
-		if r.Op(v_1) == op.Const && r.InUnsignedRange(v_1, 32, 63) {
+		if op_1 == op.Const && r.InUnsignedRange(v_1, 32, 63) {
 			if with := applySplitLshr(r, v, v_0, v_1); with != 0 {
 				return with
 			}
@@ -421,35 +418,34 @@ func lowerLshr(r *match.Rewriter, v op.Value) op.Value {
 }
 
 func lowerAshr(r *match.Rewriter, v op.Value) op.Value {
-	v_0 := r.Arg(v, 0)
-	v_1 := r.Arg(v, 1)
+	v_0, op_0, _ := r.Operand(v, 0)
+	v_1, op_1, _ := r.Operand(v, 1)
 	switch r.Type(v) {
 	case i64:
-		if r.Op(v_0) == op.Pair {
-			v_0_0 := r.Arg(v_0, 0)
-			if r.Op(v_0_0) == op.Const && r.Type(v_0_0) == i32 && r.IsNumber(v_0_0, 0) && r.Op(v_1) == op.Const &&
+		if op_0 == op.Pair {
+			v_0_0, op_0_0, type_0_0 := r.Operand(v_0, 0)
+			if op_0_0 == op.Const && type_0_0 == i32 && r.IsNumber(v_0_0, 0) && op_1 == op.Const &&
 				r.InUnsignedRange(v_1, 32, 63) {
 				if with := applySplitExtension(r, v, r.Arg(v_0, 1), v_1); with != 0 {
 					return with
 				}
 			}
 		}
-		if r.Op(v_1) == op.Const && r.InUnsignedRange(v_1, 32, 63) {
+		if op_1 == op.Const && r.InUnsignedRange(v_1, 32, 63) {
 			if with := applySplitAshr(r, v, v_0, v_1); with != 0 {
 				return with
 			}
 		}
 	case i32:
-		if r.Op(v_0) == op.And {
-			v_0_1 := r.Arg(v_0, 1)
-			if r.Op(v_0_1) == op.Const && r.IsImmediate(v_0_1) && r.Op(v_1) == op.Const &&
-				r.InUnsignedRange(v_1, 1, 31) {
+		if op_0 == op.And {
+			v_0_1, op_0_1, _ := r.Operand(v_0, 1)
+			if op_0_1 == op.Const && r.IsImmediate(v_0_1) && op_1 == op.Const && r.InUnsignedRange(v_1, 1, 31) {
 				if with := applySignedUpperField(r, v, v_0_1, v_1, r.Arg(v_0, 0)); with != 0 {
 					return with
 				}
 			}
 		}
-		if r.Op(v_1) == op.Const && r.IsNumber(v_1, 0) {
+		if op_1 == op.Const && r.IsNumber(v_1, 0) {
 			if with := applyAshrWordZero(r, v, v_0); with != 0 {
 				return with
 			}
@@ -459,23 +455,23 @@ func lowerAshr(r *match.Rewriter, v op.Value) op.Value {
 }
 
 func lowerTrunc(r *match.Rewriter, v op.Value) op.Value {
-	v_0 := r.Arg(v, 0)
+	v_0, op_0, type_0 := r.Operand(v, 0)
 	switch r.Type(v) {
 	case i32:
-		switch r.Op(v_0) {
+		switch op_0 {
 		case op.Pair:
-			if r.Type(v_0) == i64 {
-				v_0_0 := r.Arg(v_0, 0)
-				if r.Type(v_0_0) == i32 {
+			if type_0 == i64 {
+				v_0_0, _, type_0_0 := r.Operand(v_0, 0)
+				if type_0_0 == i32 {
 					if with := applyLoOfPair(r, v, v_0_0); with != 0 {
 						return with
 					}
 				}
 			}
 		case op.Anyext:
-			if r.Type(v_0) == i64 {
-				v_0_0 := r.Arg(v_0, 0)
-				if r.Type(v_0_0) == i32 {
+			if type_0 == i64 {
+				v_0_0, _, type_0_0 := r.Operand(v_0, 0)
+				if type_0_0 == i32 {
 					if with := applyLoOfAnyext(r, v, v_0_0); with != 0 {
 						return with
 					}
@@ -483,7 +479,7 @@ func lowerTrunc(r *match.Rewriter, v op.Value) op.Value {
 			}
 		}
 	case i1:
-		switch r.Type(v_0) {
+		switch type_0 {
 		case i32:
 			if with := applyMaskOfWord(r, v, v_0); with != 0 {
 				return with
@@ -498,16 +494,16 @@ func lowerTrunc(r *match.Rewriter, v op.Value) op.Value {
 }
 
 func lowerZext(r *match.Rewriter, v op.Value) op.Value {
-	v_0 := r.Arg(v, 0)
+	v_0, _, type_0 := r.Operand(v, 0)
 	switch r.Type(v) {
 	case i32:
-		if r.Type(v_0) == i1 {
+		if type_0 == i1 {
 			if with := applyZextOfMask(r, v, v_0); with != 0 {
 				return with
 			}
 		}
 	case i64:
-		switch r.Type(v_0) {
+		switch type_0 {
 		case i1:
 			if with := applySplitZextI1(r, v, v_0); with != 0 {
 				return with
@@ -522,16 +518,16 @@ func lowerZext(r *match.Rewriter, v op.Value) op.Value {
 }
 
 func lowerSext(r *match.Rewriter, v op.Value) op.Value {
-	v_0 := r.Arg(v, 0)
+	v_0, _, type_0 := r.Operand(v, 0)
 	switch r.Type(v) {
 	case i32:
-		if r.Type(v_0) == i1 {
+		if type_0 == i1 {
 			if with := applySextOfMask(r, v, v_0); with != 0 {
 				return with
 			}
 		}
 	case i64:
-		switch r.Type(v_0) {
+		switch type_0 {
 		case i32:
 			if with := applySplitSextI32(r, v, v_0); with != 0 {
 				return with
@@ -546,16 +542,16 @@ func lowerSext(r *match.Rewriter, v op.Value) op.Value {
 }
 
 func lowerAnyext(r *match.Rewriter, v op.Value) op.Value {
-	v_0 := r.Arg(v, 0)
+	v_0, _, type_0 := r.Operand(v, 0)
 	switch r.Type(v) {
 	case i32:
-		if r.Type(v_0) == i1 {
+		if type_0 == i1 {
 			if with := applyAnyextOfMask(r, v, v_0); with != 0 {
 				return with
 			}
 		}
 	case i64:
-		if r.Type(v_0) == i1 {
+		if type_0 == i1 {
 			if with := applySplitAnyextI1(r, v, v_0); with != 0 {
 				return with
 			}
@@ -565,23 +561,23 @@ func lowerAnyext(r *match.Rewriter, v op.Value) op.Value {
 }
 
 func lowerSelect(r *match.Rewriter, v op.Value) op.Value {
-	v_0 := r.Arg(v, 0)
-	v_1 := r.Arg(v, 1)
-	v_2 := r.Arg(v, 2)
+	v_0, op_0, type_0 := r.Operand(v, 0)
+	v_1, op_1, _ := r.Operand(v, 1)
+	v_2, op_2, _ := r.Operand(v, 2)
 	switch r.Type(v) {
 	case i32:
-		if r.Op(v_0) == op.Ne && r.Type(v_0) == i1 {
-			v_0_0 := r.Arg(v_0, 0)
-			if r.Op(v_0_0) == op.And && r.Type(v_0_0) == i32 {
-				v_0_0_0 := r.Arg(v_0_0, 0)
-				if r.Op(v_0_0_0) == op.Lshr {
-					v_0_0_0_1 := r.Arg(v_0_0_0, 1)
-					if r.Op(v_0_0_0_1) == op.Const && r.InUnsignedRange(v_0_0_0_1, 1, 31) {
-						v_0_0_1 := r.Arg(v_0_0, 1)
-						if r.Op(v_0_0_1) == op.Const && r.IsNumber(v_0_0_1, 1) {
-							v_0_1 := r.Arg(v_0, 1)
-							if r.Op(v_0_1) == op.Const && r.IsNumber(v_0_1, 0) && r.Op(v_1) == op.Const &&
-								r.IsNumber(v_1, -1) && r.Op(v_2) == op.Const && r.IsNumber(v_2, 0) {
+		if op_0 == op.Ne && type_0 == i1 {
+			v_0_0, op_0_0, type_0_0 := r.Operand(v_0, 0)
+			if op_0_0 == op.And && type_0_0 == i32 {
+				v_0_0_0, op_0_0_0, _ := r.Operand(v_0_0, 0)
+				if op_0_0_0 == op.Lshr {
+					v_0_0_0_1, op_0_0_0_1, _ := r.Operand(v_0_0_0, 1)
+					if op_0_0_0_1 == op.Const && r.InUnsignedRange(v_0_0_0_1, 1, 31) {
+						v_0_0_1, op_0_0_1, _ := r.Operand(v_0_0, 1)
+						if op_0_0_1 == op.Const && r.IsNumber(v_0_0_1, 1) {
+							v_0_1, op_0_1, _ := r.Operand(v_0, 1)
+							if op_0_1 == op.Const && r.IsNumber(v_0_1, 0) && op_1 == op.Const && r.IsNumber(v_1, -1) &&
+								op_2 == op.Const && r.IsNumber(v_2, 0) {
 								if with := applyFillWithBit(r, v, r.Arg(v_0_0_0, 0), v_0_0_0_1); with != 0 {
 									return with
 								}
@@ -589,16 +585,16 @@ func lowerSelect(r *match.Rewriter, v op.Value) op.Value {
 						}
 					}
 				}
-				v_0_0_1 := r.Arg(v_0_0, 1)
-				if r.Op(v_0_0_1) == op.Const && r.IsNumber(v_0_0_1, 1) {
-					v_0_1 := r.Arg(v_0, 1)
-					if r.Op(v_0_1) == op.Const && r.IsNumber(v_0_1, 0) && r.Op(v_1) == op.Const {
-						if r.IsNumber(v_1, 1) && r.Op(v_2) == op.Const && r.IsNumber(v_2, 0) {
+				v_0_0_1, op_0_0_1, _ := r.Operand(v_0_0, 1)
+				if op_0_0_1 == op.Const && r.IsNumber(v_0_0_1, 1) {
+					v_0_1, op_0_1, _ := r.Operand(v_0, 1)
+					if op_0_1 == op.Const && r.IsNumber(v_0_1, 0) && op_1 == op.Const {
+						if r.IsNumber(v_1, 1) && op_2 == op.Const && r.IsNumber(v_2, 0) {
 							if with := applyWordOfLowBit(r, v, v_0_0_0); with != 0 {
 								return with
 							}
 						}
-						if r.IsNumber(v_1, -1) && r.Op(v_2) == op.Const && r.IsNumber(v_2, 0) {
+						if r.IsNumber(v_1, -1) && op_2 == op.Const && r.IsNumber(v_2, 0) {
 							if with := applyFillWithLowBit(r, v, v_0_0_0); with != 0 {
 								return with
 							}
@@ -607,25 +603,25 @@ func lowerSelect(r *match.Rewriter, v op.Value) op.Value {
 				}
 			}
 		}
-		if r.Type(v_0) == i1 && v_1 == v_2 {
+		if type_0 == i1 && v_1 == v_2 {
 			if with := applySelectSameWord(r, v, v_1); with != 0 {
 				return with
 			}
 		}
 	case f64:
-		if r.Type(v_0) == i1 {
+		if type_0 == i1 {
 			if with := applySelectOfDoubles(r, v, v_0, v_1, v_2); with != 0 {
 				return with
 			}
 		}
 	case i1:
-		if r.Type(v_0) == i1 {
+		if type_0 == i1 {
 			if with := applySelectOfMasks(r, v, v_0, v_1, v_2); with != 0 {
 				return with
 			}
 		}
 	case i64:
-		if r.Type(v_0) == i1 {
+		if type_0 == i1 {
 			if with := applySplitSelect(r, v, v_0, v_1, v_2); with != 0 {
 				return with
 			}
@@ -635,10 +631,10 @@ func lowerSelect(r *match.Rewriter, v op.Value) op.Value {
 }
 
 func lowerHighHalf(r *match.Rewriter, v op.Value) op.Value {
-	v_0 := r.Arg(v, 0)
-	if r.Type(v) == i32 && r.Op(v_0) == op.Pair && r.Type(v_0) == i64 {
-		v_0_0 := r.Arg(v_0, 0)
-		if r.Type(v_0_0) == i32 {
+	v_0, op_0, type_0 := r.Operand(v, 0)
+	if r.Type(v) == i32 && op_0 == op.Pair && type_0 == i64 {
+		_, _, type_0_0 := r.Operand(v_0, 0)
+		if type_0_0 == i32 {
 			if with := applyHiOfPair(r, v, r.Arg(v_0, 1)); with != 0 {
 				return with
 			}
@@ -648,8 +644,8 @@ func lowerHighHalf(r *match.Rewriter, v op.Value) op.Value {
 }
 
 func lowerMulhu(r *match.Rewriter, v op.Value) op.Value {
-	v_1 := r.Arg(v, 1)
-	if r.Type(v) == i32 && r.Op(v_1) == op.Const && r.IsNumber(v_1, 0) {
+	v_1, op_1, _ := r.Operand(v, 1)
+	if r.Type(v) == i32 && op_1 == op.Const && r.IsNumber(v_1, 0) {
 		if with := applyMulhuWordZero(r, v); with != 0 {
 			return with
 		}

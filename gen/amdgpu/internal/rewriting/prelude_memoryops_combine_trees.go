@@ -8,9 +8,9 @@ import (
 )
 
 func combineStore(r *match.Rewriter, v op.Value) op.Value {
-	v_0 := r.Arg(v, 0)
+	v_0, op_0, _ := r.Operand(v, 0)
 	v_1 := r.Arg(v, 1)
-	if r.Op(v_0) == op.Trunc && r.HasOneUse(v_0) {
+	if op_0 == op.Trunc && r.HasOneUse(v_0) {
 		if with := applyStoreTrunc(r, v, v_0, r.Arg(v_0, 0), v_1); with != 0 {
 			return with
 		}
@@ -19,9 +19,9 @@ func combineStore(r *match.Rewriter, v op.Value) op.Value {
 }
 
 func combineTruncstore(r *match.Rewriter, v op.Value) op.Value {
-	v_0 := r.Arg(v, 0)
+	v_0, op_0, _ := r.Operand(v, 0)
 	v_1 := r.Arg(v, 1)
-	if r.Op(v_0) == op.Trunc && r.HasOneUse(v_0) {
+	if op_0 == op.Trunc && r.HasOneUse(v_0) {
 		if with := applyTruncstoreTrunc(r, v, v_0, r.Arg(v_0, 0), v_1); with != 0 {
 			return with
 		}
@@ -30,14 +30,14 @@ func combineTruncstore(r *match.Rewriter, v op.Value) op.Value {
 }
 
 func combineStoreHalves(r *match.Rewriter, v op.Value) op.Value {
-	v_0 := r.Arg(v, 0)
-	v_1 := r.Arg(v, 1)
+	v_0, op_0, _ := r.Operand(v, 0)
+	v_1, op_1, _ := r.Operand(v, 1)
 	v_2 := r.Arg(v, 2)
-	if r.IsPlain(v) && r.Op(v_0) == op.Trunc {
-		v_0_0 := r.Arg(v_0, 0)
-		if r.Op(v_0_0) == op.Lshr {
-			v_0_0_1 := r.Arg(v_0_0, 1)
-			if r.Op(v_0_0_1) == op.Const && r.IsImmediate(v_0_0_1) && r.Op(v_1) == op.Trunc {
+	if r.IsPlain(v) && op_0 == op.Trunc {
+		v_0_0, op_0_0, _ := r.Operand(v_0, 0)
+		if op_0_0 == op.Lshr {
+			v_0_0_1, op_0_0_1, _ := r.Operand(v_0_0, 1)
+			if op_0_0_1 == op.Const && r.IsImmediate(v_0_0_1) && op_1 == op.Trunc {
 				v_0_0_0 := r.Arg(v_0_0, 0)
 				v_1_0 := r.Arg(v_1, 0)
 				if v_0_0_0 == v_1_0 {
@@ -53,9 +53,9 @@ func combineStoreHalves(r *match.Rewriter, v op.Value) op.Value {
 
 func combineMaskedLoad(r *match.Rewriter, v op.Value) op.Value {
 	v_0 := r.Arg(v, 0)
-	v_1 := r.Arg(v, 1)
+	v_1, op_1, _ := r.Operand(v, 1)
 	v_2 := r.Arg(v, 2)
-	if r.Op(v_1) == op.Const {
+	if op_1 == op.Const {
 		if r.IsNumber(v_1, -1) {
 			if with := applyMaskedLoadOfAllLanes(r, v, v_0, v_1); with != 0 {
 				return with
@@ -73,8 +73,8 @@ func combineMaskedLoad(r *match.Rewriter, v op.Value) op.Value {
 func combineMaskedStore(r *match.Rewriter, v op.Value) op.Value {
 	v_0 := r.Arg(v, 0)
 	v_1 := r.Arg(v, 1)
-	v_2 := r.Arg(v, 2)
-	if r.Op(v_2) == op.Const {
+	v_2, op_2, _ := r.Operand(v, 2)
+	if op_2 == op.Const {
 		if r.IsNumber(v_2, -1) {
 			if with := applyMaskedStoreOfAllLanes(r, v, v_0, v_1, v_2); with != 0 {
 				return with
@@ -91,9 +91,9 @@ func combineMaskedStore(r *match.Rewriter, v op.Value) op.Value {
 
 func combineGather(r *match.Rewriter, v op.Value) op.Value {
 	v_0 := r.Arg(v, 0)
-	v_1 := r.Arg(v, 1)
+	v_1, op_1, _ := r.Operand(v, 1)
 	v_2 := r.Arg(v, 2)
-	if r.IsPlain(v) && r.Op(v_1) == op.Const && r.IsNumber(v_1, 0) {
+	if r.IsPlain(v) && op_1 == op.Const && r.IsNumber(v_1, 0) {
 		if with := applyGatherOfNoLane(r, v, v_0, v_1, v_2); with != 0 {
 			return with
 		}
@@ -104,8 +104,8 @@ func combineGather(r *match.Rewriter, v op.Value) op.Value {
 func combineScatter(r *match.Rewriter, v op.Value) op.Value {
 	v_0 := r.Arg(v, 0)
 	v_1 := r.Arg(v, 1)
-	v_2 := r.Arg(v, 2)
-	if r.IsPlain(v) && r.Op(v_2) == op.Const && r.IsNumber(v_2, 0) {
+	v_2, op_2, _ := r.Operand(v, 2)
+	if r.IsPlain(v) && op_2 == op.Const && r.IsNumber(v_2, 0) {
 		if with := applyScatterOfNoLane(r, v, v_0, v_1, v_2); with != 0 {
 			return with
 		}
@@ -115,9 +115,9 @@ func combineScatter(r *match.Rewriter, v op.Value) op.Value {
 
 func combineExpandLoad(r *match.Rewriter, v op.Value) op.Value {
 	v_0 := r.Arg(v, 0)
-	v_1 := r.Arg(v, 1)
+	v_1, op_1, _ := r.Operand(v, 1)
 	v_2 := r.Arg(v, 2)
-	if r.Op(v_1) == op.Const {
+	if op_1 == op.Const {
 		if r.IsNumber(v_1, -1) {
 			if with := applyExpandLoadOfAllLanes(r, v, v_0, v_1); with != 0 {
 				return with
@@ -135,8 +135,8 @@ func combineExpandLoad(r *match.Rewriter, v op.Value) op.Value {
 func combineCompressStore(r *match.Rewriter, v op.Value) op.Value {
 	v_0 := r.Arg(v, 0)
 	v_1 := r.Arg(v, 1)
-	v_2 := r.Arg(v, 2)
-	if r.Op(v_2) == op.Const {
+	v_2, op_2, _ := r.Operand(v, 2)
+	if op_2 == op.Const {
 		if r.IsNumber(v_2, -1) {
 			if with := applyCompressStoreOfAllLanes(r, v, v_0, v_1, v_2); with != 0 {
 				return with

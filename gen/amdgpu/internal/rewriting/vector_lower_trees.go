@@ -8,19 +8,19 @@ import (
 )
 
 func lowerMulU24(r *match.Rewriter, v op.Value) op.Value {
-	v_0 := r.Arg(v, 0)
-	v_1 := r.Arg(v, 1)
-	if r.Op(v_0) == op.And {
-		v_0_1 := r.Arg(v_0, 1)
-		if r.Op(v_0_1) == op.Const && r.IsNumber(v_0_1, 16777215) {
+	v_0, op_0, _ := r.Operand(v, 0)
+	v_1, op_1, _ := r.Operand(v, 1)
+	if op_0 == op.And {
+		v_0_1, op_0_1, _ := r.Operand(v_0, 1)
+		if op_0_1 == op.Const && r.IsNumber(v_0_1, 16777215) {
 			if with := applyFactorOfMulU24(r, v, r.Arg(v_0, 0), v_1); with != 0 {
 				return with
 			}
 		}
 	}
-	if r.Op(v_1) == op.And {
-		v_1_1 := r.Arg(v_1, 1)
-		if r.Op(v_1_1) == op.Const && r.IsNumber(v_1_1, 16777215) {
+	if op_1 == op.And {
+		v_1_1, op_1_1, _ := r.Operand(v_1, 1)
+		if op_1_1 == op.Const && r.IsNumber(v_1_1, 16777215) {
 			if with := applyFactorOfMulU24(r, v, r.Arg(v_1, 0), v_0); with != 0 {
 				return with
 			}
@@ -30,15 +30,15 @@ func lowerMulU24(r *match.Rewriter, v op.Value) op.Value {
 }
 
 func lowerMulI24(r *match.Rewriter, v op.Value) op.Value {
-	v_0 := r.Arg(v, 0)
-	v_1 := r.Arg(v, 1)
-	if r.Op(v_0) == op.Ashr {
-		v_0_0 := r.Arg(v_0, 0)
-		if r.Op(v_0_0) == op.Shl {
-			v_0_0_1 := r.Arg(v_0_0, 1)
-			if r.Op(v_0_0_1) == op.Const && r.IsNumber(v_0_0_1, 8) {
-				v_0_1 := r.Arg(v_0, 1)
-				if r.Op(v_0_1) == op.Const && r.IsNumber(v_0_1, 8) {
+	v_0, op_0, _ := r.Operand(v, 0)
+	v_1, op_1, _ := r.Operand(v, 1)
+	if op_0 == op.Ashr {
+		v_0_0, op_0_0, _ := r.Operand(v_0, 0)
+		if op_0_0 == op.Shl {
+			v_0_0_1, op_0_0_1, _ := r.Operand(v_0_0, 1)
+			if op_0_0_1 == op.Const && r.IsNumber(v_0_0_1, 8) {
+				v_0_1, op_0_1, _ := r.Operand(v_0, 1)
+				if op_0_1 == op.Const && r.IsNumber(v_0_1, 8) {
 					if with := applyFactorOfMulI24(r, v, r.Arg(v_0_0, 0), v_1); with != 0 {
 						return with
 					}
@@ -46,13 +46,13 @@ func lowerMulI24(r *match.Rewriter, v op.Value) op.Value {
 			}
 		}
 	}
-	if r.Op(v_1) == op.Ashr {
-		v_1_0 := r.Arg(v_1, 0)
-		if r.Op(v_1_0) == op.Shl {
-			v_1_0_1 := r.Arg(v_1_0, 1)
-			if r.Op(v_1_0_1) == op.Const && r.IsNumber(v_1_0_1, 8) {
-				v_1_1 := r.Arg(v_1, 1)
-				if r.Op(v_1_1) == op.Const && r.IsNumber(v_1_1, 8) {
+	if op_1 == op.Ashr {
+		v_1_0, op_1_0, _ := r.Operand(v_1, 0)
+		if op_1_0 == op.Shl {
+			v_1_0_1, op_1_0_1, _ := r.Operand(v_1_0, 1)
+			if op_1_0_1 == op.Const && r.IsNumber(v_1_0_1, 8) {
+				v_1_1, op_1_1, _ := r.Operand(v_1, 1)
+				if op_1_1 == op.Const && r.IsNumber(v_1_1, 8) {
 					if with := applyFactorOfMulI24(r, v, r.Arg(v_1_0, 0), v_0); with != 0 {
 						return with
 					}

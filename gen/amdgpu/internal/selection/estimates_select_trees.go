@@ -8,8 +8,8 @@ import (
 )
 
 func chooseRcpF32(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
-	switch s.Op(v_0) {
+	v_0, op_0, _ := s.Operand(v, 0)
+	switch op_0 {
 	case op.Fneg:
 		if s.Covers(v_0) && applyVRCPF32N(s, v, s.Arg(v_0, 0)) {
 			return true
@@ -26,8 +26,8 @@ func chooseRcpF32(s *match.Selector, v op.Value) bool {
 }
 
 func chooseRsqF32(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
-	switch s.Op(v_0) {
+	v_0, op_0, _ := s.Operand(v, 0)
+	switch op_0 {
 	case op.Fneg:
 		if s.Covers(v_0) && applyVRSQF32N(s, v, s.Arg(v_0, 0)) {
 			return true
@@ -44,8 +44,8 @@ func chooseRsqF32(s *match.Selector, v op.Value) bool {
 }
 
 func chooseSqrtF32(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
-	switch s.Op(v_0) {
+	v_0, op_0, _ := s.Operand(v, 0)
+	switch op_0 {
 	case op.Fneg:
 		if s.Covers(v_0) && applyVSQRTF32N(s, v, s.Arg(v_0, 0)) {
 			return true
@@ -62,8 +62,8 @@ func chooseSqrtF32(s *match.Selector, v op.Value) bool {
 }
 
 func chooseExpF32(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
-	switch s.Op(v_0) {
+	v_0, op_0, _ := s.Operand(v, 0)
+	switch op_0 {
 	case op.Fneg:
 		if s.Covers(v_0) && applyVEXPF32N(s, v, s.Arg(v_0, 0)) {
 			return true
@@ -80,8 +80,8 @@ func chooseExpF32(s *match.Selector, v op.Value) bool {
 }
 
 func chooseLogF32(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
-	switch s.Op(v_0) {
+	v_0, op_0, _ := s.Operand(v, 0)
+	switch op_0 {
 	case op.Fneg:
 		if s.Covers(v_0) && applyVLOGF32N(s, v, s.Arg(v_0, 0)) {
 			return true
@@ -98,8 +98,8 @@ func chooseLogF32(s *match.Selector, v op.Value) bool {
 }
 
 func chooseRcpF64(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
-	switch s.Op(v_0) {
+	v_0, op_0, _ := s.Operand(v, 0)
+	switch op_0 {
 	case op.Fneg:
 		if s.Covers(v_0) && applyVRCPF64N(s, v, s.Arg(v_0, 0)) {
 			return true

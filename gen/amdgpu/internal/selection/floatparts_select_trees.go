@@ -8,8 +8,8 @@ import (
 )
 
 func chooseFrexpMantF32(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
-	switch s.Op(v_0) {
+	v_0, op_0, _ := s.Operand(v, 0)
+	switch op_0 {
 	case op.Fneg:
 		if s.Covers(v_0) && applyVFREXPMANTF32N(s, v, s.Arg(v_0, 0)) {
 			return true
@@ -26,8 +26,8 @@ func chooseFrexpMantF32(s *match.Selector, v op.Value) bool {
 }
 
 func chooseFrexpExpF32(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
-	if s.Op(v_0) == op.Fabs && s.Covers(v_0) && applyVFREXPEXPF32A(s, v, s.Arg(v_0, 0)) {
+	v_0, op_0, _ := s.Operand(v, 0)
+	if op_0 == op.Fabs && s.Covers(v_0) && applyVFREXPEXPF32A(s, v, s.Arg(v_0, 0)) {
 		return true
 	}
 	if applyVFREXPEXPI32F32(s, v, v_0) {
@@ -37,9 +37,9 @@ func chooseFrexpExpF32(s *match.Selector, v op.Value) bool {
 }
 
 func chooseLdexpF32(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
+	v_0, op_0, _ := s.Operand(v, 0)
 	v_1 := s.Arg(v, 1)
-	switch s.Op(v_0) {
+	switch op_0 {
 	case op.Fneg:
 		if s.Covers(v_0) && applyVLDEXPF32N(s, v, s.Arg(v_0, 0), v_1) {
 			return true
@@ -56,8 +56,8 @@ func chooseLdexpF32(s *match.Selector, v op.Value) bool {
 }
 
 func chooseFractF32(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
-	if s.Op(v_0) == op.Fabs && s.Covers(v_0) && applyVFRACTF32A(s, v, s.Arg(v_0, 0)) {
+	v_0, op_0, _ := s.Operand(v, 0)
+	if op_0 == op.Fabs && s.Covers(v_0) && applyVFRACTF32A(s, v, s.Arg(v_0, 0)) {
 		return true
 	}
 	if applyVFRACTF32(s, v, v_0) {
@@ -76,8 +76,8 @@ func chooseInClassF32(s *match.Selector, v op.Value) bool {
 }
 
 func chooseQuietedF32(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
-	switch s.Op(v_0) {
+	v_0, op_0, _ := s.Operand(v, 0)
+	switch op_0 {
 	case op.Fneg:
 		if s.Covers(v_0) && applyVQUIETF32N(s, v, s.Arg(v_0, 0)) {
 			return true
@@ -94,55 +94,54 @@ func chooseQuietedF32(s *match.Selector, v op.Value) bool {
 }
 
 func chooseLeastF32(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
-	v_1 := s.Arg(v, 1)
-	switch s.Op(v_0) {
+	v_0, op_0, _ := s.Operand(v, 0)
+	v_1, op_1, _ := s.Operand(v, 1)
+	switch op_0 {
 	case opGreatestF32:
 		if s.Covers(v_0) {
-			v_0_0 := s.Arg(v_0, 0)
-			switch s.Op(v_0_0) {
+			v_0_0, op_0_0, _ := s.Operand(v_0, 0)
+			switch op_0_0 {
 			case op.Fadd:
 				if s.Covers(v_0_0) {
-					v_0_1 := s.Arg(v_0, 1)
-					if s.Op(v_0_1) == op.Const && s.IsNumber(v_0_1, 0) && s.Op(v_1) == op.Const &&
-						s.IsNumber(v_1, 1) && s.Supports(0, hasClampKeepsNan) &&
+					v_0_1, op_0_1, _ := s.Operand(v_0, 1)
+					if op_0_1 == op.Const && s.IsNumber(v_0_1, 0) && op_1 == op.Const && s.IsNumber(v_1, 1) &&
+						s.Supports(0, hasClampKeepsNan) &&
 						applyVADDF32CLAMPASBOUNDS(s, v, s.Arg(v_0_0, 0), s.Arg(v_0_0, 1)) {
 						return true
 					}
 				}
 			case op.Fsub:
 				if s.Covers(v_0_0) {
-					v_0_1 := s.Arg(v_0, 1)
-					if s.Op(v_0_1) == op.Const && s.IsNumber(v_0_1, 0) && s.Op(v_1) == op.Const &&
-						s.IsNumber(v_1, 1) && s.Supports(0, hasClampKeepsNan) &&
+					v_0_1, op_0_1, _ := s.Operand(v_0, 1)
+					if op_0_1 == op.Const && s.IsNumber(v_0_1, 0) && op_1 == op.Const && s.IsNumber(v_1, 1) &&
+						s.Supports(0, hasClampKeepsNan) &&
 						applyVSUBF32CLAMPASBOUNDS(s, v, s.Arg(v_0_0, 0), s.Arg(v_0_0, 1)) {
 						return true
 					}
 				}
 			case op.Fmul:
 				if s.Covers(v_0_0) {
-					v_0_1 := s.Arg(v_0, 1)
-					if s.Op(v_0_1) == op.Const && s.IsNumber(v_0_1, 0) && s.Op(v_1) == op.Const &&
-						s.IsNumber(v_1, 1) && s.Supports(0, hasClampKeepsNan) &&
+					v_0_1, op_0_1, _ := s.Operand(v_0, 1)
+					if op_0_1 == op.Const && s.IsNumber(v_0_1, 0) && op_1 == op.Const && s.IsNumber(v_1, 1) &&
+						s.Supports(0, hasClampKeepsNan) &&
 						applyVMULF32CLAMPASBOUNDS(s, v, s.Arg(v_0_0, 0), s.Arg(v_0_0, 1)) {
 						return true
 					}
 				}
 			case op.Fma:
 				if s.Covers(v_0_0) {
-					v_0_1 := s.Arg(v_0, 1)
-					if s.Op(v_0_1) == op.Const && s.IsNumber(v_0_1, 0) && s.Op(v_1) == op.Const &&
-						s.IsNumber(v_1, 1) && s.Supports(0, hasClampKeepsNan) &&
+					v_0_1, op_0_1, _ := s.Operand(v_0, 1)
+					if op_0_1 == op.Const && s.IsNumber(v_0_1, 0) && op_1 == op.Const && s.IsNumber(v_1, 1) &&
+						s.Supports(0, hasClampKeepsNan) &&
 						applyVFMAF32CLAMPASBOUNDS(s, v, s.Arg(v_0_0, 0), s.Arg(v_0_0, 1), s.Arg(v_0_0, 2)) {
 						return true
 					}
 				}
 			case opQuietedF32:
 				if s.Covers(v_0_0) {
-					v_0_1 := s.Arg(v_0, 1)
-					if s.Op(v_0_1) == op.Const && s.IsNumber(v_0_1, 0) && s.Op(v_1) == op.Const &&
-						s.IsNumber(v_1, 1) && s.Supports(0, hasClampKeepsNan) &&
-						applyVQUIETF32CLAMPASBOUNDS(s, v, s.Arg(v_0_0, 0)) {
+					v_0_1, op_0_1, _ := s.Operand(v_0, 1)
+					if op_0_1 == op.Const && s.IsNumber(v_0_1, 0) && op_1 == op.Const && s.IsNumber(v_1, 1) &&
+						s.Supports(0, hasClampKeepsNan) && applyVQUIETF32CLAMPASBOUNDS(s, v, s.Arg(v_0_0, 0)) {
 						return true
 					}
 				}
@@ -168,9 +167,9 @@ func chooseLeastF32(s *match.Selector, v op.Value) bool {
 }
 
 func chooseGreatestF32(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
+	v_0, op_0, _ := s.Operand(v, 0)
 	v_1 := s.Arg(v, 1)
-	switch s.Op(v_0) {
+	switch op_0 {
 	case opGreatestF32:
 		if s.Covers(v_0) && applyVMAX3F32(s, v, s.Arg(v_0, 0), s.Arg(v_0, 1), v_1) {
 			return true
@@ -191,37 +190,34 @@ func chooseGreatestF32(s *match.Selector, v op.Value) bool {
 }
 
 func chooseMedianF32(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
-	v_1 := s.Arg(v, 1)
-	v_2 := s.Arg(v, 2)
-	switch s.Op(v_0) {
+	v_0, op_0, _ := s.Operand(v, 0)
+	v_1, op_1, _ := s.Operand(v, 1)
+	v_2, op_2, _ := s.Operand(v, 2)
+	switch op_0 {
 	case op.Fadd:
-		if s.Covers(v_0) && s.Op(v_1) == op.Const && s.IsNumber(v_1, 0) && s.Op(v_2) == op.Const &&
-			s.IsNumber(v_2, 1) && s.Supports(0, hasClampKeepsNan) &&
-			applyVADDF32CLAMPASMEDIAN(s, v, s.Arg(v_0, 0), s.Arg(v_0, 1)) {
+		if s.Covers(v_0) && op_1 == op.Const && s.IsNumber(v_1, 0) && op_2 == op.Const && s.IsNumber(v_2, 1) &&
+			s.Supports(0, hasClampKeepsNan) && applyVADDF32CLAMPASMEDIAN(s, v, s.Arg(v_0, 0), s.Arg(v_0, 1)) {
 			return true
 		}
 	case op.Fsub:
-		if s.Covers(v_0) && s.Op(v_1) == op.Const && s.IsNumber(v_1, 0) && s.Op(v_2) == op.Const &&
-			s.IsNumber(v_2, 1) && s.Supports(0, hasClampKeepsNan) &&
-			applyVSUBF32CLAMPASMEDIAN(s, v, s.Arg(v_0, 0), s.Arg(v_0, 1)) {
+		if s.Covers(v_0) && op_1 == op.Const && s.IsNumber(v_1, 0) && op_2 == op.Const && s.IsNumber(v_2, 1) &&
+			s.Supports(0, hasClampKeepsNan) && applyVSUBF32CLAMPASMEDIAN(s, v, s.Arg(v_0, 0), s.Arg(v_0, 1)) {
 			return true
 		}
 	case op.Fmul:
-		if s.Covers(v_0) && s.Op(v_1) == op.Const && s.IsNumber(v_1, 0) && s.Op(v_2) == op.Const &&
-			s.IsNumber(v_2, 1) && s.Supports(0, hasClampKeepsNan) &&
-			applyVMULF32CLAMPASMEDIAN(s, v, s.Arg(v_0, 0), s.Arg(v_0, 1)) {
+		if s.Covers(v_0) && op_1 == op.Const && s.IsNumber(v_1, 0) && op_2 == op.Const && s.IsNumber(v_2, 1) &&
+			s.Supports(0, hasClampKeepsNan) && applyVMULF32CLAMPASMEDIAN(s, v, s.Arg(v_0, 0), s.Arg(v_0, 1)) {
 			return true
 		}
 	case op.Fma:
-		if s.Covers(v_0) && s.Op(v_1) == op.Const && s.IsNumber(v_1, 0) && s.Op(v_2) == op.Const &&
-			s.IsNumber(v_2, 1) && s.Supports(0, hasClampKeepsNan) &&
+		if s.Covers(v_0) && op_1 == op.Const && s.IsNumber(v_1, 0) && op_2 == op.Const && s.IsNumber(v_2, 1) &&
+			s.Supports(0, hasClampKeepsNan) &&
 			applyVFMAF32CLAMPASMEDIAN(s, v, s.Arg(v_0, 0), s.Arg(v_0, 1), s.Arg(v_0, 2)) {
 			return true
 		}
 	case opQuietedF32:
-		if s.Covers(v_0) && s.Op(v_1) == op.Const && s.IsNumber(v_1, 0) && s.Op(v_2) == op.Const &&
-			s.IsNumber(v_2, 1) && s.Supports(0, hasClampKeepsNan) && applyVQUIETF32CLAMPASMEDIAN(s, v, s.Arg(v_0, 0)) {
+		if s.Covers(v_0) && op_1 == op.Const && s.IsNumber(v_1, 0) && op_2 == op.Const && s.IsNumber(v_2, 1) &&
+			s.Supports(0, hasClampKeepsNan) && applyVQUIETF32CLAMPASMEDIAN(s, v, s.Arg(v_0, 0)) {
 			return true
 		}
 	}
@@ -232,8 +228,8 @@ func chooseMedianF32(s *match.Selector, v op.Value) bool {
 }
 
 func chooseFrexpMantF64(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
-	switch s.Op(v_0) {
+	v_0, op_0, _ := s.Operand(v, 0)
+	switch op_0 {
 	case op.Fneg:
 		if s.Covers(v_0) && applyVFREXPMANTF64N(s, v, s.Arg(v_0, 0)) {
 			return true
@@ -250,8 +246,8 @@ func chooseFrexpMantF64(s *match.Selector, v op.Value) bool {
 }
 
 func chooseFrexpExpF64(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
-	if s.Op(v_0) == op.Fabs && s.Covers(v_0) && applyVFREXPEXPF64A(s, v, s.Arg(v_0, 0)) {
+	v_0, op_0, _ := s.Operand(v, 0)
+	if op_0 == op.Fabs && s.Covers(v_0) && applyVFREXPEXPF64A(s, v, s.Arg(v_0, 0)) {
 		return true
 	}
 	if applyVFREXPEXPI32F64(s, v, v_0) {
@@ -261,9 +257,9 @@ func chooseFrexpExpF64(s *match.Selector, v op.Value) bool {
 }
 
 func chooseLdexpF64(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
+	v_0, op_0, _ := s.Operand(v, 0)
 	v_1 := s.Arg(v, 1)
-	switch s.Op(v_0) {
+	switch op_0 {
 	case op.Fneg:
 		if s.Covers(v_0) && applyVLDEXPF64N(s, v, s.Arg(v_0, 0), v_1) {
 			return true
@@ -280,8 +276,8 @@ func chooseLdexpF64(s *match.Selector, v op.Value) bool {
 }
 
 func chooseFractF64(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
-	if s.Op(v_0) == op.Fabs && s.Covers(v_0) && applyVFRACTF64A(s, v, s.Arg(v_0, 0)) {
+	v_0, op_0, _ := s.Operand(v, 0)
+	if op_0 == op.Fabs && s.Covers(v_0) && applyVFRACTF64A(s, v, s.Arg(v_0, 0)) {
 		return true
 	}
 	if applyVFRACTF64(s, v, v_0) {
@@ -300,8 +296,8 @@ func chooseInClassF64(s *match.Selector, v op.Value) bool {
 }
 
 func chooseQuietedF64(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
-	switch s.Op(v_0) {
+	v_0, op_0, _ := s.Operand(v, 0)
+	switch op_0 {
 	case op.Fneg:
 		if s.Covers(v_0) && applyVQUIETF64N(s, v, s.Arg(v_0, 0)) {
 			return true
@@ -318,9 +314,9 @@ func chooseQuietedF64(s *match.Selector, v op.Value) bool {
 }
 
 func chooseLeastF64(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
+	v_0, op_0, _ := s.Operand(v, 0)
 	v_1 := s.Arg(v, 1)
-	switch s.Op(v_0) {
+	switch op_0 {
 	case op.Fneg:
 		if s.Covers(v_0) && applyVMINF64N(s, v, s.Arg(v_0, 0), v_1) {
 			return true
@@ -337,9 +333,9 @@ func chooseLeastF64(s *match.Selector, v op.Value) bool {
 }
 
 func chooseGreatestF64(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
+	v_0, op_0, _ := s.Operand(v, 0)
 	v_1 := s.Arg(v, 1)
-	switch s.Op(v_0) {
+	switch op_0 {
 	case op.Fneg:
 		if s.Covers(v_0) && applyVMAXF64N(s, v, s.Arg(v_0, 0), v_1) {
 			return true

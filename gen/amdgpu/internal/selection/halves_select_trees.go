@@ -9,8 +9,8 @@ import (
 
 func chooseHalfAdd(s *match.Selector, v op.Value) bool {
 	v_0 := s.Arg(v, 0)
-	v_1 := s.Arg(v, 1)
-	if s.Op(v_1) == op.Const && s.InUnsignedRange(v_1, 0, 65535) && applyVADDF16LITERAL(s, v, v_0, v_1) {
+	v_1, op_1, _ := s.Operand(v, 1)
+	if op_1 == op.Const && s.InUnsignedRange(v_1, 0, 65535) && applyVADDF16LITERAL(s, v, v_0, v_1) {
 		return true
 	}
 	if applyHalfAddV(s, v, v_0, v_1) {
@@ -30,8 +30,8 @@ func chooseHalfSub(s *match.Selector, v op.Value) bool {
 
 func chooseHalfMul(s *match.Selector, v op.Value) bool {
 	v_0 := s.Arg(v, 0)
-	v_1 := s.Arg(v, 1)
-	if s.Op(v_1) == op.Const && s.InUnsignedRange(v_1, 0, 65535) && applyVMULF16LITERAL(s, v, v_0, v_1) {
+	v_1, op_1, _ := s.Operand(v, 1)
+	if op_1 == op.Const && s.InUnsignedRange(v_1, 0, 65535) && applyVMULF16LITERAL(s, v, v_0, v_1) {
 		return true
 	}
 	if applyHalfMulV(s, v, v_0, v_1) {
@@ -366,9 +366,9 @@ func chooseHalvesMax(s *match.Selector, v op.Value) bool {
 }
 
 func chooseShortsAdd(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
+	v_0, op_0, _ := s.Operand(v, 0)
 	v_1 := s.Arg(v, 1)
-	if s.Op(v_0) == opShortsMul && s.Covers(v_0) && applyVPKMADU16(s, v, s.Arg(v_0, 0), s.Arg(v_0, 1), v_1) {
+	if op_0 == opShortsMul && s.Covers(v_0) && applyVPKMADU16(s, v, s.Arg(v_0, 0), s.Arg(v_0, 1), v_1) {
 		return true
 	}
 	if applyShortsAddV(s, v, v_0, v_1) {

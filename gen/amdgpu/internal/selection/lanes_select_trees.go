@@ -27,8 +27,8 @@ func choosePermute(s *match.Selector, v op.Value) bool {
 
 func chooseSwizzle(s *match.Selector, v op.Value) bool {
 	v_0 := s.Arg(v, 0)
-	v_1 := s.Arg(v, 1)
-	if s.Op(v_1) == op.Const && s.InUnsignedRange(v_1, 0, 65535) &&
+	v_1, op_1, _ := s.Operand(v, 1)
+	if op_1 == op.Const && s.InUnsignedRange(v_1, 0, 65535) &&
 		finishRegUnsigned(s, v, ruleDSSWIZZLEB32, instDSSWIZZLEB32, v_0, v_1) {
 		return true
 	}
@@ -38,13 +38,13 @@ func chooseSwizzle(s *match.Selector, v op.Value) bool {
 func chooseUpdateDpp(s *match.Selector, v op.Value) bool {
 	v_0 := s.Arg(v, 0)
 	v_1 := s.Arg(v, 1)
-	v_2 := s.Arg(v, 2)
-	v_3 := s.Arg(v, 3)
-	v_4 := s.Arg(v, 4)
-	v_5 := s.Arg(v, 5)
-	if s.Op(v_2) == op.Const && s.InUnsignedRange(v_2, 0, 323) && s.Op(v_3) == op.Const &&
-		s.InUnsignedRange(v_3, 0, 15) && s.Op(v_4) == op.Const && s.InUnsignedRange(v_4, 0, 15) &&
-		s.Op(v_5) == op.Const && s.InUnsignedRange(v_5, 0, 1) && applyVMOVB32DPP(s, v, v_2, v_0, v_1, v_3, v_4, v_5) {
+	v_2, op_2, _ := s.Operand(v, 2)
+	v_3, op_3, _ := s.Operand(v, 3)
+	v_4, op_4, _ := s.Operand(v, 4)
+	v_5, op_5, _ := s.Operand(v, 5)
+	if op_2 == op.Const && s.InUnsignedRange(v_2, 0, 323) && op_3 == op.Const && s.InUnsignedRange(v_3, 0, 15) &&
+		op_4 == op.Const && s.InUnsignedRange(v_4, 0, 15) && op_5 == op.Const && s.InUnsignedRange(v_5, 0, 1) &&
+		applyVMOVB32DPP(s, v, v_2, v_0, v_1, v_3, v_4, v_5) {
 		return true
 	}
 	return false

@@ -8,8 +8,8 @@ import (
 )
 
 func chooseBrcond(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
-	switch s.Op(v_0) {
+	v_0, op_0, _ := s.Operand(v, 0)
+	switch op_0 {
 	case op.Eq:
 		if chooseBrcondEq(s, v) {
 			return true
@@ -20,57 +20,57 @@ func chooseBrcond(s *match.Selector, v op.Value) bool {
 		}
 	case op.Ult:
 		if s.Covers(v_0) {
-			v_0_0 := s.Arg(v_0, 0)
-			if s.Type(v_0_0) == i32 && applyBrcondAsSCBRANCHSCC1_41e0(s, v, v_0_0, s.Arg(v_0, 1)) {
+			v_0_0, _, type_0_0 := s.Operand(v_0, 0)
+			if type_0_0 == i32 && applyBrcondAsSCBRANCHSCC1_41e0(s, v, v_0_0, s.Arg(v_0, 1)) {
 				return true
 			}
 		}
 	case op.Ule:
 		if s.Covers(v_0) {
-			v_0_0 := s.Arg(v_0, 0)
-			if s.Type(v_0_0) == i32 && applyBrcondAsSCBRANCHSCC1_820c(s, v, v_0_0, s.Arg(v_0, 1)) {
+			v_0_0, _, type_0_0 := s.Operand(v_0, 0)
+			if type_0_0 == i32 && applyBrcondAsSCBRANCHSCC1_820c(s, v, v_0_0, s.Arg(v_0, 1)) {
 				return true
 			}
 		}
 	case op.Ugt:
 		if s.Covers(v_0) {
-			v_0_0 := s.Arg(v_0, 0)
-			if s.Type(v_0_0) == i32 && applyBrcondAsSCBRANCHSCC1_9980(s, v, v_0_0, s.Arg(v_0, 1)) {
+			v_0_0, _, type_0_0 := s.Operand(v_0, 0)
+			if type_0_0 == i32 && applyBrcondAsSCBRANCHSCC1_9980(s, v, v_0_0, s.Arg(v_0, 1)) {
 				return true
 			}
 		}
 	case op.Uge:
 		if s.Covers(v_0) {
-			v_0_0 := s.Arg(v_0, 0)
-			if s.Type(v_0_0) == i32 && applyBrcondAsSCBRANCHSCC1_4f44(s, v, v_0_0, s.Arg(v_0, 1)) {
+			v_0_0, _, type_0_0 := s.Operand(v_0, 0)
+			if type_0_0 == i32 && applyBrcondAsSCBRANCHSCC1_4f44(s, v, v_0_0, s.Arg(v_0, 1)) {
 				return true
 			}
 		}
 	case op.Slt:
 		if s.Covers(v_0) {
-			v_0_0 := s.Arg(v_0, 0)
-			if s.Type(v_0_0) == i32 && applyBrcondAsSCBRANCHSCC1_87fe(s, v, v_0_0, s.Arg(v_0, 1)) {
+			v_0_0, _, type_0_0 := s.Operand(v_0, 0)
+			if type_0_0 == i32 && applyBrcondAsSCBRANCHSCC1_87fe(s, v, v_0_0, s.Arg(v_0, 1)) {
 				return true
 			}
 		}
 	case op.Sle:
 		if s.Covers(v_0) {
-			v_0_0 := s.Arg(v_0, 0)
-			if s.Type(v_0_0) == i32 && applyBrcondAsSCBRANCHSCC1_4ffa(s, v, v_0_0, s.Arg(v_0, 1)) {
+			v_0_0, _, type_0_0 := s.Operand(v_0, 0)
+			if type_0_0 == i32 && applyBrcondAsSCBRANCHSCC1_4ffa(s, v, v_0_0, s.Arg(v_0, 1)) {
 				return true
 			}
 		}
 	case op.Sgt:
 		if s.Covers(v_0) {
-			v_0_0 := s.Arg(v_0, 0)
-			if s.Type(v_0_0) == i32 && applyBrcondAsSCBRANCHSCC1_282e(s, v, v_0_0, s.Arg(v_0, 1)) {
+			v_0_0, _, type_0_0 := s.Operand(v_0, 0)
+			if type_0_0 == i32 && applyBrcondAsSCBRANCHSCC1_282e(s, v, v_0_0, s.Arg(v_0, 1)) {
 				return true
 			}
 		}
 	case op.Sge:
 		if s.Covers(v_0) {
-			v_0_0 := s.Arg(v_0, 0)
-			if s.Type(v_0_0) == i32 && applyBrcondAsSCBRANCHSCC1_f92a(s, v, v_0_0, s.Arg(v_0, 1)) {
+			v_0_0, _, type_0_0 := s.Operand(v_0, 0)
+			if type_0_0 == i32 && applyBrcondAsSCBRANCHSCC1_f92a(s, v, v_0_0, s.Arg(v_0, 1)) {
 				return true
 			}
 		}
@@ -84,18 +84,18 @@ func chooseBrcond(s *match.Selector, v op.Value) bool {
 func chooseBrcondEq(s *match.Selector, v op.Value) bool {
 	v_0 := s.Arg(v, 0)
 	if s.Covers(v_0) {
-		v_0_0 := s.Arg(v_0, 0)
-		if s.Type(v_0_0) == i32 && applyBrcondAsSCBRANCHSCC1_ed95(s, v, v_0_0, s.Arg(v_0, 1)) {
+		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
+		if type_0_0 == i32 && applyBrcondAsSCBRANCHSCC1_ed95(s, v, v_0_0, s.Arg(v_0, 1)) {
 			return true
 		}
-		v_0_1 := s.Arg(v_0, 1)
-		if s.Type(v_0_1) == i32 && applyBrcondAsSCBRANCHSCC1_ed95(s, v, v_0_1, v_0_0) {
+		v_0_1, _, type_0_1 := s.Operand(v_0, 1)
+		if type_0_1 == i32 && applyBrcondAsSCBRANCHSCC1_ed95(s, v, v_0_1, v_0_0) {
 			return true
 		}
-		if s.Type(v_0_0) == i64 && applyBrcondAsSCBRANCHSCC1_b8d6(s, v, v_0_0, v_0_1) {
+		if type_0_0 == i64 && applyBrcondAsSCBRANCHSCC1_b8d6(s, v, v_0_0, v_0_1) {
 			return true
 		}
-		if s.Type(v_0_1) == i64 && applyBrcondAsSCBRANCHSCC1_b8d6(s, v, v_0_1, v_0_0) {
+		if type_0_1 == i64 && applyBrcondAsSCBRANCHSCC1_b8d6(s, v, v_0_1, v_0_0) {
 			return true
 		}
 	}
@@ -105,18 +105,18 @@ func chooseBrcondEq(s *match.Selector, v op.Value) bool {
 func chooseBrcondNe(s *match.Selector, v op.Value) bool {
 	v_0 := s.Arg(v, 0)
 	if s.Covers(v_0) {
-		v_0_0 := s.Arg(v_0, 0)
-		if s.Type(v_0_0) == i32 && applyBrcondAsSCBRANCHSCC1_6c4d(s, v, v_0_0, s.Arg(v_0, 1)) {
+		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
+		if type_0_0 == i32 && applyBrcondAsSCBRANCHSCC1_6c4d(s, v, v_0_0, s.Arg(v_0, 1)) {
 			return true
 		}
-		v_0_1 := s.Arg(v_0, 1)
-		if s.Type(v_0_1) == i32 && applyBrcondAsSCBRANCHSCC1_6c4d(s, v, v_0_1, v_0_0) {
+		v_0_1, _, type_0_1 := s.Operand(v_0, 1)
+		if type_0_1 == i32 && applyBrcondAsSCBRANCHSCC1_6c4d(s, v, v_0_1, v_0_0) {
 			return true
 		}
-		if s.Type(v_0_0) == i64 && applyBrcondAsSCBRANCHSCC1_24a6(s, v, v_0_0, v_0_1) {
+		if type_0_0 == i64 && applyBrcondAsSCBRANCHSCC1_24a6(s, v, v_0_0, v_0_1) {
 			return true
 		}
-		if s.Type(v_0_1) == i64 && applyBrcondAsSCBRANCHSCC1_24a6(s, v, v_0_1, v_0_0) {
+		if type_0_1 == i64 && applyBrcondAsSCBRANCHSCC1_24a6(s, v, v_0_1, v_0_0) {
 			return true
 		}
 	}
@@ -131,8 +131,8 @@ func chooseRet(s *match.Selector, v op.Value) bool {
 }
 
 func chooseCall(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
-	if s.Type(v_0) == i64 && finishReg(s, v, ruleSSWAPPCB64, instSSWAPPCB64, v_0) {
+	v_0, _, type_0 := s.Operand(v, 0)
+	if type_0 == i64 && finishReg(s, v, ruleSSWAPPCB64, instSSWAPPCB64, v_0) {
 		return true
 	}
 	return false

@@ -8,34 +8,34 @@ import (
 )
 
 func chooseFadd(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
-	v_1 := s.Arg(v, 1)
+	v_0, op_0, _ := s.Operand(v, 0)
+	v_1, op_1, _ := s.Operand(v, 1)
 	switch s.Type(v) {
 	case f32:
-		if s.Op(v_0) == op.Fabs && s.Covers(v_0) {
-			if s.Op(v_1) == op.Fabs && s.Covers(v_1) && applyVADDF32Aa(s, v, s.Arg(v_0, 0), s.Arg(v_1, 0)) {
+		if op_0 == op.Fabs && s.Covers(v_0) {
+			if op_1 == op.Fabs && s.Covers(v_1) && applyVADDF32Aa(s, v, s.Arg(v_0, 0), s.Arg(v_1, 0)) {
 				return true
 			}
 			if applyVADDF32A(s, v, s.Arg(v_0, 0), v_1) {
 				return true
 			}
 		}
-		if s.Op(v_1) == op.Fabs && s.Covers(v_1) && applyVADDF32A(s, v, s.Arg(v_1, 0), v_0) {
+		if op_1 == op.Fabs && s.Covers(v_1) && applyVADDF32A(s, v, s.Arg(v_1, 0), v_0) {
 			return true
 		}
 		if applyVADDF32(s, v, v_0, v_1) {
 			return true
 		}
 	case f64:
-		if s.Op(v_0) == op.Fabs && s.Covers(v_0) {
-			if s.Op(v_1) == op.Fabs && s.Covers(v_1) && applyVADDF64Aa(s, v, s.Arg(v_0, 0), s.Arg(v_1, 0)) {
+		if op_0 == op.Fabs && s.Covers(v_0) {
+			if op_1 == op.Fabs && s.Covers(v_1) && applyVADDF64Aa(s, v, s.Arg(v_0, 0), s.Arg(v_1, 0)) {
 				return true
 			}
 			if applyVADDF64A(s, v, s.Arg(v_0, 0), v_1) {
 				return true
 			}
 		}
-		if s.Op(v_1) == op.Fabs && s.Covers(v_1) && applyVADDF64A(s, v, s.Arg(v_1, 0), v_0) {
+		if op_1 == op.Fabs && s.Covers(v_1) && applyVADDF64A(s, v, s.Arg(v_1, 0), v_0) {
 			return true
 		}
 		if applyVADDF64(s, v, v_0, v_1) {
@@ -60,12 +60,11 @@ func chooseFmul(s *match.Selector, v op.Value) bool {
 }
 
 func chooseFmulF32(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
-	v_1 := s.Arg(v, 1)
-	switch s.Op(v_0) {
+	v_0, op_0, _ := s.Operand(v, 0)
+	v_1, op_1, _ := s.Operand(v, 1)
+	switch op_0 {
 	case op.Fabs:
-		if s.Covers(v_0) && s.Op(v_1) == op.Fabs && s.Covers(v_1) &&
-			applyVMULF32Aa(s, v, s.Arg(v_0, 0), s.Arg(v_1, 0)) {
+		if s.Covers(v_0) && op_1 == op.Fabs && s.Covers(v_1) && applyVMULF32Aa(s, v, s.Arg(v_0, 0), s.Arg(v_1, 0)) {
 			return true
 		}
 	case op.Fneg:
@@ -73,13 +72,13 @@ func chooseFmulF32(s *match.Selector, v op.Value) bool {
 			return true
 		}
 	}
-	if s.Op(v_1) == op.Fneg && s.Covers(v_1) && applyVMULF32N(s, v, s.Arg(v_1, 0), v_0) {
+	if op_1 == op.Fneg && s.Covers(v_1) && applyVMULF32N(s, v, s.Arg(v_1, 0), v_0) {
 		return true
 	}
-	if s.Op(v_0) == op.Fabs && s.Covers(v_0) && applyVMULF32A(s, v, s.Arg(v_0, 0), v_1) {
+	if op_0 == op.Fabs && s.Covers(v_0) && applyVMULF32A(s, v, s.Arg(v_0, 0), v_1) {
 		return true
 	}
-	if s.Op(v_1) == op.Fabs && s.Covers(v_1) && applyVMULF32A(s, v, s.Arg(v_1, 0), v_0) {
+	if op_1 == op.Fabs && s.Covers(v_1) && applyVMULF32A(s, v, s.Arg(v_1, 0), v_0) {
 		return true
 	}
 	if applyVMULF32(s, v, v_0, v_1) {
@@ -89,12 +88,11 @@ func chooseFmulF32(s *match.Selector, v op.Value) bool {
 }
 
 func chooseFmulF64(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
-	v_1 := s.Arg(v, 1)
-	switch s.Op(v_0) {
+	v_0, op_0, _ := s.Operand(v, 0)
+	v_1, op_1, _ := s.Operand(v, 1)
+	switch op_0 {
 	case op.Fabs:
-		if s.Covers(v_0) && s.Op(v_1) == op.Fabs && s.Covers(v_1) &&
-			applyVMULF64Aa(s, v, s.Arg(v_0, 0), s.Arg(v_1, 0)) {
+		if s.Covers(v_0) && op_1 == op.Fabs && s.Covers(v_1) && applyVMULF64Aa(s, v, s.Arg(v_0, 0), s.Arg(v_1, 0)) {
 			return true
 		}
 	case op.Fneg:
@@ -102,13 +100,13 @@ func chooseFmulF64(s *match.Selector, v op.Value) bool {
 			return true
 		}
 	}
-	if s.Op(v_1) == op.Fneg && s.Covers(v_1) && applyVMULF64N(s, v, s.Arg(v_1, 0), v_0) {
+	if op_1 == op.Fneg && s.Covers(v_1) && applyVMULF64N(s, v, s.Arg(v_1, 0), v_0) {
 		return true
 	}
-	if s.Op(v_0) == op.Fabs && s.Covers(v_0) && applyVMULF64A(s, v, s.Arg(v_0, 0), v_1) {
+	if op_0 == op.Fabs && s.Covers(v_0) && applyVMULF64A(s, v, s.Arg(v_0, 0), v_1) {
 		return true
 	}
-	if s.Op(v_1) == op.Fabs && s.Covers(v_1) && applyVMULF64A(s, v, s.Arg(v_1, 0), v_0) {
+	if op_1 == op.Fabs && s.Covers(v_1) && applyVMULF64A(s, v, s.Arg(v_1, 0), v_0) {
 		return true
 	}
 	if applyVMULF64(s, v, v_0, v_1) {
@@ -118,52 +116,52 @@ func chooseFmulF64(s *match.Selector, v op.Value) bool {
 }
 
 func chooseFma(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
-	v_1 := s.Arg(v, 1)
-	v_2 := s.Arg(v, 2)
+	v_0, op_0, _ := s.Operand(v, 0)
+	v_1, op_1, _ := s.Operand(v, 1)
+	v_2, op_2, _ := s.Operand(v, 2)
 	switch s.Type(v) {
 	case f32:
-		if s.Op(v_1) == op.Const && s.IsImmediate(v_1) && s.Op(v_2) == op.Fma && s.HasOneUse(v_2) && s.Covers(v_2) &&
+		if op_1 == op.Const && s.IsImmediate(v_1) && op_2 == op.Fma && s.HasOneUse(v_2) && s.Covers(v_2) &&
 			s.Supports(hasVega20FusedForms, 0) && applyFmaF32AsVFMACF32_66f6(s, v, v_1, v_0, v_2) {
 			return true
 		}
-		if s.Op(v_0) == op.Fneg && s.Covers(v_0) && s.Op(v_2) == op.Fneg && s.Covers(v_2) &&
+		if op_0 == op.Fneg && s.Covers(v_0) && op_2 == op.Fneg && s.Covers(v_2) &&
 			applyVFMAF32NN(s, v, s.Arg(v_0, 0), v_1, s.Arg(v_2, 0)) {
 			return true
 		}
-		switch s.Op(v_1) {
+		switch op_1 {
 		case op.Fneg:
-			if s.Covers(v_1) && s.Op(v_2) == op.Fneg && s.Covers(v_2) &&
+			if s.Covers(v_1) && op_2 == op.Fneg && s.Covers(v_2) &&
 				applyVFMAF32NN(s, v, s.Arg(v_1, 0), v_0, s.Arg(v_2, 0)) {
 				return true
 			}
 		case op.Fabs:
-			if s.Op(v_0) == op.Fabs && s.Covers(v_0) && s.Covers(v_1) &&
+			if op_0 == op.Fabs && s.Covers(v_0) && s.Covers(v_1) &&
 				applyVFMAF32Aa(s, v, s.Arg(v_0, 0), s.Arg(v_1, 0), v_2) {
 				return true
 			}
 		}
 	case f64:
-		if s.Op(v_0) == op.Fneg && s.Covers(v_0) && s.Op(v_2) == op.Fneg && s.Covers(v_2) &&
+		if op_0 == op.Fneg && s.Covers(v_0) && op_2 == op.Fneg && s.Covers(v_2) &&
 			applyVFMAF64NN(s, v, s.Arg(v_0, 0), v_1, s.Arg(v_2, 0)) {
 			return true
 		}
-		switch s.Op(v_1) {
+		switch op_1 {
 		case op.Fneg:
-			if s.Covers(v_1) && s.Op(v_2) == op.Fneg && s.Covers(v_2) &&
+			if s.Covers(v_1) && op_2 == op.Fneg && s.Covers(v_2) &&
 				applyVFMAF64NN(s, v, s.Arg(v_1, 0), v_0, s.Arg(v_2, 0)) {
 				return true
 			}
 		case op.Fabs:
-			if s.Op(v_0) == op.Fabs && s.Covers(v_0) && s.Covers(v_1) &&
+			if op_0 == op.Fabs && s.Covers(v_0) && s.Covers(v_1) &&
 				applyVFMAF64Aa(s, v, s.Arg(v_0, 0), s.Arg(v_1, 0), v_2) {
 				return true
 			}
 		}
 	}
-	switch s.Op(v_0) {
+	switch op_0 {
 	case opHalfToFloat:
-		if s.Covers(v_0) && s.Op(v_1) == opHalfToFloat && s.Covers(v_1) && s.Supports(hasVega20FusedForms, 0) &&
+		if s.Covers(v_0) && op_1 == opHalfToFloat && s.Covers(v_1) && s.Supports(hasVega20FusedForms, 0) &&
 			applyVFMAMIXHALVES(s, v, s.Arg(v_0, 0), s.Arg(v_1, 0), v_2) {
 			return true
 		}
@@ -182,11 +180,11 @@ func chooseFma(s *match.Selector, v op.Value) bool {
 			return true
 		}
 	}
-	if s.Op(v_0) == opHalfToFloat && s.Covers(v_0) && s.Supports(hasVega20FusedForms, 0) &&
+	if op_0 == opHalfToFloat && s.Covers(v_0) && s.Supports(hasVega20FusedForms, 0) &&
 		applyVFMAMIXHALF(s, v, s.Arg(v_0, 0), v_1, v_2) {
 		return true
 	}
-	if s.Op(v_1) == opHalfToFloat && s.Covers(v_1) && s.Supports(hasVega20FusedForms, 0) &&
+	if op_1 == opHalfToFloat && s.Covers(v_1) && s.Supports(hasVega20FusedForms, 0) &&
 		applyVFMAMIXHALF(s, v, s.Arg(v_1, 0), v_0, v_2) {
 		return true
 	}
@@ -204,77 +202,77 @@ func chooseFma(s *match.Selector, v op.Value) bool {
 }
 
 func chooseFmaF32(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
-	v_1 := s.Arg(v, 1)
-	v_2 := s.Arg(v, 2)
-	if s.Op(v_1) == op.Fneg && s.Covers(v_1) && applyVFMAF32N(s, v, s.Arg(v_1, 0), v_0, v_2) {
+	v_0, op_0, _ := s.Operand(v, 0)
+	v_1, op_1, _ := s.Operand(v, 1)
+	v_2, op_2, _ := s.Operand(v, 2)
+	if op_1 == op.Fneg && s.Covers(v_1) && applyVFMAF32N(s, v, s.Arg(v_1, 0), v_0, v_2) {
 		return true
 	}
-	if s.Op(v_2) == op.Fneg && s.Covers(v_2) && applyVFMAF32N_2(s, v, v_0, v_1, s.Arg(v_2, 0)) {
+	if op_2 == op.Fneg && s.Covers(v_2) && applyVFMAF32N_2(s, v, v_0, v_1, s.Arg(v_2, 0)) {
 		return true
 	}
-	if s.Op(v_0) == op.Fabs && s.Covers(v_0) && applyVFMAF32A(s, v, s.Arg(v_0, 0), v_1, v_2) {
+	if op_0 == op.Fabs && s.Covers(v_0) && applyVFMAF32A(s, v, s.Arg(v_0, 0), v_1, v_2) {
 		return true
 	}
-	if s.Op(v_1) == op.Fabs && s.Covers(v_1) && applyVFMAF32A(s, v, s.Arg(v_1, 0), v_0, v_2) {
+	if op_1 == op.Fabs && s.Covers(v_1) && applyVFMAF32A(s, v, s.Arg(v_1, 0), v_0, v_2) {
 		return true
 	}
-	if s.Op(v_2) == op.Fabs && s.Covers(v_2) && applyVFMAF32A_2(s, v, v_0, v_1, s.Arg(v_2, 0)) {
+	if op_2 == op.Fabs && s.Covers(v_2) && applyVFMAF32A_2(s, v, v_0, v_1, s.Arg(v_2, 0)) {
 		return true
 	}
 	return false
 }
 
 func chooseFmaF64(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
-	v_1 := s.Arg(v, 1)
-	v_2 := s.Arg(v, 2)
-	if s.Op(v_0) == op.Fneg && s.Covers(v_0) && applyVFMAF64N(s, v, s.Arg(v_0, 0), v_1, v_2) {
+	v_0, op_0, _ := s.Operand(v, 0)
+	v_1, op_1, _ := s.Operand(v, 1)
+	v_2, op_2, _ := s.Operand(v, 2)
+	if op_0 == op.Fneg && s.Covers(v_0) && applyVFMAF64N(s, v, s.Arg(v_0, 0), v_1, v_2) {
 		return true
 	}
-	if s.Op(v_1) == op.Fneg && s.Covers(v_1) && applyVFMAF64N(s, v, s.Arg(v_1, 0), v_0, v_2) {
+	if op_1 == op.Fneg && s.Covers(v_1) && applyVFMAF64N(s, v, s.Arg(v_1, 0), v_0, v_2) {
 		return true
 	}
-	if s.Op(v_2) == op.Fneg && s.Covers(v_2) && applyVFMAF64N_2(s, v, v_0, v_1, s.Arg(v_2, 0)) {
+	if op_2 == op.Fneg && s.Covers(v_2) && applyVFMAF64N_2(s, v, v_0, v_1, s.Arg(v_2, 0)) {
 		return true
 	}
-	if s.Op(v_0) == op.Fabs && s.Covers(v_0) && applyVFMAF64A(s, v, s.Arg(v_0, 0), v_1, v_2) {
+	if op_0 == op.Fabs && s.Covers(v_0) && applyVFMAF64A(s, v, s.Arg(v_0, 0), v_1, v_2) {
 		return true
 	}
-	if s.Op(v_1) == op.Fabs && s.Covers(v_1) && applyVFMAF64A(s, v, s.Arg(v_1, 0), v_0, v_2) {
+	if op_1 == op.Fabs && s.Covers(v_1) && applyVFMAF64A(s, v, s.Arg(v_1, 0), v_0, v_2) {
 		return true
 	}
-	if s.Op(v_2) == op.Fabs && s.Covers(v_2) && applyVFMAF64A_2(s, v, v_0, v_1, s.Arg(v_2, 0)) {
+	if op_2 == op.Fabs && s.Covers(v_2) && applyVFMAF64A_2(s, v, v_0, v_1, s.Arg(v_2, 0)) {
 		return true
 	}
 	return false
 }
 
 func chooseFsub(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
-	v_1 := s.Arg(v, 1)
+	v_0, op_0, _ := s.Operand(v, 0)
+	v_1, op_1, _ := s.Operand(v, 1)
 	switch s.Type(v) {
 	case f32:
-		if s.Op(v_0) == op.Fabs && s.Covers(v_0) && applyVSUBF32A(s, v, s.Arg(v_0, 0), v_1) {
+		if op_0 == op.Fabs && s.Covers(v_0) && applyVSUBF32A(s, v, s.Arg(v_0, 0), v_1) {
 			return true
 		}
-		if s.Op(v_1) == op.Fabs && s.Covers(v_1) && applyVSUBF32A_2(s, v, v_0, s.Arg(v_1, 0)) {
+		if op_1 == op.Fabs && s.Covers(v_1) && applyVSUBF32A_2(s, v, v_0, s.Arg(v_1, 0)) {
 			return true
 		}
-		if s.Op(v_0) == op.Fneg && s.Covers(v_0) && applyVSUBF32N(s, v, s.Arg(v_0, 0), v_1) {
+		if op_0 == op.Fneg && s.Covers(v_0) && applyVSUBF32N(s, v, s.Arg(v_0, 0), v_1) {
 			return true
 		}
 		if applyVSUBF32(s, v, v_0, v_1) {
 			return true
 		}
 	case f64:
-		if s.Op(v_0) == op.Fabs && s.Covers(v_0) && applyVSUBF64A(s, v, s.Arg(v_0, 0), v_1) {
+		if op_0 == op.Fabs && s.Covers(v_0) && applyVSUBF64A(s, v, s.Arg(v_0, 0), v_1) {
 			return true
 		}
-		if s.Op(v_1) == op.Fabs && s.Covers(v_1) && applyVSUBF64A_2(s, v, v_0, s.Arg(v_1, 0)) {
+		if op_1 == op.Fabs && s.Covers(v_1) && applyVSUBF64A_2(s, v, v_0, s.Arg(v_1, 0)) {
 			return true
 		}
-		if s.Op(v_0) == op.Fneg && s.Covers(v_0) && applyVSUBF64N(s, v, s.Arg(v_0, 0), v_1) {
+		if op_0 == op.Fneg && s.Covers(v_0) && applyVSUBF64N(s, v, s.Arg(v_0, 0), v_1) {
 			return true
 		}
 		if applyVSUBF64(s, v, v_0, v_1) {
@@ -322,10 +320,10 @@ func chooseSqrt(s *match.Selector, v op.Value) bool {
 }
 
 func chooseFloor(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
+	v_0, op_0, _ := s.Operand(v, 0)
 	switch s.Type(v) {
 	case f32:
-		switch s.Op(v_0) {
+		switch op_0 {
 		case op.Fneg:
 			if s.Covers(v_0) && applyVFLOORF32N(s, v, s.Arg(v_0, 0)) {
 				return true
@@ -339,7 +337,7 @@ func chooseFloor(s *match.Selector, v op.Value) bool {
 			return true
 		}
 	case f64:
-		switch s.Op(v_0) {
+		switch op_0 {
 		case op.Fneg:
 			if s.Covers(v_0) && applyVFLOORF64N(s, v, s.Arg(v_0, 0)) {
 				return true
@@ -372,10 +370,10 @@ func chooseCeil(s *match.Selector, v op.Value) bool {
 }
 
 func chooseFtrunc(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
+	v_0, op_0, _ := s.Operand(v, 0)
 	switch s.Type(v) {
 	case f32:
-		switch s.Op(v_0) {
+		switch op_0 {
 		case op.Fneg:
 			if s.Covers(v_0) && applyVTRUNCF32N(s, v, s.Arg(v_0, 0)) {
 				return true
@@ -389,7 +387,7 @@ func chooseFtrunc(s *match.Selector, v op.Value) bool {
 			return true
 		}
 	case f64:
-		switch s.Op(v_0) {
+		switch op_0 {
 		case op.Fneg:
 			if s.Covers(v_0) && applyVTRUNCF64N(s, v, s.Arg(v_0, 0)) {
 				return true
@@ -407,10 +405,10 @@ func chooseFtrunc(s *match.Selector, v op.Value) bool {
 }
 
 func chooseRoundeven(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
+	v_0, op_0, _ := s.Operand(v, 0)
 	switch s.Type(v) {
 	case f32:
-		switch s.Op(v_0) {
+		switch op_0 {
 		case op.Fneg:
 			if s.Covers(v_0) && applyVRNDNEF32N(s, v, s.Arg(v_0, 0)) {
 				return true
@@ -424,7 +422,7 @@ func chooseRoundeven(s *match.Selector, v op.Value) bool {
 			return true
 		}
 	case f64:
-		switch s.Op(v_0) {
+		switch op_0 {
 		case op.Fneg:
 			if s.Covers(v_0) && applyVRNDNEF64N(s, v, s.Arg(v_0, 0)) {
 				return true
@@ -442,25 +440,25 @@ func chooseRoundeven(s *match.Selector, v op.Value) bool {
 }
 
 func chooseFpext(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
-	if s.Type(v) == f64 && s.Type(v_0) == f32 && applyVCVTF64F32(s, v, v_0) {
+	v_0, _, type_0 := s.Operand(v, 0)
+	if s.Type(v) == f64 && type_0 == f32 && applyVCVTF64F32(s, v, v_0) {
 		return true
 	}
 	return false
 }
 
 func chooseFptrunc(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
-	if s.Type(v) == f32 && s.Type(v_0) == f64 && applyVCVTF32F64(s, v, v_0) {
+	v_0, _, type_0 := s.Operand(v, 0)
+	if s.Type(v) == f32 && type_0 == f64 && applyVCVTF32F64(s, v, v_0) {
 		return true
 	}
 	return false
 }
 
 func chooseFptosi(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
+	v_0, _, type_0 := s.Operand(v, 0)
 	if s.Type(v) == i32 {
-		switch s.Type(v_0) {
+		switch type_0 {
 		case f32:
 			if applyFptosiI32AsVCVTF32TOI32_5ba3(s, v, v_0) {
 				return true
@@ -475,9 +473,9 @@ func chooseFptosi(s *match.Selector, v op.Value) bool {
 }
 
 func chooseFptoui(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
+	v_0, _, type_0 := s.Operand(v, 0)
 	if s.Type(v) == i32 {
-		switch s.Type(v_0) {
+		switch type_0 {
 		case f32:
 			if applyFptouiI32AsVCVTF32TOU32_4105(s, v, v_0) {
 				return true
@@ -492,14 +490,14 @@ func chooseFptoui(s *match.Selector, v op.Value) bool {
 }
 
 func chooseSitofp(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
+	v_0, _, type_0 := s.Operand(v, 0)
 	switch s.Type(v) {
 	case f32:
-		if s.Type(v_0) == i32 && applyVCVTF32OFI32(s, v, v_0) {
+		if type_0 == i32 && applyVCVTF32OFI32(s, v, v_0) {
 			return true
 		}
 	case f64:
-		if s.Type(v_0) == i32 && applyVCVTF64OFI32(s, v, v_0) {
+		if type_0 == i32 && applyVCVTF64OFI32(s, v, v_0) {
 			return true
 		}
 	}
@@ -507,14 +505,14 @@ func chooseSitofp(s *match.Selector, v op.Value) bool {
 }
 
 func chooseUitofp(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
+	v_0, _, type_0 := s.Operand(v, 0)
 	switch s.Type(v) {
 	case f32:
-		if s.Type(v_0) == i32 && applyVCVTF32OFU32(s, v, v_0) {
+		if type_0 == i32 && applyVCVTF32OFU32(s, v, v_0) {
 			return true
 		}
 	case f64:
-		if s.Type(v_0) == i32 && applyVCVTF64OFU32(s, v, v_0) {
+		if type_0 == i32 && applyVCVTF64OFU32(s, v, v_0) {
 			return true
 		}
 	}
@@ -573,14 +571,14 @@ func chooseCopysign(s *match.Selector, v op.Value) bool {
 }
 
 func chooseFolt(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
-	v_1 := s.Arg(v, 1)
+	v_0, op_0, type_0 := s.Operand(v, 0)
+	v_1, op_1, _ := s.Operand(v, 1)
 	if s.Type(v) == i1 {
-		if s.Op(v_0) == op.Fabs {
-			switch s.Type(v_0) {
+		if op_0 == op.Fabs {
+			switch type_0 {
 			case f32:
 				if s.Covers(v_0) {
-					if s.Op(v_1) == op.Fabs && s.Covers(v_1) &&
+					if op_1 == op.Fabs && s.Covers(v_1) &&
 						finishRegReg(s, v, ruleVCMPLTF32Aa, instVCMPLTF32Aa, s.Arg(v_0, 0), s.Arg(v_1, 0)) {
 						return true
 					}
@@ -590,7 +588,7 @@ func chooseFolt(s *match.Selector, v op.Value) bool {
 				}
 			case f64:
 				if s.Covers(v_0) {
-					if s.Op(v_1) == op.Fabs && s.Covers(v_1) &&
+					if op_1 == op.Fabs && s.Covers(v_1) &&
 						finishRegReg(s, v, ruleVCMPLTF64Aa, instVCMPLTF64Aa, s.Arg(v_0, 0), s.Arg(v_1, 0)) {
 						return true
 					}
@@ -600,7 +598,7 @@ func chooseFolt(s *match.Selector, v op.Value) bool {
 				}
 			}
 		}
-		switch s.Type(v_0) {
+		switch type_0 {
 		case f32:
 			if finishRegReg(s, v, ruleVCMPLTF32, instVCMPLTF32, v_0, v_1) {
 				return true
@@ -615,35 +613,35 @@ func chooseFolt(s *match.Selector, v op.Value) bool {
 }
 
 func chooseFoeq(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
-	v_1 := s.Arg(v, 1)
+	v_0, op_0, type_0 := s.Operand(v, 0)
+	v_1, op_1, type_1 := s.Operand(v, 1)
 	if s.Type(v) == i1 {
-		if s.Op(v_0) == op.Fabs && s.Type(v_0) == f32 && s.Covers(v_0) &&
+		if op_0 == op.Fabs && type_0 == f32 && s.Covers(v_0) &&
 			finishRegReg(s, v, ruleVCMPEQF32A, instVCMPEQF32A, s.Arg(v_0, 0), v_1) {
 			return true
 		}
-		if s.Op(v_1) == op.Fabs && s.Type(v_1) == f32 && s.Covers(v_1) &&
+		if op_1 == op.Fabs && type_1 == f32 && s.Covers(v_1) &&
 			finishRegReg(s, v, ruleVCMPEQF32A, instVCMPEQF32A, s.Arg(v_1, 0), v_0) {
 			return true
 		}
-		if s.Op(v_0) == op.Fabs && s.Type(v_0) == f64 && s.Covers(v_0) &&
+		if op_0 == op.Fabs && type_0 == f64 && s.Covers(v_0) &&
 			finishRegReg(s, v, ruleVCMPEQF64A, instVCMPEQF64A, s.Arg(v_0, 0), v_1) {
 			return true
 		}
-		if s.Op(v_1) == op.Fabs && s.Type(v_1) == f64 && s.Covers(v_1) &&
+		if op_1 == op.Fabs && type_1 == f64 && s.Covers(v_1) &&
 			finishRegReg(s, v, ruleVCMPEQF64A, instVCMPEQF64A, s.Arg(v_1, 0), v_0) {
 			return true
 		}
-		if s.Type(v_0) == f32 && finishRegReg(s, v, ruleVCMPEQF32, instVCMPEQF32, v_0, v_1) {
+		if type_0 == f32 && finishRegReg(s, v, ruleVCMPEQF32, instVCMPEQF32, v_0, v_1) {
 			return true
 		}
-		if s.Type(v_1) == f32 && finishRegReg(s, v, ruleVCMPEQF32, instVCMPEQF32, v_1, v_0) {
+		if type_1 == f32 && finishRegReg(s, v, ruleVCMPEQF32, instVCMPEQF32, v_1, v_0) {
 			return true
 		}
-		if s.Type(v_0) == f64 && finishRegReg(s, v, ruleVCMPEQF64, instVCMPEQF64, v_0, v_1) {
+		if type_0 == f64 && finishRegReg(s, v, ruleVCMPEQF64, instVCMPEQF64, v_0, v_1) {
 			return true
 		}
-		if s.Type(v_1) == f64 && finishRegReg(s, v, ruleVCMPEQF64, instVCMPEQF64, v_1, v_0) {
+		if type_1 == f64 && finishRegReg(s, v, ruleVCMPEQF64, instVCMPEQF64, v_1, v_0) {
 			return true
 		}
 	}
@@ -651,35 +649,35 @@ func chooseFoeq(s *match.Selector, v op.Value) bool {
 }
 
 func chooseFone(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
-	v_1 := s.Arg(v, 1)
+	v_0, op_0, type_0 := s.Operand(v, 0)
+	v_1, op_1, type_1 := s.Operand(v, 1)
 	if s.Type(v) == i1 {
-		if s.Op(v_0) == op.Fabs && s.Type(v_0) == f32 && s.Covers(v_0) &&
+		if op_0 == op.Fabs && type_0 == f32 && s.Covers(v_0) &&
 			finishRegReg(s, v, ruleVCMPLGF32A, instVCMPLGF32A, s.Arg(v_0, 0), v_1) {
 			return true
 		}
-		if s.Op(v_1) == op.Fabs && s.Type(v_1) == f32 && s.Covers(v_1) &&
+		if op_1 == op.Fabs && type_1 == f32 && s.Covers(v_1) &&
 			finishRegReg(s, v, ruleVCMPLGF32A, instVCMPLGF32A, s.Arg(v_1, 0), v_0) {
 			return true
 		}
-		if s.Op(v_0) == op.Fabs && s.Type(v_0) == f64 && s.Covers(v_0) &&
+		if op_0 == op.Fabs && type_0 == f64 && s.Covers(v_0) &&
 			finishRegReg(s, v, ruleVCMPLGF64A, instVCMPLGF64A, s.Arg(v_0, 0), v_1) {
 			return true
 		}
-		if s.Op(v_1) == op.Fabs && s.Type(v_1) == f64 && s.Covers(v_1) &&
+		if op_1 == op.Fabs && type_1 == f64 && s.Covers(v_1) &&
 			finishRegReg(s, v, ruleVCMPLGF64A, instVCMPLGF64A, s.Arg(v_1, 0), v_0) {
 			return true
 		}
-		if s.Type(v_0) == f32 && finishRegReg(s, v, ruleVCMPLGF32, instVCMPLGF32, v_0, v_1) {
+		if type_0 == f32 && finishRegReg(s, v, ruleVCMPLGF32, instVCMPLGF32, v_0, v_1) {
 			return true
 		}
-		if s.Type(v_1) == f32 && finishRegReg(s, v, ruleVCMPLGF32, instVCMPLGF32, v_1, v_0) {
+		if type_1 == f32 && finishRegReg(s, v, ruleVCMPLGF32, instVCMPLGF32, v_1, v_0) {
 			return true
 		}
-		if s.Type(v_0) == f64 && finishRegReg(s, v, ruleVCMPLGF64, instVCMPLGF64, v_0, v_1) {
+		if type_0 == f64 && finishRegReg(s, v, ruleVCMPLGF64, instVCMPLGF64, v_0, v_1) {
 			return true
 		}
-		if s.Type(v_1) == f64 && finishRegReg(s, v, ruleVCMPLGF64, instVCMPLGF64, v_1, v_0) {
+		if type_1 == f64 && finishRegReg(s, v, ruleVCMPLGF64, instVCMPLGF64, v_1, v_0) {
 			return true
 		}
 	}
@@ -687,19 +685,19 @@ func chooseFone(s *match.Selector, v op.Value) bool {
 }
 
 func chooseFord(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
-	v_1 := s.Arg(v, 1)
+	v_0, _, type_0 := s.Operand(v, 0)
+	v_1, _, type_1 := s.Operand(v, 1)
 	if s.Type(v) == i1 {
-		if s.Type(v_0) == f32 && finishRegReg(s, v, ruleVCMPOF32, instVCMPOF32, v_0, v_1) {
+		if type_0 == f32 && finishRegReg(s, v, ruleVCMPOF32, instVCMPOF32, v_0, v_1) {
 			return true
 		}
-		if s.Type(v_1) == f32 && finishRegReg(s, v, ruleVCMPOF32, instVCMPOF32, v_1, v_0) {
+		if type_1 == f32 && finishRegReg(s, v, ruleVCMPOF32, instVCMPOF32, v_1, v_0) {
 			return true
 		}
-		if s.Type(v_0) == f64 && finishRegReg(s, v, ruleVCMPOF64, instVCMPOF64, v_0, v_1) {
+		if type_0 == f64 && finishRegReg(s, v, ruleVCMPOF64, instVCMPOF64, v_0, v_1) {
 			return true
 		}
-		if s.Type(v_1) == f64 && finishRegReg(s, v, ruleVCMPOF64, instVCMPOF64, v_1, v_0) {
+		if type_1 == f64 && finishRegReg(s, v, ruleVCMPOF64, instVCMPOF64, v_1, v_0) {
 			return true
 		}
 	}
@@ -707,19 +705,19 @@ func chooseFord(s *match.Selector, v op.Value) bool {
 }
 
 func chooseFuno(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
-	v_1 := s.Arg(v, 1)
+	v_0, _, type_0 := s.Operand(v, 0)
+	v_1, _, type_1 := s.Operand(v, 1)
 	if s.Type(v) == i1 {
-		if s.Type(v_0) == f32 && finishRegReg(s, v, ruleVCMPUF32, instVCMPUF32, v_0, v_1) {
+		if type_0 == f32 && finishRegReg(s, v, ruleVCMPUF32, instVCMPUF32, v_0, v_1) {
 			return true
 		}
-		if s.Type(v_1) == f32 && finishRegReg(s, v, ruleVCMPUF32, instVCMPUF32, v_1, v_0) {
+		if type_1 == f32 && finishRegReg(s, v, ruleVCMPUF32, instVCMPUF32, v_1, v_0) {
 			return true
 		}
-		if s.Type(v_0) == f64 && finishRegReg(s, v, ruleVCMPUF64, instVCMPUF64, v_0, v_1) {
+		if type_0 == f64 && finishRegReg(s, v, ruleVCMPUF64, instVCMPUF64, v_0, v_1) {
 			return true
 		}
-		if s.Type(v_1) == f64 && finishRegReg(s, v, ruleVCMPUF64, instVCMPUF64, v_1, v_0) {
+		if type_1 == f64 && finishRegReg(s, v, ruleVCMPUF64, instVCMPUF64, v_1, v_0) {
 			return true
 		}
 	}
@@ -727,35 +725,35 @@ func chooseFuno(s *match.Selector, v op.Value) bool {
 }
 
 func chooseFueq(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
-	v_1 := s.Arg(v, 1)
+	v_0, op_0, type_0 := s.Operand(v, 0)
+	v_1, op_1, type_1 := s.Operand(v, 1)
 	if s.Type(v) == i1 {
-		if s.Op(v_0) == op.Fabs && s.Type(v_0) == f32 && s.Covers(v_0) &&
+		if op_0 == op.Fabs && type_0 == f32 && s.Covers(v_0) &&
 			finishRegReg(s, v, ruleVCMPNLGF32A, instVCMPNLGF32A, s.Arg(v_0, 0), v_1) {
 			return true
 		}
-		if s.Op(v_1) == op.Fabs && s.Type(v_1) == f32 && s.Covers(v_1) &&
+		if op_1 == op.Fabs && type_1 == f32 && s.Covers(v_1) &&
 			finishRegReg(s, v, ruleVCMPNLGF32A, instVCMPNLGF32A, s.Arg(v_1, 0), v_0) {
 			return true
 		}
-		if s.Op(v_0) == op.Fabs && s.Type(v_0) == f64 && s.Covers(v_0) &&
+		if op_0 == op.Fabs && type_0 == f64 && s.Covers(v_0) &&
 			finishRegReg(s, v, ruleVCMPNLGF64A, instVCMPNLGF64A, s.Arg(v_0, 0), v_1) {
 			return true
 		}
-		if s.Op(v_1) == op.Fabs && s.Type(v_1) == f64 && s.Covers(v_1) &&
+		if op_1 == op.Fabs && type_1 == f64 && s.Covers(v_1) &&
 			finishRegReg(s, v, ruleVCMPNLGF64A, instVCMPNLGF64A, s.Arg(v_1, 0), v_0) {
 			return true
 		}
-		if s.Type(v_0) == f32 && finishRegReg(s, v, ruleVCMPNLGF32, instVCMPNLGF32, v_0, v_1) {
+		if type_0 == f32 && finishRegReg(s, v, ruleVCMPNLGF32, instVCMPNLGF32, v_0, v_1) {
 			return true
 		}
-		if s.Type(v_1) == f32 && finishRegReg(s, v, ruleVCMPNLGF32, instVCMPNLGF32, v_1, v_0) {
+		if type_1 == f32 && finishRegReg(s, v, ruleVCMPNLGF32, instVCMPNLGF32, v_1, v_0) {
 			return true
 		}
-		if s.Type(v_0) == f64 && finishRegReg(s, v, ruleVCMPNLGF64, instVCMPNLGF64, v_0, v_1) {
+		if type_0 == f64 && finishRegReg(s, v, ruleVCMPNLGF64, instVCMPNLGF64, v_0, v_1) {
 			return true
 		}
-		if s.Type(v_1) == f64 && finishRegReg(s, v, ruleVCMPNLGF64, instVCMPNLGF64, v_1, v_0) {
+		if type_1 == f64 && finishRegReg(s, v, ruleVCMPNLGF64, instVCMPNLGF64, v_1, v_0) {
 			return true
 		}
 	}
@@ -763,35 +761,35 @@ func chooseFueq(s *match.Selector, v op.Value) bool {
 }
 
 func chooseFune(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
-	v_1 := s.Arg(v, 1)
+	v_0, op_0, type_0 := s.Operand(v, 0)
+	v_1, op_1, type_1 := s.Operand(v, 1)
 	if s.Type(v) == i1 {
-		if s.Op(v_0) == op.Fabs && s.Type(v_0) == f32 && s.Covers(v_0) &&
+		if op_0 == op.Fabs && type_0 == f32 && s.Covers(v_0) &&
 			finishRegReg(s, v, ruleVCMPNEQF32A, instVCMPNEQF32A, s.Arg(v_0, 0), v_1) {
 			return true
 		}
-		if s.Op(v_1) == op.Fabs && s.Type(v_1) == f32 && s.Covers(v_1) &&
+		if op_1 == op.Fabs && type_1 == f32 && s.Covers(v_1) &&
 			finishRegReg(s, v, ruleVCMPNEQF32A, instVCMPNEQF32A, s.Arg(v_1, 0), v_0) {
 			return true
 		}
-		if s.Op(v_0) == op.Fabs && s.Type(v_0) == f64 && s.Covers(v_0) &&
+		if op_0 == op.Fabs && type_0 == f64 && s.Covers(v_0) &&
 			finishRegReg(s, v, ruleVCMPNEQF64A, instVCMPNEQF64A, s.Arg(v_0, 0), v_1) {
 			return true
 		}
-		if s.Op(v_1) == op.Fabs && s.Type(v_1) == f64 && s.Covers(v_1) &&
+		if op_1 == op.Fabs && type_1 == f64 && s.Covers(v_1) &&
 			finishRegReg(s, v, ruleVCMPNEQF64A, instVCMPNEQF64A, s.Arg(v_1, 0), v_0) {
 			return true
 		}
-		if s.Type(v_0) == f32 && finishRegReg(s, v, ruleVCMPNEQF32, instVCMPNEQF32, v_0, v_1) {
+		if type_0 == f32 && finishRegReg(s, v, ruleVCMPNEQF32, instVCMPNEQF32, v_0, v_1) {
 			return true
 		}
-		if s.Type(v_1) == f32 && finishRegReg(s, v, ruleVCMPNEQF32, instVCMPNEQF32, v_1, v_0) {
+		if type_1 == f32 && finishRegReg(s, v, ruleVCMPNEQF32, instVCMPNEQF32, v_1, v_0) {
 			return true
 		}
-		if s.Type(v_0) == f64 && finishRegReg(s, v, ruleVCMPNEQF64, instVCMPNEQF64, v_0, v_1) {
+		if type_0 == f64 && finishRegReg(s, v, ruleVCMPNEQF64, instVCMPNEQF64, v_0, v_1) {
 			return true
 		}
-		if s.Type(v_1) == f64 && finishRegReg(s, v, ruleVCMPNEQF64, instVCMPNEQF64, v_1, v_0) {
+		if type_1 == f64 && finishRegReg(s, v, ruleVCMPNEQF64, instVCMPNEQF64, v_1, v_0) {
 			return true
 		}
 	}
@@ -799,14 +797,14 @@ func chooseFune(s *match.Selector, v op.Value) bool {
 }
 
 func chooseFogt(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
-	v_1 := s.Arg(v, 1)
+	v_0, op_0, type_0 := s.Operand(v, 0)
+	v_1, op_1, _ := s.Operand(v, 1)
 	if s.Type(v) == i1 {
-		if s.Op(v_0) == op.Fabs {
-			switch s.Type(v_0) {
+		if op_0 == op.Fabs {
+			switch type_0 {
 			case f32:
 				if s.Covers(v_0) {
-					if s.Op(v_1) == op.Fabs && s.Covers(v_1) &&
+					if op_1 == op.Fabs && s.Covers(v_1) &&
 						finishRegReg(s, v, ruleVCMPGTF32Aa, instVCMPGTF32Aa, s.Arg(v_0, 0), s.Arg(v_1, 0)) {
 						return true
 					}
@@ -816,7 +814,7 @@ func chooseFogt(s *match.Selector, v op.Value) bool {
 				}
 			case f64:
 				if s.Covers(v_0) {
-					if s.Op(v_1) == op.Fabs && s.Covers(v_1) &&
+					if op_1 == op.Fabs && s.Covers(v_1) &&
 						finishRegReg(s, v, ruleVCMPGTF64Aa, instVCMPGTF64Aa, s.Arg(v_0, 0), s.Arg(v_1, 0)) {
 						return true
 					}
@@ -826,7 +824,7 @@ func chooseFogt(s *match.Selector, v op.Value) bool {
 				}
 			}
 		}
-		switch s.Type(v_0) {
+		switch type_0 {
 		case f32:
 			if finishRegReg(s, v, ruleVCMPGTF32, instVCMPGTF32, v_0, v_1) {
 				return true
@@ -841,14 +839,14 @@ func chooseFogt(s *match.Selector, v op.Value) bool {
 }
 
 func chooseFole(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
-	v_1 := s.Arg(v, 1)
+	v_0, op_0, type_0 := s.Operand(v, 0)
+	v_1, op_1, _ := s.Operand(v, 1)
 	if s.Type(v) == i1 {
-		if s.Op(v_0) == op.Fabs {
-			switch s.Type(v_0) {
+		if op_0 == op.Fabs {
+			switch type_0 {
 			case f32:
 				if s.Covers(v_0) {
-					if s.Op(v_1) == op.Fabs && s.Covers(v_1) &&
+					if op_1 == op.Fabs && s.Covers(v_1) &&
 						finishRegReg(s, v, ruleVCMPLEF32Aa, instVCMPLEF32Aa, s.Arg(v_0, 0), s.Arg(v_1, 0)) {
 						return true
 					}
@@ -858,7 +856,7 @@ func chooseFole(s *match.Selector, v op.Value) bool {
 				}
 			case f64:
 				if s.Covers(v_0) {
-					if s.Op(v_1) == op.Fabs && s.Covers(v_1) &&
+					if op_1 == op.Fabs && s.Covers(v_1) &&
 						finishRegReg(s, v, ruleVCMPLEF64Aa, instVCMPLEF64Aa, s.Arg(v_0, 0), s.Arg(v_1, 0)) {
 						return true
 					}
@@ -868,7 +866,7 @@ func chooseFole(s *match.Selector, v op.Value) bool {
 				}
 			}
 		}
-		switch s.Type(v_0) {
+		switch type_0 {
 		case f32:
 			if finishRegReg(s, v, ruleVCMPLEF32, instVCMPLEF32, v_0, v_1) {
 				return true
@@ -883,14 +881,14 @@ func chooseFole(s *match.Selector, v op.Value) bool {
 }
 
 func chooseFoge(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
-	v_1 := s.Arg(v, 1)
+	v_0, op_0, type_0 := s.Operand(v, 0)
+	v_1, op_1, _ := s.Operand(v, 1)
 	if s.Type(v) == i1 {
-		if s.Op(v_0) == op.Fabs {
-			switch s.Type(v_0) {
+		if op_0 == op.Fabs {
+			switch type_0 {
 			case f32:
 				if s.Covers(v_0) {
-					if s.Op(v_1) == op.Fabs && s.Covers(v_1) &&
+					if op_1 == op.Fabs && s.Covers(v_1) &&
 						finishRegReg(s, v, ruleVCMPGEF32Aa, instVCMPGEF32Aa, s.Arg(v_0, 0), s.Arg(v_1, 0)) {
 						return true
 					}
@@ -900,7 +898,7 @@ func chooseFoge(s *match.Selector, v op.Value) bool {
 				}
 			case f64:
 				if s.Covers(v_0) {
-					if s.Op(v_1) == op.Fabs && s.Covers(v_1) &&
+					if op_1 == op.Fabs && s.Covers(v_1) &&
 						finishRegReg(s, v, ruleVCMPGEF64Aa, instVCMPGEF64Aa, s.Arg(v_0, 0), s.Arg(v_1, 0)) {
 						return true
 					}
@@ -910,7 +908,7 @@ func chooseFoge(s *match.Selector, v op.Value) bool {
 				}
 			}
 		}
-		switch s.Type(v_0) {
+		switch type_0 {
 		case f32:
 			if finishRegReg(s, v, ruleVCMPGEF32, instVCMPGEF32, v_0, v_1) {
 				return true
@@ -925,14 +923,14 @@ func chooseFoge(s *match.Selector, v op.Value) bool {
 }
 
 func chooseFult(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
-	v_1 := s.Arg(v, 1)
+	v_0, op_0, type_0 := s.Operand(v, 0)
+	v_1, op_1, _ := s.Operand(v, 1)
 	if s.Type(v) == i1 {
-		if s.Op(v_0) == op.Fabs {
-			switch s.Type(v_0) {
+		if op_0 == op.Fabs {
+			switch type_0 {
 			case f32:
 				if s.Covers(v_0) {
-					if s.Op(v_1) == op.Fabs && s.Covers(v_1) &&
+					if op_1 == op.Fabs && s.Covers(v_1) &&
 						finishRegReg(s, v, ruleVCMPNGEF32Aa, instVCMPNGEF32Aa, s.Arg(v_0, 0), s.Arg(v_1, 0)) {
 						return true
 					}
@@ -942,7 +940,7 @@ func chooseFult(s *match.Selector, v op.Value) bool {
 				}
 			case f64:
 				if s.Covers(v_0) {
-					if s.Op(v_1) == op.Fabs && s.Covers(v_1) &&
+					if op_1 == op.Fabs && s.Covers(v_1) &&
 						finishRegReg(s, v, ruleVCMPNGEF64Aa, instVCMPNGEF64Aa, s.Arg(v_0, 0), s.Arg(v_1, 0)) {
 						return true
 					}
@@ -952,7 +950,7 @@ func chooseFult(s *match.Selector, v op.Value) bool {
 				}
 			}
 		}
-		switch s.Type(v_0) {
+		switch type_0 {
 		case f32:
 			if finishRegReg(s, v, ruleVCMPNGEF32, instVCMPNGEF32, v_0, v_1) {
 				return true
@@ -967,14 +965,14 @@ func chooseFult(s *match.Selector, v op.Value) bool {
 }
 
 func chooseFule(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
-	v_1 := s.Arg(v, 1)
+	v_0, op_0, type_0 := s.Operand(v, 0)
+	v_1, op_1, _ := s.Operand(v, 1)
 	if s.Type(v) == i1 {
-		if s.Op(v_0) == op.Fabs {
-			switch s.Type(v_0) {
+		if op_0 == op.Fabs {
+			switch type_0 {
 			case f32:
 				if s.Covers(v_0) {
-					if s.Op(v_1) == op.Fabs && s.Covers(v_1) &&
+					if op_1 == op.Fabs && s.Covers(v_1) &&
 						finishRegReg(s, v, ruleVCMPNGTF32Aa, instVCMPNGTF32Aa, s.Arg(v_0, 0), s.Arg(v_1, 0)) {
 						return true
 					}
@@ -984,7 +982,7 @@ func chooseFule(s *match.Selector, v op.Value) bool {
 				}
 			case f64:
 				if s.Covers(v_0) {
-					if s.Op(v_1) == op.Fabs && s.Covers(v_1) &&
+					if op_1 == op.Fabs && s.Covers(v_1) &&
 						finishRegReg(s, v, ruleVCMPNGTF64Aa, instVCMPNGTF64Aa, s.Arg(v_0, 0), s.Arg(v_1, 0)) {
 						return true
 					}
@@ -994,7 +992,7 @@ func chooseFule(s *match.Selector, v op.Value) bool {
 				}
 			}
 		}
-		switch s.Type(v_0) {
+		switch type_0 {
 		case f32:
 			if finishRegReg(s, v, ruleVCMPNGTF32, instVCMPNGTF32, v_0, v_1) {
 				return true
@@ -1009,14 +1007,14 @@ func chooseFule(s *match.Selector, v op.Value) bool {
 }
 
 func chooseFugt(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
-	v_1 := s.Arg(v, 1)
+	v_0, op_0, type_0 := s.Operand(v, 0)
+	v_1, op_1, _ := s.Operand(v, 1)
 	if s.Type(v) == i1 {
-		if s.Op(v_0) == op.Fabs {
-			switch s.Type(v_0) {
+		if op_0 == op.Fabs {
+			switch type_0 {
 			case f32:
 				if s.Covers(v_0) {
-					if s.Op(v_1) == op.Fabs && s.Covers(v_1) &&
+					if op_1 == op.Fabs && s.Covers(v_1) &&
 						finishRegReg(s, v, ruleVCMPNLEF32Aa, instVCMPNLEF32Aa, s.Arg(v_0, 0), s.Arg(v_1, 0)) {
 						return true
 					}
@@ -1026,7 +1024,7 @@ func chooseFugt(s *match.Selector, v op.Value) bool {
 				}
 			case f64:
 				if s.Covers(v_0) {
-					if s.Op(v_1) == op.Fabs && s.Covers(v_1) &&
+					if op_1 == op.Fabs && s.Covers(v_1) &&
 						finishRegReg(s, v, ruleVCMPNLEF64Aa, instVCMPNLEF64Aa, s.Arg(v_0, 0), s.Arg(v_1, 0)) {
 						return true
 					}
@@ -1036,7 +1034,7 @@ func chooseFugt(s *match.Selector, v op.Value) bool {
 				}
 			}
 		}
-		switch s.Type(v_0) {
+		switch type_0 {
 		case f32:
 			if finishRegReg(s, v, ruleVCMPNLEF32, instVCMPNLEF32, v_0, v_1) {
 				return true
@@ -1051,14 +1049,14 @@ func chooseFugt(s *match.Selector, v op.Value) bool {
 }
 
 func chooseFuge(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
-	v_1 := s.Arg(v, 1)
+	v_0, op_0, type_0 := s.Operand(v, 0)
+	v_1, op_1, _ := s.Operand(v, 1)
 	if s.Type(v) == i1 {
-		if s.Op(v_0) == op.Fabs {
-			switch s.Type(v_0) {
+		if op_0 == op.Fabs {
+			switch type_0 {
 			case f32:
 				if s.Covers(v_0) {
-					if s.Op(v_1) == op.Fabs && s.Covers(v_1) &&
+					if op_1 == op.Fabs && s.Covers(v_1) &&
 						finishRegReg(s, v, ruleVCMPNLTF32Aa, instVCMPNLTF32Aa, s.Arg(v_0, 0), s.Arg(v_1, 0)) {
 						return true
 					}
@@ -1068,7 +1066,7 @@ func chooseFuge(s *match.Selector, v op.Value) bool {
 				}
 			case f64:
 				if s.Covers(v_0) {
-					if s.Op(v_1) == op.Fabs && s.Covers(v_1) &&
+					if op_1 == op.Fabs && s.Covers(v_1) &&
 						finishRegReg(s, v, ruleVCMPNLTF64Aa, instVCMPNLTF64Aa, s.Arg(v_0, 0), s.Arg(v_1, 0)) {
 						return true
 					}
@@ -1078,7 +1076,7 @@ func chooseFuge(s *match.Selector, v op.Value) bool {
 				}
 			}
 		}
-		switch s.Type(v_0) {
+		switch type_0 {
 		case f32:
 			if finishRegReg(s, v, ruleVCMPNLTF32, instVCMPNLTF32, v_0, v_1) {
 				return true

@@ -22,92 +22,82 @@ func chooseSub(s *match.Selector, v op.Value) bool {
 }
 
 func chooseAdd(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
-	v_1 := s.Arg(v, 1)
+	v_0, op_0, _ := s.Operand(v, 0)
+	v_1, op_1, _ := s.Operand(v, 1)
 	if s.Type(v) == i32 {
-		if s.Op(v_0) == op.Shl && s.Covers(v_0) {
-			v_0_1 := s.Arg(v_0, 1)
-			if s.Op(v_0_1) == op.And && s.Covers(v_0_1) {
-				v_0_1_1 := s.Arg(v_0_1, 1)
-				if s.Op(v_0_1_1) == op.Const && s.IsNumber(v_0_1_1, 31) &&
+		if op_0 == op.Shl && s.Covers(v_0) {
+			v_0_1, op_0_1, _ := s.Operand(v_0, 1)
+			if op_0_1 == op.And && s.Covers(v_0_1) {
+				v_0_1_1, op_0_1_1, _ := s.Operand(v_0_1, 1)
+				if op_0_1_1 == op.Const && s.IsNumber(v_0_1_1, 31) &&
 					applyVLSHLADDU32(s, v, s.Arg(v_0, 0), s.Arg(v_0_1, 0), v_1) {
 					return true
 				}
 			}
 		}
-		if s.Op(v_1) == op.Shl && s.Covers(v_1) {
-			v_1_1 := s.Arg(v_1, 1)
-			if s.Op(v_1_1) == op.And && s.Covers(v_1_1) {
-				v_1_1_1 := s.Arg(v_1_1, 1)
-				if s.Op(v_1_1_1) == op.Const && s.IsNumber(v_1_1_1, 31) &&
+		if op_1 == op.Shl && s.Covers(v_1) {
+			v_1_1, op_1_1, _ := s.Operand(v_1, 1)
+			if op_1_1 == op.And && s.Covers(v_1_1) {
+				v_1_1_1, op_1_1_1, _ := s.Operand(v_1_1, 1)
+				if op_1_1_1 == op.Const && s.IsNumber(v_1_1_1, 31) &&
 					applyVLSHLADDU32(s, v, s.Arg(v_1, 0), s.Arg(v_1_1, 0), v_0) {
 					return true
 				}
 			}
 		}
-		if s.Op(v_0) == op.Mul && s.Covers(v_0) &&
-			applyAddI32AsVMADU32U24_1be9(s, v, s.Arg(v_0, 0), s.Arg(v_0, 1), v_1) {
+		if op_0 == op.Mul && s.Covers(v_0) && applyAddI32AsVMADU32U24_1be9(s, v, s.Arg(v_0, 0), s.Arg(v_0, 1), v_1) {
 			return true
 		}
-		if s.Op(v_1) == op.Mul && s.Covers(v_1) &&
-			applyAddI32AsVMADU32U24_1be9(s, v, s.Arg(v_1, 0), s.Arg(v_1, 1), v_0) {
+		if op_1 == op.Mul && s.Covers(v_1) && applyAddI32AsVMADU32U24_1be9(s, v, s.Arg(v_1, 0), s.Arg(v_1, 1), v_0) {
 			return true
 		}
-		if s.Op(v_0) == op.Mul && s.Covers(v_0) &&
-			applyAddI32AsVMADU32U24_1be9(s, v, s.Arg(v_0, 1), s.Arg(v_0, 0), v_1) {
+		if op_0 == op.Mul && s.Covers(v_0) && applyAddI32AsVMADU32U24_1be9(s, v, s.Arg(v_0, 1), s.Arg(v_0, 0), v_1) {
 			return true
 		}
-		if s.Op(v_1) == op.Mul && s.Covers(v_1) &&
-			applyAddI32AsVMADU32U24_1be9(s, v, s.Arg(v_1, 1), s.Arg(v_1, 0), v_0) {
+		if op_1 == op.Mul && s.Covers(v_1) && applyAddI32AsVMADU32U24_1be9(s, v, s.Arg(v_1, 1), s.Arg(v_1, 0), v_0) {
 			return true
 		}
-		if s.Op(v_0) == op.Mul && s.Covers(v_0) &&
-			applyAddI32AsVMADI32I24_4077(s, v, s.Arg(v_0, 0), s.Arg(v_0, 1), v_1) {
+		if op_0 == op.Mul && s.Covers(v_0) && applyAddI32AsVMADI32I24_4077(s, v, s.Arg(v_0, 0), s.Arg(v_0, 1), v_1) {
 			return true
 		}
-		if s.Op(v_1) == op.Mul && s.Covers(v_1) &&
-			applyAddI32AsVMADI32I24_4077(s, v, s.Arg(v_1, 0), s.Arg(v_1, 1), v_0) {
+		if op_1 == op.Mul && s.Covers(v_1) && applyAddI32AsVMADI32I24_4077(s, v, s.Arg(v_1, 0), s.Arg(v_1, 1), v_0) {
 			return true
 		}
-		if s.Op(v_0) == op.Mul && s.Covers(v_0) &&
-			applyAddI32AsVMADI32I24_4077(s, v, s.Arg(v_0, 1), s.Arg(v_0, 0), v_1) {
+		if op_0 == op.Mul && s.Covers(v_0) && applyAddI32AsVMADI32I24_4077(s, v, s.Arg(v_0, 1), s.Arg(v_0, 0), v_1) {
 			return true
 		}
-		if s.Op(v_1) == op.Mul && s.Covers(v_1) &&
-			applyAddI32AsVMADI32I24_4077(s, v, s.Arg(v_1, 1), s.Arg(v_1, 0), v_0) {
+		if op_1 == op.Mul && s.Covers(v_1) && applyAddI32AsVMADI32I24_4077(s, v, s.Arg(v_1, 1), s.Arg(v_1, 0), v_0) {
 			return true
 		}
-		if s.Op(v_0) == op.Add && s.Covers(v_0) && applyVADD3U32(s, v, s.Arg(v_0, 0), s.Arg(v_0, 1), v_1) {
+		if op_0 == op.Add && s.Covers(v_0) && applyVADD3U32(s, v, s.Arg(v_0, 0), s.Arg(v_0, 1), v_1) {
 			return true
 		}
-		if s.Op(v_1) == op.Add && s.Covers(v_1) && applyVADD3U32(s, v, s.Arg(v_1, 0), s.Arg(v_1, 1), v_0) {
+		if op_1 == op.Add && s.Covers(v_1) && applyVADD3U32(s, v, s.Arg(v_1, 0), s.Arg(v_1, 1), v_0) {
 			return true
 		}
-		if s.Op(v_0) == op.Shl && s.Covers(v_0) &&
-			applyAddI32AsVLSHLADDU32_3cc5(s, v, s.Arg(v_0, 0), s.Arg(v_0, 1), v_1) {
+		if op_0 == op.Shl && s.Covers(v_0) && applyAddI32AsVLSHLADDU32_3cc5(s, v, s.Arg(v_0, 0), s.Arg(v_0, 1), v_1) {
 			return true
 		}
-		if s.Op(v_1) == op.Shl && s.Covers(v_1) &&
-			applyAddI32AsVLSHLADDU32_3cc5(s, v, s.Arg(v_1, 0), s.Arg(v_1, 1), v_0) {
+		if op_1 == op.Shl && s.Covers(v_1) && applyAddI32AsVLSHLADDU32_3cc5(s, v, s.Arg(v_1, 0), s.Arg(v_1, 1), v_0) {
 			return true
 		}
-		if s.Op(v_0) == op.Ctpop && s.Covers(v_0) && applyVBCNTU32B32(s, v, s.Arg(v_0, 0), v_1) {
+		if op_0 == op.Ctpop && s.Covers(v_0) && applyVBCNTU32B32(s, v, s.Arg(v_0, 0), v_1) {
 			return true
 		}
-		if s.Op(v_1) == op.Ctpop && s.Covers(v_1) && applyVBCNTU32B32(s, v, s.Arg(v_1, 0), v_0) {
+		if op_1 == op.Ctpop && s.Covers(v_1) && applyVBCNTU32B32(s, v, s.Arg(v_1, 0), v_0) {
 			return true
 		}
 	}
-	if s.Op(v_0) == opMulU24 && s.Covers(v_0) && applyVMADU32U24(s, v, s.Arg(v_0, 0), s.Arg(v_0, 1), v_1) {
+	if op_0 == opMulU24 && s.Covers(v_0) && applyVMADU32U24(s, v, s.Arg(v_0, 0), s.Arg(v_0, 1), v_1) {
 		return true
 	}
-	if s.Op(v_1) == opMulU24 && s.Covers(v_1) && applyVMADU32U24(s, v, s.Arg(v_1, 0), s.Arg(v_1, 1), v_0) {
+	if op_1 == opMulU24 && s.Covers(v_1) && applyVMADU32U24(s, v, s.Arg(v_1, 0), s.Arg(v_1, 1), v_0) {
 		return true
 	}
-	if s.Op(v_0) == opMulI24 && s.Covers(v_0) && applyVMADI32I24(s, v, s.Arg(v_0, 0), s.Arg(v_0, 1), v_1) {
+	if op_0 == opMulI24 && s.Covers(v_0) && applyVMADI32I24(s, v, s.Arg(v_0, 0), s.Arg(v_0, 1), v_1) {
 		return true
 	}
-	if s.Op(v_1) == opMulI24 && s.Covers(v_1) && applyVMADI32I24(s, v, s.Arg(v_1, 0), s.Arg(v_1, 1), v_0) {
+	if op_1 == opMulI24 && s.Covers(v_1) && applyVMADI32I24(s, v, s.Arg(v_1, 0), s.Arg(v_1, 1), v_0) {
 		return true
 	}
 	if s.Type(v) == i32 {
@@ -148,14 +138,13 @@ func chooseMul(s *match.Selector, v op.Value) bool {
 }
 
 func chooseAnd(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
-	v_1 := s.Arg(v, 1)
+	v_0, op_0, _ := s.Operand(v, 0)
+	v_1, op_1, _ := s.Operand(v, 1)
 	switch s.Type(v) {
 	case i32:
-		if s.Op(v_0) == op.Lshr && s.Covers(v_0) {
-			v_0_1 := s.Arg(v_0, 1)
-			if s.Op(v_0_1) == op.Const && s.InUnsignedRange(v_0_1, 1, 31) && s.Op(v_1) == op.Const &&
-				s.IsImmediate(v_1) {
+		if op_0 == op.Lshr && s.Covers(v_0) {
+			v_0_1, op_0_1, _ := s.Operand(v_0, 1)
+			if op_0_1 == op.Const && s.InUnsignedRange(v_0_1, 1, 31) && op_1 == op.Const && s.IsImmediate(v_1) {
 				if applyAndI32AsSBFEU32_069b(s, v, s.Arg(v_0, 0), v_1, v_0_1) {
 					return true
 				}
@@ -164,15 +153,15 @@ func chooseAnd(s *match.Selector, v op.Value) bool {
 				}
 			}
 		}
-		if s.Op(v_1) == op.Xor && s.Covers(v_1) {
-			v_1_1 := s.Arg(v_1, 1)
-			if s.Op(v_1_1) == op.Const && s.IsNumber(v_1_1, -1) && applySANDN2B32(s, v, v_0, s.Arg(v_1, 0)) {
+		if op_1 == op.Xor && s.Covers(v_1) {
+			v_1_1, op_1_1, _ := s.Operand(v_1, 1)
+			if op_1_1 == op.Const && s.IsNumber(v_1_1, -1) && applySANDN2B32(s, v, v_0, s.Arg(v_1, 0)) {
 				return true
 			}
 		}
-		if s.Op(v_0) == op.Xor && s.Covers(v_0) {
-			v_0_1 := s.Arg(v_0, 1)
-			if s.Op(v_0_1) == op.Const && s.IsNumber(v_0_1, -1) && applySANDN2B32(s, v, v_1, s.Arg(v_0, 0)) {
+		if op_0 == op.Xor && s.Covers(v_0) {
+			v_0_1, op_0_1, _ := s.Operand(v_0, 1)
+			if op_0_1 == op.Const && s.IsNumber(v_0_1, -1) && applySANDN2B32(s, v, v_1, s.Arg(v_0, 0)) {
 				return true
 			}
 		}
@@ -183,16 +172,16 @@ func chooseAnd(s *match.Selector, v op.Value) bool {
 			return true
 		}
 	case i1:
-		if s.Op(v_1) == op.Xor && s.Covers(v_1) {
-			v_1_1 := s.Arg(v_1, 1)
-			if s.Op(v_1_1) == op.Const && s.IsNumber(v_1_1, -1) &&
+		if op_1 == op.Xor && s.Covers(v_1) {
+			v_1_1, op_1_1, _ := s.Operand(v_1, 1)
+			if op_1_1 == op.Const && s.IsNumber(v_1_1, -1) &&
 				finishRegReg(s, v, ruleAndI1AsSANDN2B64_2ab0, instSANDN2B64, v_0, s.Arg(v_1, 0)) {
 				return true
 			}
 		}
-		if s.Op(v_0) == op.Xor && s.Covers(v_0) {
-			v_0_1 := s.Arg(v_0, 1)
-			if s.Op(v_0_1) == op.Const && s.IsNumber(v_0_1, -1) &&
+		if op_0 == op.Xor && s.Covers(v_0) {
+			v_0_1, op_0_1, _ := s.Operand(v_0, 1)
+			if op_0_1 == op.Const && s.IsNumber(v_0_1, -1) &&
 				finishRegReg(s, v, ruleAndI1AsSANDN2B64_2ab0, instSANDN2B64, v_1, s.Arg(v_0, 0)) {
 				return true
 			}
@@ -221,47 +210,47 @@ func chooseOr(s *match.Selector, v op.Value) bool {
 }
 
 func chooseOrI32(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
-	v_1 := s.Arg(v, 1)
-	switch s.Op(v_0) {
+	v_0, op_0, _ := s.Operand(v, 0)
+	v_1, op_1, _ := s.Operand(v, 1)
+	switch op_0 {
 	case op.And:
-		if s.Covers(v_0) && s.Op(v_1) == op.And && s.Covers(v_1) {
-			v_1_0 := s.Arg(v_1, 0)
-			if s.Op(v_1_0) == op.Xor && s.Covers(v_1_0) {
+		if s.Covers(v_0) && op_1 == op.And && s.Covers(v_1) {
+			v_1_0, op_1_0, _ := s.Operand(v_1, 0)
+			if op_1_0 == op.Xor && s.Covers(v_1_0) {
 				v_0_0 := s.Arg(v_0, 0)
 				v_1_0_0 := s.Arg(v_1_0, 0)
 				if v_0_0 == v_1_0_0 {
-					v_1_0_1 := s.Arg(v_1_0, 1)
-					if s.Op(v_1_0_1) == op.Const && s.IsNumber(v_1_0_1, -1) &&
+					v_1_0_1, op_1_0_1, _ := s.Operand(v_1_0, 1)
+					if op_1_0_1 == op.Const && s.IsNumber(v_1_0_1, -1) &&
 						applyVBFIB32(s, v, v_0_0, s.Arg(v_0, 1), s.Arg(v_1, 1)) {
 						return true
 					}
 				}
 			}
-			v_0_0 := s.Arg(v_0, 0)
-			if s.Op(v_0_0) == op.Xor && s.Covers(v_0_0) {
-				v_0_0_1 := s.Arg(v_0_0, 1)
-				if s.Op(v_0_0_1) == op.Const && s.IsNumber(v_0_0_1, -1) {
+			v_0_0, op_0_0, _ := s.Operand(v_0, 0)
+			if op_0_0 == op.Xor && s.Covers(v_0_0) {
+				v_0_0_1, op_0_0_1, _ := s.Operand(v_0_0, 1)
+				if op_0_0_1 == op.Const && s.IsNumber(v_0_0_1, -1) {
 					v_0_0_0 := s.Arg(v_0_0, 0)
 					if v_0_0_0 == v_1_0 && applyVBFIB32(s, v, v_0_0_0, s.Arg(v_1, 1), s.Arg(v_0, 1)) {
 						return true
 					}
 				}
 			}
-			if s.Op(v_1_0) == op.Xor && s.Covers(v_1_0) {
+			if op_1_0 == op.Xor && s.Covers(v_1_0) {
 				v_0_1 := s.Arg(v_0, 1)
 				v_1_0_0 := s.Arg(v_1_0, 0)
 				if v_0_1 == v_1_0_0 {
-					v_1_0_1 := s.Arg(v_1_0, 1)
-					if s.Op(v_1_0_1) == op.Const && s.IsNumber(v_1_0_1, -1) &&
+					v_1_0_1, op_1_0_1, _ := s.Operand(v_1_0, 1)
+					if op_1_0_1 == op.Const && s.IsNumber(v_1_0_1, -1) &&
 						applyVBFIB32(s, v, v_0_1, v_0_0, s.Arg(v_1, 1)) {
 						return true
 					}
 				}
 			}
-			if s.Op(v_0_0) == op.Xor && s.Covers(v_0_0) {
-				v_0_0_1 := s.Arg(v_0_0, 1)
-				if s.Op(v_0_0_1) == op.Const && s.IsNumber(v_0_0_1, -1) {
+			if op_0_0 == op.Xor && s.Covers(v_0_0) {
+				v_0_0_1, op_0_0_1, _ := s.Operand(v_0_0, 1)
+				if op_0_0_1 == op.Const && s.IsNumber(v_0_0_1, -1) {
 					v_0_0_0 := s.Arg(v_0_0, 0)
 					v_1_1 := s.Arg(v_1, 1)
 					if v_0_0_0 == v_1_1 && applyVBFIB32(s, v, v_0_0_0, v_1_0, s.Arg(v_0, 1)) {
@@ -269,39 +258,39 @@ func chooseOrI32(s *match.Selector, v op.Value) bool {
 					}
 				}
 			}
-			v_1_1 := s.Arg(v_1, 1)
-			if s.Op(v_1_1) == op.Xor && s.Covers(v_1_1) {
+			v_1_1, op_1_1, _ := s.Operand(v_1, 1)
+			if op_1_1 == op.Xor && s.Covers(v_1_1) {
 				v_1_1_0 := s.Arg(v_1_1, 0)
 				if v_0_0 == v_1_1_0 {
-					v_1_1_1 := s.Arg(v_1_1, 1)
-					if s.Op(v_1_1_1) == op.Const && s.IsNumber(v_1_1_1, -1) &&
+					v_1_1_1, op_1_1_1, _ := s.Operand(v_1_1, 1)
+					if op_1_1_1 == op.Const && s.IsNumber(v_1_1_1, -1) &&
 						applyVBFIB32(s, v, v_0_0, s.Arg(v_0, 1), v_1_0) {
 						return true
 					}
 				}
 			}
-			v_0_1 := s.Arg(v_0, 1)
-			if s.Op(v_0_1) == op.Xor && s.Covers(v_0_1) {
-				v_0_1_1 := s.Arg(v_0_1, 1)
-				if s.Op(v_0_1_1) == op.Const && s.IsNumber(v_0_1_1, -1) {
+			v_0_1, op_0_1, _ := s.Operand(v_0, 1)
+			if op_0_1 == op.Xor && s.Covers(v_0_1) {
+				v_0_1_1, op_0_1_1, _ := s.Operand(v_0_1, 1)
+				if op_0_1_1 == op.Const && s.IsNumber(v_0_1_1, -1) {
 					v_0_1_0 := s.Arg(v_0_1, 0)
 					if v_0_1_0 == v_1_0 && applyVBFIB32(s, v, v_0_1_0, v_1_1, v_0_0) {
 						return true
 					}
 				}
 			}
-			if s.Op(v_1_1) == op.Xor && s.Covers(v_1_1) {
+			if op_1_1 == op.Xor && s.Covers(v_1_1) {
 				v_1_1_0 := s.Arg(v_1_1, 0)
 				if v_0_1 == v_1_1_0 {
-					v_1_1_1 := s.Arg(v_1_1, 1)
-					if s.Op(v_1_1_1) == op.Const && s.IsNumber(v_1_1_1, -1) && applyVBFIB32(s, v, v_0_1, v_0_0, v_1_0) {
+					v_1_1_1, op_1_1_1, _ := s.Operand(v_1_1, 1)
+					if op_1_1_1 == op.Const && s.IsNumber(v_1_1_1, -1) && applyVBFIB32(s, v, v_0_1, v_0_0, v_1_0) {
 						return true
 					}
 				}
 			}
-			if s.Op(v_0_1) == op.Xor && s.Covers(v_0_1) {
-				v_0_1_1 := s.Arg(v_0_1, 1)
-				if s.Op(v_0_1_1) == op.Const && s.IsNumber(v_0_1_1, -1) {
+			if op_0_1 == op.Xor && s.Covers(v_0_1) {
+				v_0_1_1, op_0_1_1, _ := s.Operand(v_0_1, 1)
+				if op_0_1_1 == op.Const && s.IsNumber(v_0_1_1, -1) {
 					v_0_1_0 := s.Arg(v_0_1, 0)
 					if v_0_1_0 == v_1_1 && applyVBFIB32(s, v, v_0_1_0, v_1_0, v_0_0) {
 						return true
@@ -311,30 +300,30 @@ func chooseOrI32(s *match.Selector, v op.Value) bool {
 		}
 	case op.Shl:
 		if s.Covers(v_0) {
-			v_0_1 := s.Arg(v_0, 1)
-			if s.Op(v_0_1) == op.And && s.Covers(v_0_1) {
-				v_0_1_1 := s.Arg(v_0_1, 1)
-				if s.Op(v_0_1_1) == op.Const && s.IsNumber(v_0_1_1, 31) &&
+			v_0_1, op_0_1, _ := s.Operand(v_0, 1)
+			if op_0_1 == op.And && s.Covers(v_0_1) {
+				v_0_1_1, op_0_1_1, _ := s.Operand(v_0_1, 1)
+				if op_0_1_1 == op.Const && s.IsNumber(v_0_1_1, 31) &&
 					applyVLSHLORB32(s, v, s.Arg(v_0, 0), s.Arg(v_0_1, 0), v_1) {
 					return true
 				}
 			}
 		}
 	}
-	if s.Op(v_1) == op.Shl && s.Covers(v_1) {
-		v_1_1 := s.Arg(v_1, 1)
-		if s.Op(v_1_1) == op.And && s.Covers(v_1_1) {
-			v_1_1_1 := s.Arg(v_1_1, 1)
-			if s.Op(v_1_1_1) == op.Const && s.IsNumber(v_1_1_1, 31) &&
+	if op_1 == op.Shl && s.Covers(v_1) {
+		v_1_1, op_1_1, _ := s.Operand(v_1, 1)
+		if op_1_1 == op.And && s.Covers(v_1_1) {
+			v_1_1_1, op_1_1_1, _ := s.Operand(v_1_1, 1)
+			if op_1_1_1 == op.Const && s.IsNumber(v_1_1_1, 31) &&
 				applyVLSHLORB32(s, v, s.Arg(v_1, 0), s.Arg(v_1_1, 0), v_0) {
 				return true
 			}
 		}
 	}
-	if s.Op(v_0) == op.Shl && s.Covers(v_0) && applyOrI32AsVLSHLORB32_3b90(s, v, s.Arg(v_0, 0), s.Arg(v_0, 1), v_1) {
+	if op_0 == op.Shl && s.Covers(v_0) && applyOrI32AsVLSHLORB32_3b90(s, v, s.Arg(v_0, 0), s.Arg(v_0, 1), v_1) {
 		return true
 	}
-	if s.Op(v_1) == op.Shl && s.Covers(v_1) && applyOrI32AsVLSHLORB32_3b90(s, v, s.Arg(v_1, 0), s.Arg(v_1, 1), v_0) {
+	if op_1 == op.Shl && s.Covers(v_1) && applyOrI32AsVLSHLORB32_3b90(s, v, s.Arg(v_1, 0), s.Arg(v_1, 1), v_0) {
 		return true
 	}
 	if applySORB32(s, v, v_0, v_1) {
@@ -347,11 +336,11 @@ func chooseOrI32(s *match.Selector, v op.Value) bool {
 }
 
 func chooseXor(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
-	v_1 := s.Arg(v, 1)
+	v_0, op_0, _ := s.Operand(v, 0)
+	v_1, op_1, _ := s.Operand(v, 1)
 	switch s.Type(v) {
 	case i32:
-		if s.Op(v_0) == op.Xor && s.Covers(v_0) && s.Op(v_1) == op.Const && s.IsNumber(v_1, -1) &&
+		if op_0 == op.Xor && s.Covers(v_0) && op_1 == op.Const && s.IsNumber(v_1, -1) &&
 			s.Supports(hasVega20FusedForms, 0) && applyVXNORB32(s, v, s.Arg(v_0, 0), s.Arg(v_0, 1)) {
 			return true
 		}
@@ -380,12 +369,12 @@ func chooseUdiv(s *match.Selector, v op.Value) bool {
 
 func chooseShl(s *match.Selector, v op.Value) bool {
 	v_0 := s.Arg(v, 0)
-	v_1 := s.Arg(v, 1)
+	v_1, op_1, _ := s.Operand(v, 1)
 	switch s.Type(v) {
 	case i32:
-		if s.Op(v_1) == op.And && s.Covers(v_1) {
-			v_1_1 := s.Arg(v_1, 1)
-			if s.Op(v_1_1) == op.Const && s.IsNumber(v_1_1, 31) {
+		if op_1 == op.And && s.Covers(v_1) {
+			v_1_1, op_1_1, _ := s.Operand(v_1, 1)
+			if op_1_1 == op.Const && s.IsNumber(v_1_1, 31) {
 				if applySLSHLB32(s, v, v_0, s.Arg(v_1, 0)) {
 					return true
 				}
@@ -413,12 +402,12 @@ func chooseShl(s *match.Selector, v op.Value) bool {
 
 func chooseLshr(s *match.Selector, v op.Value) bool {
 	v_0 := s.Arg(v, 0)
-	v_1 := s.Arg(v, 1)
+	v_1, op_1, _ := s.Operand(v, 1)
 	switch s.Type(v) {
 	case i32:
-		if s.Op(v_1) == op.And && s.Covers(v_1) {
-			v_1_1 := s.Arg(v_1, 1)
-			if s.Op(v_1_1) == op.Const && s.IsNumber(v_1_1, 31) {
+		if op_1 == op.And && s.Covers(v_1) {
+			v_1_1, op_1_1, _ := s.Operand(v_1, 1)
+			if op_1_1 == op.Const && s.IsNumber(v_1_1, 31) {
 				if applySLSHRB32(s, v, v_0, s.Arg(v_1, 0)) {
 					return true
 				}
@@ -445,13 +434,13 @@ func chooseLshr(s *match.Selector, v op.Value) bool {
 }
 
 func chooseAshr(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
-	v_1 := s.Arg(v, 1)
+	v_0, op_0, _ := s.Operand(v, 0)
+	v_1, op_1, _ := s.Operand(v, 1)
 	switch s.Type(v) {
 	case i32:
-		if s.Op(v_0) == op.Shl && s.Covers(v_0) {
-			v_0_1 := s.Arg(v_0, 1)
-			if s.Op(v_0_1) == op.Const && s.InUnsignedRange(v_0_1, 1, 31) && s.Op(v_1) == op.Const &&
+		if op_0 == op.Shl && s.Covers(v_0) {
+			v_0_1, op_0_1, _ := s.Operand(v_0, 1)
+			if op_0_1 == op.Const && s.InUnsignedRange(v_0_1, 1, 31) && op_1 == op.Const &&
 				s.InUnsignedRange(v_1, 1, 31) {
 				if applyAshrI32AsSBFEI32_674d(s, v, s.Arg(v_0, 0), v_0_1, v_1) {
 					return true
@@ -461,9 +450,9 @@ func chooseAshr(s *match.Selector, v op.Value) bool {
 				}
 			}
 		}
-		if s.Op(v_1) == op.And && s.Covers(v_1) {
-			v_1_1 := s.Arg(v_1, 1)
-			if s.Op(v_1_1) == op.Const && s.IsNumber(v_1_1, 31) {
+		if op_1 == op.And && s.Covers(v_1) {
+			v_1_1, op_1_1, _ := s.Operand(v_1, 1)
+			if op_1_1 == op.Const && s.IsNumber(v_1_1, 31) {
 				if applySASHRI32(s, v, v_0, s.Arg(v_1, 0)) {
 					return true
 				}
@@ -556,10 +545,10 @@ func chooseSelect(s *match.Selector, v op.Value) bool {
 }
 
 func chooseSelectI32(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
+	v_0, op_0, type_0 := s.Operand(v, 0)
 	v_1 := s.Arg(v, 1)
 	v_2 := s.Arg(v, 2)
-	switch s.Op(v_0) {
+	switch op_0 {
 	case op.Eq:
 		if chooseSelectI32Eq(s, v) {
 			return true
@@ -569,63 +558,63 @@ func chooseSelectI32(s *match.Selector, v op.Value) bool {
 			return true
 		}
 	case op.Ult:
-		if s.Type(v_0) == i1 && s.Covers(v_0) {
-			v_0_0 := s.Arg(v_0, 0)
-			if s.Type(v_0_0) == i32 && applySelectI32AsSCSELECTB32_1437(s, v, v_0_0, s.Arg(v_0, 1), v_1, v_2) {
+		if type_0 == i1 && s.Covers(v_0) {
+			v_0_0, _, type_0_0 := s.Operand(v_0, 0)
+			if type_0_0 == i32 && applySelectI32AsSCSELECTB32_1437(s, v, v_0_0, s.Arg(v_0, 1), v_1, v_2) {
 				return true
 			}
 		}
 	case op.Ule:
-		if s.Type(v_0) == i1 && s.Covers(v_0) {
-			v_0_0 := s.Arg(v_0, 0)
-			if s.Type(v_0_0) == i32 && applySelectI32AsSCSELECTB32_cd3f(s, v, v_0_0, s.Arg(v_0, 1), v_1, v_2) {
+		if type_0 == i1 && s.Covers(v_0) {
+			v_0_0, _, type_0_0 := s.Operand(v_0, 0)
+			if type_0_0 == i32 && applySelectI32AsSCSELECTB32_cd3f(s, v, v_0_0, s.Arg(v_0, 1), v_1, v_2) {
 				return true
 			}
 		}
 	case op.Ugt:
-		if s.Type(v_0) == i1 && s.Covers(v_0) {
-			v_0_0 := s.Arg(v_0, 0)
-			if s.Type(v_0_0) == i32 && applySelectI32AsSCSELECTB32_ddb3(s, v, v_0_0, s.Arg(v_0, 1), v_1, v_2) {
+		if type_0 == i1 && s.Covers(v_0) {
+			v_0_0, _, type_0_0 := s.Operand(v_0, 0)
+			if type_0_0 == i32 && applySelectI32AsSCSELECTB32_ddb3(s, v, v_0_0, s.Arg(v_0, 1), v_1, v_2) {
 				return true
 			}
 		}
 	case op.Uge:
-		if s.Type(v_0) == i1 && s.Covers(v_0) {
-			v_0_0 := s.Arg(v_0, 0)
-			if s.Type(v_0_0) == i32 && applySelectI32AsSCSELECTB32_96bb(s, v, v_0_0, s.Arg(v_0, 1), v_1, v_2) {
+		if type_0 == i1 && s.Covers(v_0) {
+			v_0_0, _, type_0_0 := s.Operand(v_0, 0)
+			if type_0_0 == i32 && applySelectI32AsSCSELECTB32_96bb(s, v, v_0_0, s.Arg(v_0, 1), v_1, v_2) {
 				return true
 			}
 		}
 	case op.Slt:
-		if s.Type(v_0) == i1 && s.Covers(v_0) {
-			v_0_0 := s.Arg(v_0, 0)
-			if s.Type(v_0_0) == i32 && applySelectI32AsSCSELECTB32_dcc5(s, v, v_0_0, s.Arg(v_0, 1), v_1, v_2) {
+		if type_0 == i1 && s.Covers(v_0) {
+			v_0_0, _, type_0_0 := s.Operand(v_0, 0)
+			if type_0_0 == i32 && applySelectI32AsSCSELECTB32_dcc5(s, v, v_0_0, s.Arg(v_0, 1), v_1, v_2) {
 				return true
 			}
 		}
 	case op.Sle:
-		if s.Type(v_0) == i1 && s.Covers(v_0) {
-			v_0_0 := s.Arg(v_0, 0)
-			if s.Type(v_0_0) == i32 && applySelectI32AsSCSELECTB32_6295(s, v, v_0_0, s.Arg(v_0, 1), v_1, v_2) {
+		if type_0 == i1 && s.Covers(v_0) {
+			v_0_0, _, type_0_0 := s.Operand(v_0, 0)
+			if type_0_0 == i32 && applySelectI32AsSCSELECTB32_6295(s, v, v_0_0, s.Arg(v_0, 1), v_1, v_2) {
 				return true
 			}
 		}
 	case op.Sgt:
-		if s.Type(v_0) == i1 && s.Covers(v_0) {
-			v_0_0 := s.Arg(v_0, 0)
-			if s.Type(v_0_0) == i32 && applySelectI32AsSCSELECTB32_3f71(s, v, v_0_0, s.Arg(v_0, 1), v_1, v_2) {
+		if type_0 == i1 && s.Covers(v_0) {
+			v_0_0, _, type_0_0 := s.Operand(v_0, 0)
+			if type_0_0 == i32 && applySelectI32AsSCSELECTB32_3f71(s, v, v_0_0, s.Arg(v_0, 1), v_1, v_2) {
 				return true
 			}
 		}
 	case op.Sge:
-		if s.Type(v_0) == i1 && s.Covers(v_0) {
-			v_0_0 := s.Arg(v_0, 0)
-			if s.Type(v_0_0) == i32 && applySelectI32AsSCSELECTB32_c399(s, v, v_0_0, s.Arg(v_0, 1), v_1, v_2) {
+		if type_0 == i1 && s.Covers(v_0) {
+			v_0_0, _, type_0_0 := s.Operand(v_0, 0)
+			if type_0_0 == i32 && applySelectI32AsSCSELECTB32_c399(s, v, v_0_0, s.Arg(v_0, 1), v_1, v_2) {
 				return true
 			}
 		}
 	}
-	if s.Type(v_0) == i1 {
+	if type_0 == i1 {
 		if applyVCNDMASKB32(s, v, v_0, v_1, v_2) {
 			return true
 		}
@@ -637,13 +626,13 @@ func chooseSelectI32(s *match.Selector, v op.Value) bool {
 }
 
 func chooseSelectI32Eq(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
-	v_1 := s.Arg(v, 1)
-	v_2 := s.Arg(v, 2)
-	if s.Type(v_0) == i1 && s.Covers(v_0) {
-		v_0_1 := s.Arg(v_0, 1)
-		if s.Op(v_0_1) == op.Const && s.IsNumber(v_0_1, 0) && s.Op(v_1) == op.Const && s.IsNumber(v_1, -1) {
-			switch s.Op(v_2) {
+	v_0, _, type_0 := s.Operand(v, 0)
+	v_1, op_1, _ := s.Operand(v, 1)
+	v_2, op_2, _ := s.Operand(v, 2)
+	if type_0 == i1 && s.Covers(v_0) {
+		v_0_1, op_0_1, type_0_1 := s.Operand(v_0, 1)
+		if op_0_1 == op.Const && s.IsNumber(v_0_1, 0) && op_1 == op.Const && s.IsNumber(v_1, -1) {
+			switch op_2 {
 			case op.Cttz:
 				if s.Covers(v_2) {
 					v_0_0 := s.Arg(v_0, 0)
@@ -672,17 +661,17 @@ func chooseSelectI32Eq(s *match.Selector, v op.Value) bool {
 				}
 			}
 		}
-		v_0_0 := s.Arg(v_0, 0)
-		if s.Type(v_0_0) == i32 && applySelectI32AsSCSELECTB32_940e(s, v, v_0_0, v_0_1, v_1, v_2) {
+		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
+		if type_0_0 == i32 && applySelectI32AsSCSELECTB32_940e(s, v, v_0_0, v_0_1, v_1, v_2) {
 			return true
 		}
-		if s.Type(v_0_1) == i32 && applySelectI32AsSCSELECTB32_940e(s, v, v_0_1, v_0_0, v_1, v_2) {
+		if type_0_1 == i32 && applySelectI32AsSCSELECTB32_940e(s, v, v_0_1, v_0_0, v_1, v_2) {
 			return true
 		}
-		if s.Type(v_0_0) == i64 && applySelectI32AsSCSELECTB32_ee09(s, v, v_0_0, v_0_1, v_1, v_2) {
+		if type_0_0 == i64 && applySelectI32AsSCSELECTB32_ee09(s, v, v_0_0, v_0_1, v_1, v_2) {
 			return true
 		}
-		if s.Type(v_0_1) == i64 && applySelectI32AsSCSELECTB32_ee09(s, v, v_0_1, v_0_0, v_1, v_2) {
+		if type_0_1 == i64 && applySelectI32AsSCSELECTB32_ee09(s, v, v_0_1, v_0_0, v_1, v_2) {
 			return true
 		}
 	}
@@ -690,22 +679,22 @@ func chooseSelectI32Eq(s *match.Selector, v op.Value) bool {
 }
 
 func chooseSelectI32Ne(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
+	v_0, _, type_0 := s.Operand(v, 0)
 	v_1 := s.Arg(v, 1)
 	v_2 := s.Arg(v, 2)
-	if s.Type(v_0) == i1 && s.Covers(v_0) {
-		v_0_0 := s.Arg(v_0, 0)
-		if s.Type(v_0_0) == i32 && applySelectI32AsSCSELECTB32_973a(s, v, v_0_0, s.Arg(v_0, 1), v_1, v_2) {
+	if type_0 == i1 && s.Covers(v_0) {
+		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
+		if type_0_0 == i32 && applySelectI32AsSCSELECTB32_973a(s, v, v_0_0, s.Arg(v_0, 1), v_1, v_2) {
 			return true
 		}
-		v_0_1 := s.Arg(v_0, 1)
-		if s.Type(v_0_1) == i32 && applySelectI32AsSCSELECTB32_973a(s, v, v_0_1, v_0_0, v_1, v_2) {
+		v_0_1, _, type_0_1 := s.Operand(v_0, 1)
+		if type_0_1 == i32 && applySelectI32AsSCSELECTB32_973a(s, v, v_0_1, v_0_0, v_1, v_2) {
 			return true
 		}
-		if s.Type(v_0_0) == i64 && applySelectI32AsSCSELECTB32_abad(s, v, v_0_0, v_0_1, v_1, v_2) {
+		if type_0_0 == i64 && applySelectI32AsSCSELECTB32_abad(s, v, v_0_0, v_0_1, v_1, v_2) {
 			return true
 		}
-		if s.Type(v_0_1) == i64 && applySelectI32AsSCSELECTB32_abad(s, v, v_0_1, v_0_0, v_1, v_2) {
+		if type_0_1 == i64 && applySelectI32AsSCSELECTB32_abad(s, v, v_0_1, v_0_0, v_1, v_2) {
 			return true
 		}
 	}
@@ -713,20 +702,20 @@ func chooseSelectI32Ne(s *match.Selector, v op.Value) bool {
 }
 
 func chooseSelectF32(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
-	v_1 := s.Arg(v, 1)
-	v_2 := s.Arg(v, 2)
-	if s.Type(v_0) == i1 {
-		if s.Op(v_1) == op.Fneg && s.Covers(v_1) && applyVCNDMASKN(s, v, v_0, s.Arg(v_1, 0), v_2) {
+	v_0, _, type_0 := s.Operand(v, 0)
+	v_1, op_1, _ := s.Operand(v, 1)
+	v_2, op_2, _ := s.Operand(v, 2)
+	if type_0 == i1 {
+		if op_1 == op.Fneg && s.Covers(v_1) && applyVCNDMASKN(s, v, v_0, s.Arg(v_1, 0), v_2) {
 			return true
 		}
-		if s.Op(v_2) == op.Fneg && s.Covers(v_2) && applyVCNDMASKN_2(s, v, v_0, v_1, s.Arg(v_2, 0)) {
+		if op_2 == op.Fneg && s.Covers(v_2) && applyVCNDMASKN_2(s, v, v_0, v_1, s.Arg(v_2, 0)) {
 			return true
 		}
-		if s.Op(v_1) == op.Fabs && s.Covers(v_1) && applyVCNDMASKA(s, v, v_0, s.Arg(v_1, 0), v_2) {
+		if op_1 == op.Fabs && s.Covers(v_1) && applyVCNDMASKA(s, v, v_0, s.Arg(v_1, 0), v_2) {
 			return true
 		}
-		if s.Op(v_2) == op.Fabs && s.Covers(v_2) && applyVCNDMASKA_2(s, v, v_0, v_1, s.Arg(v_2, 0)) {
+		if op_2 == op.Fabs && s.Covers(v_2) && applyVCNDMASKA_2(s, v, v_0, v_1, s.Arg(v_2, 0)) {
 			return true
 		}
 		if applySelectF32AsVCNDMASKB32_e430(s, v, v_0, v_1, v_2) {
@@ -737,31 +726,31 @@ func chooseSelectF32(s *match.Selector, v op.Value) bool {
 }
 
 func chooseEq(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
-	v_1 := s.Arg(v, 1)
+	v_0, _, type_0 := s.Operand(v, 0)
+	v_1, _, type_1 := s.Operand(v, 1)
 	if s.Type(v) == i1 {
-		if s.Type(v_0) == i32 && applyEqI1AsSMASKOFSCC_34a4(s, v, v_0, v_1) {
+		if type_0 == i32 && applyEqI1AsSMASKOFSCC_34a4(s, v, v_0, v_1) {
 			return true
 		}
-		if s.Type(v_1) == i32 && applyEqI1AsSMASKOFSCC_34a4(s, v, v_1, v_0) {
+		if type_1 == i32 && applyEqI1AsSMASKOFSCC_34a4(s, v, v_1, v_0) {
 			return true
 		}
-		if s.Type(v_0) == i64 && applyEqI1AsSMASKOFSCC_15fb(s, v, v_0, v_1) {
+		if type_0 == i64 && applyEqI1AsSMASKOFSCC_15fb(s, v, v_0, v_1) {
 			return true
 		}
-		if s.Type(v_1) == i64 && applyEqI1AsSMASKOFSCC_15fb(s, v, v_1, v_0) {
+		if type_1 == i64 && applyEqI1AsSMASKOFSCC_15fb(s, v, v_1, v_0) {
 			return true
 		}
-		if s.Type(v_0) == i32 && finishRegReg(s, v, ruleVCMPEQU32, instVCMPEQU32, v_0, v_1) {
+		if type_0 == i32 && finishRegReg(s, v, ruleVCMPEQU32, instVCMPEQU32, v_0, v_1) {
 			return true
 		}
-		if s.Type(v_1) == i32 && finishRegReg(s, v, ruleVCMPEQU32, instVCMPEQU32, v_1, v_0) {
+		if type_1 == i32 && finishRegReg(s, v, ruleVCMPEQU32, instVCMPEQU32, v_1, v_0) {
 			return true
 		}
-		if s.Type(v_0) == i64 && finishRegReg(s, v, ruleVCMPEQU64, instVCMPEQU64, v_0, v_1) {
+		if type_0 == i64 && finishRegReg(s, v, ruleVCMPEQU64, instVCMPEQU64, v_0, v_1) {
 			return true
 		}
-		if s.Type(v_1) == i64 && finishRegReg(s, v, ruleVCMPEQU64, instVCMPEQU64, v_1, v_0) {
+		if type_1 == i64 && finishRegReg(s, v, ruleVCMPEQU64, instVCMPEQU64, v_1, v_0) {
 			return true
 		}
 	}
@@ -769,10 +758,10 @@ func chooseEq(s *match.Selector, v op.Value) bool {
 }
 
 func chooseUlt(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
+	v_0, _, type_0 := s.Operand(v, 0)
 	v_1 := s.Arg(v, 1)
 	if s.Type(v) == i1 {
-		switch s.Type(v_0) {
+		switch type_0 {
 		case i32:
 			if applyUltI1AsSMASKOFSCC_bf35(s, v, v_0, v_1) {
 				return true
@@ -790,10 +779,10 @@ func chooseUlt(s *match.Selector, v op.Value) bool {
 }
 
 func chooseSlt(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
+	v_0, _, type_0 := s.Operand(v, 0)
 	v_1 := s.Arg(v, 1)
 	if s.Type(v) == i1 {
-		switch s.Type(v_0) {
+		switch type_0 {
 		case i32:
 			if applySltI1AsSMASKOFSCC_d293(s, v, v_0, v_1) {
 				return true
@@ -811,31 +800,31 @@ func chooseSlt(s *match.Selector, v op.Value) bool {
 }
 
 func chooseNe(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
-	v_1 := s.Arg(v, 1)
+	v_0, _, type_0 := s.Operand(v, 0)
+	v_1, _, type_1 := s.Operand(v, 1)
 	if s.Type(v) == i1 {
-		if s.Type(v_0) == i32 && applyNeI1AsSMASKOFSCC_53ec(s, v, v_0, v_1) {
+		if type_0 == i32 && applyNeI1AsSMASKOFSCC_53ec(s, v, v_0, v_1) {
 			return true
 		}
-		if s.Type(v_1) == i32 && applyNeI1AsSMASKOFSCC_53ec(s, v, v_1, v_0) {
+		if type_1 == i32 && applyNeI1AsSMASKOFSCC_53ec(s, v, v_1, v_0) {
 			return true
 		}
-		if s.Type(v_0) == i64 && applyNeI1AsSMASKOFSCC_29cb(s, v, v_0, v_1) {
+		if type_0 == i64 && applyNeI1AsSMASKOFSCC_29cb(s, v, v_0, v_1) {
 			return true
 		}
-		if s.Type(v_1) == i64 && applyNeI1AsSMASKOFSCC_29cb(s, v, v_1, v_0) {
+		if type_1 == i64 && applyNeI1AsSMASKOFSCC_29cb(s, v, v_1, v_0) {
 			return true
 		}
-		if s.Type(v_0) == i32 && finishRegReg(s, v, ruleVCMPNEU32, instVCMPNEU32, v_0, v_1) {
+		if type_0 == i32 && finishRegReg(s, v, ruleVCMPNEU32, instVCMPNEU32, v_0, v_1) {
 			return true
 		}
-		if s.Type(v_1) == i32 && finishRegReg(s, v, ruleVCMPNEU32, instVCMPNEU32, v_1, v_0) {
+		if type_1 == i32 && finishRegReg(s, v, ruleVCMPNEU32, instVCMPNEU32, v_1, v_0) {
 			return true
 		}
-		if s.Type(v_0) == i64 && finishRegReg(s, v, ruleVCMPNEU64, instVCMPNEU64, v_0, v_1) {
+		if type_0 == i64 && finishRegReg(s, v, ruleVCMPNEU64, instVCMPNEU64, v_0, v_1) {
 			return true
 		}
-		if s.Type(v_1) == i64 && finishRegReg(s, v, ruleVCMPNEU64, instVCMPNEU64, v_1, v_0) {
+		if type_1 == i64 && finishRegReg(s, v, ruleVCMPNEU64, instVCMPNEU64, v_1, v_0) {
 			return true
 		}
 	}
@@ -843,10 +832,10 @@ func chooseNe(s *match.Selector, v op.Value) bool {
 }
 
 func chooseUgt(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
+	v_0, _, type_0 := s.Operand(v, 0)
 	v_1 := s.Arg(v, 1)
 	if s.Type(v) == i1 {
-		switch s.Type(v_0) {
+		switch type_0 {
 		case i32:
 			if applyUgtI1AsSMASKOFSCC_0c35(s, v, v_0, v_1) {
 				return true
@@ -864,10 +853,10 @@ func chooseUgt(s *match.Selector, v op.Value) bool {
 }
 
 func chooseUge(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
+	v_0, _, type_0 := s.Operand(v, 0)
 	v_1 := s.Arg(v, 1)
 	if s.Type(v) == i1 {
-		switch s.Type(v_0) {
+		switch type_0 {
 		case i32:
 			if applyUgeI1AsSMASKOFSCC_8d55(s, v, v_0, v_1) {
 				return true
@@ -885,10 +874,10 @@ func chooseUge(s *match.Selector, v op.Value) bool {
 }
 
 func chooseUle(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
+	v_0, _, type_0 := s.Operand(v, 0)
 	v_1 := s.Arg(v, 1)
 	if s.Type(v) == i1 {
-		switch s.Type(v_0) {
+		switch type_0 {
 		case i32:
 			if applyUleI1AsSMASKOFSCC_905d(s, v, v_0, v_1) {
 				return true
@@ -906,10 +895,10 @@ func chooseUle(s *match.Selector, v op.Value) bool {
 }
 
 func chooseSgt(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
+	v_0, _, type_0 := s.Operand(v, 0)
 	v_1 := s.Arg(v, 1)
 	if s.Type(v) == i1 {
-		switch s.Type(v_0) {
+		switch type_0 {
 		case i32:
 			if applySgtI1AsSMASKOFSCC_a09b(s, v, v_0, v_1) {
 				return true
@@ -927,10 +916,10 @@ func chooseSgt(s *match.Selector, v op.Value) bool {
 }
 
 func chooseSge(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
+	v_0, _, type_0 := s.Operand(v, 0)
 	v_1 := s.Arg(v, 1)
 	if s.Type(v) == i1 {
-		switch s.Type(v_0) {
+		switch type_0 {
 		case i32:
 			if applySgeI1AsSMASKOFSCC_8f83(s, v, v_0, v_1) {
 				return true
@@ -948,10 +937,10 @@ func chooseSge(s *match.Selector, v op.Value) bool {
 }
 
 func chooseSle(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
+	v_0, _, type_0 := s.Operand(v, 0)
 	v_1 := s.Arg(v, 1)
 	if s.Type(v) == i1 {
-		switch s.Type(v_0) {
+		switch type_0 {
 		case i32:
 			if applySleI1AsSMASKOFSCC_ecdb(s, v, v_0, v_1) {
 				return true
@@ -1068,8 +1057,8 @@ func chooseAbs(s *match.Selector, v op.Value) bool {
 func chooseFshl(s *match.Selector, v op.Value) bool {
 	v_0 := s.Arg(v, 0)
 	v_1 := s.Arg(v, 1)
-	v_2 := s.Arg(v, 2)
-	if s.Type(v) == i32 && s.Op(v_2) == op.Const && s.InUnsignedRange(v_2, 1, 31) &&
+	v_2, op_2, _ := s.Operand(v, 2)
+	if s.Type(v) == i32 && op_2 == op.Const && s.InUnsignedRange(v_2, 1, 31) &&
 		applyFshlI32AsVALIGNBITB32_34fd(s, v, v_0, v_1, v_2) {
 		return true
 	}

@@ -30,14 +30,14 @@ func chooseLoad(s *match.Selector, v op.Value) bool {
 }
 
 func chooseLoadI32(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
-	switch s.Op(v_0) {
+	v_0, op_0, type_0 := s.Operand(v, 0)
+	switch op_0 {
 	case op.Displaced:
-		switch s.Type(v_0) {
+		switch type_0 {
 		case i64:
 			if s.Covers(v_0) {
-				v_0_1 := s.Arg(v_0, 1)
-				if s.Op(v_0_1) == op.Const {
+				v_0_1, op_0_1, _ := s.Operand(v_0, 1)
+				if op_0_1 == op.Const {
 					if s.InUnsignedRange(v_0_1, 0, 4095) && applyFLATLOADDWORDGLC(s, v, s.Arg(v_0, 0), v_0_1) {
 						return true
 					}
@@ -54,8 +54,8 @@ func chooseLoadI32(s *match.Selector, v op.Value) bool {
 			}
 		case i32:
 			if s.Covers(v_0) {
-				v_0_1 := s.Arg(v_0, 1)
-				if s.Op(v_0_1) == op.Const {
+				v_0_1, op_0_1, _ := s.Operand(v_0, 1)
+				if op_0_1 == op.Const {
 					if s.InUnsignedRange(v_0_1, 0, 65535) && applyDSREADB32(s, v, s.Arg(v_0, 0), v_0_1) {
 						return true
 					}
@@ -67,8 +67,8 @@ func chooseLoadI32(s *match.Selector, v op.Value) bool {
 		}
 	case op.Indexed:
 		if s.Covers(v_0) {
-			v_0_2 := s.Arg(v_0, 2)
-			if s.Op(v_0_2) == op.Const && s.InRange(v_0_2, -4096, 4095) {
+			v_0_2, op_0_2, _ := s.Operand(v_0, 2)
+			if op_0_2 == op.Const && s.InRange(v_0_2, -4096, 4095) {
 				if applyINDEXEDLOADDWORDGLC(s, v, s.Arg(v_0, 0), s.Arg(v_0, 1), v_0_2) {
 					return true
 				}
@@ -79,9 +79,8 @@ func chooseLoadI32(s *match.Selector, v op.Value) bool {
 		}
 	case op.SharedAddress:
 		if s.Covers(v_0) {
-			v_0_1 := s.Arg(v_0, 1)
-			if s.Op(v_0_1) == op.Const && s.InUnsignedRange(v_0_1, 0, 4095) &&
-				applySLOADDWORD(s, v, v_0_1, s.Arg(v_0, 0)) {
+			v_0_1, op_0_1, _ := s.Operand(v_0, 1)
+			if op_0_1 == op.Const && s.InUnsignedRange(v_0_1, 0, 4095) && applySLOADDWORD(s, v, v_0_1, s.Arg(v_0, 0)) {
 				return true
 			}
 		}
@@ -90,14 +89,14 @@ func chooseLoadI32(s *match.Selector, v op.Value) bool {
 }
 
 func chooseLoadV2i32(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
-	switch s.Op(v_0) {
+	v_0, op_0, type_0 := s.Operand(v, 0)
+	switch op_0 {
 	case op.Displaced:
-		switch s.Type(v_0) {
+		switch type_0 {
 		case i64:
 			if s.Covers(v_0) {
-				v_0_1 := s.Arg(v_0, 1)
-				if s.Op(v_0_1) == op.Const {
+				v_0_1, op_0_1, _ := s.Operand(v_0, 1)
+				if op_0_1 == op.Const {
 					if s.InUnsignedRange(v_0_1, 0, 4095) && applyFLATLOADDWORDX2GLC(s, v, s.Arg(v_0, 0), v_0_1) {
 						return true
 					}
@@ -114,8 +113,8 @@ func chooseLoadV2i32(s *match.Selector, v op.Value) bool {
 			}
 		case i32:
 			if s.Covers(v_0) {
-				v_0_1 := s.Arg(v_0, 1)
-				if s.Op(v_0_1) == op.Const && s.InUnsignedRange(v_0_1, 0, 65535) &&
+				v_0_1, op_0_1, _ := s.Operand(v_0, 1)
+				if op_0_1 == op.Const && s.InUnsignedRange(v_0_1, 0, 65535) &&
 					applyDSREADB64(s, v, s.Arg(v_0, 0), v_0_1) {
 					return true
 				}
@@ -123,8 +122,8 @@ func chooseLoadV2i32(s *match.Selector, v op.Value) bool {
 		}
 	case op.Indexed:
 		if s.Covers(v_0) {
-			v_0_2 := s.Arg(v_0, 2)
-			if s.Op(v_0_2) == op.Const && s.InRange(v_0_2, -4096, 4095) {
+			v_0_2, op_0_2, _ := s.Operand(v_0, 2)
+			if op_0_2 == op.Const && s.InRange(v_0_2, -4096, 4095) {
 				if applyINDEXEDLOADDWORDX2GLC(s, v, s.Arg(v_0, 0), s.Arg(v_0, 1), v_0_2) {
 					return true
 				}
@@ -135,8 +134,8 @@ func chooseLoadV2i32(s *match.Selector, v op.Value) bool {
 		}
 	case op.SharedAddress:
 		if s.Covers(v_0) {
-			v_0_1 := s.Arg(v_0, 1)
-			if s.Op(v_0_1) == op.Const && s.InUnsignedRange(v_0_1, 0, 4095) &&
+			v_0_1, op_0_1, _ := s.Operand(v_0, 1)
+			if op_0_1 == op.Const && s.InUnsignedRange(v_0_1, 0, 4095) &&
 				applySLOADDWORDX2(s, v, v_0_1, s.Arg(v_0, 0)) {
 				return true
 			}
@@ -146,14 +145,14 @@ func chooseLoadV2i32(s *match.Selector, v op.Value) bool {
 }
 
 func chooseLoadV3i32(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
-	switch s.Op(v_0) {
+	v_0, op_0, type_0 := s.Operand(v, 0)
+	switch op_0 {
 	case op.Displaced:
-		switch s.Type(v_0) {
+		switch type_0 {
 		case i64:
 			if s.Covers(v_0) {
-				v_0_1 := s.Arg(v_0, 1)
-				if s.Op(v_0_1) == op.Const {
+				v_0_1, op_0_1, _ := s.Operand(v_0, 1)
+				if op_0_1 == op.Const {
 					if s.InUnsignedRange(v_0_1, 0, 4095) && applyFLATLOADDWORDX3GLC(s, v, s.Arg(v_0, 0), v_0_1) {
 						return true
 					}
@@ -170,8 +169,8 @@ func chooseLoadV3i32(s *match.Selector, v op.Value) bool {
 			}
 		case i32:
 			if s.Covers(v_0) {
-				v_0_1 := s.Arg(v_0, 1)
-				if s.Op(v_0_1) == op.Const && s.InUnsignedRange(v_0_1, 0, 65535) &&
+				v_0_1, op_0_1, _ := s.Operand(v_0, 1)
+				if op_0_1 == op.Const && s.InUnsignedRange(v_0_1, 0, 65535) &&
 					applyDSREADB96(s, v, s.Arg(v_0, 0), v_0_1) {
 					return true
 				}
@@ -179,8 +178,8 @@ func chooseLoadV3i32(s *match.Selector, v op.Value) bool {
 		}
 	case op.Indexed:
 		if s.Covers(v_0) {
-			v_0_2 := s.Arg(v_0, 2)
-			if s.Op(v_0_2) == op.Const && s.InRange(v_0_2, -4096, 4095) {
+			v_0_2, op_0_2, _ := s.Operand(v_0, 2)
+			if op_0_2 == op.Const && s.InRange(v_0_2, -4096, 4095) {
 				if applyINDEXEDLOADDWORDX3GLC(s, v, s.Arg(v_0, 0), s.Arg(v_0, 1), v_0_2) {
 					return true
 				}
@@ -194,14 +193,14 @@ func chooseLoadV3i32(s *match.Selector, v op.Value) bool {
 }
 
 func chooseLoadV4i32(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
-	switch s.Op(v_0) {
+	v_0, op_0, type_0 := s.Operand(v, 0)
+	switch op_0 {
 	case op.Displaced:
-		switch s.Type(v_0) {
+		switch type_0 {
 		case i64:
 			if s.Covers(v_0) {
-				v_0_1 := s.Arg(v_0, 1)
-				if s.Op(v_0_1) == op.Const {
+				v_0_1, op_0_1, _ := s.Operand(v_0, 1)
+				if op_0_1 == op.Const {
 					if s.InUnsignedRange(v_0_1, 0, 4095) && applyFLATLOADDWORDX4GLC(s, v, s.Arg(v_0, 0), v_0_1) {
 						return true
 					}
@@ -218,8 +217,8 @@ func chooseLoadV4i32(s *match.Selector, v op.Value) bool {
 			}
 		case i32:
 			if s.Covers(v_0) {
-				v_0_1 := s.Arg(v_0, 1)
-				if s.Op(v_0_1) == op.Const && s.InUnsignedRange(v_0_1, 0, 65535) &&
+				v_0_1, op_0_1, _ := s.Operand(v_0, 1)
+				if op_0_1 == op.Const && s.InUnsignedRange(v_0_1, 0, 65535) &&
 					applyDSREADB128(s, v, s.Arg(v_0, 0), v_0_1) {
 					return true
 				}
@@ -227,8 +226,8 @@ func chooseLoadV4i32(s *match.Selector, v op.Value) bool {
 		}
 	case op.Indexed:
 		if s.Covers(v_0) {
-			v_0_2 := s.Arg(v_0, 2)
-			if s.Op(v_0_2) == op.Const && s.InRange(v_0_2, -4096, 4095) {
+			v_0_2, op_0_2, _ := s.Operand(v_0, 2)
+			if op_0_2 == op.Const && s.InRange(v_0_2, -4096, 4095) {
 				if applyINDEXEDLOADDWORDX4GLC(s, v, s.Arg(v_0, 0), s.Arg(v_0, 1), v_0_2) {
 					return true
 				}
@@ -239,8 +238,8 @@ func chooseLoadV4i32(s *match.Selector, v op.Value) bool {
 		}
 	case op.SharedAddress:
 		if s.Covers(v_0) {
-			v_0_1 := s.Arg(v_0, 1)
-			if s.Op(v_0_1) == op.Const && s.InUnsignedRange(v_0_1, 0, 4095) &&
+			v_0_1, op_0_1, _ := s.Operand(v_0, 1)
+			if op_0_1 == op.Const && s.InUnsignedRange(v_0_1, 0, 4095) &&
 				applySLOADDWORDX4(s, v, v_0_1, s.Arg(v_0, 0)) {
 				return true
 			}
@@ -250,8 +249,8 @@ func chooseLoadV4i32(s *match.Selector, v op.Value) bool {
 }
 
 func chooseStore(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
-	switch s.Type(v_0) {
+	_, _, type_0 := s.Operand(v, 0)
+	switch type_0 {
 	case i32:
 		if chooseStoreI32(s, v) {
 			return true
@@ -274,14 +273,14 @@ func chooseStore(s *match.Selector, v op.Value) bool {
 
 func chooseStoreI32(s *match.Selector, v op.Value) bool {
 	v_0 := s.Arg(v, 0)
-	v_1 := s.Arg(v, 1)
-	switch s.Op(v_1) {
+	v_1, op_1, type_1 := s.Operand(v, 1)
+	switch op_1 {
 	case op.Displaced:
-		switch s.Type(v_1) {
+		switch type_1 {
 		case i64:
 			if s.Covers(v_1) {
-				v_1_1 := s.Arg(v_1, 1)
-				if s.Op(v_1_1) == op.Const {
+				v_1_1, op_1_1, _ := s.Operand(v_1, 1)
+				if op_1_1 == op.Const {
 					if s.InUnsignedRange(v_1_1, 0, 4095) && applyFLATSTOREDWORD(s, v, v_0, s.Arg(v_1, 0), v_1_1) {
 						return true
 					}
@@ -292,8 +291,8 @@ func chooseStoreI32(s *match.Selector, v op.Value) bool {
 			}
 		case i32:
 			if s.Covers(v_1) {
-				v_1_1 := s.Arg(v_1, 1)
-				if s.Op(v_1_1) == op.Const {
+				v_1_1, op_1_1, _ := s.Operand(v_1, 1)
+				if op_1_1 == op.Const {
 					if s.InUnsignedRange(v_1_1, 0, 65535) && applyDSWRITEB32(s, v, v_0, s.Arg(v_1, 0), v_1_1) {
 						return true
 					}
@@ -305,8 +304,8 @@ func chooseStoreI32(s *match.Selector, v op.Value) bool {
 		}
 	case op.Indexed:
 		if s.Covers(v_1) {
-			v_1_2 := s.Arg(v_1, 2)
-			if s.Op(v_1_2) == op.Const && s.InRange(v_1_2, -4096, 4095) &&
+			v_1_2, op_1_2, _ := s.Operand(v_1, 2)
+			if op_1_2 == op.Const && s.InRange(v_1_2, -4096, 4095) &&
 				applyINDEXEDSTOREDWORD(s, v, v_0, s.Arg(v_1, 0), s.Arg(v_1, 1), v_1_2) {
 				return true
 			}
@@ -317,14 +316,14 @@ func chooseStoreI32(s *match.Selector, v op.Value) bool {
 
 func chooseStoreV2i32(s *match.Selector, v op.Value) bool {
 	v_0 := s.Arg(v, 0)
-	v_1 := s.Arg(v, 1)
-	switch s.Op(v_1) {
+	v_1, op_1, type_1 := s.Operand(v, 1)
+	switch op_1 {
 	case op.Displaced:
-		switch s.Type(v_1) {
+		switch type_1 {
 		case i64:
 			if s.Covers(v_1) {
-				v_1_1 := s.Arg(v_1, 1)
-				if s.Op(v_1_1) == op.Const {
+				v_1_1, op_1_1, _ := s.Operand(v_1, 1)
+				if op_1_1 == op.Const {
 					if s.InUnsignedRange(v_1_1, 0, 4095) && applyFLATSTOREDWORDX2(s, v, v_0, s.Arg(v_1, 0), v_1_1) {
 						return true
 					}
@@ -335,8 +334,8 @@ func chooseStoreV2i32(s *match.Selector, v op.Value) bool {
 			}
 		case i32:
 			if s.Covers(v_1) {
-				v_1_1 := s.Arg(v_1, 1)
-				if s.Op(v_1_1) == op.Const && s.InUnsignedRange(v_1_1, 0, 65535) &&
+				v_1_1, op_1_1, _ := s.Operand(v_1, 1)
+				if op_1_1 == op.Const && s.InUnsignedRange(v_1_1, 0, 65535) &&
 					applyDSWRITEB64(s, v, v_0, s.Arg(v_1, 0), v_1_1) {
 					return true
 				}
@@ -344,8 +343,8 @@ func chooseStoreV2i32(s *match.Selector, v op.Value) bool {
 		}
 	case op.Indexed:
 		if s.Covers(v_1) {
-			v_1_2 := s.Arg(v_1, 2)
-			if s.Op(v_1_2) == op.Const && s.InRange(v_1_2, -4096, 4095) &&
+			v_1_2, op_1_2, _ := s.Operand(v_1, 2)
+			if op_1_2 == op.Const && s.InRange(v_1_2, -4096, 4095) &&
 				applyINDEXEDSTOREDWORDX2(s, v, v_0, s.Arg(v_1, 0), s.Arg(v_1, 1), v_1_2) {
 				return true
 			}
@@ -356,14 +355,14 @@ func chooseStoreV2i32(s *match.Selector, v op.Value) bool {
 
 func chooseStoreV3i32(s *match.Selector, v op.Value) bool {
 	v_0 := s.Arg(v, 0)
-	v_1 := s.Arg(v, 1)
-	switch s.Op(v_1) {
+	v_1, op_1, type_1 := s.Operand(v, 1)
+	switch op_1 {
 	case op.Displaced:
-		switch s.Type(v_1) {
+		switch type_1 {
 		case i64:
 			if s.Covers(v_1) {
-				v_1_1 := s.Arg(v_1, 1)
-				if s.Op(v_1_1) == op.Const {
+				v_1_1, op_1_1, _ := s.Operand(v_1, 1)
+				if op_1_1 == op.Const {
 					if s.InUnsignedRange(v_1_1, 0, 4095) && applyFLATSTOREDWORDX3(s, v, v_0, s.Arg(v_1, 0), v_1_1) {
 						return true
 					}
@@ -374,8 +373,8 @@ func chooseStoreV3i32(s *match.Selector, v op.Value) bool {
 			}
 		case i32:
 			if s.Covers(v_1) {
-				v_1_1 := s.Arg(v_1, 1)
-				if s.Op(v_1_1) == op.Const && s.InUnsignedRange(v_1_1, 0, 65535) &&
+				v_1_1, op_1_1, _ := s.Operand(v_1, 1)
+				if op_1_1 == op.Const && s.InUnsignedRange(v_1_1, 0, 65535) &&
 					applyDSWRITEB96(s, v, v_0, s.Arg(v_1, 0), v_1_1) {
 					return true
 				}
@@ -383,8 +382,8 @@ func chooseStoreV3i32(s *match.Selector, v op.Value) bool {
 		}
 	case op.Indexed:
 		if s.Covers(v_1) {
-			v_1_2 := s.Arg(v_1, 2)
-			if s.Op(v_1_2) == op.Const && s.InRange(v_1_2, -4096, 4095) &&
+			v_1_2, op_1_2, _ := s.Operand(v_1, 2)
+			if op_1_2 == op.Const && s.InRange(v_1_2, -4096, 4095) &&
 				applyINDEXEDSTOREDWORDX3(s, v, v_0, s.Arg(v_1, 0), s.Arg(v_1, 1), v_1_2) {
 				return true
 			}
@@ -395,14 +394,14 @@ func chooseStoreV3i32(s *match.Selector, v op.Value) bool {
 
 func chooseStoreV4i32(s *match.Selector, v op.Value) bool {
 	v_0 := s.Arg(v, 0)
-	v_1 := s.Arg(v, 1)
-	switch s.Op(v_1) {
+	v_1, op_1, type_1 := s.Operand(v, 1)
+	switch op_1 {
 	case op.Displaced:
-		switch s.Type(v_1) {
+		switch type_1 {
 		case i64:
 			if s.Covers(v_1) {
-				v_1_1 := s.Arg(v_1, 1)
-				if s.Op(v_1_1) == op.Const {
+				v_1_1, op_1_1, _ := s.Operand(v_1, 1)
+				if op_1_1 == op.Const {
 					if s.InUnsignedRange(v_1_1, 0, 4095) && applyFLATSTOREDWORDX4(s, v, v_0, s.Arg(v_1, 0), v_1_1) {
 						return true
 					}
@@ -413,8 +412,8 @@ func chooseStoreV4i32(s *match.Selector, v op.Value) bool {
 			}
 		case i32:
 			if s.Covers(v_1) {
-				v_1_1 := s.Arg(v_1, 1)
-				if s.Op(v_1_1) == op.Const && s.InUnsignedRange(v_1_1, 0, 65535) &&
+				v_1_1, op_1_1, _ := s.Operand(v_1, 1)
+				if op_1_1 == op.Const && s.InUnsignedRange(v_1_1, 0, 65535) &&
 					applyDSWRITEB128(s, v, v_0, s.Arg(v_1, 0), v_1_1) {
 					return true
 				}
@@ -422,8 +421,8 @@ func chooseStoreV4i32(s *match.Selector, v op.Value) bool {
 		}
 	case op.Indexed:
 		if s.Covers(v_1) {
-			v_1_2 := s.Arg(v_1, 2)
-			if s.Op(v_1_2) == op.Const && s.InRange(v_1_2, -4096, 4095) &&
+			v_1_2, op_1_2, _ := s.Operand(v_1, 2)
+			if op_1_2 == op.Const && s.InRange(v_1_2, -4096, 4095) &&
 				applyINDEXEDSTOREDWORDX4(s, v, v_0, s.Arg(v_1, 0), s.Arg(v_1, 1), v_1_2) {
 				return true
 			}
@@ -449,14 +448,14 @@ func chooseZextload(s *match.Selector, v op.Value) bool {
 }
 
 func chooseZextloadI8(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
-	switch s.Op(v_0) {
+	v_0, op_0, type_0 := s.Operand(v, 0)
+	switch op_0 {
 	case op.Displaced:
-		switch s.Type(v_0) {
+		switch type_0 {
 		case i64:
 			if s.Covers(v_0) {
-				v_0_1 := s.Arg(v_0, 1)
-				if s.Op(v_0_1) == op.Const {
+				v_0_1, op_0_1, _ := s.Operand(v_0, 1)
+				if op_0_1 == op.Const {
 					if s.InUnsignedRange(v_0_1, 0, 4095) && applyFLATLOADUBYTEGLC(s, v, s.Arg(v_0, 0), v_0_1) {
 						return true
 					}
@@ -473,8 +472,8 @@ func chooseZextloadI8(s *match.Selector, v op.Value) bool {
 			}
 		case i32:
 			if s.Covers(v_0) {
-				v_0_1 := s.Arg(v_0, 1)
-				if s.Op(v_0_1) == op.Const {
+				v_0_1, op_0_1, _ := s.Operand(v_0, 1)
+				if op_0_1 == op.Const {
 					if s.InUnsignedRange(v_0_1, 0, 65535) && applyDSREADU8(s, v, s.Arg(v_0, 0), v_0_1) {
 						return true
 					}
@@ -486,8 +485,8 @@ func chooseZextloadI8(s *match.Selector, v op.Value) bool {
 		}
 	case op.Indexed:
 		if s.Covers(v_0) {
-			v_0_2 := s.Arg(v_0, 2)
-			if s.Op(v_0_2) == op.Const && s.InRange(v_0_2, -4096, 4095) {
+			v_0_2, op_0_2, _ := s.Operand(v_0, 2)
+			if op_0_2 == op.Const && s.InRange(v_0_2, -4096, 4095) {
 				if applyINDEXEDLOADUBYTEGLC(s, v, s.Arg(v_0, 0), s.Arg(v_0, 1), v_0_2) {
 					return true
 				}
@@ -501,14 +500,14 @@ func chooseZextloadI8(s *match.Selector, v op.Value) bool {
 }
 
 func chooseZextloadI16(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
-	switch s.Op(v_0) {
+	v_0, op_0, type_0 := s.Operand(v, 0)
+	switch op_0 {
 	case op.Displaced:
-		switch s.Type(v_0) {
+		switch type_0 {
 		case i64:
 			if s.Covers(v_0) {
-				v_0_1 := s.Arg(v_0, 1)
-				if s.Op(v_0_1) == op.Const {
+				v_0_1, op_0_1, _ := s.Operand(v_0, 1)
+				if op_0_1 == op.Const {
 					if s.InUnsignedRange(v_0_1, 0, 4095) && applyFLATLOADUSHORTGLC(s, v, s.Arg(v_0, 0), v_0_1) {
 						return true
 					}
@@ -525,8 +524,8 @@ func chooseZextloadI16(s *match.Selector, v op.Value) bool {
 			}
 		case i32:
 			if s.Covers(v_0) {
-				v_0_1 := s.Arg(v_0, 1)
-				if s.Op(v_0_1) == op.Const {
+				v_0_1, op_0_1, _ := s.Operand(v_0, 1)
+				if op_0_1 == op.Const {
 					if s.InUnsignedRange(v_0_1, 0, 65535) && applyDSREADU16(s, v, s.Arg(v_0, 0), v_0_1) {
 						return true
 					}
@@ -538,8 +537,8 @@ func chooseZextloadI16(s *match.Selector, v op.Value) bool {
 		}
 	case op.Indexed:
 		if s.Covers(v_0) {
-			v_0_2 := s.Arg(v_0, 2)
-			if s.Op(v_0_2) == op.Const && s.InRange(v_0_2, -4096, 4095) {
+			v_0_2, op_0_2, _ := s.Operand(v_0, 2)
+			if op_0_2 == op.Const && s.InRange(v_0_2, -4096, 4095) {
 				if applyINDEXEDLOADUSHORTGLC(s, v, s.Arg(v_0, 0), s.Arg(v_0, 1), v_0_2) {
 					return true
 				}
@@ -569,14 +568,14 @@ func chooseSextload(s *match.Selector, v op.Value) bool {
 }
 
 func chooseSextloadI8(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
-	switch s.Op(v_0) {
+	v_0, op_0, type_0 := s.Operand(v, 0)
+	switch op_0 {
 	case op.Displaced:
-		switch s.Type(v_0) {
+		switch type_0 {
 		case i64:
 			if s.Covers(v_0) {
-				v_0_1 := s.Arg(v_0, 1)
-				if s.Op(v_0_1) == op.Const {
+				v_0_1, op_0_1, _ := s.Operand(v_0, 1)
+				if op_0_1 == op.Const {
 					if s.InUnsignedRange(v_0_1, 0, 4095) && applyFLATLOADSBYTEGLC(s, v, s.Arg(v_0, 0), v_0_1) {
 						return true
 					}
@@ -593,8 +592,8 @@ func chooseSextloadI8(s *match.Selector, v op.Value) bool {
 			}
 		case i32:
 			if s.Covers(v_0) {
-				v_0_1 := s.Arg(v_0, 1)
-				if s.Op(v_0_1) == op.Const {
+				v_0_1, op_0_1, _ := s.Operand(v_0, 1)
+				if op_0_1 == op.Const {
 					if s.InUnsignedRange(v_0_1, 0, 65535) && applyDSREADI8(s, v, s.Arg(v_0, 0), v_0_1) {
 						return true
 					}
@@ -606,8 +605,8 @@ func chooseSextloadI8(s *match.Selector, v op.Value) bool {
 		}
 	case op.Indexed:
 		if s.Covers(v_0) {
-			v_0_2 := s.Arg(v_0, 2)
-			if s.Op(v_0_2) == op.Const && s.InRange(v_0_2, -4096, 4095) {
+			v_0_2, op_0_2, _ := s.Operand(v_0, 2)
+			if op_0_2 == op.Const && s.InRange(v_0_2, -4096, 4095) {
 				if applyINDEXEDLOADSBYTEGLC(s, v, s.Arg(v_0, 0), s.Arg(v_0, 1), v_0_2) {
 					return true
 				}
@@ -621,14 +620,14 @@ func chooseSextloadI8(s *match.Selector, v op.Value) bool {
 }
 
 func chooseSextloadI16(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
-	switch s.Op(v_0) {
+	v_0, op_0, type_0 := s.Operand(v, 0)
+	switch op_0 {
 	case op.Displaced:
-		switch s.Type(v_0) {
+		switch type_0 {
 		case i64:
 			if s.Covers(v_0) {
-				v_0_1 := s.Arg(v_0, 1)
-				if s.Op(v_0_1) == op.Const {
+				v_0_1, op_0_1, _ := s.Operand(v_0, 1)
+				if op_0_1 == op.Const {
 					if s.InUnsignedRange(v_0_1, 0, 4095) && applyFLATLOADSSHORTGLC(s, v, s.Arg(v_0, 0), v_0_1) {
 						return true
 					}
@@ -645,8 +644,8 @@ func chooseSextloadI16(s *match.Selector, v op.Value) bool {
 			}
 		case i32:
 			if s.Covers(v_0) {
-				v_0_1 := s.Arg(v_0, 1)
-				if s.Op(v_0_1) == op.Const {
+				v_0_1, op_0_1, _ := s.Operand(v_0, 1)
+				if op_0_1 == op.Const {
 					if s.InUnsignedRange(v_0_1, 0, 65535) && applyDSREADI16(s, v, s.Arg(v_0, 0), v_0_1) {
 						return true
 					}
@@ -658,8 +657,8 @@ func chooseSextloadI16(s *match.Selector, v op.Value) bool {
 		}
 	case op.Indexed:
 		if s.Covers(v_0) {
-			v_0_2 := s.Arg(v_0, 2)
-			if s.Op(v_0_2) == op.Const && s.InRange(v_0_2, -4096, 4095) {
+			v_0_2, op_0_2, _ := s.Operand(v_0, 2)
+			if op_0_2 == op.Const && s.InRange(v_0_2, -4096, 4095) {
 				if applyINDEXEDLOADSSHORTGLC(s, v, s.Arg(v_0, 0), s.Arg(v_0, 1), v_0_2) {
 					return true
 				}
@@ -673,18 +672,18 @@ func chooseSextloadI16(s *match.Selector, v op.Value) bool {
 }
 
 func chooseTruncstore(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
-	v_1 := s.Arg(v, 1)
+	v_0, _, type_0 := s.Operand(v, 0)
+	v_1, op_1, type_1 := s.Operand(v, 1)
 	switch s.MemoryType(v) {
 	case i8:
-		if s.Type(v_0) == i32 {
-			switch s.Op(v_1) {
+		if type_0 == i32 {
+			switch op_1 {
 			case op.Displaced:
-				switch s.Type(v_1) {
+				switch type_1 {
 				case i64:
 					if s.Covers(v_1) {
-						v_1_1 := s.Arg(v_1, 1)
-						if s.Op(v_1_1) == op.Const {
+						v_1_1, op_1_1, _ := s.Operand(v_1, 1)
+						if op_1_1 == op.Const {
 							if s.InUnsignedRange(v_1_1, 0, 4095) &&
 								applyFLATSTOREBYTE(s, v, v_0, s.Arg(v_1, 0), v_1_1) {
 								return true
@@ -696,8 +695,8 @@ func chooseTruncstore(s *match.Selector, v op.Value) bool {
 					}
 				case i32:
 					if s.Covers(v_1) {
-						v_1_1 := s.Arg(v_1, 1)
-						if s.Op(v_1_1) == op.Const {
+						v_1_1, op_1_1, _ := s.Operand(v_1, 1)
+						if op_1_1 == op.Const {
 							if s.InUnsignedRange(v_1_1, 0, 65535) && applyDSWRITEB8(s, v, v_0, s.Arg(v_1, 0), v_1_1) {
 								return true
 							}
@@ -710,8 +709,8 @@ func chooseTruncstore(s *match.Selector, v op.Value) bool {
 				}
 			case op.Indexed:
 				if s.Covers(v_1) {
-					v_1_2 := s.Arg(v_1, 2)
-					if s.Op(v_1_2) == op.Const && s.InRange(v_1_2, -4096, 4095) &&
+					v_1_2, op_1_2, _ := s.Operand(v_1, 2)
+					if op_1_2 == op.Const && s.InRange(v_1_2, -4096, 4095) &&
 						applyINDEXEDSTOREBYTE(s, v, v_0, s.Arg(v_1, 0), s.Arg(v_1, 1), v_1_2) {
 						return true
 					}
@@ -719,14 +718,14 @@ func chooseTruncstore(s *match.Selector, v op.Value) bool {
 			}
 		}
 	case i16:
-		if s.Type(v_0) == i32 {
-			switch s.Op(v_1) {
+		if type_0 == i32 {
+			switch op_1 {
 			case op.Displaced:
-				switch s.Type(v_1) {
+				switch type_1 {
 				case i64:
 					if s.Covers(v_1) {
-						v_1_1 := s.Arg(v_1, 1)
-						if s.Op(v_1_1) == op.Const {
+						v_1_1, op_1_1, _ := s.Operand(v_1, 1)
+						if op_1_1 == op.Const {
 							if s.InUnsignedRange(v_1_1, 0, 4095) &&
 								applyFLATSTORESHORT(s, v, v_0, s.Arg(v_1, 0), v_1_1) {
 								return true
@@ -738,8 +737,8 @@ func chooseTruncstore(s *match.Selector, v op.Value) bool {
 					}
 				case i32:
 					if s.Covers(v_1) {
-						v_1_1 := s.Arg(v_1, 1)
-						if s.Op(v_1_1) == op.Const {
+						v_1_1, op_1_1, _ := s.Operand(v_1, 1)
+						if op_1_1 == op.Const {
 							if s.InUnsignedRange(v_1_1, 0, 65535) && applyDSWRITEB16(s, v, v_0, s.Arg(v_1, 0), v_1_1) {
 								return true
 							}
@@ -752,8 +751,8 @@ func chooseTruncstore(s *match.Selector, v op.Value) bool {
 				}
 			case op.Indexed:
 				if s.Covers(v_1) {
-					v_1_2 := s.Arg(v_1, 2)
-					if s.Op(v_1_2) == op.Const && s.InRange(v_1_2, -4096, 4095) &&
+					v_1_2, op_1_2, _ := s.Operand(v_1, 2)
+					if op_1_2 == op.Const && s.InRange(v_1_2, -4096, 4095) &&
 						applyINDEXEDSTORESHORT(s, v, v_0, s.Arg(v_1, 0), s.Arg(v_1, 1), v_1_2) {
 						return true
 					}
@@ -765,14 +764,14 @@ func chooseTruncstore(s *match.Selector, v op.Value) bool {
 }
 
 func chooseFence(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
-	v_1 := s.Arg(v, 1)
-	if s.Op(v_0) == op.Const {
-		if s.IsNumber(v_0, 2) && s.Op(v_1) == op.Const && s.IsImmediate(v_1) &&
+	v_0, op_0, _ := s.Operand(v, 0)
+	v_1, op_1, _ := s.Operand(v, 1)
+	if op_0 == op.Const {
+		if s.IsNumber(v_0, 2) && op_1 == op.Const && s.IsImmediate(v_1) &&
 			finishNoInputs(s, v, ruleFenceAsFENCE_d738, instFENCE) {
 			return true
 		}
-		if s.IsImmediate(v_0) && s.Op(v_1) == op.Const {
+		if s.IsImmediate(v_0) && op_1 == op.Const {
 			if s.IsNumber(v_1, 1) && finishNoInputs(s, v, ruleFenceAsFENCE_5617, instFENCE) {
 				return true
 			}
@@ -788,32 +787,32 @@ func chooseFence(s *match.Selector, v op.Value) bool {
 }
 
 func chooseCmpxchg(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
+	v_0, op_0, type_0 := s.Operand(v, 0)
 	v_1 := s.Arg(v, 1)
 	v_2 := s.Arg(v, 2)
-	v_3 := s.Arg(v, 3)
+	v_3, op_3, _ := s.Operand(v, 3)
 	switch s.Type(v) {
 	case i32:
-		switch s.Op(v_0) {
+		switch op_0 {
 		case op.Displaced:
-			switch s.Type(v_0) {
+			switch type_0 {
 			case i32:
 				if s.Covers(v_0) {
-					v_0_1 := s.Arg(v_0, 1)
-					if s.Op(v_0_1) == op.Const && s.InUnsignedRange(v_0_1, 0, 65535) && s.Op(v_3) == op.Const &&
+					v_0_1, op_0_1, _ := s.Operand(v_0, 1)
+					if op_0_1 == op.Const && s.InUnsignedRange(v_0_1, 0, 65535) && op_3 == op.Const &&
 						s.IsNumber(v_3, 0) && applyATOMIC32CmpstByLocal(s, v, s.Arg(v_0, 0), v_0_1, v_1, v_2) {
 						return true
 					}
 				}
 			case i64:
 				if s.Covers(v_0) {
-					v_0_1 := s.Arg(v_0, 1)
-					if s.Op(v_0_1) == op.Const {
-						if s.InUnsignedRange(v_0_1, 0, 4095) && s.Op(v_3) == op.Const && s.IsNumber(v_3, 0) &&
+					v_0_1, op_0_1, _ := s.Operand(v_0, 1)
+					if op_0_1 == op.Const {
+						if s.InUnsignedRange(v_0_1, 0, 4095) && op_3 == op.Const && s.IsNumber(v_3, 0) &&
 							applyCmpxchgI32AsATOMIC32CmpswapByFlat_7810(s, v, s.Arg(v_0, 0), v_0_1, v_2, v_1) {
 							return true
 						}
-						if s.InRange(v_0_1, -4096, 4095) && s.Op(v_3) == op.Const && s.IsNumber(v_3, 0) &&
+						if s.InRange(v_0_1, -4096, 4095) && op_3 == op.Const && s.IsNumber(v_3, 0) &&
 							applyCmpxchgI32AsATOMIC32CmpswapByGlobal_2684(s, v, s.Arg(v_0, 0), v_0_1, v_2, v_1) {
 							return true
 						}
@@ -822,35 +821,34 @@ func chooseCmpxchg(s *match.Selector, v op.Value) bool {
 			}
 		case op.Indexed:
 			if s.Covers(v_0) {
-				v_0_2 := s.Arg(v_0, 2)
-				if s.Op(v_0_2) == op.Const && s.InRange(v_0_2, -4096, 4095) && s.Op(v_3) == op.Const &&
-					s.IsNumber(v_3, 0) &&
+				v_0_2, op_0_2, _ := s.Operand(v_0, 2)
+				if op_0_2 == op.Const && s.InRange(v_0_2, -4096, 4095) && op_3 == op.Const && s.IsNumber(v_3, 0) &&
 					applyCmpxchgI32AsATOMIC32CmpswapByIndex_6469(s, v, s.Arg(v_0, 0), s.Arg(v_0, 1), v_0_2, v_2, v_1) {
 					return true
 				}
 			}
 		}
 	case i64:
-		switch s.Op(v_0) {
+		switch op_0 {
 		case op.Displaced:
-			switch s.Type(v_0) {
+			switch type_0 {
 			case i32:
 				if s.Covers(v_0) {
-					v_0_1 := s.Arg(v_0, 1)
-					if s.Op(v_0_1) == op.Const && s.InUnsignedRange(v_0_1, 0, 65535) && s.Op(v_3) == op.Const &&
+					v_0_1, op_0_1, _ := s.Operand(v_0, 1)
+					if op_0_1 == op.Const && s.InUnsignedRange(v_0_1, 0, 65535) && op_3 == op.Const &&
 						s.IsNumber(v_3, 0) && applyATOMIC64CmpstByLocal(s, v, s.Arg(v_0, 0), v_0_1, v_1, v_2) {
 						return true
 					}
 				}
 			case i64:
 				if s.Covers(v_0) {
-					v_0_1 := s.Arg(v_0, 1)
-					if s.Op(v_0_1) == op.Const {
-						if s.InUnsignedRange(v_0_1, 0, 4095) && s.Op(v_3) == op.Const && s.IsNumber(v_3, 0) &&
+					v_0_1, op_0_1, _ := s.Operand(v_0, 1)
+					if op_0_1 == op.Const {
+						if s.InUnsignedRange(v_0_1, 0, 4095) && op_3 == op.Const && s.IsNumber(v_3, 0) &&
 							applyCmpxchgI64AsATOMIC64CmpswapByFlat_248f(s, v, s.Arg(v_0, 0), v_0_1, v_2, v_1) {
 							return true
 						}
-						if s.InRange(v_0_1, -4096, 4095) && s.Op(v_3) == op.Const && s.IsNumber(v_3, 0) &&
+						if s.InRange(v_0_1, -4096, 4095) && op_3 == op.Const && s.IsNumber(v_3, 0) &&
 							applyCmpxchgI64AsATOMIC64CmpswapByGlobal_3683(s, v, s.Arg(v_0, 0), v_0_1, v_2, v_1) {
 							return true
 						}
@@ -859,9 +857,8 @@ func chooseCmpxchg(s *match.Selector, v op.Value) bool {
 			}
 		case op.Indexed:
 			if s.Covers(v_0) {
-				v_0_2 := s.Arg(v_0, 2)
-				if s.Op(v_0_2) == op.Const && s.InRange(v_0_2, -4096, 4095) && s.Op(v_3) == op.Const &&
-					s.IsNumber(v_3, 0) &&
+				v_0_2, op_0_2, _ := s.Operand(v_0, 2)
+				if op_0_2 == op.Const && s.InRange(v_0_2, -4096, 4095) && op_3 == op.Const && s.IsNumber(v_3, 0) &&
 					applyCmpxchgI64AsATOMIC64CmpswapByIndex_2fd2(s, v, s.Arg(v_0, 0), s.Arg(v_0, 1), v_0_2, v_2, v_1) {
 					return true
 				}
@@ -872,23 +869,23 @@ func chooseCmpxchg(s *match.Selector, v op.Value) bool {
 }
 
 func chooseAtomicSwap(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
+	v_0, op_0, type_0 := s.Operand(v, 0)
 	v_1 := s.Arg(v, 1)
-	v_2 := s.Arg(v, 2)
+	v_2, op_2, _ := s.Operand(v, 2)
 	switch s.Type(v) {
 	case i32:
-		switch s.Op(v_0) {
+		switch op_0 {
 		case op.Displaced:
-			switch s.Type(v_0) {
+			switch type_0 {
 			case i64:
 				if s.Covers(v_0) {
-					v_0_1 := s.Arg(v_0, 1)
-					if s.Op(v_0_1) == op.Const {
-						if s.InUnsignedRange(v_0_1, 0, 4095) && s.Op(v_2) == op.Const && s.IsNumber(v_2, 0) &&
+					v_0_1, op_0_1, _ := s.Operand(v_0, 1)
+					if op_0_1 == op.Const {
+						if s.InUnsignedRange(v_0_1, 0, 4095) && op_2 == op.Const && s.IsNumber(v_2, 0) &&
 							applyATOMIC32SwapByFlat(s, v, s.Arg(v_0, 0), v_0_1, v_1) {
 							return true
 						}
-						if s.InRange(v_0_1, -4096, 4095) && s.Op(v_2) == op.Const && s.IsNumber(v_2, 0) &&
+						if s.InRange(v_0_1, -4096, 4095) && op_2 == op.Const && s.IsNumber(v_2, 0) &&
 							applyATOMIC32SwapByGlobal(s, v, s.Arg(v_0, 0), v_0_1, v_1) {
 							return true
 						}
@@ -896,8 +893,8 @@ func chooseAtomicSwap(s *match.Selector, v op.Value) bool {
 				}
 			case i32:
 				if s.Covers(v_0) {
-					v_0_1 := s.Arg(v_0, 1)
-					if s.Op(v_0_1) == op.Const && s.InUnsignedRange(v_0_1, 0, 65535) && s.Op(v_2) == op.Const &&
+					v_0_1, op_0_1, _ := s.Operand(v_0, 1)
+					if op_0_1 == op.Const && s.InUnsignedRange(v_0_1, 0, 65535) && op_2 == op.Const &&
 						s.IsNumber(v_2, 0) && applyATOMIC32SwapByLocal(s, v, s.Arg(v_0, 0), v_0_1, v_1) {
 						return true
 					}
@@ -905,26 +902,26 @@ func chooseAtomicSwap(s *match.Selector, v op.Value) bool {
 			}
 		case op.Indexed:
 			if s.Covers(v_0) {
-				v_0_2 := s.Arg(v_0, 2)
-				if s.Op(v_0_2) == op.Const && s.InRange(v_0_2, -4096, 4095) && s.Op(v_2) == op.Const &&
-					s.IsNumber(v_2, 0) && applyATOMIC32SwapByIndex(s, v, s.Arg(v_0, 0), s.Arg(v_0, 1), v_0_2, v_1) {
+				v_0_2, op_0_2, _ := s.Operand(v_0, 2)
+				if op_0_2 == op.Const && s.InRange(v_0_2, -4096, 4095) && op_2 == op.Const && s.IsNumber(v_2, 0) &&
+					applyATOMIC32SwapByIndex(s, v, s.Arg(v_0, 0), s.Arg(v_0, 1), v_0_2, v_1) {
 					return true
 				}
 			}
 		}
 	case i64:
-		switch s.Op(v_0) {
+		switch op_0 {
 		case op.Displaced:
-			switch s.Type(v_0) {
+			switch type_0 {
 			case i64:
 				if s.Covers(v_0) {
-					v_0_1 := s.Arg(v_0, 1)
-					if s.Op(v_0_1) == op.Const {
-						if s.InUnsignedRange(v_0_1, 0, 4095) && s.Op(v_2) == op.Const && s.IsNumber(v_2, 0) &&
+					v_0_1, op_0_1, _ := s.Operand(v_0, 1)
+					if op_0_1 == op.Const {
+						if s.InUnsignedRange(v_0_1, 0, 4095) && op_2 == op.Const && s.IsNumber(v_2, 0) &&
 							applyATOMIC64SwapByFlat(s, v, s.Arg(v_0, 0), v_0_1, v_1) {
 							return true
 						}
-						if s.InRange(v_0_1, -4096, 4095) && s.Op(v_2) == op.Const && s.IsNumber(v_2, 0) &&
+						if s.InRange(v_0_1, -4096, 4095) && op_2 == op.Const && s.IsNumber(v_2, 0) &&
 							applyATOMIC64SwapByGlobal(s, v, s.Arg(v_0, 0), v_0_1, v_1) {
 							return true
 						}
@@ -932,8 +929,8 @@ func chooseAtomicSwap(s *match.Selector, v op.Value) bool {
 				}
 			case i32:
 				if s.Covers(v_0) {
-					v_0_1 := s.Arg(v_0, 1)
-					if s.Op(v_0_1) == op.Const && s.InUnsignedRange(v_0_1, 0, 65535) && s.Op(v_2) == op.Const &&
+					v_0_1, op_0_1, _ := s.Operand(v_0, 1)
+					if op_0_1 == op.Const && s.InUnsignedRange(v_0_1, 0, 65535) && op_2 == op.Const &&
 						s.IsNumber(v_2, 0) && applyATOMIC64SwapByLocal(s, v, s.Arg(v_0, 0), v_0_1, v_1) {
 						return true
 					}
@@ -941,9 +938,9 @@ func chooseAtomicSwap(s *match.Selector, v op.Value) bool {
 			}
 		case op.Indexed:
 			if s.Covers(v_0) {
-				v_0_2 := s.Arg(v_0, 2)
-				if s.Op(v_0_2) == op.Const && s.InRange(v_0_2, -4096, 4095) && s.Op(v_2) == op.Const &&
-					s.IsNumber(v_2, 0) && applyATOMIC64SwapByIndex(s, v, s.Arg(v_0, 0), s.Arg(v_0, 1), v_0_2, v_1) {
+				v_0_2, op_0_2, _ := s.Operand(v_0, 2)
+				if op_0_2 == op.Const && s.InRange(v_0_2, -4096, 4095) && op_2 == op.Const && s.IsNumber(v_2, 0) &&
+					applyATOMIC64SwapByIndex(s, v, s.Arg(v_0, 0), s.Arg(v_0, 1), v_0_2, v_1) {
 					return true
 				}
 			}
@@ -953,23 +950,23 @@ func chooseAtomicSwap(s *match.Selector, v op.Value) bool {
 }
 
 func chooseAtomicAdd(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
+	v_0, op_0, type_0 := s.Operand(v, 0)
 	v_1 := s.Arg(v, 1)
-	v_2 := s.Arg(v, 2)
+	v_2, op_2, _ := s.Operand(v, 2)
 	switch s.Type(v) {
 	case i32:
-		switch s.Op(v_0) {
+		switch op_0 {
 		case op.Displaced:
-			switch s.Type(v_0) {
+			switch type_0 {
 			case i64:
 				if s.Covers(v_0) {
-					v_0_1 := s.Arg(v_0, 1)
-					if s.Op(v_0_1) == op.Const {
-						if s.InUnsignedRange(v_0_1, 0, 4095) && s.Op(v_2) == op.Const && s.IsNumber(v_2, 0) &&
+					v_0_1, op_0_1, _ := s.Operand(v_0, 1)
+					if op_0_1 == op.Const {
+						if s.InUnsignedRange(v_0_1, 0, 4095) && op_2 == op.Const && s.IsNumber(v_2, 0) &&
 							applyATOMIC32AddByFlat(s, v, s.Arg(v_0, 0), v_0_1, v_1) {
 							return true
 						}
-						if s.InRange(v_0_1, -4096, 4095) && s.Op(v_2) == op.Const && s.IsNumber(v_2, 0) &&
+						if s.InRange(v_0_1, -4096, 4095) && op_2 == op.Const && s.IsNumber(v_2, 0) &&
 							applyATOMIC32AddByGlobal(s, v, s.Arg(v_0, 0), v_0_1, v_1) {
 							return true
 						}
@@ -977,8 +974,8 @@ func chooseAtomicAdd(s *match.Selector, v op.Value) bool {
 				}
 			case i32:
 				if s.Covers(v_0) {
-					v_0_1 := s.Arg(v_0, 1)
-					if s.Op(v_0_1) == op.Const && s.InUnsignedRange(v_0_1, 0, 65535) && s.Op(v_2) == op.Const &&
+					v_0_1, op_0_1, _ := s.Operand(v_0, 1)
+					if op_0_1 == op.Const && s.InUnsignedRange(v_0_1, 0, 65535) && op_2 == op.Const &&
 						s.IsNumber(v_2, 0) && applyATOMIC32AddByLocal(s, v, s.Arg(v_0, 0), v_0_1, v_1) {
 						return true
 					}
@@ -986,26 +983,26 @@ func chooseAtomicAdd(s *match.Selector, v op.Value) bool {
 			}
 		case op.Indexed:
 			if s.Covers(v_0) {
-				v_0_2 := s.Arg(v_0, 2)
-				if s.Op(v_0_2) == op.Const && s.InRange(v_0_2, -4096, 4095) && s.Op(v_2) == op.Const &&
-					s.IsNumber(v_2, 0) && applyATOMIC32AddByIndex(s, v, s.Arg(v_0, 0), s.Arg(v_0, 1), v_0_2, v_1) {
+				v_0_2, op_0_2, _ := s.Operand(v_0, 2)
+				if op_0_2 == op.Const && s.InRange(v_0_2, -4096, 4095) && op_2 == op.Const && s.IsNumber(v_2, 0) &&
+					applyATOMIC32AddByIndex(s, v, s.Arg(v_0, 0), s.Arg(v_0, 1), v_0_2, v_1) {
 					return true
 				}
 			}
 		}
 	case i64:
-		switch s.Op(v_0) {
+		switch op_0 {
 		case op.Displaced:
-			switch s.Type(v_0) {
+			switch type_0 {
 			case i64:
 				if s.Covers(v_0) {
-					v_0_1 := s.Arg(v_0, 1)
-					if s.Op(v_0_1) == op.Const {
-						if s.InUnsignedRange(v_0_1, 0, 4095) && s.Op(v_2) == op.Const && s.IsNumber(v_2, 0) &&
+					v_0_1, op_0_1, _ := s.Operand(v_0, 1)
+					if op_0_1 == op.Const {
+						if s.InUnsignedRange(v_0_1, 0, 4095) && op_2 == op.Const && s.IsNumber(v_2, 0) &&
 							applyATOMIC64AddByFlat(s, v, s.Arg(v_0, 0), v_0_1, v_1) {
 							return true
 						}
-						if s.InRange(v_0_1, -4096, 4095) && s.Op(v_2) == op.Const && s.IsNumber(v_2, 0) &&
+						if s.InRange(v_0_1, -4096, 4095) && op_2 == op.Const && s.IsNumber(v_2, 0) &&
 							applyATOMIC64AddByGlobal(s, v, s.Arg(v_0, 0), v_0_1, v_1) {
 							return true
 						}
@@ -1013,8 +1010,8 @@ func chooseAtomicAdd(s *match.Selector, v op.Value) bool {
 				}
 			case i32:
 				if s.Covers(v_0) {
-					v_0_1 := s.Arg(v_0, 1)
-					if s.Op(v_0_1) == op.Const && s.InUnsignedRange(v_0_1, 0, 65535) && s.Op(v_2) == op.Const &&
+					v_0_1, op_0_1, _ := s.Operand(v_0, 1)
+					if op_0_1 == op.Const && s.InUnsignedRange(v_0_1, 0, 65535) && op_2 == op.Const &&
 						s.IsNumber(v_2, 0) && applyATOMIC64AddByLocal(s, v, s.Arg(v_0, 0), v_0_1, v_1) {
 						return true
 					}
@@ -1022,9 +1019,9 @@ func chooseAtomicAdd(s *match.Selector, v op.Value) bool {
 			}
 		case op.Indexed:
 			if s.Covers(v_0) {
-				v_0_2 := s.Arg(v_0, 2)
-				if s.Op(v_0_2) == op.Const && s.InRange(v_0_2, -4096, 4095) && s.Op(v_2) == op.Const &&
-					s.IsNumber(v_2, 0) && applyATOMIC64AddByIndex(s, v, s.Arg(v_0, 0), s.Arg(v_0, 1), v_0_2, v_1) {
+				v_0_2, op_0_2, _ := s.Operand(v_0, 2)
+				if op_0_2 == op.Const && s.InRange(v_0_2, -4096, 4095) && op_2 == op.Const && s.IsNumber(v_2, 0) &&
+					applyATOMIC64AddByIndex(s, v, s.Arg(v_0, 0), s.Arg(v_0, 1), v_0_2, v_1) {
 					return true
 				}
 			}
@@ -1034,23 +1031,23 @@ func chooseAtomicAdd(s *match.Selector, v op.Value) bool {
 }
 
 func chooseAtomicSub(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
+	v_0, op_0, type_0 := s.Operand(v, 0)
 	v_1 := s.Arg(v, 1)
-	v_2 := s.Arg(v, 2)
+	v_2, op_2, _ := s.Operand(v, 2)
 	switch s.Type(v) {
 	case i32:
-		switch s.Op(v_0) {
+		switch op_0 {
 		case op.Displaced:
-			switch s.Type(v_0) {
+			switch type_0 {
 			case i64:
 				if s.Covers(v_0) {
-					v_0_1 := s.Arg(v_0, 1)
-					if s.Op(v_0_1) == op.Const {
-						if s.InUnsignedRange(v_0_1, 0, 4095) && s.Op(v_2) == op.Const && s.IsNumber(v_2, 0) &&
+					v_0_1, op_0_1, _ := s.Operand(v_0, 1)
+					if op_0_1 == op.Const {
+						if s.InUnsignedRange(v_0_1, 0, 4095) && op_2 == op.Const && s.IsNumber(v_2, 0) &&
 							applyATOMIC32SubByFlat(s, v, s.Arg(v_0, 0), v_0_1, v_1) {
 							return true
 						}
-						if s.InRange(v_0_1, -4096, 4095) && s.Op(v_2) == op.Const && s.IsNumber(v_2, 0) &&
+						if s.InRange(v_0_1, -4096, 4095) && op_2 == op.Const && s.IsNumber(v_2, 0) &&
 							applyATOMIC32SubByGlobal(s, v, s.Arg(v_0, 0), v_0_1, v_1) {
 							return true
 						}
@@ -1058,8 +1055,8 @@ func chooseAtomicSub(s *match.Selector, v op.Value) bool {
 				}
 			case i32:
 				if s.Covers(v_0) {
-					v_0_1 := s.Arg(v_0, 1)
-					if s.Op(v_0_1) == op.Const && s.InUnsignedRange(v_0_1, 0, 65535) && s.Op(v_2) == op.Const &&
+					v_0_1, op_0_1, _ := s.Operand(v_0, 1)
+					if op_0_1 == op.Const && s.InUnsignedRange(v_0_1, 0, 65535) && op_2 == op.Const &&
 						s.IsNumber(v_2, 0) && applyATOMIC32SubByLocal(s, v, s.Arg(v_0, 0), v_0_1, v_1) {
 						return true
 					}
@@ -1067,26 +1064,26 @@ func chooseAtomicSub(s *match.Selector, v op.Value) bool {
 			}
 		case op.Indexed:
 			if s.Covers(v_0) {
-				v_0_2 := s.Arg(v_0, 2)
-				if s.Op(v_0_2) == op.Const && s.InRange(v_0_2, -4096, 4095) && s.Op(v_2) == op.Const &&
-					s.IsNumber(v_2, 0) && applyATOMIC32SubByIndex(s, v, s.Arg(v_0, 0), s.Arg(v_0, 1), v_0_2, v_1) {
+				v_0_2, op_0_2, _ := s.Operand(v_0, 2)
+				if op_0_2 == op.Const && s.InRange(v_0_2, -4096, 4095) && op_2 == op.Const && s.IsNumber(v_2, 0) &&
+					applyATOMIC32SubByIndex(s, v, s.Arg(v_0, 0), s.Arg(v_0, 1), v_0_2, v_1) {
 					return true
 				}
 			}
 		}
 	case i64:
-		switch s.Op(v_0) {
+		switch op_0 {
 		case op.Displaced:
-			switch s.Type(v_0) {
+			switch type_0 {
 			case i64:
 				if s.Covers(v_0) {
-					v_0_1 := s.Arg(v_0, 1)
-					if s.Op(v_0_1) == op.Const {
-						if s.InUnsignedRange(v_0_1, 0, 4095) && s.Op(v_2) == op.Const && s.IsNumber(v_2, 0) &&
+					v_0_1, op_0_1, _ := s.Operand(v_0, 1)
+					if op_0_1 == op.Const {
+						if s.InUnsignedRange(v_0_1, 0, 4095) && op_2 == op.Const && s.IsNumber(v_2, 0) &&
 							applyATOMIC64SubByFlat(s, v, s.Arg(v_0, 0), v_0_1, v_1) {
 							return true
 						}
-						if s.InRange(v_0_1, -4096, 4095) && s.Op(v_2) == op.Const && s.IsNumber(v_2, 0) &&
+						if s.InRange(v_0_1, -4096, 4095) && op_2 == op.Const && s.IsNumber(v_2, 0) &&
 							applyATOMIC64SubByGlobal(s, v, s.Arg(v_0, 0), v_0_1, v_1) {
 							return true
 						}
@@ -1094,8 +1091,8 @@ func chooseAtomicSub(s *match.Selector, v op.Value) bool {
 				}
 			case i32:
 				if s.Covers(v_0) {
-					v_0_1 := s.Arg(v_0, 1)
-					if s.Op(v_0_1) == op.Const && s.InUnsignedRange(v_0_1, 0, 65535) && s.Op(v_2) == op.Const &&
+					v_0_1, op_0_1, _ := s.Operand(v_0, 1)
+					if op_0_1 == op.Const && s.InUnsignedRange(v_0_1, 0, 65535) && op_2 == op.Const &&
 						s.IsNumber(v_2, 0) && applyATOMIC64SubByLocal(s, v, s.Arg(v_0, 0), v_0_1, v_1) {
 						return true
 					}
@@ -1103,9 +1100,9 @@ func chooseAtomicSub(s *match.Selector, v op.Value) bool {
 			}
 		case op.Indexed:
 			if s.Covers(v_0) {
-				v_0_2 := s.Arg(v_0, 2)
-				if s.Op(v_0_2) == op.Const && s.InRange(v_0_2, -4096, 4095) && s.Op(v_2) == op.Const &&
-					s.IsNumber(v_2, 0) && applyATOMIC64SubByIndex(s, v, s.Arg(v_0, 0), s.Arg(v_0, 1), v_0_2, v_1) {
+				v_0_2, op_0_2, _ := s.Operand(v_0, 2)
+				if op_0_2 == op.Const && s.InRange(v_0_2, -4096, 4095) && op_2 == op.Const && s.IsNumber(v_2, 0) &&
+					applyATOMIC64SubByIndex(s, v, s.Arg(v_0, 0), s.Arg(v_0, 1), v_0_2, v_1) {
 					return true
 				}
 			}
@@ -1115,23 +1112,23 @@ func chooseAtomicSub(s *match.Selector, v op.Value) bool {
 }
 
 func chooseAtomicAnd(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
+	v_0, op_0, type_0 := s.Operand(v, 0)
 	v_1 := s.Arg(v, 1)
-	v_2 := s.Arg(v, 2)
+	v_2, op_2, _ := s.Operand(v, 2)
 	switch s.Type(v) {
 	case i32:
-		switch s.Op(v_0) {
+		switch op_0 {
 		case op.Displaced:
-			switch s.Type(v_0) {
+			switch type_0 {
 			case i64:
 				if s.Covers(v_0) {
-					v_0_1 := s.Arg(v_0, 1)
-					if s.Op(v_0_1) == op.Const {
-						if s.InUnsignedRange(v_0_1, 0, 4095) && s.Op(v_2) == op.Const && s.IsNumber(v_2, 0) &&
+					v_0_1, op_0_1, _ := s.Operand(v_0, 1)
+					if op_0_1 == op.Const {
+						if s.InUnsignedRange(v_0_1, 0, 4095) && op_2 == op.Const && s.IsNumber(v_2, 0) &&
 							applyATOMIC32AndByFlat(s, v, s.Arg(v_0, 0), v_0_1, v_1) {
 							return true
 						}
-						if s.InRange(v_0_1, -4096, 4095) && s.Op(v_2) == op.Const && s.IsNumber(v_2, 0) &&
+						if s.InRange(v_0_1, -4096, 4095) && op_2 == op.Const && s.IsNumber(v_2, 0) &&
 							applyATOMIC32AndByGlobal(s, v, s.Arg(v_0, 0), v_0_1, v_1) {
 							return true
 						}
@@ -1139,8 +1136,8 @@ func chooseAtomicAnd(s *match.Selector, v op.Value) bool {
 				}
 			case i32:
 				if s.Covers(v_0) {
-					v_0_1 := s.Arg(v_0, 1)
-					if s.Op(v_0_1) == op.Const && s.InUnsignedRange(v_0_1, 0, 65535) && s.Op(v_2) == op.Const &&
+					v_0_1, op_0_1, _ := s.Operand(v_0, 1)
+					if op_0_1 == op.Const && s.InUnsignedRange(v_0_1, 0, 65535) && op_2 == op.Const &&
 						s.IsNumber(v_2, 0) && applyATOMIC32AndByLocal(s, v, s.Arg(v_0, 0), v_0_1, v_1) {
 						return true
 					}
@@ -1148,26 +1145,26 @@ func chooseAtomicAnd(s *match.Selector, v op.Value) bool {
 			}
 		case op.Indexed:
 			if s.Covers(v_0) {
-				v_0_2 := s.Arg(v_0, 2)
-				if s.Op(v_0_2) == op.Const && s.InRange(v_0_2, -4096, 4095) && s.Op(v_2) == op.Const &&
-					s.IsNumber(v_2, 0) && applyATOMIC32AndByIndex(s, v, s.Arg(v_0, 0), s.Arg(v_0, 1), v_0_2, v_1) {
+				v_0_2, op_0_2, _ := s.Operand(v_0, 2)
+				if op_0_2 == op.Const && s.InRange(v_0_2, -4096, 4095) && op_2 == op.Const && s.IsNumber(v_2, 0) &&
+					applyATOMIC32AndByIndex(s, v, s.Arg(v_0, 0), s.Arg(v_0, 1), v_0_2, v_1) {
 					return true
 				}
 			}
 		}
 	case i64:
-		switch s.Op(v_0) {
+		switch op_0 {
 		case op.Displaced:
-			switch s.Type(v_0) {
+			switch type_0 {
 			case i64:
 				if s.Covers(v_0) {
-					v_0_1 := s.Arg(v_0, 1)
-					if s.Op(v_0_1) == op.Const {
-						if s.InUnsignedRange(v_0_1, 0, 4095) && s.Op(v_2) == op.Const && s.IsNumber(v_2, 0) &&
+					v_0_1, op_0_1, _ := s.Operand(v_0, 1)
+					if op_0_1 == op.Const {
+						if s.InUnsignedRange(v_0_1, 0, 4095) && op_2 == op.Const && s.IsNumber(v_2, 0) &&
 							applyATOMIC64AndByFlat(s, v, s.Arg(v_0, 0), v_0_1, v_1) {
 							return true
 						}
-						if s.InRange(v_0_1, -4096, 4095) && s.Op(v_2) == op.Const && s.IsNumber(v_2, 0) &&
+						if s.InRange(v_0_1, -4096, 4095) && op_2 == op.Const && s.IsNumber(v_2, 0) &&
 							applyATOMIC64AndByGlobal(s, v, s.Arg(v_0, 0), v_0_1, v_1) {
 							return true
 						}
@@ -1175,8 +1172,8 @@ func chooseAtomicAnd(s *match.Selector, v op.Value) bool {
 				}
 			case i32:
 				if s.Covers(v_0) {
-					v_0_1 := s.Arg(v_0, 1)
-					if s.Op(v_0_1) == op.Const && s.InUnsignedRange(v_0_1, 0, 65535) && s.Op(v_2) == op.Const &&
+					v_0_1, op_0_1, _ := s.Operand(v_0, 1)
+					if op_0_1 == op.Const && s.InUnsignedRange(v_0_1, 0, 65535) && op_2 == op.Const &&
 						s.IsNumber(v_2, 0) && applyATOMIC64AndByLocal(s, v, s.Arg(v_0, 0), v_0_1, v_1) {
 						return true
 					}
@@ -1184,9 +1181,9 @@ func chooseAtomicAnd(s *match.Selector, v op.Value) bool {
 			}
 		case op.Indexed:
 			if s.Covers(v_0) {
-				v_0_2 := s.Arg(v_0, 2)
-				if s.Op(v_0_2) == op.Const && s.InRange(v_0_2, -4096, 4095) && s.Op(v_2) == op.Const &&
-					s.IsNumber(v_2, 0) && applyATOMIC64AndByIndex(s, v, s.Arg(v_0, 0), s.Arg(v_0, 1), v_0_2, v_1) {
+				v_0_2, op_0_2, _ := s.Operand(v_0, 2)
+				if op_0_2 == op.Const && s.InRange(v_0_2, -4096, 4095) && op_2 == op.Const && s.IsNumber(v_2, 0) &&
+					applyATOMIC64AndByIndex(s, v, s.Arg(v_0, 0), s.Arg(v_0, 1), v_0_2, v_1) {
 					return true
 				}
 			}
@@ -1196,23 +1193,23 @@ func chooseAtomicAnd(s *match.Selector, v op.Value) bool {
 }
 
 func chooseAtomicOr(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
+	v_0, op_0, type_0 := s.Operand(v, 0)
 	v_1 := s.Arg(v, 1)
-	v_2 := s.Arg(v, 2)
+	v_2, op_2, _ := s.Operand(v, 2)
 	switch s.Type(v) {
 	case i32:
-		switch s.Op(v_0) {
+		switch op_0 {
 		case op.Displaced:
-			switch s.Type(v_0) {
+			switch type_0 {
 			case i64:
 				if s.Covers(v_0) {
-					v_0_1 := s.Arg(v_0, 1)
-					if s.Op(v_0_1) == op.Const {
-						if s.InUnsignedRange(v_0_1, 0, 4095) && s.Op(v_2) == op.Const && s.IsNumber(v_2, 0) &&
+					v_0_1, op_0_1, _ := s.Operand(v_0, 1)
+					if op_0_1 == op.Const {
+						if s.InUnsignedRange(v_0_1, 0, 4095) && op_2 == op.Const && s.IsNumber(v_2, 0) &&
 							applyATOMIC32OrByFlat(s, v, s.Arg(v_0, 0), v_0_1, v_1) {
 							return true
 						}
-						if s.InRange(v_0_1, -4096, 4095) && s.Op(v_2) == op.Const && s.IsNumber(v_2, 0) &&
+						if s.InRange(v_0_1, -4096, 4095) && op_2 == op.Const && s.IsNumber(v_2, 0) &&
 							applyATOMIC32OrByGlobal(s, v, s.Arg(v_0, 0), v_0_1, v_1) {
 							return true
 						}
@@ -1220,8 +1217,8 @@ func chooseAtomicOr(s *match.Selector, v op.Value) bool {
 				}
 			case i32:
 				if s.Covers(v_0) {
-					v_0_1 := s.Arg(v_0, 1)
-					if s.Op(v_0_1) == op.Const && s.InUnsignedRange(v_0_1, 0, 65535) && s.Op(v_2) == op.Const &&
+					v_0_1, op_0_1, _ := s.Operand(v_0, 1)
+					if op_0_1 == op.Const && s.InUnsignedRange(v_0_1, 0, 65535) && op_2 == op.Const &&
 						s.IsNumber(v_2, 0) && applyATOMIC32OrByLocal(s, v, s.Arg(v_0, 0), v_0_1, v_1) {
 						return true
 					}
@@ -1229,26 +1226,26 @@ func chooseAtomicOr(s *match.Selector, v op.Value) bool {
 			}
 		case op.Indexed:
 			if s.Covers(v_0) {
-				v_0_2 := s.Arg(v_0, 2)
-				if s.Op(v_0_2) == op.Const && s.InRange(v_0_2, -4096, 4095) && s.Op(v_2) == op.Const &&
-					s.IsNumber(v_2, 0) && applyATOMIC32OrByIndex(s, v, s.Arg(v_0, 0), s.Arg(v_0, 1), v_0_2, v_1) {
+				v_0_2, op_0_2, _ := s.Operand(v_0, 2)
+				if op_0_2 == op.Const && s.InRange(v_0_2, -4096, 4095) && op_2 == op.Const && s.IsNumber(v_2, 0) &&
+					applyATOMIC32OrByIndex(s, v, s.Arg(v_0, 0), s.Arg(v_0, 1), v_0_2, v_1) {
 					return true
 				}
 			}
 		}
 	case i64:
-		switch s.Op(v_0) {
+		switch op_0 {
 		case op.Displaced:
-			switch s.Type(v_0) {
+			switch type_0 {
 			case i64:
 				if s.Covers(v_0) {
-					v_0_1 := s.Arg(v_0, 1)
-					if s.Op(v_0_1) == op.Const {
-						if s.InUnsignedRange(v_0_1, 0, 4095) && s.Op(v_2) == op.Const && s.IsNumber(v_2, 0) &&
+					v_0_1, op_0_1, _ := s.Operand(v_0, 1)
+					if op_0_1 == op.Const {
+						if s.InUnsignedRange(v_0_1, 0, 4095) && op_2 == op.Const && s.IsNumber(v_2, 0) &&
 							applyATOMIC64OrByFlat(s, v, s.Arg(v_0, 0), v_0_1, v_1) {
 							return true
 						}
-						if s.InRange(v_0_1, -4096, 4095) && s.Op(v_2) == op.Const && s.IsNumber(v_2, 0) &&
+						if s.InRange(v_0_1, -4096, 4095) && op_2 == op.Const && s.IsNumber(v_2, 0) &&
 							applyATOMIC64OrByGlobal(s, v, s.Arg(v_0, 0), v_0_1, v_1) {
 							return true
 						}
@@ -1256,8 +1253,8 @@ func chooseAtomicOr(s *match.Selector, v op.Value) bool {
 				}
 			case i32:
 				if s.Covers(v_0) {
-					v_0_1 := s.Arg(v_0, 1)
-					if s.Op(v_0_1) == op.Const && s.InUnsignedRange(v_0_1, 0, 65535) && s.Op(v_2) == op.Const &&
+					v_0_1, op_0_1, _ := s.Operand(v_0, 1)
+					if op_0_1 == op.Const && s.InUnsignedRange(v_0_1, 0, 65535) && op_2 == op.Const &&
 						s.IsNumber(v_2, 0) && applyATOMIC64OrByLocal(s, v, s.Arg(v_0, 0), v_0_1, v_1) {
 						return true
 					}
@@ -1265,9 +1262,9 @@ func chooseAtomicOr(s *match.Selector, v op.Value) bool {
 			}
 		case op.Indexed:
 			if s.Covers(v_0) {
-				v_0_2 := s.Arg(v_0, 2)
-				if s.Op(v_0_2) == op.Const && s.InRange(v_0_2, -4096, 4095) && s.Op(v_2) == op.Const &&
-					s.IsNumber(v_2, 0) && applyATOMIC64OrByIndex(s, v, s.Arg(v_0, 0), s.Arg(v_0, 1), v_0_2, v_1) {
+				v_0_2, op_0_2, _ := s.Operand(v_0, 2)
+				if op_0_2 == op.Const && s.InRange(v_0_2, -4096, 4095) && op_2 == op.Const && s.IsNumber(v_2, 0) &&
+					applyATOMIC64OrByIndex(s, v, s.Arg(v_0, 0), s.Arg(v_0, 1), v_0_2, v_1) {
 					return true
 				}
 			}
@@ -1277,23 +1274,23 @@ func chooseAtomicOr(s *match.Selector, v op.Value) bool {
 }
 
 func chooseAtomicXor(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
+	v_0, op_0, type_0 := s.Operand(v, 0)
 	v_1 := s.Arg(v, 1)
-	v_2 := s.Arg(v, 2)
+	v_2, op_2, _ := s.Operand(v, 2)
 	switch s.Type(v) {
 	case i32:
-		switch s.Op(v_0) {
+		switch op_0 {
 		case op.Displaced:
-			switch s.Type(v_0) {
+			switch type_0 {
 			case i64:
 				if s.Covers(v_0) {
-					v_0_1 := s.Arg(v_0, 1)
-					if s.Op(v_0_1) == op.Const {
-						if s.InUnsignedRange(v_0_1, 0, 4095) && s.Op(v_2) == op.Const && s.IsNumber(v_2, 0) &&
+					v_0_1, op_0_1, _ := s.Operand(v_0, 1)
+					if op_0_1 == op.Const {
+						if s.InUnsignedRange(v_0_1, 0, 4095) && op_2 == op.Const && s.IsNumber(v_2, 0) &&
 							applyATOMIC32XorByFlat(s, v, s.Arg(v_0, 0), v_0_1, v_1) {
 							return true
 						}
-						if s.InRange(v_0_1, -4096, 4095) && s.Op(v_2) == op.Const && s.IsNumber(v_2, 0) &&
+						if s.InRange(v_0_1, -4096, 4095) && op_2 == op.Const && s.IsNumber(v_2, 0) &&
 							applyATOMIC32XorByGlobal(s, v, s.Arg(v_0, 0), v_0_1, v_1) {
 							return true
 						}
@@ -1301,8 +1298,8 @@ func chooseAtomicXor(s *match.Selector, v op.Value) bool {
 				}
 			case i32:
 				if s.Covers(v_0) {
-					v_0_1 := s.Arg(v_0, 1)
-					if s.Op(v_0_1) == op.Const && s.InUnsignedRange(v_0_1, 0, 65535) && s.Op(v_2) == op.Const &&
+					v_0_1, op_0_1, _ := s.Operand(v_0, 1)
+					if op_0_1 == op.Const && s.InUnsignedRange(v_0_1, 0, 65535) && op_2 == op.Const &&
 						s.IsNumber(v_2, 0) && applyATOMIC32XorByLocal(s, v, s.Arg(v_0, 0), v_0_1, v_1) {
 						return true
 					}
@@ -1310,26 +1307,26 @@ func chooseAtomicXor(s *match.Selector, v op.Value) bool {
 			}
 		case op.Indexed:
 			if s.Covers(v_0) {
-				v_0_2 := s.Arg(v_0, 2)
-				if s.Op(v_0_2) == op.Const && s.InRange(v_0_2, -4096, 4095) && s.Op(v_2) == op.Const &&
-					s.IsNumber(v_2, 0) && applyATOMIC32XorByIndex(s, v, s.Arg(v_0, 0), s.Arg(v_0, 1), v_0_2, v_1) {
+				v_0_2, op_0_2, _ := s.Operand(v_0, 2)
+				if op_0_2 == op.Const && s.InRange(v_0_2, -4096, 4095) && op_2 == op.Const && s.IsNumber(v_2, 0) &&
+					applyATOMIC32XorByIndex(s, v, s.Arg(v_0, 0), s.Arg(v_0, 1), v_0_2, v_1) {
 					return true
 				}
 			}
 		}
 	case i64:
-		switch s.Op(v_0) {
+		switch op_0 {
 		case op.Displaced:
-			switch s.Type(v_0) {
+			switch type_0 {
 			case i64:
 				if s.Covers(v_0) {
-					v_0_1 := s.Arg(v_0, 1)
-					if s.Op(v_0_1) == op.Const {
-						if s.InUnsignedRange(v_0_1, 0, 4095) && s.Op(v_2) == op.Const && s.IsNumber(v_2, 0) &&
+					v_0_1, op_0_1, _ := s.Operand(v_0, 1)
+					if op_0_1 == op.Const {
+						if s.InUnsignedRange(v_0_1, 0, 4095) && op_2 == op.Const && s.IsNumber(v_2, 0) &&
 							applyATOMIC64XorByFlat(s, v, s.Arg(v_0, 0), v_0_1, v_1) {
 							return true
 						}
-						if s.InRange(v_0_1, -4096, 4095) && s.Op(v_2) == op.Const && s.IsNumber(v_2, 0) &&
+						if s.InRange(v_0_1, -4096, 4095) && op_2 == op.Const && s.IsNumber(v_2, 0) &&
 							applyATOMIC64XorByGlobal(s, v, s.Arg(v_0, 0), v_0_1, v_1) {
 							return true
 						}
@@ -1337,8 +1334,8 @@ func chooseAtomicXor(s *match.Selector, v op.Value) bool {
 				}
 			case i32:
 				if s.Covers(v_0) {
-					v_0_1 := s.Arg(v_0, 1)
-					if s.Op(v_0_1) == op.Const && s.InUnsignedRange(v_0_1, 0, 65535) && s.Op(v_2) == op.Const &&
+					v_0_1, op_0_1, _ := s.Operand(v_0, 1)
+					if op_0_1 == op.Const && s.InUnsignedRange(v_0_1, 0, 65535) && op_2 == op.Const &&
 						s.IsNumber(v_2, 0) && applyATOMIC64XorByLocal(s, v, s.Arg(v_0, 0), v_0_1, v_1) {
 						return true
 					}
@@ -1346,9 +1343,9 @@ func chooseAtomicXor(s *match.Selector, v op.Value) bool {
 			}
 		case op.Indexed:
 			if s.Covers(v_0) {
-				v_0_2 := s.Arg(v_0, 2)
-				if s.Op(v_0_2) == op.Const && s.InRange(v_0_2, -4096, 4095) && s.Op(v_2) == op.Const &&
-					s.IsNumber(v_2, 0) && applyATOMIC64XorByIndex(s, v, s.Arg(v_0, 0), s.Arg(v_0, 1), v_0_2, v_1) {
+				v_0_2, op_0_2, _ := s.Operand(v_0, 2)
+				if op_0_2 == op.Const && s.InRange(v_0_2, -4096, 4095) && op_2 == op.Const && s.IsNumber(v_2, 0) &&
+					applyATOMIC64XorByIndex(s, v, s.Arg(v_0, 0), s.Arg(v_0, 1), v_0_2, v_1) {
 					return true
 				}
 			}
@@ -1358,23 +1355,23 @@ func chooseAtomicXor(s *match.Selector, v op.Value) bool {
 }
 
 func chooseAtomicSmin(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
+	v_0, op_0, type_0 := s.Operand(v, 0)
 	v_1 := s.Arg(v, 1)
-	v_2 := s.Arg(v, 2)
+	v_2, op_2, _ := s.Operand(v, 2)
 	switch s.Type(v) {
 	case i32:
-		switch s.Op(v_0) {
+		switch op_0 {
 		case op.Displaced:
-			switch s.Type(v_0) {
+			switch type_0 {
 			case i64:
 				if s.Covers(v_0) {
-					v_0_1 := s.Arg(v_0, 1)
-					if s.Op(v_0_1) == op.Const {
-						if s.InUnsignedRange(v_0_1, 0, 4095) && s.Op(v_2) == op.Const && s.IsNumber(v_2, 0) &&
+					v_0_1, op_0_1, _ := s.Operand(v_0, 1)
+					if op_0_1 == op.Const {
+						if s.InUnsignedRange(v_0_1, 0, 4095) && op_2 == op.Const && s.IsNumber(v_2, 0) &&
 							applyATOMIC32SminByFlat(s, v, s.Arg(v_0, 0), v_0_1, v_1) {
 							return true
 						}
-						if s.InRange(v_0_1, -4096, 4095) && s.Op(v_2) == op.Const && s.IsNumber(v_2, 0) &&
+						if s.InRange(v_0_1, -4096, 4095) && op_2 == op.Const && s.IsNumber(v_2, 0) &&
 							applyATOMIC32SminByGlobal(s, v, s.Arg(v_0, 0), v_0_1, v_1) {
 							return true
 						}
@@ -1382,8 +1379,8 @@ func chooseAtomicSmin(s *match.Selector, v op.Value) bool {
 				}
 			case i32:
 				if s.Covers(v_0) {
-					v_0_1 := s.Arg(v_0, 1)
-					if s.Op(v_0_1) == op.Const && s.InUnsignedRange(v_0_1, 0, 65535) && s.Op(v_2) == op.Const &&
+					v_0_1, op_0_1, _ := s.Operand(v_0, 1)
+					if op_0_1 == op.Const && s.InUnsignedRange(v_0_1, 0, 65535) && op_2 == op.Const &&
 						s.IsNumber(v_2, 0) && applyATOMIC32SminByLocal(s, v, s.Arg(v_0, 0), v_0_1, v_1) {
 						return true
 					}
@@ -1391,26 +1388,26 @@ func chooseAtomicSmin(s *match.Selector, v op.Value) bool {
 			}
 		case op.Indexed:
 			if s.Covers(v_0) {
-				v_0_2 := s.Arg(v_0, 2)
-				if s.Op(v_0_2) == op.Const && s.InRange(v_0_2, -4096, 4095) && s.Op(v_2) == op.Const &&
-					s.IsNumber(v_2, 0) && applyATOMIC32SminByIndex(s, v, s.Arg(v_0, 0), s.Arg(v_0, 1), v_0_2, v_1) {
+				v_0_2, op_0_2, _ := s.Operand(v_0, 2)
+				if op_0_2 == op.Const && s.InRange(v_0_2, -4096, 4095) && op_2 == op.Const && s.IsNumber(v_2, 0) &&
+					applyATOMIC32SminByIndex(s, v, s.Arg(v_0, 0), s.Arg(v_0, 1), v_0_2, v_1) {
 					return true
 				}
 			}
 		}
 	case i64:
-		switch s.Op(v_0) {
+		switch op_0 {
 		case op.Displaced:
-			switch s.Type(v_0) {
+			switch type_0 {
 			case i64:
 				if s.Covers(v_0) {
-					v_0_1 := s.Arg(v_0, 1)
-					if s.Op(v_0_1) == op.Const {
-						if s.InUnsignedRange(v_0_1, 0, 4095) && s.Op(v_2) == op.Const && s.IsNumber(v_2, 0) &&
+					v_0_1, op_0_1, _ := s.Operand(v_0, 1)
+					if op_0_1 == op.Const {
+						if s.InUnsignedRange(v_0_1, 0, 4095) && op_2 == op.Const && s.IsNumber(v_2, 0) &&
 							applyATOMIC64SminByFlat(s, v, s.Arg(v_0, 0), v_0_1, v_1) {
 							return true
 						}
-						if s.InRange(v_0_1, -4096, 4095) && s.Op(v_2) == op.Const && s.IsNumber(v_2, 0) &&
+						if s.InRange(v_0_1, -4096, 4095) && op_2 == op.Const && s.IsNumber(v_2, 0) &&
 							applyATOMIC64SminByGlobal(s, v, s.Arg(v_0, 0), v_0_1, v_1) {
 							return true
 						}
@@ -1418,8 +1415,8 @@ func chooseAtomicSmin(s *match.Selector, v op.Value) bool {
 				}
 			case i32:
 				if s.Covers(v_0) {
-					v_0_1 := s.Arg(v_0, 1)
-					if s.Op(v_0_1) == op.Const && s.InUnsignedRange(v_0_1, 0, 65535) && s.Op(v_2) == op.Const &&
+					v_0_1, op_0_1, _ := s.Operand(v_0, 1)
+					if op_0_1 == op.Const && s.InUnsignedRange(v_0_1, 0, 65535) && op_2 == op.Const &&
 						s.IsNumber(v_2, 0) && applyATOMIC64SminByLocal(s, v, s.Arg(v_0, 0), v_0_1, v_1) {
 						return true
 					}
@@ -1427,9 +1424,9 @@ func chooseAtomicSmin(s *match.Selector, v op.Value) bool {
 			}
 		case op.Indexed:
 			if s.Covers(v_0) {
-				v_0_2 := s.Arg(v_0, 2)
-				if s.Op(v_0_2) == op.Const && s.InRange(v_0_2, -4096, 4095) && s.Op(v_2) == op.Const &&
-					s.IsNumber(v_2, 0) && applyATOMIC64SminByIndex(s, v, s.Arg(v_0, 0), s.Arg(v_0, 1), v_0_2, v_1) {
+				v_0_2, op_0_2, _ := s.Operand(v_0, 2)
+				if op_0_2 == op.Const && s.InRange(v_0_2, -4096, 4095) && op_2 == op.Const && s.IsNumber(v_2, 0) &&
+					applyATOMIC64SminByIndex(s, v, s.Arg(v_0, 0), s.Arg(v_0, 1), v_0_2, v_1) {
 					return true
 				}
 			}
@@ -1439,23 +1436,23 @@ func chooseAtomicSmin(s *match.Selector, v op.Value) bool {
 }
 
 func chooseAtomicSmax(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
+	v_0, op_0, type_0 := s.Operand(v, 0)
 	v_1 := s.Arg(v, 1)
-	v_2 := s.Arg(v, 2)
+	v_2, op_2, _ := s.Operand(v, 2)
 	switch s.Type(v) {
 	case i32:
-		switch s.Op(v_0) {
+		switch op_0 {
 		case op.Displaced:
-			switch s.Type(v_0) {
+			switch type_0 {
 			case i64:
 				if s.Covers(v_0) {
-					v_0_1 := s.Arg(v_0, 1)
-					if s.Op(v_0_1) == op.Const {
-						if s.InUnsignedRange(v_0_1, 0, 4095) && s.Op(v_2) == op.Const && s.IsNumber(v_2, 0) &&
+					v_0_1, op_0_1, _ := s.Operand(v_0, 1)
+					if op_0_1 == op.Const {
+						if s.InUnsignedRange(v_0_1, 0, 4095) && op_2 == op.Const && s.IsNumber(v_2, 0) &&
 							applyATOMIC32SmaxByFlat(s, v, s.Arg(v_0, 0), v_0_1, v_1) {
 							return true
 						}
-						if s.InRange(v_0_1, -4096, 4095) && s.Op(v_2) == op.Const && s.IsNumber(v_2, 0) &&
+						if s.InRange(v_0_1, -4096, 4095) && op_2 == op.Const && s.IsNumber(v_2, 0) &&
 							applyATOMIC32SmaxByGlobal(s, v, s.Arg(v_0, 0), v_0_1, v_1) {
 							return true
 						}
@@ -1463,8 +1460,8 @@ func chooseAtomicSmax(s *match.Selector, v op.Value) bool {
 				}
 			case i32:
 				if s.Covers(v_0) {
-					v_0_1 := s.Arg(v_0, 1)
-					if s.Op(v_0_1) == op.Const && s.InUnsignedRange(v_0_1, 0, 65535) && s.Op(v_2) == op.Const &&
+					v_0_1, op_0_1, _ := s.Operand(v_0, 1)
+					if op_0_1 == op.Const && s.InUnsignedRange(v_0_1, 0, 65535) && op_2 == op.Const &&
 						s.IsNumber(v_2, 0) && applyATOMIC32SmaxByLocal(s, v, s.Arg(v_0, 0), v_0_1, v_1) {
 						return true
 					}
@@ -1472,26 +1469,26 @@ func chooseAtomicSmax(s *match.Selector, v op.Value) bool {
 			}
 		case op.Indexed:
 			if s.Covers(v_0) {
-				v_0_2 := s.Arg(v_0, 2)
-				if s.Op(v_0_2) == op.Const && s.InRange(v_0_2, -4096, 4095) && s.Op(v_2) == op.Const &&
-					s.IsNumber(v_2, 0) && applyATOMIC32SmaxByIndex(s, v, s.Arg(v_0, 0), s.Arg(v_0, 1), v_0_2, v_1) {
+				v_0_2, op_0_2, _ := s.Operand(v_0, 2)
+				if op_0_2 == op.Const && s.InRange(v_0_2, -4096, 4095) && op_2 == op.Const && s.IsNumber(v_2, 0) &&
+					applyATOMIC32SmaxByIndex(s, v, s.Arg(v_0, 0), s.Arg(v_0, 1), v_0_2, v_1) {
 					return true
 				}
 			}
 		}
 	case i64:
-		switch s.Op(v_0) {
+		switch op_0 {
 		case op.Displaced:
-			switch s.Type(v_0) {
+			switch type_0 {
 			case i64:
 				if s.Covers(v_0) {
-					v_0_1 := s.Arg(v_0, 1)
-					if s.Op(v_0_1) == op.Const {
-						if s.InUnsignedRange(v_0_1, 0, 4095) && s.Op(v_2) == op.Const && s.IsNumber(v_2, 0) &&
+					v_0_1, op_0_1, _ := s.Operand(v_0, 1)
+					if op_0_1 == op.Const {
+						if s.InUnsignedRange(v_0_1, 0, 4095) && op_2 == op.Const && s.IsNumber(v_2, 0) &&
 							applyATOMIC64SmaxByFlat(s, v, s.Arg(v_0, 0), v_0_1, v_1) {
 							return true
 						}
-						if s.InRange(v_0_1, -4096, 4095) && s.Op(v_2) == op.Const && s.IsNumber(v_2, 0) &&
+						if s.InRange(v_0_1, -4096, 4095) && op_2 == op.Const && s.IsNumber(v_2, 0) &&
 							applyATOMIC64SmaxByGlobal(s, v, s.Arg(v_0, 0), v_0_1, v_1) {
 							return true
 						}
@@ -1499,8 +1496,8 @@ func chooseAtomicSmax(s *match.Selector, v op.Value) bool {
 				}
 			case i32:
 				if s.Covers(v_0) {
-					v_0_1 := s.Arg(v_0, 1)
-					if s.Op(v_0_1) == op.Const && s.InUnsignedRange(v_0_1, 0, 65535) && s.Op(v_2) == op.Const &&
+					v_0_1, op_0_1, _ := s.Operand(v_0, 1)
+					if op_0_1 == op.Const && s.InUnsignedRange(v_0_1, 0, 65535) && op_2 == op.Const &&
 						s.IsNumber(v_2, 0) && applyATOMIC64SmaxByLocal(s, v, s.Arg(v_0, 0), v_0_1, v_1) {
 						return true
 					}
@@ -1508,9 +1505,9 @@ func chooseAtomicSmax(s *match.Selector, v op.Value) bool {
 			}
 		case op.Indexed:
 			if s.Covers(v_0) {
-				v_0_2 := s.Arg(v_0, 2)
-				if s.Op(v_0_2) == op.Const && s.InRange(v_0_2, -4096, 4095) && s.Op(v_2) == op.Const &&
-					s.IsNumber(v_2, 0) && applyATOMIC64SmaxByIndex(s, v, s.Arg(v_0, 0), s.Arg(v_0, 1), v_0_2, v_1) {
+				v_0_2, op_0_2, _ := s.Operand(v_0, 2)
+				if op_0_2 == op.Const && s.InRange(v_0_2, -4096, 4095) && op_2 == op.Const && s.IsNumber(v_2, 0) &&
+					applyATOMIC64SmaxByIndex(s, v, s.Arg(v_0, 0), s.Arg(v_0, 1), v_0_2, v_1) {
 					return true
 				}
 			}
@@ -1520,23 +1517,23 @@ func chooseAtomicSmax(s *match.Selector, v op.Value) bool {
 }
 
 func chooseAtomicUmin(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
+	v_0, op_0, type_0 := s.Operand(v, 0)
 	v_1 := s.Arg(v, 1)
-	v_2 := s.Arg(v, 2)
+	v_2, op_2, _ := s.Operand(v, 2)
 	switch s.Type(v) {
 	case i32:
-		switch s.Op(v_0) {
+		switch op_0 {
 		case op.Displaced:
-			switch s.Type(v_0) {
+			switch type_0 {
 			case i64:
 				if s.Covers(v_0) {
-					v_0_1 := s.Arg(v_0, 1)
-					if s.Op(v_0_1) == op.Const {
-						if s.InUnsignedRange(v_0_1, 0, 4095) && s.Op(v_2) == op.Const && s.IsNumber(v_2, 0) &&
+					v_0_1, op_0_1, _ := s.Operand(v_0, 1)
+					if op_0_1 == op.Const {
+						if s.InUnsignedRange(v_0_1, 0, 4095) && op_2 == op.Const && s.IsNumber(v_2, 0) &&
 							applyATOMIC32UminByFlat(s, v, s.Arg(v_0, 0), v_0_1, v_1) {
 							return true
 						}
-						if s.InRange(v_0_1, -4096, 4095) && s.Op(v_2) == op.Const && s.IsNumber(v_2, 0) &&
+						if s.InRange(v_0_1, -4096, 4095) && op_2 == op.Const && s.IsNumber(v_2, 0) &&
 							applyATOMIC32UminByGlobal(s, v, s.Arg(v_0, 0), v_0_1, v_1) {
 							return true
 						}
@@ -1544,8 +1541,8 @@ func chooseAtomicUmin(s *match.Selector, v op.Value) bool {
 				}
 			case i32:
 				if s.Covers(v_0) {
-					v_0_1 := s.Arg(v_0, 1)
-					if s.Op(v_0_1) == op.Const && s.InUnsignedRange(v_0_1, 0, 65535) && s.Op(v_2) == op.Const &&
+					v_0_1, op_0_1, _ := s.Operand(v_0, 1)
+					if op_0_1 == op.Const && s.InUnsignedRange(v_0_1, 0, 65535) && op_2 == op.Const &&
 						s.IsNumber(v_2, 0) && applyATOMIC32UminByLocal(s, v, s.Arg(v_0, 0), v_0_1, v_1) {
 						return true
 					}
@@ -1553,26 +1550,26 @@ func chooseAtomicUmin(s *match.Selector, v op.Value) bool {
 			}
 		case op.Indexed:
 			if s.Covers(v_0) {
-				v_0_2 := s.Arg(v_0, 2)
-				if s.Op(v_0_2) == op.Const && s.InRange(v_0_2, -4096, 4095) && s.Op(v_2) == op.Const &&
-					s.IsNumber(v_2, 0) && applyATOMIC32UminByIndex(s, v, s.Arg(v_0, 0), s.Arg(v_0, 1), v_0_2, v_1) {
+				v_0_2, op_0_2, _ := s.Operand(v_0, 2)
+				if op_0_2 == op.Const && s.InRange(v_0_2, -4096, 4095) && op_2 == op.Const && s.IsNumber(v_2, 0) &&
+					applyATOMIC32UminByIndex(s, v, s.Arg(v_0, 0), s.Arg(v_0, 1), v_0_2, v_1) {
 					return true
 				}
 			}
 		}
 	case i64:
-		switch s.Op(v_0) {
+		switch op_0 {
 		case op.Displaced:
-			switch s.Type(v_0) {
+			switch type_0 {
 			case i64:
 				if s.Covers(v_0) {
-					v_0_1 := s.Arg(v_0, 1)
-					if s.Op(v_0_1) == op.Const {
-						if s.InUnsignedRange(v_0_1, 0, 4095) && s.Op(v_2) == op.Const && s.IsNumber(v_2, 0) &&
+					v_0_1, op_0_1, _ := s.Operand(v_0, 1)
+					if op_0_1 == op.Const {
+						if s.InUnsignedRange(v_0_1, 0, 4095) && op_2 == op.Const && s.IsNumber(v_2, 0) &&
 							applyATOMIC64UminByFlat(s, v, s.Arg(v_0, 0), v_0_1, v_1) {
 							return true
 						}
-						if s.InRange(v_0_1, -4096, 4095) && s.Op(v_2) == op.Const && s.IsNumber(v_2, 0) &&
+						if s.InRange(v_0_1, -4096, 4095) && op_2 == op.Const && s.IsNumber(v_2, 0) &&
 							applyATOMIC64UminByGlobal(s, v, s.Arg(v_0, 0), v_0_1, v_1) {
 							return true
 						}
@@ -1580,8 +1577,8 @@ func chooseAtomicUmin(s *match.Selector, v op.Value) bool {
 				}
 			case i32:
 				if s.Covers(v_0) {
-					v_0_1 := s.Arg(v_0, 1)
-					if s.Op(v_0_1) == op.Const && s.InUnsignedRange(v_0_1, 0, 65535) && s.Op(v_2) == op.Const &&
+					v_0_1, op_0_1, _ := s.Operand(v_0, 1)
+					if op_0_1 == op.Const && s.InUnsignedRange(v_0_1, 0, 65535) && op_2 == op.Const &&
 						s.IsNumber(v_2, 0) && applyATOMIC64UminByLocal(s, v, s.Arg(v_0, 0), v_0_1, v_1) {
 						return true
 					}
@@ -1589,9 +1586,9 @@ func chooseAtomicUmin(s *match.Selector, v op.Value) bool {
 			}
 		case op.Indexed:
 			if s.Covers(v_0) {
-				v_0_2 := s.Arg(v_0, 2)
-				if s.Op(v_0_2) == op.Const && s.InRange(v_0_2, -4096, 4095) && s.Op(v_2) == op.Const &&
-					s.IsNumber(v_2, 0) && applyATOMIC64UminByIndex(s, v, s.Arg(v_0, 0), s.Arg(v_0, 1), v_0_2, v_1) {
+				v_0_2, op_0_2, _ := s.Operand(v_0, 2)
+				if op_0_2 == op.Const && s.InRange(v_0_2, -4096, 4095) && op_2 == op.Const && s.IsNumber(v_2, 0) &&
+					applyATOMIC64UminByIndex(s, v, s.Arg(v_0, 0), s.Arg(v_0, 1), v_0_2, v_1) {
 					return true
 				}
 			}
@@ -1601,23 +1598,23 @@ func chooseAtomicUmin(s *match.Selector, v op.Value) bool {
 }
 
 func chooseAtomicUmax(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
+	v_0, op_0, type_0 := s.Operand(v, 0)
 	v_1 := s.Arg(v, 1)
-	v_2 := s.Arg(v, 2)
+	v_2, op_2, _ := s.Operand(v, 2)
 	switch s.Type(v) {
 	case i32:
-		switch s.Op(v_0) {
+		switch op_0 {
 		case op.Displaced:
-			switch s.Type(v_0) {
+			switch type_0 {
 			case i64:
 				if s.Covers(v_0) {
-					v_0_1 := s.Arg(v_0, 1)
-					if s.Op(v_0_1) == op.Const {
-						if s.InUnsignedRange(v_0_1, 0, 4095) && s.Op(v_2) == op.Const && s.IsNumber(v_2, 0) &&
+					v_0_1, op_0_1, _ := s.Operand(v_0, 1)
+					if op_0_1 == op.Const {
+						if s.InUnsignedRange(v_0_1, 0, 4095) && op_2 == op.Const && s.IsNumber(v_2, 0) &&
 							applyATOMIC32UmaxByFlat(s, v, s.Arg(v_0, 0), v_0_1, v_1) {
 							return true
 						}
-						if s.InRange(v_0_1, -4096, 4095) && s.Op(v_2) == op.Const && s.IsNumber(v_2, 0) &&
+						if s.InRange(v_0_1, -4096, 4095) && op_2 == op.Const && s.IsNumber(v_2, 0) &&
 							applyATOMIC32UmaxByGlobal(s, v, s.Arg(v_0, 0), v_0_1, v_1) {
 							return true
 						}
@@ -1625,8 +1622,8 @@ func chooseAtomicUmax(s *match.Selector, v op.Value) bool {
 				}
 			case i32:
 				if s.Covers(v_0) {
-					v_0_1 := s.Arg(v_0, 1)
-					if s.Op(v_0_1) == op.Const && s.InUnsignedRange(v_0_1, 0, 65535) && s.Op(v_2) == op.Const &&
+					v_0_1, op_0_1, _ := s.Operand(v_0, 1)
+					if op_0_1 == op.Const && s.InUnsignedRange(v_0_1, 0, 65535) && op_2 == op.Const &&
 						s.IsNumber(v_2, 0) && applyATOMIC32UmaxByLocal(s, v, s.Arg(v_0, 0), v_0_1, v_1) {
 						return true
 					}
@@ -1634,26 +1631,26 @@ func chooseAtomicUmax(s *match.Selector, v op.Value) bool {
 			}
 		case op.Indexed:
 			if s.Covers(v_0) {
-				v_0_2 := s.Arg(v_0, 2)
-				if s.Op(v_0_2) == op.Const && s.InRange(v_0_2, -4096, 4095) && s.Op(v_2) == op.Const &&
-					s.IsNumber(v_2, 0) && applyATOMIC32UmaxByIndex(s, v, s.Arg(v_0, 0), s.Arg(v_0, 1), v_0_2, v_1) {
+				v_0_2, op_0_2, _ := s.Operand(v_0, 2)
+				if op_0_2 == op.Const && s.InRange(v_0_2, -4096, 4095) && op_2 == op.Const && s.IsNumber(v_2, 0) &&
+					applyATOMIC32UmaxByIndex(s, v, s.Arg(v_0, 0), s.Arg(v_0, 1), v_0_2, v_1) {
 					return true
 				}
 			}
 		}
 	case i64:
-		switch s.Op(v_0) {
+		switch op_0 {
 		case op.Displaced:
-			switch s.Type(v_0) {
+			switch type_0 {
 			case i64:
 				if s.Covers(v_0) {
-					v_0_1 := s.Arg(v_0, 1)
-					if s.Op(v_0_1) == op.Const {
-						if s.InUnsignedRange(v_0_1, 0, 4095) && s.Op(v_2) == op.Const && s.IsNumber(v_2, 0) &&
+					v_0_1, op_0_1, _ := s.Operand(v_0, 1)
+					if op_0_1 == op.Const {
+						if s.InUnsignedRange(v_0_1, 0, 4095) && op_2 == op.Const && s.IsNumber(v_2, 0) &&
 							applyATOMIC64UmaxByFlat(s, v, s.Arg(v_0, 0), v_0_1, v_1) {
 							return true
 						}
-						if s.InRange(v_0_1, -4096, 4095) && s.Op(v_2) == op.Const && s.IsNumber(v_2, 0) &&
+						if s.InRange(v_0_1, -4096, 4095) && op_2 == op.Const && s.IsNumber(v_2, 0) &&
 							applyATOMIC64UmaxByGlobal(s, v, s.Arg(v_0, 0), v_0_1, v_1) {
 							return true
 						}
@@ -1661,8 +1658,8 @@ func chooseAtomicUmax(s *match.Selector, v op.Value) bool {
 				}
 			case i32:
 				if s.Covers(v_0) {
-					v_0_1 := s.Arg(v_0, 1)
-					if s.Op(v_0_1) == op.Const && s.InUnsignedRange(v_0_1, 0, 65535) && s.Op(v_2) == op.Const &&
+					v_0_1, op_0_1, _ := s.Operand(v_0, 1)
+					if op_0_1 == op.Const && s.InUnsignedRange(v_0_1, 0, 65535) && op_2 == op.Const &&
 						s.IsNumber(v_2, 0) && applyATOMIC64UmaxByLocal(s, v, s.Arg(v_0, 0), v_0_1, v_1) {
 						return true
 					}
@@ -1670,9 +1667,9 @@ func chooseAtomicUmax(s *match.Selector, v op.Value) bool {
 			}
 		case op.Indexed:
 			if s.Covers(v_0) {
-				v_0_2 := s.Arg(v_0, 2)
-				if s.Op(v_0_2) == op.Const && s.InRange(v_0_2, -4096, 4095) && s.Op(v_2) == op.Const &&
-					s.IsNumber(v_2, 0) && applyATOMIC64UmaxByIndex(s, v, s.Arg(v_0, 0), s.Arg(v_0, 1), v_0_2, v_1) {
+				v_0_2, op_0_2, _ := s.Operand(v_0, 2)
+				if op_0_2 == op.Const && s.InRange(v_0_2, -4096, 4095) && op_2 == op.Const && s.IsNumber(v_2, 0) &&
+					applyATOMIC64UmaxByIndex(s, v, s.Arg(v_0, 0), s.Arg(v_0, 1), v_0_2, v_1) {
 					return true
 				}
 			}
@@ -1682,23 +1679,23 @@ func chooseAtomicUmax(s *match.Selector, v op.Value) bool {
 }
 
 func chooseAtomicUincWrap(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
+	v_0, op_0, type_0 := s.Operand(v, 0)
 	v_1 := s.Arg(v, 1)
-	v_2 := s.Arg(v, 2)
+	v_2, op_2, _ := s.Operand(v, 2)
 	switch s.Type(v) {
 	case i32:
-		switch s.Op(v_0) {
+		switch op_0 {
 		case op.Displaced:
-			switch s.Type(v_0) {
+			switch type_0 {
 			case i64:
 				if s.Covers(v_0) {
-					v_0_1 := s.Arg(v_0, 1)
-					if s.Op(v_0_1) == op.Const {
-						if s.InUnsignedRange(v_0_1, 0, 4095) && s.Op(v_2) == op.Const && s.IsNumber(v_2, 0) &&
+					v_0_1, op_0_1, _ := s.Operand(v_0, 1)
+					if op_0_1 == op.Const {
+						if s.InUnsignedRange(v_0_1, 0, 4095) && op_2 == op.Const && s.IsNumber(v_2, 0) &&
 							applyATOMIC32IncByFlat(s, v, s.Arg(v_0, 0), v_0_1, v_1) {
 							return true
 						}
-						if s.InRange(v_0_1, -4096, 4095) && s.Op(v_2) == op.Const && s.IsNumber(v_2, 0) &&
+						if s.InRange(v_0_1, -4096, 4095) && op_2 == op.Const && s.IsNumber(v_2, 0) &&
 							applyATOMIC32IncByGlobal(s, v, s.Arg(v_0, 0), v_0_1, v_1) {
 							return true
 						}
@@ -1706,8 +1703,8 @@ func chooseAtomicUincWrap(s *match.Selector, v op.Value) bool {
 				}
 			case i32:
 				if s.Covers(v_0) {
-					v_0_1 := s.Arg(v_0, 1)
-					if s.Op(v_0_1) == op.Const && s.InUnsignedRange(v_0_1, 0, 65535) && s.Op(v_2) == op.Const &&
+					v_0_1, op_0_1, _ := s.Operand(v_0, 1)
+					if op_0_1 == op.Const && s.InUnsignedRange(v_0_1, 0, 65535) && op_2 == op.Const &&
 						s.IsNumber(v_2, 0) && applyATOMIC32IncByLocal(s, v, s.Arg(v_0, 0), v_0_1, v_1) {
 						return true
 					}
@@ -1715,26 +1712,26 @@ func chooseAtomicUincWrap(s *match.Selector, v op.Value) bool {
 			}
 		case op.Indexed:
 			if s.Covers(v_0) {
-				v_0_2 := s.Arg(v_0, 2)
-				if s.Op(v_0_2) == op.Const && s.InRange(v_0_2, -4096, 4095) && s.Op(v_2) == op.Const &&
-					s.IsNumber(v_2, 0) && applyATOMIC32IncByIndex(s, v, s.Arg(v_0, 0), s.Arg(v_0, 1), v_0_2, v_1) {
+				v_0_2, op_0_2, _ := s.Operand(v_0, 2)
+				if op_0_2 == op.Const && s.InRange(v_0_2, -4096, 4095) && op_2 == op.Const && s.IsNumber(v_2, 0) &&
+					applyATOMIC32IncByIndex(s, v, s.Arg(v_0, 0), s.Arg(v_0, 1), v_0_2, v_1) {
 					return true
 				}
 			}
 		}
 	case i64:
-		switch s.Op(v_0) {
+		switch op_0 {
 		case op.Displaced:
-			switch s.Type(v_0) {
+			switch type_0 {
 			case i64:
 				if s.Covers(v_0) {
-					v_0_1 := s.Arg(v_0, 1)
-					if s.Op(v_0_1) == op.Const {
-						if s.InUnsignedRange(v_0_1, 0, 4095) && s.Op(v_2) == op.Const && s.IsNumber(v_2, 0) &&
+					v_0_1, op_0_1, _ := s.Operand(v_0, 1)
+					if op_0_1 == op.Const {
+						if s.InUnsignedRange(v_0_1, 0, 4095) && op_2 == op.Const && s.IsNumber(v_2, 0) &&
 							applyATOMIC64IncByFlat(s, v, s.Arg(v_0, 0), v_0_1, v_1) {
 							return true
 						}
-						if s.InRange(v_0_1, -4096, 4095) && s.Op(v_2) == op.Const && s.IsNumber(v_2, 0) &&
+						if s.InRange(v_0_1, -4096, 4095) && op_2 == op.Const && s.IsNumber(v_2, 0) &&
 							applyATOMIC64IncByGlobal(s, v, s.Arg(v_0, 0), v_0_1, v_1) {
 							return true
 						}
@@ -1742,8 +1739,8 @@ func chooseAtomicUincWrap(s *match.Selector, v op.Value) bool {
 				}
 			case i32:
 				if s.Covers(v_0) {
-					v_0_1 := s.Arg(v_0, 1)
-					if s.Op(v_0_1) == op.Const && s.InUnsignedRange(v_0_1, 0, 65535) && s.Op(v_2) == op.Const &&
+					v_0_1, op_0_1, _ := s.Operand(v_0, 1)
+					if op_0_1 == op.Const && s.InUnsignedRange(v_0_1, 0, 65535) && op_2 == op.Const &&
 						s.IsNumber(v_2, 0) && applyATOMIC64IncByLocal(s, v, s.Arg(v_0, 0), v_0_1, v_1) {
 						return true
 					}
@@ -1751,9 +1748,9 @@ func chooseAtomicUincWrap(s *match.Selector, v op.Value) bool {
 			}
 		case op.Indexed:
 			if s.Covers(v_0) {
-				v_0_2 := s.Arg(v_0, 2)
-				if s.Op(v_0_2) == op.Const && s.InRange(v_0_2, -4096, 4095) && s.Op(v_2) == op.Const &&
-					s.IsNumber(v_2, 0) && applyATOMIC64IncByIndex(s, v, s.Arg(v_0, 0), s.Arg(v_0, 1), v_0_2, v_1) {
+				v_0_2, op_0_2, _ := s.Operand(v_0, 2)
+				if op_0_2 == op.Const && s.InRange(v_0_2, -4096, 4095) && op_2 == op.Const && s.IsNumber(v_2, 0) &&
+					applyATOMIC64IncByIndex(s, v, s.Arg(v_0, 0), s.Arg(v_0, 1), v_0_2, v_1) {
 					return true
 				}
 			}
@@ -1763,23 +1760,23 @@ func chooseAtomicUincWrap(s *match.Selector, v op.Value) bool {
 }
 
 func chooseAtomicUdecWrap(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
+	v_0, op_0, type_0 := s.Operand(v, 0)
 	v_1 := s.Arg(v, 1)
-	v_2 := s.Arg(v, 2)
+	v_2, op_2, _ := s.Operand(v, 2)
 	switch s.Type(v) {
 	case i32:
-		switch s.Op(v_0) {
+		switch op_0 {
 		case op.Displaced:
-			switch s.Type(v_0) {
+			switch type_0 {
 			case i64:
 				if s.Covers(v_0) {
-					v_0_1 := s.Arg(v_0, 1)
-					if s.Op(v_0_1) == op.Const {
-						if s.InUnsignedRange(v_0_1, 0, 4095) && s.Op(v_2) == op.Const && s.IsNumber(v_2, 0) &&
+					v_0_1, op_0_1, _ := s.Operand(v_0, 1)
+					if op_0_1 == op.Const {
+						if s.InUnsignedRange(v_0_1, 0, 4095) && op_2 == op.Const && s.IsNumber(v_2, 0) &&
 							applyATOMIC32DecByFlat(s, v, s.Arg(v_0, 0), v_0_1, v_1) {
 							return true
 						}
-						if s.InRange(v_0_1, -4096, 4095) && s.Op(v_2) == op.Const && s.IsNumber(v_2, 0) &&
+						if s.InRange(v_0_1, -4096, 4095) && op_2 == op.Const && s.IsNumber(v_2, 0) &&
 							applyATOMIC32DecByGlobal(s, v, s.Arg(v_0, 0), v_0_1, v_1) {
 							return true
 						}
@@ -1787,8 +1784,8 @@ func chooseAtomicUdecWrap(s *match.Selector, v op.Value) bool {
 				}
 			case i32:
 				if s.Covers(v_0) {
-					v_0_1 := s.Arg(v_0, 1)
-					if s.Op(v_0_1) == op.Const && s.InUnsignedRange(v_0_1, 0, 65535) && s.Op(v_2) == op.Const &&
+					v_0_1, op_0_1, _ := s.Operand(v_0, 1)
+					if op_0_1 == op.Const && s.InUnsignedRange(v_0_1, 0, 65535) && op_2 == op.Const &&
 						s.IsNumber(v_2, 0) && applyATOMIC32DecByLocal(s, v, s.Arg(v_0, 0), v_0_1, v_1) {
 						return true
 					}
@@ -1796,26 +1793,26 @@ func chooseAtomicUdecWrap(s *match.Selector, v op.Value) bool {
 			}
 		case op.Indexed:
 			if s.Covers(v_0) {
-				v_0_2 := s.Arg(v_0, 2)
-				if s.Op(v_0_2) == op.Const && s.InRange(v_0_2, -4096, 4095) && s.Op(v_2) == op.Const &&
-					s.IsNumber(v_2, 0) && applyATOMIC32DecByIndex(s, v, s.Arg(v_0, 0), s.Arg(v_0, 1), v_0_2, v_1) {
+				v_0_2, op_0_2, _ := s.Operand(v_0, 2)
+				if op_0_2 == op.Const && s.InRange(v_0_2, -4096, 4095) && op_2 == op.Const && s.IsNumber(v_2, 0) &&
+					applyATOMIC32DecByIndex(s, v, s.Arg(v_0, 0), s.Arg(v_0, 1), v_0_2, v_1) {
 					return true
 				}
 			}
 		}
 	case i64:
-		switch s.Op(v_0) {
+		switch op_0 {
 		case op.Displaced:
-			switch s.Type(v_0) {
+			switch type_0 {
 			case i64:
 				if s.Covers(v_0) {
-					v_0_1 := s.Arg(v_0, 1)
-					if s.Op(v_0_1) == op.Const {
-						if s.InUnsignedRange(v_0_1, 0, 4095) && s.Op(v_2) == op.Const && s.IsNumber(v_2, 0) &&
+					v_0_1, op_0_1, _ := s.Operand(v_0, 1)
+					if op_0_1 == op.Const {
+						if s.InUnsignedRange(v_0_1, 0, 4095) && op_2 == op.Const && s.IsNumber(v_2, 0) &&
 							applyATOMIC64DecByFlat(s, v, s.Arg(v_0, 0), v_0_1, v_1) {
 							return true
 						}
-						if s.InRange(v_0_1, -4096, 4095) && s.Op(v_2) == op.Const && s.IsNumber(v_2, 0) &&
+						if s.InRange(v_0_1, -4096, 4095) && op_2 == op.Const && s.IsNumber(v_2, 0) &&
 							applyATOMIC64DecByGlobal(s, v, s.Arg(v_0, 0), v_0_1, v_1) {
 							return true
 						}
@@ -1823,8 +1820,8 @@ func chooseAtomicUdecWrap(s *match.Selector, v op.Value) bool {
 				}
 			case i32:
 				if s.Covers(v_0) {
-					v_0_1 := s.Arg(v_0, 1)
-					if s.Op(v_0_1) == op.Const && s.InUnsignedRange(v_0_1, 0, 65535) && s.Op(v_2) == op.Const &&
+					v_0_1, op_0_1, _ := s.Operand(v_0, 1)
+					if op_0_1 == op.Const && s.InUnsignedRange(v_0_1, 0, 65535) && op_2 == op.Const &&
 						s.IsNumber(v_2, 0) && applyATOMIC64DecByLocal(s, v, s.Arg(v_0, 0), v_0_1, v_1) {
 						return true
 					}
@@ -1832,9 +1829,9 @@ func chooseAtomicUdecWrap(s *match.Selector, v op.Value) bool {
 			}
 		case op.Indexed:
 			if s.Covers(v_0) {
-				v_0_2 := s.Arg(v_0, 2)
-				if s.Op(v_0_2) == op.Const && s.InRange(v_0_2, -4096, 4095) && s.Op(v_2) == op.Const &&
-					s.IsNumber(v_2, 0) && applyATOMIC64DecByIndex(s, v, s.Arg(v_0, 0), s.Arg(v_0, 1), v_0_2, v_1) {
+				v_0_2, op_0_2, _ := s.Operand(v_0, 2)
+				if op_0_2 == op.Const && s.InRange(v_0_2, -4096, 4095) && op_2 == op.Const && s.IsNumber(v_2, 0) &&
+					applyATOMIC64DecByIndex(s, v, s.Arg(v_0, 0), s.Arg(v_0, 1), v_0_2, v_1) {
 					return true
 				}
 			}
@@ -1844,13 +1841,13 @@ func chooseAtomicUdecWrap(s *match.Selector, v op.Value) bool {
 }
 
 func chooseAtomicFadd(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
+	v_0, op_0, type_0 := s.Operand(v, 0)
 	v_1 := s.Arg(v, 1)
-	v_2 := s.Arg(v, 2)
-	if s.Type(v) == f32 && s.Op(v_0) == op.Displaced && s.Type(v_0) == i32 && s.Covers(v_0) {
-		v_0_1 := s.Arg(v_0, 1)
-		if s.Op(v_0_1) == op.Const && s.InUnsignedRange(v_0_1, 0, 65535) && s.Op(v_2) == op.Const &&
-			s.IsNumber(v_2, 0) && applyDSADDRTNF32(s, v, s.Arg(v_0, 0), v_0_1, v_1) {
+	v_2, op_2, _ := s.Operand(v, 2)
+	if s.Type(v) == f32 && op_0 == op.Displaced && type_0 == i32 && s.Covers(v_0) {
+		v_0_1, op_0_1, _ := s.Operand(v_0, 1)
+		if op_0_1 == op.Const && s.InUnsignedRange(v_0_1, 0, 65535) && op_2 == op.Const && s.IsNumber(v_2, 0) &&
+			applyDSADDRTNF32(s, v, s.Arg(v_0, 0), v_0_1, v_1) {
 			return true
 		}
 	}

@@ -8,8 +8,8 @@ import (
 )
 
 func chooseWindow(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
-	if s.Op(v_0) == op.Const {
+	v_0, op_0, _ := s.Operand(v, 0)
+	if op_0 == op.Const {
 		if s.IsNumber(v_0, 3) && applySSHAREDBASE(s, v) {
 			return true
 		}

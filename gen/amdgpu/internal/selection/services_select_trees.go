@@ -8,26 +8,25 @@ import (
 )
 
 func chooseSleep(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
-	if s.Op(v_0) == op.Const && s.InUnsignedRange(v_0, 0, 65535) && finishUnsigned(s, v, ruleSSLEEP, instSSLEEP, v_0) {
+	v_0, op_0, _ := s.Operand(v, 0)
+	if op_0 == op.Const && s.InUnsignedRange(v_0, 0, 65535) && finishUnsigned(s, v, ruleSSLEEP, instSSLEEP, v_0) {
 		return true
 	}
 	return false
 }
 
 func chooseSetPriority(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
-	if s.Op(v_0) == op.Const && s.InUnsignedRange(v_0, 0, 65535) &&
-		finishUnsigned(s, v, ruleSSETPRIO, instSSETPRIO, v_0) {
+	v_0, op_0, _ := s.Operand(v, 0)
+	if op_0 == op.Const && s.InUnsignedRange(v_0, 0, 65535) && finishUnsigned(s, v, ruleSSETPRIO, instSSETPRIO, v_0) {
 		return true
 	}
 	return false
 }
 
 func chooseSendMessage(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
+	v_0, op_0, _ := s.Operand(v, 0)
 	v_1 := s.Arg(v, 1)
-	if s.Op(v_0) == op.Const && s.InUnsignedRange(v_0, 0, 65535) &&
+	if op_0 == op.Const && s.InUnsignedRange(v_0, 0, 65535) &&
 		finishUnsignedReg(s, v, ruleSSENDMSG, instSSENDMSG, v_0, v_1) {
 		return true
 	}

@@ -11,8 +11,8 @@ func chooseSdot2(s *match.Selector, v op.Value) bool {
 	v_0 := s.Arg(v, 0)
 	v_1 := s.Arg(v, 1)
 	v_2 := s.Arg(v, 2)
-	v_3 := s.Arg(v, 3)
-	if s.Op(v_3) == op.Const && s.InUnsignedRange(v_3, 0, 1) && s.Supports(hasVega20DotProducts, 0) &&
+	v_3, op_3, _ := s.Operand(v, 3)
+	if op_3 == op.Const && s.InUnsignedRange(v_3, 0, 1) && s.Supports(hasVega20DotProducts, 0) &&
 		applySdot2V(s, v, v_0, v_1, v_2, v_3) {
 		return true
 	}
@@ -23,8 +23,8 @@ func chooseUdot2(s *match.Selector, v op.Value) bool {
 	v_0 := s.Arg(v, 0)
 	v_1 := s.Arg(v, 1)
 	v_2 := s.Arg(v, 2)
-	v_3 := s.Arg(v, 3)
-	if s.Op(v_3) == op.Const && s.InUnsignedRange(v_3, 0, 1) && s.Supports(hasVega20DotProducts, 0) &&
+	v_3, op_3, _ := s.Operand(v, 3)
+	if op_3 == op.Const && s.InUnsignedRange(v_3, 0, 1) && s.Supports(hasVega20DotProducts, 0) &&
 		applyUdot2V(s, v, v_0, v_1, v_2, v_3) {
 		return true
 	}
@@ -35,8 +35,8 @@ func chooseSdot4(s *match.Selector, v op.Value) bool {
 	v_0 := s.Arg(v, 0)
 	v_1 := s.Arg(v, 1)
 	v_2 := s.Arg(v, 2)
-	v_3 := s.Arg(v, 3)
-	if s.Op(v_3) == op.Const && s.InUnsignedRange(v_3, 0, 1) && s.Supports(hasVega20DotProducts, 0) &&
+	v_3, op_3, _ := s.Operand(v, 3)
+	if op_3 == op.Const && s.InUnsignedRange(v_3, 0, 1) && s.Supports(hasVega20DotProducts, 0) &&
 		applySdot4V(s, v, v_0, v_1, v_2, v_3) {
 		return true
 	}
@@ -47,8 +47,8 @@ func chooseUdot4(s *match.Selector, v op.Value) bool {
 	v_0 := s.Arg(v, 0)
 	v_1 := s.Arg(v, 1)
 	v_2 := s.Arg(v, 2)
-	v_3 := s.Arg(v, 3)
-	if s.Op(v_3) == op.Const && s.InUnsignedRange(v_3, 0, 1) && s.Supports(hasVega20DotProducts, 0) &&
+	v_3, op_3, _ := s.Operand(v, 3)
+	if op_3 == op.Const && s.InUnsignedRange(v_3, 0, 1) && s.Supports(hasVega20DotProducts, 0) &&
 		applyUdot4V(s, v, v_0, v_1, v_2, v_3) {
 		return true
 	}
@@ -59,8 +59,8 @@ func chooseSdot8(s *match.Selector, v op.Value) bool {
 	v_0 := s.Arg(v, 0)
 	v_1 := s.Arg(v, 1)
 	v_2 := s.Arg(v, 2)
-	v_3 := s.Arg(v, 3)
-	if s.Op(v_3) == op.Const && s.InUnsignedRange(v_3, 0, 1) && s.Supports(hasVega20DotProducts, 0) &&
+	v_3, op_3, _ := s.Operand(v, 3)
+	if op_3 == op.Const && s.InUnsignedRange(v_3, 0, 1) && s.Supports(hasVega20DotProducts, 0) &&
 		applySdot8V(s, v, v_0, v_1, v_2, v_3) {
 		return true
 	}
@@ -71,8 +71,8 @@ func chooseUdot8(s *match.Selector, v op.Value) bool {
 	v_0 := s.Arg(v, 0)
 	v_1 := s.Arg(v, 1)
 	v_2 := s.Arg(v, 2)
-	v_3 := s.Arg(v, 3)
-	if s.Op(v_3) == op.Const && s.InUnsignedRange(v_3, 0, 1) && s.Supports(hasVega20DotProducts, 0) &&
+	v_3, op_3, _ := s.Operand(v, 3)
+	if op_3 == op.Const && s.InUnsignedRange(v_3, 0, 1) && s.Supports(hasVega20DotProducts, 0) &&
 		applyUdot8V(s, v, v_0, v_1, v_2, v_3) {
 		return true
 	}

@@ -168,18 +168,18 @@ func expandBitreverse(r *match.Rewriter, v op.Value) op.Value {
 }
 
 func expandSelect(r *match.Rewriter, v op.Value) op.Value {
-	v_0 := r.Arg(v, 0)
+	v_0, _, type_0 := r.Operand(v, 0)
 	v_1 := r.Arg(v, 1)
 	v_2 := r.Arg(v, 2)
 	switch r.Type(v) {
 	case f32:
-		if r.Type(v_0) == i1 {
+		if type_0 == i1 {
 			if with := applySelectByBitsF32(r, v, v_0, v_1, v_2); with != 0 {
 				return with
 			}
 		}
 	case f64:
-		if r.Type(v_0) == i1 {
+		if type_0 == i1 {
 			if with := applySelectByBitsF64(r, v, v_0, v_1, v_2); with != 0 {
 				return with
 			}
@@ -189,25 +189,25 @@ func expandSelect(r *match.Rewriter, v op.Value) op.Value {
 }
 
 func expandEq(r *match.Rewriter, v op.Value) op.Value {
-	v_0 := r.Arg(v, 0)
-	v_1 := r.Arg(v, 1)
+	v_0, _, type_0 := r.Operand(v, 0)
+	v_1, _, type_1 := r.Operand(v, 1)
 	if r.Type(v) == i1 {
-		if r.Type(v_0) == i32 {
+		if type_0 == i32 {
 			if with := applyWidenEq(r, v, v_0, v_1); with != 0 {
 				return with
 			}
 		}
-		if r.Type(v_1) == i32 {
+		if type_1 == i32 {
 			if with := applyWidenEq(r, v, v_1, v_0); with != 0 {
 				return with
 			}
 		}
-		if r.Type(v_0) == i1 {
+		if type_0 == i1 {
 			if with := applyEqOfBits(r, v, v_0, v_1); with != 0 {
 				return with
 			}
 		}
-		if r.Type(v_1) == i1 {
+		if type_1 == i1 {
 			if with := applyEqOfBits(r, v, v_1, v_0); with != 0 {
 				return with
 			}
@@ -217,9 +217,9 @@ func expandEq(r *match.Rewriter, v op.Value) op.Value {
 }
 
 func expandUlt(r *match.Rewriter, v op.Value) op.Value {
-	v_0 := r.Arg(v, 0)
+	v_0, _, type_0 := r.Operand(v, 0)
 	v_1 := r.Arg(v, 1)
-	if r.Type(v) == i1 && r.Type(v_0) == i32 {
+	if r.Type(v) == i1 && type_0 == i32 {
 		if with := applyWidenUlt(r, v, v_0, v_1); with != 0 {
 			return with
 		}
@@ -228,9 +228,9 @@ func expandUlt(r *match.Rewriter, v op.Value) op.Value {
 }
 
 func expandSlt(r *match.Rewriter, v op.Value) op.Value {
-	v_0 := r.Arg(v, 0)
+	v_0, _, type_0 := r.Operand(v, 0)
 	v_1 := r.Arg(v, 1)
-	if r.Type(v) == i1 && r.Type(v_0) == i32 {
+	if r.Type(v) == i1 && type_0 == i32 {
 		if with := applyWidenSlt(r, v, v_0, v_1); with != 0 {
 			return with
 		}
@@ -239,25 +239,25 @@ func expandSlt(r *match.Rewriter, v op.Value) op.Value {
 }
 
 func expandNe(r *match.Rewriter, v op.Value) op.Value {
-	v_0 := r.Arg(v, 0)
-	v_1 := r.Arg(v, 1)
+	v_0, _, type_0 := r.Operand(v, 0)
+	v_1, _, type_1 := r.Operand(v, 1)
 	if r.Type(v) == i1 {
-		if r.Type(v_0) == i32 {
+		if type_0 == i32 {
 			if with := applyWidenNe(r, v, v_0, v_1); with != 0 {
 				return with
 			}
 		}
-		if r.Type(v_1) == i32 {
+		if type_1 == i32 {
 			if with := applyWidenNe(r, v, v_1, v_0); with != 0 {
 				return with
 			}
 		}
-		if r.Type(v_0) == i1 {
+		if type_0 == i1 {
 			if with := applyNeOfBits(r, v, v_0, v_1); with != 0 {
 				return with
 			}
 		}
-		if r.Type(v_1) == i1 {
+		if type_1 == i1 {
 			if with := applyNeOfBits(r, v, v_1, v_0); with != 0 {
 				return with
 			}
@@ -267,15 +267,15 @@ func expandNe(r *match.Rewriter, v op.Value) op.Value {
 }
 
 func expandUgt(r *match.Rewriter, v op.Value) op.Value {
-	v_0 := r.Arg(v, 0)
-	v_1 := r.Arg(v, 1)
+	v_0, _, type_0 := r.Operand(v, 0)
+	v_1, op_1, _ := r.Operand(v, 1)
 	if r.Type(v) == i1 {
-		if r.Type(v_0) == i32 {
+		if type_0 == i32 {
 			if with := applyWidenUgt(r, v, v_0, v_1); with != 0 {
 				return with
 			}
 		}
-		if r.Op(v_1) == op.Const && r.IsImmediate(v_1) {
+		if op_1 == op.Const && r.IsImmediate(v_1) {
 			if with := applyUgtByUlt(r, v, v_0, v_1); with != 0 {
 				return with
 			}
@@ -285,9 +285,9 @@ func expandUgt(r *match.Rewriter, v op.Value) op.Value {
 }
 
 func expandUge(r *match.Rewriter, v op.Value) op.Value {
-	v_0 := r.Arg(v, 0)
+	v_0, _, type_0 := r.Operand(v, 0)
 	v_1 := r.Arg(v, 1)
-	if r.Type(v) == i1 && r.Type(v_0) == i32 {
+	if r.Type(v) == i1 && type_0 == i32 {
 		if with := applyWidenUge(r, v, v_0, v_1); with != 0 {
 			return with
 		}
@@ -296,15 +296,15 @@ func expandUge(r *match.Rewriter, v op.Value) op.Value {
 }
 
 func expandUle(r *match.Rewriter, v op.Value) op.Value {
-	v_0 := r.Arg(v, 0)
-	v_1 := r.Arg(v, 1)
+	v_0, _, type_0 := r.Operand(v, 0)
+	v_1, op_1, _ := r.Operand(v, 1)
 	if r.Type(v) == i1 {
-		if r.Type(v_0) == i32 {
+		if type_0 == i32 {
 			if with := applyWidenUle(r, v, v_0, v_1); with != 0 {
 				return with
 			}
 		}
-		if r.Op(v_1) == op.Const && r.IsImmediate(v_1) {
+		if op_1 == op.Const && r.IsImmediate(v_1) {
 			if with := applyUleByUlt(r, v, v_0, v_1); with != 0 {
 				return with
 			}
@@ -314,15 +314,15 @@ func expandUle(r *match.Rewriter, v op.Value) op.Value {
 }
 
 func expandSgt(r *match.Rewriter, v op.Value) op.Value {
-	v_0 := r.Arg(v, 0)
-	v_1 := r.Arg(v, 1)
+	v_0, _, type_0 := r.Operand(v, 0)
+	v_1, op_1, _ := r.Operand(v, 1)
 	if r.Type(v) == i1 {
-		if r.Type(v_0) == i32 {
+		if type_0 == i32 {
 			if with := applyWidenSgt(r, v, v_0, v_1); with != 0 {
 				return with
 			}
 		}
-		if r.Op(v_1) == op.Const && r.IsImmediate(v_1) {
+		if op_1 == op.Const && r.IsImmediate(v_1) {
 			if with := applySgtBySlt(r, v, v_0, v_1); with != 0 {
 				return with
 			}
@@ -332,9 +332,9 @@ func expandSgt(r *match.Rewriter, v op.Value) op.Value {
 }
 
 func expandSge(r *match.Rewriter, v op.Value) op.Value {
-	v_0 := r.Arg(v, 0)
+	v_0, _, type_0 := r.Operand(v, 0)
 	v_1 := r.Arg(v, 1)
-	if r.Type(v) == i1 && r.Type(v_0) == i32 {
+	if r.Type(v) == i1 && type_0 == i32 {
 		if with := applyWidenSge(r, v, v_0, v_1); with != 0 {
 			return with
 		}
@@ -343,15 +343,15 @@ func expandSge(r *match.Rewriter, v op.Value) op.Value {
 }
 
 func expandSle(r *match.Rewriter, v op.Value) op.Value {
-	v_0 := r.Arg(v, 0)
-	v_1 := r.Arg(v, 1)
+	v_0, _, type_0 := r.Operand(v, 0)
+	v_1, op_1, _ := r.Operand(v, 1)
 	if r.Type(v) == i1 {
-		if r.Type(v_0) == i32 {
+		if type_0 == i32 {
 			if with := applyWidenSle(r, v, v_0, v_1); with != 0 {
 				return with
 			}
 		}
-		if r.Op(v_1) == op.Const && r.IsImmediate(v_1) {
+		if op_1 == op.Const && r.IsImmediate(v_1) {
 			if with := applySleBySlt(r, v, v_0, v_1); with != 0 {
 				return with
 			}
@@ -425,13 +425,13 @@ func expandAbs(r *match.Rewriter, v op.Value) op.Value {
 func expandFshl(r *match.Rewriter, v op.Value) op.Value {
 	v_0 := r.Arg(v, 0)
 	v_1 := r.Arg(v, 1)
-	v_2 := r.Arg(v, 2)
+	v_2, op_2, _ := r.Operand(v, 2)
 	if v_0 == v_1 {
 		if with := applyFshlByRotl(r, v, v_0, v_2); with != 0 {
 			return with
 		}
 	}
-	if r.Op(v_2) == op.Const && r.IsImmediate(v_2) {
+	if op_2 == op.Const && r.IsImmediate(v_2) {
 		if with := applyFshlByConstant(r, v, v_2, v_0, v_1); with != 0 {
 			return with
 		}
@@ -442,13 +442,13 @@ func expandFshl(r *match.Rewriter, v op.Value) op.Value {
 func expandFshr(r *match.Rewriter, v op.Value) op.Value {
 	v_0 := r.Arg(v, 0)
 	v_1 := r.Arg(v, 1)
-	v_2 := r.Arg(v, 2)
+	v_2, op_2, _ := r.Operand(v, 2)
 	if v_0 == v_1 {
 		if with := applyFshrByRotr(r, v, v_0, v_2); with != 0 {
 			return with
 		}
 	}
-	if r.Op(v_2) == op.Const && r.IsImmediate(v_2) {
+	if op_2 == op.Const && r.IsImmediate(v_2) {
 		if with := applyFshrByConstant(r, v, v_2, v_1, v_0); with != 0 {
 			return with
 		}

@@ -8,15 +8,15 @@ import (
 )
 
 func lowerEq(r *match.Rewriter, v op.Value) op.Value {
-	v_0 := r.Arg(v, 0)
-	v_1 := r.Arg(v, 1)
+	v_0, _, type_0 := r.Operand(v, 0)
+	v_1, _, type_1 := r.Operand(v, 1)
 	if r.Type(v) == i1 {
-		if r.Type(v_0) == i64 {
+		if type_0 == i64 {
 			if with := applyLowerEq(r, v, v_0, v_1); with != 0 {
 				return with
 			}
 		}
-		if r.Type(v_1) == i64 {
+		if type_1 == i64 {
 			if with := applyLowerEq(r, v, v_1, v_0); with != 0 {
 				return with
 			}
@@ -26,9 +26,9 @@ func lowerEq(r *match.Rewriter, v op.Value) op.Value {
 }
 
 func lowerUlt(r *match.Rewriter, v op.Value) op.Value {
-	v_0 := r.Arg(v, 0)
+	v_0, _, type_0 := r.Operand(v, 0)
 	v_1 := r.Arg(v, 1)
-	if r.Type(v) == i1 && r.Type(v_0) == i64 {
+	if r.Type(v) == i1 && type_0 == i64 {
 		if with := applyLowerUlt(r, v, v_0, v_1); with != 0 {
 			return with
 		}
@@ -37,10 +37,10 @@ func lowerUlt(r *match.Rewriter, v op.Value) op.Value {
 }
 
 func lowerSlt(r *match.Rewriter, v op.Value) op.Value {
-	v_0 := r.Arg(v, 0)
-	v_1 := r.Arg(v, 1)
-	if r.Type(v) == i1 && r.Type(v_0) == i64 {
-		if r.Op(v_1) == op.Const && r.IsNumber(v_1, 1) {
+	v_0, _, type_0 := r.Operand(v, 0)
+	v_1, op_1, _ := r.Operand(v, 1)
+	if r.Type(v) == i1 && type_0 == i64 {
+		if op_1 == op.Const && r.IsNumber(v_1, 1) {
 			if with := applyLowerNotPositive(r, v, v_0); with != 0 {
 				return with
 			}
@@ -53,15 +53,15 @@ func lowerSlt(r *match.Rewriter, v op.Value) op.Value {
 }
 
 func lowerNe(r *match.Rewriter, v op.Value) op.Value {
-	v_0 := r.Arg(v, 0)
-	v_1 := r.Arg(v, 1)
+	v_0, _, type_0 := r.Operand(v, 0)
+	v_1, _, type_1 := r.Operand(v, 1)
 	if r.Type(v) == i1 {
-		if r.Type(v_0) == i64 {
+		if type_0 == i64 {
 			if with := applyLowerNe(r, v, v_0, v_1); with != 0 {
 				return with
 			}
 		}
-		if r.Type(v_1) == i64 {
+		if type_1 == i64 {
 			if with := applyLowerNe(r, v, v_1, v_0); with != 0 {
 				return with
 			}
@@ -71,9 +71,9 @@ func lowerNe(r *match.Rewriter, v op.Value) op.Value {
 }
 
 func lowerUgt(r *match.Rewriter, v op.Value) op.Value {
-	v_0 := r.Arg(v, 0)
+	v_0, _, type_0 := r.Operand(v, 0)
 	v_1 := r.Arg(v, 1)
-	if r.Type(v) == i1 && r.Type(v_0) == i64 {
+	if r.Type(v) == i1 && type_0 == i64 {
 		if with := applyLowerUgt(r, v, v_0, v_1); with != 0 {
 			return with
 		}
@@ -82,9 +82,9 @@ func lowerUgt(r *match.Rewriter, v op.Value) op.Value {
 }
 
 func lowerUge(r *match.Rewriter, v op.Value) op.Value {
-	v_0 := r.Arg(v, 0)
+	v_0, _, type_0 := r.Operand(v, 0)
 	v_1 := r.Arg(v, 1)
-	if r.Type(v) == i1 && r.Type(v_0) == i64 {
+	if r.Type(v) == i1 && type_0 == i64 {
 		if with := applyLowerUge(r, v, v_0, v_1); with != 0 {
 			return with
 		}
@@ -93,9 +93,9 @@ func lowerUge(r *match.Rewriter, v op.Value) op.Value {
 }
 
 func lowerUle(r *match.Rewriter, v op.Value) op.Value {
-	v_0 := r.Arg(v, 0)
+	v_0, _, type_0 := r.Operand(v, 0)
 	v_1 := r.Arg(v, 1)
-	if r.Type(v) == i1 && r.Type(v_0) == i64 {
+	if r.Type(v) == i1 && type_0 == i64 {
 		if with := applyLowerUle(r, v, v_0, v_1); with != 0 {
 			return with
 		}
@@ -104,10 +104,10 @@ func lowerUle(r *match.Rewriter, v op.Value) op.Value {
 }
 
 func lowerSgt(r *match.Rewriter, v op.Value) op.Value {
-	v_0 := r.Arg(v, 0)
-	v_1 := r.Arg(v, 1)
-	if r.Type(v) == i1 && r.Type(v_0) == i64 {
-		if r.Op(v_1) == op.Const && r.IsNumber(v_1, -1) {
+	v_0, _, type_0 := r.Operand(v, 0)
+	v_1, op_1, _ := r.Operand(v, 1)
+	if r.Type(v) == i1 && type_0 == i64 {
+		if op_1 == op.Const && r.IsNumber(v_1, -1) {
 			if with := applyLowerNotNegative(r, v, v_0); with != 0 {
 				return with
 			}
@@ -120,9 +120,9 @@ func lowerSgt(r *match.Rewriter, v op.Value) op.Value {
 }
 
 func lowerSge(r *match.Rewriter, v op.Value) op.Value {
-	v_0 := r.Arg(v, 0)
+	v_0, _, type_0 := r.Operand(v, 0)
 	v_1 := r.Arg(v, 1)
-	if r.Type(v) == i1 && r.Type(v_0) == i64 {
+	if r.Type(v) == i1 && type_0 == i64 {
 		if with := applyLowerSge(r, v, v_0, v_1); with != 0 {
 			return with
 		}
@@ -131,9 +131,9 @@ func lowerSge(r *match.Rewriter, v op.Value) op.Value {
 }
 
 func lowerSle(r *match.Rewriter, v op.Value) op.Value {
-	v_0 := r.Arg(v, 0)
+	v_0, _, type_0 := r.Operand(v, 0)
 	v_1 := r.Arg(v, 1)
-	if r.Type(v) == i1 && r.Type(v_0) == i64 {
+	if r.Type(v) == i1 && type_0 == i64 {
 		if with := applyLowerSle(r, v, v_0, v_1); with != 0 {
 			return with
 		}

@@ -8,8 +8,8 @@ import (
 )
 
 func combineExtract(r *match.Rewriter, v op.Value) op.Value {
-	v_0 := r.Arg(v, 0)
-	if r.Op(v_0) == op.Splat {
+	v_0, op_0, _ := r.Operand(v, 0)
+	if op_0 == op.Splat {
 		if with := applyExtractOfSplat(r, v, v_0, r.Arg(v_0, 0)); with != 0 {
 			return with
 		}
@@ -19,14 +19,14 @@ func combineExtract(r *match.Rewriter, v op.Value) op.Value {
 
 func combineInsert(r *match.Rewriter, v op.Value) op.Value {
 	v_0 := r.Arg(v, 0)
-	v_1 := r.Arg(v, 1)
+	v_1, op_1, _ := r.Operand(v, 1)
 	v_2 := r.Arg(v, 2)
-	switch r.Op(v_1) {
+	switch op_1 {
 	case op.Extract:
 		v_1_0 := r.Arg(v_1, 0)
 		if v_0 == v_1_0 {
-			v_1_1 := r.Arg(v_1, 1)
-			if r.Op(v_1_1) == op.Const && r.IsImmediate(v_1_1) && v_1_1 == v_2 {
+			v_1_1, op_1_1, _ := r.Operand(v_1, 1)
+			if op_1_1 == op.Const && r.IsImmediate(v_1_1) && v_1_1 == v_2 {
 				if with := applyInsertOfOwnLane(r, v, v_1, v_0); with != 0 {
 					return with
 				}
@@ -41,12 +41,11 @@ func combineInsert(r *match.Rewriter, v op.Value) op.Value {
 }
 
 func combineShuffle(r *match.Rewriter, v op.Value) op.Value {
-	v_0 := r.Arg(v, 0)
-	v_2 := r.Arg(v, 2)
-	if r.Op(v_0) == op.Insert {
-		v_0_2 := r.Arg(v_0, 2)
-		if r.Op(v_0_2) == op.Const && r.IsNumber(v_0_2, 0) && r.Op(v_2) == op.Const && r.IsNumber(v_2, 0) &&
-			!r.IsLegalized() {
+	v_0, op_0, _ := r.Operand(v, 0)
+	v_2, op_2, _ := r.Operand(v, 2)
+	if op_0 == op.Insert {
+		v_0_2, op_0_2, _ := r.Operand(v_0, 2)
+		if op_0_2 == op.Const && r.IsNumber(v_0_2, 0) && op_2 == op.Const && r.IsNumber(v_2, 0) && !r.IsLegalized() {
 			if with := applySplatOfInsert(r, v, r.Arg(v_0, 1), v_2, v_0); with != 0 {
 				return with
 			}
@@ -58,8 +57,8 @@ func combineShuffle(r *match.Rewriter, v op.Value) op.Value {
 func combineWithHoles(r *match.Rewriter, v op.Value) op.Value {
 	v_0 := r.Arg(v, 0)
 	v_1 := r.Arg(v, 1)
-	v_2 := r.Arg(v, 2)
-	switch r.Op(v_2) {
+	_, op_2, _ := r.Operand(v, 2)
+	switch op_2 {
 	case op.Undef:
 		if with := applyFillUndefLanes(r, v, v_0, v_1); with != 0 {
 			return with
@@ -73,21 +72,21 @@ func combineWithHoles(r *match.Rewriter, v op.Value) op.Value {
 }
 
 func combineOnlyLanes(r *match.Rewriter, v op.Value) op.Value {
-	v_0 := r.Arg(v, 0)
-	v_1 := r.Arg(v, 1)
-	if r.Op(v_0) == op.Const {
-		if r.IsNumber(v_0, -1) && r.Op(v_1) == op.Shuffle && r.HasOneUse(v_1) {
-			v_1_2 := r.Arg(v_1, 2)
-			if r.Op(v_1_2) == op.Const && !r.IsLegalized() {
+	v_0, op_0, _ := r.Operand(v, 0)
+	v_1, op_1, _ := r.Operand(v, 1)
+	if op_0 == op.Const {
+		if r.IsNumber(v_0, -1) && op_1 == op.Shuffle && r.HasOneUse(v_1) {
+			v_1_2, op_1_2, _ := r.Operand(v_1, 2)
+			if op_1_2 == op.Const && !r.IsLegalized() {
 				if with := applyDemandOfWholeShuffle(r, v, r.Arg(v_1, 0), v_1_2, v_0, r.Arg(v_1, 1), v_1); with != 0 {
 					return with
 				}
 			}
 		}
-		switch r.Op(v_1) {
+		switch op_1 {
 		case op.Insert:
-			v_1_2 := r.Arg(v_1, 2)
-			if r.Op(v_1_2) == op.Const && r.IsImmediate(v_1_2) && !r.IsLegalized() {
+			v_1_2, op_1_2, _ := r.Operand(v_1, 2)
+			if op_1_2 == op.Const && r.IsImmediate(v_1_2) && !r.IsLegalized() {
 				if with := applyDemandPastInsert(r, v, v_0, r.Arg(v_1, 1), v_1_2, r.Arg(v_1, 0)); with != 0 {
 					return with
 				}
@@ -146,7 +145,7 @@ func combineOnlyLanes(r *match.Rewriter, v op.Value) op.Value {
 				return with
 			}
 		}
-		switch r.Op(v_1) {
+		switch op_1 {
 		case op.Insert:
 			if r.HasOneUse(v_1) && !r.IsLegalized() {
 				if with := applyDemandOfInsertAnywhere(
@@ -169,8 +168,8 @@ func combineOnlyLanes(r *match.Rewriter, v op.Value) op.Value {
 func combineOnlyLanesShuffle(r *match.Rewriter, v op.Value) op.Value {
 	v_0 := r.Arg(v, 0)
 	v_1 := r.Arg(v, 1)
-	v_1_2 := r.Arg(v_1, 2)
-	if r.Op(v_1_2) == op.Const && !r.IsLegalized() {
+	v_1_2, op_1_2, _ := r.Operand(v_1, 2)
+	if op_1_2 == op.Const && !r.IsLegalized() {
 		if with := applyDemandIdentityOnFirst(r, v, r.Arg(v_1, 0), v_0, v_1_2); with != 0 {
 			return with
 		}
@@ -187,14 +186,14 @@ func combineOnlyLanesShuffle(r *match.Rewriter, v op.Value) op.Value {
 }
 
 func combineTracedShuffle(r *match.Rewriter, v op.Value) op.Value {
-	v_0 := r.Arg(v, 0)
-	if r.Op(v_0) == op.Shuffle {
-		v_0_0 := r.Arg(v_0, 0)
-		if r.Op(v_0_0) == op.Shuffle {
-			v_0_0_2 := r.Arg(v_0_0, 2)
-			if r.Op(v_0_0_2) == op.Const {
-				v_0_1 := r.Arg(v_0, 1)
-				switch r.Op(v_0_1) {
+	v_0, op_0, _ := r.Operand(v, 0)
+	if op_0 == op.Shuffle {
+		v_0_0, op_0_0, _ := r.Operand(v_0, 0)
+		if op_0_0 == op.Shuffle {
+			v_0_0_2, op_0_0_2, _ := r.Operand(v_0_0, 2)
+			if op_0_0_2 == op.Const {
+				v_0_1, op_0_1, _ := r.Operand(v_0, 1)
+				switch op_0_1 {
 				case op.Shuffle:
 					v_0_0_0 := r.Arg(v_0_0, 0)
 					v_0_1_0 := r.Arg(v_0_1, 0)
@@ -202,10 +201,10 @@ func combineTracedShuffle(r *match.Rewriter, v op.Value) op.Value {
 						v_0_0_1 := r.Arg(v_0_0, 1)
 						v_0_1_1 := r.Arg(v_0_1, 1)
 						if v_0_0_1 == v_0_1_1 {
-							v_0_1_2 := r.Arg(v_0_1, 2)
-							if r.Op(v_0_1_2) == op.Const {
-								v_0_2 := r.Arg(v_0, 2)
-								if r.Op(v_0_2) == op.Const {
+							v_0_1_2, op_0_1_2, _ := r.Operand(v_0_1, 2)
+							if op_0_1_2 == op.Const {
+								v_0_2, op_0_2, _ := r.Operand(v_0, 2)
+								if op_0_2 == op.Const {
 									if with := applyShuffleOfShuffles(
 										r, v, v_0_1_2, v_0_0_2, v_0_2, v_0_0_0, v_0_0, v_0_0_1,
 									); with != 0 {
@@ -216,8 +215,8 @@ func combineTracedShuffle(r *match.Rewriter, v op.Value) op.Value {
 						}
 					}
 				case op.Poison:
-					v_0_2 := r.Arg(v_0, 2)
-					if r.Op(v_0_2) == op.Const {
+					v_0_2, op_0_2, _ := r.Operand(v_0, 2)
+					if op_0_2 == op.Const {
 						if with := applyShuffleOfShuffleAndPoison(
 							r, v, v_0_0_2, v_0_2, r.Arg(v_0_0, 0), v_0_0, r.Arg(v_0_0, 1),
 						); with != 0 {
@@ -225,8 +224,8 @@ func combineTracedShuffle(r *match.Rewriter, v op.Value) op.Value {
 						}
 					}
 				case op.Undef:
-					v_0_2 := r.Arg(v_0, 2)
-					if r.Op(v_0_2) == op.Const {
+					v_0_2, op_0_2, _ := r.Operand(v_0, 2)
+					if op_0_2 == op.Const {
 						if with := applyShuffleOfShuffleAndUndef(
 							r, v, v_0_0_2, v_0_2, r.Arg(v_0_0, 0), v_0_0, r.Arg(v_0_0, 1),
 						); with != 0 {
@@ -241,13 +240,13 @@ func combineTracedShuffle(r *match.Rewriter, v op.Value) op.Value {
 }
 
 func combineBlend(r *match.Rewriter, v op.Value) op.Value {
-	v_0 := r.Arg(v, 0)
+	v_0, op_0, _ := r.Operand(v, 0)
 	v_1 := r.Arg(v, 1)
 	v_2 := r.Arg(v, 2)
-	switch r.Op(v_0) {
+	switch op_0 {
 	case op.Xor:
-		v_0_1 := r.Arg(v_0, 1)
-		if r.Op(v_0_1) == op.Const && r.IsNumber(v_0_1, -1) {
+		v_0_1, op_0_1, _ := r.Operand(v_0, 1)
+		if op_0_1 == op.Const && r.IsNumber(v_0_1, -1) {
 			if with := applyBlendNot(r, v, v_0, r.Arg(v_0, 0), v_2, v_1); with != 0 {
 				return with
 			}

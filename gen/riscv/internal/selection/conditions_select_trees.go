@@ -8,47 +8,47 @@ import (
 )
 
 func chooseHolds(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
+	v_0, op_0, _ := s.Operand(v, 0)
 	v_1 := s.Arg(v, 1)
-	v_2 := s.Arg(v, 2)
-	if s.Op(v_0) == op.Const {
-		if s.IsNumber(v_0, 0) && s.Op(v_2) == op.Const && s.IsNumber(v_2, 0) &&
+	v_2, op_2, _ := s.Operand(v, 2)
+	if op_0 == op.Const {
+		if s.IsNumber(v_0, 0) && op_2 == op.Const && s.IsNumber(v_2, 0) &&
 			finishReg(s, v, ruleHoldsI1AsSEQZ_2fbe, instSEQZ, v_1) {
 			return true
 		}
-		if s.IsNumber(v_0, 1) && s.Op(v_2) == op.Const && s.IsNumber(v_2, 0) &&
+		if s.IsNumber(v_0, 1) && op_2 == op.Const && s.IsNumber(v_2, 0) &&
 			finishReg(s, v, ruleHoldsI1AsSNEZ_c3ee, instSNEZ, v_1) {
 			return true
 		}
-		if s.IsNumber(v_0, 2) && s.Op(v_2) == op.Const && s.InRange(v_2, -2048, 2047) &&
+		if s.IsNumber(v_0, 2) && op_2 == op.Const && s.InRange(v_2, -2048, 2047) &&
 			finishRegSigned(s, v, ruleHoldsI1AsSLTI_dfdd, instSLTI, v_1, v_2) {
 			return true
 		}
-		if s.IsNumber(v_0, 7) && s.Op(v_2) == op.Const && s.InRange(v_2, -2048, 2046) &&
+		if s.IsNumber(v_0, 7) && op_2 == op.Const && s.InRange(v_2, -2048, 2046) &&
 			applyHoldsI1AsSLTI_327f(s, v, v_1, v_2) {
 			return true
 		}
-		if s.IsNumber(v_0, 4) && s.Op(v_2) == op.Const && s.InRange(v_2, -2048, 2047) &&
+		if s.IsNumber(v_0, 4) && op_2 == op.Const && s.InRange(v_2, -2048, 2047) &&
 			finishRegSigned(s, v, ruleHoldsI1AsSLTIU_5d72, instSLTIU, v_1, v_2) {
 			return true
 		}
-		if s.IsNumber(v_0, 9) && s.Op(v_2) == op.Const && s.InRange(v_2, 0, 2046) &&
+		if s.IsNumber(v_0, 9) && op_2 == op.Const && s.InRange(v_2, 0, 2046) &&
 			applyHoldsI1AsSLTIU_8912(s, v, v_1, v_2) {
 			return true
 		}
-		if s.IsNumber(v_0, 0) && s.Op(v_2) == op.Const && s.InRange(v_2, -2048, 2047) &&
+		if s.IsNumber(v_0, 0) && op_2 == op.Const && s.InRange(v_2, -2048, 2047) &&
 			applyHoldsI1AsSEQZ_34bd(s, v, v_1, v_2) {
 			return true
 		}
-		if s.IsNumber(v_0, 1) && s.Op(v_2) == op.Const && s.InRange(v_2, -2048, 2047) &&
+		if s.IsNumber(v_0, 1) && op_2 == op.Const && s.InRange(v_2, -2048, 2047) &&
 			applyHoldsI1AsSNEZ_bbb9(s, v, v_1, v_2) {
 			return true
 		}
-		if s.IsNumber(v_0, 3) && s.Op(v_2) == op.Const && s.InRange(v_2, -2048, 2047) &&
+		if s.IsNumber(v_0, 3) && op_2 == op.Const && s.InRange(v_2, -2048, 2047) &&
 			applyHoldsI1AsXORI_91ba(s, v, v_1, v_2) {
 			return true
 		}
-		if s.IsNumber(v_0, 5) && s.Op(v_2) == op.Const && s.InRange(v_2, -2048, 2047) &&
+		if s.IsNumber(v_0, 5) && op_2 == op.Const && s.InRange(v_2, -2048, 2047) &&
 			applyHoldsI1AsXORI_3e5b(s, v, v_1, v_2) {
 			return true
 		}

@@ -8,10 +8,10 @@ import (
 )
 
 func chooseBrcond(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
-	if s.Op(v_0) == opHolds && s.Covers(v_0) {
-		v_0_0 := s.Arg(v_0, 0)
-		if s.Op(v_0_0) == op.Const && s.InUnsignedRange(v_0_0, 0, 9) &&
+	v_0, op_0, _ := s.Operand(v, 0)
+	if op_0 == opHolds && s.Covers(v_0) {
+		v_0_0, op_0_0, _ := s.Operand(v_0, 0)
+		if op_0_0 == op.Const && s.InUnsignedRange(v_0_0, 0, 9) &&
 			finishUnsignedRegReg(s, v, ruleBRANCH, instBRANCH, v_0_0, s.Arg(v_0, 1), s.Arg(v_0, 2)) {
 			return true
 		}
@@ -23,8 +23,8 @@ func chooseBrcond(s *match.Selector, v op.Value) bool {
 }
 
 func chooseIndirectBr(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
-	if s.Type(v_0) == i64 && finishReg(s, v, ruleJR, instJR, v_0) {
+	v_0, _, type_0 := s.Operand(v, 0)
+	if type_0 == i64 && finishReg(s, v, ruleJR, instJR, v_0) {
 		return true
 	}
 	return false
@@ -38,36 +38,36 @@ func chooseRet(s *match.Selector, v op.Value) bool {
 }
 
 func chooseTailCall(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
-	switch s.Op(v_0) {
+	v_0, op_0, type_0 := s.Operand(v, 0)
+	switch op_0 {
 	case op.Symbol:
-		if s.Type(v_0) == i64 && finishSymbol(s, v, ruleTAIL, instTAIL, v_0) {
+		if type_0 == i64 && finishSymbol(s, v, ruleTAIL, instTAIL, v_0) {
 			return true
 		}
 	case op.GotSymbol:
-		if s.Type(v_0) == i64 && s.Supports(0, hasNoPlt) && finishSymbol(s, v, ruleTAILPLT, instTAILPLT, v_0) {
+		if type_0 == i64 && s.Supports(0, hasNoPlt) && finishSymbol(s, v, ruleTAILPLT, instTAILPLT, v_0) {
 			return true
 		}
 	}
-	if s.Type(v_0) == i64 && finishReg(s, v, ruleTAILR, instTAILR, v_0) {
+	if type_0 == i64 && finishReg(s, v, ruleTAILR, instTAILR, v_0) {
 		return true
 	}
 	return false
 }
 
 func chooseCall(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
-	switch s.Op(v_0) {
+	v_0, op_0, type_0 := s.Operand(v, 0)
+	switch op_0 {
 	case op.Symbol:
-		if s.Type(v_0) == i64 && finishSymbol(s, v, ruleCALL, instCALL, v_0) {
+		if type_0 == i64 && finishSymbol(s, v, ruleCALL, instCALL, v_0) {
 			return true
 		}
 	case op.GotSymbol:
-		if s.Type(v_0) == i64 && s.Supports(0, hasNoPlt) && finishSymbol(s, v, ruleCALLPLT, instCALLPLT, v_0) {
+		if type_0 == i64 && s.Supports(0, hasNoPlt) && finishSymbol(s, v, ruleCALLPLT, instCALLPLT, v_0) {
 			return true
 		}
 	}
-	if s.Type(v_0) == i64 && finishReg(s, v, ruleJALR, instJALR, v_0) {
+	if type_0 == i64 && finishReg(s, v, ruleJALR, instJALR, v_0) {
 		return true
 	}
 	return false

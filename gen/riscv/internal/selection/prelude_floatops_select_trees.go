@@ -54,26 +54,24 @@ func chooseFma(s *match.Selector, v op.Value) bool {
 }
 
 func chooseFmaF32(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
-	v_1 := s.Arg(v, 1)
-	v_2 := s.Arg(v, 2)
-	if s.Op(v_0) == op.Fneg && s.Covers(v_0) && s.Op(v_2) == op.Fneg && s.Covers(v_2) &&
+	v_0, op_0, _ := s.Operand(v, 0)
+	v_1, op_1, _ := s.Operand(v, 1)
+	v_2, op_2, _ := s.Operand(v, 2)
+	if op_0 == op.Fneg && s.Covers(v_0) && op_2 == op.Fneg && s.Covers(v_2) &&
 		finishRegRegReg(s, v, ruleFNMADDS, instFNMADDS, s.Arg(v_0, 0), v_1, s.Arg(v_2, 0)) {
 		return true
 	}
-	if s.Op(v_1) == op.Fneg && s.Covers(v_1) && s.Op(v_2) == op.Fneg && s.Covers(v_2) &&
+	if op_1 == op.Fneg && s.Covers(v_1) && op_2 == op.Fneg && s.Covers(v_2) &&
 		finishRegRegReg(s, v, ruleFNMADDS, instFNMADDS, s.Arg(v_1, 0), v_0, s.Arg(v_2, 0)) {
 		return true
 	}
-	if s.Op(v_2) == op.Fneg && s.Covers(v_2) && finishRegRegReg(s, v, ruleFMSUBS, instFMSUBS, v_0, v_1, s.Arg(v_2, 0)) {
+	if op_2 == op.Fneg && s.Covers(v_2) && finishRegRegReg(s, v, ruleFMSUBS, instFMSUBS, v_0, v_1, s.Arg(v_2, 0)) {
 		return true
 	}
-	if s.Op(v_0) == op.Fneg && s.Covers(v_0) &&
-		finishRegRegReg(s, v, ruleFNMSUBS, instFNMSUBS, s.Arg(v_0, 0), v_1, v_2) {
+	if op_0 == op.Fneg && s.Covers(v_0) && finishRegRegReg(s, v, ruleFNMSUBS, instFNMSUBS, s.Arg(v_0, 0), v_1, v_2) {
 		return true
 	}
-	if s.Op(v_1) == op.Fneg && s.Covers(v_1) &&
-		finishRegRegReg(s, v, ruleFNMSUBS, instFNMSUBS, s.Arg(v_1, 0), v_0, v_2) {
+	if op_1 == op.Fneg && s.Covers(v_1) && finishRegRegReg(s, v, ruleFNMSUBS, instFNMSUBS, s.Arg(v_1, 0), v_0, v_2) {
 		return true
 	}
 	if finishRegRegReg(s, v, ruleFMADDS, instFMADDS, v_0, v_1, v_2) {
@@ -83,26 +81,24 @@ func chooseFmaF32(s *match.Selector, v op.Value) bool {
 }
 
 func chooseFmaF64(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
-	v_1 := s.Arg(v, 1)
-	v_2 := s.Arg(v, 2)
-	if s.Op(v_0) == op.Fneg && s.Covers(v_0) && s.Op(v_2) == op.Fneg && s.Covers(v_2) &&
+	v_0, op_0, _ := s.Operand(v, 0)
+	v_1, op_1, _ := s.Operand(v, 1)
+	v_2, op_2, _ := s.Operand(v, 2)
+	if op_0 == op.Fneg && s.Covers(v_0) && op_2 == op.Fneg && s.Covers(v_2) &&
 		finishRegRegReg(s, v, ruleFNMADDD, instFNMADDD, s.Arg(v_0, 0), v_1, s.Arg(v_2, 0)) {
 		return true
 	}
-	if s.Op(v_1) == op.Fneg && s.Covers(v_1) && s.Op(v_2) == op.Fneg && s.Covers(v_2) &&
+	if op_1 == op.Fneg && s.Covers(v_1) && op_2 == op.Fneg && s.Covers(v_2) &&
 		finishRegRegReg(s, v, ruleFNMADDD, instFNMADDD, s.Arg(v_1, 0), v_0, s.Arg(v_2, 0)) {
 		return true
 	}
-	if s.Op(v_2) == op.Fneg && s.Covers(v_2) && finishRegRegReg(s, v, ruleFMSUBD, instFMSUBD, v_0, v_1, s.Arg(v_2, 0)) {
+	if op_2 == op.Fneg && s.Covers(v_2) && finishRegRegReg(s, v, ruleFMSUBD, instFMSUBD, v_0, v_1, s.Arg(v_2, 0)) {
 		return true
 	}
-	if s.Op(v_0) == op.Fneg && s.Covers(v_0) &&
-		finishRegRegReg(s, v, ruleFNMSUBD, instFNMSUBD, s.Arg(v_0, 0), v_1, v_2) {
+	if op_0 == op.Fneg && s.Covers(v_0) && finishRegRegReg(s, v, ruleFNMSUBD, instFNMSUBD, s.Arg(v_0, 0), v_1, v_2) {
 		return true
 	}
-	if s.Op(v_1) == op.Fneg && s.Covers(v_1) &&
-		finishRegRegReg(s, v, ruleFNMSUBD, instFNMSUBD, s.Arg(v_1, 0), v_0, v_2) {
+	if op_1 == op.Fneg && s.Covers(v_1) && finishRegRegReg(s, v, ruleFNMSUBD, instFNMSUBD, s.Arg(v_1, 0), v_0, v_2) {
 		return true
 	}
 	if finishRegRegReg(s, v, ruleFMADDD, instFMADDD, v_0, v_1, v_2) {
@@ -159,26 +155,26 @@ func chooseSqrt(s *match.Selector, v op.Value) bool {
 }
 
 func chooseFpext(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
-	if s.Type(v) == f64 && s.Type(v_0) == f32 && finishReg(s, v, ruleFPEXT, instFPEXT, v_0) {
+	v_0, _, type_0 := s.Operand(v, 0)
+	if s.Type(v) == f64 && type_0 == f32 && finishReg(s, v, ruleFPEXT, instFPEXT, v_0) {
 		return true
 	}
 	return false
 }
 
 func chooseFptrunc(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
-	if s.Type(v) == f32 && s.Type(v_0) == f64 && finishReg(s, v, ruleFPTRUNC, instFPTRUNC, v_0) {
+	v_0, _, type_0 := s.Operand(v, 0)
+	if s.Type(v) == f32 && type_0 == f64 && finishReg(s, v, ruleFPTRUNC, instFPTRUNC, v_0) {
 		return true
 	}
 	return false
 }
 
 func chooseFptosi(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
+	v_0, _, type_0 := s.Operand(v, 0)
 	switch s.Type(v) {
 	case i32:
-		switch s.Type(v_0) {
+		switch type_0 {
 		case f32:
 			if finishReg(s, v, ruleFptosiI32AsFPTOSIWS_fd8d, instFPTOSIWS, v_0) {
 				return true
@@ -189,7 +185,7 @@ func chooseFptosi(s *match.Selector, v op.Value) bool {
 			}
 		}
 	case i64:
-		switch s.Type(v_0) {
+		switch type_0 {
 		case f32:
 			if finishReg(s, v, ruleFptosiI64AsFPTOSIDS_a8a1, instFPTOSIDS, v_0) {
 				return true
@@ -204,10 +200,10 @@ func chooseFptosi(s *match.Selector, v op.Value) bool {
 }
 
 func chooseFptoui(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
+	v_0, _, type_0 := s.Operand(v, 0)
 	switch s.Type(v) {
 	case i32:
-		switch s.Type(v_0) {
+		switch type_0 {
 		case f32:
 			if finishReg(s, v, ruleFptouiI32AsFPTOUIWS_a605, instFPTOUIWS, v_0) {
 				return true
@@ -218,7 +214,7 @@ func chooseFptoui(s *match.Selector, v op.Value) bool {
 			}
 		}
 	case i64:
-		switch s.Type(v_0) {
+		switch type_0 {
 		case f32:
 			if finishReg(s, v, ruleFptouiI64AsFPTOUIDS_8ed1, instFPTOUIDS, v_0) {
 				return true
@@ -233,10 +229,10 @@ func chooseFptoui(s *match.Selector, v op.Value) bool {
 }
 
 func chooseSitofp(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
+	v_0, _, type_0 := s.Operand(v, 0)
 	switch s.Type(v) {
 	case f32:
-		switch s.Type(v_0) {
+		switch type_0 {
 		case i32:
 			if finishReg(s, v, ruleSITOFPWS, instSITOFPWS, v_0) {
 				return true
@@ -247,7 +243,7 @@ func chooseSitofp(s *match.Selector, v op.Value) bool {
 			}
 		}
 	case f64:
-		switch s.Type(v_0) {
+		switch type_0 {
 		case i32:
 			if finishReg(s, v, ruleSITOFPWD, instSITOFPWD, v_0) {
 				return true
@@ -262,10 +258,10 @@ func chooseSitofp(s *match.Selector, v op.Value) bool {
 }
 
 func chooseUitofp(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
+	v_0, _, type_0 := s.Operand(v, 0)
 	switch s.Type(v) {
 	case f32:
-		switch s.Type(v_0) {
+		switch type_0 {
 		case i32:
 			if finishReg(s, v, ruleUITOFPWS, instUITOFPWS, v_0) {
 				return true
@@ -276,7 +272,7 @@ func chooseUitofp(s *match.Selector, v op.Value) bool {
 			}
 		}
 	case f64:
-		switch s.Type(v_0) {
+		switch type_0 {
 		case i32:
 			if finishReg(s, v, ruleUITOFPWD, instUITOFPWD, v_0) {
 				return true
@@ -337,10 +333,10 @@ func chooseCopysign(s *match.Selector, v op.Value) bool {
 }
 
 func chooseFolt(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
+	v_0, _, type_0 := s.Operand(v, 0)
 	v_1 := s.Arg(v, 1)
 	if s.Type(v) == i1 {
-		switch s.Type(v_0) {
+		switch type_0 {
 		case f32:
 			if finishRegReg(s, v, ruleFoltI1AsFLTS_ba8b, instFLTS, v_0, v_1) {
 				return true
@@ -355,19 +351,19 @@ func chooseFolt(s *match.Selector, v op.Value) bool {
 }
 
 func chooseFoeq(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
-	v_1 := s.Arg(v, 1)
+	v_0, _, type_0 := s.Operand(v, 0)
+	v_1, _, type_1 := s.Operand(v, 1)
 	if s.Type(v) == i1 {
-		if s.Type(v_0) == f32 && finishRegReg(s, v, ruleFoeqI1AsFEQS_2d9f, instFEQS, v_0, v_1) {
+		if type_0 == f32 && finishRegReg(s, v, ruleFoeqI1AsFEQS_2d9f, instFEQS, v_0, v_1) {
 			return true
 		}
-		if s.Type(v_1) == f32 && finishRegReg(s, v, ruleFoeqI1AsFEQS_2d9f, instFEQS, v_1, v_0) {
+		if type_1 == f32 && finishRegReg(s, v, ruleFoeqI1AsFEQS_2d9f, instFEQS, v_1, v_0) {
 			return true
 		}
-		if s.Type(v_0) == f64 && finishRegReg(s, v, ruleFoeqI1AsFEQD_4568, instFEQD, v_0, v_1) {
+		if type_0 == f64 && finishRegReg(s, v, ruleFoeqI1AsFEQD_4568, instFEQD, v_0, v_1) {
 			return true
 		}
-		if s.Type(v_1) == f64 && finishRegReg(s, v, ruleFoeqI1AsFEQD_4568, instFEQD, v_1, v_0) {
+		if type_1 == f64 && finishRegReg(s, v, ruleFoeqI1AsFEQD_4568, instFEQD, v_1, v_0) {
 			return true
 		}
 	}
@@ -375,10 +371,10 @@ func chooseFoeq(s *match.Selector, v op.Value) bool {
 }
 
 func chooseFogt(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
+	v_0, _, type_0 := s.Operand(v, 0)
 	v_1 := s.Arg(v, 1)
 	if s.Type(v) == i1 {
-		switch s.Type(v_0) {
+		switch type_0 {
 		case f32:
 			if finishRegReg(s, v, ruleFogtI1AsFGTS_dbcf, instFGTS, v_0, v_1) {
 				return true
@@ -393,10 +389,10 @@ func chooseFogt(s *match.Selector, v op.Value) bool {
 }
 
 func chooseFole(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
+	v_0, _, type_0 := s.Operand(v, 0)
 	v_1 := s.Arg(v, 1)
 	if s.Type(v) == i1 {
-		switch s.Type(v_0) {
+		switch type_0 {
 		case f32:
 			if finishRegReg(s, v, ruleFoleI1AsFLES_822f, instFLES, v_0, v_1) {
 				return true
@@ -411,10 +407,10 @@ func chooseFole(s *match.Selector, v op.Value) bool {
 }
 
 func chooseFoge(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
+	v_0, _, type_0 := s.Operand(v, 0)
 	v_1 := s.Arg(v, 1)
 	if s.Type(v) == i1 {
-		switch s.Type(v_0) {
+		switch type_0 {
 		case f32:
 			if finishRegReg(s, v, ruleFogeI1AsFGES_bc8b, instFGES, v_0, v_1) {
 				return true

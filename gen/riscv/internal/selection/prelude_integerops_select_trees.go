@@ -34,17 +34,17 @@ func chooseSub(s *match.Selector, v op.Value) bool {
 
 func chooseAdd(s *match.Selector, v op.Value) bool {
 	v_0 := s.Arg(v, 0)
-	v_1 := s.Arg(v, 1)
+	v_1, op_1, _ := s.Operand(v, 1)
 	switch s.Type(v) {
 	case i64:
-		if s.Op(v_1) == op.Const && s.InRange(v_1, -2048, 2047) && finishRegSigned(s, v, ruleADDI, instADDI, v_0, v_1) {
+		if op_1 == op.Const && s.InRange(v_1, -2048, 2047) && finishRegSigned(s, v, ruleADDI, instADDI, v_0, v_1) {
 			return true
 		}
 		if finishRegReg(s, v, ruleADD, instADD, v_0, v_1) {
 			return true
 		}
 	case i8:
-		if s.Op(v_1) == op.Const && s.InRange(v_1, -2048, 2047) &&
+		if op_1 == op.Const && s.InRange(v_1, -2048, 2047) &&
 			finishRegSigned(s, v, ruleAddI8AsADDIW_fb4e, instADDIW, v_0, v_1) {
 			return true
 		}
@@ -52,7 +52,7 @@ func chooseAdd(s *match.Selector, v op.Value) bool {
 			return true
 		}
 	case i16:
-		if s.Op(v_1) == op.Const && s.InRange(v_1, -2048, 2047) &&
+		if op_1 == op.Const && s.InRange(v_1, -2048, 2047) &&
 			finishRegSigned(s, v, ruleAddI16AsADDIW_bea1, instADDIW, v_0, v_1) {
 			return true
 		}
@@ -60,7 +60,7 @@ func chooseAdd(s *match.Selector, v op.Value) bool {
 			return true
 		}
 	case i32:
-		if s.Op(v_1) == op.Const && s.InRange(v_1, -2048, 2047) &&
+		if op_1 == op.Const && s.InRange(v_1, -2048, 2047) &&
 			finishRegSigned(s, v, ruleAddI32AsADDIW_b09f, instADDIW, v_0, v_1) {
 			return true
 		}
@@ -89,7 +89,7 @@ func chooseMul(s *match.Selector, v op.Value) bool {
 
 func chooseAnd(s *match.Selector, v op.Value) bool {
 	v_0 := s.Arg(v, 0)
-	v_1 := s.Arg(v, 1)
+	v_1, op_1, _ := s.Operand(v, 1)
 	switch s.Type(v) {
 	case i32:
 		if chooseAndI32(s, v) {
@@ -100,7 +100,7 @@ func chooseAnd(s *match.Selector, v op.Value) bool {
 			return true
 		}
 	case i16:
-		if s.Op(v_1) == op.Const && s.InRange(v_1, -2048, 2047) &&
+		if op_1 == op.Const && s.InRange(v_1, -2048, 2047) &&
 			finishRegSigned(s, v, ruleAndI16AsANDI_9a4a, instANDI, v_0, v_1) {
 			return true
 		}
@@ -108,14 +108,14 @@ func chooseAnd(s *match.Selector, v op.Value) bool {
 			return true
 		}
 	case i1:
-		if s.Op(v_1) == op.Const && s.IsImmediate(v_1) && applyAndI1AsANDI_39a6(s, v, v_0, v_1) {
+		if op_1 == op.Const && s.IsImmediate(v_1) && applyAndI1AsANDI_39a6(s, v, v_0, v_1) {
 			return true
 		}
 		if finishRegReg(s, v, ruleAndI1AsAND_f67d, instAND, v_0, v_1) {
 			return true
 		}
 	case i8:
-		if s.Op(v_1) == op.Const && s.IsImmediate(v_1) && applyAndI8AsANDI_a7ef(s, v, v_0, v_1) {
+		if op_1 == op.Const && s.IsImmediate(v_1) && applyAndI8AsANDI_a7ef(s, v, v_0, v_1) {
 			return true
 		}
 		if finishRegReg(s, v, ruleAndI8AsAND_42f2, instAND, v_0, v_1) {
@@ -127,8 +127,8 @@ func chooseAnd(s *match.Selector, v op.Value) bool {
 
 func chooseAndI32(s *match.Selector, v op.Value) bool {
 	v_0 := s.Arg(v, 0)
-	v_1 := s.Arg(v, 1)
-	if s.Op(v_1) == op.Const {
+	v_1, op_1, _ := s.Operand(v, 1)
+	if op_1 == op.Const {
 		if s.IsNumber(v_1, 1) && finishReg(s, v, ruleAndI32AsZEXTi1_2c52, instZEXTi1, v_0) {
 			return true
 		}
@@ -153,8 +153,8 @@ func chooseAndI32(s *match.Selector, v op.Value) bool {
 
 func chooseAndI64(s *match.Selector, v op.Value) bool {
 	v_0 := s.Arg(v, 0)
-	v_1 := s.Arg(v, 1)
-	if s.Op(v_1) == op.Const {
+	v_1, op_1, _ := s.Operand(v, 1)
+	if op_1 == op.Const {
 		if s.IsNumber(v_1, 1) && finishReg(s, v, ruleAndI64AsZEXTi1_e0fd, instZEXTi1, v_0) {
 			return true
 		}
@@ -182,17 +182,17 @@ func chooseAndI64(s *match.Selector, v op.Value) bool {
 
 func chooseOr(s *match.Selector, v op.Value) bool {
 	v_0 := s.Arg(v, 0)
-	v_1 := s.Arg(v, 1)
+	v_1, op_1, _ := s.Operand(v, 1)
 	switch s.Type(v) {
 	case i64:
-		if s.Op(v_1) == op.Const && s.InRange(v_1, -2048, 2047) && finishRegSigned(s, v, ruleORI, instORI, v_0, v_1) {
+		if op_1 == op.Const && s.InRange(v_1, -2048, 2047) && finishRegSigned(s, v, ruleORI, instORI, v_0, v_1) {
 			return true
 		}
 		if finishRegReg(s, v, ruleOR, instOR, v_0, v_1) {
 			return true
 		}
 	case i16:
-		if s.Op(v_1) == op.Const && s.InRange(v_1, -2048, 2047) &&
+		if op_1 == op.Const && s.InRange(v_1, -2048, 2047) &&
 			finishRegSigned(s, v, ruleOrI16AsORI_1706, instORI, v_0, v_1) {
 			return true
 		}
@@ -200,7 +200,7 @@ func chooseOr(s *match.Selector, v op.Value) bool {
 			return true
 		}
 	case i32:
-		if s.Op(v_1) == op.Const && s.InRange(v_1, -2048, 2047) &&
+		if op_1 == op.Const && s.InRange(v_1, -2048, 2047) &&
 			finishRegSigned(s, v, ruleOrI32AsORI_daf8, instORI, v_0, v_1) {
 			return true
 		}
@@ -208,14 +208,14 @@ func chooseOr(s *match.Selector, v op.Value) bool {
 			return true
 		}
 	case i1:
-		if s.Op(v_1) == op.Const && s.IsImmediate(v_1) && applyOrI1AsORI_41e6(s, v, v_0, v_1) {
+		if op_1 == op.Const && s.IsImmediate(v_1) && applyOrI1AsORI_41e6(s, v, v_0, v_1) {
 			return true
 		}
 		if finishRegReg(s, v, ruleOrI1AsOR_357b, instOR, v_0, v_1) {
 			return true
 		}
 	case i8:
-		if s.Op(v_1) == op.Const && s.IsImmediate(v_1) && applyOrI8AsORI_4b77(s, v, v_0, v_1) {
+		if op_1 == op.Const && s.IsImmediate(v_1) && applyOrI8AsORI_4b77(s, v, v_0, v_1) {
 			return true
 		}
 		if finishRegReg(s, v, ruleOrI8AsOR_aa3e, instOR, v_0, v_1) {
@@ -227,17 +227,17 @@ func chooseOr(s *match.Selector, v op.Value) bool {
 
 func chooseXor(s *match.Selector, v op.Value) bool {
 	v_0 := s.Arg(v, 0)
-	v_1 := s.Arg(v, 1)
+	v_1, op_1, _ := s.Operand(v, 1)
 	switch s.Type(v) {
 	case i64:
-		if s.Op(v_1) == op.Const && s.InRange(v_1, -2048, 2047) && finishRegSigned(s, v, ruleXORI, instXORI, v_0, v_1) {
+		if op_1 == op.Const && s.InRange(v_1, -2048, 2047) && finishRegSigned(s, v, ruleXORI, instXORI, v_0, v_1) {
 			return true
 		}
 		if finishRegReg(s, v, ruleXOR, instXOR, v_0, v_1) {
 			return true
 		}
 	case i16:
-		if s.Op(v_1) == op.Const && s.InRange(v_1, -2048, 2047) &&
+		if op_1 == op.Const && s.InRange(v_1, -2048, 2047) &&
 			finishRegSigned(s, v, ruleXorI16AsXORI_b96a, instXORI, v_0, v_1) {
 			return true
 		}
@@ -245,7 +245,7 @@ func chooseXor(s *match.Selector, v op.Value) bool {
 			return true
 		}
 	case i32:
-		if s.Op(v_1) == op.Const && s.InRange(v_1, -2048, 2047) &&
+		if op_1 == op.Const && s.InRange(v_1, -2048, 2047) &&
 			finishRegSigned(s, v, ruleXorI32AsXORI_0bbc, instXORI, v_0, v_1) {
 			return true
 		}
@@ -253,14 +253,14 @@ func chooseXor(s *match.Selector, v op.Value) bool {
 			return true
 		}
 	case i1:
-		if s.Op(v_1) == op.Const && s.IsImmediate(v_1) && applyXorI1AsXORI_df26(s, v, v_0, v_1) {
+		if op_1 == op.Const && s.IsImmediate(v_1) && applyXorI1AsXORI_df26(s, v, v_0, v_1) {
 			return true
 		}
 		if finishRegReg(s, v, ruleXorI1AsXOR_0b8d, instXOR, v_0, v_1) {
 			return true
 		}
 	case i8:
-		if s.Op(v_1) == op.Const && s.IsImmediate(v_1) && applyXorI8AsXORI_f753(s, v, v_0, v_1) {
+		if op_1 == op.Const && s.IsImmediate(v_1) && applyXorI8AsXORI_f753(s, v, v_0, v_1) {
 			return true
 		}
 		if finishRegReg(s, v, ruleXorI8AsXOR_b6d6, instXOR, v_0, v_1) {
@@ -349,28 +349,28 @@ func chooseShl(s *match.Selector, v op.Value) bool {
 }
 
 func chooseShlI64(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
-	v_1 := s.Arg(v, 1)
-	if s.Op(v_0) == op.And && s.Covers(v_0) {
-		v_0_1 := s.Arg(v_0, 1)
-		if s.Op(v_0_1) == op.Const && s.IsNumber(v_0_1, 4294967295) && s.Op(v_1) == op.Const &&
-			s.InUnsignedRange(v_1, 0, 31) && applyShlI64AsSRLI_c93e(s, v, s.Arg(v_0, 0), v_1) {
+	v_0, op_0, _ := s.Operand(v, 0)
+	v_1, op_1, _ := s.Operand(v, 1)
+	if op_0 == op.And && s.Covers(v_0) {
+		v_0_1, op_0_1, _ := s.Operand(v_0, 1)
+		if op_0_1 == op.Const && s.IsNumber(v_0_1, 4294967295) && op_1 == op.Const && s.InUnsignedRange(v_1, 0, 31) &&
+			applyShlI64AsSRLI_c93e(s, v, s.Arg(v_0, 0), v_1) {
 			return true
 		}
 	}
-	switch s.Op(v_1) {
+	switch op_1 {
 	case op.And:
 		if s.Covers(v_1) {
-			v_1_1 := s.Arg(v_1, 1)
-			if s.Op(v_1_1) == op.Const && s.IsNumber(v_1_1, 63) &&
+			v_1_1, op_1_1, _ := s.Operand(v_1, 1)
+			if op_1_1 == op.Const && s.IsNumber(v_1_1, 63) &&
 				finishRegReg(s, v, ruleShlI64AsSLL_54dd, instSLL, v_0, s.Arg(v_1, 0)) {
 				return true
 			}
 		}
 	case op.Const:
-		if s.Op(v_0) == op.Zext && s.Covers(v_0) {
-			v_0_0 := s.Arg(v_0, 0)
-			if s.Type(v_0_0) == i32 {
+		if op_0 == op.Zext && s.Covers(v_0) {
+			v_0_0, _, type_0_0 := s.Operand(v_0, 0)
+			if type_0_0 == i32 {
 				if s.IsNumber(v_1, 32) && applyShlI64AsSLLI_0233(s, v, v_0_0) {
 					return true
 				}
@@ -393,8 +393,8 @@ func chooseShlI64(s *match.Selector, v op.Value) bool {
 		}
 	case op.Zext:
 		if s.Covers(v_1) {
-			v_1_0 := s.Arg(v_1, 0)
-			if s.Type(v_1_0) == i32 && finishRegReg(s, v, ruleShlI64AsSLL_e516, instSLL, v_0, v_1_0) {
+			v_1_0, _, type_1_0 := s.Operand(v_1, 0)
+			if type_1_0 == i32 && finishRegReg(s, v, ruleShlI64AsSLL_e516, instSLL, v_0, v_1_0) {
 				return true
 			}
 		}
@@ -407,12 +407,12 @@ func chooseShlI64(s *match.Selector, v op.Value) bool {
 
 func chooseShlI32(s *match.Selector, v op.Value) bool {
 	v_0 := s.Arg(v, 0)
-	v_1 := s.Arg(v, 1)
-	switch s.Op(v_1) {
+	v_1, op_1, _ := s.Operand(v, 1)
+	switch op_1 {
 	case op.And:
 		if s.Covers(v_1) {
-			v_1_1 := s.Arg(v_1, 1)
-			if s.Op(v_1_1) == op.Const && s.IsNumber(v_1_1, 31) &&
+			v_1_1, op_1_1, _ := s.Operand(v_1, 1)
+			if op_1_1 == op.Const && s.IsNumber(v_1_1, 31) &&
 				finishRegReg(s, v, ruleShlI32AsSLLW_f66e, instSLLW, v_0, s.Arg(v_1, 0)) {
 				return true
 			}
@@ -430,14 +430,14 @@ func chooseShlI32(s *match.Selector, v op.Value) bool {
 
 func chooseLshr(s *match.Selector, v op.Value) bool {
 	v_0 := s.Arg(v, 0)
-	v_1 := s.Arg(v, 1)
+	v_1, op_1, _ := s.Operand(v, 1)
 	switch s.Type(v) {
 	case i64:
-		switch s.Op(v_1) {
+		switch op_1 {
 		case op.And:
 			if s.Covers(v_1) {
-				v_1_1 := s.Arg(v_1, 1)
-				if s.Op(v_1_1) == op.Const && s.IsNumber(v_1_1, 63) &&
+				v_1_1, op_1_1, _ := s.Operand(v_1, 1)
+				if op_1_1 == op.Const && s.IsNumber(v_1_1, 63) &&
 					finishRegReg(s, v, ruleLshrI64AsSRL_86eb, instSRL, v_0, s.Arg(v_1, 0)) {
 					return true
 				}
@@ -448,8 +448,8 @@ func chooseLshr(s *match.Selector, v op.Value) bool {
 			}
 		case op.Zext:
 			if s.Covers(v_1) {
-				v_1_0 := s.Arg(v_1, 0)
-				if s.Type(v_1_0) == i32 && finishRegReg(s, v, ruleLshrI64AsSRL_1994, instSRL, v_0, v_1_0) {
+				v_1_0, _, type_1_0 := s.Operand(v_1, 0)
+				if type_1_0 == i32 && finishRegReg(s, v, ruleLshrI64AsSRL_1994, instSRL, v_0, v_1_0) {
 					return true
 				}
 			}
@@ -458,11 +458,11 @@ func chooseLshr(s *match.Selector, v op.Value) bool {
 			return true
 		}
 	case i32:
-		switch s.Op(v_1) {
+		switch op_1 {
 		case op.And:
 			if s.Covers(v_1) {
-				v_1_1 := s.Arg(v_1, 1)
-				if s.Op(v_1_1) == op.Const && s.IsNumber(v_1_1, 31) &&
+				v_1_1, op_1_1, _ := s.Operand(v_1, 1)
+				if op_1_1 == op.Const && s.IsNumber(v_1_1, 31) &&
 					finishRegReg(s, v, ruleLshrI32AsSRLW_0968, instSRLW, v_0, s.Arg(v_1, 0)) {
 					return true
 				}
@@ -476,7 +476,7 @@ func chooseLshr(s *match.Selector, v op.Value) bool {
 			return true
 		}
 	case i16:
-		if s.Op(v_1) == op.Const && s.InUnsignedRange(v_1, 0, 15) && applyLshrI16AsSRLI_d6d3(s, v, v_0, v_1) {
+		if op_1 == op.Const && s.InUnsignedRange(v_1, 0, 15) && applyLshrI16AsSRLI_d6d3(s, v, v_0, v_1) {
 			return true
 		}
 	}
@@ -484,22 +484,22 @@ func chooseLshr(s *match.Selector, v op.Value) bool {
 }
 
 func chooseAshr(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
-	v_1 := s.Arg(v, 1)
+	v_0, op_0, _ := s.Operand(v, 0)
+	v_1, op_1, _ := s.Operand(v, 1)
 	switch s.Type(v) {
 	case i64:
-		if s.Op(v_0) == op.Shl && s.Covers(v_0) {
-			v_0_1 := s.Arg(v_0, 1)
-			if s.Op(v_0_1) == op.Const && s.IsNumber(v_0_1, 32) && s.Op(v_1) == op.Const && s.IsNumber(v_1, 32) &&
+		if op_0 == op.Shl && s.Covers(v_0) {
+			v_0_1, op_0_1, _ := s.Operand(v_0, 1)
+			if op_0_1 == op.Const && s.IsNumber(v_0_1, 32) && op_1 == op.Const && s.IsNumber(v_1, 32) &&
 				finishReg(s, v, ruleAshrI64AsSEXTi32_24f8, instSEXTi32, s.Arg(v_0, 0)) {
 				return true
 			}
 		}
-		switch s.Op(v_1) {
+		switch op_1 {
 		case op.And:
 			if s.Covers(v_1) {
-				v_1_1 := s.Arg(v_1, 1)
-				if s.Op(v_1_1) == op.Const && s.IsNumber(v_1_1, 63) &&
+				v_1_1, op_1_1, _ := s.Operand(v_1, 1)
+				if op_1_1 == op.Const && s.IsNumber(v_1_1, 63) &&
 					finishRegReg(s, v, ruleAshrI64AsSRA_cc87, instSRA, v_0, s.Arg(v_1, 0)) {
 					return true
 				}
@@ -510,8 +510,8 @@ func chooseAshr(s *match.Selector, v op.Value) bool {
 			}
 		case op.Zext:
 			if s.Covers(v_1) {
-				v_1_0 := s.Arg(v_1, 0)
-				if s.Type(v_1_0) == i32 && finishRegReg(s, v, ruleAshrI64AsSRA_bf42, instSRA, v_0, v_1_0) {
+				v_1_0, _, type_1_0 := s.Operand(v_1, 0)
+				if type_1_0 == i32 && finishRegReg(s, v, ruleAshrI64AsSRA_bf42, instSRA, v_0, v_1_0) {
 					return true
 				}
 			}
@@ -520,11 +520,11 @@ func chooseAshr(s *match.Selector, v op.Value) bool {
 			return true
 		}
 	case i32:
-		switch s.Op(v_1) {
+		switch op_1 {
 		case op.And:
 			if s.Covers(v_1) {
-				v_1_1 := s.Arg(v_1, 1)
-				if s.Op(v_1_1) == op.Const && s.IsNumber(v_1_1, 31) &&
+				v_1_1, op_1_1, _ := s.Operand(v_1, 1)
+				if op_1_1 == op.Const && s.IsNumber(v_1_1, 31) &&
 					finishRegReg(s, v, ruleAshrI32AsSRAW_149c, instSRAW, v_0, s.Arg(v_1, 0)) {
 					return true
 				}
@@ -538,11 +538,11 @@ func chooseAshr(s *match.Selector, v op.Value) bool {
 			return true
 		}
 	case i16:
-		if s.Op(v_1) == op.Const && s.InUnsignedRange(v_1, 0, 15) && applyAshrI16AsSRAI_5d7f(s, v, v_0, v_1) {
+		if op_1 == op.Const && s.InUnsignedRange(v_1, 0, 15) && applyAshrI16AsSRAI_5d7f(s, v, v_0, v_1) {
 			return true
 		}
 	case i8:
-		if s.Op(v_1) == op.Const && s.InUnsignedRange(v_1, 0, 7) && applyAshrI8AsSRAI_174e(s, v, v_0, v_1) {
+		if op_1 == op.Const && s.InUnsignedRange(v_1, 0, 7) && applyAshrI8AsSRAI_174e(s, v, v_0, v_1) {
 			return true
 		}
 	}
@@ -550,10 +550,10 @@ func chooseAshr(s *match.Selector, v op.Value) bool {
 }
 
 func chooseTrunc(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
+	v_0, _, type_0 := s.Operand(v, 0)
 	switch s.Type(v) {
 	case i1:
-		switch s.Type(v_0) {
+		switch type_0 {
 		case i8:
 			if finishAlias(s, v, ruleTruncI1_9400, v_0) {
 				return true
@@ -572,7 +572,7 @@ func chooseTrunc(s *match.Selector, v op.Value) bool {
 			}
 		}
 	case i8:
-		switch s.Type(v_0) {
+		switch type_0 {
 		case i16:
 			if finishAlias(s, v, ruleTruncI8_720b, v_0) {
 				return true
@@ -587,7 +587,7 @@ func chooseTrunc(s *match.Selector, v op.Value) bool {
 			}
 		}
 	case i16:
-		switch s.Type(v_0) {
+		switch type_0 {
 		case i32:
 			if finishAlias(s, v, ruleTruncI16_da70, v_0) {
 				return true
@@ -598,7 +598,7 @@ func chooseTrunc(s *match.Selector, v op.Value) bool {
 			}
 		}
 	case i32:
-		if s.Type(v_0) == i64 && finishAlias(s, v, ruleTruncI32_3da2, v_0) {
+		if type_0 == i64 && finishAlias(s, v, ruleTruncI32_3da2, v_0) {
 			return true
 		}
 	}
@@ -606,18 +606,18 @@ func chooseTrunc(s *match.Selector, v op.Value) bool {
 }
 
 func chooseZext(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
+	v_0, _, type_0 := s.Operand(v, 0)
 	switch s.Type(v) {
 	case i64:
 		if chooseZextI64(s, v) {
 			return true
 		}
 	case i8:
-		if s.Type(v_0) == i1 && finishReg(s, v, ruleZextI8AsZEXTi1_13c0, instZEXTi1, v_0) {
+		if type_0 == i1 && finishReg(s, v, ruleZextI8AsZEXTi1_13c0, instZEXTi1, v_0) {
 			return true
 		}
 	case i16:
-		switch s.Type(v_0) {
+		switch type_0 {
 		case i1:
 			if finishReg(s, v, ruleZextI16AsZEXTi1_6315, instZEXTi1, v_0) {
 				return true
@@ -636,37 +636,36 @@ func chooseZext(s *match.Selector, v op.Value) bool {
 }
 
 func chooseZextI64(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
-	if s.Op(v_0) == op.Load {
-		switch s.Type(v_0) {
+	v_0, op_0, type_0 := s.Operand(v, 0)
+	if op_0 == op.Load {
+		switch type_0 {
 		case i8:
 			if s.Covers(v_0) {
-				v_0_0 := s.Arg(v_0, 0)
-				if s.Type(v_0_0) == i64 && finishAddress1(s, v, ruleLBU, instLBU, v_0_0) {
+				v_0_0, _, type_0_0 := s.Operand(v_0, 0)
+				if type_0_0 == i64 && finishAddress1(s, v, ruleLBU, instLBU, v_0_0) {
 					return true
 				}
 			}
 		case i16:
 			if s.Covers(v_0) {
-				v_0_0 := s.Arg(v_0, 0)
-				if s.Type(v_0_0) == i64 && finishAddress1(s, v, ruleLHU, instLHU, v_0_0) {
+				v_0_0, _, type_0_0 := s.Operand(v_0, 0)
+				if type_0_0 == i64 && finishAddress1(s, v, ruleLHU, instLHU, v_0_0) {
 					return true
 				}
 			}
 		case i32:
 			if s.Covers(v_0) {
-				v_0_0 := s.Arg(v_0, 0)
-				if s.Type(v_0_0) == i64 && finishAddress1(s, v, ruleLWU, instLWU, v_0_0) {
+				v_0_0, _, type_0_0 := s.Operand(v_0, 0)
+				if type_0_0 == i64 && finishAddress1(s, v, ruleLWU, instLWU, v_0_0) {
 					return true
 				}
 			}
 		}
 	}
-	if s.HasFlags(v, prim.NonNeg) && s.Type(v_0) == i32 &&
-		finishReg(s, v, ruleZextI64AsSEXTi32_2d32, instSEXTi32, v_0) {
+	if s.HasFlags(v, prim.NonNeg) && type_0 == i32 && finishReg(s, v, ruleZextI64AsSEXTi32_2d32, instSEXTi32, v_0) {
 		return true
 	}
-	switch s.Type(v_0) {
+	switch type_0 {
 	case i32:
 		if applyZextI64AsSEXTi32_9c0e(s, v, v_0) {
 			return true
@@ -691,8 +690,8 @@ func chooseZextI64(s *match.Selector, v op.Value) bool {
 }
 
 func chooseZextI32(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
-	switch s.Type(v_0) {
+	v_0, _, type_0 := s.Operand(v, 0)
+	switch type_0 {
 	case i1:
 		if finishReg(s, v, ruleZextI32AsZEXTi1_f45f, instZEXTi1, v_0) {
 			return true
@@ -710,18 +709,18 @@ func chooseZextI32(s *match.Selector, v op.Value) bool {
 }
 
 func chooseSext(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
+	v_0, _, type_0 := s.Operand(v, 0)
 	switch s.Type(v) {
 	case i64:
 		if chooseSextI64(s, v) {
 			return true
 		}
 	case i16:
-		if s.Type(v_0) == i8 && finishReg(s, v, ruleSextI16AsSEXTi8_b1c6, instSEXTi8, v_0) {
+		if type_0 == i8 && finishReg(s, v, ruleSextI16AsSEXTi8_b1c6, instSEXTi8, v_0) {
 			return true
 		}
 	case i32:
-		switch s.Type(v_0) {
+		switch type_0 {
 		case i8:
 			if finishReg(s, v, ruleSextI32AsSEXTi8_9ab0, instSEXTi8, v_0) {
 				return true
@@ -736,12 +735,12 @@ func chooseSext(s *match.Selector, v op.Value) bool {
 }
 
 func chooseSextI64(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
-	switch s.Op(v_0) {
+	v_0, op_0, type_0 := s.Operand(v, 0)
+	switch op_0 {
 	case op.Add:
-		if s.Type(v_0) == i32 && s.Covers(v_0) {
-			v_0_1 := s.Arg(v_0, 1)
-			if s.Op(v_0_1) == op.Const && s.InRange(v_0_1, -2048, 2047) &&
+		if type_0 == i32 && s.Covers(v_0) {
+			v_0_1, op_0_1, _ := s.Operand(v_0, 1)
+			if op_0_1 == op.Const && s.InRange(v_0_1, -2048, 2047) &&
 				finishRegSigned(s, v, ruleADDIW, instADDIW, s.Arg(v_0, 0), v_0_1) {
 				return true
 			}
@@ -750,25 +749,25 @@ func chooseSextI64(s *match.Selector, v op.Value) bool {
 			}
 		}
 	case op.Shl:
-		if s.Type(v_0) == i32 && s.Covers(v_0) {
-			v_0_1 := s.Arg(v_0, 1)
-			if s.Op(v_0_1) == op.Const && s.InUnsignedRange(v_0_1, 0, 31) &&
+		if type_0 == i32 && s.Covers(v_0) {
+			v_0_1, op_0_1, _ := s.Operand(v_0, 1)
+			if op_0_1 == op.Const && s.InUnsignedRange(v_0_1, 0, 31) &&
 				finishRegUnsigned(s, v, ruleSLLIW, instSLLIW, s.Arg(v_0, 0), v_0_1) {
 				return true
 			}
 		}
 	case op.Lshr:
-		if s.Type(v_0) == i32 && s.Covers(v_0) {
-			v_0_1 := s.Arg(v_0, 1)
-			if s.Op(v_0_1) == op.Const && s.InUnsignedRange(v_0_1, 0, 31) &&
+		if type_0 == i32 && s.Covers(v_0) {
+			v_0_1, op_0_1, _ := s.Operand(v_0, 1)
+			if op_0_1 == op.Const && s.InUnsignedRange(v_0_1, 0, 31) &&
 				finishRegUnsigned(s, v, ruleSRLIW, instSRLIW, s.Arg(v_0, 0), v_0_1) {
 				return true
 			}
 		}
 	case op.Ashr:
-		if s.Type(v_0) == i32 && s.Covers(v_0) {
-			v_0_1 := s.Arg(v_0, 1)
-			if s.Op(v_0_1) == op.Const && s.InUnsignedRange(v_0_1, 0, 31) &&
+		if type_0 == i32 && s.Covers(v_0) {
+			v_0_1, op_0_1, _ := s.Operand(v_0, 1)
+			if op_0_1 == op.Const && s.InUnsignedRange(v_0_1, 0, 31) &&
 				finishRegUnsigned(s, v, ruleSRAIW, instSRAIW, s.Arg(v_0, 0), v_0_1) {
 				return true
 			}
@@ -778,23 +777,23 @@ func chooseSextI64(s *match.Selector, v op.Value) bool {
 			return true
 		}
 	case op.Sub:
-		if s.Type(v_0) == i32 && s.Covers(v_0) && finishRegReg(s, v, ruleSUBW, instSUBW, s.Arg(v_0, 0), s.Arg(v_0, 1)) {
+		if type_0 == i32 && s.Covers(v_0) && finishRegReg(s, v, ruleSUBW, instSUBW, s.Arg(v_0, 0), s.Arg(v_0, 1)) {
 			return true
 		}
 	case op.Mul:
-		if s.Type(v_0) == i32 && s.Covers(v_0) && s.Supports(hasM, 0) &&
+		if type_0 == i32 && s.Covers(v_0) && s.Supports(hasM, 0) &&
 			finishRegReg(s, v, ruleMULW, instMULW, s.Arg(v_0, 0), s.Arg(v_0, 1)) {
 			return true
 		}
 	case op.Bitcast:
-		if s.Type(v_0) == i32 && s.Covers(v_0) {
-			v_0_0 := s.Arg(v_0, 0)
-			if s.Type(v_0_0) == f32 && finishReg(s, v, ruleTOBITSS, instTOBITSS, v_0_0) {
+		if type_0 == i32 && s.Covers(v_0) {
+			v_0_0, _, type_0_0 := s.Operand(v_0, 0)
+			if type_0_0 == f32 && finishReg(s, v, ruleTOBITSS, instTOBITSS, v_0_0) {
 				return true
 			}
 		}
 	}
-	switch s.Type(v_0) {
+	switch type_0 {
 	case i8:
 		if finishReg(s, v, ruleSEXTi8, instSEXTi8, v_0) {
 			return true
@@ -812,26 +811,26 @@ func chooseSextI64(s *match.Selector, v op.Value) bool {
 }
 
 func chooseSextI64Load(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
-	switch s.Type(v_0) {
+	v_0, _, type_0 := s.Operand(v, 0)
+	switch type_0 {
 	case i8:
 		if s.Covers(v_0) {
-			v_0_0 := s.Arg(v_0, 0)
-			if s.Type(v_0_0) == i64 && finishAddress1(s, v, ruleLB, instLB, v_0_0) {
+			v_0_0, _, type_0_0 := s.Operand(v_0, 0)
+			if type_0_0 == i64 && finishAddress1(s, v, ruleLB, instLB, v_0_0) {
 				return true
 			}
 		}
 	case i16:
 		if s.Covers(v_0) {
-			v_0_0 := s.Arg(v_0, 0)
-			if s.Type(v_0_0) == i64 && finishAddress1(s, v, ruleLH, instLH, v_0_0) {
+			v_0_0, _, type_0_0 := s.Operand(v_0, 0)
+			if type_0_0 == i64 && finishAddress1(s, v, ruleLH, instLH, v_0_0) {
 				return true
 			}
 		}
 	case i32:
 		if s.Covers(v_0) {
-			v_0_0 := s.Arg(v_0, 0)
-			if s.Type(v_0_0) == i64 && finishAddress1(s, v, ruleLW, instLW, v_0_0) {
+			v_0_0, _, type_0_0 := s.Operand(v_0, 0)
+			if type_0_0 == i64 && finishAddress1(s, v, ruleLW, instLW, v_0_0) {
 				return true
 			}
 		}
@@ -840,14 +839,14 @@ func chooseSextI64Load(s *match.Selector, v op.Value) bool {
 }
 
 func chooseAnyext(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
+	v_0, _, type_0 := s.Operand(v, 0)
 	switch s.Type(v) {
 	case i8:
-		if s.Type(v_0) == i1 && finishAlias(s, v, ruleAnyextI8_34f2, v_0) {
+		if type_0 == i1 && finishAlias(s, v, ruleAnyextI8_34f2, v_0) {
 			return true
 		}
 	case i16:
-		switch s.Type(v_0) {
+		switch type_0 {
 		case i1:
 			if finishAlias(s, v, ruleAnyextI16_d93d, v_0) {
 				return true
@@ -858,7 +857,7 @@ func chooseAnyext(s *match.Selector, v op.Value) bool {
 			}
 		}
 	case i32:
-		switch s.Type(v_0) {
+		switch type_0 {
 		case i1:
 			if finishAlias(s, v, ruleAnyextI32_417f, v_0) {
 				return true
@@ -873,7 +872,7 @@ func chooseAnyext(s *match.Selector, v op.Value) bool {
 			}
 		}
 	case i64:
-		switch s.Type(v_0) {
+		switch type_0 {
 		case i1:
 			if finishAlias(s, v, ruleAnyextI64_ea12, v_0) {
 				return true
@@ -896,22 +895,22 @@ func chooseAnyext(s *match.Selector, v op.Value) bool {
 }
 
 func chooseBitcast(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
+	v_0, _, type_0 := s.Operand(v, 0)
 	switch s.Type(v) {
 	case f32:
-		if s.Type(v_0) == i32 && finishReg(s, v, ruleFROMBITSS, instFROMBITSS, v_0) {
+		if type_0 == i32 && finishReg(s, v, ruleFROMBITSS, instFROMBITSS, v_0) {
 			return true
 		}
 	case f64:
-		if s.Type(v_0) == i64 && finishReg(s, v, ruleFROMBITSD, instFROMBITSD, v_0) {
+		if type_0 == i64 && finishReg(s, v, ruleFROMBITSD, instFROMBITSD, v_0) {
 			return true
 		}
 	case i64:
-		if s.Type(v_0) == f64 && finishReg(s, v, ruleTOBITSD, instTOBITSD, v_0) {
+		if type_0 == f64 && finishReg(s, v, ruleTOBITSD, instTOBITSD, v_0) {
 			return true
 		}
 	case i32:
-		if s.Type(v_0) == f32 && finishReg(s, v, ruleBitcastI32AsTOBITSS_abb3, instTOBITSS, v_0) {
+		if type_0 == f32 && finishReg(s, v, ruleBitcastI32AsTOBITSS_abb3, instTOBITSS, v_0) {
 			return true
 		}
 	}
@@ -919,7 +918,7 @@ func chooseBitcast(s *match.Selector, v op.Value) bool {
 }
 
 func chooseSelect(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
+	v_0, op_0, type_0 := s.Operand(v, 0)
 	v_1 := s.Arg(v, 1)
 	v_2 := s.Arg(v, 2)
 	switch s.Type(v) {
@@ -940,36 +939,36 @@ func chooseSelect(s *match.Selector, v op.Value) bool {
 			return true
 		}
 	case i1:
-		if s.Op(v_0) == opHolds && s.Covers(v_0) {
-			v_0_0 := s.Arg(v_0, 0)
-			if s.Op(v_0_0) == op.Const && s.InUnsignedRange(v_0_0, 0, 9) &&
+		if op_0 == opHolds && s.Covers(v_0) {
+			v_0_0, op_0_0, _ := s.Operand(v_0, 0)
+			if op_0_0 == op.Const && s.InUnsignedRange(v_0_0, 0, 9) &&
 				finishUnsignedRegRegRegReg(s, v, ruleSelectI1AsSELECT_f4c0, instSELECT, v_0_0, s.Arg(v_0, 1), s.Arg(v_0, 2), v_1, v_2) {
 				return true
 			}
 		}
-		if s.Type(v_0) == i1 && applySelectI1AsSELECT_dece(s, v, v_0, v_1, v_2) {
+		if type_0 == i1 && applySelectI1AsSELECT_dece(s, v, v_0, v_1, v_2) {
 			return true
 		}
 	case f32:
-		if s.Op(v_0) == opHolds && s.Covers(v_0) {
-			v_0_0 := s.Arg(v_0, 0)
-			if s.Op(v_0_0) == op.Const && s.InUnsignedRange(v_0_0, 0, 9) &&
+		if op_0 == opHolds && s.Covers(v_0) {
+			v_0_0, op_0_0, _ := s.Operand(v_0, 0)
+			if op_0_0 == op.Const && s.InUnsignedRange(v_0_0, 0, 9) &&
 				finishUnsignedRegRegRegReg(s, v, ruleSelectF32AsSELECTS_027e, instSELECTS, v_0_0, s.Arg(v_0, 1), s.Arg(v_0, 2), v_1, v_2) {
 				return true
 			}
 		}
-		if s.Type(v_0) == i1 && applySelectF32AsSELECTS_ef74(s, v, v_0, v_1, v_2) {
+		if type_0 == i1 && applySelectF32AsSELECTS_ef74(s, v, v_0, v_1, v_2) {
 			return true
 		}
 	case f64:
-		if s.Op(v_0) == opHolds && s.Covers(v_0) {
-			v_0_0 := s.Arg(v_0, 0)
-			if s.Op(v_0_0) == op.Const && s.InUnsignedRange(v_0_0, 0, 9) &&
+		if op_0 == opHolds && s.Covers(v_0) {
+			v_0_0, op_0_0, _ := s.Operand(v_0, 0)
+			if op_0_0 == op.Const && s.InUnsignedRange(v_0_0, 0, 9) &&
 				finishUnsignedRegRegRegReg(s, v, ruleSelectF64AsSELECTD_800a, instSELECTD, v_0_0, s.Arg(v_0, 1), s.Arg(v_0, 2), v_1, v_2) {
 				return true
 			}
 		}
-		if s.Type(v_0) == i1 && applySelectF64AsSELECTD_8d00(s, v, v_0, v_1, v_2) {
+		if type_0 == i1 && applySelectF64AsSELECTD_8d00(s, v, v_0, v_1, v_2) {
 			return true
 		}
 	}
@@ -977,17 +976,17 @@ func chooseSelect(s *match.Selector, v op.Value) bool {
 }
 
 func chooseSelectI8(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
-	v_1 := s.Arg(v, 1)
-	v_2 := s.Arg(v, 2)
-	if s.Op(v_0) == opHolds && s.Covers(v_0) {
-		v_0_0 := s.Arg(v_0, 0)
-		if s.Op(v_0_0) == op.Const && s.InUnsignedRange(v_0_0, 0, 9) {
-			if s.Op(v_2) == op.Const && s.InUnsignedRange(v_2, 0, 127) &&
+	v_0, op_0, type_0 := s.Operand(v, 0)
+	v_1, op_1, _ := s.Operand(v, 1)
+	v_2, op_2, _ := s.Operand(v, 2)
+	if op_0 == opHolds && s.Covers(v_0) {
+		v_0_0, op_0_0, _ := s.Operand(v_0, 0)
+		if op_0_0 == op.Const && s.InUnsignedRange(v_0_0, 0, 9) {
+			if op_2 == op.Const && s.InUnsignedRange(v_2, 0, 127) &&
 				finishUnsignedRegRegRegSigned(s, v, ruleSelectI8AsSELECTI_ab6a, instSELECTI, v_0_0, s.Arg(v_0, 1), s.Arg(v_0, 2), v_1, v_2) {
 				return true
 			}
-			if s.Op(v_1) == op.Const && s.InUnsignedRange(v_1, 0, 127) &&
+			if op_1 == op.Const && s.InUnsignedRange(v_1, 0, 127) &&
 				applySelectI8AsSELECTI_5e8f(s, v, v_0_0, s.Arg(v_0, 1), s.Arg(v_0, 2), v_2, v_1) {
 				return true
 			}
@@ -998,24 +997,24 @@ func chooseSelectI8(s *match.Selector, v op.Value) bool {
 			}
 		}
 	}
-	if s.Type(v_0) == i1 && applySelectI8AsSELECT_e637(s, v, v_0, v_1, v_2) {
+	if type_0 == i1 && applySelectI8AsSELECT_e637(s, v, v_0, v_1, v_2) {
 		return true
 	}
 	return false
 }
 
 func chooseSelectI16(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
-	v_1 := s.Arg(v, 1)
-	v_2 := s.Arg(v, 2)
-	if s.Op(v_0) == opHolds && s.Covers(v_0) {
-		v_0_0 := s.Arg(v_0, 0)
-		if s.Op(v_0_0) == op.Const && s.InUnsignedRange(v_0_0, 0, 9) {
-			if s.Op(v_2) == op.Const && s.InRange(v_2, -2048, 2047) &&
+	v_0, op_0, type_0 := s.Operand(v, 0)
+	v_1, op_1, _ := s.Operand(v, 1)
+	v_2, op_2, _ := s.Operand(v, 2)
+	if op_0 == opHolds && s.Covers(v_0) {
+		v_0_0, op_0_0, _ := s.Operand(v_0, 0)
+		if op_0_0 == op.Const && s.InUnsignedRange(v_0_0, 0, 9) {
+			if op_2 == op.Const && s.InRange(v_2, -2048, 2047) &&
 				finishUnsignedRegRegRegSigned(s, v, ruleSelectI16AsSELECTI_c721, instSELECTI, v_0_0, s.Arg(v_0, 1), s.Arg(v_0, 2), v_1, v_2) {
 				return true
 			}
-			if s.Op(v_1) == op.Const && s.InRange(v_1, -2048, 2047) &&
+			if op_1 == op.Const && s.InRange(v_1, -2048, 2047) &&
 				applySelectI16AsSELECTI_d684(s, v, v_0_0, s.Arg(v_0, 1), s.Arg(v_0, 2), v_2, v_1) {
 				return true
 			}
@@ -1026,24 +1025,24 @@ func chooseSelectI16(s *match.Selector, v op.Value) bool {
 			}
 		}
 	}
-	if s.Type(v_0) == i1 && applySelectI16AsSELECT_1184(s, v, v_0, v_1, v_2) {
+	if type_0 == i1 && applySelectI16AsSELECT_1184(s, v, v_0, v_1, v_2) {
 		return true
 	}
 	return false
 }
 
 func chooseSelectI32(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
-	v_1 := s.Arg(v, 1)
-	v_2 := s.Arg(v, 2)
-	if s.Op(v_0) == opHolds && s.Covers(v_0) {
-		v_0_0 := s.Arg(v_0, 0)
-		if s.Op(v_0_0) == op.Const && s.InUnsignedRange(v_0_0, 0, 9) {
-			if s.Op(v_2) == op.Const && s.InRange(v_2, -2048, 2047) &&
+	v_0, op_0, type_0 := s.Operand(v, 0)
+	v_1, op_1, _ := s.Operand(v, 1)
+	v_2, op_2, _ := s.Operand(v, 2)
+	if op_0 == opHolds && s.Covers(v_0) {
+		v_0_0, op_0_0, _ := s.Operand(v_0, 0)
+		if op_0_0 == op.Const && s.InUnsignedRange(v_0_0, 0, 9) {
+			if op_2 == op.Const && s.InRange(v_2, -2048, 2047) &&
 				finishUnsignedRegRegRegSigned(s, v, ruleSelectI32AsSELECTI_23d7, instSELECTI, v_0_0, s.Arg(v_0, 1), s.Arg(v_0, 2), v_1, v_2) {
 				return true
 			}
-			if s.Op(v_1) == op.Const && s.InRange(v_1, -2048, 2047) &&
+			if op_1 == op.Const && s.InRange(v_1, -2048, 2047) &&
 				applySelectI32AsSELECTI_34a6(s, v, v_0_0, s.Arg(v_0, 1), s.Arg(v_0, 2), v_2, v_1) {
 				return true
 			}
@@ -1054,24 +1053,24 @@ func chooseSelectI32(s *match.Selector, v op.Value) bool {
 			}
 		}
 	}
-	if s.Type(v_0) == i1 && applySelectI32AsSELECT_2c96(s, v, v_0, v_1, v_2) {
+	if type_0 == i1 && applySelectI32AsSELECT_2c96(s, v, v_0, v_1, v_2) {
 		return true
 	}
 	return false
 }
 
 func chooseSelectI64(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
-	v_1 := s.Arg(v, 1)
-	v_2 := s.Arg(v, 2)
-	if s.Op(v_0) == opHolds && s.Covers(v_0) {
-		v_0_0 := s.Arg(v_0, 0)
-		if s.Op(v_0_0) == op.Const && s.InUnsignedRange(v_0_0, 0, 9) {
-			if s.Op(v_2) == op.Const && s.InRange(v_2, -2048, 2047) &&
+	v_0, op_0, type_0 := s.Operand(v, 0)
+	v_1, op_1, _ := s.Operand(v, 1)
+	v_2, op_2, _ := s.Operand(v, 2)
+	if op_0 == opHolds && s.Covers(v_0) {
+		v_0_0, op_0_0, _ := s.Operand(v_0, 0)
+		if op_0_0 == op.Const && s.InUnsignedRange(v_0_0, 0, 9) {
+			if op_2 == op.Const && s.InRange(v_2, -2048, 2047) &&
 				finishUnsignedRegRegRegSigned(s, v, ruleSelectI64AsSELECTI_6242, instSELECTI, v_0_0, s.Arg(v_0, 1), s.Arg(v_0, 2), v_1, v_2) {
 				return true
 			}
-			if s.Op(v_1) == op.Const && s.InRange(v_1, -2048, 2047) &&
+			if op_1 == op.Const && s.InRange(v_1, -2048, 2047) &&
 				applySelectI64AsSELECTI_2b45(s, v, v_0_0, s.Arg(v_0, 1), s.Arg(v_0, 2), v_2, v_1) {
 				return true
 			}
@@ -1082,7 +1081,7 @@ func chooseSelectI64(s *match.Selector, v op.Value) bool {
 			}
 		}
 	}
-	if s.Type(v_0) == i1 && applySelectI64AsSELECT_cbc3(s, v, v_0, v_1, v_2) {
+	if type_0 == i1 && applySelectI64AsSELECT_cbc3(s, v, v_0, v_1, v_2) {
 		return true
 	}
 	return false

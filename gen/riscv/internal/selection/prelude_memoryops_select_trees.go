@@ -8,30 +8,30 @@ import (
 )
 
 func chooseLoad(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
+	v_0, _, type_0 := s.Operand(v, 0)
 	switch s.Type(v) {
 	case i64:
-		if s.Type(v_0) == i64 && finishAddress1(s, v, ruleLD, instLD, v_0) {
+		if type_0 == i64 && finishAddress1(s, v, ruleLD, instLD, v_0) {
 			return true
 		}
 	case i8:
-		if s.Type(v_0) == i64 && finishAddress1(s, v, ruleLoadI8AsLBU_b2cb, instLBU, v_0) {
+		if type_0 == i64 && finishAddress1(s, v, ruleLoadI8AsLBU_b2cb, instLBU, v_0) {
 			return true
 		}
 	case i16:
-		if s.Type(v_0) == i64 && finishAddress1(s, v, ruleLoadI16AsLHU_5212, instLHU, v_0) {
+		if type_0 == i64 && finishAddress1(s, v, ruleLoadI16AsLHU_5212, instLHU, v_0) {
 			return true
 		}
 	case i32:
-		if s.Type(v_0) == i64 && finishAddress1(s, v, ruleLoadI32AsLW_6870, instLW, v_0) {
+		if type_0 == i64 && finishAddress1(s, v, ruleLoadI32AsLW_6870, instLW, v_0) {
 			return true
 		}
 	case f32:
-		if s.Type(v_0) == i64 && finishAddress0(s, v, ruleFLOADS, instFLOADS, v_0) {
+		if type_0 == i64 && finishAddress0(s, v, ruleFLOADS, instFLOADS, v_0) {
 			return true
 		}
 	case f64:
-		if s.Type(v_0) == i64 && finishAddress0(s, v, ruleFLOADD, instFLOADD, v_0) {
+		if type_0 == i64 && finishAddress0(s, v, ruleFLOADD, instFLOADD, v_0) {
 			return true
 		}
 	}
@@ -39,31 +39,31 @@ func chooseLoad(s *match.Selector, v op.Value) bool {
 }
 
 func chooseStore(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
-	v_1 := s.Arg(v, 1)
-	switch s.Type(v_0) {
+	v_0, _, type_0 := s.Operand(v, 0)
+	v_1, _, type_1 := s.Operand(v, 1)
+	switch type_0 {
 	case i8:
-		if s.Type(v_1) == i64 && finishRegAddress0(s, v, ruleSB, instSB, v_0, v_1) {
+		if type_1 == i64 && finishRegAddress0(s, v, ruleSB, instSB, v_0, v_1) {
 			return true
 		}
 	case i16:
-		if s.Type(v_1) == i64 && finishRegAddress0(s, v, ruleSH, instSH, v_0, v_1) {
+		if type_1 == i64 && finishRegAddress0(s, v, ruleSH, instSH, v_0, v_1) {
 			return true
 		}
 	case i32:
-		if s.Type(v_1) == i64 && finishRegAddress0(s, v, ruleSW, instSW, v_0, v_1) {
+		if type_1 == i64 && finishRegAddress0(s, v, ruleSW, instSW, v_0, v_1) {
 			return true
 		}
 	case i64:
-		if s.Type(v_1) == i64 && finishRegAddress0(s, v, ruleSD, instSD, v_0, v_1) {
+		if type_1 == i64 && finishRegAddress0(s, v, ruleSD, instSD, v_0, v_1) {
 			return true
 		}
 	case f32:
-		if s.Type(v_1) == i64 && finishRegAddress0(s, v, ruleFSTORES, instFSTORES, v_0, v_1) {
+		if type_1 == i64 && finishRegAddress0(s, v, ruleFSTORES, instFSTORES, v_0, v_1) {
 			return true
 		}
 	case f64:
-		if s.Type(v_1) == i64 && finishRegAddress0(s, v, ruleFSTORED, instFSTORED, v_0, v_1) {
+		if type_1 == i64 && finishRegAddress0(s, v, ruleFSTORED, instFSTORED, v_0, v_1) {
 			return true
 		}
 	}
@@ -71,36 +71,35 @@ func chooseStore(s *match.Selector, v op.Value) bool {
 }
 
 func chooseAnyextload(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
+	v_0, _, type_0 := s.Operand(v, 0)
 	switch s.Type(v) {
 	case i16:
-		if s.MemoryType(v) == i8 && s.Type(v_0) == i64 &&
-			finishAddress1(s, v, ruleAnyextloadI16AsLBU_ec9a, instLBU, v_0) {
+		if s.MemoryType(v) == i8 && type_0 == i64 && finishAddress1(s, v, ruleAnyextloadI16AsLBU_ec9a, instLBU, v_0) {
 			return true
 		}
 	case i32:
 		switch s.MemoryType(v) {
 		case i8:
-			if s.Type(v_0) == i64 && finishAddress1(s, v, ruleAnyextloadI32AsLBU_bec0, instLBU, v_0) {
+			if type_0 == i64 && finishAddress1(s, v, ruleAnyextloadI32AsLBU_bec0, instLBU, v_0) {
 				return true
 			}
 		case i16:
-			if s.Type(v_0) == i64 && finishAddress1(s, v, ruleAnyextloadI32AsLHU_0f09, instLHU, v_0) {
+			if type_0 == i64 && finishAddress1(s, v, ruleAnyextloadI32AsLHU_0f09, instLHU, v_0) {
 				return true
 			}
 		}
 	case i64:
 		switch s.MemoryType(v) {
 		case i8:
-			if s.Type(v_0) == i64 && finishAddress1(s, v, ruleAnyextloadI64AsLBU_0503, instLBU, v_0) {
+			if type_0 == i64 && finishAddress1(s, v, ruleAnyextloadI64AsLBU_0503, instLBU, v_0) {
 				return true
 			}
 		case i16:
-			if s.Type(v_0) == i64 && finishAddress1(s, v, ruleAnyextloadI64AsLHU_7ec2, instLHU, v_0) {
+			if type_0 == i64 && finishAddress1(s, v, ruleAnyextloadI64AsLHU_7ec2, instLHU, v_0) {
 				return true
 			}
 		case i32:
-			if s.Type(v_0) == i64 && finishAddress1(s, v, ruleAnyextloadI64AsLW_11f0, instLW, v_0) {
+			if type_0 == i64 && finishAddress1(s, v, ruleAnyextloadI64AsLW_11f0, instLW, v_0) {
 				return true
 			}
 		}
@@ -109,36 +108,35 @@ func chooseAnyextload(s *match.Selector, v op.Value) bool {
 }
 
 func chooseZextload(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
+	v_0, _, type_0 := s.Operand(v, 0)
 	switch s.Type(v) {
 	case i16:
-		if s.MemoryType(v) == i8 && s.Type(v_0) == i64 &&
-			finishAddress1(s, v, ruleZextloadI16AsLBU_1b8a, instLBU, v_0) {
+		if s.MemoryType(v) == i8 && type_0 == i64 && finishAddress1(s, v, ruleZextloadI16AsLBU_1b8a, instLBU, v_0) {
 			return true
 		}
 	case i32:
 		switch s.MemoryType(v) {
 		case i8:
-			if s.Type(v_0) == i64 && finishAddress1(s, v, ruleZextloadI32AsLBU_9fb0, instLBU, v_0) {
+			if type_0 == i64 && finishAddress1(s, v, ruleZextloadI32AsLBU_9fb0, instLBU, v_0) {
 				return true
 			}
 		case i16:
-			if s.Type(v_0) == i64 && finishAddress1(s, v, ruleZextloadI32AsLHU_a2b9, instLHU, v_0) {
+			if type_0 == i64 && finishAddress1(s, v, ruleZextloadI32AsLHU_a2b9, instLHU, v_0) {
 				return true
 			}
 		}
 	case i64:
 		switch s.MemoryType(v) {
 		case i8:
-			if s.Type(v_0) == i64 && finishAddress1(s, v, ruleZextloadI64AsLBU_35b3, instLBU, v_0) {
+			if type_0 == i64 && finishAddress1(s, v, ruleZextloadI64AsLBU_35b3, instLBU, v_0) {
 				return true
 			}
 		case i16:
-			if s.Type(v_0) == i64 && finishAddress1(s, v, ruleZextloadI64AsLHU_67f2, instLHU, v_0) {
+			if type_0 == i64 && finishAddress1(s, v, ruleZextloadI64AsLHU_67f2, instLHU, v_0) {
 				return true
 			}
 		case i32:
-			if s.Type(v_0) == i64 && finishAddress1(s, v, ruleZextloadI64AsLWU_66ed, instLWU, v_0) {
+			if type_0 == i64 && finishAddress1(s, v, ruleZextloadI64AsLWU_66ed, instLWU, v_0) {
 				return true
 			}
 		}
@@ -147,35 +145,35 @@ func chooseZextload(s *match.Selector, v op.Value) bool {
 }
 
 func chooseSextload(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
+	v_0, _, type_0 := s.Operand(v, 0)
 	switch s.Type(v) {
 	case i16:
-		if s.MemoryType(v) == i8 && s.Type(v_0) == i64 && finishAddress1(s, v, ruleSextloadI16AsLB_061e, instLB, v_0) {
+		if s.MemoryType(v) == i8 && type_0 == i64 && finishAddress1(s, v, ruleSextloadI16AsLB_061e, instLB, v_0) {
 			return true
 		}
 	case i32:
 		switch s.MemoryType(v) {
 		case i8:
-			if s.Type(v_0) == i64 && finishAddress1(s, v, ruleSextloadI32AsLB_b360, instLB, v_0) {
+			if type_0 == i64 && finishAddress1(s, v, ruleSextloadI32AsLB_b360, instLB, v_0) {
 				return true
 			}
 		case i16:
-			if s.Type(v_0) == i64 && finishAddress1(s, v, ruleSextloadI32AsLH_cfc1, instLH, v_0) {
+			if type_0 == i64 && finishAddress1(s, v, ruleSextloadI32AsLH_cfc1, instLH, v_0) {
 				return true
 			}
 		}
 	case i64:
 		switch s.MemoryType(v) {
 		case i8:
-			if s.Type(v_0) == i64 && finishAddress1(s, v, ruleSextloadI64AsLB_8a79, instLB, v_0) {
+			if type_0 == i64 && finishAddress1(s, v, ruleSextloadI64AsLB_8a79, instLB, v_0) {
 				return true
 			}
 		case i16:
-			if s.Type(v_0) == i64 && finishAddress1(s, v, ruleSextloadI64AsLH_48a0, instLH, v_0) {
+			if type_0 == i64 && finishAddress1(s, v, ruleSextloadI64AsLH_48a0, instLH, v_0) {
 				return true
 			}
 		case i32:
-			if s.Type(v_0) == i64 && finishAddress1(s, v, ruleSextloadI64AsLW_0c61, instLW, v_0) {
+			if type_0 == i64 && finishAddress1(s, v, ruleSextloadI64AsLW_0c61, instLW, v_0) {
 				return true
 			}
 		}
@@ -184,38 +182,37 @@ func chooseSextload(s *match.Selector, v op.Value) bool {
 }
 
 func chooseTruncstore(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
-	v_1 := s.Arg(v, 1)
+	v_0, _, type_0 := s.Operand(v, 0)
+	v_1, _, type_1 := s.Operand(v, 1)
 	switch s.MemoryType(v) {
 	case i8:
-		switch s.Type(v_0) {
+		switch type_0 {
 		case i16:
-			if s.Type(v_1) == i64 && finishRegAddress0(s, v, ruleTruncstoreAsSB_fd40, instSB, v_0, v_1) {
+			if type_1 == i64 && finishRegAddress0(s, v, ruleTruncstoreAsSB_fd40, instSB, v_0, v_1) {
 				return true
 			}
 		case i32:
-			if s.Type(v_1) == i64 && finishRegAddress0(s, v, ruleTruncstoreAsSB_db24, instSB, v_0, v_1) {
+			if type_1 == i64 && finishRegAddress0(s, v, ruleTruncstoreAsSB_db24, instSB, v_0, v_1) {
 				return true
 			}
 		case i64:
-			if s.Type(v_1) == i64 && finishRegAddress0(s, v, ruleTruncstoreAsSB_bf2a, instSB, v_0, v_1) {
+			if type_1 == i64 && finishRegAddress0(s, v, ruleTruncstoreAsSB_bf2a, instSB, v_0, v_1) {
 				return true
 			}
 		}
 	case i16:
-		switch s.Type(v_0) {
+		switch type_0 {
 		case i32:
-			if s.Type(v_1) == i64 && finishRegAddress0(s, v, ruleTruncstoreAsSH_bd51, instSH, v_0, v_1) {
+			if type_1 == i64 && finishRegAddress0(s, v, ruleTruncstoreAsSH_bd51, instSH, v_0, v_1) {
 				return true
 			}
 		case i64:
-			if s.Type(v_1) == i64 && finishRegAddress0(s, v, ruleTruncstoreAsSH_91b7, instSH, v_0, v_1) {
+			if type_1 == i64 && finishRegAddress0(s, v, ruleTruncstoreAsSH_91b7, instSH, v_0, v_1) {
 				return true
 			}
 		}
 	case i32:
-		if s.Type(v_0) == i64 && s.Type(v_1) == i64 &&
-			finishRegAddress0(s, v, ruleTruncstoreAsSW_80b2, instSW, v_0, v_1) {
+		if type_0 == i64 && type_1 == i64 && finishRegAddress0(s, v, ruleTruncstoreAsSW_80b2, instSW, v_0, v_1) {
 			return true
 		}
 	}
@@ -223,22 +220,22 @@ func chooseTruncstore(s *match.Selector, v op.Value) bool {
 }
 
 func chooseFence(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
-	v_1 := s.Arg(v, 1)
-	if s.Op(v_0) == op.Const {
-		if s.IsNumber(v_0, 1) && s.Op(v_1) == op.Const && s.IsNumber(v_1, 0) &&
+	v_0, op_0, _ := s.Operand(v, 0)
+	v_1, op_1, _ := s.Operand(v, 1)
+	if op_0 == op.Const {
+		if s.IsNumber(v_0, 1) && op_1 == op.Const && s.IsNumber(v_1, 0) &&
 			finishNoInputs(s, v, ruleFENCEAcquire, instFENCEAcquire) {
 			return true
 		}
-		if s.IsNumber(v_0, 2) && s.Op(v_1) == op.Const && s.IsNumber(v_1, 0) &&
+		if s.IsNumber(v_0, 2) && op_1 == op.Const && s.IsNumber(v_1, 0) &&
 			finishNoInputs(s, v, ruleFENCERelease, instFENCERelease) {
 			return true
 		}
-		if s.IsNumber(v_0, 3) && s.Op(v_1) == op.Const && s.IsNumber(v_1, 0) &&
+		if s.IsNumber(v_0, 3) && op_1 == op.Const && s.IsNumber(v_1, 0) &&
 			finishNoInputs(s, v, ruleFENCETSO, instFENCETSO) {
 			return true
 		}
-		if s.IsImmediate(v_0) && s.Op(v_1) == op.Const {
+		if s.IsImmediate(v_0) && op_1 == op.Const {
 			if s.IsNumber(v_1, 1) && finishNoInputs(s, v, ruleFenceAsFENCEThread_63a3, instFENCEThread) {
 				return true
 			}
@@ -273,9 +270,9 @@ func chooseAtomicLoad(s *match.Selector, v op.Value) bool {
 }
 
 func chooseAtomicLoadI8(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
-	v_1 := s.Arg(v, 1)
-	if s.Type(v_0) == i64 && s.Op(v_1) == op.Const {
+	v_0, _, type_0 := s.Operand(v, 0)
+	v_1, op_1, _ := s.Operand(v, 1)
+	if type_0 == i64 && op_1 == op.Const {
 		if s.IsNumber(v_1, 0) && s.Supports(hasA, 0) &&
 			finishReg(s, v, ruleAtomicLoadI8AsLoadRelaxedB_5416, instLoadRelaxedB, v_0) {
 			return true
@@ -293,9 +290,9 @@ func chooseAtomicLoadI8(s *match.Selector, v op.Value) bool {
 }
 
 func chooseAtomicLoadI16(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
-	v_1 := s.Arg(v, 1)
-	if s.Type(v_0) == i64 && s.Op(v_1) == op.Const {
+	v_0, _, type_0 := s.Operand(v, 0)
+	v_1, op_1, _ := s.Operand(v, 1)
+	if type_0 == i64 && op_1 == op.Const {
 		if s.IsNumber(v_1, 0) && s.Supports(hasA, 0) &&
 			finishReg(s, v, ruleAtomicLoadI16AsLoadRelaxedH_35a7, instLoadRelaxedH, v_0) {
 			return true
@@ -313,9 +310,9 @@ func chooseAtomicLoadI16(s *match.Selector, v op.Value) bool {
 }
 
 func chooseAtomicLoadI32(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
-	v_1 := s.Arg(v, 1)
-	if s.Type(v_0) == i64 && s.Op(v_1) == op.Const {
+	v_0, _, type_0 := s.Operand(v, 0)
+	v_1, op_1, _ := s.Operand(v, 1)
+	if type_0 == i64 && op_1 == op.Const {
 		if s.IsNumber(v_1, 0) && s.Supports(hasA, 0) &&
 			finishReg(s, v, ruleAtomicLoadI32AsLoadRelaxedW_3390, instLoadRelaxedW, v_0) {
 			return true
@@ -333,9 +330,9 @@ func chooseAtomicLoadI32(s *match.Selector, v op.Value) bool {
 }
 
 func chooseAtomicLoadI64(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
-	v_1 := s.Arg(v, 1)
-	if s.Type(v_0) == i64 && s.Op(v_1) == op.Const {
+	v_0, _, type_0 := s.Operand(v, 0)
+	v_1, op_1, _ := s.Operand(v, 1)
+	if type_0 == i64 && op_1 == op.Const {
 		if s.IsNumber(v_1, 0) && s.Supports(hasA, 0) &&
 			finishReg(s, v, ruleAtomicLoadI64AsLoadRelaxedD_9aaa, instLoadRelaxedD, v_0) {
 			return true
@@ -353,8 +350,8 @@ func chooseAtomicLoadI64(s *match.Selector, v op.Value) bool {
 }
 
 func chooseAtomicStore(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
-	switch s.Type(v_0) {
+	_, _, type_0 := s.Operand(v, 0)
+	switch type_0 {
 	case i8:
 		if chooseAtomicStoreI8(s, v) {
 			return true
@@ -377,9 +374,9 @@ func chooseAtomicStore(s *match.Selector, v op.Value) bool {
 
 func chooseAtomicStoreI8(s *match.Selector, v op.Value) bool {
 	v_0 := s.Arg(v, 0)
-	v_1 := s.Arg(v, 1)
-	v_2 := s.Arg(v, 2)
-	if s.Type(v_1) == i64 && s.Op(v_2) == op.Const {
+	v_1, _, type_1 := s.Operand(v, 1)
+	v_2, op_2, _ := s.Operand(v, 2)
+	if type_1 == i64 && op_2 == op.Const {
 		if s.IsNumber(v_2, 0) && s.Supports(hasA, 0) &&
 			finishRegReg(s, v, ruleStoreRelaxedB, instStoreRelaxedB, v_0, v_1) {
 			return true
@@ -402,9 +399,9 @@ func chooseAtomicStoreI8(s *match.Selector, v op.Value) bool {
 
 func chooseAtomicStoreI16(s *match.Selector, v op.Value) bool {
 	v_0 := s.Arg(v, 0)
-	v_1 := s.Arg(v, 1)
-	v_2 := s.Arg(v, 2)
-	if s.Type(v_1) == i64 && s.Op(v_2) == op.Const {
+	v_1, _, type_1 := s.Operand(v, 1)
+	v_2, op_2, _ := s.Operand(v, 2)
+	if type_1 == i64 && op_2 == op.Const {
 		if s.IsNumber(v_2, 0) && s.Supports(hasA, 0) &&
 			finishRegReg(s, v, ruleStoreRelaxedH, instStoreRelaxedH, v_0, v_1) {
 			return true
@@ -427,9 +424,9 @@ func chooseAtomicStoreI16(s *match.Selector, v op.Value) bool {
 
 func chooseAtomicStoreI32(s *match.Selector, v op.Value) bool {
 	v_0 := s.Arg(v, 0)
-	v_1 := s.Arg(v, 1)
-	v_2 := s.Arg(v, 2)
-	if s.Type(v_1) == i64 && s.Op(v_2) == op.Const {
+	v_1, _, type_1 := s.Operand(v, 1)
+	v_2, op_2, _ := s.Operand(v, 2)
+	if type_1 == i64 && op_2 == op.Const {
 		if s.IsNumber(v_2, 0) && s.Supports(hasA, 0) &&
 			finishRegReg(s, v, ruleStoreRelaxedW, instStoreRelaxedW, v_0, v_1) {
 			return true
@@ -452,9 +449,9 @@ func chooseAtomicStoreI32(s *match.Selector, v op.Value) bool {
 
 func chooseAtomicStoreI64(s *match.Selector, v op.Value) bool {
 	v_0 := s.Arg(v, 0)
-	v_1 := s.Arg(v, 1)
-	v_2 := s.Arg(v, 2)
-	if s.Type(v_1) == i64 && s.Op(v_2) == op.Const {
+	v_1, _, type_1 := s.Operand(v, 1)
+	v_2, op_2, _ := s.Operand(v, 2)
+	if type_1 == i64 && op_2 == op.Const {
 		if s.IsNumber(v_2, 0) && s.Supports(hasA, 0) &&
 			finishRegReg(s, v, ruleStoreRelaxedD, instStoreRelaxedD, v_0, v_1) {
 			return true
@@ -476,28 +473,28 @@ func chooseAtomicStoreI64(s *match.Selector, v op.Value) bool {
 }
 
 func chooseCmpxchg(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
+	v_0, _, type_0 := s.Operand(v, 0)
 	v_1 := s.Arg(v, 1)
 	v_2 := s.Arg(v, 2)
-	v_3 := s.Arg(v, 3)
+	v_3, op_3, _ := s.Operand(v, 3)
 	switch s.Type(v) {
 	case i8:
-		if s.Type(v_0) == i64 && s.Op(v_3) == op.Const && s.IsImmediate(v_3) && s.Supports(hasA, 0) &&
+		if type_0 == i64 && op_3 == op.Const && s.IsImmediate(v_3) && s.Supports(hasA, 0) &&
 			finishRegRegReg(s, v, ruleCmpxchgI8AsCMPXCHGB_1aba, instCMPXCHGB, v_0, v_1, v_2) {
 			return true
 		}
 	case i16:
-		if s.Type(v_0) == i64 && s.Op(v_3) == op.Const && s.IsImmediate(v_3) && s.Supports(hasA, 0) &&
+		if type_0 == i64 && op_3 == op.Const && s.IsImmediate(v_3) && s.Supports(hasA, 0) &&
 			finishRegRegReg(s, v, ruleCmpxchgI16AsCMPXCHGH_76d7, instCMPXCHGH, v_0, v_1, v_2) {
 			return true
 		}
 	case i32:
-		if s.Type(v_0) == i64 && s.Op(v_3) == op.Const && s.IsImmediate(v_3) && s.Supports(hasA, 0) &&
+		if type_0 == i64 && op_3 == op.Const && s.IsImmediate(v_3) && s.Supports(hasA, 0) &&
 			finishRegRegReg(s, v, ruleCmpxchgI32AsCMPXCHGW_cd44, instCMPXCHGW, v_0, v_1, v_2) {
 			return true
 		}
 	case i64:
-		if s.Type(v_0) == i64 && s.Op(v_3) == op.Const && s.IsImmediate(v_3) && s.Supports(hasA, 0) &&
+		if type_0 == i64 && op_3 == op.Const && s.IsImmediate(v_3) && s.Supports(hasA, 0) &&
 			finishRegRegReg(s, v, ruleCmpxchgI64AsCMPXCHGD_0fa6, instCMPXCHGD, v_0, v_1, v_2) {
 			return true
 		}
@@ -506,17 +503,17 @@ func chooseCmpxchg(s *match.Selector, v op.Value) bool {
 }
 
 func chooseAtomicSwap(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
+	v_0, _, type_0 := s.Operand(v, 0)
 	v_1 := s.Arg(v, 1)
-	v_2 := s.Arg(v, 2)
+	v_2, op_2, _ := s.Operand(v, 2)
 	switch s.Type(v) {
 	case i32:
-		if s.Type(v_0) == i64 && s.Op(v_2) == op.Const && s.InUnsignedRange(v_2, 0, 4) && s.Supports(hasA, 0) &&
+		if type_0 == i64 && op_2 == op.Const && s.InUnsignedRange(v_2, 0, 4) && s.Supports(hasA, 0) &&
 			finishRegRegUnsigned(s, v, ruleAtomicSwapI32AsAMOSWAPW_3bd2, instAMOSWAPW, v_0, v_1, v_2) {
 			return true
 		}
 	case i64:
-		if s.Type(v_0) == i64 && s.Op(v_2) == op.Const && s.InUnsignedRange(v_2, 0, 4) && s.Supports(hasA, 0) &&
+		if type_0 == i64 && op_2 == op.Const && s.InUnsignedRange(v_2, 0, 4) && s.Supports(hasA, 0) &&
 			finishRegRegUnsigned(s, v, ruleAtomicSwapI64AsAMOSWAPD_bade, instAMOSWAPD, v_0, v_1, v_2) {
 			return true
 		}
@@ -525,17 +522,17 @@ func chooseAtomicSwap(s *match.Selector, v op.Value) bool {
 }
 
 func chooseAtomicAdd(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
+	v_0, _, type_0 := s.Operand(v, 0)
 	v_1 := s.Arg(v, 1)
-	v_2 := s.Arg(v, 2)
+	v_2, op_2, _ := s.Operand(v, 2)
 	switch s.Type(v) {
 	case i32:
-		if s.Type(v_0) == i64 && s.Op(v_2) == op.Const && s.InUnsignedRange(v_2, 0, 4) && s.Supports(hasA, 0) &&
+		if type_0 == i64 && op_2 == op.Const && s.InUnsignedRange(v_2, 0, 4) && s.Supports(hasA, 0) &&
 			finishRegRegUnsigned(s, v, ruleAtomicAddI32AsAMOADDW_e2bc, instAMOADDW, v_0, v_1, v_2) {
 			return true
 		}
 	case i64:
-		if s.Type(v_0) == i64 && s.Op(v_2) == op.Const && s.InUnsignedRange(v_2, 0, 4) && s.Supports(hasA, 0) &&
+		if type_0 == i64 && op_2 == op.Const && s.InUnsignedRange(v_2, 0, 4) && s.Supports(hasA, 0) &&
 			finishRegRegUnsigned(s, v, ruleAtomicAddI64AsAMOADDD_9c64, instAMOADDD, v_0, v_1, v_2) {
 			return true
 		}
@@ -544,17 +541,17 @@ func chooseAtomicAdd(s *match.Selector, v op.Value) bool {
 }
 
 func chooseAtomicAnd(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
+	v_0, _, type_0 := s.Operand(v, 0)
 	v_1 := s.Arg(v, 1)
-	v_2 := s.Arg(v, 2)
+	v_2, op_2, _ := s.Operand(v, 2)
 	switch s.Type(v) {
 	case i32:
-		if s.Type(v_0) == i64 && s.Op(v_2) == op.Const && s.InUnsignedRange(v_2, 0, 4) && s.Supports(hasA, 0) &&
+		if type_0 == i64 && op_2 == op.Const && s.InUnsignedRange(v_2, 0, 4) && s.Supports(hasA, 0) &&
 			finishRegRegUnsigned(s, v, ruleAtomicAndI32AsAMOANDW_2d50, instAMOANDW, v_0, v_1, v_2) {
 			return true
 		}
 	case i64:
-		if s.Type(v_0) == i64 && s.Op(v_2) == op.Const && s.InUnsignedRange(v_2, 0, 4) && s.Supports(hasA, 0) &&
+		if type_0 == i64 && op_2 == op.Const && s.InUnsignedRange(v_2, 0, 4) && s.Supports(hasA, 0) &&
 			finishRegRegUnsigned(s, v, ruleAtomicAndI64AsAMOANDD_058c, instAMOANDD, v_0, v_1, v_2) {
 			return true
 		}
@@ -563,17 +560,17 @@ func chooseAtomicAnd(s *match.Selector, v op.Value) bool {
 }
 
 func chooseAtomicOr(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
+	v_0, _, type_0 := s.Operand(v, 0)
 	v_1 := s.Arg(v, 1)
-	v_2 := s.Arg(v, 2)
+	v_2, op_2, _ := s.Operand(v, 2)
 	switch s.Type(v) {
 	case i32:
-		if s.Type(v_0) == i64 && s.Op(v_2) == op.Const && s.InUnsignedRange(v_2, 0, 4) && s.Supports(hasA, 0) &&
+		if type_0 == i64 && op_2 == op.Const && s.InUnsignedRange(v_2, 0, 4) && s.Supports(hasA, 0) &&
 			finishRegRegUnsigned(s, v, ruleAtomicOrI32AsAMOORW_0086, instAMOORW, v_0, v_1, v_2) {
 			return true
 		}
 	case i64:
-		if s.Type(v_0) == i64 && s.Op(v_2) == op.Const && s.InUnsignedRange(v_2, 0, 4) && s.Supports(hasA, 0) &&
+		if type_0 == i64 && op_2 == op.Const && s.InUnsignedRange(v_2, 0, 4) && s.Supports(hasA, 0) &&
 			finishRegRegUnsigned(s, v, ruleAtomicOrI64AsAMOORD_bfb2, instAMOORD, v_0, v_1, v_2) {
 			return true
 		}
@@ -582,17 +579,17 @@ func chooseAtomicOr(s *match.Selector, v op.Value) bool {
 }
 
 func chooseAtomicXor(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
+	v_0, _, type_0 := s.Operand(v, 0)
 	v_1 := s.Arg(v, 1)
-	v_2 := s.Arg(v, 2)
+	v_2, op_2, _ := s.Operand(v, 2)
 	switch s.Type(v) {
 	case i32:
-		if s.Type(v_0) == i64 && s.Op(v_2) == op.Const && s.InUnsignedRange(v_2, 0, 4) && s.Supports(hasA, 0) &&
+		if type_0 == i64 && op_2 == op.Const && s.InUnsignedRange(v_2, 0, 4) && s.Supports(hasA, 0) &&
 			finishRegRegUnsigned(s, v, ruleAtomicXorI32AsAMOXORW_a958, instAMOXORW, v_0, v_1, v_2) {
 			return true
 		}
 	case i64:
-		if s.Type(v_0) == i64 && s.Op(v_2) == op.Const && s.InUnsignedRange(v_2, 0, 4) && s.Supports(hasA, 0) &&
+		if type_0 == i64 && op_2 == op.Const && s.InUnsignedRange(v_2, 0, 4) && s.Supports(hasA, 0) &&
 			finishRegRegUnsigned(s, v, ruleAtomicXorI64AsAMOXORD_7e40, instAMOXORD, v_0, v_1, v_2) {
 			return true
 		}
@@ -601,17 +598,17 @@ func chooseAtomicXor(s *match.Selector, v op.Value) bool {
 }
 
 func chooseAtomicSmin(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
+	v_0, _, type_0 := s.Operand(v, 0)
 	v_1 := s.Arg(v, 1)
-	v_2 := s.Arg(v, 2)
+	v_2, op_2, _ := s.Operand(v, 2)
 	switch s.Type(v) {
 	case i32:
-		if s.Type(v_0) == i64 && s.Op(v_2) == op.Const && s.InUnsignedRange(v_2, 0, 4) && s.Supports(hasA, 0) &&
+		if type_0 == i64 && op_2 == op.Const && s.InUnsignedRange(v_2, 0, 4) && s.Supports(hasA, 0) &&
 			finishRegRegUnsigned(s, v, ruleAtomicSminI32AsAMOMINW_f8f5, instAMOMINW, v_0, v_1, v_2) {
 			return true
 		}
 	case i64:
-		if s.Type(v_0) == i64 && s.Op(v_2) == op.Const && s.InUnsignedRange(v_2, 0, 4) && s.Supports(hasA, 0) &&
+		if type_0 == i64 && op_2 == op.Const && s.InUnsignedRange(v_2, 0, 4) && s.Supports(hasA, 0) &&
 			finishRegRegUnsigned(s, v, ruleAtomicSminI64AsAMOMIND_8dfd, instAMOMIND, v_0, v_1, v_2) {
 			return true
 		}
@@ -620,17 +617,17 @@ func chooseAtomicSmin(s *match.Selector, v op.Value) bool {
 }
 
 func chooseAtomicSmax(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
+	v_0, _, type_0 := s.Operand(v, 0)
 	v_1 := s.Arg(v, 1)
-	v_2 := s.Arg(v, 2)
+	v_2, op_2, _ := s.Operand(v, 2)
 	switch s.Type(v) {
 	case i32:
-		if s.Type(v_0) == i64 && s.Op(v_2) == op.Const && s.InUnsignedRange(v_2, 0, 4) && s.Supports(hasA, 0) &&
+		if type_0 == i64 && op_2 == op.Const && s.InUnsignedRange(v_2, 0, 4) && s.Supports(hasA, 0) &&
 			finishRegRegUnsigned(s, v, ruleAtomicSmaxI32AsAMOMAXW_dce1, instAMOMAXW, v_0, v_1, v_2) {
 			return true
 		}
 	case i64:
-		if s.Type(v_0) == i64 && s.Op(v_2) == op.Const && s.InUnsignedRange(v_2, 0, 4) && s.Supports(hasA, 0) &&
+		if type_0 == i64 && op_2 == op.Const && s.InUnsignedRange(v_2, 0, 4) && s.Supports(hasA, 0) &&
 			finishRegRegUnsigned(s, v, ruleAtomicSmaxI64AsAMOMAXD_007d, instAMOMAXD, v_0, v_1, v_2) {
 			return true
 		}
@@ -639,17 +636,17 @@ func chooseAtomicSmax(s *match.Selector, v op.Value) bool {
 }
 
 func chooseAtomicUmin(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
+	v_0, _, type_0 := s.Operand(v, 0)
 	v_1 := s.Arg(v, 1)
-	v_2 := s.Arg(v, 2)
+	v_2, op_2, _ := s.Operand(v, 2)
 	switch s.Type(v) {
 	case i32:
-		if s.Type(v_0) == i64 && s.Op(v_2) == op.Const && s.InUnsignedRange(v_2, 0, 4) && s.Supports(hasA, 0) &&
+		if type_0 == i64 && op_2 == op.Const && s.InUnsignedRange(v_2, 0, 4) && s.Supports(hasA, 0) &&
 			finishRegRegUnsigned(s, v, ruleAtomicUminI32AsAMOMINUW_cdec, instAMOMINUW, v_0, v_1, v_2) {
 			return true
 		}
 	case i64:
-		if s.Type(v_0) == i64 && s.Op(v_2) == op.Const && s.InUnsignedRange(v_2, 0, 4) && s.Supports(hasA, 0) &&
+		if type_0 == i64 && op_2 == op.Const && s.InUnsignedRange(v_2, 0, 4) && s.Supports(hasA, 0) &&
 			finishRegRegUnsigned(s, v, ruleAtomicUminI64AsAMOMINUD_940c, instAMOMINUD, v_0, v_1, v_2) {
 			return true
 		}
@@ -658,17 +655,17 @@ func chooseAtomicUmin(s *match.Selector, v op.Value) bool {
 }
 
 func chooseAtomicUmax(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
+	v_0, _, type_0 := s.Operand(v, 0)
 	v_1 := s.Arg(v, 1)
-	v_2 := s.Arg(v, 2)
+	v_2, op_2, _ := s.Operand(v, 2)
 	switch s.Type(v) {
 	case i32:
-		if s.Type(v_0) == i64 && s.Op(v_2) == op.Const && s.InUnsignedRange(v_2, 0, 4) && s.Supports(hasA, 0) &&
+		if type_0 == i64 && op_2 == op.Const && s.InUnsignedRange(v_2, 0, 4) && s.Supports(hasA, 0) &&
 			finishRegRegUnsigned(s, v, ruleAtomicUmaxI32AsAMOMAXUW_acc8, instAMOMAXUW, v_0, v_1, v_2) {
 			return true
 		}
 	case i64:
-		if s.Type(v_0) == i64 && s.Op(v_2) == op.Const && s.InUnsignedRange(v_2, 0, 4) && s.Supports(hasA, 0) &&
+		if type_0 == i64 && op_2 == op.Const && s.InUnsignedRange(v_2, 0, 4) && s.Supports(hasA, 0) &&
 			finishRegRegUnsigned(s, v, ruleAtomicUmaxI64AsAMOMAXUD_416c, instAMOMAXUD, v_0, v_1, v_2) {
 			return true
 		}

@@ -8,12 +8,12 @@ import (
 )
 
 func lowerSavedCarry(r *match.Rewriter, v op.Value) op.Value {
-	v_0 := r.Arg(v, 0)
+	v_0, op_0, _ := r.Operand(v, 0)
 	switch r.Type(v) {
 	case i32:
-		if r.Op(v_0) == op.Zext {
-			v_0_0 := r.Arg(v_0, 0)
-			if r.Type(v_0_0) == i1 {
+		if op_0 == op.Zext {
+			v_0_0, _, type_0_0 := r.Operand(v_0, 0)
+			if type_0_0 == i1 {
 				if with := applyLowerSavedCarryI32(r, v, v_0_0); with != 0 {
 					return with
 				}
@@ -23,9 +23,9 @@ func lowerSavedCarry(r *match.Rewriter, v op.Value) op.Value {
 			return with
 		}
 	case i64:
-		if r.Op(v_0) == op.Zext {
-			v_0_0 := r.Arg(v_0, 0)
-			if r.Type(v_0_0) == i1 {
+		if op_0 == op.Zext {
+			v_0_0, _, type_0_0 := r.Operand(v_0, 0)
+			if type_0_0 == i1 {
 				if with := applyLowerSavedCarryI64(r, v, v_0_0); with != 0 {
 					return with
 				}

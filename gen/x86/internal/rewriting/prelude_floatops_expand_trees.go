@@ -69,16 +69,16 @@ func expandRound(r *match.Rewriter, v op.Value) op.Value {
 }
 
 func expandFpext(r *match.Rewriter, v op.Value) op.Value {
-	v_0 := r.Arg(v, 0)
+	v_0, _, type_0 := r.Operand(v, 0)
 	switch r.Type(v) {
 	case v2f64:
-		if r.Type(v_0) == v2f32 {
+		if type_0 == v2f32 {
 			if with := applyFpextV2f64_412e(r, v, v_0); with != 0 {
 				return with
 			}
 		}
 	case f32:
-		if r.Type(v_0) == f16 && r.Supports(hasF16c, 0) {
+		if type_0 == f16 && r.Supports(hasF16c, 0) {
 			if with := applyFpextF32_2304(r, v, v_0); with != 0 {
 				return with
 			}
@@ -88,16 +88,16 @@ func expandFpext(r *match.Rewriter, v op.Value) op.Value {
 }
 
 func expandFptrunc(r *match.Rewriter, v op.Value) op.Value {
-	v_0 := r.Arg(v, 0)
+	v_0, _, type_0 := r.Operand(v, 0)
 	switch r.Type(v) {
 	case v2f32:
-		if r.Type(v_0) == v2f64 {
+		if type_0 == v2f64 {
 			if with := applyFptruncV2f32_6f29(r, v, v_0); with != 0 {
 				return with
 			}
 		}
 	case f16:
-		if r.Type(v_0) == f32 && r.Supports(hasF16c, 0) {
+		if type_0 == f32 && r.Supports(hasF16c, 0) {
 			if with := applyFptruncF16_f272(r, v, v_0); with != 0 {
 				return with
 			}
@@ -107,16 +107,16 @@ func expandFptrunc(r *match.Rewriter, v op.Value) op.Value {
 }
 
 func expandFptosi(r *match.Rewriter, v op.Value) op.Value {
-	v_0 := r.Arg(v, 0)
+	v_0, _, type_0 := r.Operand(v, 0)
 	switch r.Type(v) {
 	case v2i32:
-		if r.Type(v_0) == v2f64 {
+		if type_0 == v2f64 {
 			if with := applyFptosiV2i32_8ef1(r, v, v_0); with != 0 {
 				return with
 			}
 		}
 	case v2i64:
-		if r.Type(v_0) == v2f32 && r.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) {
+		if type_0 == v2f32 && r.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) {
 			if with := applyFptosiV2i64_396f(r, v, v_0); with != 0 {
 				return with
 			}
@@ -126,34 +126,34 @@ func expandFptosi(r *match.Rewriter, v op.Value) op.Value {
 }
 
 func expandFptoui(r *match.Rewriter, v op.Value) op.Value {
-	v_0 := r.Arg(v, 0)
+	v_0, _, type_0 := r.Operand(v, 0)
 	switch r.Type(v) {
 	case v2i32:
-		if r.Type(v_0) == v2f64 && r.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) {
+		if type_0 == v2f64 && r.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) {
 			if with := applyFptouiV2i32_c8fc(r, v, v_0); with != 0 {
 				return with
 			}
 		}
 	case v2i64:
-		if r.Type(v_0) == v2f32 && r.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) {
+		if type_0 == v2f32 && r.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) {
 			if with := applyFptouiV2i64_56cf(r, v, v_0); with != 0 {
 				return with
 			}
 		}
 	case v4i32:
-		if r.Type(v_0) == v4f32 {
+		if type_0 == v4f32 {
 			if with := applyFptouiV4i32_d2bb(r, v, v_0); with != 0 {
 				return with
 			}
 		}
 	case v8i32:
-		if r.Type(v_0) == v8f32 {
+		if type_0 == v8f32 {
 			if with := applyFptouiV8i32_d127(r, v, v_0); with != 0 {
 				return with
 			}
 		}
 	case i32:
-		switch r.Type(v_0) {
+		switch type_0 {
 		case f32:
 			if with := applyFptouiByFptosiF32I32(r, v, v_0); with != 0 {
 				return with
@@ -164,7 +164,7 @@ func expandFptoui(r *match.Rewriter, v op.Value) op.Value {
 			}
 		}
 	case i64:
-		switch r.Type(v_0) {
+		switch type_0 {
 		case f32:
 			if with := applyFptouiByFptosiF32I64(r, v, v_0); with != 0 {
 				return with
@@ -179,10 +179,10 @@ func expandFptoui(r *match.Rewriter, v op.Value) op.Value {
 }
 
 func expandSitofp(r *match.Rewriter, v op.Value) op.Value {
-	v_0 := r.Arg(v, 0)
+	v_0, _, type_0 := r.Operand(v, 0)
 	switch r.Type(v) {
 	case v2f64:
-		switch r.Type(v_0) {
+		switch type_0 {
 		case v2i32:
 			if with := applySitofpV2f64_185b(r, v, v_0); with != 0 {
 				return with
@@ -193,13 +193,13 @@ func expandSitofp(r *match.Rewriter, v op.Value) op.Value {
 			}
 		}
 	case v2f32:
-		if r.Type(v_0) == v2i64 && r.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) {
+		if type_0 == v2i64 && r.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) {
 			if with := applySitofpV2f32_34f3(r, v, v_0); with != 0 {
 				return with
 			}
 		}
 	case v4f64:
-		if r.Type(v_0) == v4i64 {
+		if type_0 == v4i64 {
 			if with := applySitofpV4f64_06de(r, v, v_0); with != 0 {
 				return with
 			}
@@ -209,10 +209,10 @@ func expandSitofp(r *match.Rewriter, v op.Value) op.Value {
 }
 
 func expandUitofp(r *match.Rewriter, v op.Value) op.Value {
-	v_0 := r.Arg(v, 0)
+	v_0, _, type_0 := r.Operand(v, 0)
 	switch r.Type(v) {
 	case f64:
-		if r.Type(v_0) == i64 {
+		if type_0 == i64 {
 			if with := applyUitofpF64_c4e3(r, v, v_0); with != 0 {
 				return with
 			}
@@ -225,25 +225,25 @@ func expandUitofp(r *match.Rewriter, v op.Value) op.Value {
 			return with
 		}
 	case v2f32:
-		if r.Type(v_0) == v2i64 && r.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) {
+		if type_0 == v2i64 && r.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) {
 			if with := applyUitofpV2f32_6197(r, v, v_0); with != 0 {
 				return with
 			}
 		}
 	case v4f32:
-		if r.Type(v_0) == v4i32 {
+		if type_0 == v4i32 {
 			if with := applyUitofpV4f32_d424(r, v, v_0); with != 0 {
 				return with
 			}
 		}
 	case v8f32:
-		if r.Type(v_0) == v8i32 {
+		if type_0 == v8i32 {
 			if with := applyUitofpV8f32_6130(r, v, v_0); with != 0 {
 				return with
 			}
 		}
 	case v4f64:
-		switch r.Type(v_0) {
+		switch type_0 {
 		case v4i32:
 			if r.Supports(0, hasAvx512vl) {
 				if with := applyUitofpV4f64_d82e(r, v, v_0); with != 0 {
@@ -256,7 +256,7 @@ func expandUitofp(r *match.Rewriter, v op.Value) op.Value {
 			}
 		}
 	case f32:
-		switch r.Type(v_0) {
+		switch type_0 {
 		case i32:
 			if with := applyUitofpBySitofpI32F32(r, v, v_0); with != 0 {
 				return with
@@ -271,8 +271,8 @@ func expandUitofp(r *match.Rewriter, v op.Value) op.Value {
 }
 
 func expandUitofpV2f64(r *match.Rewriter, v op.Value) op.Value {
-	v_0 := r.Arg(v, 0)
-	switch r.Type(v_0) {
+	v_0, _, type_0 := r.Operand(v, 0)
+	switch type_0 {
 	case v2i32:
 		if r.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) {
 			if with := applyUitofpV2f64_f1c6(r, v, v_0); with != 0 {
@@ -294,8 +294,8 @@ func expandUitofpV2f64(r *match.Rewriter, v op.Value) op.Value {
 
 func expandMinnum(r *match.Rewriter, v op.Value) op.Value {
 	v_0 := r.Arg(v, 0)
-	v_1 := r.Arg(v, 1)
-	if r.Op(v_1) == op.Const && r.IsImmediate(v_1) {
+	v_1, op_1, _ := r.Operand(v, 1)
+	if op_1 == op.Const && r.IsImmediate(v_1) {
 		if with := applyMinnumWithConstant(r, v, v_1, v_0); with != 0 {
 			return with
 		}
@@ -316,8 +316,8 @@ func expandMinnum(r *match.Rewriter, v op.Value) op.Value {
 
 func expandMaxnum(r *match.Rewriter, v op.Value) op.Value {
 	v_0 := r.Arg(v, 0)
-	v_1 := r.Arg(v, 1)
-	if r.Op(v_1) == op.Const && r.IsImmediate(v_1) {
+	v_1, op_1, _ := r.Operand(v, 1)
+	if op_1 == op.Const && r.IsImmediate(v_1) {
 		if with := applyMaxnumWithConstant(r, v, v_1, v_0); with != 0 {
 			return with
 		}

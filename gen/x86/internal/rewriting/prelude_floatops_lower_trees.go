@@ -35,10 +35,10 @@ func lowerFmuladd(r *match.Rewriter, v op.Value) op.Value {
 }
 
 func lowerFolt(r *match.Rewriter, v op.Value) op.Value {
-	v_0 := r.Arg(v, 0)
+	v_0, _, type_0 := r.Operand(v, 0)
 	v_1 := r.Arg(v, 1)
 	if r.Type(v) == i1 {
-		switch r.Type(v_0) {
+		switch type_0 {
 		case f32:
 			if with := applyLowerFoltF32(r, v, v_1, v_0); with != 0 {
 				return with
@@ -57,35 +57,35 @@ func lowerFolt(r *match.Rewriter, v op.Value) op.Value {
 }
 
 func lowerFoeq(r *match.Rewriter, v op.Value) op.Value {
-	v_0 := r.Arg(v, 0)
-	v_1 := r.Arg(v, 1)
+	v_0, _, type_0 := r.Operand(v, 0)
+	v_1, _, type_1 := r.Operand(v, 1)
 	if r.Type(v) == i1 {
-		if r.Type(v_0) == f32 {
+		if type_0 == f32 {
 			if with := applyLowerFoeqF32(r, v, v_0, v_1); with != 0 {
 				return with
 			}
 		}
-		if r.Type(v_1) == f32 {
+		if type_1 == f32 {
 			if with := applyLowerFoeqF32(r, v, v_1, v_0); with != 0 {
 				return with
 			}
 		}
-		if r.Type(v_0) == f64 {
+		if type_0 == f64 {
 			if with := applyLowerFoeqF64(r, v, v_0, v_1); with != 0 {
 				return with
 			}
 		}
-		if r.Type(v_1) == f64 {
+		if type_1 == f64 {
 			if with := applyLowerFoeqF64(r, v, v_1, v_0); with != 0 {
 				return with
 			}
 		}
-		if r.Type(v_0) == f80 {
+		if type_0 == f80 {
 			if with := applyLowerFoeqF80(r, v, v_0, v_1); with != 0 {
 				return with
 			}
 		}
-		if r.Type(v_1) == f80 {
+		if type_1 == f80 {
 			if with := applyLowerFoeqF80(r, v, v_1, v_0); with != 0 {
 				return with
 			}
@@ -95,35 +95,35 @@ func lowerFoeq(r *match.Rewriter, v op.Value) op.Value {
 }
 
 func lowerFone(r *match.Rewriter, v op.Value) op.Value {
-	v_0 := r.Arg(v, 0)
-	v_1 := r.Arg(v, 1)
+	v_0, _, type_0 := r.Operand(v, 0)
+	v_1, _, type_1 := r.Operand(v, 1)
 	if r.Type(v) == i1 {
-		if r.Type(v_0) == f32 {
+		if type_0 == f32 {
 			if with := applyLowerFoneF32(r, v, v_0, v_1); with != 0 {
 				return with
 			}
 		}
-		if r.Type(v_1) == f32 {
+		if type_1 == f32 {
 			if with := applyLowerFoneF32(r, v, v_1, v_0); with != 0 {
 				return with
 			}
 		}
-		if r.Type(v_0) == f64 {
+		if type_0 == f64 {
 			if with := applyLowerFoneF64(r, v, v_0, v_1); with != 0 {
 				return with
 			}
 		}
-		if r.Type(v_1) == f64 {
+		if type_1 == f64 {
 			if with := applyLowerFoneF64(r, v, v_1, v_0); with != 0 {
 				return with
 			}
 		}
-		if r.Type(v_0) == f80 {
+		if type_0 == f80 {
 			if with := applyLowerFoneF80(r, v, v_0, v_1); with != 0 {
 				return with
 			}
 		}
-		if r.Type(v_1) == f80 {
+		if type_1 == f80 {
 			if with := applyLowerFoneF80(r, v, v_1, v_0); with != 0 {
 				return with
 			}
@@ -133,35 +133,35 @@ func lowerFone(r *match.Rewriter, v op.Value) op.Value {
 }
 
 func lowerFord(r *match.Rewriter, v op.Value) op.Value {
-	v_0 := r.Arg(v, 0)
-	v_1 := r.Arg(v, 1)
+	v_0, _, type_0 := r.Operand(v, 0)
+	v_1, _, type_1 := r.Operand(v, 1)
 	if r.Type(v) == i1 {
-		if r.Type(v_0) == f32 {
+		if type_0 == f32 {
 			if with := applyLowerFordF32(r, v, v_0, v_1); with != 0 {
 				return with
 			}
 		}
-		if r.Type(v_1) == f32 {
+		if type_1 == f32 {
 			if with := applyLowerFordF32(r, v, v_1, v_0); with != 0 {
 				return with
 			}
 		}
-		if r.Type(v_0) == f64 {
+		if type_0 == f64 {
 			if with := applyLowerFordF64(r, v, v_0, v_1); with != 0 {
 				return with
 			}
 		}
-		if r.Type(v_1) == f64 {
+		if type_1 == f64 {
 			if with := applyLowerFordF64(r, v, v_1, v_0); with != 0 {
 				return with
 			}
 		}
-		if r.Type(v_0) == f80 {
+		if type_0 == f80 {
 			if with := applyLowerFordF80(r, v, v_0, v_1); with != 0 {
 				return with
 			}
 		}
-		if r.Type(v_1) == f80 {
+		if type_1 == f80 {
 			if with := applyLowerFordF80(r, v, v_1, v_0); with != 0 {
 				return with
 			}
@@ -171,35 +171,35 @@ func lowerFord(r *match.Rewriter, v op.Value) op.Value {
 }
 
 func lowerFuno(r *match.Rewriter, v op.Value) op.Value {
-	v_0 := r.Arg(v, 0)
-	v_1 := r.Arg(v, 1)
+	v_0, _, type_0 := r.Operand(v, 0)
+	v_1, _, type_1 := r.Operand(v, 1)
 	if r.Type(v) == i1 {
-		if r.Type(v_0) == f32 {
+		if type_0 == f32 {
 			if with := applyLowerFunoF32(r, v, v_0, v_1); with != 0 {
 				return with
 			}
 		}
-		if r.Type(v_1) == f32 {
+		if type_1 == f32 {
 			if with := applyLowerFunoF32(r, v, v_1, v_0); with != 0 {
 				return with
 			}
 		}
-		if r.Type(v_0) == f64 {
+		if type_0 == f64 {
 			if with := applyLowerFunoF64(r, v, v_0, v_1); with != 0 {
 				return with
 			}
 		}
-		if r.Type(v_1) == f64 {
+		if type_1 == f64 {
 			if with := applyLowerFunoF64(r, v, v_1, v_0); with != 0 {
 				return with
 			}
 		}
-		if r.Type(v_0) == f80 {
+		if type_0 == f80 {
 			if with := applyLowerFunoF80(r, v, v_0, v_1); with != 0 {
 				return with
 			}
 		}
-		if r.Type(v_1) == f80 {
+		if type_1 == f80 {
 			if with := applyLowerFunoF80(r, v, v_1, v_0); with != 0 {
 				return with
 			}
@@ -209,35 +209,35 @@ func lowerFuno(r *match.Rewriter, v op.Value) op.Value {
 }
 
 func lowerFueq(r *match.Rewriter, v op.Value) op.Value {
-	v_0 := r.Arg(v, 0)
-	v_1 := r.Arg(v, 1)
+	v_0, _, type_0 := r.Operand(v, 0)
+	v_1, _, type_1 := r.Operand(v, 1)
 	if r.Type(v) == i1 {
-		if r.Type(v_0) == f32 {
+		if type_0 == f32 {
 			if with := applyLowerFueqF32(r, v, v_0, v_1); with != 0 {
 				return with
 			}
 		}
-		if r.Type(v_1) == f32 {
+		if type_1 == f32 {
 			if with := applyLowerFueqF32(r, v, v_1, v_0); with != 0 {
 				return with
 			}
 		}
-		if r.Type(v_0) == f64 {
+		if type_0 == f64 {
 			if with := applyLowerFueqF64(r, v, v_0, v_1); with != 0 {
 				return with
 			}
 		}
-		if r.Type(v_1) == f64 {
+		if type_1 == f64 {
 			if with := applyLowerFueqF64(r, v, v_1, v_0); with != 0 {
 				return with
 			}
 		}
-		if r.Type(v_0) == f80 {
+		if type_0 == f80 {
 			if with := applyLowerFueqF80(r, v, v_0, v_1); with != 0 {
 				return with
 			}
 		}
-		if r.Type(v_1) == f80 {
+		if type_1 == f80 {
 			if with := applyLowerFueqF80(r, v, v_1, v_0); with != 0 {
 				return with
 			}
@@ -247,35 +247,35 @@ func lowerFueq(r *match.Rewriter, v op.Value) op.Value {
 }
 
 func lowerFune(r *match.Rewriter, v op.Value) op.Value {
-	v_0 := r.Arg(v, 0)
-	v_1 := r.Arg(v, 1)
+	v_0, _, type_0 := r.Operand(v, 0)
+	v_1, _, type_1 := r.Operand(v, 1)
 	if r.Type(v) == i1 {
-		if r.Type(v_0) == f32 {
+		if type_0 == f32 {
 			if with := applyLowerFuneF32(r, v, v_0, v_1); with != 0 {
 				return with
 			}
 		}
-		if r.Type(v_1) == f32 {
+		if type_1 == f32 {
 			if with := applyLowerFuneF32(r, v, v_1, v_0); with != 0 {
 				return with
 			}
 		}
-		if r.Type(v_0) == f64 {
+		if type_0 == f64 {
 			if with := applyLowerFuneF64(r, v, v_0, v_1); with != 0 {
 				return with
 			}
 		}
-		if r.Type(v_1) == f64 {
+		if type_1 == f64 {
 			if with := applyLowerFuneF64(r, v, v_1, v_0); with != 0 {
 				return with
 			}
 		}
-		if r.Type(v_0) == f80 {
+		if type_0 == f80 {
 			if with := applyLowerFuneF80(r, v, v_0, v_1); with != 0 {
 				return with
 			}
 		}
-		if r.Type(v_1) == f80 {
+		if type_1 == f80 {
 			if with := applyLowerFuneF80(r, v, v_1, v_0); with != 0 {
 				return with
 			}
@@ -285,10 +285,10 @@ func lowerFune(r *match.Rewriter, v op.Value) op.Value {
 }
 
 func lowerFogt(r *match.Rewriter, v op.Value) op.Value {
-	v_0 := r.Arg(v, 0)
+	v_0, _, type_0 := r.Operand(v, 0)
 	v_1 := r.Arg(v, 1)
 	if r.Type(v) == i1 {
-		switch r.Type(v_0) {
+		switch type_0 {
 		case f32:
 			if with := applyLowerFogtF32(r, v, v_0, v_1); with != 0 {
 				return with
@@ -307,10 +307,10 @@ func lowerFogt(r *match.Rewriter, v op.Value) op.Value {
 }
 
 func lowerFole(r *match.Rewriter, v op.Value) op.Value {
-	v_0 := r.Arg(v, 0)
+	v_0, _, type_0 := r.Operand(v, 0)
 	v_1 := r.Arg(v, 1)
 	if r.Type(v) == i1 {
-		switch r.Type(v_0) {
+		switch type_0 {
 		case f32:
 			if with := applyLowerFoleF32(r, v, v_1, v_0); with != 0 {
 				return with
@@ -329,10 +329,10 @@ func lowerFole(r *match.Rewriter, v op.Value) op.Value {
 }
 
 func lowerFoge(r *match.Rewriter, v op.Value) op.Value {
-	v_0 := r.Arg(v, 0)
+	v_0, _, type_0 := r.Operand(v, 0)
 	v_1 := r.Arg(v, 1)
 	if r.Type(v) == i1 {
-		switch r.Type(v_0) {
+		switch type_0 {
 		case f32:
 			if with := applyLowerFogeF32(r, v, v_0, v_1); with != 0 {
 				return with
@@ -351,10 +351,10 @@ func lowerFoge(r *match.Rewriter, v op.Value) op.Value {
 }
 
 func lowerFult(r *match.Rewriter, v op.Value) op.Value {
-	v_0 := r.Arg(v, 0)
+	v_0, _, type_0 := r.Operand(v, 0)
 	v_1 := r.Arg(v, 1)
 	if r.Type(v) == i1 {
-		switch r.Type(v_0) {
+		switch type_0 {
 		case f32:
 			if with := applyLowerFultF32(r, v, v_0, v_1); with != 0 {
 				return with
@@ -373,10 +373,10 @@ func lowerFult(r *match.Rewriter, v op.Value) op.Value {
 }
 
 func lowerFule(r *match.Rewriter, v op.Value) op.Value {
-	v_0 := r.Arg(v, 0)
+	v_0, _, type_0 := r.Operand(v, 0)
 	v_1 := r.Arg(v, 1)
 	if r.Type(v) == i1 {
-		switch r.Type(v_0) {
+		switch type_0 {
 		case f32:
 			if with := applyLowerFuleF32(r, v, v_0, v_1); with != 0 {
 				return with
@@ -395,10 +395,10 @@ func lowerFule(r *match.Rewriter, v op.Value) op.Value {
 }
 
 func lowerFugt(r *match.Rewriter, v op.Value) op.Value {
-	v_0 := r.Arg(v, 0)
+	v_0, _, type_0 := r.Operand(v, 0)
 	v_1 := r.Arg(v, 1)
 	if r.Type(v) == i1 {
-		switch r.Type(v_0) {
+		switch type_0 {
 		case f32:
 			if with := applyLowerFugtF32(r, v, v_1, v_0); with != 0 {
 				return with
@@ -417,10 +417,10 @@ func lowerFugt(r *match.Rewriter, v op.Value) op.Value {
 }
 
 func lowerFuge(r *match.Rewriter, v op.Value) op.Value {
-	v_0 := r.Arg(v, 0)
+	v_0, _, type_0 := r.Operand(v, 0)
 	v_1 := r.Arg(v, 1)
 	if r.Type(v) == i1 {
-		switch r.Type(v_0) {
+		switch type_0 {
 		case f32:
 			if with := applyLowerFugeF32(r, v, v_1, v_0); with != 0 {
 				return with

@@ -9,25 +9,25 @@ import (
 )
 
 func combineSub(r *match.Rewriter, v op.Value) op.Value {
-	v_0 := r.Arg(v, 0)
-	v_1 := r.Arg(v, 1)
-	if r.Op(v_0) == op.Const && r.IsImmediate(v_0) && r.Op(v_1) == op.Add {
-		v_1_1 := r.Arg(v_1, 1)
-		if r.Op(v_1_1) == op.Const && r.IsImmediate(v_1_1) {
+	v_0, op_0, _ := r.Operand(v, 0)
+	v_1, op_1, _ := r.Operand(v, 1)
+	if op_0 == op.Const && r.IsImmediate(v_0) && op_1 == op.Add {
+		v_1_1, op_1_1, _ := r.Operand(v_1, 1)
+		if op_1_1 == op.Const && r.IsImmediate(v_1_1) {
 			if with := applySubOfOffset(r, v, v_0, v_1_1, r.Arg(v_1, 0)); with != 0 {
 				return with
 			}
 		}
 	}
-	switch r.Op(v_1) {
+	switch op_1 {
 	case op.Sub:
-		v_1_0 := r.Arg(v_1, 0)
-		if r.Op(v_1_0) == op.Const && r.IsNumber(v_1_0, 0) {
+		v_1_0, op_1_0, _ := r.Operand(v_1, 0)
+		if op_1_0 == op.Const && r.IsNumber(v_1_0, 0) {
 			if with := applySubNeg(r, v, v_0, r.Arg(v_1, 1)); with != 0 {
 				return with
 			}
 		}
-		if r.Op(v_0) == op.Const && r.IsNumber(v_0, 0) && r.HasOneUse(v_1) {
+		if op_0 == op.Const && r.IsNumber(v_0, 0) && r.HasOneUse(v_1) {
 			if with := applyNegSub(r, v, r.Arg(v_1, 1), v_1_0); with != 0 {
 				return with
 			}
@@ -35,20 +35,20 @@ func combineSub(r *match.Rewriter, v op.Value) op.Value {
 	case op.Zext:
 		switch r.Type(v) {
 		case i32:
-			v_1_0 := r.Arg(v_1, 0)
-			if r.Op(v_1_0) == op.Ult && r.Type(v_1_0) == i1 {
-				v_1_0_0 := r.Arg(v_1_0, 0)
-				if r.Type(v_1_0_0) == i32 && r.IsLegalized() {
+			v_1_0, op_1_0, type_1_0 := r.Operand(v_1, 0)
+			if op_1_0 == op.Ult && type_1_0 == i1 {
+				_, _, type_1_0_0 := r.Operand(v_1_0, 0)
+				if type_1_0_0 == i32 && r.IsLegalized() {
 					if with := applySecondSubCarryFirstI32(r, v, v_0, v_1); with != 0 {
 						return with
 					}
 				}
 			}
 		case i64:
-			v_1_0 := r.Arg(v_1, 0)
-			if r.Op(v_1_0) == op.Ult && r.Type(v_1_0) == i1 {
-				v_1_0_0 := r.Arg(v_1_0, 0)
-				if r.Type(v_1_0_0) == i64 && r.IsLegalized() {
+			v_1_0, op_1_0, type_1_0 := r.Operand(v_1, 0)
+			if op_1_0 == op.Ult && type_1_0 == i1 {
+				_, _, type_1_0_0 := r.Operand(v_1_0, 0)
+				if type_1_0_0 == i64 && r.IsLegalized() {
 					if with := applySecondSubCarryFirstI64(r, v, v_0, v_1); with != 0 {
 						return with
 					}
@@ -62,17 +62,17 @@ func combineSub(r *match.Rewriter, v op.Value) op.Value {
 			}
 		}
 	}
-	if r.Op(v_0) == op.Const && r.IsNumber(v_0, -1) {
+	if op_0 == op.Const && r.IsNumber(v_0, -1) {
 		if with := applySubFromOnes(r, v, v_1); with != 0 {
 			return with
 		}
 	}
-	if r.Op(v_1) == op.Const && r.IsImmediate(v_1) {
+	if op_1 == op.Const && r.IsImmediate(v_1) {
 		if with := applySubConstant(r, v, v_0, v_1); with != 0 {
 			return with
 		}
 	}
-	if r.Op(v_0) == op.Add {
+	if op_0 == op.Add {
 		v_0_1 := r.Arg(v_0, 1)
 		if v_0_1 == v_1 {
 			if with := applyAddThenSub(r, v, r.Arg(v_0, 0)); with != 0 {
@@ -86,7 +86,7 @@ func combineSub(r *match.Rewriter, v op.Value) op.Value {
 			}
 		}
 	}
-	switch r.Op(v_1) {
+	switch op_1 {
 	case op.Sub:
 		v_1_0 := r.Arg(v_1, 0)
 		if v_0 == v_1_0 {
@@ -117,24 +117,24 @@ func combineSub(r *match.Rewriter, v op.Value) op.Value {
 }
 
 func combineAdd(r *match.Rewriter, v op.Value) op.Value {
-	v_0 := r.Arg(v, 0)
-	v_1 := r.Arg(v, 1)
-	if r.Op(v_0) == op.Xor {
-		v_0_1 := r.Arg(v_0, 1)
-		if r.Op(v_0_1) == op.Const && r.IsNumber(v_0_1, -1) && r.Op(v_1) == op.Const && r.IsNumber(v_1, 1) {
+	v_0, op_0, _ := r.Operand(v, 0)
+	v_1, op_1, _ := r.Operand(v, 1)
+	if op_0 == op.Xor {
+		v_0_1, op_0_1, _ := r.Operand(v_0, 1)
+		if op_0_1 == op.Const && r.IsNumber(v_0_1, -1) && op_1 == op.Const && r.IsNumber(v_1, 1) {
 			if with := applyNotPlusOne(r, v, r.Arg(v_0, 0)); with != 0 {
 				return with
 			}
 		}
 	}
 	if r.Type(v) == i64 {
-		if r.Op(v_1) == op.Select && r.HasOneUse(v_1) {
-			v_1_0 := r.Arg(v_1, 0)
-			if r.Type(v_1_0) == i1 {
-				v_1_1 := r.Arg(v_1, 1)
-				if r.Op(v_1_1) == op.Const && r.IsImmediate(v_1_1) {
-					v_1_2 := r.Arg(v_1, 2)
-					if r.Op(v_1_2) == op.Const && r.IsImmediate(v_1_2) {
+		if op_1 == op.Select && r.HasOneUse(v_1) {
+			v_1_0, _, type_1_0 := r.Operand(v_1, 0)
+			if type_1_0 == i1 {
+				v_1_1, op_1_1, _ := r.Operand(v_1, 1)
+				if op_1_1 == op.Const && r.IsImmediate(v_1_1) {
+					v_1_2, op_1_2, _ := r.Operand(v_1, 2)
+					if op_1_2 == op.Const && r.IsImmediate(v_1_2) {
 						if with := applySelectOfScaledStep(r, v, v_1_1, v_1_2, v_0, v_1_0); with != 0 {
 							return with
 						}
@@ -142,13 +142,13 @@ func combineAdd(r *match.Rewriter, v op.Value) op.Value {
 				}
 			}
 		}
-		if r.Op(v_0) == op.Select && r.HasOneUse(v_0) {
-			v_0_0 := r.Arg(v_0, 0)
-			if r.Type(v_0_0) == i1 {
-				v_0_1 := r.Arg(v_0, 1)
-				if r.Op(v_0_1) == op.Const && r.IsImmediate(v_0_1) {
-					v_0_2 := r.Arg(v_0, 2)
-					if r.Op(v_0_2) == op.Const && r.IsImmediate(v_0_2) {
+		if op_0 == op.Select && r.HasOneUse(v_0) {
+			v_0_0, _, type_0_0 := r.Operand(v_0, 0)
+			if type_0_0 == i1 {
+				v_0_1, op_0_1, _ := r.Operand(v_0, 1)
+				if op_0_1 == op.Const && r.IsImmediate(v_0_1) {
+					v_0_2, op_0_2, _ := r.Operand(v_0, 2)
+					if op_0_2 == op.Const && r.IsImmediate(v_0_2) {
 						if with := applySelectOfScaledStep(r, v, v_0_1, v_0_2, v_1, v_0_0); with != 0 {
 							return with
 						}
@@ -156,13 +156,13 @@ func combineAdd(r *match.Rewriter, v op.Value) op.Value {
 				}
 			}
 		}
-		if r.Op(v_1) == op.Select && r.HasOneUse(v_1) {
-			v_1_0 := r.Arg(v_1, 0)
-			if r.Type(v_1_0) == i1 {
-				v_1_1 := r.Arg(v_1, 1)
-				if r.Op(v_1_1) == op.Const && r.IsImmediate(v_1_1) {
-					v_1_2 := r.Arg(v_1, 2)
-					if r.Op(v_1_2) == op.Const && r.IsImmediate(v_1_2) {
+		if op_1 == op.Select && r.HasOneUse(v_1) {
+			v_1_0, _, type_1_0 := r.Operand(v_1, 0)
+			if type_1_0 == i1 {
+				v_1_1, op_1_1, _ := r.Operand(v_1, 1)
+				if op_1_1 == op.Const && r.IsImmediate(v_1_1) {
+					v_1_2, op_1_2, _ := r.Operand(v_1, 2)
+					if op_1_2 == op.Const && r.IsImmediate(v_1_2) {
 						if with := applySelectOfScaledStepBack(r, v, v_1_2, v_1_1, v_0, v_1_0); with != 0 {
 							return with
 						}
@@ -170,13 +170,13 @@ func combineAdd(r *match.Rewriter, v op.Value) op.Value {
 				}
 			}
 		}
-		if r.Op(v_0) == op.Select && r.HasOneUse(v_0) {
-			v_0_0 := r.Arg(v_0, 0)
-			if r.Type(v_0_0) == i1 {
-				v_0_1 := r.Arg(v_0, 1)
-				if r.Op(v_0_1) == op.Const && r.IsImmediate(v_0_1) {
-					v_0_2 := r.Arg(v_0, 2)
-					if r.Op(v_0_2) == op.Const && r.IsImmediate(v_0_2) {
+		if op_0 == op.Select && r.HasOneUse(v_0) {
+			v_0_0, _, type_0_0 := r.Operand(v_0, 0)
+			if type_0_0 == i1 {
+				v_0_1, op_0_1, _ := r.Operand(v_0, 1)
+				if op_0_1 == op.Const && r.IsImmediate(v_0_1) {
+					v_0_2, op_0_2, _ := r.Operand(v_0, 2)
+					if op_0_2 == op.Const && r.IsImmediate(v_0_2) {
 						if with := applySelectOfScaledStepBack(r, v, v_0_2, v_0_1, v_1, v_0_0); with != 0 {
 							return with
 						}
@@ -185,55 +185,55 @@ func combineAdd(r *match.Rewriter, v op.Value) op.Value {
 			}
 		}
 	}
-	switch r.Op(v_0) {
+	switch op_0 {
 	case op.Add:
-		v_0_1 := r.Arg(v_0, 1)
-		if r.Op(v_0_1) == op.Const && r.IsImmediate(v_0_1) && r.Op(v_1) == op.Const && r.IsImmediate(v_1) {
+		v_0_1, op_0_1, _ := r.Operand(v_0, 1)
+		if op_0_1 == op.Const && r.IsImmediate(v_0_1) && op_1 == op.Const && r.IsImmediate(v_1) {
 			if with := applyAddConstants(r, v, r.Arg(v_0, 0), v_0_1, v_1); with != 0 {
 				return with
 			}
 		}
 	case op.Sub:
 		if r.HasOneUse(v_0) {
-			v_0_0 := r.Arg(v_0, 0)
-			if r.Op(v_0_0) == op.Const && r.IsImmediate(v_0_0) && r.Op(v_1) == op.Const && r.IsImmediate(v_1) {
+			v_0_0, op_0_0, _ := r.Operand(v_0, 0)
+			if op_0_0 == op.Const && r.IsImmediate(v_0_0) && op_1 == op.Const && r.IsImmediate(v_1) {
 				if with := applyOffsetOfSub(r, v, v_0_0, v_1, r.Arg(v_0, 1)); with != 0 {
 					return with
 				}
 			}
 		}
 	}
-	if r.Op(v_1) == op.Sub {
-		v_1_0 := r.Arg(v_1, 0)
-		if r.Op(v_1_0) == op.Const && r.IsNumber(v_1_0, 0) {
+	if op_1 == op.Sub {
+		v_1_0, op_1_0, _ := r.Operand(v_1, 0)
+		if op_1_0 == op.Const && r.IsNumber(v_1_0, 0) {
 			if with := applyAddNeg(r, v, v_0, r.Arg(v_1, 1)); with != 0 {
 				return with
 			}
 		}
 	}
-	switch r.Op(v_0) {
+	switch op_0 {
 	case op.Sub:
-		v_0_0 := r.Arg(v_0, 0)
-		if r.Op(v_0_0) == op.Const && r.IsNumber(v_0_0, 0) {
+		v_0_0, op_0_0, _ := r.Operand(v_0, 0)
+		if op_0_0 == op.Const && r.IsNumber(v_0_0, 0) {
 			if with := applyAddNeg(r, v, v_1, r.Arg(v_0, 1)); with != 0 {
 				return with
 			}
 		}
 	case op.Add:
 		if r.HasOneUse(v_0) {
-			v_0_1 := r.Arg(v_0, 1)
-			if r.Op(v_0_1) == op.Const && r.IsImmediate(v_0_1) {
+			v_0_1, op_0_1, _ := r.Operand(v_0, 1)
+			if op_0_1 == op.Const && r.IsImmediate(v_0_1) {
 				if with := applyAddConstantLast(r, v, r.Arg(v_0, 0), v_1, v_0_1); with != 0 {
 					return with
 				}
 			}
 		}
 	}
-	switch r.Op(v_1) {
+	switch op_1 {
 	case op.Add:
 		if r.HasOneUse(v_1) {
-			v_1_1 := r.Arg(v_1, 1)
-			if r.Op(v_1_1) == op.Const && r.IsImmediate(v_1_1) {
+			v_1_1, op_1_1, _ := r.Operand(v_1, 1)
+			if op_1_1 == op.Const && r.IsImmediate(v_1_1) {
 				if with := applyAddConstantLast(r, v, r.Arg(v_1, 0), v_0, v_1_1); with != 0 {
 					return with
 				}
@@ -241,10 +241,10 @@ func combineAdd(r *match.Rewriter, v op.Value) op.Value {
 		}
 	case op.Zext:
 		if r.Type(v) == i32 {
-			v_1_0 := r.Arg(v_1, 0)
-			if r.Op(v_1_0) == op.Uaddo && r.Type(v_1_0) == i1 {
-				v_1_0_0 := r.Arg(v_1_0, 0)
-				if r.Type(v_1_0_0) == i32 && r.IsLegalized() {
+			v_1_0, op_1_0, type_1_0 := r.Operand(v_1, 0)
+			if op_1_0 == op.Uaddo && type_1_0 == i1 {
+				_, _, type_1_0_0 := r.Operand(v_1_0, 0)
+				if type_1_0_0 == i32 && r.IsLegalized() {
 					if with := applySecondAddCarryFirstI32(r, v, v_0, v_1); with != 0 {
 						return with
 					}
@@ -254,33 +254,33 @@ func combineAdd(r *match.Rewriter, v op.Value) op.Value {
 	}
 	switch r.Type(v) {
 	case i32:
-		if r.Op(v_0) == op.Zext {
-			v_0_0 := r.Arg(v_0, 0)
-			if r.Op(v_0_0) == op.Uaddo && r.Type(v_0_0) == i1 {
-				v_0_0_0 := r.Arg(v_0_0, 0)
-				if r.Type(v_0_0_0) == i32 && r.IsLegalized() {
+		if op_0 == op.Zext {
+			v_0_0, op_0_0, type_0_0 := r.Operand(v_0, 0)
+			if op_0_0 == op.Uaddo && type_0_0 == i1 {
+				_, _, type_0_0_0 := r.Operand(v_0_0, 0)
+				if type_0_0_0 == i32 && r.IsLegalized() {
 					if with := applySecondAddCarryFirstI32(r, v, v_1, v_0); with != 0 {
 						return with
 					}
 				}
 			}
 		}
-		if r.Op(v_1) == op.Zext {
-			v_1_0 := r.Arg(v_1, 0)
-			if r.Op(v_1_0) == op.Uaddo && r.Type(v_1_0) == i1 {
-				v_1_0_1 := r.Arg(v_1_0, 1)
-				if r.Type(v_1_0_1) == i32 && r.IsLegalized() {
+		if op_1 == op.Zext {
+			v_1_0, op_1_0, type_1_0 := r.Operand(v_1, 0)
+			if op_1_0 == op.Uaddo && type_1_0 == i1 {
+				_, _, type_1_0_1 := r.Operand(v_1_0, 1)
+				if type_1_0_1 == i32 && r.IsLegalized() {
 					if with := applySecondAddCarryFirstI32(r, v, v_0, v_1); with != 0 {
 						return with
 					}
 				}
 			}
 		}
-		if r.Op(v_0) == op.Zext {
-			v_0_0 := r.Arg(v_0, 0)
-			if r.Op(v_0_0) == op.Uaddo && r.Type(v_0_0) == i1 {
-				v_0_0_1 := r.Arg(v_0_0, 1)
-				if r.Type(v_0_0_1) == i32 && r.IsLegalized() {
+		if op_0 == op.Zext {
+			v_0_0, op_0_0, type_0_0 := r.Operand(v_0, 0)
+			if op_0_0 == op.Uaddo && type_0_0 == i1 {
+				_, _, type_0_0_1 := r.Operand(v_0_0, 1)
+				if type_0_0_1 == i32 && r.IsLegalized() {
 					if with := applySecondAddCarryFirstI32(r, v, v_1, v_0); with != 0 {
 						return with
 					}
@@ -288,44 +288,44 @@ func combineAdd(r *match.Rewriter, v op.Value) op.Value {
 			}
 		}
 	case i64:
-		if r.Op(v_1) == op.Zext {
-			v_1_0 := r.Arg(v_1, 0)
-			if r.Op(v_1_0) == op.Uaddo && r.Type(v_1_0) == i1 {
-				v_1_0_0 := r.Arg(v_1_0, 0)
-				if r.Type(v_1_0_0) == i64 && r.IsLegalized() {
+		if op_1 == op.Zext {
+			v_1_0, op_1_0, type_1_0 := r.Operand(v_1, 0)
+			if op_1_0 == op.Uaddo && type_1_0 == i1 {
+				_, _, type_1_0_0 := r.Operand(v_1_0, 0)
+				if type_1_0_0 == i64 && r.IsLegalized() {
 					if with := applySecondAddCarryFirstI64(r, v, v_0, v_1); with != 0 {
 						return with
 					}
 				}
 			}
 		}
-		if r.Op(v_0) == op.Zext {
-			v_0_0 := r.Arg(v_0, 0)
-			if r.Op(v_0_0) == op.Uaddo && r.Type(v_0_0) == i1 {
-				v_0_0_0 := r.Arg(v_0_0, 0)
-				if r.Type(v_0_0_0) == i64 && r.IsLegalized() {
+		if op_0 == op.Zext {
+			v_0_0, op_0_0, type_0_0 := r.Operand(v_0, 0)
+			if op_0_0 == op.Uaddo && type_0_0 == i1 {
+				_, _, type_0_0_0 := r.Operand(v_0_0, 0)
+				if type_0_0_0 == i64 && r.IsLegalized() {
 					if with := applySecondAddCarryFirstI64(r, v, v_1, v_0); with != 0 {
 						return with
 					}
 				}
 			}
 		}
-		if r.Op(v_1) == op.Zext {
-			v_1_0 := r.Arg(v_1, 0)
-			if r.Op(v_1_0) == op.Uaddo && r.Type(v_1_0) == i1 {
-				v_1_0_1 := r.Arg(v_1_0, 1)
-				if r.Type(v_1_0_1) == i64 && r.IsLegalized() {
+		if op_1 == op.Zext {
+			v_1_0, op_1_0, type_1_0 := r.Operand(v_1, 0)
+			if op_1_0 == op.Uaddo && type_1_0 == i1 {
+				_, _, type_1_0_1 := r.Operand(v_1_0, 1)
+				if type_1_0_1 == i64 && r.IsLegalized() {
 					if with := applySecondAddCarryFirstI64(r, v, v_0, v_1); with != 0 {
 						return with
 					}
 				}
 			}
 		}
-		if r.Op(v_0) == op.Zext {
-			v_0_0 := r.Arg(v_0, 0)
-			if r.Op(v_0_0) == op.Uaddo && r.Type(v_0_0) == i1 {
-				v_0_0_1 := r.Arg(v_0_0, 1)
-				if r.Type(v_0_0_1) == i64 && r.IsLegalized() {
+		if op_0 == op.Zext {
+			v_0_0, op_0_0, type_0_0 := r.Operand(v_0, 0)
+			if op_0_0 == op.Uaddo && type_0_0 == i1 {
+				_, _, type_0_0_1 := r.Operand(v_0_0, 1)
+				if type_0_0_1 == i64 && r.IsLegalized() {
 					if with := applySecondAddCarryFirstI64(r, v, v_1, v_0); with != 0 {
 						return with
 					}
@@ -333,12 +333,12 @@ func combineAdd(r *match.Rewriter, v op.Value) op.Value {
 			}
 		}
 	}
-	if r.Op(v_1) == op.Const && r.IsNumber(v_1, 0) {
+	if op_1 == op.Const && r.IsNumber(v_1, 0) {
 		if with := applyAddZero(r, v, v_0); with != 0 {
 			return with
 		}
 	}
-	if r.Op(v_0) == op.Sub {
+	if op_0 == op.Sub {
 		v_0_1 := r.Arg(v_0, 1)
 		if v_0_1 == v_1 {
 			if with := applySubThenAdd(r, v, r.Arg(v_0, 0)); with != 0 {
@@ -346,7 +346,7 @@ func combineAdd(r *match.Rewriter, v op.Value) op.Value {
 			}
 		}
 	}
-	if r.Op(v_1) == op.Sub {
+	if op_1 == op.Sub {
 		v_1_1 := r.Arg(v_1, 1)
 		if v_0 == v_1_1 {
 			if with := applySubThenAdd(r, v, r.Arg(v_1, 0)); with != 0 {
@@ -358,21 +358,21 @@ func combineAdd(r *match.Rewriter, v op.Value) op.Value {
 }
 
 func combineMul(r *match.Rewriter, v op.Value) op.Value {
-	v_0 := r.Arg(v, 0)
-	v_1 := r.Arg(v, 1)
-	switch r.Op(v_0) {
+	v_0, op_0, _ := r.Operand(v, 0)
+	v_1, op_1, _ := r.Operand(v, 1)
+	switch op_0 {
 	case op.Shl:
 		if r.HasOneUse(v_0) {
-			v_0_1 := r.Arg(v_0, 1)
-			if r.Op(v_0_1) == op.Const && r.IsImmediate(v_0_1) && r.Op(v_1) == op.Const && r.IsImmediate(v_1) {
+			v_0_1, op_0_1, _ := r.Operand(v_0, 1)
+			if op_0_1 == op.Const && r.IsImmediate(v_0_1) && op_1 == op.Const && r.IsImmediate(v_1) {
 				if with := applyMulOfShl(r, v, v_0_1, r.Arg(v_0, 0), v_1); with != 0 {
 					return with
 				}
 			}
 		}
 	case op.Add:
-		v_0_1 := r.Arg(v_0, 1)
-		if r.Op(v_0_1) == op.Const && r.IsImmediate(v_0_1) && r.Op(v_1) == op.Const && r.IsImmediate(v_1) {
+		v_0_1, op_0_1, _ := r.Operand(v_0, 1)
+		if op_0_1 == op.Const && r.IsImmediate(v_0_1) && op_1 == op.Const && r.IsImmediate(v_1) {
 			if !r.IsLegalized() {
 				if with := applyProductOfNext(r, v, r.Arg(v_0, 0), v_1, v_0_1); with != 0 {
 					return with
@@ -385,14 +385,14 @@ func combineMul(r *match.Rewriter, v op.Value) op.Value {
 			}
 		}
 	case op.Mul:
-		v_0_1 := r.Arg(v_0, 1)
-		if r.Op(v_0_1) == op.Const && r.IsImmediate(v_0_1) && r.Op(v_1) == op.Const && r.IsImmediate(v_1) {
+		v_0_1, op_0_1, _ := r.Operand(v_0, 1)
+		if op_0_1 == op.Const && r.IsImmediate(v_0_1) && op_1 == op.Const && r.IsImmediate(v_1) {
 			if with := applyMulConstants(r, v, r.Arg(v_0, 0), v_0_1, v_1); with != 0 {
 				return with
 			}
 		}
 	}
-	if r.Op(v_1) == op.Const {
+	if op_1 == op.Const {
 		if r.IsNumber(v_1, 1) {
 			if with := applyMulOne(r, v, v_0); with != 0 {
 				return with
@@ -428,9 +428,9 @@ func combineMul(r *match.Rewriter, v op.Value) op.Value {
 			return with
 		}
 	case v2i32:
-		if r.Op(v_0) == op.Sext {
-			v_0_0 := r.Arg(v_0, 0)
-			if r.Type(v_0_0) == v2i16 && v_0 == v_1 && !r.IsLegalized() {
+		if op_0 == op.Sext {
+			v_0_0, _, type_0_0 := r.Operand(v_0, 0)
+			if type_0_0 == v2i16 && v_0 == v_1 && !r.IsLegalized() {
 				if with := applySquareOfWords2(r, v, v_0_0); with != 0 {
 					return with
 				}
@@ -453,27 +453,27 @@ func combineMul(r *match.Rewriter, v op.Value) op.Value {
 }
 
 func combineMulV4i32(r *match.Rewriter, v op.Value) op.Value {
-	v_0 := r.Arg(v, 0)
-	v_1 := r.Arg(v, 1)
-	if r.Op(v_0) == op.Sext && r.HasOneUse(v_0) {
-		v_0_0 := r.Arg(v_0, 0)
-		if r.Type(v_0_0) == v4i16 && !r.IsLegalized() {
+	v_0, op_0, _ := r.Operand(v, 0)
+	v_1, op_1, _ := r.Operand(v, 1)
+	if op_0 == op.Sext && r.HasOneUse(v_0) {
+		v_0_0, _, type_0_0 := r.Operand(v_0, 0)
+		if type_0_0 == v4i16 && !r.IsLegalized() {
 			if with := applyMulV4i32_761f(r, v, v_1, v_0_0); with != 0 {
 				return with
 			}
 		}
 	}
-	if r.Op(v_1) == op.Sext && r.HasOneUse(v_1) {
-		v_1_0 := r.Arg(v_1, 0)
-		if r.Type(v_1_0) == v4i16 && !r.IsLegalized() {
+	if op_1 == op.Sext && r.HasOneUse(v_1) {
+		v_1_0, _, type_1_0 := r.Operand(v_1, 0)
+		if type_1_0 == v4i16 && !r.IsLegalized() {
 			if with := applyMulV4i32_761f(r, v, v_0, v_1_0); with != 0 {
 				return with
 			}
 		}
 	}
-	if r.Op(v_0) == op.Sext {
-		v_0_0 := r.Arg(v_0, 0)
-		if r.Type(v_0_0) == v4i16 && v_0 == v_1 && !r.IsLegalized() {
+	if op_0 == op.Sext {
+		v_0_0, _, type_0_0 := r.Operand(v_0, 0)
+		if type_0_0 == v4i16 && v_0 == v_1 && !r.IsLegalized() {
 			if with := applySquareOfWords4(r, v, v_0_0); with != 0 {
 				return with
 			}
@@ -491,27 +491,27 @@ func combineMulV4i32(r *match.Rewriter, v op.Value) op.Value {
 }
 
 func combineMulV8i32(r *match.Rewriter, v op.Value) op.Value {
-	v_0 := r.Arg(v, 0)
-	v_1 := r.Arg(v, 1)
-	if r.Op(v_0) == op.Sext && r.HasOneUse(v_0) {
-		v_0_0 := r.Arg(v_0, 0)
-		if r.Type(v_0_0) == v8i16 && !r.IsLegalized() {
+	v_0, op_0, _ := r.Operand(v, 0)
+	v_1, op_1, _ := r.Operand(v, 1)
+	if op_0 == op.Sext && r.HasOneUse(v_0) {
+		v_0_0, _, type_0_0 := r.Operand(v_0, 0)
+		if type_0_0 == v8i16 && !r.IsLegalized() {
 			if with := applyMulV8i32_4997(r, v, v_1, v_0_0); with != 0 {
 				return with
 			}
 		}
 	}
-	if r.Op(v_1) == op.Sext && r.HasOneUse(v_1) {
-		v_1_0 := r.Arg(v_1, 0)
-		if r.Type(v_1_0) == v8i16 && !r.IsLegalized() {
+	if op_1 == op.Sext && r.HasOneUse(v_1) {
+		v_1_0, _, type_1_0 := r.Operand(v_1, 0)
+		if type_1_0 == v8i16 && !r.IsLegalized() {
 			if with := applyMulV8i32_4997(r, v, v_0, v_1_0); with != 0 {
 				return with
 			}
 		}
 	}
-	if r.Op(v_0) == op.Sext {
-		v_0_0 := r.Arg(v_0, 0)
-		if r.Type(v_0_0) == v8i16 && v_0 == v_1 && !r.IsLegalized() {
+	if op_0 == op.Sext {
+		v_0_0, _, type_0_0 := r.Operand(v_0, 0)
+		if type_0_0 == v8i16 && v_0 == v_1 && !r.IsLegalized() {
 			if with := applySquareOfWords8(r, v, v_0_0); with != 0 {
 				return with
 			}
@@ -529,27 +529,27 @@ func combineMulV8i32(r *match.Rewriter, v op.Value) op.Value {
 }
 
 func combineMulV16i32(r *match.Rewriter, v op.Value) op.Value {
-	v_0 := r.Arg(v, 0)
-	v_1 := r.Arg(v, 1)
-	if r.Op(v_0) == op.Sext && r.HasOneUse(v_0) {
-		v_0_0 := r.Arg(v_0, 0)
-		if r.Type(v_0_0) == v16i16 && !r.IsLegalized() {
+	v_0, op_0, _ := r.Operand(v, 0)
+	v_1, op_1, _ := r.Operand(v, 1)
+	if op_0 == op.Sext && r.HasOneUse(v_0) {
+		v_0_0, _, type_0_0 := r.Operand(v_0, 0)
+		if type_0_0 == v16i16 && !r.IsLegalized() {
 			if with := applyMulV16i32_2cc3(r, v, v_1, v_0_0); with != 0 {
 				return with
 			}
 		}
 	}
-	if r.Op(v_1) == op.Sext && r.HasOneUse(v_1) {
-		v_1_0 := r.Arg(v_1, 0)
-		if r.Type(v_1_0) == v16i16 && !r.IsLegalized() {
+	if op_1 == op.Sext && r.HasOneUse(v_1) {
+		v_1_0, _, type_1_0 := r.Operand(v_1, 0)
+		if type_1_0 == v16i16 && !r.IsLegalized() {
 			if with := applyMulV16i32_2cc3(r, v, v_0, v_1_0); with != 0 {
 				return with
 			}
 		}
 	}
-	if r.Op(v_0) == op.Sext {
-		v_0_0 := r.Arg(v_0, 0)
-		if r.Type(v_0_0) == v16i16 && v_0 == v_1 && !r.IsLegalized() {
+	if op_0 == op.Sext {
+		v_0_0, _, type_0_0 := r.Operand(v_0, 0)
+		if type_0_0 == v16i16 && v_0 == v_1 && !r.IsLegalized() {
 			if with := applySquareOfWords16(r, v, v_0_0); with != 0 {
 				return with
 			}
@@ -627,15 +627,15 @@ func combineMulV8i64(r *match.Rewriter, v op.Value) op.Value {
 }
 
 func combineAnd(r *match.Rewriter, v op.Value) op.Value {
-	v_0 := r.Arg(v, 0)
-	v_1 := r.Arg(v, 1)
-	switch r.Op(v_0) {
+	v_0, op_0, _ := r.Operand(v, 0)
+	v_1, op_1, _ := r.Operand(v, 1)
+	switch op_0 {
 	case op.Xor:
 		if r.HasOneUse(v_0) {
-			v_0_1 := r.Arg(v_0, 1)
-			if r.Op(v_0_1) == op.Const && r.IsNumber(v_0_1, -1) && r.Op(v_1) == op.Xor && r.HasOneUse(v_1) {
-				v_1_1 := r.Arg(v_1, 1)
-				if r.Op(v_1_1) == op.Const && r.IsNumber(v_1_1, -1) {
+			v_0_1, op_0_1, _ := r.Operand(v_0, 1)
+			if op_0_1 == op.Const && r.IsNumber(v_0_1, -1) && op_1 == op.Xor && r.HasOneUse(v_1) {
+				v_1_1, op_1_1, _ := r.Operand(v_1, 1)
+				if op_1_1 == op.Const && r.IsNumber(v_1_1, -1) {
 					if with := applyAndOfNots(r, v, r.Arg(v_0, 0), r.Arg(v_1, 0)); with != 0 {
 						return with
 					}
@@ -644,36 +644,36 @@ func combineAnd(r *match.Rewriter, v op.Value) op.Value {
 		}
 	case op.Ashr:
 		if r.HasOneUse(v_0) {
-			v_0_1 := r.Arg(v_0, 1)
-			if r.Op(v_0_1) == op.Const && r.IsImmediate(v_0_1) && r.Op(v_1) == op.Const && r.IsNumber(v_1, 1) {
+			v_0_1, op_0_1, _ := r.Operand(v_0, 1)
+			if op_0_1 == op.Const && r.IsImmediate(v_0_1) && op_1 == op.Const && r.IsNumber(v_1, 1) {
 				if with := applyLowestSignBit(r, v, v_0_1, r.Arg(v_0, 0)); with != 0 {
 					return with
 				}
 			}
 		}
 	case op.And:
-		v_0_1 := r.Arg(v_0, 1)
-		if r.Op(v_0_1) == op.Const && r.IsImmediate(v_0_1) && r.Op(v_1) == op.Const && r.IsImmediate(v_1) {
+		v_0_1, op_0_1, _ := r.Operand(v_0, 1)
+		if op_0_1 == op.Const && r.IsImmediate(v_0_1) && op_1 == op.Const && r.IsImmediate(v_1) {
 			if with := applyAndConstants(r, v, r.Arg(v_0, 0), v_0_1, v_1); with != 0 {
 				return with
 			}
 		}
 	}
-	if r.Op(v_1) == op.Xor {
+	if op_1 == op.Xor {
 		v_1_0 := r.Arg(v_1, 0)
 		if v_0 == v_1_0 {
-			v_1_1 := r.Arg(v_1, 1)
-			if r.Op(v_1_1) == op.Const && r.IsNumber(v_1_1, -1) {
+			v_1_1, op_1_1, _ := r.Operand(v_1, 1)
+			if op_1_1 == op.Const && r.IsNumber(v_1_1, -1) {
 				if with := applyAndComplement(r, v); with != 0 {
 					return with
 				}
 			}
 		}
 	}
-	switch r.Op(v_0) {
+	switch op_0 {
 	case op.Xor:
-		v_0_1 := r.Arg(v_0, 1)
-		if r.Op(v_0_1) == op.Const && r.IsNumber(v_0_1, -1) {
+		v_0_1, op_0_1, _ := r.Operand(v_0, 1)
+		if op_0_1 == op.Const && r.IsNumber(v_0_1, -1) {
 			v_0_0 := r.Arg(v_0, 0)
 			if v_0_0 == v_1 {
 				if with := applyAndComplement(r, v); with != 0 {
@@ -684,7 +684,7 @@ func combineAnd(r *match.Rewriter, v op.Value) op.Value {
 	case op.Mul:
 		switch r.Type(v) {
 		case v2i64:
-			if r.HasOneUse(v_0) && r.Op(v_1) == op.Const && r.InUnsignedRange(v_1, 0, 4294967295) && !r.IsLegalized() {
+			if r.HasOneUse(v_0) && op_1 == op.Const && r.InUnsignedRange(v_1, 0, 4294967295) && !r.IsLegalized() {
 				if with := applyAndV2i64_925a(r, v, r.Arg(v_0, 0), r.Arg(v_0, 1), v_1); with != 0 {
 					return with
 				}
@@ -693,7 +693,7 @@ func combineAnd(r *match.Rewriter, v op.Value) op.Value {
 				}
 			}
 		case v4i64:
-			if r.HasOneUse(v_0) && r.Op(v_1) == op.Const && r.InUnsignedRange(v_1, 0, 4294967295) && !r.IsLegalized() {
+			if r.HasOneUse(v_0) && op_1 == op.Const && r.InUnsignedRange(v_1, 0, 4294967295) && !r.IsLegalized() {
 				if with := applyAndV4i64_bc78(r, v, r.Arg(v_0, 0), r.Arg(v_0, 1), v_1); with != 0 {
 					return with
 				}
@@ -702,7 +702,7 @@ func combineAnd(r *match.Rewriter, v op.Value) op.Value {
 				}
 			}
 		case v8i64:
-			if r.HasOneUse(v_0) && r.Op(v_1) == op.Const && r.InUnsignedRange(v_1, 0, 4294967295) && !r.IsLegalized() {
+			if r.HasOneUse(v_0) && op_1 == op.Const && r.InUnsignedRange(v_1, 0, 4294967295) && !r.IsLegalized() {
 				if with := applyAndV8i64_64d4(r, v, r.Arg(v_0, 0), r.Arg(v_0, 1), v_1); with != 0 {
 					return with
 				}
@@ -712,13 +712,13 @@ func combineAnd(r *match.Rewriter, v op.Value) op.Value {
 			}
 		}
 	case op.Anyext:
-		if r.Op(v_1) == op.Const && r.IsImmediate(v_1) {
+		if op_1 == op.Const && r.IsImmediate(v_1) {
 			if with := applyMaskIsZext(r, v, r.Arg(v_0, 0), v_1); with != 0 {
 				return with
 			}
 		}
 	}
-	switch r.Op(v_1) {
+	switch op_1 {
 	case op.Const:
 		if r.IsNumber(v_1, 0) {
 			if with := applyAndZero(r, v); with != 0 {
@@ -746,7 +746,7 @@ func combineAnd(r *match.Rewriter, v op.Value) op.Value {
 			}
 		}
 	}
-	if r.Op(v_0) == op.Or {
+	if op_0 == op.Or {
 		v_0_0 := r.Arg(v_0, 0)
 		if v_0_0 == v_1 {
 			if with := applyAndAbsorbs(r, v, v_0_0); with != 0 {
@@ -754,7 +754,7 @@ func combineAnd(r *match.Rewriter, v op.Value) op.Value {
 			}
 		}
 	}
-	if r.Op(v_1) == op.Or {
+	if op_1 == op.Or {
 		v_1_1 := r.Arg(v_1, 1)
 		if v_0 == v_1_1 {
 			if with := applyAndAbsorbs(r, v, v_0); with != 0 {
@@ -762,7 +762,7 @@ func combineAnd(r *match.Rewriter, v op.Value) op.Value {
 			}
 		}
 	}
-	if r.Op(v_0) == op.Or {
+	if op_0 == op.Or {
 		v_0_1 := r.Arg(v_0, 1)
 		if v_0_1 == v_1 {
 			if with := applyAndAbsorbs(r, v, v_0_1); with != 0 {
@@ -779,9 +779,9 @@ func combineAnd(r *match.Rewriter, v op.Value) op.Value {
 }
 
 func combineOr(r *match.Rewriter, v op.Value) op.Value {
-	v_0 := r.Arg(v, 0)
-	v_1 := r.Arg(v, 1)
-	switch r.Op(v_0) {
+	v_0, op_0, _ := r.Operand(v, 0)
+	v_1, op_1, _ := r.Operand(v, 1)
+	switch op_0 {
 	case op.Shl:
 		if with := combineOrShl(r, v); with != 0 {
 			return with
@@ -791,17 +791,17 @@ func combineOr(r *match.Rewriter, v op.Value) op.Value {
 			return with
 		}
 	case op.Mul:
-		v_0_1 := r.Arg(v_0, 1)
-		if r.Op(v_0_1) == op.Const && r.IsImmediate(v_0_1) && r.Op(v_1) == op.Lshr {
-			v_1_0 := r.Arg(v_1, 0)
-			if r.Op(v_1_0) == op.Mul {
+		v_0_1, op_0_1, _ := r.Operand(v_0, 1)
+		if op_0_1 == op.Const && r.IsImmediate(v_0_1) && op_1 == op.Lshr {
+			v_1_0, op_1_0, _ := r.Operand(v_1, 0)
+			if op_1_0 == op.Mul {
 				v_0_0 := r.Arg(v_0, 0)
 				v_1_0_0 := r.Arg(v_1_0, 0)
 				if v_0_0 == v_1_0_0 {
-					v_1_0_1 := r.Arg(v_1_0, 1)
-					if r.Op(v_1_0_1) == op.Const && r.IsImmediate(v_1_0_1) {
-						v_1_1 := r.Arg(v_1, 1)
-						if r.Op(v_1_1) == op.Const && r.IsImmediate(v_1_1) {
+					v_1_0_1, op_1_0_1, _ := r.Operand(v_1_0, 1)
+					if op_1_0_1 == op.Const && r.IsImmediate(v_1_0_1) {
+						v_1_1, op_1_1, _ := r.Operand(v_1, 1)
+						if op_1_1 == op.Const && r.IsImmediate(v_1_1) {
 							if with := applyRotateProduct(r, v, v_0_1, v_1_0_1, v_1_1, v_1_0); with != 0 {
 								return with
 							}
@@ -812,10 +812,10 @@ func combineOr(r *match.Rewriter, v op.Value) op.Value {
 		}
 	case op.Xor:
 		if r.HasOneUse(v_0) {
-			v_0_1 := r.Arg(v_0, 1)
-			if r.Op(v_0_1) == op.Const && r.IsNumber(v_0_1, -1) && r.Op(v_1) == op.Xor && r.HasOneUse(v_1) {
-				v_1_1 := r.Arg(v_1, 1)
-				if r.Op(v_1_1) == op.Const && r.IsNumber(v_1_1, -1) {
+			v_0_1, op_0_1, _ := r.Operand(v_0, 1)
+			if op_0_1 == op.Const && r.IsNumber(v_0_1, -1) && op_1 == op.Xor && r.HasOneUse(v_1) {
+				v_1_1, op_1_1, _ := r.Operand(v_1, 1)
+				if op_1_1 == op.Const && r.IsNumber(v_1_1, -1) {
 					if with := applyOrOfNots(r, v, r.Arg(v_0, 0), r.Arg(v_1, 0)); with != 0 {
 						return with
 					}
@@ -823,27 +823,27 @@ func combineOr(r *match.Rewriter, v op.Value) op.Value {
 			}
 		}
 	case op.Or:
-		v_0_1 := r.Arg(v_0, 1)
-		if r.Op(v_0_1) == op.Const && r.IsImmediate(v_0_1) && r.Op(v_1) == op.Const && r.IsImmediate(v_1) {
+		v_0_1, op_0_1, _ := r.Operand(v_0, 1)
+		if op_0_1 == op.Const && r.IsImmediate(v_0_1) && op_1 == op.Const && r.IsImmediate(v_1) {
 			if with := applyOrConstants(r, v, r.Arg(v_0, 0), v_0_1, v_1); with != 0 {
 				return with
 			}
 		}
 	}
-	if r.Op(v_1) == op.Xor {
+	if op_1 == op.Xor {
 		v_1_0 := r.Arg(v_1, 0)
 		if v_0 == v_1_0 {
-			v_1_1 := r.Arg(v_1, 1)
-			if r.Op(v_1_1) == op.Const && r.IsNumber(v_1_1, -1) {
+			v_1_1, op_1_1, _ := r.Operand(v_1, 1)
+			if op_1_1 == op.Const && r.IsNumber(v_1_1, -1) {
 				if with := applyOrComplement(r, v); with != 0 {
 					return with
 				}
 			}
 		}
 	}
-	if r.Op(v_0) == op.Xor {
-		v_0_1 := r.Arg(v_0, 1)
-		if r.Op(v_0_1) == op.Const && r.IsNumber(v_0_1, -1) {
+	if op_0 == op.Xor {
+		v_0_1, op_0_1, _ := r.Operand(v_0, 1)
+		if op_0_1 == op.Const && r.IsNumber(v_0_1, -1) {
 			v_0_0 := r.Arg(v_0, 0)
 			if v_0_0 == v_1 {
 				if with := applyOrComplement(r, v); with != 0 {
@@ -852,7 +852,7 @@ func combineOr(r *match.Rewriter, v op.Value) op.Value {
 			}
 		}
 	}
-	switch r.Op(v_1) {
+	switch op_1 {
 	case op.Const:
 		if r.IsNumber(v_1, 0) {
 			if with := applyOrZero(r, v, v_0); with != 0 {
@@ -882,7 +882,7 @@ func combineOr(r *match.Rewriter, v op.Value) op.Value {
 			}
 		}
 	}
-	if r.Op(v_0) == op.And {
+	if op_0 == op.And {
 		v_0_0 := r.Arg(v_0, 0)
 		if v_0_0 == v_1 {
 			if with := applyOrAbsorbs(r, v, v_0_0); with != 0 {
@@ -890,7 +890,7 @@ func combineOr(r *match.Rewriter, v op.Value) op.Value {
 			}
 		}
 	}
-	if r.Op(v_1) == op.And {
+	if op_1 == op.And {
 		v_1_1 := r.Arg(v_1, 1)
 		if v_0 == v_1_1 {
 			if with := applyOrAbsorbs(r, v, v_0); with != 0 {
@@ -898,7 +898,7 @@ func combineOr(r *match.Rewriter, v op.Value) op.Value {
 			}
 		}
 	}
-	if r.Op(v_0) == op.And {
+	if op_0 == op.And {
 		v_0_1 := r.Arg(v_0, 1)
 		if v_0_1 == v_1 {
 			if with := applyOrAbsorbs(r, v, v_0_1); with != 0 {
@@ -916,21 +916,21 @@ func combineOr(r *match.Rewriter, v op.Value) op.Value {
 
 func combineOrShl(r *match.Rewriter, v op.Value) op.Value {
 	v_0 := r.Arg(v, 0)
-	v_1 := r.Arg(v, 1)
-	v_0_1 := r.Arg(v_0, 1)
-	switch r.Op(v_0_1) {
+	v_1, op_1, _ := r.Operand(v, 1)
+	v_0_1, op_0_1, _ := r.Operand(v_0, 1)
+	switch op_0_1 {
 	case op.And:
-		v_0_1_1 := r.Arg(v_0_1, 1)
-		if r.Op(v_0_1_1) == op.Const && r.IsImmediate(v_0_1_1) && r.Op(v_1) == op.Lshr {
+		v_0_1_1, op_0_1_1, _ := r.Operand(v_0_1, 1)
+		if op_0_1_1 == op.Const && r.IsImmediate(v_0_1_1) && op_1 == op.Lshr {
 			v_0_0 := r.Arg(v_0, 0)
 			v_1_0 := r.Arg(v_1, 0)
 			if v_0_0 == v_1_0 {
-				v_1_1 := r.Arg(v_1, 1)
-				if r.Op(v_1_1) == op.And {
-					v_1_1_0 := r.Arg(v_1_1, 0)
-					if r.Op(v_1_1_0) == op.Sub {
-						v_1_1_0_0 := r.Arg(v_1_1_0, 0)
-						if r.Op(v_1_1_0_0) == op.Const && r.IsNumber(v_1_1_0_0, 0) {
+				v_1_1, op_1_1, _ := r.Operand(v_1, 1)
+				if op_1_1 == op.And {
+					v_1_1_0, op_1_1_0, _ := r.Operand(v_1_1, 0)
+					if op_1_1_0 == op.Sub {
+						v_1_1_0_0, op_1_1_0_0, _ := r.Operand(v_1_1_0, 0)
+						if op_1_1_0_0 == op.Const && r.IsNumber(v_1_1_0_0, 0) {
 							v_0_1_0 := r.Arg(v_0_1, 0)
 							v_1_1_0_1 := r.Arg(v_1_1_0, 1)
 							if v_0_1_0 == v_1_1_0_1 {
@@ -943,10 +943,10 @@ func combineOrShl(r *match.Rewriter, v op.Value) op.Value {
 							}
 						}
 					}
-					v_0_1_0 := r.Arg(v_0_1, 0)
-					if r.Op(v_0_1_0) == op.Sub {
-						v_0_1_0_0 := r.Arg(v_0_1_0, 0)
-						if r.Op(v_0_1_0_0) == op.Const && r.IsNumber(v_0_1_0_0, 0) {
+					v_0_1_0, op_0_1_0, _ := r.Operand(v_0_1, 0)
+					if op_0_1_0 == op.Sub {
+						v_0_1_0_0, op_0_1_0_0, _ := r.Operand(v_0_1_0, 0)
+						if op_0_1_0_0 == op.Const && r.IsNumber(v_0_1_0_0, 0) {
 							v_0_1_0_1 := r.Arg(v_0_1_0, 1)
 							if v_0_1_0_1 == v_1_1_0 {
 								v_1_1_1 := r.Arg(v_1_1, 1)
@@ -962,12 +962,12 @@ func combineOrShl(r *match.Rewriter, v op.Value) op.Value {
 			}
 		}
 	case op.Const:
-		if r.IsImmediate(v_0_1) && r.Op(v_1) == op.Lshr {
+		if r.IsImmediate(v_0_1) && op_1 == op.Lshr {
 			v_0_0 := r.Arg(v_0, 0)
 			v_1_0 := r.Arg(v_1, 0)
 			if v_0_0 == v_1_0 {
-				v_1_1 := r.Arg(v_1, 1)
-				if r.Op(v_1_1) == op.Const && r.IsImmediate(v_1_1) {
+				v_1_1, op_1_1, _ := r.Operand(v_1, 1)
+				if op_1_1 == op.Const && r.IsImmediate(v_1_1) {
 					if with := applyRotateConstant(r, v, v_0_1, v_1_1, v_0_0); with != 0 {
 						return with
 					}
@@ -975,14 +975,14 @@ func combineOrShl(r *match.Rewriter, v op.Value) op.Value {
 			}
 		}
 	}
-	if r.Op(v_1) == op.Lshr {
+	if op_1 == op.Lshr {
 		v_0_0 := r.Arg(v_0, 0)
 		v_1_0 := r.Arg(v_1, 0)
 		if v_0_0 == v_1_0 {
-			v_1_1 := r.Arg(v_1, 1)
-			if r.Op(v_1_1) == op.Sub {
-				v_1_1_0 := r.Arg(v_1_1, 0)
-				if r.Op(v_1_1_0) == op.Const && r.IsImmediate(v_1_1_0) {
+			v_1_1, op_1_1, _ := r.Operand(v_1, 1)
+			if op_1_1 == op.Sub {
+				v_1_1_0, op_1_1_0, _ := r.Operand(v_1_1, 0)
+				if op_1_1_0 == op.Const && r.IsImmediate(v_1_1_0) {
 					v_1_1_1 := r.Arg(v_1_1, 1)
 					if v_0_1 == v_1_1_1 {
 						if with := applyRotlOfShifts(r, v, v_1_1_0, v_0_0, v_0_1); with != 0 {
@@ -991,9 +991,9 @@ func combineOrShl(r *match.Rewriter, v op.Value) op.Value {
 					}
 				}
 			}
-			if r.Op(v_0_1) == op.Sub {
-				v_0_1_0 := r.Arg(v_0_1, 0)
-				if r.Op(v_0_1_0) == op.Const && r.IsImmediate(v_0_1_0) {
+			if op_0_1 == op.Sub {
+				v_0_1_0, op_0_1_0, _ := r.Operand(v_0_1, 0)
+				if op_0_1_0 == op.Const && r.IsImmediate(v_0_1_0) {
 					v_0_1_1 := r.Arg(v_0_1, 1)
 					if v_0_1_1 == v_1_1 {
 						if with := applyRotrOfShifts(r, v, v_0_1_0, v_0_0, v_0_1_1); with != 0 {
@@ -1009,21 +1009,21 @@ func combineOrShl(r *match.Rewriter, v op.Value) op.Value {
 
 func combineOrLshr(r *match.Rewriter, v op.Value) op.Value {
 	v_0 := r.Arg(v, 0)
-	v_1 := r.Arg(v, 1)
-	v_0_1 := r.Arg(v_0, 1)
-	switch r.Op(v_0_1) {
+	v_1, op_1, _ := r.Operand(v, 1)
+	v_0_1, op_0_1, _ := r.Operand(v_0, 1)
+	switch op_0_1 {
 	case op.And:
-		v_0_1_0 := r.Arg(v_0_1, 0)
-		if r.Op(v_0_1_0) == op.Sub {
-			v_0_1_0_0 := r.Arg(v_0_1_0, 0)
-			if r.Op(v_0_1_0_0) == op.Const && r.IsNumber(v_0_1_0_0, 0) {
-				v_0_1_1 := r.Arg(v_0_1, 1)
-				if r.Op(v_0_1_1) == op.Const && r.IsImmediate(v_0_1_1) && r.Op(v_1) == op.Shl {
+		v_0_1_0, op_0_1_0, _ := r.Operand(v_0_1, 0)
+		if op_0_1_0 == op.Sub {
+			v_0_1_0_0, op_0_1_0_0, _ := r.Operand(v_0_1_0, 0)
+			if op_0_1_0_0 == op.Const && r.IsNumber(v_0_1_0_0, 0) {
+				v_0_1_1, op_0_1_1, _ := r.Operand(v_0_1, 1)
+				if op_0_1_1 == op.Const && r.IsImmediate(v_0_1_1) && op_1 == op.Shl {
 					v_0_0 := r.Arg(v_0, 0)
 					v_1_0 := r.Arg(v_1, 0)
 					if v_0_0 == v_1_0 {
-						v_1_1 := r.Arg(v_1, 1)
-						if r.Op(v_1_1) == op.And {
+						v_1_1, op_1_1, _ := r.Operand(v_1, 1)
+						if op_1_1 == op.And {
 							v_0_1_0_1 := r.Arg(v_0_1_0, 1)
 							v_1_1_0 := r.Arg(v_1_1, 0)
 							if v_0_1_0_1 == v_1_1_0 {
@@ -1039,17 +1039,17 @@ func combineOrLshr(r *match.Rewriter, v op.Value) op.Value {
 				}
 			}
 		}
-		v_0_1_1 := r.Arg(v_0_1, 1)
-		if r.Op(v_0_1_1) == op.Const && r.IsImmediate(v_0_1_1) && r.Op(v_1) == op.Shl {
+		v_0_1_1, op_0_1_1, _ := r.Operand(v_0_1, 1)
+		if op_0_1_1 == op.Const && r.IsImmediate(v_0_1_1) && op_1 == op.Shl {
 			v_0_0 := r.Arg(v_0, 0)
 			v_1_0 := r.Arg(v_1, 0)
 			if v_0_0 == v_1_0 {
-				v_1_1 := r.Arg(v_1, 1)
-				if r.Op(v_1_1) == op.And {
-					v_1_1_0 := r.Arg(v_1_1, 0)
-					if r.Op(v_1_1_0) == op.Sub {
-						v_1_1_0_0 := r.Arg(v_1_1_0, 0)
-						if r.Op(v_1_1_0_0) == op.Const && r.IsNumber(v_1_1_0_0, 0) {
+				v_1_1, op_1_1, _ := r.Operand(v_1, 1)
+				if op_1_1 == op.And {
+					v_1_1_0, op_1_1_0, _ := r.Operand(v_1_1, 0)
+					if op_1_1_0 == op.Sub {
+						v_1_1_0_0, op_1_1_0_0, _ := r.Operand(v_1_1_0, 0)
+						if op_1_1_0_0 == op.Const && r.IsNumber(v_1_1_0_0, 0) {
 							v_1_1_0_1 := r.Arg(v_1_1_0, 1)
 							if v_0_1_0 == v_1_1_0_1 {
 								v_1_1_1 := r.Arg(v_1_1, 1)
@@ -1065,15 +1065,15 @@ func combineOrLshr(r *match.Rewriter, v op.Value) op.Value {
 			}
 		}
 	case op.Const:
-		v_0_0 := r.Arg(v_0, 0)
-		if r.Op(v_0_0) == op.Mul {
-			v_0_0_1 := r.Arg(v_0_0, 1)
-			if r.Op(v_0_0_1) == op.Const && r.IsImmediate(v_0_0_1) && r.IsImmediate(v_0_1) && r.Op(v_1) == op.Mul {
+		v_0_0, op_0_0, _ := r.Operand(v_0, 0)
+		if op_0_0 == op.Mul {
+			v_0_0_1, op_0_0_1, _ := r.Operand(v_0_0, 1)
+			if op_0_0_1 == op.Const && r.IsImmediate(v_0_0_1) && r.IsImmediate(v_0_1) && op_1 == op.Mul {
 				v_0_0_0 := r.Arg(v_0_0, 0)
 				v_1_0 := r.Arg(v_1, 0)
 				if v_0_0_0 == v_1_0 {
-					v_1_1 := r.Arg(v_1, 1)
-					if r.Op(v_1_1) == op.Const && r.IsImmediate(v_1_1) {
+					v_1_1, op_1_1, _ := r.Operand(v_1, 1)
+					if op_1_1 == op.Const && r.IsImmediate(v_1_1) {
 						if with := applyRotateProduct(r, v, v_1_1, v_0_0_1, v_0_1, v_0_0); with != 0 {
 							return with
 						}
@@ -1081,11 +1081,11 @@ func combineOrLshr(r *match.Rewriter, v op.Value) op.Value {
 				}
 			}
 		}
-		if r.IsImmediate(v_0_1) && r.Op(v_1) == op.Shl {
+		if r.IsImmediate(v_0_1) && op_1 == op.Shl {
 			v_1_0 := r.Arg(v_1, 0)
 			if v_0_0 == v_1_0 {
-				v_1_1 := r.Arg(v_1, 1)
-				if r.Op(v_1_1) == op.Const && r.IsImmediate(v_1_1) {
+				v_1_1, op_1_1, _ := r.Operand(v_1, 1)
+				if op_1_1 == op.Const && r.IsImmediate(v_1_1) {
 					if with := applyRotateConstant(r, v, v_1_1, v_0_1, v_0_0); with != 0 {
 						return with
 					}
@@ -1093,8 +1093,8 @@ func combineOrLshr(r *match.Rewriter, v op.Value) op.Value {
 			}
 		}
 	case op.Sub:
-		v_0_1_0 := r.Arg(v_0_1, 0)
-		if r.Op(v_0_1_0) == op.Const && r.IsImmediate(v_0_1_0) && r.Op(v_1) == op.Shl {
+		v_0_1_0, op_0_1_0, _ := r.Operand(v_0_1, 0)
+		if op_0_1_0 == op.Const && r.IsImmediate(v_0_1_0) && op_1 == op.Shl {
 			v_0_0 := r.Arg(v_0, 0)
 			v_1_0 := r.Arg(v_1, 0)
 			if v_0_0 == v_1_0 {
@@ -1108,14 +1108,14 @@ func combineOrLshr(r *match.Rewriter, v op.Value) op.Value {
 			}
 		}
 	}
-	if r.Op(v_1) == op.Shl {
+	if op_1 == op.Shl {
 		v_0_0 := r.Arg(v_0, 0)
 		v_1_0 := r.Arg(v_1, 0)
 		if v_0_0 == v_1_0 {
-			v_1_1 := r.Arg(v_1, 1)
-			if r.Op(v_1_1) == op.Sub {
-				v_1_1_0 := r.Arg(v_1_1, 0)
-				if r.Op(v_1_1_0) == op.Const && r.IsImmediate(v_1_1_0) {
+			v_1_1, op_1_1, _ := r.Operand(v_1, 1)
+			if op_1_1 == op.Sub {
+				v_1_1_0, op_1_1_0, _ := r.Operand(v_1_1, 0)
+				if op_1_1_0 == op.Const && r.IsImmediate(v_1_1_0) {
 					v_1_1_1 := r.Arg(v_1_1, 1)
 					if v_0_1 == v_1_1_1 {
 						if with := applyRotrOfShifts(r, v, v_1_1_0, v_0_0, v_0_1); with != 0 {
@@ -1130,18 +1130,18 @@ func combineOrLshr(r *match.Rewriter, v op.Value) op.Value {
 }
 
 func combineXor(r *match.Rewriter, v op.Value) op.Value {
-	v_0 := r.Arg(v, 0)
-	v_1 := r.Arg(v, 1)
-	switch r.Op(v_0) {
+	v_0, op_0, _ := r.Operand(v, 0)
+	v_1, op_1, _ := r.Operand(v, 1)
+	switch op_0 {
 	case op.Xor:
-		v_0_1 := r.Arg(v_0, 1)
-		if r.Op(v_0_1) == op.Const && r.IsImmediate(v_0_1) && r.Op(v_1) == op.Const && r.IsImmediate(v_1) {
+		v_0_1, op_0_1, _ := r.Operand(v_0, 1)
+		if op_0_1 == op.Const && r.IsImmediate(v_0_1) && op_1 == op.Const && r.IsImmediate(v_1) {
 			if with := applyXorConstants(r, v, r.Arg(v_0, 0), v_0_1, v_1); with != 0 {
 				return with
 			}
 		}
 	case op.Eq:
-		if r.HasOneUse(v_0) && r.Op(v_1) == op.Const && r.IsNumber(v_1, -1) {
+		if r.HasOneUse(v_0) && op_1 == op.Const && r.IsNumber(v_1, -1) {
 			if with := applyNotEq(r, v, r.Arg(v_0, 0), r.Arg(v_0, 1)); with != 0 {
 				return with
 			}
@@ -1150,7 +1150,7 @@ func combineXor(r *match.Rewriter, v op.Value) op.Value {
 			}
 		}
 	case op.Ne:
-		if r.HasOneUse(v_0) && r.Op(v_1) == op.Const && r.IsNumber(v_1, -1) {
+		if r.HasOneUse(v_0) && op_1 == op.Const && r.IsNumber(v_1, -1) {
 			if with := applyNotNe(r, v, r.Arg(v_0, 0), r.Arg(v_0, 1)); with != 0 {
 				return with
 			}
@@ -1159,55 +1159,55 @@ func combineXor(r *match.Rewriter, v op.Value) op.Value {
 			}
 		}
 	case op.Ult:
-		if r.HasOneUse(v_0) && r.Op(v_1) == op.Const && r.IsNumber(v_1, -1) {
+		if r.HasOneUse(v_0) && op_1 == op.Const && r.IsNumber(v_1, -1) {
 			if with := applyNotUlt(r, v, r.Arg(v_0, 0), r.Arg(v_0, 1)); with != 0 {
 				return with
 			}
 		}
 	case op.Uge:
-		if r.HasOneUse(v_0) && r.Op(v_1) == op.Const && r.IsNumber(v_1, -1) {
+		if r.HasOneUse(v_0) && op_1 == op.Const && r.IsNumber(v_1, -1) {
 			if with := applyNotUge(r, v, r.Arg(v_0, 0), r.Arg(v_0, 1)); with != 0 {
 				return with
 			}
 		}
 	case op.Ule:
-		if r.HasOneUse(v_0) && r.Op(v_1) == op.Const && r.IsNumber(v_1, -1) {
+		if r.HasOneUse(v_0) && op_1 == op.Const && r.IsNumber(v_1, -1) {
 			if with := applyNotUle(r, v, r.Arg(v_0, 0), r.Arg(v_0, 1)); with != 0 {
 				return with
 			}
 		}
 	case op.Ugt:
-		if r.HasOneUse(v_0) && r.Op(v_1) == op.Const && r.IsNumber(v_1, -1) {
+		if r.HasOneUse(v_0) && op_1 == op.Const && r.IsNumber(v_1, -1) {
 			if with := applyNotUgt(r, v, r.Arg(v_0, 0), r.Arg(v_0, 1)); with != 0 {
 				return with
 			}
 		}
 	case op.Slt:
-		if r.HasOneUse(v_0) && r.Op(v_1) == op.Const && r.IsNumber(v_1, -1) {
+		if r.HasOneUse(v_0) && op_1 == op.Const && r.IsNumber(v_1, -1) {
 			if with := applyNotSlt(r, v, r.Arg(v_0, 0), r.Arg(v_0, 1)); with != 0 {
 				return with
 			}
 		}
 	case op.Sge:
-		if r.HasOneUse(v_0) && r.Op(v_1) == op.Const && r.IsNumber(v_1, -1) {
+		if r.HasOneUse(v_0) && op_1 == op.Const && r.IsNumber(v_1, -1) {
 			if with := applyNotSge(r, v, r.Arg(v_0, 0), r.Arg(v_0, 1)); with != 0 {
 				return with
 			}
 		}
 	case op.Sle:
-		if r.HasOneUse(v_0) && r.Op(v_1) == op.Const && r.IsNumber(v_1, -1) {
+		if r.HasOneUse(v_0) && op_1 == op.Const && r.IsNumber(v_1, -1) {
 			if with := applyNotSle(r, v, r.Arg(v_0, 0), r.Arg(v_0, 1)); with != 0 {
 				return with
 			}
 		}
 	case op.Sgt:
-		if r.HasOneUse(v_0) && r.Op(v_1) == op.Const && r.IsNumber(v_1, -1) {
+		if r.HasOneUse(v_0) && op_1 == op.Const && r.IsNumber(v_1, -1) {
 			if with := applyNotSgt(r, v, r.Arg(v_0, 0), r.Arg(v_0, 1)); with != 0 {
 				return with
 			}
 		}
 	case op.Foeq:
-		if r.HasOneUse(v_0) && r.Op(v_1) == op.Const && r.IsNumber(v_1, -1) {
+		if r.HasOneUse(v_0) && op_1 == op.Const && r.IsNumber(v_1, -1) {
 			if with := applyNotFoeq(r, v, r.Arg(v_0, 0), r.Arg(v_0, 1)); with != 0 {
 				return with
 			}
@@ -1216,7 +1216,7 @@ func combineXor(r *match.Rewriter, v op.Value) op.Value {
 			}
 		}
 	case op.Fune:
-		if r.HasOneUse(v_0) && r.Op(v_1) == op.Const && r.IsNumber(v_1, -1) {
+		if r.HasOneUse(v_0) && op_1 == op.Const && r.IsNumber(v_1, -1) {
 			if with := applyNotFune(r, v, r.Arg(v_0, 0), r.Arg(v_0, 1)); with != 0 {
 				return with
 			}
@@ -1225,7 +1225,7 @@ func combineXor(r *match.Rewriter, v op.Value) op.Value {
 			}
 		}
 	case op.Fone:
-		if r.HasOneUse(v_0) && r.Op(v_1) == op.Const && r.IsNumber(v_1, -1) {
+		if r.HasOneUse(v_0) && op_1 == op.Const && r.IsNumber(v_1, -1) {
 			if with := applyNotFone(r, v, r.Arg(v_0, 0), r.Arg(v_0, 1)); with != 0 {
 				return with
 			}
@@ -1234,7 +1234,7 @@ func combineXor(r *match.Rewriter, v op.Value) op.Value {
 			}
 		}
 	case op.Fueq:
-		if r.HasOneUse(v_0) && r.Op(v_1) == op.Const && r.IsNumber(v_1, -1) {
+		if r.HasOneUse(v_0) && op_1 == op.Const && r.IsNumber(v_1, -1) {
 			if with := applyNotFueq(r, v, r.Arg(v_0, 0), r.Arg(v_0, 1)); with != 0 {
 				return with
 			}
@@ -1243,7 +1243,7 @@ func combineXor(r *match.Rewriter, v op.Value) op.Value {
 			}
 		}
 	case op.Ford:
-		if r.HasOneUse(v_0) && r.Op(v_1) == op.Const && r.IsNumber(v_1, -1) {
+		if r.HasOneUse(v_0) && op_1 == op.Const && r.IsNumber(v_1, -1) {
 			if with := applyNotFord(r, v, r.Arg(v_0, 0), r.Arg(v_0, 1)); with != 0 {
 				return with
 			}
@@ -1252,7 +1252,7 @@ func combineXor(r *match.Rewriter, v op.Value) op.Value {
 			}
 		}
 	case op.Funo:
-		if r.HasOneUse(v_0) && r.Op(v_1) == op.Const && r.IsNumber(v_1, -1) {
+		if r.HasOneUse(v_0) && op_1 == op.Const && r.IsNumber(v_1, -1) {
 			if with := applyNotFuno(r, v, r.Arg(v_0, 0), r.Arg(v_0, 1)); with != 0 {
 				return with
 			}
@@ -1261,60 +1261,60 @@ func combineXor(r *match.Rewriter, v op.Value) op.Value {
 			}
 		}
 	case op.Folt:
-		if r.HasOneUse(v_0) && r.Op(v_1) == op.Const && r.IsNumber(v_1, -1) {
+		if r.HasOneUse(v_0) && op_1 == op.Const && r.IsNumber(v_1, -1) {
 			if with := applyNotFolt(r, v, r.Arg(v_0, 0), r.Arg(v_0, 1)); with != 0 {
 				return with
 			}
 		}
 	case op.Fuge:
-		if r.HasOneUse(v_0) && r.Op(v_1) == op.Const && r.IsNumber(v_1, -1) {
+		if r.HasOneUse(v_0) && op_1 == op.Const && r.IsNumber(v_1, -1) {
 			if with := applyNotFuge(r, v, r.Arg(v_0, 0), r.Arg(v_0, 1)); with != 0 {
 				return with
 			}
 		}
 	case op.Fole:
-		if r.HasOneUse(v_0) && r.Op(v_1) == op.Const && r.IsNumber(v_1, -1) {
+		if r.HasOneUse(v_0) && op_1 == op.Const && r.IsNumber(v_1, -1) {
 			if with := applyNotFole(r, v, r.Arg(v_0, 0), r.Arg(v_0, 1)); with != 0 {
 				return with
 			}
 		}
 	case op.Fugt:
-		if r.HasOneUse(v_0) && r.Op(v_1) == op.Const && r.IsNumber(v_1, -1) {
+		if r.HasOneUse(v_0) && op_1 == op.Const && r.IsNumber(v_1, -1) {
 			if with := applyNotFugt(r, v, r.Arg(v_0, 0), r.Arg(v_0, 1)); with != 0 {
 				return with
 			}
 		}
 	case op.Fogt:
-		if r.HasOneUse(v_0) && r.Op(v_1) == op.Const && r.IsNumber(v_1, -1) {
+		if r.HasOneUse(v_0) && op_1 == op.Const && r.IsNumber(v_1, -1) {
 			if with := applyNotFogt(r, v, r.Arg(v_0, 0), r.Arg(v_0, 1)); with != 0 {
 				return with
 			}
 		}
 	case op.Fule:
-		if r.HasOneUse(v_0) && r.Op(v_1) == op.Const && r.IsNumber(v_1, -1) {
+		if r.HasOneUse(v_0) && op_1 == op.Const && r.IsNumber(v_1, -1) {
 			if with := applyNotFule(r, v, r.Arg(v_0, 0), r.Arg(v_0, 1)); with != 0 {
 				return with
 			}
 		}
 	case op.Foge:
-		if r.HasOneUse(v_0) && r.Op(v_1) == op.Const && r.IsNumber(v_1, -1) {
+		if r.HasOneUse(v_0) && op_1 == op.Const && r.IsNumber(v_1, -1) {
 			if with := applyNotFoge(r, v, r.Arg(v_0, 0), r.Arg(v_0, 1)); with != 0 {
 				return with
 			}
 		}
 	case op.Fult:
-		if r.HasOneUse(v_0) && r.Op(v_1) == op.Const && r.IsNumber(v_1, -1) {
+		if r.HasOneUse(v_0) && op_1 == op.Const && r.IsNumber(v_1, -1) {
 			if with := applyNotFult(r, v, r.Arg(v_0, 0), r.Arg(v_0, 1)); with != 0 {
 				return with
 			}
 		}
 	}
-	if r.Op(v_1) == op.Const && r.IsNumber(v_1, 0) {
+	if op_1 == op.Const && r.IsNumber(v_1, 0) {
 		if with := applyXorZero(r, v, v_0); with != 0 {
 			return with
 		}
 	}
-	if r.Op(v_0) == op.Xor {
+	if op_0 == op.Xor {
 		v_0_1 := r.Arg(v_0, 1)
 		if v_0_1 == v_1 {
 			if with := applyXorTwice(r, v, r.Arg(v_0, 0)); with != 0 {
@@ -1322,7 +1322,7 @@ func combineXor(r *match.Rewriter, v op.Value) op.Value {
 			}
 		}
 	}
-	if r.Op(v_1) == op.Xor {
+	if op_1 == op.Xor {
 		v_1_1 := r.Arg(v_1, 1)
 		if v_0 == v_1_1 {
 			if with := applyXorTwice(r, v, r.Arg(v_1, 0)); with != 0 {
@@ -1330,7 +1330,7 @@ func combineXor(r *match.Rewriter, v op.Value) op.Value {
 			}
 		}
 	}
-	if r.Op(v_0) == op.Xor {
+	if op_0 == op.Xor {
 		v_0_0 := r.Arg(v_0, 0)
 		if v_0_0 == v_1 {
 			if with := applyXorTwice(r, v, r.Arg(v_0, 1)); with != 0 {
@@ -1338,7 +1338,7 @@ func combineXor(r *match.Rewriter, v op.Value) op.Value {
 			}
 		}
 	}
-	if r.Op(v_1) == op.Xor {
+	if op_1 == op.Xor {
 		v_1_0 := r.Arg(v_1, 0)
 		if v_0 == v_1_0 {
 			if with := applyXorTwice(r, v, r.Arg(v_1, 1)); with != 0 {
@@ -1356,11 +1356,11 @@ func combineXor(r *match.Rewriter, v op.Value) op.Value {
 
 func combineUdiv(r *match.Rewriter, v op.Value) op.Value {
 	v_0 := r.Arg(v, 0)
-	v_1 := r.Arg(v, 1)
-	switch r.Op(v_1) {
+	v_1, op_1, _ := r.Operand(v, 1)
+	switch op_1 {
 	case op.Shl:
-		v_1_0 := r.Arg(v_1, 0)
-		if r.Op(v_1_0) == op.Const && r.IsNumber(v_1_0, 1) {
+		v_1_0, op_1_0, _ := r.Operand(v_1, 0)
+		if op_1_0 == op.Const && r.IsNumber(v_1_0, 1) {
 			if with := applyUdivShiftedOne(r, v, v_0, r.Arg(v_1, 1)); with != 0 {
 				return with
 			}
@@ -1385,11 +1385,11 @@ func combineUdiv(r *match.Rewriter, v op.Value) op.Value {
 
 func combineUrem(r *match.Rewriter, v op.Value) op.Value {
 	v_0 := r.Arg(v, 0)
-	v_1 := r.Arg(v, 1)
-	switch r.Op(v_1) {
+	v_1, op_1, _ := r.Operand(v, 1)
+	switch op_1 {
 	case op.Shl:
-		v_1_0 := r.Arg(v_1, 0)
-		if r.Op(v_1_0) == op.Const && r.IsNumber(v_1_0, 1) {
+		v_1_0, op_1_0, _ := r.Operand(v_1, 0)
+		if op_1_0 == op.Const && r.IsNumber(v_1_0, 1) {
 			if with := applyUremShiftedOne(r, v, v_0, v_1); with != 0 {
 				return with
 			}
@@ -1414,8 +1414,8 @@ func combineUrem(r *match.Rewriter, v op.Value) op.Value {
 
 func combineSdiv(r *match.Rewriter, v op.Value) op.Value {
 	v_0 := r.Arg(v, 0)
-	v_1 := r.Arg(v, 1)
-	if r.Op(v_1) == op.Const {
+	v_1, op_1, _ := r.Operand(v, 1)
+	if op_1 == op.Const {
 		if r.IsNumber(v_1, 1) {
 			if with := applySdivOne(r, v, v_0); with != 0 {
 				return with
@@ -1451,8 +1451,8 @@ func combineSdiv(r *match.Rewriter, v op.Value) op.Value {
 
 func combineSrem(r *match.Rewriter, v op.Value) op.Value {
 	v_0 := r.Arg(v, 0)
-	v_1 := r.Arg(v, 1)
-	if r.Op(v_1) == op.Const {
+	v_1, op_1, _ := r.Operand(v, 1)
+	if op_1 == op.Const {
 		if r.IsNumber(v_1, 1) {
 			if with := applySremOne(r, v); with != 0 {
 				return with
@@ -1468,9 +1468,9 @@ func combineSrem(r *match.Rewriter, v op.Value) op.Value {
 }
 
 func combineShl(r *match.Rewriter, v op.Value) op.Value {
-	v_0 := r.Arg(v, 0)
-	v_1 := r.Arg(v, 1)
-	switch r.Op(v_0) {
+	v_0, op_0, _ := r.Operand(v, 0)
+	v_1, op_1, _ := r.Operand(v, 1)
+	switch op_0 {
 	case op.Lshr:
 		if r.HasFlags(v_0, prim.Exact) {
 			v_0_1 := r.Arg(v_0, 1)
@@ -1490,8 +1490,8 @@ func combineShl(r *match.Rewriter, v op.Value) op.Value {
 			}
 		}
 	case op.Shl:
-		v_0_1 := r.Arg(v_0, 1)
-		if r.Op(v_0_1) == op.Const && r.IsImmediate(v_0_1) && r.Op(v_1) == op.Const && r.IsImmediate(v_1) {
+		v_0_1, op_0_1, _ := r.Operand(v_0, 1)
+		if op_0_1 == op.Const && r.IsImmediate(v_0_1) && op_1 == op.Const && r.IsImmediate(v_1) {
 			if with := applyShlShl(r, v, v_0_1, v_1, r.Arg(v_0, 0)); with != 0 {
 				return with
 			}
@@ -1501,30 +1501,30 @@ func combineShl(r *match.Rewriter, v op.Value) op.Value {
 		}
 	case op.Add:
 		if r.HasOneUse(v_0) {
-			v_0_1 := r.Arg(v_0, 1)
-			if r.Op(v_0_1) == op.Const && r.IsImmediate(v_0_1) && r.Op(v_1) == op.Const && r.IsImmediate(v_1) {
+			v_0_1, op_0_1, _ := r.Operand(v_0, 1)
+			if op_0_1 == op.Const && r.IsImmediate(v_0_1) && op_1 == op.Const && r.IsImmediate(v_1) {
 				if with := applyShlOfOffset(r, v, r.Arg(v_0, 0), v_1, v_0_1); with != 0 {
 					return with
 				}
 			}
 		}
 	}
-	if r.Op(v_1) == op.Zext && r.HasOneUse(v_1) {
-		v_1_0 := r.Arg(v_1, 0)
-		if r.Op(v_1_0) == op.And && r.Type(v_1_0) == i8 && r.HasOneUse(v_1_0) {
-			v_1_0_1 := r.Arg(v_1_0, 1)
-			if r.Op(v_1_0_1) == op.Const && r.IsImmediate(v_1_0_1) && !r.IsLegalized() {
+	if op_1 == op.Zext && r.HasOneUse(v_1) {
+		v_1_0, op_1_0, type_1_0 := r.Operand(v_1, 0)
+		if op_1_0 == op.And && type_1_0 == i8 && r.HasOneUse(v_1_0) {
+			v_1_0_1, op_1_0_1, _ := r.Operand(v_1_0, 1)
+			if op_1_0_1 == op.Const && r.IsImmediate(v_1_0_1) && !r.IsLegalized() {
 				if with := applyShlByMaskedByte(r, v, v_0, r.Arg(v_1_0, 0), v_1_0_1); with != 0 {
 					return with
 				}
 			}
 		}
 	}
-	switch r.Op(v_0) {
+	switch op_0 {
 	case op.Lshr:
 		if r.HasOneUse(v_0) {
-			v_0_1 := r.Arg(v_0, 1)
-			if r.Op(v_0_1) == op.Const && r.IsImmediate(v_0_1) && v_0_1 == v_1 {
+			v_0_1, op_0_1, _ := r.Operand(v_0, 1)
+			if op_0_1 == op.Const && r.IsImmediate(v_0_1) && v_0_1 == v_1 {
 				if with := applyClearBottomLshr(r, v, r.Arg(v_0, 0), v_0_1); with != 0 {
 					return with
 				}
@@ -1532,20 +1532,20 @@ func combineShl(r *match.Rewriter, v op.Value) op.Value {
 		}
 	case op.Ashr:
 		if r.HasOneUse(v_0) {
-			v_0_1 := r.Arg(v_0, 1)
-			if r.Op(v_0_1) == op.Const && r.IsImmediate(v_0_1) && v_0_1 == v_1 {
+			v_0_1, op_0_1, _ := r.Operand(v_0, 1)
+			if op_0_1 == op.Const && r.IsImmediate(v_0_1) && v_0_1 == v_1 {
 				if with := applyClearBottomAshr(r, v, r.Arg(v_0, 0), v_0_1); with != 0 {
 					return with
 				}
 			}
 		}
 	}
-	if r.Op(v_1) == op.Const && r.IsNumber(v_1, 0) {
+	if op_1 == op.Const && r.IsNumber(v_1, 0) {
 		if with := applyShlZero(r, v, v_0); with != 0 {
 			return with
 		}
 	}
-	if r.Op(v_0) == op.Const && r.IsNumber(v_0, 0) {
+	if op_0 == op.Const && r.IsNumber(v_0, 0) {
 		if with := applyShlOfZero(r, v); with != 0 {
 			return with
 		}
@@ -1554,9 +1554,9 @@ func combineShl(r *match.Rewriter, v op.Value) op.Value {
 }
 
 func combineLshr(r *match.Rewriter, v op.Value) op.Value {
-	v_0 := r.Arg(v, 0)
-	v_1 := r.Arg(v, 1)
-	switch r.Op(v_0) {
+	v_0, op_0, _ := r.Operand(v, 0)
+	v_1, op_1, _ := r.Operand(v, 1)
+	switch op_0 {
 	case op.Shl:
 		if r.HasFlags(v_0, prim.NUW) {
 			v_0_1 := r.Arg(v_0, 1)
@@ -1568,27 +1568,26 @@ func combineLshr(r *match.Rewriter, v op.Value) op.Value {
 		}
 	case op.Add:
 		if r.HasOneUse(v_0) {
-			v_0_0 := r.Arg(v_0, 0)
-			switch r.Op(v_0_0) {
+			v_0_0, op_0_0, _ := r.Operand(v_0, 0)
+			switch op_0_0 {
 			case op.Add:
-				v_0_0_0 := r.Arg(v_0_0, 0)
-				if r.Op(v_0_0_0) == op.Zext {
-					v_0_0_1 := r.Arg(v_0_0, 1)
-					switch r.Op(v_0_0_1) {
+				v_0_0_0, op_0_0_0, _ := r.Operand(v_0_0, 0)
+				if op_0_0_0 == op.Zext {
+					v_0_0_1, op_0_0_1, _ := r.Operand(v_0_0, 1)
+					switch op_0_0_1 {
 					case op.Const:
 						if r.IsNumber(v_0_0_1, 1) {
-							v_0_1 := r.Arg(v_0, 1)
-							if r.Op(v_0_1) == op.Zext && r.Op(v_1) == op.Const && r.IsNumber(v_1, 1) &&
-								!r.IsLegalized() {
+							v_0_1, op_0_1, _ := r.Operand(v_0, 1)
+							if op_0_1 == op.Zext && op_1 == op.Const && r.IsNumber(v_1, 1) && !r.IsLegalized() {
 								if with := applyLshr_4cea(r, v, r.Arg(v_0_0_0, 0), r.Arg(v_0_1, 0)); with != 0 {
 									return with
 								}
 							}
 						}
 					case op.Zext:
-						v_0_1 := r.Arg(v_0, 1)
-						if r.Op(v_0_1) == op.Const && r.IsNumber(v_0_1, 1) && r.Op(v_1) == op.Const &&
-							r.IsNumber(v_1, 1) && !r.IsLegalized() {
+						v_0_1, op_0_1, _ := r.Operand(v_0, 1)
+						if op_0_1 == op.Const && r.IsNumber(v_0_1, 1) && op_1 == op.Const && r.IsNumber(v_1, 1) &&
+							!r.IsLegalized() {
 							if with := applyLshr_eb4e(r, v, r.Arg(v_0_0_0, 0), r.Arg(v_0_0_1, 0)); with != 0 {
 								return with
 							}
@@ -1599,13 +1598,13 @@ func combineLshr(r *match.Rewriter, v op.Value) op.Value {
 					}
 				}
 			case op.Zext:
-				v_0_1 := r.Arg(v_0, 1)
-				if r.Op(v_0_1) == op.Add {
-					v_0_1_0 := r.Arg(v_0_1, 0)
-					if r.Op(v_0_1_0) == op.Zext {
-						v_0_1_1 := r.Arg(v_0_1, 1)
-						if r.Op(v_0_1_1) == op.Const && r.IsNumber(v_0_1_1, 1) && r.Op(v_1) == op.Const &&
-							r.IsNumber(v_1, 1) && !r.IsLegalized() {
+				v_0_1, op_0_1, _ := r.Operand(v_0, 1)
+				if op_0_1 == op.Add {
+					v_0_1_0, op_0_1_0, _ := r.Operand(v_0_1, 0)
+					if op_0_1_0 == op.Zext {
+						v_0_1_1, op_0_1_1, _ := r.Operand(v_0_1, 1)
+						if op_0_1_1 == op.Const && r.IsNumber(v_0_1_1, 1) && op_1 == op.Const && r.IsNumber(v_1, 1) &&
+							!r.IsLegalized() {
 							if with := applyLshr_4cea(r, v, r.Arg(v_0_1_0, 0), r.Arg(v_0_0, 0)); with != 0 {
 								return with
 							}
@@ -1615,8 +1614,8 @@ func combineLshr(r *match.Rewriter, v op.Value) op.Value {
 			}
 		}
 	case op.Lshr:
-		v_0_1 := r.Arg(v_0, 1)
-		if r.Op(v_0_1) == op.Const && r.IsImmediate(v_0_1) && r.Op(v_1) == op.Const && r.IsImmediate(v_1) {
+		v_0_1, op_0_1, _ := r.Operand(v_0, 1)
+		if op_0_1 == op.Const && r.IsImmediate(v_0_1) && op_1 == op.Const && r.IsImmediate(v_1) {
 			if with := applyLshrLshr(r, v, v_0_1, v_1, r.Arg(v_0, 0)); with != 0 {
 				return with
 			}
@@ -1625,13 +1624,13 @@ func combineLshr(r *match.Rewriter, v op.Value) op.Value {
 			}
 		}
 	}
-	switch r.Op(v_1) {
+	switch op_1 {
 	case op.Zext:
 		if r.HasOneUse(v_1) {
-			v_1_0 := r.Arg(v_1, 0)
-			if r.Op(v_1_0) == op.And && r.Type(v_1_0) == i8 && r.HasOneUse(v_1_0) {
-				v_1_0_1 := r.Arg(v_1_0, 1)
-				if r.Op(v_1_0_1) == op.Const && r.IsImmediate(v_1_0_1) && !r.IsLegalized() {
+			v_1_0, op_1_0, type_1_0 := r.Operand(v_1, 0)
+			if op_1_0 == op.And && type_1_0 == i8 && r.HasOneUse(v_1_0) {
+				v_1_0_1, op_1_0_1, _ := r.Operand(v_1_0, 1)
+				if op_1_0_1 == op.Const && r.IsImmediate(v_1_0_1) && !r.IsLegalized() {
 					if with := applyLshrByMaskedByte(r, v, v_0, r.Arg(v_1_0, 0), v_1_0_1); with != 0 {
 						return with
 					}
@@ -1639,7 +1638,7 @@ func combineLshr(r *match.Rewriter, v op.Value) op.Value {
 			}
 		}
 	case op.Const:
-		switch r.Op(v_0) {
+		switch op_0 {
 		case op.Ucmp:
 			if r.IsImmediate(v_1) {
 				if with := applyUcmpSign(r, v, r.Arg(v_0, 0), v_1, r.Arg(v_0, 1)); with != 0 {
@@ -1660,20 +1659,20 @@ func combineLshr(r *match.Rewriter, v op.Value) op.Value {
 			}
 		}
 	}
-	if r.Op(v_0) == op.Shl && r.HasOneUse(v_0) {
-		v_0_1 := r.Arg(v_0, 1)
-		if r.Op(v_0_1) == op.Const && r.IsImmediate(v_0_1) && v_0_1 == v_1 {
+	if op_0 == op.Shl && r.HasOneUse(v_0) {
+		v_0_1, op_0_1, _ := r.Operand(v_0, 1)
+		if op_0_1 == op.Const && r.IsImmediate(v_0_1) && v_0_1 == v_1 {
 			if with := applyClearTop(r, v, r.Arg(v_0, 0), v_0_1); with != 0 {
 				return with
 			}
 		}
 	}
-	if r.Op(v_1) == op.Const && r.IsNumber(v_1, 0) {
+	if op_1 == op.Const && r.IsNumber(v_1, 0) {
 		if with := applyLshrZero(r, v, v_0); with != 0 {
 			return with
 		}
 	}
-	if r.Op(v_0) == op.Const && r.IsNumber(v_0, 0) {
+	if op_0 == op.Const && r.IsNumber(v_0, 0) {
 		if with := applyLshrOfZero(r, v); with != 0 {
 			return with
 		}
@@ -1682,9 +1681,9 @@ func combineLshr(r *match.Rewriter, v op.Value) op.Value {
 }
 
 func combineAshr(r *match.Rewriter, v op.Value) op.Value {
-	v_0 := r.Arg(v, 0)
-	v_1 := r.Arg(v, 1)
-	switch r.Op(v_0) {
+	v_0, op_0, _ := r.Operand(v, 0)
+	v_1, op_1, _ := r.Operand(v, 1)
+	switch op_0 {
 	case op.Shl:
 		if r.HasFlags(v_0, prim.NSW) {
 			v_0_1 := r.Arg(v_0, 1)
@@ -1695,12 +1694,12 @@ func combineAshr(r *match.Rewriter, v op.Value) op.Value {
 			}
 		}
 		if r.HasOneUse(v_0) {
-			v_0_0 := r.Arg(v_0, 0)
-			if r.Op(v_0_0) == op.Lshr && r.HasOneUse(v_0_0) {
-				v_0_0_1 := r.Arg(v_0_0, 1)
-				if r.Op(v_0_0_1) == op.Const && r.IsImmediate(v_0_0_1) {
-					v_0_1 := r.Arg(v_0, 1)
-					if r.Op(v_0_1) == op.Const && r.IsImmediate(v_0_1) && v_0_1 == v_1 {
+			v_0_0, op_0_0, _ := r.Operand(v_0, 0)
+			if op_0_0 == op.Lshr && r.HasOneUse(v_0_0) {
+				v_0_0_1, op_0_0_1, _ := r.Operand(v_0_0, 1)
+				if op_0_0_1 == op.Const && r.IsImmediate(v_0_0_1) {
+					v_0_1, op_0_1, _ := r.Operand(v_0, 1)
+					if op_0_1 == op.Const && r.IsImmediate(v_0_1) && v_0_1 == v_1 {
 						if with := applyAshrShlLshr(r, v, v_0_0_1, v_0_1, r.Arg(v_0_0, 0)); with != 0 {
 							return with
 						}
@@ -1708,53 +1707,53 @@ func combineAshr(r *match.Rewriter, v op.Value) op.Value {
 				}
 			}
 		}
-		v_0_0 := r.Arg(v_0, 0)
-		if r.Op(v_0_0) == op.Anyext {
-			v_0_1 := r.Arg(v_0, 1)
-			if r.Op(v_0_1) == op.Const && r.IsImmediate(v_0_1) && v_0_1 == v_1 {
+		v_0_0, op_0_0, _ := r.Operand(v_0, 0)
+		if op_0_0 == op.Anyext {
+			v_0_1, op_0_1, _ := r.Operand(v_0, 1)
+			if op_0_1 == op.Const && r.IsImmediate(v_0_1) && v_0_1 == v_1 {
 				if with := applyShiftsAreSext(r, v, r.Arg(v_0_0, 0), v_0_1); with != 0 {
 					return with
 				}
 			}
 		}
 	case op.Ashr:
-		v_0_1 := r.Arg(v_0, 1)
-		if r.Op(v_0_1) == op.Const && r.IsImmediate(v_0_1) && r.Op(v_1) == op.Const && r.IsImmediate(v_1) {
+		v_0_1, op_0_1, _ := r.Operand(v_0, 1)
+		if op_0_1 == op.Const && r.IsImmediate(v_0_1) && op_1 == op.Const && r.IsImmediate(v_1) {
 			if with := applyAshrAshr(r, v, r.Arg(v_0, 0), v_0_1, v_1); with != 0 {
 				return with
 			}
 		}
 	}
-	if r.Op(v_1) == op.Zext && r.HasOneUse(v_1) {
-		v_1_0 := r.Arg(v_1, 0)
-		if r.Op(v_1_0) == op.And && r.Type(v_1_0) == i8 && r.HasOneUse(v_1_0) {
-			v_1_0_1 := r.Arg(v_1_0, 1)
-			if r.Op(v_1_0_1) == op.Const && r.IsImmediate(v_1_0_1) && !r.IsLegalized() {
+	if op_1 == op.Zext && r.HasOneUse(v_1) {
+		v_1_0, op_1_0, type_1_0 := r.Operand(v_1, 0)
+		if op_1_0 == op.And && type_1_0 == i8 && r.HasOneUse(v_1_0) {
+			v_1_0_1, op_1_0_1, _ := r.Operand(v_1_0, 1)
+			if op_1_0_1 == op.Const && r.IsImmediate(v_1_0_1) && !r.IsLegalized() {
 				if with := applyAshrByMaskedByte(r, v, v_0, r.Arg(v_1_0, 0), v_1_0_1); with != 0 {
 					return with
 				}
 			}
 		}
 	}
-	if r.Op(v_0) == op.Shl {
-		v_0_1 := r.Arg(v_0, 1)
-		if r.Op(v_0_1) == op.Const && r.IsImmediate(v_0_1) && v_0_1 == v_1 {
+	if op_0 == op.Shl {
+		v_0_1, op_0_1, _ := r.Operand(v_0, 1)
+		if op_0_1 == op.Const && r.IsImmediate(v_0_1) && v_0_1 == v_1 {
 			if with := applySignFilledAlready(r, v, r.Arg(v_0, 0), v_0_1); with != 0 {
 				return with
 			}
 		}
 	}
-	if r.Op(v_1) == op.Const && r.IsNumber(v_1, 0) {
+	if op_1 == op.Const && r.IsNumber(v_1, 0) {
 		if with := applyAshrZero(r, v, v_0); with != 0 {
 			return with
 		}
 	}
-	if r.Op(v_0) == op.Const && r.IsNumber(v_0, 0) {
+	if op_0 == op.Const && r.IsNumber(v_0, 0) {
 		if with := applyAshrOfZero(r, v); with != 0 {
 			return with
 		}
 	}
-	if r.Op(v_1) == op.Const && r.IsImmediate(v_1) {
+	if op_1 == op.Const && r.IsImmediate(v_1) {
 		if with := applySignFillOfMask(r, v, v_0); with != 0 {
 			return with
 		}
@@ -1779,8 +1778,8 @@ func combineCttz(r *match.Rewriter, v op.Value) op.Value {
 }
 
 func combineBswap(r *match.Rewriter, v op.Value) op.Value {
-	v_0 := r.Arg(v, 0)
-	if r.Op(v_0) == op.Bswap {
+	v_0, op_0, _ := r.Operand(v, 0)
+	if op_0 == op.Bswap {
 		if with := applyBswapTwice(r, v, r.Arg(v_0, 0)); with != 0 {
 			return with
 		}
@@ -1789,8 +1788,8 @@ func combineBswap(r *match.Rewriter, v op.Value) op.Value {
 }
 
 func combineBitreverse(r *match.Rewriter, v op.Value) op.Value {
-	v_0 := r.Arg(v, 0)
-	if r.Op(v_0) == op.Bitreverse {
+	v_0, op_0, _ := r.Operand(v, 0)
+	if op_0 == op.Bitreverse {
 		if with := applyBitreverseTwice(r, v, r.Arg(v_0, 0)); with != 0 {
 			return with
 		}
@@ -1799,7 +1798,7 @@ func combineBitreverse(r *match.Rewriter, v op.Value) op.Value {
 }
 
 func combineTrunc(r *match.Rewriter, v op.Value) op.Value {
-	v_0 := r.Arg(v, 0)
+	v_0, op_0, _ := r.Operand(v, 0)
 	switch r.Type(v) {
 	case v8i8:
 		if with := combineTruncV8i8(r, v); with != 0 {
@@ -1826,7 +1825,7 @@ func combineTrunc(r *match.Rewriter, v op.Value) op.Value {
 			return with
 		}
 	}
-	switch r.Op(v_0) {
+	switch op_0 {
 	case op.Trunc:
 		if with := applyTruncTrunc(r, v, r.Arg(v_0, 0), v_0); with != 0 {
 			return with
@@ -1875,17 +1874,17 @@ func combineTrunc(r *match.Rewriter, v op.Value) op.Value {
 }
 
 func combineTruncV8i8(r *match.Rewriter, v op.Value) op.Value {
-	v_0 := r.Arg(v, 0)
-	switch r.Op(v_0) {
+	v_0, op_0, type_0 := r.Operand(v, 0)
+	switch op_0 {
 	case op.Smin:
-		switch r.Type(v_0) {
+		switch type_0 {
 		case v8i16:
-			v_0_0 := r.Arg(v_0, 0)
-			if r.Op(v_0_0) == op.Smax {
-				v_0_0_1 := r.Arg(v_0_0, 1)
-				if r.Op(v_0_0_1) == op.Const && r.IsNumber(v_0_0_1, -128) {
-					v_0_1 := r.Arg(v_0, 1)
-					if r.Op(v_0_1) == op.Const && r.IsNumber(v_0_1, 127) && !r.IsLegalized() {
+			v_0_0, op_0_0, _ := r.Operand(v_0, 0)
+			if op_0_0 == op.Smax {
+				v_0_0_1, op_0_0_1, _ := r.Operand(v_0_0, 1)
+				if op_0_0_1 == op.Const && r.IsNumber(v_0_0_1, -128) {
+					v_0_1, op_0_1, _ := r.Operand(v_0, 1)
+					if op_0_1 == op.Const && r.IsNumber(v_0_1, 127) && !r.IsLegalized() {
 						if with := applyTruncV8i8_b22a(r, v, r.Arg(v_0_0, 0)); with != 0 {
 							return with
 						}
@@ -1893,13 +1892,12 @@ func combineTruncV8i8(r *match.Rewriter, v op.Value) op.Value {
 				}
 			}
 		case v8i32:
-			v_0_0 := r.Arg(v_0, 0)
-			if r.Op(v_0_0) == op.Smax {
-				v_0_0_1 := r.Arg(v_0_0, 1)
-				if r.Op(v_0_0_1) == op.Const && r.IsNumber(v_0_0_1, -128) {
-					v_0_1 := r.Arg(v_0, 1)
-					if r.Op(v_0_1) == op.Const && r.IsNumber(v_0_1, 127) && r.Supports(0, hasAvx512vl) &&
-						!r.IsLegalized() {
+			v_0_0, op_0_0, _ := r.Operand(v_0, 0)
+			if op_0_0 == op.Smax {
+				v_0_0_1, op_0_0_1, _ := r.Operand(v_0_0, 1)
+				if op_0_0_1 == op.Const && r.IsNumber(v_0_0_1, -128) {
+					v_0_1, op_0_1, _ := r.Operand(v_0, 1)
+					if op_0_1 == op.Const && r.IsNumber(v_0_1, 127) && r.Supports(0, hasAvx512vl) && !r.IsLegalized() {
 						if with := applyTruncV8i8_a447(r, v, r.Arg(v_0_0, 0)); with != 0 {
 							return with
 						}
@@ -1908,42 +1906,41 @@ func combineTruncV8i8(r *match.Rewriter, v op.Value) op.Value {
 			}
 		}
 	case op.Umin:
-		switch r.Type(v_0) {
+		switch type_0 {
 		case v8i16:
-			v_0_0 := r.Arg(v_0, 0)
-			if r.Op(v_0_0) == op.Smax {
-				v_0_0_1 := r.Arg(v_0_0, 1)
-				if r.Op(v_0_0_1) == op.Const && r.IsNumber(v_0_0_1, 0) {
-					v_0_1 := r.Arg(v_0, 1)
-					if r.Op(v_0_1) == op.Const && r.IsNumber(v_0_1, 255) && !r.IsLegalized() {
+			v_0_0, op_0_0, _ := r.Operand(v_0, 0)
+			if op_0_0 == op.Smax {
+				v_0_0_1, op_0_0_1, _ := r.Operand(v_0_0, 1)
+				if op_0_0_1 == op.Const && r.IsNumber(v_0_0_1, 0) {
+					v_0_1, op_0_1, _ := r.Operand(v_0, 1)
+					if op_0_1 == op.Const && r.IsNumber(v_0_1, 255) && !r.IsLegalized() {
 						if with := applyTruncV8i8_ae33(r, v, r.Arg(v_0_0, 0)); with != 0 {
 							return with
 						}
 					}
 				}
 			}
-			v_0_1 := r.Arg(v_0, 1)
-			if r.Op(v_0_1) == op.Const && r.IsNumber(v_0_1, 255) && !r.IsLegalized() {
+			v_0_1, op_0_1, _ := r.Operand(v_0, 1)
+			if op_0_1 == op.Const && r.IsNumber(v_0_1, 255) && !r.IsLegalized() {
 				if with := applyTruncV8i8_a6f8(r, v, v_0_0); with != 0 {
 					return with
 				}
 			}
 		case v8i32:
-			v_0_0 := r.Arg(v_0, 0)
-			if r.Op(v_0_0) == op.Smax {
-				v_0_0_1 := r.Arg(v_0_0, 1)
-				if r.Op(v_0_0_1) == op.Const && r.IsNumber(v_0_0_1, 0) {
-					v_0_1 := r.Arg(v_0, 1)
-					if r.Op(v_0_1) == op.Const && r.IsNumber(v_0_1, 255) && r.Supports(0, hasAvx512vl) &&
-						!r.IsLegalized() {
+			v_0_0, op_0_0, _ := r.Operand(v_0, 0)
+			if op_0_0 == op.Smax {
+				v_0_0_1, op_0_0_1, _ := r.Operand(v_0_0, 1)
+				if op_0_0_1 == op.Const && r.IsNumber(v_0_0_1, 0) {
+					v_0_1, op_0_1, _ := r.Operand(v_0, 1)
+					if op_0_1 == op.Const && r.IsNumber(v_0_1, 255) && r.Supports(0, hasAvx512vl) && !r.IsLegalized() {
 						if with := applyTruncV8i8_7250(r, v, r.Arg(v_0_0, 0)); with != 0 {
 							return with
 						}
 					}
 				}
 			}
-			v_0_1 := r.Arg(v_0, 1)
-			if r.Op(v_0_1) == op.Const && r.IsNumber(v_0_1, 255) && r.Supports(0, hasAvx512vl) && !r.IsLegalized() {
+			v_0_1, op_0_1, _ := r.Operand(v_0, 1)
+			if op_0_1 == op.Const && r.IsNumber(v_0_1, 255) && r.Supports(0, hasAvx512vl) && !r.IsLegalized() {
 				if with := applyTruncV8i8_da2d(r, v, v_0_0); with != 0 {
 					return with
 				}
@@ -1954,17 +1951,17 @@ func combineTruncV8i8(r *match.Rewriter, v op.Value) op.Value {
 }
 
 func combineTruncV16i8(r *match.Rewriter, v op.Value) op.Value {
-	v_0 := r.Arg(v, 0)
-	switch r.Op(v_0) {
+	v_0, op_0, type_0 := r.Operand(v, 0)
+	switch op_0 {
 	case op.Smin:
-		switch r.Type(v_0) {
+		switch type_0 {
 		case v16i16:
-			v_0_0 := r.Arg(v_0, 0)
-			if r.Op(v_0_0) == op.Smax {
-				v_0_0_1 := r.Arg(v_0_0, 1)
-				if r.Op(v_0_0_1) == op.Const && r.IsNumber(v_0_0_1, -128) {
-					v_0_1 := r.Arg(v_0, 1)
-					if r.Op(v_0_1) == op.Const && r.IsNumber(v_0_1, 127) && !r.IsLegalized() {
+			v_0_0, op_0_0, _ := r.Operand(v_0, 0)
+			if op_0_0 == op.Smax {
+				v_0_0_1, op_0_0_1, _ := r.Operand(v_0_0, 1)
+				if op_0_0_1 == op.Const && r.IsNumber(v_0_0_1, -128) {
+					v_0_1, op_0_1, _ := r.Operand(v_0, 1)
+					if op_0_1 == op.Const && r.IsNumber(v_0_1, 127) && !r.IsLegalized() {
 						if with := applyTruncV16i8_1a59(r, v, r.Arg(v_0_0, 0)); with != 0 {
 							return with
 						}
@@ -1972,12 +1969,12 @@ func combineTruncV16i8(r *match.Rewriter, v op.Value) op.Value {
 				}
 			}
 		case v16i32:
-			v_0_0 := r.Arg(v_0, 0)
-			if r.Op(v_0_0) == op.Smax {
-				v_0_0_1 := r.Arg(v_0_0, 1)
-				if r.Op(v_0_0_1) == op.Const && r.IsNumber(v_0_0_1, -128) {
-					v_0_1 := r.Arg(v_0, 1)
-					if r.Op(v_0_1) == op.Const && r.IsNumber(v_0_1, 127) && !r.IsLegalized() {
+			v_0_0, op_0_0, _ := r.Operand(v_0, 0)
+			if op_0_0 == op.Smax {
+				v_0_0_1, op_0_0_1, _ := r.Operand(v_0_0, 1)
+				if op_0_0_1 == op.Const && r.IsNumber(v_0_0_1, -128) {
+					v_0_1, op_0_1, _ := r.Operand(v_0, 1)
+					if op_0_1 == op.Const && r.IsNumber(v_0_1, 127) && !r.IsLegalized() {
 						if with := applyTruncV16i8_4942(r, v, r.Arg(v_0_0, 0)); with != 0 {
 							return with
 						}
@@ -1986,41 +1983,41 @@ func combineTruncV16i8(r *match.Rewriter, v op.Value) op.Value {
 			}
 		}
 	case op.Umin:
-		switch r.Type(v_0) {
+		switch type_0 {
 		case v16i16:
-			v_0_0 := r.Arg(v_0, 0)
-			if r.Op(v_0_0) == op.Smax {
-				v_0_0_1 := r.Arg(v_0_0, 1)
-				if r.Op(v_0_0_1) == op.Const && r.IsNumber(v_0_0_1, 0) {
-					v_0_1 := r.Arg(v_0, 1)
-					if r.Op(v_0_1) == op.Const && r.IsNumber(v_0_1, 255) && !r.IsLegalized() {
+			v_0_0, op_0_0, _ := r.Operand(v_0, 0)
+			if op_0_0 == op.Smax {
+				v_0_0_1, op_0_0_1, _ := r.Operand(v_0_0, 1)
+				if op_0_0_1 == op.Const && r.IsNumber(v_0_0_1, 0) {
+					v_0_1, op_0_1, _ := r.Operand(v_0, 1)
+					if op_0_1 == op.Const && r.IsNumber(v_0_1, 255) && !r.IsLegalized() {
 						if with := applyTruncV16i8_b1cc(r, v, r.Arg(v_0_0, 0)); with != 0 {
 							return with
 						}
 					}
 				}
 			}
-			v_0_1 := r.Arg(v_0, 1)
-			if r.Op(v_0_1) == op.Const && r.IsNumber(v_0_1, 255) && !r.IsLegalized() {
+			v_0_1, op_0_1, _ := r.Operand(v_0, 1)
+			if op_0_1 == op.Const && r.IsNumber(v_0_1, 255) && !r.IsLegalized() {
 				if with := applyTruncV16i8_df42(r, v, v_0_0); with != 0 {
 					return with
 				}
 			}
 		case v16i32:
-			v_0_0 := r.Arg(v_0, 0)
-			if r.Op(v_0_0) == op.Smax {
-				v_0_0_1 := r.Arg(v_0_0, 1)
-				if r.Op(v_0_0_1) == op.Const && r.IsNumber(v_0_0_1, 0) {
-					v_0_1 := r.Arg(v_0, 1)
-					if r.Op(v_0_1) == op.Const && r.IsNumber(v_0_1, 255) && !r.IsLegalized() {
+			v_0_0, op_0_0, _ := r.Operand(v_0, 0)
+			if op_0_0 == op.Smax {
+				v_0_0_1, op_0_0_1, _ := r.Operand(v_0_0, 1)
+				if op_0_0_1 == op.Const && r.IsNumber(v_0_0_1, 0) {
+					v_0_1, op_0_1, _ := r.Operand(v_0, 1)
+					if op_0_1 == op.Const && r.IsNumber(v_0_1, 255) && !r.IsLegalized() {
 						if with := applyTruncV16i8_7a07(r, v, r.Arg(v_0_0, 0)); with != 0 {
 							return with
 						}
 					}
 				}
 			}
-			v_0_1 := r.Arg(v_0, 1)
-			if r.Op(v_0_1) == op.Const && r.IsNumber(v_0_1, 255) && !r.IsLegalized() {
+			v_0_1, op_0_1, _ := r.Operand(v_0, 1)
+			if op_0_1 == op.Const && r.IsNumber(v_0_1, 255) && !r.IsLegalized() {
 				if with := applyTruncV16i8_2e33(r, v, v_0_0); with != 0 {
 					return with
 				}
@@ -2031,16 +2028,16 @@ func combineTruncV16i8(r *match.Rewriter, v op.Value) op.Value {
 }
 
 func combineTruncV4i16(r *match.Rewriter, v op.Value) op.Value {
-	v_0 := r.Arg(v, 0)
-	switch r.Op(v_0) {
+	v_0, op_0, type_0 := r.Operand(v, 0)
+	switch op_0 {
 	case op.Smin:
-		if r.Type(v_0) == v4i32 {
-			v_0_0 := r.Arg(v_0, 0)
-			if r.Op(v_0_0) == op.Smax {
-				v_0_0_1 := r.Arg(v_0_0, 1)
-				if r.Op(v_0_0_1) == op.Const && r.IsNumber(v_0_0_1, -32768) {
-					v_0_1 := r.Arg(v_0, 1)
-					if r.Op(v_0_1) == op.Const && r.IsNumber(v_0_1, 32767) && !r.IsLegalized() {
+		if type_0 == v4i32 {
+			v_0_0, op_0_0, _ := r.Operand(v_0, 0)
+			if op_0_0 == op.Smax {
+				v_0_0_1, op_0_0_1, _ := r.Operand(v_0_0, 1)
+				if op_0_0_1 == op.Const && r.IsNumber(v_0_0_1, -32768) {
+					v_0_1, op_0_1, _ := r.Operand(v_0, 1)
+					if op_0_1 == op.Const && r.IsNumber(v_0_1, 32767) && !r.IsLegalized() {
 						if with := applyTruncV4i16_7add(r, v, r.Arg(v_0_0, 0)); with != 0 {
 							return with
 						}
@@ -2049,21 +2046,21 @@ func combineTruncV4i16(r *match.Rewriter, v op.Value) op.Value {
 			}
 		}
 	case op.Umin:
-		if r.Type(v_0) == v4i32 {
-			v_0_0 := r.Arg(v_0, 0)
-			if r.Op(v_0_0) == op.Smax {
-				v_0_0_1 := r.Arg(v_0_0, 1)
-				if r.Op(v_0_0_1) == op.Const && r.IsNumber(v_0_0_1, 0) {
-					v_0_1 := r.Arg(v_0, 1)
-					if r.Op(v_0_1) == op.Const && r.IsNumber(v_0_1, 65535) && !r.IsLegalized() {
+		if type_0 == v4i32 {
+			v_0_0, op_0_0, _ := r.Operand(v_0, 0)
+			if op_0_0 == op.Smax {
+				v_0_0_1, op_0_0_1, _ := r.Operand(v_0_0, 1)
+				if op_0_0_1 == op.Const && r.IsNumber(v_0_0_1, 0) {
+					v_0_1, op_0_1, _ := r.Operand(v_0, 1)
+					if op_0_1 == op.Const && r.IsNumber(v_0_1, 65535) && !r.IsLegalized() {
 						if with := applyTruncV4i16_a904(r, v, r.Arg(v_0_0, 0)); with != 0 {
 							return with
 						}
 					}
 				}
 			}
-			v_0_1 := r.Arg(v_0, 1)
-			if r.Op(v_0_1) == op.Const && r.IsNumber(v_0_1, 65535) && !r.IsLegalized() {
+			v_0_1, op_0_1, _ := r.Operand(v_0, 1)
+			if op_0_1 == op.Const && r.IsNumber(v_0_1, 65535) && !r.IsLegalized() {
 				if with := applyTruncV4i16_9967(r, v, v_0_0); with != 0 {
 					return with
 				}
@@ -2078,22 +2075,22 @@ func combineTruncV4i16(r *match.Rewriter, v op.Value) op.Value {
 }
 
 func combineTruncV4i16Lshr(r *match.Rewriter, v op.Value) op.Value {
-	v_0 := r.Arg(v, 0)
-	if r.Type(v_0) == v4i32 {
+	v_0, _, type_0 := r.Operand(v, 0)
+	if type_0 == v4i32 {
 		if r.HasOneUse(v_0) {
-			v_0_0 := r.Arg(v_0, 0)
-			if r.Op(v_0_0) == op.Add && r.HasOneUse(v_0_0) {
-				v_0_0_0 := r.Arg(v_0_0, 0)
-				switch r.Op(v_0_0_0) {
+			v_0_0, op_0_0, _ := r.Operand(v_0, 0)
+			if op_0_0 == op.Add && r.HasOneUse(v_0_0) {
+				v_0_0_0, op_0_0_0, _ := r.Operand(v_0_0, 0)
+				switch op_0_0_0 {
 				case op.Zext:
-					v_0_0_0_0 := r.Arg(v_0_0_0, 0)
-					if r.Type(v_0_0_0_0) == v4i16 {
-						v_0_0_1 := r.Arg(v_0_0, 1)
-						if r.Op(v_0_0_1) == op.Zext {
-							v_0_0_1_0 := r.Arg(v_0_0_1, 0)
-							if r.Type(v_0_0_1_0) == v4i16 {
-								v_0_1 := r.Arg(v_0, 1)
-								if r.Op(v_0_1) == op.Const && r.IsNumber(v_0_1, 1) && !r.IsLegalized() {
+					v_0_0_0_0, _, type_0_0_0_0 := r.Operand(v_0_0_0, 0)
+					if type_0_0_0_0 == v4i16 {
+						v_0_0_1, op_0_0_1, _ := r.Operand(v_0_0, 1)
+						if op_0_0_1 == op.Zext {
+							v_0_0_1_0, _, type_0_0_1_0 := r.Operand(v_0_0_1, 0)
+							if type_0_0_1_0 == v4i16 {
+								v_0_1, op_0_1, _ := r.Operand(v_0, 1)
+								if op_0_1 == op.Const && r.IsNumber(v_0_1, 1) && !r.IsLegalized() {
 									if with := applyHalfSumOfZextV4i16(r, v, v_0_0_0_0, v_0_0_1_0); with != 0 {
 										return with
 									}
@@ -2105,14 +2102,14 @@ func combineTruncV4i16Lshr(r *match.Rewriter, v op.Value) op.Value {
 						}
 					}
 				case op.Sext:
-					v_0_0_0_0 := r.Arg(v_0_0_0, 0)
-					if r.Type(v_0_0_0_0) == v4i16 {
-						v_0_0_1 := r.Arg(v_0_0, 1)
-						if r.Op(v_0_0_1) == op.Sext {
-							v_0_0_1_0 := r.Arg(v_0_0_1, 0)
-							if r.Type(v_0_0_1_0) == v4i16 {
-								v_0_1 := r.Arg(v_0, 1)
-								if r.Op(v_0_1) == op.Const && r.IsNumber(v_0_1, 1) && !r.IsLegalized() {
+					v_0_0_0_0, _, type_0_0_0_0 := r.Operand(v_0_0_0, 0)
+					if type_0_0_0_0 == v4i16 {
+						v_0_0_1, op_0_0_1, _ := r.Operand(v_0_0, 1)
+						if op_0_0_1 == op.Sext {
+							v_0_0_1_0, _, type_0_0_1_0 := r.Operand(v_0_0_1, 0)
+							if type_0_0_1_0 == v4i16 {
+								v_0_1, op_0_1, _ := r.Operand(v_0, 1)
+								if op_0_1 == op.Const && r.IsNumber(v_0_1, 1) && !r.IsLegalized() {
 									if with := applyHalfSumOfSextV4i16(r, v, v_0_0_0_0, v_0_0_1_0); with != 0 {
 										return with
 									}
@@ -2126,28 +2123,28 @@ func combineTruncV4i16Lshr(r *match.Rewriter, v op.Value) op.Value {
 				}
 			}
 		}
-		v_0_0 := r.Arg(v_0, 0)
-		switch r.Op(v_0_0) {
+		v_0_0, op_0_0, _ := r.Operand(v_0, 0)
+		switch op_0_0 {
 		case op.Mul:
 			if r.HasOneUse(v_0_0) {
-				v_0_0_0 := r.Arg(v_0_0, 0)
-				if r.Op(v_0_0_0) == op.Zext {
-					v_0_0_0_0 := r.Arg(v_0_0_0, 0)
-					if r.Type(v_0_0_0_0) == v4i16 {
-						v_0_1 := r.Arg(v_0, 1)
-						if r.Op(v_0_1) == op.Const && r.IsNumber(v_0_1, 16) && !r.IsLegalized() {
+				v_0_0_0, op_0_0_0, _ := r.Operand(v_0_0, 0)
+				if op_0_0_0 == op.Zext {
+					v_0_0_0_0, _, type_0_0_0_0 := r.Operand(v_0_0_0, 0)
+					if type_0_0_0_0 == v4i16 {
+						v_0_1, op_0_1, _ := r.Operand(v_0, 1)
+						if op_0_1 == op.Const && r.IsNumber(v_0_1, 16) && !r.IsLegalized() {
 							if with := applyTruncV4i16_40d4(r, v, r.Arg(v_0_0, 1), v_0_0_0_0); with != 0 {
 								return with
 							}
 						}
 					}
 				}
-				v_0_0_1 := r.Arg(v_0_0, 1)
-				if r.Op(v_0_0_1) == op.Zext {
-					v_0_0_1_0 := r.Arg(v_0_0_1, 0)
-					if r.Type(v_0_0_1_0) == v4i16 {
-						v_0_1 := r.Arg(v_0, 1)
-						if r.Op(v_0_1) == op.Const && r.IsNumber(v_0_1, 16) && !r.IsLegalized() {
+				v_0_0_1, op_0_0_1, _ := r.Operand(v_0_0, 1)
+				if op_0_0_1 == op.Zext {
+					v_0_0_1_0, _, type_0_0_1_0 := r.Operand(v_0_0_1, 0)
+					if type_0_0_1_0 == v4i16 {
+						v_0_1, op_0_1, _ := r.Operand(v_0, 1)
+						if op_0_1 == op.Const && r.IsNumber(v_0_1, 16) && !r.IsLegalized() {
 							if with := applyTruncV4i16_40d4(r, v, v_0_0_0, v_0_0_1_0); with != 0 {
 								return with
 							}
@@ -2157,24 +2154,24 @@ func combineTruncV4i16Lshr(r *match.Rewriter, v op.Value) op.Value {
 			}
 		case opMulHalvesAdd:
 			if r.HasOneUse(v_0_0) {
-				v_0_0_0 := r.Arg(v_0_0, 0)
-				if r.Op(v_0_0_0) == op.Zext {
-					v_0_0_0_0 := r.Arg(v_0_0_0, 0)
-					if r.Type(v_0_0_0_0) == v4i16 {
-						v_0_1 := r.Arg(v_0, 1)
-						if r.Op(v_0_1) == op.Const && r.IsNumber(v_0_1, 16) && !r.IsLegalized() {
+				v_0_0_0, op_0_0_0, _ := r.Operand(v_0_0, 0)
+				if op_0_0_0 == op.Zext {
+					v_0_0_0_0, _, type_0_0_0_0 := r.Operand(v_0_0_0, 0)
+					if type_0_0_0_0 == v4i16 {
+						v_0_1, op_0_1, _ := r.Operand(v_0, 1)
+						if op_0_1 == op.Const && r.IsNumber(v_0_1, 16) && !r.IsLegalized() {
 							if with := applyTruncV4i16_4631(r, v, v_0_0_0_0, r.Arg(v_0_0, 1)); with != 0 {
 								return with
 							}
 						}
 					}
 				}
-				v_0_0_1 := r.Arg(v_0_0, 1)
-				if r.Op(v_0_0_1) == op.Zext {
-					v_0_0_1_0 := r.Arg(v_0_0_1, 0)
-					if r.Type(v_0_0_1_0) == v4i16 {
-						v_0_1 := r.Arg(v_0, 1)
-						if r.Op(v_0_1) == op.Const && r.IsNumber(v_0_1, 16) && !r.IsLegalized() {
+				v_0_0_1, op_0_0_1, _ := r.Operand(v_0_0, 1)
+				if op_0_0_1 == op.Zext {
+					v_0_0_1_0, _, type_0_0_1_0 := r.Operand(v_0_0_1, 0)
+					if type_0_0_1_0 == v4i16 {
+						v_0_1, op_0_1, _ := r.Operand(v_0, 1)
+						if op_0_1 == op.Const && r.IsNumber(v_0_1, 16) && !r.IsLegalized() {
 							if with := applyTruncV4i16_4631(r, v, v_0_0_1_0, v_0_0_0); with != 0 {
 								return with
 							}
@@ -2188,16 +2185,16 @@ func combineTruncV4i16Lshr(r *match.Rewriter, v op.Value) op.Value {
 }
 
 func combineTruncV8i16(r *match.Rewriter, v op.Value) op.Value {
-	v_0 := r.Arg(v, 0)
-	switch r.Op(v_0) {
+	v_0, op_0, type_0 := r.Operand(v, 0)
+	switch op_0 {
 	case op.Smin:
-		if r.Type(v_0) == v8i32 {
-			v_0_0 := r.Arg(v_0, 0)
-			if r.Op(v_0_0) == op.Smax {
-				v_0_0_1 := r.Arg(v_0_0, 1)
-				if r.Op(v_0_0_1) == op.Const && r.IsNumber(v_0_0_1, -32768) {
-					v_0_1 := r.Arg(v_0, 1)
-					if r.Op(v_0_1) == op.Const && r.IsNumber(v_0_1, 32767) && !r.IsLegalized() {
+		if type_0 == v8i32 {
+			v_0_0, op_0_0, _ := r.Operand(v_0, 0)
+			if op_0_0 == op.Smax {
+				v_0_0_1, op_0_0_1, _ := r.Operand(v_0_0, 1)
+				if op_0_0_1 == op.Const && r.IsNumber(v_0_0_1, -32768) {
+					v_0_1, op_0_1, _ := r.Operand(v_0, 1)
+					if op_0_1 == op.Const && r.IsNumber(v_0_1, 32767) && !r.IsLegalized() {
 						if with := applyTruncV8i16_77f5(r, v, r.Arg(v_0_0, 0)); with != 0 {
 							return with
 						}
@@ -2206,21 +2203,21 @@ func combineTruncV8i16(r *match.Rewriter, v op.Value) op.Value {
 			}
 		}
 	case op.Umin:
-		if r.Type(v_0) == v8i32 {
-			v_0_0 := r.Arg(v_0, 0)
-			if r.Op(v_0_0) == op.Smax {
-				v_0_0_1 := r.Arg(v_0_0, 1)
-				if r.Op(v_0_0_1) == op.Const && r.IsNumber(v_0_0_1, 0) {
-					v_0_1 := r.Arg(v_0, 1)
-					if r.Op(v_0_1) == op.Const && r.IsNumber(v_0_1, 65535) && !r.IsLegalized() {
+		if type_0 == v8i32 {
+			v_0_0, op_0_0, _ := r.Operand(v_0, 0)
+			if op_0_0 == op.Smax {
+				v_0_0_1, op_0_0_1, _ := r.Operand(v_0_0, 1)
+				if op_0_0_1 == op.Const && r.IsNumber(v_0_0_1, 0) {
+					v_0_1, op_0_1, _ := r.Operand(v_0, 1)
+					if op_0_1 == op.Const && r.IsNumber(v_0_1, 65535) && !r.IsLegalized() {
 						if with := applyTruncV8i16_5b94(r, v, r.Arg(v_0_0, 0)); with != 0 {
 							return with
 						}
 					}
 				}
 			}
-			v_0_1 := r.Arg(v_0, 1)
-			if r.Op(v_0_1) == op.Const && r.IsNumber(v_0_1, 65535) && !r.IsLegalized() {
+			v_0_1, op_0_1, _ := r.Operand(v_0, 1)
+			if op_0_1 == op.Const && r.IsNumber(v_0_1, 65535) && !r.IsLegalized() {
 				if with := applyTruncV8i16_7873(r, v, v_0_0); with != 0 {
 					return with
 				}
@@ -2235,22 +2232,22 @@ func combineTruncV8i16(r *match.Rewriter, v op.Value) op.Value {
 }
 
 func combineTruncV8i16Lshr(r *match.Rewriter, v op.Value) op.Value {
-	v_0 := r.Arg(v, 0)
-	if r.Type(v_0) == v8i32 {
+	v_0, _, type_0 := r.Operand(v, 0)
+	if type_0 == v8i32 {
 		if r.HasOneUse(v_0) {
-			v_0_0 := r.Arg(v_0, 0)
-			if r.Op(v_0_0) == op.Add && r.HasOneUse(v_0_0) {
-				v_0_0_0 := r.Arg(v_0_0, 0)
-				switch r.Op(v_0_0_0) {
+			v_0_0, op_0_0, _ := r.Operand(v_0, 0)
+			if op_0_0 == op.Add && r.HasOneUse(v_0_0) {
+				v_0_0_0, op_0_0_0, _ := r.Operand(v_0_0, 0)
+				switch op_0_0_0 {
 				case op.Zext:
-					v_0_0_0_0 := r.Arg(v_0_0_0, 0)
-					if r.Type(v_0_0_0_0) == v8i16 {
-						v_0_0_1 := r.Arg(v_0_0, 1)
-						if r.Op(v_0_0_1) == op.Zext {
-							v_0_0_1_0 := r.Arg(v_0_0_1, 0)
-							if r.Type(v_0_0_1_0) == v8i16 {
-								v_0_1 := r.Arg(v_0, 1)
-								if r.Op(v_0_1) == op.Const && r.IsNumber(v_0_1, 1) && !r.IsLegalized() {
+					v_0_0_0_0, _, type_0_0_0_0 := r.Operand(v_0_0_0, 0)
+					if type_0_0_0_0 == v8i16 {
+						v_0_0_1, op_0_0_1, _ := r.Operand(v_0_0, 1)
+						if op_0_0_1 == op.Zext {
+							v_0_0_1_0, _, type_0_0_1_0 := r.Operand(v_0_0_1, 0)
+							if type_0_0_1_0 == v8i16 {
+								v_0_1, op_0_1, _ := r.Operand(v_0, 1)
+								if op_0_1 == op.Const && r.IsNumber(v_0_1, 1) && !r.IsLegalized() {
 									if with := applyHalfSumOfZextV8i16(r, v, v_0_0_0_0, v_0_0_1_0); with != 0 {
 										return with
 									}
@@ -2262,14 +2259,14 @@ func combineTruncV8i16Lshr(r *match.Rewriter, v op.Value) op.Value {
 						}
 					}
 				case op.Sext:
-					v_0_0_0_0 := r.Arg(v_0_0_0, 0)
-					if r.Type(v_0_0_0_0) == v8i16 {
-						v_0_0_1 := r.Arg(v_0_0, 1)
-						if r.Op(v_0_0_1) == op.Sext {
-							v_0_0_1_0 := r.Arg(v_0_0_1, 0)
-							if r.Type(v_0_0_1_0) == v8i16 {
-								v_0_1 := r.Arg(v_0, 1)
-								if r.Op(v_0_1) == op.Const && r.IsNumber(v_0_1, 1) && !r.IsLegalized() {
+					v_0_0_0_0, _, type_0_0_0_0 := r.Operand(v_0_0_0, 0)
+					if type_0_0_0_0 == v8i16 {
+						v_0_0_1, op_0_0_1, _ := r.Operand(v_0_0, 1)
+						if op_0_0_1 == op.Sext {
+							v_0_0_1_0, _, type_0_0_1_0 := r.Operand(v_0_0_1, 0)
+							if type_0_0_1_0 == v8i16 {
+								v_0_1, op_0_1, _ := r.Operand(v_0, 1)
+								if op_0_1 == op.Const && r.IsNumber(v_0_1, 1) && !r.IsLegalized() {
 									if with := applyHalfSumOfSextV8i16(r, v, v_0_0_0_0, v_0_0_1_0); with != 0 {
 										return with
 									}
@@ -2283,28 +2280,28 @@ func combineTruncV8i16Lshr(r *match.Rewriter, v op.Value) op.Value {
 				}
 			}
 		}
-		v_0_0 := r.Arg(v_0, 0)
-		switch r.Op(v_0_0) {
+		v_0_0, op_0_0, _ := r.Operand(v_0, 0)
+		switch op_0_0 {
 		case op.Mul:
 			if r.HasOneUse(v_0_0) {
-				v_0_0_0 := r.Arg(v_0_0, 0)
-				if r.Op(v_0_0_0) == op.Zext {
-					v_0_0_0_0 := r.Arg(v_0_0_0, 0)
-					if r.Type(v_0_0_0_0) == v8i16 {
-						v_0_1 := r.Arg(v_0, 1)
-						if r.Op(v_0_1) == op.Const && r.IsNumber(v_0_1, 16) && !r.IsLegalized() {
+				v_0_0_0, op_0_0_0, _ := r.Operand(v_0_0, 0)
+				if op_0_0_0 == op.Zext {
+					v_0_0_0_0, _, type_0_0_0_0 := r.Operand(v_0_0_0, 0)
+					if type_0_0_0_0 == v8i16 {
+						v_0_1, op_0_1, _ := r.Operand(v_0, 1)
+						if op_0_1 == op.Const && r.IsNumber(v_0_1, 16) && !r.IsLegalized() {
 							if with := applyTruncV8i16_5574(r, v, r.Arg(v_0_0, 1), v_0_0_0_0); with != 0 {
 								return with
 							}
 						}
 					}
 				}
-				v_0_0_1 := r.Arg(v_0_0, 1)
-				if r.Op(v_0_0_1) == op.Zext {
-					v_0_0_1_0 := r.Arg(v_0_0_1, 0)
-					if r.Type(v_0_0_1_0) == v8i16 {
-						v_0_1 := r.Arg(v_0, 1)
-						if r.Op(v_0_1) == op.Const && r.IsNumber(v_0_1, 16) && !r.IsLegalized() {
+				v_0_0_1, op_0_0_1, _ := r.Operand(v_0_0, 1)
+				if op_0_0_1 == op.Zext {
+					v_0_0_1_0, _, type_0_0_1_0 := r.Operand(v_0_0_1, 0)
+					if type_0_0_1_0 == v8i16 {
+						v_0_1, op_0_1, _ := r.Operand(v_0, 1)
+						if op_0_1 == op.Const && r.IsNumber(v_0_1, 16) && !r.IsLegalized() {
 							if with := applyTruncV8i16_5574(r, v, v_0_0_0, v_0_0_1_0); with != 0 {
 								return with
 							}
@@ -2314,24 +2311,24 @@ func combineTruncV8i16Lshr(r *match.Rewriter, v op.Value) op.Value {
 			}
 		case opMulHalvesAdd:
 			if r.HasOneUse(v_0_0) {
-				v_0_0_0 := r.Arg(v_0_0, 0)
-				if r.Op(v_0_0_0) == op.Zext {
-					v_0_0_0_0 := r.Arg(v_0_0_0, 0)
-					if r.Type(v_0_0_0_0) == v8i16 {
-						v_0_1 := r.Arg(v_0, 1)
-						if r.Op(v_0_1) == op.Const && r.IsNumber(v_0_1, 16) && !r.IsLegalized() {
+				v_0_0_0, op_0_0_0, _ := r.Operand(v_0_0, 0)
+				if op_0_0_0 == op.Zext {
+					v_0_0_0_0, _, type_0_0_0_0 := r.Operand(v_0_0_0, 0)
+					if type_0_0_0_0 == v8i16 {
+						v_0_1, op_0_1, _ := r.Operand(v_0, 1)
+						if op_0_1 == op.Const && r.IsNumber(v_0_1, 16) && !r.IsLegalized() {
 							if with := applyTruncV8i16_4b05(r, v, v_0_0_0_0, r.Arg(v_0_0, 1)); with != 0 {
 								return with
 							}
 						}
 					}
 				}
-				v_0_0_1 := r.Arg(v_0_0, 1)
-				if r.Op(v_0_0_1) == op.Zext {
-					v_0_0_1_0 := r.Arg(v_0_0_1, 0)
-					if r.Type(v_0_0_1_0) == v8i16 {
-						v_0_1 := r.Arg(v_0, 1)
-						if r.Op(v_0_1) == op.Const && r.IsNumber(v_0_1, 16) && !r.IsLegalized() {
+				v_0_0_1, op_0_0_1, _ := r.Operand(v_0_0, 1)
+				if op_0_0_1 == op.Zext {
+					v_0_0_1_0, _, type_0_0_1_0 := r.Operand(v_0_0_1, 0)
+					if type_0_0_1_0 == v8i16 {
+						v_0_1, op_0_1, _ := r.Operand(v_0, 1)
+						if op_0_1 == op.Const && r.IsNumber(v_0_1, 16) && !r.IsLegalized() {
 							if with := applyTruncV8i16_4b05(r, v, v_0_0_1_0, v_0_0_0); with != 0 {
 								return with
 							}
@@ -2345,16 +2342,16 @@ func combineTruncV8i16Lshr(r *match.Rewriter, v op.Value) op.Value {
 }
 
 func combineTruncV4i8(r *match.Rewriter, v op.Value) op.Value {
-	v_0 := r.Arg(v, 0)
-	switch r.Op(v_0) {
+	v_0, op_0, type_0 := r.Operand(v, 0)
+	switch op_0 {
 	case op.Smin:
-		if r.Type(v_0) == v4i32 {
-			v_0_0 := r.Arg(v_0, 0)
-			if r.Op(v_0_0) == op.Smax {
-				v_0_0_1 := r.Arg(v_0_0, 1)
-				if r.Op(v_0_0_1) == op.Const && r.IsNumber(v_0_0_1, -128) {
-					v_0_1 := r.Arg(v_0, 1)
-					if r.Op(v_0_1) == op.Const && r.IsNumber(v_0_1, 127) && !r.IsLegalized() {
+		if type_0 == v4i32 {
+			v_0_0, op_0_0, _ := r.Operand(v_0, 0)
+			if op_0_0 == op.Smax {
+				v_0_0_1, op_0_0_1, _ := r.Operand(v_0_0, 1)
+				if op_0_0_1 == op.Const && r.IsNumber(v_0_0_1, -128) {
+					v_0_1, op_0_1, _ := r.Operand(v_0, 1)
+					if op_0_1 == op.Const && r.IsNumber(v_0_1, 127) && !r.IsLegalized() {
 						if with := applyTruncV4i8_6fa4(r, v, r.Arg(v_0_0, 0)); with != 0 {
 							return with
 						}
@@ -2363,21 +2360,21 @@ func combineTruncV4i8(r *match.Rewriter, v op.Value) op.Value {
 			}
 		}
 	case op.Umin:
-		if r.Type(v_0) == v4i32 {
-			v_0_0 := r.Arg(v_0, 0)
-			if r.Op(v_0_0) == op.Smax {
-				v_0_0_1 := r.Arg(v_0_0, 1)
-				if r.Op(v_0_0_1) == op.Const && r.IsNumber(v_0_0_1, 0) {
-					v_0_1 := r.Arg(v_0, 1)
-					if r.Op(v_0_1) == op.Const && r.IsNumber(v_0_1, 255) && !r.IsLegalized() {
+		if type_0 == v4i32 {
+			v_0_0, op_0_0, _ := r.Operand(v_0, 0)
+			if op_0_0 == op.Smax {
+				v_0_0_1, op_0_0_1, _ := r.Operand(v_0_0, 1)
+				if op_0_0_1 == op.Const && r.IsNumber(v_0_0_1, 0) {
+					v_0_1, op_0_1, _ := r.Operand(v_0, 1)
+					if op_0_1 == op.Const && r.IsNumber(v_0_1, 255) && !r.IsLegalized() {
 						if with := applyTruncV4i8_0ea7(r, v, r.Arg(v_0_0, 0)); with != 0 {
 							return with
 						}
 					}
 				}
 			}
-			v_0_1 := r.Arg(v_0, 1)
-			if r.Op(v_0_1) == op.Const && r.IsNumber(v_0_1, 255) && !r.IsLegalized() {
+			v_0_1, op_0_1, _ := r.Operand(v_0, 1)
+			if op_0_1 == op.Const && r.IsNumber(v_0_1, 255) && !r.IsLegalized() {
 				if with := applyTruncV4i8_7cda(r, v, v_0_0); with != 0 {
 					return with
 				}
@@ -2388,22 +2385,22 @@ func combineTruncV4i8(r *match.Rewriter, v op.Value) op.Value {
 }
 
 func combineTruncV16i16(r *match.Rewriter, v op.Value) op.Value {
-	v_0 := r.Arg(v, 0)
-	if r.Op(v_0) == op.Lshr && r.Type(v_0) == v16i32 {
+	v_0, op_0, type_0 := r.Operand(v, 0)
+	if op_0 == op.Lshr && type_0 == v16i32 {
 		if r.HasOneUse(v_0) {
-			v_0_0 := r.Arg(v_0, 0)
-			if r.Op(v_0_0) == op.Add && r.HasOneUse(v_0_0) {
-				v_0_0_0 := r.Arg(v_0_0, 0)
-				switch r.Op(v_0_0_0) {
+			v_0_0, op_0_0, _ := r.Operand(v_0, 0)
+			if op_0_0 == op.Add && r.HasOneUse(v_0_0) {
+				v_0_0_0, op_0_0_0, _ := r.Operand(v_0_0, 0)
+				switch op_0_0_0 {
 				case op.Zext:
-					v_0_0_0_0 := r.Arg(v_0_0_0, 0)
-					if r.Type(v_0_0_0_0) == v16i16 {
-						v_0_0_1 := r.Arg(v_0_0, 1)
-						if r.Op(v_0_0_1) == op.Zext {
-							v_0_0_1_0 := r.Arg(v_0_0_1, 0)
-							if r.Type(v_0_0_1_0) == v16i16 {
-								v_0_1 := r.Arg(v_0, 1)
-								if r.Op(v_0_1) == op.Const && r.IsNumber(v_0_1, 1) && !r.IsLegalized() {
+					v_0_0_0_0, _, type_0_0_0_0 := r.Operand(v_0_0_0, 0)
+					if type_0_0_0_0 == v16i16 {
+						v_0_0_1, op_0_0_1, _ := r.Operand(v_0_0, 1)
+						if op_0_0_1 == op.Zext {
+							v_0_0_1_0, _, type_0_0_1_0 := r.Operand(v_0_0_1, 0)
+							if type_0_0_1_0 == v16i16 {
+								v_0_1, op_0_1, _ := r.Operand(v_0, 1)
+								if op_0_1 == op.Const && r.IsNumber(v_0_1, 1) && !r.IsLegalized() {
 									if with := applyHalfSumOfZextV16i16(r, v, v_0_0_0_0, v_0_0_1_0); with != 0 {
 										return with
 									}
@@ -2415,14 +2412,14 @@ func combineTruncV16i16(r *match.Rewriter, v op.Value) op.Value {
 						}
 					}
 				case op.Sext:
-					v_0_0_0_0 := r.Arg(v_0_0_0, 0)
-					if r.Type(v_0_0_0_0) == v16i16 {
-						v_0_0_1 := r.Arg(v_0_0, 1)
-						if r.Op(v_0_0_1) == op.Sext {
-							v_0_0_1_0 := r.Arg(v_0_0_1, 0)
-							if r.Type(v_0_0_1_0) == v16i16 {
-								v_0_1 := r.Arg(v_0, 1)
-								if r.Op(v_0_1) == op.Const && r.IsNumber(v_0_1, 1) && !r.IsLegalized() {
+					v_0_0_0_0, _, type_0_0_0_0 := r.Operand(v_0_0_0, 0)
+					if type_0_0_0_0 == v16i16 {
+						v_0_0_1, op_0_0_1, _ := r.Operand(v_0_0, 1)
+						if op_0_0_1 == op.Sext {
+							v_0_0_1_0, _, type_0_0_1_0 := r.Operand(v_0_0_1, 0)
+							if type_0_0_1_0 == v16i16 {
+								v_0_1, op_0_1, _ := r.Operand(v_0, 1)
+								if op_0_1 == op.Const && r.IsNumber(v_0_1, 1) && !r.IsLegalized() {
 									if with := applyHalfSumOfSextV16i16(r, v, v_0_0_0_0, v_0_0_1_0); with != 0 {
 										return with
 									}
@@ -2436,28 +2433,28 @@ func combineTruncV16i16(r *match.Rewriter, v op.Value) op.Value {
 				}
 			}
 		}
-		v_0_0 := r.Arg(v_0, 0)
-		switch r.Op(v_0_0) {
+		v_0_0, op_0_0, _ := r.Operand(v_0, 0)
+		switch op_0_0 {
 		case op.Mul:
 			if r.HasOneUse(v_0_0) {
-				v_0_0_0 := r.Arg(v_0_0, 0)
-				if r.Op(v_0_0_0) == op.Zext {
-					v_0_0_0_0 := r.Arg(v_0_0_0, 0)
-					if r.Type(v_0_0_0_0) == v16i16 {
-						v_0_1 := r.Arg(v_0, 1)
-						if r.Op(v_0_1) == op.Const && r.IsNumber(v_0_1, 16) && !r.IsLegalized() {
+				v_0_0_0, op_0_0_0, _ := r.Operand(v_0_0, 0)
+				if op_0_0_0 == op.Zext {
+					v_0_0_0_0, _, type_0_0_0_0 := r.Operand(v_0_0_0, 0)
+					if type_0_0_0_0 == v16i16 {
+						v_0_1, op_0_1, _ := r.Operand(v_0, 1)
+						if op_0_1 == op.Const && r.IsNumber(v_0_1, 16) && !r.IsLegalized() {
 							if with := applyTruncV16i16_52f4(r, v, r.Arg(v_0_0, 1), v_0_0_0_0); with != 0 {
 								return with
 							}
 						}
 					}
 				}
-				v_0_0_1 := r.Arg(v_0_0, 1)
-				if r.Op(v_0_0_1) == op.Zext {
-					v_0_0_1_0 := r.Arg(v_0_0_1, 0)
-					if r.Type(v_0_0_1_0) == v16i16 {
-						v_0_1 := r.Arg(v_0, 1)
-						if r.Op(v_0_1) == op.Const && r.IsNumber(v_0_1, 16) && !r.IsLegalized() {
+				v_0_0_1, op_0_0_1, _ := r.Operand(v_0_0, 1)
+				if op_0_0_1 == op.Zext {
+					v_0_0_1_0, _, type_0_0_1_0 := r.Operand(v_0_0_1, 0)
+					if type_0_0_1_0 == v16i16 {
+						v_0_1, op_0_1, _ := r.Operand(v_0, 1)
+						if op_0_1 == op.Const && r.IsNumber(v_0_1, 16) && !r.IsLegalized() {
 							if with := applyTruncV16i16_52f4(r, v, v_0_0_0, v_0_0_1_0); with != 0 {
 								return with
 							}
@@ -2467,24 +2464,24 @@ func combineTruncV16i16(r *match.Rewriter, v op.Value) op.Value {
 			}
 		case opMulHalvesAdd:
 			if r.HasOneUse(v_0_0) {
-				v_0_0_0 := r.Arg(v_0_0, 0)
-				if r.Op(v_0_0_0) == op.Zext {
-					v_0_0_0_0 := r.Arg(v_0_0_0, 0)
-					if r.Type(v_0_0_0_0) == v16i16 {
-						v_0_1 := r.Arg(v_0, 1)
-						if r.Op(v_0_1) == op.Const && r.IsNumber(v_0_1, 16) && !r.IsLegalized() {
+				v_0_0_0, op_0_0_0, _ := r.Operand(v_0_0, 0)
+				if op_0_0_0 == op.Zext {
+					v_0_0_0_0, _, type_0_0_0_0 := r.Operand(v_0_0_0, 0)
+					if type_0_0_0_0 == v16i16 {
+						v_0_1, op_0_1, _ := r.Operand(v_0, 1)
+						if op_0_1 == op.Const && r.IsNumber(v_0_1, 16) && !r.IsLegalized() {
 							if with := applyTruncV16i16_ff0c(r, v, v_0_0_0_0, r.Arg(v_0_0, 1)); with != 0 {
 								return with
 							}
 						}
 					}
 				}
-				v_0_0_1 := r.Arg(v_0_0, 1)
-				if r.Op(v_0_0_1) == op.Zext {
-					v_0_0_1_0 := r.Arg(v_0_0_1, 0)
-					if r.Type(v_0_0_1_0) == v16i16 {
-						v_0_1 := r.Arg(v_0, 1)
-						if r.Op(v_0_1) == op.Const && r.IsNumber(v_0_1, 16) && !r.IsLegalized() {
+				v_0_0_1, op_0_0_1, _ := r.Operand(v_0_0, 1)
+				if op_0_0_1 == op.Zext {
+					v_0_0_1_0, _, type_0_0_1_0 := r.Operand(v_0_0_1, 0)
+					if type_0_0_1_0 == v16i16 {
+						v_0_1, op_0_1, _ := r.Operand(v_0, 1)
+						if op_0_1 == op.Const && r.IsNumber(v_0_1, 16) && !r.IsLegalized() {
 							if with := applyTruncV16i16_ff0c(r, v, v_0_0_1_0, v_0_0_0); with != 0 {
 								return with
 							}
@@ -2498,16 +2495,16 @@ func combineTruncV16i16(r *match.Rewriter, v op.Value) op.Value {
 }
 
 func combineZext(r *match.Rewriter, v op.Value) op.Value {
-	v_0 := r.Arg(v, 0)
-	switch r.Op(v_0) {
+	v_0, op_0, type_0 := r.Operand(v, 0)
+	switch op_0 {
 	case op.Lshr:
-		switch r.Type(v_0) {
+		switch type_0 {
 		case i8:
 			if r.HasOneUse(v_0) {
-				v_0_0 := r.Arg(v_0, 0)
-				if r.Op(v_0_0) == op.Load && r.HasOneUse(v_0_0) {
-					v_0_1 := r.Arg(v_0, 1)
-					if r.Op(v_0_1) == op.Const && r.IsImmediate(v_0_1) && !r.IsLegalized() {
+				v_0_0, op_0_0, _ := r.Operand(v_0, 0)
+				if op_0_0 == op.Load && r.HasOneUse(v_0_0) {
+					v_0_1, op_0_1, _ := r.Operand(v_0, 1)
+					if op_0_1 == op.Const && r.IsImmediate(v_0_1) && !r.IsLegalized() {
 						if with := applyZext_0981(r, v, r.Arg(v_0_0, 0), v_0_0, v_0_1); with != 0 {
 							return with
 						}
@@ -2516,10 +2513,10 @@ func combineZext(r *match.Rewriter, v op.Value) op.Value {
 			}
 		case i16:
 			if r.HasOneUse(v_0) {
-				v_0_0 := r.Arg(v_0, 0)
-				if r.Op(v_0_0) == op.Load && r.HasOneUse(v_0_0) {
-					v_0_1 := r.Arg(v_0, 1)
-					if r.Op(v_0_1) == op.Const && r.IsImmediate(v_0_1) && !r.IsLegalized() {
+				v_0_0, op_0_0, _ := r.Operand(v_0, 0)
+				if op_0_0 == op.Load && r.HasOneUse(v_0_0) {
+					v_0_1, op_0_1, _ := r.Operand(v_0, 1)
+					if op_0_1 == op.Const && r.IsImmediate(v_0_1) && !r.IsLegalized() {
 						if with := applyZext_0981_2(r, v, r.Arg(v_0_0, 0), v_0_0, v_0_1); with != 0 {
 							return with
 						}
@@ -2529,8 +2526,8 @@ func combineZext(r *match.Rewriter, v op.Value) op.Value {
 		}
 	case op.Slt:
 		if r.HasOneUse(v_0) {
-			v_0_1 := r.Arg(v_0, 1)
-			if r.Op(v_0_1) == op.Const && r.IsNumber(v_0_1, 0) {
+			v_0_1, op_0_1, _ := r.Operand(v_0, 1)
+			if op_0_1 == op.Const && r.IsNumber(v_0_1, 0) {
 				if with := applyZextNegative(r, v, r.Arg(v_0, 0), v_0); with != 0 {
 					return with
 				}
@@ -2586,12 +2583,12 @@ func combineZextTrunc(r *match.Rewriter, v op.Value) op.Value {
 }
 
 func combineSext(r *match.Rewriter, v op.Value) op.Value {
-	v_0 := r.Arg(v, 0)
-	switch r.Op(v_0) {
+	v_0, op_0, _ := r.Operand(v, 0)
+	switch op_0 {
 	case op.Slt:
 		if r.HasOneUse(v_0) {
-			v_0_1 := r.Arg(v_0, 1)
-			if r.Op(v_0_1) == op.Const && r.IsNumber(v_0_1, 0) {
+			v_0_1, op_0_1, _ := r.Operand(v_0, 1)
+			if op_0_1 == op.Const && r.IsNumber(v_0_1, 0) {
 				if with := applySextNegative(r, v, r.Arg(v_0, 0), v_0); with != 0 {
 					return with
 				}
@@ -2660,8 +2657,8 @@ func combineSextTrunc(r *match.Rewriter, v op.Value) op.Value {
 }
 
 func combineAnyext(r *match.Rewriter, v op.Value) op.Value {
-	v_0 := r.Arg(v, 0)
-	switch r.Op(v_0) {
+	v_0, op_0, _ := r.Operand(v, 0)
+	switch op_0 {
 	case op.Anyext:
 		if with := applyAnyextAnyext(r, v, r.Arg(v_0, 0), v_0); with != 0 {
 			return with
@@ -2710,8 +2707,8 @@ func combineAnyext(r *match.Rewriter, v op.Value) op.Value {
 }
 
 func combineBitcast(r *match.Rewriter, v op.Value) op.Value {
-	v_0 := r.Arg(v, 0)
-	if r.Op(v_0) == op.Bitcast {
+	v_0, op_0, _ := r.Operand(v, 0)
+	if op_0 == op.Bitcast {
 		if with := applyBitcastBack(r, v, r.Arg(v_0, 0), v_0); with != 0 {
 			return with
 		}
@@ -2723,8 +2720,8 @@ func combineBitcast(r *match.Rewriter, v op.Value) op.Value {
 }
 
 func combineFreeze(r *match.Rewriter, v op.Value) op.Value {
-	v_0 := r.Arg(v, 0)
-	if r.Op(v_0) == op.Freeze {
+	v_0, op_0, _ := r.Operand(v, 0)
+	if op_0 == op.Freeze {
 		if with := applyFreezeTwice(r, v, v_0); with != 0 {
 			return with
 		}
@@ -2733,45 +2730,45 @@ func combineFreeze(r *match.Rewriter, v op.Value) op.Value {
 }
 
 func combineSelect(r *match.Rewriter, v op.Value) op.Value {
-	v_0 := r.Arg(v, 0)
-	v_1 := r.Arg(v, 1)
-	v_2 := r.Arg(v, 2)
+	v_0, op_0, type_0 := r.Operand(v, 0)
+	v_1, op_1, _ := r.Operand(v, 1)
+	v_2, op_2, _ := r.Operand(v, 2)
 	if v_1 == v_2 {
 		if with := applySelectSame(r, v, v_0, v_1); with != 0 {
 			return with
 		}
 	}
-	if r.Op(v_1) == op.Const {
-		if r.IsNumber(v_1, 1) && r.Op(v_2) == op.Const && r.IsNumber(v_2, 0) {
+	if op_1 == op.Const {
+		if r.IsNumber(v_1, 1) && op_2 == op.Const && r.IsNumber(v_2, 0) {
 			if with := applySelectOneZero(r, v, v_0); with != 0 {
 				return with
 			}
 		}
-		if r.IsNumber(v_1, 0) && r.Op(v_2) == op.Const && r.IsNumber(v_2, 1) {
+		if r.IsNumber(v_1, 0) && op_2 == op.Const && r.IsNumber(v_2, 1) {
 			if with := applySelectZeroOne(r, v, v_0); with != 0 {
 				return with
 			}
 		}
-		if r.IsNumber(v_1, -1) && r.Op(v_2) == op.Const && r.IsNumber(v_2, 0) {
+		if r.IsNumber(v_1, -1) && op_2 == op.Const && r.IsNumber(v_2, 0) {
 			if with := applySelectOnesZero(r, v, v_0); with != 0 {
 				return with
 			}
 		}
-		if r.IsNumber(v_1, 0) && r.Op(v_2) == op.Const && r.IsNumber(v_2, -1) {
+		if r.IsNumber(v_1, 0) && op_2 == op.Const && r.IsNumber(v_2, -1) {
 			if with := applySelectZeroOnes(r, v, v_0); with != 0 {
 				return with
 			}
 		}
-		if r.Type(v_0) == i1 && r.IsImmediate(v_1) && r.Op(v_2) == op.Const && r.IsNumber(v_2, 0) {
+		if type_0 == i1 && r.IsImmediate(v_1) && op_2 == op.Const && r.IsNumber(v_2, 0) {
 			if with := applySelectBit(r, v, v_1, v_0); with != 0 {
 				return with
 			}
 		}
 	}
-	switch r.Op(v_0) {
+	switch op_0 {
 	case op.Foge:
-		v_0_1 := r.Arg(v_0, 1)
-		if r.Op(v_0_1) == op.Const && r.IsImmediate(v_0_1) && v_0_1 == v_1 {
+		v_0_1, op_0_1, _ := r.Operand(v_0, 1)
+		if op_0_1 == op.Const && r.IsImmediate(v_0_1) && v_0_1 == v_1 {
 			v_0_0 := r.Arg(v_0, 0)
 			if v_0_0 == v_2 && !r.IsLegalized() {
 				if with := applyLesserOfLimit(r, v, v_0, v_0_1, v_0_0); with != 0 {
@@ -2780,8 +2777,8 @@ func combineSelect(r *match.Rewriter, v op.Value) op.Value {
 			}
 		}
 	case op.Fole:
-		v_0_1 := r.Arg(v_0, 1)
-		if r.Op(v_0_1) == op.Const && r.IsImmediate(v_0_1) && v_0_1 == v_1 {
+		v_0_1, op_0_1, _ := r.Operand(v_0, 1)
+		if op_0_1 == op.Const && r.IsImmediate(v_0_1) && v_0_1 == v_1 {
 			v_0_0 := r.Arg(v_0, 0)
 			if v_0_0 == v_2 && !r.IsLegalized() {
 				if with := applyGreaterOfLimit(r, v, v_0, v_0_1, v_0_0); with != 0 {
@@ -2790,14 +2787,14 @@ func combineSelect(r *match.Rewriter, v op.Value) op.Value {
 			}
 		}
 	case op.Xor:
-		v_0_1 := r.Arg(v_0, 1)
-		if r.Op(v_0_1) == op.Const && r.IsNumber(v_0_1, -1) {
+		v_0_1, op_0_1, _ := r.Operand(v_0, 1)
+		if op_0_1 == op.Const && r.IsNumber(v_0_1, -1) {
 			if with := applySelectNot(r, v, v_0, r.Arg(v_0, 0), v_2, v_1); with != 0 {
 				return with
 			}
 		}
 	}
-	if r.Type(v_0) == i1 && r.Op(v_1) == op.Const && r.IsImmediate(v_1) && r.Op(v_2) == op.Const && r.IsImmediate(v_2) {
+	if type_0 == i1 && op_1 == op.Const && r.IsImmediate(v_1) && op_2 == op.Const && r.IsImmediate(v_2) {
 		if with := applySelectOneMore(r, v, v_1, v_2, v_0); with != 0 {
 			return with
 		}
@@ -2805,12 +2802,12 @@ func combineSelect(r *match.Rewriter, v op.Value) op.Value {
 			return with
 		}
 	}
-	if r.Op(v_2) == op.Const && r.IsNumber(v_2, 0) {
+	if op_2 == op.Const && r.IsNumber(v_2, 0) {
 		if with := applySelectIsAnd(r, v, v_0, v_1); with != 0 {
 			return with
 		}
 	}
-	if r.Op(v_1) == op.Const {
+	if op_1 == op.Const {
 		if r.IsNumber(v_1, -1) {
 			if with := applySelectIsOr(r, v, v_0, v_2); with != 0 {
 				return with
@@ -2822,12 +2819,12 @@ func combineSelect(r *match.Rewriter, v op.Value) op.Value {
 			}
 		}
 	}
-	if r.Op(v_2) == op.Const && r.IsNumber(v_2, -1) {
+	if op_2 == op.Const && r.IsNumber(v_2, -1) {
 		if with := applySelectIsOrNot(r, v, v_0, v_1); with != 0 {
 			return with
 		}
 	}
-	switch r.Op(v_0) {
+	switch op_0 {
 	case op.Folt:
 		v_0_0 := r.Arg(v_0, 0)
 		if v_0_0 == v_1 {
@@ -2933,7 +2930,7 @@ func combineSelect(r *match.Rewriter, v op.Value) op.Value {
 			}
 		}
 	}
-	if r.Op(v_1) == op.Select {
+	if op_1 == op.Select {
 		v_1_0 := r.Arg(v_1, 0)
 		if v_0 == v_1_0 {
 			if with := applySelectAgainTrue(r, v, v_0, r.Arg(v_1, 1), v_2); with != 0 {
@@ -2941,7 +2938,7 @@ func combineSelect(r *match.Rewriter, v op.Value) op.Value {
 			}
 		}
 	}
-	switch r.Op(v_2) {
+	switch op_2 {
 	case op.Select:
 		v_2_0 := r.Arg(v_2, 0)
 		if v_0 == v_2_0 {
@@ -2954,14 +2951,14 @@ func combineSelect(r *match.Rewriter, v op.Value) op.Value {
 			return with
 		}
 	}
-	if r.Op(v_1) == op.Poison {
+	if op_1 == op.Poison {
 		if with := applySelectPoisonOr(r, v, v_0, v_2); with != 0 {
 			return with
 		}
 	}
-	if r.Op(v_0) == op.Slt && r.HasOneUse(v_0) {
-		v_0_1 := r.Arg(v_0, 1)
-		if r.Op(v_0_1) == op.Const && r.IsNumber(v_0_1, 0) && r.Op(v_2) == op.Const && r.IsNumber(v_2, 0) {
+	if op_0 == op.Slt && r.HasOneUse(v_0) {
+		v_0_1, op_0_1, _ := r.Operand(v_0, 1)
+		if op_0_1 == op.Const && r.IsNumber(v_0_1, 0) && op_2 == op.Const && r.IsNumber(v_2, 0) {
 			if with := applySelectNegative(r, v, r.Arg(v_0, 0), v_0, v_1); with != 0 {
 				return with
 			}
@@ -2971,14 +2968,14 @@ func combineSelect(r *match.Rewriter, v op.Value) op.Value {
 }
 
 func combineEq(r *match.Rewriter, v op.Value) op.Value {
-	v_0 := r.Arg(v, 0)
-	v_1 := r.Arg(v, 1)
+	v_0, op_0, _ := r.Operand(v, 0)
+	v_1, op_1, _ := r.Operand(v, 1)
 	if r.Type(v) == i1 {
-		switch r.Op(v_0) {
+		switch op_0 {
 		case op.Urem:
 			if r.HasOneUse(v_0) {
-				v_0_1 := r.Arg(v_0, 1)
-				if r.Op(v_0_1) == op.Const && r.IsImmediate(v_0_1) && r.Op(v_1) == op.Const && r.IsNumber(v_1, 0) {
+				v_0_1, op_0_1, _ := r.Operand(v_0, 1)
+				if op_0_1 == op.Const && r.IsImmediate(v_0_1) && op_1 == op.Const && r.IsNumber(v_1, 0) {
 					if with := applyEqUnsignedMultiple(r, v, v_0, v_0_1, r.Arg(v_0, 0)); with != 0 {
 						return with
 					}
@@ -2986,8 +2983,8 @@ func combineEq(r *match.Rewriter, v op.Value) op.Value {
 			}
 		case op.Srem:
 			if r.HasOneUse(v_0) {
-				v_0_1 := r.Arg(v_0, 1)
-				if r.Op(v_0_1) == op.Const && r.IsImmediate(v_0_1) && r.Op(v_1) == op.Const && r.IsNumber(v_1, 0) {
+				v_0_1, op_0_1, _ := r.Operand(v_0, 1)
+				if op_0_1 == op.Const && r.IsImmediate(v_0_1) && op_1 == op.Const && r.IsNumber(v_1, 0) {
 					if with := applyEqSignedMultiple(r, v, v_0, v_0_1, r.Arg(v_0, 0)); with != 0 {
 						return with
 					}
@@ -2995,11 +2992,11 @@ func combineEq(r *match.Rewriter, v op.Value) op.Value {
 			}
 		}
 	}
-	switch r.Op(v_0) {
+	switch op_0 {
 	case op.Srem:
 		if r.HasOneUse(v_0) {
-			v_0_1 := r.Arg(v_0, 1)
-			if r.Op(v_0_1) == op.Const && r.IsImmediate(v_0_1) && r.Op(v_1) == op.Const && r.IsNumber(v_1, 0) {
+			v_0_1, op_0_1, _ := r.Operand(v_0, 1)
+			if op_0_1 == op.Const && r.IsImmediate(v_0_1) && op_1 == op.Const && r.IsNumber(v_1, 0) {
 				if with := applyEqSignedMultipleOfPower(r, v, v_0, v_0_1, r.Arg(v_0, 0)); with != 0 {
 					return with
 				}
@@ -3007,8 +3004,8 @@ func combineEq(r *match.Rewriter, v op.Value) op.Value {
 		}
 	case op.Add:
 		if r.HasOneUse(v_0) {
-			v_0_1 := r.Arg(v_0, 1)
-			if r.Op(v_0_1) == op.Const && r.IsImmediate(v_0_1) && r.Op(v_1) == op.Const && r.IsImmediate(v_1) {
+			v_0_1, op_0_1, _ := r.Operand(v_0, 1)
+			if op_0_1 == op.Const && r.IsImmediate(v_0_1) && op_1 == op.Const && r.IsImmediate(v_1) {
 				if with := applyEqOffset(r, v, v_0, r.Arg(v_0, 0), v_1, v_0_1); with != 0 {
 					return with
 				}
@@ -3016,13 +3013,13 @@ func combineEq(r *match.Rewriter, v op.Value) op.Value {
 		}
 	case op.Xor:
 		if r.HasOneUse(v_0) {
-			v_0_1 := r.Arg(v_0, 1)
-			if r.Op(v_0_1) == op.Const && r.IsImmediate(v_0_1) && r.Op(v_1) == op.Const && r.IsImmediate(v_1) {
+			v_0_1, op_0_1, _ := r.Operand(v_0, 1)
+			if op_0_1 == op.Const && r.IsImmediate(v_0_1) && op_1 == op.Const && r.IsImmediate(v_1) {
 				if with := applyEqFlipped(r, v, v_0, r.Arg(v_0, 0), v_0_1, v_1); with != 0 {
 					return with
 				}
 			}
-			if r.Op(v_1) == op.Const && r.IsNumber(v_1, 0) {
+			if op_1 == op.Const && r.IsNumber(v_1, 0) {
 				if with := applyEqXorZero(r, v, v_0, r.Arg(v_0, 0), v_0_1); with != 0 {
 					return with
 				}
@@ -3032,39 +3029,39 @@ func combineEq(r *match.Rewriter, v op.Value) op.Value {
 			}
 		}
 	case op.Ctpop:
-		if r.Type(v) == i1 && r.HasOneUse(v_0) && r.Op(v_1) == op.Const && r.IsNumber(v_1, 1) &&
-			r.Supports(0, hasPopcnt) && !r.IsLegalized() {
+		if r.Type(v) == i1 && r.HasOneUse(v_0) && op_1 == op.Const && r.IsNumber(v_1, 1) && r.Supports(0, hasPopcnt) &&
+			!r.IsLegalized() {
 			if with := applyExactlyOneBit(r, v, v_0, r.Arg(v_0, 0)); with != 0 {
 				return with
 			}
 		}
 	case op.Sub:
-		if r.HasOneUse(v_0) && r.Op(v_1) == op.Const && r.IsNumber(v_1, 0) {
+		if r.HasOneUse(v_0) && op_1 == op.Const && r.IsNumber(v_1, 0) {
 			if with := applyEqSubZero(r, v, v_0, r.Arg(v_0, 0), r.Arg(v_0, 1)); with != 0 {
 				return with
 			}
 		}
 	case op.Sext:
-		if r.HasOneUse(v_0) && r.Op(v_1) == op.Const && r.IsNumber(v_1, 0) {
+		if r.HasOneUse(v_0) && op_1 == op.Const && r.IsNumber(v_1, 0) {
 			if with := applyEqSextZero(r, v, r.Arg(v_0, 0), v_0); with != 0 {
 				return with
 			}
 		}
 	case op.And:
-		v_0_1 := r.Arg(v_0, 1)
-		if r.Op(v_0_1) == op.Const && r.IsImmediate(v_0_1) && v_0_1 == v_1 {
+		v_0_1, op_0_1, _ := r.Operand(v_0, 1)
+		if op_0_1 == op.Const && r.IsImmediate(v_0_1) && v_0_1 == v_1 {
 			if with := applyEqBit(r, v, v_0, v_0_1); with != 0 {
 				return with
 			}
 		}
 	case op.Zext:
-		if r.HasOneUse(v_0) && r.Op(v_1) == op.Const && r.IsImmediate(v_1) {
+		if r.HasOneUse(v_0) && op_1 == op.Const && r.IsImmediate(v_1) {
 			if with := applyEqZextConstant(r, v, v_0, r.Arg(v_0, 0), v_1); with != 0 {
 				return with
 			}
 		}
 	}
-	switch r.Op(v_1) {
+	switch op_1 {
 	case op.Const:
 		if r.IsNumber(v_1, 0) {
 			if with := applyBoolIsClear(r, v, v_0); with != 0 {
@@ -3077,7 +3074,7 @@ func combineEq(r *match.Rewriter, v op.Value) op.Value {
 			}
 		}
 	case op.Zext:
-		if r.Op(v_0) == op.Zext && r.HasOneUse(v_0) && r.HasOneUse(v_1) {
+		if op_0 == op.Zext && r.HasOneUse(v_0) && r.HasOneUse(v_1) {
 			if with := applyEqZexts(r, v, r.Arg(v_1, 0), r.Arg(v_0, 0), v_0); with != 0 {
 				return with
 			}
@@ -3086,7 +3083,7 @@ func combineEq(r *match.Rewriter, v op.Value) op.Value {
 			}
 		}
 	case op.Sext:
-		if r.Op(v_0) == op.Sext && r.HasOneUse(v_0) && r.HasOneUse(v_1) {
+		if op_0 == op.Sext && r.HasOneUse(v_0) && r.HasOneUse(v_1) {
 			if with := applyEqSexts(r, v, r.Arg(v_1, 0), r.Arg(v_0, 0), v_0); with != 0 {
 				return with
 			}
@@ -3104,27 +3101,27 @@ func combineEq(r *match.Rewriter, v op.Value) op.Value {
 }
 
 func combineUlt(r *match.Rewriter, v op.Value) op.Value {
-	v_0 := r.Arg(v, 0)
-	v_1 := r.Arg(v, 1)
-	if r.Type(v) == i1 && r.Op(v_0) == op.Ctpop && r.HasOneUse(v_0) && r.Op(v_1) == op.Const && r.IsNumber(v_1, 2) &&
+	v_0, op_0, type_0 := r.Operand(v, 0)
+	v_1, op_1, _ := r.Operand(v, 1)
+	if r.Type(v) == i1 && op_0 == op.Ctpop && r.HasOneUse(v_0) && op_1 == op.Const && r.IsNumber(v_1, 2) &&
 		r.Supports(0, hasPopcnt) && !r.IsLegalized() {
 		if with := applyAtMostOneBit(r, v, v_0, r.Arg(v_0, 0)); with != 0 {
 			return with
 		}
 	}
-	if r.Op(v_0) == op.Zext && r.HasOneUse(v_0) && r.Op(v_1) == op.Const && r.IsImmediate(v_1) {
+	if op_0 == op.Zext && r.HasOneUse(v_0) && op_1 == op.Const && r.IsImmediate(v_1) {
 		if with := applyUltZextConstant(r, v, v_0, r.Arg(v_0, 0), v_1); with != 0 {
 			return with
 		}
 	}
 	if r.Type(v) == i1 {
-		switch r.Type(v_0) {
+		switch type_0 {
 		case i32:
-			if r.Op(v_1) == op.Zext {
-				v_1_0 := r.Arg(v_1, 0)
-				if r.Op(v_1_0) == op.Ult && r.Type(v_1_0) == i1 {
-					v_1_0_0 := r.Arg(v_1_0, 0)
-					if r.Type(v_1_0_0) == i32 && r.IsLegalized() {
+			if op_1 == op.Zext {
+				v_1_0, op_1_0, type_1_0 := r.Operand(v_1, 0)
+				if op_1_0 == op.Ult && type_1_0 == i1 {
+					_, _, type_1_0_0 := r.Operand(v_1_0, 0)
+					if type_1_0_0 == i32 && r.IsLegalized() {
 						if with := applySecondSubSumFirstI32(r, v, v_0, v_1); with != 0 {
 							return with
 						}
@@ -3132,11 +3129,11 @@ func combineUlt(r *match.Rewriter, v op.Value) op.Value {
 				}
 			}
 		case i64:
-			if r.Op(v_1) == op.Zext {
-				v_1_0 := r.Arg(v_1, 0)
-				if r.Op(v_1_0) == op.Ult && r.Type(v_1_0) == i1 {
-					v_1_0_0 := r.Arg(v_1_0, 0)
-					if r.Type(v_1_0_0) == i64 && r.IsLegalized() {
+			if op_1 == op.Zext {
+				v_1_0, op_1_0, type_1_0 := r.Operand(v_1, 0)
+				if op_1_0 == op.Ult && type_1_0 == i1 {
+					_, _, type_1_0_0 := r.Operand(v_1_0, 0)
+					if type_1_0_0 == i64 && r.IsLegalized() {
 						if with := applySecondSubSumFirstI64(r, v, v_0, v_1); with != 0 {
 							return with
 						}
@@ -3145,7 +3142,7 @@ func combineUlt(r *match.Rewriter, v op.Value) op.Value {
 			}
 		}
 	}
-	switch r.Op(v_1) {
+	switch op_1 {
 	case op.Const:
 		if r.IsNumber(v_1, 0) {
 			if with := applyUltZero(r, v, v_0); with != 0 {
@@ -3163,14 +3160,14 @@ func combineUlt(r *match.Rewriter, v op.Value) op.Value {
 			}
 		}
 	case op.Zext:
-		if r.Op(v_0) == op.Zext && r.HasOneUse(v_0) && r.HasOneUse(v_1) {
+		if op_0 == op.Zext && r.HasOneUse(v_0) && r.HasOneUse(v_1) {
 			if with := applyUltZexts(r, v, r.Arg(v_1, 0), r.Arg(v_0, 0), v_0); with != 0 {
 				return with
 			}
 		}
 	}
-	if r.Type(v) == i1 && r.Op(v_0) == op.Add {
-		switch r.Type(v_0) {
+	if r.Type(v) == i1 && op_0 == op.Add {
+		switch type_0 {
 		case i32:
 			v_0_0 := r.Arg(v_0, 0)
 			if v_0_0 == v_1 && !r.IsLegalized() {
@@ -3208,23 +3205,23 @@ func combineUlt(r *match.Rewriter, v op.Value) op.Value {
 }
 
 func combineSlt(r *match.Rewriter, v op.Value) op.Value {
-	v_0 := r.Arg(v, 0)
-	v_1 := r.Arg(v, 1)
-	switch r.Op(v_0) {
+	v_0, op_0, _ := r.Operand(v, 0)
+	v_1, op_1, _ := r.Operand(v, 1)
+	switch op_0 {
 	case op.Ucmp:
-		if r.Op(v_1) == op.Const && r.IsNumber(v_1, 0) {
+		if op_1 == op.Const && r.IsNumber(v_1, 0) {
 			if with := applyUcmpNegative(r, v, v_0, r.Arg(v_0, 0), r.Arg(v_0, 1)); with != 0 {
 				return with
 			}
 		}
 	case op.Scmp:
-		if r.Op(v_1) == op.Const && r.IsNumber(v_1, 0) {
+		if op_1 == op.Const && r.IsNumber(v_1, 0) {
 			if with := applyScmpNegative(r, v, v_0, r.Arg(v_0, 0), r.Arg(v_0, 1)); with != 0 {
 				return with
 			}
 		}
 	case op.Sext:
-		if r.HasOneUse(v_0) && r.Op(v_1) == op.Sext && r.HasOneUse(v_1) {
+		if r.HasOneUse(v_0) && op_1 == op.Sext && r.HasOneUse(v_1) {
 			if with := applySltSexts(r, v, r.Arg(v_1, 0), r.Arg(v_0, 0), v_0); with != 0 {
 				return with
 			}
@@ -3239,14 +3236,14 @@ func combineSlt(r *match.Rewriter, v op.Value) op.Value {
 }
 
 func combineNe(r *match.Rewriter, v op.Value) op.Value {
-	v_0 := r.Arg(v, 0)
-	v_1 := r.Arg(v, 1)
+	v_0, op_0, _ := r.Operand(v, 0)
+	v_1, op_1, _ := r.Operand(v, 1)
 	if r.Type(v) == i1 {
-		switch r.Op(v_0) {
+		switch op_0 {
 		case op.Urem:
 			if r.HasOneUse(v_0) {
-				v_0_1 := r.Arg(v_0, 1)
-				if r.Op(v_0_1) == op.Const && r.IsImmediate(v_0_1) && r.Op(v_1) == op.Const && r.IsNumber(v_1, 0) {
+				v_0_1, op_0_1, _ := r.Operand(v_0, 1)
+				if op_0_1 == op.Const && r.IsImmediate(v_0_1) && op_1 == op.Const && r.IsNumber(v_1, 0) {
 					if with := applyNeUnsignedMultiple(r, v, v_0, v_0_1, r.Arg(v_0, 0)); with != 0 {
 						return with
 					}
@@ -3254,8 +3251,8 @@ func combineNe(r *match.Rewriter, v op.Value) op.Value {
 			}
 		case op.Srem:
 			if r.HasOneUse(v_0) {
-				v_0_1 := r.Arg(v_0, 1)
-				if r.Op(v_0_1) == op.Const && r.IsImmediate(v_0_1) && r.Op(v_1) == op.Const && r.IsNumber(v_1, 0) {
+				v_0_1, op_0_1, _ := r.Operand(v_0, 1)
+				if op_0_1 == op.Const && r.IsImmediate(v_0_1) && op_1 == op.Const && r.IsNumber(v_1, 0) {
 					if with := applyNeSignedMultiple(r, v, v_0, v_0_1, r.Arg(v_0, 0)); with != 0 {
 						return with
 					}
@@ -3263,11 +3260,11 @@ func combineNe(r *match.Rewriter, v op.Value) op.Value {
 			}
 		}
 	}
-	switch r.Op(v_0) {
+	switch op_0 {
 	case op.Srem:
 		if r.HasOneUse(v_0) {
-			v_0_1 := r.Arg(v_0, 1)
-			if r.Op(v_0_1) == op.Const && r.IsImmediate(v_0_1) && r.Op(v_1) == op.Const && r.IsNumber(v_1, 0) {
+			v_0_1, op_0_1, _ := r.Operand(v_0, 1)
+			if op_0_1 == op.Const && r.IsImmediate(v_0_1) && op_1 == op.Const && r.IsNumber(v_1, 0) {
 				if with := applyNeSignedMultipleOfPower(r, v, v_0, v_0_1, r.Arg(v_0, 0)); with != 0 {
 					return with
 				}
@@ -3275,8 +3272,8 @@ func combineNe(r *match.Rewriter, v op.Value) op.Value {
 		}
 	case op.Add:
 		if r.HasOneUse(v_0) {
-			v_0_1 := r.Arg(v_0, 1)
-			if r.Op(v_0_1) == op.Const && r.IsImmediate(v_0_1) && r.Op(v_1) == op.Const && r.IsImmediate(v_1) {
+			v_0_1, op_0_1, _ := r.Operand(v_0, 1)
+			if op_0_1 == op.Const && r.IsImmediate(v_0_1) && op_1 == op.Const && r.IsImmediate(v_1) {
 				if with := applyNeOffset(r, v, v_0, r.Arg(v_0, 0), v_1, v_0_1); with != 0 {
 					return with
 				}
@@ -3284,13 +3281,13 @@ func combineNe(r *match.Rewriter, v op.Value) op.Value {
 		}
 	case op.Xor:
 		if r.HasOneUse(v_0) {
-			v_0_1 := r.Arg(v_0, 1)
-			if r.Op(v_0_1) == op.Const && r.IsImmediate(v_0_1) && r.Op(v_1) == op.Const && r.IsImmediate(v_1) {
+			v_0_1, op_0_1, _ := r.Operand(v_0, 1)
+			if op_0_1 == op.Const && r.IsImmediate(v_0_1) && op_1 == op.Const && r.IsImmediate(v_1) {
 				if with := applyNeFlipped(r, v, v_0, r.Arg(v_0, 0), v_0_1, v_1); with != 0 {
 					return with
 				}
 			}
-			if r.Op(v_1) == op.Const && r.IsNumber(v_1, 0) {
+			if op_1 == op.Const && r.IsNumber(v_1, 0) {
 				if with := applyNeXorZero(r, v, v_0, r.Arg(v_0, 0), v_0_1); with != 0 {
 					return with
 				}
@@ -3300,32 +3297,32 @@ func combineNe(r *match.Rewriter, v op.Value) op.Value {
 			}
 		}
 	case op.Sub:
-		if r.HasOneUse(v_0) && r.Op(v_1) == op.Const && r.IsNumber(v_1, 0) {
+		if r.HasOneUse(v_0) && op_1 == op.Const && r.IsNumber(v_1, 0) {
 			if with := applyNeSubZero(r, v, v_0, r.Arg(v_0, 0), r.Arg(v_0, 1)); with != 0 {
 				return with
 			}
 		}
 	case op.Sext:
-		if r.HasOneUse(v_0) && r.Op(v_1) == op.Const && r.IsNumber(v_1, 0) {
+		if r.HasOneUse(v_0) && op_1 == op.Const && r.IsNumber(v_1, 0) {
 			if with := applyNeSextZero(r, v, r.Arg(v_0, 0), v_0); with != 0 {
 				return with
 			}
 		}
 	case op.And:
-		v_0_1 := r.Arg(v_0, 1)
-		if r.Op(v_0_1) == op.Const && r.IsImmediate(v_0_1) && v_0_1 == v_1 {
+		v_0_1, op_0_1, _ := r.Operand(v_0, 1)
+		if op_0_1 == op.Const && r.IsImmediate(v_0_1) && v_0_1 == v_1 {
 			if with := applyNeBit(r, v, v_0, v_0_1); with != 0 {
 				return with
 			}
 		}
 	case op.Zext:
-		if r.HasOneUse(v_0) && r.Op(v_1) == op.Const && r.IsImmediate(v_1) {
+		if r.HasOneUse(v_0) && op_1 == op.Const && r.IsImmediate(v_1) {
 			if with := applyNeZextConstant(r, v, v_0, r.Arg(v_0, 0), v_1); with != 0 {
 				return with
 			}
 		}
 	}
-	switch r.Op(v_1) {
+	switch op_1 {
 	case op.Const:
 		if r.IsNumber(v_1, 0) {
 			if with := applyBoolIsSet(r, v, v_0); with != 0 {
@@ -3338,7 +3335,7 @@ func combineNe(r *match.Rewriter, v op.Value) op.Value {
 			}
 		}
 	case op.Zext:
-		if r.Op(v_0) == op.Zext && r.HasOneUse(v_0) && r.HasOneUse(v_1) {
+		if op_0 == op.Zext && r.HasOneUse(v_0) && r.HasOneUse(v_1) {
 			if with := applyNeZexts(r, v, r.Arg(v_1, 0), r.Arg(v_0, 0), v_0); with != 0 {
 				return with
 			}
@@ -3347,7 +3344,7 @@ func combineNe(r *match.Rewriter, v op.Value) op.Value {
 			}
 		}
 	case op.Sext:
-		if r.Op(v_0) == op.Sext && r.HasOneUse(v_0) && r.HasOneUse(v_1) {
+		if op_0 == op.Sext && r.HasOneUse(v_0) && r.HasOneUse(v_1) {
 			if with := applyNeSexts(r, v, r.Arg(v_1, 0), r.Arg(v_0, 0), v_0); with != 0 {
 				return with
 			}
@@ -3365,20 +3362,20 @@ func combineNe(r *match.Rewriter, v op.Value) op.Value {
 }
 
 func combineUgt(r *match.Rewriter, v op.Value) op.Value {
-	v_0 := r.Arg(v, 0)
-	v_1 := r.Arg(v, 1)
-	if r.Type(v) == i1 && r.Op(v_0) == op.Ctpop && r.HasOneUse(v_0) && r.Op(v_1) == op.Const && r.IsNumber(v_1, 1) &&
+	v_0, op_0, type_0 := r.Operand(v, 0)
+	v_1, op_1, _ := r.Operand(v, 1)
+	if r.Type(v) == i1 && op_0 == op.Ctpop && r.HasOneUse(v_0) && op_1 == op.Const && r.IsNumber(v_1, 1) &&
 		r.Supports(0, hasPopcnt) && !r.IsLegalized() {
 		if with := applySeveralBits(r, v, v_0, r.Arg(v_0, 0)); with != 0 {
 			return with
 		}
 	}
-	if r.Op(v_0) == op.Zext && r.HasOneUse(v_0) && r.Op(v_1) == op.Const && r.IsImmediate(v_1) {
+	if op_0 == op.Zext && r.HasOneUse(v_0) && op_1 == op.Const && r.IsImmediate(v_1) {
 		if with := applyUgtZextConstant(r, v, v_0, r.Arg(v_0, 0), v_1); with != 0 {
 			return with
 		}
 	}
-	switch r.Op(v_1) {
+	switch op_1 {
 	case op.Const:
 		if r.IsNumber(v_1, 0) {
 			if with := applyUgtZero(r, v, v_0); with != 0 {
@@ -3391,14 +3388,14 @@ func combineUgt(r *match.Rewriter, v op.Value) op.Value {
 			}
 		}
 	case op.Zext:
-		if r.Op(v_0) == op.Zext && r.HasOneUse(v_0) && r.HasOneUse(v_1) {
+		if op_0 == op.Zext && r.HasOneUse(v_0) && r.HasOneUse(v_1) {
 			if with := applyUgtZexts(r, v, r.Arg(v_1, 0), r.Arg(v_0, 0), v_0); with != 0 {
 				return with
 			}
 		}
 	case op.Add:
 		if r.Type(v) == i1 {
-			switch r.Type(v_0) {
+			switch type_0 {
 			case i32:
 				v_1_0 := r.Arg(v_1, 0)
 				if v_0 == v_1_0 && !r.IsLegalized() {
@@ -3437,14 +3434,14 @@ func combineUgt(r *match.Rewriter, v op.Value) op.Value {
 }
 
 func combineUge(r *match.Rewriter, v op.Value) op.Value {
-	v_0 := r.Arg(v, 0)
-	v_1 := r.Arg(v, 1)
-	if r.Op(v_0) == op.Zext && r.HasOneUse(v_0) && r.Op(v_1) == op.Const && r.IsImmediate(v_1) {
+	v_0, op_0, _ := r.Operand(v, 0)
+	v_1, op_1, _ := r.Operand(v, 1)
+	if op_0 == op.Zext && r.HasOneUse(v_0) && op_1 == op.Const && r.IsImmediate(v_1) {
 		if with := applyUgeZextConstant(r, v, v_0, r.Arg(v_0, 0), v_1); with != 0 {
 			return with
 		}
 	}
-	switch r.Op(v_1) {
+	switch op_1 {
 	case op.Const:
 		if r.IsNumber(v_1, 0) {
 			if with := applyUgeZero(r, v, v_0); with != 0 {
@@ -3457,7 +3454,7 @@ func combineUge(r *match.Rewriter, v op.Value) op.Value {
 			}
 		}
 	case op.Zext:
-		if r.Op(v_0) == op.Zext && r.HasOneUse(v_0) && r.HasOneUse(v_1) {
+		if op_0 == op.Zext && r.HasOneUse(v_0) && r.HasOneUse(v_1) {
 			if with := applyUgeZexts(r, v, r.Arg(v_1, 0), r.Arg(v_0, 0), v_0); with != 0 {
 				return with
 			}
@@ -3472,14 +3469,14 @@ func combineUge(r *match.Rewriter, v op.Value) op.Value {
 }
 
 func combineUle(r *match.Rewriter, v op.Value) op.Value {
-	v_0 := r.Arg(v, 0)
-	v_1 := r.Arg(v, 1)
-	if r.Op(v_0) == op.Zext && r.HasOneUse(v_0) && r.Op(v_1) == op.Const && r.IsImmediate(v_1) {
+	v_0, op_0, _ := r.Operand(v, 0)
+	v_1, op_1, _ := r.Operand(v, 1)
+	if op_0 == op.Zext && r.HasOneUse(v_0) && op_1 == op.Const && r.IsImmediate(v_1) {
 		if with := applyUleZextConstant(r, v, v_0, r.Arg(v_0, 0), v_1); with != 0 {
 			return with
 		}
 	}
-	switch r.Op(v_1) {
+	switch op_1 {
 	case op.Const:
 		if r.IsNumber(v_1, 0) {
 			if with := applyUleZero(r, v, v_0); with != 0 {
@@ -3487,7 +3484,7 @@ func combineUle(r *match.Rewriter, v op.Value) op.Value {
 			}
 		}
 	case op.Zext:
-		if r.Op(v_0) == op.Zext && r.HasOneUse(v_0) && r.HasOneUse(v_1) {
+		if op_0 == op.Zext && r.HasOneUse(v_0) && r.HasOneUse(v_1) {
 			if with := applyUleZexts(r, v, r.Arg(v_1, 0), r.Arg(v_0, 0), v_0); with != 0 {
 				return with
 			}
@@ -3502,23 +3499,23 @@ func combineUle(r *match.Rewriter, v op.Value) op.Value {
 }
 
 func combineSgt(r *match.Rewriter, v op.Value) op.Value {
-	v_0 := r.Arg(v, 0)
-	v_1 := r.Arg(v, 1)
-	switch r.Op(v_0) {
+	v_0, op_0, _ := r.Operand(v, 0)
+	v_1, op_1, _ := r.Operand(v, 1)
+	switch op_0 {
 	case op.Ucmp:
-		if r.Op(v_1) == op.Const && r.IsNumber(v_1, 0) {
+		if op_1 == op.Const && r.IsNumber(v_1, 0) {
 			if with := applyUcmpPositive(r, v, v_0, r.Arg(v_0, 0), r.Arg(v_0, 1)); with != 0 {
 				return with
 			}
 		}
 	case op.Scmp:
-		if r.Op(v_1) == op.Const && r.IsNumber(v_1, 0) {
+		if op_1 == op.Const && r.IsNumber(v_1, 0) {
 			if with := applyScmpPositive(r, v, v_0, r.Arg(v_0, 0), r.Arg(v_0, 1)); with != 0 {
 				return with
 			}
 		}
 	case op.Sext:
-		if r.HasOneUse(v_0) && r.Op(v_1) == op.Sext && r.HasOneUse(v_1) {
+		if r.HasOneUse(v_0) && op_1 == op.Sext && r.HasOneUse(v_1) {
 			if with := applySgtSexts(r, v, r.Arg(v_1, 0), r.Arg(v_0, 0), v_0); with != 0 {
 				return with
 			}
@@ -3533,9 +3530,9 @@ func combineSgt(r *match.Rewriter, v op.Value) op.Value {
 }
 
 func combineSge(r *match.Rewriter, v op.Value) op.Value {
-	v_0 := r.Arg(v, 0)
-	v_1 := r.Arg(v, 1)
-	if r.Op(v_0) == op.Sext && r.HasOneUse(v_0) && r.Op(v_1) == op.Sext && r.HasOneUse(v_1) {
+	v_0, op_0, _ := r.Operand(v, 0)
+	v_1, op_1, _ := r.Operand(v, 1)
+	if op_0 == op.Sext && r.HasOneUse(v_0) && op_1 == op.Sext && r.HasOneUse(v_1) {
 		if with := applySgeSexts(r, v, r.Arg(v_1, 0), r.Arg(v_0, 0), v_0); with != 0 {
 			return with
 		}
@@ -3549,9 +3546,9 @@ func combineSge(r *match.Rewriter, v op.Value) op.Value {
 }
 
 func combineSle(r *match.Rewriter, v op.Value) op.Value {
-	v_0 := r.Arg(v, 0)
-	v_1 := r.Arg(v, 1)
-	if r.Op(v_0) == op.Sext && r.HasOneUse(v_0) && r.Op(v_1) == op.Sext && r.HasOneUse(v_1) {
+	v_0, op_0, _ := r.Operand(v, 0)
+	v_1, op_1, _ := r.Operand(v, 1)
+	if op_0 == op.Sext && r.HasOneUse(v_0) && op_1 == op.Sext && r.HasOneUse(v_1) {
 		if with := applySleSexts(r, v, r.Arg(v_1, 0), r.Arg(v_0, 0), v_0); with != 0 {
 			return with
 		}
@@ -3565,8 +3562,8 @@ func combineSle(r *match.Rewriter, v op.Value) op.Value {
 }
 
 func combineMulhu(r *match.Rewriter, v op.Value) op.Value {
-	v_1 := r.Arg(v, 1)
-	if r.Op(v_1) == op.Const && r.IsNumber(v_1, 0) {
+	v_1, op_1, _ := r.Operand(v, 1)
+	if op_1 == op.Const && r.IsNumber(v_1, 0) {
 		if with := applyMulhuZero(r, v); with != 0 {
 			return with
 		}
@@ -3575,8 +3572,8 @@ func combineMulhu(r *match.Rewriter, v op.Value) op.Value {
 }
 
 func combineMulhs(r *match.Rewriter, v op.Value) op.Value {
-	v_1 := r.Arg(v, 1)
-	if r.Op(v_1) == op.Const && r.IsNumber(v_1, 0) {
+	v_1, op_1, _ := r.Operand(v, 1)
+	if op_1 == op.Const && r.IsNumber(v_1, 0) {
 		if with := applyMulhsZero(r, v); with != 0 {
 			return with
 		}
@@ -3585,13 +3582,13 @@ func combineMulhs(r *match.Rewriter, v op.Value) op.Value {
 }
 
 func combineUmin(r *match.Rewriter, v op.Value) op.Value {
-	v_0 := r.Arg(v, 0)
-	v_1 := r.Arg(v, 1)
-	if r.Op(v_0) == op.Add && r.HasOneUse(v_0) {
-		v_0_0 := r.Arg(v_0, 0)
-		if r.Op(v_0_0) == op.Zext {
-			v_0_1 := r.Arg(v_0, 1)
-			if r.Op(v_0_1) == op.Zext && r.Op(v_1) == op.Const && r.IsImmediate(v_1) && !r.IsLegalized() {
+	v_0, op_0, _ := r.Operand(v, 0)
+	v_1, op_1, _ := r.Operand(v, 1)
+	if op_0 == op.Add && r.HasOneUse(v_0) {
+		v_0_0, op_0_0, _ := r.Operand(v_0, 0)
+		if op_0_0 == op.Zext {
+			v_0_1, op_0_1, _ := r.Operand(v_0, 1)
+			if op_0_1 == op.Zext && op_1 == op.Const && r.IsImmediate(v_1) && !r.IsLegalized() {
 				if with := applyClampedSumOfZexts(r, v, r.Arg(v_0_0, 0), r.Arg(v_0_1, 0), v_1); with != 0 {
 					return with
 				}
@@ -3621,12 +3618,11 @@ func combineUmax(r *match.Rewriter, v op.Value) op.Value {
 }
 
 func combineSmin(r *match.Rewriter, v op.Value) op.Value {
-	v_0 := r.Arg(v, 0)
-	v_1 := r.Arg(v, 1)
-	if r.Op(v_0) == op.Smax {
-		v_0_1 := r.Arg(v_0, 1)
-		if r.Op(v_0_1) == op.Const && r.IsNumber(v_0_1, 0) && r.Op(v_1) == op.Const && r.IsImmediate(v_1) &&
-			!r.IsLegalized() {
+	v_0, op_0, _ := r.Operand(v, 0)
+	v_1, op_1, _ := r.Operand(v, 1)
+	if op_0 == op.Smax {
+		v_0_1, op_0_1, _ := r.Operand(v_0, 1)
+		if op_0_1 == op.Const && r.IsNumber(v_0_1, 0) && op_1 == op.Const && r.IsImmediate(v_1) && !r.IsLegalized() {
 			if with := applyClampOfPositive(r, v, v_1, v_0); with != 0 {
 				return with
 			}
@@ -3641,12 +3637,11 @@ func combineSmin(r *match.Rewriter, v op.Value) op.Value {
 }
 
 func combineSmax(r *match.Rewriter, v op.Value) op.Value {
-	v_0 := r.Arg(v, 0)
-	v_1 := r.Arg(v, 1)
-	if r.Op(v_0) == op.Smin && r.HasOneUse(v_0) {
-		v_0_1 := r.Arg(v_0, 1)
-		if r.Op(v_0_1) == op.Const && r.IsImmediate(v_0_1) && r.Op(v_1) == op.Const && r.IsImmediate(v_1) &&
-			!r.IsLegalized() {
+	v_0, op_0, _ := r.Operand(v, 0)
+	v_1, op_1, _ := r.Operand(v, 1)
+	if op_0 == op.Smin && r.HasOneUse(v_0) {
+		v_0_1, op_0_1, _ := r.Operand(v_0, 1)
+		if op_0_1 == op.Const && r.IsImmediate(v_0_1) && op_1 == op.Const && r.IsImmediate(v_1) && !r.IsLegalized() {
 			if with := applyClampFromBelowFirst(r, v, v_1, v_0_1, r.Arg(v_0, 0)); with != 0 {
 				return with
 			}
@@ -3661,12 +3656,12 @@ func combineSmax(r *match.Rewriter, v op.Value) op.Value {
 }
 
 func combineAbs(r *match.Rewriter, v op.Value) op.Value {
-	v_0 := r.Arg(v, 0)
-	if r.Op(v_0) == op.Sub && r.HasOneUse(v_0) {
-		v_0_0 := r.Arg(v_0, 0)
-		if r.Op(v_0_0) == op.Zext {
-			v_0_1 := r.Arg(v_0, 1)
-			if r.Op(v_0_1) == op.Zext && !r.IsLegalized() {
+	v_0, op_0, _ := r.Operand(v, 0)
+	if op_0 == op.Sub && r.HasOneUse(v_0) {
+		v_0_0, op_0_0, _ := r.Operand(v_0, 0)
+		if op_0_0 == op.Zext {
+			v_0_1, op_0_1, _ := r.Operand(v_0, 1)
+			if op_0_1 == op.Zext && !r.IsLegalized() {
 				if with := applyDistanceOfZexts(r, v, r.Arg(v_0_0, 0), r.Arg(v_0_1, 0)); with != 0 {
 					return with
 				}
@@ -3690,8 +3685,8 @@ func combineScmp(r *match.Rewriter, v op.Value) op.Value {
 func combineFshl(r *match.Rewriter, v op.Value) op.Value {
 	v_0 := r.Arg(v, 0)
 	v_1 := r.Arg(v, 1)
-	v_2 := r.Arg(v, 2)
-	if r.Op(v_2) == op.Const && r.IsNumber(v_2, 0) {
+	v_2, op_2, _ := r.Operand(v, 2)
+	if op_2 == op.Const && r.IsNumber(v_2, 0) {
 		if with := applyFshlZero(r, v, v_0); with != 0 {
 			return with
 		}
@@ -3707,8 +3702,8 @@ func combineFshl(r *match.Rewriter, v op.Value) op.Value {
 func combineFshr(r *match.Rewriter, v op.Value) op.Value {
 	v_0 := r.Arg(v, 0)
 	v_1 := r.Arg(v, 1)
-	v_2 := r.Arg(v, 2)
-	if r.Op(v_2) == op.Const && r.IsNumber(v_2, 0) {
+	v_2, op_2, _ := r.Operand(v, 2)
+	if op_2 == op.Const && r.IsNumber(v_2, 0) {
 		if with := applyFshrZero(r, v, v_1); with != 0 {
 			return with
 		}
@@ -3723,11 +3718,11 @@ func combineFshr(r *match.Rewriter, v op.Value) op.Value {
 
 func combineRotl(r *match.Rewriter, v op.Value) op.Value {
 	v_0 := r.Arg(v, 0)
-	v_1 := r.Arg(v, 1)
-	switch r.Op(v_1) {
+	v_1, op_1, _ := r.Operand(v, 1)
+	switch op_1 {
 	case op.And:
-		v_1_1 := r.Arg(v_1, 1)
-		if r.Op(v_1_1) == op.Const && r.IsImmediate(v_1_1) {
+		v_1_1, op_1_1, _ := r.Operand(v_1, 1)
+		if op_1_1 == op.Const && r.IsImmediate(v_1_1) {
 			if with := applyRotlMasksItself(r, v, v_1_1, v_0, r.Arg(v_1, 0)); with != 0 {
 				return with
 			}
@@ -3744,11 +3739,11 @@ func combineRotl(r *match.Rewriter, v op.Value) op.Value {
 
 func combineRotr(r *match.Rewriter, v op.Value) op.Value {
 	v_0 := r.Arg(v, 0)
-	v_1 := r.Arg(v, 1)
-	switch r.Op(v_1) {
+	v_1, op_1, _ := r.Operand(v, 1)
+	switch op_1 {
 	case op.And:
-		v_1_1 := r.Arg(v_1, 1)
-		if r.Op(v_1_1) == op.Const && r.IsImmediate(v_1_1) {
+		v_1_1, op_1_1, _ := r.Operand(v_1, 1)
+		if op_1_1 == op.Const && r.IsImmediate(v_1_1) {
 			if with := applyRotrMasksItself(r, v, v_1_1, v_0, r.Arg(v_1, 0)); with != 0 {
 				return with
 			}
@@ -3764,91 +3759,91 @@ func combineRotr(r *match.Rewriter, v op.Value) op.Value {
 }
 
 func combineUaddo(r *match.Rewriter, v op.Value) op.Value {
-	v_0 := r.Arg(v, 0)
-	v_1 := r.Arg(v, 1)
+	v_0, op_0, type_0 := r.Operand(v, 0)
+	v_1, op_1, type_1 := r.Operand(v, 1)
 	if r.Type(v) == i1 {
-		if r.Type(v_0) == i32 && r.Op(v_1) == op.Zext {
-			v_1_0 := r.Arg(v_1, 0)
-			if r.Op(v_1_0) == op.Uaddo && r.Type(v_1_0) == i1 {
-				v_1_0_0 := r.Arg(v_1_0, 0)
-				if r.Type(v_1_0_0) == i32 && r.IsLegalized() {
+		if type_0 == i32 && op_1 == op.Zext {
+			v_1_0, op_1_0, type_1_0 := r.Operand(v_1, 0)
+			if op_1_0 == op.Uaddo && type_1_0 == i1 {
+				_, _, type_1_0_0 := r.Operand(v_1_0, 0)
+				if type_1_0_0 == i32 && r.IsLegalized() {
 					if with := applySecondAddSumFirstI32(r, v, v_0, v_1); with != 0 {
 						return with
 					}
 				}
 			}
 		}
-		if r.Op(v_0) == op.Zext {
-			v_0_0 := r.Arg(v_0, 0)
-			if r.Op(v_0_0) == op.Uaddo && r.Type(v_0_0) == i1 {
-				v_0_0_0 := r.Arg(v_0_0, 0)
-				if r.Type(v_0_0_0) == i32 && r.Type(v_1) == i32 && r.IsLegalized() {
+		if op_0 == op.Zext {
+			v_0_0, op_0_0, type_0_0 := r.Operand(v_0, 0)
+			if op_0_0 == op.Uaddo && type_0_0 == i1 {
+				_, _, type_0_0_0 := r.Operand(v_0_0, 0)
+				if type_0_0_0 == i32 && type_1 == i32 && r.IsLegalized() {
 					if with := applySecondAddSumFirstI32(r, v, v_1, v_0); with != 0 {
 						return with
 					}
 				}
 			}
 		}
-		if r.Type(v_0) == i32 && r.Op(v_1) == op.Zext {
-			v_1_0 := r.Arg(v_1, 0)
-			if r.Op(v_1_0) == op.Uaddo && r.Type(v_1_0) == i1 {
-				v_1_0_1 := r.Arg(v_1_0, 1)
-				if r.Type(v_1_0_1) == i32 && r.IsLegalized() {
+		if type_0 == i32 && op_1 == op.Zext {
+			v_1_0, op_1_0, type_1_0 := r.Operand(v_1, 0)
+			if op_1_0 == op.Uaddo && type_1_0 == i1 {
+				_, _, type_1_0_1 := r.Operand(v_1_0, 1)
+				if type_1_0_1 == i32 && r.IsLegalized() {
 					if with := applySecondAddSumFirstI32(r, v, v_0, v_1); with != 0 {
 						return with
 					}
 				}
 			}
 		}
-		if r.Op(v_0) == op.Zext {
-			v_0_0 := r.Arg(v_0, 0)
-			if r.Op(v_0_0) == op.Uaddo && r.Type(v_0_0) == i1 {
-				v_0_0_1 := r.Arg(v_0_0, 1)
-				if r.Type(v_0_0_1) == i32 && r.Type(v_1) == i32 && r.IsLegalized() {
+		if op_0 == op.Zext {
+			v_0_0, op_0_0, type_0_0 := r.Operand(v_0, 0)
+			if op_0_0 == op.Uaddo && type_0_0 == i1 {
+				_, _, type_0_0_1 := r.Operand(v_0_0, 1)
+				if type_0_0_1 == i32 && type_1 == i32 && r.IsLegalized() {
 					if with := applySecondAddSumFirstI32(r, v, v_1, v_0); with != 0 {
 						return with
 					}
 				}
 			}
 		}
-		if r.Type(v_0) == i64 && r.Op(v_1) == op.Zext {
-			v_1_0 := r.Arg(v_1, 0)
-			if r.Op(v_1_0) == op.Uaddo && r.Type(v_1_0) == i1 {
-				v_1_0_0 := r.Arg(v_1_0, 0)
-				if r.Type(v_1_0_0) == i64 && r.IsLegalized() {
+		if type_0 == i64 && op_1 == op.Zext {
+			v_1_0, op_1_0, type_1_0 := r.Operand(v_1, 0)
+			if op_1_0 == op.Uaddo && type_1_0 == i1 {
+				_, _, type_1_0_0 := r.Operand(v_1_0, 0)
+				if type_1_0_0 == i64 && r.IsLegalized() {
 					if with := applySecondAddSumFirstI64(r, v, v_0, v_1); with != 0 {
 						return with
 					}
 				}
 			}
 		}
-		if r.Op(v_0) == op.Zext {
-			v_0_0 := r.Arg(v_0, 0)
-			if r.Op(v_0_0) == op.Uaddo && r.Type(v_0_0) == i1 {
-				v_0_0_0 := r.Arg(v_0_0, 0)
-				if r.Type(v_0_0_0) == i64 && r.Type(v_1) == i64 && r.IsLegalized() {
+		if op_0 == op.Zext {
+			v_0_0, op_0_0, type_0_0 := r.Operand(v_0, 0)
+			if op_0_0 == op.Uaddo && type_0_0 == i1 {
+				_, _, type_0_0_0 := r.Operand(v_0_0, 0)
+				if type_0_0_0 == i64 && type_1 == i64 && r.IsLegalized() {
 					if with := applySecondAddSumFirstI64(r, v, v_1, v_0); with != 0 {
 						return with
 					}
 				}
 			}
 		}
-		if r.Type(v_0) == i64 && r.Op(v_1) == op.Zext {
-			v_1_0 := r.Arg(v_1, 0)
-			if r.Op(v_1_0) == op.Uaddo && r.Type(v_1_0) == i1 {
-				v_1_0_1 := r.Arg(v_1_0, 1)
-				if r.Type(v_1_0_1) == i64 && r.IsLegalized() {
+		if type_0 == i64 && op_1 == op.Zext {
+			v_1_0, op_1_0, type_1_0 := r.Operand(v_1, 0)
+			if op_1_0 == op.Uaddo && type_1_0 == i1 {
+				_, _, type_1_0_1 := r.Operand(v_1_0, 1)
+				if type_1_0_1 == i64 && r.IsLegalized() {
 					if with := applySecondAddSumFirstI64(r, v, v_0, v_1); with != 0 {
 						return with
 					}
 				}
 			}
 		}
-		if r.Op(v_0) == op.Zext {
-			v_0_0 := r.Arg(v_0, 0)
-			if r.Op(v_0_0) == op.Uaddo && r.Type(v_0_0) == i1 {
-				v_0_0_1 := r.Arg(v_0_0, 1)
-				if r.Type(v_0_0_1) == i64 && r.Type(v_1) == i64 && r.IsLegalized() {
+		if op_0 == op.Zext {
+			v_0_0, op_0_0, type_0_0 := r.Operand(v_0, 0)
+			if op_0_0 == op.Uaddo && type_0_0 == i1 {
+				_, _, type_0_0_1 := r.Operand(v_0_0, 1)
+				if type_0_0_1 == i64 && type_1 == i64 && r.IsLegalized() {
 					if with := applySecondAddSumFirstI64(r, v, v_1, v_0); with != 0 {
 						return with
 					}
@@ -3856,7 +3851,7 @@ func combineUaddo(r *match.Rewriter, v op.Value) op.Value {
 			}
 		}
 	}
-	if r.Op(v_1) == op.Const && r.IsNumber(v_1, 0) {
+	if op_1 == op.Const && r.IsNumber(v_1, 0) {
 		if with := applyUaddoZero(r, v, v_0); with != 0 {
 			return with
 		}

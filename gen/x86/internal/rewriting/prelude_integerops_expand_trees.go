@@ -91,7 +91,7 @@ func expandMul(r *match.Rewriter, v op.Value) op.Value {
 
 func expandMulV2i64(r *match.Rewriter, v op.Value) op.Value {
 	v_0 := r.Arg(v, 0)
-	v_1 := r.Arg(v, 1)
+	v_1, op_1, _ := r.Operand(v, 1)
 	if with := applyMulV2i64_7e35(r, v, v_0, v_1); with != 0 {
 		return with
 	}
@@ -104,7 +104,7 @@ func expandMulV2i64(r *match.Rewriter, v op.Value) op.Value {
 	if with := applyMulV2i64_2508(r, v, v_1, v_0); with != 0 {
 		return with
 	}
-	if r.Op(v_1) == op.Const && r.IsImmediate(v_1) {
+	if op_1 == op.Const && r.IsImmediate(v_1) {
 		if with := applyMulV2i64_67fd(r, v, v_1, v_0); with != 0 {
 			return with
 		}
@@ -129,14 +129,14 @@ func expandMulV2i64(r *match.Rewriter, v op.Value) op.Value {
 
 func expandMulV4i32(r *match.Rewriter, v op.Value) op.Value {
 	v_0 := r.Arg(v, 0)
-	v_1 := r.Arg(v, 1)
+	v_1, op_1, _ := r.Operand(v, 1)
 	if with := applyMulV4i32_173f(r, v, v_0, v_1); with != 0 {
 		return with
 	}
 	if with := applyMulV4i32_173f(r, v, v_1, v_0); with != 0 {
 		return with
 	}
-	if r.Op(v_1) == op.Const && r.IsImmediate(v_1) {
+	if op_1 == op.Const && r.IsImmediate(v_1) {
 		if with := applyMulV4i32_8942(r, v, v_1, v_0); with != 0 {
 			return with
 		}
@@ -161,7 +161,7 @@ func expandMulV4i32(r *match.Rewriter, v op.Value) op.Value {
 
 func expandMulV4i64(r *match.Rewriter, v op.Value) op.Value {
 	v_0 := r.Arg(v, 0)
-	v_1 := r.Arg(v, 1)
+	v_1, op_1, _ := r.Operand(v, 1)
 	if with := applyMulV4i64_bd07(r, v, v_0, v_1); with != 0 {
 		return with
 	}
@@ -174,7 +174,7 @@ func expandMulV4i64(r *match.Rewriter, v op.Value) op.Value {
 	if with := applyMulV4i64_ba8a(r, v, v_1, v_0); with != 0 {
 		return with
 	}
-	if r.Op(v_1) == op.Const && r.IsImmediate(v_1) && r.Supports(hasAvx2, 0) {
+	if op_1 == op.Const && r.IsImmediate(v_1) && r.Supports(hasAvx2, 0) {
 		if with := applyMulV4i64_6bde(r, v, v_1, v_0); with != 0 {
 			return with
 		}
@@ -269,8 +269,8 @@ func expandMulV16i32(r *match.Rewriter, v op.Value) op.Value {
 
 func expandMulV16i8(r *match.Rewriter, v op.Value) op.Value {
 	v_0 := r.Arg(v, 0)
-	v_1 := r.Arg(v, 1)
-	if r.Op(v_1) == op.Const && r.IsImmediate(v_1) {
+	v_1, op_1, _ := r.Operand(v, 1)
+	if op_1 == op.Const && r.IsImmediate(v_1) {
 		if with := applyMulV16i8_828a(r, v, v_1, v_0); with != 0 {
 			return with
 		}
@@ -289,8 +289,8 @@ func expandMulV16i8(r *match.Rewriter, v op.Value) op.Value {
 
 func expandMulV32i8(r *match.Rewriter, v op.Value) op.Value {
 	v_0 := r.Arg(v, 0)
-	v_1 := r.Arg(v, 1)
-	if r.Op(v_1) == op.Const && r.IsImmediate(v_1) && r.Supports(hasAvx2, 0) {
+	v_1, op_1, _ := r.Operand(v, 1)
+	if op_1 == op.Const && r.IsImmediate(v_1) && r.Supports(hasAvx2, 0) {
 		if with := applyMulV32i8_5385(r, v, v_1, v_0); with != 0 {
 			return with
 		}
@@ -329,8 +329,8 @@ func expandSrem(r *match.Rewriter, v op.Value) op.Value {
 
 func expandShl(r *match.Rewriter, v op.Value) op.Value {
 	v_0 := r.Arg(v, 0)
-	v_1 := r.Arg(v, 1)
-	switch r.Op(v_1) {
+	v_1, op_1, _ := r.Operand(v, 1)
+	switch op_1 {
 	case op.Const:
 		if with := expandShlConst(r, v); with != 0 {
 			return with
@@ -467,8 +467,8 @@ func expandShlConstV64i8(r *match.Rewriter, v op.Value) op.Value {
 
 func expandLshr(r *match.Rewriter, v op.Value) op.Value {
 	v_0 := r.Arg(v, 0)
-	v_1 := r.Arg(v, 1)
-	switch r.Op(v_1) {
+	v_1, op_1, _ := r.Operand(v, 1)
+	switch op_1 {
 	case op.Const:
 		if r.IsImmediate(v_1) {
 			if with := applyLshrUniformly(r, v, v_0, v_1); with != 0 {
@@ -537,8 +537,8 @@ func expandLshr(r *match.Rewriter, v op.Value) op.Value {
 
 func expandAshr(r *match.Rewriter, v op.Value) op.Value {
 	v_0 := r.Arg(v, 0)
-	v_1 := r.Arg(v, 1)
-	switch r.Op(v_1) {
+	v_1, op_1, _ := r.Operand(v, 1)
+	switch op_1 {
 	case op.Const:
 		if with := expandAshrConst(r, v); with != 0 {
 			return with
@@ -1009,7 +1009,7 @@ func expandBitreverse(r *match.Rewriter, v op.Value) op.Value {
 }
 
 func expandTrunc(r *match.Rewriter, v op.Value) op.Value {
-	v_0 := r.Arg(v, 0)
+	v_0, _, type_0 := r.Operand(v, 0)
 	switch r.Type(v) {
 	case v16i8:
 		if with := expandTruncV16i8(r, v); with != 0 {
@@ -1036,7 +1036,7 @@ func expandTrunc(r *match.Rewriter, v op.Value) op.Value {
 			return with
 		}
 	case v8i8:
-		switch r.Type(v_0) {
+		switch type_0 {
 		case v8i32:
 			if r.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) {
 				if with := applyTruncV8i8_6501(r, v, v_0); with != 0 {
@@ -1055,16 +1055,16 @@ func expandTrunc(r *match.Rewriter, v op.Value) op.Value {
 }
 
 func expandTruncV16i8(r *match.Rewriter, v op.Value) op.Value {
-	v_0 := r.Arg(v, 0)
-	if r.Op(v_0) == op.Concat {
-		v_0_0 := r.Arg(v_0, 0)
-		if r.Op(v_0_0) == op.Concat && r.Type(v_0_0) == v8i32 {
-			v_0_0_0 := r.Arg(v_0_0, 0)
-			if r.Type(v_0_0_0) == v4i32 {
-				v_0_1 := r.Arg(v_0, 1)
-				if r.Op(v_0_1) == op.Concat {
-					v_0_1_0 := r.Arg(v_0_1, 0)
-					if r.Type(v_0_1_0) == v4i32 {
+	v_0, op_0, _ := r.Operand(v, 0)
+	if op_0 == op.Concat {
+		v_0_0, op_0_0, type_0_0 := r.Operand(v_0, 0)
+		if op_0_0 == op.Concat && type_0_0 == v8i32 {
+			v_0_0_0, _, type_0_0_0 := r.Operand(v_0_0, 0)
+			if type_0_0_0 == v4i32 {
+				v_0_1, op_0_1, _ := r.Operand(v_0, 1)
+				if op_0_1 == op.Concat {
+					v_0_1_0, _, type_0_1_0 := r.Operand(v_0_1, 0)
+					if type_0_1_0 == v4i32 {
 						if with := applyTruncV16i8_ea44(
 							r, v, v_0, v_0_0_0, r.Arg(v_0_0, 1), v_0_1_0, r.Arg(v_0_1, 1),
 						); with != 0 {
@@ -1098,7 +1098,7 @@ func expandTruncV16i8(r *match.Rewriter, v op.Value) op.Value {
 				}
 			}
 		}
-		if r.Type(v_0_0) == v8i16 {
+		if type_0_0 == v8i16 {
 			if with := applyTruncV16i8_24e7(r, v, v_0, v_0_0, r.Arg(v_0, 1)); with != 0 {
 				return with
 			}
@@ -1121,16 +1121,16 @@ func expandTruncV16i8(r *match.Rewriter, v op.Value) op.Value {
 }
 
 func expandTruncV32i8(r *match.Rewriter, v op.Value) op.Value {
-	v_0 := r.Arg(v, 0)
-	if r.Op(v_0) == op.Concat {
-		v_0_0 := r.Arg(v_0, 0)
-		if r.Op(v_0_0) == op.Concat && r.Type(v_0_0) == v16i32 {
-			v_0_0_0 := r.Arg(v_0_0, 0)
-			if r.Type(v_0_0_0) == v8i32 {
-				v_0_1 := r.Arg(v_0, 1)
-				if r.Op(v_0_1) == op.Concat {
-					v_0_1_0 := r.Arg(v_0_1, 0)
-					if r.Type(v_0_1_0) == v8i32 && r.Supports(hasAvx2, 0) {
+	v_0, op_0, _ := r.Operand(v, 0)
+	if op_0 == op.Concat {
+		v_0_0, op_0_0, type_0_0 := r.Operand(v_0, 0)
+		if op_0_0 == op.Concat && type_0_0 == v16i32 {
+			v_0_0_0, _, type_0_0_0 := r.Operand(v_0_0, 0)
+			if type_0_0_0 == v8i32 {
+				v_0_1, op_0_1, _ := r.Operand(v_0, 1)
+				if op_0_1 == op.Concat {
+					v_0_1_0, _, type_0_1_0 := r.Operand(v_0_1, 0)
+					if type_0_1_0 == v8i32 && r.Supports(hasAvx2, 0) {
 						if with := applyTruncV32i8_505d(
 							r, v, v_0, v_0_0_0, r.Arg(v_0_0, 1), v_0_1_0, r.Arg(v_0_1, 1),
 						); with != 0 {
@@ -1164,7 +1164,7 @@ func expandTruncV32i8(r *match.Rewriter, v op.Value) op.Value {
 				}
 			}
 		}
-		if r.Type(v_0_0) == v16i16 {
+		if type_0_0 == v16i16 {
 			if with := applyTruncV32i8_3ff9(r, v, v_0, v_0_0, r.Arg(v_0, 1)); with != 0 {
 				return with
 			}
@@ -1187,10 +1187,10 @@ func expandTruncV32i8(r *match.Rewriter, v op.Value) op.Value {
 }
 
 func expandTruncV8i16(r *match.Rewriter, v op.Value) op.Value {
-	v_0 := r.Arg(v, 0)
-	if r.Op(v_0) == op.Concat {
-		v_0_0 := r.Arg(v_0, 0)
-		if r.Type(v_0_0) == v4i32 {
+	v_0, op_0, _ := r.Operand(v, 0)
+	if op_0 == op.Concat {
+		v_0_0, _, type_0_0 := r.Operand(v_0, 0)
+		if type_0_0 == v4i32 {
 			if with := applyTruncV8i16_b030(r, v, v_0, v_0_0, r.Arg(v_0, 1)); with != 0 {
 				return with
 			}
@@ -1213,10 +1213,10 @@ func expandTruncV8i16(r *match.Rewriter, v op.Value) op.Value {
 }
 
 func expandTruncV16i16(r *match.Rewriter, v op.Value) op.Value {
-	v_0 := r.Arg(v, 0)
-	if r.Op(v_0) == op.Concat {
-		v_0_0 := r.Arg(v_0, 0)
-		if r.Type(v_0_0) == v8i32 {
+	v_0, op_0, _ := r.Operand(v, 0)
+	if op_0 == op.Concat {
+		v_0_0, _, type_0_0 := r.Operand(v_0, 0)
+		if type_0_0 == v8i32 {
 			if with := applyTruncV16i16_a696(r, v, v_0, v_0_0, r.Arg(v_0, 1)); with != 0 {
 				return with
 			}
@@ -1239,10 +1239,10 @@ func expandTruncV16i16(r *match.Rewriter, v op.Value) op.Value {
 }
 
 func expandTruncV64i8(r *match.Rewriter, v op.Value) op.Value {
-	v_0 := r.Arg(v, 0)
-	if r.Op(v_0) == op.Concat {
-		v_0_0 := r.Arg(v_0, 0)
-		if r.Type(v_0_0) == v32i16 {
+	v_0, op_0, _ := r.Operand(v, 0)
+	if op_0 == op.Concat {
+		v_0_0, _, type_0_0 := r.Operand(v_0, 0)
+		if type_0_0 == v32i16 {
 			if with := applyTruncV64i8_13cf(r, v, v_0, v_0_0, r.Arg(v_0, 1)); with != 0 {
 				return with
 			}
@@ -1265,10 +1265,10 @@ func expandTruncV64i8(r *match.Rewriter, v op.Value) op.Value {
 }
 
 func expandTruncV32i16(r *match.Rewriter, v op.Value) op.Value {
-	v_0 := r.Arg(v, 0)
-	if r.Op(v_0) == op.Concat {
-		v_0_0 := r.Arg(v_0, 0)
-		if r.Type(v_0_0) == v16i32 {
+	v_0, op_0, _ := r.Operand(v, 0)
+	if op_0 == op.Concat {
+		v_0_0, _, type_0_0 := r.Operand(v_0, 0)
+		if type_0_0 == v16i32 {
 			if with := applyTruncV32i16_e13c(r, v, v_0, v_0_0, r.Arg(v_0, 1)); with != 0 {
 				return with
 			}
@@ -1291,16 +1291,16 @@ func expandTruncV32i16(r *match.Rewriter, v op.Value) op.Value {
 }
 
 func expandZext(r *match.Rewriter, v op.Value) op.Value {
-	v_0 := r.Arg(v, 0)
+	v_0, _, type_0 := r.Operand(v, 0)
 	switch r.Type(v) {
 	case v8i16:
-		if r.Type(v_0) == v8i8 && r.Supports(hasSse41, 0) {
+		if type_0 == v8i8 && r.Supports(hasSse41, 0) {
 			if with := applyZextV8i16_c5c1(r, v, v_0); with != 0 {
 				return with
 			}
 		}
 	case v4i32:
-		switch r.Type(v_0) {
+		switch type_0 {
 		case v4i8:
 			if r.Supports(hasSse41, 0) {
 				if with := applyZextV4i32_4009(r, v, v_0); with != 0 {
@@ -1315,13 +1315,13 @@ func expandZext(r *match.Rewriter, v op.Value) op.Value {
 			}
 		}
 	case v8i32:
-		if r.Type(v_0) == v8i8 && r.Supports(hasSse41|hasAvx2, 0) {
+		if type_0 == v8i8 && r.Supports(hasSse41|hasAvx2, 0) {
 			if with := applyZextV8i32_45dc(r, v, v_0); with != 0 {
 				return with
 			}
 		}
 	case v2i64:
-		switch r.Type(v_0) {
+		switch type_0 {
 		case v2i8:
 			if r.Supports(hasSse41, 0) {
 				if with := applyZextV2i64_4205(r, v, v_0); with != 0 {
@@ -1342,7 +1342,7 @@ func expandZext(r *match.Rewriter, v op.Value) op.Value {
 			}
 		}
 	case v4i64:
-		switch r.Type(v_0) {
+		switch type_0 {
 		case v4i8:
 			if r.Supports(hasSse41|hasAvx2, 0) {
 				if with := applyZextV4i64_af2c(r, v, v_0); with != 0 {
@@ -1357,7 +1357,7 @@ func expandZext(r *match.Rewriter, v op.Value) op.Value {
 			}
 		}
 	case v8i64:
-		if r.Type(v_0) == v8i8 && r.Supports(hasSse41|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) {
+		if type_0 == v8i8 && r.Supports(hasSse41|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) {
 			if with := applyZextV8i64_440c(r, v, v_0); with != 0 {
 				return with
 			}
@@ -1367,16 +1367,16 @@ func expandZext(r *match.Rewriter, v op.Value) op.Value {
 }
 
 func expandSext(r *match.Rewriter, v op.Value) op.Value {
-	v_0 := r.Arg(v, 0)
+	v_0, _, type_0 := r.Operand(v, 0)
 	switch r.Type(v) {
 	case v8i16:
-		if r.Type(v_0) == v8i8 && r.Supports(hasSse41, 0) {
+		if type_0 == v8i8 && r.Supports(hasSse41, 0) {
 			if with := applySextV8i16_381b(r, v, v_0); with != 0 {
 				return with
 			}
 		}
 	case v4i32:
-		switch r.Type(v_0) {
+		switch type_0 {
 		case v4i8:
 			if r.Supports(hasSse41, 0) {
 				if with := applySextV4i32_7693(r, v, v_0); with != 0 {
@@ -1391,13 +1391,13 @@ func expandSext(r *match.Rewriter, v op.Value) op.Value {
 			}
 		}
 	case v8i32:
-		if r.Type(v_0) == v8i8 && r.Supports(hasSse41|hasAvx2, 0) {
+		if type_0 == v8i8 && r.Supports(hasSse41|hasAvx2, 0) {
 			if with := applySextV8i32_c82e(r, v, v_0); with != 0 {
 				return with
 			}
 		}
 	case v2i64:
-		switch r.Type(v_0) {
+		switch type_0 {
 		case v2i8:
 			if r.Supports(hasSse41, 0) {
 				if with := applySextV2i64_8f27(r, v, v_0); with != 0 {
@@ -1418,7 +1418,7 @@ func expandSext(r *match.Rewriter, v op.Value) op.Value {
 			}
 		}
 	case v4i64:
-		switch r.Type(v_0) {
+		switch type_0 {
 		case v4i8:
 			if r.Supports(hasSse41|hasAvx2, 0) {
 				if with := applySextV4i64_3632(r, v, v_0); with != 0 {
@@ -1433,7 +1433,7 @@ func expandSext(r *match.Rewriter, v op.Value) op.Value {
 			}
 		}
 	case v8i64:
-		if r.Type(v_0) == v8i8 && r.Supports(hasSse41|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) {
+		if type_0 == v8i8 && r.Supports(hasSse41|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) {
 			if with := applySextV8i64_ed2e(r, v, v_0); with != 0 {
 				return with
 			}
@@ -1443,22 +1443,22 @@ func expandSext(r *match.Rewriter, v op.Value) op.Value {
 }
 
 func expandBitcast(r *match.Rewriter, v op.Value) op.Value {
-	v_0 := r.Arg(v, 0)
+	v_0, op_0, type_0 := r.Operand(v, 0)
 	switch r.Type(v) {
 	case i16:
-		if r.Op(v_0) == op.Slt && r.Type(v_0) == v16i1 {
-			v_0_0 := r.Arg(v_0, 0)
-			switch r.Type(v_0_0) {
+		if op_0 == op.Slt && type_0 == v16i1 {
+			v_0_0, _, type_0_0 := r.Operand(v_0, 0)
+			switch type_0_0 {
 			case v16i8:
-				v_0_1 := r.Arg(v_0, 1)
-				if r.Op(v_0_1) == op.Const && r.IsNumber(v_0_1, 0) {
+				v_0_1, op_0_1, _ := r.Operand(v_0, 1)
+				if op_0_1 == op.Const && r.IsNumber(v_0_1, 0) {
 					if with := applyBitcastI16_6549(r, v, v_0_0); with != 0 {
 						return with
 					}
 				}
 			case v16i16:
-				v_0_1 := r.Arg(v_0, 1)
-				if r.Op(v_0_1) == op.Const && r.IsNumber(v_0_1, 0) {
+				v_0_1, op_0_1, _ := r.Operand(v_0, 1)
+				if op_0_1 == op.Const && r.IsNumber(v_0_1, 0) {
 					if with := applyBitcastI16_6862(r, v, v_0_0); with != 0 {
 						return with
 					}
@@ -1470,28 +1470,28 @@ func expandBitcast(r *match.Rewriter, v op.Value) op.Value {
 			return with
 		}
 	case i2:
-		if r.Op(v_0) == op.Slt && r.Type(v_0) == v2i1 {
-			v_0_0 := r.Arg(v_0, 0)
-			if r.Type(v_0_0) == v2i64 {
-				v_0_1 := r.Arg(v_0, 1)
-				if r.Op(v_0_1) == op.Const && r.IsNumber(v_0_1, 0) {
+		if op_0 == op.Slt && type_0 == v2i1 {
+			v_0_0, _, type_0_0 := r.Operand(v_0, 0)
+			if type_0_0 == v2i64 {
+				v_0_1, op_0_1, _ := r.Operand(v_0, 1)
+				if op_0_1 == op.Const && r.IsNumber(v_0_1, 0) {
 					if with := applyBitcastI2_4d07(r, v, v_0_0); with != 0 {
 						return with
 					}
 				}
 			}
 		}
-		if r.Type(v_0) == v2i1 && r.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) {
+		if type_0 == v2i1 && r.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) {
 			if with := applyBitcastI2_8164(r, v, v_0); with != 0 {
 				return with
 			}
 		}
 	case i32:
-		if r.Op(v_0) == op.Slt && r.Type(v_0) == v32i1 {
-			v_0_0 := r.Arg(v_0, 0)
-			if r.Type(v_0_0) == v32i8 {
-				v_0_1 := r.Arg(v_0, 1)
-				if r.Op(v_0_1) == op.Const && r.IsNumber(v_0_1, 0) {
+		if op_0 == op.Slt && type_0 == v32i1 {
+			v_0_0, _, type_0_0 := r.Operand(v_0, 0)
+			if type_0_0 == v32i8 {
+				v_0_1, op_0_1, _ := r.Operand(v_0, 1)
+				if op_0_1 == op.Const && r.IsNumber(v_0_1, 0) {
 					if with := applyBitcastI32_10f1(r, v, v_0_0); with != 0 {
 						return with
 					}
@@ -1499,19 +1499,19 @@ func expandBitcast(r *match.Rewriter, v op.Value) op.Value {
 			}
 		}
 	case i8:
-		if r.Op(v_0) == op.Slt && r.Type(v_0) == v8i1 {
-			v_0_0 := r.Arg(v_0, 0)
-			switch r.Type(v_0_0) {
+		if op_0 == op.Slt && type_0 == v8i1 {
+			v_0_0, _, type_0_0 := r.Operand(v_0, 0)
+			switch type_0_0 {
 			case v8i32:
-				v_0_1 := r.Arg(v_0, 1)
-				if r.Op(v_0_1) == op.Const && r.IsNumber(v_0_1, 0) {
+				v_0_1, op_0_1, _ := r.Operand(v_0, 1)
+				if op_0_1 == op.Const && r.IsNumber(v_0_1, 0) {
 					if with := applyBitcastI8_fb7c(r, v, v_0_0); with != 0 {
 						return with
 					}
 				}
 			case v8i16:
-				v_0_1 := r.Arg(v_0, 1)
-				if r.Op(v_0_1) == op.Const && r.IsNumber(v_0_1, 0) {
+				v_0_1, op_0_1, _ := r.Operand(v_0, 1)
+				if op_0_1 == op.Const && r.IsNumber(v_0_1, 0) {
 					if with := applyBitcastI8_0dd1(r, v, v_0_0); with != 0 {
 						return with
 					}
@@ -1519,13 +1519,13 @@ func expandBitcast(r *match.Rewriter, v op.Value) op.Value {
 			}
 		}
 	case v2i1:
-		if r.Type(v_0) == i2 && r.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) {
+		if type_0 == i2 && r.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) {
 			if with := applyBitcastV2i1_ef82(r, v, v_0); with != 0 {
 				return with
 			}
 		}
 	case v4i1:
-		if r.Type(v_0) == i4 && r.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) {
+		if type_0 == i4 && r.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) {
 			if with := applyBitcastV4i1_24a8(r, v, v_0); with != 0 {
 				return with
 			}
@@ -1535,27 +1535,27 @@ func expandBitcast(r *match.Rewriter, v op.Value) op.Value {
 }
 
 func expandBitcastI4(r *match.Rewriter, v op.Value) op.Value {
-	v_0 := r.Arg(v, 0)
-	if r.Op(v_0) == op.Slt && r.Type(v_0) == v4i1 {
-		v_0_0 := r.Arg(v_0, 0)
-		switch r.Type(v_0_0) {
+	v_0, op_0, type_0 := r.Operand(v, 0)
+	if op_0 == op.Slt && type_0 == v4i1 {
+		v_0_0, _, type_0_0 := r.Operand(v_0, 0)
+		switch type_0_0 {
 		case v4i32:
-			v_0_1 := r.Arg(v_0, 1)
-			if r.Op(v_0_1) == op.Const && r.IsNumber(v_0_1, 0) {
+			v_0_1, op_0_1, _ := r.Operand(v_0, 1)
+			if op_0_1 == op.Const && r.IsNumber(v_0_1, 0) {
 				if with := applyBitcastI4_b264(r, v, v_0_0); with != 0 {
 					return with
 				}
 			}
 		case v4i64:
-			v_0_1 := r.Arg(v_0, 1)
-			if r.Op(v_0_1) == op.Const && r.IsNumber(v_0_1, 0) {
+			v_0_1, op_0_1, _ := r.Operand(v_0, 1)
+			if op_0_1 == op.Const && r.IsNumber(v_0_1, 0) {
 				if with := applyBitcastI4_b1f7(r, v, v_0_0); with != 0 {
 					return with
 				}
 			}
 		}
 	}
-	if r.Type(v_0) == v4i1 && r.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) {
+	if type_0 == v4i1 && r.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) {
 		if with := applyBitcastI4_4406(r, v, v_0); with != 0 {
 			return with
 		}
@@ -1564,18 +1564,18 @@ func expandBitcastI4(r *match.Rewriter, v op.Value) op.Value {
 }
 
 func expandSelect(r *match.Rewriter, v op.Value) op.Value {
-	v_0 := r.Arg(v, 0)
+	v_0, _, type_0 := r.Operand(v, 0)
 	v_1 := r.Arg(v, 1)
 	v_2 := r.Arg(v, 2)
 	switch r.Type(v) {
 	case f32:
-		if r.Type(v_0) == i1 {
+		if type_0 == i1 {
 			if with := applySelectByBitsF32(r, v, v_0, v_1, v_2); with != 0 {
 				return with
 			}
 		}
 	case f64:
-		if r.Type(v_0) == i1 {
+		if type_0 == i1 {
 			if with := applySelectByBitsF64(r, v, v_0, v_1, v_2); with != 0 {
 				return with
 			}
@@ -1585,15 +1585,15 @@ func expandSelect(r *match.Rewriter, v op.Value) op.Value {
 }
 
 func expandEq(r *match.Rewriter, v op.Value) op.Value {
-	v_0 := r.Arg(v, 0)
-	v_1 := r.Arg(v, 1)
+	v_0, _, type_0 := r.Operand(v, 0)
+	v_1, _, type_1 := r.Operand(v, 1)
 	if r.Type(v) == i1 {
-		if r.Type(v_0) == i1 {
+		if type_0 == i1 {
 			if with := applyEqOfBits(r, v, v_0, v_1); with != 0 {
 				return with
 			}
 		}
-		if r.Type(v_1) == i1 {
+		if type_1 == i1 {
 			if with := applyEqOfBits(r, v, v_1, v_0); with != 0 {
 				return with
 			}
@@ -1603,15 +1603,15 @@ func expandEq(r *match.Rewriter, v op.Value) op.Value {
 }
 
 func expandNe(r *match.Rewriter, v op.Value) op.Value {
-	v_0 := r.Arg(v, 0)
-	v_1 := r.Arg(v, 1)
+	v_0, _, type_0 := r.Operand(v, 0)
+	v_1, _, type_1 := r.Operand(v, 1)
 	if r.Type(v) == i1 {
-		if r.Type(v_0) == i1 {
+		if type_0 == i1 {
 			if with := applyNeOfBits(r, v, v_0, v_1); with != 0 {
 				return with
 			}
 		}
-		if r.Type(v_1) == i1 {
+		if type_1 == i1 {
 			if with := applyNeOfBits(r, v, v_1, v_0); with != 0 {
 				return with
 			}
@@ -1622,8 +1622,8 @@ func expandNe(r *match.Rewriter, v op.Value) op.Value {
 
 func expandUgt(r *match.Rewriter, v op.Value) op.Value {
 	v_0 := r.Arg(v, 0)
-	v_1 := r.Arg(v, 1)
-	if r.Type(v) == i1 && r.Op(v_1) == op.Const && r.IsImmediate(v_1) {
+	v_1, op_1, _ := r.Operand(v, 1)
+	if r.Type(v) == i1 && op_1 == op.Const && r.IsImmediate(v_1) {
 		if with := applyUgtByUlt(r, v, v_0, v_1); with != 0 {
 			return with
 		}
@@ -1633,8 +1633,8 @@ func expandUgt(r *match.Rewriter, v op.Value) op.Value {
 
 func expandUle(r *match.Rewriter, v op.Value) op.Value {
 	v_0 := r.Arg(v, 0)
-	v_1 := r.Arg(v, 1)
-	if r.Type(v) == i1 && r.Op(v_1) == op.Const && r.IsImmediate(v_1) {
+	v_1, op_1, _ := r.Operand(v, 1)
+	if r.Type(v) == i1 && op_1 == op.Const && r.IsImmediate(v_1) {
 		if with := applyUleByUlt(r, v, v_0, v_1); with != 0 {
 			return with
 		}
@@ -1644,8 +1644,8 @@ func expandUle(r *match.Rewriter, v op.Value) op.Value {
 
 func expandSgt(r *match.Rewriter, v op.Value) op.Value {
 	v_0 := r.Arg(v, 0)
-	v_1 := r.Arg(v, 1)
-	if r.Type(v) == i1 && r.Op(v_1) == op.Const && r.IsImmediate(v_1) {
+	v_1, op_1, _ := r.Operand(v, 1)
+	if r.Type(v) == i1 && op_1 == op.Const && r.IsImmediate(v_1) {
 		if with := applySgtBySlt(r, v, v_0, v_1); with != 0 {
 			return with
 		}
@@ -1655,8 +1655,8 @@ func expandSgt(r *match.Rewriter, v op.Value) op.Value {
 
 func expandSle(r *match.Rewriter, v op.Value) op.Value {
 	v_0 := r.Arg(v, 0)
-	v_1 := r.Arg(v, 1)
-	if r.Type(v) == i1 && r.Op(v_1) == op.Const && r.IsImmediate(v_1) {
+	v_1, op_1, _ := r.Operand(v, 1)
+	if r.Type(v) == i1 && op_1 == op.Const && r.IsImmediate(v_1) {
 		if with := applySleBySlt(r, v, v_0, v_1); with != 0 {
 			return with
 		}
@@ -1864,13 +1864,13 @@ func expandAbs(r *match.Rewriter, v op.Value) op.Value {
 func expandFshl(r *match.Rewriter, v op.Value) op.Value {
 	v_0 := r.Arg(v, 0)
 	v_1 := r.Arg(v, 1)
-	v_2 := r.Arg(v, 2)
+	v_2, op_2, _ := r.Operand(v, 2)
 	if v_0 == v_1 {
 		if with := applyFshlByRotl(r, v, v_0, v_2); with != 0 {
 			return with
 		}
 	}
-	if r.Op(v_2) == op.Const && r.IsImmediate(v_2) {
+	if op_2 == op.Const && r.IsImmediate(v_2) {
 		if with := applyFshlByConstant(r, v, v_2, v_0, v_1); with != 0 {
 			return with
 		}
@@ -1881,13 +1881,13 @@ func expandFshl(r *match.Rewriter, v op.Value) op.Value {
 func expandFshr(r *match.Rewriter, v op.Value) op.Value {
 	v_0 := r.Arg(v, 0)
 	v_1 := r.Arg(v, 1)
-	v_2 := r.Arg(v, 2)
+	v_2, op_2, _ := r.Operand(v, 2)
 	if v_0 == v_1 {
 		if with := applyFshrByRotr(r, v, v_0, v_2); with != 0 {
 			return with
 		}
 	}
-	if r.Op(v_2) == op.Const && r.IsImmediate(v_2) {
+	if op_2 == op.Const && r.IsImmediate(v_2) {
 		if with := applyFshrByConstant(r, v, v_2, v_1, v_0); with != 0 {
 			return with
 		}
@@ -1897,10 +1897,10 @@ func expandFshr(r *match.Rewriter, v op.Value) op.Value {
 
 func expandRotl(r *match.Rewriter, v op.Value) op.Value {
 	v_0 := r.Arg(v, 0)
-	v_1 := r.Arg(v, 1)
+	v_1, op_1, _ := r.Operand(v, 1)
 	switch r.Type(v) {
 	case v4i32:
-		if r.Op(v_1) == op.Const {
+		if op_1 == op.Const {
 			if r.IsNumber(v_1, 8) && r.Supports(hasSsse3, 0) {
 				if with := applyRotlV4i32_f332(r, v, v_0); with != 0 {
 					return with
@@ -1918,7 +1918,7 @@ func expandRotl(r *match.Rewriter, v op.Value) op.Value {
 			}
 		}
 	case v8i32:
-		if r.Op(v_1) == op.Const {
+		if op_1 == op.Const {
 			if r.IsNumber(v_1, 8) && r.Supports(hasSsse3|hasAvx2, 0) {
 				if with := applyRotlV8i32_02e7(r, v, v_0); with != 0 {
 					return with

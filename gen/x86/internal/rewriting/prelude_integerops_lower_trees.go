@@ -9,10 +9,10 @@ import (
 
 func lowerSub(r *match.Rewriter, v op.Value) op.Value {
 	v_0 := r.Arg(v, 0)
-	v_1 := r.Arg(v, 1)
-	if r.Op(v_1) == op.Select && r.HasOneUse(v_1) {
-		v_1_2 := r.Arg(v_1, 2)
-		if r.Op(v_1_2) == op.Const && r.IsNumber(v_1_2, 0) && r.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) {
+	v_1, op_1, _ := r.Operand(v, 1)
+	if op_1 == op.Select && r.HasOneUse(v_1) {
+		v_1_2, op_1_2, _ := r.Operand(v_1, 2)
+		if op_1_2 == op.Const && r.IsNumber(v_1_2, 0) && r.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) {
 			if with := applySubUnderMask(r, v, r.Arg(v_1, 0), v_0, r.Arg(v_1, 1)); with != 0 {
 				return with
 			}
@@ -22,19 +22,19 @@ func lowerSub(r *match.Rewriter, v op.Value) op.Value {
 }
 
 func lowerAdd(r *match.Rewriter, v op.Value) op.Value {
-	v_0 := r.Arg(v, 0)
-	v_1 := r.Arg(v, 1)
-	if r.Op(v_1) == op.Select && r.HasOneUse(v_1) {
-		v_1_2 := r.Arg(v_1, 2)
-		if r.Op(v_1_2) == op.Const && r.IsNumber(v_1_2, 0) && r.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) {
+	v_0, op_0, _ := r.Operand(v, 0)
+	v_1, op_1, _ := r.Operand(v, 1)
+	if op_1 == op.Select && r.HasOneUse(v_1) {
+		v_1_2, op_1_2, _ := r.Operand(v_1, 2)
+		if op_1_2 == op.Const && r.IsNumber(v_1_2, 0) && r.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) {
 			if with := applyAddUnderMask(r, v, r.Arg(v_1, 0), v_0, r.Arg(v_1, 1)); with != 0 {
 				return with
 			}
 		}
 	}
-	if r.Op(v_0) == op.Select && r.HasOneUse(v_0) {
-		v_0_2 := r.Arg(v_0, 2)
-		if r.Op(v_0_2) == op.Const && r.IsNumber(v_0_2, 0) && r.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) {
+	if op_0 == op.Select && r.HasOneUse(v_0) {
+		v_0_2, op_0_2, _ := r.Operand(v_0, 2)
+		if op_0_2 == op.Const && r.IsNumber(v_0_2, 0) && r.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) {
 			if with := applyAddUnderMask(r, v, r.Arg(v_0, 0), v_1, r.Arg(v_0, 1)); with != 0 {
 				return with
 			}
@@ -44,112 +44,108 @@ func lowerAdd(r *match.Rewriter, v op.Value) op.Value {
 }
 
 func lowerAnd(r *match.Rewriter, v op.Value) op.Value {
-	v_0 := r.Arg(v, 0)
-	v_1 := r.Arg(v, 1)
-	if r.Op(v_0) == op.And && r.HasOneUse(v_0) {
-		v_0_0 := r.Arg(v_0, 0)
-		if r.Op(v_0_0) == op.Xor {
-			v_0_0_1 := r.Arg(v_0_0, 1)
-			if r.Op(v_0_0_1) == op.Const && r.IsNumber(v_0_0_1, -1) &&
-				r.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) {
+	v_0, op_0, _ := r.Operand(v, 0)
+	v_1, op_1, _ := r.Operand(v, 1)
+	if op_0 == op.And && r.HasOneUse(v_0) {
+		v_0_0, op_0_0, _ := r.Operand(v_0, 0)
+		if op_0_0 == op.Xor {
+			v_0_0_1, op_0_0_1, _ := r.Operand(v_0_0, 1)
+			if op_0_0_1 == op.Const && r.IsNumber(v_0_0_1, -1) && r.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) {
 				if with := applyAndOfAndNotAtOnce(r, v, r.Arg(v_0_0, 0), r.Arg(v_0, 1), v_1); with != 0 {
 					return with
 				}
 			}
 		}
 	}
-	if r.Op(v_1) == op.And && r.HasOneUse(v_1) {
-		v_1_0 := r.Arg(v_1, 0)
-		if r.Op(v_1_0) == op.Xor {
-			v_1_0_1 := r.Arg(v_1_0, 1)
-			if r.Op(v_1_0_1) == op.Const && r.IsNumber(v_1_0_1, -1) &&
-				r.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) {
+	if op_1 == op.And && r.HasOneUse(v_1) {
+		v_1_0, op_1_0, _ := r.Operand(v_1, 0)
+		if op_1_0 == op.Xor {
+			v_1_0_1, op_1_0_1, _ := r.Operand(v_1_0, 1)
+			if op_1_0_1 == op.Const && r.IsNumber(v_1_0_1, -1) && r.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) {
 				if with := applyAndOfAndNotAtOnce(r, v, r.Arg(v_1_0, 0), r.Arg(v_1, 1), v_0); with != 0 {
 					return with
 				}
 			}
 		}
 	}
-	if r.Op(v_0) == op.And && r.HasOneUse(v_0) {
-		v_0_1 := r.Arg(v_0, 1)
-		if r.Op(v_0_1) == op.Xor {
-			v_0_1_1 := r.Arg(v_0_1, 1)
-			if r.Op(v_0_1_1) == op.Const && r.IsNumber(v_0_1_1, -1) &&
-				r.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) {
+	if op_0 == op.And && r.HasOneUse(v_0) {
+		v_0_1, op_0_1, _ := r.Operand(v_0, 1)
+		if op_0_1 == op.Xor {
+			v_0_1_1, op_0_1_1, _ := r.Operand(v_0_1, 1)
+			if op_0_1_1 == op.Const && r.IsNumber(v_0_1_1, -1) && r.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) {
 				if with := applyAndOfAndNotAtOnce(r, v, r.Arg(v_0_1, 0), r.Arg(v_0, 0), v_1); with != 0 {
 					return with
 				}
 			}
 		}
 	}
-	if r.Op(v_1) == op.And && r.HasOneUse(v_1) {
-		v_1_1 := r.Arg(v_1, 1)
-		if r.Op(v_1_1) == op.Xor {
-			v_1_1_1 := r.Arg(v_1_1, 1)
-			if r.Op(v_1_1_1) == op.Const && r.IsNumber(v_1_1_1, -1) &&
-				r.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) {
+	if op_1 == op.And && r.HasOneUse(v_1) {
+		v_1_1, op_1_1, _ := r.Operand(v_1, 1)
+		if op_1_1 == op.Xor {
+			v_1_1_1, op_1_1_1, _ := r.Operand(v_1_1, 1)
+			if op_1_1_1 == op.Const && r.IsNumber(v_1_1_1, -1) && r.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) {
 				if with := applyAndOfAndNotAtOnce(r, v, r.Arg(v_1_1, 0), r.Arg(v_1, 0), v_0); with != 0 {
 					return with
 				}
 			}
 		}
 	}
-	if r.Op(v_0) == op.And && r.HasOneUse(v_0) && r.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) {
+	if op_0 == op.And && r.HasOneUse(v_0) && r.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) {
 		if with := applyAndOfAndAtOnce(r, v, r.Arg(v_0, 0), r.Arg(v_0, 1), v_1); with != 0 {
 			return with
 		}
 	}
-	if r.Op(v_1) == op.And && r.HasOneUse(v_1) && r.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) {
+	if op_1 == op.And && r.HasOneUse(v_1) && r.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) {
 		if with := applyAndOfAndAtOnce(r, v, r.Arg(v_1, 0), r.Arg(v_1, 1), v_0); with != 0 {
 			return with
 		}
 	}
-	if r.Op(v_0) == op.And && r.HasOneUse(v_0) && r.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) {
+	if op_0 == op.And && r.HasOneUse(v_0) && r.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) {
 		if with := applyAndOfAndAtOnce(r, v, r.Arg(v_0, 1), r.Arg(v_0, 0), v_1); with != 0 {
 			return with
 		}
 	}
-	if r.Op(v_1) == op.And && r.HasOneUse(v_1) && r.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) {
+	if op_1 == op.And && r.HasOneUse(v_1) && r.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) {
 		if with := applyAndOfAndAtOnce(r, v, r.Arg(v_1, 1), r.Arg(v_1, 0), v_0); with != 0 {
 			return with
 		}
 	}
-	if r.Op(v_0) == op.Or && r.HasOneUse(v_0) && r.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) {
+	if op_0 == op.Or && r.HasOneUse(v_0) && r.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) {
 		if with := applyAndOfOrAtOnce(r, v, r.Arg(v_0, 0), r.Arg(v_0, 1), v_1); with != 0 {
 			return with
 		}
 	}
-	if r.Op(v_1) == op.Or && r.HasOneUse(v_1) && r.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) {
+	if op_1 == op.Or && r.HasOneUse(v_1) && r.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) {
 		if with := applyAndOfOrAtOnce(r, v, r.Arg(v_1, 0), r.Arg(v_1, 1), v_0); with != 0 {
 			return with
 		}
 	}
-	if r.Op(v_0) == op.Or && r.HasOneUse(v_0) && r.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) {
+	if op_0 == op.Or && r.HasOneUse(v_0) && r.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) {
 		if with := applyAndOfOrAtOnce(r, v, r.Arg(v_0, 1), r.Arg(v_0, 0), v_1); with != 0 {
 			return with
 		}
 	}
-	if r.Op(v_1) == op.Or && r.HasOneUse(v_1) && r.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) {
+	if op_1 == op.Or && r.HasOneUse(v_1) && r.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) {
 		if with := applyAndOfOrAtOnce(r, v, r.Arg(v_1, 1), r.Arg(v_1, 0), v_0); with != 0 {
 			return with
 		}
 	}
-	if r.Op(v_0) == op.Xor && r.HasOneUse(v_0) && r.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) {
+	if op_0 == op.Xor && r.HasOneUse(v_0) && r.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) {
 		if with := applyAndOfXorAtOnce(r, v, r.Arg(v_0, 0), r.Arg(v_0, 1), v_1); with != 0 {
 			return with
 		}
 	}
-	if r.Op(v_1) == op.Xor && r.HasOneUse(v_1) && r.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) {
+	if op_1 == op.Xor && r.HasOneUse(v_1) && r.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) {
 		if with := applyAndOfXorAtOnce(r, v, r.Arg(v_1, 0), r.Arg(v_1, 1), v_0); with != 0 {
 			return with
 		}
 	}
-	if r.Op(v_0) == op.Xor && r.HasOneUse(v_0) && r.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) {
+	if op_0 == op.Xor && r.HasOneUse(v_0) && r.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) {
 		if with := applyAndOfXorAtOnce(r, v, r.Arg(v_0, 1), r.Arg(v_0, 0), v_1); with != 0 {
 			return with
 		}
 	}
-	if r.Op(v_1) == op.Xor && r.HasOneUse(v_1) && r.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) {
+	if op_1 == op.Xor && r.HasOneUse(v_1) && r.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) {
 		if with := applyAndOfXorAtOnce(r, v, r.Arg(v_1, 1), r.Arg(v_1, 0), v_0); with != 0 {
 			return with
 		}
@@ -158,17 +154,17 @@ func lowerAnd(r *match.Rewriter, v op.Value) op.Value {
 }
 
 func lowerOr(r *match.Rewriter, v op.Value) op.Value {
-	v_0 := r.Arg(v, 0)
-	v_1 := r.Arg(v, 1)
-	if r.Op(v_0) == op.And && r.HasOneUse(v_0) {
-		if r.Op(v_1) == op.And && r.HasOneUse(v_1) {
-			v_1_0 := r.Arg(v_1, 0)
-			if r.Op(v_1_0) == op.Xor {
+	v_0, op_0, _ := r.Operand(v, 0)
+	v_1, op_1, _ := r.Operand(v, 1)
+	if op_0 == op.And && r.HasOneUse(v_0) {
+		if op_1 == op.And && r.HasOneUse(v_1) {
+			v_1_0, op_1_0, _ := r.Operand(v_1, 0)
+			if op_1_0 == op.Xor {
 				v_0_0 := r.Arg(v_0, 0)
 				v_1_0_0 := r.Arg(v_1_0, 0)
 				if v_0_0 == v_1_0_0 {
-					v_1_0_1 := r.Arg(v_1_0, 1)
-					if r.Op(v_1_0_1) == op.Const && r.IsNumber(v_1_0_1, -1) &&
+					v_1_0_1, op_1_0_1, _ := r.Operand(v_1_0, 1)
+					if op_1_0_1 == op.Const && r.IsNumber(v_1_0_1, -1) &&
 						r.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) {
 						if with := applyBitSelectAtOnce(r, v, v_0_0, r.Arg(v_0, 1), r.Arg(v_1, 1)); with != 0 {
 							return with
@@ -176,10 +172,10 @@ func lowerOr(r *match.Rewriter, v op.Value) op.Value {
 					}
 				}
 			}
-			v_0_0 := r.Arg(v_0, 0)
-			if r.Op(v_0_0) == op.Xor {
-				v_0_0_1 := r.Arg(v_0_0, 1)
-				if r.Op(v_0_0_1) == op.Const && r.IsNumber(v_0_0_1, -1) {
+			v_0_0, op_0_0, _ := r.Operand(v_0, 0)
+			if op_0_0 == op.Xor {
+				v_0_0_1, op_0_0_1, _ := r.Operand(v_0_0, 1)
+				if op_0_0_1 == op.Const && r.IsNumber(v_0_0_1, -1) {
 					v_0_0_0 := r.Arg(v_0_0, 0)
 					if v_0_0_0 == v_1_0 && r.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) {
 						if with := applyBitSelectAtOnce(r, v, v_0_0_0, r.Arg(v_1, 1), r.Arg(v_0, 1)); with != 0 {
@@ -188,12 +184,12 @@ func lowerOr(r *match.Rewriter, v op.Value) op.Value {
 					}
 				}
 			}
-			if r.Op(v_1_0) == op.Xor {
+			if op_1_0 == op.Xor {
 				v_0_1 := r.Arg(v_0, 1)
 				v_1_0_0 := r.Arg(v_1_0, 0)
 				if v_0_1 == v_1_0_0 {
-					v_1_0_1 := r.Arg(v_1_0, 1)
-					if r.Op(v_1_0_1) == op.Const && r.IsNumber(v_1_0_1, -1) &&
+					v_1_0_1, op_1_0_1, _ := r.Operand(v_1_0, 1)
+					if op_1_0_1 == op.Const && r.IsNumber(v_1_0_1, -1) &&
 						r.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) {
 						if with := applyBitSelectAtOnce(r, v, v_0_1, v_0_0, r.Arg(v_1, 1)); with != 0 {
 							return with
@@ -201,9 +197,9 @@ func lowerOr(r *match.Rewriter, v op.Value) op.Value {
 					}
 				}
 			}
-			if r.Op(v_0_0) == op.Xor {
-				v_0_0_1 := r.Arg(v_0_0, 1)
-				if r.Op(v_0_0_1) == op.Const && r.IsNumber(v_0_0_1, -1) {
+			if op_0_0 == op.Xor {
+				v_0_0_1, op_0_0_1, _ := r.Operand(v_0_0, 1)
+				if op_0_0_1 == op.Const && r.IsNumber(v_0_0_1, -1) {
 					v_0_0_0 := r.Arg(v_0_0, 0)
 					v_1_1 := r.Arg(v_1, 1)
 					if v_0_0_0 == v_1_1 && r.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) {
@@ -213,12 +209,12 @@ func lowerOr(r *match.Rewriter, v op.Value) op.Value {
 					}
 				}
 			}
-			v_1_1 := r.Arg(v_1, 1)
-			if r.Op(v_1_1) == op.Xor {
+			v_1_1, op_1_1, _ := r.Operand(v_1, 1)
+			if op_1_1 == op.Xor {
 				v_1_1_0 := r.Arg(v_1_1, 0)
 				if v_0_0 == v_1_1_0 {
-					v_1_1_1 := r.Arg(v_1_1, 1)
-					if r.Op(v_1_1_1) == op.Const && r.IsNumber(v_1_1_1, -1) &&
+					v_1_1_1, op_1_1_1, _ := r.Operand(v_1_1, 1)
+					if op_1_1_1 == op.Const && r.IsNumber(v_1_1_1, -1) &&
 						r.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) {
 						if with := applyBitSelectAtOnce(r, v, v_0_0, r.Arg(v_0, 1), v_1_0); with != 0 {
 							return with
@@ -226,10 +222,10 @@ func lowerOr(r *match.Rewriter, v op.Value) op.Value {
 					}
 				}
 			}
-			v_0_1 := r.Arg(v_0, 1)
-			if r.Op(v_0_1) == op.Xor {
-				v_0_1_1 := r.Arg(v_0_1, 1)
-				if r.Op(v_0_1_1) == op.Const && r.IsNumber(v_0_1_1, -1) {
+			v_0_1, op_0_1, _ := r.Operand(v_0, 1)
+			if op_0_1 == op.Xor {
+				v_0_1_1, op_0_1_1, _ := r.Operand(v_0_1, 1)
+				if op_0_1_1 == op.Const && r.IsNumber(v_0_1_1, -1) {
 					v_0_1_0 := r.Arg(v_0_1, 0)
 					if v_0_1_0 == v_1_0 && r.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) {
 						if with := applyBitSelectAtOnce(r, v, v_0_1_0, v_1_1, v_0_0); with != 0 {
@@ -238,11 +234,11 @@ func lowerOr(r *match.Rewriter, v op.Value) op.Value {
 					}
 				}
 			}
-			if r.Op(v_1_1) == op.Xor {
+			if op_1_1 == op.Xor {
 				v_1_1_0 := r.Arg(v_1_1, 0)
 				if v_0_1 == v_1_1_0 {
-					v_1_1_1 := r.Arg(v_1_1, 1)
-					if r.Op(v_1_1_1) == op.Const && r.IsNumber(v_1_1_1, -1) &&
+					v_1_1_1, op_1_1_1, _ := r.Operand(v_1_1, 1)
+					if op_1_1_1 == op.Const && r.IsNumber(v_1_1_1, -1) &&
 						r.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) {
 						if with := applyBitSelectAtOnce(r, v, v_0_1, v_0_0, v_1_0); with != 0 {
 							return with
@@ -250,9 +246,9 @@ func lowerOr(r *match.Rewriter, v op.Value) op.Value {
 					}
 				}
 			}
-			if r.Op(v_0_1) == op.Xor {
-				v_0_1_1 := r.Arg(v_0_1, 1)
-				if r.Op(v_0_1_1) == op.Const && r.IsNumber(v_0_1_1, -1) {
+			if op_0_1 == op.Xor {
+				v_0_1_1, op_0_1_1, _ := r.Operand(v_0_1, 1)
+				if op_0_1_1 == op.Const && r.IsNumber(v_0_1_1, -1) {
 					v_0_1_0 := r.Arg(v_0_1, 0)
 					if v_0_1_0 == v_1_1 && r.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) {
 						if with := applyBitSelectAtOnce(r, v, v_0_1_0, v_1_0, v_0_0); with != 0 {
@@ -262,42 +258,39 @@ func lowerOr(r *match.Rewriter, v op.Value) op.Value {
 				}
 			}
 		}
-		v_0_0 := r.Arg(v_0, 0)
-		if r.Op(v_0_0) == op.Xor {
-			v_0_0_1 := r.Arg(v_0_0, 1)
-			if r.Op(v_0_0_1) == op.Const && r.IsNumber(v_0_0_1, -1) &&
-				r.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) {
+		v_0_0, op_0_0, _ := r.Operand(v_0, 0)
+		if op_0_0 == op.Xor {
+			v_0_0_1, op_0_0_1, _ := r.Operand(v_0_0, 1)
+			if op_0_0_1 == op.Const && r.IsNumber(v_0_0_1, -1) && r.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) {
 				if with := applyOrOfAndNotAtOnce(r, v, r.Arg(v_0_0, 0), r.Arg(v_0, 1), v_1); with != 0 {
 					return with
 				}
 			}
 		}
 	}
-	if r.Op(v_1) == op.And && r.HasOneUse(v_1) {
-		v_1_0 := r.Arg(v_1, 0)
-		if r.Op(v_1_0) == op.Xor {
-			v_1_0_1 := r.Arg(v_1_0, 1)
-			if r.Op(v_1_0_1) == op.Const && r.IsNumber(v_1_0_1, -1) &&
-				r.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) {
+	if op_1 == op.And && r.HasOneUse(v_1) {
+		v_1_0, op_1_0, _ := r.Operand(v_1, 0)
+		if op_1_0 == op.Xor {
+			v_1_0_1, op_1_0_1, _ := r.Operand(v_1_0, 1)
+			if op_1_0_1 == op.Const && r.IsNumber(v_1_0_1, -1) && r.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) {
 				if with := applyOrOfAndNotAtOnce(r, v, r.Arg(v_1_0, 0), r.Arg(v_1, 1), v_0); with != 0 {
 					return with
 				}
 			}
 		}
 	}
-	if r.Op(v_0) == op.And && r.HasOneUse(v_0) {
-		v_0_1 := r.Arg(v_0, 1)
-		if r.Op(v_0_1) == op.Xor {
-			v_0_1_1 := r.Arg(v_0_1, 1)
-			if r.Op(v_0_1_1) == op.Const && r.IsNumber(v_0_1_1, -1) &&
-				r.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) {
+	if op_0 == op.And && r.HasOneUse(v_0) {
+		v_0_1, op_0_1, _ := r.Operand(v_0, 1)
+		if op_0_1 == op.Xor {
+			v_0_1_1, op_0_1_1, _ := r.Operand(v_0_1, 1)
+			if op_0_1_1 == op.Const && r.IsNumber(v_0_1_1, -1) && r.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) {
 				if with := applyOrOfAndNotAtOnce(r, v, r.Arg(v_0_1, 0), r.Arg(v_0, 0), v_1); with != 0 {
 					return with
 				}
 			}
 		}
 	}
-	switch r.Op(v_1) {
+	switch op_1 {
 	case op.And:
 		if with := lowerOrAnd(r, v); with != 0 {
 			return with
@@ -308,19 +301,19 @@ func lowerOr(r *match.Rewriter, v op.Value) op.Value {
 		}
 	case op.Select:
 		if r.HasOneUse(v_1) {
-			v_1_2 := r.Arg(v_1, 2)
-			if r.Op(v_1_2) == op.Const && r.IsNumber(v_1_2, 0) && r.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) {
+			v_1_2, op_1_2, _ := r.Operand(v_1, 2)
+			if op_1_2 == op.Const && r.IsNumber(v_1_2, 0) && r.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) {
 				if with := applyOrUnderMask(r, v, r.Arg(v_1, 0), v_0, r.Arg(v_1, 1)); with != 0 {
 					return with
 				}
 			}
 		}
 	}
-	switch r.Op(v_0) {
+	switch op_0 {
 	case op.Select:
 		if r.HasOneUse(v_0) {
-			v_0_2 := r.Arg(v_0, 2)
-			if r.Op(v_0_2) == op.Const && r.IsNumber(v_0_2, 0) && r.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) {
+			v_0_2, op_0_2, _ := r.Operand(v_0, 2)
+			if op_0_2 == op.Const && r.IsNumber(v_0_2, 0) && r.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) {
 				if with := applyOrUnderMask(r, v, r.Arg(v_0, 0), v_1, r.Arg(v_0, 1)); with != 0 {
 					return with
 				}
@@ -333,57 +326,57 @@ func lowerOr(r *match.Rewriter, v op.Value) op.Value {
 			}
 		}
 	}
-	if r.Op(v_1) == op.And && r.HasOneUse(v_1) && r.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) {
+	if op_1 == op.And && r.HasOneUse(v_1) && r.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) {
 		if with := applyOrOfAndAtOnce(r, v, r.Arg(v_1, 0), r.Arg(v_1, 1), v_0); with != 0 {
 			return with
 		}
 	}
-	if r.Op(v_0) == op.And && r.HasOneUse(v_0) && r.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) {
+	if op_0 == op.And && r.HasOneUse(v_0) && r.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) {
 		if with := applyOrOfAndAtOnce(r, v, r.Arg(v_0, 1), r.Arg(v_0, 0), v_1); with != 0 {
 			return with
 		}
 	}
-	if r.Op(v_1) == op.And && r.HasOneUse(v_1) && r.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) {
+	if op_1 == op.And && r.HasOneUse(v_1) && r.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) {
 		if with := applyOrOfAndAtOnce(r, v, r.Arg(v_1, 1), r.Arg(v_1, 0), v_0); with != 0 {
 			return with
 		}
 	}
-	if r.Op(v_0) == op.Or && r.HasOneUse(v_0) && r.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) {
+	if op_0 == op.Or && r.HasOneUse(v_0) && r.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) {
 		if with := applyOrOfOrAtOnce(r, v, r.Arg(v_0, 0), r.Arg(v_0, 1), v_1); with != 0 {
 			return with
 		}
 	}
-	if r.Op(v_1) == op.Or && r.HasOneUse(v_1) && r.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) {
+	if op_1 == op.Or && r.HasOneUse(v_1) && r.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) {
 		if with := applyOrOfOrAtOnce(r, v, r.Arg(v_1, 0), r.Arg(v_1, 1), v_0); with != 0 {
 			return with
 		}
 	}
-	if r.Op(v_0) == op.Or && r.HasOneUse(v_0) && r.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) {
+	if op_0 == op.Or && r.HasOneUse(v_0) && r.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) {
 		if with := applyOrOfOrAtOnce(r, v, r.Arg(v_0, 1), r.Arg(v_0, 0), v_1); with != 0 {
 			return with
 		}
 	}
-	if r.Op(v_1) == op.Or && r.HasOneUse(v_1) && r.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) {
+	if op_1 == op.Or && r.HasOneUse(v_1) && r.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) {
 		if with := applyOrOfOrAtOnce(r, v, r.Arg(v_1, 1), r.Arg(v_1, 0), v_0); with != 0 {
 			return with
 		}
 	}
-	if r.Op(v_0) == op.Xor && r.HasOneUse(v_0) && r.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) {
+	if op_0 == op.Xor && r.HasOneUse(v_0) && r.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) {
 		if with := applyOrOfXorAtOnce(r, v, r.Arg(v_0, 0), r.Arg(v_0, 1), v_1); with != 0 {
 			return with
 		}
 	}
-	if r.Op(v_1) == op.Xor && r.HasOneUse(v_1) && r.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) {
+	if op_1 == op.Xor && r.HasOneUse(v_1) && r.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) {
 		if with := applyOrOfXorAtOnce(r, v, r.Arg(v_1, 0), r.Arg(v_1, 1), v_0); with != 0 {
 			return with
 		}
 	}
-	if r.Op(v_0) == op.Xor && r.HasOneUse(v_0) && r.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) {
+	if op_0 == op.Xor && r.HasOneUse(v_0) && r.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) {
 		if with := applyOrOfXorAtOnce(r, v, r.Arg(v_0, 1), r.Arg(v_0, 0), v_1); with != 0 {
 			return with
 		}
 	}
-	if r.Op(v_1) == op.Xor && r.HasOneUse(v_1) && r.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) {
+	if op_1 == op.Xor && r.HasOneUse(v_1) && r.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) {
 		if with := applyOrOfXorAtOnce(r, v, r.Arg(v_1, 1), r.Arg(v_1, 0), v_0); with != 0 {
 			return with
 		}
@@ -392,43 +385,42 @@ func lowerOr(r *match.Rewriter, v op.Value) op.Value {
 }
 
 func lowerOrAnd(r *match.Rewriter, v op.Value) op.Value {
-	v_0 := r.Arg(v, 0)
+	v_0, op_0, _ := r.Operand(v, 0)
 	v_1 := r.Arg(v, 1)
 	if r.HasOneUse(v_1) {
-		v_1_1 := r.Arg(v_1, 1)
-		if r.Op(v_1_1) == op.Xor {
-			v_1_1_1 := r.Arg(v_1_1, 1)
-			if r.Op(v_1_1_1) == op.Const && r.IsNumber(v_1_1_1, -1) &&
-				r.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) {
+		v_1_1, op_1_1, _ := r.Operand(v_1, 1)
+		if op_1_1 == op.Xor {
+			v_1_1_1, op_1_1_1, _ := r.Operand(v_1_1, 1)
+			if op_1_1_1 == op.Const && r.IsNumber(v_1_1_1, -1) && r.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) {
 				if with := applyOrOfAndNotAtOnce(r, v, r.Arg(v_1_1, 0), r.Arg(v_1, 0), v_0); with != 0 {
 					return with
 				}
 			}
 		}
 	}
-	if r.Op(v_0) == opHolds {
-		v_0_0 := r.Arg(v_0, 0)
-		if r.Op(v_0_0) == op.Const {
+	if op_0 == opHolds {
+		v_0_0, op_0_0, _ := r.Operand(v_0, 0)
+		if op_0_0 == op.Const {
 			if r.IsNumber(v_0_0, 2) {
-				v_0_1 := r.Arg(v_0, 1)
-				if r.Op(v_0_1) == opSubFlags {
-					v_0_1_0 := r.Arg(v_0_1, 0)
-					if r.Type(v_0_1_0) == i64 {
-						v_1_0 := r.Arg(v_1, 0)
-						if r.Op(v_1_0) == opHolds {
-							v_1_0_0 := r.Arg(v_1_0, 0)
-							if r.Op(v_1_0_0) == op.Const {
+				v_0_1, op_0_1, _ := r.Operand(v_0, 1)
+				if op_0_1 == opSubFlags {
+					v_0_1_0, _, type_0_1_0 := r.Operand(v_0_1, 0)
+					if type_0_1_0 == i64 {
+						v_1_0, op_1_0, _ := r.Operand(v_1, 0)
+						if op_1_0 == opHolds {
+							v_1_0_0, op_1_0_0, _ := r.Operand(v_1_0, 0)
+							if op_1_0_0 == op.Const {
 								if r.IsNumber(v_1_0_0, 4) {
 									v_1_0_1 := r.Arg(v_1_0, 1)
 									if v_0_1 == v_1_0_1 {
-										v_1_1 := r.Arg(v_1, 1)
-										if r.Op(v_1_1) == opHolds {
-											v_1_1_0 := r.Arg(v_1_1, 0)
-											if r.Op(v_1_1_0) == op.Const && r.IsNumber(v_1_1_0, 2) {
-												v_1_1_1 := r.Arg(v_1_1, 1)
-												if r.Op(v_1_1_1) == opSubFlags {
-													v_1_1_1_0 := r.Arg(v_1_1_1, 0)
-													if r.Type(v_1_1_1_0) == i64 {
+										v_1_1, op_1_1, _ := r.Operand(v_1, 1)
+										if op_1_1 == opHolds {
+											v_1_1_0, op_1_1_0, _ := r.Operand(v_1_1, 0)
+											if op_1_1_0 == op.Const && r.IsNumber(v_1_1_0, 2) {
+												v_1_1_1, op_1_1_1, _ := r.Operand(v_1_1, 1)
+												if op_1_1_1 == opSubFlags {
+													v_1_1_1_0, _, type_1_1_1_0 := r.Operand(v_1_1_1, 0)
+													if type_1_1_1_0 == i64 {
 														if with := applyLowerWideLess2(
 															r, v, v_1_1_1_0, r.Arg(v_1_1_1, 1), v_0_1_0,
 															r.Arg(v_0_1, 1),
@@ -442,14 +434,14 @@ func lowerOrAnd(r *match.Rewriter, v op.Value) op.Value {
 									}
 								}
 								if r.IsNumber(v_1_0_0, 2) {
-									v_1_0_1 := r.Arg(v_1_0, 1)
-									if r.Op(v_1_0_1) == opSubFlags {
-										v_1_0_1_0 := r.Arg(v_1_0_1, 0)
-										if r.Type(v_1_0_1_0) == i64 {
-											v_1_1 := r.Arg(v_1, 1)
-											if r.Op(v_1_1) == opHolds {
-												v_1_1_0 := r.Arg(v_1_1, 0)
-												if r.Op(v_1_1_0) == op.Const && r.IsNumber(v_1_1_0, 4) {
+									v_1_0_1, op_1_0_1, _ := r.Operand(v_1_0, 1)
+									if op_1_0_1 == opSubFlags {
+										v_1_0_1_0, _, type_1_0_1_0 := r.Operand(v_1_0_1, 0)
+										if type_1_0_1_0 == i64 {
+											v_1_1, op_1_1, _ := r.Operand(v_1, 1)
+											if op_1_1 == opHolds {
+												v_1_1_0, op_1_1_0, _ := r.Operand(v_1_1, 0)
+												if op_1_1_0 == op.Const && r.IsNumber(v_1_1_0, 4) {
 													v_1_1_1 := r.Arg(v_1_1, 1)
 													if v_0_1 == v_1_1_1 {
 														if with := applyLowerWideLess2(
@@ -470,25 +462,25 @@ func lowerOrAnd(r *match.Rewriter, v op.Value) op.Value {
 				}
 			}
 			if r.IsNumber(v_0_0, 12) {
-				v_0_1 := r.Arg(v_0, 1)
-				if r.Op(v_0_1) == opSubFlags {
-					v_0_1_0 := r.Arg(v_0_1, 0)
-					if r.Type(v_0_1_0) == i64 {
-						v_1_0 := r.Arg(v_1, 0)
-						if r.Op(v_1_0) == opHolds {
-							v_1_0_0 := r.Arg(v_1_0, 0)
-							if r.Op(v_1_0_0) == op.Const {
+				v_0_1, op_0_1, _ := r.Operand(v_0, 1)
+				if op_0_1 == opSubFlags {
+					v_0_1_0, _, type_0_1_0 := r.Operand(v_0_1, 0)
+					if type_0_1_0 == i64 {
+						v_1_0, op_1_0, _ := r.Operand(v_1, 0)
+						if op_1_0 == opHolds {
+							v_1_0_0, op_1_0_0, _ := r.Operand(v_1_0, 0)
+							if op_1_0_0 == op.Const {
 								if r.IsNumber(v_1_0_0, 4) {
 									v_1_0_1 := r.Arg(v_1_0, 1)
 									if v_0_1 == v_1_0_1 {
-										v_1_1 := r.Arg(v_1, 1)
-										if r.Op(v_1_1) == opHolds {
-											v_1_1_0 := r.Arg(v_1_1, 0)
-											if r.Op(v_1_1_0) == op.Const && r.IsNumber(v_1_1_0, 2) {
-												v_1_1_1 := r.Arg(v_1_1, 1)
-												if r.Op(v_1_1_1) == opSubFlags {
-													v_1_1_1_0 := r.Arg(v_1_1_1, 0)
-													if r.Type(v_1_1_1_0) == i64 {
+										v_1_1, op_1_1, _ := r.Operand(v_1, 1)
+										if op_1_1 == opHolds {
+											v_1_1_0, op_1_1_0, _ := r.Operand(v_1_1, 0)
+											if op_1_1_0 == op.Const && r.IsNumber(v_1_1_0, 2) {
+												v_1_1_1, op_1_1_1, _ := r.Operand(v_1_1, 1)
+												if op_1_1_1 == opSubFlags {
+													v_1_1_1_0, _, type_1_1_1_0 := r.Operand(v_1_1_1, 0)
+													if type_1_1_1_0 == i64 {
 														if with := applyLowerWideLess12(
 															r, v, v_1_1_1_0, r.Arg(v_1_1_1, 1), v_0_1_0,
 															r.Arg(v_0_1, 1),
@@ -502,14 +494,14 @@ func lowerOrAnd(r *match.Rewriter, v op.Value) op.Value {
 									}
 								}
 								if r.IsNumber(v_1_0_0, 2) {
-									v_1_0_1 := r.Arg(v_1_0, 1)
-									if r.Op(v_1_0_1) == opSubFlags {
-										v_1_0_1_0 := r.Arg(v_1_0_1, 0)
-										if r.Type(v_1_0_1_0) == i64 {
-											v_1_1 := r.Arg(v_1, 1)
-											if r.Op(v_1_1) == opHolds {
-												v_1_1_0 := r.Arg(v_1_1, 0)
-												if r.Op(v_1_1_0) == op.Const && r.IsNumber(v_1_1_0, 4) {
+									v_1_0_1, op_1_0_1, _ := r.Operand(v_1_0, 1)
+									if op_1_0_1 == opSubFlags {
+										v_1_0_1_0, _, type_1_0_1_0 := r.Operand(v_1_0_1, 0)
+										if type_1_0_1_0 == i64 {
+											v_1_1, op_1_1, _ := r.Operand(v_1, 1)
+											if op_1_1 == opHolds {
+												v_1_1_0, op_1_1_0, _ := r.Operand(v_1_1, 0)
+												if op_1_1_0 == op.Const && r.IsNumber(v_1_1_0, 4) {
 													v_1_1_1 := r.Arg(v_1_1, 1)
 													if v_0_1 == v_1_1_1 {
 														if with := applyLowerWideLess12(
@@ -535,8 +527,8 @@ func lowerOrAnd(r *match.Rewriter, v op.Value) op.Value {
 }
 
 func lowerOrHolds(r *match.Rewriter, v op.Value) op.Value {
-	v_0 := r.Arg(v, 0)
-	switch r.Op(v_0) {
+	_, op_0, _ := r.Operand(v, 0)
+	switch op_0 {
 	case op.And:
 		if with := lowerOrHoldsAnd(r, v); with != 0 {
 			return with
@@ -552,25 +544,25 @@ func lowerOrHolds(r *match.Rewriter, v op.Value) op.Value {
 func lowerOrHoldsAnd(r *match.Rewriter, v op.Value) op.Value {
 	v_0 := r.Arg(v, 0)
 	v_1 := r.Arg(v, 1)
-	v_0_0 := r.Arg(v_0, 0)
-	if r.Op(v_0_0) == opHolds {
-		v_0_0_0 := r.Arg(v_0_0, 0)
-		if r.Op(v_0_0_0) == op.Const {
+	v_0_0, op_0_0, _ := r.Operand(v_0, 0)
+	if op_0_0 == opHolds {
+		v_0_0_0, op_0_0_0, _ := r.Operand(v_0_0, 0)
+		if op_0_0_0 == op.Const {
 			if r.IsNumber(v_0_0_0, 4) {
-				v_0_0_1 := r.Arg(v_0_0, 1)
-				if r.Op(v_0_0_1) == opSubFlags {
-					v_0_0_1_0 := r.Arg(v_0_0_1, 0)
-					if r.Type(v_0_0_1_0) == i64 {
-						v_0_1 := r.Arg(v_0, 1)
-						if r.Op(v_0_1) == opHolds {
-							v_0_1_0 := r.Arg(v_0_1, 0)
-							if r.Op(v_0_1_0) == op.Const && r.IsNumber(v_0_1_0, 2) {
-								v_0_1_1 := r.Arg(v_0_1, 1)
-								if r.Op(v_0_1_1) == opSubFlags {
-									v_0_1_1_0 := r.Arg(v_0_1_1, 0)
-									if r.Type(v_0_1_1_0) == i64 {
-										v_1_0 := r.Arg(v_1, 0)
-										if r.Op(v_1_0) == op.Const && r.IsNumber(v_1_0, 2) {
+				v_0_0_1, op_0_0_1, _ := r.Operand(v_0_0, 1)
+				if op_0_0_1 == opSubFlags {
+					v_0_0_1_0, _, type_0_0_1_0 := r.Operand(v_0_0_1, 0)
+					if type_0_0_1_0 == i64 {
+						v_0_1, op_0_1, _ := r.Operand(v_0, 1)
+						if op_0_1 == opHolds {
+							v_0_1_0, op_0_1_0, _ := r.Operand(v_0_1, 0)
+							if op_0_1_0 == op.Const && r.IsNumber(v_0_1_0, 2) {
+								v_0_1_1, op_0_1_1, _ := r.Operand(v_0_1, 1)
+								if op_0_1_1 == opSubFlags {
+									v_0_1_1_0, _, type_0_1_1_0 := r.Operand(v_0_1_1, 0)
+									if type_0_1_1_0 == i64 {
+										v_1_0, op_1_0, _ := r.Operand(v_1, 0)
+										if op_1_0 == op.Const && r.IsNumber(v_1_0, 2) {
 											v_1_1 := r.Arg(v_1, 1)
 											if v_0_0_1 == v_1_1 {
 												if with := applyLowerWideLess2(
@@ -588,20 +580,20 @@ func lowerOrHoldsAnd(r *match.Rewriter, v op.Value) op.Value {
 				}
 			}
 			if r.IsNumber(v_0_0_0, 2) {
-				v_0_0_1 := r.Arg(v_0_0, 1)
-				if r.Op(v_0_0_1) == opSubFlags {
-					v_0_0_1_0 := r.Arg(v_0_0_1, 0)
-					if r.Type(v_0_0_1_0) == i64 {
-						v_0_1 := r.Arg(v_0, 1)
-						if r.Op(v_0_1) == opHolds {
-							v_0_1_0 := r.Arg(v_0_1, 0)
-							if r.Op(v_0_1_0) == op.Const && r.IsNumber(v_0_1_0, 4) {
-								v_0_1_1 := r.Arg(v_0_1, 1)
-								if r.Op(v_0_1_1) == opSubFlags {
-									v_0_1_1_0 := r.Arg(v_0_1_1, 0)
-									if r.Type(v_0_1_1_0) == i64 {
-										v_1_0 := r.Arg(v_1, 0)
-										if r.Op(v_1_0) == op.Const && r.IsNumber(v_1_0, 2) {
+				v_0_0_1, op_0_0_1, _ := r.Operand(v_0_0, 1)
+				if op_0_0_1 == opSubFlags {
+					v_0_0_1_0, _, type_0_0_1_0 := r.Operand(v_0_0_1, 0)
+					if type_0_0_1_0 == i64 {
+						v_0_1, op_0_1, _ := r.Operand(v_0, 1)
+						if op_0_1 == opHolds {
+							v_0_1_0, op_0_1_0, _ := r.Operand(v_0_1, 0)
+							if op_0_1_0 == op.Const && r.IsNumber(v_0_1_0, 4) {
+								v_0_1_1, op_0_1_1, _ := r.Operand(v_0_1, 1)
+								if op_0_1_1 == opSubFlags {
+									v_0_1_1_0, _, type_0_1_1_0 := r.Operand(v_0_1_1, 0)
+									if type_0_1_1_0 == i64 {
+										v_1_0, op_1_0, _ := r.Operand(v_1, 0)
+										if op_1_0 == op.Const && r.IsNumber(v_1_0, 2) {
 											v_1_1 := r.Arg(v_1, 1)
 											if v_0_1_1 == v_1_1 {
 												if with := applyLowerWideLess2(
@@ -619,20 +611,20 @@ func lowerOrHoldsAnd(r *match.Rewriter, v op.Value) op.Value {
 				}
 			}
 			if r.IsNumber(v_0_0_0, 4) {
-				v_0_0_1 := r.Arg(v_0_0, 1)
-				if r.Op(v_0_0_1) == opSubFlags {
-					v_0_0_1_0 := r.Arg(v_0_0_1, 0)
-					if r.Type(v_0_0_1_0) == i64 {
-						v_0_1 := r.Arg(v_0, 1)
-						if r.Op(v_0_1) == opHolds {
-							v_0_1_0 := r.Arg(v_0_1, 0)
-							if r.Op(v_0_1_0) == op.Const && r.IsNumber(v_0_1_0, 2) {
-								v_0_1_1 := r.Arg(v_0_1, 1)
-								if r.Op(v_0_1_1) == opSubFlags {
-									v_0_1_1_0 := r.Arg(v_0_1_1, 0)
-									if r.Type(v_0_1_1_0) == i64 {
-										v_1_0 := r.Arg(v_1, 0)
-										if r.Op(v_1_0) == op.Const && r.IsNumber(v_1_0, 12) {
+				v_0_0_1, op_0_0_1, _ := r.Operand(v_0_0, 1)
+				if op_0_0_1 == opSubFlags {
+					v_0_0_1_0, _, type_0_0_1_0 := r.Operand(v_0_0_1, 0)
+					if type_0_0_1_0 == i64 {
+						v_0_1, op_0_1, _ := r.Operand(v_0, 1)
+						if op_0_1 == opHolds {
+							v_0_1_0, op_0_1_0, _ := r.Operand(v_0_1, 0)
+							if op_0_1_0 == op.Const && r.IsNumber(v_0_1_0, 2) {
+								v_0_1_1, op_0_1_1, _ := r.Operand(v_0_1, 1)
+								if op_0_1_1 == opSubFlags {
+									v_0_1_1_0, _, type_0_1_1_0 := r.Operand(v_0_1_1, 0)
+									if type_0_1_1_0 == i64 {
+										v_1_0, op_1_0, _ := r.Operand(v_1, 0)
+										if op_1_0 == op.Const && r.IsNumber(v_1_0, 12) {
 											v_1_1 := r.Arg(v_1, 1)
 											if v_0_0_1 == v_1_1 {
 												if with := applyLowerWideLess12(
@@ -650,20 +642,20 @@ func lowerOrHoldsAnd(r *match.Rewriter, v op.Value) op.Value {
 				}
 			}
 			if r.IsNumber(v_0_0_0, 2) {
-				v_0_0_1 := r.Arg(v_0_0, 1)
-				if r.Op(v_0_0_1) == opSubFlags {
-					v_0_0_1_0 := r.Arg(v_0_0_1, 0)
-					if r.Type(v_0_0_1_0) == i64 {
-						v_0_1 := r.Arg(v_0, 1)
-						if r.Op(v_0_1) == opHolds {
-							v_0_1_0 := r.Arg(v_0_1, 0)
-							if r.Op(v_0_1_0) == op.Const && r.IsNumber(v_0_1_0, 4) {
-								v_0_1_1 := r.Arg(v_0_1, 1)
-								if r.Op(v_0_1_1) == opSubFlags {
-									v_0_1_1_0 := r.Arg(v_0_1_1, 0)
-									if r.Type(v_0_1_1_0) == i64 {
-										v_1_0 := r.Arg(v_1, 0)
-										if r.Op(v_1_0) == op.Const && r.IsNumber(v_1_0, 12) {
+				v_0_0_1, op_0_0_1, _ := r.Operand(v_0_0, 1)
+				if op_0_0_1 == opSubFlags {
+					v_0_0_1_0, _, type_0_0_1_0 := r.Operand(v_0_0_1, 0)
+					if type_0_0_1_0 == i64 {
+						v_0_1, op_0_1, _ := r.Operand(v_0, 1)
+						if op_0_1 == opHolds {
+							v_0_1_0, op_0_1_0, _ := r.Operand(v_0_1, 0)
+							if op_0_1_0 == op.Const && r.IsNumber(v_0_1_0, 4) {
+								v_0_1_1, op_0_1_1, _ := r.Operand(v_0_1, 1)
+								if op_0_1_1 == opSubFlags {
+									v_0_1_1_0, _, type_0_1_1_0 := r.Operand(v_0_1_1, 0)
+									if type_0_1_1_0 == i64 {
+										v_1_0, op_1_0, _ := r.Operand(v_1, 0)
+										if op_1_0 == op.Const && r.IsNumber(v_1_0, 12) {
 											v_1_1 := r.Arg(v_1, 1)
 											if v_0_1_1 == v_1_1 {
 												if with := applyLowerWideLess12(
@@ -687,10 +679,10 @@ func lowerOrHoldsAnd(r *match.Rewriter, v op.Value) op.Value {
 
 func lowerOrHoldsHolds(r *match.Rewriter, v op.Value) op.Value {
 	v_0 := r.Arg(v, 0)
-	v_0_0 := r.Arg(v_0, 0)
-	if r.Op(v_0_0) == op.Const && r.IsNumber(v_0_0, 2) {
-		v_0_1 := r.Arg(v_0, 1)
-		switch r.Op(v_0_1) {
+	v_0_0, op_0_0, _ := r.Operand(v_0, 0)
+	if op_0_0 == op.Const && r.IsNumber(v_0_0, 2) {
+		_, op_0_1, _ := r.Operand(v_0, 1)
+		switch op_0_1 {
 		case opAddFlags:
 			if with := lowerOrHoldsHoldsAddFlags(r, v); with != 0 {
 				return with
@@ -708,23 +700,23 @@ func lowerOrHoldsHoldsAddFlags(r *match.Rewriter, v op.Value) op.Value {
 	v_0 := r.Arg(v, 0)
 	v_1 := r.Arg(v, 1)
 	v_0_1 := r.Arg(v_0, 1)
-	v_0_1_0 := r.Arg(v_0_1, 0)
-	if r.Type(v_0_1_0) == i32 {
-		v_1_0 := r.Arg(v_1, 0)
-		if r.Op(v_1_0) == op.Const && r.IsNumber(v_1_0, 2) {
-			v_1_1 := r.Arg(v_1, 1)
-			if r.Op(v_1_1) == opAddFlags {
-				v_1_1_0 := r.Arg(v_1_1, 0)
-				if r.Op(v_1_1_0) == op.Add {
+	v_0_1_0, op_0_1_0, type_0_1_0 := r.Operand(v_0_1, 0)
+	if type_0_1_0 == i32 {
+		v_1_0, op_1_0, _ := r.Operand(v_1, 0)
+		if op_1_0 == op.Const && r.IsNumber(v_1_0, 2) {
+			v_1_1, op_1_1, _ := r.Operand(v_1, 1)
+			if op_1_1 == opAddFlags {
+				v_1_1_0, op_1_1_0, _ := r.Operand(v_1_1, 0)
+				if op_1_1_0 == op.Add {
 					v_1_1_0_0 := r.Arg(v_1_1_0, 0)
 					if v_0_1_0 == v_1_1_0_0 {
 						v_0_1_1 := r.Arg(v_0_1, 1)
 						v_1_1_0_1 := r.Arg(v_1_1_0, 1)
 						if v_0_1_1 == v_1_1_0_1 {
-							v_1_1_1 := r.Arg(v_1_1, 1)
-							if r.Op(v_1_1_1) == op.Zext {
-								v_1_1_1_0 := r.Arg(v_1_1_1, 0)
-								if r.Type(v_1_1_1_0) == i1 {
+							v_1_1_1, op_1_1_1, _ := r.Operand(v_1_1, 1)
+							if op_1_1_1 == op.Zext {
+								v_1_1_1_0, _, type_1_1_1_0 := r.Operand(v_1_1_1, 0)
+								if type_1_1_1_0 == i1 {
 									if with := applyLowerCarryFlagsI32(r, v, v_0_1_0, v_0_1_1, v_1_1_1_0); with != 0 {
 										return with
 									}
@@ -736,17 +728,17 @@ func lowerOrHoldsHoldsAddFlags(r *match.Rewriter, v op.Value) op.Value {
 			}
 		}
 	}
-	if r.Op(v_0_1_0) == op.Add {
-		v_0_1_0_0 := r.Arg(v_0_1_0, 0)
-		if r.Type(v_0_1_0_0) == i32 {
-			v_0_1_1 := r.Arg(v_0_1, 1)
-			if r.Op(v_0_1_1) == op.Zext {
-				v_0_1_1_0 := r.Arg(v_0_1_1, 0)
-				if r.Type(v_0_1_1_0) == i1 {
-					v_1_0 := r.Arg(v_1, 0)
-					if r.Op(v_1_0) == op.Const && r.IsNumber(v_1_0, 2) {
-						v_1_1 := r.Arg(v_1, 1)
-						if r.Op(v_1_1) == opAddFlags {
+	if op_0_1_0 == op.Add {
+		v_0_1_0_0, _, type_0_1_0_0 := r.Operand(v_0_1_0, 0)
+		if type_0_1_0_0 == i32 {
+			v_0_1_1, op_0_1_1, _ := r.Operand(v_0_1, 1)
+			if op_0_1_1 == op.Zext {
+				v_0_1_1_0, _, type_0_1_1_0 := r.Operand(v_0_1_1, 0)
+				if type_0_1_1_0 == i1 {
+					v_1_0, op_1_0, _ := r.Operand(v_1, 0)
+					if op_1_0 == op.Const && r.IsNumber(v_1_0, 2) {
+						v_1_1, op_1_1, _ := r.Operand(v_1, 1)
+						if op_1_1 == opAddFlags {
 							v_1_1_0 := r.Arg(v_1_1, 0)
 							if v_0_1_0_0 == v_1_1_0 {
 								v_0_1_0_1 := r.Arg(v_0_1_0, 1)
@@ -765,22 +757,22 @@ func lowerOrHoldsHoldsAddFlags(r *match.Rewriter, v op.Value) op.Value {
 			}
 		}
 	}
-	v_0_1_1 := r.Arg(v_0_1, 1)
-	if r.Type(v_0_1_1) == i32 {
-		v_1_0 := r.Arg(v_1, 0)
-		if r.Op(v_1_0) == op.Const && r.IsNumber(v_1_0, 2) {
-			v_1_1 := r.Arg(v_1, 1)
-			if r.Op(v_1_1) == opAddFlags {
-				v_1_1_0 := r.Arg(v_1_1, 0)
-				if r.Op(v_1_1_0) == op.Add {
+	v_0_1_1, op_0_1_1, type_0_1_1 := r.Operand(v_0_1, 1)
+	if type_0_1_1 == i32 {
+		v_1_0, op_1_0, _ := r.Operand(v_1, 0)
+		if op_1_0 == op.Const && r.IsNumber(v_1_0, 2) {
+			v_1_1, op_1_1, _ := r.Operand(v_1, 1)
+			if op_1_1 == opAddFlags {
+				v_1_1_0, op_1_1_0, _ := r.Operand(v_1_1, 0)
+				if op_1_1_0 == op.Add {
 					v_1_1_0_0 := r.Arg(v_1_1_0, 0)
 					if v_0_1_1 == v_1_1_0_0 {
 						v_1_1_0_1 := r.Arg(v_1_1_0, 1)
 						if v_0_1_0 == v_1_1_0_1 {
-							v_1_1_1 := r.Arg(v_1_1, 1)
-							if r.Op(v_1_1_1) == op.Zext {
-								v_1_1_1_0 := r.Arg(v_1_1_1, 0)
-								if r.Type(v_1_1_1_0) == i1 {
+							v_1_1_1, op_1_1_1, _ := r.Operand(v_1_1, 1)
+							if op_1_1_1 == op.Zext {
+								v_1_1_1_0, _, type_1_1_1_0 := r.Operand(v_1_1_1, 0)
+								if type_1_1_1_0 == i1 {
 									if with := applyLowerCarryFlagsI32(r, v, v_0_1_1, v_0_1_0, v_1_1_1_0); with != 0 {
 										return with
 									}
@@ -792,15 +784,15 @@ func lowerOrHoldsHoldsAddFlags(r *match.Rewriter, v op.Value) op.Value {
 			}
 		}
 	}
-	if r.Op(v_0_1_0) == op.Add {
-		v_0_1_0_0 := r.Arg(v_0_1_0, 0)
-		if r.Type(v_0_1_0_0) == i32 && r.Op(v_0_1_1) == op.Zext {
-			v_0_1_1_0 := r.Arg(v_0_1_1, 0)
-			if r.Type(v_0_1_1_0) == i1 {
-				v_1_0 := r.Arg(v_1, 0)
-				if r.Op(v_1_0) == op.Const && r.IsNumber(v_1_0, 2) {
-					v_1_1 := r.Arg(v_1, 1)
-					if r.Op(v_1_1) == opAddFlags {
+	if op_0_1_0 == op.Add {
+		v_0_1_0_0, _, type_0_1_0_0 := r.Operand(v_0_1_0, 0)
+		if type_0_1_0_0 == i32 && op_0_1_1 == op.Zext {
+			v_0_1_1_0, _, type_0_1_1_0 := r.Operand(v_0_1_1, 0)
+			if type_0_1_1_0 == i1 {
+				v_1_0, op_1_0, _ := r.Operand(v_1, 0)
+				if op_1_0 == op.Const && r.IsNumber(v_1_0, 2) {
+					v_1_1, op_1_1, _ := r.Operand(v_1, 1)
+					if op_1_1 == opAddFlags {
 						v_0_1_0_1 := r.Arg(v_0_1_0, 1)
 						v_1_1_0 := r.Arg(v_1_1, 0)
 						if v_0_1_0_1 == v_1_1_0 {
@@ -816,17 +808,17 @@ func lowerOrHoldsHoldsAddFlags(r *match.Rewriter, v op.Value) op.Value {
 			}
 		}
 	}
-	if r.Type(v_0_1_0) == i32 {
-		v_1_0 := r.Arg(v_1, 0)
-		if r.Op(v_1_0) == op.Const && r.IsNumber(v_1_0, 2) {
-			v_1_1 := r.Arg(v_1, 1)
-			if r.Op(v_1_1) == opAddFlags {
-				v_1_1_0 := r.Arg(v_1_1, 0)
-				if r.Op(v_1_1_0) == op.Zext {
-					v_1_1_0_0 := r.Arg(v_1_1_0, 0)
-					if r.Type(v_1_1_0_0) == i1 {
-						v_1_1_1 := r.Arg(v_1_1, 1)
-						if r.Op(v_1_1_1) == op.Add {
+	if type_0_1_0 == i32 {
+		v_1_0, op_1_0, _ := r.Operand(v_1, 0)
+		if op_1_0 == op.Const && r.IsNumber(v_1_0, 2) {
+			v_1_1, op_1_1, _ := r.Operand(v_1, 1)
+			if op_1_1 == opAddFlags {
+				v_1_1_0, op_1_1_0, _ := r.Operand(v_1_1, 0)
+				if op_1_1_0 == op.Zext {
+					v_1_1_0_0, _, type_1_1_0_0 := r.Operand(v_1_1_0, 0)
+					if type_1_1_0_0 == i1 {
+						v_1_1_1, op_1_1_1, _ := r.Operand(v_1_1, 1)
+						if op_1_1_1 == op.Add {
 							v_1_1_1_0 := r.Arg(v_1_1_1, 0)
 							if v_0_1_0 == v_1_1_1_0 {
 								v_1_1_1_1 := r.Arg(v_1_1_1, 1)
@@ -842,15 +834,15 @@ func lowerOrHoldsHoldsAddFlags(r *match.Rewriter, v op.Value) op.Value {
 			}
 		}
 	}
-	if r.Op(v_0_1_0) == op.Zext {
-		v_0_1_0_0 := r.Arg(v_0_1_0, 0)
-		if r.Type(v_0_1_0_0) == i1 && r.Op(v_0_1_1) == op.Add {
-			v_0_1_1_0 := r.Arg(v_0_1_1, 0)
-			if r.Type(v_0_1_1_0) == i32 {
-				v_1_0 := r.Arg(v_1, 0)
-				if r.Op(v_1_0) == op.Const && r.IsNumber(v_1_0, 2) {
-					v_1_1 := r.Arg(v_1, 1)
-					if r.Op(v_1_1) == opAddFlags {
+	if op_0_1_0 == op.Zext {
+		v_0_1_0_0, _, type_0_1_0_0 := r.Operand(v_0_1_0, 0)
+		if type_0_1_0_0 == i1 && op_0_1_1 == op.Add {
+			v_0_1_1_0, _, type_0_1_1_0 := r.Operand(v_0_1_1, 0)
+			if type_0_1_1_0 == i32 {
+				v_1_0, op_1_0, _ := r.Operand(v_1, 0)
+				if op_1_0 == op.Const && r.IsNumber(v_1_0, 2) {
+					v_1_1, op_1_1, _ := r.Operand(v_1, 1)
+					if op_1_1 == opAddFlags {
 						v_1_1_0 := r.Arg(v_1_1, 0)
 						if v_0_1_1_0 == v_1_1_0 {
 							v_0_1_1_1 := r.Arg(v_0_1_1, 1)
@@ -866,17 +858,17 @@ func lowerOrHoldsHoldsAddFlags(r *match.Rewriter, v op.Value) op.Value {
 			}
 		}
 	}
-	if r.Type(v_0_1_1) == i32 {
-		v_1_0 := r.Arg(v_1, 0)
-		if r.Op(v_1_0) == op.Const && r.IsNumber(v_1_0, 2) {
-			v_1_1 := r.Arg(v_1, 1)
-			if r.Op(v_1_1) == opAddFlags {
-				v_1_1_0 := r.Arg(v_1_1, 0)
-				if r.Op(v_1_1_0) == op.Zext {
-					v_1_1_0_0 := r.Arg(v_1_1_0, 0)
-					if r.Type(v_1_1_0_0) == i1 {
-						v_1_1_1 := r.Arg(v_1_1, 1)
-						if r.Op(v_1_1_1) == op.Add {
+	if type_0_1_1 == i32 {
+		v_1_0, op_1_0, _ := r.Operand(v_1, 0)
+		if op_1_0 == op.Const && r.IsNumber(v_1_0, 2) {
+			v_1_1, op_1_1, _ := r.Operand(v_1, 1)
+			if op_1_1 == opAddFlags {
+				v_1_1_0, op_1_1_0, _ := r.Operand(v_1_1, 0)
+				if op_1_1_0 == op.Zext {
+					v_1_1_0_0, _, type_1_1_0_0 := r.Operand(v_1_1_0, 0)
+					if type_1_1_0_0 == i1 {
+						v_1_1_1, op_1_1_1, _ := r.Operand(v_1_1, 1)
+						if op_1_1_1 == op.Add {
 							v_1_1_1_0 := r.Arg(v_1_1_1, 0)
 							if v_0_1_1 == v_1_1_1_0 {
 								v_1_1_1_1 := r.Arg(v_1_1_1, 1)
@@ -892,15 +884,15 @@ func lowerOrHoldsHoldsAddFlags(r *match.Rewriter, v op.Value) op.Value {
 			}
 		}
 	}
-	if r.Op(v_0_1_0) == op.Zext {
-		v_0_1_0_0 := r.Arg(v_0_1_0, 0)
-		if r.Type(v_0_1_0_0) == i1 && r.Op(v_0_1_1) == op.Add {
-			v_0_1_1_0 := r.Arg(v_0_1_1, 0)
-			if r.Type(v_0_1_1_0) == i32 {
-				v_1_0 := r.Arg(v_1, 0)
-				if r.Op(v_1_0) == op.Const && r.IsNumber(v_1_0, 2) {
-					v_1_1 := r.Arg(v_1, 1)
-					if r.Op(v_1_1) == opAddFlags {
+	if op_0_1_0 == op.Zext {
+		v_0_1_0_0, _, type_0_1_0_0 := r.Operand(v_0_1_0, 0)
+		if type_0_1_0_0 == i1 && op_0_1_1 == op.Add {
+			v_0_1_1_0, _, type_0_1_1_0 := r.Operand(v_0_1_1, 0)
+			if type_0_1_1_0 == i32 {
+				v_1_0, op_1_0, _ := r.Operand(v_1, 0)
+				if op_1_0 == op.Const && r.IsNumber(v_1_0, 2) {
+					v_1_1, op_1_1, _ := r.Operand(v_1, 1)
+					if op_1_1 == opAddFlags {
 						v_0_1_1_1 := r.Arg(v_0_1_1, 1)
 						v_1_1_0 := r.Arg(v_1_1, 0)
 						if v_0_1_1_1 == v_1_1_0 {
@@ -916,21 +908,21 @@ func lowerOrHoldsHoldsAddFlags(r *match.Rewriter, v op.Value) op.Value {
 			}
 		}
 	}
-	if r.Type(v_0_1_0) == i32 {
-		v_1_0 := r.Arg(v_1, 0)
-		if r.Op(v_1_0) == op.Const && r.IsNumber(v_1_0, 2) {
-			v_1_1 := r.Arg(v_1, 1)
-			if r.Op(v_1_1) == opAddFlags {
-				v_1_1_0 := r.Arg(v_1_1, 0)
-				if r.Op(v_1_1_0) == op.Add {
+	if type_0_1_0 == i32 {
+		v_1_0, op_1_0, _ := r.Operand(v_1, 0)
+		if op_1_0 == op.Const && r.IsNumber(v_1_0, 2) {
+			v_1_1, op_1_1, _ := r.Operand(v_1, 1)
+			if op_1_1 == opAddFlags {
+				v_1_1_0, op_1_1_0, _ := r.Operand(v_1_1, 0)
+				if op_1_1_0 == op.Add {
 					v_1_1_0_0 := r.Arg(v_1_1_0, 0)
 					if v_0_1_1 == v_1_1_0_0 {
 						v_1_1_0_1 := r.Arg(v_1_1_0, 1)
 						if v_0_1_0 == v_1_1_0_1 {
-							v_1_1_1 := r.Arg(v_1_1, 1)
-							if r.Op(v_1_1_1) == op.Zext {
-								v_1_1_1_0 := r.Arg(v_1_1_1, 0)
-								if r.Type(v_1_1_1_0) == i1 {
+							v_1_1_1, op_1_1_1, _ := r.Operand(v_1_1, 1)
+							if op_1_1_1 == op.Zext {
+								v_1_1_1_0, _, type_1_1_1_0 := r.Operand(v_1_1_1, 0)
+								if type_1_1_1_0 == i1 {
 									if with := applyLowerCarryFlagsI32(r, v, v_0_1_0, v_0_1_1, v_1_1_1_0); with != 0 {
 										return with
 									}
@@ -942,15 +934,15 @@ func lowerOrHoldsHoldsAddFlags(r *match.Rewriter, v op.Value) op.Value {
 			}
 		}
 	}
-	if r.Op(v_0_1_0) == op.Add {
-		v_0_1_0_1 := r.Arg(v_0_1_0, 1)
-		if r.Type(v_0_1_0_1) == i32 && r.Op(v_0_1_1) == op.Zext {
-			v_0_1_1_0 := r.Arg(v_0_1_1, 0)
-			if r.Type(v_0_1_1_0) == i1 {
-				v_1_0 := r.Arg(v_1, 0)
-				if r.Op(v_1_0) == op.Const && r.IsNumber(v_1_0, 2) {
-					v_1_1 := r.Arg(v_1, 1)
-					if r.Op(v_1_1) == opAddFlags {
+	if op_0_1_0 == op.Add {
+		v_0_1_0_1, _, type_0_1_0_1 := r.Operand(v_0_1_0, 1)
+		if type_0_1_0_1 == i32 && op_0_1_1 == op.Zext {
+			v_0_1_1_0, _, type_0_1_1_0 := r.Operand(v_0_1_1, 0)
+			if type_0_1_1_0 == i1 {
+				v_1_0, op_1_0, _ := r.Operand(v_1, 0)
+				if op_1_0 == op.Const && r.IsNumber(v_1_0, 2) {
+					v_1_1, op_1_1, _ := r.Operand(v_1, 1)
+					if op_1_1 == opAddFlags {
 						v_1_1_0 := r.Arg(v_1_1, 0)
 						if v_0_1_0_1 == v_1_1_0 {
 							v_0_1_0_0 := r.Arg(v_0_1_0, 0)
@@ -966,21 +958,21 @@ func lowerOrHoldsHoldsAddFlags(r *match.Rewriter, v op.Value) op.Value {
 			}
 		}
 	}
-	if r.Type(v_0_1_1) == i32 {
-		v_1_0 := r.Arg(v_1, 0)
-		if r.Op(v_1_0) == op.Const && r.IsNumber(v_1_0, 2) {
-			v_1_1 := r.Arg(v_1, 1)
-			if r.Op(v_1_1) == opAddFlags {
-				v_1_1_0 := r.Arg(v_1_1, 0)
-				if r.Op(v_1_1_0) == op.Add {
+	if type_0_1_1 == i32 {
+		v_1_0, op_1_0, _ := r.Operand(v_1, 0)
+		if op_1_0 == op.Const && r.IsNumber(v_1_0, 2) {
+			v_1_1, op_1_1, _ := r.Operand(v_1, 1)
+			if op_1_1 == opAddFlags {
+				v_1_1_0, op_1_1_0, _ := r.Operand(v_1_1, 0)
+				if op_1_1_0 == op.Add {
 					v_1_1_0_0 := r.Arg(v_1_1_0, 0)
 					if v_0_1_0 == v_1_1_0_0 {
 						v_1_1_0_1 := r.Arg(v_1_1_0, 1)
 						if v_0_1_1 == v_1_1_0_1 {
-							v_1_1_1 := r.Arg(v_1_1, 1)
-							if r.Op(v_1_1_1) == op.Zext {
-								v_1_1_1_0 := r.Arg(v_1_1_1, 0)
-								if r.Type(v_1_1_1_0) == i1 {
+							v_1_1_1, op_1_1_1, _ := r.Operand(v_1_1, 1)
+							if op_1_1_1 == op.Zext {
+								v_1_1_1_0, _, type_1_1_1_0 := r.Operand(v_1_1_1, 0)
+								if type_1_1_1_0 == i1 {
 									if with := applyLowerCarryFlagsI32(r, v, v_0_1_1, v_0_1_0, v_1_1_1_0); with != 0 {
 										return with
 									}
@@ -992,15 +984,15 @@ func lowerOrHoldsHoldsAddFlags(r *match.Rewriter, v op.Value) op.Value {
 			}
 		}
 	}
-	if r.Op(v_0_1_0) == op.Add {
-		v_0_1_0_1 := r.Arg(v_0_1_0, 1)
-		if r.Type(v_0_1_0_1) == i32 && r.Op(v_0_1_1) == op.Zext {
-			v_0_1_1_0 := r.Arg(v_0_1_1, 0)
-			if r.Type(v_0_1_1_0) == i1 {
-				v_1_0 := r.Arg(v_1, 0)
-				if r.Op(v_1_0) == op.Const && r.IsNumber(v_1_0, 2) {
-					v_1_1 := r.Arg(v_1, 1)
-					if r.Op(v_1_1) == opAddFlags {
+	if op_0_1_0 == op.Add {
+		v_0_1_0_1, _, type_0_1_0_1 := r.Operand(v_0_1_0, 1)
+		if type_0_1_0_1 == i32 && op_0_1_1 == op.Zext {
+			v_0_1_1_0, _, type_0_1_1_0 := r.Operand(v_0_1_1, 0)
+			if type_0_1_1_0 == i1 {
+				v_1_0, op_1_0, _ := r.Operand(v_1, 0)
+				if op_1_0 == op.Const && r.IsNumber(v_1_0, 2) {
+					v_1_1, op_1_1, _ := r.Operand(v_1, 1)
+					if op_1_1 == opAddFlags {
 						v_0_1_0_0 := r.Arg(v_0_1_0, 0)
 						v_1_1_0 := r.Arg(v_1_1, 0)
 						if v_0_1_0_0 == v_1_1_0 {
@@ -1016,17 +1008,17 @@ func lowerOrHoldsHoldsAddFlags(r *match.Rewriter, v op.Value) op.Value {
 			}
 		}
 	}
-	if r.Type(v_0_1_0) == i32 {
-		v_1_0 := r.Arg(v_1, 0)
-		if r.Op(v_1_0) == op.Const && r.IsNumber(v_1_0, 2) {
-			v_1_1 := r.Arg(v_1, 1)
-			if r.Op(v_1_1) == opAddFlags {
-				v_1_1_0 := r.Arg(v_1_1, 0)
-				if r.Op(v_1_1_0) == op.Zext {
-					v_1_1_0_0 := r.Arg(v_1_1_0, 0)
-					if r.Type(v_1_1_0_0) == i1 {
-						v_1_1_1 := r.Arg(v_1_1, 1)
-						if r.Op(v_1_1_1) == op.Add {
+	if type_0_1_0 == i32 {
+		v_1_0, op_1_0, _ := r.Operand(v_1, 0)
+		if op_1_0 == op.Const && r.IsNumber(v_1_0, 2) {
+			v_1_1, op_1_1, _ := r.Operand(v_1, 1)
+			if op_1_1 == opAddFlags {
+				v_1_1_0, op_1_1_0, _ := r.Operand(v_1_1, 0)
+				if op_1_1_0 == op.Zext {
+					v_1_1_0_0, _, type_1_1_0_0 := r.Operand(v_1_1_0, 0)
+					if type_1_1_0_0 == i1 {
+						v_1_1_1, op_1_1_1, _ := r.Operand(v_1_1, 1)
+						if op_1_1_1 == op.Add {
 							v_1_1_1_0 := r.Arg(v_1_1_1, 0)
 							if v_0_1_1 == v_1_1_1_0 {
 								v_1_1_1_1 := r.Arg(v_1_1_1, 1)
@@ -1042,15 +1034,15 @@ func lowerOrHoldsHoldsAddFlags(r *match.Rewriter, v op.Value) op.Value {
 			}
 		}
 	}
-	if r.Op(v_0_1_0) == op.Zext {
-		v_0_1_0_0 := r.Arg(v_0_1_0, 0)
-		if r.Type(v_0_1_0_0) == i1 && r.Op(v_0_1_1) == op.Add {
-			v_0_1_1_1 := r.Arg(v_0_1_1, 1)
-			if r.Type(v_0_1_1_1) == i32 {
-				v_1_0 := r.Arg(v_1, 0)
-				if r.Op(v_1_0) == op.Const && r.IsNumber(v_1_0, 2) {
-					v_1_1 := r.Arg(v_1, 1)
-					if r.Op(v_1_1) == opAddFlags {
+	if op_0_1_0 == op.Zext {
+		v_0_1_0_0, _, type_0_1_0_0 := r.Operand(v_0_1_0, 0)
+		if type_0_1_0_0 == i1 && op_0_1_1 == op.Add {
+			v_0_1_1_1, _, type_0_1_1_1 := r.Operand(v_0_1_1, 1)
+			if type_0_1_1_1 == i32 {
+				v_1_0, op_1_0, _ := r.Operand(v_1, 0)
+				if op_1_0 == op.Const && r.IsNumber(v_1_0, 2) {
+					v_1_1, op_1_1, _ := r.Operand(v_1, 1)
+					if op_1_1 == opAddFlags {
 						v_1_1_0 := r.Arg(v_1_1, 0)
 						if v_0_1_1_1 == v_1_1_0 {
 							v_0_1_1_0 := r.Arg(v_0_1_1, 0)
@@ -1066,17 +1058,17 @@ func lowerOrHoldsHoldsAddFlags(r *match.Rewriter, v op.Value) op.Value {
 			}
 		}
 	}
-	if r.Type(v_0_1_1) == i32 {
-		v_1_0 := r.Arg(v_1, 0)
-		if r.Op(v_1_0) == op.Const && r.IsNumber(v_1_0, 2) {
-			v_1_1 := r.Arg(v_1, 1)
-			if r.Op(v_1_1) == opAddFlags {
-				v_1_1_0 := r.Arg(v_1_1, 0)
-				if r.Op(v_1_1_0) == op.Zext {
-					v_1_1_0_0 := r.Arg(v_1_1_0, 0)
-					if r.Type(v_1_1_0_0) == i1 {
-						v_1_1_1 := r.Arg(v_1_1, 1)
-						if r.Op(v_1_1_1) == op.Add {
+	if type_0_1_1 == i32 {
+		v_1_0, op_1_0, _ := r.Operand(v_1, 0)
+		if op_1_0 == op.Const && r.IsNumber(v_1_0, 2) {
+			v_1_1, op_1_1, _ := r.Operand(v_1, 1)
+			if op_1_1 == opAddFlags {
+				v_1_1_0, op_1_1_0, _ := r.Operand(v_1_1, 0)
+				if op_1_1_0 == op.Zext {
+					v_1_1_0_0, _, type_1_1_0_0 := r.Operand(v_1_1_0, 0)
+					if type_1_1_0_0 == i1 {
+						v_1_1_1, op_1_1_1, _ := r.Operand(v_1_1, 1)
+						if op_1_1_1 == op.Add {
 							v_1_1_1_0 := r.Arg(v_1_1_1, 0)
 							if v_0_1_0 == v_1_1_1_0 {
 								v_1_1_1_1 := r.Arg(v_1_1_1, 1)
@@ -1092,15 +1084,15 @@ func lowerOrHoldsHoldsAddFlags(r *match.Rewriter, v op.Value) op.Value {
 			}
 		}
 	}
-	if r.Op(v_0_1_0) == op.Zext {
-		v_0_1_0_0 := r.Arg(v_0_1_0, 0)
-		if r.Type(v_0_1_0_0) == i1 && r.Op(v_0_1_1) == op.Add {
-			v_0_1_1_1 := r.Arg(v_0_1_1, 1)
-			if r.Type(v_0_1_1_1) == i32 {
-				v_1_0 := r.Arg(v_1, 0)
-				if r.Op(v_1_0) == op.Const && r.IsNumber(v_1_0, 2) {
-					v_1_1 := r.Arg(v_1, 1)
-					if r.Op(v_1_1) == opAddFlags {
+	if op_0_1_0 == op.Zext {
+		v_0_1_0_0, _, type_0_1_0_0 := r.Operand(v_0_1_0, 0)
+		if type_0_1_0_0 == i1 && op_0_1_1 == op.Add {
+			v_0_1_1_1, _, type_0_1_1_1 := r.Operand(v_0_1_1, 1)
+			if type_0_1_1_1 == i32 {
+				v_1_0, op_1_0, _ := r.Operand(v_1, 0)
+				if op_1_0 == op.Const && r.IsNumber(v_1_0, 2) {
+					v_1_1, op_1_1, _ := r.Operand(v_1, 1)
+					if op_1_1 == opAddFlags {
 						v_0_1_1_0 := r.Arg(v_0_1_1, 0)
 						v_1_1_0 := r.Arg(v_1_1, 0)
 						if v_0_1_1_0 == v_1_1_0 {
@@ -1116,21 +1108,21 @@ func lowerOrHoldsHoldsAddFlags(r *match.Rewriter, v op.Value) op.Value {
 			}
 		}
 	}
-	if r.Type(v_0_1_0) == i64 {
-		v_1_0 := r.Arg(v_1, 0)
-		if r.Op(v_1_0) == op.Const && r.IsNumber(v_1_0, 2) {
-			v_1_1 := r.Arg(v_1, 1)
-			if r.Op(v_1_1) == opAddFlags {
-				v_1_1_0 := r.Arg(v_1_1, 0)
-				if r.Op(v_1_1_0) == op.Add {
+	if type_0_1_0 == i64 {
+		v_1_0, op_1_0, _ := r.Operand(v_1, 0)
+		if op_1_0 == op.Const && r.IsNumber(v_1_0, 2) {
+			v_1_1, op_1_1, _ := r.Operand(v_1, 1)
+			if op_1_1 == opAddFlags {
+				v_1_1_0, op_1_1_0, _ := r.Operand(v_1_1, 0)
+				if op_1_1_0 == op.Add {
 					v_1_1_0_0 := r.Arg(v_1_1_0, 0)
 					if v_0_1_0 == v_1_1_0_0 {
 						v_1_1_0_1 := r.Arg(v_1_1_0, 1)
 						if v_0_1_1 == v_1_1_0_1 {
-							v_1_1_1 := r.Arg(v_1_1, 1)
-							if r.Op(v_1_1_1) == op.Zext {
-								v_1_1_1_0 := r.Arg(v_1_1_1, 0)
-								if r.Type(v_1_1_1_0) == i1 {
+							v_1_1_1, op_1_1_1, _ := r.Operand(v_1_1, 1)
+							if op_1_1_1 == op.Zext {
+								v_1_1_1_0, _, type_1_1_1_0 := r.Operand(v_1_1_1, 0)
+								if type_1_1_1_0 == i1 {
 									if with := applyLowerCarryFlagsI64(r, v, v_0_1_0, v_0_1_1, v_1_1_1_0); with != 0 {
 										return with
 									}
@@ -1142,15 +1134,15 @@ func lowerOrHoldsHoldsAddFlags(r *match.Rewriter, v op.Value) op.Value {
 			}
 		}
 	}
-	if r.Op(v_0_1_0) == op.Add {
-		v_0_1_0_0 := r.Arg(v_0_1_0, 0)
-		if r.Type(v_0_1_0_0) == i64 && r.Op(v_0_1_1) == op.Zext {
-			v_0_1_1_0 := r.Arg(v_0_1_1, 0)
-			if r.Type(v_0_1_1_0) == i1 {
-				v_1_0 := r.Arg(v_1, 0)
-				if r.Op(v_1_0) == op.Const && r.IsNumber(v_1_0, 2) {
-					v_1_1 := r.Arg(v_1, 1)
-					if r.Op(v_1_1) == opAddFlags {
+	if op_0_1_0 == op.Add {
+		v_0_1_0_0, _, type_0_1_0_0 := r.Operand(v_0_1_0, 0)
+		if type_0_1_0_0 == i64 && op_0_1_1 == op.Zext {
+			v_0_1_1_0, _, type_0_1_1_0 := r.Operand(v_0_1_1, 0)
+			if type_0_1_1_0 == i1 {
+				v_1_0, op_1_0, _ := r.Operand(v_1, 0)
+				if op_1_0 == op.Const && r.IsNumber(v_1_0, 2) {
+					v_1_1, op_1_1, _ := r.Operand(v_1, 1)
+					if op_1_1 == opAddFlags {
 						v_1_1_0 := r.Arg(v_1_1, 0)
 						if v_0_1_0_0 == v_1_1_0 {
 							v_0_1_0_1 := r.Arg(v_0_1_0, 1)
@@ -1166,21 +1158,21 @@ func lowerOrHoldsHoldsAddFlags(r *match.Rewriter, v op.Value) op.Value {
 			}
 		}
 	}
-	if r.Type(v_0_1_1) == i64 {
-		v_1_0 := r.Arg(v_1, 0)
-		if r.Op(v_1_0) == op.Const && r.IsNumber(v_1_0, 2) {
-			v_1_1 := r.Arg(v_1, 1)
-			if r.Op(v_1_1) == opAddFlags {
-				v_1_1_0 := r.Arg(v_1_1, 0)
-				if r.Op(v_1_1_0) == op.Add {
+	if type_0_1_1 == i64 {
+		v_1_0, op_1_0, _ := r.Operand(v_1, 0)
+		if op_1_0 == op.Const && r.IsNumber(v_1_0, 2) {
+			v_1_1, op_1_1, _ := r.Operand(v_1, 1)
+			if op_1_1 == opAddFlags {
+				v_1_1_0, op_1_1_0, _ := r.Operand(v_1_1, 0)
+				if op_1_1_0 == op.Add {
 					v_1_1_0_0 := r.Arg(v_1_1_0, 0)
 					if v_0_1_1 == v_1_1_0_0 {
 						v_1_1_0_1 := r.Arg(v_1_1_0, 1)
 						if v_0_1_0 == v_1_1_0_1 {
-							v_1_1_1 := r.Arg(v_1_1, 1)
-							if r.Op(v_1_1_1) == op.Zext {
-								v_1_1_1_0 := r.Arg(v_1_1_1, 0)
-								if r.Type(v_1_1_1_0) == i1 {
+							v_1_1_1, op_1_1_1, _ := r.Operand(v_1_1, 1)
+							if op_1_1_1 == op.Zext {
+								v_1_1_1_0, _, type_1_1_1_0 := r.Operand(v_1_1_1, 0)
+								if type_1_1_1_0 == i1 {
 									if with := applyLowerCarryFlagsI64(r, v, v_0_1_1, v_0_1_0, v_1_1_1_0); with != 0 {
 										return with
 									}
@@ -1192,15 +1184,15 @@ func lowerOrHoldsHoldsAddFlags(r *match.Rewriter, v op.Value) op.Value {
 			}
 		}
 	}
-	if r.Op(v_0_1_0) == op.Add {
-		v_0_1_0_0 := r.Arg(v_0_1_0, 0)
-		if r.Type(v_0_1_0_0) == i64 && r.Op(v_0_1_1) == op.Zext {
-			v_0_1_1_0 := r.Arg(v_0_1_1, 0)
-			if r.Type(v_0_1_1_0) == i1 {
-				v_1_0 := r.Arg(v_1, 0)
-				if r.Op(v_1_0) == op.Const && r.IsNumber(v_1_0, 2) {
-					v_1_1 := r.Arg(v_1, 1)
-					if r.Op(v_1_1) == opAddFlags {
+	if op_0_1_0 == op.Add {
+		v_0_1_0_0, _, type_0_1_0_0 := r.Operand(v_0_1_0, 0)
+		if type_0_1_0_0 == i64 && op_0_1_1 == op.Zext {
+			v_0_1_1_0, _, type_0_1_1_0 := r.Operand(v_0_1_1, 0)
+			if type_0_1_1_0 == i1 {
+				v_1_0, op_1_0, _ := r.Operand(v_1, 0)
+				if op_1_0 == op.Const && r.IsNumber(v_1_0, 2) {
+					v_1_1, op_1_1, _ := r.Operand(v_1, 1)
+					if op_1_1 == opAddFlags {
 						v_0_1_0_1 := r.Arg(v_0_1_0, 1)
 						v_1_1_0 := r.Arg(v_1_1, 0)
 						if v_0_1_0_1 == v_1_1_0 {
@@ -1216,17 +1208,17 @@ func lowerOrHoldsHoldsAddFlags(r *match.Rewriter, v op.Value) op.Value {
 			}
 		}
 	}
-	if r.Type(v_0_1_0) == i64 {
-		v_1_0 := r.Arg(v_1, 0)
-		if r.Op(v_1_0) == op.Const && r.IsNumber(v_1_0, 2) {
-			v_1_1 := r.Arg(v_1, 1)
-			if r.Op(v_1_1) == opAddFlags {
-				v_1_1_0 := r.Arg(v_1_1, 0)
-				if r.Op(v_1_1_0) == op.Zext {
-					v_1_1_0_0 := r.Arg(v_1_1_0, 0)
-					if r.Type(v_1_1_0_0) == i1 {
-						v_1_1_1 := r.Arg(v_1_1, 1)
-						if r.Op(v_1_1_1) == op.Add {
+	if type_0_1_0 == i64 {
+		v_1_0, op_1_0, _ := r.Operand(v_1, 0)
+		if op_1_0 == op.Const && r.IsNumber(v_1_0, 2) {
+			v_1_1, op_1_1, _ := r.Operand(v_1, 1)
+			if op_1_1 == opAddFlags {
+				v_1_1_0, op_1_1_0, _ := r.Operand(v_1_1, 0)
+				if op_1_1_0 == op.Zext {
+					v_1_1_0_0, _, type_1_1_0_0 := r.Operand(v_1_1_0, 0)
+					if type_1_1_0_0 == i1 {
+						v_1_1_1, op_1_1_1, _ := r.Operand(v_1_1, 1)
+						if op_1_1_1 == op.Add {
 							v_1_1_1_0 := r.Arg(v_1_1_1, 0)
 							if v_0_1_0 == v_1_1_1_0 {
 								v_1_1_1_1 := r.Arg(v_1_1_1, 1)
@@ -1242,15 +1234,15 @@ func lowerOrHoldsHoldsAddFlags(r *match.Rewriter, v op.Value) op.Value {
 			}
 		}
 	}
-	if r.Op(v_0_1_0) == op.Zext {
-		v_0_1_0_0 := r.Arg(v_0_1_0, 0)
-		if r.Type(v_0_1_0_0) == i1 && r.Op(v_0_1_1) == op.Add {
-			v_0_1_1_0 := r.Arg(v_0_1_1, 0)
-			if r.Type(v_0_1_1_0) == i64 {
-				v_1_0 := r.Arg(v_1, 0)
-				if r.Op(v_1_0) == op.Const && r.IsNumber(v_1_0, 2) {
-					v_1_1 := r.Arg(v_1, 1)
-					if r.Op(v_1_1) == opAddFlags {
+	if op_0_1_0 == op.Zext {
+		v_0_1_0_0, _, type_0_1_0_0 := r.Operand(v_0_1_0, 0)
+		if type_0_1_0_0 == i1 && op_0_1_1 == op.Add {
+			v_0_1_1_0, _, type_0_1_1_0 := r.Operand(v_0_1_1, 0)
+			if type_0_1_1_0 == i64 {
+				v_1_0, op_1_0, _ := r.Operand(v_1, 0)
+				if op_1_0 == op.Const && r.IsNumber(v_1_0, 2) {
+					v_1_1, op_1_1, _ := r.Operand(v_1, 1)
+					if op_1_1 == opAddFlags {
 						v_1_1_0 := r.Arg(v_1_1, 0)
 						if v_0_1_1_0 == v_1_1_0 {
 							v_0_1_1_1 := r.Arg(v_0_1_1, 1)
@@ -1266,17 +1258,17 @@ func lowerOrHoldsHoldsAddFlags(r *match.Rewriter, v op.Value) op.Value {
 			}
 		}
 	}
-	if r.Type(v_0_1_1) == i64 {
-		v_1_0 := r.Arg(v_1, 0)
-		if r.Op(v_1_0) == op.Const && r.IsNumber(v_1_0, 2) {
-			v_1_1 := r.Arg(v_1, 1)
-			if r.Op(v_1_1) == opAddFlags {
-				v_1_1_0 := r.Arg(v_1_1, 0)
-				if r.Op(v_1_1_0) == op.Zext {
-					v_1_1_0_0 := r.Arg(v_1_1_0, 0)
-					if r.Type(v_1_1_0_0) == i1 {
-						v_1_1_1 := r.Arg(v_1_1, 1)
-						if r.Op(v_1_1_1) == op.Add {
+	if type_0_1_1 == i64 {
+		v_1_0, op_1_0, _ := r.Operand(v_1, 0)
+		if op_1_0 == op.Const && r.IsNumber(v_1_0, 2) {
+			v_1_1, op_1_1, _ := r.Operand(v_1, 1)
+			if op_1_1 == opAddFlags {
+				v_1_1_0, op_1_1_0, _ := r.Operand(v_1_1, 0)
+				if op_1_1_0 == op.Zext {
+					v_1_1_0_0, _, type_1_1_0_0 := r.Operand(v_1_1_0, 0)
+					if type_1_1_0_0 == i1 {
+						v_1_1_1, op_1_1_1, _ := r.Operand(v_1_1, 1)
+						if op_1_1_1 == op.Add {
 							v_1_1_1_0 := r.Arg(v_1_1_1, 0)
 							if v_0_1_1 == v_1_1_1_0 {
 								v_1_1_1_1 := r.Arg(v_1_1_1, 1)
@@ -1292,15 +1284,15 @@ func lowerOrHoldsHoldsAddFlags(r *match.Rewriter, v op.Value) op.Value {
 			}
 		}
 	}
-	if r.Op(v_0_1_0) == op.Zext {
-		v_0_1_0_0 := r.Arg(v_0_1_0, 0)
-		if r.Type(v_0_1_0_0) == i1 && r.Op(v_0_1_1) == op.Add {
-			v_0_1_1_0 := r.Arg(v_0_1_1, 0)
-			if r.Type(v_0_1_1_0) == i64 {
-				v_1_0 := r.Arg(v_1, 0)
-				if r.Op(v_1_0) == op.Const && r.IsNumber(v_1_0, 2) {
-					v_1_1 := r.Arg(v_1, 1)
-					if r.Op(v_1_1) == opAddFlags {
+	if op_0_1_0 == op.Zext {
+		v_0_1_0_0, _, type_0_1_0_0 := r.Operand(v_0_1_0, 0)
+		if type_0_1_0_0 == i1 && op_0_1_1 == op.Add {
+			v_0_1_1_0, _, type_0_1_1_0 := r.Operand(v_0_1_1, 0)
+			if type_0_1_1_0 == i64 {
+				v_1_0, op_1_0, _ := r.Operand(v_1, 0)
+				if op_1_0 == op.Const && r.IsNumber(v_1_0, 2) {
+					v_1_1, op_1_1, _ := r.Operand(v_1, 1)
+					if op_1_1 == opAddFlags {
 						v_0_1_1_1 := r.Arg(v_0_1_1, 1)
 						v_1_1_0 := r.Arg(v_1_1, 0)
 						if v_0_1_1_1 == v_1_1_0 {
@@ -1316,21 +1308,21 @@ func lowerOrHoldsHoldsAddFlags(r *match.Rewriter, v op.Value) op.Value {
 			}
 		}
 	}
-	if r.Type(v_0_1_0) == i64 {
-		v_1_0 := r.Arg(v_1, 0)
-		if r.Op(v_1_0) == op.Const && r.IsNumber(v_1_0, 2) {
-			v_1_1 := r.Arg(v_1, 1)
-			if r.Op(v_1_1) == opAddFlags {
-				v_1_1_0 := r.Arg(v_1_1, 0)
-				if r.Op(v_1_1_0) == op.Add {
+	if type_0_1_0 == i64 {
+		v_1_0, op_1_0, _ := r.Operand(v_1, 0)
+		if op_1_0 == op.Const && r.IsNumber(v_1_0, 2) {
+			v_1_1, op_1_1, _ := r.Operand(v_1, 1)
+			if op_1_1 == opAddFlags {
+				v_1_1_0, op_1_1_0, _ := r.Operand(v_1_1, 0)
+				if op_1_1_0 == op.Add {
 					v_1_1_0_0 := r.Arg(v_1_1_0, 0)
 					if v_0_1_1 == v_1_1_0_0 {
 						v_1_1_0_1 := r.Arg(v_1_1_0, 1)
 						if v_0_1_0 == v_1_1_0_1 {
-							v_1_1_1 := r.Arg(v_1_1, 1)
-							if r.Op(v_1_1_1) == op.Zext {
-								v_1_1_1_0 := r.Arg(v_1_1_1, 0)
-								if r.Type(v_1_1_1_0) == i1 {
+							v_1_1_1, op_1_1_1, _ := r.Operand(v_1_1, 1)
+							if op_1_1_1 == op.Zext {
+								v_1_1_1_0, _, type_1_1_1_0 := r.Operand(v_1_1_1, 0)
+								if type_1_1_1_0 == i1 {
 									if with := applyLowerCarryFlagsI64(r, v, v_0_1_0, v_0_1_1, v_1_1_1_0); with != 0 {
 										return with
 									}
@@ -1342,15 +1334,15 @@ func lowerOrHoldsHoldsAddFlags(r *match.Rewriter, v op.Value) op.Value {
 			}
 		}
 	}
-	if r.Op(v_0_1_0) == op.Add {
-		v_0_1_0_1 := r.Arg(v_0_1_0, 1)
-		if r.Type(v_0_1_0_1) == i64 && r.Op(v_0_1_1) == op.Zext {
-			v_0_1_1_0 := r.Arg(v_0_1_1, 0)
-			if r.Type(v_0_1_1_0) == i1 {
-				v_1_0 := r.Arg(v_1, 0)
-				if r.Op(v_1_0) == op.Const && r.IsNumber(v_1_0, 2) {
-					v_1_1 := r.Arg(v_1, 1)
-					if r.Op(v_1_1) == opAddFlags {
+	if op_0_1_0 == op.Add {
+		v_0_1_0_1, _, type_0_1_0_1 := r.Operand(v_0_1_0, 1)
+		if type_0_1_0_1 == i64 && op_0_1_1 == op.Zext {
+			v_0_1_1_0, _, type_0_1_1_0 := r.Operand(v_0_1_1, 0)
+			if type_0_1_1_0 == i1 {
+				v_1_0, op_1_0, _ := r.Operand(v_1, 0)
+				if op_1_0 == op.Const && r.IsNumber(v_1_0, 2) {
+					v_1_1, op_1_1, _ := r.Operand(v_1, 1)
+					if op_1_1 == opAddFlags {
 						v_1_1_0 := r.Arg(v_1_1, 0)
 						if v_0_1_0_1 == v_1_1_0 {
 							v_0_1_0_0 := r.Arg(v_0_1_0, 0)
@@ -1366,21 +1358,21 @@ func lowerOrHoldsHoldsAddFlags(r *match.Rewriter, v op.Value) op.Value {
 			}
 		}
 	}
-	if r.Type(v_0_1_1) == i64 {
-		v_1_0 := r.Arg(v_1, 0)
-		if r.Op(v_1_0) == op.Const && r.IsNumber(v_1_0, 2) {
-			v_1_1 := r.Arg(v_1, 1)
-			if r.Op(v_1_1) == opAddFlags {
-				v_1_1_0 := r.Arg(v_1_1, 0)
-				if r.Op(v_1_1_0) == op.Add {
+	if type_0_1_1 == i64 {
+		v_1_0, op_1_0, _ := r.Operand(v_1, 0)
+		if op_1_0 == op.Const && r.IsNumber(v_1_0, 2) {
+			v_1_1, op_1_1, _ := r.Operand(v_1, 1)
+			if op_1_1 == opAddFlags {
+				v_1_1_0, op_1_1_0, _ := r.Operand(v_1_1, 0)
+				if op_1_1_0 == op.Add {
 					v_1_1_0_0 := r.Arg(v_1_1_0, 0)
 					if v_0_1_0 == v_1_1_0_0 {
 						v_1_1_0_1 := r.Arg(v_1_1_0, 1)
 						if v_0_1_1 == v_1_1_0_1 {
-							v_1_1_1 := r.Arg(v_1_1, 1)
-							if r.Op(v_1_1_1) == op.Zext {
-								v_1_1_1_0 := r.Arg(v_1_1_1, 0)
-								if r.Type(v_1_1_1_0) == i1 {
+							v_1_1_1, op_1_1_1, _ := r.Operand(v_1_1, 1)
+							if op_1_1_1 == op.Zext {
+								v_1_1_1_0, _, type_1_1_1_0 := r.Operand(v_1_1_1, 0)
+								if type_1_1_1_0 == i1 {
 									if with := applyLowerCarryFlagsI64(r, v, v_0_1_1, v_0_1_0, v_1_1_1_0); with != 0 {
 										return with
 									}
@@ -1392,15 +1384,15 @@ func lowerOrHoldsHoldsAddFlags(r *match.Rewriter, v op.Value) op.Value {
 			}
 		}
 	}
-	if r.Op(v_0_1_0) == op.Add {
-		v_0_1_0_1 := r.Arg(v_0_1_0, 1)
-		if r.Type(v_0_1_0_1) == i64 && r.Op(v_0_1_1) == op.Zext {
-			v_0_1_1_0 := r.Arg(v_0_1_1, 0)
-			if r.Type(v_0_1_1_0) == i1 {
-				v_1_0 := r.Arg(v_1, 0)
-				if r.Op(v_1_0) == op.Const && r.IsNumber(v_1_0, 2) {
-					v_1_1 := r.Arg(v_1, 1)
-					if r.Op(v_1_1) == opAddFlags {
+	if op_0_1_0 == op.Add {
+		v_0_1_0_1, _, type_0_1_0_1 := r.Operand(v_0_1_0, 1)
+		if type_0_1_0_1 == i64 && op_0_1_1 == op.Zext {
+			v_0_1_1_0, _, type_0_1_1_0 := r.Operand(v_0_1_1, 0)
+			if type_0_1_1_0 == i1 {
+				v_1_0, op_1_0, _ := r.Operand(v_1, 0)
+				if op_1_0 == op.Const && r.IsNumber(v_1_0, 2) {
+					v_1_1, op_1_1, _ := r.Operand(v_1, 1)
+					if op_1_1 == opAddFlags {
 						v_0_1_0_0 := r.Arg(v_0_1_0, 0)
 						v_1_1_0 := r.Arg(v_1_1, 0)
 						if v_0_1_0_0 == v_1_1_0 {
@@ -1416,17 +1408,17 @@ func lowerOrHoldsHoldsAddFlags(r *match.Rewriter, v op.Value) op.Value {
 			}
 		}
 	}
-	if r.Type(v_0_1_0) == i64 {
-		v_1_0 := r.Arg(v_1, 0)
-		if r.Op(v_1_0) == op.Const && r.IsNumber(v_1_0, 2) {
-			v_1_1 := r.Arg(v_1, 1)
-			if r.Op(v_1_1) == opAddFlags {
-				v_1_1_0 := r.Arg(v_1_1, 0)
-				if r.Op(v_1_1_0) == op.Zext {
-					v_1_1_0_0 := r.Arg(v_1_1_0, 0)
-					if r.Type(v_1_1_0_0) == i1 {
-						v_1_1_1 := r.Arg(v_1_1, 1)
-						if r.Op(v_1_1_1) == op.Add {
+	if type_0_1_0 == i64 {
+		v_1_0, op_1_0, _ := r.Operand(v_1, 0)
+		if op_1_0 == op.Const && r.IsNumber(v_1_0, 2) {
+			v_1_1, op_1_1, _ := r.Operand(v_1, 1)
+			if op_1_1 == opAddFlags {
+				v_1_1_0, op_1_1_0, _ := r.Operand(v_1_1, 0)
+				if op_1_1_0 == op.Zext {
+					v_1_1_0_0, _, type_1_1_0_0 := r.Operand(v_1_1_0, 0)
+					if type_1_1_0_0 == i1 {
+						v_1_1_1, op_1_1_1, _ := r.Operand(v_1_1, 1)
+						if op_1_1_1 == op.Add {
 							v_1_1_1_0 := r.Arg(v_1_1_1, 0)
 							if v_0_1_1 == v_1_1_1_0 {
 								v_1_1_1_1 := r.Arg(v_1_1_1, 1)
@@ -1442,15 +1434,15 @@ func lowerOrHoldsHoldsAddFlags(r *match.Rewriter, v op.Value) op.Value {
 			}
 		}
 	}
-	if r.Op(v_0_1_0) == op.Zext {
-		v_0_1_0_0 := r.Arg(v_0_1_0, 0)
-		if r.Type(v_0_1_0_0) == i1 && r.Op(v_0_1_1) == op.Add {
-			v_0_1_1_1 := r.Arg(v_0_1_1, 1)
-			if r.Type(v_0_1_1_1) == i64 {
-				v_1_0 := r.Arg(v_1, 0)
-				if r.Op(v_1_0) == op.Const && r.IsNumber(v_1_0, 2) {
-					v_1_1 := r.Arg(v_1, 1)
-					if r.Op(v_1_1) == opAddFlags {
+	if op_0_1_0 == op.Zext {
+		v_0_1_0_0, _, type_0_1_0_0 := r.Operand(v_0_1_0, 0)
+		if type_0_1_0_0 == i1 && op_0_1_1 == op.Add {
+			v_0_1_1_1, _, type_0_1_1_1 := r.Operand(v_0_1_1, 1)
+			if type_0_1_1_1 == i64 {
+				v_1_0, op_1_0, _ := r.Operand(v_1, 0)
+				if op_1_0 == op.Const && r.IsNumber(v_1_0, 2) {
+					v_1_1, op_1_1, _ := r.Operand(v_1, 1)
+					if op_1_1 == opAddFlags {
 						v_1_1_0 := r.Arg(v_1_1, 0)
 						if v_0_1_1_1 == v_1_1_0 {
 							v_0_1_1_0 := r.Arg(v_0_1_1, 0)
@@ -1466,17 +1458,17 @@ func lowerOrHoldsHoldsAddFlags(r *match.Rewriter, v op.Value) op.Value {
 			}
 		}
 	}
-	if r.Type(v_0_1_1) == i64 {
-		v_1_0 := r.Arg(v_1, 0)
-		if r.Op(v_1_0) == op.Const && r.IsNumber(v_1_0, 2) {
-			v_1_1 := r.Arg(v_1, 1)
-			if r.Op(v_1_1) == opAddFlags {
-				v_1_1_0 := r.Arg(v_1_1, 0)
-				if r.Op(v_1_1_0) == op.Zext {
-					v_1_1_0_0 := r.Arg(v_1_1_0, 0)
-					if r.Type(v_1_1_0_0) == i1 {
-						v_1_1_1 := r.Arg(v_1_1, 1)
-						if r.Op(v_1_1_1) == op.Add {
+	if type_0_1_1 == i64 {
+		v_1_0, op_1_0, _ := r.Operand(v_1, 0)
+		if op_1_0 == op.Const && r.IsNumber(v_1_0, 2) {
+			v_1_1, op_1_1, _ := r.Operand(v_1, 1)
+			if op_1_1 == opAddFlags {
+				v_1_1_0, op_1_1_0, _ := r.Operand(v_1_1, 0)
+				if op_1_1_0 == op.Zext {
+					v_1_1_0_0, _, type_1_1_0_0 := r.Operand(v_1_1_0, 0)
+					if type_1_1_0_0 == i1 {
+						v_1_1_1, op_1_1_1, _ := r.Operand(v_1_1, 1)
+						if op_1_1_1 == op.Add {
 							v_1_1_1_0 := r.Arg(v_1_1_1, 0)
 							if v_0_1_0 == v_1_1_1_0 {
 								v_1_1_1_1 := r.Arg(v_1_1_1, 1)
@@ -1492,15 +1484,15 @@ func lowerOrHoldsHoldsAddFlags(r *match.Rewriter, v op.Value) op.Value {
 			}
 		}
 	}
-	if r.Op(v_0_1_0) == op.Zext {
-		v_0_1_0_0 := r.Arg(v_0_1_0, 0)
-		if r.Type(v_0_1_0_0) == i1 && r.Op(v_0_1_1) == op.Add {
-			v_0_1_1_1 := r.Arg(v_0_1_1, 1)
-			if r.Type(v_0_1_1_1) == i64 {
-				v_1_0 := r.Arg(v_1, 0)
-				if r.Op(v_1_0) == op.Const && r.IsNumber(v_1_0, 2) {
-					v_1_1 := r.Arg(v_1, 1)
-					if r.Op(v_1_1) == opAddFlags {
+	if op_0_1_0 == op.Zext {
+		v_0_1_0_0, _, type_0_1_0_0 := r.Operand(v_0_1_0, 0)
+		if type_0_1_0_0 == i1 && op_0_1_1 == op.Add {
+			v_0_1_1_1, _, type_0_1_1_1 := r.Operand(v_0_1_1, 1)
+			if type_0_1_1_1 == i64 {
+				v_1_0, op_1_0, _ := r.Operand(v_1, 0)
+				if op_1_0 == op.Const && r.IsNumber(v_1_0, 2) {
+					v_1_1, op_1_1, _ := r.Operand(v_1, 1)
+					if op_1_1 == opAddFlags {
 						v_0_1_1_0 := r.Arg(v_0_1_1, 0)
 						v_1_1_0 := r.Arg(v_1_1, 0)
 						if v_0_1_1_0 == v_1_1_0 {
@@ -1523,23 +1515,23 @@ func lowerOrHoldsHoldsSubFlags(r *match.Rewriter, v op.Value) op.Value {
 	v_0 := r.Arg(v, 0)
 	v_1 := r.Arg(v, 1)
 	v_0_1 := r.Arg(v_0, 1)
-	v_0_1_0 := r.Arg(v_0_1, 0)
-	if r.Type(v_0_1_0) == i32 {
-		v_1_0 := r.Arg(v_1, 0)
-		if r.Op(v_1_0) == op.Const && r.IsNumber(v_1_0, 2) {
-			v_1_1 := r.Arg(v_1, 1)
-			if r.Op(v_1_1) == opSubFlags {
-				v_1_1_0 := r.Arg(v_1_1, 0)
-				if r.Op(v_1_1_0) == op.Sub {
+	v_0_1_0, op_0_1_0, type_0_1_0 := r.Operand(v_0_1, 0)
+	if type_0_1_0 == i32 {
+		v_1_0, op_1_0, _ := r.Operand(v_1, 0)
+		if op_1_0 == op.Const && r.IsNumber(v_1_0, 2) {
+			v_1_1, op_1_1, _ := r.Operand(v_1, 1)
+			if op_1_1 == opSubFlags {
+				v_1_1_0, op_1_1_0, _ := r.Operand(v_1_1, 0)
+				if op_1_1_0 == op.Sub {
 					v_1_1_0_0 := r.Arg(v_1_1_0, 0)
 					if v_0_1_0 == v_1_1_0_0 {
 						v_0_1_1 := r.Arg(v_0_1, 1)
 						v_1_1_0_1 := r.Arg(v_1_1_0, 1)
 						if v_0_1_1 == v_1_1_0_1 {
-							v_1_1_1 := r.Arg(v_1_1, 1)
-							if r.Op(v_1_1_1) == op.Zext {
-								v_1_1_1_0 := r.Arg(v_1_1_1, 0)
-								if r.Type(v_1_1_1_0) == i1 {
+							v_1_1_1, op_1_1_1, _ := r.Operand(v_1_1, 1)
+							if op_1_1_1 == op.Zext {
+								v_1_1_1_0, _, type_1_1_1_0 := r.Operand(v_1_1_1, 0)
+								if type_1_1_1_0 == i1 {
 									if with := applyLowerBorrowFlagsI32(r, v, v_0_1_0, v_0_1_1, v_1_1_1_0); with != 0 {
 										return with
 									}
@@ -1551,17 +1543,17 @@ func lowerOrHoldsHoldsSubFlags(r *match.Rewriter, v op.Value) op.Value {
 			}
 		}
 	}
-	if r.Op(v_0_1_0) == op.Sub {
-		v_0_1_0_0 := r.Arg(v_0_1_0, 0)
-		if r.Type(v_0_1_0_0) == i32 {
-			v_0_1_1 := r.Arg(v_0_1, 1)
-			if r.Op(v_0_1_1) == op.Zext {
-				v_0_1_1_0 := r.Arg(v_0_1_1, 0)
-				if r.Type(v_0_1_1_0) == i1 {
-					v_1_0 := r.Arg(v_1, 0)
-					if r.Op(v_1_0) == op.Const && r.IsNumber(v_1_0, 2) {
-						v_1_1 := r.Arg(v_1, 1)
-						if r.Op(v_1_1) == opSubFlags {
+	if op_0_1_0 == op.Sub {
+		v_0_1_0_0, _, type_0_1_0_0 := r.Operand(v_0_1_0, 0)
+		if type_0_1_0_0 == i32 {
+			v_0_1_1, op_0_1_1, _ := r.Operand(v_0_1, 1)
+			if op_0_1_1 == op.Zext {
+				v_0_1_1_0, _, type_0_1_1_0 := r.Operand(v_0_1_1, 0)
+				if type_0_1_1_0 == i1 {
+					v_1_0, op_1_0, _ := r.Operand(v_1, 0)
+					if op_1_0 == op.Const && r.IsNumber(v_1_0, 2) {
+						v_1_1, op_1_1, _ := r.Operand(v_1, 1)
+						if op_1_1 == opSubFlags {
 							v_1_1_0 := r.Arg(v_1_1, 0)
 							if v_0_1_0_0 == v_1_1_0 {
 								v_0_1_0_1 := r.Arg(v_0_1_0, 1)
@@ -1580,22 +1572,22 @@ func lowerOrHoldsHoldsSubFlags(r *match.Rewriter, v op.Value) op.Value {
 			}
 		}
 	}
-	if r.Type(v_0_1_0) == i64 {
-		v_1_0 := r.Arg(v_1, 0)
-		if r.Op(v_1_0) == op.Const && r.IsNumber(v_1_0, 2) {
-			v_1_1 := r.Arg(v_1, 1)
-			if r.Op(v_1_1) == opSubFlags {
-				v_1_1_0 := r.Arg(v_1_1, 0)
-				if r.Op(v_1_1_0) == op.Sub {
+	if type_0_1_0 == i64 {
+		v_1_0, op_1_0, _ := r.Operand(v_1, 0)
+		if op_1_0 == op.Const && r.IsNumber(v_1_0, 2) {
+			v_1_1, op_1_1, _ := r.Operand(v_1, 1)
+			if op_1_1 == opSubFlags {
+				v_1_1_0, op_1_1_0, _ := r.Operand(v_1_1, 0)
+				if op_1_1_0 == op.Sub {
 					v_1_1_0_0 := r.Arg(v_1_1_0, 0)
 					if v_0_1_0 == v_1_1_0_0 {
 						v_0_1_1 := r.Arg(v_0_1, 1)
 						v_1_1_0_1 := r.Arg(v_1_1_0, 1)
 						if v_0_1_1 == v_1_1_0_1 {
-							v_1_1_1 := r.Arg(v_1_1, 1)
-							if r.Op(v_1_1_1) == op.Zext {
-								v_1_1_1_0 := r.Arg(v_1_1_1, 0)
-								if r.Type(v_1_1_1_0) == i1 {
+							v_1_1_1, op_1_1_1, _ := r.Operand(v_1_1, 1)
+							if op_1_1_1 == op.Zext {
+								v_1_1_1_0, _, type_1_1_1_0 := r.Operand(v_1_1_1, 0)
+								if type_1_1_1_0 == i1 {
 									if with := applyLowerBorrowFlagsI64(r, v, v_0_1_0, v_0_1_1, v_1_1_1_0); with != 0 {
 										return with
 									}
@@ -1607,17 +1599,17 @@ func lowerOrHoldsHoldsSubFlags(r *match.Rewriter, v op.Value) op.Value {
 			}
 		}
 	}
-	if r.Op(v_0_1_0) == op.Sub {
-		v_0_1_0_0 := r.Arg(v_0_1_0, 0)
-		if r.Type(v_0_1_0_0) == i64 {
-			v_0_1_1 := r.Arg(v_0_1, 1)
-			if r.Op(v_0_1_1) == op.Zext {
-				v_0_1_1_0 := r.Arg(v_0_1_1, 0)
-				if r.Type(v_0_1_1_0) == i1 {
-					v_1_0 := r.Arg(v_1, 0)
-					if r.Op(v_1_0) == op.Const && r.IsNumber(v_1_0, 2) {
-						v_1_1 := r.Arg(v_1, 1)
-						if r.Op(v_1_1) == opSubFlags {
+	if op_0_1_0 == op.Sub {
+		v_0_1_0_0, _, type_0_1_0_0 := r.Operand(v_0_1_0, 0)
+		if type_0_1_0_0 == i64 {
+			v_0_1_1, op_0_1_1, _ := r.Operand(v_0_1, 1)
+			if op_0_1_1 == op.Zext {
+				v_0_1_1_0, _, type_0_1_1_0 := r.Operand(v_0_1_1, 0)
+				if type_0_1_1_0 == i1 {
+					v_1_0, op_1_0, _ := r.Operand(v_1, 0)
+					if op_1_0 == op.Const && r.IsNumber(v_1_0, 2) {
+						v_1_1, op_1_1, _ := r.Operand(v_1, 1)
+						if op_1_1 == opSubFlags {
 							v_1_1_0 := r.Arg(v_1_1, 0)
 							if v_0_1_0_0 == v_1_1_0 {
 								v_0_1_0_1 := r.Arg(v_0_1_0, 1)
@@ -1640,51 +1632,48 @@ func lowerOrHoldsHoldsSubFlags(r *match.Rewriter, v op.Value) op.Value {
 }
 
 func lowerXor(r *match.Rewriter, v op.Value) op.Value {
-	v_0 := r.Arg(v, 0)
-	v_1 := r.Arg(v, 1)
-	if r.Op(v_0) == op.And && r.HasOneUse(v_0) {
-		v_0_0 := r.Arg(v_0, 0)
-		if r.Op(v_0_0) == op.Xor {
-			v_0_0_1 := r.Arg(v_0_0, 1)
-			if r.Op(v_0_0_1) == op.Const && r.IsNumber(v_0_0_1, -1) &&
-				r.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) {
+	v_0, op_0, _ := r.Operand(v, 0)
+	v_1, op_1, _ := r.Operand(v, 1)
+	if op_0 == op.And && r.HasOneUse(v_0) {
+		v_0_0, op_0_0, _ := r.Operand(v_0, 0)
+		if op_0_0 == op.Xor {
+			v_0_0_1, op_0_0_1, _ := r.Operand(v_0_0, 1)
+			if op_0_0_1 == op.Const && r.IsNumber(v_0_0_1, -1) && r.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) {
 				if with := applyXorOfAndNotAtOnce(r, v, r.Arg(v_0_0, 0), r.Arg(v_0, 1), v_1); with != 0 {
 					return with
 				}
 			}
 		}
 	}
-	if r.Op(v_1) == op.And && r.HasOneUse(v_1) {
-		v_1_0 := r.Arg(v_1, 0)
-		if r.Op(v_1_0) == op.Xor {
-			v_1_0_1 := r.Arg(v_1_0, 1)
-			if r.Op(v_1_0_1) == op.Const && r.IsNumber(v_1_0_1, -1) &&
-				r.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) {
+	if op_1 == op.And && r.HasOneUse(v_1) {
+		v_1_0, op_1_0, _ := r.Operand(v_1, 0)
+		if op_1_0 == op.Xor {
+			v_1_0_1, op_1_0_1, _ := r.Operand(v_1_0, 1)
+			if op_1_0_1 == op.Const && r.IsNumber(v_1_0_1, -1) && r.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) {
 				if with := applyXorOfAndNotAtOnce(r, v, r.Arg(v_1_0, 0), r.Arg(v_1, 1), v_0); with != 0 {
 					return with
 				}
 			}
 		}
 	}
-	if r.Op(v_0) == op.And && r.HasOneUse(v_0) {
-		v_0_1 := r.Arg(v_0, 1)
-		if r.Op(v_0_1) == op.Xor {
-			v_0_1_1 := r.Arg(v_0_1, 1)
-			if r.Op(v_0_1_1) == op.Const && r.IsNumber(v_0_1_1, -1) &&
-				r.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) {
+	if op_0 == op.And && r.HasOneUse(v_0) {
+		v_0_1, op_0_1, _ := r.Operand(v_0, 1)
+		if op_0_1 == op.Xor {
+			v_0_1_1, op_0_1_1, _ := r.Operand(v_0_1, 1)
+			if op_0_1_1 == op.Const && r.IsNumber(v_0_1_1, -1) && r.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) {
 				if with := applyXorOfAndNotAtOnce(r, v, r.Arg(v_0_1, 0), r.Arg(v_0, 0), v_1); with != 0 {
 					return with
 				}
 			}
 		}
 	}
-	switch r.Op(v_1) {
+	switch op_1 {
 	case op.And:
 		if r.HasOneUse(v_1) {
-			v_1_1 := r.Arg(v_1, 1)
-			if r.Op(v_1_1) == op.Xor {
-				v_1_1_1 := r.Arg(v_1_1, 1)
-				if r.Op(v_1_1_1) == op.Const && r.IsNumber(v_1_1_1, -1) &&
+			v_1_1, op_1_1, _ := r.Operand(v_1, 1)
+			if op_1_1 == op.Xor {
+				v_1_1_1, op_1_1_1, _ := r.Operand(v_1_1, 1)
+				if op_1_1_1 == op.Const && r.IsNumber(v_1_1_1, -1) &&
 					r.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) {
 					if with := applyXorOfAndNotAtOnce(r, v, r.Arg(v_1_1, 0), r.Arg(v_1, 0), v_0); with != 0 {
 						return with
@@ -1693,9 +1682,9 @@ func lowerXor(r *match.Rewriter, v op.Value) op.Value {
 			}
 		}
 	case op.Const:
-		if r.Op(v_0) == opHolds {
-			v_0_0 := r.Arg(v_0, 0)
-			if r.Op(v_0_0) == op.Const && r.IsImmediate(v_0_0) && r.IsNumber(v_1, -1) {
+		if op_0 == opHolds {
+			v_0_0, op_0_0, _ := r.Operand(v_0, 0)
+			if op_0_0 == op.Const && r.IsImmediate(v_0_0) && r.IsNumber(v_1, -1) {
 				if with := applyLowerNotHolds(r, v, v_0_0, r.Arg(v_0, 1)); with != 0 {
 					return with
 				}
@@ -1703,19 +1692,19 @@ func lowerXor(r *match.Rewriter, v op.Value) op.Value {
 		}
 	case op.Select:
 		if r.HasOneUse(v_1) {
-			v_1_2 := r.Arg(v_1, 2)
-			if r.Op(v_1_2) == op.Const && r.IsNumber(v_1_2, 0) && r.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) {
+			v_1_2, op_1_2, _ := r.Operand(v_1, 2)
+			if op_1_2 == op.Const && r.IsNumber(v_1_2, 0) && r.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) {
 				if with := applyXorUnderMask(r, v, r.Arg(v_1, 0), v_0, r.Arg(v_1, 1)); with != 0 {
 					return with
 				}
 			}
 		}
 	}
-	switch r.Op(v_0) {
+	switch op_0 {
 	case op.Select:
 		if r.HasOneUse(v_0) {
-			v_0_2 := r.Arg(v_0, 2)
-			if r.Op(v_0_2) == op.Const && r.IsNumber(v_0_2, 0) && r.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) {
+			v_0_2, op_0_2, _ := r.Operand(v_0, 2)
+			if op_0_2 == op.Const && r.IsNumber(v_0_2, 0) && r.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) {
 				if with := applyXorUnderMask(r, v, r.Arg(v_0, 0), v_1, r.Arg(v_0, 1)); with != 0 {
 					return with
 				}
@@ -1728,57 +1717,57 @@ func lowerXor(r *match.Rewriter, v op.Value) op.Value {
 			}
 		}
 	}
-	if r.Op(v_1) == op.And && r.HasOneUse(v_1) && r.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) {
+	if op_1 == op.And && r.HasOneUse(v_1) && r.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) {
 		if with := applyXorOfAndAtOnce(r, v, r.Arg(v_1, 0), r.Arg(v_1, 1), v_0); with != 0 {
 			return with
 		}
 	}
-	if r.Op(v_0) == op.And && r.HasOneUse(v_0) && r.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) {
+	if op_0 == op.And && r.HasOneUse(v_0) && r.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) {
 		if with := applyXorOfAndAtOnce(r, v, r.Arg(v_0, 1), r.Arg(v_0, 0), v_1); with != 0 {
 			return with
 		}
 	}
-	if r.Op(v_1) == op.And && r.HasOneUse(v_1) && r.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) {
+	if op_1 == op.And && r.HasOneUse(v_1) && r.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) {
 		if with := applyXorOfAndAtOnce(r, v, r.Arg(v_1, 1), r.Arg(v_1, 0), v_0); with != 0 {
 			return with
 		}
 	}
-	if r.Op(v_0) == op.Or && r.HasOneUse(v_0) && r.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) {
+	if op_0 == op.Or && r.HasOneUse(v_0) && r.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) {
 		if with := applyXorOfOrAtOnce(r, v, r.Arg(v_0, 0), r.Arg(v_0, 1), v_1); with != 0 {
 			return with
 		}
 	}
-	if r.Op(v_1) == op.Or && r.HasOneUse(v_1) && r.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) {
+	if op_1 == op.Or && r.HasOneUse(v_1) && r.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) {
 		if with := applyXorOfOrAtOnce(r, v, r.Arg(v_1, 0), r.Arg(v_1, 1), v_0); with != 0 {
 			return with
 		}
 	}
-	if r.Op(v_0) == op.Or && r.HasOneUse(v_0) && r.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) {
+	if op_0 == op.Or && r.HasOneUse(v_0) && r.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) {
 		if with := applyXorOfOrAtOnce(r, v, r.Arg(v_0, 1), r.Arg(v_0, 0), v_1); with != 0 {
 			return with
 		}
 	}
-	if r.Op(v_1) == op.Or && r.HasOneUse(v_1) && r.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) {
+	if op_1 == op.Or && r.HasOneUse(v_1) && r.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) {
 		if with := applyXorOfOrAtOnce(r, v, r.Arg(v_1, 1), r.Arg(v_1, 0), v_0); with != 0 {
 			return with
 		}
 	}
-	if r.Op(v_0) == op.Xor && r.HasOneUse(v_0) && r.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) {
+	if op_0 == op.Xor && r.HasOneUse(v_0) && r.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) {
 		if with := applyXorOfXorAtOnce(r, v, r.Arg(v_0, 0), r.Arg(v_0, 1), v_1); with != 0 {
 			return with
 		}
 	}
-	if r.Op(v_1) == op.Xor && r.HasOneUse(v_1) && r.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) {
+	if op_1 == op.Xor && r.HasOneUse(v_1) && r.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) {
 		if with := applyXorOfXorAtOnce(r, v, r.Arg(v_1, 0), r.Arg(v_1, 1), v_0); with != 0 {
 			return with
 		}
 	}
-	if r.Op(v_0) == op.Xor && r.HasOneUse(v_0) && r.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) {
+	if op_0 == op.Xor && r.HasOneUse(v_0) && r.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) {
 		if with := applyXorOfXorAtOnce(r, v, r.Arg(v_0, 1), r.Arg(v_0, 0), v_1); with != 0 {
 			return with
 		}
 	}
-	if r.Op(v_1) == op.Xor && r.HasOneUse(v_1) && r.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) {
+	if op_1 == op.Xor && r.HasOneUse(v_1) && r.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) {
 		if with := applyXorOfXorAtOnce(r, v, r.Arg(v_1, 1), r.Arg(v_1, 0), v_0); with != 0 {
 			return with
 		}
@@ -1787,15 +1776,15 @@ func lowerXor(r *match.Rewriter, v op.Value) op.Value {
 }
 
 func lowerSelect(r *match.Rewriter, v op.Value) op.Value {
-	v_0 := r.Arg(v, 0)
+	v_0, op_0, _ := r.Operand(v, 0)
 	v_1 := r.Arg(v, 1)
 	v_2 := r.Arg(v, 2)
-	switch r.Op(v_0) {
+	switch op_0 {
 	case opHolds:
-		v_0_0 := r.Arg(v_0, 0)
-		if r.Op(v_0_0) == op.Const && r.IsImmediate(v_0_0) {
-			v_0_1 := r.Arg(v_0, 1)
-			if r.Op(v_0_1) == opFloatFlags {
+		v_0_0, op_0_0, _ := r.Operand(v_0, 0)
+		if op_0_0 == op.Const && r.IsImmediate(v_0_0) {
+			v_0_1, op_0_1, _ := r.Operand(v_0, 1)
+			if op_0_1 == opFloatFlags {
 				if with := applyLowerSelectUnordered(r, v, r.Arg(v_0_1, 0), v_0_0, v_0_1, v_2, v_1); with != 0 {
 					return with
 				}
@@ -1810,14 +1799,14 @@ func lowerSelect(r *match.Rewriter, v op.Value) op.Value {
 }
 
 func lowerEq(r *match.Rewriter, v op.Value) op.Value {
-	v_0 := r.Arg(v, 0)
-	v_1 := r.Arg(v, 1)
-	switch r.Op(v_0) {
+	v_0, op_0, type_0 := r.Operand(v, 0)
+	v_1, op_1, type_1 := r.Operand(v, 1)
+	switch op_0 {
 	case op.Zext:
-		v_0_0 := r.Arg(v_0, 0)
-		if r.Op(v_0_0) == opHolds {
-			v_0_0_0 := r.Arg(v_0_0, 0)
-			if r.Op(v_0_0_0) == op.Const && r.IsImmediate(v_0_0_0) && r.Op(v_1) == op.Const && r.IsNumber(v_1, 0) {
+		v_0_0, op_0_0, _ := r.Operand(v_0, 0)
+		if op_0_0 == opHolds {
+			v_0_0_0, op_0_0_0, _ := r.Operand(v_0_0, 0)
+			if op_0_0_0 == op.Const && r.IsImmediate(v_0_0_0) && op_1 == op.Const && r.IsNumber(v_1, 0) {
 				if with := applyLowerNumberIsClear(r, v, v_0, v_0_0_0, r.Arg(v_0_0, 1)); with != 0 {
 					return with
 				}
@@ -1825,32 +1814,30 @@ func lowerEq(r *match.Rewriter, v op.Value) op.Value {
 		}
 	case op.And:
 		if r.Type(v) == i1 {
-			switch r.Type(v_0) {
+			switch type_0 {
 			case i32:
 				if r.HasOneUse(v_0) {
-					v_0_0 := r.Arg(v_0, 0)
-					if r.Op(v_0_0) == op.Shl {
-						v_0_0_0 := r.Arg(v_0_0, 0)
-						if r.Op(v_0_0_0) == op.Const && r.IsNumber(v_0_0_0, 1) && r.Op(v_1) == op.Const &&
-							r.IsNumber(v_1, 0) {
+					v_0_0, op_0_0, _ := r.Operand(v_0, 0)
+					if op_0_0 == op.Shl {
+						v_0_0_0, op_0_0_0, _ := r.Operand(v_0_0, 0)
+						if op_0_0_0 == op.Const && r.IsNumber(v_0_0_0, 1) && op_1 == op.Const && r.IsNumber(v_1, 0) {
 							if with := applyLowerMaskEqI32(r, v, r.Arg(v_0, 1), r.Arg(v_0_0, 1)); with != 0 {
 								return with
 							}
 						}
 					}
-					v_0_1 := r.Arg(v_0, 1)
-					switch r.Op(v_0_1) {
+					v_0_1, op_0_1, _ := r.Operand(v_0, 1)
+					switch op_0_1 {
 					case op.Shl:
-						v_0_1_0 := r.Arg(v_0_1, 0)
-						if r.Op(v_0_1_0) == op.Const && r.IsNumber(v_0_1_0, 1) && r.Op(v_1) == op.Const &&
-							r.IsNumber(v_1, 0) {
+						v_0_1_0, op_0_1_0, _ := r.Operand(v_0_1, 0)
+						if op_0_1_0 == op.Const && r.IsNumber(v_0_1_0, 1) && op_1 == op.Const && r.IsNumber(v_1, 0) {
 							if with := applyLowerMaskEqI32(r, v, v_0_0, r.Arg(v_0_1, 1)); with != 0 {
 								return with
 							}
 						}
 					case op.Const:
-						if r.Op(v_0_0) == op.Lshr && r.HasOneUse(v_0_0) && r.IsNumber(v_0_1, 1) &&
-							r.Op(v_1) == op.Const && r.IsNumber(v_1, 0) {
+						if op_0_0 == op.Lshr && r.HasOneUse(v_0_0) && r.IsNumber(v_0_1, 1) && op_1 == op.Const &&
+							r.IsNumber(v_1, 0) {
 							if with := applyLowerBitEqI32(r, v, r.Arg(v_0_0, 0), r.Arg(v_0_0, 1)); with != 0 {
 								return with
 							}
@@ -1859,29 +1846,27 @@ func lowerEq(r *match.Rewriter, v op.Value) op.Value {
 				}
 			case i64:
 				if r.HasOneUse(v_0) {
-					v_0_0 := r.Arg(v_0, 0)
-					if r.Op(v_0_0) == op.Shl {
-						v_0_0_0 := r.Arg(v_0_0, 0)
-						if r.Op(v_0_0_0) == op.Const && r.IsNumber(v_0_0_0, 1) && r.Op(v_1) == op.Const &&
-							r.IsNumber(v_1, 0) {
+					v_0_0, op_0_0, _ := r.Operand(v_0, 0)
+					if op_0_0 == op.Shl {
+						v_0_0_0, op_0_0_0, _ := r.Operand(v_0_0, 0)
+						if op_0_0_0 == op.Const && r.IsNumber(v_0_0_0, 1) && op_1 == op.Const && r.IsNumber(v_1, 0) {
 							if with := applyLowerMaskEqI64(r, v, r.Arg(v_0, 1), r.Arg(v_0_0, 1)); with != 0 {
 								return with
 							}
 						}
 					}
-					v_0_1 := r.Arg(v_0, 1)
-					switch r.Op(v_0_1) {
+					v_0_1, op_0_1, _ := r.Operand(v_0, 1)
+					switch op_0_1 {
 					case op.Shl:
-						v_0_1_0 := r.Arg(v_0_1, 0)
-						if r.Op(v_0_1_0) == op.Const && r.IsNumber(v_0_1_0, 1) && r.Op(v_1) == op.Const &&
-							r.IsNumber(v_1, 0) {
+						v_0_1_0, op_0_1_0, _ := r.Operand(v_0_1, 0)
+						if op_0_1_0 == op.Const && r.IsNumber(v_0_1_0, 1) && op_1 == op.Const && r.IsNumber(v_1, 0) {
 							if with := applyLowerMaskEqI64(r, v, v_0_0, r.Arg(v_0_1, 1)); with != 0 {
 								return with
 							}
 						}
 					case op.Const:
-						if r.Op(v_0_0) == op.Lshr && r.HasOneUse(v_0_0) && r.IsNumber(v_0_1, 1) &&
-							r.Op(v_1) == op.Const && r.IsNumber(v_1, 0) {
+						if op_0_0 == op.Lshr && r.HasOneUse(v_0_0) && r.IsNumber(v_0_1, 1) && op_1 == op.Const &&
+							r.IsNumber(v_1, 0) {
 							if with := applyLowerBitEqI64(r, v, r.Arg(v_0_0, 0), r.Arg(v_0_0, 1)); with != 0 {
 								return with
 							}
@@ -1892,42 +1877,42 @@ func lowerEq(r *match.Rewriter, v op.Value) op.Value {
 		}
 	}
 	if r.Type(v) == i1 {
-		if r.Type(v_0) == i8 {
+		if type_0 == i8 {
 			if with := applyLowerEqI8(r, v, v_0, v_1); with != 0 {
 				return with
 			}
 		}
-		if r.Type(v_1) == i8 {
+		if type_1 == i8 {
 			if with := applyLowerEqI8(r, v, v_1, v_0); with != 0 {
 				return with
 			}
 		}
-		if r.Type(v_0) == i16 {
+		if type_0 == i16 {
 			if with := applyLowerEqI16(r, v, v_0, v_1); with != 0 {
 				return with
 			}
 		}
-		if r.Type(v_1) == i16 {
+		if type_1 == i16 {
 			if with := applyLowerEqI16(r, v, v_1, v_0); with != 0 {
 				return with
 			}
 		}
-		if r.Type(v_0) == i32 {
+		if type_0 == i32 {
 			if with := applyLowerEqI32(r, v, v_0, v_1); with != 0 {
 				return with
 			}
 		}
-		if r.Type(v_1) == i32 {
+		if type_1 == i32 {
 			if with := applyLowerEqI32(r, v, v_1, v_0); with != 0 {
 				return with
 			}
 		}
-		if r.Type(v_0) == i64 {
+		if type_0 == i64 {
 			if with := applyLowerEqI64(r, v, v_0, v_1); with != 0 {
 				return with
 			}
 		}
-		if r.Type(v_1) == i64 {
+		if type_1 == i64 {
 			if with := applyLowerEqI64(r, v, v_1, v_0); with != 0 {
 				return with
 			}
@@ -1937,10 +1922,10 @@ func lowerEq(r *match.Rewriter, v op.Value) op.Value {
 }
 
 func lowerUlt(r *match.Rewriter, v op.Value) op.Value {
-	v_0 := r.Arg(v, 0)
+	v_0, _, type_0 := r.Operand(v, 0)
 	v_1 := r.Arg(v, 1)
 	if r.Type(v) == i1 {
-		switch r.Type(v_0) {
+		switch type_0 {
 		case i8:
 			if with := applyLowerUltI8(r, v, v_0, v_1); with != 0 {
 				return with
@@ -1963,10 +1948,10 @@ func lowerUlt(r *match.Rewriter, v op.Value) op.Value {
 }
 
 func lowerSlt(r *match.Rewriter, v op.Value) op.Value {
-	v_0 := r.Arg(v, 0)
-	v_1 := r.Arg(v, 1)
+	v_0, _, type_0 := r.Operand(v, 0)
+	v_1, op_1, _ := r.Operand(v, 1)
 	if r.Type(v) == i1 {
-		if r.Op(v_1) == op.Const {
+		if op_1 == op.Const {
 			if r.IsNumber(v_1, 0) {
 				if with := applyLowerNegative(r, v, v_0); with != 0 {
 					return with
@@ -1978,7 +1963,7 @@ func lowerSlt(r *match.Rewriter, v op.Value) op.Value {
 				}
 			}
 		}
-		switch r.Type(v_0) {
+		switch type_0 {
 		case i8:
 			if with := applyLowerSltI8(r, v, v_0, v_1); with != 0 {
 				return with
@@ -2001,14 +1986,14 @@ func lowerSlt(r *match.Rewriter, v op.Value) op.Value {
 }
 
 func lowerNe(r *match.Rewriter, v op.Value) op.Value {
-	v_0 := r.Arg(v, 0)
-	v_1 := r.Arg(v, 1)
-	switch r.Op(v_0) {
+	v_0, op_0, type_0 := r.Operand(v, 0)
+	v_1, op_1, type_1 := r.Operand(v, 1)
+	switch op_0 {
 	case op.Zext:
-		v_0_0 := r.Arg(v_0, 0)
-		if r.Op(v_0_0) == opHolds {
-			v_0_0_0 := r.Arg(v_0_0, 0)
-			if r.Op(v_0_0_0) == op.Const && r.IsImmediate(v_0_0_0) && r.Op(v_1) == op.Const && r.IsNumber(v_1, 0) {
+		v_0_0, op_0_0, _ := r.Operand(v_0, 0)
+		if op_0_0 == opHolds {
+			v_0_0_0, op_0_0_0, _ := r.Operand(v_0_0, 0)
+			if op_0_0_0 == op.Const && r.IsImmediate(v_0_0_0) && op_1 == op.Const && r.IsNumber(v_1, 0) {
 				if with := applyLowerNumberIsSet(r, v, v_0, v_0_0); with != 0 {
 					return with
 				}
@@ -2016,32 +2001,30 @@ func lowerNe(r *match.Rewriter, v op.Value) op.Value {
 		}
 	case op.And:
 		if r.Type(v) == i1 {
-			switch r.Type(v_0) {
+			switch type_0 {
 			case i32:
 				if r.HasOneUse(v_0) {
-					v_0_0 := r.Arg(v_0, 0)
-					if r.Op(v_0_0) == op.Shl {
-						v_0_0_0 := r.Arg(v_0_0, 0)
-						if r.Op(v_0_0_0) == op.Const && r.IsNumber(v_0_0_0, 1) && r.Op(v_1) == op.Const &&
-							r.IsNumber(v_1, 0) {
+					v_0_0, op_0_0, _ := r.Operand(v_0, 0)
+					if op_0_0 == op.Shl {
+						v_0_0_0, op_0_0_0, _ := r.Operand(v_0_0, 0)
+						if op_0_0_0 == op.Const && r.IsNumber(v_0_0_0, 1) && op_1 == op.Const && r.IsNumber(v_1, 0) {
 							if with := applyLowerMaskNeI32(r, v, r.Arg(v_0, 1), r.Arg(v_0_0, 1)); with != 0 {
 								return with
 							}
 						}
 					}
-					v_0_1 := r.Arg(v_0, 1)
-					switch r.Op(v_0_1) {
+					v_0_1, op_0_1, _ := r.Operand(v_0, 1)
+					switch op_0_1 {
 					case op.Shl:
-						v_0_1_0 := r.Arg(v_0_1, 0)
-						if r.Op(v_0_1_0) == op.Const && r.IsNumber(v_0_1_0, 1) && r.Op(v_1) == op.Const &&
-							r.IsNumber(v_1, 0) {
+						v_0_1_0, op_0_1_0, _ := r.Operand(v_0_1, 0)
+						if op_0_1_0 == op.Const && r.IsNumber(v_0_1_0, 1) && op_1 == op.Const && r.IsNumber(v_1, 0) {
 							if with := applyLowerMaskNeI32(r, v, v_0_0, r.Arg(v_0_1, 1)); with != 0 {
 								return with
 							}
 						}
 					case op.Const:
-						if r.Op(v_0_0) == op.Lshr && r.HasOneUse(v_0_0) && r.IsNumber(v_0_1, 1) &&
-							r.Op(v_1) == op.Const && r.IsNumber(v_1, 0) {
+						if op_0_0 == op.Lshr && r.HasOneUse(v_0_0) && r.IsNumber(v_0_1, 1) && op_1 == op.Const &&
+							r.IsNumber(v_1, 0) {
 							if with := applyLowerBitNeI32(r, v, r.Arg(v_0_0, 0), r.Arg(v_0_0, 1)); with != 0 {
 								return with
 							}
@@ -2050,29 +2033,27 @@ func lowerNe(r *match.Rewriter, v op.Value) op.Value {
 				}
 			case i64:
 				if r.HasOneUse(v_0) {
-					v_0_0 := r.Arg(v_0, 0)
-					if r.Op(v_0_0) == op.Shl {
-						v_0_0_0 := r.Arg(v_0_0, 0)
-						if r.Op(v_0_0_0) == op.Const && r.IsNumber(v_0_0_0, 1) && r.Op(v_1) == op.Const &&
-							r.IsNumber(v_1, 0) {
+					v_0_0, op_0_0, _ := r.Operand(v_0, 0)
+					if op_0_0 == op.Shl {
+						v_0_0_0, op_0_0_0, _ := r.Operand(v_0_0, 0)
+						if op_0_0_0 == op.Const && r.IsNumber(v_0_0_0, 1) && op_1 == op.Const && r.IsNumber(v_1, 0) {
 							if with := applyLowerMaskNeI64(r, v, r.Arg(v_0, 1), r.Arg(v_0_0, 1)); with != 0 {
 								return with
 							}
 						}
 					}
-					v_0_1 := r.Arg(v_0, 1)
-					switch r.Op(v_0_1) {
+					v_0_1, op_0_1, _ := r.Operand(v_0, 1)
+					switch op_0_1 {
 					case op.Shl:
-						v_0_1_0 := r.Arg(v_0_1, 0)
-						if r.Op(v_0_1_0) == op.Const && r.IsNumber(v_0_1_0, 1) && r.Op(v_1) == op.Const &&
-							r.IsNumber(v_1, 0) {
+						v_0_1_0, op_0_1_0, _ := r.Operand(v_0_1, 0)
+						if op_0_1_0 == op.Const && r.IsNumber(v_0_1_0, 1) && op_1 == op.Const && r.IsNumber(v_1, 0) {
 							if with := applyLowerMaskNeI64(r, v, v_0_0, r.Arg(v_0_1, 1)); with != 0 {
 								return with
 							}
 						}
 					case op.Const:
-						if r.Op(v_0_0) == op.Lshr && r.HasOneUse(v_0_0) && r.IsNumber(v_0_1, 1) &&
-							r.Op(v_1) == op.Const && r.IsNumber(v_1, 0) {
+						if op_0_0 == op.Lshr && r.HasOneUse(v_0_0) && r.IsNumber(v_0_1, 1) && op_1 == op.Const &&
+							r.IsNumber(v_1, 0) {
 							if with := applyLowerBitNeI64(r, v, r.Arg(v_0_0, 0), r.Arg(v_0_0, 1)); with != 0 {
 								return with
 							}
@@ -2083,42 +2064,42 @@ func lowerNe(r *match.Rewriter, v op.Value) op.Value {
 		}
 	}
 	if r.Type(v) == i1 {
-		if r.Type(v_0) == i8 {
+		if type_0 == i8 {
 			if with := applyLowerNeI8(r, v, v_0, v_1); with != 0 {
 				return with
 			}
 		}
-		if r.Type(v_1) == i8 {
+		if type_1 == i8 {
 			if with := applyLowerNeI8(r, v, v_1, v_0); with != 0 {
 				return with
 			}
 		}
-		if r.Type(v_0) == i16 {
+		if type_0 == i16 {
 			if with := applyLowerNeI16(r, v, v_0, v_1); with != 0 {
 				return with
 			}
 		}
-		if r.Type(v_1) == i16 {
+		if type_1 == i16 {
 			if with := applyLowerNeI16(r, v, v_1, v_0); with != 0 {
 				return with
 			}
 		}
-		if r.Type(v_0) == i32 {
+		if type_0 == i32 {
 			if with := applyLowerNeI32(r, v, v_0, v_1); with != 0 {
 				return with
 			}
 		}
-		if r.Type(v_1) == i32 {
+		if type_1 == i32 {
 			if with := applyLowerNeI32(r, v, v_1, v_0); with != 0 {
 				return with
 			}
 		}
-		if r.Type(v_0) == i64 {
+		if type_0 == i64 {
 			if with := applyLowerNeI64(r, v, v_0, v_1); with != 0 {
 				return with
 			}
 		}
-		if r.Type(v_1) == i64 {
+		if type_1 == i64 {
 			if with := applyLowerNeI64(r, v, v_1, v_0); with != 0 {
 				return with
 			}
@@ -2128,10 +2109,10 @@ func lowerNe(r *match.Rewriter, v op.Value) op.Value {
 }
 
 func lowerUgt(r *match.Rewriter, v op.Value) op.Value {
-	v_0 := r.Arg(v, 0)
+	v_0, _, type_0 := r.Operand(v, 0)
 	v_1 := r.Arg(v, 1)
 	if r.Type(v) == i1 {
-		switch r.Type(v_0) {
+		switch type_0 {
 		case i8:
 			if with := applyLowerUgtI8(r, v, v_0, v_1); with != 0 {
 				return with
@@ -2154,10 +2135,10 @@ func lowerUgt(r *match.Rewriter, v op.Value) op.Value {
 }
 
 func lowerUge(r *match.Rewriter, v op.Value) op.Value {
-	v_0 := r.Arg(v, 0)
+	v_0, _, type_0 := r.Operand(v, 0)
 	v_1 := r.Arg(v, 1)
 	if r.Type(v) == i1 {
-		switch r.Type(v_0) {
+		switch type_0 {
 		case i8:
 			if with := applyLowerUgeI8(r, v, v_0, v_1); with != 0 {
 				return with
@@ -2180,10 +2161,10 @@ func lowerUge(r *match.Rewriter, v op.Value) op.Value {
 }
 
 func lowerUle(r *match.Rewriter, v op.Value) op.Value {
-	v_0 := r.Arg(v, 0)
+	v_0, _, type_0 := r.Operand(v, 0)
 	v_1 := r.Arg(v, 1)
 	if r.Type(v) == i1 {
-		switch r.Type(v_0) {
+		switch type_0 {
 		case i8:
 			if with := applyLowerUleI8(r, v, v_0, v_1); with != 0 {
 				return with
@@ -2206,15 +2187,15 @@ func lowerUle(r *match.Rewriter, v op.Value) op.Value {
 }
 
 func lowerSgt(r *match.Rewriter, v op.Value) op.Value {
-	v_0 := r.Arg(v, 0)
-	v_1 := r.Arg(v, 1)
+	v_0, _, type_0 := r.Operand(v, 0)
+	v_1, op_1, _ := r.Operand(v, 1)
 	if r.Type(v) == i1 {
-		if r.Op(v_1) == op.Const && r.IsNumber(v_1, -1) {
+		if op_1 == op.Const && r.IsNumber(v_1, -1) {
 			if with := applyLowerNotNegative(r, v, v_0); with != 0 {
 				return with
 			}
 		}
-		switch r.Type(v_0) {
+		switch type_0 {
 		case i8:
 			if with := applyLowerSgtI8(r, v, v_0, v_1); with != 0 {
 				return with
@@ -2237,10 +2218,10 @@ func lowerSgt(r *match.Rewriter, v op.Value) op.Value {
 }
 
 func lowerSge(r *match.Rewriter, v op.Value) op.Value {
-	v_0 := r.Arg(v, 0)
+	v_0, _, type_0 := r.Operand(v, 0)
 	v_1 := r.Arg(v, 1)
 	if r.Type(v) == i1 {
-		switch r.Type(v_0) {
+		switch type_0 {
 		case i8:
 			if with := applyLowerSgeI8(r, v, v_0, v_1); with != 0 {
 				return with
@@ -2263,10 +2244,10 @@ func lowerSge(r *match.Rewriter, v op.Value) op.Value {
 }
 
 func lowerSle(r *match.Rewriter, v op.Value) op.Value {
-	v_0 := r.Arg(v, 0)
+	v_0, _, type_0 := r.Operand(v, 0)
 	v_1 := r.Arg(v, 1)
 	if r.Type(v) == i1 {
-		switch r.Type(v_0) {
+		switch type_0 {
 		case i8:
 			if with := applyLowerSleI8(r, v, v_0, v_1); with != 0 {
 				return with
@@ -2289,10 +2270,10 @@ func lowerSle(r *match.Rewriter, v op.Value) op.Value {
 }
 
 func lowerSsubo(r *match.Rewriter, v op.Value) op.Value {
-	v_0 := r.Arg(v, 0)
+	v_0, _, type_0 := r.Operand(v, 0)
 	v_1 := r.Arg(v, 1)
 	if r.Type(v) == i1 {
-		switch r.Type(v_0) {
+		switch type_0 {
 		case i8:
 			if with := applyLowerSsuboI8(r, v, v_0, v_1); with != 0 {
 				return with
@@ -2315,25 +2296,25 @@ func lowerSsubo(r *match.Rewriter, v op.Value) op.Value {
 }
 
 func lowerUaddo(r *match.Rewriter, v op.Value) op.Value {
-	v_0 := r.Arg(v, 0)
-	v_1 := r.Arg(v, 1)
+	v_0, _, type_0 := r.Operand(v, 0)
+	v_1, _, type_1 := r.Operand(v, 1)
 	if r.Type(v) == i1 {
-		if r.Type(v_0) == i32 {
+		if type_0 == i32 {
 			if with := applyLowerUaddoI32(r, v, v_0, v_1); with != 0 {
 				return with
 			}
 		}
-		if r.Type(v_1) == i32 {
+		if type_1 == i32 {
 			if with := applyLowerUaddoI32(r, v, v_1, v_0); with != 0 {
 				return with
 			}
 		}
-		if r.Type(v_0) == i64 {
+		if type_0 == i64 {
 			if with := applyLowerUaddoI64(r, v, v_0, v_1); with != 0 {
 				return with
 			}
 		}
-		if r.Type(v_1) == i64 {
+		if type_1 == i64 {
 			if with := applyLowerUaddoI64(r, v, v_1, v_0); with != 0 {
 				return with
 			}
@@ -2343,25 +2324,25 @@ func lowerUaddo(r *match.Rewriter, v op.Value) op.Value {
 }
 
 func lowerSaddo(r *match.Rewriter, v op.Value) op.Value {
-	v_0 := r.Arg(v, 0)
-	v_1 := r.Arg(v, 1)
+	v_0, _, type_0 := r.Operand(v, 0)
+	v_1, _, type_1 := r.Operand(v, 1)
 	if r.Type(v) == i1 {
-		if r.Type(v_0) == i32 {
+		if type_0 == i32 {
 			if with := applyLowerSaddoI32(r, v, v_0, v_1); with != 0 {
 				return with
 			}
 		}
-		if r.Type(v_1) == i32 {
+		if type_1 == i32 {
 			if with := applyLowerSaddoI32(r, v, v_1, v_0); with != 0 {
 				return with
 			}
 		}
-		if r.Type(v_0) == i64 {
+		if type_0 == i64 {
 			if with := applyLowerSaddoI64(r, v, v_0, v_1); with != 0 {
 				return with
 			}
 		}
-		if r.Type(v_1) == i64 {
+		if type_1 == i64 {
 			if with := applyLowerSaddoI64(r, v, v_1, v_0); with != 0 {
 				return with
 			}
@@ -2371,25 +2352,25 @@ func lowerSaddo(r *match.Rewriter, v op.Value) op.Value {
 }
 
 func lowerUmulo(r *match.Rewriter, v op.Value) op.Value {
-	v_0 := r.Arg(v, 0)
-	v_1 := r.Arg(v, 1)
+	v_0, _, type_0 := r.Operand(v, 0)
+	v_1, _, type_1 := r.Operand(v, 1)
 	if r.Type(v) == i1 {
-		if r.Type(v_0) == i32 {
+		if type_0 == i32 {
 			if with := applyLowerUmuloI32(r, v, v_0, v_1); with != 0 {
 				return with
 			}
 		}
-		if r.Type(v_1) == i32 {
+		if type_1 == i32 {
 			if with := applyLowerUmuloI32(r, v, v_1, v_0); with != 0 {
 				return with
 			}
 		}
-		if r.Type(v_0) == i64 {
+		if type_0 == i64 {
 			if with := applyLowerUmuloI64(r, v, v_0, v_1); with != 0 {
 				return with
 			}
 		}
-		if r.Type(v_1) == i64 {
+		if type_1 == i64 {
 			if with := applyLowerUmuloI64(r, v, v_1, v_0); with != 0 {
 				return with
 			}
@@ -2399,25 +2380,25 @@ func lowerUmulo(r *match.Rewriter, v op.Value) op.Value {
 }
 
 func lowerSmulo(r *match.Rewriter, v op.Value) op.Value {
-	v_0 := r.Arg(v, 0)
-	v_1 := r.Arg(v, 1)
+	v_0, _, type_0 := r.Operand(v, 0)
+	v_1, _, type_1 := r.Operand(v, 1)
 	if r.Type(v) == i1 {
-		if r.Type(v_0) == i32 {
+		if type_0 == i32 {
 			if with := applyLowerSmuloI32(r, v, v_0, v_1); with != 0 {
 				return with
 			}
 		}
-		if r.Type(v_1) == i32 {
+		if type_1 == i32 {
 			if with := applyLowerSmuloI32(r, v, v_1, v_0); with != 0 {
 				return with
 			}
 		}
-		if r.Type(v_0) == i64 {
+		if type_0 == i64 {
 			if with := applyLowerSmuloI64(r, v, v_0, v_1); with != 0 {
 				return with
 			}
 		}
-		if r.Type(v_1) == i64 {
+		if type_1 == i64 {
 			if with := applyLowerSmuloI64(r, v, v_1, v_0); with != 0 {
 				return with
 			}

@@ -10,8 +10,8 @@ import (
 func lowerMaskedLoad(r *match.Rewriter, v op.Value) op.Value {
 	v_0 := r.Arg(v, 0)
 	v_1 := r.Arg(v, 1)
-	v_2 := r.Arg(v, 2)
-	switch r.Op(v_2) {
+	_, op_2, _ := r.Operand(v, 2)
+	switch op_2 {
 	case op.Poison:
 		if with := applyMaskedLoadIntoPoison(r, v, v_1, v_0); with != 0 {
 			return with
@@ -27,8 +27,8 @@ func lowerMaskedLoad(r *match.Rewriter, v op.Value) op.Value {
 func lowerGather(r *match.Rewriter, v op.Value) op.Value {
 	v_0 := r.Arg(v, 0)
 	v_1 := r.Arg(v, 1)
-	v_2 := r.Arg(v, 2)
-	switch r.Op(v_2) {
+	_, op_2, _ := r.Operand(v, 2)
+	switch op_2 {
 	case op.Poison:
 		if with := applyGatherIntoPoison(r, v, v_0, v_1); with != 0 {
 			return with
@@ -44,8 +44,8 @@ func lowerGather(r *match.Rewriter, v op.Value) op.Value {
 func lowerExpandLoad(r *match.Rewriter, v op.Value) op.Value {
 	v_0 := r.Arg(v, 0)
 	v_1 := r.Arg(v, 1)
-	v_2 := r.Arg(v, 2)
-	switch r.Op(v_2) {
+	_, op_2, _ := r.Operand(v, 2)
+	switch op_2 {
 	case op.Poison:
 		if with := applyExpandLoadIntoPoison(r, v, v_1, v_0); with != 0 {
 			return with

@@ -8,8 +8,8 @@ import (
 )
 
 func combineExtract(r *match.Rewriter, v op.Value) op.Value {
-	v_0 := r.Arg(v, 0)
-	if r.Op(v_0) == op.Splat {
+	v_0, op_0, _ := r.Operand(v, 0)
+	if op_0 == op.Splat {
 		if with := applyExtractOfSplat(r, v, v_0, r.Arg(v_0, 0)); with != 0 {
 			return with
 		}
@@ -19,14 +19,14 @@ func combineExtract(r *match.Rewriter, v op.Value) op.Value {
 
 func combineInsert(r *match.Rewriter, v op.Value) op.Value {
 	v_0 := r.Arg(v, 0)
-	v_1 := r.Arg(v, 1)
+	v_1, op_1, _ := r.Operand(v, 1)
 	v_2 := r.Arg(v, 2)
-	switch r.Op(v_1) {
+	switch op_1 {
 	case op.Extract:
 		v_1_0 := r.Arg(v_1, 0)
 		if v_0 == v_1_0 {
-			v_1_1 := r.Arg(v_1, 1)
-			if r.Op(v_1_1) == op.Const && r.IsImmediate(v_1_1) && v_1_1 == v_2 {
+			v_1_1, op_1_1, _ := r.Operand(v_1, 1)
+			if op_1_1 == op.Const && r.IsImmediate(v_1_1) && v_1_1 == v_2 {
 				if with := applyInsertOfOwnLane(r, v, v_1, v_0); with != 0 {
 					return with
 				}
@@ -41,12 +41,11 @@ func combineInsert(r *match.Rewriter, v op.Value) op.Value {
 }
 
 func combineShuffle(r *match.Rewriter, v op.Value) op.Value {
-	v_0 := r.Arg(v, 0)
-	v_2 := r.Arg(v, 2)
-	if r.Op(v_0) == op.Insert {
-		v_0_2 := r.Arg(v_0, 2)
-		if r.Op(v_0_2) == op.Const && r.IsNumber(v_0_2, 0) && r.Op(v_2) == op.Const && r.IsNumber(v_2, 0) &&
-			!r.IsLegalized() {
+	v_0, op_0, _ := r.Operand(v, 0)
+	v_2, op_2, _ := r.Operand(v, 2)
+	if op_0 == op.Insert {
+		v_0_2, op_0_2, _ := r.Operand(v_0, 2)
+		if op_0_2 == op.Const && r.IsNumber(v_0_2, 0) && op_2 == op.Const && r.IsNumber(v_2, 0) && !r.IsLegalized() {
 			if with := applySplatOfInsert(r, v, r.Arg(v_0, 1), v_2, v_0); with != 0 {
 				return with
 			}
@@ -56,34 +55,34 @@ func combineShuffle(r *match.Rewriter, v op.Value) op.Value {
 }
 
 func combineConcat(r *match.Rewriter, v op.Value) op.Value {
-	v_0 := r.Arg(v, 0)
-	v_1 := r.Arg(v, 1)
-	if r.Op(v_0) == op.Subvector {
-		switch r.Type(v_0) {
+	v_0, op_0, type_0 := r.Operand(v, 0)
+	v_1, op_1, _ := r.Operand(v, 1)
+	if op_0 == op.Subvector {
+		switch type_0 {
 		case v4i8:
-			v_0_0 := r.Arg(v_0, 0)
-			switch r.Op(v_0_0) {
+			v_0_0, op_0_0, _ := r.Operand(v_0, 0)
+			switch op_0_0 {
 			case opPackSignedV16i8:
-				v_0_0_0 := r.Arg(v_0_0, 0)
-				if r.Op(v_0_0_0) == opPackSignedV8i16 {
+				v_0_0_0, op_0_0_0, _ := r.Operand(v_0_0, 0)
+				if op_0_0_0 == opPackSignedV8i16 {
 					v_0_0_0_0 := r.Arg(v_0_0_0, 0)
 					v_0_0_0_1 := r.Arg(v_0_0_0, 1)
 					if v_0_0_0_0 == v_0_0_0_1 {
 						v_0_0_1 := r.Arg(v_0_0, 1)
 						if v_0_0_0 == v_0_0_1 {
-							v_0_1 := r.Arg(v_0, 1)
-							if r.Op(v_0_1) == op.Const && r.IsNumber(v_0_1, 0) && r.Op(v_1) == op.Subvector {
-								v_1_0 := r.Arg(v_1, 0)
-								if r.Op(v_1_0) == opPackSignedV16i8 {
-									v_1_0_0 := r.Arg(v_1_0, 0)
-									if r.Op(v_1_0_0) == opPackSignedV8i16 {
+							v_0_1, op_0_1, _ := r.Operand(v_0, 1)
+							if op_0_1 == op.Const && r.IsNumber(v_0_1, 0) && op_1 == op.Subvector {
+								v_1_0, op_1_0, _ := r.Operand(v_1, 0)
+								if op_1_0 == opPackSignedV16i8 {
+									v_1_0_0, op_1_0_0, _ := r.Operand(v_1_0, 0)
+									if op_1_0_0 == opPackSignedV8i16 {
 										v_1_0_0_0 := r.Arg(v_1_0_0, 0)
 										v_1_0_0_1 := r.Arg(v_1_0_0, 1)
 										if v_1_0_0_0 == v_1_0_0_1 {
 											v_1_0_1 := r.Arg(v_1_0, 1)
 											if v_1_0_0 == v_1_0_1 {
-												v_1_1 := r.Arg(v_1, 1)
-												if r.Op(v_1_1) == op.Const && r.IsNumber(v_1_1, 0) && !r.IsLegalized() {
+												v_1_1, op_1_1, _ := r.Operand(v_1, 1)
+												if op_1_1 == op.Const && r.IsNumber(v_1_1, 0) && !r.IsLegalized() {
 													if with := applyJoinQuartersSigned(
 														r, v, v_0_0_0_0, v_1_0_0_0,
 													); with != 0 {
@@ -99,26 +98,26 @@ func combineConcat(r *match.Rewriter, v op.Value) op.Value {
 					}
 				}
 			case opPackUnsignedV16i8:
-				v_0_0_0 := r.Arg(v_0_0, 0)
-				if r.Op(v_0_0_0) == opPackSignedV8i16 {
+				v_0_0_0, op_0_0_0, _ := r.Operand(v_0_0, 0)
+				if op_0_0_0 == opPackSignedV8i16 {
 					v_0_0_0_0 := r.Arg(v_0_0_0, 0)
 					v_0_0_0_1 := r.Arg(v_0_0_0, 1)
 					if v_0_0_0_0 == v_0_0_0_1 {
 						v_0_0_1 := r.Arg(v_0_0, 1)
 						if v_0_0_0 == v_0_0_1 {
-							v_0_1 := r.Arg(v_0, 1)
-							if r.Op(v_0_1) == op.Const && r.IsNumber(v_0_1, 0) && r.Op(v_1) == op.Subvector {
-								v_1_0 := r.Arg(v_1, 0)
-								if r.Op(v_1_0) == opPackUnsignedV16i8 {
-									v_1_0_0 := r.Arg(v_1_0, 0)
-									if r.Op(v_1_0_0) == opPackSignedV8i16 {
+							v_0_1, op_0_1, _ := r.Operand(v_0, 1)
+							if op_0_1 == op.Const && r.IsNumber(v_0_1, 0) && op_1 == op.Subvector {
+								v_1_0, op_1_0, _ := r.Operand(v_1, 0)
+								if op_1_0 == opPackUnsignedV16i8 {
+									v_1_0_0, op_1_0_0, _ := r.Operand(v_1_0, 0)
+									if op_1_0_0 == opPackSignedV8i16 {
 										v_1_0_0_0 := r.Arg(v_1_0_0, 0)
 										v_1_0_0_1 := r.Arg(v_1_0_0, 1)
 										if v_1_0_0_0 == v_1_0_0_1 {
 											v_1_0_1 := r.Arg(v_1_0, 1)
 											if v_1_0_0 == v_1_0_1 {
-												v_1_1 := r.Arg(v_1, 1)
-												if r.Op(v_1_1) == op.Const && r.IsNumber(v_1_1, 0) && !r.IsLegalized() {
+												v_1_1, op_1_1, _ := r.Operand(v_1, 1)
+												if op_1_1 == op.Const && r.IsNumber(v_1_1, 0) && !r.IsLegalized() {
 													if with := applyJoinQuartersUnsigned(
 														r, v, v_0_0_0_0, v_1_0_0_0,
 													); with != 0 {
@@ -136,21 +135,21 @@ func combineConcat(r *match.Rewriter, v op.Value) op.Value {
 			}
 		case v8i8:
 			if r.Type(v) == v16i8 {
-				v_0_0 := r.Arg(v_0, 0)
-				switch r.Op(v_0_0) {
+				v_0_0, op_0_0, _ := r.Operand(v_0, 0)
+				switch op_0_0 {
 				case opPackSignedV16i8:
 					v_0_0_0 := r.Arg(v_0_0, 0)
 					v_0_0_1 := r.Arg(v_0_0, 1)
 					if v_0_0_0 == v_0_0_1 {
-						v_0_1 := r.Arg(v_0, 1)
-						if r.Op(v_0_1) == op.Const && r.IsNumber(v_0_1, 0) && r.Op(v_1) == op.Subvector {
-							v_1_0 := r.Arg(v_1, 0)
-							if r.Op(v_1_0) == opPackSignedV16i8 {
+						v_0_1, op_0_1, _ := r.Operand(v_0, 1)
+						if op_0_1 == op.Const && r.IsNumber(v_0_1, 0) && op_1 == op.Subvector {
+							v_1_0, op_1_0, _ := r.Operand(v_1, 0)
+							if op_1_0 == opPackSignedV16i8 {
 								v_1_0_0 := r.Arg(v_1_0, 0)
 								v_1_0_1 := r.Arg(v_1_0, 1)
 								if v_1_0_0 == v_1_0_1 {
-									v_1_1 := r.Arg(v_1, 1)
-									if r.Op(v_1_1) == op.Const && r.IsNumber(v_1_1, 0) && !r.IsLegalized() {
+									v_1_1, op_1_1, _ := r.Operand(v_1, 1)
+									if op_1_1 == op.Const && r.IsNumber(v_1_1, 0) && !r.IsLegalized() {
 										if with := applyJoinPackSignedV16i8(r, v, v_0_0_0, v_1_0_0); with != 0 {
 											return with
 										}
@@ -163,15 +162,15 @@ func combineConcat(r *match.Rewriter, v op.Value) op.Value {
 					v_0_0_0 := r.Arg(v_0_0, 0)
 					v_0_0_1 := r.Arg(v_0_0, 1)
 					if v_0_0_0 == v_0_0_1 {
-						v_0_1 := r.Arg(v_0, 1)
-						if r.Op(v_0_1) == op.Const && r.IsNumber(v_0_1, 0) && r.Op(v_1) == op.Subvector {
-							v_1_0 := r.Arg(v_1, 0)
-							if r.Op(v_1_0) == opPackUnsignedV16i8 {
+						v_0_1, op_0_1, _ := r.Operand(v_0, 1)
+						if op_0_1 == op.Const && r.IsNumber(v_0_1, 0) && op_1 == op.Subvector {
+							v_1_0, op_1_0, _ := r.Operand(v_1, 0)
+							if op_1_0 == opPackUnsignedV16i8 {
 								v_1_0_0 := r.Arg(v_1_0, 0)
 								v_1_0_1 := r.Arg(v_1_0, 1)
 								if v_1_0_0 == v_1_0_1 {
-									v_1_1 := r.Arg(v_1, 1)
-									if r.Op(v_1_1) == op.Const && r.IsNumber(v_1_1, 0) && !r.IsLegalized() {
+									v_1_1, op_1_1, _ := r.Operand(v_1, 1)
+									if op_1_1 == op.Const && r.IsNumber(v_1_1, 0) && !r.IsLegalized() {
 										if with := applyJoinPackUnsignedV16i8(r, v, v_0_0_0, v_1_0_0); with != 0 {
 											return with
 										}
@@ -184,21 +183,21 @@ func combineConcat(r *match.Rewriter, v op.Value) op.Value {
 			}
 		case v4i16:
 			if r.Type(v) == v8i16 {
-				v_0_0 := r.Arg(v_0, 0)
-				switch r.Op(v_0_0) {
+				v_0_0, op_0_0, _ := r.Operand(v_0, 0)
+				switch op_0_0 {
 				case opPackSignedV8i16:
 					v_0_0_0 := r.Arg(v_0_0, 0)
 					v_0_0_1 := r.Arg(v_0_0, 1)
 					if v_0_0_0 == v_0_0_1 {
-						v_0_1 := r.Arg(v_0, 1)
-						if r.Op(v_0_1) == op.Const && r.IsNumber(v_0_1, 0) && r.Op(v_1) == op.Subvector {
-							v_1_0 := r.Arg(v_1, 0)
-							if r.Op(v_1_0) == opPackSignedV8i16 {
+						v_0_1, op_0_1, _ := r.Operand(v_0, 1)
+						if op_0_1 == op.Const && r.IsNumber(v_0_1, 0) && op_1 == op.Subvector {
+							v_1_0, op_1_0, _ := r.Operand(v_1, 0)
+							if op_1_0 == opPackSignedV8i16 {
 								v_1_0_0 := r.Arg(v_1_0, 0)
 								v_1_0_1 := r.Arg(v_1_0, 1)
 								if v_1_0_0 == v_1_0_1 {
-									v_1_1 := r.Arg(v_1, 1)
-									if r.Op(v_1_1) == op.Const && r.IsNumber(v_1_1, 0) && !r.IsLegalized() {
+									v_1_1, op_1_1, _ := r.Operand(v_1, 1)
+									if op_1_1 == op.Const && r.IsNumber(v_1_1, 0) && !r.IsLegalized() {
 										if with := applyJoinPackSignedV8i16(r, v, v_0_0_0, v_1_0_0); with != 0 {
 											return with
 										}
@@ -211,15 +210,15 @@ func combineConcat(r *match.Rewriter, v op.Value) op.Value {
 					v_0_0_0 := r.Arg(v_0_0, 0)
 					v_0_0_1 := r.Arg(v_0_0, 1)
 					if v_0_0_0 == v_0_0_1 {
-						v_0_1 := r.Arg(v_0, 1)
-						if r.Op(v_0_1) == op.Const && r.IsNumber(v_0_1, 0) && r.Op(v_1) == op.Subvector {
-							v_1_0 := r.Arg(v_1, 0)
-							if r.Op(v_1_0) == opPackUnsignedV8i16 {
+						v_0_1, op_0_1, _ := r.Operand(v_0, 1)
+						if op_0_1 == op.Const && r.IsNumber(v_0_1, 0) && op_1 == op.Subvector {
+							v_1_0, op_1_0, _ := r.Operand(v_1, 0)
+							if op_1_0 == opPackUnsignedV8i16 {
 								v_1_0_0 := r.Arg(v_1_0, 0)
 								v_1_0_1 := r.Arg(v_1_0, 1)
 								if v_1_0_0 == v_1_0_1 {
-									v_1_1 := r.Arg(v_1, 1)
-									if r.Op(v_1_1) == op.Const && r.IsNumber(v_1_1, 0) && !r.IsLegalized() {
+									v_1_1, op_1_1, _ := r.Operand(v_1, 1)
+									if op_1_1 == op.Const && r.IsNumber(v_1_1, 0) && !r.IsLegalized() {
 										if with := applyJoinPackUnsignedV8i16(r, v, v_0_0_0, v_1_0_0); with != 0 {
 											return with
 										}
@@ -236,9 +235,9 @@ func combineConcat(r *match.Rewriter, v op.Value) op.Value {
 }
 
 func combineReduceAdd(r *match.Rewriter, v op.Value) op.Value {
-	v_0 := r.Arg(v, 0)
+	_, op_0, _ := r.Operand(v, 0)
 	if r.Type(v) == i32 {
-		switch r.Op(v_0) {
+		switch op_0 {
 		case opMulHalvesAdd:
 			if with := combineReduceAddMulHalvesAdd(r, v); with != 0 {
 				return with
@@ -257,17 +256,17 @@ func combineReduceAdd(r *match.Rewriter, v op.Value) op.Value {
 }
 
 func combineReduceAddMulHalvesAdd(r *match.Rewriter, v op.Value) op.Value {
-	v_0 := r.Arg(v, 0)
-	switch r.Type(v_0) {
+	v_0, _, type_0 := r.Operand(v, 0)
+	switch type_0 {
 	case v4i32:
-		v_0_0 := r.Arg(v_0, 0)
-		if r.Op(v_0_0) == op.Zext {
-			v_0_0_0 := r.Arg(v_0_0, 0)
-			if r.Type(v_0_0_0) == v4i16 {
-				v_0_1 := r.Arg(v_0, 1)
-				if r.Op(v_0_1) == op.Zext {
-					v_0_1_0 := r.Arg(v_0_1, 0)
-					if r.Type(v_0_1_0) == v4i16 && r.Supports(hasSse2, 0) && !r.IsLegalized() {
+		v_0_0, op_0_0, _ := r.Operand(v_0, 0)
+		if op_0_0 == op.Zext {
+			v_0_0_0, _, type_0_0_0 := r.Operand(v_0_0, 0)
+			if type_0_0_0 == v4i16 {
+				v_0_1, op_0_1, _ := r.Operand(v_0, 1)
+				if op_0_1 == op.Zext {
+					v_0_1_0, _, type_0_1_0 := r.Operand(v_0_1, 0)
+					if type_0_1_0 == v4i16 && r.Supports(hasSse2, 0) && !r.IsLegalized() {
 						if with := applySumOfWordProducts4(r, v, v_0_0_0, v_0_1_0); with != 0 {
 							return with
 						}
@@ -279,14 +278,14 @@ func combineReduceAddMulHalvesAdd(r *match.Rewriter, v op.Value) op.Value {
 			}
 		}
 	case v8i32:
-		v_0_0 := r.Arg(v_0, 0)
-		if r.Op(v_0_0) == op.Zext {
-			v_0_0_0 := r.Arg(v_0_0, 0)
-			if r.Type(v_0_0_0) == v8i16 {
-				v_0_1 := r.Arg(v_0, 1)
-				if r.Op(v_0_1) == op.Zext {
-					v_0_1_0 := r.Arg(v_0_1, 0)
-					if r.Type(v_0_1_0) == v8i16 && r.Supports(hasSse2, 0) && !r.IsLegalized() {
+		v_0_0, op_0_0, _ := r.Operand(v_0, 0)
+		if op_0_0 == op.Zext {
+			v_0_0_0, _, type_0_0_0 := r.Operand(v_0_0, 0)
+			if type_0_0_0 == v8i16 {
+				v_0_1, op_0_1, _ := r.Operand(v_0, 1)
+				if op_0_1 == op.Zext {
+					v_0_1_0, _, type_0_1_0 := r.Operand(v_0_1, 0)
+					if type_0_1_0 == v8i16 && r.Supports(hasSse2, 0) && !r.IsLegalized() {
 						if with := applySumOfWordProducts8(r, v, v_0_0_0, v_0_1_0); with != 0 {
 							return with
 						}
@@ -298,14 +297,14 @@ func combineReduceAddMulHalvesAdd(r *match.Rewriter, v op.Value) op.Value {
 			}
 		}
 	case v16i32:
-		v_0_0 := r.Arg(v_0, 0)
-		if r.Op(v_0_0) == op.Zext {
-			v_0_0_0 := r.Arg(v_0_0, 0)
-			if r.Type(v_0_0_0) == v16i16 {
-				v_0_1 := r.Arg(v_0, 1)
-				if r.Op(v_0_1) == op.Zext {
-					v_0_1_0 := r.Arg(v_0_1, 0)
-					if r.Type(v_0_1_0) == v16i16 && r.Supports(hasSse2, 0) && !r.IsLegalized() {
+		v_0_0, op_0_0, _ := r.Operand(v_0, 0)
+		if op_0_0 == op.Zext {
+			v_0_0_0, _, type_0_0_0 := r.Operand(v_0_0, 0)
+			if type_0_0_0 == v16i16 {
+				v_0_1, op_0_1, _ := r.Operand(v_0, 1)
+				if op_0_1 == op.Zext {
+					v_0_1_0, _, type_0_1_0 := r.Operand(v_0_1, 0)
+					if type_0_1_0 == v16i16 && r.Supports(hasSse2, 0) && !r.IsLegalized() {
 						if with := applySumOfWordProducts16(r, v, v_0_0_0, v_0_1_0); with != 0 {
 							return with
 						}
@@ -321,8 +320,8 @@ func combineReduceAddMulHalvesAdd(r *match.Rewriter, v op.Value) op.Value {
 }
 
 func combineReduceAddMul(r *match.Rewriter, v op.Value) op.Value {
-	v_0 := r.Arg(v, 0)
-	switch r.Type(v_0) {
+	_, _, type_0 := r.Operand(v, 0)
+	switch type_0 {
 	case v8i32:
 		if with := combineReduceAddMulV8i32(r, v); with != 0 {
 			return with
@@ -337,16 +336,16 @@ func combineReduceAddMul(r *match.Rewriter, v op.Value) op.Value {
 
 func combineReduceAddMulV8i32(r *match.Rewriter, v op.Value) op.Value {
 	v_0 := r.Arg(v, 0)
-	v_0_0 := r.Arg(v_0, 0)
-	switch r.Op(v_0_0) {
+	v_0_0, op_0_0, _ := r.Operand(v_0, 0)
+	switch op_0_0 {
 	case op.Zext:
-		v_0_0_0 := r.Arg(v_0_0, 0)
-		if r.Type(v_0_0_0) == v8i8 {
-			v_0_1 := r.Arg(v_0, 1)
-			switch r.Op(v_0_1) {
+		v_0_0_0, _, type_0_0_0 := r.Operand(v_0_0, 0)
+		if type_0_0_0 == v8i8 {
+			v_0_1, op_0_1, _ := r.Operand(v_0, 1)
+			switch op_0_1 {
 			case op.Zext:
-				v_0_1_0 := r.Arg(v_0_1, 0)
-				if r.Type(v_0_1_0) == v8i8 && r.Supports(hasSse2, 0) && !r.IsLegalized() {
+				v_0_1_0, _, type_0_1_0 := r.Operand(v_0_1, 0)
+				if type_0_1_0 == v8i8 && r.Supports(hasSse2, 0) && !r.IsLegalized() {
 					if with := applySumOfZextTimesZext8(r, v, v_0_0_0, v_0_1_0); with != 0 {
 						return with
 					}
@@ -355,8 +354,8 @@ func combineReduceAddMulV8i32(r *match.Rewriter, v op.Value) op.Value {
 					}
 				}
 			case op.Sext:
-				v_0_1_0 := r.Arg(v_0_1, 0)
-				if r.Type(v_0_1_0) == v8i8 && r.Supports(hasSse2, 0) && !r.IsLegalized() {
+				v_0_1_0, _, type_0_1_0 := r.Operand(v_0_1, 0)
+				if type_0_1_0 == v8i8 && r.Supports(hasSse2, 0) && !r.IsLegalized() {
 					if with := applySumOfZextTimesSext8(r, v, v_0_0_0, v_0_1_0); with != 0 {
 						return with
 					}
@@ -364,20 +363,20 @@ func combineReduceAddMulV8i32(r *match.Rewriter, v op.Value) op.Value {
 			}
 		}
 	case op.Sext:
-		v_0_0_0 := r.Arg(v_0_0, 0)
-		if r.Type(v_0_0_0) == v8i8 {
-			v_0_1 := r.Arg(v_0, 1)
-			switch r.Op(v_0_1) {
+		v_0_0_0, _, type_0_0_0 := r.Operand(v_0_0, 0)
+		if type_0_0_0 == v8i8 {
+			v_0_1, op_0_1, _ := r.Operand(v_0, 1)
+			switch op_0_1 {
 			case op.Zext:
-				v_0_1_0 := r.Arg(v_0_1, 0)
-				if r.Type(v_0_1_0) == v8i8 && r.Supports(hasSse2, 0) && !r.IsLegalized() {
+				v_0_1_0, _, type_0_1_0 := r.Operand(v_0_1, 0)
+				if type_0_1_0 == v8i8 && r.Supports(hasSse2, 0) && !r.IsLegalized() {
 					if with := applySumOfZextTimesSext8(r, v, v_0_1_0, v_0_0_0); with != 0 {
 						return with
 					}
 				}
 			case op.Sext:
-				v_0_1_0 := r.Arg(v_0_1, 0)
-				if r.Type(v_0_1_0) == v8i8 && r.Supports(hasSse2, 0) && !r.IsLegalized() {
+				v_0_1_0, _, type_0_1_0 := r.Operand(v_0_1, 0)
+				if type_0_1_0 == v8i8 && r.Supports(hasSse2, 0) && !r.IsLegalized() {
 					if with := applySumOfSextTimesSext8(r, v, v_0_0_0, v_0_1_0); with != 0 {
 						return with
 					}
@@ -393,16 +392,16 @@ func combineReduceAddMulV8i32(r *match.Rewriter, v op.Value) op.Value {
 
 func combineReduceAddMulV16i32(r *match.Rewriter, v op.Value) op.Value {
 	v_0 := r.Arg(v, 0)
-	v_0_0 := r.Arg(v_0, 0)
-	switch r.Op(v_0_0) {
+	v_0_0, op_0_0, _ := r.Operand(v_0, 0)
+	switch op_0_0 {
 	case op.Zext:
-		v_0_0_0 := r.Arg(v_0_0, 0)
-		if r.Type(v_0_0_0) == v16i8 {
-			v_0_1 := r.Arg(v_0, 1)
-			switch r.Op(v_0_1) {
+		v_0_0_0, _, type_0_0_0 := r.Operand(v_0_0, 0)
+		if type_0_0_0 == v16i8 {
+			v_0_1, op_0_1, _ := r.Operand(v_0, 1)
+			switch op_0_1 {
 			case op.Zext:
-				v_0_1_0 := r.Arg(v_0_1, 0)
-				if r.Type(v_0_1_0) == v16i8 && r.Supports(hasSse2, 0) && !r.IsLegalized() {
+				v_0_1_0, _, type_0_1_0 := r.Operand(v_0_1, 0)
+				if type_0_1_0 == v16i8 && r.Supports(hasSse2, 0) && !r.IsLegalized() {
 					if with := applySumOfZextTimesZext16(r, v, v_0_0_0, v_0_1_0); with != 0 {
 						return with
 					}
@@ -411,8 +410,8 @@ func combineReduceAddMulV16i32(r *match.Rewriter, v op.Value) op.Value {
 					}
 				}
 			case op.Sext:
-				v_0_1_0 := r.Arg(v_0_1, 0)
-				if r.Type(v_0_1_0) == v16i8 && r.Supports(hasSse2, 0) && !r.IsLegalized() {
+				v_0_1_0, _, type_0_1_0 := r.Operand(v_0_1, 0)
+				if type_0_1_0 == v16i8 && r.Supports(hasSse2, 0) && !r.IsLegalized() {
 					if with := applySumOfZextTimesSext16(r, v, v_0_0_0, v_0_1_0); with != 0 {
 						return with
 					}
@@ -420,20 +419,20 @@ func combineReduceAddMulV16i32(r *match.Rewriter, v op.Value) op.Value {
 			}
 		}
 	case op.Sext:
-		v_0_0_0 := r.Arg(v_0_0, 0)
-		if r.Type(v_0_0_0) == v16i8 {
-			v_0_1 := r.Arg(v_0, 1)
-			switch r.Op(v_0_1) {
+		v_0_0_0, _, type_0_0_0 := r.Operand(v_0_0, 0)
+		if type_0_0_0 == v16i8 {
+			v_0_1, op_0_1, _ := r.Operand(v_0, 1)
+			switch op_0_1 {
 			case op.Zext:
-				v_0_1_0 := r.Arg(v_0_1, 0)
-				if r.Type(v_0_1_0) == v16i8 && r.Supports(hasSse2, 0) && !r.IsLegalized() {
+				v_0_1_0, _, type_0_1_0 := r.Operand(v_0_1, 0)
+				if type_0_1_0 == v16i8 && r.Supports(hasSse2, 0) && !r.IsLegalized() {
 					if with := applySumOfZextTimesSext16(r, v, v_0_1_0, v_0_0_0); with != 0 {
 						return with
 					}
 				}
 			case op.Sext:
-				v_0_1_0 := r.Arg(v_0_1, 0)
-				if r.Type(v_0_1_0) == v16i8 && r.Supports(hasSse2, 0) && !r.IsLegalized() {
+				v_0_1_0, _, type_0_1_0 := r.Operand(v_0_1, 0)
+				if type_0_1_0 == v16i8 && r.Supports(hasSse2, 0) && !r.IsLegalized() {
 					if with := applySumOfSextTimesSext16(r, v, v_0_0_0, v_0_1_0); with != 0 {
 						return with
 					}
@@ -448,11 +447,11 @@ func combineReduceAddMulV16i32(r *match.Rewriter, v op.Value) op.Value {
 }
 
 func combineReduceAddZext(r *match.Rewriter, v op.Value) op.Value {
-	v_0 := r.Arg(v, 0)
-	switch r.Type(v_0) {
+	v_0, _, type_0 := r.Operand(v, 0)
+	switch type_0 {
 	case v4i32:
-		v_0_0 := r.Arg(v_0, 0)
-		if r.Op(v_0_0) == opDistance && r.Type(v_0_0) == v4i8 && r.Supports(hasSse2, 0) && !r.IsLegalized() {
+		v_0_0, op_0_0, type_0_0 := r.Operand(v_0, 0)
+		if op_0_0 == opDistance && type_0_0 == v4i8 && r.Supports(hasSse2, 0) && !r.IsLegalized() {
 			if with := applySumOfDistances4(r, v, r.Arg(v_0_0, 0), r.Arg(v_0_0, 1)); with != 0 {
 				return with
 			}
@@ -461,8 +460,8 @@ func combineReduceAddZext(r *match.Rewriter, v op.Value) op.Value {
 			}
 		}
 	case v8i32:
-		v_0_0 := r.Arg(v_0, 0)
-		if r.Op(v_0_0) == opDistance && r.Type(v_0_0) == v8i8 && r.Supports(hasSse2, 0) && !r.IsLegalized() {
+		v_0_0, op_0_0, type_0_0 := r.Operand(v_0, 0)
+		if op_0_0 == opDistance && type_0_0 == v8i8 && r.Supports(hasSse2, 0) && !r.IsLegalized() {
 			if with := applySumOfDistances8(r, v, r.Arg(v_0_0, 0), r.Arg(v_0_0, 1)); with != 0 {
 				return with
 			}
@@ -471,8 +470,8 @@ func combineReduceAddZext(r *match.Rewriter, v op.Value) op.Value {
 			}
 		}
 	case v16i32:
-		v_0_0 := r.Arg(v_0, 0)
-		if r.Op(v_0_0) == opDistance && r.Type(v_0_0) == v16i8 && r.Supports(hasSse2, 0) && !r.IsLegalized() {
+		v_0_0, op_0_0, type_0_0 := r.Operand(v_0, 0)
+		if op_0_0 == opDistance && type_0_0 == v16i8 && r.Supports(hasSse2, 0) && !r.IsLegalized() {
 			if with := applySumOfDistances16(r, v, r.Arg(v_0_0, 0), r.Arg(v_0_0, 1)); with != 0 {
 				return with
 			}
@@ -480,14 +479,14 @@ func combineReduceAddZext(r *match.Rewriter, v op.Value) op.Value {
 				return with
 			}
 		}
-		if r.Type(v_0_0) == v16i8 && r.Supports(hasSse2, 0) && !r.IsLegalized() {
+		if type_0_0 == v16i8 && r.Supports(hasSse2, 0) && !r.IsLegalized() {
 			if with := applySumOfBytes16(r, v, v_0_0); with != 0 {
 				return with
 			}
 		}
 	case v32i32:
-		v_0_0 := r.Arg(v_0, 0)
-		if r.Op(v_0_0) == opDistance && r.Type(v_0_0) == v32i8 && r.Supports(hasSse2, 0) && !r.IsLegalized() {
+		v_0_0, op_0_0, type_0_0 := r.Operand(v_0, 0)
+		if op_0_0 == opDistance && type_0_0 == v32i8 && r.Supports(hasSse2, 0) && !r.IsLegalized() {
 			if with := applySumOfDistances32(r, v, r.Arg(v_0_0, 0), r.Arg(v_0_0, 1)); with != 0 {
 				return with
 			}
@@ -495,7 +494,7 @@ func combineReduceAddZext(r *match.Rewriter, v op.Value) op.Value {
 				return with
 			}
 		}
-		if r.Type(v_0_0) == v32i8 && r.Supports(hasSse2, 0) && !r.IsLegalized() {
+		if type_0_0 == v32i8 && r.Supports(hasSse2, 0) && !r.IsLegalized() {
 			if with := applySumOfBytes32(r, v, v_0_0); with != 0 {
 				return with
 			}
@@ -507,8 +506,8 @@ func combineReduceAddZext(r *match.Rewriter, v op.Value) op.Value {
 func combineWithHoles(r *match.Rewriter, v op.Value) op.Value {
 	v_0 := r.Arg(v, 0)
 	v_1 := r.Arg(v, 1)
-	v_2 := r.Arg(v, 2)
-	switch r.Op(v_2) {
+	_, op_2, _ := r.Operand(v, 2)
+	switch op_2 {
 	case op.Undef:
 		if with := applyFillUndefLanes(r, v, v_0, v_1); with != 0 {
 			return with
@@ -522,21 +521,21 @@ func combineWithHoles(r *match.Rewriter, v op.Value) op.Value {
 }
 
 func combineOnlyLanes(r *match.Rewriter, v op.Value) op.Value {
-	v_0 := r.Arg(v, 0)
-	v_1 := r.Arg(v, 1)
-	if r.Op(v_0) == op.Const {
-		if r.IsNumber(v_0, -1) && r.Op(v_1) == op.Shuffle && r.HasOneUse(v_1) {
-			v_1_2 := r.Arg(v_1, 2)
-			if r.Op(v_1_2) == op.Const && !r.IsLegalized() {
+	v_0, op_0, _ := r.Operand(v, 0)
+	v_1, op_1, _ := r.Operand(v, 1)
+	if op_0 == op.Const {
+		if r.IsNumber(v_0, -1) && op_1 == op.Shuffle && r.HasOneUse(v_1) {
+			v_1_2, op_1_2, _ := r.Operand(v_1, 2)
+			if op_1_2 == op.Const && !r.IsLegalized() {
 				if with := applyDemandOfWholeShuffle(r, v, r.Arg(v_1, 0), v_1_2, v_0, r.Arg(v_1, 1), v_1); with != 0 {
 					return with
 				}
 			}
 		}
-		switch r.Op(v_1) {
+		switch op_1 {
 		case op.Insert:
-			v_1_2 := r.Arg(v_1, 2)
-			if r.Op(v_1_2) == op.Const && r.IsImmediate(v_1_2) && !r.IsLegalized() {
+			v_1_2, op_1_2, _ := r.Operand(v_1, 2)
+			if op_1_2 == op.Const && r.IsImmediate(v_1_2) && !r.IsLegalized() {
 				if with := applyDemandPastInsert(r, v, v_0, r.Arg(v_1, 1), v_1_2, r.Arg(v_1, 0)); with != 0 {
 					return with
 				}
@@ -595,7 +594,7 @@ func combineOnlyLanes(r *match.Rewriter, v op.Value) op.Value {
 				return with
 			}
 		}
-		switch r.Op(v_1) {
+		switch op_1 {
 		case op.Insert:
 			if r.HasOneUse(v_1) && !r.IsLegalized() {
 				if with := applyDemandOfInsertAnywhere(
@@ -618,8 +617,8 @@ func combineOnlyLanes(r *match.Rewriter, v op.Value) op.Value {
 func combineOnlyLanesShuffle(r *match.Rewriter, v op.Value) op.Value {
 	v_0 := r.Arg(v, 0)
 	v_1 := r.Arg(v, 1)
-	v_1_2 := r.Arg(v_1, 2)
-	if r.Op(v_1_2) == op.Const && !r.IsLegalized() {
+	v_1_2, op_1_2, _ := r.Operand(v_1, 2)
+	if op_1_2 == op.Const && !r.IsLegalized() {
 		if with := applyDemandIdentityOnFirst(r, v, r.Arg(v_1, 0), v_0, v_1_2); with != 0 {
 			return with
 		}
@@ -636,14 +635,14 @@ func combineOnlyLanesShuffle(r *match.Rewriter, v op.Value) op.Value {
 }
 
 func combineTracedShuffle(r *match.Rewriter, v op.Value) op.Value {
-	v_0 := r.Arg(v, 0)
-	if r.Op(v_0) == op.Shuffle {
-		v_0_0 := r.Arg(v_0, 0)
-		if r.Op(v_0_0) == op.Shuffle {
-			v_0_0_2 := r.Arg(v_0_0, 2)
-			if r.Op(v_0_0_2) == op.Const {
-				v_0_1 := r.Arg(v_0, 1)
-				switch r.Op(v_0_1) {
+	v_0, op_0, _ := r.Operand(v, 0)
+	if op_0 == op.Shuffle {
+		v_0_0, op_0_0, _ := r.Operand(v_0, 0)
+		if op_0_0 == op.Shuffle {
+			v_0_0_2, op_0_0_2, _ := r.Operand(v_0_0, 2)
+			if op_0_0_2 == op.Const {
+				v_0_1, op_0_1, _ := r.Operand(v_0, 1)
+				switch op_0_1 {
 				case op.Shuffle:
 					v_0_0_0 := r.Arg(v_0_0, 0)
 					v_0_1_0 := r.Arg(v_0_1, 0)
@@ -651,10 +650,10 @@ func combineTracedShuffle(r *match.Rewriter, v op.Value) op.Value {
 						v_0_0_1 := r.Arg(v_0_0, 1)
 						v_0_1_1 := r.Arg(v_0_1, 1)
 						if v_0_0_1 == v_0_1_1 {
-							v_0_1_2 := r.Arg(v_0_1, 2)
-							if r.Op(v_0_1_2) == op.Const {
-								v_0_2 := r.Arg(v_0, 2)
-								if r.Op(v_0_2) == op.Const {
+							v_0_1_2, op_0_1_2, _ := r.Operand(v_0_1, 2)
+							if op_0_1_2 == op.Const {
+								v_0_2, op_0_2, _ := r.Operand(v_0, 2)
+								if op_0_2 == op.Const {
 									if with := applyShuffleOfShuffles(
 										r, v, v_0_1_2, v_0_0_2, v_0_2, v_0_0_0, v_0_0, v_0_0_1,
 									); with != 0 {
@@ -665,8 +664,8 @@ func combineTracedShuffle(r *match.Rewriter, v op.Value) op.Value {
 						}
 					}
 				case op.Poison:
-					v_0_2 := r.Arg(v_0, 2)
-					if r.Op(v_0_2) == op.Const {
+					v_0_2, op_0_2, _ := r.Operand(v_0, 2)
+					if op_0_2 == op.Const {
 						if with := applyShuffleOfShuffleAndPoison(
 							r, v, v_0_0_2, v_0_2, r.Arg(v_0_0, 0), v_0_0, r.Arg(v_0_0, 1),
 						); with != 0 {
@@ -674,8 +673,8 @@ func combineTracedShuffle(r *match.Rewriter, v op.Value) op.Value {
 						}
 					}
 				case op.Undef:
-					v_0_2 := r.Arg(v_0, 2)
-					if r.Op(v_0_2) == op.Const {
+					v_0_2, op_0_2, _ := r.Operand(v_0, 2)
+					if op_0_2 == op.Const {
 						if with := applyShuffleOfShuffleAndUndef(
 							r, v, v_0_0_2, v_0_2, r.Arg(v_0_0, 0), v_0_0, r.Arg(v_0_0, 1),
 						); with != 0 {
@@ -690,13 +689,13 @@ func combineTracedShuffle(r *match.Rewriter, v op.Value) op.Value {
 }
 
 func combineBlend(r *match.Rewriter, v op.Value) op.Value {
-	v_0 := r.Arg(v, 0)
+	v_0, op_0, _ := r.Operand(v, 0)
 	v_1 := r.Arg(v, 1)
 	v_2 := r.Arg(v, 2)
-	switch r.Op(v_0) {
+	switch op_0 {
 	case op.Xor:
-		v_0_1 := r.Arg(v_0, 1)
-		if r.Op(v_0_1) == op.Const && r.IsNumber(v_0_1, -1) {
+		v_0_1, op_0_1, _ := r.Operand(v_0, 1)
+		if op_0_1 == op.Const && r.IsNumber(v_0_1, -1) {
 			if with := applyBlendByOpposite(r, v, v_0, r.Arg(v_0, 0), v_2, v_1); with != 0 {
 				return with
 			}

@@ -8,41 +8,41 @@ import (
 )
 
 func expandExtract(r *match.Rewriter, v op.Value) op.Value {
-	v_0 := r.Arg(v, 0)
-	v_1 := r.Arg(v, 1)
+	v_0, _, type_0 := r.Operand(v, 0)
+	v_1, op_1, _ := r.Operand(v, 1)
 	switch r.Type(v) {
 	case f32:
-		if r.Type(v_0) == v4f32 && r.Op(v_1) == op.Const && r.IsNumber(v_1, 0) {
+		if type_0 == v4f32 && op_1 == op.Const && r.IsNumber(v_1, 0) {
 			if with := applyExtractF32_9ac5(r, v, v_0); with != 0 {
 				return with
 			}
 		}
 	case f64:
-		if r.Type(v_0) == v2f64 && r.Op(v_1) == op.Const && r.IsNumber(v_1, 0) {
+		if type_0 == v2f64 && op_1 == op.Const && r.IsNumber(v_1, 0) {
 			if with := applyExtractF64_c836(r, v, v_0); with != 0 {
 				return with
 			}
 		}
 	case i8:
-		if r.Type(v_0) == v16i8 && r.Op(v_1) == op.Const && r.IsNumber(v_1, 0) {
+		if type_0 == v16i8 && op_1 == op.Const && r.IsNumber(v_1, 0) {
 			if with := applyExtractI8_adaf(r, v, v_0); with != 0 {
 				return with
 			}
 		}
 	case i16:
-		if r.Type(v_0) == v8i16 && r.Op(v_1) == op.Const && r.IsNumber(v_1, 0) {
+		if type_0 == v8i16 && op_1 == op.Const && r.IsNumber(v_1, 0) {
 			if with := applyExtractI16_392a(r, v, v_0); with != 0 {
 				return with
 			}
 		}
 	case i32:
-		if r.Type(v_0) == v4i32 && r.Op(v_1) == op.Const && r.IsNumber(v_1, 0) {
+		if type_0 == v4i32 && op_1 == op.Const && r.IsNumber(v_1, 0) {
 			if with := applyExtractI32_8368(r, v, v_0); with != 0 {
 				return with
 			}
 		}
 	case i64:
-		if r.Type(v_0) == v2i64 && r.Op(v_1) == op.Const && r.IsNumber(v_1, 0) {
+		if type_0 == v2i64 && op_1 == op.Const && r.IsNumber(v_1, 0) {
 			if with := applyExtractI64_316b(r, v, v_0); with != 0 {
 				return with
 			}
@@ -52,42 +52,42 @@ func expandExtract(r *match.Rewriter, v op.Value) op.Value {
 }
 
 func expandInsert(r *match.Rewriter, v op.Value) op.Value {
-	v_0 := r.Arg(v, 0)
-	v_1 := r.Arg(v, 1)
-	v_2 := r.Arg(v, 2)
+	_, op_0, _ := r.Operand(v, 0)
+	v_1, _, type_1 := r.Operand(v, 1)
+	v_2, op_2, _ := r.Operand(v, 2)
 	switch r.Type(v) {
 	case v4f32:
-		if r.Op(v_0) == op.Poison && r.Type(v_1) == f32 && r.Op(v_2) == op.Const && r.IsNumber(v_2, 0) {
+		if op_0 == op.Poison && type_1 == f32 && op_2 == op.Const && r.IsNumber(v_2, 0) {
 			if with := applyInsertV4f32_495c(r, v, v_1); with != 0 {
 				return with
 			}
 		}
 	case v2f64:
-		if r.Op(v_0) == op.Poison && r.Type(v_1) == f64 && r.Op(v_2) == op.Const && r.IsNumber(v_2, 0) {
+		if op_0 == op.Poison && type_1 == f64 && op_2 == op.Const && r.IsNumber(v_2, 0) {
 			if with := applyInsertV2f64_2b3d(r, v, v_1); with != 0 {
 				return with
 			}
 		}
 	case v16i8:
-		if r.Op(v_0) == op.Poison && r.Type(v_1) == i8 && r.Op(v_2) == op.Const && r.IsNumber(v_2, 0) {
+		if op_0 == op.Poison && type_1 == i8 && op_2 == op.Const && r.IsNumber(v_2, 0) {
 			if with := applyInsertV16i8_65bf(r, v, v_1); with != 0 {
 				return with
 			}
 		}
 	case v8i16:
-		if r.Op(v_0) == op.Poison && r.Type(v_1) == i16 && r.Op(v_2) == op.Const && r.IsNumber(v_2, 0) {
+		if op_0 == op.Poison && type_1 == i16 && op_2 == op.Const && r.IsNumber(v_2, 0) {
 			if with := applyInsertV8i16_c20b(r, v, v_1); with != 0 {
 				return with
 			}
 		}
 	case v4i32:
-		if r.Op(v_0) == op.Poison && r.Type(v_1) == i32 && r.Op(v_2) == op.Const && r.IsNumber(v_2, 0) {
+		if op_0 == op.Poison && type_1 == i32 && op_2 == op.Const && r.IsNumber(v_2, 0) {
 			if with := applyInsertV4i32_30e5(r, v, v_1); with != 0 {
 				return with
 			}
 		}
 	case v2i64:
-		if r.Op(v_0) == op.Poison && r.Type(v_1) == i64 && r.Op(v_2) == op.Const && r.IsNumber(v_2, 0) {
+		if op_0 == op.Poison && type_1 == i64 && op_2 == op.Const && r.IsNumber(v_2, 0) {
 			if with := applyInsertV2i64_e09c(r, v, v_1); with != 0 {
 				return with
 			}
@@ -126,8 +126,8 @@ func expandMaskUle(r *match.Rewriter, v op.Value) op.Value {
 
 func expandMaskSlt(r *match.Rewriter, v op.Value) op.Value {
 	v_0 := r.Arg(v, 0)
-	v_1 := r.Arg(v, 1)
-	if r.Type(v) == v2i64 && r.Op(v_1) == op.Const && r.IsNumber(v_1, 0) && r.Supports(0, hasSse42) {
+	v_1, op_1, _ := r.Operand(v, 1)
+	if r.Type(v) == v2i64 && op_1 == op.Const && r.IsNumber(v_1, 0) && r.Supports(0, hasSse42) {
 		if with := applyMaskSltV2i64_bf57(r, v, v_0); with != 0 {
 			return with
 		}

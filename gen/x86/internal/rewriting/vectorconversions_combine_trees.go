@@ -8,21 +8,21 @@ import (
 )
 
 func combinePackSignedV16i8(r *match.Rewriter, v op.Value) op.Value {
-	v_0 := r.Arg(v, 0)
-	v_1 := r.Arg(v, 1)
-	if r.Op(v_0) == op.Smin {
-		v_0_0 := r.Arg(v_0, 0)
-		if r.Op(v_0_0) == op.Smax {
-			v_0_0_1 := r.Arg(v_0_0, 1)
-			if r.Op(v_0_0_1) == op.Const && r.IsNumber(v_0_0_1, -128) {
-				v_0_1 := r.Arg(v_0, 1)
-				if r.Op(v_0_1) == op.Const && r.IsNumber(v_0_1, 127) && r.Op(v_1) == op.Smin {
-					v_1_0 := r.Arg(v_1, 0)
-					if r.Op(v_1_0) == op.Smax {
-						v_1_0_1 := r.Arg(v_1_0, 1)
-						if r.Op(v_1_0_1) == op.Const && r.IsNumber(v_1_0_1, -128) {
-							v_1_1 := r.Arg(v_1, 1)
-							if r.Op(v_1_1) == op.Const && r.IsNumber(v_1_1, 127) {
+	v_0, op_0, _ := r.Operand(v, 0)
+	v_1, op_1, _ := r.Operand(v, 1)
+	if op_0 == op.Smin {
+		v_0_0, op_0_0, _ := r.Operand(v_0, 0)
+		if op_0_0 == op.Smax {
+			v_0_0_1, op_0_0_1, _ := r.Operand(v_0_0, 1)
+			if op_0_0_1 == op.Const && r.IsNumber(v_0_0_1, -128) {
+				v_0_1, op_0_1, _ := r.Operand(v_0, 1)
+				if op_0_1 == op.Const && r.IsNumber(v_0_1, 127) && op_1 == op.Smin {
+					v_1_0, op_1_0, _ := r.Operand(v_1, 0)
+					if op_1_0 == op.Smax {
+						v_1_0_1, op_1_0_1, _ := r.Operand(v_1_0, 1)
+						if op_1_0_1 == op.Const && r.IsNumber(v_1_0_1, -128) {
+							v_1_1, op_1_1, _ := r.Operand(v_1, 1)
+							if op_1_1 == op.Const && r.IsNumber(v_1_1, 127) {
 								if with := applyPackSignedV16i8V16i8_219f(
 									r, v, r.Arg(v_0_0, 0), r.Arg(v_1_0, 0),
 								); with != 0 {
@@ -39,21 +39,21 @@ func combinePackSignedV16i8(r *match.Rewriter, v op.Value) op.Value {
 }
 
 func combinePackSignedV8i16(r *match.Rewriter, v op.Value) op.Value {
-	v_0 := r.Arg(v, 0)
-	v_1 := r.Arg(v, 1)
-	if r.Op(v_0) == op.Smin {
-		v_0_0 := r.Arg(v_0, 0)
-		if r.Op(v_0_0) == op.Smax {
-			v_0_0_1 := r.Arg(v_0_0, 1)
-			if r.Op(v_0_0_1) == op.Const && r.IsNumber(v_0_0_1, -32768) {
-				v_0_1 := r.Arg(v_0, 1)
-				if r.Op(v_0_1) == op.Const && r.IsNumber(v_0_1, 32767) && r.Op(v_1) == op.Smin {
-					v_1_0 := r.Arg(v_1, 0)
-					if r.Op(v_1_0) == op.Smax {
-						v_1_0_1 := r.Arg(v_1_0, 1)
-						if r.Op(v_1_0_1) == op.Const && r.IsNumber(v_1_0_1, -32768) {
-							v_1_1 := r.Arg(v_1, 1)
-							if r.Op(v_1_1) == op.Const && r.IsNumber(v_1_1, 32767) {
+	v_0, op_0, _ := r.Operand(v, 0)
+	v_1, op_1, _ := r.Operand(v, 1)
+	if op_0 == op.Smin {
+		v_0_0, op_0_0, _ := r.Operand(v_0, 0)
+		if op_0_0 == op.Smax {
+			v_0_0_1, op_0_0_1, _ := r.Operand(v_0_0, 1)
+			if op_0_0_1 == op.Const && r.IsNumber(v_0_0_1, -32768) {
+				v_0_1, op_0_1, _ := r.Operand(v_0, 1)
+				if op_0_1 == op.Const && r.IsNumber(v_0_1, 32767) && op_1 == op.Smin {
+					v_1_0, op_1_0, _ := r.Operand(v_1, 0)
+					if op_1_0 == op.Smax {
+						v_1_0_1, op_1_0_1, _ := r.Operand(v_1_0, 1)
+						if op_1_0_1 == op.Const && r.IsNumber(v_1_0_1, -32768) {
+							v_1_1, op_1_1, _ := r.Operand(v_1, 1)
+							if op_1_1 == op.Const && r.IsNumber(v_1_1, 32767) {
 								if with := applyPackSignedV8i16V8i16_fd2d(
 									r, v, r.Arg(v_0_0, 0), r.Arg(v_1_0, 0),
 								); with != 0 {
@@ -70,21 +70,21 @@ func combinePackSignedV8i16(r *match.Rewriter, v op.Value) op.Value {
 }
 
 func combinePackSignedV32i8(r *match.Rewriter, v op.Value) op.Value {
-	v_0 := r.Arg(v, 0)
-	v_1 := r.Arg(v, 1)
-	if r.Op(v_0) == op.Smin {
-		v_0_0 := r.Arg(v_0, 0)
-		if r.Op(v_0_0) == op.Smax {
-			v_0_0_1 := r.Arg(v_0_0, 1)
-			if r.Op(v_0_0_1) == op.Const && r.IsNumber(v_0_0_1, -128) {
-				v_0_1 := r.Arg(v_0, 1)
-				if r.Op(v_0_1) == op.Const && r.IsNumber(v_0_1, 127) && r.Op(v_1) == op.Smin {
-					v_1_0 := r.Arg(v_1, 0)
-					if r.Op(v_1_0) == op.Smax {
-						v_1_0_1 := r.Arg(v_1_0, 1)
-						if r.Op(v_1_0_1) == op.Const && r.IsNumber(v_1_0_1, -128) {
-							v_1_1 := r.Arg(v_1, 1)
-							if r.Op(v_1_1) == op.Const && r.IsNumber(v_1_1, 127) {
+	v_0, op_0, _ := r.Operand(v, 0)
+	v_1, op_1, _ := r.Operand(v, 1)
+	if op_0 == op.Smin {
+		v_0_0, op_0_0, _ := r.Operand(v_0, 0)
+		if op_0_0 == op.Smax {
+			v_0_0_1, op_0_0_1, _ := r.Operand(v_0_0, 1)
+			if op_0_0_1 == op.Const && r.IsNumber(v_0_0_1, -128) {
+				v_0_1, op_0_1, _ := r.Operand(v_0, 1)
+				if op_0_1 == op.Const && r.IsNumber(v_0_1, 127) && op_1 == op.Smin {
+					v_1_0, op_1_0, _ := r.Operand(v_1, 0)
+					if op_1_0 == op.Smax {
+						v_1_0_1, op_1_0_1, _ := r.Operand(v_1_0, 1)
+						if op_1_0_1 == op.Const && r.IsNumber(v_1_0_1, -128) {
+							v_1_1, op_1_1, _ := r.Operand(v_1, 1)
+							if op_1_1 == op.Const && r.IsNumber(v_1_1, 127) {
 								if with := applyPackSignedV32i8V32i8_15eb(
 									r, v, r.Arg(v_0_0, 0), r.Arg(v_1_0, 0),
 								); with != 0 {
@@ -101,21 +101,21 @@ func combinePackSignedV32i8(r *match.Rewriter, v op.Value) op.Value {
 }
 
 func combinePackSignedV16i16(r *match.Rewriter, v op.Value) op.Value {
-	v_0 := r.Arg(v, 0)
-	v_1 := r.Arg(v, 1)
-	if r.Op(v_0) == op.Smin {
-		v_0_0 := r.Arg(v_0, 0)
-		if r.Op(v_0_0) == op.Smax {
-			v_0_0_1 := r.Arg(v_0_0, 1)
-			if r.Op(v_0_0_1) == op.Const && r.IsNumber(v_0_0_1, -32768) {
-				v_0_1 := r.Arg(v_0, 1)
-				if r.Op(v_0_1) == op.Const && r.IsNumber(v_0_1, 32767) && r.Op(v_1) == op.Smin {
-					v_1_0 := r.Arg(v_1, 0)
-					if r.Op(v_1_0) == op.Smax {
-						v_1_0_1 := r.Arg(v_1_0, 1)
-						if r.Op(v_1_0_1) == op.Const && r.IsNumber(v_1_0_1, -32768) {
-							v_1_1 := r.Arg(v_1, 1)
-							if r.Op(v_1_1) == op.Const && r.IsNumber(v_1_1, 32767) {
+	v_0, op_0, _ := r.Operand(v, 0)
+	v_1, op_1, _ := r.Operand(v, 1)
+	if op_0 == op.Smin {
+		v_0_0, op_0_0, _ := r.Operand(v_0, 0)
+		if op_0_0 == op.Smax {
+			v_0_0_1, op_0_0_1, _ := r.Operand(v_0_0, 1)
+			if op_0_0_1 == op.Const && r.IsNumber(v_0_0_1, -32768) {
+				v_0_1, op_0_1, _ := r.Operand(v_0, 1)
+				if op_0_1 == op.Const && r.IsNumber(v_0_1, 32767) && op_1 == op.Smin {
+					v_1_0, op_1_0, _ := r.Operand(v_1, 0)
+					if op_1_0 == op.Smax {
+						v_1_0_1, op_1_0_1, _ := r.Operand(v_1_0, 1)
+						if op_1_0_1 == op.Const && r.IsNumber(v_1_0_1, -32768) {
+							v_1_1, op_1_1, _ := r.Operand(v_1, 1)
+							if op_1_1 == op.Const && r.IsNumber(v_1_1, 32767) {
 								if with := applyPackSignedV16i16V16i16_bb76(
 									r, v, r.Arg(v_0_0, 0), r.Arg(v_1_0, 0),
 								); with != 0 {

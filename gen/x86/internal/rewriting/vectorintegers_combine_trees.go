@@ -8,19 +8,19 @@ import (
 )
 
 func combineMulLowerUnsigned(r *match.Rewriter, v op.Value) op.Value {
-	v_0 := r.Arg(v, 0)
-	v_1 := r.Arg(v, 1)
-	if r.Op(v_0) == op.And {
-		v_0_1 := r.Arg(v_0, 1)
-		if r.Op(v_0_1) == op.Const && r.IsImmediate(v_0_1) {
+	v_0, op_0, _ := r.Operand(v, 0)
+	v_1, op_1, _ := r.Operand(v, 1)
+	if op_0 == op.And {
+		v_0_1, op_0_1, _ := r.Operand(v_0, 1)
+		if op_0_1 == op.Const && r.IsImmediate(v_0_1) {
 			if with := applyMulLowerUnsignedOfLower(r, v, v_0_1, r.Arg(v_0, 0), v_1); with != 0 {
 				return with
 			}
 		}
 	}
-	if r.Op(v_1) == op.And {
-		v_1_1 := r.Arg(v_1, 1)
-		if r.Op(v_1_1) == op.Const && r.IsImmediate(v_1_1) {
+	if op_1 == op.And {
+		v_1_1, op_1_1, _ := r.Operand(v_1, 1)
+		if op_1_1 == op.Const && r.IsImmediate(v_1_1) {
 			if with := applyMulLowerUnsignedOfLower(r, v, v_1_1, r.Arg(v_1, 0), v_0); with != 0 {
 				return with
 			}
@@ -30,16 +30,16 @@ func combineMulLowerUnsigned(r *match.Rewriter, v op.Value) op.Value {
 }
 
 func combineMulHalvesAdd(r *match.Rewriter, v op.Value) op.Value {
-	v_0 := r.Arg(v, 0)
-	v_1 := r.Arg(v, 1)
+	v_0, op_0, _ := r.Operand(v, 0)
+	v_1, op_1, _ := r.Operand(v, 1)
 	switch r.Type(v) {
 	case v4i32:
-		switch r.Op(v_0) {
+		switch op_0 {
 		case op.Zext:
-			v_0_0 := r.Arg(v_0, 0)
-			if r.Type(v_0_0) == v4i16 && r.Op(v_1) == op.Sext && r.HasOneUse(v_1) {
-				v_1_0 := r.Arg(v_1, 0)
-				if r.Type(v_1_0) == v4i16 && !r.IsLegalized() {
+			_, _, type_0_0 := r.Operand(v_0, 0)
+			if type_0_0 == v4i16 && op_1 == op.Sext && r.HasOneUse(v_1) {
+				v_1_0, _, type_1_0 := r.Operand(v_1, 0)
+				if type_1_0 == v4i16 && !r.IsLegalized() {
 					if with := applyMulHalvesAddV4i32_9de2(r, v, v_0, v_1_0); with != 0 {
 						return with
 					}
@@ -47,10 +47,10 @@ func combineMulHalvesAdd(r *match.Rewriter, v op.Value) op.Value {
 			}
 		case op.Sext:
 			if r.HasOneUse(v_0) {
-				v_0_0 := r.Arg(v_0, 0)
-				if r.Type(v_0_0) == v4i16 && r.Op(v_1) == op.Zext {
-					v_1_0 := r.Arg(v_1, 0)
-					if r.Type(v_1_0) == v4i16 && !r.IsLegalized() {
+				v_0_0, _, type_0_0 := r.Operand(v_0, 0)
+				if type_0_0 == v4i16 && op_1 == op.Zext {
+					_, _, type_1_0 := r.Operand(v_1, 0)
+					if type_1_0 == v4i16 && !r.IsLegalized() {
 						if with := applyMulHalvesAddV4i32_9de2(r, v, v_1, v_0_0); with != 0 {
 							return with
 						}
@@ -59,12 +59,12 @@ func combineMulHalvesAdd(r *match.Rewriter, v op.Value) op.Value {
 			}
 		}
 	case v8i32:
-		switch r.Op(v_0) {
+		switch op_0 {
 		case op.Zext:
-			v_0_0 := r.Arg(v_0, 0)
-			if r.Type(v_0_0) == v8i16 && r.Op(v_1) == op.Sext && r.HasOneUse(v_1) {
-				v_1_0 := r.Arg(v_1, 0)
-				if r.Type(v_1_0) == v8i16 && !r.IsLegalized() {
+			_, _, type_0_0 := r.Operand(v_0, 0)
+			if type_0_0 == v8i16 && op_1 == op.Sext && r.HasOneUse(v_1) {
+				v_1_0, _, type_1_0 := r.Operand(v_1, 0)
+				if type_1_0 == v8i16 && !r.IsLegalized() {
 					if with := applyMulHalvesAddV8i32_79fe(r, v, v_0, v_1_0); with != 0 {
 						return with
 					}
@@ -72,10 +72,10 @@ func combineMulHalvesAdd(r *match.Rewriter, v op.Value) op.Value {
 			}
 		case op.Sext:
 			if r.HasOneUse(v_0) {
-				v_0_0 := r.Arg(v_0, 0)
-				if r.Type(v_0_0) == v8i16 && r.Op(v_1) == op.Zext {
-					v_1_0 := r.Arg(v_1, 0)
-					if r.Type(v_1_0) == v8i16 && !r.IsLegalized() {
+				v_0_0, _, type_0_0 := r.Operand(v_0, 0)
+				if type_0_0 == v8i16 && op_1 == op.Zext {
+					_, _, type_1_0 := r.Operand(v_1, 0)
+					if type_1_0 == v8i16 && !r.IsLegalized() {
 						if with := applyMulHalvesAddV8i32_79fe(r, v, v_1, v_0_0); with != 0 {
 							return with
 						}
@@ -84,12 +84,12 @@ func combineMulHalvesAdd(r *match.Rewriter, v op.Value) op.Value {
 			}
 		}
 	case v16i32:
-		switch r.Op(v_0) {
+		switch op_0 {
 		case op.Zext:
-			v_0_0 := r.Arg(v_0, 0)
-			if r.Type(v_0_0) == v16i16 && r.Op(v_1) == op.Sext && r.HasOneUse(v_1) {
-				v_1_0 := r.Arg(v_1, 0)
-				if r.Type(v_1_0) == v16i16 && !r.IsLegalized() {
+			_, _, type_0_0 := r.Operand(v_0, 0)
+			if type_0_0 == v16i16 && op_1 == op.Sext && r.HasOneUse(v_1) {
+				v_1_0, _, type_1_0 := r.Operand(v_1, 0)
+				if type_1_0 == v16i16 && !r.IsLegalized() {
 					if with := applyMulHalvesAddV16i32_455f(r, v, v_0, v_1_0); with != 0 {
 						return with
 					}
@@ -97,10 +97,10 @@ func combineMulHalvesAdd(r *match.Rewriter, v op.Value) op.Value {
 			}
 		case op.Sext:
 			if r.HasOneUse(v_0) {
-				v_0_0 := r.Arg(v_0, 0)
-				if r.Type(v_0_0) == v16i16 && r.Op(v_1) == op.Zext {
-					v_1_0 := r.Arg(v_1, 0)
-					if r.Type(v_1_0) == v16i16 && !r.IsLegalized() {
+				v_0_0, _, type_0_0 := r.Operand(v_0, 0)
+				if type_0_0 == v16i16 && op_1 == op.Zext {
+					_, _, type_1_0 := r.Operand(v_1, 0)
+					if type_1_0 == v16i16 && !r.IsLegalized() {
 						if with := applyMulHalvesAddV16i32_455f(r, v, v_1, v_0_0); with != 0 {
 							return with
 						}

@@ -8,10 +8,10 @@ import (
 )
 
 func combineSignsOfV16i8(r *match.Rewriter, v op.Value) op.Value {
-	v_0 := r.Arg(v, 0)
-	if r.Op(v_0) == op.MaskSgt {
-		v_0_0 := r.Arg(v_0, 0)
-		if r.Op(v_0_0) == op.Const && r.IsNumber(v_0_0, 0) && r.IsLegalized() {
+	v_0, op_0, _ := r.Operand(v, 0)
+	if op_0 == op.MaskSgt {
+		v_0_0, op_0_0, _ := r.Operand(v_0, 0)
+		if op_0_0 == op.Const && r.IsNumber(v_0_0, 0) && r.IsLegalized() {
 			if with := applySignsOfV16i8I32_b3dd(r, v, r.Arg(v_0, 1)); with != 0 {
 				return with
 			}
@@ -21,10 +21,10 @@ func combineSignsOfV16i8(r *match.Rewriter, v op.Value) op.Value {
 }
 
 func combineSignsOfV4i32(r *match.Rewriter, v op.Value) op.Value {
-	v_0 := r.Arg(v, 0)
-	if r.Op(v_0) == op.MaskSgt {
-		v_0_0 := r.Arg(v_0, 0)
-		if r.Op(v_0_0) == op.Const && r.IsNumber(v_0_0, 0) && r.IsLegalized() {
+	v_0, op_0, _ := r.Operand(v, 0)
+	if op_0 == op.MaskSgt {
+		v_0_0, op_0_0, _ := r.Operand(v_0, 0)
+		if op_0_0 == op.Const && r.IsNumber(v_0_0, 0) && r.IsLegalized() {
 			if with := applySignsOfV4i32I32_c06d(r, v, r.Arg(v_0, 1)); with != 0 {
 				return with
 			}
@@ -34,10 +34,10 @@ func combineSignsOfV4i32(r *match.Rewriter, v op.Value) op.Value {
 }
 
 func combineSignsOfV2i64(r *match.Rewriter, v op.Value) op.Value {
-	v_0 := r.Arg(v, 0)
-	if r.Op(v_0) == op.MaskSgt {
-		v_0_0 := r.Arg(v_0, 0)
-		if r.Op(v_0_0) == op.Const && r.IsNumber(v_0_0, 0) && r.IsLegalized() {
+	v_0, op_0, _ := r.Operand(v, 0)
+	if op_0 == op.MaskSgt {
+		v_0_0, op_0_0, _ := r.Operand(v_0, 0)
+		if op_0_0 == op.Const && r.IsNumber(v_0_0, 0) && r.IsLegalized() {
 			if with := applySignsOfV2i64I32_d493(r, v, r.Arg(v_0, 1)); with != 0 {
 				return with
 			}
@@ -47,10 +47,10 @@ func combineSignsOfV2i64(r *match.Rewriter, v op.Value) op.Value {
 }
 
 func combineSignsOfV32i8(r *match.Rewriter, v op.Value) op.Value {
-	v_0 := r.Arg(v, 0)
-	if r.Op(v_0) == op.MaskSgt {
-		v_0_0 := r.Arg(v_0, 0)
-		if r.Op(v_0_0) == op.Const && r.IsNumber(v_0_0, 0) && r.IsLegalized() {
+	v_0, op_0, _ := r.Operand(v, 0)
+	if op_0 == op.MaskSgt {
+		v_0_0, op_0_0, _ := r.Operand(v_0, 0)
+		if op_0_0 == op.Const && r.IsNumber(v_0_0, 0) && r.IsLegalized() {
 			if with := applySignsOfV32i8I32_e669(r, v, r.Arg(v_0, 1)); with != 0 {
 				return with
 			}
@@ -60,10 +60,10 @@ func combineSignsOfV32i8(r *match.Rewriter, v op.Value) op.Value {
 }
 
 func combineSignsOfV8i32(r *match.Rewriter, v op.Value) op.Value {
-	v_0 := r.Arg(v, 0)
-	if r.Op(v_0) == op.MaskSgt {
-		v_0_0 := r.Arg(v_0, 0)
-		if r.Op(v_0_0) == op.Const && r.IsNumber(v_0_0, 0) && r.IsLegalized() {
+	v_0, op_0, _ := r.Operand(v, 0)
+	if op_0 == op.MaskSgt {
+		v_0_0, op_0_0, _ := r.Operand(v_0, 0)
+		if op_0_0 == op.Const && r.IsNumber(v_0_0, 0) && r.IsLegalized() {
 			if with := applySignsOfV8i32I32_b33d(r, v, r.Arg(v_0, 1)); with != 0 {
 				return with
 			}
@@ -73,10 +73,10 @@ func combineSignsOfV8i32(r *match.Rewriter, v op.Value) op.Value {
 }
 
 func combineSignsOfV4i64(r *match.Rewriter, v op.Value) op.Value {
-	v_0 := r.Arg(v, 0)
-	if r.Op(v_0) == op.MaskSgt {
-		v_0_0 := r.Arg(v_0, 0)
-		if r.Op(v_0_0) == op.Const && r.IsNumber(v_0_0, 0) && r.IsLegalized() {
+	v_0, op_0, _ := r.Operand(v, 0)
+	if op_0 == op.MaskSgt {
+		v_0_0, op_0_0, _ := r.Operand(v_0, 0)
+		if op_0_0 == op.Const && r.IsNumber(v_0_0, 0) && r.IsLegalized() {
 			if with := applySignsOfV4i64I32_662b(r, v, r.Arg(v_0, 1)); with != 0 {
 				return with
 			}

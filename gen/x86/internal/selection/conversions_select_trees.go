@@ -8,24 +8,24 @@ import (
 )
 
 func chooseRoundToInt(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
+	v_0, op_0, type_0 := s.Operand(v, 0)
 	switch s.Type(v) {
 	case v4i32:
-		if s.Op(v_0) == op.Load && s.Type(v_0) == v4f32 && s.Covers(v_0) {
+		if op_0 == op.Load && type_0 == v4f32 && s.Covers(v_0) {
 			if s.IsAligned(v_0, 16) {
-				v_0_0 := s.Arg(v_0, 0)
-				if s.Type(v_0_0) == i64 && s.Supports(0, hasAvx) &&
+				v_0_0, _, type_0_0 := s.Operand(v_0, 0)
+				if type_0_0 == i64 && s.Supports(0, hasAvx) &&
 					finishAddress0(s, v, ruleCVTPS2DQNEARESTSSErm, instCVTPS2DQNEARESTSSErm, v_0_0) {
 					return true
 				}
 			}
-			v_0_0 := s.Arg(v_0, 0)
-			if s.Type(v_0_0) == i64 && s.Supports(hasAvx, 0) &&
+			v_0_0, _, type_0_0 := s.Operand(v_0, 0)
+			if type_0_0 == i64 && s.Supports(hasAvx, 0) &&
 				finishAddress0(s, v, ruleCVTPS2DQNEARESTXMMrm, instCVTPS2DQNEARESTXMMrm, v_0_0) {
 				return true
 			}
 		}
-		if s.Type(v_0) == v4f32 {
+		if type_0 == v4f32 {
 			if s.Supports(0, hasAvx) && finishReg(s, v, ruleCVTPS2DQNEARESTSSErr, instCVTPS2DQNEARESTSSErr, v_0) {
 				return true
 			}
@@ -34,14 +34,14 @@ func chooseRoundToInt(s *match.Selector, v op.Value) bool {
 			}
 		}
 	case v8i32:
-		if s.Op(v_0) == op.Load && s.Type(v_0) == v8f32 && s.Covers(v_0) {
-			v_0_0 := s.Arg(v_0, 0)
-			if s.Type(v_0_0) == i64 && s.Supports(hasAvx, 0) &&
+		if op_0 == op.Load && type_0 == v8f32 && s.Covers(v_0) {
+			v_0_0, _, type_0_0 := s.Operand(v_0, 0)
+			if type_0_0 == i64 && s.Supports(hasAvx, 0) &&
 				finishAddress0(s, v, ruleCVTPS2DQNEARESTYMMrm, instCVTPS2DQNEARESTYMMrm, v_0_0) {
 				return true
 			}
 		}
-		if s.Type(v_0) == v8f32 && s.Supports(hasAvx, 0) &&
+		if type_0 == v8f32 && s.Supports(hasAvx, 0) &&
 			finishReg(s, v, ruleCVTPS2DQNEARESTYMMrr, instCVTPS2DQNEARESTYMMrr, v_0) {
 			return true
 		}

@@ -8,9 +8,9 @@ import (
 )
 
 func chooseSubFlags(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
-	v_1 := s.Arg(v, 1)
-	switch s.Op(v_0) {
+	v_0, op_0, type_0 := s.Operand(v, 0)
+	v_1, op_1, _ := s.Operand(v, 1)
+	switch op_0 {
 	case op.And:
 		if chooseSubFlagsAnd(s, v) {
 			return true
@@ -20,9 +20,9 @@ func chooseSubFlags(s *match.Selector, v op.Value) bool {
 			return true
 		}
 	}
-	switch s.Type(v_0) {
+	switch type_0 {
 	case i8:
-		switch s.Op(v_1) {
+		switch op_1 {
 		case op.Const:
 			if s.IsNumber(v_1, 0) && applySubFlagsFlags8AsTEST8rr_a24d(s, v, v_0) {
 				return true
@@ -32,14 +32,14 @@ func chooseSubFlags(s *match.Selector, v op.Value) bool {
 			}
 		case op.Load:
 			if s.Covers(v_1) {
-				v_1_0 := s.Arg(v_1, 0)
-				if s.Type(v_1_0) == i64 && finishRegAddress0(s, v, ruleCMP8rm, instCMP8rm, v_0, v_1_0) {
+				v_1_0, _, type_1_0 := s.Operand(v_1, 0)
+				if type_1_0 == i64 && finishRegAddress0(s, v, ruleCMP8rm, instCMP8rm, v_0, v_1_0) {
 					return true
 				}
 			}
 		}
 	case i16:
-		if s.Op(v_1) == op.Const {
+		if op_1 == op.Const {
 			if s.IsNumber(v_1, 0) && applySubFlagsFlags8AsTEST16rr_3de2(s, v, v_0) {
 				return true
 			}
@@ -48,7 +48,7 @@ func chooseSubFlags(s *match.Selector, v op.Value) bool {
 			}
 		}
 	case i32:
-		if s.Op(v_1) == op.Const {
+		if op_1 == op.Const {
 			if s.IsNumber(v_1, 0) && applySubFlagsFlags8AsTEST32rr_73c0(s, v, v_0) {
 				return true
 			}
@@ -57,7 +57,7 @@ func chooseSubFlags(s *match.Selector, v op.Value) bool {
 			}
 		}
 	case i64:
-		if s.Op(v_1) == op.Const {
+		if op_1 == op.Const {
 			if s.IsNumber(v_1, 0) && applySubFlagsFlags8AsTEST64rr_8755(s, v, v_0) {
 				return true
 			}
@@ -66,49 +66,49 @@ func chooseSubFlags(s *match.Selector, v op.Value) bool {
 			}
 		}
 	}
-	if s.Op(v_0) == op.Load && s.Type(v_0) == i8 && s.Covers(v_0) {
-		v_0_0 := s.Arg(v_0, 0)
-		if s.Type(v_0_0) == i64 && finishAddress0Reg(s, v, ruleCMP8mr, instCMP8mr, v_0_0, v_1) {
+	if op_0 == op.Load && type_0 == i8 && s.Covers(v_0) {
+		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
+		if type_0_0 == i64 && finishAddress0Reg(s, v, ruleCMP8mr, instCMP8mr, v_0_0, v_1) {
 			return true
 		}
 	}
-	if s.Type(v_0) == i16 && s.Op(v_1) == op.Load && s.Covers(v_1) {
-		v_1_0 := s.Arg(v_1, 0)
-		if s.Type(v_1_0) == i64 && finishRegAddress0(s, v, ruleCMP16rm, instCMP16rm, v_0, v_1_0) {
+	if type_0 == i16 && op_1 == op.Load && s.Covers(v_1) {
+		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
+		if type_1_0 == i64 && finishRegAddress0(s, v, ruleCMP16rm, instCMP16rm, v_0, v_1_0) {
 			return true
 		}
 	}
-	if s.Op(v_0) == op.Load && s.Type(v_0) == i16 && s.Covers(v_0) {
-		v_0_0 := s.Arg(v_0, 0)
-		if s.Type(v_0_0) == i64 && finishAddress0Reg(s, v, ruleCMP16mr, instCMP16mr, v_0_0, v_1) {
+	if op_0 == op.Load && type_0 == i16 && s.Covers(v_0) {
+		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
+		if type_0_0 == i64 && finishAddress0Reg(s, v, ruleCMP16mr, instCMP16mr, v_0_0, v_1) {
 			return true
 		}
 	}
-	if s.Type(v_0) == i32 && s.Op(v_1) == op.Load && s.Covers(v_1) {
-		v_1_0 := s.Arg(v_1, 0)
-		if s.Type(v_1_0) == i64 && finishRegAddress0(s, v, ruleCMP32rm, instCMP32rm, v_0, v_1_0) {
+	if type_0 == i32 && op_1 == op.Load && s.Covers(v_1) {
+		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
+		if type_1_0 == i64 && finishRegAddress0(s, v, ruleCMP32rm, instCMP32rm, v_0, v_1_0) {
 			return true
 		}
 	}
-	if s.Op(v_0) == op.Load && s.Type(v_0) == i32 && s.Covers(v_0) {
-		v_0_0 := s.Arg(v_0, 0)
-		if s.Type(v_0_0) == i64 && finishAddress0Reg(s, v, ruleCMP32mr, instCMP32mr, v_0_0, v_1) {
+	if op_0 == op.Load && type_0 == i32 && s.Covers(v_0) {
+		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
+		if type_0_0 == i64 && finishAddress0Reg(s, v, ruleCMP32mr, instCMP32mr, v_0_0, v_1) {
 			return true
 		}
 	}
-	if s.Type(v_0) == i64 && s.Op(v_1) == op.Load && s.Covers(v_1) {
-		v_1_0 := s.Arg(v_1, 0)
-		if s.Type(v_1_0) == i64 && finishRegAddress0(s, v, ruleCMP64rm, instCMP64rm, v_0, v_1_0) {
+	if type_0 == i64 && op_1 == op.Load && s.Covers(v_1) {
+		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
+		if type_1_0 == i64 && finishRegAddress0(s, v, ruleCMP64rm, instCMP64rm, v_0, v_1_0) {
 			return true
 		}
 	}
-	if s.Op(v_0) == op.Load && s.Type(v_0) == i64 && s.Covers(v_0) {
-		v_0_0 := s.Arg(v_0, 0)
-		if s.Type(v_0_0) == i64 && finishAddress0Reg(s, v, ruleCMP64mr, instCMP64mr, v_0_0, v_1) {
+	if op_0 == op.Load && type_0 == i64 && s.Covers(v_0) {
+		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
+		if type_0_0 == i64 && finishAddress0Reg(s, v, ruleCMP64mr, instCMP64mr, v_0_0, v_1) {
 			return true
 		}
 	}
-	switch s.Type(v_0) {
+	switch type_0 {
 	case i8:
 		if finishRegReg(s, v, ruleCMP8rr, instCMP8rr, v_0, v_1) {
 			return true
@@ -130,8 +130,8 @@ func chooseSubFlags(s *match.Selector, v op.Value) bool {
 }
 
 func chooseSubFlagsAnd(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
-	switch s.Type(v_0) {
+	_, _, type_0 := s.Operand(v, 0)
+	switch type_0 {
 	case i8:
 		if chooseSubFlagsAndI8(s, v) {
 			return true
@@ -154,25 +154,25 @@ func chooseSubFlagsAnd(s *match.Selector, v op.Value) bool {
 
 func chooseSubFlagsAndI8(s *match.Selector, v op.Value) bool {
 	v_0 := s.Arg(v, 0)
-	v_1 := s.Arg(v, 1)
+	v_1, op_1, _ := s.Operand(v, 1)
 	if s.Covers(v_0) {
-		v_0_0 := s.Arg(v_0, 0)
-		if s.Op(v_0_0) == op.Load && s.Covers(v_0_0) {
-			v_0_0_0 := s.Arg(v_0_0, 0)
-			if s.Type(v_0_0_0) == i64 {
-				v_0_1 := s.Arg(v_0, 1)
-				if s.Op(v_0_1) == op.Const && s.InRange(v_0_1, -2147483648, 2147483647) && s.Op(v_1) == op.Const &&
+		v_0_0, op_0_0, _ := s.Operand(v_0, 0)
+		if op_0_0 == op.Load && s.Covers(v_0_0) {
+			v_0_0_0, _, type_0_0_0 := s.Operand(v_0_0, 0)
+			if type_0_0_0 == i64 {
+				v_0_1, op_0_1, _ := s.Operand(v_0, 1)
+				if op_0_1 == op.Const && s.InRange(v_0_1, -2147483648, 2147483647) && op_1 == op.Const &&
 					s.IsNumber(v_1, 0) && finishAddress0Signed(s, v, ruleTEST8mi, instTEST8mi, v_0_0_0, v_0_1) {
 					return true
 				}
 			}
 		}
-		v_0_1 := s.Arg(v_0, 1)
-		if s.Op(v_0_1) == op.Const && s.InRange(v_0_1, -2147483648, 2147483647) && s.Op(v_1) == op.Const &&
-			s.IsNumber(v_1, 0) && finishRegSigned(s, v, ruleTEST8ri, instTEST8ri, v_0_0, v_0_1) {
+		v_0_1, op_0_1, _ := s.Operand(v_0, 1)
+		if op_0_1 == op.Const && s.InRange(v_0_1, -2147483648, 2147483647) && op_1 == op.Const && s.IsNumber(v_1, 0) &&
+			finishRegSigned(s, v, ruleTEST8ri, instTEST8ri, v_0_0, v_0_1) {
 			return true
 		}
-		if s.Op(v_1) == op.Const && s.IsNumber(v_1, 0) && finishRegReg(s, v, ruleTEST8rr, instTEST8rr, v_0_0, v_0_1) {
+		if op_1 == op.Const && s.IsNumber(v_1, 0) && finishRegReg(s, v, ruleTEST8rr, instTEST8rr, v_0_0, v_0_1) {
 			return true
 		}
 	}
@@ -181,25 +181,25 @@ func chooseSubFlagsAndI8(s *match.Selector, v op.Value) bool {
 
 func chooseSubFlagsAndI16(s *match.Selector, v op.Value) bool {
 	v_0 := s.Arg(v, 0)
-	v_1 := s.Arg(v, 1)
+	v_1, op_1, _ := s.Operand(v, 1)
 	if s.Covers(v_0) {
-		v_0_0 := s.Arg(v_0, 0)
-		if s.Op(v_0_0) == op.Load && s.Covers(v_0_0) {
-			v_0_0_0 := s.Arg(v_0_0, 0)
-			if s.Type(v_0_0_0) == i64 {
-				v_0_1 := s.Arg(v_0, 1)
-				if s.Op(v_0_1) == op.Const && s.InRange(v_0_1, -2147483648, 2147483647) && s.Op(v_1) == op.Const &&
+		v_0_0, op_0_0, _ := s.Operand(v_0, 0)
+		if op_0_0 == op.Load && s.Covers(v_0_0) {
+			v_0_0_0, _, type_0_0_0 := s.Operand(v_0_0, 0)
+			if type_0_0_0 == i64 {
+				v_0_1, op_0_1, _ := s.Operand(v_0, 1)
+				if op_0_1 == op.Const && s.InRange(v_0_1, -2147483648, 2147483647) && op_1 == op.Const &&
 					s.IsNumber(v_1, 0) && finishAddress0Signed(s, v, ruleTEST16mi, instTEST16mi, v_0_0_0, v_0_1) {
 					return true
 				}
 			}
 		}
-		v_0_1 := s.Arg(v_0, 1)
-		if s.Op(v_0_1) == op.Const && s.InRange(v_0_1, -2147483648, 2147483647) && s.Op(v_1) == op.Const &&
-			s.IsNumber(v_1, 0) && finishRegSigned(s, v, ruleTEST16ri, instTEST16ri, v_0_0, v_0_1) {
+		v_0_1, op_0_1, _ := s.Operand(v_0, 1)
+		if op_0_1 == op.Const && s.InRange(v_0_1, -2147483648, 2147483647) && op_1 == op.Const && s.IsNumber(v_1, 0) &&
+			finishRegSigned(s, v, ruleTEST16ri, instTEST16ri, v_0_0, v_0_1) {
 			return true
 		}
-		if s.Op(v_1) == op.Const && s.IsNumber(v_1, 0) && finishRegReg(s, v, ruleTEST16rr, instTEST16rr, v_0_0, v_0_1) {
+		if op_1 == op.Const && s.IsNumber(v_1, 0) && finishRegReg(s, v, ruleTEST16rr, instTEST16rr, v_0_0, v_0_1) {
 			return true
 		}
 	}
@@ -208,25 +208,25 @@ func chooseSubFlagsAndI16(s *match.Selector, v op.Value) bool {
 
 func chooseSubFlagsAndI32(s *match.Selector, v op.Value) bool {
 	v_0 := s.Arg(v, 0)
-	v_1 := s.Arg(v, 1)
+	v_1, op_1, _ := s.Operand(v, 1)
 	if s.Covers(v_0) {
-		v_0_0 := s.Arg(v_0, 0)
-		if s.Op(v_0_0) == op.Load && s.Covers(v_0_0) {
-			v_0_0_0 := s.Arg(v_0_0, 0)
-			if s.Type(v_0_0_0) == i64 {
-				v_0_1 := s.Arg(v_0, 1)
-				if s.Op(v_0_1) == op.Const && s.InRange(v_0_1, -2147483648, 2147483647) && s.Op(v_1) == op.Const &&
+		v_0_0, op_0_0, _ := s.Operand(v_0, 0)
+		if op_0_0 == op.Load && s.Covers(v_0_0) {
+			v_0_0_0, _, type_0_0_0 := s.Operand(v_0_0, 0)
+			if type_0_0_0 == i64 {
+				v_0_1, op_0_1, _ := s.Operand(v_0, 1)
+				if op_0_1 == op.Const && s.InRange(v_0_1, -2147483648, 2147483647) && op_1 == op.Const &&
 					s.IsNumber(v_1, 0) && finishAddress0Signed(s, v, ruleTEST32mi, instTEST32mi, v_0_0_0, v_0_1) {
 					return true
 				}
 			}
 		}
-		v_0_1 := s.Arg(v_0, 1)
-		if s.Op(v_0_1) == op.Const && s.InRange(v_0_1, -2147483648, 2147483647) && s.Op(v_1) == op.Const &&
-			s.IsNumber(v_1, 0) && finishRegSigned(s, v, ruleTEST32ri, instTEST32ri, v_0_0, v_0_1) {
+		v_0_1, op_0_1, _ := s.Operand(v_0, 1)
+		if op_0_1 == op.Const && s.InRange(v_0_1, -2147483648, 2147483647) && op_1 == op.Const && s.IsNumber(v_1, 0) &&
+			finishRegSigned(s, v, ruleTEST32ri, instTEST32ri, v_0_0, v_0_1) {
 			return true
 		}
-		if s.Op(v_1) == op.Const && s.IsNumber(v_1, 0) && finishRegReg(s, v, ruleTEST32rr, instTEST32rr, v_0_0, v_0_1) {
+		if op_1 == op.Const && s.IsNumber(v_1, 0) && finishRegReg(s, v, ruleTEST32rr, instTEST32rr, v_0_0, v_0_1) {
 			return true
 		}
 	}
@@ -235,25 +235,25 @@ func chooseSubFlagsAndI32(s *match.Selector, v op.Value) bool {
 
 func chooseSubFlagsAndI64(s *match.Selector, v op.Value) bool {
 	v_0 := s.Arg(v, 0)
-	v_1 := s.Arg(v, 1)
+	v_1, op_1, _ := s.Operand(v, 1)
 	if s.Covers(v_0) {
-		v_0_0 := s.Arg(v_0, 0)
-		if s.Op(v_0_0) == op.Load && s.Covers(v_0_0) {
-			v_0_0_0 := s.Arg(v_0_0, 0)
-			if s.Type(v_0_0_0) == i64 {
-				v_0_1 := s.Arg(v_0, 1)
-				if s.Op(v_0_1) == op.Const && s.InRange(v_0_1, -2147483648, 2147483647) && s.Op(v_1) == op.Const &&
+		v_0_0, op_0_0, _ := s.Operand(v_0, 0)
+		if op_0_0 == op.Load && s.Covers(v_0_0) {
+			v_0_0_0, _, type_0_0_0 := s.Operand(v_0_0, 0)
+			if type_0_0_0 == i64 {
+				v_0_1, op_0_1, _ := s.Operand(v_0, 1)
+				if op_0_1 == op.Const && s.InRange(v_0_1, -2147483648, 2147483647) && op_1 == op.Const &&
 					s.IsNumber(v_1, 0) && finishAddress0Signed(s, v, ruleTEST64mi, instTEST64mi, v_0_0_0, v_0_1) {
 					return true
 				}
 			}
 		}
-		v_0_1 := s.Arg(v_0, 1)
-		if s.Op(v_0_1) == op.Const && s.InRange(v_0_1, -2147483648, 2147483647) && s.Op(v_1) == op.Const &&
-			s.IsNumber(v_1, 0) && finishRegSigned(s, v, ruleTEST64ri, instTEST64ri, v_0_0, v_0_1) {
+		v_0_1, op_0_1, _ := s.Operand(v_0, 1)
+		if op_0_1 == op.Const && s.InRange(v_0_1, -2147483648, 2147483647) && op_1 == op.Const && s.IsNumber(v_1, 0) &&
+			finishRegSigned(s, v, ruleTEST64ri, instTEST64ri, v_0_0, v_0_1) {
 			return true
 		}
-		if s.Op(v_1) == op.Const && s.IsNumber(v_1, 0) && finishRegReg(s, v, ruleTEST64rr, instTEST64rr, v_0_0, v_0_1) {
+		if op_1 == op.Const && s.IsNumber(v_1, 0) && finishRegReg(s, v, ruleTEST64rr, instTEST64rr, v_0_0, v_0_1) {
 			return true
 		}
 	}
@@ -261,37 +261,37 @@ func chooseSubFlagsAndI64(s *match.Selector, v op.Value) bool {
 }
 
 func chooseSubFlagsLoad(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
-	v_1 := s.Arg(v, 1)
-	switch s.Type(v_0) {
+	v_0, _, type_0 := s.Operand(v, 0)
+	v_1, op_1, _ := s.Operand(v, 1)
+	switch type_0 {
 	case i8:
 		if s.Covers(v_0) {
-			v_0_0 := s.Arg(v_0, 0)
-			if s.Type(v_0_0) == i64 && s.Op(v_1) == op.Const && s.InRange(v_1, -2147483648, 2147483647) &&
+			v_0_0, _, type_0_0 := s.Operand(v_0, 0)
+			if type_0_0 == i64 && op_1 == op.Const && s.InRange(v_1, -2147483648, 2147483647) &&
 				finishAddress0Signed(s, v, ruleCMP8mi, instCMP8mi, v_0_0, v_1) {
 				return true
 			}
 		}
 	case i16:
 		if s.Covers(v_0) {
-			v_0_0 := s.Arg(v_0, 0)
-			if s.Type(v_0_0) == i64 && s.Op(v_1) == op.Const && s.InRange(v_1, -2147483648, 2147483647) &&
+			v_0_0, _, type_0_0 := s.Operand(v_0, 0)
+			if type_0_0 == i64 && op_1 == op.Const && s.InRange(v_1, -2147483648, 2147483647) &&
 				finishAddress0Signed(s, v, ruleCMP16mi, instCMP16mi, v_0_0, v_1) {
 				return true
 			}
 		}
 	case i32:
 		if s.Covers(v_0) {
-			v_0_0 := s.Arg(v_0, 0)
-			if s.Type(v_0_0) == i64 && s.Op(v_1) == op.Const && s.InRange(v_1, -2147483648, 2147483647) &&
+			v_0_0, _, type_0_0 := s.Operand(v_0, 0)
+			if type_0_0 == i64 && op_1 == op.Const && s.InRange(v_1, -2147483648, 2147483647) &&
 				finishAddress0Signed(s, v, ruleCMP32mi, instCMP32mi, v_0_0, v_1) {
 				return true
 			}
 		}
 	case i64:
 		if s.Covers(v_0) {
-			v_0_0 := s.Arg(v_0, 0)
-			if s.Type(v_0_0) == i64 && s.Op(v_1) == op.Const && s.InRange(v_1, -2147483648, 2147483647) &&
+			v_0_0, _, type_0_0 := s.Operand(v_0, 0)
+			if type_0_0 == i64 && op_1 == op.Const && s.InRange(v_1, -2147483648, 2147483647) &&
 				finishAddress0Signed(s, v, ruleCMP64mi, instCMP64mi, v_0_0, v_1) {
 				return true
 			}
@@ -301,34 +301,33 @@ func chooseSubFlagsLoad(s *match.Selector, v op.Value) bool {
 }
 
 func chooseWideSubFlags(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
+	v_0, _, type_0 := s.Operand(v, 0)
 	v_1 := s.Arg(v, 1)
 	v_2 := s.Arg(v, 2)
 	v_3 := s.Arg(v, 3)
-	if s.Type(v_0) == i64 &&
-		finishRegRegRegReg(s, v, ruleWideSubFlagsFlags8AsCMP128_628f, instCMP128, v_2, v_3, v_0, v_1) {
+	if type_0 == i64 && finishRegRegRegReg(s, v, ruleWideSubFlagsFlags8AsCMP128_628f, instCMP128, v_2, v_3, v_0, v_1) {
 		return true
 	}
 	return false
 }
 
 func chooseCarryFlags(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
-	v_1 := s.Arg(v, 1)
+	v_0, _, type_0 := s.Operand(v, 0)
+	v_1, _, type_1 := s.Operand(v, 1)
 	v_2 := s.Arg(v, 2)
-	if s.Type(v_0) == i32 &&
+	if type_0 == i32 &&
 		finishRegRegReg(s, v, ruleCarryFlagsFlags8AsADC32Chained_ce2e, instADC32Chained, v_0, v_1, v_2) {
 		return true
 	}
-	if s.Type(v_1) == i32 &&
+	if type_1 == i32 &&
 		finishRegRegReg(s, v, ruleCarryFlagsFlags8AsADC32Chained_ce2e, instADC32Chained, v_1, v_0, v_2) {
 		return true
 	}
-	if s.Type(v_0) == i64 &&
+	if type_0 == i64 &&
 		finishRegRegReg(s, v, ruleCarryFlagsFlags8AsADC64Chained_95a7, instADC64Chained, v_0, v_1, v_2) {
 		return true
 	}
-	if s.Type(v_1) == i64 &&
+	if type_1 == i64 &&
 		finishRegRegReg(s, v, ruleCarryFlagsFlags8AsADC64Chained_95a7, instADC64Chained, v_1, v_0, v_2) {
 		return true
 	}
@@ -336,10 +335,10 @@ func chooseCarryFlags(s *match.Selector, v op.Value) bool {
 }
 
 func chooseBorrowFlags(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
+	v_0, _, type_0 := s.Operand(v, 0)
 	v_1 := s.Arg(v, 1)
 	v_2 := s.Arg(v, 2)
-	switch s.Type(v_0) {
+	switch type_0 {
 	case i32:
 		if finishRegRegReg(s, v, ruleBorrowFlagsFlags8AsSBB32Chained_b073, instSBB32Chained, v_0, v_1, v_2) {
 			return true
@@ -353,9 +352,9 @@ func chooseBorrowFlags(s *match.Selector, v op.Value) bool {
 }
 
 func chooseBitFlags(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
+	v_0, _, type_0 := s.Operand(v, 0)
 	v_1 := s.Arg(v, 1)
-	switch s.Type(v_0) {
+	switch type_0 {
 	case i32:
 		if finishRegReg(s, v, ruleBT32, instBT32, v_0, v_1) {
 			return true
@@ -369,11 +368,11 @@ func chooseBitFlags(s *match.Selector, v op.Value) bool {
 }
 
 func chooseAddFlags(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
-	v_1 := s.Arg(v, 1)
-	switch s.Type(v_0) {
+	v_0, _, type_0 := s.Operand(v, 0)
+	v_1, op_1, type_1 := s.Operand(v, 1)
+	switch type_0 {
 	case i32:
-		if s.Op(v_1) == op.Const && s.InRange(v_1, -2147483648, 2147483647) &&
+		if op_1 == op.Const && s.InRange(v_1, -2147483648, 2147483647) &&
 			finishRegSigned(s, v, ruleAddFlagsFlags8AsADD32ri_cc70, instADD32ri, v_0, v_1) {
 			return true
 		}
@@ -381,67 +380,67 @@ func chooseAddFlags(s *match.Selector, v op.Value) bool {
 			return true
 		}
 	case i64:
-		if s.Op(v_1) == op.Const && s.InRange(v_1, -2147483648, 2147483647) &&
+		if op_1 == op.Const && s.InRange(v_1, -2147483648, 2147483647) &&
 			finishRegSigned(s, v, ruleAddFlagsFlags8AsADD64ri_1411, instADD64ri, v_0, v_1) {
 			return true
 		}
 	}
-	if s.Type(v_1) == i32 && finishRegReg(s, v, ruleAddFlagsFlags8AsADD32rr_9ba1, instADD32rr, v_1, v_0) {
+	if type_1 == i32 && finishRegReg(s, v, ruleAddFlagsFlags8AsADD32rr_9ba1, instADD32rr, v_1, v_0) {
 		return true
 	}
-	if s.Type(v_0) == i64 && finishRegReg(s, v, ruleAddFlagsFlags8AsADD64rr_e6f4, instADD64rr, v_0, v_1) {
+	if type_0 == i64 && finishRegReg(s, v, ruleAddFlagsFlags8AsADD64rr_e6f4, instADD64rr, v_0, v_1) {
 		return true
 	}
-	if s.Type(v_1) == i64 && finishRegReg(s, v, ruleAddFlagsFlags8AsADD64rr_e6f4, instADD64rr, v_1, v_0) {
+	if type_1 == i64 && finishRegReg(s, v, ruleAddFlagsFlags8AsADD64rr_e6f4, instADD64rr, v_1, v_0) {
 		return true
 	}
 	return false
 }
 
 func chooseSmulFlags(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
-	v_1 := s.Arg(v, 1)
-	if s.Type(v_0) == i32 && finishRegReg(s, v, ruleSmulFlagsFlags8AsIMUL32rr_00d7, instIMUL32rr, v_0, v_1) {
+	v_0, _, type_0 := s.Operand(v, 0)
+	v_1, _, type_1 := s.Operand(v, 1)
+	if type_0 == i32 && finishRegReg(s, v, ruleSmulFlagsFlags8AsIMUL32rr_00d7, instIMUL32rr, v_0, v_1) {
 		return true
 	}
-	if s.Type(v_1) == i32 && finishRegReg(s, v, ruleSmulFlagsFlags8AsIMUL32rr_00d7, instIMUL32rr, v_1, v_0) {
+	if type_1 == i32 && finishRegReg(s, v, ruleSmulFlagsFlags8AsIMUL32rr_00d7, instIMUL32rr, v_1, v_0) {
 		return true
 	}
-	if s.Type(v_0) == i64 && finishRegReg(s, v, ruleSmulFlagsFlags8AsIMUL64rr_ae26, instIMUL64rr, v_0, v_1) {
+	if type_0 == i64 && finishRegReg(s, v, ruleSmulFlagsFlags8AsIMUL64rr_ae26, instIMUL64rr, v_0, v_1) {
 		return true
 	}
-	if s.Type(v_1) == i64 && finishRegReg(s, v, ruleSmulFlagsFlags8AsIMUL64rr_ae26, instIMUL64rr, v_1, v_0) {
+	if type_1 == i64 && finishRegReg(s, v, ruleSmulFlagsFlags8AsIMUL64rr_ae26, instIMUL64rr, v_1, v_0) {
 		return true
 	}
 	return false
 }
 
 func chooseUmulFlags(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
-	v_1 := s.Arg(v, 1)
-	if s.Type(v_0) == i32 && finishRegReg(s, v, ruleUmulFlagsFlags8AsMULHU32_5805, instMULHU32, v_0, v_1) {
+	v_0, _, type_0 := s.Operand(v, 0)
+	v_1, _, type_1 := s.Operand(v, 1)
+	if type_0 == i32 && finishRegReg(s, v, ruleUmulFlagsFlags8AsMULHU32_5805, instMULHU32, v_0, v_1) {
 		return true
 	}
-	if s.Type(v_1) == i32 && finishRegReg(s, v, ruleUmulFlagsFlags8AsMULHU32_5805, instMULHU32, v_1, v_0) {
+	if type_1 == i32 && finishRegReg(s, v, ruleUmulFlagsFlags8AsMULHU32_5805, instMULHU32, v_1, v_0) {
 		return true
 	}
-	if s.Type(v_0) == i64 && finishRegReg(s, v, ruleUmulFlagsFlags8AsMULHU64_2644, instMULHU64, v_0, v_1) {
+	if type_0 == i64 && finishRegReg(s, v, ruleUmulFlagsFlags8AsMULHU64_2644, instMULHU64, v_0, v_1) {
 		return true
 	}
-	if s.Type(v_1) == i64 && finishRegReg(s, v, ruleUmulFlagsFlags8AsMULHU64_2644, instMULHU64, v_1, v_0) {
+	if type_1 == i64 && finishRegReg(s, v, ruleUmulFlagsFlags8AsMULHU64_2644, instMULHU64, v_1, v_0) {
 		return true
 	}
 	return false
 }
 
 func chooseFloatFlags(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
-	v_1 := s.Arg(v, 1)
-	switch s.Type(v_0) {
+	v_0, _, type_0 := s.Operand(v, 0)
+	v_1, op_1, _ := s.Operand(v, 1)
+	switch type_0 {
 	case f32:
-		if s.Op(v_1) == op.Load && s.Covers(v_1) {
-			v_1_0 := s.Arg(v_1, 0)
-			if s.Type(v_1_0) == i64 {
+		if op_1 == op.Load && s.Covers(v_1) {
+			v_1_0, _, type_1_0 := s.Operand(v_1, 0)
+			if type_1_0 == i64 {
 				if s.Supports(0, hasAvx) && finishRegAddress0(s, v, ruleUCOMISSrm, instUCOMISSrm, v_0, v_1_0) {
 					return true
 				}
@@ -457,9 +456,9 @@ func chooseFloatFlags(s *match.Selector, v op.Value) bool {
 			return true
 		}
 	case f64:
-		if s.Op(v_1) == op.Load && s.Covers(v_1) {
-			v_1_0 := s.Arg(v_1, 0)
-			if s.Type(v_1_0) == i64 {
+		if op_1 == op.Load && s.Covers(v_1) {
+			v_1_0, _, type_1_0 := s.Operand(v_1, 0)
+			if type_1_0 == i64 {
 				if s.Supports(0, hasAvx) && finishRegAddress0(s, v, ruleUCOMISDrm, instUCOMISDrm, v_0, v_1_0) {
 					return true
 				}
@@ -486,9 +485,9 @@ func chooseFloatFlags(s *match.Selector, v op.Value) bool {
 }
 
 func chooseHolds(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
+	v_0, op_0, _ := s.Operand(v, 0)
 	v_1 := s.Arg(v, 1)
-	if s.Op(v_0) == op.Const && s.InUnsignedRange(v_0, 0, 15) &&
+	if op_0 == op.Const && s.InUnsignedRange(v_0, 0, 15) &&
 		finishUnsignedFlags(s, v, ruleHoldsI1AsSETCC_8f4d, instSETCC, v_0, v_1) {
 		return true
 	}

@@ -8,12 +8,12 @@ import (
 )
 
 func chooseBrcond(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
-	switch s.Op(v_0) {
+	v_0, op_0, _ := s.Operand(v, 0)
+	switch op_0 {
 	case opHolds:
 		if s.Covers(v_0) {
-			v_0_0 := s.Arg(v_0, 0)
-			if s.Op(v_0_0) == op.Const && s.InUnsignedRange(v_0_0, 0, 15) &&
+			v_0_0, op_0_0, _ := s.Operand(v_0, 0)
+			if op_0_0 == op.Const && s.InUnsignedRange(v_0_0, 0, 15) &&
 				finishUnsignedFlags(s, v, ruleJCC, instJCC, v_0_0, s.Arg(v_0, 1)) {
 				return true
 			}
@@ -34,14 +34,14 @@ func chooseBrcond(s *match.Selector, v op.Value) bool {
 }
 
 func chooseIndirectBr(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
-	if s.Op(v_0) == op.Load && s.Type(v_0) == i64 && s.Covers(v_0) {
-		v_0_0 := s.Arg(v_0, 0)
-		if s.Type(v_0_0) == i64 && finishAddress0(s, v, ruleJMPm, instJMPm, v_0_0) {
+	v_0, op_0, type_0 := s.Operand(v, 0)
+	if op_0 == op.Load && type_0 == i64 && s.Covers(v_0) {
+		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
+		if type_0_0 == i64 && finishAddress0(s, v, ruleJMPm, instJMPm, v_0_0) {
 			return true
 		}
 	}
-	if s.Type(v_0) == i64 && finishReg(s, v, ruleJMPr, instJMPr, v_0) {
+	if type_0 == i64 && finishReg(s, v, ruleJMPr, instJMPr, v_0) {
 		return true
 	}
 	return false
@@ -55,10 +55,10 @@ func chooseRet(s *match.Selector, v op.Value) bool {
 }
 
 func chooseTailCall(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
-	switch s.Op(v_0) {
+	v_0, op_0, type_0 := s.Operand(v, 0)
+	switch op_0 {
 	case op.GotSymbol:
-		if s.Type(v_0) == i64 {
+		if type_0 == i64 {
 			if s.Supports(hasNoPlt, 0) && finishSymbol(s, v, ruleTAILgot, instTAILgot, v_0) {
 				return true
 			}
@@ -67,21 +67,21 @@ func chooseTailCall(s *match.Selector, v op.Value) bool {
 			}
 		}
 	case op.Symbol:
-		if s.Type(v_0) == i64 && finishSymbol(s, v, ruleTAILs, instTAILs, v_0) {
+		if type_0 == i64 && finishSymbol(s, v, ruleTAILs, instTAILs, v_0) {
 			return true
 		}
 	}
-	if s.Type(v_0) == i64 && finishReg(s, v, ruleTAILr, instTAILr, v_0) {
+	if type_0 == i64 && finishReg(s, v, ruleTAILr, instTAILr, v_0) {
 		return true
 	}
 	return false
 }
 
 func chooseCall(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
-	switch s.Op(v_0) {
+	v_0, op_0, type_0 := s.Operand(v, 0)
+	switch op_0 {
 	case op.GotSymbol:
-		if s.Type(v_0) == i64 {
+		if type_0 == i64 {
 			if s.Supports(hasNoPlt, 0) && finishSymbol(s, v, ruleCALLgot, instCALLgot, v_0) {
 				return true
 			}
@@ -90,18 +90,18 @@ func chooseCall(s *match.Selector, v op.Value) bool {
 			}
 		}
 	case op.Symbol:
-		if s.Type(v_0) == i64 && finishSymbol(s, v, ruleCALLs, instCALLs, v_0) {
+		if type_0 == i64 && finishSymbol(s, v, ruleCALLs, instCALLs, v_0) {
 			return true
 		}
 	case op.Load:
-		if s.Type(v_0) == i64 && s.Covers(v_0) {
-			v_0_0 := s.Arg(v_0, 0)
-			if s.Type(v_0_0) == i64 && finishAddress0(s, v, ruleCALLm, instCALLm, v_0_0) {
+		if type_0 == i64 && s.Covers(v_0) {
+			v_0_0, _, type_0_0 := s.Operand(v_0, 0)
+			if type_0_0 == i64 && finishAddress0(s, v, ruleCALLm, instCALLm, v_0_0) {
 				return true
 			}
 		}
 	}
-	if s.Type(v_0) == i64 && finishReg(s, v, ruleCALLr, instCALLr, v_0) {
+	if type_0 == i64 && finishReg(s, v, ruleCALLr, instCALLr, v_0) {
 		return true
 	}
 	return false
@@ -129,8 +129,8 @@ func chooseStackGuard(s *match.Selector, v op.Value) bool {
 }
 
 func choosePushResult(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
-	if s.Type(v_0) == f80 {
+	v_0, _, type_0 := s.Operand(v, 0)
+	if type_0 == f80 {
 		if s.Supports(0, hasAvx) && finishReg(s, v, rulePUSH80, instPUSH80, v_0) {
 			return true
 		}

@@ -55,33 +55,29 @@ func chooseFadd(s *match.Selector, v op.Value) bool {
 }
 
 func chooseFaddF32(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
-	v_1 := s.Arg(v, 1)
-	if s.Op(v_1) == op.Load && s.Covers(v_1) {
-		v_1_0 := s.Arg(v_1, 0)
-		if s.Type(v_1_0) == i64 && s.Supports(0, hasAvx) &&
-			finishRegAddress0(s, v, ruleADDSSrm, instADDSSrm, v_0, v_1_0) {
+	v_0, op_0, _ := s.Operand(v, 0)
+	v_1, op_1, _ := s.Operand(v, 1)
+	if op_1 == op.Load && s.Covers(v_1) {
+		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
+		if type_1_0 == i64 && s.Supports(0, hasAvx) && finishRegAddress0(s, v, ruleADDSSrm, instADDSSrm, v_0, v_1_0) {
 			return true
 		}
 	}
-	if s.Op(v_0) == op.Load && s.Covers(v_0) {
-		v_0_0 := s.Arg(v_0, 0)
-		if s.Type(v_0_0) == i64 && s.Supports(0, hasAvx) &&
-			finishRegAddress0(s, v, ruleADDSSrm, instADDSSrm, v_1, v_0_0) {
+	if op_0 == op.Load && s.Covers(v_0) {
+		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
+		if type_0_0 == i64 && s.Supports(0, hasAvx) && finishRegAddress0(s, v, ruleADDSSrm, instADDSSrm, v_1, v_0_0) {
 			return true
 		}
 	}
-	if s.Op(v_1) == op.Load && s.Covers(v_1) {
-		v_1_0 := s.Arg(v_1, 0)
-		if s.Type(v_1_0) == i64 && s.Supports(hasAvx, 0) &&
-			finishRegAddress0(s, v, ruleVADDSSrm, instVADDSSrm, v_0, v_1_0) {
+	if op_1 == op.Load && s.Covers(v_1) {
+		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
+		if type_1_0 == i64 && s.Supports(hasAvx, 0) && finishRegAddress0(s, v, ruleVADDSSrm, instVADDSSrm, v_0, v_1_0) {
 			return true
 		}
 	}
-	if s.Op(v_0) == op.Load && s.Covers(v_0) {
-		v_0_0 := s.Arg(v_0, 0)
-		if s.Type(v_0_0) == i64 && s.Supports(hasAvx, 0) &&
-			finishRegAddress0(s, v, ruleVADDSSrm, instVADDSSrm, v_1, v_0_0) {
+	if op_0 == op.Load && s.Covers(v_0) {
+		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
+		if type_0_0 == i64 && s.Supports(hasAvx, 0) && finishRegAddress0(s, v, ruleVADDSSrm, instVADDSSrm, v_1, v_0_0) {
 			return true
 		}
 	}
@@ -95,33 +91,29 @@ func chooseFaddF32(s *match.Selector, v op.Value) bool {
 }
 
 func chooseFaddF64(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
-	v_1 := s.Arg(v, 1)
-	if s.Op(v_1) == op.Load && s.Covers(v_1) {
-		v_1_0 := s.Arg(v_1, 0)
-		if s.Type(v_1_0) == i64 && s.Supports(0, hasAvx) &&
-			finishRegAddress0(s, v, ruleADDSDrm, instADDSDrm, v_0, v_1_0) {
+	v_0, op_0, _ := s.Operand(v, 0)
+	v_1, op_1, _ := s.Operand(v, 1)
+	if op_1 == op.Load && s.Covers(v_1) {
+		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
+		if type_1_0 == i64 && s.Supports(0, hasAvx) && finishRegAddress0(s, v, ruleADDSDrm, instADDSDrm, v_0, v_1_0) {
 			return true
 		}
 	}
-	if s.Op(v_0) == op.Load && s.Covers(v_0) {
-		v_0_0 := s.Arg(v_0, 0)
-		if s.Type(v_0_0) == i64 && s.Supports(0, hasAvx) &&
-			finishRegAddress0(s, v, ruleADDSDrm, instADDSDrm, v_1, v_0_0) {
+	if op_0 == op.Load && s.Covers(v_0) {
+		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
+		if type_0_0 == i64 && s.Supports(0, hasAvx) && finishRegAddress0(s, v, ruleADDSDrm, instADDSDrm, v_1, v_0_0) {
 			return true
 		}
 	}
-	if s.Op(v_1) == op.Load && s.Covers(v_1) {
-		v_1_0 := s.Arg(v_1, 0)
-		if s.Type(v_1_0) == i64 && s.Supports(hasAvx, 0) &&
-			finishRegAddress0(s, v, ruleVADDSDrm, instVADDSDrm, v_0, v_1_0) {
+	if op_1 == op.Load && s.Covers(v_1) {
+		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
+		if type_1_0 == i64 && s.Supports(hasAvx, 0) && finishRegAddress0(s, v, ruleVADDSDrm, instVADDSDrm, v_0, v_1_0) {
 			return true
 		}
 	}
-	if s.Op(v_0) == op.Load && s.Covers(v_0) {
-		v_0_0 := s.Arg(v_0, 0)
-		if s.Type(v_0_0) == i64 && s.Supports(hasAvx, 0) &&
-			finishRegAddress0(s, v, ruleVADDSDrm, instVADDSDrm, v_1, v_0_0) {
+	if op_0 == op.Load && s.Covers(v_0) {
+		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
+		if type_0_0 == i64 && s.Supports(hasAvx, 0) && finishRegAddress0(s, v, ruleVADDSDrm, instVADDSDrm, v_1, v_0_0) {
 			return true
 		}
 	}
@@ -135,32 +127,32 @@ func chooseFaddF64(s *match.Selector, v op.Value) bool {
 }
 
 func chooseFaddV4f32(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
-	v_1 := s.Arg(v, 1)
-	if s.Op(v_1) == op.Load && s.Covers(v_1) && s.IsAligned(v_1, 16) {
-		v_1_0 := s.Arg(v_1, 0)
-		if s.Type(v_1_0) == i64 && s.Supports(0, hasAvx) &&
+	v_0, op_0, _ := s.Operand(v, 0)
+	v_1, op_1, _ := s.Operand(v, 1)
+	if op_1 == op.Load && s.Covers(v_1) && s.IsAligned(v_1, 16) {
+		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
+		if type_1_0 == i64 && s.Supports(0, hasAvx) &&
 			finishRegAddress0(s, v, ruleADDPSSSErm, instADDPSSSErm, v_0, v_1_0) {
 			return true
 		}
 	}
-	if s.Op(v_0) == op.Load && s.Covers(v_0) && s.IsAligned(v_0, 16) {
-		v_0_0 := s.Arg(v_0, 0)
-		if s.Type(v_0_0) == i64 && s.Supports(0, hasAvx) &&
+	if op_0 == op.Load && s.Covers(v_0) && s.IsAligned(v_0, 16) {
+		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
+		if type_0_0 == i64 && s.Supports(0, hasAvx) &&
 			finishRegAddress0(s, v, ruleADDPSSSErm, instADDPSSSErm, v_1, v_0_0) {
 			return true
 		}
 	}
-	if s.Op(v_1) == op.Load && s.Covers(v_1) {
-		v_1_0 := s.Arg(v_1, 0)
-		if s.Type(v_1_0) == i64 && s.Supports(hasAvx, 0) &&
+	if op_1 == op.Load && s.Covers(v_1) {
+		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
+		if type_1_0 == i64 && s.Supports(hasAvx, 0) &&
 			finishRegAddress0(s, v, ruleADDPSXMMrm, instADDPSXMMrm, v_0, v_1_0) {
 			return true
 		}
 	}
-	if s.Op(v_0) == op.Load && s.Covers(v_0) {
-		v_0_0 := s.Arg(v_0, 0)
-		if s.Type(v_0_0) == i64 && s.Supports(hasAvx, 0) &&
+	if op_0 == op.Load && s.Covers(v_0) {
+		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
+		if type_0_0 == i64 && s.Supports(hasAvx, 0) &&
 			finishRegAddress0(s, v, ruleADDPSXMMrm, instADDPSXMMrm, v_1, v_0_0) {
 			return true
 		}
@@ -175,18 +167,18 @@ func chooseFaddV4f32(s *match.Selector, v op.Value) bool {
 }
 
 func chooseFaddV8f32(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
-	v_1 := s.Arg(v, 1)
-	if s.Op(v_1) == op.Load && s.Covers(v_1) {
-		v_1_0 := s.Arg(v_1, 0)
-		if s.Type(v_1_0) == i64 && s.Supports(hasAvx, 0) &&
+	v_0, op_0, _ := s.Operand(v, 0)
+	v_1, op_1, _ := s.Operand(v, 1)
+	if op_1 == op.Load && s.Covers(v_1) {
+		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
+		if type_1_0 == i64 && s.Supports(hasAvx, 0) &&
 			finishRegAddress0(s, v, ruleADDPSYMMrm, instADDPSYMMrm, v_0, v_1_0) {
 			return true
 		}
 	}
-	if s.Op(v_0) == op.Load && s.Covers(v_0) {
-		v_0_0 := s.Arg(v_0, 0)
-		if s.Type(v_0_0) == i64 && s.Supports(hasAvx, 0) &&
+	if op_0 == op.Load && s.Covers(v_0) {
+		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
+		if type_0_0 == i64 && s.Supports(hasAvx, 0) &&
 			finishRegAddress0(s, v, ruleADDPSYMMrm, instADDPSYMMrm, v_1, v_0_0) {
 			return true
 		}
@@ -198,18 +190,18 @@ func chooseFaddV8f32(s *match.Selector, v op.Value) bool {
 }
 
 func chooseFaddV16f32(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
-	v_1 := s.Arg(v, 1)
-	if s.Op(v_1) == op.Load && s.Covers(v_1) {
-		v_1_0 := s.Arg(v_1, 0)
-		if s.Type(v_1_0) == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+	v_0, op_0, _ := s.Operand(v, 0)
+	v_1, op_1, _ := s.Operand(v, 1)
+	if op_1 == op.Load && s.Covers(v_1) {
+		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
+		if type_1_0 == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 			finishRegAddress0(s, v, ruleADDPSZMMrm, instADDPSZMMrm, v_0, v_1_0) {
 			return true
 		}
 	}
-	if s.Op(v_0) == op.Load && s.Covers(v_0) {
-		v_0_0 := s.Arg(v_0, 0)
-		if s.Type(v_0_0) == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+	if op_0 == op.Load && s.Covers(v_0) {
+		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
+		if type_0_0 == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 			finishRegAddress0(s, v, ruleADDPSZMMrm, instADDPSZMMrm, v_1, v_0_0) {
 			return true
 		}
@@ -222,32 +214,32 @@ func chooseFaddV16f32(s *match.Selector, v op.Value) bool {
 }
 
 func chooseFaddV2f64(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
-	v_1 := s.Arg(v, 1)
-	if s.Op(v_1) == op.Load && s.Covers(v_1) && s.IsAligned(v_1, 16) {
-		v_1_0 := s.Arg(v_1, 0)
-		if s.Type(v_1_0) == i64 && s.Supports(0, hasAvx) &&
+	v_0, op_0, _ := s.Operand(v, 0)
+	v_1, op_1, _ := s.Operand(v, 1)
+	if op_1 == op.Load && s.Covers(v_1) && s.IsAligned(v_1, 16) {
+		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
+		if type_1_0 == i64 && s.Supports(0, hasAvx) &&
 			finishRegAddress0(s, v, ruleADDPDSSErm, instADDPDSSErm, v_0, v_1_0) {
 			return true
 		}
 	}
-	if s.Op(v_0) == op.Load && s.Covers(v_0) && s.IsAligned(v_0, 16) {
-		v_0_0 := s.Arg(v_0, 0)
-		if s.Type(v_0_0) == i64 && s.Supports(0, hasAvx) &&
+	if op_0 == op.Load && s.Covers(v_0) && s.IsAligned(v_0, 16) {
+		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
+		if type_0_0 == i64 && s.Supports(0, hasAvx) &&
 			finishRegAddress0(s, v, ruleADDPDSSErm, instADDPDSSErm, v_1, v_0_0) {
 			return true
 		}
 	}
-	if s.Op(v_1) == op.Load && s.Covers(v_1) {
-		v_1_0 := s.Arg(v_1, 0)
-		if s.Type(v_1_0) == i64 && s.Supports(hasAvx, 0) &&
+	if op_1 == op.Load && s.Covers(v_1) {
+		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
+		if type_1_0 == i64 && s.Supports(hasAvx, 0) &&
 			finishRegAddress0(s, v, ruleADDPDXMMrm, instADDPDXMMrm, v_0, v_1_0) {
 			return true
 		}
 	}
-	if s.Op(v_0) == op.Load && s.Covers(v_0) {
-		v_0_0 := s.Arg(v_0, 0)
-		if s.Type(v_0_0) == i64 && s.Supports(hasAvx, 0) &&
+	if op_0 == op.Load && s.Covers(v_0) {
+		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
+		if type_0_0 == i64 && s.Supports(hasAvx, 0) &&
 			finishRegAddress0(s, v, ruleADDPDXMMrm, instADDPDXMMrm, v_1, v_0_0) {
 			return true
 		}
@@ -262,18 +254,18 @@ func chooseFaddV2f64(s *match.Selector, v op.Value) bool {
 }
 
 func chooseFaddV4f64(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
-	v_1 := s.Arg(v, 1)
-	if s.Op(v_1) == op.Load && s.Covers(v_1) {
-		v_1_0 := s.Arg(v_1, 0)
-		if s.Type(v_1_0) == i64 && s.Supports(hasAvx, 0) &&
+	v_0, op_0, _ := s.Operand(v, 0)
+	v_1, op_1, _ := s.Operand(v, 1)
+	if op_1 == op.Load && s.Covers(v_1) {
+		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
+		if type_1_0 == i64 && s.Supports(hasAvx, 0) &&
 			finishRegAddress0(s, v, ruleADDPDYMMrm, instADDPDYMMrm, v_0, v_1_0) {
 			return true
 		}
 	}
-	if s.Op(v_0) == op.Load && s.Covers(v_0) {
-		v_0_0 := s.Arg(v_0, 0)
-		if s.Type(v_0_0) == i64 && s.Supports(hasAvx, 0) &&
+	if op_0 == op.Load && s.Covers(v_0) {
+		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
+		if type_0_0 == i64 && s.Supports(hasAvx, 0) &&
 			finishRegAddress0(s, v, ruleADDPDYMMrm, instADDPDYMMrm, v_1, v_0_0) {
 			return true
 		}
@@ -285,18 +277,18 @@ func chooseFaddV4f64(s *match.Selector, v op.Value) bool {
 }
 
 func chooseFaddV8f64(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
-	v_1 := s.Arg(v, 1)
-	if s.Op(v_1) == op.Load && s.Covers(v_1) {
-		v_1_0 := s.Arg(v_1, 0)
-		if s.Type(v_1_0) == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+	v_0, op_0, _ := s.Operand(v, 0)
+	v_1, op_1, _ := s.Operand(v, 1)
+	if op_1 == op.Load && s.Covers(v_1) {
+		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
+		if type_1_0 == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 			finishRegAddress0(s, v, ruleADDPDZMMrm, instADDPDZMMrm, v_0, v_1_0) {
 			return true
 		}
 	}
-	if s.Op(v_0) == op.Load && s.Covers(v_0) {
-		v_0_0 := s.Arg(v_0, 0)
-		if s.Type(v_0_0) == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+	if op_0 == op.Load && s.Covers(v_0) {
+		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
+		if type_0_0 == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 			finishRegAddress0(s, v, ruleADDPDZMMrm, instADDPDZMMrm, v_1, v_0_0) {
 			return true
 		}
@@ -356,33 +348,29 @@ func chooseFmul(s *match.Selector, v op.Value) bool {
 }
 
 func chooseFmulF32(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
-	v_1 := s.Arg(v, 1)
-	if s.Op(v_1) == op.Load && s.Covers(v_1) {
-		v_1_0 := s.Arg(v_1, 0)
-		if s.Type(v_1_0) == i64 && s.Supports(0, hasAvx) &&
-			finishRegAddress0(s, v, ruleMULSSrm, instMULSSrm, v_0, v_1_0) {
+	v_0, op_0, _ := s.Operand(v, 0)
+	v_1, op_1, _ := s.Operand(v, 1)
+	if op_1 == op.Load && s.Covers(v_1) {
+		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
+		if type_1_0 == i64 && s.Supports(0, hasAvx) && finishRegAddress0(s, v, ruleMULSSrm, instMULSSrm, v_0, v_1_0) {
 			return true
 		}
 	}
-	if s.Op(v_0) == op.Load && s.Covers(v_0) {
-		v_0_0 := s.Arg(v_0, 0)
-		if s.Type(v_0_0) == i64 && s.Supports(0, hasAvx) &&
-			finishRegAddress0(s, v, ruleMULSSrm, instMULSSrm, v_1, v_0_0) {
+	if op_0 == op.Load && s.Covers(v_0) {
+		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
+		if type_0_0 == i64 && s.Supports(0, hasAvx) && finishRegAddress0(s, v, ruleMULSSrm, instMULSSrm, v_1, v_0_0) {
 			return true
 		}
 	}
-	if s.Op(v_1) == op.Load && s.Covers(v_1) {
-		v_1_0 := s.Arg(v_1, 0)
-		if s.Type(v_1_0) == i64 && s.Supports(hasAvx, 0) &&
-			finishRegAddress0(s, v, ruleVMULSSrm, instVMULSSrm, v_0, v_1_0) {
+	if op_1 == op.Load && s.Covers(v_1) {
+		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
+		if type_1_0 == i64 && s.Supports(hasAvx, 0) && finishRegAddress0(s, v, ruleVMULSSrm, instVMULSSrm, v_0, v_1_0) {
 			return true
 		}
 	}
-	if s.Op(v_0) == op.Load && s.Covers(v_0) {
-		v_0_0 := s.Arg(v_0, 0)
-		if s.Type(v_0_0) == i64 && s.Supports(hasAvx, 0) &&
-			finishRegAddress0(s, v, ruleVMULSSrm, instVMULSSrm, v_1, v_0_0) {
+	if op_0 == op.Load && s.Covers(v_0) {
+		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
+		if type_0_0 == i64 && s.Supports(hasAvx, 0) && finishRegAddress0(s, v, ruleVMULSSrm, instVMULSSrm, v_1, v_0_0) {
 			return true
 		}
 	}
@@ -396,33 +384,29 @@ func chooseFmulF32(s *match.Selector, v op.Value) bool {
 }
 
 func chooseFmulF64(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
-	v_1 := s.Arg(v, 1)
-	if s.Op(v_1) == op.Load && s.Covers(v_1) {
-		v_1_0 := s.Arg(v_1, 0)
-		if s.Type(v_1_0) == i64 && s.Supports(0, hasAvx) &&
-			finishRegAddress0(s, v, ruleMULSDrm, instMULSDrm, v_0, v_1_0) {
+	v_0, op_0, _ := s.Operand(v, 0)
+	v_1, op_1, _ := s.Operand(v, 1)
+	if op_1 == op.Load && s.Covers(v_1) {
+		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
+		if type_1_0 == i64 && s.Supports(0, hasAvx) && finishRegAddress0(s, v, ruleMULSDrm, instMULSDrm, v_0, v_1_0) {
 			return true
 		}
 	}
-	if s.Op(v_0) == op.Load && s.Covers(v_0) {
-		v_0_0 := s.Arg(v_0, 0)
-		if s.Type(v_0_0) == i64 && s.Supports(0, hasAvx) &&
-			finishRegAddress0(s, v, ruleMULSDrm, instMULSDrm, v_1, v_0_0) {
+	if op_0 == op.Load && s.Covers(v_0) {
+		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
+		if type_0_0 == i64 && s.Supports(0, hasAvx) && finishRegAddress0(s, v, ruleMULSDrm, instMULSDrm, v_1, v_0_0) {
 			return true
 		}
 	}
-	if s.Op(v_1) == op.Load && s.Covers(v_1) {
-		v_1_0 := s.Arg(v_1, 0)
-		if s.Type(v_1_0) == i64 && s.Supports(hasAvx, 0) &&
-			finishRegAddress0(s, v, ruleVMULSDrm, instVMULSDrm, v_0, v_1_0) {
+	if op_1 == op.Load && s.Covers(v_1) {
+		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
+		if type_1_0 == i64 && s.Supports(hasAvx, 0) && finishRegAddress0(s, v, ruleVMULSDrm, instVMULSDrm, v_0, v_1_0) {
 			return true
 		}
 	}
-	if s.Op(v_0) == op.Load && s.Covers(v_0) {
-		v_0_0 := s.Arg(v_0, 0)
-		if s.Type(v_0_0) == i64 && s.Supports(hasAvx, 0) &&
-			finishRegAddress0(s, v, ruleVMULSDrm, instVMULSDrm, v_1, v_0_0) {
+	if op_0 == op.Load && s.Covers(v_0) {
+		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
+		if type_0_0 == i64 && s.Supports(hasAvx, 0) && finishRegAddress0(s, v, ruleVMULSDrm, instVMULSDrm, v_1, v_0_0) {
 			return true
 		}
 	}
@@ -436,32 +420,32 @@ func chooseFmulF64(s *match.Selector, v op.Value) bool {
 }
 
 func chooseFmulV4f32(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
-	v_1 := s.Arg(v, 1)
-	if s.Op(v_1) == op.Load && s.Covers(v_1) && s.IsAligned(v_1, 16) {
-		v_1_0 := s.Arg(v_1, 0)
-		if s.Type(v_1_0) == i64 && s.Supports(0, hasAvx) &&
+	v_0, op_0, _ := s.Operand(v, 0)
+	v_1, op_1, _ := s.Operand(v, 1)
+	if op_1 == op.Load && s.Covers(v_1) && s.IsAligned(v_1, 16) {
+		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
+		if type_1_0 == i64 && s.Supports(0, hasAvx) &&
 			finishRegAddress0(s, v, ruleMULPSSSErm, instMULPSSSErm, v_0, v_1_0) {
 			return true
 		}
 	}
-	if s.Op(v_0) == op.Load && s.Covers(v_0) && s.IsAligned(v_0, 16) {
-		v_0_0 := s.Arg(v_0, 0)
-		if s.Type(v_0_0) == i64 && s.Supports(0, hasAvx) &&
+	if op_0 == op.Load && s.Covers(v_0) && s.IsAligned(v_0, 16) {
+		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
+		if type_0_0 == i64 && s.Supports(0, hasAvx) &&
 			finishRegAddress0(s, v, ruleMULPSSSErm, instMULPSSSErm, v_1, v_0_0) {
 			return true
 		}
 	}
-	if s.Op(v_1) == op.Load && s.Covers(v_1) {
-		v_1_0 := s.Arg(v_1, 0)
-		if s.Type(v_1_0) == i64 && s.Supports(hasAvx, 0) &&
+	if op_1 == op.Load && s.Covers(v_1) {
+		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
+		if type_1_0 == i64 && s.Supports(hasAvx, 0) &&
 			finishRegAddress0(s, v, ruleMULPSXMMrm, instMULPSXMMrm, v_0, v_1_0) {
 			return true
 		}
 	}
-	if s.Op(v_0) == op.Load && s.Covers(v_0) {
-		v_0_0 := s.Arg(v_0, 0)
-		if s.Type(v_0_0) == i64 && s.Supports(hasAvx, 0) &&
+	if op_0 == op.Load && s.Covers(v_0) {
+		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
+		if type_0_0 == i64 && s.Supports(hasAvx, 0) &&
 			finishRegAddress0(s, v, ruleMULPSXMMrm, instMULPSXMMrm, v_1, v_0_0) {
 			return true
 		}
@@ -476,18 +460,18 @@ func chooseFmulV4f32(s *match.Selector, v op.Value) bool {
 }
 
 func chooseFmulV8f32(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
-	v_1 := s.Arg(v, 1)
-	if s.Op(v_1) == op.Load && s.Covers(v_1) {
-		v_1_0 := s.Arg(v_1, 0)
-		if s.Type(v_1_0) == i64 && s.Supports(hasAvx, 0) &&
+	v_0, op_0, _ := s.Operand(v, 0)
+	v_1, op_1, _ := s.Operand(v, 1)
+	if op_1 == op.Load && s.Covers(v_1) {
+		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
+		if type_1_0 == i64 && s.Supports(hasAvx, 0) &&
 			finishRegAddress0(s, v, ruleMULPSYMMrm, instMULPSYMMrm, v_0, v_1_0) {
 			return true
 		}
 	}
-	if s.Op(v_0) == op.Load && s.Covers(v_0) {
-		v_0_0 := s.Arg(v_0, 0)
-		if s.Type(v_0_0) == i64 && s.Supports(hasAvx, 0) &&
+	if op_0 == op.Load && s.Covers(v_0) {
+		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
+		if type_0_0 == i64 && s.Supports(hasAvx, 0) &&
 			finishRegAddress0(s, v, ruleMULPSYMMrm, instMULPSYMMrm, v_1, v_0_0) {
 			return true
 		}
@@ -499,18 +483,18 @@ func chooseFmulV8f32(s *match.Selector, v op.Value) bool {
 }
 
 func chooseFmulV16f32(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
-	v_1 := s.Arg(v, 1)
-	if s.Op(v_1) == op.Load && s.Covers(v_1) {
-		v_1_0 := s.Arg(v_1, 0)
-		if s.Type(v_1_0) == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+	v_0, op_0, _ := s.Operand(v, 0)
+	v_1, op_1, _ := s.Operand(v, 1)
+	if op_1 == op.Load && s.Covers(v_1) {
+		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
+		if type_1_0 == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 			finishRegAddress0(s, v, ruleMULPSZMMrm, instMULPSZMMrm, v_0, v_1_0) {
 			return true
 		}
 	}
-	if s.Op(v_0) == op.Load && s.Covers(v_0) {
-		v_0_0 := s.Arg(v_0, 0)
-		if s.Type(v_0_0) == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+	if op_0 == op.Load && s.Covers(v_0) {
+		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
+		if type_0_0 == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 			finishRegAddress0(s, v, ruleMULPSZMMrm, instMULPSZMMrm, v_1, v_0_0) {
 			return true
 		}
@@ -523,32 +507,32 @@ func chooseFmulV16f32(s *match.Selector, v op.Value) bool {
 }
 
 func chooseFmulV2f64(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
-	v_1 := s.Arg(v, 1)
-	if s.Op(v_1) == op.Load && s.Covers(v_1) && s.IsAligned(v_1, 16) {
-		v_1_0 := s.Arg(v_1, 0)
-		if s.Type(v_1_0) == i64 && s.Supports(0, hasAvx) &&
+	v_0, op_0, _ := s.Operand(v, 0)
+	v_1, op_1, _ := s.Operand(v, 1)
+	if op_1 == op.Load && s.Covers(v_1) && s.IsAligned(v_1, 16) {
+		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
+		if type_1_0 == i64 && s.Supports(0, hasAvx) &&
 			finishRegAddress0(s, v, ruleMULPDSSErm, instMULPDSSErm, v_0, v_1_0) {
 			return true
 		}
 	}
-	if s.Op(v_0) == op.Load && s.Covers(v_0) && s.IsAligned(v_0, 16) {
-		v_0_0 := s.Arg(v_0, 0)
-		if s.Type(v_0_0) == i64 && s.Supports(0, hasAvx) &&
+	if op_0 == op.Load && s.Covers(v_0) && s.IsAligned(v_0, 16) {
+		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
+		if type_0_0 == i64 && s.Supports(0, hasAvx) &&
 			finishRegAddress0(s, v, ruleMULPDSSErm, instMULPDSSErm, v_1, v_0_0) {
 			return true
 		}
 	}
-	if s.Op(v_1) == op.Load && s.Covers(v_1) {
-		v_1_0 := s.Arg(v_1, 0)
-		if s.Type(v_1_0) == i64 && s.Supports(hasAvx, 0) &&
+	if op_1 == op.Load && s.Covers(v_1) {
+		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
+		if type_1_0 == i64 && s.Supports(hasAvx, 0) &&
 			finishRegAddress0(s, v, ruleMULPDXMMrm, instMULPDXMMrm, v_0, v_1_0) {
 			return true
 		}
 	}
-	if s.Op(v_0) == op.Load && s.Covers(v_0) {
-		v_0_0 := s.Arg(v_0, 0)
-		if s.Type(v_0_0) == i64 && s.Supports(hasAvx, 0) &&
+	if op_0 == op.Load && s.Covers(v_0) {
+		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
+		if type_0_0 == i64 && s.Supports(hasAvx, 0) &&
 			finishRegAddress0(s, v, ruleMULPDXMMrm, instMULPDXMMrm, v_1, v_0_0) {
 			return true
 		}
@@ -563,18 +547,18 @@ func chooseFmulV2f64(s *match.Selector, v op.Value) bool {
 }
 
 func chooseFmulV4f64(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
-	v_1 := s.Arg(v, 1)
-	if s.Op(v_1) == op.Load && s.Covers(v_1) {
-		v_1_0 := s.Arg(v_1, 0)
-		if s.Type(v_1_0) == i64 && s.Supports(hasAvx, 0) &&
+	v_0, op_0, _ := s.Operand(v, 0)
+	v_1, op_1, _ := s.Operand(v, 1)
+	if op_1 == op.Load && s.Covers(v_1) {
+		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
+		if type_1_0 == i64 && s.Supports(hasAvx, 0) &&
 			finishRegAddress0(s, v, ruleMULPDYMMrm, instMULPDYMMrm, v_0, v_1_0) {
 			return true
 		}
 	}
-	if s.Op(v_0) == op.Load && s.Covers(v_0) {
-		v_0_0 := s.Arg(v_0, 0)
-		if s.Type(v_0_0) == i64 && s.Supports(hasAvx, 0) &&
+	if op_0 == op.Load && s.Covers(v_0) {
+		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
+		if type_0_0 == i64 && s.Supports(hasAvx, 0) &&
 			finishRegAddress0(s, v, ruleMULPDYMMrm, instMULPDYMMrm, v_1, v_0_0) {
 			return true
 		}
@@ -586,18 +570,18 @@ func chooseFmulV4f64(s *match.Selector, v op.Value) bool {
 }
 
 func chooseFmulV8f64(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
-	v_1 := s.Arg(v, 1)
-	if s.Op(v_1) == op.Load && s.Covers(v_1) {
-		v_1_0 := s.Arg(v_1, 0)
-		if s.Type(v_1_0) == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+	v_0, op_0, _ := s.Operand(v, 0)
+	v_1, op_1, _ := s.Operand(v, 1)
+	if op_1 == op.Load && s.Covers(v_1) {
+		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
+		if type_1_0 == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 			finishRegAddress0(s, v, ruleMULPDZMMrm, instMULPDZMMrm, v_0, v_1_0) {
 			return true
 		}
 	}
-	if s.Op(v_0) == op.Load && s.Covers(v_0) {
-		v_0_0 := s.Arg(v_0, 0)
-		if s.Type(v_0_0) == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+	if op_0 == op.Load && s.Covers(v_0) {
+		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
+		if type_0_0 == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 			finishRegAddress0(s, v, ruleMULPDZMMrm, instMULPDZMMrm, v_1, v_0_0) {
 			return true
 		}
@@ -648,63 +632,63 @@ func chooseFma(s *match.Selector, v op.Value) bool {
 }
 
 func chooseFmaV4f32(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
-	v_1 := s.Arg(v, 1)
-	v_2 := s.Arg(v, 2)
-	if s.Op(v_1) == op.Load && s.Covers(v_1) {
-		v_1_0 := s.Arg(v_1, 0)
-		if s.Type(v_1_0) == i64 && s.Op(v_2) == op.Fneg && s.Covers(v_2) && s.Supports(hasAvx|hasFma, 0) &&
+	v_0, op_0, _ := s.Operand(v, 0)
+	v_1, op_1, _ := s.Operand(v, 1)
+	v_2, op_2, _ := s.Operand(v, 2)
+	if op_1 == op.Load && s.Covers(v_1) {
+		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
+		if type_1_0 == i64 && op_2 == op.Fneg && s.Covers(v_2) && s.Supports(hasAvx|hasFma, 0) &&
 			finishRegAddress0Reg(s, v, ruleFMSUBPSXMMrm, instFMSUBPSXMMrm, v_0, v_1_0, s.Arg(v_2, 0)) {
 			return true
 		}
 	}
-	switch s.Op(v_0) {
+	switch op_0 {
 	case op.Load:
 		if s.Covers(v_0) {
-			v_0_0 := s.Arg(v_0, 0)
-			if s.Type(v_0_0) == i64 {
-				if s.Op(v_2) == op.Fneg && s.Covers(v_2) && s.Supports(hasAvx|hasFma, 0) &&
+			v_0_0, _, type_0_0 := s.Operand(v_0, 0)
+			if type_0_0 == i64 {
+				if op_2 == op.Fneg && s.Covers(v_2) && s.Supports(hasAvx|hasFma, 0) &&
 					finishRegAddress0Reg(s, v, ruleFMSUBPSXMMrm, instFMSUBPSXMMrm, v_1, v_0_0, s.Arg(v_2, 0)) {
 					return true
 				}
-				if s.Op(v_1) == op.Fneg && s.Covers(v_1) && s.Supports(hasAvx|hasFma, 0) &&
+				if op_1 == op.Fneg && s.Covers(v_1) && s.Supports(hasAvx|hasFma, 0) &&
 					finishRegAddress0Reg(s, v, ruleFNMADDPSXMMrm, instFNMADDPSXMMrm, s.Arg(v_1, 0), v_0_0, v_2) {
 					return true
 				}
 			}
 		}
 	case op.Fneg:
-		if s.Covers(v_0) && s.Op(v_1) == op.Load && s.Covers(v_1) {
-			v_1_0 := s.Arg(v_1, 0)
-			if s.Type(v_1_0) == i64 && s.Supports(hasAvx|hasFma, 0) &&
+		if s.Covers(v_0) && op_1 == op.Load && s.Covers(v_1) {
+			v_1_0, _, type_1_0 := s.Operand(v_1, 0)
+			if type_1_0 == i64 && s.Supports(hasAvx|hasFma, 0) &&
 				finishRegAddress0Reg(s, v, ruleFNMADDPSXMMrm, instFNMADDPSXMMrm, s.Arg(v_0, 0), v_1_0, v_2) {
 				return true
 			}
 		}
 	}
-	if s.Op(v_1) == op.Load && s.Covers(v_1) {
-		v_1_0 := s.Arg(v_1, 0)
-		if s.Type(v_1_0) == i64 && s.Supports(hasAvx|hasFma, 0) &&
+	if op_1 == op.Load && s.Covers(v_1) {
+		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
+		if type_1_0 == i64 && s.Supports(hasAvx|hasFma, 0) &&
 			finishRegAddress0Reg(s, v, ruleFMADDPSXMMrm, instFMADDPSXMMrm, v_0, v_1_0, v_2) {
 			return true
 		}
 	}
-	if s.Op(v_0) == op.Load && s.Covers(v_0) {
-		v_0_0 := s.Arg(v_0, 0)
-		if s.Type(v_0_0) == i64 && s.Supports(hasAvx|hasFma, 0) &&
+	if op_0 == op.Load && s.Covers(v_0) {
+		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
+		if type_0_0 == i64 && s.Supports(hasAvx|hasFma, 0) &&
 			finishRegAddress0Reg(s, v, ruleFMADDPSXMMrm, instFMADDPSXMMrm, v_1, v_0_0, v_2) {
 			return true
 		}
 	}
-	if s.Op(v_2) == op.Fneg && s.Covers(v_2) && s.Supports(hasAvx|hasFma, 0) &&
+	if op_2 == op.Fneg && s.Covers(v_2) && s.Supports(hasAvx|hasFma, 0) &&
 		finishRegRegReg(s, v, ruleFMSUBPSXMMrr, instFMSUBPSXMMrr, v_0, v_1, s.Arg(v_2, 0)) {
 		return true
 	}
-	if s.Op(v_0) == op.Fneg && s.Covers(v_0) && s.Supports(hasAvx|hasFma, 0) &&
+	if op_0 == op.Fneg && s.Covers(v_0) && s.Supports(hasAvx|hasFma, 0) &&
 		finishRegRegReg(s, v, ruleFNMADDPSXMMrr, instFNMADDPSXMMrr, s.Arg(v_0, 0), v_1, v_2) {
 		return true
 	}
-	if s.Op(v_1) == op.Fneg && s.Covers(v_1) && s.Supports(hasAvx|hasFma, 0) &&
+	if op_1 == op.Fneg && s.Covers(v_1) && s.Supports(hasAvx|hasFma, 0) &&
 		finishRegRegReg(s, v, ruleFNMADDPSXMMrr, instFNMADDPSXMMrr, s.Arg(v_1, 0), v_0, v_2) {
 		return true
 	}
@@ -715,63 +699,63 @@ func chooseFmaV4f32(s *match.Selector, v op.Value) bool {
 }
 
 func chooseFmaV2f64(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
-	v_1 := s.Arg(v, 1)
-	v_2 := s.Arg(v, 2)
-	if s.Op(v_1) == op.Load && s.Covers(v_1) {
-		v_1_0 := s.Arg(v_1, 0)
-		if s.Type(v_1_0) == i64 && s.Op(v_2) == op.Fneg && s.Covers(v_2) && s.Supports(hasAvx|hasFma, 0) &&
+	v_0, op_0, _ := s.Operand(v, 0)
+	v_1, op_1, _ := s.Operand(v, 1)
+	v_2, op_2, _ := s.Operand(v, 2)
+	if op_1 == op.Load && s.Covers(v_1) {
+		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
+		if type_1_0 == i64 && op_2 == op.Fneg && s.Covers(v_2) && s.Supports(hasAvx|hasFma, 0) &&
 			finishRegAddress0Reg(s, v, ruleFMSUBPDXMMrm, instFMSUBPDXMMrm, v_0, v_1_0, s.Arg(v_2, 0)) {
 			return true
 		}
 	}
-	switch s.Op(v_0) {
+	switch op_0 {
 	case op.Load:
 		if s.Covers(v_0) {
-			v_0_0 := s.Arg(v_0, 0)
-			if s.Type(v_0_0) == i64 {
-				if s.Op(v_2) == op.Fneg && s.Covers(v_2) && s.Supports(hasAvx|hasFma, 0) &&
+			v_0_0, _, type_0_0 := s.Operand(v_0, 0)
+			if type_0_0 == i64 {
+				if op_2 == op.Fneg && s.Covers(v_2) && s.Supports(hasAvx|hasFma, 0) &&
 					finishRegAddress0Reg(s, v, ruleFMSUBPDXMMrm, instFMSUBPDXMMrm, v_1, v_0_0, s.Arg(v_2, 0)) {
 					return true
 				}
-				if s.Op(v_1) == op.Fneg && s.Covers(v_1) && s.Supports(hasAvx|hasFma, 0) &&
+				if op_1 == op.Fneg && s.Covers(v_1) && s.Supports(hasAvx|hasFma, 0) &&
 					finishRegAddress0Reg(s, v, ruleFNMADDPDXMMrm, instFNMADDPDXMMrm, s.Arg(v_1, 0), v_0_0, v_2) {
 					return true
 				}
 			}
 		}
 	case op.Fneg:
-		if s.Covers(v_0) && s.Op(v_1) == op.Load && s.Covers(v_1) {
-			v_1_0 := s.Arg(v_1, 0)
-			if s.Type(v_1_0) == i64 && s.Supports(hasAvx|hasFma, 0) &&
+		if s.Covers(v_0) && op_1 == op.Load && s.Covers(v_1) {
+			v_1_0, _, type_1_0 := s.Operand(v_1, 0)
+			if type_1_0 == i64 && s.Supports(hasAvx|hasFma, 0) &&
 				finishRegAddress0Reg(s, v, ruleFNMADDPDXMMrm, instFNMADDPDXMMrm, s.Arg(v_0, 0), v_1_0, v_2) {
 				return true
 			}
 		}
 	}
-	if s.Op(v_1) == op.Load && s.Covers(v_1) {
-		v_1_0 := s.Arg(v_1, 0)
-		if s.Type(v_1_0) == i64 && s.Supports(hasAvx|hasFma, 0) &&
+	if op_1 == op.Load && s.Covers(v_1) {
+		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
+		if type_1_0 == i64 && s.Supports(hasAvx|hasFma, 0) &&
 			finishRegAddress0Reg(s, v, ruleFMADDPDXMMrm, instFMADDPDXMMrm, v_0, v_1_0, v_2) {
 			return true
 		}
 	}
-	if s.Op(v_0) == op.Load && s.Covers(v_0) {
-		v_0_0 := s.Arg(v_0, 0)
-		if s.Type(v_0_0) == i64 && s.Supports(hasAvx|hasFma, 0) &&
+	if op_0 == op.Load && s.Covers(v_0) {
+		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
+		if type_0_0 == i64 && s.Supports(hasAvx|hasFma, 0) &&
 			finishRegAddress0Reg(s, v, ruleFMADDPDXMMrm, instFMADDPDXMMrm, v_1, v_0_0, v_2) {
 			return true
 		}
 	}
-	if s.Op(v_2) == op.Fneg && s.Covers(v_2) && s.Supports(hasAvx|hasFma, 0) &&
+	if op_2 == op.Fneg && s.Covers(v_2) && s.Supports(hasAvx|hasFma, 0) &&
 		finishRegRegReg(s, v, ruleFMSUBPDXMMrr, instFMSUBPDXMMrr, v_0, v_1, s.Arg(v_2, 0)) {
 		return true
 	}
-	if s.Op(v_0) == op.Fneg && s.Covers(v_0) && s.Supports(hasAvx|hasFma, 0) &&
+	if op_0 == op.Fneg && s.Covers(v_0) && s.Supports(hasAvx|hasFma, 0) &&
 		finishRegRegReg(s, v, ruleFNMADDPDXMMrr, instFNMADDPDXMMrr, s.Arg(v_0, 0), v_1, v_2) {
 		return true
 	}
-	if s.Op(v_1) == op.Fneg && s.Covers(v_1) && s.Supports(hasAvx|hasFma, 0) &&
+	if op_1 == op.Fneg && s.Covers(v_1) && s.Supports(hasAvx|hasFma, 0) &&
 		finishRegRegReg(s, v, ruleFNMADDPDXMMrr, instFNMADDPDXMMrr, s.Arg(v_1, 0), v_0, v_2) {
 		return true
 	}
@@ -782,63 +766,63 @@ func chooseFmaV2f64(s *match.Selector, v op.Value) bool {
 }
 
 func chooseFmaV8f32(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
-	v_1 := s.Arg(v, 1)
-	v_2 := s.Arg(v, 2)
-	if s.Op(v_1) == op.Load && s.Covers(v_1) {
-		v_1_0 := s.Arg(v_1, 0)
-		if s.Type(v_1_0) == i64 && s.Op(v_2) == op.Fneg && s.Covers(v_2) && s.Supports(hasAvx|hasFma, 0) &&
+	v_0, op_0, _ := s.Operand(v, 0)
+	v_1, op_1, _ := s.Operand(v, 1)
+	v_2, op_2, _ := s.Operand(v, 2)
+	if op_1 == op.Load && s.Covers(v_1) {
+		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
+		if type_1_0 == i64 && op_2 == op.Fneg && s.Covers(v_2) && s.Supports(hasAvx|hasFma, 0) &&
 			finishRegAddress0Reg(s, v, ruleFMSUBPSYMMrm, instFMSUBPSYMMrm, v_0, v_1_0, s.Arg(v_2, 0)) {
 			return true
 		}
 	}
-	switch s.Op(v_0) {
+	switch op_0 {
 	case op.Load:
 		if s.Covers(v_0) {
-			v_0_0 := s.Arg(v_0, 0)
-			if s.Type(v_0_0) == i64 {
-				if s.Op(v_2) == op.Fneg && s.Covers(v_2) && s.Supports(hasAvx|hasFma, 0) &&
+			v_0_0, _, type_0_0 := s.Operand(v_0, 0)
+			if type_0_0 == i64 {
+				if op_2 == op.Fneg && s.Covers(v_2) && s.Supports(hasAvx|hasFma, 0) &&
 					finishRegAddress0Reg(s, v, ruleFMSUBPSYMMrm, instFMSUBPSYMMrm, v_1, v_0_0, s.Arg(v_2, 0)) {
 					return true
 				}
-				if s.Op(v_1) == op.Fneg && s.Covers(v_1) && s.Supports(hasAvx|hasFma, 0) &&
+				if op_1 == op.Fneg && s.Covers(v_1) && s.Supports(hasAvx|hasFma, 0) &&
 					finishRegAddress0Reg(s, v, ruleFNMADDPSYMMrm, instFNMADDPSYMMrm, s.Arg(v_1, 0), v_0_0, v_2) {
 					return true
 				}
 			}
 		}
 	case op.Fneg:
-		if s.Covers(v_0) && s.Op(v_1) == op.Load && s.Covers(v_1) {
-			v_1_0 := s.Arg(v_1, 0)
-			if s.Type(v_1_0) == i64 && s.Supports(hasAvx|hasFma, 0) &&
+		if s.Covers(v_0) && op_1 == op.Load && s.Covers(v_1) {
+			v_1_0, _, type_1_0 := s.Operand(v_1, 0)
+			if type_1_0 == i64 && s.Supports(hasAvx|hasFma, 0) &&
 				finishRegAddress0Reg(s, v, ruleFNMADDPSYMMrm, instFNMADDPSYMMrm, s.Arg(v_0, 0), v_1_0, v_2) {
 				return true
 			}
 		}
 	}
-	if s.Op(v_1) == op.Load && s.Covers(v_1) {
-		v_1_0 := s.Arg(v_1, 0)
-		if s.Type(v_1_0) == i64 && s.Supports(hasAvx|hasFma, 0) &&
+	if op_1 == op.Load && s.Covers(v_1) {
+		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
+		if type_1_0 == i64 && s.Supports(hasAvx|hasFma, 0) &&
 			finishRegAddress0Reg(s, v, ruleFMADDPSYMMrm, instFMADDPSYMMrm, v_0, v_1_0, v_2) {
 			return true
 		}
 	}
-	if s.Op(v_0) == op.Load && s.Covers(v_0) {
-		v_0_0 := s.Arg(v_0, 0)
-		if s.Type(v_0_0) == i64 && s.Supports(hasAvx|hasFma, 0) &&
+	if op_0 == op.Load && s.Covers(v_0) {
+		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
+		if type_0_0 == i64 && s.Supports(hasAvx|hasFma, 0) &&
 			finishRegAddress0Reg(s, v, ruleFMADDPSYMMrm, instFMADDPSYMMrm, v_1, v_0_0, v_2) {
 			return true
 		}
 	}
-	if s.Op(v_2) == op.Fneg && s.Covers(v_2) && s.Supports(hasAvx|hasFma, 0) &&
+	if op_2 == op.Fneg && s.Covers(v_2) && s.Supports(hasAvx|hasFma, 0) &&
 		finishRegRegReg(s, v, ruleFMSUBPSYMMrr, instFMSUBPSYMMrr, v_0, v_1, s.Arg(v_2, 0)) {
 		return true
 	}
-	if s.Op(v_0) == op.Fneg && s.Covers(v_0) && s.Supports(hasAvx|hasFma, 0) &&
+	if op_0 == op.Fneg && s.Covers(v_0) && s.Supports(hasAvx|hasFma, 0) &&
 		finishRegRegReg(s, v, ruleFNMADDPSYMMrr, instFNMADDPSYMMrr, s.Arg(v_0, 0), v_1, v_2) {
 		return true
 	}
-	if s.Op(v_1) == op.Fneg && s.Covers(v_1) && s.Supports(hasAvx|hasFma, 0) &&
+	if op_1 == op.Fneg && s.Covers(v_1) && s.Supports(hasAvx|hasFma, 0) &&
 		finishRegRegReg(s, v, ruleFNMADDPSYMMrr, instFNMADDPSYMMrr, s.Arg(v_1, 0), v_0, v_2) {
 		return true
 	}
@@ -849,63 +833,63 @@ func chooseFmaV8f32(s *match.Selector, v op.Value) bool {
 }
 
 func chooseFmaV4f64(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
-	v_1 := s.Arg(v, 1)
-	v_2 := s.Arg(v, 2)
-	if s.Op(v_1) == op.Load && s.Covers(v_1) {
-		v_1_0 := s.Arg(v_1, 0)
-		if s.Type(v_1_0) == i64 && s.Op(v_2) == op.Fneg && s.Covers(v_2) && s.Supports(hasAvx|hasFma, 0) &&
+	v_0, op_0, _ := s.Operand(v, 0)
+	v_1, op_1, _ := s.Operand(v, 1)
+	v_2, op_2, _ := s.Operand(v, 2)
+	if op_1 == op.Load && s.Covers(v_1) {
+		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
+		if type_1_0 == i64 && op_2 == op.Fneg && s.Covers(v_2) && s.Supports(hasAvx|hasFma, 0) &&
 			finishRegAddress0Reg(s, v, ruleFMSUBPDYMMrm, instFMSUBPDYMMrm, v_0, v_1_0, s.Arg(v_2, 0)) {
 			return true
 		}
 	}
-	switch s.Op(v_0) {
+	switch op_0 {
 	case op.Load:
 		if s.Covers(v_0) {
-			v_0_0 := s.Arg(v_0, 0)
-			if s.Type(v_0_0) == i64 {
-				if s.Op(v_2) == op.Fneg && s.Covers(v_2) && s.Supports(hasAvx|hasFma, 0) &&
+			v_0_0, _, type_0_0 := s.Operand(v_0, 0)
+			if type_0_0 == i64 {
+				if op_2 == op.Fneg && s.Covers(v_2) && s.Supports(hasAvx|hasFma, 0) &&
 					finishRegAddress0Reg(s, v, ruleFMSUBPDYMMrm, instFMSUBPDYMMrm, v_1, v_0_0, s.Arg(v_2, 0)) {
 					return true
 				}
-				if s.Op(v_1) == op.Fneg && s.Covers(v_1) && s.Supports(hasAvx|hasFma, 0) &&
+				if op_1 == op.Fneg && s.Covers(v_1) && s.Supports(hasAvx|hasFma, 0) &&
 					finishRegAddress0Reg(s, v, ruleFNMADDPDYMMrm, instFNMADDPDYMMrm, s.Arg(v_1, 0), v_0_0, v_2) {
 					return true
 				}
 			}
 		}
 	case op.Fneg:
-		if s.Covers(v_0) && s.Op(v_1) == op.Load && s.Covers(v_1) {
-			v_1_0 := s.Arg(v_1, 0)
-			if s.Type(v_1_0) == i64 && s.Supports(hasAvx|hasFma, 0) &&
+		if s.Covers(v_0) && op_1 == op.Load && s.Covers(v_1) {
+			v_1_0, _, type_1_0 := s.Operand(v_1, 0)
+			if type_1_0 == i64 && s.Supports(hasAvx|hasFma, 0) &&
 				finishRegAddress0Reg(s, v, ruleFNMADDPDYMMrm, instFNMADDPDYMMrm, s.Arg(v_0, 0), v_1_0, v_2) {
 				return true
 			}
 		}
 	}
-	if s.Op(v_1) == op.Load && s.Covers(v_1) {
-		v_1_0 := s.Arg(v_1, 0)
-		if s.Type(v_1_0) == i64 && s.Supports(hasAvx|hasFma, 0) &&
+	if op_1 == op.Load && s.Covers(v_1) {
+		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
+		if type_1_0 == i64 && s.Supports(hasAvx|hasFma, 0) &&
 			finishRegAddress0Reg(s, v, ruleFMADDPDYMMrm, instFMADDPDYMMrm, v_0, v_1_0, v_2) {
 			return true
 		}
 	}
-	if s.Op(v_0) == op.Load && s.Covers(v_0) {
-		v_0_0 := s.Arg(v_0, 0)
-		if s.Type(v_0_0) == i64 && s.Supports(hasAvx|hasFma, 0) &&
+	if op_0 == op.Load && s.Covers(v_0) {
+		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
+		if type_0_0 == i64 && s.Supports(hasAvx|hasFma, 0) &&
 			finishRegAddress0Reg(s, v, ruleFMADDPDYMMrm, instFMADDPDYMMrm, v_1, v_0_0, v_2) {
 			return true
 		}
 	}
-	if s.Op(v_2) == op.Fneg && s.Covers(v_2) && s.Supports(hasAvx|hasFma, 0) &&
+	if op_2 == op.Fneg && s.Covers(v_2) && s.Supports(hasAvx|hasFma, 0) &&
 		finishRegRegReg(s, v, ruleFMSUBPDYMMrr, instFMSUBPDYMMrr, v_0, v_1, s.Arg(v_2, 0)) {
 		return true
 	}
-	if s.Op(v_0) == op.Fneg && s.Covers(v_0) && s.Supports(hasAvx|hasFma, 0) &&
+	if op_0 == op.Fneg && s.Covers(v_0) && s.Supports(hasAvx|hasFma, 0) &&
 		finishRegRegReg(s, v, ruleFNMADDPDYMMrr, instFNMADDPDYMMrr, s.Arg(v_0, 0), v_1, v_2) {
 		return true
 	}
-	if s.Op(v_1) == op.Fneg && s.Covers(v_1) && s.Supports(hasAvx|hasFma, 0) &&
+	if op_1 == op.Fneg && s.Covers(v_1) && s.Supports(hasAvx|hasFma, 0) &&
 		finishRegRegReg(s, v, ruleFNMADDPDYMMrr, instFNMADDPDYMMrr, s.Arg(v_1, 0), v_0, v_2) {
 		return true
 	}
@@ -916,28 +900,28 @@ func chooseFmaV4f64(s *match.Selector, v op.Value) bool {
 }
 
 func chooseFmaV16f32(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
-	v_1 := s.Arg(v, 1)
-	v_2 := s.Arg(v, 2)
-	if s.Op(v_1) == op.Load && s.Covers(v_1) {
-		v_1_0 := s.Arg(v_1, 0)
-		if s.Type(v_1_0) == i64 && s.Op(v_2) == op.Fneg && s.Covers(v_2) &&
+	v_0, op_0, _ := s.Operand(v, 0)
+	v_1, op_1, _ := s.Operand(v, 1)
+	v_2, op_2, _ := s.Operand(v, 2)
+	if op_1 == op.Load && s.Covers(v_1) {
+		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
+		if type_1_0 == i64 && op_2 == op.Fneg && s.Covers(v_2) &&
 			s.Supports(hasAvx|hasFma|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 			finishRegAddress0Reg(s, v, ruleFMSUBPSZMMrm, instFMSUBPSZMMrm, v_0, v_1_0, s.Arg(v_2, 0)) {
 			return true
 		}
 	}
-	switch s.Op(v_0) {
+	switch op_0 {
 	case op.Load:
 		if s.Covers(v_0) {
-			v_0_0 := s.Arg(v_0, 0)
-			if s.Type(v_0_0) == i64 {
-				if s.Op(v_2) == op.Fneg && s.Covers(v_2) &&
+			v_0_0, _, type_0_0 := s.Operand(v_0, 0)
+			if type_0_0 == i64 {
+				if op_2 == op.Fneg && s.Covers(v_2) &&
 					s.Supports(hasAvx|hasFma|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 					finishRegAddress0Reg(s, v, ruleFMSUBPSZMMrm, instFMSUBPSZMMrm, v_1, v_0_0, s.Arg(v_2, 0)) {
 					return true
 				}
-				if s.Op(v_1) == op.Fneg && s.Covers(v_1) &&
+				if op_1 == op.Fneg && s.Covers(v_1) &&
 					s.Supports(hasAvx|hasFma|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 					finishRegAddress0Reg(s, v, ruleFNMADDPSZMMrm, instFNMADDPSZMMrm, s.Arg(v_1, 0), v_0_0, v_2) {
 					return true
@@ -945,37 +929,37 @@ func chooseFmaV16f32(s *match.Selector, v op.Value) bool {
 			}
 		}
 	case op.Fneg:
-		if s.Covers(v_0) && s.Op(v_1) == op.Load && s.Covers(v_1) {
-			v_1_0 := s.Arg(v_1, 0)
-			if s.Type(v_1_0) == i64 && s.Supports(hasAvx|hasFma|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+		if s.Covers(v_0) && op_1 == op.Load && s.Covers(v_1) {
+			v_1_0, _, type_1_0 := s.Operand(v_1, 0)
+			if type_1_0 == i64 && s.Supports(hasAvx|hasFma|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 				finishRegAddress0Reg(s, v, ruleFNMADDPSZMMrm, instFNMADDPSZMMrm, s.Arg(v_0, 0), v_1_0, v_2) {
 				return true
 			}
 		}
 	}
-	if s.Op(v_1) == op.Load && s.Covers(v_1) {
-		v_1_0 := s.Arg(v_1, 0)
-		if s.Type(v_1_0) == i64 && s.Supports(hasAvx|hasFma|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+	if op_1 == op.Load && s.Covers(v_1) {
+		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
+		if type_1_0 == i64 && s.Supports(hasAvx|hasFma|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 			finishRegAddress0Reg(s, v, ruleFMADDPSZMMrm, instFMADDPSZMMrm, v_0, v_1_0, v_2) {
 			return true
 		}
 	}
-	if s.Op(v_0) == op.Load && s.Covers(v_0) {
-		v_0_0 := s.Arg(v_0, 0)
-		if s.Type(v_0_0) == i64 && s.Supports(hasAvx|hasFma|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+	if op_0 == op.Load && s.Covers(v_0) {
+		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
+		if type_0_0 == i64 && s.Supports(hasAvx|hasFma|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 			finishRegAddress0Reg(s, v, ruleFMADDPSZMMrm, instFMADDPSZMMrm, v_1, v_0_0, v_2) {
 			return true
 		}
 	}
-	if s.Op(v_2) == op.Fneg && s.Covers(v_2) && s.Supports(hasAvx|hasFma|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+	if op_2 == op.Fneg && s.Covers(v_2) && s.Supports(hasAvx|hasFma|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 		finishRegRegReg(s, v, ruleFMSUBPSZMMrr, instFMSUBPSZMMrr, v_0, v_1, s.Arg(v_2, 0)) {
 		return true
 	}
-	if s.Op(v_0) == op.Fneg && s.Covers(v_0) && s.Supports(hasAvx|hasFma|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+	if op_0 == op.Fneg && s.Covers(v_0) && s.Supports(hasAvx|hasFma|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 		finishRegRegReg(s, v, ruleFNMADDPSZMMrr, instFNMADDPSZMMrr, s.Arg(v_0, 0), v_1, v_2) {
 		return true
 	}
-	if s.Op(v_1) == op.Fneg && s.Covers(v_1) && s.Supports(hasAvx|hasFma|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+	if op_1 == op.Fneg && s.Covers(v_1) && s.Supports(hasAvx|hasFma|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 		finishRegRegReg(s, v, ruleFNMADDPSZMMrr, instFNMADDPSZMMrr, s.Arg(v_1, 0), v_0, v_2) {
 		return true
 	}
@@ -987,28 +971,28 @@ func chooseFmaV16f32(s *match.Selector, v op.Value) bool {
 }
 
 func chooseFmaV8f64(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
-	v_1 := s.Arg(v, 1)
-	v_2 := s.Arg(v, 2)
-	if s.Op(v_1) == op.Load && s.Covers(v_1) {
-		v_1_0 := s.Arg(v_1, 0)
-		if s.Type(v_1_0) == i64 && s.Op(v_2) == op.Fneg && s.Covers(v_2) &&
+	v_0, op_0, _ := s.Operand(v, 0)
+	v_1, op_1, _ := s.Operand(v, 1)
+	v_2, op_2, _ := s.Operand(v, 2)
+	if op_1 == op.Load && s.Covers(v_1) {
+		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
+		if type_1_0 == i64 && op_2 == op.Fneg && s.Covers(v_2) &&
 			s.Supports(hasAvx|hasFma|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 			finishRegAddress0Reg(s, v, ruleFMSUBPDZMMrm, instFMSUBPDZMMrm, v_0, v_1_0, s.Arg(v_2, 0)) {
 			return true
 		}
 	}
-	switch s.Op(v_0) {
+	switch op_0 {
 	case op.Load:
 		if s.Covers(v_0) {
-			v_0_0 := s.Arg(v_0, 0)
-			if s.Type(v_0_0) == i64 {
-				if s.Op(v_2) == op.Fneg && s.Covers(v_2) &&
+			v_0_0, _, type_0_0 := s.Operand(v_0, 0)
+			if type_0_0 == i64 {
+				if op_2 == op.Fneg && s.Covers(v_2) &&
 					s.Supports(hasAvx|hasFma|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 					finishRegAddress0Reg(s, v, ruleFMSUBPDZMMrm, instFMSUBPDZMMrm, v_1, v_0_0, s.Arg(v_2, 0)) {
 					return true
 				}
-				if s.Op(v_1) == op.Fneg && s.Covers(v_1) &&
+				if op_1 == op.Fneg && s.Covers(v_1) &&
 					s.Supports(hasAvx|hasFma|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 					finishRegAddress0Reg(s, v, ruleFNMADDPDZMMrm, instFNMADDPDZMMrm, s.Arg(v_1, 0), v_0_0, v_2) {
 					return true
@@ -1016,37 +1000,37 @@ func chooseFmaV8f64(s *match.Selector, v op.Value) bool {
 			}
 		}
 	case op.Fneg:
-		if s.Covers(v_0) && s.Op(v_1) == op.Load && s.Covers(v_1) {
-			v_1_0 := s.Arg(v_1, 0)
-			if s.Type(v_1_0) == i64 && s.Supports(hasAvx|hasFma|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+		if s.Covers(v_0) && op_1 == op.Load && s.Covers(v_1) {
+			v_1_0, _, type_1_0 := s.Operand(v_1, 0)
+			if type_1_0 == i64 && s.Supports(hasAvx|hasFma|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 				finishRegAddress0Reg(s, v, ruleFNMADDPDZMMrm, instFNMADDPDZMMrm, s.Arg(v_0, 0), v_1_0, v_2) {
 				return true
 			}
 		}
 	}
-	if s.Op(v_1) == op.Load && s.Covers(v_1) {
-		v_1_0 := s.Arg(v_1, 0)
-		if s.Type(v_1_0) == i64 && s.Supports(hasAvx|hasFma|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+	if op_1 == op.Load && s.Covers(v_1) {
+		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
+		if type_1_0 == i64 && s.Supports(hasAvx|hasFma|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 			finishRegAddress0Reg(s, v, ruleFMADDPDZMMrm, instFMADDPDZMMrm, v_0, v_1_0, v_2) {
 			return true
 		}
 	}
-	if s.Op(v_0) == op.Load && s.Covers(v_0) {
-		v_0_0 := s.Arg(v_0, 0)
-		if s.Type(v_0_0) == i64 && s.Supports(hasAvx|hasFma|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+	if op_0 == op.Load && s.Covers(v_0) {
+		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
+		if type_0_0 == i64 && s.Supports(hasAvx|hasFma|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 			finishRegAddress0Reg(s, v, ruleFMADDPDZMMrm, instFMADDPDZMMrm, v_1, v_0_0, v_2) {
 			return true
 		}
 	}
-	if s.Op(v_2) == op.Fneg && s.Covers(v_2) && s.Supports(hasAvx|hasFma|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+	if op_2 == op.Fneg && s.Covers(v_2) && s.Supports(hasAvx|hasFma|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 		finishRegRegReg(s, v, ruleFMSUBPDZMMrr, instFMSUBPDZMMrr, v_0, v_1, s.Arg(v_2, 0)) {
 		return true
 	}
-	if s.Op(v_0) == op.Fneg && s.Covers(v_0) && s.Supports(hasAvx|hasFma|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+	if op_0 == op.Fneg && s.Covers(v_0) && s.Supports(hasAvx|hasFma|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 		finishRegRegReg(s, v, ruleFNMADDPDZMMrr, instFNMADDPDZMMrr, s.Arg(v_0, 0), v_1, v_2) {
 		return true
 	}
-	if s.Op(v_1) == op.Fneg && s.Covers(v_1) && s.Supports(hasAvx|hasFma|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+	if op_1 == op.Fneg && s.Covers(v_1) && s.Supports(hasAvx|hasFma|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 		finishRegRegReg(s, v, ruleFNMADDPDZMMrr, instFNMADDPDZMMrr, s.Arg(v_1, 0), v_0, v_2) {
 		return true
 	}
@@ -1058,19 +1042,19 @@ func chooseFmaV8f64(s *match.Selector, v op.Value) bool {
 }
 
 func chooseFmaF32(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
-	v_1 := s.Arg(v, 1)
+	v_0, op_0, _ := s.Operand(v, 0)
+	v_1, op_1, _ := s.Operand(v, 1)
 	v_2 := s.Arg(v, 2)
-	if s.Op(v_1) == op.Load && s.Covers(v_1) {
-		v_1_0 := s.Arg(v_1, 0)
-		if s.Type(v_1_0) == i64 && s.Supports(hasFma, 0) &&
+	if op_1 == op.Load && s.Covers(v_1) {
+		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
+		if type_1_0 == i64 && s.Supports(hasFma, 0) &&
 			finishRegAddress0Reg(s, v, ruleVFMADDSSrm, instVFMADDSSrm, v_0, v_1_0, v_2) {
 			return true
 		}
 	}
-	if s.Op(v_0) == op.Load && s.Covers(v_0) {
-		v_0_0 := s.Arg(v_0, 0)
-		if s.Type(v_0_0) == i64 && s.Supports(hasFma, 0) &&
+	if op_0 == op.Load && s.Covers(v_0) {
+		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
+		if type_0_0 == i64 && s.Supports(hasFma, 0) &&
 			finishRegAddress0Reg(s, v, ruleVFMADDSSrm, instVFMADDSSrm, v_1, v_0_0, v_2) {
 			return true
 		}
@@ -1082,19 +1066,19 @@ func chooseFmaF32(s *match.Selector, v op.Value) bool {
 }
 
 func chooseFmaF64(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
-	v_1 := s.Arg(v, 1)
+	v_0, op_0, _ := s.Operand(v, 0)
+	v_1, op_1, _ := s.Operand(v, 1)
 	v_2 := s.Arg(v, 2)
-	if s.Op(v_1) == op.Load && s.Covers(v_1) {
-		v_1_0 := s.Arg(v_1, 0)
-		if s.Type(v_1_0) == i64 && s.Supports(hasFma, 0) &&
+	if op_1 == op.Load && s.Covers(v_1) {
+		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
+		if type_1_0 == i64 && s.Supports(hasFma, 0) &&
 			finishRegAddress0Reg(s, v, ruleVFMADDSDrm, instVFMADDSDrm, v_0, v_1_0, v_2) {
 			return true
 		}
 	}
-	if s.Op(v_0) == op.Load && s.Covers(v_0) {
-		v_0_0 := s.Arg(v_0, 0)
-		if s.Type(v_0_0) == i64 && s.Supports(hasFma, 0) &&
+	if op_0 == op.Load && s.Covers(v_0) {
+		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
+		if type_0_0 == i64 && s.Supports(hasFma, 0) &&
 			finishRegAddress0Reg(s, v, ruleVFMADDSDrm, instVFMADDSDrm, v_1, v_0_0, v_2) {
 			return true
 		}
@@ -1107,7 +1091,7 @@ func chooseFmaF64(s *match.Selector, v op.Value) bool {
 
 func chooseFsub(s *match.Selector, v op.Value) bool {
 	v_0 := s.Arg(v, 0)
-	v_1 := s.Arg(v, 1)
+	v_1, op_1, _ := s.Operand(v, 1)
 	switch s.Type(v) {
 	case f32:
 		if chooseFsubF32(s, v) {
@@ -1122,9 +1106,9 @@ func chooseFsub(s *match.Selector, v op.Value) bool {
 			return true
 		}
 	case v8f32:
-		if s.Op(v_1) == op.Load && s.Covers(v_1) {
-			v_1_0 := s.Arg(v_1, 0)
-			if s.Type(v_1_0) == i64 && s.Supports(hasAvx, 0) &&
+		if op_1 == op.Load && s.Covers(v_1) {
+			v_1_0, _, type_1_0 := s.Operand(v_1, 0)
+			if type_1_0 == i64 && s.Supports(hasAvx, 0) &&
 				finishRegAddress0(s, v, ruleSUBPSYMMrm, instSUBPSYMMrm, v_0, v_1_0) {
 				return true
 			}
@@ -1133,9 +1117,9 @@ func chooseFsub(s *match.Selector, v op.Value) bool {
 			return true
 		}
 	case v16f32:
-		if s.Op(v_1) == op.Load && s.Covers(v_1) {
-			v_1_0 := s.Arg(v_1, 0)
-			if s.Type(v_1_0) == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+		if op_1 == op.Load && s.Covers(v_1) {
+			v_1_0, _, type_1_0 := s.Operand(v_1, 0)
+			if type_1_0 == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 				finishRegAddress0(s, v, ruleSUBPSZMMrm, instSUBPSZMMrm, v_0, v_1_0) {
 				return true
 			}
@@ -1149,9 +1133,9 @@ func chooseFsub(s *match.Selector, v op.Value) bool {
 			return true
 		}
 	case v4f64:
-		if s.Op(v_1) == op.Load && s.Covers(v_1) {
-			v_1_0 := s.Arg(v_1, 0)
-			if s.Type(v_1_0) == i64 && s.Supports(hasAvx, 0) &&
+		if op_1 == op.Load && s.Covers(v_1) {
+			v_1_0, _, type_1_0 := s.Operand(v_1, 0)
+			if type_1_0 == i64 && s.Supports(hasAvx, 0) &&
 				finishRegAddress0(s, v, ruleSUBPDYMMrm, instSUBPDYMMrm, v_0, v_1_0) {
 				return true
 			}
@@ -1160,9 +1144,9 @@ func chooseFsub(s *match.Selector, v op.Value) bool {
 			return true
 		}
 	case v8f64:
-		if s.Op(v_1) == op.Load && s.Covers(v_1) {
-			v_1_0 := s.Arg(v_1, 0)
-			if s.Type(v_1_0) == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+		if op_1 == op.Load && s.Covers(v_1) {
+			v_1_0, _, type_1_0 := s.Operand(v_1, 0)
+			if type_1_0 == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 				finishRegAddress0(s, v, ruleSUBPDZMMrm, instSUBPDZMMrm, v_0, v_1_0) {
 				return true
 			}
@@ -1184,10 +1168,10 @@ func chooseFsub(s *match.Selector, v op.Value) bool {
 
 func chooseFsubF32(s *match.Selector, v op.Value) bool {
 	v_0 := s.Arg(v, 0)
-	v_1 := s.Arg(v, 1)
-	if s.Op(v_1) == op.Load && s.Covers(v_1) {
-		v_1_0 := s.Arg(v_1, 0)
-		if s.Type(v_1_0) == i64 {
+	v_1, op_1, _ := s.Operand(v, 1)
+	if op_1 == op.Load && s.Covers(v_1) {
+		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
+		if type_1_0 == i64 {
 			if s.Supports(0, hasAvx) && finishRegAddress0(s, v, ruleSUBSSrm, instSUBSSrm, v_0, v_1_0) {
 				return true
 			}
@@ -1207,10 +1191,10 @@ func chooseFsubF32(s *match.Selector, v op.Value) bool {
 
 func chooseFsubF64(s *match.Selector, v op.Value) bool {
 	v_0 := s.Arg(v, 0)
-	v_1 := s.Arg(v, 1)
-	if s.Op(v_1) == op.Load && s.Covers(v_1) {
-		v_1_0 := s.Arg(v_1, 0)
-		if s.Type(v_1_0) == i64 {
+	v_1, op_1, _ := s.Operand(v, 1)
+	if op_1 == op.Load && s.Covers(v_1) {
+		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
+		if type_1_0 == i64 {
 			if s.Supports(0, hasAvx) && finishRegAddress0(s, v, ruleSUBSDrm, instSUBSDrm, v_0, v_1_0) {
 				return true
 			}
@@ -1230,17 +1214,17 @@ func chooseFsubF64(s *match.Selector, v op.Value) bool {
 
 func chooseFsubV4f32(s *match.Selector, v op.Value) bool {
 	v_0 := s.Arg(v, 0)
-	v_1 := s.Arg(v, 1)
-	if s.Op(v_1) == op.Load && s.Covers(v_1) {
+	v_1, op_1, _ := s.Operand(v, 1)
+	if op_1 == op.Load && s.Covers(v_1) {
 		if s.IsAligned(v_1, 16) {
-			v_1_0 := s.Arg(v_1, 0)
-			if s.Type(v_1_0) == i64 && s.Supports(0, hasAvx) &&
+			v_1_0, _, type_1_0 := s.Operand(v_1, 0)
+			if type_1_0 == i64 && s.Supports(0, hasAvx) &&
 				finishRegAddress0(s, v, ruleSUBPSSSErm, instSUBPSSSErm, v_0, v_1_0) {
 				return true
 			}
 		}
-		v_1_0 := s.Arg(v_1, 0)
-		if s.Type(v_1_0) == i64 && s.Supports(hasAvx, 0) &&
+		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
+		if type_1_0 == i64 && s.Supports(hasAvx, 0) &&
 			finishRegAddress0(s, v, ruleSUBPSXMMrm, instSUBPSXMMrm, v_0, v_1_0) {
 			return true
 		}
@@ -1256,17 +1240,17 @@ func chooseFsubV4f32(s *match.Selector, v op.Value) bool {
 
 func chooseFsubV2f64(s *match.Selector, v op.Value) bool {
 	v_0 := s.Arg(v, 0)
-	v_1 := s.Arg(v, 1)
-	if s.Op(v_1) == op.Load && s.Covers(v_1) {
+	v_1, op_1, _ := s.Operand(v, 1)
+	if op_1 == op.Load && s.Covers(v_1) {
 		if s.IsAligned(v_1, 16) {
-			v_1_0 := s.Arg(v_1, 0)
-			if s.Type(v_1_0) == i64 && s.Supports(0, hasAvx) &&
+			v_1_0, _, type_1_0 := s.Operand(v_1, 0)
+			if type_1_0 == i64 && s.Supports(0, hasAvx) &&
 				finishRegAddress0(s, v, ruleSUBPDSSErm, instSUBPDSSErm, v_0, v_1_0) {
 				return true
 			}
 		}
-		v_1_0 := s.Arg(v_1, 0)
-		if s.Type(v_1_0) == i64 && s.Supports(hasAvx, 0) &&
+		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
+		if type_1_0 == i64 && s.Supports(hasAvx, 0) &&
 			finishRegAddress0(s, v, ruleSUBPDXMMrm, instSUBPDXMMrm, v_0, v_1_0) {
 			return true
 		}
@@ -1282,7 +1266,7 @@ func chooseFsubV2f64(s *match.Selector, v op.Value) bool {
 
 func chooseFdiv(s *match.Selector, v op.Value) bool {
 	v_0 := s.Arg(v, 0)
-	v_1 := s.Arg(v, 1)
+	v_1, op_1, _ := s.Operand(v, 1)
 	switch s.Type(v) {
 	case f32:
 		if chooseFdivF32(s, v) {
@@ -1297,9 +1281,9 @@ func chooseFdiv(s *match.Selector, v op.Value) bool {
 			return true
 		}
 	case v8f32:
-		if s.Op(v_1) == op.Load && s.Covers(v_1) {
-			v_1_0 := s.Arg(v_1, 0)
-			if s.Type(v_1_0) == i64 && s.Supports(hasAvx, 0) &&
+		if op_1 == op.Load && s.Covers(v_1) {
+			v_1_0, _, type_1_0 := s.Operand(v_1, 0)
+			if type_1_0 == i64 && s.Supports(hasAvx, 0) &&
 				finishRegAddress0(s, v, ruleDIVPSYMMrm, instDIVPSYMMrm, v_0, v_1_0) {
 				return true
 			}
@@ -1308,9 +1292,9 @@ func chooseFdiv(s *match.Selector, v op.Value) bool {
 			return true
 		}
 	case v16f32:
-		if s.Op(v_1) == op.Load && s.Covers(v_1) {
-			v_1_0 := s.Arg(v_1, 0)
-			if s.Type(v_1_0) == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+		if op_1 == op.Load && s.Covers(v_1) {
+			v_1_0, _, type_1_0 := s.Operand(v_1, 0)
+			if type_1_0 == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 				finishRegAddress0(s, v, ruleDIVPSZMMrm, instDIVPSZMMrm, v_0, v_1_0) {
 				return true
 			}
@@ -1324,9 +1308,9 @@ func chooseFdiv(s *match.Selector, v op.Value) bool {
 			return true
 		}
 	case v4f64:
-		if s.Op(v_1) == op.Load && s.Covers(v_1) {
-			v_1_0 := s.Arg(v_1, 0)
-			if s.Type(v_1_0) == i64 && s.Supports(hasAvx, 0) &&
+		if op_1 == op.Load && s.Covers(v_1) {
+			v_1_0, _, type_1_0 := s.Operand(v_1, 0)
+			if type_1_0 == i64 && s.Supports(hasAvx, 0) &&
 				finishRegAddress0(s, v, ruleDIVPDYMMrm, instDIVPDYMMrm, v_0, v_1_0) {
 				return true
 			}
@@ -1335,9 +1319,9 @@ func chooseFdiv(s *match.Selector, v op.Value) bool {
 			return true
 		}
 	case v8f64:
-		if s.Op(v_1) == op.Load && s.Covers(v_1) {
-			v_1_0 := s.Arg(v_1, 0)
-			if s.Type(v_1_0) == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+		if op_1 == op.Load && s.Covers(v_1) {
+			v_1_0, _, type_1_0 := s.Operand(v_1, 0)
+			if type_1_0 == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 				finishRegAddress0(s, v, ruleDIVPDZMMrm, instDIVPDZMMrm, v_0, v_1_0) {
 				return true
 			}
@@ -1359,10 +1343,10 @@ func chooseFdiv(s *match.Selector, v op.Value) bool {
 
 func chooseFdivF32(s *match.Selector, v op.Value) bool {
 	v_0 := s.Arg(v, 0)
-	v_1 := s.Arg(v, 1)
-	if s.Op(v_1) == op.Load && s.Covers(v_1) {
-		v_1_0 := s.Arg(v_1, 0)
-		if s.Type(v_1_0) == i64 {
+	v_1, op_1, _ := s.Operand(v, 1)
+	if op_1 == op.Load && s.Covers(v_1) {
+		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
+		if type_1_0 == i64 {
 			if s.Supports(0, hasAvx) && finishRegAddress0(s, v, ruleDIVSSrm, instDIVSSrm, v_0, v_1_0) {
 				return true
 			}
@@ -1382,10 +1366,10 @@ func chooseFdivF32(s *match.Selector, v op.Value) bool {
 
 func chooseFdivF64(s *match.Selector, v op.Value) bool {
 	v_0 := s.Arg(v, 0)
-	v_1 := s.Arg(v, 1)
-	if s.Op(v_1) == op.Load && s.Covers(v_1) {
-		v_1_0 := s.Arg(v_1, 0)
-		if s.Type(v_1_0) == i64 {
+	v_1, op_1, _ := s.Operand(v, 1)
+	if op_1 == op.Load && s.Covers(v_1) {
+		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
+		if type_1_0 == i64 {
 			if s.Supports(0, hasAvx) && finishRegAddress0(s, v, ruleDIVSDrm, instDIVSDrm, v_0, v_1_0) {
 				return true
 			}
@@ -1405,17 +1389,17 @@ func chooseFdivF64(s *match.Selector, v op.Value) bool {
 
 func chooseFdivV4f32(s *match.Selector, v op.Value) bool {
 	v_0 := s.Arg(v, 0)
-	v_1 := s.Arg(v, 1)
-	if s.Op(v_1) == op.Load && s.Covers(v_1) {
+	v_1, op_1, _ := s.Operand(v, 1)
+	if op_1 == op.Load && s.Covers(v_1) {
 		if s.IsAligned(v_1, 16) {
-			v_1_0 := s.Arg(v_1, 0)
-			if s.Type(v_1_0) == i64 && s.Supports(0, hasAvx) &&
+			v_1_0, _, type_1_0 := s.Operand(v_1, 0)
+			if type_1_0 == i64 && s.Supports(0, hasAvx) &&
 				finishRegAddress0(s, v, ruleDIVPSSSErm, instDIVPSSSErm, v_0, v_1_0) {
 				return true
 			}
 		}
-		v_1_0 := s.Arg(v_1, 0)
-		if s.Type(v_1_0) == i64 && s.Supports(hasAvx, 0) &&
+		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
+		if type_1_0 == i64 && s.Supports(hasAvx, 0) &&
 			finishRegAddress0(s, v, ruleDIVPSXMMrm, instDIVPSXMMrm, v_0, v_1_0) {
 			return true
 		}
@@ -1431,17 +1415,17 @@ func chooseFdivV4f32(s *match.Selector, v op.Value) bool {
 
 func chooseFdivV2f64(s *match.Selector, v op.Value) bool {
 	v_0 := s.Arg(v, 0)
-	v_1 := s.Arg(v, 1)
-	if s.Op(v_1) == op.Load && s.Covers(v_1) {
+	v_1, op_1, _ := s.Operand(v, 1)
+	if op_1 == op.Load && s.Covers(v_1) {
 		if s.IsAligned(v_1, 16) {
-			v_1_0 := s.Arg(v_1, 0)
-			if s.Type(v_1_0) == i64 && s.Supports(0, hasAvx) &&
+			v_1_0, _, type_1_0 := s.Operand(v_1, 0)
+			if type_1_0 == i64 && s.Supports(0, hasAvx) &&
 				finishRegAddress0(s, v, ruleDIVPDSSErm, instDIVPDSSErm, v_0, v_1_0) {
 				return true
 			}
 		}
-		v_1_0 := s.Arg(v_1, 0)
-		if s.Type(v_1_0) == i64 && s.Supports(hasAvx, 0) &&
+		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
+		if type_1_0 == i64 && s.Supports(hasAvx, 0) &&
 			finishRegAddress0(s, v, ruleDIVPDXMMrm, instDIVPDXMMrm, v_0, v_1_0) {
 			return true
 		}
@@ -1456,16 +1440,16 @@ func chooseFdivV2f64(s *match.Selector, v op.Value) bool {
 }
 
 func chooseSqrt(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
+	v_0, op_0, _ := s.Operand(v, 0)
 	switch s.Type(v) {
 	case v4f32:
 		if chooseSqrtV4f32(s, v) {
 			return true
 		}
 	case v8f32:
-		if s.Op(v_0) == op.Load && s.Covers(v_0) {
-			v_0_0 := s.Arg(v_0, 0)
-			if s.Type(v_0_0) == i64 && s.Supports(hasAvx, 0) &&
+		if op_0 == op.Load && s.Covers(v_0) {
+			v_0_0, _, type_0_0 := s.Operand(v_0, 0)
+			if type_0_0 == i64 && s.Supports(hasAvx, 0) &&
 				finishAddress0(s, v, ruleSQRTPSYMMrm, instSQRTPSYMMrm, v_0_0) {
 				return true
 			}
@@ -1474,9 +1458,9 @@ func chooseSqrt(s *match.Selector, v op.Value) bool {
 			return true
 		}
 	case v16f32:
-		if s.Op(v_0) == op.Load && s.Covers(v_0) {
-			v_0_0 := s.Arg(v_0, 0)
-			if s.Type(v_0_0) == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+		if op_0 == op.Load && s.Covers(v_0) {
+			v_0_0, _, type_0_0 := s.Operand(v_0, 0)
+			if type_0_0 == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 				finishAddress0(s, v, ruleSQRTPSZMMrm, instSQRTPSZMMrm, v_0_0) {
 				return true
 			}
@@ -1490,9 +1474,9 @@ func chooseSqrt(s *match.Selector, v op.Value) bool {
 			return true
 		}
 	case v4f64:
-		if s.Op(v_0) == op.Load && s.Covers(v_0) {
-			v_0_0 := s.Arg(v_0, 0)
-			if s.Type(v_0_0) == i64 && s.Supports(hasAvx, 0) &&
+		if op_0 == op.Load && s.Covers(v_0) {
+			v_0_0, _, type_0_0 := s.Operand(v_0, 0)
+			if type_0_0 == i64 && s.Supports(hasAvx, 0) &&
 				finishAddress0(s, v, ruleSQRTPDYMMrm, instSQRTPDYMMrm, v_0_0) {
 				return true
 			}
@@ -1501,9 +1485,9 @@ func chooseSqrt(s *match.Selector, v op.Value) bool {
 			return true
 		}
 	case v8f64:
-		if s.Op(v_0) == op.Load && s.Covers(v_0) {
-			v_0_0 := s.Arg(v_0, 0)
-			if s.Type(v_0_0) == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+		if op_0 == op.Load && s.Covers(v_0) {
+			v_0_0, _, type_0_0 := s.Operand(v_0, 0)
+			if type_0_0 == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 				finishAddress0(s, v, ruleSQRTPDZMMrm, instSQRTPDZMMrm, v_0_0) {
 				return true
 			}
@@ -1538,18 +1522,17 @@ func chooseSqrt(s *match.Selector, v op.Value) bool {
 }
 
 func chooseSqrtV4f32(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
-	if s.Op(v_0) == op.Load && s.Covers(v_0) {
+	v_0, op_0, _ := s.Operand(v, 0)
+	if op_0 == op.Load && s.Covers(v_0) {
 		if s.IsAligned(v_0, 16) {
-			v_0_0 := s.Arg(v_0, 0)
-			if s.Type(v_0_0) == i64 && s.Supports(0, hasAvx) &&
+			v_0_0, _, type_0_0 := s.Operand(v_0, 0)
+			if type_0_0 == i64 && s.Supports(0, hasAvx) &&
 				finishAddress0(s, v, ruleSQRTPSSSErm, instSQRTPSSSErm, v_0_0) {
 				return true
 			}
 		}
-		v_0_0 := s.Arg(v_0, 0)
-		if s.Type(v_0_0) == i64 && s.Supports(hasAvx, 0) &&
-			finishAddress0(s, v, ruleSQRTPSXMMrm, instSQRTPSXMMrm, v_0_0) {
+		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
+		if type_0_0 == i64 && s.Supports(hasAvx, 0) && finishAddress0(s, v, ruleSQRTPSXMMrm, instSQRTPSXMMrm, v_0_0) {
 			return true
 		}
 	}
@@ -1563,18 +1546,17 @@ func chooseSqrtV4f32(s *match.Selector, v op.Value) bool {
 }
 
 func chooseSqrtV2f64(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
-	if s.Op(v_0) == op.Load && s.Covers(v_0) {
+	v_0, op_0, _ := s.Operand(v, 0)
+	if op_0 == op.Load && s.Covers(v_0) {
 		if s.IsAligned(v_0, 16) {
-			v_0_0 := s.Arg(v_0, 0)
-			if s.Type(v_0_0) == i64 && s.Supports(0, hasAvx) &&
+			v_0_0, _, type_0_0 := s.Operand(v_0, 0)
+			if type_0_0 == i64 && s.Supports(0, hasAvx) &&
 				finishAddress0(s, v, ruleSQRTPDSSErm, instSQRTPDSSErm, v_0_0) {
 				return true
 			}
 		}
-		v_0_0 := s.Arg(v_0, 0)
-		if s.Type(v_0_0) == i64 && s.Supports(hasAvx, 0) &&
-			finishAddress0(s, v, ruleSQRTPDXMMrm, instSQRTPDXMMrm, v_0_0) {
+		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
+		if type_0_0 == i64 && s.Supports(hasAvx, 0) && finishAddress0(s, v, ruleSQRTPDXMMrm, instSQRTPDXMMrm, v_0_0) {
 			return true
 		}
 	}
@@ -1588,7 +1570,7 @@ func chooseSqrtV2f64(s *match.Selector, v op.Value) bool {
 }
 
 func chooseFloor(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
+	v_0, op_0, _ := s.Operand(v, 0)
 	switch s.Type(v) {
 	case v4f32:
 		if chooseFloorV4f32(s, v) {
@@ -1599,9 +1581,9 @@ func chooseFloor(s *match.Selector, v op.Value) bool {
 			return true
 		}
 	case v16f32:
-		if s.Op(v_0) == op.Load && s.Covers(v_0) {
-			v_0_0 := s.Arg(v_0, 0)
-			if s.Type(v_0_0) == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+		if op_0 == op.Load && s.Covers(v_0) {
+			v_0_0, _, type_0_0 := s.Operand(v_0, 0)
+			if type_0_0 == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 				finishAddress0(s, v, ruleROUND1PSZMMrm, instROUND1PSZMMrm, v_0_0) {
 				return true
 			}
@@ -1619,9 +1601,9 @@ func chooseFloor(s *match.Selector, v op.Value) bool {
 			return true
 		}
 	case v8f64:
-		if s.Op(v_0) == op.Load && s.Covers(v_0) {
-			v_0_0 := s.Arg(v_0, 0)
-			if s.Type(v_0_0) == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+		if op_0 == op.Load && s.Covers(v_0) {
+			v_0_0, _, type_0_0 := s.Operand(v_0, 0)
+			if type_0_0 == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 				finishAddress0(s, v, ruleROUND1PDZMMrm, instROUND1PDZMMrm, v_0_0) {
 				return true
 			}
@@ -1643,10 +1625,10 @@ func chooseFloor(s *match.Selector, v op.Value) bool {
 }
 
 func chooseFloorV4f32(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
-	if s.Op(v_0) == op.Load && s.Covers(v_0) {
-		v_0_0 := s.Arg(v_0, 0)
-		if s.Type(v_0_0) == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+	v_0, op_0, _ := s.Operand(v, 0)
+	if op_0 == op.Load && s.Covers(v_0) {
+		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
+		if type_0_0 == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 			finishAddress0(s, v, ruleROUND1PSEXMMrm, instROUND1PSEXMMrm, v_0_0) {
 			return true
 		}
@@ -1655,16 +1637,16 @@ func chooseFloorV4f32(s *match.Selector, v op.Value) bool {
 		finishReg(s, v, ruleROUND1PSEXMMrr, instROUND1PSEXMMrr, v_0) {
 		return true
 	}
-	if s.Op(v_0) == op.Load && s.Covers(v_0) {
+	if op_0 == op.Load && s.Covers(v_0) {
 		if s.IsAligned(v_0, 16) {
-			v_0_0 := s.Arg(v_0, 0)
-			if s.Type(v_0_0) == i64 && s.Supports(hasSse41, hasAvx) &&
+			v_0_0, _, type_0_0 := s.Operand(v_0, 0)
+			if type_0_0 == i64 && s.Supports(hasSse41, hasAvx) &&
 				finishAddress0(s, v, ruleROUND1PSSSErm, instROUND1PSSSErm, v_0_0) {
 				return true
 			}
 		}
-		v_0_0 := s.Arg(v_0, 0)
-		if s.Type(v_0_0) == i64 && s.Supports(hasSse41|hasAvx, 0) &&
+		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
+		if type_0_0 == i64 && s.Supports(hasSse41|hasAvx, 0) &&
 			finishAddress0(s, v, ruleROUND1PSXMMrm, instROUND1PSXMMrm, v_0_0) {
 			return true
 		}
@@ -1679,10 +1661,10 @@ func chooseFloorV4f32(s *match.Selector, v op.Value) bool {
 }
 
 func chooseFloorV8f32(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
-	if s.Op(v_0) == op.Load && s.Covers(v_0) {
-		v_0_0 := s.Arg(v_0, 0)
-		if s.Type(v_0_0) == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+	v_0, op_0, _ := s.Operand(v, 0)
+	if op_0 == op.Load && s.Covers(v_0) {
+		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
+		if type_0_0 == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 			finishAddress0(s, v, ruleROUND1PSEYMMrm, instROUND1PSEYMMrm, v_0_0) {
 			return true
 		}
@@ -1691,9 +1673,9 @@ func chooseFloorV8f32(s *match.Selector, v op.Value) bool {
 		finishReg(s, v, ruleROUND1PSEYMMrr, instROUND1PSEYMMrr, v_0) {
 		return true
 	}
-	if s.Op(v_0) == op.Load && s.Covers(v_0) {
-		v_0_0 := s.Arg(v_0, 0)
-		if s.Type(v_0_0) == i64 && s.Supports(hasSse41|hasAvx, 0) &&
+	if op_0 == op.Load && s.Covers(v_0) {
+		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
+		if type_0_0 == i64 && s.Supports(hasSse41|hasAvx, 0) &&
 			finishAddress0(s, v, ruleROUND1PSYMMrm, instROUND1PSYMMrm, v_0_0) {
 			return true
 		}
@@ -1705,10 +1687,10 @@ func chooseFloorV8f32(s *match.Selector, v op.Value) bool {
 }
 
 func chooseFloorV2f64(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
-	if s.Op(v_0) == op.Load && s.Covers(v_0) {
-		v_0_0 := s.Arg(v_0, 0)
-		if s.Type(v_0_0) == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+	v_0, op_0, _ := s.Operand(v, 0)
+	if op_0 == op.Load && s.Covers(v_0) {
+		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
+		if type_0_0 == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 			finishAddress0(s, v, ruleROUND1PDEXMMrm, instROUND1PDEXMMrm, v_0_0) {
 			return true
 		}
@@ -1717,16 +1699,16 @@ func chooseFloorV2f64(s *match.Selector, v op.Value) bool {
 		finishReg(s, v, ruleROUND1PDEXMMrr, instROUND1PDEXMMrr, v_0) {
 		return true
 	}
-	if s.Op(v_0) == op.Load && s.Covers(v_0) {
+	if op_0 == op.Load && s.Covers(v_0) {
 		if s.IsAligned(v_0, 16) {
-			v_0_0 := s.Arg(v_0, 0)
-			if s.Type(v_0_0) == i64 && s.Supports(hasSse41, hasAvx) &&
+			v_0_0, _, type_0_0 := s.Operand(v_0, 0)
+			if type_0_0 == i64 && s.Supports(hasSse41, hasAvx) &&
 				finishAddress0(s, v, ruleROUND1PDSSErm, instROUND1PDSSErm, v_0_0) {
 				return true
 			}
 		}
-		v_0_0 := s.Arg(v_0, 0)
-		if s.Type(v_0_0) == i64 && s.Supports(hasSse41|hasAvx, 0) &&
+		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
+		if type_0_0 == i64 && s.Supports(hasSse41|hasAvx, 0) &&
 			finishAddress0(s, v, ruleROUND1PDXMMrm, instROUND1PDXMMrm, v_0_0) {
 			return true
 		}
@@ -1741,10 +1723,10 @@ func chooseFloorV2f64(s *match.Selector, v op.Value) bool {
 }
 
 func chooseFloorV4f64(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
-	if s.Op(v_0) == op.Load && s.Covers(v_0) {
-		v_0_0 := s.Arg(v_0, 0)
-		if s.Type(v_0_0) == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+	v_0, op_0, _ := s.Operand(v, 0)
+	if op_0 == op.Load && s.Covers(v_0) {
+		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
+		if type_0_0 == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 			finishAddress0(s, v, ruleROUND1PDEYMMrm, instROUND1PDEYMMrm, v_0_0) {
 			return true
 		}
@@ -1753,9 +1735,9 @@ func chooseFloorV4f64(s *match.Selector, v op.Value) bool {
 		finishReg(s, v, ruleROUND1PDEYMMrr, instROUND1PDEYMMrr, v_0) {
 		return true
 	}
-	if s.Op(v_0) == op.Load && s.Covers(v_0) {
-		v_0_0 := s.Arg(v_0, 0)
-		if s.Type(v_0_0) == i64 && s.Supports(hasSse41|hasAvx, 0) &&
+	if op_0 == op.Load && s.Covers(v_0) {
+		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
+		if type_0_0 == i64 && s.Supports(hasSse41|hasAvx, 0) &&
 			finishAddress0(s, v, ruleROUND1PDYMMrm, instROUND1PDYMMrm, v_0_0) {
 			return true
 		}
@@ -1795,7 +1777,7 @@ func chooseFloorF64(s *match.Selector, v op.Value) bool {
 }
 
 func chooseCeil(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
+	v_0, op_0, _ := s.Operand(v, 0)
 	switch s.Type(v) {
 	case v4f32:
 		if chooseCeilV4f32(s, v) {
@@ -1806,9 +1788,9 @@ func chooseCeil(s *match.Selector, v op.Value) bool {
 			return true
 		}
 	case v16f32:
-		if s.Op(v_0) == op.Load && s.Covers(v_0) {
-			v_0_0 := s.Arg(v_0, 0)
-			if s.Type(v_0_0) == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+		if op_0 == op.Load && s.Covers(v_0) {
+			v_0_0, _, type_0_0 := s.Operand(v_0, 0)
+			if type_0_0 == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 				finishAddress0(s, v, ruleROUND2PSZMMrm, instROUND2PSZMMrm, v_0_0) {
 				return true
 			}
@@ -1826,9 +1808,9 @@ func chooseCeil(s *match.Selector, v op.Value) bool {
 			return true
 		}
 	case v8f64:
-		if s.Op(v_0) == op.Load && s.Covers(v_0) {
-			v_0_0 := s.Arg(v_0, 0)
-			if s.Type(v_0_0) == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+		if op_0 == op.Load && s.Covers(v_0) {
+			v_0_0, _, type_0_0 := s.Operand(v_0, 0)
+			if type_0_0 == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 				finishAddress0(s, v, ruleROUND2PDZMMrm, instROUND2PDZMMrm, v_0_0) {
 				return true
 			}
@@ -1850,10 +1832,10 @@ func chooseCeil(s *match.Selector, v op.Value) bool {
 }
 
 func chooseCeilV4f32(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
-	if s.Op(v_0) == op.Load && s.Covers(v_0) {
-		v_0_0 := s.Arg(v_0, 0)
-		if s.Type(v_0_0) == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+	v_0, op_0, _ := s.Operand(v, 0)
+	if op_0 == op.Load && s.Covers(v_0) {
+		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
+		if type_0_0 == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 			finishAddress0(s, v, ruleROUND2PSEXMMrm, instROUND2PSEXMMrm, v_0_0) {
 			return true
 		}
@@ -1862,16 +1844,16 @@ func chooseCeilV4f32(s *match.Selector, v op.Value) bool {
 		finishReg(s, v, ruleROUND2PSEXMMrr, instROUND2PSEXMMrr, v_0) {
 		return true
 	}
-	if s.Op(v_0) == op.Load && s.Covers(v_0) {
+	if op_0 == op.Load && s.Covers(v_0) {
 		if s.IsAligned(v_0, 16) {
-			v_0_0 := s.Arg(v_0, 0)
-			if s.Type(v_0_0) == i64 && s.Supports(hasSse41, hasAvx) &&
+			v_0_0, _, type_0_0 := s.Operand(v_0, 0)
+			if type_0_0 == i64 && s.Supports(hasSse41, hasAvx) &&
 				finishAddress0(s, v, ruleROUND2PSSSErm, instROUND2PSSSErm, v_0_0) {
 				return true
 			}
 		}
-		v_0_0 := s.Arg(v_0, 0)
-		if s.Type(v_0_0) == i64 && s.Supports(hasSse41|hasAvx, 0) &&
+		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
+		if type_0_0 == i64 && s.Supports(hasSse41|hasAvx, 0) &&
 			finishAddress0(s, v, ruleROUND2PSXMMrm, instROUND2PSXMMrm, v_0_0) {
 			return true
 		}
@@ -1886,10 +1868,10 @@ func chooseCeilV4f32(s *match.Selector, v op.Value) bool {
 }
 
 func chooseCeilV8f32(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
-	if s.Op(v_0) == op.Load && s.Covers(v_0) {
-		v_0_0 := s.Arg(v_0, 0)
-		if s.Type(v_0_0) == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+	v_0, op_0, _ := s.Operand(v, 0)
+	if op_0 == op.Load && s.Covers(v_0) {
+		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
+		if type_0_0 == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 			finishAddress0(s, v, ruleROUND2PSEYMMrm, instROUND2PSEYMMrm, v_0_0) {
 			return true
 		}
@@ -1898,9 +1880,9 @@ func chooseCeilV8f32(s *match.Selector, v op.Value) bool {
 		finishReg(s, v, ruleROUND2PSEYMMrr, instROUND2PSEYMMrr, v_0) {
 		return true
 	}
-	if s.Op(v_0) == op.Load && s.Covers(v_0) {
-		v_0_0 := s.Arg(v_0, 0)
-		if s.Type(v_0_0) == i64 && s.Supports(hasSse41|hasAvx, 0) &&
+	if op_0 == op.Load && s.Covers(v_0) {
+		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
+		if type_0_0 == i64 && s.Supports(hasSse41|hasAvx, 0) &&
 			finishAddress0(s, v, ruleROUND2PSYMMrm, instROUND2PSYMMrm, v_0_0) {
 			return true
 		}
@@ -1912,10 +1894,10 @@ func chooseCeilV8f32(s *match.Selector, v op.Value) bool {
 }
 
 func chooseCeilV2f64(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
-	if s.Op(v_0) == op.Load && s.Covers(v_0) {
-		v_0_0 := s.Arg(v_0, 0)
-		if s.Type(v_0_0) == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+	v_0, op_0, _ := s.Operand(v, 0)
+	if op_0 == op.Load && s.Covers(v_0) {
+		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
+		if type_0_0 == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 			finishAddress0(s, v, ruleROUND2PDEXMMrm, instROUND2PDEXMMrm, v_0_0) {
 			return true
 		}
@@ -1924,16 +1906,16 @@ func chooseCeilV2f64(s *match.Selector, v op.Value) bool {
 		finishReg(s, v, ruleROUND2PDEXMMrr, instROUND2PDEXMMrr, v_0) {
 		return true
 	}
-	if s.Op(v_0) == op.Load && s.Covers(v_0) {
+	if op_0 == op.Load && s.Covers(v_0) {
 		if s.IsAligned(v_0, 16) {
-			v_0_0 := s.Arg(v_0, 0)
-			if s.Type(v_0_0) == i64 && s.Supports(hasSse41, hasAvx) &&
+			v_0_0, _, type_0_0 := s.Operand(v_0, 0)
+			if type_0_0 == i64 && s.Supports(hasSse41, hasAvx) &&
 				finishAddress0(s, v, ruleROUND2PDSSErm, instROUND2PDSSErm, v_0_0) {
 				return true
 			}
 		}
-		v_0_0 := s.Arg(v_0, 0)
-		if s.Type(v_0_0) == i64 && s.Supports(hasSse41|hasAvx, 0) &&
+		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
+		if type_0_0 == i64 && s.Supports(hasSse41|hasAvx, 0) &&
 			finishAddress0(s, v, ruleROUND2PDXMMrm, instROUND2PDXMMrm, v_0_0) {
 			return true
 		}
@@ -1948,10 +1930,10 @@ func chooseCeilV2f64(s *match.Selector, v op.Value) bool {
 }
 
 func chooseCeilV4f64(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
-	if s.Op(v_0) == op.Load && s.Covers(v_0) {
-		v_0_0 := s.Arg(v_0, 0)
-		if s.Type(v_0_0) == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+	v_0, op_0, _ := s.Operand(v, 0)
+	if op_0 == op.Load && s.Covers(v_0) {
+		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
+		if type_0_0 == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 			finishAddress0(s, v, ruleROUND2PDEYMMrm, instROUND2PDEYMMrm, v_0_0) {
 			return true
 		}
@@ -1960,9 +1942,9 @@ func chooseCeilV4f64(s *match.Selector, v op.Value) bool {
 		finishReg(s, v, ruleROUND2PDEYMMrr, instROUND2PDEYMMrr, v_0) {
 		return true
 	}
-	if s.Op(v_0) == op.Load && s.Covers(v_0) {
-		v_0_0 := s.Arg(v_0, 0)
-		if s.Type(v_0_0) == i64 && s.Supports(hasSse41|hasAvx, 0) &&
+	if op_0 == op.Load && s.Covers(v_0) {
+		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
+		if type_0_0 == i64 && s.Supports(hasSse41|hasAvx, 0) &&
 			finishAddress0(s, v, ruleROUND2PDYMMrm, instROUND2PDYMMrm, v_0_0) {
 			return true
 		}
@@ -2002,7 +1984,7 @@ func chooseCeilF64(s *match.Selector, v op.Value) bool {
 }
 
 func chooseFtrunc(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
+	v_0, op_0, _ := s.Operand(v, 0)
 	switch s.Type(v) {
 	case v4f32:
 		if chooseFtruncV4f32(s, v) {
@@ -2013,9 +1995,9 @@ func chooseFtrunc(s *match.Selector, v op.Value) bool {
 			return true
 		}
 	case v16f32:
-		if s.Op(v_0) == op.Load && s.Covers(v_0) {
-			v_0_0 := s.Arg(v_0, 0)
-			if s.Type(v_0_0) == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+		if op_0 == op.Load && s.Covers(v_0) {
+			v_0_0, _, type_0_0 := s.Operand(v_0, 0)
+			if type_0_0 == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 				finishAddress0(s, v, ruleROUND3PSZMMrm, instROUND3PSZMMrm, v_0_0) {
 				return true
 			}
@@ -2033,9 +2015,9 @@ func chooseFtrunc(s *match.Selector, v op.Value) bool {
 			return true
 		}
 	case v8f64:
-		if s.Op(v_0) == op.Load && s.Covers(v_0) {
-			v_0_0 := s.Arg(v_0, 0)
-			if s.Type(v_0_0) == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+		if op_0 == op.Load && s.Covers(v_0) {
+			v_0_0, _, type_0_0 := s.Operand(v_0, 0)
+			if type_0_0 == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 				finishAddress0(s, v, ruleROUND3PDZMMrm, instROUND3PDZMMrm, v_0_0) {
 				return true
 			}
@@ -2057,10 +2039,10 @@ func chooseFtrunc(s *match.Selector, v op.Value) bool {
 }
 
 func chooseFtruncV4f32(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
-	if s.Op(v_0) == op.Load && s.Covers(v_0) {
-		v_0_0 := s.Arg(v_0, 0)
-		if s.Type(v_0_0) == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+	v_0, op_0, _ := s.Operand(v, 0)
+	if op_0 == op.Load && s.Covers(v_0) {
+		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
+		if type_0_0 == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 			finishAddress0(s, v, ruleROUND3PSEXMMrm, instROUND3PSEXMMrm, v_0_0) {
 			return true
 		}
@@ -2069,16 +2051,16 @@ func chooseFtruncV4f32(s *match.Selector, v op.Value) bool {
 		finishReg(s, v, ruleROUND3PSEXMMrr, instROUND3PSEXMMrr, v_0) {
 		return true
 	}
-	if s.Op(v_0) == op.Load && s.Covers(v_0) {
+	if op_0 == op.Load && s.Covers(v_0) {
 		if s.IsAligned(v_0, 16) {
-			v_0_0 := s.Arg(v_0, 0)
-			if s.Type(v_0_0) == i64 && s.Supports(hasSse41, hasAvx) &&
+			v_0_0, _, type_0_0 := s.Operand(v_0, 0)
+			if type_0_0 == i64 && s.Supports(hasSse41, hasAvx) &&
 				finishAddress0(s, v, ruleROUND3PSSSErm, instROUND3PSSSErm, v_0_0) {
 				return true
 			}
 		}
-		v_0_0 := s.Arg(v_0, 0)
-		if s.Type(v_0_0) == i64 && s.Supports(hasSse41|hasAvx, 0) &&
+		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
+		if type_0_0 == i64 && s.Supports(hasSse41|hasAvx, 0) &&
 			finishAddress0(s, v, ruleROUND3PSXMMrm, instROUND3PSXMMrm, v_0_0) {
 			return true
 		}
@@ -2093,10 +2075,10 @@ func chooseFtruncV4f32(s *match.Selector, v op.Value) bool {
 }
 
 func chooseFtruncV8f32(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
-	if s.Op(v_0) == op.Load && s.Covers(v_0) {
-		v_0_0 := s.Arg(v_0, 0)
-		if s.Type(v_0_0) == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+	v_0, op_0, _ := s.Operand(v, 0)
+	if op_0 == op.Load && s.Covers(v_0) {
+		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
+		if type_0_0 == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 			finishAddress0(s, v, ruleROUND3PSEYMMrm, instROUND3PSEYMMrm, v_0_0) {
 			return true
 		}
@@ -2105,9 +2087,9 @@ func chooseFtruncV8f32(s *match.Selector, v op.Value) bool {
 		finishReg(s, v, ruleROUND3PSEYMMrr, instROUND3PSEYMMrr, v_0) {
 		return true
 	}
-	if s.Op(v_0) == op.Load && s.Covers(v_0) {
-		v_0_0 := s.Arg(v_0, 0)
-		if s.Type(v_0_0) == i64 && s.Supports(hasSse41|hasAvx, 0) &&
+	if op_0 == op.Load && s.Covers(v_0) {
+		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
+		if type_0_0 == i64 && s.Supports(hasSse41|hasAvx, 0) &&
 			finishAddress0(s, v, ruleROUND3PSYMMrm, instROUND3PSYMMrm, v_0_0) {
 			return true
 		}
@@ -2119,10 +2101,10 @@ func chooseFtruncV8f32(s *match.Selector, v op.Value) bool {
 }
 
 func chooseFtruncV2f64(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
-	if s.Op(v_0) == op.Load && s.Covers(v_0) {
-		v_0_0 := s.Arg(v_0, 0)
-		if s.Type(v_0_0) == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+	v_0, op_0, _ := s.Operand(v, 0)
+	if op_0 == op.Load && s.Covers(v_0) {
+		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
+		if type_0_0 == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 			finishAddress0(s, v, ruleROUND3PDEXMMrm, instROUND3PDEXMMrm, v_0_0) {
 			return true
 		}
@@ -2131,16 +2113,16 @@ func chooseFtruncV2f64(s *match.Selector, v op.Value) bool {
 		finishReg(s, v, ruleROUND3PDEXMMrr, instROUND3PDEXMMrr, v_0) {
 		return true
 	}
-	if s.Op(v_0) == op.Load && s.Covers(v_0) {
+	if op_0 == op.Load && s.Covers(v_0) {
 		if s.IsAligned(v_0, 16) {
-			v_0_0 := s.Arg(v_0, 0)
-			if s.Type(v_0_0) == i64 && s.Supports(hasSse41, hasAvx) &&
+			v_0_0, _, type_0_0 := s.Operand(v_0, 0)
+			if type_0_0 == i64 && s.Supports(hasSse41, hasAvx) &&
 				finishAddress0(s, v, ruleROUND3PDSSErm, instROUND3PDSSErm, v_0_0) {
 				return true
 			}
 		}
-		v_0_0 := s.Arg(v_0, 0)
-		if s.Type(v_0_0) == i64 && s.Supports(hasSse41|hasAvx, 0) &&
+		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
+		if type_0_0 == i64 && s.Supports(hasSse41|hasAvx, 0) &&
 			finishAddress0(s, v, ruleROUND3PDXMMrm, instROUND3PDXMMrm, v_0_0) {
 			return true
 		}
@@ -2155,10 +2137,10 @@ func chooseFtruncV2f64(s *match.Selector, v op.Value) bool {
 }
 
 func chooseFtruncV4f64(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
-	if s.Op(v_0) == op.Load && s.Covers(v_0) {
-		v_0_0 := s.Arg(v_0, 0)
-		if s.Type(v_0_0) == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+	v_0, op_0, _ := s.Operand(v, 0)
+	if op_0 == op.Load && s.Covers(v_0) {
+		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
+		if type_0_0 == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 			finishAddress0(s, v, ruleROUND3PDEYMMrm, instROUND3PDEYMMrm, v_0_0) {
 			return true
 		}
@@ -2167,9 +2149,9 @@ func chooseFtruncV4f64(s *match.Selector, v op.Value) bool {
 		finishReg(s, v, ruleROUND3PDEYMMrr, instROUND3PDEYMMrr, v_0) {
 		return true
 	}
-	if s.Op(v_0) == op.Load && s.Covers(v_0) {
-		v_0_0 := s.Arg(v_0, 0)
-		if s.Type(v_0_0) == i64 && s.Supports(hasSse41|hasAvx, 0) &&
+	if op_0 == op.Load && s.Covers(v_0) {
+		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
+		if type_0_0 == i64 && s.Supports(hasSse41|hasAvx, 0) &&
 			finishAddress0(s, v, ruleROUND3PDYMMrm, instROUND3PDYMMrm, v_0_0) {
 			return true
 		}
@@ -2209,7 +2191,7 @@ func chooseFtruncF64(s *match.Selector, v op.Value) bool {
 }
 
 func chooseRoundeven(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
+	v_0, op_0, _ := s.Operand(v, 0)
 	switch s.Type(v) {
 	case v4f32:
 		if chooseRoundevenV4f32(s, v) {
@@ -2220,9 +2202,9 @@ func chooseRoundeven(s *match.Selector, v op.Value) bool {
 			return true
 		}
 	case v16f32:
-		if s.Op(v_0) == op.Load && s.Covers(v_0) {
-			v_0_0 := s.Arg(v_0, 0)
-			if s.Type(v_0_0) == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+		if op_0 == op.Load && s.Covers(v_0) {
+			v_0_0, _, type_0_0 := s.Operand(v_0, 0)
+			if type_0_0 == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 				finishAddress0(s, v, ruleROUND0PSZMMrm, instROUND0PSZMMrm, v_0_0) {
 				return true
 			}
@@ -2240,9 +2222,9 @@ func chooseRoundeven(s *match.Selector, v op.Value) bool {
 			return true
 		}
 	case v8f64:
-		if s.Op(v_0) == op.Load && s.Covers(v_0) {
-			v_0_0 := s.Arg(v_0, 0)
-			if s.Type(v_0_0) == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+		if op_0 == op.Load && s.Covers(v_0) {
+			v_0_0, _, type_0_0 := s.Operand(v_0, 0)
+			if type_0_0 == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 				finishAddress0(s, v, ruleROUND0PDZMMrm, instROUND0PDZMMrm, v_0_0) {
 				return true
 			}
@@ -2264,10 +2246,10 @@ func chooseRoundeven(s *match.Selector, v op.Value) bool {
 }
 
 func chooseRoundevenV4f32(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
-	if s.Op(v_0) == op.Load && s.Covers(v_0) {
-		v_0_0 := s.Arg(v_0, 0)
-		if s.Type(v_0_0) == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+	v_0, op_0, _ := s.Operand(v, 0)
+	if op_0 == op.Load && s.Covers(v_0) {
+		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
+		if type_0_0 == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 			finishAddress0(s, v, ruleROUND0PSEXMMrm, instROUND0PSEXMMrm, v_0_0) {
 			return true
 		}
@@ -2276,16 +2258,16 @@ func chooseRoundevenV4f32(s *match.Selector, v op.Value) bool {
 		finishReg(s, v, ruleROUND0PSEXMMrr, instROUND0PSEXMMrr, v_0) {
 		return true
 	}
-	if s.Op(v_0) == op.Load && s.Covers(v_0) {
+	if op_0 == op.Load && s.Covers(v_0) {
 		if s.IsAligned(v_0, 16) {
-			v_0_0 := s.Arg(v_0, 0)
-			if s.Type(v_0_0) == i64 && s.Supports(hasSse41, hasAvx) &&
+			v_0_0, _, type_0_0 := s.Operand(v_0, 0)
+			if type_0_0 == i64 && s.Supports(hasSse41, hasAvx) &&
 				finishAddress0(s, v, ruleROUND0PSSSErm, instROUND0PSSSErm, v_0_0) {
 				return true
 			}
 		}
-		v_0_0 := s.Arg(v_0, 0)
-		if s.Type(v_0_0) == i64 && s.Supports(hasSse41|hasAvx, 0) &&
+		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
+		if type_0_0 == i64 && s.Supports(hasSse41|hasAvx, 0) &&
 			finishAddress0(s, v, ruleROUND0PSXMMrm, instROUND0PSXMMrm, v_0_0) {
 			return true
 		}
@@ -2300,10 +2282,10 @@ func chooseRoundevenV4f32(s *match.Selector, v op.Value) bool {
 }
 
 func chooseRoundevenV8f32(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
-	if s.Op(v_0) == op.Load && s.Covers(v_0) {
-		v_0_0 := s.Arg(v_0, 0)
-		if s.Type(v_0_0) == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+	v_0, op_0, _ := s.Operand(v, 0)
+	if op_0 == op.Load && s.Covers(v_0) {
+		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
+		if type_0_0 == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 			finishAddress0(s, v, ruleROUND0PSEYMMrm, instROUND0PSEYMMrm, v_0_0) {
 			return true
 		}
@@ -2312,9 +2294,9 @@ func chooseRoundevenV8f32(s *match.Selector, v op.Value) bool {
 		finishReg(s, v, ruleROUND0PSEYMMrr, instROUND0PSEYMMrr, v_0) {
 		return true
 	}
-	if s.Op(v_0) == op.Load && s.Covers(v_0) {
-		v_0_0 := s.Arg(v_0, 0)
-		if s.Type(v_0_0) == i64 && s.Supports(hasSse41|hasAvx, 0) &&
+	if op_0 == op.Load && s.Covers(v_0) {
+		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
+		if type_0_0 == i64 && s.Supports(hasSse41|hasAvx, 0) &&
 			finishAddress0(s, v, ruleROUND0PSYMMrm, instROUND0PSYMMrm, v_0_0) {
 			return true
 		}
@@ -2326,10 +2308,10 @@ func chooseRoundevenV8f32(s *match.Selector, v op.Value) bool {
 }
 
 func chooseRoundevenV2f64(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
-	if s.Op(v_0) == op.Load && s.Covers(v_0) {
-		v_0_0 := s.Arg(v_0, 0)
-		if s.Type(v_0_0) == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+	v_0, op_0, _ := s.Operand(v, 0)
+	if op_0 == op.Load && s.Covers(v_0) {
+		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
+		if type_0_0 == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 			finishAddress0(s, v, ruleROUND0PDEXMMrm, instROUND0PDEXMMrm, v_0_0) {
 			return true
 		}
@@ -2338,16 +2320,16 @@ func chooseRoundevenV2f64(s *match.Selector, v op.Value) bool {
 		finishReg(s, v, ruleROUND0PDEXMMrr, instROUND0PDEXMMrr, v_0) {
 		return true
 	}
-	if s.Op(v_0) == op.Load && s.Covers(v_0) {
+	if op_0 == op.Load && s.Covers(v_0) {
 		if s.IsAligned(v_0, 16) {
-			v_0_0 := s.Arg(v_0, 0)
-			if s.Type(v_0_0) == i64 && s.Supports(hasSse41, hasAvx) &&
+			v_0_0, _, type_0_0 := s.Operand(v_0, 0)
+			if type_0_0 == i64 && s.Supports(hasSse41, hasAvx) &&
 				finishAddress0(s, v, ruleROUND0PDSSErm, instROUND0PDSSErm, v_0_0) {
 				return true
 			}
 		}
-		v_0_0 := s.Arg(v_0, 0)
-		if s.Type(v_0_0) == i64 && s.Supports(hasSse41|hasAvx, 0) &&
+		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
+		if type_0_0 == i64 && s.Supports(hasSse41|hasAvx, 0) &&
 			finishAddress0(s, v, ruleROUND0PDXMMrm, instROUND0PDXMMrm, v_0_0) {
 			return true
 		}
@@ -2362,10 +2344,10 @@ func chooseRoundevenV2f64(s *match.Selector, v op.Value) bool {
 }
 
 func chooseRoundevenV4f64(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
-	if s.Op(v_0) == op.Load && s.Covers(v_0) {
-		v_0_0 := s.Arg(v_0, 0)
-		if s.Type(v_0_0) == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+	v_0, op_0, _ := s.Operand(v, 0)
+	if op_0 == op.Load && s.Covers(v_0) {
+		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
+		if type_0_0 == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 			finishAddress0(s, v, ruleROUND0PDEYMMrm, instROUND0PDEYMMrm, v_0_0) {
 			return true
 		}
@@ -2374,9 +2356,9 @@ func chooseRoundevenV4f64(s *match.Selector, v op.Value) bool {
 		finishReg(s, v, ruleROUND0PDEYMMrr, instROUND0PDEYMMrr, v_0) {
 		return true
 	}
-	if s.Op(v_0) == op.Load && s.Covers(v_0) {
-		v_0_0 := s.Arg(v_0, 0)
-		if s.Type(v_0_0) == i64 && s.Supports(hasSse41|hasAvx, 0) &&
+	if op_0 == op.Load && s.Covers(v_0) {
+		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
+		if type_0_0 == i64 && s.Supports(hasSse41|hasAvx, 0) &&
 			finishAddress0(s, v, ruleROUND0PDYMMrm, instROUND0PDYMMrm, v_0_0) {
 			return true
 		}
@@ -2416,7 +2398,7 @@ func chooseRoundevenF64(s *match.Selector, v op.Value) bool {
 }
 
 func chooseRint(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
+	v_0, op_0, _ := s.Operand(v, 0)
 	switch s.Type(v) {
 	case v4f32:
 		if chooseRintV4f32(s, v) {
@@ -2427,9 +2409,9 @@ func chooseRint(s *match.Selector, v op.Value) bool {
 			return true
 		}
 	case v16f32:
-		if s.Op(v_0) == op.Load && s.Covers(v_0) {
-			v_0_0 := s.Arg(v_0, 0)
-			if s.Type(v_0_0) == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+		if op_0 == op.Load && s.Covers(v_0) {
+			v_0_0, _, type_0_0 := s.Operand(v_0, 0)
+			if type_0_0 == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 				finishAddress0(s, v, ruleROUND4PSZMMrm, instROUND4PSZMMrm, v_0_0) {
 				return true
 			}
@@ -2447,9 +2429,9 @@ func chooseRint(s *match.Selector, v op.Value) bool {
 			return true
 		}
 	case v8f64:
-		if s.Op(v_0) == op.Load && s.Covers(v_0) {
-			v_0_0 := s.Arg(v_0, 0)
-			if s.Type(v_0_0) == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+		if op_0 == op.Load && s.Covers(v_0) {
+			v_0_0, _, type_0_0 := s.Operand(v_0, 0)
+			if type_0_0 == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 				finishAddress0(s, v, ruleROUND4PDZMMrm, instROUND4PDZMMrm, v_0_0) {
 				return true
 			}
@@ -2478,10 +2460,10 @@ func chooseRint(s *match.Selector, v op.Value) bool {
 }
 
 func chooseRintV4f32(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
-	if s.Op(v_0) == op.Load && s.Covers(v_0) {
-		v_0_0 := s.Arg(v_0, 0)
-		if s.Type(v_0_0) == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+	v_0, op_0, _ := s.Operand(v, 0)
+	if op_0 == op.Load && s.Covers(v_0) {
+		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
+		if type_0_0 == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 			finishAddress0(s, v, ruleROUND4PSEXMMrm, instROUND4PSEXMMrm, v_0_0) {
 			return true
 		}
@@ -2490,16 +2472,16 @@ func chooseRintV4f32(s *match.Selector, v op.Value) bool {
 		finishReg(s, v, ruleROUND4PSEXMMrr, instROUND4PSEXMMrr, v_0) {
 		return true
 	}
-	if s.Op(v_0) == op.Load && s.Covers(v_0) {
+	if op_0 == op.Load && s.Covers(v_0) {
 		if s.IsAligned(v_0, 16) {
-			v_0_0 := s.Arg(v_0, 0)
-			if s.Type(v_0_0) == i64 && s.Supports(hasSse41, hasAvx) &&
+			v_0_0, _, type_0_0 := s.Operand(v_0, 0)
+			if type_0_0 == i64 && s.Supports(hasSse41, hasAvx) &&
 				finishAddress0(s, v, ruleROUND4PSSSErm, instROUND4PSSSErm, v_0_0) {
 				return true
 			}
 		}
-		v_0_0 := s.Arg(v_0, 0)
-		if s.Type(v_0_0) == i64 && s.Supports(hasSse41|hasAvx, 0) &&
+		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
+		if type_0_0 == i64 && s.Supports(hasSse41|hasAvx, 0) &&
 			finishAddress0(s, v, ruleROUND4PSXMMrm, instROUND4PSXMMrm, v_0_0) {
 			return true
 		}
@@ -2514,10 +2496,10 @@ func chooseRintV4f32(s *match.Selector, v op.Value) bool {
 }
 
 func chooseRintV8f32(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
-	if s.Op(v_0) == op.Load && s.Covers(v_0) {
-		v_0_0 := s.Arg(v_0, 0)
-		if s.Type(v_0_0) == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+	v_0, op_0, _ := s.Operand(v, 0)
+	if op_0 == op.Load && s.Covers(v_0) {
+		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
+		if type_0_0 == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 			finishAddress0(s, v, ruleROUND4PSEYMMrm, instROUND4PSEYMMrm, v_0_0) {
 			return true
 		}
@@ -2526,9 +2508,9 @@ func chooseRintV8f32(s *match.Selector, v op.Value) bool {
 		finishReg(s, v, ruleROUND4PSEYMMrr, instROUND4PSEYMMrr, v_0) {
 		return true
 	}
-	if s.Op(v_0) == op.Load && s.Covers(v_0) {
-		v_0_0 := s.Arg(v_0, 0)
-		if s.Type(v_0_0) == i64 && s.Supports(hasSse41|hasAvx, 0) &&
+	if op_0 == op.Load && s.Covers(v_0) {
+		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
+		if type_0_0 == i64 && s.Supports(hasSse41|hasAvx, 0) &&
 			finishAddress0(s, v, ruleROUND4PSYMMrm, instROUND4PSYMMrm, v_0_0) {
 			return true
 		}
@@ -2540,10 +2522,10 @@ func chooseRintV8f32(s *match.Selector, v op.Value) bool {
 }
 
 func chooseRintV2f64(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
-	if s.Op(v_0) == op.Load && s.Covers(v_0) {
-		v_0_0 := s.Arg(v_0, 0)
-		if s.Type(v_0_0) == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+	v_0, op_0, _ := s.Operand(v, 0)
+	if op_0 == op.Load && s.Covers(v_0) {
+		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
+		if type_0_0 == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 			finishAddress0(s, v, ruleROUND4PDEXMMrm, instROUND4PDEXMMrm, v_0_0) {
 			return true
 		}
@@ -2552,16 +2534,16 @@ func chooseRintV2f64(s *match.Selector, v op.Value) bool {
 		finishReg(s, v, ruleROUND4PDEXMMrr, instROUND4PDEXMMrr, v_0) {
 		return true
 	}
-	if s.Op(v_0) == op.Load && s.Covers(v_0) {
+	if op_0 == op.Load && s.Covers(v_0) {
 		if s.IsAligned(v_0, 16) {
-			v_0_0 := s.Arg(v_0, 0)
-			if s.Type(v_0_0) == i64 && s.Supports(hasSse41, hasAvx) &&
+			v_0_0, _, type_0_0 := s.Operand(v_0, 0)
+			if type_0_0 == i64 && s.Supports(hasSse41, hasAvx) &&
 				finishAddress0(s, v, ruleROUND4PDSSErm, instROUND4PDSSErm, v_0_0) {
 				return true
 			}
 		}
-		v_0_0 := s.Arg(v_0, 0)
-		if s.Type(v_0_0) == i64 && s.Supports(hasSse41|hasAvx, 0) &&
+		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
+		if type_0_0 == i64 && s.Supports(hasSse41|hasAvx, 0) &&
 			finishAddress0(s, v, ruleROUND4PDXMMrm, instROUND4PDXMMrm, v_0_0) {
 			return true
 		}
@@ -2576,10 +2558,10 @@ func chooseRintV2f64(s *match.Selector, v op.Value) bool {
 }
 
 func chooseRintV4f64(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
-	if s.Op(v_0) == op.Load && s.Covers(v_0) {
-		v_0_0 := s.Arg(v_0, 0)
-		if s.Type(v_0_0) == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+	v_0, op_0, _ := s.Operand(v, 0)
+	if op_0 == op.Load && s.Covers(v_0) {
+		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
+		if type_0_0 == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 			finishAddress0(s, v, ruleROUND4PDEYMMrm, instROUND4PDEYMMrm, v_0_0) {
 			return true
 		}
@@ -2588,9 +2570,9 @@ func chooseRintV4f64(s *match.Selector, v op.Value) bool {
 		finishReg(s, v, ruleROUND4PDEYMMrr, instROUND4PDEYMMrr, v_0) {
 		return true
 	}
-	if s.Op(v_0) == op.Load && s.Covers(v_0) {
-		v_0_0 := s.Arg(v_0, 0)
-		if s.Type(v_0_0) == i64 && s.Supports(hasSse41|hasAvx, 0) &&
+	if op_0 == op.Load && s.Covers(v_0) {
+		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
+		if type_0_0 == i64 && s.Supports(hasSse41|hasAvx, 0) &&
 			finishAddress0(s, v, ruleROUND4PDYMMrm, instROUND4PDYMMrm, v_0_0) {
 			return true
 		}
@@ -2630,7 +2612,7 @@ func chooseRintF64(s *match.Selector, v op.Value) bool {
 }
 
 func chooseNearbyint(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
+	v_0, op_0, _ := s.Operand(v, 0)
 	switch s.Type(v) {
 	case v4f32:
 		if chooseNearbyintV4f32(s, v) {
@@ -2641,9 +2623,9 @@ func chooseNearbyint(s *match.Selector, v op.Value) bool {
 			return true
 		}
 	case v16f32:
-		if s.Op(v_0) == op.Load && s.Covers(v_0) {
-			v_0_0 := s.Arg(v_0, 0)
-			if s.Type(v_0_0) == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+		if op_0 == op.Load && s.Covers(v_0) {
+			v_0_0, _, type_0_0 := s.Operand(v_0, 0)
+			if type_0_0 == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 				finishAddress0(s, v, ruleROUND5PSZMMrm, instROUND5PSZMMrm, v_0_0) {
 				return true
 			}
@@ -2661,9 +2643,9 @@ func chooseNearbyint(s *match.Selector, v op.Value) bool {
 			return true
 		}
 	case v8f64:
-		if s.Op(v_0) == op.Load && s.Covers(v_0) {
-			v_0_0 := s.Arg(v_0, 0)
-			if s.Type(v_0_0) == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+		if op_0 == op.Load && s.Covers(v_0) {
+			v_0_0, _, type_0_0 := s.Operand(v_0, 0)
+			if type_0_0 == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 				finishAddress0(s, v, ruleROUND5PDZMMrm, instROUND5PDZMMrm, v_0_0) {
 				return true
 			}
@@ -2685,10 +2667,10 @@ func chooseNearbyint(s *match.Selector, v op.Value) bool {
 }
 
 func chooseNearbyintV4f32(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
-	if s.Op(v_0) == op.Load && s.Covers(v_0) {
-		v_0_0 := s.Arg(v_0, 0)
-		if s.Type(v_0_0) == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+	v_0, op_0, _ := s.Operand(v, 0)
+	if op_0 == op.Load && s.Covers(v_0) {
+		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
+		if type_0_0 == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 			finishAddress0(s, v, ruleROUND5PSEXMMrm, instROUND5PSEXMMrm, v_0_0) {
 			return true
 		}
@@ -2697,16 +2679,16 @@ func chooseNearbyintV4f32(s *match.Selector, v op.Value) bool {
 		finishReg(s, v, ruleROUND5PSEXMMrr, instROUND5PSEXMMrr, v_0) {
 		return true
 	}
-	if s.Op(v_0) == op.Load && s.Covers(v_0) {
+	if op_0 == op.Load && s.Covers(v_0) {
 		if s.IsAligned(v_0, 16) {
-			v_0_0 := s.Arg(v_0, 0)
-			if s.Type(v_0_0) == i64 && s.Supports(hasSse41, hasAvx) &&
+			v_0_0, _, type_0_0 := s.Operand(v_0, 0)
+			if type_0_0 == i64 && s.Supports(hasSse41, hasAvx) &&
 				finishAddress0(s, v, ruleROUND5PSSSErm, instROUND5PSSSErm, v_0_0) {
 				return true
 			}
 		}
-		v_0_0 := s.Arg(v_0, 0)
-		if s.Type(v_0_0) == i64 && s.Supports(hasSse41|hasAvx, 0) &&
+		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
+		if type_0_0 == i64 && s.Supports(hasSse41|hasAvx, 0) &&
 			finishAddress0(s, v, ruleROUND5PSXMMrm, instROUND5PSXMMrm, v_0_0) {
 			return true
 		}
@@ -2721,10 +2703,10 @@ func chooseNearbyintV4f32(s *match.Selector, v op.Value) bool {
 }
 
 func chooseNearbyintV8f32(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
-	if s.Op(v_0) == op.Load && s.Covers(v_0) {
-		v_0_0 := s.Arg(v_0, 0)
-		if s.Type(v_0_0) == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+	v_0, op_0, _ := s.Operand(v, 0)
+	if op_0 == op.Load && s.Covers(v_0) {
+		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
+		if type_0_0 == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 			finishAddress0(s, v, ruleROUND5PSEYMMrm, instROUND5PSEYMMrm, v_0_0) {
 			return true
 		}
@@ -2733,9 +2715,9 @@ func chooseNearbyintV8f32(s *match.Selector, v op.Value) bool {
 		finishReg(s, v, ruleROUND5PSEYMMrr, instROUND5PSEYMMrr, v_0) {
 		return true
 	}
-	if s.Op(v_0) == op.Load && s.Covers(v_0) {
-		v_0_0 := s.Arg(v_0, 0)
-		if s.Type(v_0_0) == i64 && s.Supports(hasSse41|hasAvx, 0) &&
+	if op_0 == op.Load && s.Covers(v_0) {
+		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
+		if type_0_0 == i64 && s.Supports(hasSse41|hasAvx, 0) &&
 			finishAddress0(s, v, ruleROUND5PSYMMrm, instROUND5PSYMMrm, v_0_0) {
 			return true
 		}
@@ -2747,10 +2729,10 @@ func chooseNearbyintV8f32(s *match.Selector, v op.Value) bool {
 }
 
 func chooseNearbyintV2f64(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
-	if s.Op(v_0) == op.Load && s.Covers(v_0) {
-		v_0_0 := s.Arg(v_0, 0)
-		if s.Type(v_0_0) == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+	v_0, op_0, _ := s.Operand(v, 0)
+	if op_0 == op.Load && s.Covers(v_0) {
+		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
+		if type_0_0 == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 			finishAddress0(s, v, ruleROUND5PDEXMMrm, instROUND5PDEXMMrm, v_0_0) {
 			return true
 		}
@@ -2759,16 +2741,16 @@ func chooseNearbyintV2f64(s *match.Selector, v op.Value) bool {
 		finishReg(s, v, ruleROUND5PDEXMMrr, instROUND5PDEXMMrr, v_0) {
 		return true
 	}
-	if s.Op(v_0) == op.Load && s.Covers(v_0) {
+	if op_0 == op.Load && s.Covers(v_0) {
 		if s.IsAligned(v_0, 16) {
-			v_0_0 := s.Arg(v_0, 0)
-			if s.Type(v_0_0) == i64 && s.Supports(hasSse41, hasAvx) &&
+			v_0_0, _, type_0_0 := s.Operand(v_0, 0)
+			if type_0_0 == i64 && s.Supports(hasSse41, hasAvx) &&
 				finishAddress0(s, v, ruleROUND5PDSSErm, instROUND5PDSSErm, v_0_0) {
 				return true
 			}
 		}
-		v_0_0 := s.Arg(v_0, 0)
-		if s.Type(v_0_0) == i64 && s.Supports(hasSse41|hasAvx, 0) &&
+		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
+		if type_0_0 == i64 && s.Supports(hasSse41|hasAvx, 0) &&
 			finishAddress0(s, v, ruleROUND5PDXMMrm, instROUND5PDXMMrm, v_0_0) {
 			return true
 		}
@@ -2783,10 +2765,10 @@ func chooseNearbyintV2f64(s *match.Selector, v op.Value) bool {
 }
 
 func chooseNearbyintV4f64(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
-	if s.Op(v_0) == op.Load && s.Covers(v_0) {
-		v_0_0 := s.Arg(v_0, 0)
-		if s.Type(v_0_0) == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+	v_0, op_0, _ := s.Operand(v, 0)
+	if op_0 == op.Load && s.Covers(v_0) {
+		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
+		if type_0_0 == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 			finishAddress0(s, v, ruleROUND5PDEYMMrm, instROUND5PDEYMMrm, v_0_0) {
 			return true
 		}
@@ -2795,9 +2777,9 @@ func chooseNearbyintV4f64(s *match.Selector, v op.Value) bool {
 		finishReg(s, v, ruleROUND5PDEYMMrr, instROUND5PDEYMMrr, v_0) {
 		return true
 	}
-	if s.Op(v_0) == op.Load && s.Covers(v_0) {
-		v_0_0 := s.Arg(v_0, 0)
-		if s.Type(v_0_0) == i64 && s.Supports(hasSse41|hasAvx, 0) &&
+	if op_0 == op.Load && s.Covers(v_0) {
+		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
+		if type_0_0 == i64 && s.Supports(hasSse41|hasAvx, 0) &&
 			finishAddress0(s, v, ruleROUND5PDYMMrm, instROUND5PDYMMrm, v_0_0) {
 			return true
 		}
@@ -2837,34 +2819,34 @@ func chooseNearbyintF64(s *match.Selector, v op.Value) bool {
 }
 
 func chooseFpext(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
+	v_0, op_0, type_0 := s.Operand(v, 0)
 	switch s.Type(v) {
 	case v4f64:
-		if s.Op(v_0) == op.Load && s.Type(v_0) == v4f32 && s.Covers(v_0) {
-			v_0_0 := s.Arg(v_0, 0)
-			if s.Type(v_0_0) == i64 && s.Supports(hasAvx, 0) &&
+		if op_0 == op.Load && type_0 == v4f32 && s.Covers(v_0) {
+			v_0_0, _, type_0_0 := s.Operand(v_0, 0)
+			if type_0_0 == i64 && s.Supports(hasAvx, 0) &&
 				finishAddress0(s, v, ruleFpextV4f64AsCVTPS2PDYMMrm_66e6, instCVTPS2PDYMMrm, v_0_0) {
 				return true
 			}
 		}
-		if s.Type(v_0) == v4f32 && s.Supports(hasAvx, 0) &&
+		if type_0 == v4f32 && s.Supports(hasAvx, 0) &&
 			finishReg(s, v, ruleFpextV4f64AsCVTPS2PDYMMrr_a4e8, instCVTPS2PDYMMrr, v_0) {
 			return true
 		}
 	case v8f64:
-		if s.Op(v_0) == op.Load && s.Type(v_0) == v8f32 && s.Covers(v_0) {
-			v_0_0 := s.Arg(v_0, 0)
-			if s.Type(v_0_0) == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+		if op_0 == op.Load && type_0 == v8f32 && s.Covers(v_0) {
+			v_0_0, _, type_0_0 := s.Operand(v_0, 0)
+			if type_0_0 == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 				finishAddress0(s, v, ruleFpextV8f64AsCVTPS2PDZMMrm_6981, instCVTPS2PDZMMrm, v_0_0) {
 				return true
 			}
 		}
-		if s.Type(v_0) == v8f32 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+		if type_0 == v8f32 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 			finishReg(s, v, ruleFpextV8f64AsCVTPS2PDZMMrr_f00f, instCVTPS2PDZMMrr, v_0) {
 			return true
 		}
 	case f64:
-		if s.Type(v_0) == f32 {
+		if type_0 == f32 {
 			if s.Supports(0, hasAvx) && finishReg(s, v, ruleCVTSSTOSD, instCVTSSTOSD, v_0) {
 				return true
 			}
@@ -2873,7 +2855,7 @@ func chooseFpext(s *match.Selector, v op.Value) bool {
 			}
 		}
 	case f80:
-		switch s.Type(v_0) {
+		switch type_0 {
 		case f32:
 			if s.Supports(0, hasAvx) && finishReg(s, v, ruleCVTSSTO80, instCVTSSTO80, v_0) {
 				return true
@@ -2894,34 +2876,34 @@ func chooseFpext(s *match.Selector, v op.Value) bool {
 }
 
 func chooseFptrunc(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
+	v_0, op_0, type_0 := s.Operand(v, 0)
 	switch s.Type(v) {
 	case v4f32:
-		if s.Op(v_0) == op.Load && s.Type(v_0) == v4f64 && s.Covers(v_0) {
-			v_0_0 := s.Arg(v_0, 0)
-			if s.Type(v_0_0) == i64 && s.Supports(hasAvx, 0) &&
+		if op_0 == op.Load && type_0 == v4f64 && s.Covers(v_0) {
+			v_0_0, _, type_0_0 := s.Operand(v_0, 0)
+			if type_0_0 == i64 && s.Supports(hasAvx, 0) &&
 				finishAddress0(s, v, ruleFptruncV4f32AsCVTPD2PSYMMrm_49f0, instCVTPD2PSYMMrm, v_0_0) {
 				return true
 			}
 		}
-		if s.Type(v_0) == v4f64 && s.Supports(hasAvx, 0) &&
+		if type_0 == v4f64 && s.Supports(hasAvx, 0) &&
 			finishReg(s, v, ruleFptruncV4f32AsCVTPD2PSYMMrr_81d4, instCVTPD2PSYMMrr, v_0) {
 			return true
 		}
 	case v8f32:
-		if s.Op(v_0) == op.Load && s.Type(v_0) == v8f64 && s.Covers(v_0) {
-			v_0_0 := s.Arg(v_0, 0)
-			if s.Type(v_0_0) == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+		if op_0 == op.Load && type_0 == v8f64 && s.Covers(v_0) {
+			v_0_0, _, type_0_0 := s.Operand(v_0, 0)
+			if type_0_0 == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 				finishAddress0(s, v, ruleFptruncV8f32AsCVTPD2PSZMMrm_4857, instCVTPD2PSZMMrm, v_0_0) {
 				return true
 			}
 		}
-		if s.Type(v_0) == v8f64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+		if type_0 == v8f64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 			finishReg(s, v, ruleFptruncV8f32AsCVTPD2PSZMMrr_6dfb, instCVTPD2PSZMMrr, v_0) {
 			return true
 		}
 	case f32:
-		switch s.Type(v_0) {
+		switch type_0 {
 		case f64:
 			if s.Supports(0, hasAvx) && finishReg(s, v, ruleCVTSDTOSS, instCVTSDTOSS, v_0) {
 				return true
@@ -2938,7 +2920,7 @@ func chooseFptrunc(s *match.Selector, v op.Value) bool {
 			}
 		}
 	case f64:
-		if s.Type(v_0) == f80 {
+		if type_0 == f80 {
 			if s.Supports(0, hasAvx) && finishReg(s, v, ruleCVT80TOSD, instCVT80TOSD, v_0) {
 				return true
 			}
@@ -2951,7 +2933,7 @@ func chooseFptrunc(s *match.Selector, v op.Value) bool {
 }
 
 func chooseFptosi(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
+	v_0, op_0, type_0 := s.Operand(v, 0)
 	switch s.Type(v) {
 	case v4i32:
 		if chooseFptosiV4i32(s, v) {
@@ -2962,14 +2944,14 @@ func chooseFptosi(s *match.Selector, v op.Value) bool {
 			return true
 		}
 	case v16i32:
-		if s.Op(v_0) == op.Load && s.Type(v_0) == v16f32 && s.Covers(v_0) {
-			v_0_0 := s.Arg(v_0, 0)
-			if s.Type(v_0_0) == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+		if op_0 == op.Load && type_0 == v16f32 && s.Covers(v_0) {
+			v_0_0, _, type_0_0 := s.Operand(v_0, 0)
+			if type_0_0 == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 				finishAddress0(s, v, ruleFptosiV16i32AsCVTTPS2DQZMMrm_30c1, instCVTTPS2DQZMMrm, v_0_0) {
 				return true
 			}
 		}
-		if s.Type(v_0) == v16f32 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+		if type_0 == v16f32 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 			finishReg(s, v, ruleFptosiV16i32AsCVTTPS2DQZMMrr_d981, instCVTTPS2DQZMMrr, v_0) {
 			return true
 		}
@@ -2982,14 +2964,14 @@ func chooseFptosi(s *match.Selector, v op.Value) bool {
 			return true
 		}
 	case v2i64:
-		if s.Op(v_0) == op.Load && s.Type(v_0) == v2f64 && s.Covers(v_0) {
-			v_0_0 := s.Arg(v_0, 0)
-			if s.Type(v_0_0) == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+		if op_0 == op.Load && type_0 == v2f64 && s.Covers(v_0) {
+			v_0_0, _, type_0_0 := s.Operand(v_0, 0)
+			if type_0_0 == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 				finishAddress0(s, v, ruleFptosiV2i64AsCVTTPD2QQXMMrm_e33b, instCVTTPD2QQXMMrm, v_0_0) {
 				return true
 			}
 		}
-		if s.Type(v_0) == v2f64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+		if type_0 == v2f64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 			finishReg(s, v, ruleFptosiV2i64AsCVTTPD2QQXMMrr_274f, instCVTTPD2QQXMMrr, v_0) {
 			return true
 		}
@@ -3006,35 +2988,35 @@ func chooseFptosi(s *match.Selector, v op.Value) bool {
 }
 
 func chooseFptosiV4i32(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
-	if s.Op(v_0) == op.Load {
-		switch s.Type(v_0) {
+	v_0, op_0, type_0 := s.Operand(v, 0)
+	if op_0 == op.Load {
+		switch type_0 {
 		case v4f32:
 			if s.Covers(v_0) {
 				if s.IsAligned(v_0, 16) {
-					v_0_0 := s.Arg(v_0, 0)
-					if s.Type(v_0_0) == i64 && s.Supports(0, hasAvx) &&
+					v_0_0, _, type_0_0 := s.Operand(v_0, 0)
+					if type_0_0 == i64 && s.Supports(0, hasAvx) &&
 						finishAddress0(s, v, ruleFptosiV4i32AsCVTTPS2DQSSErm_ac61, instCVTTPS2DQSSErm, v_0_0) {
 						return true
 					}
 				}
-				v_0_0 := s.Arg(v_0, 0)
-				if s.Type(v_0_0) == i64 && s.Supports(hasAvx, 0) &&
+				v_0_0, _, type_0_0 := s.Operand(v_0, 0)
+				if type_0_0 == i64 && s.Supports(hasAvx, 0) &&
 					finishAddress0(s, v, ruleFptosiV4i32AsCVTTPS2DQXMMrm_3a70, instCVTTPS2DQXMMrm, v_0_0) {
 					return true
 				}
 			}
 		case v4f64:
 			if s.Covers(v_0) {
-				v_0_0 := s.Arg(v_0, 0)
-				if s.Type(v_0_0) == i64 && s.Supports(hasAvx, 0) &&
+				v_0_0, _, type_0_0 := s.Operand(v_0, 0)
+				if type_0_0 == i64 && s.Supports(hasAvx, 0) &&
 					finishAddress0(s, v, ruleFptosiV4i32AsCVTTPD2DQYMMrm_9720, instCVTTPD2DQYMMrm, v_0_0) {
 					return true
 				}
 			}
 		}
 	}
-	switch s.Type(v_0) {
+	switch type_0 {
 	case v4f32:
 		if s.Supports(0, hasAvx) && finishReg(s, v, ruleFptosiV4i32AsCVTTPS2DQSSErr_a27f, instCVTTPS2DQSSErr, v_0) {
 			return true
@@ -3051,28 +3033,28 @@ func chooseFptosiV4i32(s *match.Selector, v op.Value) bool {
 }
 
 func chooseFptosiV8i32(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
-	if s.Op(v_0) == op.Load {
-		switch s.Type(v_0) {
+	v_0, op_0, type_0 := s.Operand(v, 0)
+	if op_0 == op.Load {
+		switch type_0 {
 		case v8f32:
 			if s.Covers(v_0) {
-				v_0_0 := s.Arg(v_0, 0)
-				if s.Type(v_0_0) == i64 && s.Supports(hasAvx, 0) &&
+				v_0_0, _, type_0_0 := s.Operand(v_0, 0)
+				if type_0_0 == i64 && s.Supports(hasAvx, 0) &&
 					finishAddress0(s, v, ruleFptosiV8i32AsCVTTPS2DQYMMrm_3d95, instCVTTPS2DQYMMrm, v_0_0) {
 					return true
 				}
 			}
 		case v8f64:
 			if s.Covers(v_0) {
-				v_0_0 := s.Arg(v_0, 0)
-				if s.Type(v_0_0) == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+				v_0_0, _, type_0_0 := s.Operand(v_0, 0)
+				if type_0_0 == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 					finishAddress0(s, v, ruleFptosiV8i32AsCVTTPD2DQZMMrm_1cdf, instCVTTPD2DQZMMrm, v_0_0) {
 					return true
 				}
 			}
 		}
 	}
-	switch s.Type(v_0) {
+	switch type_0 {
 	case v8f32:
 		if s.Supports(hasAvx, 0) && finishReg(s, v, ruleFptosiV8i32AsCVTTPS2DQYMMrr_3d4b, instCVTTPS2DQYMMrr, v_0) {
 			return true
@@ -3087,28 +3069,28 @@ func chooseFptosiV8i32(s *match.Selector, v op.Value) bool {
 }
 
 func chooseFptosiV4i64(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
-	if s.Op(v_0) == op.Load {
-		switch s.Type(v_0) {
+	v_0, op_0, type_0 := s.Operand(v, 0)
+	if op_0 == op.Load {
+		switch type_0 {
 		case v4f32:
 			if s.Covers(v_0) {
-				v_0_0 := s.Arg(v_0, 0)
-				if s.Type(v_0_0) == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+				v_0_0, _, type_0_0 := s.Operand(v_0, 0)
+				if type_0_0 == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 					finishAddress0(s, v, ruleFptosiV4i64AsCVTTPS2QQYMMrm_4f99, instCVTTPS2QQYMMrm, v_0_0) {
 					return true
 				}
 			}
 		case v4f64:
 			if s.Covers(v_0) {
-				v_0_0 := s.Arg(v_0, 0)
-				if s.Type(v_0_0) == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+				v_0_0, _, type_0_0 := s.Operand(v_0, 0)
+				if type_0_0 == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 					finishAddress0(s, v, ruleFptosiV4i64AsCVTTPD2QQYMMrm_05f0, instCVTTPD2QQYMMrm, v_0_0) {
 					return true
 				}
 			}
 		}
 	}
-	switch s.Type(v_0) {
+	switch type_0 {
 	case v4f32:
 		if s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 			finishReg(s, v, ruleFptosiV4i64AsCVTTPS2QQYMMrr_0f3b, instCVTTPS2QQYMMrr, v_0) {
@@ -3124,28 +3106,28 @@ func chooseFptosiV4i64(s *match.Selector, v op.Value) bool {
 }
 
 func chooseFptosiV8i64(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
-	if s.Op(v_0) == op.Load {
-		switch s.Type(v_0) {
+	v_0, op_0, type_0 := s.Operand(v, 0)
+	if op_0 == op.Load {
+		switch type_0 {
 		case v8f32:
 			if s.Covers(v_0) {
-				v_0_0 := s.Arg(v_0, 0)
-				if s.Type(v_0_0) == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+				v_0_0, _, type_0_0 := s.Operand(v_0, 0)
+				if type_0_0 == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 					finishAddress0(s, v, ruleFptosiV8i64AsCVTTPS2QQZMMrm_a616, instCVTTPS2QQZMMrm, v_0_0) {
 					return true
 				}
 			}
 		case v8f64:
 			if s.Covers(v_0) {
-				v_0_0 := s.Arg(v_0, 0)
-				if s.Type(v_0_0) == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+				v_0_0, _, type_0_0 := s.Operand(v_0, 0)
+				if type_0_0 == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 					finishAddress0(s, v, ruleFptosiV8i64AsCVTTPD2QQZMMrm_cc87, instCVTTPD2QQZMMrm, v_0_0) {
 					return true
 				}
 			}
 		}
 	}
-	switch s.Type(v_0) {
+	switch type_0 {
 	case v8f32:
 		if s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 			finishReg(s, v, ruleFptosiV8i64AsCVTTPS2QQZMMrr_1fdc, instCVTTPS2QQZMMrr, v_0) {
@@ -3161,8 +3143,8 @@ func chooseFptosiV8i64(s *match.Selector, v op.Value) bool {
 }
 
 func chooseFptosiI32(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
-	switch s.Type(v_0) {
+	v_0, _, type_0 := s.Operand(v, 0)
+	switch type_0 {
 	case f32:
 		if s.Supports(0, hasAvx) && finishReg(s, v, ruleFptosiI32AsCVTTSSTOSI32_a77c, instCVTTSSTOSI32, v_0) {
 			return true
@@ -3182,8 +3164,8 @@ func chooseFptosiI32(s *match.Selector, v op.Value) bool {
 }
 
 func chooseFptosiI64(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
-	switch s.Type(v_0) {
+	v_0, _, type_0 := s.Operand(v, 0)
+	switch type_0 {
 	case f32:
 		if s.Supports(0, hasAvx) && finishReg(s, v, ruleFptosiI64AsCVTTSSTOSI64_d394, instCVTTSSTOSI64, v_0) {
 			return true
@@ -3210,7 +3192,7 @@ func chooseFptosiI64(s *match.Selector, v op.Value) bool {
 }
 
 func chooseFptoui(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
+	v_0, op_0, type_0 := s.Operand(v, 0)
 	switch s.Type(v) {
 	case v4i32:
 		if chooseFptouiV4i32(s, v) {
@@ -3221,14 +3203,14 @@ func chooseFptoui(s *match.Selector, v op.Value) bool {
 			return true
 		}
 	case v16i32:
-		if s.Op(v_0) == op.Load && s.Type(v_0) == v16f32 && s.Covers(v_0) {
-			v_0_0 := s.Arg(v_0, 0)
-			if s.Type(v_0_0) == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+		if op_0 == op.Load && type_0 == v16f32 && s.Covers(v_0) {
+			v_0_0, _, type_0_0 := s.Operand(v_0, 0)
+			if type_0_0 == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 				finishAddress0(s, v, ruleFptouiV16i32AsCVTTPS2UDQZMMrm_c832, instCVTTPS2UDQZMMrm, v_0_0) {
 				return true
 			}
 		}
-		if s.Type(v_0) == v16f32 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+		if type_0 == v16f32 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 			finishReg(s, v, ruleFptouiV16i32AsCVTTPS2UDQZMMrr_825a, instCVTTPS2UDQZMMrr, v_0) {
 			return true
 		}
@@ -3241,14 +3223,14 @@ func chooseFptoui(s *match.Selector, v op.Value) bool {
 			return true
 		}
 	case v2i64:
-		if s.Op(v_0) == op.Load && s.Type(v_0) == v2f64 && s.Covers(v_0) {
-			v_0_0 := s.Arg(v_0, 0)
-			if s.Type(v_0_0) == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+		if op_0 == op.Load && type_0 == v2f64 && s.Covers(v_0) {
+			v_0_0, _, type_0_0 := s.Operand(v_0, 0)
+			if type_0_0 == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 				finishAddress0(s, v, ruleFptouiV2i64AsCVTTPD2UQQXMMrm_339a, instCVTTPD2UQQXMMrm, v_0_0) {
 				return true
 			}
 		}
-		if s.Type(v_0) == v2f64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+		if type_0 == v2f64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 			finishReg(s, v, ruleFptouiV2i64AsCVTTPD2UQQXMMrr_aa78, instCVTTPD2UQQXMMrr, v_0) {
 			return true
 		}
@@ -3257,28 +3239,28 @@ func chooseFptoui(s *match.Selector, v op.Value) bool {
 }
 
 func chooseFptouiV4i32(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
-	if s.Op(v_0) == op.Load {
-		switch s.Type(v_0) {
+	v_0, op_0, type_0 := s.Operand(v, 0)
+	if op_0 == op.Load {
+		switch type_0 {
 		case v4f32:
 			if s.Covers(v_0) {
-				v_0_0 := s.Arg(v_0, 0)
-				if s.Type(v_0_0) == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+				v_0_0, _, type_0_0 := s.Operand(v_0, 0)
+				if type_0_0 == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 					finishAddress0(s, v, ruleFptouiV4i32AsCVTTPS2UDQXMMrm_2b99, instCVTTPS2UDQXMMrm, v_0_0) {
 					return true
 				}
 			}
 		case v4f64:
 			if s.Covers(v_0) {
-				v_0_0 := s.Arg(v_0, 0)
-				if s.Type(v_0_0) == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+				v_0_0, _, type_0_0 := s.Operand(v_0, 0)
+				if type_0_0 == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 					finishAddress0(s, v, ruleFptouiV4i32AsCVTTPD2UDQYMMrm_95cf, instCVTTPD2UDQYMMrm, v_0_0) {
 					return true
 				}
 			}
 		}
 	}
-	switch s.Type(v_0) {
+	switch type_0 {
 	case v4f32:
 		if s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 			finishReg(s, v, ruleFptouiV4i32AsCVTTPS2UDQXMMrr_3df7, instCVTTPS2UDQXMMrr, v_0) {
@@ -3294,28 +3276,28 @@ func chooseFptouiV4i32(s *match.Selector, v op.Value) bool {
 }
 
 func chooseFptouiV8i32(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
-	if s.Op(v_0) == op.Load {
-		switch s.Type(v_0) {
+	v_0, op_0, type_0 := s.Operand(v, 0)
+	if op_0 == op.Load {
+		switch type_0 {
 		case v8f32:
 			if s.Covers(v_0) {
-				v_0_0 := s.Arg(v_0, 0)
-				if s.Type(v_0_0) == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+				v_0_0, _, type_0_0 := s.Operand(v_0, 0)
+				if type_0_0 == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 					finishAddress0(s, v, ruleFptouiV8i32AsCVTTPS2UDQYMMrm_8ff4, instCVTTPS2UDQYMMrm, v_0_0) {
 					return true
 				}
 			}
 		case v8f64:
 			if s.Covers(v_0) {
-				v_0_0 := s.Arg(v_0, 0)
-				if s.Type(v_0_0) == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+				v_0_0, _, type_0_0 := s.Operand(v_0, 0)
+				if type_0_0 == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 					finishAddress0(s, v, ruleFptouiV8i32AsCVTTPD2UDQZMMrm_18f0, instCVTTPD2UDQZMMrm, v_0_0) {
 					return true
 				}
 			}
 		}
 	}
-	switch s.Type(v_0) {
+	switch type_0 {
 	case v8f32:
 		if s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 			finishReg(s, v, ruleFptouiV8i32AsCVTTPS2UDQYMMrr_9232, instCVTTPS2UDQYMMrr, v_0) {
@@ -3331,28 +3313,28 @@ func chooseFptouiV8i32(s *match.Selector, v op.Value) bool {
 }
 
 func chooseFptouiV4i64(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
-	if s.Op(v_0) == op.Load {
-		switch s.Type(v_0) {
+	v_0, op_0, type_0 := s.Operand(v, 0)
+	if op_0 == op.Load {
+		switch type_0 {
 		case v4f32:
 			if s.Covers(v_0) {
-				v_0_0 := s.Arg(v_0, 0)
-				if s.Type(v_0_0) == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+				v_0_0, _, type_0_0 := s.Operand(v_0, 0)
+				if type_0_0 == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 					finishAddress0(s, v, ruleFptouiV4i64AsCVTTPS2UQQYMMrm_1c56, instCVTTPS2UQQYMMrm, v_0_0) {
 					return true
 				}
 			}
 		case v4f64:
 			if s.Covers(v_0) {
-				v_0_0 := s.Arg(v_0, 0)
-				if s.Type(v_0_0) == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+				v_0_0, _, type_0_0 := s.Operand(v_0, 0)
+				if type_0_0 == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 					finishAddress0(s, v, ruleFptouiV4i64AsCVTTPD2UQQYMMrm_73d9, instCVTTPD2UQQYMMrm, v_0_0) {
 					return true
 				}
 			}
 		}
 	}
-	switch s.Type(v_0) {
+	switch type_0 {
 	case v4f32:
 		if s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 			finishReg(s, v, ruleFptouiV4i64AsCVTTPS2UQQYMMrr_9a80, instCVTTPS2UQQYMMrr, v_0) {
@@ -3368,28 +3350,28 @@ func chooseFptouiV4i64(s *match.Selector, v op.Value) bool {
 }
 
 func chooseFptouiV8i64(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
-	if s.Op(v_0) == op.Load {
-		switch s.Type(v_0) {
+	v_0, op_0, type_0 := s.Operand(v, 0)
+	if op_0 == op.Load {
+		switch type_0 {
 		case v8f32:
 			if s.Covers(v_0) {
-				v_0_0 := s.Arg(v_0, 0)
-				if s.Type(v_0_0) == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+				v_0_0, _, type_0_0 := s.Operand(v_0, 0)
+				if type_0_0 == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 					finishAddress0(s, v, ruleFptouiV8i64AsCVTTPS2UQQZMMrm_9a59, instCVTTPS2UQQZMMrm, v_0_0) {
 					return true
 				}
 			}
 		case v8f64:
 			if s.Covers(v_0) {
-				v_0_0 := s.Arg(v_0, 0)
-				if s.Type(v_0_0) == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+				v_0_0, _, type_0_0 := s.Operand(v_0, 0)
+				if type_0_0 == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 					finishAddress0(s, v, ruleFptouiV8i64AsCVTTPD2UQQZMMrm_a226, instCVTTPD2UQQZMMrm, v_0_0) {
 					return true
 				}
 			}
 		}
 	}
-	switch s.Type(v_0) {
+	switch type_0 {
 	case v8f32:
 		if s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 			finishReg(s, v, ruleFptouiV8i64AsCVTTPS2UQQZMMrr_265f, instCVTTPS2UQQZMMrr, v_0) {
@@ -3405,7 +3387,7 @@ func chooseFptouiV8i64(s *match.Selector, v op.Value) bool {
 }
 
 func chooseSitofp(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
+	v_0, op_0, type_0 := s.Operand(v, 0)
 	switch s.Type(v) {
 	case v4f32:
 		if chooseSitofpV4f32(s, v) {
@@ -3416,14 +3398,14 @@ func chooseSitofp(s *match.Selector, v op.Value) bool {
 			return true
 		}
 	case v16f32:
-		if s.Op(v_0) == op.Load && s.Type(v_0) == v16i32 && s.Covers(v_0) {
-			v_0_0 := s.Arg(v_0, 0)
-			if s.Type(v_0_0) == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+		if op_0 == op.Load && type_0 == v16i32 && s.Covers(v_0) {
+			v_0_0, _, type_0_0 := s.Operand(v_0, 0)
+			if type_0_0 == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 				finishAddress0(s, v, ruleSitofpV16f32AsCVTDQ2PSZMMrm_d454, instCVTDQ2PSZMMrm, v_0_0) {
 				return true
 			}
 		}
-		if s.Type(v_0) == v16i32 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+		if type_0 == v16i32 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 			finishReg(s, v, ruleSitofpV16f32AsCVTDQ2PSZMMrr_af48, instCVTDQ2PSZMMrr, v_0) {
 			return true
 		}
@@ -3436,14 +3418,14 @@ func chooseSitofp(s *match.Selector, v op.Value) bool {
 			return true
 		}
 	case v2f64:
-		if s.Op(v_0) == op.Load && s.Type(v_0) == v2i64 && s.Covers(v_0) {
-			v_0_0 := s.Arg(v_0, 0)
-			if s.Type(v_0_0) == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+		if op_0 == op.Load && type_0 == v2i64 && s.Covers(v_0) {
+			v_0_0, _, type_0_0 := s.Operand(v_0, 0)
+			if type_0_0 == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 				finishAddress0(s, v, ruleSitofpV2f64AsCVTQQ2PDXMMrm_4ae2, instCVTQQ2PDXMMrm, v_0_0) {
 				return true
 			}
 		}
-		if s.Type(v_0) == v2i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+		if type_0 == v2i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 			finishReg(s, v, ruleSitofpV2f64AsCVTQQ2PDXMMrr_e268, instCVTQQ2PDXMMrr, v_0) {
 			return true
 		}
@@ -3456,7 +3438,7 @@ func chooseSitofp(s *match.Selector, v op.Value) bool {
 			return true
 		}
 	case f80:
-		if s.Type(v_0) == i64 {
+		if type_0 == i64 {
 			if s.Supports(0, hasAvx) && finishReg(s, v, ruleCVTSI64TO80, instCVTSI64TO80, v_0) {
 				return true
 			}
@@ -3469,35 +3451,35 @@ func chooseSitofp(s *match.Selector, v op.Value) bool {
 }
 
 func chooseSitofpV4f32(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
-	if s.Op(v_0) == op.Load {
-		switch s.Type(v_0) {
+	v_0, op_0, type_0 := s.Operand(v, 0)
+	if op_0 == op.Load {
+		switch type_0 {
 		case v4i32:
 			if s.Covers(v_0) {
 				if s.IsAligned(v_0, 16) {
-					v_0_0 := s.Arg(v_0, 0)
-					if s.Type(v_0_0) == i64 && s.Supports(0, hasAvx) &&
+					v_0_0, _, type_0_0 := s.Operand(v_0, 0)
+					if type_0_0 == i64 && s.Supports(0, hasAvx) &&
 						finishAddress0(s, v, ruleSitofpV4f32AsCVTDQ2PSSSErm_942a, instCVTDQ2PSSSErm, v_0_0) {
 						return true
 					}
 				}
-				v_0_0 := s.Arg(v_0, 0)
-				if s.Type(v_0_0) == i64 && s.Supports(hasAvx, 0) &&
+				v_0_0, _, type_0_0 := s.Operand(v_0, 0)
+				if type_0_0 == i64 && s.Supports(hasAvx, 0) &&
 					finishAddress0(s, v, ruleSitofpV4f32AsCVTDQ2PSXMMrm_d6d7, instCVTDQ2PSXMMrm, v_0_0) {
 					return true
 				}
 			}
 		case v4i64:
 			if s.Covers(v_0) {
-				v_0_0 := s.Arg(v_0, 0)
-				if s.Type(v_0_0) == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+				v_0_0, _, type_0_0 := s.Operand(v_0, 0)
+				if type_0_0 == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 					finishAddress0(s, v, ruleSitofpV4f32AsCVTQQ2PSYMMrm_09c7, instCVTQQ2PSYMMrm, v_0_0) {
 					return true
 				}
 			}
 		}
 	}
-	switch s.Type(v_0) {
+	switch type_0 {
 	case v4i32:
 		if s.Supports(0, hasAvx) && finishReg(s, v, ruleSitofpV4f32AsCVTDQ2PSSSErr_c6cc, instCVTDQ2PSSSErr, v_0) {
 			return true
@@ -3515,28 +3497,28 @@ func chooseSitofpV4f32(s *match.Selector, v op.Value) bool {
 }
 
 func chooseSitofpV8f32(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
-	if s.Op(v_0) == op.Load {
-		switch s.Type(v_0) {
+	v_0, op_0, type_0 := s.Operand(v, 0)
+	if op_0 == op.Load {
+		switch type_0 {
 		case v8i32:
 			if s.Covers(v_0) {
-				v_0_0 := s.Arg(v_0, 0)
-				if s.Type(v_0_0) == i64 && s.Supports(hasAvx, 0) &&
+				v_0_0, _, type_0_0 := s.Operand(v_0, 0)
+				if type_0_0 == i64 && s.Supports(hasAvx, 0) &&
 					finishAddress0(s, v, ruleSitofpV8f32AsCVTDQ2PSYMMrm_b96a, instCVTDQ2PSYMMrm, v_0_0) {
 					return true
 				}
 			}
 		case v8i64:
 			if s.Covers(v_0) {
-				v_0_0 := s.Arg(v_0, 0)
-				if s.Type(v_0_0) == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+				v_0_0, _, type_0_0 := s.Operand(v_0, 0)
+				if type_0_0 == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 					finishAddress0(s, v, ruleSitofpV8f32AsCVTQQ2PSZMMrm_e8a0, instCVTQQ2PSZMMrm, v_0_0) {
 					return true
 				}
 			}
 		}
 	}
-	switch s.Type(v_0) {
+	switch type_0 {
 	case v8i32:
 		if s.Supports(hasAvx, 0) && finishReg(s, v, ruleSitofpV8f32AsCVTDQ2PSYMMrr_6bc8, instCVTDQ2PSYMMrr, v_0) {
 			return true
@@ -3551,28 +3533,28 @@ func chooseSitofpV8f32(s *match.Selector, v op.Value) bool {
 }
 
 func chooseSitofpV4f64(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
-	if s.Op(v_0) == op.Load {
-		switch s.Type(v_0) {
+	v_0, op_0, type_0 := s.Operand(v, 0)
+	if op_0 == op.Load {
+		switch type_0 {
 		case v4i32:
 			if s.Covers(v_0) {
-				v_0_0 := s.Arg(v_0, 0)
-				if s.Type(v_0_0) == i64 && s.Supports(hasAvx, 0) &&
+				v_0_0, _, type_0_0 := s.Operand(v_0, 0)
+				if type_0_0 == i64 && s.Supports(hasAvx, 0) &&
 					finishAddress0(s, v, ruleSitofpV4f64AsCVTDQ2PDYMMrm_93f8, instCVTDQ2PDYMMrm, v_0_0) {
 					return true
 				}
 			}
 		case v4i64:
 			if s.Covers(v_0) {
-				v_0_0 := s.Arg(v_0, 0)
-				if s.Type(v_0_0) == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+				v_0_0, _, type_0_0 := s.Operand(v_0, 0)
+				if type_0_0 == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 					finishAddress0(s, v, ruleSitofpV4f64AsCVTQQ2PDYMMrm_9049, instCVTQQ2PDYMMrm, v_0_0) {
 					return true
 				}
 			}
 		}
 	}
-	switch s.Type(v_0) {
+	switch type_0 {
 	case v4i32:
 		if s.Supports(hasAvx, 0) && finishReg(s, v, ruleSitofpV4f64AsCVTDQ2PDYMMrr_f77e, instCVTDQ2PDYMMrr, v_0) {
 			return true
@@ -3587,28 +3569,28 @@ func chooseSitofpV4f64(s *match.Selector, v op.Value) bool {
 }
 
 func chooseSitofpV8f64(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
-	if s.Op(v_0) == op.Load {
-		switch s.Type(v_0) {
+	v_0, op_0, type_0 := s.Operand(v, 0)
+	if op_0 == op.Load {
+		switch type_0 {
 		case v8i32:
 			if s.Covers(v_0) {
-				v_0_0 := s.Arg(v_0, 0)
-				if s.Type(v_0_0) == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+				v_0_0, _, type_0_0 := s.Operand(v_0, 0)
+				if type_0_0 == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 					finishAddress0(s, v, ruleSitofpV8f64AsCVTDQ2PDZMMrm_d157, instCVTDQ2PDZMMrm, v_0_0) {
 					return true
 				}
 			}
 		case v8i64:
 			if s.Covers(v_0) {
-				v_0_0 := s.Arg(v_0, 0)
-				if s.Type(v_0_0) == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+				v_0_0, _, type_0_0 := s.Operand(v_0, 0)
+				if type_0_0 == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 					finishAddress0(s, v, ruleSitofpV8f64AsCVTQQ2PDZMMrm_d4ae, instCVTQQ2PDZMMrm, v_0_0) {
 					return true
 				}
 			}
 		}
 	}
-	switch s.Type(v_0) {
+	switch type_0 {
 	case v8i32:
 		if s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 			finishReg(s, v, ruleSitofpV8f64AsCVTDQ2PDZMMrr_1bb1, instCVTDQ2PDZMMrr, v_0) {
@@ -3624,8 +3606,8 @@ func chooseSitofpV8f64(s *match.Selector, v op.Value) bool {
 }
 
 func chooseSitofpF32(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
-	switch s.Type(v_0) {
+	v_0, _, type_0 := s.Operand(v, 0)
+	switch type_0 {
 	case i32:
 		if s.Supports(0, hasAvx) && finishReg(s, v, ruleCVTSI32TOSS, instCVTSI32TOSS, v_0) {
 			return true
@@ -3645,8 +3627,8 @@ func chooseSitofpF32(s *match.Selector, v op.Value) bool {
 }
 
 func chooseSitofpF64(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
-	switch s.Type(v_0) {
+	v_0, _, type_0 := s.Operand(v, 0)
+	switch type_0 {
 	case i32:
 		if s.Supports(0, hasAvx) && finishReg(s, v, ruleCVTSI32TOSD, instCVTSI32TOSD, v_0) {
 			return true
@@ -3666,7 +3648,7 @@ func chooseSitofpF64(s *match.Selector, v op.Value) bool {
 }
 
 func chooseUitofp(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
+	v_0, op_0, type_0 := s.Operand(v, 0)
 	switch s.Type(v) {
 	case v4f32:
 		if chooseUitofpV4f32(s, v) {
@@ -3677,14 +3659,14 @@ func chooseUitofp(s *match.Selector, v op.Value) bool {
 			return true
 		}
 	case v16f32:
-		if s.Op(v_0) == op.Load && s.Type(v_0) == v16i32 && s.Covers(v_0) {
-			v_0_0 := s.Arg(v_0, 0)
-			if s.Type(v_0_0) == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+		if op_0 == op.Load && type_0 == v16i32 && s.Covers(v_0) {
+			v_0_0, _, type_0_0 := s.Operand(v_0, 0)
+			if type_0_0 == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 				finishAddress0(s, v, ruleUitofpV16f32AsCVTUDQ2PSZMMrm_d7ed, instCVTUDQ2PSZMMrm, v_0_0) {
 				return true
 			}
 		}
-		if s.Type(v_0) == v16i32 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+		if type_0 == v16i32 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 			finishReg(s, v, ruleUitofpV16f32AsCVTUDQ2PSZMMrr_d65b, instCVTUDQ2PSZMMrr, v_0) {
 			return true
 		}
@@ -3697,19 +3679,19 @@ func chooseUitofp(s *match.Selector, v op.Value) bool {
 			return true
 		}
 	case v2f64:
-		if s.Op(v_0) == op.Load && s.Type(v_0) == v2i64 && s.Covers(v_0) {
-			v_0_0 := s.Arg(v_0, 0)
-			if s.Type(v_0_0) == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+		if op_0 == op.Load && type_0 == v2i64 && s.Covers(v_0) {
+			v_0_0, _, type_0_0 := s.Operand(v_0, 0)
+			if type_0_0 == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 				finishAddress0(s, v, ruleUitofpV2f64AsCVTUQQ2PDXMMrm_4277, instCVTUQQ2PDXMMrm, v_0_0) {
 				return true
 			}
 		}
-		if s.Type(v_0) == v2i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+		if type_0 == v2i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 			finishReg(s, v, ruleUitofpV2f64AsCVTUQQ2PDXMMrr_8c21, instCVTUQQ2PDXMMrr, v_0) {
 			return true
 		}
 	case f32:
-		switch s.Type(v_0) {
+		switch type_0 {
 		case i32:
 			if s.Supports(hasAvx512f, 0) && finishReg(s, v, ruleVCVTUSI32TOSS, instVCVTUSI32TOSS, v_0) {
 				return true
@@ -3720,7 +3702,7 @@ func chooseUitofp(s *match.Selector, v op.Value) bool {
 			}
 		}
 	case f64:
-		switch s.Type(v_0) {
+		switch type_0 {
 		case i32:
 			if s.Supports(hasAvx512f, 0) && finishReg(s, v, ruleVCVTUSI32TOSD, instVCVTUSI32TOSD, v_0) {
 				return true
@@ -3731,7 +3713,7 @@ func chooseUitofp(s *match.Selector, v op.Value) bool {
 			}
 		}
 	case f80:
-		if s.Type(v_0) == i64 {
+		if type_0 == i64 {
 			if s.Supports(0, hasAvx) && finishReg(s, v, ruleCVTUSI64TO80, instCVTUSI64TO80, v_0) {
 				return true
 			}
@@ -3744,28 +3726,28 @@ func chooseUitofp(s *match.Selector, v op.Value) bool {
 }
 
 func chooseUitofpV4f32(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
-	if s.Op(v_0) == op.Load {
-		switch s.Type(v_0) {
+	v_0, op_0, type_0 := s.Operand(v, 0)
+	if op_0 == op.Load {
+		switch type_0 {
 		case v4i32:
 			if s.Covers(v_0) {
-				v_0_0 := s.Arg(v_0, 0)
-				if s.Type(v_0_0) == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+				v_0_0, _, type_0_0 := s.Operand(v_0, 0)
+				if type_0_0 == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 					finishAddress0(s, v, ruleUitofpV4f32AsCVTUDQ2PSXMMrm_b0e8, instCVTUDQ2PSXMMrm, v_0_0) {
 					return true
 				}
 			}
 		case v4i64:
 			if s.Covers(v_0) {
-				v_0_0 := s.Arg(v_0, 0)
-				if s.Type(v_0_0) == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+				v_0_0, _, type_0_0 := s.Operand(v_0, 0)
+				if type_0_0 == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 					finishAddress0(s, v, ruleUitofpV4f32AsCVTUQQ2PSYMMrm_86e0, instCVTUQQ2PSYMMrm, v_0_0) {
 					return true
 				}
 			}
 		}
 	}
-	switch s.Type(v_0) {
+	switch type_0 {
 	case v4i32:
 		if s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 			finishReg(s, v, ruleUitofpV4f32AsCVTUDQ2PSXMMrr_c39c, instCVTUDQ2PSXMMrr, v_0) {
@@ -3781,28 +3763,28 @@ func chooseUitofpV4f32(s *match.Selector, v op.Value) bool {
 }
 
 func chooseUitofpV8f32(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
-	if s.Op(v_0) == op.Load {
-		switch s.Type(v_0) {
+	v_0, op_0, type_0 := s.Operand(v, 0)
+	if op_0 == op.Load {
+		switch type_0 {
 		case v8i32:
 			if s.Covers(v_0) {
-				v_0_0 := s.Arg(v_0, 0)
-				if s.Type(v_0_0) == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+				v_0_0, _, type_0_0 := s.Operand(v_0, 0)
+				if type_0_0 == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 					finishAddress0(s, v, ruleUitofpV8f32AsCVTUDQ2PSYMMrm_f97d, instCVTUDQ2PSYMMrm, v_0_0) {
 					return true
 				}
 			}
 		case v8i64:
 			if s.Covers(v_0) {
-				v_0_0 := s.Arg(v_0, 0)
-				if s.Type(v_0_0) == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+				v_0_0, _, type_0_0 := s.Operand(v_0, 0)
+				if type_0_0 == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 					finishAddress0(s, v, ruleUitofpV8f32AsCVTUQQ2PSZMMrm_3cff, instCVTUQQ2PSZMMrm, v_0_0) {
 					return true
 				}
 			}
 		}
 	}
-	switch s.Type(v_0) {
+	switch type_0 {
 	case v8i32:
 		if s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 			finishReg(s, v, ruleUitofpV8f32AsCVTUDQ2PSYMMrr_39d9, instCVTUDQ2PSYMMrr, v_0) {
@@ -3818,28 +3800,28 @@ func chooseUitofpV8f32(s *match.Selector, v op.Value) bool {
 }
 
 func chooseUitofpV4f64(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
-	if s.Op(v_0) == op.Load {
-		switch s.Type(v_0) {
+	v_0, op_0, type_0 := s.Operand(v, 0)
+	if op_0 == op.Load {
+		switch type_0 {
 		case v4i32:
 			if s.Covers(v_0) {
-				v_0_0 := s.Arg(v_0, 0)
-				if s.Type(v_0_0) == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+				v_0_0, _, type_0_0 := s.Operand(v_0, 0)
+				if type_0_0 == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 					finishAddress0(s, v, ruleUitofpV4f64AsCVTUDQ2PDYMMrm_2ad5, instCVTUDQ2PDYMMrm, v_0_0) {
 					return true
 				}
 			}
 		case v4i64:
 			if s.Covers(v_0) {
-				v_0_0 := s.Arg(v_0, 0)
-				if s.Type(v_0_0) == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+				v_0_0, _, type_0_0 := s.Operand(v_0, 0)
+				if type_0_0 == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 					finishAddress0(s, v, ruleUitofpV4f64AsCVTUQQ2PDYMMrm_63fc, instCVTUQQ2PDYMMrm, v_0_0) {
 					return true
 				}
 			}
 		}
 	}
-	switch s.Type(v_0) {
+	switch type_0 {
 	case v4i32:
 		if s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 			finishReg(s, v, ruleUitofpV4f64AsCVTUDQ2PDYMMrr_5ecd, instCVTUDQ2PDYMMrr, v_0) {
@@ -3855,28 +3837,28 @@ func chooseUitofpV4f64(s *match.Selector, v op.Value) bool {
 }
 
 func chooseUitofpV8f64(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
-	if s.Op(v_0) == op.Load {
-		switch s.Type(v_0) {
+	v_0, op_0, type_0 := s.Operand(v, 0)
+	if op_0 == op.Load {
+		switch type_0 {
 		case v8i32:
 			if s.Covers(v_0) {
-				v_0_0 := s.Arg(v_0, 0)
-				if s.Type(v_0_0) == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+				v_0_0, _, type_0_0 := s.Operand(v_0, 0)
+				if type_0_0 == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 					finishAddress0(s, v, ruleUitofpV8f64AsCVTUDQ2PDZMMrm_85f2, instCVTUDQ2PDZMMrm, v_0_0) {
 					return true
 				}
 			}
 		case v8i64:
 			if s.Covers(v_0) {
-				v_0_0 := s.Arg(v_0, 0)
-				if s.Type(v_0_0) == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+				v_0_0, _, type_0_0 := s.Operand(v_0, 0)
+				if type_0_0 == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 					finishAddress0(s, v, ruleUitofpV8f64AsCVTUQQ2PDZMMrm_8cb3, instCVTUQQ2PDZMMrm, v_0_0) {
 					return true
 				}
 			}
 		}
 	}
-	switch s.Type(v_0) {
+	switch type_0 {
 	case v8i32:
 		if s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 			finishReg(s, v, ruleUitofpV8f64AsCVTUDQ2PDZMMrr_ec6a, instCVTUDQ2PDZMMrr, v_0) {
@@ -4074,11 +4056,11 @@ func chooseCopysign(s *match.Selector, v op.Value) bool {
 }
 
 func chooseFolt(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
+	v_0, _, type_0 := s.Operand(v, 0)
 	v_1 := s.Arg(v, 1)
 	switch s.Type(v) {
 	case v4i1:
-		switch s.Type(v_0) {
+		switch type_0 {
 		case v4f32:
 			if s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 				finishRegReg(s, v, ruleKCMPFoltV4f32, instKCMPFoltV4f32, v_0, v_1) {
@@ -4091,12 +4073,12 @@ func chooseFolt(s *match.Selector, v op.Value) bool {
 			}
 		}
 	case v2i1:
-		if s.Type(v_0) == v2f64 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+		if type_0 == v2f64 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 			finishRegReg(s, v, ruleKCMPFoltV2f64, instKCMPFoltV2f64, v_0, v_1) {
 			return true
 		}
 	case v8i1:
-		switch s.Type(v_0) {
+		switch type_0 {
 		case v8f32:
 			if s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 				finishRegReg(s, v, ruleKCMPFoltV8f32, instKCMPFoltV8f32, v_0, v_1) {
@@ -4109,7 +4091,7 @@ func chooseFolt(s *match.Selector, v op.Value) bool {
 			}
 		}
 	case v16i1:
-		if s.Type(v_0) == v16f32 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+		if type_0 == v16f32 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 			finishRegReg(s, v, ruleKCMPFoltV16f32, instKCMPFoltV16f32, v_0, v_1) {
 			return true
 		}
@@ -4118,19 +4100,19 @@ func chooseFolt(s *match.Selector, v op.Value) bool {
 }
 
 func chooseFoeq(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
-	v_1 := s.Arg(v, 1)
+	v_0, _, type_0 := s.Operand(v, 0)
+	v_1, _, type_1 := s.Operand(v, 1)
 	switch s.Type(v) {
 	case v4i1:
 		if chooseFoeqV4i1(s, v) {
 			return true
 		}
 	case v2i1:
-		if s.Type(v_0) == v2f64 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+		if type_0 == v2f64 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 			finishRegReg(s, v, ruleKCMPFoeqV2f64, instKCMPFoeqV2f64, v_0, v_1) {
 			return true
 		}
-		if s.Type(v_1) == v2f64 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+		if type_1 == v2f64 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 			finishRegReg(s, v, ruleKCMPFoeqV2f64, instKCMPFoeqV2f64, v_1, v_0) {
 			return true
 		}
@@ -4139,11 +4121,11 @@ func chooseFoeq(s *match.Selector, v op.Value) bool {
 			return true
 		}
 	case v16i1:
-		if s.Type(v_0) == v16f32 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+		if type_0 == v16f32 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 			finishRegReg(s, v, ruleKCMPFoeqV16f32, instKCMPFoeqV16f32, v_0, v_1) {
 			return true
 		}
-		if s.Type(v_1) == v16f32 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+		if type_1 == v16f32 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 			finishRegReg(s, v, ruleKCMPFoeqV16f32, instKCMPFoeqV16f32, v_1, v_0) {
 			return true
 		}
@@ -4152,21 +4134,21 @@ func chooseFoeq(s *match.Selector, v op.Value) bool {
 }
 
 func chooseFoeqV4i1(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
-	v_1 := s.Arg(v, 1)
-	if s.Type(v_0) == v4f32 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+	v_0, _, type_0 := s.Operand(v, 0)
+	v_1, _, type_1 := s.Operand(v, 1)
+	if type_0 == v4f32 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 		finishRegReg(s, v, ruleKCMPFoeqV4f32, instKCMPFoeqV4f32, v_0, v_1) {
 		return true
 	}
-	if s.Type(v_1) == v4f32 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+	if type_1 == v4f32 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 		finishRegReg(s, v, ruleKCMPFoeqV4f32, instKCMPFoeqV4f32, v_1, v_0) {
 		return true
 	}
-	if s.Type(v_0) == v4f64 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+	if type_0 == v4f64 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 		finishRegReg(s, v, ruleKCMPFoeqV4f64, instKCMPFoeqV4f64, v_0, v_1) {
 		return true
 	}
-	if s.Type(v_1) == v4f64 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+	if type_1 == v4f64 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 		finishRegReg(s, v, ruleKCMPFoeqV4f64, instKCMPFoeqV4f64, v_1, v_0) {
 		return true
 	}
@@ -4174,21 +4156,21 @@ func chooseFoeqV4i1(s *match.Selector, v op.Value) bool {
 }
 
 func chooseFoeqV8i1(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
-	v_1 := s.Arg(v, 1)
-	if s.Type(v_0) == v8f32 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+	v_0, _, type_0 := s.Operand(v, 0)
+	v_1, _, type_1 := s.Operand(v, 1)
+	if type_0 == v8f32 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 		finishRegReg(s, v, ruleKCMPFoeqV8f32, instKCMPFoeqV8f32, v_0, v_1) {
 		return true
 	}
-	if s.Type(v_1) == v8f32 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+	if type_1 == v8f32 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 		finishRegReg(s, v, ruleKCMPFoeqV8f32, instKCMPFoeqV8f32, v_1, v_0) {
 		return true
 	}
-	if s.Type(v_0) == v8f64 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+	if type_0 == v8f64 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 		finishRegReg(s, v, ruleKCMPFoeqV8f64, instKCMPFoeqV8f64, v_0, v_1) {
 		return true
 	}
-	if s.Type(v_1) == v8f64 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+	if type_1 == v8f64 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 		finishRegReg(s, v, ruleKCMPFoeqV8f64, instKCMPFoeqV8f64, v_1, v_0) {
 		return true
 	}
@@ -4196,19 +4178,19 @@ func chooseFoeqV8i1(s *match.Selector, v op.Value) bool {
 }
 
 func chooseFone(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
-	v_1 := s.Arg(v, 1)
+	v_0, _, type_0 := s.Operand(v, 0)
+	v_1, _, type_1 := s.Operand(v, 1)
 	switch s.Type(v) {
 	case v4i1:
 		if chooseFoneV4i1(s, v) {
 			return true
 		}
 	case v2i1:
-		if s.Type(v_0) == v2f64 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+		if type_0 == v2f64 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 			finishRegReg(s, v, ruleKCMPFoneV2f64, instKCMPFoneV2f64, v_0, v_1) {
 			return true
 		}
-		if s.Type(v_1) == v2f64 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+		if type_1 == v2f64 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 			finishRegReg(s, v, ruleKCMPFoneV2f64, instKCMPFoneV2f64, v_1, v_0) {
 			return true
 		}
@@ -4217,11 +4199,11 @@ func chooseFone(s *match.Selector, v op.Value) bool {
 			return true
 		}
 	case v16i1:
-		if s.Type(v_0) == v16f32 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+		if type_0 == v16f32 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 			finishRegReg(s, v, ruleKCMPFoneV16f32, instKCMPFoneV16f32, v_0, v_1) {
 			return true
 		}
-		if s.Type(v_1) == v16f32 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+		if type_1 == v16f32 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 			finishRegReg(s, v, ruleKCMPFoneV16f32, instKCMPFoneV16f32, v_1, v_0) {
 			return true
 		}
@@ -4230,21 +4212,21 @@ func chooseFone(s *match.Selector, v op.Value) bool {
 }
 
 func chooseFoneV4i1(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
-	v_1 := s.Arg(v, 1)
-	if s.Type(v_0) == v4f32 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+	v_0, _, type_0 := s.Operand(v, 0)
+	v_1, _, type_1 := s.Operand(v, 1)
+	if type_0 == v4f32 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 		finishRegReg(s, v, ruleKCMPFoneV4f32, instKCMPFoneV4f32, v_0, v_1) {
 		return true
 	}
-	if s.Type(v_1) == v4f32 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+	if type_1 == v4f32 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 		finishRegReg(s, v, ruleKCMPFoneV4f32, instKCMPFoneV4f32, v_1, v_0) {
 		return true
 	}
-	if s.Type(v_0) == v4f64 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+	if type_0 == v4f64 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 		finishRegReg(s, v, ruleKCMPFoneV4f64, instKCMPFoneV4f64, v_0, v_1) {
 		return true
 	}
-	if s.Type(v_1) == v4f64 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+	if type_1 == v4f64 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 		finishRegReg(s, v, ruleKCMPFoneV4f64, instKCMPFoneV4f64, v_1, v_0) {
 		return true
 	}
@@ -4252,21 +4234,21 @@ func chooseFoneV4i1(s *match.Selector, v op.Value) bool {
 }
 
 func chooseFoneV8i1(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
-	v_1 := s.Arg(v, 1)
-	if s.Type(v_0) == v8f32 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+	v_0, _, type_0 := s.Operand(v, 0)
+	v_1, _, type_1 := s.Operand(v, 1)
+	if type_0 == v8f32 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 		finishRegReg(s, v, ruleKCMPFoneV8f32, instKCMPFoneV8f32, v_0, v_1) {
 		return true
 	}
-	if s.Type(v_1) == v8f32 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+	if type_1 == v8f32 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 		finishRegReg(s, v, ruleKCMPFoneV8f32, instKCMPFoneV8f32, v_1, v_0) {
 		return true
 	}
-	if s.Type(v_0) == v8f64 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+	if type_0 == v8f64 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 		finishRegReg(s, v, ruleKCMPFoneV8f64, instKCMPFoneV8f64, v_0, v_1) {
 		return true
 	}
-	if s.Type(v_1) == v8f64 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+	if type_1 == v8f64 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 		finishRegReg(s, v, ruleKCMPFoneV8f64, instKCMPFoneV8f64, v_1, v_0) {
 		return true
 	}
@@ -4274,19 +4256,19 @@ func chooseFoneV8i1(s *match.Selector, v op.Value) bool {
 }
 
 func chooseFord(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
-	v_1 := s.Arg(v, 1)
+	v_0, _, type_0 := s.Operand(v, 0)
+	v_1, _, type_1 := s.Operand(v, 1)
 	switch s.Type(v) {
 	case v4i1:
 		if chooseFordV4i1(s, v) {
 			return true
 		}
 	case v2i1:
-		if s.Type(v_0) == v2f64 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+		if type_0 == v2f64 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 			finishRegReg(s, v, ruleKCMPFordV2f64, instKCMPFordV2f64, v_0, v_1) {
 			return true
 		}
-		if s.Type(v_1) == v2f64 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+		if type_1 == v2f64 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 			finishRegReg(s, v, ruleKCMPFordV2f64, instKCMPFordV2f64, v_1, v_0) {
 			return true
 		}
@@ -4295,11 +4277,11 @@ func chooseFord(s *match.Selector, v op.Value) bool {
 			return true
 		}
 	case v16i1:
-		if s.Type(v_0) == v16f32 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+		if type_0 == v16f32 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 			finishRegReg(s, v, ruleKCMPFordV16f32, instKCMPFordV16f32, v_0, v_1) {
 			return true
 		}
-		if s.Type(v_1) == v16f32 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+		if type_1 == v16f32 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 			finishRegReg(s, v, ruleKCMPFordV16f32, instKCMPFordV16f32, v_1, v_0) {
 			return true
 		}
@@ -4308,21 +4290,21 @@ func chooseFord(s *match.Selector, v op.Value) bool {
 }
 
 func chooseFordV4i1(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
-	v_1 := s.Arg(v, 1)
-	if s.Type(v_0) == v4f32 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+	v_0, _, type_0 := s.Operand(v, 0)
+	v_1, _, type_1 := s.Operand(v, 1)
+	if type_0 == v4f32 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 		finishRegReg(s, v, ruleKCMPFordV4f32, instKCMPFordV4f32, v_0, v_1) {
 		return true
 	}
-	if s.Type(v_1) == v4f32 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+	if type_1 == v4f32 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 		finishRegReg(s, v, ruleKCMPFordV4f32, instKCMPFordV4f32, v_1, v_0) {
 		return true
 	}
-	if s.Type(v_0) == v4f64 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+	if type_0 == v4f64 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 		finishRegReg(s, v, ruleKCMPFordV4f64, instKCMPFordV4f64, v_0, v_1) {
 		return true
 	}
-	if s.Type(v_1) == v4f64 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+	if type_1 == v4f64 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 		finishRegReg(s, v, ruleKCMPFordV4f64, instKCMPFordV4f64, v_1, v_0) {
 		return true
 	}
@@ -4330,21 +4312,21 @@ func chooseFordV4i1(s *match.Selector, v op.Value) bool {
 }
 
 func chooseFordV8i1(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
-	v_1 := s.Arg(v, 1)
-	if s.Type(v_0) == v8f32 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+	v_0, _, type_0 := s.Operand(v, 0)
+	v_1, _, type_1 := s.Operand(v, 1)
+	if type_0 == v8f32 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 		finishRegReg(s, v, ruleKCMPFordV8f32, instKCMPFordV8f32, v_0, v_1) {
 		return true
 	}
-	if s.Type(v_1) == v8f32 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+	if type_1 == v8f32 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 		finishRegReg(s, v, ruleKCMPFordV8f32, instKCMPFordV8f32, v_1, v_0) {
 		return true
 	}
-	if s.Type(v_0) == v8f64 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+	if type_0 == v8f64 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 		finishRegReg(s, v, ruleKCMPFordV8f64, instKCMPFordV8f64, v_0, v_1) {
 		return true
 	}
-	if s.Type(v_1) == v8f64 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+	if type_1 == v8f64 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 		finishRegReg(s, v, ruleKCMPFordV8f64, instKCMPFordV8f64, v_1, v_0) {
 		return true
 	}
@@ -4352,19 +4334,19 @@ func chooseFordV8i1(s *match.Selector, v op.Value) bool {
 }
 
 func chooseFuno(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
-	v_1 := s.Arg(v, 1)
+	v_0, _, type_0 := s.Operand(v, 0)
+	v_1, _, type_1 := s.Operand(v, 1)
 	switch s.Type(v) {
 	case v4i1:
 		if chooseFunoV4i1(s, v) {
 			return true
 		}
 	case v2i1:
-		if s.Type(v_0) == v2f64 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+		if type_0 == v2f64 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 			finishRegReg(s, v, ruleKCMPFunoV2f64, instKCMPFunoV2f64, v_0, v_1) {
 			return true
 		}
-		if s.Type(v_1) == v2f64 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+		if type_1 == v2f64 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 			finishRegReg(s, v, ruleKCMPFunoV2f64, instKCMPFunoV2f64, v_1, v_0) {
 			return true
 		}
@@ -4373,11 +4355,11 @@ func chooseFuno(s *match.Selector, v op.Value) bool {
 			return true
 		}
 	case v16i1:
-		if s.Type(v_0) == v16f32 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+		if type_0 == v16f32 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 			finishRegReg(s, v, ruleKCMPFunoV16f32, instKCMPFunoV16f32, v_0, v_1) {
 			return true
 		}
-		if s.Type(v_1) == v16f32 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+		if type_1 == v16f32 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 			finishRegReg(s, v, ruleKCMPFunoV16f32, instKCMPFunoV16f32, v_1, v_0) {
 			return true
 		}
@@ -4386,21 +4368,21 @@ func chooseFuno(s *match.Selector, v op.Value) bool {
 }
 
 func chooseFunoV4i1(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
-	v_1 := s.Arg(v, 1)
-	if s.Type(v_0) == v4f32 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+	v_0, _, type_0 := s.Operand(v, 0)
+	v_1, _, type_1 := s.Operand(v, 1)
+	if type_0 == v4f32 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 		finishRegReg(s, v, ruleKCMPFunoV4f32, instKCMPFunoV4f32, v_0, v_1) {
 		return true
 	}
-	if s.Type(v_1) == v4f32 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+	if type_1 == v4f32 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 		finishRegReg(s, v, ruleKCMPFunoV4f32, instKCMPFunoV4f32, v_1, v_0) {
 		return true
 	}
-	if s.Type(v_0) == v4f64 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+	if type_0 == v4f64 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 		finishRegReg(s, v, ruleKCMPFunoV4f64, instKCMPFunoV4f64, v_0, v_1) {
 		return true
 	}
-	if s.Type(v_1) == v4f64 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+	if type_1 == v4f64 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 		finishRegReg(s, v, ruleKCMPFunoV4f64, instKCMPFunoV4f64, v_1, v_0) {
 		return true
 	}
@@ -4408,21 +4390,21 @@ func chooseFunoV4i1(s *match.Selector, v op.Value) bool {
 }
 
 func chooseFunoV8i1(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
-	v_1 := s.Arg(v, 1)
-	if s.Type(v_0) == v8f32 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+	v_0, _, type_0 := s.Operand(v, 0)
+	v_1, _, type_1 := s.Operand(v, 1)
+	if type_0 == v8f32 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 		finishRegReg(s, v, ruleKCMPFunoV8f32, instKCMPFunoV8f32, v_0, v_1) {
 		return true
 	}
-	if s.Type(v_1) == v8f32 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+	if type_1 == v8f32 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 		finishRegReg(s, v, ruleKCMPFunoV8f32, instKCMPFunoV8f32, v_1, v_0) {
 		return true
 	}
-	if s.Type(v_0) == v8f64 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+	if type_0 == v8f64 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 		finishRegReg(s, v, ruleKCMPFunoV8f64, instKCMPFunoV8f64, v_0, v_1) {
 		return true
 	}
-	if s.Type(v_1) == v8f64 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+	if type_1 == v8f64 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 		finishRegReg(s, v, ruleKCMPFunoV8f64, instKCMPFunoV8f64, v_1, v_0) {
 		return true
 	}
@@ -4430,19 +4412,19 @@ func chooseFunoV8i1(s *match.Selector, v op.Value) bool {
 }
 
 func chooseFueq(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
-	v_1 := s.Arg(v, 1)
+	v_0, _, type_0 := s.Operand(v, 0)
+	v_1, _, type_1 := s.Operand(v, 1)
 	switch s.Type(v) {
 	case v4i1:
 		if chooseFueqV4i1(s, v) {
 			return true
 		}
 	case v2i1:
-		if s.Type(v_0) == v2f64 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+		if type_0 == v2f64 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 			finishRegReg(s, v, ruleKCMPFueqV2f64, instKCMPFueqV2f64, v_0, v_1) {
 			return true
 		}
-		if s.Type(v_1) == v2f64 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+		if type_1 == v2f64 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 			finishRegReg(s, v, ruleKCMPFueqV2f64, instKCMPFueqV2f64, v_1, v_0) {
 			return true
 		}
@@ -4451,11 +4433,11 @@ func chooseFueq(s *match.Selector, v op.Value) bool {
 			return true
 		}
 	case v16i1:
-		if s.Type(v_0) == v16f32 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+		if type_0 == v16f32 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 			finishRegReg(s, v, ruleKCMPFueqV16f32, instKCMPFueqV16f32, v_0, v_1) {
 			return true
 		}
-		if s.Type(v_1) == v16f32 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+		if type_1 == v16f32 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 			finishRegReg(s, v, ruleKCMPFueqV16f32, instKCMPFueqV16f32, v_1, v_0) {
 			return true
 		}
@@ -4464,21 +4446,21 @@ func chooseFueq(s *match.Selector, v op.Value) bool {
 }
 
 func chooseFueqV4i1(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
-	v_1 := s.Arg(v, 1)
-	if s.Type(v_0) == v4f32 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+	v_0, _, type_0 := s.Operand(v, 0)
+	v_1, _, type_1 := s.Operand(v, 1)
+	if type_0 == v4f32 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 		finishRegReg(s, v, ruleKCMPFueqV4f32, instKCMPFueqV4f32, v_0, v_1) {
 		return true
 	}
-	if s.Type(v_1) == v4f32 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+	if type_1 == v4f32 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 		finishRegReg(s, v, ruleKCMPFueqV4f32, instKCMPFueqV4f32, v_1, v_0) {
 		return true
 	}
-	if s.Type(v_0) == v4f64 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+	if type_0 == v4f64 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 		finishRegReg(s, v, ruleKCMPFueqV4f64, instKCMPFueqV4f64, v_0, v_1) {
 		return true
 	}
-	if s.Type(v_1) == v4f64 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+	if type_1 == v4f64 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 		finishRegReg(s, v, ruleKCMPFueqV4f64, instKCMPFueqV4f64, v_1, v_0) {
 		return true
 	}
@@ -4486,21 +4468,21 @@ func chooseFueqV4i1(s *match.Selector, v op.Value) bool {
 }
 
 func chooseFueqV8i1(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
-	v_1 := s.Arg(v, 1)
-	if s.Type(v_0) == v8f32 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+	v_0, _, type_0 := s.Operand(v, 0)
+	v_1, _, type_1 := s.Operand(v, 1)
+	if type_0 == v8f32 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 		finishRegReg(s, v, ruleKCMPFueqV8f32, instKCMPFueqV8f32, v_0, v_1) {
 		return true
 	}
-	if s.Type(v_1) == v8f32 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+	if type_1 == v8f32 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 		finishRegReg(s, v, ruleKCMPFueqV8f32, instKCMPFueqV8f32, v_1, v_0) {
 		return true
 	}
-	if s.Type(v_0) == v8f64 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+	if type_0 == v8f64 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 		finishRegReg(s, v, ruleKCMPFueqV8f64, instKCMPFueqV8f64, v_0, v_1) {
 		return true
 	}
-	if s.Type(v_1) == v8f64 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+	if type_1 == v8f64 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 		finishRegReg(s, v, ruleKCMPFueqV8f64, instKCMPFueqV8f64, v_1, v_0) {
 		return true
 	}
@@ -4508,19 +4490,19 @@ func chooseFueqV8i1(s *match.Selector, v op.Value) bool {
 }
 
 func chooseFune(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
-	v_1 := s.Arg(v, 1)
+	v_0, _, type_0 := s.Operand(v, 0)
+	v_1, _, type_1 := s.Operand(v, 1)
 	switch s.Type(v) {
 	case v4i1:
 		if chooseFuneV4i1(s, v) {
 			return true
 		}
 	case v2i1:
-		if s.Type(v_0) == v2f64 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+		if type_0 == v2f64 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 			finishRegReg(s, v, ruleKCMPFuneV2f64, instKCMPFuneV2f64, v_0, v_1) {
 			return true
 		}
-		if s.Type(v_1) == v2f64 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+		if type_1 == v2f64 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 			finishRegReg(s, v, ruleKCMPFuneV2f64, instKCMPFuneV2f64, v_1, v_0) {
 			return true
 		}
@@ -4529,11 +4511,11 @@ func chooseFune(s *match.Selector, v op.Value) bool {
 			return true
 		}
 	case v16i1:
-		if s.Type(v_0) == v16f32 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+		if type_0 == v16f32 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 			finishRegReg(s, v, ruleKCMPFuneV16f32, instKCMPFuneV16f32, v_0, v_1) {
 			return true
 		}
-		if s.Type(v_1) == v16f32 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+		if type_1 == v16f32 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 			finishRegReg(s, v, ruleKCMPFuneV16f32, instKCMPFuneV16f32, v_1, v_0) {
 			return true
 		}
@@ -4542,21 +4524,21 @@ func chooseFune(s *match.Selector, v op.Value) bool {
 }
 
 func chooseFuneV4i1(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
-	v_1 := s.Arg(v, 1)
-	if s.Type(v_0) == v4f32 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+	v_0, _, type_0 := s.Operand(v, 0)
+	v_1, _, type_1 := s.Operand(v, 1)
+	if type_0 == v4f32 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 		finishRegReg(s, v, ruleKCMPFuneV4f32, instKCMPFuneV4f32, v_0, v_1) {
 		return true
 	}
-	if s.Type(v_1) == v4f32 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+	if type_1 == v4f32 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 		finishRegReg(s, v, ruleKCMPFuneV4f32, instKCMPFuneV4f32, v_1, v_0) {
 		return true
 	}
-	if s.Type(v_0) == v4f64 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+	if type_0 == v4f64 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 		finishRegReg(s, v, ruleKCMPFuneV4f64, instKCMPFuneV4f64, v_0, v_1) {
 		return true
 	}
-	if s.Type(v_1) == v4f64 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+	if type_1 == v4f64 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 		finishRegReg(s, v, ruleKCMPFuneV4f64, instKCMPFuneV4f64, v_1, v_0) {
 		return true
 	}
@@ -4564,21 +4546,21 @@ func chooseFuneV4i1(s *match.Selector, v op.Value) bool {
 }
 
 func chooseFuneV8i1(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
-	v_1 := s.Arg(v, 1)
-	if s.Type(v_0) == v8f32 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+	v_0, _, type_0 := s.Operand(v, 0)
+	v_1, _, type_1 := s.Operand(v, 1)
+	if type_0 == v8f32 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 		finishRegReg(s, v, ruleKCMPFuneV8f32, instKCMPFuneV8f32, v_0, v_1) {
 		return true
 	}
-	if s.Type(v_1) == v8f32 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+	if type_1 == v8f32 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 		finishRegReg(s, v, ruleKCMPFuneV8f32, instKCMPFuneV8f32, v_1, v_0) {
 		return true
 	}
-	if s.Type(v_0) == v8f64 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+	if type_0 == v8f64 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 		finishRegReg(s, v, ruleKCMPFuneV8f64, instKCMPFuneV8f64, v_0, v_1) {
 		return true
 	}
-	if s.Type(v_1) == v8f64 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+	if type_1 == v8f64 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 		finishRegReg(s, v, ruleKCMPFuneV8f64, instKCMPFuneV8f64, v_1, v_0) {
 		return true
 	}
@@ -4586,11 +4568,11 @@ func chooseFuneV8i1(s *match.Selector, v op.Value) bool {
 }
 
 func chooseFogt(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
+	v_0, _, type_0 := s.Operand(v, 0)
 	v_1 := s.Arg(v, 1)
 	switch s.Type(v) {
 	case v4i1:
-		switch s.Type(v_0) {
+		switch type_0 {
 		case v4f32:
 			if s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 				finishRegReg(s, v, ruleKCMPFogtV4f32, instKCMPFogtV4f32, v_0, v_1) {
@@ -4603,12 +4585,12 @@ func chooseFogt(s *match.Selector, v op.Value) bool {
 			}
 		}
 	case v2i1:
-		if s.Type(v_0) == v2f64 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+		if type_0 == v2f64 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 			finishRegReg(s, v, ruleKCMPFogtV2f64, instKCMPFogtV2f64, v_0, v_1) {
 			return true
 		}
 	case v8i1:
-		switch s.Type(v_0) {
+		switch type_0 {
 		case v8f32:
 			if s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 				finishRegReg(s, v, ruleKCMPFogtV8f32, instKCMPFogtV8f32, v_0, v_1) {
@@ -4621,7 +4603,7 @@ func chooseFogt(s *match.Selector, v op.Value) bool {
 			}
 		}
 	case v16i1:
-		if s.Type(v_0) == v16f32 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+		if type_0 == v16f32 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 			finishRegReg(s, v, ruleKCMPFogtV16f32, instKCMPFogtV16f32, v_0, v_1) {
 			return true
 		}
@@ -4630,11 +4612,11 @@ func chooseFogt(s *match.Selector, v op.Value) bool {
 }
 
 func chooseFole(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
+	v_0, _, type_0 := s.Operand(v, 0)
 	v_1 := s.Arg(v, 1)
 	switch s.Type(v) {
 	case v4i1:
-		switch s.Type(v_0) {
+		switch type_0 {
 		case v4f32:
 			if s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 				finishRegReg(s, v, ruleKCMPFoleV4f32, instKCMPFoleV4f32, v_0, v_1) {
@@ -4647,12 +4629,12 @@ func chooseFole(s *match.Selector, v op.Value) bool {
 			}
 		}
 	case v2i1:
-		if s.Type(v_0) == v2f64 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+		if type_0 == v2f64 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 			finishRegReg(s, v, ruleKCMPFoleV2f64, instKCMPFoleV2f64, v_0, v_1) {
 			return true
 		}
 	case v8i1:
-		switch s.Type(v_0) {
+		switch type_0 {
 		case v8f32:
 			if s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 				finishRegReg(s, v, ruleKCMPFoleV8f32, instKCMPFoleV8f32, v_0, v_1) {
@@ -4665,7 +4647,7 @@ func chooseFole(s *match.Selector, v op.Value) bool {
 			}
 		}
 	case v16i1:
-		if s.Type(v_0) == v16f32 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+		if type_0 == v16f32 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 			finishRegReg(s, v, ruleKCMPFoleV16f32, instKCMPFoleV16f32, v_0, v_1) {
 			return true
 		}
@@ -4674,11 +4656,11 @@ func chooseFole(s *match.Selector, v op.Value) bool {
 }
 
 func chooseFoge(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
+	v_0, _, type_0 := s.Operand(v, 0)
 	v_1 := s.Arg(v, 1)
 	switch s.Type(v) {
 	case v4i1:
-		switch s.Type(v_0) {
+		switch type_0 {
 		case v4f32:
 			if s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 				finishRegReg(s, v, ruleKCMPFogeV4f32, instKCMPFogeV4f32, v_0, v_1) {
@@ -4691,12 +4673,12 @@ func chooseFoge(s *match.Selector, v op.Value) bool {
 			}
 		}
 	case v2i1:
-		if s.Type(v_0) == v2f64 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+		if type_0 == v2f64 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 			finishRegReg(s, v, ruleKCMPFogeV2f64, instKCMPFogeV2f64, v_0, v_1) {
 			return true
 		}
 	case v8i1:
-		switch s.Type(v_0) {
+		switch type_0 {
 		case v8f32:
 			if s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 				finishRegReg(s, v, ruleKCMPFogeV8f32, instKCMPFogeV8f32, v_0, v_1) {
@@ -4709,7 +4691,7 @@ func chooseFoge(s *match.Selector, v op.Value) bool {
 			}
 		}
 	case v16i1:
-		if s.Type(v_0) == v16f32 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+		if type_0 == v16f32 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 			finishRegReg(s, v, ruleKCMPFogeV16f32, instKCMPFogeV16f32, v_0, v_1) {
 			return true
 		}
@@ -4718,11 +4700,11 @@ func chooseFoge(s *match.Selector, v op.Value) bool {
 }
 
 func chooseFult(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
+	v_0, _, type_0 := s.Operand(v, 0)
 	v_1 := s.Arg(v, 1)
 	switch s.Type(v) {
 	case v4i1:
-		switch s.Type(v_0) {
+		switch type_0 {
 		case v4f32:
 			if s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 				finishRegReg(s, v, ruleKCMPFultV4f32, instKCMPFultV4f32, v_0, v_1) {
@@ -4735,12 +4717,12 @@ func chooseFult(s *match.Selector, v op.Value) bool {
 			}
 		}
 	case v2i1:
-		if s.Type(v_0) == v2f64 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+		if type_0 == v2f64 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 			finishRegReg(s, v, ruleKCMPFultV2f64, instKCMPFultV2f64, v_0, v_1) {
 			return true
 		}
 	case v8i1:
-		switch s.Type(v_0) {
+		switch type_0 {
 		case v8f32:
 			if s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 				finishRegReg(s, v, ruleKCMPFultV8f32, instKCMPFultV8f32, v_0, v_1) {
@@ -4753,7 +4735,7 @@ func chooseFult(s *match.Selector, v op.Value) bool {
 			}
 		}
 	case v16i1:
-		if s.Type(v_0) == v16f32 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+		if type_0 == v16f32 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 			finishRegReg(s, v, ruleKCMPFultV16f32, instKCMPFultV16f32, v_0, v_1) {
 			return true
 		}
@@ -4762,11 +4744,11 @@ func chooseFult(s *match.Selector, v op.Value) bool {
 }
 
 func chooseFule(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
+	v_0, _, type_0 := s.Operand(v, 0)
 	v_1 := s.Arg(v, 1)
 	switch s.Type(v) {
 	case v4i1:
-		switch s.Type(v_0) {
+		switch type_0 {
 		case v4f32:
 			if s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 				finishRegReg(s, v, ruleKCMPFuleV4f32, instKCMPFuleV4f32, v_0, v_1) {
@@ -4779,12 +4761,12 @@ func chooseFule(s *match.Selector, v op.Value) bool {
 			}
 		}
 	case v2i1:
-		if s.Type(v_0) == v2f64 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+		if type_0 == v2f64 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 			finishRegReg(s, v, ruleKCMPFuleV2f64, instKCMPFuleV2f64, v_0, v_1) {
 			return true
 		}
 	case v8i1:
-		switch s.Type(v_0) {
+		switch type_0 {
 		case v8f32:
 			if s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 				finishRegReg(s, v, ruleKCMPFuleV8f32, instKCMPFuleV8f32, v_0, v_1) {
@@ -4797,7 +4779,7 @@ func chooseFule(s *match.Selector, v op.Value) bool {
 			}
 		}
 	case v16i1:
-		if s.Type(v_0) == v16f32 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+		if type_0 == v16f32 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 			finishRegReg(s, v, ruleKCMPFuleV16f32, instKCMPFuleV16f32, v_0, v_1) {
 			return true
 		}
@@ -4806,11 +4788,11 @@ func chooseFule(s *match.Selector, v op.Value) bool {
 }
 
 func chooseFugt(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
+	v_0, _, type_0 := s.Operand(v, 0)
 	v_1 := s.Arg(v, 1)
 	switch s.Type(v) {
 	case v4i1:
-		switch s.Type(v_0) {
+		switch type_0 {
 		case v4f32:
 			if s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 				finishRegReg(s, v, ruleKCMPFugtV4f32, instKCMPFugtV4f32, v_0, v_1) {
@@ -4823,12 +4805,12 @@ func chooseFugt(s *match.Selector, v op.Value) bool {
 			}
 		}
 	case v2i1:
-		if s.Type(v_0) == v2f64 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+		if type_0 == v2f64 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 			finishRegReg(s, v, ruleKCMPFugtV2f64, instKCMPFugtV2f64, v_0, v_1) {
 			return true
 		}
 	case v8i1:
-		switch s.Type(v_0) {
+		switch type_0 {
 		case v8f32:
 			if s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 				finishRegReg(s, v, ruleKCMPFugtV8f32, instKCMPFugtV8f32, v_0, v_1) {
@@ -4841,7 +4823,7 @@ func chooseFugt(s *match.Selector, v op.Value) bool {
 			}
 		}
 	case v16i1:
-		if s.Type(v_0) == v16f32 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+		if type_0 == v16f32 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 			finishRegReg(s, v, ruleKCMPFugtV16f32, instKCMPFugtV16f32, v_0, v_1) {
 			return true
 		}
@@ -4850,11 +4832,11 @@ func chooseFugt(s *match.Selector, v op.Value) bool {
 }
 
 func chooseFuge(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
+	v_0, _, type_0 := s.Operand(v, 0)
 	v_1 := s.Arg(v, 1)
 	switch s.Type(v) {
 	case v4i1:
-		switch s.Type(v_0) {
+		switch type_0 {
 		case v4f32:
 			if s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 				finishRegReg(s, v, ruleKCMPFugeV4f32, instKCMPFugeV4f32, v_0, v_1) {
@@ -4867,12 +4849,12 @@ func chooseFuge(s *match.Selector, v op.Value) bool {
 			}
 		}
 	case v2i1:
-		if s.Type(v_0) == v2f64 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+		if type_0 == v2f64 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 			finishRegReg(s, v, ruleKCMPFugeV2f64, instKCMPFugeV2f64, v_0, v_1) {
 			return true
 		}
 	case v8i1:
-		switch s.Type(v_0) {
+		switch type_0 {
 		case v8f32:
 			if s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 				finishRegReg(s, v, ruleKCMPFugeV8f32, instKCMPFugeV8f32, v_0, v_1) {
@@ -4885,7 +4867,7 @@ func chooseFuge(s *match.Selector, v op.Value) bool {
 			}
 		}
 	case v16i1:
-		if s.Type(v_0) == v16f32 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+		if type_0 == v16f32 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 			finishRegReg(s, v, ruleKCMPFugeV16f32, instKCMPFugeV16f32, v_0, v_1) {
 			return true
 		}

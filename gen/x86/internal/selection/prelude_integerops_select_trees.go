@@ -10,7 +10,7 @@ import (
 
 func chooseSub(s *match.Selector, v op.Value) bool {
 	v_0 := s.Arg(v, 0)
-	v_1 := s.Arg(v, 1)
+	v_1, op_1, _ := s.Operand(v, 1)
 	switch s.Type(v) {
 	case i32:
 		if chooseSubI32(s, v) {
@@ -29,7 +29,7 @@ func chooseSub(s *match.Selector, v op.Value) bool {
 			return true
 		}
 	case i1:
-		if s.Op(v_1) == op.Const && s.IsImmediate(v_1) &&
+		if op_1 == op.Const && s.IsImmediate(v_1) &&
 			finishRegSigned(s, v, ruleSubI1AsSUB32ri_7157, instSUB32ri, v_0, v_1) {
 			return true
 		}
@@ -41,9 +41,9 @@ func chooseSub(s *match.Selector, v op.Value) bool {
 			return true
 		}
 	case v32i8:
-		if s.Op(v_1) == op.Load && s.Covers(v_1) {
-			v_1_0 := s.Arg(v_1, 0)
-			if s.Type(v_1_0) == i64 && s.Supports(hasAvx|hasAvx2, 0) &&
+		if op_1 == op.Load && s.Covers(v_1) {
+			v_1_0, _, type_1_0 := s.Operand(v_1, 0)
+			if type_1_0 == i64 && s.Supports(hasAvx|hasAvx2, 0) &&
 				finishRegAddress0(s, v, rulePSUBBYMMrm, instPSUBBYMMrm, v_0, v_1_0) {
 				return true
 			}
@@ -52,9 +52,9 @@ func chooseSub(s *match.Selector, v op.Value) bool {
 			return true
 		}
 	case v64i8:
-		if s.Op(v_1) == op.Load && s.Covers(v_1) {
-			v_1_0 := s.Arg(v_1, 0)
-			if s.Type(v_1_0) == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+		if op_1 == op.Load && s.Covers(v_1) {
+			v_1_0, _, type_1_0 := s.Operand(v_1, 0)
+			if type_1_0 == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 				finishRegAddress0(s, v, rulePSUBBZMMrm, instPSUBBZMMrm, v_0, v_1_0) {
 				return true
 			}
@@ -68,9 +68,9 @@ func chooseSub(s *match.Selector, v op.Value) bool {
 			return true
 		}
 	case v16i16:
-		if s.Op(v_1) == op.Load && s.Covers(v_1) {
-			v_1_0 := s.Arg(v_1, 0)
-			if s.Type(v_1_0) == i64 && s.Supports(hasAvx|hasAvx2, 0) &&
+		if op_1 == op.Load && s.Covers(v_1) {
+			v_1_0, _, type_1_0 := s.Operand(v_1, 0)
+			if type_1_0 == i64 && s.Supports(hasAvx|hasAvx2, 0) &&
 				finishRegAddress0(s, v, rulePSUBWYMMrm, instPSUBWYMMrm, v_0, v_1_0) {
 				return true
 			}
@@ -79,9 +79,9 @@ func chooseSub(s *match.Selector, v op.Value) bool {
 			return true
 		}
 	case v32i16:
-		if s.Op(v_1) == op.Load && s.Covers(v_1) {
-			v_1_0 := s.Arg(v_1, 0)
-			if s.Type(v_1_0) == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+		if op_1 == op.Load && s.Covers(v_1) {
+			v_1_0, _, type_1_0 := s.Operand(v_1, 0)
+			if type_1_0 == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 				finishRegAddress0(s, v, rulePSUBWZMMrm, instPSUBWZMMrm, v_0, v_1_0) {
 				return true
 			}
@@ -95,9 +95,9 @@ func chooseSub(s *match.Selector, v op.Value) bool {
 			return true
 		}
 	case v8i32:
-		if s.Op(v_1) == op.Load && s.Covers(v_1) {
-			v_1_0 := s.Arg(v_1, 0)
-			if s.Type(v_1_0) == i64 && s.Supports(hasAvx|hasAvx2, 0) &&
+		if op_1 == op.Load && s.Covers(v_1) {
+			v_1_0, _, type_1_0 := s.Operand(v_1, 0)
+			if type_1_0 == i64 && s.Supports(hasAvx|hasAvx2, 0) &&
 				finishRegAddress0(s, v, rulePSUBDYMMrm, instPSUBDYMMrm, v_0, v_1_0) {
 				return true
 			}
@@ -106,9 +106,9 @@ func chooseSub(s *match.Selector, v op.Value) bool {
 			return true
 		}
 	case v16i32:
-		if s.Op(v_1) == op.Load && s.Covers(v_1) {
-			v_1_0 := s.Arg(v_1, 0)
-			if s.Type(v_1_0) == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+		if op_1 == op.Load && s.Covers(v_1) {
+			v_1_0, _, type_1_0 := s.Operand(v_1, 0)
+			if type_1_0 == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 				finishRegAddress0(s, v, rulePSUBDZMMrm, instPSUBDZMMrm, v_0, v_1_0) {
 				return true
 			}
@@ -122,9 +122,9 @@ func chooseSub(s *match.Selector, v op.Value) bool {
 			return true
 		}
 	case v4i64:
-		if s.Op(v_1) == op.Load && s.Covers(v_1) {
-			v_1_0 := s.Arg(v_1, 0)
-			if s.Type(v_1_0) == i64 && s.Supports(hasAvx|hasAvx2, 0) &&
+		if op_1 == op.Load && s.Covers(v_1) {
+			v_1_0, _, type_1_0 := s.Operand(v_1, 0)
+			if type_1_0 == i64 && s.Supports(hasAvx|hasAvx2, 0) &&
 				finishRegAddress0(s, v, rulePSUBQYMMrm, instPSUBQYMMrm, v_0, v_1_0) {
 				return true
 			}
@@ -133,9 +133,9 @@ func chooseSub(s *match.Selector, v op.Value) bool {
 			return true
 		}
 	case v8i64:
-		if s.Op(v_1) == op.Load && s.Covers(v_1) {
-			v_1_0 := s.Arg(v_1, 0)
-			if s.Type(v_1_0) == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+		if op_1 == op.Load && s.Covers(v_1) {
+			v_1_0, _, type_1_0 := s.Operand(v_1, 0)
+			if type_1_0 == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 				finishRegAddress0(s, v, rulePSUBQZMMrm, instPSUBQZMMrm, v_0, v_1_0) {
 				return true
 			}
@@ -149,51 +149,51 @@ func chooseSub(s *match.Selector, v op.Value) bool {
 }
 
 func chooseSubI32(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
-	v_1 := s.Arg(v, 1)
-	if s.Op(v_0) == op.Sub && s.Covers(v_0) && s.Op(v_1) == op.Zext && s.Covers(v_1) {
-		v_1_0 := s.Arg(v_1, 0)
-		if s.Op(v_1_0) == opHolds && s.Covers(v_1_0) {
-			v_1_0_0 := s.Arg(v_1_0, 0)
-			if s.Op(v_1_0_0) == op.Const && s.IsNumber(v_1_0_0, 2) &&
+	v_0, op_0, _ := s.Operand(v, 0)
+	v_1, op_1, _ := s.Operand(v, 1)
+	if op_0 == op.Sub && s.Covers(v_0) && op_1 == op.Zext && s.Covers(v_1) {
+		v_1_0, op_1_0, _ := s.Operand(v_1, 0)
+		if op_1_0 == opHolds && s.Covers(v_1_0) {
+			v_1_0_0, op_1_0_0, _ := s.Operand(v_1_0, 0)
+			if op_1_0_0 == op.Const && s.IsNumber(v_1_0_0, 2) &&
 				finishRegRegFlags(s, v, ruleSBB32rr, instSBB32rr, s.Arg(v_0, 0), s.Arg(v_0, 1), s.Arg(v_1_0, 1)) {
 				return true
 			}
 		}
 	}
-	if s.Op(v_1) == op.Zext && s.Covers(v_1) {
-		v_1_0 := s.Arg(v_1, 0)
-		if s.Op(v_1_0) == opHolds && s.Covers(v_1_0) {
-			v_1_0_0 := s.Arg(v_1_0, 0)
-			if s.Op(v_1_0_0) == op.Const && s.IsNumber(v_1_0_0, 2) &&
+	if op_1 == op.Zext && s.Covers(v_1) {
+		v_1_0, op_1_0, _ := s.Operand(v_1, 0)
+		if op_1_0 == opHolds && s.Covers(v_1_0) {
+			v_1_0_0, op_1_0_0, _ := s.Operand(v_1_0, 0)
+			if op_1_0_0 == op.Const && s.IsNumber(v_1_0_0, 2) &&
 				finishRegFlags(s, v, ruleSBB32r0, instSBB32r0, v_0, s.Arg(v_1_0, 1)) {
 				return true
 			}
 		}
 	}
-	switch s.Op(v_0) {
+	switch op_0 {
 	case op.Const:
 		if s.IsNumber(v_0, 0) && finishReg(s, v, ruleNEG32r, instNEG32r, v_1) {
 			return true
 		}
 	case op.Sub:
-		if s.Covers(v_0) && s.Op(v_1) == op.Zext && s.Covers(v_1) {
-			v_1_0 := s.Arg(v_1, 0)
-			if s.Type(v_1_0) == i1 &&
+		if s.Covers(v_0) && op_1 == op.Zext && s.Covers(v_1) {
+			v_1_0, _, type_1_0 := s.Operand(v_1, 0)
+			if type_1_0 == i1 &&
 				finishRegRegReg(s, v, ruleSubI32AsSBB32Chained_b016, instSBB32Chained, s.Arg(v_0, 0), s.Arg(v_0, 1), v_1_0) {
 				return true
 			}
 		}
 	}
-	switch s.Op(v_1) {
+	switch op_1 {
 	case op.Const:
 		if s.InRange(v_1, -2147483648, 2147483647) && finishRegSigned(s, v, ruleSUB32ri, instSUB32ri, v_0, v_1) {
 			return true
 		}
 	case op.Load:
 		if s.Covers(v_1) {
-			v_1_0 := s.Arg(v_1, 0)
-			if s.Type(v_1_0) == i64 && finishRegAddress0(s, v, ruleSUB32rm, instSUB32rm, v_0, v_1_0) {
+			v_1_0, _, type_1_0 := s.Operand(v_1, 0)
+			if type_1_0 == i64 && finishRegAddress0(s, v, ruleSUB32rm, instSUB32rm, v_0, v_1_0) {
 				return true
 			}
 		}
@@ -205,51 +205,51 @@ func chooseSubI32(s *match.Selector, v op.Value) bool {
 }
 
 func chooseSubI64(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
-	v_1 := s.Arg(v, 1)
-	if s.Op(v_0) == op.Sub && s.Covers(v_0) && s.Op(v_1) == op.Zext && s.Covers(v_1) {
-		v_1_0 := s.Arg(v_1, 0)
-		if s.Op(v_1_0) == opHolds && s.Covers(v_1_0) {
-			v_1_0_0 := s.Arg(v_1_0, 0)
-			if s.Op(v_1_0_0) == op.Const && s.IsNumber(v_1_0_0, 2) &&
+	v_0, op_0, _ := s.Operand(v, 0)
+	v_1, op_1, _ := s.Operand(v, 1)
+	if op_0 == op.Sub && s.Covers(v_0) && op_1 == op.Zext && s.Covers(v_1) {
+		v_1_0, op_1_0, _ := s.Operand(v_1, 0)
+		if op_1_0 == opHolds && s.Covers(v_1_0) {
+			v_1_0_0, op_1_0_0, _ := s.Operand(v_1_0, 0)
+			if op_1_0_0 == op.Const && s.IsNumber(v_1_0_0, 2) &&
 				finishRegRegFlags(s, v, ruleSBB64rr, instSBB64rr, s.Arg(v_0, 0), s.Arg(v_0, 1), s.Arg(v_1_0, 1)) {
 				return true
 			}
 		}
 	}
-	if s.Op(v_1) == op.Zext && s.Covers(v_1) {
-		v_1_0 := s.Arg(v_1, 0)
-		if s.Op(v_1_0) == opHolds && s.Covers(v_1_0) {
-			v_1_0_0 := s.Arg(v_1_0, 0)
-			if s.Op(v_1_0_0) == op.Const && s.IsNumber(v_1_0_0, 2) &&
+	if op_1 == op.Zext && s.Covers(v_1) {
+		v_1_0, op_1_0, _ := s.Operand(v_1, 0)
+		if op_1_0 == opHolds && s.Covers(v_1_0) {
+			v_1_0_0, op_1_0_0, _ := s.Operand(v_1_0, 0)
+			if op_1_0_0 == op.Const && s.IsNumber(v_1_0_0, 2) &&
 				finishRegFlags(s, v, ruleSBB64r0, instSBB64r0, v_0, s.Arg(v_1_0, 1)) {
 				return true
 			}
 		}
 	}
-	switch s.Op(v_0) {
+	switch op_0 {
 	case op.Const:
 		if s.IsNumber(v_0, 0) && finishReg(s, v, ruleNEG64r, instNEG64r, v_1) {
 			return true
 		}
 	case op.Sub:
-		if s.Covers(v_0) && s.Op(v_1) == op.Zext && s.Covers(v_1) {
-			v_1_0 := s.Arg(v_1, 0)
-			if s.Type(v_1_0) == i1 &&
+		if s.Covers(v_0) && op_1 == op.Zext && s.Covers(v_1) {
+			v_1_0, _, type_1_0 := s.Operand(v_1, 0)
+			if type_1_0 == i1 &&
 				finishRegRegReg(s, v, ruleSubI64AsSBB64Chained_e5f0, instSBB64Chained, s.Arg(v_0, 0), s.Arg(v_0, 1), v_1_0) {
 				return true
 			}
 		}
 	}
-	switch s.Op(v_1) {
+	switch op_1 {
 	case op.Const:
 		if s.InRange(v_1, -2147483648, 2147483647) && finishRegSigned(s, v, ruleSUB64ri, instSUB64ri, v_0, v_1) {
 			return true
 		}
 	case op.Load:
 		if s.Covers(v_1) {
-			v_1_0 := s.Arg(v_1, 0)
-			if s.Type(v_1_0) == i64 && finishRegAddress0(s, v, ruleSUB64rm, instSUB64rm, v_0, v_1_0) {
+			v_1_0, _, type_1_0 := s.Operand(v_1, 0)
+			if type_1_0 == i64 && finishRegAddress0(s, v, ruleSUB64rm, instSUB64rm, v_0, v_1_0) {
 				return true
 			}
 		}
@@ -261,13 +261,12 @@ func chooseSubI64(s *match.Selector, v op.Value) bool {
 }
 
 func chooseSubI8(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
-	v_1 := s.Arg(v, 1)
-	if s.Op(v_0) == op.Const && s.IsNumber(v_0, 0) && finishReg(s, v, ruleSubI8AsNEG32r_de77, instNEG32r, v_1) {
+	v_0, op_0, _ := s.Operand(v, 0)
+	v_1, op_1, _ := s.Operand(v, 1)
+	if op_0 == op.Const && s.IsNumber(v_0, 0) && finishReg(s, v, ruleSubI8AsNEG32r_de77, instNEG32r, v_1) {
 		return true
 	}
-	if s.Op(v_1) == op.Const && s.IsImmediate(v_1) &&
-		finishRegSigned(s, v, ruleSubI8AsSUB32ri_c7b0, instSUB32ri, v_0, v_1) {
+	if op_1 == op.Const && s.IsImmediate(v_1) && finishRegSigned(s, v, ruleSubI8AsSUB32ri_c7b0, instSUB32ri, v_0, v_1) {
 		return true
 	}
 	if finishRegReg(s, v, ruleSubI8AsSUB32rr_50cd, instSUB32rr, v_0, v_1) {
@@ -277,12 +276,12 @@ func chooseSubI8(s *match.Selector, v op.Value) bool {
 }
 
 func chooseSubI16(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
-	v_1 := s.Arg(v, 1)
-	if s.Op(v_0) == op.Const && s.IsNumber(v_0, 0) && finishReg(s, v, ruleSubI16AsNEG32r_f742, instNEG32r, v_1) {
+	v_0, op_0, _ := s.Operand(v, 0)
+	v_1, op_1, _ := s.Operand(v, 1)
+	if op_0 == op.Const && s.IsNumber(v_0, 0) && finishReg(s, v, ruleSubI16AsNEG32r_f742, instNEG32r, v_1) {
 		return true
 	}
-	if s.Op(v_1) == op.Const && s.IsImmediate(v_1) &&
+	if op_1 == op.Const && s.IsImmediate(v_1) &&
 		finishRegSigned(s, v, ruleSubI16AsSUB32ri_6cc3, instSUB32ri, v_0, v_1) {
 		return true
 	}
@@ -294,17 +293,17 @@ func chooseSubI16(s *match.Selector, v op.Value) bool {
 
 func chooseSubV16i8(s *match.Selector, v op.Value) bool {
 	v_0 := s.Arg(v, 0)
-	v_1 := s.Arg(v, 1)
-	if s.Op(v_1) == op.Load && s.Covers(v_1) {
+	v_1, op_1, _ := s.Operand(v, 1)
+	if op_1 == op.Load && s.Covers(v_1) {
 		if s.IsAligned(v_1, 16) {
-			v_1_0 := s.Arg(v_1, 0)
-			if s.Type(v_1_0) == i64 && s.Supports(0, hasAvx) &&
+			v_1_0, _, type_1_0 := s.Operand(v_1, 0)
+			if type_1_0 == i64 && s.Supports(0, hasAvx) &&
 				finishRegAddress0(s, v, rulePSUBBSSErm, instPSUBBSSErm, v_0, v_1_0) {
 				return true
 			}
 		}
-		v_1_0 := s.Arg(v_1, 0)
-		if s.Type(v_1_0) == i64 && s.Supports(hasAvx, 0) &&
+		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
+		if type_1_0 == i64 && s.Supports(hasAvx, 0) &&
 			finishRegAddress0(s, v, rulePSUBBXMMrm, instPSUBBXMMrm, v_0, v_1_0) {
 			return true
 		}
@@ -320,17 +319,17 @@ func chooseSubV16i8(s *match.Selector, v op.Value) bool {
 
 func chooseSubV8i16(s *match.Selector, v op.Value) bool {
 	v_0 := s.Arg(v, 0)
-	v_1 := s.Arg(v, 1)
-	if s.Op(v_1) == op.Load && s.Covers(v_1) {
+	v_1, op_1, _ := s.Operand(v, 1)
+	if op_1 == op.Load && s.Covers(v_1) {
 		if s.IsAligned(v_1, 16) {
-			v_1_0 := s.Arg(v_1, 0)
-			if s.Type(v_1_0) == i64 && s.Supports(0, hasAvx) &&
+			v_1_0, _, type_1_0 := s.Operand(v_1, 0)
+			if type_1_0 == i64 && s.Supports(0, hasAvx) &&
 				finishRegAddress0(s, v, rulePSUBWSSErm, instPSUBWSSErm, v_0, v_1_0) {
 				return true
 			}
 		}
-		v_1_0 := s.Arg(v_1, 0)
-		if s.Type(v_1_0) == i64 && s.Supports(hasAvx, 0) &&
+		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
+		if type_1_0 == i64 && s.Supports(hasAvx, 0) &&
 			finishRegAddress0(s, v, rulePSUBWXMMrm, instPSUBWXMMrm, v_0, v_1_0) {
 			return true
 		}
@@ -346,17 +345,17 @@ func chooseSubV8i16(s *match.Selector, v op.Value) bool {
 
 func chooseSubV4i32(s *match.Selector, v op.Value) bool {
 	v_0 := s.Arg(v, 0)
-	v_1 := s.Arg(v, 1)
-	if s.Op(v_1) == op.Load && s.Covers(v_1) {
+	v_1, op_1, _ := s.Operand(v, 1)
+	if op_1 == op.Load && s.Covers(v_1) {
 		if s.IsAligned(v_1, 16) {
-			v_1_0 := s.Arg(v_1, 0)
-			if s.Type(v_1_0) == i64 && s.Supports(0, hasAvx) &&
+			v_1_0, _, type_1_0 := s.Operand(v_1, 0)
+			if type_1_0 == i64 && s.Supports(0, hasAvx) &&
 				finishRegAddress0(s, v, rulePSUBDSSErm, instPSUBDSSErm, v_0, v_1_0) {
 				return true
 			}
 		}
-		v_1_0 := s.Arg(v_1, 0)
-		if s.Type(v_1_0) == i64 && s.Supports(hasAvx, 0) &&
+		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
+		if type_1_0 == i64 && s.Supports(hasAvx, 0) &&
 			finishRegAddress0(s, v, rulePSUBDXMMrm, instPSUBDXMMrm, v_0, v_1_0) {
 			return true
 		}
@@ -372,17 +371,17 @@ func chooseSubV4i32(s *match.Selector, v op.Value) bool {
 
 func chooseSubV2i64(s *match.Selector, v op.Value) bool {
 	v_0 := s.Arg(v, 0)
-	v_1 := s.Arg(v, 1)
-	if s.Op(v_1) == op.Load && s.Covers(v_1) {
+	v_1, op_1, _ := s.Operand(v, 1)
+	if op_1 == op.Load && s.Covers(v_1) {
 		if s.IsAligned(v_1, 16) {
-			v_1_0 := s.Arg(v_1, 0)
-			if s.Type(v_1_0) == i64 && s.Supports(0, hasAvx) &&
+			v_1_0, _, type_1_0 := s.Operand(v_1, 0)
+			if type_1_0 == i64 && s.Supports(0, hasAvx) &&
 				finishRegAddress0(s, v, rulePSUBQSSErm, instPSUBQSSErm, v_0, v_1_0) {
 				return true
 			}
 		}
-		v_1_0 := s.Arg(v_1, 0)
-		if s.Type(v_1_0) == i64 && s.Supports(hasAvx, 0) &&
+		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
+		if type_1_0 == i64 && s.Supports(hasAvx, 0) &&
 			finishRegAddress0(s, v, rulePSUBQXMMrm, instPSUBQXMMrm, v_0, v_1_0) {
 			return true
 		}
@@ -398,7 +397,7 @@ func chooseSubV2i64(s *match.Selector, v op.Value) bool {
 
 func chooseAdd(s *match.Selector, v op.Value) bool {
 	v_0 := s.Arg(v, 0)
-	v_1 := s.Arg(v, 1)
+	v_1, op_1, _ := s.Operand(v, 1)
 	switch s.Type(v) {
 	case i32:
 		if chooseAddI32(s, v) {
@@ -409,7 +408,7 @@ func chooseAdd(s *match.Selector, v op.Value) bool {
 			return true
 		}
 	case i1:
-		if s.Op(v_1) == op.Const && s.IsImmediate(v_1) &&
+		if op_1 == op.Const && s.IsImmediate(v_1) &&
 			finishRegSigned(s, v, ruleAddI1AsLEA32ri_0168, instLEA32ri, v_0, v_1) {
 			return true
 		}
@@ -417,7 +416,7 @@ func chooseAdd(s *match.Selector, v op.Value) bool {
 			return true
 		}
 	case i8:
-		if s.Op(v_1) == op.Const && s.IsImmediate(v_1) &&
+		if op_1 == op.Const && s.IsImmediate(v_1) &&
 			finishRegSigned(s, v, ruleAddI8AsLEA32ri_c317, instLEA32ri, v_0, v_1) {
 			return true
 		}
@@ -425,7 +424,7 @@ func chooseAdd(s *match.Selector, v op.Value) bool {
 			return true
 		}
 	case i16:
-		if s.Op(v_1) == op.Const && s.IsImmediate(v_1) &&
+		if op_1 == op.Const && s.IsImmediate(v_1) &&
 			finishRegSigned(s, v, ruleAddI16AsLEA32ri_1af2, instLEA32ri, v_0, v_1) {
 			return true
 		}
@@ -485,34 +484,34 @@ func chooseAdd(s *match.Selector, v op.Value) bool {
 }
 
 func chooseAddI32(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
-	v_1 := s.Arg(v, 1)
-	switch s.Op(v_0) {
+	v_0, op_0, _ := s.Operand(v, 0)
+	v_1, op_1, _ := s.Operand(v, 1)
+	switch op_0 {
 	case op.Add:
 		if s.Covers(v_0) {
-			v_0_1 := s.Arg(v_0, 1)
-			if s.Op(v_0_1) == op.Shl && s.Covers(v_0_1) {
-				v_0_1_1 := s.Arg(v_0_1, 1)
-				if s.Op(v_0_1_1) == op.Const && s.InUnsignedRange(v_0_1_1, 1, 3) && s.Op(v_1) == op.Const &&
+			v_0_1, op_0_1, _ := s.Operand(v_0, 1)
+			if op_0_1 == op.Shl && s.Covers(v_0_1) {
+				v_0_1_1, op_0_1_1, _ := s.Operand(v_0_1, 1)
+				if op_0_1_1 == op.Const && s.InUnsignedRange(v_0_1_1, 1, 3) && op_1 == op.Const &&
 					s.InRange(v_1, -2147483648, 2147483647) &&
 					applyAddI32AsLEA32rsi_7456(s, v, s.Arg(v_0, 0), s.Arg(v_0_1, 0), v_0_1_1, v_1) {
 					return true
 				}
 			}
-			v_0_0 := s.Arg(v_0, 0)
-			if s.Op(v_0_0) == op.Shl && s.Covers(v_0_0) {
-				v_0_0_1 := s.Arg(v_0_0, 1)
-				if s.Op(v_0_0_1) == op.Const && s.InUnsignedRange(v_0_0_1, 1, 3) && s.Op(v_1) == op.Const &&
+			v_0_0, op_0_0, _ := s.Operand(v_0, 0)
+			if op_0_0 == op.Shl && s.Covers(v_0_0) {
+				v_0_0_1, op_0_0_1, _ := s.Operand(v_0_0, 1)
+				if op_0_0_1 == op.Const && s.InUnsignedRange(v_0_0_1, 1, 3) && op_1 == op.Const &&
 					s.InRange(v_1, -2147483648, 2147483647) &&
 					applyAddI32AsLEA32rsi_7456(s, v, v_0_1, s.Arg(v_0_0, 0), v_0_0_1, v_1) {
 					return true
 				}
 			}
-			if s.Op(v_1) == op.Zext && s.Covers(v_1) {
-				v_1_0 := s.Arg(v_1, 0)
-				if s.Op(v_1_0) == opHolds && s.Covers(v_1_0) {
-					v_1_0_0 := s.Arg(v_1_0, 0)
-					if s.Op(v_1_0_0) == op.Const && s.IsNumber(v_1_0_0, 2) &&
+			if op_1 == op.Zext && s.Covers(v_1) {
+				v_1_0, op_1_0, _ := s.Operand(v_1, 0)
+				if op_1_0 == opHolds && s.Covers(v_1_0) {
+					v_1_0_0, op_1_0_0, _ := s.Operand(v_1_0, 0)
+					if op_1_0_0 == op.Const && s.IsNumber(v_1_0_0, 2) &&
 						finishRegRegFlags(s, v, ruleADC32rr, instADC32rr, v_0_0, v_0_1, s.Arg(v_1_0, 1)) {
 						return true
 					}
@@ -521,10 +520,10 @@ func chooseAddI32(s *match.Selector, v op.Value) bool {
 		}
 	case op.Zext:
 		if s.Covers(v_0) {
-			v_0_0 := s.Arg(v_0, 0)
-			if s.Op(v_0_0) == opHolds && s.Covers(v_0_0) {
-				v_0_0_0 := s.Arg(v_0_0, 0)
-				if s.Op(v_0_0_0) == op.Const && s.IsNumber(v_0_0_0, 2) && s.Op(v_1) == op.Add && s.Covers(v_1) &&
+			v_0_0, op_0_0, _ := s.Operand(v_0, 0)
+			if op_0_0 == opHolds && s.Covers(v_0_0) {
+				v_0_0_0, op_0_0_0, _ := s.Operand(v_0_0, 0)
+				if op_0_0_0 == op.Const && s.IsNumber(v_0_0_0, 2) && op_1 == op.Add && s.Covers(v_1) &&
 					finishRegRegFlags(s, v, ruleADC32rr, instADC32rr, s.Arg(v_1, 0), s.Arg(v_1, 1), s.Arg(v_0_0, 1)) {
 					return true
 				}
@@ -532,30 +531,30 @@ func chooseAddI32(s *match.Selector, v op.Value) bool {
 		}
 	case op.Shl:
 		if s.Covers(v_0) {
-			v_0_1 := s.Arg(v_0, 1)
-			if s.Op(v_0_1) == op.Const && s.InUnsignedRange(v_0_1, 1, 3) && s.Op(v_1) == op.Const &&
+			v_0_1, op_0_1, _ := s.Operand(v_0, 1)
+			if op_0_1 == op.Const && s.InUnsignedRange(v_0_1, 1, 3) && op_1 == op.Const &&
 				s.InRange(v_1, -2147483648, 2147483647) && applyAddI32AsLEA32si_b3c8(s, v, s.Arg(v_0, 0), v_0_1, v_1) {
 				return true
 			}
 		}
 	}
-	if s.Op(v_1) == op.Zext && s.Covers(v_1) {
-		v_1_0 := s.Arg(v_1, 0)
-		if s.Op(v_1_0) == opHolds && s.Covers(v_1_0) {
-			v_1_0_0 := s.Arg(v_1_0, 0)
-			if s.Op(v_1_0_0) == op.Const && s.IsNumber(v_1_0_0, 2) &&
+	if op_1 == op.Zext && s.Covers(v_1) {
+		v_1_0, op_1_0, _ := s.Operand(v_1, 0)
+		if op_1_0 == opHolds && s.Covers(v_1_0) {
+			v_1_0_0, op_1_0_0, _ := s.Operand(v_1_0, 0)
+			if op_1_0_0 == op.Const && s.IsNumber(v_1_0_0, 2) &&
 				finishRegFlags(s, v, ruleADC32r0, instADC32r0, v_0, s.Arg(v_1_0, 1)) {
 				return true
 			}
 		}
 	}
-	switch s.Op(v_0) {
+	switch op_0 {
 	case op.Zext:
 		if s.Covers(v_0) {
-			v_0_0 := s.Arg(v_0, 0)
-			if s.Op(v_0_0) == opHolds && s.Covers(v_0_0) {
-				v_0_0_0 := s.Arg(v_0_0, 0)
-				if s.Op(v_0_0_0) == op.Const && s.IsNumber(v_0_0_0, 2) &&
+			v_0_0, op_0_0, _ := s.Operand(v_0, 0)
+			if op_0_0 == opHolds && s.Covers(v_0_0) {
+				v_0_0_0, op_0_0_0, _ := s.Operand(v_0_0, 0)
+				if op_0_0_0 == op.Const && s.IsNumber(v_0_0_0, 2) &&
 					finishRegFlags(s, v, ruleADC32r0, instADC32r0, v_1, s.Arg(v_0_0, 1)) {
 					return true
 				}
@@ -563,92 +562,92 @@ func chooseAddI32(s *match.Selector, v op.Value) bool {
 		}
 	case op.Mul:
 		if s.Covers(v_0) {
-			v_0_1 := s.Arg(v_0, 1)
-			if s.Op(v_0_1) == op.Const && s.InUnsignedRange(v_0_1, 17, 2147483647) &&
+			v_0_1, op_0_1, _ := s.Operand(v_0, 1)
+			if op_0_1 == op.Const && s.InUnsignedRange(v_0_1, 17, 2147483647) &&
 				applyAddI32AsLEA32rr_23c8(s, v, v_0_1, s.Arg(v_0, 0), v_1) {
 				return true
 			}
 		}
 	}
-	if s.Op(v_1) == op.Mul && s.Covers(v_1) {
-		v_1_1 := s.Arg(v_1, 1)
-		if s.Op(v_1_1) == op.Const && s.InUnsignedRange(v_1_1, 17, 2147483647) &&
+	if op_1 == op.Mul && s.Covers(v_1) {
+		v_1_1, op_1_1, _ := s.Operand(v_1, 1)
+		if op_1_1 == op.Const && s.InUnsignedRange(v_1_1, 17, 2147483647) &&
 			applyAddI32AsLEA32rr_23c8(s, v, v_1_1, s.Arg(v_1, 0), v_0) {
 			return true
 		}
 	}
-	if s.Op(v_0) == op.Mul && s.Covers(v_0) {
-		v_0_1 := s.Arg(v_0, 1)
-		if s.Op(v_0_1) == op.Const && s.InUnsignedRange(v_0_1, 6, 2147483647) &&
+	if op_0 == op.Mul && s.Covers(v_0) {
+		v_0_1, op_0_1, _ := s.Operand(v_0, 1)
+		if op_0_1 == op.Const && s.InUnsignedRange(v_0_1, 6, 2147483647) &&
 			applyAddI32AsLEA32rr_a240(s, v, v_0_1, s.Arg(v_0, 0), v_1) {
 			return true
 		}
 	}
-	switch s.Op(v_1) {
+	switch op_1 {
 	case op.Mul:
 		if s.Covers(v_1) {
-			v_1_1 := s.Arg(v_1, 1)
-			if s.Op(v_1_1) == op.Const && s.InUnsignedRange(v_1_1, 6, 2147483647) &&
+			v_1_1, op_1_1, _ := s.Operand(v_1, 1)
+			if op_1_1 == op.Const && s.InUnsignedRange(v_1_1, 6, 2147483647) &&
 				applyAddI32AsLEA32rr_a240(s, v, v_1_1, s.Arg(v_1, 0), v_0) {
 				return true
 			}
 		}
 	case op.Const:
-		if s.Op(v_0) == op.Add && s.Covers(v_0) && s.InRange(v_1, -2147483648, 2147483647) &&
+		if op_0 == op.Add && s.Covers(v_0) && s.InRange(v_1, -2147483648, 2147483647) &&
 			finishRegRegSigned(s, v, ruleLEA32rri, instLEA32rri, s.Arg(v_0, 0), s.Arg(v_0, 1), v_1) {
 			return true
 		}
 	case op.Shl:
 		if s.Covers(v_1) {
-			v_1_1 := s.Arg(v_1, 1)
-			if s.Op(v_1_1) == op.Const && s.InUnsignedRange(v_1_1, 1, 3) &&
+			v_1_1, op_1_1, _ := s.Operand(v_1, 1)
+			if op_1_1 == op.Const && s.InUnsignedRange(v_1_1, 1, 3) &&
 				applyAddI32AsLEA32rs_7d31(s, v, v_0, s.Arg(v_1, 0), v_1_1) {
 				return true
 			}
 		}
 	}
-	switch s.Op(v_0) {
+	switch op_0 {
 	case op.Shl:
 		if s.Covers(v_0) {
-			v_0_1 := s.Arg(v_0, 1)
-			if s.Op(v_0_1) == op.Const && s.InUnsignedRange(v_0_1, 1, 3) &&
+			v_0_1, op_0_1, _ := s.Operand(v_0, 1)
+			if op_0_1 == op.Const && s.InUnsignedRange(v_0_1, 1, 3) &&
 				applyAddI32AsLEA32rs_7d31(s, v, v_1, s.Arg(v_0, 0), v_0_1) {
 				return true
 			}
 		}
 	case op.Add:
-		if s.Covers(v_0) && s.Op(v_1) == op.Zext && s.Covers(v_1) {
-			v_1_0 := s.Arg(v_1, 0)
-			if s.Type(v_1_0) == i1 &&
+		if s.Covers(v_0) && op_1 == op.Zext && s.Covers(v_1) {
+			v_1_0, _, type_1_0 := s.Operand(v_1, 0)
+			if type_1_0 == i1 &&
 				finishRegRegReg(s, v, ruleAddI32AsADC32Chained_33c9, instADC32Chained, s.Arg(v_0, 0), s.Arg(v_0, 1), v_1_0) {
 				return true
 			}
 		}
 	case op.Zext:
 		if s.Covers(v_0) {
-			v_0_0 := s.Arg(v_0, 0)
-			if s.Type(v_0_0) == i1 && s.Op(v_1) == op.Add && s.Covers(v_1) &&
+			v_0_0, _, type_0_0 := s.Operand(v_0, 0)
+			if type_0_0 == i1 && op_1 == op.Add && s.Covers(v_1) &&
 				finishRegRegReg(s, v, ruleAddI32AsADC32Chained_33c9, instADC32Chained, s.Arg(v_1, 0), s.Arg(v_1, 1), v_0_0) {
 				return true
 			}
 		}
 	}
-	switch s.Op(v_1) {
+	switch op_1 {
 	case op.Const:
 		if s.InRange(v_1, -2147483648, 2147483647) && finishRegSigned(s, v, ruleLEA32ri, instLEA32ri, v_0, v_1) {
 			return true
 		}
 	case op.Load:
 		if s.Covers(v_1) {
-			v_1_0 := s.Arg(v_1, 0)
-			if s.Type(v_1_0) == i64 && finishRegAddress0(s, v, ruleADD32rm, instADD32rm, v_0, v_1_0) {
+			v_1_0, _, type_1_0 := s.Operand(v_1, 0)
+			if type_1_0 == i64 && finishRegAddress0(s, v, ruleADD32rm, instADD32rm, v_0, v_1_0) {
 				return true
 			}
 		}
 	}
-	if s.Op(v_0) == op.Load && s.Covers(v_0) {
-		v_0_0 := s.Arg(v_0, 0)
-		if s.Type(v_0_0) == i64 && finishRegAddress0(s, v, ruleADD32rm, instADD32rm, v_1, v_0_0) {
+	if op_0 == op.Load && s.Covers(v_0) {
+		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
+		if type_0_0 == i64 && finishRegAddress0(s, v, ruleADD32rm, instADD32rm, v_1, v_0_0) {
 			return true
 		}
 	}
@@ -659,34 +658,34 @@ func chooseAddI32(s *match.Selector, v op.Value) bool {
 }
 
 func chooseAddI64(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
-	v_1 := s.Arg(v, 1)
-	switch s.Op(v_0) {
+	v_0, op_0, _ := s.Operand(v, 0)
+	v_1, op_1, _ := s.Operand(v, 1)
+	switch op_0 {
 	case op.Add:
 		if s.Covers(v_0) {
-			v_0_1 := s.Arg(v_0, 1)
-			if s.Op(v_0_1) == op.Shl && s.Covers(v_0_1) {
-				v_0_1_1 := s.Arg(v_0_1, 1)
-				if s.Op(v_0_1_1) == op.Const && s.InUnsignedRange(v_0_1_1, 1, 3) && s.Op(v_1) == op.Const &&
+			v_0_1, op_0_1, _ := s.Operand(v_0, 1)
+			if op_0_1 == op.Shl && s.Covers(v_0_1) {
+				v_0_1_1, op_0_1_1, _ := s.Operand(v_0_1, 1)
+				if op_0_1_1 == op.Const && s.InUnsignedRange(v_0_1_1, 1, 3) && op_1 == op.Const &&
 					s.InRange(v_1, -2147483648, 2147483647) &&
 					applyAddI64AsLEA64rsi_0dc2(s, v, s.Arg(v_0, 0), s.Arg(v_0_1, 0), v_0_1_1, v_1) {
 					return true
 				}
 			}
-			v_0_0 := s.Arg(v_0, 0)
-			if s.Op(v_0_0) == op.Shl && s.Covers(v_0_0) {
-				v_0_0_1 := s.Arg(v_0_0, 1)
-				if s.Op(v_0_0_1) == op.Const && s.InUnsignedRange(v_0_0_1, 1, 3) && s.Op(v_1) == op.Const &&
+			v_0_0, op_0_0, _ := s.Operand(v_0, 0)
+			if op_0_0 == op.Shl && s.Covers(v_0_0) {
+				v_0_0_1, op_0_0_1, _ := s.Operand(v_0_0, 1)
+				if op_0_0_1 == op.Const && s.InUnsignedRange(v_0_0_1, 1, 3) && op_1 == op.Const &&
 					s.InRange(v_1, -2147483648, 2147483647) &&
 					applyAddI64AsLEA64rsi_0dc2(s, v, v_0_1, s.Arg(v_0_0, 0), v_0_0_1, v_1) {
 					return true
 				}
 			}
-			if s.Op(v_1) == op.Zext && s.Covers(v_1) {
-				v_1_0 := s.Arg(v_1, 0)
-				if s.Op(v_1_0) == opHolds && s.Covers(v_1_0) {
-					v_1_0_0 := s.Arg(v_1_0, 0)
-					if s.Op(v_1_0_0) == op.Const && s.IsNumber(v_1_0_0, 2) &&
+			if op_1 == op.Zext && s.Covers(v_1) {
+				v_1_0, op_1_0, _ := s.Operand(v_1, 0)
+				if op_1_0 == opHolds && s.Covers(v_1_0) {
+					v_1_0_0, op_1_0_0, _ := s.Operand(v_1_0, 0)
+					if op_1_0_0 == op.Const && s.IsNumber(v_1_0_0, 2) &&
 						finishRegRegFlags(s, v, ruleADC64rr, instADC64rr, v_0_0, v_0_1, s.Arg(v_1_0, 1)) {
 						return true
 					}
@@ -695,10 +694,10 @@ func chooseAddI64(s *match.Selector, v op.Value) bool {
 		}
 	case op.Zext:
 		if s.Covers(v_0) {
-			v_0_0 := s.Arg(v_0, 0)
-			if s.Op(v_0_0) == opHolds && s.Covers(v_0_0) {
-				v_0_0_0 := s.Arg(v_0_0, 0)
-				if s.Op(v_0_0_0) == op.Const && s.IsNumber(v_0_0_0, 2) && s.Op(v_1) == op.Add && s.Covers(v_1) &&
+			v_0_0, op_0_0, _ := s.Operand(v_0, 0)
+			if op_0_0 == opHolds && s.Covers(v_0_0) {
+				v_0_0_0, op_0_0_0, _ := s.Operand(v_0_0, 0)
+				if op_0_0_0 == op.Const && s.IsNumber(v_0_0_0, 2) && op_1 == op.Add && s.Covers(v_1) &&
 					finishRegRegFlags(s, v, ruleADC64rr, instADC64rr, s.Arg(v_1, 0), s.Arg(v_1, 1), s.Arg(v_0_0, 1)) {
 					return true
 				}
@@ -706,30 +705,30 @@ func chooseAddI64(s *match.Selector, v op.Value) bool {
 		}
 	case op.Shl:
 		if s.Covers(v_0) {
-			v_0_1 := s.Arg(v_0, 1)
-			if s.Op(v_0_1) == op.Const && s.InUnsignedRange(v_0_1, 1, 3) && s.Op(v_1) == op.Const &&
+			v_0_1, op_0_1, _ := s.Operand(v_0, 1)
+			if op_0_1 == op.Const && s.InUnsignedRange(v_0_1, 1, 3) && op_1 == op.Const &&
 				s.InRange(v_1, -2147483648, 2147483647) && applyAddI64AsLEA64si_82a0(s, v, s.Arg(v_0, 0), v_0_1, v_1) {
 				return true
 			}
 		}
 	}
-	if s.Op(v_1) == op.Zext && s.Covers(v_1) {
-		v_1_0 := s.Arg(v_1, 0)
-		if s.Op(v_1_0) == opHolds && s.Covers(v_1_0) {
-			v_1_0_0 := s.Arg(v_1_0, 0)
-			if s.Op(v_1_0_0) == op.Const && s.IsNumber(v_1_0_0, 2) &&
+	if op_1 == op.Zext && s.Covers(v_1) {
+		v_1_0, op_1_0, _ := s.Operand(v_1, 0)
+		if op_1_0 == opHolds && s.Covers(v_1_0) {
+			v_1_0_0, op_1_0_0, _ := s.Operand(v_1_0, 0)
+			if op_1_0_0 == op.Const && s.IsNumber(v_1_0_0, 2) &&
 				finishRegFlags(s, v, ruleADC64r0, instADC64r0, v_0, s.Arg(v_1_0, 1)) {
 				return true
 			}
 		}
 	}
-	switch s.Op(v_0) {
+	switch op_0 {
 	case op.Zext:
 		if s.Covers(v_0) {
-			v_0_0 := s.Arg(v_0, 0)
-			if s.Op(v_0_0) == opHolds && s.Covers(v_0_0) {
-				v_0_0_0 := s.Arg(v_0_0, 0)
-				if s.Op(v_0_0_0) == op.Const && s.IsNumber(v_0_0_0, 2) &&
+			v_0_0, op_0_0, _ := s.Operand(v_0, 0)
+			if op_0_0 == opHolds && s.Covers(v_0_0) {
+				v_0_0_0, op_0_0_0, _ := s.Operand(v_0_0, 0)
+				if op_0_0_0 == op.Const && s.IsNumber(v_0_0_0, 2) &&
 					finishRegFlags(s, v, ruleADC64r0, instADC64r0, v_1, s.Arg(v_0_0, 1)) {
 					return true
 				}
@@ -737,94 +736,94 @@ func chooseAddI64(s *match.Selector, v op.Value) bool {
 		}
 	case op.Mul:
 		if s.Covers(v_0) {
-			v_0_1 := s.Arg(v_0, 1)
-			if s.Op(v_0_1) == op.Const && s.InUnsignedRange(v_0_1, 17, 2147483647) &&
+			v_0_1, op_0_1, _ := s.Operand(v_0, 1)
+			if op_0_1 == op.Const && s.InUnsignedRange(v_0_1, 17, 2147483647) &&
 				applyAddI64AsLEA64rr_c70a(s, v, v_0_1, s.Arg(v_0, 0), v_1) {
 				return true
 			}
 		}
 	}
-	if s.Op(v_1) == op.Mul && s.Covers(v_1) {
-		v_1_1 := s.Arg(v_1, 1)
-		if s.Op(v_1_1) == op.Const && s.InUnsignedRange(v_1_1, 17, 2147483647) &&
+	if op_1 == op.Mul && s.Covers(v_1) {
+		v_1_1, op_1_1, _ := s.Operand(v_1, 1)
+		if op_1_1 == op.Const && s.InUnsignedRange(v_1_1, 17, 2147483647) &&
 			applyAddI64AsLEA64rr_c70a(s, v, v_1_1, s.Arg(v_1, 0), v_0) {
 			return true
 		}
 	}
-	if s.Op(v_0) == op.Mul && s.Covers(v_0) {
-		v_0_1 := s.Arg(v_0, 1)
-		if s.Op(v_0_1) == op.Const && s.InUnsignedRange(v_0_1, 6, 2147483647) &&
+	if op_0 == op.Mul && s.Covers(v_0) {
+		v_0_1, op_0_1, _ := s.Operand(v_0, 1)
+		if op_0_1 == op.Const && s.InUnsignedRange(v_0_1, 6, 2147483647) &&
 			applyAddI64AsLEA64rr_38c6(s, v, v_0_1, s.Arg(v_0, 0), v_1) {
 			return true
 		}
 	}
-	switch s.Op(v_1) {
+	switch op_1 {
 	case op.Mul:
 		if s.Covers(v_1) {
-			v_1_1 := s.Arg(v_1, 1)
-			if s.Op(v_1_1) == op.Const && s.InUnsignedRange(v_1_1, 6, 2147483647) &&
+			v_1_1, op_1_1, _ := s.Operand(v_1, 1)
+			if op_1_1 == op.Const && s.InUnsignedRange(v_1_1, 6, 2147483647) &&
 				applyAddI64AsLEA64rr_38c6(s, v, v_1_1, s.Arg(v_1, 0), v_0) {
 				return true
 			}
 		}
 	case op.Const:
-		if s.Op(v_0) == op.Add && s.Covers(v_0) && s.InRange(v_1, -2147483648, 2147483647) &&
+		if op_0 == op.Add && s.Covers(v_0) && s.InRange(v_1, -2147483648, 2147483647) &&
 			finishRegRegSigned(s, v, ruleLEA64rri, instLEA64rri, s.Arg(v_0, 0), s.Arg(v_0, 1), v_1) {
 			return true
 		}
 	case op.Shl:
 		if s.Covers(v_1) {
-			v_1_1 := s.Arg(v_1, 1)
-			if s.Op(v_1_1) == op.Const && s.InUnsignedRange(v_1_1, 1, 3) &&
+			v_1_1, op_1_1, _ := s.Operand(v_1, 1)
+			if op_1_1 == op.Const && s.InUnsignedRange(v_1_1, 1, 3) &&
 				applyAddI64AsLEA64rs_2c01(s, v, v_0, s.Arg(v_1, 0), v_1_1) {
 				return true
 			}
 		}
 	}
-	switch s.Op(v_0) {
+	switch op_0 {
 	case op.Shl:
 		if s.Covers(v_0) {
-			v_0_1 := s.Arg(v_0, 1)
-			if s.Op(v_0_1) == op.Const && s.InUnsignedRange(v_0_1, 1, 3) &&
+			v_0_1, op_0_1, _ := s.Operand(v_0, 1)
+			if op_0_1 == op.Const && s.InUnsignedRange(v_0_1, 1, 3) &&
 				applyAddI64AsLEA64rs_2c01(s, v, v_1, s.Arg(v_0, 0), v_0_1) {
 				return true
 			}
 		}
 	case op.Add:
-		if s.Covers(v_0) && s.Op(v_1) == op.Zext && s.Covers(v_1) {
-			v_1_0 := s.Arg(v_1, 0)
-			if s.Type(v_1_0) == i1 &&
+		if s.Covers(v_0) && op_1 == op.Zext && s.Covers(v_1) {
+			v_1_0, _, type_1_0 := s.Operand(v_1, 0)
+			if type_1_0 == i1 &&
 				finishRegRegReg(s, v, ruleAddI64AsADC64Chained_4ef3, instADC64Chained, s.Arg(v_0, 0), s.Arg(v_0, 1), v_1_0) {
 				return true
 			}
 		}
 	case op.Zext:
 		if s.Covers(v_0) {
-			v_0_0 := s.Arg(v_0, 0)
-			if s.Type(v_0_0) == i1 && s.Op(v_1) == op.Add && s.Covers(v_1) &&
+			v_0_0, _, type_0_0 := s.Operand(v_0, 0)
+			if type_0_0 == i1 && op_1 == op.Add && s.Covers(v_1) &&
 				finishRegRegReg(s, v, ruleAddI64AsADC64Chained_4ef3, instADC64Chained, s.Arg(v_1, 0), s.Arg(v_1, 1), v_0_0) {
 				return true
 			}
 		}
 	}
-	switch s.Op(v_1) {
+	switch op_1 {
 	case op.Const:
 		if s.InRange(v_1, -2147483648, 2147483647) && finishRegSigned(s, v, ruleLEA64ri, instLEA64ri, v_0, v_1) {
 			return true
 		}
 	case op.Load:
 		if s.Covers(v_1) {
-			v_1_0 := s.Arg(v_1, 0)
-			if s.Type(v_1_0) == i64 && finishRegAddress0(s, v, ruleADD64rm, instADD64rm, v_0, v_1_0) {
+			v_1_0, _, type_1_0 := s.Operand(v_1, 0)
+			if type_1_0 == i64 && finishRegAddress0(s, v, ruleADD64rm, instADD64rm, v_0, v_1_0) {
 				return true
 			}
 		}
 	}
-	switch s.Op(v_0) {
+	switch op_0 {
 	case op.Load:
 		if s.Covers(v_0) {
-			v_0_0 := s.Arg(v_0, 0)
-			if s.Type(v_0_0) == i64 && finishRegAddress0(s, v, ruleADD64rm, instADD64rm, v_1, v_0_0) {
+			v_0_0, _, type_0_0 := s.Operand(v_0, 0)
+			if type_0_0 == i64 && finishRegAddress0(s, v, ruleADD64rm, instADD64rm, v_1, v_0_0) {
 				return true
 			}
 		}
@@ -833,7 +832,7 @@ func chooseAddI64(s *match.Selector, v op.Value) bool {
 			return true
 		}
 	}
-	if s.Op(v_1) == op.Slot && finishAddress0(s, v, ruleAddI64AsLEA64_431f, instLEA64, v) {
+	if op_1 == op.Slot && finishAddress0(s, v, ruleAddI64AsLEA64_431f, instLEA64, v) {
 		return true
 	}
 	if finishRegReg(s, v, ruleLEA64rr, instLEA64rr, v_0, v_1) {
@@ -843,32 +842,32 @@ func chooseAddI64(s *match.Selector, v op.Value) bool {
 }
 
 func chooseAddV16i8(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
-	v_1 := s.Arg(v, 1)
-	if s.Op(v_1) == op.Load && s.Covers(v_1) && s.IsAligned(v_1, 16) {
-		v_1_0 := s.Arg(v_1, 0)
-		if s.Type(v_1_0) == i64 && s.Supports(0, hasAvx) &&
+	v_0, op_0, _ := s.Operand(v, 0)
+	v_1, op_1, _ := s.Operand(v, 1)
+	if op_1 == op.Load && s.Covers(v_1) && s.IsAligned(v_1, 16) {
+		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
+		if type_1_0 == i64 && s.Supports(0, hasAvx) &&
 			finishRegAddress0(s, v, rulePADDBSSErm, instPADDBSSErm, v_0, v_1_0) {
 			return true
 		}
 	}
-	if s.Op(v_0) == op.Load && s.Covers(v_0) && s.IsAligned(v_0, 16) {
-		v_0_0 := s.Arg(v_0, 0)
-		if s.Type(v_0_0) == i64 && s.Supports(0, hasAvx) &&
+	if op_0 == op.Load && s.Covers(v_0) && s.IsAligned(v_0, 16) {
+		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
+		if type_0_0 == i64 && s.Supports(0, hasAvx) &&
 			finishRegAddress0(s, v, rulePADDBSSErm, instPADDBSSErm, v_1, v_0_0) {
 			return true
 		}
 	}
-	if s.Op(v_1) == op.Load && s.Covers(v_1) {
-		v_1_0 := s.Arg(v_1, 0)
-		if s.Type(v_1_0) == i64 && s.Supports(hasAvx, 0) &&
+	if op_1 == op.Load && s.Covers(v_1) {
+		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
+		if type_1_0 == i64 && s.Supports(hasAvx, 0) &&
 			finishRegAddress0(s, v, rulePADDBXMMrm, instPADDBXMMrm, v_0, v_1_0) {
 			return true
 		}
 	}
-	if s.Op(v_0) == op.Load && s.Covers(v_0) {
-		v_0_0 := s.Arg(v_0, 0)
-		if s.Type(v_0_0) == i64 && s.Supports(hasAvx, 0) &&
+	if op_0 == op.Load && s.Covers(v_0) {
+		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
+		if type_0_0 == i64 && s.Supports(hasAvx, 0) &&
 			finishRegAddress0(s, v, rulePADDBXMMrm, instPADDBXMMrm, v_1, v_0_0) {
 			return true
 		}
@@ -883,18 +882,18 @@ func chooseAddV16i8(s *match.Selector, v op.Value) bool {
 }
 
 func chooseAddV32i8(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
-	v_1 := s.Arg(v, 1)
-	if s.Op(v_1) == op.Load && s.Covers(v_1) {
-		v_1_0 := s.Arg(v_1, 0)
-		if s.Type(v_1_0) == i64 && s.Supports(hasAvx|hasAvx2, 0) &&
+	v_0, op_0, _ := s.Operand(v, 0)
+	v_1, op_1, _ := s.Operand(v, 1)
+	if op_1 == op.Load && s.Covers(v_1) {
+		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
+		if type_1_0 == i64 && s.Supports(hasAvx|hasAvx2, 0) &&
 			finishRegAddress0(s, v, rulePADDBYMMrm, instPADDBYMMrm, v_0, v_1_0) {
 			return true
 		}
 	}
-	if s.Op(v_0) == op.Load && s.Covers(v_0) {
-		v_0_0 := s.Arg(v_0, 0)
-		if s.Type(v_0_0) == i64 && s.Supports(hasAvx|hasAvx2, 0) &&
+	if op_0 == op.Load && s.Covers(v_0) {
+		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
+		if type_0_0 == i64 && s.Supports(hasAvx|hasAvx2, 0) &&
 			finishRegAddress0(s, v, rulePADDBYMMrm, instPADDBYMMrm, v_1, v_0_0) {
 			return true
 		}
@@ -906,18 +905,18 @@ func chooseAddV32i8(s *match.Selector, v op.Value) bool {
 }
 
 func chooseAddV64i8(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
-	v_1 := s.Arg(v, 1)
-	if s.Op(v_1) == op.Load && s.Covers(v_1) {
-		v_1_0 := s.Arg(v_1, 0)
-		if s.Type(v_1_0) == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+	v_0, op_0, _ := s.Operand(v, 0)
+	v_1, op_1, _ := s.Operand(v, 1)
+	if op_1 == op.Load && s.Covers(v_1) {
+		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
+		if type_1_0 == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 			finishRegAddress0(s, v, rulePADDBZMMrm, instPADDBZMMrm, v_0, v_1_0) {
 			return true
 		}
 	}
-	if s.Op(v_0) == op.Load && s.Covers(v_0) {
-		v_0_0 := s.Arg(v_0, 0)
-		if s.Type(v_0_0) == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+	if op_0 == op.Load && s.Covers(v_0) {
+		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
+		if type_0_0 == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 			finishRegAddress0(s, v, rulePADDBZMMrm, instPADDBZMMrm, v_1, v_0_0) {
 			return true
 		}
@@ -930,32 +929,32 @@ func chooseAddV64i8(s *match.Selector, v op.Value) bool {
 }
 
 func chooseAddV8i16(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
-	v_1 := s.Arg(v, 1)
-	if s.Op(v_1) == op.Load && s.Covers(v_1) && s.IsAligned(v_1, 16) {
-		v_1_0 := s.Arg(v_1, 0)
-		if s.Type(v_1_0) == i64 && s.Supports(0, hasAvx) &&
+	v_0, op_0, _ := s.Operand(v, 0)
+	v_1, op_1, _ := s.Operand(v, 1)
+	if op_1 == op.Load && s.Covers(v_1) && s.IsAligned(v_1, 16) {
+		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
+		if type_1_0 == i64 && s.Supports(0, hasAvx) &&
 			finishRegAddress0(s, v, rulePADDWSSErm, instPADDWSSErm, v_0, v_1_0) {
 			return true
 		}
 	}
-	if s.Op(v_0) == op.Load && s.Covers(v_0) && s.IsAligned(v_0, 16) {
-		v_0_0 := s.Arg(v_0, 0)
-		if s.Type(v_0_0) == i64 && s.Supports(0, hasAvx) &&
+	if op_0 == op.Load && s.Covers(v_0) && s.IsAligned(v_0, 16) {
+		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
+		if type_0_0 == i64 && s.Supports(0, hasAvx) &&
 			finishRegAddress0(s, v, rulePADDWSSErm, instPADDWSSErm, v_1, v_0_0) {
 			return true
 		}
 	}
-	if s.Op(v_1) == op.Load && s.Covers(v_1) {
-		v_1_0 := s.Arg(v_1, 0)
-		if s.Type(v_1_0) == i64 && s.Supports(hasAvx, 0) &&
+	if op_1 == op.Load && s.Covers(v_1) {
+		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
+		if type_1_0 == i64 && s.Supports(hasAvx, 0) &&
 			finishRegAddress0(s, v, rulePADDWXMMrm, instPADDWXMMrm, v_0, v_1_0) {
 			return true
 		}
 	}
-	if s.Op(v_0) == op.Load && s.Covers(v_0) {
-		v_0_0 := s.Arg(v_0, 0)
-		if s.Type(v_0_0) == i64 && s.Supports(hasAvx, 0) &&
+	if op_0 == op.Load && s.Covers(v_0) {
+		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
+		if type_0_0 == i64 && s.Supports(hasAvx, 0) &&
 			finishRegAddress0(s, v, rulePADDWXMMrm, instPADDWXMMrm, v_1, v_0_0) {
 			return true
 		}
@@ -970,18 +969,18 @@ func chooseAddV8i16(s *match.Selector, v op.Value) bool {
 }
 
 func chooseAddV16i16(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
-	v_1 := s.Arg(v, 1)
-	if s.Op(v_1) == op.Load && s.Covers(v_1) {
-		v_1_0 := s.Arg(v_1, 0)
-		if s.Type(v_1_0) == i64 && s.Supports(hasAvx|hasAvx2, 0) &&
+	v_0, op_0, _ := s.Operand(v, 0)
+	v_1, op_1, _ := s.Operand(v, 1)
+	if op_1 == op.Load && s.Covers(v_1) {
+		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
+		if type_1_0 == i64 && s.Supports(hasAvx|hasAvx2, 0) &&
 			finishRegAddress0(s, v, rulePADDWYMMrm, instPADDWYMMrm, v_0, v_1_0) {
 			return true
 		}
 	}
-	if s.Op(v_0) == op.Load && s.Covers(v_0) {
-		v_0_0 := s.Arg(v_0, 0)
-		if s.Type(v_0_0) == i64 && s.Supports(hasAvx|hasAvx2, 0) &&
+	if op_0 == op.Load && s.Covers(v_0) {
+		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
+		if type_0_0 == i64 && s.Supports(hasAvx|hasAvx2, 0) &&
 			finishRegAddress0(s, v, rulePADDWYMMrm, instPADDWYMMrm, v_1, v_0_0) {
 			return true
 		}
@@ -993,18 +992,18 @@ func chooseAddV16i16(s *match.Selector, v op.Value) bool {
 }
 
 func chooseAddV32i16(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
-	v_1 := s.Arg(v, 1)
-	if s.Op(v_1) == op.Load && s.Covers(v_1) {
-		v_1_0 := s.Arg(v_1, 0)
-		if s.Type(v_1_0) == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+	v_0, op_0, _ := s.Operand(v, 0)
+	v_1, op_1, _ := s.Operand(v, 1)
+	if op_1 == op.Load && s.Covers(v_1) {
+		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
+		if type_1_0 == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 			finishRegAddress0(s, v, rulePADDWZMMrm, instPADDWZMMrm, v_0, v_1_0) {
 			return true
 		}
 	}
-	if s.Op(v_0) == op.Load && s.Covers(v_0) {
-		v_0_0 := s.Arg(v_0, 0)
-		if s.Type(v_0_0) == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+	if op_0 == op.Load && s.Covers(v_0) {
+		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
+		if type_0_0 == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 			finishRegAddress0(s, v, rulePADDWZMMrm, instPADDWZMMrm, v_1, v_0_0) {
 			return true
 		}
@@ -1017,32 +1016,32 @@ func chooseAddV32i16(s *match.Selector, v op.Value) bool {
 }
 
 func chooseAddV4i32(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
-	v_1 := s.Arg(v, 1)
-	if s.Op(v_1) == op.Load && s.Covers(v_1) && s.IsAligned(v_1, 16) {
-		v_1_0 := s.Arg(v_1, 0)
-		if s.Type(v_1_0) == i64 && s.Supports(0, hasAvx) &&
+	v_0, op_0, _ := s.Operand(v, 0)
+	v_1, op_1, _ := s.Operand(v, 1)
+	if op_1 == op.Load && s.Covers(v_1) && s.IsAligned(v_1, 16) {
+		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
+		if type_1_0 == i64 && s.Supports(0, hasAvx) &&
 			finishRegAddress0(s, v, rulePADDDSSErm, instPADDDSSErm, v_0, v_1_0) {
 			return true
 		}
 	}
-	if s.Op(v_0) == op.Load && s.Covers(v_0) && s.IsAligned(v_0, 16) {
-		v_0_0 := s.Arg(v_0, 0)
-		if s.Type(v_0_0) == i64 && s.Supports(0, hasAvx) &&
+	if op_0 == op.Load && s.Covers(v_0) && s.IsAligned(v_0, 16) {
+		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
+		if type_0_0 == i64 && s.Supports(0, hasAvx) &&
 			finishRegAddress0(s, v, rulePADDDSSErm, instPADDDSSErm, v_1, v_0_0) {
 			return true
 		}
 	}
-	if s.Op(v_1) == op.Load && s.Covers(v_1) {
-		v_1_0 := s.Arg(v_1, 0)
-		if s.Type(v_1_0) == i64 && s.Supports(hasAvx, 0) &&
+	if op_1 == op.Load && s.Covers(v_1) {
+		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
+		if type_1_0 == i64 && s.Supports(hasAvx, 0) &&
 			finishRegAddress0(s, v, rulePADDDXMMrm, instPADDDXMMrm, v_0, v_1_0) {
 			return true
 		}
 	}
-	if s.Op(v_0) == op.Load && s.Covers(v_0) {
-		v_0_0 := s.Arg(v_0, 0)
-		if s.Type(v_0_0) == i64 && s.Supports(hasAvx, 0) &&
+	if op_0 == op.Load && s.Covers(v_0) {
+		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
+		if type_0_0 == i64 && s.Supports(hasAvx, 0) &&
 			finishRegAddress0(s, v, rulePADDDXMMrm, instPADDDXMMrm, v_1, v_0_0) {
 			return true
 		}
@@ -1057,18 +1056,18 @@ func chooseAddV4i32(s *match.Selector, v op.Value) bool {
 }
 
 func chooseAddV8i32(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
-	v_1 := s.Arg(v, 1)
-	if s.Op(v_1) == op.Load && s.Covers(v_1) {
-		v_1_0 := s.Arg(v_1, 0)
-		if s.Type(v_1_0) == i64 && s.Supports(hasAvx|hasAvx2, 0) &&
+	v_0, op_0, _ := s.Operand(v, 0)
+	v_1, op_1, _ := s.Operand(v, 1)
+	if op_1 == op.Load && s.Covers(v_1) {
+		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
+		if type_1_0 == i64 && s.Supports(hasAvx|hasAvx2, 0) &&
 			finishRegAddress0(s, v, rulePADDDYMMrm, instPADDDYMMrm, v_0, v_1_0) {
 			return true
 		}
 	}
-	if s.Op(v_0) == op.Load && s.Covers(v_0) {
-		v_0_0 := s.Arg(v_0, 0)
-		if s.Type(v_0_0) == i64 && s.Supports(hasAvx|hasAvx2, 0) &&
+	if op_0 == op.Load && s.Covers(v_0) {
+		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
+		if type_0_0 == i64 && s.Supports(hasAvx|hasAvx2, 0) &&
 			finishRegAddress0(s, v, rulePADDDYMMrm, instPADDDYMMrm, v_1, v_0_0) {
 			return true
 		}
@@ -1080,18 +1079,18 @@ func chooseAddV8i32(s *match.Selector, v op.Value) bool {
 }
 
 func chooseAddV16i32(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
-	v_1 := s.Arg(v, 1)
-	if s.Op(v_1) == op.Load && s.Covers(v_1) {
-		v_1_0 := s.Arg(v_1, 0)
-		if s.Type(v_1_0) == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+	v_0, op_0, _ := s.Operand(v, 0)
+	v_1, op_1, _ := s.Operand(v, 1)
+	if op_1 == op.Load && s.Covers(v_1) {
+		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
+		if type_1_0 == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 			finishRegAddress0(s, v, rulePADDDZMMrm, instPADDDZMMrm, v_0, v_1_0) {
 			return true
 		}
 	}
-	if s.Op(v_0) == op.Load && s.Covers(v_0) {
-		v_0_0 := s.Arg(v_0, 0)
-		if s.Type(v_0_0) == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+	if op_0 == op.Load && s.Covers(v_0) {
+		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
+		if type_0_0 == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 			finishRegAddress0(s, v, rulePADDDZMMrm, instPADDDZMMrm, v_1, v_0_0) {
 			return true
 		}
@@ -1104,32 +1103,32 @@ func chooseAddV16i32(s *match.Selector, v op.Value) bool {
 }
 
 func chooseAddV2i64(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
-	v_1 := s.Arg(v, 1)
-	if s.Op(v_1) == op.Load && s.Covers(v_1) && s.IsAligned(v_1, 16) {
-		v_1_0 := s.Arg(v_1, 0)
-		if s.Type(v_1_0) == i64 && s.Supports(0, hasAvx) &&
+	v_0, op_0, _ := s.Operand(v, 0)
+	v_1, op_1, _ := s.Operand(v, 1)
+	if op_1 == op.Load && s.Covers(v_1) && s.IsAligned(v_1, 16) {
+		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
+		if type_1_0 == i64 && s.Supports(0, hasAvx) &&
 			finishRegAddress0(s, v, rulePADDQSSErm, instPADDQSSErm, v_0, v_1_0) {
 			return true
 		}
 	}
-	if s.Op(v_0) == op.Load && s.Covers(v_0) && s.IsAligned(v_0, 16) {
-		v_0_0 := s.Arg(v_0, 0)
-		if s.Type(v_0_0) == i64 && s.Supports(0, hasAvx) &&
+	if op_0 == op.Load && s.Covers(v_0) && s.IsAligned(v_0, 16) {
+		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
+		if type_0_0 == i64 && s.Supports(0, hasAvx) &&
 			finishRegAddress0(s, v, rulePADDQSSErm, instPADDQSSErm, v_1, v_0_0) {
 			return true
 		}
 	}
-	if s.Op(v_1) == op.Load && s.Covers(v_1) {
-		v_1_0 := s.Arg(v_1, 0)
-		if s.Type(v_1_0) == i64 && s.Supports(hasAvx, 0) &&
+	if op_1 == op.Load && s.Covers(v_1) {
+		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
+		if type_1_0 == i64 && s.Supports(hasAvx, 0) &&
 			finishRegAddress0(s, v, rulePADDQXMMrm, instPADDQXMMrm, v_0, v_1_0) {
 			return true
 		}
 	}
-	if s.Op(v_0) == op.Load && s.Covers(v_0) {
-		v_0_0 := s.Arg(v_0, 0)
-		if s.Type(v_0_0) == i64 && s.Supports(hasAvx, 0) &&
+	if op_0 == op.Load && s.Covers(v_0) {
+		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
+		if type_0_0 == i64 && s.Supports(hasAvx, 0) &&
 			finishRegAddress0(s, v, rulePADDQXMMrm, instPADDQXMMrm, v_1, v_0_0) {
 			return true
 		}
@@ -1144,18 +1143,18 @@ func chooseAddV2i64(s *match.Selector, v op.Value) bool {
 }
 
 func chooseAddV4i64(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
-	v_1 := s.Arg(v, 1)
-	if s.Op(v_1) == op.Load && s.Covers(v_1) {
-		v_1_0 := s.Arg(v_1, 0)
-		if s.Type(v_1_0) == i64 && s.Supports(hasAvx|hasAvx2, 0) &&
+	v_0, op_0, _ := s.Operand(v, 0)
+	v_1, op_1, _ := s.Operand(v, 1)
+	if op_1 == op.Load && s.Covers(v_1) {
+		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
+		if type_1_0 == i64 && s.Supports(hasAvx|hasAvx2, 0) &&
 			finishRegAddress0(s, v, rulePADDQYMMrm, instPADDQYMMrm, v_0, v_1_0) {
 			return true
 		}
 	}
-	if s.Op(v_0) == op.Load && s.Covers(v_0) {
-		v_0_0 := s.Arg(v_0, 0)
-		if s.Type(v_0_0) == i64 && s.Supports(hasAvx|hasAvx2, 0) &&
+	if op_0 == op.Load && s.Covers(v_0) {
+		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
+		if type_0_0 == i64 && s.Supports(hasAvx|hasAvx2, 0) &&
 			finishRegAddress0(s, v, rulePADDQYMMrm, instPADDQYMMrm, v_1, v_0_0) {
 			return true
 		}
@@ -1167,18 +1166,18 @@ func chooseAddV4i64(s *match.Selector, v op.Value) bool {
 }
 
 func chooseAddV8i64(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
-	v_1 := s.Arg(v, 1)
-	if s.Op(v_1) == op.Load && s.Covers(v_1) {
-		v_1_0 := s.Arg(v_1, 0)
-		if s.Type(v_1_0) == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+	v_0, op_0, _ := s.Operand(v, 0)
+	v_1, op_1, _ := s.Operand(v, 1)
+	if op_1 == op.Load && s.Covers(v_1) {
+		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
+		if type_1_0 == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 			finishRegAddress0(s, v, rulePADDQZMMrm, instPADDQZMMrm, v_0, v_1_0) {
 			return true
 		}
 	}
-	if s.Op(v_0) == op.Load && s.Covers(v_0) {
-		v_0_0 := s.Arg(v_0, 0)
-		if s.Type(v_0_0) == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+	if op_0 == op.Load && s.Covers(v_0) {
+		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
+		if type_0_0 == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 			finishRegAddress0(s, v, rulePADDQZMMrm, instPADDQZMMrm, v_1, v_0_0) {
 			return true
 		}
@@ -1192,7 +1191,7 @@ func chooseAddV8i64(s *match.Selector, v op.Value) bool {
 
 func chooseMul(s *match.Selector, v op.Value) bool {
 	v_0 := s.Arg(v, 0)
-	v_1 := s.Arg(v, 1)
+	v_1, op_1, _ := s.Operand(v, 1)
 	switch s.Type(v) {
 	case i32:
 		if chooseMulI32(s, v) {
@@ -1203,7 +1202,7 @@ func chooseMul(s *match.Selector, v op.Value) bool {
 			return true
 		}
 	case i1:
-		if s.Op(v_1) == op.Const && s.IsImmediate(v_1) &&
+		if op_1 == op.Const && s.IsImmediate(v_1) &&
 			finishRegSigned(s, v, ruleMulI1AsIMUL32ri_32ba, instIMUL32ri, v_0, v_1) {
 			return true
 		}
@@ -1211,7 +1210,7 @@ func chooseMul(s *match.Selector, v op.Value) bool {
 			return true
 		}
 	case i8:
-		if s.Op(v_1) == op.Const && s.IsImmediate(v_1) &&
+		if op_1 == op.Const && s.IsImmediate(v_1) &&
 			finishRegSigned(s, v, ruleMulI8AsIMUL32ri_6cf9, instIMUL32ri, v_0, v_1) {
 			return true
 		}
@@ -1219,7 +1218,7 @@ func chooseMul(s *match.Selector, v op.Value) bool {
 			return true
 		}
 	case i16:
-		if s.Op(v_1) == op.Const && s.IsImmediate(v_1) &&
+		if op_1 == op.Const && s.IsImmediate(v_1) &&
 			finishRegSigned(s, v, ruleMulI16AsIMUL32ri_c8a8, instIMUL32ri, v_0, v_1) {
 			return true
 		}
@@ -1267,16 +1266,16 @@ func chooseMul(s *match.Selector, v op.Value) bool {
 }
 
 func chooseMulI32(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
-	v_1 := s.Arg(v, 1)
-	if s.Op(v_0) == op.Load && s.Covers(v_0) {
-		v_0_0 := s.Arg(v_0, 0)
-		if s.Type(v_0_0) == i64 && s.Op(v_1) == op.Const && s.InRange(v_1, -2147483648, 2147483647) &&
+	v_0, op_0, _ := s.Operand(v, 0)
+	v_1, op_1, _ := s.Operand(v, 1)
+	if op_0 == op.Load && s.Covers(v_0) {
+		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
+		if type_0_0 == i64 && op_1 == op.Const && s.InRange(v_1, -2147483648, 2147483647) &&
 			finishAddress0Signed(s, v, ruleIMUL32mi, instIMUL32mi, v_0_0, v_1) {
 			return true
 		}
 	}
-	switch s.Op(v_1) {
+	switch op_1 {
 	case op.Const:
 		if s.IsNumber(v_1, 3) && applyMulI32AsLEA32rs_88ab(s, v, v_0) {
 			return true
@@ -1309,15 +1308,15 @@ func chooseMulI32(s *match.Selector, v op.Value) bool {
 		}
 	case op.Load:
 		if s.Covers(v_1) {
-			v_1_0 := s.Arg(v_1, 0)
-			if s.Type(v_1_0) == i64 && finishRegAddress0(s, v, ruleIMUL32rm, instIMUL32rm, v_0, v_1_0) {
+			v_1_0, _, type_1_0 := s.Operand(v_1, 0)
+			if type_1_0 == i64 && finishRegAddress0(s, v, ruleIMUL32rm, instIMUL32rm, v_0, v_1_0) {
 				return true
 			}
 		}
 	}
-	if s.Op(v_0) == op.Load && s.Covers(v_0) {
-		v_0_0 := s.Arg(v_0, 0)
-		if s.Type(v_0_0) == i64 && finishRegAddress0(s, v, ruleIMUL32rm, instIMUL32rm, v_1, v_0_0) {
+	if op_0 == op.Load && s.Covers(v_0) {
+		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
+		if type_0_0 == i64 && finishRegAddress0(s, v, ruleIMUL32rm, instIMUL32rm, v_1, v_0_0) {
 			return true
 		}
 	}
@@ -1328,16 +1327,16 @@ func chooseMulI32(s *match.Selector, v op.Value) bool {
 }
 
 func chooseMulI64(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
-	v_1 := s.Arg(v, 1)
-	if s.Op(v_0) == op.Load && s.Covers(v_0) {
-		v_0_0 := s.Arg(v_0, 0)
-		if s.Type(v_0_0) == i64 && s.Op(v_1) == op.Const && s.InRange(v_1, -2147483648, 2147483647) &&
+	v_0, op_0, _ := s.Operand(v, 0)
+	v_1, op_1, _ := s.Operand(v, 1)
+	if op_0 == op.Load && s.Covers(v_0) {
+		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
+		if type_0_0 == i64 && op_1 == op.Const && s.InRange(v_1, -2147483648, 2147483647) &&
 			finishAddress0Signed(s, v, ruleIMUL64mi, instIMUL64mi, v_0_0, v_1) {
 			return true
 		}
 	}
-	switch s.Op(v_1) {
+	switch op_1 {
 	case op.Const:
 		if s.IsNumber(v_1, 3) && applyMulI64AsLEA64rs_b285(s, v, v_0) {
 			return true
@@ -1370,15 +1369,15 @@ func chooseMulI64(s *match.Selector, v op.Value) bool {
 		}
 	case op.Load:
 		if s.Covers(v_1) {
-			v_1_0 := s.Arg(v_1, 0)
-			if s.Type(v_1_0) == i64 && finishRegAddress0(s, v, ruleIMUL64rm, instIMUL64rm, v_0, v_1_0) {
+			v_1_0, _, type_1_0 := s.Operand(v_1, 0)
+			if type_1_0 == i64 && finishRegAddress0(s, v, ruleIMUL64rm, instIMUL64rm, v_0, v_1_0) {
 				return true
 			}
 		}
 	}
-	if s.Op(v_0) == op.Load && s.Covers(v_0) {
-		v_0_0 := s.Arg(v_0, 0)
-		if s.Type(v_0_0) == i64 && finishRegAddress0(s, v, ruleIMUL64rm, instIMUL64rm, v_1, v_0_0) {
+	if op_0 == op.Load && s.Covers(v_0) {
+		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
+		if type_0_0 == i64 && finishRegAddress0(s, v, ruleIMUL64rm, instIMUL64rm, v_1, v_0_0) {
 			return true
 		}
 	}
@@ -1389,32 +1388,32 @@ func chooseMulI64(s *match.Selector, v op.Value) bool {
 }
 
 func chooseMulV8i16(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
-	v_1 := s.Arg(v, 1)
-	if s.Op(v_1) == op.Load && s.Covers(v_1) && s.IsAligned(v_1, 16) {
-		v_1_0 := s.Arg(v_1, 0)
-		if s.Type(v_1_0) == i64 && s.Supports(0, hasAvx) &&
+	v_0, op_0, _ := s.Operand(v, 0)
+	v_1, op_1, _ := s.Operand(v, 1)
+	if op_1 == op.Load && s.Covers(v_1) && s.IsAligned(v_1, 16) {
+		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
+		if type_1_0 == i64 && s.Supports(0, hasAvx) &&
 			finishRegAddress0(s, v, rulePMULLWSSErm, instPMULLWSSErm, v_0, v_1_0) {
 			return true
 		}
 	}
-	if s.Op(v_0) == op.Load && s.Covers(v_0) && s.IsAligned(v_0, 16) {
-		v_0_0 := s.Arg(v_0, 0)
-		if s.Type(v_0_0) == i64 && s.Supports(0, hasAvx) &&
+	if op_0 == op.Load && s.Covers(v_0) && s.IsAligned(v_0, 16) {
+		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
+		if type_0_0 == i64 && s.Supports(0, hasAvx) &&
 			finishRegAddress0(s, v, rulePMULLWSSErm, instPMULLWSSErm, v_1, v_0_0) {
 			return true
 		}
 	}
-	if s.Op(v_1) == op.Load && s.Covers(v_1) {
-		v_1_0 := s.Arg(v_1, 0)
-		if s.Type(v_1_0) == i64 && s.Supports(hasAvx, 0) &&
+	if op_1 == op.Load && s.Covers(v_1) {
+		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
+		if type_1_0 == i64 && s.Supports(hasAvx, 0) &&
 			finishRegAddress0(s, v, rulePMULLWXMMrm, instPMULLWXMMrm, v_0, v_1_0) {
 			return true
 		}
 	}
-	if s.Op(v_0) == op.Load && s.Covers(v_0) {
-		v_0_0 := s.Arg(v_0, 0)
-		if s.Type(v_0_0) == i64 && s.Supports(hasAvx, 0) &&
+	if op_0 == op.Load && s.Covers(v_0) {
+		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
+		if type_0_0 == i64 && s.Supports(hasAvx, 0) &&
 			finishRegAddress0(s, v, rulePMULLWXMMrm, instPMULLWXMMrm, v_1, v_0_0) {
 			return true
 		}
@@ -1429,18 +1428,18 @@ func chooseMulV8i16(s *match.Selector, v op.Value) bool {
 }
 
 func chooseMulV16i16(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
-	v_1 := s.Arg(v, 1)
-	if s.Op(v_1) == op.Load && s.Covers(v_1) {
-		v_1_0 := s.Arg(v_1, 0)
-		if s.Type(v_1_0) == i64 && s.Supports(hasAvx|hasAvx2, 0) &&
+	v_0, op_0, _ := s.Operand(v, 0)
+	v_1, op_1, _ := s.Operand(v, 1)
+	if op_1 == op.Load && s.Covers(v_1) {
+		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
+		if type_1_0 == i64 && s.Supports(hasAvx|hasAvx2, 0) &&
 			finishRegAddress0(s, v, rulePMULLWYMMrm, instPMULLWYMMrm, v_0, v_1_0) {
 			return true
 		}
 	}
-	if s.Op(v_0) == op.Load && s.Covers(v_0) {
-		v_0_0 := s.Arg(v_0, 0)
-		if s.Type(v_0_0) == i64 && s.Supports(hasAvx|hasAvx2, 0) &&
+	if op_0 == op.Load && s.Covers(v_0) {
+		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
+		if type_0_0 == i64 && s.Supports(hasAvx|hasAvx2, 0) &&
 			finishRegAddress0(s, v, rulePMULLWYMMrm, instPMULLWYMMrm, v_1, v_0_0) {
 			return true
 		}
@@ -1452,18 +1451,18 @@ func chooseMulV16i16(s *match.Selector, v op.Value) bool {
 }
 
 func chooseMulV32i16(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
-	v_1 := s.Arg(v, 1)
-	if s.Op(v_1) == op.Load && s.Covers(v_1) {
-		v_1_0 := s.Arg(v_1, 0)
-		if s.Type(v_1_0) == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+	v_0, op_0, _ := s.Operand(v, 0)
+	v_1, op_1, _ := s.Operand(v, 1)
+	if op_1 == op.Load && s.Covers(v_1) {
+		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
+		if type_1_0 == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 			finishRegAddress0(s, v, rulePMULLWZMMrm, instPMULLWZMMrm, v_0, v_1_0) {
 			return true
 		}
 	}
-	if s.Op(v_0) == op.Load && s.Covers(v_0) {
-		v_0_0 := s.Arg(v_0, 0)
-		if s.Type(v_0_0) == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+	if op_0 == op.Load && s.Covers(v_0) {
+		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
+		if type_0_0 == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 			finishRegAddress0(s, v, rulePMULLWZMMrm, instPMULLWZMMrm, v_1, v_0_0) {
 			return true
 		}
@@ -1476,32 +1475,32 @@ func chooseMulV32i16(s *match.Selector, v op.Value) bool {
 }
 
 func chooseMulV4i32(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
-	v_1 := s.Arg(v, 1)
-	if s.Op(v_1) == op.Load && s.Covers(v_1) && s.IsAligned(v_1, 16) {
-		v_1_0 := s.Arg(v_1, 0)
-		if s.Type(v_1_0) == i64 && s.Supports(hasSse41, hasAvx) &&
+	v_0, op_0, _ := s.Operand(v, 0)
+	v_1, op_1, _ := s.Operand(v, 1)
+	if op_1 == op.Load && s.Covers(v_1) && s.IsAligned(v_1, 16) {
+		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
+		if type_1_0 == i64 && s.Supports(hasSse41, hasAvx) &&
 			finishRegAddress0(s, v, rulePMULLDSSErm, instPMULLDSSErm, v_0, v_1_0) {
 			return true
 		}
 	}
-	if s.Op(v_0) == op.Load && s.Covers(v_0) && s.IsAligned(v_0, 16) {
-		v_0_0 := s.Arg(v_0, 0)
-		if s.Type(v_0_0) == i64 && s.Supports(hasSse41, hasAvx) &&
+	if op_0 == op.Load && s.Covers(v_0) && s.IsAligned(v_0, 16) {
+		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
+		if type_0_0 == i64 && s.Supports(hasSse41, hasAvx) &&
 			finishRegAddress0(s, v, rulePMULLDSSErm, instPMULLDSSErm, v_1, v_0_0) {
 			return true
 		}
 	}
-	if s.Op(v_1) == op.Load && s.Covers(v_1) {
-		v_1_0 := s.Arg(v_1, 0)
-		if s.Type(v_1_0) == i64 && s.Supports(hasSse41|hasAvx, 0) &&
+	if op_1 == op.Load && s.Covers(v_1) {
+		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
+		if type_1_0 == i64 && s.Supports(hasSse41|hasAvx, 0) &&
 			finishRegAddress0(s, v, rulePMULLDXMMrm, instPMULLDXMMrm, v_0, v_1_0) {
 			return true
 		}
 	}
-	if s.Op(v_0) == op.Load && s.Covers(v_0) {
-		v_0_0 := s.Arg(v_0, 0)
-		if s.Type(v_0_0) == i64 && s.Supports(hasSse41|hasAvx, 0) &&
+	if op_0 == op.Load && s.Covers(v_0) {
+		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
+		if type_0_0 == i64 && s.Supports(hasSse41|hasAvx, 0) &&
 			finishRegAddress0(s, v, rulePMULLDXMMrm, instPMULLDXMMrm, v_1, v_0_0) {
 			return true
 		}
@@ -1516,18 +1515,18 @@ func chooseMulV4i32(s *match.Selector, v op.Value) bool {
 }
 
 func chooseMulV8i32(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
-	v_1 := s.Arg(v, 1)
-	if s.Op(v_1) == op.Load && s.Covers(v_1) {
-		v_1_0 := s.Arg(v_1, 0)
-		if s.Type(v_1_0) == i64 && s.Supports(hasSse41|hasAvx|hasAvx2, 0) &&
+	v_0, op_0, _ := s.Operand(v, 0)
+	v_1, op_1, _ := s.Operand(v, 1)
+	if op_1 == op.Load && s.Covers(v_1) {
+		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
+		if type_1_0 == i64 && s.Supports(hasSse41|hasAvx|hasAvx2, 0) &&
 			finishRegAddress0(s, v, rulePMULLDYMMrm, instPMULLDYMMrm, v_0, v_1_0) {
 			return true
 		}
 	}
-	if s.Op(v_0) == op.Load && s.Covers(v_0) {
-		v_0_0 := s.Arg(v_0, 0)
-		if s.Type(v_0_0) == i64 && s.Supports(hasSse41|hasAvx|hasAvx2, 0) &&
+	if op_0 == op.Load && s.Covers(v_0) {
+		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
+		if type_0_0 == i64 && s.Supports(hasSse41|hasAvx|hasAvx2, 0) &&
 			finishRegAddress0(s, v, rulePMULLDYMMrm, instPMULLDYMMrm, v_1, v_0_0) {
 			return true
 		}
@@ -1539,18 +1538,18 @@ func chooseMulV8i32(s *match.Selector, v op.Value) bool {
 }
 
 func chooseMulV16i32(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
-	v_1 := s.Arg(v, 1)
-	if s.Op(v_1) == op.Load && s.Covers(v_1) {
-		v_1_0 := s.Arg(v_1, 0)
-		if s.Type(v_1_0) == i64 && s.Supports(hasSse41|hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+	v_0, op_0, _ := s.Operand(v, 0)
+	v_1, op_1, _ := s.Operand(v, 1)
+	if op_1 == op.Load && s.Covers(v_1) {
+		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
+		if type_1_0 == i64 && s.Supports(hasSse41|hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 			finishRegAddress0(s, v, rulePMULLDZMMrm, instPMULLDZMMrm, v_0, v_1_0) {
 			return true
 		}
 	}
-	if s.Op(v_0) == op.Load && s.Covers(v_0) {
-		v_0_0 := s.Arg(v_0, 0)
-		if s.Type(v_0_0) == i64 && s.Supports(hasSse41|hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+	if op_0 == op.Load && s.Covers(v_0) {
+		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
+		if type_0_0 == i64 && s.Supports(hasSse41|hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 			finishRegAddress0(s, v, rulePMULLDZMMrm, instPMULLDZMMrm, v_1, v_0_0) {
 			return true
 		}
@@ -1563,18 +1562,18 @@ func chooseMulV16i32(s *match.Selector, v op.Value) bool {
 }
 
 func chooseMulV2i64(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
-	v_1 := s.Arg(v, 1)
-	if s.Op(v_1) == op.Load && s.Covers(v_1) {
-		v_1_0 := s.Arg(v_1, 0)
-		if s.Type(v_1_0) == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+	v_0, op_0, _ := s.Operand(v, 0)
+	v_1, op_1, _ := s.Operand(v, 1)
+	if op_1 == op.Load && s.Covers(v_1) {
+		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
+		if type_1_0 == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 			finishRegAddress0(s, v, rulePMULLQXMMrm, instPMULLQXMMrm, v_0, v_1_0) {
 			return true
 		}
 	}
-	if s.Op(v_0) == op.Load && s.Covers(v_0) {
-		v_0_0 := s.Arg(v_0, 0)
-		if s.Type(v_0_0) == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+	if op_0 == op.Load && s.Covers(v_0) {
+		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
+		if type_0_0 == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 			finishRegAddress0(s, v, rulePMULLQXMMrm, instPMULLQXMMrm, v_1, v_0_0) {
 			return true
 		}
@@ -1587,18 +1586,18 @@ func chooseMulV2i64(s *match.Selector, v op.Value) bool {
 }
 
 func chooseMulV4i64(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
-	v_1 := s.Arg(v, 1)
-	if s.Op(v_1) == op.Load && s.Covers(v_1) {
-		v_1_0 := s.Arg(v_1, 0)
-		if s.Type(v_1_0) == i64 && s.Supports(hasAvx|hasAvx2|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+	v_0, op_0, _ := s.Operand(v, 0)
+	v_1, op_1, _ := s.Operand(v, 1)
+	if op_1 == op.Load && s.Covers(v_1) {
+		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
+		if type_1_0 == i64 && s.Supports(hasAvx|hasAvx2|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 			finishRegAddress0(s, v, rulePMULLQYMMrm, instPMULLQYMMrm, v_0, v_1_0) {
 			return true
 		}
 	}
-	if s.Op(v_0) == op.Load && s.Covers(v_0) {
-		v_0_0 := s.Arg(v_0, 0)
-		if s.Type(v_0_0) == i64 && s.Supports(hasAvx|hasAvx2|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+	if op_0 == op.Load && s.Covers(v_0) {
+		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
+		if type_0_0 == i64 && s.Supports(hasAvx|hasAvx2|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 			finishRegAddress0(s, v, rulePMULLQYMMrm, instPMULLQYMMrm, v_1, v_0_0) {
 			return true
 		}
@@ -1611,18 +1610,18 @@ func chooseMulV4i64(s *match.Selector, v op.Value) bool {
 }
 
 func chooseMulV8i64(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
-	v_1 := s.Arg(v, 1)
-	if s.Op(v_1) == op.Load && s.Covers(v_1) {
-		v_1_0 := s.Arg(v_1, 0)
-		if s.Type(v_1_0) == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+	v_0, op_0, _ := s.Operand(v, 0)
+	v_1, op_1, _ := s.Operand(v, 1)
+	if op_1 == op.Load && s.Covers(v_1) {
+		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
+		if type_1_0 == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 			finishRegAddress0(s, v, rulePMULLQZMMrm, instPMULLQZMMrm, v_0, v_1_0) {
 			return true
 		}
 	}
-	if s.Op(v_0) == op.Load && s.Covers(v_0) {
-		v_0_0 := s.Arg(v_0, 0)
-		if s.Type(v_0_0) == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+	if op_0 == op.Load && s.Covers(v_0) {
+		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
+		if type_0_0 == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 			finishRegAddress0(s, v, rulePMULLQZMMrm, instPMULLQZMMrm, v_1, v_0_0) {
 			return true
 		}
@@ -1636,7 +1635,7 @@ func chooseMulV8i64(s *match.Selector, v op.Value) bool {
 
 func chooseAnd(s *match.Selector, v op.Value) bool {
 	v_0 := s.Arg(v, 0)
-	v_1 := s.Arg(v, 1)
+	v_1, op_1, _ := s.Operand(v, 1)
 	switch s.Type(v) {
 	case v16i8:
 		if chooseAndV16i8(s, v) {
@@ -1719,7 +1718,7 @@ func chooseAnd(s *match.Selector, v op.Value) bool {
 			return true
 		}
 	case i1:
-		if s.Op(v_1) == op.Const && s.IsImmediate(v_1) &&
+		if op_1 == op.Const && s.IsImmediate(v_1) &&
 			finishRegSigned(s, v, ruleAndI1AsAND32ri_b109, instAND32ri, v_0, v_1) {
 			return true
 		}
@@ -1727,7 +1726,7 @@ func chooseAnd(s *match.Selector, v op.Value) bool {
 			return true
 		}
 	case i8:
-		if s.Op(v_1) == op.Const && s.IsImmediate(v_1) &&
+		if op_1 == op.Const && s.IsImmediate(v_1) &&
 			finishRegSigned(s, v, ruleAndI8AsAND32ri_291a, instAND32ri, v_0, v_1) {
 			return true
 		}
@@ -1735,7 +1734,7 @@ func chooseAnd(s *match.Selector, v op.Value) bool {
 			return true
 		}
 	case i16:
-		if s.Op(v_1) == op.Const && s.IsImmediate(v_1) &&
+		if op_1 == op.Const && s.IsImmediate(v_1) &&
 			finishRegSigned(s, v, ruleAndI16AsAND32ri_91b9, instAND32ri, v_0, v_1) {
 			return true
 		}
@@ -1747,16 +1746,16 @@ func chooseAnd(s *match.Selector, v op.Value) bool {
 }
 
 func chooseAndV16i8(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
-	v_1 := s.Arg(v, 1)
-	switch s.Op(v_0) {
+	v_0, op_0, _ := s.Operand(v, 0)
+	v_1, op_1, _ := s.Operand(v, 1)
+	switch op_0 {
 	case op.Xor:
 		if s.Covers(v_0) {
-			v_0_1 := s.Arg(v_0, 1)
-			if s.Op(v_0_1) == op.Const && s.IsNumber(v_0_1, -1) {
-				if s.Op(v_1) == op.Load && s.Covers(v_1) {
-					v_1_0 := s.Arg(v_1, 0)
-					if s.Type(v_1_0) == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+			v_0_1, op_0_1, _ := s.Operand(v_0, 1)
+			if op_0_1 == op.Const && s.IsNumber(v_0_1, -1) {
+				if op_1 == op.Load && s.Covers(v_1) {
+					v_1_0, _, type_1_0 := s.Operand(v_1, 0)
+					if type_1_0 == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 						finishRegAddress0(s, v, rulePANDNBEXMMrm, instPANDNBEXMMrm, s.Arg(v_0, 0), v_1_0) {
 						return true
 					}
@@ -1769,10 +1768,10 @@ func chooseAndV16i8(s *match.Selector, v op.Value) bool {
 		}
 	case op.Load:
 		if s.Covers(v_0) {
-			v_0_0 := s.Arg(v_0, 0)
-			if s.Type(v_0_0) == i64 && s.Op(v_1) == op.Xor && s.Covers(v_1) {
-				v_1_1 := s.Arg(v_1, 1)
-				if s.Op(v_1_1) == op.Const && s.IsNumber(v_1_1, -1) &&
+			v_0_0, _, type_0_0 := s.Operand(v_0, 0)
+			if type_0_0 == i64 && op_1 == op.Xor && s.Covers(v_1) {
+				v_1_1, op_1_1, _ := s.Operand(v_1, 1)
+				if op_1_1 == op.Const && s.IsNumber(v_1_1, -1) &&
 					s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 					finishRegAddress0(s, v, rulePANDNBEXMMrm, instPANDNBEXMMrm, s.Arg(v_1, 0), v_0_0) {
 					return true
@@ -1780,11 +1779,11 @@ func chooseAndV16i8(s *match.Selector, v op.Value) bool {
 			}
 		}
 	}
-	switch s.Op(v_1) {
+	switch op_1 {
 	case op.Xor:
 		if s.Covers(v_1) {
-			v_1_1 := s.Arg(v_1, 1)
-			if s.Op(v_1_1) == op.Const && s.IsNumber(v_1_1, -1) &&
+			v_1_1, op_1_1, _ := s.Operand(v_1, 1)
+			if op_1_1 == op.Const && s.IsNumber(v_1_1, -1) &&
 				s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 				finishRegReg(s, v, rulePANDNBEXMMrr, instPANDNBEXMMrr, s.Arg(v_1, 0), v_0) {
 				return true
@@ -1792,16 +1791,16 @@ func chooseAndV16i8(s *match.Selector, v op.Value) bool {
 		}
 	case op.Load:
 		if s.Covers(v_1) {
-			v_1_0 := s.Arg(v_1, 0)
-			if s.Type(v_1_0) == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+			v_1_0, _, type_1_0 := s.Operand(v_1, 0)
+			if type_1_0 == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 				finishRegAddress0(s, v, rulePANDBEXMMrm, instPANDBEXMMrm, v_0, v_1_0) {
 				return true
 			}
 		}
 	}
-	if s.Op(v_0) == op.Load && s.Covers(v_0) {
-		v_0_0 := s.Arg(v_0, 0)
-		if s.Type(v_0_0) == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+	if op_0 == op.Load && s.Covers(v_0) {
+		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
+		if type_0_0 == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 			finishRegAddress0(s, v, rulePANDBEXMMrm, instPANDBEXMMrm, v_1, v_0_0) {
 			return true
 		}
@@ -1810,21 +1809,21 @@ func chooseAndV16i8(s *match.Selector, v op.Value) bool {
 		finishRegReg(s, v, rulePANDBEXMMrr, instPANDBEXMMrr, v_0, v_1) {
 		return true
 	}
-	switch s.Op(v_0) {
+	switch op_0 {
 	case op.Xor:
 		if s.Covers(v_0) {
-			v_0_1 := s.Arg(v_0, 1)
-			if s.Op(v_0_1) == op.Const && s.IsNumber(v_0_1, -1) {
-				if s.Op(v_1) == op.Load && s.Covers(v_1) {
+			v_0_1, op_0_1, _ := s.Operand(v_0, 1)
+			if op_0_1 == op.Const && s.IsNumber(v_0_1, -1) {
+				if op_1 == op.Load && s.Covers(v_1) {
 					if s.IsAligned(v_1, 16) {
-						v_1_0 := s.Arg(v_1, 0)
-						if s.Type(v_1_0) == i64 && s.Supports(0, hasAvx) &&
+						v_1_0, _, type_1_0 := s.Operand(v_1, 0)
+						if type_1_0 == i64 && s.Supports(0, hasAvx) &&
 							finishRegAddress0(s, v, rulePANDNBSSErm, instPANDNBSSErm, s.Arg(v_0, 0), v_1_0) {
 							return true
 						}
 					}
-					v_1_0 := s.Arg(v_1, 0)
-					if s.Type(v_1_0) == i64 && s.Supports(hasAvx, 0) &&
+					v_1_0, _, type_1_0 := s.Operand(v_1, 0)
+					if type_1_0 == i64 && s.Supports(hasAvx, 0) &&
 						finishRegAddress0(s, v, rulePANDNBXMMrm, instPANDNBXMMrm, s.Arg(v_0, 0), v_1_0) {
 						return true
 					}
@@ -1837,74 +1836,74 @@ func chooseAndV16i8(s *match.Selector, v op.Value) bool {
 	case op.Load:
 		if s.Covers(v_0) {
 			if s.IsAligned(v_0, 16) {
-				v_0_0 := s.Arg(v_0, 0)
-				if s.Type(v_0_0) == i64 && s.Op(v_1) == op.Xor && s.Covers(v_1) {
-					v_1_1 := s.Arg(v_1, 1)
-					if s.Op(v_1_1) == op.Const && s.IsNumber(v_1_1, -1) && s.Supports(0, hasAvx) &&
+				v_0_0, _, type_0_0 := s.Operand(v_0, 0)
+				if type_0_0 == i64 && op_1 == op.Xor && s.Covers(v_1) {
+					v_1_1, op_1_1, _ := s.Operand(v_1, 1)
+					if op_1_1 == op.Const && s.IsNumber(v_1_1, -1) && s.Supports(0, hasAvx) &&
 						finishRegAddress0(s, v, rulePANDNBSSErm, instPANDNBSSErm, s.Arg(v_1, 0), v_0_0) {
 						return true
 					}
 				}
 			}
-			v_0_0 := s.Arg(v_0, 0)
-			if s.Type(v_0_0) == i64 && s.Op(v_1) == op.Xor && s.Covers(v_1) {
-				v_1_1 := s.Arg(v_1, 1)
-				if s.Op(v_1_1) == op.Const && s.IsNumber(v_1_1, -1) && s.Supports(hasAvx, 0) &&
+			v_0_0, _, type_0_0 := s.Operand(v_0, 0)
+			if type_0_0 == i64 && op_1 == op.Xor && s.Covers(v_1) {
+				v_1_1, op_1_1, _ := s.Operand(v_1, 1)
+				if op_1_1 == op.Const && s.IsNumber(v_1_1, -1) && s.Supports(hasAvx, 0) &&
 					finishRegAddress0(s, v, rulePANDNBXMMrm, instPANDNBXMMrm, s.Arg(v_1, 0), v_0_0) {
 					return true
 				}
 			}
 		}
 	}
-	if s.Op(v_1) == op.Xor && s.Covers(v_1) {
-		v_1_1 := s.Arg(v_1, 1)
-		if s.Op(v_1_1) == op.Const && s.IsNumber(v_1_1, -1) && s.Supports(0, hasAvx) &&
+	if op_1 == op.Xor && s.Covers(v_1) {
+		v_1_1, op_1_1, _ := s.Operand(v_1, 1)
+		if op_1_1 == op.Const && s.IsNumber(v_1_1, -1) && s.Supports(0, hasAvx) &&
 			finishRegReg(s, v, rulePANDNBSSErr, instPANDNBSSErr, s.Arg(v_1, 0), v_0) {
 			return true
 		}
 	}
-	if s.Op(v_0) == op.Xor && s.Covers(v_0) {
-		v_0_1 := s.Arg(v_0, 1)
-		if s.Op(v_0_1) == op.Const && s.IsNumber(v_0_1, -1) && s.Supports(hasAvx, 0) &&
+	if op_0 == op.Xor && s.Covers(v_0) {
+		v_0_1, op_0_1, _ := s.Operand(v_0, 1)
+		if op_0_1 == op.Const && s.IsNumber(v_0_1, -1) && s.Supports(hasAvx, 0) &&
 			finishRegReg(s, v, rulePANDNBXMMrr, instPANDNBXMMrr, s.Arg(v_0, 0), v_1) {
 			return true
 		}
 	}
-	switch s.Op(v_1) {
+	switch op_1 {
 	case op.Xor:
 		if s.Covers(v_1) {
-			v_1_1 := s.Arg(v_1, 1)
-			if s.Op(v_1_1) == op.Const && s.IsNumber(v_1_1, -1) && s.Supports(hasAvx, 0) &&
+			v_1_1, op_1_1, _ := s.Operand(v_1, 1)
+			if op_1_1 == op.Const && s.IsNumber(v_1_1, -1) && s.Supports(hasAvx, 0) &&
 				finishRegReg(s, v, rulePANDNBXMMrr, instPANDNBXMMrr, s.Arg(v_1, 0), v_0) {
 				return true
 			}
 		}
 	case op.Load:
 		if s.Covers(v_1) && s.IsAligned(v_1, 16) {
-			v_1_0 := s.Arg(v_1, 0)
-			if s.Type(v_1_0) == i64 && s.Supports(0, hasAvx) &&
+			v_1_0, _, type_1_0 := s.Operand(v_1, 0)
+			if type_1_0 == i64 && s.Supports(0, hasAvx) &&
 				finishRegAddress0(s, v, rulePANDBSSErm, instPANDBSSErm, v_0, v_1_0) {
 				return true
 			}
 		}
 	}
-	if s.Op(v_0) == op.Load && s.Covers(v_0) && s.IsAligned(v_0, 16) {
-		v_0_0 := s.Arg(v_0, 0)
-		if s.Type(v_0_0) == i64 && s.Supports(0, hasAvx) &&
+	if op_0 == op.Load && s.Covers(v_0) && s.IsAligned(v_0, 16) {
+		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
+		if type_0_0 == i64 && s.Supports(0, hasAvx) &&
 			finishRegAddress0(s, v, rulePANDBSSErm, instPANDBSSErm, v_1, v_0_0) {
 			return true
 		}
 	}
-	if s.Op(v_1) == op.Load && s.Covers(v_1) {
-		v_1_0 := s.Arg(v_1, 0)
-		if s.Type(v_1_0) == i64 && s.Supports(hasAvx, 0) &&
+	if op_1 == op.Load && s.Covers(v_1) {
+		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
+		if type_1_0 == i64 && s.Supports(hasAvx, 0) &&
 			finishRegAddress0(s, v, rulePANDBXMMrm, instPANDBXMMrm, v_0, v_1_0) {
 			return true
 		}
 	}
-	if s.Op(v_0) == op.Load && s.Covers(v_0) {
-		v_0_0 := s.Arg(v_0, 0)
-		if s.Type(v_0_0) == i64 && s.Supports(hasAvx, 0) &&
+	if op_0 == op.Load && s.Covers(v_0) {
+		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
+		if type_0_0 == i64 && s.Supports(hasAvx, 0) &&
 			finishRegAddress0(s, v, rulePANDBXMMrm, instPANDBXMMrm, v_1, v_0_0) {
 			return true
 		}
@@ -1919,16 +1918,16 @@ func chooseAndV16i8(s *match.Selector, v op.Value) bool {
 }
 
 func chooseAndV8i16(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
-	v_1 := s.Arg(v, 1)
-	switch s.Op(v_0) {
+	v_0, op_0, _ := s.Operand(v, 0)
+	v_1, op_1, _ := s.Operand(v, 1)
+	switch op_0 {
 	case op.Xor:
 		if s.Covers(v_0) {
-			v_0_1 := s.Arg(v_0, 1)
-			if s.Op(v_0_1) == op.Const && s.IsNumber(v_0_1, -1) {
-				if s.Op(v_1) == op.Load && s.Covers(v_1) {
-					v_1_0 := s.Arg(v_1, 0)
-					if s.Type(v_1_0) == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+			v_0_1, op_0_1, _ := s.Operand(v_0, 1)
+			if op_0_1 == op.Const && s.IsNumber(v_0_1, -1) {
+				if op_1 == op.Load && s.Covers(v_1) {
+					v_1_0, _, type_1_0 := s.Operand(v_1, 0)
+					if type_1_0 == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 						finishRegAddress0(s, v, rulePANDNWEXMMrm, instPANDNWEXMMrm, s.Arg(v_0, 0), v_1_0) {
 						return true
 					}
@@ -1941,10 +1940,10 @@ func chooseAndV8i16(s *match.Selector, v op.Value) bool {
 		}
 	case op.Load:
 		if s.Covers(v_0) {
-			v_0_0 := s.Arg(v_0, 0)
-			if s.Type(v_0_0) == i64 && s.Op(v_1) == op.Xor && s.Covers(v_1) {
-				v_1_1 := s.Arg(v_1, 1)
-				if s.Op(v_1_1) == op.Const && s.IsNumber(v_1_1, -1) &&
+			v_0_0, _, type_0_0 := s.Operand(v_0, 0)
+			if type_0_0 == i64 && op_1 == op.Xor && s.Covers(v_1) {
+				v_1_1, op_1_1, _ := s.Operand(v_1, 1)
+				if op_1_1 == op.Const && s.IsNumber(v_1_1, -1) &&
 					s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 					finishRegAddress0(s, v, rulePANDNWEXMMrm, instPANDNWEXMMrm, s.Arg(v_1, 0), v_0_0) {
 					return true
@@ -1952,11 +1951,11 @@ func chooseAndV8i16(s *match.Selector, v op.Value) bool {
 			}
 		}
 	}
-	switch s.Op(v_1) {
+	switch op_1 {
 	case op.Xor:
 		if s.Covers(v_1) {
-			v_1_1 := s.Arg(v_1, 1)
-			if s.Op(v_1_1) == op.Const && s.IsNumber(v_1_1, -1) &&
+			v_1_1, op_1_1, _ := s.Operand(v_1, 1)
+			if op_1_1 == op.Const && s.IsNumber(v_1_1, -1) &&
 				s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 				finishRegReg(s, v, rulePANDNWEXMMrr, instPANDNWEXMMrr, s.Arg(v_1, 0), v_0) {
 				return true
@@ -1964,16 +1963,16 @@ func chooseAndV8i16(s *match.Selector, v op.Value) bool {
 		}
 	case op.Load:
 		if s.Covers(v_1) {
-			v_1_0 := s.Arg(v_1, 0)
-			if s.Type(v_1_0) == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+			v_1_0, _, type_1_0 := s.Operand(v_1, 0)
+			if type_1_0 == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 				finishRegAddress0(s, v, rulePANDWEXMMrm, instPANDWEXMMrm, v_0, v_1_0) {
 				return true
 			}
 		}
 	}
-	if s.Op(v_0) == op.Load && s.Covers(v_0) {
-		v_0_0 := s.Arg(v_0, 0)
-		if s.Type(v_0_0) == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+	if op_0 == op.Load && s.Covers(v_0) {
+		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
+		if type_0_0 == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 			finishRegAddress0(s, v, rulePANDWEXMMrm, instPANDWEXMMrm, v_1, v_0_0) {
 			return true
 		}
@@ -1982,21 +1981,21 @@ func chooseAndV8i16(s *match.Selector, v op.Value) bool {
 		finishRegReg(s, v, rulePANDWEXMMrr, instPANDWEXMMrr, v_0, v_1) {
 		return true
 	}
-	switch s.Op(v_0) {
+	switch op_0 {
 	case op.Xor:
 		if s.Covers(v_0) {
-			v_0_1 := s.Arg(v_0, 1)
-			if s.Op(v_0_1) == op.Const && s.IsNumber(v_0_1, -1) {
-				if s.Op(v_1) == op.Load && s.Covers(v_1) {
+			v_0_1, op_0_1, _ := s.Operand(v_0, 1)
+			if op_0_1 == op.Const && s.IsNumber(v_0_1, -1) {
+				if op_1 == op.Load && s.Covers(v_1) {
 					if s.IsAligned(v_1, 16) {
-						v_1_0 := s.Arg(v_1, 0)
-						if s.Type(v_1_0) == i64 && s.Supports(0, hasAvx) &&
+						v_1_0, _, type_1_0 := s.Operand(v_1, 0)
+						if type_1_0 == i64 && s.Supports(0, hasAvx) &&
 							finishRegAddress0(s, v, rulePANDNWSSErm, instPANDNWSSErm, s.Arg(v_0, 0), v_1_0) {
 							return true
 						}
 					}
-					v_1_0 := s.Arg(v_1, 0)
-					if s.Type(v_1_0) == i64 && s.Supports(hasAvx, 0) &&
+					v_1_0, _, type_1_0 := s.Operand(v_1, 0)
+					if type_1_0 == i64 && s.Supports(hasAvx, 0) &&
 						finishRegAddress0(s, v, rulePANDNWXMMrm, instPANDNWXMMrm, s.Arg(v_0, 0), v_1_0) {
 						return true
 					}
@@ -2009,74 +2008,74 @@ func chooseAndV8i16(s *match.Selector, v op.Value) bool {
 	case op.Load:
 		if s.Covers(v_0) {
 			if s.IsAligned(v_0, 16) {
-				v_0_0 := s.Arg(v_0, 0)
-				if s.Type(v_0_0) == i64 && s.Op(v_1) == op.Xor && s.Covers(v_1) {
-					v_1_1 := s.Arg(v_1, 1)
-					if s.Op(v_1_1) == op.Const && s.IsNumber(v_1_1, -1) && s.Supports(0, hasAvx) &&
+				v_0_0, _, type_0_0 := s.Operand(v_0, 0)
+				if type_0_0 == i64 && op_1 == op.Xor && s.Covers(v_1) {
+					v_1_1, op_1_1, _ := s.Operand(v_1, 1)
+					if op_1_1 == op.Const && s.IsNumber(v_1_1, -1) && s.Supports(0, hasAvx) &&
 						finishRegAddress0(s, v, rulePANDNWSSErm, instPANDNWSSErm, s.Arg(v_1, 0), v_0_0) {
 						return true
 					}
 				}
 			}
-			v_0_0 := s.Arg(v_0, 0)
-			if s.Type(v_0_0) == i64 && s.Op(v_1) == op.Xor && s.Covers(v_1) {
-				v_1_1 := s.Arg(v_1, 1)
-				if s.Op(v_1_1) == op.Const && s.IsNumber(v_1_1, -1) && s.Supports(hasAvx, 0) &&
+			v_0_0, _, type_0_0 := s.Operand(v_0, 0)
+			if type_0_0 == i64 && op_1 == op.Xor && s.Covers(v_1) {
+				v_1_1, op_1_1, _ := s.Operand(v_1, 1)
+				if op_1_1 == op.Const && s.IsNumber(v_1_1, -1) && s.Supports(hasAvx, 0) &&
 					finishRegAddress0(s, v, rulePANDNWXMMrm, instPANDNWXMMrm, s.Arg(v_1, 0), v_0_0) {
 					return true
 				}
 			}
 		}
 	}
-	if s.Op(v_1) == op.Xor && s.Covers(v_1) {
-		v_1_1 := s.Arg(v_1, 1)
-		if s.Op(v_1_1) == op.Const && s.IsNumber(v_1_1, -1) && s.Supports(0, hasAvx) &&
+	if op_1 == op.Xor && s.Covers(v_1) {
+		v_1_1, op_1_1, _ := s.Operand(v_1, 1)
+		if op_1_1 == op.Const && s.IsNumber(v_1_1, -1) && s.Supports(0, hasAvx) &&
 			finishRegReg(s, v, rulePANDNWSSErr, instPANDNWSSErr, s.Arg(v_1, 0), v_0) {
 			return true
 		}
 	}
-	if s.Op(v_0) == op.Xor && s.Covers(v_0) {
-		v_0_1 := s.Arg(v_0, 1)
-		if s.Op(v_0_1) == op.Const && s.IsNumber(v_0_1, -1) && s.Supports(hasAvx, 0) &&
+	if op_0 == op.Xor && s.Covers(v_0) {
+		v_0_1, op_0_1, _ := s.Operand(v_0, 1)
+		if op_0_1 == op.Const && s.IsNumber(v_0_1, -1) && s.Supports(hasAvx, 0) &&
 			finishRegReg(s, v, rulePANDNWXMMrr, instPANDNWXMMrr, s.Arg(v_0, 0), v_1) {
 			return true
 		}
 	}
-	switch s.Op(v_1) {
+	switch op_1 {
 	case op.Xor:
 		if s.Covers(v_1) {
-			v_1_1 := s.Arg(v_1, 1)
-			if s.Op(v_1_1) == op.Const && s.IsNumber(v_1_1, -1) && s.Supports(hasAvx, 0) &&
+			v_1_1, op_1_1, _ := s.Operand(v_1, 1)
+			if op_1_1 == op.Const && s.IsNumber(v_1_1, -1) && s.Supports(hasAvx, 0) &&
 				finishRegReg(s, v, rulePANDNWXMMrr, instPANDNWXMMrr, s.Arg(v_1, 0), v_0) {
 				return true
 			}
 		}
 	case op.Load:
 		if s.Covers(v_1) && s.IsAligned(v_1, 16) {
-			v_1_0 := s.Arg(v_1, 0)
-			if s.Type(v_1_0) == i64 && s.Supports(0, hasAvx) &&
+			v_1_0, _, type_1_0 := s.Operand(v_1, 0)
+			if type_1_0 == i64 && s.Supports(0, hasAvx) &&
 				finishRegAddress0(s, v, rulePANDWSSErm, instPANDWSSErm, v_0, v_1_0) {
 				return true
 			}
 		}
 	}
-	if s.Op(v_0) == op.Load && s.Covers(v_0) && s.IsAligned(v_0, 16) {
-		v_0_0 := s.Arg(v_0, 0)
-		if s.Type(v_0_0) == i64 && s.Supports(0, hasAvx) &&
+	if op_0 == op.Load && s.Covers(v_0) && s.IsAligned(v_0, 16) {
+		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
+		if type_0_0 == i64 && s.Supports(0, hasAvx) &&
 			finishRegAddress0(s, v, rulePANDWSSErm, instPANDWSSErm, v_1, v_0_0) {
 			return true
 		}
 	}
-	if s.Op(v_1) == op.Load && s.Covers(v_1) {
-		v_1_0 := s.Arg(v_1, 0)
-		if s.Type(v_1_0) == i64 && s.Supports(hasAvx, 0) &&
+	if op_1 == op.Load && s.Covers(v_1) {
+		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
+		if type_1_0 == i64 && s.Supports(hasAvx, 0) &&
 			finishRegAddress0(s, v, rulePANDWXMMrm, instPANDWXMMrm, v_0, v_1_0) {
 			return true
 		}
 	}
-	if s.Op(v_0) == op.Load && s.Covers(v_0) {
-		v_0_0 := s.Arg(v_0, 0)
-		if s.Type(v_0_0) == i64 && s.Supports(hasAvx, 0) &&
+	if op_0 == op.Load && s.Covers(v_0) {
+		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
+		if type_0_0 == i64 && s.Supports(hasAvx, 0) &&
 			finishRegAddress0(s, v, rulePANDWXMMrm, instPANDWXMMrm, v_1, v_0_0) {
 			return true
 		}
@@ -2091,16 +2090,16 @@ func chooseAndV8i16(s *match.Selector, v op.Value) bool {
 }
 
 func chooseAndV4i32(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
-	v_1 := s.Arg(v, 1)
-	switch s.Op(v_0) {
+	v_0, op_0, _ := s.Operand(v, 0)
+	v_1, op_1, _ := s.Operand(v, 1)
+	switch op_0 {
 	case op.Xor:
 		if s.Covers(v_0) {
-			v_0_1 := s.Arg(v_0, 1)
-			if s.Op(v_0_1) == op.Const && s.IsNumber(v_0_1, -1) {
-				if s.Op(v_1) == op.Load && s.Covers(v_1) {
-					v_1_0 := s.Arg(v_1, 0)
-					if s.Type(v_1_0) == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+			v_0_1, op_0_1, _ := s.Operand(v_0, 1)
+			if op_0_1 == op.Const && s.IsNumber(v_0_1, -1) {
+				if op_1 == op.Load && s.Covers(v_1) {
+					v_1_0, _, type_1_0 := s.Operand(v_1, 0)
+					if type_1_0 == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 						finishRegAddress0(s, v, rulePANDNDEXMMrm, instPANDNDEXMMrm, s.Arg(v_0, 0), v_1_0) {
 						return true
 					}
@@ -2113,10 +2112,10 @@ func chooseAndV4i32(s *match.Selector, v op.Value) bool {
 		}
 	case op.Load:
 		if s.Covers(v_0) {
-			v_0_0 := s.Arg(v_0, 0)
-			if s.Type(v_0_0) == i64 && s.Op(v_1) == op.Xor && s.Covers(v_1) {
-				v_1_1 := s.Arg(v_1, 1)
-				if s.Op(v_1_1) == op.Const && s.IsNumber(v_1_1, -1) &&
+			v_0_0, _, type_0_0 := s.Operand(v_0, 0)
+			if type_0_0 == i64 && op_1 == op.Xor && s.Covers(v_1) {
+				v_1_1, op_1_1, _ := s.Operand(v_1, 1)
+				if op_1_1 == op.Const && s.IsNumber(v_1_1, -1) &&
 					s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 					finishRegAddress0(s, v, rulePANDNDEXMMrm, instPANDNDEXMMrm, s.Arg(v_1, 0), v_0_0) {
 					return true
@@ -2124,11 +2123,11 @@ func chooseAndV4i32(s *match.Selector, v op.Value) bool {
 			}
 		}
 	}
-	switch s.Op(v_1) {
+	switch op_1 {
 	case op.Xor:
 		if s.Covers(v_1) {
-			v_1_1 := s.Arg(v_1, 1)
-			if s.Op(v_1_1) == op.Const && s.IsNumber(v_1_1, -1) &&
+			v_1_1, op_1_1, _ := s.Operand(v_1, 1)
+			if op_1_1 == op.Const && s.IsNumber(v_1_1, -1) &&
 				s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 				finishRegReg(s, v, rulePANDNDEXMMrr, instPANDNDEXMMrr, s.Arg(v_1, 0), v_0) {
 				return true
@@ -2136,16 +2135,16 @@ func chooseAndV4i32(s *match.Selector, v op.Value) bool {
 		}
 	case op.Load:
 		if s.Covers(v_1) {
-			v_1_0 := s.Arg(v_1, 0)
-			if s.Type(v_1_0) == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+			v_1_0, _, type_1_0 := s.Operand(v_1, 0)
+			if type_1_0 == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 				finishRegAddress0(s, v, rulePANDDEXMMrm, instPANDDEXMMrm, v_0, v_1_0) {
 				return true
 			}
 		}
 	}
-	if s.Op(v_0) == op.Load && s.Covers(v_0) {
-		v_0_0 := s.Arg(v_0, 0)
-		if s.Type(v_0_0) == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+	if op_0 == op.Load && s.Covers(v_0) {
+		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
+		if type_0_0 == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 			finishRegAddress0(s, v, rulePANDDEXMMrm, instPANDDEXMMrm, v_1, v_0_0) {
 			return true
 		}
@@ -2154,21 +2153,21 @@ func chooseAndV4i32(s *match.Selector, v op.Value) bool {
 		finishRegReg(s, v, rulePANDDEXMMrr, instPANDDEXMMrr, v_0, v_1) {
 		return true
 	}
-	switch s.Op(v_0) {
+	switch op_0 {
 	case op.Xor:
 		if s.Covers(v_0) {
-			v_0_1 := s.Arg(v_0, 1)
-			if s.Op(v_0_1) == op.Const && s.IsNumber(v_0_1, -1) {
-				if s.Op(v_1) == op.Load && s.Covers(v_1) {
+			v_0_1, op_0_1, _ := s.Operand(v_0, 1)
+			if op_0_1 == op.Const && s.IsNumber(v_0_1, -1) {
+				if op_1 == op.Load && s.Covers(v_1) {
 					if s.IsAligned(v_1, 16) {
-						v_1_0 := s.Arg(v_1, 0)
-						if s.Type(v_1_0) == i64 && s.Supports(0, hasAvx) &&
+						v_1_0, _, type_1_0 := s.Operand(v_1, 0)
+						if type_1_0 == i64 && s.Supports(0, hasAvx) &&
 							finishRegAddress0(s, v, rulePANDNDSSErm, instPANDNDSSErm, s.Arg(v_0, 0), v_1_0) {
 							return true
 						}
 					}
-					v_1_0 := s.Arg(v_1, 0)
-					if s.Type(v_1_0) == i64 && s.Supports(hasAvx, 0) &&
+					v_1_0, _, type_1_0 := s.Operand(v_1, 0)
+					if type_1_0 == i64 && s.Supports(hasAvx, 0) &&
 						finishRegAddress0(s, v, rulePANDNDXMMrm, instPANDNDXMMrm, s.Arg(v_0, 0), v_1_0) {
 						return true
 					}
@@ -2181,74 +2180,74 @@ func chooseAndV4i32(s *match.Selector, v op.Value) bool {
 	case op.Load:
 		if s.Covers(v_0) {
 			if s.IsAligned(v_0, 16) {
-				v_0_0 := s.Arg(v_0, 0)
-				if s.Type(v_0_0) == i64 && s.Op(v_1) == op.Xor && s.Covers(v_1) {
-					v_1_1 := s.Arg(v_1, 1)
-					if s.Op(v_1_1) == op.Const && s.IsNumber(v_1_1, -1) && s.Supports(0, hasAvx) &&
+				v_0_0, _, type_0_0 := s.Operand(v_0, 0)
+				if type_0_0 == i64 && op_1 == op.Xor && s.Covers(v_1) {
+					v_1_1, op_1_1, _ := s.Operand(v_1, 1)
+					if op_1_1 == op.Const && s.IsNumber(v_1_1, -1) && s.Supports(0, hasAvx) &&
 						finishRegAddress0(s, v, rulePANDNDSSErm, instPANDNDSSErm, s.Arg(v_1, 0), v_0_0) {
 						return true
 					}
 				}
 			}
-			v_0_0 := s.Arg(v_0, 0)
-			if s.Type(v_0_0) == i64 && s.Op(v_1) == op.Xor && s.Covers(v_1) {
-				v_1_1 := s.Arg(v_1, 1)
-				if s.Op(v_1_1) == op.Const && s.IsNumber(v_1_1, -1) && s.Supports(hasAvx, 0) &&
+			v_0_0, _, type_0_0 := s.Operand(v_0, 0)
+			if type_0_0 == i64 && op_1 == op.Xor && s.Covers(v_1) {
+				v_1_1, op_1_1, _ := s.Operand(v_1, 1)
+				if op_1_1 == op.Const && s.IsNumber(v_1_1, -1) && s.Supports(hasAvx, 0) &&
 					finishRegAddress0(s, v, rulePANDNDXMMrm, instPANDNDXMMrm, s.Arg(v_1, 0), v_0_0) {
 					return true
 				}
 			}
 		}
 	}
-	if s.Op(v_1) == op.Xor && s.Covers(v_1) {
-		v_1_1 := s.Arg(v_1, 1)
-		if s.Op(v_1_1) == op.Const && s.IsNumber(v_1_1, -1) && s.Supports(0, hasAvx) &&
+	if op_1 == op.Xor && s.Covers(v_1) {
+		v_1_1, op_1_1, _ := s.Operand(v_1, 1)
+		if op_1_1 == op.Const && s.IsNumber(v_1_1, -1) && s.Supports(0, hasAvx) &&
 			finishRegReg(s, v, rulePANDNDSSErr, instPANDNDSSErr, s.Arg(v_1, 0), v_0) {
 			return true
 		}
 	}
-	if s.Op(v_0) == op.Xor && s.Covers(v_0) {
-		v_0_1 := s.Arg(v_0, 1)
-		if s.Op(v_0_1) == op.Const && s.IsNumber(v_0_1, -1) && s.Supports(hasAvx, 0) &&
+	if op_0 == op.Xor && s.Covers(v_0) {
+		v_0_1, op_0_1, _ := s.Operand(v_0, 1)
+		if op_0_1 == op.Const && s.IsNumber(v_0_1, -1) && s.Supports(hasAvx, 0) &&
 			finishRegReg(s, v, rulePANDNDXMMrr, instPANDNDXMMrr, s.Arg(v_0, 0), v_1) {
 			return true
 		}
 	}
-	switch s.Op(v_1) {
+	switch op_1 {
 	case op.Xor:
 		if s.Covers(v_1) {
-			v_1_1 := s.Arg(v_1, 1)
-			if s.Op(v_1_1) == op.Const && s.IsNumber(v_1_1, -1) && s.Supports(hasAvx, 0) &&
+			v_1_1, op_1_1, _ := s.Operand(v_1, 1)
+			if op_1_1 == op.Const && s.IsNumber(v_1_1, -1) && s.Supports(hasAvx, 0) &&
 				finishRegReg(s, v, rulePANDNDXMMrr, instPANDNDXMMrr, s.Arg(v_1, 0), v_0) {
 				return true
 			}
 		}
 	case op.Load:
 		if s.Covers(v_1) && s.IsAligned(v_1, 16) {
-			v_1_0 := s.Arg(v_1, 0)
-			if s.Type(v_1_0) == i64 && s.Supports(0, hasAvx) &&
+			v_1_0, _, type_1_0 := s.Operand(v_1, 0)
+			if type_1_0 == i64 && s.Supports(0, hasAvx) &&
 				finishRegAddress0(s, v, rulePANDDSSErm, instPANDDSSErm, v_0, v_1_0) {
 				return true
 			}
 		}
 	}
-	if s.Op(v_0) == op.Load && s.Covers(v_0) && s.IsAligned(v_0, 16) {
-		v_0_0 := s.Arg(v_0, 0)
-		if s.Type(v_0_0) == i64 && s.Supports(0, hasAvx) &&
+	if op_0 == op.Load && s.Covers(v_0) && s.IsAligned(v_0, 16) {
+		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
+		if type_0_0 == i64 && s.Supports(0, hasAvx) &&
 			finishRegAddress0(s, v, rulePANDDSSErm, instPANDDSSErm, v_1, v_0_0) {
 			return true
 		}
 	}
-	if s.Op(v_1) == op.Load && s.Covers(v_1) {
-		v_1_0 := s.Arg(v_1, 0)
-		if s.Type(v_1_0) == i64 && s.Supports(hasAvx, 0) &&
+	if op_1 == op.Load && s.Covers(v_1) {
+		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
+		if type_1_0 == i64 && s.Supports(hasAvx, 0) &&
 			finishRegAddress0(s, v, rulePANDDXMMrm, instPANDDXMMrm, v_0, v_1_0) {
 			return true
 		}
 	}
-	if s.Op(v_0) == op.Load && s.Covers(v_0) {
-		v_0_0 := s.Arg(v_0, 0)
-		if s.Type(v_0_0) == i64 && s.Supports(hasAvx, 0) &&
+	if op_0 == op.Load && s.Covers(v_0) {
+		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
+		if type_0_0 == i64 && s.Supports(hasAvx, 0) &&
 			finishRegAddress0(s, v, rulePANDDXMMrm, instPANDDXMMrm, v_1, v_0_0) {
 			return true
 		}
@@ -2263,16 +2262,16 @@ func chooseAndV4i32(s *match.Selector, v op.Value) bool {
 }
 
 func chooseAndV2i64(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
-	v_1 := s.Arg(v, 1)
-	switch s.Op(v_0) {
+	v_0, op_0, _ := s.Operand(v, 0)
+	v_1, op_1, _ := s.Operand(v, 1)
+	switch op_0 {
 	case op.Xor:
 		if s.Covers(v_0) {
-			v_0_1 := s.Arg(v_0, 1)
-			if s.Op(v_0_1) == op.Const && s.IsNumber(v_0_1, -1) {
-				if s.Op(v_1) == op.Load && s.Covers(v_1) {
-					v_1_0 := s.Arg(v_1, 0)
-					if s.Type(v_1_0) == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+			v_0_1, op_0_1, _ := s.Operand(v_0, 1)
+			if op_0_1 == op.Const && s.IsNumber(v_0_1, -1) {
+				if op_1 == op.Load && s.Covers(v_1) {
+					v_1_0, _, type_1_0 := s.Operand(v_1, 0)
+					if type_1_0 == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 						finishRegAddress0(s, v, rulePANDNQEXMMrm, instPANDNQEXMMrm, s.Arg(v_0, 0), v_1_0) {
 						return true
 					}
@@ -2285,10 +2284,10 @@ func chooseAndV2i64(s *match.Selector, v op.Value) bool {
 		}
 	case op.Load:
 		if s.Covers(v_0) {
-			v_0_0 := s.Arg(v_0, 0)
-			if s.Type(v_0_0) == i64 && s.Op(v_1) == op.Xor && s.Covers(v_1) {
-				v_1_1 := s.Arg(v_1, 1)
-				if s.Op(v_1_1) == op.Const && s.IsNumber(v_1_1, -1) &&
+			v_0_0, _, type_0_0 := s.Operand(v_0, 0)
+			if type_0_0 == i64 && op_1 == op.Xor && s.Covers(v_1) {
+				v_1_1, op_1_1, _ := s.Operand(v_1, 1)
+				if op_1_1 == op.Const && s.IsNumber(v_1_1, -1) &&
 					s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 					finishRegAddress0(s, v, rulePANDNQEXMMrm, instPANDNQEXMMrm, s.Arg(v_1, 0), v_0_0) {
 					return true
@@ -2296,11 +2295,11 @@ func chooseAndV2i64(s *match.Selector, v op.Value) bool {
 			}
 		}
 	}
-	switch s.Op(v_1) {
+	switch op_1 {
 	case op.Xor:
 		if s.Covers(v_1) {
-			v_1_1 := s.Arg(v_1, 1)
-			if s.Op(v_1_1) == op.Const && s.IsNumber(v_1_1, -1) &&
+			v_1_1, op_1_1, _ := s.Operand(v_1, 1)
+			if op_1_1 == op.Const && s.IsNumber(v_1_1, -1) &&
 				s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 				finishRegReg(s, v, rulePANDNQEXMMrr, instPANDNQEXMMrr, s.Arg(v_1, 0), v_0) {
 				return true
@@ -2308,16 +2307,16 @@ func chooseAndV2i64(s *match.Selector, v op.Value) bool {
 		}
 	case op.Load:
 		if s.Covers(v_1) {
-			v_1_0 := s.Arg(v_1, 0)
-			if s.Type(v_1_0) == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+			v_1_0, _, type_1_0 := s.Operand(v_1, 0)
+			if type_1_0 == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 				finishRegAddress0(s, v, rulePANDQEXMMrm, instPANDQEXMMrm, v_0, v_1_0) {
 				return true
 			}
 		}
 	}
-	if s.Op(v_0) == op.Load && s.Covers(v_0) {
-		v_0_0 := s.Arg(v_0, 0)
-		if s.Type(v_0_0) == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+	if op_0 == op.Load && s.Covers(v_0) {
+		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
+		if type_0_0 == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 			finishRegAddress0(s, v, rulePANDQEXMMrm, instPANDQEXMMrm, v_1, v_0_0) {
 			return true
 		}
@@ -2326,21 +2325,21 @@ func chooseAndV2i64(s *match.Selector, v op.Value) bool {
 		finishRegReg(s, v, rulePANDQEXMMrr, instPANDQEXMMrr, v_0, v_1) {
 		return true
 	}
-	switch s.Op(v_0) {
+	switch op_0 {
 	case op.Xor:
 		if s.Covers(v_0) {
-			v_0_1 := s.Arg(v_0, 1)
-			if s.Op(v_0_1) == op.Const && s.IsNumber(v_0_1, -1) {
-				if s.Op(v_1) == op.Load && s.Covers(v_1) {
+			v_0_1, op_0_1, _ := s.Operand(v_0, 1)
+			if op_0_1 == op.Const && s.IsNumber(v_0_1, -1) {
+				if op_1 == op.Load && s.Covers(v_1) {
 					if s.IsAligned(v_1, 16) {
-						v_1_0 := s.Arg(v_1, 0)
-						if s.Type(v_1_0) == i64 && s.Supports(0, hasAvx) &&
+						v_1_0, _, type_1_0 := s.Operand(v_1, 0)
+						if type_1_0 == i64 && s.Supports(0, hasAvx) &&
 							finishRegAddress0(s, v, rulePANDNQSSErm, instPANDNQSSErm, s.Arg(v_0, 0), v_1_0) {
 							return true
 						}
 					}
-					v_1_0 := s.Arg(v_1, 0)
-					if s.Type(v_1_0) == i64 && s.Supports(hasAvx, 0) &&
+					v_1_0, _, type_1_0 := s.Operand(v_1, 0)
+					if type_1_0 == i64 && s.Supports(hasAvx, 0) &&
 						finishRegAddress0(s, v, rulePANDNQXMMrm, instPANDNQXMMrm, s.Arg(v_0, 0), v_1_0) {
 						return true
 					}
@@ -2353,74 +2352,74 @@ func chooseAndV2i64(s *match.Selector, v op.Value) bool {
 	case op.Load:
 		if s.Covers(v_0) {
 			if s.IsAligned(v_0, 16) {
-				v_0_0 := s.Arg(v_0, 0)
-				if s.Type(v_0_0) == i64 && s.Op(v_1) == op.Xor && s.Covers(v_1) {
-					v_1_1 := s.Arg(v_1, 1)
-					if s.Op(v_1_1) == op.Const && s.IsNumber(v_1_1, -1) && s.Supports(0, hasAvx) &&
+				v_0_0, _, type_0_0 := s.Operand(v_0, 0)
+				if type_0_0 == i64 && op_1 == op.Xor && s.Covers(v_1) {
+					v_1_1, op_1_1, _ := s.Operand(v_1, 1)
+					if op_1_1 == op.Const && s.IsNumber(v_1_1, -1) && s.Supports(0, hasAvx) &&
 						finishRegAddress0(s, v, rulePANDNQSSErm, instPANDNQSSErm, s.Arg(v_1, 0), v_0_0) {
 						return true
 					}
 				}
 			}
-			v_0_0 := s.Arg(v_0, 0)
-			if s.Type(v_0_0) == i64 && s.Op(v_1) == op.Xor && s.Covers(v_1) {
-				v_1_1 := s.Arg(v_1, 1)
-				if s.Op(v_1_1) == op.Const && s.IsNumber(v_1_1, -1) && s.Supports(hasAvx, 0) &&
+			v_0_0, _, type_0_0 := s.Operand(v_0, 0)
+			if type_0_0 == i64 && op_1 == op.Xor && s.Covers(v_1) {
+				v_1_1, op_1_1, _ := s.Operand(v_1, 1)
+				if op_1_1 == op.Const && s.IsNumber(v_1_1, -1) && s.Supports(hasAvx, 0) &&
 					finishRegAddress0(s, v, rulePANDNQXMMrm, instPANDNQXMMrm, s.Arg(v_1, 0), v_0_0) {
 					return true
 				}
 			}
 		}
 	}
-	if s.Op(v_1) == op.Xor && s.Covers(v_1) {
-		v_1_1 := s.Arg(v_1, 1)
-		if s.Op(v_1_1) == op.Const && s.IsNumber(v_1_1, -1) && s.Supports(0, hasAvx) &&
+	if op_1 == op.Xor && s.Covers(v_1) {
+		v_1_1, op_1_1, _ := s.Operand(v_1, 1)
+		if op_1_1 == op.Const && s.IsNumber(v_1_1, -1) && s.Supports(0, hasAvx) &&
 			finishRegReg(s, v, rulePANDNQSSErr, instPANDNQSSErr, s.Arg(v_1, 0), v_0) {
 			return true
 		}
 	}
-	if s.Op(v_0) == op.Xor && s.Covers(v_0) {
-		v_0_1 := s.Arg(v_0, 1)
-		if s.Op(v_0_1) == op.Const && s.IsNumber(v_0_1, -1) && s.Supports(hasAvx, 0) &&
+	if op_0 == op.Xor && s.Covers(v_0) {
+		v_0_1, op_0_1, _ := s.Operand(v_0, 1)
+		if op_0_1 == op.Const && s.IsNumber(v_0_1, -1) && s.Supports(hasAvx, 0) &&
 			finishRegReg(s, v, rulePANDNQXMMrr, instPANDNQXMMrr, s.Arg(v_0, 0), v_1) {
 			return true
 		}
 	}
-	switch s.Op(v_1) {
+	switch op_1 {
 	case op.Xor:
 		if s.Covers(v_1) {
-			v_1_1 := s.Arg(v_1, 1)
-			if s.Op(v_1_1) == op.Const && s.IsNumber(v_1_1, -1) && s.Supports(hasAvx, 0) &&
+			v_1_1, op_1_1, _ := s.Operand(v_1, 1)
+			if op_1_1 == op.Const && s.IsNumber(v_1_1, -1) && s.Supports(hasAvx, 0) &&
 				finishRegReg(s, v, rulePANDNQXMMrr, instPANDNQXMMrr, s.Arg(v_1, 0), v_0) {
 				return true
 			}
 		}
 	case op.Load:
 		if s.Covers(v_1) && s.IsAligned(v_1, 16) {
-			v_1_0 := s.Arg(v_1, 0)
-			if s.Type(v_1_0) == i64 && s.Supports(0, hasAvx) &&
+			v_1_0, _, type_1_0 := s.Operand(v_1, 0)
+			if type_1_0 == i64 && s.Supports(0, hasAvx) &&
 				finishRegAddress0(s, v, rulePANDQSSErm, instPANDQSSErm, v_0, v_1_0) {
 				return true
 			}
 		}
 	}
-	if s.Op(v_0) == op.Load && s.Covers(v_0) && s.IsAligned(v_0, 16) {
-		v_0_0 := s.Arg(v_0, 0)
-		if s.Type(v_0_0) == i64 && s.Supports(0, hasAvx) &&
+	if op_0 == op.Load && s.Covers(v_0) && s.IsAligned(v_0, 16) {
+		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
+		if type_0_0 == i64 && s.Supports(0, hasAvx) &&
 			finishRegAddress0(s, v, rulePANDQSSErm, instPANDQSSErm, v_1, v_0_0) {
 			return true
 		}
 	}
-	if s.Op(v_1) == op.Load && s.Covers(v_1) {
-		v_1_0 := s.Arg(v_1, 0)
-		if s.Type(v_1_0) == i64 && s.Supports(hasAvx, 0) &&
+	if op_1 == op.Load && s.Covers(v_1) {
+		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
+		if type_1_0 == i64 && s.Supports(hasAvx, 0) &&
 			finishRegAddress0(s, v, rulePANDQXMMrm, instPANDQXMMrm, v_0, v_1_0) {
 			return true
 		}
 	}
-	if s.Op(v_0) == op.Load && s.Covers(v_0) {
-		v_0_0 := s.Arg(v_0, 0)
-		if s.Type(v_0_0) == i64 && s.Supports(hasAvx, 0) &&
+	if op_0 == op.Load && s.Covers(v_0) {
+		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
+		if type_0_0 == i64 && s.Supports(hasAvx, 0) &&
 			finishRegAddress0(s, v, rulePANDQXMMrm, instPANDQXMMrm, v_1, v_0_0) {
 			return true
 		}
@@ -2435,16 +2434,16 @@ func chooseAndV2i64(s *match.Selector, v op.Value) bool {
 }
 
 func chooseAndV32i8(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
-	v_1 := s.Arg(v, 1)
-	switch s.Op(v_0) {
+	v_0, op_0, _ := s.Operand(v, 0)
+	v_1, op_1, _ := s.Operand(v, 1)
+	switch op_0 {
 	case op.Xor:
 		if s.Covers(v_0) {
-			v_0_1 := s.Arg(v_0, 1)
-			if s.Op(v_0_1) == op.Const && s.IsNumber(v_0_1, -1) {
-				if s.Op(v_1) == op.Load && s.Covers(v_1) {
-					v_1_0 := s.Arg(v_1, 0)
-					if s.Type(v_1_0) == i64 && s.Supports(hasAvx|hasAvx2|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+			v_0_1, op_0_1, _ := s.Operand(v_0, 1)
+			if op_0_1 == op.Const && s.IsNumber(v_0_1, -1) {
+				if op_1 == op.Load && s.Covers(v_1) {
+					v_1_0, _, type_1_0 := s.Operand(v_1, 0)
+					if type_1_0 == i64 && s.Supports(hasAvx|hasAvx2|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 						finishRegAddress0(s, v, rulePANDNBEYMMrm, instPANDNBEYMMrm, s.Arg(v_0, 0), v_1_0) {
 						return true
 					}
@@ -2457,10 +2456,10 @@ func chooseAndV32i8(s *match.Selector, v op.Value) bool {
 		}
 	case op.Load:
 		if s.Covers(v_0) {
-			v_0_0 := s.Arg(v_0, 0)
-			if s.Type(v_0_0) == i64 && s.Op(v_1) == op.Xor && s.Covers(v_1) {
-				v_1_1 := s.Arg(v_1, 1)
-				if s.Op(v_1_1) == op.Const && s.IsNumber(v_1_1, -1) &&
+			v_0_0, _, type_0_0 := s.Operand(v_0, 0)
+			if type_0_0 == i64 && op_1 == op.Xor && s.Covers(v_1) {
+				v_1_1, op_1_1, _ := s.Operand(v_1, 1)
+				if op_1_1 == op.Const && s.IsNumber(v_1_1, -1) &&
 					s.Supports(hasAvx|hasAvx2|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 					finishRegAddress0(s, v, rulePANDNBEYMMrm, instPANDNBEYMMrm, s.Arg(v_1, 0), v_0_0) {
 					return true
@@ -2468,11 +2467,11 @@ func chooseAndV32i8(s *match.Selector, v op.Value) bool {
 			}
 		}
 	}
-	switch s.Op(v_1) {
+	switch op_1 {
 	case op.Xor:
 		if s.Covers(v_1) {
-			v_1_1 := s.Arg(v_1, 1)
-			if s.Op(v_1_1) == op.Const && s.IsNumber(v_1_1, -1) &&
+			v_1_1, op_1_1, _ := s.Operand(v_1, 1)
+			if op_1_1 == op.Const && s.IsNumber(v_1_1, -1) &&
 				s.Supports(hasAvx|hasAvx2|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 				finishRegReg(s, v, rulePANDNBEYMMrr, instPANDNBEYMMrr, s.Arg(v_1, 0), v_0) {
 				return true
@@ -2480,16 +2479,16 @@ func chooseAndV32i8(s *match.Selector, v op.Value) bool {
 		}
 	case op.Load:
 		if s.Covers(v_1) {
-			v_1_0 := s.Arg(v_1, 0)
-			if s.Type(v_1_0) == i64 && s.Supports(hasAvx|hasAvx2|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+			v_1_0, _, type_1_0 := s.Operand(v_1, 0)
+			if type_1_0 == i64 && s.Supports(hasAvx|hasAvx2|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 				finishRegAddress0(s, v, rulePANDBEYMMrm, instPANDBEYMMrm, v_0, v_1_0) {
 				return true
 			}
 		}
 	}
-	if s.Op(v_0) == op.Load && s.Covers(v_0) {
-		v_0_0 := s.Arg(v_0, 0)
-		if s.Type(v_0_0) == i64 && s.Supports(hasAvx|hasAvx2|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+	if op_0 == op.Load && s.Covers(v_0) {
+		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
+		if type_0_0 == i64 && s.Supports(hasAvx|hasAvx2|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 			finishRegAddress0(s, v, rulePANDBEYMMrm, instPANDBEYMMrm, v_1, v_0_0) {
 			return true
 		}
@@ -2498,14 +2497,14 @@ func chooseAndV32i8(s *match.Selector, v op.Value) bool {
 		finishRegReg(s, v, rulePANDBEYMMrr, instPANDBEYMMrr, v_0, v_1) {
 		return true
 	}
-	switch s.Op(v_0) {
+	switch op_0 {
 	case op.Xor:
 		if s.Covers(v_0) {
-			v_0_1 := s.Arg(v_0, 1)
-			if s.Op(v_0_1) == op.Const && s.IsNumber(v_0_1, -1) {
-				if s.Op(v_1) == op.Load && s.Covers(v_1) {
-					v_1_0 := s.Arg(v_1, 0)
-					if s.Type(v_1_0) == i64 && s.Supports(hasAvx|hasAvx2, 0) &&
+			v_0_1, op_0_1, _ := s.Operand(v_0, 1)
+			if op_0_1 == op.Const && s.IsNumber(v_0_1, -1) {
+				if op_1 == op.Load && s.Covers(v_1) {
+					v_1_0, _, type_1_0 := s.Operand(v_1, 0)
+					if type_1_0 == i64 && s.Supports(hasAvx|hasAvx2, 0) &&
 						finishRegAddress0(s, v, rulePANDNBYMMrm, instPANDNBYMMrm, s.Arg(v_0, 0), v_1_0) {
 						return true
 					}
@@ -2518,37 +2517,37 @@ func chooseAndV32i8(s *match.Selector, v op.Value) bool {
 		}
 	case op.Load:
 		if s.Covers(v_0) {
-			v_0_0 := s.Arg(v_0, 0)
-			if s.Type(v_0_0) == i64 && s.Op(v_1) == op.Xor && s.Covers(v_1) {
-				v_1_1 := s.Arg(v_1, 1)
-				if s.Op(v_1_1) == op.Const && s.IsNumber(v_1_1, -1) && s.Supports(hasAvx|hasAvx2, 0) &&
+			v_0_0, _, type_0_0 := s.Operand(v_0, 0)
+			if type_0_0 == i64 && op_1 == op.Xor && s.Covers(v_1) {
+				v_1_1, op_1_1, _ := s.Operand(v_1, 1)
+				if op_1_1 == op.Const && s.IsNumber(v_1_1, -1) && s.Supports(hasAvx|hasAvx2, 0) &&
 					finishRegAddress0(s, v, rulePANDNBYMMrm, instPANDNBYMMrm, s.Arg(v_1, 0), v_0_0) {
 					return true
 				}
 			}
 		}
 	}
-	switch s.Op(v_1) {
+	switch op_1 {
 	case op.Xor:
 		if s.Covers(v_1) {
-			v_1_1 := s.Arg(v_1, 1)
-			if s.Op(v_1_1) == op.Const && s.IsNumber(v_1_1, -1) && s.Supports(hasAvx|hasAvx2, 0) &&
+			v_1_1, op_1_1, _ := s.Operand(v_1, 1)
+			if op_1_1 == op.Const && s.IsNumber(v_1_1, -1) && s.Supports(hasAvx|hasAvx2, 0) &&
 				finishRegReg(s, v, rulePANDNBYMMrr, instPANDNBYMMrr, s.Arg(v_1, 0), v_0) {
 				return true
 			}
 		}
 	case op.Load:
 		if s.Covers(v_1) {
-			v_1_0 := s.Arg(v_1, 0)
-			if s.Type(v_1_0) == i64 && s.Supports(hasAvx|hasAvx2, 0) &&
+			v_1_0, _, type_1_0 := s.Operand(v_1, 0)
+			if type_1_0 == i64 && s.Supports(hasAvx|hasAvx2, 0) &&
 				finishRegAddress0(s, v, rulePANDBYMMrm, instPANDBYMMrm, v_0, v_1_0) {
 				return true
 			}
 		}
 	}
-	if s.Op(v_0) == op.Load && s.Covers(v_0) {
-		v_0_0 := s.Arg(v_0, 0)
-		if s.Type(v_0_0) == i64 && s.Supports(hasAvx|hasAvx2, 0) &&
+	if op_0 == op.Load && s.Covers(v_0) {
+		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
+		if type_0_0 == i64 && s.Supports(hasAvx|hasAvx2, 0) &&
 			finishRegAddress0(s, v, rulePANDBYMMrm, instPANDBYMMrm, v_1, v_0_0) {
 			return true
 		}
@@ -2560,16 +2559,16 @@ func chooseAndV32i8(s *match.Selector, v op.Value) bool {
 }
 
 func chooseAndV16i16(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
-	v_1 := s.Arg(v, 1)
-	switch s.Op(v_0) {
+	v_0, op_0, _ := s.Operand(v, 0)
+	v_1, op_1, _ := s.Operand(v, 1)
+	switch op_0 {
 	case op.Xor:
 		if s.Covers(v_0) {
-			v_0_1 := s.Arg(v_0, 1)
-			if s.Op(v_0_1) == op.Const && s.IsNumber(v_0_1, -1) {
-				if s.Op(v_1) == op.Load && s.Covers(v_1) {
-					v_1_0 := s.Arg(v_1, 0)
-					if s.Type(v_1_0) == i64 && s.Supports(hasAvx|hasAvx2|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+			v_0_1, op_0_1, _ := s.Operand(v_0, 1)
+			if op_0_1 == op.Const && s.IsNumber(v_0_1, -1) {
+				if op_1 == op.Load && s.Covers(v_1) {
+					v_1_0, _, type_1_0 := s.Operand(v_1, 0)
+					if type_1_0 == i64 && s.Supports(hasAvx|hasAvx2|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 						finishRegAddress0(s, v, rulePANDNWEYMMrm, instPANDNWEYMMrm, s.Arg(v_0, 0), v_1_0) {
 						return true
 					}
@@ -2582,10 +2581,10 @@ func chooseAndV16i16(s *match.Selector, v op.Value) bool {
 		}
 	case op.Load:
 		if s.Covers(v_0) {
-			v_0_0 := s.Arg(v_0, 0)
-			if s.Type(v_0_0) == i64 && s.Op(v_1) == op.Xor && s.Covers(v_1) {
-				v_1_1 := s.Arg(v_1, 1)
-				if s.Op(v_1_1) == op.Const && s.IsNumber(v_1_1, -1) &&
+			v_0_0, _, type_0_0 := s.Operand(v_0, 0)
+			if type_0_0 == i64 && op_1 == op.Xor && s.Covers(v_1) {
+				v_1_1, op_1_1, _ := s.Operand(v_1, 1)
+				if op_1_1 == op.Const && s.IsNumber(v_1_1, -1) &&
 					s.Supports(hasAvx|hasAvx2|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 					finishRegAddress0(s, v, rulePANDNWEYMMrm, instPANDNWEYMMrm, s.Arg(v_1, 0), v_0_0) {
 					return true
@@ -2593,11 +2592,11 @@ func chooseAndV16i16(s *match.Selector, v op.Value) bool {
 			}
 		}
 	}
-	switch s.Op(v_1) {
+	switch op_1 {
 	case op.Xor:
 		if s.Covers(v_1) {
-			v_1_1 := s.Arg(v_1, 1)
-			if s.Op(v_1_1) == op.Const && s.IsNumber(v_1_1, -1) &&
+			v_1_1, op_1_1, _ := s.Operand(v_1, 1)
+			if op_1_1 == op.Const && s.IsNumber(v_1_1, -1) &&
 				s.Supports(hasAvx|hasAvx2|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 				finishRegReg(s, v, rulePANDNWEYMMrr, instPANDNWEYMMrr, s.Arg(v_1, 0), v_0) {
 				return true
@@ -2605,16 +2604,16 @@ func chooseAndV16i16(s *match.Selector, v op.Value) bool {
 		}
 	case op.Load:
 		if s.Covers(v_1) {
-			v_1_0 := s.Arg(v_1, 0)
-			if s.Type(v_1_0) == i64 && s.Supports(hasAvx|hasAvx2|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+			v_1_0, _, type_1_0 := s.Operand(v_1, 0)
+			if type_1_0 == i64 && s.Supports(hasAvx|hasAvx2|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 				finishRegAddress0(s, v, rulePANDWEYMMrm, instPANDWEYMMrm, v_0, v_1_0) {
 				return true
 			}
 		}
 	}
-	if s.Op(v_0) == op.Load && s.Covers(v_0) {
-		v_0_0 := s.Arg(v_0, 0)
-		if s.Type(v_0_0) == i64 && s.Supports(hasAvx|hasAvx2|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+	if op_0 == op.Load && s.Covers(v_0) {
+		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
+		if type_0_0 == i64 && s.Supports(hasAvx|hasAvx2|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 			finishRegAddress0(s, v, rulePANDWEYMMrm, instPANDWEYMMrm, v_1, v_0_0) {
 			return true
 		}
@@ -2623,14 +2622,14 @@ func chooseAndV16i16(s *match.Selector, v op.Value) bool {
 		finishRegReg(s, v, rulePANDWEYMMrr, instPANDWEYMMrr, v_0, v_1) {
 		return true
 	}
-	switch s.Op(v_0) {
+	switch op_0 {
 	case op.Xor:
 		if s.Covers(v_0) {
-			v_0_1 := s.Arg(v_0, 1)
-			if s.Op(v_0_1) == op.Const && s.IsNumber(v_0_1, -1) {
-				if s.Op(v_1) == op.Load && s.Covers(v_1) {
-					v_1_0 := s.Arg(v_1, 0)
-					if s.Type(v_1_0) == i64 && s.Supports(hasAvx|hasAvx2, 0) &&
+			v_0_1, op_0_1, _ := s.Operand(v_0, 1)
+			if op_0_1 == op.Const && s.IsNumber(v_0_1, -1) {
+				if op_1 == op.Load && s.Covers(v_1) {
+					v_1_0, _, type_1_0 := s.Operand(v_1, 0)
+					if type_1_0 == i64 && s.Supports(hasAvx|hasAvx2, 0) &&
 						finishRegAddress0(s, v, rulePANDNWYMMrm, instPANDNWYMMrm, s.Arg(v_0, 0), v_1_0) {
 						return true
 					}
@@ -2643,37 +2642,37 @@ func chooseAndV16i16(s *match.Selector, v op.Value) bool {
 		}
 	case op.Load:
 		if s.Covers(v_0) {
-			v_0_0 := s.Arg(v_0, 0)
-			if s.Type(v_0_0) == i64 && s.Op(v_1) == op.Xor && s.Covers(v_1) {
-				v_1_1 := s.Arg(v_1, 1)
-				if s.Op(v_1_1) == op.Const && s.IsNumber(v_1_1, -1) && s.Supports(hasAvx|hasAvx2, 0) &&
+			v_0_0, _, type_0_0 := s.Operand(v_0, 0)
+			if type_0_0 == i64 && op_1 == op.Xor && s.Covers(v_1) {
+				v_1_1, op_1_1, _ := s.Operand(v_1, 1)
+				if op_1_1 == op.Const && s.IsNumber(v_1_1, -1) && s.Supports(hasAvx|hasAvx2, 0) &&
 					finishRegAddress0(s, v, rulePANDNWYMMrm, instPANDNWYMMrm, s.Arg(v_1, 0), v_0_0) {
 					return true
 				}
 			}
 		}
 	}
-	switch s.Op(v_1) {
+	switch op_1 {
 	case op.Xor:
 		if s.Covers(v_1) {
-			v_1_1 := s.Arg(v_1, 1)
-			if s.Op(v_1_1) == op.Const && s.IsNumber(v_1_1, -1) && s.Supports(hasAvx|hasAvx2, 0) &&
+			v_1_1, op_1_1, _ := s.Operand(v_1, 1)
+			if op_1_1 == op.Const && s.IsNumber(v_1_1, -1) && s.Supports(hasAvx|hasAvx2, 0) &&
 				finishRegReg(s, v, rulePANDNWYMMrr, instPANDNWYMMrr, s.Arg(v_1, 0), v_0) {
 				return true
 			}
 		}
 	case op.Load:
 		if s.Covers(v_1) {
-			v_1_0 := s.Arg(v_1, 0)
-			if s.Type(v_1_0) == i64 && s.Supports(hasAvx|hasAvx2, 0) &&
+			v_1_0, _, type_1_0 := s.Operand(v_1, 0)
+			if type_1_0 == i64 && s.Supports(hasAvx|hasAvx2, 0) &&
 				finishRegAddress0(s, v, rulePANDWYMMrm, instPANDWYMMrm, v_0, v_1_0) {
 				return true
 			}
 		}
 	}
-	if s.Op(v_0) == op.Load && s.Covers(v_0) {
-		v_0_0 := s.Arg(v_0, 0)
-		if s.Type(v_0_0) == i64 && s.Supports(hasAvx|hasAvx2, 0) &&
+	if op_0 == op.Load && s.Covers(v_0) {
+		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
+		if type_0_0 == i64 && s.Supports(hasAvx|hasAvx2, 0) &&
 			finishRegAddress0(s, v, rulePANDWYMMrm, instPANDWYMMrm, v_1, v_0_0) {
 			return true
 		}
@@ -2685,16 +2684,16 @@ func chooseAndV16i16(s *match.Selector, v op.Value) bool {
 }
 
 func chooseAndV8i32(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
-	v_1 := s.Arg(v, 1)
-	switch s.Op(v_0) {
+	v_0, op_0, _ := s.Operand(v, 0)
+	v_1, op_1, _ := s.Operand(v, 1)
+	switch op_0 {
 	case op.Xor:
 		if s.Covers(v_0) {
-			v_0_1 := s.Arg(v_0, 1)
-			if s.Op(v_0_1) == op.Const && s.IsNumber(v_0_1, -1) {
-				if s.Op(v_1) == op.Load && s.Covers(v_1) {
-					v_1_0 := s.Arg(v_1, 0)
-					if s.Type(v_1_0) == i64 && s.Supports(hasAvx|hasAvx2|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+			v_0_1, op_0_1, _ := s.Operand(v_0, 1)
+			if op_0_1 == op.Const && s.IsNumber(v_0_1, -1) {
+				if op_1 == op.Load && s.Covers(v_1) {
+					v_1_0, _, type_1_0 := s.Operand(v_1, 0)
+					if type_1_0 == i64 && s.Supports(hasAvx|hasAvx2|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 						finishRegAddress0(s, v, rulePANDNDEYMMrm, instPANDNDEYMMrm, s.Arg(v_0, 0), v_1_0) {
 						return true
 					}
@@ -2707,10 +2706,10 @@ func chooseAndV8i32(s *match.Selector, v op.Value) bool {
 		}
 	case op.Load:
 		if s.Covers(v_0) {
-			v_0_0 := s.Arg(v_0, 0)
-			if s.Type(v_0_0) == i64 && s.Op(v_1) == op.Xor && s.Covers(v_1) {
-				v_1_1 := s.Arg(v_1, 1)
-				if s.Op(v_1_1) == op.Const && s.IsNumber(v_1_1, -1) &&
+			v_0_0, _, type_0_0 := s.Operand(v_0, 0)
+			if type_0_0 == i64 && op_1 == op.Xor && s.Covers(v_1) {
+				v_1_1, op_1_1, _ := s.Operand(v_1, 1)
+				if op_1_1 == op.Const && s.IsNumber(v_1_1, -1) &&
 					s.Supports(hasAvx|hasAvx2|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 					finishRegAddress0(s, v, rulePANDNDEYMMrm, instPANDNDEYMMrm, s.Arg(v_1, 0), v_0_0) {
 					return true
@@ -2718,11 +2717,11 @@ func chooseAndV8i32(s *match.Selector, v op.Value) bool {
 			}
 		}
 	}
-	switch s.Op(v_1) {
+	switch op_1 {
 	case op.Xor:
 		if s.Covers(v_1) {
-			v_1_1 := s.Arg(v_1, 1)
-			if s.Op(v_1_1) == op.Const && s.IsNumber(v_1_1, -1) &&
+			v_1_1, op_1_1, _ := s.Operand(v_1, 1)
+			if op_1_1 == op.Const && s.IsNumber(v_1_1, -1) &&
 				s.Supports(hasAvx|hasAvx2|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 				finishRegReg(s, v, rulePANDNDEYMMrr, instPANDNDEYMMrr, s.Arg(v_1, 0), v_0) {
 				return true
@@ -2730,16 +2729,16 @@ func chooseAndV8i32(s *match.Selector, v op.Value) bool {
 		}
 	case op.Load:
 		if s.Covers(v_1) {
-			v_1_0 := s.Arg(v_1, 0)
-			if s.Type(v_1_0) == i64 && s.Supports(hasAvx|hasAvx2|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+			v_1_0, _, type_1_0 := s.Operand(v_1, 0)
+			if type_1_0 == i64 && s.Supports(hasAvx|hasAvx2|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 				finishRegAddress0(s, v, rulePANDDEYMMrm, instPANDDEYMMrm, v_0, v_1_0) {
 				return true
 			}
 		}
 	}
-	if s.Op(v_0) == op.Load && s.Covers(v_0) {
-		v_0_0 := s.Arg(v_0, 0)
-		if s.Type(v_0_0) == i64 && s.Supports(hasAvx|hasAvx2|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+	if op_0 == op.Load && s.Covers(v_0) {
+		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
+		if type_0_0 == i64 && s.Supports(hasAvx|hasAvx2|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 			finishRegAddress0(s, v, rulePANDDEYMMrm, instPANDDEYMMrm, v_1, v_0_0) {
 			return true
 		}
@@ -2748,14 +2747,14 @@ func chooseAndV8i32(s *match.Selector, v op.Value) bool {
 		finishRegReg(s, v, rulePANDDEYMMrr, instPANDDEYMMrr, v_0, v_1) {
 		return true
 	}
-	switch s.Op(v_0) {
+	switch op_0 {
 	case op.Xor:
 		if s.Covers(v_0) {
-			v_0_1 := s.Arg(v_0, 1)
-			if s.Op(v_0_1) == op.Const && s.IsNumber(v_0_1, -1) {
-				if s.Op(v_1) == op.Load && s.Covers(v_1) {
-					v_1_0 := s.Arg(v_1, 0)
-					if s.Type(v_1_0) == i64 && s.Supports(hasAvx|hasAvx2, 0) &&
+			v_0_1, op_0_1, _ := s.Operand(v_0, 1)
+			if op_0_1 == op.Const && s.IsNumber(v_0_1, -1) {
+				if op_1 == op.Load && s.Covers(v_1) {
+					v_1_0, _, type_1_0 := s.Operand(v_1, 0)
+					if type_1_0 == i64 && s.Supports(hasAvx|hasAvx2, 0) &&
 						finishRegAddress0(s, v, rulePANDNDYMMrm, instPANDNDYMMrm, s.Arg(v_0, 0), v_1_0) {
 						return true
 					}
@@ -2768,37 +2767,37 @@ func chooseAndV8i32(s *match.Selector, v op.Value) bool {
 		}
 	case op.Load:
 		if s.Covers(v_0) {
-			v_0_0 := s.Arg(v_0, 0)
-			if s.Type(v_0_0) == i64 && s.Op(v_1) == op.Xor && s.Covers(v_1) {
-				v_1_1 := s.Arg(v_1, 1)
-				if s.Op(v_1_1) == op.Const && s.IsNumber(v_1_1, -1) && s.Supports(hasAvx|hasAvx2, 0) &&
+			v_0_0, _, type_0_0 := s.Operand(v_0, 0)
+			if type_0_0 == i64 && op_1 == op.Xor && s.Covers(v_1) {
+				v_1_1, op_1_1, _ := s.Operand(v_1, 1)
+				if op_1_1 == op.Const && s.IsNumber(v_1_1, -1) && s.Supports(hasAvx|hasAvx2, 0) &&
 					finishRegAddress0(s, v, rulePANDNDYMMrm, instPANDNDYMMrm, s.Arg(v_1, 0), v_0_0) {
 					return true
 				}
 			}
 		}
 	}
-	switch s.Op(v_1) {
+	switch op_1 {
 	case op.Xor:
 		if s.Covers(v_1) {
-			v_1_1 := s.Arg(v_1, 1)
-			if s.Op(v_1_1) == op.Const && s.IsNumber(v_1_1, -1) && s.Supports(hasAvx|hasAvx2, 0) &&
+			v_1_1, op_1_1, _ := s.Operand(v_1, 1)
+			if op_1_1 == op.Const && s.IsNumber(v_1_1, -1) && s.Supports(hasAvx|hasAvx2, 0) &&
 				finishRegReg(s, v, rulePANDNDYMMrr, instPANDNDYMMrr, s.Arg(v_1, 0), v_0) {
 				return true
 			}
 		}
 	case op.Load:
 		if s.Covers(v_1) {
-			v_1_0 := s.Arg(v_1, 0)
-			if s.Type(v_1_0) == i64 && s.Supports(hasAvx|hasAvx2, 0) &&
+			v_1_0, _, type_1_0 := s.Operand(v_1, 0)
+			if type_1_0 == i64 && s.Supports(hasAvx|hasAvx2, 0) &&
 				finishRegAddress0(s, v, rulePANDDYMMrm, instPANDDYMMrm, v_0, v_1_0) {
 				return true
 			}
 		}
 	}
-	if s.Op(v_0) == op.Load && s.Covers(v_0) {
-		v_0_0 := s.Arg(v_0, 0)
-		if s.Type(v_0_0) == i64 && s.Supports(hasAvx|hasAvx2, 0) &&
+	if op_0 == op.Load && s.Covers(v_0) {
+		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
+		if type_0_0 == i64 && s.Supports(hasAvx|hasAvx2, 0) &&
 			finishRegAddress0(s, v, rulePANDDYMMrm, instPANDDYMMrm, v_1, v_0_0) {
 			return true
 		}
@@ -2806,14 +2805,14 @@ func chooseAndV8i32(s *match.Selector, v op.Value) bool {
 	if s.Supports(hasAvx|hasAvx2, 0) && finishRegReg(s, v, rulePANDDYMMrr, instPANDDYMMrr, v_0, v_1) {
 		return true
 	}
-	switch s.Op(v_0) {
+	switch op_0 {
 	case op.Xor:
 		if s.Covers(v_0) {
-			v_0_1 := s.Arg(v_0, 1)
-			if s.Op(v_0_1) == op.Const && s.IsNumber(v_0_1, -1) {
-				if s.Op(v_1) == op.Load && s.Covers(v_1) {
-					v_1_0 := s.Arg(v_1, 0)
-					if s.Type(v_1_0) == i64 && s.Supports(hasAvx, 0) &&
+			v_0_1, op_0_1, _ := s.Operand(v_0, 1)
+			if op_0_1 == op.Const && s.IsNumber(v_0_1, -1) {
+				if op_1 == op.Load && s.Covers(v_1) {
+					v_1_0, _, type_1_0 := s.Operand(v_1, 0)
+					if type_1_0 == i64 && s.Supports(hasAvx, 0) &&
 						finishRegAddress0(s, v, rulePANDNDFYMMrm, instPANDNDFYMMrm, s.Arg(v_0, 0), v_1_0) {
 						return true
 					}
@@ -2825,37 +2824,37 @@ func chooseAndV8i32(s *match.Selector, v op.Value) bool {
 		}
 	case op.Load:
 		if s.Covers(v_0) {
-			v_0_0 := s.Arg(v_0, 0)
-			if s.Type(v_0_0) == i64 && s.Op(v_1) == op.Xor && s.Covers(v_1) {
-				v_1_1 := s.Arg(v_1, 1)
-				if s.Op(v_1_1) == op.Const && s.IsNumber(v_1_1, -1) && s.Supports(hasAvx, 0) &&
+			v_0_0, _, type_0_0 := s.Operand(v_0, 0)
+			if type_0_0 == i64 && op_1 == op.Xor && s.Covers(v_1) {
+				v_1_1, op_1_1, _ := s.Operand(v_1, 1)
+				if op_1_1 == op.Const && s.IsNumber(v_1_1, -1) && s.Supports(hasAvx, 0) &&
 					finishRegAddress0(s, v, rulePANDNDFYMMrm, instPANDNDFYMMrm, s.Arg(v_1, 0), v_0_0) {
 					return true
 				}
 			}
 		}
 	}
-	switch s.Op(v_1) {
+	switch op_1 {
 	case op.Xor:
 		if s.Covers(v_1) {
-			v_1_1 := s.Arg(v_1, 1)
-			if s.Op(v_1_1) == op.Const && s.IsNumber(v_1_1, -1) && s.Supports(hasAvx, 0) &&
+			v_1_1, op_1_1, _ := s.Operand(v_1, 1)
+			if op_1_1 == op.Const && s.IsNumber(v_1_1, -1) && s.Supports(hasAvx, 0) &&
 				finishRegReg(s, v, rulePANDNDFYMMrr, instPANDNDFYMMrr, s.Arg(v_1, 0), v_0) {
 				return true
 			}
 		}
 	case op.Load:
 		if s.Covers(v_1) {
-			v_1_0 := s.Arg(v_1, 0)
-			if s.Type(v_1_0) == i64 && s.Supports(hasAvx, 0) &&
+			v_1_0, _, type_1_0 := s.Operand(v_1, 0)
+			if type_1_0 == i64 && s.Supports(hasAvx, 0) &&
 				finishRegAddress0(s, v, rulePANDDFYMMrm, instPANDDFYMMrm, v_0, v_1_0) {
 				return true
 			}
 		}
 	}
-	if s.Op(v_0) == op.Load && s.Covers(v_0) {
-		v_0_0 := s.Arg(v_0, 0)
-		if s.Type(v_0_0) == i64 && s.Supports(hasAvx, 0) &&
+	if op_0 == op.Load && s.Covers(v_0) {
+		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
+		if type_0_0 == i64 && s.Supports(hasAvx, 0) &&
 			finishRegAddress0(s, v, rulePANDDFYMMrm, instPANDDFYMMrm, v_1, v_0_0) {
 			return true
 		}
@@ -2867,16 +2866,16 @@ func chooseAndV8i32(s *match.Selector, v op.Value) bool {
 }
 
 func chooseAndV4i64(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
-	v_1 := s.Arg(v, 1)
-	switch s.Op(v_0) {
+	v_0, op_0, _ := s.Operand(v, 0)
+	v_1, op_1, _ := s.Operand(v, 1)
+	switch op_0 {
 	case op.Xor:
 		if s.Covers(v_0) {
-			v_0_1 := s.Arg(v_0, 1)
-			if s.Op(v_0_1) == op.Const && s.IsNumber(v_0_1, -1) {
-				if s.Op(v_1) == op.Load && s.Covers(v_1) {
-					v_1_0 := s.Arg(v_1, 0)
-					if s.Type(v_1_0) == i64 && s.Supports(hasAvx|hasAvx2|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+			v_0_1, op_0_1, _ := s.Operand(v_0, 1)
+			if op_0_1 == op.Const && s.IsNumber(v_0_1, -1) {
+				if op_1 == op.Load && s.Covers(v_1) {
+					v_1_0, _, type_1_0 := s.Operand(v_1, 0)
+					if type_1_0 == i64 && s.Supports(hasAvx|hasAvx2|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 						finishRegAddress0(s, v, rulePANDNQEYMMrm, instPANDNQEYMMrm, s.Arg(v_0, 0), v_1_0) {
 						return true
 					}
@@ -2889,10 +2888,10 @@ func chooseAndV4i64(s *match.Selector, v op.Value) bool {
 		}
 	case op.Load:
 		if s.Covers(v_0) {
-			v_0_0 := s.Arg(v_0, 0)
-			if s.Type(v_0_0) == i64 && s.Op(v_1) == op.Xor && s.Covers(v_1) {
-				v_1_1 := s.Arg(v_1, 1)
-				if s.Op(v_1_1) == op.Const && s.IsNumber(v_1_1, -1) &&
+			v_0_0, _, type_0_0 := s.Operand(v_0, 0)
+			if type_0_0 == i64 && op_1 == op.Xor && s.Covers(v_1) {
+				v_1_1, op_1_1, _ := s.Operand(v_1, 1)
+				if op_1_1 == op.Const && s.IsNumber(v_1_1, -1) &&
 					s.Supports(hasAvx|hasAvx2|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 					finishRegAddress0(s, v, rulePANDNQEYMMrm, instPANDNQEYMMrm, s.Arg(v_1, 0), v_0_0) {
 					return true
@@ -2900,11 +2899,11 @@ func chooseAndV4i64(s *match.Selector, v op.Value) bool {
 			}
 		}
 	}
-	switch s.Op(v_1) {
+	switch op_1 {
 	case op.Xor:
 		if s.Covers(v_1) {
-			v_1_1 := s.Arg(v_1, 1)
-			if s.Op(v_1_1) == op.Const && s.IsNumber(v_1_1, -1) &&
+			v_1_1, op_1_1, _ := s.Operand(v_1, 1)
+			if op_1_1 == op.Const && s.IsNumber(v_1_1, -1) &&
 				s.Supports(hasAvx|hasAvx2|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 				finishRegReg(s, v, rulePANDNQEYMMrr, instPANDNQEYMMrr, s.Arg(v_1, 0), v_0) {
 				return true
@@ -2912,16 +2911,16 @@ func chooseAndV4i64(s *match.Selector, v op.Value) bool {
 		}
 	case op.Load:
 		if s.Covers(v_1) {
-			v_1_0 := s.Arg(v_1, 0)
-			if s.Type(v_1_0) == i64 && s.Supports(hasAvx|hasAvx2|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+			v_1_0, _, type_1_0 := s.Operand(v_1, 0)
+			if type_1_0 == i64 && s.Supports(hasAvx|hasAvx2|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 				finishRegAddress0(s, v, rulePANDQEYMMrm, instPANDQEYMMrm, v_0, v_1_0) {
 				return true
 			}
 		}
 	}
-	if s.Op(v_0) == op.Load && s.Covers(v_0) {
-		v_0_0 := s.Arg(v_0, 0)
-		if s.Type(v_0_0) == i64 && s.Supports(hasAvx|hasAvx2|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+	if op_0 == op.Load && s.Covers(v_0) {
+		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
+		if type_0_0 == i64 && s.Supports(hasAvx|hasAvx2|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 			finishRegAddress0(s, v, rulePANDQEYMMrm, instPANDQEYMMrm, v_1, v_0_0) {
 			return true
 		}
@@ -2930,14 +2929,14 @@ func chooseAndV4i64(s *match.Selector, v op.Value) bool {
 		finishRegReg(s, v, rulePANDQEYMMrr, instPANDQEYMMrr, v_0, v_1) {
 		return true
 	}
-	switch s.Op(v_0) {
+	switch op_0 {
 	case op.Xor:
 		if s.Covers(v_0) {
-			v_0_1 := s.Arg(v_0, 1)
-			if s.Op(v_0_1) == op.Const && s.IsNumber(v_0_1, -1) {
-				if s.Op(v_1) == op.Load && s.Covers(v_1) {
-					v_1_0 := s.Arg(v_1, 0)
-					if s.Type(v_1_0) == i64 && s.Supports(hasAvx|hasAvx2, 0) &&
+			v_0_1, op_0_1, _ := s.Operand(v_0, 1)
+			if op_0_1 == op.Const && s.IsNumber(v_0_1, -1) {
+				if op_1 == op.Load && s.Covers(v_1) {
+					v_1_0, _, type_1_0 := s.Operand(v_1, 0)
+					if type_1_0 == i64 && s.Supports(hasAvx|hasAvx2, 0) &&
 						finishRegAddress0(s, v, rulePANDNQYMMrm, instPANDNQYMMrm, s.Arg(v_0, 0), v_1_0) {
 						return true
 					}
@@ -2950,37 +2949,37 @@ func chooseAndV4i64(s *match.Selector, v op.Value) bool {
 		}
 	case op.Load:
 		if s.Covers(v_0) {
-			v_0_0 := s.Arg(v_0, 0)
-			if s.Type(v_0_0) == i64 && s.Op(v_1) == op.Xor && s.Covers(v_1) {
-				v_1_1 := s.Arg(v_1, 1)
-				if s.Op(v_1_1) == op.Const && s.IsNumber(v_1_1, -1) && s.Supports(hasAvx|hasAvx2, 0) &&
+			v_0_0, _, type_0_0 := s.Operand(v_0, 0)
+			if type_0_0 == i64 && op_1 == op.Xor && s.Covers(v_1) {
+				v_1_1, op_1_1, _ := s.Operand(v_1, 1)
+				if op_1_1 == op.Const && s.IsNumber(v_1_1, -1) && s.Supports(hasAvx|hasAvx2, 0) &&
 					finishRegAddress0(s, v, rulePANDNQYMMrm, instPANDNQYMMrm, s.Arg(v_1, 0), v_0_0) {
 					return true
 				}
 			}
 		}
 	}
-	switch s.Op(v_1) {
+	switch op_1 {
 	case op.Xor:
 		if s.Covers(v_1) {
-			v_1_1 := s.Arg(v_1, 1)
-			if s.Op(v_1_1) == op.Const && s.IsNumber(v_1_1, -1) && s.Supports(hasAvx|hasAvx2, 0) &&
+			v_1_1, op_1_1, _ := s.Operand(v_1, 1)
+			if op_1_1 == op.Const && s.IsNumber(v_1_1, -1) && s.Supports(hasAvx|hasAvx2, 0) &&
 				finishRegReg(s, v, rulePANDNQYMMrr, instPANDNQYMMrr, s.Arg(v_1, 0), v_0) {
 				return true
 			}
 		}
 	case op.Load:
 		if s.Covers(v_1) {
-			v_1_0 := s.Arg(v_1, 0)
-			if s.Type(v_1_0) == i64 && s.Supports(hasAvx|hasAvx2, 0) &&
+			v_1_0, _, type_1_0 := s.Operand(v_1, 0)
+			if type_1_0 == i64 && s.Supports(hasAvx|hasAvx2, 0) &&
 				finishRegAddress0(s, v, rulePANDQYMMrm, instPANDQYMMrm, v_0, v_1_0) {
 				return true
 			}
 		}
 	}
-	if s.Op(v_0) == op.Load && s.Covers(v_0) {
-		v_0_0 := s.Arg(v_0, 0)
-		if s.Type(v_0_0) == i64 && s.Supports(hasAvx|hasAvx2, 0) &&
+	if op_0 == op.Load && s.Covers(v_0) {
+		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
+		if type_0_0 == i64 && s.Supports(hasAvx|hasAvx2, 0) &&
 			finishRegAddress0(s, v, rulePANDQYMMrm, instPANDQYMMrm, v_1, v_0_0) {
 			return true
 		}
@@ -2988,14 +2987,14 @@ func chooseAndV4i64(s *match.Selector, v op.Value) bool {
 	if s.Supports(hasAvx|hasAvx2, 0) && finishRegReg(s, v, rulePANDQYMMrr, instPANDQYMMrr, v_0, v_1) {
 		return true
 	}
-	switch s.Op(v_0) {
+	switch op_0 {
 	case op.Xor:
 		if s.Covers(v_0) {
-			v_0_1 := s.Arg(v_0, 1)
-			if s.Op(v_0_1) == op.Const && s.IsNumber(v_0_1, -1) {
-				if s.Op(v_1) == op.Load && s.Covers(v_1) {
-					v_1_0 := s.Arg(v_1, 0)
-					if s.Type(v_1_0) == i64 && s.Supports(hasAvx, 0) &&
+			v_0_1, op_0_1, _ := s.Operand(v_0, 1)
+			if op_0_1 == op.Const && s.IsNumber(v_0_1, -1) {
+				if op_1 == op.Load && s.Covers(v_1) {
+					v_1_0, _, type_1_0 := s.Operand(v_1, 0)
+					if type_1_0 == i64 && s.Supports(hasAvx, 0) &&
 						finishRegAddress0(s, v, rulePANDNQFYMMrm, instPANDNQFYMMrm, s.Arg(v_0, 0), v_1_0) {
 						return true
 					}
@@ -3007,37 +3006,37 @@ func chooseAndV4i64(s *match.Selector, v op.Value) bool {
 		}
 	case op.Load:
 		if s.Covers(v_0) {
-			v_0_0 := s.Arg(v_0, 0)
-			if s.Type(v_0_0) == i64 && s.Op(v_1) == op.Xor && s.Covers(v_1) {
-				v_1_1 := s.Arg(v_1, 1)
-				if s.Op(v_1_1) == op.Const && s.IsNumber(v_1_1, -1) && s.Supports(hasAvx, 0) &&
+			v_0_0, _, type_0_0 := s.Operand(v_0, 0)
+			if type_0_0 == i64 && op_1 == op.Xor && s.Covers(v_1) {
+				v_1_1, op_1_1, _ := s.Operand(v_1, 1)
+				if op_1_1 == op.Const && s.IsNumber(v_1_1, -1) && s.Supports(hasAvx, 0) &&
 					finishRegAddress0(s, v, rulePANDNQFYMMrm, instPANDNQFYMMrm, s.Arg(v_1, 0), v_0_0) {
 					return true
 				}
 			}
 		}
 	}
-	switch s.Op(v_1) {
+	switch op_1 {
 	case op.Xor:
 		if s.Covers(v_1) {
-			v_1_1 := s.Arg(v_1, 1)
-			if s.Op(v_1_1) == op.Const && s.IsNumber(v_1_1, -1) && s.Supports(hasAvx, 0) &&
+			v_1_1, op_1_1, _ := s.Operand(v_1, 1)
+			if op_1_1 == op.Const && s.IsNumber(v_1_1, -1) && s.Supports(hasAvx, 0) &&
 				finishRegReg(s, v, rulePANDNQFYMMrr, instPANDNQFYMMrr, s.Arg(v_1, 0), v_0) {
 				return true
 			}
 		}
 	case op.Load:
 		if s.Covers(v_1) {
-			v_1_0 := s.Arg(v_1, 0)
-			if s.Type(v_1_0) == i64 && s.Supports(hasAvx, 0) &&
+			v_1_0, _, type_1_0 := s.Operand(v_1, 0)
+			if type_1_0 == i64 && s.Supports(hasAvx, 0) &&
 				finishRegAddress0(s, v, rulePANDQFYMMrm, instPANDQFYMMrm, v_0, v_1_0) {
 				return true
 			}
 		}
 	}
-	if s.Op(v_0) == op.Load && s.Covers(v_0) {
-		v_0_0 := s.Arg(v_0, 0)
-		if s.Type(v_0_0) == i64 && s.Supports(hasAvx, 0) &&
+	if op_0 == op.Load && s.Covers(v_0) {
+		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
+		if type_0_0 == i64 && s.Supports(hasAvx, 0) &&
 			finishRegAddress0(s, v, rulePANDQFYMMrm, instPANDQFYMMrm, v_1, v_0_0) {
 			return true
 		}
@@ -3049,16 +3048,16 @@ func chooseAndV4i64(s *match.Selector, v op.Value) bool {
 }
 
 func chooseAndV64i8(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
-	v_1 := s.Arg(v, 1)
-	switch s.Op(v_0) {
+	v_0, op_0, _ := s.Operand(v, 0)
+	v_1, op_1, _ := s.Operand(v, 1)
+	switch op_0 {
 	case op.Xor:
 		if s.Covers(v_0) {
-			v_0_1 := s.Arg(v_0, 1)
-			if s.Op(v_0_1) == op.Const && s.IsNumber(v_0_1, -1) {
-				if s.Op(v_1) == op.Load && s.Covers(v_1) {
-					v_1_0 := s.Arg(v_1, 0)
-					if s.Type(v_1_0) == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+			v_0_1, op_0_1, _ := s.Operand(v_0, 1)
+			if op_0_1 == op.Const && s.IsNumber(v_0_1, -1) {
+				if op_1 == op.Load && s.Covers(v_1) {
+					v_1_0, _, type_1_0 := s.Operand(v_1, 0)
+					if type_1_0 == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 						finishRegAddress0(s, v, rulePANDNBZMMrm, instPANDNBZMMrm, s.Arg(v_0, 0), v_1_0) {
 						return true
 					}
@@ -3071,10 +3070,10 @@ func chooseAndV64i8(s *match.Selector, v op.Value) bool {
 		}
 	case op.Load:
 		if s.Covers(v_0) {
-			v_0_0 := s.Arg(v_0, 0)
-			if s.Type(v_0_0) == i64 && s.Op(v_1) == op.Xor && s.Covers(v_1) {
-				v_1_1 := s.Arg(v_1, 1)
-				if s.Op(v_1_1) == op.Const && s.IsNumber(v_1_1, -1) &&
+			v_0_0, _, type_0_0 := s.Operand(v_0, 0)
+			if type_0_0 == i64 && op_1 == op.Xor && s.Covers(v_1) {
+				v_1_1, op_1_1, _ := s.Operand(v_1, 1)
+				if op_1_1 == op.Const && s.IsNumber(v_1_1, -1) &&
 					s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 					finishRegAddress0(s, v, rulePANDNBZMMrm, instPANDNBZMMrm, s.Arg(v_1, 0), v_0_0) {
 					return true
@@ -3082,11 +3081,11 @@ func chooseAndV64i8(s *match.Selector, v op.Value) bool {
 			}
 		}
 	}
-	switch s.Op(v_1) {
+	switch op_1 {
 	case op.Xor:
 		if s.Covers(v_1) {
-			v_1_1 := s.Arg(v_1, 1)
-			if s.Op(v_1_1) == op.Const && s.IsNumber(v_1_1, -1) &&
+			v_1_1, op_1_1, _ := s.Operand(v_1, 1)
+			if op_1_1 == op.Const && s.IsNumber(v_1_1, -1) &&
 				s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 				finishRegReg(s, v, rulePANDNBZMMrr, instPANDNBZMMrr, s.Arg(v_1, 0), v_0) {
 				return true
@@ -3094,16 +3093,16 @@ func chooseAndV64i8(s *match.Selector, v op.Value) bool {
 		}
 	case op.Load:
 		if s.Covers(v_1) {
-			v_1_0 := s.Arg(v_1, 0)
-			if s.Type(v_1_0) == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+			v_1_0, _, type_1_0 := s.Operand(v_1, 0)
+			if type_1_0 == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 				finishRegAddress0(s, v, rulePANDBZMMrm, instPANDBZMMrm, v_0, v_1_0) {
 				return true
 			}
 		}
 	}
-	if s.Op(v_0) == op.Load && s.Covers(v_0) {
-		v_0_0 := s.Arg(v_0, 0)
-		if s.Type(v_0_0) == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+	if op_0 == op.Load && s.Covers(v_0) {
+		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
+		if type_0_0 == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 			finishRegAddress0(s, v, rulePANDBZMMrm, instPANDBZMMrm, v_1, v_0_0) {
 			return true
 		}
@@ -3116,16 +3115,16 @@ func chooseAndV64i8(s *match.Selector, v op.Value) bool {
 }
 
 func chooseAndV32i16(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
-	v_1 := s.Arg(v, 1)
-	switch s.Op(v_0) {
+	v_0, op_0, _ := s.Operand(v, 0)
+	v_1, op_1, _ := s.Operand(v, 1)
+	switch op_0 {
 	case op.Xor:
 		if s.Covers(v_0) {
-			v_0_1 := s.Arg(v_0, 1)
-			if s.Op(v_0_1) == op.Const && s.IsNumber(v_0_1, -1) {
-				if s.Op(v_1) == op.Load && s.Covers(v_1) {
-					v_1_0 := s.Arg(v_1, 0)
-					if s.Type(v_1_0) == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+			v_0_1, op_0_1, _ := s.Operand(v_0, 1)
+			if op_0_1 == op.Const && s.IsNumber(v_0_1, -1) {
+				if op_1 == op.Load && s.Covers(v_1) {
+					v_1_0, _, type_1_0 := s.Operand(v_1, 0)
+					if type_1_0 == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 						finishRegAddress0(s, v, rulePANDNWZMMrm, instPANDNWZMMrm, s.Arg(v_0, 0), v_1_0) {
 						return true
 					}
@@ -3138,10 +3137,10 @@ func chooseAndV32i16(s *match.Selector, v op.Value) bool {
 		}
 	case op.Load:
 		if s.Covers(v_0) {
-			v_0_0 := s.Arg(v_0, 0)
-			if s.Type(v_0_0) == i64 && s.Op(v_1) == op.Xor && s.Covers(v_1) {
-				v_1_1 := s.Arg(v_1, 1)
-				if s.Op(v_1_1) == op.Const && s.IsNumber(v_1_1, -1) &&
+			v_0_0, _, type_0_0 := s.Operand(v_0, 0)
+			if type_0_0 == i64 && op_1 == op.Xor && s.Covers(v_1) {
+				v_1_1, op_1_1, _ := s.Operand(v_1, 1)
+				if op_1_1 == op.Const && s.IsNumber(v_1_1, -1) &&
 					s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 					finishRegAddress0(s, v, rulePANDNWZMMrm, instPANDNWZMMrm, s.Arg(v_1, 0), v_0_0) {
 					return true
@@ -3149,11 +3148,11 @@ func chooseAndV32i16(s *match.Selector, v op.Value) bool {
 			}
 		}
 	}
-	switch s.Op(v_1) {
+	switch op_1 {
 	case op.Xor:
 		if s.Covers(v_1) {
-			v_1_1 := s.Arg(v_1, 1)
-			if s.Op(v_1_1) == op.Const && s.IsNumber(v_1_1, -1) &&
+			v_1_1, op_1_1, _ := s.Operand(v_1, 1)
+			if op_1_1 == op.Const && s.IsNumber(v_1_1, -1) &&
 				s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 				finishRegReg(s, v, rulePANDNWZMMrr, instPANDNWZMMrr, s.Arg(v_1, 0), v_0) {
 				return true
@@ -3161,16 +3160,16 @@ func chooseAndV32i16(s *match.Selector, v op.Value) bool {
 		}
 	case op.Load:
 		if s.Covers(v_1) {
-			v_1_0 := s.Arg(v_1, 0)
-			if s.Type(v_1_0) == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+			v_1_0, _, type_1_0 := s.Operand(v_1, 0)
+			if type_1_0 == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 				finishRegAddress0(s, v, rulePANDWZMMrm, instPANDWZMMrm, v_0, v_1_0) {
 				return true
 			}
 		}
 	}
-	if s.Op(v_0) == op.Load && s.Covers(v_0) {
-		v_0_0 := s.Arg(v_0, 0)
-		if s.Type(v_0_0) == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+	if op_0 == op.Load && s.Covers(v_0) {
+		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
+		if type_0_0 == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 			finishRegAddress0(s, v, rulePANDWZMMrm, instPANDWZMMrm, v_1, v_0_0) {
 			return true
 		}
@@ -3183,16 +3182,16 @@ func chooseAndV32i16(s *match.Selector, v op.Value) bool {
 }
 
 func chooseAndV16i32(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
-	v_1 := s.Arg(v, 1)
-	switch s.Op(v_0) {
+	v_0, op_0, _ := s.Operand(v, 0)
+	v_1, op_1, _ := s.Operand(v, 1)
+	switch op_0 {
 	case op.Xor:
 		if s.Covers(v_0) {
-			v_0_1 := s.Arg(v_0, 1)
-			if s.Op(v_0_1) == op.Const && s.IsNumber(v_0_1, -1) {
-				if s.Op(v_1) == op.Load && s.Covers(v_1) {
-					v_1_0 := s.Arg(v_1, 0)
-					if s.Type(v_1_0) == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+			v_0_1, op_0_1, _ := s.Operand(v_0, 1)
+			if op_0_1 == op.Const && s.IsNumber(v_0_1, -1) {
+				if op_1 == op.Load && s.Covers(v_1) {
+					v_1_0, _, type_1_0 := s.Operand(v_1, 0)
+					if type_1_0 == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 						finishRegAddress0(s, v, rulePANDNDZMMrm, instPANDNDZMMrm, s.Arg(v_0, 0), v_1_0) {
 						return true
 					}
@@ -3205,10 +3204,10 @@ func chooseAndV16i32(s *match.Selector, v op.Value) bool {
 		}
 	case op.Load:
 		if s.Covers(v_0) {
-			v_0_0 := s.Arg(v_0, 0)
-			if s.Type(v_0_0) == i64 && s.Op(v_1) == op.Xor && s.Covers(v_1) {
-				v_1_1 := s.Arg(v_1, 1)
-				if s.Op(v_1_1) == op.Const && s.IsNumber(v_1_1, -1) &&
+			v_0_0, _, type_0_0 := s.Operand(v_0, 0)
+			if type_0_0 == i64 && op_1 == op.Xor && s.Covers(v_1) {
+				v_1_1, op_1_1, _ := s.Operand(v_1, 1)
+				if op_1_1 == op.Const && s.IsNumber(v_1_1, -1) &&
 					s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 					finishRegAddress0(s, v, rulePANDNDZMMrm, instPANDNDZMMrm, s.Arg(v_1, 0), v_0_0) {
 					return true
@@ -3216,11 +3215,11 @@ func chooseAndV16i32(s *match.Selector, v op.Value) bool {
 			}
 		}
 	}
-	switch s.Op(v_1) {
+	switch op_1 {
 	case op.Xor:
 		if s.Covers(v_1) {
-			v_1_1 := s.Arg(v_1, 1)
-			if s.Op(v_1_1) == op.Const && s.IsNumber(v_1_1, -1) &&
+			v_1_1, op_1_1, _ := s.Operand(v_1, 1)
+			if op_1_1 == op.Const && s.IsNumber(v_1_1, -1) &&
 				s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 				finishRegReg(s, v, rulePANDNDZMMrr, instPANDNDZMMrr, s.Arg(v_1, 0), v_0) {
 				return true
@@ -3228,16 +3227,16 @@ func chooseAndV16i32(s *match.Selector, v op.Value) bool {
 		}
 	case op.Load:
 		if s.Covers(v_1) {
-			v_1_0 := s.Arg(v_1, 0)
-			if s.Type(v_1_0) == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+			v_1_0, _, type_1_0 := s.Operand(v_1, 0)
+			if type_1_0 == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 				finishRegAddress0(s, v, rulePANDDZMMrm, instPANDDZMMrm, v_0, v_1_0) {
 				return true
 			}
 		}
 	}
-	if s.Op(v_0) == op.Load && s.Covers(v_0) {
-		v_0_0 := s.Arg(v_0, 0)
-		if s.Type(v_0_0) == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+	if op_0 == op.Load && s.Covers(v_0) {
+		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
+		if type_0_0 == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 			finishRegAddress0(s, v, rulePANDDZMMrm, instPANDDZMMrm, v_1, v_0_0) {
 			return true
 		}
@@ -3250,16 +3249,16 @@ func chooseAndV16i32(s *match.Selector, v op.Value) bool {
 }
 
 func chooseAndV8i64(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
-	v_1 := s.Arg(v, 1)
-	switch s.Op(v_0) {
+	v_0, op_0, _ := s.Operand(v, 0)
+	v_1, op_1, _ := s.Operand(v, 1)
+	switch op_0 {
 	case op.Xor:
 		if s.Covers(v_0) {
-			v_0_1 := s.Arg(v_0, 1)
-			if s.Op(v_0_1) == op.Const && s.IsNumber(v_0_1, -1) {
-				if s.Op(v_1) == op.Load && s.Covers(v_1) {
-					v_1_0 := s.Arg(v_1, 0)
-					if s.Type(v_1_0) == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+			v_0_1, op_0_1, _ := s.Operand(v_0, 1)
+			if op_0_1 == op.Const && s.IsNumber(v_0_1, -1) {
+				if op_1 == op.Load && s.Covers(v_1) {
+					v_1_0, _, type_1_0 := s.Operand(v_1, 0)
+					if type_1_0 == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 						finishRegAddress0(s, v, rulePANDNQZMMrm, instPANDNQZMMrm, s.Arg(v_0, 0), v_1_0) {
 						return true
 					}
@@ -3272,10 +3271,10 @@ func chooseAndV8i64(s *match.Selector, v op.Value) bool {
 		}
 	case op.Load:
 		if s.Covers(v_0) {
-			v_0_0 := s.Arg(v_0, 0)
-			if s.Type(v_0_0) == i64 && s.Op(v_1) == op.Xor && s.Covers(v_1) {
-				v_1_1 := s.Arg(v_1, 1)
-				if s.Op(v_1_1) == op.Const && s.IsNumber(v_1_1, -1) &&
+			v_0_0, _, type_0_0 := s.Operand(v_0, 0)
+			if type_0_0 == i64 && op_1 == op.Xor && s.Covers(v_1) {
+				v_1_1, op_1_1, _ := s.Operand(v_1, 1)
+				if op_1_1 == op.Const && s.IsNumber(v_1_1, -1) &&
 					s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 					finishRegAddress0(s, v, rulePANDNQZMMrm, instPANDNQZMMrm, s.Arg(v_1, 0), v_0_0) {
 					return true
@@ -3283,11 +3282,11 @@ func chooseAndV8i64(s *match.Selector, v op.Value) bool {
 			}
 		}
 	}
-	switch s.Op(v_1) {
+	switch op_1 {
 	case op.Xor:
 		if s.Covers(v_1) {
-			v_1_1 := s.Arg(v_1, 1)
-			if s.Op(v_1_1) == op.Const && s.IsNumber(v_1_1, -1) &&
+			v_1_1, op_1_1, _ := s.Operand(v_1, 1)
+			if op_1_1 == op.Const && s.IsNumber(v_1_1, -1) &&
 				s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 				finishRegReg(s, v, rulePANDNQZMMrr, instPANDNQZMMrr, s.Arg(v_1, 0), v_0) {
 				return true
@@ -3295,16 +3294,16 @@ func chooseAndV8i64(s *match.Selector, v op.Value) bool {
 		}
 	case op.Load:
 		if s.Covers(v_1) {
-			v_1_0 := s.Arg(v_1, 0)
-			if s.Type(v_1_0) == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+			v_1_0, _, type_1_0 := s.Operand(v_1, 0)
+			if type_1_0 == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 				finishRegAddress0(s, v, rulePANDQZMMrm, instPANDQZMMrm, v_0, v_1_0) {
 				return true
 			}
 		}
 	}
-	if s.Op(v_0) == op.Load && s.Covers(v_0) {
-		v_0_0 := s.Arg(v_0, 0)
-		if s.Type(v_0_0) == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+	if op_0 == op.Load && s.Covers(v_0) {
+		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
+		if type_0_0 == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 			finishRegAddress0(s, v, rulePANDQZMMrm, instPANDQZMMrm, v_1, v_0_0) {
 			return true
 		}
@@ -3317,57 +3316,57 @@ func chooseAndV8i64(s *match.Selector, v op.Value) bool {
 }
 
 func chooseAndI32(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
-	v_1 := s.Arg(v, 1)
-	if s.Op(v_0) == op.Add && s.Covers(v_0) {
-		v_0_1 := s.Arg(v_0, 1)
-		if s.Op(v_0_1) == op.Const && s.IsNumber(v_0_1, -1) {
+	v_0, op_0, _ := s.Operand(v, 0)
+	v_1, op_1, _ := s.Operand(v, 1)
+	if op_0 == op.Add && s.Covers(v_0) {
+		v_0_1, op_0_1, _ := s.Operand(v_0, 1)
+		if op_0_1 == op.Const && s.IsNumber(v_0_1, -1) {
 			v_0_0 := s.Arg(v_0, 0)
 			if v_0_0 == v_1 && s.Supports(hasBmi, 0) && finishReg(s, v, ruleBLSR32, instBLSR32, v_0_0) {
 				return true
 			}
 		}
 	}
-	if s.Op(v_1) == op.Add && s.Covers(v_1) {
+	if op_1 == op.Add && s.Covers(v_1) {
 		v_1_0 := s.Arg(v_1, 0)
 		if v_0 == v_1_0 {
-			v_1_1 := s.Arg(v_1, 1)
-			if s.Op(v_1_1) == op.Const && s.IsNumber(v_1_1, -1) && s.Supports(hasBmi, 0) &&
+			v_1_1, op_1_1, _ := s.Operand(v_1, 1)
+			if op_1_1 == op.Const && s.IsNumber(v_1_1, -1) && s.Supports(hasBmi, 0) &&
 				finishReg(s, v, ruleBLSR32, instBLSR32, v_0) {
 				return true
 			}
 		}
 	}
-	if s.Op(v_0) == op.Sub && s.Covers(v_0) {
-		v_0_0 := s.Arg(v_0, 0)
-		if s.Op(v_0_0) == op.Const && s.IsNumber(v_0_0, 0) {
+	if op_0 == op.Sub && s.Covers(v_0) {
+		v_0_0, op_0_0, _ := s.Operand(v_0, 0)
+		if op_0_0 == op.Const && s.IsNumber(v_0_0, 0) {
 			v_0_1 := s.Arg(v_0, 1)
 			if v_0_1 == v_1 && s.Supports(hasBmi, 0) && finishReg(s, v, ruleBLSI32, instBLSI32, v_0_1) {
 				return true
 			}
 		}
 	}
-	if s.Op(v_1) == op.Sub && s.Covers(v_1) {
-		v_1_0 := s.Arg(v_1, 0)
-		if s.Op(v_1_0) == op.Const && s.IsNumber(v_1_0, 0) {
+	if op_1 == op.Sub && s.Covers(v_1) {
+		v_1_0, op_1_0, _ := s.Operand(v_1, 0)
+		if op_1_0 == op.Const && s.IsNumber(v_1_0, 0) {
 			v_1_1 := s.Arg(v_1, 1)
 			if v_0 == v_1_1 && s.Supports(hasBmi, 0) && finishReg(s, v, ruleBLSI32, instBLSI32, v_0) {
 				return true
 			}
 		}
 	}
-	if s.Op(v_0) == op.Xor && s.Covers(v_0) {
-		v_0_1 := s.Arg(v_0, 1)
-		if s.Op(v_0_1) == op.Const && s.IsNumber(v_0_1, -1) && s.Supports(hasBmi, 0) &&
+	if op_0 == op.Xor && s.Covers(v_0) {
+		v_0_1, op_0_1, _ := s.Operand(v_0, 1)
+		if op_0_1 == op.Const && s.IsNumber(v_0_1, -1) && s.Supports(hasBmi, 0) &&
 			finishRegReg(s, v, ruleANDN32, instANDN32, s.Arg(v_0, 0), v_1) {
 			return true
 		}
 	}
-	switch s.Op(v_1) {
+	switch op_1 {
 	case op.Xor:
 		if s.Covers(v_1) {
-			v_1_1 := s.Arg(v_1, 1)
-			if s.Op(v_1_1) == op.Const && s.IsNumber(v_1_1, -1) && s.Supports(hasBmi, 0) &&
+			v_1_1, op_1_1, _ := s.Operand(v_1, 1)
+			if op_1_1 == op.Const && s.IsNumber(v_1_1, -1) && s.Supports(hasBmi, 0) &&
 				finishRegReg(s, v, ruleANDN32, instANDN32, s.Arg(v_1, 0), v_0) {
 				return true
 			}
@@ -3384,15 +3383,15 @@ func chooseAndI32(s *match.Selector, v op.Value) bool {
 		}
 	case op.Load:
 		if s.Covers(v_1) {
-			v_1_0 := s.Arg(v_1, 0)
-			if s.Type(v_1_0) == i64 && finishRegAddress0(s, v, ruleAND32rm, instAND32rm, v_0, v_1_0) {
+			v_1_0, _, type_1_0 := s.Operand(v_1, 0)
+			if type_1_0 == i64 && finishRegAddress0(s, v, ruleAND32rm, instAND32rm, v_0, v_1_0) {
 				return true
 			}
 		}
 	}
-	if s.Op(v_0) == op.Load && s.Covers(v_0) {
-		v_0_0 := s.Arg(v_0, 0)
-		if s.Type(v_0_0) == i64 && finishRegAddress0(s, v, ruleAND32rm, instAND32rm, v_1, v_0_0) {
+	if op_0 == op.Load && s.Covers(v_0) {
+		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
+		if type_0_0 == i64 && finishRegAddress0(s, v, ruleAND32rm, instAND32rm, v_1, v_0_0) {
 			return true
 		}
 	}
@@ -3403,57 +3402,57 @@ func chooseAndI32(s *match.Selector, v op.Value) bool {
 }
 
 func chooseAndI64(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
-	v_1 := s.Arg(v, 1)
-	if s.Op(v_0) == op.Add && s.Covers(v_0) {
-		v_0_1 := s.Arg(v_0, 1)
-		if s.Op(v_0_1) == op.Const && s.IsNumber(v_0_1, -1) {
+	v_0, op_0, _ := s.Operand(v, 0)
+	v_1, op_1, _ := s.Operand(v, 1)
+	if op_0 == op.Add && s.Covers(v_0) {
+		v_0_1, op_0_1, _ := s.Operand(v_0, 1)
+		if op_0_1 == op.Const && s.IsNumber(v_0_1, -1) {
 			v_0_0 := s.Arg(v_0, 0)
 			if v_0_0 == v_1 && s.Supports(hasBmi, 0) && finishReg(s, v, ruleBLSR64, instBLSR64, v_0_0) {
 				return true
 			}
 		}
 	}
-	if s.Op(v_1) == op.Add && s.Covers(v_1) {
+	if op_1 == op.Add && s.Covers(v_1) {
 		v_1_0 := s.Arg(v_1, 0)
 		if v_0 == v_1_0 {
-			v_1_1 := s.Arg(v_1, 1)
-			if s.Op(v_1_1) == op.Const && s.IsNumber(v_1_1, -1) && s.Supports(hasBmi, 0) &&
+			v_1_1, op_1_1, _ := s.Operand(v_1, 1)
+			if op_1_1 == op.Const && s.IsNumber(v_1_1, -1) && s.Supports(hasBmi, 0) &&
 				finishReg(s, v, ruleBLSR64, instBLSR64, v_0) {
 				return true
 			}
 		}
 	}
-	if s.Op(v_0) == op.Sub && s.Covers(v_0) {
-		v_0_0 := s.Arg(v_0, 0)
-		if s.Op(v_0_0) == op.Const && s.IsNumber(v_0_0, 0) {
+	if op_0 == op.Sub && s.Covers(v_0) {
+		v_0_0, op_0_0, _ := s.Operand(v_0, 0)
+		if op_0_0 == op.Const && s.IsNumber(v_0_0, 0) {
 			v_0_1 := s.Arg(v_0, 1)
 			if v_0_1 == v_1 && s.Supports(hasBmi, 0) && finishReg(s, v, ruleBLSI64, instBLSI64, v_0_1) {
 				return true
 			}
 		}
 	}
-	if s.Op(v_1) == op.Sub && s.Covers(v_1) {
-		v_1_0 := s.Arg(v_1, 0)
-		if s.Op(v_1_0) == op.Const && s.IsNumber(v_1_0, 0) {
+	if op_1 == op.Sub && s.Covers(v_1) {
+		v_1_0, op_1_0, _ := s.Operand(v_1, 0)
+		if op_1_0 == op.Const && s.IsNumber(v_1_0, 0) {
 			v_1_1 := s.Arg(v_1, 1)
 			if v_0 == v_1_1 && s.Supports(hasBmi, 0) && finishReg(s, v, ruleBLSI64, instBLSI64, v_0) {
 				return true
 			}
 		}
 	}
-	if s.Op(v_0) == op.Xor && s.Covers(v_0) {
-		v_0_1 := s.Arg(v_0, 1)
-		if s.Op(v_0_1) == op.Const && s.IsNumber(v_0_1, -1) && s.Supports(hasBmi, 0) &&
+	if op_0 == op.Xor && s.Covers(v_0) {
+		v_0_1, op_0_1, _ := s.Operand(v_0, 1)
+		if op_0_1 == op.Const && s.IsNumber(v_0_1, -1) && s.Supports(hasBmi, 0) &&
 			finishRegReg(s, v, ruleANDN64, instANDN64, s.Arg(v_0, 0), v_1) {
 			return true
 		}
 	}
-	switch s.Op(v_1) {
+	switch op_1 {
 	case op.Xor:
 		if s.Covers(v_1) {
-			v_1_1 := s.Arg(v_1, 1)
-			if s.Op(v_1_1) == op.Const && s.IsNumber(v_1_1, -1) && s.Supports(hasBmi, 0) &&
+			v_1_1, op_1_1, _ := s.Operand(v_1, 1)
+			if op_1_1 == op.Const && s.IsNumber(v_1_1, -1) && s.Supports(hasBmi, 0) &&
 				finishRegReg(s, v, ruleANDN64, instANDN64, s.Arg(v_1, 0), v_0) {
 				return true
 			}
@@ -3476,15 +3475,15 @@ func chooseAndI64(s *match.Selector, v op.Value) bool {
 		}
 	case op.Load:
 		if s.Covers(v_1) {
-			v_1_0 := s.Arg(v_1, 0)
-			if s.Type(v_1_0) == i64 && finishRegAddress0(s, v, ruleAND64rm, instAND64rm, v_0, v_1_0) {
+			v_1_0, _, type_1_0 := s.Operand(v_1, 0)
+			if type_1_0 == i64 && finishRegAddress0(s, v, ruleAND64rm, instAND64rm, v_0, v_1_0) {
 				return true
 			}
 		}
 	}
-	if s.Op(v_0) == op.Load && s.Covers(v_0) {
-		v_0_0 := s.Arg(v_0, 0)
-		if s.Type(v_0_0) == i64 && finishRegAddress0(s, v, ruleAND64rm, instAND64rm, v_1, v_0_0) {
+	if op_0 == op.Load && s.Covers(v_0) {
+		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
+		if type_0_0 == i64 && finishRegAddress0(s, v, ruleAND64rm, instAND64rm, v_1, v_0_0) {
 			return true
 		}
 	}
@@ -3495,18 +3494,18 @@ func chooseAndI64(s *match.Selector, v op.Value) bool {
 }
 
 func chooseAndV64i1(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
-	v_1 := s.Arg(v, 1)
-	if s.Op(v_0) == op.Xor && s.Covers(v_0) {
-		v_0_1 := s.Arg(v_0, 1)
-		if s.Op(v_0_1) == op.Const && s.IsNumber(v_0_1, -1) && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+	v_0, op_0, _ := s.Operand(v, 0)
+	v_1, op_1, _ := s.Operand(v, 1)
+	if op_0 == op.Xor && s.Covers(v_0) {
+		v_0_1, op_0_1, _ := s.Operand(v_0, 1)
+		if op_0_1 == op.Const && s.IsNumber(v_0_1, -1) && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 			finishRegReg(s, v, ruleAndV64i1AsKANDN_6ce1, instKANDN, s.Arg(v_0, 0), v_1) {
 			return true
 		}
 	}
-	if s.Op(v_1) == op.Xor && s.Covers(v_1) {
-		v_1_1 := s.Arg(v_1, 1)
-		if s.Op(v_1_1) == op.Const && s.IsNumber(v_1_1, -1) && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+	if op_1 == op.Xor && s.Covers(v_1) {
+		v_1_1, op_1_1, _ := s.Operand(v_1, 1)
+		if op_1_1 == op.Const && s.IsNumber(v_1_1, -1) && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 			finishRegReg(s, v, ruleAndV64i1AsKANDN_6ce1, instKANDN, s.Arg(v_1, 0), v_0) {
 			return true
 		}
@@ -3519,18 +3518,18 @@ func chooseAndV64i1(s *match.Selector, v op.Value) bool {
 }
 
 func chooseAndV32i1(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
-	v_1 := s.Arg(v, 1)
-	if s.Op(v_0) == op.Xor && s.Covers(v_0) {
-		v_0_1 := s.Arg(v_0, 1)
-		if s.Op(v_0_1) == op.Const && s.IsNumber(v_0_1, -1) && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+	v_0, op_0, _ := s.Operand(v, 0)
+	v_1, op_1, _ := s.Operand(v, 1)
+	if op_0 == op.Xor && s.Covers(v_0) {
+		v_0_1, op_0_1, _ := s.Operand(v_0, 1)
+		if op_0_1 == op.Const && s.IsNumber(v_0_1, -1) && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 			finishRegReg(s, v, ruleAndV32i1AsKANDN_b690, instKANDN, s.Arg(v_0, 0), v_1) {
 			return true
 		}
 	}
-	if s.Op(v_1) == op.Xor && s.Covers(v_1) {
-		v_1_1 := s.Arg(v_1, 1)
-		if s.Op(v_1_1) == op.Const && s.IsNumber(v_1_1, -1) && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+	if op_1 == op.Xor && s.Covers(v_1) {
+		v_1_1, op_1_1, _ := s.Operand(v_1, 1)
+		if op_1_1 == op.Const && s.IsNumber(v_1_1, -1) && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 			finishRegReg(s, v, ruleAndV32i1AsKANDN_b690, instKANDN, s.Arg(v_1, 0), v_0) {
 			return true
 		}
@@ -3543,18 +3542,18 @@ func chooseAndV32i1(s *match.Selector, v op.Value) bool {
 }
 
 func chooseAndV16i1(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
-	v_1 := s.Arg(v, 1)
-	if s.Op(v_0) == op.Xor && s.Covers(v_0) {
-		v_0_1 := s.Arg(v_0, 1)
-		if s.Op(v_0_1) == op.Const && s.IsNumber(v_0_1, -1) && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+	v_0, op_0, _ := s.Operand(v, 0)
+	v_1, op_1, _ := s.Operand(v, 1)
+	if op_0 == op.Xor && s.Covers(v_0) {
+		v_0_1, op_0_1, _ := s.Operand(v_0, 1)
+		if op_0_1 == op.Const && s.IsNumber(v_0_1, -1) && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 			finishRegReg(s, v, ruleAndV16i1AsKANDN_e64e, instKANDN, s.Arg(v_0, 0), v_1) {
 			return true
 		}
 	}
-	if s.Op(v_1) == op.Xor && s.Covers(v_1) {
-		v_1_1 := s.Arg(v_1, 1)
-		if s.Op(v_1_1) == op.Const && s.IsNumber(v_1_1, -1) && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+	if op_1 == op.Xor && s.Covers(v_1) {
+		v_1_1, op_1_1, _ := s.Operand(v_1, 1)
+		if op_1_1 == op.Const && s.IsNumber(v_1_1, -1) && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 			finishRegReg(s, v, ruleAndV16i1AsKANDN_e64e, instKANDN, s.Arg(v_1, 0), v_0) {
 			return true
 		}
@@ -3567,18 +3566,18 @@ func chooseAndV16i1(s *match.Selector, v op.Value) bool {
 }
 
 func chooseAndV8i1(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
-	v_1 := s.Arg(v, 1)
-	if s.Op(v_0) == op.Xor && s.Covers(v_0) {
-		v_0_1 := s.Arg(v_0, 1)
-		if s.Op(v_0_1) == op.Const && s.IsNumber(v_0_1, -1) && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+	v_0, op_0, _ := s.Operand(v, 0)
+	v_1, op_1, _ := s.Operand(v, 1)
+	if op_0 == op.Xor && s.Covers(v_0) {
+		v_0_1, op_0_1, _ := s.Operand(v_0, 1)
+		if op_0_1 == op.Const && s.IsNumber(v_0_1, -1) && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 			finishRegReg(s, v, ruleAndV8i1AsKANDN_b5c5, instKANDN, s.Arg(v_0, 0), v_1) {
 			return true
 		}
 	}
-	if s.Op(v_1) == op.Xor && s.Covers(v_1) {
-		v_1_1 := s.Arg(v_1, 1)
-		if s.Op(v_1_1) == op.Const && s.IsNumber(v_1_1, -1) && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+	if op_1 == op.Xor && s.Covers(v_1) {
+		v_1_1, op_1_1, _ := s.Operand(v_1, 1)
+		if op_1_1 == op.Const && s.IsNumber(v_1_1, -1) && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 			finishRegReg(s, v, ruleAndV8i1AsKANDN_b5c5, instKANDN, s.Arg(v_1, 0), v_0) {
 			return true
 		}
@@ -3591,18 +3590,18 @@ func chooseAndV8i1(s *match.Selector, v op.Value) bool {
 }
 
 func chooseAndV4i1(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
-	v_1 := s.Arg(v, 1)
-	if s.Op(v_0) == op.Xor && s.Covers(v_0) {
-		v_0_1 := s.Arg(v_0, 1)
-		if s.Op(v_0_1) == op.Const && s.IsNumber(v_0_1, -1) && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+	v_0, op_0, _ := s.Operand(v, 0)
+	v_1, op_1, _ := s.Operand(v, 1)
+	if op_0 == op.Xor && s.Covers(v_0) {
+		v_0_1, op_0_1, _ := s.Operand(v_0, 1)
+		if op_0_1 == op.Const && s.IsNumber(v_0_1, -1) && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 			finishRegReg(s, v, ruleAndV4i1AsKANDN_4201, instKANDN, s.Arg(v_0, 0), v_1) {
 			return true
 		}
 	}
-	if s.Op(v_1) == op.Xor && s.Covers(v_1) {
-		v_1_1 := s.Arg(v_1, 1)
-		if s.Op(v_1_1) == op.Const && s.IsNumber(v_1_1, -1) && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+	if op_1 == op.Xor && s.Covers(v_1) {
+		v_1_1, op_1_1, _ := s.Operand(v_1, 1)
+		if op_1_1 == op.Const && s.IsNumber(v_1_1, -1) && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 			finishRegReg(s, v, ruleAndV4i1AsKANDN_4201, instKANDN, s.Arg(v_1, 0), v_0) {
 			return true
 		}
@@ -3615,18 +3614,18 @@ func chooseAndV4i1(s *match.Selector, v op.Value) bool {
 }
 
 func chooseAndV2i1(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
-	v_1 := s.Arg(v, 1)
-	if s.Op(v_0) == op.Xor && s.Covers(v_0) {
-		v_0_1 := s.Arg(v_0, 1)
-		if s.Op(v_0_1) == op.Const && s.IsNumber(v_0_1, -1) && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+	v_0, op_0, _ := s.Operand(v, 0)
+	v_1, op_1, _ := s.Operand(v, 1)
+	if op_0 == op.Xor && s.Covers(v_0) {
+		v_0_1, op_0_1, _ := s.Operand(v_0, 1)
+		if op_0_1 == op.Const && s.IsNumber(v_0_1, -1) && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 			finishRegReg(s, v, ruleAndV2i1AsKANDN_a33f, instKANDN, s.Arg(v_0, 0), v_1) {
 			return true
 		}
 	}
-	if s.Op(v_1) == op.Xor && s.Covers(v_1) {
-		v_1_1 := s.Arg(v_1, 1)
-		if s.Op(v_1_1) == op.Const && s.IsNumber(v_1_1, -1) && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+	if op_1 == op.Xor && s.Covers(v_1) {
+		v_1_1, op_1_1, _ := s.Operand(v_1, 1)
+		if op_1_1 == op.Const && s.IsNumber(v_1_1, -1) && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 			finishRegReg(s, v, ruleAndV2i1AsKANDN_a33f, instKANDN, s.Arg(v_1, 0), v_0) {
 			return true
 		}
@@ -3640,7 +3639,7 @@ func chooseAndV2i1(s *match.Selector, v op.Value) bool {
 
 func chooseOr(s *match.Selector, v op.Value) bool {
 	v_0 := s.Arg(v, 0)
-	v_1 := s.Arg(v, 1)
+	v_1, op_1, _ := s.Operand(v, 1)
 	switch s.Type(v) {
 	case i32:
 		if chooseOrI32(s, v) {
@@ -3651,7 +3650,7 @@ func chooseOr(s *match.Selector, v op.Value) bool {
 			return true
 		}
 	case i1:
-		if s.Op(v_1) == op.Const && s.IsImmediate(v_1) &&
+		if op_1 == op.Const && s.IsImmediate(v_1) &&
 			finishRegSigned(s, v, ruleOrI1AsOR32ri_acc9, instOR32ri, v_0, v_1) {
 			return true
 		}
@@ -3659,7 +3658,7 @@ func chooseOr(s *match.Selector, v op.Value) bool {
 			return true
 		}
 	case i8:
-		if s.Op(v_1) == op.Const && s.IsImmediate(v_1) &&
+		if op_1 == op.Const && s.IsImmediate(v_1) &&
 			finishRegSigned(s, v, ruleOrI8AsOR32ri_9de2, instOR32ri, v_0, v_1) {
 			return true
 		}
@@ -3667,7 +3666,7 @@ func chooseOr(s *match.Selector, v op.Value) bool {
 			return true
 		}
 	case i16:
-		if s.Op(v_1) == op.Const && s.IsImmediate(v_1) &&
+		if op_1 == op.Const && s.IsImmediate(v_1) &&
 			finishRegSigned(s, v, ruleOrI16AsOR32ri_5311, instOR32ri, v_0, v_1) {
 			return true
 		}
@@ -3757,44 +3756,44 @@ func chooseOr(s *match.Selector, v op.Value) bool {
 }
 
 func chooseOrI32(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
-	v_1 := s.Arg(v, 1)
+	v_0, op_0, _ := s.Operand(v, 0)
+	v_1, op_1, _ := s.Operand(v, 1)
 	if s.HasFlags(v, prim.Disjoint) {
-		if s.Op(v_1) == op.Shl && s.Covers(v_1) {
-			v_1_1 := s.Arg(v_1, 1)
-			if s.Op(v_1_1) == op.Const && s.InUnsignedRange(v_1_1, 1, 3) &&
+		if op_1 == op.Shl && s.Covers(v_1) {
+			v_1_1, op_1_1, _ := s.Operand(v_1, 1)
+			if op_1_1 == op.Const && s.InUnsignedRange(v_1_1, 1, 3) &&
 				applyOrI32AsLEA32rs_2732(s, v, v_0, s.Arg(v_1, 0), v_1_1) {
 				return true
 			}
 		}
-		if s.Op(v_0) == op.Shl && s.Covers(v_0) {
-			v_0_1 := s.Arg(v_0, 1)
-			if s.Op(v_0_1) == op.Const && s.InUnsignedRange(v_0_1, 1, 3) &&
+		if op_0 == op.Shl && s.Covers(v_0) {
+			v_0_1, op_0_1, _ := s.Operand(v_0, 1)
+			if op_0_1 == op.Const && s.InUnsignedRange(v_0_1, 1, 3) &&
 				applyOrI32AsLEA32rs_2732(s, v, v_1, s.Arg(v_0, 0), v_0_1) {
 				return true
 			}
 		}
-		if s.Op(v_1) == op.Const && s.InRange(v_1, -2147483648, 2147483647) &&
+		if op_1 == op.Const && s.InRange(v_1, -2147483648, 2147483647) &&
 			finishRegSigned(s, v, ruleOrI32AsLEA32ri_9485, instLEA32ri, v_0, v_1) {
 			return true
 		}
 	}
-	switch s.Op(v_1) {
+	switch op_1 {
 	case op.Const:
 		if s.InRange(v_1, -2147483648, 2147483647) && finishRegSigned(s, v, ruleOR32ri, instOR32ri, v_0, v_1) {
 			return true
 		}
 	case op.Load:
 		if s.Covers(v_1) {
-			v_1_0 := s.Arg(v_1, 0)
-			if s.Type(v_1_0) == i64 && finishRegAddress0(s, v, ruleOR32rm, instOR32rm, v_0, v_1_0) {
+			v_1_0, _, type_1_0 := s.Operand(v_1, 0)
+			if type_1_0 == i64 && finishRegAddress0(s, v, ruleOR32rm, instOR32rm, v_0, v_1_0) {
 				return true
 			}
 		}
 	}
-	if s.Op(v_0) == op.Load && s.Covers(v_0) {
-		v_0_0 := s.Arg(v_0, 0)
-		if s.Type(v_0_0) == i64 && finishRegAddress0(s, v, ruleOR32rm, instOR32rm, v_1, v_0_0) {
+	if op_0 == op.Load && s.Covers(v_0) {
+		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
+		if type_0_0 == i64 && finishRegAddress0(s, v, ruleOR32rm, instOR32rm, v_1, v_0_0) {
 			return true
 		}
 	}
@@ -3805,44 +3804,44 @@ func chooseOrI32(s *match.Selector, v op.Value) bool {
 }
 
 func chooseOrI64(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
-	v_1 := s.Arg(v, 1)
+	v_0, op_0, _ := s.Operand(v, 0)
+	v_1, op_1, _ := s.Operand(v, 1)
 	if s.HasFlags(v, prim.Disjoint) {
-		if s.Op(v_1) == op.Shl && s.Covers(v_1) {
-			v_1_1 := s.Arg(v_1, 1)
-			if s.Op(v_1_1) == op.Const && s.InUnsignedRange(v_1_1, 1, 3) &&
+		if op_1 == op.Shl && s.Covers(v_1) {
+			v_1_1, op_1_1, _ := s.Operand(v_1, 1)
+			if op_1_1 == op.Const && s.InUnsignedRange(v_1_1, 1, 3) &&
 				applyOrI64AsLEA64rs_7856(s, v, v_0, s.Arg(v_1, 0), v_1_1) {
 				return true
 			}
 		}
-		if s.Op(v_0) == op.Shl && s.Covers(v_0) {
-			v_0_1 := s.Arg(v_0, 1)
-			if s.Op(v_0_1) == op.Const && s.InUnsignedRange(v_0_1, 1, 3) &&
+		if op_0 == op.Shl && s.Covers(v_0) {
+			v_0_1, op_0_1, _ := s.Operand(v_0, 1)
+			if op_0_1 == op.Const && s.InUnsignedRange(v_0_1, 1, 3) &&
 				applyOrI64AsLEA64rs_7856(s, v, v_1, s.Arg(v_0, 0), v_0_1) {
 				return true
 			}
 		}
-		if s.Op(v_1) == op.Const && s.InRange(v_1, -2147483648, 2147483647) &&
+		if op_1 == op.Const && s.InRange(v_1, -2147483648, 2147483647) &&
 			finishRegSigned(s, v, ruleOrI64AsLEA64ri_b4f9, instLEA64ri, v_0, v_1) {
 			return true
 		}
 	}
-	switch s.Op(v_1) {
+	switch op_1 {
 	case op.Const:
 		if s.InRange(v_1, -2147483648, 2147483647) && finishRegSigned(s, v, ruleOR64ri, instOR64ri, v_0, v_1) {
 			return true
 		}
 	case op.Load:
 		if s.Covers(v_1) {
-			v_1_0 := s.Arg(v_1, 0)
-			if s.Type(v_1_0) == i64 && finishRegAddress0(s, v, ruleOR64rm, instOR64rm, v_0, v_1_0) {
+			v_1_0, _, type_1_0 := s.Operand(v_1, 0)
+			if type_1_0 == i64 && finishRegAddress0(s, v, ruleOR64rm, instOR64rm, v_0, v_1_0) {
 				return true
 			}
 		}
 	}
-	if s.Op(v_0) == op.Load && s.Covers(v_0) {
-		v_0_0 := s.Arg(v_0, 0)
-		if s.Type(v_0_0) == i64 && finishRegAddress0(s, v, ruleOR64rm, instOR64rm, v_1, v_0_0) {
+	if op_0 == op.Load && s.Covers(v_0) {
+		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
+		if type_0_0 == i64 && finishRegAddress0(s, v, ruleOR64rm, instOR64rm, v_1, v_0_0) {
 			return true
 		}
 	}
@@ -3853,18 +3852,18 @@ func chooseOrI64(s *match.Selector, v op.Value) bool {
 }
 
 func chooseOrV16i8(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
-	v_1 := s.Arg(v, 1)
-	if s.Op(v_1) == op.Load && s.Covers(v_1) {
-		v_1_0 := s.Arg(v_1, 0)
-		if s.Type(v_1_0) == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+	v_0, op_0, _ := s.Operand(v, 0)
+	v_1, op_1, _ := s.Operand(v, 1)
+	if op_1 == op.Load && s.Covers(v_1) {
+		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
+		if type_1_0 == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 			finishRegAddress0(s, v, rulePORBEXMMrm, instPORBEXMMrm, v_0, v_1_0) {
 			return true
 		}
 	}
-	if s.Op(v_0) == op.Load && s.Covers(v_0) {
-		v_0_0 := s.Arg(v_0, 0)
-		if s.Type(v_0_0) == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+	if op_0 == op.Load && s.Covers(v_0) {
+		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
+		if type_0_0 == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 			finishRegAddress0(s, v, rulePORBEXMMrm, instPORBEXMMrm, v_1, v_0_0) {
 			return true
 		}
@@ -3873,30 +3872,30 @@ func chooseOrV16i8(s *match.Selector, v op.Value) bool {
 		finishRegReg(s, v, rulePORBEXMMrr, instPORBEXMMrr, v_0, v_1) {
 		return true
 	}
-	if s.Op(v_1) == op.Load && s.Covers(v_1) && s.IsAligned(v_1, 16) {
-		v_1_0 := s.Arg(v_1, 0)
-		if s.Type(v_1_0) == i64 && s.Supports(0, hasAvx) &&
+	if op_1 == op.Load && s.Covers(v_1) && s.IsAligned(v_1, 16) {
+		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
+		if type_1_0 == i64 && s.Supports(0, hasAvx) &&
 			finishRegAddress0(s, v, rulePORBSSErm, instPORBSSErm, v_0, v_1_0) {
 			return true
 		}
 	}
-	if s.Op(v_0) == op.Load && s.Covers(v_0) && s.IsAligned(v_0, 16) {
-		v_0_0 := s.Arg(v_0, 0)
-		if s.Type(v_0_0) == i64 && s.Supports(0, hasAvx) &&
+	if op_0 == op.Load && s.Covers(v_0) && s.IsAligned(v_0, 16) {
+		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
+		if type_0_0 == i64 && s.Supports(0, hasAvx) &&
 			finishRegAddress0(s, v, rulePORBSSErm, instPORBSSErm, v_1, v_0_0) {
 			return true
 		}
 	}
-	if s.Op(v_1) == op.Load && s.Covers(v_1) {
-		v_1_0 := s.Arg(v_1, 0)
-		if s.Type(v_1_0) == i64 && s.Supports(hasAvx, 0) &&
+	if op_1 == op.Load && s.Covers(v_1) {
+		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
+		if type_1_0 == i64 && s.Supports(hasAvx, 0) &&
 			finishRegAddress0(s, v, rulePORBXMMrm, instPORBXMMrm, v_0, v_1_0) {
 			return true
 		}
 	}
-	if s.Op(v_0) == op.Load && s.Covers(v_0) {
-		v_0_0 := s.Arg(v_0, 0)
-		if s.Type(v_0_0) == i64 && s.Supports(hasAvx, 0) &&
+	if op_0 == op.Load && s.Covers(v_0) {
+		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
+		if type_0_0 == i64 && s.Supports(hasAvx, 0) &&
 			finishRegAddress0(s, v, rulePORBXMMrm, instPORBXMMrm, v_1, v_0_0) {
 			return true
 		}
@@ -3911,18 +3910,18 @@ func chooseOrV16i8(s *match.Selector, v op.Value) bool {
 }
 
 func chooseOrV8i16(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
-	v_1 := s.Arg(v, 1)
-	if s.Op(v_1) == op.Load && s.Covers(v_1) {
-		v_1_0 := s.Arg(v_1, 0)
-		if s.Type(v_1_0) == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+	v_0, op_0, _ := s.Operand(v, 0)
+	v_1, op_1, _ := s.Operand(v, 1)
+	if op_1 == op.Load && s.Covers(v_1) {
+		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
+		if type_1_0 == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 			finishRegAddress0(s, v, rulePORWEXMMrm, instPORWEXMMrm, v_0, v_1_0) {
 			return true
 		}
 	}
-	if s.Op(v_0) == op.Load && s.Covers(v_0) {
-		v_0_0 := s.Arg(v_0, 0)
-		if s.Type(v_0_0) == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+	if op_0 == op.Load && s.Covers(v_0) {
+		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
+		if type_0_0 == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 			finishRegAddress0(s, v, rulePORWEXMMrm, instPORWEXMMrm, v_1, v_0_0) {
 			return true
 		}
@@ -3931,30 +3930,30 @@ func chooseOrV8i16(s *match.Selector, v op.Value) bool {
 		finishRegReg(s, v, rulePORWEXMMrr, instPORWEXMMrr, v_0, v_1) {
 		return true
 	}
-	if s.Op(v_1) == op.Load && s.Covers(v_1) && s.IsAligned(v_1, 16) {
-		v_1_0 := s.Arg(v_1, 0)
-		if s.Type(v_1_0) == i64 && s.Supports(0, hasAvx) &&
+	if op_1 == op.Load && s.Covers(v_1) && s.IsAligned(v_1, 16) {
+		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
+		if type_1_0 == i64 && s.Supports(0, hasAvx) &&
 			finishRegAddress0(s, v, rulePORWSSErm, instPORWSSErm, v_0, v_1_0) {
 			return true
 		}
 	}
-	if s.Op(v_0) == op.Load && s.Covers(v_0) && s.IsAligned(v_0, 16) {
-		v_0_0 := s.Arg(v_0, 0)
-		if s.Type(v_0_0) == i64 && s.Supports(0, hasAvx) &&
+	if op_0 == op.Load && s.Covers(v_0) && s.IsAligned(v_0, 16) {
+		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
+		if type_0_0 == i64 && s.Supports(0, hasAvx) &&
 			finishRegAddress0(s, v, rulePORWSSErm, instPORWSSErm, v_1, v_0_0) {
 			return true
 		}
 	}
-	if s.Op(v_1) == op.Load && s.Covers(v_1) {
-		v_1_0 := s.Arg(v_1, 0)
-		if s.Type(v_1_0) == i64 && s.Supports(hasAvx, 0) &&
+	if op_1 == op.Load && s.Covers(v_1) {
+		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
+		if type_1_0 == i64 && s.Supports(hasAvx, 0) &&
 			finishRegAddress0(s, v, rulePORWXMMrm, instPORWXMMrm, v_0, v_1_0) {
 			return true
 		}
 	}
-	if s.Op(v_0) == op.Load && s.Covers(v_0) {
-		v_0_0 := s.Arg(v_0, 0)
-		if s.Type(v_0_0) == i64 && s.Supports(hasAvx, 0) &&
+	if op_0 == op.Load && s.Covers(v_0) {
+		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
+		if type_0_0 == i64 && s.Supports(hasAvx, 0) &&
 			finishRegAddress0(s, v, rulePORWXMMrm, instPORWXMMrm, v_1, v_0_0) {
 			return true
 		}
@@ -3969,18 +3968,18 @@ func chooseOrV8i16(s *match.Selector, v op.Value) bool {
 }
 
 func chooseOrV4i32(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
-	v_1 := s.Arg(v, 1)
-	if s.Op(v_1) == op.Load && s.Covers(v_1) {
-		v_1_0 := s.Arg(v_1, 0)
-		if s.Type(v_1_0) == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+	v_0, op_0, _ := s.Operand(v, 0)
+	v_1, op_1, _ := s.Operand(v, 1)
+	if op_1 == op.Load && s.Covers(v_1) {
+		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
+		if type_1_0 == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 			finishRegAddress0(s, v, rulePORDEXMMrm, instPORDEXMMrm, v_0, v_1_0) {
 			return true
 		}
 	}
-	if s.Op(v_0) == op.Load && s.Covers(v_0) {
-		v_0_0 := s.Arg(v_0, 0)
-		if s.Type(v_0_0) == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+	if op_0 == op.Load && s.Covers(v_0) {
+		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
+		if type_0_0 == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 			finishRegAddress0(s, v, rulePORDEXMMrm, instPORDEXMMrm, v_1, v_0_0) {
 			return true
 		}
@@ -3989,30 +3988,30 @@ func chooseOrV4i32(s *match.Selector, v op.Value) bool {
 		finishRegReg(s, v, rulePORDEXMMrr, instPORDEXMMrr, v_0, v_1) {
 		return true
 	}
-	if s.Op(v_1) == op.Load && s.Covers(v_1) && s.IsAligned(v_1, 16) {
-		v_1_0 := s.Arg(v_1, 0)
-		if s.Type(v_1_0) == i64 && s.Supports(0, hasAvx) &&
+	if op_1 == op.Load && s.Covers(v_1) && s.IsAligned(v_1, 16) {
+		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
+		if type_1_0 == i64 && s.Supports(0, hasAvx) &&
 			finishRegAddress0(s, v, rulePORDSSErm, instPORDSSErm, v_0, v_1_0) {
 			return true
 		}
 	}
-	if s.Op(v_0) == op.Load && s.Covers(v_0) && s.IsAligned(v_0, 16) {
-		v_0_0 := s.Arg(v_0, 0)
-		if s.Type(v_0_0) == i64 && s.Supports(0, hasAvx) &&
+	if op_0 == op.Load && s.Covers(v_0) && s.IsAligned(v_0, 16) {
+		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
+		if type_0_0 == i64 && s.Supports(0, hasAvx) &&
 			finishRegAddress0(s, v, rulePORDSSErm, instPORDSSErm, v_1, v_0_0) {
 			return true
 		}
 	}
-	if s.Op(v_1) == op.Load && s.Covers(v_1) {
-		v_1_0 := s.Arg(v_1, 0)
-		if s.Type(v_1_0) == i64 && s.Supports(hasAvx, 0) &&
+	if op_1 == op.Load && s.Covers(v_1) {
+		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
+		if type_1_0 == i64 && s.Supports(hasAvx, 0) &&
 			finishRegAddress0(s, v, rulePORDXMMrm, instPORDXMMrm, v_0, v_1_0) {
 			return true
 		}
 	}
-	if s.Op(v_0) == op.Load && s.Covers(v_0) {
-		v_0_0 := s.Arg(v_0, 0)
-		if s.Type(v_0_0) == i64 && s.Supports(hasAvx, 0) &&
+	if op_0 == op.Load && s.Covers(v_0) {
+		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
+		if type_0_0 == i64 && s.Supports(hasAvx, 0) &&
 			finishRegAddress0(s, v, rulePORDXMMrm, instPORDXMMrm, v_1, v_0_0) {
 			return true
 		}
@@ -4027,18 +4026,18 @@ func chooseOrV4i32(s *match.Selector, v op.Value) bool {
 }
 
 func chooseOrV2i64(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
-	v_1 := s.Arg(v, 1)
-	if s.Op(v_1) == op.Load && s.Covers(v_1) {
-		v_1_0 := s.Arg(v_1, 0)
-		if s.Type(v_1_0) == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+	v_0, op_0, _ := s.Operand(v, 0)
+	v_1, op_1, _ := s.Operand(v, 1)
+	if op_1 == op.Load && s.Covers(v_1) {
+		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
+		if type_1_0 == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 			finishRegAddress0(s, v, rulePORQEXMMrm, instPORQEXMMrm, v_0, v_1_0) {
 			return true
 		}
 	}
-	if s.Op(v_0) == op.Load && s.Covers(v_0) {
-		v_0_0 := s.Arg(v_0, 0)
-		if s.Type(v_0_0) == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+	if op_0 == op.Load && s.Covers(v_0) {
+		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
+		if type_0_0 == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 			finishRegAddress0(s, v, rulePORQEXMMrm, instPORQEXMMrm, v_1, v_0_0) {
 			return true
 		}
@@ -4047,30 +4046,30 @@ func chooseOrV2i64(s *match.Selector, v op.Value) bool {
 		finishRegReg(s, v, rulePORQEXMMrr, instPORQEXMMrr, v_0, v_1) {
 		return true
 	}
-	if s.Op(v_1) == op.Load && s.Covers(v_1) && s.IsAligned(v_1, 16) {
-		v_1_0 := s.Arg(v_1, 0)
-		if s.Type(v_1_0) == i64 && s.Supports(0, hasAvx) &&
+	if op_1 == op.Load && s.Covers(v_1) && s.IsAligned(v_1, 16) {
+		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
+		if type_1_0 == i64 && s.Supports(0, hasAvx) &&
 			finishRegAddress0(s, v, rulePORQSSErm, instPORQSSErm, v_0, v_1_0) {
 			return true
 		}
 	}
-	if s.Op(v_0) == op.Load && s.Covers(v_0) && s.IsAligned(v_0, 16) {
-		v_0_0 := s.Arg(v_0, 0)
-		if s.Type(v_0_0) == i64 && s.Supports(0, hasAvx) &&
+	if op_0 == op.Load && s.Covers(v_0) && s.IsAligned(v_0, 16) {
+		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
+		if type_0_0 == i64 && s.Supports(0, hasAvx) &&
 			finishRegAddress0(s, v, rulePORQSSErm, instPORQSSErm, v_1, v_0_0) {
 			return true
 		}
 	}
-	if s.Op(v_1) == op.Load && s.Covers(v_1) {
-		v_1_0 := s.Arg(v_1, 0)
-		if s.Type(v_1_0) == i64 && s.Supports(hasAvx, 0) &&
+	if op_1 == op.Load && s.Covers(v_1) {
+		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
+		if type_1_0 == i64 && s.Supports(hasAvx, 0) &&
 			finishRegAddress0(s, v, rulePORQXMMrm, instPORQXMMrm, v_0, v_1_0) {
 			return true
 		}
 	}
-	if s.Op(v_0) == op.Load && s.Covers(v_0) {
-		v_0_0 := s.Arg(v_0, 0)
-		if s.Type(v_0_0) == i64 && s.Supports(hasAvx, 0) &&
+	if op_0 == op.Load && s.Covers(v_0) {
+		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
+		if type_0_0 == i64 && s.Supports(hasAvx, 0) &&
 			finishRegAddress0(s, v, rulePORQXMMrm, instPORQXMMrm, v_1, v_0_0) {
 			return true
 		}
@@ -4085,18 +4084,18 @@ func chooseOrV2i64(s *match.Selector, v op.Value) bool {
 }
 
 func chooseOrV32i8(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
-	v_1 := s.Arg(v, 1)
-	if s.Op(v_1) == op.Load && s.Covers(v_1) {
-		v_1_0 := s.Arg(v_1, 0)
-		if s.Type(v_1_0) == i64 && s.Supports(hasAvx|hasAvx2|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+	v_0, op_0, _ := s.Operand(v, 0)
+	v_1, op_1, _ := s.Operand(v, 1)
+	if op_1 == op.Load && s.Covers(v_1) {
+		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
+		if type_1_0 == i64 && s.Supports(hasAvx|hasAvx2|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 			finishRegAddress0(s, v, rulePORBEYMMrm, instPORBEYMMrm, v_0, v_1_0) {
 			return true
 		}
 	}
-	if s.Op(v_0) == op.Load && s.Covers(v_0) {
-		v_0_0 := s.Arg(v_0, 0)
-		if s.Type(v_0_0) == i64 && s.Supports(hasAvx|hasAvx2|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+	if op_0 == op.Load && s.Covers(v_0) {
+		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
+		if type_0_0 == i64 && s.Supports(hasAvx|hasAvx2|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 			finishRegAddress0(s, v, rulePORBEYMMrm, instPORBEYMMrm, v_1, v_0_0) {
 			return true
 		}
@@ -4105,16 +4104,16 @@ func chooseOrV32i8(s *match.Selector, v op.Value) bool {
 		finishRegReg(s, v, rulePORBEYMMrr, instPORBEYMMrr, v_0, v_1) {
 		return true
 	}
-	if s.Op(v_1) == op.Load && s.Covers(v_1) {
-		v_1_0 := s.Arg(v_1, 0)
-		if s.Type(v_1_0) == i64 && s.Supports(hasAvx|hasAvx2, 0) &&
+	if op_1 == op.Load && s.Covers(v_1) {
+		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
+		if type_1_0 == i64 && s.Supports(hasAvx|hasAvx2, 0) &&
 			finishRegAddress0(s, v, rulePORBYMMrm, instPORBYMMrm, v_0, v_1_0) {
 			return true
 		}
 	}
-	if s.Op(v_0) == op.Load && s.Covers(v_0) {
-		v_0_0 := s.Arg(v_0, 0)
-		if s.Type(v_0_0) == i64 && s.Supports(hasAvx|hasAvx2, 0) &&
+	if op_0 == op.Load && s.Covers(v_0) {
+		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
+		if type_0_0 == i64 && s.Supports(hasAvx|hasAvx2, 0) &&
 			finishRegAddress0(s, v, rulePORBYMMrm, instPORBYMMrm, v_1, v_0_0) {
 			return true
 		}
@@ -4126,18 +4125,18 @@ func chooseOrV32i8(s *match.Selector, v op.Value) bool {
 }
 
 func chooseOrV16i16(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
-	v_1 := s.Arg(v, 1)
-	if s.Op(v_1) == op.Load && s.Covers(v_1) {
-		v_1_0 := s.Arg(v_1, 0)
-		if s.Type(v_1_0) == i64 && s.Supports(hasAvx|hasAvx2|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+	v_0, op_0, _ := s.Operand(v, 0)
+	v_1, op_1, _ := s.Operand(v, 1)
+	if op_1 == op.Load && s.Covers(v_1) {
+		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
+		if type_1_0 == i64 && s.Supports(hasAvx|hasAvx2|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 			finishRegAddress0(s, v, rulePORWEYMMrm, instPORWEYMMrm, v_0, v_1_0) {
 			return true
 		}
 	}
-	if s.Op(v_0) == op.Load && s.Covers(v_0) {
-		v_0_0 := s.Arg(v_0, 0)
-		if s.Type(v_0_0) == i64 && s.Supports(hasAvx|hasAvx2|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+	if op_0 == op.Load && s.Covers(v_0) {
+		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
+		if type_0_0 == i64 && s.Supports(hasAvx|hasAvx2|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 			finishRegAddress0(s, v, rulePORWEYMMrm, instPORWEYMMrm, v_1, v_0_0) {
 			return true
 		}
@@ -4146,16 +4145,16 @@ func chooseOrV16i16(s *match.Selector, v op.Value) bool {
 		finishRegReg(s, v, rulePORWEYMMrr, instPORWEYMMrr, v_0, v_1) {
 		return true
 	}
-	if s.Op(v_1) == op.Load && s.Covers(v_1) {
-		v_1_0 := s.Arg(v_1, 0)
-		if s.Type(v_1_0) == i64 && s.Supports(hasAvx|hasAvx2, 0) &&
+	if op_1 == op.Load && s.Covers(v_1) {
+		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
+		if type_1_0 == i64 && s.Supports(hasAvx|hasAvx2, 0) &&
 			finishRegAddress0(s, v, rulePORWYMMrm, instPORWYMMrm, v_0, v_1_0) {
 			return true
 		}
 	}
-	if s.Op(v_0) == op.Load && s.Covers(v_0) {
-		v_0_0 := s.Arg(v_0, 0)
-		if s.Type(v_0_0) == i64 && s.Supports(hasAvx|hasAvx2, 0) &&
+	if op_0 == op.Load && s.Covers(v_0) {
+		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
+		if type_0_0 == i64 && s.Supports(hasAvx|hasAvx2, 0) &&
 			finishRegAddress0(s, v, rulePORWYMMrm, instPORWYMMrm, v_1, v_0_0) {
 			return true
 		}
@@ -4167,18 +4166,18 @@ func chooseOrV16i16(s *match.Selector, v op.Value) bool {
 }
 
 func chooseOrV8i32(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
-	v_1 := s.Arg(v, 1)
-	if s.Op(v_1) == op.Load && s.Covers(v_1) {
-		v_1_0 := s.Arg(v_1, 0)
-		if s.Type(v_1_0) == i64 && s.Supports(hasAvx|hasAvx2|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+	v_0, op_0, _ := s.Operand(v, 0)
+	v_1, op_1, _ := s.Operand(v, 1)
+	if op_1 == op.Load && s.Covers(v_1) {
+		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
+		if type_1_0 == i64 && s.Supports(hasAvx|hasAvx2|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 			finishRegAddress0(s, v, rulePORDEYMMrm, instPORDEYMMrm, v_0, v_1_0) {
 			return true
 		}
 	}
-	if s.Op(v_0) == op.Load && s.Covers(v_0) {
-		v_0_0 := s.Arg(v_0, 0)
-		if s.Type(v_0_0) == i64 && s.Supports(hasAvx|hasAvx2|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+	if op_0 == op.Load && s.Covers(v_0) {
+		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
+		if type_0_0 == i64 && s.Supports(hasAvx|hasAvx2|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 			finishRegAddress0(s, v, rulePORDEYMMrm, instPORDEYMMrm, v_1, v_0_0) {
 			return true
 		}
@@ -4187,16 +4186,16 @@ func chooseOrV8i32(s *match.Selector, v op.Value) bool {
 		finishRegReg(s, v, rulePORDEYMMrr, instPORDEYMMrr, v_0, v_1) {
 		return true
 	}
-	if s.Op(v_1) == op.Load && s.Covers(v_1) {
-		v_1_0 := s.Arg(v_1, 0)
-		if s.Type(v_1_0) == i64 && s.Supports(hasAvx|hasAvx2, 0) &&
+	if op_1 == op.Load && s.Covers(v_1) {
+		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
+		if type_1_0 == i64 && s.Supports(hasAvx|hasAvx2, 0) &&
 			finishRegAddress0(s, v, rulePORDYMMrm, instPORDYMMrm, v_0, v_1_0) {
 			return true
 		}
 	}
-	if s.Op(v_0) == op.Load && s.Covers(v_0) {
-		v_0_0 := s.Arg(v_0, 0)
-		if s.Type(v_0_0) == i64 && s.Supports(hasAvx|hasAvx2, 0) &&
+	if op_0 == op.Load && s.Covers(v_0) {
+		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
+		if type_0_0 == i64 && s.Supports(hasAvx|hasAvx2, 0) &&
 			finishRegAddress0(s, v, rulePORDYMMrm, instPORDYMMrm, v_1, v_0_0) {
 			return true
 		}
@@ -4204,16 +4203,16 @@ func chooseOrV8i32(s *match.Selector, v op.Value) bool {
 	if s.Supports(hasAvx|hasAvx2, 0) && finishRegReg(s, v, rulePORDYMMrr, instPORDYMMrr, v_0, v_1) {
 		return true
 	}
-	if s.Op(v_1) == op.Load && s.Covers(v_1) {
-		v_1_0 := s.Arg(v_1, 0)
-		if s.Type(v_1_0) == i64 && s.Supports(hasAvx, 0) &&
+	if op_1 == op.Load && s.Covers(v_1) {
+		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
+		if type_1_0 == i64 && s.Supports(hasAvx, 0) &&
 			finishRegAddress0(s, v, rulePORDFYMMrm, instPORDFYMMrm, v_0, v_1_0) {
 			return true
 		}
 	}
-	if s.Op(v_0) == op.Load && s.Covers(v_0) {
-		v_0_0 := s.Arg(v_0, 0)
-		if s.Type(v_0_0) == i64 && s.Supports(hasAvx, 0) &&
+	if op_0 == op.Load && s.Covers(v_0) {
+		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
+		if type_0_0 == i64 && s.Supports(hasAvx, 0) &&
 			finishRegAddress0(s, v, rulePORDFYMMrm, instPORDFYMMrm, v_1, v_0_0) {
 			return true
 		}
@@ -4225,18 +4224,18 @@ func chooseOrV8i32(s *match.Selector, v op.Value) bool {
 }
 
 func chooseOrV4i64(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
-	v_1 := s.Arg(v, 1)
-	if s.Op(v_1) == op.Load && s.Covers(v_1) {
-		v_1_0 := s.Arg(v_1, 0)
-		if s.Type(v_1_0) == i64 && s.Supports(hasAvx|hasAvx2|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+	v_0, op_0, _ := s.Operand(v, 0)
+	v_1, op_1, _ := s.Operand(v, 1)
+	if op_1 == op.Load && s.Covers(v_1) {
+		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
+		if type_1_0 == i64 && s.Supports(hasAvx|hasAvx2|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 			finishRegAddress0(s, v, rulePORQEYMMrm, instPORQEYMMrm, v_0, v_1_0) {
 			return true
 		}
 	}
-	if s.Op(v_0) == op.Load && s.Covers(v_0) {
-		v_0_0 := s.Arg(v_0, 0)
-		if s.Type(v_0_0) == i64 && s.Supports(hasAvx|hasAvx2|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+	if op_0 == op.Load && s.Covers(v_0) {
+		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
+		if type_0_0 == i64 && s.Supports(hasAvx|hasAvx2|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 			finishRegAddress0(s, v, rulePORQEYMMrm, instPORQEYMMrm, v_1, v_0_0) {
 			return true
 		}
@@ -4245,16 +4244,16 @@ func chooseOrV4i64(s *match.Selector, v op.Value) bool {
 		finishRegReg(s, v, rulePORQEYMMrr, instPORQEYMMrr, v_0, v_1) {
 		return true
 	}
-	if s.Op(v_1) == op.Load && s.Covers(v_1) {
-		v_1_0 := s.Arg(v_1, 0)
-		if s.Type(v_1_0) == i64 && s.Supports(hasAvx|hasAvx2, 0) &&
+	if op_1 == op.Load && s.Covers(v_1) {
+		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
+		if type_1_0 == i64 && s.Supports(hasAvx|hasAvx2, 0) &&
 			finishRegAddress0(s, v, rulePORQYMMrm, instPORQYMMrm, v_0, v_1_0) {
 			return true
 		}
 	}
-	if s.Op(v_0) == op.Load && s.Covers(v_0) {
-		v_0_0 := s.Arg(v_0, 0)
-		if s.Type(v_0_0) == i64 && s.Supports(hasAvx|hasAvx2, 0) &&
+	if op_0 == op.Load && s.Covers(v_0) {
+		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
+		if type_0_0 == i64 && s.Supports(hasAvx|hasAvx2, 0) &&
 			finishRegAddress0(s, v, rulePORQYMMrm, instPORQYMMrm, v_1, v_0_0) {
 			return true
 		}
@@ -4262,16 +4261,16 @@ func chooseOrV4i64(s *match.Selector, v op.Value) bool {
 	if s.Supports(hasAvx|hasAvx2, 0) && finishRegReg(s, v, rulePORQYMMrr, instPORQYMMrr, v_0, v_1) {
 		return true
 	}
-	if s.Op(v_1) == op.Load && s.Covers(v_1) {
-		v_1_0 := s.Arg(v_1, 0)
-		if s.Type(v_1_0) == i64 && s.Supports(hasAvx, 0) &&
+	if op_1 == op.Load && s.Covers(v_1) {
+		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
+		if type_1_0 == i64 && s.Supports(hasAvx, 0) &&
 			finishRegAddress0(s, v, rulePORQFYMMrm, instPORQFYMMrm, v_0, v_1_0) {
 			return true
 		}
 	}
-	if s.Op(v_0) == op.Load && s.Covers(v_0) {
-		v_0_0 := s.Arg(v_0, 0)
-		if s.Type(v_0_0) == i64 && s.Supports(hasAvx, 0) &&
+	if op_0 == op.Load && s.Covers(v_0) {
+		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
+		if type_0_0 == i64 && s.Supports(hasAvx, 0) &&
 			finishRegAddress0(s, v, rulePORQFYMMrm, instPORQFYMMrm, v_1, v_0_0) {
 			return true
 		}
@@ -4283,18 +4282,18 @@ func chooseOrV4i64(s *match.Selector, v op.Value) bool {
 }
 
 func chooseOrV64i8(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
-	v_1 := s.Arg(v, 1)
-	if s.Op(v_1) == op.Load && s.Covers(v_1) {
-		v_1_0 := s.Arg(v_1, 0)
-		if s.Type(v_1_0) == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+	v_0, op_0, _ := s.Operand(v, 0)
+	v_1, op_1, _ := s.Operand(v, 1)
+	if op_1 == op.Load && s.Covers(v_1) {
+		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
+		if type_1_0 == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 			finishRegAddress0(s, v, rulePORBZMMrm, instPORBZMMrm, v_0, v_1_0) {
 			return true
 		}
 	}
-	if s.Op(v_0) == op.Load && s.Covers(v_0) {
-		v_0_0 := s.Arg(v_0, 0)
-		if s.Type(v_0_0) == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+	if op_0 == op.Load && s.Covers(v_0) {
+		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
+		if type_0_0 == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 			finishRegAddress0(s, v, rulePORBZMMrm, instPORBZMMrm, v_1, v_0_0) {
 			return true
 		}
@@ -4307,18 +4306,18 @@ func chooseOrV64i8(s *match.Selector, v op.Value) bool {
 }
 
 func chooseOrV32i16(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
-	v_1 := s.Arg(v, 1)
-	if s.Op(v_1) == op.Load && s.Covers(v_1) {
-		v_1_0 := s.Arg(v_1, 0)
-		if s.Type(v_1_0) == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+	v_0, op_0, _ := s.Operand(v, 0)
+	v_1, op_1, _ := s.Operand(v, 1)
+	if op_1 == op.Load && s.Covers(v_1) {
+		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
+		if type_1_0 == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 			finishRegAddress0(s, v, rulePORWZMMrm, instPORWZMMrm, v_0, v_1_0) {
 			return true
 		}
 	}
-	if s.Op(v_0) == op.Load && s.Covers(v_0) {
-		v_0_0 := s.Arg(v_0, 0)
-		if s.Type(v_0_0) == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+	if op_0 == op.Load && s.Covers(v_0) {
+		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
+		if type_0_0 == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 			finishRegAddress0(s, v, rulePORWZMMrm, instPORWZMMrm, v_1, v_0_0) {
 			return true
 		}
@@ -4331,18 +4330,18 @@ func chooseOrV32i16(s *match.Selector, v op.Value) bool {
 }
 
 func chooseOrV16i32(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
-	v_1 := s.Arg(v, 1)
-	if s.Op(v_1) == op.Load && s.Covers(v_1) {
-		v_1_0 := s.Arg(v_1, 0)
-		if s.Type(v_1_0) == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+	v_0, op_0, _ := s.Operand(v, 0)
+	v_1, op_1, _ := s.Operand(v, 1)
+	if op_1 == op.Load && s.Covers(v_1) {
+		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
+		if type_1_0 == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 			finishRegAddress0(s, v, rulePORDZMMrm, instPORDZMMrm, v_0, v_1_0) {
 			return true
 		}
 	}
-	if s.Op(v_0) == op.Load && s.Covers(v_0) {
-		v_0_0 := s.Arg(v_0, 0)
-		if s.Type(v_0_0) == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+	if op_0 == op.Load && s.Covers(v_0) {
+		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
+		if type_0_0 == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 			finishRegAddress0(s, v, rulePORDZMMrm, instPORDZMMrm, v_1, v_0_0) {
 			return true
 		}
@@ -4355,18 +4354,18 @@ func chooseOrV16i32(s *match.Selector, v op.Value) bool {
 }
 
 func chooseOrV8i64(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
-	v_1 := s.Arg(v, 1)
-	if s.Op(v_1) == op.Load && s.Covers(v_1) {
-		v_1_0 := s.Arg(v_1, 0)
-		if s.Type(v_1_0) == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+	v_0, op_0, _ := s.Operand(v, 0)
+	v_1, op_1, _ := s.Operand(v, 1)
+	if op_1 == op.Load && s.Covers(v_1) {
+		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
+		if type_1_0 == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 			finishRegAddress0(s, v, rulePORQZMMrm, instPORQZMMrm, v_0, v_1_0) {
 			return true
 		}
 	}
-	if s.Op(v_0) == op.Load && s.Covers(v_0) {
-		v_0_0 := s.Arg(v_0, 0)
-		if s.Type(v_0_0) == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+	if op_0 == op.Load && s.Covers(v_0) {
+		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
+		if type_0_0 == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 			finishRegAddress0(s, v, rulePORQZMMrm, instPORQZMMrm, v_1, v_0_0) {
 			return true
 		}
@@ -4380,7 +4379,7 @@ func chooseOrV8i64(s *match.Selector, v op.Value) bool {
 
 func chooseXor(s *match.Selector, v op.Value) bool {
 	v_0 := s.Arg(v, 0)
-	v_1 := s.Arg(v, 1)
+	v_1, op_1, _ := s.Operand(v, 1)
 	switch s.Type(v) {
 	case i32:
 		if chooseXorI32(s, v) {
@@ -4391,7 +4390,7 @@ func chooseXor(s *match.Selector, v op.Value) bool {
 			return true
 		}
 	case v64i1:
-		if s.Op(v_1) == op.Const && s.IsNumber(v_1, -1) && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+		if op_1 == op.Const && s.IsNumber(v_1, -1) && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 			finishReg(s, v, ruleXorV64i1AsKNOT_be27, instKNOT, v_0) {
 			return true
 		}
@@ -4400,7 +4399,7 @@ func chooseXor(s *match.Selector, v op.Value) bool {
 			return true
 		}
 	case v32i1:
-		if s.Op(v_1) == op.Const && s.IsNumber(v_1, -1) && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+		if op_1 == op.Const && s.IsNumber(v_1, -1) && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 			finishReg(s, v, ruleXorV32i1AsKNOT_7a4a, instKNOT, v_0) {
 			return true
 		}
@@ -4409,7 +4408,7 @@ func chooseXor(s *match.Selector, v op.Value) bool {
 			return true
 		}
 	case v16i1:
-		if s.Op(v_1) == op.Const && s.IsNumber(v_1, -1) && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+		if op_1 == op.Const && s.IsNumber(v_1, -1) && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 			finishReg(s, v, ruleXorV16i1AsKNOT_f538, instKNOT, v_0) {
 			return true
 		}
@@ -4418,7 +4417,7 @@ func chooseXor(s *match.Selector, v op.Value) bool {
 			return true
 		}
 	case v8i1:
-		if s.Op(v_1) == op.Const && s.IsNumber(v_1, -1) && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+		if op_1 == op.Const && s.IsNumber(v_1, -1) && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 			finishReg(s, v, ruleXorV8i1AsKNOT_4bfd, instKNOT, v_0) {
 			return true
 		}
@@ -4427,7 +4426,7 @@ func chooseXor(s *match.Selector, v op.Value) bool {
 			return true
 		}
 	case v4i1:
-		if s.Op(v_1) == op.Const && s.IsNumber(v_1, -1) && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+		if op_1 == op.Const && s.IsNumber(v_1, -1) && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 			finishReg(s, v, ruleXorV4i1AsKNOT_c859, instKNOT, v_0) {
 			return true
 		}
@@ -4436,7 +4435,7 @@ func chooseXor(s *match.Selector, v op.Value) bool {
 			return true
 		}
 	case v2i1:
-		if s.Op(v_1) == op.Const && s.IsNumber(v_1, -1) && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+		if op_1 == op.Const && s.IsNumber(v_1, -1) && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 			finishReg(s, v, ruleXorV2i1AsKNOT_1287, instKNOT, v_0) {
 			return true
 		}
@@ -4445,7 +4444,7 @@ func chooseXor(s *match.Selector, v op.Value) bool {
 			return true
 		}
 	case i1:
-		if s.Op(v_1) == op.Const && s.IsImmediate(v_1) &&
+		if op_1 == op.Const && s.IsImmediate(v_1) &&
 			finishRegSigned(s, v, ruleXorI1AsXOR32ri_be89, instXOR32ri, v_0, v_1) {
 			return true
 		}
@@ -4453,7 +4452,7 @@ func chooseXor(s *match.Selector, v op.Value) bool {
 			return true
 		}
 	case i8:
-		if s.Op(v_1) == op.Const && s.IsImmediate(v_1) &&
+		if op_1 == op.Const && s.IsImmediate(v_1) &&
 			finishRegSigned(s, v, ruleXorI8AsXOR32ri_22ce, instXOR32ri, v_0, v_1) {
 			return true
 		}
@@ -4461,7 +4460,7 @@ func chooseXor(s *match.Selector, v op.Value) bool {
 			return true
 		}
 	case i16:
-		if s.Op(v_1) == op.Const && s.IsImmediate(v_1) &&
+		if op_1 == op.Const && s.IsImmediate(v_1) &&
 			finishRegSigned(s, v, ruleXorI16AsXOR32ri_0035, instXOR32ri, v_0, v_1) {
 			return true
 		}
@@ -4521,9 +4520,9 @@ func chooseXor(s *match.Selector, v op.Value) bool {
 }
 
 func chooseXorI32(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
-	v_1 := s.Arg(v, 1)
-	switch s.Op(v_1) {
+	v_0, op_0, _ := s.Operand(v, 0)
+	v_1, op_1, _ := s.Operand(v, 1)
+	switch op_1 {
 	case op.Const:
 		if s.IsNumber(v_1, -1) && finishReg(s, v, ruleNOT32r, instNOT32r, v_0) {
 			return true
@@ -4533,15 +4532,15 @@ func chooseXorI32(s *match.Selector, v op.Value) bool {
 		}
 	case op.Load:
 		if s.Covers(v_1) {
-			v_1_0 := s.Arg(v_1, 0)
-			if s.Type(v_1_0) == i64 && finishRegAddress0(s, v, ruleXOR32rm, instXOR32rm, v_0, v_1_0) {
+			v_1_0, _, type_1_0 := s.Operand(v_1, 0)
+			if type_1_0 == i64 && finishRegAddress0(s, v, ruleXOR32rm, instXOR32rm, v_0, v_1_0) {
 				return true
 			}
 		}
 	}
-	if s.Op(v_0) == op.Load && s.Covers(v_0) {
-		v_0_0 := s.Arg(v_0, 0)
-		if s.Type(v_0_0) == i64 && finishRegAddress0(s, v, ruleXOR32rm, instXOR32rm, v_1, v_0_0) {
+	if op_0 == op.Load && s.Covers(v_0) {
+		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
+		if type_0_0 == i64 && finishRegAddress0(s, v, ruleXOR32rm, instXOR32rm, v_1, v_0_0) {
 			return true
 		}
 	}
@@ -4552,9 +4551,9 @@ func chooseXorI32(s *match.Selector, v op.Value) bool {
 }
 
 func chooseXorI64(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
-	v_1 := s.Arg(v, 1)
-	switch s.Op(v_1) {
+	v_0, op_0, _ := s.Operand(v, 0)
+	v_1, op_1, _ := s.Operand(v, 1)
+	switch op_1 {
 	case op.Const:
 		if s.IsNumber(v_1, -1) && finishReg(s, v, ruleNOT64r, instNOT64r, v_0) {
 			return true
@@ -4564,15 +4563,15 @@ func chooseXorI64(s *match.Selector, v op.Value) bool {
 		}
 	case op.Load:
 		if s.Covers(v_1) {
-			v_1_0 := s.Arg(v_1, 0)
-			if s.Type(v_1_0) == i64 && finishRegAddress0(s, v, ruleXOR64rm, instXOR64rm, v_0, v_1_0) {
+			v_1_0, _, type_1_0 := s.Operand(v_1, 0)
+			if type_1_0 == i64 && finishRegAddress0(s, v, ruleXOR64rm, instXOR64rm, v_0, v_1_0) {
 				return true
 			}
 		}
 	}
-	if s.Op(v_0) == op.Load && s.Covers(v_0) {
-		v_0_0 := s.Arg(v_0, 0)
-		if s.Type(v_0_0) == i64 && finishRegAddress0(s, v, ruleXOR64rm, instXOR64rm, v_1, v_0_0) {
+	if op_0 == op.Load && s.Covers(v_0) {
+		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
+		if type_0_0 == i64 && finishRegAddress0(s, v, ruleXOR64rm, instXOR64rm, v_1, v_0_0) {
 			return true
 		}
 	}
@@ -4583,18 +4582,18 @@ func chooseXorI64(s *match.Selector, v op.Value) bool {
 }
 
 func chooseXorV16i8(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
-	v_1 := s.Arg(v, 1)
-	if s.Op(v_1) == op.Load && s.Covers(v_1) {
-		v_1_0 := s.Arg(v_1, 0)
-		if s.Type(v_1_0) == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+	v_0, op_0, _ := s.Operand(v, 0)
+	v_1, op_1, _ := s.Operand(v, 1)
+	if op_1 == op.Load && s.Covers(v_1) {
+		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
+		if type_1_0 == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 			finishRegAddress0(s, v, rulePXORBEXMMrm, instPXORBEXMMrm, v_0, v_1_0) {
 			return true
 		}
 	}
-	if s.Op(v_0) == op.Load && s.Covers(v_0) {
-		v_0_0 := s.Arg(v_0, 0)
-		if s.Type(v_0_0) == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+	if op_0 == op.Load && s.Covers(v_0) {
+		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
+		if type_0_0 == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 			finishRegAddress0(s, v, rulePXORBEXMMrm, instPXORBEXMMrm, v_1, v_0_0) {
 			return true
 		}
@@ -4603,30 +4602,30 @@ func chooseXorV16i8(s *match.Selector, v op.Value) bool {
 		finishRegReg(s, v, rulePXORBEXMMrr, instPXORBEXMMrr, v_0, v_1) {
 		return true
 	}
-	if s.Op(v_1) == op.Load && s.Covers(v_1) && s.IsAligned(v_1, 16) {
-		v_1_0 := s.Arg(v_1, 0)
-		if s.Type(v_1_0) == i64 && s.Supports(0, hasAvx) &&
+	if op_1 == op.Load && s.Covers(v_1) && s.IsAligned(v_1, 16) {
+		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
+		if type_1_0 == i64 && s.Supports(0, hasAvx) &&
 			finishRegAddress0(s, v, rulePXORBSSErm, instPXORBSSErm, v_0, v_1_0) {
 			return true
 		}
 	}
-	if s.Op(v_0) == op.Load && s.Covers(v_0) && s.IsAligned(v_0, 16) {
-		v_0_0 := s.Arg(v_0, 0)
-		if s.Type(v_0_0) == i64 && s.Supports(0, hasAvx) &&
+	if op_0 == op.Load && s.Covers(v_0) && s.IsAligned(v_0, 16) {
+		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
+		if type_0_0 == i64 && s.Supports(0, hasAvx) &&
 			finishRegAddress0(s, v, rulePXORBSSErm, instPXORBSSErm, v_1, v_0_0) {
 			return true
 		}
 	}
-	if s.Op(v_1) == op.Load && s.Covers(v_1) {
-		v_1_0 := s.Arg(v_1, 0)
-		if s.Type(v_1_0) == i64 && s.Supports(hasAvx, 0) &&
+	if op_1 == op.Load && s.Covers(v_1) {
+		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
+		if type_1_0 == i64 && s.Supports(hasAvx, 0) &&
 			finishRegAddress0(s, v, rulePXORBXMMrm, instPXORBXMMrm, v_0, v_1_0) {
 			return true
 		}
 	}
-	if s.Op(v_0) == op.Load && s.Covers(v_0) {
-		v_0_0 := s.Arg(v_0, 0)
-		if s.Type(v_0_0) == i64 && s.Supports(hasAvx, 0) &&
+	if op_0 == op.Load && s.Covers(v_0) {
+		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
+		if type_0_0 == i64 && s.Supports(hasAvx, 0) &&
 			finishRegAddress0(s, v, rulePXORBXMMrm, instPXORBXMMrm, v_1, v_0_0) {
 			return true
 		}
@@ -4641,18 +4640,18 @@ func chooseXorV16i8(s *match.Selector, v op.Value) bool {
 }
 
 func chooseXorV8i16(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
-	v_1 := s.Arg(v, 1)
-	if s.Op(v_1) == op.Load && s.Covers(v_1) {
-		v_1_0 := s.Arg(v_1, 0)
-		if s.Type(v_1_0) == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+	v_0, op_0, _ := s.Operand(v, 0)
+	v_1, op_1, _ := s.Operand(v, 1)
+	if op_1 == op.Load && s.Covers(v_1) {
+		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
+		if type_1_0 == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 			finishRegAddress0(s, v, rulePXORWEXMMrm, instPXORWEXMMrm, v_0, v_1_0) {
 			return true
 		}
 	}
-	if s.Op(v_0) == op.Load && s.Covers(v_0) {
-		v_0_0 := s.Arg(v_0, 0)
-		if s.Type(v_0_0) == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+	if op_0 == op.Load && s.Covers(v_0) {
+		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
+		if type_0_0 == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 			finishRegAddress0(s, v, rulePXORWEXMMrm, instPXORWEXMMrm, v_1, v_0_0) {
 			return true
 		}
@@ -4661,30 +4660,30 @@ func chooseXorV8i16(s *match.Selector, v op.Value) bool {
 		finishRegReg(s, v, rulePXORWEXMMrr, instPXORWEXMMrr, v_0, v_1) {
 		return true
 	}
-	if s.Op(v_1) == op.Load && s.Covers(v_1) && s.IsAligned(v_1, 16) {
-		v_1_0 := s.Arg(v_1, 0)
-		if s.Type(v_1_0) == i64 && s.Supports(0, hasAvx) &&
+	if op_1 == op.Load && s.Covers(v_1) && s.IsAligned(v_1, 16) {
+		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
+		if type_1_0 == i64 && s.Supports(0, hasAvx) &&
 			finishRegAddress0(s, v, rulePXORWSSErm, instPXORWSSErm, v_0, v_1_0) {
 			return true
 		}
 	}
-	if s.Op(v_0) == op.Load && s.Covers(v_0) && s.IsAligned(v_0, 16) {
-		v_0_0 := s.Arg(v_0, 0)
-		if s.Type(v_0_0) == i64 && s.Supports(0, hasAvx) &&
+	if op_0 == op.Load && s.Covers(v_0) && s.IsAligned(v_0, 16) {
+		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
+		if type_0_0 == i64 && s.Supports(0, hasAvx) &&
 			finishRegAddress0(s, v, rulePXORWSSErm, instPXORWSSErm, v_1, v_0_0) {
 			return true
 		}
 	}
-	if s.Op(v_1) == op.Load && s.Covers(v_1) {
-		v_1_0 := s.Arg(v_1, 0)
-		if s.Type(v_1_0) == i64 && s.Supports(hasAvx, 0) &&
+	if op_1 == op.Load && s.Covers(v_1) {
+		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
+		if type_1_0 == i64 && s.Supports(hasAvx, 0) &&
 			finishRegAddress0(s, v, rulePXORWXMMrm, instPXORWXMMrm, v_0, v_1_0) {
 			return true
 		}
 	}
-	if s.Op(v_0) == op.Load && s.Covers(v_0) {
-		v_0_0 := s.Arg(v_0, 0)
-		if s.Type(v_0_0) == i64 && s.Supports(hasAvx, 0) &&
+	if op_0 == op.Load && s.Covers(v_0) {
+		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
+		if type_0_0 == i64 && s.Supports(hasAvx, 0) &&
 			finishRegAddress0(s, v, rulePXORWXMMrm, instPXORWXMMrm, v_1, v_0_0) {
 			return true
 		}
@@ -4699,18 +4698,18 @@ func chooseXorV8i16(s *match.Selector, v op.Value) bool {
 }
 
 func chooseXorV4i32(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
-	v_1 := s.Arg(v, 1)
-	if s.Op(v_1) == op.Load && s.Covers(v_1) {
-		v_1_0 := s.Arg(v_1, 0)
-		if s.Type(v_1_0) == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+	v_0, op_0, _ := s.Operand(v, 0)
+	v_1, op_1, _ := s.Operand(v, 1)
+	if op_1 == op.Load && s.Covers(v_1) {
+		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
+		if type_1_0 == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 			finishRegAddress0(s, v, rulePXORDEXMMrm, instPXORDEXMMrm, v_0, v_1_0) {
 			return true
 		}
 	}
-	if s.Op(v_0) == op.Load && s.Covers(v_0) {
-		v_0_0 := s.Arg(v_0, 0)
-		if s.Type(v_0_0) == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+	if op_0 == op.Load && s.Covers(v_0) {
+		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
+		if type_0_0 == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 			finishRegAddress0(s, v, rulePXORDEXMMrm, instPXORDEXMMrm, v_1, v_0_0) {
 			return true
 		}
@@ -4719,30 +4718,30 @@ func chooseXorV4i32(s *match.Selector, v op.Value) bool {
 		finishRegReg(s, v, rulePXORDEXMMrr, instPXORDEXMMrr, v_0, v_1) {
 		return true
 	}
-	if s.Op(v_1) == op.Load && s.Covers(v_1) && s.IsAligned(v_1, 16) {
-		v_1_0 := s.Arg(v_1, 0)
-		if s.Type(v_1_0) == i64 && s.Supports(0, hasAvx) &&
+	if op_1 == op.Load && s.Covers(v_1) && s.IsAligned(v_1, 16) {
+		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
+		if type_1_0 == i64 && s.Supports(0, hasAvx) &&
 			finishRegAddress0(s, v, rulePXORDSSErm, instPXORDSSErm, v_0, v_1_0) {
 			return true
 		}
 	}
-	if s.Op(v_0) == op.Load && s.Covers(v_0) && s.IsAligned(v_0, 16) {
-		v_0_0 := s.Arg(v_0, 0)
-		if s.Type(v_0_0) == i64 && s.Supports(0, hasAvx) &&
+	if op_0 == op.Load && s.Covers(v_0) && s.IsAligned(v_0, 16) {
+		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
+		if type_0_0 == i64 && s.Supports(0, hasAvx) &&
 			finishRegAddress0(s, v, rulePXORDSSErm, instPXORDSSErm, v_1, v_0_0) {
 			return true
 		}
 	}
-	if s.Op(v_1) == op.Load && s.Covers(v_1) {
-		v_1_0 := s.Arg(v_1, 0)
-		if s.Type(v_1_0) == i64 && s.Supports(hasAvx, 0) &&
+	if op_1 == op.Load && s.Covers(v_1) {
+		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
+		if type_1_0 == i64 && s.Supports(hasAvx, 0) &&
 			finishRegAddress0(s, v, rulePXORDXMMrm, instPXORDXMMrm, v_0, v_1_0) {
 			return true
 		}
 	}
-	if s.Op(v_0) == op.Load && s.Covers(v_0) {
-		v_0_0 := s.Arg(v_0, 0)
-		if s.Type(v_0_0) == i64 && s.Supports(hasAvx, 0) &&
+	if op_0 == op.Load && s.Covers(v_0) {
+		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
+		if type_0_0 == i64 && s.Supports(hasAvx, 0) &&
 			finishRegAddress0(s, v, rulePXORDXMMrm, instPXORDXMMrm, v_1, v_0_0) {
 			return true
 		}
@@ -4757,18 +4756,18 @@ func chooseXorV4i32(s *match.Selector, v op.Value) bool {
 }
 
 func chooseXorV2i64(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
-	v_1 := s.Arg(v, 1)
-	if s.Op(v_1) == op.Load && s.Covers(v_1) {
-		v_1_0 := s.Arg(v_1, 0)
-		if s.Type(v_1_0) == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+	v_0, op_0, _ := s.Operand(v, 0)
+	v_1, op_1, _ := s.Operand(v, 1)
+	if op_1 == op.Load && s.Covers(v_1) {
+		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
+		if type_1_0 == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 			finishRegAddress0(s, v, rulePXORQEXMMrm, instPXORQEXMMrm, v_0, v_1_0) {
 			return true
 		}
 	}
-	if s.Op(v_0) == op.Load && s.Covers(v_0) {
-		v_0_0 := s.Arg(v_0, 0)
-		if s.Type(v_0_0) == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+	if op_0 == op.Load && s.Covers(v_0) {
+		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
+		if type_0_0 == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 			finishRegAddress0(s, v, rulePXORQEXMMrm, instPXORQEXMMrm, v_1, v_0_0) {
 			return true
 		}
@@ -4777,30 +4776,30 @@ func chooseXorV2i64(s *match.Selector, v op.Value) bool {
 		finishRegReg(s, v, rulePXORQEXMMrr, instPXORQEXMMrr, v_0, v_1) {
 		return true
 	}
-	if s.Op(v_1) == op.Load && s.Covers(v_1) && s.IsAligned(v_1, 16) {
-		v_1_0 := s.Arg(v_1, 0)
-		if s.Type(v_1_0) == i64 && s.Supports(0, hasAvx) &&
+	if op_1 == op.Load && s.Covers(v_1) && s.IsAligned(v_1, 16) {
+		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
+		if type_1_0 == i64 && s.Supports(0, hasAvx) &&
 			finishRegAddress0(s, v, rulePXORQSSErm, instPXORQSSErm, v_0, v_1_0) {
 			return true
 		}
 	}
-	if s.Op(v_0) == op.Load && s.Covers(v_0) && s.IsAligned(v_0, 16) {
-		v_0_0 := s.Arg(v_0, 0)
-		if s.Type(v_0_0) == i64 && s.Supports(0, hasAvx) &&
+	if op_0 == op.Load && s.Covers(v_0) && s.IsAligned(v_0, 16) {
+		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
+		if type_0_0 == i64 && s.Supports(0, hasAvx) &&
 			finishRegAddress0(s, v, rulePXORQSSErm, instPXORQSSErm, v_1, v_0_0) {
 			return true
 		}
 	}
-	if s.Op(v_1) == op.Load && s.Covers(v_1) {
-		v_1_0 := s.Arg(v_1, 0)
-		if s.Type(v_1_0) == i64 && s.Supports(hasAvx, 0) &&
+	if op_1 == op.Load && s.Covers(v_1) {
+		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
+		if type_1_0 == i64 && s.Supports(hasAvx, 0) &&
 			finishRegAddress0(s, v, rulePXORQXMMrm, instPXORQXMMrm, v_0, v_1_0) {
 			return true
 		}
 	}
-	if s.Op(v_0) == op.Load && s.Covers(v_0) {
-		v_0_0 := s.Arg(v_0, 0)
-		if s.Type(v_0_0) == i64 && s.Supports(hasAvx, 0) &&
+	if op_0 == op.Load && s.Covers(v_0) {
+		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
+		if type_0_0 == i64 && s.Supports(hasAvx, 0) &&
 			finishRegAddress0(s, v, rulePXORQXMMrm, instPXORQXMMrm, v_1, v_0_0) {
 			return true
 		}
@@ -4815,18 +4814,18 @@ func chooseXorV2i64(s *match.Selector, v op.Value) bool {
 }
 
 func chooseXorV32i8(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
-	v_1 := s.Arg(v, 1)
-	if s.Op(v_1) == op.Load && s.Covers(v_1) {
-		v_1_0 := s.Arg(v_1, 0)
-		if s.Type(v_1_0) == i64 && s.Supports(hasAvx|hasAvx2|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+	v_0, op_0, _ := s.Operand(v, 0)
+	v_1, op_1, _ := s.Operand(v, 1)
+	if op_1 == op.Load && s.Covers(v_1) {
+		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
+		if type_1_0 == i64 && s.Supports(hasAvx|hasAvx2|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 			finishRegAddress0(s, v, rulePXORBEYMMrm, instPXORBEYMMrm, v_0, v_1_0) {
 			return true
 		}
 	}
-	if s.Op(v_0) == op.Load && s.Covers(v_0) {
-		v_0_0 := s.Arg(v_0, 0)
-		if s.Type(v_0_0) == i64 && s.Supports(hasAvx|hasAvx2|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+	if op_0 == op.Load && s.Covers(v_0) {
+		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
+		if type_0_0 == i64 && s.Supports(hasAvx|hasAvx2|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 			finishRegAddress0(s, v, rulePXORBEYMMrm, instPXORBEYMMrm, v_1, v_0_0) {
 			return true
 		}
@@ -4835,16 +4834,16 @@ func chooseXorV32i8(s *match.Selector, v op.Value) bool {
 		finishRegReg(s, v, rulePXORBEYMMrr, instPXORBEYMMrr, v_0, v_1) {
 		return true
 	}
-	if s.Op(v_1) == op.Load && s.Covers(v_1) {
-		v_1_0 := s.Arg(v_1, 0)
-		if s.Type(v_1_0) == i64 && s.Supports(hasAvx|hasAvx2, 0) &&
+	if op_1 == op.Load && s.Covers(v_1) {
+		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
+		if type_1_0 == i64 && s.Supports(hasAvx|hasAvx2, 0) &&
 			finishRegAddress0(s, v, rulePXORBYMMrm, instPXORBYMMrm, v_0, v_1_0) {
 			return true
 		}
 	}
-	if s.Op(v_0) == op.Load && s.Covers(v_0) {
-		v_0_0 := s.Arg(v_0, 0)
-		if s.Type(v_0_0) == i64 && s.Supports(hasAvx|hasAvx2, 0) &&
+	if op_0 == op.Load && s.Covers(v_0) {
+		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
+		if type_0_0 == i64 && s.Supports(hasAvx|hasAvx2, 0) &&
 			finishRegAddress0(s, v, rulePXORBYMMrm, instPXORBYMMrm, v_1, v_0_0) {
 			return true
 		}
@@ -4856,18 +4855,18 @@ func chooseXorV32i8(s *match.Selector, v op.Value) bool {
 }
 
 func chooseXorV16i16(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
-	v_1 := s.Arg(v, 1)
-	if s.Op(v_1) == op.Load && s.Covers(v_1) {
-		v_1_0 := s.Arg(v_1, 0)
-		if s.Type(v_1_0) == i64 && s.Supports(hasAvx|hasAvx2|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+	v_0, op_0, _ := s.Operand(v, 0)
+	v_1, op_1, _ := s.Operand(v, 1)
+	if op_1 == op.Load && s.Covers(v_1) {
+		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
+		if type_1_0 == i64 && s.Supports(hasAvx|hasAvx2|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 			finishRegAddress0(s, v, rulePXORWEYMMrm, instPXORWEYMMrm, v_0, v_1_0) {
 			return true
 		}
 	}
-	if s.Op(v_0) == op.Load && s.Covers(v_0) {
-		v_0_0 := s.Arg(v_0, 0)
-		if s.Type(v_0_0) == i64 && s.Supports(hasAvx|hasAvx2|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+	if op_0 == op.Load && s.Covers(v_0) {
+		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
+		if type_0_0 == i64 && s.Supports(hasAvx|hasAvx2|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 			finishRegAddress0(s, v, rulePXORWEYMMrm, instPXORWEYMMrm, v_1, v_0_0) {
 			return true
 		}
@@ -4876,16 +4875,16 @@ func chooseXorV16i16(s *match.Selector, v op.Value) bool {
 		finishRegReg(s, v, rulePXORWEYMMrr, instPXORWEYMMrr, v_0, v_1) {
 		return true
 	}
-	if s.Op(v_1) == op.Load && s.Covers(v_1) {
-		v_1_0 := s.Arg(v_1, 0)
-		if s.Type(v_1_0) == i64 && s.Supports(hasAvx|hasAvx2, 0) &&
+	if op_1 == op.Load && s.Covers(v_1) {
+		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
+		if type_1_0 == i64 && s.Supports(hasAvx|hasAvx2, 0) &&
 			finishRegAddress0(s, v, rulePXORWYMMrm, instPXORWYMMrm, v_0, v_1_0) {
 			return true
 		}
 	}
-	if s.Op(v_0) == op.Load && s.Covers(v_0) {
-		v_0_0 := s.Arg(v_0, 0)
-		if s.Type(v_0_0) == i64 && s.Supports(hasAvx|hasAvx2, 0) &&
+	if op_0 == op.Load && s.Covers(v_0) {
+		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
+		if type_0_0 == i64 && s.Supports(hasAvx|hasAvx2, 0) &&
 			finishRegAddress0(s, v, rulePXORWYMMrm, instPXORWYMMrm, v_1, v_0_0) {
 			return true
 		}
@@ -4897,18 +4896,18 @@ func chooseXorV16i16(s *match.Selector, v op.Value) bool {
 }
 
 func chooseXorV8i32(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
-	v_1 := s.Arg(v, 1)
-	if s.Op(v_1) == op.Load && s.Covers(v_1) {
-		v_1_0 := s.Arg(v_1, 0)
-		if s.Type(v_1_0) == i64 && s.Supports(hasAvx|hasAvx2|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+	v_0, op_0, _ := s.Operand(v, 0)
+	v_1, op_1, _ := s.Operand(v, 1)
+	if op_1 == op.Load && s.Covers(v_1) {
+		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
+		if type_1_0 == i64 && s.Supports(hasAvx|hasAvx2|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 			finishRegAddress0(s, v, rulePXORDEYMMrm, instPXORDEYMMrm, v_0, v_1_0) {
 			return true
 		}
 	}
-	if s.Op(v_0) == op.Load && s.Covers(v_0) {
-		v_0_0 := s.Arg(v_0, 0)
-		if s.Type(v_0_0) == i64 && s.Supports(hasAvx|hasAvx2|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+	if op_0 == op.Load && s.Covers(v_0) {
+		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
+		if type_0_0 == i64 && s.Supports(hasAvx|hasAvx2|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 			finishRegAddress0(s, v, rulePXORDEYMMrm, instPXORDEYMMrm, v_1, v_0_0) {
 			return true
 		}
@@ -4917,16 +4916,16 @@ func chooseXorV8i32(s *match.Selector, v op.Value) bool {
 		finishRegReg(s, v, rulePXORDEYMMrr, instPXORDEYMMrr, v_0, v_1) {
 		return true
 	}
-	if s.Op(v_1) == op.Load && s.Covers(v_1) {
-		v_1_0 := s.Arg(v_1, 0)
-		if s.Type(v_1_0) == i64 && s.Supports(hasAvx|hasAvx2, 0) &&
+	if op_1 == op.Load && s.Covers(v_1) {
+		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
+		if type_1_0 == i64 && s.Supports(hasAvx|hasAvx2, 0) &&
 			finishRegAddress0(s, v, rulePXORDYMMrm, instPXORDYMMrm, v_0, v_1_0) {
 			return true
 		}
 	}
-	if s.Op(v_0) == op.Load && s.Covers(v_0) {
-		v_0_0 := s.Arg(v_0, 0)
-		if s.Type(v_0_0) == i64 && s.Supports(hasAvx|hasAvx2, 0) &&
+	if op_0 == op.Load && s.Covers(v_0) {
+		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
+		if type_0_0 == i64 && s.Supports(hasAvx|hasAvx2, 0) &&
 			finishRegAddress0(s, v, rulePXORDYMMrm, instPXORDYMMrm, v_1, v_0_0) {
 			return true
 		}
@@ -4934,16 +4933,16 @@ func chooseXorV8i32(s *match.Selector, v op.Value) bool {
 	if s.Supports(hasAvx|hasAvx2, 0) && finishRegReg(s, v, rulePXORDYMMrr, instPXORDYMMrr, v_0, v_1) {
 		return true
 	}
-	if s.Op(v_1) == op.Load && s.Covers(v_1) {
-		v_1_0 := s.Arg(v_1, 0)
-		if s.Type(v_1_0) == i64 && s.Supports(hasAvx, 0) &&
+	if op_1 == op.Load && s.Covers(v_1) {
+		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
+		if type_1_0 == i64 && s.Supports(hasAvx, 0) &&
 			finishRegAddress0(s, v, rulePXORDFYMMrm, instPXORDFYMMrm, v_0, v_1_0) {
 			return true
 		}
 	}
-	if s.Op(v_0) == op.Load && s.Covers(v_0) {
-		v_0_0 := s.Arg(v_0, 0)
-		if s.Type(v_0_0) == i64 && s.Supports(hasAvx, 0) &&
+	if op_0 == op.Load && s.Covers(v_0) {
+		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
+		if type_0_0 == i64 && s.Supports(hasAvx, 0) &&
 			finishRegAddress0(s, v, rulePXORDFYMMrm, instPXORDFYMMrm, v_1, v_0_0) {
 			return true
 		}
@@ -4955,18 +4954,18 @@ func chooseXorV8i32(s *match.Selector, v op.Value) bool {
 }
 
 func chooseXorV4i64(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
-	v_1 := s.Arg(v, 1)
-	if s.Op(v_1) == op.Load && s.Covers(v_1) {
-		v_1_0 := s.Arg(v_1, 0)
-		if s.Type(v_1_0) == i64 && s.Supports(hasAvx|hasAvx2|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+	v_0, op_0, _ := s.Operand(v, 0)
+	v_1, op_1, _ := s.Operand(v, 1)
+	if op_1 == op.Load && s.Covers(v_1) {
+		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
+		if type_1_0 == i64 && s.Supports(hasAvx|hasAvx2|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 			finishRegAddress0(s, v, rulePXORQEYMMrm, instPXORQEYMMrm, v_0, v_1_0) {
 			return true
 		}
 	}
-	if s.Op(v_0) == op.Load && s.Covers(v_0) {
-		v_0_0 := s.Arg(v_0, 0)
-		if s.Type(v_0_0) == i64 && s.Supports(hasAvx|hasAvx2|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+	if op_0 == op.Load && s.Covers(v_0) {
+		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
+		if type_0_0 == i64 && s.Supports(hasAvx|hasAvx2|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 			finishRegAddress0(s, v, rulePXORQEYMMrm, instPXORQEYMMrm, v_1, v_0_0) {
 			return true
 		}
@@ -4975,16 +4974,16 @@ func chooseXorV4i64(s *match.Selector, v op.Value) bool {
 		finishRegReg(s, v, rulePXORQEYMMrr, instPXORQEYMMrr, v_0, v_1) {
 		return true
 	}
-	if s.Op(v_1) == op.Load && s.Covers(v_1) {
-		v_1_0 := s.Arg(v_1, 0)
-		if s.Type(v_1_0) == i64 && s.Supports(hasAvx|hasAvx2, 0) &&
+	if op_1 == op.Load && s.Covers(v_1) {
+		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
+		if type_1_0 == i64 && s.Supports(hasAvx|hasAvx2, 0) &&
 			finishRegAddress0(s, v, rulePXORQYMMrm, instPXORQYMMrm, v_0, v_1_0) {
 			return true
 		}
 	}
-	if s.Op(v_0) == op.Load && s.Covers(v_0) {
-		v_0_0 := s.Arg(v_0, 0)
-		if s.Type(v_0_0) == i64 && s.Supports(hasAvx|hasAvx2, 0) &&
+	if op_0 == op.Load && s.Covers(v_0) {
+		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
+		if type_0_0 == i64 && s.Supports(hasAvx|hasAvx2, 0) &&
 			finishRegAddress0(s, v, rulePXORQYMMrm, instPXORQYMMrm, v_1, v_0_0) {
 			return true
 		}
@@ -4992,16 +4991,16 @@ func chooseXorV4i64(s *match.Selector, v op.Value) bool {
 	if s.Supports(hasAvx|hasAvx2, 0) && finishRegReg(s, v, rulePXORQYMMrr, instPXORQYMMrr, v_0, v_1) {
 		return true
 	}
-	if s.Op(v_1) == op.Load && s.Covers(v_1) {
-		v_1_0 := s.Arg(v_1, 0)
-		if s.Type(v_1_0) == i64 && s.Supports(hasAvx, 0) &&
+	if op_1 == op.Load && s.Covers(v_1) {
+		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
+		if type_1_0 == i64 && s.Supports(hasAvx, 0) &&
 			finishRegAddress0(s, v, rulePXORQFYMMrm, instPXORQFYMMrm, v_0, v_1_0) {
 			return true
 		}
 	}
-	if s.Op(v_0) == op.Load && s.Covers(v_0) {
-		v_0_0 := s.Arg(v_0, 0)
-		if s.Type(v_0_0) == i64 && s.Supports(hasAvx, 0) &&
+	if op_0 == op.Load && s.Covers(v_0) {
+		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
+		if type_0_0 == i64 && s.Supports(hasAvx, 0) &&
 			finishRegAddress0(s, v, rulePXORQFYMMrm, instPXORQFYMMrm, v_1, v_0_0) {
 			return true
 		}
@@ -5013,18 +5012,18 @@ func chooseXorV4i64(s *match.Selector, v op.Value) bool {
 }
 
 func chooseXorV64i8(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
-	v_1 := s.Arg(v, 1)
-	if s.Op(v_1) == op.Load && s.Covers(v_1) {
-		v_1_0 := s.Arg(v_1, 0)
-		if s.Type(v_1_0) == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+	v_0, op_0, _ := s.Operand(v, 0)
+	v_1, op_1, _ := s.Operand(v, 1)
+	if op_1 == op.Load && s.Covers(v_1) {
+		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
+		if type_1_0 == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 			finishRegAddress0(s, v, rulePXORBZMMrm, instPXORBZMMrm, v_0, v_1_0) {
 			return true
 		}
 	}
-	if s.Op(v_0) == op.Load && s.Covers(v_0) {
-		v_0_0 := s.Arg(v_0, 0)
-		if s.Type(v_0_0) == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+	if op_0 == op.Load && s.Covers(v_0) {
+		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
+		if type_0_0 == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 			finishRegAddress0(s, v, rulePXORBZMMrm, instPXORBZMMrm, v_1, v_0_0) {
 			return true
 		}
@@ -5037,18 +5036,18 @@ func chooseXorV64i8(s *match.Selector, v op.Value) bool {
 }
 
 func chooseXorV32i16(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
-	v_1 := s.Arg(v, 1)
-	if s.Op(v_1) == op.Load && s.Covers(v_1) {
-		v_1_0 := s.Arg(v_1, 0)
-		if s.Type(v_1_0) == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+	v_0, op_0, _ := s.Operand(v, 0)
+	v_1, op_1, _ := s.Operand(v, 1)
+	if op_1 == op.Load && s.Covers(v_1) {
+		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
+		if type_1_0 == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 			finishRegAddress0(s, v, rulePXORWZMMrm, instPXORWZMMrm, v_0, v_1_0) {
 			return true
 		}
 	}
-	if s.Op(v_0) == op.Load && s.Covers(v_0) {
-		v_0_0 := s.Arg(v_0, 0)
-		if s.Type(v_0_0) == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+	if op_0 == op.Load && s.Covers(v_0) {
+		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
+		if type_0_0 == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 			finishRegAddress0(s, v, rulePXORWZMMrm, instPXORWZMMrm, v_1, v_0_0) {
 			return true
 		}
@@ -5061,18 +5060,18 @@ func chooseXorV32i16(s *match.Selector, v op.Value) bool {
 }
 
 func chooseXorV16i32(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
-	v_1 := s.Arg(v, 1)
-	if s.Op(v_1) == op.Load && s.Covers(v_1) {
-		v_1_0 := s.Arg(v_1, 0)
-		if s.Type(v_1_0) == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+	v_0, op_0, _ := s.Operand(v, 0)
+	v_1, op_1, _ := s.Operand(v, 1)
+	if op_1 == op.Load && s.Covers(v_1) {
+		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
+		if type_1_0 == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 			finishRegAddress0(s, v, rulePXORDZMMrm, instPXORDZMMrm, v_0, v_1_0) {
 			return true
 		}
 	}
-	if s.Op(v_0) == op.Load && s.Covers(v_0) {
-		v_0_0 := s.Arg(v_0, 0)
-		if s.Type(v_0_0) == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+	if op_0 == op.Load && s.Covers(v_0) {
+		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
+		if type_0_0 == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 			finishRegAddress0(s, v, rulePXORDZMMrm, instPXORDZMMrm, v_1, v_0_0) {
 			return true
 		}
@@ -5085,18 +5084,18 @@ func chooseXorV16i32(s *match.Selector, v op.Value) bool {
 }
 
 func chooseXorV8i64(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
-	v_1 := s.Arg(v, 1)
-	if s.Op(v_1) == op.Load && s.Covers(v_1) {
-		v_1_0 := s.Arg(v_1, 0)
-		if s.Type(v_1_0) == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+	v_0, op_0, _ := s.Operand(v, 0)
+	v_1, op_1, _ := s.Operand(v, 1)
+	if op_1 == op.Load && s.Covers(v_1) {
+		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
+		if type_1_0 == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 			finishRegAddress0(s, v, rulePXORQZMMrm, instPXORQZMMrm, v_0, v_1_0) {
 			return true
 		}
 	}
-	if s.Op(v_0) == op.Load && s.Covers(v_0) {
-		v_0_0 := s.Arg(v_0, 0)
-		if s.Type(v_0_0) == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+	if op_0 == op.Load && s.Covers(v_0) {
+		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
+		if type_0_0 == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 			finishRegAddress0(s, v, rulePXORQZMMrm, instPXORQZMMrm, v_1, v_0_0) {
 			return true
 		}
@@ -5174,7 +5173,7 @@ func chooseSrem(s *match.Selector, v op.Value) bool {
 
 func chooseShl(s *match.Selector, v op.Value) bool {
 	v_0 := s.Arg(v, 0)
-	v_1 := s.Arg(v, 1)
+	v_1, op_1, _ := s.Operand(v, 1)
 	switch s.Type(v) {
 	case i32:
 		if chooseShlI32(s, v) {
@@ -5185,7 +5184,7 @@ func chooseShl(s *match.Selector, v op.Value) bool {
 			return true
 		}
 	case i8:
-		if s.Op(v_1) == op.Const && s.InUnsignedRange(v_1, 0, 7) &&
+		if op_1 == op.Const && s.InUnsignedRange(v_1, 0, 7) &&
 			finishRegUnsigned(s, v, ruleShlI8AsSHL32ri_0ea6, instSHL32ri, v_0, v_1) {
 			return true
 		}
@@ -5193,7 +5192,7 @@ func chooseShl(s *match.Selector, v op.Value) bool {
 			return true
 		}
 	case i16:
-		if s.Op(v_1) == op.Const && s.InUnsignedRange(v_1, 0, 15) &&
+		if op_1 == op.Const && s.InUnsignedRange(v_1, 0, 15) &&
 			finishRegUnsigned(s, v, ruleShlI16AsSHL32ri_3443, instSHL32ri, v_0, v_1) {
 			return true
 		}
@@ -5201,7 +5200,7 @@ func chooseShl(s *match.Selector, v op.Value) bool {
 			return true
 		}
 	case v8i16:
-		if s.Op(v_1) == op.Const && s.InUnsignedRange(v_1, 0, 255) &&
+		if op_1 == op.Const && s.InUnsignedRange(v_1, 0, 255) &&
 			s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 			finishRegUnsigned(s, v, ruleShlV8i16AsPSLLWXMMri_fa93, instPSLLWXMMri, v_0, v_1) {
 			return true
@@ -5211,7 +5210,7 @@ func chooseShl(s *match.Selector, v op.Value) bool {
 			return true
 		}
 	case v16i16:
-		if s.Op(v_1) == op.Const && s.InUnsignedRange(v_1, 0, 255) &&
+		if op_1 == op.Const && s.InUnsignedRange(v_1, 0, 255) &&
 			s.Supports(hasAvx|hasAvx2|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 			finishRegUnsigned(s, v, ruleShlV16i16AsPSLLWYMMri_3df8, instPSLLWYMMri, v_0, v_1) {
 			return true
@@ -5221,7 +5220,7 @@ func chooseShl(s *match.Selector, v op.Value) bool {
 			return true
 		}
 	case v32i16:
-		if s.Op(v_1) == op.Const && s.InUnsignedRange(v_1, 0, 255) &&
+		if op_1 == op.Const && s.InUnsignedRange(v_1, 0, 255) &&
 			s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 			finishRegUnsigned(s, v, ruleShlV32i16AsPSLLWZMMri_e287, instPSLLWZMMri, v_0, v_1) {
 			return true
@@ -5231,7 +5230,7 @@ func chooseShl(s *match.Selector, v op.Value) bool {
 			return true
 		}
 	case v4i32:
-		if s.Op(v_1) == op.Const && s.InUnsignedRange(v_1, 0, 255) && s.Supports(hasAvx|hasAvx2, 0) &&
+		if op_1 == op.Const && s.InUnsignedRange(v_1, 0, 255) && s.Supports(hasAvx|hasAvx2, 0) &&
 			finishRegUnsigned(s, v, ruleShlV4i32AsPSLLDXMMri_a4e2, instPSLLDXMMri, v_0, v_1) {
 			return true
 		}
@@ -5240,7 +5239,7 @@ func chooseShl(s *match.Selector, v op.Value) bool {
 			return true
 		}
 	case v8i32:
-		if s.Op(v_1) == op.Const && s.InUnsignedRange(v_1, 0, 255) && s.Supports(hasAvx|hasAvx2, 0) &&
+		if op_1 == op.Const && s.InUnsignedRange(v_1, 0, 255) && s.Supports(hasAvx|hasAvx2, 0) &&
 			finishRegUnsigned(s, v, ruleShlV8i32AsPSLLDYMMri_9042, instPSLLDYMMri, v_0, v_1) {
 			return true
 		}
@@ -5249,7 +5248,7 @@ func chooseShl(s *match.Selector, v op.Value) bool {
 			return true
 		}
 	case v16i32:
-		if s.Op(v_1) == op.Const && s.InUnsignedRange(v_1, 0, 255) &&
+		if op_1 == op.Const && s.InUnsignedRange(v_1, 0, 255) &&
 			s.Supports(hasAvx|hasAvx2|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 			finishRegUnsigned(s, v, ruleShlV16i32AsPSLLDZMMri_774a, instPSLLDZMMri, v_0, v_1) {
 			return true
@@ -5259,7 +5258,7 @@ func chooseShl(s *match.Selector, v op.Value) bool {
 			return true
 		}
 	case v2i64:
-		if s.Op(v_1) == op.Const && s.InUnsignedRange(v_1, 0, 255) && s.Supports(hasAvx|hasAvx2, 0) &&
+		if op_1 == op.Const && s.InUnsignedRange(v_1, 0, 255) && s.Supports(hasAvx|hasAvx2, 0) &&
 			finishRegUnsigned(s, v, ruleShlV2i64AsPSLLQXMMri_4488, instPSLLQXMMri, v_0, v_1) {
 			return true
 		}
@@ -5268,7 +5267,7 @@ func chooseShl(s *match.Selector, v op.Value) bool {
 			return true
 		}
 	case v4i64:
-		if s.Op(v_1) == op.Const && s.InUnsignedRange(v_1, 0, 255) && s.Supports(hasAvx|hasAvx2, 0) &&
+		if op_1 == op.Const && s.InUnsignedRange(v_1, 0, 255) && s.Supports(hasAvx|hasAvx2, 0) &&
 			finishRegUnsigned(s, v, ruleShlV4i64AsPSLLQYMMri_ce22, instPSLLQYMMri, v_0, v_1) {
 			return true
 		}
@@ -5277,7 +5276,7 @@ func chooseShl(s *match.Selector, v op.Value) bool {
 			return true
 		}
 	case v8i64:
-		if s.Op(v_1) == op.Const && s.InUnsignedRange(v_1, 0, 255) &&
+		if op_1 == op.Const && s.InUnsignedRange(v_1, 0, 255) &&
 			s.Supports(hasAvx|hasAvx2|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 			finishRegUnsigned(s, v, ruleShlV8i64AsPSLLQZMMri_3b61, instPSLLQZMMri, v_0, v_1) {
 			return true
@@ -5292,12 +5291,12 @@ func chooseShl(s *match.Selector, v op.Value) bool {
 
 func chooseShlI32(s *match.Selector, v op.Value) bool {
 	v_0 := s.Arg(v, 0)
-	v_1 := s.Arg(v, 1)
-	switch s.Op(v_1) {
+	v_1, op_1, _ := s.Operand(v, 1)
+	switch op_1 {
 	case op.And:
 		if s.Covers(v_1) {
-			v_1_1 := s.Arg(v_1, 1)
-			if s.Op(v_1_1) == op.Const && s.IsNumber(v_1_1, 31) {
+			v_1_1, op_1_1, _ := s.Operand(v_1, 1)
+			if op_1_1 == op.Const && s.IsNumber(v_1_1, 31) {
 				if s.Supports(0, hasBmi2) &&
 					finishRegReg(s, v, ruleShlI32AsSHL32rCL_b37d, instSHL32rCL, v_0, s.Arg(v_1, 0)) {
 					return true
@@ -5326,12 +5325,12 @@ func chooseShlI32(s *match.Selector, v op.Value) bool {
 
 func chooseShlI64(s *match.Selector, v op.Value) bool {
 	v_0 := s.Arg(v, 0)
-	v_1 := s.Arg(v, 1)
-	switch s.Op(v_1) {
+	v_1, op_1, _ := s.Operand(v, 1)
+	switch op_1 {
 	case op.And:
 		if s.Covers(v_1) {
-			v_1_1 := s.Arg(v_1, 1)
-			if s.Op(v_1_1) == op.Const && s.IsNumber(v_1_1, 63) {
+			v_1_1, op_1_1, _ := s.Operand(v_1, 1)
+			if op_1_1 == op.Const && s.IsNumber(v_1_1, 63) {
 				if s.Supports(0, hasBmi2) &&
 					finishRegReg(s, v, ruleShlI64AsSHL64rCL_a254, instSHL64rCL, v_0, s.Arg(v_1, 0)) {
 					return true
@@ -5360,7 +5359,7 @@ func chooseShlI64(s *match.Selector, v op.Value) bool {
 
 func chooseLshr(s *match.Selector, v op.Value) bool {
 	v_0 := s.Arg(v, 0)
-	v_1 := s.Arg(v, 1)
+	v_1, op_1, _ := s.Operand(v, 1)
 	switch s.Type(v) {
 	case i32:
 		if chooseLshrI32(s, v) {
@@ -5371,7 +5370,7 @@ func chooseLshr(s *match.Selector, v op.Value) bool {
 			return true
 		}
 	case i8:
-		if s.Op(v_1) == op.Const && s.InUnsignedRange(v_1, 0, 7) &&
+		if op_1 == op.Const && s.InUnsignedRange(v_1, 0, 7) &&
 			finishRegUnsigned(s, v, ruleSHR8ri, instSHR8ri, v_0, v_1) {
 			return true
 		}
@@ -5379,7 +5378,7 @@ func chooseLshr(s *match.Selector, v op.Value) bool {
 			return true
 		}
 	case i16:
-		if s.Op(v_1) == op.Const && s.InUnsignedRange(v_1, 0, 15) &&
+		if op_1 == op.Const && s.InUnsignedRange(v_1, 0, 15) &&
 			finishRegUnsigned(s, v, ruleSHR16ri, instSHR16ri, v_0, v_1) {
 			return true
 		}
@@ -5387,7 +5386,7 @@ func chooseLshr(s *match.Selector, v op.Value) bool {
 			return true
 		}
 	case v8i16:
-		if s.Op(v_1) == op.Const && s.InUnsignedRange(v_1, 0, 255) &&
+		if op_1 == op.Const && s.InUnsignedRange(v_1, 0, 255) &&
 			s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 			finishRegUnsigned(s, v, ruleLshrV8i16AsPSRLWXMMri_7be9, instPSRLWXMMri, v_0, v_1) {
 			return true
@@ -5397,7 +5396,7 @@ func chooseLshr(s *match.Selector, v op.Value) bool {
 			return true
 		}
 	case v16i16:
-		if s.Op(v_1) == op.Const && s.InUnsignedRange(v_1, 0, 255) &&
+		if op_1 == op.Const && s.InUnsignedRange(v_1, 0, 255) &&
 			s.Supports(hasAvx|hasAvx2|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 			finishRegUnsigned(s, v, ruleLshrV16i16AsPSRLWYMMri_c3f6, instPSRLWYMMri, v_0, v_1) {
 			return true
@@ -5407,7 +5406,7 @@ func chooseLshr(s *match.Selector, v op.Value) bool {
 			return true
 		}
 	case v32i16:
-		if s.Op(v_1) == op.Const && s.InUnsignedRange(v_1, 0, 255) &&
+		if op_1 == op.Const && s.InUnsignedRange(v_1, 0, 255) &&
 			s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 			finishRegUnsigned(s, v, ruleLshrV32i16AsPSRLWZMMri_2cc1, instPSRLWZMMri, v_0, v_1) {
 			return true
@@ -5417,7 +5416,7 @@ func chooseLshr(s *match.Selector, v op.Value) bool {
 			return true
 		}
 	case v4i32:
-		if s.Op(v_1) == op.Const && s.InUnsignedRange(v_1, 0, 255) && s.Supports(hasAvx|hasAvx2, 0) &&
+		if op_1 == op.Const && s.InUnsignedRange(v_1, 0, 255) && s.Supports(hasAvx|hasAvx2, 0) &&
 			finishRegUnsigned(s, v, ruleLshrV4i32AsPSRLDXMMri_7afc, instPSRLDXMMri, v_0, v_1) {
 			return true
 		}
@@ -5426,7 +5425,7 @@ func chooseLshr(s *match.Selector, v op.Value) bool {
 			return true
 		}
 	case v8i32:
-		if s.Op(v_1) == op.Const && s.InUnsignedRange(v_1, 0, 255) && s.Supports(hasAvx|hasAvx2, 0) &&
+		if op_1 == op.Const && s.InUnsignedRange(v_1, 0, 255) && s.Supports(hasAvx|hasAvx2, 0) &&
 			finishRegUnsigned(s, v, ruleLshrV8i32AsPSRLDYMMri_d6e4, instPSRLDYMMri, v_0, v_1) {
 			return true
 		}
@@ -5435,7 +5434,7 @@ func chooseLshr(s *match.Selector, v op.Value) bool {
 			return true
 		}
 	case v16i32:
-		if s.Op(v_1) == op.Const && s.InUnsignedRange(v_1, 0, 255) &&
+		if op_1 == op.Const && s.InUnsignedRange(v_1, 0, 255) &&
 			s.Supports(hasAvx|hasAvx2|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 			finishRegUnsigned(s, v, ruleLshrV16i32AsPSRLDZMMri_7d84, instPSRLDZMMri, v_0, v_1) {
 			return true
@@ -5445,7 +5444,7 @@ func chooseLshr(s *match.Selector, v op.Value) bool {
 			return true
 		}
 	case v2i64:
-		if s.Op(v_1) == op.Const && s.InUnsignedRange(v_1, 0, 255) && s.Supports(hasAvx|hasAvx2, 0) &&
+		if op_1 == op.Const && s.InUnsignedRange(v_1, 0, 255) && s.Supports(hasAvx|hasAvx2, 0) &&
 			finishRegUnsigned(s, v, ruleLshrV2i64AsPSRLQXMMri_a8ea, instPSRLQXMMri, v_0, v_1) {
 			return true
 		}
@@ -5454,7 +5453,7 @@ func chooseLshr(s *match.Selector, v op.Value) bool {
 			return true
 		}
 	case v4i64:
-		if s.Op(v_1) == op.Const && s.InUnsignedRange(v_1, 0, 255) && s.Supports(hasAvx|hasAvx2, 0) &&
+		if op_1 == op.Const && s.InUnsignedRange(v_1, 0, 255) && s.Supports(hasAvx|hasAvx2, 0) &&
 			finishRegUnsigned(s, v, ruleLshrV4i64AsPSRLQYMMri_06d8, instPSRLQYMMri, v_0, v_1) {
 			return true
 		}
@@ -5463,7 +5462,7 @@ func chooseLshr(s *match.Selector, v op.Value) bool {
 			return true
 		}
 	case v8i64:
-		if s.Op(v_1) == op.Const && s.InUnsignedRange(v_1, 0, 255) &&
+		if op_1 == op.Const && s.InUnsignedRange(v_1, 0, 255) &&
 			s.Supports(hasAvx|hasAvx2|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 			finishRegUnsigned(s, v, ruleLshrV8i64AsPSRLQZMMri_ce5f, instPSRLQZMMri, v_0, v_1) {
 			return true
@@ -5478,12 +5477,12 @@ func chooseLshr(s *match.Selector, v op.Value) bool {
 
 func chooseLshrI32(s *match.Selector, v op.Value) bool {
 	v_0 := s.Arg(v, 0)
-	v_1 := s.Arg(v, 1)
-	switch s.Op(v_1) {
+	v_1, op_1, _ := s.Operand(v, 1)
+	switch op_1 {
 	case op.And:
 		if s.Covers(v_1) {
-			v_1_1 := s.Arg(v_1, 1)
-			if s.Op(v_1_1) == op.Const && s.IsNumber(v_1_1, 31) {
+			v_1_1, op_1_1, _ := s.Operand(v_1, 1)
+			if op_1_1 == op.Const && s.IsNumber(v_1_1, 31) {
 				if s.Supports(0, hasBmi2) &&
 					finishRegReg(s, v, ruleLshrI32AsSHR32rCL_99db, instSHR32rCL, v_0, s.Arg(v_1, 0)) {
 					return true
@@ -5509,12 +5508,12 @@ func chooseLshrI32(s *match.Selector, v op.Value) bool {
 
 func chooseLshrI64(s *match.Selector, v op.Value) bool {
 	v_0 := s.Arg(v, 0)
-	v_1 := s.Arg(v, 1)
-	switch s.Op(v_1) {
+	v_1, op_1, _ := s.Operand(v, 1)
+	switch op_1 {
 	case op.And:
 		if s.Covers(v_1) {
-			v_1_1 := s.Arg(v_1, 1)
-			if s.Op(v_1_1) == op.Const && s.IsNumber(v_1_1, 63) {
+			v_1_1, op_1_1, _ := s.Operand(v_1, 1)
+			if op_1_1 == op.Const && s.IsNumber(v_1_1, 63) {
 				if s.Supports(0, hasBmi2) &&
 					finishRegReg(s, v, ruleLshrI64AsSHR64rCL_4002, instSHR64rCL, v_0, s.Arg(v_1, 0)) {
 					return true
@@ -5540,7 +5539,7 @@ func chooseLshrI64(s *match.Selector, v op.Value) bool {
 
 func chooseAshr(s *match.Selector, v op.Value) bool {
 	v_0 := s.Arg(v, 0)
-	v_1 := s.Arg(v, 1)
+	v_1, op_1, _ := s.Operand(v, 1)
 	switch s.Type(v) {
 	case i32:
 		if chooseAshrI32(s, v) {
@@ -5551,7 +5550,7 @@ func chooseAshr(s *match.Selector, v op.Value) bool {
 			return true
 		}
 	case i8:
-		if s.Op(v_1) == op.Const && s.InUnsignedRange(v_1, 0, 7) &&
+		if op_1 == op.Const && s.InUnsignedRange(v_1, 0, 7) &&
 			finishRegUnsigned(s, v, ruleSAR8ri, instSAR8ri, v_0, v_1) {
 			return true
 		}
@@ -5559,7 +5558,7 @@ func chooseAshr(s *match.Selector, v op.Value) bool {
 			return true
 		}
 	case i16:
-		if s.Op(v_1) == op.Const && s.InUnsignedRange(v_1, 0, 15) &&
+		if op_1 == op.Const && s.InUnsignedRange(v_1, 0, 15) &&
 			finishRegUnsigned(s, v, ruleSAR16ri, instSAR16ri, v_0, v_1) {
 			return true
 		}
@@ -5567,7 +5566,7 @@ func chooseAshr(s *match.Selector, v op.Value) bool {
 			return true
 		}
 	case v8i16:
-		if s.Op(v_1) == op.Const && s.InUnsignedRange(v_1, 0, 255) &&
+		if op_1 == op.Const && s.InUnsignedRange(v_1, 0, 255) &&
 			s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 			finishRegUnsigned(s, v, ruleAshrV8i16AsPSRAWXMMri_93fb, instPSRAWXMMri, v_0, v_1) {
 			return true
@@ -5577,7 +5576,7 @@ func chooseAshr(s *match.Selector, v op.Value) bool {
 			return true
 		}
 	case v16i16:
-		if s.Op(v_1) == op.Const && s.InUnsignedRange(v_1, 0, 255) &&
+		if op_1 == op.Const && s.InUnsignedRange(v_1, 0, 255) &&
 			s.Supports(hasAvx|hasAvx2|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 			finishRegUnsigned(s, v, ruleAshrV16i16AsPSRAWYMMri_e07c, instPSRAWYMMri, v_0, v_1) {
 			return true
@@ -5587,7 +5586,7 @@ func chooseAshr(s *match.Selector, v op.Value) bool {
 			return true
 		}
 	case v32i16:
-		if s.Op(v_1) == op.Const && s.InUnsignedRange(v_1, 0, 255) &&
+		if op_1 == op.Const && s.InUnsignedRange(v_1, 0, 255) &&
 			s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 			finishRegUnsigned(s, v, ruleAshrV32i16AsPSRAWZMMri_32ff, instPSRAWZMMri, v_0, v_1) {
 			return true
@@ -5597,7 +5596,7 @@ func chooseAshr(s *match.Selector, v op.Value) bool {
 			return true
 		}
 	case v4i32:
-		if s.Op(v_1) == op.Const && s.InUnsignedRange(v_1, 0, 255) && s.Supports(hasAvx|hasAvx2, 0) &&
+		if op_1 == op.Const && s.InUnsignedRange(v_1, 0, 255) && s.Supports(hasAvx|hasAvx2, 0) &&
 			finishRegUnsigned(s, v, ruleAshrV4i32AsPSRADXMMri_9f2a, instPSRADXMMri, v_0, v_1) {
 			return true
 		}
@@ -5606,7 +5605,7 @@ func chooseAshr(s *match.Selector, v op.Value) bool {
 			return true
 		}
 	case v8i32:
-		if s.Op(v_1) == op.Const && s.InUnsignedRange(v_1, 0, 255) && s.Supports(hasAvx|hasAvx2, 0) &&
+		if op_1 == op.Const && s.InUnsignedRange(v_1, 0, 255) && s.Supports(hasAvx|hasAvx2, 0) &&
 			finishRegUnsigned(s, v, ruleAshrV8i32AsPSRADYMMri_a44a, instPSRADYMMri, v_0, v_1) {
 			return true
 		}
@@ -5615,7 +5614,7 @@ func chooseAshr(s *match.Selector, v op.Value) bool {
 			return true
 		}
 	case v16i32:
-		if s.Op(v_1) == op.Const && s.InUnsignedRange(v_1, 0, 255) &&
+		if op_1 == op.Const && s.InUnsignedRange(v_1, 0, 255) &&
 			s.Supports(hasAvx|hasAvx2|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 			finishRegUnsigned(s, v, ruleAshrV16i32AsPSRADZMMri_a612, instPSRADZMMri, v_0, v_1) {
 			return true
@@ -5625,7 +5624,7 @@ func chooseAshr(s *match.Selector, v op.Value) bool {
 			return true
 		}
 	case v2i64:
-		if s.Op(v_1) == op.Const && s.InUnsignedRange(v_1, 0, 255) &&
+		if op_1 == op.Const && s.InUnsignedRange(v_1, 0, 255) &&
 			s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 			finishRegUnsigned(s, v, ruleAshrV2i64AsPSRAQXMMri_95d8, instPSRAQXMMri, v_0, v_1) {
 			return true
@@ -5635,7 +5634,7 @@ func chooseAshr(s *match.Selector, v op.Value) bool {
 			return true
 		}
 	case v4i64:
-		if s.Op(v_1) == op.Const && s.InUnsignedRange(v_1, 0, 255) &&
+		if op_1 == op.Const && s.InUnsignedRange(v_1, 0, 255) &&
 			s.Supports(hasAvx|hasAvx2|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 			finishRegUnsigned(s, v, ruleAshrV4i64AsPSRAQYMMri_387e, instPSRAQYMMri, v_0, v_1) {
 			return true
@@ -5645,7 +5644,7 @@ func chooseAshr(s *match.Selector, v op.Value) bool {
 			return true
 		}
 	case v8i64:
-		if s.Op(v_1) == op.Const && s.InUnsignedRange(v_1, 0, 255) &&
+		if op_1 == op.Const && s.InUnsignedRange(v_1, 0, 255) &&
 			s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 			finishRegUnsigned(s, v, ruleAshrV8i64AsPSRAQZMMri_8a49, instPSRAQZMMri, v_0, v_1) {
 			return true
@@ -5660,12 +5659,12 @@ func chooseAshr(s *match.Selector, v op.Value) bool {
 
 func chooseAshrI32(s *match.Selector, v op.Value) bool {
 	v_0 := s.Arg(v, 0)
-	v_1 := s.Arg(v, 1)
-	switch s.Op(v_1) {
+	v_1, op_1, _ := s.Operand(v, 1)
+	switch op_1 {
 	case op.And:
 		if s.Covers(v_1) {
-			v_1_1 := s.Arg(v_1, 1)
-			if s.Op(v_1_1) == op.Const && s.IsNumber(v_1_1, 31) {
+			v_1_1, op_1_1, _ := s.Operand(v_1, 1)
+			if op_1_1 == op.Const && s.IsNumber(v_1_1, 31) {
 				if s.Supports(0, hasBmi2) &&
 					finishRegReg(s, v, ruleAshrI32AsSAR32rCL_39e9, instSAR32rCL, v_0, s.Arg(v_1, 0)) {
 					return true
@@ -5691,12 +5690,12 @@ func chooseAshrI32(s *match.Selector, v op.Value) bool {
 
 func chooseAshrI64(s *match.Selector, v op.Value) bool {
 	v_0 := s.Arg(v, 0)
-	v_1 := s.Arg(v, 1)
-	switch s.Op(v_1) {
+	v_1, op_1, _ := s.Operand(v, 1)
+	switch op_1 {
 	case op.And:
 		if s.Covers(v_1) {
-			v_1_1 := s.Arg(v_1, 1)
-			if s.Op(v_1_1) == op.Const && s.IsNumber(v_1_1, 63) {
+			v_1_1, op_1_1, _ := s.Operand(v_1, 1)
+			if op_1_1 == op.Const && s.IsNumber(v_1_1, 63) {
 				if s.Supports(0, hasBmi2) &&
 					finishRegReg(s, v, ruleAshrI64AsSAR64rCL_625c, instSAR64rCL, v_0, s.Arg(v_1, 0)) {
 					return true
@@ -5736,12 +5735,12 @@ func chooseCtpop(s *match.Selector, v op.Value) bool {
 }
 
 func chooseCtlz(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
+	v_0, op_0, _ := s.Operand(v, 0)
 	switch s.Type(v) {
 	case v4i32:
-		if s.Op(v_0) == op.Load && s.Covers(v_0) {
-			v_0_0 := s.Arg(v_0, 0)
-			if s.Type(v_0_0) == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq|hasAvx512cd, 0) &&
+		if op_0 == op.Load && s.Covers(v_0) {
+			v_0_0, _, type_0_0 := s.Operand(v_0, 0)
+			if type_0_0 == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq|hasAvx512cd, 0) &&
 				finishAddress0(s, v, rulePLZCNTDXMMrm, instPLZCNTDXMMrm, v_0_0) {
 				return true
 			}
@@ -5751,9 +5750,9 @@ func chooseCtlz(s *match.Selector, v op.Value) bool {
 			return true
 		}
 	case v8i32:
-		if s.Op(v_0) == op.Load && s.Covers(v_0) {
-			v_0_0 := s.Arg(v_0, 0)
-			if s.Type(v_0_0) == i64 && s.Supports(hasAvx|hasAvx2|hasAvx512vl|hasAvx512bw|hasAvx512dq|hasAvx512cd, 0) &&
+		if op_0 == op.Load && s.Covers(v_0) {
+			v_0_0, _, type_0_0 := s.Operand(v_0, 0)
+			if type_0_0 == i64 && s.Supports(hasAvx|hasAvx2|hasAvx512vl|hasAvx512bw|hasAvx512dq|hasAvx512cd, 0) &&
 				finishAddress0(s, v, rulePLZCNTDYMMrm, instPLZCNTDYMMrm, v_0_0) {
 				return true
 			}
@@ -5763,9 +5762,9 @@ func chooseCtlz(s *match.Selector, v op.Value) bool {
 			return true
 		}
 	case v16i32:
-		if s.Op(v_0) == op.Load && s.Covers(v_0) {
-			v_0_0 := s.Arg(v_0, 0)
-			if s.Type(v_0_0) == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq|hasAvx512cd, 0) &&
+		if op_0 == op.Load && s.Covers(v_0) {
+			v_0_0, _, type_0_0 := s.Operand(v_0, 0)
+			if type_0_0 == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq|hasAvx512cd, 0) &&
 				finishAddress0(s, v, rulePLZCNTDZMMrm, instPLZCNTDZMMrm, v_0_0) {
 				return true
 			}
@@ -5775,9 +5774,9 @@ func chooseCtlz(s *match.Selector, v op.Value) bool {
 			return true
 		}
 	case v2i64:
-		if s.Op(v_0) == op.Load && s.Covers(v_0) {
-			v_0_0 := s.Arg(v_0, 0)
-			if s.Type(v_0_0) == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq|hasAvx512cd, 0) &&
+		if op_0 == op.Load && s.Covers(v_0) {
+			v_0_0, _, type_0_0 := s.Operand(v_0, 0)
+			if type_0_0 == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq|hasAvx512cd, 0) &&
 				finishAddress0(s, v, rulePLZCNTQXMMrm, instPLZCNTQXMMrm, v_0_0) {
 				return true
 			}
@@ -5787,9 +5786,9 @@ func chooseCtlz(s *match.Selector, v op.Value) bool {
 			return true
 		}
 	case v4i64:
-		if s.Op(v_0) == op.Load && s.Covers(v_0) {
-			v_0_0 := s.Arg(v_0, 0)
-			if s.Type(v_0_0) == i64 && s.Supports(hasAvx|hasAvx2|hasAvx512vl|hasAvx512bw|hasAvx512dq|hasAvx512cd, 0) &&
+		if op_0 == op.Load && s.Covers(v_0) {
+			v_0_0, _, type_0_0 := s.Operand(v_0, 0)
+			if type_0_0 == i64 && s.Supports(hasAvx|hasAvx2|hasAvx512vl|hasAvx512bw|hasAvx512dq|hasAvx512cd, 0) &&
 				finishAddress0(s, v, rulePLZCNTQYMMrm, instPLZCNTQYMMrm, v_0_0) {
 				return true
 			}
@@ -5799,9 +5798,9 @@ func chooseCtlz(s *match.Selector, v op.Value) bool {
 			return true
 		}
 	case v8i64:
-		if s.Op(v_0) == op.Load && s.Covers(v_0) {
-			v_0_0 := s.Arg(v_0, 0)
-			if s.Type(v_0_0) == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq|hasAvx512cd, 0) &&
+		if op_0 == op.Load && s.Covers(v_0) {
+			v_0_0, _, type_0_0 := s.Operand(v_0, 0)
+			if type_0_0 == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq|hasAvx512cd, 0) &&
 				finishAddress0(s, v, rulePLZCNTQZMMrm, instPLZCNTQZMMrm, v_0_0) {
 				return true
 			}
@@ -5857,7 +5856,7 @@ func chooseBswap(s *match.Selector, v op.Value) bool {
 }
 
 func chooseTrunc(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
+	v_0, _, type_0 := s.Operand(v, 0)
 	switch s.Type(v) {
 	case i1:
 		if chooseTruncI1(s, v) {
@@ -5868,7 +5867,7 @@ func chooseTrunc(s *match.Selector, v op.Value) bool {
 			return true
 		}
 	case i16:
-		switch s.Type(v_0) {
+		switch type_0 {
 		case i32:
 			if finishAlias(s, v, ruleTruncI16_da70, v_0) {
 				return true
@@ -5879,11 +5878,11 @@ func chooseTrunc(s *match.Selector, v op.Value) bool {
 			}
 		}
 	case i32:
-		if s.Type(v_0) == i64 && finishAlias(s, v, ruleTruncI32_3da2, v_0) {
+		if type_0 == i64 && finishAlias(s, v, ruleTruncI32_3da2, v_0) {
 			return true
 		}
 	case v16i8:
-		switch s.Type(v_0) {
+		switch type_0 {
 		case v16i16:
 			if s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 				finishReg(s, v, ruleVPMOVWB256, instVPMOVWB256, v_0) {
@@ -5896,12 +5895,12 @@ func chooseTrunc(s *match.Selector, v op.Value) bool {
 			}
 		}
 	case v32i8:
-		if s.Type(v_0) == v32i16 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+		if type_0 == v32i16 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 			finishReg(s, v, ruleVPMOVWB512, instVPMOVWB512, v_0) {
 			return true
 		}
 	case v8i16:
-		switch s.Type(v_0) {
+		switch type_0 {
 		case v8i32:
 			if s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 				finishReg(s, v, ruleVPMOVDW256, instVPMOVDW256, v_0) {
@@ -5914,17 +5913,17 @@ func chooseTrunc(s *match.Selector, v op.Value) bool {
 			}
 		}
 	case v16i16:
-		if s.Type(v_0) == v16i32 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+		if type_0 == v16i32 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 			finishReg(s, v, ruleVPMOVDW512, instVPMOVDW512, v_0) {
 			return true
 		}
 	case v4i32:
-		if s.Type(v_0) == v4i64 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+		if type_0 == v4i64 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 			finishReg(s, v, ruleVPMOVQD256, instVPMOVQD256, v_0) {
 			return true
 		}
 	case v8i32:
-		if s.Type(v_0) == v8i64 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+		if type_0 == v8i64 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 			finishReg(s, v, ruleVPMOVQD512, instVPMOVQD512, v_0) {
 			return true
 		}
@@ -5933,8 +5932,8 @@ func chooseTrunc(s *match.Selector, v op.Value) bool {
 }
 
 func chooseTruncI1(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
-	switch s.Type(v_0) {
+	v_0, _, type_0 := s.Operand(v, 0)
+	switch type_0 {
 	case i8:
 		if finishAlias(s, v, ruleTruncI1_9400, v_0) {
 			return true
@@ -5956,8 +5955,8 @@ func chooseTruncI1(s *match.Selector, v op.Value) bool {
 }
 
 func chooseTruncI8(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
-	switch s.Type(v_0) {
+	v_0, _, type_0 := s.Operand(v, 0)
+	switch type_0 {
 	case i16:
 		if finishAlias(s, v, ruleTruncI8_720b, v_0) {
 			return true
@@ -5975,7 +5974,7 @@ func chooseTruncI8(s *match.Selector, v op.Value) bool {
 }
 
 func chooseZext(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
+	v_0, _, type_0 := s.Operand(v, 0)
 	switch s.Type(v) {
 	case i8:
 		if chooseZextI8(s, v) {
@@ -5994,17 +5993,17 @@ func chooseZext(s *match.Selector, v op.Value) bool {
 			return true
 		}
 	case v16i16:
-		if s.Type(v_0) == v16i8 && s.Supports(hasSse41|hasAvx|hasAvx2, 0) &&
+		if type_0 == v16i8 && s.Supports(hasSse41|hasAvx|hasAvx2, 0) &&
 			finishReg(s, v, rulePMOVZXBWYMMrr, instPMOVZXBWYMMrr, v_0) {
 			return true
 		}
 	case v32i16:
-		if s.Type(v_0) == v32i8 && s.Supports(hasSse41|hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+		if type_0 == v32i8 && s.Supports(hasSse41|hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 			finishReg(s, v, rulePMOVZXBWZMMrr, instPMOVZXBWZMMrr, v_0) {
 			return true
 		}
 	case v16i32:
-		switch s.Type(v_0) {
+		switch type_0 {
 		case v16i8:
 			if s.Supports(hasSse41|hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 				finishReg(s, v, rulePMOVZXBDZMMrr, instPMOVZXBDZMMrr, v_0) {
@@ -6017,12 +6016,12 @@ func chooseZext(s *match.Selector, v op.Value) bool {
 			}
 		}
 	case v8i32:
-		if s.Type(v_0) == v8i16 && s.Supports(hasSse41|hasAvx|hasAvx2, 0) &&
+		if type_0 == v8i16 && s.Supports(hasSse41|hasAvx|hasAvx2, 0) &&
 			finishReg(s, v, rulePMOVZXWDYMMrr, instPMOVZXWDYMMrr, v_0) {
 			return true
 		}
 	case v8i64:
-		switch s.Type(v_0) {
+		switch type_0 {
 		case v8i16:
 			if s.Supports(hasSse41|hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 				finishReg(s, v, rulePMOVZXWQZMMrr, instPMOVZXWQZMMrr, v_0) {
@@ -6035,7 +6034,7 @@ func chooseZext(s *match.Selector, v op.Value) bool {
 			}
 		}
 	case v4i64:
-		if s.Type(v_0) == v4i32 && s.Supports(hasSse41|hasAvx|hasAvx2, 0) &&
+		if type_0 == v4i32 && s.Supports(hasSse41|hasAvx|hasAvx2, 0) &&
 			finishReg(s, v, rulePMOVZXDQYMMrr, instPMOVZXDQYMMrr, v_0) {
 			return true
 		}
@@ -6044,12 +6043,12 @@ func chooseZext(s *match.Selector, v op.Value) bool {
 }
 
 func chooseZextI8(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
-	switch s.Op(v_0) {
+	v_0, op_0, type_0 := s.Operand(v, 0)
+	switch op_0 {
 	case opHolds:
 		if s.Covers(v_0) {
-			v_0_0 := s.Arg(v_0, 0)
-			if s.Op(v_0_0) == op.Const && s.InUnsignedRange(v_0_0, 0, 15) &&
+			v_0_0, op_0_0, _ := s.Operand(v_0, 0)
+			if op_0_0 == op.Const && s.InUnsignedRange(v_0_0, 0, 15) &&
 				finishUnsignedFlags(s, v, ruleSETCC, instSETCC, v_0_0, s.Arg(v_0, 1)) {
 				return true
 			}
@@ -6063,36 +6062,35 @@ func chooseZextI8(s *match.Selector, v op.Value) bool {
 			return true
 		}
 	}
-	if s.Type(v_0) == i1 && applyZextI8AsAND32ri_c8a5(s, v, v_0) {
+	if type_0 == i1 && applyZextI8AsAND32ri_c8a5(s, v, v_0) {
 		return true
 	}
 	return false
 }
 
 func chooseZextI16(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
-	switch s.Op(v_0) {
+	v_0, op_0, type_0 := s.Operand(v, 0)
+	switch op_0 {
 	case opHolds:
 		if s.Covers(v_0) {
-			v_0_0 := s.Arg(v_0, 0)
-			if s.Op(v_0_0) == op.Const && s.InUnsignedRange(v_0_0, 0, 15) &&
+			v_0_0, op_0_0, _ := s.Operand(v_0, 0)
+			if op_0_0 == op.Const && s.InUnsignedRange(v_0_0, 0, 15) &&
 				applyZextI16AsSETCCInto_c3dd(s, v, v_0_0, s.Arg(v_0, 1)) {
 				return true
 			}
 		}
 	case op.Freeze:
-		if s.Type(v_0) == i8 && s.Covers(v_0) {
-			v_0_0 := s.Arg(v_0, 0)
-			if s.Op(v_0_0) == op.Load && s.Covers(v_0_0) {
-				v_0_0_0 := s.Arg(v_0_0, 0)
-				if s.Type(v_0_0_0) == i64 &&
-					finishAddress0(s, v, ruleZextI16AsMOVZX328rm_2c2e, instMOVZX328rm, v_0_0_0) {
+		if type_0 == i8 && s.Covers(v_0) {
+			v_0_0, op_0_0, _ := s.Operand(v_0, 0)
+			if op_0_0 == op.Load && s.Covers(v_0_0) {
+				v_0_0_0, _, type_0_0_0 := s.Operand(v_0_0, 0)
+				if type_0_0_0 == i64 && finishAddress0(s, v, ruleZextI16AsMOVZX328rm_2c2e, instMOVZX328rm, v_0_0_0) {
 					return true
 				}
 			}
 		}
 	}
-	switch s.Type(v_0) {
+	switch type_0 {
 	case i8:
 		if finishReg(s, v, ruleZextI16AsMOVZX328rr_7704, instMOVZX328rr, v_0) {
 			return true
@@ -6106,12 +6104,12 @@ func chooseZextI16(s *match.Selector, v op.Value) bool {
 }
 
 func chooseZextI32(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
-	switch s.Op(v_0) {
+	v_0, op_0, type_0 := s.Operand(v, 0)
+	switch op_0 {
 	case opHolds:
 		if s.Covers(v_0) {
-			v_0_0 := s.Arg(v_0, 0)
-			if s.Op(v_0_0) == op.Const && s.InUnsignedRange(v_0_0, 0, 15) &&
+			v_0_0, op_0_0, _ := s.Operand(v_0, 0)
+			if op_0_0 == op.Const && s.InUnsignedRange(v_0_0, 0, 15) &&
 				applyZextI32AsSETCCInto_0037(s, v, v_0_0, s.Arg(v_0, 1)) {
 				return true
 			}
@@ -6121,32 +6119,32 @@ func chooseZextI32(s *match.Selector, v op.Value) bool {
 			return true
 		}
 	case op.And:
-		switch s.Type(v_0) {
+		switch type_0 {
 		case i8:
 			if s.Covers(v_0) {
-				v_0_1 := s.Arg(v_0, 1)
-				if s.Op(v_0_1) == op.Const && s.IsImmediate(v_0_1) &&
+				v_0_1, op_0_1, _ := s.Operand(v_0, 1)
+				if op_0_1 == op.Const && s.IsImmediate(v_0_1) &&
 					applyZextI32AsAND32ri_5f5d(s, v, s.Arg(v_0, 0), v_0_1) {
 					return true
 				}
 			}
 		case i16:
 			if s.Covers(v_0) {
-				v_0_1 := s.Arg(v_0, 1)
-				if s.Op(v_0_1) == op.Const && s.IsImmediate(v_0_1) &&
+				v_0_1, op_0_1, _ := s.Operand(v_0, 1)
+				if op_0_1 == op.Const && s.IsImmediate(v_0_1) &&
 					applyZextI32AsAND32ri_0909(s, v, s.Arg(v_0, 0), v_0_1) {
 					return true
 				}
 			}
 		}
 	case op.Freeze:
-		switch s.Type(v_0) {
+		switch type_0 {
 		case i8:
 			if s.Covers(v_0) {
-				v_0_0 := s.Arg(v_0, 0)
-				if s.Op(v_0_0) == op.Load && s.Covers(v_0_0) {
-					v_0_0_0 := s.Arg(v_0_0, 0)
-					if s.Type(v_0_0_0) == i64 &&
+				v_0_0, op_0_0, _ := s.Operand(v_0, 0)
+				if op_0_0 == op.Load && s.Covers(v_0_0) {
+					v_0_0_0, _, type_0_0_0 := s.Operand(v_0_0, 0)
+					if type_0_0_0 == i64 &&
 						finishAddress0(s, v, ruleZextI32AsMOVZX328rm_0460, instMOVZX328rm, v_0_0_0) {
 						return true
 					}
@@ -6154,10 +6152,10 @@ func chooseZextI32(s *match.Selector, v op.Value) bool {
 			}
 		case i16:
 			if s.Covers(v_0) {
-				v_0_0 := s.Arg(v_0, 0)
-				if s.Op(v_0_0) == op.Load && s.Covers(v_0_0) {
-					v_0_0_0 := s.Arg(v_0_0, 0)
-					if s.Type(v_0_0_0) == i64 &&
+				v_0_0, op_0_0, _ := s.Operand(v_0, 0)
+				if op_0_0 == op.Load && s.Covers(v_0_0) {
+					v_0_0_0, _, type_0_0_0 := s.Operand(v_0_0, 0)
+					if type_0_0_0 == i64 &&
 						finishAddress0(s, v, ruleZextI32AsMOVZX3216rm_88ab, instMOVZX3216rm, v_0_0_0) {
 						return true
 					}
@@ -6165,24 +6163,24 @@ func chooseZextI32(s *match.Selector, v op.Value) bool {
 			}
 		}
 	case op.Load:
-		switch s.Type(v_0) {
+		switch type_0 {
 		case i8:
 			if s.Covers(v_0) {
-				v_0_0 := s.Arg(v_0, 0)
-				if s.Type(v_0_0) == i64 && finishAddress0(s, v, ruleMOVZX328rm, instMOVZX328rm, v_0_0) {
+				v_0_0, _, type_0_0 := s.Operand(v_0, 0)
+				if type_0_0 == i64 && finishAddress0(s, v, ruleMOVZX328rm, instMOVZX328rm, v_0_0) {
 					return true
 				}
 			}
 		case i16:
 			if s.Covers(v_0) {
-				v_0_0 := s.Arg(v_0, 0)
-				if s.Type(v_0_0) == i64 && finishAddress0(s, v, ruleMOVZX3216rm, instMOVZX3216rm, v_0_0) {
+				v_0_0, _, type_0_0 := s.Operand(v_0, 0)
+				if type_0_0 == i64 && finishAddress0(s, v, ruleMOVZX3216rm, instMOVZX3216rm, v_0_0) {
 					return true
 				}
 			}
 		}
 	}
-	switch s.Type(v_0) {
+	switch type_0 {
 	case i8:
 		if finishReg(s, v, ruleMOVZX328rr, instMOVZX328rr, v_0) {
 			return true
@@ -6200,14 +6198,14 @@ func chooseZextI32(s *match.Selector, v op.Value) bool {
 }
 
 func chooseZextI32Extract(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
-	switch s.Type(v_0) {
+	v_0, _, type_0 := s.Operand(v, 0)
+	switch type_0 {
 	case i8:
 		if s.Covers(v_0) {
-			v_0_0 := s.Arg(v_0, 0)
-			if s.Type(v_0_0) == v16i8 {
-				v_0_1 := s.Arg(v_0, 1)
-				if s.Op(v_0_1) == op.Const && s.InUnsignedRange(v_0_1, 0, 15) {
+			v_0_0, _, type_0_0 := s.Operand(v_0, 0)
+			if type_0_0 == v16i8 {
+				v_0_1, op_0_1, _ := s.Operand(v_0, 1)
+				if op_0_1 == op.Const && s.InUnsignedRange(v_0_1, 0, 15) {
 					if s.Supports(hasSse41, hasAvx) &&
 						finishRegUnsigned(s, v, rulePEXTRBSSErr, instPEXTRBSSErr, v_0_0, v_0_1) {
 						return true
@@ -6221,10 +6219,10 @@ func chooseZextI32Extract(s *match.Selector, v op.Value) bool {
 		}
 	case i16:
 		if s.Covers(v_0) {
-			v_0_0 := s.Arg(v_0, 0)
-			if s.Type(v_0_0) == v8i16 {
-				v_0_1 := s.Arg(v_0, 1)
-				if s.Op(v_0_1) == op.Const && s.InUnsignedRange(v_0_1, 0, 7) {
+			v_0_0, _, type_0_0 := s.Operand(v_0, 0)
+			if type_0_0 == v8i16 {
+				v_0_1, op_0_1, _ := s.Operand(v_0, 1)
+				if op_0_1 == op.Const && s.InUnsignedRange(v_0_1, 0, 7) {
 					if s.Supports(0, hasAvx) &&
 						finishRegUnsigned(s, v, rulePEXTRWSSErr, instPEXTRWSSErr, v_0_0, v_0_1) {
 						return true
@@ -6241,43 +6239,43 @@ func chooseZextI32Extract(s *match.Selector, v op.Value) bool {
 }
 
 func chooseZextI64(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
-	switch s.Op(v_0) {
+	v_0, op_0, type_0 := s.Operand(v, 0)
+	switch op_0 {
 	case opHolds:
 		if s.Covers(v_0) {
-			v_0_0 := s.Arg(v_0, 0)
-			if s.Op(v_0_0) == op.Const && s.InUnsignedRange(v_0_0, 0, 15) &&
+			v_0_0, op_0_0, _ := s.Operand(v_0, 0)
+			if op_0_0 == op.Const && s.InUnsignedRange(v_0_0, 0, 15) &&
 				applyZextI64AsSETCCInto_24ae(s, v, v_0_0, s.Arg(v_0, 1)) {
 				return true
 			}
 		}
 	case op.And:
-		switch s.Type(v_0) {
+		switch type_0 {
 		case i8:
 			if s.Covers(v_0) {
-				v_0_1 := s.Arg(v_0, 1)
-				if s.Op(v_0_1) == op.Const && s.IsImmediate(v_0_1) &&
+				v_0_1, op_0_1, _ := s.Operand(v_0, 1)
+				if op_0_1 == op.Const && s.IsImmediate(v_0_1) &&
 					applyZextI64AsAND32ri_3882(s, v, s.Arg(v_0, 0), v_0_1) {
 					return true
 				}
 			}
 		case i16:
 			if s.Covers(v_0) {
-				v_0_1 := s.Arg(v_0, 1)
-				if s.Op(v_0_1) == op.Const && s.IsImmediate(v_0_1) &&
+				v_0_1, op_0_1, _ := s.Operand(v_0, 1)
+				if op_0_1 == op.Const && s.IsImmediate(v_0_1) &&
 					applyZextI64AsAND32ri_ecf4(s, v, s.Arg(v_0, 0), v_0_1) {
 					return true
 				}
 			}
 		}
 	case op.Freeze:
-		switch s.Type(v_0) {
+		switch type_0 {
 		case i8:
 			if s.Covers(v_0) {
-				v_0_0 := s.Arg(v_0, 0)
-				if s.Op(v_0_0) == op.Load && s.Covers(v_0_0) {
-					v_0_0_0 := s.Arg(v_0_0, 0)
-					if s.Type(v_0_0_0) == i64 &&
+				v_0_0, op_0_0, _ := s.Operand(v_0, 0)
+				if op_0_0 == op.Load && s.Covers(v_0_0) {
+					v_0_0_0, _, type_0_0_0 := s.Operand(v_0_0, 0)
+					if type_0_0_0 == i64 &&
 						finishAddress0(s, v, ruleZextI64AsMOVZX328rm_2f7b, instMOVZX328rm, v_0_0_0) {
 						return true
 					}
@@ -6285,10 +6283,10 @@ func chooseZextI64(s *match.Selector, v op.Value) bool {
 			}
 		case i16:
 			if s.Covers(v_0) {
-				v_0_0 := s.Arg(v_0, 0)
-				if s.Op(v_0_0) == op.Load && s.Covers(v_0_0) {
-					v_0_0_0 := s.Arg(v_0_0, 0)
-					if s.Type(v_0_0_0) == i64 &&
+				v_0_0, op_0_0, _ := s.Operand(v_0, 0)
+				if op_0_0 == op.Load && s.Covers(v_0_0) {
+					v_0_0_0, _, type_0_0_0 := s.Operand(v_0_0, 0)
+					if type_0_0_0 == i64 &&
 						finishAddress0(s, v, ruleZextI64AsMOVZX3216rm_39da, instMOVZX3216rm, v_0_0_0) {
 						return true
 					}
@@ -6296,7 +6294,7 @@ func chooseZextI64(s *match.Selector, v op.Value) bool {
 			}
 		}
 	}
-	switch s.Type(v_0) {
+	switch type_0 {
 	case i8:
 		if finishReg(s, v, ruleZextI64AsMOVZX328rr_bad3, instMOVZX328rr, v_0) {
 			return true
@@ -6318,7 +6316,7 @@ func chooseZextI64(s *match.Selector, v op.Value) bool {
 }
 
 func chooseSext(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
+	v_0, _, type_0 := s.Operand(v, 0)
 	switch s.Type(v) {
 	case i32:
 		if chooseSextI32(s, v) {
@@ -6329,7 +6327,7 @@ func chooseSext(s *match.Selector, v op.Value) bool {
 			return true
 		}
 	case i16:
-		switch s.Type(v_0) {
+		switch type_0 {
 		case i8:
 			if finishReg(s, v, ruleSextI16AsMOVSX328rr_4cc0, instMOVSX328rr, v_0) {
 				return true
@@ -6340,7 +6338,7 @@ func chooseSext(s *match.Selector, v op.Value) bool {
 			}
 		}
 	case v16i16:
-		switch s.Type(v_0) {
+		switch type_0 {
 		case v16i8:
 			if s.Supports(hasSse41|hasAvx|hasAvx2, 0) && finishReg(s, v, rulePMOVSXBWYMMrr, instPMOVSXBWYMMrr, v_0) {
 				return true
@@ -6352,7 +6350,7 @@ func chooseSext(s *match.Selector, v op.Value) bool {
 			}
 		}
 	case v32i16:
-		switch s.Type(v_0) {
+		switch type_0 {
 		case v32i8:
 			if s.Supports(hasSse41|hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 				finishReg(s, v, rulePMOVSXBWZMMrr, instPMOVSXBWZMMrr, v_0) {
@@ -6369,7 +6367,7 @@ func chooseSext(s *match.Selector, v op.Value) bool {
 			return true
 		}
 	case v8i32:
-		switch s.Type(v_0) {
+		switch type_0 {
 		case v8i16:
 			if s.Supports(hasSse41|hasAvx|hasAvx2, 0) && finishReg(s, v, rulePMOVSXWDYMMrr, instPMOVSXWDYMMrr, v_0) {
 				return true
@@ -6385,7 +6383,7 @@ func chooseSext(s *match.Selector, v op.Value) bool {
 			return true
 		}
 	case v4i64:
-		switch s.Type(v_0) {
+		switch type_0 {
 		case v4i32:
 			if s.Supports(hasSse41|hasAvx|hasAvx2, 0) && finishReg(s, v, rulePMOVSXDQYMMrr, instPMOVSXDQYMMrr, v_0) {
 				return true
@@ -6397,37 +6395,37 @@ func chooseSext(s *match.Selector, v op.Value) bool {
 			}
 		}
 	case v16i8:
-		if s.Type(v_0) == v16i1 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+		if type_0 == v16i1 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 			finishReg(s, v, ruleMOVM2V16i8, instMOVM2V16i8, v_0) {
 			return true
 		}
 	case v8i16:
-		if s.Type(v_0) == v8i1 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+		if type_0 == v8i1 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 			finishReg(s, v, ruleMOVM2V8i16, instMOVM2V8i16, v_0) {
 			return true
 		}
 	case v4i32:
-		if s.Type(v_0) == v4i1 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+		if type_0 == v4i1 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 			finishReg(s, v, ruleMOVM2V4i32, instMOVM2V4i32, v_0) {
 			return true
 		}
 	case v2i64:
-		if s.Type(v_0) == v2i1 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+		if type_0 == v2i1 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 			finishReg(s, v, ruleMOVM2V2i64, instMOVM2V2i64, v_0) {
 			return true
 		}
 	case v32i8:
-		if s.Type(v_0) == v32i1 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+		if type_0 == v32i1 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 			finishReg(s, v, ruleMOVM2V32i8, instMOVM2V32i8, v_0) {
 			return true
 		}
 	case v64i8:
-		if s.Type(v_0) == v64i1 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+		if type_0 == v64i1 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 			finishReg(s, v, ruleMOVM2V64i8, instMOVM2V64i8, v_0) {
 			return true
 		}
 	case i8:
-		if s.Type(v_0) == i1 && applySextI8AsNEG32r_5134(s, v, v_0) {
+		if type_0 == i1 && applySextI8AsNEG32r_5134(s, v, v_0) {
 			return true
 		}
 	}
@@ -6435,26 +6433,26 @@ func chooseSext(s *match.Selector, v op.Value) bool {
 }
 
 func chooseSextI32(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
-	if s.Op(v_0) == op.Load {
-		switch s.Type(v_0) {
+	v_0, op_0, type_0 := s.Operand(v, 0)
+	if op_0 == op.Load {
+		switch type_0 {
 		case i8:
 			if s.Covers(v_0) {
-				v_0_0 := s.Arg(v_0, 0)
-				if s.Type(v_0_0) == i64 && finishAddress0(s, v, ruleMOVSX328rm, instMOVSX328rm, v_0_0) {
+				v_0_0, _, type_0_0 := s.Operand(v_0, 0)
+				if type_0_0 == i64 && finishAddress0(s, v, ruleMOVSX328rm, instMOVSX328rm, v_0_0) {
 					return true
 				}
 			}
 		case i16:
 			if s.Covers(v_0) {
-				v_0_0 := s.Arg(v_0, 0)
-				if s.Type(v_0_0) == i64 && finishAddress0(s, v, ruleMOVSX3216rm, instMOVSX3216rm, v_0_0) {
+				v_0_0, _, type_0_0 := s.Operand(v_0, 0)
+				if type_0_0 == i64 && finishAddress0(s, v, ruleMOVSX3216rm, instMOVSX3216rm, v_0_0) {
 					return true
 				}
 			}
 		}
 	}
-	switch s.Type(v_0) {
+	switch type_0 {
 	case i8:
 		if finishReg(s, v, ruleMOVSX328rr, instMOVSX328rr, v_0) {
 			return true
@@ -6472,33 +6470,33 @@ func chooseSextI32(s *match.Selector, v op.Value) bool {
 }
 
 func chooseSextI64(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
-	if s.Op(v_0) == op.Load {
-		switch s.Type(v_0) {
+	v_0, op_0, type_0 := s.Operand(v, 0)
+	if op_0 == op.Load {
+		switch type_0 {
 		case i8:
 			if s.Covers(v_0) {
-				v_0_0 := s.Arg(v_0, 0)
-				if s.Type(v_0_0) == i64 && finishAddress0(s, v, ruleMOVSX648rm, instMOVSX648rm, v_0_0) {
+				v_0_0, _, type_0_0 := s.Operand(v_0, 0)
+				if type_0_0 == i64 && finishAddress0(s, v, ruleMOVSX648rm, instMOVSX648rm, v_0_0) {
 					return true
 				}
 			}
 		case i16:
 			if s.Covers(v_0) {
-				v_0_0 := s.Arg(v_0, 0)
-				if s.Type(v_0_0) == i64 && finishAddress0(s, v, ruleMOVSX6416rm, instMOVSX6416rm, v_0_0) {
+				v_0_0, _, type_0_0 := s.Operand(v_0, 0)
+				if type_0_0 == i64 && finishAddress0(s, v, ruleMOVSX6416rm, instMOVSX6416rm, v_0_0) {
 					return true
 				}
 			}
 		case i32:
 			if s.Covers(v_0) {
-				v_0_0 := s.Arg(v_0, 0)
-				if s.Type(v_0_0) == i64 && finishAddress0(s, v, ruleMOVSX6432rm, instMOVSX6432rm, v_0_0) {
+				v_0_0, _, type_0_0 := s.Operand(v_0, 0)
+				if type_0_0 == i64 && finishAddress0(s, v, ruleMOVSX6432rm, instMOVSX6432rm, v_0_0) {
 					return true
 				}
 			}
 		}
 	}
-	switch s.Type(v_0) {
+	switch type_0 {
 	case i8:
 		if finishReg(s, v, ruleMOVSX648rr, instMOVSX648rr, v_0) {
 			return true
@@ -6520,8 +6518,8 @@ func chooseSextI64(s *match.Selector, v op.Value) bool {
 }
 
 func chooseSextV16i32(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
-	switch s.Type(v_0) {
+	v_0, _, type_0 := s.Operand(v, 0)
+	switch type_0 {
 	case v16i8:
 		if s.Supports(hasSse41|hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 			finishReg(s, v, rulePMOVSXBDZMMrr, instPMOVSXBDZMMrr, v_0) {
@@ -6542,8 +6540,8 @@ func chooseSextV16i32(s *match.Selector, v op.Value) bool {
 }
 
 func chooseSextV8i64(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
-	switch s.Type(v_0) {
+	v_0, _, type_0 := s.Operand(v, 0)
+	switch type_0 {
 	case v8i16:
 		if s.Supports(hasSse41|hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 			finishReg(s, v, rulePMOVSXWQZMMrr, instPMOVSXWQZMMrr, v_0) {
@@ -6563,14 +6561,14 @@ func chooseSextV8i64(s *match.Selector, v op.Value) bool {
 }
 
 func chooseAnyext(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
+	v_0, _, type_0 := s.Operand(v, 0)
 	switch s.Type(v) {
 	case i8:
-		if s.Type(v_0) == i1 && finishAlias(s, v, ruleAnyextI8_34f2, v_0) {
+		if type_0 == i1 && finishAlias(s, v, ruleAnyextI8_34f2, v_0) {
 			return true
 		}
 	case i16:
-		switch s.Type(v_0) {
+		switch type_0 {
 		case i1:
 			if finishAlias(s, v, ruleAnyextI16_d93d, v_0) {
 				return true
@@ -6581,7 +6579,7 @@ func chooseAnyext(s *match.Selector, v op.Value) bool {
 			}
 		}
 	case i32:
-		switch s.Type(v_0) {
+		switch type_0 {
 		case i1:
 			if finishAlias(s, v, ruleAnyextI32_417f, v_0) {
 				return true
@@ -6596,7 +6594,7 @@ func chooseAnyext(s *match.Selector, v op.Value) bool {
 			}
 		}
 	case i64:
-		switch s.Type(v_0) {
+		switch type_0 {
 		case i1:
 			if finishAlias(s, v, ruleAnyextI64_ea12, v_0) {
 				return true
@@ -6619,7 +6617,7 @@ func chooseAnyext(s *match.Selector, v op.Value) bool {
 }
 
 func chooseBitcast(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
+	v_0, _, type_0 := s.Operand(v, 0)
 	switch s.Type(v) {
 	case v4f32:
 		if chooseBitcastV4f32(s, v) {
@@ -6694,7 +6692,7 @@ func chooseBitcast(s *match.Selector, v op.Value) bool {
 			return true
 		}
 	case f32:
-		if s.Type(v_0) == i32 {
+		if type_0 == i32 {
 			if s.Supports(0, hasAvx) && finishReg(s, v, ruleMOVSSFromInt, instMOVSSFromInt, v_0) {
 				return true
 			}
@@ -6707,7 +6705,7 @@ func chooseBitcast(s *match.Selector, v op.Value) bool {
 			return true
 		}
 	case f64:
-		if s.Type(v_0) == i64 {
+		if type_0 == i64 {
 			if s.Supports(0, hasAvx) && finishReg(s, v, ruleMOVSDFromInt, instMOVSDFromInt, v_0) {
 				return true
 			}
@@ -6720,32 +6718,32 @@ func chooseBitcast(s *match.Selector, v op.Value) bool {
 			return true
 		}
 	case v8i1:
-		if s.Type(v_0) == i8 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+		if type_0 == i8 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 			finishReg(s, v, ruleBitcastV8i1AsKMOVBkr_8e94, instKMOVBkr, v_0) {
 			return true
 		}
 	case i8:
-		if s.Type(v_0) == v8i1 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+		if type_0 == v8i1 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 			finishReg(s, v, ruleBitcastI8AsKMOVBrk_0bff, instKMOVBrk, v_0) {
 			return true
 		}
 	case v16i1:
-		if s.Type(v_0) == i16 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+		if type_0 == i16 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 			finishReg(s, v, ruleBitcastV16i1AsKMOVWkr_2212, instKMOVWkr, v_0) {
 			return true
 		}
 	case i16:
-		if s.Type(v_0) == v16i1 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+		if type_0 == v16i1 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 			finishReg(s, v, ruleBitcastI16AsKMOVWrk_6121, instKMOVWrk, v_0) {
 			return true
 		}
 	case v32i1:
-		if s.Type(v_0) == i32 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+		if type_0 == i32 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 			finishReg(s, v, ruleBitcastV32i1AsKMOVDkr_d773, instKMOVDkr, v_0) {
 			return true
 		}
 	case v64i1:
-		if s.Type(v_0) == i64 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+		if type_0 == i64 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 			finishReg(s, v, ruleBitcastV64i1AsKMOVQkr_f533, instKMOVQkr, v_0) {
 			return true
 		}
@@ -6754,8 +6752,8 @@ func chooseBitcast(s *match.Selector, v op.Value) bool {
 }
 
 func chooseBitcastV4f32(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
-	switch s.Type(v_0) {
+	v_0, _, type_0 := s.Operand(v, 0)
+	switch type_0 {
 	case v2f64:
 		if finishAlias(s, v, ruleBitcastV4f32_38f7, v_0) {
 			return true
@@ -6781,8 +6779,8 @@ func chooseBitcastV4f32(s *match.Selector, v op.Value) bool {
 }
 
 func chooseBitcastV2f64(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
-	switch s.Type(v_0) {
+	v_0, _, type_0 := s.Operand(v, 0)
+	switch type_0 {
 	case v4f32:
 		if finishAlias(s, v, ruleBitcastV2f64_41c6, v_0) {
 			return true
@@ -6808,8 +6806,8 @@ func chooseBitcastV2f64(s *match.Selector, v op.Value) bool {
 }
 
 func chooseBitcastV16i8(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
-	switch s.Type(v_0) {
+	v_0, _, type_0 := s.Operand(v, 0)
+	switch type_0 {
 	case v4f32:
 		if finishAlias(s, v, ruleBitcastV16i8_2c32, v_0) {
 			return true
@@ -6835,8 +6833,8 @@ func chooseBitcastV16i8(s *match.Selector, v op.Value) bool {
 }
 
 func chooseBitcastV8i16(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
-	switch s.Type(v_0) {
+	v_0, _, type_0 := s.Operand(v, 0)
+	switch type_0 {
 	case v4f32:
 		if finishAlias(s, v, ruleBitcastV8i16_9084, v_0) {
 			return true
@@ -6862,8 +6860,8 @@ func chooseBitcastV8i16(s *match.Selector, v op.Value) bool {
 }
 
 func chooseBitcastV4i32(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
-	switch s.Type(v_0) {
+	v_0, _, type_0 := s.Operand(v, 0)
+	switch type_0 {
 	case v4f32:
 		if finishAlias(s, v, ruleBitcastV4i32_bd92, v_0) {
 			return true
@@ -6889,8 +6887,8 @@ func chooseBitcastV4i32(s *match.Selector, v op.Value) bool {
 }
 
 func chooseBitcastV2i64(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
-	switch s.Type(v_0) {
+	v_0, _, type_0 := s.Operand(v, 0)
+	switch type_0 {
 	case v4f32:
 		if finishAlias(s, v, ruleBitcastV2i64_c55b, v_0) {
 			return true
@@ -6916,8 +6914,8 @@ func chooseBitcastV2i64(s *match.Selector, v op.Value) bool {
 }
 
 func chooseBitcastV8f32(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
-	switch s.Type(v_0) {
+	v_0, _, type_0 := s.Operand(v, 0)
+	switch type_0 {
 	case v4f64:
 		if finishAlias(s, v, ruleBitcastV8f32_5b1f, v_0) {
 			return true
@@ -6943,8 +6941,8 @@ func chooseBitcastV8f32(s *match.Selector, v op.Value) bool {
 }
 
 func chooseBitcastV4f64(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
-	switch s.Type(v_0) {
+	v_0, _, type_0 := s.Operand(v, 0)
+	switch type_0 {
 	case v8f32:
 		if finishAlias(s, v, ruleBitcastV4f64_a91c, v_0) {
 			return true
@@ -6970,8 +6968,8 @@ func chooseBitcastV4f64(s *match.Selector, v op.Value) bool {
 }
 
 func chooseBitcastV32i8(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
-	switch s.Type(v_0) {
+	v_0, _, type_0 := s.Operand(v, 0)
+	switch type_0 {
 	case v8f32:
 		if finishAlias(s, v, ruleBitcastV32i8_2910, v_0) {
 			return true
@@ -6997,8 +6995,8 @@ func chooseBitcastV32i8(s *match.Selector, v op.Value) bool {
 }
 
 func chooseBitcastV16i16(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
-	switch s.Type(v_0) {
+	v_0, _, type_0 := s.Operand(v, 0)
+	switch type_0 {
 	case v8f32:
 		if finishAlias(s, v, ruleBitcastV16i16_29cd, v_0) {
 			return true
@@ -7024,8 +7022,8 @@ func chooseBitcastV16i16(s *match.Selector, v op.Value) bool {
 }
 
 func chooseBitcastV8i32(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
-	switch s.Type(v_0) {
+	v_0, _, type_0 := s.Operand(v, 0)
+	switch type_0 {
 	case v8f32:
 		if finishAlias(s, v, ruleBitcastV8i32_7d8e, v_0) {
 			return true
@@ -7051,8 +7049,8 @@ func chooseBitcastV8i32(s *match.Selector, v op.Value) bool {
 }
 
 func chooseBitcastV4i64(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
-	switch s.Type(v_0) {
+	v_0, _, type_0 := s.Operand(v, 0)
+	switch type_0 {
 	case v8f32:
 		if finishAlias(s, v, ruleBitcastV4i64_57fd, v_0) {
 			return true
@@ -7078,8 +7076,8 @@ func chooseBitcastV4i64(s *match.Selector, v op.Value) bool {
 }
 
 func chooseBitcastV16f32(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
-	switch s.Type(v_0) {
+	v_0, _, type_0 := s.Operand(v, 0)
+	switch type_0 {
 	case v8f64:
 		if finishAlias(s, v, ruleBitcastV16f32_d784, v_0) {
 			return true
@@ -7105,8 +7103,8 @@ func chooseBitcastV16f32(s *match.Selector, v op.Value) bool {
 }
 
 func chooseBitcastV8f64(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
-	switch s.Type(v_0) {
+	v_0, _, type_0 := s.Operand(v, 0)
+	switch type_0 {
 	case v16f32:
 		if finishAlias(s, v, ruleBitcastV8f64_f70c, v_0) {
 			return true
@@ -7132,8 +7130,8 @@ func chooseBitcastV8f64(s *match.Selector, v op.Value) bool {
 }
 
 func chooseBitcastV64i8(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
-	switch s.Type(v_0) {
+	v_0, _, type_0 := s.Operand(v, 0)
+	switch type_0 {
 	case v16f32:
 		if finishAlias(s, v, ruleBitcastV64i8_7231, v_0) {
 			return true
@@ -7159,8 +7157,8 @@ func chooseBitcastV64i8(s *match.Selector, v op.Value) bool {
 }
 
 func chooseBitcastV32i16(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
-	switch s.Type(v_0) {
+	v_0, _, type_0 := s.Operand(v, 0)
+	switch type_0 {
 	case v16f32:
 		if finishAlias(s, v, ruleBitcastV32i16_a133, v_0) {
 			return true
@@ -7186,8 +7184,8 @@ func chooseBitcastV32i16(s *match.Selector, v op.Value) bool {
 }
 
 func chooseBitcastV16i32(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
-	switch s.Type(v_0) {
+	v_0, _, type_0 := s.Operand(v, 0)
+	switch type_0 {
 	case v16f32:
 		if finishAlias(s, v, ruleBitcastV16i32_189b, v_0) {
 			return true
@@ -7213,8 +7211,8 @@ func chooseBitcastV16i32(s *match.Selector, v op.Value) bool {
 }
 
 func chooseBitcastV8i64(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
-	switch s.Type(v_0) {
+	v_0, _, type_0 := s.Operand(v, 0)
+	switch type_0 {
 	case v16f32:
 		if finishAlias(s, v, ruleBitcastV8i64_5d7b, v_0) {
 			return true
@@ -7240,8 +7238,8 @@ func chooseBitcastV8i64(s *match.Selector, v op.Value) bool {
 }
 
 func chooseBitcastI32(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
-	switch s.Type(v_0) {
+	v_0, _, type_0 := s.Operand(v, 0)
+	switch type_0 {
 	case f32:
 		if s.Supports(0, hasAvx) && finishReg(s, v, ruleMOVSSToInt, instMOVSSToInt, v_0) {
 			return true
@@ -7259,8 +7257,8 @@ func chooseBitcastI32(s *match.Selector, v op.Value) bool {
 }
 
 func chooseBitcastI64(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
-	switch s.Type(v_0) {
+	v_0, _, type_0 := s.Operand(v, 0)
+	switch type_0 {
 	case f64:
 		if s.Supports(0, hasAvx) && finishReg(s, v, ruleMOVSDToInt, instMOVSDToInt, v_0) {
 			return true
@@ -7278,7 +7276,7 @@ func chooseBitcastI64(s *match.Selector, v op.Value) bool {
 }
 
 func chooseSelect(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
+	v_0, op_0, type_0 := s.Operand(v, 0)
 	v_1 := s.Arg(v, 1)
 	v_2 := s.Arg(v, 2)
 	switch s.Type(v) {
@@ -7291,58 +7289,58 @@ func chooseSelect(s *match.Selector, v op.Value) bool {
 			return true
 		}
 	case i1:
-		if s.Op(v_0) == opHolds && s.Covers(v_0) {
-			v_0_0 := s.Arg(v_0, 0)
-			if s.Op(v_0_0) == op.Const && s.InUnsignedRange(v_0_0, 0, 15) &&
+		if op_0 == opHolds && s.Covers(v_0) {
+			v_0_0, op_0_0, _ := s.Operand(v_0, 0)
+			if op_0_0 == op.Const && s.InUnsignedRange(v_0_0, 0, 15) &&
 				finishUnsignedRegRegFlags(s, v, ruleSelectI1AsCMOV32rr_f7e4, instCMOV32rr, v_0_0, v_1, v_2, s.Arg(v_0, 1)) {
 				return true
 			}
 		}
-		if s.Type(v_0) == i1 && applySelectI1AsCMOV32rr_936d(s, v, v_1, v_2, v_0) {
+		if type_0 == i1 && applySelectI1AsCMOV32rr_936d(s, v, v_1, v_2, v_0) {
 			return true
 		}
 	case i8:
-		if s.Op(v_0) == opHolds && s.Covers(v_0) {
-			v_0_0 := s.Arg(v_0, 0)
-			if s.Op(v_0_0) == op.Const && s.InUnsignedRange(v_0_0, 0, 15) &&
+		if op_0 == opHolds && s.Covers(v_0) {
+			v_0_0, op_0_0, _ := s.Operand(v_0, 0)
+			if op_0_0 == op.Const && s.InUnsignedRange(v_0_0, 0, 15) &&
 				finishUnsignedRegRegFlags(s, v, ruleSelectI8AsCMOV32rr_875d, instCMOV32rr, v_0_0, v_1, v_2, s.Arg(v_0, 1)) {
 				return true
 			}
 		}
-		if s.Type(v_0) == i1 && applySelectI8AsCMOV32rr_06f2(s, v, v_1, v_2, v_0) {
+		if type_0 == i1 && applySelectI8AsCMOV32rr_06f2(s, v, v_1, v_2, v_0) {
 			return true
 		}
 	case i16:
-		if s.Op(v_0) == opHolds && s.Covers(v_0) {
-			v_0_0 := s.Arg(v_0, 0)
-			if s.Op(v_0_0) == op.Const && s.InUnsignedRange(v_0_0, 0, 15) &&
+		if op_0 == opHolds && s.Covers(v_0) {
+			v_0_0, op_0_0, _ := s.Operand(v_0, 0)
+			if op_0_0 == op.Const && s.InUnsignedRange(v_0_0, 0, 15) &&
 				finishUnsignedRegRegFlags(s, v, ruleSelectI16AsCMOV32rr_4b90, instCMOV32rr, v_0_0, v_1, v_2, s.Arg(v_0, 1)) {
 				return true
 			}
 		}
-		if s.Type(v_0) == i1 && applySelectI16AsCMOV32rr_070f(s, v, v_1, v_2, v_0) {
+		if type_0 == i1 && applySelectI16AsCMOV32rr_070f(s, v, v_1, v_2, v_0) {
 			return true
 		}
 	case i32:
-		if s.Op(v_0) == opHolds && s.Covers(v_0) {
-			v_0_0 := s.Arg(v_0, 0)
-			if s.Op(v_0_0) == op.Const && s.InUnsignedRange(v_0_0, 0, 15) &&
+		if op_0 == opHolds && s.Covers(v_0) {
+			v_0_0, op_0_0, _ := s.Operand(v_0, 0)
+			if op_0_0 == op.Const && s.InUnsignedRange(v_0_0, 0, 15) &&
 				finishUnsignedRegRegFlags(s, v, ruleSelectI32AsCMOV32rr_db3a, instCMOV32rr, v_0_0, v_1, v_2, s.Arg(v_0, 1)) {
 				return true
 			}
 		}
-		if s.Type(v_0) == i1 && applySelectI32AsCMOV32rr_8425(s, v, v_1, v_2, v_0) {
+		if type_0 == i1 && applySelectI32AsCMOV32rr_8425(s, v, v_1, v_2, v_0) {
 			return true
 		}
 	case i64:
-		if s.Op(v_0) == opHolds && s.Covers(v_0) {
-			v_0_0 := s.Arg(v_0, 0)
-			if s.Op(v_0_0) == op.Const && s.InUnsignedRange(v_0_0, 0, 15) &&
+		if op_0 == opHolds && s.Covers(v_0) {
+			v_0_0, op_0_0, _ := s.Operand(v_0, 0)
+			if op_0_0 == op.Const && s.InUnsignedRange(v_0_0, 0, 15) &&
 				finishUnsignedRegRegFlags(s, v, ruleSelectI64AsCMOV64rr_b67e, instCMOV64rr, v_0_0, v_1, v_2, s.Arg(v_0, 1)) {
 				return true
 			}
 		}
-		if s.Type(v_0) == i1 && applySelectI64AsCMOV64rr_a621(s, v, v_1, v_2, v_0) {
+		if type_0 == i1 && applySelectI64AsCMOV64rr_a621(s, v, v_1, v_2, v_0) {
 			return true
 		}
 	case f80:
@@ -7426,20 +7424,20 @@ func chooseSelect(s *match.Selector, v op.Value) bool {
 }
 
 func chooseSelectF32(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
+	v_0, op_0, type_0 := s.Operand(v, 0)
 	v_1 := s.Arg(v, 1)
 	v_2 := s.Arg(v, 2)
-	switch s.Op(v_0) {
+	switch op_0 {
 	case opHolds:
 		if chooseSelectF32Holds(s, v) {
 			return true
 		}
 	case opFloatsEqual:
 		if s.Covers(v_0) {
-			v_0_0 := s.Arg(v_0, 0)
-			if s.Op(v_0_0) == opFloatFlags && s.Covers(v_0_0) {
-				v_0_0_0 := s.Arg(v_0_0, 0)
-				if s.Type(v_0_0_0) == f32 {
+			v_0_0, op_0_0, _ := s.Operand(v_0, 0)
+			if op_0_0 == opFloatFlags && s.Covers(v_0_0) {
+				v_0_0_0, _, type_0_0_0 := s.Operand(v_0_0, 0)
+				if type_0_0_0 == f32 {
 					if s.Supports(hasAvx, 0) &&
 						applySelectF32AsVBLENDVSS_f76d(s, v, s.Arg(v_0_0, 1), v_0_0_0, v_1, v_2) {
 						return true
@@ -7451,7 +7449,7 @@ func chooseSelectF32(s *match.Selector, v op.Value) bool {
 			}
 		}
 	}
-	if s.Type(v_0) == i1 {
+	if type_0 == i1 {
 		if s.Supports(0, hasAvx) && applySelectF32AsSELECTSS_0ba7(s, v, v_1, v_2, v_0) {
 			return true
 		}
@@ -7467,11 +7465,11 @@ func chooseSelectF32Holds(s *match.Selector, v op.Value) bool {
 	v_1 := s.Arg(v, 1)
 	v_2 := s.Arg(v, 2)
 	if s.Covers(v_0) {
-		v_0_0 := s.Arg(v_0, 0)
-		if s.Op(v_0_0) == op.Const {
+		v_0_0, op_0_0, _ := s.Operand(v_0, 0)
+		if op_0_0 == op.Const {
 			if s.IsNumber(v_0_0, 7) {
-				v_0_1 := s.Arg(v_0, 1)
-				if s.Op(v_0_1) == opFloatFlags && s.Covers(v_0_1) {
+				v_0_1, op_0_1, _ := s.Operand(v_0, 1)
+				if op_0_1 == opFloatFlags && s.Covers(v_0_1) {
 					v_0_1_1 := s.Arg(v_0_1, 1)
 					if v_0_1_1 == v_1 {
 						v_0_1_0 := s.Arg(v_0_1, 0)
@@ -7480,7 +7478,7 @@ func chooseSelectF32Holds(s *match.Selector, v op.Value) bool {
 							return true
 						}
 					}
-					v_0_1_0 := s.Arg(v_0_1, 0)
+					v_0_1_0, _, type_0_1_0 := s.Operand(v_0_1, 0)
 					if v_0_1_0 == v_1 && v_0_1_1 == v_2 && s.Supports(0, hasAvx) &&
 						finishRegReg(s, v, ruleSelectF32AsMAXSSrr_fa1f, instMAXSSrr, v_0_1_0, v_0_1_1) {
 						return true
@@ -7493,57 +7491,57 @@ func chooseSelectF32Holds(s *match.Selector, v op.Value) bool {
 						finishRegReg(s, v, ruleSelectF32AsVMAXSSrr_cd8b, instVMAXSSrr, v_0_1_0, v_0_1_1) {
 						return true
 					}
-					if s.Type(v_0_1_0) == f32 && s.Supports(hasAvx, 0) &&
+					if type_0_1_0 == f32 && s.Supports(hasAvx, 0) &&
 						applySelectF32AsVBLENDVSS_61a8(s, v, v_0_1_1, v_0_1_0, v_1, v_2) {
 						return true
 					}
 				}
 			}
 			if s.IsNumber(v_0_0, 3) {
-				v_0_1 := s.Arg(v_0, 1)
-				if s.Op(v_0_1) == opFloatFlags && s.Covers(v_0_1) {
-					v_0_1_0 := s.Arg(v_0_1, 0)
-					if s.Type(v_0_1_0) == f32 && s.Supports(hasAvx, 0) &&
+				v_0_1, op_0_1, _ := s.Operand(v_0, 1)
+				if op_0_1 == opFloatFlags && s.Covers(v_0_1) {
+					v_0_1_0, _, type_0_1_0 := s.Operand(v_0_1, 0)
+					if type_0_1_0 == f32 && s.Supports(hasAvx, 0) &&
 						applySelectF32AsVBLENDVSS_e2d5(s, v, s.Arg(v_0_1, 1), v_0_1_0, v_1, v_2) {
 						return true
 					}
 				}
 			}
 			if s.IsNumber(v_0_0, 10) {
-				v_0_1 := s.Arg(v_0, 1)
-				if s.Op(v_0_1) == opFloatFlags && s.Covers(v_0_1) {
-					v_0_1_0 := s.Arg(v_0_1, 0)
-					if s.Type(v_0_1_0) == f32 && s.Supports(hasAvx, 0) &&
+				v_0_1, op_0_1, _ := s.Operand(v_0, 1)
+				if op_0_1 == opFloatFlags && s.Covers(v_0_1) {
+					v_0_1_0, _, type_0_1_0 := s.Operand(v_0_1, 0)
+					if type_0_1_0 == f32 && s.Supports(hasAvx, 0) &&
 						applySelectF32AsVBLENDVSS_a146(s, v, s.Arg(v_0_1, 1), v_0_1_0, v_1, v_2) {
 						return true
 					}
 				}
 			}
 			if s.IsNumber(v_0_0, 7) {
-				v_0_1 := s.Arg(v_0, 1)
-				if s.Op(v_0_1) == opFloatFlags && s.Covers(v_0_1) {
-					v_0_1_0 := s.Arg(v_0_1, 0)
-					if s.Type(v_0_1_0) == f32 && s.Supports(0, hasAvx) &&
+				v_0_1, op_0_1, _ := s.Operand(v_0, 1)
+				if op_0_1 == opFloatFlags && s.Covers(v_0_1) {
+					v_0_1_0, _, type_0_1_0 := s.Operand(v_0_1, 0)
+					if type_0_1_0 == f32 && s.Supports(0, hasAvx) &&
 						applySelectF32AsXORSSrr_9948(s, v, s.Arg(v_0_1, 1), v_0_1_0, v_1, v_2) {
 						return true
 					}
 				}
 			}
 			if s.IsNumber(v_0_0, 3) {
-				v_0_1 := s.Arg(v_0, 1)
-				if s.Op(v_0_1) == opFloatFlags && s.Covers(v_0_1) {
-					v_0_1_0 := s.Arg(v_0_1, 0)
-					if s.Type(v_0_1_0) == f32 && s.Supports(0, hasAvx) &&
+				v_0_1, op_0_1, _ := s.Operand(v_0, 1)
+				if op_0_1 == opFloatFlags && s.Covers(v_0_1) {
+					v_0_1_0, _, type_0_1_0 := s.Operand(v_0_1, 0)
+					if type_0_1_0 == f32 && s.Supports(0, hasAvx) &&
 						applySelectF32AsXORSSrr_2497(s, v, s.Arg(v_0_1, 1), v_0_1_0, v_1, v_2) {
 						return true
 					}
 				}
 			}
 			if s.IsNumber(v_0_0, 10) {
-				v_0_1 := s.Arg(v_0, 1)
-				if s.Op(v_0_1) == opFloatFlags && s.Covers(v_0_1) {
-					v_0_1_0 := s.Arg(v_0_1, 0)
-					if s.Type(v_0_1_0) == f32 && s.Supports(0, hasAvx) &&
+				v_0_1, op_0_1, _ := s.Operand(v_0, 1)
+				if op_0_1 == opFloatFlags && s.Covers(v_0_1) {
+					v_0_1_0, _, type_0_1_0 := s.Operand(v_0_1, 0)
+					if type_0_1_0 == f32 && s.Supports(0, hasAvx) &&
 						applySelectF32AsXORSSrr_5394(s, v, s.Arg(v_0_1, 1), v_0_1_0, v_1, v_2) {
 						return true
 					}
@@ -7565,20 +7563,20 @@ func chooseSelectF32Holds(s *match.Selector, v op.Value) bool {
 }
 
 func chooseSelectF64(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
+	v_0, op_0, type_0 := s.Operand(v, 0)
 	v_1 := s.Arg(v, 1)
 	v_2 := s.Arg(v, 2)
-	switch s.Op(v_0) {
+	switch op_0 {
 	case opHolds:
 		if chooseSelectF64Holds(s, v) {
 			return true
 		}
 	case opFloatsEqual:
 		if s.Covers(v_0) {
-			v_0_0 := s.Arg(v_0, 0)
-			if s.Op(v_0_0) == opFloatFlags && s.Covers(v_0_0) {
-				v_0_0_0 := s.Arg(v_0_0, 0)
-				if s.Type(v_0_0_0) == f64 {
+			v_0_0, op_0_0, _ := s.Operand(v_0, 0)
+			if op_0_0 == opFloatFlags && s.Covers(v_0_0) {
+				v_0_0_0, _, type_0_0_0 := s.Operand(v_0_0, 0)
+				if type_0_0_0 == f64 {
 					if s.Supports(hasAvx, 0) &&
 						applySelectF64AsVBLENDVSD_7576(s, v, s.Arg(v_0_0, 1), v_0_0_0, v_1, v_2) {
 						return true
@@ -7590,7 +7588,7 @@ func chooseSelectF64(s *match.Selector, v op.Value) bool {
 			}
 		}
 	}
-	if s.Type(v_0) == i1 {
+	if type_0 == i1 {
 		if s.Supports(0, hasAvx) && applySelectF64AsSELECTSD_17a5(s, v, v_1, v_2, v_0) {
 			return true
 		}
@@ -7606,11 +7604,11 @@ func chooseSelectF64Holds(s *match.Selector, v op.Value) bool {
 	v_1 := s.Arg(v, 1)
 	v_2 := s.Arg(v, 2)
 	if s.Covers(v_0) {
-		v_0_0 := s.Arg(v_0, 0)
-		if s.Op(v_0_0) == op.Const {
+		v_0_0, op_0_0, _ := s.Operand(v_0, 0)
+		if op_0_0 == op.Const {
 			if s.IsNumber(v_0_0, 7) {
-				v_0_1 := s.Arg(v_0, 1)
-				if s.Op(v_0_1) == opFloatFlags && s.Covers(v_0_1) {
+				v_0_1, op_0_1, _ := s.Operand(v_0, 1)
+				if op_0_1 == opFloatFlags && s.Covers(v_0_1) {
 					v_0_1_1 := s.Arg(v_0_1, 1)
 					if v_0_1_1 == v_1 {
 						v_0_1_0 := s.Arg(v_0_1, 0)
@@ -7619,7 +7617,7 @@ func chooseSelectF64Holds(s *match.Selector, v op.Value) bool {
 							return true
 						}
 					}
-					v_0_1_0 := s.Arg(v_0_1, 0)
+					v_0_1_0, _, type_0_1_0 := s.Operand(v_0_1, 0)
 					if v_0_1_0 == v_1 && v_0_1_1 == v_2 && s.Supports(0, hasAvx) &&
 						finishRegReg(s, v, ruleSelectF64AsMAXSDrr_dabb, instMAXSDrr, v_0_1_0, v_0_1_1) {
 						return true
@@ -7632,57 +7630,57 @@ func chooseSelectF64Holds(s *match.Selector, v op.Value) bool {
 						finishRegReg(s, v, ruleSelectF64AsVMAXSDrr_d971, instVMAXSDrr, v_0_1_0, v_0_1_1) {
 						return true
 					}
-					if s.Type(v_0_1_0) == f64 && s.Supports(hasAvx, 0) &&
+					if type_0_1_0 == f64 && s.Supports(hasAvx, 0) &&
 						applySelectF64AsVBLENDVSD_3df7(s, v, v_0_1_1, v_0_1_0, v_1, v_2) {
 						return true
 					}
 				}
 			}
 			if s.IsNumber(v_0_0, 3) {
-				v_0_1 := s.Arg(v_0, 1)
-				if s.Op(v_0_1) == opFloatFlags && s.Covers(v_0_1) {
-					v_0_1_0 := s.Arg(v_0_1, 0)
-					if s.Type(v_0_1_0) == f64 && s.Supports(hasAvx, 0) &&
+				v_0_1, op_0_1, _ := s.Operand(v_0, 1)
+				if op_0_1 == opFloatFlags && s.Covers(v_0_1) {
+					v_0_1_0, _, type_0_1_0 := s.Operand(v_0_1, 0)
+					if type_0_1_0 == f64 && s.Supports(hasAvx, 0) &&
 						applySelectF64AsVBLENDVSD_d0ca(s, v, s.Arg(v_0_1, 1), v_0_1_0, v_1, v_2) {
 						return true
 					}
 				}
 			}
 			if s.IsNumber(v_0_0, 10) {
-				v_0_1 := s.Arg(v_0, 1)
-				if s.Op(v_0_1) == opFloatFlags && s.Covers(v_0_1) {
-					v_0_1_0 := s.Arg(v_0_1, 0)
-					if s.Type(v_0_1_0) == f64 && s.Supports(hasAvx, 0) &&
+				v_0_1, op_0_1, _ := s.Operand(v_0, 1)
+				if op_0_1 == opFloatFlags && s.Covers(v_0_1) {
+					v_0_1_0, _, type_0_1_0 := s.Operand(v_0_1, 0)
+					if type_0_1_0 == f64 && s.Supports(hasAvx, 0) &&
 						applySelectF64AsVBLENDVSD_17a1(s, v, s.Arg(v_0_1, 1), v_0_1_0, v_1, v_2) {
 						return true
 					}
 				}
 			}
 			if s.IsNumber(v_0_0, 7) {
-				v_0_1 := s.Arg(v_0, 1)
-				if s.Op(v_0_1) == opFloatFlags && s.Covers(v_0_1) {
-					v_0_1_0 := s.Arg(v_0_1, 0)
-					if s.Type(v_0_1_0) == f64 && s.Supports(0, hasAvx) &&
+				v_0_1, op_0_1, _ := s.Operand(v_0, 1)
+				if op_0_1 == opFloatFlags && s.Covers(v_0_1) {
+					v_0_1_0, _, type_0_1_0 := s.Operand(v_0_1, 0)
+					if type_0_1_0 == f64 && s.Supports(0, hasAvx) &&
 						applySelectF64AsXORSDrr_01b7(s, v, s.Arg(v_0_1, 1), v_0_1_0, v_1, v_2) {
 						return true
 					}
 				}
 			}
 			if s.IsNumber(v_0_0, 3) {
-				v_0_1 := s.Arg(v_0, 1)
-				if s.Op(v_0_1) == opFloatFlags && s.Covers(v_0_1) {
-					v_0_1_0 := s.Arg(v_0_1, 0)
-					if s.Type(v_0_1_0) == f64 && s.Supports(0, hasAvx) &&
+				v_0_1, op_0_1, _ := s.Operand(v_0, 1)
+				if op_0_1 == opFloatFlags && s.Covers(v_0_1) {
+					v_0_1_0, _, type_0_1_0 := s.Operand(v_0_1, 0)
+					if type_0_1_0 == f64 && s.Supports(0, hasAvx) &&
 						applySelectF64AsXORSDrr_12e0(s, v, s.Arg(v_0_1, 1), v_0_1_0, v_1, v_2) {
 						return true
 					}
 				}
 			}
 			if s.IsNumber(v_0_0, 10) {
-				v_0_1 := s.Arg(v_0, 1)
-				if s.Op(v_0_1) == opFloatFlags && s.Covers(v_0_1) {
-					v_0_1_0 := s.Arg(v_0_1, 0)
-					if s.Type(v_0_1_0) == f64 && s.Supports(0, hasAvx) &&
+				v_0_1, op_0_1, _ := s.Operand(v_0, 1)
+				if op_0_1 == opFloatFlags && s.Covers(v_0_1) {
+					v_0_1_0, _, type_0_1_0 := s.Operand(v_0_1, 0)
+					if type_0_1_0 == f64 && s.Supports(0, hasAvx) &&
 						applySelectF64AsXORSDrr_9459(s, v, s.Arg(v_0_1, 1), v_0_1_0, v_1, v_2) {
 						return true
 					}
@@ -7704,12 +7702,12 @@ func chooseSelectF64Holds(s *match.Selector, v op.Value) bool {
 }
 
 func chooseSelectF80(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
+	v_0, op_0, type_0 := s.Operand(v, 0)
 	v_1 := s.Arg(v, 1)
 	v_2 := s.Arg(v, 2)
-	if s.Op(v_0) == opHolds && s.Covers(v_0) {
-		v_0_0 := s.Arg(v_0, 0)
-		if s.Op(v_0_0) == op.Const && s.InUnsignedRange(v_0_0, 0, 15) {
+	if op_0 == opHolds && s.Covers(v_0) {
+		v_0_0, op_0_0, _ := s.Operand(v_0, 0)
+		if op_0_0 == op.Const && s.InUnsignedRange(v_0_0, 0, 15) {
 			if s.Supports(0, hasAvx) &&
 				finishUnsignedRegRegFlags(s, v, ruleSELECT80, instSELECT80, v_0_0, v_1, v_2, s.Arg(v_0, 1)) {
 				return true
@@ -7720,7 +7718,7 @@ func chooseSelectF80(s *match.Selector, v op.Value) bool {
 			}
 		}
 	}
-	if s.Type(v_0) == i1 {
+	if type_0 == i1 {
 		if s.Supports(0, hasAvx) && applySelectF80AsSELECT80_4662(s, v, v_1, v_2, v_0) {
 			return true
 		}
@@ -7732,15 +7730,15 @@ func chooseSelectF80(s *match.Selector, v op.Value) bool {
 }
 
 func chooseSelectV4f32(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
-	v_1 := s.Arg(v, 1)
-	v_2 := s.Arg(v, 2)
-	if s.Type(v_0) == v4i1 {
-		if s.Op(v_2) == op.Const && s.IsNumber(v_2, 0) && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+	v_0, _, type_0 := s.Operand(v, 0)
+	v_1, op_1, _ := s.Operand(v, 1)
+	v_2, op_2, _ := s.Operand(v, 2)
+	if type_0 == v4i1 {
+		if op_2 == op.Const && s.IsNumber(v_2, 0) && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 			finishRegReg(s, v, ruleMASKEDV4f32rrz, instMASKEDV4f32rrz, v_0, v_1) {
 			return true
 		}
-		switch s.Op(v_1) {
+		switch op_1 {
 		case op.Fadd:
 			if s.Covers(v_1) && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 				finishRegRegRegReg(s, v, ruleMASKEDFaddV4f32, instMASKEDFaddV4f32, v_0, s.Arg(v_1, 0), s.Arg(v_1, 1), v_2) {
@@ -7766,15 +7764,15 @@ func chooseSelectV4f32(s *match.Selector, v op.Value) bool {
 }
 
 func chooseSelectV2f64(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
-	v_1 := s.Arg(v, 1)
-	v_2 := s.Arg(v, 2)
-	if s.Type(v_0) == v2i1 {
-		if s.Op(v_2) == op.Const && s.IsNumber(v_2, 0) && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+	v_0, _, type_0 := s.Operand(v, 0)
+	v_1, op_1, _ := s.Operand(v, 1)
+	v_2, op_2, _ := s.Operand(v, 2)
+	if type_0 == v2i1 {
+		if op_2 == op.Const && s.IsNumber(v_2, 0) && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 			finishRegReg(s, v, ruleMASKEDV2f64rrz, instMASKEDV2f64rrz, v_0, v_1) {
 			return true
 		}
-		switch s.Op(v_1) {
+		switch op_1 {
 		case op.Fadd:
 			if s.Covers(v_1) && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 				finishRegRegRegReg(s, v, ruleMASKEDFaddV2f64, instMASKEDFaddV2f64, v_0, s.Arg(v_1, 0), s.Arg(v_1, 1), v_2) {
@@ -7800,15 +7798,15 @@ func chooseSelectV2f64(s *match.Selector, v op.Value) bool {
 }
 
 func chooseSelectV16i8(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
-	v_1 := s.Arg(v, 1)
-	v_2 := s.Arg(v, 2)
-	if s.Type(v_0) == v16i1 {
-		if s.Op(v_2) == op.Const && s.IsNumber(v_2, 0) && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+	v_0, _, type_0 := s.Operand(v, 0)
+	v_1, op_1, _ := s.Operand(v, 1)
+	v_2, op_2, _ := s.Operand(v, 2)
+	if type_0 == v16i1 {
+		if op_2 == op.Const && s.IsNumber(v_2, 0) && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 			finishRegReg(s, v, ruleMASKEDV16i8rrz, instMASKEDV16i8rrz, v_0, v_1) {
 			return true
 		}
-		switch s.Op(v_1) {
+		switch op_1 {
 		case op.Add:
 			if s.Covers(v_1) && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 				finishRegRegRegReg(s, v, ruleMASKEDAddV16i8, instMASKEDAddV16i8, v_0, s.Arg(v_1, 0), s.Arg(v_1, 1), v_2) {
@@ -7829,15 +7827,15 @@ func chooseSelectV16i8(s *match.Selector, v op.Value) bool {
 }
 
 func chooseSelectV8i16(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
-	v_1 := s.Arg(v, 1)
-	v_2 := s.Arg(v, 2)
-	if s.Type(v_0) == v8i1 {
-		if s.Op(v_2) == op.Const && s.IsNumber(v_2, 0) && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+	v_0, _, type_0 := s.Operand(v, 0)
+	v_1, op_1, _ := s.Operand(v, 1)
+	v_2, op_2, _ := s.Operand(v, 2)
+	if type_0 == v8i1 {
+		if op_2 == op.Const && s.IsNumber(v_2, 0) && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 			finishRegReg(s, v, ruleMASKEDV8i16rrz, instMASKEDV8i16rrz, v_0, v_1) {
 			return true
 		}
-		switch s.Op(v_1) {
+		switch op_1 {
 		case op.Add:
 			if s.Covers(v_1) && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 				finishRegRegRegReg(s, v, ruleMASKEDAddV8i16, instMASKEDAddV8i16, v_0, s.Arg(v_1, 0), s.Arg(v_1, 1), v_2) {
@@ -7858,15 +7856,15 @@ func chooseSelectV8i16(s *match.Selector, v op.Value) bool {
 }
 
 func chooseSelectV4i32(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
-	v_1 := s.Arg(v, 1)
-	v_2 := s.Arg(v, 2)
-	if s.Type(v_0) == v4i1 {
-		if s.Op(v_2) == op.Const && s.IsNumber(v_2, 0) && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+	v_0, _, type_0 := s.Operand(v, 0)
+	v_1, op_1, _ := s.Operand(v, 1)
+	v_2, op_2, _ := s.Operand(v, 2)
+	if type_0 == v4i1 {
+		if op_2 == op.Const && s.IsNumber(v_2, 0) && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 			finishRegReg(s, v, ruleMASKEDV4i32rrz, instMASKEDV4i32rrz, v_0, v_1) {
 			return true
 		}
-		switch s.Op(v_1) {
+		switch op_1 {
 		case op.Add:
 			if s.Covers(v_1) && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 				finishRegRegRegReg(s, v, ruleMASKEDAddV4i32, instMASKEDAddV4i32, v_0, s.Arg(v_1, 0), s.Arg(v_1, 1), v_2) {
@@ -7897,15 +7895,15 @@ func chooseSelectV4i32(s *match.Selector, v op.Value) bool {
 }
 
 func chooseSelectV2i64(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
-	v_1 := s.Arg(v, 1)
-	v_2 := s.Arg(v, 2)
-	if s.Type(v_0) == v2i1 {
-		if s.Op(v_2) == op.Const && s.IsNumber(v_2, 0) && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+	v_0, _, type_0 := s.Operand(v, 0)
+	v_1, op_1, _ := s.Operand(v, 1)
+	v_2, op_2, _ := s.Operand(v, 2)
+	if type_0 == v2i1 {
+		if op_2 == op.Const && s.IsNumber(v_2, 0) && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 			finishRegReg(s, v, ruleMASKEDV2i64rrz, instMASKEDV2i64rrz, v_0, v_1) {
 			return true
 		}
-		switch s.Op(v_1) {
+		switch op_1 {
 		case op.Add:
 			if s.Covers(v_1) && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 				finishRegRegRegReg(s, v, ruleMASKEDAddV2i64, instMASKEDAddV2i64, v_0, s.Arg(v_1, 0), s.Arg(v_1, 1), v_2) {
@@ -7936,15 +7934,15 @@ func chooseSelectV2i64(s *match.Selector, v op.Value) bool {
 }
 
 func chooseSelectV8f32(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
-	v_1 := s.Arg(v, 1)
-	v_2 := s.Arg(v, 2)
-	if s.Type(v_0) == v8i1 {
-		if s.Op(v_2) == op.Const && s.IsNumber(v_2, 0) && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+	v_0, _, type_0 := s.Operand(v, 0)
+	v_1, op_1, _ := s.Operand(v, 1)
+	v_2, op_2, _ := s.Operand(v, 2)
+	if type_0 == v8i1 {
+		if op_2 == op.Const && s.IsNumber(v_2, 0) && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 			finishRegReg(s, v, ruleMASKEDV8f32rrz, instMASKEDV8f32rrz, v_0, v_1) {
 			return true
 		}
-		switch s.Op(v_1) {
+		switch op_1 {
 		case op.Fadd:
 			if s.Covers(v_1) && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 				finishRegRegRegReg(s, v, ruleMASKEDFaddV8f32, instMASKEDFaddV8f32, v_0, s.Arg(v_1, 0), s.Arg(v_1, 1), v_2) {
@@ -7970,15 +7968,15 @@ func chooseSelectV8f32(s *match.Selector, v op.Value) bool {
 }
 
 func chooseSelectV4f64(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
-	v_1 := s.Arg(v, 1)
-	v_2 := s.Arg(v, 2)
-	if s.Type(v_0) == v4i1 {
-		if s.Op(v_2) == op.Const && s.IsNumber(v_2, 0) && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+	v_0, _, type_0 := s.Operand(v, 0)
+	v_1, op_1, _ := s.Operand(v, 1)
+	v_2, op_2, _ := s.Operand(v, 2)
+	if type_0 == v4i1 {
+		if op_2 == op.Const && s.IsNumber(v_2, 0) && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 			finishRegReg(s, v, ruleMASKEDV4f64rrz, instMASKEDV4f64rrz, v_0, v_1) {
 			return true
 		}
-		switch s.Op(v_1) {
+		switch op_1 {
 		case op.Fadd:
 			if s.Covers(v_1) && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 				finishRegRegRegReg(s, v, ruleMASKEDFaddV4f64, instMASKEDFaddV4f64, v_0, s.Arg(v_1, 0), s.Arg(v_1, 1), v_2) {
@@ -8004,15 +8002,15 @@ func chooseSelectV4f64(s *match.Selector, v op.Value) bool {
 }
 
 func chooseSelectV32i8(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
-	v_1 := s.Arg(v, 1)
-	v_2 := s.Arg(v, 2)
-	if s.Type(v_0) == v32i1 {
-		if s.Op(v_2) == op.Const && s.IsNumber(v_2, 0) && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+	v_0, _, type_0 := s.Operand(v, 0)
+	v_1, op_1, _ := s.Operand(v, 1)
+	v_2, op_2, _ := s.Operand(v, 2)
+	if type_0 == v32i1 {
+		if op_2 == op.Const && s.IsNumber(v_2, 0) && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 			finishRegReg(s, v, ruleMASKEDV32i8rrz, instMASKEDV32i8rrz, v_0, v_1) {
 			return true
 		}
-		switch s.Op(v_1) {
+		switch op_1 {
 		case op.Add:
 			if s.Covers(v_1) && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 				finishRegRegRegReg(s, v, ruleMASKEDAddV32i8, instMASKEDAddV32i8, v_0, s.Arg(v_1, 0), s.Arg(v_1, 1), v_2) {
@@ -8033,15 +8031,15 @@ func chooseSelectV32i8(s *match.Selector, v op.Value) bool {
 }
 
 func chooseSelectV16i16(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
-	v_1 := s.Arg(v, 1)
-	v_2 := s.Arg(v, 2)
-	if s.Type(v_0) == v16i1 {
-		if s.Op(v_2) == op.Const && s.IsNumber(v_2, 0) && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+	v_0, _, type_0 := s.Operand(v, 0)
+	v_1, op_1, _ := s.Operand(v, 1)
+	v_2, op_2, _ := s.Operand(v, 2)
+	if type_0 == v16i1 {
+		if op_2 == op.Const && s.IsNumber(v_2, 0) && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 			finishRegReg(s, v, ruleMASKEDV16i16rrz, instMASKEDV16i16rrz, v_0, v_1) {
 			return true
 		}
-		switch s.Op(v_1) {
+		switch op_1 {
 		case op.Add:
 			if s.Covers(v_1) && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 				finishRegRegRegReg(s, v, ruleMASKEDAddV16i16, instMASKEDAddV16i16, v_0, s.Arg(v_1, 0), s.Arg(v_1, 1), v_2) {
@@ -8062,15 +8060,15 @@ func chooseSelectV16i16(s *match.Selector, v op.Value) bool {
 }
 
 func chooseSelectV8i32(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
-	v_1 := s.Arg(v, 1)
-	v_2 := s.Arg(v, 2)
-	if s.Type(v_0) == v8i1 {
-		if s.Op(v_2) == op.Const && s.IsNumber(v_2, 0) && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+	v_0, _, type_0 := s.Operand(v, 0)
+	v_1, op_1, _ := s.Operand(v, 1)
+	v_2, op_2, _ := s.Operand(v, 2)
+	if type_0 == v8i1 {
+		if op_2 == op.Const && s.IsNumber(v_2, 0) && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 			finishRegReg(s, v, ruleMASKEDV8i32rrz, instMASKEDV8i32rrz, v_0, v_1) {
 			return true
 		}
-		switch s.Op(v_1) {
+		switch op_1 {
 		case op.Add:
 			if s.Covers(v_1) && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 				finishRegRegRegReg(s, v, ruleMASKEDAddV8i32, instMASKEDAddV8i32, v_0, s.Arg(v_1, 0), s.Arg(v_1, 1), v_2) {
@@ -8101,15 +8099,15 @@ func chooseSelectV8i32(s *match.Selector, v op.Value) bool {
 }
 
 func chooseSelectV4i64(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
-	v_1 := s.Arg(v, 1)
-	v_2 := s.Arg(v, 2)
-	if s.Type(v_0) == v4i1 {
-		if s.Op(v_2) == op.Const && s.IsNumber(v_2, 0) && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+	v_0, _, type_0 := s.Operand(v, 0)
+	v_1, op_1, _ := s.Operand(v, 1)
+	v_2, op_2, _ := s.Operand(v, 2)
+	if type_0 == v4i1 {
+		if op_2 == op.Const && s.IsNumber(v_2, 0) && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 			finishRegReg(s, v, ruleMASKEDV4i64rrz, instMASKEDV4i64rrz, v_0, v_1) {
 			return true
 		}
-		switch s.Op(v_1) {
+		switch op_1 {
 		case op.Add:
 			if s.Covers(v_1) && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 				finishRegRegRegReg(s, v, ruleMASKEDAddV4i64, instMASKEDAddV4i64, v_0, s.Arg(v_1, 0), s.Arg(v_1, 1), v_2) {
@@ -8140,15 +8138,15 @@ func chooseSelectV4i64(s *match.Selector, v op.Value) bool {
 }
 
 func chooseSelectV16f32(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
-	v_1 := s.Arg(v, 1)
-	v_2 := s.Arg(v, 2)
-	if s.Type(v_0) == v16i1 {
-		if s.Op(v_2) == op.Const && s.IsNumber(v_2, 0) && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+	v_0, _, type_0 := s.Operand(v, 0)
+	v_1, op_1, _ := s.Operand(v, 1)
+	v_2, op_2, _ := s.Operand(v, 2)
+	if type_0 == v16i1 {
+		if op_2 == op.Const && s.IsNumber(v_2, 0) && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 			finishRegReg(s, v, ruleMASKEDV16f32rrz, instMASKEDV16f32rrz, v_0, v_1) {
 			return true
 		}
-		switch s.Op(v_1) {
+		switch op_1 {
 		case op.Fadd:
 			if s.Covers(v_1) && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 				finishRegRegRegReg(s, v, ruleMASKEDFaddV16f32, instMASKEDFaddV16f32, v_0, s.Arg(v_1, 0), s.Arg(v_1, 1), v_2) {
@@ -8174,15 +8172,15 @@ func chooseSelectV16f32(s *match.Selector, v op.Value) bool {
 }
 
 func chooseSelectV8f64(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
-	v_1 := s.Arg(v, 1)
-	v_2 := s.Arg(v, 2)
-	if s.Type(v_0) == v8i1 {
-		if s.Op(v_2) == op.Const && s.IsNumber(v_2, 0) && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+	v_0, _, type_0 := s.Operand(v, 0)
+	v_1, op_1, _ := s.Operand(v, 1)
+	v_2, op_2, _ := s.Operand(v, 2)
+	if type_0 == v8i1 {
+		if op_2 == op.Const && s.IsNumber(v_2, 0) && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 			finishRegReg(s, v, ruleMASKEDV8f64rrz, instMASKEDV8f64rrz, v_0, v_1) {
 			return true
 		}
-		switch s.Op(v_1) {
+		switch op_1 {
 		case op.Fadd:
 			if s.Covers(v_1) && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 				finishRegRegRegReg(s, v, ruleMASKEDFaddV8f64, instMASKEDFaddV8f64, v_0, s.Arg(v_1, 0), s.Arg(v_1, 1), v_2) {
@@ -8208,15 +8206,15 @@ func chooseSelectV8f64(s *match.Selector, v op.Value) bool {
 }
 
 func chooseSelectV64i8(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
-	v_1 := s.Arg(v, 1)
-	v_2 := s.Arg(v, 2)
-	if s.Type(v_0) == v64i1 {
-		if s.Op(v_2) == op.Const && s.IsNumber(v_2, 0) && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+	v_0, _, type_0 := s.Operand(v, 0)
+	v_1, op_1, _ := s.Operand(v, 1)
+	v_2, op_2, _ := s.Operand(v, 2)
+	if type_0 == v64i1 {
+		if op_2 == op.Const && s.IsNumber(v_2, 0) && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 			finishRegReg(s, v, ruleMASKEDV64i8rrz, instMASKEDV64i8rrz, v_0, v_1) {
 			return true
 		}
-		switch s.Op(v_1) {
+		switch op_1 {
 		case op.Add:
 			if s.Covers(v_1) && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 				finishRegRegRegReg(s, v, ruleMASKEDAddV64i8, instMASKEDAddV64i8, v_0, s.Arg(v_1, 0), s.Arg(v_1, 1), v_2) {
@@ -8237,15 +8235,15 @@ func chooseSelectV64i8(s *match.Selector, v op.Value) bool {
 }
 
 func chooseSelectV32i16(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
-	v_1 := s.Arg(v, 1)
-	v_2 := s.Arg(v, 2)
-	if s.Type(v_0) == v32i1 {
-		if s.Op(v_2) == op.Const && s.IsNumber(v_2, 0) && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+	v_0, _, type_0 := s.Operand(v, 0)
+	v_1, op_1, _ := s.Operand(v, 1)
+	v_2, op_2, _ := s.Operand(v, 2)
+	if type_0 == v32i1 {
+		if op_2 == op.Const && s.IsNumber(v_2, 0) && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 			finishRegReg(s, v, ruleMASKEDV32i16rrz, instMASKEDV32i16rrz, v_0, v_1) {
 			return true
 		}
-		switch s.Op(v_1) {
+		switch op_1 {
 		case op.Add:
 			if s.Covers(v_1) && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 				finishRegRegRegReg(s, v, ruleMASKEDAddV32i16, instMASKEDAddV32i16, v_0, s.Arg(v_1, 0), s.Arg(v_1, 1), v_2) {
@@ -8266,15 +8264,15 @@ func chooseSelectV32i16(s *match.Selector, v op.Value) bool {
 }
 
 func chooseSelectV16i32(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
-	v_1 := s.Arg(v, 1)
-	v_2 := s.Arg(v, 2)
-	if s.Type(v_0) == v16i1 {
-		if s.Op(v_2) == op.Const && s.IsNumber(v_2, 0) && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+	v_0, _, type_0 := s.Operand(v, 0)
+	v_1, op_1, _ := s.Operand(v, 1)
+	v_2, op_2, _ := s.Operand(v, 2)
+	if type_0 == v16i1 {
+		if op_2 == op.Const && s.IsNumber(v_2, 0) && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 			finishRegReg(s, v, ruleMASKEDV16i32rrz, instMASKEDV16i32rrz, v_0, v_1) {
 			return true
 		}
-		switch s.Op(v_1) {
+		switch op_1 {
 		case op.Add:
 			if s.Covers(v_1) && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 				finishRegRegRegReg(s, v, ruleMASKEDAddV16i32, instMASKEDAddV16i32, v_0, s.Arg(v_1, 0), s.Arg(v_1, 1), v_2) {
@@ -8305,15 +8303,15 @@ func chooseSelectV16i32(s *match.Selector, v op.Value) bool {
 }
 
 func chooseSelectV8i64(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
-	v_1 := s.Arg(v, 1)
-	v_2 := s.Arg(v, 2)
-	if s.Type(v_0) == v8i1 {
-		if s.Op(v_2) == op.Const && s.IsNumber(v_2, 0) && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+	v_0, _, type_0 := s.Operand(v, 0)
+	v_1, op_1, _ := s.Operand(v, 1)
+	v_2, op_2, _ := s.Operand(v, 2)
+	if type_0 == v8i1 {
+		if op_2 == op.Const && s.IsNumber(v_2, 0) && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 			finishRegReg(s, v, ruleMASKEDV8i64rrz, instMASKEDV8i64rrz, v_0, v_1) {
 			return true
 		}
-		switch s.Op(v_1) {
+		switch op_1 {
 		case op.Add:
 			if s.Covers(v_1) && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 				finishRegRegRegReg(s, v, ruleMASKEDAddV8i64, instMASKEDAddV8i64, v_0, s.Arg(v_1, 0), s.Arg(v_1, 1), v_2) {
@@ -8344,8 +8342,8 @@ func chooseSelectV8i64(s *match.Selector, v op.Value) bool {
 }
 
 func chooseEq(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
-	v_1 := s.Arg(v, 1)
+	v_0, _, type_0 := s.Operand(v, 0)
+	v_1, _, type_1 := s.Operand(v, 1)
 	switch s.Type(v) {
 	case v16i1:
 		if chooseEqV16i1(s, v) {
@@ -8360,11 +8358,11 @@ func chooseEq(s *match.Selector, v op.Value) bool {
 			return true
 		}
 	case v2i1:
-		if s.Type(v_0) == v2i64 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+		if type_0 == v2i64 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 			finishRegReg(s, v, ruleKCMPEqV2i64, instKCMPEqV2i64, v_0, v_1) {
 			return true
 		}
-		if s.Type(v_1) == v2i64 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+		if type_1 == v2i64 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 			finishRegReg(s, v, ruleKCMPEqV2i64, instKCMPEqV2i64, v_1, v_0) {
 			return true
 		}
@@ -8373,11 +8371,11 @@ func chooseEq(s *match.Selector, v op.Value) bool {
 			return true
 		}
 	case v64i1:
-		if s.Type(v_0) == v64i8 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+		if type_0 == v64i8 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 			finishRegReg(s, v, ruleKCMPEqV64i8, instKCMPEqV64i8, v_0, v_1) {
 			return true
 		}
-		if s.Type(v_1) == v64i8 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+		if type_1 == v64i8 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 			finishRegReg(s, v, ruleKCMPEqV64i8, instKCMPEqV64i8, v_1, v_0) {
 			return true
 		}
@@ -8386,29 +8384,29 @@ func chooseEq(s *match.Selector, v op.Value) bool {
 }
 
 func chooseEqV16i1(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
-	v_1 := s.Arg(v, 1)
-	if s.Type(v_0) == v16i8 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+	v_0, _, type_0 := s.Operand(v, 0)
+	v_1, _, type_1 := s.Operand(v, 1)
+	if type_0 == v16i8 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 		finishRegReg(s, v, ruleKCMPEqV16i8, instKCMPEqV16i8, v_0, v_1) {
 		return true
 	}
-	if s.Type(v_1) == v16i8 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+	if type_1 == v16i8 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 		finishRegReg(s, v, ruleKCMPEqV16i8, instKCMPEqV16i8, v_1, v_0) {
 		return true
 	}
-	if s.Type(v_0) == v16i16 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+	if type_0 == v16i16 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 		finishRegReg(s, v, ruleKCMPEqV16i16, instKCMPEqV16i16, v_0, v_1) {
 		return true
 	}
-	if s.Type(v_1) == v16i16 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+	if type_1 == v16i16 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 		finishRegReg(s, v, ruleKCMPEqV16i16, instKCMPEqV16i16, v_1, v_0) {
 		return true
 	}
-	if s.Type(v_0) == v16i32 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+	if type_0 == v16i32 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 		finishRegReg(s, v, ruleKCMPEqV16i32, instKCMPEqV16i32, v_0, v_1) {
 		return true
 	}
-	if s.Type(v_1) == v16i32 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+	if type_1 == v16i32 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 		finishRegReg(s, v, ruleKCMPEqV16i32, instKCMPEqV16i32, v_1, v_0) {
 		return true
 	}
@@ -8416,29 +8414,29 @@ func chooseEqV16i1(s *match.Selector, v op.Value) bool {
 }
 
 func chooseEqV8i1(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
-	v_1 := s.Arg(v, 1)
-	if s.Type(v_0) == v8i16 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+	v_0, _, type_0 := s.Operand(v, 0)
+	v_1, _, type_1 := s.Operand(v, 1)
+	if type_0 == v8i16 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 		finishRegReg(s, v, ruleKCMPEqV8i16, instKCMPEqV8i16, v_0, v_1) {
 		return true
 	}
-	if s.Type(v_1) == v8i16 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+	if type_1 == v8i16 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 		finishRegReg(s, v, ruleKCMPEqV8i16, instKCMPEqV8i16, v_1, v_0) {
 		return true
 	}
-	if s.Type(v_0) == v8i32 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+	if type_0 == v8i32 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 		finishRegReg(s, v, ruleKCMPEqV8i32, instKCMPEqV8i32, v_0, v_1) {
 		return true
 	}
-	if s.Type(v_1) == v8i32 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+	if type_1 == v8i32 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 		finishRegReg(s, v, ruleKCMPEqV8i32, instKCMPEqV8i32, v_1, v_0) {
 		return true
 	}
-	if s.Type(v_0) == v8i64 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+	if type_0 == v8i64 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 		finishRegReg(s, v, ruleKCMPEqV8i64, instKCMPEqV8i64, v_0, v_1) {
 		return true
 	}
-	if s.Type(v_1) == v8i64 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+	if type_1 == v8i64 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 		finishRegReg(s, v, ruleKCMPEqV8i64, instKCMPEqV8i64, v_1, v_0) {
 		return true
 	}
@@ -8446,21 +8444,21 @@ func chooseEqV8i1(s *match.Selector, v op.Value) bool {
 }
 
 func chooseEqV4i1(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
-	v_1 := s.Arg(v, 1)
-	if s.Type(v_0) == v4i32 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+	v_0, _, type_0 := s.Operand(v, 0)
+	v_1, _, type_1 := s.Operand(v, 1)
+	if type_0 == v4i32 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 		finishRegReg(s, v, ruleKCMPEqV4i32, instKCMPEqV4i32, v_0, v_1) {
 		return true
 	}
-	if s.Type(v_1) == v4i32 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+	if type_1 == v4i32 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 		finishRegReg(s, v, ruleKCMPEqV4i32, instKCMPEqV4i32, v_1, v_0) {
 		return true
 	}
-	if s.Type(v_0) == v4i64 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+	if type_0 == v4i64 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 		finishRegReg(s, v, ruleKCMPEqV4i64, instKCMPEqV4i64, v_0, v_1) {
 		return true
 	}
-	if s.Type(v_1) == v4i64 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+	if type_1 == v4i64 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 		finishRegReg(s, v, ruleKCMPEqV4i64, instKCMPEqV4i64, v_1, v_0) {
 		return true
 	}
@@ -8468,21 +8466,21 @@ func chooseEqV4i1(s *match.Selector, v op.Value) bool {
 }
 
 func chooseEqV32i1(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
-	v_1 := s.Arg(v, 1)
-	if s.Type(v_0) == v32i8 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+	v_0, _, type_0 := s.Operand(v, 0)
+	v_1, _, type_1 := s.Operand(v, 1)
+	if type_0 == v32i8 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 		finishRegReg(s, v, ruleKCMPEqV32i8, instKCMPEqV32i8, v_0, v_1) {
 		return true
 	}
-	if s.Type(v_1) == v32i8 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+	if type_1 == v32i8 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 		finishRegReg(s, v, ruleKCMPEqV32i8, instKCMPEqV32i8, v_1, v_0) {
 		return true
 	}
-	if s.Type(v_0) == v32i16 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+	if type_0 == v32i16 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 		finishRegReg(s, v, ruleKCMPEqV32i16, instKCMPEqV32i16, v_0, v_1) {
 		return true
 	}
-	if s.Type(v_1) == v32i16 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+	if type_1 == v32i16 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 		finishRegReg(s, v, ruleKCMPEqV32i16, instKCMPEqV32i16, v_1, v_0) {
 		return true
 	}
@@ -8490,7 +8488,7 @@ func chooseEqV32i1(s *match.Selector, v op.Value) bool {
 }
 
 func chooseUlt(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
+	v_0, _, type_0 := s.Operand(v, 0)
 	v_1 := s.Arg(v, 1)
 	switch s.Type(v) {
 	case v16i1:
@@ -8502,7 +8500,7 @@ func chooseUlt(s *match.Selector, v op.Value) bool {
 			return true
 		}
 	case v4i1:
-		switch s.Type(v_0) {
+		switch type_0 {
 		case v4i32:
 			if s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 				finishRegReg(s, v, ruleKCMPUltV4i32, instKCMPUltV4i32, v_0, v_1) {
@@ -8515,12 +8513,12 @@ func chooseUlt(s *match.Selector, v op.Value) bool {
 			}
 		}
 	case v2i1:
-		if s.Type(v_0) == v2i64 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+		if type_0 == v2i64 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 			finishRegReg(s, v, ruleKCMPUltV2i64, instKCMPUltV2i64, v_0, v_1) {
 			return true
 		}
 	case v32i1:
-		switch s.Type(v_0) {
+		switch type_0 {
 		case v32i8:
 			if s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 				finishRegReg(s, v, ruleKCMPUltV32i8, instKCMPUltV32i8, v_0, v_1) {
@@ -8533,7 +8531,7 @@ func chooseUlt(s *match.Selector, v op.Value) bool {
 			}
 		}
 	case v64i1:
-		if s.Type(v_0) == v64i8 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+		if type_0 == v64i8 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 			finishRegReg(s, v, ruleKCMPUltV64i8, instKCMPUltV64i8, v_0, v_1) {
 			return true
 		}
@@ -8542,9 +8540,9 @@ func chooseUlt(s *match.Selector, v op.Value) bool {
 }
 
 func chooseUltV16i1(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
+	v_0, _, type_0 := s.Operand(v, 0)
 	v_1 := s.Arg(v, 1)
-	switch s.Type(v_0) {
+	switch type_0 {
 	case v16i8:
 		if s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 			finishRegReg(s, v, ruleKCMPUltV16i8, instKCMPUltV16i8, v_0, v_1) {
@@ -8565,9 +8563,9 @@ func chooseUltV16i1(s *match.Selector, v op.Value) bool {
 }
 
 func chooseUltV8i1(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
+	v_0, _, type_0 := s.Operand(v, 0)
 	v_1 := s.Arg(v, 1)
-	switch s.Type(v_0) {
+	switch type_0 {
 	case v8i16:
 		if s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 			finishRegReg(s, v, ruleKCMPUltV8i16, instKCMPUltV8i16, v_0, v_1) {
@@ -8588,8 +8586,8 @@ func chooseUltV8i1(s *match.Selector, v op.Value) bool {
 }
 
 func chooseSlt(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
-	v_1 := s.Arg(v, 1)
+	v_0, _, type_0 := s.Operand(v, 0)
+	v_1, op_1, _ := s.Operand(v, 1)
 	switch s.Type(v) {
 	case v16i1:
 		if chooseSltV16i1(s, v) {
@@ -8604,8 +8602,8 @@ func chooseSlt(s *match.Selector, v op.Value) bool {
 			return true
 		}
 	case v2i1:
-		if s.Type(v_0) == v2i64 {
-			if s.Op(v_1) == op.Const && s.IsNumber(v_1, 0) && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+		if type_0 == v2i64 {
+			if op_1 == op.Const && s.IsNumber(v_1, 0) && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 				finishReg(s, v, ruleMOV2MV2i64, instMOV2MV2i64, v_0) {
 				return true
 			}
@@ -8619,8 +8617,8 @@ func chooseSlt(s *match.Selector, v op.Value) bool {
 			return true
 		}
 	case v64i1:
-		if s.Type(v_0) == v64i8 {
-			if s.Op(v_1) == op.Const && s.IsNumber(v_1, 0) && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+		if type_0 == v64i8 {
+			if op_1 == op.Const && s.IsNumber(v_1, 0) && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 				finishReg(s, v, ruleMOV2MV64i8, instMOV2MV64i8, v_0) {
 				return true
 			}
@@ -8634,11 +8632,11 @@ func chooseSlt(s *match.Selector, v op.Value) bool {
 }
 
 func chooseSltV16i1(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
-	v_1 := s.Arg(v, 1)
-	switch s.Type(v_0) {
+	v_0, _, type_0 := s.Operand(v, 0)
+	v_1, op_1, _ := s.Operand(v, 1)
+	switch type_0 {
 	case v16i8:
-		if s.Op(v_1) == op.Const && s.IsNumber(v_1, 0) && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+		if op_1 == op.Const && s.IsNumber(v_1, 0) && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 			finishReg(s, v, ruleMOV2MV16i8, instMOV2MV16i8, v_0) {
 			return true
 		}
@@ -8647,7 +8645,7 @@ func chooseSltV16i1(s *match.Selector, v op.Value) bool {
 			return true
 		}
 	case v16i16:
-		if s.Op(v_1) == op.Const && s.IsNumber(v_1, 0) && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+		if op_1 == op.Const && s.IsNumber(v_1, 0) && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 			finishReg(s, v, ruleMOV2MV16i16, instMOV2MV16i16, v_0) {
 			return true
 		}
@@ -8656,7 +8654,7 @@ func chooseSltV16i1(s *match.Selector, v op.Value) bool {
 			return true
 		}
 	case v16i32:
-		if s.Op(v_1) == op.Const && s.IsNumber(v_1, 0) && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+		if op_1 == op.Const && s.IsNumber(v_1, 0) && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 			finishReg(s, v, ruleMOV2MV16i32, instMOV2MV16i32, v_0) {
 			return true
 		}
@@ -8669,11 +8667,11 @@ func chooseSltV16i1(s *match.Selector, v op.Value) bool {
 }
 
 func chooseSltV8i1(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
-	v_1 := s.Arg(v, 1)
-	switch s.Type(v_0) {
+	v_0, _, type_0 := s.Operand(v, 0)
+	v_1, op_1, _ := s.Operand(v, 1)
+	switch type_0 {
 	case v8i16:
-		if s.Op(v_1) == op.Const && s.IsNumber(v_1, 0) && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+		if op_1 == op.Const && s.IsNumber(v_1, 0) && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 			finishReg(s, v, ruleMOV2MV8i16, instMOV2MV8i16, v_0) {
 			return true
 		}
@@ -8682,7 +8680,7 @@ func chooseSltV8i1(s *match.Selector, v op.Value) bool {
 			return true
 		}
 	case v8i32:
-		if s.Op(v_1) == op.Const && s.IsNumber(v_1, 0) && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+		if op_1 == op.Const && s.IsNumber(v_1, 0) && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 			finishReg(s, v, ruleMOV2MV8i32, instMOV2MV8i32, v_0) {
 			return true
 		}
@@ -8691,7 +8689,7 @@ func chooseSltV8i1(s *match.Selector, v op.Value) bool {
 			return true
 		}
 	case v8i64:
-		if s.Op(v_1) == op.Const && s.IsNumber(v_1, 0) && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+		if op_1 == op.Const && s.IsNumber(v_1, 0) && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 			finishReg(s, v, ruleMOV2MV8i64, instMOV2MV8i64, v_0) {
 			return true
 		}
@@ -8704,11 +8702,11 @@ func chooseSltV8i1(s *match.Selector, v op.Value) bool {
 }
 
 func chooseSltV4i1(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
-	v_1 := s.Arg(v, 1)
-	switch s.Type(v_0) {
+	v_0, _, type_0 := s.Operand(v, 0)
+	v_1, op_1, _ := s.Operand(v, 1)
+	switch type_0 {
 	case v4i32:
-		if s.Op(v_1) == op.Const && s.IsNumber(v_1, 0) && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+		if op_1 == op.Const && s.IsNumber(v_1, 0) && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 			finishReg(s, v, ruleMOV2MV4i32, instMOV2MV4i32, v_0) {
 			return true
 		}
@@ -8717,7 +8715,7 @@ func chooseSltV4i1(s *match.Selector, v op.Value) bool {
 			return true
 		}
 	case v4i64:
-		if s.Op(v_1) == op.Const && s.IsNumber(v_1, 0) && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+		if op_1 == op.Const && s.IsNumber(v_1, 0) && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 			finishReg(s, v, ruleMOV2MV4i64, instMOV2MV4i64, v_0) {
 			return true
 		}
@@ -8730,11 +8728,11 @@ func chooseSltV4i1(s *match.Selector, v op.Value) bool {
 }
 
 func chooseSltV32i1(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
-	v_1 := s.Arg(v, 1)
-	switch s.Type(v_0) {
+	v_0, _, type_0 := s.Operand(v, 0)
+	v_1, op_1, _ := s.Operand(v, 1)
+	switch type_0 {
 	case v32i8:
-		if s.Op(v_1) == op.Const && s.IsNumber(v_1, 0) && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+		if op_1 == op.Const && s.IsNumber(v_1, 0) && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 			finishReg(s, v, ruleMOV2MV32i8, instMOV2MV32i8, v_0) {
 			return true
 		}
@@ -8743,7 +8741,7 @@ func chooseSltV32i1(s *match.Selector, v op.Value) bool {
 			return true
 		}
 	case v32i16:
-		if s.Op(v_1) == op.Const && s.IsNumber(v_1, 0) && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+		if op_1 == op.Const && s.IsNumber(v_1, 0) && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 			finishReg(s, v, ruleMOV2MV32i16, instMOV2MV32i16, v_0) {
 			return true
 		}
@@ -8786,51 +8784,51 @@ func chooseNe(s *match.Selector, v op.Value) bool {
 }
 
 func chooseNeV16i1(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
-	v_1 := s.Arg(v, 1)
-	if s.Op(v_0) == op.And {
-		switch s.Type(v_0) {
+	v_0, op_0, type_0 := s.Operand(v, 0)
+	v_1, op_1, type_1 := s.Operand(v, 1)
+	if op_0 == op.And {
+		switch type_0 {
 		case v16i8:
-			if s.Covers(v_0) && s.Op(v_1) == op.Const && s.IsNumber(v_1, 0) &&
+			if s.Covers(v_0) && op_1 == op.Const && s.IsNumber(v_1, 0) &&
 				s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 				finishRegReg(s, v, ruleTESTMV16i8, instTESTMV16i8, s.Arg(v_0, 0), s.Arg(v_0, 1)) {
 				return true
 			}
 		case v16i16:
-			if s.Covers(v_0) && s.Op(v_1) == op.Const && s.IsNumber(v_1, 0) &&
+			if s.Covers(v_0) && op_1 == op.Const && s.IsNumber(v_1, 0) &&
 				s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 				finishRegReg(s, v, ruleTESTMV16i16, instTESTMV16i16, s.Arg(v_0, 0), s.Arg(v_0, 1)) {
 				return true
 			}
 		case v16i32:
-			if s.Covers(v_0) && s.Op(v_1) == op.Const && s.IsNumber(v_1, 0) &&
+			if s.Covers(v_0) && op_1 == op.Const && s.IsNumber(v_1, 0) &&
 				s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 				finishRegReg(s, v, ruleTESTMV16i32, instTESTMV16i32, s.Arg(v_0, 0), s.Arg(v_0, 1)) {
 				return true
 			}
 		}
 	}
-	if s.Type(v_0) == v16i8 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+	if type_0 == v16i8 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 		finishRegReg(s, v, ruleKCMPNeV16i8, instKCMPNeV16i8, v_0, v_1) {
 		return true
 	}
-	if s.Type(v_1) == v16i8 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+	if type_1 == v16i8 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 		finishRegReg(s, v, ruleKCMPNeV16i8, instKCMPNeV16i8, v_1, v_0) {
 		return true
 	}
-	if s.Type(v_0) == v16i16 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+	if type_0 == v16i16 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 		finishRegReg(s, v, ruleKCMPNeV16i16, instKCMPNeV16i16, v_0, v_1) {
 		return true
 	}
-	if s.Type(v_1) == v16i16 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+	if type_1 == v16i16 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 		finishRegReg(s, v, ruleKCMPNeV16i16, instKCMPNeV16i16, v_1, v_0) {
 		return true
 	}
-	if s.Type(v_0) == v16i32 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+	if type_0 == v16i32 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 		finishRegReg(s, v, ruleKCMPNeV16i32, instKCMPNeV16i32, v_0, v_1) {
 		return true
 	}
-	if s.Type(v_1) == v16i32 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+	if type_1 == v16i32 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 		finishRegReg(s, v, ruleKCMPNeV16i32, instKCMPNeV16i32, v_1, v_0) {
 		return true
 	}
@@ -8838,51 +8836,51 @@ func chooseNeV16i1(s *match.Selector, v op.Value) bool {
 }
 
 func chooseNeV8i1(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
-	v_1 := s.Arg(v, 1)
-	if s.Op(v_0) == op.And {
-		switch s.Type(v_0) {
+	v_0, op_0, type_0 := s.Operand(v, 0)
+	v_1, op_1, type_1 := s.Operand(v, 1)
+	if op_0 == op.And {
+		switch type_0 {
 		case v8i16:
-			if s.Covers(v_0) && s.Op(v_1) == op.Const && s.IsNumber(v_1, 0) &&
+			if s.Covers(v_0) && op_1 == op.Const && s.IsNumber(v_1, 0) &&
 				s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 				finishRegReg(s, v, ruleTESTMV8i16, instTESTMV8i16, s.Arg(v_0, 0), s.Arg(v_0, 1)) {
 				return true
 			}
 		case v8i32:
-			if s.Covers(v_0) && s.Op(v_1) == op.Const && s.IsNumber(v_1, 0) &&
+			if s.Covers(v_0) && op_1 == op.Const && s.IsNumber(v_1, 0) &&
 				s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 				finishRegReg(s, v, ruleTESTMV8i32, instTESTMV8i32, s.Arg(v_0, 0), s.Arg(v_0, 1)) {
 				return true
 			}
 		case v8i64:
-			if s.Covers(v_0) && s.Op(v_1) == op.Const && s.IsNumber(v_1, 0) &&
+			if s.Covers(v_0) && op_1 == op.Const && s.IsNumber(v_1, 0) &&
 				s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 				finishRegReg(s, v, ruleTESTMV8i64, instTESTMV8i64, s.Arg(v_0, 0), s.Arg(v_0, 1)) {
 				return true
 			}
 		}
 	}
-	if s.Type(v_0) == v8i16 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+	if type_0 == v8i16 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 		finishRegReg(s, v, ruleKCMPNeV8i16, instKCMPNeV8i16, v_0, v_1) {
 		return true
 	}
-	if s.Type(v_1) == v8i16 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+	if type_1 == v8i16 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 		finishRegReg(s, v, ruleKCMPNeV8i16, instKCMPNeV8i16, v_1, v_0) {
 		return true
 	}
-	if s.Type(v_0) == v8i32 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+	if type_0 == v8i32 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 		finishRegReg(s, v, ruleKCMPNeV8i32, instKCMPNeV8i32, v_0, v_1) {
 		return true
 	}
-	if s.Type(v_1) == v8i32 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+	if type_1 == v8i32 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 		finishRegReg(s, v, ruleKCMPNeV8i32, instKCMPNeV8i32, v_1, v_0) {
 		return true
 	}
-	if s.Type(v_0) == v8i64 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+	if type_0 == v8i64 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 		finishRegReg(s, v, ruleKCMPNeV8i64, instKCMPNeV8i64, v_0, v_1) {
 		return true
 	}
-	if s.Type(v_1) == v8i64 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+	if type_1 == v8i64 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 		finishRegReg(s, v, ruleKCMPNeV8i64, instKCMPNeV8i64, v_1, v_0) {
 		return true
 	}
@@ -8890,37 +8888,37 @@ func chooseNeV8i1(s *match.Selector, v op.Value) bool {
 }
 
 func chooseNeV4i1(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
-	v_1 := s.Arg(v, 1)
-	if s.Op(v_0) == op.And {
-		switch s.Type(v_0) {
+	v_0, op_0, type_0 := s.Operand(v, 0)
+	v_1, op_1, type_1 := s.Operand(v, 1)
+	if op_0 == op.And {
+		switch type_0 {
 		case v4i32:
-			if s.Covers(v_0) && s.Op(v_1) == op.Const && s.IsNumber(v_1, 0) &&
+			if s.Covers(v_0) && op_1 == op.Const && s.IsNumber(v_1, 0) &&
 				s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 				finishRegReg(s, v, ruleTESTMV4i32, instTESTMV4i32, s.Arg(v_0, 0), s.Arg(v_0, 1)) {
 				return true
 			}
 		case v4i64:
-			if s.Covers(v_0) && s.Op(v_1) == op.Const && s.IsNumber(v_1, 0) &&
+			if s.Covers(v_0) && op_1 == op.Const && s.IsNumber(v_1, 0) &&
 				s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 				finishRegReg(s, v, ruleTESTMV4i64, instTESTMV4i64, s.Arg(v_0, 0), s.Arg(v_0, 1)) {
 				return true
 			}
 		}
 	}
-	if s.Type(v_0) == v4i32 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+	if type_0 == v4i32 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 		finishRegReg(s, v, ruleKCMPNeV4i32, instKCMPNeV4i32, v_0, v_1) {
 		return true
 	}
-	if s.Type(v_1) == v4i32 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+	if type_1 == v4i32 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 		finishRegReg(s, v, ruleKCMPNeV4i32, instKCMPNeV4i32, v_1, v_0) {
 		return true
 	}
-	if s.Type(v_0) == v4i64 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+	if type_0 == v4i64 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 		finishRegReg(s, v, ruleKCMPNeV4i64, instKCMPNeV4i64, v_0, v_1) {
 		return true
 	}
-	if s.Type(v_1) == v4i64 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+	if type_1 == v4i64 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 		finishRegReg(s, v, ruleKCMPNeV4i64, instKCMPNeV4i64, v_1, v_0) {
 		return true
 	}
@@ -8928,18 +8926,18 @@ func chooseNeV4i1(s *match.Selector, v op.Value) bool {
 }
 
 func chooseNeV2i1(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
-	v_1 := s.Arg(v, 1)
-	if s.Op(v_0) == op.And && s.Type(v_0) == v2i64 && s.Covers(v_0) && s.Op(v_1) == op.Const && s.IsNumber(v_1, 0) &&
+	v_0, op_0, type_0 := s.Operand(v, 0)
+	v_1, op_1, type_1 := s.Operand(v, 1)
+	if op_0 == op.And && type_0 == v2i64 && s.Covers(v_0) && op_1 == op.Const && s.IsNumber(v_1, 0) &&
 		s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 		finishRegReg(s, v, ruleTESTMV2i64, instTESTMV2i64, s.Arg(v_0, 0), s.Arg(v_0, 1)) {
 		return true
 	}
-	if s.Type(v_0) == v2i64 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+	if type_0 == v2i64 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 		finishRegReg(s, v, ruleKCMPNeV2i64, instKCMPNeV2i64, v_0, v_1) {
 		return true
 	}
-	if s.Type(v_1) == v2i64 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+	if type_1 == v2i64 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 		finishRegReg(s, v, ruleKCMPNeV2i64, instKCMPNeV2i64, v_1, v_0) {
 		return true
 	}
@@ -8947,37 +8945,37 @@ func chooseNeV2i1(s *match.Selector, v op.Value) bool {
 }
 
 func chooseNeV32i1(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
-	v_1 := s.Arg(v, 1)
-	if s.Op(v_0) == op.And {
-		switch s.Type(v_0) {
+	v_0, op_0, type_0 := s.Operand(v, 0)
+	v_1, op_1, type_1 := s.Operand(v, 1)
+	if op_0 == op.And {
+		switch type_0 {
 		case v32i8:
-			if s.Covers(v_0) && s.Op(v_1) == op.Const && s.IsNumber(v_1, 0) &&
+			if s.Covers(v_0) && op_1 == op.Const && s.IsNumber(v_1, 0) &&
 				s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 				finishRegReg(s, v, ruleTESTMV32i8, instTESTMV32i8, s.Arg(v_0, 0), s.Arg(v_0, 1)) {
 				return true
 			}
 		case v32i16:
-			if s.Covers(v_0) && s.Op(v_1) == op.Const && s.IsNumber(v_1, 0) &&
+			if s.Covers(v_0) && op_1 == op.Const && s.IsNumber(v_1, 0) &&
 				s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 				finishRegReg(s, v, ruleTESTMV32i16, instTESTMV32i16, s.Arg(v_0, 0), s.Arg(v_0, 1)) {
 				return true
 			}
 		}
 	}
-	if s.Type(v_0) == v32i8 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+	if type_0 == v32i8 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 		finishRegReg(s, v, ruleKCMPNeV32i8, instKCMPNeV32i8, v_0, v_1) {
 		return true
 	}
-	if s.Type(v_1) == v32i8 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+	if type_1 == v32i8 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 		finishRegReg(s, v, ruleKCMPNeV32i8, instKCMPNeV32i8, v_1, v_0) {
 		return true
 	}
-	if s.Type(v_0) == v32i16 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+	if type_0 == v32i16 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 		finishRegReg(s, v, ruleKCMPNeV32i16, instKCMPNeV32i16, v_0, v_1) {
 		return true
 	}
-	if s.Type(v_1) == v32i16 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+	if type_1 == v32i16 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 		finishRegReg(s, v, ruleKCMPNeV32i16, instKCMPNeV32i16, v_1, v_0) {
 		return true
 	}
@@ -8985,18 +8983,18 @@ func chooseNeV32i1(s *match.Selector, v op.Value) bool {
 }
 
 func chooseNeV64i1(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
-	v_1 := s.Arg(v, 1)
-	if s.Op(v_0) == op.And && s.Type(v_0) == v64i8 && s.Covers(v_0) && s.Op(v_1) == op.Const && s.IsNumber(v_1, 0) &&
+	v_0, op_0, type_0 := s.Operand(v, 0)
+	v_1, op_1, type_1 := s.Operand(v, 1)
+	if op_0 == op.And && type_0 == v64i8 && s.Covers(v_0) && op_1 == op.Const && s.IsNumber(v_1, 0) &&
 		s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 		finishRegReg(s, v, ruleTESTMV64i8, instTESTMV64i8, s.Arg(v_0, 0), s.Arg(v_0, 1)) {
 		return true
 	}
-	if s.Type(v_0) == v64i8 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+	if type_0 == v64i8 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 		finishRegReg(s, v, ruleKCMPNeV64i8, instKCMPNeV64i8, v_0, v_1) {
 		return true
 	}
-	if s.Type(v_1) == v64i8 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+	if type_1 == v64i8 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 		finishRegReg(s, v, ruleKCMPNeV64i8, instKCMPNeV64i8, v_1, v_0) {
 		return true
 	}
@@ -9004,7 +9002,7 @@ func chooseNeV64i1(s *match.Selector, v op.Value) bool {
 }
 
 func chooseUgt(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
+	v_0, _, type_0 := s.Operand(v, 0)
 	v_1 := s.Arg(v, 1)
 	switch s.Type(v) {
 	case v16i1:
@@ -9016,7 +9014,7 @@ func chooseUgt(s *match.Selector, v op.Value) bool {
 			return true
 		}
 	case v4i1:
-		switch s.Type(v_0) {
+		switch type_0 {
 		case v4i32:
 			if s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 				finishRegReg(s, v, ruleKCMPUgtV4i32, instKCMPUgtV4i32, v_0, v_1) {
@@ -9029,12 +9027,12 @@ func chooseUgt(s *match.Selector, v op.Value) bool {
 			}
 		}
 	case v2i1:
-		if s.Type(v_0) == v2i64 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+		if type_0 == v2i64 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 			finishRegReg(s, v, ruleKCMPUgtV2i64, instKCMPUgtV2i64, v_0, v_1) {
 			return true
 		}
 	case v32i1:
-		switch s.Type(v_0) {
+		switch type_0 {
 		case v32i8:
 			if s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 				finishRegReg(s, v, ruleKCMPUgtV32i8, instKCMPUgtV32i8, v_0, v_1) {
@@ -9047,7 +9045,7 @@ func chooseUgt(s *match.Selector, v op.Value) bool {
 			}
 		}
 	case v64i1:
-		if s.Type(v_0) == v64i8 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+		if type_0 == v64i8 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 			finishRegReg(s, v, ruleKCMPUgtV64i8, instKCMPUgtV64i8, v_0, v_1) {
 			return true
 		}
@@ -9056,9 +9054,9 @@ func chooseUgt(s *match.Selector, v op.Value) bool {
 }
 
 func chooseUgtV16i1(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
+	v_0, _, type_0 := s.Operand(v, 0)
 	v_1 := s.Arg(v, 1)
-	switch s.Type(v_0) {
+	switch type_0 {
 	case v16i8:
 		if s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 			finishRegReg(s, v, ruleKCMPUgtV16i8, instKCMPUgtV16i8, v_0, v_1) {
@@ -9079,9 +9077,9 @@ func chooseUgtV16i1(s *match.Selector, v op.Value) bool {
 }
 
 func chooseUgtV8i1(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
+	v_0, _, type_0 := s.Operand(v, 0)
 	v_1 := s.Arg(v, 1)
-	switch s.Type(v_0) {
+	switch type_0 {
 	case v8i16:
 		if s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 			finishRegReg(s, v, ruleKCMPUgtV8i16, instKCMPUgtV8i16, v_0, v_1) {
@@ -9102,7 +9100,7 @@ func chooseUgtV8i1(s *match.Selector, v op.Value) bool {
 }
 
 func chooseUge(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
+	v_0, _, type_0 := s.Operand(v, 0)
 	v_1 := s.Arg(v, 1)
 	switch s.Type(v) {
 	case v16i1:
@@ -9114,7 +9112,7 @@ func chooseUge(s *match.Selector, v op.Value) bool {
 			return true
 		}
 	case v4i1:
-		switch s.Type(v_0) {
+		switch type_0 {
 		case v4i32:
 			if s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 				finishRegReg(s, v, ruleKCMPUgeV4i32, instKCMPUgeV4i32, v_0, v_1) {
@@ -9127,12 +9125,12 @@ func chooseUge(s *match.Selector, v op.Value) bool {
 			}
 		}
 	case v2i1:
-		if s.Type(v_0) == v2i64 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+		if type_0 == v2i64 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 			finishRegReg(s, v, ruleKCMPUgeV2i64, instKCMPUgeV2i64, v_0, v_1) {
 			return true
 		}
 	case v32i1:
-		switch s.Type(v_0) {
+		switch type_0 {
 		case v32i8:
 			if s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 				finishRegReg(s, v, ruleKCMPUgeV32i8, instKCMPUgeV32i8, v_0, v_1) {
@@ -9145,7 +9143,7 @@ func chooseUge(s *match.Selector, v op.Value) bool {
 			}
 		}
 	case v64i1:
-		if s.Type(v_0) == v64i8 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+		if type_0 == v64i8 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 			finishRegReg(s, v, ruleKCMPUgeV64i8, instKCMPUgeV64i8, v_0, v_1) {
 			return true
 		}
@@ -9154,9 +9152,9 @@ func chooseUge(s *match.Selector, v op.Value) bool {
 }
 
 func chooseUgeV16i1(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
+	v_0, _, type_0 := s.Operand(v, 0)
 	v_1 := s.Arg(v, 1)
-	switch s.Type(v_0) {
+	switch type_0 {
 	case v16i8:
 		if s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 			finishRegReg(s, v, ruleKCMPUgeV16i8, instKCMPUgeV16i8, v_0, v_1) {
@@ -9177,9 +9175,9 @@ func chooseUgeV16i1(s *match.Selector, v op.Value) bool {
 }
 
 func chooseUgeV8i1(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
+	v_0, _, type_0 := s.Operand(v, 0)
 	v_1 := s.Arg(v, 1)
-	switch s.Type(v_0) {
+	switch type_0 {
 	case v8i16:
 		if s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 			finishRegReg(s, v, ruleKCMPUgeV8i16, instKCMPUgeV8i16, v_0, v_1) {
@@ -9200,7 +9198,7 @@ func chooseUgeV8i1(s *match.Selector, v op.Value) bool {
 }
 
 func chooseUle(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
+	v_0, _, type_0 := s.Operand(v, 0)
 	v_1 := s.Arg(v, 1)
 	switch s.Type(v) {
 	case v16i1:
@@ -9212,7 +9210,7 @@ func chooseUle(s *match.Selector, v op.Value) bool {
 			return true
 		}
 	case v4i1:
-		switch s.Type(v_0) {
+		switch type_0 {
 		case v4i32:
 			if s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 				finishRegReg(s, v, ruleKCMPUleV4i32, instKCMPUleV4i32, v_0, v_1) {
@@ -9225,12 +9223,12 @@ func chooseUle(s *match.Selector, v op.Value) bool {
 			}
 		}
 	case v2i1:
-		if s.Type(v_0) == v2i64 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+		if type_0 == v2i64 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 			finishRegReg(s, v, ruleKCMPUleV2i64, instKCMPUleV2i64, v_0, v_1) {
 			return true
 		}
 	case v32i1:
-		switch s.Type(v_0) {
+		switch type_0 {
 		case v32i8:
 			if s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 				finishRegReg(s, v, ruleKCMPUleV32i8, instKCMPUleV32i8, v_0, v_1) {
@@ -9243,7 +9241,7 @@ func chooseUle(s *match.Selector, v op.Value) bool {
 			}
 		}
 	case v64i1:
-		if s.Type(v_0) == v64i8 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+		if type_0 == v64i8 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 			finishRegReg(s, v, ruleKCMPUleV64i8, instKCMPUleV64i8, v_0, v_1) {
 			return true
 		}
@@ -9252,9 +9250,9 @@ func chooseUle(s *match.Selector, v op.Value) bool {
 }
 
 func chooseUleV16i1(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
+	v_0, _, type_0 := s.Operand(v, 0)
 	v_1 := s.Arg(v, 1)
-	switch s.Type(v_0) {
+	switch type_0 {
 	case v16i8:
 		if s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 			finishRegReg(s, v, ruleKCMPUleV16i8, instKCMPUleV16i8, v_0, v_1) {
@@ -9275,9 +9273,9 @@ func chooseUleV16i1(s *match.Selector, v op.Value) bool {
 }
 
 func chooseUleV8i1(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
+	v_0, _, type_0 := s.Operand(v, 0)
 	v_1 := s.Arg(v, 1)
-	switch s.Type(v_0) {
+	switch type_0 {
 	case v8i16:
 		if s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 			finishRegReg(s, v, ruleKCMPUleV8i16, instKCMPUleV8i16, v_0, v_1) {
@@ -9298,7 +9296,7 @@ func chooseUleV8i1(s *match.Selector, v op.Value) bool {
 }
 
 func chooseSgt(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
+	v_0, _, type_0 := s.Operand(v, 0)
 	v_1 := s.Arg(v, 1)
 	switch s.Type(v) {
 	case v16i1:
@@ -9310,7 +9308,7 @@ func chooseSgt(s *match.Selector, v op.Value) bool {
 			return true
 		}
 	case v4i1:
-		switch s.Type(v_0) {
+		switch type_0 {
 		case v4i32:
 			if s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 				finishRegReg(s, v, ruleKCMPSgtV4i32, instKCMPSgtV4i32, v_0, v_1) {
@@ -9323,12 +9321,12 @@ func chooseSgt(s *match.Selector, v op.Value) bool {
 			}
 		}
 	case v2i1:
-		if s.Type(v_0) == v2i64 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+		if type_0 == v2i64 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 			finishRegReg(s, v, ruleKCMPSgtV2i64, instKCMPSgtV2i64, v_0, v_1) {
 			return true
 		}
 	case v32i1:
-		switch s.Type(v_0) {
+		switch type_0 {
 		case v32i8:
 			if s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 				finishRegReg(s, v, ruleKCMPSgtV32i8, instKCMPSgtV32i8, v_0, v_1) {
@@ -9341,7 +9339,7 @@ func chooseSgt(s *match.Selector, v op.Value) bool {
 			}
 		}
 	case v64i1:
-		if s.Type(v_0) == v64i8 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+		if type_0 == v64i8 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 			finishRegReg(s, v, ruleKCMPSgtV64i8, instKCMPSgtV64i8, v_0, v_1) {
 			return true
 		}
@@ -9350,9 +9348,9 @@ func chooseSgt(s *match.Selector, v op.Value) bool {
 }
 
 func chooseSgtV16i1(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
+	v_0, _, type_0 := s.Operand(v, 0)
 	v_1 := s.Arg(v, 1)
-	switch s.Type(v_0) {
+	switch type_0 {
 	case v16i8:
 		if s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 			finishRegReg(s, v, ruleKCMPSgtV16i8, instKCMPSgtV16i8, v_0, v_1) {
@@ -9373,9 +9371,9 @@ func chooseSgtV16i1(s *match.Selector, v op.Value) bool {
 }
 
 func chooseSgtV8i1(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
+	v_0, _, type_0 := s.Operand(v, 0)
 	v_1 := s.Arg(v, 1)
-	switch s.Type(v_0) {
+	switch type_0 {
 	case v8i16:
 		if s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 			finishRegReg(s, v, ruleKCMPSgtV8i16, instKCMPSgtV8i16, v_0, v_1) {
@@ -9396,7 +9394,7 @@ func chooseSgtV8i1(s *match.Selector, v op.Value) bool {
 }
 
 func chooseSge(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
+	v_0, _, type_0 := s.Operand(v, 0)
 	v_1 := s.Arg(v, 1)
 	switch s.Type(v) {
 	case v16i1:
@@ -9408,7 +9406,7 @@ func chooseSge(s *match.Selector, v op.Value) bool {
 			return true
 		}
 	case v4i1:
-		switch s.Type(v_0) {
+		switch type_0 {
 		case v4i32:
 			if s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 				finishRegReg(s, v, ruleKCMPSgeV4i32, instKCMPSgeV4i32, v_0, v_1) {
@@ -9421,12 +9419,12 @@ func chooseSge(s *match.Selector, v op.Value) bool {
 			}
 		}
 	case v2i1:
-		if s.Type(v_0) == v2i64 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+		if type_0 == v2i64 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 			finishRegReg(s, v, ruleKCMPSgeV2i64, instKCMPSgeV2i64, v_0, v_1) {
 			return true
 		}
 	case v32i1:
-		switch s.Type(v_0) {
+		switch type_0 {
 		case v32i8:
 			if s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 				finishRegReg(s, v, ruleKCMPSgeV32i8, instKCMPSgeV32i8, v_0, v_1) {
@@ -9439,7 +9437,7 @@ func chooseSge(s *match.Selector, v op.Value) bool {
 			}
 		}
 	case v64i1:
-		if s.Type(v_0) == v64i8 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+		if type_0 == v64i8 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 			finishRegReg(s, v, ruleKCMPSgeV64i8, instKCMPSgeV64i8, v_0, v_1) {
 			return true
 		}
@@ -9448,9 +9446,9 @@ func chooseSge(s *match.Selector, v op.Value) bool {
 }
 
 func chooseSgeV16i1(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
+	v_0, _, type_0 := s.Operand(v, 0)
 	v_1 := s.Arg(v, 1)
-	switch s.Type(v_0) {
+	switch type_0 {
 	case v16i8:
 		if s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 			finishRegReg(s, v, ruleKCMPSgeV16i8, instKCMPSgeV16i8, v_0, v_1) {
@@ -9471,9 +9469,9 @@ func chooseSgeV16i1(s *match.Selector, v op.Value) bool {
 }
 
 func chooseSgeV8i1(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
+	v_0, _, type_0 := s.Operand(v, 0)
 	v_1 := s.Arg(v, 1)
-	switch s.Type(v_0) {
+	switch type_0 {
 	case v8i16:
 		if s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 			finishRegReg(s, v, ruleKCMPSgeV8i16, instKCMPSgeV8i16, v_0, v_1) {
@@ -9494,7 +9492,7 @@ func chooseSgeV8i1(s *match.Selector, v op.Value) bool {
 }
 
 func chooseSle(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
+	v_0, _, type_0 := s.Operand(v, 0)
 	v_1 := s.Arg(v, 1)
 	switch s.Type(v) {
 	case v16i1:
@@ -9506,7 +9504,7 @@ func chooseSle(s *match.Selector, v op.Value) bool {
 			return true
 		}
 	case v4i1:
-		switch s.Type(v_0) {
+		switch type_0 {
 		case v4i32:
 			if s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 				finishRegReg(s, v, ruleKCMPSleV4i32, instKCMPSleV4i32, v_0, v_1) {
@@ -9519,12 +9517,12 @@ func chooseSle(s *match.Selector, v op.Value) bool {
 			}
 		}
 	case v2i1:
-		if s.Type(v_0) == v2i64 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+		if type_0 == v2i64 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 			finishRegReg(s, v, ruleKCMPSleV2i64, instKCMPSleV2i64, v_0, v_1) {
 			return true
 		}
 	case v32i1:
-		switch s.Type(v_0) {
+		switch type_0 {
 		case v32i8:
 			if s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 				finishRegReg(s, v, ruleKCMPSleV32i8, instKCMPSleV32i8, v_0, v_1) {
@@ -9537,7 +9535,7 @@ func chooseSle(s *match.Selector, v op.Value) bool {
 			}
 		}
 	case v64i1:
-		if s.Type(v_0) == v64i8 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+		if type_0 == v64i8 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 			finishRegReg(s, v, ruleKCMPSleV64i8, instKCMPSleV64i8, v_0, v_1) {
 			return true
 		}
@@ -9546,9 +9544,9 @@ func chooseSle(s *match.Selector, v op.Value) bool {
 }
 
 func chooseSleV16i1(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
+	v_0, _, type_0 := s.Operand(v, 0)
 	v_1 := s.Arg(v, 1)
-	switch s.Type(v_0) {
+	switch type_0 {
 	case v16i8:
 		if s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 			finishRegReg(s, v, ruleKCMPSleV16i8, instKCMPSleV16i8, v_0, v_1) {
@@ -9569,9 +9567,9 @@ func chooseSleV16i1(s *match.Selector, v op.Value) bool {
 }
 
 func chooseSleV8i1(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
+	v_0, _, type_0 := s.Operand(v, 0)
 	v_1 := s.Arg(v, 1)
-	switch s.Type(v_0) {
+	switch type_0 {
 	case v8i16:
 		if s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 			finishRegReg(s, v, ruleKCMPSleV8i16, instKCMPSleV8i16, v_0, v_1) {
@@ -9626,32 +9624,32 @@ func chooseMulhu(s *match.Selector, v op.Value) bool {
 }
 
 func chooseMulhuV8i16(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
-	v_1 := s.Arg(v, 1)
-	if s.Op(v_1) == op.Load && s.Covers(v_1) && s.IsAligned(v_1, 16) {
-		v_1_0 := s.Arg(v_1, 0)
-		if s.Type(v_1_0) == i64 && s.Supports(0, hasAvx) &&
+	v_0, op_0, _ := s.Operand(v, 0)
+	v_1, op_1, _ := s.Operand(v, 1)
+	if op_1 == op.Load && s.Covers(v_1) && s.IsAligned(v_1, 16) {
+		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
+		if type_1_0 == i64 && s.Supports(0, hasAvx) &&
 			finishRegAddress0(s, v, rulePMULHUWSSErm, instPMULHUWSSErm, v_0, v_1_0) {
 			return true
 		}
 	}
-	if s.Op(v_0) == op.Load && s.Covers(v_0) && s.IsAligned(v_0, 16) {
-		v_0_0 := s.Arg(v_0, 0)
-		if s.Type(v_0_0) == i64 && s.Supports(0, hasAvx) &&
+	if op_0 == op.Load && s.Covers(v_0) && s.IsAligned(v_0, 16) {
+		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
+		if type_0_0 == i64 && s.Supports(0, hasAvx) &&
 			finishRegAddress0(s, v, rulePMULHUWSSErm, instPMULHUWSSErm, v_1, v_0_0) {
 			return true
 		}
 	}
-	if s.Op(v_1) == op.Load && s.Covers(v_1) {
-		v_1_0 := s.Arg(v_1, 0)
-		if s.Type(v_1_0) == i64 && s.Supports(hasAvx, 0) &&
+	if op_1 == op.Load && s.Covers(v_1) {
+		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
+		if type_1_0 == i64 && s.Supports(hasAvx, 0) &&
 			finishRegAddress0(s, v, rulePMULHUWXMMrm, instPMULHUWXMMrm, v_0, v_1_0) {
 			return true
 		}
 	}
-	if s.Op(v_0) == op.Load && s.Covers(v_0) {
-		v_0_0 := s.Arg(v_0, 0)
-		if s.Type(v_0_0) == i64 && s.Supports(hasAvx, 0) &&
+	if op_0 == op.Load && s.Covers(v_0) {
+		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
+		if type_0_0 == i64 && s.Supports(hasAvx, 0) &&
 			finishRegAddress0(s, v, rulePMULHUWXMMrm, instPMULHUWXMMrm, v_1, v_0_0) {
 			return true
 		}
@@ -9666,18 +9664,18 @@ func chooseMulhuV8i16(s *match.Selector, v op.Value) bool {
 }
 
 func chooseMulhuV16i16(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
-	v_1 := s.Arg(v, 1)
-	if s.Op(v_1) == op.Load && s.Covers(v_1) {
-		v_1_0 := s.Arg(v_1, 0)
-		if s.Type(v_1_0) == i64 && s.Supports(hasAvx|hasAvx2, 0) &&
+	v_0, op_0, _ := s.Operand(v, 0)
+	v_1, op_1, _ := s.Operand(v, 1)
+	if op_1 == op.Load && s.Covers(v_1) {
+		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
+		if type_1_0 == i64 && s.Supports(hasAvx|hasAvx2, 0) &&
 			finishRegAddress0(s, v, rulePMULHUWYMMrm, instPMULHUWYMMrm, v_0, v_1_0) {
 			return true
 		}
 	}
-	if s.Op(v_0) == op.Load && s.Covers(v_0) {
-		v_0_0 := s.Arg(v_0, 0)
-		if s.Type(v_0_0) == i64 && s.Supports(hasAvx|hasAvx2, 0) &&
+	if op_0 == op.Load && s.Covers(v_0) {
+		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
+		if type_0_0 == i64 && s.Supports(hasAvx|hasAvx2, 0) &&
 			finishRegAddress0(s, v, rulePMULHUWYMMrm, instPMULHUWYMMrm, v_1, v_0_0) {
 			return true
 		}
@@ -9689,18 +9687,18 @@ func chooseMulhuV16i16(s *match.Selector, v op.Value) bool {
 }
 
 func chooseMulhuV32i16(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
-	v_1 := s.Arg(v, 1)
-	if s.Op(v_1) == op.Load && s.Covers(v_1) {
-		v_1_0 := s.Arg(v_1, 0)
-		if s.Type(v_1_0) == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+	v_0, op_0, _ := s.Operand(v, 0)
+	v_1, op_1, _ := s.Operand(v, 1)
+	if op_1 == op.Load && s.Covers(v_1) {
+		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
+		if type_1_0 == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 			finishRegAddress0(s, v, rulePMULHUWZMMrm, instPMULHUWZMMrm, v_0, v_1_0) {
 			return true
 		}
 	}
-	if s.Op(v_0) == op.Load && s.Covers(v_0) {
-		v_0_0 := s.Arg(v_0, 0)
-		if s.Type(v_0_0) == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+	if op_0 == op.Load && s.Covers(v_0) {
+		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
+		if type_0_0 == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 			finishRegAddress0(s, v, rulePMULHUWZMMrm, instPMULHUWZMMrm, v_1, v_0_0) {
 			return true
 		}
@@ -9741,32 +9739,32 @@ func chooseMulhs(s *match.Selector, v op.Value) bool {
 }
 
 func chooseMulhsV8i16(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
-	v_1 := s.Arg(v, 1)
-	if s.Op(v_1) == op.Load && s.Covers(v_1) && s.IsAligned(v_1, 16) {
-		v_1_0 := s.Arg(v_1, 0)
-		if s.Type(v_1_0) == i64 && s.Supports(0, hasAvx) &&
+	v_0, op_0, _ := s.Operand(v, 0)
+	v_1, op_1, _ := s.Operand(v, 1)
+	if op_1 == op.Load && s.Covers(v_1) && s.IsAligned(v_1, 16) {
+		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
+		if type_1_0 == i64 && s.Supports(0, hasAvx) &&
 			finishRegAddress0(s, v, rulePMULHWSSErm, instPMULHWSSErm, v_0, v_1_0) {
 			return true
 		}
 	}
-	if s.Op(v_0) == op.Load && s.Covers(v_0) && s.IsAligned(v_0, 16) {
-		v_0_0 := s.Arg(v_0, 0)
-		if s.Type(v_0_0) == i64 && s.Supports(0, hasAvx) &&
+	if op_0 == op.Load && s.Covers(v_0) && s.IsAligned(v_0, 16) {
+		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
+		if type_0_0 == i64 && s.Supports(0, hasAvx) &&
 			finishRegAddress0(s, v, rulePMULHWSSErm, instPMULHWSSErm, v_1, v_0_0) {
 			return true
 		}
 	}
-	if s.Op(v_1) == op.Load && s.Covers(v_1) {
-		v_1_0 := s.Arg(v_1, 0)
-		if s.Type(v_1_0) == i64 && s.Supports(hasAvx, 0) &&
+	if op_1 == op.Load && s.Covers(v_1) {
+		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
+		if type_1_0 == i64 && s.Supports(hasAvx, 0) &&
 			finishRegAddress0(s, v, rulePMULHWXMMrm, instPMULHWXMMrm, v_0, v_1_0) {
 			return true
 		}
 	}
-	if s.Op(v_0) == op.Load && s.Covers(v_0) {
-		v_0_0 := s.Arg(v_0, 0)
-		if s.Type(v_0_0) == i64 && s.Supports(hasAvx, 0) &&
+	if op_0 == op.Load && s.Covers(v_0) {
+		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
+		if type_0_0 == i64 && s.Supports(hasAvx, 0) &&
 			finishRegAddress0(s, v, rulePMULHWXMMrm, instPMULHWXMMrm, v_1, v_0_0) {
 			return true
 		}
@@ -9781,18 +9779,18 @@ func chooseMulhsV8i16(s *match.Selector, v op.Value) bool {
 }
 
 func chooseMulhsV16i16(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
-	v_1 := s.Arg(v, 1)
-	if s.Op(v_1) == op.Load && s.Covers(v_1) {
-		v_1_0 := s.Arg(v_1, 0)
-		if s.Type(v_1_0) == i64 && s.Supports(hasAvx|hasAvx2, 0) &&
+	v_0, op_0, _ := s.Operand(v, 0)
+	v_1, op_1, _ := s.Operand(v, 1)
+	if op_1 == op.Load && s.Covers(v_1) {
+		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
+		if type_1_0 == i64 && s.Supports(hasAvx|hasAvx2, 0) &&
 			finishRegAddress0(s, v, rulePMULHWYMMrm, instPMULHWYMMrm, v_0, v_1_0) {
 			return true
 		}
 	}
-	if s.Op(v_0) == op.Load && s.Covers(v_0) {
-		v_0_0 := s.Arg(v_0, 0)
-		if s.Type(v_0_0) == i64 && s.Supports(hasAvx|hasAvx2, 0) &&
+	if op_0 == op.Load && s.Covers(v_0) {
+		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
+		if type_0_0 == i64 && s.Supports(hasAvx|hasAvx2, 0) &&
 			finishRegAddress0(s, v, rulePMULHWYMMrm, instPMULHWYMMrm, v_1, v_0_0) {
 			return true
 		}
@@ -9804,18 +9802,18 @@ func chooseMulhsV16i16(s *match.Selector, v op.Value) bool {
 }
 
 func chooseMulhsV32i16(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
-	v_1 := s.Arg(v, 1)
-	if s.Op(v_1) == op.Load && s.Covers(v_1) {
-		v_1_0 := s.Arg(v_1, 0)
-		if s.Type(v_1_0) == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+	v_0, op_0, _ := s.Operand(v, 0)
+	v_1, op_1, _ := s.Operand(v, 1)
+	if op_1 == op.Load && s.Covers(v_1) {
+		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
+		if type_1_0 == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 			finishRegAddress0(s, v, rulePMULHWZMMrm, instPMULHWZMMrm, v_0, v_1_0) {
 			return true
 		}
 	}
-	if s.Op(v_0) == op.Load && s.Covers(v_0) {
-		v_0_0 := s.Arg(v_0, 0)
-		if s.Type(v_0_0) == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+	if op_0 == op.Load && s.Covers(v_0) {
+		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
+		if type_0_0 == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 			finishRegAddress0(s, v, rulePMULHWZMMrm, instPMULHWZMMrm, v_1, v_0_0) {
 			return true
 		}
@@ -9882,32 +9880,32 @@ func chooseUmin(s *match.Selector, v op.Value) bool {
 }
 
 func chooseUminV16i8(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
-	v_1 := s.Arg(v, 1)
-	if s.Op(v_1) == op.Load && s.Covers(v_1) && s.IsAligned(v_1, 16) {
-		v_1_0 := s.Arg(v_1, 0)
-		if s.Type(v_1_0) == i64 && s.Supports(0, hasAvx) &&
+	v_0, op_0, _ := s.Operand(v, 0)
+	v_1, op_1, _ := s.Operand(v, 1)
+	if op_1 == op.Load && s.Covers(v_1) && s.IsAligned(v_1, 16) {
+		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
+		if type_1_0 == i64 && s.Supports(0, hasAvx) &&
 			finishRegAddress0(s, v, rulePMINUBSSErm, instPMINUBSSErm, v_0, v_1_0) {
 			return true
 		}
 	}
-	if s.Op(v_0) == op.Load && s.Covers(v_0) && s.IsAligned(v_0, 16) {
-		v_0_0 := s.Arg(v_0, 0)
-		if s.Type(v_0_0) == i64 && s.Supports(0, hasAvx) &&
+	if op_0 == op.Load && s.Covers(v_0) && s.IsAligned(v_0, 16) {
+		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
+		if type_0_0 == i64 && s.Supports(0, hasAvx) &&
 			finishRegAddress0(s, v, rulePMINUBSSErm, instPMINUBSSErm, v_1, v_0_0) {
 			return true
 		}
 	}
-	if s.Op(v_1) == op.Load && s.Covers(v_1) {
-		v_1_0 := s.Arg(v_1, 0)
-		if s.Type(v_1_0) == i64 && s.Supports(hasAvx, 0) &&
+	if op_1 == op.Load && s.Covers(v_1) {
+		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
+		if type_1_0 == i64 && s.Supports(hasAvx, 0) &&
 			finishRegAddress0(s, v, rulePMINUBXMMrm, instPMINUBXMMrm, v_0, v_1_0) {
 			return true
 		}
 	}
-	if s.Op(v_0) == op.Load && s.Covers(v_0) {
-		v_0_0 := s.Arg(v_0, 0)
-		if s.Type(v_0_0) == i64 && s.Supports(hasAvx, 0) &&
+	if op_0 == op.Load && s.Covers(v_0) {
+		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
+		if type_0_0 == i64 && s.Supports(hasAvx, 0) &&
 			finishRegAddress0(s, v, rulePMINUBXMMrm, instPMINUBXMMrm, v_1, v_0_0) {
 			return true
 		}
@@ -9922,18 +9920,18 @@ func chooseUminV16i8(s *match.Selector, v op.Value) bool {
 }
 
 func chooseUminV32i8(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
-	v_1 := s.Arg(v, 1)
-	if s.Op(v_1) == op.Load && s.Covers(v_1) {
-		v_1_0 := s.Arg(v_1, 0)
-		if s.Type(v_1_0) == i64 && s.Supports(hasAvx|hasAvx2, 0) &&
+	v_0, op_0, _ := s.Operand(v, 0)
+	v_1, op_1, _ := s.Operand(v, 1)
+	if op_1 == op.Load && s.Covers(v_1) {
+		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
+		if type_1_0 == i64 && s.Supports(hasAvx|hasAvx2, 0) &&
 			finishRegAddress0(s, v, rulePMINUBYMMrm, instPMINUBYMMrm, v_0, v_1_0) {
 			return true
 		}
 	}
-	if s.Op(v_0) == op.Load && s.Covers(v_0) {
-		v_0_0 := s.Arg(v_0, 0)
-		if s.Type(v_0_0) == i64 && s.Supports(hasAvx|hasAvx2, 0) &&
+	if op_0 == op.Load && s.Covers(v_0) {
+		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
+		if type_0_0 == i64 && s.Supports(hasAvx|hasAvx2, 0) &&
 			finishRegAddress0(s, v, rulePMINUBYMMrm, instPMINUBYMMrm, v_1, v_0_0) {
 			return true
 		}
@@ -9945,18 +9943,18 @@ func chooseUminV32i8(s *match.Selector, v op.Value) bool {
 }
 
 func chooseUminV64i8(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
-	v_1 := s.Arg(v, 1)
-	if s.Op(v_1) == op.Load && s.Covers(v_1) {
-		v_1_0 := s.Arg(v_1, 0)
-		if s.Type(v_1_0) == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+	v_0, op_0, _ := s.Operand(v, 0)
+	v_1, op_1, _ := s.Operand(v, 1)
+	if op_1 == op.Load && s.Covers(v_1) {
+		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
+		if type_1_0 == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 			finishRegAddress0(s, v, rulePMINUBZMMrm, instPMINUBZMMrm, v_0, v_1_0) {
 			return true
 		}
 	}
-	if s.Op(v_0) == op.Load && s.Covers(v_0) {
-		v_0_0 := s.Arg(v_0, 0)
-		if s.Type(v_0_0) == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+	if op_0 == op.Load && s.Covers(v_0) {
+		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
+		if type_0_0 == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 			finishRegAddress0(s, v, rulePMINUBZMMrm, instPMINUBZMMrm, v_1, v_0_0) {
 			return true
 		}
@@ -9969,32 +9967,32 @@ func chooseUminV64i8(s *match.Selector, v op.Value) bool {
 }
 
 func chooseUminV8i16(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
-	v_1 := s.Arg(v, 1)
-	if s.Op(v_1) == op.Load && s.Covers(v_1) && s.IsAligned(v_1, 16) {
-		v_1_0 := s.Arg(v_1, 0)
-		if s.Type(v_1_0) == i64 && s.Supports(hasSse41, hasAvx) &&
+	v_0, op_0, _ := s.Operand(v, 0)
+	v_1, op_1, _ := s.Operand(v, 1)
+	if op_1 == op.Load && s.Covers(v_1) && s.IsAligned(v_1, 16) {
+		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
+		if type_1_0 == i64 && s.Supports(hasSse41, hasAvx) &&
 			finishRegAddress0(s, v, rulePMINUWSSErm, instPMINUWSSErm, v_0, v_1_0) {
 			return true
 		}
 	}
-	if s.Op(v_0) == op.Load && s.Covers(v_0) && s.IsAligned(v_0, 16) {
-		v_0_0 := s.Arg(v_0, 0)
-		if s.Type(v_0_0) == i64 && s.Supports(hasSse41, hasAvx) &&
+	if op_0 == op.Load && s.Covers(v_0) && s.IsAligned(v_0, 16) {
+		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
+		if type_0_0 == i64 && s.Supports(hasSse41, hasAvx) &&
 			finishRegAddress0(s, v, rulePMINUWSSErm, instPMINUWSSErm, v_1, v_0_0) {
 			return true
 		}
 	}
-	if s.Op(v_1) == op.Load && s.Covers(v_1) {
-		v_1_0 := s.Arg(v_1, 0)
-		if s.Type(v_1_0) == i64 && s.Supports(hasSse41|hasAvx, 0) &&
+	if op_1 == op.Load && s.Covers(v_1) {
+		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
+		if type_1_0 == i64 && s.Supports(hasSse41|hasAvx, 0) &&
 			finishRegAddress0(s, v, rulePMINUWXMMrm, instPMINUWXMMrm, v_0, v_1_0) {
 			return true
 		}
 	}
-	if s.Op(v_0) == op.Load && s.Covers(v_0) {
-		v_0_0 := s.Arg(v_0, 0)
-		if s.Type(v_0_0) == i64 && s.Supports(hasSse41|hasAvx, 0) &&
+	if op_0 == op.Load && s.Covers(v_0) {
+		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
+		if type_0_0 == i64 && s.Supports(hasSse41|hasAvx, 0) &&
 			finishRegAddress0(s, v, rulePMINUWXMMrm, instPMINUWXMMrm, v_1, v_0_0) {
 			return true
 		}
@@ -10009,18 +10007,18 @@ func chooseUminV8i16(s *match.Selector, v op.Value) bool {
 }
 
 func chooseUminV16i16(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
-	v_1 := s.Arg(v, 1)
-	if s.Op(v_1) == op.Load && s.Covers(v_1) {
-		v_1_0 := s.Arg(v_1, 0)
-		if s.Type(v_1_0) == i64 && s.Supports(hasSse41|hasAvx|hasAvx2, 0) &&
+	v_0, op_0, _ := s.Operand(v, 0)
+	v_1, op_1, _ := s.Operand(v, 1)
+	if op_1 == op.Load && s.Covers(v_1) {
+		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
+		if type_1_0 == i64 && s.Supports(hasSse41|hasAvx|hasAvx2, 0) &&
 			finishRegAddress0(s, v, rulePMINUWYMMrm, instPMINUWYMMrm, v_0, v_1_0) {
 			return true
 		}
 	}
-	if s.Op(v_0) == op.Load && s.Covers(v_0) {
-		v_0_0 := s.Arg(v_0, 0)
-		if s.Type(v_0_0) == i64 && s.Supports(hasSse41|hasAvx|hasAvx2, 0) &&
+	if op_0 == op.Load && s.Covers(v_0) {
+		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
+		if type_0_0 == i64 && s.Supports(hasSse41|hasAvx|hasAvx2, 0) &&
 			finishRegAddress0(s, v, rulePMINUWYMMrm, instPMINUWYMMrm, v_1, v_0_0) {
 			return true
 		}
@@ -10032,18 +10030,18 @@ func chooseUminV16i16(s *match.Selector, v op.Value) bool {
 }
 
 func chooseUminV32i16(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
-	v_1 := s.Arg(v, 1)
-	if s.Op(v_1) == op.Load && s.Covers(v_1) {
-		v_1_0 := s.Arg(v_1, 0)
-		if s.Type(v_1_0) == i64 && s.Supports(hasSse41|hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+	v_0, op_0, _ := s.Operand(v, 0)
+	v_1, op_1, _ := s.Operand(v, 1)
+	if op_1 == op.Load && s.Covers(v_1) {
+		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
+		if type_1_0 == i64 && s.Supports(hasSse41|hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 			finishRegAddress0(s, v, rulePMINUWZMMrm, instPMINUWZMMrm, v_0, v_1_0) {
 			return true
 		}
 	}
-	if s.Op(v_0) == op.Load && s.Covers(v_0) {
-		v_0_0 := s.Arg(v_0, 0)
-		if s.Type(v_0_0) == i64 && s.Supports(hasSse41|hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+	if op_0 == op.Load && s.Covers(v_0) {
+		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
+		if type_0_0 == i64 && s.Supports(hasSse41|hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 			finishRegAddress0(s, v, rulePMINUWZMMrm, instPMINUWZMMrm, v_1, v_0_0) {
 			return true
 		}
@@ -10056,32 +10054,32 @@ func chooseUminV32i16(s *match.Selector, v op.Value) bool {
 }
 
 func chooseUminV4i32(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
-	v_1 := s.Arg(v, 1)
-	if s.Op(v_1) == op.Load && s.Covers(v_1) && s.IsAligned(v_1, 16) {
-		v_1_0 := s.Arg(v_1, 0)
-		if s.Type(v_1_0) == i64 && s.Supports(hasSse41, hasAvx) &&
+	v_0, op_0, _ := s.Operand(v, 0)
+	v_1, op_1, _ := s.Operand(v, 1)
+	if op_1 == op.Load && s.Covers(v_1) && s.IsAligned(v_1, 16) {
+		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
+		if type_1_0 == i64 && s.Supports(hasSse41, hasAvx) &&
 			finishRegAddress0(s, v, rulePMINUDSSErm, instPMINUDSSErm, v_0, v_1_0) {
 			return true
 		}
 	}
-	if s.Op(v_0) == op.Load && s.Covers(v_0) && s.IsAligned(v_0, 16) {
-		v_0_0 := s.Arg(v_0, 0)
-		if s.Type(v_0_0) == i64 && s.Supports(hasSse41, hasAvx) &&
+	if op_0 == op.Load && s.Covers(v_0) && s.IsAligned(v_0, 16) {
+		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
+		if type_0_0 == i64 && s.Supports(hasSse41, hasAvx) &&
 			finishRegAddress0(s, v, rulePMINUDSSErm, instPMINUDSSErm, v_1, v_0_0) {
 			return true
 		}
 	}
-	if s.Op(v_1) == op.Load && s.Covers(v_1) {
-		v_1_0 := s.Arg(v_1, 0)
-		if s.Type(v_1_0) == i64 && s.Supports(hasSse41|hasAvx, 0) &&
+	if op_1 == op.Load && s.Covers(v_1) {
+		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
+		if type_1_0 == i64 && s.Supports(hasSse41|hasAvx, 0) &&
 			finishRegAddress0(s, v, rulePMINUDXMMrm, instPMINUDXMMrm, v_0, v_1_0) {
 			return true
 		}
 	}
-	if s.Op(v_0) == op.Load && s.Covers(v_0) {
-		v_0_0 := s.Arg(v_0, 0)
-		if s.Type(v_0_0) == i64 && s.Supports(hasSse41|hasAvx, 0) &&
+	if op_0 == op.Load && s.Covers(v_0) {
+		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
+		if type_0_0 == i64 && s.Supports(hasSse41|hasAvx, 0) &&
 			finishRegAddress0(s, v, rulePMINUDXMMrm, instPMINUDXMMrm, v_1, v_0_0) {
 			return true
 		}
@@ -10096,18 +10094,18 @@ func chooseUminV4i32(s *match.Selector, v op.Value) bool {
 }
 
 func chooseUminV8i32(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
-	v_1 := s.Arg(v, 1)
-	if s.Op(v_1) == op.Load && s.Covers(v_1) {
-		v_1_0 := s.Arg(v_1, 0)
-		if s.Type(v_1_0) == i64 && s.Supports(hasSse41|hasAvx|hasAvx2, 0) &&
+	v_0, op_0, _ := s.Operand(v, 0)
+	v_1, op_1, _ := s.Operand(v, 1)
+	if op_1 == op.Load && s.Covers(v_1) {
+		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
+		if type_1_0 == i64 && s.Supports(hasSse41|hasAvx|hasAvx2, 0) &&
 			finishRegAddress0(s, v, rulePMINUDYMMrm, instPMINUDYMMrm, v_0, v_1_0) {
 			return true
 		}
 	}
-	if s.Op(v_0) == op.Load && s.Covers(v_0) {
-		v_0_0 := s.Arg(v_0, 0)
-		if s.Type(v_0_0) == i64 && s.Supports(hasSse41|hasAvx|hasAvx2, 0) &&
+	if op_0 == op.Load && s.Covers(v_0) {
+		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
+		if type_0_0 == i64 && s.Supports(hasSse41|hasAvx|hasAvx2, 0) &&
 			finishRegAddress0(s, v, rulePMINUDYMMrm, instPMINUDYMMrm, v_1, v_0_0) {
 			return true
 		}
@@ -10119,18 +10117,18 @@ func chooseUminV8i32(s *match.Selector, v op.Value) bool {
 }
 
 func chooseUminV16i32(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
-	v_1 := s.Arg(v, 1)
-	if s.Op(v_1) == op.Load && s.Covers(v_1) {
-		v_1_0 := s.Arg(v_1, 0)
-		if s.Type(v_1_0) == i64 && s.Supports(hasSse41|hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+	v_0, op_0, _ := s.Operand(v, 0)
+	v_1, op_1, _ := s.Operand(v, 1)
+	if op_1 == op.Load && s.Covers(v_1) {
+		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
+		if type_1_0 == i64 && s.Supports(hasSse41|hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 			finishRegAddress0(s, v, rulePMINUDZMMrm, instPMINUDZMMrm, v_0, v_1_0) {
 			return true
 		}
 	}
-	if s.Op(v_0) == op.Load && s.Covers(v_0) {
-		v_0_0 := s.Arg(v_0, 0)
-		if s.Type(v_0_0) == i64 && s.Supports(hasSse41|hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+	if op_0 == op.Load && s.Covers(v_0) {
+		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
+		if type_0_0 == i64 && s.Supports(hasSse41|hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 			finishRegAddress0(s, v, rulePMINUDZMMrm, instPMINUDZMMrm, v_1, v_0_0) {
 			return true
 		}
@@ -10143,18 +10141,18 @@ func chooseUminV16i32(s *match.Selector, v op.Value) bool {
 }
 
 func chooseUminV2i64(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
-	v_1 := s.Arg(v, 1)
-	if s.Op(v_1) == op.Load && s.Covers(v_1) {
-		v_1_0 := s.Arg(v_1, 0)
-		if s.Type(v_1_0) == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+	v_0, op_0, _ := s.Operand(v, 0)
+	v_1, op_1, _ := s.Operand(v, 1)
+	if op_1 == op.Load && s.Covers(v_1) {
+		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
+		if type_1_0 == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 			finishRegAddress0(s, v, rulePMINUQXMMrm, instPMINUQXMMrm, v_0, v_1_0) {
 			return true
 		}
 	}
-	if s.Op(v_0) == op.Load && s.Covers(v_0) {
-		v_0_0 := s.Arg(v_0, 0)
-		if s.Type(v_0_0) == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+	if op_0 == op.Load && s.Covers(v_0) {
+		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
+		if type_0_0 == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 			finishRegAddress0(s, v, rulePMINUQXMMrm, instPMINUQXMMrm, v_1, v_0_0) {
 			return true
 		}
@@ -10167,18 +10165,18 @@ func chooseUminV2i64(s *match.Selector, v op.Value) bool {
 }
 
 func chooseUminV4i64(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
-	v_1 := s.Arg(v, 1)
-	if s.Op(v_1) == op.Load && s.Covers(v_1) {
-		v_1_0 := s.Arg(v_1, 0)
-		if s.Type(v_1_0) == i64 && s.Supports(hasAvx|hasAvx2|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+	v_0, op_0, _ := s.Operand(v, 0)
+	v_1, op_1, _ := s.Operand(v, 1)
+	if op_1 == op.Load && s.Covers(v_1) {
+		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
+		if type_1_0 == i64 && s.Supports(hasAvx|hasAvx2|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 			finishRegAddress0(s, v, rulePMINUQYMMrm, instPMINUQYMMrm, v_0, v_1_0) {
 			return true
 		}
 	}
-	if s.Op(v_0) == op.Load && s.Covers(v_0) {
-		v_0_0 := s.Arg(v_0, 0)
-		if s.Type(v_0_0) == i64 && s.Supports(hasAvx|hasAvx2|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+	if op_0 == op.Load && s.Covers(v_0) {
+		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
+		if type_0_0 == i64 && s.Supports(hasAvx|hasAvx2|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 			finishRegAddress0(s, v, rulePMINUQYMMrm, instPMINUQYMMrm, v_1, v_0_0) {
 			return true
 		}
@@ -10191,18 +10189,18 @@ func chooseUminV4i64(s *match.Selector, v op.Value) bool {
 }
 
 func chooseUminV8i64(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
-	v_1 := s.Arg(v, 1)
-	if s.Op(v_1) == op.Load && s.Covers(v_1) {
-		v_1_0 := s.Arg(v_1, 0)
-		if s.Type(v_1_0) == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+	v_0, op_0, _ := s.Operand(v, 0)
+	v_1, op_1, _ := s.Operand(v, 1)
+	if op_1 == op.Load && s.Covers(v_1) {
+		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
+		if type_1_0 == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 			finishRegAddress0(s, v, rulePMINUQZMMrm, instPMINUQZMMrm, v_0, v_1_0) {
 			return true
 		}
 	}
-	if s.Op(v_0) == op.Load && s.Covers(v_0) {
-		v_0_0 := s.Arg(v_0, 0)
-		if s.Type(v_0_0) == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+	if op_0 == op.Load && s.Covers(v_0) {
+		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
+		if type_0_0 == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 			finishRegAddress0(s, v, rulePMINUQZMMrm, instPMINUQZMMrm, v_1, v_0_0) {
 			return true
 		}
@@ -10269,32 +10267,32 @@ func chooseUmax(s *match.Selector, v op.Value) bool {
 }
 
 func chooseUmaxV16i8(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
-	v_1 := s.Arg(v, 1)
-	if s.Op(v_1) == op.Load && s.Covers(v_1) && s.IsAligned(v_1, 16) {
-		v_1_0 := s.Arg(v_1, 0)
-		if s.Type(v_1_0) == i64 && s.Supports(0, hasAvx) &&
+	v_0, op_0, _ := s.Operand(v, 0)
+	v_1, op_1, _ := s.Operand(v, 1)
+	if op_1 == op.Load && s.Covers(v_1) && s.IsAligned(v_1, 16) {
+		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
+		if type_1_0 == i64 && s.Supports(0, hasAvx) &&
 			finishRegAddress0(s, v, rulePMAXUBSSErm, instPMAXUBSSErm, v_0, v_1_0) {
 			return true
 		}
 	}
-	if s.Op(v_0) == op.Load && s.Covers(v_0) && s.IsAligned(v_0, 16) {
-		v_0_0 := s.Arg(v_0, 0)
-		if s.Type(v_0_0) == i64 && s.Supports(0, hasAvx) &&
+	if op_0 == op.Load && s.Covers(v_0) && s.IsAligned(v_0, 16) {
+		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
+		if type_0_0 == i64 && s.Supports(0, hasAvx) &&
 			finishRegAddress0(s, v, rulePMAXUBSSErm, instPMAXUBSSErm, v_1, v_0_0) {
 			return true
 		}
 	}
-	if s.Op(v_1) == op.Load && s.Covers(v_1) {
-		v_1_0 := s.Arg(v_1, 0)
-		if s.Type(v_1_0) == i64 && s.Supports(hasAvx, 0) &&
+	if op_1 == op.Load && s.Covers(v_1) {
+		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
+		if type_1_0 == i64 && s.Supports(hasAvx, 0) &&
 			finishRegAddress0(s, v, rulePMAXUBXMMrm, instPMAXUBXMMrm, v_0, v_1_0) {
 			return true
 		}
 	}
-	if s.Op(v_0) == op.Load && s.Covers(v_0) {
-		v_0_0 := s.Arg(v_0, 0)
-		if s.Type(v_0_0) == i64 && s.Supports(hasAvx, 0) &&
+	if op_0 == op.Load && s.Covers(v_0) {
+		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
+		if type_0_0 == i64 && s.Supports(hasAvx, 0) &&
 			finishRegAddress0(s, v, rulePMAXUBXMMrm, instPMAXUBXMMrm, v_1, v_0_0) {
 			return true
 		}
@@ -10309,18 +10307,18 @@ func chooseUmaxV16i8(s *match.Selector, v op.Value) bool {
 }
 
 func chooseUmaxV32i8(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
-	v_1 := s.Arg(v, 1)
-	if s.Op(v_1) == op.Load && s.Covers(v_1) {
-		v_1_0 := s.Arg(v_1, 0)
-		if s.Type(v_1_0) == i64 && s.Supports(hasAvx|hasAvx2, 0) &&
+	v_0, op_0, _ := s.Operand(v, 0)
+	v_1, op_1, _ := s.Operand(v, 1)
+	if op_1 == op.Load && s.Covers(v_1) {
+		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
+		if type_1_0 == i64 && s.Supports(hasAvx|hasAvx2, 0) &&
 			finishRegAddress0(s, v, rulePMAXUBYMMrm, instPMAXUBYMMrm, v_0, v_1_0) {
 			return true
 		}
 	}
-	if s.Op(v_0) == op.Load && s.Covers(v_0) {
-		v_0_0 := s.Arg(v_0, 0)
-		if s.Type(v_0_0) == i64 && s.Supports(hasAvx|hasAvx2, 0) &&
+	if op_0 == op.Load && s.Covers(v_0) {
+		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
+		if type_0_0 == i64 && s.Supports(hasAvx|hasAvx2, 0) &&
 			finishRegAddress0(s, v, rulePMAXUBYMMrm, instPMAXUBYMMrm, v_1, v_0_0) {
 			return true
 		}
@@ -10332,18 +10330,18 @@ func chooseUmaxV32i8(s *match.Selector, v op.Value) bool {
 }
 
 func chooseUmaxV64i8(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
-	v_1 := s.Arg(v, 1)
-	if s.Op(v_1) == op.Load && s.Covers(v_1) {
-		v_1_0 := s.Arg(v_1, 0)
-		if s.Type(v_1_0) == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+	v_0, op_0, _ := s.Operand(v, 0)
+	v_1, op_1, _ := s.Operand(v, 1)
+	if op_1 == op.Load && s.Covers(v_1) {
+		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
+		if type_1_0 == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 			finishRegAddress0(s, v, rulePMAXUBZMMrm, instPMAXUBZMMrm, v_0, v_1_0) {
 			return true
 		}
 	}
-	if s.Op(v_0) == op.Load && s.Covers(v_0) {
-		v_0_0 := s.Arg(v_0, 0)
-		if s.Type(v_0_0) == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+	if op_0 == op.Load && s.Covers(v_0) {
+		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
+		if type_0_0 == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 			finishRegAddress0(s, v, rulePMAXUBZMMrm, instPMAXUBZMMrm, v_1, v_0_0) {
 			return true
 		}
@@ -10356,32 +10354,32 @@ func chooseUmaxV64i8(s *match.Selector, v op.Value) bool {
 }
 
 func chooseUmaxV8i16(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
-	v_1 := s.Arg(v, 1)
-	if s.Op(v_1) == op.Load && s.Covers(v_1) && s.IsAligned(v_1, 16) {
-		v_1_0 := s.Arg(v_1, 0)
-		if s.Type(v_1_0) == i64 && s.Supports(hasSse41, hasAvx) &&
+	v_0, op_0, _ := s.Operand(v, 0)
+	v_1, op_1, _ := s.Operand(v, 1)
+	if op_1 == op.Load && s.Covers(v_1) && s.IsAligned(v_1, 16) {
+		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
+		if type_1_0 == i64 && s.Supports(hasSse41, hasAvx) &&
 			finishRegAddress0(s, v, rulePMAXUWSSErm, instPMAXUWSSErm, v_0, v_1_0) {
 			return true
 		}
 	}
-	if s.Op(v_0) == op.Load && s.Covers(v_0) && s.IsAligned(v_0, 16) {
-		v_0_0 := s.Arg(v_0, 0)
-		if s.Type(v_0_0) == i64 && s.Supports(hasSse41, hasAvx) &&
+	if op_0 == op.Load && s.Covers(v_0) && s.IsAligned(v_0, 16) {
+		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
+		if type_0_0 == i64 && s.Supports(hasSse41, hasAvx) &&
 			finishRegAddress0(s, v, rulePMAXUWSSErm, instPMAXUWSSErm, v_1, v_0_0) {
 			return true
 		}
 	}
-	if s.Op(v_1) == op.Load && s.Covers(v_1) {
-		v_1_0 := s.Arg(v_1, 0)
-		if s.Type(v_1_0) == i64 && s.Supports(hasSse41|hasAvx, 0) &&
+	if op_1 == op.Load && s.Covers(v_1) {
+		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
+		if type_1_0 == i64 && s.Supports(hasSse41|hasAvx, 0) &&
 			finishRegAddress0(s, v, rulePMAXUWXMMrm, instPMAXUWXMMrm, v_0, v_1_0) {
 			return true
 		}
 	}
-	if s.Op(v_0) == op.Load && s.Covers(v_0) {
-		v_0_0 := s.Arg(v_0, 0)
-		if s.Type(v_0_0) == i64 && s.Supports(hasSse41|hasAvx, 0) &&
+	if op_0 == op.Load && s.Covers(v_0) {
+		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
+		if type_0_0 == i64 && s.Supports(hasSse41|hasAvx, 0) &&
 			finishRegAddress0(s, v, rulePMAXUWXMMrm, instPMAXUWXMMrm, v_1, v_0_0) {
 			return true
 		}
@@ -10396,18 +10394,18 @@ func chooseUmaxV8i16(s *match.Selector, v op.Value) bool {
 }
 
 func chooseUmaxV16i16(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
-	v_1 := s.Arg(v, 1)
-	if s.Op(v_1) == op.Load && s.Covers(v_1) {
-		v_1_0 := s.Arg(v_1, 0)
-		if s.Type(v_1_0) == i64 && s.Supports(hasSse41|hasAvx|hasAvx2, 0) &&
+	v_0, op_0, _ := s.Operand(v, 0)
+	v_1, op_1, _ := s.Operand(v, 1)
+	if op_1 == op.Load && s.Covers(v_1) {
+		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
+		if type_1_0 == i64 && s.Supports(hasSse41|hasAvx|hasAvx2, 0) &&
 			finishRegAddress0(s, v, rulePMAXUWYMMrm, instPMAXUWYMMrm, v_0, v_1_0) {
 			return true
 		}
 	}
-	if s.Op(v_0) == op.Load && s.Covers(v_0) {
-		v_0_0 := s.Arg(v_0, 0)
-		if s.Type(v_0_0) == i64 && s.Supports(hasSse41|hasAvx|hasAvx2, 0) &&
+	if op_0 == op.Load && s.Covers(v_0) {
+		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
+		if type_0_0 == i64 && s.Supports(hasSse41|hasAvx|hasAvx2, 0) &&
 			finishRegAddress0(s, v, rulePMAXUWYMMrm, instPMAXUWYMMrm, v_1, v_0_0) {
 			return true
 		}
@@ -10419,18 +10417,18 @@ func chooseUmaxV16i16(s *match.Selector, v op.Value) bool {
 }
 
 func chooseUmaxV32i16(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
-	v_1 := s.Arg(v, 1)
-	if s.Op(v_1) == op.Load && s.Covers(v_1) {
-		v_1_0 := s.Arg(v_1, 0)
-		if s.Type(v_1_0) == i64 && s.Supports(hasSse41|hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+	v_0, op_0, _ := s.Operand(v, 0)
+	v_1, op_1, _ := s.Operand(v, 1)
+	if op_1 == op.Load && s.Covers(v_1) {
+		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
+		if type_1_0 == i64 && s.Supports(hasSse41|hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 			finishRegAddress0(s, v, rulePMAXUWZMMrm, instPMAXUWZMMrm, v_0, v_1_0) {
 			return true
 		}
 	}
-	if s.Op(v_0) == op.Load && s.Covers(v_0) {
-		v_0_0 := s.Arg(v_0, 0)
-		if s.Type(v_0_0) == i64 && s.Supports(hasSse41|hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+	if op_0 == op.Load && s.Covers(v_0) {
+		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
+		if type_0_0 == i64 && s.Supports(hasSse41|hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 			finishRegAddress0(s, v, rulePMAXUWZMMrm, instPMAXUWZMMrm, v_1, v_0_0) {
 			return true
 		}
@@ -10443,32 +10441,32 @@ func chooseUmaxV32i16(s *match.Selector, v op.Value) bool {
 }
 
 func chooseUmaxV4i32(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
-	v_1 := s.Arg(v, 1)
-	if s.Op(v_1) == op.Load && s.Covers(v_1) && s.IsAligned(v_1, 16) {
-		v_1_0 := s.Arg(v_1, 0)
-		if s.Type(v_1_0) == i64 && s.Supports(hasSse41, hasAvx) &&
+	v_0, op_0, _ := s.Operand(v, 0)
+	v_1, op_1, _ := s.Operand(v, 1)
+	if op_1 == op.Load && s.Covers(v_1) && s.IsAligned(v_1, 16) {
+		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
+		if type_1_0 == i64 && s.Supports(hasSse41, hasAvx) &&
 			finishRegAddress0(s, v, rulePMAXUDSSErm, instPMAXUDSSErm, v_0, v_1_0) {
 			return true
 		}
 	}
-	if s.Op(v_0) == op.Load && s.Covers(v_0) && s.IsAligned(v_0, 16) {
-		v_0_0 := s.Arg(v_0, 0)
-		if s.Type(v_0_0) == i64 && s.Supports(hasSse41, hasAvx) &&
+	if op_0 == op.Load && s.Covers(v_0) && s.IsAligned(v_0, 16) {
+		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
+		if type_0_0 == i64 && s.Supports(hasSse41, hasAvx) &&
 			finishRegAddress0(s, v, rulePMAXUDSSErm, instPMAXUDSSErm, v_1, v_0_0) {
 			return true
 		}
 	}
-	if s.Op(v_1) == op.Load && s.Covers(v_1) {
-		v_1_0 := s.Arg(v_1, 0)
-		if s.Type(v_1_0) == i64 && s.Supports(hasSse41|hasAvx, 0) &&
+	if op_1 == op.Load && s.Covers(v_1) {
+		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
+		if type_1_0 == i64 && s.Supports(hasSse41|hasAvx, 0) &&
 			finishRegAddress0(s, v, rulePMAXUDXMMrm, instPMAXUDXMMrm, v_0, v_1_0) {
 			return true
 		}
 	}
-	if s.Op(v_0) == op.Load && s.Covers(v_0) {
-		v_0_0 := s.Arg(v_0, 0)
-		if s.Type(v_0_0) == i64 && s.Supports(hasSse41|hasAvx, 0) &&
+	if op_0 == op.Load && s.Covers(v_0) {
+		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
+		if type_0_0 == i64 && s.Supports(hasSse41|hasAvx, 0) &&
 			finishRegAddress0(s, v, rulePMAXUDXMMrm, instPMAXUDXMMrm, v_1, v_0_0) {
 			return true
 		}
@@ -10483,18 +10481,18 @@ func chooseUmaxV4i32(s *match.Selector, v op.Value) bool {
 }
 
 func chooseUmaxV8i32(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
-	v_1 := s.Arg(v, 1)
-	if s.Op(v_1) == op.Load && s.Covers(v_1) {
-		v_1_0 := s.Arg(v_1, 0)
-		if s.Type(v_1_0) == i64 && s.Supports(hasSse41|hasAvx|hasAvx2, 0) &&
+	v_0, op_0, _ := s.Operand(v, 0)
+	v_1, op_1, _ := s.Operand(v, 1)
+	if op_1 == op.Load && s.Covers(v_1) {
+		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
+		if type_1_0 == i64 && s.Supports(hasSse41|hasAvx|hasAvx2, 0) &&
 			finishRegAddress0(s, v, rulePMAXUDYMMrm, instPMAXUDYMMrm, v_0, v_1_0) {
 			return true
 		}
 	}
-	if s.Op(v_0) == op.Load && s.Covers(v_0) {
-		v_0_0 := s.Arg(v_0, 0)
-		if s.Type(v_0_0) == i64 && s.Supports(hasSse41|hasAvx|hasAvx2, 0) &&
+	if op_0 == op.Load && s.Covers(v_0) {
+		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
+		if type_0_0 == i64 && s.Supports(hasSse41|hasAvx|hasAvx2, 0) &&
 			finishRegAddress0(s, v, rulePMAXUDYMMrm, instPMAXUDYMMrm, v_1, v_0_0) {
 			return true
 		}
@@ -10506,18 +10504,18 @@ func chooseUmaxV8i32(s *match.Selector, v op.Value) bool {
 }
 
 func chooseUmaxV16i32(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
-	v_1 := s.Arg(v, 1)
-	if s.Op(v_1) == op.Load && s.Covers(v_1) {
-		v_1_0 := s.Arg(v_1, 0)
-		if s.Type(v_1_0) == i64 && s.Supports(hasSse41|hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+	v_0, op_0, _ := s.Operand(v, 0)
+	v_1, op_1, _ := s.Operand(v, 1)
+	if op_1 == op.Load && s.Covers(v_1) {
+		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
+		if type_1_0 == i64 && s.Supports(hasSse41|hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 			finishRegAddress0(s, v, rulePMAXUDZMMrm, instPMAXUDZMMrm, v_0, v_1_0) {
 			return true
 		}
 	}
-	if s.Op(v_0) == op.Load && s.Covers(v_0) {
-		v_0_0 := s.Arg(v_0, 0)
-		if s.Type(v_0_0) == i64 && s.Supports(hasSse41|hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+	if op_0 == op.Load && s.Covers(v_0) {
+		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
+		if type_0_0 == i64 && s.Supports(hasSse41|hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 			finishRegAddress0(s, v, rulePMAXUDZMMrm, instPMAXUDZMMrm, v_1, v_0_0) {
 			return true
 		}
@@ -10530,18 +10528,18 @@ func chooseUmaxV16i32(s *match.Selector, v op.Value) bool {
 }
 
 func chooseUmaxV2i64(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
-	v_1 := s.Arg(v, 1)
-	if s.Op(v_1) == op.Load && s.Covers(v_1) {
-		v_1_0 := s.Arg(v_1, 0)
-		if s.Type(v_1_0) == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+	v_0, op_0, _ := s.Operand(v, 0)
+	v_1, op_1, _ := s.Operand(v, 1)
+	if op_1 == op.Load && s.Covers(v_1) {
+		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
+		if type_1_0 == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 			finishRegAddress0(s, v, rulePMAXUQXMMrm, instPMAXUQXMMrm, v_0, v_1_0) {
 			return true
 		}
 	}
-	if s.Op(v_0) == op.Load && s.Covers(v_0) {
-		v_0_0 := s.Arg(v_0, 0)
-		if s.Type(v_0_0) == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+	if op_0 == op.Load && s.Covers(v_0) {
+		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
+		if type_0_0 == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 			finishRegAddress0(s, v, rulePMAXUQXMMrm, instPMAXUQXMMrm, v_1, v_0_0) {
 			return true
 		}
@@ -10554,18 +10552,18 @@ func chooseUmaxV2i64(s *match.Selector, v op.Value) bool {
 }
 
 func chooseUmaxV4i64(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
-	v_1 := s.Arg(v, 1)
-	if s.Op(v_1) == op.Load && s.Covers(v_1) {
-		v_1_0 := s.Arg(v_1, 0)
-		if s.Type(v_1_0) == i64 && s.Supports(hasAvx|hasAvx2|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+	v_0, op_0, _ := s.Operand(v, 0)
+	v_1, op_1, _ := s.Operand(v, 1)
+	if op_1 == op.Load && s.Covers(v_1) {
+		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
+		if type_1_0 == i64 && s.Supports(hasAvx|hasAvx2|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 			finishRegAddress0(s, v, rulePMAXUQYMMrm, instPMAXUQYMMrm, v_0, v_1_0) {
 			return true
 		}
 	}
-	if s.Op(v_0) == op.Load && s.Covers(v_0) {
-		v_0_0 := s.Arg(v_0, 0)
-		if s.Type(v_0_0) == i64 && s.Supports(hasAvx|hasAvx2|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+	if op_0 == op.Load && s.Covers(v_0) {
+		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
+		if type_0_0 == i64 && s.Supports(hasAvx|hasAvx2|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 			finishRegAddress0(s, v, rulePMAXUQYMMrm, instPMAXUQYMMrm, v_1, v_0_0) {
 			return true
 		}
@@ -10578,18 +10576,18 @@ func chooseUmaxV4i64(s *match.Selector, v op.Value) bool {
 }
 
 func chooseUmaxV8i64(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
-	v_1 := s.Arg(v, 1)
-	if s.Op(v_1) == op.Load && s.Covers(v_1) {
-		v_1_0 := s.Arg(v_1, 0)
-		if s.Type(v_1_0) == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+	v_0, op_0, _ := s.Operand(v, 0)
+	v_1, op_1, _ := s.Operand(v, 1)
+	if op_1 == op.Load && s.Covers(v_1) {
+		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
+		if type_1_0 == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 			finishRegAddress0(s, v, rulePMAXUQZMMrm, instPMAXUQZMMrm, v_0, v_1_0) {
 			return true
 		}
 	}
-	if s.Op(v_0) == op.Load && s.Covers(v_0) {
-		v_0_0 := s.Arg(v_0, 0)
-		if s.Type(v_0_0) == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+	if op_0 == op.Load && s.Covers(v_0) {
+		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
+		if type_0_0 == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 			finishRegAddress0(s, v, rulePMAXUQZMMrm, instPMAXUQZMMrm, v_1, v_0_0) {
 			return true
 		}
@@ -10656,32 +10654,32 @@ func chooseSmin(s *match.Selector, v op.Value) bool {
 }
 
 func chooseSminV8i16(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
-	v_1 := s.Arg(v, 1)
-	if s.Op(v_1) == op.Load && s.Covers(v_1) && s.IsAligned(v_1, 16) {
-		v_1_0 := s.Arg(v_1, 0)
-		if s.Type(v_1_0) == i64 && s.Supports(0, hasAvx) &&
+	v_0, op_0, _ := s.Operand(v, 0)
+	v_1, op_1, _ := s.Operand(v, 1)
+	if op_1 == op.Load && s.Covers(v_1) && s.IsAligned(v_1, 16) {
+		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
+		if type_1_0 == i64 && s.Supports(0, hasAvx) &&
 			finishRegAddress0(s, v, rulePMINSWSSErm, instPMINSWSSErm, v_0, v_1_0) {
 			return true
 		}
 	}
-	if s.Op(v_0) == op.Load && s.Covers(v_0) && s.IsAligned(v_0, 16) {
-		v_0_0 := s.Arg(v_0, 0)
-		if s.Type(v_0_0) == i64 && s.Supports(0, hasAvx) &&
+	if op_0 == op.Load && s.Covers(v_0) && s.IsAligned(v_0, 16) {
+		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
+		if type_0_0 == i64 && s.Supports(0, hasAvx) &&
 			finishRegAddress0(s, v, rulePMINSWSSErm, instPMINSWSSErm, v_1, v_0_0) {
 			return true
 		}
 	}
-	if s.Op(v_1) == op.Load && s.Covers(v_1) {
-		v_1_0 := s.Arg(v_1, 0)
-		if s.Type(v_1_0) == i64 && s.Supports(hasAvx, 0) &&
+	if op_1 == op.Load && s.Covers(v_1) {
+		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
+		if type_1_0 == i64 && s.Supports(hasAvx, 0) &&
 			finishRegAddress0(s, v, rulePMINSWXMMrm, instPMINSWXMMrm, v_0, v_1_0) {
 			return true
 		}
 	}
-	if s.Op(v_0) == op.Load && s.Covers(v_0) {
-		v_0_0 := s.Arg(v_0, 0)
-		if s.Type(v_0_0) == i64 && s.Supports(hasAvx, 0) &&
+	if op_0 == op.Load && s.Covers(v_0) {
+		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
+		if type_0_0 == i64 && s.Supports(hasAvx, 0) &&
 			finishRegAddress0(s, v, rulePMINSWXMMrm, instPMINSWXMMrm, v_1, v_0_0) {
 			return true
 		}
@@ -10696,18 +10694,18 @@ func chooseSminV8i16(s *match.Selector, v op.Value) bool {
 }
 
 func chooseSminV16i16(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
-	v_1 := s.Arg(v, 1)
-	if s.Op(v_1) == op.Load && s.Covers(v_1) {
-		v_1_0 := s.Arg(v_1, 0)
-		if s.Type(v_1_0) == i64 && s.Supports(hasAvx|hasAvx2, 0) &&
+	v_0, op_0, _ := s.Operand(v, 0)
+	v_1, op_1, _ := s.Operand(v, 1)
+	if op_1 == op.Load && s.Covers(v_1) {
+		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
+		if type_1_0 == i64 && s.Supports(hasAvx|hasAvx2, 0) &&
 			finishRegAddress0(s, v, rulePMINSWYMMrm, instPMINSWYMMrm, v_0, v_1_0) {
 			return true
 		}
 	}
-	if s.Op(v_0) == op.Load && s.Covers(v_0) {
-		v_0_0 := s.Arg(v_0, 0)
-		if s.Type(v_0_0) == i64 && s.Supports(hasAvx|hasAvx2, 0) &&
+	if op_0 == op.Load && s.Covers(v_0) {
+		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
+		if type_0_0 == i64 && s.Supports(hasAvx|hasAvx2, 0) &&
 			finishRegAddress0(s, v, rulePMINSWYMMrm, instPMINSWYMMrm, v_1, v_0_0) {
 			return true
 		}
@@ -10719,18 +10717,18 @@ func chooseSminV16i16(s *match.Selector, v op.Value) bool {
 }
 
 func chooseSminV32i16(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
-	v_1 := s.Arg(v, 1)
-	if s.Op(v_1) == op.Load && s.Covers(v_1) {
-		v_1_0 := s.Arg(v_1, 0)
-		if s.Type(v_1_0) == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+	v_0, op_0, _ := s.Operand(v, 0)
+	v_1, op_1, _ := s.Operand(v, 1)
+	if op_1 == op.Load && s.Covers(v_1) {
+		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
+		if type_1_0 == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 			finishRegAddress0(s, v, rulePMINSWZMMrm, instPMINSWZMMrm, v_0, v_1_0) {
 			return true
 		}
 	}
-	if s.Op(v_0) == op.Load && s.Covers(v_0) {
-		v_0_0 := s.Arg(v_0, 0)
-		if s.Type(v_0_0) == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+	if op_0 == op.Load && s.Covers(v_0) {
+		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
+		if type_0_0 == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 			finishRegAddress0(s, v, rulePMINSWZMMrm, instPMINSWZMMrm, v_1, v_0_0) {
 			return true
 		}
@@ -10743,32 +10741,32 @@ func chooseSminV32i16(s *match.Selector, v op.Value) bool {
 }
 
 func chooseSminV16i8(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
-	v_1 := s.Arg(v, 1)
-	if s.Op(v_1) == op.Load && s.Covers(v_1) && s.IsAligned(v_1, 16) {
-		v_1_0 := s.Arg(v_1, 0)
-		if s.Type(v_1_0) == i64 && s.Supports(hasSse41, hasAvx) &&
+	v_0, op_0, _ := s.Operand(v, 0)
+	v_1, op_1, _ := s.Operand(v, 1)
+	if op_1 == op.Load && s.Covers(v_1) && s.IsAligned(v_1, 16) {
+		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
+		if type_1_0 == i64 && s.Supports(hasSse41, hasAvx) &&
 			finishRegAddress0(s, v, rulePMINSBSSErm, instPMINSBSSErm, v_0, v_1_0) {
 			return true
 		}
 	}
-	if s.Op(v_0) == op.Load && s.Covers(v_0) && s.IsAligned(v_0, 16) {
-		v_0_0 := s.Arg(v_0, 0)
-		if s.Type(v_0_0) == i64 && s.Supports(hasSse41, hasAvx) &&
+	if op_0 == op.Load && s.Covers(v_0) && s.IsAligned(v_0, 16) {
+		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
+		if type_0_0 == i64 && s.Supports(hasSse41, hasAvx) &&
 			finishRegAddress0(s, v, rulePMINSBSSErm, instPMINSBSSErm, v_1, v_0_0) {
 			return true
 		}
 	}
-	if s.Op(v_1) == op.Load && s.Covers(v_1) {
-		v_1_0 := s.Arg(v_1, 0)
-		if s.Type(v_1_0) == i64 && s.Supports(hasSse41|hasAvx, 0) &&
+	if op_1 == op.Load && s.Covers(v_1) {
+		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
+		if type_1_0 == i64 && s.Supports(hasSse41|hasAvx, 0) &&
 			finishRegAddress0(s, v, rulePMINSBXMMrm, instPMINSBXMMrm, v_0, v_1_0) {
 			return true
 		}
 	}
-	if s.Op(v_0) == op.Load && s.Covers(v_0) {
-		v_0_0 := s.Arg(v_0, 0)
-		if s.Type(v_0_0) == i64 && s.Supports(hasSse41|hasAvx, 0) &&
+	if op_0 == op.Load && s.Covers(v_0) {
+		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
+		if type_0_0 == i64 && s.Supports(hasSse41|hasAvx, 0) &&
 			finishRegAddress0(s, v, rulePMINSBXMMrm, instPMINSBXMMrm, v_1, v_0_0) {
 			return true
 		}
@@ -10783,18 +10781,18 @@ func chooseSminV16i8(s *match.Selector, v op.Value) bool {
 }
 
 func chooseSminV32i8(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
-	v_1 := s.Arg(v, 1)
-	if s.Op(v_1) == op.Load && s.Covers(v_1) {
-		v_1_0 := s.Arg(v_1, 0)
-		if s.Type(v_1_0) == i64 && s.Supports(hasSse41|hasAvx|hasAvx2, 0) &&
+	v_0, op_0, _ := s.Operand(v, 0)
+	v_1, op_1, _ := s.Operand(v, 1)
+	if op_1 == op.Load && s.Covers(v_1) {
+		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
+		if type_1_0 == i64 && s.Supports(hasSse41|hasAvx|hasAvx2, 0) &&
 			finishRegAddress0(s, v, rulePMINSBYMMrm, instPMINSBYMMrm, v_0, v_1_0) {
 			return true
 		}
 	}
-	if s.Op(v_0) == op.Load && s.Covers(v_0) {
-		v_0_0 := s.Arg(v_0, 0)
-		if s.Type(v_0_0) == i64 && s.Supports(hasSse41|hasAvx|hasAvx2, 0) &&
+	if op_0 == op.Load && s.Covers(v_0) {
+		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
+		if type_0_0 == i64 && s.Supports(hasSse41|hasAvx|hasAvx2, 0) &&
 			finishRegAddress0(s, v, rulePMINSBYMMrm, instPMINSBYMMrm, v_1, v_0_0) {
 			return true
 		}
@@ -10806,18 +10804,18 @@ func chooseSminV32i8(s *match.Selector, v op.Value) bool {
 }
 
 func chooseSminV64i8(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
-	v_1 := s.Arg(v, 1)
-	if s.Op(v_1) == op.Load && s.Covers(v_1) {
-		v_1_0 := s.Arg(v_1, 0)
-		if s.Type(v_1_0) == i64 && s.Supports(hasSse41|hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+	v_0, op_0, _ := s.Operand(v, 0)
+	v_1, op_1, _ := s.Operand(v, 1)
+	if op_1 == op.Load && s.Covers(v_1) {
+		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
+		if type_1_0 == i64 && s.Supports(hasSse41|hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 			finishRegAddress0(s, v, rulePMINSBZMMrm, instPMINSBZMMrm, v_0, v_1_0) {
 			return true
 		}
 	}
-	if s.Op(v_0) == op.Load && s.Covers(v_0) {
-		v_0_0 := s.Arg(v_0, 0)
-		if s.Type(v_0_0) == i64 && s.Supports(hasSse41|hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+	if op_0 == op.Load && s.Covers(v_0) {
+		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
+		if type_0_0 == i64 && s.Supports(hasSse41|hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 			finishRegAddress0(s, v, rulePMINSBZMMrm, instPMINSBZMMrm, v_1, v_0_0) {
 			return true
 		}
@@ -10830,32 +10828,32 @@ func chooseSminV64i8(s *match.Selector, v op.Value) bool {
 }
 
 func chooseSminV4i32(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
-	v_1 := s.Arg(v, 1)
-	if s.Op(v_1) == op.Load && s.Covers(v_1) && s.IsAligned(v_1, 16) {
-		v_1_0 := s.Arg(v_1, 0)
-		if s.Type(v_1_0) == i64 && s.Supports(hasSse41, hasAvx) &&
+	v_0, op_0, _ := s.Operand(v, 0)
+	v_1, op_1, _ := s.Operand(v, 1)
+	if op_1 == op.Load && s.Covers(v_1) && s.IsAligned(v_1, 16) {
+		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
+		if type_1_0 == i64 && s.Supports(hasSse41, hasAvx) &&
 			finishRegAddress0(s, v, rulePMINSDSSErm, instPMINSDSSErm, v_0, v_1_0) {
 			return true
 		}
 	}
-	if s.Op(v_0) == op.Load && s.Covers(v_0) && s.IsAligned(v_0, 16) {
-		v_0_0 := s.Arg(v_0, 0)
-		if s.Type(v_0_0) == i64 && s.Supports(hasSse41, hasAvx) &&
+	if op_0 == op.Load && s.Covers(v_0) && s.IsAligned(v_0, 16) {
+		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
+		if type_0_0 == i64 && s.Supports(hasSse41, hasAvx) &&
 			finishRegAddress0(s, v, rulePMINSDSSErm, instPMINSDSSErm, v_1, v_0_0) {
 			return true
 		}
 	}
-	if s.Op(v_1) == op.Load && s.Covers(v_1) {
-		v_1_0 := s.Arg(v_1, 0)
-		if s.Type(v_1_0) == i64 && s.Supports(hasSse41|hasAvx, 0) &&
+	if op_1 == op.Load && s.Covers(v_1) {
+		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
+		if type_1_0 == i64 && s.Supports(hasSse41|hasAvx, 0) &&
 			finishRegAddress0(s, v, rulePMINSDXMMrm, instPMINSDXMMrm, v_0, v_1_0) {
 			return true
 		}
 	}
-	if s.Op(v_0) == op.Load && s.Covers(v_0) {
-		v_0_0 := s.Arg(v_0, 0)
-		if s.Type(v_0_0) == i64 && s.Supports(hasSse41|hasAvx, 0) &&
+	if op_0 == op.Load && s.Covers(v_0) {
+		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
+		if type_0_0 == i64 && s.Supports(hasSse41|hasAvx, 0) &&
 			finishRegAddress0(s, v, rulePMINSDXMMrm, instPMINSDXMMrm, v_1, v_0_0) {
 			return true
 		}
@@ -10870,18 +10868,18 @@ func chooseSminV4i32(s *match.Selector, v op.Value) bool {
 }
 
 func chooseSminV8i32(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
-	v_1 := s.Arg(v, 1)
-	if s.Op(v_1) == op.Load && s.Covers(v_1) {
-		v_1_0 := s.Arg(v_1, 0)
-		if s.Type(v_1_0) == i64 && s.Supports(hasSse41|hasAvx|hasAvx2, 0) &&
+	v_0, op_0, _ := s.Operand(v, 0)
+	v_1, op_1, _ := s.Operand(v, 1)
+	if op_1 == op.Load && s.Covers(v_1) {
+		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
+		if type_1_0 == i64 && s.Supports(hasSse41|hasAvx|hasAvx2, 0) &&
 			finishRegAddress0(s, v, rulePMINSDYMMrm, instPMINSDYMMrm, v_0, v_1_0) {
 			return true
 		}
 	}
-	if s.Op(v_0) == op.Load && s.Covers(v_0) {
-		v_0_0 := s.Arg(v_0, 0)
-		if s.Type(v_0_0) == i64 && s.Supports(hasSse41|hasAvx|hasAvx2, 0) &&
+	if op_0 == op.Load && s.Covers(v_0) {
+		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
+		if type_0_0 == i64 && s.Supports(hasSse41|hasAvx|hasAvx2, 0) &&
 			finishRegAddress0(s, v, rulePMINSDYMMrm, instPMINSDYMMrm, v_1, v_0_0) {
 			return true
 		}
@@ -10893,18 +10891,18 @@ func chooseSminV8i32(s *match.Selector, v op.Value) bool {
 }
 
 func chooseSminV16i32(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
-	v_1 := s.Arg(v, 1)
-	if s.Op(v_1) == op.Load && s.Covers(v_1) {
-		v_1_0 := s.Arg(v_1, 0)
-		if s.Type(v_1_0) == i64 && s.Supports(hasSse41|hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+	v_0, op_0, _ := s.Operand(v, 0)
+	v_1, op_1, _ := s.Operand(v, 1)
+	if op_1 == op.Load && s.Covers(v_1) {
+		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
+		if type_1_0 == i64 && s.Supports(hasSse41|hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 			finishRegAddress0(s, v, rulePMINSDZMMrm, instPMINSDZMMrm, v_0, v_1_0) {
 			return true
 		}
 	}
-	if s.Op(v_0) == op.Load && s.Covers(v_0) {
-		v_0_0 := s.Arg(v_0, 0)
-		if s.Type(v_0_0) == i64 && s.Supports(hasSse41|hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+	if op_0 == op.Load && s.Covers(v_0) {
+		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
+		if type_0_0 == i64 && s.Supports(hasSse41|hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 			finishRegAddress0(s, v, rulePMINSDZMMrm, instPMINSDZMMrm, v_1, v_0_0) {
 			return true
 		}
@@ -10917,18 +10915,18 @@ func chooseSminV16i32(s *match.Selector, v op.Value) bool {
 }
 
 func chooseSminV2i64(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
-	v_1 := s.Arg(v, 1)
-	if s.Op(v_1) == op.Load && s.Covers(v_1) {
-		v_1_0 := s.Arg(v_1, 0)
-		if s.Type(v_1_0) == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+	v_0, op_0, _ := s.Operand(v, 0)
+	v_1, op_1, _ := s.Operand(v, 1)
+	if op_1 == op.Load && s.Covers(v_1) {
+		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
+		if type_1_0 == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 			finishRegAddress0(s, v, rulePMINSQXMMrm, instPMINSQXMMrm, v_0, v_1_0) {
 			return true
 		}
 	}
-	if s.Op(v_0) == op.Load && s.Covers(v_0) {
-		v_0_0 := s.Arg(v_0, 0)
-		if s.Type(v_0_0) == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+	if op_0 == op.Load && s.Covers(v_0) {
+		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
+		if type_0_0 == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 			finishRegAddress0(s, v, rulePMINSQXMMrm, instPMINSQXMMrm, v_1, v_0_0) {
 			return true
 		}
@@ -10941,18 +10939,18 @@ func chooseSminV2i64(s *match.Selector, v op.Value) bool {
 }
 
 func chooseSminV4i64(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
-	v_1 := s.Arg(v, 1)
-	if s.Op(v_1) == op.Load && s.Covers(v_1) {
-		v_1_0 := s.Arg(v_1, 0)
-		if s.Type(v_1_0) == i64 && s.Supports(hasAvx|hasAvx2|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+	v_0, op_0, _ := s.Operand(v, 0)
+	v_1, op_1, _ := s.Operand(v, 1)
+	if op_1 == op.Load && s.Covers(v_1) {
+		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
+		if type_1_0 == i64 && s.Supports(hasAvx|hasAvx2|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 			finishRegAddress0(s, v, rulePMINSQYMMrm, instPMINSQYMMrm, v_0, v_1_0) {
 			return true
 		}
 	}
-	if s.Op(v_0) == op.Load && s.Covers(v_0) {
-		v_0_0 := s.Arg(v_0, 0)
-		if s.Type(v_0_0) == i64 && s.Supports(hasAvx|hasAvx2|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+	if op_0 == op.Load && s.Covers(v_0) {
+		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
+		if type_0_0 == i64 && s.Supports(hasAvx|hasAvx2|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 			finishRegAddress0(s, v, rulePMINSQYMMrm, instPMINSQYMMrm, v_1, v_0_0) {
 			return true
 		}
@@ -10965,18 +10963,18 @@ func chooseSminV4i64(s *match.Selector, v op.Value) bool {
 }
 
 func chooseSminV8i64(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
-	v_1 := s.Arg(v, 1)
-	if s.Op(v_1) == op.Load && s.Covers(v_1) {
-		v_1_0 := s.Arg(v_1, 0)
-		if s.Type(v_1_0) == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+	v_0, op_0, _ := s.Operand(v, 0)
+	v_1, op_1, _ := s.Operand(v, 1)
+	if op_1 == op.Load && s.Covers(v_1) {
+		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
+		if type_1_0 == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 			finishRegAddress0(s, v, rulePMINSQZMMrm, instPMINSQZMMrm, v_0, v_1_0) {
 			return true
 		}
 	}
-	if s.Op(v_0) == op.Load && s.Covers(v_0) {
-		v_0_0 := s.Arg(v_0, 0)
-		if s.Type(v_0_0) == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+	if op_0 == op.Load && s.Covers(v_0) {
+		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
+		if type_0_0 == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 			finishRegAddress0(s, v, rulePMINSQZMMrm, instPMINSQZMMrm, v_1, v_0_0) {
 			return true
 		}
@@ -11043,32 +11041,32 @@ func chooseSmax(s *match.Selector, v op.Value) bool {
 }
 
 func chooseSmaxV8i16(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
-	v_1 := s.Arg(v, 1)
-	if s.Op(v_1) == op.Load && s.Covers(v_1) && s.IsAligned(v_1, 16) {
-		v_1_0 := s.Arg(v_1, 0)
-		if s.Type(v_1_0) == i64 && s.Supports(0, hasAvx) &&
+	v_0, op_0, _ := s.Operand(v, 0)
+	v_1, op_1, _ := s.Operand(v, 1)
+	if op_1 == op.Load && s.Covers(v_1) && s.IsAligned(v_1, 16) {
+		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
+		if type_1_0 == i64 && s.Supports(0, hasAvx) &&
 			finishRegAddress0(s, v, rulePMAXSWSSErm, instPMAXSWSSErm, v_0, v_1_0) {
 			return true
 		}
 	}
-	if s.Op(v_0) == op.Load && s.Covers(v_0) && s.IsAligned(v_0, 16) {
-		v_0_0 := s.Arg(v_0, 0)
-		if s.Type(v_0_0) == i64 && s.Supports(0, hasAvx) &&
+	if op_0 == op.Load && s.Covers(v_0) && s.IsAligned(v_0, 16) {
+		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
+		if type_0_0 == i64 && s.Supports(0, hasAvx) &&
 			finishRegAddress0(s, v, rulePMAXSWSSErm, instPMAXSWSSErm, v_1, v_0_0) {
 			return true
 		}
 	}
-	if s.Op(v_1) == op.Load && s.Covers(v_1) {
-		v_1_0 := s.Arg(v_1, 0)
-		if s.Type(v_1_0) == i64 && s.Supports(hasAvx, 0) &&
+	if op_1 == op.Load && s.Covers(v_1) {
+		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
+		if type_1_0 == i64 && s.Supports(hasAvx, 0) &&
 			finishRegAddress0(s, v, rulePMAXSWXMMrm, instPMAXSWXMMrm, v_0, v_1_0) {
 			return true
 		}
 	}
-	if s.Op(v_0) == op.Load && s.Covers(v_0) {
-		v_0_0 := s.Arg(v_0, 0)
-		if s.Type(v_0_0) == i64 && s.Supports(hasAvx, 0) &&
+	if op_0 == op.Load && s.Covers(v_0) {
+		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
+		if type_0_0 == i64 && s.Supports(hasAvx, 0) &&
 			finishRegAddress0(s, v, rulePMAXSWXMMrm, instPMAXSWXMMrm, v_1, v_0_0) {
 			return true
 		}
@@ -11083,18 +11081,18 @@ func chooseSmaxV8i16(s *match.Selector, v op.Value) bool {
 }
 
 func chooseSmaxV16i16(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
-	v_1 := s.Arg(v, 1)
-	if s.Op(v_1) == op.Load && s.Covers(v_1) {
-		v_1_0 := s.Arg(v_1, 0)
-		if s.Type(v_1_0) == i64 && s.Supports(hasAvx|hasAvx2, 0) &&
+	v_0, op_0, _ := s.Operand(v, 0)
+	v_1, op_1, _ := s.Operand(v, 1)
+	if op_1 == op.Load && s.Covers(v_1) {
+		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
+		if type_1_0 == i64 && s.Supports(hasAvx|hasAvx2, 0) &&
 			finishRegAddress0(s, v, rulePMAXSWYMMrm, instPMAXSWYMMrm, v_0, v_1_0) {
 			return true
 		}
 	}
-	if s.Op(v_0) == op.Load && s.Covers(v_0) {
-		v_0_0 := s.Arg(v_0, 0)
-		if s.Type(v_0_0) == i64 && s.Supports(hasAvx|hasAvx2, 0) &&
+	if op_0 == op.Load && s.Covers(v_0) {
+		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
+		if type_0_0 == i64 && s.Supports(hasAvx|hasAvx2, 0) &&
 			finishRegAddress0(s, v, rulePMAXSWYMMrm, instPMAXSWYMMrm, v_1, v_0_0) {
 			return true
 		}
@@ -11106,18 +11104,18 @@ func chooseSmaxV16i16(s *match.Selector, v op.Value) bool {
 }
 
 func chooseSmaxV32i16(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
-	v_1 := s.Arg(v, 1)
-	if s.Op(v_1) == op.Load && s.Covers(v_1) {
-		v_1_0 := s.Arg(v_1, 0)
-		if s.Type(v_1_0) == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+	v_0, op_0, _ := s.Operand(v, 0)
+	v_1, op_1, _ := s.Operand(v, 1)
+	if op_1 == op.Load && s.Covers(v_1) {
+		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
+		if type_1_0 == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 			finishRegAddress0(s, v, rulePMAXSWZMMrm, instPMAXSWZMMrm, v_0, v_1_0) {
 			return true
 		}
 	}
-	if s.Op(v_0) == op.Load && s.Covers(v_0) {
-		v_0_0 := s.Arg(v_0, 0)
-		if s.Type(v_0_0) == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+	if op_0 == op.Load && s.Covers(v_0) {
+		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
+		if type_0_0 == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 			finishRegAddress0(s, v, rulePMAXSWZMMrm, instPMAXSWZMMrm, v_1, v_0_0) {
 			return true
 		}
@@ -11130,32 +11128,32 @@ func chooseSmaxV32i16(s *match.Selector, v op.Value) bool {
 }
 
 func chooseSmaxV16i8(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
-	v_1 := s.Arg(v, 1)
-	if s.Op(v_1) == op.Load && s.Covers(v_1) && s.IsAligned(v_1, 16) {
-		v_1_0 := s.Arg(v_1, 0)
-		if s.Type(v_1_0) == i64 && s.Supports(hasSse41, hasAvx) &&
+	v_0, op_0, _ := s.Operand(v, 0)
+	v_1, op_1, _ := s.Operand(v, 1)
+	if op_1 == op.Load && s.Covers(v_1) && s.IsAligned(v_1, 16) {
+		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
+		if type_1_0 == i64 && s.Supports(hasSse41, hasAvx) &&
 			finishRegAddress0(s, v, rulePMAXSBSSErm, instPMAXSBSSErm, v_0, v_1_0) {
 			return true
 		}
 	}
-	if s.Op(v_0) == op.Load && s.Covers(v_0) && s.IsAligned(v_0, 16) {
-		v_0_0 := s.Arg(v_0, 0)
-		if s.Type(v_0_0) == i64 && s.Supports(hasSse41, hasAvx) &&
+	if op_0 == op.Load && s.Covers(v_0) && s.IsAligned(v_0, 16) {
+		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
+		if type_0_0 == i64 && s.Supports(hasSse41, hasAvx) &&
 			finishRegAddress0(s, v, rulePMAXSBSSErm, instPMAXSBSSErm, v_1, v_0_0) {
 			return true
 		}
 	}
-	if s.Op(v_1) == op.Load && s.Covers(v_1) {
-		v_1_0 := s.Arg(v_1, 0)
-		if s.Type(v_1_0) == i64 && s.Supports(hasSse41|hasAvx, 0) &&
+	if op_1 == op.Load && s.Covers(v_1) {
+		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
+		if type_1_0 == i64 && s.Supports(hasSse41|hasAvx, 0) &&
 			finishRegAddress0(s, v, rulePMAXSBXMMrm, instPMAXSBXMMrm, v_0, v_1_0) {
 			return true
 		}
 	}
-	if s.Op(v_0) == op.Load && s.Covers(v_0) {
-		v_0_0 := s.Arg(v_0, 0)
-		if s.Type(v_0_0) == i64 && s.Supports(hasSse41|hasAvx, 0) &&
+	if op_0 == op.Load && s.Covers(v_0) {
+		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
+		if type_0_0 == i64 && s.Supports(hasSse41|hasAvx, 0) &&
 			finishRegAddress0(s, v, rulePMAXSBXMMrm, instPMAXSBXMMrm, v_1, v_0_0) {
 			return true
 		}
@@ -11170,18 +11168,18 @@ func chooseSmaxV16i8(s *match.Selector, v op.Value) bool {
 }
 
 func chooseSmaxV32i8(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
-	v_1 := s.Arg(v, 1)
-	if s.Op(v_1) == op.Load && s.Covers(v_1) {
-		v_1_0 := s.Arg(v_1, 0)
-		if s.Type(v_1_0) == i64 && s.Supports(hasSse41|hasAvx|hasAvx2, 0) &&
+	v_0, op_0, _ := s.Operand(v, 0)
+	v_1, op_1, _ := s.Operand(v, 1)
+	if op_1 == op.Load && s.Covers(v_1) {
+		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
+		if type_1_0 == i64 && s.Supports(hasSse41|hasAvx|hasAvx2, 0) &&
 			finishRegAddress0(s, v, rulePMAXSBYMMrm, instPMAXSBYMMrm, v_0, v_1_0) {
 			return true
 		}
 	}
-	if s.Op(v_0) == op.Load && s.Covers(v_0) {
-		v_0_0 := s.Arg(v_0, 0)
-		if s.Type(v_0_0) == i64 && s.Supports(hasSse41|hasAvx|hasAvx2, 0) &&
+	if op_0 == op.Load && s.Covers(v_0) {
+		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
+		if type_0_0 == i64 && s.Supports(hasSse41|hasAvx|hasAvx2, 0) &&
 			finishRegAddress0(s, v, rulePMAXSBYMMrm, instPMAXSBYMMrm, v_1, v_0_0) {
 			return true
 		}
@@ -11193,18 +11191,18 @@ func chooseSmaxV32i8(s *match.Selector, v op.Value) bool {
 }
 
 func chooseSmaxV64i8(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
-	v_1 := s.Arg(v, 1)
-	if s.Op(v_1) == op.Load && s.Covers(v_1) {
-		v_1_0 := s.Arg(v_1, 0)
-		if s.Type(v_1_0) == i64 && s.Supports(hasSse41|hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+	v_0, op_0, _ := s.Operand(v, 0)
+	v_1, op_1, _ := s.Operand(v, 1)
+	if op_1 == op.Load && s.Covers(v_1) {
+		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
+		if type_1_0 == i64 && s.Supports(hasSse41|hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 			finishRegAddress0(s, v, rulePMAXSBZMMrm, instPMAXSBZMMrm, v_0, v_1_0) {
 			return true
 		}
 	}
-	if s.Op(v_0) == op.Load && s.Covers(v_0) {
-		v_0_0 := s.Arg(v_0, 0)
-		if s.Type(v_0_0) == i64 && s.Supports(hasSse41|hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+	if op_0 == op.Load && s.Covers(v_0) {
+		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
+		if type_0_0 == i64 && s.Supports(hasSse41|hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 			finishRegAddress0(s, v, rulePMAXSBZMMrm, instPMAXSBZMMrm, v_1, v_0_0) {
 			return true
 		}
@@ -11217,32 +11215,32 @@ func chooseSmaxV64i8(s *match.Selector, v op.Value) bool {
 }
 
 func chooseSmaxV4i32(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
-	v_1 := s.Arg(v, 1)
-	if s.Op(v_1) == op.Load && s.Covers(v_1) && s.IsAligned(v_1, 16) {
-		v_1_0 := s.Arg(v_1, 0)
-		if s.Type(v_1_0) == i64 && s.Supports(hasSse41, hasAvx) &&
+	v_0, op_0, _ := s.Operand(v, 0)
+	v_1, op_1, _ := s.Operand(v, 1)
+	if op_1 == op.Load && s.Covers(v_1) && s.IsAligned(v_1, 16) {
+		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
+		if type_1_0 == i64 && s.Supports(hasSse41, hasAvx) &&
 			finishRegAddress0(s, v, rulePMAXSDSSErm, instPMAXSDSSErm, v_0, v_1_0) {
 			return true
 		}
 	}
-	if s.Op(v_0) == op.Load && s.Covers(v_0) && s.IsAligned(v_0, 16) {
-		v_0_0 := s.Arg(v_0, 0)
-		if s.Type(v_0_0) == i64 && s.Supports(hasSse41, hasAvx) &&
+	if op_0 == op.Load && s.Covers(v_0) && s.IsAligned(v_0, 16) {
+		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
+		if type_0_0 == i64 && s.Supports(hasSse41, hasAvx) &&
 			finishRegAddress0(s, v, rulePMAXSDSSErm, instPMAXSDSSErm, v_1, v_0_0) {
 			return true
 		}
 	}
-	if s.Op(v_1) == op.Load && s.Covers(v_1) {
-		v_1_0 := s.Arg(v_1, 0)
-		if s.Type(v_1_0) == i64 && s.Supports(hasSse41|hasAvx, 0) &&
+	if op_1 == op.Load && s.Covers(v_1) {
+		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
+		if type_1_0 == i64 && s.Supports(hasSse41|hasAvx, 0) &&
 			finishRegAddress0(s, v, rulePMAXSDXMMrm, instPMAXSDXMMrm, v_0, v_1_0) {
 			return true
 		}
 	}
-	if s.Op(v_0) == op.Load && s.Covers(v_0) {
-		v_0_0 := s.Arg(v_0, 0)
-		if s.Type(v_0_0) == i64 && s.Supports(hasSse41|hasAvx, 0) &&
+	if op_0 == op.Load && s.Covers(v_0) {
+		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
+		if type_0_0 == i64 && s.Supports(hasSse41|hasAvx, 0) &&
 			finishRegAddress0(s, v, rulePMAXSDXMMrm, instPMAXSDXMMrm, v_1, v_0_0) {
 			return true
 		}
@@ -11257,18 +11255,18 @@ func chooseSmaxV4i32(s *match.Selector, v op.Value) bool {
 }
 
 func chooseSmaxV8i32(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
-	v_1 := s.Arg(v, 1)
-	if s.Op(v_1) == op.Load && s.Covers(v_1) {
-		v_1_0 := s.Arg(v_1, 0)
-		if s.Type(v_1_0) == i64 && s.Supports(hasSse41|hasAvx|hasAvx2, 0) &&
+	v_0, op_0, _ := s.Operand(v, 0)
+	v_1, op_1, _ := s.Operand(v, 1)
+	if op_1 == op.Load && s.Covers(v_1) {
+		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
+		if type_1_0 == i64 && s.Supports(hasSse41|hasAvx|hasAvx2, 0) &&
 			finishRegAddress0(s, v, rulePMAXSDYMMrm, instPMAXSDYMMrm, v_0, v_1_0) {
 			return true
 		}
 	}
-	if s.Op(v_0) == op.Load && s.Covers(v_0) {
-		v_0_0 := s.Arg(v_0, 0)
-		if s.Type(v_0_0) == i64 && s.Supports(hasSse41|hasAvx|hasAvx2, 0) &&
+	if op_0 == op.Load && s.Covers(v_0) {
+		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
+		if type_0_0 == i64 && s.Supports(hasSse41|hasAvx|hasAvx2, 0) &&
 			finishRegAddress0(s, v, rulePMAXSDYMMrm, instPMAXSDYMMrm, v_1, v_0_0) {
 			return true
 		}
@@ -11280,18 +11278,18 @@ func chooseSmaxV8i32(s *match.Selector, v op.Value) bool {
 }
 
 func chooseSmaxV16i32(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
-	v_1 := s.Arg(v, 1)
-	if s.Op(v_1) == op.Load && s.Covers(v_1) {
-		v_1_0 := s.Arg(v_1, 0)
-		if s.Type(v_1_0) == i64 && s.Supports(hasSse41|hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+	v_0, op_0, _ := s.Operand(v, 0)
+	v_1, op_1, _ := s.Operand(v, 1)
+	if op_1 == op.Load && s.Covers(v_1) {
+		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
+		if type_1_0 == i64 && s.Supports(hasSse41|hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 			finishRegAddress0(s, v, rulePMAXSDZMMrm, instPMAXSDZMMrm, v_0, v_1_0) {
 			return true
 		}
 	}
-	if s.Op(v_0) == op.Load && s.Covers(v_0) {
-		v_0_0 := s.Arg(v_0, 0)
-		if s.Type(v_0_0) == i64 && s.Supports(hasSse41|hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+	if op_0 == op.Load && s.Covers(v_0) {
+		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
+		if type_0_0 == i64 && s.Supports(hasSse41|hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 			finishRegAddress0(s, v, rulePMAXSDZMMrm, instPMAXSDZMMrm, v_1, v_0_0) {
 			return true
 		}
@@ -11304,18 +11302,18 @@ func chooseSmaxV16i32(s *match.Selector, v op.Value) bool {
 }
 
 func chooseSmaxV2i64(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
-	v_1 := s.Arg(v, 1)
-	if s.Op(v_1) == op.Load && s.Covers(v_1) {
-		v_1_0 := s.Arg(v_1, 0)
-		if s.Type(v_1_0) == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+	v_0, op_0, _ := s.Operand(v, 0)
+	v_1, op_1, _ := s.Operand(v, 1)
+	if op_1 == op.Load && s.Covers(v_1) {
+		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
+		if type_1_0 == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 			finishRegAddress0(s, v, rulePMAXSQXMMrm, instPMAXSQXMMrm, v_0, v_1_0) {
 			return true
 		}
 	}
-	if s.Op(v_0) == op.Load && s.Covers(v_0) {
-		v_0_0 := s.Arg(v_0, 0)
-		if s.Type(v_0_0) == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+	if op_0 == op.Load && s.Covers(v_0) {
+		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
+		if type_0_0 == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 			finishRegAddress0(s, v, rulePMAXSQXMMrm, instPMAXSQXMMrm, v_1, v_0_0) {
 			return true
 		}
@@ -11328,18 +11326,18 @@ func chooseSmaxV2i64(s *match.Selector, v op.Value) bool {
 }
 
 func chooseSmaxV4i64(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
-	v_1 := s.Arg(v, 1)
-	if s.Op(v_1) == op.Load && s.Covers(v_1) {
-		v_1_0 := s.Arg(v_1, 0)
-		if s.Type(v_1_0) == i64 && s.Supports(hasAvx|hasAvx2|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+	v_0, op_0, _ := s.Operand(v, 0)
+	v_1, op_1, _ := s.Operand(v, 1)
+	if op_1 == op.Load && s.Covers(v_1) {
+		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
+		if type_1_0 == i64 && s.Supports(hasAvx|hasAvx2|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 			finishRegAddress0(s, v, rulePMAXSQYMMrm, instPMAXSQYMMrm, v_0, v_1_0) {
 			return true
 		}
 	}
-	if s.Op(v_0) == op.Load && s.Covers(v_0) {
-		v_0_0 := s.Arg(v_0, 0)
-		if s.Type(v_0_0) == i64 && s.Supports(hasAvx|hasAvx2|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+	if op_0 == op.Load && s.Covers(v_0) {
+		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
+		if type_0_0 == i64 && s.Supports(hasAvx|hasAvx2|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 			finishRegAddress0(s, v, rulePMAXSQYMMrm, instPMAXSQYMMrm, v_1, v_0_0) {
 			return true
 		}
@@ -11352,18 +11350,18 @@ func chooseSmaxV4i64(s *match.Selector, v op.Value) bool {
 }
 
 func chooseSmaxV8i64(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
-	v_1 := s.Arg(v, 1)
-	if s.Op(v_1) == op.Load && s.Covers(v_1) {
-		v_1_0 := s.Arg(v_1, 0)
-		if s.Type(v_1_0) == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+	v_0, op_0, _ := s.Operand(v, 0)
+	v_1, op_1, _ := s.Operand(v, 1)
+	if op_1 == op.Load && s.Covers(v_1) {
+		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
+		if type_1_0 == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 			finishRegAddress0(s, v, rulePMAXSQZMMrm, instPMAXSQZMMrm, v_0, v_1_0) {
 			return true
 		}
 	}
-	if s.Op(v_0) == op.Load && s.Covers(v_0) {
-		v_0_0 := s.Arg(v_0, 0)
-		if s.Type(v_0_0) == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+	if op_0 == op.Load && s.Covers(v_0) {
+		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
+		if type_0_0 == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 			finishRegAddress0(s, v, rulePMAXSQZMMrm, instPMAXSQZMMrm, v_1, v_0_0) {
 			return true
 		}
@@ -11376,16 +11374,16 @@ func chooseSmaxV8i64(s *match.Selector, v op.Value) bool {
 }
 
 func chooseAbs(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
+	v_0, op_0, _ := s.Operand(v, 0)
 	switch s.Type(v) {
 	case v16i8:
 		if chooseAbsV16i8(s, v) {
 			return true
 		}
 	case v32i8:
-		if s.Op(v_0) == op.Load && s.Covers(v_0) {
-			v_0_0 := s.Arg(v_0, 0)
-			if s.Type(v_0_0) == i64 && s.Supports(hasSsse3|hasAvx|hasAvx2, 0) &&
+		if op_0 == op.Load && s.Covers(v_0) {
+			v_0_0, _, type_0_0 := s.Operand(v_0, 0)
+			if type_0_0 == i64 && s.Supports(hasSsse3|hasAvx|hasAvx2, 0) &&
 				finishAddress0(s, v, rulePABSBYMMrm, instPABSBYMMrm, v_0_0) {
 				return true
 			}
@@ -11394,9 +11392,9 @@ func chooseAbs(s *match.Selector, v op.Value) bool {
 			return true
 		}
 	case v64i8:
-		if s.Op(v_0) == op.Load && s.Covers(v_0) {
-			v_0_0 := s.Arg(v_0, 0)
-			if s.Type(v_0_0) == i64 && s.Supports(hasSsse3|hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+		if op_0 == op.Load && s.Covers(v_0) {
+			v_0_0, _, type_0_0 := s.Operand(v_0, 0)
+			if type_0_0 == i64 && s.Supports(hasSsse3|hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 				finishAddress0(s, v, rulePABSBZMMrm, instPABSBZMMrm, v_0_0) {
 				return true
 			}
@@ -11410,9 +11408,9 @@ func chooseAbs(s *match.Selector, v op.Value) bool {
 			return true
 		}
 	case v16i16:
-		if s.Op(v_0) == op.Load && s.Covers(v_0) {
-			v_0_0 := s.Arg(v_0, 0)
-			if s.Type(v_0_0) == i64 && s.Supports(hasSsse3|hasAvx|hasAvx2, 0) &&
+		if op_0 == op.Load && s.Covers(v_0) {
+			v_0_0, _, type_0_0 := s.Operand(v_0, 0)
+			if type_0_0 == i64 && s.Supports(hasSsse3|hasAvx|hasAvx2, 0) &&
 				finishAddress0(s, v, rulePABSWYMMrm, instPABSWYMMrm, v_0_0) {
 				return true
 			}
@@ -11421,9 +11419,9 @@ func chooseAbs(s *match.Selector, v op.Value) bool {
 			return true
 		}
 	case v32i16:
-		if s.Op(v_0) == op.Load && s.Covers(v_0) {
-			v_0_0 := s.Arg(v_0, 0)
-			if s.Type(v_0_0) == i64 && s.Supports(hasSsse3|hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+		if op_0 == op.Load && s.Covers(v_0) {
+			v_0_0, _, type_0_0 := s.Operand(v_0, 0)
+			if type_0_0 == i64 && s.Supports(hasSsse3|hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 				finishAddress0(s, v, rulePABSWZMMrm, instPABSWZMMrm, v_0_0) {
 				return true
 			}
@@ -11437,9 +11435,9 @@ func chooseAbs(s *match.Selector, v op.Value) bool {
 			return true
 		}
 	case v8i32:
-		if s.Op(v_0) == op.Load && s.Covers(v_0) {
-			v_0_0 := s.Arg(v_0, 0)
-			if s.Type(v_0_0) == i64 && s.Supports(hasSsse3|hasAvx|hasAvx2, 0) &&
+		if op_0 == op.Load && s.Covers(v_0) {
+			v_0_0, _, type_0_0 := s.Operand(v_0, 0)
+			if type_0_0 == i64 && s.Supports(hasSsse3|hasAvx|hasAvx2, 0) &&
 				finishAddress0(s, v, rulePABSDYMMrm, instPABSDYMMrm, v_0_0) {
 				return true
 			}
@@ -11448,9 +11446,9 @@ func chooseAbs(s *match.Selector, v op.Value) bool {
 			return true
 		}
 	case v16i32:
-		if s.Op(v_0) == op.Load && s.Covers(v_0) {
-			v_0_0 := s.Arg(v_0, 0)
-			if s.Type(v_0_0) == i64 && s.Supports(hasSsse3|hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+		if op_0 == op.Load && s.Covers(v_0) {
+			v_0_0, _, type_0_0 := s.Operand(v_0, 0)
+			if type_0_0 == i64 && s.Supports(hasSsse3|hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 				finishAddress0(s, v, rulePABSDZMMrm, instPABSDZMMrm, v_0_0) {
 				return true
 			}
@@ -11460,9 +11458,9 @@ func chooseAbs(s *match.Selector, v op.Value) bool {
 			return true
 		}
 	case v2i64:
-		if s.Op(v_0) == op.Load && s.Covers(v_0) {
-			v_0_0 := s.Arg(v_0, 0)
-			if s.Type(v_0_0) == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+		if op_0 == op.Load && s.Covers(v_0) {
+			v_0_0, _, type_0_0 := s.Operand(v_0, 0)
+			if type_0_0 == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 				finishAddress0(s, v, rulePABSQXMMrm, instPABSQXMMrm, v_0_0) {
 				return true
 			}
@@ -11472,9 +11470,9 @@ func chooseAbs(s *match.Selector, v op.Value) bool {
 			return true
 		}
 	case v4i64:
-		if s.Op(v_0) == op.Load && s.Covers(v_0) {
-			v_0_0 := s.Arg(v_0, 0)
-			if s.Type(v_0_0) == i64 && s.Supports(hasAvx|hasAvx2|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+		if op_0 == op.Load && s.Covers(v_0) {
+			v_0_0, _, type_0_0 := s.Operand(v_0, 0)
+			if type_0_0 == i64 && s.Supports(hasAvx|hasAvx2|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 				finishAddress0(s, v, rulePABSQYMMrm, instPABSQYMMrm, v_0_0) {
 				return true
 			}
@@ -11484,9 +11482,9 @@ func chooseAbs(s *match.Selector, v op.Value) bool {
 			return true
 		}
 	case v8i64:
-		if s.Op(v_0) == op.Load && s.Covers(v_0) {
-			v_0_0 := s.Arg(v_0, 0)
-			if s.Type(v_0_0) == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+		if op_0 == op.Load && s.Covers(v_0) {
+			v_0_0, _, type_0_0 := s.Operand(v_0, 0)
+			if type_0_0 == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 				finishAddress0(s, v, rulePABSQZMMrm, instPABSQZMMrm, v_0_0) {
 				return true
 			}
@@ -11500,17 +11498,17 @@ func chooseAbs(s *match.Selector, v op.Value) bool {
 }
 
 func chooseAbsV16i8(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
-	if s.Op(v_0) == op.Load && s.Covers(v_0) {
+	v_0, op_0, _ := s.Operand(v, 0)
+	if op_0 == op.Load && s.Covers(v_0) {
 		if s.IsAligned(v_0, 16) {
-			v_0_0 := s.Arg(v_0, 0)
-			if s.Type(v_0_0) == i64 && s.Supports(hasSsse3, hasAvx) &&
+			v_0_0, _, type_0_0 := s.Operand(v_0, 0)
+			if type_0_0 == i64 && s.Supports(hasSsse3, hasAvx) &&
 				finishAddress0(s, v, rulePABSBSSErm, instPABSBSSErm, v_0_0) {
 				return true
 			}
 		}
-		v_0_0 := s.Arg(v_0, 0)
-		if s.Type(v_0_0) == i64 && s.Supports(hasSsse3|hasAvx, 0) &&
+		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
+		if type_0_0 == i64 && s.Supports(hasSsse3|hasAvx, 0) &&
 			finishAddress0(s, v, rulePABSBXMMrm, instPABSBXMMrm, v_0_0) {
 			return true
 		}
@@ -11525,17 +11523,17 @@ func chooseAbsV16i8(s *match.Selector, v op.Value) bool {
 }
 
 func chooseAbsV8i16(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
-	if s.Op(v_0) == op.Load && s.Covers(v_0) {
+	v_0, op_0, _ := s.Operand(v, 0)
+	if op_0 == op.Load && s.Covers(v_0) {
 		if s.IsAligned(v_0, 16) {
-			v_0_0 := s.Arg(v_0, 0)
-			if s.Type(v_0_0) == i64 && s.Supports(hasSsse3, hasAvx) &&
+			v_0_0, _, type_0_0 := s.Operand(v_0, 0)
+			if type_0_0 == i64 && s.Supports(hasSsse3, hasAvx) &&
 				finishAddress0(s, v, rulePABSWSSErm, instPABSWSSErm, v_0_0) {
 				return true
 			}
 		}
-		v_0_0 := s.Arg(v_0, 0)
-		if s.Type(v_0_0) == i64 && s.Supports(hasSsse3|hasAvx, 0) &&
+		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
+		if type_0_0 == i64 && s.Supports(hasSsse3|hasAvx, 0) &&
 			finishAddress0(s, v, rulePABSWXMMrm, instPABSWXMMrm, v_0_0) {
 			return true
 		}
@@ -11550,17 +11548,17 @@ func chooseAbsV8i16(s *match.Selector, v op.Value) bool {
 }
 
 func chooseAbsV4i32(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
-	if s.Op(v_0) == op.Load && s.Covers(v_0) {
+	v_0, op_0, _ := s.Operand(v, 0)
+	if op_0 == op.Load && s.Covers(v_0) {
 		if s.IsAligned(v_0, 16) {
-			v_0_0 := s.Arg(v_0, 0)
-			if s.Type(v_0_0) == i64 && s.Supports(hasSsse3, hasAvx) &&
+			v_0_0, _, type_0_0 := s.Operand(v_0, 0)
+			if type_0_0 == i64 && s.Supports(hasSsse3, hasAvx) &&
 				finishAddress0(s, v, rulePABSDSSErm, instPABSDSSErm, v_0_0) {
 				return true
 			}
 		}
-		v_0_0 := s.Arg(v_0, 0)
-		if s.Type(v_0_0) == i64 && s.Supports(hasSsse3|hasAvx, 0) &&
+		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
+		if type_0_0 == i64 && s.Supports(hasSsse3|hasAvx, 0) &&
 			finishAddress0(s, v, rulePABSDXMMrm, instPABSDXMMrm, v_0_0) {
 			return true
 		}
@@ -11577,10 +11575,10 @@ func chooseAbsV4i32(s *match.Selector, v op.Value) bool {
 func chooseFshl(s *match.Selector, v op.Value) bool {
 	v_0 := s.Arg(v, 0)
 	v_1 := s.Arg(v, 1)
-	v_2 := s.Arg(v, 2)
+	v_2, op_2, _ := s.Operand(v, 2)
 	switch s.Type(v) {
 	case i32:
-		if s.Op(v_2) == op.Const && s.InUnsignedRange(v_2, 0, 31) &&
+		if op_2 == op.Const && s.InUnsignedRange(v_2, 0, 31) &&
 			finishRegRegUnsigned(s, v, ruleSHLD32ri, instSHLD32ri, v_0, v_1, v_2) {
 			return true
 		}
@@ -11588,7 +11586,7 @@ func chooseFshl(s *match.Selector, v op.Value) bool {
 			return true
 		}
 	case i64:
-		if s.Op(v_2) == op.Const && s.InUnsignedRange(v_2, 0, 63) &&
+		if op_2 == op.Const && s.InUnsignedRange(v_2, 0, 63) &&
 			finishRegRegUnsigned(s, v, ruleSHLD64ri, instSHLD64ri, v_0, v_1, v_2) {
 			return true
 		}
@@ -11602,10 +11600,10 @@ func chooseFshl(s *match.Selector, v op.Value) bool {
 func chooseFshr(s *match.Selector, v op.Value) bool {
 	v_0 := s.Arg(v, 0)
 	v_1 := s.Arg(v, 1)
-	v_2 := s.Arg(v, 2)
+	v_2, op_2, _ := s.Operand(v, 2)
 	switch s.Type(v) {
 	case i32:
-		if s.Op(v_2) == op.Const && s.InUnsignedRange(v_2, 0, 31) &&
+		if op_2 == op.Const && s.InUnsignedRange(v_2, 0, 31) &&
 			finishRegRegUnsigned(s, v, ruleSHRD32ri, instSHRD32ri, v_0, v_1, v_2) {
 			return true
 		}
@@ -11613,7 +11611,7 @@ func chooseFshr(s *match.Selector, v op.Value) bool {
 			return true
 		}
 	case i64:
-		if s.Op(v_2) == op.Const && s.InUnsignedRange(v_2, 0, 63) &&
+		if op_2 == op.Const && s.InUnsignedRange(v_2, 0, 63) &&
 			finishRegRegUnsigned(s, v, ruleSHRD64ri, instSHRD64ri, v_0, v_1, v_2) {
 			return true
 		}
@@ -11626,7 +11624,7 @@ func chooseFshr(s *match.Selector, v op.Value) bool {
 
 func chooseRotl(s *match.Selector, v op.Value) bool {
 	v_0 := s.Arg(v, 0)
-	v_1 := s.Arg(v, 1)
+	v_1, op_1, _ := s.Operand(v, 1)
 	switch s.Type(v) {
 	case i32:
 		if chooseRotlI32(s, v) {
@@ -11637,7 +11635,7 @@ func chooseRotl(s *match.Selector, v op.Value) bool {
 			return true
 		}
 	case i8:
-		if s.Op(v_1) == op.Const && s.InUnsignedRange(v_1, 0, 7) &&
+		if op_1 == op.Const && s.InUnsignedRange(v_1, 0, 7) &&
 			finishRegUnsigned(s, v, ruleROL8ri, instROL8ri, v_0, v_1) {
 			return true
 		}
@@ -11645,7 +11643,7 @@ func chooseRotl(s *match.Selector, v op.Value) bool {
 			return true
 		}
 	case i16:
-		if s.Op(v_1) == op.Const && s.InUnsignedRange(v_1, 0, 15) &&
+		if op_1 == op.Const && s.InUnsignedRange(v_1, 0, 15) &&
 			finishRegUnsigned(s, v, ruleROL16ri, instROL16ri, v_0, v_1) {
 			return true
 		}
@@ -11653,9 +11651,9 @@ func chooseRotl(s *match.Selector, v op.Value) bool {
 			return true
 		}
 	case v4i32:
-		if s.Op(v_1) == op.Load && s.Covers(v_1) {
-			v_1_0 := s.Arg(v_1, 0)
-			if s.Type(v_1_0) == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+		if op_1 == op.Load && s.Covers(v_1) {
+			v_1_0, _, type_1_0 := s.Operand(v_1, 0)
+			if type_1_0 == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 				finishRegAddress0(s, v, rulePROLVDXMMrm, instPROLVDXMMrm, v_0, v_1_0) {
 				return true
 			}
@@ -11665,9 +11663,9 @@ func chooseRotl(s *match.Selector, v op.Value) bool {
 			return true
 		}
 	case v8i32:
-		if s.Op(v_1) == op.Load && s.Covers(v_1) {
-			v_1_0 := s.Arg(v_1, 0)
-			if s.Type(v_1_0) == i64 && s.Supports(hasAvx|hasAvx2|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+		if op_1 == op.Load && s.Covers(v_1) {
+			v_1_0, _, type_1_0 := s.Operand(v_1, 0)
+			if type_1_0 == i64 && s.Supports(hasAvx|hasAvx2|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 				finishRegAddress0(s, v, rulePROLVDYMMrm, instPROLVDYMMrm, v_0, v_1_0) {
 				return true
 			}
@@ -11677,9 +11675,9 @@ func chooseRotl(s *match.Selector, v op.Value) bool {
 			return true
 		}
 	case v16i32:
-		if s.Op(v_1) == op.Load && s.Covers(v_1) {
-			v_1_0 := s.Arg(v_1, 0)
-			if s.Type(v_1_0) == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+		if op_1 == op.Load && s.Covers(v_1) {
+			v_1_0, _, type_1_0 := s.Operand(v_1, 0)
+			if type_1_0 == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 				finishRegAddress0(s, v, rulePROLVDZMMrm, instPROLVDZMMrm, v_0, v_1_0) {
 				return true
 			}
@@ -11689,9 +11687,9 @@ func chooseRotl(s *match.Selector, v op.Value) bool {
 			return true
 		}
 	case v2i64:
-		if s.Op(v_1) == op.Load && s.Covers(v_1) {
-			v_1_0 := s.Arg(v_1, 0)
-			if s.Type(v_1_0) == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+		if op_1 == op.Load && s.Covers(v_1) {
+			v_1_0, _, type_1_0 := s.Operand(v_1, 0)
+			if type_1_0 == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 				finishRegAddress0(s, v, rulePROLVQXMMrm, instPROLVQXMMrm, v_0, v_1_0) {
 				return true
 			}
@@ -11701,9 +11699,9 @@ func chooseRotl(s *match.Selector, v op.Value) bool {
 			return true
 		}
 	case v4i64:
-		if s.Op(v_1) == op.Load && s.Covers(v_1) {
-			v_1_0 := s.Arg(v_1, 0)
-			if s.Type(v_1_0) == i64 && s.Supports(hasAvx|hasAvx2|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+		if op_1 == op.Load && s.Covers(v_1) {
+			v_1_0, _, type_1_0 := s.Operand(v_1, 0)
+			if type_1_0 == i64 && s.Supports(hasAvx|hasAvx2|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 				finishRegAddress0(s, v, rulePROLVQYMMrm, instPROLVQYMMrm, v_0, v_1_0) {
 				return true
 			}
@@ -11713,9 +11711,9 @@ func chooseRotl(s *match.Selector, v op.Value) bool {
 			return true
 		}
 	case v8i64:
-		if s.Op(v_1) == op.Load && s.Covers(v_1) {
-			v_1_0 := s.Arg(v_1, 0)
-			if s.Type(v_1_0) == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+		if op_1 == op.Load && s.Covers(v_1) {
+			v_1_0, _, type_1_0 := s.Operand(v_1, 0)
+			if type_1_0 == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 				finishRegAddress0(s, v, rulePROLVQZMMrm, instPROLVQZMMrm, v_0, v_1_0) {
 				return true
 			}
@@ -11730,8 +11728,8 @@ func chooseRotl(s *match.Selector, v op.Value) bool {
 
 func chooseRotlI32(s *match.Selector, v op.Value) bool {
 	v_0 := s.Arg(v, 0)
-	v_1 := s.Arg(v, 1)
-	switch s.Op(v_1) {
+	v_1, op_1, _ := s.Operand(v, 1)
+	switch op_1 {
 	case op.Const:
 		if s.InUnsignedRange(v_1, 0, 31) {
 			if s.Supports(hasBmi2, 0) && applyRotlI32AsRORX32_8fb5(s, v, v_0, v_1) {
@@ -11743,8 +11741,8 @@ func chooseRotlI32(s *match.Selector, v op.Value) bool {
 		}
 	case op.And:
 		if s.Covers(v_1) {
-			v_1_1 := s.Arg(v_1, 1)
-			if s.Op(v_1_1) == op.Const && s.IsNumber(v_1_1, 31) &&
+			v_1_1, op_1_1, _ := s.Operand(v_1, 1)
+			if op_1_1 == op.Const && s.IsNumber(v_1_1, 31) &&
 				finishRegReg(s, v, ruleRotlI32AsROL32rCL_1fe3, instROL32rCL, v_0, s.Arg(v_1, 0)) {
 				return true
 			}
@@ -11758,8 +11756,8 @@ func chooseRotlI32(s *match.Selector, v op.Value) bool {
 
 func chooseRotlI64(s *match.Selector, v op.Value) bool {
 	v_0 := s.Arg(v, 0)
-	v_1 := s.Arg(v, 1)
-	switch s.Op(v_1) {
+	v_1, op_1, _ := s.Operand(v, 1)
+	switch op_1 {
 	case op.Const:
 		if s.InUnsignedRange(v_1, 0, 63) {
 			if s.Supports(hasBmi2, 0) && applyRotlI64AsRORX64_9402(s, v, v_0, v_1) {
@@ -11771,8 +11769,8 @@ func chooseRotlI64(s *match.Selector, v op.Value) bool {
 		}
 	case op.And:
 		if s.Covers(v_1) {
-			v_1_1 := s.Arg(v_1, 1)
-			if s.Op(v_1_1) == op.Const && s.IsNumber(v_1_1, 63) &&
+			v_1_1, op_1_1, _ := s.Operand(v_1, 1)
+			if op_1_1 == op.Const && s.IsNumber(v_1_1, 63) &&
 				finishRegReg(s, v, ruleRotlI64AsROL64rCL_d18e, instROL64rCL, v_0, s.Arg(v_1, 0)) {
 				return true
 			}
@@ -11786,7 +11784,7 @@ func chooseRotlI64(s *match.Selector, v op.Value) bool {
 
 func chooseRotr(s *match.Selector, v op.Value) bool {
 	v_0 := s.Arg(v, 0)
-	v_1 := s.Arg(v, 1)
+	v_1, op_1, _ := s.Operand(v, 1)
 	switch s.Type(v) {
 	case i32:
 		if chooseRotrI32(s, v) {
@@ -11797,7 +11795,7 @@ func chooseRotr(s *match.Selector, v op.Value) bool {
 			return true
 		}
 	case i8:
-		if s.Op(v_1) == op.Const && s.InUnsignedRange(v_1, 0, 7) &&
+		if op_1 == op.Const && s.InUnsignedRange(v_1, 0, 7) &&
 			finishRegUnsigned(s, v, ruleROR8ri, instROR8ri, v_0, v_1) {
 			return true
 		}
@@ -11805,7 +11803,7 @@ func chooseRotr(s *match.Selector, v op.Value) bool {
 			return true
 		}
 	case i16:
-		if s.Op(v_1) == op.Const && s.InUnsignedRange(v_1, 0, 15) &&
+		if op_1 == op.Const && s.InUnsignedRange(v_1, 0, 15) &&
 			finishRegUnsigned(s, v, ruleROR16ri, instROR16ri, v_0, v_1) {
 			return true
 		}
@@ -11813,9 +11811,9 @@ func chooseRotr(s *match.Selector, v op.Value) bool {
 			return true
 		}
 	case v4i32:
-		if s.Op(v_1) == op.Load && s.Covers(v_1) {
-			v_1_0 := s.Arg(v_1, 0)
-			if s.Type(v_1_0) == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+		if op_1 == op.Load && s.Covers(v_1) {
+			v_1_0, _, type_1_0 := s.Operand(v_1, 0)
+			if type_1_0 == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 				finishRegAddress0(s, v, rulePRORVDXMMrm, instPRORVDXMMrm, v_0, v_1_0) {
 				return true
 			}
@@ -11825,9 +11823,9 @@ func chooseRotr(s *match.Selector, v op.Value) bool {
 			return true
 		}
 	case v8i32:
-		if s.Op(v_1) == op.Load && s.Covers(v_1) {
-			v_1_0 := s.Arg(v_1, 0)
-			if s.Type(v_1_0) == i64 && s.Supports(hasAvx|hasAvx2|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+		if op_1 == op.Load && s.Covers(v_1) {
+			v_1_0, _, type_1_0 := s.Operand(v_1, 0)
+			if type_1_0 == i64 && s.Supports(hasAvx|hasAvx2|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 				finishRegAddress0(s, v, rulePRORVDYMMrm, instPRORVDYMMrm, v_0, v_1_0) {
 				return true
 			}
@@ -11837,9 +11835,9 @@ func chooseRotr(s *match.Selector, v op.Value) bool {
 			return true
 		}
 	case v16i32:
-		if s.Op(v_1) == op.Load && s.Covers(v_1) {
-			v_1_0 := s.Arg(v_1, 0)
-			if s.Type(v_1_0) == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+		if op_1 == op.Load && s.Covers(v_1) {
+			v_1_0, _, type_1_0 := s.Operand(v_1, 0)
+			if type_1_0 == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 				finishRegAddress0(s, v, rulePRORVDZMMrm, instPRORVDZMMrm, v_0, v_1_0) {
 				return true
 			}
@@ -11849,9 +11847,9 @@ func chooseRotr(s *match.Selector, v op.Value) bool {
 			return true
 		}
 	case v2i64:
-		if s.Op(v_1) == op.Load && s.Covers(v_1) {
-			v_1_0 := s.Arg(v_1, 0)
-			if s.Type(v_1_0) == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+		if op_1 == op.Load && s.Covers(v_1) {
+			v_1_0, _, type_1_0 := s.Operand(v_1, 0)
+			if type_1_0 == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 				finishRegAddress0(s, v, rulePRORVQXMMrm, instPRORVQXMMrm, v_0, v_1_0) {
 				return true
 			}
@@ -11861,9 +11859,9 @@ func chooseRotr(s *match.Selector, v op.Value) bool {
 			return true
 		}
 	case v4i64:
-		if s.Op(v_1) == op.Load && s.Covers(v_1) {
-			v_1_0 := s.Arg(v_1, 0)
-			if s.Type(v_1_0) == i64 && s.Supports(hasAvx|hasAvx2|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+		if op_1 == op.Load && s.Covers(v_1) {
+			v_1_0, _, type_1_0 := s.Operand(v_1, 0)
+			if type_1_0 == i64 && s.Supports(hasAvx|hasAvx2|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 				finishRegAddress0(s, v, rulePRORVQYMMrm, instPRORVQYMMrm, v_0, v_1_0) {
 				return true
 			}
@@ -11873,9 +11871,9 @@ func chooseRotr(s *match.Selector, v op.Value) bool {
 			return true
 		}
 	case v8i64:
-		if s.Op(v_1) == op.Load && s.Covers(v_1) {
-			v_1_0 := s.Arg(v_1, 0)
-			if s.Type(v_1_0) == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+		if op_1 == op.Load && s.Covers(v_1) {
+			v_1_0, _, type_1_0 := s.Operand(v_1, 0)
+			if type_1_0 == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 				finishRegAddress0(s, v, rulePRORVQZMMrm, instPRORVQZMMrm, v_0, v_1_0) {
 				return true
 			}
@@ -11890,8 +11888,8 @@ func chooseRotr(s *match.Selector, v op.Value) bool {
 
 func chooseRotrI32(s *match.Selector, v op.Value) bool {
 	v_0 := s.Arg(v, 0)
-	v_1 := s.Arg(v, 1)
-	switch s.Op(v_1) {
+	v_1, op_1, _ := s.Operand(v, 1)
+	switch op_1 {
 	case op.Const:
 		if s.InUnsignedRange(v_1, 0, 31) {
 			if s.Supports(hasBmi2, 0) && finishRegUnsigned(s, v, ruleRORX32, instRORX32, v_0, v_1) {
@@ -11903,8 +11901,8 @@ func chooseRotrI32(s *match.Selector, v op.Value) bool {
 		}
 	case op.And:
 		if s.Covers(v_1) {
-			v_1_1 := s.Arg(v_1, 1)
-			if s.Op(v_1_1) == op.Const && s.IsNumber(v_1_1, 31) &&
+			v_1_1, op_1_1, _ := s.Operand(v_1, 1)
+			if op_1_1 == op.Const && s.IsNumber(v_1_1, 31) &&
 				finishRegReg(s, v, ruleRotrI32AsROR32rCL_446f, instROR32rCL, v_0, s.Arg(v_1, 0)) {
 				return true
 			}
@@ -11918,8 +11916,8 @@ func chooseRotrI32(s *match.Selector, v op.Value) bool {
 
 func chooseRotrI64(s *match.Selector, v op.Value) bool {
 	v_0 := s.Arg(v, 0)
-	v_1 := s.Arg(v, 1)
-	switch s.Op(v_1) {
+	v_1, op_1, _ := s.Operand(v, 1)
+	switch op_1 {
 	case op.Const:
 		if s.InUnsignedRange(v_1, 0, 63) {
 			if s.Supports(hasBmi2, 0) && finishRegUnsigned(s, v, ruleRORX64, instRORX64, v_0, v_1) {
@@ -11931,8 +11929,8 @@ func chooseRotrI64(s *match.Selector, v op.Value) bool {
 		}
 	case op.And:
 		if s.Covers(v_1) {
-			v_1_1 := s.Arg(v_1, 1)
-			if s.Op(v_1_1) == op.Const && s.IsNumber(v_1_1, 63) &&
+			v_1_1, op_1_1, _ := s.Operand(v_1, 1)
+			if op_1_1 == op.Const && s.IsNumber(v_1_1, 63) &&
 				finishRegReg(s, v, ruleRotrI64AsROR64rCL_03a6, instROR64rCL, v_0, s.Arg(v_1, 0)) {
 				return true
 			}
@@ -11975,32 +11973,32 @@ func chooseUaddSat(s *match.Selector, v op.Value) bool {
 }
 
 func chooseUaddSatV16i8(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
-	v_1 := s.Arg(v, 1)
-	if s.Op(v_1) == op.Load && s.Covers(v_1) && s.IsAligned(v_1, 16) {
-		v_1_0 := s.Arg(v_1, 0)
-		if s.Type(v_1_0) == i64 && s.Supports(0, hasAvx) &&
+	v_0, op_0, _ := s.Operand(v, 0)
+	v_1, op_1, _ := s.Operand(v, 1)
+	if op_1 == op.Load && s.Covers(v_1) && s.IsAligned(v_1, 16) {
+		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
+		if type_1_0 == i64 && s.Supports(0, hasAvx) &&
 			finishRegAddress0(s, v, rulePADDUSBSSErm, instPADDUSBSSErm, v_0, v_1_0) {
 			return true
 		}
 	}
-	if s.Op(v_0) == op.Load && s.Covers(v_0) && s.IsAligned(v_0, 16) {
-		v_0_0 := s.Arg(v_0, 0)
-		if s.Type(v_0_0) == i64 && s.Supports(0, hasAvx) &&
+	if op_0 == op.Load && s.Covers(v_0) && s.IsAligned(v_0, 16) {
+		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
+		if type_0_0 == i64 && s.Supports(0, hasAvx) &&
 			finishRegAddress0(s, v, rulePADDUSBSSErm, instPADDUSBSSErm, v_1, v_0_0) {
 			return true
 		}
 	}
-	if s.Op(v_1) == op.Load && s.Covers(v_1) {
-		v_1_0 := s.Arg(v_1, 0)
-		if s.Type(v_1_0) == i64 && s.Supports(hasAvx, 0) &&
+	if op_1 == op.Load && s.Covers(v_1) {
+		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
+		if type_1_0 == i64 && s.Supports(hasAvx, 0) &&
 			finishRegAddress0(s, v, rulePADDUSBXMMrm, instPADDUSBXMMrm, v_0, v_1_0) {
 			return true
 		}
 	}
-	if s.Op(v_0) == op.Load && s.Covers(v_0) {
-		v_0_0 := s.Arg(v_0, 0)
-		if s.Type(v_0_0) == i64 && s.Supports(hasAvx, 0) &&
+	if op_0 == op.Load && s.Covers(v_0) {
+		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
+		if type_0_0 == i64 && s.Supports(hasAvx, 0) &&
 			finishRegAddress0(s, v, rulePADDUSBXMMrm, instPADDUSBXMMrm, v_1, v_0_0) {
 			return true
 		}
@@ -12015,18 +12013,18 @@ func chooseUaddSatV16i8(s *match.Selector, v op.Value) bool {
 }
 
 func chooseUaddSatV32i8(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
-	v_1 := s.Arg(v, 1)
-	if s.Op(v_1) == op.Load && s.Covers(v_1) {
-		v_1_0 := s.Arg(v_1, 0)
-		if s.Type(v_1_0) == i64 && s.Supports(hasAvx|hasAvx2, 0) &&
+	v_0, op_0, _ := s.Operand(v, 0)
+	v_1, op_1, _ := s.Operand(v, 1)
+	if op_1 == op.Load && s.Covers(v_1) {
+		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
+		if type_1_0 == i64 && s.Supports(hasAvx|hasAvx2, 0) &&
 			finishRegAddress0(s, v, rulePADDUSBYMMrm, instPADDUSBYMMrm, v_0, v_1_0) {
 			return true
 		}
 	}
-	if s.Op(v_0) == op.Load && s.Covers(v_0) {
-		v_0_0 := s.Arg(v_0, 0)
-		if s.Type(v_0_0) == i64 && s.Supports(hasAvx|hasAvx2, 0) &&
+	if op_0 == op.Load && s.Covers(v_0) {
+		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
+		if type_0_0 == i64 && s.Supports(hasAvx|hasAvx2, 0) &&
 			finishRegAddress0(s, v, rulePADDUSBYMMrm, instPADDUSBYMMrm, v_1, v_0_0) {
 			return true
 		}
@@ -12038,18 +12036,18 @@ func chooseUaddSatV32i8(s *match.Selector, v op.Value) bool {
 }
 
 func chooseUaddSatV64i8(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
-	v_1 := s.Arg(v, 1)
-	if s.Op(v_1) == op.Load && s.Covers(v_1) {
-		v_1_0 := s.Arg(v_1, 0)
-		if s.Type(v_1_0) == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+	v_0, op_0, _ := s.Operand(v, 0)
+	v_1, op_1, _ := s.Operand(v, 1)
+	if op_1 == op.Load && s.Covers(v_1) {
+		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
+		if type_1_0 == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 			finishRegAddress0(s, v, rulePADDUSBZMMrm, instPADDUSBZMMrm, v_0, v_1_0) {
 			return true
 		}
 	}
-	if s.Op(v_0) == op.Load && s.Covers(v_0) {
-		v_0_0 := s.Arg(v_0, 0)
-		if s.Type(v_0_0) == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+	if op_0 == op.Load && s.Covers(v_0) {
+		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
+		if type_0_0 == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 			finishRegAddress0(s, v, rulePADDUSBZMMrm, instPADDUSBZMMrm, v_1, v_0_0) {
 			return true
 		}
@@ -12062,32 +12060,32 @@ func chooseUaddSatV64i8(s *match.Selector, v op.Value) bool {
 }
 
 func chooseUaddSatV8i16(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
-	v_1 := s.Arg(v, 1)
-	if s.Op(v_1) == op.Load && s.Covers(v_1) && s.IsAligned(v_1, 16) {
-		v_1_0 := s.Arg(v_1, 0)
-		if s.Type(v_1_0) == i64 && s.Supports(0, hasAvx) &&
+	v_0, op_0, _ := s.Operand(v, 0)
+	v_1, op_1, _ := s.Operand(v, 1)
+	if op_1 == op.Load && s.Covers(v_1) && s.IsAligned(v_1, 16) {
+		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
+		if type_1_0 == i64 && s.Supports(0, hasAvx) &&
 			finishRegAddress0(s, v, rulePADDUSWSSErm, instPADDUSWSSErm, v_0, v_1_0) {
 			return true
 		}
 	}
-	if s.Op(v_0) == op.Load && s.Covers(v_0) && s.IsAligned(v_0, 16) {
-		v_0_0 := s.Arg(v_0, 0)
-		if s.Type(v_0_0) == i64 && s.Supports(0, hasAvx) &&
+	if op_0 == op.Load && s.Covers(v_0) && s.IsAligned(v_0, 16) {
+		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
+		if type_0_0 == i64 && s.Supports(0, hasAvx) &&
 			finishRegAddress0(s, v, rulePADDUSWSSErm, instPADDUSWSSErm, v_1, v_0_0) {
 			return true
 		}
 	}
-	if s.Op(v_1) == op.Load && s.Covers(v_1) {
-		v_1_0 := s.Arg(v_1, 0)
-		if s.Type(v_1_0) == i64 && s.Supports(hasAvx, 0) &&
+	if op_1 == op.Load && s.Covers(v_1) {
+		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
+		if type_1_0 == i64 && s.Supports(hasAvx, 0) &&
 			finishRegAddress0(s, v, rulePADDUSWXMMrm, instPADDUSWXMMrm, v_0, v_1_0) {
 			return true
 		}
 	}
-	if s.Op(v_0) == op.Load && s.Covers(v_0) {
-		v_0_0 := s.Arg(v_0, 0)
-		if s.Type(v_0_0) == i64 && s.Supports(hasAvx, 0) &&
+	if op_0 == op.Load && s.Covers(v_0) {
+		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
+		if type_0_0 == i64 && s.Supports(hasAvx, 0) &&
 			finishRegAddress0(s, v, rulePADDUSWXMMrm, instPADDUSWXMMrm, v_1, v_0_0) {
 			return true
 		}
@@ -12102,18 +12100,18 @@ func chooseUaddSatV8i16(s *match.Selector, v op.Value) bool {
 }
 
 func chooseUaddSatV16i16(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
-	v_1 := s.Arg(v, 1)
-	if s.Op(v_1) == op.Load && s.Covers(v_1) {
-		v_1_0 := s.Arg(v_1, 0)
-		if s.Type(v_1_0) == i64 && s.Supports(hasAvx|hasAvx2, 0) &&
+	v_0, op_0, _ := s.Operand(v, 0)
+	v_1, op_1, _ := s.Operand(v, 1)
+	if op_1 == op.Load && s.Covers(v_1) {
+		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
+		if type_1_0 == i64 && s.Supports(hasAvx|hasAvx2, 0) &&
 			finishRegAddress0(s, v, rulePADDUSWYMMrm, instPADDUSWYMMrm, v_0, v_1_0) {
 			return true
 		}
 	}
-	if s.Op(v_0) == op.Load && s.Covers(v_0) {
-		v_0_0 := s.Arg(v_0, 0)
-		if s.Type(v_0_0) == i64 && s.Supports(hasAvx|hasAvx2, 0) &&
+	if op_0 == op.Load && s.Covers(v_0) {
+		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
+		if type_0_0 == i64 && s.Supports(hasAvx|hasAvx2, 0) &&
 			finishRegAddress0(s, v, rulePADDUSWYMMrm, instPADDUSWYMMrm, v_1, v_0_0) {
 			return true
 		}
@@ -12125,18 +12123,18 @@ func chooseUaddSatV16i16(s *match.Selector, v op.Value) bool {
 }
 
 func chooseUaddSatV32i16(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
-	v_1 := s.Arg(v, 1)
-	if s.Op(v_1) == op.Load && s.Covers(v_1) {
-		v_1_0 := s.Arg(v_1, 0)
-		if s.Type(v_1_0) == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+	v_0, op_0, _ := s.Operand(v, 0)
+	v_1, op_1, _ := s.Operand(v, 1)
+	if op_1 == op.Load && s.Covers(v_1) {
+		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
+		if type_1_0 == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 			finishRegAddress0(s, v, rulePADDUSWZMMrm, instPADDUSWZMMrm, v_0, v_1_0) {
 			return true
 		}
 	}
-	if s.Op(v_0) == op.Load && s.Covers(v_0) {
-		v_0_0 := s.Arg(v_0, 0)
-		if s.Type(v_0_0) == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+	if op_0 == op.Load && s.Covers(v_0) {
+		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
+		if type_0_0 == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 			finishRegAddress0(s, v, rulePADDUSWZMMrm, instPADDUSWZMMrm, v_1, v_0_0) {
 			return true
 		}
@@ -12179,32 +12177,32 @@ func chooseSaddSat(s *match.Selector, v op.Value) bool {
 }
 
 func chooseSaddSatV16i8(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
-	v_1 := s.Arg(v, 1)
-	if s.Op(v_1) == op.Load && s.Covers(v_1) && s.IsAligned(v_1, 16) {
-		v_1_0 := s.Arg(v_1, 0)
-		if s.Type(v_1_0) == i64 && s.Supports(0, hasAvx) &&
+	v_0, op_0, _ := s.Operand(v, 0)
+	v_1, op_1, _ := s.Operand(v, 1)
+	if op_1 == op.Load && s.Covers(v_1) && s.IsAligned(v_1, 16) {
+		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
+		if type_1_0 == i64 && s.Supports(0, hasAvx) &&
 			finishRegAddress0(s, v, rulePADDSBSSErm, instPADDSBSSErm, v_0, v_1_0) {
 			return true
 		}
 	}
-	if s.Op(v_0) == op.Load && s.Covers(v_0) && s.IsAligned(v_0, 16) {
-		v_0_0 := s.Arg(v_0, 0)
-		if s.Type(v_0_0) == i64 && s.Supports(0, hasAvx) &&
+	if op_0 == op.Load && s.Covers(v_0) && s.IsAligned(v_0, 16) {
+		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
+		if type_0_0 == i64 && s.Supports(0, hasAvx) &&
 			finishRegAddress0(s, v, rulePADDSBSSErm, instPADDSBSSErm, v_1, v_0_0) {
 			return true
 		}
 	}
-	if s.Op(v_1) == op.Load && s.Covers(v_1) {
-		v_1_0 := s.Arg(v_1, 0)
-		if s.Type(v_1_0) == i64 && s.Supports(hasAvx, 0) &&
+	if op_1 == op.Load && s.Covers(v_1) {
+		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
+		if type_1_0 == i64 && s.Supports(hasAvx, 0) &&
 			finishRegAddress0(s, v, rulePADDSBXMMrm, instPADDSBXMMrm, v_0, v_1_0) {
 			return true
 		}
 	}
-	if s.Op(v_0) == op.Load && s.Covers(v_0) {
-		v_0_0 := s.Arg(v_0, 0)
-		if s.Type(v_0_0) == i64 && s.Supports(hasAvx, 0) &&
+	if op_0 == op.Load && s.Covers(v_0) {
+		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
+		if type_0_0 == i64 && s.Supports(hasAvx, 0) &&
 			finishRegAddress0(s, v, rulePADDSBXMMrm, instPADDSBXMMrm, v_1, v_0_0) {
 			return true
 		}
@@ -12219,18 +12217,18 @@ func chooseSaddSatV16i8(s *match.Selector, v op.Value) bool {
 }
 
 func chooseSaddSatV32i8(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
-	v_1 := s.Arg(v, 1)
-	if s.Op(v_1) == op.Load && s.Covers(v_1) {
-		v_1_0 := s.Arg(v_1, 0)
-		if s.Type(v_1_0) == i64 && s.Supports(hasAvx|hasAvx2, 0) &&
+	v_0, op_0, _ := s.Operand(v, 0)
+	v_1, op_1, _ := s.Operand(v, 1)
+	if op_1 == op.Load && s.Covers(v_1) {
+		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
+		if type_1_0 == i64 && s.Supports(hasAvx|hasAvx2, 0) &&
 			finishRegAddress0(s, v, rulePADDSBYMMrm, instPADDSBYMMrm, v_0, v_1_0) {
 			return true
 		}
 	}
-	if s.Op(v_0) == op.Load && s.Covers(v_0) {
-		v_0_0 := s.Arg(v_0, 0)
-		if s.Type(v_0_0) == i64 && s.Supports(hasAvx|hasAvx2, 0) &&
+	if op_0 == op.Load && s.Covers(v_0) {
+		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
+		if type_0_0 == i64 && s.Supports(hasAvx|hasAvx2, 0) &&
 			finishRegAddress0(s, v, rulePADDSBYMMrm, instPADDSBYMMrm, v_1, v_0_0) {
 			return true
 		}
@@ -12242,18 +12240,18 @@ func chooseSaddSatV32i8(s *match.Selector, v op.Value) bool {
 }
 
 func chooseSaddSatV64i8(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
-	v_1 := s.Arg(v, 1)
-	if s.Op(v_1) == op.Load && s.Covers(v_1) {
-		v_1_0 := s.Arg(v_1, 0)
-		if s.Type(v_1_0) == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+	v_0, op_0, _ := s.Operand(v, 0)
+	v_1, op_1, _ := s.Operand(v, 1)
+	if op_1 == op.Load && s.Covers(v_1) {
+		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
+		if type_1_0 == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 			finishRegAddress0(s, v, rulePADDSBZMMrm, instPADDSBZMMrm, v_0, v_1_0) {
 			return true
 		}
 	}
-	if s.Op(v_0) == op.Load && s.Covers(v_0) {
-		v_0_0 := s.Arg(v_0, 0)
-		if s.Type(v_0_0) == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+	if op_0 == op.Load && s.Covers(v_0) {
+		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
+		if type_0_0 == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 			finishRegAddress0(s, v, rulePADDSBZMMrm, instPADDSBZMMrm, v_1, v_0_0) {
 			return true
 		}
@@ -12266,32 +12264,32 @@ func chooseSaddSatV64i8(s *match.Selector, v op.Value) bool {
 }
 
 func chooseSaddSatV8i16(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
-	v_1 := s.Arg(v, 1)
-	if s.Op(v_1) == op.Load && s.Covers(v_1) && s.IsAligned(v_1, 16) {
-		v_1_0 := s.Arg(v_1, 0)
-		if s.Type(v_1_0) == i64 && s.Supports(0, hasAvx) &&
+	v_0, op_0, _ := s.Operand(v, 0)
+	v_1, op_1, _ := s.Operand(v, 1)
+	if op_1 == op.Load && s.Covers(v_1) && s.IsAligned(v_1, 16) {
+		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
+		if type_1_0 == i64 && s.Supports(0, hasAvx) &&
 			finishRegAddress0(s, v, rulePADDSWSSErm, instPADDSWSSErm, v_0, v_1_0) {
 			return true
 		}
 	}
-	if s.Op(v_0) == op.Load && s.Covers(v_0) && s.IsAligned(v_0, 16) {
-		v_0_0 := s.Arg(v_0, 0)
-		if s.Type(v_0_0) == i64 && s.Supports(0, hasAvx) &&
+	if op_0 == op.Load && s.Covers(v_0) && s.IsAligned(v_0, 16) {
+		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
+		if type_0_0 == i64 && s.Supports(0, hasAvx) &&
 			finishRegAddress0(s, v, rulePADDSWSSErm, instPADDSWSSErm, v_1, v_0_0) {
 			return true
 		}
 	}
-	if s.Op(v_1) == op.Load && s.Covers(v_1) {
-		v_1_0 := s.Arg(v_1, 0)
-		if s.Type(v_1_0) == i64 && s.Supports(hasAvx, 0) &&
+	if op_1 == op.Load && s.Covers(v_1) {
+		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
+		if type_1_0 == i64 && s.Supports(hasAvx, 0) &&
 			finishRegAddress0(s, v, rulePADDSWXMMrm, instPADDSWXMMrm, v_0, v_1_0) {
 			return true
 		}
 	}
-	if s.Op(v_0) == op.Load && s.Covers(v_0) {
-		v_0_0 := s.Arg(v_0, 0)
-		if s.Type(v_0_0) == i64 && s.Supports(hasAvx, 0) &&
+	if op_0 == op.Load && s.Covers(v_0) {
+		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
+		if type_0_0 == i64 && s.Supports(hasAvx, 0) &&
 			finishRegAddress0(s, v, rulePADDSWXMMrm, instPADDSWXMMrm, v_1, v_0_0) {
 			return true
 		}
@@ -12306,18 +12304,18 @@ func chooseSaddSatV8i16(s *match.Selector, v op.Value) bool {
 }
 
 func chooseSaddSatV16i16(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
-	v_1 := s.Arg(v, 1)
-	if s.Op(v_1) == op.Load && s.Covers(v_1) {
-		v_1_0 := s.Arg(v_1, 0)
-		if s.Type(v_1_0) == i64 && s.Supports(hasAvx|hasAvx2, 0) &&
+	v_0, op_0, _ := s.Operand(v, 0)
+	v_1, op_1, _ := s.Operand(v, 1)
+	if op_1 == op.Load && s.Covers(v_1) {
+		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
+		if type_1_0 == i64 && s.Supports(hasAvx|hasAvx2, 0) &&
 			finishRegAddress0(s, v, rulePADDSWYMMrm, instPADDSWYMMrm, v_0, v_1_0) {
 			return true
 		}
 	}
-	if s.Op(v_0) == op.Load && s.Covers(v_0) {
-		v_0_0 := s.Arg(v_0, 0)
-		if s.Type(v_0_0) == i64 && s.Supports(hasAvx|hasAvx2, 0) &&
+	if op_0 == op.Load && s.Covers(v_0) {
+		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
+		if type_0_0 == i64 && s.Supports(hasAvx|hasAvx2, 0) &&
 			finishRegAddress0(s, v, rulePADDSWYMMrm, instPADDSWYMMrm, v_1, v_0_0) {
 			return true
 		}
@@ -12329,18 +12327,18 @@ func chooseSaddSatV16i16(s *match.Selector, v op.Value) bool {
 }
 
 func chooseSaddSatV32i16(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
-	v_1 := s.Arg(v, 1)
-	if s.Op(v_1) == op.Load && s.Covers(v_1) {
-		v_1_0 := s.Arg(v_1, 0)
-		if s.Type(v_1_0) == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+	v_0, op_0, _ := s.Operand(v, 0)
+	v_1, op_1, _ := s.Operand(v, 1)
+	if op_1 == op.Load && s.Covers(v_1) {
+		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
+		if type_1_0 == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 			finishRegAddress0(s, v, rulePADDSWZMMrm, instPADDSWZMMrm, v_0, v_1_0) {
 			return true
 		}
 	}
-	if s.Op(v_0) == op.Load && s.Covers(v_0) {
-		v_0_0 := s.Arg(v_0, 0)
-		if s.Type(v_0_0) == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+	if op_0 == op.Load && s.Covers(v_0) {
+		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
+		if type_0_0 == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 			finishRegAddress0(s, v, rulePADDSWZMMrm, instPADDSWZMMrm, v_1, v_0_0) {
 			return true
 		}
@@ -12354,16 +12352,16 @@ func chooseSaddSatV32i16(s *match.Selector, v op.Value) bool {
 
 func chooseUsubSat(s *match.Selector, v op.Value) bool {
 	v_0 := s.Arg(v, 0)
-	v_1 := s.Arg(v, 1)
+	v_1, op_1, _ := s.Operand(v, 1)
 	switch s.Type(v) {
 	case v16i8:
 		if chooseUsubSatV16i8(s, v) {
 			return true
 		}
 	case v32i8:
-		if s.Op(v_1) == op.Load && s.Covers(v_1) {
-			v_1_0 := s.Arg(v_1, 0)
-			if s.Type(v_1_0) == i64 && s.Supports(hasAvx|hasAvx2, 0) &&
+		if op_1 == op.Load && s.Covers(v_1) {
+			v_1_0, _, type_1_0 := s.Operand(v_1, 0)
+			if type_1_0 == i64 && s.Supports(hasAvx|hasAvx2, 0) &&
 				finishRegAddress0(s, v, rulePSUBUSBYMMrm, instPSUBUSBYMMrm, v_0, v_1_0) {
 				return true
 			}
@@ -12372,9 +12370,9 @@ func chooseUsubSat(s *match.Selector, v op.Value) bool {
 			return true
 		}
 	case v64i8:
-		if s.Op(v_1) == op.Load && s.Covers(v_1) {
-			v_1_0 := s.Arg(v_1, 0)
-			if s.Type(v_1_0) == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+		if op_1 == op.Load && s.Covers(v_1) {
+			v_1_0, _, type_1_0 := s.Operand(v_1, 0)
+			if type_1_0 == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 				finishRegAddress0(s, v, rulePSUBUSBZMMrm, instPSUBUSBZMMrm, v_0, v_1_0) {
 				return true
 			}
@@ -12388,9 +12386,9 @@ func chooseUsubSat(s *match.Selector, v op.Value) bool {
 			return true
 		}
 	case v16i16:
-		if s.Op(v_1) == op.Load && s.Covers(v_1) {
-			v_1_0 := s.Arg(v_1, 0)
-			if s.Type(v_1_0) == i64 && s.Supports(hasAvx|hasAvx2, 0) &&
+		if op_1 == op.Load && s.Covers(v_1) {
+			v_1_0, _, type_1_0 := s.Operand(v_1, 0)
+			if type_1_0 == i64 && s.Supports(hasAvx|hasAvx2, 0) &&
 				finishRegAddress0(s, v, rulePSUBUSWYMMrm, instPSUBUSWYMMrm, v_0, v_1_0) {
 				return true
 			}
@@ -12399,9 +12397,9 @@ func chooseUsubSat(s *match.Selector, v op.Value) bool {
 			return true
 		}
 	case v32i16:
-		if s.Op(v_1) == op.Load && s.Covers(v_1) {
-			v_1_0 := s.Arg(v_1, 0)
-			if s.Type(v_1_0) == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+		if op_1 == op.Load && s.Covers(v_1) {
+			v_1_0, _, type_1_0 := s.Operand(v_1, 0)
+			if type_1_0 == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 				finishRegAddress0(s, v, rulePSUBUSWZMMrm, instPSUBUSWZMMrm, v_0, v_1_0) {
 				return true
 			}
@@ -12416,17 +12414,17 @@ func chooseUsubSat(s *match.Selector, v op.Value) bool {
 
 func chooseUsubSatV16i8(s *match.Selector, v op.Value) bool {
 	v_0 := s.Arg(v, 0)
-	v_1 := s.Arg(v, 1)
-	if s.Op(v_1) == op.Load && s.Covers(v_1) {
+	v_1, op_1, _ := s.Operand(v, 1)
+	if op_1 == op.Load && s.Covers(v_1) {
 		if s.IsAligned(v_1, 16) {
-			v_1_0 := s.Arg(v_1, 0)
-			if s.Type(v_1_0) == i64 && s.Supports(0, hasAvx) &&
+			v_1_0, _, type_1_0 := s.Operand(v_1, 0)
+			if type_1_0 == i64 && s.Supports(0, hasAvx) &&
 				finishRegAddress0(s, v, rulePSUBUSBSSErm, instPSUBUSBSSErm, v_0, v_1_0) {
 				return true
 			}
 		}
-		v_1_0 := s.Arg(v_1, 0)
-		if s.Type(v_1_0) == i64 && s.Supports(hasAvx, 0) &&
+		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
+		if type_1_0 == i64 && s.Supports(hasAvx, 0) &&
 			finishRegAddress0(s, v, rulePSUBUSBXMMrm, instPSUBUSBXMMrm, v_0, v_1_0) {
 			return true
 		}
@@ -12442,17 +12440,17 @@ func chooseUsubSatV16i8(s *match.Selector, v op.Value) bool {
 
 func chooseUsubSatV8i16(s *match.Selector, v op.Value) bool {
 	v_0 := s.Arg(v, 0)
-	v_1 := s.Arg(v, 1)
-	if s.Op(v_1) == op.Load && s.Covers(v_1) {
+	v_1, op_1, _ := s.Operand(v, 1)
+	if op_1 == op.Load && s.Covers(v_1) {
 		if s.IsAligned(v_1, 16) {
-			v_1_0 := s.Arg(v_1, 0)
-			if s.Type(v_1_0) == i64 && s.Supports(0, hasAvx) &&
+			v_1_0, _, type_1_0 := s.Operand(v_1, 0)
+			if type_1_0 == i64 && s.Supports(0, hasAvx) &&
 				finishRegAddress0(s, v, rulePSUBUSWSSErm, instPSUBUSWSSErm, v_0, v_1_0) {
 				return true
 			}
 		}
-		v_1_0 := s.Arg(v_1, 0)
-		if s.Type(v_1_0) == i64 && s.Supports(hasAvx, 0) &&
+		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
+		if type_1_0 == i64 && s.Supports(hasAvx, 0) &&
 			finishRegAddress0(s, v, rulePSUBUSWXMMrm, instPSUBUSWXMMrm, v_0, v_1_0) {
 			return true
 		}
@@ -12468,16 +12466,16 @@ func chooseUsubSatV8i16(s *match.Selector, v op.Value) bool {
 
 func chooseSsubSat(s *match.Selector, v op.Value) bool {
 	v_0 := s.Arg(v, 0)
-	v_1 := s.Arg(v, 1)
+	v_1, op_1, _ := s.Operand(v, 1)
 	switch s.Type(v) {
 	case v16i8:
 		if chooseSsubSatV16i8(s, v) {
 			return true
 		}
 	case v32i8:
-		if s.Op(v_1) == op.Load && s.Covers(v_1) {
-			v_1_0 := s.Arg(v_1, 0)
-			if s.Type(v_1_0) == i64 && s.Supports(hasAvx|hasAvx2, 0) &&
+		if op_1 == op.Load && s.Covers(v_1) {
+			v_1_0, _, type_1_0 := s.Operand(v_1, 0)
+			if type_1_0 == i64 && s.Supports(hasAvx|hasAvx2, 0) &&
 				finishRegAddress0(s, v, rulePSUBSBYMMrm, instPSUBSBYMMrm, v_0, v_1_0) {
 				return true
 			}
@@ -12486,9 +12484,9 @@ func chooseSsubSat(s *match.Selector, v op.Value) bool {
 			return true
 		}
 	case v64i8:
-		if s.Op(v_1) == op.Load && s.Covers(v_1) {
-			v_1_0 := s.Arg(v_1, 0)
-			if s.Type(v_1_0) == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+		if op_1 == op.Load && s.Covers(v_1) {
+			v_1_0, _, type_1_0 := s.Operand(v_1, 0)
+			if type_1_0 == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 				finishRegAddress0(s, v, rulePSUBSBZMMrm, instPSUBSBZMMrm, v_0, v_1_0) {
 				return true
 			}
@@ -12502,9 +12500,9 @@ func chooseSsubSat(s *match.Selector, v op.Value) bool {
 			return true
 		}
 	case v16i16:
-		if s.Op(v_1) == op.Load && s.Covers(v_1) {
-			v_1_0 := s.Arg(v_1, 0)
-			if s.Type(v_1_0) == i64 && s.Supports(hasAvx|hasAvx2, 0) &&
+		if op_1 == op.Load && s.Covers(v_1) {
+			v_1_0, _, type_1_0 := s.Operand(v_1, 0)
+			if type_1_0 == i64 && s.Supports(hasAvx|hasAvx2, 0) &&
 				finishRegAddress0(s, v, rulePSUBSWYMMrm, instPSUBSWYMMrm, v_0, v_1_0) {
 				return true
 			}
@@ -12513,9 +12511,9 @@ func chooseSsubSat(s *match.Selector, v op.Value) bool {
 			return true
 		}
 	case v32i16:
-		if s.Op(v_1) == op.Load && s.Covers(v_1) {
-			v_1_0 := s.Arg(v_1, 0)
-			if s.Type(v_1_0) == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+		if op_1 == op.Load && s.Covers(v_1) {
+			v_1_0, _, type_1_0 := s.Operand(v_1, 0)
+			if type_1_0 == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 				finishRegAddress0(s, v, rulePSUBSWZMMrm, instPSUBSWZMMrm, v_0, v_1_0) {
 				return true
 			}
@@ -12530,17 +12528,17 @@ func chooseSsubSat(s *match.Selector, v op.Value) bool {
 
 func chooseSsubSatV16i8(s *match.Selector, v op.Value) bool {
 	v_0 := s.Arg(v, 0)
-	v_1 := s.Arg(v, 1)
-	if s.Op(v_1) == op.Load && s.Covers(v_1) {
+	v_1, op_1, _ := s.Operand(v, 1)
+	if op_1 == op.Load && s.Covers(v_1) {
 		if s.IsAligned(v_1, 16) {
-			v_1_0 := s.Arg(v_1, 0)
-			if s.Type(v_1_0) == i64 && s.Supports(0, hasAvx) &&
+			v_1_0, _, type_1_0 := s.Operand(v_1, 0)
+			if type_1_0 == i64 && s.Supports(0, hasAvx) &&
 				finishRegAddress0(s, v, rulePSUBSBSSErm, instPSUBSBSSErm, v_0, v_1_0) {
 				return true
 			}
 		}
-		v_1_0 := s.Arg(v_1, 0)
-		if s.Type(v_1_0) == i64 && s.Supports(hasAvx, 0) &&
+		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
+		if type_1_0 == i64 && s.Supports(hasAvx, 0) &&
 			finishRegAddress0(s, v, rulePSUBSBXMMrm, instPSUBSBXMMrm, v_0, v_1_0) {
 			return true
 		}
@@ -12556,17 +12554,17 @@ func chooseSsubSatV16i8(s *match.Selector, v op.Value) bool {
 
 func chooseSsubSatV8i16(s *match.Selector, v op.Value) bool {
 	v_0 := s.Arg(v, 0)
-	v_1 := s.Arg(v, 1)
-	if s.Op(v_1) == op.Load && s.Covers(v_1) {
+	v_1, op_1, _ := s.Operand(v, 1)
+	if op_1 == op.Load && s.Covers(v_1) {
 		if s.IsAligned(v_1, 16) {
-			v_1_0 := s.Arg(v_1, 0)
-			if s.Type(v_1_0) == i64 && s.Supports(0, hasAvx) &&
+			v_1_0, _, type_1_0 := s.Operand(v_1, 0)
+			if type_1_0 == i64 && s.Supports(0, hasAvx) &&
 				finishRegAddress0(s, v, rulePSUBSWSSErm, instPSUBSWSSErm, v_0, v_1_0) {
 				return true
 			}
 		}
-		v_1_0 := s.Arg(v_1, 0)
-		if s.Type(v_1_0) == i64 && s.Supports(hasAvx, 0) &&
+		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
+		if type_1_0 == i64 && s.Supports(hasAvx, 0) &&
 			finishRegAddress0(s, v, rulePSUBSWXMMrm, instPSUBSWXMMrm, v_0, v_1_0) {
 			return true
 		}

@@ -8,26 +8,26 @@ import (
 )
 
 func chooseLoad(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
+	v_0, _, type_0 := s.Operand(v, 0)
 	switch s.Type(v) {
 	case i32:
-		if s.Type(v_0) == i64 && finishAddress0(s, v, ruleMOV32rm, instMOV32rm, v_0) {
+		if type_0 == i64 && finishAddress0(s, v, ruleMOV32rm, instMOV32rm, v_0) {
 			return true
 		}
 	case i64:
-		if s.Type(v_0) == i64 && finishAddress0(s, v, ruleMOV64rm, instMOV64rm, v_0) {
+		if type_0 == i64 && finishAddress0(s, v, ruleMOV64rm, instMOV64rm, v_0) {
 			return true
 		}
 	case i8:
-		if s.Type(v_0) == i64 && finishAddress0(s, v, ruleLoadI8AsMOVZX328rm_aa41, instMOVZX328rm, v_0) {
+		if type_0 == i64 && finishAddress0(s, v, ruleLoadI8AsMOVZX328rm_aa41, instMOVZX328rm, v_0) {
 			return true
 		}
 	case i16:
-		if s.Type(v_0) == i64 && finishAddress0(s, v, ruleLoadI16AsMOVZX3216rm_2621, instMOVZX3216rm, v_0) {
+		if type_0 == i64 && finishAddress0(s, v, ruleLoadI16AsMOVZX3216rm_2621, instMOVZX3216rm, v_0) {
 			return true
 		}
 	case f32:
-		if s.Type(v_0) == i64 {
+		if type_0 == i64 {
 			if s.Supports(0, hasAvx) && finishAddress0(s, v, ruleMOVSSrm, instMOVSSrm, v_0) {
 				return true
 			}
@@ -36,7 +36,7 @@ func chooseLoad(s *match.Selector, v op.Value) bool {
 			}
 		}
 	case f64:
-		if s.Type(v_0) == i64 {
+		if type_0 == i64 {
 			if s.Supports(0, hasAvx) && finishAddress0(s, v, ruleMOVSDrm, instMOVSDrm, v_0) {
 				return true
 			}
@@ -45,7 +45,7 @@ func chooseLoad(s *match.Selector, v op.Value) bool {
 			}
 		}
 	case v4f32:
-		if s.Type(v_0) == i64 {
+		if type_0 == i64 {
 			if s.Supports(0, hasAvx) && finishAddress0(s, v, ruleLoadV4f32AsMOVUPSSSErm_7140, instMOVUPSSSErm, v_0) {
 				return true
 			}
@@ -54,7 +54,7 @@ func chooseLoad(s *match.Selector, v op.Value) bool {
 			}
 		}
 	case v2f64:
-		if s.Type(v_0) == i64 {
+		if type_0 == i64 {
 			if s.Supports(0, hasAvx) && finishAddress0(s, v, ruleLoadV2f64AsMOVUPSSSErm_6981, instMOVUPSSSErm, v_0) {
 				return true
 			}
@@ -63,7 +63,7 @@ func chooseLoad(s *match.Selector, v op.Value) bool {
 			}
 		}
 	case v16i8:
-		if s.Type(v_0) == i64 {
+		if type_0 == i64 {
 			if s.Supports(0, hasAvx) && finishAddress0(s, v, ruleLoadV16i8AsMOVUPSSSErm_b83d, instMOVUPSSSErm, v_0) {
 				return true
 			}
@@ -72,7 +72,7 @@ func chooseLoad(s *match.Selector, v op.Value) bool {
 			}
 		}
 	case v8i16:
-		if s.Type(v_0) == i64 {
+		if type_0 == i64 {
 			if s.Supports(0, hasAvx) && finishAddress0(s, v, ruleLoadV8i16AsMOVUPSSSErm_9197, instMOVUPSSSErm, v_0) {
 				return true
 			}
@@ -81,7 +81,7 @@ func chooseLoad(s *match.Selector, v op.Value) bool {
 			}
 		}
 	case v4i32:
-		if s.Type(v_0) == i64 {
+		if type_0 == i64 {
 			if s.Supports(0, hasAvx) && finishAddress0(s, v, ruleLoadV4i32AsMOVUPSSSErm_eb25, instMOVUPSSSErm, v_0) {
 				return true
 			}
@@ -90,7 +90,7 @@ func chooseLoad(s *match.Selector, v op.Value) bool {
 			}
 		}
 	case v2i64:
-		if s.Type(v_0) == i64 {
+		if type_0 == i64 {
 			if s.Supports(0, hasAvx) && finishAddress0(s, v, ruleLoadV2i64AsMOVUPSSSErm_8984, instMOVUPSSSErm, v_0) {
 				return true
 			}
@@ -99,87 +99,87 @@ func chooseLoad(s *match.Selector, v op.Value) bool {
 			}
 		}
 	case v8f32:
-		if s.Type(v_0) == i64 && s.Supports(hasAvx, 0) &&
+		if type_0 == i64 && s.Supports(hasAvx, 0) &&
 			finishAddress0(s, v, ruleLoadV8f32AsMOVUPSYMMrm_8162, instMOVUPSYMMrm, v_0) {
 			return true
 		}
 	case v4f64:
-		if s.Type(v_0) == i64 && s.Supports(hasAvx, 0) &&
+		if type_0 == i64 && s.Supports(hasAvx, 0) &&
 			finishAddress0(s, v, ruleLoadV4f64AsMOVUPSYMMrm_2f15, instMOVUPSYMMrm, v_0) {
 			return true
 		}
 	case v32i8:
-		if s.Type(v_0) == i64 && s.Supports(hasAvx, 0) &&
+		if type_0 == i64 && s.Supports(hasAvx, 0) &&
 			finishAddress0(s, v, ruleLoadV32i8AsMOVUPSYMMrm_79e9, instMOVUPSYMMrm, v_0) {
 			return true
 		}
 	case v16i16:
-		if s.Type(v_0) == i64 && s.Supports(hasAvx, 0) &&
+		if type_0 == i64 && s.Supports(hasAvx, 0) &&
 			finishAddress0(s, v, ruleLoadV16i16AsMOVUPSYMMrm_2a8a, instMOVUPSYMMrm, v_0) {
 			return true
 		}
 	case v8i32:
-		if s.Type(v_0) == i64 && s.Supports(hasAvx, 0) &&
+		if type_0 == i64 && s.Supports(hasAvx, 0) &&
 			finishAddress0(s, v, ruleLoadV8i32AsMOVUPSYMMrm_bcc7, instMOVUPSYMMrm, v_0) {
 			return true
 		}
 	case v4i64:
-		if s.Type(v_0) == i64 && s.Supports(hasAvx, 0) &&
+		if type_0 == i64 && s.Supports(hasAvx, 0) &&
 			finishAddress0(s, v, ruleLoadV4i64AsMOVUPSYMMrm_def4, instMOVUPSYMMrm, v_0) {
 			return true
 		}
 	case v16f32:
-		if s.Type(v_0) == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+		if type_0 == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 			finishAddress0(s, v, ruleLoadV16f32AsMOVUPSZMMrm_e705, instMOVUPSZMMrm, v_0) {
 			return true
 		}
 	case v8f64:
-		if s.Type(v_0) == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+		if type_0 == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 			finishAddress0(s, v, ruleLoadV8f64AsMOVUPSZMMrm_a19d, instMOVUPSZMMrm, v_0) {
 			return true
 		}
 	case v64i8:
-		if s.Type(v_0) == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+		if type_0 == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 			finishAddress0(s, v, ruleLoadV64i8AsMOVUPSZMMrm_06ce, instMOVUPSZMMrm, v_0) {
 			return true
 		}
 	case v32i16:
-		if s.Type(v_0) == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+		if type_0 == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 			finishAddress0(s, v, ruleLoadV32i16AsMOVUPSZMMrm_55e4, instMOVUPSZMMrm, v_0) {
 			return true
 		}
 	case v16i32:
-		if s.Type(v_0) == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+		if type_0 == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 			finishAddress0(s, v, ruleLoadV16i32AsMOVUPSZMMrm_1d3c, instMOVUPSZMMrm, v_0) {
 			return true
 		}
 	case v8i64:
-		if s.Type(v_0) == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+		if type_0 == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 			finishAddress0(s, v, ruleLoadV8i64AsMOVUPSZMMrm_a71c, instMOVUPSZMMrm, v_0) {
 			return true
 		}
 	case v8i1:
-		if s.Type(v_0) == i64 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+		if type_0 == i64 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 			finishAddress0(s, v, ruleKMOVBkm, instKMOVBkm, v_0) {
 			return true
 		}
 	case v16i1:
-		if s.Type(v_0) == i64 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+		if type_0 == i64 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 			finishAddress0(s, v, ruleKMOVWkm, instKMOVWkm, v_0) {
 			return true
 		}
 	case v32i1:
-		if s.Type(v_0) == i64 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+		if type_0 == i64 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 			finishAddress0(s, v, ruleKMOVDkm, instKMOVDkm, v_0) {
 			return true
 		}
 	case v64i1:
-		if s.Type(v_0) == i64 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+		if type_0 == i64 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 			finishAddress0(s, v, ruleKMOVQkm, instKMOVQkm, v_0) {
 			return true
 		}
 	case f80:
-		if s.Type(v_0) == i64 {
+		if type_0 == i64 {
 			if s.Supports(0, hasAvx) && finishAddress0(s, v, ruleLOAD80, instLOAD80, v_0) {
 				return true
 			}
@@ -192,9 +192,9 @@ func chooseLoad(s *match.Selector, v op.Value) bool {
 }
 
 func chooseStore(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
-	v_1 := s.Arg(v, 1)
-	switch s.Op(v_0) {
+	v_0, op_0, type_0 := s.Operand(v, 0)
+	v_1, _, type_1 := s.Operand(v, 1)
+	switch op_0 {
 	case op.Add:
 		if chooseStoreAdd(s, v) {
 			return true
@@ -232,25 +232,25 @@ func chooseStore(s *match.Selector, v op.Value) bool {
 			return true
 		}
 	}
-	switch s.Type(v_0) {
+	switch type_0 {
 	case i8:
-		if s.Type(v_1) == i64 && finishRegAddress0(s, v, ruleMOV8mr, instMOV8mr, v_0, v_1) {
+		if type_1 == i64 && finishRegAddress0(s, v, ruleMOV8mr, instMOV8mr, v_0, v_1) {
 			return true
 		}
 	case i16:
-		if s.Type(v_1) == i64 && finishRegAddress0(s, v, ruleMOV16mr, instMOV16mr, v_0, v_1) {
+		if type_1 == i64 && finishRegAddress0(s, v, ruleMOV16mr, instMOV16mr, v_0, v_1) {
 			return true
 		}
 	case i32:
-		if s.Type(v_1) == i64 && finishRegAddress0(s, v, ruleMOV32mr, instMOV32mr, v_0, v_1) {
+		if type_1 == i64 && finishRegAddress0(s, v, ruleMOV32mr, instMOV32mr, v_0, v_1) {
 			return true
 		}
 	case i64:
-		if s.Type(v_1) == i64 && finishRegAddress0(s, v, ruleMOV64mr, instMOV64mr, v_0, v_1) {
+		if type_1 == i64 && finishRegAddress0(s, v, ruleMOV64mr, instMOV64mr, v_0, v_1) {
 			return true
 		}
 	case f32:
-		if s.Type(v_1) == i64 {
+		if type_1 == i64 {
 			if s.Supports(0, hasAvx) && finishRegAddress0(s, v, ruleMOVSSmr, instMOVSSmr, v_0, v_1) {
 				return true
 			}
@@ -259,7 +259,7 @@ func chooseStore(s *match.Selector, v op.Value) bool {
 			}
 		}
 	case f64:
-		if s.Type(v_1) == i64 {
+		if type_1 == i64 {
 			if s.Supports(0, hasAvx) && finishRegAddress0(s, v, ruleMOVSDmr, instMOVSDmr, v_0, v_1) {
 				return true
 			}
@@ -268,7 +268,7 @@ func chooseStore(s *match.Selector, v op.Value) bool {
 			}
 		}
 	case v4f32:
-		if s.Type(v_1) == i64 {
+		if type_1 == i64 {
 			if s.Supports(0, hasAvx) &&
 				finishRegAddress0(s, v, ruleStoreAsMOVUPSSSEmr_bc3a, instMOVUPSSSEmr, v_0, v_1) {
 				return true
@@ -279,7 +279,7 @@ func chooseStore(s *match.Selector, v op.Value) bool {
 			}
 		}
 	case v2f64:
-		if s.Type(v_1) == i64 {
+		if type_1 == i64 {
 			if s.Supports(0, hasAvx) &&
 				finishRegAddress0(s, v, ruleStoreAsMOVUPSSSEmr_090c, instMOVUPSSSEmr, v_0, v_1) {
 				return true
@@ -290,7 +290,7 @@ func chooseStore(s *match.Selector, v op.Value) bool {
 			}
 		}
 	case v16i8:
-		if s.Type(v_1) == i64 {
+		if type_1 == i64 {
 			if s.Supports(0, hasAvx) &&
 				finishRegAddress0(s, v, ruleStoreAsMOVUPSSSEmr_c15c, instMOVUPSSSEmr, v_0, v_1) {
 				return true
@@ -301,7 +301,7 @@ func chooseStore(s *match.Selector, v op.Value) bool {
 			}
 		}
 	case v8i16:
-		if s.Type(v_1) == i64 {
+		if type_1 == i64 {
 			if s.Supports(0, hasAvx) &&
 				finishRegAddress0(s, v, ruleStoreAsMOVUPSSSEmr_077c, instMOVUPSSSEmr, v_0, v_1) {
 				return true
@@ -312,7 +312,7 @@ func chooseStore(s *match.Selector, v op.Value) bool {
 			}
 		}
 	case v4i32:
-		if s.Type(v_1) == i64 {
+		if type_1 == i64 {
 			if s.Supports(0, hasAvx) &&
 				finishRegAddress0(s, v, ruleStoreAsMOVUPSSSEmr_95f8, instMOVUPSSSEmr, v_0, v_1) {
 				return true
@@ -323,7 +323,7 @@ func chooseStore(s *match.Selector, v op.Value) bool {
 			}
 		}
 	case v2i64:
-		if s.Type(v_1) == i64 {
+		if type_1 == i64 {
 			if s.Supports(0, hasAvx) &&
 				finishRegAddress0(s, v, ruleStoreAsMOVUPSSSEmr_8a86, instMOVUPSSSEmr, v_0, v_1) {
 				return true
@@ -334,87 +334,87 @@ func chooseStore(s *match.Selector, v op.Value) bool {
 			}
 		}
 	case v8f32:
-		if s.Type(v_1) == i64 && s.Supports(hasAvx, 0) &&
+		if type_1 == i64 && s.Supports(hasAvx, 0) &&
 			finishRegAddress0(s, v, ruleStoreAsMOVUPSYMMmr_b298, instMOVUPSYMMmr, v_0, v_1) {
 			return true
 		}
 	case v4f64:
-		if s.Type(v_1) == i64 && s.Supports(hasAvx, 0) &&
+		if type_1 == i64 && s.Supports(hasAvx, 0) &&
 			finishRegAddress0(s, v, ruleStoreAsMOVUPSYMMmr_f05e, instMOVUPSYMMmr, v_0, v_1) {
 			return true
 		}
 	case v32i8:
-		if s.Type(v_1) == i64 && s.Supports(hasAvx, 0) &&
+		if type_1 == i64 && s.Supports(hasAvx, 0) &&
 			finishRegAddress0(s, v, ruleStoreAsMOVUPSYMMmr_cbb6, instMOVUPSYMMmr, v_0, v_1) {
 			return true
 		}
 	case v16i16:
-		if s.Type(v_1) == i64 && s.Supports(hasAvx, 0) &&
+		if type_1 == i64 && s.Supports(hasAvx, 0) &&
 			finishRegAddress0(s, v, ruleStoreAsMOVUPSYMMmr_e302, instMOVUPSYMMmr, v_0, v_1) {
 			return true
 		}
 	case v8i32:
-		if s.Type(v_1) == i64 && s.Supports(hasAvx, 0) &&
+		if type_1 == i64 && s.Supports(hasAvx, 0) &&
 			finishRegAddress0(s, v, ruleStoreAsMOVUPSYMMmr_f74a, instMOVUPSYMMmr, v_0, v_1) {
 			return true
 		}
 	case v4i64:
-		if s.Type(v_1) == i64 && s.Supports(hasAvx, 0) &&
+		if type_1 == i64 && s.Supports(hasAvx, 0) &&
 			finishRegAddress0(s, v, ruleStoreAsMOVUPSYMMmr_84ec, instMOVUPSYMMmr, v_0, v_1) {
 			return true
 		}
 	case v16f32:
-		if s.Type(v_1) == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+		if type_1 == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 			finishRegAddress0(s, v, ruleStoreAsMOVUPSZMMmr_3404, instMOVUPSZMMmr, v_0, v_1) {
 			return true
 		}
 	case v8f64:
-		if s.Type(v_1) == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+		if type_1 == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 			finishRegAddress0(s, v, ruleStoreAsMOVUPSZMMmr_bb36, instMOVUPSZMMmr, v_0, v_1) {
 			return true
 		}
 	case v64i8:
-		if s.Type(v_1) == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+		if type_1 == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 			finishRegAddress0(s, v, ruleStoreAsMOVUPSZMMmr_5f20, instMOVUPSZMMmr, v_0, v_1) {
 			return true
 		}
 	case v32i16:
-		if s.Type(v_1) == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+		if type_1 == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 			finishRegAddress0(s, v, ruleStoreAsMOVUPSZMMmr_a200, instMOVUPSZMMmr, v_0, v_1) {
 			return true
 		}
 	case v16i32:
-		if s.Type(v_1) == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+		if type_1 == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 			finishRegAddress0(s, v, ruleStoreAsMOVUPSZMMmr_5618, instMOVUPSZMMmr, v_0, v_1) {
 			return true
 		}
 	case v8i64:
-		if s.Type(v_1) == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+		if type_1 == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 			finishRegAddress0(s, v, ruleStoreAsMOVUPSZMMmr_7fac, instMOVUPSZMMmr, v_0, v_1) {
 			return true
 		}
 	case v8i1:
-		if s.Type(v_1) == i64 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+		if type_1 == i64 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 			finishRegAddress0(s, v, ruleKMOVBmk, instKMOVBmk, v_0, v_1) {
 			return true
 		}
 	case v16i1:
-		if s.Type(v_1) == i64 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+		if type_1 == i64 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 			finishRegAddress0(s, v, ruleKMOVWmk, instKMOVWmk, v_0, v_1) {
 			return true
 		}
 	case v32i1:
-		if s.Type(v_1) == i64 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+		if type_1 == i64 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 			finishRegAddress0(s, v, ruleKMOVDmk, instKMOVDmk, v_0, v_1) {
 			return true
 		}
 	case v64i1:
-		if s.Type(v_1) == i64 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+		if type_1 == i64 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 			finishRegAddress0(s, v, ruleKMOVQmk, instKMOVQmk, v_0, v_1) {
 			return true
 		}
 	case f80:
-		if s.Type(v_1) == i64 {
+		if type_1 == i64 {
 			if s.Supports(0, hasAvx) && finishRegAddress0(s, v, ruleSTORE80, instSTORE80, v_0, v_1) {
 				return true
 			}
@@ -427,8 +427,8 @@ func chooseStore(s *match.Selector, v op.Value) bool {
 }
 
 func chooseStoreAdd(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
-	switch s.Type(v_0) {
+	_, _, type_0 := s.Operand(v, 0)
+	switch type_0 {
 	case i8:
 		if chooseStoreAddI8(s, v) {
 			return true
@@ -453,12 +453,12 @@ func chooseStoreAddI8(s *match.Selector, v op.Value) bool {
 	v_0 := s.Arg(v, 0)
 	v_1 := s.Arg(v, 1)
 	if s.Covers(v_0) {
-		v_0_0 := s.Arg(v_0, 0)
-		if s.Op(v_0_0) == op.Load && s.Covers(v_0_0) {
-			v_0_0_0 := s.Arg(v_0_0, 0)
-			if s.Type(v_0_0_0) == i64 {
-				v_0_1 := s.Arg(v_0, 1)
-				if s.Op(v_0_1) == op.Const && s.InRange(v_0_1, -2147483648, 2147483647) && v_0_0_0 == v_1 &&
+		v_0_0, op_0_0, _ := s.Operand(v_0, 0)
+		if op_0_0 == op.Load && s.Covers(v_0_0) {
+			v_0_0_0, _, type_0_0_0 := s.Operand(v_0_0, 0)
+			if type_0_0_0 == i64 {
+				v_0_1, op_0_1, _ := s.Operand(v_0, 1)
+				if op_0_1 == op.Const && s.InRange(v_0_1, -2147483648, 2147483647) && v_0_0_0 == v_1 &&
 					finishAddress0Signed(s, v, ruleADD8mi, instADD8mi, v_0_0_0, v_0_1) {
 					return true
 				}
@@ -467,11 +467,10 @@ func chooseStoreAddI8(s *match.Selector, v op.Value) bool {
 				}
 			}
 		}
-		v_0_1 := s.Arg(v_0, 1)
-		if s.Op(v_0_1) == op.Load && s.Covers(v_0_1) {
-			v_0_1_0 := s.Arg(v_0_1, 0)
-			if s.Type(v_0_1_0) == i64 && v_0_1_0 == v_1 &&
-				finishAddress0Reg(s, v, ruleADD8mr, instADD8mr, v_0_1_0, v_0_0) {
+		v_0_1, op_0_1, _ := s.Operand(v_0, 1)
+		if op_0_1 == op.Load && s.Covers(v_0_1) {
+			v_0_1_0, _, type_0_1_0 := s.Operand(v_0_1, 0)
+			if type_0_1_0 == i64 && v_0_1_0 == v_1 && finishAddress0Reg(s, v, ruleADD8mr, instADD8mr, v_0_1_0, v_0_0) {
 				return true
 			}
 		}
@@ -483,12 +482,12 @@ func chooseStoreAddI16(s *match.Selector, v op.Value) bool {
 	v_0 := s.Arg(v, 0)
 	v_1 := s.Arg(v, 1)
 	if s.Covers(v_0) {
-		v_0_0 := s.Arg(v_0, 0)
-		if s.Op(v_0_0) == op.Load && s.Covers(v_0_0) {
-			v_0_0_0 := s.Arg(v_0_0, 0)
-			if s.Type(v_0_0_0) == i64 {
-				v_0_1 := s.Arg(v_0, 1)
-				if s.Op(v_0_1) == op.Const && s.InRange(v_0_1, -2147483648, 2147483647) && v_0_0_0 == v_1 &&
+		v_0_0, op_0_0, _ := s.Operand(v_0, 0)
+		if op_0_0 == op.Load && s.Covers(v_0_0) {
+			v_0_0_0, _, type_0_0_0 := s.Operand(v_0_0, 0)
+			if type_0_0_0 == i64 {
+				v_0_1, op_0_1, _ := s.Operand(v_0, 1)
+				if op_0_1 == op.Const && s.InRange(v_0_1, -2147483648, 2147483647) && v_0_0_0 == v_1 &&
 					finishAddress0Signed(s, v, ruleADD16mi, instADD16mi, v_0_0_0, v_0_1) {
 					return true
 				}
@@ -497,10 +496,10 @@ func chooseStoreAddI16(s *match.Selector, v op.Value) bool {
 				}
 			}
 		}
-		v_0_1 := s.Arg(v_0, 1)
-		if s.Op(v_0_1) == op.Load && s.Covers(v_0_1) {
-			v_0_1_0 := s.Arg(v_0_1, 0)
-			if s.Type(v_0_1_0) == i64 && v_0_1_0 == v_1 &&
+		v_0_1, op_0_1, _ := s.Operand(v_0, 1)
+		if op_0_1 == op.Load && s.Covers(v_0_1) {
+			v_0_1_0, _, type_0_1_0 := s.Operand(v_0_1, 0)
+			if type_0_1_0 == i64 && v_0_1_0 == v_1 &&
 				finishAddress0Reg(s, v, ruleADD16mr, instADD16mr, v_0_1_0, v_0_0) {
 				return true
 			}
@@ -513,12 +512,12 @@ func chooseStoreAddI32(s *match.Selector, v op.Value) bool {
 	v_0 := s.Arg(v, 0)
 	v_1 := s.Arg(v, 1)
 	if s.Covers(v_0) {
-		v_0_0 := s.Arg(v_0, 0)
-		if s.Op(v_0_0) == op.Load && s.Covers(v_0_0) {
-			v_0_0_0 := s.Arg(v_0_0, 0)
-			if s.Type(v_0_0_0) == i64 {
-				v_0_1 := s.Arg(v_0, 1)
-				if s.Op(v_0_1) == op.Const && s.InRange(v_0_1, -2147483648, 2147483647) && v_0_0_0 == v_1 &&
+		v_0_0, op_0_0, _ := s.Operand(v_0, 0)
+		if op_0_0 == op.Load && s.Covers(v_0_0) {
+			v_0_0_0, _, type_0_0_0 := s.Operand(v_0_0, 0)
+			if type_0_0_0 == i64 {
+				v_0_1, op_0_1, _ := s.Operand(v_0, 1)
+				if op_0_1 == op.Const && s.InRange(v_0_1, -2147483648, 2147483647) && v_0_0_0 == v_1 &&
 					finishAddress0Signed(s, v, ruleADD32mi, instADD32mi, v_0_0_0, v_0_1) {
 					return true
 				}
@@ -527,10 +526,10 @@ func chooseStoreAddI32(s *match.Selector, v op.Value) bool {
 				}
 			}
 		}
-		v_0_1 := s.Arg(v_0, 1)
-		if s.Op(v_0_1) == op.Load && s.Covers(v_0_1) {
-			v_0_1_0 := s.Arg(v_0_1, 0)
-			if s.Type(v_0_1_0) == i64 && v_0_1_0 == v_1 &&
+		v_0_1, op_0_1, _ := s.Operand(v_0, 1)
+		if op_0_1 == op.Load && s.Covers(v_0_1) {
+			v_0_1_0, _, type_0_1_0 := s.Operand(v_0_1, 0)
+			if type_0_1_0 == i64 && v_0_1_0 == v_1 &&
 				finishAddress0Reg(s, v, ruleADD32mr, instADD32mr, v_0_1_0, v_0_0) {
 				return true
 			}
@@ -543,12 +542,12 @@ func chooseStoreAddI64(s *match.Selector, v op.Value) bool {
 	v_0 := s.Arg(v, 0)
 	v_1 := s.Arg(v, 1)
 	if s.Covers(v_0) {
-		v_0_0 := s.Arg(v_0, 0)
-		if s.Op(v_0_0) == op.Load && s.Covers(v_0_0) {
-			v_0_0_0 := s.Arg(v_0_0, 0)
-			if s.Type(v_0_0_0) == i64 {
-				v_0_1 := s.Arg(v_0, 1)
-				if s.Op(v_0_1) == op.Const && s.InRange(v_0_1, -2147483648, 2147483647) && v_0_0_0 == v_1 &&
+		v_0_0, op_0_0, _ := s.Operand(v_0, 0)
+		if op_0_0 == op.Load && s.Covers(v_0_0) {
+			v_0_0_0, _, type_0_0_0 := s.Operand(v_0_0, 0)
+			if type_0_0_0 == i64 {
+				v_0_1, op_0_1, _ := s.Operand(v_0, 1)
+				if op_0_1 == op.Const && s.InRange(v_0_1, -2147483648, 2147483647) && v_0_0_0 == v_1 &&
 					finishAddress0Signed(s, v, ruleADD64mi, instADD64mi, v_0_0_0, v_0_1) {
 					return true
 				}
@@ -557,10 +556,10 @@ func chooseStoreAddI64(s *match.Selector, v op.Value) bool {
 				}
 			}
 		}
-		v_0_1 := s.Arg(v_0, 1)
-		if s.Op(v_0_1) == op.Load && s.Covers(v_0_1) {
-			v_0_1_0 := s.Arg(v_0_1, 0)
-			if s.Type(v_0_1_0) == i64 && v_0_1_0 == v_1 &&
+		v_0_1, op_0_1, _ := s.Operand(v_0, 1)
+		if op_0_1 == op.Load && s.Covers(v_0_1) {
+			v_0_1_0, _, type_0_1_0 := s.Operand(v_0_1, 0)
+			if type_0_1_0 == i64 && v_0_1_0 == v_1 &&
 				finishAddress0Reg(s, v, ruleADD64mr, instADD64mr, v_0_1_0, v_0_0) {
 				return true
 			}
@@ -570,17 +569,17 @@ func chooseStoreAddI64(s *match.Selector, v op.Value) bool {
 }
 
 func chooseStoreSub(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
+	v_0, _, type_0 := s.Operand(v, 0)
 	v_1 := s.Arg(v, 1)
-	switch s.Type(v_0) {
+	switch type_0 {
 	case i8:
 		if s.Covers(v_0) {
-			v_0_0 := s.Arg(v_0, 0)
-			if s.Op(v_0_0) == op.Load && s.Covers(v_0_0) {
-				v_0_0_0 := s.Arg(v_0_0, 0)
-				if s.Type(v_0_0_0) == i64 {
-					v_0_1 := s.Arg(v_0, 1)
-					if s.Op(v_0_1) == op.Const && s.InRange(v_0_1, -2147483648, 2147483647) && v_0_0_0 == v_1 &&
+			v_0_0, op_0_0, _ := s.Operand(v_0, 0)
+			if op_0_0 == op.Load && s.Covers(v_0_0) {
+				v_0_0_0, _, type_0_0_0 := s.Operand(v_0_0, 0)
+				if type_0_0_0 == i64 {
+					v_0_1, op_0_1, _ := s.Operand(v_0, 1)
+					if op_0_1 == op.Const && s.InRange(v_0_1, -2147483648, 2147483647) && v_0_0_0 == v_1 &&
 						finishAddress0Signed(s, v, ruleSUB8mi, instSUB8mi, v_0_0_0, v_0_1) {
 						return true
 					}
@@ -592,12 +591,12 @@ func chooseStoreSub(s *match.Selector, v op.Value) bool {
 		}
 	case i16:
 		if s.Covers(v_0) {
-			v_0_0 := s.Arg(v_0, 0)
-			if s.Op(v_0_0) == op.Load && s.Covers(v_0_0) {
-				v_0_0_0 := s.Arg(v_0_0, 0)
-				if s.Type(v_0_0_0) == i64 {
-					v_0_1 := s.Arg(v_0, 1)
-					if s.Op(v_0_1) == op.Const && s.InRange(v_0_1, -2147483648, 2147483647) && v_0_0_0 == v_1 &&
+			v_0_0, op_0_0, _ := s.Operand(v_0, 0)
+			if op_0_0 == op.Load && s.Covers(v_0_0) {
+				v_0_0_0, _, type_0_0_0 := s.Operand(v_0_0, 0)
+				if type_0_0_0 == i64 {
+					v_0_1, op_0_1, _ := s.Operand(v_0, 1)
+					if op_0_1 == op.Const && s.InRange(v_0_1, -2147483648, 2147483647) && v_0_0_0 == v_1 &&
 						finishAddress0Signed(s, v, ruleSUB16mi, instSUB16mi, v_0_0_0, v_0_1) {
 						return true
 					}
@@ -609,12 +608,12 @@ func chooseStoreSub(s *match.Selector, v op.Value) bool {
 		}
 	case i32:
 		if s.Covers(v_0) {
-			v_0_0 := s.Arg(v_0, 0)
-			if s.Op(v_0_0) == op.Load && s.Covers(v_0_0) {
-				v_0_0_0 := s.Arg(v_0_0, 0)
-				if s.Type(v_0_0_0) == i64 {
-					v_0_1 := s.Arg(v_0, 1)
-					if s.Op(v_0_1) == op.Const && s.InRange(v_0_1, -2147483648, 2147483647) && v_0_0_0 == v_1 &&
+			v_0_0, op_0_0, _ := s.Operand(v_0, 0)
+			if op_0_0 == op.Load && s.Covers(v_0_0) {
+				v_0_0_0, _, type_0_0_0 := s.Operand(v_0_0, 0)
+				if type_0_0_0 == i64 {
+					v_0_1, op_0_1, _ := s.Operand(v_0, 1)
+					if op_0_1 == op.Const && s.InRange(v_0_1, -2147483648, 2147483647) && v_0_0_0 == v_1 &&
 						finishAddress0Signed(s, v, ruleSUB32mi, instSUB32mi, v_0_0_0, v_0_1) {
 						return true
 					}
@@ -626,12 +625,12 @@ func chooseStoreSub(s *match.Selector, v op.Value) bool {
 		}
 	case i64:
 		if s.Covers(v_0) {
-			v_0_0 := s.Arg(v_0, 0)
-			if s.Op(v_0_0) == op.Load && s.Covers(v_0_0) {
-				v_0_0_0 := s.Arg(v_0_0, 0)
-				if s.Type(v_0_0_0) == i64 {
-					v_0_1 := s.Arg(v_0, 1)
-					if s.Op(v_0_1) == op.Const && s.InRange(v_0_1, -2147483648, 2147483647) && v_0_0_0 == v_1 &&
+			v_0_0, op_0_0, _ := s.Operand(v_0, 0)
+			if op_0_0 == op.Load && s.Covers(v_0_0) {
+				v_0_0_0, _, type_0_0_0 := s.Operand(v_0_0, 0)
+				if type_0_0_0 == i64 {
+					v_0_1, op_0_1, _ := s.Operand(v_0, 1)
+					if op_0_1 == op.Const && s.InRange(v_0_1, -2147483648, 2147483647) && v_0_0_0 == v_1 &&
 						finishAddress0Signed(s, v, ruleSUB64mi, instSUB64mi, v_0_0_0, v_0_1) {
 						return true
 					}
@@ -646,8 +645,8 @@ func chooseStoreSub(s *match.Selector, v op.Value) bool {
 }
 
 func chooseStoreAnd(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
-	switch s.Type(v_0) {
+	_, _, type_0 := s.Operand(v, 0)
+	switch type_0 {
 	case i8:
 		if chooseStoreAndI8(s, v) {
 			return true
@@ -672,12 +671,12 @@ func chooseStoreAndI8(s *match.Selector, v op.Value) bool {
 	v_0 := s.Arg(v, 0)
 	v_1 := s.Arg(v, 1)
 	if s.Covers(v_0) {
-		v_0_0 := s.Arg(v_0, 0)
-		if s.Op(v_0_0) == op.Load && s.Covers(v_0_0) {
-			v_0_0_0 := s.Arg(v_0_0, 0)
-			if s.Type(v_0_0_0) == i64 {
-				v_0_1 := s.Arg(v_0, 1)
-				if s.Op(v_0_1) == op.Const && s.InRange(v_0_1, -2147483648, 2147483647) && v_0_0_0 == v_1 &&
+		v_0_0, op_0_0, _ := s.Operand(v_0, 0)
+		if op_0_0 == op.Load && s.Covers(v_0_0) {
+			v_0_0_0, _, type_0_0_0 := s.Operand(v_0_0, 0)
+			if type_0_0_0 == i64 {
+				v_0_1, op_0_1, _ := s.Operand(v_0, 1)
+				if op_0_1 == op.Const && s.InRange(v_0_1, -2147483648, 2147483647) && v_0_0_0 == v_1 &&
 					finishAddress0Signed(s, v, ruleAND8mi, instAND8mi, v_0_0_0, v_0_1) {
 					return true
 				}
@@ -686,11 +685,10 @@ func chooseStoreAndI8(s *match.Selector, v op.Value) bool {
 				}
 			}
 		}
-		v_0_1 := s.Arg(v_0, 1)
-		if s.Op(v_0_1) == op.Load && s.Covers(v_0_1) {
-			v_0_1_0 := s.Arg(v_0_1, 0)
-			if s.Type(v_0_1_0) == i64 && v_0_1_0 == v_1 &&
-				finishAddress0Reg(s, v, ruleAND8mr, instAND8mr, v_0_1_0, v_0_0) {
+		v_0_1, op_0_1, _ := s.Operand(v_0, 1)
+		if op_0_1 == op.Load && s.Covers(v_0_1) {
+			v_0_1_0, _, type_0_1_0 := s.Operand(v_0_1, 0)
+			if type_0_1_0 == i64 && v_0_1_0 == v_1 && finishAddress0Reg(s, v, ruleAND8mr, instAND8mr, v_0_1_0, v_0_0) {
 				return true
 			}
 		}
@@ -702,12 +700,12 @@ func chooseStoreAndI16(s *match.Selector, v op.Value) bool {
 	v_0 := s.Arg(v, 0)
 	v_1 := s.Arg(v, 1)
 	if s.Covers(v_0) {
-		v_0_0 := s.Arg(v_0, 0)
-		if s.Op(v_0_0) == op.Load && s.Covers(v_0_0) {
-			v_0_0_0 := s.Arg(v_0_0, 0)
-			if s.Type(v_0_0_0) == i64 {
-				v_0_1 := s.Arg(v_0, 1)
-				if s.Op(v_0_1) == op.Const && s.InRange(v_0_1, -2147483648, 2147483647) && v_0_0_0 == v_1 &&
+		v_0_0, op_0_0, _ := s.Operand(v_0, 0)
+		if op_0_0 == op.Load && s.Covers(v_0_0) {
+			v_0_0_0, _, type_0_0_0 := s.Operand(v_0_0, 0)
+			if type_0_0_0 == i64 {
+				v_0_1, op_0_1, _ := s.Operand(v_0, 1)
+				if op_0_1 == op.Const && s.InRange(v_0_1, -2147483648, 2147483647) && v_0_0_0 == v_1 &&
 					finishAddress0Signed(s, v, ruleAND16mi, instAND16mi, v_0_0_0, v_0_1) {
 					return true
 				}
@@ -716,10 +714,10 @@ func chooseStoreAndI16(s *match.Selector, v op.Value) bool {
 				}
 			}
 		}
-		v_0_1 := s.Arg(v_0, 1)
-		if s.Op(v_0_1) == op.Load && s.Covers(v_0_1) {
-			v_0_1_0 := s.Arg(v_0_1, 0)
-			if s.Type(v_0_1_0) == i64 && v_0_1_0 == v_1 &&
+		v_0_1, op_0_1, _ := s.Operand(v_0, 1)
+		if op_0_1 == op.Load && s.Covers(v_0_1) {
+			v_0_1_0, _, type_0_1_0 := s.Operand(v_0_1, 0)
+			if type_0_1_0 == i64 && v_0_1_0 == v_1 &&
 				finishAddress0Reg(s, v, ruleAND16mr, instAND16mr, v_0_1_0, v_0_0) {
 				return true
 			}
@@ -732,12 +730,12 @@ func chooseStoreAndI32(s *match.Selector, v op.Value) bool {
 	v_0 := s.Arg(v, 0)
 	v_1 := s.Arg(v, 1)
 	if s.Covers(v_0) {
-		v_0_0 := s.Arg(v_0, 0)
-		if s.Op(v_0_0) == op.Load && s.Covers(v_0_0) {
-			v_0_0_0 := s.Arg(v_0_0, 0)
-			if s.Type(v_0_0_0) == i64 {
-				v_0_1 := s.Arg(v_0, 1)
-				if s.Op(v_0_1) == op.Const && s.InRange(v_0_1, -2147483648, 2147483647) && v_0_0_0 == v_1 &&
+		v_0_0, op_0_0, _ := s.Operand(v_0, 0)
+		if op_0_0 == op.Load && s.Covers(v_0_0) {
+			v_0_0_0, _, type_0_0_0 := s.Operand(v_0_0, 0)
+			if type_0_0_0 == i64 {
+				v_0_1, op_0_1, _ := s.Operand(v_0, 1)
+				if op_0_1 == op.Const && s.InRange(v_0_1, -2147483648, 2147483647) && v_0_0_0 == v_1 &&
 					finishAddress0Signed(s, v, ruleAND32mi, instAND32mi, v_0_0_0, v_0_1) {
 					return true
 				}
@@ -746,10 +744,10 @@ func chooseStoreAndI32(s *match.Selector, v op.Value) bool {
 				}
 			}
 		}
-		v_0_1 := s.Arg(v_0, 1)
-		if s.Op(v_0_1) == op.Load && s.Covers(v_0_1) {
-			v_0_1_0 := s.Arg(v_0_1, 0)
-			if s.Type(v_0_1_0) == i64 && v_0_1_0 == v_1 &&
+		v_0_1, op_0_1, _ := s.Operand(v_0, 1)
+		if op_0_1 == op.Load && s.Covers(v_0_1) {
+			v_0_1_0, _, type_0_1_0 := s.Operand(v_0_1, 0)
+			if type_0_1_0 == i64 && v_0_1_0 == v_1 &&
 				finishAddress0Reg(s, v, ruleAND32mr, instAND32mr, v_0_1_0, v_0_0) {
 				return true
 			}
@@ -762,12 +760,12 @@ func chooseStoreAndI64(s *match.Selector, v op.Value) bool {
 	v_0 := s.Arg(v, 0)
 	v_1 := s.Arg(v, 1)
 	if s.Covers(v_0) {
-		v_0_0 := s.Arg(v_0, 0)
-		if s.Op(v_0_0) == op.Load && s.Covers(v_0_0) {
-			v_0_0_0 := s.Arg(v_0_0, 0)
-			if s.Type(v_0_0_0) == i64 {
-				v_0_1 := s.Arg(v_0, 1)
-				if s.Op(v_0_1) == op.Const && s.InRange(v_0_1, -2147483648, 2147483647) && v_0_0_0 == v_1 &&
+		v_0_0, op_0_0, _ := s.Operand(v_0, 0)
+		if op_0_0 == op.Load && s.Covers(v_0_0) {
+			v_0_0_0, _, type_0_0_0 := s.Operand(v_0_0, 0)
+			if type_0_0_0 == i64 {
+				v_0_1, op_0_1, _ := s.Operand(v_0, 1)
+				if op_0_1 == op.Const && s.InRange(v_0_1, -2147483648, 2147483647) && v_0_0_0 == v_1 &&
 					finishAddress0Signed(s, v, ruleAND64mi, instAND64mi, v_0_0_0, v_0_1) {
 					return true
 				}
@@ -776,10 +774,10 @@ func chooseStoreAndI64(s *match.Selector, v op.Value) bool {
 				}
 			}
 		}
-		v_0_1 := s.Arg(v_0, 1)
-		if s.Op(v_0_1) == op.Load && s.Covers(v_0_1) {
-			v_0_1_0 := s.Arg(v_0_1, 0)
-			if s.Type(v_0_1_0) == i64 && v_0_1_0 == v_1 &&
+		v_0_1, op_0_1, _ := s.Operand(v_0, 1)
+		if op_0_1 == op.Load && s.Covers(v_0_1) {
+			v_0_1_0, _, type_0_1_0 := s.Operand(v_0_1, 0)
+			if type_0_1_0 == i64 && v_0_1_0 == v_1 &&
 				finishAddress0Reg(s, v, ruleAND64mr, instAND64mr, v_0_1_0, v_0_0) {
 				return true
 			}
@@ -789,8 +787,8 @@ func chooseStoreAndI64(s *match.Selector, v op.Value) bool {
 }
 
 func chooseStoreOr(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
-	switch s.Type(v_0) {
+	_, _, type_0 := s.Operand(v, 0)
+	switch type_0 {
 	case i8:
 		if chooseStoreOrI8(s, v) {
 			return true
@@ -815,12 +813,12 @@ func chooseStoreOrI8(s *match.Selector, v op.Value) bool {
 	v_0 := s.Arg(v, 0)
 	v_1 := s.Arg(v, 1)
 	if s.Covers(v_0) {
-		v_0_0 := s.Arg(v_0, 0)
-		if s.Op(v_0_0) == op.Load && s.Covers(v_0_0) {
-			v_0_0_0 := s.Arg(v_0_0, 0)
-			if s.Type(v_0_0_0) == i64 {
-				v_0_1 := s.Arg(v_0, 1)
-				if s.Op(v_0_1) == op.Const && s.InRange(v_0_1, -2147483648, 2147483647) && v_0_0_0 == v_1 &&
+		v_0_0, op_0_0, _ := s.Operand(v_0, 0)
+		if op_0_0 == op.Load && s.Covers(v_0_0) {
+			v_0_0_0, _, type_0_0_0 := s.Operand(v_0_0, 0)
+			if type_0_0_0 == i64 {
+				v_0_1, op_0_1, _ := s.Operand(v_0, 1)
+				if op_0_1 == op.Const && s.InRange(v_0_1, -2147483648, 2147483647) && v_0_0_0 == v_1 &&
 					finishAddress0Signed(s, v, ruleOR8mi, instOR8mi, v_0_0_0, v_0_1) {
 					return true
 				}
@@ -829,11 +827,10 @@ func chooseStoreOrI8(s *match.Selector, v op.Value) bool {
 				}
 			}
 		}
-		v_0_1 := s.Arg(v_0, 1)
-		if s.Op(v_0_1) == op.Load && s.Covers(v_0_1) {
-			v_0_1_0 := s.Arg(v_0_1, 0)
-			if s.Type(v_0_1_0) == i64 && v_0_1_0 == v_1 &&
-				finishAddress0Reg(s, v, ruleOR8mr, instOR8mr, v_0_1_0, v_0_0) {
+		v_0_1, op_0_1, _ := s.Operand(v_0, 1)
+		if op_0_1 == op.Load && s.Covers(v_0_1) {
+			v_0_1_0, _, type_0_1_0 := s.Operand(v_0_1, 0)
+			if type_0_1_0 == i64 && v_0_1_0 == v_1 && finishAddress0Reg(s, v, ruleOR8mr, instOR8mr, v_0_1_0, v_0_0) {
 				return true
 			}
 		}
@@ -845,12 +842,12 @@ func chooseStoreOrI16(s *match.Selector, v op.Value) bool {
 	v_0 := s.Arg(v, 0)
 	v_1 := s.Arg(v, 1)
 	if s.Covers(v_0) {
-		v_0_0 := s.Arg(v_0, 0)
-		if s.Op(v_0_0) == op.Load && s.Covers(v_0_0) {
-			v_0_0_0 := s.Arg(v_0_0, 0)
-			if s.Type(v_0_0_0) == i64 {
-				v_0_1 := s.Arg(v_0, 1)
-				if s.Op(v_0_1) == op.Const && s.InRange(v_0_1, -2147483648, 2147483647) && v_0_0_0 == v_1 &&
+		v_0_0, op_0_0, _ := s.Operand(v_0, 0)
+		if op_0_0 == op.Load && s.Covers(v_0_0) {
+			v_0_0_0, _, type_0_0_0 := s.Operand(v_0_0, 0)
+			if type_0_0_0 == i64 {
+				v_0_1, op_0_1, _ := s.Operand(v_0, 1)
+				if op_0_1 == op.Const && s.InRange(v_0_1, -2147483648, 2147483647) && v_0_0_0 == v_1 &&
 					finishAddress0Signed(s, v, ruleOR16mi, instOR16mi, v_0_0_0, v_0_1) {
 					return true
 				}
@@ -859,11 +856,10 @@ func chooseStoreOrI16(s *match.Selector, v op.Value) bool {
 				}
 			}
 		}
-		v_0_1 := s.Arg(v_0, 1)
-		if s.Op(v_0_1) == op.Load && s.Covers(v_0_1) {
-			v_0_1_0 := s.Arg(v_0_1, 0)
-			if s.Type(v_0_1_0) == i64 && v_0_1_0 == v_1 &&
-				finishAddress0Reg(s, v, ruleOR16mr, instOR16mr, v_0_1_0, v_0_0) {
+		v_0_1, op_0_1, _ := s.Operand(v_0, 1)
+		if op_0_1 == op.Load && s.Covers(v_0_1) {
+			v_0_1_0, _, type_0_1_0 := s.Operand(v_0_1, 0)
+			if type_0_1_0 == i64 && v_0_1_0 == v_1 && finishAddress0Reg(s, v, ruleOR16mr, instOR16mr, v_0_1_0, v_0_0) {
 				return true
 			}
 		}
@@ -875,12 +871,12 @@ func chooseStoreOrI32(s *match.Selector, v op.Value) bool {
 	v_0 := s.Arg(v, 0)
 	v_1 := s.Arg(v, 1)
 	if s.Covers(v_0) {
-		v_0_0 := s.Arg(v_0, 0)
-		if s.Op(v_0_0) == op.Load && s.Covers(v_0_0) {
-			v_0_0_0 := s.Arg(v_0_0, 0)
-			if s.Type(v_0_0_0) == i64 {
-				v_0_1 := s.Arg(v_0, 1)
-				if s.Op(v_0_1) == op.Const && s.InRange(v_0_1, -2147483648, 2147483647) && v_0_0_0 == v_1 &&
+		v_0_0, op_0_0, _ := s.Operand(v_0, 0)
+		if op_0_0 == op.Load && s.Covers(v_0_0) {
+			v_0_0_0, _, type_0_0_0 := s.Operand(v_0_0, 0)
+			if type_0_0_0 == i64 {
+				v_0_1, op_0_1, _ := s.Operand(v_0, 1)
+				if op_0_1 == op.Const && s.InRange(v_0_1, -2147483648, 2147483647) && v_0_0_0 == v_1 &&
 					finishAddress0Signed(s, v, ruleOR32mi, instOR32mi, v_0_0_0, v_0_1) {
 					return true
 				}
@@ -889,11 +885,10 @@ func chooseStoreOrI32(s *match.Selector, v op.Value) bool {
 				}
 			}
 		}
-		v_0_1 := s.Arg(v_0, 1)
-		if s.Op(v_0_1) == op.Load && s.Covers(v_0_1) {
-			v_0_1_0 := s.Arg(v_0_1, 0)
-			if s.Type(v_0_1_0) == i64 && v_0_1_0 == v_1 &&
-				finishAddress0Reg(s, v, ruleOR32mr, instOR32mr, v_0_1_0, v_0_0) {
+		v_0_1, op_0_1, _ := s.Operand(v_0, 1)
+		if op_0_1 == op.Load && s.Covers(v_0_1) {
+			v_0_1_0, _, type_0_1_0 := s.Operand(v_0_1, 0)
+			if type_0_1_0 == i64 && v_0_1_0 == v_1 && finishAddress0Reg(s, v, ruleOR32mr, instOR32mr, v_0_1_0, v_0_0) {
 				return true
 			}
 		}
@@ -905,12 +900,12 @@ func chooseStoreOrI64(s *match.Selector, v op.Value) bool {
 	v_0 := s.Arg(v, 0)
 	v_1 := s.Arg(v, 1)
 	if s.Covers(v_0) {
-		v_0_0 := s.Arg(v_0, 0)
-		if s.Op(v_0_0) == op.Load && s.Covers(v_0_0) {
-			v_0_0_0 := s.Arg(v_0_0, 0)
-			if s.Type(v_0_0_0) == i64 {
-				v_0_1 := s.Arg(v_0, 1)
-				if s.Op(v_0_1) == op.Const && s.InRange(v_0_1, -2147483648, 2147483647) && v_0_0_0 == v_1 &&
+		v_0_0, op_0_0, _ := s.Operand(v_0, 0)
+		if op_0_0 == op.Load && s.Covers(v_0_0) {
+			v_0_0_0, _, type_0_0_0 := s.Operand(v_0_0, 0)
+			if type_0_0_0 == i64 {
+				v_0_1, op_0_1, _ := s.Operand(v_0, 1)
+				if op_0_1 == op.Const && s.InRange(v_0_1, -2147483648, 2147483647) && v_0_0_0 == v_1 &&
 					finishAddress0Signed(s, v, ruleOR64mi, instOR64mi, v_0_0_0, v_0_1) {
 					return true
 				}
@@ -919,11 +914,10 @@ func chooseStoreOrI64(s *match.Selector, v op.Value) bool {
 				}
 			}
 		}
-		v_0_1 := s.Arg(v_0, 1)
-		if s.Op(v_0_1) == op.Load && s.Covers(v_0_1) {
-			v_0_1_0 := s.Arg(v_0_1, 0)
-			if s.Type(v_0_1_0) == i64 && v_0_1_0 == v_1 &&
-				finishAddress0Reg(s, v, ruleOR64mr, instOR64mr, v_0_1_0, v_0_0) {
+		v_0_1, op_0_1, _ := s.Operand(v_0, 1)
+		if op_0_1 == op.Load && s.Covers(v_0_1) {
+			v_0_1_0, _, type_0_1_0 := s.Operand(v_0_1, 0)
+			if type_0_1_0 == i64 && v_0_1_0 == v_1 && finishAddress0Reg(s, v, ruleOR64mr, instOR64mr, v_0_1_0, v_0_0) {
 				return true
 			}
 		}
@@ -932,8 +926,8 @@ func chooseStoreOrI64(s *match.Selector, v op.Value) bool {
 }
 
 func chooseStoreXor(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
-	switch s.Type(v_0) {
+	_, _, type_0 := s.Operand(v, 0)
+	switch type_0 {
 	case i8:
 		if chooseStoreXorI8(s, v) {
 			return true
@@ -958,12 +952,12 @@ func chooseStoreXorI8(s *match.Selector, v op.Value) bool {
 	v_0 := s.Arg(v, 0)
 	v_1 := s.Arg(v, 1)
 	if s.Covers(v_0) {
-		v_0_0 := s.Arg(v_0, 0)
-		if s.Op(v_0_0) == op.Load && s.Covers(v_0_0) {
-			v_0_0_0 := s.Arg(v_0_0, 0)
-			if s.Type(v_0_0_0) == i64 {
-				v_0_1 := s.Arg(v_0, 1)
-				if s.Op(v_0_1) == op.Const && s.InRange(v_0_1, -2147483648, 2147483647) && v_0_0_0 == v_1 &&
+		v_0_0, op_0_0, _ := s.Operand(v_0, 0)
+		if op_0_0 == op.Load && s.Covers(v_0_0) {
+			v_0_0_0, _, type_0_0_0 := s.Operand(v_0_0, 0)
+			if type_0_0_0 == i64 {
+				v_0_1, op_0_1, _ := s.Operand(v_0, 1)
+				if op_0_1 == op.Const && s.InRange(v_0_1, -2147483648, 2147483647) && v_0_0_0 == v_1 &&
 					finishAddress0Signed(s, v, ruleXOR8mi, instXOR8mi, v_0_0_0, v_0_1) {
 					return true
 				}
@@ -972,11 +966,10 @@ func chooseStoreXorI8(s *match.Selector, v op.Value) bool {
 				}
 			}
 		}
-		v_0_1 := s.Arg(v_0, 1)
-		if s.Op(v_0_1) == op.Load && s.Covers(v_0_1) {
-			v_0_1_0 := s.Arg(v_0_1, 0)
-			if s.Type(v_0_1_0) == i64 && v_0_1_0 == v_1 &&
-				finishAddress0Reg(s, v, ruleXOR8mr, instXOR8mr, v_0_1_0, v_0_0) {
+		v_0_1, op_0_1, _ := s.Operand(v_0, 1)
+		if op_0_1 == op.Load && s.Covers(v_0_1) {
+			v_0_1_0, _, type_0_1_0 := s.Operand(v_0_1, 0)
+			if type_0_1_0 == i64 && v_0_1_0 == v_1 && finishAddress0Reg(s, v, ruleXOR8mr, instXOR8mr, v_0_1_0, v_0_0) {
 				return true
 			}
 		}
@@ -988,12 +981,12 @@ func chooseStoreXorI16(s *match.Selector, v op.Value) bool {
 	v_0 := s.Arg(v, 0)
 	v_1 := s.Arg(v, 1)
 	if s.Covers(v_0) {
-		v_0_0 := s.Arg(v_0, 0)
-		if s.Op(v_0_0) == op.Load && s.Covers(v_0_0) {
-			v_0_0_0 := s.Arg(v_0_0, 0)
-			if s.Type(v_0_0_0) == i64 {
-				v_0_1 := s.Arg(v_0, 1)
-				if s.Op(v_0_1) == op.Const && s.InRange(v_0_1, -2147483648, 2147483647) && v_0_0_0 == v_1 &&
+		v_0_0, op_0_0, _ := s.Operand(v_0, 0)
+		if op_0_0 == op.Load && s.Covers(v_0_0) {
+			v_0_0_0, _, type_0_0_0 := s.Operand(v_0_0, 0)
+			if type_0_0_0 == i64 {
+				v_0_1, op_0_1, _ := s.Operand(v_0, 1)
+				if op_0_1 == op.Const && s.InRange(v_0_1, -2147483648, 2147483647) && v_0_0_0 == v_1 &&
 					finishAddress0Signed(s, v, ruleXOR16mi, instXOR16mi, v_0_0_0, v_0_1) {
 					return true
 				}
@@ -1002,10 +995,10 @@ func chooseStoreXorI16(s *match.Selector, v op.Value) bool {
 				}
 			}
 		}
-		v_0_1 := s.Arg(v_0, 1)
-		if s.Op(v_0_1) == op.Load && s.Covers(v_0_1) {
-			v_0_1_0 := s.Arg(v_0_1, 0)
-			if s.Type(v_0_1_0) == i64 && v_0_1_0 == v_1 &&
+		v_0_1, op_0_1, _ := s.Operand(v_0, 1)
+		if op_0_1 == op.Load && s.Covers(v_0_1) {
+			v_0_1_0, _, type_0_1_0 := s.Operand(v_0_1, 0)
+			if type_0_1_0 == i64 && v_0_1_0 == v_1 &&
 				finishAddress0Reg(s, v, ruleXOR16mr, instXOR16mr, v_0_1_0, v_0_0) {
 				return true
 			}
@@ -1018,12 +1011,12 @@ func chooseStoreXorI32(s *match.Selector, v op.Value) bool {
 	v_0 := s.Arg(v, 0)
 	v_1 := s.Arg(v, 1)
 	if s.Covers(v_0) {
-		v_0_0 := s.Arg(v_0, 0)
-		if s.Op(v_0_0) == op.Load && s.Covers(v_0_0) {
-			v_0_0_0 := s.Arg(v_0_0, 0)
-			if s.Type(v_0_0_0) == i64 {
-				v_0_1 := s.Arg(v_0, 1)
-				if s.Op(v_0_1) == op.Const && s.InRange(v_0_1, -2147483648, 2147483647) && v_0_0_0 == v_1 &&
+		v_0_0, op_0_0, _ := s.Operand(v_0, 0)
+		if op_0_0 == op.Load && s.Covers(v_0_0) {
+			v_0_0_0, _, type_0_0_0 := s.Operand(v_0_0, 0)
+			if type_0_0_0 == i64 {
+				v_0_1, op_0_1, _ := s.Operand(v_0, 1)
+				if op_0_1 == op.Const && s.InRange(v_0_1, -2147483648, 2147483647) && v_0_0_0 == v_1 &&
 					finishAddress0Signed(s, v, ruleXOR32mi, instXOR32mi, v_0_0_0, v_0_1) {
 					return true
 				}
@@ -1032,10 +1025,10 @@ func chooseStoreXorI32(s *match.Selector, v op.Value) bool {
 				}
 			}
 		}
-		v_0_1 := s.Arg(v_0, 1)
-		if s.Op(v_0_1) == op.Load && s.Covers(v_0_1) {
-			v_0_1_0 := s.Arg(v_0_1, 0)
-			if s.Type(v_0_1_0) == i64 && v_0_1_0 == v_1 &&
+		v_0_1, op_0_1, _ := s.Operand(v_0, 1)
+		if op_0_1 == op.Load && s.Covers(v_0_1) {
+			v_0_1_0, _, type_0_1_0 := s.Operand(v_0_1, 0)
+			if type_0_1_0 == i64 && v_0_1_0 == v_1 &&
 				finishAddress0Reg(s, v, ruleXOR32mr, instXOR32mr, v_0_1_0, v_0_0) {
 				return true
 			}
@@ -1048,12 +1041,12 @@ func chooseStoreXorI64(s *match.Selector, v op.Value) bool {
 	v_0 := s.Arg(v, 0)
 	v_1 := s.Arg(v, 1)
 	if s.Covers(v_0) {
-		v_0_0 := s.Arg(v_0, 0)
-		if s.Op(v_0_0) == op.Load && s.Covers(v_0_0) {
-			v_0_0_0 := s.Arg(v_0_0, 0)
-			if s.Type(v_0_0_0) == i64 {
-				v_0_1 := s.Arg(v_0, 1)
-				if s.Op(v_0_1) == op.Const && s.InRange(v_0_1, -2147483648, 2147483647) && v_0_0_0 == v_1 &&
+		v_0_0, op_0_0, _ := s.Operand(v_0, 0)
+		if op_0_0 == op.Load && s.Covers(v_0_0) {
+			v_0_0_0, _, type_0_0_0 := s.Operand(v_0_0, 0)
+			if type_0_0_0 == i64 {
+				v_0_1, op_0_1, _ := s.Operand(v_0, 1)
+				if op_0_1 == op.Const && s.InRange(v_0_1, -2147483648, 2147483647) && v_0_0_0 == v_1 &&
 					finishAddress0Signed(s, v, ruleXOR64mi, instXOR64mi, v_0_0_0, v_0_1) {
 					return true
 				}
@@ -1062,10 +1055,10 @@ func chooseStoreXorI64(s *match.Selector, v op.Value) bool {
 				}
 			}
 		}
-		v_0_1 := s.Arg(v_0, 1)
-		if s.Op(v_0_1) == op.Load && s.Covers(v_0_1) {
-			v_0_1_0 := s.Arg(v_0_1, 0)
-			if s.Type(v_0_1_0) == i64 && v_0_1_0 == v_1 &&
+		v_0_1, op_0_1, _ := s.Operand(v_0, 1)
+		if op_0_1 == op.Load && s.Covers(v_0_1) {
+			v_0_1_0, _, type_0_1_0 := s.Operand(v_0_1, 0)
+			if type_0_1_0 == i64 && v_0_1_0 == v_1 &&
 				finishAddress0Reg(s, v, ruleXOR64mr, instXOR64mr, v_0_1_0, v_0_0) {
 				return true
 			}
@@ -1075,15 +1068,15 @@ func chooseStoreXorI64(s *match.Selector, v op.Value) bool {
 }
 
 func chooseStoreSubvector(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
-	v_1 := s.Arg(v, 1)
-	switch s.Type(v_0) {
+	v_0, _, type_0 := s.Operand(v, 0)
+	v_1, _, type_1 := s.Operand(v, 1)
+	switch type_0 {
 	case v4f32:
 		if s.Covers(v_0) {
-			v_0_0 := s.Arg(v_0, 0)
-			if s.Type(v_0_0) == v8f32 {
-				v_0_1 := s.Arg(v_0, 1)
-				if s.Op(v_0_1) == op.Const && s.IsNumber(v_0_1, 4) && s.Type(v_1) == i64 {
+			v_0_0, _, type_0_0 := s.Operand(v_0, 0)
+			if type_0_0 == v8f32 {
+				v_0_1, op_0_1, _ := s.Operand(v_0, 1)
+				if op_0_1 == op.Const && s.IsNumber(v_0_1, 4) && type_1 == i64 {
 					if s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 						applyStoreAsVEXTRACTE256128mr_f263(s, v, v_0_0, v_1) {
 						return true
@@ -1096,10 +1089,10 @@ func chooseStoreSubvector(s *match.Selector, v op.Value) bool {
 		}
 	case v2f64:
 		if s.Covers(v_0) {
-			v_0_0 := s.Arg(v_0, 0)
-			if s.Type(v_0_0) == v4f64 {
-				v_0_1 := s.Arg(v_0, 1)
-				if s.Op(v_0_1) == op.Const && s.IsNumber(v_0_1, 2) && s.Type(v_1) == i64 {
+			v_0_0, _, type_0_0 := s.Operand(v_0, 0)
+			if type_0_0 == v4f64 {
+				v_0_1, op_0_1, _ := s.Operand(v_0, 1)
+				if op_0_1 == op.Const && s.IsNumber(v_0_1, 2) && type_1 == i64 {
 					if s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 						applyStoreAsVEXTRACTE256128mr_3fdb(s, v, v_0_0, v_1) {
 						return true
@@ -1112,10 +1105,10 @@ func chooseStoreSubvector(s *match.Selector, v op.Value) bool {
 		}
 	case v16i8:
 		if s.Covers(v_0) {
-			v_0_0 := s.Arg(v_0, 0)
-			if s.Type(v_0_0) == v32i8 {
-				v_0_1 := s.Arg(v_0, 1)
-				if s.Op(v_0_1) == op.Const && s.IsNumber(v_0_1, 16) && s.Type(v_1) == i64 {
+			v_0_0, _, type_0_0 := s.Operand(v_0, 0)
+			if type_0_0 == v32i8 {
+				v_0_1, op_0_1, _ := s.Operand(v_0, 1)
+				if op_0_1 == op.Const && s.IsNumber(v_0_1, 16) && type_1 == i64 {
 					if s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 						applyStoreAsVEXTRACTE256128mr_ea26(s, v, v_0_0, v_1) {
 						return true
@@ -1128,10 +1121,10 @@ func chooseStoreSubvector(s *match.Selector, v op.Value) bool {
 		}
 	case v8i16:
 		if s.Covers(v_0) {
-			v_0_0 := s.Arg(v_0, 0)
-			if s.Type(v_0_0) == v16i16 {
-				v_0_1 := s.Arg(v_0, 1)
-				if s.Op(v_0_1) == op.Const && s.IsNumber(v_0_1, 8) && s.Type(v_1) == i64 {
+			v_0_0, _, type_0_0 := s.Operand(v_0, 0)
+			if type_0_0 == v16i16 {
+				v_0_1, op_0_1, _ := s.Operand(v_0, 1)
+				if op_0_1 == op.Const && s.IsNumber(v_0_1, 8) && type_1 == i64 {
 					if s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 						applyStoreAsVEXTRACTE256128mr_fead(s, v, v_0_0, v_1) {
 						return true
@@ -1144,10 +1137,10 @@ func chooseStoreSubvector(s *match.Selector, v op.Value) bool {
 		}
 	case v4i32:
 		if s.Covers(v_0) {
-			v_0_0 := s.Arg(v_0, 0)
-			if s.Type(v_0_0) == v8i32 {
-				v_0_1 := s.Arg(v_0, 1)
-				if s.Op(v_0_1) == op.Const && s.IsNumber(v_0_1, 4) && s.Type(v_1) == i64 {
+			v_0_0, _, type_0_0 := s.Operand(v_0, 0)
+			if type_0_0 == v8i32 {
+				v_0_1, op_0_1, _ := s.Operand(v_0, 1)
+				if op_0_1 == op.Const && s.IsNumber(v_0_1, 4) && type_1 == i64 {
 					if s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 						applyStoreAsVEXTRACTE256128mr_1f4d(s, v, v_0_0, v_1) {
 						return true
@@ -1160,10 +1153,10 @@ func chooseStoreSubvector(s *match.Selector, v op.Value) bool {
 		}
 	case v2i64:
 		if s.Covers(v_0) {
-			v_0_0 := s.Arg(v_0, 0)
-			if s.Type(v_0_0) == v4i64 {
-				v_0_1 := s.Arg(v_0, 1)
-				if s.Op(v_0_1) == op.Const && s.IsNumber(v_0_1, 2) && s.Type(v_1) == i64 {
+			v_0_0, _, type_0_0 := s.Operand(v_0, 0)
+			if type_0_0 == v4i64 {
+				v_0_1, op_0_1, _ := s.Operand(v_0, 1)
+				if op_0_1 == op.Const && s.IsNumber(v_0_1, 2) && type_1 == i64 {
 					if s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 						applyStoreAsVEXTRACTE256128mr_8eb9(s, v, v_0_0, v_1) {
 						return true
@@ -1176,10 +1169,10 @@ func chooseStoreSubvector(s *match.Selector, v op.Value) bool {
 		}
 	case v8f32:
 		if s.Covers(v_0) {
-			v_0_0 := s.Arg(v_0, 0)
-			if s.Type(v_0_0) == v16f32 {
-				v_0_1 := s.Arg(v_0, 1)
-				if s.Op(v_0_1) == op.Const && s.IsNumber(v_0_1, 8) && s.Type(v_1) == i64 &&
+			v_0_0, _, type_0_0 := s.Operand(v_0, 0)
+			if type_0_0 == v16f32 {
+				v_0_1, op_0_1, _ := s.Operand(v_0, 1)
+				if op_0_1 == op.Const && s.IsNumber(v_0_1, 8) && type_1 == i64 &&
 					s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 					applyStoreAsVEXTRACT512256mr_e965(s, v, v_0_0, v_1) {
 					return true
@@ -1188,10 +1181,10 @@ func chooseStoreSubvector(s *match.Selector, v op.Value) bool {
 		}
 	case v4f64:
 		if s.Covers(v_0) {
-			v_0_0 := s.Arg(v_0, 0)
-			if s.Type(v_0_0) == v8f64 {
-				v_0_1 := s.Arg(v_0, 1)
-				if s.Op(v_0_1) == op.Const && s.IsNumber(v_0_1, 4) && s.Type(v_1) == i64 &&
+			v_0_0, _, type_0_0 := s.Operand(v_0, 0)
+			if type_0_0 == v8f64 {
+				v_0_1, op_0_1, _ := s.Operand(v_0, 1)
+				if op_0_1 == op.Const && s.IsNumber(v_0_1, 4) && type_1 == i64 &&
 					s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 					applyStoreAsVEXTRACT512256mr_5cc5(s, v, v_0_0, v_1) {
 					return true
@@ -1200,10 +1193,10 @@ func chooseStoreSubvector(s *match.Selector, v op.Value) bool {
 		}
 	case v32i8:
 		if s.Covers(v_0) {
-			v_0_0 := s.Arg(v_0, 0)
-			if s.Type(v_0_0) == v64i8 {
-				v_0_1 := s.Arg(v_0, 1)
-				if s.Op(v_0_1) == op.Const && s.IsNumber(v_0_1, 32) && s.Type(v_1) == i64 &&
+			v_0_0, _, type_0_0 := s.Operand(v_0, 0)
+			if type_0_0 == v64i8 {
+				v_0_1, op_0_1, _ := s.Operand(v_0, 1)
+				if op_0_1 == op.Const && s.IsNumber(v_0_1, 32) && type_1 == i64 &&
 					s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 					applyStoreAsVEXTRACT512256mr_bd88(s, v, v_0_0, v_1) {
 					return true
@@ -1212,10 +1205,10 @@ func chooseStoreSubvector(s *match.Selector, v op.Value) bool {
 		}
 	case v16i16:
 		if s.Covers(v_0) {
-			v_0_0 := s.Arg(v_0, 0)
-			if s.Type(v_0_0) == v32i16 {
-				v_0_1 := s.Arg(v_0, 1)
-				if s.Op(v_0_1) == op.Const && s.IsNumber(v_0_1, 16) && s.Type(v_1) == i64 &&
+			v_0_0, _, type_0_0 := s.Operand(v_0, 0)
+			if type_0_0 == v32i16 {
+				v_0_1, op_0_1, _ := s.Operand(v_0, 1)
+				if op_0_1 == op.Const && s.IsNumber(v_0_1, 16) && type_1 == i64 &&
 					s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 					applyStoreAsVEXTRACT512256mr_1f5e(s, v, v_0_0, v_1) {
 					return true
@@ -1224,10 +1217,10 @@ func chooseStoreSubvector(s *match.Selector, v op.Value) bool {
 		}
 	case v8i32:
 		if s.Covers(v_0) {
-			v_0_0 := s.Arg(v_0, 0)
-			if s.Type(v_0_0) == v16i32 {
-				v_0_1 := s.Arg(v_0, 1)
-				if s.Op(v_0_1) == op.Const && s.IsNumber(v_0_1, 8) && s.Type(v_1) == i64 &&
+			v_0_0, _, type_0_0 := s.Operand(v_0, 0)
+			if type_0_0 == v16i32 {
+				v_0_1, op_0_1, _ := s.Operand(v_0, 1)
+				if op_0_1 == op.Const && s.IsNumber(v_0_1, 8) && type_1 == i64 &&
 					s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 					applyStoreAsVEXTRACT512256mr_a413(s, v, v_0_0, v_1) {
 					return true
@@ -1236,10 +1229,10 @@ func chooseStoreSubvector(s *match.Selector, v op.Value) bool {
 		}
 	case v4i64:
 		if s.Covers(v_0) {
-			v_0_0 := s.Arg(v_0, 0)
-			if s.Type(v_0_0) == v8i64 {
-				v_0_1 := s.Arg(v_0, 1)
-				if s.Op(v_0_1) == op.Const && s.IsNumber(v_0_1, 4) && s.Type(v_1) == i64 &&
+			v_0_0, _, type_0_0 := s.Operand(v_0, 0)
+			if type_0_0 == v8i64 {
+				v_0_1, op_0_1, _ := s.Operand(v_0, 1)
+				if op_0_1 == op.Const && s.IsNumber(v_0_1, 4) && type_1 == i64 &&
 					s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 					applyStoreAsVEXTRACT512256mr_c57d(s, v, v_0_0, v_1) {
 					return true
@@ -1251,9 +1244,9 @@ func chooseStoreSubvector(s *match.Selector, v op.Value) bool {
 }
 
 func chooseStoreExtract(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
-	v_1 := s.Arg(v, 1)
-	switch s.Type(v_0) {
+	v_0, _, type_0 := s.Operand(v, 0)
+	v_1, _, type_1 := s.Operand(v, 1)
+	switch type_0 {
 	case i32:
 		if chooseStoreExtractI32(s, v) {
 			return true
@@ -1264,10 +1257,10 @@ func chooseStoreExtract(s *match.Selector, v op.Value) bool {
 		}
 	case i8:
 		if s.Covers(v_0) {
-			v_0_0 := s.Arg(v_0, 0)
-			if s.Type(v_0_0) == v16i8 {
-				v_0_1 := s.Arg(v_0, 1)
-				if s.Op(v_0_1) == op.Const && s.InUnsignedRange(v_0_1, 0, 15) && s.Type(v_1) == i64 {
+			v_0_0, _, type_0_0 := s.Operand(v_0, 0)
+			if type_0_0 == v16i8 {
+				v_0_1, op_0_1, _ := s.Operand(v_0, 1)
+				if op_0_1 == op.Const && s.InUnsignedRange(v_0_1, 0, 15) && type_1 == i64 {
 					if s.Supports(hasSse41, hasAvx) &&
 						finishRegUnsignedAddress0(s, v, rulePEXTRBSSEmr, instPEXTRBSSEmr, v_0_0, v_0_1, v_1) {
 						return true
@@ -1281,10 +1274,10 @@ func chooseStoreExtract(s *match.Selector, v op.Value) bool {
 		}
 	case i16:
 		if s.Covers(v_0) {
-			v_0_0 := s.Arg(v_0, 0)
-			if s.Type(v_0_0) == v8i16 {
-				v_0_1 := s.Arg(v_0, 1)
-				if s.Op(v_0_1) == op.Const && s.InUnsignedRange(v_0_1, 0, 7) && s.Type(v_1) == i64 {
+			v_0_0, _, type_0_0 := s.Operand(v_0, 0)
+			if type_0_0 == v8i16 {
+				v_0_1, op_0_1, _ := s.Operand(v_0, 1)
+				if op_0_1 == op.Const && s.InUnsignedRange(v_0_1, 0, 7) && type_1 == i64 {
 					if s.Supports(hasSse41, hasAvx) &&
 						finishRegUnsignedAddress0(s, v, rulePEXTRWSSEmr, instPEXTRWSSEmr, v_0_0, v_0_1, v_1) {
 						return true
@@ -1302,13 +1295,13 @@ func chooseStoreExtract(s *match.Selector, v op.Value) bool {
 
 func chooseStoreExtractI32(s *match.Selector, v op.Value) bool {
 	v_0 := s.Arg(v, 0)
-	v_1 := s.Arg(v, 1)
+	v_1, _, type_1 := s.Operand(v, 1)
 	if s.Covers(v_0) {
-		v_0_0 := s.Arg(v_0, 0)
-		if s.Type(v_0_0) == v4i32 {
-			v_0_1 := s.Arg(v_0, 1)
-			if s.Op(v_0_1) == op.Const {
-				if s.IsNumber(v_0_1, 0) && s.Type(v_1) == i64 {
+		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
+		if type_0_0 == v4i32 {
+			v_0_1, op_0_1, _ := s.Operand(v_0, 1)
+			if op_0_1 == op.Const {
+				if s.IsNumber(v_0_1, 0) && type_1 == i64 {
 					if s.Supports(0, hasAvx) && finishRegAddress0(s, v, ruleMOVDSSEmr, instMOVDSSEmr, v_0_0, v_1) {
 						return true
 					}
@@ -1316,7 +1309,7 @@ func chooseStoreExtractI32(s *match.Selector, v op.Value) bool {
 						return true
 					}
 				}
-				if s.InUnsignedRange(v_0_1, 0, 3) && s.Type(v_1) == i64 {
+				if s.InUnsignedRange(v_0_1, 0, 3) && type_1 == i64 {
 					if s.Supports(hasSse41, hasAvx) &&
 						finishRegUnsignedAddress0(s, v, rulePEXTRDSSEmr, instPEXTRDSSEmr, v_0_0, v_0_1, v_1) {
 						return true
@@ -1334,13 +1327,13 @@ func chooseStoreExtractI32(s *match.Selector, v op.Value) bool {
 
 func chooseStoreExtractI64(s *match.Selector, v op.Value) bool {
 	v_0 := s.Arg(v, 0)
-	v_1 := s.Arg(v, 1)
+	v_1, _, type_1 := s.Operand(v, 1)
 	if s.Covers(v_0) {
-		v_0_0 := s.Arg(v_0, 0)
-		if s.Type(v_0_0) == v2i64 {
-			v_0_1 := s.Arg(v_0, 1)
-			if s.Op(v_0_1) == op.Const {
-				if s.IsNumber(v_0_1, 0) && s.Type(v_1) == i64 {
+		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
+		if type_0_0 == v2i64 {
+			v_0_1, op_0_1, _ := s.Operand(v_0, 1)
+			if op_0_1 == op.Const {
+				if s.IsNumber(v_0_1, 0) && type_1 == i64 {
 					if s.Supports(0, hasAvx) && finishRegAddress0(s, v, ruleMOVQSSEmr, instMOVQSSEmr, v_0_0, v_1) {
 						return true
 					}
@@ -1348,7 +1341,7 @@ func chooseStoreExtractI64(s *match.Selector, v op.Value) bool {
 						return true
 					}
 				}
-				if s.InUnsignedRange(v_0_1, 0, 1) && s.Type(v_1) == i64 {
+				if s.InUnsignedRange(v_0_1, 0, 1) && type_1 == i64 {
 					if s.Supports(hasSse41, hasAvx) &&
 						finishRegUnsignedAddress0(s, v, rulePEXTRQSSEmr, instPEXTRQSSEmr, v_0_0, v_0_1, v_1) {
 						return true
@@ -1365,26 +1358,26 @@ func chooseStoreExtractI64(s *match.Selector, v op.Value) bool {
 }
 
 func chooseStoreConst(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
-	v_1 := s.Arg(v, 1)
-	switch s.Type(v_0) {
+	v_0, _, type_0 := s.Operand(v, 0)
+	v_1, _, type_1 := s.Operand(v, 1)
+	switch type_0 {
 	case i8:
-		if s.InRange(v_0, -2147483648, 2147483647) && s.Type(v_1) == i64 &&
+		if s.InRange(v_0, -2147483648, 2147483647) && type_1 == i64 &&
 			finishSignedAddress0(s, v, ruleMOV8mi, instMOV8mi, v_0, v_1) {
 			return true
 		}
 	case i16:
-		if s.InRange(v_0, -2147483648, 2147483647) && s.Type(v_1) == i64 &&
+		if s.InRange(v_0, -2147483648, 2147483647) && type_1 == i64 &&
 			finishSignedAddress0(s, v, ruleMOV16mi, instMOV16mi, v_0, v_1) {
 			return true
 		}
 	case i32:
-		if s.InRange(v_0, -2147483648, 2147483647) && s.Type(v_1) == i64 &&
+		if s.InRange(v_0, -2147483648, 2147483647) && type_1 == i64 &&
 			finishSignedAddress0(s, v, ruleMOV32mi, instMOV32mi, v_0, v_1) {
 			return true
 		}
 	case i64:
-		if s.InRange(v_0, -2147483648, 2147483647) && s.Type(v_1) == i64 &&
+		if s.InRange(v_0, -2147483648, 2147483647) && type_1 == i64 &&
 			finishSignedAddress0(s, v, ruleMOV64mi, instMOV64mi, v_0, v_1) {
 			return true
 		}
@@ -1393,13 +1386,13 @@ func chooseStoreConst(s *match.Selector, v op.Value) bool {
 }
 
 func chooseStoreFromFirstLane(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
-	v_1 := s.Arg(v, 1)
-	switch s.Type(v_0) {
+	v_0, _, type_0 := s.Operand(v, 0)
+	v_1, _, type_1 := s.Operand(v, 1)
+	switch type_0 {
 	case i32:
 		if s.Covers(v_0) {
-			v_0_0 := s.Arg(v_0, 0)
-			if s.Type(v_0_0) == v4i32 && s.Type(v_1) == i64 {
+			v_0_0, _, type_0_0 := s.Operand(v_0, 0)
+			if type_0_0 == v4i32 && type_1 == i64 {
 				if s.Supports(0, hasAvx) &&
 					finishRegAddress0(s, v, ruleStoreAsMOVDSSEmr_3247, instMOVDSSEmr, v_0_0, v_1) {
 					return true
@@ -1412,8 +1405,8 @@ func chooseStoreFromFirstLane(s *match.Selector, v op.Value) bool {
 		}
 	case i64:
 		if s.Covers(v_0) {
-			v_0_0 := s.Arg(v_0, 0)
-			if s.Type(v_0_0) == v2i64 && s.Type(v_1) == i64 {
+			v_0_0, _, type_0_0 := s.Operand(v_0, 0)
+			if type_0_0 == v2i64 && type_1 == i64 {
 				if s.Supports(0, hasAvx) &&
 					finishRegAddress0(s, v, ruleStoreAsMOVQSSEmr_8014, instMOVQSSEmr, v_0_0, v_1) {
 					return true
@@ -1429,36 +1422,36 @@ func chooseStoreFromFirstLane(s *match.Selector, v op.Value) bool {
 }
 
 func chooseAnyextload(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
+	v_0, _, type_0 := s.Operand(v, 0)
 	switch s.Type(v) {
 	case i16:
-		if s.MemoryType(v) == i8 && s.Type(v_0) == i64 &&
+		if s.MemoryType(v) == i8 && type_0 == i64 &&
 			finishAddress0(s, v, ruleAnyextloadI16AsMOVZX328rm_614c, instMOVZX328rm, v_0) {
 			return true
 		}
 	case i32:
 		switch s.MemoryType(v) {
 		case i8:
-			if s.Type(v_0) == i64 && finishAddress0(s, v, ruleAnyextloadI32AsMOVZX328rm_6a02, instMOVZX328rm, v_0) {
+			if type_0 == i64 && finishAddress0(s, v, ruleAnyextloadI32AsMOVZX328rm_6a02, instMOVZX328rm, v_0) {
 				return true
 			}
 		case i16:
-			if s.Type(v_0) == i64 && finishAddress0(s, v, ruleAnyextloadI32AsMOVZX3216rm_7760, instMOVZX3216rm, v_0) {
+			if type_0 == i64 && finishAddress0(s, v, ruleAnyextloadI32AsMOVZX3216rm_7760, instMOVZX3216rm, v_0) {
 				return true
 			}
 		}
 	case i64:
 		switch s.MemoryType(v) {
 		case i8:
-			if s.Type(v_0) == i64 && finishAddress0(s, v, ruleAnyextloadI64AsMOVZX328rm_e839, instMOVZX328rm, v_0) {
+			if type_0 == i64 && finishAddress0(s, v, ruleAnyextloadI64AsMOVZX328rm_e839, instMOVZX328rm, v_0) {
 				return true
 			}
 		case i16:
-			if s.Type(v_0) == i64 && finishAddress0(s, v, ruleAnyextloadI64AsMOVZX3216rm_e571, instMOVZX3216rm, v_0) {
+			if type_0 == i64 && finishAddress0(s, v, ruleAnyextloadI64AsMOVZX3216rm_e571, instMOVZX3216rm, v_0) {
 				return true
 			}
 		case i32:
-			if s.Type(v_0) == i64 && finishAddress0(s, v, ruleAnyextloadI64AsMOV32rm_f15f, instMOV32rm, v_0) {
+			if type_0 == i64 && finishAddress0(s, v, ruleAnyextloadI64AsMOV32rm_f15f, instMOV32rm, v_0) {
 				return true
 			}
 		}
@@ -1467,21 +1460,21 @@ func chooseAnyextload(s *match.Selector, v op.Value) bool {
 }
 
 func chooseZextload(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
+	v_0, _, type_0 := s.Operand(v, 0)
 	switch s.Type(v) {
 	case i32:
 		switch s.MemoryType(v) {
 		case i8:
-			if s.Type(v_0) == i64 && finishAddress0(s, v, ruleZextloadI32AsMOVZX328rm_be12, instMOVZX328rm, v_0) {
+			if type_0 == i64 && finishAddress0(s, v, ruleZextloadI32AsMOVZX328rm_be12, instMOVZX328rm, v_0) {
 				return true
 			}
 		case i16:
-			if s.Type(v_0) == i64 && finishAddress0(s, v, ruleZextloadI32AsMOVZX3216rm_9d70, instMOVZX3216rm, v_0) {
+			if type_0 == i64 && finishAddress0(s, v, ruleZextloadI32AsMOVZX3216rm_9d70, instMOVZX3216rm, v_0) {
 				return true
 			}
 		}
 	case i16:
-		if s.MemoryType(v) == i8 && s.Type(v_0) == i64 &&
+		if s.MemoryType(v) == i8 && type_0 == i64 &&
 			finishAddress0(s, v, ruleZextloadI16AsMOVZX328rm_225c, instMOVZX328rm, v_0) {
 			return true
 		}
@@ -1490,7 +1483,7 @@ func chooseZextload(s *match.Selector, v op.Value) bool {
 			return true
 		}
 	case v8i16:
-		if s.MemoryType(v) == v8i8 && s.Type(v_0) == i64 {
+		if s.MemoryType(v) == v8i8 && type_0 == i64 {
 			if s.Supports(hasSse41, hasAvx) && finishAddress0(s, v, rulePMOVZXBWSSErm, instPMOVZXBWSSErm, v_0) {
 				return true
 			}
@@ -1499,12 +1492,12 @@ func chooseZextload(s *match.Selector, v op.Value) bool {
 			}
 		}
 	case v16i16:
-		if s.MemoryType(v) == v16i8 && s.Type(v_0) == i64 && s.Supports(hasSse41|hasAvx|hasAvx2, 0) &&
+		if s.MemoryType(v) == v16i8 && type_0 == i64 && s.Supports(hasSse41|hasAvx|hasAvx2, 0) &&
 			finishAddress0(s, v, rulePMOVZXBWYMMrm, instPMOVZXBWYMMrm, v_0) {
 			return true
 		}
 	case v32i16:
-		if s.MemoryType(v) == v32i8 && s.Type(v_0) == i64 &&
+		if s.MemoryType(v) == v32i8 && type_0 == i64 &&
 			s.Supports(hasSse41|hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 			finishAddress0(s, v, rulePMOVZXBWZMMrm, instPMOVZXBWZMMrm, v_0) {
 			return true
@@ -1516,12 +1509,12 @@ func chooseZextload(s *match.Selector, v op.Value) bool {
 	case v8i32:
 		switch s.MemoryType(v) {
 		case v8i8:
-			if s.Type(v_0) == i64 && s.Supports(hasSse41|hasAvx|hasAvx2, 0) &&
+			if type_0 == i64 && s.Supports(hasSse41|hasAvx|hasAvx2, 0) &&
 				finishAddress0(s, v, rulePMOVZXBDYMMrm, instPMOVZXBDYMMrm, v_0) {
 				return true
 			}
 		case v8i16:
-			if s.Type(v_0) == i64 && s.Supports(hasSse41|hasAvx|hasAvx2, 0) &&
+			if type_0 == i64 && s.Supports(hasSse41|hasAvx|hasAvx2, 0) &&
 				finishAddress0(s, v, rulePMOVZXWDYMMrm, instPMOVZXWDYMMrm, v_0) {
 				return true
 			}
@@ -1529,12 +1522,12 @@ func chooseZextload(s *match.Selector, v op.Value) bool {
 	case v16i32:
 		switch s.MemoryType(v) {
 		case v16i8:
-			if s.Type(v_0) == i64 && s.Supports(hasSse41|hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+			if type_0 == i64 && s.Supports(hasSse41|hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 				finishAddress0(s, v, rulePMOVZXBDZMMrm, instPMOVZXBDZMMrm, v_0) {
 				return true
 			}
 		case v16i16:
-			if s.Type(v_0) == i64 && s.Supports(hasSse41|hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+			if type_0 == i64 && s.Supports(hasSse41|hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 				finishAddress0(s, v, rulePMOVZXWDZMMrm, instPMOVZXWDZMMrm, v_0) {
 				return true
 			}
@@ -1556,18 +1549,18 @@ func chooseZextload(s *match.Selector, v op.Value) bool {
 }
 
 func chooseZextloadI64(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
+	v_0, _, type_0 := s.Operand(v, 0)
 	switch s.MemoryType(v) {
 	case i8:
-		if s.Type(v_0) == i64 && finishAddress0(s, v, ruleZextloadI64AsMOVZX328rm_8e89, instMOVZX328rm, v_0) {
+		if type_0 == i64 && finishAddress0(s, v, ruleZextloadI64AsMOVZX328rm_8e89, instMOVZX328rm, v_0) {
 			return true
 		}
 	case i16:
-		if s.Type(v_0) == i64 && finishAddress0(s, v, ruleZextloadI64AsMOVZX3216rm_b4c1, instMOVZX3216rm, v_0) {
+		if type_0 == i64 && finishAddress0(s, v, ruleZextloadI64AsMOVZX3216rm_b4c1, instMOVZX3216rm, v_0) {
 			return true
 		}
 	case i32:
-		if s.Type(v_0) == i64 && finishAddress0(s, v, ruleZextloadI64AsMOV32rm_f7af, instMOV32rm, v_0) {
+		if type_0 == i64 && finishAddress0(s, v, ruleZextloadI64AsMOV32rm_f7af, instMOV32rm, v_0) {
 			return true
 		}
 	}
@@ -1575,10 +1568,10 @@ func chooseZextloadI64(s *match.Selector, v op.Value) bool {
 }
 
 func chooseZextloadV4i32(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
+	v_0, _, type_0 := s.Operand(v, 0)
 	switch s.MemoryType(v) {
 	case v4i8:
-		if s.Type(v_0) == i64 {
+		if type_0 == i64 {
 			if s.Supports(hasSse41, hasAvx) && finishAddress0(s, v, rulePMOVZXBDSSErm, instPMOVZXBDSSErm, v_0) {
 				return true
 			}
@@ -1587,7 +1580,7 @@ func chooseZextloadV4i32(s *match.Selector, v op.Value) bool {
 			}
 		}
 	case v4i16:
-		if s.Type(v_0) == i64 {
+		if type_0 == i64 {
 			if s.Supports(hasSse41, hasAvx) && finishAddress0(s, v, rulePMOVZXWDSSErm, instPMOVZXWDSSErm, v_0) {
 				return true
 			}
@@ -1600,10 +1593,10 @@ func chooseZextloadV4i32(s *match.Selector, v op.Value) bool {
 }
 
 func chooseZextloadV2i64(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
+	v_0, _, type_0 := s.Operand(v, 0)
 	switch s.MemoryType(v) {
 	case v2i8:
-		if s.Type(v_0) == i64 {
+		if type_0 == i64 {
 			if s.Supports(hasSse41, hasAvx) && finishAddress0(s, v, rulePMOVZXBQSSErm, instPMOVZXBQSSErm, v_0) {
 				return true
 			}
@@ -1612,7 +1605,7 @@ func chooseZextloadV2i64(s *match.Selector, v op.Value) bool {
 			}
 		}
 	case v2i16:
-		if s.Type(v_0) == i64 {
+		if type_0 == i64 {
 			if s.Supports(hasSse41, hasAvx) && finishAddress0(s, v, rulePMOVZXWQSSErm, instPMOVZXWQSSErm, v_0) {
 				return true
 			}
@@ -1621,7 +1614,7 @@ func chooseZextloadV2i64(s *match.Selector, v op.Value) bool {
 			}
 		}
 	case v2i32:
-		if s.Type(v_0) == i64 {
+		if type_0 == i64 {
 			if s.Supports(hasSse41, hasAvx) && finishAddress0(s, v, rulePMOVZXDQSSErm, instPMOVZXDQSSErm, v_0) {
 				return true
 			}
@@ -1634,20 +1627,20 @@ func chooseZextloadV2i64(s *match.Selector, v op.Value) bool {
 }
 
 func chooseZextloadV4i64(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
+	v_0, _, type_0 := s.Operand(v, 0)
 	switch s.MemoryType(v) {
 	case v4i8:
-		if s.Type(v_0) == i64 && s.Supports(hasSse41|hasAvx|hasAvx2, 0) &&
+		if type_0 == i64 && s.Supports(hasSse41|hasAvx|hasAvx2, 0) &&
 			finishAddress0(s, v, rulePMOVZXBQYMMrm, instPMOVZXBQYMMrm, v_0) {
 			return true
 		}
 	case v4i16:
-		if s.Type(v_0) == i64 && s.Supports(hasSse41|hasAvx|hasAvx2, 0) &&
+		if type_0 == i64 && s.Supports(hasSse41|hasAvx|hasAvx2, 0) &&
 			finishAddress0(s, v, rulePMOVZXWQYMMrm, instPMOVZXWQYMMrm, v_0) {
 			return true
 		}
 	case v4i32:
-		if s.Type(v_0) == i64 && s.Supports(hasSse41|hasAvx|hasAvx2, 0) &&
+		if type_0 == i64 && s.Supports(hasSse41|hasAvx|hasAvx2, 0) &&
 			finishAddress0(s, v, rulePMOVZXDQYMMrm, instPMOVZXDQYMMrm, v_0) {
 			return true
 		}
@@ -1656,20 +1649,20 @@ func chooseZextloadV4i64(s *match.Selector, v op.Value) bool {
 }
 
 func chooseZextloadV8i64(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
+	v_0, _, type_0 := s.Operand(v, 0)
 	switch s.MemoryType(v) {
 	case v8i8:
-		if s.Type(v_0) == i64 && s.Supports(hasSse41|hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+		if type_0 == i64 && s.Supports(hasSse41|hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 			finishAddress0(s, v, rulePMOVZXBQZMMrm, instPMOVZXBQZMMrm, v_0) {
 			return true
 		}
 	case v8i16:
-		if s.Type(v_0) == i64 && s.Supports(hasSse41|hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+		if type_0 == i64 && s.Supports(hasSse41|hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 			finishAddress0(s, v, rulePMOVZXWQZMMrm, instPMOVZXWQZMMrm, v_0) {
 			return true
 		}
 	case v8i32:
-		if s.Type(v_0) == i64 && s.Supports(hasSse41|hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+		if type_0 == i64 && s.Supports(hasSse41|hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 			finishAddress0(s, v, rulePMOVZXDQZMMrm, instPMOVZXDQZMMrm, v_0) {
 			return true
 		}
@@ -1678,16 +1671,16 @@ func chooseZextloadV8i64(s *match.Selector, v op.Value) bool {
 }
 
 func chooseSextload(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
+	v_0, _, type_0 := s.Operand(v, 0)
 	switch s.Type(v) {
 	case i32:
 		switch s.MemoryType(v) {
 		case i8:
-			if s.Type(v_0) == i64 && finishAddress0(s, v, ruleSextloadI32AsMOVSX328rm_ea84, instMOVSX328rm, v_0) {
+			if type_0 == i64 && finishAddress0(s, v, ruleSextloadI32AsMOVSX328rm_ea84, instMOVSX328rm, v_0) {
 				return true
 			}
 		case i16:
-			if s.Type(v_0) == i64 && finishAddress0(s, v, ruleSextloadI32AsMOVSX3216rm_94f4, instMOVSX3216rm, v_0) {
+			if type_0 == i64 && finishAddress0(s, v, ruleSextloadI32AsMOVSX3216rm_94f4, instMOVSX3216rm, v_0) {
 				return true
 			}
 		}
@@ -1696,12 +1689,12 @@ func chooseSextload(s *match.Selector, v op.Value) bool {
 			return true
 		}
 	case i16:
-		if s.MemoryType(v) == i8 && s.Type(v_0) == i64 &&
+		if s.MemoryType(v) == i8 && type_0 == i64 &&
 			finishAddress0(s, v, ruleSextloadI16AsMOVSX328rm_8ad6, instMOVSX328rm, v_0) {
 			return true
 		}
 	case v8i16:
-		if s.MemoryType(v) == v8i8 && s.Type(v_0) == i64 {
+		if s.MemoryType(v) == v8i8 && type_0 == i64 {
 			if s.Supports(hasSse41, hasAvx) && finishAddress0(s, v, rulePMOVSXBWSSErm, instPMOVSXBWSSErm, v_0) {
 				return true
 			}
@@ -1710,12 +1703,12 @@ func chooseSextload(s *match.Selector, v op.Value) bool {
 			}
 		}
 	case v16i16:
-		if s.MemoryType(v) == v16i8 && s.Type(v_0) == i64 && s.Supports(hasSse41|hasAvx|hasAvx2, 0) &&
+		if s.MemoryType(v) == v16i8 && type_0 == i64 && s.Supports(hasSse41|hasAvx|hasAvx2, 0) &&
 			finishAddress0(s, v, rulePMOVSXBWYMMrm, instPMOVSXBWYMMrm, v_0) {
 			return true
 		}
 	case v32i16:
-		if s.MemoryType(v) == v32i8 && s.Type(v_0) == i64 &&
+		if s.MemoryType(v) == v32i8 && type_0 == i64 &&
 			s.Supports(hasSse41|hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 			finishAddress0(s, v, rulePMOVSXBWZMMrm, instPMOVSXBWZMMrm, v_0) {
 			return true
@@ -1727,12 +1720,12 @@ func chooseSextload(s *match.Selector, v op.Value) bool {
 	case v8i32:
 		switch s.MemoryType(v) {
 		case v8i8:
-			if s.Type(v_0) == i64 && s.Supports(hasSse41|hasAvx|hasAvx2, 0) &&
+			if type_0 == i64 && s.Supports(hasSse41|hasAvx|hasAvx2, 0) &&
 				finishAddress0(s, v, rulePMOVSXBDYMMrm, instPMOVSXBDYMMrm, v_0) {
 				return true
 			}
 		case v8i16:
-			if s.Type(v_0) == i64 && s.Supports(hasSse41|hasAvx|hasAvx2, 0) &&
+			if type_0 == i64 && s.Supports(hasSse41|hasAvx|hasAvx2, 0) &&
 				finishAddress0(s, v, rulePMOVSXWDYMMrm, instPMOVSXWDYMMrm, v_0) {
 				return true
 			}
@@ -1740,12 +1733,12 @@ func chooseSextload(s *match.Selector, v op.Value) bool {
 	case v16i32:
 		switch s.MemoryType(v) {
 		case v16i8:
-			if s.Type(v_0) == i64 && s.Supports(hasSse41|hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+			if type_0 == i64 && s.Supports(hasSse41|hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 				finishAddress0(s, v, rulePMOVSXBDZMMrm, instPMOVSXBDZMMrm, v_0) {
 				return true
 			}
 		case v16i16:
-			if s.Type(v_0) == i64 && s.Supports(hasSse41|hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+			if type_0 == i64 && s.Supports(hasSse41|hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 				finishAddress0(s, v, rulePMOVSXWDZMMrm, instPMOVSXWDZMMrm, v_0) {
 				return true
 			}
@@ -1767,18 +1760,18 @@ func chooseSextload(s *match.Selector, v op.Value) bool {
 }
 
 func chooseSextloadI64(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
+	v_0, _, type_0 := s.Operand(v, 0)
 	switch s.MemoryType(v) {
 	case i8:
-		if s.Type(v_0) == i64 && finishAddress0(s, v, ruleSextloadI64AsMOVSX648rm_d056, instMOVSX648rm, v_0) {
+		if type_0 == i64 && finishAddress0(s, v, ruleSextloadI64AsMOVSX648rm_d056, instMOVSX648rm, v_0) {
 			return true
 		}
 	case i16:
-		if s.Type(v_0) == i64 && finishAddress0(s, v, ruleSextloadI64AsMOVSX6416rm_7316, instMOVSX6416rm, v_0) {
+		if type_0 == i64 && finishAddress0(s, v, ruleSextloadI64AsMOVSX6416rm_7316, instMOVSX6416rm, v_0) {
 			return true
 		}
 	case i32:
-		if s.Type(v_0) == i64 && finishAddress0(s, v, ruleSextloadI64AsMOVSX6432rm_bba6, instMOVSX6432rm, v_0) {
+		if type_0 == i64 && finishAddress0(s, v, ruleSextloadI64AsMOVSX6432rm_bba6, instMOVSX6432rm, v_0) {
 			return true
 		}
 	}
@@ -1786,10 +1779,10 @@ func chooseSextloadI64(s *match.Selector, v op.Value) bool {
 }
 
 func chooseSextloadV4i32(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
+	v_0, _, type_0 := s.Operand(v, 0)
 	switch s.MemoryType(v) {
 	case v4i8:
-		if s.Type(v_0) == i64 {
+		if type_0 == i64 {
 			if s.Supports(hasSse41, hasAvx) && finishAddress0(s, v, rulePMOVSXBDSSErm, instPMOVSXBDSSErm, v_0) {
 				return true
 			}
@@ -1798,7 +1791,7 @@ func chooseSextloadV4i32(s *match.Selector, v op.Value) bool {
 			}
 		}
 	case v4i16:
-		if s.Type(v_0) == i64 {
+		if type_0 == i64 {
 			if s.Supports(hasSse41, hasAvx) && finishAddress0(s, v, rulePMOVSXWDSSErm, instPMOVSXWDSSErm, v_0) {
 				return true
 			}
@@ -1811,10 +1804,10 @@ func chooseSextloadV4i32(s *match.Selector, v op.Value) bool {
 }
 
 func chooseSextloadV2i64(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
+	v_0, _, type_0 := s.Operand(v, 0)
 	switch s.MemoryType(v) {
 	case v2i8:
-		if s.Type(v_0) == i64 {
+		if type_0 == i64 {
 			if s.Supports(hasSse41, hasAvx) && finishAddress0(s, v, rulePMOVSXBQSSErm, instPMOVSXBQSSErm, v_0) {
 				return true
 			}
@@ -1823,7 +1816,7 @@ func chooseSextloadV2i64(s *match.Selector, v op.Value) bool {
 			}
 		}
 	case v2i16:
-		if s.Type(v_0) == i64 {
+		if type_0 == i64 {
 			if s.Supports(hasSse41, hasAvx) && finishAddress0(s, v, rulePMOVSXWQSSErm, instPMOVSXWQSSErm, v_0) {
 				return true
 			}
@@ -1832,7 +1825,7 @@ func chooseSextloadV2i64(s *match.Selector, v op.Value) bool {
 			}
 		}
 	case v2i32:
-		if s.Type(v_0) == i64 {
+		if type_0 == i64 {
 			if s.Supports(hasSse41, hasAvx) && finishAddress0(s, v, rulePMOVSXDQSSErm, instPMOVSXDQSSErm, v_0) {
 				return true
 			}
@@ -1845,20 +1838,20 @@ func chooseSextloadV2i64(s *match.Selector, v op.Value) bool {
 }
 
 func chooseSextloadV4i64(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
+	v_0, _, type_0 := s.Operand(v, 0)
 	switch s.MemoryType(v) {
 	case v4i8:
-		if s.Type(v_0) == i64 && s.Supports(hasSse41|hasAvx|hasAvx2, 0) &&
+		if type_0 == i64 && s.Supports(hasSse41|hasAvx|hasAvx2, 0) &&
 			finishAddress0(s, v, rulePMOVSXBQYMMrm, instPMOVSXBQYMMrm, v_0) {
 			return true
 		}
 	case v4i16:
-		if s.Type(v_0) == i64 && s.Supports(hasSse41|hasAvx|hasAvx2, 0) &&
+		if type_0 == i64 && s.Supports(hasSse41|hasAvx|hasAvx2, 0) &&
 			finishAddress0(s, v, rulePMOVSXWQYMMrm, instPMOVSXWQYMMrm, v_0) {
 			return true
 		}
 	case v4i32:
-		if s.Type(v_0) == i64 && s.Supports(hasSse41|hasAvx|hasAvx2, 0) &&
+		if type_0 == i64 && s.Supports(hasSse41|hasAvx|hasAvx2, 0) &&
 			finishAddress0(s, v, rulePMOVSXDQYMMrm, instPMOVSXDQYMMrm, v_0) {
 			return true
 		}
@@ -1867,20 +1860,20 @@ func chooseSextloadV4i64(s *match.Selector, v op.Value) bool {
 }
 
 func chooseSextloadV8i64(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
+	v_0, _, type_0 := s.Operand(v, 0)
 	switch s.MemoryType(v) {
 	case v8i8:
-		if s.Type(v_0) == i64 && s.Supports(hasSse41|hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+		if type_0 == i64 && s.Supports(hasSse41|hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 			finishAddress0(s, v, rulePMOVSXBQZMMrm, instPMOVSXBQZMMrm, v_0) {
 			return true
 		}
 	case v8i16:
-		if s.Type(v_0) == i64 && s.Supports(hasSse41|hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+		if type_0 == i64 && s.Supports(hasSse41|hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 			finishAddress0(s, v, rulePMOVSXWQZMMrm, instPMOVSXWQZMMrm, v_0) {
 			return true
 		}
 	case v8i32:
-		if s.Type(v_0) == i64 && s.Supports(hasSse41|hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+		if type_0 == i64 && s.Supports(hasSse41|hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 			finishAddress0(s, v, rulePMOVSXDQZMMrm, instPMOVSXDQZMMrm, v_0) {
 			return true
 		}
@@ -1889,37 +1882,37 @@ func chooseSextloadV8i64(s *match.Selector, v op.Value) bool {
 }
 
 func chooseTruncstore(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
-	v_1 := s.Arg(v, 1)
+	v_0, _, type_0 := s.Operand(v, 0)
+	v_1, _, type_1 := s.Operand(v, 1)
 	switch s.MemoryType(v) {
 	case i8:
-		switch s.Type(v_0) {
+		switch type_0 {
 		case i16:
-			if s.Type(v_1) == i64 && finishRegAddress0(s, v, ruleTruncstoreAsMOV8mr_93c4, instMOV8mr, v_0, v_1) {
+			if type_1 == i64 && finishRegAddress0(s, v, ruleTruncstoreAsMOV8mr_93c4, instMOV8mr, v_0, v_1) {
 				return true
 			}
 		case i32:
-			if s.Type(v_1) == i64 && finishRegAddress0(s, v, ruleTruncstoreAsMOV8mr_7a9c, instMOV8mr, v_0, v_1) {
+			if type_1 == i64 && finishRegAddress0(s, v, ruleTruncstoreAsMOV8mr_7a9c, instMOV8mr, v_0, v_1) {
 				return true
 			}
 		case i64:
-			if s.Type(v_1) == i64 && finishRegAddress0(s, v, ruleTruncstoreAsMOV8mr_ed52, instMOV8mr, v_0, v_1) {
+			if type_1 == i64 && finishRegAddress0(s, v, ruleTruncstoreAsMOV8mr_ed52, instMOV8mr, v_0, v_1) {
 				return true
 			}
 		}
 	case i16:
-		switch s.Type(v_0) {
+		switch type_0 {
 		case i32:
-			if s.Type(v_1) == i64 && finishRegAddress0(s, v, ruleTruncstoreAsMOV16mr_b4b4, instMOV16mr, v_0, v_1) {
+			if type_1 == i64 && finishRegAddress0(s, v, ruleTruncstoreAsMOV16mr_b4b4, instMOV16mr, v_0, v_1) {
 				return true
 			}
 		case i64:
-			if s.Type(v_1) == i64 && finishRegAddress0(s, v, ruleTruncstoreAsMOV16mr_f4e0, instMOV16mr, v_0, v_1) {
+			if type_1 == i64 && finishRegAddress0(s, v, ruleTruncstoreAsMOV16mr_f4e0, instMOV16mr, v_0, v_1) {
 				return true
 			}
 		}
 	case i32:
-		if s.Type(v_0) == i64 && s.Type(v_1) == i64 &&
+		if type_0 == i64 && type_1 == i64 &&
 			finishRegAddress0(s, v, ruleTruncstoreAsMOV32mr_ecc0, instMOV32mr, v_0, v_1) {
 			return true
 		}
@@ -1928,9 +1921,9 @@ func chooseTruncstore(s *match.Selector, v op.Value) bool {
 }
 
 func chooseMaskedLoad(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
-	v_1 := s.Arg(v, 1)
-	v_2 := s.Arg(v, 2)
+	v_0, _, type_0 := s.Operand(v, 0)
+	v_1, _, type_1 := s.Operand(v, 1)
+	v_2, op_2, _ := s.Operand(v, 2)
 	switch s.Type(v) {
 	case v4f32:
 		if chooseMaskedLoadV4f32(s, v) {
@@ -1965,8 +1958,8 @@ func chooseMaskedLoad(s *match.Selector, v op.Value) bool {
 			return true
 		}
 	case v16i8:
-		if s.Type(v_0) == i64 && s.Type(v_1) == v16i1 {
-			if s.Op(v_2) == op.Const && s.IsNumber(v_2, 0) && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+		if type_0 == i64 && type_1 == v16i1 {
+			if op_2 == op.Const && s.IsNumber(v_2, 0) && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 				finishAddress0Reg(s, v, ruleMASKEDV16i8rmz, instMASKEDV16i8rmz, v_0, v_1) {
 				return true
 			}
@@ -1976,8 +1969,8 @@ func chooseMaskedLoad(s *match.Selector, v op.Value) bool {
 			}
 		}
 	case v8i16:
-		if s.Type(v_0) == i64 && s.Type(v_1) == v8i1 {
-			if s.Op(v_2) == op.Const && s.IsNumber(v_2, 0) && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+		if type_0 == i64 && type_1 == v8i1 {
+			if op_2 == op.Const && s.IsNumber(v_2, 0) && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 				finishAddress0Reg(s, v, ruleMASKEDV8i16rmz, instMASKEDV8i16rmz, v_0, v_1) {
 				return true
 			}
@@ -1987,8 +1980,8 @@ func chooseMaskedLoad(s *match.Selector, v op.Value) bool {
 			}
 		}
 	case v32i8:
-		if s.Type(v_0) == i64 && s.Type(v_1) == v32i1 {
-			if s.Op(v_2) == op.Const && s.IsNumber(v_2, 0) && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+		if type_0 == i64 && type_1 == v32i1 {
+			if op_2 == op.Const && s.IsNumber(v_2, 0) && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 				finishAddress0Reg(s, v, ruleMASKEDV32i8rmz, instMASKEDV32i8rmz, v_0, v_1) {
 				return true
 			}
@@ -1998,8 +1991,8 @@ func chooseMaskedLoad(s *match.Selector, v op.Value) bool {
 			}
 		}
 	case v16i16:
-		if s.Type(v_0) == i64 && s.Type(v_1) == v16i1 {
-			if s.Op(v_2) == op.Const && s.IsNumber(v_2, 0) && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+		if type_0 == i64 && type_1 == v16i1 {
+			if op_2 == op.Const && s.IsNumber(v_2, 0) && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 				finishAddress0Reg(s, v, ruleMASKEDV16i16rmz, instMASKEDV16i16rmz, v_0, v_1) {
 				return true
 			}
@@ -2009,8 +2002,8 @@ func chooseMaskedLoad(s *match.Selector, v op.Value) bool {
 			}
 		}
 	case v16f32:
-		if s.Type(v_0) == i64 && s.Type(v_1) == v16i1 {
-			if s.Op(v_2) == op.Const && s.IsNumber(v_2, 0) && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+		if type_0 == i64 && type_1 == v16i1 {
+			if op_2 == op.Const && s.IsNumber(v_2, 0) && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 				finishAddress0Reg(s, v, ruleMASKEDV16f32rmz, instMASKEDV16f32rmz, v_0, v_1) {
 				return true
 			}
@@ -2020,8 +2013,8 @@ func chooseMaskedLoad(s *match.Selector, v op.Value) bool {
 			}
 		}
 	case v8f64:
-		if s.Type(v_0) == i64 && s.Type(v_1) == v8i1 {
-			if s.Op(v_2) == op.Const && s.IsNumber(v_2, 0) && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+		if type_0 == i64 && type_1 == v8i1 {
+			if op_2 == op.Const && s.IsNumber(v_2, 0) && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 				finishAddress0Reg(s, v, ruleMASKEDV8f64rmz, instMASKEDV8f64rmz, v_0, v_1) {
 				return true
 			}
@@ -2031,8 +2024,8 @@ func chooseMaskedLoad(s *match.Selector, v op.Value) bool {
 			}
 		}
 	case v64i8:
-		if s.Type(v_0) == i64 && s.Type(v_1) == v64i1 {
-			if s.Op(v_2) == op.Const && s.IsNumber(v_2, 0) && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+		if type_0 == i64 && type_1 == v64i1 {
+			if op_2 == op.Const && s.IsNumber(v_2, 0) && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 				finishAddress0Reg(s, v, ruleMASKEDV64i8rmz, instMASKEDV64i8rmz, v_0, v_1) {
 				return true
 			}
@@ -2042,8 +2035,8 @@ func chooseMaskedLoad(s *match.Selector, v op.Value) bool {
 			}
 		}
 	case v32i16:
-		if s.Type(v_0) == i64 && s.Type(v_1) == v32i1 {
-			if s.Op(v_2) == op.Const && s.IsNumber(v_2, 0) && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+		if type_0 == i64 && type_1 == v32i1 {
+			if op_2 == op.Const && s.IsNumber(v_2, 0) && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 				finishAddress0Reg(s, v, ruleMASKEDV32i16rmz, instMASKEDV32i16rmz, v_0, v_1) {
 				return true
 			}
@@ -2053,8 +2046,8 @@ func chooseMaskedLoad(s *match.Selector, v op.Value) bool {
 			}
 		}
 	case v16i32:
-		if s.Type(v_0) == i64 && s.Type(v_1) == v16i1 {
-			if s.Op(v_2) == op.Const && s.IsNumber(v_2, 0) && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+		if type_0 == i64 && type_1 == v16i1 {
+			if op_2 == op.Const && s.IsNumber(v_2, 0) && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 				finishAddress0Reg(s, v, ruleMASKEDV16i32rmz, instMASKEDV16i32rmz, v_0, v_1) {
 				return true
 			}
@@ -2064,8 +2057,8 @@ func chooseMaskedLoad(s *match.Selector, v op.Value) bool {
 			}
 		}
 	case v8i64:
-		if s.Type(v_0) == i64 && s.Type(v_1) == v8i1 {
-			if s.Op(v_2) == op.Const && s.IsNumber(v_2, 0) && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+		if type_0 == i64 && type_1 == v8i1 {
+			if op_2 == op.Const && s.IsNumber(v_2, 0) && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 				finishAddress0Reg(s, v, ruleMASKEDV8i64rmz, instMASKEDV8i64rmz, v_0, v_1) {
 				return true
 			}
@@ -2079,13 +2072,13 @@ func chooseMaskedLoad(s *match.Selector, v op.Value) bool {
 }
 
 func chooseMaskedLoadV4f32(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
-	v_1 := s.Arg(v, 1)
-	v_2 := s.Arg(v, 2)
-	if s.Type(v_0) == i64 {
-		switch s.Type(v_1) {
+	v_0, _, type_0 := s.Operand(v, 0)
+	v_1, _, type_1 := s.Operand(v, 1)
+	v_2, op_2, _ := s.Operand(v, 2)
+	if type_0 == i64 {
+		switch type_1 {
 		case v4i32:
-			if s.Op(v_2) == op.Const && s.IsNumber(v_2, 0) && s.Supports(hasAvx, 0) &&
+			if op_2 == op.Const && s.IsNumber(v_2, 0) && s.Supports(hasAvx, 0) &&
 				finishAddress0Reg(s, v, ruleMaskedLoadV4f32AsMASKMOVPSXMMrm_5032, instMASKMOVPSXMMrm, v_0, v_1) {
 				return true
 			}
@@ -2093,7 +2086,7 @@ func chooseMaskedLoadV4f32(s *match.Selector, v op.Value) bool {
 				return true
 			}
 		case v4i1:
-			if s.Op(v_2) == op.Const && s.IsNumber(v_2, 0) && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+			if op_2 == op.Const && s.IsNumber(v_2, 0) && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 				finishAddress0Reg(s, v, ruleMASKEDV4f32rmz, instMASKEDV4f32rmz, v_0, v_1) {
 				return true
 			}
@@ -2107,13 +2100,13 @@ func chooseMaskedLoadV4f32(s *match.Selector, v op.Value) bool {
 }
 
 func chooseMaskedLoadV4i32(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
-	v_1 := s.Arg(v, 1)
-	v_2 := s.Arg(v, 2)
-	if s.Type(v_0) == i64 {
-		switch s.Type(v_1) {
+	v_0, _, type_0 := s.Operand(v, 0)
+	v_1, _, type_1 := s.Operand(v, 1)
+	v_2, op_2, _ := s.Operand(v, 2)
+	if type_0 == i64 {
+		switch type_1 {
 		case v4i32:
-			if s.Op(v_2) == op.Const && s.IsNumber(v_2, 0) && s.Supports(hasAvx, 0) &&
+			if op_2 == op.Const && s.IsNumber(v_2, 0) && s.Supports(hasAvx, 0) &&
 				finishAddress0Reg(s, v, ruleMaskedLoadV4i32AsMASKMOVPSXMMrm_4919, instMASKMOVPSXMMrm, v_0, v_1) {
 				return true
 			}
@@ -2121,7 +2114,7 @@ func chooseMaskedLoadV4i32(s *match.Selector, v op.Value) bool {
 				return true
 			}
 		case v4i1:
-			if s.Op(v_2) == op.Const && s.IsNumber(v_2, 0) && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+			if op_2 == op.Const && s.IsNumber(v_2, 0) && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 				finishAddress0Reg(s, v, ruleMASKEDV4i32rmz, instMASKEDV4i32rmz, v_0, v_1) {
 				return true
 			}
@@ -2135,13 +2128,13 @@ func chooseMaskedLoadV4i32(s *match.Selector, v op.Value) bool {
 }
 
 func chooseMaskedLoadV2f64(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
-	v_1 := s.Arg(v, 1)
-	v_2 := s.Arg(v, 2)
-	if s.Type(v_0) == i64 {
-		switch s.Type(v_1) {
+	v_0, _, type_0 := s.Operand(v, 0)
+	v_1, _, type_1 := s.Operand(v, 1)
+	v_2, op_2, _ := s.Operand(v, 2)
+	if type_0 == i64 {
+		switch type_1 {
 		case v2i64:
-			if s.Op(v_2) == op.Const && s.IsNumber(v_2, 0) && s.Supports(hasAvx, 0) &&
+			if op_2 == op.Const && s.IsNumber(v_2, 0) && s.Supports(hasAvx, 0) &&
 				finishAddress0Reg(s, v, ruleMaskedLoadV2f64AsMASKMOVPDXMMrm_d4c4, instMASKMOVPDXMMrm, v_0, v_1) {
 				return true
 			}
@@ -2149,7 +2142,7 @@ func chooseMaskedLoadV2f64(s *match.Selector, v op.Value) bool {
 				return true
 			}
 		case v2i1:
-			if s.Op(v_2) == op.Const && s.IsNumber(v_2, 0) && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+			if op_2 == op.Const && s.IsNumber(v_2, 0) && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 				finishAddress0Reg(s, v, ruleMASKEDV2f64rmz, instMASKEDV2f64rmz, v_0, v_1) {
 				return true
 			}
@@ -2163,13 +2156,13 @@ func chooseMaskedLoadV2f64(s *match.Selector, v op.Value) bool {
 }
 
 func chooseMaskedLoadV2i64(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
-	v_1 := s.Arg(v, 1)
-	v_2 := s.Arg(v, 2)
-	if s.Type(v_0) == i64 {
-		switch s.Type(v_1) {
+	v_0, _, type_0 := s.Operand(v, 0)
+	v_1, _, type_1 := s.Operand(v, 1)
+	v_2, op_2, _ := s.Operand(v, 2)
+	if type_0 == i64 {
+		switch type_1 {
 		case v2i64:
-			if s.Op(v_2) == op.Const && s.IsNumber(v_2, 0) && s.Supports(hasAvx, 0) &&
+			if op_2 == op.Const && s.IsNumber(v_2, 0) && s.Supports(hasAvx, 0) &&
 				finishAddress0Reg(s, v, ruleMaskedLoadV2i64AsMASKMOVPDXMMrm_e7af, instMASKMOVPDXMMrm, v_0, v_1) {
 				return true
 			}
@@ -2177,7 +2170,7 @@ func chooseMaskedLoadV2i64(s *match.Selector, v op.Value) bool {
 				return true
 			}
 		case v2i1:
-			if s.Op(v_2) == op.Const && s.IsNumber(v_2, 0) && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+			if op_2 == op.Const && s.IsNumber(v_2, 0) && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 				finishAddress0Reg(s, v, ruleMASKEDV2i64rmz, instMASKEDV2i64rmz, v_0, v_1) {
 				return true
 			}
@@ -2191,13 +2184,13 @@ func chooseMaskedLoadV2i64(s *match.Selector, v op.Value) bool {
 }
 
 func chooseMaskedLoadV8f32(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
-	v_1 := s.Arg(v, 1)
-	v_2 := s.Arg(v, 2)
-	if s.Type(v_0) == i64 {
-		switch s.Type(v_1) {
+	v_0, _, type_0 := s.Operand(v, 0)
+	v_1, _, type_1 := s.Operand(v, 1)
+	v_2, op_2, _ := s.Operand(v, 2)
+	if type_0 == i64 {
+		switch type_1 {
 		case v8i32:
-			if s.Op(v_2) == op.Const && s.IsNumber(v_2, 0) && s.Supports(hasAvx, 0) &&
+			if op_2 == op.Const && s.IsNumber(v_2, 0) && s.Supports(hasAvx, 0) &&
 				finishAddress0Reg(s, v, ruleMaskedLoadV8f32AsMASKMOVPSYMMrm_ff05, instMASKMOVPSYMMrm, v_0, v_1) {
 				return true
 			}
@@ -2205,7 +2198,7 @@ func chooseMaskedLoadV8f32(s *match.Selector, v op.Value) bool {
 				return true
 			}
 		case v8i1:
-			if s.Op(v_2) == op.Const && s.IsNumber(v_2, 0) && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+			if op_2 == op.Const && s.IsNumber(v_2, 0) && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 				finishAddress0Reg(s, v, ruleMASKEDV8f32rmz, instMASKEDV8f32rmz, v_0, v_1) {
 				return true
 			}
@@ -2219,13 +2212,13 @@ func chooseMaskedLoadV8f32(s *match.Selector, v op.Value) bool {
 }
 
 func chooseMaskedLoadV8i32(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
-	v_1 := s.Arg(v, 1)
-	v_2 := s.Arg(v, 2)
-	if s.Type(v_0) == i64 {
-		switch s.Type(v_1) {
+	v_0, _, type_0 := s.Operand(v, 0)
+	v_1, _, type_1 := s.Operand(v, 1)
+	v_2, op_2, _ := s.Operand(v, 2)
+	if type_0 == i64 {
+		switch type_1 {
 		case v8i32:
-			if s.Op(v_2) == op.Const && s.IsNumber(v_2, 0) && s.Supports(hasAvx, 0) &&
+			if op_2 == op.Const && s.IsNumber(v_2, 0) && s.Supports(hasAvx, 0) &&
 				finishAddress0Reg(s, v, ruleMaskedLoadV8i32AsMASKMOVPSYMMrm_1bde, instMASKMOVPSYMMrm, v_0, v_1) {
 				return true
 			}
@@ -2233,7 +2226,7 @@ func chooseMaskedLoadV8i32(s *match.Selector, v op.Value) bool {
 				return true
 			}
 		case v8i1:
-			if s.Op(v_2) == op.Const && s.IsNumber(v_2, 0) && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+			if op_2 == op.Const && s.IsNumber(v_2, 0) && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 				finishAddress0Reg(s, v, ruleMASKEDV8i32rmz, instMASKEDV8i32rmz, v_0, v_1) {
 				return true
 			}
@@ -2247,13 +2240,13 @@ func chooseMaskedLoadV8i32(s *match.Selector, v op.Value) bool {
 }
 
 func chooseMaskedLoadV4f64(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
-	v_1 := s.Arg(v, 1)
-	v_2 := s.Arg(v, 2)
-	if s.Type(v_0) == i64 {
-		switch s.Type(v_1) {
+	v_0, _, type_0 := s.Operand(v, 0)
+	v_1, _, type_1 := s.Operand(v, 1)
+	v_2, op_2, _ := s.Operand(v, 2)
+	if type_0 == i64 {
+		switch type_1 {
 		case v4i64:
-			if s.Op(v_2) == op.Const && s.IsNumber(v_2, 0) && s.Supports(hasAvx, 0) &&
+			if op_2 == op.Const && s.IsNumber(v_2, 0) && s.Supports(hasAvx, 0) &&
 				finishAddress0Reg(s, v, ruleMaskedLoadV4f64AsMASKMOVPDYMMrm_bb85, instMASKMOVPDYMMrm, v_0, v_1) {
 				return true
 			}
@@ -2261,7 +2254,7 @@ func chooseMaskedLoadV4f64(s *match.Selector, v op.Value) bool {
 				return true
 			}
 		case v4i1:
-			if s.Op(v_2) == op.Const && s.IsNumber(v_2, 0) && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+			if op_2 == op.Const && s.IsNumber(v_2, 0) && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 				finishAddress0Reg(s, v, ruleMASKEDV4f64rmz, instMASKEDV4f64rmz, v_0, v_1) {
 				return true
 			}
@@ -2275,13 +2268,13 @@ func chooseMaskedLoadV4f64(s *match.Selector, v op.Value) bool {
 }
 
 func chooseMaskedLoadV4i64(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
-	v_1 := s.Arg(v, 1)
-	v_2 := s.Arg(v, 2)
-	if s.Type(v_0) == i64 {
-		switch s.Type(v_1) {
+	v_0, _, type_0 := s.Operand(v, 0)
+	v_1, _, type_1 := s.Operand(v, 1)
+	v_2, op_2, _ := s.Operand(v, 2)
+	if type_0 == i64 {
+		switch type_1 {
 		case v4i64:
-			if s.Op(v_2) == op.Const && s.IsNumber(v_2, 0) && s.Supports(hasAvx, 0) &&
+			if op_2 == op.Const && s.IsNumber(v_2, 0) && s.Supports(hasAvx, 0) &&
 				finishAddress0Reg(s, v, ruleMaskedLoadV4i64AsMASKMOVPDYMMrm_e00e, instMASKMOVPDYMMrm, v_0, v_1) {
 				return true
 			}
@@ -2289,7 +2282,7 @@ func chooseMaskedLoadV4i64(s *match.Selector, v op.Value) bool {
 				return true
 			}
 		case v4i1:
-			if s.Op(v_2) == op.Const && s.IsNumber(v_2, 0) && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+			if op_2 == op.Const && s.IsNumber(v_2, 0) && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 				finishAddress0Reg(s, v, ruleMASKEDV4i64rmz, instMASKEDV4i64rmz, v_0, v_1) {
 				return true
 			}
@@ -2303,13 +2296,13 @@ func chooseMaskedLoadV4i64(s *match.Selector, v op.Value) bool {
 }
 
 func chooseMaskedStore(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
-	v_1 := s.Arg(v, 1)
-	v_2 := s.Arg(v, 2)
-	switch s.Type(v_0) {
+	v_0, _, type_0 := s.Operand(v, 0)
+	v_1, _, type_1 := s.Operand(v, 1)
+	v_2, _, type_2 := s.Operand(v, 2)
+	switch type_0 {
 	case v4f32:
-		if s.Type(v_1) == i64 {
-			switch s.Type(v_2) {
+		if type_1 == i64 {
+			switch type_2 {
 			case v4i32:
 				if s.Supports(hasAvx, 0) &&
 					finishRegAddress0Reg(s, v, ruleMaskedStoreAsMASKMOVPSXMMmr_3774, instMASKMOVPSXMMmr, v_0, v_1, v_2) {
@@ -2323,8 +2316,8 @@ func chooseMaskedStore(s *match.Selector, v op.Value) bool {
 			}
 		}
 	case v4i32:
-		if s.Type(v_1) == i64 {
-			switch s.Type(v_2) {
+		if type_1 == i64 {
+			switch type_2 {
 			case v4i32:
 				if s.Supports(hasAvx, 0) &&
 					finishRegAddress0Reg(s, v, ruleMaskedStoreAsMASKMOVPSXMMmr_cf04, instMASKMOVPSXMMmr, v_0, v_1, v_2) {
@@ -2338,8 +2331,8 @@ func chooseMaskedStore(s *match.Selector, v op.Value) bool {
 			}
 		}
 	case v2f64:
-		if s.Type(v_1) == i64 {
-			switch s.Type(v_2) {
+		if type_1 == i64 {
+			switch type_2 {
 			case v2i64:
 				if s.Supports(hasAvx, 0) &&
 					finishRegAddress0Reg(s, v, ruleMaskedStoreAsMASKMOVPDXMMmr_6c99, instMASKMOVPDXMMmr, v_0, v_1, v_2) {
@@ -2353,8 +2346,8 @@ func chooseMaskedStore(s *match.Selector, v op.Value) bool {
 			}
 		}
 	case v2i64:
-		if s.Type(v_1) == i64 {
-			switch s.Type(v_2) {
+		if type_1 == i64 {
+			switch type_2 {
 			case v2i64:
 				if s.Supports(hasAvx, 0) &&
 					finishRegAddress0Reg(s, v, ruleMaskedStoreAsMASKMOVPDXMMmr_b2a1, instMASKMOVPDXMMmr, v_0, v_1, v_2) {
@@ -2368,8 +2361,8 @@ func chooseMaskedStore(s *match.Selector, v op.Value) bool {
 			}
 		}
 	case v8f32:
-		if s.Type(v_1) == i64 {
-			switch s.Type(v_2) {
+		if type_1 == i64 {
+			switch type_2 {
 			case v8i32:
 				if s.Supports(hasAvx, 0) &&
 					finishRegAddress0Reg(s, v, ruleMaskedStoreAsMASKMOVPSYMMmr_c9ab, instMASKMOVPSYMMmr, v_0, v_1, v_2) {
@@ -2383,8 +2376,8 @@ func chooseMaskedStore(s *match.Selector, v op.Value) bool {
 			}
 		}
 	case v8i32:
-		if s.Type(v_1) == i64 {
-			switch s.Type(v_2) {
+		if type_1 == i64 {
+			switch type_2 {
 			case v8i32:
 				if s.Supports(hasAvx, 0) &&
 					finishRegAddress0Reg(s, v, ruleMaskedStoreAsMASKMOVPSYMMmr_3b23, instMASKMOVPSYMMmr, v_0, v_1, v_2) {
@@ -2398,8 +2391,8 @@ func chooseMaskedStore(s *match.Selector, v op.Value) bool {
 			}
 		}
 	case v4f64:
-		if s.Type(v_1) == i64 {
-			switch s.Type(v_2) {
+		if type_1 == i64 {
+			switch type_2 {
 			case v4i64:
 				if s.Supports(hasAvx, 0) &&
 					finishRegAddress0Reg(s, v, ruleMaskedStoreAsMASKMOVPDYMMmr_549a, instMASKMOVPDYMMmr, v_0, v_1, v_2) {
@@ -2413,8 +2406,8 @@ func chooseMaskedStore(s *match.Selector, v op.Value) bool {
 			}
 		}
 	case v4i64:
-		if s.Type(v_1) == i64 {
-			switch s.Type(v_2) {
+		if type_1 == i64 {
+			switch type_2 {
 			case v4i64:
 				if s.Supports(hasAvx, 0) &&
 					finishRegAddress0Reg(s, v, ruleMaskedStoreAsMASKMOVPDYMMmr_c492, instMASKMOVPDYMMmr, v_0, v_1, v_2) {
@@ -2428,52 +2421,52 @@ func chooseMaskedStore(s *match.Selector, v op.Value) bool {
 			}
 		}
 	case v16i8:
-		if s.Type(v_1) == i64 && s.Type(v_2) == v16i1 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+		if type_1 == i64 && type_2 == v16i1 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 			finishRegAddress0Reg(s, v, ruleMASKEDV16i8mr, instMASKEDV16i8mr, v_0, v_1, v_2) {
 			return true
 		}
 	case v8i16:
-		if s.Type(v_1) == i64 && s.Type(v_2) == v8i1 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+		if type_1 == i64 && type_2 == v8i1 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 			finishRegAddress0Reg(s, v, ruleMASKEDV8i16mr, instMASKEDV8i16mr, v_0, v_1, v_2) {
 			return true
 		}
 	case v32i8:
-		if s.Type(v_1) == i64 && s.Type(v_2) == v32i1 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+		if type_1 == i64 && type_2 == v32i1 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 			finishRegAddress0Reg(s, v, ruleMASKEDV32i8mr, instMASKEDV32i8mr, v_0, v_1, v_2) {
 			return true
 		}
 	case v16i16:
-		if s.Type(v_1) == i64 && s.Type(v_2) == v16i1 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+		if type_1 == i64 && type_2 == v16i1 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 			finishRegAddress0Reg(s, v, ruleMASKEDV16i16mr, instMASKEDV16i16mr, v_0, v_1, v_2) {
 			return true
 		}
 	case v16f32:
-		if s.Type(v_1) == i64 && s.Type(v_2) == v16i1 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+		if type_1 == i64 && type_2 == v16i1 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 			finishRegAddress0Reg(s, v, ruleMASKEDV16f32mr, instMASKEDV16f32mr, v_0, v_1, v_2) {
 			return true
 		}
 	case v8f64:
-		if s.Type(v_1) == i64 && s.Type(v_2) == v8i1 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+		if type_1 == i64 && type_2 == v8i1 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 			finishRegAddress0Reg(s, v, ruleMASKEDV8f64mr, instMASKEDV8f64mr, v_0, v_1, v_2) {
 			return true
 		}
 	case v64i8:
-		if s.Type(v_1) == i64 && s.Type(v_2) == v64i1 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+		if type_1 == i64 && type_2 == v64i1 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 			finishRegAddress0Reg(s, v, ruleMASKEDV64i8mr, instMASKEDV64i8mr, v_0, v_1, v_2) {
 			return true
 		}
 	case v32i16:
-		if s.Type(v_1) == i64 && s.Type(v_2) == v32i1 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+		if type_1 == i64 && type_2 == v32i1 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 			finishRegAddress0Reg(s, v, ruleMASKEDV32i16mr, instMASKEDV32i16mr, v_0, v_1, v_2) {
 			return true
 		}
 	case v16i32:
-		if s.Type(v_1) == i64 && s.Type(v_2) == v16i1 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+		if type_1 == i64 && type_2 == v16i1 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 			finishRegAddress0Reg(s, v, ruleMASKEDV16i32mr, instMASKEDV16i32mr, v_0, v_1, v_2) {
 			return true
 		}
 	case v8i64:
-		if s.Type(v_1) == i64 && s.Type(v_2) == v8i1 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+		if type_1 == i64 && type_2 == v8i1 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 			finishRegAddress0Reg(s, v, ruleMASKEDV8i64mr, instMASKEDV8i64mr, v_0, v_1, v_2) {
 			return true
 		}
@@ -2528,25 +2521,25 @@ func chooseGather(s *match.Selector, v op.Value) bool {
 }
 
 func chooseGatherV4f64(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
-	v_1 := s.Arg(v, 1)
+	v_0, op_0, type_0 := s.Operand(v, 0)
+	v_1, _, type_1 := s.Operand(v, 1)
 	v_2 := s.Arg(v, 2)
-	if s.Op(v_0) == op.Add && s.Type(v_0) == v4i64 && s.Covers(v_0) {
-		v_0_0 := s.Arg(v_0, 0)
-		switch s.Op(v_0_0) {
+	if op_0 == op.Add && type_0 == v4i64 && s.Covers(v_0) {
+		v_0_0, op_0_0, _ := s.Operand(v_0, 0)
+		switch op_0_0 {
 		case op.Splat:
 			if s.Covers(v_0_0) {
-				v_0_0_0 := s.Arg(v_0_0, 0)
-				if s.Type(v_0_0_0) == i64 {
-					v_0_1 := s.Arg(v_0, 1)
-					if s.Op(v_0_1) == op.Shl && s.Covers(v_0_1) {
-						v_0_1_0 := s.Arg(v_0_1, 0)
-						if s.Op(v_0_1_0) == op.Sext && s.Covers(v_0_1_0) {
-							v_0_1_0_0 := s.Arg(v_0_1_0, 0)
-							if s.Type(v_0_1_0_0) == v4i32 {
-								v_0_1_1 := s.Arg(v_0_1, 1)
-								if s.Op(v_0_1_1) == op.Const && s.InUnsignedRange(v_0_1_1, 0, 3) {
-									switch s.Type(v_1) {
+				v_0_0_0, _, type_0_0_0 := s.Operand(v_0_0, 0)
+				if type_0_0_0 == i64 {
+					v_0_1, op_0_1, _ := s.Operand(v_0, 1)
+					if op_0_1 == op.Shl && s.Covers(v_0_1) {
+						v_0_1_0, op_0_1_0, _ := s.Operand(v_0_1, 0)
+						if op_0_1_0 == op.Sext && s.Covers(v_0_1_0) {
+							v_0_1_0_0, _, type_0_1_0_0 := s.Operand(v_0_1_0, 0)
+							if type_0_1_0_0 == v4i32 {
+								v_0_1_1, op_0_1_1, _ := s.Operand(v_0_1, 1)
+								if op_0_1_1 == op.Const && s.InUnsignedRange(v_0_1_1, 0, 3) {
+									switch type_1 {
 									case v4i64:
 										if s.Supports(hasAvx2, 0) &&
 											finishRegRegUnsignedRegReg(s, v, ruleGATHERV4f64ByDoubles, instGATHERV4f64ByDoubles, v_0_0_0, v_0_1_0_0, v_0_1_1, v_1, v_2) {
@@ -2561,9 +2554,9 @@ func chooseGatherV4f64(s *match.Selector, v op.Value) bool {
 								}
 							}
 						}
-						v_0_1_1 := s.Arg(v_0_1, 1)
-						if s.Op(v_0_1_1) == op.Const && s.InUnsignedRange(v_0_1_1, 0, 3) {
-							switch s.Type(v_1) {
+						v_0_1_1, op_0_1_1, _ := s.Operand(v_0_1, 1)
+						if op_0_1_1 == op.Const && s.InUnsignedRange(v_0_1_1, 0, 3) {
+							switch type_1 {
 							case v4i64:
 								if s.Supports(hasAvx2, 0) &&
 									finishRegRegUnsignedRegReg(s, v, ruleGATHERV4f64ByQuads, instGATHERV4f64ByQuads, v_0_0_0, v_0_1_0, v_0_1_1, v_1, v_2) {
@@ -2581,17 +2574,17 @@ func chooseGatherV4f64(s *match.Selector, v op.Value) bool {
 			}
 		case op.Shl:
 			if s.Covers(v_0_0) {
-				v_0_0_0 := s.Arg(v_0_0, 0)
-				if s.Op(v_0_0_0) == op.Sext && s.Covers(v_0_0_0) {
-					v_0_0_0_0 := s.Arg(v_0_0_0, 0)
-					if s.Type(v_0_0_0_0) == v4i32 {
-						v_0_0_1 := s.Arg(v_0_0, 1)
-						if s.Op(v_0_0_1) == op.Const && s.InUnsignedRange(v_0_0_1, 0, 3) {
-							v_0_1 := s.Arg(v_0, 1)
-							if s.Op(v_0_1) == op.Splat && s.Covers(v_0_1) {
-								v_0_1_0 := s.Arg(v_0_1, 0)
-								if s.Type(v_0_1_0) == i64 {
-									switch s.Type(v_1) {
+				v_0_0_0, op_0_0_0, _ := s.Operand(v_0_0, 0)
+				if op_0_0_0 == op.Sext && s.Covers(v_0_0_0) {
+					v_0_0_0_0, _, type_0_0_0_0 := s.Operand(v_0_0_0, 0)
+					if type_0_0_0_0 == v4i32 {
+						v_0_0_1, op_0_0_1, _ := s.Operand(v_0_0, 1)
+						if op_0_0_1 == op.Const && s.InUnsignedRange(v_0_0_1, 0, 3) {
+							v_0_1, op_0_1, _ := s.Operand(v_0, 1)
+							if op_0_1 == op.Splat && s.Covers(v_0_1) {
+								v_0_1_0, _, type_0_1_0 := s.Operand(v_0_1, 0)
+								if type_0_1_0 == i64 {
+									switch type_1 {
 									case v4i64:
 										if s.Supports(hasAvx2, 0) &&
 											finishRegRegUnsignedRegReg(s, v, ruleGATHERV4f64ByDoubles, instGATHERV4f64ByDoubles, v_0_1_0, v_0_0_0_0, v_0_0_1, v_1, v_2) {
@@ -2608,13 +2601,13 @@ func chooseGatherV4f64(s *match.Selector, v op.Value) bool {
 						}
 					}
 				}
-				v_0_0_1 := s.Arg(v_0_0, 1)
-				if s.Op(v_0_0_1) == op.Const && s.InUnsignedRange(v_0_0_1, 0, 3) {
-					v_0_1 := s.Arg(v_0, 1)
-					if s.Op(v_0_1) == op.Splat && s.Covers(v_0_1) {
-						v_0_1_0 := s.Arg(v_0_1, 0)
-						if s.Type(v_0_1_0) == i64 {
-							switch s.Type(v_1) {
+				v_0_0_1, op_0_0_1, _ := s.Operand(v_0_0, 1)
+				if op_0_0_1 == op.Const && s.InUnsignedRange(v_0_0_1, 0, 3) {
+					v_0_1, op_0_1, _ := s.Operand(v_0, 1)
+					if op_0_1 == op.Splat && s.Covers(v_0_1) {
+						v_0_1_0, _, type_0_1_0 := s.Operand(v_0_1, 0)
+						if type_0_1_0 == i64 {
+							switch type_1 {
 							case v4i64:
 								if s.Supports(hasAvx2, 0) &&
 									finishRegRegUnsignedRegReg(s, v, ruleGATHERV4f64ByQuads, instGATHERV4f64ByQuads, v_0_1_0, v_0_0_0, v_0_0_1, v_1, v_2) {
@@ -2632,8 +2625,8 @@ func chooseGatherV4f64(s *match.Selector, v op.Value) bool {
 			}
 		}
 	}
-	if s.Type(v_0) == v4i64 {
-		switch s.Type(v_1) {
+	if type_0 == v4i64 {
+		switch type_1 {
 		case v4i64:
 			if s.Supports(hasAvx2, 0) && finishRegRegReg(s, v, ruleGATHERV4f64, instGATHERV4f64, v_0, v_1, v_2) {
 				return true
@@ -2649,25 +2642,25 @@ func chooseGatherV4f64(s *match.Selector, v op.Value) bool {
 }
 
 func chooseGatherV4i64(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
-	v_1 := s.Arg(v, 1)
+	v_0, op_0, type_0 := s.Operand(v, 0)
+	v_1, _, type_1 := s.Operand(v, 1)
 	v_2 := s.Arg(v, 2)
-	if s.Op(v_0) == op.Add && s.Type(v_0) == v4i64 && s.Covers(v_0) {
-		v_0_0 := s.Arg(v_0, 0)
-		switch s.Op(v_0_0) {
+	if op_0 == op.Add && type_0 == v4i64 && s.Covers(v_0) {
+		v_0_0, op_0_0, _ := s.Operand(v_0, 0)
+		switch op_0_0 {
 		case op.Splat:
 			if s.Covers(v_0_0) {
-				v_0_0_0 := s.Arg(v_0_0, 0)
-				if s.Type(v_0_0_0) == i64 {
-					v_0_1 := s.Arg(v_0, 1)
-					if s.Op(v_0_1) == op.Shl && s.Covers(v_0_1) {
-						v_0_1_0 := s.Arg(v_0_1, 0)
-						if s.Op(v_0_1_0) == op.Sext && s.Covers(v_0_1_0) {
-							v_0_1_0_0 := s.Arg(v_0_1_0, 0)
-							if s.Type(v_0_1_0_0) == v4i32 {
-								v_0_1_1 := s.Arg(v_0_1, 1)
-								if s.Op(v_0_1_1) == op.Const && s.InUnsignedRange(v_0_1_1, 0, 3) {
-									switch s.Type(v_1) {
+				v_0_0_0, _, type_0_0_0 := s.Operand(v_0_0, 0)
+				if type_0_0_0 == i64 {
+					v_0_1, op_0_1, _ := s.Operand(v_0, 1)
+					if op_0_1 == op.Shl && s.Covers(v_0_1) {
+						v_0_1_0, op_0_1_0, _ := s.Operand(v_0_1, 0)
+						if op_0_1_0 == op.Sext && s.Covers(v_0_1_0) {
+							v_0_1_0_0, _, type_0_1_0_0 := s.Operand(v_0_1_0, 0)
+							if type_0_1_0_0 == v4i32 {
+								v_0_1_1, op_0_1_1, _ := s.Operand(v_0_1, 1)
+								if op_0_1_1 == op.Const && s.InUnsignedRange(v_0_1_1, 0, 3) {
+									switch type_1 {
 									case v4i64:
 										if s.Supports(hasAvx2, 0) &&
 											finishRegRegUnsignedRegReg(s, v, ruleGATHERV4i64ByDoubles, instGATHERV4i64ByDoubles, v_0_0_0, v_0_1_0_0, v_0_1_1, v_1, v_2) {
@@ -2682,9 +2675,9 @@ func chooseGatherV4i64(s *match.Selector, v op.Value) bool {
 								}
 							}
 						}
-						v_0_1_1 := s.Arg(v_0_1, 1)
-						if s.Op(v_0_1_1) == op.Const && s.InUnsignedRange(v_0_1_1, 0, 3) {
-							switch s.Type(v_1) {
+						v_0_1_1, op_0_1_1, _ := s.Operand(v_0_1, 1)
+						if op_0_1_1 == op.Const && s.InUnsignedRange(v_0_1_1, 0, 3) {
+							switch type_1 {
 							case v4i64:
 								if s.Supports(hasAvx2, 0) &&
 									finishRegRegUnsignedRegReg(s, v, ruleGATHERV4i64ByQuads, instGATHERV4i64ByQuads, v_0_0_0, v_0_1_0, v_0_1_1, v_1, v_2) {
@@ -2702,17 +2695,17 @@ func chooseGatherV4i64(s *match.Selector, v op.Value) bool {
 			}
 		case op.Shl:
 			if s.Covers(v_0_0) {
-				v_0_0_0 := s.Arg(v_0_0, 0)
-				if s.Op(v_0_0_0) == op.Sext && s.Covers(v_0_0_0) {
-					v_0_0_0_0 := s.Arg(v_0_0_0, 0)
-					if s.Type(v_0_0_0_0) == v4i32 {
-						v_0_0_1 := s.Arg(v_0_0, 1)
-						if s.Op(v_0_0_1) == op.Const && s.InUnsignedRange(v_0_0_1, 0, 3) {
-							v_0_1 := s.Arg(v_0, 1)
-							if s.Op(v_0_1) == op.Splat && s.Covers(v_0_1) {
-								v_0_1_0 := s.Arg(v_0_1, 0)
-								if s.Type(v_0_1_0) == i64 {
-									switch s.Type(v_1) {
+				v_0_0_0, op_0_0_0, _ := s.Operand(v_0_0, 0)
+				if op_0_0_0 == op.Sext && s.Covers(v_0_0_0) {
+					v_0_0_0_0, _, type_0_0_0_0 := s.Operand(v_0_0_0, 0)
+					if type_0_0_0_0 == v4i32 {
+						v_0_0_1, op_0_0_1, _ := s.Operand(v_0_0, 1)
+						if op_0_0_1 == op.Const && s.InUnsignedRange(v_0_0_1, 0, 3) {
+							v_0_1, op_0_1, _ := s.Operand(v_0, 1)
+							if op_0_1 == op.Splat && s.Covers(v_0_1) {
+								v_0_1_0, _, type_0_1_0 := s.Operand(v_0_1, 0)
+								if type_0_1_0 == i64 {
+									switch type_1 {
 									case v4i64:
 										if s.Supports(hasAvx2, 0) &&
 											finishRegRegUnsignedRegReg(s, v, ruleGATHERV4i64ByDoubles, instGATHERV4i64ByDoubles, v_0_1_0, v_0_0_0_0, v_0_0_1, v_1, v_2) {
@@ -2729,13 +2722,13 @@ func chooseGatherV4i64(s *match.Selector, v op.Value) bool {
 						}
 					}
 				}
-				v_0_0_1 := s.Arg(v_0_0, 1)
-				if s.Op(v_0_0_1) == op.Const && s.InUnsignedRange(v_0_0_1, 0, 3) {
-					v_0_1 := s.Arg(v_0, 1)
-					if s.Op(v_0_1) == op.Splat && s.Covers(v_0_1) {
-						v_0_1_0 := s.Arg(v_0_1, 0)
-						if s.Type(v_0_1_0) == i64 {
-							switch s.Type(v_1) {
+				v_0_0_1, op_0_0_1, _ := s.Operand(v_0_0, 1)
+				if op_0_0_1 == op.Const && s.InUnsignedRange(v_0_0_1, 0, 3) {
+					v_0_1, op_0_1, _ := s.Operand(v_0, 1)
+					if op_0_1 == op.Splat && s.Covers(v_0_1) {
+						v_0_1_0, _, type_0_1_0 := s.Operand(v_0_1, 0)
+						if type_0_1_0 == i64 {
+							switch type_1 {
 							case v4i64:
 								if s.Supports(hasAvx2, 0) &&
 									finishRegRegUnsignedRegReg(s, v, ruleGATHERV4i64ByQuads, instGATHERV4i64ByQuads, v_0_1_0, v_0_0_0, v_0_0_1, v_1, v_2) {
@@ -2753,8 +2746,8 @@ func chooseGatherV4i64(s *match.Selector, v op.Value) bool {
 			}
 		}
 	}
-	if s.Type(v_0) == v4i64 {
-		switch s.Type(v_1) {
+	if type_0 == v4i64 {
+		switch type_1 {
 		case v4i64:
 			if s.Supports(hasAvx2, 0) && finishRegRegReg(s, v, ruleGATHERV4i64, instGATHERV4i64, v_0, v_1, v_2) {
 				return true
@@ -2770,25 +2763,25 @@ func chooseGatherV4i64(s *match.Selector, v op.Value) bool {
 }
 
 func chooseGatherV4f32(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
-	v_1 := s.Arg(v, 1)
+	v_0, op_0, type_0 := s.Operand(v, 0)
+	v_1, _, type_1 := s.Operand(v, 1)
 	v_2 := s.Arg(v, 2)
-	if s.Op(v_0) == op.Add && s.Type(v_0) == v4i64 && s.Covers(v_0) {
-		v_0_0 := s.Arg(v_0, 0)
-		switch s.Op(v_0_0) {
+	if op_0 == op.Add && type_0 == v4i64 && s.Covers(v_0) {
+		v_0_0, op_0_0, _ := s.Operand(v_0, 0)
+		switch op_0_0 {
 		case op.Splat:
 			if s.Covers(v_0_0) {
-				v_0_0_0 := s.Arg(v_0_0, 0)
-				if s.Type(v_0_0_0) == i64 {
-					v_0_1 := s.Arg(v_0, 1)
-					if s.Op(v_0_1) == op.Shl && s.Covers(v_0_1) {
-						v_0_1_0 := s.Arg(v_0_1, 0)
-						if s.Op(v_0_1_0) == op.Sext && s.Covers(v_0_1_0) {
-							v_0_1_0_0 := s.Arg(v_0_1_0, 0)
-							if s.Type(v_0_1_0_0) == v4i32 {
-								v_0_1_1 := s.Arg(v_0_1, 1)
-								if s.Op(v_0_1_1) == op.Const && s.InUnsignedRange(v_0_1_1, 0, 3) {
-									switch s.Type(v_1) {
+				v_0_0_0, _, type_0_0_0 := s.Operand(v_0_0, 0)
+				if type_0_0_0 == i64 {
+					v_0_1, op_0_1, _ := s.Operand(v_0, 1)
+					if op_0_1 == op.Shl && s.Covers(v_0_1) {
+						v_0_1_0, op_0_1_0, _ := s.Operand(v_0_1, 0)
+						if op_0_1_0 == op.Sext && s.Covers(v_0_1_0) {
+							v_0_1_0_0, _, type_0_1_0_0 := s.Operand(v_0_1_0, 0)
+							if type_0_1_0_0 == v4i32 {
+								v_0_1_1, op_0_1_1, _ := s.Operand(v_0_1, 1)
+								if op_0_1_1 == op.Const && s.InUnsignedRange(v_0_1_1, 0, 3) {
+									switch type_1 {
 									case v4i32:
 										if s.Supports(hasAvx2, 0) &&
 											finishRegRegUnsignedRegReg(s, v, ruleGATHERV4f32ByDoubles, instGATHERV4f32ByDoubles, v_0_0_0, v_0_1_0_0, v_0_1_1, v_1, v_2) {
@@ -2803,9 +2796,9 @@ func chooseGatherV4f32(s *match.Selector, v op.Value) bool {
 								}
 							}
 						}
-						v_0_1_1 := s.Arg(v_0_1, 1)
-						if s.Op(v_0_1_1) == op.Const && s.InUnsignedRange(v_0_1_1, 0, 3) {
-							switch s.Type(v_1) {
+						v_0_1_1, op_0_1_1, _ := s.Operand(v_0_1, 1)
+						if op_0_1_1 == op.Const && s.InUnsignedRange(v_0_1_1, 0, 3) {
+							switch type_1 {
 							case v4i32:
 								if s.Supports(hasAvx2, 0) &&
 									finishRegRegUnsignedRegReg(s, v, ruleGATHERV4f32ByQuads, instGATHERV4f32ByQuads, v_0_0_0, v_0_1_0, v_0_1_1, v_1, v_2) {
@@ -2823,17 +2816,17 @@ func chooseGatherV4f32(s *match.Selector, v op.Value) bool {
 			}
 		case op.Shl:
 			if s.Covers(v_0_0) {
-				v_0_0_0 := s.Arg(v_0_0, 0)
-				if s.Op(v_0_0_0) == op.Sext && s.Covers(v_0_0_0) {
-					v_0_0_0_0 := s.Arg(v_0_0_0, 0)
-					if s.Type(v_0_0_0_0) == v4i32 {
-						v_0_0_1 := s.Arg(v_0_0, 1)
-						if s.Op(v_0_0_1) == op.Const && s.InUnsignedRange(v_0_0_1, 0, 3) {
-							v_0_1 := s.Arg(v_0, 1)
-							if s.Op(v_0_1) == op.Splat && s.Covers(v_0_1) {
-								v_0_1_0 := s.Arg(v_0_1, 0)
-								if s.Type(v_0_1_0) == i64 {
-									switch s.Type(v_1) {
+				v_0_0_0, op_0_0_0, _ := s.Operand(v_0_0, 0)
+				if op_0_0_0 == op.Sext && s.Covers(v_0_0_0) {
+					v_0_0_0_0, _, type_0_0_0_0 := s.Operand(v_0_0_0, 0)
+					if type_0_0_0_0 == v4i32 {
+						v_0_0_1, op_0_0_1, _ := s.Operand(v_0_0, 1)
+						if op_0_0_1 == op.Const && s.InUnsignedRange(v_0_0_1, 0, 3) {
+							v_0_1, op_0_1, _ := s.Operand(v_0, 1)
+							if op_0_1 == op.Splat && s.Covers(v_0_1) {
+								v_0_1_0, _, type_0_1_0 := s.Operand(v_0_1, 0)
+								if type_0_1_0 == i64 {
+									switch type_1 {
 									case v4i32:
 										if s.Supports(hasAvx2, 0) &&
 											finishRegRegUnsignedRegReg(s, v, ruleGATHERV4f32ByDoubles, instGATHERV4f32ByDoubles, v_0_1_0, v_0_0_0_0, v_0_0_1, v_1, v_2) {
@@ -2850,13 +2843,13 @@ func chooseGatherV4f32(s *match.Selector, v op.Value) bool {
 						}
 					}
 				}
-				v_0_0_1 := s.Arg(v_0_0, 1)
-				if s.Op(v_0_0_1) == op.Const && s.InUnsignedRange(v_0_0_1, 0, 3) {
-					v_0_1 := s.Arg(v_0, 1)
-					if s.Op(v_0_1) == op.Splat && s.Covers(v_0_1) {
-						v_0_1_0 := s.Arg(v_0_1, 0)
-						if s.Type(v_0_1_0) == i64 {
-							switch s.Type(v_1) {
+				v_0_0_1, op_0_0_1, _ := s.Operand(v_0_0, 1)
+				if op_0_0_1 == op.Const && s.InUnsignedRange(v_0_0_1, 0, 3) {
+					v_0_1, op_0_1, _ := s.Operand(v_0, 1)
+					if op_0_1 == op.Splat && s.Covers(v_0_1) {
+						v_0_1_0, _, type_0_1_0 := s.Operand(v_0_1, 0)
+						if type_0_1_0 == i64 {
+							switch type_1 {
 							case v4i32:
 								if s.Supports(hasAvx2, 0) &&
 									finishRegRegUnsignedRegReg(s, v, ruleGATHERV4f32ByQuads, instGATHERV4f32ByQuads, v_0_1_0, v_0_0_0, v_0_0_1, v_1, v_2) {
@@ -2874,8 +2867,8 @@ func chooseGatherV4f32(s *match.Selector, v op.Value) bool {
 			}
 		}
 	}
-	if s.Type(v_0) == v4i64 {
-		switch s.Type(v_1) {
+	if type_0 == v4i64 {
+		switch type_1 {
 		case v4i32:
 			if s.Supports(hasAvx2, 0) && finishRegRegReg(s, v, ruleGATHERV4f32, instGATHERV4f32, v_0, v_1, v_2) {
 				return true
@@ -2891,25 +2884,25 @@ func chooseGatherV4f32(s *match.Selector, v op.Value) bool {
 }
 
 func chooseGatherV4i32(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
-	v_1 := s.Arg(v, 1)
+	v_0, op_0, type_0 := s.Operand(v, 0)
+	v_1, _, type_1 := s.Operand(v, 1)
 	v_2 := s.Arg(v, 2)
-	if s.Op(v_0) == op.Add && s.Type(v_0) == v4i64 && s.Covers(v_0) {
-		v_0_0 := s.Arg(v_0, 0)
-		switch s.Op(v_0_0) {
+	if op_0 == op.Add && type_0 == v4i64 && s.Covers(v_0) {
+		v_0_0, op_0_0, _ := s.Operand(v_0, 0)
+		switch op_0_0 {
 		case op.Splat:
 			if s.Covers(v_0_0) {
-				v_0_0_0 := s.Arg(v_0_0, 0)
-				if s.Type(v_0_0_0) == i64 {
-					v_0_1 := s.Arg(v_0, 1)
-					if s.Op(v_0_1) == op.Shl && s.Covers(v_0_1) {
-						v_0_1_0 := s.Arg(v_0_1, 0)
-						if s.Op(v_0_1_0) == op.Sext && s.Covers(v_0_1_0) {
-							v_0_1_0_0 := s.Arg(v_0_1_0, 0)
-							if s.Type(v_0_1_0_0) == v4i32 {
-								v_0_1_1 := s.Arg(v_0_1, 1)
-								if s.Op(v_0_1_1) == op.Const && s.InUnsignedRange(v_0_1_1, 0, 3) {
-									switch s.Type(v_1) {
+				v_0_0_0, _, type_0_0_0 := s.Operand(v_0_0, 0)
+				if type_0_0_0 == i64 {
+					v_0_1, op_0_1, _ := s.Operand(v_0, 1)
+					if op_0_1 == op.Shl && s.Covers(v_0_1) {
+						v_0_1_0, op_0_1_0, _ := s.Operand(v_0_1, 0)
+						if op_0_1_0 == op.Sext && s.Covers(v_0_1_0) {
+							v_0_1_0_0, _, type_0_1_0_0 := s.Operand(v_0_1_0, 0)
+							if type_0_1_0_0 == v4i32 {
+								v_0_1_1, op_0_1_1, _ := s.Operand(v_0_1, 1)
+								if op_0_1_1 == op.Const && s.InUnsignedRange(v_0_1_1, 0, 3) {
+									switch type_1 {
 									case v4i32:
 										if s.Supports(hasAvx2, 0) &&
 											finishRegRegUnsignedRegReg(s, v, ruleGATHERV4i32ByDoubles, instGATHERV4i32ByDoubles, v_0_0_0, v_0_1_0_0, v_0_1_1, v_1, v_2) {
@@ -2924,9 +2917,9 @@ func chooseGatherV4i32(s *match.Selector, v op.Value) bool {
 								}
 							}
 						}
-						v_0_1_1 := s.Arg(v_0_1, 1)
-						if s.Op(v_0_1_1) == op.Const && s.InUnsignedRange(v_0_1_1, 0, 3) {
-							switch s.Type(v_1) {
+						v_0_1_1, op_0_1_1, _ := s.Operand(v_0_1, 1)
+						if op_0_1_1 == op.Const && s.InUnsignedRange(v_0_1_1, 0, 3) {
+							switch type_1 {
 							case v4i32:
 								if s.Supports(hasAvx2, 0) &&
 									finishRegRegUnsignedRegReg(s, v, ruleGATHERV4i32ByQuads, instGATHERV4i32ByQuads, v_0_0_0, v_0_1_0, v_0_1_1, v_1, v_2) {
@@ -2944,17 +2937,17 @@ func chooseGatherV4i32(s *match.Selector, v op.Value) bool {
 			}
 		case op.Shl:
 			if s.Covers(v_0_0) {
-				v_0_0_0 := s.Arg(v_0_0, 0)
-				if s.Op(v_0_0_0) == op.Sext && s.Covers(v_0_0_0) {
-					v_0_0_0_0 := s.Arg(v_0_0_0, 0)
-					if s.Type(v_0_0_0_0) == v4i32 {
-						v_0_0_1 := s.Arg(v_0_0, 1)
-						if s.Op(v_0_0_1) == op.Const && s.InUnsignedRange(v_0_0_1, 0, 3) {
-							v_0_1 := s.Arg(v_0, 1)
-							if s.Op(v_0_1) == op.Splat && s.Covers(v_0_1) {
-								v_0_1_0 := s.Arg(v_0_1, 0)
-								if s.Type(v_0_1_0) == i64 {
-									switch s.Type(v_1) {
+				v_0_0_0, op_0_0_0, _ := s.Operand(v_0_0, 0)
+				if op_0_0_0 == op.Sext && s.Covers(v_0_0_0) {
+					v_0_0_0_0, _, type_0_0_0_0 := s.Operand(v_0_0_0, 0)
+					if type_0_0_0_0 == v4i32 {
+						v_0_0_1, op_0_0_1, _ := s.Operand(v_0_0, 1)
+						if op_0_0_1 == op.Const && s.InUnsignedRange(v_0_0_1, 0, 3) {
+							v_0_1, op_0_1, _ := s.Operand(v_0, 1)
+							if op_0_1 == op.Splat && s.Covers(v_0_1) {
+								v_0_1_0, _, type_0_1_0 := s.Operand(v_0_1, 0)
+								if type_0_1_0 == i64 {
+									switch type_1 {
 									case v4i32:
 										if s.Supports(hasAvx2, 0) &&
 											finishRegRegUnsignedRegReg(s, v, ruleGATHERV4i32ByDoubles, instGATHERV4i32ByDoubles, v_0_1_0, v_0_0_0_0, v_0_0_1, v_1, v_2) {
@@ -2971,13 +2964,13 @@ func chooseGatherV4i32(s *match.Selector, v op.Value) bool {
 						}
 					}
 				}
-				v_0_0_1 := s.Arg(v_0_0, 1)
-				if s.Op(v_0_0_1) == op.Const && s.InUnsignedRange(v_0_0_1, 0, 3) {
-					v_0_1 := s.Arg(v_0, 1)
-					if s.Op(v_0_1) == op.Splat && s.Covers(v_0_1) {
-						v_0_1_0 := s.Arg(v_0_1, 0)
-						if s.Type(v_0_1_0) == i64 {
-							switch s.Type(v_1) {
+				v_0_0_1, op_0_0_1, _ := s.Operand(v_0_0, 1)
+				if op_0_0_1 == op.Const && s.InUnsignedRange(v_0_0_1, 0, 3) {
+					v_0_1, op_0_1, _ := s.Operand(v_0, 1)
+					if op_0_1 == op.Splat && s.Covers(v_0_1) {
+						v_0_1_0, _, type_0_1_0 := s.Operand(v_0_1, 0)
+						if type_0_1_0 == i64 {
+							switch type_1 {
 							case v4i32:
 								if s.Supports(hasAvx2, 0) &&
 									finishRegRegUnsignedRegReg(s, v, ruleGATHERV4i32ByQuads, instGATHERV4i32ByQuads, v_0_1_0, v_0_0_0, v_0_0_1, v_1, v_2) {
@@ -2995,8 +2988,8 @@ func chooseGatherV4i32(s *match.Selector, v op.Value) bool {
 			}
 		}
 	}
-	if s.Type(v_0) == v4i64 {
-		switch s.Type(v_1) {
+	if type_0 == v4i64 {
+		switch type_1 {
 		case v4i32:
 			if s.Supports(hasAvx2, 0) && finishRegRegReg(s, v, ruleGATHERV4i32, instGATHERV4i32, v_0, v_1, v_2) {
 				return true
@@ -3012,32 +3005,32 @@ func chooseGatherV4i32(s *match.Selector, v op.Value) bool {
 }
 
 func chooseGatherV8f32(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
-	v_1 := s.Arg(v, 1)
+	v_0, op_0, type_0 := s.Operand(v, 0)
+	v_1, _, type_1 := s.Operand(v, 1)
 	v_2 := s.Arg(v, 2)
-	if s.Op(v_0) == op.Add && s.Type(v_0) == v8i64 && s.Covers(v_0) {
-		v_0_0 := s.Arg(v_0, 0)
-		switch s.Op(v_0_0) {
+	if op_0 == op.Add && type_0 == v8i64 && s.Covers(v_0) {
+		v_0_0, op_0_0, _ := s.Operand(v_0, 0)
+		switch op_0_0 {
 		case op.Splat:
 			if s.Covers(v_0_0) {
-				v_0_0_0 := s.Arg(v_0_0, 0)
-				if s.Type(v_0_0_0) == i64 {
-					v_0_1 := s.Arg(v_0, 1)
-					if s.Op(v_0_1) == op.Shl && s.Covers(v_0_1) {
-						v_0_1_0 := s.Arg(v_0_1, 0)
-						if s.Op(v_0_1_0) == op.Sext && s.Covers(v_0_1_0) {
-							v_0_1_0_0 := s.Arg(v_0_1_0, 0)
-							if s.Type(v_0_1_0_0) == v8i32 {
-								v_0_1_1 := s.Arg(v_0_1, 1)
-								if s.Op(v_0_1_1) == op.Const && s.InUnsignedRange(v_0_1_1, 0, 3) &&
-									s.Type(v_1) == v8i1 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+				v_0_0_0, _, type_0_0_0 := s.Operand(v_0_0, 0)
+				if type_0_0_0 == i64 {
+					v_0_1, op_0_1, _ := s.Operand(v_0, 1)
+					if op_0_1 == op.Shl && s.Covers(v_0_1) {
+						v_0_1_0, op_0_1_0, _ := s.Operand(v_0_1, 0)
+						if op_0_1_0 == op.Sext && s.Covers(v_0_1_0) {
+							v_0_1_0_0, _, type_0_1_0_0 := s.Operand(v_0_1_0, 0)
+							if type_0_1_0_0 == v8i32 {
+								v_0_1_1, op_0_1_1, _ := s.Operand(v_0_1, 1)
+								if op_0_1_1 == op.Const && s.InUnsignedRange(v_0_1_1, 0, 3) && type_1 == v8i1 &&
+									s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 									finishRegRegUnsignedRegReg(s, v, ruleKGATHERV8f32ByDoubles, instKGATHERV8f32ByDoubles, v_0_0_0, v_0_1_0_0, v_0_1_1, v_1, v_2) {
 									return true
 								}
 							}
 						}
-						v_0_1_1 := s.Arg(v_0_1, 1)
-						if s.Op(v_0_1_1) == op.Const && s.InUnsignedRange(v_0_1_1, 0, 3) && s.Type(v_1) == v8i1 &&
+						v_0_1_1, op_0_1_1, _ := s.Operand(v_0_1, 1)
+						if op_0_1_1 == op.Const && s.InUnsignedRange(v_0_1_1, 0, 3) && type_1 == v8i1 &&
 							s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 							finishRegRegUnsignedRegReg(s, v, ruleKGATHERV8f32ByQuads, instKGATHERV8f32ByQuads, v_0_0_0, v_0_1_0, v_0_1_1, v_1, v_2) {
 							return true
@@ -3047,16 +3040,16 @@ func chooseGatherV8f32(s *match.Selector, v op.Value) bool {
 			}
 		case op.Shl:
 			if s.Covers(v_0_0) {
-				v_0_0_0 := s.Arg(v_0_0, 0)
-				if s.Op(v_0_0_0) == op.Sext && s.Covers(v_0_0_0) {
-					v_0_0_0_0 := s.Arg(v_0_0_0, 0)
-					if s.Type(v_0_0_0_0) == v8i32 {
-						v_0_0_1 := s.Arg(v_0_0, 1)
-						if s.Op(v_0_0_1) == op.Const && s.InUnsignedRange(v_0_0_1, 0, 3) {
-							v_0_1 := s.Arg(v_0, 1)
-							if s.Op(v_0_1) == op.Splat && s.Covers(v_0_1) {
-								v_0_1_0 := s.Arg(v_0_1, 0)
-								if s.Type(v_0_1_0) == i64 && s.Type(v_1) == v8i1 &&
+				v_0_0_0, op_0_0_0, _ := s.Operand(v_0_0, 0)
+				if op_0_0_0 == op.Sext && s.Covers(v_0_0_0) {
+					v_0_0_0_0, _, type_0_0_0_0 := s.Operand(v_0_0_0, 0)
+					if type_0_0_0_0 == v8i32 {
+						v_0_0_1, op_0_0_1, _ := s.Operand(v_0_0, 1)
+						if op_0_0_1 == op.Const && s.InUnsignedRange(v_0_0_1, 0, 3) {
+							v_0_1, op_0_1, _ := s.Operand(v_0, 1)
+							if op_0_1 == op.Splat && s.Covers(v_0_1) {
+								v_0_1_0, _, type_0_1_0 := s.Operand(v_0_1, 0)
+								if type_0_1_0 == i64 && type_1 == v8i1 &&
 									s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 									finishRegRegUnsignedRegReg(s, v, ruleKGATHERV8f32ByDoubles, instKGATHERV8f32ByDoubles, v_0_1_0, v_0_0_0_0, v_0_0_1, v_1, v_2) {
 									return true
@@ -3065,13 +3058,12 @@ func chooseGatherV8f32(s *match.Selector, v op.Value) bool {
 						}
 					}
 				}
-				v_0_0_1 := s.Arg(v_0_0, 1)
-				if s.Op(v_0_0_1) == op.Const && s.InUnsignedRange(v_0_0_1, 0, 3) {
-					v_0_1 := s.Arg(v_0, 1)
-					if s.Op(v_0_1) == op.Splat && s.Covers(v_0_1) {
-						v_0_1_0 := s.Arg(v_0_1, 0)
-						if s.Type(v_0_1_0) == i64 && s.Type(v_1) == v8i1 &&
-							s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+				v_0_0_1, op_0_0_1, _ := s.Operand(v_0_0, 1)
+				if op_0_0_1 == op.Const && s.InUnsignedRange(v_0_0_1, 0, 3) {
+					v_0_1, op_0_1, _ := s.Operand(v_0, 1)
+					if op_0_1 == op.Splat && s.Covers(v_0_1) {
+						v_0_1_0, _, type_0_1_0 := s.Operand(v_0_1, 0)
+						if type_0_1_0 == i64 && type_1 == v8i1 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 							finishRegRegUnsignedRegReg(s, v, ruleKGATHERV8f32ByQuads, instKGATHERV8f32ByQuads, v_0_1_0, v_0_0_0, v_0_0_1, v_1, v_2) {
 							return true
 						}
@@ -3080,7 +3072,7 @@ func chooseGatherV8f32(s *match.Selector, v op.Value) bool {
 			}
 		}
 	}
-	if s.Type(v_0) == v8i64 && s.Type(v_1) == v8i1 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+	if type_0 == v8i64 && type_1 == v8i1 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 		finishRegRegReg(s, v, ruleKGATHERV8f32, instKGATHERV8f32, v_0, v_1, v_2) {
 		return true
 	}
@@ -3088,32 +3080,32 @@ func chooseGatherV8f32(s *match.Selector, v op.Value) bool {
 }
 
 func chooseGatherV8i32(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
-	v_1 := s.Arg(v, 1)
+	v_0, op_0, type_0 := s.Operand(v, 0)
+	v_1, _, type_1 := s.Operand(v, 1)
 	v_2 := s.Arg(v, 2)
-	if s.Op(v_0) == op.Add && s.Type(v_0) == v8i64 && s.Covers(v_0) {
-		v_0_0 := s.Arg(v_0, 0)
-		switch s.Op(v_0_0) {
+	if op_0 == op.Add && type_0 == v8i64 && s.Covers(v_0) {
+		v_0_0, op_0_0, _ := s.Operand(v_0, 0)
+		switch op_0_0 {
 		case op.Splat:
 			if s.Covers(v_0_0) {
-				v_0_0_0 := s.Arg(v_0_0, 0)
-				if s.Type(v_0_0_0) == i64 {
-					v_0_1 := s.Arg(v_0, 1)
-					if s.Op(v_0_1) == op.Shl && s.Covers(v_0_1) {
-						v_0_1_0 := s.Arg(v_0_1, 0)
-						if s.Op(v_0_1_0) == op.Sext && s.Covers(v_0_1_0) {
-							v_0_1_0_0 := s.Arg(v_0_1_0, 0)
-							if s.Type(v_0_1_0_0) == v8i32 {
-								v_0_1_1 := s.Arg(v_0_1, 1)
-								if s.Op(v_0_1_1) == op.Const && s.InUnsignedRange(v_0_1_1, 0, 3) &&
-									s.Type(v_1) == v8i1 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+				v_0_0_0, _, type_0_0_0 := s.Operand(v_0_0, 0)
+				if type_0_0_0 == i64 {
+					v_0_1, op_0_1, _ := s.Operand(v_0, 1)
+					if op_0_1 == op.Shl && s.Covers(v_0_1) {
+						v_0_1_0, op_0_1_0, _ := s.Operand(v_0_1, 0)
+						if op_0_1_0 == op.Sext && s.Covers(v_0_1_0) {
+							v_0_1_0_0, _, type_0_1_0_0 := s.Operand(v_0_1_0, 0)
+							if type_0_1_0_0 == v8i32 {
+								v_0_1_1, op_0_1_1, _ := s.Operand(v_0_1, 1)
+								if op_0_1_1 == op.Const && s.InUnsignedRange(v_0_1_1, 0, 3) && type_1 == v8i1 &&
+									s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 									finishRegRegUnsignedRegReg(s, v, ruleKGATHERV8i32ByDoubles, instKGATHERV8i32ByDoubles, v_0_0_0, v_0_1_0_0, v_0_1_1, v_1, v_2) {
 									return true
 								}
 							}
 						}
-						v_0_1_1 := s.Arg(v_0_1, 1)
-						if s.Op(v_0_1_1) == op.Const && s.InUnsignedRange(v_0_1_1, 0, 3) && s.Type(v_1) == v8i1 &&
+						v_0_1_1, op_0_1_1, _ := s.Operand(v_0_1, 1)
+						if op_0_1_1 == op.Const && s.InUnsignedRange(v_0_1_1, 0, 3) && type_1 == v8i1 &&
 							s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 							finishRegRegUnsignedRegReg(s, v, ruleKGATHERV8i32ByQuads, instKGATHERV8i32ByQuads, v_0_0_0, v_0_1_0, v_0_1_1, v_1, v_2) {
 							return true
@@ -3123,16 +3115,16 @@ func chooseGatherV8i32(s *match.Selector, v op.Value) bool {
 			}
 		case op.Shl:
 			if s.Covers(v_0_0) {
-				v_0_0_0 := s.Arg(v_0_0, 0)
-				if s.Op(v_0_0_0) == op.Sext && s.Covers(v_0_0_0) {
-					v_0_0_0_0 := s.Arg(v_0_0_0, 0)
-					if s.Type(v_0_0_0_0) == v8i32 {
-						v_0_0_1 := s.Arg(v_0_0, 1)
-						if s.Op(v_0_0_1) == op.Const && s.InUnsignedRange(v_0_0_1, 0, 3) {
-							v_0_1 := s.Arg(v_0, 1)
-							if s.Op(v_0_1) == op.Splat && s.Covers(v_0_1) {
-								v_0_1_0 := s.Arg(v_0_1, 0)
-								if s.Type(v_0_1_0) == i64 && s.Type(v_1) == v8i1 &&
+				v_0_0_0, op_0_0_0, _ := s.Operand(v_0_0, 0)
+				if op_0_0_0 == op.Sext && s.Covers(v_0_0_0) {
+					v_0_0_0_0, _, type_0_0_0_0 := s.Operand(v_0_0_0, 0)
+					if type_0_0_0_0 == v8i32 {
+						v_0_0_1, op_0_0_1, _ := s.Operand(v_0_0, 1)
+						if op_0_0_1 == op.Const && s.InUnsignedRange(v_0_0_1, 0, 3) {
+							v_0_1, op_0_1, _ := s.Operand(v_0, 1)
+							if op_0_1 == op.Splat && s.Covers(v_0_1) {
+								v_0_1_0, _, type_0_1_0 := s.Operand(v_0_1, 0)
+								if type_0_1_0 == i64 && type_1 == v8i1 &&
 									s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 									finishRegRegUnsignedRegReg(s, v, ruleKGATHERV8i32ByDoubles, instKGATHERV8i32ByDoubles, v_0_1_0, v_0_0_0_0, v_0_0_1, v_1, v_2) {
 									return true
@@ -3141,13 +3133,12 @@ func chooseGatherV8i32(s *match.Selector, v op.Value) bool {
 						}
 					}
 				}
-				v_0_0_1 := s.Arg(v_0_0, 1)
-				if s.Op(v_0_0_1) == op.Const && s.InUnsignedRange(v_0_0_1, 0, 3) {
-					v_0_1 := s.Arg(v_0, 1)
-					if s.Op(v_0_1) == op.Splat && s.Covers(v_0_1) {
-						v_0_1_0 := s.Arg(v_0_1, 0)
-						if s.Type(v_0_1_0) == i64 && s.Type(v_1) == v8i1 &&
-							s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+				v_0_0_1, op_0_0_1, _ := s.Operand(v_0_0, 1)
+				if op_0_0_1 == op.Const && s.InUnsignedRange(v_0_0_1, 0, 3) {
+					v_0_1, op_0_1, _ := s.Operand(v_0, 1)
+					if op_0_1 == op.Splat && s.Covers(v_0_1) {
+						v_0_1_0, _, type_0_1_0 := s.Operand(v_0_1, 0)
+						if type_0_1_0 == i64 && type_1 == v8i1 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 							finishRegRegUnsignedRegReg(s, v, ruleKGATHERV8i32ByQuads, instKGATHERV8i32ByQuads, v_0_1_0, v_0_0_0, v_0_0_1, v_1, v_2) {
 							return true
 						}
@@ -3156,7 +3147,7 @@ func chooseGatherV8i32(s *match.Selector, v op.Value) bool {
 			}
 		}
 	}
-	if s.Type(v_0) == v8i64 && s.Type(v_1) == v8i1 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+	if type_0 == v8i64 && type_1 == v8i1 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 		finishRegRegReg(s, v, ruleKGATHERV8i32, instKGATHERV8i32, v_0, v_1, v_2) {
 		return true
 	}
@@ -3164,32 +3155,32 @@ func chooseGatherV8i32(s *match.Selector, v op.Value) bool {
 }
 
 func chooseGatherV8f64(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
-	v_1 := s.Arg(v, 1)
+	v_0, op_0, type_0 := s.Operand(v, 0)
+	v_1, _, type_1 := s.Operand(v, 1)
 	v_2 := s.Arg(v, 2)
-	if s.Op(v_0) == op.Add && s.Type(v_0) == v8i64 && s.Covers(v_0) {
-		v_0_0 := s.Arg(v_0, 0)
-		switch s.Op(v_0_0) {
+	if op_0 == op.Add && type_0 == v8i64 && s.Covers(v_0) {
+		v_0_0, op_0_0, _ := s.Operand(v_0, 0)
+		switch op_0_0 {
 		case op.Splat:
 			if s.Covers(v_0_0) {
-				v_0_0_0 := s.Arg(v_0_0, 0)
-				if s.Type(v_0_0_0) == i64 {
-					v_0_1 := s.Arg(v_0, 1)
-					if s.Op(v_0_1) == op.Shl && s.Covers(v_0_1) {
-						v_0_1_0 := s.Arg(v_0_1, 0)
-						if s.Op(v_0_1_0) == op.Sext && s.Covers(v_0_1_0) {
-							v_0_1_0_0 := s.Arg(v_0_1_0, 0)
-							if s.Type(v_0_1_0_0) == v8i32 {
-								v_0_1_1 := s.Arg(v_0_1, 1)
-								if s.Op(v_0_1_1) == op.Const && s.InUnsignedRange(v_0_1_1, 0, 3) &&
-									s.Type(v_1) == v8i1 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+				v_0_0_0, _, type_0_0_0 := s.Operand(v_0_0, 0)
+				if type_0_0_0 == i64 {
+					v_0_1, op_0_1, _ := s.Operand(v_0, 1)
+					if op_0_1 == op.Shl && s.Covers(v_0_1) {
+						v_0_1_0, op_0_1_0, _ := s.Operand(v_0_1, 0)
+						if op_0_1_0 == op.Sext && s.Covers(v_0_1_0) {
+							v_0_1_0_0, _, type_0_1_0_0 := s.Operand(v_0_1_0, 0)
+							if type_0_1_0_0 == v8i32 {
+								v_0_1_1, op_0_1_1, _ := s.Operand(v_0_1, 1)
+								if op_0_1_1 == op.Const && s.InUnsignedRange(v_0_1_1, 0, 3) && type_1 == v8i1 &&
+									s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 									finishRegRegUnsignedRegReg(s, v, ruleKGATHERV8f64ByDoubles, instKGATHERV8f64ByDoubles, v_0_0_0, v_0_1_0_0, v_0_1_1, v_1, v_2) {
 									return true
 								}
 							}
 						}
-						v_0_1_1 := s.Arg(v_0_1, 1)
-						if s.Op(v_0_1_1) == op.Const && s.InUnsignedRange(v_0_1_1, 0, 3) && s.Type(v_1) == v8i1 &&
+						v_0_1_1, op_0_1_1, _ := s.Operand(v_0_1, 1)
+						if op_0_1_1 == op.Const && s.InUnsignedRange(v_0_1_1, 0, 3) && type_1 == v8i1 &&
 							s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 							finishRegRegUnsignedRegReg(s, v, ruleKGATHERV8f64ByQuads, instKGATHERV8f64ByQuads, v_0_0_0, v_0_1_0, v_0_1_1, v_1, v_2) {
 							return true
@@ -3199,16 +3190,16 @@ func chooseGatherV8f64(s *match.Selector, v op.Value) bool {
 			}
 		case op.Shl:
 			if s.Covers(v_0_0) {
-				v_0_0_0 := s.Arg(v_0_0, 0)
-				if s.Op(v_0_0_0) == op.Sext && s.Covers(v_0_0_0) {
-					v_0_0_0_0 := s.Arg(v_0_0_0, 0)
-					if s.Type(v_0_0_0_0) == v8i32 {
-						v_0_0_1 := s.Arg(v_0_0, 1)
-						if s.Op(v_0_0_1) == op.Const && s.InUnsignedRange(v_0_0_1, 0, 3) {
-							v_0_1 := s.Arg(v_0, 1)
-							if s.Op(v_0_1) == op.Splat && s.Covers(v_0_1) {
-								v_0_1_0 := s.Arg(v_0_1, 0)
-								if s.Type(v_0_1_0) == i64 && s.Type(v_1) == v8i1 &&
+				v_0_0_0, op_0_0_0, _ := s.Operand(v_0_0, 0)
+				if op_0_0_0 == op.Sext && s.Covers(v_0_0_0) {
+					v_0_0_0_0, _, type_0_0_0_0 := s.Operand(v_0_0_0, 0)
+					if type_0_0_0_0 == v8i32 {
+						v_0_0_1, op_0_0_1, _ := s.Operand(v_0_0, 1)
+						if op_0_0_1 == op.Const && s.InUnsignedRange(v_0_0_1, 0, 3) {
+							v_0_1, op_0_1, _ := s.Operand(v_0, 1)
+							if op_0_1 == op.Splat && s.Covers(v_0_1) {
+								v_0_1_0, _, type_0_1_0 := s.Operand(v_0_1, 0)
+								if type_0_1_0 == i64 && type_1 == v8i1 &&
 									s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 									finishRegRegUnsignedRegReg(s, v, ruleKGATHERV8f64ByDoubles, instKGATHERV8f64ByDoubles, v_0_1_0, v_0_0_0_0, v_0_0_1, v_1, v_2) {
 									return true
@@ -3217,13 +3208,12 @@ func chooseGatherV8f64(s *match.Selector, v op.Value) bool {
 						}
 					}
 				}
-				v_0_0_1 := s.Arg(v_0_0, 1)
-				if s.Op(v_0_0_1) == op.Const && s.InUnsignedRange(v_0_0_1, 0, 3) {
-					v_0_1 := s.Arg(v_0, 1)
-					if s.Op(v_0_1) == op.Splat && s.Covers(v_0_1) {
-						v_0_1_0 := s.Arg(v_0_1, 0)
-						if s.Type(v_0_1_0) == i64 && s.Type(v_1) == v8i1 &&
-							s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+				v_0_0_1, op_0_0_1, _ := s.Operand(v_0_0, 1)
+				if op_0_0_1 == op.Const && s.InUnsignedRange(v_0_0_1, 0, 3) {
+					v_0_1, op_0_1, _ := s.Operand(v_0, 1)
+					if op_0_1 == op.Splat && s.Covers(v_0_1) {
+						v_0_1_0, _, type_0_1_0 := s.Operand(v_0_1, 0)
+						if type_0_1_0 == i64 && type_1 == v8i1 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 							finishRegRegUnsignedRegReg(s, v, ruleKGATHERV8f64ByQuads, instKGATHERV8f64ByQuads, v_0_1_0, v_0_0_0, v_0_0_1, v_1, v_2) {
 							return true
 						}
@@ -3232,7 +3222,7 @@ func chooseGatherV8f64(s *match.Selector, v op.Value) bool {
 			}
 		}
 	}
-	if s.Type(v_0) == v8i64 && s.Type(v_1) == v8i1 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+	if type_0 == v8i64 && type_1 == v8i1 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 		finishRegRegReg(s, v, ruleKGATHERV8f64, instKGATHERV8f64, v_0, v_1, v_2) {
 		return true
 	}
@@ -3240,32 +3230,32 @@ func chooseGatherV8f64(s *match.Selector, v op.Value) bool {
 }
 
 func chooseGatherV8i64(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
-	v_1 := s.Arg(v, 1)
+	v_0, op_0, type_0 := s.Operand(v, 0)
+	v_1, _, type_1 := s.Operand(v, 1)
 	v_2 := s.Arg(v, 2)
-	if s.Op(v_0) == op.Add && s.Type(v_0) == v8i64 && s.Covers(v_0) {
-		v_0_0 := s.Arg(v_0, 0)
-		switch s.Op(v_0_0) {
+	if op_0 == op.Add && type_0 == v8i64 && s.Covers(v_0) {
+		v_0_0, op_0_0, _ := s.Operand(v_0, 0)
+		switch op_0_0 {
 		case op.Splat:
 			if s.Covers(v_0_0) {
-				v_0_0_0 := s.Arg(v_0_0, 0)
-				if s.Type(v_0_0_0) == i64 {
-					v_0_1 := s.Arg(v_0, 1)
-					if s.Op(v_0_1) == op.Shl && s.Covers(v_0_1) {
-						v_0_1_0 := s.Arg(v_0_1, 0)
-						if s.Op(v_0_1_0) == op.Sext && s.Covers(v_0_1_0) {
-							v_0_1_0_0 := s.Arg(v_0_1_0, 0)
-							if s.Type(v_0_1_0_0) == v8i32 {
-								v_0_1_1 := s.Arg(v_0_1, 1)
-								if s.Op(v_0_1_1) == op.Const && s.InUnsignedRange(v_0_1_1, 0, 3) &&
-									s.Type(v_1) == v8i1 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+				v_0_0_0, _, type_0_0_0 := s.Operand(v_0_0, 0)
+				if type_0_0_0 == i64 {
+					v_0_1, op_0_1, _ := s.Operand(v_0, 1)
+					if op_0_1 == op.Shl && s.Covers(v_0_1) {
+						v_0_1_0, op_0_1_0, _ := s.Operand(v_0_1, 0)
+						if op_0_1_0 == op.Sext && s.Covers(v_0_1_0) {
+							v_0_1_0_0, _, type_0_1_0_0 := s.Operand(v_0_1_0, 0)
+							if type_0_1_0_0 == v8i32 {
+								v_0_1_1, op_0_1_1, _ := s.Operand(v_0_1, 1)
+								if op_0_1_1 == op.Const && s.InUnsignedRange(v_0_1_1, 0, 3) && type_1 == v8i1 &&
+									s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 									finishRegRegUnsignedRegReg(s, v, ruleKGATHERV8i64ByDoubles, instKGATHERV8i64ByDoubles, v_0_0_0, v_0_1_0_0, v_0_1_1, v_1, v_2) {
 									return true
 								}
 							}
 						}
-						v_0_1_1 := s.Arg(v_0_1, 1)
-						if s.Op(v_0_1_1) == op.Const && s.InUnsignedRange(v_0_1_1, 0, 3) && s.Type(v_1) == v8i1 &&
+						v_0_1_1, op_0_1_1, _ := s.Operand(v_0_1, 1)
+						if op_0_1_1 == op.Const && s.InUnsignedRange(v_0_1_1, 0, 3) && type_1 == v8i1 &&
 							s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 							finishRegRegUnsignedRegReg(s, v, ruleKGATHERV8i64ByQuads, instKGATHERV8i64ByQuads, v_0_0_0, v_0_1_0, v_0_1_1, v_1, v_2) {
 							return true
@@ -3275,16 +3265,16 @@ func chooseGatherV8i64(s *match.Selector, v op.Value) bool {
 			}
 		case op.Shl:
 			if s.Covers(v_0_0) {
-				v_0_0_0 := s.Arg(v_0_0, 0)
-				if s.Op(v_0_0_0) == op.Sext && s.Covers(v_0_0_0) {
-					v_0_0_0_0 := s.Arg(v_0_0_0, 0)
-					if s.Type(v_0_0_0_0) == v8i32 {
-						v_0_0_1 := s.Arg(v_0_0, 1)
-						if s.Op(v_0_0_1) == op.Const && s.InUnsignedRange(v_0_0_1, 0, 3) {
-							v_0_1 := s.Arg(v_0, 1)
-							if s.Op(v_0_1) == op.Splat && s.Covers(v_0_1) {
-								v_0_1_0 := s.Arg(v_0_1, 0)
-								if s.Type(v_0_1_0) == i64 && s.Type(v_1) == v8i1 &&
+				v_0_0_0, op_0_0_0, _ := s.Operand(v_0_0, 0)
+				if op_0_0_0 == op.Sext && s.Covers(v_0_0_0) {
+					v_0_0_0_0, _, type_0_0_0_0 := s.Operand(v_0_0_0, 0)
+					if type_0_0_0_0 == v8i32 {
+						v_0_0_1, op_0_0_1, _ := s.Operand(v_0_0, 1)
+						if op_0_0_1 == op.Const && s.InUnsignedRange(v_0_0_1, 0, 3) {
+							v_0_1, op_0_1, _ := s.Operand(v_0, 1)
+							if op_0_1 == op.Splat && s.Covers(v_0_1) {
+								v_0_1_0, _, type_0_1_0 := s.Operand(v_0_1, 0)
+								if type_0_1_0 == i64 && type_1 == v8i1 &&
 									s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 									finishRegRegUnsignedRegReg(s, v, ruleKGATHERV8i64ByDoubles, instKGATHERV8i64ByDoubles, v_0_1_0, v_0_0_0_0, v_0_0_1, v_1, v_2) {
 									return true
@@ -3293,13 +3283,12 @@ func chooseGatherV8i64(s *match.Selector, v op.Value) bool {
 						}
 					}
 				}
-				v_0_0_1 := s.Arg(v_0_0, 1)
-				if s.Op(v_0_0_1) == op.Const && s.InUnsignedRange(v_0_0_1, 0, 3) {
-					v_0_1 := s.Arg(v_0, 1)
-					if s.Op(v_0_1) == op.Splat && s.Covers(v_0_1) {
-						v_0_1_0 := s.Arg(v_0_1, 0)
-						if s.Type(v_0_1_0) == i64 && s.Type(v_1) == v8i1 &&
-							s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+				v_0_0_1, op_0_0_1, _ := s.Operand(v_0_0, 1)
+				if op_0_0_1 == op.Const && s.InUnsignedRange(v_0_0_1, 0, 3) {
+					v_0_1, op_0_1, _ := s.Operand(v_0, 1)
+					if op_0_1 == op.Splat && s.Covers(v_0_1) {
+						v_0_1_0, _, type_0_1_0 := s.Operand(v_0_1, 0)
+						if type_0_1_0 == i64 && type_1 == v8i1 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 							finishRegRegUnsignedRegReg(s, v, ruleKGATHERV8i64ByQuads, instKGATHERV8i64ByQuads, v_0_1_0, v_0_0_0, v_0_0_1, v_1, v_2) {
 							return true
 						}
@@ -3308,7 +3297,7 @@ func chooseGatherV8i64(s *match.Selector, v op.Value) bool {
 			}
 		}
 	}
-	if s.Type(v_0) == v8i64 && s.Type(v_1) == v8i1 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+	if type_0 == v8i64 && type_1 == v8i1 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 		finishRegRegReg(s, v, ruleKGATHERV8i64, instKGATHERV8i64, v_0, v_1, v_2) {
 		return true
 	}
@@ -3316,21 +3305,21 @@ func chooseGatherV8i64(s *match.Selector, v op.Value) bool {
 }
 
 func chooseGatherV2f64(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
-	v_1 := s.Arg(v, 1)
+	v_0, op_0, type_0 := s.Operand(v, 0)
+	v_1, _, type_1 := s.Operand(v, 1)
 	v_2 := s.Arg(v, 2)
-	if s.Op(v_0) == op.Add && s.Type(v_0) == v2i64 && s.Covers(v_0) {
-		v_0_0 := s.Arg(v_0, 0)
-		switch s.Op(v_0_0) {
+	if op_0 == op.Add && type_0 == v2i64 && s.Covers(v_0) {
+		v_0_0, op_0_0, _ := s.Operand(v_0, 0)
+		switch op_0_0 {
 		case op.Splat:
 			if s.Covers(v_0_0) {
-				v_0_0_0 := s.Arg(v_0_0, 0)
-				if s.Type(v_0_0_0) == i64 {
-					v_0_1 := s.Arg(v_0, 1)
-					if s.Op(v_0_1) == op.Shl && s.Covers(v_0_1) {
-						v_0_1_1 := s.Arg(v_0_1, 1)
-						if s.Op(v_0_1_1) == op.Const && s.InUnsignedRange(v_0_1_1, 0, 3) {
-							switch s.Type(v_1) {
+				v_0_0_0, _, type_0_0_0 := s.Operand(v_0_0, 0)
+				if type_0_0_0 == i64 {
+					v_0_1, op_0_1, _ := s.Operand(v_0, 1)
+					if op_0_1 == op.Shl && s.Covers(v_0_1) {
+						v_0_1_1, op_0_1_1, _ := s.Operand(v_0_1, 1)
+						if op_0_1_1 == op.Const && s.InUnsignedRange(v_0_1_1, 0, 3) {
+							switch type_1 {
 							case v2i64:
 								if s.Supports(hasAvx2, 0) &&
 									finishRegRegUnsignedRegReg(s, v, ruleGATHERV2f64ByQuads, instGATHERV2f64ByQuads, v_0_0_0, s.Arg(v_0_1, 0), v_0_1_1, v_1, v_2) {
@@ -3348,13 +3337,13 @@ func chooseGatherV2f64(s *match.Selector, v op.Value) bool {
 			}
 		case op.Shl:
 			if s.Covers(v_0_0) {
-				v_0_0_1 := s.Arg(v_0_0, 1)
-				if s.Op(v_0_0_1) == op.Const && s.InUnsignedRange(v_0_0_1, 0, 3) {
-					v_0_1 := s.Arg(v_0, 1)
-					if s.Op(v_0_1) == op.Splat && s.Covers(v_0_1) {
-						v_0_1_0 := s.Arg(v_0_1, 0)
-						if s.Type(v_0_1_0) == i64 {
-							switch s.Type(v_1) {
+				v_0_0_1, op_0_0_1, _ := s.Operand(v_0_0, 1)
+				if op_0_0_1 == op.Const && s.InUnsignedRange(v_0_0_1, 0, 3) {
+					v_0_1, op_0_1, _ := s.Operand(v_0, 1)
+					if op_0_1 == op.Splat && s.Covers(v_0_1) {
+						v_0_1_0, _, type_0_1_0 := s.Operand(v_0_1, 0)
+						if type_0_1_0 == i64 {
+							switch type_1 {
 							case v2i64:
 								if s.Supports(hasAvx2, 0) &&
 									finishRegRegUnsignedRegReg(s, v, ruleGATHERV2f64ByQuads, instGATHERV2f64ByQuads, v_0_1_0, s.Arg(v_0_0, 0), v_0_0_1, v_1, v_2) {
@@ -3372,8 +3361,8 @@ func chooseGatherV2f64(s *match.Selector, v op.Value) bool {
 			}
 		}
 	}
-	if s.Type(v_0) == v2i64 {
-		switch s.Type(v_1) {
+	if type_0 == v2i64 {
+		switch type_1 {
 		case v2i64:
 			if s.Supports(hasAvx2, 0) && finishRegRegReg(s, v, ruleGATHERV2f64, instGATHERV2f64, v_0, v_1, v_2) {
 				return true
@@ -3389,21 +3378,21 @@ func chooseGatherV2f64(s *match.Selector, v op.Value) bool {
 }
 
 func chooseGatherV2i64(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
-	v_1 := s.Arg(v, 1)
+	v_0, op_0, type_0 := s.Operand(v, 0)
+	v_1, _, type_1 := s.Operand(v, 1)
 	v_2 := s.Arg(v, 2)
-	if s.Op(v_0) == op.Add && s.Type(v_0) == v2i64 && s.Covers(v_0) {
-		v_0_0 := s.Arg(v_0, 0)
-		switch s.Op(v_0_0) {
+	if op_0 == op.Add && type_0 == v2i64 && s.Covers(v_0) {
+		v_0_0, op_0_0, _ := s.Operand(v_0, 0)
+		switch op_0_0 {
 		case op.Splat:
 			if s.Covers(v_0_0) {
-				v_0_0_0 := s.Arg(v_0_0, 0)
-				if s.Type(v_0_0_0) == i64 {
-					v_0_1 := s.Arg(v_0, 1)
-					if s.Op(v_0_1) == op.Shl && s.Covers(v_0_1) {
-						v_0_1_1 := s.Arg(v_0_1, 1)
-						if s.Op(v_0_1_1) == op.Const && s.InUnsignedRange(v_0_1_1, 0, 3) {
-							switch s.Type(v_1) {
+				v_0_0_0, _, type_0_0_0 := s.Operand(v_0_0, 0)
+				if type_0_0_0 == i64 {
+					v_0_1, op_0_1, _ := s.Operand(v_0, 1)
+					if op_0_1 == op.Shl && s.Covers(v_0_1) {
+						v_0_1_1, op_0_1_1, _ := s.Operand(v_0_1, 1)
+						if op_0_1_1 == op.Const && s.InUnsignedRange(v_0_1_1, 0, 3) {
+							switch type_1 {
 							case v2i64:
 								if s.Supports(hasAvx2, 0) &&
 									finishRegRegUnsignedRegReg(s, v, ruleGATHERV2i64ByQuads, instGATHERV2i64ByQuads, v_0_0_0, s.Arg(v_0_1, 0), v_0_1_1, v_1, v_2) {
@@ -3421,13 +3410,13 @@ func chooseGatherV2i64(s *match.Selector, v op.Value) bool {
 			}
 		case op.Shl:
 			if s.Covers(v_0_0) {
-				v_0_0_1 := s.Arg(v_0_0, 1)
-				if s.Op(v_0_0_1) == op.Const && s.InUnsignedRange(v_0_0_1, 0, 3) {
-					v_0_1 := s.Arg(v_0, 1)
-					if s.Op(v_0_1) == op.Splat && s.Covers(v_0_1) {
-						v_0_1_0 := s.Arg(v_0_1, 0)
-						if s.Type(v_0_1_0) == i64 {
-							switch s.Type(v_1) {
+				v_0_0_1, op_0_0_1, _ := s.Operand(v_0_0, 1)
+				if op_0_0_1 == op.Const && s.InUnsignedRange(v_0_0_1, 0, 3) {
+					v_0_1, op_0_1, _ := s.Operand(v_0, 1)
+					if op_0_1 == op.Splat && s.Covers(v_0_1) {
+						v_0_1_0, _, type_0_1_0 := s.Operand(v_0_1, 0)
+						if type_0_1_0 == i64 {
+							switch type_1 {
 							case v2i64:
 								if s.Supports(hasAvx2, 0) &&
 									finishRegRegUnsignedRegReg(s, v, ruleGATHERV2i64ByQuads, instGATHERV2i64ByQuads, v_0_1_0, s.Arg(v_0_0, 0), v_0_0_1, v_1, v_2) {
@@ -3445,8 +3434,8 @@ func chooseGatherV2i64(s *match.Selector, v op.Value) bool {
 			}
 		}
 	}
-	if s.Type(v_0) == v2i64 {
-		switch s.Type(v_1) {
+	if type_0 == v2i64 {
+		switch type_1 {
 		case v2i64:
 			if s.Supports(hasAvx2, 0) && finishRegRegReg(s, v, ruleGATHERV2i64, instGATHERV2i64, v_0, v_1, v_2) {
 				return true
@@ -3462,8 +3451,8 @@ func chooseGatherV2i64(s *match.Selector, v op.Value) bool {
 }
 
 func chooseScatter(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
-	switch s.Type(v_0) {
+	_, _, type_0 := s.Operand(v, 0)
+	switch type_0 {
 	case v4f32:
 		if chooseScatterV4f32(s, v) {
 			return true
@@ -3510,31 +3499,31 @@ func chooseScatter(s *match.Selector, v op.Value) bool {
 
 func chooseScatterV4f32(s *match.Selector, v op.Value) bool {
 	v_0 := s.Arg(v, 0)
-	v_1 := s.Arg(v, 1)
-	v_2 := s.Arg(v, 2)
-	if s.Op(v_1) == op.Add && s.Type(v_1) == v4i64 && s.Covers(v_1) {
-		v_1_0 := s.Arg(v_1, 0)
-		switch s.Op(v_1_0) {
+	v_1, op_1, type_1 := s.Operand(v, 1)
+	v_2, _, type_2 := s.Operand(v, 2)
+	if op_1 == op.Add && type_1 == v4i64 && s.Covers(v_1) {
+		v_1_0, op_1_0, _ := s.Operand(v_1, 0)
+		switch op_1_0 {
 		case op.Splat:
 			if s.Covers(v_1_0) {
-				v_1_0_0 := s.Arg(v_1_0, 0)
-				if s.Type(v_1_0_0) == i64 {
-					v_1_1 := s.Arg(v_1, 1)
-					if s.Op(v_1_1) == op.Shl && s.Covers(v_1_1) {
-						v_1_1_0 := s.Arg(v_1_1, 0)
-						if s.Op(v_1_1_0) == op.Sext && s.Covers(v_1_1_0) {
-							v_1_1_0_0 := s.Arg(v_1_1_0, 0)
-							if s.Type(v_1_1_0_0) == v4i32 {
-								v_1_1_1 := s.Arg(v_1_1, 1)
-								if s.Op(v_1_1_1) == op.Const && s.InUnsignedRange(v_1_1_1, 0, 3) &&
-									s.Type(v_2) == v4i1 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+				v_1_0_0, _, type_1_0_0 := s.Operand(v_1_0, 0)
+				if type_1_0_0 == i64 {
+					v_1_1, op_1_1, _ := s.Operand(v_1, 1)
+					if op_1_1 == op.Shl && s.Covers(v_1_1) {
+						v_1_1_0, op_1_1_0, _ := s.Operand(v_1_1, 0)
+						if op_1_1_0 == op.Sext && s.Covers(v_1_1_0) {
+							v_1_1_0_0, _, type_1_1_0_0 := s.Operand(v_1_1_0, 0)
+							if type_1_1_0_0 == v4i32 {
+								v_1_1_1, op_1_1_1, _ := s.Operand(v_1_1, 1)
+								if op_1_1_1 == op.Const && s.InUnsignedRange(v_1_1_1, 0, 3) && type_2 == v4i1 &&
+									s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 									finishRegRegRegUnsignedReg(s, v, ruleKSCATTERV4f32ByDoubles, instKSCATTERV4f32ByDoubles, v_0, v_1_0_0, v_1_1_0_0, v_1_1_1, v_2) {
 									return true
 								}
 							}
 						}
-						v_1_1_1 := s.Arg(v_1_1, 1)
-						if s.Op(v_1_1_1) == op.Const && s.InUnsignedRange(v_1_1_1, 0, 3) && s.Type(v_2) == v4i1 &&
+						v_1_1_1, op_1_1_1, _ := s.Operand(v_1_1, 1)
+						if op_1_1_1 == op.Const && s.InUnsignedRange(v_1_1_1, 0, 3) && type_2 == v4i1 &&
 							s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 							finishRegRegRegUnsignedReg(s, v, ruleKSCATTERV4f32ByQuads, instKSCATTERV4f32ByQuads, v_0, v_1_0_0, v_1_1_0, v_1_1_1, v_2) {
 							return true
@@ -3544,16 +3533,16 @@ func chooseScatterV4f32(s *match.Selector, v op.Value) bool {
 			}
 		case op.Shl:
 			if s.Covers(v_1_0) {
-				v_1_0_0 := s.Arg(v_1_0, 0)
-				if s.Op(v_1_0_0) == op.Sext && s.Covers(v_1_0_0) {
-					v_1_0_0_0 := s.Arg(v_1_0_0, 0)
-					if s.Type(v_1_0_0_0) == v4i32 {
-						v_1_0_1 := s.Arg(v_1_0, 1)
-						if s.Op(v_1_0_1) == op.Const && s.InUnsignedRange(v_1_0_1, 0, 3) {
-							v_1_1 := s.Arg(v_1, 1)
-							if s.Op(v_1_1) == op.Splat && s.Covers(v_1_1) {
-								v_1_1_0 := s.Arg(v_1_1, 0)
-								if s.Type(v_1_1_0) == i64 && s.Type(v_2) == v4i1 &&
+				v_1_0_0, op_1_0_0, _ := s.Operand(v_1_0, 0)
+				if op_1_0_0 == op.Sext && s.Covers(v_1_0_0) {
+					v_1_0_0_0, _, type_1_0_0_0 := s.Operand(v_1_0_0, 0)
+					if type_1_0_0_0 == v4i32 {
+						v_1_0_1, op_1_0_1, _ := s.Operand(v_1_0, 1)
+						if op_1_0_1 == op.Const && s.InUnsignedRange(v_1_0_1, 0, 3) {
+							v_1_1, op_1_1, _ := s.Operand(v_1, 1)
+							if op_1_1 == op.Splat && s.Covers(v_1_1) {
+								v_1_1_0, _, type_1_1_0 := s.Operand(v_1_1, 0)
+								if type_1_1_0 == i64 && type_2 == v4i1 &&
 									s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 									finishRegRegRegUnsignedReg(s, v, ruleKSCATTERV4f32ByDoubles, instKSCATTERV4f32ByDoubles, v_0, v_1_1_0, v_1_0_0_0, v_1_0_1, v_2) {
 									return true
@@ -3562,13 +3551,12 @@ func chooseScatterV4f32(s *match.Selector, v op.Value) bool {
 						}
 					}
 				}
-				v_1_0_1 := s.Arg(v_1_0, 1)
-				if s.Op(v_1_0_1) == op.Const && s.InUnsignedRange(v_1_0_1, 0, 3) {
-					v_1_1 := s.Arg(v_1, 1)
-					if s.Op(v_1_1) == op.Splat && s.Covers(v_1_1) {
-						v_1_1_0 := s.Arg(v_1_1, 0)
-						if s.Type(v_1_1_0) == i64 && s.Type(v_2) == v4i1 &&
-							s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+				v_1_0_1, op_1_0_1, _ := s.Operand(v_1_0, 1)
+				if op_1_0_1 == op.Const && s.InUnsignedRange(v_1_0_1, 0, 3) {
+					v_1_1, op_1_1, _ := s.Operand(v_1, 1)
+					if op_1_1 == op.Splat && s.Covers(v_1_1) {
+						v_1_1_0, _, type_1_1_0 := s.Operand(v_1_1, 0)
+						if type_1_1_0 == i64 && type_2 == v4i1 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 							finishRegRegRegUnsignedReg(s, v, ruleKSCATTERV4f32ByQuads, instKSCATTERV4f32ByQuads, v_0, v_1_1_0, v_1_0_0, v_1_0_1, v_2) {
 							return true
 						}
@@ -3577,7 +3565,7 @@ func chooseScatterV4f32(s *match.Selector, v op.Value) bool {
 			}
 		}
 	}
-	if s.Type(v_1) == v4i64 && s.Type(v_2) == v4i1 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+	if type_1 == v4i64 && type_2 == v4i1 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 		finishRegRegReg(s, v, ruleKSCATTERV4f32, instKSCATTERV4f32, v_0, v_1, v_2) {
 		return true
 	}
@@ -3586,31 +3574,31 @@ func chooseScatterV4f32(s *match.Selector, v op.Value) bool {
 
 func chooseScatterV4i32(s *match.Selector, v op.Value) bool {
 	v_0 := s.Arg(v, 0)
-	v_1 := s.Arg(v, 1)
-	v_2 := s.Arg(v, 2)
-	if s.Op(v_1) == op.Add && s.Type(v_1) == v4i64 && s.Covers(v_1) {
-		v_1_0 := s.Arg(v_1, 0)
-		switch s.Op(v_1_0) {
+	v_1, op_1, type_1 := s.Operand(v, 1)
+	v_2, _, type_2 := s.Operand(v, 2)
+	if op_1 == op.Add && type_1 == v4i64 && s.Covers(v_1) {
+		v_1_0, op_1_0, _ := s.Operand(v_1, 0)
+		switch op_1_0 {
 		case op.Splat:
 			if s.Covers(v_1_0) {
-				v_1_0_0 := s.Arg(v_1_0, 0)
-				if s.Type(v_1_0_0) == i64 {
-					v_1_1 := s.Arg(v_1, 1)
-					if s.Op(v_1_1) == op.Shl && s.Covers(v_1_1) {
-						v_1_1_0 := s.Arg(v_1_1, 0)
-						if s.Op(v_1_1_0) == op.Sext && s.Covers(v_1_1_0) {
-							v_1_1_0_0 := s.Arg(v_1_1_0, 0)
-							if s.Type(v_1_1_0_0) == v4i32 {
-								v_1_1_1 := s.Arg(v_1_1, 1)
-								if s.Op(v_1_1_1) == op.Const && s.InUnsignedRange(v_1_1_1, 0, 3) &&
-									s.Type(v_2) == v4i1 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+				v_1_0_0, _, type_1_0_0 := s.Operand(v_1_0, 0)
+				if type_1_0_0 == i64 {
+					v_1_1, op_1_1, _ := s.Operand(v_1, 1)
+					if op_1_1 == op.Shl && s.Covers(v_1_1) {
+						v_1_1_0, op_1_1_0, _ := s.Operand(v_1_1, 0)
+						if op_1_1_0 == op.Sext && s.Covers(v_1_1_0) {
+							v_1_1_0_0, _, type_1_1_0_0 := s.Operand(v_1_1_0, 0)
+							if type_1_1_0_0 == v4i32 {
+								v_1_1_1, op_1_1_1, _ := s.Operand(v_1_1, 1)
+								if op_1_1_1 == op.Const && s.InUnsignedRange(v_1_1_1, 0, 3) && type_2 == v4i1 &&
+									s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 									finishRegRegRegUnsignedReg(s, v, ruleKSCATTERV4i32ByDoubles, instKSCATTERV4i32ByDoubles, v_0, v_1_0_0, v_1_1_0_0, v_1_1_1, v_2) {
 									return true
 								}
 							}
 						}
-						v_1_1_1 := s.Arg(v_1_1, 1)
-						if s.Op(v_1_1_1) == op.Const && s.InUnsignedRange(v_1_1_1, 0, 3) && s.Type(v_2) == v4i1 &&
+						v_1_1_1, op_1_1_1, _ := s.Operand(v_1_1, 1)
+						if op_1_1_1 == op.Const && s.InUnsignedRange(v_1_1_1, 0, 3) && type_2 == v4i1 &&
 							s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 							finishRegRegRegUnsignedReg(s, v, ruleKSCATTERV4i32ByQuads, instKSCATTERV4i32ByQuads, v_0, v_1_0_0, v_1_1_0, v_1_1_1, v_2) {
 							return true
@@ -3620,16 +3608,16 @@ func chooseScatterV4i32(s *match.Selector, v op.Value) bool {
 			}
 		case op.Shl:
 			if s.Covers(v_1_0) {
-				v_1_0_0 := s.Arg(v_1_0, 0)
-				if s.Op(v_1_0_0) == op.Sext && s.Covers(v_1_0_0) {
-					v_1_0_0_0 := s.Arg(v_1_0_0, 0)
-					if s.Type(v_1_0_0_0) == v4i32 {
-						v_1_0_1 := s.Arg(v_1_0, 1)
-						if s.Op(v_1_0_1) == op.Const && s.InUnsignedRange(v_1_0_1, 0, 3) {
-							v_1_1 := s.Arg(v_1, 1)
-							if s.Op(v_1_1) == op.Splat && s.Covers(v_1_1) {
-								v_1_1_0 := s.Arg(v_1_1, 0)
-								if s.Type(v_1_1_0) == i64 && s.Type(v_2) == v4i1 &&
+				v_1_0_0, op_1_0_0, _ := s.Operand(v_1_0, 0)
+				if op_1_0_0 == op.Sext && s.Covers(v_1_0_0) {
+					v_1_0_0_0, _, type_1_0_0_0 := s.Operand(v_1_0_0, 0)
+					if type_1_0_0_0 == v4i32 {
+						v_1_0_1, op_1_0_1, _ := s.Operand(v_1_0, 1)
+						if op_1_0_1 == op.Const && s.InUnsignedRange(v_1_0_1, 0, 3) {
+							v_1_1, op_1_1, _ := s.Operand(v_1, 1)
+							if op_1_1 == op.Splat && s.Covers(v_1_1) {
+								v_1_1_0, _, type_1_1_0 := s.Operand(v_1_1, 0)
+								if type_1_1_0 == i64 && type_2 == v4i1 &&
 									s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 									finishRegRegRegUnsignedReg(s, v, ruleKSCATTERV4i32ByDoubles, instKSCATTERV4i32ByDoubles, v_0, v_1_1_0, v_1_0_0_0, v_1_0_1, v_2) {
 									return true
@@ -3638,13 +3626,12 @@ func chooseScatterV4i32(s *match.Selector, v op.Value) bool {
 						}
 					}
 				}
-				v_1_0_1 := s.Arg(v_1_0, 1)
-				if s.Op(v_1_0_1) == op.Const && s.InUnsignedRange(v_1_0_1, 0, 3) {
-					v_1_1 := s.Arg(v_1, 1)
-					if s.Op(v_1_1) == op.Splat && s.Covers(v_1_1) {
-						v_1_1_0 := s.Arg(v_1_1, 0)
-						if s.Type(v_1_1_0) == i64 && s.Type(v_2) == v4i1 &&
-							s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+				v_1_0_1, op_1_0_1, _ := s.Operand(v_1_0, 1)
+				if op_1_0_1 == op.Const && s.InUnsignedRange(v_1_0_1, 0, 3) {
+					v_1_1, op_1_1, _ := s.Operand(v_1, 1)
+					if op_1_1 == op.Splat && s.Covers(v_1_1) {
+						v_1_1_0, _, type_1_1_0 := s.Operand(v_1_1, 0)
+						if type_1_1_0 == i64 && type_2 == v4i1 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 							finishRegRegRegUnsignedReg(s, v, ruleKSCATTERV4i32ByQuads, instKSCATTERV4i32ByQuads, v_0, v_1_1_0, v_1_0_0, v_1_0_1, v_2) {
 							return true
 						}
@@ -3653,7 +3640,7 @@ func chooseScatterV4i32(s *match.Selector, v op.Value) bool {
 			}
 		}
 	}
-	if s.Type(v_1) == v4i64 && s.Type(v_2) == v4i1 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+	if type_1 == v4i64 && type_2 == v4i1 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 		finishRegRegReg(s, v, ruleKSCATTERV4i32, instKSCATTERV4i32, v_0, v_1, v_2) {
 		return true
 	}
@@ -3662,31 +3649,31 @@ func chooseScatterV4i32(s *match.Selector, v op.Value) bool {
 
 func chooseScatterV8f32(s *match.Selector, v op.Value) bool {
 	v_0 := s.Arg(v, 0)
-	v_1 := s.Arg(v, 1)
-	v_2 := s.Arg(v, 2)
-	if s.Op(v_1) == op.Add && s.Type(v_1) == v8i64 && s.Covers(v_1) {
-		v_1_0 := s.Arg(v_1, 0)
-		switch s.Op(v_1_0) {
+	v_1, op_1, type_1 := s.Operand(v, 1)
+	v_2, _, type_2 := s.Operand(v, 2)
+	if op_1 == op.Add && type_1 == v8i64 && s.Covers(v_1) {
+		v_1_0, op_1_0, _ := s.Operand(v_1, 0)
+		switch op_1_0 {
 		case op.Splat:
 			if s.Covers(v_1_0) {
-				v_1_0_0 := s.Arg(v_1_0, 0)
-				if s.Type(v_1_0_0) == i64 {
-					v_1_1 := s.Arg(v_1, 1)
-					if s.Op(v_1_1) == op.Shl && s.Covers(v_1_1) {
-						v_1_1_0 := s.Arg(v_1_1, 0)
-						if s.Op(v_1_1_0) == op.Sext && s.Covers(v_1_1_0) {
-							v_1_1_0_0 := s.Arg(v_1_1_0, 0)
-							if s.Type(v_1_1_0_0) == v8i32 {
-								v_1_1_1 := s.Arg(v_1_1, 1)
-								if s.Op(v_1_1_1) == op.Const && s.InUnsignedRange(v_1_1_1, 0, 3) &&
-									s.Type(v_2) == v8i1 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+				v_1_0_0, _, type_1_0_0 := s.Operand(v_1_0, 0)
+				if type_1_0_0 == i64 {
+					v_1_1, op_1_1, _ := s.Operand(v_1, 1)
+					if op_1_1 == op.Shl && s.Covers(v_1_1) {
+						v_1_1_0, op_1_1_0, _ := s.Operand(v_1_1, 0)
+						if op_1_1_0 == op.Sext && s.Covers(v_1_1_0) {
+							v_1_1_0_0, _, type_1_1_0_0 := s.Operand(v_1_1_0, 0)
+							if type_1_1_0_0 == v8i32 {
+								v_1_1_1, op_1_1_1, _ := s.Operand(v_1_1, 1)
+								if op_1_1_1 == op.Const && s.InUnsignedRange(v_1_1_1, 0, 3) && type_2 == v8i1 &&
+									s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 									finishRegRegRegUnsignedReg(s, v, ruleKSCATTERV8f32ByDoubles, instKSCATTERV8f32ByDoubles, v_0, v_1_0_0, v_1_1_0_0, v_1_1_1, v_2) {
 									return true
 								}
 							}
 						}
-						v_1_1_1 := s.Arg(v_1_1, 1)
-						if s.Op(v_1_1_1) == op.Const && s.InUnsignedRange(v_1_1_1, 0, 3) && s.Type(v_2) == v8i1 &&
+						v_1_1_1, op_1_1_1, _ := s.Operand(v_1_1, 1)
+						if op_1_1_1 == op.Const && s.InUnsignedRange(v_1_1_1, 0, 3) && type_2 == v8i1 &&
 							s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 							finishRegRegRegUnsignedReg(s, v, ruleKSCATTERV8f32ByQuads, instKSCATTERV8f32ByQuads, v_0, v_1_0_0, v_1_1_0, v_1_1_1, v_2) {
 							return true
@@ -3696,16 +3683,16 @@ func chooseScatterV8f32(s *match.Selector, v op.Value) bool {
 			}
 		case op.Shl:
 			if s.Covers(v_1_0) {
-				v_1_0_0 := s.Arg(v_1_0, 0)
-				if s.Op(v_1_0_0) == op.Sext && s.Covers(v_1_0_0) {
-					v_1_0_0_0 := s.Arg(v_1_0_0, 0)
-					if s.Type(v_1_0_0_0) == v8i32 {
-						v_1_0_1 := s.Arg(v_1_0, 1)
-						if s.Op(v_1_0_1) == op.Const && s.InUnsignedRange(v_1_0_1, 0, 3) {
-							v_1_1 := s.Arg(v_1, 1)
-							if s.Op(v_1_1) == op.Splat && s.Covers(v_1_1) {
-								v_1_1_0 := s.Arg(v_1_1, 0)
-								if s.Type(v_1_1_0) == i64 && s.Type(v_2) == v8i1 &&
+				v_1_0_0, op_1_0_0, _ := s.Operand(v_1_0, 0)
+				if op_1_0_0 == op.Sext && s.Covers(v_1_0_0) {
+					v_1_0_0_0, _, type_1_0_0_0 := s.Operand(v_1_0_0, 0)
+					if type_1_0_0_0 == v8i32 {
+						v_1_0_1, op_1_0_1, _ := s.Operand(v_1_0, 1)
+						if op_1_0_1 == op.Const && s.InUnsignedRange(v_1_0_1, 0, 3) {
+							v_1_1, op_1_1, _ := s.Operand(v_1, 1)
+							if op_1_1 == op.Splat && s.Covers(v_1_1) {
+								v_1_1_0, _, type_1_1_0 := s.Operand(v_1_1, 0)
+								if type_1_1_0 == i64 && type_2 == v8i1 &&
 									s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 									finishRegRegRegUnsignedReg(s, v, ruleKSCATTERV8f32ByDoubles, instKSCATTERV8f32ByDoubles, v_0, v_1_1_0, v_1_0_0_0, v_1_0_1, v_2) {
 									return true
@@ -3714,13 +3701,12 @@ func chooseScatterV8f32(s *match.Selector, v op.Value) bool {
 						}
 					}
 				}
-				v_1_0_1 := s.Arg(v_1_0, 1)
-				if s.Op(v_1_0_1) == op.Const && s.InUnsignedRange(v_1_0_1, 0, 3) {
-					v_1_1 := s.Arg(v_1, 1)
-					if s.Op(v_1_1) == op.Splat && s.Covers(v_1_1) {
-						v_1_1_0 := s.Arg(v_1_1, 0)
-						if s.Type(v_1_1_0) == i64 && s.Type(v_2) == v8i1 &&
-							s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+				v_1_0_1, op_1_0_1, _ := s.Operand(v_1_0, 1)
+				if op_1_0_1 == op.Const && s.InUnsignedRange(v_1_0_1, 0, 3) {
+					v_1_1, op_1_1, _ := s.Operand(v_1, 1)
+					if op_1_1 == op.Splat && s.Covers(v_1_1) {
+						v_1_1_0, _, type_1_1_0 := s.Operand(v_1_1, 0)
+						if type_1_1_0 == i64 && type_2 == v8i1 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 							finishRegRegRegUnsignedReg(s, v, ruleKSCATTERV8f32ByQuads, instKSCATTERV8f32ByQuads, v_0, v_1_1_0, v_1_0_0, v_1_0_1, v_2) {
 							return true
 						}
@@ -3729,7 +3715,7 @@ func chooseScatterV8f32(s *match.Selector, v op.Value) bool {
 			}
 		}
 	}
-	if s.Type(v_1) == v8i64 && s.Type(v_2) == v8i1 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+	if type_1 == v8i64 && type_2 == v8i1 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 		finishRegRegReg(s, v, ruleKSCATTERV8f32, instKSCATTERV8f32, v_0, v_1, v_2) {
 		return true
 	}
@@ -3738,31 +3724,31 @@ func chooseScatterV8f32(s *match.Selector, v op.Value) bool {
 
 func chooseScatterV4f64(s *match.Selector, v op.Value) bool {
 	v_0 := s.Arg(v, 0)
-	v_1 := s.Arg(v, 1)
-	v_2 := s.Arg(v, 2)
-	if s.Op(v_1) == op.Add && s.Type(v_1) == v4i64 && s.Covers(v_1) {
-		v_1_0 := s.Arg(v_1, 0)
-		switch s.Op(v_1_0) {
+	v_1, op_1, type_1 := s.Operand(v, 1)
+	v_2, _, type_2 := s.Operand(v, 2)
+	if op_1 == op.Add && type_1 == v4i64 && s.Covers(v_1) {
+		v_1_0, op_1_0, _ := s.Operand(v_1, 0)
+		switch op_1_0 {
 		case op.Splat:
 			if s.Covers(v_1_0) {
-				v_1_0_0 := s.Arg(v_1_0, 0)
-				if s.Type(v_1_0_0) == i64 {
-					v_1_1 := s.Arg(v_1, 1)
-					if s.Op(v_1_1) == op.Shl && s.Covers(v_1_1) {
-						v_1_1_0 := s.Arg(v_1_1, 0)
-						if s.Op(v_1_1_0) == op.Sext && s.Covers(v_1_1_0) {
-							v_1_1_0_0 := s.Arg(v_1_1_0, 0)
-							if s.Type(v_1_1_0_0) == v4i32 {
-								v_1_1_1 := s.Arg(v_1_1, 1)
-								if s.Op(v_1_1_1) == op.Const && s.InUnsignedRange(v_1_1_1, 0, 3) &&
-									s.Type(v_2) == v4i1 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+				v_1_0_0, _, type_1_0_0 := s.Operand(v_1_0, 0)
+				if type_1_0_0 == i64 {
+					v_1_1, op_1_1, _ := s.Operand(v_1, 1)
+					if op_1_1 == op.Shl && s.Covers(v_1_1) {
+						v_1_1_0, op_1_1_0, _ := s.Operand(v_1_1, 0)
+						if op_1_1_0 == op.Sext && s.Covers(v_1_1_0) {
+							v_1_1_0_0, _, type_1_1_0_0 := s.Operand(v_1_1_0, 0)
+							if type_1_1_0_0 == v4i32 {
+								v_1_1_1, op_1_1_1, _ := s.Operand(v_1_1, 1)
+								if op_1_1_1 == op.Const && s.InUnsignedRange(v_1_1_1, 0, 3) && type_2 == v4i1 &&
+									s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 									finishRegRegRegUnsignedReg(s, v, ruleKSCATTERV4f64ByDoubles, instKSCATTERV4f64ByDoubles, v_0, v_1_0_0, v_1_1_0_0, v_1_1_1, v_2) {
 									return true
 								}
 							}
 						}
-						v_1_1_1 := s.Arg(v_1_1, 1)
-						if s.Op(v_1_1_1) == op.Const && s.InUnsignedRange(v_1_1_1, 0, 3) && s.Type(v_2) == v4i1 &&
+						v_1_1_1, op_1_1_1, _ := s.Operand(v_1_1, 1)
+						if op_1_1_1 == op.Const && s.InUnsignedRange(v_1_1_1, 0, 3) && type_2 == v4i1 &&
 							s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 							finishRegRegRegUnsignedReg(s, v, ruleKSCATTERV4f64ByQuads, instKSCATTERV4f64ByQuads, v_0, v_1_0_0, v_1_1_0, v_1_1_1, v_2) {
 							return true
@@ -3772,16 +3758,16 @@ func chooseScatterV4f64(s *match.Selector, v op.Value) bool {
 			}
 		case op.Shl:
 			if s.Covers(v_1_0) {
-				v_1_0_0 := s.Arg(v_1_0, 0)
-				if s.Op(v_1_0_0) == op.Sext && s.Covers(v_1_0_0) {
-					v_1_0_0_0 := s.Arg(v_1_0_0, 0)
-					if s.Type(v_1_0_0_0) == v4i32 {
-						v_1_0_1 := s.Arg(v_1_0, 1)
-						if s.Op(v_1_0_1) == op.Const && s.InUnsignedRange(v_1_0_1, 0, 3) {
-							v_1_1 := s.Arg(v_1, 1)
-							if s.Op(v_1_1) == op.Splat && s.Covers(v_1_1) {
-								v_1_1_0 := s.Arg(v_1_1, 0)
-								if s.Type(v_1_1_0) == i64 && s.Type(v_2) == v4i1 &&
+				v_1_0_0, op_1_0_0, _ := s.Operand(v_1_0, 0)
+				if op_1_0_0 == op.Sext && s.Covers(v_1_0_0) {
+					v_1_0_0_0, _, type_1_0_0_0 := s.Operand(v_1_0_0, 0)
+					if type_1_0_0_0 == v4i32 {
+						v_1_0_1, op_1_0_1, _ := s.Operand(v_1_0, 1)
+						if op_1_0_1 == op.Const && s.InUnsignedRange(v_1_0_1, 0, 3) {
+							v_1_1, op_1_1, _ := s.Operand(v_1, 1)
+							if op_1_1 == op.Splat && s.Covers(v_1_1) {
+								v_1_1_0, _, type_1_1_0 := s.Operand(v_1_1, 0)
+								if type_1_1_0 == i64 && type_2 == v4i1 &&
 									s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 									finishRegRegRegUnsignedReg(s, v, ruleKSCATTERV4f64ByDoubles, instKSCATTERV4f64ByDoubles, v_0, v_1_1_0, v_1_0_0_0, v_1_0_1, v_2) {
 									return true
@@ -3790,13 +3776,12 @@ func chooseScatterV4f64(s *match.Selector, v op.Value) bool {
 						}
 					}
 				}
-				v_1_0_1 := s.Arg(v_1_0, 1)
-				if s.Op(v_1_0_1) == op.Const && s.InUnsignedRange(v_1_0_1, 0, 3) {
-					v_1_1 := s.Arg(v_1, 1)
-					if s.Op(v_1_1) == op.Splat && s.Covers(v_1_1) {
-						v_1_1_0 := s.Arg(v_1_1, 0)
-						if s.Type(v_1_1_0) == i64 && s.Type(v_2) == v4i1 &&
-							s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+				v_1_0_1, op_1_0_1, _ := s.Operand(v_1_0, 1)
+				if op_1_0_1 == op.Const && s.InUnsignedRange(v_1_0_1, 0, 3) {
+					v_1_1, op_1_1, _ := s.Operand(v_1, 1)
+					if op_1_1 == op.Splat && s.Covers(v_1_1) {
+						v_1_1_0, _, type_1_1_0 := s.Operand(v_1_1, 0)
+						if type_1_1_0 == i64 && type_2 == v4i1 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 							finishRegRegRegUnsignedReg(s, v, ruleKSCATTERV4f64ByQuads, instKSCATTERV4f64ByQuads, v_0, v_1_1_0, v_1_0_0, v_1_0_1, v_2) {
 							return true
 						}
@@ -3805,7 +3790,7 @@ func chooseScatterV4f64(s *match.Selector, v op.Value) bool {
 			}
 		}
 	}
-	if s.Type(v_1) == v4i64 && s.Type(v_2) == v4i1 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+	if type_1 == v4i64 && type_2 == v4i1 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 		finishRegRegReg(s, v, ruleKSCATTERV4f64, instKSCATTERV4f64, v_0, v_1, v_2) {
 		return true
 	}
@@ -3814,31 +3799,31 @@ func chooseScatterV4f64(s *match.Selector, v op.Value) bool {
 
 func chooseScatterV8i32(s *match.Selector, v op.Value) bool {
 	v_0 := s.Arg(v, 0)
-	v_1 := s.Arg(v, 1)
-	v_2 := s.Arg(v, 2)
-	if s.Op(v_1) == op.Add && s.Type(v_1) == v8i64 && s.Covers(v_1) {
-		v_1_0 := s.Arg(v_1, 0)
-		switch s.Op(v_1_0) {
+	v_1, op_1, type_1 := s.Operand(v, 1)
+	v_2, _, type_2 := s.Operand(v, 2)
+	if op_1 == op.Add && type_1 == v8i64 && s.Covers(v_1) {
+		v_1_0, op_1_0, _ := s.Operand(v_1, 0)
+		switch op_1_0 {
 		case op.Splat:
 			if s.Covers(v_1_0) {
-				v_1_0_0 := s.Arg(v_1_0, 0)
-				if s.Type(v_1_0_0) == i64 {
-					v_1_1 := s.Arg(v_1, 1)
-					if s.Op(v_1_1) == op.Shl && s.Covers(v_1_1) {
-						v_1_1_0 := s.Arg(v_1_1, 0)
-						if s.Op(v_1_1_0) == op.Sext && s.Covers(v_1_1_0) {
-							v_1_1_0_0 := s.Arg(v_1_1_0, 0)
-							if s.Type(v_1_1_0_0) == v8i32 {
-								v_1_1_1 := s.Arg(v_1_1, 1)
-								if s.Op(v_1_1_1) == op.Const && s.InUnsignedRange(v_1_1_1, 0, 3) &&
-									s.Type(v_2) == v8i1 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+				v_1_0_0, _, type_1_0_0 := s.Operand(v_1_0, 0)
+				if type_1_0_0 == i64 {
+					v_1_1, op_1_1, _ := s.Operand(v_1, 1)
+					if op_1_1 == op.Shl && s.Covers(v_1_1) {
+						v_1_1_0, op_1_1_0, _ := s.Operand(v_1_1, 0)
+						if op_1_1_0 == op.Sext && s.Covers(v_1_1_0) {
+							v_1_1_0_0, _, type_1_1_0_0 := s.Operand(v_1_1_0, 0)
+							if type_1_1_0_0 == v8i32 {
+								v_1_1_1, op_1_1_1, _ := s.Operand(v_1_1, 1)
+								if op_1_1_1 == op.Const && s.InUnsignedRange(v_1_1_1, 0, 3) && type_2 == v8i1 &&
+									s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 									finishRegRegRegUnsignedReg(s, v, ruleKSCATTERV8i32ByDoubles, instKSCATTERV8i32ByDoubles, v_0, v_1_0_0, v_1_1_0_0, v_1_1_1, v_2) {
 									return true
 								}
 							}
 						}
-						v_1_1_1 := s.Arg(v_1_1, 1)
-						if s.Op(v_1_1_1) == op.Const && s.InUnsignedRange(v_1_1_1, 0, 3) && s.Type(v_2) == v8i1 &&
+						v_1_1_1, op_1_1_1, _ := s.Operand(v_1_1, 1)
+						if op_1_1_1 == op.Const && s.InUnsignedRange(v_1_1_1, 0, 3) && type_2 == v8i1 &&
 							s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 							finishRegRegRegUnsignedReg(s, v, ruleKSCATTERV8i32ByQuads, instKSCATTERV8i32ByQuads, v_0, v_1_0_0, v_1_1_0, v_1_1_1, v_2) {
 							return true
@@ -3848,16 +3833,16 @@ func chooseScatterV8i32(s *match.Selector, v op.Value) bool {
 			}
 		case op.Shl:
 			if s.Covers(v_1_0) {
-				v_1_0_0 := s.Arg(v_1_0, 0)
-				if s.Op(v_1_0_0) == op.Sext && s.Covers(v_1_0_0) {
-					v_1_0_0_0 := s.Arg(v_1_0_0, 0)
-					if s.Type(v_1_0_0_0) == v8i32 {
-						v_1_0_1 := s.Arg(v_1_0, 1)
-						if s.Op(v_1_0_1) == op.Const && s.InUnsignedRange(v_1_0_1, 0, 3) {
-							v_1_1 := s.Arg(v_1, 1)
-							if s.Op(v_1_1) == op.Splat && s.Covers(v_1_1) {
-								v_1_1_0 := s.Arg(v_1_1, 0)
-								if s.Type(v_1_1_0) == i64 && s.Type(v_2) == v8i1 &&
+				v_1_0_0, op_1_0_0, _ := s.Operand(v_1_0, 0)
+				if op_1_0_0 == op.Sext && s.Covers(v_1_0_0) {
+					v_1_0_0_0, _, type_1_0_0_0 := s.Operand(v_1_0_0, 0)
+					if type_1_0_0_0 == v8i32 {
+						v_1_0_1, op_1_0_1, _ := s.Operand(v_1_0, 1)
+						if op_1_0_1 == op.Const && s.InUnsignedRange(v_1_0_1, 0, 3) {
+							v_1_1, op_1_1, _ := s.Operand(v_1, 1)
+							if op_1_1 == op.Splat && s.Covers(v_1_1) {
+								v_1_1_0, _, type_1_1_0 := s.Operand(v_1_1, 0)
+								if type_1_1_0 == i64 && type_2 == v8i1 &&
 									s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 									finishRegRegRegUnsignedReg(s, v, ruleKSCATTERV8i32ByDoubles, instKSCATTERV8i32ByDoubles, v_0, v_1_1_0, v_1_0_0_0, v_1_0_1, v_2) {
 									return true
@@ -3866,13 +3851,12 @@ func chooseScatterV8i32(s *match.Selector, v op.Value) bool {
 						}
 					}
 				}
-				v_1_0_1 := s.Arg(v_1_0, 1)
-				if s.Op(v_1_0_1) == op.Const && s.InUnsignedRange(v_1_0_1, 0, 3) {
-					v_1_1 := s.Arg(v_1, 1)
-					if s.Op(v_1_1) == op.Splat && s.Covers(v_1_1) {
-						v_1_1_0 := s.Arg(v_1_1, 0)
-						if s.Type(v_1_1_0) == i64 && s.Type(v_2) == v8i1 &&
-							s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+				v_1_0_1, op_1_0_1, _ := s.Operand(v_1_0, 1)
+				if op_1_0_1 == op.Const && s.InUnsignedRange(v_1_0_1, 0, 3) {
+					v_1_1, op_1_1, _ := s.Operand(v_1, 1)
+					if op_1_1 == op.Splat && s.Covers(v_1_1) {
+						v_1_1_0, _, type_1_1_0 := s.Operand(v_1_1, 0)
+						if type_1_1_0 == i64 && type_2 == v8i1 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 							finishRegRegRegUnsignedReg(s, v, ruleKSCATTERV8i32ByQuads, instKSCATTERV8i32ByQuads, v_0, v_1_1_0, v_1_0_0, v_1_0_1, v_2) {
 							return true
 						}
@@ -3881,7 +3865,7 @@ func chooseScatterV8i32(s *match.Selector, v op.Value) bool {
 			}
 		}
 	}
-	if s.Type(v_1) == v8i64 && s.Type(v_2) == v8i1 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+	if type_1 == v8i64 && type_2 == v8i1 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 		finishRegRegReg(s, v, ruleKSCATTERV8i32, instKSCATTERV8i32, v_0, v_1, v_2) {
 		return true
 	}
@@ -3890,31 +3874,31 @@ func chooseScatterV8i32(s *match.Selector, v op.Value) bool {
 
 func chooseScatterV4i64(s *match.Selector, v op.Value) bool {
 	v_0 := s.Arg(v, 0)
-	v_1 := s.Arg(v, 1)
-	v_2 := s.Arg(v, 2)
-	if s.Op(v_1) == op.Add && s.Type(v_1) == v4i64 && s.Covers(v_1) {
-		v_1_0 := s.Arg(v_1, 0)
-		switch s.Op(v_1_0) {
+	v_1, op_1, type_1 := s.Operand(v, 1)
+	v_2, _, type_2 := s.Operand(v, 2)
+	if op_1 == op.Add && type_1 == v4i64 && s.Covers(v_1) {
+		v_1_0, op_1_0, _ := s.Operand(v_1, 0)
+		switch op_1_0 {
 		case op.Splat:
 			if s.Covers(v_1_0) {
-				v_1_0_0 := s.Arg(v_1_0, 0)
-				if s.Type(v_1_0_0) == i64 {
-					v_1_1 := s.Arg(v_1, 1)
-					if s.Op(v_1_1) == op.Shl && s.Covers(v_1_1) {
-						v_1_1_0 := s.Arg(v_1_1, 0)
-						if s.Op(v_1_1_0) == op.Sext && s.Covers(v_1_1_0) {
-							v_1_1_0_0 := s.Arg(v_1_1_0, 0)
-							if s.Type(v_1_1_0_0) == v4i32 {
-								v_1_1_1 := s.Arg(v_1_1, 1)
-								if s.Op(v_1_1_1) == op.Const && s.InUnsignedRange(v_1_1_1, 0, 3) &&
-									s.Type(v_2) == v4i1 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+				v_1_0_0, _, type_1_0_0 := s.Operand(v_1_0, 0)
+				if type_1_0_0 == i64 {
+					v_1_1, op_1_1, _ := s.Operand(v_1, 1)
+					if op_1_1 == op.Shl && s.Covers(v_1_1) {
+						v_1_1_0, op_1_1_0, _ := s.Operand(v_1_1, 0)
+						if op_1_1_0 == op.Sext && s.Covers(v_1_1_0) {
+							v_1_1_0_0, _, type_1_1_0_0 := s.Operand(v_1_1_0, 0)
+							if type_1_1_0_0 == v4i32 {
+								v_1_1_1, op_1_1_1, _ := s.Operand(v_1_1, 1)
+								if op_1_1_1 == op.Const && s.InUnsignedRange(v_1_1_1, 0, 3) && type_2 == v4i1 &&
+									s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 									finishRegRegRegUnsignedReg(s, v, ruleKSCATTERV4i64ByDoubles, instKSCATTERV4i64ByDoubles, v_0, v_1_0_0, v_1_1_0_0, v_1_1_1, v_2) {
 									return true
 								}
 							}
 						}
-						v_1_1_1 := s.Arg(v_1_1, 1)
-						if s.Op(v_1_1_1) == op.Const && s.InUnsignedRange(v_1_1_1, 0, 3) && s.Type(v_2) == v4i1 &&
+						v_1_1_1, op_1_1_1, _ := s.Operand(v_1_1, 1)
+						if op_1_1_1 == op.Const && s.InUnsignedRange(v_1_1_1, 0, 3) && type_2 == v4i1 &&
 							s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 							finishRegRegRegUnsignedReg(s, v, ruleKSCATTERV4i64ByQuads, instKSCATTERV4i64ByQuads, v_0, v_1_0_0, v_1_1_0, v_1_1_1, v_2) {
 							return true
@@ -3924,16 +3908,16 @@ func chooseScatterV4i64(s *match.Selector, v op.Value) bool {
 			}
 		case op.Shl:
 			if s.Covers(v_1_0) {
-				v_1_0_0 := s.Arg(v_1_0, 0)
-				if s.Op(v_1_0_0) == op.Sext && s.Covers(v_1_0_0) {
-					v_1_0_0_0 := s.Arg(v_1_0_0, 0)
-					if s.Type(v_1_0_0_0) == v4i32 {
-						v_1_0_1 := s.Arg(v_1_0, 1)
-						if s.Op(v_1_0_1) == op.Const && s.InUnsignedRange(v_1_0_1, 0, 3) {
-							v_1_1 := s.Arg(v_1, 1)
-							if s.Op(v_1_1) == op.Splat && s.Covers(v_1_1) {
-								v_1_1_0 := s.Arg(v_1_1, 0)
-								if s.Type(v_1_1_0) == i64 && s.Type(v_2) == v4i1 &&
+				v_1_0_0, op_1_0_0, _ := s.Operand(v_1_0, 0)
+				if op_1_0_0 == op.Sext && s.Covers(v_1_0_0) {
+					v_1_0_0_0, _, type_1_0_0_0 := s.Operand(v_1_0_0, 0)
+					if type_1_0_0_0 == v4i32 {
+						v_1_0_1, op_1_0_1, _ := s.Operand(v_1_0, 1)
+						if op_1_0_1 == op.Const && s.InUnsignedRange(v_1_0_1, 0, 3) {
+							v_1_1, op_1_1, _ := s.Operand(v_1, 1)
+							if op_1_1 == op.Splat && s.Covers(v_1_1) {
+								v_1_1_0, _, type_1_1_0 := s.Operand(v_1_1, 0)
+								if type_1_1_0 == i64 && type_2 == v4i1 &&
 									s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 									finishRegRegRegUnsignedReg(s, v, ruleKSCATTERV4i64ByDoubles, instKSCATTERV4i64ByDoubles, v_0, v_1_1_0, v_1_0_0_0, v_1_0_1, v_2) {
 									return true
@@ -3942,13 +3926,12 @@ func chooseScatterV4i64(s *match.Selector, v op.Value) bool {
 						}
 					}
 				}
-				v_1_0_1 := s.Arg(v_1_0, 1)
-				if s.Op(v_1_0_1) == op.Const && s.InUnsignedRange(v_1_0_1, 0, 3) {
-					v_1_1 := s.Arg(v_1, 1)
-					if s.Op(v_1_1) == op.Splat && s.Covers(v_1_1) {
-						v_1_1_0 := s.Arg(v_1_1, 0)
-						if s.Type(v_1_1_0) == i64 && s.Type(v_2) == v4i1 &&
-							s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+				v_1_0_1, op_1_0_1, _ := s.Operand(v_1_0, 1)
+				if op_1_0_1 == op.Const && s.InUnsignedRange(v_1_0_1, 0, 3) {
+					v_1_1, op_1_1, _ := s.Operand(v_1, 1)
+					if op_1_1 == op.Splat && s.Covers(v_1_1) {
+						v_1_1_0, _, type_1_1_0 := s.Operand(v_1_1, 0)
+						if type_1_1_0 == i64 && type_2 == v4i1 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 							finishRegRegRegUnsignedReg(s, v, ruleKSCATTERV4i64ByQuads, instKSCATTERV4i64ByQuads, v_0, v_1_1_0, v_1_0_0, v_1_0_1, v_2) {
 							return true
 						}
@@ -3957,7 +3940,7 @@ func chooseScatterV4i64(s *match.Selector, v op.Value) bool {
 			}
 		}
 	}
-	if s.Type(v_1) == v4i64 && s.Type(v_2) == v4i1 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+	if type_1 == v4i64 && type_2 == v4i1 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 		finishRegRegReg(s, v, ruleKSCATTERV4i64, instKSCATTERV4i64, v_0, v_1, v_2) {
 		return true
 	}
@@ -3966,31 +3949,31 @@ func chooseScatterV4i64(s *match.Selector, v op.Value) bool {
 
 func chooseScatterV8f64(s *match.Selector, v op.Value) bool {
 	v_0 := s.Arg(v, 0)
-	v_1 := s.Arg(v, 1)
-	v_2 := s.Arg(v, 2)
-	if s.Op(v_1) == op.Add && s.Type(v_1) == v8i64 && s.Covers(v_1) {
-		v_1_0 := s.Arg(v_1, 0)
-		switch s.Op(v_1_0) {
+	v_1, op_1, type_1 := s.Operand(v, 1)
+	v_2, _, type_2 := s.Operand(v, 2)
+	if op_1 == op.Add && type_1 == v8i64 && s.Covers(v_1) {
+		v_1_0, op_1_0, _ := s.Operand(v_1, 0)
+		switch op_1_0 {
 		case op.Splat:
 			if s.Covers(v_1_0) {
-				v_1_0_0 := s.Arg(v_1_0, 0)
-				if s.Type(v_1_0_0) == i64 {
-					v_1_1 := s.Arg(v_1, 1)
-					if s.Op(v_1_1) == op.Shl && s.Covers(v_1_1) {
-						v_1_1_0 := s.Arg(v_1_1, 0)
-						if s.Op(v_1_1_0) == op.Sext && s.Covers(v_1_1_0) {
-							v_1_1_0_0 := s.Arg(v_1_1_0, 0)
-							if s.Type(v_1_1_0_0) == v8i32 {
-								v_1_1_1 := s.Arg(v_1_1, 1)
-								if s.Op(v_1_1_1) == op.Const && s.InUnsignedRange(v_1_1_1, 0, 3) &&
-									s.Type(v_2) == v8i1 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+				v_1_0_0, _, type_1_0_0 := s.Operand(v_1_0, 0)
+				if type_1_0_0 == i64 {
+					v_1_1, op_1_1, _ := s.Operand(v_1, 1)
+					if op_1_1 == op.Shl && s.Covers(v_1_1) {
+						v_1_1_0, op_1_1_0, _ := s.Operand(v_1_1, 0)
+						if op_1_1_0 == op.Sext && s.Covers(v_1_1_0) {
+							v_1_1_0_0, _, type_1_1_0_0 := s.Operand(v_1_1_0, 0)
+							if type_1_1_0_0 == v8i32 {
+								v_1_1_1, op_1_1_1, _ := s.Operand(v_1_1, 1)
+								if op_1_1_1 == op.Const && s.InUnsignedRange(v_1_1_1, 0, 3) && type_2 == v8i1 &&
+									s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 									finishRegRegRegUnsignedReg(s, v, ruleKSCATTERV8f64ByDoubles, instKSCATTERV8f64ByDoubles, v_0, v_1_0_0, v_1_1_0_0, v_1_1_1, v_2) {
 									return true
 								}
 							}
 						}
-						v_1_1_1 := s.Arg(v_1_1, 1)
-						if s.Op(v_1_1_1) == op.Const && s.InUnsignedRange(v_1_1_1, 0, 3) && s.Type(v_2) == v8i1 &&
+						v_1_1_1, op_1_1_1, _ := s.Operand(v_1_1, 1)
+						if op_1_1_1 == op.Const && s.InUnsignedRange(v_1_1_1, 0, 3) && type_2 == v8i1 &&
 							s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 							finishRegRegRegUnsignedReg(s, v, ruleKSCATTERV8f64ByQuads, instKSCATTERV8f64ByQuads, v_0, v_1_0_0, v_1_1_0, v_1_1_1, v_2) {
 							return true
@@ -4000,16 +3983,16 @@ func chooseScatterV8f64(s *match.Selector, v op.Value) bool {
 			}
 		case op.Shl:
 			if s.Covers(v_1_0) {
-				v_1_0_0 := s.Arg(v_1_0, 0)
-				if s.Op(v_1_0_0) == op.Sext && s.Covers(v_1_0_0) {
-					v_1_0_0_0 := s.Arg(v_1_0_0, 0)
-					if s.Type(v_1_0_0_0) == v8i32 {
-						v_1_0_1 := s.Arg(v_1_0, 1)
-						if s.Op(v_1_0_1) == op.Const && s.InUnsignedRange(v_1_0_1, 0, 3) {
-							v_1_1 := s.Arg(v_1, 1)
-							if s.Op(v_1_1) == op.Splat && s.Covers(v_1_1) {
-								v_1_1_0 := s.Arg(v_1_1, 0)
-								if s.Type(v_1_1_0) == i64 && s.Type(v_2) == v8i1 &&
+				v_1_0_0, op_1_0_0, _ := s.Operand(v_1_0, 0)
+				if op_1_0_0 == op.Sext && s.Covers(v_1_0_0) {
+					v_1_0_0_0, _, type_1_0_0_0 := s.Operand(v_1_0_0, 0)
+					if type_1_0_0_0 == v8i32 {
+						v_1_0_1, op_1_0_1, _ := s.Operand(v_1_0, 1)
+						if op_1_0_1 == op.Const && s.InUnsignedRange(v_1_0_1, 0, 3) {
+							v_1_1, op_1_1, _ := s.Operand(v_1, 1)
+							if op_1_1 == op.Splat && s.Covers(v_1_1) {
+								v_1_1_0, _, type_1_1_0 := s.Operand(v_1_1, 0)
+								if type_1_1_0 == i64 && type_2 == v8i1 &&
 									s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 									finishRegRegRegUnsignedReg(s, v, ruleKSCATTERV8f64ByDoubles, instKSCATTERV8f64ByDoubles, v_0, v_1_1_0, v_1_0_0_0, v_1_0_1, v_2) {
 									return true
@@ -4018,13 +4001,12 @@ func chooseScatterV8f64(s *match.Selector, v op.Value) bool {
 						}
 					}
 				}
-				v_1_0_1 := s.Arg(v_1_0, 1)
-				if s.Op(v_1_0_1) == op.Const && s.InUnsignedRange(v_1_0_1, 0, 3) {
-					v_1_1 := s.Arg(v_1, 1)
-					if s.Op(v_1_1) == op.Splat && s.Covers(v_1_1) {
-						v_1_1_0 := s.Arg(v_1_1, 0)
-						if s.Type(v_1_1_0) == i64 && s.Type(v_2) == v8i1 &&
-							s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+				v_1_0_1, op_1_0_1, _ := s.Operand(v_1_0, 1)
+				if op_1_0_1 == op.Const && s.InUnsignedRange(v_1_0_1, 0, 3) {
+					v_1_1, op_1_1, _ := s.Operand(v_1, 1)
+					if op_1_1 == op.Splat && s.Covers(v_1_1) {
+						v_1_1_0, _, type_1_1_0 := s.Operand(v_1_1, 0)
+						if type_1_1_0 == i64 && type_2 == v8i1 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 							finishRegRegRegUnsignedReg(s, v, ruleKSCATTERV8f64ByQuads, instKSCATTERV8f64ByQuads, v_0, v_1_1_0, v_1_0_0, v_1_0_1, v_2) {
 							return true
 						}
@@ -4033,7 +4015,7 @@ func chooseScatterV8f64(s *match.Selector, v op.Value) bool {
 			}
 		}
 	}
-	if s.Type(v_1) == v8i64 && s.Type(v_2) == v8i1 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+	if type_1 == v8i64 && type_2 == v8i1 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 		finishRegRegReg(s, v, ruleKSCATTERV8f64, instKSCATTERV8f64, v_0, v_1, v_2) {
 		return true
 	}
@@ -4042,31 +4024,31 @@ func chooseScatterV8f64(s *match.Selector, v op.Value) bool {
 
 func chooseScatterV8i64(s *match.Selector, v op.Value) bool {
 	v_0 := s.Arg(v, 0)
-	v_1 := s.Arg(v, 1)
-	v_2 := s.Arg(v, 2)
-	if s.Op(v_1) == op.Add && s.Type(v_1) == v8i64 && s.Covers(v_1) {
-		v_1_0 := s.Arg(v_1, 0)
-		switch s.Op(v_1_0) {
+	v_1, op_1, type_1 := s.Operand(v, 1)
+	v_2, _, type_2 := s.Operand(v, 2)
+	if op_1 == op.Add && type_1 == v8i64 && s.Covers(v_1) {
+		v_1_0, op_1_0, _ := s.Operand(v_1, 0)
+		switch op_1_0 {
 		case op.Splat:
 			if s.Covers(v_1_0) {
-				v_1_0_0 := s.Arg(v_1_0, 0)
-				if s.Type(v_1_0_0) == i64 {
-					v_1_1 := s.Arg(v_1, 1)
-					if s.Op(v_1_1) == op.Shl && s.Covers(v_1_1) {
-						v_1_1_0 := s.Arg(v_1_1, 0)
-						if s.Op(v_1_1_0) == op.Sext && s.Covers(v_1_1_0) {
-							v_1_1_0_0 := s.Arg(v_1_1_0, 0)
-							if s.Type(v_1_1_0_0) == v8i32 {
-								v_1_1_1 := s.Arg(v_1_1, 1)
-								if s.Op(v_1_1_1) == op.Const && s.InUnsignedRange(v_1_1_1, 0, 3) &&
-									s.Type(v_2) == v8i1 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+				v_1_0_0, _, type_1_0_0 := s.Operand(v_1_0, 0)
+				if type_1_0_0 == i64 {
+					v_1_1, op_1_1, _ := s.Operand(v_1, 1)
+					if op_1_1 == op.Shl && s.Covers(v_1_1) {
+						v_1_1_0, op_1_1_0, _ := s.Operand(v_1_1, 0)
+						if op_1_1_0 == op.Sext && s.Covers(v_1_1_0) {
+							v_1_1_0_0, _, type_1_1_0_0 := s.Operand(v_1_1_0, 0)
+							if type_1_1_0_0 == v8i32 {
+								v_1_1_1, op_1_1_1, _ := s.Operand(v_1_1, 1)
+								if op_1_1_1 == op.Const && s.InUnsignedRange(v_1_1_1, 0, 3) && type_2 == v8i1 &&
+									s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 									finishRegRegRegUnsignedReg(s, v, ruleKSCATTERV8i64ByDoubles, instKSCATTERV8i64ByDoubles, v_0, v_1_0_0, v_1_1_0_0, v_1_1_1, v_2) {
 									return true
 								}
 							}
 						}
-						v_1_1_1 := s.Arg(v_1_1, 1)
-						if s.Op(v_1_1_1) == op.Const && s.InUnsignedRange(v_1_1_1, 0, 3) && s.Type(v_2) == v8i1 &&
+						v_1_1_1, op_1_1_1, _ := s.Operand(v_1_1, 1)
+						if op_1_1_1 == op.Const && s.InUnsignedRange(v_1_1_1, 0, 3) && type_2 == v8i1 &&
 							s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 							finishRegRegRegUnsignedReg(s, v, ruleKSCATTERV8i64ByQuads, instKSCATTERV8i64ByQuads, v_0, v_1_0_0, v_1_1_0, v_1_1_1, v_2) {
 							return true
@@ -4076,16 +4058,16 @@ func chooseScatterV8i64(s *match.Selector, v op.Value) bool {
 			}
 		case op.Shl:
 			if s.Covers(v_1_0) {
-				v_1_0_0 := s.Arg(v_1_0, 0)
-				if s.Op(v_1_0_0) == op.Sext && s.Covers(v_1_0_0) {
-					v_1_0_0_0 := s.Arg(v_1_0_0, 0)
-					if s.Type(v_1_0_0_0) == v8i32 {
-						v_1_0_1 := s.Arg(v_1_0, 1)
-						if s.Op(v_1_0_1) == op.Const && s.InUnsignedRange(v_1_0_1, 0, 3) {
-							v_1_1 := s.Arg(v_1, 1)
-							if s.Op(v_1_1) == op.Splat && s.Covers(v_1_1) {
-								v_1_1_0 := s.Arg(v_1_1, 0)
-								if s.Type(v_1_1_0) == i64 && s.Type(v_2) == v8i1 &&
+				v_1_0_0, op_1_0_0, _ := s.Operand(v_1_0, 0)
+				if op_1_0_0 == op.Sext && s.Covers(v_1_0_0) {
+					v_1_0_0_0, _, type_1_0_0_0 := s.Operand(v_1_0_0, 0)
+					if type_1_0_0_0 == v8i32 {
+						v_1_0_1, op_1_0_1, _ := s.Operand(v_1_0, 1)
+						if op_1_0_1 == op.Const && s.InUnsignedRange(v_1_0_1, 0, 3) {
+							v_1_1, op_1_1, _ := s.Operand(v_1, 1)
+							if op_1_1 == op.Splat && s.Covers(v_1_1) {
+								v_1_1_0, _, type_1_1_0 := s.Operand(v_1_1, 0)
+								if type_1_1_0 == i64 && type_2 == v8i1 &&
 									s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 									finishRegRegRegUnsignedReg(s, v, ruleKSCATTERV8i64ByDoubles, instKSCATTERV8i64ByDoubles, v_0, v_1_1_0, v_1_0_0_0, v_1_0_1, v_2) {
 									return true
@@ -4094,13 +4076,12 @@ func chooseScatterV8i64(s *match.Selector, v op.Value) bool {
 						}
 					}
 				}
-				v_1_0_1 := s.Arg(v_1_0, 1)
-				if s.Op(v_1_0_1) == op.Const && s.InUnsignedRange(v_1_0_1, 0, 3) {
-					v_1_1 := s.Arg(v_1, 1)
-					if s.Op(v_1_1) == op.Splat && s.Covers(v_1_1) {
-						v_1_1_0 := s.Arg(v_1_1, 0)
-						if s.Type(v_1_1_0) == i64 && s.Type(v_2) == v8i1 &&
-							s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+				v_1_0_1, op_1_0_1, _ := s.Operand(v_1_0, 1)
+				if op_1_0_1 == op.Const && s.InUnsignedRange(v_1_0_1, 0, 3) {
+					v_1_1, op_1_1, _ := s.Operand(v_1, 1)
+					if op_1_1 == op.Splat && s.Covers(v_1_1) {
+						v_1_1_0, _, type_1_1_0 := s.Operand(v_1_1, 0)
+						if type_1_1_0 == i64 && type_2 == v8i1 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 							finishRegRegRegUnsignedReg(s, v, ruleKSCATTERV8i64ByQuads, instKSCATTERV8i64ByQuads, v_0, v_1_1_0, v_1_0_0, v_1_0_1, v_2) {
 							return true
 						}
@@ -4109,7 +4090,7 @@ func chooseScatterV8i64(s *match.Selector, v op.Value) bool {
 			}
 		}
 	}
-	if s.Type(v_1) == v8i64 && s.Type(v_2) == v8i1 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+	if type_1 == v8i64 && type_2 == v8i1 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 		finishRegRegReg(s, v, ruleKSCATTERV8i64, instKSCATTERV8i64, v_0, v_1, v_2) {
 		return true
 	}
@@ -4118,19 +4099,19 @@ func chooseScatterV8i64(s *match.Selector, v op.Value) bool {
 
 func chooseScatterV2f64(s *match.Selector, v op.Value) bool {
 	v_0 := s.Arg(v, 0)
-	v_1 := s.Arg(v, 1)
-	v_2 := s.Arg(v, 2)
-	if s.Op(v_1) == op.Add && s.Type(v_1) == v2i64 && s.Covers(v_1) {
-		v_1_0 := s.Arg(v_1, 0)
-		switch s.Op(v_1_0) {
+	v_1, op_1, type_1 := s.Operand(v, 1)
+	v_2, _, type_2 := s.Operand(v, 2)
+	if op_1 == op.Add && type_1 == v2i64 && s.Covers(v_1) {
+		v_1_0, op_1_0, _ := s.Operand(v_1, 0)
+		switch op_1_0 {
 		case op.Splat:
 			if s.Covers(v_1_0) {
-				v_1_0_0 := s.Arg(v_1_0, 0)
-				if s.Type(v_1_0_0) == i64 {
-					v_1_1 := s.Arg(v_1, 1)
-					if s.Op(v_1_1) == op.Shl && s.Covers(v_1_1) {
-						v_1_1_1 := s.Arg(v_1_1, 1)
-						if s.Op(v_1_1_1) == op.Const && s.InUnsignedRange(v_1_1_1, 0, 3) && s.Type(v_2) == v2i1 &&
+				v_1_0_0, _, type_1_0_0 := s.Operand(v_1_0, 0)
+				if type_1_0_0 == i64 {
+					v_1_1, op_1_1, _ := s.Operand(v_1, 1)
+					if op_1_1 == op.Shl && s.Covers(v_1_1) {
+						v_1_1_1, op_1_1_1, _ := s.Operand(v_1_1, 1)
+						if op_1_1_1 == op.Const && s.InUnsignedRange(v_1_1_1, 0, 3) && type_2 == v2i1 &&
 							s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 							finishRegRegRegUnsignedReg(s, v, ruleKSCATTERV2f64ByQuads, instKSCATTERV2f64ByQuads, v_0, v_1_0_0, s.Arg(v_1_1, 0), v_1_1_1, v_2) {
 							return true
@@ -4140,13 +4121,12 @@ func chooseScatterV2f64(s *match.Selector, v op.Value) bool {
 			}
 		case op.Shl:
 			if s.Covers(v_1_0) {
-				v_1_0_1 := s.Arg(v_1_0, 1)
-				if s.Op(v_1_0_1) == op.Const && s.InUnsignedRange(v_1_0_1, 0, 3) {
-					v_1_1 := s.Arg(v_1, 1)
-					if s.Op(v_1_1) == op.Splat && s.Covers(v_1_1) {
-						v_1_1_0 := s.Arg(v_1_1, 0)
-						if s.Type(v_1_1_0) == i64 && s.Type(v_2) == v2i1 &&
-							s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+				v_1_0_1, op_1_0_1, _ := s.Operand(v_1_0, 1)
+				if op_1_0_1 == op.Const && s.InUnsignedRange(v_1_0_1, 0, 3) {
+					v_1_1, op_1_1, _ := s.Operand(v_1, 1)
+					if op_1_1 == op.Splat && s.Covers(v_1_1) {
+						v_1_1_0, _, type_1_1_0 := s.Operand(v_1_1, 0)
+						if type_1_1_0 == i64 && type_2 == v2i1 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 							finishRegRegRegUnsignedReg(s, v, ruleKSCATTERV2f64ByQuads, instKSCATTERV2f64ByQuads, v_0, v_1_1_0, s.Arg(v_1_0, 0), v_1_0_1, v_2) {
 							return true
 						}
@@ -4155,7 +4135,7 @@ func chooseScatterV2f64(s *match.Selector, v op.Value) bool {
 			}
 		}
 	}
-	if s.Type(v_1) == v2i64 && s.Type(v_2) == v2i1 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+	if type_1 == v2i64 && type_2 == v2i1 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 		finishRegRegReg(s, v, ruleKSCATTERV2f64, instKSCATTERV2f64, v_0, v_1, v_2) {
 		return true
 	}
@@ -4164,19 +4144,19 @@ func chooseScatterV2f64(s *match.Selector, v op.Value) bool {
 
 func chooseScatterV2i64(s *match.Selector, v op.Value) bool {
 	v_0 := s.Arg(v, 0)
-	v_1 := s.Arg(v, 1)
-	v_2 := s.Arg(v, 2)
-	if s.Op(v_1) == op.Add && s.Type(v_1) == v2i64 && s.Covers(v_1) {
-		v_1_0 := s.Arg(v_1, 0)
-		switch s.Op(v_1_0) {
+	v_1, op_1, type_1 := s.Operand(v, 1)
+	v_2, _, type_2 := s.Operand(v, 2)
+	if op_1 == op.Add && type_1 == v2i64 && s.Covers(v_1) {
+		v_1_0, op_1_0, _ := s.Operand(v_1, 0)
+		switch op_1_0 {
 		case op.Splat:
 			if s.Covers(v_1_0) {
-				v_1_0_0 := s.Arg(v_1_0, 0)
-				if s.Type(v_1_0_0) == i64 {
-					v_1_1 := s.Arg(v_1, 1)
-					if s.Op(v_1_1) == op.Shl && s.Covers(v_1_1) {
-						v_1_1_1 := s.Arg(v_1_1, 1)
-						if s.Op(v_1_1_1) == op.Const && s.InUnsignedRange(v_1_1_1, 0, 3) && s.Type(v_2) == v2i1 &&
+				v_1_0_0, _, type_1_0_0 := s.Operand(v_1_0, 0)
+				if type_1_0_0 == i64 {
+					v_1_1, op_1_1, _ := s.Operand(v_1, 1)
+					if op_1_1 == op.Shl && s.Covers(v_1_1) {
+						v_1_1_1, op_1_1_1, _ := s.Operand(v_1_1, 1)
+						if op_1_1_1 == op.Const && s.InUnsignedRange(v_1_1_1, 0, 3) && type_2 == v2i1 &&
 							s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 							finishRegRegRegUnsignedReg(s, v, ruleKSCATTERV2i64ByQuads, instKSCATTERV2i64ByQuads, v_0, v_1_0_0, s.Arg(v_1_1, 0), v_1_1_1, v_2) {
 							return true
@@ -4186,13 +4166,12 @@ func chooseScatterV2i64(s *match.Selector, v op.Value) bool {
 			}
 		case op.Shl:
 			if s.Covers(v_1_0) {
-				v_1_0_1 := s.Arg(v_1_0, 1)
-				if s.Op(v_1_0_1) == op.Const && s.InUnsignedRange(v_1_0_1, 0, 3) {
-					v_1_1 := s.Arg(v_1, 1)
-					if s.Op(v_1_1) == op.Splat && s.Covers(v_1_1) {
-						v_1_1_0 := s.Arg(v_1_1, 0)
-						if s.Type(v_1_1_0) == i64 && s.Type(v_2) == v2i1 &&
-							s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+				v_1_0_1, op_1_0_1, _ := s.Operand(v_1_0, 1)
+				if op_1_0_1 == op.Const && s.InUnsignedRange(v_1_0_1, 0, 3) {
+					v_1_1, op_1_1, _ := s.Operand(v_1, 1)
+					if op_1_1 == op.Splat && s.Covers(v_1_1) {
+						v_1_1_0, _, type_1_1_0 := s.Operand(v_1_1, 0)
+						if type_1_1_0 == i64 && type_2 == v2i1 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 							finishRegRegRegUnsignedReg(s, v, ruleKSCATTERV2i64ByQuads, instKSCATTERV2i64ByQuads, v_0, v_1_1_0, s.Arg(v_1_0, 0), v_1_0_1, v_2) {
 							return true
 						}
@@ -4201,7 +4180,7 @@ func chooseScatterV2i64(s *match.Selector, v op.Value) bool {
 			}
 		}
 	}
-	if s.Type(v_1) == v2i64 && s.Type(v_2) == v2i1 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+	if type_1 == v2i64 && type_2 == v2i1 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 		finishRegRegReg(s, v, ruleKSCATTERV2i64, instKSCATTERV2i64, v_0, v_1, v_2) {
 		return true
 	}
@@ -4209,67 +4188,67 @@ func chooseScatterV2i64(s *match.Selector, v op.Value) bool {
 }
 
 func chooseExpandLoad(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
-	v_1 := s.Arg(v, 1)
+	v_0, _, type_0 := s.Operand(v, 0)
+	v_1, _, type_1 := s.Operand(v, 1)
 	v_2 := s.Arg(v, 2)
 	switch s.Type(v) {
 	case v4f32:
-		if s.Type(v_0) == i64 && s.Type(v_1) == v4i1 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+		if type_0 == i64 && type_1 == v4i1 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 			finishAddress0RegReg(s, v, ruleEXPANDV4f32, instEXPANDV4f32, v_0, v_1, v_2) {
 			return true
 		}
 	case v2f64:
-		if s.Type(v_0) == i64 && s.Type(v_1) == v2i1 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+		if type_0 == i64 && type_1 == v2i1 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 			finishAddress0RegReg(s, v, ruleEXPANDV2f64, instEXPANDV2f64, v_0, v_1, v_2) {
 			return true
 		}
 	case v4i32:
-		if s.Type(v_0) == i64 && s.Type(v_1) == v4i1 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+		if type_0 == i64 && type_1 == v4i1 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 			finishAddress0RegReg(s, v, ruleEXPANDV4i32, instEXPANDV4i32, v_0, v_1, v_2) {
 			return true
 		}
 	case v2i64:
-		if s.Type(v_0) == i64 && s.Type(v_1) == v2i1 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+		if type_0 == i64 && type_1 == v2i1 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 			finishAddress0RegReg(s, v, ruleEXPANDV2i64, instEXPANDV2i64, v_0, v_1, v_2) {
 			return true
 		}
 	case v8f32:
-		if s.Type(v_0) == i64 && s.Type(v_1) == v8i1 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+		if type_0 == i64 && type_1 == v8i1 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 			finishAddress0RegReg(s, v, ruleEXPANDV8f32, instEXPANDV8f32, v_0, v_1, v_2) {
 			return true
 		}
 	case v4f64:
-		if s.Type(v_0) == i64 && s.Type(v_1) == v4i1 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+		if type_0 == i64 && type_1 == v4i1 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 			finishAddress0RegReg(s, v, ruleEXPANDV4f64, instEXPANDV4f64, v_0, v_1, v_2) {
 			return true
 		}
 	case v8i32:
-		if s.Type(v_0) == i64 && s.Type(v_1) == v8i1 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+		if type_0 == i64 && type_1 == v8i1 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 			finishAddress0RegReg(s, v, ruleEXPANDV8i32, instEXPANDV8i32, v_0, v_1, v_2) {
 			return true
 		}
 	case v4i64:
-		if s.Type(v_0) == i64 && s.Type(v_1) == v4i1 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+		if type_0 == i64 && type_1 == v4i1 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 			finishAddress0RegReg(s, v, ruleEXPANDV4i64, instEXPANDV4i64, v_0, v_1, v_2) {
 			return true
 		}
 	case v16f32:
-		if s.Type(v_0) == i64 && s.Type(v_1) == v16i1 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+		if type_0 == i64 && type_1 == v16i1 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 			finishAddress0RegReg(s, v, ruleEXPANDV16f32, instEXPANDV16f32, v_0, v_1, v_2) {
 			return true
 		}
 	case v8f64:
-		if s.Type(v_0) == i64 && s.Type(v_1) == v8i1 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+		if type_0 == i64 && type_1 == v8i1 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 			finishAddress0RegReg(s, v, ruleEXPANDV8f64, instEXPANDV8f64, v_0, v_1, v_2) {
 			return true
 		}
 	case v16i32:
-		if s.Type(v_0) == i64 && s.Type(v_1) == v16i1 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+		if type_0 == i64 && type_1 == v16i1 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 			finishAddress0RegReg(s, v, ruleEXPANDV16i32, instEXPANDV16i32, v_0, v_1, v_2) {
 			return true
 		}
 	case v8i64:
-		if s.Type(v_0) == i64 && s.Type(v_1) == v8i1 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+		if type_0 == i64 && type_1 == v8i1 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 			finishAddress0RegReg(s, v, ruleEXPANDV8i64, instEXPANDV8i64, v_0, v_1, v_2) {
 			return true
 		}
@@ -4278,67 +4257,67 @@ func chooseExpandLoad(s *match.Selector, v op.Value) bool {
 }
 
 func chooseCompressStore(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
-	v_1 := s.Arg(v, 1)
-	v_2 := s.Arg(v, 2)
-	switch s.Type(v_0) {
+	v_0, _, type_0 := s.Operand(v, 0)
+	v_1, _, type_1 := s.Operand(v, 1)
+	v_2, _, type_2 := s.Operand(v, 2)
+	switch type_0 {
 	case v4f32:
-		if s.Type(v_1) == i64 && s.Type(v_2) == v4i1 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+		if type_1 == i64 && type_2 == v4i1 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 			finishRegAddress0Reg(s, v, ruleCOMPRESSV4f32, instCOMPRESSV4f32, v_0, v_1, v_2) {
 			return true
 		}
 	case v2f64:
-		if s.Type(v_1) == i64 && s.Type(v_2) == v2i1 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+		if type_1 == i64 && type_2 == v2i1 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 			finishRegAddress0Reg(s, v, ruleCOMPRESSV2f64, instCOMPRESSV2f64, v_0, v_1, v_2) {
 			return true
 		}
 	case v4i32:
-		if s.Type(v_1) == i64 && s.Type(v_2) == v4i1 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+		if type_1 == i64 && type_2 == v4i1 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 			finishRegAddress0Reg(s, v, ruleCOMPRESSV4i32, instCOMPRESSV4i32, v_0, v_1, v_2) {
 			return true
 		}
 	case v2i64:
-		if s.Type(v_1) == i64 && s.Type(v_2) == v2i1 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+		if type_1 == i64 && type_2 == v2i1 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 			finishRegAddress0Reg(s, v, ruleCOMPRESSV2i64, instCOMPRESSV2i64, v_0, v_1, v_2) {
 			return true
 		}
 	case v8f32:
-		if s.Type(v_1) == i64 && s.Type(v_2) == v8i1 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+		if type_1 == i64 && type_2 == v8i1 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 			finishRegAddress0Reg(s, v, ruleCOMPRESSV8f32, instCOMPRESSV8f32, v_0, v_1, v_2) {
 			return true
 		}
 	case v4f64:
-		if s.Type(v_1) == i64 && s.Type(v_2) == v4i1 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+		if type_1 == i64 && type_2 == v4i1 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 			finishRegAddress0Reg(s, v, ruleCOMPRESSV4f64, instCOMPRESSV4f64, v_0, v_1, v_2) {
 			return true
 		}
 	case v8i32:
-		if s.Type(v_1) == i64 && s.Type(v_2) == v8i1 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+		if type_1 == i64 && type_2 == v8i1 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 			finishRegAddress0Reg(s, v, ruleCOMPRESSV8i32, instCOMPRESSV8i32, v_0, v_1, v_2) {
 			return true
 		}
 	case v4i64:
-		if s.Type(v_1) == i64 && s.Type(v_2) == v4i1 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+		if type_1 == i64 && type_2 == v4i1 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 			finishRegAddress0Reg(s, v, ruleCOMPRESSV4i64, instCOMPRESSV4i64, v_0, v_1, v_2) {
 			return true
 		}
 	case v16f32:
-		if s.Type(v_1) == i64 && s.Type(v_2) == v16i1 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+		if type_1 == i64 && type_2 == v16i1 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 			finishRegAddress0Reg(s, v, ruleCOMPRESSV16f32, instCOMPRESSV16f32, v_0, v_1, v_2) {
 			return true
 		}
 	case v8f64:
-		if s.Type(v_1) == i64 && s.Type(v_2) == v8i1 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+		if type_1 == i64 && type_2 == v8i1 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 			finishRegAddress0Reg(s, v, ruleCOMPRESSV8f64, instCOMPRESSV8f64, v_0, v_1, v_2) {
 			return true
 		}
 	case v16i32:
-		if s.Type(v_1) == i64 && s.Type(v_2) == v16i1 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+		if type_1 == i64 && type_2 == v16i1 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 			finishRegAddress0Reg(s, v, ruleCOMPRESSV16i32, instCOMPRESSV16i32, v_0, v_1, v_2) {
 			return true
 		}
 	case v8i64:
-		if s.Type(v_1) == i64 && s.Type(v_2) == v8i1 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+		if type_1 == i64 && type_2 == v8i1 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 			finishRegAddress0Reg(s, v, ruleCOMPRESSV8i64, instCOMPRESSV8i64, v_0, v_1, v_2) {
 			return true
 		}
@@ -4347,18 +4326,18 @@ func chooseCompressStore(s *match.Selector, v op.Value) bool {
 }
 
 func chooseFence(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
-	v_1 := s.Arg(v, 1)
-	if s.Op(v_0) == op.Const {
-		if s.IsImmediate(v_0) && s.Op(v_1) == op.Const && s.IsNumber(v_1, 1) &&
+	v_0, op_0, _ := s.Operand(v, 0)
+	v_1, op_1, _ := s.Operand(v, 1)
+	if op_0 == op.Const {
+		if s.IsImmediate(v_0) && op_1 == op.Const && s.IsNumber(v_1, 1) &&
 			finishNoInputs(s, v, ruleFenceAsFreeFence_a641, instFreeFence) {
 			return true
 		}
-		if s.InUnsignedRange(v_0, 0, 3) && s.Op(v_1) == op.Const && s.IsImmediate(v_1) &&
+		if s.InUnsignedRange(v_0, 0, 3) && op_1 == op.Const && s.IsImmediate(v_1) &&
 			finishNoInputs(s, v, ruleFenceAsFreeFence_dd37, instFreeFence) {
 			return true
 		}
-		if s.IsImmediate(v_0) && s.Op(v_1) == op.Const && s.IsImmediate(v_1) &&
+		if s.IsImmediate(v_0) && op_1 == op.Const && s.IsImmediate(v_1) &&
 			finishNoInputs(s, v, ruleFenceAsMFENCE_5778, instMFENCE) {
 			return true
 		}
@@ -4367,26 +4346,26 @@ func chooseFence(s *match.Selector, v op.Value) bool {
 }
 
 func chooseAtomicLoad(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
-	v_1 := s.Arg(v, 1)
+	v_0, _, type_0 := s.Operand(v, 0)
+	v_1, op_1, _ := s.Operand(v, 1)
 	switch s.Type(v) {
 	case i8:
-		if s.Type(v_0) == i64 && s.Op(v_1) == op.Const && s.IsImmediate(v_1) &&
+		if type_0 == i64 && op_1 == op.Const && s.IsImmediate(v_1) &&
 			finishAddress0(s, v, ruleAtomicLoadI8AsMOVZX328rm_3366, instMOVZX328rm, v_0) {
 			return true
 		}
 	case i16:
-		if s.Type(v_0) == i64 && s.Op(v_1) == op.Const && s.IsImmediate(v_1) &&
+		if type_0 == i64 && op_1 == op.Const && s.IsImmediate(v_1) &&
 			finishAddress0(s, v, ruleAtomicLoadI16AsMOVZX3216rm_877e, instMOVZX3216rm, v_0) {
 			return true
 		}
 	case i32:
-		if s.Type(v_0) == i64 && s.Op(v_1) == op.Const && s.IsImmediate(v_1) &&
+		if type_0 == i64 && op_1 == op.Const && s.IsImmediate(v_1) &&
 			finishAddress0(s, v, ruleAtomicLoadI32AsMOV32rm_c45a, instMOV32rm, v_0) {
 			return true
 		}
 	case i64:
-		if s.Type(v_0) == i64 && s.Op(v_1) == op.Const && s.IsImmediate(v_1) &&
+		if type_0 == i64 && op_1 == op.Const && s.IsImmediate(v_1) &&
 			finishAddress0(s, v, ruleAtomicLoadI64AsMOV64rm_bb60, instMOV64rm, v_0) {
 			return true
 		}
@@ -4395,12 +4374,12 @@ func chooseAtomicLoad(s *match.Selector, v op.Value) bool {
 }
 
 func chooseAtomicStore(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
-	v_1 := s.Arg(v, 1)
-	v_2 := s.Arg(v, 2)
-	switch s.Type(v_0) {
+	v_0, _, type_0 := s.Operand(v, 0)
+	v_1, _, type_1 := s.Operand(v, 1)
+	v_2, op_2, _ := s.Operand(v, 2)
+	switch type_0 {
 	case i8:
-		if s.Type(v_1) == i64 && s.Op(v_2) == op.Const {
+		if type_1 == i64 && op_2 == op.Const {
 			if s.InUnsignedRange(v_2, 0, 3) &&
 				finishRegAddress0(s, v, ruleAtomicStoreAsMOV8mr_fb4e, instMOV8mr, v_0, v_1) {
 				return true
@@ -4410,7 +4389,7 @@ func chooseAtomicStore(s *match.Selector, v op.Value) bool {
 			}
 		}
 	case i16:
-		if s.Type(v_1) == i64 && s.Op(v_2) == op.Const {
+		if type_1 == i64 && op_2 == op.Const {
 			if s.InUnsignedRange(v_2, 0, 3) &&
 				finishRegAddress0(s, v, ruleAtomicStoreAsMOV16mr_52c5, instMOV16mr, v_0, v_1) {
 				return true
@@ -4420,7 +4399,7 @@ func chooseAtomicStore(s *match.Selector, v op.Value) bool {
 			}
 		}
 	case i32:
-		if s.Type(v_1) == i64 && s.Op(v_2) == op.Const {
+		if type_1 == i64 && op_2 == op.Const {
 			if s.InUnsignedRange(v_2, 0, 3) &&
 				finishRegAddress0(s, v, ruleAtomicStoreAsMOV32mr_8277, instMOV32mr, v_0, v_1) {
 				return true
@@ -4430,7 +4409,7 @@ func chooseAtomicStore(s *match.Selector, v op.Value) bool {
 			}
 		}
 	case i64:
-		if s.Type(v_1) == i64 && s.Op(v_2) == op.Const {
+		if type_1 == i64 && op_2 == op.Const {
 			if s.InUnsignedRange(v_2, 0, 3) &&
 				finishRegAddress0(s, v, ruleAtomicStoreAsMOV64mr_fe36, instMOV64mr, v_0, v_1) {
 				return true
@@ -4444,28 +4423,28 @@ func chooseAtomicStore(s *match.Selector, v op.Value) bool {
 }
 
 func chooseCmpxchg(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
+	v_0, _, type_0 := s.Operand(v, 0)
 	v_1 := s.Arg(v, 1)
 	v_2 := s.Arg(v, 2)
-	v_3 := s.Arg(v, 3)
+	v_3, op_3, _ := s.Operand(v, 3)
 	switch s.Type(v) {
 	case i8:
-		if s.Type(v_0) == i64 && s.Op(v_3) == op.Const && s.IsImmediate(v_3) &&
+		if type_0 == i64 && op_3 == op.Const && s.IsImmediate(v_3) &&
 			finishAddress0RegReg(s, v, ruleCmpxchgI8AsCMPXCHG8_db05, instCMPXCHG8, v_0, v_1, v_2) {
 			return true
 		}
 	case i16:
-		if s.Type(v_0) == i64 && s.Op(v_3) == op.Const && s.IsImmediate(v_3) &&
+		if type_0 == i64 && op_3 == op.Const && s.IsImmediate(v_3) &&
 			finishAddress0RegReg(s, v, ruleCmpxchgI16AsCMPXCHG16_0987, instCMPXCHG16, v_0, v_1, v_2) {
 			return true
 		}
 	case i32:
-		if s.Type(v_0) == i64 && s.Op(v_3) == op.Const && s.IsImmediate(v_3) &&
+		if type_0 == i64 && op_3 == op.Const && s.IsImmediate(v_3) &&
 			finishAddress0RegReg(s, v, ruleCmpxchgI32AsCMPXCHG32_691f, instCMPXCHG32, v_0, v_1, v_2) {
 			return true
 		}
 	case i64:
-		if s.Type(v_0) == i64 && s.Op(v_3) == op.Const && s.IsImmediate(v_3) &&
+		if type_0 == i64 && op_3 == op.Const && s.IsImmediate(v_3) &&
 			finishAddress0RegReg(s, v, ruleCmpxchgI64AsCMPXCHG64_8b79, instCMPXCHG64, v_0, v_1, v_2) {
 			return true
 		}
@@ -4474,27 +4453,27 @@ func chooseCmpxchg(s *match.Selector, v op.Value) bool {
 }
 
 func chooseAtomicSwap(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
+	v_0, _, type_0 := s.Operand(v, 0)
 	v_1 := s.Arg(v, 1)
-	v_2 := s.Arg(v, 2)
+	v_2, op_2, _ := s.Operand(v, 2)
 	switch s.Type(v) {
 	case i8:
-		if s.Type(v_0) == i64 && s.Op(v_2) == op.Const && s.IsImmediate(v_2) &&
+		if type_0 == i64 && op_2 == op.Const && s.IsImmediate(v_2) &&
 			finishAddress0Reg(s, v, ruleAtomicSwapI8AsXCHG8_886c, instXCHG8, v_0, v_1) {
 			return true
 		}
 	case i16:
-		if s.Type(v_0) == i64 && s.Op(v_2) == op.Const && s.IsImmediate(v_2) &&
+		if type_0 == i64 && op_2 == op.Const && s.IsImmediate(v_2) &&
 			finishAddress0Reg(s, v, ruleAtomicSwapI16AsXCHG16_c6ca, instXCHG16, v_0, v_1) {
 			return true
 		}
 	case i32:
-		if s.Type(v_0) == i64 && s.Op(v_2) == op.Const && s.IsImmediate(v_2) &&
+		if type_0 == i64 && op_2 == op.Const && s.IsImmediate(v_2) &&
 			finishAddress0Reg(s, v, ruleAtomicSwapI32AsXCHG32_11aa, instXCHG32, v_0, v_1) {
 			return true
 		}
 	case i64:
-		if s.Type(v_0) == i64 && s.Op(v_2) == op.Const && s.IsImmediate(v_2) &&
+		if type_0 == i64 && op_2 == op.Const && s.IsImmediate(v_2) &&
 			finishAddress0Reg(s, v, ruleAtomicSwapI64AsXCHG64_2430, instXCHG64, v_0, v_1) {
 			return true
 		}
@@ -4503,27 +4482,27 @@ func chooseAtomicSwap(s *match.Selector, v op.Value) bool {
 }
 
 func chooseAtomicAdd(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
+	v_0, _, type_0 := s.Operand(v, 0)
 	v_1 := s.Arg(v, 1)
-	v_2 := s.Arg(v, 2)
+	v_2, op_2, _ := s.Operand(v, 2)
 	switch s.Type(v) {
 	case i8:
-		if s.Type(v_0) == i64 && s.Op(v_2) == op.Const && s.IsImmediate(v_2) &&
+		if type_0 == i64 && op_2 == op.Const && s.IsImmediate(v_2) &&
 			finishAddress0Reg(s, v, ruleAtomicAddI8AsXADD8_3e1b, instXADD8, v_0, v_1) {
 			return true
 		}
 	case i16:
-		if s.Type(v_0) == i64 && s.Op(v_2) == op.Const && s.IsImmediate(v_2) &&
+		if type_0 == i64 && op_2 == op.Const && s.IsImmediate(v_2) &&
 			finishAddress0Reg(s, v, ruleAtomicAddI16AsXADD16_7b49, instXADD16, v_0, v_1) {
 			return true
 		}
 	case i32:
-		if s.Type(v_0) == i64 && s.Op(v_2) == op.Const && s.IsImmediate(v_2) &&
+		if type_0 == i64 && op_2 == op.Const && s.IsImmediate(v_2) &&
 			finishAddress0Reg(s, v, ruleAtomicAddI32AsXADD32_e7b1, instXADD32, v_0, v_1) {
 			return true
 		}
 	case i64:
-		if s.Type(v_0) == i64 && s.Op(v_2) == op.Const && s.IsImmediate(v_2) &&
+		if type_0 == i64 && op_2 == op.Const && s.IsImmediate(v_2) &&
 			finishAddress0Reg(s, v, ruleAtomicAddI64AsXADD64_c807, instXADD64, v_0, v_1) {
 			return true
 		}
@@ -4532,28 +4511,24 @@ func chooseAtomicAdd(s *match.Selector, v op.Value) bool {
 }
 
 func chooseAtomicSub(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
+	v_0, _, type_0 := s.Operand(v, 0)
 	v_1 := s.Arg(v, 1)
-	v_2 := s.Arg(v, 2)
+	v_2, op_2, _ := s.Operand(v, 2)
 	switch s.Type(v) {
 	case i8:
-		if s.Type(v_0) == i64 && s.Op(v_2) == op.Const && s.IsImmediate(v_2) &&
-			applyAtomicSubI8AsXADD8_a0c2(s, v, v_0, v_1) {
+		if type_0 == i64 && op_2 == op.Const && s.IsImmediate(v_2) && applyAtomicSubI8AsXADD8_a0c2(s, v, v_0, v_1) {
 			return true
 		}
 	case i16:
-		if s.Type(v_0) == i64 && s.Op(v_2) == op.Const && s.IsImmediate(v_2) &&
-			applyAtomicSubI16AsXADD16_c316(s, v, v_0, v_1) {
+		if type_0 == i64 && op_2 == op.Const && s.IsImmediate(v_2) && applyAtomicSubI16AsXADD16_c316(s, v, v_0, v_1) {
 			return true
 		}
 	case i32:
-		if s.Type(v_0) == i64 && s.Op(v_2) == op.Const && s.IsImmediate(v_2) &&
-			applyAtomicSubI32AsXADD32_d96a(s, v, v_0, v_1) {
+		if type_0 == i64 && op_2 == op.Const && s.IsImmediate(v_2) && applyAtomicSubI32AsXADD32_d96a(s, v, v_0, v_1) {
 			return true
 		}
 	case i64:
-		if s.Type(v_0) == i64 && s.Op(v_2) == op.Const && s.IsImmediate(v_2) &&
-			applyAtomicSubI64AsXADD64_c9e1(s, v, v_0, v_1) {
+		if type_0 == i64 && op_2 == op.Const && s.IsImmediate(v_2) && applyAtomicSubI64AsXADD64_c9e1(s, v, v_0, v_1) {
 			return true
 		}
 	}
@@ -4561,28 +4536,28 @@ func chooseAtomicSub(s *match.Selector, v op.Value) bool {
 }
 
 func chooseAtomicAndUnread(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
-	v_1 := s.Arg(v, 1)
-	v_2 := s.Arg(v, 2)
-	if s.Type(v_0) == i64 {
-		switch s.Type(v_1) {
+	v_0, _, type_0 := s.Operand(v, 0)
+	v_1, _, type_1 := s.Operand(v, 1)
+	v_2, op_2, _ := s.Operand(v, 2)
+	if type_0 == i64 {
+		switch type_1 {
 		case i8:
-			if s.Op(v_2) == op.Const && s.IsImmediate(v_2) &&
+			if op_2 == op.Const && s.IsImmediate(v_2) &&
 				finishAddress0Reg(s, v, ruleAtomicAndUnreadAsLOCKAND8_6635, instLOCKAND8, v_0, v_1) {
 				return true
 			}
 		case i16:
-			if s.Op(v_2) == op.Const && s.IsImmediate(v_2) &&
+			if op_2 == op.Const && s.IsImmediate(v_2) &&
 				finishAddress0Reg(s, v, ruleAtomicAndUnreadAsLOCKAND16_20e2, instLOCKAND16, v_0, v_1) {
 				return true
 			}
 		case i32:
-			if s.Op(v_2) == op.Const && s.IsImmediate(v_2) &&
+			if op_2 == op.Const && s.IsImmediate(v_2) &&
 				finishAddress0Reg(s, v, ruleAtomicAndUnreadAsLOCKAND32_a5a0, instLOCKAND32, v_0, v_1) {
 				return true
 			}
 		case i64:
-			if s.Op(v_2) == op.Const && s.IsImmediate(v_2) &&
+			if op_2 == op.Const && s.IsImmediate(v_2) &&
 				finishAddress0Reg(s, v, ruleAtomicAndUnreadAsLOCKAND64_b17f, instLOCKAND64, v_0, v_1) {
 				return true
 			}
@@ -4592,28 +4567,28 @@ func chooseAtomicAndUnread(s *match.Selector, v op.Value) bool {
 }
 
 func chooseAtomicOrUnread(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
-	v_1 := s.Arg(v, 1)
-	v_2 := s.Arg(v, 2)
-	if s.Type(v_0) == i64 {
-		switch s.Type(v_1) {
+	v_0, _, type_0 := s.Operand(v, 0)
+	v_1, _, type_1 := s.Operand(v, 1)
+	v_2, op_2, _ := s.Operand(v, 2)
+	if type_0 == i64 {
+		switch type_1 {
 		case i8:
-			if s.Op(v_2) == op.Const && s.IsImmediate(v_2) &&
+			if op_2 == op.Const && s.IsImmediate(v_2) &&
 				finishAddress0Reg(s, v, ruleAtomicOrUnreadAsLOCKOR8_64d3, instLOCKOR8, v_0, v_1) {
 				return true
 			}
 		case i16:
-			if s.Op(v_2) == op.Const && s.IsImmediate(v_2) &&
+			if op_2 == op.Const && s.IsImmediate(v_2) &&
 				finishAddress0Reg(s, v, ruleAtomicOrUnreadAsLOCKOR16_a866, instLOCKOR16, v_0, v_1) {
 				return true
 			}
 		case i32:
-			if s.Op(v_2) == op.Const && s.IsImmediate(v_2) &&
+			if op_2 == op.Const && s.IsImmediate(v_2) &&
 				finishAddress0Reg(s, v, ruleAtomicOrUnreadAsLOCKOR32_c3e0, instLOCKOR32, v_0, v_1) {
 				return true
 			}
 		case i64:
-			if s.Op(v_2) == op.Const && s.IsImmediate(v_2) &&
+			if op_2 == op.Const && s.IsImmediate(v_2) &&
 				finishAddress0Reg(s, v, ruleAtomicOrUnreadAsLOCKOR64_0b45, instLOCKOR64, v_0, v_1) {
 				return true
 			}
@@ -4623,28 +4598,28 @@ func chooseAtomicOrUnread(s *match.Selector, v op.Value) bool {
 }
 
 func chooseAtomicXorUnread(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
-	v_1 := s.Arg(v, 1)
-	v_2 := s.Arg(v, 2)
-	if s.Type(v_0) == i64 {
-		switch s.Type(v_1) {
+	v_0, _, type_0 := s.Operand(v, 0)
+	v_1, _, type_1 := s.Operand(v, 1)
+	v_2, op_2, _ := s.Operand(v, 2)
+	if type_0 == i64 {
+		switch type_1 {
 		case i8:
-			if s.Op(v_2) == op.Const && s.IsImmediate(v_2) &&
+			if op_2 == op.Const && s.IsImmediate(v_2) &&
 				finishAddress0Reg(s, v, ruleAtomicXorUnreadAsLOCKXOR8_7d69, instLOCKXOR8, v_0, v_1) {
 				return true
 			}
 		case i16:
-			if s.Op(v_2) == op.Const && s.IsImmediate(v_2) &&
+			if op_2 == op.Const && s.IsImmediate(v_2) &&
 				finishAddress0Reg(s, v, ruleAtomicXorUnreadAsLOCKXOR16_365e, instLOCKXOR16, v_0, v_1) {
 				return true
 			}
 		case i32:
-			if s.Op(v_2) == op.Const && s.IsImmediate(v_2) &&
+			if op_2 == op.Const && s.IsImmediate(v_2) &&
 				finishAddress0Reg(s, v, ruleAtomicXorUnreadAsLOCKXOR32_e050, instLOCKXOR32, v_0, v_1) {
 				return true
 			}
 		case i64:
-			if s.Op(v_2) == op.Const && s.IsImmediate(v_2) &&
+			if op_2 == op.Const && s.IsImmediate(v_2) &&
 				finishAddress0Reg(s, v, ruleAtomicXorUnreadAsLOCKXOR64_d64f, instLOCKXOR64, v_0, v_1) {
 				return true
 			}
@@ -4654,23 +4629,23 @@ func chooseAtomicXorUnread(s *match.Selector, v op.Value) bool {
 }
 
 func chooseAtomicSetBit(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
-	v_1 := s.Arg(v, 1)
-	v_2 := s.Arg(v, 2)
+	v_0, _, type_0 := s.Operand(v, 0)
+	v_1, op_1, _ := s.Operand(v, 1)
+	v_2, op_2, _ := s.Operand(v, 2)
 	switch s.Type(v) {
 	case i16:
-		if s.Type(v_0) == i64 && s.Op(v_1) == op.Const && s.IsImmediate(v_1) && s.Op(v_2) == op.Const &&
-			s.IsImmediate(v_2) && applyAtomicSetBitI16AsSETCCInto_0e93(s, v, v_0, v_1) {
+		if type_0 == i64 && op_1 == op.Const && s.IsImmediate(v_1) && op_2 == op.Const && s.IsImmediate(v_2) &&
+			applyAtomicSetBitI16AsSETCCInto_0e93(s, v, v_0, v_1) {
 			return true
 		}
 	case i32:
-		if s.Type(v_0) == i64 && s.Op(v_1) == op.Const && s.IsImmediate(v_1) && s.Op(v_2) == op.Const &&
-			s.IsImmediate(v_2) && applyAtomicSetBitI32AsSETCCInto_cc9d(s, v, v_0, v_1) {
+		if type_0 == i64 && op_1 == op.Const && s.IsImmediate(v_1) && op_2 == op.Const && s.IsImmediate(v_2) &&
+			applyAtomicSetBitI32AsSETCCInto_cc9d(s, v, v_0, v_1) {
 			return true
 		}
 	case i64:
-		if s.Type(v_0) == i64 && s.Op(v_1) == op.Const && s.IsImmediate(v_1) && s.Op(v_2) == op.Const &&
-			s.IsImmediate(v_2) && applyAtomicSetBitI64AsSETCCInto_79d0(s, v, v_0, v_1) {
+		if type_0 == i64 && op_1 == op.Const && s.IsImmediate(v_1) && op_2 == op.Const && s.IsImmediate(v_2) &&
+			applyAtomicSetBitI64AsSETCCInto_79d0(s, v, v_0, v_1) {
 			return true
 		}
 	}
@@ -4678,23 +4653,23 @@ func chooseAtomicSetBit(s *match.Selector, v op.Value) bool {
 }
 
 func chooseAtomicClearBit(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
-	v_1 := s.Arg(v, 1)
-	v_2 := s.Arg(v, 2)
+	v_0, _, type_0 := s.Operand(v, 0)
+	v_1, op_1, _ := s.Operand(v, 1)
+	v_2, op_2, _ := s.Operand(v, 2)
 	switch s.Type(v) {
 	case i16:
-		if s.Type(v_0) == i64 && s.Op(v_1) == op.Const && s.IsImmediate(v_1) && s.Op(v_2) == op.Const &&
-			s.IsImmediate(v_2) && applyAtomicClearBitI16AsSETCCInto_8ea2(s, v, v_0, v_1) {
+		if type_0 == i64 && op_1 == op.Const && s.IsImmediate(v_1) && op_2 == op.Const && s.IsImmediate(v_2) &&
+			applyAtomicClearBitI16AsSETCCInto_8ea2(s, v, v_0, v_1) {
 			return true
 		}
 	case i32:
-		if s.Type(v_0) == i64 && s.Op(v_1) == op.Const && s.IsImmediate(v_1) && s.Op(v_2) == op.Const &&
-			s.IsImmediate(v_2) && applyAtomicClearBitI32AsSETCCInto_e5d4(s, v, v_0, v_1) {
+		if type_0 == i64 && op_1 == op.Const && s.IsImmediate(v_1) && op_2 == op.Const && s.IsImmediate(v_2) &&
+			applyAtomicClearBitI32AsSETCCInto_e5d4(s, v, v_0, v_1) {
 			return true
 		}
 	case i64:
-		if s.Type(v_0) == i64 && s.Op(v_1) == op.Const && s.IsImmediate(v_1) && s.Op(v_2) == op.Const &&
-			s.IsImmediate(v_2) && applyAtomicClearBitI64AsSETCCInto_3f2f(s, v, v_0, v_1) {
+		if type_0 == i64 && op_1 == op.Const && s.IsImmediate(v_1) && op_2 == op.Const && s.IsImmediate(v_2) &&
+			applyAtomicClearBitI64AsSETCCInto_3f2f(s, v, v_0, v_1) {
 			return true
 		}
 	}
@@ -4702,23 +4677,23 @@ func chooseAtomicClearBit(s *match.Selector, v op.Value) bool {
 }
 
 func chooseAtomicFlipBit(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
-	v_1 := s.Arg(v, 1)
-	v_2 := s.Arg(v, 2)
+	v_0, _, type_0 := s.Operand(v, 0)
+	v_1, op_1, _ := s.Operand(v, 1)
+	v_2, op_2, _ := s.Operand(v, 2)
 	switch s.Type(v) {
 	case i16:
-		if s.Type(v_0) == i64 && s.Op(v_1) == op.Const && s.IsImmediate(v_1) && s.Op(v_2) == op.Const &&
-			s.IsImmediate(v_2) && applyAtomicFlipBitI16AsSETCCInto_6b96(s, v, v_0, v_1) {
+		if type_0 == i64 && op_1 == op.Const && s.IsImmediate(v_1) && op_2 == op.Const && s.IsImmediate(v_2) &&
+			applyAtomicFlipBitI16AsSETCCInto_6b96(s, v, v_0, v_1) {
 			return true
 		}
 	case i32:
-		if s.Type(v_0) == i64 && s.Op(v_1) == op.Const && s.IsImmediate(v_1) && s.Op(v_2) == op.Const &&
-			s.IsImmediate(v_2) && applyAtomicFlipBitI32AsSETCCInto_168c(s, v, v_0, v_1) {
+		if type_0 == i64 && op_1 == op.Const && s.IsImmediate(v_1) && op_2 == op.Const && s.IsImmediate(v_2) &&
+			applyAtomicFlipBitI32AsSETCCInto_168c(s, v, v_0, v_1) {
 			return true
 		}
 	case i64:
-		if s.Type(v_0) == i64 && s.Op(v_1) == op.Const && s.IsImmediate(v_1) && s.Op(v_2) == op.Const &&
-			s.IsImmediate(v_2) && applyAtomicFlipBitI64AsSETCCInto_e2b3(s, v, v_0, v_1) {
+		if type_0 == i64 && op_1 == op.Const && s.IsImmediate(v_1) && op_2 == op.Const && s.IsImmediate(v_2) &&
+			applyAtomicFlipBitI64AsSETCCInto_e2b3(s, v, v_0, v_1) {
 			return true
 		}
 	}

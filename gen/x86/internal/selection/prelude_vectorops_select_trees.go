@@ -8,213 +8,213 @@ import (
 )
 
 func chooseSplat(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
+	v_0, op_0, type_0 := s.Operand(v, 0)
 	switch s.Type(v) {
 	case v4f32:
-		if s.Op(v_0) == op.Load && s.Type(v_0) == f32 && s.Covers(v_0) {
-			v_0_0 := s.Arg(v_0, 0)
-			if s.Type(v_0_0) == i64 && s.Supports(hasAvx|hasAvx2, 0) &&
+		if op_0 == op.Load && type_0 == f32 && s.Covers(v_0) {
+			v_0_0, _, type_0_0 := s.Operand(v_0, 0)
+			if type_0_0 == i64 && s.Supports(hasAvx|hasAvx2, 0) &&
 				finishAddress0(s, v, ruleBROADCASTPSXMMrm, instBROADCASTPSXMMrm, v_0_0) {
 				return true
 			}
 		}
-		if s.Type(v_0) == f32 && s.Supports(hasAvx|hasAvx2, 0) &&
+		if type_0 == f32 && s.Supports(hasAvx|hasAvx2, 0) &&
 			finishReg(s, v, ruleSplatV4f32AsBROADCASTPSXMMrr_a59f, instBROADCASTPSXMMrr, v_0) {
 			return true
 		}
 	case v2f64:
-		if s.Op(v_0) == op.Load && s.Type(v_0) == f64 && s.Covers(v_0) {
-			v_0_0 := s.Arg(v_0, 0)
-			if s.Type(v_0_0) == i64 && s.Supports(hasAvx|hasAvx2, 0) &&
+		if op_0 == op.Load && type_0 == f64 && s.Covers(v_0) {
+			v_0_0, _, type_0_0 := s.Operand(v_0, 0)
+			if type_0_0 == i64 && s.Supports(hasAvx|hasAvx2, 0) &&
 				finishAddress0(s, v, ruleBROADCASTPDXMMrm, instBROADCASTPDXMMrm, v_0_0) {
 				return true
 			}
 		}
-		if s.Type(v_0) == f64 && s.Supports(hasAvx|hasAvx2, 0) &&
+		if type_0 == f64 && s.Supports(hasAvx|hasAvx2, 0) &&
 			finishReg(s, v, ruleSplatV2f64AsBROADCASTPDXMMrr_2ba7, instBROADCASTPDXMMrr, v_0) {
 			return true
 		}
 	case v16i8:
-		if s.Op(v_0) == op.Load && s.Type(v_0) == i8 && s.Covers(v_0) {
-			v_0_0 := s.Arg(v_0, 0)
-			if s.Type(v_0_0) == i64 && s.Supports(hasAvx|hasAvx2, 0) &&
+		if op_0 == op.Load && type_0 == i8 && s.Covers(v_0) {
+			v_0_0, _, type_0_0 := s.Operand(v_0, 0)
+			if type_0_0 == i64 && s.Supports(hasAvx|hasAvx2, 0) &&
 				finishAddress0(s, v, ruleBROADCASTBXMMrm, instBROADCASTBXMMrm, v_0_0) {
 				return true
 			}
 		}
-		if s.Type(v_0) == i8 && s.Supports(hasAvx|hasAvx2, 0) && applySplatV16i8AsBROADCASTBXMMrr_93b8(s, v, v_0) {
+		if type_0 == i8 && s.Supports(hasAvx|hasAvx2, 0) && applySplatV16i8AsBROADCASTBXMMrr_93b8(s, v, v_0) {
 			return true
 		}
 	case v8i16:
-		if s.Op(v_0) == op.Load && s.Type(v_0) == i16 && s.Covers(v_0) {
-			v_0_0 := s.Arg(v_0, 0)
-			if s.Type(v_0_0) == i64 && s.Supports(hasAvx|hasAvx2, 0) &&
+		if op_0 == op.Load && type_0 == i16 && s.Covers(v_0) {
+			v_0_0, _, type_0_0 := s.Operand(v_0, 0)
+			if type_0_0 == i64 && s.Supports(hasAvx|hasAvx2, 0) &&
 				finishAddress0(s, v, ruleBROADCASTWXMMrm, instBROADCASTWXMMrm, v_0_0) {
 				return true
 			}
 		}
-		if s.Type(v_0) == i16 && s.Supports(hasAvx|hasAvx2, 0) && applySplatV8i16AsBROADCASTWXMMrr_14b5(s, v, v_0) {
+		if type_0 == i16 && s.Supports(hasAvx|hasAvx2, 0) && applySplatV8i16AsBROADCASTWXMMrr_14b5(s, v, v_0) {
 			return true
 		}
 	case v4i32:
-		if s.Op(v_0) == op.Load && s.Type(v_0) == i32 && s.Covers(v_0) {
-			v_0_0 := s.Arg(v_0, 0)
-			if s.Type(v_0_0) == i64 && s.Supports(hasAvx|hasAvx2, 0) &&
+		if op_0 == op.Load && type_0 == i32 && s.Covers(v_0) {
+			v_0_0, _, type_0_0 := s.Operand(v_0, 0)
+			if type_0_0 == i64 && s.Supports(hasAvx|hasAvx2, 0) &&
 				finishAddress0(s, v, ruleBROADCASTDXMMrm, instBROADCASTDXMMrm, v_0_0) {
 				return true
 			}
 		}
-		if s.Type(v_0) == i32 && s.Supports(hasAvx|hasAvx2, 0) && applySplatV4i32AsBROADCASTDXMMrr_4d0c(s, v, v_0) {
+		if type_0 == i32 && s.Supports(hasAvx|hasAvx2, 0) && applySplatV4i32AsBROADCASTDXMMrr_4d0c(s, v, v_0) {
 			return true
 		}
 	case v2i64:
-		if s.Op(v_0) == op.Load && s.Type(v_0) == i64 && s.Covers(v_0) {
-			v_0_0 := s.Arg(v_0, 0)
-			if s.Type(v_0_0) == i64 && s.Supports(hasAvx|hasAvx2, 0) &&
+		if op_0 == op.Load && type_0 == i64 && s.Covers(v_0) {
+			v_0_0, _, type_0_0 := s.Operand(v_0, 0)
+			if type_0_0 == i64 && s.Supports(hasAvx|hasAvx2, 0) &&
 				finishAddress0(s, v, ruleBROADCASTQXMMrm, instBROADCASTQXMMrm, v_0_0) {
 				return true
 			}
 		}
-		if s.Type(v_0) == i64 && s.Supports(hasAvx|hasAvx2, 0) && applySplatV2i64AsBROADCASTQXMMrr_632f(s, v, v_0) {
+		if type_0 == i64 && s.Supports(hasAvx|hasAvx2, 0) && applySplatV2i64AsBROADCASTQXMMrr_632f(s, v, v_0) {
 			return true
 		}
 	case v8f32:
-		if s.Op(v_0) == op.Load && s.Type(v_0) == f32 && s.Covers(v_0) {
-			v_0_0 := s.Arg(v_0, 0)
-			if s.Type(v_0_0) == i64 && s.Supports(hasAvx|hasAvx2, 0) &&
+		if op_0 == op.Load && type_0 == f32 && s.Covers(v_0) {
+			v_0_0, _, type_0_0 := s.Operand(v_0, 0)
+			if type_0_0 == i64 && s.Supports(hasAvx|hasAvx2, 0) &&
 				finishAddress0(s, v, ruleBROADCASTPSYMMrm, instBROADCASTPSYMMrm, v_0_0) {
 				return true
 			}
 		}
-		if s.Type(v_0) == f32 && s.Supports(hasAvx|hasAvx2, 0) &&
+		if type_0 == f32 && s.Supports(hasAvx|hasAvx2, 0) &&
 			finishReg(s, v, ruleSplatV8f32AsBROADCASTPSYMMrr_41b0, instBROADCASTPSYMMrr, v_0) {
 			return true
 		}
 	case v4f64:
-		if s.Op(v_0) == op.Load && s.Type(v_0) == f64 && s.Covers(v_0) {
-			v_0_0 := s.Arg(v_0, 0)
-			if s.Type(v_0_0) == i64 && s.Supports(hasAvx|hasAvx2, 0) &&
+		if op_0 == op.Load && type_0 == f64 && s.Covers(v_0) {
+			v_0_0, _, type_0_0 := s.Operand(v_0, 0)
+			if type_0_0 == i64 && s.Supports(hasAvx|hasAvx2, 0) &&
 				finishAddress0(s, v, ruleBROADCASTPDYMMrm, instBROADCASTPDYMMrm, v_0_0) {
 				return true
 			}
 		}
-		if s.Type(v_0) == f64 && s.Supports(hasAvx|hasAvx2, 0) &&
+		if type_0 == f64 && s.Supports(hasAvx|hasAvx2, 0) &&
 			finishReg(s, v, ruleSplatV4f64AsBROADCASTPDYMMrr_747e, instBROADCASTPDYMMrr, v_0) {
 			return true
 		}
 	case v32i8:
-		if s.Op(v_0) == op.Load && s.Type(v_0) == i8 && s.Covers(v_0) {
-			v_0_0 := s.Arg(v_0, 0)
-			if s.Type(v_0_0) == i64 && s.Supports(hasAvx|hasAvx2, 0) &&
+		if op_0 == op.Load && type_0 == i8 && s.Covers(v_0) {
+			v_0_0, _, type_0_0 := s.Operand(v_0, 0)
+			if type_0_0 == i64 && s.Supports(hasAvx|hasAvx2, 0) &&
 				finishAddress0(s, v, ruleBROADCASTBYMMrm, instBROADCASTBYMMrm, v_0_0) {
 				return true
 			}
 		}
-		if s.Type(v_0) == i8 && s.Supports(hasAvx|hasAvx2, 0) && applySplatV32i8AsBROADCASTBYMMrr_d6e9(s, v, v_0) {
+		if type_0 == i8 && s.Supports(hasAvx|hasAvx2, 0) && applySplatV32i8AsBROADCASTBYMMrr_d6e9(s, v, v_0) {
 			return true
 		}
 	case v16i16:
-		if s.Op(v_0) == op.Load && s.Type(v_0) == i16 && s.Covers(v_0) {
-			v_0_0 := s.Arg(v_0, 0)
-			if s.Type(v_0_0) == i64 && s.Supports(hasAvx|hasAvx2, 0) &&
+		if op_0 == op.Load && type_0 == i16 && s.Covers(v_0) {
+			v_0_0, _, type_0_0 := s.Operand(v_0, 0)
+			if type_0_0 == i64 && s.Supports(hasAvx|hasAvx2, 0) &&
 				finishAddress0(s, v, ruleBROADCASTWYMMrm, instBROADCASTWYMMrm, v_0_0) {
 				return true
 			}
 		}
-		if s.Type(v_0) == i16 && s.Supports(hasAvx|hasAvx2, 0) && applySplatV16i16AsBROADCASTWYMMrr_88f9(s, v, v_0) {
+		if type_0 == i16 && s.Supports(hasAvx|hasAvx2, 0) && applySplatV16i16AsBROADCASTWYMMrr_88f9(s, v, v_0) {
 			return true
 		}
 	case v8i32:
-		if s.Op(v_0) == op.Load && s.Type(v_0) == i32 && s.Covers(v_0) {
-			v_0_0 := s.Arg(v_0, 0)
-			if s.Type(v_0_0) == i64 && s.Supports(hasAvx|hasAvx2, 0) &&
+		if op_0 == op.Load && type_0 == i32 && s.Covers(v_0) {
+			v_0_0, _, type_0_0 := s.Operand(v_0, 0)
+			if type_0_0 == i64 && s.Supports(hasAvx|hasAvx2, 0) &&
 				finishAddress0(s, v, ruleBROADCASTDYMMrm, instBROADCASTDYMMrm, v_0_0) {
 				return true
 			}
 		}
-		if s.Type(v_0) == i32 && s.Supports(hasAvx|hasAvx2, 0) && applySplatV8i32AsBROADCASTDYMMrr_b895(s, v, v_0) {
+		if type_0 == i32 && s.Supports(hasAvx|hasAvx2, 0) && applySplatV8i32AsBROADCASTDYMMrr_b895(s, v, v_0) {
 			return true
 		}
 	case v4i64:
-		if s.Op(v_0) == op.Load && s.Type(v_0) == i64 && s.Covers(v_0) {
-			v_0_0 := s.Arg(v_0, 0)
-			if s.Type(v_0_0) == i64 && s.Supports(hasAvx|hasAvx2, 0) &&
+		if op_0 == op.Load && type_0 == i64 && s.Covers(v_0) {
+			v_0_0, _, type_0_0 := s.Operand(v_0, 0)
+			if type_0_0 == i64 && s.Supports(hasAvx|hasAvx2, 0) &&
 				finishAddress0(s, v, ruleBROADCASTQYMMrm, instBROADCASTQYMMrm, v_0_0) {
 				return true
 			}
 		}
-		if s.Type(v_0) == i64 && s.Supports(hasAvx|hasAvx2, 0) && applySplatV4i64AsBROADCASTQYMMrr_1524(s, v, v_0) {
+		if type_0 == i64 && s.Supports(hasAvx|hasAvx2, 0) && applySplatV4i64AsBROADCASTQYMMrr_1524(s, v, v_0) {
 			return true
 		}
 	case v16f32:
-		if s.Op(v_0) == op.Load && s.Type(v_0) == f32 && s.Covers(v_0) {
-			v_0_0 := s.Arg(v_0, 0)
-			if s.Type(v_0_0) == i64 && s.Supports(hasAvx|hasAvx2|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+		if op_0 == op.Load && type_0 == f32 && s.Covers(v_0) {
+			v_0_0, _, type_0_0 := s.Operand(v_0, 0)
+			if type_0_0 == i64 && s.Supports(hasAvx|hasAvx2|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 				finishAddress0(s, v, ruleBROADCASTPSZMMrm, instBROADCASTPSZMMrm, v_0_0) {
 				return true
 			}
 		}
-		if s.Type(v_0) == f32 && s.Supports(hasAvx|hasAvx2|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+		if type_0 == f32 && s.Supports(hasAvx|hasAvx2|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 			finishReg(s, v, ruleSplatV16f32AsBROADCASTPSZMMrr_7f53, instBROADCASTPSZMMrr, v_0) {
 			return true
 		}
 	case v8f64:
-		if s.Op(v_0) == op.Load && s.Type(v_0) == f64 && s.Covers(v_0) {
-			v_0_0 := s.Arg(v_0, 0)
-			if s.Type(v_0_0) == i64 && s.Supports(hasAvx|hasAvx2|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+		if op_0 == op.Load && type_0 == f64 && s.Covers(v_0) {
+			v_0_0, _, type_0_0 := s.Operand(v_0, 0)
+			if type_0_0 == i64 && s.Supports(hasAvx|hasAvx2|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 				finishAddress0(s, v, ruleBROADCASTPDZMMrm, instBROADCASTPDZMMrm, v_0_0) {
 				return true
 			}
 		}
-		if s.Type(v_0) == f64 && s.Supports(hasAvx|hasAvx2|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+		if type_0 == f64 && s.Supports(hasAvx|hasAvx2|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 			finishReg(s, v, ruleSplatV8f64AsBROADCASTPDZMMrr_5bce, instBROADCASTPDZMMrr, v_0) {
 			return true
 		}
 	case v64i8:
-		if s.Op(v_0) == op.Load && s.Type(v_0) == i8 && s.Covers(v_0) {
-			v_0_0 := s.Arg(v_0, 0)
-			if s.Type(v_0_0) == i64 && s.Supports(hasAvx|hasAvx2|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+		if op_0 == op.Load && type_0 == i8 && s.Covers(v_0) {
+			v_0_0, _, type_0_0 := s.Operand(v_0, 0)
+			if type_0_0 == i64 && s.Supports(hasAvx|hasAvx2|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 				finishAddress0(s, v, ruleBROADCASTBZMMrm, instBROADCASTBZMMrm, v_0_0) {
 				return true
 			}
 		}
-		if s.Type(v_0) == i8 && s.Supports(hasAvx|hasAvx2|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+		if type_0 == i8 && s.Supports(hasAvx|hasAvx2|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 			applySplatV64i8AsBROADCASTBZMMrr_4e7a(s, v, v_0) {
 			return true
 		}
 	case v32i16:
-		if s.Op(v_0) == op.Load && s.Type(v_0) == i16 && s.Covers(v_0) {
-			v_0_0 := s.Arg(v_0, 0)
-			if s.Type(v_0_0) == i64 && s.Supports(hasAvx|hasAvx2|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+		if op_0 == op.Load && type_0 == i16 && s.Covers(v_0) {
+			v_0_0, _, type_0_0 := s.Operand(v_0, 0)
+			if type_0_0 == i64 && s.Supports(hasAvx|hasAvx2|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 				finishAddress0(s, v, ruleBROADCASTWZMMrm, instBROADCASTWZMMrm, v_0_0) {
 				return true
 			}
 		}
-		if s.Type(v_0) == i16 && s.Supports(hasAvx|hasAvx2|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+		if type_0 == i16 && s.Supports(hasAvx|hasAvx2|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 			applySplatV32i16AsBROADCASTWZMMrr_44f1(s, v, v_0) {
 			return true
 		}
 	case v16i32:
-		if s.Op(v_0) == op.Load && s.Type(v_0) == i32 && s.Covers(v_0) {
-			v_0_0 := s.Arg(v_0, 0)
-			if s.Type(v_0_0) == i64 && s.Supports(hasAvx|hasAvx2|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+		if op_0 == op.Load && type_0 == i32 && s.Covers(v_0) {
+			v_0_0, _, type_0_0 := s.Operand(v_0, 0)
+			if type_0_0 == i64 && s.Supports(hasAvx|hasAvx2|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 				finishAddress0(s, v, ruleBROADCASTDZMMrm, instBROADCASTDZMMrm, v_0_0) {
 				return true
 			}
 		}
-		if s.Type(v_0) == i32 && s.Supports(hasAvx|hasAvx2|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+		if type_0 == i32 && s.Supports(hasAvx|hasAvx2|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 			applySplatV16i32AsBROADCASTDZMMrr_b486(s, v, v_0) {
 			return true
 		}
 	case v8i64:
-		if s.Op(v_0) == op.Load && s.Type(v_0) == i64 && s.Covers(v_0) {
-			v_0_0 := s.Arg(v_0, 0)
-			if s.Type(v_0_0) == i64 && s.Supports(hasAvx|hasAvx2|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+		if op_0 == op.Load && type_0 == i64 && s.Covers(v_0) {
+			v_0_0, _, type_0_0 := s.Operand(v_0, 0)
+			if type_0_0 == i64 && s.Supports(hasAvx|hasAvx2|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 				finishAddress0(s, v, ruleBROADCASTQZMMrm, instBROADCASTQZMMrm, v_0_0) {
 				return true
 			}
 		}
-		if s.Type(v_0) == i64 && s.Supports(hasAvx|hasAvx2|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+		if type_0 == i64 && s.Supports(hasAvx|hasAvx2|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 			applySplatV8i64AsBROADCASTQZMMrr_ed1e(s, v, v_0) {
 			return true
 		}
@@ -245,9 +245,9 @@ func chooseExtract(s *match.Selector, v op.Value) bool {
 }
 
 func chooseExtractI32(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
-	v_1 := s.Arg(v, 1)
-	if s.Type(v_0) == v4i32 && s.Op(v_1) == op.Const {
+	v_0, _, type_0 := s.Operand(v, 0)
+	v_1, op_1, _ := s.Operand(v, 1)
+	if type_0 == v4i32 && op_1 == op.Const {
 		if s.IsNumber(v_1, 0) {
 			if s.Supports(0, hasAvx) && finishReg(s, v, ruleMOVDSSEir, instMOVDSSEir, v_0) {
 				return true
@@ -271,9 +271,9 @@ func chooseExtractI32(s *match.Selector, v op.Value) bool {
 }
 
 func chooseExtractI64(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
-	v_1 := s.Arg(v, 1)
-	if s.Type(v_0) == v2i64 && s.Op(v_1) == op.Const {
+	v_0, _, type_0 := s.Operand(v, 0)
+	v_1, op_1, _ := s.Operand(v, 1)
+	if type_0 == v2i64 && op_1 == op.Const {
 		if s.IsNumber(v_1, 0) {
 			if s.Supports(0, hasAvx) && finishReg(s, v, ruleMOVQSSEir, instMOVQSSEir, v_0) {
 				return true
@@ -297,9 +297,9 @@ func chooseExtractI64(s *match.Selector, v op.Value) bool {
 }
 
 func chooseExtractI8(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
-	v_1 := s.Arg(v, 1)
-	if s.Type(v_0) == v16i8 && s.Op(v_1) == op.Const {
+	v_0, _, type_0 := s.Operand(v, 0)
+	v_1, op_1, _ := s.Operand(v, 1)
+	if type_0 == v16i8 && op_1 == op.Const {
 		if s.IsNumber(v_1, 0) {
 			if s.Supports(0, hasAvx) && finishReg(s, v, ruleExtractI8AsMOVDSSEir_1b75, instMOVDSSEir, v_0) {
 				return true
@@ -323,9 +323,9 @@ func chooseExtractI8(s *match.Selector, v op.Value) bool {
 }
 
 func chooseExtractI16(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
-	v_1 := s.Arg(v, 1)
-	if s.Type(v_0) == v8i16 && s.Op(v_1) == op.Const {
+	v_0, _, type_0 := s.Operand(v, 0)
+	v_1, op_1, _ := s.Operand(v, 1)
+	if type_0 == v8i16 && op_1 == op.Const {
 		if s.IsNumber(v_1, 0) {
 			if s.Supports(0, hasAvx) && finishReg(s, v, ruleExtractI16AsMOVDSSEir_3dc8, instMOVDSSEir, v_0) {
 				return true
@@ -371,15 +371,15 @@ func chooseInsert(s *match.Selector, v op.Value) bool {
 }
 
 func chooseInsertV4i32(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
-	v_1 := s.Arg(v, 1)
-	v_2 := s.Arg(v, 2)
-	switch s.Op(v_0) {
+	v_0, op_0, _ := s.Operand(v, 0)
+	v_1, op_1, type_1 := s.Operand(v, 1)
+	v_2, op_2, _ := s.Operand(v, 2)
+	switch op_0 {
 	case op.Const:
 		if s.IsNumber(v_0, 0) {
-			if s.Op(v_1) == op.Load && s.Type(v_1) == i32 && s.Covers(v_1) {
-				v_1_0 := s.Arg(v_1, 0)
-				if s.Type(v_1_0) == i64 && s.Op(v_2) == op.Const && s.IsNumber(v_2, 0) {
+			if op_1 == op.Load && type_1 == i32 && s.Covers(v_1) {
+				v_1_0, _, type_1_0 := s.Operand(v_1, 0)
+				if type_1_0 == i64 && op_2 == op.Const && s.IsNumber(v_2, 0) {
 					if s.Supports(0, hasAvx) && finishAddress0(s, v, ruleMOVDSSErm, instMOVDSSErm, v_1_0) {
 						return true
 					}
@@ -388,7 +388,7 @@ func chooseInsertV4i32(s *match.Selector, v op.Value) bool {
 					}
 				}
 			}
-			if s.Type(v_1) == i32 && s.Op(v_2) == op.Const && s.IsNumber(v_2, 0) {
+			if type_1 == i32 && op_2 == op.Const && s.IsNumber(v_2, 0) {
 				if s.Supports(0, hasAvx) && finishReg(s, v, ruleMOVDSSEri, instMOVDSSEri, v_1) {
 					return true
 				}
@@ -398,9 +398,9 @@ func chooseInsertV4i32(s *match.Selector, v op.Value) bool {
 			}
 		}
 	case op.Poison:
-		if s.Op(v_1) == op.Load && s.Type(v_1) == i32 && s.Covers(v_1) {
-			v_1_0 := s.Arg(v_1, 0)
-			if s.Type(v_1_0) == i64 && s.Op(v_2) == op.Const && s.IsNumber(v_2, 0) {
+		if op_1 == op.Load && type_1 == i32 && s.Covers(v_1) {
+			v_1_0, _, type_1_0 := s.Operand(v_1, 0)
+			if type_1_0 == i64 && op_2 == op.Const && s.IsNumber(v_2, 0) {
 				if s.Supports(0, hasAvx) &&
 					finishAddress0(s, v, ruleInsertV4i32AsMOVDSSErm_128c, instMOVDSSErm, v_1_0) {
 					return true
@@ -411,7 +411,7 @@ func chooseInsertV4i32(s *match.Selector, v op.Value) bool {
 				}
 			}
 		}
-		if s.Type(v_1) == i32 && s.Op(v_2) == op.Const && s.IsNumber(v_2, 0) {
+		if type_1 == i32 && op_2 == op.Const && s.IsNumber(v_2, 0) {
 			if s.Supports(0, hasAvx) && finishReg(s, v, ruleInsertV4i32AsMOVDSSEri_a873, instMOVDSSEri, v_1) {
 				return true
 			}
@@ -420,9 +420,9 @@ func chooseInsertV4i32(s *match.Selector, v op.Value) bool {
 			}
 		}
 	}
-	if s.Op(v_1) == op.Load && s.Type(v_1) == i32 && s.Covers(v_1) {
-		v_1_0 := s.Arg(v_1, 0)
-		if s.Type(v_1_0) == i64 && s.Op(v_2) == op.Const && s.InUnsignedRange(v_2, 0, 3) {
+	if op_1 == op.Load && type_1 == i32 && s.Covers(v_1) {
+		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
+		if type_1_0 == i64 && op_2 == op.Const && s.InUnsignedRange(v_2, 0, 3) {
 			if s.Supports(hasSse41, hasAvx) &&
 				finishRegAddress0Unsigned(s, v, rulePINSRDSSErm, instPINSRDSSErm, v_0, v_1_0, v_2) {
 				return true
@@ -433,7 +433,7 @@ func chooseInsertV4i32(s *match.Selector, v op.Value) bool {
 			}
 		}
 	}
-	if s.Type(v_1) == i32 && s.Op(v_2) == op.Const && s.IsImmediate(v_2) {
+	if type_1 == i32 && op_2 == op.Const && s.IsImmediate(v_2) {
 		if s.Supports(hasSse41, hasAvx) &&
 			finishRegRegUnsigned(s, v, ruleInsertV4i32AsPINSRDSSErr_8f63, instPINSRDSSErr, v_0, v_1, v_2) {
 			return true
@@ -447,15 +447,15 @@ func chooseInsertV4i32(s *match.Selector, v op.Value) bool {
 }
 
 func chooseInsertV2i64(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
-	v_1 := s.Arg(v, 1)
-	v_2 := s.Arg(v, 2)
-	switch s.Op(v_0) {
+	v_0, op_0, _ := s.Operand(v, 0)
+	v_1, op_1, type_1 := s.Operand(v, 1)
+	v_2, op_2, _ := s.Operand(v, 2)
+	switch op_0 {
 	case op.Const:
 		if s.IsNumber(v_0, 0) {
-			if s.Op(v_1) == op.Load && s.Type(v_1) == i64 && s.Covers(v_1) {
-				v_1_0 := s.Arg(v_1, 0)
-				if s.Type(v_1_0) == i64 && s.Op(v_2) == op.Const && s.IsNumber(v_2, 0) {
+			if op_1 == op.Load && type_1 == i64 && s.Covers(v_1) {
+				v_1_0, _, type_1_0 := s.Operand(v_1, 0)
+				if type_1_0 == i64 && op_2 == op.Const && s.IsNumber(v_2, 0) {
 					if s.Supports(0, hasAvx) && finishAddress0(s, v, ruleMOVQSSErm, instMOVQSSErm, v_1_0) {
 						return true
 					}
@@ -464,7 +464,7 @@ func chooseInsertV2i64(s *match.Selector, v op.Value) bool {
 					}
 				}
 			}
-			if s.Type(v_1) == i64 && s.Op(v_2) == op.Const && s.IsNumber(v_2, 0) {
+			if type_1 == i64 && op_2 == op.Const && s.IsNumber(v_2, 0) {
 				if s.Supports(0, hasAvx) && finishReg(s, v, ruleMOVQSSEri, instMOVQSSEri, v_1) {
 					return true
 				}
@@ -474,9 +474,9 @@ func chooseInsertV2i64(s *match.Selector, v op.Value) bool {
 			}
 		}
 	case op.Poison:
-		if s.Op(v_1) == op.Load && s.Type(v_1) == i64 && s.Covers(v_1) {
-			v_1_0 := s.Arg(v_1, 0)
-			if s.Type(v_1_0) == i64 && s.Op(v_2) == op.Const && s.IsNumber(v_2, 0) {
+		if op_1 == op.Load && type_1 == i64 && s.Covers(v_1) {
+			v_1_0, _, type_1_0 := s.Operand(v_1, 0)
+			if type_1_0 == i64 && op_2 == op.Const && s.IsNumber(v_2, 0) {
 				if s.Supports(0, hasAvx) &&
 					finishAddress0(s, v, ruleInsertV2i64AsMOVQSSErm_be92, instMOVQSSErm, v_1_0) {
 					return true
@@ -487,7 +487,7 @@ func chooseInsertV2i64(s *match.Selector, v op.Value) bool {
 				}
 			}
 		}
-		if s.Type(v_1) == i64 && s.Op(v_2) == op.Const && s.IsNumber(v_2, 0) {
+		if type_1 == i64 && op_2 == op.Const && s.IsNumber(v_2, 0) {
 			if s.Supports(0, hasAvx) && finishReg(s, v, ruleInsertV2i64AsMOVQSSEri_d22f, instMOVQSSEri, v_1) {
 				return true
 			}
@@ -496,9 +496,9 @@ func chooseInsertV2i64(s *match.Selector, v op.Value) bool {
 			}
 		}
 	}
-	if s.Op(v_1) == op.Load && s.Type(v_1) == i64 && s.Covers(v_1) {
-		v_1_0 := s.Arg(v_1, 0)
-		if s.Type(v_1_0) == i64 && s.Op(v_2) == op.Const && s.InUnsignedRange(v_2, 0, 1) {
+	if op_1 == op.Load && type_1 == i64 && s.Covers(v_1) {
+		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
+		if type_1_0 == i64 && op_2 == op.Const && s.InUnsignedRange(v_2, 0, 1) {
 			if s.Supports(hasSse41, hasAvx) &&
 				finishRegAddress0Unsigned(s, v, rulePINSRQSSErm, instPINSRQSSErm, v_0, v_1_0, v_2) {
 				return true
@@ -509,7 +509,7 @@ func chooseInsertV2i64(s *match.Selector, v op.Value) bool {
 			}
 		}
 	}
-	if s.Type(v_1) == i64 && s.Op(v_2) == op.Const && s.IsImmediate(v_2) {
+	if type_1 == i64 && op_2 == op.Const && s.IsImmediate(v_2) {
 		if s.Supports(hasSse41, hasAvx) &&
 			finishRegRegUnsigned(s, v, ruleInsertV2i64AsPINSRQSSErr_aded, instPINSRQSSErr, v_0, v_1, v_2) {
 			return true
@@ -523,10 +523,10 @@ func chooseInsertV2i64(s *match.Selector, v op.Value) bool {
 }
 
 func chooseInsertV16i8(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
-	v_1 := s.Arg(v, 1)
-	v_2 := s.Arg(v, 2)
-	if s.Op(v_0) == op.Poison && s.Type(v_1) == i8 && s.Op(v_2) == op.Const && s.IsNumber(v_2, 0) {
+	v_0, op_0, _ := s.Operand(v, 0)
+	v_1, op_1, type_1 := s.Operand(v, 1)
+	v_2, op_2, _ := s.Operand(v, 2)
+	if op_0 == op.Poison && type_1 == i8 && op_2 == op.Const && s.IsNumber(v_2, 0) {
 		if s.Supports(0, hasAvx) && finishReg(s, v, ruleInsertV16i8AsMOVDSSEri_0091, instMOVDSSEri, v_1) {
 			return true
 		}
@@ -534,9 +534,9 @@ func chooseInsertV16i8(s *match.Selector, v op.Value) bool {
 			return true
 		}
 	}
-	if s.Op(v_1) == op.Load && s.Type(v_1) == i8 && s.Covers(v_1) {
-		v_1_0 := s.Arg(v_1, 0)
-		if s.Type(v_1_0) == i64 && s.Op(v_2) == op.Const && s.InUnsignedRange(v_2, 0, 15) {
+	if op_1 == op.Load && type_1 == i8 && s.Covers(v_1) {
+		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
+		if type_1_0 == i64 && op_2 == op.Const && s.InUnsignedRange(v_2, 0, 15) {
 			if s.Supports(hasSse41, hasAvx) &&
 				finishRegAddress0Unsigned(s, v, rulePINSRBSSErm, instPINSRBSSErm, v_0, v_1_0, v_2) {
 				return true
@@ -547,7 +547,7 @@ func chooseInsertV16i8(s *match.Selector, v op.Value) bool {
 			}
 		}
 	}
-	if s.Type(v_1) == i8 && s.Op(v_2) == op.Const && s.IsImmediate(v_2) {
+	if type_1 == i8 && op_2 == op.Const && s.IsImmediate(v_2) {
 		if s.Supports(hasSse41, hasAvx) &&
 			finishRegRegUnsigned(s, v, ruleInsertV16i8AsPINSRBSSErr_01bf, instPINSRBSSErr, v_0, v_1, v_2) {
 			return true
@@ -561,10 +561,10 @@ func chooseInsertV16i8(s *match.Selector, v op.Value) bool {
 }
 
 func chooseInsertV8i16(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
-	v_1 := s.Arg(v, 1)
-	v_2 := s.Arg(v, 2)
-	if s.Op(v_0) == op.Poison && s.Type(v_1) == i16 && s.Op(v_2) == op.Const && s.IsNumber(v_2, 0) {
+	v_0, op_0, _ := s.Operand(v, 0)
+	v_1, op_1, type_1 := s.Operand(v, 1)
+	v_2, op_2, _ := s.Operand(v, 2)
+	if op_0 == op.Poison && type_1 == i16 && op_2 == op.Const && s.IsNumber(v_2, 0) {
 		if s.Supports(0, hasAvx) && finishReg(s, v, ruleInsertV8i16AsMOVDSSEri_d5e9, instMOVDSSEri, v_1) {
 			return true
 		}
@@ -572,9 +572,9 @@ func chooseInsertV8i16(s *match.Selector, v op.Value) bool {
 			return true
 		}
 	}
-	if s.Op(v_1) == op.Load && s.Type(v_1) == i16 && s.Covers(v_1) {
-		v_1_0 := s.Arg(v_1, 0)
-		if s.Type(v_1_0) == i64 && s.Op(v_2) == op.Const && s.InUnsignedRange(v_2, 0, 7) {
+	if op_1 == op.Load && type_1 == i16 && s.Covers(v_1) {
+		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
+		if type_1_0 == i64 && op_2 == op.Const && s.InUnsignedRange(v_2, 0, 7) {
 			if s.Supports(0, hasAvx) &&
 				finishRegAddress0Unsigned(s, v, rulePINSRWSSErm, instPINSRWSSErm, v_0, v_1_0, v_2) {
 				return true
@@ -585,7 +585,7 @@ func chooseInsertV8i16(s *match.Selector, v op.Value) bool {
 			}
 		}
 	}
-	if s.Type(v_1) == i16 && s.Op(v_2) == op.Const && s.IsImmediate(v_2) {
+	if type_1 == i16 && op_2 == op.Const && s.IsImmediate(v_2) {
 		if s.Supports(0, hasAvx) &&
 			finishRegRegUnsigned(s, v, ruleInsertV8i16AsPINSRWSSErr_d604, instPINSRWSSErr, v_0, v_1, v_2) {
 			return true
@@ -599,8 +599,8 @@ func chooseInsertV8i16(s *match.Selector, v op.Value) bool {
 }
 
 func chooseConcat(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
-	v_1 := s.Arg(v, 1)
+	v_0, _, type_0 := s.Operand(v, 0)
+	v_1, op_1, _ := s.Operand(v, 1)
 	switch s.Type(v) {
 	case v8i32:
 		if chooseConcatV8i32(s, v) {
@@ -627,10 +627,10 @@ func chooseConcat(s *match.Selector, v op.Value) bool {
 			return true
 		}
 	case v16f32:
-		if s.Type(v_0) == v8f32 {
-			if s.Op(v_1) == op.Load && s.Covers(v_1) {
-				v_1_0 := s.Arg(v_1, 0)
-				if s.Type(v_1_0) == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+		if type_0 == v8f32 {
+			if op_1 == op.Load && s.Covers(v_1) {
+				v_1_0, _, type_1_0 := s.Operand(v_1, 0)
+				if type_1_0 == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 					finishRegAddress0(s, v, ruleConcatV16f32AsVINSERT512256rm_9032, instVINSERT512256rm, v_0, v_1_0) {
 					return true
 				}
@@ -641,10 +641,10 @@ func chooseConcat(s *match.Selector, v op.Value) bool {
 			}
 		}
 	case v8f64:
-		if s.Type(v_0) == v4f64 {
-			if s.Op(v_1) == op.Load && s.Covers(v_1) {
-				v_1_0 := s.Arg(v_1, 0)
-				if s.Type(v_1_0) == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+		if type_0 == v4f64 {
+			if op_1 == op.Load && s.Covers(v_1) {
+				v_1_0, _, type_1_0 := s.Operand(v_1, 0)
+				if type_1_0 == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 					finishRegAddress0(s, v, ruleConcatV8f64AsVINSERT512256rm_47d2, instVINSERT512256rm, v_0, v_1_0) {
 					return true
 				}
@@ -655,10 +655,10 @@ func chooseConcat(s *match.Selector, v op.Value) bool {
 			}
 		}
 	case v64i8:
-		if s.Type(v_0) == v32i8 {
-			if s.Op(v_1) == op.Load && s.Covers(v_1) {
-				v_1_0 := s.Arg(v_1, 0)
-				if s.Type(v_1_0) == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+		if type_0 == v32i8 {
+			if op_1 == op.Load && s.Covers(v_1) {
+				v_1_0, _, type_1_0 := s.Operand(v_1, 0)
+				if type_1_0 == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 					finishRegAddress0(s, v, ruleConcatV64i8AsVINSERT512256rm_c9e1, instVINSERT512256rm, v_0, v_1_0) {
 					return true
 				}
@@ -669,10 +669,10 @@ func chooseConcat(s *match.Selector, v op.Value) bool {
 			}
 		}
 	case v32i16:
-		if s.Type(v_0) == v16i16 {
-			if s.Op(v_1) == op.Load && s.Covers(v_1) {
-				v_1_0 := s.Arg(v_1, 0)
-				if s.Type(v_1_0) == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+		if type_0 == v16i16 {
+			if op_1 == op.Load && s.Covers(v_1) {
+				v_1_0, _, type_1_0 := s.Operand(v_1, 0)
+				if type_1_0 == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 					finishRegAddress0(s, v, ruleConcatV32i16AsVINSERT512256rm_0e6f, instVINSERT512256rm, v_0, v_1_0) {
 					return true
 				}
@@ -683,10 +683,10 @@ func chooseConcat(s *match.Selector, v op.Value) bool {
 			}
 		}
 	case v16i32:
-		if s.Type(v_0) == v8i32 {
-			if s.Op(v_1) == op.Load && s.Covers(v_1) {
-				v_1_0 := s.Arg(v_1, 0)
-				if s.Type(v_1_0) == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+		if type_0 == v8i32 {
+			if op_1 == op.Load && s.Covers(v_1) {
+				v_1_0, _, type_1_0 := s.Operand(v_1, 0)
+				if type_1_0 == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 					finishRegAddress0(s, v, ruleConcatV16i32AsVINSERT512256rm_19ef, instVINSERT512256rm, v_0, v_1_0) {
 					return true
 				}
@@ -697,10 +697,10 @@ func chooseConcat(s *match.Selector, v op.Value) bool {
 			}
 		}
 	case v8i64:
-		if s.Type(v_0) == v4i64 {
-			if s.Op(v_1) == op.Load && s.Covers(v_1) {
-				v_1_0 := s.Arg(v_1, 0)
-				if s.Type(v_1_0) == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+		if type_0 == v4i64 {
+			if op_1 == op.Load && s.Covers(v_1) {
+				v_1_0, _, type_1_0 := s.Operand(v_1, 0)
+				if type_1_0 == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 					finishRegAddress0(s, v, ruleConcatV8i64AsVINSERT512256rm_e44d, instVINSERT512256rm, v_0, v_1_0) {
 					return true
 				}
@@ -711,17 +711,17 @@ func chooseConcat(s *match.Selector, v op.Value) bool {
 			}
 		}
 	case v16i1:
-		if s.Type(v_0) == v8i1 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+		if type_0 == v8i1 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 			finishRegReg(s, v, ruleKUNPCKW, instKUNPCKW, v_0, v_1) {
 			return true
 		}
 	case v32i1:
-		if s.Type(v_0) == v16i1 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+		if type_0 == v16i1 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 			finishRegReg(s, v, ruleKUNPCKD, instKUNPCKD, v_0, v_1) {
 			return true
 		}
 	case v64i1:
-		if s.Type(v_0) == v32i1 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+		if type_0 == v32i1 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 			finishRegReg(s, v, ruleKUNPCKQ, instKUNPCKQ, v_0, v_1) {
 			return true
 		}
@@ -730,10 +730,10 @@ func chooseConcat(s *match.Selector, v op.Value) bool {
 }
 
 func chooseConcatV8i32(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
-	v_1 := s.Arg(v, 1)
-	if s.Type(v_0) == v4i32 {
-		switch s.Op(v_1) {
+	v_0, _, type_0 := s.Operand(v, 0)
+	v_1, op_1, _ := s.Operand(v, 1)
+	if type_0 == v4i32 {
+		switch op_1 {
 		case op.Const:
 			if s.IsNumber(v_1, 0) && s.Supports(hasAvx, 0) &&
 				finishReg(s, v, ruleVMOVDQA256128, instVMOVDQA256128, v_0) {
@@ -741,8 +741,8 @@ func chooseConcatV8i32(s *match.Selector, v op.Value) bool {
 			}
 		case op.Load:
 			if s.Covers(v_1) {
-				v_1_0 := s.Arg(v_1, 0)
-				if s.Type(v_1_0) == i64 {
+				v_1_0, _, type_1_0 := s.Operand(v_1, 0)
+				if type_1_0 == i64 {
 					if s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 						finishRegAddress0(s, v, ruleConcatV8i32AsVINSERTE256128rm_30e8, instVINSERTE256128rm, v_0, v_1_0) {
 						return true
@@ -767,12 +767,12 @@ func chooseConcatV8i32(s *match.Selector, v op.Value) bool {
 }
 
 func chooseConcatV8f32(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
-	v_1 := s.Arg(v, 1)
-	if s.Type(v_0) == v4f32 {
-		if s.Op(v_1) == op.Load && s.Covers(v_1) {
-			v_1_0 := s.Arg(v_1, 0)
-			if s.Type(v_1_0) == i64 {
+	v_0, _, type_0 := s.Operand(v, 0)
+	v_1, op_1, _ := s.Operand(v, 1)
+	if type_0 == v4f32 {
+		if op_1 == op.Load && s.Covers(v_1) {
+			v_1_0, _, type_1_0 := s.Operand(v_1, 0)
+			if type_1_0 == i64 {
 				if s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 					finishRegAddress0(s, v, ruleConcatV8f32AsVINSERTE256128rm_735b, instVINSERTE256128rm, v_0, v_1_0) {
 					return true
@@ -796,12 +796,12 @@ func chooseConcatV8f32(s *match.Selector, v op.Value) bool {
 }
 
 func chooseConcatV4f64(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
-	v_1 := s.Arg(v, 1)
-	if s.Type(v_0) == v2f64 {
-		if s.Op(v_1) == op.Load && s.Covers(v_1) {
-			v_1_0 := s.Arg(v_1, 0)
-			if s.Type(v_1_0) == i64 {
+	v_0, _, type_0 := s.Operand(v, 0)
+	v_1, op_1, _ := s.Operand(v, 1)
+	if type_0 == v2f64 {
+		if op_1 == op.Load && s.Covers(v_1) {
+			v_1_0, _, type_1_0 := s.Operand(v_1, 0)
+			if type_1_0 == i64 {
 				if s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 					finishRegAddress0(s, v, ruleConcatV4f64AsVINSERTE256128rm_4e0e, instVINSERTE256128rm, v_0, v_1_0) {
 					return true
@@ -825,12 +825,12 @@ func chooseConcatV4f64(s *match.Selector, v op.Value) bool {
 }
 
 func chooseConcatV32i8(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
-	v_1 := s.Arg(v, 1)
-	if s.Type(v_0) == v16i8 {
-		if s.Op(v_1) == op.Load && s.Covers(v_1) {
-			v_1_0 := s.Arg(v_1, 0)
-			if s.Type(v_1_0) == i64 {
+	v_0, _, type_0 := s.Operand(v, 0)
+	v_1, op_1, _ := s.Operand(v, 1)
+	if type_0 == v16i8 {
+		if op_1 == op.Load && s.Covers(v_1) {
+			v_1_0, _, type_1_0 := s.Operand(v_1, 0)
+			if type_1_0 == i64 {
 				if s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 					finishRegAddress0(s, v, ruleConcatV32i8AsVINSERTE256128rm_15f2, instVINSERTE256128rm, v_0, v_1_0) {
 					return true
@@ -854,12 +854,12 @@ func chooseConcatV32i8(s *match.Selector, v op.Value) bool {
 }
 
 func chooseConcatV16i16(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
-	v_1 := s.Arg(v, 1)
-	if s.Type(v_0) == v8i16 {
-		if s.Op(v_1) == op.Load && s.Covers(v_1) {
-			v_1_0 := s.Arg(v_1, 0)
-			if s.Type(v_1_0) == i64 {
+	v_0, _, type_0 := s.Operand(v, 0)
+	v_1, op_1, _ := s.Operand(v, 1)
+	if type_0 == v8i16 {
+		if op_1 == op.Load && s.Covers(v_1) {
+			v_1_0, _, type_1_0 := s.Operand(v_1, 0)
+			if type_1_0 == i64 {
 				if s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 					finishRegAddress0(s, v, ruleConcatV16i16AsVINSERTE256128rm_1f83, instVINSERTE256128rm, v_0, v_1_0) {
 					return true
@@ -883,12 +883,12 @@ func chooseConcatV16i16(s *match.Selector, v op.Value) bool {
 }
 
 func chooseConcatV4i64(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
-	v_1 := s.Arg(v, 1)
-	if s.Type(v_0) == v2i64 {
-		if s.Op(v_1) == op.Load && s.Covers(v_1) {
-			v_1_0 := s.Arg(v_1, 0)
-			if s.Type(v_1_0) == i64 {
+	v_0, _, type_0 := s.Operand(v, 0)
+	v_1, op_1, _ := s.Operand(v, 1)
+	if type_0 == v2i64 {
+		if op_1 == op.Load && s.Covers(v_1) {
+			v_1_0, _, type_1_0 := s.Operand(v_1, 0)
+			if type_1_0 == i64 {
 				if s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 					finishRegAddress0(s, v, ruleConcatV4i64AsVINSERTE256128rm_6381, instVINSERTE256128rm, v_0, v_1_0) {
 					return true
@@ -912,8 +912,8 @@ func chooseConcatV4i64(s *match.Selector, v op.Value) bool {
 }
 
 func chooseSubvector(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
-	v_1 := s.Arg(v, 1)
+	v_0, _, type_0 := s.Operand(v, 0)
+	v_1, op_1, _ := s.Operand(v, 1)
 	switch s.Type(v) {
 	case v4f32:
 		if chooseSubvectorV4f32(s, v) {
@@ -940,7 +940,7 @@ func chooseSubvector(s *match.Selector, v op.Value) bool {
 			return true
 		}
 	case v8f32:
-		if s.Type(v_0) == v16f32 && s.Op(v_1) == op.Const {
+		if type_0 == v16f32 && op_1 == op.Const {
 			if s.IsNumber(v_1, 0) && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 				finishAlias(s, v, ruleSubvectorV8f32_9be0, v_0) {
 				return true
@@ -951,7 +951,7 @@ func chooseSubvector(s *match.Selector, v op.Value) bool {
 			}
 		}
 	case v4f64:
-		if s.Type(v_0) == v8f64 && s.Op(v_1) == op.Const {
+		if type_0 == v8f64 && op_1 == op.Const {
 			if s.IsNumber(v_1, 0) && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 				finishAlias(s, v, ruleSubvectorV4f64_56ab, v_0) {
 				return true
@@ -962,7 +962,7 @@ func chooseSubvector(s *match.Selector, v op.Value) bool {
 			}
 		}
 	case v32i8:
-		if s.Type(v_0) == v64i8 && s.Op(v_1) == op.Const {
+		if type_0 == v64i8 && op_1 == op.Const {
 			if s.IsNumber(v_1, 0) && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 				finishAlias(s, v, ruleSubvectorV32i8_fed9, v_0) {
 				return true
@@ -973,7 +973,7 @@ func chooseSubvector(s *match.Selector, v op.Value) bool {
 			}
 		}
 	case v16i16:
-		if s.Type(v_0) == v32i16 && s.Op(v_1) == op.Const {
+		if type_0 == v32i16 && op_1 == op.Const {
 			if s.IsNumber(v_1, 0) && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 				finishAlias(s, v, ruleSubvectorV16i16_b1cc, v_0) {
 				return true
@@ -984,7 +984,7 @@ func chooseSubvector(s *match.Selector, v op.Value) bool {
 			}
 		}
 	case v8i32:
-		if s.Type(v_0) == v16i32 && s.Op(v_1) == op.Const {
+		if type_0 == v16i32 && op_1 == op.Const {
 			if s.IsNumber(v_1, 0) && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 				finishAlias(s, v, ruleSubvectorV8i32_e045, v_0) {
 				return true
@@ -995,7 +995,7 @@ func chooseSubvector(s *match.Selector, v op.Value) bool {
 			}
 		}
 	case v4i64:
-		if s.Type(v_0) == v8i64 && s.Op(v_1) == op.Const {
+		if type_0 == v8i64 && op_1 == op.Const {
 			if s.IsNumber(v_1, 0) && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 				finishAlias(s, v, ruleSubvectorV4i64_7cba, v_0) {
 				return true
@@ -1006,7 +1006,7 @@ func chooseSubvector(s *match.Selector, v op.Value) bool {
 			}
 		}
 	case v32i1:
-		if s.Type(v_0) == v64i1 && s.Op(v_1) == op.Const {
+		if type_0 == v64i1 && op_1 == op.Const {
 			if s.IsNumber(v_1, 0) && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 				finishAlias(s, v, ruleSubvectorV32i1_0885, v_0) {
 				return true
@@ -1037,11 +1037,11 @@ func chooseSubvector(s *match.Selector, v op.Value) bool {
 }
 
 func chooseSubvectorV4f32(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
-	v_1 := s.Arg(v, 1)
-	switch s.Type(v_0) {
+	v_0, _, type_0 := s.Operand(v, 0)
+	v_1, op_1, _ := s.Operand(v, 1)
+	switch type_0 {
 	case v16f32:
-		if s.Op(v_1) == op.Const {
+		if op_1 == op.Const {
 			if s.IsNumber(v_1, 0) && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 				finishAlias(s, v, ruleSubvectorV4f32_f33c, v_0) {
 				return true
@@ -1052,7 +1052,7 @@ func chooseSubvectorV4f32(s *match.Selector, v op.Value) bool {
 			}
 		}
 	case v8f32:
-		if s.Op(v_1) == op.Const {
+		if op_1 == op.Const {
 			if s.IsNumber(v_1, 0) && s.Supports(hasAvx, 0) && finishAlias(s, v, ruleSubvectorV4f32_9d5d, v_0) {
 				return true
 			}
@@ -1071,11 +1071,11 @@ func chooseSubvectorV4f32(s *match.Selector, v op.Value) bool {
 }
 
 func chooseSubvectorV2f64(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
-	v_1 := s.Arg(v, 1)
-	switch s.Type(v_0) {
+	v_0, _, type_0 := s.Operand(v, 0)
+	v_1, op_1, _ := s.Operand(v, 1)
+	switch type_0 {
 	case v8f64:
-		if s.Op(v_1) == op.Const {
+		if op_1 == op.Const {
 			if s.IsNumber(v_1, 0) && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 				finishAlias(s, v, ruleSubvectorV2f64_ec5d, v_0) {
 				return true
@@ -1086,7 +1086,7 @@ func chooseSubvectorV2f64(s *match.Selector, v op.Value) bool {
 			}
 		}
 	case v4f64:
-		if s.Op(v_1) == op.Const {
+		if op_1 == op.Const {
 			if s.IsNumber(v_1, 0) && s.Supports(hasAvx, 0) && finishAlias(s, v, ruleSubvectorV2f64_b2d0, v_0) {
 				return true
 			}
@@ -1105,11 +1105,11 @@ func chooseSubvectorV2f64(s *match.Selector, v op.Value) bool {
 }
 
 func chooseSubvectorV16i8(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
-	v_1 := s.Arg(v, 1)
-	switch s.Type(v_0) {
+	v_0, _, type_0 := s.Operand(v, 0)
+	v_1, op_1, _ := s.Operand(v, 1)
+	switch type_0 {
 	case v64i8:
-		if s.Op(v_1) == op.Const {
+		if op_1 == op.Const {
 			if s.IsNumber(v_1, 0) && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 				finishAlias(s, v, ruleSubvectorV16i8_68e7, v_0) {
 				return true
@@ -1120,7 +1120,7 @@ func chooseSubvectorV16i8(s *match.Selector, v op.Value) bool {
 			}
 		}
 	case v32i8:
-		if s.Op(v_1) == op.Const {
+		if op_1 == op.Const {
 			if s.IsNumber(v_1, 0) && s.Supports(hasAvx, 0) && finishAlias(s, v, ruleSubvectorV16i8_0fd4, v_0) {
 				return true
 			}
@@ -1139,11 +1139,11 @@ func chooseSubvectorV16i8(s *match.Selector, v op.Value) bool {
 }
 
 func chooseSubvectorV8i16(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
-	v_1 := s.Arg(v, 1)
-	switch s.Type(v_0) {
+	v_0, _, type_0 := s.Operand(v, 0)
+	v_1, op_1, _ := s.Operand(v, 1)
+	switch type_0 {
 	case v32i16:
-		if s.Op(v_1) == op.Const {
+		if op_1 == op.Const {
 			if s.IsNumber(v_1, 0) && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 				finishAlias(s, v, ruleSubvectorV8i16_e48f, v_0) {
 				return true
@@ -1154,7 +1154,7 @@ func chooseSubvectorV8i16(s *match.Selector, v op.Value) bool {
 			}
 		}
 	case v16i16:
-		if s.Op(v_1) == op.Const {
+		if op_1 == op.Const {
 			if s.IsNumber(v_1, 0) && s.Supports(hasAvx, 0) && finishAlias(s, v, ruleSubvectorV8i16_933e, v_0) {
 				return true
 			}
@@ -1173,11 +1173,11 @@ func chooseSubvectorV8i16(s *match.Selector, v op.Value) bool {
 }
 
 func chooseSubvectorV4i32(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
-	v_1 := s.Arg(v, 1)
-	switch s.Type(v_0) {
+	v_0, _, type_0 := s.Operand(v, 0)
+	v_1, op_1, _ := s.Operand(v, 1)
+	switch type_0 {
 	case v16i32:
-		if s.Op(v_1) == op.Const {
+		if op_1 == op.Const {
 			if s.IsNumber(v_1, 0) && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 				finishAlias(s, v, ruleSubvectorV4i32_ac31, v_0) {
 				return true
@@ -1188,7 +1188,7 @@ func chooseSubvectorV4i32(s *match.Selector, v op.Value) bool {
 			}
 		}
 	case v8i32:
-		if s.Op(v_1) == op.Const {
+		if op_1 == op.Const {
 			if s.IsNumber(v_1, 0) && s.Supports(hasAvx, 0) && finishAlias(s, v, ruleSubvectorV4i32_b0e8, v_0) {
 				return true
 			}
@@ -1207,11 +1207,11 @@ func chooseSubvectorV4i32(s *match.Selector, v op.Value) bool {
 }
 
 func chooseSubvectorV2i64(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
-	v_1 := s.Arg(v, 1)
-	switch s.Type(v_0) {
+	v_0, _, type_0 := s.Operand(v, 0)
+	v_1, op_1, _ := s.Operand(v, 1)
+	switch type_0 {
 	case v8i64:
-		if s.Op(v_1) == op.Const {
+		if op_1 == op.Const {
 			if s.IsNumber(v_1, 0) && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 				finishAlias(s, v, ruleSubvectorV2i64_1c00, v_0) {
 				return true
@@ -1222,7 +1222,7 @@ func chooseSubvectorV2i64(s *match.Selector, v op.Value) bool {
 			}
 		}
 	case v4i64:
-		if s.Op(v_1) == op.Const {
+		if op_1 == op.Const {
 			if s.IsNumber(v_1, 0) && s.Supports(hasAvx, 0) && finishAlias(s, v, ruleSubvectorV2i64_de15, v_0) {
 				return true
 			}
@@ -1241,11 +1241,11 @@ func chooseSubvectorV2i64(s *match.Selector, v op.Value) bool {
 }
 
 func chooseSubvectorV16i1(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
-	v_1 := s.Arg(v, 1)
-	switch s.Type(v_0) {
+	v_0, _, type_0 := s.Operand(v, 0)
+	v_1, op_1, _ := s.Operand(v, 1)
+	switch type_0 {
 	case v64i1:
-		if s.Op(v_1) == op.Const {
+		if op_1 == op.Const {
 			if s.IsNumber(v_1, 0) && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 				finishAlias(s, v, ruleSubvectorV16i1_d1a3, v_0) {
 				return true
@@ -1256,7 +1256,7 @@ func chooseSubvectorV16i1(s *match.Selector, v op.Value) bool {
 			}
 		}
 	case v32i1:
-		if s.Op(v_1) == op.Const {
+		if op_1 == op.Const {
 			if s.IsNumber(v_1, 0) && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 				finishAlias(s, v, ruleSubvectorV16i1_728d, v_0) {
 				return true
@@ -1271,11 +1271,11 @@ func chooseSubvectorV16i1(s *match.Selector, v op.Value) bool {
 }
 
 func chooseSubvectorV8i1(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
-	v_1 := s.Arg(v, 1)
-	switch s.Type(v_0) {
+	v_0, _, type_0 := s.Operand(v, 0)
+	v_1, op_1, _ := s.Operand(v, 1)
+	switch type_0 {
 	case v64i1:
-		if s.Op(v_1) == op.Const {
+		if op_1 == op.Const {
 			if s.IsNumber(v_1, 0) && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 				finishAlias(s, v, ruleSubvectorV8i1_d3ec, v_0) {
 				return true
@@ -1286,7 +1286,7 @@ func chooseSubvectorV8i1(s *match.Selector, v op.Value) bool {
 			}
 		}
 	case v32i1:
-		if s.Op(v_1) == op.Const {
+		if op_1 == op.Const {
 			if s.IsNumber(v_1, 0) && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 				finishAlias(s, v, ruleSubvectorV8i1_931c, v_0) {
 				return true
@@ -1297,7 +1297,7 @@ func chooseSubvectorV8i1(s *match.Selector, v op.Value) bool {
 			}
 		}
 	case v16i1:
-		if s.Op(v_1) == op.Const {
+		if op_1 == op.Const {
 			if s.IsNumber(v_1, 0) && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 				finishAlias(s, v, ruleSubvectorV8i1_50ec, v_0) {
 				return true
@@ -1312,11 +1312,11 @@ func chooseSubvectorV8i1(s *match.Selector, v op.Value) bool {
 }
 
 func chooseSubvectorV4i1(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
-	v_1 := s.Arg(v, 1)
-	switch s.Type(v_0) {
+	v_0, _, type_0 := s.Operand(v, 0)
+	v_1, op_1, _ := s.Operand(v, 1)
+	switch type_0 {
 	case v64i1:
-		if s.Op(v_1) == op.Const {
+		if op_1 == op.Const {
 			if s.IsNumber(v_1, 0) && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 				finishAlias(s, v, ruleSubvectorV4i1_dee0, v_0) {
 				return true
@@ -1327,7 +1327,7 @@ func chooseSubvectorV4i1(s *match.Selector, v op.Value) bool {
 			}
 		}
 	case v32i1:
-		if s.Op(v_1) == op.Const {
+		if op_1 == op.Const {
 			if s.IsNumber(v_1, 0) && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 				finishAlias(s, v, ruleSubvectorV4i1_f348, v_0) {
 				return true
@@ -1338,7 +1338,7 @@ func chooseSubvectorV4i1(s *match.Selector, v op.Value) bool {
 			}
 		}
 	case v16i1:
-		if s.Op(v_1) == op.Const {
+		if op_1 == op.Const {
 			if s.IsNumber(v_1, 0) && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 				finishAlias(s, v, ruleSubvectorV4i1_2c30, v_0) {
 				return true
@@ -1349,7 +1349,7 @@ func chooseSubvectorV4i1(s *match.Selector, v op.Value) bool {
 			}
 		}
 	case v8i1:
-		if s.Op(v_1) == op.Const {
+		if op_1 == op.Const {
 			if s.IsNumber(v_1, 0) && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 				finishAlias(s, v, ruleSubvectorV4i1_de3c, v_0) {
 				return true
@@ -1364,11 +1364,11 @@ func chooseSubvectorV4i1(s *match.Selector, v op.Value) bool {
 }
 
 func chooseSubvectorV2i1(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
-	v_1 := s.Arg(v, 1)
-	switch s.Type(v_0) {
+	v_0, _, type_0 := s.Operand(v, 0)
+	v_1, op_1, _ := s.Operand(v, 1)
+	switch type_0 {
 	case v64i1:
-		if s.Op(v_1) == op.Const {
+		if op_1 == op.Const {
 			if s.IsNumber(v_1, 0) && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 				finishAlias(s, v, ruleSubvectorV2i1_d9da, v_0) {
 				return true
@@ -1379,7 +1379,7 @@ func chooseSubvectorV2i1(s *match.Selector, v op.Value) bool {
 			}
 		}
 	case v32i1:
-		if s.Op(v_1) == op.Const {
+		if op_1 == op.Const {
 			if s.IsNumber(v_1, 0) && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 				finishAlias(s, v, ruleSubvectorV2i1_e2e6, v_0) {
 				return true
@@ -1390,7 +1390,7 @@ func chooseSubvectorV2i1(s *match.Selector, v op.Value) bool {
 			}
 		}
 	case v16i1:
-		if s.Op(v_1) == op.Const {
+		if op_1 == op.Const {
 			if s.IsNumber(v_1, 0) && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 				finishAlias(s, v, ruleSubvectorV2i1_e9be, v_0) {
 				return true
@@ -1401,7 +1401,7 @@ func chooseSubvectorV2i1(s *match.Selector, v op.Value) bool {
 			}
 		}
 	case v8i1:
-		if s.Op(v_1) == op.Const {
+		if op_1 == op.Const {
 			if s.IsNumber(v_1, 0) && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 				finishAlias(s, v, ruleSubvectorV2i1_9c22, v_0) {
 				return true
@@ -1412,7 +1412,7 @@ func chooseSubvectorV2i1(s *match.Selector, v op.Value) bool {
 			}
 		}
 	case v4i1:
-		if s.Op(v_1) == op.Const {
+		if op_1 == op.Const {
 			if s.IsNumber(v_1, 0) && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 				finishAlias(s, v, ruleSubvectorV2i1_eb52, v_0) {
 				return true
@@ -1427,10 +1427,10 @@ func chooseSubvectorV2i1(s *match.Selector, v op.Value) bool {
 }
 
 func chooseWiden(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
+	v_0, _, type_0 := s.Operand(v, 0)
 	switch s.Type(v) {
 	case v16f32:
-		switch s.Type(v_0) {
+		switch type_0 {
 		case v4f32:
 			if s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 				finishAlias(s, v, ruleWidenV16f32_92f7, v_0) {
@@ -1443,7 +1443,7 @@ func chooseWiden(s *match.Selector, v op.Value) bool {
 			}
 		}
 	case v8f64:
-		switch s.Type(v_0) {
+		switch type_0 {
 		case v2f64:
 			if s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 				finishAlias(s, v, ruleWidenV8f64_1317, v_0) {
@@ -1456,7 +1456,7 @@ func chooseWiden(s *match.Selector, v op.Value) bool {
 			}
 		}
 	case v64i8:
-		switch s.Type(v_0) {
+		switch type_0 {
 		case v16i8:
 			if s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 				finishAlias(s, v, ruleWidenV64i8_ec4e, v_0) {
@@ -1469,7 +1469,7 @@ func chooseWiden(s *match.Selector, v op.Value) bool {
 			}
 		}
 	case v32i16:
-		switch s.Type(v_0) {
+		switch type_0 {
 		case v8i16:
 			if s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 				finishAlias(s, v, ruleWidenV32i16_4b22, v_0) {
@@ -1482,7 +1482,7 @@ func chooseWiden(s *match.Selector, v op.Value) bool {
 			}
 		}
 	case v16i32:
-		switch s.Type(v_0) {
+		switch type_0 {
 		case v4i32:
 			if s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 				finishAlias(s, v, ruleWidenV16i32_a5da, v_0) {
@@ -1495,7 +1495,7 @@ func chooseWiden(s *match.Selector, v op.Value) bool {
 			}
 		}
 	case v8i64:
-		switch s.Type(v_0) {
+		switch type_0 {
 		case v2i64:
 			if s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 				finishAlias(s, v, ruleWidenV8i64_6be0, v_0) {
@@ -1508,27 +1508,27 @@ func chooseWiden(s *match.Selector, v op.Value) bool {
 			}
 		}
 	case v8f32:
-		if s.Type(v_0) == v4f32 && s.Supports(hasAvx, 0) && finishAlias(s, v, ruleWidenV8f32_d667, v_0) {
+		if type_0 == v4f32 && s.Supports(hasAvx, 0) && finishAlias(s, v, ruleWidenV8f32_d667, v_0) {
 			return true
 		}
 	case v4f64:
-		if s.Type(v_0) == v2f64 && s.Supports(hasAvx, 0) && finishAlias(s, v, ruleWidenV4f64_49fa, v_0) {
+		if type_0 == v2f64 && s.Supports(hasAvx, 0) && finishAlias(s, v, ruleWidenV4f64_49fa, v_0) {
 			return true
 		}
 	case v32i8:
-		if s.Type(v_0) == v16i8 && s.Supports(hasAvx, 0) && finishAlias(s, v, ruleWidenV32i8_c546, v_0) {
+		if type_0 == v16i8 && s.Supports(hasAvx, 0) && finishAlias(s, v, ruleWidenV32i8_c546, v_0) {
 			return true
 		}
 	case v16i16:
-		if s.Type(v_0) == v8i16 && s.Supports(hasAvx, 0) && finishAlias(s, v, ruleWidenV16i16_c92d, v_0) {
+		if type_0 == v8i16 && s.Supports(hasAvx, 0) && finishAlias(s, v, ruleWidenV16i16_c92d, v_0) {
 			return true
 		}
 	case v8i32:
-		if s.Type(v_0) == v4i32 && s.Supports(hasAvx, 0) && finishAlias(s, v, ruleWidenV8i32_2e54, v_0) {
+		if type_0 == v4i32 && s.Supports(hasAvx, 0) && finishAlias(s, v, ruleWidenV8i32_2e54, v_0) {
 			return true
 		}
 	case v4i64:
-		if s.Type(v_0) == v2i64 && s.Supports(hasAvx, 0) && finishAlias(s, v, ruleWidenV4i64_4059, v_0) {
+		if type_0 == v2i64 && s.Supports(hasAvx, 0) && finishAlias(s, v, ruleWidenV4i64_4059, v_0) {
 			return true
 		}
 	case v64i1:
@@ -1544,7 +1544,7 @@ func chooseWiden(s *match.Selector, v op.Value) bool {
 			return true
 		}
 	case v8i1:
-		switch s.Type(v_0) {
+		switch type_0 {
 		case v4i1:
 			if s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) && finishAlias(s, v, ruleWidenV8i1_7afc, v_0) {
 				return true
@@ -1555,7 +1555,7 @@ func chooseWiden(s *match.Selector, v op.Value) bool {
 			}
 		}
 	case v4i1:
-		if s.Type(v_0) == v2i1 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+		if type_0 == v2i1 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 			finishAlias(s, v, ruleWidenV4i1_8314, v_0) {
 			return true
 		}
@@ -1564,8 +1564,8 @@ func chooseWiden(s *match.Selector, v op.Value) bool {
 }
 
 func chooseWidenV64i1(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
-	switch s.Type(v_0) {
+	v_0, _, type_0 := s.Operand(v, 0)
+	switch type_0 {
 	case v32i1:
 		if s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) && finishAlias(s, v, ruleWidenV64i1_2076, v_0) {
 			return true
@@ -1591,8 +1591,8 @@ func chooseWidenV64i1(s *match.Selector, v op.Value) bool {
 }
 
 func chooseWidenV32i1(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
-	switch s.Type(v_0) {
+	v_0, _, type_0 := s.Operand(v, 0)
+	switch type_0 {
 	case v16i1:
 		if s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) && finishAlias(s, v, ruleWidenV32i1_11e5, v_0) {
 			return true
@@ -1614,8 +1614,8 @@ func chooseWidenV32i1(s *match.Selector, v op.Value) bool {
 }
 
 func chooseWidenV16i1(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
-	switch s.Type(v_0) {
+	v_0, _, type_0 := s.Operand(v, 0)
+	switch type_0 {
 	case v8i1:
 		if s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) && finishAlias(s, v, ruleWidenV16i1_d3e1, v_0) {
 			return true
@@ -1671,32 +1671,32 @@ func chooseMaskEq(s *match.Selector, v op.Value) bool {
 }
 
 func chooseMaskEqV16i8(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
-	v_1 := s.Arg(v, 1)
-	if s.Op(v_1) == op.Load && s.Covers(v_1) && s.IsAligned(v_1, 16) {
-		v_1_0 := s.Arg(v_1, 0)
-		if s.Type(v_1_0) == i64 && s.Supports(0, hasAvx) &&
+	v_0, op_0, _ := s.Operand(v, 0)
+	v_1, op_1, _ := s.Operand(v, 1)
+	if op_1 == op.Load && s.Covers(v_1) && s.IsAligned(v_1, 16) {
+		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
+		if type_1_0 == i64 && s.Supports(0, hasAvx) &&
 			finishRegAddress0(s, v, rulePCMPEQBSSErm, instPCMPEQBSSErm, v_0, v_1_0) {
 			return true
 		}
 	}
-	if s.Op(v_0) == op.Load && s.Covers(v_0) && s.IsAligned(v_0, 16) {
-		v_0_0 := s.Arg(v_0, 0)
-		if s.Type(v_0_0) == i64 && s.Supports(0, hasAvx) &&
+	if op_0 == op.Load && s.Covers(v_0) && s.IsAligned(v_0, 16) {
+		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
+		if type_0_0 == i64 && s.Supports(0, hasAvx) &&
 			finishRegAddress0(s, v, rulePCMPEQBSSErm, instPCMPEQBSSErm, v_1, v_0_0) {
 			return true
 		}
 	}
-	if s.Op(v_1) == op.Load && s.Covers(v_1) {
-		v_1_0 := s.Arg(v_1, 0)
-		if s.Type(v_1_0) == i64 && s.Supports(hasAvx, 0) &&
+	if op_1 == op.Load && s.Covers(v_1) {
+		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
+		if type_1_0 == i64 && s.Supports(hasAvx, 0) &&
 			finishRegAddress0(s, v, rulePCMPEQBXMMrm, instPCMPEQBXMMrm, v_0, v_1_0) {
 			return true
 		}
 	}
-	if s.Op(v_0) == op.Load && s.Covers(v_0) {
-		v_0_0 := s.Arg(v_0, 0)
-		if s.Type(v_0_0) == i64 && s.Supports(hasAvx, 0) &&
+	if op_0 == op.Load && s.Covers(v_0) {
+		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
+		if type_0_0 == i64 && s.Supports(hasAvx, 0) &&
 			finishRegAddress0(s, v, rulePCMPEQBXMMrm, instPCMPEQBXMMrm, v_1, v_0_0) {
 			return true
 		}
@@ -1711,18 +1711,18 @@ func chooseMaskEqV16i8(s *match.Selector, v op.Value) bool {
 }
 
 func chooseMaskEqV32i8(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
-	v_1 := s.Arg(v, 1)
-	if s.Op(v_1) == op.Load && s.Covers(v_1) {
-		v_1_0 := s.Arg(v_1, 0)
-		if s.Type(v_1_0) == i64 && s.Supports(hasAvx|hasAvx2, 0) &&
+	v_0, op_0, _ := s.Operand(v, 0)
+	v_1, op_1, _ := s.Operand(v, 1)
+	if op_1 == op.Load && s.Covers(v_1) {
+		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
+		if type_1_0 == i64 && s.Supports(hasAvx|hasAvx2, 0) &&
 			finishRegAddress0(s, v, rulePCMPEQBYMMrm, instPCMPEQBYMMrm, v_0, v_1_0) {
 			return true
 		}
 	}
-	if s.Op(v_0) == op.Load && s.Covers(v_0) {
-		v_0_0 := s.Arg(v_0, 0)
-		if s.Type(v_0_0) == i64 && s.Supports(hasAvx|hasAvx2, 0) &&
+	if op_0 == op.Load && s.Covers(v_0) {
+		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
+		if type_0_0 == i64 && s.Supports(hasAvx|hasAvx2, 0) &&
 			finishRegAddress0(s, v, rulePCMPEQBYMMrm, instPCMPEQBYMMrm, v_1, v_0_0) {
 			return true
 		}
@@ -1734,32 +1734,32 @@ func chooseMaskEqV32i8(s *match.Selector, v op.Value) bool {
 }
 
 func chooseMaskEqV8i16(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
-	v_1 := s.Arg(v, 1)
-	if s.Op(v_1) == op.Load && s.Covers(v_1) && s.IsAligned(v_1, 16) {
-		v_1_0 := s.Arg(v_1, 0)
-		if s.Type(v_1_0) == i64 && s.Supports(0, hasAvx) &&
+	v_0, op_0, _ := s.Operand(v, 0)
+	v_1, op_1, _ := s.Operand(v, 1)
+	if op_1 == op.Load && s.Covers(v_1) && s.IsAligned(v_1, 16) {
+		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
+		if type_1_0 == i64 && s.Supports(0, hasAvx) &&
 			finishRegAddress0(s, v, rulePCMPEQWSSErm, instPCMPEQWSSErm, v_0, v_1_0) {
 			return true
 		}
 	}
-	if s.Op(v_0) == op.Load && s.Covers(v_0) && s.IsAligned(v_0, 16) {
-		v_0_0 := s.Arg(v_0, 0)
-		if s.Type(v_0_0) == i64 && s.Supports(0, hasAvx) &&
+	if op_0 == op.Load && s.Covers(v_0) && s.IsAligned(v_0, 16) {
+		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
+		if type_0_0 == i64 && s.Supports(0, hasAvx) &&
 			finishRegAddress0(s, v, rulePCMPEQWSSErm, instPCMPEQWSSErm, v_1, v_0_0) {
 			return true
 		}
 	}
-	if s.Op(v_1) == op.Load && s.Covers(v_1) {
-		v_1_0 := s.Arg(v_1, 0)
-		if s.Type(v_1_0) == i64 && s.Supports(hasAvx, 0) &&
+	if op_1 == op.Load && s.Covers(v_1) {
+		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
+		if type_1_0 == i64 && s.Supports(hasAvx, 0) &&
 			finishRegAddress0(s, v, rulePCMPEQWXMMrm, instPCMPEQWXMMrm, v_0, v_1_0) {
 			return true
 		}
 	}
-	if s.Op(v_0) == op.Load && s.Covers(v_0) {
-		v_0_0 := s.Arg(v_0, 0)
-		if s.Type(v_0_0) == i64 && s.Supports(hasAvx, 0) &&
+	if op_0 == op.Load && s.Covers(v_0) {
+		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
+		if type_0_0 == i64 && s.Supports(hasAvx, 0) &&
 			finishRegAddress0(s, v, rulePCMPEQWXMMrm, instPCMPEQWXMMrm, v_1, v_0_0) {
 			return true
 		}
@@ -1774,18 +1774,18 @@ func chooseMaskEqV8i16(s *match.Selector, v op.Value) bool {
 }
 
 func chooseMaskEqV16i16(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
-	v_1 := s.Arg(v, 1)
-	if s.Op(v_1) == op.Load && s.Covers(v_1) {
-		v_1_0 := s.Arg(v_1, 0)
-		if s.Type(v_1_0) == i64 && s.Supports(hasAvx|hasAvx2, 0) &&
+	v_0, op_0, _ := s.Operand(v, 0)
+	v_1, op_1, _ := s.Operand(v, 1)
+	if op_1 == op.Load && s.Covers(v_1) {
+		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
+		if type_1_0 == i64 && s.Supports(hasAvx|hasAvx2, 0) &&
 			finishRegAddress0(s, v, rulePCMPEQWYMMrm, instPCMPEQWYMMrm, v_0, v_1_0) {
 			return true
 		}
 	}
-	if s.Op(v_0) == op.Load && s.Covers(v_0) {
-		v_0_0 := s.Arg(v_0, 0)
-		if s.Type(v_0_0) == i64 && s.Supports(hasAvx|hasAvx2, 0) &&
+	if op_0 == op.Load && s.Covers(v_0) {
+		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
+		if type_0_0 == i64 && s.Supports(hasAvx|hasAvx2, 0) &&
 			finishRegAddress0(s, v, rulePCMPEQWYMMrm, instPCMPEQWYMMrm, v_1, v_0_0) {
 			return true
 		}
@@ -1797,32 +1797,32 @@ func chooseMaskEqV16i16(s *match.Selector, v op.Value) bool {
 }
 
 func chooseMaskEqV4i32(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
-	v_1 := s.Arg(v, 1)
-	if s.Op(v_1) == op.Load && s.Covers(v_1) && s.IsAligned(v_1, 16) {
-		v_1_0 := s.Arg(v_1, 0)
-		if s.Type(v_1_0) == i64 && s.Supports(0, hasAvx) &&
+	v_0, op_0, _ := s.Operand(v, 0)
+	v_1, op_1, _ := s.Operand(v, 1)
+	if op_1 == op.Load && s.Covers(v_1) && s.IsAligned(v_1, 16) {
+		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
+		if type_1_0 == i64 && s.Supports(0, hasAvx) &&
 			finishRegAddress0(s, v, rulePCMPEQDSSErm, instPCMPEQDSSErm, v_0, v_1_0) {
 			return true
 		}
 	}
-	if s.Op(v_0) == op.Load && s.Covers(v_0) && s.IsAligned(v_0, 16) {
-		v_0_0 := s.Arg(v_0, 0)
-		if s.Type(v_0_0) == i64 && s.Supports(0, hasAvx) &&
+	if op_0 == op.Load && s.Covers(v_0) && s.IsAligned(v_0, 16) {
+		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
+		if type_0_0 == i64 && s.Supports(0, hasAvx) &&
 			finishRegAddress0(s, v, rulePCMPEQDSSErm, instPCMPEQDSSErm, v_1, v_0_0) {
 			return true
 		}
 	}
-	if s.Op(v_1) == op.Load && s.Covers(v_1) {
-		v_1_0 := s.Arg(v_1, 0)
-		if s.Type(v_1_0) == i64 && s.Supports(hasAvx, 0) &&
+	if op_1 == op.Load && s.Covers(v_1) {
+		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
+		if type_1_0 == i64 && s.Supports(hasAvx, 0) &&
 			finishRegAddress0(s, v, rulePCMPEQDXMMrm, instPCMPEQDXMMrm, v_0, v_1_0) {
 			return true
 		}
 	}
-	if s.Op(v_0) == op.Load && s.Covers(v_0) {
-		v_0_0 := s.Arg(v_0, 0)
-		if s.Type(v_0_0) == i64 && s.Supports(hasAvx, 0) &&
+	if op_0 == op.Load && s.Covers(v_0) {
+		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
+		if type_0_0 == i64 && s.Supports(hasAvx, 0) &&
 			finishRegAddress0(s, v, rulePCMPEQDXMMrm, instPCMPEQDXMMrm, v_1, v_0_0) {
 			return true
 		}
@@ -1837,18 +1837,18 @@ func chooseMaskEqV4i32(s *match.Selector, v op.Value) bool {
 }
 
 func chooseMaskEqV8i32(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
-	v_1 := s.Arg(v, 1)
-	if s.Op(v_1) == op.Load && s.Covers(v_1) {
-		v_1_0 := s.Arg(v_1, 0)
-		if s.Type(v_1_0) == i64 && s.Supports(hasAvx|hasAvx2, 0) &&
+	v_0, op_0, _ := s.Operand(v, 0)
+	v_1, op_1, _ := s.Operand(v, 1)
+	if op_1 == op.Load && s.Covers(v_1) {
+		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
+		if type_1_0 == i64 && s.Supports(hasAvx|hasAvx2, 0) &&
 			finishRegAddress0(s, v, rulePCMPEQDYMMrm, instPCMPEQDYMMrm, v_0, v_1_0) {
 			return true
 		}
 	}
-	if s.Op(v_0) == op.Load && s.Covers(v_0) {
-		v_0_0 := s.Arg(v_0, 0)
-		if s.Type(v_0_0) == i64 && s.Supports(hasAvx|hasAvx2, 0) &&
+	if op_0 == op.Load && s.Covers(v_0) {
+		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
+		if type_0_0 == i64 && s.Supports(hasAvx|hasAvx2, 0) &&
 			finishRegAddress0(s, v, rulePCMPEQDYMMrm, instPCMPEQDYMMrm, v_1, v_0_0) {
 			return true
 		}
@@ -1860,32 +1860,32 @@ func chooseMaskEqV8i32(s *match.Selector, v op.Value) bool {
 }
 
 func chooseMaskEqV2i64(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
-	v_1 := s.Arg(v, 1)
-	if s.Op(v_1) == op.Load && s.Covers(v_1) && s.IsAligned(v_1, 16) {
-		v_1_0 := s.Arg(v_1, 0)
-		if s.Type(v_1_0) == i64 && s.Supports(hasSse41, hasAvx) &&
+	v_0, op_0, _ := s.Operand(v, 0)
+	v_1, op_1, _ := s.Operand(v, 1)
+	if op_1 == op.Load && s.Covers(v_1) && s.IsAligned(v_1, 16) {
+		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
+		if type_1_0 == i64 && s.Supports(hasSse41, hasAvx) &&
 			finishRegAddress0(s, v, rulePCMPEQQSSErm, instPCMPEQQSSErm, v_0, v_1_0) {
 			return true
 		}
 	}
-	if s.Op(v_0) == op.Load && s.Covers(v_0) && s.IsAligned(v_0, 16) {
-		v_0_0 := s.Arg(v_0, 0)
-		if s.Type(v_0_0) == i64 && s.Supports(hasSse41, hasAvx) &&
+	if op_0 == op.Load && s.Covers(v_0) && s.IsAligned(v_0, 16) {
+		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
+		if type_0_0 == i64 && s.Supports(hasSse41, hasAvx) &&
 			finishRegAddress0(s, v, rulePCMPEQQSSErm, instPCMPEQQSSErm, v_1, v_0_0) {
 			return true
 		}
 	}
-	if s.Op(v_1) == op.Load && s.Covers(v_1) {
-		v_1_0 := s.Arg(v_1, 0)
-		if s.Type(v_1_0) == i64 && s.Supports(hasSse41|hasAvx, 0) &&
+	if op_1 == op.Load && s.Covers(v_1) {
+		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
+		if type_1_0 == i64 && s.Supports(hasSse41|hasAvx, 0) &&
 			finishRegAddress0(s, v, rulePCMPEQQXMMrm, instPCMPEQQXMMrm, v_0, v_1_0) {
 			return true
 		}
 	}
-	if s.Op(v_0) == op.Load && s.Covers(v_0) {
-		v_0_0 := s.Arg(v_0, 0)
-		if s.Type(v_0_0) == i64 && s.Supports(hasSse41|hasAvx, 0) &&
+	if op_0 == op.Load && s.Covers(v_0) {
+		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
+		if type_0_0 == i64 && s.Supports(hasSse41|hasAvx, 0) &&
 			finishRegAddress0(s, v, rulePCMPEQQXMMrm, instPCMPEQQXMMrm, v_1, v_0_0) {
 			return true
 		}
@@ -1900,18 +1900,18 @@ func chooseMaskEqV2i64(s *match.Selector, v op.Value) bool {
 }
 
 func chooseMaskEqV4i64(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
-	v_1 := s.Arg(v, 1)
-	if s.Op(v_1) == op.Load && s.Covers(v_1) {
-		v_1_0 := s.Arg(v_1, 0)
-		if s.Type(v_1_0) == i64 && s.Supports(hasSse41|hasAvx|hasAvx2, 0) &&
+	v_0, op_0, _ := s.Operand(v, 0)
+	v_1, op_1, _ := s.Operand(v, 1)
+	if op_1 == op.Load && s.Covers(v_1) {
+		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
+		if type_1_0 == i64 && s.Supports(hasSse41|hasAvx|hasAvx2, 0) &&
 			finishRegAddress0(s, v, rulePCMPEQQYMMrm, instPCMPEQQYMMrm, v_0, v_1_0) {
 			return true
 		}
 	}
-	if s.Op(v_0) == op.Load && s.Covers(v_0) {
-		v_0_0 := s.Arg(v_0, 0)
-		if s.Type(v_0_0) == i64 && s.Supports(hasSse41|hasAvx|hasAvx2, 0) &&
+	if op_0 == op.Load && s.Covers(v_0) {
+		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
+		if type_0_0 == i64 && s.Supports(hasSse41|hasAvx|hasAvx2, 0) &&
 			finishRegAddress0(s, v, rulePCMPEQQYMMrm, instPCMPEQQYMMrm, v_1, v_0_0) {
 			return true
 		}
@@ -1924,16 +1924,16 @@ func chooseMaskEqV4i64(s *match.Selector, v op.Value) bool {
 
 func chooseMaskSgt(s *match.Selector, v op.Value) bool {
 	v_0 := s.Arg(v, 0)
-	v_1 := s.Arg(v, 1)
+	v_1, op_1, _ := s.Operand(v, 1)
 	switch s.Type(v) {
 	case v16i8:
 		if chooseMaskSgtV16i8(s, v) {
 			return true
 		}
 	case v32i8:
-		if s.Op(v_1) == op.Load && s.Covers(v_1) {
-			v_1_0 := s.Arg(v_1, 0)
-			if s.Type(v_1_0) == i64 && s.Supports(hasAvx|hasAvx2, 0) &&
+		if op_1 == op.Load && s.Covers(v_1) {
+			v_1_0, _, type_1_0 := s.Operand(v_1, 0)
+			if type_1_0 == i64 && s.Supports(hasAvx|hasAvx2, 0) &&
 				finishRegAddress0(s, v, rulePCMPGTBYMMrm, instPCMPGTBYMMrm, v_0, v_1_0) {
 				return true
 			}
@@ -1946,9 +1946,9 @@ func chooseMaskSgt(s *match.Selector, v op.Value) bool {
 			return true
 		}
 	case v16i16:
-		if s.Op(v_1) == op.Load && s.Covers(v_1) {
-			v_1_0 := s.Arg(v_1, 0)
-			if s.Type(v_1_0) == i64 && s.Supports(hasAvx|hasAvx2, 0) &&
+		if op_1 == op.Load && s.Covers(v_1) {
+			v_1_0, _, type_1_0 := s.Operand(v_1, 0)
+			if type_1_0 == i64 && s.Supports(hasAvx|hasAvx2, 0) &&
 				finishRegAddress0(s, v, rulePCMPGTWYMMrm, instPCMPGTWYMMrm, v_0, v_1_0) {
 				return true
 			}
@@ -1961,9 +1961,9 @@ func chooseMaskSgt(s *match.Selector, v op.Value) bool {
 			return true
 		}
 	case v8i32:
-		if s.Op(v_1) == op.Load && s.Covers(v_1) {
-			v_1_0 := s.Arg(v_1, 0)
-			if s.Type(v_1_0) == i64 && s.Supports(hasAvx|hasAvx2, 0) &&
+		if op_1 == op.Load && s.Covers(v_1) {
+			v_1_0, _, type_1_0 := s.Operand(v_1, 0)
+			if type_1_0 == i64 && s.Supports(hasAvx|hasAvx2, 0) &&
 				finishRegAddress0(s, v, rulePCMPGTDYMMrm, instPCMPGTDYMMrm, v_0, v_1_0) {
 				return true
 			}
@@ -1976,9 +1976,9 @@ func chooseMaskSgt(s *match.Selector, v op.Value) bool {
 			return true
 		}
 	case v4i64:
-		if s.Op(v_1) == op.Load && s.Covers(v_1) {
-			v_1_0 := s.Arg(v_1, 0)
-			if s.Type(v_1_0) == i64 && s.Supports(hasSse42|hasAvx|hasAvx2, 0) &&
+		if op_1 == op.Load && s.Covers(v_1) {
+			v_1_0, _, type_1_0 := s.Operand(v_1, 0)
+			if type_1_0 == i64 && s.Supports(hasSse42|hasAvx|hasAvx2, 0) &&
 				finishRegAddress0(s, v, rulePCMPGTQYMMrm, instPCMPGTQYMMrm, v_0, v_1_0) {
 				return true
 			}
@@ -1992,17 +1992,17 @@ func chooseMaskSgt(s *match.Selector, v op.Value) bool {
 
 func chooseMaskSgtV16i8(s *match.Selector, v op.Value) bool {
 	v_0 := s.Arg(v, 0)
-	v_1 := s.Arg(v, 1)
-	if s.Op(v_1) == op.Load && s.Covers(v_1) {
+	v_1, op_1, _ := s.Operand(v, 1)
+	if op_1 == op.Load && s.Covers(v_1) {
 		if s.IsAligned(v_1, 16) {
-			v_1_0 := s.Arg(v_1, 0)
-			if s.Type(v_1_0) == i64 && s.Supports(0, hasAvx) &&
+			v_1_0, _, type_1_0 := s.Operand(v_1, 0)
+			if type_1_0 == i64 && s.Supports(0, hasAvx) &&
 				finishRegAddress0(s, v, rulePCMPGTBSSErm, instPCMPGTBSSErm, v_0, v_1_0) {
 				return true
 			}
 		}
-		v_1_0 := s.Arg(v_1, 0)
-		if s.Type(v_1_0) == i64 && s.Supports(hasAvx, 0) &&
+		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
+		if type_1_0 == i64 && s.Supports(hasAvx, 0) &&
 			finishRegAddress0(s, v, rulePCMPGTBXMMrm, instPCMPGTBXMMrm, v_0, v_1_0) {
 			return true
 		}
@@ -2018,17 +2018,17 @@ func chooseMaskSgtV16i8(s *match.Selector, v op.Value) bool {
 
 func chooseMaskSgtV8i16(s *match.Selector, v op.Value) bool {
 	v_0 := s.Arg(v, 0)
-	v_1 := s.Arg(v, 1)
-	if s.Op(v_1) == op.Load && s.Covers(v_1) {
+	v_1, op_1, _ := s.Operand(v, 1)
+	if op_1 == op.Load && s.Covers(v_1) {
 		if s.IsAligned(v_1, 16) {
-			v_1_0 := s.Arg(v_1, 0)
-			if s.Type(v_1_0) == i64 && s.Supports(0, hasAvx) &&
+			v_1_0, _, type_1_0 := s.Operand(v_1, 0)
+			if type_1_0 == i64 && s.Supports(0, hasAvx) &&
 				finishRegAddress0(s, v, rulePCMPGTWSSErm, instPCMPGTWSSErm, v_0, v_1_0) {
 				return true
 			}
 		}
-		v_1_0 := s.Arg(v_1, 0)
-		if s.Type(v_1_0) == i64 && s.Supports(hasAvx, 0) &&
+		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
+		if type_1_0 == i64 && s.Supports(hasAvx, 0) &&
 			finishRegAddress0(s, v, rulePCMPGTWXMMrm, instPCMPGTWXMMrm, v_0, v_1_0) {
 			return true
 		}
@@ -2044,17 +2044,17 @@ func chooseMaskSgtV8i16(s *match.Selector, v op.Value) bool {
 
 func chooseMaskSgtV4i32(s *match.Selector, v op.Value) bool {
 	v_0 := s.Arg(v, 0)
-	v_1 := s.Arg(v, 1)
-	if s.Op(v_1) == op.Load && s.Covers(v_1) {
+	v_1, op_1, _ := s.Operand(v, 1)
+	if op_1 == op.Load && s.Covers(v_1) {
 		if s.IsAligned(v_1, 16) {
-			v_1_0 := s.Arg(v_1, 0)
-			if s.Type(v_1_0) == i64 && s.Supports(0, hasAvx) &&
+			v_1_0, _, type_1_0 := s.Operand(v_1, 0)
+			if type_1_0 == i64 && s.Supports(0, hasAvx) &&
 				finishRegAddress0(s, v, rulePCMPGTDSSErm, instPCMPGTDSSErm, v_0, v_1_0) {
 				return true
 			}
 		}
-		v_1_0 := s.Arg(v_1, 0)
-		if s.Type(v_1_0) == i64 && s.Supports(hasAvx, 0) &&
+		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
+		if type_1_0 == i64 && s.Supports(hasAvx, 0) &&
 			finishRegAddress0(s, v, rulePCMPGTDXMMrm, instPCMPGTDXMMrm, v_0, v_1_0) {
 			return true
 		}
@@ -2070,17 +2070,17 @@ func chooseMaskSgtV4i32(s *match.Selector, v op.Value) bool {
 
 func chooseMaskSgtV2i64(s *match.Selector, v op.Value) bool {
 	v_0 := s.Arg(v, 0)
-	v_1 := s.Arg(v, 1)
-	if s.Op(v_1) == op.Load && s.Covers(v_1) {
+	v_1, op_1, _ := s.Operand(v, 1)
+	if op_1 == op.Load && s.Covers(v_1) {
 		if s.IsAligned(v_1, 16) {
-			v_1_0 := s.Arg(v_1, 0)
-			if s.Type(v_1_0) == i64 && s.Supports(hasSse42, hasAvx) &&
+			v_1_0, _, type_1_0 := s.Operand(v_1, 0)
+			if type_1_0 == i64 && s.Supports(hasSse42, hasAvx) &&
 				finishRegAddress0(s, v, rulePCMPGTQSSErm, instPCMPGTQSSErm, v_0, v_1_0) {
 				return true
 			}
 		}
-		v_1_0 := s.Arg(v_1, 0)
-		if s.Type(v_1_0) == i64 && s.Supports(hasSse42|hasAvx, 0) &&
+		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
+		if type_1_0 == i64 && s.Supports(hasSse42|hasAvx, 0) &&
 			finishRegAddress0(s, v, rulePCMPGTQXMMrm, instPCMPGTQXMMrm, v_0, v_1_0) {
 			return true
 		}
@@ -2117,49 +2117,49 @@ func chooseMaskFoeq(s *match.Selector, v op.Value) bool {
 }
 
 func chooseMaskFoeqV4i32(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
-	v_1 := s.Arg(v, 1)
-	if s.Type(v_0) == v4f32 && s.Op(v_1) == op.Load && s.Covers(v_1) && s.IsAligned(v_1, 16) {
-		v_1_0 := s.Arg(v_1, 0)
-		if s.Type(v_1_0) == i64 && s.Supports(0, hasAvx) &&
+	v_0, op_0, type_0 := s.Operand(v, 0)
+	v_1, op_1, type_1 := s.Operand(v, 1)
+	if type_0 == v4f32 && op_1 == op.Load && s.Covers(v_1) && s.IsAligned(v_1, 16) {
+		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
+		if type_1_0 == i64 && s.Supports(0, hasAvx) &&
 			finishRegAddress0(s, v, ruleCMPFOEQPSSSErm, instCMPFOEQPSSSErm, v_0, v_1_0) {
 			return true
 		}
 	}
-	if s.Op(v_0) == op.Load && s.Covers(v_0) && s.IsAligned(v_0, 16) {
-		v_0_0 := s.Arg(v_0, 0)
-		if s.Type(v_0_0) == i64 && s.Type(v_1) == v4f32 && s.Supports(0, hasAvx) &&
+	if op_0 == op.Load && s.Covers(v_0) && s.IsAligned(v_0, 16) {
+		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
+		if type_0_0 == i64 && type_1 == v4f32 && s.Supports(0, hasAvx) &&
 			finishRegAddress0(s, v, ruleCMPFOEQPSSSErm, instCMPFOEQPSSSErm, v_1, v_0_0) {
 			return true
 		}
 	}
-	if s.Type(v_0) == v4f32 && s.Op(v_1) == op.Load && s.Covers(v_1) {
-		v_1_0 := s.Arg(v_1, 0)
-		if s.Type(v_1_0) == i64 && s.Supports(hasAvx, 0) &&
+	if type_0 == v4f32 && op_1 == op.Load && s.Covers(v_1) {
+		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
+		if type_1_0 == i64 && s.Supports(hasAvx, 0) &&
 			finishRegAddress0(s, v, ruleCMPFOEQPSXMMrm, instCMPFOEQPSXMMrm, v_0, v_1_0) {
 			return true
 		}
 	}
-	if s.Op(v_0) == op.Load && s.Covers(v_0) {
-		v_0_0 := s.Arg(v_0, 0)
-		if s.Type(v_0_0) == i64 && s.Type(v_1) == v4f32 && s.Supports(hasAvx, 0) &&
+	if op_0 == op.Load && s.Covers(v_0) {
+		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
+		if type_0_0 == i64 && type_1 == v4f32 && s.Supports(hasAvx, 0) &&
 			finishRegAddress0(s, v, ruleCMPFOEQPSXMMrm, instCMPFOEQPSXMMrm, v_1, v_0_0) {
 			return true
 		}
 	}
-	if s.Type(v_0) == v4f32 && s.Supports(0, hasAvx) &&
+	if type_0 == v4f32 && s.Supports(0, hasAvx) &&
 		finishRegReg(s, v, ruleCMPFOEQPSSSErr, instCMPFOEQPSSSErr, v_0, v_1) {
 		return true
 	}
-	if s.Type(v_1) == v4f32 && s.Supports(0, hasAvx) &&
+	if type_1 == v4f32 && s.Supports(0, hasAvx) &&
 		finishRegReg(s, v, ruleCMPFOEQPSSSErr, instCMPFOEQPSSSErr, v_1, v_0) {
 		return true
 	}
-	if s.Type(v_0) == v4f32 && s.Supports(hasAvx, 0) &&
+	if type_0 == v4f32 && s.Supports(hasAvx, 0) &&
 		finishRegReg(s, v, ruleCMPFOEQPSXMMrr, instCMPFOEQPSXMMrr, v_0, v_1) {
 		return true
 	}
-	if s.Type(v_1) == v4f32 && s.Supports(hasAvx, 0) &&
+	if type_1 == v4f32 && s.Supports(hasAvx, 0) &&
 		finishRegReg(s, v, ruleCMPFOEQPSXMMrr, instCMPFOEQPSXMMrr, v_1, v_0) {
 		return true
 	}
@@ -2167,49 +2167,49 @@ func chooseMaskFoeqV4i32(s *match.Selector, v op.Value) bool {
 }
 
 func chooseMaskFoeqV2i64(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
-	v_1 := s.Arg(v, 1)
-	if s.Type(v_0) == v2f64 && s.Op(v_1) == op.Load && s.Covers(v_1) && s.IsAligned(v_1, 16) {
-		v_1_0 := s.Arg(v_1, 0)
-		if s.Type(v_1_0) == i64 && s.Supports(0, hasAvx) &&
+	v_0, op_0, type_0 := s.Operand(v, 0)
+	v_1, op_1, type_1 := s.Operand(v, 1)
+	if type_0 == v2f64 && op_1 == op.Load && s.Covers(v_1) && s.IsAligned(v_1, 16) {
+		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
+		if type_1_0 == i64 && s.Supports(0, hasAvx) &&
 			finishRegAddress0(s, v, ruleCMPFOEQPDSSErm, instCMPFOEQPDSSErm, v_0, v_1_0) {
 			return true
 		}
 	}
-	if s.Op(v_0) == op.Load && s.Covers(v_0) && s.IsAligned(v_0, 16) {
-		v_0_0 := s.Arg(v_0, 0)
-		if s.Type(v_0_0) == i64 && s.Type(v_1) == v2f64 && s.Supports(0, hasAvx) &&
+	if op_0 == op.Load && s.Covers(v_0) && s.IsAligned(v_0, 16) {
+		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
+		if type_0_0 == i64 && type_1 == v2f64 && s.Supports(0, hasAvx) &&
 			finishRegAddress0(s, v, ruleCMPFOEQPDSSErm, instCMPFOEQPDSSErm, v_1, v_0_0) {
 			return true
 		}
 	}
-	if s.Type(v_0) == v2f64 && s.Op(v_1) == op.Load && s.Covers(v_1) {
-		v_1_0 := s.Arg(v_1, 0)
-		if s.Type(v_1_0) == i64 && s.Supports(hasAvx, 0) &&
+	if type_0 == v2f64 && op_1 == op.Load && s.Covers(v_1) {
+		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
+		if type_1_0 == i64 && s.Supports(hasAvx, 0) &&
 			finishRegAddress0(s, v, ruleCMPFOEQPDXMMrm, instCMPFOEQPDXMMrm, v_0, v_1_0) {
 			return true
 		}
 	}
-	if s.Op(v_0) == op.Load && s.Covers(v_0) {
-		v_0_0 := s.Arg(v_0, 0)
-		if s.Type(v_0_0) == i64 && s.Type(v_1) == v2f64 && s.Supports(hasAvx, 0) &&
+	if op_0 == op.Load && s.Covers(v_0) {
+		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
+		if type_0_0 == i64 && type_1 == v2f64 && s.Supports(hasAvx, 0) &&
 			finishRegAddress0(s, v, ruleCMPFOEQPDXMMrm, instCMPFOEQPDXMMrm, v_1, v_0_0) {
 			return true
 		}
 	}
-	if s.Type(v_0) == v2f64 && s.Supports(0, hasAvx) &&
+	if type_0 == v2f64 && s.Supports(0, hasAvx) &&
 		finishRegReg(s, v, ruleCMPFOEQPDSSErr, instCMPFOEQPDSSErr, v_0, v_1) {
 		return true
 	}
-	if s.Type(v_1) == v2f64 && s.Supports(0, hasAvx) &&
+	if type_1 == v2f64 && s.Supports(0, hasAvx) &&
 		finishRegReg(s, v, ruleCMPFOEQPDSSErr, instCMPFOEQPDSSErr, v_1, v_0) {
 		return true
 	}
-	if s.Type(v_0) == v2f64 && s.Supports(hasAvx, 0) &&
+	if type_0 == v2f64 && s.Supports(hasAvx, 0) &&
 		finishRegReg(s, v, ruleCMPFOEQPDXMMrr, instCMPFOEQPDXMMrr, v_0, v_1) {
 		return true
 	}
-	if s.Type(v_1) == v2f64 && s.Supports(hasAvx, 0) &&
+	if type_1 == v2f64 && s.Supports(hasAvx, 0) &&
 		finishRegReg(s, v, ruleCMPFOEQPDXMMrr, instCMPFOEQPDXMMrr, v_1, v_0) {
 		return true
 	}
@@ -2217,27 +2217,27 @@ func chooseMaskFoeqV2i64(s *match.Selector, v op.Value) bool {
 }
 
 func chooseMaskFoeqV8i32(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
-	v_1 := s.Arg(v, 1)
-	if s.Type(v_0) == v8f32 && s.Op(v_1) == op.Load && s.Covers(v_1) {
-		v_1_0 := s.Arg(v_1, 0)
-		if s.Type(v_1_0) == i64 && s.Supports(hasAvx, 0) &&
+	v_0, op_0, type_0 := s.Operand(v, 0)
+	v_1, op_1, type_1 := s.Operand(v, 1)
+	if type_0 == v8f32 && op_1 == op.Load && s.Covers(v_1) {
+		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
+		if type_1_0 == i64 && s.Supports(hasAvx, 0) &&
 			finishRegAddress0(s, v, ruleCMPFOEQPSYMMrm, instCMPFOEQPSYMMrm, v_0, v_1_0) {
 			return true
 		}
 	}
-	if s.Op(v_0) == op.Load && s.Covers(v_0) {
-		v_0_0 := s.Arg(v_0, 0)
-		if s.Type(v_0_0) == i64 && s.Type(v_1) == v8f32 && s.Supports(hasAvx, 0) &&
+	if op_0 == op.Load && s.Covers(v_0) {
+		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
+		if type_0_0 == i64 && type_1 == v8f32 && s.Supports(hasAvx, 0) &&
 			finishRegAddress0(s, v, ruleCMPFOEQPSYMMrm, instCMPFOEQPSYMMrm, v_1, v_0_0) {
 			return true
 		}
 	}
-	if s.Type(v_0) == v8f32 && s.Supports(hasAvx, 0) &&
+	if type_0 == v8f32 && s.Supports(hasAvx, 0) &&
 		finishRegReg(s, v, ruleCMPFOEQPSYMMrr, instCMPFOEQPSYMMrr, v_0, v_1) {
 		return true
 	}
-	if s.Type(v_1) == v8f32 && s.Supports(hasAvx, 0) &&
+	if type_1 == v8f32 && s.Supports(hasAvx, 0) &&
 		finishRegReg(s, v, ruleCMPFOEQPSYMMrr, instCMPFOEQPSYMMrr, v_1, v_0) {
 		return true
 	}
@@ -2245,27 +2245,27 @@ func chooseMaskFoeqV8i32(s *match.Selector, v op.Value) bool {
 }
 
 func chooseMaskFoeqV4i64(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
-	v_1 := s.Arg(v, 1)
-	if s.Type(v_0) == v4f64 && s.Op(v_1) == op.Load && s.Covers(v_1) {
-		v_1_0 := s.Arg(v_1, 0)
-		if s.Type(v_1_0) == i64 && s.Supports(hasAvx, 0) &&
+	v_0, op_0, type_0 := s.Operand(v, 0)
+	v_1, op_1, type_1 := s.Operand(v, 1)
+	if type_0 == v4f64 && op_1 == op.Load && s.Covers(v_1) {
+		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
+		if type_1_0 == i64 && s.Supports(hasAvx, 0) &&
 			finishRegAddress0(s, v, ruleCMPFOEQPDYMMrm, instCMPFOEQPDYMMrm, v_0, v_1_0) {
 			return true
 		}
 	}
-	if s.Op(v_0) == op.Load && s.Covers(v_0) {
-		v_0_0 := s.Arg(v_0, 0)
-		if s.Type(v_0_0) == i64 && s.Type(v_1) == v4f64 && s.Supports(hasAvx, 0) &&
+	if op_0 == op.Load && s.Covers(v_0) {
+		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
+		if type_0_0 == i64 && type_1 == v4f64 && s.Supports(hasAvx, 0) &&
 			finishRegAddress0(s, v, ruleCMPFOEQPDYMMrm, instCMPFOEQPDYMMrm, v_1, v_0_0) {
 			return true
 		}
 	}
-	if s.Type(v_0) == v4f64 && s.Supports(hasAvx, 0) &&
+	if type_0 == v4f64 && s.Supports(hasAvx, 0) &&
 		finishRegReg(s, v, ruleCMPFOEQPDYMMrr, instCMPFOEQPDYMMrr, v_0, v_1) {
 		return true
 	}
-	if s.Type(v_1) == v4f64 && s.Supports(hasAvx, 0) &&
+	if type_1 == v4f64 && s.Supports(hasAvx, 0) &&
 		finishRegReg(s, v, ruleCMPFOEQPDYMMrr, instCMPFOEQPDYMMrr, v_1, v_0) {
 		return true
 	}
@@ -2295,27 +2295,27 @@ func chooseMaskFone(s *match.Selector, v op.Value) bool {
 }
 
 func chooseMaskFoneV4i32(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
-	v_1 := s.Arg(v, 1)
-	if s.Type(v_0) == v4f32 && s.Op(v_1) == op.Load && s.Covers(v_1) {
-		v_1_0 := s.Arg(v_1, 0)
-		if s.Type(v_1_0) == i64 && s.Supports(hasAvx, 0) &&
+	v_0, op_0, type_0 := s.Operand(v, 0)
+	v_1, op_1, type_1 := s.Operand(v, 1)
+	if type_0 == v4f32 && op_1 == op.Load && s.Covers(v_1) {
+		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
+		if type_1_0 == i64 && s.Supports(hasAvx, 0) &&
 			finishRegAddress0(s, v, ruleCMPFONEPSXMMrm, instCMPFONEPSXMMrm, v_0, v_1_0) {
 			return true
 		}
 	}
-	if s.Op(v_0) == op.Load && s.Covers(v_0) {
-		v_0_0 := s.Arg(v_0, 0)
-		if s.Type(v_0_0) == i64 && s.Type(v_1) == v4f32 && s.Supports(hasAvx, 0) &&
+	if op_0 == op.Load && s.Covers(v_0) {
+		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
+		if type_0_0 == i64 && type_1 == v4f32 && s.Supports(hasAvx, 0) &&
 			finishRegAddress0(s, v, ruleCMPFONEPSXMMrm, instCMPFONEPSXMMrm, v_1, v_0_0) {
 			return true
 		}
 	}
-	if s.Type(v_0) == v4f32 && s.Supports(hasAvx, 0) &&
+	if type_0 == v4f32 && s.Supports(hasAvx, 0) &&
 		finishRegReg(s, v, ruleCMPFONEPSXMMrr, instCMPFONEPSXMMrr, v_0, v_1) {
 		return true
 	}
-	if s.Type(v_1) == v4f32 && s.Supports(hasAvx, 0) &&
+	if type_1 == v4f32 && s.Supports(hasAvx, 0) &&
 		finishRegReg(s, v, ruleCMPFONEPSXMMrr, instCMPFONEPSXMMrr, v_1, v_0) {
 		return true
 	}
@@ -2323,27 +2323,27 @@ func chooseMaskFoneV4i32(s *match.Selector, v op.Value) bool {
 }
 
 func chooseMaskFoneV2i64(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
-	v_1 := s.Arg(v, 1)
-	if s.Type(v_0) == v2f64 && s.Op(v_1) == op.Load && s.Covers(v_1) {
-		v_1_0 := s.Arg(v_1, 0)
-		if s.Type(v_1_0) == i64 && s.Supports(hasAvx, 0) &&
+	v_0, op_0, type_0 := s.Operand(v, 0)
+	v_1, op_1, type_1 := s.Operand(v, 1)
+	if type_0 == v2f64 && op_1 == op.Load && s.Covers(v_1) {
+		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
+		if type_1_0 == i64 && s.Supports(hasAvx, 0) &&
 			finishRegAddress0(s, v, ruleCMPFONEPDXMMrm, instCMPFONEPDXMMrm, v_0, v_1_0) {
 			return true
 		}
 	}
-	if s.Op(v_0) == op.Load && s.Covers(v_0) {
-		v_0_0 := s.Arg(v_0, 0)
-		if s.Type(v_0_0) == i64 && s.Type(v_1) == v2f64 && s.Supports(hasAvx, 0) &&
+	if op_0 == op.Load && s.Covers(v_0) {
+		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
+		if type_0_0 == i64 && type_1 == v2f64 && s.Supports(hasAvx, 0) &&
 			finishRegAddress0(s, v, ruleCMPFONEPDXMMrm, instCMPFONEPDXMMrm, v_1, v_0_0) {
 			return true
 		}
 	}
-	if s.Type(v_0) == v2f64 && s.Supports(hasAvx, 0) &&
+	if type_0 == v2f64 && s.Supports(hasAvx, 0) &&
 		finishRegReg(s, v, ruleCMPFONEPDXMMrr, instCMPFONEPDXMMrr, v_0, v_1) {
 		return true
 	}
-	if s.Type(v_1) == v2f64 && s.Supports(hasAvx, 0) &&
+	if type_1 == v2f64 && s.Supports(hasAvx, 0) &&
 		finishRegReg(s, v, ruleCMPFONEPDXMMrr, instCMPFONEPDXMMrr, v_1, v_0) {
 		return true
 	}
@@ -2351,27 +2351,27 @@ func chooseMaskFoneV2i64(s *match.Selector, v op.Value) bool {
 }
 
 func chooseMaskFoneV8i32(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
-	v_1 := s.Arg(v, 1)
-	if s.Type(v_0) == v8f32 && s.Op(v_1) == op.Load && s.Covers(v_1) {
-		v_1_0 := s.Arg(v_1, 0)
-		if s.Type(v_1_0) == i64 && s.Supports(hasAvx, 0) &&
+	v_0, op_0, type_0 := s.Operand(v, 0)
+	v_1, op_1, type_1 := s.Operand(v, 1)
+	if type_0 == v8f32 && op_1 == op.Load && s.Covers(v_1) {
+		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
+		if type_1_0 == i64 && s.Supports(hasAvx, 0) &&
 			finishRegAddress0(s, v, ruleCMPFONEPSYMMrm, instCMPFONEPSYMMrm, v_0, v_1_0) {
 			return true
 		}
 	}
-	if s.Op(v_0) == op.Load && s.Covers(v_0) {
-		v_0_0 := s.Arg(v_0, 0)
-		if s.Type(v_0_0) == i64 && s.Type(v_1) == v8f32 && s.Supports(hasAvx, 0) &&
+	if op_0 == op.Load && s.Covers(v_0) {
+		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
+		if type_0_0 == i64 && type_1 == v8f32 && s.Supports(hasAvx, 0) &&
 			finishRegAddress0(s, v, ruleCMPFONEPSYMMrm, instCMPFONEPSYMMrm, v_1, v_0_0) {
 			return true
 		}
 	}
-	if s.Type(v_0) == v8f32 && s.Supports(hasAvx, 0) &&
+	if type_0 == v8f32 && s.Supports(hasAvx, 0) &&
 		finishRegReg(s, v, ruleCMPFONEPSYMMrr, instCMPFONEPSYMMrr, v_0, v_1) {
 		return true
 	}
-	if s.Type(v_1) == v8f32 && s.Supports(hasAvx, 0) &&
+	if type_1 == v8f32 && s.Supports(hasAvx, 0) &&
 		finishRegReg(s, v, ruleCMPFONEPSYMMrr, instCMPFONEPSYMMrr, v_1, v_0) {
 		return true
 	}
@@ -2379,27 +2379,27 @@ func chooseMaskFoneV8i32(s *match.Selector, v op.Value) bool {
 }
 
 func chooseMaskFoneV4i64(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
-	v_1 := s.Arg(v, 1)
-	if s.Type(v_0) == v4f64 && s.Op(v_1) == op.Load && s.Covers(v_1) {
-		v_1_0 := s.Arg(v_1, 0)
-		if s.Type(v_1_0) == i64 && s.Supports(hasAvx, 0) &&
+	v_0, op_0, type_0 := s.Operand(v, 0)
+	v_1, op_1, type_1 := s.Operand(v, 1)
+	if type_0 == v4f64 && op_1 == op.Load && s.Covers(v_1) {
+		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
+		if type_1_0 == i64 && s.Supports(hasAvx, 0) &&
 			finishRegAddress0(s, v, ruleCMPFONEPDYMMrm, instCMPFONEPDYMMrm, v_0, v_1_0) {
 			return true
 		}
 	}
-	if s.Op(v_0) == op.Load && s.Covers(v_0) {
-		v_0_0 := s.Arg(v_0, 0)
-		if s.Type(v_0_0) == i64 && s.Type(v_1) == v4f64 && s.Supports(hasAvx, 0) &&
+	if op_0 == op.Load && s.Covers(v_0) {
+		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
+		if type_0_0 == i64 && type_1 == v4f64 && s.Supports(hasAvx, 0) &&
 			finishRegAddress0(s, v, ruleCMPFONEPDYMMrm, instCMPFONEPDYMMrm, v_1, v_0_0) {
 			return true
 		}
 	}
-	if s.Type(v_0) == v4f64 && s.Supports(hasAvx, 0) &&
+	if type_0 == v4f64 && s.Supports(hasAvx, 0) &&
 		finishRegReg(s, v, ruleCMPFONEPDYMMrr, instCMPFONEPDYMMrr, v_0, v_1) {
 		return true
 	}
-	if s.Type(v_1) == v4f64 && s.Supports(hasAvx, 0) &&
+	if type_1 == v4f64 && s.Supports(hasAvx, 0) &&
 		finishRegReg(s, v, ruleCMPFONEPDYMMrr, instCMPFONEPDYMMrr, v_1, v_0) {
 		return true
 	}
@@ -2429,49 +2429,49 @@ func chooseMaskFord(s *match.Selector, v op.Value) bool {
 }
 
 func chooseMaskFordV4i32(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
-	v_1 := s.Arg(v, 1)
-	if s.Type(v_0) == v4f32 && s.Op(v_1) == op.Load && s.Covers(v_1) && s.IsAligned(v_1, 16) {
-		v_1_0 := s.Arg(v_1, 0)
-		if s.Type(v_1_0) == i64 && s.Supports(0, hasAvx) &&
+	v_0, op_0, type_0 := s.Operand(v, 0)
+	v_1, op_1, type_1 := s.Operand(v, 1)
+	if type_0 == v4f32 && op_1 == op.Load && s.Covers(v_1) && s.IsAligned(v_1, 16) {
+		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
+		if type_1_0 == i64 && s.Supports(0, hasAvx) &&
 			finishRegAddress0(s, v, ruleCMPFORDPSSSErm, instCMPFORDPSSSErm, v_0, v_1_0) {
 			return true
 		}
 	}
-	if s.Op(v_0) == op.Load && s.Covers(v_0) && s.IsAligned(v_0, 16) {
-		v_0_0 := s.Arg(v_0, 0)
-		if s.Type(v_0_0) == i64 && s.Type(v_1) == v4f32 && s.Supports(0, hasAvx) &&
+	if op_0 == op.Load && s.Covers(v_0) && s.IsAligned(v_0, 16) {
+		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
+		if type_0_0 == i64 && type_1 == v4f32 && s.Supports(0, hasAvx) &&
 			finishRegAddress0(s, v, ruleCMPFORDPSSSErm, instCMPFORDPSSSErm, v_1, v_0_0) {
 			return true
 		}
 	}
-	if s.Type(v_0) == v4f32 && s.Op(v_1) == op.Load && s.Covers(v_1) {
-		v_1_0 := s.Arg(v_1, 0)
-		if s.Type(v_1_0) == i64 && s.Supports(hasAvx, 0) &&
+	if type_0 == v4f32 && op_1 == op.Load && s.Covers(v_1) {
+		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
+		if type_1_0 == i64 && s.Supports(hasAvx, 0) &&
 			finishRegAddress0(s, v, ruleCMPFORDPSXMMrm, instCMPFORDPSXMMrm, v_0, v_1_0) {
 			return true
 		}
 	}
-	if s.Op(v_0) == op.Load && s.Covers(v_0) {
-		v_0_0 := s.Arg(v_0, 0)
-		if s.Type(v_0_0) == i64 && s.Type(v_1) == v4f32 && s.Supports(hasAvx, 0) &&
+	if op_0 == op.Load && s.Covers(v_0) {
+		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
+		if type_0_0 == i64 && type_1 == v4f32 && s.Supports(hasAvx, 0) &&
 			finishRegAddress0(s, v, ruleCMPFORDPSXMMrm, instCMPFORDPSXMMrm, v_1, v_0_0) {
 			return true
 		}
 	}
-	if s.Type(v_0) == v4f32 && s.Supports(0, hasAvx) &&
+	if type_0 == v4f32 && s.Supports(0, hasAvx) &&
 		finishRegReg(s, v, ruleCMPFORDPSSSErr, instCMPFORDPSSSErr, v_0, v_1) {
 		return true
 	}
-	if s.Type(v_1) == v4f32 && s.Supports(0, hasAvx) &&
+	if type_1 == v4f32 && s.Supports(0, hasAvx) &&
 		finishRegReg(s, v, ruleCMPFORDPSSSErr, instCMPFORDPSSSErr, v_1, v_0) {
 		return true
 	}
-	if s.Type(v_0) == v4f32 && s.Supports(hasAvx, 0) &&
+	if type_0 == v4f32 && s.Supports(hasAvx, 0) &&
 		finishRegReg(s, v, ruleCMPFORDPSXMMrr, instCMPFORDPSXMMrr, v_0, v_1) {
 		return true
 	}
-	if s.Type(v_1) == v4f32 && s.Supports(hasAvx, 0) &&
+	if type_1 == v4f32 && s.Supports(hasAvx, 0) &&
 		finishRegReg(s, v, ruleCMPFORDPSXMMrr, instCMPFORDPSXMMrr, v_1, v_0) {
 		return true
 	}
@@ -2479,49 +2479,49 @@ func chooseMaskFordV4i32(s *match.Selector, v op.Value) bool {
 }
 
 func chooseMaskFordV2i64(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
-	v_1 := s.Arg(v, 1)
-	if s.Type(v_0) == v2f64 && s.Op(v_1) == op.Load && s.Covers(v_1) && s.IsAligned(v_1, 16) {
-		v_1_0 := s.Arg(v_1, 0)
-		if s.Type(v_1_0) == i64 && s.Supports(0, hasAvx) &&
+	v_0, op_0, type_0 := s.Operand(v, 0)
+	v_1, op_1, type_1 := s.Operand(v, 1)
+	if type_0 == v2f64 && op_1 == op.Load && s.Covers(v_1) && s.IsAligned(v_1, 16) {
+		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
+		if type_1_0 == i64 && s.Supports(0, hasAvx) &&
 			finishRegAddress0(s, v, ruleCMPFORDPDSSErm, instCMPFORDPDSSErm, v_0, v_1_0) {
 			return true
 		}
 	}
-	if s.Op(v_0) == op.Load && s.Covers(v_0) && s.IsAligned(v_0, 16) {
-		v_0_0 := s.Arg(v_0, 0)
-		if s.Type(v_0_0) == i64 && s.Type(v_1) == v2f64 && s.Supports(0, hasAvx) &&
+	if op_0 == op.Load && s.Covers(v_0) && s.IsAligned(v_0, 16) {
+		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
+		if type_0_0 == i64 && type_1 == v2f64 && s.Supports(0, hasAvx) &&
 			finishRegAddress0(s, v, ruleCMPFORDPDSSErm, instCMPFORDPDSSErm, v_1, v_0_0) {
 			return true
 		}
 	}
-	if s.Type(v_0) == v2f64 && s.Op(v_1) == op.Load && s.Covers(v_1) {
-		v_1_0 := s.Arg(v_1, 0)
-		if s.Type(v_1_0) == i64 && s.Supports(hasAvx, 0) &&
+	if type_0 == v2f64 && op_1 == op.Load && s.Covers(v_1) {
+		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
+		if type_1_0 == i64 && s.Supports(hasAvx, 0) &&
 			finishRegAddress0(s, v, ruleCMPFORDPDXMMrm, instCMPFORDPDXMMrm, v_0, v_1_0) {
 			return true
 		}
 	}
-	if s.Op(v_0) == op.Load && s.Covers(v_0) {
-		v_0_0 := s.Arg(v_0, 0)
-		if s.Type(v_0_0) == i64 && s.Type(v_1) == v2f64 && s.Supports(hasAvx, 0) &&
+	if op_0 == op.Load && s.Covers(v_0) {
+		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
+		if type_0_0 == i64 && type_1 == v2f64 && s.Supports(hasAvx, 0) &&
 			finishRegAddress0(s, v, ruleCMPFORDPDXMMrm, instCMPFORDPDXMMrm, v_1, v_0_0) {
 			return true
 		}
 	}
-	if s.Type(v_0) == v2f64 && s.Supports(0, hasAvx) &&
+	if type_0 == v2f64 && s.Supports(0, hasAvx) &&
 		finishRegReg(s, v, ruleCMPFORDPDSSErr, instCMPFORDPDSSErr, v_0, v_1) {
 		return true
 	}
-	if s.Type(v_1) == v2f64 && s.Supports(0, hasAvx) &&
+	if type_1 == v2f64 && s.Supports(0, hasAvx) &&
 		finishRegReg(s, v, ruleCMPFORDPDSSErr, instCMPFORDPDSSErr, v_1, v_0) {
 		return true
 	}
-	if s.Type(v_0) == v2f64 && s.Supports(hasAvx, 0) &&
+	if type_0 == v2f64 && s.Supports(hasAvx, 0) &&
 		finishRegReg(s, v, ruleCMPFORDPDXMMrr, instCMPFORDPDXMMrr, v_0, v_1) {
 		return true
 	}
-	if s.Type(v_1) == v2f64 && s.Supports(hasAvx, 0) &&
+	if type_1 == v2f64 && s.Supports(hasAvx, 0) &&
 		finishRegReg(s, v, ruleCMPFORDPDXMMrr, instCMPFORDPDXMMrr, v_1, v_0) {
 		return true
 	}
@@ -2529,27 +2529,27 @@ func chooseMaskFordV2i64(s *match.Selector, v op.Value) bool {
 }
 
 func chooseMaskFordV8i32(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
-	v_1 := s.Arg(v, 1)
-	if s.Type(v_0) == v8f32 && s.Op(v_1) == op.Load && s.Covers(v_1) {
-		v_1_0 := s.Arg(v_1, 0)
-		if s.Type(v_1_0) == i64 && s.Supports(hasAvx, 0) &&
+	v_0, op_0, type_0 := s.Operand(v, 0)
+	v_1, op_1, type_1 := s.Operand(v, 1)
+	if type_0 == v8f32 && op_1 == op.Load && s.Covers(v_1) {
+		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
+		if type_1_0 == i64 && s.Supports(hasAvx, 0) &&
 			finishRegAddress0(s, v, ruleCMPFORDPSYMMrm, instCMPFORDPSYMMrm, v_0, v_1_0) {
 			return true
 		}
 	}
-	if s.Op(v_0) == op.Load && s.Covers(v_0) {
-		v_0_0 := s.Arg(v_0, 0)
-		if s.Type(v_0_0) == i64 && s.Type(v_1) == v8f32 && s.Supports(hasAvx, 0) &&
+	if op_0 == op.Load && s.Covers(v_0) {
+		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
+		if type_0_0 == i64 && type_1 == v8f32 && s.Supports(hasAvx, 0) &&
 			finishRegAddress0(s, v, ruleCMPFORDPSYMMrm, instCMPFORDPSYMMrm, v_1, v_0_0) {
 			return true
 		}
 	}
-	if s.Type(v_0) == v8f32 && s.Supports(hasAvx, 0) &&
+	if type_0 == v8f32 && s.Supports(hasAvx, 0) &&
 		finishRegReg(s, v, ruleCMPFORDPSYMMrr, instCMPFORDPSYMMrr, v_0, v_1) {
 		return true
 	}
-	if s.Type(v_1) == v8f32 && s.Supports(hasAvx, 0) &&
+	if type_1 == v8f32 && s.Supports(hasAvx, 0) &&
 		finishRegReg(s, v, ruleCMPFORDPSYMMrr, instCMPFORDPSYMMrr, v_1, v_0) {
 		return true
 	}
@@ -2557,27 +2557,27 @@ func chooseMaskFordV8i32(s *match.Selector, v op.Value) bool {
 }
 
 func chooseMaskFordV4i64(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
-	v_1 := s.Arg(v, 1)
-	if s.Type(v_0) == v4f64 && s.Op(v_1) == op.Load && s.Covers(v_1) {
-		v_1_0 := s.Arg(v_1, 0)
-		if s.Type(v_1_0) == i64 && s.Supports(hasAvx, 0) &&
+	v_0, op_0, type_0 := s.Operand(v, 0)
+	v_1, op_1, type_1 := s.Operand(v, 1)
+	if type_0 == v4f64 && op_1 == op.Load && s.Covers(v_1) {
+		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
+		if type_1_0 == i64 && s.Supports(hasAvx, 0) &&
 			finishRegAddress0(s, v, ruleCMPFORDPDYMMrm, instCMPFORDPDYMMrm, v_0, v_1_0) {
 			return true
 		}
 	}
-	if s.Op(v_0) == op.Load && s.Covers(v_0) {
-		v_0_0 := s.Arg(v_0, 0)
-		if s.Type(v_0_0) == i64 && s.Type(v_1) == v4f64 && s.Supports(hasAvx, 0) &&
+	if op_0 == op.Load && s.Covers(v_0) {
+		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
+		if type_0_0 == i64 && type_1 == v4f64 && s.Supports(hasAvx, 0) &&
 			finishRegAddress0(s, v, ruleCMPFORDPDYMMrm, instCMPFORDPDYMMrm, v_1, v_0_0) {
 			return true
 		}
 	}
-	if s.Type(v_0) == v4f64 && s.Supports(hasAvx, 0) &&
+	if type_0 == v4f64 && s.Supports(hasAvx, 0) &&
 		finishRegReg(s, v, ruleCMPFORDPDYMMrr, instCMPFORDPDYMMrr, v_0, v_1) {
 		return true
 	}
-	if s.Type(v_1) == v4f64 && s.Supports(hasAvx, 0) &&
+	if type_1 == v4f64 && s.Supports(hasAvx, 0) &&
 		finishRegReg(s, v, ruleCMPFORDPDYMMrr, instCMPFORDPDYMMrr, v_1, v_0) {
 		return true
 	}
@@ -2607,49 +2607,49 @@ func chooseMaskFuno(s *match.Selector, v op.Value) bool {
 }
 
 func chooseMaskFunoV4i32(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
-	v_1 := s.Arg(v, 1)
-	if s.Type(v_0) == v4f32 && s.Op(v_1) == op.Load && s.Covers(v_1) && s.IsAligned(v_1, 16) {
-		v_1_0 := s.Arg(v_1, 0)
-		if s.Type(v_1_0) == i64 && s.Supports(0, hasAvx) &&
+	v_0, op_0, type_0 := s.Operand(v, 0)
+	v_1, op_1, type_1 := s.Operand(v, 1)
+	if type_0 == v4f32 && op_1 == op.Load && s.Covers(v_1) && s.IsAligned(v_1, 16) {
+		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
+		if type_1_0 == i64 && s.Supports(0, hasAvx) &&
 			finishRegAddress0(s, v, ruleCMPFUNOPSSSErm, instCMPFUNOPSSSErm, v_0, v_1_0) {
 			return true
 		}
 	}
-	if s.Op(v_0) == op.Load && s.Covers(v_0) && s.IsAligned(v_0, 16) {
-		v_0_0 := s.Arg(v_0, 0)
-		if s.Type(v_0_0) == i64 && s.Type(v_1) == v4f32 && s.Supports(0, hasAvx) &&
+	if op_0 == op.Load && s.Covers(v_0) && s.IsAligned(v_0, 16) {
+		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
+		if type_0_0 == i64 && type_1 == v4f32 && s.Supports(0, hasAvx) &&
 			finishRegAddress0(s, v, ruleCMPFUNOPSSSErm, instCMPFUNOPSSSErm, v_1, v_0_0) {
 			return true
 		}
 	}
-	if s.Type(v_0) == v4f32 && s.Op(v_1) == op.Load && s.Covers(v_1) {
-		v_1_0 := s.Arg(v_1, 0)
-		if s.Type(v_1_0) == i64 && s.Supports(hasAvx, 0) &&
+	if type_0 == v4f32 && op_1 == op.Load && s.Covers(v_1) {
+		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
+		if type_1_0 == i64 && s.Supports(hasAvx, 0) &&
 			finishRegAddress0(s, v, ruleCMPFUNOPSXMMrm, instCMPFUNOPSXMMrm, v_0, v_1_0) {
 			return true
 		}
 	}
-	if s.Op(v_0) == op.Load && s.Covers(v_0) {
-		v_0_0 := s.Arg(v_0, 0)
-		if s.Type(v_0_0) == i64 && s.Type(v_1) == v4f32 && s.Supports(hasAvx, 0) &&
+	if op_0 == op.Load && s.Covers(v_0) {
+		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
+		if type_0_0 == i64 && type_1 == v4f32 && s.Supports(hasAvx, 0) &&
 			finishRegAddress0(s, v, ruleCMPFUNOPSXMMrm, instCMPFUNOPSXMMrm, v_1, v_0_0) {
 			return true
 		}
 	}
-	if s.Type(v_0) == v4f32 && s.Supports(0, hasAvx) &&
+	if type_0 == v4f32 && s.Supports(0, hasAvx) &&
 		finishRegReg(s, v, ruleCMPFUNOPSSSErr, instCMPFUNOPSSSErr, v_0, v_1) {
 		return true
 	}
-	if s.Type(v_1) == v4f32 && s.Supports(0, hasAvx) &&
+	if type_1 == v4f32 && s.Supports(0, hasAvx) &&
 		finishRegReg(s, v, ruleCMPFUNOPSSSErr, instCMPFUNOPSSSErr, v_1, v_0) {
 		return true
 	}
-	if s.Type(v_0) == v4f32 && s.Supports(hasAvx, 0) &&
+	if type_0 == v4f32 && s.Supports(hasAvx, 0) &&
 		finishRegReg(s, v, ruleCMPFUNOPSXMMrr, instCMPFUNOPSXMMrr, v_0, v_1) {
 		return true
 	}
-	if s.Type(v_1) == v4f32 && s.Supports(hasAvx, 0) &&
+	if type_1 == v4f32 && s.Supports(hasAvx, 0) &&
 		finishRegReg(s, v, ruleCMPFUNOPSXMMrr, instCMPFUNOPSXMMrr, v_1, v_0) {
 		return true
 	}
@@ -2657,49 +2657,49 @@ func chooseMaskFunoV4i32(s *match.Selector, v op.Value) bool {
 }
 
 func chooseMaskFunoV2i64(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
-	v_1 := s.Arg(v, 1)
-	if s.Type(v_0) == v2f64 && s.Op(v_1) == op.Load && s.Covers(v_1) && s.IsAligned(v_1, 16) {
-		v_1_0 := s.Arg(v_1, 0)
-		if s.Type(v_1_0) == i64 && s.Supports(0, hasAvx) &&
+	v_0, op_0, type_0 := s.Operand(v, 0)
+	v_1, op_1, type_1 := s.Operand(v, 1)
+	if type_0 == v2f64 && op_1 == op.Load && s.Covers(v_1) && s.IsAligned(v_1, 16) {
+		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
+		if type_1_0 == i64 && s.Supports(0, hasAvx) &&
 			finishRegAddress0(s, v, ruleCMPFUNOPDSSErm, instCMPFUNOPDSSErm, v_0, v_1_0) {
 			return true
 		}
 	}
-	if s.Op(v_0) == op.Load && s.Covers(v_0) && s.IsAligned(v_0, 16) {
-		v_0_0 := s.Arg(v_0, 0)
-		if s.Type(v_0_0) == i64 && s.Type(v_1) == v2f64 && s.Supports(0, hasAvx) &&
+	if op_0 == op.Load && s.Covers(v_0) && s.IsAligned(v_0, 16) {
+		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
+		if type_0_0 == i64 && type_1 == v2f64 && s.Supports(0, hasAvx) &&
 			finishRegAddress0(s, v, ruleCMPFUNOPDSSErm, instCMPFUNOPDSSErm, v_1, v_0_0) {
 			return true
 		}
 	}
-	if s.Type(v_0) == v2f64 && s.Op(v_1) == op.Load && s.Covers(v_1) {
-		v_1_0 := s.Arg(v_1, 0)
-		if s.Type(v_1_0) == i64 && s.Supports(hasAvx, 0) &&
+	if type_0 == v2f64 && op_1 == op.Load && s.Covers(v_1) {
+		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
+		if type_1_0 == i64 && s.Supports(hasAvx, 0) &&
 			finishRegAddress0(s, v, ruleCMPFUNOPDXMMrm, instCMPFUNOPDXMMrm, v_0, v_1_0) {
 			return true
 		}
 	}
-	if s.Op(v_0) == op.Load && s.Covers(v_0) {
-		v_0_0 := s.Arg(v_0, 0)
-		if s.Type(v_0_0) == i64 && s.Type(v_1) == v2f64 && s.Supports(hasAvx, 0) &&
+	if op_0 == op.Load && s.Covers(v_0) {
+		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
+		if type_0_0 == i64 && type_1 == v2f64 && s.Supports(hasAvx, 0) &&
 			finishRegAddress0(s, v, ruleCMPFUNOPDXMMrm, instCMPFUNOPDXMMrm, v_1, v_0_0) {
 			return true
 		}
 	}
-	if s.Type(v_0) == v2f64 && s.Supports(0, hasAvx) &&
+	if type_0 == v2f64 && s.Supports(0, hasAvx) &&
 		finishRegReg(s, v, ruleCMPFUNOPDSSErr, instCMPFUNOPDSSErr, v_0, v_1) {
 		return true
 	}
-	if s.Type(v_1) == v2f64 && s.Supports(0, hasAvx) &&
+	if type_1 == v2f64 && s.Supports(0, hasAvx) &&
 		finishRegReg(s, v, ruleCMPFUNOPDSSErr, instCMPFUNOPDSSErr, v_1, v_0) {
 		return true
 	}
-	if s.Type(v_0) == v2f64 && s.Supports(hasAvx, 0) &&
+	if type_0 == v2f64 && s.Supports(hasAvx, 0) &&
 		finishRegReg(s, v, ruleCMPFUNOPDXMMrr, instCMPFUNOPDXMMrr, v_0, v_1) {
 		return true
 	}
-	if s.Type(v_1) == v2f64 && s.Supports(hasAvx, 0) &&
+	if type_1 == v2f64 && s.Supports(hasAvx, 0) &&
 		finishRegReg(s, v, ruleCMPFUNOPDXMMrr, instCMPFUNOPDXMMrr, v_1, v_0) {
 		return true
 	}
@@ -2707,27 +2707,27 @@ func chooseMaskFunoV2i64(s *match.Selector, v op.Value) bool {
 }
 
 func chooseMaskFunoV8i32(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
-	v_1 := s.Arg(v, 1)
-	if s.Type(v_0) == v8f32 && s.Op(v_1) == op.Load && s.Covers(v_1) {
-		v_1_0 := s.Arg(v_1, 0)
-		if s.Type(v_1_0) == i64 && s.Supports(hasAvx, 0) &&
+	v_0, op_0, type_0 := s.Operand(v, 0)
+	v_1, op_1, type_1 := s.Operand(v, 1)
+	if type_0 == v8f32 && op_1 == op.Load && s.Covers(v_1) {
+		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
+		if type_1_0 == i64 && s.Supports(hasAvx, 0) &&
 			finishRegAddress0(s, v, ruleCMPFUNOPSYMMrm, instCMPFUNOPSYMMrm, v_0, v_1_0) {
 			return true
 		}
 	}
-	if s.Op(v_0) == op.Load && s.Covers(v_0) {
-		v_0_0 := s.Arg(v_0, 0)
-		if s.Type(v_0_0) == i64 && s.Type(v_1) == v8f32 && s.Supports(hasAvx, 0) &&
+	if op_0 == op.Load && s.Covers(v_0) {
+		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
+		if type_0_0 == i64 && type_1 == v8f32 && s.Supports(hasAvx, 0) &&
 			finishRegAddress0(s, v, ruleCMPFUNOPSYMMrm, instCMPFUNOPSYMMrm, v_1, v_0_0) {
 			return true
 		}
 	}
-	if s.Type(v_0) == v8f32 && s.Supports(hasAvx, 0) &&
+	if type_0 == v8f32 && s.Supports(hasAvx, 0) &&
 		finishRegReg(s, v, ruleCMPFUNOPSYMMrr, instCMPFUNOPSYMMrr, v_0, v_1) {
 		return true
 	}
-	if s.Type(v_1) == v8f32 && s.Supports(hasAvx, 0) &&
+	if type_1 == v8f32 && s.Supports(hasAvx, 0) &&
 		finishRegReg(s, v, ruleCMPFUNOPSYMMrr, instCMPFUNOPSYMMrr, v_1, v_0) {
 		return true
 	}
@@ -2735,27 +2735,27 @@ func chooseMaskFunoV8i32(s *match.Selector, v op.Value) bool {
 }
 
 func chooseMaskFunoV4i64(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
-	v_1 := s.Arg(v, 1)
-	if s.Type(v_0) == v4f64 && s.Op(v_1) == op.Load && s.Covers(v_1) {
-		v_1_0 := s.Arg(v_1, 0)
-		if s.Type(v_1_0) == i64 && s.Supports(hasAvx, 0) &&
+	v_0, op_0, type_0 := s.Operand(v, 0)
+	v_1, op_1, type_1 := s.Operand(v, 1)
+	if type_0 == v4f64 && op_1 == op.Load && s.Covers(v_1) {
+		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
+		if type_1_0 == i64 && s.Supports(hasAvx, 0) &&
 			finishRegAddress0(s, v, ruleCMPFUNOPDYMMrm, instCMPFUNOPDYMMrm, v_0, v_1_0) {
 			return true
 		}
 	}
-	if s.Op(v_0) == op.Load && s.Covers(v_0) {
-		v_0_0 := s.Arg(v_0, 0)
-		if s.Type(v_0_0) == i64 && s.Type(v_1) == v4f64 && s.Supports(hasAvx, 0) &&
+	if op_0 == op.Load && s.Covers(v_0) {
+		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
+		if type_0_0 == i64 && type_1 == v4f64 && s.Supports(hasAvx, 0) &&
 			finishRegAddress0(s, v, ruleCMPFUNOPDYMMrm, instCMPFUNOPDYMMrm, v_1, v_0_0) {
 			return true
 		}
 	}
-	if s.Type(v_0) == v4f64 && s.Supports(hasAvx, 0) &&
+	if type_0 == v4f64 && s.Supports(hasAvx, 0) &&
 		finishRegReg(s, v, ruleCMPFUNOPDYMMrr, instCMPFUNOPDYMMrr, v_0, v_1) {
 		return true
 	}
-	if s.Type(v_1) == v4f64 && s.Supports(hasAvx, 0) &&
+	if type_1 == v4f64 && s.Supports(hasAvx, 0) &&
 		finishRegReg(s, v, ruleCMPFUNOPDYMMrr, instCMPFUNOPDYMMrr, v_1, v_0) {
 		return true
 	}
@@ -2785,27 +2785,27 @@ func chooseMaskFueq(s *match.Selector, v op.Value) bool {
 }
 
 func chooseMaskFueqV4i32(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
-	v_1 := s.Arg(v, 1)
-	if s.Type(v_0) == v4f32 && s.Op(v_1) == op.Load && s.Covers(v_1) {
-		v_1_0 := s.Arg(v_1, 0)
-		if s.Type(v_1_0) == i64 && s.Supports(hasAvx, 0) &&
+	v_0, op_0, type_0 := s.Operand(v, 0)
+	v_1, op_1, type_1 := s.Operand(v, 1)
+	if type_0 == v4f32 && op_1 == op.Load && s.Covers(v_1) {
+		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
+		if type_1_0 == i64 && s.Supports(hasAvx, 0) &&
 			finishRegAddress0(s, v, ruleCMPFUEQPSXMMrm, instCMPFUEQPSXMMrm, v_0, v_1_0) {
 			return true
 		}
 	}
-	if s.Op(v_0) == op.Load && s.Covers(v_0) {
-		v_0_0 := s.Arg(v_0, 0)
-		if s.Type(v_0_0) == i64 && s.Type(v_1) == v4f32 && s.Supports(hasAvx, 0) &&
+	if op_0 == op.Load && s.Covers(v_0) {
+		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
+		if type_0_0 == i64 && type_1 == v4f32 && s.Supports(hasAvx, 0) &&
 			finishRegAddress0(s, v, ruleCMPFUEQPSXMMrm, instCMPFUEQPSXMMrm, v_1, v_0_0) {
 			return true
 		}
 	}
-	if s.Type(v_0) == v4f32 && s.Supports(hasAvx, 0) &&
+	if type_0 == v4f32 && s.Supports(hasAvx, 0) &&
 		finishRegReg(s, v, ruleCMPFUEQPSXMMrr, instCMPFUEQPSXMMrr, v_0, v_1) {
 		return true
 	}
-	if s.Type(v_1) == v4f32 && s.Supports(hasAvx, 0) &&
+	if type_1 == v4f32 && s.Supports(hasAvx, 0) &&
 		finishRegReg(s, v, ruleCMPFUEQPSXMMrr, instCMPFUEQPSXMMrr, v_1, v_0) {
 		return true
 	}
@@ -2813,27 +2813,27 @@ func chooseMaskFueqV4i32(s *match.Selector, v op.Value) bool {
 }
 
 func chooseMaskFueqV2i64(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
-	v_1 := s.Arg(v, 1)
-	if s.Type(v_0) == v2f64 && s.Op(v_1) == op.Load && s.Covers(v_1) {
-		v_1_0 := s.Arg(v_1, 0)
-		if s.Type(v_1_0) == i64 && s.Supports(hasAvx, 0) &&
+	v_0, op_0, type_0 := s.Operand(v, 0)
+	v_1, op_1, type_1 := s.Operand(v, 1)
+	if type_0 == v2f64 && op_1 == op.Load && s.Covers(v_1) {
+		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
+		if type_1_0 == i64 && s.Supports(hasAvx, 0) &&
 			finishRegAddress0(s, v, ruleCMPFUEQPDXMMrm, instCMPFUEQPDXMMrm, v_0, v_1_0) {
 			return true
 		}
 	}
-	if s.Op(v_0) == op.Load && s.Covers(v_0) {
-		v_0_0 := s.Arg(v_0, 0)
-		if s.Type(v_0_0) == i64 && s.Type(v_1) == v2f64 && s.Supports(hasAvx, 0) &&
+	if op_0 == op.Load && s.Covers(v_0) {
+		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
+		if type_0_0 == i64 && type_1 == v2f64 && s.Supports(hasAvx, 0) &&
 			finishRegAddress0(s, v, ruleCMPFUEQPDXMMrm, instCMPFUEQPDXMMrm, v_1, v_0_0) {
 			return true
 		}
 	}
-	if s.Type(v_0) == v2f64 && s.Supports(hasAvx, 0) &&
+	if type_0 == v2f64 && s.Supports(hasAvx, 0) &&
 		finishRegReg(s, v, ruleCMPFUEQPDXMMrr, instCMPFUEQPDXMMrr, v_0, v_1) {
 		return true
 	}
-	if s.Type(v_1) == v2f64 && s.Supports(hasAvx, 0) &&
+	if type_1 == v2f64 && s.Supports(hasAvx, 0) &&
 		finishRegReg(s, v, ruleCMPFUEQPDXMMrr, instCMPFUEQPDXMMrr, v_1, v_0) {
 		return true
 	}
@@ -2841,27 +2841,27 @@ func chooseMaskFueqV2i64(s *match.Selector, v op.Value) bool {
 }
 
 func chooseMaskFueqV8i32(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
-	v_1 := s.Arg(v, 1)
-	if s.Type(v_0) == v8f32 && s.Op(v_1) == op.Load && s.Covers(v_1) {
-		v_1_0 := s.Arg(v_1, 0)
-		if s.Type(v_1_0) == i64 && s.Supports(hasAvx, 0) &&
+	v_0, op_0, type_0 := s.Operand(v, 0)
+	v_1, op_1, type_1 := s.Operand(v, 1)
+	if type_0 == v8f32 && op_1 == op.Load && s.Covers(v_1) {
+		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
+		if type_1_0 == i64 && s.Supports(hasAvx, 0) &&
 			finishRegAddress0(s, v, ruleCMPFUEQPSYMMrm, instCMPFUEQPSYMMrm, v_0, v_1_0) {
 			return true
 		}
 	}
-	if s.Op(v_0) == op.Load && s.Covers(v_0) {
-		v_0_0 := s.Arg(v_0, 0)
-		if s.Type(v_0_0) == i64 && s.Type(v_1) == v8f32 && s.Supports(hasAvx, 0) &&
+	if op_0 == op.Load && s.Covers(v_0) {
+		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
+		if type_0_0 == i64 && type_1 == v8f32 && s.Supports(hasAvx, 0) &&
 			finishRegAddress0(s, v, ruleCMPFUEQPSYMMrm, instCMPFUEQPSYMMrm, v_1, v_0_0) {
 			return true
 		}
 	}
-	if s.Type(v_0) == v8f32 && s.Supports(hasAvx, 0) &&
+	if type_0 == v8f32 && s.Supports(hasAvx, 0) &&
 		finishRegReg(s, v, ruleCMPFUEQPSYMMrr, instCMPFUEQPSYMMrr, v_0, v_1) {
 		return true
 	}
-	if s.Type(v_1) == v8f32 && s.Supports(hasAvx, 0) &&
+	if type_1 == v8f32 && s.Supports(hasAvx, 0) &&
 		finishRegReg(s, v, ruleCMPFUEQPSYMMrr, instCMPFUEQPSYMMrr, v_1, v_0) {
 		return true
 	}
@@ -2869,27 +2869,27 @@ func chooseMaskFueqV8i32(s *match.Selector, v op.Value) bool {
 }
 
 func chooseMaskFueqV4i64(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
-	v_1 := s.Arg(v, 1)
-	if s.Type(v_0) == v4f64 && s.Op(v_1) == op.Load && s.Covers(v_1) {
-		v_1_0 := s.Arg(v_1, 0)
-		if s.Type(v_1_0) == i64 && s.Supports(hasAvx, 0) &&
+	v_0, op_0, type_0 := s.Operand(v, 0)
+	v_1, op_1, type_1 := s.Operand(v, 1)
+	if type_0 == v4f64 && op_1 == op.Load && s.Covers(v_1) {
+		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
+		if type_1_0 == i64 && s.Supports(hasAvx, 0) &&
 			finishRegAddress0(s, v, ruleCMPFUEQPDYMMrm, instCMPFUEQPDYMMrm, v_0, v_1_0) {
 			return true
 		}
 	}
-	if s.Op(v_0) == op.Load && s.Covers(v_0) {
-		v_0_0 := s.Arg(v_0, 0)
-		if s.Type(v_0_0) == i64 && s.Type(v_1) == v4f64 && s.Supports(hasAvx, 0) &&
+	if op_0 == op.Load && s.Covers(v_0) {
+		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
+		if type_0_0 == i64 && type_1 == v4f64 && s.Supports(hasAvx, 0) &&
 			finishRegAddress0(s, v, ruleCMPFUEQPDYMMrm, instCMPFUEQPDYMMrm, v_1, v_0_0) {
 			return true
 		}
 	}
-	if s.Type(v_0) == v4f64 && s.Supports(hasAvx, 0) &&
+	if type_0 == v4f64 && s.Supports(hasAvx, 0) &&
 		finishRegReg(s, v, ruleCMPFUEQPDYMMrr, instCMPFUEQPDYMMrr, v_0, v_1) {
 		return true
 	}
-	if s.Type(v_1) == v4f64 && s.Supports(hasAvx, 0) &&
+	if type_1 == v4f64 && s.Supports(hasAvx, 0) &&
 		finishRegReg(s, v, ruleCMPFUEQPDYMMrr, instCMPFUEQPDYMMrr, v_1, v_0) {
 		return true
 	}
@@ -2919,49 +2919,49 @@ func chooseMaskFune(s *match.Selector, v op.Value) bool {
 }
 
 func chooseMaskFuneV4i32(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
-	v_1 := s.Arg(v, 1)
-	if s.Type(v_0) == v4f32 && s.Op(v_1) == op.Load && s.Covers(v_1) && s.IsAligned(v_1, 16) {
-		v_1_0 := s.Arg(v_1, 0)
-		if s.Type(v_1_0) == i64 && s.Supports(0, hasAvx) &&
+	v_0, op_0, type_0 := s.Operand(v, 0)
+	v_1, op_1, type_1 := s.Operand(v, 1)
+	if type_0 == v4f32 && op_1 == op.Load && s.Covers(v_1) && s.IsAligned(v_1, 16) {
+		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
+		if type_1_0 == i64 && s.Supports(0, hasAvx) &&
 			finishRegAddress0(s, v, ruleCMPFUNEPSSSErm, instCMPFUNEPSSSErm, v_0, v_1_0) {
 			return true
 		}
 	}
-	if s.Op(v_0) == op.Load && s.Covers(v_0) && s.IsAligned(v_0, 16) {
-		v_0_0 := s.Arg(v_0, 0)
-		if s.Type(v_0_0) == i64 && s.Type(v_1) == v4f32 && s.Supports(0, hasAvx) &&
+	if op_0 == op.Load && s.Covers(v_0) && s.IsAligned(v_0, 16) {
+		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
+		if type_0_0 == i64 && type_1 == v4f32 && s.Supports(0, hasAvx) &&
 			finishRegAddress0(s, v, ruleCMPFUNEPSSSErm, instCMPFUNEPSSSErm, v_1, v_0_0) {
 			return true
 		}
 	}
-	if s.Type(v_0) == v4f32 && s.Op(v_1) == op.Load && s.Covers(v_1) {
-		v_1_0 := s.Arg(v_1, 0)
-		if s.Type(v_1_0) == i64 && s.Supports(hasAvx, 0) &&
+	if type_0 == v4f32 && op_1 == op.Load && s.Covers(v_1) {
+		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
+		if type_1_0 == i64 && s.Supports(hasAvx, 0) &&
 			finishRegAddress0(s, v, ruleCMPFUNEPSXMMrm, instCMPFUNEPSXMMrm, v_0, v_1_0) {
 			return true
 		}
 	}
-	if s.Op(v_0) == op.Load && s.Covers(v_0) {
-		v_0_0 := s.Arg(v_0, 0)
-		if s.Type(v_0_0) == i64 && s.Type(v_1) == v4f32 && s.Supports(hasAvx, 0) &&
+	if op_0 == op.Load && s.Covers(v_0) {
+		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
+		if type_0_0 == i64 && type_1 == v4f32 && s.Supports(hasAvx, 0) &&
 			finishRegAddress0(s, v, ruleCMPFUNEPSXMMrm, instCMPFUNEPSXMMrm, v_1, v_0_0) {
 			return true
 		}
 	}
-	if s.Type(v_0) == v4f32 && s.Supports(0, hasAvx) &&
+	if type_0 == v4f32 && s.Supports(0, hasAvx) &&
 		finishRegReg(s, v, ruleCMPFUNEPSSSErr, instCMPFUNEPSSSErr, v_0, v_1) {
 		return true
 	}
-	if s.Type(v_1) == v4f32 && s.Supports(0, hasAvx) &&
+	if type_1 == v4f32 && s.Supports(0, hasAvx) &&
 		finishRegReg(s, v, ruleCMPFUNEPSSSErr, instCMPFUNEPSSSErr, v_1, v_0) {
 		return true
 	}
-	if s.Type(v_0) == v4f32 && s.Supports(hasAvx, 0) &&
+	if type_0 == v4f32 && s.Supports(hasAvx, 0) &&
 		finishRegReg(s, v, ruleCMPFUNEPSXMMrr, instCMPFUNEPSXMMrr, v_0, v_1) {
 		return true
 	}
-	if s.Type(v_1) == v4f32 && s.Supports(hasAvx, 0) &&
+	if type_1 == v4f32 && s.Supports(hasAvx, 0) &&
 		finishRegReg(s, v, ruleCMPFUNEPSXMMrr, instCMPFUNEPSXMMrr, v_1, v_0) {
 		return true
 	}
@@ -2969,49 +2969,49 @@ func chooseMaskFuneV4i32(s *match.Selector, v op.Value) bool {
 }
 
 func chooseMaskFuneV2i64(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
-	v_1 := s.Arg(v, 1)
-	if s.Type(v_0) == v2f64 && s.Op(v_1) == op.Load && s.Covers(v_1) && s.IsAligned(v_1, 16) {
-		v_1_0 := s.Arg(v_1, 0)
-		if s.Type(v_1_0) == i64 && s.Supports(0, hasAvx) &&
+	v_0, op_0, type_0 := s.Operand(v, 0)
+	v_1, op_1, type_1 := s.Operand(v, 1)
+	if type_0 == v2f64 && op_1 == op.Load && s.Covers(v_1) && s.IsAligned(v_1, 16) {
+		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
+		if type_1_0 == i64 && s.Supports(0, hasAvx) &&
 			finishRegAddress0(s, v, ruleCMPFUNEPDSSErm, instCMPFUNEPDSSErm, v_0, v_1_0) {
 			return true
 		}
 	}
-	if s.Op(v_0) == op.Load && s.Covers(v_0) && s.IsAligned(v_0, 16) {
-		v_0_0 := s.Arg(v_0, 0)
-		if s.Type(v_0_0) == i64 && s.Type(v_1) == v2f64 && s.Supports(0, hasAvx) &&
+	if op_0 == op.Load && s.Covers(v_0) && s.IsAligned(v_0, 16) {
+		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
+		if type_0_0 == i64 && type_1 == v2f64 && s.Supports(0, hasAvx) &&
 			finishRegAddress0(s, v, ruleCMPFUNEPDSSErm, instCMPFUNEPDSSErm, v_1, v_0_0) {
 			return true
 		}
 	}
-	if s.Type(v_0) == v2f64 && s.Op(v_1) == op.Load && s.Covers(v_1) {
-		v_1_0 := s.Arg(v_1, 0)
-		if s.Type(v_1_0) == i64 && s.Supports(hasAvx, 0) &&
+	if type_0 == v2f64 && op_1 == op.Load && s.Covers(v_1) {
+		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
+		if type_1_0 == i64 && s.Supports(hasAvx, 0) &&
 			finishRegAddress0(s, v, ruleCMPFUNEPDXMMrm, instCMPFUNEPDXMMrm, v_0, v_1_0) {
 			return true
 		}
 	}
-	if s.Op(v_0) == op.Load && s.Covers(v_0) {
-		v_0_0 := s.Arg(v_0, 0)
-		if s.Type(v_0_0) == i64 && s.Type(v_1) == v2f64 && s.Supports(hasAvx, 0) &&
+	if op_0 == op.Load && s.Covers(v_0) {
+		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
+		if type_0_0 == i64 && type_1 == v2f64 && s.Supports(hasAvx, 0) &&
 			finishRegAddress0(s, v, ruleCMPFUNEPDXMMrm, instCMPFUNEPDXMMrm, v_1, v_0_0) {
 			return true
 		}
 	}
-	if s.Type(v_0) == v2f64 && s.Supports(0, hasAvx) &&
+	if type_0 == v2f64 && s.Supports(0, hasAvx) &&
 		finishRegReg(s, v, ruleCMPFUNEPDSSErr, instCMPFUNEPDSSErr, v_0, v_1) {
 		return true
 	}
-	if s.Type(v_1) == v2f64 && s.Supports(0, hasAvx) &&
+	if type_1 == v2f64 && s.Supports(0, hasAvx) &&
 		finishRegReg(s, v, ruleCMPFUNEPDSSErr, instCMPFUNEPDSSErr, v_1, v_0) {
 		return true
 	}
-	if s.Type(v_0) == v2f64 && s.Supports(hasAvx, 0) &&
+	if type_0 == v2f64 && s.Supports(hasAvx, 0) &&
 		finishRegReg(s, v, ruleCMPFUNEPDXMMrr, instCMPFUNEPDXMMrr, v_0, v_1) {
 		return true
 	}
-	if s.Type(v_1) == v2f64 && s.Supports(hasAvx, 0) &&
+	if type_1 == v2f64 && s.Supports(hasAvx, 0) &&
 		finishRegReg(s, v, ruleCMPFUNEPDXMMrr, instCMPFUNEPDXMMrr, v_1, v_0) {
 		return true
 	}
@@ -3019,27 +3019,27 @@ func chooseMaskFuneV2i64(s *match.Selector, v op.Value) bool {
 }
 
 func chooseMaskFuneV8i32(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
-	v_1 := s.Arg(v, 1)
-	if s.Type(v_0) == v8f32 && s.Op(v_1) == op.Load && s.Covers(v_1) {
-		v_1_0 := s.Arg(v_1, 0)
-		if s.Type(v_1_0) == i64 && s.Supports(hasAvx, 0) &&
+	v_0, op_0, type_0 := s.Operand(v, 0)
+	v_1, op_1, type_1 := s.Operand(v, 1)
+	if type_0 == v8f32 && op_1 == op.Load && s.Covers(v_1) {
+		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
+		if type_1_0 == i64 && s.Supports(hasAvx, 0) &&
 			finishRegAddress0(s, v, ruleCMPFUNEPSYMMrm, instCMPFUNEPSYMMrm, v_0, v_1_0) {
 			return true
 		}
 	}
-	if s.Op(v_0) == op.Load && s.Covers(v_0) {
-		v_0_0 := s.Arg(v_0, 0)
-		if s.Type(v_0_0) == i64 && s.Type(v_1) == v8f32 && s.Supports(hasAvx, 0) &&
+	if op_0 == op.Load && s.Covers(v_0) {
+		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
+		if type_0_0 == i64 && type_1 == v8f32 && s.Supports(hasAvx, 0) &&
 			finishRegAddress0(s, v, ruleCMPFUNEPSYMMrm, instCMPFUNEPSYMMrm, v_1, v_0_0) {
 			return true
 		}
 	}
-	if s.Type(v_0) == v8f32 && s.Supports(hasAvx, 0) &&
+	if type_0 == v8f32 && s.Supports(hasAvx, 0) &&
 		finishRegReg(s, v, ruleCMPFUNEPSYMMrr, instCMPFUNEPSYMMrr, v_0, v_1) {
 		return true
 	}
-	if s.Type(v_1) == v8f32 && s.Supports(hasAvx, 0) &&
+	if type_1 == v8f32 && s.Supports(hasAvx, 0) &&
 		finishRegReg(s, v, ruleCMPFUNEPSYMMrr, instCMPFUNEPSYMMrr, v_1, v_0) {
 		return true
 	}
@@ -3047,27 +3047,27 @@ func chooseMaskFuneV8i32(s *match.Selector, v op.Value) bool {
 }
 
 func chooseMaskFuneV4i64(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
-	v_1 := s.Arg(v, 1)
-	if s.Type(v_0) == v4f64 && s.Op(v_1) == op.Load && s.Covers(v_1) {
-		v_1_0 := s.Arg(v_1, 0)
-		if s.Type(v_1_0) == i64 && s.Supports(hasAvx, 0) &&
+	v_0, op_0, type_0 := s.Operand(v, 0)
+	v_1, op_1, type_1 := s.Operand(v, 1)
+	if type_0 == v4f64 && op_1 == op.Load && s.Covers(v_1) {
+		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
+		if type_1_0 == i64 && s.Supports(hasAvx, 0) &&
 			finishRegAddress0(s, v, ruleCMPFUNEPDYMMrm, instCMPFUNEPDYMMrm, v_0, v_1_0) {
 			return true
 		}
 	}
-	if s.Op(v_0) == op.Load && s.Covers(v_0) {
-		v_0_0 := s.Arg(v_0, 0)
-		if s.Type(v_0_0) == i64 && s.Type(v_1) == v4f64 && s.Supports(hasAvx, 0) &&
+	if op_0 == op.Load && s.Covers(v_0) {
+		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
+		if type_0_0 == i64 && type_1 == v4f64 && s.Supports(hasAvx, 0) &&
 			finishRegAddress0(s, v, ruleCMPFUNEPDYMMrm, instCMPFUNEPDYMMrm, v_1, v_0_0) {
 			return true
 		}
 	}
-	if s.Type(v_0) == v4f64 && s.Supports(hasAvx, 0) &&
+	if type_0 == v4f64 && s.Supports(hasAvx, 0) &&
 		finishRegReg(s, v, ruleCMPFUNEPDYMMrr, instCMPFUNEPDYMMrr, v_0, v_1) {
 		return true
 	}
-	if s.Type(v_1) == v4f64 && s.Supports(hasAvx, 0) &&
+	if type_1 == v4f64 && s.Supports(hasAvx, 0) &&
 		finishRegReg(s, v, ruleCMPFUNEPDYMMrr, instCMPFUNEPDYMMrr, v_1, v_0) {
 		return true
 	}
@@ -3075,8 +3075,8 @@ func chooseMaskFuneV4i64(s *match.Selector, v op.Value) bool {
 }
 
 func chooseMaskFolt(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
-	v_1 := s.Arg(v, 1)
+	v_0, _, type_0 := s.Operand(v, 0)
+	v_1, op_1, _ := s.Operand(v, 1)
 	switch s.Type(v) {
 	case v4i32:
 		if chooseMaskFoltV4i32(s, v) {
@@ -3087,10 +3087,10 @@ func chooseMaskFolt(s *match.Selector, v op.Value) bool {
 			return true
 		}
 	case v8i32:
-		if s.Type(v_0) == v8f32 {
-			if s.Op(v_1) == op.Load && s.Covers(v_1) {
-				v_1_0 := s.Arg(v_1, 0)
-				if s.Type(v_1_0) == i64 && s.Supports(hasAvx, 0) &&
+		if type_0 == v8f32 {
+			if op_1 == op.Load && s.Covers(v_1) {
+				v_1_0, _, type_1_0 := s.Operand(v_1, 0)
+				if type_1_0 == i64 && s.Supports(hasAvx, 0) &&
 					finishRegAddress0(s, v, ruleCMPFOLTPSYMMrm, instCMPFOLTPSYMMrm, v_0, v_1_0) {
 					return true
 				}
@@ -3100,10 +3100,10 @@ func chooseMaskFolt(s *match.Selector, v op.Value) bool {
 			}
 		}
 	case v4i64:
-		if s.Type(v_0) == v4f64 {
-			if s.Op(v_1) == op.Load && s.Covers(v_1) {
-				v_1_0 := s.Arg(v_1, 0)
-				if s.Type(v_1_0) == i64 && s.Supports(hasAvx, 0) &&
+		if type_0 == v4f64 {
+			if op_1 == op.Load && s.Covers(v_1) {
+				v_1_0, _, type_1_0 := s.Operand(v_1, 0)
+				if type_1_0 == i64 && s.Supports(hasAvx, 0) &&
 					finishRegAddress0(s, v, ruleCMPFOLTPDYMMrm, instCMPFOLTPDYMMrm, v_0, v_1_0) {
 					return true
 				}
@@ -3117,19 +3117,19 @@ func chooseMaskFolt(s *match.Selector, v op.Value) bool {
 }
 
 func chooseMaskFoltV4i32(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
-	v_1 := s.Arg(v, 1)
-	if s.Type(v_0) == v4f32 {
-		if s.Op(v_1) == op.Load && s.Covers(v_1) {
+	v_0, _, type_0 := s.Operand(v, 0)
+	v_1, op_1, _ := s.Operand(v, 1)
+	if type_0 == v4f32 {
+		if op_1 == op.Load && s.Covers(v_1) {
 			if s.IsAligned(v_1, 16) {
-				v_1_0 := s.Arg(v_1, 0)
-				if s.Type(v_1_0) == i64 && s.Supports(0, hasAvx) &&
+				v_1_0, _, type_1_0 := s.Operand(v_1, 0)
+				if type_1_0 == i64 && s.Supports(0, hasAvx) &&
 					finishRegAddress0(s, v, ruleCMPFOLTPSSSErm, instCMPFOLTPSSSErm, v_0, v_1_0) {
 					return true
 				}
 			}
-			v_1_0 := s.Arg(v_1, 0)
-			if s.Type(v_1_0) == i64 && s.Supports(hasAvx, 0) &&
+			v_1_0, _, type_1_0 := s.Operand(v_1, 0)
+			if type_1_0 == i64 && s.Supports(hasAvx, 0) &&
 				finishRegAddress0(s, v, ruleCMPFOLTPSXMMrm, instCMPFOLTPSXMMrm, v_0, v_1_0) {
 				return true
 			}
@@ -3145,19 +3145,19 @@ func chooseMaskFoltV4i32(s *match.Selector, v op.Value) bool {
 }
 
 func chooseMaskFoltV2i64(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
-	v_1 := s.Arg(v, 1)
-	if s.Type(v_0) == v2f64 {
-		if s.Op(v_1) == op.Load && s.Covers(v_1) {
+	v_0, _, type_0 := s.Operand(v, 0)
+	v_1, op_1, _ := s.Operand(v, 1)
+	if type_0 == v2f64 {
+		if op_1 == op.Load && s.Covers(v_1) {
 			if s.IsAligned(v_1, 16) {
-				v_1_0 := s.Arg(v_1, 0)
-				if s.Type(v_1_0) == i64 && s.Supports(0, hasAvx) &&
+				v_1_0, _, type_1_0 := s.Operand(v_1, 0)
+				if type_1_0 == i64 && s.Supports(0, hasAvx) &&
 					finishRegAddress0(s, v, ruleCMPFOLTPDSSErm, instCMPFOLTPDSSErm, v_0, v_1_0) {
 					return true
 				}
 			}
-			v_1_0 := s.Arg(v_1, 0)
-			if s.Type(v_1_0) == i64 && s.Supports(hasAvx, 0) &&
+			v_1_0, _, type_1_0 := s.Operand(v_1, 0)
+			if type_1_0 == i64 && s.Supports(hasAvx, 0) &&
 				finishRegAddress0(s, v, ruleCMPFOLTPDXMMrm, instCMPFOLTPDXMMrm, v_0, v_1_0) {
 				return true
 			}
@@ -3173,8 +3173,8 @@ func chooseMaskFoltV2i64(s *match.Selector, v op.Value) bool {
 }
 
 func chooseMaskFole(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
-	v_1 := s.Arg(v, 1)
+	v_0, _, type_0 := s.Operand(v, 0)
+	v_1, op_1, _ := s.Operand(v, 1)
 	switch s.Type(v) {
 	case v4i32:
 		if chooseMaskFoleV4i32(s, v) {
@@ -3185,10 +3185,10 @@ func chooseMaskFole(s *match.Selector, v op.Value) bool {
 			return true
 		}
 	case v8i32:
-		if s.Type(v_0) == v8f32 {
-			if s.Op(v_1) == op.Load && s.Covers(v_1) {
-				v_1_0 := s.Arg(v_1, 0)
-				if s.Type(v_1_0) == i64 && s.Supports(hasAvx, 0) &&
+		if type_0 == v8f32 {
+			if op_1 == op.Load && s.Covers(v_1) {
+				v_1_0, _, type_1_0 := s.Operand(v_1, 0)
+				if type_1_0 == i64 && s.Supports(hasAvx, 0) &&
 					finishRegAddress0(s, v, ruleCMPFOLEPSYMMrm, instCMPFOLEPSYMMrm, v_0, v_1_0) {
 					return true
 				}
@@ -3198,10 +3198,10 @@ func chooseMaskFole(s *match.Selector, v op.Value) bool {
 			}
 		}
 	case v4i64:
-		if s.Type(v_0) == v4f64 {
-			if s.Op(v_1) == op.Load && s.Covers(v_1) {
-				v_1_0 := s.Arg(v_1, 0)
-				if s.Type(v_1_0) == i64 && s.Supports(hasAvx, 0) &&
+		if type_0 == v4f64 {
+			if op_1 == op.Load && s.Covers(v_1) {
+				v_1_0, _, type_1_0 := s.Operand(v_1, 0)
+				if type_1_0 == i64 && s.Supports(hasAvx, 0) &&
 					finishRegAddress0(s, v, ruleCMPFOLEPDYMMrm, instCMPFOLEPDYMMrm, v_0, v_1_0) {
 					return true
 				}
@@ -3215,19 +3215,19 @@ func chooseMaskFole(s *match.Selector, v op.Value) bool {
 }
 
 func chooseMaskFoleV4i32(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
-	v_1 := s.Arg(v, 1)
-	if s.Type(v_0) == v4f32 {
-		if s.Op(v_1) == op.Load && s.Covers(v_1) {
+	v_0, _, type_0 := s.Operand(v, 0)
+	v_1, op_1, _ := s.Operand(v, 1)
+	if type_0 == v4f32 {
+		if op_1 == op.Load && s.Covers(v_1) {
 			if s.IsAligned(v_1, 16) {
-				v_1_0 := s.Arg(v_1, 0)
-				if s.Type(v_1_0) == i64 && s.Supports(0, hasAvx) &&
+				v_1_0, _, type_1_0 := s.Operand(v_1, 0)
+				if type_1_0 == i64 && s.Supports(0, hasAvx) &&
 					finishRegAddress0(s, v, ruleCMPFOLEPSSSErm, instCMPFOLEPSSSErm, v_0, v_1_0) {
 					return true
 				}
 			}
-			v_1_0 := s.Arg(v_1, 0)
-			if s.Type(v_1_0) == i64 && s.Supports(hasAvx, 0) &&
+			v_1_0, _, type_1_0 := s.Operand(v_1, 0)
+			if type_1_0 == i64 && s.Supports(hasAvx, 0) &&
 				finishRegAddress0(s, v, ruleCMPFOLEPSXMMrm, instCMPFOLEPSXMMrm, v_0, v_1_0) {
 				return true
 			}
@@ -3243,19 +3243,19 @@ func chooseMaskFoleV4i32(s *match.Selector, v op.Value) bool {
 }
 
 func chooseMaskFoleV2i64(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
-	v_1 := s.Arg(v, 1)
-	if s.Type(v_0) == v2f64 {
-		if s.Op(v_1) == op.Load && s.Covers(v_1) {
+	v_0, _, type_0 := s.Operand(v, 0)
+	v_1, op_1, _ := s.Operand(v, 1)
+	if type_0 == v2f64 {
+		if op_1 == op.Load && s.Covers(v_1) {
 			if s.IsAligned(v_1, 16) {
-				v_1_0 := s.Arg(v_1, 0)
-				if s.Type(v_1_0) == i64 && s.Supports(0, hasAvx) &&
+				v_1_0, _, type_1_0 := s.Operand(v_1, 0)
+				if type_1_0 == i64 && s.Supports(0, hasAvx) &&
 					finishRegAddress0(s, v, ruleCMPFOLEPDSSErm, instCMPFOLEPDSSErm, v_0, v_1_0) {
 					return true
 				}
 			}
-			v_1_0 := s.Arg(v_1, 0)
-			if s.Type(v_1_0) == i64 && s.Supports(hasAvx, 0) &&
+			v_1_0, _, type_1_0 := s.Operand(v_1, 0)
+			if type_1_0 == i64 && s.Supports(hasAvx, 0) &&
 				finishRegAddress0(s, v, ruleCMPFOLEPDXMMrm, instCMPFOLEPDXMMrm, v_0, v_1_0) {
 				return true
 			}
@@ -3271,14 +3271,14 @@ func chooseMaskFoleV2i64(s *match.Selector, v op.Value) bool {
 }
 
 func chooseMaskFogt(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
-	v_1 := s.Arg(v, 1)
+	v_0, _, type_0 := s.Operand(v, 0)
+	v_1, op_1, _ := s.Operand(v, 1)
 	switch s.Type(v) {
 	case v4i32:
-		if s.Type(v_0) == v4f32 {
-			if s.Op(v_1) == op.Load && s.Covers(v_1) {
-				v_1_0 := s.Arg(v_1, 0)
-				if s.Type(v_1_0) == i64 && s.Supports(hasAvx, 0) &&
+		if type_0 == v4f32 {
+			if op_1 == op.Load && s.Covers(v_1) {
+				v_1_0, _, type_1_0 := s.Operand(v_1, 0)
+				if type_1_0 == i64 && s.Supports(hasAvx, 0) &&
 					finishRegAddress0(s, v, ruleCMPFOGTPSXMMrm, instCMPFOGTPSXMMrm, v_0, v_1_0) {
 					return true
 				}
@@ -3288,10 +3288,10 @@ func chooseMaskFogt(s *match.Selector, v op.Value) bool {
 			}
 		}
 	case v2i64:
-		if s.Type(v_0) == v2f64 {
-			if s.Op(v_1) == op.Load && s.Covers(v_1) {
-				v_1_0 := s.Arg(v_1, 0)
-				if s.Type(v_1_0) == i64 && s.Supports(hasAvx, 0) &&
+		if type_0 == v2f64 {
+			if op_1 == op.Load && s.Covers(v_1) {
+				v_1_0, _, type_1_0 := s.Operand(v_1, 0)
+				if type_1_0 == i64 && s.Supports(hasAvx, 0) &&
 					finishRegAddress0(s, v, ruleCMPFOGTPDXMMrm, instCMPFOGTPDXMMrm, v_0, v_1_0) {
 					return true
 				}
@@ -3301,10 +3301,10 @@ func chooseMaskFogt(s *match.Selector, v op.Value) bool {
 			}
 		}
 	case v8i32:
-		if s.Type(v_0) == v8f32 {
-			if s.Op(v_1) == op.Load && s.Covers(v_1) {
-				v_1_0 := s.Arg(v_1, 0)
-				if s.Type(v_1_0) == i64 && s.Supports(hasAvx, 0) &&
+		if type_0 == v8f32 {
+			if op_1 == op.Load && s.Covers(v_1) {
+				v_1_0, _, type_1_0 := s.Operand(v_1, 0)
+				if type_1_0 == i64 && s.Supports(hasAvx, 0) &&
 					finishRegAddress0(s, v, ruleCMPFOGTPSYMMrm, instCMPFOGTPSYMMrm, v_0, v_1_0) {
 					return true
 				}
@@ -3314,10 +3314,10 @@ func chooseMaskFogt(s *match.Selector, v op.Value) bool {
 			}
 		}
 	case v4i64:
-		if s.Type(v_0) == v4f64 {
-			if s.Op(v_1) == op.Load && s.Covers(v_1) {
-				v_1_0 := s.Arg(v_1, 0)
-				if s.Type(v_1_0) == i64 && s.Supports(hasAvx, 0) &&
+		if type_0 == v4f64 {
+			if op_1 == op.Load && s.Covers(v_1) {
+				v_1_0, _, type_1_0 := s.Operand(v_1, 0)
+				if type_1_0 == i64 && s.Supports(hasAvx, 0) &&
 					finishRegAddress0(s, v, ruleCMPFOGTPDYMMrm, instCMPFOGTPDYMMrm, v_0, v_1_0) {
 					return true
 				}
@@ -3331,14 +3331,14 @@ func chooseMaskFogt(s *match.Selector, v op.Value) bool {
 }
 
 func chooseMaskFoge(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
-	v_1 := s.Arg(v, 1)
+	v_0, _, type_0 := s.Operand(v, 0)
+	v_1, op_1, _ := s.Operand(v, 1)
 	switch s.Type(v) {
 	case v4i32:
-		if s.Type(v_0) == v4f32 {
-			if s.Op(v_1) == op.Load && s.Covers(v_1) {
-				v_1_0 := s.Arg(v_1, 0)
-				if s.Type(v_1_0) == i64 && s.Supports(hasAvx, 0) &&
+		if type_0 == v4f32 {
+			if op_1 == op.Load && s.Covers(v_1) {
+				v_1_0, _, type_1_0 := s.Operand(v_1, 0)
+				if type_1_0 == i64 && s.Supports(hasAvx, 0) &&
 					finishRegAddress0(s, v, ruleCMPFOGEPSXMMrm, instCMPFOGEPSXMMrm, v_0, v_1_0) {
 					return true
 				}
@@ -3348,10 +3348,10 @@ func chooseMaskFoge(s *match.Selector, v op.Value) bool {
 			}
 		}
 	case v2i64:
-		if s.Type(v_0) == v2f64 {
-			if s.Op(v_1) == op.Load && s.Covers(v_1) {
-				v_1_0 := s.Arg(v_1, 0)
-				if s.Type(v_1_0) == i64 && s.Supports(hasAvx, 0) &&
+		if type_0 == v2f64 {
+			if op_1 == op.Load && s.Covers(v_1) {
+				v_1_0, _, type_1_0 := s.Operand(v_1, 0)
+				if type_1_0 == i64 && s.Supports(hasAvx, 0) &&
 					finishRegAddress0(s, v, ruleCMPFOGEPDXMMrm, instCMPFOGEPDXMMrm, v_0, v_1_0) {
 					return true
 				}
@@ -3361,10 +3361,10 @@ func chooseMaskFoge(s *match.Selector, v op.Value) bool {
 			}
 		}
 	case v8i32:
-		if s.Type(v_0) == v8f32 {
-			if s.Op(v_1) == op.Load && s.Covers(v_1) {
-				v_1_0 := s.Arg(v_1, 0)
-				if s.Type(v_1_0) == i64 && s.Supports(hasAvx, 0) &&
+		if type_0 == v8f32 {
+			if op_1 == op.Load && s.Covers(v_1) {
+				v_1_0, _, type_1_0 := s.Operand(v_1, 0)
+				if type_1_0 == i64 && s.Supports(hasAvx, 0) &&
 					finishRegAddress0(s, v, ruleCMPFOGEPSYMMrm, instCMPFOGEPSYMMrm, v_0, v_1_0) {
 					return true
 				}
@@ -3374,10 +3374,10 @@ func chooseMaskFoge(s *match.Selector, v op.Value) bool {
 			}
 		}
 	case v4i64:
-		if s.Type(v_0) == v4f64 {
-			if s.Op(v_1) == op.Load && s.Covers(v_1) {
-				v_1_0 := s.Arg(v_1, 0)
-				if s.Type(v_1_0) == i64 && s.Supports(hasAvx, 0) &&
+		if type_0 == v4f64 {
+			if op_1 == op.Load && s.Covers(v_1) {
+				v_1_0, _, type_1_0 := s.Operand(v_1, 0)
+				if type_1_0 == i64 && s.Supports(hasAvx, 0) &&
 					finishRegAddress0(s, v, ruleCMPFOGEPDYMMrm, instCMPFOGEPDYMMrm, v_0, v_1_0) {
 					return true
 				}
@@ -3391,14 +3391,14 @@ func chooseMaskFoge(s *match.Selector, v op.Value) bool {
 }
 
 func chooseMaskFult(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
-	v_1 := s.Arg(v, 1)
+	v_0, _, type_0 := s.Operand(v, 0)
+	v_1, op_1, _ := s.Operand(v, 1)
 	switch s.Type(v) {
 	case v4i32:
-		if s.Type(v_0) == v4f32 {
-			if s.Op(v_1) == op.Load && s.Covers(v_1) {
-				v_1_0 := s.Arg(v_1, 0)
-				if s.Type(v_1_0) == i64 && s.Supports(hasAvx, 0) &&
+		if type_0 == v4f32 {
+			if op_1 == op.Load && s.Covers(v_1) {
+				v_1_0, _, type_1_0 := s.Operand(v_1, 0)
+				if type_1_0 == i64 && s.Supports(hasAvx, 0) &&
 					finishRegAddress0(s, v, ruleCMPFULTPSXMMrm, instCMPFULTPSXMMrm, v_0, v_1_0) {
 					return true
 				}
@@ -3408,10 +3408,10 @@ func chooseMaskFult(s *match.Selector, v op.Value) bool {
 			}
 		}
 	case v2i64:
-		if s.Type(v_0) == v2f64 {
-			if s.Op(v_1) == op.Load && s.Covers(v_1) {
-				v_1_0 := s.Arg(v_1, 0)
-				if s.Type(v_1_0) == i64 && s.Supports(hasAvx, 0) &&
+		if type_0 == v2f64 {
+			if op_1 == op.Load && s.Covers(v_1) {
+				v_1_0, _, type_1_0 := s.Operand(v_1, 0)
+				if type_1_0 == i64 && s.Supports(hasAvx, 0) &&
 					finishRegAddress0(s, v, ruleCMPFULTPDXMMrm, instCMPFULTPDXMMrm, v_0, v_1_0) {
 					return true
 				}
@@ -3421,10 +3421,10 @@ func chooseMaskFult(s *match.Selector, v op.Value) bool {
 			}
 		}
 	case v8i32:
-		if s.Type(v_0) == v8f32 {
-			if s.Op(v_1) == op.Load && s.Covers(v_1) {
-				v_1_0 := s.Arg(v_1, 0)
-				if s.Type(v_1_0) == i64 && s.Supports(hasAvx, 0) &&
+		if type_0 == v8f32 {
+			if op_1 == op.Load && s.Covers(v_1) {
+				v_1_0, _, type_1_0 := s.Operand(v_1, 0)
+				if type_1_0 == i64 && s.Supports(hasAvx, 0) &&
 					finishRegAddress0(s, v, ruleCMPFULTPSYMMrm, instCMPFULTPSYMMrm, v_0, v_1_0) {
 					return true
 				}
@@ -3434,10 +3434,10 @@ func chooseMaskFult(s *match.Selector, v op.Value) bool {
 			}
 		}
 	case v4i64:
-		if s.Type(v_0) == v4f64 {
-			if s.Op(v_1) == op.Load && s.Covers(v_1) {
-				v_1_0 := s.Arg(v_1, 0)
-				if s.Type(v_1_0) == i64 && s.Supports(hasAvx, 0) &&
+		if type_0 == v4f64 {
+			if op_1 == op.Load && s.Covers(v_1) {
+				v_1_0, _, type_1_0 := s.Operand(v_1, 0)
+				if type_1_0 == i64 && s.Supports(hasAvx, 0) &&
 					finishRegAddress0(s, v, ruleCMPFULTPDYMMrm, instCMPFULTPDYMMrm, v_0, v_1_0) {
 					return true
 				}
@@ -3451,14 +3451,14 @@ func chooseMaskFult(s *match.Selector, v op.Value) bool {
 }
 
 func chooseMaskFule(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
-	v_1 := s.Arg(v, 1)
+	v_0, _, type_0 := s.Operand(v, 0)
+	v_1, op_1, _ := s.Operand(v, 1)
 	switch s.Type(v) {
 	case v4i32:
-		if s.Type(v_0) == v4f32 {
-			if s.Op(v_1) == op.Load && s.Covers(v_1) {
-				v_1_0 := s.Arg(v_1, 0)
-				if s.Type(v_1_0) == i64 && s.Supports(hasAvx, 0) &&
+		if type_0 == v4f32 {
+			if op_1 == op.Load && s.Covers(v_1) {
+				v_1_0, _, type_1_0 := s.Operand(v_1, 0)
+				if type_1_0 == i64 && s.Supports(hasAvx, 0) &&
 					finishRegAddress0(s, v, ruleCMPFULEPSXMMrm, instCMPFULEPSXMMrm, v_0, v_1_0) {
 					return true
 				}
@@ -3468,10 +3468,10 @@ func chooseMaskFule(s *match.Selector, v op.Value) bool {
 			}
 		}
 	case v2i64:
-		if s.Type(v_0) == v2f64 {
-			if s.Op(v_1) == op.Load && s.Covers(v_1) {
-				v_1_0 := s.Arg(v_1, 0)
-				if s.Type(v_1_0) == i64 && s.Supports(hasAvx, 0) &&
+		if type_0 == v2f64 {
+			if op_1 == op.Load && s.Covers(v_1) {
+				v_1_0, _, type_1_0 := s.Operand(v_1, 0)
+				if type_1_0 == i64 && s.Supports(hasAvx, 0) &&
 					finishRegAddress0(s, v, ruleCMPFULEPDXMMrm, instCMPFULEPDXMMrm, v_0, v_1_0) {
 					return true
 				}
@@ -3481,10 +3481,10 @@ func chooseMaskFule(s *match.Selector, v op.Value) bool {
 			}
 		}
 	case v8i32:
-		if s.Type(v_0) == v8f32 {
-			if s.Op(v_1) == op.Load && s.Covers(v_1) {
-				v_1_0 := s.Arg(v_1, 0)
-				if s.Type(v_1_0) == i64 && s.Supports(hasAvx, 0) &&
+		if type_0 == v8f32 {
+			if op_1 == op.Load && s.Covers(v_1) {
+				v_1_0, _, type_1_0 := s.Operand(v_1, 0)
+				if type_1_0 == i64 && s.Supports(hasAvx, 0) &&
 					finishRegAddress0(s, v, ruleCMPFULEPSYMMrm, instCMPFULEPSYMMrm, v_0, v_1_0) {
 					return true
 				}
@@ -3494,10 +3494,10 @@ func chooseMaskFule(s *match.Selector, v op.Value) bool {
 			}
 		}
 	case v4i64:
-		if s.Type(v_0) == v4f64 {
-			if s.Op(v_1) == op.Load && s.Covers(v_1) {
-				v_1_0 := s.Arg(v_1, 0)
-				if s.Type(v_1_0) == i64 && s.Supports(hasAvx, 0) &&
+		if type_0 == v4f64 {
+			if op_1 == op.Load && s.Covers(v_1) {
+				v_1_0, _, type_1_0 := s.Operand(v_1, 0)
+				if type_1_0 == i64 && s.Supports(hasAvx, 0) &&
 					finishRegAddress0(s, v, ruleCMPFULEPDYMMrm, instCMPFULEPDYMMrm, v_0, v_1_0) {
 					return true
 				}
@@ -3511,8 +3511,8 @@ func chooseMaskFule(s *match.Selector, v op.Value) bool {
 }
 
 func chooseMaskFugt(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
-	v_1 := s.Arg(v, 1)
+	v_0, _, type_0 := s.Operand(v, 0)
+	v_1, op_1, _ := s.Operand(v, 1)
 	switch s.Type(v) {
 	case v4i32:
 		if chooseMaskFugtV4i32(s, v) {
@@ -3523,10 +3523,10 @@ func chooseMaskFugt(s *match.Selector, v op.Value) bool {
 			return true
 		}
 	case v8i32:
-		if s.Type(v_0) == v8f32 {
-			if s.Op(v_1) == op.Load && s.Covers(v_1) {
-				v_1_0 := s.Arg(v_1, 0)
-				if s.Type(v_1_0) == i64 && s.Supports(hasAvx, 0) &&
+		if type_0 == v8f32 {
+			if op_1 == op.Load && s.Covers(v_1) {
+				v_1_0, _, type_1_0 := s.Operand(v_1, 0)
+				if type_1_0 == i64 && s.Supports(hasAvx, 0) &&
 					finishRegAddress0(s, v, ruleCMPFUGTPSYMMrm, instCMPFUGTPSYMMrm, v_0, v_1_0) {
 					return true
 				}
@@ -3536,10 +3536,10 @@ func chooseMaskFugt(s *match.Selector, v op.Value) bool {
 			}
 		}
 	case v4i64:
-		if s.Type(v_0) == v4f64 {
-			if s.Op(v_1) == op.Load && s.Covers(v_1) {
-				v_1_0 := s.Arg(v_1, 0)
-				if s.Type(v_1_0) == i64 && s.Supports(hasAvx, 0) &&
+		if type_0 == v4f64 {
+			if op_1 == op.Load && s.Covers(v_1) {
+				v_1_0, _, type_1_0 := s.Operand(v_1, 0)
+				if type_1_0 == i64 && s.Supports(hasAvx, 0) &&
 					finishRegAddress0(s, v, ruleCMPFUGTPDYMMrm, instCMPFUGTPDYMMrm, v_0, v_1_0) {
 					return true
 				}
@@ -3553,19 +3553,19 @@ func chooseMaskFugt(s *match.Selector, v op.Value) bool {
 }
 
 func chooseMaskFugtV4i32(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
-	v_1 := s.Arg(v, 1)
-	if s.Type(v_0) == v4f32 {
-		if s.Op(v_1) == op.Load && s.Covers(v_1) {
+	v_0, _, type_0 := s.Operand(v, 0)
+	v_1, op_1, _ := s.Operand(v, 1)
+	if type_0 == v4f32 {
+		if op_1 == op.Load && s.Covers(v_1) {
 			if s.IsAligned(v_1, 16) {
-				v_1_0 := s.Arg(v_1, 0)
-				if s.Type(v_1_0) == i64 && s.Supports(0, hasAvx) &&
+				v_1_0, _, type_1_0 := s.Operand(v_1, 0)
+				if type_1_0 == i64 && s.Supports(0, hasAvx) &&
 					finishRegAddress0(s, v, ruleCMPFUGTPSSSErm, instCMPFUGTPSSSErm, v_0, v_1_0) {
 					return true
 				}
 			}
-			v_1_0 := s.Arg(v_1, 0)
-			if s.Type(v_1_0) == i64 && s.Supports(hasAvx, 0) &&
+			v_1_0, _, type_1_0 := s.Operand(v_1, 0)
+			if type_1_0 == i64 && s.Supports(hasAvx, 0) &&
 				finishRegAddress0(s, v, ruleCMPFUGTPSXMMrm, instCMPFUGTPSXMMrm, v_0, v_1_0) {
 				return true
 			}
@@ -3581,19 +3581,19 @@ func chooseMaskFugtV4i32(s *match.Selector, v op.Value) bool {
 }
 
 func chooseMaskFugtV2i64(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
-	v_1 := s.Arg(v, 1)
-	if s.Type(v_0) == v2f64 {
-		if s.Op(v_1) == op.Load && s.Covers(v_1) {
+	v_0, _, type_0 := s.Operand(v, 0)
+	v_1, op_1, _ := s.Operand(v, 1)
+	if type_0 == v2f64 {
+		if op_1 == op.Load && s.Covers(v_1) {
 			if s.IsAligned(v_1, 16) {
-				v_1_0 := s.Arg(v_1, 0)
-				if s.Type(v_1_0) == i64 && s.Supports(0, hasAvx) &&
+				v_1_0, _, type_1_0 := s.Operand(v_1, 0)
+				if type_1_0 == i64 && s.Supports(0, hasAvx) &&
 					finishRegAddress0(s, v, ruleCMPFUGTPDSSErm, instCMPFUGTPDSSErm, v_0, v_1_0) {
 					return true
 				}
 			}
-			v_1_0 := s.Arg(v_1, 0)
-			if s.Type(v_1_0) == i64 && s.Supports(hasAvx, 0) &&
+			v_1_0, _, type_1_0 := s.Operand(v_1, 0)
+			if type_1_0 == i64 && s.Supports(hasAvx, 0) &&
 				finishRegAddress0(s, v, ruleCMPFUGTPDXMMrm, instCMPFUGTPDXMMrm, v_0, v_1_0) {
 				return true
 			}
@@ -3609,8 +3609,8 @@ func chooseMaskFugtV2i64(s *match.Selector, v op.Value) bool {
 }
 
 func chooseMaskFuge(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
-	v_1 := s.Arg(v, 1)
+	v_0, _, type_0 := s.Operand(v, 0)
+	v_1, op_1, _ := s.Operand(v, 1)
 	switch s.Type(v) {
 	case v4i32:
 		if chooseMaskFugeV4i32(s, v) {
@@ -3621,10 +3621,10 @@ func chooseMaskFuge(s *match.Selector, v op.Value) bool {
 			return true
 		}
 	case v8i32:
-		if s.Type(v_0) == v8f32 {
-			if s.Op(v_1) == op.Load && s.Covers(v_1) {
-				v_1_0 := s.Arg(v_1, 0)
-				if s.Type(v_1_0) == i64 && s.Supports(hasAvx, 0) &&
+		if type_0 == v8f32 {
+			if op_1 == op.Load && s.Covers(v_1) {
+				v_1_0, _, type_1_0 := s.Operand(v_1, 0)
+				if type_1_0 == i64 && s.Supports(hasAvx, 0) &&
 					finishRegAddress0(s, v, ruleCMPFUGEPSYMMrm, instCMPFUGEPSYMMrm, v_0, v_1_0) {
 					return true
 				}
@@ -3634,10 +3634,10 @@ func chooseMaskFuge(s *match.Selector, v op.Value) bool {
 			}
 		}
 	case v4i64:
-		if s.Type(v_0) == v4f64 {
-			if s.Op(v_1) == op.Load && s.Covers(v_1) {
-				v_1_0 := s.Arg(v_1, 0)
-				if s.Type(v_1_0) == i64 && s.Supports(hasAvx, 0) &&
+		if type_0 == v4f64 {
+			if op_1 == op.Load && s.Covers(v_1) {
+				v_1_0, _, type_1_0 := s.Operand(v_1, 0)
+				if type_1_0 == i64 && s.Supports(hasAvx, 0) &&
 					finishRegAddress0(s, v, ruleCMPFUGEPDYMMrm, instCMPFUGEPDYMMrm, v_0, v_1_0) {
 					return true
 				}
@@ -3651,19 +3651,19 @@ func chooseMaskFuge(s *match.Selector, v op.Value) bool {
 }
 
 func chooseMaskFugeV4i32(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
-	v_1 := s.Arg(v, 1)
-	if s.Type(v_0) == v4f32 {
-		if s.Op(v_1) == op.Load && s.Covers(v_1) {
+	v_0, _, type_0 := s.Operand(v, 0)
+	v_1, op_1, _ := s.Operand(v, 1)
+	if type_0 == v4f32 {
+		if op_1 == op.Load && s.Covers(v_1) {
 			if s.IsAligned(v_1, 16) {
-				v_1_0 := s.Arg(v_1, 0)
-				if s.Type(v_1_0) == i64 && s.Supports(0, hasAvx) &&
+				v_1_0, _, type_1_0 := s.Operand(v_1, 0)
+				if type_1_0 == i64 && s.Supports(0, hasAvx) &&
 					finishRegAddress0(s, v, ruleCMPFUGEPSSSErm, instCMPFUGEPSSSErm, v_0, v_1_0) {
 					return true
 				}
 			}
-			v_1_0 := s.Arg(v_1, 0)
-			if s.Type(v_1_0) == i64 && s.Supports(hasAvx, 0) &&
+			v_1_0, _, type_1_0 := s.Operand(v_1, 0)
+			if type_1_0 == i64 && s.Supports(hasAvx, 0) &&
 				finishRegAddress0(s, v, ruleCMPFUGEPSXMMrm, instCMPFUGEPSXMMrm, v_0, v_1_0) {
 				return true
 			}
@@ -3679,19 +3679,19 @@ func chooseMaskFugeV4i32(s *match.Selector, v op.Value) bool {
 }
 
 func chooseMaskFugeV2i64(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
-	v_1 := s.Arg(v, 1)
-	if s.Type(v_0) == v2f64 {
-		if s.Op(v_1) == op.Load && s.Covers(v_1) {
+	v_0, _, type_0 := s.Operand(v, 0)
+	v_1, op_1, _ := s.Operand(v, 1)
+	if type_0 == v2f64 {
+		if op_1 == op.Load && s.Covers(v_1) {
 			if s.IsAligned(v_1, 16) {
-				v_1_0 := s.Arg(v_1, 0)
-				if s.Type(v_1_0) == i64 && s.Supports(0, hasAvx) &&
+				v_1_0, _, type_1_0 := s.Operand(v_1, 0)
+				if type_1_0 == i64 && s.Supports(0, hasAvx) &&
 					finishRegAddress0(s, v, ruleCMPFUGEPDSSErm, instCMPFUGEPDSSErm, v_0, v_1_0) {
 					return true
 				}
 			}
-			v_1_0 := s.Arg(v_1, 0)
-			if s.Type(v_1_0) == i64 && s.Supports(hasAvx, 0) &&
+			v_1_0, _, type_1_0 := s.Operand(v_1, 0)
+			if type_1_0 == i64 && s.Supports(hasAvx, 0) &&
 				finishRegAddress0(s, v, ruleCMPFUGEPDXMMrm, instCMPFUGEPDXMMrm, v_0, v_1_0) {
 				return true
 			}
@@ -3707,7 +3707,7 @@ func chooseMaskFugeV2i64(s *match.Selector, v op.Value) bool {
 }
 
 func chooseBlend(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
+	v_0, op_0, type_0 := s.Operand(v, 0)
 	v_1 := s.Arg(v, 1)
 	v_2 := s.Arg(v, 2)
 	switch s.Type(v) {
@@ -3732,67 +3732,67 @@ func chooseBlend(s *match.Selector, v op.Value) bool {
 			return true
 		}
 	case v8f32:
-		if s.Op(v_0) == op.MaskSgt && s.Type(v_0) == v8i32 && s.Covers(v_0) {
-			v_0_0 := s.Arg(v_0, 0)
-			if s.Op(v_0_0) == op.Const && s.IsNumber(v_0_0, 0) && s.Supports(hasSse41|hasAvx, 0) &&
+		if op_0 == op.MaskSgt && type_0 == v8i32 && s.Covers(v_0) {
+			v_0_0, op_0_0, _ := s.Operand(v_0, 0)
+			if op_0_0 == op.Const && s.IsNumber(v_0_0, 0) && s.Supports(hasSse41|hasAvx, 0) &&
 				finishRegRegReg(s, v, ruleBlendV8f32AsBLENDVPSYMM_9f17, instBLENDVPSYMM, s.Arg(v_0, 1), v_1, v_2) {
 				return true
 			}
 		}
-		if s.Type(v_0) == v8i32 && s.Supports(hasSse41|hasAvx, 0) &&
+		if type_0 == v8i32 && s.Supports(hasSse41|hasAvx, 0) &&
 			finishRegRegReg(s, v, ruleBlendV8f32AsBLENDVPSYMM_34b5, instBLENDVPSYMM, v_0, v_1, v_2) {
 			return true
 		}
 	case v4f64:
-		if s.Op(v_0) == op.MaskSgt && s.Type(v_0) == v4i64 && s.Covers(v_0) {
-			v_0_0 := s.Arg(v_0, 0)
-			if s.Op(v_0_0) == op.Const && s.IsNumber(v_0_0, 0) && s.Supports(hasSse41|hasAvx, 0) &&
+		if op_0 == op.MaskSgt && type_0 == v4i64 && s.Covers(v_0) {
+			v_0_0, op_0_0, _ := s.Operand(v_0, 0)
+			if op_0_0 == op.Const && s.IsNumber(v_0_0, 0) && s.Supports(hasSse41|hasAvx, 0) &&
 				finishRegRegReg(s, v, ruleBlendV4f64AsBLENDVPDYMM_5d73, instBLENDVPDYMM, s.Arg(v_0, 1), v_1, v_2) {
 				return true
 			}
 		}
-		if s.Type(v_0) == v4i64 && s.Supports(hasSse41|hasAvx, 0) &&
+		if type_0 == v4i64 && s.Supports(hasSse41|hasAvx, 0) &&
 			finishRegRegReg(s, v, ruleBlendV4f64AsBLENDVPDYMM_04bf, instBLENDVPDYMM, v_0, v_1, v_2) {
 			return true
 		}
 	case v32i8:
-		if s.Op(v_0) == op.MaskSgt && s.Type(v_0) == v32i8 && s.Covers(v_0) {
-			v_0_0 := s.Arg(v_0, 0)
-			if s.Op(v_0_0) == op.Const && s.IsNumber(v_0_0, 0) && s.Supports(hasSse41|hasAvx|hasAvx2, 0) &&
+		if op_0 == op.MaskSgt && type_0 == v32i8 && s.Covers(v_0) {
+			v_0_0, op_0_0, _ := s.Operand(v_0, 0)
+			if op_0_0 == op.Const && s.IsNumber(v_0_0, 0) && s.Supports(hasSse41|hasAvx|hasAvx2, 0) &&
 				finishRegRegReg(s, v, ruleBlendV32i8AsBLENDVBYMM_f2af, instBLENDVBYMM, s.Arg(v_0, 1), v_1, v_2) {
 				return true
 			}
 		}
-		if s.Type(v_0) == v32i8 && s.Supports(hasSse41|hasAvx|hasAvx2, 0) &&
+		if type_0 == v32i8 && s.Supports(hasSse41|hasAvx|hasAvx2, 0) &&
 			finishRegRegReg(s, v, ruleBlendV32i8AsBLENDVBYMM_e5c5, instBLENDVBYMM, v_0, v_1, v_2) {
 			return true
 		}
 	case v8i32:
-		if s.Op(v_0) == op.MaskSgt && s.Type(v_0) == v8i32 && s.Covers(v_0) {
-			v_0_0 := s.Arg(v_0, 0)
-			if s.Op(v_0_0) == op.Const && s.IsNumber(v_0_0, 0) && s.Supports(hasSse41|hasAvx, 0) &&
+		if op_0 == op.MaskSgt && type_0 == v8i32 && s.Covers(v_0) {
+			v_0_0, op_0_0, _ := s.Operand(v_0, 0)
+			if op_0_0 == op.Const && s.IsNumber(v_0_0, 0) && s.Supports(hasSse41|hasAvx, 0) &&
 				finishRegRegReg(s, v, ruleBlendV8i32AsBLENDVPSYMM_95cc, instBLENDVPSYMM, s.Arg(v_0, 1), v_1, v_2) {
 				return true
 			}
 		}
-		if s.Type(v_0) == v8i32 && s.Supports(hasSse41|hasAvx, 0) &&
+		if type_0 == v8i32 && s.Supports(hasSse41|hasAvx, 0) &&
 			finishRegRegReg(s, v, ruleBlendV8i32AsBLENDVPSYMM_5fee, instBLENDVPSYMM, v_0, v_1, v_2) {
 			return true
 		}
 	case v4i64:
-		if s.Op(v_0) == op.MaskSgt && s.Type(v_0) == v4i64 && s.Covers(v_0) {
-			v_0_0 := s.Arg(v_0, 0)
-			if s.Op(v_0_0) == op.Const && s.IsNumber(v_0_0, 0) && s.Supports(hasSse41|hasAvx, 0) &&
+		if op_0 == op.MaskSgt && type_0 == v4i64 && s.Covers(v_0) {
+			v_0_0, op_0_0, _ := s.Operand(v_0, 0)
+			if op_0_0 == op.Const && s.IsNumber(v_0_0, 0) && s.Supports(hasSse41|hasAvx, 0) &&
 				finishRegRegReg(s, v, ruleBlendV4i64AsBLENDVPDYMM_fba0, instBLENDVPDYMM, s.Arg(v_0, 1), v_1, v_2) {
 				return true
 			}
 		}
-		if s.Type(v_0) == v4i64 && s.Supports(hasSse41|hasAvx, 0) &&
+		if type_0 == v4i64 && s.Supports(hasSse41|hasAvx, 0) &&
 			finishRegRegReg(s, v, ruleBlendV4i64AsBLENDVPDYMM_3bd4, instBLENDVPDYMM, v_0, v_1, v_2) {
 			return true
 		}
 	case v8i16:
-		if s.Type(v_0) == v8i16 {
+		if type_0 == v8i16 {
 			if s.Supports(hasSse41, hasAvx) &&
 				finishRegRegReg(s, v, ruleBlendV8i16AsBLENDVBSSE_0b29, instBLENDVBSSE, v_0, v_1, v_2) {
 				return true
@@ -3803,7 +3803,7 @@ func chooseBlend(s *match.Selector, v op.Value) bool {
 			}
 		}
 	case v16i16:
-		if s.Type(v_0) == v16i16 && s.Supports(hasSse41|hasAvx|hasAvx2, 0) &&
+		if type_0 == v16i16 && s.Supports(hasSse41|hasAvx|hasAvx2, 0) &&
 			finishRegRegReg(s, v, ruleBlendV16i16AsBLENDVBYMM_b072, instBLENDVBYMM, v_0, v_1, v_2) {
 			return true
 		}
@@ -3812,12 +3812,12 @@ func chooseBlend(s *match.Selector, v op.Value) bool {
 }
 
 func chooseBlendV4f32(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
+	v_0, op_0, type_0 := s.Operand(v, 0)
 	v_1 := s.Arg(v, 1)
 	v_2 := s.Arg(v, 2)
-	if s.Op(v_0) == op.MaskSgt && s.Type(v_0) == v4i32 && s.Covers(v_0) {
-		v_0_0 := s.Arg(v_0, 0)
-		if s.Op(v_0_0) == op.Const && s.IsNumber(v_0_0, 0) {
+	if op_0 == op.MaskSgt && type_0 == v4i32 && s.Covers(v_0) {
+		v_0_0, op_0_0, _ := s.Operand(v_0, 0)
+		if op_0_0 == op.Const && s.IsNumber(v_0_0, 0) {
 			if s.Supports(hasSse41, hasAvx) &&
 				finishRegRegReg(s, v, ruleBlendV4f32AsBLENDVPSSSE_0c73, instBLENDVPSSSE, s.Arg(v_0, 1), v_1, v_2) {
 				return true
@@ -3828,7 +3828,7 @@ func chooseBlendV4f32(s *match.Selector, v op.Value) bool {
 			}
 		}
 	}
-	if s.Type(v_0) == v4i32 {
+	if type_0 == v4i32 {
 		if s.Supports(hasSse41, hasAvx) &&
 			finishRegRegReg(s, v, ruleBlendV4f32AsBLENDVPSSSE_e651, instBLENDVPSSSE, v_0, v_1, v_2) {
 			return true
@@ -3842,12 +3842,12 @@ func chooseBlendV4f32(s *match.Selector, v op.Value) bool {
 }
 
 func chooseBlendV2f64(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
+	v_0, op_0, type_0 := s.Operand(v, 0)
 	v_1 := s.Arg(v, 1)
 	v_2 := s.Arg(v, 2)
-	if s.Op(v_0) == op.MaskSgt && s.Type(v_0) == v2i64 && s.Covers(v_0) {
-		v_0_0 := s.Arg(v_0, 0)
-		if s.Op(v_0_0) == op.Const && s.IsNumber(v_0_0, 0) {
+	if op_0 == op.MaskSgt && type_0 == v2i64 && s.Covers(v_0) {
+		v_0_0, op_0_0, _ := s.Operand(v_0, 0)
+		if op_0_0 == op.Const && s.IsNumber(v_0_0, 0) {
 			if s.Supports(hasSse41, hasAvx) &&
 				finishRegRegReg(s, v, ruleBlendV2f64AsBLENDVPDSSE_16d5, instBLENDVPDSSE, s.Arg(v_0, 1), v_1, v_2) {
 				return true
@@ -3858,7 +3858,7 @@ func chooseBlendV2f64(s *match.Selector, v op.Value) bool {
 			}
 		}
 	}
-	if s.Type(v_0) == v2i64 {
+	if type_0 == v2i64 {
 		if s.Supports(hasSse41, hasAvx) &&
 			finishRegRegReg(s, v, ruleBlendV2f64AsBLENDVPDSSE_e391, instBLENDVPDSSE, v_0, v_1, v_2) {
 			return true
@@ -3872,12 +3872,12 @@ func chooseBlendV2f64(s *match.Selector, v op.Value) bool {
 }
 
 func chooseBlendV16i8(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
+	v_0, op_0, type_0 := s.Operand(v, 0)
 	v_1 := s.Arg(v, 1)
 	v_2 := s.Arg(v, 2)
-	if s.Op(v_0) == op.MaskSgt && s.Type(v_0) == v16i8 && s.Covers(v_0) {
-		v_0_0 := s.Arg(v_0, 0)
-		if s.Op(v_0_0) == op.Const && s.IsNumber(v_0_0, 0) {
+	if op_0 == op.MaskSgt && type_0 == v16i8 && s.Covers(v_0) {
+		v_0_0, op_0_0, _ := s.Operand(v_0, 0)
+		if op_0_0 == op.Const && s.IsNumber(v_0_0, 0) {
 			if s.Supports(hasSse41, hasAvx) &&
 				finishRegRegReg(s, v, ruleBlendV16i8AsBLENDVBSSE_f1d9, instBLENDVBSSE, s.Arg(v_0, 1), v_1, v_2) {
 				return true
@@ -3888,7 +3888,7 @@ func chooseBlendV16i8(s *match.Selector, v op.Value) bool {
 			}
 		}
 	}
-	if s.Type(v_0) == v16i8 {
+	if type_0 == v16i8 {
 		if s.Supports(hasSse41, hasAvx) &&
 			finishRegRegReg(s, v, ruleBlendV16i8AsBLENDVBSSE_ad5f, instBLENDVBSSE, v_0, v_1, v_2) {
 			return true
@@ -3902,12 +3902,12 @@ func chooseBlendV16i8(s *match.Selector, v op.Value) bool {
 }
 
 func chooseBlendV4i32(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
+	v_0, op_0, type_0 := s.Operand(v, 0)
 	v_1 := s.Arg(v, 1)
 	v_2 := s.Arg(v, 2)
-	if s.Op(v_0) == op.MaskSgt && s.Type(v_0) == v4i32 && s.Covers(v_0) {
-		v_0_0 := s.Arg(v_0, 0)
-		if s.Op(v_0_0) == op.Const && s.IsNumber(v_0_0, 0) {
+	if op_0 == op.MaskSgt && type_0 == v4i32 && s.Covers(v_0) {
+		v_0_0, op_0_0, _ := s.Operand(v_0, 0)
+		if op_0_0 == op.Const && s.IsNumber(v_0_0, 0) {
 			if s.Supports(hasSse41, hasAvx) &&
 				finishRegRegReg(s, v, ruleBlendV4i32AsBLENDVPSSSE_1a64, instBLENDVPSSSE, s.Arg(v_0, 1), v_1, v_2) {
 				return true
@@ -3918,7 +3918,7 @@ func chooseBlendV4i32(s *match.Selector, v op.Value) bool {
 			}
 		}
 	}
-	if s.Type(v_0) == v4i32 {
+	if type_0 == v4i32 {
 		if s.Supports(hasSse41, hasAvx) &&
 			finishRegRegReg(s, v, ruleBlendV4i32AsBLENDVPSSSE_d2fe, instBLENDVPSSSE, v_0, v_1, v_2) {
 			return true
@@ -3932,12 +3932,12 @@ func chooseBlendV4i32(s *match.Selector, v op.Value) bool {
 }
 
 func chooseBlendV2i64(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
+	v_0, op_0, type_0 := s.Operand(v, 0)
 	v_1 := s.Arg(v, 1)
 	v_2 := s.Arg(v, 2)
-	if s.Op(v_0) == op.MaskSgt && s.Type(v_0) == v2i64 && s.Covers(v_0) {
-		v_0_0 := s.Arg(v_0, 0)
-		if s.Op(v_0_0) == op.Const && s.IsNumber(v_0_0, 0) {
+	if op_0 == op.MaskSgt && type_0 == v2i64 && s.Covers(v_0) {
+		v_0_0, op_0_0, _ := s.Operand(v_0, 0)
+		if op_0_0 == op.Const && s.IsNumber(v_0_0, 0) {
 			if s.Supports(hasSse41, hasAvx) &&
 				finishRegRegReg(s, v, ruleBlendV2i64AsBLENDVPDSSE_217e, instBLENDVPDSSE, s.Arg(v_0, 1), v_1, v_2) {
 				return true
@@ -3948,7 +3948,7 @@ func chooseBlendV2i64(s *match.Selector, v op.Value) bool {
 			}
 		}
 	}
-	if s.Type(v_0) == v2i64 {
+	if type_0 == v2i64 {
 		if s.Supports(hasSse41, hasAvx) &&
 			finishRegRegReg(s, v, ruleBlendV2i64AsBLENDVPDSSE_80b2, instBLENDVPDSSE, v_0, v_1, v_2) {
 			return true

@@ -8,9 +8,9 @@ import (
 )
 
 func choosePtestFlags(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
+	v_0, _, type_0 := s.Operand(v, 0)
 	v_1 := s.Arg(v, 1)
-	switch s.Type(v_0) {
+	switch type_0 {
 	case v2i64:
 		if s.Supports(hasSse41, hasAvx) && finishRegReg(s, v, rulePTESTSSE, instPTESTSSE, v_0, v_1) {
 			return true
@@ -27,9 +27,9 @@ func choosePtestFlags(s *match.Selector, v op.Value) bool {
 }
 
 func chooseVtestFlags(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
+	v_0, _, type_0 := s.Operand(v, 0)
 	v_1 := s.Arg(v, 1)
-	switch s.Type(v_0) {
+	switch type_0 {
 	case v4f32:
 		if s.Supports(hasSse41|hasAvx, 0) && finishRegReg(s, v, ruleVTESTPSXMM, instVTESTPSXMM, v_0, v_1) {
 			return true
@@ -51,9 +51,9 @@ func chooseVtestFlags(s *match.Selector, v op.Value) bool {
 }
 
 func chooseSignallingFlags(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
+	v_0, _, type_0 := s.Operand(v, 0)
 	v_1 := s.Arg(v, 1)
-	switch s.Type(v_0) {
+	switch type_0 {
 	case f32:
 		if s.Supports(0, hasAvx) && finishRegReg(s, v, ruleCOMISS, instCOMISS, v_0, v_1) {
 			return true

@@ -9,19 +9,19 @@ import (
 
 func chooseByteDistances(s *match.Selector, v op.Value) bool {
 	v_0 := s.Arg(v, 0)
-	v_1 := s.Arg(v, 1)
+	v_1, op_1, _ := s.Operand(v, 1)
 	switch s.Type(v) {
 	case v2i64:
-		if s.Op(v_1) == op.Load && s.Covers(v_1) {
+		if op_1 == op.Load && s.Covers(v_1) {
 			if s.IsAligned(v_1, 16) {
-				v_1_0 := s.Arg(v_1, 0)
-				if s.Type(v_1_0) == i64 && s.Supports(0, hasAvx) &&
+				v_1_0, _, type_1_0 := s.Operand(v_1, 0)
+				if type_1_0 == i64 && s.Supports(0, hasAvx) &&
 					finishRegAddress0(s, v, rulePSADBWSSErm, instPSADBWSSErm, v_0, v_1_0) {
 					return true
 				}
 			}
-			v_1_0 := s.Arg(v_1, 0)
-			if s.Type(v_1_0) == i64 && s.Supports(hasAvx, 0) &&
+			v_1_0, _, type_1_0 := s.Operand(v_1, 0)
+			if type_1_0 == i64 && s.Supports(hasAvx, 0) &&
 				finishRegAddress0(s, v, rulePSADBWXMMrm, instPSADBWXMMrm, v_0, v_1_0) {
 				return true
 			}
@@ -33,9 +33,9 @@ func chooseByteDistances(s *match.Selector, v op.Value) bool {
 			return true
 		}
 	case v4i64:
-		if s.Op(v_1) == op.Load && s.Covers(v_1) {
-			v_1_0 := s.Arg(v_1, 0)
-			if s.Type(v_1_0) == i64 && s.Supports(hasAvx|hasAvx2, 0) &&
+		if op_1 == op.Load && s.Covers(v_1) {
+			v_1_0, _, type_1_0 := s.Operand(v_1, 0)
+			if type_1_0 == i64 && s.Supports(hasAvx|hasAvx2, 0) &&
 				finishRegAddress0(s, v, rulePSADBWYMMrm, instPSADBWYMMrm, v_0, v_1_0) {
 				return true
 			}
@@ -44,9 +44,9 @@ func chooseByteDistances(s *match.Selector, v op.Value) bool {
 			return true
 		}
 	case v8i64:
-		if s.Op(v_1) == op.Load && s.Covers(v_1) {
-			v_1_0 := s.Arg(v_1, 0)
-			if s.Type(v_1_0) == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+		if op_1 == op.Load && s.Covers(v_1) {
+			v_1_0, _, type_1_0 := s.Operand(v_1, 0)
+			if type_1_0 == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 				finishRegAddress0(s, v, rulePSADBWZMMrm, instPSADBWZMMrm, v_0, v_1_0) {
 				return true
 			}

@@ -207,17 +207,17 @@ func chooseSextV4i32V2i64(s *match.Selector, v op.Value) bool {
 
 func choosePackSignedV16i8(s *match.Selector, v op.Value) bool {
 	v_0 := s.Arg(v, 0)
-	v_1 := s.Arg(v, 1)
-	if s.Op(v_1) == op.Load && s.Covers(v_1) {
+	v_1, op_1, _ := s.Operand(v, 1)
+	if op_1 == op.Load && s.Covers(v_1) {
 		if s.IsAligned(v_1, 16) {
-			v_1_0 := s.Arg(v_1, 0)
-			if s.Type(v_1_0) == i64 && s.Supports(0, hasAvx) &&
+			v_1_0, _, type_1_0 := s.Operand(v_1, 0)
+			if type_1_0 == i64 && s.Supports(0, hasAvx) &&
 				finishRegAddress0(s, v, rulePACKSSWBSSErm, instPACKSSWBSSErm, v_0, v_1_0) {
 				return true
 			}
 		}
-		v_1_0 := s.Arg(v_1, 0)
-		if s.Type(v_1_0) == i64 && s.Supports(hasAvx, 0) &&
+		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
+		if type_1_0 == i64 && s.Supports(hasAvx, 0) &&
 			finishRegAddress0(s, v, rulePACKSSWBXMMrm, instPACKSSWBXMMrm, v_0, v_1_0) {
 			return true
 		}
@@ -233,17 +233,17 @@ func choosePackSignedV16i8(s *match.Selector, v op.Value) bool {
 
 func choosePackUnsignedV16i8(s *match.Selector, v op.Value) bool {
 	v_0 := s.Arg(v, 0)
-	v_1 := s.Arg(v, 1)
-	if s.Op(v_1) == op.Load && s.Covers(v_1) {
+	v_1, op_1, _ := s.Operand(v, 1)
+	if op_1 == op.Load && s.Covers(v_1) {
 		if s.IsAligned(v_1, 16) {
-			v_1_0 := s.Arg(v_1, 0)
-			if s.Type(v_1_0) == i64 && s.Supports(0, hasAvx) &&
+			v_1_0, _, type_1_0 := s.Operand(v_1, 0)
+			if type_1_0 == i64 && s.Supports(0, hasAvx) &&
 				finishRegAddress0(s, v, rulePACKUSWBSSErm, instPACKUSWBSSErm, v_0, v_1_0) {
 				return true
 			}
 		}
-		v_1_0 := s.Arg(v_1, 0)
-		if s.Type(v_1_0) == i64 && s.Supports(hasAvx, 0) &&
+		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
+		if type_1_0 == i64 && s.Supports(hasAvx, 0) &&
 			finishRegAddress0(s, v, rulePACKUSWBXMMrm, instPACKUSWBXMMrm, v_0, v_1_0) {
 			return true
 		}
@@ -259,17 +259,17 @@ func choosePackUnsignedV16i8(s *match.Selector, v op.Value) bool {
 
 func choosePackSignedV8i16(s *match.Selector, v op.Value) bool {
 	v_0 := s.Arg(v, 0)
-	v_1 := s.Arg(v, 1)
-	if s.Op(v_1) == op.Load && s.Covers(v_1) {
+	v_1, op_1, _ := s.Operand(v, 1)
+	if op_1 == op.Load && s.Covers(v_1) {
 		if s.IsAligned(v_1, 16) {
-			v_1_0 := s.Arg(v_1, 0)
-			if s.Type(v_1_0) == i64 && s.Supports(0, hasAvx) &&
+			v_1_0, _, type_1_0 := s.Operand(v_1, 0)
+			if type_1_0 == i64 && s.Supports(0, hasAvx) &&
 				finishRegAddress0(s, v, rulePACKSSDWSSErm, instPACKSSDWSSErm, v_0, v_1_0) {
 				return true
 			}
 		}
-		v_1_0 := s.Arg(v_1, 0)
-		if s.Type(v_1_0) == i64 && s.Supports(hasAvx, 0) &&
+		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
+		if type_1_0 == i64 && s.Supports(hasAvx, 0) &&
 			finishRegAddress0(s, v, rulePACKSSDWXMMrm, instPACKSSDWXMMrm, v_0, v_1_0) {
 			return true
 		}
@@ -285,17 +285,17 @@ func choosePackSignedV8i16(s *match.Selector, v op.Value) bool {
 
 func choosePackUnsignedV8i16(s *match.Selector, v op.Value) bool {
 	v_0 := s.Arg(v, 0)
-	v_1 := s.Arg(v, 1)
-	if s.Op(v_1) == op.Load && s.Covers(v_1) {
+	v_1, op_1, _ := s.Operand(v, 1)
+	if op_1 == op.Load && s.Covers(v_1) {
 		if s.IsAligned(v_1, 16) {
-			v_1_0 := s.Arg(v_1, 0)
-			if s.Type(v_1_0) == i64 && s.Supports(hasSse41, hasAvx) &&
+			v_1_0, _, type_1_0 := s.Operand(v_1, 0)
+			if type_1_0 == i64 && s.Supports(hasSse41, hasAvx) &&
 				finishRegAddress0(s, v, rulePACKUSDWSSErm, instPACKUSDWSSErm, v_0, v_1_0) {
 				return true
 			}
 		}
-		v_1_0 := s.Arg(v_1, 0)
-		if s.Type(v_1_0) == i64 && s.Supports(hasSse41|hasAvx, 0) &&
+		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
+		if type_1_0 == i64 && s.Supports(hasSse41|hasAvx, 0) &&
 			finishRegAddress0(s, v, rulePACKUSDWXMMrm, instPACKUSDWXMMrm, v_0, v_1_0) {
 			return true
 		}
@@ -311,10 +311,10 @@ func choosePackUnsignedV8i16(s *match.Selector, v op.Value) bool {
 
 func choosePackSignedV32i8(s *match.Selector, v op.Value) bool {
 	v_0 := s.Arg(v, 0)
-	v_1 := s.Arg(v, 1)
-	if s.Op(v_1) == op.Load && s.Covers(v_1) {
-		v_1_0 := s.Arg(v_1, 0)
-		if s.Type(v_1_0) == i64 && s.Supports(hasAvx|hasAvx2, 0) &&
+	v_1, op_1, _ := s.Operand(v, 1)
+	if op_1 == op.Load && s.Covers(v_1) {
+		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
+		if type_1_0 == i64 && s.Supports(hasAvx|hasAvx2, 0) &&
 			finishRegAddress0(s, v, rulePACKSSWBYMMrm, instPACKSSWBYMMrm, v_0, v_1_0) {
 			return true
 		}
@@ -327,10 +327,10 @@ func choosePackSignedV32i8(s *match.Selector, v op.Value) bool {
 
 func choosePackUnsignedV32i8(s *match.Selector, v op.Value) bool {
 	v_0 := s.Arg(v, 0)
-	v_1 := s.Arg(v, 1)
-	if s.Op(v_1) == op.Load && s.Covers(v_1) {
-		v_1_0 := s.Arg(v_1, 0)
-		if s.Type(v_1_0) == i64 && s.Supports(hasAvx|hasAvx2, 0) &&
+	v_1, op_1, _ := s.Operand(v, 1)
+	if op_1 == op.Load && s.Covers(v_1) {
+		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
+		if type_1_0 == i64 && s.Supports(hasAvx|hasAvx2, 0) &&
 			finishRegAddress0(s, v, rulePACKUSWBYMMrm, instPACKUSWBYMMrm, v_0, v_1_0) {
 			return true
 		}
@@ -343,10 +343,10 @@ func choosePackUnsignedV32i8(s *match.Selector, v op.Value) bool {
 
 func choosePackSignedV16i16(s *match.Selector, v op.Value) bool {
 	v_0 := s.Arg(v, 0)
-	v_1 := s.Arg(v, 1)
-	if s.Op(v_1) == op.Load && s.Covers(v_1) {
-		v_1_0 := s.Arg(v_1, 0)
-		if s.Type(v_1_0) == i64 && s.Supports(hasAvx|hasAvx2, 0) &&
+	v_1, op_1, _ := s.Operand(v, 1)
+	if op_1 == op.Load && s.Covers(v_1) {
+		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
+		if type_1_0 == i64 && s.Supports(hasAvx|hasAvx2, 0) &&
 			finishRegAddress0(s, v, rulePACKSSDWYMMrm, instPACKSSDWYMMrm, v_0, v_1_0) {
 			return true
 		}
@@ -359,10 +359,10 @@ func choosePackSignedV16i16(s *match.Selector, v op.Value) bool {
 
 func choosePackUnsignedV16i16(s *match.Selector, v op.Value) bool {
 	v_0 := s.Arg(v, 0)
-	v_1 := s.Arg(v, 1)
-	if s.Op(v_1) == op.Load && s.Covers(v_1) {
-		v_1_0 := s.Arg(v_1, 0)
-		if s.Type(v_1_0) == i64 && s.Supports(hasSse41|hasAvx|hasAvx2, 0) &&
+	v_1, op_1, _ := s.Operand(v, 1)
+	if op_1 == op.Load && s.Covers(v_1) {
+		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
+		if type_1_0 == i64 && s.Supports(hasSse41|hasAvx|hasAvx2, 0) &&
 			finishRegAddress0(s, v, rulePACKUSDWYMMrm, instPACKUSDWYMMrm, v_0, v_1_0) {
 			return true
 		}
@@ -375,10 +375,10 @@ func choosePackUnsignedV16i16(s *match.Selector, v op.Value) bool {
 
 func choosePackSignedV64i8(s *match.Selector, v op.Value) bool {
 	v_0 := s.Arg(v, 0)
-	v_1 := s.Arg(v, 1)
-	if s.Op(v_1) == op.Load && s.Covers(v_1) {
-		v_1_0 := s.Arg(v_1, 0)
-		if s.Type(v_1_0) == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+	v_1, op_1, _ := s.Operand(v, 1)
+	if op_1 == op.Load && s.Covers(v_1) {
+		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
+		if type_1_0 == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 			finishRegAddress0(s, v, rulePACKSSWBZMMrm, instPACKSSWBZMMrm, v_0, v_1_0) {
 			return true
 		}
@@ -392,10 +392,10 @@ func choosePackSignedV64i8(s *match.Selector, v op.Value) bool {
 
 func choosePackUnsignedV64i8(s *match.Selector, v op.Value) bool {
 	v_0 := s.Arg(v, 0)
-	v_1 := s.Arg(v, 1)
-	if s.Op(v_1) == op.Load && s.Covers(v_1) {
-		v_1_0 := s.Arg(v_1, 0)
-		if s.Type(v_1_0) == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+	v_1, op_1, _ := s.Operand(v, 1)
+	if op_1 == op.Load && s.Covers(v_1) {
+		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
+		if type_1_0 == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 			finishRegAddress0(s, v, rulePACKUSWBZMMrm, instPACKUSWBZMMrm, v_0, v_1_0) {
 			return true
 		}
@@ -409,10 +409,10 @@ func choosePackUnsignedV64i8(s *match.Selector, v op.Value) bool {
 
 func choosePackSignedV32i16(s *match.Selector, v op.Value) bool {
 	v_0 := s.Arg(v, 0)
-	v_1 := s.Arg(v, 1)
-	if s.Op(v_1) == op.Load && s.Covers(v_1) {
-		v_1_0 := s.Arg(v_1, 0)
-		if s.Type(v_1_0) == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+	v_1, op_1, _ := s.Operand(v, 1)
+	if op_1 == op.Load && s.Covers(v_1) {
+		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
+		if type_1_0 == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 			finishRegAddress0(s, v, rulePACKSSDWZMMrm, instPACKSSDWZMMrm, v_0, v_1_0) {
 			return true
 		}
@@ -426,10 +426,10 @@ func choosePackSignedV32i16(s *match.Selector, v op.Value) bool {
 
 func choosePackUnsignedV32i16(s *match.Selector, v op.Value) bool {
 	v_0 := s.Arg(v, 0)
-	v_1 := s.Arg(v, 1)
-	if s.Op(v_1) == op.Load && s.Covers(v_1) {
-		v_1_0 := s.Arg(v_1, 0)
-		if s.Type(v_1_0) == i64 && s.Supports(hasSse41|hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+	v_1, op_1, _ := s.Operand(v, 1)
+	if op_1 == op.Load && s.Covers(v_1) {
+		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
+		if type_1_0 == i64 && s.Supports(hasSse41|hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 			finishRegAddress0(s, v, rulePACKUSDWZMMrm, instPACKUSDWZMMrm, v_0, v_1_0) {
 			return true
 		}
@@ -442,16 +442,16 @@ func choosePackUnsignedV32i16(s *match.Selector, v op.Value) bool {
 }
 
 func chooseTruncV8i32V16i8(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
-	switch s.Op(v_0) {
+	v_0, op_0, _ := s.Operand(v, 0)
+	switch op_0 {
 	case op.Smin:
 		if s.Covers(v_0) {
-			v_0_0 := s.Arg(v_0, 0)
-			if s.Op(v_0_0) == op.Smax && s.Covers(v_0_0) {
-				v_0_0_1 := s.Arg(v_0_0, 1)
-				if s.Op(v_0_0_1) == op.Const && s.IsNumber(v_0_0_1, -128) {
-					v_0_1 := s.Arg(v_0, 1)
-					if s.Op(v_0_1) == op.Const && s.IsNumber(v_0_1, 127) &&
+			v_0_0, op_0_0, _ := s.Operand(v_0, 0)
+			if op_0_0 == op.Smax && s.Covers(v_0_0) {
+				v_0_0_1, op_0_0_1, _ := s.Operand(v_0_0, 1)
+				if op_0_0_1 == op.Const && s.IsNumber(v_0_0_1, -128) {
+					v_0_1, op_0_1, _ := s.Operand(v_0, 1)
+					if op_0_1 == op.Const && s.IsNumber(v_0_1, 127) &&
 						s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 						finishReg(s, v, ruleVPMOVSDB256, instVPMOVSDB256, s.Arg(v_0_0, 0)) {
 						return true
@@ -461,9 +461,8 @@ func chooseTruncV8i32V16i8(s *match.Selector, v op.Value) bool {
 		}
 	case op.Umin:
 		if s.Covers(v_0) {
-			v_0_1 := s.Arg(v_0, 1)
-			if s.Op(v_0_1) == op.Const && s.IsNumber(v_0_1, 255) &&
-				s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+			v_0_1, op_0_1, _ := s.Operand(v_0, 1)
+			if op_0_1 == op.Const && s.IsNumber(v_0_1, 255) && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 				finishReg(s, v, ruleVPMOVUSDB256, instVPMOVUSDB256, s.Arg(v_0, 0)) {
 				return true
 			}

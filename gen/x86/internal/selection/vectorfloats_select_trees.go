@@ -9,16 +9,16 @@ import (
 
 func chooseLesser(s *match.Selector, v op.Value) bool {
 	v_0 := s.Arg(v, 0)
-	v_1 := s.Arg(v, 1)
+	v_1, op_1, _ := s.Operand(v, 1)
 	switch s.Type(v) {
 	case v4f32:
 		if chooseLesserV4f32(s, v) {
 			return true
 		}
 	case v8f32:
-		if s.Op(v_1) == op.Load && s.Covers(v_1) {
-			v_1_0 := s.Arg(v_1, 0)
-			if s.Type(v_1_0) == i64 && s.Supports(hasAvx, 0) &&
+		if op_1 == op.Load && s.Covers(v_1) {
+			v_1_0, _, type_1_0 := s.Operand(v_1, 0)
+			if type_1_0 == i64 && s.Supports(hasAvx, 0) &&
 				finishRegAddress0(s, v, ruleMINPSYMMrm, instMINPSYMMrm, v_0, v_1_0) {
 				return true
 			}
@@ -27,9 +27,9 @@ func chooseLesser(s *match.Selector, v op.Value) bool {
 			return true
 		}
 	case v16f32:
-		if s.Op(v_1) == op.Load && s.Covers(v_1) {
-			v_1_0 := s.Arg(v_1, 0)
-			if s.Type(v_1_0) == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+		if op_1 == op.Load && s.Covers(v_1) {
+			v_1_0, _, type_1_0 := s.Operand(v_1, 0)
+			if type_1_0 == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 				finishRegAddress0(s, v, ruleMINPSZMMrm, instMINPSZMMrm, v_0, v_1_0) {
 				return true
 			}
@@ -43,9 +43,9 @@ func chooseLesser(s *match.Selector, v op.Value) bool {
 			return true
 		}
 	case v4f64:
-		if s.Op(v_1) == op.Load && s.Covers(v_1) {
-			v_1_0 := s.Arg(v_1, 0)
-			if s.Type(v_1_0) == i64 && s.Supports(hasAvx, 0) &&
+		if op_1 == op.Load && s.Covers(v_1) {
+			v_1_0, _, type_1_0 := s.Operand(v_1, 0)
+			if type_1_0 == i64 && s.Supports(hasAvx, 0) &&
 				finishRegAddress0(s, v, ruleMINPDYMMrm, instMINPDYMMrm, v_0, v_1_0) {
 				return true
 			}
@@ -54,9 +54,9 @@ func chooseLesser(s *match.Selector, v op.Value) bool {
 			return true
 		}
 	case v8f64:
-		if s.Op(v_1) == op.Load && s.Covers(v_1) {
-			v_1_0 := s.Arg(v_1, 0)
-			if s.Type(v_1_0) == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+		if op_1 == op.Load && s.Covers(v_1) {
+			v_1_0, _, type_1_0 := s.Operand(v_1, 0)
+			if type_1_0 == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 				finishRegAddress0(s, v, ruleMINPDZMMrm, instMINPDZMMrm, v_0, v_1_0) {
 				return true
 			}
@@ -71,17 +71,17 @@ func chooseLesser(s *match.Selector, v op.Value) bool {
 
 func chooseLesserV4f32(s *match.Selector, v op.Value) bool {
 	v_0 := s.Arg(v, 0)
-	v_1 := s.Arg(v, 1)
-	if s.Op(v_1) == op.Load && s.Covers(v_1) {
+	v_1, op_1, _ := s.Operand(v, 1)
+	if op_1 == op.Load && s.Covers(v_1) {
 		if s.IsAligned(v_1, 16) {
-			v_1_0 := s.Arg(v_1, 0)
-			if s.Type(v_1_0) == i64 && s.Supports(0, hasAvx) &&
+			v_1_0, _, type_1_0 := s.Operand(v_1, 0)
+			if type_1_0 == i64 && s.Supports(0, hasAvx) &&
 				finishRegAddress0(s, v, ruleMINPSSSErm, instMINPSSSErm, v_0, v_1_0) {
 				return true
 			}
 		}
-		v_1_0 := s.Arg(v_1, 0)
-		if s.Type(v_1_0) == i64 && s.Supports(hasAvx, 0) &&
+		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
+		if type_1_0 == i64 && s.Supports(hasAvx, 0) &&
 			finishRegAddress0(s, v, ruleMINPSXMMrm, instMINPSXMMrm, v_0, v_1_0) {
 			return true
 		}
@@ -97,17 +97,17 @@ func chooseLesserV4f32(s *match.Selector, v op.Value) bool {
 
 func chooseLesserV2f64(s *match.Selector, v op.Value) bool {
 	v_0 := s.Arg(v, 0)
-	v_1 := s.Arg(v, 1)
-	if s.Op(v_1) == op.Load && s.Covers(v_1) {
+	v_1, op_1, _ := s.Operand(v, 1)
+	if op_1 == op.Load && s.Covers(v_1) {
 		if s.IsAligned(v_1, 16) {
-			v_1_0 := s.Arg(v_1, 0)
-			if s.Type(v_1_0) == i64 && s.Supports(0, hasAvx) &&
+			v_1_0, _, type_1_0 := s.Operand(v_1, 0)
+			if type_1_0 == i64 && s.Supports(0, hasAvx) &&
 				finishRegAddress0(s, v, ruleMINPDSSErm, instMINPDSSErm, v_0, v_1_0) {
 				return true
 			}
 		}
-		v_1_0 := s.Arg(v_1, 0)
-		if s.Type(v_1_0) == i64 && s.Supports(hasAvx, 0) &&
+		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
+		if type_1_0 == i64 && s.Supports(hasAvx, 0) &&
 			finishRegAddress0(s, v, ruleMINPDXMMrm, instMINPDXMMrm, v_0, v_1_0) {
 			return true
 		}
@@ -123,16 +123,16 @@ func chooseLesserV2f64(s *match.Selector, v op.Value) bool {
 
 func chooseGreater(s *match.Selector, v op.Value) bool {
 	v_0 := s.Arg(v, 0)
-	v_1 := s.Arg(v, 1)
+	v_1, op_1, _ := s.Operand(v, 1)
 	switch s.Type(v) {
 	case v4f32:
 		if chooseGreaterV4f32(s, v) {
 			return true
 		}
 	case v8f32:
-		if s.Op(v_1) == op.Load && s.Covers(v_1) {
-			v_1_0 := s.Arg(v_1, 0)
-			if s.Type(v_1_0) == i64 && s.Supports(hasAvx, 0) &&
+		if op_1 == op.Load && s.Covers(v_1) {
+			v_1_0, _, type_1_0 := s.Operand(v_1, 0)
+			if type_1_0 == i64 && s.Supports(hasAvx, 0) &&
 				finishRegAddress0(s, v, ruleMAXPSYMMrm, instMAXPSYMMrm, v_0, v_1_0) {
 				return true
 			}
@@ -141,9 +141,9 @@ func chooseGreater(s *match.Selector, v op.Value) bool {
 			return true
 		}
 	case v16f32:
-		if s.Op(v_1) == op.Load && s.Covers(v_1) {
-			v_1_0 := s.Arg(v_1, 0)
-			if s.Type(v_1_0) == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+		if op_1 == op.Load && s.Covers(v_1) {
+			v_1_0, _, type_1_0 := s.Operand(v_1, 0)
+			if type_1_0 == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 				finishRegAddress0(s, v, ruleMAXPSZMMrm, instMAXPSZMMrm, v_0, v_1_0) {
 				return true
 			}
@@ -157,9 +157,9 @@ func chooseGreater(s *match.Selector, v op.Value) bool {
 			return true
 		}
 	case v4f64:
-		if s.Op(v_1) == op.Load && s.Covers(v_1) {
-			v_1_0 := s.Arg(v_1, 0)
-			if s.Type(v_1_0) == i64 && s.Supports(hasAvx, 0) &&
+		if op_1 == op.Load && s.Covers(v_1) {
+			v_1_0, _, type_1_0 := s.Operand(v_1, 0)
+			if type_1_0 == i64 && s.Supports(hasAvx, 0) &&
 				finishRegAddress0(s, v, ruleMAXPDYMMrm, instMAXPDYMMrm, v_0, v_1_0) {
 				return true
 			}
@@ -168,9 +168,9 @@ func chooseGreater(s *match.Selector, v op.Value) bool {
 			return true
 		}
 	case v8f64:
-		if s.Op(v_1) == op.Load && s.Covers(v_1) {
-			v_1_0 := s.Arg(v_1, 0)
-			if s.Type(v_1_0) == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+		if op_1 == op.Load && s.Covers(v_1) {
+			v_1_0, _, type_1_0 := s.Operand(v_1, 0)
+			if type_1_0 == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 				finishRegAddress0(s, v, ruleMAXPDZMMrm, instMAXPDZMMrm, v_0, v_1_0) {
 				return true
 			}
@@ -185,17 +185,17 @@ func chooseGreater(s *match.Selector, v op.Value) bool {
 
 func chooseGreaterV4f32(s *match.Selector, v op.Value) bool {
 	v_0 := s.Arg(v, 0)
-	v_1 := s.Arg(v, 1)
-	if s.Op(v_1) == op.Load && s.Covers(v_1) {
+	v_1, op_1, _ := s.Operand(v, 1)
+	if op_1 == op.Load && s.Covers(v_1) {
 		if s.IsAligned(v_1, 16) {
-			v_1_0 := s.Arg(v_1, 0)
-			if s.Type(v_1_0) == i64 && s.Supports(0, hasAvx) &&
+			v_1_0, _, type_1_0 := s.Operand(v_1, 0)
+			if type_1_0 == i64 && s.Supports(0, hasAvx) &&
 				finishRegAddress0(s, v, ruleMAXPSSSErm, instMAXPSSSErm, v_0, v_1_0) {
 				return true
 			}
 		}
-		v_1_0 := s.Arg(v_1, 0)
-		if s.Type(v_1_0) == i64 && s.Supports(hasAvx, 0) &&
+		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
+		if type_1_0 == i64 && s.Supports(hasAvx, 0) &&
 			finishRegAddress0(s, v, ruleMAXPSXMMrm, instMAXPSXMMrm, v_0, v_1_0) {
 			return true
 		}
@@ -211,17 +211,17 @@ func chooseGreaterV4f32(s *match.Selector, v op.Value) bool {
 
 func chooseGreaterV2f64(s *match.Selector, v op.Value) bool {
 	v_0 := s.Arg(v, 0)
-	v_1 := s.Arg(v, 1)
-	if s.Op(v_1) == op.Load && s.Covers(v_1) {
+	v_1, op_1, _ := s.Operand(v, 1)
+	if op_1 == op.Load && s.Covers(v_1) {
 		if s.IsAligned(v_1, 16) {
-			v_1_0 := s.Arg(v_1, 0)
-			if s.Type(v_1_0) == i64 && s.Supports(0, hasAvx) &&
+			v_1_0, _, type_1_0 := s.Operand(v_1, 0)
+			if type_1_0 == i64 && s.Supports(0, hasAvx) &&
 				finishRegAddress0(s, v, ruleMAXPDSSErm, instMAXPDSSErm, v_0, v_1_0) {
 				return true
 			}
 		}
-		v_1_0 := s.Arg(v_1, 0)
-		if s.Type(v_1_0) == i64 && s.Supports(hasAvx, 0) &&
+		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
+		if type_1_0 == i64 && s.Supports(hasAvx, 0) &&
 			finishRegAddress0(s, v, ruleMAXPDXMMrm, instMAXPDXMMrm, v_0, v_1_0) {
 			return true
 		}

@@ -38,32 +38,32 @@ func chooseAverage(s *match.Selector, v op.Value) bool {
 }
 
 func chooseAverageV16i8(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
-	v_1 := s.Arg(v, 1)
-	if s.Op(v_1) == op.Load && s.Covers(v_1) && s.IsAligned(v_1, 16) {
-		v_1_0 := s.Arg(v_1, 0)
-		if s.Type(v_1_0) == i64 && s.Supports(0, hasAvx) &&
+	v_0, op_0, _ := s.Operand(v, 0)
+	v_1, op_1, _ := s.Operand(v, 1)
+	if op_1 == op.Load && s.Covers(v_1) && s.IsAligned(v_1, 16) {
+		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
+		if type_1_0 == i64 && s.Supports(0, hasAvx) &&
 			finishRegAddress0(s, v, rulePAVGBSSErm, instPAVGBSSErm, v_0, v_1_0) {
 			return true
 		}
 	}
-	if s.Op(v_0) == op.Load && s.Covers(v_0) && s.IsAligned(v_0, 16) {
-		v_0_0 := s.Arg(v_0, 0)
-		if s.Type(v_0_0) == i64 && s.Supports(0, hasAvx) &&
+	if op_0 == op.Load && s.Covers(v_0) && s.IsAligned(v_0, 16) {
+		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
+		if type_0_0 == i64 && s.Supports(0, hasAvx) &&
 			finishRegAddress0(s, v, rulePAVGBSSErm, instPAVGBSSErm, v_1, v_0_0) {
 			return true
 		}
 	}
-	if s.Op(v_1) == op.Load && s.Covers(v_1) {
-		v_1_0 := s.Arg(v_1, 0)
-		if s.Type(v_1_0) == i64 && s.Supports(hasAvx, 0) &&
+	if op_1 == op.Load && s.Covers(v_1) {
+		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
+		if type_1_0 == i64 && s.Supports(hasAvx, 0) &&
 			finishRegAddress0(s, v, rulePAVGBXMMrm, instPAVGBXMMrm, v_0, v_1_0) {
 			return true
 		}
 	}
-	if s.Op(v_0) == op.Load && s.Covers(v_0) {
-		v_0_0 := s.Arg(v_0, 0)
-		if s.Type(v_0_0) == i64 && s.Supports(hasAvx, 0) &&
+	if op_0 == op.Load && s.Covers(v_0) {
+		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
+		if type_0_0 == i64 && s.Supports(hasAvx, 0) &&
 			finishRegAddress0(s, v, rulePAVGBXMMrm, instPAVGBXMMrm, v_1, v_0_0) {
 			return true
 		}
@@ -78,18 +78,18 @@ func chooseAverageV16i8(s *match.Selector, v op.Value) bool {
 }
 
 func chooseAverageV32i8(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
-	v_1 := s.Arg(v, 1)
-	if s.Op(v_1) == op.Load && s.Covers(v_1) {
-		v_1_0 := s.Arg(v_1, 0)
-		if s.Type(v_1_0) == i64 && s.Supports(hasAvx|hasAvx2, 0) &&
+	v_0, op_0, _ := s.Operand(v, 0)
+	v_1, op_1, _ := s.Operand(v, 1)
+	if op_1 == op.Load && s.Covers(v_1) {
+		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
+		if type_1_0 == i64 && s.Supports(hasAvx|hasAvx2, 0) &&
 			finishRegAddress0(s, v, rulePAVGBYMMrm, instPAVGBYMMrm, v_0, v_1_0) {
 			return true
 		}
 	}
-	if s.Op(v_0) == op.Load && s.Covers(v_0) {
-		v_0_0 := s.Arg(v_0, 0)
-		if s.Type(v_0_0) == i64 && s.Supports(hasAvx|hasAvx2, 0) &&
+	if op_0 == op.Load && s.Covers(v_0) {
+		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
+		if type_0_0 == i64 && s.Supports(hasAvx|hasAvx2, 0) &&
 			finishRegAddress0(s, v, rulePAVGBYMMrm, instPAVGBYMMrm, v_1, v_0_0) {
 			return true
 		}
@@ -101,18 +101,18 @@ func chooseAverageV32i8(s *match.Selector, v op.Value) bool {
 }
 
 func chooseAverageV64i8(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
-	v_1 := s.Arg(v, 1)
-	if s.Op(v_1) == op.Load && s.Covers(v_1) {
-		v_1_0 := s.Arg(v_1, 0)
-		if s.Type(v_1_0) == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+	v_0, op_0, _ := s.Operand(v, 0)
+	v_1, op_1, _ := s.Operand(v, 1)
+	if op_1 == op.Load && s.Covers(v_1) {
+		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
+		if type_1_0 == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 			finishRegAddress0(s, v, rulePAVGBZMMrm, instPAVGBZMMrm, v_0, v_1_0) {
 			return true
 		}
 	}
-	if s.Op(v_0) == op.Load && s.Covers(v_0) {
-		v_0_0 := s.Arg(v_0, 0)
-		if s.Type(v_0_0) == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+	if op_0 == op.Load && s.Covers(v_0) {
+		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
+		if type_0_0 == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 			finishRegAddress0(s, v, rulePAVGBZMMrm, instPAVGBZMMrm, v_1, v_0_0) {
 			return true
 		}
@@ -125,32 +125,32 @@ func chooseAverageV64i8(s *match.Selector, v op.Value) bool {
 }
 
 func chooseAverageV8i16(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
-	v_1 := s.Arg(v, 1)
-	if s.Op(v_1) == op.Load && s.Covers(v_1) && s.IsAligned(v_1, 16) {
-		v_1_0 := s.Arg(v_1, 0)
-		if s.Type(v_1_0) == i64 && s.Supports(0, hasAvx) &&
+	v_0, op_0, _ := s.Operand(v, 0)
+	v_1, op_1, _ := s.Operand(v, 1)
+	if op_1 == op.Load && s.Covers(v_1) && s.IsAligned(v_1, 16) {
+		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
+		if type_1_0 == i64 && s.Supports(0, hasAvx) &&
 			finishRegAddress0(s, v, rulePAVGWSSErm, instPAVGWSSErm, v_0, v_1_0) {
 			return true
 		}
 	}
-	if s.Op(v_0) == op.Load && s.Covers(v_0) && s.IsAligned(v_0, 16) {
-		v_0_0 := s.Arg(v_0, 0)
-		if s.Type(v_0_0) == i64 && s.Supports(0, hasAvx) &&
+	if op_0 == op.Load && s.Covers(v_0) && s.IsAligned(v_0, 16) {
+		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
+		if type_0_0 == i64 && s.Supports(0, hasAvx) &&
 			finishRegAddress0(s, v, rulePAVGWSSErm, instPAVGWSSErm, v_1, v_0_0) {
 			return true
 		}
 	}
-	if s.Op(v_1) == op.Load && s.Covers(v_1) {
-		v_1_0 := s.Arg(v_1, 0)
-		if s.Type(v_1_0) == i64 && s.Supports(hasAvx, 0) &&
+	if op_1 == op.Load && s.Covers(v_1) {
+		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
+		if type_1_0 == i64 && s.Supports(hasAvx, 0) &&
 			finishRegAddress0(s, v, rulePAVGWXMMrm, instPAVGWXMMrm, v_0, v_1_0) {
 			return true
 		}
 	}
-	if s.Op(v_0) == op.Load && s.Covers(v_0) {
-		v_0_0 := s.Arg(v_0, 0)
-		if s.Type(v_0_0) == i64 && s.Supports(hasAvx, 0) &&
+	if op_0 == op.Load && s.Covers(v_0) {
+		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
+		if type_0_0 == i64 && s.Supports(hasAvx, 0) &&
 			finishRegAddress0(s, v, rulePAVGWXMMrm, instPAVGWXMMrm, v_1, v_0_0) {
 			return true
 		}
@@ -165,18 +165,18 @@ func chooseAverageV8i16(s *match.Selector, v op.Value) bool {
 }
 
 func chooseAverageV16i16(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
-	v_1 := s.Arg(v, 1)
-	if s.Op(v_1) == op.Load && s.Covers(v_1) {
-		v_1_0 := s.Arg(v_1, 0)
-		if s.Type(v_1_0) == i64 && s.Supports(hasAvx|hasAvx2, 0) &&
+	v_0, op_0, _ := s.Operand(v, 0)
+	v_1, op_1, _ := s.Operand(v, 1)
+	if op_1 == op.Load && s.Covers(v_1) {
+		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
+		if type_1_0 == i64 && s.Supports(hasAvx|hasAvx2, 0) &&
 			finishRegAddress0(s, v, rulePAVGWYMMrm, instPAVGWYMMrm, v_0, v_1_0) {
 			return true
 		}
 	}
-	if s.Op(v_0) == op.Load && s.Covers(v_0) {
-		v_0_0 := s.Arg(v_0, 0)
-		if s.Type(v_0_0) == i64 && s.Supports(hasAvx|hasAvx2, 0) &&
+	if op_0 == op.Load && s.Covers(v_0) {
+		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
+		if type_0_0 == i64 && s.Supports(hasAvx|hasAvx2, 0) &&
 			finishRegAddress0(s, v, rulePAVGWYMMrm, instPAVGWYMMrm, v_1, v_0_0) {
 			return true
 		}
@@ -188,18 +188,18 @@ func chooseAverageV16i16(s *match.Selector, v op.Value) bool {
 }
 
 func chooseAverageV32i16(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
-	v_1 := s.Arg(v, 1)
-	if s.Op(v_1) == op.Load && s.Covers(v_1) {
-		v_1_0 := s.Arg(v_1, 0)
-		if s.Type(v_1_0) == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+	v_0, op_0, _ := s.Operand(v, 0)
+	v_1, op_1, _ := s.Operand(v, 1)
+	if op_1 == op.Load && s.Covers(v_1) {
+		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
+		if type_1_0 == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 			finishRegAddress0(s, v, rulePAVGWZMMrm, instPAVGWZMMrm, v_0, v_1_0) {
 			return true
 		}
 	}
-	if s.Op(v_0) == op.Load && s.Covers(v_0) {
-		v_0_0 := s.Arg(v_0, 0)
-		if s.Type(v_0_0) == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+	if op_0 == op.Load && s.Covers(v_0) {
+		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
+		if type_0_0 == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 			finishRegAddress0(s, v, rulePAVGWZMMrm, instPAVGWZMMrm, v_1, v_0_0) {
 			return true
 		}
@@ -213,10 +213,10 @@ func chooseAverageV32i16(s *match.Selector, v op.Value) bool {
 
 func chooseShlByConstant(s *match.Selector, v op.Value) bool {
 	v_0 := s.Arg(v, 0)
-	v_1 := s.Arg(v, 1)
+	v_1, op_1, _ := s.Operand(v, 1)
 	switch s.Type(v) {
 	case v8i16:
-		if s.Op(v_1) == op.Const && s.IsImmediate(v_1) {
+		if op_1 == op.Const && s.IsImmediate(v_1) {
 			if s.Supports(0, hasAvx) && applyShlByConstantV8i16AsPSLLWSSEri_0b29(s, v, v_0, v_1) {
 				return true
 			}
@@ -225,12 +225,12 @@ func chooseShlByConstant(s *match.Selector, v op.Value) bool {
 			}
 		}
 	case v16i16:
-		if s.Op(v_1) == op.Const && s.IsImmediate(v_1) && s.Supports(hasAvx|hasAvx2, 0) &&
+		if op_1 == op.Const && s.IsImmediate(v_1) && s.Supports(hasAvx|hasAvx2, 0) &&
 			applyShlByConstantV16i16AsPSLLWYMMri_2aad(s, v, v_0, v_1) {
 			return true
 		}
 	case v4i32:
-		if s.Op(v_1) == op.Const && s.IsImmediate(v_1) {
+		if op_1 == op.Const && s.IsImmediate(v_1) {
 			if s.Supports(0, hasAvx) && applyShlByConstantV4i32AsPSLLDSSEri_1ec6(s, v, v_0, v_1) {
 				return true
 			}
@@ -239,7 +239,7 @@ func chooseShlByConstant(s *match.Selector, v op.Value) bool {
 			}
 		}
 	case v2i64:
-		if s.Op(v_1) == op.Const && s.IsImmediate(v_1) {
+		if op_1 == op.Const && s.IsImmediate(v_1) {
 			if s.Supports(0, hasAvx) && applyShlByConstantV2i64AsPSLLQSSEri_cd64(s, v, v_0, v_1) {
 				return true
 			}
@@ -286,10 +286,10 @@ func chooseShlByCount(s *match.Selector, v op.Value) bool {
 
 func chooseLshrByConstant(s *match.Selector, v op.Value) bool {
 	v_0 := s.Arg(v, 0)
-	v_1 := s.Arg(v, 1)
+	v_1, op_1, _ := s.Operand(v, 1)
 	switch s.Type(v) {
 	case v8i16:
-		if s.Op(v_1) == op.Const && s.IsImmediate(v_1) {
+		if op_1 == op.Const && s.IsImmediate(v_1) {
 			if s.Supports(0, hasAvx) && applyLshrByConstantV8i16AsPSRLWSSEri_4183(s, v, v_0, v_1) {
 				return true
 			}
@@ -298,12 +298,12 @@ func chooseLshrByConstant(s *match.Selector, v op.Value) bool {
 			}
 		}
 	case v16i16:
-		if s.Op(v_1) == op.Const && s.IsImmediate(v_1) && s.Supports(hasAvx|hasAvx2, 0) &&
+		if op_1 == op.Const && s.IsImmediate(v_1) && s.Supports(hasAvx|hasAvx2, 0) &&
 			applyLshrByConstantV16i16AsPSRLWYMMri_5aa3(s, v, v_0, v_1) {
 			return true
 		}
 	case v4i32:
-		if s.Op(v_1) == op.Const && s.IsImmediate(v_1) {
+		if op_1 == op.Const && s.IsImmediate(v_1) {
 			if s.Supports(0, hasAvx) && applyLshrByConstantV4i32AsPSRLDSSEri_2b98(s, v, v_0, v_1) {
 				return true
 			}
@@ -312,7 +312,7 @@ func chooseLshrByConstant(s *match.Selector, v op.Value) bool {
 			}
 		}
 	case v2i64:
-		if s.Op(v_1) == op.Const && s.IsImmediate(v_1) {
+		if op_1 == op.Const && s.IsImmediate(v_1) {
 			if s.Supports(0, hasAvx) && applyLshrByConstantV2i64AsPSRLQSSEri_8a4e(s, v, v_0, v_1) {
 				return true
 			}
@@ -359,10 +359,10 @@ func chooseLshrByCount(s *match.Selector, v op.Value) bool {
 
 func chooseAshrByConstant(s *match.Selector, v op.Value) bool {
 	v_0 := s.Arg(v, 0)
-	v_1 := s.Arg(v, 1)
+	v_1, op_1, _ := s.Operand(v, 1)
 	switch s.Type(v) {
 	case v8i16:
-		if s.Op(v_1) == op.Const && s.IsImmediate(v_1) {
+		if op_1 == op.Const && s.IsImmediate(v_1) {
 			if s.Supports(0, hasAvx) && applyAshrByConstantV8i16AsPSRAWSSEri_67f1(s, v, v_0, v_1) {
 				return true
 			}
@@ -371,12 +371,12 @@ func chooseAshrByConstant(s *match.Selector, v op.Value) bool {
 			}
 		}
 	case v16i16:
-		if s.Op(v_1) == op.Const && s.IsImmediate(v_1) && s.Supports(hasAvx|hasAvx2, 0) &&
+		if op_1 == op.Const && s.IsImmediate(v_1) && s.Supports(hasAvx|hasAvx2, 0) &&
 			applyAshrByConstantV16i16AsPSRAWYMMri_be41(s, v, v_0, v_1) {
 			return true
 		}
 	case v4i32:
-		if s.Op(v_1) == op.Const && s.IsImmediate(v_1) {
+		if op_1 == op.Const && s.IsImmediate(v_1) {
 			if s.Supports(0, hasAvx) && applyAshrByConstantV4i32AsPSRADSSEri_afa6(s, v, v_0, v_1) {
 				return true
 			}
@@ -415,10 +415,10 @@ func chooseAshrByCount(s *match.Selector, v op.Value) bool {
 }
 
 func chooseTruncateToInt(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
+	v_0, _, type_0 := s.Operand(v, 0)
 	switch s.Type(v) {
 	case v4i32:
-		if s.Type(v_0) == v4f32 {
+		if type_0 == v4f32 {
 			if s.Supports(0, hasAvx) &&
 				finishReg(s, v, ruleTruncateToIntV4i32AsCVTTPS2DQSSErr_451e, instCVTTPS2DQSSErr, v_0) {
 				return true
@@ -429,7 +429,7 @@ func chooseTruncateToInt(s *match.Selector, v op.Value) bool {
 			}
 		}
 	case v8i32:
-		if s.Type(v_0) == v8f32 && s.Supports(hasAvx, 0) &&
+		if type_0 == v8f32 && s.Supports(hasAvx, 0) &&
 			finishReg(s, v, ruleTruncateToIntV8i32AsCVTTPS2DQYMMrr_1586, instCVTTPS2DQYMMrr, v_0) {
 			return true
 		}
@@ -456,32 +456,32 @@ func chooseMulLowerUnsigned(s *match.Selector, v op.Value) bool {
 }
 
 func chooseMulLowerUnsignedV2i64(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
-	v_1 := s.Arg(v, 1)
-	if s.Op(v_1) == op.Load && s.Covers(v_1) && s.IsAligned(v_1, 16) {
-		v_1_0 := s.Arg(v_1, 0)
-		if s.Type(v_1_0) == i64 && s.Supports(0, hasAvx) &&
+	v_0, op_0, _ := s.Operand(v, 0)
+	v_1, op_1, _ := s.Operand(v, 1)
+	if op_1 == op.Load && s.Covers(v_1) && s.IsAligned(v_1, 16) {
+		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
+		if type_1_0 == i64 && s.Supports(0, hasAvx) &&
 			finishRegAddress0(s, v, rulePMULUDQSSErm, instPMULUDQSSErm, v_0, v_1_0) {
 			return true
 		}
 	}
-	if s.Op(v_0) == op.Load && s.Covers(v_0) && s.IsAligned(v_0, 16) {
-		v_0_0 := s.Arg(v_0, 0)
-		if s.Type(v_0_0) == i64 && s.Supports(0, hasAvx) &&
+	if op_0 == op.Load && s.Covers(v_0) && s.IsAligned(v_0, 16) {
+		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
+		if type_0_0 == i64 && s.Supports(0, hasAvx) &&
 			finishRegAddress0(s, v, rulePMULUDQSSErm, instPMULUDQSSErm, v_1, v_0_0) {
 			return true
 		}
 	}
-	if s.Op(v_1) == op.Load && s.Covers(v_1) {
-		v_1_0 := s.Arg(v_1, 0)
-		if s.Type(v_1_0) == i64 && s.Supports(hasAvx, 0) &&
+	if op_1 == op.Load && s.Covers(v_1) {
+		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
+		if type_1_0 == i64 && s.Supports(hasAvx, 0) &&
 			finishRegAddress0(s, v, rulePMULUDQXMMrm, instPMULUDQXMMrm, v_0, v_1_0) {
 			return true
 		}
 	}
-	if s.Op(v_0) == op.Load && s.Covers(v_0) {
-		v_0_0 := s.Arg(v_0, 0)
-		if s.Type(v_0_0) == i64 && s.Supports(hasAvx, 0) &&
+	if op_0 == op.Load && s.Covers(v_0) {
+		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
+		if type_0_0 == i64 && s.Supports(hasAvx, 0) &&
 			finishRegAddress0(s, v, rulePMULUDQXMMrm, instPMULUDQXMMrm, v_1, v_0_0) {
 			return true
 		}
@@ -496,18 +496,18 @@ func chooseMulLowerUnsignedV2i64(s *match.Selector, v op.Value) bool {
 }
 
 func chooseMulLowerUnsignedV4i64(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
-	v_1 := s.Arg(v, 1)
-	if s.Op(v_1) == op.Load && s.Covers(v_1) {
-		v_1_0 := s.Arg(v_1, 0)
-		if s.Type(v_1_0) == i64 && s.Supports(hasAvx|hasAvx2, 0) &&
+	v_0, op_0, _ := s.Operand(v, 0)
+	v_1, op_1, _ := s.Operand(v, 1)
+	if op_1 == op.Load && s.Covers(v_1) {
+		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
+		if type_1_0 == i64 && s.Supports(hasAvx|hasAvx2, 0) &&
 			finishRegAddress0(s, v, rulePMULUDQYMMrm, instPMULUDQYMMrm, v_0, v_1_0) {
 			return true
 		}
 	}
-	if s.Op(v_0) == op.Load && s.Covers(v_0) {
-		v_0_0 := s.Arg(v_0, 0)
-		if s.Type(v_0_0) == i64 && s.Supports(hasAvx|hasAvx2, 0) &&
+	if op_0 == op.Load && s.Covers(v_0) {
+		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
+		if type_0_0 == i64 && s.Supports(hasAvx|hasAvx2, 0) &&
 			finishRegAddress0(s, v, rulePMULUDQYMMrm, instPMULUDQYMMrm, v_1, v_0_0) {
 			return true
 		}
@@ -519,18 +519,18 @@ func chooseMulLowerUnsignedV4i64(s *match.Selector, v op.Value) bool {
 }
 
 func chooseMulLowerUnsignedV8i64(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
-	v_1 := s.Arg(v, 1)
-	if s.Op(v_1) == op.Load && s.Covers(v_1) {
-		v_1_0 := s.Arg(v_1, 0)
-		if s.Type(v_1_0) == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+	v_0, op_0, _ := s.Operand(v, 0)
+	v_1, op_1, _ := s.Operand(v, 1)
+	if op_1 == op.Load && s.Covers(v_1) {
+		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
+		if type_1_0 == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 			finishRegAddress0(s, v, rulePMULUDQZMMrm, instPMULUDQZMMrm, v_0, v_1_0) {
 			return true
 		}
 	}
-	if s.Op(v_0) == op.Load && s.Covers(v_0) {
-		v_0_0 := s.Arg(v_0, 0)
-		if s.Type(v_0_0) == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+	if op_0 == op.Load && s.Covers(v_0) {
+		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
+		if type_0_0 == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 			finishRegAddress0(s, v, rulePMULUDQZMMrm, instPMULUDQZMMrm, v_1, v_0_0) {
 			return true
 		}
@@ -561,32 +561,32 @@ func chooseMulLowerSigned(s *match.Selector, v op.Value) bool {
 }
 
 func chooseMulLowerSignedV2i64(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
-	v_1 := s.Arg(v, 1)
-	if s.Op(v_1) == op.Load && s.Covers(v_1) && s.IsAligned(v_1, 16) {
-		v_1_0 := s.Arg(v_1, 0)
-		if s.Type(v_1_0) == i64 && s.Supports(hasSse41, hasAvx) &&
+	v_0, op_0, _ := s.Operand(v, 0)
+	v_1, op_1, _ := s.Operand(v, 1)
+	if op_1 == op.Load && s.Covers(v_1) && s.IsAligned(v_1, 16) {
+		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
+		if type_1_0 == i64 && s.Supports(hasSse41, hasAvx) &&
 			finishRegAddress0(s, v, rulePMULDQSSErm, instPMULDQSSErm, v_0, v_1_0) {
 			return true
 		}
 	}
-	if s.Op(v_0) == op.Load && s.Covers(v_0) && s.IsAligned(v_0, 16) {
-		v_0_0 := s.Arg(v_0, 0)
-		if s.Type(v_0_0) == i64 && s.Supports(hasSse41, hasAvx) &&
+	if op_0 == op.Load && s.Covers(v_0) && s.IsAligned(v_0, 16) {
+		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
+		if type_0_0 == i64 && s.Supports(hasSse41, hasAvx) &&
 			finishRegAddress0(s, v, rulePMULDQSSErm, instPMULDQSSErm, v_1, v_0_0) {
 			return true
 		}
 	}
-	if s.Op(v_1) == op.Load && s.Covers(v_1) {
-		v_1_0 := s.Arg(v_1, 0)
-		if s.Type(v_1_0) == i64 && s.Supports(hasSse41|hasAvx, 0) &&
+	if op_1 == op.Load && s.Covers(v_1) {
+		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
+		if type_1_0 == i64 && s.Supports(hasSse41|hasAvx, 0) &&
 			finishRegAddress0(s, v, rulePMULDQXMMrm, instPMULDQXMMrm, v_0, v_1_0) {
 			return true
 		}
 	}
-	if s.Op(v_0) == op.Load && s.Covers(v_0) {
-		v_0_0 := s.Arg(v_0, 0)
-		if s.Type(v_0_0) == i64 && s.Supports(hasSse41|hasAvx, 0) &&
+	if op_0 == op.Load && s.Covers(v_0) {
+		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
+		if type_0_0 == i64 && s.Supports(hasSse41|hasAvx, 0) &&
 			finishRegAddress0(s, v, rulePMULDQXMMrm, instPMULDQXMMrm, v_1, v_0_0) {
 			return true
 		}
@@ -601,18 +601,18 @@ func chooseMulLowerSignedV2i64(s *match.Selector, v op.Value) bool {
 }
 
 func chooseMulLowerSignedV4i64(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
-	v_1 := s.Arg(v, 1)
-	if s.Op(v_1) == op.Load && s.Covers(v_1) {
-		v_1_0 := s.Arg(v_1, 0)
-		if s.Type(v_1_0) == i64 && s.Supports(hasSse41|hasAvx|hasAvx2, 0) &&
+	v_0, op_0, _ := s.Operand(v, 0)
+	v_1, op_1, _ := s.Operand(v, 1)
+	if op_1 == op.Load && s.Covers(v_1) {
+		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
+		if type_1_0 == i64 && s.Supports(hasSse41|hasAvx|hasAvx2, 0) &&
 			finishRegAddress0(s, v, rulePMULDQYMMrm, instPMULDQYMMrm, v_0, v_1_0) {
 			return true
 		}
 	}
-	if s.Op(v_0) == op.Load && s.Covers(v_0) {
-		v_0_0 := s.Arg(v_0, 0)
-		if s.Type(v_0_0) == i64 && s.Supports(hasSse41|hasAvx|hasAvx2, 0) &&
+	if op_0 == op.Load && s.Covers(v_0) {
+		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
+		if type_0_0 == i64 && s.Supports(hasSse41|hasAvx|hasAvx2, 0) &&
 			finishRegAddress0(s, v, rulePMULDQYMMrm, instPMULDQYMMrm, v_1, v_0_0) {
 			return true
 		}
@@ -624,18 +624,18 @@ func chooseMulLowerSignedV4i64(s *match.Selector, v op.Value) bool {
 }
 
 func chooseMulLowerSignedV8i64(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
-	v_1 := s.Arg(v, 1)
-	if s.Op(v_1) == op.Load && s.Covers(v_1) {
-		v_1_0 := s.Arg(v_1, 0)
-		if s.Type(v_1_0) == i64 && s.Supports(hasSse41|hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+	v_0, op_0, _ := s.Operand(v, 0)
+	v_1, op_1, _ := s.Operand(v, 1)
+	if op_1 == op.Load && s.Covers(v_1) {
+		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
+		if type_1_0 == i64 && s.Supports(hasSse41|hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 			finishRegAddress0(s, v, rulePMULDQZMMrm, instPMULDQZMMrm, v_0, v_1_0) {
 			return true
 		}
 	}
-	if s.Op(v_0) == op.Load && s.Covers(v_0) {
-		v_0_0 := s.Arg(v_0, 0)
-		if s.Type(v_0_0) == i64 && s.Supports(hasSse41|hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+	if op_0 == op.Load && s.Covers(v_0) {
+		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
+		if type_0_0 == i64 && s.Supports(hasSse41|hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 			finishRegAddress0(s, v, rulePMULDQZMMrm, instPMULDQZMMrm, v_1, v_0_0) {
 			return true
 		}
@@ -666,32 +666,32 @@ func chooseMulHalvesAdd(s *match.Selector, v op.Value) bool {
 }
 
 func chooseMulHalvesAddV4i32(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
-	v_1 := s.Arg(v, 1)
-	if s.Op(v_1) == op.Load && s.Covers(v_1) && s.IsAligned(v_1, 16) {
-		v_1_0 := s.Arg(v_1, 0)
-		if s.Type(v_1_0) == i64 && s.Supports(0, hasAvx) &&
+	v_0, op_0, _ := s.Operand(v, 0)
+	v_1, op_1, _ := s.Operand(v, 1)
+	if op_1 == op.Load && s.Covers(v_1) && s.IsAligned(v_1, 16) {
+		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
+		if type_1_0 == i64 && s.Supports(0, hasAvx) &&
 			finishRegAddress0(s, v, rulePMADDWDSSErm, instPMADDWDSSErm, v_0, v_1_0) {
 			return true
 		}
 	}
-	if s.Op(v_0) == op.Load && s.Covers(v_0) && s.IsAligned(v_0, 16) {
-		v_0_0 := s.Arg(v_0, 0)
-		if s.Type(v_0_0) == i64 && s.Supports(0, hasAvx) &&
+	if op_0 == op.Load && s.Covers(v_0) && s.IsAligned(v_0, 16) {
+		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
+		if type_0_0 == i64 && s.Supports(0, hasAvx) &&
 			finishRegAddress0(s, v, rulePMADDWDSSErm, instPMADDWDSSErm, v_1, v_0_0) {
 			return true
 		}
 	}
-	if s.Op(v_1) == op.Load && s.Covers(v_1) {
-		v_1_0 := s.Arg(v_1, 0)
-		if s.Type(v_1_0) == i64 && s.Supports(hasAvx, 0) &&
+	if op_1 == op.Load && s.Covers(v_1) {
+		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
+		if type_1_0 == i64 && s.Supports(hasAvx, 0) &&
 			finishRegAddress0(s, v, rulePMADDWDXMMrm, instPMADDWDXMMrm, v_0, v_1_0) {
 			return true
 		}
 	}
-	if s.Op(v_0) == op.Load && s.Covers(v_0) {
-		v_0_0 := s.Arg(v_0, 0)
-		if s.Type(v_0_0) == i64 && s.Supports(hasAvx, 0) &&
+	if op_0 == op.Load && s.Covers(v_0) {
+		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
+		if type_0_0 == i64 && s.Supports(hasAvx, 0) &&
 			finishRegAddress0(s, v, rulePMADDWDXMMrm, instPMADDWDXMMrm, v_1, v_0_0) {
 			return true
 		}
@@ -706,18 +706,18 @@ func chooseMulHalvesAddV4i32(s *match.Selector, v op.Value) bool {
 }
 
 func chooseMulHalvesAddV8i32(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
-	v_1 := s.Arg(v, 1)
-	if s.Op(v_1) == op.Load && s.Covers(v_1) {
-		v_1_0 := s.Arg(v_1, 0)
-		if s.Type(v_1_0) == i64 && s.Supports(hasAvx|hasAvx2, 0) &&
+	v_0, op_0, _ := s.Operand(v, 0)
+	v_1, op_1, _ := s.Operand(v, 1)
+	if op_1 == op.Load && s.Covers(v_1) {
+		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
+		if type_1_0 == i64 && s.Supports(hasAvx|hasAvx2, 0) &&
 			finishRegAddress0(s, v, rulePMADDWDYMMrm, instPMADDWDYMMrm, v_0, v_1_0) {
 			return true
 		}
 	}
-	if s.Op(v_0) == op.Load && s.Covers(v_0) {
-		v_0_0 := s.Arg(v_0, 0)
-		if s.Type(v_0_0) == i64 && s.Supports(hasAvx|hasAvx2, 0) &&
+	if op_0 == op.Load && s.Covers(v_0) {
+		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
+		if type_0_0 == i64 && s.Supports(hasAvx|hasAvx2, 0) &&
 			finishRegAddress0(s, v, rulePMADDWDYMMrm, instPMADDWDYMMrm, v_1, v_0_0) {
 			return true
 		}
@@ -729,18 +729,18 @@ func chooseMulHalvesAddV8i32(s *match.Selector, v op.Value) bool {
 }
 
 func chooseMulHalvesAddV16i32(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
-	v_1 := s.Arg(v, 1)
-	if s.Op(v_1) == op.Load && s.Covers(v_1) {
-		v_1_0 := s.Arg(v_1, 0)
-		if s.Type(v_1_0) == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+	v_0, op_0, _ := s.Operand(v, 0)
+	v_1, op_1, _ := s.Operand(v, 1)
+	if op_1 == op.Load && s.Covers(v_1) {
+		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
+		if type_1_0 == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 			finishRegAddress0(s, v, rulePMADDWDZMMrm, instPMADDWDZMMrm, v_0, v_1_0) {
 			return true
 		}
 	}
-	if s.Op(v_0) == op.Load && s.Covers(v_0) {
-		v_0_0 := s.Arg(v_0, 0)
-		if s.Type(v_0_0) == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+	if op_0 == op.Load && s.Covers(v_0) {
+		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
+		if type_0_0 == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 			finishRegAddress0(s, v, rulePMADDWDZMMrm, instPMADDWDZMMrm, v_1, v_0_0) {
 			return true
 		}

@@ -8,7 +8,7 @@ import (
 )
 
 func chooseIntoFirstLane(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
+	v_0, _, type_0 := s.Operand(v, 0)
 	switch s.Type(v) {
 	case v4i32:
 		if chooseIntoFirstLaneV4i32(s, v) {
@@ -19,15 +19,15 @@ func chooseIntoFirstLane(s *match.Selector, v op.Value) bool {
 			return true
 		}
 	case v4f32:
-		if s.Type(v_0) == f32 && finishAlias(s, v, ruleIntoFirstLaneV4f32_1db9, v_0) {
+		if type_0 == f32 && finishAlias(s, v, ruleIntoFirstLaneV4f32_1db9, v_0) {
 			return true
 		}
 	case v2f64:
-		if s.Type(v_0) == f64 && finishAlias(s, v, ruleIntoFirstLaneV2f64_b9cc, v_0) {
+		if type_0 == f64 && finishAlias(s, v, ruleIntoFirstLaneV2f64_b9cc, v_0) {
 			return true
 		}
 	case v16i8:
-		if s.Type(v_0) == i8 {
+		if type_0 == i8 {
 			if s.Supports(0, hasAvx) && finishReg(s, v, ruleIntoFirstLaneV16i8AsMOVDSSEri_6d77, instMOVDSSEri, v_0) {
 				return true
 			}
@@ -36,7 +36,7 @@ func chooseIntoFirstLane(s *match.Selector, v op.Value) bool {
 			}
 		}
 	case v8i16:
-		if s.Type(v_0) == i16 {
+		if type_0 == i16 {
 			if s.Supports(0, hasAvx) && finishReg(s, v, ruleIntoFirstLaneV8i16AsMOVDSSEri_fcb5, instMOVDSSEri, v_0) {
 				return true
 			}
@@ -49,10 +49,10 @@ func chooseIntoFirstLane(s *match.Selector, v op.Value) bool {
 }
 
 func chooseIntoFirstLaneV4i32(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
-	if s.Op(v_0) == op.Load && s.Type(v_0) == i32 && s.Covers(v_0) {
-		v_0_0 := s.Arg(v_0, 0)
-		if s.Type(v_0_0) == i64 {
+	v_0, op_0, type_0 := s.Operand(v, 0)
+	if op_0 == op.Load && type_0 == i32 && s.Covers(v_0) {
+		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
+		if type_0_0 == i64 {
 			if s.Supports(0, hasAvx) &&
 				finishAddress0(s, v, ruleIntoFirstLaneV4i32AsMOVDSSErm_d792, instMOVDSSErm, v_0_0) {
 				return true
@@ -63,7 +63,7 @@ func chooseIntoFirstLaneV4i32(s *match.Selector, v op.Value) bool {
 			}
 		}
 	}
-	if s.Type(v_0) == i32 {
+	if type_0 == i32 {
 		if s.Supports(0, hasAvx) && finishReg(s, v, ruleIntoFirstLaneV4i32AsMOVDSSEri_6663, instMOVDSSEri, v_0) {
 			return true
 		}
@@ -75,10 +75,10 @@ func chooseIntoFirstLaneV4i32(s *match.Selector, v op.Value) bool {
 }
 
 func chooseIntoFirstLaneV2i64(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
-	if s.Op(v_0) == op.Load && s.Type(v_0) == i64 && s.Covers(v_0) {
-		v_0_0 := s.Arg(v_0, 0)
-		if s.Type(v_0_0) == i64 {
+	v_0, op_0, type_0 := s.Operand(v, 0)
+	if op_0 == op.Load && type_0 == i64 && s.Covers(v_0) {
+		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
+		if type_0_0 == i64 {
 			if s.Supports(0, hasAvx) &&
 				finishAddress0(s, v, ruleIntoFirstLaneV2i64AsMOVQSSErm_8870, instMOVQSSErm, v_0_0) {
 				return true
@@ -89,7 +89,7 @@ func chooseIntoFirstLaneV2i64(s *match.Selector, v op.Value) bool {
 			}
 		}
 	}
-	if s.Type(v_0) == i64 {
+	if type_0 == i64 {
 		if s.Supports(0, hasAvx) && finishReg(s, v, ruleIntoFirstLaneV2i64AsMOVQSSEri_c4fd, instMOVQSSEri, v_0) {
 			return true
 		}
@@ -101,18 +101,18 @@ func chooseIntoFirstLaneV2i64(s *match.Selector, v op.Value) bool {
 }
 
 func chooseFromFirstLane(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
+	v_0, _, type_0 := s.Operand(v, 0)
 	switch s.Type(v) {
 	case f32:
-		if s.Type(v_0) == v4f32 && finishAlias(s, v, ruleFromFirstLaneF32_f6d9, v_0) {
+		if type_0 == v4f32 && finishAlias(s, v, ruleFromFirstLaneF32_f6d9, v_0) {
 			return true
 		}
 	case f64:
-		if s.Type(v_0) == v2f64 && finishAlias(s, v, ruleFromFirstLaneF64_122e, v_0) {
+		if type_0 == v2f64 && finishAlias(s, v, ruleFromFirstLaneF64_122e, v_0) {
 			return true
 		}
 	case i8:
-		if s.Type(v_0) == v16i8 {
+		if type_0 == v16i8 {
 			if s.Supports(0, hasAvx) && finishReg(s, v, ruleFromFirstLaneI8AsMOVDSSEir_6434, instMOVDSSEir, v_0) {
 				return true
 			}
@@ -121,7 +121,7 @@ func chooseFromFirstLane(s *match.Selector, v op.Value) bool {
 			}
 		}
 	case i16:
-		if s.Type(v_0) == v8i16 {
+		if type_0 == v8i16 {
 			if s.Supports(0, hasAvx) && finishReg(s, v, ruleFromFirstLaneI16AsMOVDSSEir_b2ff, instMOVDSSEir, v_0) {
 				return true
 			}
@@ -130,7 +130,7 @@ func chooseFromFirstLane(s *match.Selector, v op.Value) bool {
 			}
 		}
 	case i32:
-		if s.Type(v_0) == v4i32 {
+		if type_0 == v4i32 {
 			if s.Supports(0, hasAvx) && finishReg(s, v, ruleFromFirstLaneI32AsMOVDSSEir_f04d, instMOVDSSEir, v_0) {
 				return true
 			}
@@ -139,7 +139,7 @@ func chooseFromFirstLane(s *match.Selector, v op.Value) bool {
 			}
 		}
 	case i64:
-		if s.Type(v_0) == v2i64 {
+		if type_0 == v2i64 {
 			if s.Supports(0, hasAvx) && finishReg(s, v, ruleFromFirstLaneI64AsMOVQSSEir_5729, instMOVQSSEir, v_0) {
 				return true
 			}

@@ -9,23 +9,23 @@ import (
 
 func chooseBlendV4f32_2(s *match.Selector, v op.Value) bool {
 	v_0 := s.Arg(v, 0)
-	v_1 := s.Arg(v, 1)
-	v_2 := s.Arg(v, 2)
-	if s.Op(v_1) == op.Load && s.Covers(v_1) {
+	v_1, op_1, _ := s.Operand(v, 1)
+	v_2, op_2, _ := s.Operand(v, 2)
+	if op_1 == op.Load && s.Covers(v_1) {
 		if s.IsAligned(v_1, 16) {
-			v_1_0 := s.Arg(v_1, 0)
-			if s.Type(v_1_0) == i64 && s.Op(v_2) == op.Const && s.IsImmediate(v_2) && s.Supports(hasSse41, hasAvx) &&
+			v_1_0, _, type_1_0 := s.Operand(v_1, 0)
+			if type_1_0 == i64 && op_2 == op.Const && s.IsImmediate(v_2) && s.Supports(hasSse41, hasAvx) &&
 				finishRegAddress0Unsigned(s, v, ruleBLENDV4F32SSErm, instBLENDV4F32SSErm, v_0, v_1_0, v_2) {
 				return true
 			}
 		}
-		v_1_0 := s.Arg(v_1, 0)
-		if s.Type(v_1_0) == i64 && s.Op(v_2) == op.Const && s.IsImmediate(v_2) && s.Supports(hasSse41|hasAvx, 0) &&
+		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
+		if type_1_0 == i64 && op_2 == op.Const && s.IsImmediate(v_2) && s.Supports(hasSse41|hasAvx, 0) &&
 			finishRegAddress0Unsigned(s, v, ruleBLENDV4F32XMMrm, instBLENDV4F32XMMrm, v_0, v_1_0, v_2) {
 			return true
 		}
 	}
-	if s.Op(v_2) == op.Const && s.IsImmediate(v_2) {
+	if op_2 == op.Const && s.IsImmediate(v_2) {
 		if s.Supports(hasSse41, hasAvx) &&
 			finishRegRegUnsigned(s, v, ruleBLENDV4F32SSErr, instBLENDV4F32SSErr, v_0, v_1, v_2) {
 			return true
@@ -40,23 +40,23 @@ func chooseBlendV4f32_2(s *match.Selector, v op.Value) bool {
 
 func chooseBlendV2f64_2(s *match.Selector, v op.Value) bool {
 	v_0 := s.Arg(v, 0)
-	v_1 := s.Arg(v, 1)
-	v_2 := s.Arg(v, 2)
-	if s.Op(v_1) == op.Load && s.Covers(v_1) {
+	v_1, op_1, _ := s.Operand(v, 1)
+	v_2, op_2, _ := s.Operand(v, 2)
+	if op_1 == op.Load && s.Covers(v_1) {
 		if s.IsAligned(v_1, 16) {
-			v_1_0 := s.Arg(v_1, 0)
-			if s.Type(v_1_0) == i64 && s.Op(v_2) == op.Const && s.IsImmediate(v_2) && s.Supports(hasSse41, hasAvx) &&
+			v_1_0, _, type_1_0 := s.Operand(v_1, 0)
+			if type_1_0 == i64 && op_2 == op.Const && s.IsImmediate(v_2) && s.Supports(hasSse41, hasAvx) &&
 				finishRegAddress0Unsigned(s, v, ruleBLENDV2F64SSErm, instBLENDV2F64SSErm, v_0, v_1_0, v_2) {
 				return true
 			}
 		}
-		v_1_0 := s.Arg(v_1, 0)
-		if s.Type(v_1_0) == i64 && s.Op(v_2) == op.Const && s.IsImmediate(v_2) && s.Supports(hasSse41|hasAvx, 0) &&
+		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
+		if type_1_0 == i64 && op_2 == op.Const && s.IsImmediate(v_2) && s.Supports(hasSse41|hasAvx, 0) &&
 			finishRegAddress0Unsigned(s, v, ruleBLENDV2F64XMMrm, instBLENDV2F64XMMrm, v_0, v_1_0, v_2) {
 			return true
 		}
 	}
-	if s.Op(v_2) == op.Const && s.IsImmediate(v_2) {
+	if op_2 == op.Const && s.IsImmediate(v_2) {
 		if s.Supports(hasSse41, hasAvx) &&
 			finishRegRegUnsigned(s, v, ruleBLENDV2F64SSErr, instBLENDV2F64SSErr, v_0, v_1, v_2) {
 			return true
@@ -71,23 +71,23 @@ func chooseBlendV2f64_2(s *match.Selector, v op.Value) bool {
 
 func chooseBlendV8i16(s *match.Selector, v op.Value) bool {
 	v_0 := s.Arg(v, 0)
-	v_1 := s.Arg(v, 1)
-	v_2 := s.Arg(v, 2)
-	if s.Op(v_1) == op.Load && s.Covers(v_1) {
+	v_1, op_1, _ := s.Operand(v, 1)
+	v_2, op_2, _ := s.Operand(v, 2)
+	if op_1 == op.Load && s.Covers(v_1) {
 		if s.IsAligned(v_1, 16) {
-			v_1_0 := s.Arg(v_1, 0)
-			if s.Type(v_1_0) == i64 && s.Op(v_2) == op.Const && s.IsImmediate(v_2) && s.Supports(hasSse41, hasAvx) &&
+			v_1_0, _, type_1_0 := s.Operand(v_1, 0)
+			if type_1_0 == i64 && op_2 == op.Const && s.IsImmediate(v_2) && s.Supports(hasSse41, hasAvx) &&
 				finishRegAddress0Unsigned(s, v, ruleBLENDV8I16SSErm, instBLENDV8I16SSErm, v_0, v_1_0, v_2) {
 				return true
 			}
 		}
-		v_1_0 := s.Arg(v_1, 0)
-		if s.Type(v_1_0) == i64 && s.Op(v_2) == op.Const && s.IsImmediate(v_2) && s.Supports(hasSse41|hasAvx, 0) &&
+		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
+		if type_1_0 == i64 && op_2 == op.Const && s.IsImmediate(v_2) && s.Supports(hasSse41|hasAvx, 0) &&
 			finishRegAddress0Unsigned(s, v, ruleBLENDV8I16XMMrm, instBLENDV8I16XMMrm, v_0, v_1_0, v_2) {
 			return true
 		}
 	}
-	if s.Op(v_2) == op.Const && s.IsImmediate(v_2) {
+	if op_2 == op.Const && s.IsImmediate(v_2) {
 		if s.Supports(hasSse41, hasAvx) &&
 			finishRegRegUnsigned(s, v, ruleBLENDV8I16SSErr, instBLENDV8I16SSErr, v_0, v_1, v_2) {
 			return true
@@ -102,16 +102,16 @@ func chooseBlendV8i16(s *match.Selector, v op.Value) bool {
 
 func chooseBlendV4i32_2(s *match.Selector, v op.Value) bool {
 	v_0 := s.Arg(v, 0)
-	v_1 := s.Arg(v, 1)
-	v_2 := s.Arg(v, 2)
-	if s.Op(v_1) == op.Load && s.Covers(v_1) {
-		v_1_0 := s.Arg(v_1, 0)
-		if s.Type(v_1_0) == i64 && s.Op(v_2) == op.Const && s.IsImmediate(v_2) && s.Supports(hasAvx|hasAvx2, 0) &&
+	v_1, op_1, _ := s.Operand(v, 1)
+	v_2, op_2, _ := s.Operand(v, 2)
+	if op_1 == op.Load && s.Covers(v_1) {
+		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
+		if type_1_0 == i64 && op_2 == op.Const && s.IsImmediate(v_2) && s.Supports(hasAvx|hasAvx2, 0) &&
 			finishRegAddress0Unsigned(s, v, ruleBLENDV4I32XMMrm, instBLENDV4I32XMMrm, v_0, v_1_0, v_2) {
 			return true
 		}
 	}
-	if s.Op(v_2) == op.Const && s.IsImmediate(v_2) && s.Supports(hasAvx|hasAvx2, 0) &&
+	if op_2 == op.Const && s.IsImmediate(v_2) && s.Supports(hasAvx|hasAvx2, 0) &&
 		finishRegRegUnsigned(s, v, ruleBLENDV4I32XMMrr, instBLENDV4I32XMMrr, v_0, v_1, v_2) {
 		return true
 	}
@@ -120,16 +120,16 @@ func chooseBlendV4i32_2(s *match.Selector, v op.Value) bool {
 
 func chooseBlendV8f32(s *match.Selector, v op.Value) bool {
 	v_0 := s.Arg(v, 0)
-	v_1 := s.Arg(v, 1)
-	v_2 := s.Arg(v, 2)
-	if s.Op(v_1) == op.Load && s.Covers(v_1) {
-		v_1_0 := s.Arg(v_1, 0)
-		if s.Type(v_1_0) == i64 && s.Op(v_2) == op.Const && s.IsImmediate(v_2) && s.Supports(hasSse41|hasAvx, 0) &&
+	v_1, op_1, _ := s.Operand(v, 1)
+	v_2, op_2, _ := s.Operand(v, 2)
+	if op_1 == op.Load && s.Covers(v_1) {
+		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
+		if type_1_0 == i64 && op_2 == op.Const && s.IsImmediate(v_2) && s.Supports(hasSse41|hasAvx, 0) &&
 			finishRegAddress0Unsigned(s, v, ruleBLENDV8F32YMMrm, instBLENDV8F32YMMrm, v_0, v_1_0, v_2) {
 			return true
 		}
 	}
-	if s.Op(v_2) == op.Const && s.IsImmediate(v_2) && s.Supports(hasSse41|hasAvx, 0) &&
+	if op_2 == op.Const && s.IsImmediate(v_2) && s.Supports(hasSse41|hasAvx, 0) &&
 		finishRegRegUnsigned(s, v, ruleBLENDV8F32YMMrr, instBLENDV8F32YMMrr, v_0, v_1, v_2) {
 		return true
 	}
@@ -138,16 +138,16 @@ func chooseBlendV8f32(s *match.Selector, v op.Value) bool {
 
 func chooseBlendV4f64(s *match.Selector, v op.Value) bool {
 	v_0 := s.Arg(v, 0)
-	v_1 := s.Arg(v, 1)
-	v_2 := s.Arg(v, 2)
-	if s.Op(v_1) == op.Load && s.Covers(v_1) {
-		v_1_0 := s.Arg(v_1, 0)
-		if s.Type(v_1_0) == i64 && s.Op(v_2) == op.Const && s.IsImmediate(v_2) && s.Supports(hasSse41|hasAvx, 0) &&
+	v_1, op_1, _ := s.Operand(v, 1)
+	v_2, op_2, _ := s.Operand(v, 2)
+	if op_1 == op.Load && s.Covers(v_1) {
+		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
+		if type_1_0 == i64 && op_2 == op.Const && s.IsImmediate(v_2) && s.Supports(hasSse41|hasAvx, 0) &&
 			finishRegAddress0Unsigned(s, v, ruleBLENDV4F64YMMrm, instBLENDV4F64YMMrm, v_0, v_1_0, v_2) {
 			return true
 		}
 	}
-	if s.Op(v_2) == op.Const && s.IsImmediate(v_2) && s.Supports(hasSse41|hasAvx, 0) &&
+	if op_2 == op.Const && s.IsImmediate(v_2) && s.Supports(hasSse41|hasAvx, 0) &&
 		finishRegRegUnsigned(s, v, ruleBLENDV4F64YMMrr, instBLENDV4F64YMMrr, v_0, v_1, v_2) {
 		return true
 	}
@@ -156,17 +156,16 @@ func chooseBlendV4f64(s *match.Selector, v op.Value) bool {
 
 func chooseBlendV16i16(s *match.Selector, v op.Value) bool {
 	v_0 := s.Arg(v, 0)
-	v_1 := s.Arg(v, 1)
-	v_2 := s.Arg(v, 2)
-	if s.Op(v_1) == op.Load && s.Covers(v_1) {
-		v_1_0 := s.Arg(v_1, 0)
-		if s.Type(v_1_0) == i64 && s.Op(v_2) == op.Const && s.IsImmediate(v_2) &&
-			s.Supports(hasSse41|hasAvx|hasAvx2, 0) &&
+	v_1, op_1, _ := s.Operand(v, 1)
+	v_2, op_2, _ := s.Operand(v, 2)
+	if op_1 == op.Load && s.Covers(v_1) {
+		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
+		if type_1_0 == i64 && op_2 == op.Const && s.IsImmediate(v_2) && s.Supports(hasSse41|hasAvx|hasAvx2, 0) &&
 			finishRegAddress0Unsigned(s, v, ruleBLENDV16I16YMMrm, instBLENDV16I16YMMrm, v_0, v_1_0, v_2) {
 			return true
 		}
 	}
-	if s.Op(v_2) == op.Const && s.IsImmediate(v_2) && s.Supports(hasSse41|hasAvx|hasAvx2, 0) &&
+	if op_2 == op.Const && s.IsImmediate(v_2) && s.Supports(hasSse41|hasAvx|hasAvx2, 0) &&
 		finishRegRegUnsigned(s, v, ruleBLENDV16I16YMMrr, instBLENDV16I16YMMrr, v_0, v_1, v_2) {
 		return true
 	}
@@ -175,16 +174,16 @@ func chooseBlendV16i16(s *match.Selector, v op.Value) bool {
 
 func chooseBlendV8i32(s *match.Selector, v op.Value) bool {
 	v_0 := s.Arg(v, 0)
-	v_1 := s.Arg(v, 1)
-	v_2 := s.Arg(v, 2)
-	if s.Op(v_1) == op.Load && s.Covers(v_1) {
-		v_1_0 := s.Arg(v_1, 0)
-		if s.Type(v_1_0) == i64 && s.Op(v_2) == op.Const && s.IsImmediate(v_2) && s.Supports(hasAvx|hasAvx2, 0) &&
+	v_1, op_1, _ := s.Operand(v, 1)
+	v_2, op_2, _ := s.Operand(v, 2)
+	if op_1 == op.Load && s.Covers(v_1) {
+		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
+		if type_1_0 == i64 && op_2 == op.Const && s.IsImmediate(v_2) && s.Supports(hasAvx|hasAvx2, 0) &&
 			finishRegAddress0Unsigned(s, v, ruleBLENDV8I32YMMrm, instBLENDV8I32YMMrm, v_0, v_1_0, v_2) {
 			return true
 		}
 	}
-	if s.Op(v_2) == op.Const && s.IsImmediate(v_2) && s.Supports(hasAvx|hasAvx2, 0) &&
+	if op_2 == op.Const && s.IsImmediate(v_2) && s.Supports(hasAvx|hasAvx2, 0) &&
 		finishRegRegUnsigned(s, v, ruleBLENDV8I32YMMrr, instBLENDV8I32YMMrr, v_0, v_1, v_2) {
 		return true
 	}
@@ -193,17 +192,17 @@ func chooseBlendV8i32(s *match.Selector, v op.Value) bool {
 
 func chooseInterleaveLowV4f32(s *match.Selector, v op.Value) bool {
 	v_0 := s.Arg(v, 0)
-	v_1 := s.Arg(v, 1)
-	if s.Op(v_1) == op.Load && s.Covers(v_1) {
+	v_1, op_1, _ := s.Operand(v, 1)
+	if op_1 == op.Load && s.Covers(v_1) {
 		if s.IsAligned(v_1, 16) {
-			v_1_0 := s.Arg(v_1, 0)
-			if s.Type(v_1_0) == i64 && s.Supports(0, hasAvx) &&
+			v_1_0, _, type_1_0 := s.Operand(v_1, 0)
+			if type_1_0 == i64 && s.Supports(0, hasAvx) &&
 				finishRegAddress0(s, v, ruleINTERLEAVELOWV4F32SSErm, instINTERLEAVELOWV4F32SSErm, v_0, v_1_0) {
 				return true
 			}
 		}
-		v_1_0 := s.Arg(v_1, 0)
-		if s.Type(v_1_0) == i64 && s.Supports(hasAvx, 0) &&
+		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
+		if type_1_0 == i64 && s.Supports(hasAvx, 0) &&
 			finishRegAddress0(s, v, ruleINTERLEAVELOWV4F32XMMrm, instINTERLEAVELOWV4F32XMMrm, v_0, v_1_0) {
 			return true
 		}
@@ -219,17 +218,17 @@ func chooseInterleaveLowV4f32(s *match.Selector, v op.Value) bool {
 
 func chooseInterleaveHighV4f32(s *match.Selector, v op.Value) bool {
 	v_0 := s.Arg(v, 0)
-	v_1 := s.Arg(v, 1)
-	if s.Op(v_1) == op.Load && s.Covers(v_1) {
+	v_1, op_1, _ := s.Operand(v, 1)
+	if op_1 == op.Load && s.Covers(v_1) {
 		if s.IsAligned(v_1, 16) {
-			v_1_0 := s.Arg(v_1, 0)
-			if s.Type(v_1_0) == i64 && s.Supports(0, hasAvx) &&
+			v_1_0, _, type_1_0 := s.Operand(v_1, 0)
+			if type_1_0 == i64 && s.Supports(0, hasAvx) &&
 				finishRegAddress0(s, v, ruleINTERLEAVEHIGHV4F32SSErm, instINTERLEAVEHIGHV4F32SSErm, v_0, v_1_0) {
 				return true
 			}
 		}
-		v_1_0 := s.Arg(v_1, 0)
-		if s.Type(v_1_0) == i64 && s.Supports(hasAvx, 0) &&
+		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
+		if type_1_0 == i64 && s.Supports(hasAvx, 0) &&
 			finishRegAddress0(s, v, ruleINTERLEAVEHIGHV4F32XMMrm, instINTERLEAVEHIGHV4F32XMMrm, v_0, v_1_0) {
 			return true
 		}
@@ -247,17 +246,17 @@ func chooseInterleaveHighV4f32(s *match.Selector, v op.Value) bool {
 
 func chooseInterleaveLowV2f64(s *match.Selector, v op.Value) bool {
 	v_0 := s.Arg(v, 0)
-	v_1 := s.Arg(v, 1)
-	if s.Op(v_1) == op.Load && s.Covers(v_1) {
+	v_1, op_1, _ := s.Operand(v, 1)
+	if op_1 == op.Load && s.Covers(v_1) {
 		if s.IsAligned(v_1, 16) {
-			v_1_0 := s.Arg(v_1, 0)
-			if s.Type(v_1_0) == i64 && s.Supports(0, hasAvx) &&
+			v_1_0, _, type_1_0 := s.Operand(v_1, 0)
+			if type_1_0 == i64 && s.Supports(0, hasAvx) &&
 				finishRegAddress0(s, v, ruleINTERLEAVELOWV2F64SSErm, instINTERLEAVELOWV2F64SSErm, v_0, v_1_0) {
 				return true
 			}
 		}
-		v_1_0 := s.Arg(v_1, 0)
-		if s.Type(v_1_0) == i64 && s.Supports(hasAvx, 0) &&
+		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
+		if type_1_0 == i64 && s.Supports(hasAvx, 0) &&
 			finishRegAddress0(s, v, ruleINTERLEAVELOWV2F64XMMrm, instINTERLEAVELOWV2F64XMMrm, v_0, v_1_0) {
 			return true
 		}
@@ -273,17 +272,17 @@ func chooseInterleaveLowV2f64(s *match.Selector, v op.Value) bool {
 
 func chooseInterleaveHighV2f64(s *match.Selector, v op.Value) bool {
 	v_0 := s.Arg(v, 0)
-	v_1 := s.Arg(v, 1)
-	if s.Op(v_1) == op.Load && s.Covers(v_1) {
+	v_1, op_1, _ := s.Operand(v, 1)
+	if op_1 == op.Load && s.Covers(v_1) {
 		if s.IsAligned(v_1, 16) {
-			v_1_0 := s.Arg(v_1, 0)
-			if s.Type(v_1_0) == i64 && s.Supports(0, hasAvx) &&
+			v_1_0, _, type_1_0 := s.Operand(v_1, 0)
+			if type_1_0 == i64 && s.Supports(0, hasAvx) &&
 				finishRegAddress0(s, v, ruleINTERLEAVEHIGHV2F64SSErm, instINTERLEAVEHIGHV2F64SSErm, v_0, v_1_0) {
 				return true
 			}
 		}
-		v_1_0 := s.Arg(v_1, 0)
-		if s.Type(v_1_0) == i64 && s.Supports(hasAvx, 0) &&
+		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
+		if type_1_0 == i64 && s.Supports(hasAvx, 0) &&
 			finishRegAddress0(s, v, ruleINTERLEAVEHIGHV2F64XMMrm, instINTERLEAVEHIGHV2F64XMMrm, v_0, v_1_0) {
 			return true
 		}
@@ -301,17 +300,17 @@ func chooseInterleaveHighV2f64(s *match.Selector, v op.Value) bool {
 
 func chooseInterleaveLowV16i8(s *match.Selector, v op.Value) bool {
 	v_0 := s.Arg(v, 0)
-	v_1 := s.Arg(v, 1)
-	if s.Op(v_1) == op.Load && s.Covers(v_1) {
+	v_1, op_1, _ := s.Operand(v, 1)
+	if op_1 == op.Load && s.Covers(v_1) {
 		if s.IsAligned(v_1, 16) {
-			v_1_0 := s.Arg(v_1, 0)
-			if s.Type(v_1_0) == i64 && s.Supports(0, hasAvx) &&
+			v_1_0, _, type_1_0 := s.Operand(v_1, 0)
+			if type_1_0 == i64 && s.Supports(0, hasAvx) &&
 				finishRegAddress0(s, v, ruleINTERLEAVELOWV16I8SSErm, instINTERLEAVELOWV16I8SSErm, v_0, v_1_0) {
 				return true
 			}
 		}
-		v_1_0 := s.Arg(v_1, 0)
-		if s.Type(v_1_0) == i64 && s.Supports(hasAvx, 0) &&
+		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
+		if type_1_0 == i64 && s.Supports(hasAvx, 0) &&
 			finishRegAddress0(s, v, ruleINTERLEAVELOWV16I8XMMrm, instINTERLEAVELOWV16I8XMMrm, v_0, v_1_0) {
 			return true
 		}
@@ -327,17 +326,17 @@ func chooseInterleaveLowV16i8(s *match.Selector, v op.Value) bool {
 
 func chooseInterleaveHighV16i8(s *match.Selector, v op.Value) bool {
 	v_0 := s.Arg(v, 0)
-	v_1 := s.Arg(v, 1)
-	if s.Op(v_1) == op.Load && s.Covers(v_1) {
+	v_1, op_1, _ := s.Operand(v, 1)
+	if op_1 == op.Load && s.Covers(v_1) {
 		if s.IsAligned(v_1, 16) {
-			v_1_0 := s.Arg(v_1, 0)
-			if s.Type(v_1_0) == i64 && s.Supports(0, hasAvx) &&
+			v_1_0, _, type_1_0 := s.Operand(v_1, 0)
+			if type_1_0 == i64 && s.Supports(0, hasAvx) &&
 				finishRegAddress0(s, v, ruleINTERLEAVEHIGHV16I8SSErm, instINTERLEAVEHIGHV16I8SSErm, v_0, v_1_0) {
 				return true
 			}
 		}
-		v_1_0 := s.Arg(v_1, 0)
-		if s.Type(v_1_0) == i64 && s.Supports(hasAvx, 0) &&
+		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
+		if type_1_0 == i64 && s.Supports(hasAvx, 0) &&
 			finishRegAddress0(s, v, ruleINTERLEAVEHIGHV16I8XMMrm, instINTERLEAVEHIGHV16I8XMMrm, v_0, v_1_0) {
 			return true
 		}
@@ -355,17 +354,17 @@ func chooseInterleaveHighV16i8(s *match.Selector, v op.Value) bool {
 
 func chooseInterleaveLowV8i16(s *match.Selector, v op.Value) bool {
 	v_0 := s.Arg(v, 0)
-	v_1 := s.Arg(v, 1)
-	if s.Op(v_1) == op.Load && s.Covers(v_1) {
+	v_1, op_1, _ := s.Operand(v, 1)
+	if op_1 == op.Load && s.Covers(v_1) {
 		if s.IsAligned(v_1, 16) {
-			v_1_0 := s.Arg(v_1, 0)
-			if s.Type(v_1_0) == i64 && s.Supports(0, hasAvx) &&
+			v_1_0, _, type_1_0 := s.Operand(v_1, 0)
+			if type_1_0 == i64 && s.Supports(0, hasAvx) &&
 				finishRegAddress0(s, v, ruleINTERLEAVELOWV8I16SSErm, instINTERLEAVELOWV8I16SSErm, v_0, v_1_0) {
 				return true
 			}
 		}
-		v_1_0 := s.Arg(v_1, 0)
-		if s.Type(v_1_0) == i64 && s.Supports(hasAvx, 0) &&
+		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
+		if type_1_0 == i64 && s.Supports(hasAvx, 0) &&
 			finishRegAddress0(s, v, ruleINTERLEAVELOWV8I16XMMrm, instINTERLEAVELOWV8I16XMMrm, v_0, v_1_0) {
 			return true
 		}
@@ -381,17 +380,17 @@ func chooseInterleaveLowV8i16(s *match.Selector, v op.Value) bool {
 
 func chooseInterleaveHighV8i16(s *match.Selector, v op.Value) bool {
 	v_0 := s.Arg(v, 0)
-	v_1 := s.Arg(v, 1)
-	if s.Op(v_1) == op.Load && s.Covers(v_1) {
+	v_1, op_1, _ := s.Operand(v, 1)
+	if op_1 == op.Load && s.Covers(v_1) {
 		if s.IsAligned(v_1, 16) {
-			v_1_0 := s.Arg(v_1, 0)
-			if s.Type(v_1_0) == i64 && s.Supports(0, hasAvx) &&
+			v_1_0, _, type_1_0 := s.Operand(v_1, 0)
+			if type_1_0 == i64 && s.Supports(0, hasAvx) &&
 				finishRegAddress0(s, v, ruleINTERLEAVEHIGHV8I16SSErm, instINTERLEAVEHIGHV8I16SSErm, v_0, v_1_0) {
 				return true
 			}
 		}
-		v_1_0 := s.Arg(v_1, 0)
-		if s.Type(v_1_0) == i64 && s.Supports(hasAvx, 0) &&
+		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
+		if type_1_0 == i64 && s.Supports(hasAvx, 0) &&
 			finishRegAddress0(s, v, ruleINTERLEAVEHIGHV8I16XMMrm, instINTERLEAVEHIGHV8I16XMMrm, v_0, v_1_0) {
 			return true
 		}
@@ -409,17 +408,17 @@ func chooseInterleaveHighV8i16(s *match.Selector, v op.Value) bool {
 
 func chooseInterleaveLowV4i32(s *match.Selector, v op.Value) bool {
 	v_0 := s.Arg(v, 0)
-	v_1 := s.Arg(v, 1)
-	if s.Op(v_1) == op.Load && s.Covers(v_1) {
+	v_1, op_1, _ := s.Operand(v, 1)
+	if op_1 == op.Load && s.Covers(v_1) {
 		if s.IsAligned(v_1, 16) {
-			v_1_0 := s.Arg(v_1, 0)
-			if s.Type(v_1_0) == i64 && s.Supports(0, hasAvx) &&
+			v_1_0, _, type_1_0 := s.Operand(v_1, 0)
+			if type_1_0 == i64 && s.Supports(0, hasAvx) &&
 				finishRegAddress0(s, v, ruleINTERLEAVELOWV4I32SSErm, instINTERLEAVELOWV4I32SSErm, v_0, v_1_0) {
 				return true
 			}
 		}
-		v_1_0 := s.Arg(v_1, 0)
-		if s.Type(v_1_0) == i64 && s.Supports(hasAvx, 0) &&
+		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
+		if type_1_0 == i64 && s.Supports(hasAvx, 0) &&
 			finishRegAddress0(s, v, ruleINTERLEAVELOWV4I32XMMrm, instINTERLEAVELOWV4I32XMMrm, v_0, v_1_0) {
 			return true
 		}
@@ -435,17 +434,17 @@ func chooseInterleaveLowV4i32(s *match.Selector, v op.Value) bool {
 
 func chooseInterleaveHighV4i32(s *match.Selector, v op.Value) bool {
 	v_0 := s.Arg(v, 0)
-	v_1 := s.Arg(v, 1)
-	if s.Op(v_1) == op.Load && s.Covers(v_1) {
+	v_1, op_1, _ := s.Operand(v, 1)
+	if op_1 == op.Load && s.Covers(v_1) {
 		if s.IsAligned(v_1, 16) {
-			v_1_0 := s.Arg(v_1, 0)
-			if s.Type(v_1_0) == i64 && s.Supports(0, hasAvx) &&
+			v_1_0, _, type_1_0 := s.Operand(v_1, 0)
+			if type_1_0 == i64 && s.Supports(0, hasAvx) &&
 				finishRegAddress0(s, v, ruleINTERLEAVEHIGHV4I32SSErm, instINTERLEAVEHIGHV4I32SSErm, v_0, v_1_0) {
 				return true
 			}
 		}
-		v_1_0 := s.Arg(v_1, 0)
-		if s.Type(v_1_0) == i64 && s.Supports(hasAvx, 0) &&
+		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
+		if type_1_0 == i64 && s.Supports(hasAvx, 0) &&
 			finishRegAddress0(s, v, ruleINTERLEAVEHIGHV4I32XMMrm, instINTERLEAVEHIGHV4I32XMMrm, v_0, v_1_0) {
 			return true
 		}
@@ -463,17 +462,17 @@ func chooseInterleaveHighV4i32(s *match.Selector, v op.Value) bool {
 
 func chooseInterleaveLowV2i64(s *match.Selector, v op.Value) bool {
 	v_0 := s.Arg(v, 0)
-	v_1 := s.Arg(v, 1)
-	if s.Op(v_1) == op.Load && s.Covers(v_1) {
+	v_1, op_1, _ := s.Operand(v, 1)
+	if op_1 == op.Load && s.Covers(v_1) {
 		if s.IsAligned(v_1, 16) {
-			v_1_0 := s.Arg(v_1, 0)
-			if s.Type(v_1_0) == i64 && s.Supports(0, hasAvx) &&
+			v_1_0, _, type_1_0 := s.Operand(v_1, 0)
+			if type_1_0 == i64 && s.Supports(0, hasAvx) &&
 				finishRegAddress0(s, v, ruleINTERLEAVELOWV2I64SSErm, instINTERLEAVELOWV2I64SSErm, v_0, v_1_0) {
 				return true
 			}
 		}
-		v_1_0 := s.Arg(v_1, 0)
-		if s.Type(v_1_0) == i64 && s.Supports(hasAvx, 0) &&
+		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
+		if type_1_0 == i64 && s.Supports(hasAvx, 0) &&
 			finishRegAddress0(s, v, ruleINTERLEAVELOWV2I64XMMrm, instINTERLEAVELOWV2I64XMMrm, v_0, v_1_0) {
 			return true
 		}
@@ -489,17 +488,17 @@ func chooseInterleaveLowV2i64(s *match.Selector, v op.Value) bool {
 
 func chooseInterleaveHighV2i64(s *match.Selector, v op.Value) bool {
 	v_0 := s.Arg(v, 0)
-	v_1 := s.Arg(v, 1)
-	if s.Op(v_1) == op.Load && s.Covers(v_1) {
+	v_1, op_1, _ := s.Operand(v, 1)
+	if op_1 == op.Load && s.Covers(v_1) {
 		if s.IsAligned(v_1, 16) {
-			v_1_0 := s.Arg(v_1, 0)
-			if s.Type(v_1_0) == i64 && s.Supports(0, hasAvx) &&
+			v_1_0, _, type_1_0 := s.Operand(v_1, 0)
+			if type_1_0 == i64 && s.Supports(0, hasAvx) &&
 				finishRegAddress0(s, v, ruleINTERLEAVEHIGHV2I64SSErm, instINTERLEAVEHIGHV2I64SSErm, v_0, v_1_0) {
 				return true
 			}
 		}
-		v_1_0 := s.Arg(v_1, 0)
-		if s.Type(v_1_0) == i64 && s.Supports(hasAvx, 0) &&
+		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
+		if type_1_0 == i64 && s.Supports(hasAvx, 0) &&
 			finishRegAddress0(s, v, ruleINTERLEAVEHIGHV2I64XMMrm, instINTERLEAVEHIGHV2I64XMMrm, v_0, v_1_0) {
 			return true
 		}
@@ -516,16 +515,16 @@ func chooseInterleaveHighV2i64(s *match.Selector, v op.Value) bool {
 }
 
 func choosePermuteV4f32(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
-	v_1 := s.Arg(v, 1)
-	if s.Op(v_0) == op.Load && s.Covers(v_0) {
-		v_0_0 := s.Arg(v_0, 0)
-		if s.Type(v_0_0) == i64 && s.Op(v_1) == op.Const && s.IsImmediate(v_1) && s.Supports(hasAvx, 0) &&
+	v_0, op_0, _ := s.Operand(v, 0)
+	v_1, op_1, _ := s.Operand(v, 1)
+	if op_0 == op.Load && s.Covers(v_0) {
+		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
+		if type_0_0 == i64 && op_1 == op.Const && s.IsImmediate(v_1) && s.Supports(hasAvx, 0) &&
 			finishAddress0Unsigned(s, v, rulePERMUTEV4F32XMMrm, instPERMUTEV4F32XMMrm, v_0_0, v_1) {
 			return true
 		}
 	}
-	if s.Op(v_1) == op.Const && s.IsImmediate(v_1) && s.Supports(hasAvx, 0) &&
+	if op_1 == op.Const && s.IsImmediate(v_1) && s.Supports(hasAvx, 0) &&
 		finishRegUnsigned(s, v, rulePERMUTEV4F32XMMrr, instPERMUTEV4F32XMMrr, v_0, v_1) {
 		return true
 	}
@@ -534,10 +533,10 @@ func choosePermuteV4f32(s *match.Selector, v op.Value) bool {
 
 func chooseLookUpWithinV4f32(s *match.Selector, v op.Value) bool {
 	v_0 := s.Arg(v, 0)
-	v_1 := s.Arg(v, 1)
-	if s.Op(v_1) == op.Load && s.Covers(v_1) {
-		v_1_0 := s.Arg(v_1, 0)
-		if s.Type(v_1_0) == i64 && s.Supports(hasAvx, 0) &&
+	v_1, op_1, _ := s.Operand(v, 1)
+	if op_1 == op.Load && s.Covers(v_1) {
+		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
+		if type_1_0 == i64 && s.Supports(hasAvx, 0) &&
 			finishRegAddress0(s, v, ruleLOOKUPWITHINV4F32XMMrm, instLOOKUPWITHINV4F32XMMrm, v_0, v_1_0) {
 			return true
 		}
@@ -550,23 +549,23 @@ func chooseLookUpWithinV4f32(s *match.Selector, v op.Value) bool {
 
 func choosePickV4f32(s *match.Selector, v op.Value) bool {
 	v_0 := s.Arg(v, 0)
-	v_1 := s.Arg(v, 1)
-	v_2 := s.Arg(v, 2)
-	if s.Op(v_1) == op.Load && s.Covers(v_1) {
+	v_1, op_1, _ := s.Operand(v, 1)
+	v_2, op_2, _ := s.Operand(v, 2)
+	if op_1 == op.Load && s.Covers(v_1) {
 		if s.IsAligned(v_1, 16) {
-			v_1_0 := s.Arg(v_1, 0)
-			if s.Type(v_1_0) == i64 && s.Op(v_2) == op.Const && s.IsImmediate(v_2) && s.Supports(0, hasAvx) &&
+			v_1_0, _, type_1_0 := s.Operand(v_1, 0)
+			if type_1_0 == i64 && op_2 == op.Const && s.IsImmediate(v_2) && s.Supports(0, hasAvx) &&
 				finishRegAddress0Unsigned(s, v, rulePICKV4F32SSErm, instPICKV4F32SSErm, v_0, v_1_0, v_2) {
 				return true
 			}
 		}
-		v_1_0 := s.Arg(v_1, 0)
-		if s.Type(v_1_0) == i64 && s.Op(v_2) == op.Const && s.IsImmediate(v_2) && s.Supports(hasAvx, 0) &&
+		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
+		if type_1_0 == i64 && op_2 == op.Const && s.IsImmediate(v_2) && s.Supports(hasAvx, 0) &&
 			finishRegAddress0Unsigned(s, v, rulePICKV4F32XMMrm, instPICKV4F32XMMrm, v_0, v_1_0, v_2) {
 			return true
 		}
 	}
-	if s.Op(v_2) == op.Const && s.IsImmediate(v_2) {
+	if op_2 == op.Const && s.IsImmediate(v_2) {
 		if s.Supports(0, hasAvx) && finishRegRegUnsigned(s, v, rulePICKV4F32SSErr, instPICKV4F32SSErr, v_0, v_1, v_2) {
 			return true
 		}
@@ -579,23 +578,23 @@ func choosePickV4f32(s *match.Selector, v op.Value) bool {
 
 func choosePickV2f64(s *match.Selector, v op.Value) bool {
 	v_0 := s.Arg(v, 0)
-	v_1 := s.Arg(v, 1)
-	v_2 := s.Arg(v, 2)
-	if s.Op(v_1) == op.Load && s.Covers(v_1) {
+	v_1, op_1, _ := s.Operand(v, 1)
+	v_2, op_2, _ := s.Operand(v, 2)
+	if op_1 == op.Load && s.Covers(v_1) {
 		if s.IsAligned(v_1, 16) {
-			v_1_0 := s.Arg(v_1, 0)
-			if s.Type(v_1_0) == i64 && s.Op(v_2) == op.Const && s.IsImmediate(v_2) && s.Supports(0, hasAvx) &&
+			v_1_0, _, type_1_0 := s.Operand(v_1, 0)
+			if type_1_0 == i64 && op_2 == op.Const && s.IsImmediate(v_2) && s.Supports(0, hasAvx) &&
 				finishRegAddress0Unsigned(s, v, rulePICKV2F64SSErm, instPICKV2F64SSErm, v_0, v_1_0, v_2) {
 				return true
 			}
 		}
-		v_1_0 := s.Arg(v_1, 0)
-		if s.Type(v_1_0) == i64 && s.Op(v_2) == op.Const && s.IsImmediate(v_2) && s.Supports(hasAvx, 0) &&
+		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
+		if type_1_0 == i64 && op_2 == op.Const && s.IsImmediate(v_2) && s.Supports(hasAvx, 0) &&
 			finishRegAddress0Unsigned(s, v, rulePICKV2F64XMMrm, instPICKV2F64XMMrm, v_0, v_1_0, v_2) {
 			return true
 		}
 	}
-	if s.Op(v_2) == op.Const && s.IsImmediate(v_2) {
+	if op_2 == op.Const && s.IsImmediate(v_2) {
 		if s.Supports(0, hasAvx) && finishRegRegUnsigned(s, v, rulePICKV2F64SSErr, instPICKV2F64SSErr, v_0, v_1, v_2) {
 			return true
 		}
@@ -607,23 +606,23 @@ func choosePickV2f64(s *match.Selector, v op.Value) bool {
 }
 
 func choosePermuteV4i32(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
-	v_1 := s.Arg(v, 1)
-	if s.Op(v_0) == op.Load && s.Covers(v_0) {
+	v_0, op_0, _ := s.Operand(v, 0)
+	v_1, op_1, _ := s.Operand(v, 1)
+	if op_0 == op.Load && s.Covers(v_0) {
 		if s.IsAligned(v_0, 16) {
-			v_0_0 := s.Arg(v_0, 0)
-			if s.Type(v_0_0) == i64 && s.Op(v_1) == op.Const && s.IsImmediate(v_1) && s.Supports(0, hasAvx) &&
+			v_0_0, _, type_0_0 := s.Operand(v_0, 0)
+			if type_0_0 == i64 && op_1 == op.Const && s.IsImmediate(v_1) && s.Supports(0, hasAvx) &&
 				finishAddress0Unsigned(s, v, rulePERMUTEV4I32SSErm, instPERMUTEV4I32SSErm, v_0_0, v_1) {
 				return true
 			}
 		}
-		v_0_0 := s.Arg(v_0, 0)
-		if s.Type(v_0_0) == i64 && s.Op(v_1) == op.Const && s.IsImmediate(v_1) && s.Supports(hasAvx, 0) &&
+		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
+		if type_0_0 == i64 && op_1 == op.Const && s.IsImmediate(v_1) && s.Supports(hasAvx, 0) &&
 			finishAddress0Unsigned(s, v, rulePERMUTEV4I32XMMrm, instPERMUTEV4I32XMMrm, v_0_0, v_1) {
 			return true
 		}
 	}
-	if s.Op(v_1) == op.Const && s.IsImmediate(v_1) {
+	if op_1 == op.Const && s.IsImmediate(v_1) {
 		if s.Supports(0, hasAvx) && finishRegUnsigned(s, v, rulePERMUTEV4I32SSErr, instPERMUTEV4I32SSErr, v_0, v_1) {
 			return true
 		}
@@ -635,23 +634,23 @@ func choosePermuteV4i32(s *match.Selector, v op.Value) bool {
 }
 
 func choosePermuteLowV8i16(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
-	v_1 := s.Arg(v, 1)
-	if s.Op(v_0) == op.Load && s.Covers(v_0) {
+	v_0, op_0, _ := s.Operand(v, 0)
+	v_1, op_1, _ := s.Operand(v, 1)
+	if op_0 == op.Load && s.Covers(v_0) {
 		if s.IsAligned(v_0, 16) {
-			v_0_0 := s.Arg(v_0, 0)
-			if s.Type(v_0_0) == i64 && s.Op(v_1) == op.Const && s.IsImmediate(v_1) && s.Supports(0, hasAvx) &&
+			v_0_0, _, type_0_0 := s.Operand(v_0, 0)
+			if type_0_0 == i64 && op_1 == op.Const && s.IsImmediate(v_1) && s.Supports(0, hasAvx) &&
 				finishAddress0Unsigned(s, v, rulePERMUTELOWV8I16SSErm, instPERMUTELOWV8I16SSErm, v_0_0, v_1) {
 				return true
 			}
 		}
-		v_0_0 := s.Arg(v_0, 0)
-		if s.Type(v_0_0) == i64 && s.Op(v_1) == op.Const && s.IsImmediate(v_1) && s.Supports(hasAvx, 0) &&
+		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
+		if type_0_0 == i64 && op_1 == op.Const && s.IsImmediate(v_1) && s.Supports(hasAvx, 0) &&
 			finishAddress0Unsigned(s, v, rulePERMUTELOWV8I16XMMrm, instPERMUTELOWV8I16XMMrm, v_0_0, v_1) {
 			return true
 		}
 	}
-	if s.Op(v_1) == op.Const && s.IsImmediate(v_1) {
+	if op_1 == op.Const && s.IsImmediate(v_1) {
 		if s.Supports(0, hasAvx) &&
 			finishRegUnsigned(s, v, rulePERMUTELOWV8I16SSErr, instPERMUTELOWV8I16SSErr, v_0, v_1) {
 			return true
@@ -665,23 +664,23 @@ func choosePermuteLowV8i16(s *match.Selector, v op.Value) bool {
 }
 
 func choosePermuteHighV8i16(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
-	v_1 := s.Arg(v, 1)
-	if s.Op(v_0) == op.Load && s.Covers(v_0) {
+	v_0, op_0, _ := s.Operand(v, 0)
+	v_1, op_1, _ := s.Operand(v, 1)
+	if op_0 == op.Load && s.Covers(v_0) {
 		if s.IsAligned(v_0, 16) {
-			v_0_0 := s.Arg(v_0, 0)
-			if s.Type(v_0_0) == i64 && s.Op(v_1) == op.Const && s.IsImmediate(v_1) && s.Supports(0, hasAvx) &&
+			v_0_0, _, type_0_0 := s.Operand(v_0, 0)
+			if type_0_0 == i64 && op_1 == op.Const && s.IsImmediate(v_1) && s.Supports(0, hasAvx) &&
 				finishAddress0Unsigned(s, v, rulePERMUTEHIGHV8I16SSErm, instPERMUTEHIGHV8I16SSErm, v_0_0, v_1) {
 				return true
 			}
 		}
-		v_0_0 := s.Arg(v_0, 0)
-		if s.Type(v_0_0) == i64 && s.Op(v_1) == op.Const && s.IsImmediate(v_1) && s.Supports(hasAvx, 0) &&
+		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
+		if type_0_0 == i64 && op_1 == op.Const && s.IsImmediate(v_1) && s.Supports(hasAvx, 0) &&
 			finishAddress0Unsigned(s, v, rulePERMUTEHIGHV8I16XMMrm, instPERMUTEHIGHV8I16XMMrm, v_0_0, v_1) {
 			return true
 		}
 	}
-	if s.Op(v_1) == op.Const && s.IsImmediate(v_1) {
+	if op_1 == op.Const && s.IsImmediate(v_1) {
 		if s.Supports(0, hasAvx) &&
 			finishRegUnsigned(s, v, rulePERMUTEHIGHV8I16SSErr, instPERMUTEHIGHV8I16SSErr, v_0, v_1) {
 			return true
@@ -696,8 +695,8 @@ func choosePermuteHighV8i16(s *match.Selector, v op.Value) bool {
 
 func chooseSlideDownV16i8(s *match.Selector, v op.Value) bool {
 	v_0 := s.Arg(v, 0)
-	v_1 := s.Arg(v, 1)
-	if s.Op(v_1) == op.Const && s.InUnsignedRange(v_1, 0, 15) {
+	v_1, op_1, _ := s.Operand(v, 1)
+	if op_1 == op.Const && s.InUnsignedRange(v_1, 0, 15) {
 		if s.Supports(0, hasAvx) &&
 			finishRegUnsigned(s, v, ruleSLIDEDOWNV16I8SSErr, instSLIDEDOWNV16I8SSErr, v_0, v_1) {
 			return true
@@ -712,8 +711,8 @@ func chooseSlideDownV16i8(s *match.Selector, v op.Value) bool {
 
 func chooseSlideDownI16V16i8(s *match.Selector, v op.Value) bool {
 	v_0 := s.Arg(v, 0)
-	v_1 := s.Arg(v, 1)
-	if s.Op(v_1) == op.Const && s.InUnsignedRange(v_1, 0, 1) {
+	v_1, op_1, _ := s.Operand(v, 1)
+	if op_1 == op.Const && s.InUnsignedRange(v_1, 0, 1) {
 		if s.Supports(0, hasAvx) && applySlideDownI16V16i8V16i8AsPSRLWSSEri_3165(s, v, v_0, v_1) {
 			return true
 		}
@@ -726,8 +725,8 @@ func chooseSlideDownI16V16i8(s *match.Selector, v op.Value) bool {
 
 func chooseSlideDownI32V16i8(s *match.Selector, v op.Value) bool {
 	v_0 := s.Arg(v, 0)
-	v_1 := s.Arg(v, 1)
-	if s.Op(v_1) == op.Const && s.InUnsignedRange(v_1, 0, 3) {
+	v_1, op_1, _ := s.Operand(v, 1)
+	if op_1 == op.Const && s.InUnsignedRange(v_1, 0, 3) {
 		if s.Supports(0, hasAvx) && applySlideDownI32V16i8V16i8AsPSRLDSSEri_cd18(s, v, v_0, v_1) {
 			return true
 		}
@@ -740,8 +739,8 @@ func chooseSlideDownI32V16i8(s *match.Selector, v op.Value) bool {
 
 func chooseSlideDownI64V16i8(s *match.Selector, v op.Value) bool {
 	v_0 := s.Arg(v, 0)
-	v_1 := s.Arg(v, 1)
-	if s.Op(v_1) == op.Const && s.InUnsignedRange(v_1, 0, 7) {
+	v_1, op_1, _ := s.Operand(v, 1)
+	if op_1 == op.Const && s.InUnsignedRange(v_1, 0, 7) {
 		if s.Supports(0, hasAvx) && applySlideDownI64V16i8V16i8AsPSRLQSSEri_ba34(s, v, v_0, v_1) {
 			return true
 		}
@@ -754,8 +753,8 @@ func chooseSlideDownI64V16i8(s *match.Selector, v op.Value) bool {
 
 func chooseSlideUpV16i8(s *match.Selector, v op.Value) bool {
 	v_0 := s.Arg(v, 0)
-	v_1 := s.Arg(v, 1)
-	if s.Op(v_1) == op.Const && s.InUnsignedRange(v_1, 0, 15) {
+	v_1, op_1, _ := s.Operand(v, 1)
+	if op_1 == op.Const && s.InUnsignedRange(v_1, 0, 15) {
 		if s.Supports(0, hasAvx) && finishRegUnsigned(s, v, ruleSLIDEUPV16I8SSErr, instSLIDEUPV16I8SSErr, v_0, v_1) {
 			return true
 		}
@@ -768,8 +767,8 @@ func chooseSlideUpV16i8(s *match.Selector, v op.Value) bool {
 
 func chooseSlideUpI16V16i8(s *match.Selector, v op.Value) bool {
 	v_0 := s.Arg(v, 0)
-	v_1 := s.Arg(v, 1)
-	if s.Op(v_1) == op.Const && s.InUnsignedRange(v_1, 0, 1) {
+	v_1, op_1, _ := s.Operand(v, 1)
+	if op_1 == op.Const && s.InUnsignedRange(v_1, 0, 1) {
 		if s.Supports(0, hasAvx) && applySlideUpI16V16i8V16i8AsPSLLWSSEri_e598(s, v, v_0, v_1) {
 			return true
 		}
@@ -782,8 +781,8 @@ func chooseSlideUpI16V16i8(s *match.Selector, v op.Value) bool {
 
 func chooseSlideUpI32V16i8(s *match.Selector, v op.Value) bool {
 	v_0 := s.Arg(v, 0)
-	v_1 := s.Arg(v, 1)
-	if s.Op(v_1) == op.Const && s.InUnsignedRange(v_1, 0, 3) {
+	v_1, op_1, _ := s.Operand(v, 1)
+	if op_1 == op.Const && s.InUnsignedRange(v_1, 0, 3) {
 		if s.Supports(0, hasAvx) && applySlideUpI32V16i8V16i8AsPSLLDSSEri_08e1(s, v, v_0, v_1) {
 			return true
 		}
@@ -796,8 +795,8 @@ func chooseSlideUpI32V16i8(s *match.Selector, v op.Value) bool {
 
 func chooseSlideUpI64V16i8(s *match.Selector, v op.Value) bool {
 	v_0 := s.Arg(v, 0)
-	v_1 := s.Arg(v, 1)
-	if s.Op(v_1) == op.Const && s.InUnsignedRange(v_1, 0, 7) {
+	v_1, op_1, _ := s.Operand(v, 1)
+	if op_1 == op.Const && s.InUnsignedRange(v_1, 0, 7) {
 		if s.Supports(0, hasAvx) && applySlideUpI64V16i8V16i8AsPSLLQSSEri_11a5(s, v, v_0, v_1) {
 			return true
 		}
@@ -809,26 +808,24 @@ func chooseSlideUpI64V16i8(s *match.Selector, v op.Value) bool {
 }
 
 func chooseSlideAcrossV16i8(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
+	v_0, op_0, _ := s.Operand(v, 0)
 	v_1 := s.Arg(v, 1)
-	v_2 := s.Arg(v, 2)
-	if s.Op(v_0) == op.Load && s.Covers(v_0) {
+	v_2, op_2, _ := s.Operand(v, 2)
+	if op_0 == op.Load && s.Covers(v_0) {
 		if s.IsAligned(v_0, 16) {
-			v_0_0 := s.Arg(v_0, 0)
-			if s.Type(v_0_0) == i64 && s.Op(v_2) == op.Const && s.InUnsignedRange(v_2, 0, 15) &&
-				s.Supports(hasSsse3, hasAvx) &&
+			v_0_0, _, type_0_0 := s.Operand(v_0, 0)
+			if type_0_0 == i64 && op_2 == op.Const && s.InUnsignedRange(v_2, 0, 15) && s.Supports(hasSsse3, hasAvx) &&
 				finishAddress0RegUnsigned(s, v, ruleSLIDEACROSSV16I8SSErm, instSLIDEACROSSV16I8SSErm, v_0_0, v_1, v_2) {
 				return true
 			}
 		}
-		v_0_0 := s.Arg(v_0, 0)
-		if s.Type(v_0_0) == i64 && s.Op(v_2) == op.Const && s.InUnsignedRange(v_2, 0, 15) &&
-			s.Supports(hasSsse3|hasAvx, 0) &&
+		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
+		if type_0_0 == i64 && op_2 == op.Const && s.InUnsignedRange(v_2, 0, 15) && s.Supports(hasSsse3|hasAvx, 0) &&
 			finishAddress0RegUnsigned(s, v, ruleSLIDEACROSSV16I8XMMrm, instSLIDEACROSSV16I8XMMrm, v_0_0, v_1, v_2) {
 			return true
 		}
 	}
-	if s.Op(v_2) == op.Const && s.InUnsignedRange(v_2, 0, 15) {
+	if op_2 == op.Const && s.InUnsignedRange(v_2, 0, 15) {
 		if s.Supports(hasSsse3, hasAvx) &&
 			finishRegRegUnsigned(s, v, ruleSLIDEACROSSV16I8SSErr, instSLIDEACROSSV16I8SSErr, v_0, v_1, v_2) {
 			return true
@@ -843,17 +840,17 @@ func chooseSlideAcrossV16i8(s *match.Selector, v op.Value) bool {
 
 func chooseLookUpWithinV16i8(s *match.Selector, v op.Value) bool {
 	v_0 := s.Arg(v, 0)
-	v_1 := s.Arg(v, 1)
-	if s.Op(v_1) == op.Load && s.Covers(v_1) {
+	v_1, op_1, _ := s.Operand(v, 1)
+	if op_1 == op.Load && s.Covers(v_1) {
 		if s.IsAligned(v_1, 16) {
-			v_1_0 := s.Arg(v_1, 0)
-			if s.Type(v_1_0) == i64 && s.Supports(hasSsse3, hasAvx) &&
+			v_1_0, _, type_1_0 := s.Operand(v_1, 0)
+			if type_1_0 == i64 && s.Supports(hasSsse3, hasAvx) &&
 				finishRegAddress0(s, v, ruleLOOKUPWITHINV16I8SSErm, instLOOKUPWITHINV16I8SSErm, v_0, v_1_0) {
 				return true
 			}
 		}
-		v_1_0 := s.Arg(v_1, 0)
-		if s.Type(v_1_0) == i64 && s.Supports(hasSsse3|hasAvx, 0) &&
+		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
+		if type_1_0 == i64 && s.Supports(hasSsse3|hasAvx, 0) &&
 			finishRegAddress0(s, v, ruleLOOKUPWITHINV16I8XMMrm, instLOOKUPWITHINV16I8XMMrm, v_0, v_1_0) {
 			return true
 		}
@@ -959,11 +956,11 @@ func chooseBroadcastV8i16(s *match.Selector, v op.Value) bool {
 }
 
 func chooseLookUpV8i16(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
+	v_0, op_0, _ := s.Operand(v, 0)
 	v_1 := s.Arg(v, 1)
-	if s.Op(v_0) == op.Load && s.Covers(v_0) {
-		v_0_0 := s.Arg(v_0, 0)
-		if s.Type(v_0_0) == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+	if op_0 == op.Load && s.Covers(v_0) {
+		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
+		if type_0_0 == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 			finishAddress0Reg(s, v, ruleLOOKUPV8I16XMMrm, instLOOKUPV8I16XMMrm, v_0_0, v_1) {
 			return true
 		}
@@ -997,10 +994,10 @@ func chooseBroadcastV16i8(s *match.Selector, v op.Value) bool {
 
 func chooseInterleaveLowV8f32(s *match.Selector, v op.Value) bool {
 	v_0 := s.Arg(v, 0)
-	v_1 := s.Arg(v, 1)
-	if s.Op(v_1) == op.Load && s.Covers(v_1) {
-		v_1_0 := s.Arg(v_1, 0)
-		if s.Type(v_1_0) == i64 && s.Supports(hasAvx, 0) &&
+	v_1, op_1, _ := s.Operand(v, 1)
+	if op_1 == op.Load && s.Covers(v_1) {
+		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
+		if type_1_0 == i64 && s.Supports(hasAvx, 0) &&
 			finishRegAddress0(s, v, ruleINTERLEAVELOWV8F32YMMrm, instINTERLEAVELOWV8F32YMMrm, v_0, v_1_0) {
 			return true
 		}
@@ -1013,10 +1010,10 @@ func chooseInterleaveLowV8f32(s *match.Selector, v op.Value) bool {
 
 func chooseInterleaveHighV8f32(s *match.Selector, v op.Value) bool {
 	v_0 := s.Arg(v, 0)
-	v_1 := s.Arg(v, 1)
-	if s.Op(v_1) == op.Load && s.Covers(v_1) {
-		v_1_0 := s.Arg(v_1, 0)
-		if s.Type(v_1_0) == i64 && s.Supports(hasAvx, 0) &&
+	v_1, op_1, _ := s.Operand(v, 1)
+	if op_1 == op.Load && s.Covers(v_1) {
+		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
+		if type_1_0 == i64 && s.Supports(hasAvx, 0) &&
 			finishRegAddress0(s, v, ruleINTERLEAVEHIGHV8F32YMMrm, instINTERLEAVEHIGHV8F32YMMrm, v_0, v_1_0) {
 			return true
 		}
@@ -1030,10 +1027,10 @@ func chooseInterleaveHighV8f32(s *match.Selector, v op.Value) bool {
 
 func chooseInterleaveLowV4f64(s *match.Selector, v op.Value) bool {
 	v_0 := s.Arg(v, 0)
-	v_1 := s.Arg(v, 1)
-	if s.Op(v_1) == op.Load && s.Covers(v_1) {
-		v_1_0 := s.Arg(v_1, 0)
-		if s.Type(v_1_0) == i64 && s.Supports(hasAvx, 0) &&
+	v_1, op_1, _ := s.Operand(v, 1)
+	if op_1 == op.Load && s.Covers(v_1) {
+		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
+		if type_1_0 == i64 && s.Supports(hasAvx, 0) &&
 			finishRegAddress0(s, v, ruleINTERLEAVELOWV4F64YMMrm, instINTERLEAVELOWV4F64YMMrm, v_0, v_1_0) {
 			return true
 		}
@@ -1046,10 +1043,10 @@ func chooseInterleaveLowV4f64(s *match.Selector, v op.Value) bool {
 
 func chooseInterleaveHighV4f64(s *match.Selector, v op.Value) bool {
 	v_0 := s.Arg(v, 0)
-	v_1 := s.Arg(v, 1)
-	if s.Op(v_1) == op.Load && s.Covers(v_1) {
-		v_1_0 := s.Arg(v_1, 0)
-		if s.Type(v_1_0) == i64 && s.Supports(hasAvx, 0) &&
+	v_1, op_1, _ := s.Operand(v, 1)
+	if op_1 == op.Load && s.Covers(v_1) {
+		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
+		if type_1_0 == i64 && s.Supports(hasAvx, 0) &&
 			finishRegAddress0(s, v, ruleINTERLEAVEHIGHV4F64YMMrm, instINTERLEAVEHIGHV4F64YMMrm, v_0, v_1_0) {
 			return true
 		}
@@ -1063,10 +1060,10 @@ func chooseInterleaveHighV4f64(s *match.Selector, v op.Value) bool {
 
 func chooseInterleaveLowV32i8(s *match.Selector, v op.Value) bool {
 	v_0 := s.Arg(v, 0)
-	v_1 := s.Arg(v, 1)
-	if s.Op(v_1) == op.Load && s.Covers(v_1) {
-		v_1_0 := s.Arg(v_1, 0)
-		if s.Type(v_1_0) == i64 && s.Supports(hasAvx|hasAvx2, 0) &&
+	v_1, op_1, _ := s.Operand(v, 1)
+	if op_1 == op.Load && s.Covers(v_1) {
+		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
+		if type_1_0 == i64 && s.Supports(hasAvx|hasAvx2, 0) &&
 			finishRegAddress0(s, v, ruleINTERLEAVELOWV32I8YMMrm, instINTERLEAVELOWV32I8YMMrm, v_0, v_1_0) {
 			return true
 		}
@@ -1080,10 +1077,10 @@ func chooseInterleaveLowV32i8(s *match.Selector, v op.Value) bool {
 
 func chooseInterleaveHighV32i8(s *match.Selector, v op.Value) bool {
 	v_0 := s.Arg(v, 0)
-	v_1 := s.Arg(v, 1)
-	if s.Op(v_1) == op.Load && s.Covers(v_1) {
-		v_1_0 := s.Arg(v_1, 0)
-		if s.Type(v_1_0) == i64 && s.Supports(hasAvx|hasAvx2, 0) &&
+	v_1, op_1, _ := s.Operand(v, 1)
+	if op_1 == op.Load && s.Covers(v_1) {
+		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
+		if type_1_0 == i64 && s.Supports(hasAvx|hasAvx2, 0) &&
 			finishRegAddress0(s, v, ruleINTERLEAVEHIGHV32I8YMMrm, instINTERLEAVEHIGHV32I8YMMrm, v_0, v_1_0) {
 			return true
 		}
@@ -1097,10 +1094,10 @@ func chooseInterleaveHighV32i8(s *match.Selector, v op.Value) bool {
 
 func chooseInterleaveLowV16i16(s *match.Selector, v op.Value) bool {
 	v_0 := s.Arg(v, 0)
-	v_1 := s.Arg(v, 1)
-	if s.Op(v_1) == op.Load && s.Covers(v_1) {
-		v_1_0 := s.Arg(v_1, 0)
-		if s.Type(v_1_0) == i64 && s.Supports(hasAvx|hasAvx2, 0) &&
+	v_1, op_1, _ := s.Operand(v, 1)
+	if op_1 == op.Load && s.Covers(v_1) {
+		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
+		if type_1_0 == i64 && s.Supports(hasAvx|hasAvx2, 0) &&
 			finishRegAddress0(s, v, ruleINTERLEAVELOWV16I16YMMrm, instINTERLEAVELOWV16I16YMMrm, v_0, v_1_0) {
 			return true
 		}
@@ -1114,10 +1111,10 @@ func chooseInterleaveLowV16i16(s *match.Selector, v op.Value) bool {
 
 func chooseInterleaveHighV16i16(s *match.Selector, v op.Value) bool {
 	v_0 := s.Arg(v, 0)
-	v_1 := s.Arg(v, 1)
-	if s.Op(v_1) == op.Load && s.Covers(v_1) {
-		v_1_0 := s.Arg(v_1, 0)
-		if s.Type(v_1_0) == i64 && s.Supports(hasAvx|hasAvx2, 0) &&
+	v_1, op_1, _ := s.Operand(v, 1)
+	if op_1 == op.Load && s.Covers(v_1) {
+		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
+		if type_1_0 == i64 && s.Supports(hasAvx|hasAvx2, 0) &&
 			finishRegAddress0(s, v, ruleINTERLEAVEHIGHV16I16YMMrm, instINTERLEAVEHIGHV16I16YMMrm, v_0, v_1_0) {
 			return true
 		}
@@ -1131,10 +1128,10 @@ func chooseInterleaveHighV16i16(s *match.Selector, v op.Value) bool {
 
 func chooseInterleaveLowV8i32(s *match.Selector, v op.Value) bool {
 	v_0 := s.Arg(v, 0)
-	v_1 := s.Arg(v, 1)
-	if s.Op(v_1) == op.Load && s.Covers(v_1) {
-		v_1_0 := s.Arg(v_1, 0)
-		if s.Type(v_1_0) == i64 && s.Supports(hasAvx|hasAvx2, 0) &&
+	v_1, op_1, _ := s.Operand(v, 1)
+	if op_1 == op.Load && s.Covers(v_1) {
+		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
+		if type_1_0 == i64 && s.Supports(hasAvx|hasAvx2, 0) &&
 			finishRegAddress0(s, v, ruleINTERLEAVELOWV8I32YMMrm, instINTERLEAVELOWV8I32YMMrm, v_0, v_1_0) {
 			return true
 		}
@@ -1148,10 +1145,10 @@ func chooseInterleaveLowV8i32(s *match.Selector, v op.Value) bool {
 
 func chooseInterleaveHighV8i32(s *match.Selector, v op.Value) bool {
 	v_0 := s.Arg(v, 0)
-	v_1 := s.Arg(v, 1)
-	if s.Op(v_1) == op.Load && s.Covers(v_1) {
-		v_1_0 := s.Arg(v_1, 0)
-		if s.Type(v_1_0) == i64 && s.Supports(hasAvx|hasAvx2, 0) &&
+	v_1, op_1, _ := s.Operand(v, 1)
+	if op_1 == op.Load && s.Covers(v_1) {
+		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
+		if type_1_0 == i64 && s.Supports(hasAvx|hasAvx2, 0) &&
 			finishRegAddress0(s, v, ruleINTERLEAVEHIGHV8I32YMMrm, instINTERLEAVEHIGHV8I32YMMrm, v_0, v_1_0) {
 			return true
 		}
@@ -1165,10 +1162,10 @@ func chooseInterleaveHighV8i32(s *match.Selector, v op.Value) bool {
 
 func chooseInterleaveLowV4i64(s *match.Selector, v op.Value) bool {
 	v_0 := s.Arg(v, 0)
-	v_1 := s.Arg(v, 1)
-	if s.Op(v_1) == op.Load && s.Covers(v_1) {
-		v_1_0 := s.Arg(v_1, 0)
-		if s.Type(v_1_0) == i64 && s.Supports(hasAvx|hasAvx2, 0) &&
+	v_1, op_1, _ := s.Operand(v, 1)
+	if op_1 == op.Load && s.Covers(v_1) {
+		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
+		if type_1_0 == i64 && s.Supports(hasAvx|hasAvx2, 0) &&
 			finishRegAddress0(s, v, ruleINTERLEAVELOWV4I64YMMrm, instINTERLEAVELOWV4I64YMMrm, v_0, v_1_0) {
 			return true
 		}
@@ -1182,10 +1179,10 @@ func chooseInterleaveLowV4i64(s *match.Selector, v op.Value) bool {
 
 func chooseInterleaveHighV4i64(s *match.Selector, v op.Value) bool {
 	v_0 := s.Arg(v, 0)
-	v_1 := s.Arg(v, 1)
-	if s.Op(v_1) == op.Load && s.Covers(v_1) {
-		v_1_0 := s.Arg(v_1, 0)
-		if s.Type(v_1_0) == i64 && s.Supports(hasAvx|hasAvx2, 0) &&
+	v_1, op_1, _ := s.Operand(v, 1)
+	if op_1 == op.Load && s.Covers(v_1) {
+		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
+		if type_1_0 == i64 && s.Supports(hasAvx|hasAvx2, 0) &&
 			finishRegAddress0(s, v, ruleINTERLEAVEHIGHV4I64YMMrm, instINTERLEAVEHIGHV4I64YMMrm, v_0, v_1_0) {
 			return true
 		}
@@ -1198,16 +1195,16 @@ func chooseInterleaveHighV4i64(s *match.Selector, v op.Value) bool {
 }
 
 func choosePermuteV8f32(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
-	v_1 := s.Arg(v, 1)
-	if s.Op(v_0) == op.Load && s.Covers(v_0) {
-		v_0_0 := s.Arg(v_0, 0)
-		if s.Type(v_0_0) == i64 && s.Op(v_1) == op.Const && s.IsImmediate(v_1) && s.Supports(hasAvx, 0) &&
+	v_0, op_0, _ := s.Operand(v, 0)
+	v_1, op_1, _ := s.Operand(v, 1)
+	if op_0 == op.Load && s.Covers(v_0) {
+		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
+		if type_0_0 == i64 && op_1 == op.Const && s.IsImmediate(v_1) && s.Supports(hasAvx, 0) &&
 			finishAddress0Unsigned(s, v, rulePERMUTEV8F32YMMrm, instPERMUTEV8F32YMMrm, v_0_0, v_1) {
 			return true
 		}
 	}
-	if s.Op(v_1) == op.Const && s.IsImmediate(v_1) && s.Supports(hasAvx, 0) &&
+	if op_1 == op.Const && s.IsImmediate(v_1) && s.Supports(hasAvx, 0) &&
 		finishRegUnsigned(s, v, rulePERMUTEV8F32YMMrr, instPERMUTEV8F32YMMrr, v_0, v_1) {
 		return true
 	}
@@ -1216,10 +1213,10 @@ func choosePermuteV8f32(s *match.Selector, v op.Value) bool {
 
 func chooseLookUpWithinV8f32(s *match.Selector, v op.Value) bool {
 	v_0 := s.Arg(v, 0)
-	v_1 := s.Arg(v, 1)
-	if s.Op(v_1) == op.Load && s.Covers(v_1) {
-		v_1_0 := s.Arg(v_1, 0)
-		if s.Type(v_1_0) == i64 && s.Supports(hasAvx, 0) &&
+	v_1, op_1, _ := s.Operand(v, 1)
+	if op_1 == op.Load && s.Covers(v_1) {
+		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
+		if type_1_0 == i64 && s.Supports(hasAvx, 0) &&
 			finishRegAddress0(s, v, ruleLOOKUPWITHINV8F32YMMrm, instLOOKUPWITHINV8F32YMMrm, v_0, v_1_0) {
 			return true
 		}
@@ -1232,16 +1229,16 @@ func chooseLookUpWithinV8f32(s *match.Selector, v op.Value) bool {
 
 func choosePickV8f32(s *match.Selector, v op.Value) bool {
 	v_0 := s.Arg(v, 0)
-	v_1 := s.Arg(v, 1)
-	v_2 := s.Arg(v, 2)
-	if s.Op(v_1) == op.Load && s.Covers(v_1) {
-		v_1_0 := s.Arg(v_1, 0)
-		if s.Type(v_1_0) == i64 && s.Op(v_2) == op.Const && s.IsImmediate(v_2) && s.Supports(hasAvx, 0) &&
+	v_1, op_1, _ := s.Operand(v, 1)
+	v_2, op_2, _ := s.Operand(v, 2)
+	if op_1 == op.Load && s.Covers(v_1) {
+		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
+		if type_1_0 == i64 && op_2 == op.Const && s.IsImmediate(v_2) && s.Supports(hasAvx, 0) &&
 			finishRegAddress0Unsigned(s, v, rulePICKV8F32YMMrm, instPICKV8F32YMMrm, v_0, v_1_0, v_2) {
 			return true
 		}
 	}
-	if s.Op(v_2) == op.Const && s.IsImmediate(v_2) && s.Supports(hasAvx, 0) &&
+	if op_2 == op.Const && s.IsImmediate(v_2) && s.Supports(hasAvx, 0) &&
 		finishRegRegUnsigned(s, v, rulePICKV8F32YMMrr, instPICKV8F32YMMrr, v_0, v_1, v_2) {
 		return true
 	}
@@ -1250,16 +1247,16 @@ func choosePickV8f32(s *match.Selector, v op.Value) bool {
 
 func choosePickV4f64(s *match.Selector, v op.Value) bool {
 	v_0 := s.Arg(v, 0)
-	v_1 := s.Arg(v, 1)
-	v_2 := s.Arg(v, 2)
-	if s.Op(v_1) == op.Load && s.Covers(v_1) {
-		v_1_0 := s.Arg(v_1, 0)
-		if s.Type(v_1_0) == i64 && s.Op(v_2) == op.Const && s.IsImmediate(v_2) && s.Supports(hasAvx, 0) &&
+	v_1, op_1, _ := s.Operand(v, 1)
+	v_2, op_2, _ := s.Operand(v, 2)
+	if op_1 == op.Load && s.Covers(v_1) {
+		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
+		if type_1_0 == i64 && op_2 == op.Const && s.IsImmediate(v_2) && s.Supports(hasAvx, 0) &&
 			finishRegAddress0Unsigned(s, v, rulePICKV4F64YMMrm, instPICKV4F64YMMrm, v_0, v_1_0, v_2) {
 			return true
 		}
 	}
-	if s.Op(v_2) == op.Const && s.IsImmediate(v_2) && s.Supports(hasAvx, 0) &&
+	if op_2 == op.Const && s.IsImmediate(v_2) && s.Supports(hasAvx, 0) &&
 		finishRegRegUnsigned(s, v, rulePICKV4F64YMMrr, instPICKV4F64YMMrr, v_0, v_1, v_2) {
 		return true
 	}
@@ -1267,16 +1264,16 @@ func choosePickV4f64(s *match.Selector, v op.Value) bool {
 }
 
 func choosePermuteV8i32(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
-	v_1 := s.Arg(v, 1)
-	if s.Op(v_0) == op.Load && s.Covers(v_0) {
-		v_0_0 := s.Arg(v_0, 0)
-		if s.Type(v_0_0) == i64 && s.Op(v_1) == op.Const && s.IsImmediate(v_1) && s.Supports(hasAvx|hasAvx2, 0) &&
+	v_0, op_0, _ := s.Operand(v, 0)
+	v_1, op_1, _ := s.Operand(v, 1)
+	if op_0 == op.Load && s.Covers(v_0) {
+		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
+		if type_0_0 == i64 && op_1 == op.Const && s.IsImmediate(v_1) && s.Supports(hasAvx|hasAvx2, 0) &&
 			finishAddress0Unsigned(s, v, rulePERMUTEV8I32YMMrm, instPERMUTEV8I32YMMrm, v_0_0, v_1) {
 			return true
 		}
 	}
-	if s.Op(v_1) == op.Const && s.IsImmediate(v_1) && s.Supports(hasAvx|hasAvx2, 0) &&
+	if op_1 == op.Const && s.IsImmediate(v_1) && s.Supports(hasAvx|hasAvx2, 0) &&
 		finishRegUnsigned(s, v, rulePERMUTEV8I32YMMrr, instPERMUTEV8I32YMMrr, v_0, v_1) {
 		return true
 	}
@@ -1284,16 +1281,16 @@ func choosePermuteV8i32(s *match.Selector, v op.Value) bool {
 }
 
 func choosePermuteLowV16i16(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
-	v_1 := s.Arg(v, 1)
-	if s.Op(v_0) == op.Load && s.Covers(v_0) {
-		v_0_0 := s.Arg(v_0, 0)
-		if s.Type(v_0_0) == i64 && s.Op(v_1) == op.Const && s.IsImmediate(v_1) && s.Supports(hasAvx|hasAvx2, 0) &&
+	v_0, op_0, _ := s.Operand(v, 0)
+	v_1, op_1, _ := s.Operand(v, 1)
+	if op_0 == op.Load && s.Covers(v_0) {
+		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
+		if type_0_0 == i64 && op_1 == op.Const && s.IsImmediate(v_1) && s.Supports(hasAvx|hasAvx2, 0) &&
 			finishAddress0Unsigned(s, v, rulePERMUTELOWV16I16YMMrm, instPERMUTELOWV16I16YMMrm, v_0_0, v_1) {
 			return true
 		}
 	}
-	if s.Op(v_1) == op.Const && s.IsImmediate(v_1) && s.Supports(hasAvx|hasAvx2, 0) &&
+	if op_1 == op.Const && s.IsImmediate(v_1) && s.Supports(hasAvx|hasAvx2, 0) &&
 		finishRegUnsigned(s, v, rulePERMUTELOWV16I16YMMrr, instPERMUTELOWV16I16YMMrr, v_0, v_1) {
 		return true
 	}
@@ -1301,16 +1298,16 @@ func choosePermuteLowV16i16(s *match.Selector, v op.Value) bool {
 }
 
 func choosePermuteHighV16i16(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
-	v_1 := s.Arg(v, 1)
-	if s.Op(v_0) == op.Load && s.Covers(v_0) {
-		v_0_0 := s.Arg(v_0, 0)
-		if s.Type(v_0_0) == i64 && s.Op(v_1) == op.Const && s.IsImmediate(v_1) && s.Supports(hasAvx|hasAvx2, 0) &&
+	v_0, op_0, _ := s.Operand(v, 0)
+	v_1, op_1, _ := s.Operand(v, 1)
+	if op_0 == op.Load && s.Covers(v_0) {
+		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
+		if type_0_0 == i64 && op_1 == op.Const && s.IsImmediate(v_1) && s.Supports(hasAvx|hasAvx2, 0) &&
 			finishAddress0Unsigned(s, v, rulePERMUTEHIGHV16I16YMMrm, instPERMUTEHIGHV16I16YMMrm, v_0_0, v_1) {
 			return true
 		}
 	}
-	if s.Op(v_1) == op.Const && s.IsImmediate(v_1) && s.Supports(hasAvx|hasAvx2, 0) &&
+	if op_1 == op.Const && s.IsImmediate(v_1) && s.Supports(hasAvx|hasAvx2, 0) &&
 		finishRegUnsigned(s, v, rulePERMUTEHIGHV16I16YMMrr, instPERMUTEHIGHV16I16YMMrr, v_0, v_1) {
 		return true
 	}
@@ -1319,8 +1316,8 @@ func choosePermuteHighV16i16(s *match.Selector, v op.Value) bool {
 
 func chooseSlideDownV32i8(s *match.Selector, v op.Value) bool {
 	v_0 := s.Arg(v, 0)
-	v_1 := s.Arg(v, 1)
-	if s.Op(v_1) == op.Const && s.InUnsignedRange(v_1, 0, 15) && s.Supports(hasAvx|hasAvx2, 0) &&
+	v_1, op_1, _ := s.Operand(v, 1)
+	if op_1 == op.Const && s.InUnsignedRange(v_1, 0, 15) && s.Supports(hasAvx|hasAvx2, 0) &&
 		finishRegUnsigned(s, v, ruleSLIDEDOWNV32I8YMMrr, instSLIDEDOWNV32I8YMMrr, v_0, v_1) {
 		return true
 	}
@@ -1329,8 +1326,8 @@ func chooseSlideDownV32i8(s *match.Selector, v op.Value) bool {
 
 func chooseSlideDownI16V32i8(s *match.Selector, v op.Value) bool {
 	v_0 := s.Arg(v, 0)
-	v_1 := s.Arg(v, 1)
-	if s.Op(v_1) == op.Const && s.InUnsignedRange(v_1, 0, 1) && s.Supports(hasAvx|hasAvx2, 0) &&
+	v_1, op_1, _ := s.Operand(v, 1)
+	if op_1 == op.Const && s.InUnsignedRange(v_1, 0, 1) && s.Supports(hasAvx|hasAvx2, 0) &&
 		applySlideDownI16V32i8V32i8AsPSRLWYMMri_2220(s, v, v_0, v_1) {
 		return true
 	}
@@ -1339,8 +1336,8 @@ func chooseSlideDownI16V32i8(s *match.Selector, v op.Value) bool {
 
 func chooseSlideDownI32V32i8(s *match.Selector, v op.Value) bool {
 	v_0 := s.Arg(v, 0)
-	v_1 := s.Arg(v, 1)
-	if s.Op(v_1) == op.Const && s.InUnsignedRange(v_1, 0, 3) && s.Supports(hasAvx|hasAvx2, 0) &&
+	v_1, op_1, _ := s.Operand(v, 1)
+	if op_1 == op.Const && s.InUnsignedRange(v_1, 0, 3) && s.Supports(hasAvx|hasAvx2, 0) &&
 		applySlideDownI32V32i8V32i8AsPSRLDYMMri_92fd(s, v, v_0, v_1) {
 		return true
 	}
@@ -1349,8 +1346,8 @@ func chooseSlideDownI32V32i8(s *match.Selector, v op.Value) bool {
 
 func chooseSlideDownI64V32i8(s *match.Selector, v op.Value) bool {
 	v_0 := s.Arg(v, 0)
-	v_1 := s.Arg(v, 1)
-	if s.Op(v_1) == op.Const && s.InUnsignedRange(v_1, 0, 7) && s.Supports(hasAvx|hasAvx2, 0) &&
+	v_1, op_1, _ := s.Operand(v, 1)
+	if op_1 == op.Const && s.InUnsignedRange(v_1, 0, 7) && s.Supports(hasAvx|hasAvx2, 0) &&
 		applySlideDownI64V32i8V32i8AsPSRLQYMMri_e051(s, v, v_0, v_1) {
 		return true
 	}
@@ -1359,8 +1356,8 @@ func chooseSlideDownI64V32i8(s *match.Selector, v op.Value) bool {
 
 func chooseSlideUpV32i8(s *match.Selector, v op.Value) bool {
 	v_0 := s.Arg(v, 0)
-	v_1 := s.Arg(v, 1)
-	if s.Op(v_1) == op.Const && s.InUnsignedRange(v_1, 0, 15) && s.Supports(hasAvx|hasAvx2, 0) &&
+	v_1, op_1, _ := s.Operand(v, 1)
+	if op_1 == op.Const && s.InUnsignedRange(v_1, 0, 15) && s.Supports(hasAvx|hasAvx2, 0) &&
 		finishRegUnsigned(s, v, ruleSLIDEUPV32I8YMMrr, instSLIDEUPV32I8YMMrr, v_0, v_1) {
 		return true
 	}
@@ -1369,8 +1366,8 @@ func chooseSlideUpV32i8(s *match.Selector, v op.Value) bool {
 
 func chooseSlideUpI16V32i8(s *match.Selector, v op.Value) bool {
 	v_0 := s.Arg(v, 0)
-	v_1 := s.Arg(v, 1)
-	if s.Op(v_1) == op.Const && s.InUnsignedRange(v_1, 0, 1) && s.Supports(hasAvx|hasAvx2, 0) &&
+	v_1, op_1, _ := s.Operand(v, 1)
+	if op_1 == op.Const && s.InUnsignedRange(v_1, 0, 1) && s.Supports(hasAvx|hasAvx2, 0) &&
 		applySlideUpI16V32i8V32i8AsPSLLWYMMri_1a25(s, v, v_0, v_1) {
 		return true
 	}
@@ -1379,8 +1376,8 @@ func chooseSlideUpI16V32i8(s *match.Selector, v op.Value) bool {
 
 func chooseSlideUpI32V32i8(s *match.Selector, v op.Value) bool {
 	v_0 := s.Arg(v, 0)
-	v_1 := s.Arg(v, 1)
-	if s.Op(v_1) == op.Const && s.InUnsignedRange(v_1, 0, 3) && s.Supports(hasAvx|hasAvx2, 0) &&
+	v_1, op_1, _ := s.Operand(v, 1)
+	if op_1 == op.Const && s.InUnsignedRange(v_1, 0, 3) && s.Supports(hasAvx|hasAvx2, 0) &&
 		applySlideUpI32V32i8V32i8AsPSLLDYMMri_b8cc(s, v, v_0, v_1) {
 		return true
 	}
@@ -1389,8 +1386,8 @@ func chooseSlideUpI32V32i8(s *match.Selector, v op.Value) bool {
 
 func chooseSlideUpI64V32i8(s *match.Selector, v op.Value) bool {
 	v_0 := s.Arg(v, 0)
-	v_1 := s.Arg(v, 1)
-	if s.Op(v_1) == op.Const && s.InUnsignedRange(v_1, 0, 7) && s.Supports(hasAvx|hasAvx2, 0) &&
+	v_1, op_1, _ := s.Operand(v, 1)
+	if op_1 == op.Const && s.InUnsignedRange(v_1, 0, 7) && s.Supports(hasAvx|hasAvx2, 0) &&
 		applySlideUpI64V32i8V32i8AsPSLLQYMMri_2060(s, v, v_0, v_1) {
 		return true
 	}
@@ -1398,18 +1395,18 @@ func chooseSlideUpI64V32i8(s *match.Selector, v op.Value) bool {
 }
 
 func chooseSlideAcrossV32i8(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
+	v_0, op_0, _ := s.Operand(v, 0)
 	v_1 := s.Arg(v, 1)
-	v_2 := s.Arg(v, 2)
-	if s.Op(v_0) == op.Load && s.Covers(v_0) {
-		v_0_0 := s.Arg(v_0, 0)
-		if s.Type(v_0_0) == i64 && s.Op(v_2) == op.Const && s.InUnsignedRange(v_2, 0, 15) &&
+	v_2, op_2, _ := s.Operand(v, 2)
+	if op_0 == op.Load && s.Covers(v_0) {
+		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
+		if type_0_0 == i64 && op_2 == op.Const && s.InUnsignedRange(v_2, 0, 15) &&
 			s.Supports(hasSsse3|hasAvx|hasAvx2, 0) &&
 			finishAddress0RegUnsigned(s, v, ruleSLIDEACROSSV32I8YMMrm, instSLIDEACROSSV32I8YMMrm, v_0_0, v_1, v_2) {
 			return true
 		}
 	}
-	if s.Op(v_2) == op.Const && s.InUnsignedRange(v_2, 0, 15) && s.Supports(hasSsse3|hasAvx|hasAvx2, 0) &&
+	if op_2 == op.Const && s.InUnsignedRange(v_2, 0, 15) && s.Supports(hasSsse3|hasAvx|hasAvx2, 0) &&
 		finishRegRegUnsigned(s, v, ruleSLIDEACROSSV32I8YMMrr, instSLIDEACROSSV32I8YMMrr, v_0, v_1, v_2) {
 		return true
 	}
@@ -1418,10 +1415,10 @@ func chooseSlideAcrossV32i8(s *match.Selector, v op.Value) bool {
 
 func chooseLookUpWithinV32i8(s *match.Selector, v op.Value) bool {
 	v_0 := s.Arg(v, 0)
-	v_1 := s.Arg(v, 1)
-	if s.Op(v_1) == op.Load && s.Covers(v_1) {
-		v_1_0 := s.Arg(v_1, 0)
-		if s.Type(v_1_0) == i64 && s.Supports(hasSsse3|hasAvx|hasAvx2, 0) &&
+	v_1, op_1, _ := s.Operand(v, 1)
+	if op_1 == op.Load && s.Covers(v_1) {
+		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
+		if type_1_0 == i64 && s.Supports(hasSsse3|hasAvx|hasAvx2, 0) &&
 			finishRegAddress0(s, v, ruleLOOKUPWITHINV32I8YMMrm, instLOOKUPWITHINV32I8YMMrm, v_0, v_1_0) {
 			return true
 		}
@@ -1463,11 +1460,11 @@ func chooseBroadcastV8f32(s *match.Selector, v op.Value) bool {
 }
 
 func chooseLookUpV8f32(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
+	v_0, op_0, _ := s.Operand(v, 0)
 	v_1 := s.Arg(v, 1)
-	if s.Op(v_0) == op.Load && s.Covers(v_0) {
-		v_0_0 := s.Arg(v_0, 0)
-		if s.Type(v_0_0) == i64 && s.Supports(hasAvx|hasAvx2, 0) &&
+	if op_0 == op.Load && s.Covers(v_0) {
+		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
+		if type_0_0 == i64 && s.Supports(hasAvx|hasAvx2, 0) &&
 			finishAddress0Reg(s, v, ruleLOOKUPV8F32YMMrm, instLOOKUPV8F32YMMrm, v_0_0, v_1) {
 			return true
 		}
@@ -1519,11 +1516,11 @@ func chooseBroadcastV8i32(s *match.Selector, v op.Value) bool {
 }
 
 func chooseLookUpV8i32(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
+	v_0, op_0, _ := s.Operand(v, 0)
 	v_1 := s.Arg(v, 1)
-	if s.Op(v_0) == op.Load && s.Covers(v_0) {
-		v_0_0 := s.Arg(v_0, 0)
-		if s.Type(v_0_0) == i64 && s.Supports(hasAvx|hasAvx2, 0) &&
+	if op_0 == op.Load && s.Covers(v_0) {
+		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
+		if type_0_0 == i64 && s.Supports(hasAvx|hasAvx2, 0) &&
 			finishAddress0Reg(s, v, ruleLOOKUPV8I32YMMrm, instLOOKUPV8I32YMMrm, v_0_0, v_1) {
 			return true
 		}
@@ -1555,11 +1552,11 @@ func chooseBroadcastV16i16(s *match.Selector, v op.Value) bool {
 }
 
 func chooseLookUpV16i16(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
+	v_0, op_0, _ := s.Operand(v, 0)
 	v_1 := s.Arg(v, 1)
-	if s.Op(v_0) == op.Load && s.Covers(v_0) {
-		v_0_0 := s.Arg(v_0, 0)
-		if s.Type(v_0_0) == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+	if op_0 == op.Load && s.Covers(v_0) {
+		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
+		if type_0_0 == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 			finishAddress0Reg(s, v, ruleLOOKUPV16I16YMMrm, instLOOKUPV16I16YMMrm, v_0_0, v_1) {
 			return true
 		}
@@ -1593,10 +1590,10 @@ func chooseBroadcastV32i8(s *match.Selector, v op.Value) bool {
 
 func chooseInterleaveLowV16f32(s *match.Selector, v op.Value) bool {
 	v_0 := s.Arg(v, 0)
-	v_1 := s.Arg(v, 1)
-	if s.Op(v_1) == op.Load && s.Covers(v_1) {
-		v_1_0 := s.Arg(v_1, 0)
-		if s.Type(v_1_0) == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+	v_1, op_1, _ := s.Operand(v, 1)
+	if op_1 == op.Load && s.Covers(v_1) {
+		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
+		if type_1_0 == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 			finishRegAddress0(s, v, ruleINTERLEAVELOWV16F32ZMMrm, instINTERLEAVELOWV16F32ZMMrm, v_0, v_1_0) {
 			return true
 		}
@@ -1610,10 +1607,10 @@ func chooseInterleaveLowV16f32(s *match.Selector, v op.Value) bool {
 
 func chooseInterleaveHighV16f32(s *match.Selector, v op.Value) bool {
 	v_0 := s.Arg(v, 0)
-	v_1 := s.Arg(v, 1)
-	if s.Op(v_1) == op.Load && s.Covers(v_1) {
-		v_1_0 := s.Arg(v_1, 0)
-		if s.Type(v_1_0) == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+	v_1, op_1, _ := s.Operand(v, 1)
+	if op_1 == op.Load && s.Covers(v_1) {
+		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
+		if type_1_0 == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 			finishRegAddress0(s, v, ruleINTERLEAVEHIGHV16F32ZMMrm, instINTERLEAVEHIGHV16F32ZMMrm, v_0, v_1_0) {
 			return true
 		}
@@ -1627,10 +1624,10 @@ func chooseInterleaveHighV16f32(s *match.Selector, v op.Value) bool {
 
 func chooseInterleaveLowV8f64(s *match.Selector, v op.Value) bool {
 	v_0 := s.Arg(v, 0)
-	v_1 := s.Arg(v, 1)
-	if s.Op(v_1) == op.Load && s.Covers(v_1) {
-		v_1_0 := s.Arg(v_1, 0)
-		if s.Type(v_1_0) == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+	v_1, op_1, _ := s.Operand(v, 1)
+	if op_1 == op.Load && s.Covers(v_1) {
+		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
+		if type_1_0 == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 			finishRegAddress0(s, v, ruleINTERLEAVELOWV8F64ZMMrm, instINTERLEAVELOWV8F64ZMMrm, v_0, v_1_0) {
 			return true
 		}
@@ -1644,10 +1641,10 @@ func chooseInterleaveLowV8f64(s *match.Selector, v op.Value) bool {
 
 func chooseInterleaveHighV8f64(s *match.Selector, v op.Value) bool {
 	v_0 := s.Arg(v, 0)
-	v_1 := s.Arg(v, 1)
-	if s.Op(v_1) == op.Load && s.Covers(v_1) {
-		v_1_0 := s.Arg(v_1, 0)
-		if s.Type(v_1_0) == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+	v_1, op_1, _ := s.Operand(v, 1)
+	if op_1 == op.Load && s.Covers(v_1) {
+		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
+		if type_1_0 == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 			finishRegAddress0(s, v, ruleINTERLEAVEHIGHV8F64ZMMrm, instINTERLEAVEHIGHV8F64ZMMrm, v_0, v_1_0) {
 			return true
 		}
@@ -1661,10 +1658,10 @@ func chooseInterleaveHighV8f64(s *match.Selector, v op.Value) bool {
 
 func chooseInterleaveLowV64i8(s *match.Selector, v op.Value) bool {
 	v_0 := s.Arg(v, 0)
-	v_1 := s.Arg(v, 1)
-	if s.Op(v_1) == op.Load && s.Covers(v_1) {
-		v_1_0 := s.Arg(v_1, 0)
-		if s.Type(v_1_0) == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+	v_1, op_1, _ := s.Operand(v, 1)
+	if op_1 == op.Load && s.Covers(v_1) {
+		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
+		if type_1_0 == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 			finishRegAddress0(s, v, ruleINTERLEAVELOWV64I8ZMMrm, instINTERLEAVELOWV64I8ZMMrm, v_0, v_1_0) {
 			return true
 		}
@@ -1678,10 +1675,10 @@ func chooseInterleaveLowV64i8(s *match.Selector, v op.Value) bool {
 
 func chooseInterleaveHighV64i8(s *match.Selector, v op.Value) bool {
 	v_0 := s.Arg(v, 0)
-	v_1 := s.Arg(v, 1)
-	if s.Op(v_1) == op.Load && s.Covers(v_1) {
-		v_1_0 := s.Arg(v_1, 0)
-		if s.Type(v_1_0) == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+	v_1, op_1, _ := s.Operand(v, 1)
+	if op_1 == op.Load && s.Covers(v_1) {
+		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
+		if type_1_0 == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 			finishRegAddress0(s, v, ruleINTERLEAVEHIGHV64I8ZMMrm, instINTERLEAVEHIGHV64I8ZMMrm, v_0, v_1_0) {
 			return true
 		}
@@ -1695,10 +1692,10 @@ func chooseInterleaveHighV64i8(s *match.Selector, v op.Value) bool {
 
 func chooseInterleaveLowV32i16(s *match.Selector, v op.Value) bool {
 	v_0 := s.Arg(v, 0)
-	v_1 := s.Arg(v, 1)
-	if s.Op(v_1) == op.Load && s.Covers(v_1) {
-		v_1_0 := s.Arg(v_1, 0)
-		if s.Type(v_1_0) == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+	v_1, op_1, _ := s.Operand(v, 1)
+	if op_1 == op.Load && s.Covers(v_1) {
+		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
+		if type_1_0 == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 			finishRegAddress0(s, v, ruleINTERLEAVELOWV32I16ZMMrm, instINTERLEAVELOWV32I16ZMMrm, v_0, v_1_0) {
 			return true
 		}
@@ -1712,10 +1709,10 @@ func chooseInterleaveLowV32i16(s *match.Selector, v op.Value) bool {
 
 func chooseInterleaveHighV32i16(s *match.Selector, v op.Value) bool {
 	v_0 := s.Arg(v, 0)
-	v_1 := s.Arg(v, 1)
-	if s.Op(v_1) == op.Load && s.Covers(v_1) {
-		v_1_0 := s.Arg(v_1, 0)
-		if s.Type(v_1_0) == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+	v_1, op_1, _ := s.Operand(v, 1)
+	if op_1 == op.Load && s.Covers(v_1) {
+		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
+		if type_1_0 == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 			finishRegAddress0(s, v, ruleINTERLEAVEHIGHV32I16ZMMrm, instINTERLEAVEHIGHV32I16ZMMrm, v_0, v_1_0) {
 			return true
 		}
@@ -1729,10 +1726,10 @@ func chooseInterleaveHighV32i16(s *match.Selector, v op.Value) bool {
 
 func chooseInterleaveLowV16i32(s *match.Selector, v op.Value) bool {
 	v_0 := s.Arg(v, 0)
-	v_1 := s.Arg(v, 1)
-	if s.Op(v_1) == op.Load && s.Covers(v_1) {
-		v_1_0 := s.Arg(v_1, 0)
-		if s.Type(v_1_0) == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+	v_1, op_1, _ := s.Operand(v, 1)
+	if op_1 == op.Load && s.Covers(v_1) {
+		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
+		if type_1_0 == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 			finishRegAddress0(s, v, ruleINTERLEAVELOWV16I32ZMMrm, instINTERLEAVELOWV16I32ZMMrm, v_0, v_1_0) {
 			return true
 		}
@@ -1746,10 +1743,10 @@ func chooseInterleaveLowV16i32(s *match.Selector, v op.Value) bool {
 
 func chooseInterleaveHighV16i32(s *match.Selector, v op.Value) bool {
 	v_0 := s.Arg(v, 0)
-	v_1 := s.Arg(v, 1)
-	if s.Op(v_1) == op.Load && s.Covers(v_1) {
-		v_1_0 := s.Arg(v_1, 0)
-		if s.Type(v_1_0) == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+	v_1, op_1, _ := s.Operand(v, 1)
+	if op_1 == op.Load && s.Covers(v_1) {
+		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
+		if type_1_0 == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 			finishRegAddress0(s, v, ruleINTERLEAVEHIGHV16I32ZMMrm, instINTERLEAVEHIGHV16I32ZMMrm, v_0, v_1_0) {
 			return true
 		}
@@ -1763,10 +1760,10 @@ func chooseInterleaveHighV16i32(s *match.Selector, v op.Value) bool {
 
 func chooseInterleaveLowV8i64(s *match.Selector, v op.Value) bool {
 	v_0 := s.Arg(v, 0)
-	v_1 := s.Arg(v, 1)
-	if s.Op(v_1) == op.Load && s.Covers(v_1) {
-		v_1_0 := s.Arg(v_1, 0)
-		if s.Type(v_1_0) == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+	v_1, op_1, _ := s.Operand(v, 1)
+	if op_1 == op.Load && s.Covers(v_1) {
+		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
+		if type_1_0 == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 			finishRegAddress0(s, v, ruleINTERLEAVELOWV8I64ZMMrm, instINTERLEAVELOWV8I64ZMMrm, v_0, v_1_0) {
 			return true
 		}
@@ -1780,10 +1777,10 @@ func chooseInterleaveLowV8i64(s *match.Selector, v op.Value) bool {
 
 func chooseInterleaveHighV8i64(s *match.Selector, v op.Value) bool {
 	v_0 := s.Arg(v, 0)
-	v_1 := s.Arg(v, 1)
-	if s.Op(v_1) == op.Load && s.Covers(v_1) {
-		v_1_0 := s.Arg(v_1, 0)
-		if s.Type(v_1_0) == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+	v_1, op_1, _ := s.Operand(v, 1)
+	if op_1 == op.Load && s.Covers(v_1) {
+		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
+		if type_1_0 == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 			finishRegAddress0(s, v, ruleINTERLEAVEHIGHV8I64ZMMrm, instINTERLEAVEHIGHV8I64ZMMrm, v_0, v_1_0) {
 			return true
 		}
@@ -1796,17 +1793,17 @@ func chooseInterleaveHighV8i64(s *match.Selector, v op.Value) bool {
 }
 
 func choosePermuteV16f32(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
-	v_1 := s.Arg(v, 1)
-	if s.Op(v_0) == op.Load && s.Covers(v_0) {
-		v_0_0 := s.Arg(v_0, 0)
-		if s.Type(v_0_0) == i64 && s.Op(v_1) == op.Const && s.IsImmediate(v_1) &&
+	v_0, op_0, _ := s.Operand(v, 0)
+	v_1, op_1, _ := s.Operand(v, 1)
+	if op_0 == op.Load && s.Covers(v_0) {
+		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
+		if type_0_0 == i64 && op_1 == op.Const && s.IsImmediate(v_1) &&
 			s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 			finishAddress0Unsigned(s, v, rulePERMUTEV16F32ZMMrm, instPERMUTEV16F32ZMMrm, v_0_0, v_1) {
 			return true
 		}
 	}
-	if s.Op(v_1) == op.Const && s.IsImmediate(v_1) && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+	if op_1 == op.Const && s.IsImmediate(v_1) && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 		finishRegUnsigned(s, v, rulePERMUTEV16F32ZMMrr, instPERMUTEV16F32ZMMrr, v_0, v_1) {
 		return true
 	}
@@ -1815,10 +1812,10 @@ func choosePermuteV16f32(s *match.Selector, v op.Value) bool {
 
 func chooseLookUpWithinV16f32(s *match.Selector, v op.Value) bool {
 	v_0 := s.Arg(v, 0)
-	v_1 := s.Arg(v, 1)
-	if s.Op(v_1) == op.Load && s.Covers(v_1) {
-		v_1_0 := s.Arg(v_1, 0)
-		if s.Type(v_1_0) == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+	v_1, op_1, _ := s.Operand(v, 1)
+	if op_1 == op.Load && s.Covers(v_1) {
+		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
+		if type_1_0 == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 			finishRegAddress0(s, v, ruleLOOKUPWITHINV16F32ZMMrm, instLOOKUPWITHINV16F32ZMMrm, v_0, v_1_0) {
 			return true
 		}
@@ -1832,17 +1829,17 @@ func chooseLookUpWithinV16f32(s *match.Selector, v op.Value) bool {
 
 func choosePickV16f32(s *match.Selector, v op.Value) bool {
 	v_0 := s.Arg(v, 0)
-	v_1 := s.Arg(v, 1)
-	v_2 := s.Arg(v, 2)
-	if s.Op(v_1) == op.Load && s.Covers(v_1) {
-		v_1_0 := s.Arg(v_1, 0)
-		if s.Type(v_1_0) == i64 && s.Op(v_2) == op.Const && s.IsImmediate(v_2) &&
+	v_1, op_1, _ := s.Operand(v, 1)
+	v_2, op_2, _ := s.Operand(v, 2)
+	if op_1 == op.Load && s.Covers(v_1) {
+		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
+		if type_1_0 == i64 && op_2 == op.Const && s.IsImmediate(v_2) &&
 			s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 			finishRegAddress0Unsigned(s, v, rulePICKV16F32ZMMrm, instPICKV16F32ZMMrm, v_0, v_1_0, v_2) {
 			return true
 		}
 	}
-	if s.Op(v_2) == op.Const && s.IsImmediate(v_2) && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+	if op_2 == op.Const && s.IsImmediate(v_2) && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 		finishRegRegUnsigned(s, v, rulePICKV16F32ZMMrr, instPICKV16F32ZMMrr, v_0, v_1, v_2) {
 		return true
 	}
@@ -1851,17 +1848,17 @@ func choosePickV16f32(s *match.Selector, v op.Value) bool {
 
 func choosePickV8f64(s *match.Selector, v op.Value) bool {
 	v_0 := s.Arg(v, 0)
-	v_1 := s.Arg(v, 1)
-	v_2 := s.Arg(v, 2)
-	if s.Op(v_1) == op.Load && s.Covers(v_1) {
-		v_1_0 := s.Arg(v_1, 0)
-		if s.Type(v_1_0) == i64 && s.Op(v_2) == op.Const && s.IsImmediate(v_2) &&
+	v_1, op_1, _ := s.Operand(v, 1)
+	v_2, op_2, _ := s.Operand(v, 2)
+	if op_1 == op.Load && s.Covers(v_1) {
+		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
+		if type_1_0 == i64 && op_2 == op.Const && s.IsImmediate(v_2) &&
 			s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 			finishRegAddress0Unsigned(s, v, rulePICKV8F64ZMMrm, instPICKV8F64ZMMrm, v_0, v_1_0, v_2) {
 			return true
 		}
 	}
-	if s.Op(v_2) == op.Const && s.IsImmediate(v_2) && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+	if op_2 == op.Const && s.IsImmediate(v_2) && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 		finishRegRegUnsigned(s, v, rulePICKV8F64ZMMrr, instPICKV8F64ZMMrr, v_0, v_1, v_2) {
 		return true
 	}
@@ -1869,17 +1866,17 @@ func choosePickV8f64(s *match.Selector, v op.Value) bool {
 }
 
 func choosePermuteV16i32(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
-	v_1 := s.Arg(v, 1)
-	if s.Op(v_0) == op.Load && s.Covers(v_0) {
-		v_0_0 := s.Arg(v_0, 0)
-		if s.Type(v_0_0) == i64 && s.Op(v_1) == op.Const && s.IsImmediate(v_1) &&
+	v_0, op_0, _ := s.Operand(v, 0)
+	v_1, op_1, _ := s.Operand(v, 1)
+	if op_0 == op.Load && s.Covers(v_0) {
+		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
+		if type_0_0 == i64 && op_1 == op.Const && s.IsImmediate(v_1) &&
 			s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 			finishAddress0Unsigned(s, v, rulePERMUTEV16I32ZMMrm, instPERMUTEV16I32ZMMrm, v_0_0, v_1) {
 			return true
 		}
 	}
-	if s.Op(v_1) == op.Const && s.IsImmediate(v_1) && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+	if op_1 == op.Const && s.IsImmediate(v_1) && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 		finishRegUnsigned(s, v, rulePERMUTEV16I32ZMMrr, instPERMUTEV16I32ZMMrr, v_0, v_1) {
 		return true
 	}
@@ -1887,17 +1884,17 @@ func choosePermuteV16i32(s *match.Selector, v op.Value) bool {
 }
 
 func choosePermuteLowV32i16(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
-	v_1 := s.Arg(v, 1)
-	if s.Op(v_0) == op.Load && s.Covers(v_0) {
-		v_0_0 := s.Arg(v_0, 0)
-		if s.Type(v_0_0) == i64 && s.Op(v_1) == op.Const && s.IsImmediate(v_1) &&
+	v_0, op_0, _ := s.Operand(v, 0)
+	v_1, op_1, _ := s.Operand(v, 1)
+	if op_0 == op.Load && s.Covers(v_0) {
+		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
+		if type_0_0 == i64 && op_1 == op.Const && s.IsImmediate(v_1) &&
 			s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 			finishAddress0Unsigned(s, v, rulePERMUTELOWV32I16ZMMrm, instPERMUTELOWV32I16ZMMrm, v_0_0, v_1) {
 			return true
 		}
 	}
-	if s.Op(v_1) == op.Const && s.IsImmediate(v_1) && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+	if op_1 == op.Const && s.IsImmediate(v_1) && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 		finishRegUnsigned(s, v, rulePERMUTELOWV32I16ZMMrr, instPERMUTELOWV32I16ZMMrr, v_0, v_1) {
 		return true
 	}
@@ -1905,17 +1902,17 @@ func choosePermuteLowV32i16(s *match.Selector, v op.Value) bool {
 }
 
 func choosePermuteHighV32i16(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
-	v_1 := s.Arg(v, 1)
-	if s.Op(v_0) == op.Load && s.Covers(v_0) {
-		v_0_0 := s.Arg(v_0, 0)
-		if s.Type(v_0_0) == i64 && s.Op(v_1) == op.Const && s.IsImmediate(v_1) &&
+	v_0, op_0, _ := s.Operand(v, 0)
+	v_1, op_1, _ := s.Operand(v, 1)
+	if op_0 == op.Load && s.Covers(v_0) {
+		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
+		if type_0_0 == i64 && op_1 == op.Const && s.IsImmediate(v_1) &&
 			s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 			finishAddress0Unsigned(s, v, rulePERMUTEHIGHV32I16ZMMrm, instPERMUTEHIGHV32I16ZMMrm, v_0_0, v_1) {
 			return true
 		}
 	}
-	if s.Op(v_1) == op.Const && s.IsImmediate(v_1) && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+	if op_1 == op.Const && s.IsImmediate(v_1) && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 		finishRegUnsigned(s, v, rulePERMUTEHIGHV32I16ZMMrr, instPERMUTEHIGHV32I16ZMMrr, v_0, v_1) {
 		return true
 	}
@@ -1924,8 +1921,8 @@ func choosePermuteHighV32i16(s *match.Selector, v op.Value) bool {
 
 func chooseSlideDownV64i8(s *match.Selector, v op.Value) bool {
 	v_0 := s.Arg(v, 0)
-	v_1 := s.Arg(v, 1)
-	if s.Op(v_1) == op.Const && s.InUnsignedRange(v_1, 0, 15) &&
+	v_1, op_1, _ := s.Operand(v, 1)
+	if op_1 == op.Const && s.InUnsignedRange(v_1, 0, 15) &&
 		s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 		finishRegUnsigned(s, v, ruleSLIDEDOWNV64I8ZMMrr, instSLIDEDOWNV64I8ZMMrr, v_0, v_1) {
 		return true
@@ -1935,9 +1932,8 @@ func chooseSlideDownV64i8(s *match.Selector, v op.Value) bool {
 
 func chooseSlideDownI16V64i8(s *match.Selector, v op.Value) bool {
 	v_0 := s.Arg(v, 0)
-	v_1 := s.Arg(v, 1)
-	if s.Op(v_1) == op.Const && s.InUnsignedRange(v_1, 0, 1) &&
-		s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+	v_1, op_1, _ := s.Operand(v, 1)
+	if op_1 == op.Const && s.InUnsignedRange(v_1, 0, 1) && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 		applySlideDownI16V64i8V64i8AsPSRLWZMMri_56fd(s, v, v_0, v_1) {
 		return true
 	}
@@ -1946,9 +1942,8 @@ func chooseSlideDownI16V64i8(s *match.Selector, v op.Value) bool {
 
 func chooseSlideDownI32V64i8(s *match.Selector, v op.Value) bool {
 	v_0 := s.Arg(v, 0)
-	v_1 := s.Arg(v, 1)
-	if s.Op(v_1) == op.Const && s.InUnsignedRange(v_1, 0, 3) &&
-		s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+	v_1, op_1, _ := s.Operand(v, 1)
+	if op_1 == op.Const && s.InUnsignedRange(v_1, 0, 3) && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 		applySlideDownI32V64i8V64i8AsPSRLDZMMri_0a1c(s, v, v_0, v_1) {
 		return true
 	}
@@ -1957,9 +1952,8 @@ func chooseSlideDownI32V64i8(s *match.Selector, v op.Value) bool {
 
 func chooseSlideDownI64V64i8(s *match.Selector, v op.Value) bool {
 	v_0 := s.Arg(v, 0)
-	v_1 := s.Arg(v, 1)
-	if s.Op(v_1) == op.Const && s.InUnsignedRange(v_1, 0, 7) &&
-		s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+	v_1, op_1, _ := s.Operand(v, 1)
+	if op_1 == op.Const && s.InUnsignedRange(v_1, 0, 7) && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 		applySlideDownI64V64i8V64i8AsPSRLQZMMri_56dc(s, v, v_0, v_1) {
 		return true
 	}
@@ -1968,8 +1962,8 @@ func chooseSlideDownI64V64i8(s *match.Selector, v op.Value) bool {
 
 func chooseSlideUpV64i8(s *match.Selector, v op.Value) bool {
 	v_0 := s.Arg(v, 0)
-	v_1 := s.Arg(v, 1)
-	if s.Op(v_1) == op.Const && s.InUnsignedRange(v_1, 0, 15) &&
+	v_1, op_1, _ := s.Operand(v, 1)
+	if op_1 == op.Const && s.InUnsignedRange(v_1, 0, 15) &&
 		s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 		finishRegUnsigned(s, v, ruleSLIDEUPV64I8ZMMrr, instSLIDEUPV64I8ZMMrr, v_0, v_1) {
 		return true
@@ -1979,9 +1973,8 @@ func chooseSlideUpV64i8(s *match.Selector, v op.Value) bool {
 
 func chooseSlideUpI16V64i8(s *match.Selector, v op.Value) bool {
 	v_0 := s.Arg(v, 0)
-	v_1 := s.Arg(v, 1)
-	if s.Op(v_1) == op.Const && s.InUnsignedRange(v_1, 0, 1) &&
-		s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+	v_1, op_1, _ := s.Operand(v, 1)
+	if op_1 == op.Const && s.InUnsignedRange(v_1, 0, 1) && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 		applySlideUpI16V64i8V64i8AsPSLLWZMMri_7a80(s, v, v_0, v_1) {
 		return true
 	}
@@ -1990,9 +1983,8 @@ func chooseSlideUpI16V64i8(s *match.Selector, v op.Value) bool {
 
 func chooseSlideUpI32V64i8(s *match.Selector, v op.Value) bool {
 	v_0 := s.Arg(v, 0)
-	v_1 := s.Arg(v, 1)
-	if s.Op(v_1) == op.Const && s.InUnsignedRange(v_1, 0, 3) &&
-		s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+	v_1, op_1, _ := s.Operand(v, 1)
+	if op_1 == op.Const && s.InUnsignedRange(v_1, 0, 3) && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 		applySlideUpI32V64i8V64i8AsPSLLDZMMri_e1ed(s, v, v_0, v_1) {
 		return true
 	}
@@ -2001,9 +1993,8 @@ func chooseSlideUpI32V64i8(s *match.Selector, v op.Value) bool {
 
 func chooseSlideUpI64V64i8(s *match.Selector, v op.Value) bool {
 	v_0 := s.Arg(v, 0)
-	v_1 := s.Arg(v, 1)
-	if s.Op(v_1) == op.Const && s.InUnsignedRange(v_1, 0, 7) &&
-		s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+	v_1, op_1, _ := s.Operand(v, 1)
+	if op_1 == op.Const && s.InUnsignedRange(v_1, 0, 7) && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 		applySlideUpI64V64i8V64i8AsPSLLQZMMri_5165(s, v, v_0, v_1) {
 		return true
 	}
@@ -2011,18 +2002,18 @@ func chooseSlideUpI64V64i8(s *match.Selector, v op.Value) bool {
 }
 
 func chooseSlideAcrossV64i8(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
+	v_0, op_0, _ := s.Operand(v, 0)
 	v_1 := s.Arg(v, 1)
-	v_2 := s.Arg(v, 2)
-	if s.Op(v_0) == op.Load && s.Covers(v_0) {
-		v_0_0 := s.Arg(v_0, 0)
-		if s.Type(v_0_0) == i64 && s.Op(v_2) == op.Const && s.InUnsignedRange(v_2, 0, 15) &&
+	v_2, op_2, _ := s.Operand(v, 2)
+	if op_0 == op.Load && s.Covers(v_0) {
+		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
+		if type_0_0 == i64 && op_2 == op.Const && s.InUnsignedRange(v_2, 0, 15) &&
 			s.Supports(hasSsse3|hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 			finishAddress0RegUnsigned(s, v, ruleSLIDEACROSSV64I8ZMMrm, instSLIDEACROSSV64I8ZMMrm, v_0_0, v_1, v_2) {
 			return true
 		}
 	}
-	if s.Op(v_2) == op.Const && s.InUnsignedRange(v_2, 0, 15) &&
+	if op_2 == op.Const && s.InUnsignedRange(v_2, 0, 15) &&
 		s.Supports(hasSsse3|hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 		finishRegRegUnsigned(s, v, ruleSLIDEACROSSV64I8ZMMrr, instSLIDEACROSSV64I8ZMMrr, v_0, v_1, v_2) {
 		return true
@@ -2032,10 +2023,10 @@ func chooseSlideAcrossV64i8(s *match.Selector, v op.Value) bool {
 
 func chooseLookUpWithinV64i8(s *match.Selector, v op.Value) bool {
 	v_0 := s.Arg(v, 0)
-	v_1 := s.Arg(v, 1)
-	if s.Op(v_1) == op.Load && s.Covers(v_1) {
-		v_1_0 := s.Arg(v_1, 0)
-		if s.Type(v_1_0) == i64 && s.Supports(hasSsse3|hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+	v_1, op_1, _ := s.Operand(v, 1)
+	if op_1 == op.Load && s.Covers(v_1) {
+		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
+		if type_1_0 == i64 && s.Supports(hasSsse3|hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 			finishRegAddress0(s, v, ruleLOOKUPWITHINV64I8ZMMrm, instLOOKUPWITHINV64I8ZMMrm, v_0, v_1_0) {
 			return true
 		}
@@ -2057,11 +2048,11 @@ func chooseBroadcastV8f64(s *match.Selector, v op.Value) bool {
 }
 
 func chooseLookUpV8f64(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
+	v_0, op_0, _ := s.Operand(v, 0)
 	v_1 := s.Arg(v, 1)
-	if s.Op(v_0) == op.Load && s.Covers(v_0) {
-		v_0_0 := s.Arg(v_0, 0)
-		if s.Type(v_0_0) == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+	if op_0 == op.Load && s.Covers(v_0) {
+		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
+		if type_0_0 == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 			finishAddress0Reg(s, v, ruleLOOKUPV8F64ZMMrm, instLOOKUPV8F64ZMMrm, v_0_0, v_1) {
 			return true
 		}
@@ -2094,11 +2085,11 @@ func chooseBroadcastV16f32(s *match.Selector, v op.Value) bool {
 }
 
 func chooseLookUpV16f32(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
+	v_0, op_0, _ := s.Operand(v, 0)
 	v_1 := s.Arg(v, 1)
-	if s.Op(v_0) == op.Load && s.Covers(v_0) {
-		v_0_0 := s.Arg(v_0, 0)
-		if s.Type(v_0_0) == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+	if op_0 == op.Load && s.Covers(v_0) {
+		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
+		if type_0_0 == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 			finishAddress0Reg(s, v, ruleLOOKUPV16F32ZMMrm, instLOOKUPV16F32ZMMrm, v_0_0, v_1) {
 			return true
 		}
@@ -2131,11 +2122,11 @@ func chooseBroadcastV8i64(s *match.Selector, v op.Value) bool {
 }
 
 func chooseLookUpV8i64(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
+	v_0, op_0, _ := s.Operand(v, 0)
 	v_1 := s.Arg(v, 1)
-	if s.Op(v_0) == op.Load && s.Covers(v_0) {
-		v_0_0 := s.Arg(v_0, 0)
-		if s.Type(v_0_0) == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+	if op_0 == op.Load && s.Covers(v_0) {
+		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
+		if type_0_0 == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 			finishAddress0Reg(s, v, ruleLOOKUPV8I64ZMMrm, instLOOKUPV8I64ZMMrm, v_0_0, v_1) {
 			return true
 		}
@@ -2168,11 +2159,11 @@ func chooseBroadcastV16i32(s *match.Selector, v op.Value) bool {
 }
 
 func chooseLookUpV16i32(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
+	v_0, op_0, _ := s.Operand(v, 0)
 	v_1 := s.Arg(v, 1)
-	if s.Op(v_0) == op.Load && s.Covers(v_0) {
-		v_0_0 := s.Arg(v_0, 0)
-		if s.Type(v_0_0) == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+	if op_0 == op.Load && s.Covers(v_0) {
+		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
+		if type_0_0 == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 			finishAddress0Reg(s, v, ruleLOOKUPV16I32ZMMrm, instLOOKUPV16I32ZMMrm, v_0_0, v_1) {
 			return true
 		}
@@ -2205,11 +2196,11 @@ func chooseBroadcastV32i16(s *match.Selector, v op.Value) bool {
 }
 
 func chooseLookUpV32i16(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
+	v_0, op_0, _ := s.Operand(v, 0)
 	v_1 := s.Arg(v, 1)
-	if s.Op(v_0) == op.Load && s.Covers(v_0) {
-		v_0_0 := s.Arg(v_0, 0)
-		if s.Type(v_0_0) == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+	if op_0 == op.Load && s.Covers(v_0) {
+		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
+		if type_0_0 == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 			finishAddress0Reg(s, v, ruleLOOKUPV32I16ZMMrm, instLOOKUPV32I16ZMMrm, v_0_0, v_1) {
 			return true
 		}
@@ -2242,15 +2233,15 @@ func chooseBroadcastV64i8(s *match.Selector, v op.Value) bool {
 }
 
 func chooseReplaceFirstV4f32(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
-	v_1 := s.Arg(v, 1)
-	if s.Op(v_0) == op.Const && s.IsNumber(v_0, 0) && s.Op(v_1) == op.Bitcast && s.Covers(v_1) {
-		v_1_0 := s.Arg(v_1, 0)
-		if s.Op(v_1_0) == opIntoFirstLane && s.Type(v_1_0) == v4i32 && s.Covers(v_1_0) {
-			v_1_0_0 := s.Arg(v_1_0, 0)
-			if s.Op(v_1_0_0) == op.Load && s.Type(v_1_0_0) == i32 && s.Covers(v_1_0_0) {
-				v_1_0_0_0 := s.Arg(v_1_0_0, 0)
-				if s.Type(v_1_0_0_0) == i64 {
+	v_0, op_0, _ := s.Operand(v, 0)
+	v_1, op_1, _ := s.Operand(v, 1)
+	if op_0 == op.Const && s.IsNumber(v_0, 0) && op_1 == op.Bitcast && s.Covers(v_1) {
+		v_1_0, op_1_0, type_1_0 := s.Operand(v_1, 0)
+		if op_1_0 == opIntoFirstLane && type_1_0 == v4i32 && s.Covers(v_1_0) {
+			v_1_0_0, op_1_0_0, type_1_0_0 := s.Operand(v_1_0, 0)
+			if op_1_0_0 == op.Load && type_1_0_0 == i32 && s.Covers(v_1_0_0) {
+				v_1_0_0_0, _, type_1_0_0_0 := s.Operand(v_1_0_0, 0)
+				if type_1_0_0_0 == i64 {
 					if s.Supports(0, hasAvx) &&
 						finishAddress0(s, v, ruleReplaceFirstV4f32V4f32AsMOVDSSErm_374f, instMOVDSSErm, v_1_0_0_0) {
 						return true
@@ -2285,12 +2276,12 @@ func chooseReplaceFirstV2f64(s *match.Selector, v op.Value) bool {
 }
 
 func chooseKeepFirstV2i64(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
-	if s.Op(v_0) == opIntoFirstLane && s.Covers(v_0) {
-		v_0_0 := s.Arg(v_0, 0)
-		if s.Op(v_0_0) == op.Load && s.Covers(v_0_0) {
-			v_0_0_0 := s.Arg(v_0_0, 0)
-			if s.Type(v_0_0_0) == i64 {
+	v_0, op_0, _ := s.Operand(v, 0)
+	if op_0 == opIntoFirstLane && s.Covers(v_0) {
+		v_0_0, op_0_0, _ := s.Operand(v_0, 0)
+		if op_0_0 == op.Load && s.Covers(v_0_0) {
+			v_0_0_0, _, type_0_0_0 := s.Operand(v_0_0, 0)
+			if type_0_0_0 == i64 {
 				if s.Supports(0, hasAvx) &&
 					finishAddress0(s, v, ruleKeepFirstV2i64V2i64AsMOVQSSErm_d1cc, instMOVQSSErm, v_0_0_0) {
 					return true
@@ -2314,8 +2305,8 @@ func chooseKeepFirstV2i64(s *match.Selector, v op.Value) bool {
 func chooseReplaceLane0(s *match.Selector, v op.Value) bool {
 	v_0 := s.Arg(v, 0)
 	v_1 := s.Arg(v, 1)
-	v_2 := s.Arg(v, 2)
-	if s.Op(v_2) == op.Const && s.IsImmediate(v_2) {
+	v_2, op_2, _ := s.Operand(v, 2)
+	if op_2 == op.Const && s.IsImmediate(v_2) {
 		if s.Supports(hasSse41, hasAvx) && applyReplaceLane0V4f32AsINSERTPSSSE_c5a7(s, v, v_0, v_1, v_2) {
 			return true
 		}
@@ -2329,8 +2320,8 @@ func chooseReplaceLane0(s *match.Selector, v op.Value) bool {
 func chooseReplaceLane1(s *match.Selector, v op.Value) bool {
 	v_0 := s.Arg(v, 0)
 	v_1 := s.Arg(v, 1)
-	v_2 := s.Arg(v, 2)
-	if s.Op(v_2) == op.Const && s.IsImmediate(v_2) {
+	v_2, op_2, _ := s.Operand(v, 2)
+	if op_2 == op.Const && s.IsImmediate(v_2) {
 		if s.Supports(hasSse41, hasAvx) && applyReplaceLane1V4f32AsINSERTPSSSE_3475(s, v, v_0, v_1, v_2) {
 			return true
 		}
@@ -2344,8 +2335,8 @@ func chooseReplaceLane1(s *match.Selector, v op.Value) bool {
 func chooseReplaceLane2(s *match.Selector, v op.Value) bool {
 	v_0 := s.Arg(v, 0)
 	v_1 := s.Arg(v, 1)
-	v_2 := s.Arg(v, 2)
-	if s.Op(v_2) == op.Const && s.IsImmediate(v_2) {
+	v_2, op_2, _ := s.Operand(v, 2)
+	if op_2 == op.Const && s.IsImmediate(v_2) {
 		if s.Supports(hasSse41, hasAvx) && applyReplaceLane2V4f32AsINSERTPSSSE_16e0(s, v, v_0, v_1, v_2) {
 			return true
 		}
@@ -2359,8 +2350,8 @@ func chooseReplaceLane2(s *match.Selector, v op.Value) bool {
 func chooseReplaceLane3(s *match.Selector, v op.Value) bool {
 	v_0 := s.Arg(v, 0)
 	v_1 := s.Arg(v, 1)
-	v_2 := s.Arg(v, 2)
-	if s.Op(v_2) == op.Const && s.IsImmediate(v_2) {
+	v_2, op_2, _ := s.Operand(v, 2)
+	if op_2 == op.Const && s.IsImmediate(v_2) {
 		if s.Supports(hasSse41, hasAvx) && applyReplaceLane3V4f32AsINSERTPSSSE_5fa6(s, v, v_0, v_1, v_2) {
 			return true
 		}
@@ -2396,16 +2387,16 @@ func chooseLowHalvesV8f64(s *match.Selector, v op.Value) bool {
 }
 
 func choosePermuteV4f64(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
-	v_1 := s.Arg(v, 1)
-	if s.Op(v_0) == op.Load && s.Covers(v_0) {
-		v_0_0 := s.Arg(v_0, 0)
-		if s.Type(v_0_0) == i64 && s.Op(v_1) == op.Const && s.IsImmediate(v_1) && s.Supports(hasAvx|hasAvx2, 0) &&
+	v_0, op_0, _ := s.Operand(v, 0)
+	v_1, op_1, _ := s.Operand(v, 1)
+	if op_0 == op.Load && s.Covers(v_0) {
+		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
+		if type_0_0 == i64 && op_1 == op.Const && s.IsImmediate(v_1) && s.Supports(hasAvx|hasAvx2, 0) &&
 			finishAddress0Unsigned(s, v, rulePERMUTEV4F64YMMrm, instPERMUTEV4F64YMMrm, v_0_0, v_1) {
 			return true
 		}
 	}
-	if s.Op(v_1) == op.Const && s.IsImmediate(v_1) && s.Supports(hasAvx|hasAvx2, 0) &&
+	if op_1 == op.Const && s.IsImmediate(v_1) && s.Supports(hasAvx|hasAvx2, 0) &&
 		finishRegUnsigned(s, v, rulePERMUTEV4F64YMMrr, instPERMUTEV4F64YMMrr, v_0, v_1) {
 		return true
 	}
@@ -2413,16 +2404,16 @@ func choosePermuteV4f64(s *match.Selector, v op.Value) bool {
 }
 
 func choosePermuteV4i64(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
-	v_1 := s.Arg(v, 1)
-	if s.Op(v_0) == op.Load && s.Covers(v_0) {
-		v_0_0 := s.Arg(v_0, 0)
-		if s.Type(v_0_0) == i64 && s.Op(v_1) == op.Const && s.IsImmediate(v_1) && s.Supports(hasAvx|hasAvx2, 0) &&
+	v_0, op_0, _ := s.Operand(v, 0)
+	v_1, op_1, _ := s.Operand(v, 1)
+	if op_0 == op.Load && s.Covers(v_0) {
+		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
+		if type_0_0 == i64 && op_1 == op.Const && s.IsImmediate(v_1) && s.Supports(hasAvx|hasAvx2, 0) &&
 			finishAddress0Unsigned(s, v, rulePERMUTEV4I64YMMrm, instPERMUTEV4I64YMMrm, v_0_0, v_1) {
 			return true
 		}
 	}
-	if s.Op(v_1) == op.Const && s.IsImmediate(v_1) && s.Supports(hasAvx|hasAvx2, 0) &&
+	if op_1 == op.Const && s.IsImmediate(v_1) && s.Supports(hasAvx|hasAvx2, 0) &&
 		finishRegUnsigned(s, v, rulePERMUTEV4I64YMMrr, instPERMUTEV4I64YMMrr, v_0, v_1) {
 		return true
 	}
@@ -2430,18 +2421,17 @@ func choosePermuteV4i64(s *match.Selector, v op.Value) bool {
 }
 
 func choosePermuteV8f64(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
-	v_1 := s.Arg(v, 1)
-	if s.Op(v_0) == op.Load && s.Covers(v_0) {
-		v_0_0 := s.Arg(v_0, 0)
-		if s.Type(v_0_0) == i64 && s.Op(v_1) == op.Const && s.IsImmediate(v_1) &&
+	v_0, op_0, _ := s.Operand(v, 0)
+	v_1, op_1, _ := s.Operand(v, 1)
+	if op_0 == op.Load && s.Covers(v_0) {
+		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
+		if type_0_0 == i64 && op_1 == op.Const && s.IsImmediate(v_1) &&
 			s.Supports(hasAvx|hasAvx2|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 			finishAddress0Unsigned(s, v, rulePERMUTEV8F64ZMMrm, instPERMUTEV8F64ZMMrm, v_0_0, v_1) {
 			return true
 		}
 	}
-	if s.Op(v_1) == op.Const && s.IsImmediate(v_1) &&
-		s.Supports(hasAvx|hasAvx2|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+	if op_1 == op.Const && s.IsImmediate(v_1) && s.Supports(hasAvx|hasAvx2|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 		finishRegUnsigned(s, v, rulePERMUTEV8F64ZMMrr, instPERMUTEV8F64ZMMrr, v_0, v_1) {
 		return true
 	}
@@ -2449,18 +2439,17 @@ func choosePermuteV8f64(s *match.Selector, v op.Value) bool {
 }
 
 func choosePermuteV8i64(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
-	v_1 := s.Arg(v, 1)
-	if s.Op(v_0) == op.Load && s.Covers(v_0) {
-		v_0_0 := s.Arg(v_0, 0)
-		if s.Type(v_0_0) == i64 && s.Op(v_1) == op.Const && s.IsImmediate(v_1) &&
+	v_0, op_0, _ := s.Operand(v, 0)
+	v_1, op_1, _ := s.Operand(v, 1)
+	if op_0 == op.Load && s.Covers(v_0) {
+		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
+		if type_0_0 == i64 && op_1 == op.Const && s.IsImmediate(v_1) &&
 			s.Supports(hasAvx|hasAvx2|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 			finishAddress0Unsigned(s, v, rulePERMUTEV8I64ZMMrm, instPERMUTEV8I64ZMMrm, v_0_0, v_1) {
 			return true
 		}
 	}
-	if s.Op(v_1) == op.Const && s.IsImmediate(v_1) &&
-		s.Supports(hasAvx|hasAvx2|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+	if op_1 == op.Const && s.IsImmediate(v_1) && s.Supports(hasAvx|hasAvx2|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 		finishRegUnsigned(s, v, rulePERMUTEV8I64ZMMrr, instPERMUTEV8I64ZMMrr, v_0, v_1) {
 		return true
 	}
@@ -2469,17 +2458,16 @@ func choosePermuteV8i64(s *match.Selector, v op.Value) bool {
 
 func choosePickHalves(s *match.Selector, v op.Value) bool {
 	v_0 := s.Arg(v, 0)
-	v_1 := s.Arg(v, 1)
-	v_2 := s.Arg(v, 2)
-	if s.Op(v_1) == op.Load && s.Covers(v_1) {
-		v_1_0 := s.Arg(v_1, 0)
-		if s.Type(v_1_0) == i64 && s.Op(v_2) == op.Const && s.IsImmediate(v_2) && s.Supports(hasAvx, 0) &&
+	v_1, op_1, _ := s.Operand(v, 1)
+	v_2, op_2, _ := s.Operand(v, 2)
+	if op_1 == op.Load && s.Covers(v_1) {
+		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
+		if type_1_0 == i64 && op_2 == op.Const && s.IsImmediate(v_2) && s.Supports(hasAvx, 0) &&
 			applyPICKHALVESYMMrm(s, v, v_2, v_0, v_1_0) {
 			return true
 		}
 	}
-	if s.Op(v_2) == op.Const && s.IsImmediate(v_2) && s.Supports(hasAvx, 0) &&
-		applyPICKHALVESYMMrr(s, v, v_2, v_0, v_1) {
+	if op_2 == op.Const && s.IsImmediate(v_2) && s.Supports(hasAvx, 0) && applyPICKHALVESYMMrr(s, v, v_2, v_0, v_1) {
 		return true
 	}
 	return false
@@ -2487,17 +2475,17 @@ func choosePickHalves(s *match.Selector, v op.Value) bool {
 
 func choosePickQuarters(s *match.Selector, v op.Value) bool {
 	v_0 := s.Arg(v, 0)
-	v_1 := s.Arg(v, 1)
-	v_2 := s.Arg(v, 2)
-	if s.Op(v_1) == op.Load && s.Covers(v_1) {
-		v_1_0 := s.Arg(v_1, 0)
-		if s.Type(v_1_0) == i64 && s.Op(v_2) == op.Const && s.IsImmediate(v_2) &&
+	v_1, op_1, _ := s.Operand(v, 1)
+	v_2, op_2, _ := s.Operand(v, 2)
+	if op_1 == op.Load && s.Covers(v_1) {
+		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
+		if type_1_0 == i64 && op_2 == op.Const && s.IsImmediate(v_2) &&
 			s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 			finishRegAddress0Unsigned(s, v, rulePICKQUARTERSZMMrm, instPICKQUARTERSZMMrm, v_0, v_1_0, v_2) {
 			return true
 		}
 	}
-	if s.Op(v_2) == op.Const && s.IsImmediate(v_2) && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+	if op_2 == op.Const && s.IsImmediate(v_2) && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 		finishRegRegUnsigned(s, v, rulePICKQUARTERSZMMrr, instPICKQUARTERSZMMrr, v_0, v_1, v_2) {
 		return true
 	}
@@ -2505,19 +2493,18 @@ func choosePickQuarters(s *match.Selector, v op.Value) bool {
 }
 
 func chooseSlideAcrossV8i32(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
+	v_0, op_0, _ := s.Operand(v, 0)
 	v_1 := s.Arg(v, 1)
-	v_2 := s.Arg(v, 2)
-	if s.Op(v_0) == op.Load && s.Covers(v_0) {
-		v_0_0 := s.Arg(v_0, 0)
-		if s.Type(v_0_0) == i64 && s.Op(v_2) == op.Const && s.InUnsignedRange(v_2, 0, 7) &&
+	v_2, op_2, _ := s.Operand(v, 2)
+	if op_0 == op.Load && s.Covers(v_0) {
+		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
+		if type_0_0 == i64 && op_2 == op.Const && s.InUnsignedRange(v_2, 0, 7) &&
 			s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 			finishAddress0RegUnsigned(s, v, ruleSLIDEACROSSV8I32YMMrm, instSLIDEACROSSV8I32YMMrm, v_0_0, v_1, v_2) {
 			return true
 		}
 	}
-	if s.Op(v_2) == op.Const && s.InUnsignedRange(v_2, 0, 7) &&
-		s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+	if op_2 == op.Const && s.InUnsignedRange(v_2, 0, 7) && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 		finishRegRegUnsigned(s, v, ruleSLIDEACROSSV8I32YMMrr, instSLIDEACROSSV8I32YMMrr, v_0, v_1, v_2) {
 		return true
 	}
@@ -2525,18 +2512,18 @@ func chooseSlideAcrossV8i32(s *match.Selector, v op.Value) bool {
 }
 
 func chooseSlideAcrossV16i32(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
+	v_0, op_0, _ := s.Operand(v, 0)
 	v_1 := s.Arg(v, 1)
-	v_2 := s.Arg(v, 2)
-	if s.Op(v_0) == op.Load && s.Covers(v_0) {
-		v_0_0 := s.Arg(v_0, 0)
-		if s.Type(v_0_0) == i64 && s.Op(v_2) == op.Const && s.InUnsignedRange(v_2, 0, 15) &&
+	v_2, op_2, _ := s.Operand(v, 2)
+	if op_0 == op.Load && s.Covers(v_0) {
+		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
+		if type_0_0 == i64 && op_2 == op.Const && s.InUnsignedRange(v_2, 0, 15) &&
 			s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 			finishAddress0RegUnsigned(s, v, ruleSLIDEACROSSV16I32ZMMrm, instSLIDEACROSSV16I32ZMMrm, v_0_0, v_1, v_2) {
 			return true
 		}
 	}
-	if s.Op(v_2) == op.Const && s.InUnsignedRange(v_2, 0, 15) &&
+	if op_2 == op.Const && s.InUnsignedRange(v_2, 0, 15) &&
 		s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 		finishRegRegUnsigned(s, v, ruleSLIDEACROSSV16I32ZMMrr, instSLIDEACROSSV16I32ZMMrr, v_0, v_1, v_2) {
 		return true

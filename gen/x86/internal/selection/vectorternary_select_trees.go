@@ -11,65 +11,65 @@ func chooseTernaryLogic(s *match.Selector, v op.Value) bool {
 	v_0 := s.Arg(v, 0)
 	v_1 := s.Arg(v, 1)
 	v_2 := s.Arg(v, 2)
-	v_3 := s.Arg(v, 3)
+	v_3, op_3, _ := s.Operand(v, 3)
 	switch s.Type(v) {
 	case v16i8:
-		if s.Op(v_3) == op.Const && s.IsImmediate(v_3) && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+		if op_3 == op.Const && s.IsImmediate(v_3) && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 			applyTernaryLogicV16i8AsTERNLOGV16i8_3ff4(s, v, v_0, v_1, v_2, v_3) {
 			return true
 		}
 	case v8i16:
-		if s.Op(v_3) == op.Const && s.IsImmediate(v_3) && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+		if op_3 == op.Const && s.IsImmediate(v_3) && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 			applyTernaryLogicV8i16AsTERNLOGV8i16_76b0(s, v, v_0, v_1, v_2, v_3) {
 			return true
 		}
 	case v4i32:
-		if s.Op(v_3) == op.Const && s.IsImmediate(v_3) && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+		if op_3 == op.Const && s.IsImmediate(v_3) && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 			applyTernaryLogicV4i32AsTERNLOGV4i32_e1ec(s, v, v_0, v_1, v_2, v_3) {
 			return true
 		}
 	case v2i64:
-		if s.Op(v_3) == op.Const && s.IsImmediate(v_3) && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+		if op_3 == op.Const && s.IsImmediate(v_3) && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 			applyTernaryLogicV2i64AsTERNLOGV2i64_b4dc(s, v, v_0, v_1, v_2, v_3) {
 			return true
 		}
 	case v32i8:
-		if s.Op(v_3) == op.Const && s.IsImmediate(v_3) && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+		if op_3 == op.Const && s.IsImmediate(v_3) && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 			applyTernaryLogicV32i8AsTERNLOGV32i8_32c8(s, v, v_0, v_1, v_2, v_3) {
 			return true
 		}
 	case v16i16:
-		if s.Op(v_3) == op.Const && s.IsImmediate(v_3) && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+		if op_3 == op.Const && s.IsImmediate(v_3) && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 			applyTernaryLogicV16i16AsTERNLOGV16i16_e67a(s, v, v_0, v_1, v_2, v_3) {
 			return true
 		}
 	case v8i32:
-		if s.Op(v_3) == op.Const && s.IsImmediate(v_3) && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+		if op_3 == op.Const && s.IsImmediate(v_3) && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 			applyTernaryLogicV8i32AsTERNLOGV8i32_830c(s, v, v_0, v_1, v_2, v_3) {
 			return true
 		}
 	case v4i64:
-		if s.Op(v_3) == op.Const && s.IsImmediate(v_3) && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+		if op_3 == op.Const && s.IsImmediate(v_3) && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 			applyTernaryLogicV4i64AsTERNLOGV4i64_75e0(s, v, v_0, v_1, v_2, v_3) {
 			return true
 		}
 	case v64i8:
-		if s.Op(v_3) == op.Const && s.IsImmediate(v_3) && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+		if op_3 == op.Const && s.IsImmediate(v_3) && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 			applyTernaryLogicV64i8AsTERNLOGV64i8_d4c4(s, v, v_0, v_1, v_2, v_3) {
 			return true
 		}
 	case v32i16:
-		if s.Op(v_3) == op.Const && s.IsImmediate(v_3) && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+		if op_3 == op.Const && s.IsImmediate(v_3) && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 			applyTernaryLogicV32i16AsTERNLOGV32i16_2656(s, v, v_0, v_1, v_2, v_3) {
 			return true
 		}
 	case v16i32:
-		if s.Op(v_3) == op.Const && s.IsImmediate(v_3) && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+		if op_3 == op.Const && s.IsImmediate(v_3) && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 			applyTernaryLogicV16i32AsTERNLOGV16i32_f4c2(s, v, v_0, v_1, v_2, v_3) {
 			return true
 		}
 	case v8i64:
-		if s.Op(v_3) == op.Const && s.IsImmediate(v_3) && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+		if op_3 == op.Const && s.IsImmediate(v_3) && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 			applyTernaryLogicV8i64AsTERNLOGV8i64_09f0(s, v, v_0, v_1, v_2, v_3) {
 			return true
 		}

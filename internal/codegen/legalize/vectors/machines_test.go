@@ -1,6 +1,7 @@
 package vectors_test
 
 import (
+	"cmp"
 	"slices"
 	"testing"
 
@@ -50,6 +51,7 @@ func madeUp(name string, bigEndian bool, types []prim.Type, ops ...op.Code) subj
 			}
 		}
 	}
+	slices.SortStableFunc(d.Actions, func(a, b target.Action) int { return cmp.Compare(a.Op, b.Op) })
 	return subject{name: name, machine: machine.New(d, 0)}
 }
 

@@ -8,10 +8,10 @@ import (
 )
 
 func chooseBrcond(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
-	if s.Op(v_0) == op.Trunc && s.Covers(v_0) {
-		v_0_0 := s.Arg(v_0, 0)
-		if s.Type(v_0_0) == i32 && finishReg(s, v, ruleIFSET, instIFSET, v_0_0) {
+	v_0, op_0, _ := s.Operand(v, 0)
+	if op_0 == op.Trunc && s.Covers(v_0) {
+		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
+		if type_0_0 == i32 && finishReg(s, v, ruleIFSET, instIFSET, v_0_0) {
 			return true
 		}
 	}
@@ -22,8 +22,8 @@ func chooseBrcond(s *match.Selector, v op.Value) bool {
 }
 
 func chooseIndirectBr(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
-	if s.Type(v_0) == i32 && finishReg(s, v, ruleJUMPTO, instJUMPTO, v_0) {
+	v_0, _, type_0 := s.Operand(v, 0)
+	if type_0 == i32 && finishReg(s, v, ruleJUMPTO, instJUMPTO, v_0) {
 		return true
 	}
 	return false
@@ -37,11 +37,11 @@ func chooseRet(s *match.Selector, v op.Value) bool {
 }
 
 func chooseCall(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
-	if s.Op(v_0) == op.Symbol && s.Type(v_0) == i32 && finishSymbol(s, v, ruleCALLSymbol, instCALLSymbol, v_0) {
+	v_0, op_0, type_0 := s.Operand(v, 0)
+	if op_0 == op.Symbol && type_0 == i32 && finishSymbol(s, v, ruleCALLSymbol, instCALLSymbol, v_0) {
 		return true
 	}
-	if s.Type(v_0) == i32 && finishReg(s, v, ruleCALL, instCALL, v_0) {
+	if type_0 == i32 && finishReg(s, v, ruleCALL, instCALL, v_0) {
 		return true
 	}
 	return false

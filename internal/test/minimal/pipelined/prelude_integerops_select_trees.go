@@ -18,10 +18,9 @@ func chooseSub(s *match.Selector, v op.Value) bool {
 
 func chooseAdd(s *match.Selector, v op.Value) bool {
 	v_0 := s.Arg(v, 0)
-	v_1 := s.Arg(v, 1)
+	v_1, op_1, _ := s.Operand(v, 1)
 	if s.Type(v) == i32 {
-		if s.Op(v_1) == op.Const && s.InRange(v_1, -32768, 32767) &&
-			finishRegSigned(s, v, ruleADDI, instADDI, v_0, v_1) {
+		if op_1 == op.Const && s.InRange(v_1, -32768, 32767) && finishRegSigned(s, v, ruleADDI, instADDI, v_0, v_1) {
 			return true
 		}
 		if finishRegReg(s, v, ruleAddWords, instAddWords, v_0, v_1) {
@@ -42,10 +41,10 @@ func chooseMul(s *match.Selector, v op.Value) bool {
 
 func chooseAnd(s *match.Selector, v op.Value) bool {
 	v_0 := s.Arg(v, 0)
-	v_1 := s.Arg(v, 1)
+	v_1, op_1, _ := s.Operand(v, 1)
 	switch s.Type(v) {
 	case i32:
-		if s.Op(v_1) == op.Const && s.InUnsignedRange(v_1, 0, 65535) &&
+		if op_1 == op.Const && s.InUnsignedRange(v_1, 0, 65535) &&
 			finishRegUnsigned(s, v, ruleANDI, instANDI, v_0, v_1) {
 			return true
 		}
@@ -78,10 +77,10 @@ func chooseOr(s *match.Selector, v op.Value) bool {
 
 func chooseXor(s *match.Selector, v op.Value) bool {
 	v_0 := s.Arg(v, 0)
-	v_1 := s.Arg(v, 1)
+	v_1, op_1, _ := s.Operand(v, 1)
 	switch s.Type(v) {
 	case i32:
-		if s.Op(v_1) == op.Const && s.InRange(v_1, -1, 1073741824) && applyXORWired(s, v, v_1, v_0) {
+		if op_1 == op.Const && s.InRange(v_1, -1, 1073741824) && applyXORWired(s, v, v_1, v_0) {
 			return true
 		}
 		if finishRegReg(s, v, ruleXorWords, instXorWords, v_0, v_1) {
@@ -97,13 +96,13 @@ func chooseXor(s *match.Selector, v op.Value) bool {
 
 func chooseShl(s *match.Selector, v op.Value) bool {
 	v_0 := s.Arg(v, 0)
-	v_1 := s.Arg(v, 1)
+	v_1, op_1, _ := s.Operand(v, 1)
 	if s.Type(v) == i32 {
-		switch s.Op(v_1) {
+		switch op_1 {
 		case op.And:
 			if s.Covers(v_1) {
-				v_1_1 := s.Arg(v_1, 1)
-				if s.Op(v_1_1) == op.Const && s.IsNumber(v_1_1, 31) &&
+				v_1_1, op_1_1, _ := s.Operand(v_1, 1)
+				if op_1_1 == op.Const && s.IsNumber(v_1_1, 31) &&
 					finishRegReg(s, v, ruleShlWords, instShlWords, v_0, s.Arg(v_1, 0)) {
 					return true
 				}
@@ -122,11 +121,11 @@ func chooseShl(s *match.Selector, v op.Value) bool {
 
 func chooseLshr(s *match.Selector, v op.Value) bool {
 	v_0 := s.Arg(v, 0)
-	v_1 := s.Arg(v, 1)
+	v_1, op_1, _ := s.Operand(v, 1)
 	if s.Type(v) == i32 {
-		if s.Op(v_1) == op.And && s.Covers(v_1) {
-			v_1_1 := s.Arg(v_1, 1)
-			if s.Op(v_1_1) == op.Const && s.IsNumber(v_1_1, 31) &&
+		if op_1 == op.And && s.Covers(v_1) {
+			v_1_1, op_1_1, _ := s.Operand(v_1, 1)
+			if op_1_1 == op.Const && s.IsNumber(v_1_1, 31) &&
 				finishRegReg(s, v, ruleLshrWords, instLshrWords, v_0, s.Arg(v_1, 0)) {
 				return true
 			}
@@ -140,11 +139,11 @@ func chooseLshr(s *match.Selector, v op.Value) bool {
 
 func chooseAshr(s *match.Selector, v op.Value) bool {
 	v_0 := s.Arg(v, 0)
-	v_1 := s.Arg(v, 1)
+	v_1, op_1, _ := s.Operand(v, 1)
 	if s.Type(v) == i32 {
-		if s.Op(v_1) == op.And && s.Covers(v_1) {
-			v_1_1 := s.Arg(v_1, 1)
-			if s.Op(v_1_1) == op.Const && s.IsNumber(v_1_1, 31) &&
+		if op_1 == op.And && s.Covers(v_1) {
+			v_1_1, op_1_1, _ := s.Operand(v_1, 1)
+			if op_1_1 == op.Const && s.IsNumber(v_1_1, 31) &&
 				finishRegReg(s, v, ruleAshrWords, instAshrWords, v_0, s.Arg(v_1, 0)) {
 				return true
 			}
@@ -157,39 +156,39 @@ func chooseAshr(s *match.Selector, v op.Value) bool {
 }
 
 func chooseTrunc(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
-	if s.Type(v) == i1 && s.Type(v_0) == i32 && finishAlias(s, v, ruleTruncI1_549c, v_0) {
+	v_0, _, type_0 := s.Operand(v, 0)
+	if s.Type(v) == i1 && type_0 == i32 && finishAlias(s, v, ruleTruncI1_549c, v_0) {
 		return true
 	}
 	return false
 }
 
 func chooseZext(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
+	v_0, op_0, type_0 := s.Operand(v, 0)
 	if s.Type(v) == i32 {
-		switch s.Op(v_0) {
+		switch op_0 {
 		case op.Eq:
-			if s.Type(v_0) == i1 && s.Covers(v_0) {
-				v_0_0 := s.Arg(v_0, 0)
-				if s.Type(v_0_0) == i32 && finishRegReg(s, v, ruleEqWords, instEqWords, v_0_0, s.Arg(v_0, 1)) {
+			if type_0 == i1 && s.Covers(v_0) {
+				v_0_0, _, type_0_0 := s.Operand(v_0, 0)
+				if type_0_0 == i32 && finishRegReg(s, v, ruleEqWords, instEqWords, v_0_0, s.Arg(v_0, 1)) {
 					return true
 				}
-				v_0_1 := s.Arg(v_0, 1)
-				if s.Type(v_0_1) == i32 && finishRegReg(s, v, ruleEqWords, instEqWords, v_0_1, v_0_0) {
+				v_0_1, _, type_0_1 := s.Operand(v_0, 1)
+				if type_0_1 == i32 && finishRegReg(s, v, ruleEqWords, instEqWords, v_0_1, v_0_0) {
 					return true
 				}
 			}
 		case op.Ult:
-			if s.Type(v_0) == i1 && s.Covers(v_0) {
-				v_0_0 := s.Arg(v_0, 0)
-				if s.Type(v_0_0) == i32 && finishRegReg(s, v, ruleUltWords, instUltWords, v_0_0, s.Arg(v_0, 1)) {
+			if type_0 == i1 && s.Covers(v_0) {
+				v_0_0, _, type_0_0 := s.Operand(v_0, 0)
+				if type_0_0 == i32 && finishRegReg(s, v, ruleUltWords, instUltWords, v_0_0, s.Arg(v_0, 1)) {
 					return true
 				}
 			}
 		case op.Slt:
-			if s.Type(v_0) == i1 && s.Covers(v_0) {
-				v_0_0 := s.Arg(v_0, 0)
-				if s.Type(v_0_0) == i32 && finishRegReg(s, v, ruleSltWords, instSltWords, v_0_0, s.Arg(v_0, 1)) {
+			if type_0 == i1 && s.Covers(v_0) {
+				v_0_0, _, type_0_0 := s.Operand(v_0, 0)
+				if type_0_0 == i32 && finishRegReg(s, v, ruleSltWords, instSltWords, v_0_0, s.Arg(v_0, 1)) {
 					return true
 				}
 			}
@@ -199,21 +198,21 @@ func chooseZext(s *match.Selector, v op.Value) bool {
 }
 
 func chooseAnyext(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
-	if s.Type(v) == i32 && s.Type(v_0) == i1 && finishAlias(s, v, ruleAnyextI32_417f, v_0) {
+	v_0, _, type_0 := s.Operand(v, 0)
+	if s.Type(v) == i32 && type_0 == i1 && finishAlias(s, v, ruleAnyextI32_417f, v_0) {
 		return true
 	}
 	return false
 }
 
 func chooseEq(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
-	v_1 := s.Arg(v, 1)
+	v_0, _, type_0 := s.Operand(v, 0)
+	v_1, _, type_1 := s.Operand(v, 1)
 	if s.Type(v) == i1 {
-		if s.Type(v_0) == i32 && finishRegReg(s, v, ruleEqI1AsEqWords_7a0b, instEqWords, v_0, v_1) {
+		if type_0 == i32 && finishRegReg(s, v, ruleEqI1AsEqWords_7a0b, instEqWords, v_0, v_1) {
 			return true
 		}
-		if s.Type(v_1) == i32 && finishRegReg(s, v, ruleEqI1AsEqWords_7a0b, instEqWords, v_1, v_0) {
+		if type_1 == i32 && finishRegReg(s, v, ruleEqI1AsEqWords_7a0b, instEqWords, v_1, v_0) {
 			return true
 		}
 	}
@@ -221,18 +220,18 @@ func chooseEq(s *match.Selector, v op.Value) bool {
 }
 
 func chooseUlt(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
+	v_0, _, type_0 := s.Operand(v, 0)
 	v_1 := s.Arg(v, 1)
-	if s.Type(v) == i1 && s.Type(v_0) == i32 && finishRegReg(s, v, ruleUltI1AsUltWords_7cf3, instUltWords, v_0, v_1) {
+	if s.Type(v) == i1 && type_0 == i32 && finishRegReg(s, v, ruleUltI1AsUltWords_7cf3, instUltWords, v_0, v_1) {
 		return true
 	}
 	return false
 }
 
 func chooseSlt(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
+	v_0, _, type_0 := s.Operand(v, 0)
 	v_1 := s.Arg(v, 1)
-	if s.Type(v) == i1 && s.Type(v_0) == i32 && finishRegReg(s, v, ruleSltI1AsSltWords_69eb, instSltWords, v_0, v_1) {
+	if s.Type(v) == i1 && type_0 == i32 && finishRegReg(s, v, ruleSltI1AsSltWords_69eb, instSltWords, v_0, v_1) {
 		return true
 	}
 	return false

@@ -9,8 +9,8 @@ import (
 
 func chooseCompared(s *match.Selector, v op.Value) bool {
 	v_0 := s.Arg(v, 0)
-	v_1 := s.Arg(v, 1)
-	if s.Op(v_1) == op.Const && s.IsImmediate(v_1) && finishRegSigned(s, v, ruleCMPri, instCMPri, v_0, v_1) {
+	v_1, op_1, _ := s.Operand(v, 1)
+	if op_1 == op.Const && s.IsImmediate(v_1) && finishRegSigned(s, v, ruleCMPri, instCMPri, v_0, v_1) {
 		return true
 	}
 	if finishRegReg(s, v, ruleCMPrr, instCMPrr, v_0, v_1) {
@@ -20,9 +20,9 @@ func chooseCompared(s *match.Selector, v op.Value) bool {
 }
 
 func chooseHolds(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
+	v_0, op_0, _ := s.Operand(v, 0)
 	v_1 := s.Arg(v, 1)
-	if s.Op(v_0) == op.Const && s.InUnsignedRange(v_0, 0, 5) &&
+	if op_0 == op.Const && s.InUnsignedRange(v_0, 0, 5) &&
 		finishUnsignedFlags(s, v, ruleHoldsI1AsSET_16c7, instSET, v_0, v_1) {
 		return true
 	}

@@ -8,10 +8,10 @@ import (
 )
 
 func chooseBrcond(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
-	if s.Op(v_0) == opHolds && s.Covers(v_0) {
-		v_0_0 := s.Arg(v_0, 0)
-		if s.Op(v_0_0) == op.Const && s.InUnsignedRange(v_0_0, 0, 5) &&
+	v_0, op_0, _ := s.Operand(v, 0)
+	if op_0 == opHolds && s.Covers(v_0) {
+		v_0_0, op_0_0, _ := s.Operand(v_0, 0)
+		if op_0_0 == op.Const && s.InUnsignedRange(v_0_0, 0, 5) &&
 			finishUnsignedFlags(s, v, ruleJCC, instJCC, v_0_0, s.Arg(v_0, 1)) {
 			return true
 		}
@@ -23,8 +23,8 @@ func chooseBrcond(s *match.Selector, v op.Value) bool {
 }
 
 func chooseIndirectBr(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
-	if s.Type(v_0) == i16 && finishReg(s, v, ruleBR, instBR, v_0) {
+	v_0, _, type_0 := s.Operand(v, 0)
+	if type_0 == i16 && finishReg(s, v, ruleBR, instBR, v_0) {
 		return true
 	}
 	return false
@@ -38,18 +38,18 @@ func chooseRet(s *match.Selector, v op.Value) bool {
 }
 
 func chooseCall(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
-	switch s.Op(v_0) {
+	v_0, op_0, type_0 := s.Operand(v, 0)
+	switch op_0 {
 	case op.Symbol:
-		if s.Type(v_0) == i16 && finishSymbol(s, v, ruleCALL, instCALL, v_0) {
+		if type_0 == i16 && finishSymbol(s, v, ruleCALL, instCALL, v_0) {
 			return true
 		}
 	case op.GotSymbol:
-		if s.Type(v_0) == i16 && finishSymbol(s, v, ruleCALLext, instCALLext, v_0) {
+		if type_0 == i16 && finishSymbol(s, v, ruleCALLext, instCALLext, v_0) {
 			return true
 		}
 	}
-	if s.Type(v_0) == i16 && finishReg(s, v, ruleCALLr, instCALLr, v_0) {
+	if type_0 == i16 && finishReg(s, v, ruleCALLr, instCALLr, v_0) {
 		return true
 	}
 	return false

@@ -8,11 +8,11 @@ import (
 )
 
 func lowerXor(r *match.Rewriter, v op.Value) op.Value {
-	v_0 := r.Arg(v, 0)
-	v_1 := r.Arg(v, 1)
-	if r.Op(v_0) == opHolds {
-		v_0_0 := r.Arg(v_0, 0)
-		if r.Op(v_0_0) == op.Const && r.IsImmediate(v_0_0) && r.Op(v_1) == op.Const && r.IsNumber(v_1, -1) {
+	v_0, op_0, _ := r.Operand(v, 0)
+	v_1, op_1, _ := r.Operand(v, 1)
+	if op_0 == opHolds {
+		v_0_0, op_0_0, _ := r.Operand(v_0, 0)
+		if op_0_0 == op.Const && r.IsImmediate(v_0_0) && op_1 == op.Const && r.IsNumber(v_1, -1) {
 			if with := applyXorI1_54ca(r, v, v_0_0, r.Arg(v_0, 1)); with != 0 {
 				return with
 			}
@@ -22,15 +22,15 @@ func lowerXor(r *match.Rewriter, v op.Value) op.Value {
 }
 
 func lowerEq(r *match.Rewriter, v op.Value) op.Value {
-	v_0 := r.Arg(v, 0)
-	v_1 := r.Arg(v, 1)
+	v_0, _, type_0 := r.Operand(v, 0)
+	v_1, _, type_1 := r.Operand(v, 1)
 	if r.Type(v) == i1 {
-		if r.Type(v_0) == i16 {
+		if type_0 == i16 {
 			if with := applyEqI1_a9e3(r, v, v_0, v_1); with != 0 {
 				return with
 			}
 		}
-		if r.Type(v_1) == i16 {
+		if type_1 == i16 {
 			if with := applyEqI1_a9e3(r, v, v_1, v_0); with != 0 {
 				return with
 			}
@@ -40,9 +40,9 @@ func lowerEq(r *match.Rewriter, v op.Value) op.Value {
 }
 
 func lowerUlt(r *match.Rewriter, v op.Value) op.Value {
-	v_0 := r.Arg(v, 0)
+	v_0, _, type_0 := r.Operand(v, 0)
 	v_1 := r.Arg(v, 1)
-	if r.Type(v) == i1 && r.Type(v_0) == i16 {
+	if r.Type(v) == i1 && type_0 == i16 {
 		if with := applyUltI1_4c8d(r, v, v_0, v_1); with != 0 {
 			return with
 		}
@@ -51,9 +51,9 @@ func lowerUlt(r *match.Rewriter, v op.Value) op.Value {
 }
 
 func lowerSlt(r *match.Rewriter, v op.Value) op.Value {
-	v_0 := r.Arg(v, 0)
+	v_0, _, type_0 := r.Operand(v, 0)
 	v_1 := r.Arg(v, 1)
-	if r.Type(v) == i1 && r.Type(v_0) == i16 {
+	if r.Type(v) == i1 && type_0 == i16 {
 		if with := applySltI1_4c20(r, v, v_0, v_1); with != 0 {
 			return with
 		}
@@ -62,15 +62,15 @@ func lowerSlt(r *match.Rewriter, v op.Value) op.Value {
 }
 
 func lowerNe(r *match.Rewriter, v op.Value) op.Value {
-	v_0 := r.Arg(v, 0)
-	v_1 := r.Arg(v, 1)
+	v_0, _, type_0 := r.Operand(v, 0)
+	v_1, _, type_1 := r.Operand(v, 1)
 	if r.Type(v) == i1 {
-		if r.Type(v_0) == i16 {
+		if type_0 == i16 {
 			if with := applyNeI1_9f57(r, v, v_0, v_1); with != 0 {
 				return with
 			}
 		}
-		if r.Type(v_1) == i16 {
+		if type_1 == i16 {
 			if with := applyNeI1_9f57(r, v, v_1, v_0); with != 0 {
 				return with
 			}
@@ -80,9 +80,9 @@ func lowerNe(r *match.Rewriter, v op.Value) op.Value {
 }
 
 func lowerUge(r *match.Rewriter, v op.Value) op.Value {
-	v_0 := r.Arg(v, 0)
+	v_0, _, type_0 := r.Operand(v, 0)
 	v_1 := r.Arg(v, 1)
-	if r.Type(v) == i1 && r.Type(v_0) == i16 {
+	if r.Type(v) == i1 && type_0 == i16 {
 		if with := applyUgeI1_21d0(r, v, v_0, v_1); with != 0 {
 			return with
 		}
@@ -91,9 +91,9 @@ func lowerUge(r *match.Rewriter, v op.Value) op.Value {
 }
 
 func lowerSge(r *match.Rewriter, v op.Value) op.Value {
-	v_0 := r.Arg(v, 0)
+	v_0, _, type_0 := r.Operand(v, 0)
 	v_1 := r.Arg(v, 1)
-	if r.Type(v) == i1 && r.Type(v_0) == i16 {
+	if r.Type(v) == i1 && type_0 == i16 {
 		if with := applySgeI1_9dd1(r, v, v_0, v_1); with != 0 {
 			return with
 		}

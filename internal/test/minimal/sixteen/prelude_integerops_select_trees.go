@@ -9,17 +9,17 @@ import (
 
 func chooseSub(s *match.Selector, v op.Value) bool {
 	v_0 := s.Arg(v, 0)
-	v_1 := s.Arg(v, 1)
+	v_1, op_1, _ := s.Operand(v, 1)
 	if s.Type(v) == i16 {
-		switch s.Op(v_1) {
+		switch op_1 {
 		case op.Const:
 			if s.IsImmediate(v_1) && finishRegSigned(s, v, ruleSUBri, instSUBri, v_0, v_1) {
 				return true
 			}
 		case op.Load:
 			if s.Covers(v_1) {
-				v_1_0 := s.Arg(v_1, 0)
-				if s.Type(v_1_0) == i16 && finishRegAddress0(s, v, ruleSUBrm, instSUBrm, v_0, v_1_0) {
+				v_1_0, _, type_1_0 := s.Operand(v_1, 0)
+				if type_1_0 == i16 && finishRegAddress0(s, v, ruleSUBrm, instSUBrm, v_0, v_1_0) {
 					return true
 				}
 			}
@@ -32,25 +32,25 @@ func chooseSub(s *match.Selector, v op.Value) bool {
 }
 
 func chooseAdd(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
-	v_1 := s.Arg(v, 1)
+	v_0, op_0, _ := s.Operand(v, 0)
+	v_1, op_1, _ := s.Operand(v, 1)
 	if s.Type(v) == i16 {
-		switch s.Op(v_1) {
+		switch op_1 {
 		case op.Const:
 			if s.IsImmediate(v_1) && finishRegSigned(s, v, ruleADDri, instADDri, v_0, v_1) {
 				return true
 			}
 		case op.Load:
 			if s.Covers(v_1) {
-				v_1_0 := s.Arg(v_1, 0)
-				if s.Type(v_1_0) == i16 && finishRegAddress0(s, v, ruleADDrm, instADDrm, v_0, v_1_0) {
+				v_1_0, _, type_1_0 := s.Operand(v_1, 0)
+				if type_1_0 == i16 && finishRegAddress0(s, v, ruleADDrm, instADDrm, v_0, v_1_0) {
 					return true
 				}
 			}
 		}
-		if s.Op(v_0) == op.Load && s.Covers(v_0) {
-			v_0_0 := s.Arg(v_0, 0)
-			if s.Type(v_0_0) == i16 && finishRegAddress0(s, v, ruleADDrm, instADDrm, v_1, v_0_0) {
+		if op_0 == op.Load && s.Covers(v_0) {
+			v_0_0, _, type_0_0 := s.Operand(v_0, 0)
+			if type_0_0 == i16 && finishRegAddress0(s, v, ruleADDrm, instADDrm, v_1, v_0_0) {
 				return true
 			}
 		}
@@ -62,25 +62,23 @@ func chooseAdd(s *match.Selector, v op.Value) bool {
 }
 
 func chooseAnd(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
-	v_1 := s.Arg(v, 1)
+	v_0, op_0, _ := s.Operand(v, 0)
+	v_1, op_1, _ := s.Operand(v, 1)
 	switch s.Type(v) {
 	case i16:
-		if s.Op(v_1) == op.Xor && s.Covers(v_1) {
-			v_1_1 := s.Arg(v_1, 1)
-			if s.Op(v_1_1) == op.Const && s.IsNumber(v_1_1, -1) &&
-				finishRegReg(s, v, ruleBIC, instBIC, v_0, s.Arg(v_1, 0)) {
+		if op_1 == op.Xor && s.Covers(v_1) {
+			v_1_1, op_1_1, _ := s.Operand(v_1, 1)
+			if op_1_1 == op.Const && s.IsNumber(v_1_1, -1) && finishRegReg(s, v, ruleBIC, instBIC, v_0, s.Arg(v_1, 0)) {
 				return true
 			}
 		}
-		if s.Op(v_0) == op.Xor && s.Covers(v_0) {
-			v_0_1 := s.Arg(v_0, 1)
-			if s.Op(v_0_1) == op.Const && s.IsNumber(v_0_1, -1) &&
-				finishRegReg(s, v, ruleBIC, instBIC, v_1, s.Arg(v_0, 0)) {
+		if op_0 == op.Xor && s.Covers(v_0) {
+			v_0_1, op_0_1, _ := s.Operand(v_0, 1)
+			if op_0_1 == op.Const && s.IsNumber(v_0_1, -1) && finishRegReg(s, v, ruleBIC, instBIC, v_1, s.Arg(v_0, 0)) {
 				return true
 			}
 		}
-		switch s.Op(v_1) {
+		switch op_1 {
 		case op.Const:
 			if s.IsNumber(v_1, 255) && finishReg(s, v, ruleMOVb, instMOVb, v_0) {
 				return true
@@ -90,15 +88,15 @@ func chooseAnd(s *match.Selector, v op.Value) bool {
 			}
 		case op.Load:
 			if s.Covers(v_1) {
-				v_1_0 := s.Arg(v_1, 0)
-				if s.Type(v_1_0) == i16 && finishRegAddress0(s, v, ruleANDrm, instANDrm, v_0, v_1_0) {
+				v_1_0, _, type_1_0 := s.Operand(v_1, 0)
+				if type_1_0 == i16 && finishRegAddress0(s, v, ruleANDrm, instANDrm, v_0, v_1_0) {
 					return true
 				}
 			}
 		}
-		if s.Op(v_0) == op.Load && s.Covers(v_0) {
-			v_0_0 := s.Arg(v_0, 0)
-			if s.Type(v_0_0) == i16 && finishRegAddress0(s, v, ruleANDrm, instANDrm, v_1, v_0_0) {
+		if op_0 == op.Load && s.Covers(v_0) {
+			v_0_0, _, type_0_0 := s.Operand(v_0, 0)
+			if type_0_0 == i16 && finishRegAddress0(s, v, ruleANDrm, instANDrm, v_1, v_0_0) {
 				return true
 			}
 		}
@@ -114,26 +112,26 @@ func chooseAnd(s *match.Selector, v op.Value) bool {
 }
 
 func chooseOr(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
-	v_1 := s.Arg(v, 1)
+	v_0, op_0, _ := s.Operand(v, 0)
+	v_1, op_1, _ := s.Operand(v, 1)
 	switch s.Type(v) {
 	case i16:
-		switch s.Op(v_1) {
+		switch op_1 {
 		case op.Const:
 			if s.IsImmediate(v_1) && finishRegSigned(s, v, ruleBISri, instBISri, v_0, v_1) {
 				return true
 			}
 		case op.Load:
 			if s.Covers(v_1) {
-				v_1_0 := s.Arg(v_1, 0)
-				if s.Type(v_1_0) == i16 && finishRegAddress0(s, v, ruleBISrm, instBISrm, v_0, v_1_0) {
+				v_1_0, _, type_1_0 := s.Operand(v_1, 0)
+				if type_1_0 == i16 && finishRegAddress0(s, v, ruleBISrm, instBISrm, v_0, v_1_0) {
 					return true
 				}
 			}
 		}
-		if s.Op(v_0) == op.Load && s.Covers(v_0) {
-			v_0_0 := s.Arg(v_0, 0)
-			if s.Type(v_0_0) == i16 && finishRegAddress0(s, v, ruleBISrm, instBISrm, v_1, v_0_0) {
+		if op_0 == op.Load && s.Covers(v_0) {
+			v_0_0, _, type_0_0 := s.Operand(v_0, 0)
+			if type_0_0 == i16 && finishRegAddress0(s, v, ruleBISrm, instBISrm, v_1, v_0_0) {
 				return true
 			}
 		}
@@ -149,26 +147,26 @@ func chooseOr(s *match.Selector, v op.Value) bool {
 }
 
 func chooseXor(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
-	v_1 := s.Arg(v, 1)
+	v_0, op_0, _ := s.Operand(v, 0)
+	v_1, op_1, _ := s.Operand(v, 1)
 	switch s.Type(v) {
 	case i16:
-		switch s.Op(v_1) {
+		switch op_1 {
 		case op.Const:
 			if s.IsImmediate(v_1) && finishRegSigned(s, v, ruleXORri, instXORri, v_0, v_1) {
 				return true
 			}
 		case op.Load:
 			if s.Covers(v_1) {
-				v_1_0 := s.Arg(v_1, 0)
-				if s.Type(v_1_0) == i16 && finishRegAddress0(s, v, ruleXORrm, instXORrm, v_0, v_1_0) {
+				v_1_0, _, type_1_0 := s.Operand(v_1, 0)
+				if type_1_0 == i16 && finishRegAddress0(s, v, ruleXORrm, instXORrm, v_0, v_1_0) {
 					return true
 				}
 			}
 		}
-		if s.Op(v_0) == op.Load && s.Covers(v_0) {
-			v_0_0 := s.Arg(v_0, 0)
-			if s.Type(v_0_0) == i16 && finishRegAddress0(s, v, ruleXORrm, instXORrm, v_1, v_0_0) {
+		if op_0 == op.Load && s.Covers(v_0) {
+			v_0_0, _, type_0_0 := s.Operand(v_0, 0)
+			if type_0_0 == i16 && finishRegAddress0(s, v, ruleXORrm, instXORrm, v_1, v_0_0) {
 				return true
 			}
 		}
@@ -185,8 +183,8 @@ func chooseXor(s *match.Selector, v op.Value) bool {
 
 func chooseShl(s *match.Selector, v op.Value) bool {
 	v_0 := s.Arg(v, 0)
-	v_1 := s.Arg(v, 1)
-	if s.Type(v) == i16 && s.Op(v_1) == op.Const {
+	v_1, op_1, _ := s.Operand(v, 1)
+	if s.Type(v) == i16 && op_1 == op.Const {
 		if s.IsNumber(v_1, 1) && finishReg(s, v, ruleSHL1, instSHL1, v_0) {
 			return true
 		}
@@ -202,8 +200,8 @@ func chooseShl(s *match.Selector, v op.Value) bool {
 
 func chooseLshr(s *match.Selector, v op.Value) bool {
 	v_0 := s.Arg(v, 0)
-	v_1 := s.Arg(v, 1)
-	if s.Type(v) == i16 && s.Op(v_1) == op.Const {
+	v_1, op_1, _ := s.Operand(v, 1)
+	if s.Type(v) == i16 && op_1 == op.Const {
 		if s.IsNumber(v_1, 1) && finishReg(s, v, ruleLSHR1, instLSHR1, v_0) {
 			return true
 		}
@@ -218,17 +216,17 @@ func chooseLshr(s *match.Selector, v op.Value) bool {
 }
 
 func chooseAshr(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
-	v_1 := s.Arg(v, 1)
+	v_0, op_0, _ := s.Operand(v, 0)
+	v_1, op_1, _ := s.Operand(v, 1)
 	if s.Type(v) == i16 {
-		if s.Op(v_0) == op.Shl && s.Covers(v_0) {
-			v_0_1 := s.Arg(v_0, 1)
-			if s.Op(v_0_1) == op.Const && s.IsNumber(v_0_1, 8) && s.Op(v_1) == op.Const && s.IsNumber(v_1, 8) &&
+		if op_0 == op.Shl && s.Covers(v_0) {
+			v_0_1, op_0_1, _ := s.Operand(v_0, 1)
+			if op_0_1 == op.Const && s.IsNumber(v_0_1, 8) && op_1 == op.Const && s.IsNumber(v_1, 8) &&
 				finishReg(s, v, ruleSXT, instSXT, s.Arg(v_0, 0)) {
 				return true
 			}
 		}
-		if s.Op(v_1) == op.Const {
+		if op_1 == op.Const {
 			if s.IsNumber(v_1, 1) && finishReg(s, v, ruleASHR1, instASHR1, v_0) {
 				return true
 			}
@@ -252,18 +250,18 @@ func chooseBswap(s *match.Selector, v op.Value) bool {
 }
 
 func chooseTrunc(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
-	if s.Type(v) == i1 && s.Type(v_0) == i16 && finishAlias(s, v, ruleTruncI1_8740, v_0) {
+	v_0, _, type_0 := s.Operand(v, 0)
+	if s.Type(v) == i1 && type_0 == i16 && finishAlias(s, v, ruleTruncI1_8740, v_0) {
 		return true
 	}
 	return false
 }
 
 func chooseZext(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
-	if s.Type(v) == i16 && s.Op(v_0) == opHolds && s.Covers(v_0) {
-		v_0_0 := s.Arg(v_0, 0)
-		if s.Op(v_0_0) == op.Const && s.InUnsignedRange(v_0_0, 0, 5) &&
+	v_0, op_0, _ := s.Operand(v, 0)
+	if s.Type(v) == i16 && op_0 == opHolds && s.Covers(v_0) {
+		v_0_0, op_0_0, _ := s.Operand(v_0, 0)
+		if op_0_0 == op.Const && s.InUnsignedRange(v_0_0, 0, 5) &&
 			finishUnsignedFlags(s, v, ruleSET, instSET, v_0_0, s.Arg(v_0, 1)) {
 			return true
 		}
@@ -272,26 +270,26 @@ func chooseZext(s *match.Selector, v op.Value) bool {
 }
 
 func chooseAnyext(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
-	if s.Type(v) == i16 && s.Type(v_0) == i1 && finishAlias(s, v, ruleAnyextI16_d93d, v_0) {
+	v_0, _, type_0 := s.Operand(v, 0)
+	if s.Type(v) == i16 && type_0 == i1 && finishAlias(s, v, ruleAnyextI16_d93d, v_0) {
 		return true
 	}
 	return false
 }
 
 func chooseSelect(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
+	v_0, op_0, type_0 := s.Operand(v, 0)
 	v_1 := s.Arg(v, 1)
 	v_2 := s.Arg(v, 2)
 	if s.Type(v) == i16 {
-		if s.Op(v_0) == opHolds && s.Covers(v_0) {
-			v_0_0 := s.Arg(v_0, 0)
-			if s.Op(v_0_0) == op.Const && s.InUnsignedRange(v_0_0, 0, 5) &&
+		if op_0 == opHolds && s.Covers(v_0) {
+			v_0_0, op_0_0, _ := s.Operand(v_0, 0)
+			if op_0_0 == op.Const && s.InUnsignedRange(v_0_0, 0, 5) &&
 				finishUnsignedRegRegFlags(s, v, ruleSELECT, instSELECT, v_0_0, v_1, v_2, s.Arg(v_0, 1)) {
 				return true
 			}
 		}
-		if s.Type(v_0) == i1 && applySelectI16AsSELECT_97da(s, v, v_1, v_2, v_0) {
+		if type_0 == i1 && applySelectI16AsSELECT_97da(s, v, v_1, v_2, v_0) {
 			return true
 		}
 	}

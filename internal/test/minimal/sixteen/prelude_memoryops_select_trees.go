@@ -8,29 +8,29 @@ import (
 )
 
 func chooseLoad(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
-	if s.Type(v) == i16 && s.Type(v_0) == i16 && finishAddress0(s, v, ruleLOAD, instLOAD, v_0) {
+	v_0, _, type_0 := s.Operand(v, 0)
+	if s.Type(v) == i16 && type_0 == i16 && finishAddress0(s, v, ruleLOAD, instLOAD, v_0) {
 		return true
 	}
 	return false
 }
 
 func chooseStore(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
-	v_1 := s.Arg(v, 1)
-	switch s.Op(v_0) {
+	v_0, op_0, type_0 := s.Operand(v, 0)
+	v_1, _, type_1 := s.Operand(v, 1)
+	switch op_0 {
 	case op.Add:
 		if chooseStoreAdd(s, v) {
 			return true
 		}
 	case op.Sub:
-		if s.Type(v_0) == i16 && s.Covers(v_0) {
-			v_0_0 := s.Arg(v_0, 0)
-			if s.Op(v_0_0) == op.Load && s.Covers(v_0_0) {
-				v_0_0_0 := s.Arg(v_0_0, 0)
-				if s.Type(v_0_0_0) == i16 {
-					v_0_1 := s.Arg(v_0, 1)
-					if s.Op(v_0_1) == op.Const && s.IsImmediate(v_0_1) && v_0_0_0 == v_1 &&
+		if type_0 == i16 && s.Covers(v_0) {
+			v_0_0, op_0_0, _ := s.Operand(v_0, 0)
+			if op_0_0 == op.Load && s.Covers(v_0_0) {
+				v_0_0_0, _, type_0_0_0 := s.Operand(v_0_0, 0)
+				if type_0_0_0 == i16 {
+					v_0_1, op_0_1, _ := s.Operand(v_0, 1)
+					if op_0_1 == op.Const && s.IsImmediate(v_0_1) && v_0_0_0 == v_1 &&
 						finishAddress0Signed(s, v, ruleSUBmi, instSUBmi, v_0_0_0, v_0_1) {
 						return true
 					}
@@ -53,27 +53,27 @@ func chooseStore(s *match.Selector, v op.Value) bool {
 			return true
 		}
 	case op.Const:
-		if s.Type(v_0) == i16 && s.IsImmediate(v_0) && s.Type(v_1) == i16 &&
+		if type_0 == i16 && s.IsImmediate(v_0) && type_1 == i16 &&
 			finishSignedAddress0(s, v, ruleSTOREi, instSTOREi, v_0, v_1) {
 			return true
 		}
 	}
-	if s.Type(v_0) == i16 && s.Type(v_1) == i16 && finishRegAddress0(s, v, ruleSTORE, instSTORE, v_0, v_1) {
+	if type_0 == i16 && type_1 == i16 && finishRegAddress0(s, v, ruleSTORE, instSTORE, v_0, v_1) {
 		return true
 	}
 	return false
 }
 
 func chooseStoreAdd(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
+	v_0, _, type_0 := s.Operand(v, 0)
 	v_1 := s.Arg(v, 1)
-	if s.Type(v_0) == i16 && s.Covers(v_0) {
-		v_0_0 := s.Arg(v_0, 0)
-		if s.Op(v_0_0) == op.Load && s.Covers(v_0_0) {
-			v_0_0_0 := s.Arg(v_0_0, 0)
-			if s.Type(v_0_0_0) == i16 {
-				v_0_1 := s.Arg(v_0, 1)
-				if s.Op(v_0_1) == op.Const && s.IsImmediate(v_0_1) && v_0_0_0 == v_1 &&
+	if type_0 == i16 && s.Covers(v_0) {
+		v_0_0, op_0_0, _ := s.Operand(v_0, 0)
+		if op_0_0 == op.Load && s.Covers(v_0_0) {
+			v_0_0_0, _, type_0_0_0 := s.Operand(v_0_0, 0)
+			if type_0_0_0 == i16 {
+				v_0_1, op_0_1, _ := s.Operand(v_0, 1)
+				if op_0_1 == op.Const && s.IsImmediate(v_0_1) && v_0_0_0 == v_1 &&
 					finishAddress0Signed(s, v, ruleADDmi, instADDmi, v_0_0_0, v_0_1) {
 					return true
 				}
@@ -82,11 +82,10 @@ func chooseStoreAdd(s *match.Selector, v op.Value) bool {
 				}
 			}
 		}
-		v_0_1 := s.Arg(v_0, 1)
-		if s.Op(v_0_1) == op.Load && s.Covers(v_0_1) {
-			v_0_1_0 := s.Arg(v_0_1, 0)
-			if s.Type(v_0_1_0) == i16 && v_0_1_0 == v_1 &&
-				finishAddress0Reg(s, v, ruleADDmr, instADDmr, v_0_1_0, v_0_0) {
+		v_0_1, op_0_1, _ := s.Operand(v_0, 1)
+		if op_0_1 == op.Load && s.Covers(v_0_1) {
+			v_0_1_0, _, type_0_1_0 := s.Operand(v_0_1, 0)
+			if type_0_1_0 == i16 && v_0_1_0 == v_1 && finishAddress0Reg(s, v, ruleADDmr, instADDmr, v_0_1_0, v_0_0) {
 				return true
 			}
 		}
@@ -95,15 +94,15 @@ func chooseStoreAdd(s *match.Selector, v op.Value) bool {
 }
 
 func chooseStoreAnd(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
+	v_0, _, type_0 := s.Operand(v, 0)
 	v_1 := s.Arg(v, 1)
-	if s.Type(v_0) == i16 && s.Covers(v_0) {
-		v_0_0 := s.Arg(v_0, 0)
-		if s.Op(v_0_0) == op.Load && s.Covers(v_0_0) {
-			v_0_0_0 := s.Arg(v_0_0, 0)
-			if s.Type(v_0_0_0) == i16 {
-				v_0_1 := s.Arg(v_0, 1)
-				if s.Op(v_0_1) == op.Const && s.IsImmediate(v_0_1) && v_0_0_0 == v_1 &&
+	if type_0 == i16 && s.Covers(v_0) {
+		v_0_0, op_0_0, _ := s.Operand(v_0, 0)
+		if op_0_0 == op.Load && s.Covers(v_0_0) {
+			v_0_0_0, _, type_0_0_0 := s.Operand(v_0_0, 0)
+			if type_0_0_0 == i16 {
+				v_0_1, op_0_1, _ := s.Operand(v_0, 1)
+				if op_0_1 == op.Const && s.IsImmediate(v_0_1) && v_0_0_0 == v_1 &&
 					finishAddress0Signed(s, v, ruleANDmi, instANDmi, v_0_0_0, v_0_1) {
 					return true
 				}
@@ -112,11 +111,10 @@ func chooseStoreAnd(s *match.Selector, v op.Value) bool {
 				}
 			}
 		}
-		v_0_1 := s.Arg(v_0, 1)
-		if s.Op(v_0_1) == op.Load && s.Covers(v_0_1) {
-			v_0_1_0 := s.Arg(v_0_1, 0)
-			if s.Type(v_0_1_0) == i16 && v_0_1_0 == v_1 &&
-				finishAddress0Reg(s, v, ruleANDmr, instANDmr, v_0_1_0, v_0_0) {
+		v_0_1, op_0_1, _ := s.Operand(v_0, 1)
+		if op_0_1 == op.Load && s.Covers(v_0_1) {
+			v_0_1_0, _, type_0_1_0 := s.Operand(v_0_1, 0)
+			if type_0_1_0 == i16 && v_0_1_0 == v_1 && finishAddress0Reg(s, v, ruleANDmr, instANDmr, v_0_1_0, v_0_0) {
 				return true
 			}
 		}
@@ -125,15 +123,15 @@ func chooseStoreAnd(s *match.Selector, v op.Value) bool {
 }
 
 func chooseStoreXor(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
+	v_0, _, type_0 := s.Operand(v, 0)
 	v_1 := s.Arg(v, 1)
-	if s.Type(v_0) == i16 && s.Covers(v_0) {
-		v_0_0 := s.Arg(v_0, 0)
-		if s.Op(v_0_0) == op.Load && s.Covers(v_0_0) {
-			v_0_0_0 := s.Arg(v_0_0, 0)
-			if s.Type(v_0_0_0) == i16 {
-				v_0_1 := s.Arg(v_0, 1)
-				if s.Op(v_0_1) == op.Const && s.IsImmediate(v_0_1) && v_0_0_0 == v_1 &&
+	if type_0 == i16 && s.Covers(v_0) {
+		v_0_0, op_0_0, _ := s.Operand(v_0, 0)
+		if op_0_0 == op.Load && s.Covers(v_0_0) {
+			v_0_0_0, _, type_0_0_0 := s.Operand(v_0_0, 0)
+			if type_0_0_0 == i16 {
+				v_0_1, op_0_1, _ := s.Operand(v_0, 1)
+				if op_0_1 == op.Const && s.IsImmediate(v_0_1) && v_0_0_0 == v_1 &&
 					finishAddress0Signed(s, v, ruleXORmi, instXORmi, v_0_0_0, v_0_1) {
 					return true
 				}
@@ -142,11 +140,10 @@ func chooseStoreXor(s *match.Selector, v op.Value) bool {
 				}
 			}
 		}
-		v_0_1 := s.Arg(v_0, 1)
-		if s.Op(v_0_1) == op.Load && s.Covers(v_0_1) {
-			v_0_1_0 := s.Arg(v_0_1, 0)
-			if s.Type(v_0_1_0) == i16 && v_0_1_0 == v_1 &&
-				finishAddress0Reg(s, v, ruleXORmr, instXORmr, v_0_1_0, v_0_0) {
+		v_0_1, op_0_1, _ := s.Operand(v_0, 1)
+		if op_0_1 == op.Load && s.Covers(v_0_1) {
+			v_0_1_0, _, type_0_1_0 := s.Operand(v_0_1, 0)
+			if type_0_1_0 == i16 && v_0_1_0 == v_1 && finishAddress0Reg(s, v, ruleXORmr, instXORmr, v_0_1_0, v_0_0) {
 				return true
 			}
 		}
@@ -155,15 +152,15 @@ func chooseStoreXor(s *match.Selector, v op.Value) bool {
 }
 
 func chooseStoreOr(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
+	v_0, _, type_0 := s.Operand(v, 0)
 	v_1 := s.Arg(v, 1)
-	if s.Type(v_0) == i16 && s.Covers(v_0) {
-		v_0_0 := s.Arg(v_0, 0)
-		if s.Op(v_0_0) == op.Load && s.Covers(v_0_0) {
-			v_0_0_0 := s.Arg(v_0_0, 0)
-			if s.Type(v_0_0_0) == i16 {
-				v_0_1 := s.Arg(v_0, 1)
-				if s.Op(v_0_1) == op.Const && s.IsImmediate(v_0_1) && v_0_0_0 == v_1 &&
+	if type_0 == i16 && s.Covers(v_0) {
+		v_0_0, op_0_0, _ := s.Operand(v_0, 0)
+		if op_0_0 == op.Load && s.Covers(v_0_0) {
+			v_0_0_0, _, type_0_0_0 := s.Operand(v_0_0, 0)
+			if type_0_0_0 == i16 {
+				v_0_1, op_0_1, _ := s.Operand(v_0, 1)
+				if op_0_1 == op.Const && s.IsImmediate(v_0_1) && v_0_0_0 == v_1 &&
 					finishAddress0Signed(s, v, ruleBISmi, instBISmi, v_0_0_0, v_0_1) {
 					return true
 				}
@@ -172,11 +169,10 @@ func chooseStoreOr(s *match.Selector, v op.Value) bool {
 				}
 			}
 		}
-		v_0_1 := s.Arg(v_0, 1)
-		if s.Op(v_0_1) == op.Load && s.Covers(v_0_1) {
-			v_0_1_0 := s.Arg(v_0_1, 0)
-			if s.Type(v_0_1_0) == i16 && v_0_1_0 == v_1 &&
-				finishAddress0Reg(s, v, ruleBISmr, instBISmr, v_0_1_0, v_0_0) {
+		v_0_1, op_0_1, _ := s.Operand(v_0, 1)
+		if op_0_1 == op.Load && s.Covers(v_0_1) {
+			v_0_1_0, _, type_0_1_0 := s.Operand(v_0_1, 0)
+			if type_0_1_0 == i16 && v_0_1_0 == v_1 && finishAddress0Reg(s, v, ruleBISmr, instBISmr, v_0_1_0, v_0_0) {
 				return true
 			}
 		}
@@ -185,18 +181,17 @@ func chooseStoreOr(s *match.Selector, v op.Value) bool {
 }
 
 func chooseZextload(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
-	if s.Type(v) == i16 && s.MemoryType(v) == i8 && s.Type(v_0) == i16 &&
-		finishAddress0(s, v, ruleLOADb, instLOADb, v_0) {
+	v_0, _, type_0 := s.Operand(v, 0)
+	if s.Type(v) == i16 && s.MemoryType(v) == i8 && type_0 == i16 && finishAddress0(s, v, ruleLOADb, instLOADb, v_0) {
 		return true
 	}
 	return false
 }
 
 func chooseTruncstore(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
-	v_1 := s.Arg(v, 1)
-	if s.MemoryType(v) == i8 && s.Type(v_0) == i16 && s.Type(v_1) == i16 &&
+	v_0, _, type_0 := s.Operand(v, 0)
+	v_1, _, type_1 := s.Operand(v, 1)
+	if s.MemoryType(v) == i8 && type_0 == i16 && type_1 == i16 &&
 		finishRegAddress0(s, v, ruleSTOREb, instSTOREb, v_0, v_1) {
 		return true
 	}

@@ -36,10 +36,10 @@ func expandRound(r *match.Rewriter, v op.Value) op.Value {
 }
 
 func expandFptoui(r *match.Rewriter, v op.Value) op.Value {
-	v_0 := r.Arg(v, 0)
+	v_0, _, type_0 := r.Operand(v, 0)
 	switch r.Type(v) {
 	case i32:
-		switch r.Type(v_0) {
+		switch type_0 {
 		case f32:
 			if with := applyFptouiByFptosiF32I32(r, v, v_0); with != 0 {
 				return with
@@ -50,7 +50,7 @@ func expandFptoui(r *match.Rewriter, v op.Value) op.Value {
 			}
 		}
 	case i64:
-		switch r.Type(v_0) {
+		switch type_0 {
 		case f32:
 			if with := applyFptouiByFptosiF32I64(r, v, v_0); with != 0 {
 				return with
@@ -65,10 +65,10 @@ func expandFptoui(r *match.Rewriter, v op.Value) op.Value {
 }
 
 func expandUitofp(r *match.Rewriter, v op.Value) op.Value {
-	v_0 := r.Arg(v, 0)
+	v_0, _, type_0 := r.Operand(v, 0)
 	switch r.Type(v) {
 	case f32:
-		switch r.Type(v_0) {
+		switch type_0 {
 		case i32:
 			if with := applyUitofpBySitofpI32F32(r, v, v_0); with != 0 {
 				return with
@@ -79,7 +79,7 @@ func expandUitofp(r *match.Rewriter, v op.Value) op.Value {
 			}
 		}
 	case f64:
-		if r.Type(v_0) == i64 {
+		if type_0 == i64 {
 			if with := applyUitofpBySitofpI64F64(r, v, v_0); with != 0 {
 				return with
 			}

@@ -72,16 +72,16 @@ func chooseFdiv(s *match.Selector, v op.Value) bool {
 }
 
 func chooseFpext(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
-	if s.Type(v) == f64 && s.Type(v_0) == f32 && finishReg(s, v, ruleWIDEN, instWIDEN, v_0) {
+	v_0, _, type_0 := s.Operand(v, 0)
+	if s.Type(v) == f64 && type_0 == f32 && finishReg(s, v, ruleWIDEN, instWIDEN, v_0) {
 		return true
 	}
 	return false
 }
 
 func chooseFptrunc(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
-	if s.Type(v) == f32 && s.Type(v_0) == f64 && finishReg(s, v, ruleNARROW, instNARROW, v_0) {
+	v_0, _, type_0 := s.Operand(v, 0)
+	if s.Type(v) == f32 && type_0 == f64 && finishReg(s, v, ruleNARROW, instNARROW, v_0) {
 		return true
 	}
 	return false

@@ -8,9 +8,9 @@ import (
 )
 
 func combineStore(r *match.Rewriter, v op.Value) op.Value {
-	v_0 := r.Arg(v, 0)
+	v_0, op_0, _ := r.Operand(v, 0)
 	v_1 := r.Arg(v, 1)
-	if r.Op(v_0) == op.Trunc && r.HasOneUse(v_0) {
+	if op_0 == op.Trunc && r.HasOneUse(v_0) {
 		if with := applyStoreTrunc(r, v, v_0, r.Arg(v_0, 0), v_1); with != 0 {
 			return with
 		}
@@ -19,9 +19,9 @@ func combineStore(r *match.Rewriter, v op.Value) op.Value {
 }
 
 func combineTruncstore(r *match.Rewriter, v op.Value) op.Value {
-	v_0 := r.Arg(v, 0)
+	v_0, op_0, _ := r.Operand(v, 0)
 	v_1 := r.Arg(v, 1)
-	if r.Op(v_0) == op.Trunc && r.HasOneUse(v_0) {
+	if op_0 == op.Trunc && r.HasOneUse(v_0) {
 		if with := applyTruncstoreTrunc(r, v, v_0, r.Arg(v_0, 0), v_1); with != 0 {
 			return with
 		}
@@ -30,10 +30,10 @@ func combineTruncstore(r *match.Rewriter, v op.Value) op.Value {
 }
 
 func combineStoreRun(r *match.Rewriter, v op.Value) op.Value {
-	v_0 := r.Arg(v, 0)
+	v_0, op_0, _ := r.Operand(v, 0)
 	v_1 := r.Arg(v, 1)
 	if r.IsPlain(v) {
-		switch r.Op(v_0) {
+		switch op_0 {
 		case op.PermutedBytes:
 			if with := combineStoreRunPermutedBytes(r, v); with != 0 {
 				return with
@@ -60,16 +60,16 @@ func combineStoreRun(r *match.Rewriter, v op.Value) op.Value {
 }
 
 func combineStoreRunPermutedBytes(r *match.Rewriter, v op.Value) op.Value {
-	v_0 := r.Arg(v, 0)
+	v_0, _, type_0 := r.Operand(v, 0)
 	v_1 := r.Arg(v, 1)
-	switch r.Type(v_0) {
+	switch type_0 {
 	case v8i8:
-		v_0_0 := r.Arg(v_0, 0)
-		if r.Op(v_0_0) == op.Bitcast {
-			v_0_0_0 := r.Arg(v_0_0, 0)
-			if r.Type(v_0_0_0) == i64 {
-				v_0_1 := r.Arg(v_0, 1)
-				if r.Op(v_0_1) == op.Const && r.Type(v_0_1) == v8i32 && r.HasLanes(v_0_1, 7, 6, 5, 4, 3, 2, 1, 0) {
+		v_0_0, op_0_0, _ := r.Operand(v_0, 0)
+		if op_0_0 == op.Bitcast {
+			v_0_0_0, _, type_0_0_0 := r.Operand(v_0_0, 0)
+			if type_0_0_0 == i64 {
+				v_0_1, op_0_1, type_0_1 := r.Operand(v_0, 1)
+				if op_0_1 == op.Const && type_0_1 == v8i32 && r.HasLanes(v_0_1, 7, 6, 5, 4, 3, 2, 1, 0) {
 					if with := applyStoreSwappedI64(r, v, v_0_1, v_1, v_0_0_0); with != 0 {
 						return with
 					}
@@ -77,20 +77,20 @@ func combineStoreRunPermutedBytes(r *match.Rewriter, v op.Value) op.Value {
 			}
 		}
 	case v4i8:
-		v_0_0 := r.Arg(v_0, 0)
-		if r.Op(v_0_0) == op.Bitcast {
-			v_0_0_0 := r.Arg(v_0_0, 0)
-			if r.Type(v_0_0_0) == i32 {
-				v_0_1 := r.Arg(v_0, 1)
-				if r.Op(v_0_1) == op.Const && r.Type(v_0_1) == v4i32 && r.HasLanes(v_0_1, 3, 2, 1, 0) {
+		v_0_0, op_0_0, _ := r.Operand(v_0, 0)
+		if op_0_0 == op.Bitcast {
+			v_0_0_0, op_0_0_0, type_0_0_0 := r.Operand(v_0_0, 0)
+			if type_0_0_0 == i32 {
+				v_0_1, op_0_1, type_0_1 := r.Operand(v_0, 1)
+				if op_0_1 == op.Const && type_0_1 == v4i32 && r.HasLanes(v_0_1, 3, 2, 1, 0) {
 					if with := applyStoreSwappedI32(r, v, v_0_1, v_1, v_0_0_0); with != 0 {
 						return with
 					}
 				}
 			}
-			if r.Op(v_0_0_0) == op.Trunc && r.Type(v_0_0_0) == i32 {
-				v_0_1 := r.Arg(v_0, 1)
-				if r.Op(v_0_1) == op.Const && r.Type(v_0_1) == v4i32 && r.HasLanes(v_0_1, 3, 2, 1, 0) {
+			if op_0_0_0 == op.Trunc && type_0_0_0 == i32 {
+				v_0_1, op_0_1, type_0_1 := r.Operand(v_0, 1)
+				if op_0_1 == op.Const && type_0_1 == v4i32 && r.HasLanes(v_0_1, 3, 2, 1, 0) {
 					if with := applyStoreSwappedI32OfWider(r, v, r.Arg(v_0_0_0, 0), v_0_1, v_1, v_0_0_0); with != 0 {
 						return with
 					}
@@ -98,20 +98,20 @@ func combineStoreRunPermutedBytes(r *match.Rewriter, v op.Value) op.Value {
 			}
 		}
 	case v2i8:
-		v_0_0 := r.Arg(v_0, 0)
-		if r.Op(v_0_0) == op.Bitcast {
-			v_0_0_0 := r.Arg(v_0_0, 0)
-			if r.Type(v_0_0_0) == i16 {
-				v_0_1 := r.Arg(v_0, 1)
-				if r.Op(v_0_1) == op.Const && r.Type(v_0_1) == v2i32 && r.HasLanes(v_0_1, 1, 0) {
+		v_0_0, op_0_0, _ := r.Operand(v_0, 0)
+		if op_0_0 == op.Bitcast {
+			v_0_0_0, op_0_0_0, type_0_0_0 := r.Operand(v_0_0, 0)
+			if type_0_0_0 == i16 {
+				v_0_1, op_0_1, type_0_1 := r.Operand(v_0, 1)
+				if op_0_1 == op.Const && type_0_1 == v2i32 && r.HasLanes(v_0_1, 1, 0) {
 					if with := applyStoreSwappedI16(r, v, v_0_1, v_1, v_0_0_0); with != 0 {
 						return with
 					}
 				}
 			}
-			if r.Op(v_0_0_0) == op.Trunc && r.Type(v_0_0_0) == i16 {
-				v_0_1 := r.Arg(v_0, 1)
-				if r.Op(v_0_1) == op.Const && r.Type(v_0_1) == v2i32 && r.HasLanes(v_0_1, 1, 0) {
+			if op_0_0_0 == op.Trunc && type_0_0_0 == i16 {
+				v_0_1, op_0_1, type_0_1 := r.Operand(v_0, 1)
+				if op_0_1 == op.Const && type_0_1 == v2i32 && r.HasLanes(v_0_1, 1, 0) {
 					if with := applyStoreSwappedI16OfWider(r, v, r.Arg(v_0_0_0, 0), v_0_1, v_1, v_0_0_0); with != 0 {
 						return with
 					}
@@ -125,10 +125,10 @@ func combineStoreRunPermutedBytes(r *match.Rewriter, v op.Value) op.Value {
 func combineStoreRunShuffle(r *match.Rewriter, v op.Value) op.Value {
 	v_0 := r.Arg(v, 0)
 	v_1 := r.Arg(v, 1)
-	v_0_1 := r.Arg(v_0, 1)
-	if r.Op(v_0_1) == op.Poison {
-		v_0_2 := r.Arg(v_0, 2)
-		if r.Op(v_0_2) == op.Const {
+	_, op_0_1, _ := r.Operand(v_0, 1)
+	if op_0_1 == op.Poison {
+		v_0_2, op_0_2, _ := r.Operand(v_0, 2)
+		if op_0_2 == op.Const {
 			if with := applyStoreWholeVector(r, v, r.Arg(v_0, 0), v_0, v_0_2, v_1); with != 0 {
 				return with
 			}
@@ -139,8 +139,8 @@ func combineStoreRunShuffle(r *match.Rewriter, v op.Value) op.Value {
 			}
 		}
 	}
-	v_0_2 := r.Arg(v_0, 2)
-	if r.Op(v_0_2) == op.Const && !r.IsLegalized() {
+	v_0_2, op_0_2, _ := r.Operand(v_0, 2)
+	if op_0_2 == op.Const && !r.IsLegalized() {
 		if with := applyStoreShuffledLanes(r, v, r.Arg(v_0, 0), v_0, v_0_2, v_1); with != 0 {
 			return with
 		}
@@ -169,9 +169,9 @@ func combineStoreRunConst(r *match.Rewriter, v op.Value) op.Value {
 }
 
 func combineStoreRunLoad(r *match.Rewriter, v op.Value) op.Value {
-	v_0 := r.Arg(v, 0)
+	v_0, _, type_0 := r.Operand(v, 0)
 	v_1 := r.Arg(v, 1)
-	switch r.Type(v_0) {
+	switch type_0 {
 	case v2i8:
 		if r.IsUnchanged(v_0, v) && r.IsLegalized() {
 			if with := applyCopyAsI16(r, v, r.Arg(v_0, 0), v_1, v_0); with != 0 {
@@ -200,14 +200,14 @@ func combineStoreRunLoad(r *match.Rewriter, v op.Value) op.Value {
 }
 
 func combineStoreHalves(r *match.Rewriter, v op.Value) op.Value {
-	v_0 := r.Arg(v, 0)
-	v_1 := r.Arg(v, 1)
+	v_0, op_0, _ := r.Operand(v, 0)
+	v_1, op_1, _ := r.Operand(v, 1)
 	v_2 := r.Arg(v, 2)
-	if r.IsPlain(v) && r.Op(v_0) == op.Trunc {
-		v_0_0 := r.Arg(v_0, 0)
-		if r.Op(v_0_0) == op.Lshr {
-			v_0_0_1 := r.Arg(v_0_0, 1)
-			if r.Op(v_0_0_1) == op.Const && r.IsImmediate(v_0_0_1) && r.Op(v_1) == op.Trunc {
+	if r.IsPlain(v) && op_0 == op.Trunc {
+		v_0_0, op_0_0, _ := r.Operand(v_0, 0)
+		if op_0_0 == op.Lshr {
+			v_0_0_1, op_0_0_1, _ := r.Operand(v_0_0, 1)
+			if op_0_0_1 == op.Const && r.IsImmediate(v_0_0_1) && op_1 == op.Trunc {
 				v_0_0_0 := r.Arg(v_0_0, 0)
 				v_1_0 := r.Arg(v_1, 0)
 				if v_0_0_0 == v_1_0 {
@@ -223,9 +223,9 @@ func combineStoreHalves(r *match.Rewriter, v op.Value) op.Value {
 
 func combineMaskedLoad(r *match.Rewriter, v op.Value) op.Value {
 	v_0 := r.Arg(v, 0)
-	v_1 := r.Arg(v, 1)
+	v_1, op_1, _ := r.Operand(v, 1)
 	v_2 := r.Arg(v, 2)
-	if r.Op(v_1) == op.Const {
+	if op_1 == op.Const {
 		if r.IsNumber(v_1, -1) {
 			if with := applyMaskedLoadOfAllLanes(r, v, v_0, v_1); with != 0 {
 				return with
@@ -243,8 +243,8 @@ func combineMaskedLoad(r *match.Rewriter, v op.Value) op.Value {
 func combineMaskedStore(r *match.Rewriter, v op.Value) op.Value {
 	v_0 := r.Arg(v, 0)
 	v_1 := r.Arg(v, 1)
-	v_2 := r.Arg(v, 2)
-	if r.Op(v_2) == op.Const {
+	v_2, op_2, _ := r.Operand(v, 2)
+	if op_2 == op.Const {
 		if r.IsNumber(v_2, -1) {
 			if with := applyMaskedStoreOfAllLanes(r, v, v_0, v_1, v_2); with != 0 {
 				return with
@@ -261,9 +261,9 @@ func combineMaskedStore(r *match.Rewriter, v op.Value) op.Value {
 
 func combineGather(r *match.Rewriter, v op.Value) op.Value {
 	v_0 := r.Arg(v, 0)
-	v_1 := r.Arg(v, 1)
+	v_1, op_1, _ := r.Operand(v, 1)
 	v_2 := r.Arg(v, 2)
-	if r.IsPlain(v) && r.Op(v_1) == op.Const && r.IsNumber(v_1, 0) {
+	if r.IsPlain(v) && op_1 == op.Const && r.IsNumber(v_1, 0) {
 		if with := applyGatherOfNoLane(r, v, v_0, v_1, v_2); with != 0 {
 			return with
 		}
@@ -274,8 +274,8 @@ func combineGather(r *match.Rewriter, v op.Value) op.Value {
 func combineScatter(r *match.Rewriter, v op.Value) op.Value {
 	v_0 := r.Arg(v, 0)
 	v_1 := r.Arg(v, 1)
-	v_2 := r.Arg(v, 2)
-	if r.IsPlain(v) && r.Op(v_2) == op.Const && r.IsNumber(v_2, 0) {
+	v_2, op_2, _ := r.Operand(v, 2)
+	if r.IsPlain(v) && op_2 == op.Const && r.IsNumber(v_2, 0) {
 		if with := applyScatterOfNoLane(r, v, v_0, v_1, v_2); with != 0 {
 			return with
 		}
@@ -285,9 +285,9 @@ func combineScatter(r *match.Rewriter, v op.Value) op.Value {
 
 func combineExpandLoad(r *match.Rewriter, v op.Value) op.Value {
 	v_0 := r.Arg(v, 0)
-	v_1 := r.Arg(v, 1)
+	v_1, op_1, _ := r.Operand(v, 1)
 	v_2 := r.Arg(v, 2)
-	if r.Op(v_1) == op.Const {
+	if op_1 == op.Const {
 		if r.IsNumber(v_1, -1) {
 			if with := applyExpandLoadOfAllLanes(r, v, v_0, v_1); with != 0 {
 				return with
@@ -305,8 +305,8 @@ func combineExpandLoad(r *match.Rewriter, v op.Value) op.Value {
 func combineCompressStore(r *match.Rewriter, v op.Value) op.Value {
 	v_0 := r.Arg(v, 0)
 	v_1 := r.Arg(v, 1)
-	v_2 := r.Arg(v, 2)
-	if r.Op(v_2) == op.Const {
+	v_2, op_2, _ := r.Operand(v, 2)
+	if op_2 == op.Const {
 		if r.IsNumber(v_2, -1) {
 			if with := applyCompressStoreOfAllLanes(r, v, v_0, v_1, v_2); with != 0 {
 				return with
