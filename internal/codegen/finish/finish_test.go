@@ -97,6 +97,23 @@ func TestListings(t *testing.T) {
 	}
 }
 
+func TestShortDispatchIsAlignedTwiceAsFar(t *testing.T) {
+	interpreter := graph{{1}, {2, 3}, {4, 5, 6, 7, 8}, {}, {1}, {1}, {1}, {1}, {1}}
+	for length, want := range map[int]string{maxBranchTail: ".p2align 5; L1:", tinyLoop: ".p2align 4; L1:"} {
+		got := listing(t, Styles[0], interpreter, func(b Builder) {
+			for range length {
+				b.Add(1, Print, A)
+			}
+			for handler := mir.BlockID(4); handler <= 8; handler++ {
+				b.Add(handler, Const, B, mir.Reg(handler))
+			}
+		})
+		if !strings.Contains(got, want) {
+			t.Errorf("with %d instructions before the check, %q lacks %q", length, got, want)
+		}
+	}
+}
+
 func TestFrameBeyondReach(t *testing.T) {
 	defer func() {
 		want := &module.Error{Message: "a stack frame of more than 2047 bytes is not supported"}

@@ -27,7 +27,7 @@ const (
 	// alignedRatio times as often as control runs through the padding.
 	alignedFrequency = 2
 	alignedRatio     = 3
-	// A loop of one block with up to this many instructions is tiny.
+	// A loop or a dispatch of up to this many instructions is tiny.
 	tinyLoop = 9
 )
 
@@ -315,8 +315,28 @@ func (p *Finisher) alignLoop(position int) {
 		}
 	}
 	b.Align = f.Machine.Tuning.LoopAlign
-	// A trip through a tiny loop takes twice as long if it has to be fetched in two parts.
-	if b.Align > 1 && len(b.Insts) <= tinyLoop && slices.Contains(b.Succs, id) {
+	if b.Align > 1 && p.isTinyRun(position) {
 		b.Align *= 2
 	}
+}
+
+// isTinyRun reports whether a few instructions from a position on are all of a loop, or an interpreter's
+// way to its indirect jump. Either takes up to twice as long if it has to be fetched in two parts.
+func (p *Finisher) isTinyRun(position int) bool {
+	f := p.f
+	first := f.Order[position]
+	length := 0
+	for _, id := range f.Order[position:] {
+		b := &f.Blocks[id]
+		length += max(len(b.Insts), 1)
+		switch {
+		case length > tinyLoop:
+			return false
+		case id == first && slices.Contains(b.Succs, first) || b.Table != 0 || len(b.Succs) > 2:
+			return true
+		case !p.fallsThrough(b):
+			return false
+		}
+	}
+	return false
 }
