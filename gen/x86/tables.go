@@ -3085,10 +3085,10 @@ var description = target.Description{
 			},
 			{
 				Name: "llvm.get.rounding", Template: "pushq %rcx\nfnstcw (%rsp)\npopq %rcx\nshrl $$9, %ecx\nandl $$6, %ecx\nmovl $$0x2d, $0\nshrl %cl, $0\nandl $$3, $0",
-				Constraints: "=&r,~{cx}",
+				Constraints: "=&r,~{cx}", Pushes: true,
 			},
-			{Name: "llvm.x86.flags.read.u64", Template: "pushfq\npopq $0", Constraints: "=r"},
-			{Name: "llvm.x86.flags.write.u64", Template: "pushq $0\npopfq", Constraints: "r"},
+			{Name: "llvm.x86.flags.read.u64", Template: "pushfq\npopq $0", Constraints: "=r", Pushes: true},
+			{Name: "llvm.x86.flags.write.u64", Template: "pushq $0\npopfq", Constraints: "r", Pushes: true},
 			{Name: "llvm.x86.fxsave", Template: "fxsave ($0)", Constraints: "r"},
 			{
 				Name: "llvm.x86.fxrstor", Template: "fxrstor ($0)",

@@ -20,6 +20,7 @@ func (b *builder) readIntrinsics() {
 			Template:     text(r, "Template"),
 			Constraints:  text(r, "Constraints"),
 			ReturnsTwice: flag(r, "ReturnsTwice"),
+			Pushes:       flag(r, "Pushes"),
 			When:         b.condition(r),
 		})
 	})

@@ -28,7 +28,9 @@ type InlineAssembly struct {
 type AssemblyIntrinsic struct {
 	Name, Template, Constraints string
 	ReturnsTwice                bool
-	When                        Condition
+	// Pushes is set where it moves the stack pointer for a while.
+	Pushes bool
+	When   Condition
 }
 
 // Extensions has the lines that tell an assembler of features, around a statement.

@@ -62,4 +62,6 @@ class AssemblyIntrinsic<string name, list<string> lines, string constraints> : C
   string Constraints = constraints;
   // Later code may jump back into it, with only the stack pointer and the frame pointer as they were.
   bit ReturnsTwice = false;
+  // It moves the stack pointer for a while. The function gets a frame pointer, so that its unwind table stays right.
+  bit Pushes = false;
 }

@@ -49,11 +49,24 @@ func (s *Selector) selectAssembly(v dag.Value) {
 	}
 	s.outputs = s.outputs[:0]
 	inst := s.emit(mir.Assembly, s.appendClobbers(operands, a)...)
+	if s.pushes(a) {
+		// The unwind table has no rows within an instruction.
+		s.f.UsesFramePointer = true
+		a.NeedsStack = true
+	}
 	if a.ReturnsTwice {
 		s.f.UsesFramePointer = true
 		s.f.Calls = append(s.f.Calls, mir.Call{Preserved: []target.Reg{s.c.Machine.Frame.FramePointer}, ReturnsTwice: true})
 		inst.Call = int32(len(s.f.Calls))
 	}
+}
+
+// pushes reports whether a statement is an intrinsic that is known to move the stack pointer.
+func (s *Selector) pushes(a *module.Assembly) bool {
+	m := s.c.Machine
+	return a.Intrinsic != "" && slices.ContainsFunc(m.InlineAssembly.Intrinsics, func(row target.AssemblyIntrinsic) bool {
+		return row.Pushes && row.Name == a.Intrinsic && row.When.Holds(m.Enabled)
+	})
 }
 
 // assemblyAddress keeps an address clear of the Frame's Scratch, which serves only one, and which the text may write.

@@ -116,3 +116,18 @@ func TestLongBlocksComputeValuesAtTheirUsers(t *testing.T) {
 		}
 	}
 }
+
+// The push lies on a path without calls, which could otherwise do without the frame.
+func TestIntrinsicsThatPushFindTheFrameByItsPointer(t *testing.T) {
+	for _, call := range []string{"i32 @llvm.get.rounding()", "i64 @llvm.x86.flags.read.u64()", "void @llvm.x86.flags.write.u64(i64 2)"} {
+		for _, pointer := range []string{"none", "non-leaf"} {
+			source := fmt.Sprintf("declare %s\ndefine void @f(i1 %%c) uwtable \"frame-pointer\"=%q {\nbr i1 %%c, label %%a, label %%b\n"+
+				"a:\ncall %s\nret void\nb:\nret void\n}\n", strings.Replace(call, " 2", "", 1), pointer, call)
+			out, err := driver.Compile("f.ll", []byte(source), driver.Options{Verify: true}, x86.Backend)
+			_, framed, _ := strings.Cut(string(out), ".cfi_def_cfa\t6, 16")
+			if err != nil || !strings.Contains(framed, "push") {
+				t.Errorf("%s with frame-pointer=%s: %v\n%s", call, pointer, err, out)
+			}
+		}
+	}
+}

@@ -4,17 +4,20 @@ class Stateful<string name, list<string> lines, string constraints = "">
     : AssemblyIntrinsic<"llvm.x86." # name, lines, constraints>;
 
 // Each pair of the constant's bits is C's number for a rounding mode.
-def : AssemblyIntrinsic<"llvm.get.rounding", ["pushq %rcx",
-                                              "fnstcw (%rsp)",
-                                              "popq %rcx",
-                                              "shrl $$9, %ecx",
-                                              "andl $$6, %ecx",
-                                              "movl $$0x2d, $0",
-                                              "shrl %cl, $0",
-                                              "andl $$3, $0"], "=&r,~{cx}">;
+let Pushes = true in
+  def : AssemblyIntrinsic<"llvm.get.rounding", ["pushq %rcx",
+                                                "fnstcw (%rsp)",
+                                                "popq %rcx",
+                                                "shrl $$9, %ecx",
+                                                "andl $$6, %ecx",
+                                                "movl $$0x2d, $0",
+                                                "shrl %cl, $0",
+                                                "andl $$3, $0"], "=&r,~{cx}">;
 
-def : Stateful<"flags.read.u64", ["pushfq", "popq $0"], "=r">;
-def : Stateful<"flags.write.u64", ["pushq $0", "popfq"], "r">;
+let Pushes = true in {
+  def : Stateful<"flags.read.u64", ["pushfq", "popq $0"], "=r">;
+  def : Stateful<"flags.write.u64", ["pushq $0", "popfq"], "r">;
+}
 
 // Saving and restoring registers. A restored one may hold anything.
 class Loses<list<Register> registers> { string S = !interleave(!foreach(r, registers, ",~{" # r # "}"), ""); }
