@@ -4,6 +4,7 @@ package cli
 
 import (
 	"errors"
+	"fmt"
 	"io/fs"
 	"os"
 	"slices"
@@ -20,13 +21,25 @@ func builtIn(name string) string {
 	if info, err := os.Stat(name); err == nil && !info.IsDir() || err != nil && !errors.Is(err, fs.ErrNotExist) {
 		return ""
 	}
-	files, _ := fs.Glob(targets.FS, "*.td") // embedded files are always there
-	for _, file := range append(files, preludeFile) {
+	for _, file := range append(builtInFiles(), preludeFile) {
 		if strings.EqualFold(file, name) || strings.EqualFold(file, name+".td") {
 			return file
 		}
 	}
 	return ""
+}
+
+func builtInFiles() []string {
+	files, _ := fs.Glob(targets.FS, "*.td") // embedded files are always there
+	return files
+}
+
+// unknownName returns an error for what is neither a file nor built in, and looks more like a name than a path.
+func unknownName(name string) error {
+	if _, err := os.Stat(name); !errors.Is(err, fs.ErrNotExist) || strings.ContainsAny(name, `./\`) {
+		return nil
+	}
+	return fmt.Errorf("there is no file '%s'; the built-in descriptions are %s", name, strings.Join(builtInFiles(), ", "))
 }
 
 // verdictsBeside returns where a description's verdicts are kept. Those of a built-in one are built in too.

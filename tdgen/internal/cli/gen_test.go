@@ -92,6 +92,12 @@ func TestGenKeepsOutOfAnotherPackage(t *testing.T) {
 	}
 }
 
+func TestUnknownNameListsTheBuiltInOnes(t *testing.T) {
+	if status, _, stderr := tdgen("check", "x86-64"); status != 1 || !strings.Contains(stderr, "X86.td") {
+		t.Errorf("check exits with %d and says: %s", status, stderr)
+	}
+}
+
 func TestHelpOfACommand(t *testing.T) {
 	if status, stdout, _ := tdgen("help", "gen"); status != 0 || !strings.HasPrefix(stdout, "usage: tdgen gen") {
 		t.Errorf("help exits with %d and says: %s", status, stdout)

@@ -83,6 +83,8 @@ func load(config tdlang.Config, file string, std streams) (description *tdlang.D
 		description, err = config.Read(stdinName, std.in)
 	case name != "":
 		description, err = config.Read("<built-in>", strings.NewReader(fmt.Sprintf("include %q", name)))
+	case unknownName(file) != nil:
+		err = unknownName(file)
 	default:
 		description, err = config.Load(file)
 	}
