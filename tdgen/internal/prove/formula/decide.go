@@ -3,7 +3,7 @@ package formula
 // A question goes through these steps, the cheapest first, until one answers it:
 //
 //  1. the simplifier, with each conjunct assumed in the others;
-//  2. the algebra of products;
+//  2. the algebra of products, and logic on words as logic on one bit;
 //  3. the solver, with a little of its effort;
 //  4. lemmas and case splits, after each of which the steps start again;
 //  5. the solver, with all of its effort.
@@ -56,7 +56,7 @@ func (d decider) decide(condition *Node, splits int) (Answer, Model) {
 		return d.solve(condition)
 	}
 	reduced := d.reduce(condition)
-	if reduced.Is(0) {
+	if reduced.Is(0) || d.neverInOneBit(reduced) {
 		return Never, nil
 	}
 	// Shifts by constants need no solver, so that trying each amount is quicker than one large query.
