@@ -83,7 +83,7 @@ func (p *Finisher) fits(inst *mir.Inst, short *target.Shorter) bool {
 		o := &operands[sourceOf(inst, info, short, i)]
 		r := target.Reg(o.ID)
 		switch {
-		case !o.IsReg():
+		case !o.IsReg() || want.Kind == target.Address:
 		case want.Tied && o.ID != operands[sourceOf(inst, info, short, int(want.TiedTo))].ID:
 			return false
 		case want.Fixed != 0:
