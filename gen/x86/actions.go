@@ -5774,6 +5774,22 @@ var allActions = []target.Action{
 	{Op: opSignsOfV8i32, How: target.Legal, When: target.Condition{Has: hasAvx}},
 	{Op: opSignsOfV4i64, How: target.Legal, When: target.Condition{Has: hasAvx}},
 	{
+		Op: opMaskFlags, Types: [2]prim.Type{v8i1, void}, How: target.Legal,
+		When: target.Condition{Has: hasAvx512vl | hasAvx512bw | hasAvx512dq},
+	},
+	{
+		Op: opMaskFlags, Types: [2]prim.Type{v16i1, void}, How: target.Legal,
+		When: target.Condition{Has: hasAvx512vl | hasAvx512bw | hasAvx512dq},
+	},
+	{
+		Op: opMaskFlags, Types: [2]prim.Type{v32i1, void}, How: target.Legal,
+		When: target.Condition{Has: hasAvx512vl | hasAvx512bw | hasAvx512dq},
+	},
+	{
+		Op: opMaskFlags, Types: [2]prim.Type{v64i1, void}, How: target.Legal,
+		When: target.Condition{Has: hasAvx512vl | hasAvx512bw | hasAvx512dq},
+	},
+	{
 		Op: opTernaryLogic, Types: [2]prim.Type{v16i8, void}, How: target.Legal,
 		When: target.Condition{Has: hasAvx512vl | hasAvx512bw | hasAvx512dq},
 	},
@@ -5819,6 +5835,54 @@ var allActions = []target.Action{
 	},
 	{
 		Op: opTernaryLogic, Types: [2]prim.Type{v8i64, void}, How: target.Legal,
+		When: target.Condition{Has: hasAvx512vl | hasAvx512bw | hasAvx512dq},
+	},
+	{
+		Op: opBinaryLogic, Types: [2]prim.Type{v16i8, void}, How: target.Legal,
+		When: target.Condition{Has: hasAvx512vl | hasAvx512bw | hasAvx512dq},
+	},
+	{
+		Op: opBinaryLogic, Types: [2]prim.Type{v8i16, void}, How: target.Legal,
+		When: target.Condition{Has: hasAvx512vl | hasAvx512bw | hasAvx512dq},
+	},
+	{
+		Op: opBinaryLogic, Types: [2]prim.Type{v4i32, void}, How: target.Legal,
+		When: target.Condition{Has: hasAvx512vl | hasAvx512bw | hasAvx512dq},
+	},
+	{
+		Op: opBinaryLogic, Types: [2]prim.Type{v2i64, void}, How: target.Legal,
+		When: target.Condition{Has: hasAvx512vl | hasAvx512bw | hasAvx512dq},
+	},
+	{
+		Op: opBinaryLogic, Types: [2]prim.Type{v32i8, void}, How: target.Legal,
+		When: target.Condition{Has: hasAvx512vl | hasAvx512bw | hasAvx512dq},
+	},
+	{
+		Op: opBinaryLogic, Types: [2]prim.Type{v16i16, void}, How: target.Legal,
+		When: target.Condition{Has: hasAvx512vl | hasAvx512bw | hasAvx512dq},
+	},
+	{
+		Op: opBinaryLogic, Types: [2]prim.Type{v8i32, void}, How: target.Legal,
+		When: target.Condition{Has: hasAvx512vl | hasAvx512bw | hasAvx512dq},
+	},
+	{
+		Op: opBinaryLogic, Types: [2]prim.Type{v4i64, void}, How: target.Legal,
+		When: target.Condition{Has: hasAvx512vl | hasAvx512bw | hasAvx512dq},
+	},
+	{
+		Op: opBinaryLogic, Types: [2]prim.Type{v64i8, void}, How: target.Legal,
+		When: target.Condition{Has: hasAvx512vl | hasAvx512bw | hasAvx512dq},
+	},
+	{
+		Op: opBinaryLogic, Types: [2]prim.Type{v32i16, void}, How: target.Legal,
+		When: target.Condition{Has: hasAvx512vl | hasAvx512bw | hasAvx512dq},
+	},
+	{
+		Op: opBinaryLogic, Types: [2]prim.Type{v16i32, void}, How: target.Legal,
+		When: target.Condition{Has: hasAvx512vl | hasAvx512bw | hasAvx512dq},
+	},
+	{
+		Op: opBinaryLogic, Types: [2]prim.Type{v8i64, void}, How: target.Legal,
 		When: target.Condition{Has: hasAvx512vl | hasAvx512bw | hasAvx512dq},
 	},
 	{Op: opHalfToSingle, How: target.Legal, When: target.Condition{Has: hasF16c}},

@@ -16813,6 +16813,35 @@ var allRules = []target.Rule{
 		Pattern: "bitcast/1,type=i8,when=14336:0 $a,type=v8i1",
 	},
 	{
+		Name: "KORTESTB", Kind: target.SelectionRule, Place: inX86VectorPredicates + lineKORTESTB,
+		Hash: 0x20520078184858f9, Pattern: "mask_flags/1,when=14336:0 or/2,type=v8i1 $a $b",
+	},
+	{
+		Name: "(flags8 (mask_flags v8i1:$a))", Kind: target.SelectionRule,
+		Place: inX86VectorPredicates + lineMaskFlagsFlags8AsKORTESTB_c5ba, Hash: 0x25c8345d55b6c5ba,
+		Pattern: "mask_flags/1,when=14336:0 $a,type=v8i1",
+	},
+	{
+		Name: "(i1 (eq (oneuse (bitcast v8i1:$a)), 0))", Kind: target.LoweringRule,
+		Place: inX86VectorPredicates + lineEqI1_8c9a, Hash: 0xcefa9c1bd0c8c9a,
+		Pattern: "eq/2,type=i1,when=14336:0 bitcast/1,type=i8,oneuse $a,type=v8i1 $,is=0",
+	},
+	{
+		Name: "(i1 (ne (oneuse (bitcast v8i1:$a)), 0))", Kind: target.LoweringRule,
+		Place: inX86VectorPredicates + lineEqI1_8c9a, Hash: 0x7b42507e420a6790,
+		Pattern: "ne/2,type=i1,when=14336:0 bitcast/1,type=i8,oneuse $a,type=v8i1 $,is=0",
+	},
+	{
+		Name: "(i1 (eq (oneuse (bitcast v8i1:$a)), -1))", Kind: target.LoweringRule,
+		Place: inX86VectorPredicates + lineEqI1_8c9a, Hash: 0xd86296b44f053fc4,
+		Pattern: "eq/2,type=i1,when=14336:0 bitcast/1,type=i8,oneuse $a,type=v8i1 $,is=-1",
+	},
+	{
+		Name: "(i1 (ne (oneuse (bitcast v8i1:$a)), -1))", Kind: target.LoweringRule,
+		Place: inX86VectorPredicates + lineEqI1_8c9a, Hash: 0xebb156cb1fe46f54,
+		Pattern: "ne/2,type=i1,when=14336:0 bitcast/1,type=i8,oneuse $a,type=v8i1 $,is=-1",
+	},
+	{
 		Name: "KMOVWkm", Kind: target.SelectionRule, Place: inX86VectorPredicates + lineKMOVBkm,
 		Hash: 0x3c7fb6bf2096c667, Pattern: "load/1,type=v16i1,when=14336:0 $p,type=i64",
 	},
@@ -16829,6 +16858,35 @@ var allRules = []target.Rule{
 		Name: "(i16 (bitcast v16i1:$a))", Kind: target.SelectionRule,
 		Place: inX86VectorPredicates + lineBitcastI8AsKMOVBrk_0bff, Hash: 0x65cb2a52e2f76121,
 		Pattern: "bitcast/1,type=i16,when=14336:0 $a,type=v16i1",
+	},
+	{
+		Name: "KORTESTW", Kind: target.SelectionRule, Place: inX86VectorPredicates + lineKORTESTB,
+		Hash: 0x857c4fe9d7c81d9c, Pattern: "mask_flags/1,when=14336:0 or/2,type=v16i1 $a $b",
+	},
+	{
+		Name: "(flags8 (mask_flags v16i1:$a))", Kind: target.SelectionRule,
+		Place: inX86VectorPredicates + lineMaskFlagsFlags8AsKORTESTB_c5ba, Hash: 0x78d1d25cc231b673,
+		Pattern: "mask_flags/1,when=14336:0 $a,type=v16i1",
+	},
+	{
+		Name: "(i1 (eq (oneuse (bitcast v16i1:$a)), 0))", Kind: target.LoweringRule,
+		Place: inX86VectorPredicates + lineEqI1_8c9a, Hash: 0xba6bc86e095b5642,
+		Pattern: "eq/2,type=i1,when=14336:0 bitcast/1,type=i16,oneuse $a,type=v16i1 $,is=0",
+	},
+	{
+		Name: "(i1 (ne (oneuse (bitcast v16i1:$a)), 0))", Kind: target.LoweringRule,
+		Place: inX86VectorPredicates + lineEqI1_8c9a, Hash: 0x753349a8221efdda,
+		Pattern: "ne/2,type=i1,when=14336:0 bitcast/1,type=i16,oneuse $a,type=v16i1 $,is=0",
+	},
+	{
+		Name: "(i1 (eq (oneuse (bitcast v16i1:$a)), -1))", Kind: target.LoweringRule,
+		Place: inX86VectorPredicates + lineEqI1_8c9a, Hash: 0x50d3a9d41d079aee,
+		Pattern: "eq/2,type=i1,when=14336:0 bitcast/1,type=i16,oneuse $a,type=v16i1 $,is=-1",
+	},
+	{
+		Name: "(i1 (ne (oneuse (bitcast v16i1:$a)), -1))", Kind: target.LoweringRule,
+		Place: inX86VectorPredicates + lineEqI1_8c9a, Hash: 0xb74b99d0d93cdfac,
+		Pattern: "ne/2,type=i1,when=14336:0 bitcast/1,type=i16,oneuse $a,type=v16i1 $,is=-1",
 	},
 	{
 		Name: "KUNPCKW", Kind: target.SelectionRule, Place: inX86VectorPredicates + lineKUNPCKW,
@@ -16853,6 +16911,35 @@ var allRules = []target.Rule{
 		Pattern: "bitcast/1,type=i32,when=14336:0 $a,type=v32i1",
 	},
 	{
+		Name: "KORTESTD", Kind: target.SelectionRule, Place: inX86VectorPredicates + lineKORTESTB,
+		Hash: 0xdd152465ed391073, Pattern: "mask_flags/1,when=14336:0 or/2,type=v32i1 $a $b",
+	},
+	{
+		Name: "(flags8 (mask_flags v32i1:$a))", Kind: target.SelectionRule,
+		Place: inX86VectorPredicates + lineMaskFlagsFlags8AsKORTESTB_c5ba, Hash: 0x66b4cd59c290a53c,
+		Pattern: "mask_flags/1,when=14336:0 $a,type=v32i1",
+	},
+	{
+		Name: "(i1 (eq (oneuse (bitcast v32i1:$a)), 0))", Kind: target.LoweringRule,
+		Place: inX86VectorPredicates + lineEqI1_8c9a, Hash: 0xef1936515ce53c52,
+		Pattern: "eq/2,type=i1,when=14336:0 bitcast/1,type=i32,oneuse $a,type=v32i1 $,is=0",
+	},
+	{
+		Name: "(i1 (ne (oneuse (bitcast v32i1:$a)), 0))", Kind: target.LoweringRule,
+		Place: inX86VectorPredicates + lineEqI1_8c9a, Hash: 0x525db2b6a8a15dba,
+		Pattern: "ne/2,type=i1,when=14336:0 bitcast/1,type=i32,oneuse $a,type=v32i1 $,is=0",
+	},
+	{
+		Name: "(i1 (eq (oneuse (bitcast v32i1:$a)), -1))", Kind: target.LoweringRule,
+		Place: inX86VectorPredicates + lineEqI1_8c9a, Hash: 0xfea281596aa5383e,
+		Pattern: "eq/2,type=i1,when=14336:0 bitcast/1,type=i32,oneuse $a,type=v32i1 $,is=-1",
+	},
+	{
+		Name: "(i1 (ne (oneuse (bitcast v32i1:$a)), -1))", Kind: target.LoweringRule,
+		Place: inX86VectorPredicates + lineEqI1_8c9a, Hash: 0xdd33844bbd51c98,
+		Pattern: "ne/2,type=i1,when=14336:0 bitcast/1,type=i32,oneuse $a,type=v32i1 $,is=-1",
+	},
+	{
 		Name: "KUNPCKD", Kind: target.SelectionRule, Place: inX86VectorPredicates + lineKUNPCKW,
 		Hash: 0x9f03dd9b315474af, Pattern: "concat/2,type=v32i1,when=14336:0 $a,type=v16i1 $b",
 	},
@@ -16873,6 +16960,35 @@ var allRules = []target.Rule{
 		Name: "(i64 (bitcast v64i1:$a))", Kind: target.SelectionRule,
 		Place: inX86VectorPredicates + lineBitcastI8AsKMOVBrk_0bff, Hash: 0x3459f394af1f41b0,
 		Pattern: "bitcast/1,type=i64,when=14336:0 $a,type=v64i1",
+	},
+	{
+		Name: "KORTESTQ", Kind: target.SelectionRule, Place: inX86VectorPredicates + lineKORTESTB,
+		Hash: 0x29791999221e6b76, Pattern: "mask_flags/1,when=14336:0 or/2,type=v64i1 $a $b",
+	},
+	{
+		Name: "(flags8 (mask_flags v64i1:$a))", Kind: target.SelectionRule,
+		Place: inX86VectorPredicates + lineMaskFlagsFlags8AsKORTESTB_c5ba, Hash: 0xeedcf4c943e9dc1f,
+		Pattern: "mask_flags/1,when=14336:0 $a,type=v64i1",
+	},
+	{
+		Name: "(i1 (eq (oneuse (bitcast v64i1:$a)), 0))", Kind: target.LoweringRule,
+		Place: inX86VectorPredicates + lineEqI1_8c9a, Hash: 0xe7d548d362bd67a,
+		Pattern: "eq/2,type=i1,when=14336:0 bitcast/1,type=i64,oneuse $a,type=v64i1 $,is=0",
+	},
+	{
+		Name: "(i1 (ne (oneuse (bitcast v64i1:$a)), 0))", Kind: target.LoweringRule,
+		Place: inX86VectorPredicates + lineEqI1_8c9a, Hash: 0xb01a302668ccd81e,
+		Pattern: "ne/2,type=i1,when=14336:0 bitcast/1,type=i64,oneuse $a,type=v64i1 $,is=0",
+	},
+	{
+		Name: "(i1 (eq (oneuse (bitcast v64i1:$a)), -1))", Kind: target.LoweringRule,
+		Place: inX86VectorPredicates + lineEqI1_8c9a, Hash: 0x7dc0e3f21c4f8b4,
+		Pattern: "eq/2,type=i1,when=14336:0 bitcast/1,type=i64,oneuse $a,type=v64i1 $,is=-1",
+	},
+	{
+		Name: "(i1 (ne (oneuse (bitcast v64i1:$a)), -1))", Kind: target.LoweringRule,
+		Place: inX86VectorPredicates + lineEqI1_8c9a, Hash: 0xc3898329bd7a86da,
+		Pattern: "ne/2,type=i1,when=14336:0 bitcast/1,type=i64,oneuse $a,type=v64i1 $,is=-1",
 	},
 	{
 		Name: "KUNPCKQ", Kind: target.SelectionRule, Place: inX86VectorPredicates + lineKUNPCKW,
@@ -16898,8 +17014,21 @@ var allRules = []target.Rule{
 	},
 	{
 		Name: "(v64i1 (const:$c))", Kind: target.SelectionRule,
-		Place: inX86VectorPredicates + lineConstV64i1AsKMOVQkr_b359, Hash: 0x8c1185eac240b359,
+		Place: inX86VectorPredicates + lineConstV64i1AsKMOVQkm_295a, Hash: 0x9326334502df295a,
 		Pattern: "const/0,type=v64i1,when=14336:0",
+	},
+	{
+		Name: "(v64i1 0)", Kind: target.SelectionRule, Place: inX86VectorPredicates + lineConstV64i1AsKZEROS_5bdd,
+		Hash: 0x9fb91c52b5025bdd, Pattern: "$,type=v64i1,is=0,when=14336:0",
+	},
+	{
+		Name: "(v64i1 -1)", Kind: target.SelectionRule, Place: inX86VectorPredicates + lineConstV64i1AsKONES_db73,
+		Hash: 0x2ed26162f82db73, Pattern: "$,type=v64i1,is=-1,when=14336:0",
+	},
+	{
+		Name: "(v64i1 (xor (xor v64i1:$a, v64i1:$b), -1))", Kind: target.SelectionRule,
+		Place: inX86VectorPredicates + lineXorV64i1AsKXNOR_91e3, Hash: 0xea352d809ddb91e3,
+		Pattern: "xor/2,type=v64i1,when=14336:0 xor/2 $a $b $,is=-1",
 	},
 	{
 		Name: "(v64i1 (xor v64i1:$a, -1))", Kind: target.SelectionRule,
@@ -17003,8 +17132,21 @@ var allRules = []target.Rule{
 	},
 	{
 		Name: "(v32i1 (const:$c))", Kind: target.SelectionRule,
-		Place: inX86VectorPredicates + lineConstV64i1AsKMOVQkr_b359, Hash: 0x7d1bf93eca1b3e9e,
+		Place: inX86VectorPredicates + lineConstV64i1AsKMOVQkm_295a, Hash: 0xca3ca6e5038c2707,
 		Pattern: "const/0,type=v32i1,when=14336:0",
+	},
+	{
+		Name: "(v32i1 0)", Kind: target.SelectionRule, Place: inX86VectorPredicates + lineConstV64i1AsKZEROS_5bdd,
+		Hash: 0xf4891dcce330321e, Pattern: "$,type=v32i1,is=0,when=14336:0",
+	},
+	{
+		Name: "(v32i1 -1)", Kind: target.SelectionRule, Place: inX86VectorPredicates + lineConstV64i1AsKONES_db73,
+		Hash: 0xea249c387683856, Pattern: "$,type=v32i1,is=-1,when=14336:0",
+	},
+	{
+		Name: "(v32i1 (xor (xor v32i1:$a, v32i1:$b), -1))", Kind: target.SelectionRule,
+		Place: inX86VectorPredicates + lineXorV64i1AsKXNOR_91e3, Hash: 0x476f3c62e564ebe8,
+		Pattern: "xor/2,type=v32i1,when=14336:0 xor/2 $a $b $,is=-1",
 	},
 	{
 		Name: "(v32i1 (xor v32i1:$a, -1))", Kind: target.SelectionRule,
@@ -17093,8 +17235,21 @@ var allRules = []target.Rule{
 	},
 	{
 		Name: "(v16i1 (const:$c))", Kind: target.SelectionRule,
-		Place: inX86VectorPredicates + lineConstV64i1AsKMOVQkr_b359, Hash: 0x7ee69eee3aef3720,
+		Place: inX86VectorPredicates + lineConstV64i1AsKMOVQkm_295a, Hash: 0xd924e1a44a734911,
 		Pattern: "const/0,type=v16i1,when=14336:0",
+	},
+	{
+		Name: "(v16i1 0)", Kind: target.SelectionRule, Place: inX86VectorPredicates + lineConstV64i1AsKZEROS_5bdd,
+		Hash: 0xa46291f9a26121d0, Pattern: "$,type=v16i1,is=0,when=14336:0",
+	},
+	{
+		Name: "(v16i1 -1)", Kind: target.SelectionRule, Place: inX86VectorPredicates + lineConstV64i1AsKONES_db73,
+		Hash: 0x5b946c9aa13b8b70, Pattern: "$,type=v16i1,is=-1,when=14336:0",
+	},
+	{
+		Name: "(v16i1 (xor (xor v16i1:$a, v16i1:$b), -1))", Kind: target.SelectionRule,
+		Place: inX86VectorPredicates + lineXorV64i1AsKXNOR_91e3, Hash: 0x880db5f0f00e5182,
+		Pattern: "xor/2,type=v16i1,when=14336:0 xor/2 $a $b $,is=-1",
 	},
 	{
 		Name: "(v16i1 (xor v16i1:$a, -1))", Kind: target.SelectionRule,
@@ -17168,8 +17323,21 @@ var allRules = []target.Rule{
 	},
 	{
 		Name: "(v8i1 (const:$c))", Kind: target.SelectionRule,
-		Place: inX86VectorPredicates + lineConstV64i1AsKMOVQkr_b359, Hash: 0x58a6fb67ccb7d1,
+		Place: inX86VectorPredicates + lineConstV64i1AsKMOVQkm_295a, Hash: 0x6cb4b713334f30ee,
 		Pattern: "const/0,type=v8i1,when=14336:0",
+	},
+	{
+		Name: "(v8i1 0)", Kind: target.SelectionRule, Place: inX86VectorPredicates + lineConstV64i1AsKZEROS_5bdd,
+		Hash: 0x8bbfc36a54e147c5, Pattern: "$,type=v8i1,is=0,when=14336:0",
+	},
+	{
+		Name: "(v8i1 -1)", Kind: target.SelectionRule, Place: inX86VectorPredicates + lineConstV64i1AsKONES_db73,
+		Hash: 0x301a1f7a05cc1c53, Pattern: "$,type=v8i1,is=-1,when=14336:0",
+	},
+	{
+		Name: "(v8i1 (xor (xor v8i1:$a, v8i1:$b), -1))", Kind: target.SelectionRule,
+		Place: inX86VectorPredicates + lineXorV64i1AsKXNOR_91e3, Hash: 0x639a3532a16b1591,
+		Pattern: "xor/2,type=v8i1,when=14336:0 xor/2 $a $b $,is=-1",
 	},
 	{
 		Name: "(v8i1 (xor v8i1:$a, -1))", Kind: target.SelectionRule,
@@ -17226,8 +17394,21 @@ var allRules = []target.Rule{
 	},
 	{
 		Name: "(v4i1 (const:$c))", Kind: target.SelectionRule,
-		Place: inX86VectorPredicates + lineConstV64i1AsKMOVQkr_b359, Hash: 0x5ff97865d9766e75,
+		Place: inX86VectorPredicates + lineConstV64i1AsKMOVQkm_295a, Hash: 0xa27c018068fb91ea,
 		Pattern: "const/0,type=v4i1,when=14336:0",
+	},
+	{
+		Name: "(v4i1 0)", Kind: target.SelectionRule, Place: inX86VectorPredicates + lineConstV64i1AsKZEROS_5bdd,
+		Hash: 0xad43dba917b40881, Pattern: "$,type=v4i1,is=0,when=14336:0",
+	},
+	{
+		Name: "(v4i1 -1)", Kind: target.SelectionRule, Place: inX86VectorPredicates + lineConstV64i1AsKONES_db73,
+		Hash: 0x7abec2150707e757, Pattern: "$,type=v4i1,is=-1,when=14336:0",
+	},
+	{
+		Name: "(v4i1 (xor (xor v4i1:$a, v4i1:$b), -1))", Kind: target.SelectionRule,
+		Place: inX86VectorPredicates + lineXorV64i1AsKXNOR_91e3, Hash: 0xc4fec19c69f091c5,
+		Pattern: "xor/2,type=v4i1,when=14336:0 xor/2 $a $b $,is=-1",
 	},
 	{
 		Name: "(v4i1 (xor v4i1:$a, -1))", Kind: target.SelectionRule,
@@ -17270,8 +17451,21 @@ var allRules = []target.Rule{
 	},
 	{
 		Name: "(v2i1 (const:$c))", Kind: target.SelectionRule,
-		Place: inX86VectorPredicates + lineConstV64i1AsKMOVQkr_b359, Hash: 0xba718e7318354ddb,
+		Place: inX86VectorPredicates + lineConstV64i1AsKMOVQkm_295a, Hash: 0x6e41c4498bb92c40,
 		Pattern: "const/0,type=v2i1,when=14336:0",
+	},
+	{
+		Name: "(v2i1 0)", Kind: target.SelectionRule, Place: inX86VectorPredicates + lineConstV64i1AsKZEROS_5bdd,
+		Hash: 0x45c38acfa5cfcf67, Pattern: "$,type=v2i1,is=0,when=14336:0",
+	},
+	{
+		Name: "(v2i1 -1)", Kind: target.SelectionRule, Place: inX86VectorPredicates + lineConstV64i1AsKONES_db73,
+		Hash: 0x3cdf682cdd76698d, Pattern: "$,type=v2i1,is=-1,when=14336:0",
+	},
+	{
+		Name: "(v2i1 (xor (xor v2i1:$a, v2i1:$b), -1))", Kind: target.SelectionRule,
+		Place: inX86VectorPredicates + lineXorV64i1AsKXNOR_91e3, Hash: 0x3f299cd0d9a12e1b,
+		Pattern: "xor/2,type=v2i1,when=14336:0 xor/2 $a $b $,is=-1",
 	},
 	{
 		Name: "(v2i1 (xor v2i1:$a, -1))", Kind: target.SelectionRule,
@@ -17299,6 +17493,110 @@ var allRules = []target.Rule{
 		Pattern: "xor/2,type=v2i1,when=14336:0 $a $b",
 	},
 	{
+		Name: "lower_frozen_eq", Kind: target.LoweringRule, Place: inX86VectorPredicates + lineLowerFrozenEq,
+		Hash: 0x27f7c9dcd3f2598e, Pattern: "freeze/1,when=14336:0 eq/2,oneuse $a $b;;the type of (freeze ...) to be integer and a vector, and the type of $a to be integer and a vector, and the type of (freeze ...) to be the i1 form of the type of $a",
+	},
+	{
+		Name: "lower_frozen_slt", Kind: target.LoweringRule, Place: inX86VectorPredicates + lineLowerFrozenEq,
+		Hash: 0xbe063b0b29159772, Pattern: "freeze/1,when=14336:0 slt/2,oneuse $a $b;;the type of (freeze ...) to be integer and a vector, and the type of $a to be integer and a vector, and the type of (freeze ...) to be the i1 form of the type of $a",
+	},
+	{
+		Name: "lower_frozen_sle", Kind: target.LoweringRule, Place: inX86VectorPredicates + lineLowerFrozenEq,
+		Hash: 0x799e9a0d56e8cc28, Pattern: "freeze/1,when=14336:0 sle/2,oneuse $a $b;;the type of (freeze ...) to be integer and a vector, and the type of $a to be integer and a vector, and the type of (freeze ...) to be the i1 form of the type of $a",
+	},
+	{
+		Name: "lower_frozen_ne", Kind: target.LoweringRule, Place: inX86VectorPredicates + lineLowerFrozenEq,
+		Hash: 0x16bd5e23628d33b6, Pattern: "freeze/1,when=14336:0 ne/2,oneuse $a $b;;the type of (freeze ...) to be integer and a vector, and the type of $a to be integer and a vector, and the type of (freeze ...) to be the i1 form of the type of $a",
+	},
+	{
+		Name: "lower_frozen_sge", Kind: target.LoweringRule, Place: inX86VectorPredicates + lineLowerFrozenEq,
+		Hash: 0xc3f1f7ef79375906, Pattern: "freeze/1,when=14336:0 sge/2,oneuse $a $b;;the type of (freeze ...) to be integer and a vector, and the type of $a to be integer and a vector, and the type of (freeze ...) to be the i1 form of the type of $a",
+	},
+	{
+		Name: "lower_frozen_sgt", Kind: target.LoweringRule, Place: inX86VectorPredicates + lineLowerFrozenEq,
+		Hash: 0xe6052a4f1f680f88, Pattern: "freeze/1,when=14336:0 sgt/2,oneuse $a $b;;the type of (freeze ...) to be integer and a vector, and the type of $a to be integer and a vector, and the type of (freeze ...) to be the i1 form of the type of $a",
+	},
+	{
+		Name: "lower_frozen_ult", Kind: target.LoweringRule, Place: inX86VectorPredicates + lineLowerFrozenEq,
+		Hash: 0x43977527a8af0e, Pattern: "freeze/1,when=14336:0 ult/2,oneuse $a $b;;the type of (freeze ...) to be integer and a vector, and the type of $a to be integer and a vector, and the type of (freeze ...) to be the i1 form of the type of $a",
+	},
+	{
+		Name: "lower_frozen_ule", Kind: target.LoweringRule, Place: inX86VectorPredicates + lineLowerFrozenEq,
+		Hash: 0x9012f4b7fea3690, Pattern: "freeze/1,when=14336:0 ule/2,oneuse $a $b;;the type of (freeze ...) to be integer and a vector, and the type of $a to be integer and a vector, and the type of (freeze ...) to be the i1 form of the type of $a",
+	},
+	{
+		Name: "lower_frozen_uge", Kind: target.LoweringRule, Place: inX86VectorPredicates + lineLowerFrozenEq,
+		Hash: 0x772addcaf8e21646, Pattern: "freeze/1,when=14336:0 uge/2,oneuse $a $b;;the type of (freeze ...) to be integer and a vector, and the type of $a to be integer and a vector, and the type of (freeze ...) to be the i1 form of the type of $a",
+	},
+	{
+		Name: "lower_frozen_ugt", Kind: target.LoweringRule, Place: inX86VectorPredicates + lineLowerFrozenEq,
+		Hash: 0x3b45e83bdaad1134, Pattern: "freeze/1,when=14336:0 ugt/2,oneuse $a $b;;the type of (freeze ...) to be integer and a vector, and the type of $a to be integer and a vector, and the type of (freeze ...) to be the i1 form of the type of $a",
+	},
+	{
+		Name: "lower_frozen_foeq", Kind: target.LoweringRule, Place: inX86VectorPredicates + lineLowerFrozenEq,
+		Hash: 0x56d38dbb8b31467e, Pattern: "freeze/1,when=14336:0 foeq/2,oneuse $a $b;;the type of (freeze ...) to be integer and a vector, and the type of $a to be float and a vector, and the type of (freeze ...) to be the i1 form of the type of $a",
+	},
+	{
+		Name: "lower_frozen_folt", Kind: target.LoweringRule, Place: inX86VectorPredicates + lineLowerFrozenEq,
+		Hash: 0x5915e0a13294a46a, Pattern: "freeze/1,when=14336:0 folt/2,oneuse $a $b;;the type of (freeze ...) to be integer and a vector, and the type of $a to be float and a vector, and the type of (freeze ...) to be the i1 form of the type of $a",
+	},
+	{
+		Name: "lower_frozen_fole", Kind: target.LoweringRule, Place: inX86VectorPredicates + lineLowerFrozenEq,
+		Hash: 0x635fedd4de8456a, Pattern: "freeze/1,when=14336:0 fole/2,oneuse $a $b;;the type of (freeze ...) to be integer and a vector, and the type of $a to be float and a vector, and the type of (freeze ...) to be the i1 form of the type of $a",
+	},
+	{
+		Name: "lower_frozen_funo", Kind: target.LoweringRule, Place: inX86VectorPredicates + lineLowerFrozenEq,
+		Hash: 0x41d40df31d85d782, Pattern: "freeze/1,when=14336:0 funo/2,oneuse $a $b;;the type of (freeze ...) to be integer and a vector, and the type of $a to be float and a vector, and the type of (freeze ...) to be the i1 form of the type of $a",
+	},
+	{
+		Name: "lower_frozen_fune", Kind: target.LoweringRule, Place: inX86VectorPredicates + lineLowerFrozenEq,
+		Hash: 0x70e42faadaa4c596, Pattern: "freeze/1,when=14336:0 fune/2,oneuse $a $b;;the type of (freeze ...) to be integer and a vector, and the type of $a to be float and a vector, and the type of (freeze ...) to be the i1 form of the type of $a",
+	},
+	{
+		Name: "lower_frozen_fuge", Kind: target.LoweringRule, Place: inX86VectorPredicates + lineLowerFrozenEq,
+		Hash: 0x744268d18c7a82ce, Pattern: "freeze/1,when=14336:0 fuge/2,oneuse $a $b;;the type of (freeze ...) to be integer and a vector, and the type of $a to be float and a vector, and the type of (freeze ...) to be the i1 form of the type of $a",
+	},
+	{
+		Name: "lower_frozen_fugt", Kind: target.LoweringRule, Place: inX86VectorPredicates + lineLowerFrozenEq,
+		Hash: 0xeee64aa08d9958ae, Pattern: "freeze/1,when=14336:0 fugt/2,oneuse $a $b;;the type of (freeze ...) to be integer and a vector, and the type of $a to be float and a vector, and the type of (freeze ...) to be the i1 form of the type of $a",
+	},
+	{
+		Name: "lower_frozen_ford", Kind: target.LoweringRule, Place: inX86VectorPredicates + lineLowerFrozenEq,
+		Hash: 0x26e7de093ec5aa1e, Pattern: "freeze/1,when=14336:0 ford/2,oneuse $a $b;;the type of (freeze ...) to be integer and a vector, and the type of $a to be float and a vector, and the type of (freeze ...) to be the i1 form of the type of $a",
+	},
+	{
+		Name: "lower_frozen_fueq", Kind: target.LoweringRule, Place: inX86VectorPredicates + lineLowerFrozenEq,
+		Hash: 0x277f6cc006a51f4e, Pattern: "freeze/1,when=14336:0 fueq/2,oneuse $a $b;;the type of (freeze ...) to be integer and a vector, and the type of $a to be float and a vector, and the type of (freeze ...) to be the i1 form of the type of $a",
+	},
+	{
+		Name: "lower_frozen_fult", Kind: target.LoweringRule, Place: inX86VectorPredicates + lineLowerFrozenEq,
+		Hash: 0xac197e27ac1aff66, Pattern: "freeze/1,when=14336:0 fult/2,oneuse $a $b;;the type of (freeze ...) to be integer and a vector, and the type of $a to be float and a vector, and the type of (freeze ...) to be the i1 form of the type of $a",
+	},
+	{
+		Name: "lower_frozen_fule", Kind: target.LoweringRule, Place: inX86VectorPredicates + lineLowerFrozenEq,
+		Hash: 0xfa022a5a9bdb129e, Pattern: "freeze/1,when=14336:0 fule/2,oneuse $a $b;;the type of (freeze ...) to be integer and a vector, and the type of $a to be float and a vector, and the type of (freeze ...) to be the i1 form of the type of $a",
+	},
+	{
+		Name: "lower_frozen_fone", Kind: target.LoweringRule, Place: inX86VectorPredicates + lineLowerFrozenEq,
+		Hash: 0xed1c87e481d46e62, Pattern: "freeze/1,when=14336:0 fone/2,oneuse $a $b;;the type of (freeze ...) to be integer and a vector, and the type of $a to be float and a vector, and the type of (freeze ...) to be the i1 form of the type of $a",
+	},
+	{
+		Name: "lower_frozen_foge", Kind: target.LoweringRule, Place: inX86VectorPredicates + lineLowerFrozenEq,
+		Hash: 0x90602fcd536daebe, Pattern: "freeze/1,when=14336:0 foge/2,oneuse $a $b;;the type of (freeze ...) to be integer and a vector, and the type of $a to be float and a vector, and the type of (freeze ...) to be the i1 form of the type of $a",
+	},
+	{
+		Name: "lower_frozen_fogt", Kind: target.LoweringRule, Place: inX86VectorPredicates + lineLowerFrozenEq,
+		Hash: 0xb6aee14f72a73cc6, Pattern: "freeze/1,when=14336:0 fogt/2,oneuse $a $b;;the type of (freeze ...) to be integer and a vector, and the type of $a to be float and a vector, and the type of (freeze ...) to be the i1 form of the type of $a",
+	},
+	{
+		Name: "lower_frozen_test_eq", Kind: target.LoweringRule, Place: inX86VectorPredicates + lineLowerFrozenTestEq,
+		Hash: 0xa046cb077225b7e4, Pattern: "freeze/1,when=14336:0 eq/2,oneuse and/2,oneuse $a $b $,is=0;;the type of (freeze ...) to be integer and a vector, and the type of (and ...) to be integer and a vector, and the type of (freeze ...) to be the i1 form of the type of (and ...)",
+	},
+	{
+		Name: "lower_frozen_test_ne", Kind: target.LoweringRule, Place: inX86VectorPredicates + lineLowerFrozenTestEq,
+		Hash: 0x232d19728bdf6a08, Pattern: "freeze/1,when=14336:0 ne/2,oneuse and/2,oneuse $a $b $,is=0;;the type of (freeze ...) to be integer and a vector, and the type of (and ...) to be integer and a vector, and the type of (freeze ...) to be the i1 form of the type of (and ...)",
+	},
+	{
 		Name: "add_under_mask", Kind: target.LoweringRule, Place: inX86VectorPredicates + lineAddUnderMask,
 		Hash: 0xf23627448191b9a3, Pattern: "add/2,when=14336:0 $a select/3,oneuse $m $b $,is=0;(uge (sub (width $a), 1), 7);the type of (add ...) to be integer and a vector, and the type of $m to be integer and a vector, and the type of $m to be the i1 form of the type of (add ...)",
 	},
@@ -17319,56 +17617,126 @@ var allRules = []target.Rule{
 		Hash: 0x9c29af4a397b4852, Pattern: "foeq/2,type=v4i1,when=14336:0 $a,type=v4f32 $b",
 	},
 	{
+		Name: "KCMP_foeq_v4f32_masked", Kind: target.SelectionRule,
+		Place: inX86VectorPredicates + lineKCMPFoeqV4f32Masked, Hash: 0x9d42c72ef8920098,
+		Pattern: "and/2,type=v4i1,when=14336:0 foeq/2 $a,type=v4f32 $b $m",
+	},
+	{
 		Name: "KCMP_folt_v4f32", Kind: target.SelectionRule, Place: inX86VectorPredicates + lineKCMPFoeqV4f32,
 		Hash: 0xdaea4d9929a4630e, Pattern: "folt/2,type=v4i1,when=14336:0 $a,type=v4f32 $b",
+	},
+	{
+		Name: "KCMP_folt_v4f32_masked", Kind: target.SelectionRule,
+		Place: inX86VectorPredicates + lineKCMPFoeqV4f32Masked, Hash: 0xb33011c95b8a4c34,
+		Pattern: "and/2,type=v4i1,when=14336:0 folt/2 $a,type=v4f32 $b $m",
 	},
 	{
 		Name: "KCMP_fole_v4f32", Kind: target.SelectionRule, Place: inX86VectorPredicates + lineKCMPFoeqV4f32,
 		Hash: 0x2e8e27a477cc6616, Pattern: "fole/2,type=v4i1,when=14336:0 $a,type=v4f32 $b",
 	},
 	{
+		Name: "KCMP_fole_v4f32_masked", Kind: target.SelectionRule,
+		Place: inX86VectorPredicates + lineKCMPFoeqV4f32Masked, Hash: 0xf7f1c61da0fa714,
+		Pattern: "and/2,type=v4i1,when=14336:0 fole/2 $a,type=v4f32 $b $m",
+	},
+	{
 		Name: "KCMP_funo_v4f32", Kind: target.SelectionRule, Place: inX86VectorPredicates + lineKCMPFoeqV4f32,
 		Hash: 0xe8c6b5e68370f36a, Pattern: "funo/2,type=v4i1,when=14336:0 $a,type=v4f32 $b",
+	},
+	{
+		Name: "KCMP_funo_v4f32_masked", Kind: target.SelectionRule,
+		Place: inX86VectorPredicates + lineKCMPFoeqV4f32Masked, Hash: 0x17f8c351767e6810,
+		Pattern: "and/2,type=v4i1,when=14336:0 funo/2 $a,type=v4f32 $b $m",
 	},
 	{
 		Name: "KCMP_fune_v4f32", Kind: target.SelectionRule, Place: inX86VectorPredicates + lineKCMPFoeqV4f32,
 		Hash: 0xddef7f889cf0d3b6, Pattern: "fune/2,type=v4i1,when=14336:0 $a,type=v4f32 $b",
 	},
 	{
+		Name: "KCMP_fune_v4f32_masked", Kind: target.SelectionRule,
+		Place: inX86VectorPredicates + lineKCMPFoeqV4f32Masked, Hash: 0xc57e87d47755aea4,
+		Pattern: "and/2,type=v4i1,when=14336:0 fune/2 $a,type=v4f32 $b $m",
+	},
+	{
 		Name: "KCMP_fuge_v4f32", Kind: target.SelectionRule, Place: inX86VectorPredicates + lineKCMPFoeqV4f32,
 		Hash: 0x89284ceb8502c266, Pattern: "fuge/2,type=v4i1,when=14336:0 $a,type=v4f32 $b",
+	},
+	{
+		Name: "KCMP_fuge_v4f32_masked", Kind: target.SelectionRule,
+		Place: inX86VectorPredicates + lineKCMPFoeqV4f32Masked, Hash: 0x45d2c718fec2227c,
+		Pattern: "and/2,type=v4i1,when=14336:0 fuge/2 $a,type=v4f32 $b $m",
 	},
 	{
 		Name: "KCMP_fugt_v4f32", Kind: target.SelectionRule, Place: inX86VectorPredicates + lineKCMPFoeqV4f32,
 		Hash: 0xf175bea0fc8069c6, Pattern: "fugt/2,type=v4i1,when=14336:0 $a,type=v4f32 $b",
 	},
 	{
+		Name: "KCMP_fugt_v4f32_masked", Kind: target.SelectionRule,
+		Place: inX86VectorPredicates + lineKCMPFoeqV4f32Masked, Hash: 0xdec1396dd5e47e8c,
+		Pattern: "and/2,type=v4i1,when=14336:0 fugt/2 $a,type=v4f32 $b $m",
+	},
+	{
 		Name: "KCMP_ford_v4f32", Kind: target.SelectionRule, Place: inX86VectorPredicates + lineKCMPFoeqV4f32,
 		Hash: 0xe318406821724846, Pattern: "ford/2,type=v4i1,when=14336:0 $a,type=v4f32 $b",
+	},
+	{
+		Name: "KCMP_ford_v4f32_masked", Kind: target.SelectionRule,
+		Place: inX86VectorPredicates + lineKCMPFoeqV4f32Masked, Hash: 0x171a6d78d548f7c,
+		Pattern: "and/2,type=v4i1,when=14336:0 ford/2 $a,type=v4f32 $b $m",
 	},
 	{
 		Name: "KCMP_fueq_v4f32", Kind: target.SelectionRule, Place: inX86VectorPredicates + lineKCMPFoeqV4f32,
 		Hash: 0x1a0f6c7be378a96a, Pattern: "fueq/2,type=v4i1,when=14336:0 $a,type=v4f32 $b",
 	},
 	{
+		Name: "KCMP_fueq_v4f32_masked", Kind: target.SelectionRule,
+		Place: inX86VectorPredicates + lineKCMPFoeqV4f32Masked, Hash: 0x6be23a38759fb9b8,
+		Pattern: "and/2,type=v4i1,when=14336:0 fueq/2 $a,type=v4f32 $b $m",
+	},
+	{
 		Name: "KCMP_fult_v4f32", Kind: target.SelectionRule, Place: inX86VectorPredicates + lineKCMPFoeqV4f32,
 		Hash: 0x9c02d898dd0259f2, Pattern: "fult/2,type=v4i1,when=14336:0 $a,type=v4f32 $b",
+	},
+	{
+		Name: "KCMP_fult_v4f32_masked", Kind: target.SelectionRule,
+		Place: inX86VectorPredicates + lineKCMPFoeqV4f32Masked, Hash: 0xebc7e2e77f458e00,
+		Pattern: "and/2,type=v4i1,when=14336:0 fult/2 $a,type=v4f32 $b $m",
 	},
 	{
 		Name: "KCMP_fule_v4f32", Kind: target.SelectionRule, Place: inX86VectorPredicates + lineKCMPFoeqV4f32,
 		Hash: 0x289e1a0017e11e82, Pattern: "fule/2,type=v4i1,when=14336:0 $a,type=v4f32 $b",
 	},
 	{
+		Name: "KCMP_fule_v4f32_masked", Kind: target.SelectionRule,
+		Place: inX86VectorPredicates + lineKCMPFoeqV4f32Masked, Hash: 0x34ba1356f51527d0,
+		Pattern: "and/2,type=v4i1,when=14336:0 fule/2 $a,type=v4f32 $b $m",
+	},
+	{
 		Name: "KCMP_fone_v4f32", Kind: target.SelectionRule, Place: inX86VectorPredicates + lineKCMPFoeqV4f32,
 		Hash: 0x1e702d3ec1f05eda, Pattern: "fone/2,type=v4i1,when=14336:0 $a,type=v4f32 $b",
+	},
+	{
+		Name: "KCMP_fone_v4f32_masked", Kind: target.SelectionRule,
+		Place: inX86VectorPredicates + lineKCMPFoeqV4f32Masked, Hash: 0xcfc0509318c21230,
+		Pattern: "and/2,type=v4i1,when=14336:0 fone/2 $a,type=v4f32 $b $m",
 	},
 	{
 		Name: "KCMP_foge_v4f32", Kind: target.SelectionRule, Place: inX86VectorPredicates + lineKCMPFoeqV4f32,
 		Hash: 0x4f3057567da45a6e, Pattern: "foge/2,type=v4i1,when=14336:0 $a,type=v4f32 $b",
 	},
 	{
+		Name: "KCMP_foge_v4f32_masked", Kind: target.SelectionRule,
+		Place: inX86VectorPredicates + lineKCMPFoeqV4f32Masked, Hash: 0x87f6f93e8c276c04,
+		Pattern: "and/2,type=v4i1,when=14336:0 foge/2 $a,type=v4f32 $b $m",
+	},
+	{
 		Name: "KCMP_fogt_v4f32", Kind: target.SelectionRule, Place: inX86VectorPredicates + lineKCMPFoeqV4f32,
 		Hash: 0xfe708d6747d0e9c6, Pattern: "fogt/2,type=v4i1,when=14336:0 $a,type=v4f32 $b",
+	},
+	{
+		Name: "KCMP_fogt_v4f32_masked", Kind: target.SelectionRule,
+		Place: inX86VectorPredicates + lineKCMPFoeqV4f32Masked, Hash: 0x6d93b856f04dc4e4,
+		Pattern: "and/2,type=v4i1,when=14336:0 fogt/2 $a,type=v4f32 $b $m",
 	},
 	{
 		Name: "BLENDM_v4f32", Kind: target.SelectionRule, Place: inX86VectorPredicates + lineBLENDMV4f32,
@@ -17379,12 +17747,24 @@ var allRules = []target.Rule{
 		Hash: 0xc624d7af901fc1e8, Pattern: "select/3,type=v4f32,when=14336:0 $m,type=v4i1 fadd/2 $a $b $c",
 	},
 	{
+		Name: "MASKED_fadd_v4f32z", Kind: target.SelectionRule, Place: inX86VectorPredicates + lineMASKEDFaddV4f32z,
+		Hash: 0xf5542a2268063b40, Pattern: "select/3,type=v4f32,when=14336:0 $m,type=v4i1 fadd/2 $a $b $,is=0",
+	},
+	{
 		Name: "MASKED_fsub_v4f32", Kind: target.SelectionRule, Place: inX86VectorPredicates + lineMASKEDFaddV4f32,
 		Hash: 0xe078ce633b8df2ac, Pattern: "select/3,type=v4f32,when=14336:0 $m,type=v4i1 fsub/2 $a $b $c",
 	},
 	{
+		Name: "MASKED_fsub_v4f32z", Kind: target.SelectionRule, Place: inX86VectorPredicates + lineMASKEDFaddV4f32z,
+		Hash: 0x728dd45bdca4f7d6, Pattern: "select/3,type=v4f32,when=14336:0 $m,type=v4i1 fsub/2 $a $b $,is=0",
+	},
+	{
 		Name: "MASKED_fmul_v4f32", Kind: target.SelectionRule, Place: inX86VectorPredicates + lineMASKEDFaddV4f32,
 		Hash: 0xec290b9507d1951c, Pattern: "select/3,type=v4f32,when=14336:0 $m,type=v4i1 fmul/2 $a $b $c",
+	},
+	{
+		Name: "MASKED_fmul_v4f32z", Kind: target.SelectionRule, Place: inX86VectorPredicates + lineMASKEDFaddV4f32z,
+		Hash: 0x679a4c2ba66b435e, Pattern: "select/3,type=v4f32,when=14336:0 $m,type=v4i1 fmul/2 $a $b $,is=0",
 	},
 	{
 		Name: "MASKED_v4f32rrz", Kind: target.SelectionRule, Place: inX86VectorPredicates + lineMASKEDV4f32rrz,
@@ -17440,56 +17820,126 @@ var allRules = []target.Rule{
 		Hash: 0x5f62e9c71e3d28ef, Pattern: "foeq/2,type=v2i1,when=14336:0 $a,type=v2f64 $b",
 	},
 	{
+		Name: "KCMP_foeq_v2f64_masked", Kind: target.SelectionRule,
+		Place: inX86VectorPredicates + lineKCMPFoeqV4f32Masked, Hash: 0x3889b5e720a02681,
+		Pattern: "and/2,type=v2i1,when=14336:0 foeq/2 $a,type=v2f64 $b $m",
+	},
+	{
 		Name: "KCMP_folt_v2f64", Kind: target.SelectionRule, Place: inX86VectorPredicates + lineKCMPFoeqV4f32,
 		Hash: 0xac8c786964dcf4a7, Pattern: "folt/2,type=v2i1,when=14336:0 $a,type=v2f64 $b",
+	},
+	{
+		Name: "KCMP_folt_v2f64_masked", Kind: target.SelectionRule,
+		Place: inX86VectorPredicates + lineKCMPFoeqV4f32Masked, Hash: 0x36f74a8386657fa5,
+		Pattern: "and/2,type=v2i1,when=14336:0 folt/2 $a,type=v2f64 $b $m",
 	},
 	{
 		Name: "KCMP_fole_v2f64", Kind: target.SelectionRule, Place: inX86VectorPredicates + lineKCMPFoeqV4f32,
 		Hash: 0x179597591ed300f3, Pattern: "fole/2,type=v2i1,when=14336:0 $a,type=v2f64 $b",
 	},
 	{
+		Name: "KCMP_fole_v2f64_masked", Kind: target.SelectionRule,
+		Place: inX86VectorPredicates + lineKCMPFoeqV4f32Masked, Hash: 0xba9cadb2d89277f1,
+		Pattern: "and/2,type=v2i1,when=14336:0 fole/2 $a,type=v2f64 $b $m",
+	},
+	{
 		Name: "KCMP_funo_v2f64", Kind: target.SelectionRule, Place: inX86VectorPredicates + lineKCMPFoeqV4f32,
 		Hash: 0xb6b80445e4afc6bf, Pattern: "funo/2,type=v2i1,when=14336:0 $a,type=v2f64 $b",
+	},
+	{
+		Name: "KCMP_funo_v2f64_masked", Kind: target.SelectionRule,
+		Place: inX86VectorPredicates + lineKCMPFoeqV4f32Masked, Hash: 0x33a8ff3709cde25,
+		Pattern: "and/2,type=v2i1,when=14336:0 funo/2 $a,type=v2f64 $b $m",
 	},
 	{
 		Name: "KCMP_fune_v2f64", Kind: target.SelectionRule, Place: inX86VectorPredicates + lineKCMPFoeqV4f32,
 		Hash: 0xa962da9eb56364b3, Pattern: "fune/2,type=v2i1,when=14336:0 $a,type=v2f64 $b",
 	},
 	{
+		Name: "KCMP_fune_v2f64_masked", Kind: target.SelectionRule,
+		Place: inX86VectorPredicates + lineKCMPFoeqV4f32Masked, Hash: 0xcb8dd711ec5482e1,
+		Pattern: "and/2,type=v2i1,when=14336:0 fune/2 $a,type=v2f64 $b $m",
+	},
+	{
 		Name: "KCMP_fuge_v2f64", Kind: target.SelectionRule, Place: inX86VectorPredicates + lineKCMPFoeqV4f32,
 		Hash: 0x8ad6b4e853540883, Pattern: "fuge/2,type=v2i1,when=14336:0 $a,type=v2f64 $b",
+	},
+	{
+		Name: "KCMP_fuge_v2f64_masked", Kind: target.SelectionRule,
+		Place: inX86VectorPredicates + lineKCMPFoeqV4f32Masked, Hash: 0xcf8ea577c0c7c0b5,
+		Pattern: "and/2,type=v2i1,when=14336:0 fuge/2 $a,type=v2f64 $b $m",
 	},
 	{
 		Name: "KCMP_fugt_v2f64", Kind: target.SelectionRule, Place: inX86VectorPredicates + lineKCMPFoeqV4f32,
 		Hash: 0xac0530a87eecaa1f, Pattern: "fugt/2,type=v2i1,when=14336:0 $a,type=v2f64 $b",
 	},
 	{
+		Name: "KCMP_fugt_v2f64_masked", Kind: target.SelectionRule,
+		Place: inX86VectorPredicates + lineKCMPFoeqV4f32Masked, Hash: 0x9ee2ea010e7158b1,
+		Pattern: "and/2,type=v2i1,when=14336:0 fugt/2 $a,type=v2f64 $b $m",
+	},
+	{
 		Name: "KCMP_ford_v2f64", Kind: target.SelectionRule, Place: inX86VectorPredicates + lineKCMPFoeqV4f32,
 		Hash: 0x149e8e8b990f82df, Pattern: "ford/2,type=v2i1,when=14336:0 $a,type=v2f64 $b",
+	},
+	{
+		Name: "KCMP_ford_v2f64_masked", Kind: target.SelectionRule,
+		Place: inX86VectorPredicates + lineKCMPFoeqV4f32Masked, Hash: 0x9b31ce78ee67e3f5,
+		Pattern: "and/2,type=v2i1,when=14336:0 ford/2 $a,type=v2f64 $b $m",
 	},
 	{
 		Name: "KCMP_fueq_v2f64", Kind: target.SelectionRule, Place: inX86VectorPredicates + lineKCMPFoeqV4f32,
 		Hash: 0x92f288425ebaa41f, Pattern: "fueq/2,type=v2i1,when=14336:0 $a,type=v2f64 $b",
 	},
 	{
+		Name: "KCMP_fueq_v2f64_masked", Kind: target.SelectionRule,
+		Place: inX86VectorPredicates + lineKCMPFoeqV4f32Masked, Hash: 0xf149ab62d71f45b9,
+		Pattern: "and/2,type=v2i1,when=14336:0 fueq/2 $a,type=v2f64 $b $m",
+	},
+	{
 		Name: "KCMP_fult_v2f64", Kind: target.SelectionRule, Place: inX86VectorPredicates + lineKCMPFoeqV4f32,
 		Hash: 0xe31dd89868dcf793, Pattern: "fult/2,type=v2i1,when=14336:0 $a,type=v2f64 $b",
+	},
+	{
+		Name: "KCMP_fult_v2f64_masked", Kind: target.SelectionRule,
+		Place: inX86VectorPredicates + lineKCMPFoeqV4f32Masked, Hash: 0xf1a7bd742e8b0f09,
+		Pattern: "and/2,type=v2i1,when=14336:0 fult/2 $a,type=v2f64 $b $m",
 	},
 	{
 		Name: "KCMP_fule_v2f64", Kind: target.SelectionRule, Place: inX86VectorPredicates + lineKCMPFoeqV4f32,
 		Hash: 0x77972225d95bb827, Pattern: "fule/2,type=v2i1,when=14336:0 $a,type=v2f64 $b",
 	},
 	{
+		Name: "KCMP_fule_v2f64_masked", Kind: target.SelectionRule,
+		Place: inX86VectorPredicates + lineKCMPFoeqV4f32Masked, Hash: 0x6c11aaea11d34465,
+		Pattern: "and/2,type=v2i1,when=14336:0 fule/2 $a,type=v2f64 $b $m",
+	},
+	{
 		Name: "KCMP_fone_v2f64", Kind: target.SelectionRule, Place: inX86VectorPredicates + lineKCMPFoeqV4f32,
 		Hash: 0x5708c9ca85f0353f, Pattern: "fone/2,type=v2i1,when=14336:0 $a,type=v2f64 $b",
+	},
+	{
+		Name: "KCMP_fone_v2f64_masked", Kind: target.SelectionRule,
+		Place: inX86VectorPredicates + lineKCMPFoeqV4f32Masked, Hash: 0x5b6a32f3f8f708e5,
+		Pattern: "and/2,type=v2i1,when=14336:0 fone/2 $a,type=v2f64 $b $m",
 	},
 	{
 		Name: "KCMP_foge_v2f64", Kind: target.SelectionRule, Place: inX86VectorPredicates + lineKCMPFoeqV4f32,
 		Hash: 0xf0ef2a87f24f80f3, Pattern: "foge/2,type=v2i1,when=14336:0 $a,type=v2f64 $b",
 	},
 	{
+		Name: "KCMP_foge_v2f64_masked", Kind: target.SelectionRule,
+		Place: inX86VectorPredicates + lineKCMPFoeqV4f32Masked, Hash: 0x50d341d1922e0fa5,
+		Pattern: "and/2,type=v2i1,when=14336:0 foge/2 $a,type=v2f64 $b $m",
+	},
+	{
 		Name: "KCMP_fogt_v2f64", Kind: target.SelectionRule, Place: inX86VectorPredicates + lineKCMPFoeqV4f32,
 		Hash: 0x7c952b0f5c88ae7, Pattern: "fogt/2,type=v2i1,when=14336:0 $a,type=v2f64 $b",
+	},
+	{
+		Name: "KCMP_fogt_v2f64_masked", Kind: target.SelectionRule,
+		Place: inX86VectorPredicates + lineKCMPFoeqV4f32Masked, Hash: 0x6ffad31beb592211,
+		Pattern: "and/2,type=v2i1,when=14336:0 fogt/2 $a,type=v2f64 $b $m",
 	},
 	{
 		Name: "BLENDM_v2f64", Kind: target.SelectionRule, Place: inX86VectorPredicates + lineBLENDMV4f32,
@@ -17500,12 +17950,24 @@ var allRules = []target.Rule{
 		Hash: 0x47b17a10d13e8fb6, Pattern: "select/3,type=v2f64,when=14336:0 $m,type=v2i1 fadd/2 $a $b $c",
 	},
 	{
+		Name: "MASKED_fadd_v2f64z", Kind: target.SelectionRule, Place: inX86VectorPredicates + lineMASKEDFaddV4f32z,
+		Hash: 0xcd4ad42d7a14fdd2, Pattern: "select/3,type=v2f64,when=14336:0 $m,type=v2i1 fadd/2 $a $b $,is=0",
+	},
+	{
 		Name: "MASKED_fsub_v2f64", Kind: target.SelectionRule, Place: inX86VectorPredicates + lineMASKEDFaddV4f32,
 		Hash: 0xc97ed127082641ca, Pattern: "select/3,type=v2f64,when=14336:0 $m,type=v2i1 fsub/2 $a $b $c",
 	},
 	{
+		Name: "MASKED_fsub_v2f64z", Kind: target.SelectionRule, Place: inX86VectorPredicates + lineMASKEDFaddV4f32z,
+		Hash: 0x2cc8f1605122e6cc, Pattern: "select/3,type=v2f64,when=14336:0 $m,type=v2i1 fsub/2 $a $b $,is=0",
+	},
+	{
 		Name: "MASKED_fmul_v2f64", Kind: target.SelectionRule, Place: inX86VectorPredicates + lineMASKEDFaddV4f32,
 		Hash: 0x914ec4bf2454881a, Pattern: "select/3,type=v2f64,when=14336:0 $m,type=v2i1 fmul/2 $a $b $c",
+	},
+	{
+		Name: "MASKED_fmul_v2f64z", Kind: target.SelectionRule, Place: inX86VectorPredicates + lineMASKEDFaddV4f32z,
+		Hash: 0x56ec6fe8a8f4e64c, Pattern: "select/3,type=v2f64,when=14336:0 $m,type=v2i1 fmul/2 $a $b $,is=0",
 	},
 	{
 		Name: "MASKED_v2f64rrz", Kind: target.SelectionRule, Place: inX86VectorPredicates + lineMASKEDV4f32rrz,
@@ -17552,40 +18014,90 @@ var allRules = []target.Rule{
 		Hash: 0x34b7820c4eebf894, Pattern: "eq/2,type=v16i1,when=14336:0 $a,type=v16i8 $b",
 	},
 	{
+		Name: "KCMP_eq_v16i8_masked", Kind: target.SelectionRule,
+		Place: inX86VectorPredicates + lineKCMPFoeqV4f32Masked, Hash: 0xdc993224b596a1ba,
+		Pattern: "and/2,type=v16i1,when=14336:0 eq/2 $a,type=v16i8 $b $m",
+	},
+	{
 		Name: "KCMP_slt_v16i8", Kind: target.SelectionRule, Place: inX86VectorPredicates + lineKCMPFoeqV4f32,
 		Hash: 0x781685d23bea73c6, Pattern: "slt/2,type=v16i1,when=14336:0 $a,type=v16i8 $b",
+	},
+	{
+		Name: "KCMP_slt_v16i8_masked", Kind: target.SelectionRule,
+		Place: inX86VectorPredicates + lineKCMPFoeqV4f32Masked, Hash: 0x20baab05a644b7d0,
+		Pattern: "and/2,type=v16i1,when=14336:0 slt/2 $a,type=v16i8 $b $m",
 	},
 	{
 		Name: "KCMP_sle_v16i8", Kind: target.SelectionRule, Place: inX86VectorPredicates + lineKCMPFoeqV4f32,
 		Hash: 0x669228886b3f61f2, Pattern: "sle/2,type=v16i1,when=14336:0 $a,type=v16i8 $b",
 	},
 	{
+		Name: "KCMP_sle_v16i8_masked", Kind: target.SelectionRule,
+		Place: inX86VectorPredicates + lineKCMPFoeqV4f32Masked, Hash: 0x3fa7790403d1f382,
+		Pattern: "and/2,type=v16i1,when=14336:0 sle/2 $a,type=v16i8 $b $m",
+	},
+	{
 		Name: "KCMP_ne_v16i8", Kind: target.SelectionRule, Place: inX86VectorPredicates + lineKCMPFoeqV4f32,
 		Hash: 0x3d0deafb3720ea6e, Pattern: "ne/2,type=v16i1,when=14336:0 $a,type=v16i8 $b",
+	},
+	{
+		Name: "KCMP_ne_v16i8_masked", Kind: target.SelectionRule,
+		Place: inX86VectorPredicates + lineKCMPFoeqV4f32Masked, Hash: 0x960ea21f6af20246,
+		Pattern: "and/2,type=v16i1,when=14336:0 ne/2 $a,type=v16i8 $b $m",
 	},
 	{
 		Name: "KCMP_sge_v16i8", Kind: target.SelectionRule, Place: inX86VectorPredicates + lineKCMPFoeqV4f32,
 		Hash: 0xa24dcf301b48bd4a, Pattern: "sge/2,type=v16i1,when=14336:0 $a,type=v16i8 $b",
 	},
 	{
+		Name: "KCMP_sge_v16i8_masked", Kind: target.SelectionRule,
+		Place: inX86VectorPredicates + lineKCMPFoeqV4f32Masked, Hash: 0x8fd8a62d56678a08,
+		Pattern: "and/2,type=v16i1,when=14336:0 sge/2 $a,type=v16i8 $b $m",
+	},
+	{
 		Name: "KCMP_sgt_v16i8", Kind: target.SelectionRule, Place: inX86VectorPredicates + lineKCMPFoeqV4f32,
 		Hash: 0x424785b3034260fe, Pattern: "sgt/2,type=v16i1,when=14336:0 $a,type=v16i8 $b",
+	},
+	{
+		Name: "KCMP_sgt_v16i8_masked", Kind: target.SelectionRule,
+		Place: inX86VectorPredicates + lineKCMPFoeqV4f32Masked, Hash: 0x6d62cb20f180b536,
+		Pattern: "and/2,type=v16i1,when=14336:0 sgt/2 $a,type=v16i8 $b $m",
 	},
 	{
 		Name: "KCMP_ult_v16i8", Kind: target.SelectionRule, Place: inX86VectorPredicates + lineKCMPFoeqV4f32,
 		Hash: 0x3d8b081977632f36, Pattern: "ult/2,type=v16i1,when=14336:0 $a,type=v16i8 $b",
 	},
 	{
+		Name: "KCMP_ult_v16i8_masked", Kind: target.SelectionRule,
+		Place: inX86VectorPredicates + lineKCMPFoeqV4f32Masked, Hash: 0x26f13d5d0be38b4,
+		Pattern: "and/2,type=v16i1,when=14336:0 ult/2 $a,type=v16i8 $b $m",
+	},
+	{
 		Name: "KCMP_ule_v16i8", Kind: target.SelectionRule, Place: inX86VectorPredicates + lineKCMPFoeqV4f32,
 		Hash: 0x8e6072ddbfe88262, Pattern: "ule/2,type=v16i1,when=14336:0 $a,type=v16i8 $b",
+	},
+	{
+		Name: "KCMP_ule_v16i8_masked", Kind: target.SelectionRule,
+		Place: inX86VectorPredicates + lineKCMPFoeqV4f32Masked, Hash: 0x26197f35d2df953a,
+		Pattern: "and/2,type=v16i1,when=14336:0 ule/2 $a,type=v16i8 $b $m",
 	},
 	{
 		Name: "KCMP_uge_v16i8", Kind: target.SelectionRule, Place: inX86VectorPredicates + lineKCMPFoeqV4f32,
 		Hash: 0xc04b8f72996b2d6e, Pattern: "uge/2,type=v16i1,when=14336:0 $a,type=v16i8 $b",
 	},
 	{
+		Name: "KCMP_uge_v16i8_masked", Kind: target.SelectionRule,
+		Place: inX86VectorPredicates + lineKCMPFoeqV4f32Masked, Hash: 0xebb5746eb9864e78,
+		Pattern: "and/2,type=v16i1,when=14336:0 uge/2 $a,type=v16i8 $b $m",
+	},
+	{
 		Name: "KCMP_ugt_v16i8", Kind: target.SelectionRule, Place: inX86VectorPredicates + lineKCMPFoeqV4f32,
 		Hash: 0x15af9691e3e4f7b2, Pattern: "ugt/2,type=v16i1,when=14336:0 $a,type=v16i8 $b",
+	},
+	{
+		Name: "KCMP_ugt_v16i8_masked", Kind: target.SelectionRule,
+		Place: inX86VectorPredicates + lineKCMPFoeqV4f32Masked, Hash: 0x390170111988152a,
+		Pattern: "and/2,type=v16i1,when=14336:0 ugt/2 $a,type=v16i8 $b $m",
 	},
 	{
 		Name: "BLENDM_v16i8", Kind: target.SelectionRule, Place: inX86VectorPredicates + lineBLENDMV4f32,
@@ -17600,16 +18112,37 @@ var allRules = []target.Rule{
 		Hash: 0x4de646355222e208, Pattern: "slt/2,type=v16i1,when=14336:0 $a,type=v16i8 $,is=0",
 	},
 	{
-		Name: "TESTM_v16i8", Kind: target.SelectionRule, Place: inX86VectorPredicates + lineTESTMV16i8,
+		Name: "TESTM_v16i8", Kind: target.SelectionRule, Place: inX86VectorPredicates + lineKCMPFoeqV4f32,
 		Hash: 0x7e98a4695ca6a53e, Pattern: "ne/2,type=v16i1,when=14336:0 and/2,type=v16i8 $a $b $,is=0",
+	},
+	{
+		Name: "TESTM_v16i8_masked", Kind: target.SelectionRule, Place: inX86VectorPredicates + lineKCMPFoeqV4f32Masked,
+		Hash: 0x24da12654235b06c, Pattern: "and/2,type=v16i1,when=14336:0 ne/2 and/2,type=v16i8 $a $b $,is=0 $m",
+	},
+	{
+		Name: "TESTNM_v16i8", Kind: target.SelectionRule, Place: inX86VectorPredicates + lineKCMPFoeqV4f32,
+		Hash: 0x39c5293fbe667ea5, Pattern: "eq/2,type=v16i1,when=14336:0 and/2,type=v16i8 $a $b $,is=0",
+	},
+	{
+		Name: "TESTNM_v16i8_masked", Kind: target.SelectionRule,
+		Place: inX86VectorPredicates + lineKCMPFoeqV4f32Masked, Hash: 0x4e8a24015c8cc7b3,
+		Pattern: "and/2,type=v16i1,when=14336:0 eq/2 and/2,type=v16i8 $a $b $,is=0 $m",
 	},
 	{
 		Name: "MASKED_add_v16i8", Kind: target.SelectionRule, Place: inX86VectorPredicates + lineMASKEDFaddV4f32,
 		Hash: 0x6313986965f951ec, Pattern: "select/3,type=v16i8,when=14336:0 $m,type=v16i1 add/2 $a $b $c",
 	},
 	{
+		Name: "MASKED_add_v16i8z", Kind: target.SelectionRule, Place: inX86VectorPredicates + lineMASKEDFaddV4f32z,
+		Hash: 0xae84f98e785fcc14, Pattern: "select/3,type=v16i8,when=14336:0 $m,type=v16i1 add/2 $a $b $,is=0",
+	},
+	{
 		Name: "MASKED_sub_v16i8", Kind: target.SelectionRule, Place: inX86VectorPredicates + lineMASKEDFaddV4f32,
 		Hash: 0xed46a1b79db19122, Pattern: "select/3,type=v16i8,when=14336:0 $m,type=v16i1 sub/2 $a $b $c",
+	},
+	{
+		Name: "MASKED_sub_v16i8z", Kind: target.SelectionRule, Place: inX86VectorPredicates + lineMASKEDFaddV4f32z,
+		Hash: 0x98af41249157934, Pattern: "select/3,type=v16i8,when=14336:0 $m,type=v16i1 sub/2 $a $b $,is=0",
 	},
 	{
 		Name: "MASKED_v16i8rrz", Kind: target.SelectionRule, Place: inX86VectorPredicates + lineMASKEDV4f32rrz,
@@ -17632,40 +18165,90 @@ var allRules = []target.Rule{
 		Hash: 0xa4c16416014554ff, Pattern: "eq/2,type=v8i1,when=14336:0 $a,type=v8i16 $b",
 	},
 	{
+		Name: "KCMP_eq_v8i16_masked", Kind: target.SelectionRule,
+		Place: inX86VectorPredicates + lineKCMPFoeqV4f32Masked, Hash: 0xd62bcc0c13ffb965,
+		Pattern: "and/2,type=v8i1,when=14336:0 eq/2 $a,type=v8i16 $b $m",
+	},
+	{
 		Name: "KCMP_slt_v8i16", Kind: target.SelectionRule, Place: inX86VectorPredicates + lineKCMPFoeqV4f32,
 		Hash: 0x158901a26e75ffd5, Pattern: "slt/2,type=v8i1,when=14336:0 $a,type=v8i16 $b",
+	},
+	{
+		Name: "KCMP_slt_v8i16_masked", Kind: target.SelectionRule,
+		Place: inX86VectorPredicates + lineKCMPFoeqV4f32Masked, Hash: 0xadfd6a3dc7f090f3,
+		Pattern: "and/2,type=v8i1,when=14336:0 slt/2 $a,type=v8i16 $b $m",
 	},
 	{
 		Name: "KCMP_sle_v8i16", Kind: target.SelectionRule, Place: inX86VectorPredicates + lineKCMPFoeqV4f32,
 		Hash: 0x184a231f3d34f1f, Pattern: "sle/2,type=v8i1,when=14336:0 $a,type=v8i16 $b",
 	},
 	{
+		Name: "KCMP_sle_v8i16_masked", Kind: target.SelectionRule,
+		Place: inX86VectorPredicates + lineKCMPFoeqV4f32Masked, Hash: 0x204e864a72d48d3d,
+		Pattern: "and/2,type=v8i1,when=14336:0 sle/2 $a,type=v8i16 $b $m",
+	},
+	{
 		Name: "KCMP_ne_v8i16", Kind: target.SelectionRule, Place: inX86VectorPredicates + lineKCMPFoeqV4f32,
 		Hash: 0x58f787a855c0afeb, Pattern: "ne/2,type=v8i1,when=14336:0 $a,type=v8i16 $b",
+	},
+	{
+		Name: "KCMP_ne_v8i16_masked", Kind: target.SelectionRule,
+		Place: inX86VectorPredicates + lineKCMPFoeqV4f32Masked, Hash: 0x46b3545f3af0d361,
+		Pattern: "and/2,type=v8i1,when=14336:0 ne/2 $a,type=v8i16 $b $m",
 	},
 	{
 		Name: "KCMP_sge_v8i16", Kind: target.SelectionRule, Place: inX86VectorPredicates + lineKCMPFoeqV4f32,
 		Hash: 0xca1f6544879ee2a1, Pattern: "sge/2,type=v8i1,when=14336:0 $a,type=v8i16 $b",
 	},
 	{
+		Name: "KCMP_sge_v8i16_masked", Kind: target.SelectionRule,
+		Place: inX86VectorPredicates + lineKCMPFoeqV4f32Masked, Hash: 0xce92656be08d648b,
+		Pattern: "and/2,type=v8i1,when=14336:0 sge/2 $a,type=v8i16 $b $m",
+	},
+	{
 		Name: "KCMP_sgt_v8i16", Kind: target.SelectionRule, Place: inX86VectorPredicates + lineKCMPFoeqV4f32,
 		Hash: 0x990d3f40b5c8613f, Pattern: "sgt/2,type=v8i1,when=14336:0 $a,type=v8i16 $b",
+	},
+	{
+		Name: "KCMP_sgt_v8i16_masked", Kind: target.SelectionRule,
+		Place: inX86VectorPredicates + lineKCMPFoeqV4f32Masked, Hash: 0x4da8697c81b35701,
+		Pattern: "and/2,type=v8i1,when=14336:0 sgt/2 $a,type=v8i16 $b $m",
 	},
 	{
 		Name: "KCMP_ult_v8i16", Kind: target.SelectionRule, Place: inX86VectorPredicates + lineKCMPFoeqV4f32,
 		Hash: 0x6fd1234167a91995, Pattern: "ult/2,type=v8i1,when=14336:0 $a,type=v8i16 $b",
 	},
 	{
+		Name: "KCMP_ult_v8i16_masked", Kind: target.SelectionRule,
+		Place: inX86VectorPredicates + lineKCMPFoeqV4f32Masked, Hash: 0x6111b1b95c81952f,
+		Pattern: "and/2,type=v8i1,when=14336:0 ult/2 $a,type=v8i16 $b $m",
+	},
+	{
 		Name: "KCMP_ule_v8i16", Kind: target.SelectionRule, Place: inX86VectorPredicates + lineKCMPFoeqV4f32,
 		Hash: 0x9fbc37bb9d9d546b, Pattern: "ule/2,type=v8i1,when=14336:0 $a,type=v8i16 $b",
+	},
+	{
+		Name: "KCMP_ule_v8i16_masked", Kind: target.SelectionRule,
+		Place: inX86VectorPredicates + lineKCMPFoeqV4f32Masked, Hash: 0x24e3c523e39e2d75,
+		Pattern: "and/2,type=v8i1,when=14336:0 ule/2 $a,type=v8i16 $b $m",
 	},
 	{
 		Name: "KCMP_uge_v8i16", Kind: target.SelectionRule, Place: inX86VectorPredicates + lineKCMPFoeqV4f32,
 		Hash: 0x129c71f913dc6805, Pattern: "uge/2,type=v8i1,when=14336:0 $a,type=v8i16 $b",
 	},
 	{
+		Name: "KCMP_uge_v8i16_masked", Kind: target.SelectionRule,
+		Place: inX86VectorPredicates + lineKCMPFoeqV4f32Masked, Hash: 0x34efb100646e7c03,
+		Pattern: "and/2,type=v8i1,when=14336:0 uge/2 $a,type=v8i16 $b $m",
+	},
+	{
 		Name: "KCMP_ugt_v8i16", Kind: target.SelectionRule, Place: inX86VectorPredicates + lineKCMPFoeqV4f32,
 		Hash: 0x3430fc966ae0eb5f, Pattern: "ugt/2,type=v8i1,when=14336:0 $a,type=v8i16 $b",
+	},
+	{
+		Name: "KCMP_ugt_v8i16_masked", Kind: target.SelectionRule,
+		Place: inX86VectorPredicates + lineKCMPFoeqV4f32Masked, Hash: 0xba822cf10fe2cb65,
+		Pattern: "and/2,type=v8i1,when=14336:0 ugt/2 $a,type=v8i16 $b $m",
 	},
 	{
 		Name: "BLENDM_v8i16", Kind: target.SelectionRule, Place: inX86VectorPredicates + lineBLENDMV4f32,
@@ -17680,16 +18263,45 @@ var allRules = []target.Rule{
 		Hash: 0xbdbd840ff27b6ab9, Pattern: "slt/2,type=v8i1,when=14336:0 $a,type=v8i16 $,is=0",
 	},
 	{
-		Name: "TESTM_v8i16", Kind: target.SelectionRule, Place: inX86VectorPredicates + lineTESTMV16i8,
+		Name: "TESTM_v8i16", Kind: target.SelectionRule, Place: inX86VectorPredicates + lineKCMPFoeqV4f32,
 		Hash: 0x83a7c2e533173bcf, Pattern: "ne/2,type=v8i1,when=14336:0 and/2,type=v8i16 $a $b $,is=0",
+	},
+	{
+		Name: "TESTM_v8i16_masked", Kind: target.SelectionRule, Place: inX86VectorPredicates + lineKCMPFoeqV4f32Masked,
+		Hash: 0x6ee1a134259f97c7, Pattern: "and/2,type=v8i1,when=14336:0 ne/2 and/2,type=v8i16 $a $b $,is=0 $m",
+	},
+	{
+		Name: "TESTNM_v8i16", Kind: target.SelectionRule, Place: inX86VectorPredicates + lineKCMPFoeqV4f32,
+		Hash: 0xee19c548cdb5d32c, Pattern: "eq/2,type=v8i1,when=14336:0 and/2,type=v8i16 $a $b $,is=0",
+	},
+	{
+		Name: "TESTNM_v8i16_masked", Kind: target.SelectionRule,
+		Place: inX86VectorPredicates + lineKCMPFoeqV4f32Masked, Hash: 0x92b0b2f28c55bb72,
+		Pattern: "and/2,type=v8i1,when=14336:0 eq/2 and/2,type=v8i16 $a $b $,is=0 $m",
 	},
 	{
 		Name: "MASKED_add_v8i16", Kind: target.SelectionRule, Place: inX86VectorPredicates + lineMASKEDFaddV4f32,
 		Hash: 0x89b41f9efb04d12c, Pattern: "select/3,type=v8i16,when=14336:0 $m,type=v8i1 add/2 $a $b $c",
 	},
 	{
+		Name: "MASKED_add_v8i16z", Kind: target.SelectionRule, Place: inX86VectorPredicates + lineMASKEDFaddV4f32z,
+		Hash: 0x94cf18fe10bc6c86, Pattern: "select/3,type=v8i16,when=14336:0 $m,type=v8i1 add/2 $a $b $,is=0",
+	},
+	{
 		Name: "MASKED_sub_v8i16", Kind: target.SelectionRule, Place: inX86VectorPredicates + lineMASKEDFaddV4f32,
 		Hash: 0x9199351e678caefe, Pattern: "select/3,type=v8i16,when=14336:0 $m,type=v8i1 sub/2 $a $b $c",
+	},
+	{
+		Name: "MASKED_sub_v8i16z", Kind: target.SelectionRule, Place: inX86VectorPredicates + lineMASKEDFaddV4f32z,
+		Hash: 0xb4aa9196af0c2ec2, Pattern: "select/3,type=v8i16,when=14336:0 $m,type=v8i1 sub/2 $a $b $,is=0",
+	},
+	{
+		Name: "MASKED_mul_v8i16", Kind: target.SelectionRule, Place: inX86VectorPredicates + lineMASKEDFaddV4f32,
+		Hash: 0xe317a02b94a4756e, Pattern: "select/3,type=v8i16,when=14336:0 $m,type=v8i1 mul/2 $a $b $c",
+	},
+	{
+		Name: "MASKED_mul_v8i16z", Kind: target.SelectionRule, Place: inX86VectorPredicates + lineMASKEDFaddV4f32z,
+		Hash: 0x13f84a968f19c7d2, Pattern: "select/3,type=v8i16,when=14336:0 $m,type=v8i1 mul/2 $a $b $,is=0",
 	},
 	{
 		Name: "MASKED_v8i16rrz", Kind: target.SelectionRule, Place: inX86VectorPredicates + lineMASKEDV4f32rrz,
@@ -17712,40 +18324,90 @@ var allRules = []target.Rule{
 		Hash: 0xbb089dcbd5b2f8c1, Pattern: "eq/2,type=v4i1,when=14336:0 $a,type=v4i32 $b",
 	},
 	{
+		Name: "KCMP_eq_v4i32_masked", Kind: target.SelectionRule,
+		Place: inX86VectorPredicates + lineKCMPFoeqV4f32Masked, Hash: 0xc1e0e41dc7ea45ef,
+		Pattern: "and/2,type=v4i1,when=14336:0 eq/2 $a,type=v4i32 $b $m",
+	},
+	{
 		Name: "KCMP_slt_v4i32", Kind: target.SelectionRule, Place: inX86VectorPredicates + lineKCMPFoeqV4f32,
 		Hash: 0x38ee93350d93d933, Pattern: "slt/2,type=v4i1,when=14336:0 $a,type=v4i32 $b",
+	},
+	{
+		Name: "KCMP_slt_v4i32_masked", Kind: target.SelectionRule,
+		Place: inX86VectorPredicates + lineKCMPFoeqV4f32Masked, Hash: 0x8d84652696808a21,
+		Pattern: "and/2,type=v4i1,when=14336:0 slt/2 $a,type=v4i32 $b $m",
 	},
 	{
 		Name: "KCMP_sle_v4i32", Kind: target.SelectionRule, Place: inX86VectorPredicates + lineKCMPFoeqV4f32,
 		Hash: 0xd8faaf4b9e0e819, Pattern: "sle/2,type=v4i1,when=14336:0 $a,type=v4i32 $b",
 	},
 	{
+		Name: "KCMP_sle_v4i32_masked", Kind: target.SelectionRule,
+		Place: inX86VectorPredicates + lineKCMPFoeqV4f32Masked, Hash: 0x42d9735b144fd9a7,
+		Pattern: "and/2,type=v4i1,when=14336:0 sle/2 $a,type=v4i32 $b $m",
+	},
+	{
 		Name: "KCMP_ne_v4i32", Kind: target.SelectionRule, Place: inX86VectorPredicates + lineKCMPFoeqV4f32,
 		Hash: 0x62316c542ef4a025, Pattern: "ne/2,type=v4i1,when=14336:0 $a,type=v4i32 $b",
+	},
+	{
+		Name: "KCMP_ne_v4i32_masked", Kind: target.SelectionRule,
+		Place: inX86VectorPredicates + lineKCMPFoeqV4f32Masked, Hash: 0xd086a2665842193b,
+		Pattern: "and/2,type=v4i1,when=14336:0 ne/2 $a,type=v4i32 $b $m",
 	},
 	{
 		Name: "KCMP_sge_v4i32", Kind: target.SelectionRule, Place: inX86VectorPredicates + lineKCMPFoeqV4f32,
 		Hash: 0xb275c322440e44f, Pattern: "sge/2,type=v4i1,when=14336:0 $a,type=v4i32 $b",
 	},
 	{
+		Name: "KCMP_sge_v4i32_masked", Kind: target.SelectionRule,
+		Place: inX86VectorPredicates + lineKCMPFoeqV4f32Masked, Hash: 0xe8ce9c0742450aa9,
+		Pattern: "and/2,type=v4i1,when=14336:0 sge/2 $a,type=v4i32 $b $m",
+	},
+	{
 		Name: "KCMP_sgt_v4i32", Kind: target.SelectionRule, Place: inX86VectorPredicates + lineKCMPFoeqV4f32,
 		Hash: 0x9ff8580fe52ae0b9, Pattern: "sgt/2,type=v4i1,when=14336:0 $a,type=v4i32 $b",
+	},
+	{
+		Name: "KCMP_sgt_v4i32_masked", Kind: target.SelectionRule,
+		Place: inX86VectorPredicates + lineKCMPFoeqV4f32Masked, Hash: 0x675da106daf34ab3,
+		Pattern: "and/2,type=v4i1,when=14336:0 sgt/2 $a,type=v4i32 $b $m",
 	},
 	{
 		Name: "KCMP_ult_v4i32", Kind: target.SelectionRule, Place: inX86VectorPredicates + lineKCMPFoeqV4f32,
 		Hash: 0x3fa91bdb62ee901b, Pattern: "ult/2,type=v4i1,when=14336:0 $a,type=v4i32 $b",
 	},
 	{
+		Name: "KCMP_ult_v4i32_masked", Kind: target.SelectionRule,
+		Place: inX86VectorPredicates + lineKCMPFoeqV4f32Masked, Hash: 0x6f57f153d685050d,
+		Pattern: "and/2,type=v4i1,when=14336:0 ult/2 $a,type=v4i32 $b $m",
+	},
+	{
 		Name: "KCMP_ule_v4i32", Kind: target.SelectionRule, Place: inX86VectorPredicates + lineKCMPFoeqV4f32,
 		Hash: 0xea98e79ea1e5da25, Pattern: "ule/2,type=v4i1,when=14336:0 $a,type=v4i32 $b",
+	},
+	{
+		Name: "KCMP_ule_v4i32_masked", Kind: target.SelectionRule,
+		Place: inX86VectorPredicates + lineKCMPFoeqV4f32Masked, Hash: 0x74a46e737475c47f,
+		Pattern: "and/2,type=v4i1,when=14336:0 ule/2 $a,type=v4i32 $b $m",
 	},
 	{
 		Name: "KCMP_uge_v4i32", Kind: target.SelectionRule, Place: inX86VectorPredicates + lineKCMPFoeqV4f32,
 		Hash: 0xbfc823b52edf2c53, Pattern: "uge/2,type=v4i1,when=14336:0 $a,type=v4i32 $b",
 	},
 	{
+		Name: "KCMP_uge_v4i32_masked", Kind: target.SelectionRule,
+		Place: inX86VectorPredicates + lineKCMPFoeqV4f32Masked, Hash: 0x874368ab7edf4279,
+		Pattern: "and/2,type=v4i1,when=14336:0 uge/2 $a,type=v4i32 $b $m",
+	},
+	{
 		Name: "KCMP_ugt_v4i32", Kind: target.SelectionRule, Place: inX86VectorPredicates + lineKCMPFoeqV4f32,
 		Hash: 0xe4442be789afbcb1, Pattern: "ugt/2,type=v4i1,when=14336:0 $a,type=v4i32 $b",
+	},
+	{
+		Name: "KCMP_ugt_v4i32_masked", Kind: target.SelectionRule,
+		Place: inX86VectorPredicates + lineKCMPFoeqV4f32Masked, Hash: 0x1202ce0a347347ff,
+		Pattern: "and/2,type=v4i1,when=14336:0 ugt/2 $a,type=v4i32 $b $m",
 	},
 	{
 		Name: "BLENDM_v4i32", Kind: target.SelectionRule, Place: inX86VectorPredicates + lineBLENDMV4f32,
@@ -17760,24 +18422,69 @@ var allRules = []target.Rule{
 		Hash: 0xea0ece8fcab0a073, Pattern: "slt/2,type=v4i1,when=14336:0 $a,type=v4i32 $,is=0",
 	},
 	{
-		Name: "TESTM_v4i32", Kind: target.SelectionRule, Place: inX86VectorPredicates + lineTESTMV16i8,
+		Name: "TESTM_v4i32", Kind: target.SelectionRule, Place: inX86VectorPredicates + lineKCMPFoeqV4f32,
 		Hash: 0x230c9e28546a7749, Pattern: "ne/2,type=v4i1,when=14336:0 and/2,type=v4i32 $a $b $,is=0",
+	},
+	{
+		Name: "TESTM_v4i32_masked", Kind: target.SelectionRule, Place: inX86VectorPredicates + lineKCMPFoeqV4f32Masked,
+		Hash: 0x9035b13ea1345c25, Pattern: "and/2,type=v4i1,when=14336:0 ne/2 and/2,type=v4i32 $a $b $,is=0 $m",
+	},
+	{
+		Name: "TESTNM_v4i32", Kind: target.SelectionRule, Place: inX86VectorPredicates + lineKCMPFoeqV4f32,
+		Hash: 0x4bb0231b4757db56, Pattern: "eq/2,type=v4i1,when=14336:0 and/2,type=v4i32 $a $b $,is=0",
+	},
+	{
+		Name: "TESTNM_v4i32_masked", Kind: target.SelectionRule,
+		Place: inX86VectorPredicates + lineKCMPFoeqV4f32Masked, Hash: 0x74e50e5d11db2844,
+		Pattern: "and/2,type=v4i1,when=14336:0 eq/2 and/2,type=v4i32 $a $b $,is=0 $m",
 	},
 	{
 		Name: "MASKED_add_v4i32", Kind: target.SelectionRule, Place: inX86VectorPredicates + lineMASKEDFaddV4f32,
 		Hash: 0x89f53760cf5007a4, Pattern: "select/3,type=v4i32,when=14336:0 $m,type=v4i1 add/2 $a $b $c",
 	},
 	{
+		Name: "MASKED_add_v4i32z", Kind: target.SelectionRule, Place: inX86VectorPredicates + lineMASKEDFaddV4f32z,
+		Hash: 0x8887cf681efd3286, Pattern: "select/3,type=v4i32,when=14336:0 $m,type=v4i1 add/2 $a $b $,is=0",
+	},
+	{
 		Name: "MASKED_sub_v4i32", Kind: target.SelectionRule, Place: inX86VectorPredicates + lineMASKEDFaddV4f32,
 		Hash: 0x1a1bf032da655ae, Pattern: "select/3,type=v4i32,when=14336:0 $m,type=v4i1 sub/2 $a $b $c",
+	},
+	{
+		Name: "MASKED_sub_v4i32z", Kind: target.SelectionRule, Place: inX86VectorPredicates + lineMASKEDFaddV4f32z,
+		Hash: 0xf04b6d51f703c352, Pattern: "select/3,type=v4i32,when=14336:0 $m,type=v4i1 sub/2 $a $b $,is=0",
+	},
+	{
+		Name: "MASKED_mul_v4i32", Kind: target.SelectionRule, Place: inX86VectorPredicates + lineMASKEDFaddV4f32,
+		Hash: 0x95a9385385b2cd2e, Pattern: "select/3,type=v4i32,when=14336:0 $m,type=v4i1 mul/2 $a $b $c",
+	},
+	{
+		Name: "MASKED_mul_v4i32z", Kind: target.SelectionRule, Place: inX86VectorPredicates + lineMASKEDFaddV4f32z,
+		Hash: 0x125da3f24f130572, Pattern: "select/3,type=v4i32,when=14336:0 $m,type=v4i1 mul/2 $a $b $,is=0",
+	},
+	{
+		Name: "MASKED_and_v4i32", Kind: target.SelectionRule, Place: inX86VectorPredicates + lineMASKEDFaddV4f32,
+		Hash: 0x7e4a01996a04fcd8, Pattern: "select/3,type=v4i32,when=14336:0 $m,type=v4i1 and/2 $a $b $c",
+	},
+	{
+		Name: "MASKED_and_v4i32z", Kind: target.SelectionRule, Place: inX86VectorPredicates + lineMASKEDFaddV4f32z,
+		Hash: 0xbc37f704c393de26, Pattern: "select/3,type=v4i32,when=14336:0 $m,type=v4i1 and/2 $a $b $,is=0",
 	},
 	{
 		Name: "MASKED_or_v4i32", Kind: target.SelectionRule, Place: inX86VectorPredicates + lineMASKEDFaddV4f32,
 		Hash: 0xcd5eb416e474ed82, Pattern: "select/3,type=v4i32,when=14336:0 $m,type=v4i1 or/2 $a $b $c",
 	},
 	{
+		Name: "MASKED_or_v4i32z", Kind: target.SelectionRule, Place: inX86VectorPredicates + lineMASKEDFaddV4f32z,
+		Hash: 0x316b21b4bfb1124e, Pattern: "select/3,type=v4i32,when=14336:0 $m,type=v4i1 or/2 $a $b $,is=0",
+	},
+	{
 		Name: "MASKED_xor_v4i32", Kind: target.SelectionRule, Place: inX86VectorPredicates + lineMASKEDFaddV4f32,
 		Hash: 0xd354249eb72d711c, Pattern: "select/3,type=v4i32,when=14336:0 $m,type=v4i1 xor/2 $a $b $c",
+	},
+	{
+		Name: "MASKED_xor_v4i32z", Kind: target.SelectionRule, Place: inX86VectorPredicates + lineMASKEDFaddV4f32z,
+		Hash: 0x9a8bb2f59b1d448e, Pattern: "select/3,type=v4i32,when=14336:0 $m,type=v4i1 xor/2 $a $b $,is=0",
 	},
 	{
 		Name: "MASKED_v4i32rrz", Kind: target.SelectionRule, Place: inX86VectorPredicates + lineMASKEDV4f32rrz,
@@ -17833,40 +18540,90 @@ var allRules = []target.Rule{
 		Hash: 0xeb523a34e52eda40, Pattern: "eq/2,type=v2i1,when=14336:0 $a,type=v2i64 $b",
 	},
 	{
+		Name: "KCMP_eq_v2i64_masked", Kind: target.SelectionRule,
+		Place: inX86VectorPredicates + lineKCMPFoeqV4f32Masked, Hash: 0x12690889f5d71fba,
+		Pattern: "and/2,type=v2i1,when=14336:0 eq/2 $a,type=v2i64 $b $m",
+	},
+	{
 		Name: "KCMP_slt_v2i64", Kind: target.SelectionRule, Place: inX86VectorPredicates + lineKCMPFoeqV4f32,
 		Hash: 0x459b6c9e5f96261a, Pattern: "slt/2,type=v2i1,when=14336:0 $a,type=v2i64 $b",
+	},
+	{
+		Name: "KCMP_slt_v2i64_masked", Kind: target.SelectionRule,
+		Place: inX86VectorPredicates + lineKCMPFoeqV4f32Masked, Hash: 0xc96be94d04727ef4,
+		Pattern: "and/2,type=v2i1,when=14336:0 slt/2 $a,type=v2i64 $b $m",
 	},
 	{
 		Name: "KCMP_sle_v2i64", Kind: target.SelectionRule, Place: inX86VectorPredicates + lineKCMPFoeqV4f32,
 		Hash: 0xc51363eb490a11a4, Pattern: "sle/2,type=v2i1,when=14336:0 $a,type=v2i64 $b",
 	},
 	{
+		Name: "KCMP_sle_v2i64_masked", Kind: target.SelectionRule,
+		Place: inX86VectorPredicates + lineKCMPFoeqV4f32Masked, Hash: 0xc4cac9d9f6401912,
+		Pattern: "and/2,type=v2i1,when=14336:0 sle/2 $a,type=v2i64 $b $m",
+	},
+	{
 		Name: "KCMP_ne_v2i64", Kind: target.SelectionRule, Place: inX86VectorPredicates + lineKCMPFoeqV4f32,
 		Hash: 0xa579d25163491414, Pattern: "ne/2,type=v2i1,when=14336:0 $a,type=v2i64 $b",
+	},
+	{
+		Name: "KCMP_ne_v2i64_masked", Kind: target.SelectionRule,
+		Place: inX86VectorPredicates + lineKCMPFoeqV4f32Masked, Hash: 0x46ed7585103607da,
+		Pattern: "and/2,type=v2i1,when=14336:0 ne/2 $a,type=v2i64 $b $m",
 	},
 	{
 		Name: "KCMP_sge_v2i64", Kind: target.SelectionRule, Place: inX86VectorPredicates + lineKCMPFoeqV4f32,
 		Hash: 0xa9b1dfb5a80b68a, Pattern: "sge/2,type=v2i1,when=14336:0 $a,type=v2i64 $b",
 	},
 	{
+		Name: "KCMP_sge_v2i64_masked", Kind: target.SelectionRule,
+		Place: inX86VectorPredicates + lineKCMPFoeqV4f32Masked, Hash: 0x657caebacd2b40c,
+		Pattern: "and/2,type=v2i1,when=14336:0 sge/2 $a,type=v2i64 $b $m",
+	},
+	{
 		Name: "KCMP_sgt_v2i64", Kind: target.SelectionRule, Place: inX86VectorPredicates + lineKCMPFoeqV4f32,
 		Hash: 0xc69967bf51379230, Pattern: "sgt/2,type=v2i1,when=14336:0 $a,type=v2i64 $b",
+	},
+	{
+		Name: "KCMP_sgt_v2i64_masked", Kind: target.SelectionRule,
+		Place: inX86VectorPredicates + lineKCMPFoeqV4f32Masked, Hash: 0xf10ff6fa468dc3fe,
+		Pattern: "and/2,type=v2i1,when=14336:0 sgt/2 $a,type=v2i64 $b $m",
 	},
 	{
 		Name: "KCMP_ult_v2i64", Kind: target.SelectionRule, Place: inX86VectorPredicates + lineKCMPFoeqV4f32,
 		Hash: 0xf650d296a809794a, Pattern: "ult/2,type=v2i1,when=14336:0 $a,type=v2i64 $b",
 	},
 	{
+		Name: "KCMP_ult_v2i64_masked", Kind: target.SelectionRule,
+		Place: inX86VectorPredicates + lineKCMPFoeqV4f32Masked, Hash: 0x8ed3428eb2e1dd98,
+		Pattern: "and/2,type=v2i1,when=14336:0 ult/2 $a,type=v2i64 $b $m",
+	},
+	{
 		Name: "KCMP_ule_v2i64", Kind: target.SelectionRule, Place: inX86VectorPredicates + lineKCMPFoeqV4f32,
 		Hash: 0xc6333e4395a8f3b8, Pattern: "ule/2,type=v2i1,when=14336:0 $a,type=v2i64 $b",
+	},
+	{
+		Name: "KCMP_ule_v2i64_masked", Kind: target.SelectionRule,
+		Place: inX86VectorPredicates + lineKCMPFoeqV4f32Masked, Hash: 0xb4063190d434b59a,
+		Pattern: "and/2,type=v2i1,when=14336:0 ule/2 $a,type=v2i64 $b $m",
 	},
 	{
 		Name: "KCMP_uge_v2i64", Kind: target.SelectionRule, Place: inX86VectorPredicates + lineKCMPFoeqV4f32,
 		Hash: 0x2df9c4a96b8cc066, Pattern: "uge/2,type=v2i1,when=14336:0 $a,type=v2i64 $b",
 	},
 	{
+		Name: "KCMP_uge_v2i64_masked", Kind: target.SelectionRule,
+		Place: inX86VectorPredicates + lineKCMPFoeqV4f32Masked, Hash: 0x522a3a14bda61394,
+		Pattern: "and/2,type=v2i1,when=14336:0 uge/2 $a,type=v2i64 $b $m",
+	},
+	{
 		Name: "KCMP_ugt_v2i64", Kind: target.SelectionRule, Place: inX86VectorPredicates + lineKCMPFoeqV4f32,
 		Hash: 0xa68b85443a3e87b0, Pattern: "ugt/2,type=v2i1,when=14336:0 $a,type=v2i64 $b",
+	},
+	{
+		Name: "KCMP_ugt_v2i64_masked", Kind: target.SelectionRule,
+		Place: inX86VectorPredicates + lineKCMPFoeqV4f32Masked, Hash: 0x8ba587dcf5d357a,
+		Pattern: "and/2,type=v2i1,when=14336:0 ugt/2 $a,type=v2i64 $b $m",
 	},
 	{
 		Name: "BLENDM_v2i64", Kind: target.SelectionRule, Place: inX86VectorPredicates + lineBLENDMV4f32,
@@ -17881,24 +18638,69 @@ var allRules = []target.Rule{
 		Hash: 0x4479caec07e025c0, Pattern: "slt/2,type=v2i1,when=14336:0 $a,type=v2i64 $,is=0",
 	},
 	{
-		Name: "TESTM_v2i64", Kind: target.SelectionRule, Place: inX86VectorPredicates + lineTESTMV16i8,
+		Name: "TESTM_v2i64", Kind: target.SelectionRule, Place: inX86VectorPredicates + lineKCMPFoeqV4f32,
 		Hash: 0xfd1bc5a238f36030, Pattern: "ne/2,type=v2i1,when=14336:0 and/2,type=v2i64 $a $b $,is=0",
+	},
+	{
+		Name: "TESTM_v2i64_masked", Kind: target.SelectionRule, Place: inX86VectorPredicates + lineKCMPFoeqV4f32Masked,
+		Hash: 0xa1b3cd2816522ac8, Pattern: "and/2,type=v2i1,when=14336:0 ne/2 and/2,type=v2i64 $a $b $,is=0 $m",
+	},
+	{
+		Name: "TESTNM_v2i64", Kind: target.SelectionRule, Place: inX86VectorPredicates + lineKCMPFoeqV4f32,
+		Hash: 0xec55c92708741ac7, Pattern: "eq/2,type=v2i1,when=14336:0 and/2,type=v2i64 $a $b $,is=0",
+	},
+	{
+		Name: "TESTNM_v2i64_masked", Kind: target.SelectionRule,
+		Place: inX86VectorPredicates + lineKCMPFoeqV4f32Masked, Hash: 0xa18c10cad215bb55,
+		Pattern: "and/2,type=v2i1,when=14336:0 eq/2 and/2,type=v2i64 $a $b $,is=0 $m",
 	},
 	{
 		Name: "MASKED_add_v2i64", Kind: target.SelectionRule, Place: inX86VectorPredicates + lineMASKEDFaddV4f32,
 		Hash: 0xed43e1d9588daab2, Pattern: "select/3,type=v2i64,when=14336:0 $m,type=v2i1 add/2 $a $b $c",
 	},
 	{
+		Name: "MASKED_add_v2i64z", Kind: target.SelectionRule, Place: inX86VectorPredicates + lineMASKEDFaddV4f32z,
+		Hash: 0x18a1fdb25e22a3b2, Pattern: "select/3,type=v2i64,when=14336:0 $m,type=v2i1 add/2 $a $b $,is=0",
+	},
+	{
 		Name: "MASKED_sub_v2i64", Kind: target.SelectionRule, Place: inX86VectorPredicates + lineMASKEDFaddV4f32,
 		Hash: 0x91c84b4751b5cc90, Pattern: "select/3,type=v2i64,when=14336:0 $m,type=v2i1 sub/2 $a $b $c",
+	},
+	{
+		Name: "MASKED_sub_v2i64z", Kind: target.SelectionRule, Place: inX86VectorPredicates + lineMASKEDFaddV4f32z,
+		Hash: 0x4b3c5e3d9d1d4c0a, Pattern: "select/3,type=v2i64,when=14336:0 $m,type=v2i1 sub/2 $a $b $,is=0",
+	},
+	{
+		Name: "MASKED_mul_v2i64", Kind: target.SelectionRule, Place: inX86VectorPredicates + lineMASKEDFaddV4f32,
+		Hash: 0x72b65d32e96854c0, Pattern: "select/3,type=v2i64,when=14336:0 $m,type=v2i1 mul/2 $a $b $c",
+	},
+	{
+		Name: "MASKED_mul_v2i64z", Kind: target.SelectionRule, Place: inX86VectorPredicates + lineMASKEDFaddV4f32z,
+		Hash: 0x513c1358b7618072, Pattern: "select/3,type=v2i64,when=14336:0 $m,type=v2i1 mul/2 $a $b $,is=0",
+	},
+	{
+		Name: "MASKED_and_v2i64", Kind: target.SelectionRule, Place: inX86VectorPredicates + lineMASKEDFaddV4f32,
+		Hash: 0xe1e2f0580ab9e9d6, Pattern: "select/3,type=v2i64,when=14336:0 $m,type=v2i1 and/2 $a $b $c",
+	},
+	{
+		Name: "MASKED_and_v2i64z", Kind: target.SelectionRule, Place: inX86VectorPredicates + lineMASKEDFaddV4f32z,
+		Hash: 0x8ba710b3322503c2, Pattern: "select/3,type=v2i64,when=14336:0 $m,type=v2i1 and/2 $a $b $,is=0",
 	},
 	{
 		Name: "MASKED_or_v2i64", Kind: target.SelectionRule, Place: inX86VectorPredicates + lineMASKEDFaddV4f32,
 		Hash: 0x6d100280f3f35104, Pattern: "select/3,type=v2i64,when=14336:0 $m,type=v2i1 or/2 $a $b $c",
 	},
 	{
+		Name: "MASKED_or_v2i64z", Kind: target.SelectionRule, Place: inX86VectorPredicates + lineMASKEDFaddV4f32z,
+		Hash: 0xaaf6c083201dc9ac, Pattern: "select/3,type=v2i64,when=14336:0 $m,type=v2i1 or/2 $a $b $,is=0",
+	},
+	{
 		Name: "MASKED_xor_v2i64", Kind: target.SelectionRule, Place: inX86VectorPredicates + lineMASKEDFaddV4f32,
 		Hash: 0xf446d24a2f2d9fd2, Pattern: "select/3,type=v2i64,when=14336:0 $m,type=v2i1 xor/2 $a $b $c",
+	},
+	{
+		Name: "MASKED_xor_v2i64z", Kind: target.SelectionRule, Place: inX86VectorPredicates + lineMASKEDFaddV4f32z,
+		Hash: 0x48fd08cc8507ca52, Pattern: "select/3,type=v2i64,when=14336:0 $m,type=v2i1 xor/2 $a $b $,is=0",
 	},
 	{
 		Name: "MASKED_v2i64rrz", Kind: target.SelectionRule, Place: inX86VectorPredicates + lineMASKEDV4f32rrz,
@@ -17945,56 +18747,126 @@ var allRules = []target.Rule{
 		Hash: 0x4ca08dc75d97e3e2, Pattern: "foeq/2,type=v8i1,when=14336:0 $a,type=v8f32 $b",
 	},
 	{
+		Name: "KCMP_foeq_v8f32_masked", Kind: target.SelectionRule,
+		Place: inX86VectorPredicates + lineKCMPFoeqV4f32Masked, Hash: 0x3095afc4291dfd38,
+		Pattern: "and/2,type=v8i1,when=14336:0 foeq/2 $a,type=v8f32 $b $m",
+	},
+	{
 		Name: "KCMP_folt_v8f32", Kind: target.SelectionRule, Place: inX86VectorPredicates + lineKCMPFoeqV4f32,
 		Hash: 0x18446032891d83e6, Pattern: "folt/2,type=v8i1,when=14336:0 $a,type=v8f32 $b",
+	},
+	{
+		Name: "KCMP_folt_v8f32_masked", Kind: target.SelectionRule,
+		Place: inX86VectorPredicates + lineKCMPFoeqV4f32Masked, Hash: 0xa446c01f40a94f64,
+		Pattern: "and/2,type=v8i1,when=14336:0 folt/2 $a,type=v8f32 $b $m",
 	},
 	{
 		Name: "KCMP_fole_v8f32", Kind: target.SelectionRule, Place: inX86VectorPredicates + lineKCMPFoeqV4f32,
 		Hash: 0x6a949afc5744af5e, Pattern: "fole/2,type=v8i1,when=14336:0 $a,type=v8f32 $b",
 	},
 	{
+		Name: "KCMP_fole_v8f32_masked", Kind: target.SelectionRule,
+		Place: inX86VectorPredicates + lineKCMPFoeqV4f32Masked, Hash: 0xf6e40945769d2fec,
+		Pattern: "and/2,type=v8i1,when=14336:0 fole/2 $a,type=v8f32 $b $m",
+	},
+	{
 		Name: "KCMP_funo_v8f32", Kind: target.SelectionRule, Place: inX86VectorPredicates + lineKCMPFoeqV4f32,
 		Hash: 0x1fe67782f02c249a, Pattern: "funo/2,type=v8i1,when=14336:0 $a,type=v8f32 $b",
+	},
+	{
+		Name: "KCMP_funo_v8f32_masked", Kind: target.SelectionRule,
+		Place: inX86VectorPredicates + lineKCMPFoeqV4f32Masked, Hash: 0xb36efeac0eaba50,
+		Pattern: "and/2,type=v8i1,when=14336:0 funo/2 $a,type=v8f32 $b $m",
 	},
 	{
 		Name: "KCMP_fune_v8f32", Kind: target.SelectionRule, Place: inX86VectorPredicates + lineKCMPFoeqV4f32,
 		Hash: 0x7d433dc6ddce0666, Pattern: "fune/2,type=v8i1,when=14336:0 $a,type=v8f32 $b",
 	},
 	{
+		Name: "KCMP_fune_v8f32_masked", Kind: target.SelectionRule,
+		Place: inX86VectorPredicates + lineKCMPFoeqV4f32Masked, Hash: 0x247720051905b46c,
+		Pattern: "and/2,type=v8i1,when=14336:0 fune/2 $a,type=v8f32 $b $m",
+	},
+	{
 		Name: "KCMP_fuge_v8f32", Kind: target.SelectionRule, Place: inX86VectorPredicates + lineKCMPFoeqV4f32,
 		Hash: 0xb91faf13af172d56, Pattern: "fuge/2,type=v8i1,when=14336:0 $a,type=v8f32 $b",
+	},
+	{
+		Name: "KCMP_fuge_v8f32_masked", Kind: target.SelectionRule,
+		Place: inX86VectorPredicates + lineKCMPFoeqV4f32Masked, Hash: 0xfc0ab68ce4b21d9c,
+		Pattern: "and/2,type=v8i1,when=14336:0 fuge/2 $a,type=v8f32 $b $m",
 	},
 	{
 		Name: "KCMP_fugt_v8f32", Kind: target.SelectionRule, Place: inX86VectorPredicates + lineKCMPFoeqV4f32,
 		Hash: 0x319da90e7bab847e, Pattern: "fugt/2,type=v8i1,when=14336:0 $a,type=v8f32 $b",
 	},
 	{
+		Name: "KCMP_fugt_v8f32_masked", Kind: target.SelectionRule,
+		Place: inX86VectorPredicates + lineKCMPFoeqV4f32Masked, Hash: 0x3af6add784bfdb2c,
+		Pattern: "and/2,type=v8i1,when=14336:0 fugt/2 $a,type=v8f32 $b $m",
+	},
+	{
 		Name: "KCMP_ford_v8f32", Kind: target.SelectionRule, Place: inX86VectorPredicates + lineKCMPFoeqV4f32,
 		Hash: 0xad7998547135acc6, Pattern: "ford/2,type=v8i1,when=14336:0 $a,type=v8f32 $b",
+	},
+	{
+		Name: "KCMP_ford_v8f32_masked", Kind: target.SelectionRule,
+		Place: inX86VectorPredicates + lineKCMPFoeqV4f32Masked, Hash: 0x33e81a557f997a5c,
+		Pattern: "and/2,type=v8i1,when=14336:0 ford/2 $a,type=v8f32 $b $m",
 	},
 	{
 		Name: "KCMP_fueq_v8f32", Kind: target.SelectionRule, Place: inX86VectorPredicates + lineKCMPFoeqV4f32,
 		Hash: 0xee058f728eb005b2, Pattern: "fueq/2,type=v8i1,when=14336:0 $a,type=v8f32 $b",
 	},
 	{
+		Name: "KCMP_fueq_v8f32_masked", Kind: target.SelectionRule,
+		Place: inX86VectorPredicates + lineKCMPFoeqV4f32Masked, Hash: 0xfcfafa5bdcaf2b88,
+		Pattern: "and/2,type=v8i1,when=14336:0 fueq/2 $a,type=v8f32 $b $m",
+	},
+	{
 		Name: "KCMP_fult_v8f32", Kind: target.SelectionRule, Place: inX86VectorPredicates + lineKCMPFoeqV4f32,
 		Hash: 0x7540d7288a675072, Pattern: "fult/2,type=v8i1,when=14336:0 $a,type=v8f32 $b",
+	},
+	{
+		Name: "KCMP_fult_v8f32_masked", Kind: target.SelectionRule,
+		Place: inX86VectorPredicates + lineKCMPFoeqV4f32Masked, Hash: 0x4afeffefc7847e0,
+		Pattern: "and/2,type=v8i1,when=14336:0 fult/2 $a,type=v8f32 $b $m",
 	},
 	{
 		Name: "KCMP_fule_v8f32", Kind: target.SelectionRule, Place: inX86VectorPredicates + lineKCMPFoeqV4f32,
 		Hash: 0xae616683ebb4a3ba, Pattern: "fule/2,type=v8i1,when=14336:0 $a,type=v8f32 $b",
 	},
 	{
+		Name: "KCMP_fule_v8f32_masked", Kind: target.SelectionRule,
+		Place: inX86VectorPredicates + lineKCMPFoeqV4f32Masked, Hash: 0xa364adaefd17b310,
+		Pattern: "and/2,type=v8i1,when=14336:0 fule/2 $a,type=v8f32 $b $m",
+	},
+	{
 		Name: "KCMP_fone_v8f32", Kind: target.SelectionRule, Place: inX86VectorPredicates + lineKCMPFoeqV4f32,
 		Hash: 0x9fad993491df133a, Pattern: "fone/2,type=v8i1,when=14336:0 $a,type=v8f32 $b",
+	},
+	{
+		Name: "KCMP_fone_v8f32_masked", Kind: target.SelectionRule,
+		Place: inX86VectorPredicates + lineKCMPFoeqV4f32Masked, Hash: 0xfb84ebd171655590,
+		Pattern: "and/2,type=v8i1,when=14336:0 fone/2 $a,type=v8f32 $b $m",
 	},
 	{
 		Name: "KCMP_foge_v8f32", Kind: target.SelectionRule, Place: inX86VectorPredicates + lineKCMPFoeqV4f32,
 		Hash: 0xaf535f90197ca266, Pattern: "foge/2,type=v8i1,when=14336:0 $a,type=v8f32 $b",
 	},
 	{
+		Name: "KCMP_foge_v8f32_masked", Kind: target.SelectionRule,
+		Place: inX86VectorPredicates + lineKCMPFoeqV4f32Masked, Hash: 0x3df002a0842ff374,
+		Pattern: "and/2,type=v8i1,when=14336:0 foge/2 $a,type=v8f32 $b $m",
+	},
+	{
 		Name: "KCMP_fogt_v8f32", Kind: target.SelectionRule, Place: inX86VectorPredicates + lineKCMPFoeqV4f32,
 		Hash: 0x36e22555d2235cce, Pattern: "fogt/2,type=v8i1,when=14336:0 $a,type=v8f32 $b",
+	},
+	{
+		Name: "KCMP_fogt_v8f32_masked", Kind: target.SelectionRule,
+		Place: inX86VectorPredicates + lineKCMPFoeqV4f32Masked, Hash: 0xb8c2c044470fa86c,
+		Pattern: "and/2,type=v8i1,when=14336:0 fogt/2 $a,type=v8f32 $b $m",
 	},
 	{
 		Name: "BLENDM_v8f32", Kind: target.SelectionRule, Place: inX86VectorPredicates + lineBLENDMV4f32,
@@ -18005,12 +18877,24 @@ var allRules = []target.Rule{
 		Hash: 0x498ce1ffce0329d0, Pattern: "select/3,type=v8f32,when=14336:0 $m,type=v8i1 fadd/2 $a $b $c",
 	},
 	{
+		Name: "MASKED_fadd_v8f32z", Kind: target.SelectionRule, Place: inX86VectorPredicates + lineMASKEDFaddV4f32z,
+		Hash: 0x189a924fb8228f50, Pattern: "select/3,type=v8f32,when=14336:0 $m,type=v8i1 fadd/2 $a $b $,is=0",
+	},
+	{
 		Name: "MASKED_fsub_v8f32", Kind: target.SelectionRule, Place: inX86VectorPredicates + lineMASKEDFaddV4f32,
 		Hash: 0x667d0fd1747999cc, Pattern: "select/3,type=v8f32,when=14336:0 $m,type=v8i1 fsub/2 $a $b $c",
 	},
 	{
+		Name: "MASKED_fsub_v8f32z", Kind: target.SelectionRule, Place: inX86VectorPredicates + lineMASKEDFaddV4f32z,
+		Hash: 0x45ea8bd6abad7fa6, Pattern: "select/3,type=v8f32,when=14336:0 $m,type=v8i1 fsub/2 $a $b $,is=0",
+	},
+	{
 		Name: "MASKED_fmul_v8f32", Kind: target.SelectionRule, Place: inX86VectorPredicates + lineMASKEDFaddV4f32,
 		Hash: 0xf473be8a0e47a5bc, Pattern: "select/3,type=v8f32,when=14336:0 $m,type=v8i1 fmul/2 $a $b $c",
+	},
+	{
+		Name: "MASKED_fmul_v8f32z", Kind: target.SelectionRule, Place: inX86VectorPredicates + lineMASKEDFaddV4f32z,
+		Hash: 0x5553c619b07efbf6, Pattern: "select/3,type=v8f32,when=14336:0 $m,type=v8i1 fmul/2 $a $b $,is=0",
 	},
 	{
 		Name: "MASKED_v8f32rrz", Kind: target.SelectionRule, Place: inX86VectorPredicates + lineMASKEDV4f32rrz,
@@ -18066,56 +18950,126 @@ var allRules = []target.Rule{
 		Hash: 0x8a0e6aae73207b87, Pattern: "foeq/2,type=v4i1,when=14336:0 $a,type=v4f64 $b",
 	},
 	{
+		Name: "KCMP_foeq_v4f64_masked", Kind: target.SelectionRule,
+		Place: inX86VectorPredicates + lineKCMPFoeqV4f32Masked, Hash: 0x2e4a4e1de2d72a5,
+		Pattern: "and/2,type=v4i1,when=14336:0 foeq/2 $a,type=v4f64 $b $m",
+	},
+	{
 		Name: "KCMP_folt_v4f64", Kind: target.SelectionRule, Place: inX86VectorPredicates + lineKCMPFoeqV4f32,
 		Hash: 0x7c6a7883f662983b, Pattern: "folt/2,type=v4i1,when=14336:0 $a,type=v4f64 $b",
+	},
+	{
+		Name: "KCMP_folt_v4f64_masked", Kind: target.SelectionRule,
+		Place: inX86VectorPredicates + lineKCMPFoeqV4f32Masked, Hash: 0xc697798817b34e59,
+		Pattern: "and/2,type=v4i1,when=14336:0 folt/2 $a,type=v4f64 $b $m",
 	},
 	{
 		Name: "KCMP_fole_v4f64", Kind: target.SelectionRule, Place: inX86VectorPredicates + lineKCMPFoeqV4f32,
 		Hash: 0x7d4843c961e06a33, Pattern: "fole/2,type=v4i1,when=14336:0 $a,type=v4f64 $b",
 	},
 	{
+		Name: "KCMP_fole_v4f64_masked", Kind: target.SelectionRule,
+		Place: inX86VectorPredicates + lineKCMPFoeqV4f32Masked, Hash: 0x88f1d690e4e0c209,
+		Pattern: "and/2,type=v4i1,when=14336:0 fole/2 $a,type=v4f64 $b $m",
+	},
+	{
 		Name: "KCMP_funo_v4f64", Kind: target.SelectionRule, Place: inX86VectorPredicates + lineKCMPFoeqV4f32,
 		Hash: 0x36d00d01a831242f, Pattern: "funo/2,type=v4i1,when=14336:0 $a,type=v4f64 $b",
+	},
+	{
+		Name: "KCMP_funo_v4f64_masked", Kind: target.SelectionRule,
+		Place: inX86VectorPredicates + lineKCMPFoeqV4f32Masked, Hash: 0xc9169b51c90155ed,
+		Pattern: "and/2,type=v4i1,when=14336:0 funo/2 $a,type=v4f64 $b $m",
 	},
 	{
 		Name: "KCMP_fune_v4f64", Kind: target.SelectionRule, Place: inX86VectorPredicates + lineKCMPFoeqV4f32,
 		Hash: 0x6683f1a180a25213, Pattern: "fune/2,type=v4i1,when=14336:0 $a,type=v4f64 $b",
 	},
 	{
+		Name: "KCMP_fune_v4f64_masked", Kind: target.SelectionRule,
+		Place: inX86VectorPredicates + lineKCMPFoeqV4f32Masked, Hash: 0xb1f7c3adf2867c59,
+		Pattern: "and/2,type=v4i1,when=14336:0 fune/2 $a,type=v4f64 $b $m",
+	},
+	{
 		Name: "KCMP_fuge_v4f64", Kind: target.SelectionRule, Place: inX86VectorPredicates + lineKCMPFoeqV4f32,
 		Hash: 0x6afcd2976785d8ab, Pattern: "fuge/2,type=v4i1,when=14336:0 $a,type=v4f64 $b",
+	},
+	{
+		Name: "KCMP_fuge_v4f64_masked", Kind: target.SelectionRule,
+		Place: inX86VectorPredicates + lineKCMPFoeqV4f32Masked, Hash: 0x558c7185559a75e9,
+		Pattern: "and/2,type=v4i1,when=14336:0 fuge/2 $a,type=v4f64 $b $m",
 	},
 	{
 		Name: "KCMP_fugt_v4f64", Kind: target.SelectionRule, Place: inX86VectorPredicates + lineKCMPFoeqV4f32,
 		Hash: 0x11bfbb0858d3212b, Pattern: "fugt/2,type=v4i1,when=14336:0 $a,type=v4f64 $b",
 	},
 	{
+		Name: "KCMP_fugt_v4f64_masked", Kind: target.SelectionRule,
+		Place: inX86VectorPredicates + lineKCMPFoeqV4f32Masked, Hash: 0xb6abbe588aca2cd9,
+		Pattern: "and/2,type=v4i1,when=14336:0 fugt/2 $a,type=v4f64 $b $m",
+	},
+	{
 		Name: "KCMP_ford_v4f64", Kind: target.SelectionRule, Place: inX86VectorPredicates + lineKCMPFoeqV4f32,
 		Hash: 0xd8408c61304b275b, Pattern: "ford/2,type=v4i1,when=14336:0 $a,type=v4f64 $b",
+	},
+	{
+		Name: "KCMP_ford_v4f64_masked", Kind: target.SelectionRule,
+		Place: inX86VectorPredicates + lineKCMPFoeqV4f32Masked, Hash: 0x7ff5f1a499d42f39,
+		Pattern: "and/2,type=v4i1,when=14336:0 ford/2 $a,type=v4f64 $b $m",
 	},
 	{
 		Name: "KCMP_fueq_v4f64", Kind: target.SelectionRule, Place: inX86VectorPredicates + lineKCMPFoeqV4f32,
 		Hash: 0xa5f652f091f81c97, Pattern: "fueq/2,type=v4i1,when=14336:0 $a,type=v4f64 $b",
 	},
 	{
+		Name: "KCMP_fueq_v4f64_masked", Kind: target.SelectionRule,
+		Place: inX86VectorPredicates + lineKCMPFoeqV4f32Masked, Hash: 0x91ff7d83d59aeacd,
+		Pattern: "and/2,type=v4i1,when=14336:0 fueq/2 $a,type=v4f64 $b $m",
+	},
+	{
 		Name: "KCMP_fult_v4f64", Kind: target.SelectionRule, Place: inX86VectorPredicates + lineKCMPFoeqV4f32,
 		Hash: 0xb43fa4edea9f6007, Pattern: "fult/2,type=v4i1,when=14336:0 $a,type=v4f64 $b",
+	},
+	{
+		Name: "KCMP_fult_v4f64_masked", Kind: target.SelectionRule,
+		Place: inX86VectorPredicates + lineKCMPFoeqV4f32Masked, Hash: 0x1a6679d7133238ed,
+		Pattern: "and/2,type=v4i1,when=14336:0 fult/2 $a,type=v4f64 $b $m",
 	},
 	{
 		Name: "KCMP_fule_v4f64", Kind: target.SelectionRule, Place: inX86VectorPredicates + lineKCMPFoeqV4f32,
 		Hash: 0x2839aea77c289bb7, Pattern: "fule/2,type=v4i1,when=14336:0 $a,type=v4f64 $b",
 	},
 	{
+		Name: "KCMP_fule_v4f64_masked", Kind: target.SelectionRule,
+		Place: inX86VectorPredicates + lineKCMPFoeqV4f32Masked, Hash: 0x8da5b9d7d04aa39d,
+		Pattern: "and/2,type=v4i1,when=14336:0 fule/2 $a,type=v4f64 $b $m",
+	},
+	{
 		Name: "KCMP_fone_v4f64", Kind: target.SelectionRule, Place: inX86VectorPredicates + lineKCMPFoeqV4f32,
 		Hash: 0xca351e104070517f, Pattern: "fone/2,type=v4i1,when=14336:0 $a,type=v4f64 $b",
+	},
+	{
+		Name: "KCMP_fone_v4f64_masked", Kind: target.SelectionRule,
+		Place: inX86VectorPredicates + lineKCMPFoeqV4f32Masked, Hash: 0xa6e6d76b47939d6d,
+		Pattern: "and/2,type=v4i1,when=14336:0 fone/2 $a,type=v4f64 $b $m",
 	},
 	{
 		Name: "KCMP_foge_v4f64", Kind: target.SelectionRule, Place: inX86VectorPredicates + lineKCMPFoeqV4f32,
 		Hash: 0x73e38e43a6b6511b, Pattern: "foge/2,type=v4i1,when=14336:0 $a,type=v4f64 $b",
 	},
 	{
+		Name: "KCMP_foge_v4f64_masked", Kind: target.SelectionRule,
+		Place: inX86VectorPredicates + lineKCMPFoeqV4f32Masked, Hash: 0xcc55d1a078b10209,
+		Pattern: "and/2,type=v4i1,when=14336:0 foge/2 $a,type=v4f64 $b $m",
+	},
+	{
 		Name: "KCMP_fogt_v4f64", Kind: target.SelectionRule, Place: inX86VectorPredicates + lineKCMPFoeqV4f32,
 		Hash: 0xd8c9e500388b1703, Pattern: "fogt/2,type=v4i1,when=14336:0 $a,type=v4f64 $b",
+	},
+	{
+		Name: "KCMP_fogt_v4f64_masked", Kind: target.SelectionRule,
+		Place: inX86VectorPredicates + lineKCMPFoeqV4f32Masked, Hash: 0x4e447463fde77999,
+		Pattern: "and/2,type=v4i1,when=14336:0 fogt/2 $a,type=v4f64 $b $m",
 	},
 	{
 		Name: "BLENDM_v4f64", Kind: target.SelectionRule, Place: inX86VectorPredicates + lineBLENDMV4f32,
@@ -18126,12 +19080,24 @@ var allRules = []target.Rule{
 		Hash: 0xaef6bcbc7160650a, Pattern: "select/3,type=v4f64,when=14336:0 $m,type=v4i1 fadd/2 $a $b $c",
 	},
 	{
+		Name: "MASKED_fadd_v4f64z", Kind: target.SelectionRule, Place: inX86VectorPredicates + lineMASKEDFaddV4f32z,
+		Hash: 0x6b22a6ceadc592e6, Pattern: "select/3,type=v4f64,when=14336:0 $m,type=v4i1 fadd/2 $a $b $,is=0",
+	},
+	{
 		Name: "MASKED_fsub_v4f64", Kind: target.SelectionRule, Place: inX86VectorPredicates + lineMASKEDFaddV4f32,
 		Hash: 0x7064ed94ac3cccee, Pattern: "select/3,type=v4f64,when=14336:0 $m,type=v4i1 fsub/2 $a $b $c",
 	},
 	{
+		Name: "MASKED_fsub_v4f64z", Kind: target.SelectionRule, Place: inX86VectorPredicates + lineMASKEDFaddV4f32z,
+		Hash: 0xe5a77f14dd7d3e08, Pattern: "select/3,type=v4f64,when=14336:0 $m,type=v4i1 fsub/2 $a $b $,is=0",
+	},
+	{
 		Name: "MASKED_fmul_v4f64", Kind: target.SelectionRule, Place: inX86VectorPredicates + lineMASKEDFaddV4f32,
 		Hash: 0x8a052e6d4752d9ae, Pattern: "select/3,type=v4f64,when=14336:0 $m,type=v4i1 fmul/2 $a $b $c",
+	},
+	{
+		Name: "MASKED_fmul_v4f64z", Kind: target.SelectionRule, Place: inX86VectorPredicates + lineMASKEDFaddV4f32z,
+		Hash: 0x5afe20770fe0b080, Pattern: "select/3,type=v4f64,when=14336:0 $m,type=v4i1 fmul/2 $a $b $,is=0",
 	},
 	{
 		Name: "MASKED_v4f64rrz", Kind: target.SelectionRule, Place: inX86VectorPredicates + lineMASKEDV4f32rrz,
@@ -18187,40 +19153,90 @@ var allRules = []target.Rule{
 		Hash: 0xdfc8438714bfdddc, Pattern: "eq/2,type=v32i1,when=14336:0 $a,type=v32i8 $b",
 	},
 	{
+		Name: "KCMP_eq_v32i8_masked", Kind: target.SelectionRule,
+		Place: inX86VectorPredicates + lineKCMPFoeqV4f32Masked, Hash: 0x961ec6045e666d2e,
+		Pattern: "and/2,type=v32i1,when=14336:0 eq/2 $a,type=v32i8 $b $m",
+	},
+	{
 		Name: "KCMP_slt_v32i8", Kind: target.SelectionRule, Place: inX86VectorPredicates + lineKCMPFoeqV4f32,
 		Hash: 0x395a72eb7c628e42, Pattern: "slt/2,type=v32i1,when=14336:0 $a,type=v32i8 $b",
+	},
+	{
+		Name: "KCMP_slt_v32i8_masked", Kind: target.SelectionRule,
+		Place: inX86VectorPredicates + lineKCMPFoeqV4f32Masked, Hash: 0xf06dc8a57903ecd4,
+		Pattern: "and/2,type=v32i1,when=14336:0 slt/2 $a,type=v32i8 $b $m",
 	},
 	{
 		Name: "KCMP_sle_v32i8", Kind: target.SelectionRule, Place: inX86VectorPredicates + lineKCMPFoeqV4f32,
 		Hash: 0xef64c8d09b826d9a, Pattern: "sle/2,type=v32i1,when=14336:0 $a,type=v32i8 $b",
 	},
 	{
+		Name: "KCMP_sle_v32i8_masked", Kind: target.SelectionRule,
+		Place: inX86VectorPredicates + lineKCMPFoeqV4f32Masked, Hash: 0x32e73bace90abd6,
+		Pattern: "and/2,type=v32i1,when=14336:0 sle/2 $a,type=v32i8 $b $m",
+	},
+	{
 		Name: "KCMP_ne_v32i8", Kind: target.SelectionRule, Place: inX86VectorPredicates + lineKCMPFoeqV4f32,
 		Hash: 0x1fa63c63e4ed982a, Pattern: "ne/2,type=v32i1,when=14336:0 $a,type=v32i8 $b",
+	},
+	{
+		Name: "KCMP_ne_v32i8_masked", Kind: target.SelectionRule,
+		Place: inX86VectorPredicates + lineKCMPFoeqV4f32Masked, Hash: 0x7f72ab1a21c366a,
+		Pattern: "and/2,type=v32i1,when=14336:0 ne/2 $a,type=v32i8 $b $m",
 	},
 	{
 		Name: "KCMP_sge_v32i8", Kind: target.SelectionRule, Place: inX86VectorPredicates + lineKCMPFoeqV4f32,
 		Hash: 0x298793d805f74532, Pattern: "sge/2,type=v32i1,when=14336:0 $a,type=v32i8 $b",
 	},
 	{
+		Name: "KCMP_sge_v32i8_masked", Kind: target.SelectionRule,
+		Place: inX86VectorPredicates + lineKCMPFoeqV4f32Masked, Hash: 0xcb0a3a4df9b3b05c,
+		Pattern: "and/2,type=v32i1,when=14336:0 sge/2 $a,type=v32i8 $b $m",
+	},
+	{
 		Name: "KCMP_sgt_v32i8", Kind: target.SelectionRule, Place: inX86VectorPredicates + lineKCMPFoeqV4f32,
 		Hash: 0x5a73b235d73b0a5a, Pattern: "sgt/2,type=v32i1,when=14336:0 $a,type=v32i8 $b",
+	},
+	{
+		Name: "KCMP_sgt_v32i8_masked", Kind: target.SelectionRule,
+		Place: inX86VectorPredicates + lineKCMPFoeqV4f32Masked, Hash: 0xea4ac953270fd0aa,
+		Pattern: "and/2,type=v32i1,when=14336:0 sgt/2 $a,type=v32i8 $b $m",
 	},
 	{
 		Name: "KCMP_ult_v32i8", Kind: target.SelectionRule, Place: inX86VectorPredicates + lineKCMPFoeqV4f32,
 		Hash: 0xa4d21a1fb22b56aa, Pattern: "ult/2,type=v32i1,when=14336:0 $a,type=v32i8 $b",
 	},
 	{
+		Name: "KCMP_ult_v32i8_masked", Kind: target.SelectionRule,
+		Place: inX86VectorPredicates + lineKCMPFoeqV4f32Masked, Hash: 0x90139a301d8b1bd8,
+		Pattern: "and/2,type=v32i1,when=14336:0 ult/2 $a,type=v32i8 $b $m",
+	},
+	{
 		Name: "KCMP_ule_v32i8", Kind: target.SelectionRule, Place: inX86VectorPredicates + lineKCMPFoeqV4f32,
 		Hash: 0xac3472512ceaaa72, Pattern: "ule/2,type=v32i1,when=14336:0 $a,type=v32i8 $b",
+	},
+	{
+		Name: "KCMP_ule_v32i8_masked", Kind: target.SelectionRule,
+		Place: inX86VectorPredicates + lineKCMPFoeqV4f32Masked, Hash: 0x10c814df566915de,
+		Pattern: "and/2,type=v32i1,when=14336:0 ule/2 $a,type=v32i8 $b $m",
 	},
 	{
 		Name: "KCMP_uge_v32i8", Kind: target.SelectionRule, Place: inX86VectorPredicates + lineKCMPFoeqV4f32,
 		Hash: 0xa9885594bdbd89e, Pattern: "uge/2,type=v32i1,when=14336:0 $a,type=v32i8 $b",
 	},
 	{
+		Name: "KCMP_uge_v32i8_masked", Kind: target.SelectionRule,
+		Place: inX86VectorPredicates + lineKCMPFoeqV4f32Masked, Hash: 0x87977fcfeb7064ac,
+		Pattern: "and/2,type=v32i1,when=14336:0 uge/2 $a,type=v32i8 $b $m",
+	},
+	{
 		Name: "KCMP_ugt_v32i8", Kind: target.SelectionRule, Place: inX86VectorPredicates + lineKCMPFoeqV4f32,
 		Hash: 0xe837f07574a820b6, Pattern: "ugt/2,type=v32i1,when=14336:0 $a,type=v32i8 $b",
+	},
+	{
+		Name: "KCMP_ugt_v32i8_masked", Kind: target.SelectionRule,
+		Place: inX86VectorPredicates + lineKCMPFoeqV4f32Masked, Hash: 0xb6c1bc7c0be17e8e,
+		Pattern: "and/2,type=v32i1,when=14336:0 ugt/2 $a,type=v32i8 $b $m",
 	},
 	{
 		Name: "BLENDM_v32i8", Kind: target.SelectionRule, Place: inX86VectorPredicates + lineBLENDMV4f32,
@@ -18235,16 +19251,37 @@ var allRules = []target.Rule{
 		Hash: 0xe0d68bf08dde2fd4, Pattern: "slt/2,type=v32i1,when=14336:0 $a,type=v32i8 $,is=0",
 	},
 	{
-		Name: "TESTM_v32i8", Kind: target.SelectionRule, Place: inX86VectorPredicates + lineTESTMV16i8,
+		Name: "TESTM_v32i8", Kind: target.SelectionRule, Place: inX86VectorPredicates + lineKCMPFoeqV4f32,
 		Hash: 0xdfb55529f89860d2, Pattern: "ne/2,type=v32i1,when=14336:0 and/2,type=v32i8 $a $b $,is=0",
+	},
+	{
+		Name: "TESTM_v32i8_masked", Kind: target.SelectionRule, Place: inX86VectorPredicates + lineKCMPFoeqV4f32Masked,
+		Hash: 0x8b5f8ccc829183b8, Pattern: "and/2,type=v32i1,when=14336:0 ne/2 and/2,type=v32i8 $a $b $,is=0 $m",
+	},
+	{
+		Name: "TESTNM_v32i8", Kind: target.SelectionRule, Place: inX86VectorPredicates + lineKCMPFoeqV4f32,
+		Hash: 0xb5c429d7a20fe5a1, Pattern: "eq/2,type=v32i1,when=14336:0 and/2,type=v32i8 $a $b $,is=0",
+	},
+	{
+		Name: "TESTNM_v32i8_masked", Kind: target.SelectionRule,
+		Place: inX86VectorPredicates + lineKCMPFoeqV4f32Masked, Hash: 0x4545b54534b076e3,
+		Pattern: "and/2,type=v32i1,when=14336:0 eq/2 and/2,type=v32i8 $a $b $,is=0 $m",
 	},
 	{
 		Name: "MASKED_add_v32i8", Kind: target.SelectionRule, Place: inX86VectorPredicates + lineMASKEDFaddV4f32,
 		Hash: 0x84c3a71732e40c64, Pattern: "select/3,type=v32i8,when=14336:0 $m,type=v32i1 add/2 $a $b $c",
 	},
 	{
+		Name: "MASKED_add_v32i8z", Kind: target.SelectionRule, Place: inX86VectorPredicates + lineMASKEDFaddV4f32z,
+		Hash: 0x5c817c9a17085cec, Pattern: "select/3,type=v32i8,when=14336:0 $m,type=v32i1 add/2 $a $b $,is=0",
+	},
+	{
 		Name: "MASKED_sub_v32i8", Kind: target.SelectionRule, Place: inX86VectorPredicates + lineMASKEDFaddV4f32,
 		Hash: 0xc5d1787268d1f8e, Pattern: "select/3,type=v32i8,when=14336:0 $m,type=v32i1 sub/2 $a $b $c",
+	},
+	{
+		Name: "MASKED_sub_v32i8z", Kind: target.SelectionRule, Place: inX86VectorPredicates + lineMASKEDFaddV4f32z,
+		Hash: 0x8fa79941582b857c, Pattern: "select/3,type=v32i8,when=14336:0 $m,type=v32i1 sub/2 $a $b $,is=0",
 	},
 	{
 		Name: "MASKED_v32i8rrz", Kind: target.SelectionRule, Place: inX86VectorPredicates + lineMASKEDV4f32rrz,
@@ -18267,40 +19304,90 @@ var allRules = []target.Rule{
 		Hash: 0x450f3726ff11caaf, Pattern: "eq/2,type=v16i1,when=14336:0 $a,type=v16i16 $b",
 	},
 	{
+		Name: "KCMP_eq_v16i16_masked", Kind: target.SelectionRule,
+		Place: inX86VectorPredicates + lineKCMPFoeqV4f32Masked, Hash: 0x946dd02ab75289ab,
+		Pattern: "and/2,type=v16i1,when=14336:0 eq/2 $a,type=v16i16 $b $m",
+	},
+	{
 		Name: "KCMP_slt_v16i16", Kind: target.SelectionRule, Place: inX86VectorPredicates + lineKCMPFoeqV4f32,
 		Hash: 0x68bdc30d2e551809, Pattern: "slt/2,type=v16i1,when=14336:0 $a,type=v16i16 $b",
+	},
+	{
+		Name: "KCMP_slt_v16i16_masked", Kind: target.SelectionRule,
+		Place: inX86VectorPredicates + lineKCMPFoeqV4f32Masked, Hash: 0xb36daf84d5fee9b1,
+		Pattern: "and/2,type=v16i1,when=14336:0 slt/2 $a,type=v16i16 $b $m",
 	},
 	{
 		Name: "KCMP_sle_v16i16", Kind: target.SelectionRule, Place: inX86VectorPredicates + lineKCMPFoeqV4f32,
 		Hash: 0x65d81c6be943877d, Pattern: "sle/2,type=v16i1,when=14336:0 $a,type=v16i16 $b",
 	},
 	{
+		Name: "KCMP_sle_v16i16_masked", Kind: target.SelectionRule,
+		Place: inX86VectorPredicates + lineKCMPFoeqV4f32Masked, Hash: 0x5bb5548bb5f9e613,
+		Pattern: "and/2,type=v16i1,when=14336:0 sle/2 $a,type=v16i16 $b $m",
+	},
+	{
 		Name: "KCMP_ne_v16i16", Kind: target.SelectionRule, Place: inX86VectorPredicates + lineKCMPFoeqV4f32,
 		Hash: 0x16dfa42a8ef19ba9, Pattern: "ne/2,type=v16i1,when=14336:0 $a,type=v16i16 $b",
+	},
+	{
+		Name: "KCMP_ne_v16i16_masked", Kind: target.SelectionRule,
+		Place: inX86VectorPredicates + lineKCMPFoeqV4f32Masked, Hash: 0xfb435fc2be48a017,
+		Pattern: "and/2,type=v16i1,when=14336:0 ne/2 $a,type=v16i16 $b $m",
 	},
 	{
 		Name: "KCMP_sge_v16i16", Kind: target.SelectionRule, Place: inX86VectorPredicates + lineKCMPFoeqV4f32,
 		Hash: 0x60fd324b9b1706dd, Pattern: "sge/2,type=v16i1,when=14336:0 $a,type=v16i16 $b",
 	},
 	{
+		Name: "KCMP_sge_v16i16_masked", Kind: target.SelectionRule,
+		Place: inX86VectorPredicates + lineKCMPFoeqV4f32Masked, Hash: 0xc5efdbd37ac6edc9,
+		Pattern: "and/2,type=v16i1,when=14336:0 sge/2 $a,type=v16i16 $b $m",
+	},
+	{
 		Name: "KCMP_sgt_v16i16", Kind: target.SelectionRule, Place: inX86VectorPredicates + lineKCMPFoeqV4f32,
 		Hash: 0x7f594925004cba69, Pattern: "sgt/2,type=v16i1,when=14336:0 $a,type=v16i16 $b",
+	},
+	{
+		Name: "KCMP_sgt_v16i16_masked", Kind: target.SelectionRule,
+		Place: inX86VectorPredicates + lineKCMPFoeqV4f32Masked, Hash: 0xf446dcfba52554f7,
+		Pattern: "and/2,type=v16i1,when=14336:0 sgt/2 $a,type=v16i16 $b $m",
 	},
 	{
 		Name: "KCMP_ult_v16i16", Kind: target.SelectionRule, Place: inX86VectorPredicates + lineKCMPFoeqV4f32,
 		Hash: 0xbe375738dd1c7461, Pattern: "ult/2,type=v16i1,when=14336:0 $a,type=v16i16 $b",
 	},
 	{
+		Name: "KCMP_ult_v16i16_masked", Kind: target.SelectionRule,
+		Place: inX86VectorPredicates + lineKCMPFoeqV4f32Masked, Hash: 0x1098d348a9870845,
+		Pattern: "and/2,type=v16i1,when=14336:0 ult/2 $a,type=v16i16 $b $m",
+	},
+	{
 		Name: "KCMP_ule_v16i16", Kind: target.SelectionRule, Place: inX86VectorPredicates + lineKCMPFoeqV4f32,
 		Hash: 0x45e1742f1bbbf59d, Pattern: "ule/2,type=v16i1,when=14336:0 $a,type=v16i16 $b",
+	},
+	{
+		Name: "KCMP_ule_v16i16_masked", Kind: target.SelectionRule,
+		Place: inX86VectorPredicates + lineKCMPFoeqV4f32Masked, Hash: 0x92d5ccfb6a4977e3,
+		Pattern: "and/2,type=v16i1,when=14336:0 ule/2 $a,type=v16i16 $b $m",
 	},
 	{
 		Name: "KCMP_uge_v16i16", Kind: target.SelectionRule, Place: inX86VectorPredicates + lineKCMPFoeqV4f32,
 		Hash: 0xe5bf8008d5b90a89, Pattern: "uge/2,type=v16i1,when=14336:0 $a,type=v16i16 $b",
 	},
 	{
+		Name: "KCMP_uge_v16i16_masked", Kind: target.SelectionRule,
+		Place: inX86VectorPredicates + lineKCMPFoeqV4f32Masked, Hash: 0xab751c6312082719,
+		Pattern: "and/2,type=v16i1,when=14336:0 uge/2 $a,type=v16i16 $b $m",
+	},
+	{
 		Name: "KCMP_ugt_v16i16", Kind: target.SelectionRule, Place: inX86VectorPredicates + lineKCMPFoeqV4f32,
 		Hash: 0x1295be11b9dfcbcd, Pattern: "ugt/2,type=v16i1,when=14336:0 $a,type=v16i16 $b",
+	},
+	{
+		Name: "KCMP_ugt_v16i16_masked", Kind: target.SelectionRule,
+		Place: inX86VectorPredicates + lineKCMPFoeqV4f32Masked, Hash: 0x78a2f5a004294b33,
+		Pattern: "and/2,type=v16i1,when=14336:0 ugt/2 $a,type=v16i16 $b $m",
 	},
 	{
 		Name: "BLENDM_v16i16", Kind: target.SelectionRule, Place: inX86VectorPredicates + lineBLENDMV4f32,
@@ -18315,16 +19402,46 @@ var allRules = []target.Rule{
 		Hash: 0xfeabf0594229929f, Pattern: "slt/2,type=v16i1,when=14336:0 $a,type=v16i16 $,is=0",
 	},
 	{
-		Name: "TESTM_v16i16", Kind: target.SelectionRule, Place: inX86VectorPredicates + lineTESTMV16i8,
+		Name: "TESTM_v16i16", Kind: target.SelectionRule, Place: inX86VectorPredicates + lineKCMPFoeqV4f32,
 		Hash: 0x7075f7f02b275869, Pattern: "ne/2,type=v16i1,when=14336:0 and/2,type=v16i16 $a $b $,is=0",
+	},
+	{
+		Name: "TESTM_v16i16_masked", Kind: target.SelectionRule,
+		Place: inX86VectorPredicates + lineKCMPFoeqV4f32Masked, Hash: 0x90e744eeca2b2b0d,
+		Pattern: "and/2,type=v16i1,when=14336:0 ne/2 and/2,type=v16i16 $a $b $,is=0 $m",
+	},
+	{
+		Name: "TESTNM_v16i16", Kind: target.SelectionRule, Place: inX86VectorPredicates + lineKCMPFoeqV4f32,
+		Hash: 0x9513fa4c7df428d8, Pattern: "eq/2,type=v16i1,when=14336:0 and/2,type=v16i16 $a $b $,is=0",
+	},
+	{
+		Name: "TESTNM_v16i16_masked", Kind: target.SelectionRule,
+		Place: inX86VectorPredicates + lineKCMPFoeqV4f32Masked, Hash: 0x1be7180361b46724,
+		Pattern: "and/2,type=v16i1,when=14336:0 eq/2 and/2,type=v16i16 $a $b $,is=0 $m",
 	},
 	{
 		Name: "MASKED_add_v16i16", Kind: target.SelectionRule, Place: inX86VectorPredicates + lineMASKEDFaddV4f32,
 		Hash: 0xd17dc4af1158df72, Pattern: "select/3,type=v16i16,when=14336:0 $m,type=v16i1 add/2 $a $b $c",
 	},
 	{
+		Name: "MASKED_add_v16i16z", Kind: target.SelectionRule, Place: inX86VectorPredicates + lineMASKEDFaddV4f32z,
+		Hash: 0x43e3205c9654654e, Pattern: "select/3,type=v16i16,when=14336:0 $m,type=v16i1 add/2 $a $b $,is=0",
+	},
+	{
 		Name: "MASKED_sub_v16i16", Kind: target.SelectionRule, Place: inX86VectorPredicates + lineMASKEDFaddV4f32,
 		Hash: 0xb29008559a6751d0, Pattern: "select/3,type=v16i16,when=14336:0 $m,type=v16i1 sub/2 $a $b $c",
+	},
+	{
+		Name: "MASKED_sub_v16i16z", Kind: target.SelectionRule, Place: inX86VectorPredicates + lineMASKEDFaddV4f32z,
+		Hash: 0xfb126cb14981c4e0, Pattern: "select/3,type=v16i16,when=14336:0 $m,type=v16i1 sub/2 $a $b $,is=0",
+	},
+	{
+		Name: "MASKED_mul_v16i16", Kind: target.SelectionRule, Place: inX86VectorPredicates + lineMASKEDFaddV4f32,
+		Hash: 0xc0788e1cc77ccb00, Pattern: "select/3,type=v16i16,when=14336:0 $m,type=v16i1 mul/2 $a $b $c",
+	},
+	{
+		Name: "MASKED_mul_v16i16z", Kind: target.SelectionRule, Place: inX86VectorPredicates + lineMASKEDFaddV4f32z,
+		Hash: 0xad519a0080859040, Pattern: "select/3,type=v16i16,when=14336:0 $m,type=v16i1 mul/2 $a $b $,is=0",
 	},
 	{
 		Name: "MASKED_v16i16rrz", Kind: target.SelectionRule, Place: inX86VectorPredicates + lineMASKEDV4f32rrz,
@@ -18347,40 +19464,90 @@ var allRules = []target.Rule{
 		Hash: 0xfaf2a0450d9e9cc1, Pattern: "eq/2,type=v8i1,when=14336:0 $a,type=v8i32 $b",
 	},
 	{
+		Name: "KCMP_eq_v8i32_masked", Kind: target.SelectionRule,
+		Place: inX86VectorPredicates + lineKCMPFoeqV4f32Masked, Hash: 0xf7cff0712a9fd24f,
+		Pattern: "and/2,type=v8i1,when=14336:0 eq/2 $a,type=v8i32 $b $m",
+	},
+	{
 		Name: "KCMP_slt_v8i32", Kind: target.SelectionRule, Place: inX86VectorPredicates + lineKCMPFoeqV4f32,
 		Hash: 0x1d455d392791805b, Pattern: "slt/2,type=v8i1,when=14336:0 $a,type=v8i32 $b",
+	},
+	{
+		Name: "KCMP_slt_v8i32_masked", Kind: target.SelectionRule,
+		Place: inX86VectorPredicates + lineKCMPFoeqV4f32Masked, Hash: 0x34d3cb9c3d5c67d1,
+		Pattern: "and/2,type=v8i1,when=14336:0 slt/2 $a,type=v8i32 $b $m",
 	},
 	{
 		Name: "KCMP_sle_v8i32", Kind: target.SelectionRule, Place: inX86VectorPredicates + lineKCMPFoeqV4f32,
 		Hash: 0xae68d0cd252ed5e9, Pattern: "sle/2,type=v8i1,when=14336:0 $a,type=v8i32 $b",
 	},
 	{
+		Name: "KCMP_sle_v8i32_masked", Kind: target.SelectionRule,
+		Place: inX86VectorPredicates + lineKCMPFoeqV4f32Masked, Hash: 0x2584df3b8642d667,
+		Pattern: "and/2,type=v8i1,when=14336:0 sle/2 $a,type=v8i32 $b $m",
+	},
+	{
 		Name: "KCMP_ne_v8i32", Kind: target.SelectionRule, Place: inX86VectorPredicates + lineKCMPFoeqV4f32,
 		Hash: 0xd13c60bd3ea55445, Pattern: "ne/2,type=v8i1,when=14336:0 $a,type=v8i32 $b",
+	},
+	{
+		Name: "KCMP_ne_v8i32_masked", Kind: target.SelectionRule,
+		Place: inX86VectorPredicates + lineKCMPFoeqV4f32Masked, Hash: 0xeb5ded805be88473,
+		Pattern: "and/2,type=v8i1,when=14336:0 ne/2 $a,type=v8i32 $b $m",
 	},
 	{
 		Name: "KCMP_sge_v8i32", Kind: target.SelectionRule, Place: inX86VectorPredicates + lineKCMPFoeqV4f32,
 		Hash: 0x4dceb059ec7775df, Pattern: "sge/2,type=v8i1,when=14336:0 $a,type=v8i32 $b",
 	},
 	{
+		Name: "KCMP_sge_v8i32_masked", Kind: target.SelectionRule,
+		Place: inX86VectorPredicates + lineKCMPFoeqV4f32Masked, Hash: 0x7bb24f104e8bfc79,
+		Pattern: "and/2,type=v8i1,when=14336:0 sge/2 $a,type=v8i32 $b $m",
+	},
+	{
 		Name: "KCMP_sgt_v8i32", Kind: target.SelectionRule, Place: inX86VectorPredicates + lineKCMPFoeqV4f32,
 		Hash: 0x1b1d5cfd667a1209, Pattern: "sgt/2,type=v8i1,when=14336:0 $a,type=v8i32 $b",
+	},
+	{
+		Name: "KCMP_sgt_v8i32_masked", Kind: target.SelectionRule,
+		Place: inX86VectorPredicates + lineKCMPFoeqV4f32Masked, Hash: 0x822a7a193cfe0423,
+		Pattern: "and/2,type=v8i1,when=14336:0 sgt/2 $a,type=v8i32 $b $m",
 	},
 	{
 		Name: "KCMP_ult_v8i32", Kind: target.SelectionRule, Place: inX86VectorPredicates + lineKCMPFoeqV4f32,
 		Hash: 0x928c4705644d7fcb, Pattern: "ult/2,type=v8i1,when=14336:0 $a,type=v8i32 $b",
 	},
 	{
+		Name: "KCMP_ult_v8i32_masked", Kind: target.SelectionRule,
+		Place: inX86VectorPredicates + lineKCMPFoeqV4f32Masked, Hash: 0x4d91ffbcec70bd55,
+		Pattern: "and/2,type=v8i1,when=14336:0 ult/2 $a,type=v8i32 $b $m",
+	},
+	{
 		Name: "KCMP_ule_v8i32", Kind: target.SelectionRule, Place: inX86VectorPredicates + lineKCMPFoeqV4f32,
 		Hash: 0xe7afa03722e5816d, Pattern: "ule/2,type=v8i1,when=14336:0 $a,type=v8i32 $b",
+	},
+	{
+		Name: "KCMP_ule_v8i32_masked", Kind: target.SelectionRule,
+		Place: inX86VectorPredicates + lineKCMPFoeqV4f32Masked, Hash: 0x1bdb2676912f48df,
+		Pattern: "and/2,type=v8i1,when=14336:0 ule/2 $a,type=v8i32 $b $m",
 	},
 	{
 		Name: "KCMP_uge_v8i32", Kind: target.SelectionRule, Place: inX86VectorPredicates + lineKCMPFoeqV4f32,
 		Hash: 0xa093a89ed63e691b, Pattern: "uge/2,type=v8i1,when=14336:0 $a,type=v8i32 $b",
 	},
 	{
+		Name: "KCMP_uge_v8i32_masked", Kind: target.SelectionRule,
+		Place: inX86VectorPredicates + lineKCMPFoeqV4f32Masked, Hash: 0xd9df40d80fa1b911,
+		Pattern: "and/2,type=v8i1,when=14336:0 uge/2 $a,type=v8i32 $b $m",
+	},
+	{
 		Name: "KCMP_ugt_v8i32", Kind: target.SelectionRule, Place: inX86VectorPredicates + lineKCMPFoeqV4f32,
 		Hash: 0xfcda9218ef82109, Pattern: "ugt/2,type=v8i1,when=14336:0 $a,type=v8i32 $b",
+	},
+	{
+		Name: "KCMP_ugt_v8i32_masked", Kind: target.SelectionRule,
+		Place: inX86VectorPredicates + lineKCMPFoeqV4f32Masked, Hash: 0xb8820604fd67714f,
+		Pattern: "and/2,type=v8i1,when=14336:0 ugt/2 $a,type=v8i32 $b $m",
 	},
 	{
 		Name: "BLENDM_v8i32", Kind: target.SelectionRule, Place: inX86VectorPredicates + lineBLENDMV4f32,
@@ -18395,24 +19562,69 @@ var allRules = []target.Rule{
 		Hash: 0x3abd174684ad0f4b, Pattern: "slt/2,type=v8i1,when=14336:0 $a,type=v8i32 $,is=0",
 	},
 	{
-		Name: "TESTM_v8i32", Kind: target.SelectionRule, Place: inX86VectorPredicates + lineTESTMV16i8,
+		Name: "TESTM_v8i32", Kind: target.SelectionRule, Place: inX86VectorPredicates + lineKCMPFoeqV4f32,
 		Hash: 0x312627280e601159, Pattern: "ne/2,type=v8i1,when=14336:0 and/2,type=v8i32 $a $b $,is=0",
+	},
+	{
+		Name: "TESTM_v8i32_masked", Kind: target.SelectionRule, Place: inX86VectorPredicates + lineKCMPFoeqV4f32Masked,
+		Hash: 0xfa97b8a529812ea5, Pattern: "and/2,type=v8i1,when=14336:0 ne/2 and/2,type=v8i32 $a $b $,is=0 $m",
+	},
+	{
+		Name: "TESTNM_v8i32", Kind: target.SelectionRule, Place: inX86VectorPredicates + lineKCMPFoeqV4f32,
+		Hash: 0xdedd690c63caeea6, Pattern: "eq/2,type=v8i1,when=14336:0 and/2,type=v8i32 $a $b $,is=0",
+	},
+	{
+		Name: "TESTNM_v8i32_masked", Kind: target.SelectionRule,
+		Place: inX86VectorPredicates + lineKCMPFoeqV4f32Masked, Hash: 0xc8debf8290791cf4,
+		Pattern: "and/2,type=v8i1,when=14336:0 eq/2 and/2,type=v8i32 $a $b $,is=0 $m",
 	},
 	{
 		Name: "MASKED_add_v8i32", Kind: target.SelectionRule, Place: inX86VectorPredicates + lineMASKEDFaddV4f32,
 		Hash: 0xd1589b5fe4423afc, Pattern: "select/3,type=v8i32,when=14336:0 $m,type=v8i1 add/2 $a $b $c",
 	},
 	{
+		Name: "MASKED_add_v8i32z", Kind: target.SelectionRule, Place: inX86VectorPredicates + lineMASKEDFaddV4f32z,
+		Hash: 0x4d84b81df1a89bbe, Pattern: "select/3,type=v8i32,when=14336:0 $m,type=v8i1 add/2 $a $b $,is=0",
+	},
+	{
 		Name: "MASKED_sub_v8i32", Kind: target.SelectionRule, Place: inX86VectorPredicates + lineMASKEDFaddV4f32,
 		Hash: 0x24e73661ad9ae45e, Pattern: "select/3,type=v8i32,when=14336:0 $m,type=v8i1 sub/2 $a $b $c",
+	},
+	{
+		Name: "MASKED_sub_v8i32z", Kind: target.SelectionRule, Place: inX86VectorPredicates + lineMASKEDFaddV4f32z,
+		Hash: 0x9fc2f9c6155c6c22, Pattern: "select/3,type=v8i32,when=14336:0 $m,type=v8i1 sub/2 $a $b $,is=0",
+	},
+	{
+		Name: "MASKED_mul_v8i32", Kind: target.SelectionRule, Place: inX86VectorPredicates + lineMASKEDFaddV4f32,
+		Hash: 0x6c88de36187e2e4e, Pattern: "select/3,type=v8i32,when=14336:0 $m,type=v8i1 mul/2 $a $b $c",
+	},
+	{
+		Name: "MASKED_mul_v8i32z", Kind: target.SelectionRule, Place: inX86VectorPredicates + lineMASKEDFaddV4f32z,
+		Hash: 0x99a5928bbf38d7fa, Pattern: "select/3,type=v8i32,when=14336:0 $m,type=v8i1 mul/2 $a $b $,is=0",
+	},
+	{
+		Name: "MASKED_and_v8i32", Kind: target.SelectionRule, Place: inX86VectorPredicates + lineMASKEDFaddV4f32,
+		Hash: 0x6b384acb13893880, Pattern: "select/3,type=v8i32,when=14336:0 $m,type=v8i1 and/2 $a $b $c",
+	},
+	{
+		Name: "MASKED_and_v8i32z", Kind: target.SelectionRule, Place: inX86VectorPredicates + lineMASKEDFaddV4f32z,
+		Hash: 0xda8f6a0b30735056, Pattern: "select/3,type=v8i32,when=14336:0 $m,type=v8i1 and/2 $a $b $,is=0",
 	},
 	{
 		Name: "MASKED_or_v8i32", Kind: target.SelectionRule, Place: inX86VectorPredicates + lineMASKEDFaddV4f32,
 		Hash: 0xb4f1eefa7565aeda, Pattern: "select/3,type=v8i32,when=14336:0 $m,type=v8i1 or/2 $a $b $c",
 	},
 	{
+		Name: "MASKED_or_v8i32z", Kind: target.SelectionRule, Place: inX86VectorPredicates + lineMASKEDFaddV4f32z,
+		Hash: 0x9a72e5dcb442a0f6, Pattern: "select/3,type=v8i32,when=14336:0 $m,type=v8i1 or/2 $a $b $,is=0",
+	},
+	{
 		Name: "MASKED_xor_v8i32", Kind: target.SelectionRule, Place: inX86VectorPredicates + lineMASKEDFaddV4f32,
 		Hash: 0x26a979d92131fcc, Pattern: "select/3,type=v8i32,when=14336:0 $m,type=v8i1 xor/2 $a $b $c",
+	},
+	{
+		Name: "MASKED_xor_v8i32z", Kind: target.SelectionRule, Place: inX86VectorPredicates + lineMASKEDFaddV4f32z,
+		Hash: 0xb6a12ac4a1daafd6, Pattern: "select/3,type=v8i32,when=14336:0 $m,type=v8i1 xor/2 $a $b $,is=0",
 	},
 	{
 		Name: "MASKED_v8i32rrz", Kind: target.SelectionRule, Place: inX86VectorPredicates + lineMASKEDV4f32rrz,
@@ -18468,40 +19680,90 @@ var allRules = []target.Rule{
 		Hash: 0x4989c21885af5c64, Pattern: "eq/2,type=v4i1,when=14336:0 $a,type=v4i64 $b",
 	},
 	{
+		Name: "KCMP_eq_v4i64_masked", Kind: target.SelectionRule,
+		Place: inX86VectorPredicates + lineKCMPFoeqV4f32Masked, Hash: 0x1ef492ba476084ba,
+		Pattern: "and/2,type=v4i1,when=14336:0 eq/2 $a,type=v4i64 $b $m",
+	},
+	{
 		Name: "KCMP_slt_v4i64", Kind: target.SelectionRule, Place: inX86VectorPredicates + lineKCMPFoeqV4f32,
 		Hash: 0x912265a4fca62542, Pattern: "slt/2,type=v4i1,when=14336:0 $a,type=v4i64 $b",
+	},
+	{
+		Name: "KCMP_slt_v4i64_masked", Kind: target.SelectionRule,
+		Place: inX86VectorPredicates + lineKCMPFoeqV4f32Masked, Hash: 0x732efc3a6ab71020,
+		Pattern: "and/2,type=v4i1,when=14336:0 slt/2 $a,type=v4i64 $b $m",
 	},
 	{
 		Name: "KCMP_sle_v4i64", Kind: target.SelectionRule, Place: inX86VectorPredicates + lineKCMPFoeqV4f32,
 		Hash: 0x67053bc8cfccbaac, Pattern: "sle/2,type=v4i1,when=14336:0 $a,type=v4i64 $b",
 	},
 	{
+		Name: "KCMP_sle_v4i64_masked", Kind: target.SelectionRule,
+		Place: inX86VectorPredicates + lineKCMPFoeqV4f32Masked, Hash: 0x5119ae9116a89ff2,
+		Pattern: "and/2,type=v4i1,when=14336:0 sle/2 $a,type=v4i64 $b $m",
+	},
+	{
 		Name: "KCMP_ne_v4i64", Kind: target.SelectionRule, Place: inX86VectorPredicates + lineKCMPFoeqV4f32,
 		Hash: 0x4569c8535fb42230, Pattern: "ne/2,type=v4i1,when=14336:0 $a,type=v4i64 $b",
+	},
+	{
+		Name: "KCMP_ne_v4i64_masked", Kind: target.SelectionRule,
+		Place: inX86VectorPredicates + lineKCMPFoeqV4f32Masked, Hash: 0x4c1e2ef29af8a9ae,
+		Pattern: "and/2,type=v4i1,when=14336:0 ne/2 $a,type=v4i64 $b $m",
 	},
 	{
 		Name: "KCMP_sge_v4i64", Kind: target.SelectionRule, Place: inX86VectorPredicates + lineKCMPFoeqV4f32,
 		Hash: 0x87b2ba9dad22b1ce, Pattern: "sge/2,type=v4i1,when=14336:0 $a,type=v4i64 $b",
 	},
 	{
+		Name: "KCMP_sge_v4i64_masked", Kind: target.SelectionRule,
+		Place: inX86VectorPredicates + lineKCMPFoeqV4f32Masked, Hash: 0x7c42145afc1086f8,
+		Pattern: "and/2,type=v4i1,when=14336:0 sge/2 $a,type=v4i64 $b $m",
+	},
+	{
 		Name: "KCMP_sgt_v4i64", Kind: target.SelectionRule, Place: inX86VectorPredicates + lineKCMPFoeqV4f32,
 		Hash: 0x8d14b3b3ad770b4c, Pattern: "sgt/2,type=v4i1,when=14336:0 $a,type=v4i64 $b",
+	},
+	{
+		Name: "KCMP_sgt_v4i64_masked", Kind: target.SelectionRule,
+		Place: inX86VectorPredicates + lineKCMPFoeqV4f32Masked, Hash: 0x9b14eb54d72822de,
+		Pattern: "and/2,type=v4i1,when=14336:0 sgt/2 $a,type=v4i64 $b $m",
 	},
 	{
 		Name: "KCMP_ult_v4i64", Kind: target.SelectionRule, Place: inX86VectorPredicates + lineKCMPFoeqV4f32,
 		Hash: 0x920d282495e2a20a, Pattern: "ult/2,type=v4i1,when=14336:0 $a,type=v4i64 $b",
 	},
 	{
+		Name: "KCMP_ult_v4i64_masked", Kind: target.SelectionRule,
+		Place: inX86VectorPredicates + lineKCMPFoeqV4f32Masked, Hash: 0x69b3577bac94878c,
+		Pattern: "and/2,type=v4i1,when=14336:0 ult/2 $a,type=v4i64 $b $m",
+	},
+	{
 		Name: "KCMP_ule_v4i64", Kind: target.SelectionRule, Place: inX86VectorPredicates + lineKCMPFoeqV4f32,
 		Hash: 0x282cbd3752ccc368, Pattern: "ule/2,type=v4i1,when=14336:0 $a,type=v4i64 $b",
+	},
+	{
+		Name: "KCMP_ule_v4i64_masked", Kind: target.SelectionRule,
+		Place: inX86VectorPredicates + lineKCMPFoeqV4f32Masked, Hash: 0x466f851c1539992a,
+		Pattern: "and/2,type=v4i1,when=14336:0 ule/2 $a,type=v4i64 $b $m",
 	},
 	{
 		Name: "KCMP_uge_v4i64", Kind: target.SelectionRule, Place: inX86VectorPredicates + lineKCMPFoeqV4f32,
 		Hash: 0xe8c73e1436808f32, Pattern: "uge/2,type=v4i1,when=14336:0 $a,type=v4i64 $b",
 	},
 	{
+		Name: "KCMP_uge_v4i64_masked", Kind: target.SelectionRule,
+		Place: inX86VectorPredicates + lineKCMPFoeqV4f32Masked, Hash: 0x1f9acee0d518d8f8,
+		Pattern: "and/2,type=v4i1,when=14336:0 uge/2 $a,type=v4i64 $b $m",
+	},
+	{
 		Name: "KCMP_ugt_v4i64", Kind: target.SelectionRule, Place: inX86VectorPredicates + lineKCMPFoeqV4f32,
 		Hash: 0x2e2418af9019d514, Pattern: "ugt/2,type=v4i1,when=14336:0 $a,type=v4i64 $b",
+	},
+	{
+		Name: "KCMP_ugt_v4i64_masked", Kind: target.SelectionRule,
+		Place: inX86VectorPredicates + lineKCMPFoeqV4f32Masked, Hash: 0x295f8e0b02ae3c9a,
+		Pattern: "and/2,type=v4i1,when=14336:0 ugt/2 $a,type=v4i64 $b $m",
 	},
 	{
 		Name: "BLENDM_v4i64", Kind: target.SelectionRule, Place: inX86VectorPredicates + lineBLENDMV4f32,
@@ -18516,24 +19778,69 @@ var allRules = []target.Rule{
 		Hash: 0xc115f2e0894892b8, Pattern: "slt/2,type=v4i1,when=14336:0 $a,type=v4i64 $,is=0",
 	},
 	{
-		Name: "TESTM_v4i64", Kind: target.SelectionRule, Place: inX86VectorPredicates + lineTESTMV16i8,
+		Name: "TESTM_v4i64", Kind: target.SelectionRule, Place: inX86VectorPredicates + lineKCMPFoeqV4f32,
 		Hash: 0xd479b0e4a66eb5bc, Pattern: "ne/2,type=v4i1,when=14336:0 and/2,type=v4i64 $a $b $,is=0",
+	},
+	{
+		Name: "TESTM_v4i64_masked", Kind: target.SelectionRule, Place: inX86VectorPredicates + lineKCMPFoeqV4f32Masked,
+		Hash: 0x671d4312a50c185c, Pattern: "and/2,type=v4i1,when=14336:0 ne/2 and/2,type=v4i64 $a $b $,is=0 $m",
+	},
+	{
+		Name: "TESTNM_v4i64", Kind: target.SelectionRule, Place: inX86VectorPredicates + lineKCMPFoeqV4f32,
+		Hash: 0x3042484b7c0dee73, Pattern: "eq/2,type=v4i1,when=14336:0 and/2,type=v4i64 $a $b $,is=0",
+	},
+	{
+		Name: "TESTNM_v4i64_masked", Kind: target.SelectionRule,
+		Place: inX86VectorPredicates + lineKCMPFoeqV4f32Masked, Hash: 0xcddc8e688a0b8559,
+		Pattern: "and/2,type=v4i1,when=14336:0 eq/2 and/2,type=v4i64 $a $b $,is=0 $m",
 	},
 	{
 		Name: "MASKED_add_v4i64", Kind: target.SelectionRule, Place: inX86VectorPredicates + lineMASKEDFaddV4f32,
 		Hash: 0x711c72145380f7c2, Pattern: "select/3,type=v4i64,when=14336:0 $m,type=v4i1 add/2 $a $b $c",
 	},
 	{
+		Name: "MASKED_add_v4i64z", Kind: target.SelectionRule, Place: inX86VectorPredicates + lineMASKEDFaddV4f32z,
+		Hash: 0xbbb012603661279e, Pattern: "select/3,type=v4i64,when=14336:0 $m,type=v4i1 add/2 $a $b $,is=0",
+	},
+	{
 		Name: "MASKED_sub_v4i64", Kind: target.SelectionRule, Place: inX86VectorPredicates + lineMASKEDFaddV4f32,
 		Hash: 0xae2a713e6b91c214, Pattern: "select/3,type=v4i64,when=14336:0 $m,type=v4i1 sub/2 $a $b $c",
+	},
+	{
+		Name: "MASKED_sub_v4i64z", Kind: target.SelectionRule, Place: inX86VectorPredicates + lineMASKEDFaddV4f32z,
+		Hash: 0x1e73fef6becbc5c6, Pattern: "select/3,type=v4i64,when=14336:0 $m,type=v4i1 sub/2 $a $b $,is=0",
+	},
+	{
+		Name: "MASKED_mul_v4i64", Kind: target.SelectionRule, Place: inX86VectorPredicates + lineMASKEDFaddV4f32,
+		Hash: 0x32b08bb108dcfd94, Pattern: "select/3,type=v4i64,when=14336:0 $m,type=v4i1 mul/2 $a $b $c",
+	},
+	{
+		Name: "MASKED_mul_v4i64z", Kind: target.SelectionRule, Place: inX86VectorPredicates + lineMASKEDFaddV4f32z,
+		Hash: 0xb00bec501608e8c6, Pattern: "select/3,type=v4i64,when=14336:0 $m,type=v4i1 mul/2 $a $b $,is=0",
+	},
+	{
+		Name: "MASKED_and_v4i64", Kind: target.SelectionRule, Place: inX86VectorPredicates + lineMASKEDFaddV4f32,
+		Hash: 0x9601d3611ca67f46, Pattern: "select/3,type=v4i64,when=14336:0 $m,type=v4i1 and/2 $a $b $c",
+	},
+	{
+		Name: "MASKED_and_v4i64z", Kind: target.SelectionRule, Place: inX86VectorPredicates + lineMASKEDFaddV4f32z,
+		Hash: 0x3a6bfeea768e5a1e, Pattern: "select/3,type=v4i64,when=14336:0 $m,type=v4i1 and/2 $a $b $,is=0",
 	},
 	{
 		Name: "MASKED_or_v4i64", Kind: target.SelectionRule, Place: inX86VectorPredicates + lineMASKEDFaddV4f32,
 		Hash: 0x2aa50afdefbe4ad0, Pattern: "select/3,type=v4i64,when=14336:0 $m,type=v4i1 or/2 $a $b $c",
 	},
 	{
+		Name: "MASKED_or_v4i64z", Kind: target.SelectionRule, Place: inX86VectorPredicates + lineMASKEDFaddV4f32z,
+		Hash: 0x88269bbd3688b348, Pattern: "select/3,type=v4i64,when=14336:0 $m,type=v4i1 or/2 $a $b $,is=0",
+	},
+	{
 		Name: "MASKED_xor_v4i64", Kind: target.SelectionRule, Place: inX86VectorPredicates + lineMASKEDFaddV4f32,
 		Hash: 0x50227509a810cca2, Pattern: "select/3,type=v4i64,when=14336:0 $m,type=v4i1 xor/2 $a $b $c",
+	},
+	{
+		Name: "MASKED_xor_v4i64z", Kind: target.SelectionRule, Place: inX86VectorPredicates + lineMASKEDFaddV4f32z,
+		Hash: 0x13d37623e5d9823a, Pattern: "select/3,type=v4i64,when=14336:0 $m,type=v4i1 xor/2 $a $b $,is=0",
 	},
 	{
 		Name: "MASKED_v4i64rrz", Kind: target.SelectionRule, Place: inX86VectorPredicates + lineMASKEDV4f32rrz,
@@ -18589,56 +19896,126 @@ var allRules = []target.Rule{
 		Hash: 0x9a2af3669d1d6270, Pattern: "foeq/2,type=v16i1,when=14336:0 $a,type=v16f32 $b",
 	},
 	{
+		Name: "KCMP_foeq_v16f32_masked", Kind: target.SelectionRule,
+		Place: inX86VectorPredicates + lineKCMPFoeqV4f32Masked, Hash: 0xbe0d60f22eb04fb8,
+		Pattern: "and/2,type=v16i1,when=14336:0 foeq/2 $a,type=v16f32 $b $m",
+	},
+	{
 		Name: "KCMP_folt_v16f32", Kind: target.SelectionRule, Place: inX86VectorPredicates + lineKCMPFoeqV4f32,
 		Hash: 0xedd138146baaf9b0, Pattern: "folt/2,type=v16i1,when=14336:0 $a,type=v16f32 $b",
+	},
+	{
+		Name: "KCMP_folt_v16f32_masked", Kind: target.SelectionRule,
+		Place: inX86VectorPredicates + lineKCMPFoeqV4f32Masked, Hash: 0x319f899db4137b4,
+		Pattern: "and/2,type=v16i1,when=14336:0 folt/2 $a,type=v16f32 $b $m",
 	},
 	{
 		Name: "KCMP_fole_v16f32", Kind: target.SelectionRule, Place: inX86VectorPredicates + lineKCMPFoeqV4f32,
 		Hash: 0x7938ddae5ff60a32, Pattern: "fole/2,type=v16i1,when=14336:0 $a,type=v16f32 $b",
 	},
 	{
+		Name: "KCMP_fole_v16f32_masked", Kind: target.SelectionRule,
+		Place: inX86VectorPredicates + lineKCMPFoeqV4f32Masked, Hash: 0x436416627053178,
+		Pattern: "and/2,type=v16i1,when=14336:0 fole/2 $a,type=v16f32 $b $m",
+	},
+	{
 		Name: "KCMP_funo_v16f32", Kind: target.SelectionRule, Place: inX86VectorPredicates + lineKCMPFoeqV4f32,
 		Hash: 0xd54959cf2dbabbae, Pattern: "funo/2,type=v16i1,when=14336:0 $a,type=v16f32 $b",
+	},
+	{
+		Name: "KCMP_funo_v16f32_masked", Kind: target.SelectionRule,
+		Place: inX86VectorPredicates + lineKCMPFoeqV4f32Masked, Hash: 0x174fb307ac38510,
+		Pattern: "and/2,type=v16i1,when=14336:0 funo/2 $a,type=v16f32 $b $m",
 	},
 	{
 		Name: "KCMP_fune_v16f32", Kind: target.SelectionRule, Place: inX86VectorPredicates + lineKCMPFoeqV4f32,
 		Hash: 0xf9c50db866e751e, Pattern: "fune/2,type=v16i1,when=14336:0 $a,type=v16f32 $b",
 	},
 	{
+		Name: "KCMP_fune_v16f32_masked", Kind: target.SelectionRule,
+		Place: inX86VectorPredicates + lineKCMPFoeqV4f32Masked, Hash: 0x1df16ca64da54318,
+		Pattern: "and/2,type=v16i1,when=14336:0 fune/2 $a,type=v16f32 $b $m",
+	},
+	{
 		Name: "KCMP_fuge_v16f32", Kind: target.SelectionRule, Place: inX86VectorPredicates + lineKCMPFoeqV4f32,
 		Hash: 0x9f68e31d799bf90, Pattern: "fuge/2,type=v16i1,when=14336:0 $a,type=v16f32 $b",
+	},
+	{
+		Name: "KCMP_fuge_v16f32_masked", Kind: target.SelectionRule,
+		Place: inX86VectorPredicates + lineKCMPFoeqV4f32Masked, Hash: 0xc8012f41b6f5cef4,
+		Pattern: "and/2,type=v16i1,when=14336:0 fuge/2 $a,type=v16f32 $b $m",
 	},
 	{
 		Name: "KCMP_fugt_v16f32", Kind: target.SelectionRule, Place: inX86VectorPredicates + lineKCMPFoeqV4f32,
 		Hash: 0x4b9aa3d88dfe113a, Pattern: "fugt/2,type=v16i1,when=14336:0 $a,type=v16f32 $b",
 	},
 	{
+		Name: "KCMP_fugt_v16f32_masked", Kind: target.SelectionRule,
+		Place: inX86VectorPredicates + lineKCMPFoeqV4f32Masked, Hash: 0xcace064a8c44f5b8,
+		Pattern: "and/2,type=v16i1,when=14336:0 fugt/2 $a,type=v16f32 $b $m",
+	},
+	{
 		Name: "KCMP_ford_v16f32", Kind: target.SelectionRule, Place: inX86VectorPredicates + lineKCMPFoeqV4f32,
 		Hash: 0xe12b22c2f69852a4, Pattern: "ford/2,type=v16i1,when=14336:0 $a,type=v16f32 $b",
+	},
+	{
+		Name: "KCMP_ford_v16f32_masked", Kind: target.SelectionRule,
+		Place: inX86VectorPredicates + lineKCMPFoeqV4f32Masked, Hash: 0xacc315021e289f18,
+		Pattern: "and/2,type=v16i1,when=14336:0 ford/2 $a,type=v16f32 $b $m",
 	},
 	{
 		Name: "KCMP_fueq_v16f32", Kind: target.SelectionRule, Place: inX86VectorPredicates + lineKCMPFoeqV4f32,
 		Hash: 0x1ad9cac0b0dd6ee0, Pattern: "fueq/2,type=v16i1,when=14336:0 $a,type=v16f32 $b",
 	},
 	{
+		Name: "KCMP_fueq_v16f32_masked", Kind: target.SelectionRule,
+		Place: inX86VectorPredicates + lineKCMPFoeqV4f32Masked, Hash: 0x4fcba92bd89102fc,
+		Pattern: "and/2,type=v16i1,when=14336:0 fueq/2 $a,type=v16f32 $b $m",
+	},
+	{
 		Name: "KCMP_fult_v16f32", Kind: target.SelectionRule, Place: inX86VectorPredicates + lineKCMPFoeqV4f32,
 		Hash: 0x3f0da017a3b3c5cc, Pattern: "fult/2,type=v16i1,when=14336:0 $a,type=v16f32 $b",
+	},
+	{
+		Name: "KCMP_fult_v16f32_masked", Kind: target.SelectionRule,
+		Place: inX86VectorPredicates + lineKCMPFoeqV4f32Masked, Hash: 0x8a45e791785d19c4,
+		Pattern: "and/2,type=v16i1,when=14336:0 fult/2 $a,type=v16f32 $b $m",
 	},
 	{
 		Name: "KCMP_fule_v16f32", Kind: target.SelectionRule, Place: inX86VectorPredicates + lineKCMPFoeqV4f32,
 		Hash: 0x3541da5fded0b3aa, Pattern: "fule/2,type=v16i1,when=14336:0 $a,type=v16f32 $b",
 	},
 	{
+		Name: "KCMP_fule_v16f32_masked", Kind: target.SelectionRule,
+		Place: inX86VectorPredicates + lineKCMPFoeqV4f32Masked, Hash: 0x4b6d086aaf569b60,
+		Pattern: "and/2,type=v16i1,when=14336:0 fule/2 $a,type=v16f32 $b $m",
+	},
+	{
 		Name: "KCMP_fone_v16f32", Kind: target.SelectionRule, Place: inX86VectorPredicates + lineKCMPFoeqV4f32,
 		Hash: 0x508586f173e82fce, Pattern: "fone/2,type=v16i1,when=14336:0 $a,type=v16f32 $b",
+	},
+	{
+		Name: "KCMP_fone_v16f32_masked", Kind: target.SelectionRule,
+		Place: inX86VectorPredicates + lineKCMPFoeqV4f32Masked, Hash: 0x6b8f2a1833e2ef30,
+		Pattern: "and/2,type=v16i1,when=14336:0 fone/2 $a,type=v16f32 $b $m",
 	},
 	{
 		Name: "KCMP_foge_v16f32", Kind: target.SelectionRule, Place: inX86VectorPredicates + lineKCMPFoeqV4f32,
 		Hash: 0xd73c234defc2da80, Pattern: "foge/2,type=v16i1,when=14336:0 $a,type=v16f32 $b",
 	},
 	{
+		Name: "KCMP_foge_v16f32_masked", Kind: target.SelectionRule,
+		Place: inX86VectorPredicates + lineKCMPFoeqV4f32Masked, Hash: 0xb6263df7532ead58,
+		Pattern: "and/2,type=v16i1,when=14336:0 foge/2 $a,type=v16f32 $b $m",
+	},
+	{
 		Name: "KCMP_fogt_v16f32", Kind: target.SelectionRule, Place: inX86VectorPredicates + lineKCMPFoeqV4f32,
 		Hash: 0xee9c920d5ecd192e, Pattern: "fogt/2,type=v16i1,when=14336:0 $a,type=v16f32 $b",
+	},
+	{
+		Name: "KCMP_fogt_v16f32_masked", Kind: target.SelectionRule,
+		Place: inX86VectorPredicates + lineKCMPFoeqV4f32Masked, Hash: 0xd088a411816b2694,
+		Pattern: "and/2,type=v16i1,when=14336:0 fogt/2 $a,type=v16f32 $b $m",
 	},
 	{
 		Name: "BLENDM_v16f32", Kind: target.SelectionRule, Place: inX86VectorPredicates + lineBLENDMV4f32,
@@ -18649,12 +20026,24 @@ var allRules = []target.Rule{
 		Hash: 0x1f3edc88da6a01ec, Pattern: "select/3,type=v16f32,when=14336:0 $m,type=v16i1 fadd/2 $a $b $c",
 	},
 	{
+		Name: "MASKED_fadd_v16f32z", Kind: target.SelectionRule, Place: inX86VectorPredicates + lineMASKEDFaddV4f32z,
+		Hash: 0x5c8fa5192a278e98, Pattern: "select/3,type=v16f32,when=14336:0 $m,type=v16i1 fadd/2 $a $b $,is=0",
+	},
+	{
 		Name: "MASKED_fsub_v16f32", Kind: target.SelectionRule, Place: inX86VectorPredicates + lineMASKEDFaddV4f32,
 		Hash: 0x41d23aa857420c30, Pattern: "select/3,type=v16f32,when=14336:0 $m,type=v16i1 fsub/2 $a $b $c",
 	},
 	{
+		Name: "MASKED_fsub_v16f32z", Kind: target.SelectionRule, Place: inX86VectorPredicates + lineMASKEDFaddV4f32z,
+		Hash: 0x2d52c66bdb277ea8, Pattern: "select/3,type=v16f32,when=14336:0 $m,type=v16i1 fsub/2 $a $b $,is=0",
+	},
+	{
 		Name: "MASKED_fmul_v16f32", Kind: target.SelectionRule, Place: inX86VectorPredicates + lineMASKEDFaddV4f32,
 		Hash: 0x99fa806510e2eba0, Pattern: "select/3,type=v16f32,when=14336:0 $m,type=v16i1 fmul/2 $a $b $c",
+	},
+	{
+		Name: "MASKED_fmul_v16f32z", Kind: target.SelectionRule, Place: inX86VectorPredicates + lineMASKEDFaddV4f32z,
+		Hash: 0xf99b89b3a7739fa8, Pattern: "select/3,type=v16f32,when=14336:0 $m,type=v16i1 fmul/2 $a $b $,is=0",
 	},
 	{
 		Name: "MASKED_v16f32rrz", Kind: target.SelectionRule, Place: inX86VectorPredicates + lineMASKEDV4f32rrz,
@@ -18685,56 +20074,126 @@ var allRules = []target.Rule{
 		Hash: 0x50b018c386965c2f, Pattern: "foeq/2,type=v8i1,when=14336:0 $a,type=v8f64 $b",
 	},
 	{
+		Name: "KCMP_foeq_v8f64_masked", Kind: target.SelectionRule,
+		Place: inX86VectorPredicates + lineKCMPFoeqV4f32Masked, Hash: 0x9d2f784953b0947d,
+		Pattern: "and/2,type=v8i1,when=14336:0 foeq/2 $a,type=v8f64 $b $m",
+	},
+	{
 		Name: "KCMP_folt_v8f64", Kind: target.SelectionRule, Place: inX86VectorPredicates + lineKCMPFoeqV4f32,
 		Hash: 0xccb2bde51e36a0bb, Pattern: "folt/2,type=v8i1,when=14336:0 $a,type=v8f64 $b",
+	},
+	{
+		Name: "KCMP_folt_v8f64_masked", Kind: target.SelectionRule,
+		Place: inX86VectorPredicates + lineKCMPFoeqV4f32Masked, Hash: 0xdfb710e0824605b1,
+		Pattern: "and/2,type=v8i1,when=14336:0 folt/2 $a,type=v8f64 $b $m",
 	},
 	{
 		Name: "KCMP_fole_v8f64", Kind: target.SelectionRule, Place: inX86VectorPredicates + lineKCMPFoeqV4f32,
 		Hash: 0x6074d201077d31bb, Pattern: "fole/2,type=v8i1,when=14336:0 $a,type=v8f64 $b",
 	},
 	{
+		Name: "KCMP_fole_v8f64_masked", Kind: target.SelectionRule,
+		Place: inX86VectorPredicates + lineKCMPFoeqV4f32Masked, Hash: 0x615e5fb2ac6d9a11,
+		Pattern: "and/2,type=v8i1,when=14336:0 fole/2 $a,type=v8f64 $b $m",
+	},
+	{
 		Name: "KCMP_funo_v8f64", Kind: target.SelectionRule, Place: inX86VectorPredicates + lineKCMPFoeqV4f32,
 		Hash: 0xb743435fbff614f, Pattern: "funo/2,type=v8i1,when=14336:0 $a,type=v8f64 $b",
+	},
+	{
+		Name: "KCMP_funo_v8f64_masked", Kind: target.SelectionRule,
+		Place: inX86VectorPredicates + lineKCMPFoeqV4f32Masked, Hash: 0xb41889174d5a38dd,
+		Pattern: "and/2,type=v8i1,when=14336:0 funo/2 $a,type=v8f64 $b $m",
 	},
 	{
 		Name: "KCMP_fune_v8f64", Kind: target.SelectionRule, Place: inX86VectorPredicates + lineKCMPFoeqV4f32,
 		Hash: 0x4eae5359be2b0dc3, Pattern: "fune/2,type=v8i1,when=14336:0 $a,type=v8f64 $b",
 	},
 	{
+		Name: "KCMP_fune_v8f64_masked", Kind: target.SelectionRule,
+		Place: inX86VectorPredicates + lineKCMPFoeqV4f32Masked, Hash: 0xfb37e446ed948ca1,
+		Pattern: "and/2,type=v8i1,when=14336:0 fune/2 $a,type=v8f64 $b $m",
+	},
+	{
 		Name: "KCMP_fuge_v8f64", Kind: target.SelectionRule, Place: inX86VectorPredicates + lineKCMPFoeqV4f32,
 		Hash: 0xe0a4942ef7a40d63, Pattern: "fuge/2,type=v8i1,when=14336:0 $a,type=v8f64 $b",
+	},
+	{
+		Name: "KCMP_fuge_v8f64_masked", Kind: target.SelectionRule,
+		Place: inX86VectorPredicates + lineKCMPFoeqV4f32Masked, Hash: 0xd7a07ab0ee3f2101,
+		Pattern: "and/2,type=v8i1,when=14336:0 fuge/2 $a,type=v8f64 $b $m",
 	},
 	{
 		Name: "KCMP_fugt_v8f64", Kind: target.SelectionRule, Place: inX86VectorPredicates + lineKCMPFoeqV4f32,
 		Hash: 0x522f7acd4410f593, Pattern: "fugt/2,type=v8i1,when=14336:0 $a,type=v8f64 $b",
 	},
 	{
+		Name: "KCMP_fugt_v8f64_masked", Kind: target.SelectionRule,
+		Place: inX86VectorPredicates + lineKCMPFoeqV4f32Masked, Hash: 0xac30a4c975ed5c09,
+		Pattern: "and/2,type=v8i1,when=14336:0 fugt/2 $a,type=v8f64 $b $m",
+	},
+	{
 		Name: "KCMP_ford_v8f64", Kind: target.SelectionRule, Place: inX86VectorPredicates + lineKCMPFoeqV4f32,
 		Hash: 0x791e09e0689656f3, Pattern: "ford/2,type=v8i1,when=14336:0 $a,type=v8f64 $b",
+	},
+	{
+		Name: "KCMP_ford_v8f64_masked", Kind: target.SelectionRule,
+		Place: inX86VectorPredicates + lineKCMPFoeqV4f32Masked, Hash: 0x6212f12f9c21f1d1,
+		Pattern: "and/2,type=v8i1,when=14336:0 ford/2 $a,type=v8f64 $b $m",
 	},
 	{
 		Name: "KCMP_fueq_v8f64", Kind: target.SelectionRule, Place: inX86VectorPredicates + lineKCMPFoeqV4f32,
 		Hash: 0xfaae54e4742616e7, Pattern: "fueq/2,type=v8i1,when=14336:0 $a,type=v8f64 $b",
 	},
 	{
+		Name: "KCMP_fueq_v8f64_masked", Kind: target.SelectionRule,
+		Place: inX86VectorPredicates + lineKCMPFoeqV4f32Masked, Hash: 0xab76b2328074c685,
+		Pattern: "and/2,type=v8i1,when=14336:0 fueq/2 $a,type=v8f64 $b $m",
+	},
+	{
 		Name: "KCMP_fult_v8f64", Kind: target.SelectionRule, Place: inX86VectorPredicates + lineKCMPFoeqV4f32,
 		Hash: 0xf45c4182efe52a3f, Pattern: "fult/2,type=v8i1,when=14336:0 $a,type=v8f64 $b",
+	},
+	{
+		Name: "KCMP_fult_v8f64_masked", Kind: target.SelectionRule,
+		Place: inX86VectorPredicates + lineKCMPFoeqV4f32Masked, Hash: 0x4cbf720c107b35c5,
+		Pattern: "and/2,type=v8i1,when=14336:0 fult/2 $a,type=v8f64 $b $m",
 	},
 	{
 		Name: "KCMP_fule_v8f64", Kind: target.SelectionRule, Place: inX86VectorPredicates + lineKCMPFoeqV4f32,
 		Hash: 0x1e63a1edeed2145f, Pattern: "fule/2,type=v8i1,when=14336:0 $a,type=v8f64 $b",
 	},
 	{
+		Name: "KCMP_fule_v8f64_masked", Kind: target.SelectionRule,
+		Place: inX86VectorPredicates + lineKCMPFoeqV4f32Masked, Hash: 0xa870c3a8b461699d,
+		Pattern: "and/2,type=v8i1,when=14336:0 fule/2 $a,type=v8f64 $b $m",
+	},
+	{
 		Name: "KCMP_fone_v8f64", Kind: target.SelectionRule, Place: inX86VectorPredicates + lineKCMPFoeqV4f32,
 		Hash: 0x8cfe86695584414f, Pattern: "fone/2,type=v8i1,when=14336:0 $a,type=v8f64 $b",
+	},
+	{
+		Name: "KCMP_fone_v8f64_masked", Kind: target.SelectionRule,
+		Place: inX86VectorPredicates + lineKCMPFoeqV4f32Masked, Hash: 0x8b26bda5d3d982bd,
+		Pattern: "and/2,type=v8i1,when=14336:0 fone/2 $a,type=v8f64 $b $m",
 	},
 	{
 		Name: "KCMP_foge_v8f64", Kind: target.SelectionRule, Place: inX86VectorPredicates + lineKCMPFoeqV4f32,
 		Hash: 0x9588007b5ff20b6b, Pattern: "foge/2,type=v8i1,when=14336:0 $a,type=v8f64 $b",
 	},
 	{
+		Name: "KCMP_foge_v8f64_masked", Kind: target.SelectionRule,
+		Place: inX86VectorPredicates + lineKCMPFoeqV4f32Masked, Hash: 0xfd21a85eba201e01,
+		Pattern: "and/2,type=v8i1,when=14336:0 foge/2 $a,type=v8f64 $b $m",
+	},
+	{
 		Name: "KCMP_fogt_v8f64", Kind: target.SelectionRule, Place: inX86VectorPredicates + lineKCMPFoeqV4f32,
 		Hash: 0xe97ace059eb435ab, Pattern: "fogt/2,type=v8i1,when=14336:0 $a,type=v8f64 $b",
+	},
+	{
+		Name: "KCMP_fogt_v8f64_masked", Kind: target.SelectionRule,
+		Place: inX86VectorPredicates + lineKCMPFoeqV4f32Masked, Hash: 0x273577d03bc0e0e1,
+		Pattern: "and/2,type=v8i1,when=14336:0 fogt/2 $a,type=v8f64 $b $m",
 	},
 	{
 		Name: "BLENDM_v8f64", Kind: target.SelectionRule, Place: inX86VectorPredicates + lineBLENDMV4f32,
@@ -18745,12 +20204,24 @@ var allRules = []target.Rule{
 		Hash: 0x8ea7c5bed08d0af2, Pattern: "select/3,type=v8f64,when=14336:0 $m,type=v8i1 fadd/2 $a $b $c",
 	},
 	{
+		Name: "MASKED_fadd_v8f64z", Kind: target.SelectionRule, Place: inX86VectorPredicates + lineMASKEDFaddV4f32z,
+		Hash: 0x9fa183b895f6cc3e, Pattern: "select/3,type=v8f64,when=14336:0 $m,type=v8i1 fadd/2 $a $b $,is=0",
+	},
+	{
 		Name: "MASKED_fsub_v8f64", Kind: target.SelectionRule, Place: inX86VectorPredicates + lineMASKEDFaddV4f32,
 		Hash: 0x52ab580ca15849be, Pattern: "select/3,type=v8f64,when=14336:0 $m,type=v8i1 fsub/2 $a $b $c",
 	},
 	{
+		Name: "MASKED_fsub_v8f64z", Kind: target.SelectionRule, Place: inX86VectorPredicates + lineMASKEDFaddV4f32z,
+		Hash: 0x571f065d5cb313b8, Pattern: "select/3,type=v8f64,when=14336:0 $m,type=v8i1 fsub/2 $a $b $,is=0",
+	},
+	{
 		Name: "MASKED_fmul_v8f64", Kind: target.SelectionRule, Place: inX86VectorPredicates + lineMASKEDFaddV4f32,
 		Hash: 0x5a91ecc7987f393e, Pattern: "select/3,type=v8f64,when=14336:0 $m,type=v8i1 fmul/2 $a $b $c",
+	},
+	{
+		Name: "MASKED_fmul_v8f64z", Kind: target.SelectionRule, Place: inX86VectorPredicates + lineMASKEDFaddV4f32z,
+		Hash: 0xa11484f657507a58, Pattern: "select/3,type=v8f64,when=14336:0 $m,type=v8i1 fmul/2 $a $b $,is=0",
 	},
 	{
 		Name: "MASKED_v8f64rrz", Kind: target.SelectionRule, Place: inX86VectorPredicates + lineMASKEDV4f32rrz,
@@ -18806,40 +20277,90 @@ var allRules = []target.Rule{
 		Hash: 0xfffeadba016e1e9e, Pattern: "eq/2,type=v64i1,when=14336:0 $a,type=v64i8 $b",
 	},
 	{
+		Name: "KCMP_eq_v64i8_masked", Kind: target.SelectionRule,
+		Place: inX86VectorPredicates + lineKCMPFoeqV4f32Masked, Hash: 0x2af18d30eba61814,
+		Pattern: "and/2,type=v64i1,when=14336:0 eq/2 $a,type=v64i8 $b $m",
+	},
+	{
 		Name: "KCMP_slt_v64i8", Kind: target.SelectionRule, Place: inX86VectorPredicates + lineKCMPFoeqV4f32,
 		Hash: 0x962bcbff86eb5ffa, Pattern: "slt/2,type=v64i1,when=14336:0 $a,type=v64i8 $b",
+	},
+	{
+		Name: "KCMP_slt_v64i8_masked", Kind: target.SelectionRule,
+		Place: inX86VectorPredicates + lineKCMPFoeqV4f32Masked, Hash: 0x93624f4e22f5e26a,
+		Pattern: "and/2,type=v64i1,when=14336:0 slt/2 $a,type=v64i8 $b $m",
 	},
 	{
 		Name: "KCMP_sle_v64i8", Kind: target.SelectionRule, Place: inX86VectorPredicates + lineKCMPFoeqV4f32,
 		Hash: 0xdf19ee6d9e6212b6, Pattern: "sle/2,type=v64i1,when=14336:0 $a,type=v64i8 $b",
 	},
 	{
+		Name: "KCMP_sle_v64i8_masked", Kind: target.SelectionRule,
+		Place: inX86VectorPredicates + lineKCMPFoeqV4f32Masked, Hash: 0x2aade762c4d7571c,
+		Pattern: "and/2,type=v64i1,when=14336:0 sle/2 $a,type=v64i8 $b $m",
+	},
+	{
 		Name: "KCMP_ne_v64i8", Kind: target.SelectionRule, Place: inX86VectorPredicates + lineKCMPFoeqV4f32,
 		Hash: 0x505952afa9b6981c, Pattern: "ne/2,type=v64i1,when=14336:0 $a,type=v64i8 $b",
+	},
+	{
+		Name: "KCMP_ne_v64i8_masked", Kind: target.SelectionRule,
+		Place: inX86VectorPredicates + lineKCMPFoeqV4f32Masked, Hash: 0x282f77df4563d1a0,
+		Pattern: "and/2,type=v64i1,when=14336:0 ne/2 $a,type=v64i8 $b $m",
 	},
 	{
 		Name: "KCMP_sge_v64i8", Kind: target.SelectionRule, Place: inX86VectorPredicates + lineKCMPFoeqV4f32,
 		Hash: 0x322f377281b26a3a, Pattern: "sge/2,type=v64i1,when=14336:0 $a,type=v64i8 $b",
 	},
 	{
+		Name: "KCMP_sge_v64i8_masked", Kind: target.SelectionRule,
+		Place: inX86VectorPredicates + lineKCMPFoeqV4f32Masked, Hash: 0xdff4e25e544e8502,
+		Pattern: "and/2,type=v64i1,when=14336:0 sge/2 $a,type=v64i8 $b $m",
+	},
+	{
 		Name: "KCMP_sgt_v64i8", Kind: target.SelectionRule, Place: inX86VectorPredicates + lineKCMPFoeqV4f32,
 		Hash: 0x3c119136242be736, Pattern: "sgt/2,type=v64i1,when=14336:0 $a,type=v64i8 $b",
+	},
+	{
+		Name: "KCMP_sgt_v64i8_masked", Kind: target.SelectionRule,
+		Place: inX86VectorPredicates + lineKCMPFoeqV4f32Masked, Hash: 0xd775462c1d1c4300,
+		Pattern: "and/2,type=v64i1,when=14336:0 sgt/2 $a,type=v64i8 $b $m",
 	},
 	{
 		Name: "KCMP_ult_v64i8", Kind: target.SelectionRule, Place: inX86VectorPredicates + lineKCMPFoeqV4f32,
 		Hash: 0xb36486943bcfde66, Pattern: "ult/2,type=v64i1,when=14336:0 $a,type=v64i8 $b",
 	},
 	{
+		Name: "KCMP_ult_v64i8_masked", Kind: target.SelectionRule,
+		Place: inX86VectorPredicates + lineKCMPFoeqV4f32Masked, Hash: 0x9e5dbe3ff0560c96,
+		Pattern: "and/2,type=v64i1,when=14336:0 ult/2 $a,type=v64i8 $b $m",
+	},
+	{
 		Name: "KCMP_ule_v64i8", Kind: target.SelectionRule, Place: inX86VectorPredicates + lineKCMPFoeqV4f32,
 		Hash: 0xe06d25f8189515b2, Pattern: "ule/2,type=v64i1,when=14336:0 $a,type=v64i8 $b",
+	},
+	{
+		Name: "KCMP_ule_v64i8_masked", Kind: target.SelectionRule,
+		Place: inX86VectorPredicates + lineKCMPFoeqV4f32Masked, Hash: 0xe16e4dd9256ef64c,
+		Pattern: "and/2,type=v64i1,when=14336:0 ule/2 $a,type=v64i8 $b $m",
 	},
 	{
 		Name: "KCMP_uge_v64i8", Kind: target.SelectionRule, Place: inX86VectorPredicates + lineKCMPFoeqV4f32,
 		Hash: 0xe026f686af5518a, Pattern: "uge/2,type=v64i1,when=14336:0 $a,type=v64i8 $b",
 	},
 	{
+		Name: "KCMP_uge_v64i8_masked", Kind: target.SelectionRule,
+		Place: inX86VectorPredicates + lineKCMPFoeqV4f32Masked, Hash: 0xf5fdfd9414060a4a,
+		Pattern: "and/2,type=v64i1,when=14336:0 uge/2 $a,type=v64i8 $b $m",
+	},
+	{
 		Name: "KCMP_ugt_v64i8", Kind: target.SelectionRule, Place: inX86VectorPredicates + lineKCMPFoeqV4f32,
 		Hash: 0x45df8a1891aacd86, Pattern: "ugt/2,type=v64i1,when=14336:0 $a,type=v64i8 $b",
+	},
+	{
+		Name: "KCMP_ugt_v64i8_masked", Kind: target.SelectionRule,
+		Place: inX86VectorPredicates + lineKCMPFoeqV4f32Masked, Hash: 0x984c56918e86212c,
+		Pattern: "and/2,type=v64i1,when=14336:0 ugt/2 $a,type=v64i8 $b $m",
 	},
 	{
 		Name: "BLENDM_v64i8", Kind: target.SelectionRule, Place: inX86VectorPredicates + lineBLENDMV4f32,
@@ -18854,16 +20375,37 @@ var allRules = []target.Rule{
 		Hash: 0x37d35bff12e65e46, Pattern: "slt/2,type=v64i1,when=14336:0 $a,type=v64i8 $,is=0",
 	},
 	{
-		Name: "TESTM_v64i8", Kind: target.SelectionRule, Place: inX86VectorPredicates + lineTESTMV16i8,
+		Name: "TESTM_v64i8", Kind: target.SelectionRule, Place: inX86VectorPredicates + lineKCMPFoeqV4f32,
 		Hash: 0x207684afd9b5bdac, Pattern: "ne/2,type=v64i1,when=14336:0 and/2,type=v64i8 $a $b $,is=0",
+	},
+	{
+		Name: "TESTM_v64i8_masked", Kind: target.SelectionRule, Place: inX86VectorPredicates + lineKCMPFoeqV4f32Masked,
+		Hash: 0x4b94757504fe2e6e, Pattern: "and/2,type=v64i1,when=14336:0 ne/2 and/2,type=v64i8 $a $b $,is=0 $m",
+	},
+	{
+		Name: "TESTNM_v64i8", Kind: target.SelectionRule, Place: inX86VectorPredicates + lineKCMPFoeqV4f32,
+		Hash: 0xbb0125ffb6036881, Pattern: "eq/2,type=v64i1,when=14336:0 and/2,type=v64i8 $a $b $,is=0",
+	},
+	{
+		Name: "TESTNM_v64i8_masked", Kind: target.SelectionRule,
+		Place: inX86VectorPredicates + lineKCMPFoeqV4f32Masked, Hash: 0xff090da780654661,
+		Pattern: "and/2,type=v64i1,when=14336:0 eq/2 and/2,type=v64i8 $a $b $,is=0 $m",
 	},
 	{
 		Name: "MASKED_add_v64i8", Kind: target.SelectionRule, Place: inX86VectorPredicates + lineMASKEDFaddV4f32,
 		Hash: 0xf7afeea27ee6b658, Pattern: "select/3,type=v64i8,when=14336:0 $m,type=v64i1 add/2 $a $b $c",
 	},
 	{
+		Name: "MASKED_add_v64i8z", Kind: target.SelectionRule, Place: inX86VectorPredicates + lineMASKEDFaddV4f32z,
+		Hash: 0x554d0800b30cbee4, Pattern: "select/3,type=v64i8,when=14336:0 $m,type=v64i1 add/2 $a $b $,is=0",
+	},
+	{
 		Name: "MASKED_sub_v64i8", Kind: target.SelectionRule, Place: inX86VectorPredicates + lineMASKEDFaddV4f32,
 		Hash: 0x38a71e5be7ae7462, Pattern: "select/3,type=v64i8,when=14336:0 $m,type=v64i1 sub/2 $a $b $c",
+	},
+	{
+		Name: "MASKED_sub_v64i8z", Kind: target.SelectionRule, Place: inX86VectorPredicates + lineMASKEDFaddV4f32z,
+		Hash: 0x48edfc497ebd1e40, Pattern: "select/3,type=v64i8,when=14336:0 $m,type=v64i1 sub/2 $a $b $,is=0",
 	},
 	{
 		Name: "MASKED_v64i8rrz", Kind: target.SelectionRule, Place: inX86VectorPredicates + lineMASKEDV4f32rrz,
@@ -18886,40 +20428,90 @@ var allRules = []target.Rule{
 		Hash: 0x9310ea5539d1b0fb, Pattern: "eq/2,type=v32i1,when=14336:0 $a,type=v32i16 $b",
 	},
 	{
+		Name: "KCMP_eq_v32i16_masked", Kind: target.SelectionRule,
+		Place: inX86VectorPredicates + lineKCMPFoeqV4f32Masked, Hash: 0xf1e188ae4abd2993,
+		Pattern: "and/2,type=v32i1,when=14336:0 eq/2 $a,type=v32i16 $b $m",
+	},
+	{
 		Name: "KCMP_slt_v32i16", Kind: target.SelectionRule, Place: inX86VectorPredicates + lineKCMPFoeqV4f32,
 		Hash: 0xeb5f56e43c73453d, Pattern: "slt/2,type=v32i1,when=14336:0 $a,type=v32i16 $b",
+	},
+	{
+		Name: "KCMP_slt_v32i16_masked", Kind: target.SelectionRule,
+		Place: inX86VectorPredicates + lineKCMPFoeqV4f32Masked, Hash: 0x59294957f1b2d305,
+		Pattern: "and/2,type=v32i1,when=14336:0 slt/2 $a,type=v32i16 $b $m",
 	},
 	{
 		Name: "KCMP_sle_v32i16", Kind: target.SelectionRule, Place: inX86VectorPredicates + lineKCMPFoeqV4f32,
 		Hash: 0xe775d2afb78e7569, Pattern: "sle/2,type=v32i1,when=14336:0 $a,type=v32i16 $b",
 	},
 	{
+		Name: "KCMP_sle_v32i16_masked", Kind: target.SelectionRule,
+		Place: inX86VectorPredicates + lineKCMPFoeqV4f32Masked, Hash: 0xbe1c86c7b652dab,
+		Pattern: "and/2,type=v32i1,when=14336:0 sle/2 $a,type=v32i16 $b $m",
+	},
+	{
 		Name: "KCMP_ne_v32i16", Kind: target.SelectionRule, Place: inX86VectorPredicates + lineKCMPFoeqV4f32,
 		Hash: 0x5acefe0cf861466d, Pattern: "ne/2,type=v32i1,when=14336:0 $a,type=v32i16 $b",
+	},
+	{
+		Name: "KCMP_ne_v32i16_masked", Kind: target.SelectionRule,
+		Place: inX86VectorPredicates + lineKCMPFoeqV4f32Masked, Hash: 0xf4e2a8f9d156a13b,
+		Pattern: "and/2,type=v32i1,when=14336:0 ne/2 $a,type=v32i16 $b $m",
 	},
 	{
 		Name: "KCMP_sge_v32i16", Kind: target.SelectionRule, Place: inX86VectorPredicates + lineKCMPFoeqV4f32,
 		Hash: 0xe65c489447c2c86d, Pattern: "sge/2,type=v32i1,when=14336:0 $a,type=v32i16 $b",
 	},
 	{
+		Name: "KCMP_sge_v32i16_masked", Kind: target.SelectionRule,
+		Place: inX86VectorPredicates + lineKCMPFoeqV4f32Masked, Hash: 0xa037e06fb23f9a2d,
+		Pattern: "and/2,type=v32i1,when=14336:0 sge/2 $a,type=v32i16 $b $m",
+	},
+	{
 		Name: "KCMP_sgt_v32i16", Kind: target.SelectionRule, Place: inX86VectorPredicates + lineKCMPFoeqV4f32,
 		Hash: 0xd71a913a9ddc9389, Pattern: "sgt/2,type=v32i1,when=14336:0 $a,type=v32i16 $b",
+	},
+	{
+		Name: "KCMP_sgt_v32i16_masked", Kind: target.SelectionRule,
+		Place: inX86VectorPredicates + lineKCMPFoeqV4f32Masked, Hash: 0xd98c5cc7a4ed05af,
+		Pattern: "and/2,type=v32i1,when=14336:0 sgt/2 $a,type=v32i16 $b $m",
 	},
 	{
 		Name: "KCMP_ult_v32i16", Kind: target.SelectionRule, Place: inX86VectorPredicates + lineKCMPFoeqV4f32,
 		Hash: 0xe538772c7dde61d, Pattern: "ult/2,type=v32i1,when=14336:0 $a,type=v32i16 $b",
 	},
 	{
+		Name: "KCMP_ult_v32i16_masked", Kind: target.SelectionRule,
+		Place: inX86VectorPredicates + lineKCMPFoeqV4f32Masked, Hash: 0xc73f1e83b4c40e01,
+		Pattern: "and/2,type=v32i1,when=14336:0 ult/2 $a,type=v32i16 $b $m",
+	},
+	{
 		Name: "KCMP_ule_v32i16", Kind: target.SelectionRule, Place: inX86VectorPredicates + lineKCMPFoeqV4f32,
 		Hash: 0x70b1922a70cbc4c9, Pattern: "ule/2,type=v32i1,when=14336:0 $a,type=v32i16 $b",
+	},
+	{
+		Name: "KCMP_ule_v32i16_masked", Kind: target.SelectionRule,
+		Place: inX86VectorPredicates + lineKCMPFoeqV4f32Masked, Hash: 0xdafd9515b896ce0b,
+		Pattern: "and/2,type=v32i1,when=14336:0 ule/2 $a,type=v32i16 $b $m",
 	},
 	{
 		Name: "KCMP_uge_v32i16", Kind: target.SelectionRule, Place: inX86VectorPredicates + lineKCMPFoeqV4f32,
 		Hash: 0x345220a2b9b766c1, Pattern: "uge/2,type=v32i1,when=14336:0 $a,type=v32i16 $b",
 	},
 	{
+		Name: "KCMP_uge_v32i16_masked", Kind: target.SelectionRule,
+		Place: inX86VectorPredicates + lineKCMPFoeqV4f32Masked, Hash: 0x648daed50d0a9395,
+		Pattern: "and/2,type=v32i1,when=14336:0 uge/2 $a,type=v32i16 $b $m",
+	},
+	{
 		Name: "KCMP_ugt_v32i16", Kind: target.SelectionRule, Place: inX86VectorPredicates + lineKCMPFoeqV4f32,
 		Hash: 0x711bf2c768257b4d, Pattern: "ugt/2,type=v32i1,when=14336:0 $a,type=v32i16 $b",
+	},
+	{
+		Name: "KCMP_ugt_v32i16_masked", Kind: target.SelectionRule,
+		Place: inX86VectorPredicates + lineKCMPFoeqV4f32Masked, Hash: 0xb248abf693308a8b,
+		Pattern: "and/2,type=v32i1,when=14336:0 ugt/2 $a,type=v32i16 $b $m",
 	},
 	{
 		Name: "BLENDM_v32i16", Kind: target.SelectionRule, Place: inX86VectorPredicates + lineBLENDMV4f32,
@@ -18934,16 +20526,46 @@ var allRules = []target.Rule{
 		Hash: 0x866ba83ef57f0ab7, Pattern: "slt/2,type=v32i1,when=14336:0 $a,type=v32i16 $,is=0",
 	},
 	{
-		Name: "TESTM_v32i16", Kind: target.SelectionRule, Place: inX86VectorPredicates + lineTESTMV16i8,
+		Name: "TESTM_v32i16", Kind: target.SelectionRule, Place: inX86VectorPredicates + lineKCMPFoeqV4f32,
 		Hash: 0x4e9d1e9be866d081, Pattern: "ne/2,type=v32i1,when=14336:0 and/2,type=v32i16 $a $b $,is=0",
+	},
+	{
+		Name: "TESTM_v32i16_masked", Kind: target.SelectionRule,
+		Place: inX86VectorPredicates + lineKCMPFoeqV4f32Masked, Hash: 0x9f1ca6a70062436d,
+		Pattern: "and/2,type=v32i1,when=14336:0 ne/2 and/2,type=v32i16 $a $b $,is=0 $m",
+	},
+	{
+		Name: "TESTNM_v32i16", Kind: target.SelectionRule, Place: inX86VectorPredicates + lineKCMPFoeqV4f32,
+		Hash: 0x4b72e29ee161098, Pattern: "eq/2,type=v32i1,when=14336:0 and/2,type=v32i16 $a $b $,is=0",
+	},
+	{
+		Name: "TESTNM_v32i16_masked", Kind: target.SelectionRule,
+		Place: inX86VectorPredicates + lineKCMPFoeqV4f32Masked, Hash: 0x562a0a5f080ad854,
+		Pattern: "and/2,type=v32i1,when=14336:0 eq/2 and/2,type=v32i16 $a $b $,is=0 $m",
 	},
 	{
 		Name: "MASKED_add_v32i16", Kind: target.SelectionRule, Place: inX86VectorPredicates + lineMASKEDFaddV4f32,
 		Hash: 0x7294487df52f3c86, Pattern: "select/3,type=v32i16,when=14336:0 $m,type=v32i1 add/2 $a $b $c",
 	},
 	{
+		Name: "MASKED_add_v32i16z", Kind: target.SelectionRule, Place: inX86VectorPredicates + lineMASKEDFaddV4f32z,
+		Hash: 0x7e5db0e19bd84b1e, Pattern: "select/3,type=v32i16,when=14336:0 $m,type=v32i1 add/2 $a $b $,is=0",
+	},
+	{
 		Name: "MASKED_sub_v32i16", Kind: target.SelectionRule, Place: inX86VectorPredicates + lineMASKEDFaddV4f32,
 		Hash: 0xbe801b7a68cc8d38, Pattern: "select/3,type=v32i16,when=14336:0 $m,type=v32i1 sub/2 $a $b $c",
+	},
+	{
+		Name: "MASKED_sub_v32i16z", Kind: target.SelectionRule, Place: inX86VectorPredicates + lineMASKEDFaddV4f32z,
+		Hash: 0xe89e03576ca5f304, Pattern: "select/3,type=v32i16,when=14336:0 $m,type=v32i1 sub/2 $a $b $,is=0",
+	},
+	{
+		Name: "MASKED_mul_v32i16", Kind: target.SelectionRule, Place: inX86VectorPredicates + lineMASKEDFaddV4f32,
+		Hash: 0xa57a9519723c6bb8, Pattern: "select/3,type=v32i16,when=14336:0 $m,type=v32i1 mul/2 $a $b $c",
+	},
+	{
+		Name: "MASKED_mul_v32i16z", Kind: target.SelectionRule, Place: inX86VectorPredicates + lineMASKEDFaddV4f32z,
+		Hash: 0xbd70b097b1f64a0c, Pattern: "select/3,type=v32i16,when=14336:0 $m,type=v32i1 mul/2 $a $b $,is=0",
 	},
 	{
 		Name: "MASKED_v32i16rrz", Kind: target.SelectionRule, Place: inX86VectorPredicates + lineMASKEDV4f32rrz,
@@ -18966,40 +20588,90 @@ var allRules = []target.Rule{
 		Hash: 0x9a7a9968c34ff8f5, Pattern: "eq/2,type=v16i1,when=14336:0 $a,type=v16i32 $b",
 	},
 	{
+		Name: "KCMP_eq_v16i32_masked", Kind: target.SelectionRule,
+		Place: inX86VectorPredicates + lineKCMPFoeqV4f32Masked, Hash: 0x55f71aecc43e7b31,
+		Pattern: "and/2,type=v16i1,when=14336:0 eq/2 $a,type=v16i32 $b $m",
+	},
+	{
 		Name: "KCMP_slt_v16i32", Kind: target.SelectionRule, Place: inX86VectorPredicates + lineKCMPFoeqV4f32,
 		Hash: 0xf0e740b752351857, Pattern: "slt/2,type=v16i1,when=14336:0 $a,type=v16i32 $b",
+	},
+	{
+		Name: "KCMP_slt_v16i32_masked", Kind: target.SelectionRule,
+		Place: inX86VectorPredicates + lineKCMPFoeqV4f32Masked, Hash: 0x8c74c03f9ff6a2ef,
+		Pattern: "and/2,type=v16i1,when=14336:0 slt/2 $a,type=v16i32 $b $m",
 	},
 	{
 		Name: "KCMP_sle_v16i32", Kind: target.SelectionRule, Place: inX86VectorPredicates + lineKCMPFoeqV4f32,
 		Hash: 0x10c5a05b3672870f, Pattern: "sle/2,type=v16i1,when=14336:0 $a,type=v16i32 $b",
 	},
 	{
+		Name: "KCMP_sle_v16i32_masked", Kind: target.SelectionRule,
+		Place: inX86VectorPredicates + lineKCMPFoeqV4f32Masked, Hash: 0x13681ab4117874d9,
+		Pattern: "and/2,type=v16i1,when=14336:0 sle/2 $a,type=v16i32 $b $m",
+	},
+	{
 		Name: "KCMP_ne_v16i32", Kind: target.SelectionRule, Place: inX86VectorPredicates + lineKCMPFoeqV4f32,
 		Hash: 0x23385e4270614dff, Pattern: "ne/2,type=v16i1,when=14336:0 $a,type=v16i32 $b",
+	},
+	{
+		Name: "KCMP_ne_v16i32_masked", Kind: target.SelectionRule,
+		Place: inX86VectorPredicates + lineKCMPFoeqV4f32Masked, Hash: 0x3ee7e657f09c86b1,
+		Pattern: "and/2,type=v16i1,when=14336:0 ne/2 $a,type=v16i32 $b $m",
 	},
 	{
 		Name: "KCMP_sge_v16i32", Kind: target.SelectionRule, Place: inX86VectorPredicates + lineKCMPFoeqV4f32,
 		Hash: 0x19f36ac6d6b6cda3, Pattern: "sge/2,type=v16i1,when=14336:0 $a,type=v16i32 $b",
 	},
 	{
+		Name: "KCMP_sge_v16i32_masked", Kind: target.SelectionRule,
+		Place: inX86VectorPredicates + lineKCMPFoeqV4f32Masked, Hash: 0xe9b43c46fa9dcfb7,
+		Pattern: "and/2,type=v16i1,when=14336:0 sge/2 $a,type=v16i32 $b $m",
+	},
+	{
 		Name: "KCMP_sgt_v16i32", Kind: target.SelectionRule, Place: inX86VectorPredicates + lineKCMPFoeqV4f32,
 		Hash: 0xeaa556af7a053f73, Pattern: "sgt/2,type=v16i1,when=14336:0 $a,type=v16i32 $b",
+	},
+	{
+		Name: "KCMP_sgt_v16i32_masked", Kind: target.SelectionRule,
+		Place: inX86VectorPredicates + lineKCMPFoeqV4f32Masked, Hash: 0x8df5d639d7448045,
+		Pattern: "and/2,type=v16i1,when=14336:0 sgt/2 $a,type=v16i32 $b $m",
 	},
 	{
 		Name: "KCMP_ult_v16i32", Kind: target.SelectionRule, Place: inX86VectorPredicates + lineKCMPFoeqV4f32,
 		Hash: 0xbe4bb7e6233f8117, Pattern: "ult/2,type=v16i1,when=14336:0 $a,type=v16i32 $b",
 	},
 	{
+		Name: "KCMP_ult_v16i32_masked", Kind: target.SelectionRule,
+		Place: inX86VectorPredicates + lineKCMPFoeqV4f32Masked, Hash: 0x6fac9d2e38e7109b,
+		Pattern: "and/2,type=v16i1,when=14336:0 ult/2 $a,type=v16i32 $b $m",
+	},
+	{
 		Name: "KCMP_ule_v16i32", Kind: target.SelectionRule, Place: inX86VectorPredicates + lineKCMPFoeqV4f32,
 		Hash: 0x92e89661cd8b016f, Pattern: "ule/2,type=v16i1,when=14336:0 $a,type=v16i32 $b",
+	},
+	{
+		Name: "KCMP_ule_v16i32_masked", Kind: target.SelectionRule,
+		Place: inX86VectorPredicates + lineKCMPFoeqV4f32Masked, Hash: 0xfb4f98c8da621801,
+		Pattern: "and/2,type=v16i1,when=14336:0 ule/2 $a,type=v16i32 $b $m",
 	},
 	{
 		Name: "KCMP_uge_v16i32", Kind: target.SelectionRule, Place: inX86VectorPredicates + lineKCMPFoeqV4f32,
 		Hash: 0x1aa47c1220e2d02f, Pattern: "uge/2,type=v16i1,when=14336:0 $a,type=v16i32 $b",
 	},
 	{
+		Name: "KCMP_uge_v16i32_masked", Kind: target.SelectionRule,
+		Place: inX86VectorPredicates + lineKCMPFoeqV4f32Masked, Hash: 0x268e5285bef201e7,
+		Pattern: "and/2,type=v16i1,when=14336:0 uge/2 $a,type=v16i32 $b $m",
+	},
+	{
 		Name: "KCMP_ugt_v16i32", Kind: target.SelectionRule, Place: inX86VectorPredicates + lineKCMPFoeqV4f32,
 		Hash: 0xed6f32b0fe03d8f, Pattern: "ugt/2,type=v16i1,when=14336:0 $a,type=v16i32 $b",
+	},
+	{
+		Name: "KCMP_ugt_v16i32_masked", Kind: target.SelectionRule,
+		Place: inX86VectorPredicates + lineKCMPFoeqV4f32Masked, Hash: 0xb8238d76f2136131,
+		Pattern: "and/2,type=v16i1,when=14336:0 ugt/2 $a,type=v16i32 $b $m",
 	},
 	{
 		Name: "BLENDM_v16i32", Kind: target.SelectionRule, Place: inX86VectorPredicates + lineBLENDMV4f32,
@@ -19014,24 +20686,70 @@ var allRules = []target.Rule{
 		Hash: 0x9e3195811bd43bdd, Pattern: "slt/2,type=v16i1,when=14336:0 $a,type=v16i32 $,is=0",
 	},
 	{
-		Name: "TESTM_v16i32", Kind: target.SelectionRule, Place: inX86VectorPredicates + lineTESTMV16i8,
+		Name: "TESTM_v16i32", Kind: target.SelectionRule, Place: inX86VectorPredicates + lineKCMPFoeqV4f32,
 		Hash: 0x401a75491a5913a3, Pattern: "ne/2,type=v16i1,when=14336:0 and/2,type=v16i32 $a $b $,is=0",
+	},
+	{
+		Name: "TESTM_v16i32_masked", Kind: target.SelectionRule,
+		Place: inX86VectorPredicates + lineKCMPFoeqV4f32Masked, Hash: 0x9a2dbefe4f4eb517,
+		Pattern: "and/2,type=v16i1,when=14336:0 ne/2 and/2,type=v16i32 $a $b $,is=0 $m",
+	},
+	{
+		Name: "TESTNM_v16i32", Kind: target.SelectionRule, Place: inX86VectorPredicates + lineKCMPFoeqV4f32,
+		Hash: 0x9fdebbe767c5c516, Pattern: "eq/2,type=v16i1,when=14336:0 and/2,type=v16i32 $a $b $,is=0",
+	},
+	{
+		Name: "TESTNM_v16i32_masked", Kind: target.SelectionRule,
+		Place: inX86VectorPredicates + lineKCMPFoeqV4f32Masked, Hash: 0xa86776226e1e75f6,
+		Pattern: "and/2,type=v16i1,when=14336:0 eq/2 and/2,type=v16i32 $a $b $,is=0 $m",
 	},
 	{
 		Name: "MASKED_add_v16i32", Kind: target.SelectionRule, Place: inX86VectorPredicates + lineMASKEDFaddV4f32,
 		Hash: 0x1564431c40e797b2, Pattern: "select/3,type=v16i32,when=14336:0 $m,type=v16i1 add/2 $a $b $c",
 	},
 	{
+		Name: "MASKED_add_v16i32z", Kind: target.SelectionRule, Place: inX86VectorPredicates + lineMASKEDFaddV4f32z,
+		Hash: 0x1011235e25ee3c0a, Pattern: "select/3,type=v16i32,when=14336:0 $m,type=v16i1 add/2 $a $b $,is=0",
+	},
+	{
 		Name: "MASKED_sub_v16i32", Kind: target.SelectionRule, Place: inX86VectorPredicates + lineMASKEDFaddV4f32,
 		Hash: 0xb07ce492eedb9320, Pattern: "select/3,type=v16i32,when=14336:0 $m,type=v16i1 sub/2 $a $b $c",
+	},
+	{
+		Name: "MASKED_sub_v16i32z", Kind: target.SelectionRule, Place: inX86VectorPredicates + lineMASKEDFaddV4f32z,
+		Hash: 0xb427e3d5d06da348, Pattern: "select/3,type=v16i32,when=14336:0 $m,type=v16i1 sub/2 $a $b $,is=0",
+	},
+	{
+		Name: "MASKED_mul_v16i32", Kind: target.SelectionRule, Place: inX86VectorPredicates + lineMASKEDFaddV4f32,
+		Hash: 0x9b503fa2b2a6ff60, Pattern: "select/3,type=v16i32,when=14336:0 $m,type=v16i1 mul/2 $a $b $c",
+	},
+	{
+		Name: "MASKED_mul_v16i32z", Kind: target.SelectionRule, Place: inX86VectorPredicates + lineMASKEDFaddV4f32z,
+		Hash: 0xa97edd63c5257540, Pattern: "select/3,type=v16i32,when=14336:0 $m,type=v16i1 mul/2 $a $b $,is=0",
+	},
+	{
+		Name: "MASKED_and_v16i32", Kind: target.SelectionRule, Place: inX86VectorPredicates + lineMASKEDFaddV4f32,
+		Hash: 0xb98633f388c136b6, Pattern: "select/3,type=v16i32,when=14336:0 $m,type=v16i1 and/2 $a $b $c",
+	},
+	{
+		Name: "MASKED_and_v16i32z", Kind: target.SelectionRule, Place: inX86VectorPredicates + lineMASKEDFaddV4f32z,
+		Hash: 0x80887440558394f6, Pattern: "select/3,type=v16i32,when=14336:0 $m,type=v16i1 and/2 $a $b $,is=0",
 	},
 	{
 		Name: "MASKED_or_v16i32", Kind: target.SelectionRule, Place: inX86VectorPredicates + lineMASKEDFaddV4f32,
 		Hash: 0x487840c55924e0b0, Pattern: "select/3,type=v16i32,when=14336:0 $m,type=v16i1 or/2 $a $b $c",
 	},
 	{
+		Name: "MASKED_or_v16i32z", Kind: target.SelectionRule, Place: inX86VectorPredicates + lineMASKEDFaddV4f32z,
+		Hash: 0x97c63601c767bda4, Pattern: "select/3,type=v16i32,when=14336:0 $m,type=v16i1 or/2 $a $b $,is=0",
+	},
+	{
 		Name: "MASKED_xor_v16i32", Kind: target.SelectionRule, Place: inX86VectorPredicates + lineMASKEDFaddV4f32,
 		Hash: 0x13c6291cb3d1ef0a, Pattern: "select/3,type=v16i32,when=14336:0 $m,type=v16i1 xor/2 $a $b $c",
+	},
+	{
+		Name: "MASKED_xor_v16i32z", Kind: target.SelectionRule, Place: inX86VectorPredicates + lineMASKEDFaddV4f32z,
+		Hash: 0xb0c5e2f7689e84b2, Pattern: "select/3,type=v16i32,when=14336:0 $m,type=v16i1 xor/2 $a $b $,is=0",
 	},
 	{
 		Name: "MASKED_v16i32rrz", Kind: target.SelectionRule, Place: inX86VectorPredicates + lineMASKEDV4f32rrz,
@@ -19062,40 +20780,90 @@ var allRules = []target.Rule{
 		Hash: 0x669b1da2904ec1c4, Pattern: "eq/2,type=v8i1,when=14336:0 $a,type=v8i64 $b",
 	},
 	{
+		Name: "KCMP_eq_v8i64_masked", Kind: target.SelectionRule,
+		Place: inX86VectorPredicates + lineKCMPFoeqV4f32Masked, Hash: 0x6294984be8e0d032,
+		Pattern: "and/2,type=v8i1,when=14336:0 eq/2 $a,type=v8i64 $b $m",
+	},
+	{
 		Name: "KCMP_slt_v8i64", Kind: target.SelectionRule, Place: inX86VectorPredicates + lineKCMPFoeqV4f32,
 		Hash: 0xafc240469e531e22, Pattern: "slt/2,type=v8i1,when=14336:0 $a,type=v8i64 $b",
+	},
+	{
+		Name: "KCMP_slt_v8i64_masked", Kind: target.SelectionRule,
+		Place: inX86VectorPredicates + lineKCMPFoeqV4f32Masked, Hash: 0xb67de6ffab2c21b8,
+		Pattern: "and/2,type=v8i1,when=14336:0 slt/2 $a,type=v8i64 $b $m",
 	},
 	{
 		Name: "KCMP_sle_v8i64", Kind: target.SelectionRule, Place: inX86VectorPredicates + lineKCMPFoeqV4f32,
 		Hash: 0xdcc51ba8d1984e1c, Pattern: "sle/2,type=v8i1,when=14336:0 $a,type=v8i64 $b",
 	},
 	{
+		Name: "KCMP_sle_v8i64_masked", Kind: target.SelectionRule,
+		Place: inX86VectorPredicates + lineKCMPFoeqV4f32Masked, Hash: 0xc3766d8807dd4e6a,
+		Pattern: "and/2,type=v8i1,when=14336:0 sle/2 $a,type=v8i64 $b $m",
+	},
+	{
 		Name: "KCMP_ne_v8i64", Kind: target.SelectionRule, Place: inX86VectorPredicates + lineKCMPFoeqV4f32,
 		Hash: 0xf1c22ec7fb274da8, Pattern: "ne/2,type=v8i1,when=14336:0 $a,type=v8i64 $b",
+	},
+	{
+		Name: "KCMP_ne_v8i64_masked", Kind: target.SelectionRule,
+		Place: inX86VectorPredicates + lineKCMPFoeqV4f32Masked, Hash: 0xd66099fcaa8c736,
+		Pattern: "and/2,type=v8i1,when=14336:0 ne/2 $a,type=v8i64 $b $m",
 	},
 	{
 		Name: "KCMP_sge_v8i64", Kind: target.SelectionRule, Place: inX86VectorPredicates + lineKCMPFoeqV4f32,
 		Hash: 0x7086a5a1633f03d6, Pattern: "sge/2,type=v8i1,when=14336:0 $a,type=v8i64 $b",
 	},
 	{
+		Name: "KCMP_sge_v8i64_masked", Kind: target.SelectionRule,
+		Place: inX86VectorPredicates + lineKCMPFoeqV4f32Masked, Hash: 0x5c54811ba1cb9ec0,
+		Pattern: "and/2,type=v8i1,when=14336:0 sge/2 $a,type=v8i64 $b $m",
+	},
+	{
 		Name: "KCMP_sgt_v8i64", Kind: target.SelectionRule, Place: inX86VectorPredicates + lineKCMPFoeqV4f32,
 		Hash: 0xc5ad92ed097108c, Pattern: "sgt/2,type=v8i1,when=14336:0 $a,type=v8i64 $b",
+	},
+	{
+		Name: "KCMP_sgt_v8i64_masked", Kind: target.SelectionRule,
+		Place: inX86VectorPredicates + lineKCMPFoeqV4f32Masked, Hash: 0x6522c4650def6546,
+		Pattern: "and/2,type=v8i1,when=14336:0 sgt/2 $a,type=v8i64 $b $m",
 	},
 	{
 		Name: "KCMP_ult_v8i64", Kind: target.SelectionRule, Place: inX86VectorPredicates + lineKCMPFoeqV4f32,
 		Hash: 0xd6c5e91e28828442, Pattern: "ult/2,type=v8i1,when=14336:0 $a,type=v8i64 $b",
 	},
 	{
+		Name: "KCMP_ult_v8i64_masked", Kind: target.SelectionRule,
+		Place: inX86VectorPredicates + lineKCMPFoeqV4f32Masked, Hash: 0xc16e0e7cc956ed5c,
+		Pattern: "and/2,type=v8i1,when=14336:0 ult/2 $a,type=v8i64 $b $m",
+	},
+	{
 		Name: "KCMP_ule_v8i64", Kind: target.SelectionRule, Place: inX86VectorPredicates + lineKCMPFoeqV4f32,
 		Hash: 0x48fd099de5035ed0, Pattern: "ule/2,type=v8i1,when=14336:0 $a,type=v8i64 $b",
+	},
+	{
+		Name: "KCMP_ule_v8i64_masked", Kind: target.SelectionRule,
+		Place: inX86VectorPredicates + lineKCMPFoeqV4f32Masked, Hash: 0xfd74f7737dc4d092,
+		Pattern: "and/2,type=v8i1,when=14336:0 ule/2 $a,type=v8i64 $b $m",
 	},
 	{
 		Name: "KCMP_uge_v8i64", Kind: target.SelectionRule, Place: inX86VectorPredicates + lineKCMPFoeqV4f32,
 		Hash: 0x7b4bca92c1680c42, Pattern: "uge/2,type=v8i1,when=14336:0 $a,type=v8i64 $b",
 	},
 	{
+		Name: "KCMP_uge_v8i64_masked", Kind: target.SelectionRule,
+		Place: inX86VectorPredicates + lineKCMPFoeqV4f32Masked, Hash: 0xbb4f97425b4b4308,
+		Pattern: "and/2,type=v8i1,when=14336:0 uge/2 $a,type=v8i64 $b $m",
+	},
+	{
 		Name: "KCMP_ugt_v8i64", Kind: target.SelectionRule, Place: inX86VectorPredicates + lineKCMPFoeqV4f32,
 		Hash: 0x85cefbf1a1489d3c, Pattern: "ugt/2,type=v8i1,when=14336:0 $a,type=v8i64 $b",
+	},
+	{
+		Name: "KCMP_ugt_v8i64_masked", Kind: target.SelectionRule,
+		Place: inX86VectorPredicates + lineKCMPFoeqV4f32Masked, Hash: 0xeba309c732ea02f2,
+		Pattern: "and/2,type=v8i1,when=14336:0 ugt/2 $a,type=v8i64 $b $m",
 	},
 	{
 		Name: "BLENDM_v8i64", Kind: target.SelectionRule, Place: inX86VectorPredicates + lineBLENDMV4f32,
@@ -19110,24 +20878,69 @@ var allRules = []target.Rule{
 		Hash: 0xe9615a3bb84f8d08, Pattern: "slt/2,type=v8i1,when=14336:0 $a,type=v8i64 $,is=0",
 	},
 	{
-		Name: "TESTM_v8i64", Kind: target.SelectionRule, Place: inX86VectorPredicates + lineTESTMV16i8,
+		Name: "TESTM_v8i64", Kind: target.SelectionRule, Place: inX86VectorPredicates + lineKCMPFoeqV4f32,
 		Hash: 0xcc408d4a1f8b0dec, Pattern: "ne/2,type=v8i1,when=14336:0 and/2,type=v8i64 $a $b $,is=0",
+	},
+	{
+		Name: "TESTM_v8i64_masked", Kind: target.SelectionRule, Place: inX86VectorPredicates + lineKCMPFoeqV4f32Masked,
+		Hash: 0xa66fe484b7a12d9c, Pattern: "and/2,type=v8i1,when=14336:0 ne/2 and/2,type=v8i64 $a $b $,is=0 $m",
+	},
+	{
+		Name: "TESTNM_v8i64", Kind: target.SelectionRule, Place: inX86VectorPredicates + lineKCMPFoeqV4f32,
+		Hash: 0x9052a7b59c81a73, Pattern: "eq/2,type=v8i1,when=14336:0 and/2,type=v8i64 $a $b $,is=0",
+	},
+	{
+		Name: "TESTNM_v8i64_masked", Kind: target.SelectionRule,
+		Place: inX86VectorPredicates + lineKCMPFoeqV4f32Masked, Hash: 0x378f7c9879ff68f1,
+		Pattern: "and/2,type=v8i1,when=14336:0 eq/2 and/2,type=v8i64 $a $b $,is=0 $m",
 	},
 	{
 		Name: "MASKED_add_v8i64", Kind: target.SelectionRule, Place: inX86VectorPredicates + lineMASKEDFaddV4f32,
 		Hash: 0x40f5d0c66324314a, Pattern: "select/3,type=v8i64,when=14336:0 $m,type=v8i1 add/2 $a $b $c",
 	},
 	{
+		Name: "MASKED_add_v8i64z", Kind: target.SelectionRule, Place: inX86VectorPredicates + lineMASKEDFaddV4f32z,
+		Hash: 0xae1784bc3d6ef8ae, Pattern: "select/3,type=v8i64,when=14336:0 $m,type=v8i1 add/2 $a $b $,is=0",
+	},
+	{
 		Name: "MASKED_sub_v8i64", Kind: target.SelectionRule, Place: inX86VectorPredicates + lineMASKEDFaddV4f32,
 		Hash: 0xfcb3063f0051755c, Pattern: "select/3,type=v8i64,when=14336:0 $m,type=v8i1 sub/2 $a $b $c",
+	},
+	{
+		Name: "MASKED_sub_v8i64z", Kind: target.SelectionRule, Place: inX86VectorPredicates + lineMASKEDFaddV4f32z,
+		Hash: 0x42419b8d127e7ca6, Pattern: "select/3,type=v8i64,when=14336:0 $m,type=v8i1 sub/2 $a $b $,is=0",
+	},
+	{
+		Name: "MASKED_mul_v8i64", Kind: target.SelectionRule, Place: inX86VectorPredicates + lineMASKEDFaddV4f32,
+		Hash: 0x34ebef0a0ab808c, Pattern: "select/3,type=v8i64,when=14336:0 $m,type=v8i1 mul/2 $a $b $c",
+	},
+	{
+		Name: "MASKED_mul_v8i64z", Kind: target.SelectionRule, Place: inX86VectorPredicates + lineMASKEDFaddV4f32z,
+		Hash: 0x4a8d87bb51b5e17e, Pattern: "select/3,type=v8i64,when=14336:0 $m,type=v8i1 mul/2 $a $b $,is=0",
+	},
+	{
+		Name: "MASKED_and_v8i64", Kind: target.SelectionRule, Place: inX86VectorPredicates + lineMASKEDFaddV4f32,
+		Hash: 0x34eca30f0b36435e, Pattern: "select/3,type=v8i64,when=14336:0 $m,type=v8i1 and/2 $a $b $c",
+	},
+	{
+		Name: "MASKED_and_v8i64z", Kind: target.SelectionRule, Place: inX86VectorPredicates + lineMASKEDFaddV4f32z,
+		Hash: 0x7785cde81c072ca6, Pattern: "select/3,type=v8i64,when=14336:0 $m,type=v8i1 and/2 $a $b $,is=0",
 	},
 	{
 		Name: "MASKED_or_v8i64", Kind: target.SelectionRule, Place: inX86VectorPredicates + lineMASKEDFaddV4f32,
 		Hash: 0xc7f3fb5c23328bf0, Pattern: "select/3,type=v8i64,when=14336:0 $m,type=v8i1 or/2 $a $b $c",
 	},
 	{
+		Name: "MASKED_or_v8i64z", Kind: target.SelectionRule, Place: inX86VectorPredicates + lineMASKEDFaddV4f32z,
+		Hash: 0x8fc63d10814fe270, Pattern: "select/3,type=v8i64,when=14336:0 $m,type=v8i1 or/2 $a $b $,is=0",
+	},
+	{
 		Name: "MASKED_xor_v8i64", Kind: target.SelectionRule, Place: inX86VectorPredicates + lineMASKEDFaddV4f32,
 		Hash: 0x600af4c60d8b3132, Pattern: "select/3,type=v8i64,when=14336:0 $m,type=v8i1 xor/2 $a $b $c",
+	},
+	{
+		Name: "MASKED_xor_v8i64z", Kind: target.SelectionRule, Place: inX86VectorPredicates + lineMASKEDFaddV4f32z,
+		Hash: 0x29290f0c4d69882a, Pattern: "select/3,type=v8i64,when=14336:0 $m,type=v8i1 xor/2 $a $b $,is=0",
 	},
 	{
 		Name: "MASKED_v8i64rrz", Kind: target.SelectionRule, Place: inX86VectorPredicates + lineMASKEDV4f32rrz,
@@ -19179,116 +20992,932 @@ var allRules = []target.Rule{
 		Pattern: "scatter/3,when=14336:0 $a,type=v8i64 add/2,type=v8i64 splat/1 $base,type=i64 shl/2 sext/1 $i,type=v8i32 $s,imm,unsigned=0:3 $m,type=v8i1",
 	},
 	{
+		Name: "logic_on_two_0", Kind: target.LoweringRule, Place: inX86VectorTernary + lineLogicOnTwo0,
+		Hash: 0xc643c29fd0abe917, Pattern: "xor/2,when=14336:0 and/2,oneuse $a $b $,is=-1;(and (uge (sub (width $a), 1), 7), 1);the type of (xor ...) to be integer and a vector",
+	},
+	{
+		Name: "logic_on_two_1", Kind: target.LoweringRule, Place: inX86VectorTernary + lineLogicOnTwo0,
+		Hash: 0x2bc35fd744178eef, Pattern: "xor/2,when=14336:0 or/2,oneuse $a $b $,is=-1;(and (uge (sub (width $a), 1), 7), 1);the type of (xor ...) to be integer and a vector",
+	},
+	{
+		Name: "logic_on_two_2", Kind: target.LoweringRule, Place: inX86VectorTernary + lineLogicOnTwo0,
+		Hash: 0xd0e6b3e3bf375713, Pattern: "xor/2,when=14336:0 xor/2,oneuse $a $b $,is=-1;(and (uge (sub (width $a), 1), 7), 1);the type of (xor ...) to be integer and a vector",
+	},
+	{
+		Name: "logic_on_two_3", Kind: target.LoweringRule, Place: inX86VectorTernary + lineLogicOnTwo0,
+		Hash: 0x2b43db5c18d6fe6b, Pattern: "xor/2,when=14336:0 and/2,oneuse xor/2 $a $,is=-1 $b $,is=-1;(and (uge (sub (width $a), 1), 7), 1);the type of (xor ...) to be integer and a vector",
+	},
+	{
+		Name: "logic_on_two_4", Kind: target.LoweringRule, Place: inX86VectorTernary + lineLogicOnTwo0,
+		Hash: 0xc46be67451fbfc3b, Pattern: "xor/2,when=14336:0 binary_logic/3,oneuse $a $b $t,imm $,is=-1;(and (uge (sub (width $a), 1), 7), 1)",
+	},
+	{
+		Name: "logic_on_two_5", Kind: target.LoweringRule, Place: inX86VectorTernary + lineLogicOnTwo0,
+		Hash: 0xba8ba8ba304e769d, Pattern: "and/2,when=14336:0 xor/2 $a $,is=-1 xor/2 $b $,is=-1;(and (uge (sub (width $a), 1), 7), 1);the type of (and ...) to be integer and a vector",
+	},
+	{
+		Name: "logic_on_two_6", Kind: target.LoweringRule, Place: inX86VectorTernary + lineLogicOnTwo0,
+		Hash: 0x62b1c19b0a06de81, Pattern: "or/2,when=14336:0 xor/2 $a $,is=-1 $b;(and (uge (sub (width $a), 1), 7), 1);the type of (or ...) to be integer and a vector",
+	},
+	{
+		Name: "logic_on_two_7", Kind: target.LoweringRule, Place: inX86VectorTernary + lineLogicOnTwo0,
+		Hash: 0x90b873a5b0ce2363, Pattern: "xor/2,when=14336:0 xor/2 $a $,is=-1 $b;(and (uge (sub (width $a), 1), 7), 1);the type of (xor ...) to be integer and a vector",
+	},
+	{
+		Name: "logic_on_two_8", Kind: target.LoweringRule, Place: inX86VectorTernary + lineLogicOnTwo0,
+		Hash: 0xf71cf33ef73bb52d, Pattern: "binary_logic/3,when=14336:0 xor/2 $a $,is=-1 $b $t,imm;(and (uge (sub (width $a), 1), 7), 1)",
+	},
+	{
+		Name: "logic_on_two_9", Kind: target.LoweringRule, Place: inX86VectorTernary + lineLogicOnTwo0,
+		Hash: 0x5552f941a8908843, Pattern: "binary_logic/3,when=14336:0 $a xor/2 $b $,is=-1 $t,imm;(and (uge (sub (width $a), 1), 7), 1)",
+	},
+	{
+		Name: "logic_on_two_10", Kind: target.LoweringRule, Place: inX86VectorTernary + lineLogicOnTwo0,
+		Hash: 0x9b13823389bf2418, Pattern: "ternary_logic/4,when=14336:0 $a $b ^1 $t,imm;(and (uge (sub (width $a), 1), 7), 1)",
+	},
+	{
+		Name: "logic_on_two_11", Kind: target.LoweringRule, Place: inX86VectorTernary + lineLogicOnTwo0,
+		Hash: 0xca822799d8027fe3, Pattern: "ternary_logic/4,when=14336:0 $a $b ^2 $t,imm;(and (uge (sub (width $a), 1), 7), 1)",
+	},
+	{
+		Name: "logic_from_plain_0", Kind: target.LoweringRule, Place: inX86VectorTernary + lineLogicFromPlain0,
+		Hash: 0x4690a86234b32c23, Pattern: "and/2,when=14336:0 and/2,oneuse $a $b $c;(and (uge (sub (width $a), 1), 7), (and (ne (known_ones $a), -1), (ne (known_ones $b), -1)));the type of (and ...) to be integer and a vector",
+	},
+	{
+		Name: "logic_from_plain_1", Kind: target.LoweringRule, Place: inX86VectorTernary + lineLogicFromPlain0,
+		Hash: 0x27746a90370c1933, Pattern: "and/2,when=14336:0 or/2,oneuse $a $b $c;(and (uge (sub (width $a), 1), 7), (and (ne (known_ones $a), -1), (ne (known_ones $b), -1)));the type of (and ...) to be integer and a vector",
+	},
+	{
+		Name: "logic_from_plain_2", Kind: target.LoweringRule, Place: inX86VectorTernary + lineLogicFromPlain0,
+		Hash: 0xa10b796b393294af, Pattern: "and/2,when=14336:0 xor/2,oneuse $a $b $c;(and (uge (sub (width $a), 1), 7), (and (ne (known_ones $a), -1), (ne (known_ones $b), -1)));the type of (and ...) to be integer and a vector",
+	},
+	{
+		Name: "logic_from_plain_3", Kind: target.LoweringRule, Place: inX86VectorTernary + lineLogicFromPlain0,
+		Hash: 0xfa843688781b7ba5, Pattern: "or/2,when=14336:0 and/2,oneuse $a $b $c;(and (uge (sub (width $a), 1), 7), (and (ne (known_ones $a), -1), (ne (known_ones $b), -1)));the type of (or ...) to be integer and a vector",
+	},
+	{
+		Name: "logic_from_plain_4", Kind: target.LoweringRule, Place: inX86VectorTernary + lineLogicFromPlain0,
+		Hash: 0x290aaceaa73ab375, Pattern: "or/2,when=14336:0 or/2,oneuse $a $b $c;(and (uge (sub (width $a), 1), 7), (and (ne (known_ones $a), -1), (ne (known_ones $b), -1)));the type of (or ...) to be integer and a vector",
+	},
+	{
+		Name: "logic_from_plain_5", Kind: target.LoweringRule, Place: inX86VectorTernary + lineLogicFromPlain0,
+		Hash: 0x442d8588ec844981, Pattern: "or/2,when=14336:0 xor/2,oneuse $a $b $c;(and (uge (sub (width $a), 1), 7), (and (ne (known_ones $a), -1), (ne (known_ones $b), -1)));the type of (or ...) to be integer and a vector",
+	},
+	{
+		Name: "logic_from_plain_6", Kind: target.LoweringRule, Place: inX86VectorTernary + lineLogicFromPlain0,
+		Hash: 0xb3198772f1211713, Pattern: "xor/2,when=14336:0 and/2,oneuse $a $b $c;(and (uge (sub (width $a), 1), 7), (and (ne (known_ones $a), -1), (ne (known_ones $b), -1)));the type of (xor ...) to be integer and a vector",
+	},
+	{
+		Name: "logic_from_plain_7", Kind: target.LoweringRule, Place: inX86VectorTernary + lineLogicFromPlain0,
+		Hash: 0x60c253f216bfa2af, Pattern: "xor/2,when=14336:0 or/2,oneuse $a $b $c;(and (uge (sub (width $a), 1), 7), (and (ne (known_ones $a), -1), (ne (known_ones $b), -1)));the type of (xor ...) to be integer and a vector",
+	},
+	{
+		Name: "logic_from_plain_8", Kind: target.LoweringRule, Place: inX86VectorTernary + lineLogicFromPlain0,
+		Hash: 0x65ce0d80f351f82f, Pattern: "xor/2,when=14336:0 xor/2,oneuse $a $b $c;(and (uge (sub (width $a), 1), 7), (and (ne (known_ones $a), -1), (ne (known_ones $b), -1)));the type of (xor ...) to be integer and a vector",
+	},
+	{
+		Name: "logic_from_two_0", Kind: target.LoweringRule, Place: inX86VectorTernary + lineLogicFromTwo0,
+		Hash: 0x3e87b1fbb5af9913, Pattern: "and/2,when=14336:0 and/2,oneuse xor/2 $a $,is=-1 $b $c;(and (uge (sub (width $a), 1), 7), 1);the type of (and ...) to be integer and a vector",
+	},
+	{
+		Name: "logic_from_two_1", Kind: target.LoweringRule, Place: inX86VectorTernary + lineLogicFromTwo0,
+		Hash: 0x1400a3efc5a0a71b, Pattern: "and/2,when=14336:0 binary_logic/3,oneuse $a $b $t,imm $c;(and (uge (sub (width $a), 1), 7), 1)",
+	},
+	{
+		Name: "logic_from_two_2", Kind: target.LoweringRule, Place: inX86VectorTernary + lineLogicFromTwo0,
+		Hash: 0x2d4270a376261689, Pattern: "or/2,when=14336:0 and/2,oneuse xor/2 $a $,is=-1 $b $c;(and (uge (sub (width $a), 1), 7), 1);the type of (or ...) to be integer and a vector",
+	},
+	{
+		Name: "logic_from_two_3", Kind: target.LoweringRule, Place: inX86VectorTernary + lineLogicFromTwo0,
+		Hash: 0xc42836549114bde1, Pattern: "or/2,when=14336:0 binary_logic/3,oneuse $a $b $t,imm $c;(and (uge (sub (width $a), 1), 7), 1)",
+	},
+	{
+		Name: "logic_from_two_4", Kind: target.LoweringRule, Place: inX86VectorTernary + lineLogicFromTwo0,
+		Hash: 0x5d752079d01e16c7, Pattern: "xor/2,when=14336:0 and/2,oneuse xor/2 $a $,is=-1 $b $c;(and (uge (sub (width $a), 1), 7), 1);the type of (xor ...) to be integer and a vector",
+	},
+	{
+		Name: "logic_from_two_5", Kind: target.LoweringRule, Place: inX86VectorTernary + lineLogicFromTwo0,
+		Hash: 0xeb7b246ad809c0d3, Pattern: "xor/2,when=14336:0 binary_logic/3,oneuse $a $b $t,imm $c;(and (uge (sub (width $a), 1), 7), 1)",
+	},
+	{
+		Name: "logic_from_two_6", Kind: target.LoweringRule, Place: inX86VectorTernary + lineLogicFromTwo0,
+		Hash: 0x7a3d4719f51d0a15, Pattern: "binary_logic/3,when=14336:0 and/2,oneuse $a $b $c $u,imm;(and (uge (sub (width $a), 1), 7), 1)",
+	},
+	{
+		Name: "logic_from_two_7", Kind: target.LoweringRule, Place: inX86VectorTernary + lineLogicFromTwo0,
+		Hash: 0x6c8af07ca8d2237, Pattern: "binary_logic/3,when=14336:0 $c and/2,oneuse $a $b $u,imm;(and (uge (sub (width $a), 1), 7), 1)",
+	},
+	{
+		Name: "logic_from_two_8", Kind: target.LoweringRule, Place: inX86VectorTernary + lineLogicFromTwo0,
+		Hash: 0xde384b0ea80f1677, Pattern: "binary_logic/3,when=14336:0 or/2,oneuse $a $b $c $u,imm;(and (uge (sub (width $a), 1), 7), 1)",
+	},
+	{
+		Name: "logic_from_two_9", Kind: target.LoweringRule, Place: inX86VectorTernary + lineLogicFromTwo0,
+		Hash: 0x2c6f4e9f64b501b, Pattern: "binary_logic/3,when=14336:0 $c or/2,oneuse $a $b $u,imm;(and (uge (sub (width $a), 1), 7), 1)",
+	},
+	{
+		Name: "logic_from_two_10", Kind: target.LoweringRule, Place: inX86VectorTernary + lineLogicFromTwo0,
+		Hash: 0xb984fef9059a45b9, Pattern: "binary_logic/3,when=14336:0 xor/2,oneuse $a $b $c $u,imm;(and (uge (sub (width $a), 1), 7), 1)",
+	},
+	{
+		Name: "logic_from_two_11", Kind: target.LoweringRule, Place: inX86VectorTernary + lineLogicFromTwo0,
+		Hash: 0x2a8f095479c8cf03, Pattern: "binary_logic/3,when=14336:0 $c xor/2,oneuse $a $b $u,imm;(and (uge (sub (width $a), 1), 7), 1)",
+	},
+	{
+		Name: "logic_from_two_12", Kind: target.LoweringRule, Place: inX86VectorTernary + lineLogicFromTwo0,
+		Hash: 0xf7c6804af392cf9, Pattern: "binary_logic/3,when=14336:0 and/2,oneuse xor/2 $a $,is=-1 $b $c $u,imm;(and (uge (sub (width $a), 1), 7), 1)",
+	},
+	{
+		Name: "logic_from_two_13", Kind: target.LoweringRule, Place: inX86VectorTernary + lineLogicFromTwo0,
+		Hash: 0xa83406bb3b6d3b3f, Pattern: "binary_logic/3,when=14336:0 $c and/2,oneuse xor/2 $a $,is=-1 $b $u,imm;(and (uge (sub (width $a), 1), 7), 1)",
+	},
+	{
+		Name: "logic_from_two_14", Kind: target.LoweringRule, Place: inX86VectorTernary + lineLogicFromTwo0,
+		Hash: 0xb8f574b4028bc253, Pattern: "binary_logic/3,when=14336:0 binary_logic/3,oneuse $a $b $t,imm $c $u,imm;(and (uge (sub (width $a), 1), 7), 1)",
+	},
+	{
+		Name: "logic_from_two_15", Kind: target.LoweringRule, Place: inX86VectorTernary + lineLogicFromTwo0,
+		Hash: 0x7737a39832c24f5b, Pattern: "binary_logic/3,when=14336:0 $c binary_logic/3,oneuse $a $b $t,imm $u,imm;(and (uge (sub (width $a), 1), 7), 1)",
+	},
+	{
+		Name: "logic_on_three_0", Kind: target.LoweringRule, Place: inX86VectorTernary + lineLogicOnThree0,
+		Hash: 0x5d17db3bc578d99f, Pattern: "xor/2,when=14336:0 ternary_logic/4,oneuse $a $b $c $t,imm $,is=-1;(and (uge (sub (width $a), 1), 7), 1)",
+	},
+	{
+		Name: "logic_on_three_1", Kind: target.LoweringRule, Place: inX86VectorTernary + lineLogicOnThree0,
+		Hash: 0xd589d8334fa71399, Pattern: "ternary_logic/4,when=14336:0 xor/2 $a $,is=-1 $b $c $t,imm;(and (uge (sub (width $a), 1), 7), 1)",
+	},
+	{
+		Name: "logic_on_three_2", Kind: target.LoweringRule, Place: inX86VectorTernary + lineLogicOnThree0,
+		Hash: 0xf72715373e28580f, Pattern: "ternary_logic/4,when=14336:0 $a xor/2 $b $,is=-1 $c $t,imm;(and (uge (sub (width $a), 1), 7), 1)",
+	},
+	{
+		Name: "logic_on_three_3", Kind: target.LoweringRule, Place: inX86VectorTernary + lineLogicOnThree0,
+		Hash: 0xb9f57d68ce14d9b1, Pattern: "ternary_logic/4,when=14336:0 $a $b xor/2 $c $,is=-1 $t,imm;(and (uge (sub (width $a), 1), 7), 1)",
+	},
+	{
+		Name: "logic_on_three_4", Kind: target.LoweringRule, Place: inX86VectorTernary + lineLogicOnThree0,
+		Hash: 0x87265ffdcc6a8072, Pattern: "ternary_logic/4,when=14336:0 $a $b and/2,oneuse ^1 $c $t,imm;(and (uge (sub (width $a), 1), 7), 1)",
+	},
+	{
+		Name: "logic_on_three_5", Kind: target.LoweringRule, Place: inX86VectorTernary + lineLogicOnThree0,
+		Hash: 0x8b63eab94f6aa8ba, Pattern: "ternary_logic/4,when=14336:0 $a $b or/2,oneuse ^1 $c $t,imm;(and (uge (sub (width $a), 1), 7), 1)",
+	},
+	{
+		Name: "logic_on_three_6", Kind: target.LoweringRule, Place: inX86VectorTernary + lineLogicOnThree0,
+		Hash: 0x98d7f4cf9aad1b0a, Pattern: "ternary_logic/4,when=14336:0 $a $b xor/2,oneuse ^1 $c $t,imm;(and (uge (sub (width $a), 1), 7), 1)",
+	},
+	{
+		Name: "logic_on_three_7", Kind: target.LoweringRule, Place: inX86VectorTernary + lineLogicOnThree0,
+		Hash: 0x21226bfbc99893fe, Pattern: "ternary_logic/4,when=14336:0 $a $b and/2,oneuse xor/2 ^1 $,is=-1 $c $t,imm;(and (uge (sub (width $a), 1), 7), 1)",
+	},
+	{
+		Name: "logic_on_three_8", Kind: target.LoweringRule, Place: inX86VectorTernary + lineLogicOnThree0,
+		Hash: 0xcd6f7c1b24e29eaa, Pattern: "ternary_logic/4,when=14336:0 $a $b and/2,oneuse xor/2 $c $,is=-1 ^1 $t,imm;(and (uge (sub (width $a), 1), 7), 1)",
+	},
+	{
+		Name: "logic_on_three_9", Kind: target.LoweringRule, Place: inX86VectorTernary + lineLogicOnThree0,
+		Hash: 0x1d593b52cca97da2, Pattern: "ternary_logic/4,when=14336:0 $a $b binary_logic/3,oneuse ^1 $c $u,imm $t,imm;(and (uge (sub (width $a), 1), 7), 1)",
+	},
+	{
+		Name: "logic_on_three_10", Kind: target.LoweringRule, Place: inX86VectorTernary + lineLogicOnThree0,
+		Hash: 0x5a23636016865d5a, Pattern: "ternary_logic/4,when=14336:0 $a $b binary_logic/3,oneuse $c ^1 $u,imm $t,imm;(and (uge (sub (width $a), 1), 7), 1)",
+	},
+	{
+		Name: "logic_on_three_11", Kind: target.LoweringRule, Place: inX86VectorTernary + lineLogicOnThree0,
+		Hash: 0xaf204d22aa8c2a29, Pattern: "ternary_logic/4,when=14336:0 $a $b and/2,oneuse ^2 $c $t,imm;(and (uge (sub (width $a), 1), 7), 1)",
+	},
+	{
+		Name: "logic_on_three_12", Kind: target.LoweringRule, Place: inX86VectorTernary + lineLogicOnThree0,
+		Hash: 0xd1d7f58eb6e402d3, Pattern: "ternary_logic/4,when=14336:0 $a $b or/2,oneuse ^2 $c $t,imm;(and (uge (sub (width $a), 1), 7), 1)",
+	},
+	{
+		Name: "logic_on_three_13", Kind: target.LoweringRule, Place: inX86VectorTernary + lineLogicOnThree0,
+		Hash: 0x71c808caebf5b799, Pattern: "ternary_logic/4,when=14336:0 $a $b xor/2,oneuse ^2 $c $t,imm;(and (uge (sub (width $a), 1), 7), 1)",
+	},
+	{
+		Name: "logic_on_three_14", Kind: target.LoweringRule, Place: inX86VectorTernary + lineLogicOnThree0,
+		Hash: 0xa142f25792eb4157, Pattern: "ternary_logic/4,when=14336:0 $a $b and/2,oneuse xor/2 ^2 $,is=-1 $c $t,imm;(and (uge (sub (width $a), 1), 7), 1)",
+	},
+	{
+		Name: "logic_on_three_15", Kind: target.LoweringRule, Place: inX86VectorTernary + lineLogicOnThree0,
+		Hash: 0x22f7b9f33730031, Pattern: "ternary_logic/4,when=14336:0 $a $b and/2,oneuse xor/2 $c $,is=-1 ^2 $t,imm;(and (uge (sub (width $a), 1), 7), 1)",
+	},
+	{
+		Name: "logic_on_three_16", Kind: target.LoweringRule, Place: inX86VectorTernary + lineLogicOnThree0,
+		Hash: 0x84ff2b68d619bddf, Pattern: "ternary_logic/4,when=14336:0 $a $b binary_logic/3,oneuse ^2 $c $u,imm $t,imm;(and (uge (sub (width $a), 1), 7), 1)",
+	},
+	{
+		Name: "logic_on_three_17", Kind: target.LoweringRule, Place: inX86VectorTernary + lineLogicOnThree0,
+		Hash: 0x777ae557ac8c496f, Pattern: "ternary_logic/4,when=14336:0 $a $b binary_logic/3,oneuse $c ^2 $u,imm $t,imm;(and (uge (sub (width $a), 1), 7), 1)",
+	},
+	{
+		Name: "logic_on_three_18", Kind: target.LoweringRule, Place: inX86VectorTernary + lineLogicOnThree0,
+		Hash: 0xbaddbafdc042f3c0, Pattern: "ternary_logic/4,when=14336:0 $a $b ternary_logic/4,oneuse ^1 ^2 $c $u,imm $t,imm;(and (uge (sub (width $a), 1), 7), 1)",
+	},
+	{
+		Name: "logic_on_three_19", Kind: target.LoweringRule, Place: inX86VectorTernary + lineLogicOnThree0,
+		Hash: 0x5557ea65a1a9e8f0, Pattern: "ternary_logic/4,when=14336:0 $a $b ternary_logic/4,oneuse ^1 $c ^2 $u,imm $t,imm;(and (uge (sub (width $a), 1), 7), 1)",
+	},
+	{
+		Name: "logic_on_three_20", Kind: target.LoweringRule, Place: inX86VectorTernary + lineLogicOnThree0,
+		Hash: 0x5485b3587b565368, Pattern: "ternary_logic/4,when=14336:0 $a $b ternary_logic/4,oneuse ^2 ^1 $c $u,imm $t,imm;(and (uge (sub (width $a), 1), 7), 1)",
+	},
+	{
+		Name: "logic_on_three_21", Kind: target.LoweringRule, Place: inX86VectorTernary + lineLogicOnThree0,
+		Hash: 0x734f1756493c33d8, Pattern: "ternary_logic/4,when=14336:0 $a $b ternary_logic/4,oneuse ^2 $c ^1 $u,imm $t,imm;(and (uge (sub (width $a), 1), 7), 1)",
+	},
+	{
+		Name: "logic_on_three_22", Kind: target.LoweringRule, Place: inX86VectorTernary + lineLogicOnThree0,
+		Hash: 0x318202c67e97a1a8, Pattern: "ternary_logic/4,when=14336:0 $a $b ternary_logic/4,oneuse $c ^1 ^2 $u,imm $t,imm;(and (uge (sub (width $a), 1), 7), 1)",
+	},
+	{
+		Name: "logic_on_three_23", Kind: target.LoweringRule, Place: inX86VectorTernary + lineLogicOnThree0,
+		Hash: 0xdc84335ffc9855d0, Pattern: "ternary_logic/4,when=14336:0 $a $b ternary_logic/4,oneuse $c ^2 ^1 $u,imm $t,imm;(and (uge (sub (width $a), 1), 7), 1)",
+	},
+	{
+		Name: "logic_on_three_24", Kind: target.LoweringRule, Place: inX86VectorTernary + lineLogicOnThree0,
+		Hash: 0x51a0389806f102ce, Pattern: "and/2,when=14336:0 ternary_logic/4,oneuse $a $b $c $t,imm ^2;(and (uge (sub (width $a), 1), 7), 1)",
+	},
+	{
+		Name: "logic_on_three_25", Kind: target.LoweringRule, Place: inX86VectorTernary + lineLogicOnThree0,
+		Hash: 0xb0a1b3787151fe01, Pattern: "and/2,when=14336:0 ternary_logic/4,oneuse $a $b $c $t,imm ^3;(and (uge (sub (width $a), 1), 7), 1)",
+	},
+	{
+		Name: "logic_on_three_26", Kind: target.LoweringRule, Place: inX86VectorTernary + lineLogicOnThree0,
+		Hash: 0x5ec534604861fca6, Pattern: "and/2,when=14336:0 ternary_logic/4,oneuse $a $b $c $t,imm ^4;(and (uge (sub (width $a), 1), 7), 1)",
+	},
+	{
+		Name: "logic_on_three_27", Kind: target.LoweringRule, Place: inX86VectorTernary + lineLogicOnThree0,
+		Hash: 0x3b46cc6e336919d2, Pattern: "and/2,when=14336:0 ternary_logic/4,oneuse $a $b $c $t,imm xor/2 ^2 $,is=-1;(and (uge (sub (width $a), 1), 7), 1)",
+	},
+	{
+		Name: "logic_on_three_28", Kind: target.LoweringRule, Place: inX86VectorTernary + lineLogicOnThree0,
+		Hash: 0x5151daaeb6eb6a17, Pattern: "and/2,when=14336:0 ternary_logic/4,oneuse $a $b $c $t,imm xor/2 ^3 $,is=-1;(and (uge (sub (width $a), 1), 7), 1)",
+	},
+	{
+		Name: "logic_on_three_29", Kind: target.LoweringRule, Place: inX86VectorTernary + lineLogicOnThree0,
+		Hash: 0xa135421242b5adaa, Pattern: "and/2,when=14336:0 ternary_logic/4,oneuse $a $b $c $t,imm xor/2 ^4 $,is=-1;(and (uge (sub (width $a), 1), 7), 1)",
+	},
+	{
+		Name: "logic_on_three_30", Kind: target.LoweringRule, Place: inX86VectorTernary + lineLogicOnThree0,
+		Hash: 0x4c58ee3befcd409b, Pattern: "and/2,when=14336:0 ternary_logic/4,oneuse $a $b $c $t,imm ternary_logic/4,oneuse ^2 ^3 ^4 $u,imm;(and (uge (sub (width $a), 1), 7), 1)",
+	},
+	{
+		Name: "logic_on_three_31", Kind: target.LoweringRule, Place: inX86VectorTernary + lineLogicOnThree0,
+		Hash: 0x93c94914e09f005b, Pattern: "and/2,when=14336:0 ternary_logic/4,oneuse $a $b $c $t,imm ternary_logic/4,oneuse ^2 ^4 ^3 $u,imm;(and (uge (sub (width $a), 1), 7), 1)",
+	},
+	{
+		Name: "logic_on_three_32", Kind: target.LoweringRule, Place: inX86VectorTernary + lineLogicOnThree0,
+		Hash: 0x1626c53c6430f123, Pattern: "and/2,when=14336:0 ternary_logic/4,oneuse $a $b $c $t,imm ternary_logic/4,oneuse ^3 ^2 ^4 $u,imm;(and (uge (sub (width $a), 1), 7), 1)",
+	},
+	{
+		Name: "logic_on_three_33", Kind: target.LoweringRule, Place: inX86VectorTernary + lineLogicOnThree0,
+		Hash: 0xcab9969f27f5e3c3, Pattern: "and/2,when=14336:0 ternary_logic/4,oneuse $a $b $c $t,imm ternary_logic/4,oneuse ^3 ^4 ^2 $u,imm;(and (uge (sub (width $a), 1), 7), 1)",
+	},
+	{
+		Name: "logic_on_three_34", Kind: target.LoweringRule, Place: inX86VectorTernary + lineLogicOnThree0,
+		Hash: 0x3e65123508180b63, Pattern: "and/2,when=14336:0 ternary_logic/4,oneuse $a $b $c $t,imm ternary_logic/4,oneuse ^4 ^2 ^3 $u,imm;(and (uge (sub (width $a), 1), 7), 1)",
+	},
+	{
+		Name: "logic_on_three_35", Kind: target.LoweringRule, Place: inX86VectorTernary + lineLogicOnThree0,
+		Hash: 0x6ee64fea82a3c7eb, Pattern: "and/2,when=14336:0 ternary_logic/4,oneuse $a $b $c $t,imm ternary_logic/4,oneuse ^4 ^3 ^2 $u,imm;(and (uge (sub (width $a), 1), 7), 1)",
+	},
+	{
+		Name: "logic_on_three_36", Kind: target.LoweringRule, Place: inX86VectorTernary + lineLogicOnThree0,
+		Hash: 0x9ac627f8e1dc440e, Pattern: "or/2,when=14336:0 ternary_logic/4,oneuse $a $b $c $t,imm ^2;(and (uge (sub (width $a), 1), 7), 1)",
+	},
+	{
+		Name: "logic_on_three_37", Kind: target.LoweringRule, Place: inX86VectorTernary + lineLogicOnThree0,
+		Hash: 0x1004da19c963399b, Pattern: "or/2,when=14336:0 ternary_logic/4,oneuse $a $b $c $t,imm ^3;(and (uge (sub (width $a), 1), 7), 1)",
+	},
+	{
+		Name: "logic_on_three_38", Kind: target.LoweringRule, Place: inX86VectorTernary + lineLogicOnThree0,
+		Hash: 0xdadb88ad15372022, Pattern: "or/2,when=14336:0 ternary_logic/4,oneuse $a $b $c $t,imm ^4;(and (uge (sub (width $a), 1), 7), 1)",
+	},
+	{
+		Name: "logic_on_three_39", Kind: target.LoweringRule, Place: inX86VectorTernary + lineLogicOnThree0,
+		Hash: 0x746b678dcc8ca272, Pattern: "or/2,when=14336:0 ternary_logic/4,oneuse $a $b $c $t,imm xor/2 ^2 $,is=-1;(and (uge (sub (width $a), 1), 7), 1)",
+	},
+	{
+		Name: "logic_on_three_40", Kind: target.LoweringRule, Place: inX86VectorTernary + lineLogicOnThree0,
+		Hash: 0x9ffadf751070ef09, Pattern: "or/2,when=14336:0 ternary_logic/4,oneuse $a $b $c $t,imm xor/2 ^3 $,is=-1;(and (uge (sub (width $a), 1), 7), 1)",
+	},
+	{
+		Name: "logic_on_three_41", Kind: target.LoweringRule, Place: inX86VectorTernary + lineLogicOnThree0,
+		Hash: 0xc2d2c23bf6968b36, Pattern: "or/2,when=14336:0 ternary_logic/4,oneuse $a $b $c $t,imm xor/2 ^4 $,is=-1;(and (uge (sub (width $a), 1), 7), 1)",
+	},
+	{
+		Name: "logic_on_three_42", Kind: target.LoweringRule, Place: inX86VectorTernary + lineLogicOnThree0,
+		Hash: 0xc3a9a3ff2fd9fddb, Pattern: "or/2,when=14336:0 ternary_logic/4,oneuse $a $b $c $t,imm ternary_logic/4,oneuse ^2 ^3 ^4 $u,imm;(and (uge (sub (width $a), 1), 7), 1)",
+	},
+	{
+		Name: "logic_on_three_43", Kind: target.LoweringRule, Place: inX86VectorTernary + lineLogicOnThree0,
+		Hash: 0x5a22f55a7878889b, Pattern: "or/2,when=14336:0 ternary_logic/4,oneuse $a $b $c $t,imm ternary_logic/4,oneuse ^2 ^4 ^3 $u,imm;(and (uge (sub (width $a), 1), 7), 1)",
+	},
+	{
+		Name: "logic_on_three_44", Kind: target.LoweringRule, Place: inX86VectorTernary + lineLogicOnThree0,
+		Hash: 0x390b22f606eb4263, Pattern: "or/2,when=14336:0 ternary_logic/4,oneuse $a $b $c $t,imm ternary_logic/4,oneuse ^3 ^2 ^4 $u,imm;(and (uge (sub (width $a), 1), 7), 1)",
+	},
+	{
+		Name: "logic_on_three_45", Kind: target.LoweringRule, Place: inX86VectorTernary + lineLogicOnThree0,
+		Hash: 0xd8ba499d20739043, Pattern: "or/2,when=14336:0 ternary_logic/4,oneuse $a $b $c $t,imm ternary_logic/4,oneuse ^3 ^4 ^2 $u,imm;(and (uge (sub (width $a), 1), 7), 1)",
+	},
+	{
+		Name: "logic_on_three_46", Kind: target.LoweringRule, Place: inX86VectorTernary + lineLogicOnThree0,
+		Hash: 0x2d30c7fa8a721e63, Pattern: "or/2,when=14336:0 ternary_logic/4,oneuse $a $b $c $t,imm ternary_logic/4,oneuse ^4 ^2 ^3 $u,imm;(and (uge (sub (width $a), 1), 7), 1)",
+	},
+	{
+		Name: "logic_on_three_47", Kind: target.LoweringRule, Place: inX86VectorTernary + lineLogicOnThree0,
+		Hash: 0x1c03cb24343541ab, Pattern: "or/2,when=14336:0 ternary_logic/4,oneuse $a $b $c $t,imm ternary_logic/4,oneuse ^4 ^3 ^2 $u,imm;(and (uge (sub (width $a), 1), 7), 1)",
+	},
+	{
+		Name: "logic_on_three_48", Kind: target.LoweringRule, Place: inX86VectorTernary + lineLogicOnThree0,
+		Hash: 0x14a9cc6224db0ace, Pattern: "xor/2,when=14336:0 ternary_logic/4,oneuse $a $b $c $t,imm ^2;(and (uge (sub (width $a), 1), 7), 1)",
+	},
+	{
+		Name: "logic_on_three_49", Kind: target.LoweringRule, Place: inX86VectorTernary + lineLogicOnThree0,
+		Hash: 0x703a046347727195, Pattern: "xor/2,when=14336:0 ternary_logic/4,oneuse $a $b $c $t,imm ^3;(and (uge (sub (width $a), 1), 7), 1)",
+	},
+	{
+		Name: "logic_on_three_50", Kind: target.LoweringRule, Place: inX86VectorTernary + lineLogicOnThree0,
+		Hash: 0xdeb6f62172a150ca, Pattern: "xor/2,when=14336:0 ternary_logic/4,oneuse $a $b $c $t,imm ^4;(and (uge (sub (width $a), 1), 7), 1)",
+	},
+	{
+		Name: "logic_on_three_51", Kind: target.LoweringRule, Place: inX86VectorTernary + lineLogicOnThree0,
+		Hash: 0x757792a68700963e, Pattern: "xor/2,when=14336:0 ternary_logic/4,oneuse $a $b $c $t,imm xor/2 ^2 $,is=-1;(and (uge (sub (width $a), 1), 7), 1)",
+	},
+	{
+		Name: "logic_on_three_52", Kind: target.LoweringRule, Place: inX86VectorTernary + lineLogicOnThree0,
+		Hash: 0x9b0252333cc2fc63, Pattern: "xor/2,when=14336:0 ternary_logic/4,oneuse $a $b $c $t,imm xor/2 ^3 $,is=-1;(and (uge (sub (width $a), 1), 7), 1)",
+	},
+	{
+		Name: "logic_on_three_53", Kind: target.LoweringRule, Place: inX86VectorTernary + lineLogicOnThree0,
+		Hash: 0x62ae17d7e21ef46a, Pattern: "xor/2,when=14336:0 ternary_logic/4,oneuse $a $b $c $t,imm xor/2 ^4 $,is=-1;(and (uge (sub (width $a), 1), 7), 1)",
+	},
+	{
+		Name: "logic_on_three_54", Kind: target.LoweringRule, Place: inX86VectorTernary + lineLogicOnThree0,
+		Hash: 0x4beb83a2e61efa0f, Pattern: "xor/2,when=14336:0 ternary_logic/4,oneuse $a $b $c $t,imm ternary_logic/4,oneuse ^2 ^3 ^4 $u,imm;(and (uge (sub (width $a), 1), 7), 1)",
+	},
+	{
+		Name: "logic_on_three_55", Kind: target.LoweringRule, Place: inX86VectorTernary + lineLogicOnThree0,
+		Hash: 0xa2867e8a046cc2f, Pattern: "xor/2,when=14336:0 ternary_logic/4,oneuse $a $b $c $t,imm ternary_logic/4,oneuse ^2 ^4 ^3 $u,imm;(and (uge (sub (width $a), 1), 7), 1)",
+	},
+	{
+		Name: "logic_on_three_56", Kind: target.LoweringRule, Place: inX86VectorTernary + lineLogicOnThree0,
+		Hash: 0x3b1fd5bb4b3f5507, Pattern: "xor/2,when=14336:0 ternary_logic/4,oneuse $a $b $c $t,imm ternary_logic/4,oneuse ^3 ^2 ^4 $u,imm;(and (uge (sub (width $a), 1), 7), 1)",
+	},
+	{
+		Name: "logic_on_three_57", Kind: target.LoweringRule, Place: inX86VectorTernary + lineLogicOnThree0,
+		Hash: 0x419fa3bfda6366c7, Pattern: "xor/2,when=14336:0 ternary_logic/4,oneuse $a $b $c $t,imm ternary_logic/4,oneuse ^3 ^4 ^2 $u,imm;(and (uge (sub (width $a), 1), 7), 1)",
+	},
+	{
+		Name: "logic_on_three_58", Kind: target.LoweringRule, Place: inX86VectorTernary + lineLogicOnThree0,
+		Hash: 0x5c3b56818840c8c7, Pattern: "xor/2,when=14336:0 ternary_logic/4,oneuse $a $b $c $t,imm ternary_logic/4,oneuse ^4 ^2 ^3 $u,imm;(and (uge (sub (width $a), 1), 7), 1)",
+	},
+	{
+		Name: "logic_on_three_59", Kind: target.LoweringRule, Place: inX86VectorTernary + lineLogicOnThree0,
+		Hash: 0xb632f1470e4bf9f, Pattern: "xor/2,when=14336:0 ternary_logic/4,oneuse $a $b $c $t,imm ternary_logic/4,oneuse ^4 ^3 ^2 $u,imm;(and (uge (sub (width $a), 1), 7), 1)",
+	},
+	{
 		Name: "(v16i8 (ternary_logic v16i8:$a, v16i8:$b, v16i8:$c, imm:$i))", Kind: target.SelectionRule,
 		Place: inX86VectorTernary + lineTernaryLogicV16i8AsTERNLOGV16i8_3ff4, Hash: 0x31ede3a18b9e3ff4,
+		Pattern: "ternary_logic/4,type=v16i8,when=14336:0 $a,oneuse $b $c $i,imm",
+	},
+	{
+		Name: "(v16i8 (ternary_logic v16i8:$a, v16i8:$b, v16i8:$c, imm:$i))#2", Kind: target.SelectionRule,
+		Place: inX86VectorTernary + lineTernaryLogicV16i8AsTERNLOGV16i8_cf93, Hash: 0x7e241ccc5751cf93,
+		Pattern: "ternary_logic/4,type=v16i8,when=14336:0 $a $b,oneuse $c $i,imm",
+	},
+	{
+		Name: "(v16i8 (ternary_logic v16i8:$a, v16i8:$b, v16i8:$c, imm:$i))#3", Kind: target.SelectionRule,
+		Place: inX86VectorTernary + lineTernaryLogicV16i8AsTERNLOGV16i8_d46b, Hash: 0xd9c6e48bb8aed46b,
+		Pattern: "ternary_logic/4,type=v16i8,when=14336:0 $a $b $c,oneuse $i,imm",
+	},
+	{
+		Name: "(v16i8 (ternary_logic v16i8:$a, v16i8:$b, v16i8:$c, imm:$i))#4", Kind: target.SelectionRule,
+		Place: inX86VectorTernary + lineTernaryLogicV16i8AsTERNLOGV16i8_3ff4_2, Hash: 0x31ede3a18b9e3ff4,
 		Pattern: "ternary_logic/4,type=v16i8,when=14336:0 $a $b $c $i,imm",
+	},
+	{
+		Name: "(v16i8 (ternary_logic v16i8:$a, v16i8:$b, (load i64:$p), imm:$i))", Kind: target.SelectionRule,
+		Place: inX86VectorTernary + lineTernaryLogicV16i8AsTERNLOGV16i8m_8b08, Hash: 0x91130f2553088b08,
+		Pattern: "ternary_logic/4,type=v16i8,when=14336:0 $a $b load/1 $p,type=i64 $i,imm",
+	},
+	{
+		Name: "(v16i8 (ternary_logic v16i8:$a, (load i64:$p), v16i8:$c, imm:$i))", Kind: target.SelectionRule,
+		Place: inX86VectorTernary + lineTernaryLogicV16i8AsTERNLOGV16i8m_750f, Hash: 0xdf90f35cdef6750f,
+		Pattern: "ternary_logic/4,type=v16i8,when=14336:0 $a load/1 $p,type=i64 $c $i,imm",
+	},
+	{
+		Name: "(v16i8 (ternary_logic (load i64:$p), v16i8:$b, v16i8:$c, imm:$i))", Kind: target.SelectionRule,
+		Place: inX86VectorTernary + lineTernaryLogicV16i8AsTERNLOGV16i8m_0f6d, Hash: 0x4c0bce4dd960f6d,
+		Pattern: "ternary_logic/4,type=v16i8,when=14336:0 load/1 $p,type=i64 $b $c $i,imm",
+	},
+	{
+		Name: "(v16i8 (binary_logic v16i8:$a, v16i8:$b, imm:$i))", Kind: target.SelectionRule,
+		Place: inX86VectorTernary + lineBinaryLogicV16i8AsTERNLOGV16i8_1dd4, Hash: 0x1eef54f559101dd4,
+		Pattern: "binary_logic/3,type=v16i8,when=14336:0 $a $b,oneuse $i,imm",
+	},
+	{
+		Name: "(v16i8 (binary_logic v16i8:$a, v16i8:$b, imm:$i))#2", Kind: target.SelectionRule,
+		Place: inX86VectorTernary + lineBinaryLogicV16i8AsTERNLOGV16i8_acf8, Hash: 0xb89bd5fb0657acf8,
+		Pattern: "binary_logic/3,type=v16i8,when=14336:0 $a $b $i,imm",
 	},
 	{
 		Name: "(v8i16 (ternary_logic v8i16:$a, v8i16:$b, v8i16:$c, imm:$i))", Kind: target.SelectionRule,
 		Place: inX86VectorTernary + lineTernaryLogicV16i8AsTERNLOGV16i8_3ff4, Hash: 0xd78dfa95a9c976b0,
+		Pattern: "ternary_logic/4,type=v8i16,when=14336:0 $a,oneuse $b $c $i,imm",
+	},
+	{
+		Name: "(v8i16 (ternary_logic v8i16:$a, v8i16:$b, v8i16:$c, imm:$i))#2", Kind: target.SelectionRule,
+		Place: inX86VectorTernary + lineTernaryLogicV16i8AsTERNLOGV16i8_cf93, Hash: 0x4281bae2ce3e3637,
+		Pattern: "ternary_logic/4,type=v8i16,when=14336:0 $a $b,oneuse $c $i,imm",
+	},
+	{
+		Name: "(v8i16 (ternary_logic v8i16:$a, v8i16:$b, v8i16:$c, imm:$i))#3", Kind: target.SelectionRule,
+		Place: inX86VectorTernary + lineTernaryLogicV16i8AsTERNLOGV16i8_d46b, Hash: 0xcc1d4fb94ac366e7,
+		Pattern: "ternary_logic/4,type=v8i16,when=14336:0 $a $b $c,oneuse $i,imm",
+	},
+	{
+		Name: "(v8i16 (ternary_logic v8i16:$a, v8i16:$b, v8i16:$c, imm:$i))#4", Kind: target.SelectionRule,
+		Place: inX86VectorTernary + lineTernaryLogicV16i8AsTERNLOGV16i8_3ff4_2, Hash: 0xd78dfa95a9c976b0,
 		Pattern: "ternary_logic/4,type=v8i16,when=14336:0 $a $b $c $i,imm",
+	},
+	{
+		Name: "(v8i16 (ternary_logic v8i16:$a, v8i16:$b, (load i64:$p), imm:$i))", Kind: target.SelectionRule,
+		Place: inX86VectorTernary + lineTernaryLogicV16i8AsTERNLOGV16i8m_8b08, Hash: 0xaa90bd8a691e85a4,
+		Pattern: "ternary_logic/4,type=v8i16,when=14336:0 $a $b load/1 $p,type=i64 $i,imm",
+	},
+	{
+		Name: "(v8i16 (ternary_logic v8i16:$a, (load i64:$p), v8i16:$c, imm:$i))", Kind: target.SelectionRule,
+		Place: inX86VectorTernary + lineTernaryLogicV16i8AsTERNLOGV16i8m_750f, Hash: 0x8d97d9d942d8ed0b,
+		Pattern: "ternary_logic/4,type=v8i16,when=14336:0 $a load/1 $p,type=i64 $c $i,imm",
+	},
+	{
+		Name: "(v8i16 (ternary_logic (load i64:$p), v8i16:$b, v8i16:$c, imm:$i))", Kind: target.SelectionRule,
+		Place: inX86VectorTernary + lineTernaryLogicV16i8AsTERNLOGV16i8m_0f6d, Hash: 0x44e6c1642508314d,
+		Pattern: "ternary_logic/4,type=v8i16,when=14336:0 load/1 $p,type=i64 $b $c $i,imm",
+	},
+	{
+		Name: "(v8i16 (binary_logic v8i16:$a, v8i16:$b, imm:$i))", Kind: target.SelectionRule,
+		Place: inX86VectorTernary + lineBinaryLogicV16i8AsTERNLOGV16i8_1dd4, Hash: 0x9275e5563f572eb0,
+		Pattern: "binary_logic/3,type=v8i16,when=14336:0 $a $b,oneuse $i,imm",
+	},
+	{
+		Name: "(v8i16 (binary_logic v8i16:$a, v8i16:$b, imm:$i))#2", Kind: target.SelectionRule,
+		Place: inX86VectorTernary + lineBinaryLogicV16i8AsTERNLOGV16i8_acf8, Hash: 0xd1d8a3f292b980e4,
+		Pattern: "binary_logic/3,type=v8i16,when=14336:0 $a $b $i,imm",
 	},
 	{
 		Name: "(v4i32 (ternary_logic v4i32:$a, v4i32:$b, v4i32:$c, imm:$i))", Kind: target.SelectionRule,
 		Place: inX86VectorTernary + lineTernaryLogicV16i8AsTERNLOGV16i8_3ff4, Hash: 0x83dddf5cdacfe1ec,
+		Pattern: "ternary_logic/4,type=v4i32,when=14336:0 $a,oneuse $b $c $i,imm",
+	},
+	{
+		Name: "(v4i32 (ternary_logic v4i32:$a, v4i32:$b, v4i32:$c, imm:$i))#2", Kind: target.SelectionRule,
+		Place: inX86VectorTernary + lineTernaryLogicV16i8AsTERNLOGV16i8_cf93, Hash: 0xc7c3d9dbeaf27683,
+		Pattern: "ternary_logic/4,type=v4i32,when=14336:0 $a $b,oneuse $c $i,imm",
+	},
+	{
+		Name: "(v4i32 (ternary_logic v4i32:$a, v4i32:$b, v4i32:$c, imm:$i))#3", Kind: target.SelectionRule,
+		Place: inX86VectorTernary + lineTernaryLogicV16i8AsTERNLOGV16i8_d46b, Hash: 0x8a26b5d4fa2d5a3b,
+		Pattern: "ternary_logic/4,type=v4i32,when=14336:0 $a $b $c,oneuse $i,imm",
+	},
+	{
+		Name: "(v4i32 (ternary_logic v4i32:$a, v4i32:$b, v4i32:$c, imm:$i))#4", Kind: target.SelectionRule,
+		Place: inX86VectorTernary + lineTernaryLogicV16i8AsTERNLOGV16i8_3ff4_2, Hash: 0x83dddf5cdacfe1ec,
 		Pattern: "ternary_logic/4,type=v4i32,when=14336:0 $a $b $c $i,imm",
+	},
+	{
+		Name: "(v4i32 (ternary_logic v4i32:$a, v4i32:$b, (load i64:$p), imm:$i))", Kind: target.SelectionRule,
+		Place: inX86VectorTernary + lineTernaryLogicV16i8AsTERNLOGV16i8m_8b08, Hash: 0xa2f488ef250ec63c,
+		Pattern: "ternary_logic/4,type=v4i32,when=14336:0 $a $b load/1 $p,type=i64 $i,imm",
+	},
+	{
+		Name: "(v4i32 (ternary_logic v4i32:$a, (load i64:$p), v4i32:$c, imm:$i))", Kind: target.SelectionRule,
+		Place: inX86VectorTernary + lineTernaryLogicV16i8AsTERNLOGV16i8m_750f, Hash: 0x8684990aea3dfddf,
+		Pattern: "ternary_logic/4,type=v4i32,when=14336:0 $a load/1 $p,type=i64 $c $i,imm",
+	},
+	{
+		Name: "(v4i32 (ternary_logic (load i64:$p), v4i32:$b, v4i32:$c, imm:$i))", Kind: target.SelectionRule,
+		Place: inX86VectorTernary + lineTernaryLogicV16i8AsTERNLOGV16i8m_0f6d, Hash: 0x81da63a6f5399fd5,
+		Pattern: "ternary_logic/4,type=v4i32,when=14336:0 load/1 $p,type=i64 $b $c $i,imm",
+	},
+	{
+		Name: "(v4i32 (binary_logic v4i32:$a, v4i32:$b, imm:$i))", Kind: target.SelectionRule,
+		Place: inX86VectorTernary + lineBinaryLogicV16i8AsTERNLOGV16i8_1dd4, Hash: 0xabe23dad03e14998,
+		Pattern: "binary_logic/3,type=v4i32,when=14336:0 $a $b,oneuse $i,imm",
+	},
+	{
+		Name: "(v4i32 (binary_logic v4i32:$a, v4i32:$b, imm:$i))#2", Kind: target.SelectionRule,
+		Place: inX86VectorTernary + lineBinaryLogicV16i8AsTERNLOGV16i8_acf8, Hash: 0xd29baa50c1e77154,
+		Pattern: "binary_logic/3,type=v4i32,when=14336:0 $a $b $i,imm",
 	},
 	{
 		Name: "(v2i64 (ternary_logic v2i64:$a, v2i64:$b, v2i64:$c, imm:$i))", Kind: target.SelectionRule,
 		Place: inX86VectorTernary + lineTernaryLogicV16i8AsTERNLOGV16i8_3ff4, Hash: 0x3697dda1236fb4dc,
+		Pattern: "ternary_logic/4,type=v2i64,when=14336:0 $a,oneuse $b $c $i,imm",
+	},
+	{
+		Name: "(v2i64 (ternary_logic v2i64:$a, v2i64:$b, v2i64:$c, imm:$i))#2", Kind: target.SelectionRule,
+		Place: inX86VectorTernary + lineTernaryLogicV16i8AsTERNLOGV16i8_cf93, Hash: 0x30b5e0ab8f667a5f,
+		Pattern: "ternary_logic/4,type=v2i64,when=14336:0 $a $b,oneuse $c $i,imm",
+	},
+	{
+		Name: "(v2i64 (ternary_logic v2i64:$a, v2i64:$b, v2i64:$c, imm:$i))#3", Kind: target.SelectionRule,
+		Place: inX86VectorTernary + lineTernaryLogicV16i8AsTERNLOGV16i8_d46b, Hash: 0x6b0af39d7990cabb,
+		Pattern: "ternary_logic/4,type=v2i64,when=14336:0 $a $b $c,oneuse $i,imm",
+	},
+	{
+		Name: "(v2i64 (ternary_logic v2i64:$a, v2i64:$b, v2i64:$c, imm:$i))#4", Kind: target.SelectionRule,
+		Place: inX86VectorTernary + lineTernaryLogicV16i8AsTERNLOGV16i8_3ff4_2, Hash: 0x3697dda1236fb4dc,
 		Pattern: "ternary_logic/4,type=v2i64,when=14336:0 $a $b $c $i,imm",
+	},
+	{
+		Name: "(v2i64 (ternary_logic v2i64:$a, v2i64:$b, (load i64:$p), imm:$i))", Kind: target.SelectionRule,
+		Place: inX86VectorTernary + lineTernaryLogicV16i8AsTERNLOGV16i8m_8b08, Hash: 0x37cc29ea086698d2,
+		Pattern: "ternary_logic/4,type=v2i64,when=14336:0 $a $b load/1 $p,type=i64 $i,imm",
+	},
+	{
+		Name: "(v2i64 (ternary_logic v2i64:$a, (load i64:$p), v2i64:$c, imm:$i))", Kind: target.SelectionRule,
+		Place: inX86VectorTernary + lineTernaryLogicV16i8AsTERNLOGV16i8m_750f, Hash: 0x57ebef1d44d4781f,
+		Pattern: "ternary_logic/4,type=v2i64,when=14336:0 $a load/1 $p,type=i64 $c $i,imm",
+	},
+	{
+		Name: "(v2i64 (ternary_logic (load i64:$p), v2i64:$b, v2i64:$c, imm:$i))", Kind: target.SelectionRule,
+		Place: inX86VectorTernary + lineTernaryLogicV16i8AsTERNLOGV16i8m_0f6d, Hash: 0x3588337dc94696ef,
+		Pattern: "ternary_logic/4,type=v2i64,when=14336:0 load/1 $p,type=i64 $b $c $i,imm",
+	},
+	{
+		Name: "(v2i64 (binary_logic v2i64:$a, v2i64:$b, imm:$i))", Kind: target.SelectionRule,
+		Place: inX86VectorTernary + lineBinaryLogicV16i8AsTERNLOGV16i8_1dd4, Hash: 0x2480aa1d8335046e,
+		Pattern: "binary_logic/3,type=v2i64,when=14336:0 $a $b,oneuse $i,imm",
+	},
+	{
+		Name: "(v2i64 (binary_logic v2i64:$a, v2i64:$b, imm:$i))#2", Kind: target.SelectionRule,
+		Place: inX86VectorTernary + lineBinaryLogicV16i8AsTERNLOGV16i8_acf8, Hash: 0x6a55df60330eb52,
+		Pattern: "binary_logic/3,type=v2i64,when=14336:0 $a $b $i,imm",
 	},
 	{
 		Name: "(v32i8 (ternary_logic v32i8:$a, v32i8:$b, v32i8:$c, imm:$i))", Kind: target.SelectionRule,
 		Place: inX86VectorTernary + lineTernaryLogicV16i8AsTERNLOGV16i8_3ff4, Hash: 0x554fe91c39c032c8,
+		Pattern: "ternary_logic/4,type=v32i8,when=14336:0 $a,oneuse $b $c $i,imm",
+	},
+	{
+		Name: "(v32i8 (ternary_logic v32i8:$a, v32i8:$b, v32i8:$c, imm:$i))#2", Kind: target.SelectionRule,
+		Place: inX86VectorTernary + lineTernaryLogicV16i8AsTERNLOGV16i8_cf93, Hash: 0x548b47a6990d9c6f,
+		Pattern: "ternary_logic/4,type=v32i8,when=14336:0 $a $b,oneuse $c $i,imm",
+	},
+	{
+		Name: "(v32i8 (ternary_logic v32i8:$a, v32i8:$b, v32i8:$c, imm:$i))#3", Kind: target.SelectionRule,
+		Place: inX86VectorTernary + lineTernaryLogicV16i8AsTERNLOGV16i8_d46b, Hash: 0x7519d72a839b213f,
+		Pattern: "ternary_logic/4,type=v32i8,when=14336:0 $a $b $c,oneuse $i,imm",
+	},
+	{
+		Name: "(v32i8 (ternary_logic v32i8:$a, v32i8:$b, v32i8:$c, imm:$i))#4", Kind: target.SelectionRule,
+		Place: inX86VectorTernary + lineTernaryLogicV16i8AsTERNLOGV16i8_3ff4_2, Hash: 0x554fe91c39c032c8,
 		Pattern: "ternary_logic/4,type=v32i8,when=14336:0 $a $b $c $i,imm",
+	},
+	{
+		Name: "(v32i8 (ternary_logic v32i8:$a, v32i8:$b, (load i64:$p), imm:$i))", Kind: target.SelectionRule,
+		Place: inX86VectorTernary + lineTernaryLogicV16i8AsTERNLOGV16i8m_8b08, Hash: 0x8186ad81ad2f90c,
+		Pattern: "ternary_logic/4,type=v32i8,when=14336:0 $a $b load/1 $p,type=i64 $i,imm",
+	},
+	{
+		Name: "(v32i8 (ternary_logic v32i8:$a, (load i64:$p), v32i8:$c, imm:$i))", Kind: target.SelectionRule,
+		Place: inX86VectorTernary + lineTernaryLogicV16i8AsTERNLOGV16i8m_750f, Hash: 0xaafbe4c0ca59623f,
+		Pattern: "ternary_logic/4,type=v32i8,when=14336:0 $a load/1 $p,type=i64 $c $i,imm",
+	},
+	{
+		Name: "(v32i8 (ternary_logic (load i64:$p), v32i8:$b, v32i8:$c, imm:$i))", Kind: target.SelectionRule,
+		Place: inX86VectorTernary + lineTernaryLogicV16i8AsTERNLOGV16i8m_0f6d, Hash: 0x1e762f2e17d4a199,
+		Pattern: "ternary_logic/4,type=v32i8,when=14336:0 load/1 $p,type=i64 $b $c $i,imm",
+	},
+	{
+		Name: "(v32i8 (binary_logic v32i8:$a, v32i8:$b, imm:$i))", Kind: target.SelectionRule,
+		Place: inX86VectorTernary + lineBinaryLogicV16i8AsTERNLOGV16i8_1dd4, Hash: 0xd869c4b85627b928,
+		Pattern: "binary_logic/3,type=v32i8,when=14336:0 $a $b,oneuse $i,imm",
+	},
+	{
+		Name: "(v32i8 (binary_logic v32i8:$a, v32i8:$b, imm:$i))#2", Kind: target.SelectionRule,
+		Place: inX86VectorTernary + lineBinaryLogicV16i8AsTERNLOGV16i8_acf8, Hash: 0x167feecce568b8fc,
+		Pattern: "binary_logic/3,type=v32i8,when=14336:0 $a $b $i,imm",
 	},
 	{
 		Name: "(v16i16 (ternary_logic v16i16:$a, v16i16:$b, v16i16:$c, imm:$i))", Kind: target.SelectionRule,
 		Place: inX86VectorTernary + lineTernaryLogicV16i8AsTERNLOGV16i8_3ff4, Hash: 0x1864db8fdd15e67a,
+		Pattern: "ternary_logic/4,type=v16i16,when=14336:0 $a,oneuse $b $c $i,imm",
+	},
+	{
+		Name: "(v16i16 (ternary_logic v16i16:$a, v16i16:$b, v16i16:$c, imm:$i))#2", Kind: target.SelectionRule,
+		Place: inX86VectorTernary + lineTernaryLogicV16i8AsTERNLOGV16i8_cf93, Hash: 0xf5e6abcad35aa7c7,
+		Pattern: "ternary_logic/4,type=v16i16,when=14336:0 $a $b,oneuse $c $i,imm",
+	},
+	{
+		Name: "(v16i16 (ternary_logic v16i16:$a, v16i16:$b, v16i16:$c, imm:$i))#3", Kind: target.SelectionRule,
+		Place: inX86VectorTernary + lineTernaryLogicV16i8AsTERNLOGV16i8_d46b, Hash: 0x7abaa5375b0cc779,
+		Pattern: "ternary_logic/4,type=v16i16,when=14336:0 $a $b $c,oneuse $i,imm",
+	},
+	{
+		Name: "(v16i16 (ternary_logic v16i16:$a, v16i16:$b, v16i16:$c, imm:$i))#4", Kind: target.SelectionRule,
+		Place: inX86VectorTernary + lineTernaryLogicV16i8AsTERNLOGV16i8_3ff4_2, Hash: 0x1864db8fdd15e67a,
 		Pattern: "ternary_logic/4,type=v16i16,when=14336:0 $a $b $c $i,imm",
+	},
+	{
+		Name: "(v16i16 (ternary_logic v16i16:$a, v16i16:$b, (load i64:$p), imm:$i))", Kind: target.SelectionRule,
+		Place: inX86VectorTernary + lineTernaryLogicV16i8AsTERNLOGV16i8m_8b08, Hash: 0xa83e0be0beff3a84,
+		Pattern: "ternary_logic/4,type=v16i16,when=14336:0 $a $b load/1 $p,type=i64 $i,imm",
+	},
+	{
+		Name: "(v16i16 (ternary_logic v16i16:$a, (load i64:$p), v16i16:$c, imm:$i))", Kind: target.SelectionRule,
+		Place: inX86VectorTernary + lineTernaryLogicV16i8AsTERNLOGV16i8m_750f, Hash: 0xf46c5356762353d,
+		Pattern: "ternary_logic/4,type=v16i16,when=14336:0 $a load/1 $p,type=i64 $c $i,imm",
+	},
+	{
+		Name: "(v16i16 (ternary_logic (load i64:$p), v16i16:$b, v16i16:$c, imm:$i))", Kind: target.SelectionRule,
+		Place: inX86VectorTernary + lineTernaryLogicV16i8AsTERNLOGV16i8m_0f6d, Hash: 0x6725cf068f4e641b,
+		Pattern: "ternary_logic/4,type=v16i16,when=14336:0 load/1 $p,type=i64 $b $c $i,imm",
+	},
+	{
+		Name: "(v16i16 (binary_logic v16i16:$a, v16i16:$b, imm:$i))", Kind: target.SelectionRule,
+		Place: inX86VectorTernary + lineBinaryLogicV16i8AsTERNLOGV16i8_1dd4, Hash: 0x32bd1badfb3b9ade,
+		Pattern: "binary_logic/3,type=v16i16,when=14336:0 $a $b,oneuse $i,imm",
+	},
+	{
+		Name: "(v16i16 (binary_logic v16i16:$a, v16i16:$b, imm:$i))#2", Kind: target.SelectionRule,
+		Place: inX86VectorTernary + lineBinaryLogicV16i8AsTERNLOGV16i8_acf8, Hash: 0x92e5ef3e2eecc904,
+		Pattern: "binary_logic/3,type=v16i16,when=14336:0 $a $b $i,imm",
 	},
 	{
 		Name: "(v8i32 (ternary_logic v8i32:$a, v8i32:$b, v8i32:$c, imm:$i))", Kind: target.SelectionRule,
 		Place: inX86VectorTernary + lineTernaryLogicV16i8AsTERNLOGV16i8_3ff4, Hash: 0xb367944296ad830c,
+		Pattern: "ternary_logic/4,type=v8i32,when=14336:0 $a,oneuse $b $c $i,imm",
+	},
+	{
+		Name: "(v8i32 (ternary_logic v8i32:$a, v8i32:$b, v8i32:$c, imm:$i))#2", Kind: target.SelectionRule,
+		Place: inX86VectorTernary + lineTernaryLogicV16i8AsTERNLOGV16i8_cf93, Hash: 0x474f67610f1e85b,
+		Pattern: "ternary_logic/4,type=v8i32,when=14336:0 $a $b,oneuse $c $i,imm",
+	},
+	{
+		Name: "(v8i32 (ternary_logic v8i32:$a, v8i32:$b, v8i32:$c, imm:$i))#3", Kind: target.SelectionRule,
+		Place: inX86VectorTernary + lineTernaryLogicV16i8AsTERNLOGV16i8_d46b, Hash: 0x4019194707da2443,
+		Pattern: "ternary_logic/4,type=v8i32,when=14336:0 $a $b $c,oneuse $i,imm",
+	},
+	{
+		Name: "(v8i32 (ternary_logic v8i32:$a, v8i32:$b, v8i32:$c, imm:$i))#4", Kind: target.SelectionRule,
+		Place: inX86VectorTernary + lineTernaryLogicV16i8AsTERNLOGV16i8_3ff4_2, Hash: 0xb367944296ad830c,
 		Pattern: "ternary_logic/4,type=v8i32,when=14336:0 $a $b $c $i,imm",
+	},
+	{
+		Name: "(v8i32 (ternary_logic v8i32:$a, v8i32:$b, (load i64:$p), imm:$i))", Kind: target.SelectionRule,
+		Place: inX86VectorTernary + lineTernaryLogicV16i8AsTERNLOGV16i8m_8b08, Hash: 0xf9aa6eef26ab8a74,
+		Pattern: "ternary_logic/4,type=v8i32,when=14336:0 $a $b load/1 $p,type=i64 $i,imm",
+	},
+	{
+		Name: "(v8i32 (ternary_logic v8i32:$a, (load i64:$p), v8i32:$c, imm:$i))", Kind: target.SelectionRule,
+		Place: inX86VectorTernary + lineTernaryLogicV16i8AsTERNLOGV16i8m_750f, Hash: 0x3a54b52931c2cbcf,
+		Pattern: "ternary_logic/4,type=v8i32,when=14336:0 $a load/1 $p,type=i64 $c $i,imm",
+	},
+	{
+		Name: "(v8i32 (ternary_logic (load i64:$p), v8i32:$b, v8i32:$c, imm:$i))", Kind: target.SelectionRule,
+		Place: inX86VectorTernary + lineTernaryLogicV16i8AsTERNLOGV16i8m_0f6d, Hash: 0xf51a3d975d782e9d,
+		Pattern: "ternary_logic/4,type=v8i32,when=14336:0 load/1 $p,type=i64 $b $c $i,imm",
+	},
+	{
+		Name: "(v8i32 (binary_logic v8i32:$a, v8i32:$b, imm:$i))", Kind: target.SelectionRule,
+		Place: inX86VectorTernary + lineBinaryLogicV16i8AsTERNLOGV16i8_1dd4, Hash: 0x1fb43cba35862700,
+		Pattern: "binary_logic/3,type=v8i32,when=14336:0 $a $b,oneuse $i,imm",
+	},
+	{
+		Name: "(v8i32 (binary_logic v8i32:$a, v8i32:$b, imm:$i))#2", Kind: target.SelectionRule,
+		Place: inX86VectorTernary + lineBinaryLogicV16i8AsTERNLOGV16i8_acf8, Hash: 0xcba66ecf45ad25e4,
+		Pattern: "binary_logic/3,type=v8i32,when=14336:0 $a $b $i,imm",
 	},
 	{
 		Name: "(v4i64 (ternary_logic v4i64:$a, v4i64:$b, v4i64:$c, imm:$i))", Kind: target.SelectionRule,
 		Place: inX86VectorTernary + lineTernaryLogicV16i8AsTERNLOGV16i8_3ff4, Hash: 0xeff3541d86b875e0,
+		Pattern: "ternary_logic/4,type=v4i64,when=14336:0 $a,oneuse $b $c $i,imm",
+	},
+	{
+		Name: "(v4i64 (ternary_logic v4i64:$a, v4i64:$b, v4i64:$c, imm:$i))#2", Kind: target.SelectionRule,
+		Place: inX86VectorTernary + lineTernaryLogicV16i8AsTERNLOGV16i8_cf93, Hash: 0x9ac50338cf68c40b,
+		Pattern: "ternary_logic/4,type=v4i64,when=14336:0 $a $b,oneuse $c $i,imm",
+	},
+	{
+		Name: "(v4i64 (ternary_logic v4i64:$a, v4i64:$b, v4i64:$c, imm:$i))#3", Kind: target.SelectionRule,
+		Place: inX86VectorTernary + lineTernaryLogicV16i8AsTERNLOGV16i8_d46b, Hash: 0x753a217b40853cdf,
+		Pattern: "ternary_logic/4,type=v4i64,when=14336:0 $a $b $c,oneuse $i,imm",
+	},
+	{
+		Name: "(v4i64 (ternary_logic v4i64:$a, v4i64:$b, v4i64:$c, imm:$i))#4", Kind: target.SelectionRule,
+		Place: inX86VectorTernary + lineTernaryLogicV16i8AsTERNLOGV16i8_3ff4_2, Hash: 0xeff3541d86b875e0,
 		Pattern: "ternary_logic/4,type=v4i64,when=14336:0 $a $b $c $i,imm",
+	},
+	{
+		Name: "(v4i64 (ternary_logic v4i64:$a, v4i64:$b, (load i64:$p), imm:$i))", Kind: target.SelectionRule,
+		Place: inX86VectorTernary + lineTernaryLogicV16i8AsTERNLOGV16i8m_8b08, Hash: 0xa77572eb6a67cbde,
+		Pattern: "ternary_logic/4,type=v4i64,when=14336:0 $a $b load/1 $p,type=i64 $i,imm",
+	},
+	{
+		Name: "(v4i64 (ternary_logic v4i64:$a, (load i64:$p), v4i64:$c, imm:$i))", Kind: target.SelectionRule,
+		Place: inX86VectorTernary + lineTernaryLogicV16i8AsTERNLOGV16i8m_750f, Hash: 0xed8e4ad820568dd3,
+		Pattern: "ternary_logic/4,type=v4i64,when=14336:0 $a load/1 $p,type=i64 $c $i,imm",
+	},
+	{
+		Name: "(v4i64 (ternary_logic (load i64:$p), v4i64:$b, v4i64:$c, imm:$i))", Kind: target.SelectionRule,
+		Place: inX86VectorTernary + lineTernaryLogicV16i8AsTERNLOGV16i8m_0f6d, Hash: 0x8bb9e67623ba156b,
+		Pattern: "ternary_logic/4,type=v4i64,when=14336:0 load/1 $p,type=i64 $b $c $i,imm",
+	},
+	{
+		Name: "(v4i64 (binary_logic v4i64:$a, v4i64:$b, imm:$i))", Kind: target.SelectionRule,
+		Place: inX86VectorTernary + lineBinaryLogicV16i8AsTERNLOGV16i8_1dd4, Hash: 0x7c5f25de63f43e72,
+		Pattern: "binary_logic/3,type=v4i64,when=14336:0 $a $b,oneuse $i,imm",
+	},
+	{
+		Name: "(v4i64 (binary_logic v4i64:$a, v4i64:$b, imm:$i))#2", Kind: target.SelectionRule,
+		Place: inX86VectorTernary + lineBinaryLogicV16i8AsTERNLOGV16i8_acf8, Hash: 0x4b2c7487f804b916,
+		Pattern: "binary_logic/3,type=v4i64,when=14336:0 $a $b $i,imm",
 	},
 	{
 		Name: "(v64i8 (ternary_logic v64i8:$a, v64i8:$b, v64i8:$c, imm:$i))", Kind: target.SelectionRule,
 		Place: inX86VectorTernary + lineTernaryLogicV16i8AsTERNLOGV16i8_3ff4, Hash: 0xbf0218a6b771d4c4,
+		Pattern: "ternary_logic/4,type=v64i8,when=14336:0 $a,oneuse $b $c $i,imm",
+	},
+	{
+		Name: "(v64i8 (ternary_logic v64i8:$a, v64i8:$b, v64i8:$c, imm:$i))#2", Kind: target.SelectionRule,
+		Place: inX86VectorTernary + lineTernaryLogicV16i8AsTERNLOGV16i8_cf93, Hash: 0xbb136af1cada313f,
+		Pattern: "ternary_logic/4,type=v64i8,when=14336:0 $a $b,oneuse $c $i,imm",
+	},
+	{
+		Name: "(v64i8 (ternary_logic v64i8:$a, v64i8:$b, v64i8:$c, imm:$i))#3", Kind: target.SelectionRule,
+		Place: inX86VectorTernary + lineTernaryLogicV16i8AsTERNLOGV16i8_d46b, Hash: 0xcae36a36b4ee0413,
+		Pattern: "ternary_logic/4,type=v64i8,when=14336:0 $a $b $c,oneuse $i,imm",
+	},
+	{
+		Name: "(v64i8 (ternary_logic v64i8:$a, v64i8:$b, v64i8:$c, imm:$i))#4", Kind: target.SelectionRule,
+		Place: inX86VectorTernary + lineTernaryLogicV16i8AsTERNLOGV16i8_3ff4_2, Hash: 0xbf0218a6b771d4c4,
 		Pattern: "ternary_logic/4,type=v64i8,when=14336:0 $a $b $c $i,imm",
+	},
+	{
+		Name: "(v64i8 (ternary_logic v64i8:$a, v64i8:$b, (load i64:$p), imm:$i))", Kind: target.SelectionRule,
+		Place: inX86VectorTernary + lineTernaryLogicV16i8AsTERNLOGV16i8m_8b08, Hash: 0xe27e8ba205a38f5e,
+		Pattern: "ternary_logic/4,type=v64i8,when=14336:0 $a $b load/1 $p,type=i64 $i,imm",
+	},
+	{
+		Name: "(v64i8 (ternary_logic v64i8:$a, (load i64:$p), v64i8:$c, imm:$i))", Kind: target.SelectionRule,
+		Place: inX86VectorTernary + lineTernaryLogicV16i8AsTERNLOGV16i8m_750f, Hash: 0x4a65c00b9e9e65e3,
+		Pattern: "ternary_logic/4,type=v64i8,when=14336:0 $a load/1 $p,type=i64 $c $i,imm",
+	},
+	{
+		Name: "(v64i8 (ternary_logic (load i64:$p), v64i8:$b, v64i8:$c, imm:$i))", Kind: target.SelectionRule,
+		Place: inX86VectorTernary + lineTernaryLogicV16i8AsTERNLOGV16i8m_0f6d, Hash: 0x171becb1ffebf08f,
+		Pattern: "ternary_logic/4,type=v64i8,when=14336:0 load/1 $p,type=i64 $b $c $i,imm",
+	},
+	{
+		Name: "(v64i8 (binary_logic v64i8:$a, v64i8:$b, imm:$i))", Kind: target.SelectionRule,
+		Place: inX86VectorTernary + lineBinaryLogicV16i8AsTERNLOGV16i8_1dd4, Hash: 0x3f726a33e77d1b62,
+		Pattern: "binary_logic/3,type=v64i8,when=14336:0 $a $b,oneuse $i,imm",
+	},
+	{
+		Name: "(v64i8 (binary_logic v64i8:$a, v64i8:$b, imm:$i))#2", Kind: target.SelectionRule,
+		Place: inX86VectorTernary + lineBinaryLogicV16i8AsTERNLOGV16i8_acf8, Hash: 0xe4c80f020233c4e,
+		Pattern: "binary_logic/3,type=v64i8,when=14336:0 $a $b $i,imm",
 	},
 	{
 		Name: "(v32i16 (ternary_logic v32i16:$a, v32i16:$b, v32i16:$c, imm:$i))", Kind: target.SelectionRule,
 		Place: inX86VectorTernary + lineTernaryLogicV16i8AsTERNLOGV16i8_3ff4, Hash: 0xf376f19a38b02656,
+		Pattern: "ternary_logic/4,type=v32i16,when=14336:0 $a,oneuse $b $c $i,imm",
+	},
+	{
+		Name: "(v32i16 (ternary_logic v32i16:$a, v32i16:$b, v32i16:$c, imm:$i))#2", Kind: target.SelectionRule,
+		Place: inX86VectorTernary + lineTernaryLogicV16i8AsTERNLOGV16i8_cf93, Hash: 0x89ef2b32181d0e67,
+		Pattern: "ternary_logic/4,type=v32i16,when=14336:0 $a $b,oneuse $c $i,imm",
+	},
+	{
+		Name: "(v32i16 (ternary_logic v32i16:$a, v32i16:$b, v32i16:$c, imm:$i))#3", Kind: target.SelectionRule,
+		Place: inX86VectorTernary + lineTernaryLogicV16i8AsTERNLOGV16i8_d46b, Hash: 0xdc7472a8c947b60d,
+		Pattern: "ternary_logic/4,type=v32i16,when=14336:0 $a $b $c,oneuse $i,imm",
+	},
+	{
+		Name: "(v32i16 (ternary_logic v32i16:$a, v32i16:$b, v32i16:$c, imm:$i))#4", Kind: target.SelectionRule,
+		Place: inX86VectorTernary + lineTernaryLogicV16i8AsTERNLOGV16i8_3ff4_2, Hash: 0xf376f19a38b02656,
 		Pattern: "ternary_logic/4,type=v32i16,when=14336:0 $a $b $c $i,imm",
+	},
+	{
+		Name: "(v32i16 (ternary_logic v32i16:$a, v32i16:$b, (load i64:$p), imm:$i))", Kind: target.SelectionRule,
+		Place: inX86VectorTernary + lineTernaryLogicV16i8AsTERNLOGV16i8m_8b08, Hash: 0x30d46884ba208a68,
+		Pattern: "ternary_logic/4,type=v32i16,when=14336:0 $a $b load/1 $p,type=i64 $i,imm",
+	},
+	{
+		Name: "(v32i16 (ternary_logic v32i16:$a, (load i64:$p), v32i16:$c, imm:$i))", Kind: target.SelectionRule,
+		Place: inX86VectorTernary + lineTernaryLogicV16i8AsTERNLOGV16i8m_750f, Hash: 0x477c2d851a8e94d1,
+		Pattern: "ternary_logic/4,type=v32i16,when=14336:0 $a load/1 $p,type=i64 $c $i,imm",
+	},
+	{
+		Name: "(v32i16 (ternary_logic (load i64:$p), v32i16:$b, v32i16:$c, imm:$i))", Kind: target.SelectionRule,
+		Place: inX86VectorTernary + lineTernaryLogicV16i8AsTERNLOGV16i8m_0f6d, Hash: 0x6190c38876527b57,
+		Pattern: "ternary_logic/4,type=v32i16,when=14336:0 load/1 $p,type=i64 $b $c $i,imm",
+	},
+	{
+		Name: "(v32i16 (binary_logic v32i16:$a, v32i16:$b, imm:$i))", Kind: target.SelectionRule,
+		Place: inX86VectorTernary + lineBinaryLogicV16i8AsTERNLOGV16i8_1dd4, Hash: 0x837acddb8edc07e,
+		Pattern: "binary_logic/3,type=v32i16,when=14336:0 $a $b,oneuse $i,imm",
+	},
+	{
+		Name: "(v32i16 (binary_logic v32i16:$a, v32i16:$b, imm:$i))#2", Kind: target.SelectionRule,
+		Place: inX86VectorTernary + lineBinaryLogicV16i8AsTERNLOGV16i8_acf8, Hash: 0x3cb480d53a58b0ec,
+		Pattern: "binary_logic/3,type=v32i16,when=14336:0 $a $b $i,imm",
 	},
 	{
 		Name: "(v16i32 (ternary_logic v16i32:$a, v16i32:$b, v16i32:$c, imm:$i))", Kind: target.SelectionRule,
 		Place: inX86VectorTernary + lineTernaryLogicV16i8AsTERNLOGV16i8_3ff4, Hash: 0x9cb2acb4f907f4c2,
+		Pattern: "ternary_logic/4,type=v16i32,when=14336:0 $a,oneuse $b $c $i,imm",
+	},
+	{
+		Name: "(v16i32 (ternary_logic v16i32:$a, v16i32:$b, v16i32:$c, imm:$i))#2", Kind: target.SelectionRule,
+		Place: inX86VectorTernary + lineTernaryLogicV16i8AsTERNLOGV16i8_cf93, Hash: 0x4b3f250dee982427,
+		Pattern: "ternary_logic/4,type=v16i32,when=14336:0 $a $b,oneuse $c $i,imm",
+	},
+	{
+		Name: "(v16i32 (ternary_logic v16i32:$a, v16i32:$b, v16i32:$c, imm:$i))#3", Kind: target.SelectionRule,
+		Place: inX86VectorTernary + lineTernaryLogicV16i8AsTERNLOGV16i8_d46b, Hash: 0x77affaa1de483e19,
+		Pattern: "ternary_logic/4,type=v16i32,when=14336:0 $a $b $c,oneuse $i,imm",
+	},
+	{
+		Name: "(v16i32 (ternary_logic v16i32:$a, v16i32:$b, v16i32:$c, imm:$i))#4", Kind: target.SelectionRule,
+		Place: inX86VectorTernary + lineTernaryLogicV16i8AsTERNLOGV16i8_3ff4_2, Hash: 0x9cb2acb4f907f4c2,
 		Pattern: "ternary_logic/4,type=v16i32,when=14336:0 $a $b $c $i,imm",
+	},
+	{
+		Name: "(v16i32 (ternary_logic v16i32:$a, v16i32:$b, (load i64:$p), imm:$i))", Kind: target.SelectionRule,
+		Place: inX86VectorTernary + lineTernaryLogicV16i8AsTERNLOGV16i8m_8b08, Hash: 0x445a3ef0258e11e4,
+		Pattern: "ternary_logic/4,type=v16i32,when=14336:0 $a $b load/1 $p,type=i64 $i,imm",
+	},
+	{
+		Name: "(v16i32 (ternary_logic v16i32:$a, (load i64:$p), v16i32:$c, imm:$i))", Kind: target.SelectionRule,
+		Place: inX86VectorTernary + lineTernaryLogicV16i8AsTERNLOGV16i8m_750f, Hash: 0x5f31077bce344d85,
+		Pattern: "ternary_logic/4,type=v16i32,when=14336:0 $a load/1 $p,type=i64 $c $i,imm",
+	},
+	{
+		Name: "(v16i32 (ternary_logic (load i64:$p), v16i32:$b, v16i32:$c, imm:$i))", Kind: target.SelectionRule,
+		Place: inX86VectorTernary + lineTernaryLogicV16i8AsTERNLOGV16i8m_0f6d, Hash: 0x21865f93701a4c7,
+		Pattern: "ternary_logic/4,type=v16i32,when=14336:0 load/1 $p,type=i64 $b $c $i,imm",
+	},
+	{
+		Name: "(v16i32 (binary_logic v16i32:$a, v16i32:$b, imm:$i))", Kind: target.SelectionRule,
+		Place: inX86VectorTernary + lineBinaryLogicV16i8AsTERNLOGV16i8_1dd4, Hash: 0x97c49557e353d056,
+		Pattern: "binary_logic/3,type=v16i32,when=14336:0 $a $b,oneuse $i,imm",
+	},
+	{
+		Name: "(v16i32 (binary_logic v16i32:$a, v16i32:$b, imm:$i))#2", Kind: target.SelectionRule,
+		Place: inX86VectorTernary + lineBinaryLogicV16i8AsTERNLOGV16i8_acf8, Hash: 0x398d0f71c8145408,
+		Pattern: "binary_logic/3,type=v16i32,when=14336:0 $a $b $i,imm",
 	},
 	{
 		Name: "(v8i64 (ternary_logic v8i64:$a, v8i64:$b, v8i64:$c, imm:$i))", Kind: target.SelectionRule,
 		Place: inX86VectorTernary + lineTernaryLogicV16i8AsTERNLOGV16i8_3ff4, Hash: 0xa73830bd91509f0,
+		Pattern: "ternary_logic/4,type=v8i64,when=14336:0 $a,oneuse $b $c $i,imm",
+	},
+	{
+		Name: "(v8i64 (ternary_logic v8i64:$a, v8i64:$b, v8i64:$c, imm:$i))#2", Kind: target.SelectionRule,
+		Place: inX86VectorTernary + lineTernaryLogicV16i8AsTERNLOGV16i8_cf93, Hash: 0xbcb0b2d27ea6184b,
+		Pattern: "ternary_logic/4,type=v8i64,when=14336:0 $a $b,oneuse $c $i,imm",
+	},
+	{
+		Name: "(v8i64 (ternary_logic v8i64:$a, v8i64:$b, v8i64:$c, imm:$i))#3", Kind: target.SelectionRule,
+		Place: inX86VectorTernary + lineTernaryLogicV16i8AsTERNLOGV16i8_d46b, Hash: 0x5ade3557d31ad97,
+		Pattern: "ternary_logic/4,type=v8i64,when=14336:0 $a $b $c,oneuse $i,imm",
+	},
+	{
+		Name: "(v8i64 (ternary_logic v8i64:$a, v8i64:$b, v8i64:$c, imm:$i))#4", Kind: target.SelectionRule,
+		Place: inX86VectorTernary + lineTernaryLogicV16i8AsTERNLOGV16i8_3ff4_2, Hash: 0xa73830bd91509f0,
 		Pattern: "ternary_logic/4,type=v8i64,when=14336:0 $a $b $c $i,imm",
 	},
 	{
-		Name: "and_of_and_at_once", Kind: target.LoweringRule, Place: inX86VectorTernary + lineAndOfAndAtOnce,
-		Hash: 0x6a332da40240080e, Pattern: "and/2,when=14336:0 and/2,oneuse $a $b $c;(and (uge (sub (width $a), 1), 7), (and (ne (known_ones $a), -1), (ne (known_ones $b), -1)));the type of (and ...) to be integer and a vector",
+		Name: "(v8i64 (ternary_logic v8i64:$a, v8i64:$b, (load i64:$p), imm:$i))", Kind: target.SelectionRule,
+		Place: inX86VectorTernary + lineTernaryLogicV16i8AsTERNLOGV16i8m_8b08, Hash: 0xc5c3f4176a83b0fe,
+		Pattern: "ternary_logic/4,type=v8i64,when=14336:0 $a $b load/1 $p,type=i64 $i,imm",
 	},
 	{
-		Name: "and_of_or_at_once", Kind: target.LoweringRule, Place: inX86VectorTernary + lineAndOfAndAtOnce,
-		Hash: 0xc9651ee4a20ecc44, Pattern: "and/2,when=14336:0 or/2,oneuse $a $b $c;(and (uge (sub (width $a), 1), 7), (and (ne (known_ones $a), -1), (ne (known_ones $b), -1)));the type of (and ...) to be integer and a vector",
+		Name: "(v8i64 (ternary_logic v8i64:$a, (load i64:$p), v8i64:$c, imm:$i))", Kind: target.SelectionRule,
+		Place: inX86VectorTernary + lineTernaryLogicV16i8AsTERNLOGV16i8m_750f, Hash: 0xbdb58428acf88553,
+		Pattern: "ternary_logic/4,type=v8i64,when=14336:0 $a load/1 $p,type=i64 $c $i,imm",
 	},
 	{
-		Name: "and_of_xor_at_once", Kind: target.LoweringRule, Place: inX86VectorTernary + lineAndOfAndAtOnce,
-		Hash: 0x80df4b666dabb445, Pattern: "and/2,when=14336:0 xor/2,oneuse $a $b $c;(and (uge (sub (width $a), 1), 7), (and (ne (known_ones $a), -1), (ne (known_ones $b), -1)));the type of (and ...) to be integer and a vector",
+		Name: "(v8i64 (ternary_logic (load i64:$p), v8i64:$b, v8i64:$c, imm:$i))", Kind: target.SelectionRule,
+		Place: inX86VectorTernary + lineTernaryLogicV16i8AsTERNLOGV16i8m_0f6d, Hash: 0xaea6ece96855be0b,
+		Pattern: "ternary_logic/4,type=v8i64,when=14336:0 load/1 $p,type=i64 $b $c $i,imm",
 	},
 	{
-		Name: "and_of_and_not_at_once", Kind: target.LoweringRule, Place: inX86VectorTernary + lineAndOfAndNotAtOnce,
-		Hash: 0x8ba322c23bf00363, Pattern: "and/2,when=14336:0 and/2,oneuse xor/2 $a $,is=-1 $b $c;(and (uge (sub (width $a), 1), 7), 1);the type of (and ...) to be integer and a vector",
+		Name: "(v8i64 (binary_logic v8i64:$a, v8i64:$b, imm:$i))", Kind: target.SelectionRule,
+		Place: inX86VectorTernary + lineBinaryLogicV16i8AsTERNLOGV16i8_1dd4, Hash: 0xd330f48bc95b103a,
+		Pattern: "binary_logic/3,type=v8i64,when=14336:0 $a $b,oneuse $i,imm",
 	},
 	{
-		Name: "or_of_and_at_once", Kind: target.LoweringRule, Place: inX86VectorTernary + lineAndOfAndAtOnce,
-		Hash: 0x11e0c88574d2cae0, Pattern: "or/2,when=14336:0 and/2,oneuse $a $b $c;(and (uge (sub (width $a), 1), 7), (and (ne (known_ones $a), -1), (ne (known_ones $b), -1)));the type of (or ...) to be integer and a vector",
-	},
-	{
-		Name: "or_of_or_at_once", Kind: target.LoweringRule, Place: inX86VectorTernary + lineAndOfAndAtOnce,
-		Hash: 0x76d5b16034047288, Pattern: "or/2,when=14336:0 or/2,oneuse $a $b $c;(and (uge (sub (width $a), 1), 7), (and (ne (known_ones $a), -1), (ne (known_ones $b), -1)));the type of (or ...) to be integer and a vector",
-	},
-	{
-		Name: "or_of_xor_at_once", Kind: target.LoweringRule, Place: inX86VectorTernary + lineAndOfAndAtOnce,
-		Hash: 0xf4b8943d2a82da15, Pattern: "or/2,when=14336:0 xor/2,oneuse $a $b $c;(and (uge (sub (width $a), 1), 7), (and (ne (known_ones $a), -1), (ne (known_ones $b), -1)));the type of (or ...) to be integer and a vector",
-	},
-	{
-		Name: "or_of_and_not_at_once", Kind: target.LoweringRule, Place: inX86VectorTernary + lineAndOfAndNotAtOnce,
-		Hash: 0x35a76d46d6b5f2a1, Pattern: "or/2,when=14336:0 and/2,oneuse xor/2 $a $,is=-1 $b $c;(and (uge (sub (width $a), 1), 7), 1);the type of (or ...) to be integer and a vector",
-	},
-	{
-		Name: "xor_of_and_at_once", Kind: target.LoweringRule, Place: inX86VectorTernary + lineAndOfAndAtOnce,
-		Hash: 0xce9670d5cc7110d6, Pattern: "xor/2,when=14336:0 and/2,oneuse $a $b $c;(and (uge (sub (width $a), 1), 7), (and (ne (known_ones $a), -1), (ne (known_ones $b), -1)));the type of (xor ...) to be integer and a vector",
-	},
-	{
-		Name: "xor_of_or_at_once", Kind: target.LoweringRule, Place: inX86VectorTernary + lineAndOfAndAtOnce,
-		Hash: 0x1a778e05a3de1455, Pattern: "xor/2,when=14336:0 or/2,oneuse $a $b $c;(and (uge (sub (width $a), 1), 7), (and (ne (known_ones $a), -1), (ne (known_ones $b), -1)));the type of (xor ...) to be integer and a vector",
-	},
-	{
-		Name: "xor_of_xor_at_once", Kind: target.LoweringRule, Place: inX86VectorTernary + lineAndOfAndAtOnce,
-		Hash: 0x33ec8067c52d76ef, Pattern: "xor/2,when=14336:0 xor/2,oneuse $a $b $c;(and (uge (sub (width $a), 1), 7), (and (ne (known_ones $a), -1), (ne (known_ones $b), -1)));the type of (xor ...) to be integer and a vector",
-	},
-	{
-		Name: "xor_of_and_not_at_once", Kind: target.LoweringRule, Place: inX86VectorTernary + lineAndOfAndNotAtOnce,
-		Hash: 0x4a18b33342735ab4, Pattern: "xor/2,when=14336:0 and/2,oneuse xor/2 $a $,is=-1 $b $c;(and (uge (sub (width $a), 1), 7), 1);the type of (xor ...) to be integer and a vector",
-	},
-	{
-		Name: "bit_select_at_once", Kind: target.LoweringRule, Place: inX86VectorTernary + lineBitSelectAtOnce,
-		Hash: 0x55568fb64b53ffc6, Pattern: "or/2,when=14336:0 and/2,oneuse $a $b and/2,oneuse xor/2 ^2 $,is=-1 $c;(and (uge (sub (width $a), 1), 7), 1);the type of (or ...) to be integer and a vector",
+		Name: "(v8i64 (binary_logic v8i64:$a, v8i64:$b, imm:$i))#2", Kind: target.SelectionRule,
+		Place: inX86VectorTernary + lineBinaryLogicV16i8AsTERNLOGV16i8_acf8, Hash: 0xa41b6545c0e50136,
+		Pattern: "binary_logic/3,type=v8i64,when=14336:0 $a $b $i,imm",
 	},
 	{
 		Name: "VCVTSHTOSS", Kind: target.SelectionRule, Place: inX86HalfFloats + lineVCVTSHTOSS,

@@ -3403,6 +3403,18 @@ var description = target.Description{
 		{Op: op.ExpandLoad, Kind: target.LoweringRule, Before: true, After: true},
 		{Op: op.Gather, Kind: target.LoweringRule, Before: true, After: true},
 		{
+			Op: op.Eq, Kind: target.LoweringRule, Before: true, After: true,
+			When: target.Condition{Has: hasAvx512vl | hasAvx512bw | hasAvx512dq},
+		},
+		{
+			Op: op.Ne, Kind: target.LoweringRule, Before: true, After: true,
+			When: target.Condition{Has: hasAvx512vl | hasAvx512bw | hasAvx512dq},
+		},
+		{
+			Op: op.Freeze, Kind: target.LoweringRule, Before: true, After: true,
+			When: target.Condition{Has: hasAvx512vl | hasAvx512bw | hasAvx512dq},
+		},
+		{
 			Op: op.Add, Kind: target.LoweringRule, Before: true, After: true,
 			When: target.Condition{Has: hasAvx512vl | hasAvx512bw | hasAvx512dq},
 		},
@@ -3420,6 +3432,14 @@ var description = target.Description{
 		},
 		{
 			Op: op.And, Kind: target.LoweringRule, Before: true, After: true,
+			When: target.Condition{Has: hasAvx512vl | hasAvx512bw | hasAvx512dq},
+		},
+		{
+			Op: opBinaryLogic, Kind: target.LoweringRule, Before: true, After: true,
+			When: target.Condition{Has: hasAvx512vl | hasAvx512bw | hasAvx512dq},
+		},
+		{
+			Op: opTernaryLogic, Kind: target.LoweringRule, Before: true, After: true,
 			When: target.Condition{Has: hasAvx512vl | hasAvx512bw | hasAvx512dq},
 		},
 		{Op: op.Fpext, Before: true, When: target.Condition{Has: hasF16c}},

@@ -6,6 +6,21 @@ def VKX : MaskClass<AllMasks>;
 // Those that can be a write mask.
 def VK : MaskClass<MaskRegisters> { let Holder = VKX; }
 
+defvar IntConditions = [(eq 0), (slt 1), (sle 2), (ne 4), (sge 5), (sgt 6), (ult 1), (ule 2), (uge 5), (ugt 6)];
+
+// A test of the vectors $a and $b. Under a write mask it clears the other lanes, which saves a kand and a register.
+multiclass ToMask<string text, dag test> {
+  def "" : Inst<text # " $b, $a, $d", [(set VKX:$d, test)]>;
+  def _masked : Inst<text # " $b, $a, $d {$m}", [(set VKX:$d, (and test, VK:$m))]>;
+}
+
+// Zero says that no lane is set, and carry that all are.
+def mask_flags : CrossLaneOp<flags, (ins IntVector:$a),
+                             (bitcast (or (flag_at (eq (reduce_or $a), 0), Zero),
+                                          (flag_at (eq (reduce_and $a), -1), Carry)))> {
+  let Recomputed = true;
+}
+
 let Requires = AVX512 in {
   def : LegalTypes<VKX.Types, VKX>;
 
@@ -27,6 +42,14 @@ let Requires = AVX512 in {
     }
     def : Pat<(t (bitcast w.Type:$a)), (!cast<Inst>("KMOV" # S # "kr") $a)>;
     def : Pat<(w.Type (bitcast t:$a)), (!cast<Inst>("KMOV" # S # "rk") $a)>;
+
+    def KORTEST#S : Inst<"kortest" # Letters<w.Type>.S # " $b, $a",
+                         [(set EFLAGS, (mask_flags (or (t VKX:$a), VKX:$b)))]>;
+    def : Pat<(mask_flags t:$a), (!cast<Inst>("KORTEST" # S) $a, $a)>;
+    foreach row = [(eq 0, IfE), (ne 0, IfNE), (eq -1, IfB), (ne -1, IfAE)] in
+      def : Lowering<(!getdagop<Op>(row) (w.Type (oneuse (bitcast t:$a))), !getdagarg<int>(row, 0)),
+                     (holds !getdagarg<int>(row, 1), (mask_flags $a))>;
+
     if !gt(w.Bits, 8) then {
       defvar half = VectorOf<i1, !div(w.Bits, 2)>.T;
       def KUNPCK#S : Inst<"kunpck" # Letters<IntElement<half.Lanes>.T>.S # Letters<w.Type>.S # " $a, $b, $d",
@@ -44,12 +67,18 @@ let Requires = AVX512 in {
     def KSHIFTR : Inst<"kshiftrq $$$i, $a, $d",
                        [(set VKX:$d, (bitcast (lshr_fully (i64 (bitcast VKX:$a)), uimm8:$i)))]>;
     def KNOT : Inst<"knotq $a, $d", [(set VKX:$d, (not VKX:$a))]>;
+    def KXNOR : Inst<"kxnorq $b, $a, $d", [(set VKX:$d, (not (xor VKX:$a, VKX:$b)))]>;
+    def KZEROS : Inst<"kxorq $d, $d, $d", [(set VKX:$d, 0)]>;
+    def KONES : Inst<"kxnorq $d, $d, $d", [(set VKX:$d, -1)]>;
     def KANDN : Inst<"kandnq $b, $a, $d", [(set VKX:$d, (and (not VKX:$a), VKX:$b))]>;
     foreach op = [and, or, xor]<Op> in
       def K#!toupper(!cast<string>(op)) : Inst<"k" # op # "q $b, $a, $d", [(set VKX:$d, (op VKX:$a, VKX:$b))]>;
   }
   foreach t = VKX.Types in {
-    def : Pat<(t const:$c), (KMOVQkr (i64 (recast !if(!eq(t, v64i1), (just $c), (v64i1 (widen $c))))))>;
+    def : Pat<(t const:$c), (KMOVQkm (pooled (i64 (recast !if(!eq(t, v64i1), (just $c), (v64i1 (widen $c)))))))>;
+    def : Pat<(t 0), (KZEROS)>;
+    def : Pat<(t -1), (KONES)>;
+    def : Pat<(not (xor t:$a, $b)), (KXNOR $a, $b)>;
     def : Pat<(not t:$a), (KNOT $a)>;
     def : Pat<(and (not t:$a), $b), (KANDN $a, $b)>;
     foreach op = [and, or, xor]<Op> in
@@ -60,6 +89,14 @@ let Requires = AVX512 in {
       def : Pat<(part (subvector t:$a, imm:$i)), (KSHIFTR $a, $i)>;
     }
   }
+
+  // The second side of && is frozen, which would keep it from taking the first for a write mask.
+  foreach compare = !foreach(row, IntConditions # FloatConditions, !getdagop<Op>(row)) in
+    def lower_frozen_#compare : Lowering<(freeze (oneuse (compare AnyVector:$a, $b))),
+                                         (legal (compare (freeze $a), (freeze $b)))>;
+  foreach compare = [eq, ne]<Op> in
+    def lower_frozen_test_#compare : Lowering<(freeze (oneuse (compare (oneuse (and IntVector:$a, $b)), 0))),
+                                              (legal (compare (and (freeze $a), (freeze $b)), 0))>;
 
   // The optimizer states an update of some lanes as one of all, by an operand that is zero in the others.
   foreach op = [add, sub, or, xor]<Op> in
@@ -75,25 +112,26 @@ let Requires = AVX512 in {
       defvar p = !if(isInt, "vp", "v");
       defvar m = (VectorOf<i1, t.Lanes>.T VK:$m);
 
-      foreach row = !if(isInt, [(eq 0), (slt 1), (sle 2), (ne 4), (sge 5), (sgt 6), (ult 1), (ule 2), (uge 5), (ugt 6)],
-                        FloatConditions) in {
+      foreach row = !if(isInt, IntConditions, FloatConditions) in {
         defvar compare = !getdagop<Op>(row);
         defvar text = p # "cmp" # !if(!eq(!substr(!cast<string>(compare), 0, 1), "u"), "u", "") # letters;
-        def KCMP_#compare#_#t : Inst<text # " $$" # !getdagarg<int>(row, 0) # ", $b, $a, $d",
-                                     [(set VKX:$d, (compare (t R:$a), R:$b))]>;
+        defm KCMP_#compare#_#t : ToMask<text # " $$" # !getdagarg<int>(row, 0) # ",", (compare (t R:$a), R:$b)>;
       }
       def BLENDM_#t : Inst<p # "blendm" # letters # " $a, $b, $d {$m}", [(set R:$d, (select m, (t R:$a), R:$b))]>;
       if isInt then {
         def MOVM2_#t : Inst<"vpmovm2" # letters # " $m, $d", [(set R:$d, (t (sext (VectorOf<i1, t.Lanes>.T VKX:$m))))]>;
         def MOV2M_#t : Inst<"vpmov" # letters # "2m $a, $d", [(set VKX:$d, (slt (t R:$a), 0))]>;
-        def TESTM_#t : Inst<"vptestm" # letters # " $b, $a, $d", [(set VKX:$d, (ne (and (t R:$a), R:$b), 0))]>;
+        defm TESTM_#t : ToMask<"vptestm" # letters, (ne (and (t R:$a), R:$b), 0)>;
+        defm TESTNM_#t : ToMask<"vptestnm" # letters, (eq (and (t R:$a), R:$b), 0)>;
       }
 
-      foreach row = !if(isInt, [(add "add"), (sub "sub")] # !if(!ge(t.Width, 32), [(or "or"), (xor "xor")], []<dag>),
-                        [(fadd "add"), (fsub "sub"), (fmul "mul")]) in {
+      defvar onInts = [(add "add"), (sub "sub")] # !if(!ge(t.Width, 16), [(mul "mull")], []<dag>)
+          # !if(!ge(t.Width, 32), [(and "and"), (or "or"), (xor "xor")], []<dag>);
+      foreach row = !if(isInt, onInts, [(fadd "add"), (fsub "sub"), (fmul "mul")]) in {
         defvar op = !getdagop<Op>(row);
-        def MASKED_#op#_#t : Inst<p # !getdagarg<string>(row, 0) # letters # " $b, $a, $d {$m}",
-                                  [(set R:$d, (select m, (op (t R:$a), R:$b), (tied R:$c)))]>;
+        defvar text = p # !getdagarg<string>(row, 0) # letters # " $b, $a, $d {$m}";
+        def MASKED_#op#_#t : Inst<text, [(set R:$d, (select m, (op (t R:$a), R:$b), (tied R:$c)))]>;
+        def MASKED_#op#_#t#z : Inst<text # "{z}", [(set R:$d, (select m, (op (t R:$a), R:$b), 0))]>;
       }
 
       defvar move = !if(isInt, "vmovdqu" # t.Width, "vmovu" # letters);

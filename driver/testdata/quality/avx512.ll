@@ -1,5 +1,5 @@
 ; AVX-512 does logic on three vectors at once, and arithmetic under a mask.
-; HAS: vpternlogq\s\$202,
+; HAS: vpternlogq\s\$(202|172),
 ; HAS: vpternlogq\s\$150,
 ; HAS: vpaddd\s.*\{%k
 ; HAS: vmulps\s.*\{%k

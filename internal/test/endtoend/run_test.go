@@ -90,7 +90,7 @@ func TestTraps(t *testing.T) {
 
 // The larger programs take clang too long for every change; the benchmarks compare their output.
 func TestProgramsPrintWhatClangsBuildsPrint(t *testing.T) {
-	for _, name := range []string{"bignum", "bytecode", "choices", "ciphers", "colours", "digests", "format", "hash", "lanes", "motion", "orbits", "samples", "search"} {
+	for _, name := range []string{"bignum", "bytecode", "choices", "ciphers", "colours", "digests", "format", "hash", "lanes", "motion", "orbits", "pressure", "samples", "search"} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
 			source := testtool.Path(t, "testdata/programs/"+name+".c")

@@ -49,6 +49,7 @@ const (
 	smallMode       = "AddressMode<GPR, -32768, 32767>;"
 	smallFrame      = "Frame<SP, R7, ADDI, JUMP>;"
 	smallConvention = "let SlotBytes = 4;"
+	extraRegister   = "def E : Register { let ExistsWith = [Fast]; }\ndef Extra : RegisterClass<[i32], [E], [\"e\"]>;\n"
 )
 
 // Here a mistake wants the name of the claim that is refuted.
@@ -107,6 +108,13 @@ func TestMistakesInAMachineAreErrors(t *testing.T) {
 		{"Small.td", "", `def Wide : RegisterClass<[i64], [R0, R2], ["w0", "w1"]>;`, "Wide seems to take R0 and R1 of GPR together"},
 		{"Small.td", "", "def : RegisterReservation<R0>;", "R0 cannot be reserved, since a Convention needs it"},
 		{"Small.td", "", "def : RegisterReservation<SP>;", "since the Frame needs it"},
+		{"Small.td", "def R#n : Register;", "def R#n : Register { let ExistsWith = !if(n, []<Feature>, [Fast]); }", "must have R0, since a Convention needs it"},
+		{"Small.td", "def R#n : Register;", "def R#n : Register { let ExistsWith = !if(!eq(n, 7), [Fast], []<Feature>); }", "must have R7, since the Frame needs it"},
+		{"Small.td", "", extraRegister + `def I : Inst<"i $d, $a", [(set Extra:$d, (bswap GPR:$a))]> { let Selected = false; }`, "$d has no register on some processors"},
+		{"Small.td", "", extraRegister + `def I : Inst<"i $d", [(set GPR:$d, (bswap Fixed<Extra, E>:$a))]> { let Selected = false; }`, "$a has no register on some processors"},
+		{"Small.td", "", "def E : Register { let ExistsWith = [Fast]; let Reserved = true; }", "ExistsWith would be ignored"},
+		{"X86/VectorMasks.td", "(mask_eq $a, $b), [SSE41], LowSizes>", "(mask_eq $a, $b), [SSE41], SizesBefore512>", "which no form can encode"},
+		{"X86/VectorPredicates.td", "(and test, VK:$m)", "(and test, VKX:$m)", `{%k0}", which no form can encode`},
 		{"Small.td", "", "def P : RegisterTuple<[R0]>;", "a tuple needs two parts"},
 		{"Small.td", "", "def P : RegisterTuple<[R0, R1]>;\ndef Q : RegisterTuple<[P, R1]>;", "the parts of Q overlap in R1"},
 		{"Small.td", "", "def P : RegisterTuple<[R7, SP]>;", "SP cannot be part of P"},

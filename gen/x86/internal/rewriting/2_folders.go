@@ -55,3 +55,122 @@ func foldFabs(t prim.Type, x ...prim.Scalar) prim.Scalar {
 func foldFone(t prim.Type, x ...prim.Scalar) prim.Scalar {
 	return prim.Or.Of(prim.Folt.Of(x[0], x[1]), prim.Folt.Of(x[1], x[0]))
 }
+
+func foldTernaryLogic(t prim.Type, x ...prim.Scalar) prim.Scalar {
+	return prim.Or.Of(
+		prim.And.Of(
+			x[0],
+			prim.Or.Of(
+				prim.And.Of(
+					x[1],
+					prim.Or.Of(
+						prim.And.Of(
+							x[2],
+							prim.Sext.To(
+								t,
+								foldNe(
+									t.Bool(), prim.And.Of(prim.Lshr.Of(x[3], prim.Number(t, 7)), prim.Number(t, 1)),
+									prim.Number(t, 0),
+								),
+							),
+						),
+						prim.And.Of(
+							prim.Xor.Of(x[2], prim.Number(t, -1)),
+							prim.Sext.To(
+								t,
+								foldNe(
+									t.Bool(), prim.And.Of(prim.Lshr.Of(x[3], prim.Number(t, 6)), prim.Number(t, 1)),
+									prim.Number(t, 0),
+								),
+							),
+						),
+					),
+				),
+				prim.And.Of(
+					prim.Xor.Of(x[1], prim.Number(t, -1)),
+					prim.Or.Of(
+						prim.And.Of(
+							x[2],
+							prim.Sext.To(
+								t,
+								foldNe(
+									t.Bool(), prim.And.Of(prim.Lshr.Of(x[3], prim.Number(t, 5)), prim.Number(t, 1)),
+									prim.Number(t, 0),
+								),
+							),
+						),
+						prim.And.Of(
+							prim.Xor.Of(x[2], prim.Number(t, -1)),
+							prim.Sext.To(
+								t,
+								foldNe(
+									t.Bool(), prim.And.Of(prim.Lshr.Of(x[3], prim.Number(t, 4)), prim.Number(t, 1)),
+									prim.Number(t, 0),
+								),
+							),
+						),
+					),
+				),
+			),
+		),
+		prim.And.Of(
+			prim.Xor.Of(x[0], prim.Number(t, -1)),
+			prim.Or.Of(
+				prim.And.Of(
+					x[1],
+					prim.Or.Of(
+						prim.And.Of(
+							x[2],
+							prim.Sext.To(
+								t,
+								foldNe(
+									t.Bool(), prim.And.Of(prim.Lshr.Of(x[3], prim.Number(t, 3)), prim.Number(t, 1)),
+									prim.Number(t, 0),
+								),
+							),
+						),
+						prim.And.Of(
+							prim.Xor.Of(x[2], prim.Number(t, -1)),
+							prim.Sext.To(
+								t,
+								foldNe(
+									t.Bool(), prim.And.Of(prim.Lshr.Of(x[3], prim.Number(t, 2)), prim.Number(t, 1)),
+									prim.Number(t, 0),
+								),
+							),
+						),
+					),
+				),
+				prim.And.Of(
+					prim.Xor.Of(x[1], prim.Number(t, -1)),
+					prim.Or.Of(
+						prim.And.Of(
+							x[2],
+							prim.Sext.To(
+								t,
+								foldNe(
+									t.Bool(), prim.And.Of(prim.Lshr.Of(x[3], prim.Number(t, 1)), prim.Number(t, 1)),
+									prim.Number(t, 0),
+								),
+							),
+						),
+						prim.And.Of(
+							prim.Xor.Of(x[2], prim.Number(t, -1)),
+							prim.Sext.To(
+								t,
+								foldNe(
+									t.Bool(), prim.And.Of(prim.Lshr.Of(x[3], prim.Number(t, 0)), prim.Number(t, 1)),
+									prim.Number(t, 0),
+								),
+							),
+						),
+					),
+				),
+			),
+		),
+	)
+}
+
+func foldBinaryLogic(t prim.Type, x ...prim.Scalar) prim.Scalar {
+	return foldTernaryLogic(t, x[0], x[1], x[1], x[2])
+}

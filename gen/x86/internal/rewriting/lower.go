@@ -19,6 +19,8 @@ func Lower(r *match.Rewriter, v op.Value) op.Value {
 		return lowerOr(r, v)
 	case op.Xor:
 		return lowerXor(r, v)
+	case op.Freeze:
+		return lowerFreeze(r, v)
 	case op.Select:
 		return lowerSelect(r, v)
 	case op.Eq:
@@ -89,6 +91,10 @@ func Lower(r *match.Rewriter, v op.Value) op.Value {
 		return lowerExpandLoad(r, v)
 	case opSavedCarry:
 		return lowerSavedCarry(r, v)
+	case opTernaryLogic:
+		return lowerTernaryLogic(r, v)
+	case opBinaryLogic:
+		return lowerBinaryLogic(r, v)
 	}
 	return 0
 }

@@ -46,13 +46,25 @@ func lowerAdd(r *match.Rewriter, v op.Value) op.Value {
 func lowerAnd(r *match.Rewriter, v op.Value) op.Value {
 	v_0, op_0, _ := r.Operand(v, 0)
 	v_1, op_1, _ := r.Operand(v, 1)
-	if op_0 == op.And && r.HasOneUse(v_0) {
-		v_0_0, op_0_0, _ := r.Operand(v_0, 0)
-		if op_0_0 == op.Xor {
-			v_0_0_1, op_0_0_1, _ := r.Operand(v_0_0, 1)
-			if op_0_0_1 == op.Const && r.IsNumber(v_0_0_1, -1) && r.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) {
-				if with := applyAndOfAndNotAtOnce(r, v, r.Arg(v_0_0, 0), r.Arg(v_0, 1), v_1); with != 0 {
-					return with
+	switch op_0 {
+	case op.Xor:
+		if with := lowerAndXor(r, v); with != 0 {
+			return with
+		}
+	case opTernaryLogic:
+		if with := lowerAndTernaryLogic(r, v); with != 0 {
+			return with
+		}
+	case op.And:
+		if r.HasOneUse(v_0) {
+			v_0_0, op_0_0, _ := r.Operand(v_0, 0)
+			if op_0_0 == op.Xor {
+				v_0_0_1, op_0_0_1, _ := r.Operand(v_0_0, 1)
+				if op_0_0_1 == op.Const && r.IsNumber(v_0_0_1, -1) &&
+					r.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) {
+					if with := applyLogicFromTwo0(r, v, r.Arg(v_0_0, 0), r.Arg(v_0, 1), v_1); with != 0 {
+						return with
+					}
 				}
 			}
 		}
@@ -62,7 +74,7 @@ func lowerAnd(r *match.Rewriter, v op.Value) op.Value {
 		if op_1_0 == op.Xor {
 			v_1_0_1, op_1_0_1, _ := r.Operand(v_1_0, 1)
 			if op_1_0_1 == op.Const && r.IsNumber(v_1_0_1, -1) && r.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) {
-				if with := applyAndOfAndNotAtOnce(r, v, r.Arg(v_1_0, 0), r.Arg(v_1, 1), v_0); with != 0 {
+				if with := applyLogicFromTwo0(r, v, r.Arg(v_1_0, 0), r.Arg(v_1, 1), v_0); with != 0 {
 					return with
 				}
 			}
@@ -73,7 +85,7 @@ func lowerAnd(r *match.Rewriter, v op.Value) op.Value {
 		if op_0_1 == op.Xor {
 			v_0_1_1, op_0_1_1, _ := r.Operand(v_0_1, 1)
 			if op_0_1_1 == op.Const && r.IsNumber(v_0_1_1, -1) && r.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) {
-				if with := applyAndOfAndNotAtOnce(r, v, r.Arg(v_0_1, 0), r.Arg(v_0, 0), v_1); with != 0 {
+				if with := applyLogicFromTwo0(r, v, r.Arg(v_0_1, 0), r.Arg(v_0, 0), v_1); with != 0 {
 					return with
 				}
 			}
@@ -84,70 +96,393 @@ func lowerAnd(r *match.Rewriter, v op.Value) op.Value {
 		if op_1_1 == op.Xor {
 			v_1_1_1, op_1_1_1, _ := r.Operand(v_1_1, 1)
 			if op_1_1_1 == op.Const && r.IsNumber(v_1_1_1, -1) && r.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) {
-				if with := applyAndOfAndNotAtOnce(r, v, r.Arg(v_1_1, 0), r.Arg(v_1, 0), v_0); with != 0 {
+				if with := applyLogicFromTwo0(r, v, r.Arg(v_1_1, 0), r.Arg(v_1, 0), v_0); with != 0 {
 					return with
 				}
 			}
 		}
 	}
+	if op_0 == opTernaryLogic && r.HasOneUse(v_0) {
+		v_0_3, op_0_3, _ := r.Operand(v_0, 3)
+		if op_0_3 == op.Const && r.IsImmediate(v_0_3) {
+			v_0_0 := r.Arg(v_0, 0)
+			if v_0_0 == v_1 && r.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) {
+				if with := applyLogicOnThree24(r, v, v_0_0, r.Arg(v_0, 1), r.Arg(v_0, 2), v_0_3); with != 0 {
+					return with
+				}
+			}
+		}
+	}
+	if op_1 == opTernaryLogic && r.HasOneUse(v_1) {
+		v_1_0 := r.Arg(v_1, 0)
+		if v_0 == v_1_0 {
+			v_1_3, op_1_3, _ := r.Operand(v_1, 3)
+			if op_1_3 == op.Const && r.IsImmediate(v_1_3) && r.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) {
+				if with := applyLogicOnThree24(r, v, v_0, r.Arg(v_1, 1), r.Arg(v_1, 2), v_1_3); with != 0 {
+					return with
+				}
+			}
+		}
+	}
+	if op_0 == opTernaryLogic && r.HasOneUse(v_0) {
+		v_0_3, op_0_3, _ := r.Operand(v_0, 3)
+		if op_0_3 == op.Const && r.IsImmediate(v_0_3) {
+			v_0_1 := r.Arg(v_0, 1)
+			if v_0_1 == v_1 && r.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) {
+				if with := applyLogicOnThree25(r, v, r.Arg(v_0, 0), v_0_1, r.Arg(v_0, 2), v_0_3); with != 0 {
+					return with
+				}
+			}
+		}
+	}
+	if op_1 == opTernaryLogic && r.HasOneUse(v_1) {
+		v_1_1 := r.Arg(v_1, 1)
+		if v_0 == v_1_1 {
+			v_1_3, op_1_3, _ := r.Operand(v_1, 3)
+			if op_1_3 == op.Const && r.IsImmediate(v_1_3) && r.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) {
+				if with := applyLogicOnThree25(r, v, r.Arg(v_1, 0), v_0, r.Arg(v_1, 2), v_1_3); with != 0 {
+					return with
+				}
+			}
+		}
+	}
+	if op_0 == opTernaryLogic && r.HasOneUse(v_0) {
+		v_0_3, op_0_3, _ := r.Operand(v_0, 3)
+		if op_0_3 == op.Const && r.IsImmediate(v_0_3) {
+			v_0_2 := r.Arg(v_0, 2)
+			if v_0_2 == v_1 && r.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) {
+				if with := applyLogicOnThree26(r, v, r.Arg(v_0, 0), r.Arg(v_0, 1), v_0_2, v_0_3); with != 0 {
+					return with
+				}
+			}
+		}
+	}
+	if op_1 == opTernaryLogic && r.HasOneUse(v_1) {
+		v_1_2 := r.Arg(v_1, 2)
+		if v_0 == v_1_2 {
+			v_1_3, op_1_3, _ := r.Operand(v_1, 3)
+			if op_1_3 == op.Const && r.IsImmediate(v_1_3) && r.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) {
+				if with := applyLogicOnThree26(r, v, r.Arg(v_1, 0), r.Arg(v_1, 1), v_0, v_1_3); with != 0 {
+					return with
+				}
+			}
+		}
+	}
+	if op_0 == opBinaryLogic && r.HasOneUse(v_0) {
+		v_0_2, op_0_2, _ := r.Operand(v_0, 2)
+		if op_0_2 == op.Const && r.IsImmediate(v_0_2) && r.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) {
+			if with := applyLogicFromTwo1(r, v, r.Arg(v_0, 0), r.Arg(v_0, 1), v_1, v_0_2); with != 0 {
+				return with
+			}
+		}
+	}
+	if op_1 == opBinaryLogic && r.HasOneUse(v_1) {
+		v_1_2, op_1_2, _ := r.Operand(v_1, 2)
+		if op_1_2 == op.Const && r.IsImmediate(v_1_2) && r.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) {
+			if with := applyLogicFromTwo1(r, v, r.Arg(v_1, 0), r.Arg(v_1, 1), v_0, v_1_2); with != 0 {
+				return with
+			}
+		}
+	}
 	if op_0 == op.And && r.HasOneUse(v_0) && r.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) {
-		if with := applyAndOfAndAtOnce(r, v, r.Arg(v_0, 0), r.Arg(v_0, 1), v_1); with != 0 {
+		if with := applyLogicFromPlain0(r, v, r.Arg(v_0, 0), r.Arg(v_0, 1), v_1); with != 0 {
 			return with
 		}
 	}
 	if op_1 == op.And && r.HasOneUse(v_1) && r.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) {
-		if with := applyAndOfAndAtOnce(r, v, r.Arg(v_1, 0), r.Arg(v_1, 1), v_0); with != 0 {
+		if with := applyLogicFromPlain0(r, v, r.Arg(v_1, 0), r.Arg(v_1, 1), v_0); with != 0 {
 			return with
 		}
 	}
 	if op_0 == op.And && r.HasOneUse(v_0) && r.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) {
-		if with := applyAndOfAndAtOnce(r, v, r.Arg(v_0, 1), r.Arg(v_0, 0), v_1); with != 0 {
+		if with := applyLogicFromPlain0(r, v, r.Arg(v_0, 1), r.Arg(v_0, 0), v_1); with != 0 {
 			return with
 		}
 	}
 	if op_1 == op.And && r.HasOneUse(v_1) && r.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) {
-		if with := applyAndOfAndAtOnce(r, v, r.Arg(v_1, 1), r.Arg(v_1, 0), v_0); with != 0 {
+		if with := applyLogicFromPlain0(r, v, r.Arg(v_1, 1), r.Arg(v_1, 0), v_0); with != 0 {
 			return with
 		}
 	}
 	if op_0 == op.Or && r.HasOneUse(v_0) && r.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) {
-		if with := applyAndOfOrAtOnce(r, v, r.Arg(v_0, 0), r.Arg(v_0, 1), v_1); with != 0 {
+		if with := applyLogicFromPlain1(r, v, r.Arg(v_0, 0), r.Arg(v_0, 1), v_1); with != 0 {
 			return with
 		}
 	}
 	if op_1 == op.Or && r.HasOneUse(v_1) && r.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) {
-		if with := applyAndOfOrAtOnce(r, v, r.Arg(v_1, 0), r.Arg(v_1, 1), v_0); with != 0 {
+		if with := applyLogicFromPlain1(r, v, r.Arg(v_1, 0), r.Arg(v_1, 1), v_0); with != 0 {
 			return with
 		}
 	}
 	if op_0 == op.Or && r.HasOneUse(v_0) && r.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) {
-		if with := applyAndOfOrAtOnce(r, v, r.Arg(v_0, 1), r.Arg(v_0, 0), v_1); with != 0 {
+		if with := applyLogicFromPlain1(r, v, r.Arg(v_0, 1), r.Arg(v_0, 0), v_1); with != 0 {
 			return with
 		}
 	}
 	if op_1 == op.Or && r.HasOneUse(v_1) && r.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) {
-		if with := applyAndOfOrAtOnce(r, v, r.Arg(v_1, 1), r.Arg(v_1, 0), v_0); with != 0 {
+		if with := applyLogicFromPlain1(r, v, r.Arg(v_1, 1), r.Arg(v_1, 0), v_0); with != 0 {
 			return with
 		}
 	}
 	if op_0 == op.Xor && r.HasOneUse(v_0) && r.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) {
-		if with := applyAndOfXorAtOnce(r, v, r.Arg(v_0, 0), r.Arg(v_0, 1), v_1); with != 0 {
+		if with := applyLogicFromPlain2(r, v, r.Arg(v_0, 0), r.Arg(v_0, 1), v_1); with != 0 {
 			return with
 		}
 	}
 	if op_1 == op.Xor && r.HasOneUse(v_1) && r.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) {
-		if with := applyAndOfXorAtOnce(r, v, r.Arg(v_1, 0), r.Arg(v_1, 1), v_0); with != 0 {
+		if with := applyLogicFromPlain2(r, v, r.Arg(v_1, 0), r.Arg(v_1, 1), v_0); with != 0 {
 			return with
 		}
 	}
 	if op_0 == op.Xor && r.HasOneUse(v_0) && r.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) {
-		if with := applyAndOfXorAtOnce(r, v, r.Arg(v_0, 1), r.Arg(v_0, 0), v_1); with != 0 {
+		if with := applyLogicFromPlain2(r, v, r.Arg(v_0, 1), r.Arg(v_0, 0), v_1); with != 0 {
 			return with
 		}
 	}
 	if op_1 == op.Xor && r.HasOneUse(v_1) && r.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) {
-		if with := applyAndOfXorAtOnce(r, v, r.Arg(v_1, 1), r.Arg(v_1, 0), v_0); with != 0 {
+		if with := applyLogicFromPlain2(r, v, r.Arg(v_1, 1), r.Arg(v_1, 0), v_0); with != 0 {
 			return with
+		}
+	}
+	return 0
+}
+
+func lowerAndXor(r *match.Rewriter, v op.Value) op.Value {
+	v_0 := r.Arg(v, 0)
+	v_1, op_1, _ := r.Operand(v, 1)
+	v_0_1, op_0_1, _ := r.Operand(v_0, 1)
+	if op_0_1 == op.Const && r.IsNumber(v_0_1, -1) {
+		switch op_1 {
+		case op.Xor:
+			v_1_1, op_1_1, _ := r.Operand(v_1, 1)
+			if op_1_1 == op.Const && r.IsNumber(v_1_1, -1) && r.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) {
+				if with := applyLogicOnTwo5(r, v, r.Arg(v_0, 0), r.Arg(v_1, 0)); with != 0 {
+					return with
+				}
+				if with := applyLogicOnTwo5(r, v, r.Arg(v_1, 0), r.Arg(v_0, 0)); with != 0 {
+					return with
+				}
+			}
+		case opTernaryLogic:
+			if r.HasOneUse(v_1) {
+				v_0_0 := r.Arg(v_0, 0)
+				v_1_0 := r.Arg(v_1, 0)
+				if v_0_0 == v_1_0 {
+					v_1_3, op_1_3, _ := r.Operand(v_1, 3)
+					if op_1_3 == op.Const && r.IsImmediate(v_1_3) &&
+						r.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) {
+						if with := applyLogicOnThree27(r, v, v_0_0, r.Arg(v_1, 1), r.Arg(v_1, 2), v_1_3); with != 0 {
+							return with
+						}
+					}
+				}
+				v_1_1 := r.Arg(v_1, 1)
+				if v_0_0 == v_1_1 {
+					v_1_3, op_1_3, _ := r.Operand(v_1, 3)
+					if op_1_3 == op.Const && r.IsImmediate(v_1_3) &&
+						r.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) {
+						if with := applyLogicOnThree28(r, v, v_1_0, v_0_0, r.Arg(v_1, 2), v_1_3); with != 0 {
+							return with
+						}
+					}
+				}
+				v_1_2 := r.Arg(v_1, 2)
+				if v_0_0 == v_1_2 {
+					v_1_3, op_1_3, _ := r.Operand(v_1, 3)
+					if op_1_3 == op.Const && r.IsImmediate(v_1_3) &&
+						r.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) {
+						if with := applyLogicOnThree29(r, v, v_1_0, v_1_1, v_0_0, v_1_3); with != 0 {
+							return with
+						}
+					}
+				}
+			}
+		}
+	}
+	return 0
+}
+
+func lowerAndTernaryLogic(r *match.Rewriter, v op.Value) op.Value {
+	v_0 := r.Arg(v, 0)
+	_, op_1, _ := r.Operand(v, 1)
+	if r.HasOneUse(v_0) {
+		v_0_3, op_0_3, _ := r.Operand(v_0, 3)
+		if op_0_3 == op.Const && r.IsImmediate(v_0_3) {
+			switch op_1 {
+			case op.Xor:
+				if with := lowerAndTernaryLogicXor(r, v); with != 0 {
+					return with
+				}
+			case opTernaryLogic:
+				if with := lowerAndTernaryLogicTernaryLogic(r, v); with != 0 {
+					return with
+				}
+			}
+		}
+	}
+	return 0
+}
+
+func lowerAndTernaryLogicXor(r *match.Rewriter, v op.Value) op.Value {
+	v_0 := r.Arg(v, 0)
+	v_1 := r.Arg(v, 1)
+	v_0_0 := r.Arg(v_0, 0)
+	v_1_0 := r.Arg(v_1, 0)
+	if v_0_0 == v_1_0 {
+		v_1_1, op_1_1, _ := r.Operand(v_1, 1)
+		if op_1_1 == op.Const && r.IsNumber(v_1_1, -1) && r.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) {
+			if with := applyLogicOnThree27(r, v, v_0_0, r.Arg(v_0, 1), r.Arg(v_0, 2), r.Arg(v_0, 3)); with != 0 {
+				return with
+			}
+		}
+	}
+	v_0_1 := r.Arg(v_0, 1)
+	if v_0_1 == v_1_0 {
+		v_1_1, op_1_1, _ := r.Operand(v_1, 1)
+		if op_1_1 == op.Const && r.IsNumber(v_1_1, -1) && r.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) {
+			if with := applyLogicOnThree28(r, v, v_0_0, v_0_1, r.Arg(v_0, 2), r.Arg(v_0, 3)); with != 0 {
+				return with
+			}
+		}
+	}
+	v_0_2 := r.Arg(v_0, 2)
+	if v_0_2 == v_1_0 {
+		v_1_1, op_1_1, _ := r.Operand(v_1, 1)
+		if op_1_1 == op.Const && r.IsNumber(v_1_1, -1) && r.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) {
+			if with := applyLogicOnThree29(r, v, v_0_0, v_0_1, v_0_2, r.Arg(v_0, 3)); with != 0 {
+				return with
+			}
+		}
+	}
+	return 0
+}
+
+func lowerAndTernaryLogicTernaryLogic(r *match.Rewriter, v op.Value) op.Value {
+	v_0 := r.Arg(v, 0)
+	v_1 := r.Arg(v, 1)
+	if r.HasOneUse(v_1) {
+		v_0_0 := r.Arg(v_0, 0)
+		v_1_0 := r.Arg(v_1, 0)
+		if v_0_0 == v_1_0 {
+			v_0_1 := r.Arg(v_0, 1)
+			v_1_1 := r.Arg(v_1, 1)
+			if v_0_1 == v_1_1 {
+				v_0_2 := r.Arg(v_0, 2)
+				v_1_2 := r.Arg(v_1, 2)
+				if v_0_2 == v_1_2 {
+					v_1_3, op_1_3, _ := r.Operand(v_1, 3)
+					if op_1_3 == op.Const && r.IsImmediate(v_1_3) &&
+						r.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) {
+						if with := applyLogicOnThree30(r, v, v_0_0, v_0_1, v_0_2, r.Arg(v_0, 3), v_1_3); with != 0 {
+							return with
+						}
+						if with := applyLogicOnThree30(r, v, v_0_0, v_0_1, v_0_2, v_1_3, r.Arg(v_0, 3)); with != 0 {
+							return with
+						}
+					}
+				}
+			}
+			v_0_2 := r.Arg(v_0, 2)
+			if v_0_2 == v_1_1 {
+				v_1_2 := r.Arg(v_1, 2)
+				if v_0_1 == v_1_2 {
+					v_1_3, op_1_3, _ := r.Operand(v_1, 3)
+					if op_1_3 == op.Const && r.IsImmediate(v_1_3) &&
+						r.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) {
+						if with := applyLogicOnThree31(r, v, v_0_0, v_0_1, v_0_2, r.Arg(v_0, 3), v_1_3); with != 0 {
+							return with
+						}
+						if with := applyLogicOnThree31(r, v, v_0_0, v_0_2, v_0_1, v_1_3, r.Arg(v_0, 3)); with != 0 {
+							return with
+						}
+					}
+				}
+			}
+		}
+		v_0_1 := r.Arg(v_0, 1)
+		if v_0_1 == v_1_0 {
+			v_1_1 := r.Arg(v_1, 1)
+			if v_0_0 == v_1_1 {
+				v_0_2 := r.Arg(v_0, 2)
+				v_1_2 := r.Arg(v_1, 2)
+				if v_0_2 == v_1_2 {
+					v_1_3, op_1_3, _ := r.Operand(v_1, 3)
+					if op_1_3 == op.Const && r.IsImmediate(v_1_3) &&
+						r.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) {
+						if with := applyLogicOnThree32(r, v, v_0_0, v_0_1, v_0_2, r.Arg(v_0, 3), v_1_3); with != 0 {
+							return with
+						}
+						if with := applyLogicOnThree32(r, v, v_0_1, v_0_0, v_0_2, v_1_3, r.Arg(v_0, 3)); with != 0 {
+							return with
+						}
+					}
+				}
+			}
+			v_0_2 := r.Arg(v_0, 2)
+			if v_0_2 == v_1_1 {
+				v_1_2 := r.Arg(v_1, 2)
+				if v_0_0 == v_1_2 {
+					v_1_3, op_1_3, _ := r.Operand(v_1, 3)
+					if op_1_3 == op.Const && r.IsImmediate(v_1_3) &&
+						r.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) {
+						if with := applyLogicOnThree33(r, v, v_0_0, v_0_1, v_0_2, r.Arg(v_0, 3), v_1_3); with != 0 {
+							return with
+						}
+					}
+				}
+			}
+		}
+		v_0_2 := r.Arg(v_0, 2)
+		if v_0_2 == v_1_0 {
+			v_1_1 := r.Arg(v_1, 1)
+			if v_0_0 == v_1_1 {
+				v_1_2 := r.Arg(v_1, 2)
+				if v_0_1 == v_1_2 {
+					v_1_3, op_1_3, _ := r.Operand(v_1, 3)
+					if op_1_3 == op.Const && r.IsImmediate(v_1_3) &&
+						r.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) {
+						if with := applyLogicOnThree33(r, v, v_0_2, v_0_0, v_0_1, v_1_3, r.Arg(v_0, 3)); with != 0 {
+							return with
+						}
+						if with := applyLogicOnThree34(r, v, v_0_0, v_0_1, v_0_2, r.Arg(v_0, 3), v_1_3); with != 0 {
+							return with
+						}
+					}
+				}
+			}
+		}
+		if v_0_1 == v_1_0 {
+			v_1_1 := r.Arg(v_1, 1)
+			if v_0_2 == v_1_1 {
+				v_1_2 := r.Arg(v_1, 2)
+				if v_0_0 == v_1_2 {
+					v_1_3, op_1_3, _ := r.Operand(v_1, 3)
+					if op_1_3 == op.Const && r.IsImmediate(v_1_3) &&
+						r.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) {
+						if with := applyLogicOnThree34(r, v, v_0_1, v_0_2, v_0_0, v_1_3, r.Arg(v_0, 3)); with != 0 {
+							return with
+						}
+					}
+				}
+			}
+		}
+		if v_0_2 == v_1_0 {
+			v_1_1 := r.Arg(v_1, 1)
+			if v_0_1 == v_1_1 {
+				v_1_2 := r.Arg(v_1, 2)
+				if v_0_0 == v_1_2 {
+					v_1_3, op_1_3, _ := r.Operand(v_1, 3)
+					if op_1_3 == op.Const && r.IsImmediate(v_1_3) &&
+						r.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) {
+						if with := applyLogicOnThree35(r, v, v_0_0, v_0_1, v_0_2, r.Arg(v_0, 3), v_1_3); with != 0 {
+							return with
+						}
+						if with := applyLogicOnThree35(r, v, v_0_2, v_0_1, v_0_0, v_1_3, r.Arg(v_0, 3)); with != 0 {
+							return with
+						}
+					}
+				}
+			}
 		}
 	}
 	return 0
@@ -156,116 +491,22 @@ func lowerAnd(r *match.Rewriter, v op.Value) op.Value {
 func lowerOr(r *match.Rewriter, v op.Value) op.Value {
 	v_0, op_0, _ := r.Operand(v, 0)
 	v_1, op_1, _ := r.Operand(v, 1)
-	if op_0 == op.And && r.HasOneUse(v_0) {
-		if op_1 == op.And && r.HasOneUse(v_1) {
-			v_1_0, op_1_0, _ := r.Operand(v_1, 0)
-			if op_1_0 == op.Xor {
-				v_0_0 := r.Arg(v_0, 0)
-				v_1_0_0 := r.Arg(v_1_0, 0)
-				if v_0_0 == v_1_0_0 {
-					v_1_0_1, op_1_0_1, _ := r.Operand(v_1_0, 1)
-					if op_1_0_1 == op.Const && r.IsNumber(v_1_0_1, -1) &&
-						r.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) {
-						if with := applyBitSelectAtOnce(r, v, v_0_0, r.Arg(v_0, 1), r.Arg(v_1, 1)); with != 0 {
-							return with
-						}
-					}
-				}
-			}
-			v_0_0, op_0_0, _ := r.Operand(v_0, 0)
-			if op_0_0 == op.Xor {
-				v_0_0_1, op_0_0_1, _ := r.Operand(v_0_0, 1)
-				if op_0_0_1 == op.Const && r.IsNumber(v_0_0_1, -1) {
-					v_0_0_0 := r.Arg(v_0_0, 0)
-					if v_0_0_0 == v_1_0 && r.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) {
-						if with := applyBitSelectAtOnce(r, v, v_0_0_0, r.Arg(v_1, 1), r.Arg(v_0, 1)); with != 0 {
-							return with
-						}
-					}
-				}
-			}
-			if op_1_0 == op.Xor {
-				v_0_1 := r.Arg(v_0, 1)
-				v_1_0_0 := r.Arg(v_1_0, 0)
-				if v_0_1 == v_1_0_0 {
-					v_1_0_1, op_1_0_1, _ := r.Operand(v_1_0, 1)
-					if op_1_0_1 == op.Const && r.IsNumber(v_1_0_1, -1) &&
-						r.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) {
-						if with := applyBitSelectAtOnce(r, v, v_0_1, v_0_0, r.Arg(v_1, 1)); with != 0 {
-							return with
-						}
-					}
-				}
-			}
-			if op_0_0 == op.Xor {
-				v_0_0_1, op_0_0_1, _ := r.Operand(v_0_0, 1)
-				if op_0_0_1 == op.Const && r.IsNumber(v_0_0_1, -1) {
-					v_0_0_0 := r.Arg(v_0_0, 0)
-					v_1_1 := r.Arg(v_1, 1)
-					if v_0_0_0 == v_1_1 && r.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) {
-						if with := applyBitSelectAtOnce(r, v, v_0_0_0, v_1_0, r.Arg(v_0, 1)); with != 0 {
-							return with
-						}
-					}
-				}
-			}
-			v_1_1, op_1_1, _ := r.Operand(v_1, 1)
-			if op_1_1 == op.Xor {
-				v_1_1_0 := r.Arg(v_1_1, 0)
-				if v_0_0 == v_1_1_0 {
-					v_1_1_1, op_1_1_1, _ := r.Operand(v_1_1, 1)
-					if op_1_1_1 == op.Const && r.IsNumber(v_1_1_1, -1) &&
-						r.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) {
-						if with := applyBitSelectAtOnce(r, v, v_0_0, r.Arg(v_0, 1), v_1_0); with != 0 {
-							return with
-						}
-					}
-				}
-			}
-			v_0_1, op_0_1, _ := r.Operand(v_0, 1)
-			if op_0_1 == op.Xor {
-				v_0_1_1, op_0_1_1, _ := r.Operand(v_0_1, 1)
-				if op_0_1_1 == op.Const && r.IsNumber(v_0_1_1, -1) {
-					v_0_1_0 := r.Arg(v_0_1, 0)
-					if v_0_1_0 == v_1_0 && r.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) {
-						if with := applyBitSelectAtOnce(r, v, v_0_1_0, v_1_1, v_0_0); with != 0 {
-							return with
-						}
-					}
-				}
-			}
-			if op_1_1 == op.Xor {
-				v_1_1_0 := r.Arg(v_1_1, 0)
-				if v_0_1 == v_1_1_0 {
-					v_1_1_1, op_1_1_1, _ := r.Operand(v_1_1, 1)
-					if op_1_1_1 == op.Const && r.IsNumber(v_1_1_1, -1) &&
-						r.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) {
-						if with := applyBitSelectAtOnce(r, v, v_0_1, v_0_0, v_1_0); with != 0 {
-							return with
-						}
-					}
-				}
-			}
-			if op_0_1 == op.Xor {
-				v_0_1_1, op_0_1_1, _ := r.Operand(v_0_1, 1)
-				if op_0_1_1 == op.Const && r.IsNumber(v_0_1_1, -1) {
-					v_0_1_0 := r.Arg(v_0_1, 0)
-					if v_0_1_0 == v_1_1 && r.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) {
-						if with := applyBitSelectAtOnce(r, v, v_0_1_0, v_1_0, v_0_0); with != 0 {
-							return with
-						}
-					}
-				}
-			}
+	switch op_0 {
+	case opHolds:
+		if with := lowerOrHolds(r, v); with != 0 {
+			return with
 		}
-		v_0_0, op_0_0, _ := r.Operand(v_0, 0)
-		if op_0_0 == op.Xor {
-			v_0_0_1, op_0_0_1, _ := r.Operand(v_0_0, 1)
-			if op_0_0_1 == op.Const && r.IsNumber(v_0_0_1, -1) && r.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) {
-				if with := applyOrOfAndNotAtOnce(r, v, r.Arg(v_0_0, 0), r.Arg(v_0, 1), v_1); with != 0 {
-					return with
-				}
-			}
+	case op.And:
+		if with := lowerOrAnd(r, v); with != 0 {
+			return with
+		}
+	case opTernaryLogic:
+		if with := lowerOrTernaryLogic(r, v); with != 0 {
+			return with
+		}
+	case op.Xor:
+		if with := lowerOrXor(r, v); with != 0 {
+			return with
 		}
 	}
 	if op_1 == op.And && r.HasOneUse(v_1) {
@@ -273,7 +514,7 @@ func lowerOr(r *match.Rewriter, v op.Value) op.Value {
 		if op_1_0 == op.Xor {
 			v_1_0_1, op_1_0_1, _ := r.Operand(v_1_0, 1)
 			if op_1_0_1 == op.Const && r.IsNumber(v_1_0_1, -1) && r.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) {
-				if with := applyOrOfAndNotAtOnce(r, v, r.Arg(v_1_0, 0), r.Arg(v_1, 1), v_0); with != 0 {
+				if with := applyLogicFromTwo2(r, v, r.Arg(v_1_0, 0), r.Arg(v_1, 1), v_0); with != 0 {
 					return with
 				}
 			}
@@ -284,7 +525,7 @@ func lowerOr(r *match.Rewriter, v op.Value) op.Value {
 		if op_0_1 == op.Xor {
 			v_0_1_1, op_0_1_1, _ := r.Operand(v_0_1, 1)
 			if op_0_1_1 == op.Const && r.IsNumber(v_0_1_1, -1) && r.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) {
-				if with := applyOrOfAndNotAtOnce(r, v, r.Arg(v_0_1, 0), r.Arg(v_0, 0), v_1); with != 0 {
+				if with := applyLogicFromTwo2(r, v, r.Arg(v_0_1, 0), r.Arg(v_0, 0), v_1); with != 0 {
 					return with
 				}
 			}
@@ -292,12 +533,17 @@ func lowerOr(r *match.Rewriter, v op.Value) op.Value {
 	}
 	switch op_1 {
 	case op.And:
-		if with := lowerOrAnd(r, v); with != 0 {
-			return with
-		}
-	case opHolds:
-		if with := lowerOrHolds(r, v); with != 0 {
-			return with
+		if r.HasOneUse(v_1) {
+			v_1_1, op_1_1, _ := r.Operand(v_1, 1)
+			if op_1_1 == op.Xor {
+				v_1_1_1, op_1_1_1, _ := r.Operand(v_1_1, 1)
+				if op_1_1_1 == op.Const && r.IsNumber(v_1_1_1, -1) &&
+					r.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) {
+					if with := applyLogicFromTwo2(r, v, r.Arg(v_1_1, 0), r.Arg(v_1, 0), v_0); with != 0 {
+						return with
+					}
+				}
+			}
 		}
 	case op.Select:
 		if r.HasOneUse(v_1) {
@@ -319,349 +565,219 @@ func lowerOr(r *match.Rewriter, v op.Value) op.Value {
 				}
 			}
 		}
-	case op.And:
-		if r.HasOneUse(v_0) && r.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) {
-			if with := applyOrOfAndAtOnce(r, v, r.Arg(v_0, 0), r.Arg(v_0, 1), v_1); with != 0 {
+	case op.Xor:
+		v_0_1, op_0_1, _ := r.Operand(v_0, 1)
+		if op_0_1 == op.Const && r.IsNumber(v_0_1, -1) && r.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) {
+			if with := applyLogicOnTwo6(r, v, r.Arg(v_0, 0), v_1); with != 0 {
 				return with
 			}
 		}
 	}
-	if op_1 == op.And && r.HasOneUse(v_1) && r.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) {
-		if with := applyOrOfAndAtOnce(r, v, r.Arg(v_1, 0), r.Arg(v_1, 1), v_0); with != 0 {
-			return with
-		}
-	}
-	if op_0 == op.And && r.HasOneUse(v_0) && r.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) {
-		if with := applyOrOfAndAtOnce(r, v, r.Arg(v_0, 1), r.Arg(v_0, 0), v_1); with != 0 {
-			return with
-		}
-	}
-	if op_1 == op.And && r.HasOneUse(v_1) && r.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) {
-		if with := applyOrOfAndAtOnce(r, v, r.Arg(v_1, 1), r.Arg(v_1, 0), v_0); with != 0 {
-			return with
-		}
-	}
-	if op_0 == op.Or && r.HasOneUse(v_0) && r.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) {
-		if with := applyOrOfOrAtOnce(r, v, r.Arg(v_0, 0), r.Arg(v_0, 1), v_1); with != 0 {
-			return with
-		}
-	}
-	if op_1 == op.Or && r.HasOneUse(v_1) && r.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) {
-		if with := applyOrOfOrAtOnce(r, v, r.Arg(v_1, 0), r.Arg(v_1, 1), v_0); with != 0 {
-			return with
-		}
-	}
-	if op_0 == op.Or && r.HasOneUse(v_0) && r.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) {
-		if with := applyOrOfOrAtOnce(r, v, r.Arg(v_0, 1), r.Arg(v_0, 0), v_1); with != 0 {
-			return with
-		}
-	}
-	if op_1 == op.Or && r.HasOneUse(v_1) && r.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) {
-		if with := applyOrOfOrAtOnce(r, v, r.Arg(v_1, 1), r.Arg(v_1, 0), v_0); with != 0 {
-			return with
-		}
-	}
-	if op_0 == op.Xor && r.HasOneUse(v_0) && r.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) {
-		if with := applyOrOfXorAtOnce(r, v, r.Arg(v_0, 0), r.Arg(v_0, 1), v_1); with != 0 {
-			return with
-		}
-	}
-	if op_1 == op.Xor && r.HasOneUse(v_1) && r.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) {
-		if with := applyOrOfXorAtOnce(r, v, r.Arg(v_1, 0), r.Arg(v_1, 1), v_0); with != 0 {
-			return with
-		}
-	}
-	if op_0 == op.Xor && r.HasOneUse(v_0) && r.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) {
-		if with := applyOrOfXorAtOnce(r, v, r.Arg(v_0, 1), r.Arg(v_0, 0), v_1); with != 0 {
-			return with
-		}
-	}
-	if op_1 == op.Xor && r.HasOneUse(v_1) && r.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) {
-		if with := applyOrOfXorAtOnce(r, v, r.Arg(v_1, 1), r.Arg(v_1, 0), v_0); with != 0 {
-			return with
-		}
-	}
-	return 0
-}
-
-func lowerOrAnd(r *match.Rewriter, v op.Value) op.Value {
-	v_0, op_0, _ := r.Operand(v, 0)
-	v_1 := r.Arg(v, 1)
-	if r.HasOneUse(v_1) {
+	if op_1 == op.Xor {
 		v_1_1, op_1_1, _ := r.Operand(v_1, 1)
-		if op_1_1 == op.Xor {
-			v_1_1_1, op_1_1_1, _ := r.Operand(v_1_1, 1)
-			if op_1_1_1 == op.Const && r.IsNumber(v_1_1_1, -1) && r.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) {
-				if with := applyOrOfAndNotAtOnce(r, v, r.Arg(v_1_1, 0), r.Arg(v_1, 0), v_0); with != 0 {
+		if op_1_1 == op.Const && r.IsNumber(v_1_1, -1) && r.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) {
+			if with := applyLogicOnTwo6(r, v, r.Arg(v_1, 0), v_0); with != 0 {
+				return with
+			}
+		}
+	}
+	if op_0 == opTernaryLogic && r.HasOneUse(v_0) {
+		v_0_3, op_0_3, _ := r.Operand(v_0, 3)
+		if op_0_3 == op.Const && r.IsImmediate(v_0_3) {
+			v_0_0 := r.Arg(v_0, 0)
+			if v_0_0 == v_1 && r.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) {
+				if with := applyLogicOnThree36(r, v, v_0_0, r.Arg(v_0, 1), r.Arg(v_0, 2), v_0_3); with != 0 {
 					return with
 				}
 			}
 		}
 	}
-	if op_0 == opHolds {
-		v_0_0, op_0_0, _ := r.Operand(v_0, 0)
-		if op_0_0 == op.Const {
-			if r.IsNumber(v_0_0, 2) {
-				v_0_1, op_0_1, _ := r.Operand(v_0, 1)
-				if op_0_1 == opSubFlags {
-					v_0_1_0, _, type_0_1_0 := r.Operand(v_0_1, 0)
-					if type_0_1_0 == i64 {
-						v_1_0, op_1_0, _ := r.Operand(v_1, 0)
-						if op_1_0 == opHolds {
-							v_1_0_0, op_1_0_0, _ := r.Operand(v_1_0, 0)
-							if op_1_0_0 == op.Const {
-								if r.IsNumber(v_1_0_0, 4) {
-									v_1_0_1 := r.Arg(v_1_0, 1)
-									if v_0_1 == v_1_0_1 {
-										v_1_1, op_1_1, _ := r.Operand(v_1, 1)
-										if op_1_1 == opHolds {
-											v_1_1_0, op_1_1_0, _ := r.Operand(v_1_1, 0)
-											if op_1_1_0 == op.Const && r.IsNumber(v_1_1_0, 2) {
-												v_1_1_1, op_1_1_1, _ := r.Operand(v_1_1, 1)
-												if op_1_1_1 == opSubFlags {
-													v_1_1_1_0, _, type_1_1_1_0 := r.Operand(v_1_1_1, 0)
-													if type_1_1_1_0 == i64 {
-														if with := applyLowerWideLess2(
-															r, v, v_1_1_1_0, r.Arg(v_1_1_1, 1), v_0_1_0,
-															r.Arg(v_0_1, 1),
-														); with != 0 {
-															return with
-														}
-													}
-												}
-											}
-										}
-									}
-								}
-								if r.IsNumber(v_1_0_0, 2) {
-									v_1_0_1, op_1_0_1, _ := r.Operand(v_1_0, 1)
-									if op_1_0_1 == opSubFlags {
-										v_1_0_1_0, _, type_1_0_1_0 := r.Operand(v_1_0_1, 0)
-										if type_1_0_1_0 == i64 {
-											v_1_1, op_1_1, _ := r.Operand(v_1, 1)
-											if op_1_1 == opHolds {
-												v_1_1_0, op_1_1_0, _ := r.Operand(v_1_1, 0)
-												if op_1_1_0 == op.Const && r.IsNumber(v_1_1_0, 4) {
-													v_1_1_1 := r.Arg(v_1_1, 1)
-													if v_0_1 == v_1_1_1 {
-														if with := applyLowerWideLess2(
-															r, v, v_1_0_1_0, r.Arg(v_1_0_1, 1), v_0_1_0,
-															r.Arg(v_0_1, 1),
-														); with != 0 {
-															return with
-														}
-													}
-												}
-											}
-										}
-									}
-								}
-							}
-						}
-					}
+	if op_1 == opTernaryLogic && r.HasOneUse(v_1) {
+		v_1_0 := r.Arg(v_1, 0)
+		if v_0 == v_1_0 {
+			v_1_3, op_1_3, _ := r.Operand(v_1, 3)
+			if op_1_3 == op.Const && r.IsImmediate(v_1_3) && r.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) {
+				if with := applyLogicOnThree36(r, v, v_0, r.Arg(v_1, 1), r.Arg(v_1, 2), v_1_3); with != 0 {
+					return with
 				}
 			}
-			if r.IsNumber(v_0_0, 12) {
-				v_0_1, op_0_1, _ := r.Operand(v_0, 1)
-				if op_0_1 == opSubFlags {
-					v_0_1_0, _, type_0_1_0 := r.Operand(v_0_1, 0)
-					if type_0_1_0 == i64 {
-						v_1_0, op_1_0, _ := r.Operand(v_1, 0)
-						if op_1_0 == opHolds {
-							v_1_0_0, op_1_0_0, _ := r.Operand(v_1_0, 0)
-							if op_1_0_0 == op.Const {
-								if r.IsNumber(v_1_0_0, 4) {
-									v_1_0_1 := r.Arg(v_1_0, 1)
-									if v_0_1 == v_1_0_1 {
-										v_1_1, op_1_1, _ := r.Operand(v_1, 1)
-										if op_1_1 == opHolds {
-											v_1_1_0, op_1_1_0, _ := r.Operand(v_1_1, 0)
-											if op_1_1_0 == op.Const && r.IsNumber(v_1_1_0, 2) {
-												v_1_1_1, op_1_1_1, _ := r.Operand(v_1_1, 1)
-												if op_1_1_1 == opSubFlags {
-													v_1_1_1_0, _, type_1_1_1_0 := r.Operand(v_1_1_1, 0)
-													if type_1_1_1_0 == i64 {
-														if with := applyLowerWideLess12(
-															r, v, v_1_1_1_0, r.Arg(v_1_1_1, 1), v_0_1_0,
-															r.Arg(v_0_1, 1),
-														); with != 0 {
-															return with
-														}
-													}
-												}
-											}
-										}
-									}
-								}
-								if r.IsNumber(v_1_0_0, 2) {
-									v_1_0_1, op_1_0_1, _ := r.Operand(v_1_0, 1)
-									if op_1_0_1 == opSubFlags {
-										v_1_0_1_0, _, type_1_0_1_0 := r.Operand(v_1_0_1, 0)
-										if type_1_0_1_0 == i64 {
-											v_1_1, op_1_1, _ := r.Operand(v_1, 1)
-											if op_1_1 == opHolds {
-												v_1_1_0, op_1_1_0, _ := r.Operand(v_1_1, 0)
-												if op_1_1_0 == op.Const && r.IsNumber(v_1_1_0, 4) {
-													v_1_1_1 := r.Arg(v_1_1, 1)
-													if v_0_1 == v_1_1_1 {
-														if with := applyLowerWideLess12(
-															r, v, v_1_0_1_0, r.Arg(v_1_0_1, 1), v_0_1_0,
-															r.Arg(v_0_1, 1),
-														); with != 0 {
-															return with
-														}
-													}
-												}
-											}
-										}
-									}
-								}
-							}
-						}
-					}
+		}
+	}
+	if op_0 == opTernaryLogic && r.HasOneUse(v_0) {
+		v_0_3, op_0_3, _ := r.Operand(v_0, 3)
+		if op_0_3 == op.Const && r.IsImmediate(v_0_3) {
+			v_0_1 := r.Arg(v_0, 1)
+			if v_0_1 == v_1 && r.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) {
+				if with := applyLogicOnThree37(r, v, r.Arg(v_0, 0), v_0_1, r.Arg(v_0, 2), v_0_3); with != 0 {
+					return with
 				}
 			}
+		}
+	}
+	if op_1 == opTernaryLogic && r.HasOneUse(v_1) {
+		v_1_1 := r.Arg(v_1, 1)
+		if v_0 == v_1_1 {
+			v_1_3, op_1_3, _ := r.Operand(v_1, 3)
+			if op_1_3 == op.Const && r.IsImmediate(v_1_3) && r.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) {
+				if with := applyLogicOnThree37(r, v, r.Arg(v_1, 0), v_0, r.Arg(v_1, 2), v_1_3); with != 0 {
+					return with
+				}
+			}
+		}
+	}
+	if op_0 == opTernaryLogic && r.HasOneUse(v_0) {
+		v_0_3, op_0_3, _ := r.Operand(v_0, 3)
+		if op_0_3 == op.Const && r.IsImmediate(v_0_3) {
+			v_0_2 := r.Arg(v_0, 2)
+			if v_0_2 == v_1 && r.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) {
+				if with := applyLogicOnThree38(r, v, r.Arg(v_0, 0), r.Arg(v_0, 1), v_0_2, v_0_3); with != 0 {
+					return with
+				}
+			}
+		}
+	}
+	if op_1 == opTernaryLogic && r.HasOneUse(v_1) {
+		v_1_2 := r.Arg(v_1, 2)
+		if v_0 == v_1_2 {
+			v_1_3, op_1_3, _ := r.Operand(v_1, 3)
+			if op_1_3 == op.Const && r.IsImmediate(v_1_3) && r.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) {
+				if with := applyLogicOnThree38(r, v, r.Arg(v_1, 0), r.Arg(v_1, 1), v_0, v_1_3); with != 0 {
+					return with
+				}
+			}
+		}
+	}
+	if op_0 == opBinaryLogic && r.HasOneUse(v_0) {
+		v_0_2, op_0_2, _ := r.Operand(v_0, 2)
+		if op_0_2 == op.Const && r.IsImmediate(v_0_2) && r.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) {
+			if with := applyLogicFromTwo3(r, v, r.Arg(v_0, 0), r.Arg(v_0, 1), v_1, v_0_2); with != 0 {
+				return with
+			}
+		}
+	}
+	if op_1 == opBinaryLogic && r.HasOneUse(v_1) {
+		v_1_2, op_1_2, _ := r.Operand(v_1, 2)
+		if op_1_2 == op.Const && r.IsImmediate(v_1_2) && r.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) {
+			if with := applyLogicFromTwo3(r, v, r.Arg(v_1, 0), r.Arg(v_1, 1), v_0, v_1_2); with != 0 {
+				return with
+			}
+		}
+	}
+	if op_0 == op.And && r.HasOneUse(v_0) && r.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) {
+		if with := applyLogicFromPlain3(r, v, r.Arg(v_0, 0), r.Arg(v_0, 1), v_1); with != 0 {
+			return with
+		}
+	}
+	if op_1 == op.And && r.HasOneUse(v_1) && r.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) {
+		if with := applyLogicFromPlain3(r, v, r.Arg(v_1, 0), r.Arg(v_1, 1), v_0); with != 0 {
+			return with
+		}
+	}
+	if op_0 == op.And && r.HasOneUse(v_0) && r.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) {
+		if with := applyLogicFromPlain3(r, v, r.Arg(v_0, 1), r.Arg(v_0, 0), v_1); with != 0 {
+			return with
+		}
+	}
+	if op_1 == op.And && r.HasOneUse(v_1) && r.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) {
+		if with := applyLogicFromPlain3(r, v, r.Arg(v_1, 1), r.Arg(v_1, 0), v_0); with != 0 {
+			return with
+		}
+	}
+	if op_0 == op.Or && r.HasOneUse(v_0) && r.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) {
+		if with := applyLogicFromPlain4(r, v, r.Arg(v_0, 0), r.Arg(v_0, 1), v_1); with != 0 {
+			return with
+		}
+	}
+	if op_1 == op.Or && r.HasOneUse(v_1) && r.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) {
+		if with := applyLogicFromPlain4(r, v, r.Arg(v_1, 0), r.Arg(v_1, 1), v_0); with != 0 {
+			return with
+		}
+	}
+	if op_0 == op.Or && r.HasOneUse(v_0) && r.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) {
+		if with := applyLogicFromPlain4(r, v, r.Arg(v_0, 1), r.Arg(v_0, 0), v_1); with != 0 {
+			return with
+		}
+	}
+	if op_1 == op.Or && r.HasOneUse(v_1) && r.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) {
+		if with := applyLogicFromPlain4(r, v, r.Arg(v_1, 1), r.Arg(v_1, 0), v_0); with != 0 {
+			return with
+		}
+	}
+	if op_0 == op.Xor && r.HasOneUse(v_0) && r.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) {
+		if with := applyLogicFromPlain5(r, v, r.Arg(v_0, 0), r.Arg(v_0, 1), v_1); with != 0 {
+			return with
+		}
+	}
+	if op_1 == op.Xor && r.HasOneUse(v_1) && r.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) {
+		if with := applyLogicFromPlain5(r, v, r.Arg(v_1, 0), r.Arg(v_1, 1), v_0); with != 0 {
+			return with
+		}
+	}
+	if op_0 == op.Xor && r.HasOneUse(v_0) && r.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) {
+		if with := applyLogicFromPlain5(r, v, r.Arg(v_0, 1), r.Arg(v_0, 0), v_1); with != 0 {
+			return with
+		}
+	}
+	if op_1 == op.Xor && r.HasOneUse(v_1) && r.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) {
+		if with := applyLogicFromPlain5(r, v, r.Arg(v_1, 1), r.Arg(v_1, 0), v_0); with != 0 {
+			return with
 		}
 	}
 	return 0
 }
 
 func lowerOrHolds(r *match.Rewriter, v op.Value) op.Value {
-	_, op_0, _ := r.Operand(v, 0)
-	switch op_0 {
-	case op.And:
-		if with := lowerOrHoldsAnd(r, v); with != 0 {
-			return with
-		}
-	case opHolds:
-		if with := lowerOrHoldsHolds(r, v); with != 0 {
-			return with
-		}
-	}
-	return 0
-}
-
-func lowerOrHoldsAnd(r *match.Rewriter, v op.Value) op.Value {
 	v_0 := r.Arg(v, 0)
-	v_1 := r.Arg(v, 1)
+	v_1, op_1, _ := r.Operand(v, 1)
 	v_0_0, op_0_0, _ := r.Operand(v_0, 0)
-	if op_0_0 == opHolds {
-		v_0_0_0, op_0_0_0, _ := r.Operand(v_0_0, 0)
-		if op_0_0_0 == op.Const {
-			if r.IsNumber(v_0_0_0, 4) {
-				v_0_0_1, op_0_0_1, _ := r.Operand(v_0_0, 1)
-				if op_0_0_1 == opSubFlags {
-					v_0_0_1_0, _, type_0_0_1_0 := r.Operand(v_0_0_1, 0)
-					if type_0_0_1_0 == i64 {
-						v_0_1, op_0_1, _ := r.Operand(v_0, 1)
-						if op_0_1 == opHolds {
-							v_0_1_0, op_0_1_0, _ := r.Operand(v_0_1, 0)
-							if op_0_1_0 == op.Const && r.IsNumber(v_0_1_0, 2) {
-								v_0_1_1, op_0_1_1, _ := r.Operand(v_0_1, 1)
-								if op_0_1_1 == opSubFlags {
-									v_0_1_1_0, _, type_0_1_1_0 := r.Operand(v_0_1_1, 0)
-									if type_0_1_1_0 == i64 {
-										v_1_0, op_1_0, _ := r.Operand(v_1, 0)
-										if op_1_0 == op.Const && r.IsNumber(v_1_0, 2) {
-											v_1_1 := r.Arg(v_1, 1)
-											if v_0_0_1 == v_1_1 {
-												if with := applyLowerWideLess2(
-													r, v, v_0_1_1_0, r.Arg(v_0_1_1, 1), v_0_0_1_0, r.Arg(v_0_0_1, 1),
-												); with != 0 {
-													return with
+	if op_0_0 == op.Const {
+		if r.IsNumber(v_0_0, 2) {
+			v_0_1, op_0_1, _ := r.Operand(v_0, 1)
+			if op_0_1 == opSubFlags {
+				v_0_1_0, _, type_0_1_0 := r.Operand(v_0_1, 0)
+				if type_0_1_0 == i64 && op_1 == op.And {
+					v_1_0, op_1_0, _ := r.Operand(v_1, 0)
+					if op_1_0 == opHolds {
+						v_1_0_0, op_1_0_0, _ := r.Operand(v_1_0, 0)
+						if op_1_0_0 == op.Const {
+							if r.IsNumber(v_1_0_0, 4) {
+								v_1_0_1 := r.Arg(v_1_0, 1)
+								if v_0_1 == v_1_0_1 {
+									v_1_1, op_1_1, _ := r.Operand(v_1, 1)
+									if op_1_1 == opHolds {
+										v_1_1_0, op_1_1_0, _ := r.Operand(v_1_1, 0)
+										if op_1_1_0 == op.Const && r.IsNumber(v_1_1_0, 2) {
+											v_1_1_1, op_1_1_1, _ := r.Operand(v_1_1, 1)
+											if op_1_1_1 == opSubFlags {
+												v_1_1_1_0, _, type_1_1_1_0 := r.Operand(v_1_1_1, 0)
+												if type_1_1_1_0 == i64 {
+													if with := applyLowerWideLess2(
+														r, v, v_1_1_1_0, r.Arg(v_1_1_1, 1), v_0_1_0, r.Arg(v_0_1, 1),
+													); with != 0 {
+														return with
+													}
 												}
 											}
 										}
 									}
 								}
 							}
-						}
-					}
-				}
-			}
-			if r.IsNumber(v_0_0_0, 2) {
-				v_0_0_1, op_0_0_1, _ := r.Operand(v_0_0, 1)
-				if op_0_0_1 == opSubFlags {
-					v_0_0_1_0, _, type_0_0_1_0 := r.Operand(v_0_0_1, 0)
-					if type_0_0_1_0 == i64 {
-						v_0_1, op_0_1, _ := r.Operand(v_0, 1)
-						if op_0_1 == opHolds {
-							v_0_1_0, op_0_1_0, _ := r.Operand(v_0_1, 0)
-							if op_0_1_0 == op.Const && r.IsNumber(v_0_1_0, 4) {
-								v_0_1_1, op_0_1_1, _ := r.Operand(v_0_1, 1)
-								if op_0_1_1 == opSubFlags {
-									v_0_1_1_0, _, type_0_1_1_0 := r.Operand(v_0_1_1, 0)
-									if type_0_1_1_0 == i64 {
-										v_1_0, op_1_0, _ := r.Operand(v_1, 0)
-										if op_1_0 == op.Const && r.IsNumber(v_1_0, 2) {
-											v_1_1 := r.Arg(v_1, 1)
-											if v_0_1_1 == v_1_1 {
-												if with := applyLowerWideLess2(
-													r, v, v_0_0_1_0, r.Arg(v_0_0_1, 1), v_0_1_1_0, r.Arg(v_0_1_1, 1),
-												); with != 0 {
-													return with
-												}
-											}
-										}
-									}
-								}
-							}
-						}
-					}
-				}
-			}
-			if r.IsNumber(v_0_0_0, 4) {
-				v_0_0_1, op_0_0_1, _ := r.Operand(v_0_0, 1)
-				if op_0_0_1 == opSubFlags {
-					v_0_0_1_0, _, type_0_0_1_0 := r.Operand(v_0_0_1, 0)
-					if type_0_0_1_0 == i64 {
-						v_0_1, op_0_1, _ := r.Operand(v_0, 1)
-						if op_0_1 == opHolds {
-							v_0_1_0, op_0_1_0, _ := r.Operand(v_0_1, 0)
-							if op_0_1_0 == op.Const && r.IsNumber(v_0_1_0, 2) {
-								v_0_1_1, op_0_1_1, _ := r.Operand(v_0_1, 1)
-								if op_0_1_1 == opSubFlags {
-									v_0_1_1_0, _, type_0_1_1_0 := r.Operand(v_0_1_1, 0)
-									if type_0_1_1_0 == i64 {
-										v_1_0, op_1_0, _ := r.Operand(v_1, 0)
-										if op_1_0 == op.Const && r.IsNumber(v_1_0, 12) {
-											v_1_1 := r.Arg(v_1, 1)
-											if v_0_0_1 == v_1_1 {
-												if with := applyLowerWideLess12(
-													r, v, v_0_1_1_0, r.Arg(v_0_1_1, 1), v_0_0_1_0, r.Arg(v_0_0_1, 1),
-												); with != 0 {
-													return with
-												}
-											}
-										}
-									}
-								}
-							}
-						}
-					}
-				}
-			}
-			if r.IsNumber(v_0_0_0, 2) {
-				v_0_0_1, op_0_0_1, _ := r.Operand(v_0_0, 1)
-				if op_0_0_1 == opSubFlags {
-					v_0_0_1_0, _, type_0_0_1_0 := r.Operand(v_0_0_1, 0)
-					if type_0_0_1_0 == i64 {
-						v_0_1, op_0_1, _ := r.Operand(v_0, 1)
-						if op_0_1 == opHolds {
-							v_0_1_0, op_0_1_0, _ := r.Operand(v_0_1, 0)
-							if op_0_1_0 == op.Const && r.IsNumber(v_0_1_0, 4) {
-								v_0_1_1, op_0_1_1, _ := r.Operand(v_0_1, 1)
-								if op_0_1_1 == opSubFlags {
-									v_0_1_1_0, _, type_0_1_1_0 := r.Operand(v_0_1_1, 0)
-									if type_0_1_1_0 == i64 {
-										v_1_0, op_1_0, _ := r.Operand(v_1, 0)
-										if op_1_0 == op.Const && r.IsNumber(v_1_0, 12) {
-											v_1_1 := r.Arg(v_1, 1)
-											if v_0_1_1 == v_1_1 {
-												if with := applyLowerWideLess12(
-													r, v, v_0_0_1_0, r.Arg(v_0_0_1, 1), v_0_1_1_0, r.Arg(v_0_1_1, 1),
-												); with != 0 {
-													return with
+							if r.IsNumber(v_1_0_0, 2) {
+								v_1_0_1, op_1_0_1, _ := r.Operand(v_1_0, 1)
+								if op_1_0_1 == opSubFlags {
+									v_1_0_1_0, _, type_1_0_1_0 := r.Operand(v_1_0_1, 0)
+									if type_1_0_1_0 == i64 {
+										v_1_1, op_1_1, _ := r.Operand(v_1, 1)
+										if op_1_1 == opHolds {
+											v_1_1_0, op_1_1_0, _ := r.Operand(v_1_1, 0)
+											if op_1_1_0 == op.Const && r.IsNumber(v_1_1_0, 4) {
+												v_1_1_1 := r.Arg(v_1_1, 1)
+												if v_0_1 == v_1_1_1 {
+													if with := applyLowerWideLess2(
+														r, v, v_1_0_1_0, r.Arg(v_1_0_1, 1), v_0_1_0, r.Arg(v_0_1, 1),
+													); with != 0 {
+														return with
+													}
 												}
 											}
 										}
@@ -673,35 +789,87 @@ func lowerOrHoldsAnd(r *match.Rewriter, v op.Value) op.Value {
 				}
 			}
 		}
-	}
-	return 0
-}
-
-func lowerOrHoldsHolds(r *match.Rewriter, v op.Value) op.Value {
-	v_0 := r.Arg(v, 0)
-	v_0_0, op_0_0, _ := r.Operand(v_0, 0)
-	if op_0_0 == op.Const && r.IsNumber(v_0_0, 2) {
-		_, op_0_1, _ := r.Operand(v_0, 1)
-		switch op_0_1 {
-		case opAddFlags:
-			if with := lowerOrHoldsHoldsAddFlags(r, v); with != 0 {
-				return with
+		if r.IsNumber(v_0_0, 12) {
+			v_0_1, op_0_1, _ := r.Operand(v_0, 1)
+			if op_0_1 == opSubFlags {
+				v_0_1_0, _, type_0_1_0 := r.Operand(v_0_1, 0)
+				if type_0_1_0 == i64 && op_1 == op.And {
+					v_1_0, op_1_0, _ := r.Operand(v_1, 0)
+					if op_1_0 == opHolds {
+						v_1_0_0, op_1_0_0, _ := r.Operand(v_1_0, 0)
+						if op_1_0_0 == op.Const {
+							if r.IsNumber(v_1_0_0, 4) {
+								v_1_0_1 := r.Arg(v_1_0, 1)
+								if v_0_1 == v_1_0_1 {
+									v_1_1, op_1_1, _ := r.Operand(v_1, 1)
+									if op_1_1 == opHolds {
+										v_1_1_0, op_1_1_0, _ := r.Operand(v_1_1, 0)
+										if op_1_1_0 == op.Const && r.IsNumber(v_1_1_0, 2) {
+											v_1_1_1, op_1_1_1, _ := r.Operand(v_1_1, 1)
+											if op_1_1_1 == opSubFlags {
+												v_1_1_1_0, _, type_1_1_1_0 := r.Operand(v_1_1_1, 0)
+												if type_1_1_1_0 == i64 {
+													if with := applyLowerWideLess12(
+														r, v, v_1_1_1_0, r.Arg(v_1_1_1, 1), v_0_1_0, r.Arg(v_0_1, 1),
+													); with != 0 {
+														return with
+													}
+												}
+											}
+										}
+									}
+								}
+							}
+							if r.IsNumber(v_1_0_0, 2) {
+								v_1_0_1, op_1_0_1, _ := r.Operand(v_1_0, 1)
+								if op_1_0_1 == opSubFlags {
+									v_1_0_1_0, _, type_1_0_1_0 := r.Operand(v_1_0_1, 0)
+									if type_1_0_1_0 == i64 {
+										v_1_1, op_1_1, _ := r.Operand(v_1, 1)
+										if op_1_1 == opHolds {
+											v_1_1_0, op_1_1_0, _ := r.Operand(v_1_1, 0)
+											if op_1_1_0 == op.Const && r.IsNumber(v_1_1_0, 4) {
+												v_1_1_1 := r.Arg(v_1_1, 1)
+												if v_0_1 == v_1_1_1 {
+													if with := applyLowerWideLess12(
+														r, v, v_1_0_1_0, r.Arg(v_1_0_1, 1), v_0_1_0, r.Arg(v_0_1, 1),
+													); with != 0 {
+														return with
+													}
+												}
+											}
+										}
+									}
+								}
+							}
+						}
+					}
+				}
 			}
-		case opSubFlags:
-			if with := lowerOrHoldsHoldsSubFlags(r, v); with != 0 {
-				return with
+		}
+		if r.IsNumber(v_0_0, 2) {
+			_, op_0_1, _ := r.Operand(v_0, 1)
+			switch op_0_1 {
+			case opAddFlags:
+				if with := lowerOrHoldsAddFlags(r, v); with != 0 {
+					return with
+				}
+			case opSubFlags:
+				if with := lowerOrHoldsSubFlags(r, v); with != 0 {
+					return with
+				}
 			}
 		}
 	}
 	return 0
 }
 
-func lowerOrHoldsHoldsAddFlags(r *match.Rewriter, v op.Value) op.Value {
+func lowerOrHoldsAddFlags(r *match.Rewriter, v op.Value) op.Value {
 	v_0 := r.Arg(v, 0)
-	v_1 := r.Arg(v, 1)
+	v_1, op_1, _ := r.Operand(v, 1)
 	v_0_1 := r.Arg(v_0, 1)
 	v_0_1_0, op_0_1_0, type_0_1_0 := r.Operand(v_0_1, 0)
-	if type_0_1_0 == i32 {
+	if type_0_1_0 == i32 && op_1 == opHolds {
 		v_1_0, op_1_0, _ := r.Operand(v_1, 0)
 		if op_1_0 == op.Const && r.IsNumber(v_1_0, 2) {
 			v_1_1, op_1_1, _ := r.Operand(v_1, 1)
@@ -734,7 +902,7 @@ func lowerOrHoldsHoldsAddFlags(r *match.Rewriter, v op.Value) op.Value {
 			v_0_1_1, op_0_1_1, _ := r.Operand(v_0_1, 1)
 			if op_0_1_1 == op.Zext {
 				v_0_1_1_0, _, type_0_1_1_0 := r.Operand(v_0_1_1, 0)
-				if type_0_1_1_0 == i1 {
+				if type_0_1_1_0 == i1 && op_1 == opHolds {
 					v_1_0, op_1_0, _ := r.Operand(v_1, 0)
 					if op_1_0 == op.Const && r.IsNumber(v_1_0, 2) {
 						v_1_1, op_1_1, _ := r.Operand(v_1, 1)
@@ -758,7 +926,7 @@ func lowerOrHoldsHoldsAddFlags(r *match.Rewriter, v op.Value) op.Value {
 		}
 	}
 	v_0_1_1, op_0_1_1, type_0_1_1 := r.Operand(v_0_1, 1)
-	if type_0_1_1 == i32 {
+	if type_0_1_1 == i32 && op_1 == opHolds {
 		v_1_0, op_1_0, _ := r.Operand(v_1, 0)
 		if op_1_0 == op.Const && r.IsNumber(v_1_0, 2) {
 			v_1_1, op_1_1, _ := r.Operand(v_1, 1)
@@ -788,7 +956,7 @@ func lowerOrHoldsHoldsAddFlags(r *match.Rewriter, v op.Value) op.Value {
 		v_0_1_0_0, _, type_0_1_0_0 := r.Operand(v_0_1_0, 0)
 		if type_0_1_0_0 == i32 && op_0_1_1 == op.Zext {
 			v_0_1_1_0, _, type_0_1_1_0 := r.Operand(v_0_1_1, 0)
-			if type_0_1_1_0 == i1 {
+			if type_0_1_1_0 == i1 && op_1 == opHolds {
 				v_1_0, op_1_0, _ := r.Operand(v_1, 0)
 				if op_1_0 == op.Const && r.IsNumber(v_1_0, 2) {
 					v_1_1, op_1_1, _ := r.Operand(v_1, 1)
@@ -808,7 +976,7 @@ func lowerOrHoldsHoldsAddFlags(r *match.Rewriter, v op.Value) op.Value {
 			}
 		}
 	}
-	if type_0_1_0 == i32 {
+	if type_0_1_0 == i32 && op_1 == opHolds {
 		v_1_0, op_1_0, _ := r.Operand(v_1, 0)
 		if op_1_0 == op.Const && r.IsNumber(v_1_0, 2) {
 			v_1_1, op_1_1, _ := r.Operand(v_1, 1)
@@ -838,7 +1006,7 @@ func lowerOrHoldsHoldsAddFlags(r *match.Rewriter, v op.Value) op.Value {
 		v_0_1_0_0, _, type_0_1_0_0 := r.Operand(v_0_1_0, 0)
 		if type_0_1_0_0 == i1 && op_0_1_1 == op.Add {
 			v_0_1_1_0, _, type_0_1_1_0 := r.Operand(v_0_1_1, 0)
-			if type_0_1_1_0 == i32 {
+			if type_0_1_1_0 == i32 && op_1 == opHolds {
 				v_1_0, op_1_0, _ := r.Operand(v_1, 0)
 				if op_1_0 == op.Const && r.IsNumber(v_1_0, 2) {
 					v_1_1, op_1_1, _ := r.Operand(v_1, 1)
@@ -858,7 +1026,7 @@ func lowerOrHoldsHoldsAddFlags(r *match.Rewriter, v op.Value) op.Value {
 			}
 		}
 	}
-	if type_0_1_1 == i32 {
+	if type_0_1_1 == i32 && op_1 == opHolds {
 		v_1_0, op_1_0, _ := r.Operand(v_1, 0)
 		if op_1_0 == op.Const && r.IsNumber(v_1_0, 2) {
 			v_1_1, op_1_1, _ := r.Operand(v_1, 1)
@@ -888,7 +1056,7 @@ func lowerOrHoldsHoldsAddFlags(r *match.Rewriter, v op.Value) op.Value {
 		v_0_1_0_0, _, type_0_1_0_0 := r.Operand(v_0_1_0, 0)
 		if type_0_1_0_0 == i1 && op_0_1_1 == op.Add {
 			v_0_1_1_0, _, type_0_1_1_0 := r.Operand(v_0_1_1, 0)
-			if type_0_1_1_0 == i32 {
+			if type_0_1_1_0 == i32 && op_1 == opHolds {
 				v_1_0, op_1_0, _ := r.Operand(v_1, 0)
 				if op_1_0 == op.Const && r.IsNumber(v_1_0, 2) {
 					v_1_1, op_1_1, _ := r.Operand(v_1, 1)
@@ -908,7 +1076,7 @@ func lowerOrHoldsHoldsAddFlags(r *match.Rewriter, v op.Value) op.Value {
 			}
 		}
 	}
-	if type_0_1_0 == i32 {
+	if type_0_1_0 == i32 && op_1 == opHolds {
 		v_1_0, op_1_0, _ := r.Operand(v_1, 0)
 		if op_1_0 == op.Const && r.IsNumber(v_1_0, 2) {
 			v_1_1, op_1_1, _ := r.Operand(v_1, 1)
@@ -938,7 +1106,7 @@ func lowerOrHoldsHoldsAddFlags(r *match.Rewriter, v op.Value) op.Value {
 		v_0_1_0_1, _, type_0_1_0_1 := r.Operand(v_0_1_0, 1)
 		if type_0_1_0_1 == i32 && op_0_1_1 == op.Zext {
 			v_0_1_1_0, _, type_0_1_1_0 := r.Operand(v_0_1_1, 0)
-			if type_0_1_1_0 == i1 {
+			if type_0_1_1_0 == i1 && op_1 == opHolds {
 				v_1_0, op_1_0, _ := r.Operand(v_1, 0)
 				if op_1_0 == op.Const && r.IsNumber(v_1_0, 2) {
 					v_1_1, op_1_1, _ := r.Operand(v_1, 1)
@@ -958,7 +1126,7 @@ func lowerOrHoldsHoldsAddFlags(r *match.Rewriter, v op.Value) op.Value {
 			}
 		}
 	}
-	if type_0_1_1 == i32 {
+	if type_0_1_1 == i32 && op_1 == opHolds {
 		v_1_0, op_1_0, _ := r.Operand(v_1, 0)
 		if op_1_0 == op.Const && r.IsNumber(v_1_0, 2) {
 			v_1_1, op_1_1, _ := r.Operand(v_1, 1)
@@ -988,7 +1156,7 @@ func lowerOrHoldsHoldsAddFlags(r *match.Rewriter, v op.Value) op.Value {
 		v_0_1_0_1, _, type_0_1_0_1 := r.Operand(v_0_1_0, 1)
 		if type_0_1_0_1 == i32 && op_0_1_1 == op.Zext {
 			v_0_1_1_0, _, type_0_1_1_0 := r.Operand(v_0_1_1, 0)
-			if type_0_1_1_0 == i1 {
+			if type_0_1_1_0 == i1 && op_1 == opHolds {
 				v_1_0, op_1_0, _ := r.Operand(v_1, 0)
 				if op_1_0 == op.Const && r.IsNumber(v_1_0, 2) {
 					v_1_1, op_1_1, _ := r.Operand(v_1, 1)
@@ -1008,7 +1176,7 @@ func lowerOrHoldsHoldsAddFlags(r *match.Rewriter, v op.Value) op.Value {
 			}
 		}
 	}
-	if type_0_1_0 == i32 {
+	if type_0_1_0 == i32 && op_1 == opHolds {
 		v_1_0, op_1_0, _ := r.Operand(v_1, 0)
 		if op_1_0 == op.Const && r.IsNumber(v_1_0, 2) {
 			v_1_1, op_1_1, _ := r.Operand(v_1, 1)
@@ -1038,7 +1206,7 @@ func lowerOrHoldsHoldsAddFlags(r *match.Rewriter, v op.Value) op.Value {
 		v_0_1_0_0, _, type_0_1_0_0 := r.Operand(v_0_1_0, 0)
 		if type_0_1_0_0 == i1 && op_0_1_1 == op.Add {
 			v_0_1_1_1, _, type_0_1_1_1 := r.Operand(v_0_1_1, 1)
-			if type_0_1_1_1 == i32 {
+			if type_0_1_1_1 == i32 && op_1 == opHolds {
 				v_1_0, op_1_0, _ := r.Operand(v_1, 0)
 				if op_1_0 == op.Const && r.IsNumber(v_1_0, 2) {
 					v_1_1, op_1_1, _ := r.Operand(v_1, 1)
@@ -1058,7 +1226,7 @@ func lowerOrHoldsHoldsAddFlags(r *match.Rewriter, v op.Value) op.Value {
 			}
 		}
 	}
-	if type_0_1_1 == i32 {
+	if type_0_1_1 == i32 && op_1 == opHolds {
 		v_1_0, op_1_0, _ := r.Operand(v_1, 0)
 		if op_1_0 == op.Const && r.IsNumber(v_1_0, 2) {
 			v_1_1, op_1_1, _ := r.Operand(v_1, 1)
@@ -1088,7 +1256,7 @@ func lowerOrHoldsHoldsAddFlags(r *match.Rewriter, v op.Value) op.Value {
 		v_0_1_0_0, _, type_0_1_0_0 := r.Operand(v_0_1_0, 0)
 		if type_0_1_0_0 == i1 && op_0_1_1 == op.Add {
 			v_0_1_1_1, _, type_0_1_1_1 := r.Operand(v_0_1_1, 1)
-			if type_0_1_1_1 == i32 {
+			if type_0_1_1_1 == i32 && op_1 == opHolds {
 				v_1_0, op_1_0, _ := r.Operand(v_1, 0)
 				if op_1_0 == op.Const && r.IsNumber(v_1_0, 2) {
 					v_1_1, op_1_1, _ := r.Operand(v_1, 1)
@@ -1108,7 +1276,7 @@ func lowerOrHoldsHoldsAddFlags(r *match.Rewriter, v op.Value) op.Value {
 			}
 		}
 	}
-	if type_0_1_0 == i64 {
+	if type_0_1_0 == i64 && op_1 == opHolds {
 		v_1_0, op_1_0, _ := r.Operand(v_1, 0)
 		if op_1_0 == op.Const && r.IsNumber(v_1_0, 2) {
 			v_1_1, op_1_1, _ := r.Operand(v_1, 1)
@@ -1138,7 +1306,7 @@ func lowerOrHoldsHoldsAddFlags(r *match.Rewriter, v op.Value) op.Value {
 		v_0_1_0_0, _, type_0_1_0_0 := r.Operand(v_0_1_0, 0)
 		if type_0_1_0_0 == i64 && op_0_1_1 == op.Zext {
 			v_0_1_1_0, _, type_0_1_1_0 := r.Operand(v_0_1_1, 0)
-			if type_0_1_1_0 == i1 {
+			if type_0_1_1_0 == i1 && op_1 == opHolds {
 				v_1_0, op_1_0, _ := r.Operand(v_1, 0)
 				if op_1_0 == op.Const && r.IsNumber(v_1_0, 2) {
 					v_1_1, op_1_1, _ := r.Operand(v_1, 1)
@@ -1158,7 +1326,7 @@ func lowerOrHoldsHoldsAddFlags(r *match.Rewriter, v op.Value) op.Value {
 			}
 		}
 	}
-	if type_0_1_1 == i64 {
+	if type_0_1_1 == i64 && op_1 == opHolds {
 		v_1_0, op_1_0, _ := r.Operand(v_1, 0)
 		if op_1_0 == op.Const && r.IsNumber(v_1_0, 2) {
 			v_1_1, op_1_1, _ := r.Operand(v_1, 1)
@@ -1188,7 +1356,7 @@ func lowerOrHoldsHoldsAddFlags(r *match.Rewriter, v op.Value) op.Value {
 		v_0_1_0_0, _, type_0_1_0_0 := r.Operand(v_0_1_0, 0)
 		if type_0_1_0_0 == i64 && op_0_1_1 == op.Zext {
 			v_0_1_1_0, _, type_0_1_1_0 := r.Operand(v_0_1_1, 0)
-			if type_0_1_1_0 == i1 {
+			if type_0_1_1_0 == i1 && op_1 == opHolds {
 				v_1_0, op_1_0, _ := r.Operand(v_1, 0)
 				if op_1_0 == op.Const && r.IsNumber(v_1_0, 2) {
 					v_1_1, op_1_1, _ := r.Operand(v_1, 1)
@@ -1208,7 +1376,7 @@ func lowerOrHoldsHoldsAddFlags(r *match.Rewriter, v op.Value) op.Value {
 			}
 		}
 	}
-	if type_0_1_0 == i64 {
+	if type_0_1_0 == i64 && op_1 == opHolds {
 		v_1_0, op_1_0, _ := r.Operand(v_1, 0)
 		if op_1_0 == op.Const && r.IsNumber(v_1_0, 2) {
 			v_1_1, op_1_1, _ := r.Operand(v_1, 1)
@@ -1238,7 +1406,7 @@ func lowerOrHoldsHoldsAddFlags(r *match.Rewriter, v op.Value) op.Value {
 		v_0_1_0_0, _, type_0_1_0_0 := r.Operand(v_0_1_0, 0)
 		if type_0_1_0_0 == i1 && op_0_1_1 == op.Add {
 			v_0_1_1_0, _, type_0_1_1_0 := r.Operand(v_0_1_1, 0)
-			if type_0_1_1_0 == i64 {
+			if type_0_1_1_0 == i64 && op_1 == opHolds {
 				v_1_0, op_1_0, _ := r.Operand(v_1, 0)
 				if op_1_0 == op.Const && r.IsNumber(v_1_0, 2) {
 					v_1_1, op_1_1, _ := r.Operand(v_1, 1)
@@ -1258,7 +1426,7 @@ func lowerOrHoldsHoldsAddFlags(r *match.Rewriter, v op.Value) op.Value {
 			}
 		}
 	}
-	if type_0_1_1 == i64 {
+	if type_0_1_1 == i64 && op_1 == opHolds {
 		v_1_0, op_1_0, _ := r.Operand(v_1, 0)
 		if op_1_0 == op.Const && r.IsNumber(v_1_0, 2) {
 			v_1_1, op_1_1, _ := r.Operand(v_1, 1)
@@ -1288,7 +1456,7 @@ func lowerOrHoldsHoldsAddFlags(r *match.Rewriter, v op.Value) op.Value {
 		v_0_1_0_0, _, type_0_1_0_0 := r.Operand(v_0_1_0, 0)
 		if type_0_1_0_0 == i1 && op_0_1_1 == op.Add {
 			v_0_1_1_0, _, type_0_1_1_0 := r.Operand(v_0_1_1, 0)
-			if type_0_1_1_0 == i64 {
+			if type_0_1_1_0 == i64 && op_1 == opHolds {
 				v_1_0, op_1_0, _ := r.Operand(v_1, 0)
 				if op_1_0 == op.Const && r.IsNumber(v_1_0, 2) {
 					v_1_1, op_1_1, _ := r.Operand(v_1, 1)
@@ -1308,7 +1476,7 @@ func lowerOrHoldsHoldsAddFlags(r *match.Rewriter, v op.Value) op.Value {
 			}
 		}
 	}
-	if type_0_1_0 == i64 {
+	if type_0_1_0 == i64 && op_1 == opHolds {
 		v_1_0, op_1_0, _ := r.Operand(v_1, 0)
 		if op_1_0 == op.Const && r.IsNumber(v_1_0, 2) {
 			v_1_1, op_1_1, _ := r.Operand(v_1, 1)
@@ -1338,7 +1506,7 @@ func lowerOrHoldsHoldsAddFlags(r *match.Rewriter, v op.Value) op.Value {
 		v_0_1_0_1, _, type_0_1_0_1 := r.Operand(v_0_1_0, 1)
 		if type_0_1_0_1 == i64 && op_0_1_1 == op.Zext {
 			v_0_1_1_0, _, type_0_1_1_0 := r.Operand(v_0_1_1, 0)
-			if type_0_1_1_0 == i1 {
+			if type_0_1_1_0 == i1 && op_1 == opHolds {
 				v_1_0, op_1_0, _ := r.Operand(v_1, 0)
 				if op_1_0 == op.Const && r.IsNumber(v_1_0, 2) {
 					v_1_1, op_1_1, _ := r.Operand(v_1, 1)
@@ -1358,7 +1526,7 @@ func lowerOrHoldsHoldsAddFlags(r *match.Rewriter, v op.Value) op.Value {
 			}
 		}
 	}
-	if type_0_1_1 == i64 {
+	if type_0_1_1 == i64 && op_1 == opHolds {
 		v_1_0, op_1_0, _ := r.Operand(v_1, 0)
 		if op_1_0 == op.Const && r.IsNumber(v_1_0, 2) {
 			v_1_1, op_1_1, _ := r.Operand(v_1, 1)
@@ -1388,7 +1556,7 @@ func lowerOrHoldsHoldsAddFlags(r *match.Rewriter, v op.Value) op.Value {
 		v_0_1_0_1, _, type_0_1_0_1 := r.Operand(v_0_1_0, 1)
 		if type_0_1_0_1 == i64 && op_0_1_1 == op.Zext {
 			v_0_1_1_0, _, type_0_1_1_0 := r.Operand(v_0_1_1, 0)
-			if type_0_1_1_0 == i1 {
+			if type_0_1_1_0 == i1 && op_1 == opHolds {
 				v_1_0, op_1_0, _ := r.Operand(v_1, 0)
 				if op_1_0 == op.Const && r.IsNumber(v_1_0, 2) {
 					v_1_1, op_1_1, _ := r.Operand(v_1, 1)
@@ -1408,7 +1576,7 @@ func lowerOrHoldsHoldsAddFlags(r *match.Rewriter, v op.Value) op.Value {
 			}
 		}
 	}
-	if type_0_1_0 == i64 {
+	if type_0_1_0 == i64 && op_1 == opHolds {
 		v_1_0, op_1_0, _ := r.Operand(v_1, 0)
 		if op_1_0 == op.Const && r.IsNumber(v_1_0, 2) {
 			v_1_1, op_1_1, _ := r.Operand(v_1, 1)
@@ -1438,7 +1606,7 @@ func lowerOrHoldsHoldsAddFlags(r *match.Rewriter, v op.Value) op.Value {
 		v_0_1_0_0, _, type_0_1_0_0 := r.Operand(v_0_1_0, 0)
 		if type_0_1_0_0 == i1 && op_0_1_1 == op.Add {
 			v_0_1_1_1, _, type_0_1_1_1 := r.Operand(v_0_1_1, 1)
-			if type_0_1_1_1 == i64 {
+			if type_0_1_1_1 == i64 && op_1 == opHolds {
 				v_1_0, op_1_0, _ := r.Operand(v_1, 0)
 				if op_1_0 == op.Const && r.IsNumber(v_1_0, 2) {
 					v_1_1, op_1_1, _ := r.Operand(v_1, 1)
@@ -1458,7 +1626,7 @@ func lowerOrHoldsHoldsAddFlags(r *match.Rewriter, v op.Value) op.Value {
 			}
 		}
 	}
-	if type_0_1_1 == i64 {
+	if type_0_1_1 == i64 && op_1 == opHolds {
 		v_1_0, op_1_0, _ := r.Operand(v_1, 0)
 		if op_1_0 == op.Const && r.IsNumber(v_1_0, 2) {
 			v_1_1, op_1_1, _ := r.Operand(v_1, 1)
@@ -1488,7 +1656,7 @@ func lowerOrHoldsHoldsAddFlags(r *match.Rewriter, v op.Value) op.Value {
 		v_0_1_0_0, _, type_0_1_0_0 := r.Operand(v_0_1_0, 0)
 		if type_0_1_0_0 == i1 && op_0_1_1 == op.Add {
 			v_0_1_1_1, _, type_0_1_1_1 := r.Operand(v_0_1_1, 1)
-			if type_0_1_1_1 == i64 {
+			if type_0_1_1_1 == i64 && op_1 == opHolds {
 				v_1_0, op_1_0, _ := r.Operand(v_1, 0)
 				if op_1_0 == op.Const && r.IsNumber(v_1_0, 2) {
 					v_1_1, op_1_1, _ := r.Operand(v_1, 1)
@@ -1511,12 +1679,12 @@ func lowerOrHoldsHoldsAddFlags(r *match.Rewriter, v op.Value) op.Value {
 	return 0
 }
 
-func lowerOrHoldsHoldsSubFlags(r *match.Rewriter, v op.Value) op.Value {
+func lowerOrHoldsSubFlags(r *match.Rewriter, v op.Value) op.Value {
 	v_0 := r.Arg(v, 0)
-	v_1 := r.Arg(v, 1)
+	v_1, op_1, _ := r.Operand(v, 1)
 	v_0_1 := r.Arg(v_0, 1)
 	v_0_1_0, op_0_1_0, type_0_1_0 := r.Operand(v_0_1, 0)
-	if type_0_1_0 == i32 {
+	if type_0_1_0 == i32 && op_1 == opHolds {
 		v_1_0, op_1_0, _ := r.Operand(v_1, 0)
 		if op_1_0 == op.Const && r.IsNumber(v_1_0, 2) {
 			v_1_1, op_1_1, _ := r.Operand(v_1, 1)
@@ -1549,7 +1717,7 @@ func lowerOrHoldsHoldsSubFlags(r *match.Rewriter, v op.Value) op.Value {
 			v_0_1_1, op_0_1_1, _ := r.Operand(v_0_1, 1)
 			if op_0_1_1 == op.Zext {
 				v_0_1_1_0, _, type_0_1_1_0 := r.Operand(v_0_1_1, 0)
-				if type_0_1_1_0 == i1 {
+				if type_0_1_1_0 == i1 && op_1 == opHolds {
 					v_1_0, op_1_0, _ := r.Operand(v_1, 0)
 					if op_1_0 == op.Const && r.IsNumber(v_1_0, 2) {
 						v_1_1, op_1_1, _ := r.Operand(v_1, 1)
@@ -1572,7 +1740,7 @@ func lowerOrHoldsHoldsSubFlags(r *match.Rewriter, v op.Value) op.Value {
 			}
 		}
 	}
-	if type_0_1_0 == i64 {
+	if type_0_1_0 == i64 && op_1 == opHolds {
 		v_1_0, op_1_0, _ := r.Operand(v_1, 0)
 		if op_1_0 == op.Const && r.IsNumber(v_1_0, 2) {
 			v_1_1, op_1_1, _ := r.Operand(v_1, 1)
@@ -1605,7 +1773,7 @@ func lowerOrHoldsHoldsSubFlags(r *match.Rewriter, v op.Value) op.Value {
 			v_0_1_1, op_0_1_1, _ := r.Operand(v_0_1, 1)
 			if op_0_1_1 == op.Zext {
 				v_0_1_1_0, _, type_0_1_1_0 := r.Operand(v_0_1_1, 0)
-				if type_0_1_1_0 == i1 {
+				if type_0_1_1_0 == i1 && op_1 == opHolds {
 					v_1_0, op_1_0, _ := r.Operand(v_1, 0)
 					if op_1_0 == op.Const && r.IsNumber(v_1_0, 2) {
 						v_1_1, op_1_1, _ := r.Operand(v_1, 1)
@@ -1631,17 +1799,406 @@ func lowerOrHoldsHoldsSubFlags(r *match.Rewriter, v op.Value) op.Value {
 	return 0
 }
 
+func lowerOrAnd(r *match.Rewriter, v op.Value) op.Value {
+	v_0 := r.Arg(v, 0)
+	v_1, op_1, _ := r.Operand(v, 1)
+	v_0_0, op_0_0, _ := r.Operand(v_0, 0)
+	switch op_0_0 {
+	case opHolds:
+		v_0_0_0, op_0_0_0, _ := r.Operand(v_0_0, 0)
+		if op_0_0_0 == op.Const {
+			if r.IsNumber(v_0_0_0, 4) {
+				v_0_0_1, op_0_0_1, _ := r.Operand(v_0_0, 1)
+				if op_0_0_1 == opSubFlags {
+					v_0_0_1_0, _, type_0_0_1_0 := r.Operand(v_0_0_1, 0)
+					if type_0_0_1_0 == i64 {
+						v_0_1, op_0_1, _ := r.Operand(v_0, 1)
+						if op_0_1 == opHolds {
+							v_0_1_0, op_0_1_0, _ := r.Operand(v_0_1, 0)
+							if op_0_1_0 == op.Const && r.IsNumber(v_0_1_0, 2) {
+								v_0_1_1, op_0_1_1, _ := r.Operand(v_0_1, 1)
+								if op_0_1_1 == opSubFlags {
+									v_0_1_1_0, _, type_0_1_1_0 := r.Operand(v_0_1_1, 0)
+									if type_0_1_1_0 == i64 && op_1 == opHolds {
+										v_1_0, op_1_0, _ := r.Operand(v_1, 0)
+										if op_1_0 == op.Const && r.IsNumber(v_1_0, 2) {
+											v_1_1 := r.Arg(v_1, 1)
+											if v_0_0_1 == v_1_1 {
+												if with := applyLowerWideLess2(
+													r, v, v_0_1_1_0, r.Arg(v_0_1_1, 1), v_0_0_1_0, r.Arg(v_0_0_1, 1),
+												); with != 0 {
+													return with
+												}
+											}
+										}
+									}
+								}
+							}
+						}
+					}
+				}
+			}
+			if r.IsNumber(v_0_0_0, 2) {
+				v_0_0_1, op_0_0_1, _ := r.Operand(v_0_0, 1)
+				if op_0_0_1 == opSubFlags {
+					v_0_0_1_0, _, type_0_0_1_0 := r.Operand(v_0_0_1, 0)
+					if type_0_0_1_0 == i64 {
+						v_0_1, op_0_1, _ := r.Operand(v_0, 1)
+						if op_0_1 == opHolds {
+							v_0_1_0, op_0_1_0, _ := r.Operand(v_0_1, 0)
+							if op_0_1_0 == op.Const && r.IsNumber(v_0_1_0, 4) {
+								v_0_1_1, op_0_1_1, _ := r.Operand(v_0_1, 1)
+								if op_0_1_1 == opSubFlags {
+									v_0_1_1_0, _, type_0_1_1_0 := r.Operand(v_0_1_1, 0)
+									if type_0_1_1_0 == i64 && op_1 == opHolds {
+										v_1_0, op_1_0, _ := r.Operand(v_1, 0)
+										if op_1_0 == op.Const && r.IsNumber(v_1_0, 2) {
+											v_1_1 := r.Arg(v_1, 1)
+											if v_0_1_1 == v_1_1 {
+												if with := applyLowerWideLess2(
+													r, v, v_0_0_1_0, r.Arg(v_0_0_1, 1), v_0_1_1_0, r.Arg(v_0_1_1, 1),
+												); with != 0 {
+													return with
+												}
+											}
+										}
+									}
+								}
+							}
+						}
+					}
+				}
+			}
+			if r.IsNumber(v_0_0_0, 4) {
+				v_0_0_1, op_0_0_1, _ := r.Operand(v_0_0, 1)
+				if op_0_0_1 == opSubFlags {
+					v_0_0_1_0, _, type_0_0_1_0 := r.Operand(v_0_0_1, 0)
+					if type_0_0_1_0 == i64 {
+						v_0_1, op_0_1, _ := r.Operand(v_0, 1)
+						if op_0_1 == opHolds {
+							v_0_1_0, op_0_1_0, _ := r.Operand(v_0_1, 0)
+							if op_0_1_0 == op.Const && r.IsNumber(v_0_1_0, 2) {
+								v_0_1_1, op_0_1_1, _ := r.Operand(v_0_1, 1)
+								if op_0_1_1 == opSubFlags {
+									v_0_1_1_0, _, type_0_1_1_0 := r.Operand(v_0_1_1, 0)
+									if type_0_1_1_0 == i64 && op_1 == opHolds {
+										v_1_0, op_1_0, _ := r.Operand(v_1, 0)
+										if op_1_0 == op.Const && r.IsNumber(v_1_0, 12) {
+											v_1_1 := r.Arg(v_1, 1)
+											if v_0_0_1 == v_1_1 {
+												if with := applyLowerWideLess12(
+													r, v, v_0_1_1_0, r.Arg(v_0_1_1, 1), v_0_0_1_0, r.Arg(v_0_0_1, 1),
+												); with != 0 {
+													return with
+												}
+											}
+										}
+									}
+								}
+							}
+						}
+					}
+				}
+			}
+			if r.IsNumber(v_0_0_0, 2) {
+				v_0_0_1, op_0_0_1, _ := r.Operand(v_0_0, 1)
+				if op_0_0_1 == opSubFlags {
+					v_0_0_1_0, _, type_0_0_1_0 := r.Operand(v_0_0_1, 0)
+					if type_0_0_1_0 == i64 {
+						v_0_1, op_0_1, _ := r.Operand(v_0, 1)
+						if op_0_1 == opHolds {
+							v_0_1_0, op_0_1_0, _ := r.Operand(v_0_1, 0)
+							if op_0_1_0 == op.Const && r.IsNumber(v_0_1_0, 4) {
+								v_0_1_1, op_0_1_1, _ := r.Operand(v_0_1, 1)
+								if op_0_1_1 == opSubFlags {
+									v_0_1_1_0, _, type_0_1_1_0 := r.Operand(v_0_1_1, 0)
+									if type_0_1_1_0 == i64 && op_1 == opHolds {
+										v_1_0, op_1_0, _ := r.Operand(v_1, 0)
+										if op_1_0 == op.Const && r.IsNumber(v_1_0, 12) {
+											v_1_1 := r.Arg(v_1, 1)
+											if v_0_1_1 == v_1_1 {
+												if with := applyLowerWideLess12(
+													r, v, v_0_0_1_0, r.Arg(v_0_0_1, 1), v_0_1_1_0, r.Arg(v_0_1_1, 1),
+												); with != 0 {
+													return with
+												}
+											}
+										}
+									}
+								}
+							}
+						}
+					}
+				}
+			}
+		}
+	case op.Xor:
+		if r.HasOneUse(v_0) {
+			v_0_0_1, op_0_0_1, _ := r.Operand(v_0_0, 1)
+			if op_0_0_1 == op.Const && r.IsNumber(v_0_0_1, -1) && r.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) {
+				if with := applyLogicFromTwo2(r, v, r.Arg(v_0_0, 0), r.Arg(v_0, 1), v_1); with != 0 {
+					return with
+				}
+			}
+		}
+	}
+	return 0
+}
+
+func lowerOrTernaryLogic(r *match.Rewriter, v op.Value) op.Value {
+	v_0 := r.Arg(v, 0)
+	_, op_1, _ := r.Operand(v, 1)
+	if r.HasOneUse(v_0) {
+		v_0_3, op_0_3, _ := r.Operand(v_0, 3)
+		if op_0_3 == op.Const && r.IsImmediate(v_0_3) {
+			switch op_1 {
+			case op.Xor:
+				if with := lowerOrTernaryLogicXor(r, v); with != 0 {
+					return with
+				}
+			case opTernaryLogic:
+				if with := lowerOrTernaryLogicTernaryLogic(r, v); with != 0 {
+					return with
+				}
+			}
+		}
+	}
+	return 0
+}
+
+func lowerOrTernaryLogicXor(r *match.Rewriter, v op.Value) op.Value {
+	v_0 := r.Arg(v, 0)
+	v_1 := r.Arg(v, 1)
+	v_0_0 := r.Arg(v_0, 0)
+	v_1_0 := r.Arg(v_1, 0)
+	if v_0_0 == v_1_0 {
+		v_1_1, op_1_1, _ := r.Operand(v_1, 1)
+		if op_1_1 == op.Const && r.IsNumber(v_1_1, -1) && r.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) {
+			if with := applyLogicOnThree39(r, v, v_0_0, r.Arg(v_0, 1), r.Arg(v_0, 2), r.Arg(v_0, 3)); with != 0 {
+				return with
+			}
+		}
+	}
+	v_0_1 := r.Arg(v_0, 1)
+	if v_0_1 == v_1_0 {
+		v_1_1, op_1_1, _ := r.Operand(v_1, 1)
+		if op_1_1 == op.Const && r.IsNumber(v_1_1, -1) && r.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) {
+			if with := applyLogicOnThree40(r, v, v_0_0, v_0_1, r.Arg(v_0, 2), r.Arg(v_0, 3)); with != 0 {
+				return with
+			}
+		}
+	}
+	v_0_2 := r.Arg(v_0, 2)
+	if v_0_2 == v_1_0 {
+		v_1_1, op_1_1, _ := r.Operand(v_1, 1)
+		if op_1_1 == op.Const && r.IsNumber(v_1_1, -1) && r.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) {
+			if with := applyLogicOnThree41(r, v, v_0_0, v_0_1, v_0_2, r.Arg(v_0, 3)); with != 0 {
+				return with
+			}
+		}
+	}
+	return 0
+}
+
+func lowerOrTernaryLogicTernaryLogic(r *match.Rewriter, v op.Value) op.Value {
+	v_0 := r.Arg(v, 0)
+	v_1 := r.Arg(v, 1)
+	if r.HasOneUse(v_1) {
+		v_0_0 := r.Arg(v_0, 0)
+		v_1_0 := r.Arg(v_1, 0)
+		if v_0_0 == v_1_0 {
+			v_0_1 := r.Arg(v_0, 1)
+			v_1_1 := r.Arg(v_1, 1)
+			if v_0_1 == v_1_1 {
+				v_0_2 := r.Arg(v_0, 2)
+				v_1_2 := r.Arg(v_1, 2)
+				if v_0_2 == v_1_2 {
+					v_1_3, op_1_3, _ := r.Operand(v_1, 3)
+					if op_1_3 == op.Const && r.IsImmediate(v_1_3) &&
+						r.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) {
+						if with := applyLogicOnThree42(r, v, v_0_0, v_0_1, v_0_2, r.Arg(v_0, 3), v_1_3); with != 0 {
+							return with
+						}
+						if with := applyLogicOnThree42(r, v, v_0_0, v_0_1, v_0_2, v_1_3, r.Arg(v_0, 3)); with != 0 {
+							return with
+						}
+					}
+				}
+			}
+			v_0_2 := r.Arg(v_0, 2)
+			if v_0_2 == v_1_1 {
+				v_1_2 := r.Arg(v_1, 2)
+				if v_0_1 == v_1_2 {
+					v_1_3, op_1_3, _ := r.Operand(v_1, 3)
+					if op_1_3 == op.Const && r.IsImmediate(v_1_3) &&
+						r.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) {
+						if with := applyLogicOnThree43(r, v, v_0_0, v_0_1, v_0_2, r.Arg(v_0, 3), v_1_3); with != 0 {
+							return with
+						}
+						if with := applyLogicOnThree43(r, v, v_0_0, v_0_2, v_0_1, v_1_3, r.Arg(v_0, 3)); with != 0 {
+							return with
+						}
+					}
+				}
+			}
+		}
+		v_0_1 := r.Arg(v_0, 1)
+		if v_0_1 == v_1_0 {
+			v_1_1 := r.Arg(v_1, 1)
+			if v_0_0 == v_1_1 {
+				v_0_2 := r.Arg(v_0, 2)
+				v_1_2 := r.Arg(v_1, 2)
+				if v_0_2 == v_1_2 {
+					v_1_3, op_1_3, _ := r.Operand(v_1, 3)
+					if op_1_3 == op.Const && r.IsImmediate(v_1_3) &&
+						r.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) {
+						if with := applyLogicOnThree44(r, v, v_0_0, v_0_1, v_0_2, r.Arg(v_0, 3), v_1_3); with != 0 {
+							return with
+						}
+						if with := applyLogicOnThree44(r, v, v_0_1, v_0_0, v_0_2, v_1_3, r.Arg(v_0, 3)); with != 0 {
+							return with
+						}
+					}
+				}
+			}
+			v_0_2 := r.Arg(v_0, 2)
+			if v_0_2 == v_1_1 {
+				v_1_2 := r.Arg(v_1, 2)
+				if v_0_0 == v_1_2 {
+					v_1_3, op_1_3, _ := r.Operand(v_1, 3)
+					if op_1_3 == op.Const && r.IsImmediate(v_1_3) &&
+						r.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) {
+						if with := applyLogicOnThree45(r, v, v_0_0, v_0_1, v_0_2, r.Arg(v_0, 3), v_1_3); with != 0 {
+							return with
+						}
+					}
+				}
+			}
+		}
+		v_0_2 := r.Arg(v_0, 2)
+		if v_0_2 == v_1_0 {
+			v_1_1 := r.Arg(v_1, 1)
+			if v_0_0 == v_1_1 {
+				v_1_2 := r.Arg(v_1, 2)
+				if v_0_1 == v_1_2 {
+					v_1_3, op_1_3, _ := r.Operand(v_1, 3)
+					if op_1_3 == op.Const && r.IsImmediate(v_1_3) &&
+						r.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) {
+						if with := applyLogicOnThree45(r, v, v_0_2, v_0_0, v_0_1, v_1_3, r.Arg(v_0, 3)); with != 0 {
+							return with
+						}
+						if with := applyLogicOnThree46(r, v, v_0_0, v_0_1, v_0_2, r.Arg(v_0, 3), v_1_3); with != 0 {
+							return with
+						}
+					}
+				}
+			}
+		}
+		if v_0_1 == v_1_0 {
+			v_1_1 := r.Arg(v_1, 1)
+			if v_0_2 == v_1_1 {
+				v_1_2 := r.Arg(v_1, 2)
+				if v_0_0 == v_1_2 {
+					v_1_3, op_1_3, _ := r.Operand(v_1, 3)
+					if op_1_3 == op.Const && r.IsImmediate(v_1_3) &&
+						r.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) {
+						if with := applyLogicOnThree46(r, v, v_0_1, v_0_2, v_0_0, v_1_3, r.Arg(v_0, 3)); with != 0 {
+							return with
+						}
+					}
+				}
+			}
+		}
+		if v_0_2 == v_1_0 {
+			v_1_1 := r.Arg(v_1, 1)
+			if v_0_1 == v_1_1 {
+				v_1_2 := r.Arg(v_1, 2)
+				if v_0_0 == v_1_2 {
+					v_1_3, op_1_3, _ := r.Operand(v_1, 3)
+					if op_1_3 == op.Const && r.IsImmediate(v_1_3) &&
+						r.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) {
+						if with := applyLogicOnThree47(r, v, v_0_0, v_0_1, v_0_2, r.Arg(v_0, 3), v_1_3); with != 0 {
+							return with
+						}
+						if with := applyLogicOnThree47(r, v, v_0_2, v_0_1, v_0_0, v_1_3, r.Arg(v_0, 3)); with != 0 {
+							return with
+						}
+					}
+				}
+			}
+		}
+	}
+	return 0
+}
+
+func lowerOrXor(r *match.Rewriter, v op.Value) op.Value {
+	v_0 := r.Arg(v, 0)
+	v_1, op_1, _ := r.Operand(v, 1)
+	v_0_1, op_0_1, _ := r.Operand(v_0, 1)
+	if op_0_1 == op.Const && r.IsNumber(v_0_1, -1) && op_1 == opTernaryLogic && r.HasOneUse(v_1) {
+		v_0_0 := r.Arg(v_0, 0)
+		v_1_0 := r.Arg(v_1, 0)
+		if v_0_0 == v_1_0 {
+			v_1_3, op_1_3, _ := r.Operand(v_1, 3)
+			if op_1_3 == op.Const && r.IsImmediate(v_1_3) && r.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) {
+				if with := applyLogicOnThree39(r, v, v_0_0, r.Arg(v_1, 1), r.Arg(v_1, 2), v_1_3); with != 0 {
+					return with
+				}
+			}
+		}
+		v_1_1 := r.Arg(v_1, 1)
+		if v_0_0 == v_1_1 {
+			v_1_3, op_1_3, _ := r.Operand(v_1, 3)
+			if op_1_3 == op.Const && r.IsImmediate(v_1_3) && r.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) {
+				if with := applyLogicOnThree40(r, v, v_1_0, v_0_0, r.Arg(v_1, 2), v_1_3); with != 0 {
+					return with
+				}
+			}
+		}
+		v_1_2 := r.Arg(v_1, 2)
+		if v_0_0 == v_1_2 {
+			v_1_3, op_1_3, _ := r.Operand(v_1, 3)
+			if op_1_3 == op.Const && r.IsImmediate(v_1_3) && r.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) {
+				if with := applyLogicOnThree41(r, v, v_1_0, v_1_1, v_0_0, v_1_3); with != 0 {
+					return with
+				}
+			}
+		}
+	}
+	return 0
+}
+
 func lowerXor(r *match.Rewriter, v op.Value) op.Value {
 	v_0, op_0, _ := r.Operand(v, 0)
 	v_1, op_1, _ := r.Operand(v, 1)
-	if op_0 == op.And && r.HasOneUse(v_0) {
-		v_0_0, op_0_0, _ := r.Operand(v_0, 0)
-		if op_0_0 == op.Xor {
-			v_0_0_1, op_0_0_1, _ := r.Operand(v_0_0, 1)
-			if op_0_0_1 == op.Const && r.IsNumber(v_0_0_1, -1) && r.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) {
-				if with := applyXorOfAndNotAtOnce(r, v, r.Arg(v_0_0, 0), r.Arg(v_0, 1), v_1); with != 0 {
+	switch op_0 {
+	case op.And:
+		if with := lowerXorAnd(r, v); with != 0 {
+			return with
+		}
+	case opTernaryLogic:
+		if with := lowerXorTernaryLogic(r, v); with != 0 {
+			return with
+		}
+	case op.Xor:
+		if with := lowerXorXor(r, v); with != 0 {
+			return with
+		}
+	case opBinaryLogic:
+		if r.HasOneUse(v_0) {
+			v_0_2, op_0_2, _ := r.Operand(v_0, 2)
+			if op_0_2 == op.Const && r.IsImmediate(v_0_2) && op_1 == op.Const && r.IsNumber(v_1, -1) &&
+				r.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) {
+				if with := applyLogicOnTwo4(r, v, r.Arg(v_0, 0), r.Arg(v_0, 1), v_0_2); with != 0 {
 					return with
 				}
+			}
+		}
+	case opHolds:
+		v_0_0, op_0_0, _ := r.Operand(v_0, 0)
+		if op_0_0 == op.Const && r.IsImmediate(v_0_0) && op_1 == op.Const && r.IsNumber(v_1, -1) {
+			if with := applyLowerNotHolds(r, v, v_0_0, r.Arg(v_0, 1)); with != 0 {
+				return with
 			}
 		}
 	}
@@ -1650,7 +2207,7 @@ func lowerXor(r *match.Rewriter, v op.Value) op.Value {
 		if op_1_0 == op.Xor {
 			v_1_0_1, op_1_0_1, _ := r.Operand(v_1_0, 1)
 			if op_1_0_1 == op.Const && r.IsNumber(v_1_0_1, -1) && r.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) {
-				if with := applyXorOfAndNotAtOnce(r, v, r.Arg(v_1_0, 0), r.Arg(v_1, 1), v_0); with != 0 {
+				if with := applyLogicFromTwo4(r, v, r.Arg(v_1_0, 0), r.Arg(v_1, 1), v_0); with != 0 {
 					return with
 				}
 			}
@@ -1661,7 +2218,7 @@ func lowerXor(r *match.Rewriter, v op.Value) op.Value {
 		if op_0_1 == op.Xor {
 			v_0_1_1, op_0_1_1, _ := r.Operand(v_0_1, 1)
 			if op_0_1_1 == op.Const && r.IsNumber(v_0_1_1, -1) && r.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) {
-				if with := applyXorOfAndNotAtOnce(r, v, r.Arg(v_0_1, 0), r.Arg(v_0, 0), v_1); with != 0 {
+				if with := applyLogicFromTwo4(r, v, r.Arg(v_0_1, 0), r.Arg(v_0, 0), v_1); with != 0 {
 					return with
 				}
 			}
@@ -1675,18 +2232,9 @@ func lowerXor(r *match.Rewriter, v op.Value) op.Value {
 				v_1_1_1, op_1_1_1, _ := r.Operand(v_1_1, 1)
 				if op_1_1_1 == op.Const && r.IsNumber(v_1_1_1, -1) &&
 					r.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) {
-					if with := applyXorOfAndNotAtOnce(r, v, r.Arg(v_1_1, 0), r.Arg(v_1, 0), v_0); with != 0 {
+					if with := applyLogicFromTwo4(r, v, r.Arg(v_1_1, 0), r.Arg(v_1, 0), v_0); with != 0 {
 						return with
 					}
-				}
-			}
-		}
-	case op.Const:
-		if op_0 == opHolds {
-			v_0_0, op_0_0, _ := r.Operand(v_0, 0)
-			if op_0_0 == op.Const && r.IsImmediate(v_0_0) && r.IsNumber(v_1, -1) {
-				if with := applyLowerNotHolds(r, v, v_0_0, r.Arg(v_0, 1)); with != 0 {
-					return with
 				}
 			}
 		}
@@ -1711,65 +2259,674 @@ func lowerXor(r *match.Rewriter, v op.Value) op.Value {
 			}
 		}
 	case op.And:
-		if r.HasOneUse(v_0) && r.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) {
-			if with := applyXorOfAndAtOnce(r, v, r.Arg(v_0, 0), r.Arg(v_0, 1), v_1); with != 0 {
+		if r.HasOneUse(v_0) && op_1 == op.Const && r.IsNumber(v_1, -1) &&
+			r.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) {
+			if with := applyLogicOnTwo0(r, v, r.Arg(v_0, 0), r.Arg(v_0, 1)); with != 0 {
+				return with
+			}
+			if with := applyLogicOnTwo0(r, v, r.Arg(v_0, 1), r.Arg(v_0, 0)); with != 0 {
+				return with
+			}
+		}
+	case op.Or:
+		if r.HasOneUse(v_0) && op_1 == op.Const && r.IsNumber(v_1, -1) &&
+			r.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) {
+			if with := applyLogicOnTwo1(r, v, r.Arg(v_0, 0), r.Arg(v_0, 1)); with != 0 {
+				return with
+			}
+			if with := applyLogicOnTwo1(r, v, r.Arg(v_0, 1), r.Arg(v_0, 0)); with != 0 {
+				return with
+			}
+		}
+	case op.Xor:
+		if r.HasOneUse(v_0) && op_1 == op.Const && r.IsNumber(v_1, -1) &&
+			r.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) {
+			if with := applyLogicOnTwo2(r, v, r.Arg(v_0, 0), r.Arg(v_0, 1)); with != 0 {
+				return with
+			}
+			if with := applyLogicOnTwo2(r, v, r.Arg(v_0, 1), r.Arg(v_0, 0)); with != 0 {
+				return with
+			}
+		}
+		v_0_1, op_0_1, _ := r.Operand(v_0, 1)
+		if op_0_1 == op.Const && r.IsNumber(v_0_1, -1) && r.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) {
+			if with := applyLogicOnTwo7(r, v, r.Arg(v_0, 0), v_1); with != 0 {
 				return with
 			}
 		}
 	}
+	if op_1 == op.Xor {
+		v_1_1, op_1_1, _ := r.Operand(v_1, 1)
+		if op_1_1 == op.Const && r.IsNumber(v_1_1, -1) && r.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) {
+			if with := applyLogicOnTwo7(r, v, r.Arg(v_1, 0), v_0); with != 0 {
+				return with
+			}
+		}
+	}
+	if op_0 == opTernaryLogic && r.HasOneUse(v_0) {
+		v_0_3, op_0_3, _ := r.Operand(v_0, 3)
+		if op_0_3 == op.Const && r.IsImmediate(v_0_3) {
+			v_0_0 := r.Arg(v_0, 0)
+			if v_0_0 == v_1 && r.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) {
+				if with := applyLogicOnThree48(r, v, v_0_0, r.Arg(v_0, 1), r.Arg(v_0, 2), v_0_3); with != 0 {
+					return with
+				}
+			}
+		}
+	}
+	if op_1 == opTernaryLogic && r.HasOneUse(v_1) {
+		v_1_0 := r.Arg(v_1, 0)
+		if v_0 == v_1_0 {
+			v_1_3, op_1_3, _ := r.Operand(v_1, 3)
+			if op_1_3 == op.Const && r.IsImmediate(v_1_3) && r.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) {
+				if with := applyLogicOnThree48(r, v, v_0, r.Arg(v_1, 1), r.Arg(v_1, 2), v_1_3); with != 0 {
+					return with
+				}
+			}
+		}
+	}
+	if op_0 == opTernaryLogic && r.HasOneUse(v_0) {
+		v_0_3, op_0_3, _ := r.Operand(v_0, 3)
+		if op_0_3 == op.Const && r.IsImmediate(v_0_3) {
+			v_0_1 := r.Arg(v_0, 1)
+			if v_0_1 == v_1 && r.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) {
+				if with := applyLogicOnThree49(r, v, r.Arg(v_0, 0), v_0_1, r.Arg(v_0, 2), v_0_3); with != 0 {
+					return with
+				}
+			}
+		}
+	}
+	if op_1 == opTernaryLogic && r.HasOneUse(v_1) {
+		v_1_1 := r.Arg(v_1, 1)
+		if v_0 == v_1_1 {
+			v_1_3, op_1_3, _ := r.Operand(v_1, 3)
+			if op_1_3 == op.Const && r.IsImmediate(v_1_3) && r.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) {
+				if with := applyLogicOnThree49(r, v, r.Arg(v_1, 0), v_0, r.Arg(v_1, 2), v_1_3); with != 0 {
+					return with
+				}
+			}
+		}
+	}
+	if op_0 == opTernaryLogic && r.HasOneUse(v_0) {
+		v_0_3, op_0_3, _ := r.Operand(v_0, 3)
+		if op_0_3 == op.Const && r.IsImmediate(v_0_3) {
+			v_0_2 := r.Arg(v_0, 2)
+			if v_0_2 == v_1 && r.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) {
+				if with := applyLogicOnThree50(r, v, r.Arg(v_0, 0), r.Arg(v_0, 1), v_0_2, v_0_3); with != 0 {
+					return with
+				}
+			}
+		}
+	}
+	if op_1 == opTernaryLogic && r.HasOneUse(v_1) {
+		v_1_2 := r.Arg(v_1, 2)
+		if v_0 == v_1_2 {
+			v_1_3, op_1_3, _ := r.Operand(v_1, 3)
+			if op_1_3 == op.Const && r.IsImmediate(v_1_3) && r.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) {
+				if with := applyLogicOnThree50(r, v, r.Arg(v_1, 0), r.Arg(v_1, 1), v_0, v_1_3); with != 0 {
+					return with
+				}
+			}
+		}
+	}
+	if op_0 == opBinaryLogic && r.HasOneUse(v_0) {
+		v_0_2, op_0_2, _ := r.Operand(v_0, 2)
+		if op_0_2 == op.Const && r.IsImmediate(v_0_2) && r.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) {
+			if with := applyLogicFromTwo5(r, v, r.Arg(v_0, 0), r.Arg(v_0, 1), v_1, v_0_2); with != 0 {
+				return with
+			}
+		}
+	}
+	if op_1 == opBinaryLogic && r.HasOneUse(v_1) {
+		v_1_2, op_1_2, _ := r.Operand(v_1, 2)
+		if op_1_2 == op.Const && r.IsImmediate(v_1_2) && r.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) {
+			if with := applyLogicFromTwo5(r, v, r.Arg(v_1, 0), r.Arg(v_1, 1), v_0, v_1_2); with != 0 {
+				return with
+			}
+		}
+	}
+	if op_0 == op.And && r.HasOneUse(v_0) && r.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) {
+		if with := applyLogicFromPlain6(r, v, r.Arg(v_0, 0), r.Arg(v_0, 1), v_1); with != 0 {
+			return with
+		}
+	}
 	if op_1 == op.And && r.HasOneUse(v_1) && r.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) {
-		if with := applyXorOfAndAtOnce(r, v, r.Arg(v_1, 0), r.Arg(v_1, 1), v_0); with != 0 {
+		if with := applyLogicFromPlain6(r, v, r.Arg(v_1, 0), r.Arg(v_1, 1), v_0); with != 0 {
 			return with
 		}
 	}
 	if op_0 == op.And && r.HasOneUse(v_0) && r.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) {
-		if with := applyXorOfAndAtOnce(r, v, r.Arg(v_0, 1), r.Arg(v_0, 0), v_1); with != 0 {
+		if with := applyLogicFromPlain6(r, v, r.Arg(v_0, 1), r.Arg(v_0, 0), v_1); with != 0 {
 			return with
 		}
 	}
 	if op_1 == op.And && r.HasOneUse(v_1) && r.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) {
-		if with := applyXorOfAndAtOnce(r, v, r.Arg(v_1, 1), r.Arg(v_1, 0), v_0); with != 0 {
+		if with := applyLogicFromPlain6(r, v, r.Arg(v_1, 1), r.Arg(v_1, 0), v_0); with != 0 {
 			return with
 		}
 	}
 	if op_0 == op.Or && r.HasOneUse(v_0) && r.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) {
-		if with := applyXorOfOrAtOnce(r, v, r.Arg(v_0, 0), r.Arg(v_0, 1), v_1); with != 0 {
+		if with := applyLogicFromPlain7(r, v, r.Arg(v_0, 0), r.Arg(v_0, 1), v_1); with != 0 {
 			return with
 		}
 	}
 	if op_1 == op.Or && r.HasOneUse(v_1) && r.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) {
-		if with := applyXorOfOrAtOnce(r, v, r.Arg(v_1, 0), r.Arg(v_1, 1), v_0); with != 0 {
+		if with := applyLogicFromPlain7(r, v, r.Arg(v_1, 0), r.Arg(v_1, 1), v_0); with != 0 {
 			return with
 		}
 	}
 	if op_0 == op.Or && r.HasOneUse(v_0) && r.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) {
-		if with := applyXorOfOrAtOnce(r, v, r.Arg(v_0, 1), r.Arg(v_0, 0), v_1); with != 0 {
+		if with := applyLogicFromPlain7(r, v, r.Arg(v_0, 1), r.Arg(v_0, 0), v_1); with != 0 {
 			return with
 		}
 	}
 	if op_1 == op.Or && r.HasOneUse(v_1) && r.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) {
-		if with := applyXorOfOrAtOnce(r, v, r.Arg(v_1, 1), r.Arg(v_1, 0), v_0); with != 0 {
+		if with := applyLogicFromPlain7(r, v, r.Arg(v_1, 1), r.Arg(v_1, 0), v_0); with != 0 {
 			return with
 		}
 	}
 	if op_0 == op.Xor && r.HasOneUse(v_0) && r.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) {
-		if with := applyXorOfXorAtOnce(r, v, r.Arg(v_0, 0), r.Arg(v_0, 1), v_1); with != 0 {
+		if with := applyLogicFromPlain8(r, v, r.Arg(v_0, 0), r.Arg(v_0, 1), v_1); with != 0 {
 			return with
 		}
 	}
 	if op_1 == op.Xor && r.HasOneUse(v_1) && r.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) {
-		if with := applyXorOfXorAtOnce(r, v, r.Arg(v_1, 0), r.Arg(v_1, 1), v_0); with != 0 {
+		if with := applyLogicFromPlain8(r, v, r.Arg(v_1, 0), r.Arg(v_1, 1), v_0); with != 0 {
 			return with
 		}
 	}
 	if op_0 == op.Xor && r.HasOneUse(v_0) && r.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) {
-		if with := applyXorOfXorAtOnce(r, v, r.Arg(v_0, 1), r.Arg(v_0, 0), v_1); with != 0 {
+		if with := applyLogicFromPlain8(r, v, r.Arg(v_0, 1), r.Arg(v_0, 0), v_1); with != 0 {
 			return with
 		}
 	}
 	if op_1 == op.Xor && r.HasOneUse(v_1) && r.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) {
-		if with := applyXorOfXorAtOnce(r, v, r.Arg(v_1, 1), r.Arg(v_1, 0), v_0); with != 0 {
+		if with := applyLogicFromPlain8(r, v, r.Arg(v_1, 1), r.Arg(v_1, 0), v_0); with != 0 {
 			return with
+		}
+	}
+	return 0
+}
+
+func lowerXorAnd(r *match.Rewriter, v op.Value) op.Value {
+	v_0 := r.Arg(v, 0)
+	v_1, op_1, _ := r.Operand(v, 1)
+	if r.HasOneUse(v_0) {
+		v_0_0, op_0_0, _ := r.Operand(v_0, 0)
+		if op_0_0 == op.Xor {
+			v_0_0_1, op_0_0_1, _ := r.Operand(v_0_0, 1)
+			if op_0_0_1 == op.Const && r.IsNumber(v_0_0_1, -1) && op_1 == op.Const && r.IsNumber(v_1, -1) &&
+				r.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) {
+				if with := applyLogicOnTwo3(r, v, r.Arg(v_0_0, 0), r.Arg(v_0, 1)); with != 0 {
+					return with
+				}
+			}
+		}
+		v_0_1, op_0_1, _ := r.Operand(v_0, 1)
+		if op_0_1 == op.Xor {
+			v_0_1_1, op_0_1_1, _ := r.Operand(v_0_1, 1)
+			if op_0_1_1 == op.Const && r.IsNumber(v_0_1_1, -1) && op_1 == op.Const && r.IsNumber(v_1, -1) &&
+				r.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) {
+				if with := applyLogicOnTwo3(r, v, r.Arg(v_0_1, 0), v_0_0); with != 0 {
+					return with
+				}
+			}
+		}
+		if op_0_0 == op.Xor {
+			v_0_0_1, op_0_0_1, _ := r.Operand(v_0_0, 1)
+			if op_0_0_1 == op.Const && r.IsNumber(v_0_0_1, -1) && r.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) {
+				if with := applyLogicFromTwo4(r, v, r.Arg(v_0_0, 0), v_0_1, v_1); with != 0 {
+					return with
+				}
+			}
+		}
+	}
+	return 0
+}
+
+func lowerXorTernaryLogic(r *match.Rewriter, v op.Value) op.Value {
+	v_0 := r.Arg(v, 0)
+	v_1, op_1, _ := r.Operand(v, 1)
+	if r.HasOneUse(v_0) {
+		v_0_3, op_0_3, _ := r.Operand(v_0, 3)
+		if op_0_3 == op.Const && r.IsImmediate(v_0_3) {
+			switch op_1 {
+			case op.Xor:
+				if with := lowerXorTernaryLogicXor(r, v); with != 0 {
+					return with
+				}
+			case opTernaryLogic:
+				if with := lowerXorTernaryLogicTernaryLogic(r, v); with != 0 {
+					return with
+				}
+			case op.Const:
+				if r.IsNumber(v_1, -1) && r.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) {
+					if with := applyLogicOnThree0(r, v, r.Arg(v_0, 0), r.Arg(v_0, 1), r.Arg(v_0, 2), v_0_3); with != 0 {
+						return with
+					}
+				}
+			}
+		}
+	}
+	return 0
+}
+
+func lowerXorTernaryLogicXor(r *match.Rewriter, v op.Value) op.Value {
+	v_0 := r.Arg(v, 0)
+	v_1 := r.Arg(v, 1)
+	v_0_0 := r.Arg(v_0, 0)
+	v_1_0 := r.Arg(v_1, 0)
+	if v_0_0 == v_1_0 {
+		v_1_1, op_1_1, _ := r.Operand(v_1, 1)
+		if op_1_1 == op.Const && r.IsNumber(v_1_1, -1) && r.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) {
+			if with := applyLogicOnThree51(r, v, v_0_0, r.Arg(v_0, 1), r.Arg(v_0, 2), r.Arg(v_0, 3)); with != 0 {
+				return with
+			}
+		}
+	}
+	v_0_1 := r.Arg(v_0, 1)
+	if v_0_1 == v_1_0 {
+		v_1_1, op_1_1, _ := r.Operand(v_1, 1)
+		if op_1_1 == op.Const && r.IsNumber(v_1_1, -1) && r.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) {
+			if with := applyLogicOnThree52(r, v, v_0_0, v_0_1, r.Arg(v_0, 2), r.Arg(v_0, 3)); with != 0 {
+				return with
+			}
+		}
+	}
+	v_0_2 := r.Arg(v_0, 2)
+	if v_0_2 == v_1_0 {
+		v_1_1, op_1_1, _ := r.Operand(v_1, 1)
+		if op_1_1 == op.Const && r.IsNumber(v_1_1, -1) && r.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) {
+			if with := applyLogicOnThree53(r, v, v_0_0, v_0_1, v_0_2, r.Arg(v_0, 3)); with != 0 {
+				return with
+			}
+		}
+	}
+	return 0
+}
+
+func lowerXorTernaryLogicTernaryLogic(r *match.Rewriter, v op.Value) op.Value {
+	v_0 := r.Arg(v, 0)
+	v_1 := r.Arg(v, 1)
+	if r.HasOneUse(v_1) {
+		v_0_0 := r.Arg(v_0, 0)
+		v_1_0 := r.Arg(v_1, 0)
+		if v_0_0 == v_1_0 {
+			v_0_1 := r.Arg(v_0, 1)
+			v_1_1 := r.Arg(v_1, 1)
+			if v_0_1 == v_1_1 {
+				v_0_2 := r.Arg(v_0, 2)
+				v_1_2 := r.Arg(v_1, 2)
+				if v_0_2 == v_1_2 {
+					v_1_3, op_1_3, _ := r.Operand(v_1, 3)
+					if op_1_3 == op.Const && r.IsImmediate(v_1_3) &&
+						r.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) {
+						if with := applyLogicOnThree54(r, v, v_0_0, v_0_1, v_0_2, r.Arg(v_0, 3), v_1_3); with != 0 {
+							return with
+						}
+						if with := applyLogicOnThree54(r, v, v_0_0, v_0_1, v_0_2, v_1_3, r.Arg(v_0, 3)); with != 0 {
+							return with
+						}
+					}
+				}
+			}
+			v_0_2 := r.Arg(v_0, 2)
+			if v_0_2 == v_1_1 {
+				v_1_2 := r.Arg(v_1, 2)
+				if v_0_1 == v_1_2 {
+					v_1_3, op_1_3, _ := r.Operand(v_1, 3)
+					if op_1_3 == op.Const && r.IsImmediate(v_1_3) &&
+						r.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) {
+						if with := applyLogicOnThree55(r, v, v_0_0, v_0_1, v_0_2, r.Arg(v_0, 3), v_1_3); with != 0 {
+							return with
+						}
+						if with := applyLogicOnThree55(r, v, v_0_0, v_0_2, v_0_1, v_1_3, r.Arg(v_0, 3)); with != 0 {
+							return with
+						}
+					}
+				}
+			}
+		}
+		v_0_1 := r.Arg(v_0, 1)
+		if v_0_1 == v_1_0 {
+			v_1_1 := r.Arg(v_1, 1)
+			if v_0_0 == v_1_1 {
+				v_0_2 := r.Arg(v_0, 2)
+				v_1_2 := r.Arg(v_1, 2)
+				if v_0_2 == v_1_2 {
+					v_1_3, op_1_3, _ := r.Operand(v_1, 3)
+					if op_1_3 == op.Const && r.IsImmediate(v_1_3) &&
+						r.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) {
+						if with := applyLogicOnThree56(r, v, v_0_0, v_0_1, v_0_2, r.Arg(v_0, 3), v_1_3); with != 0 {
+							return with
+						}
+						if with := applyLogicOnThree56(r, v, v_0_1, v_0_0, v_0_2, v_1_3, r.Arg(v_0, 3)); with != 0 {
+							return with
+						}
+					}
+				}
+			}
+			v_0_2 := r.Arg(v_0, 2)
+			if v_0_2 == v_1_1 {
+				v_1_2 := r.Arg(v_1, 2)
+				if v_0_0 == v_1_2 {
+					v_1_3, op_1_3, _ := r.Operand(v_1, 3)
+					if op_1_3 == op.Const && r.IsImmediate(v_1_3) &&
+						r.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) {
+						if with := applyLogicOnThree57(r, v, v_0_0, v_0_1, v_0_2, r.Arg(v_0, 3), v_1_3); with != 0 {
+							return with
+						}
+					}
+				}
+			}
+		}
+		v_0_2 := r.Arg(v_0, 2)
+		if v_0_2 == v_1_0 {
+			v_1_1 := r.Arg(v_1, 1)
+			if v_0_0 == v_1_1 {
+				v_1_2 := r.Arg(v_1, 2)
+				if v_0_1 == v_1_2 {
+					v_1_3, op_1_3, _ := r.Operand(v_1, 3)
+					if op_1_3 == op.Const && r.IsImmediate(v_1_3) &&
+						r.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) {
+						if with := applyLogicOnThree57(r, v, v_0_2, v_0_0, v_0_1, v_1_3, r.Arg(v_0, 3)); with != 0 {
+							return with
+						}
+						if with := applyLogicOnThree58(r, v, v_0_0, v_0_1, v_0_2, r.Arg(v_0, 3), v_1_3); with != 0 {
+							return with
+						}
+					}
+				}
+			}
+		}
+		if v_0_1 == v_1_0 {
+			v_1_1 := r.Arg(v_1, 1)
+			if v_0_2 == v_1_1 {
+				v_1_2 := r.Arg(v_1, 2)
+				if v_0_0 == v_1_2 {
+					v_1_3, op_1_3, _ := r.Operand(v_1, 3)
+					if op_1_3 == op.Const && r.IsImmediate(v_1_3) &&
+						r.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) {
+						if with := applyLogicOnThree58(r, v, v_0_1, v_0_2, v_0_0, v_1_3, r.Arg(v_0, 3)); with != 0 {
+							return with
+						}
+					}
+				}
+			}
+		}
+		if v_0_2 == v_1_0 {
+			v_1_1 := r.Arg(v_1, 1)
+			if v_0_1 == v_1_1 {
+				v_1_2 := r.Arg(v_1, 2)
+				if v_0_0 == v_1_2 {
+					v_1_3, op_1_3, _ := r.Operand(v_1, 3)
+					if op_1_3 == op.Const && r.IsImmediate(v_1_3) &&
+						r.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) {
+						if with := applyLogicOnThree59(r, v, v_0_0, v_0_1, v_0_2, r.Arg(v_0, 3), v_1_3); with != 0 {
+							return with
+						}
+						if with := applyLogicOnThree59(r, v, v_0_2, v_0_1, v_0_0, v_1_3, r.Arg(v_0, 3)); with != 0 {
+							return with
+						}
+					}
+				}
+			}
+		}
+	}
+	return 0
+}
+
+func lowerXorXor(r *match.Rewriter, v op.Value) op.Value {
+	v_0 := r.Arg(v, 0)
+	v_1, op_1, _ := r.Operand(v, 1)
+	v_0_1, op_0_1, _ := r.Operand(v_0, 1)
+	if op_0_1 == op.Const && r.IsNumber(v_0_1, -1) && op_1 == opTernaryLogic && r.HasOneUse(v_1) {
+		v_0_0 := r.Arg(v_0, 0)
+		v_1_0 := r.Arg(v_1, 0)
+		if v_0_0 == v_1_0 {
+			v_1_3, op_1_3, _ := r.Operand(v_1, 3)
+			if op_1_3 == op.Const && r.IsImmediate(v_1_3) && r.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) {
+				if with := applyLogicOnThree51(r, v, v_0_0, r.Arg(v_1, 1), r.Arg(v_1, 2), v_1_3); with != 0 {
+					return with
+				}
+			}
+		}
+		v_1_1 := r.Arg(v_1, 1)
+		if v_0_0 == v_1_1 {
+			v_1_3, op_1_3, _ := r.Operand(v_1, 3)
+			if op_1_3 == op.Const && r.IsImmediate(v_1_3) && r.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) {
+				if with := applyLogicOnThree52(r, v, v_1_0, v_0_0, r.Arg(v_1, 2), v_1_3); with != 0 {
+					return with
+				}
+			}
+		}
+		v_1_2 := r.Arg(v_1, 2)
+		if v_0_0 == v_1_2 {
+			v_1_3, op_1_3, _ := r.Operand(v_1, 3)
+			if op_1_3 == op.Const && r.IsImmediate(v_1_3) && r.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) {
+				if with := applyLogicOnThree53(r, v, v_1_0, v_1_1, v_0_0, v_1_3); with != 0 {
+					return with
+				}
+			}
+		}
+	}
+	return 0
+}
+
+func lowerFreeze(r *match.Rewriter, v op.Value) op.Value {
+	v_0, op_0, _ := r.Operand(v, 0)
+	switch op_0 {
+	case op.Eq:
+		if with := lowerFreezeEq(r, v); with != 0 {
+			return with
+		}
+	case op.Ne:
+		if with := lowerFreezeNe(r, v); with != 0 {
+			return with
+		}
+	case op.Slt:
+		if r.HasOneUse(v_0) && r.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) {
+			if with := applyLowerFrozenSlt(r, v, r.Arg(v_0, 0), r.Arg(v_0, 1)); with != 0 {
+				return with
+			}
+		}
+	case op.Sle:
+		if r.HasOneUse(v_0) && r.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) {
+			if with := applyLowerFrozenSle(r, v, r.Arg(v_0, 0), r.Arg(v_0, 1)); with != 0 {
+				return with
+			}
+		}
+	case op.Sge:
+		if r.HasOneUse(v_0) && r.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) {
+			if with := applyLowerFrozenSge(r, v, r.Arg(v_0, 0), r.Arg(v_0, 1)); with != 0 {
+				return with
+			}
+		}
+	case op.Sgt:
+		if r.HasOneUse(v_0) && r.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) {
+			if with := applyLowerFrozenSgt(r, v, r.Arg(v_0, 0), r.Arg(v_0, 1)); with != 0 {
+				return with
+			}
+		}
+	case op.Ult:
+		if r.HasOneUse(v_0) && r.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) {
+			if with := applyLowerFrozenUlt(r, v, r.Arg(v_0, 0), r.Arg(v_0, 1)); with != 0 {
+				return with
+			}
+		}
+	case op.Ule:
+		if r.HasOneUse(v_0) && r.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) {
+			if with := applyLowerFrozenUle(r, v, r.Arg(v_0, 0), r.Arg(v_0, 1)); with != 0 {
+				return with
+			}
+		}
+	case op.Uge:
+		if r.HasOneUse(v_0) && r.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) {
+			if with := applyLowerFrozenUge(r, v, r.Arg(v_0, 0), r.Arg(v_0, 1)); with != 0 {
+				return with
+			}
+		}
+	case op.Ugt:
+		if r.HasOneUse(v_0) && r.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) {
+			if with := applyLowerFrozenUgt(r, v, r.Arg(v_0, 0), r.Arg(v_0, 1)); with != 0 {
+				return with
+			}
+		}
+	case op.Foeq:
+		if r.HasOneUse(v_0) && r.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) {
+			if with := applyLowerFrozenFoeq(r, v, r.Arg(v_0, 0), r.Arg(v_0, 1)); with != 0 {
+				return with
+			}
+			if with := applyLowerFrozenFoeq(r, v, r.Arg(v_0, 1), r.Arg(v_0, 0)); with != 0 {
+				return with
+			}
+		}
+	case op.Folt:
+		if r.HasOneUse(v_0) && r.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) {
+			if with := applyLowerFrozenFolt(r, v, r.Arg(v_0, 0), r.Arg(v_0, 1)); with != 0 {
+				return with
+			}
+		}
+	case op.Fole:
+		if r.HasOneUse(v_0) && r.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) {
+			if with := applyLowerFrozenFole(r, v, r.Arg(v_0, 0), r.Arg(v_0, 1)); with != 0 {
+				return with
+			}
+		}
+	case op.Funo:
+		if r.HasOneUse(v_0) && r.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) {
+			if with := applyLowerFrozenFuno(r, v, r.Arg(v_0, 0), r.Arg(v_0, 1)); with != 0 {
+				return with
+			}
+			if with := applyLowerFrozenFuno(r, v, r.Arg(v_0, 1), r.Arg(v_0, 0)); with != 0 {
+				return with
+			}
+		}
+	case op.Fune:
+		if r.HasOneUse(v_0) && r.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) {
+			if with := applyLowerFrozenFune(r, v, r.Arg(v_0, 0), r.Arg(v_0, 1)); with != 0 {
+				return with
+			}
+			if with := applyLowerFrozenFune(r, v, r.Arg(v_0, 1), r.Arg(v_0, 0)); with != 0 {
+				return with
+			}
+		}
+	case op.Fuge:
+		if r.HasOneUse(v_0) && r.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) {
+			if with := applyLowerFrozenFuge(r, v, r.Arg(v_0, 0), r.Arg(v_0, 1)); with != 0 {
+				return with
+			}
+		}
+	case op.Fugt:
+		if r.HasOneUse(v_0) && r.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) {
+			if with := applyLowerFrozenFugt(r, v, r.Arg(v_0, 0), r.Arg(v_0, 1)); with != 0 {
+				return with
+			}
+		}
+	case op.Ford:
+		if r.HasOneUse(v_0) && r.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) {
+			if with := applyLowerFrozenFord(r, v, r.Arg(v_0, 0), r.Arg(v_0, 1)); with != 0 {
+				return with
+			}
+			if with := applyLowerFrozenFord(r, v, r.Arg(v_0, 1), r.Arg(v_0, 0)); with != 0 {
+				return with
+			}
+		}
+	case op.Fueq:
+		if r.HasOneUse(v_0) && r.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) {
+			if with := applyLowerFrozenFueq(r, v, r.Arg(v_0, 0), r.Arg(v_0, 1)); with != 0 {
+				return with
+			}
+			if with := applyLowerFrozenFueq(r, v, r.Arg(v_0, 1), r.Arg(v_0, 0)); with != 0 {
+				return with
+			}
+		}
+	case op.Fult:
+		if r.HasOneUse(v_0) && r.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) {
+			if with := applyLowerFrozenFult(r, v, r.Arg(v_0, 0), r.Arg(v_0, 1)); with != 0 {
+				return with
+			}
+		}
+	case op.Fule:
+		if r.HasOneUse(v_0) && r.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) {
+			if with := applyLowerFrozenFule(r, v, r.Arg(v_0, 0), r.Arg(v_0, 1)); with != 0 {
+				return with
+			}
+		}
+	case op.Fone:
+		if r.HasOneUse(v_0) && r.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) {
+			if with := applyLowerFrozenFone(r, v, r.Arg(v_0, 0), r.Arg(v_0, 1)); with != 0 {
+				return with
+			}
+			if with := applyLowerFrozenFone(r, v, r.Arg(v_0, 1), r.Arg(v_0, 0)); with != 0 {
+				return with
+			}
+		}
+	case op.Foge:
+		if r.HasOneUse(v_0) && r.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) {
+			if with := applyLowerFrozenFoge(r, v, r.Arg(v_0, 0), r.Arg(v_0, 1)); with != 0 {
+				return with
+			}
+		}
+	case op.Fogt:
+		if r.HasOneUse(v_0) && r.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) {
+			if with := applyLowerFrozenFogt(r, v, r.Arg(v_0, 0), r.Arg(v_0, 1)); with != 0 {
+				return with
+			}
+		}
+	}
+	return 0
+}
+
+func lowerFreezeEq(r *match.Rewriter, v op.Value) op.Value {
+	v_0 := r.Arg(v, 0)
+	if r.HasOneUse(v_0) {
+		v_0_0, op_0_0, _ := r.Operand(v_0, 0)
+		if op_0_0 == op.And && r.HasOneUse(v_0_0) {
+			v_0_1, op_0_1, _ := r.Operand(v_0, 1)
+			if op_0_1 == op.Const && r.IsNumber(v_0_1, 0) && r.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) {
+				if with := applyLowerFrozenTestEq(r, v, v_0_0, r.Arg(v_0_0, 0), r.Arg(v_0_0, 1)); with != 0 {
+					return with
+				}
+				if with := applyLowerFrozenTestEq(r, v, v_0_0, r.Arg(v_0_0, 1), r.Arg(v_0_0, 0)); with != 0 {
+					return with
+				}
+			}
+		}
+		if r.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) {
+			if with := applyLowerFrozenEq(r, v, v_0_0, r.Arg(v_0, 1)); with != 0 {
+				return with
+			}
+			if with := applyLowerFrozenEq(r, v, r.Arg(v_0, 1), v_0_0); with != 0 {
+				return with
+			}
+		}
+	}
+	return 0
+}
+
+func lowerFreezeNe(r *match.Rewriter, v op.Value) op.Value {
+	v_0 := r.Arg(v, 0)
+	if r.HasOneUse(v_0) {
+		v_0_0, op_0_0, _ := r.Operand(v_0, 0)
+		if op_0_0 == op.And && r.HasOneUse(v_0_0) {
+			v_0_1, op_0_1, _ := r.Operand(v_0, 1)
+			if op_0_1 == op.Const && r.IsNumber(v_0_1, 0) && r.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) {
+				if with := applyLowerFrozenTestNe(r, v, v_0_0, r.Arg(v_0_0, 0), r.Arg(v_0_0, 1)); with != 0 {
+					return with
+				}
+				if with := applyLowerFrozenTestNe(r, v, v_0_0, r.Arg(v_0_0, 1), r.Arg(v_0_0, 0)); with != 0 {
+					return with
+				}
+			}
+		}
+		if r.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) {
+			if with := applyLowerFrozenNe(r, v, v_0_0, r.Arg(v_0, 1)); with != 0 {
+				return with
+			}
+			if with := applyLowerFrozenNe(r, v, r.Arg(v_0, 1), v_0_0); with != 0 {
+				return with
+			}
 		}
 	}
 	return 0
@@ -1813,67 +2970,12 @@ func lowerEq(r *match.Rewriter, v op.Value) op.Value {
 			}
 		}
 	case op.And:
-		if r.Type(v) == i1 {
-			switch type_0 {
-			case i32:
-				if r.HasOneUse(v_0) {
-					v_0_0, op_0_0, _ := r.Operand(v_0, 0)
-					if op_0_0 == op.Shl {
-						v_0_0_0, op_0_0_0, _ := r.Operand(v_0_0, 0)
-						if op_0_0_0 == op.Const && r.IsNumber(v_0_0_0, 1) && op_1 == op.Const && r.IsNumber(v_1, 0) {
-							if with := applyLowerMaskEqI32(r, v, r.Arg(v_0, 1), r.Arg(v_0_0, 1)); with != 0 {
-								return with
-							}
-						}
-					}
-					v_0_1, op_0_1, _ := r.Operand(v_0, 1)
-					switch op_0_1 {
-					case op.Shl:
-						v_0_1_0, op_0_1_0, _ := r.Operand(v_0_1, 0)
-						if op_0_1_0 == op.Const && r.IsNumber(v_0_1_0, 1) && op_1 == op.Const && r.IsNumber(v_1, 0) {
-							if with := applyLowerMaskEqI32(r, v, v_0_0, r.Arg(v_0_1, 1)); with != 0 {
-								return with
-							}
-						}
-					case op.Const:
-						if op_0_0 == op.Lshr && r.HasOneUse(v_0_0) && r.IsNumber(v_0_1, 1) && op_1 == op.Const &&
-							r.IsNumber(v_1, 0) {
-							if with := applyLowerBitEqI32(r, v, r.Arg(v_0_0, 0), r.Arg(v_0_0, 1)); with != 0 {
-								return with
-							}
-						}
-					}
-				}
-			case i64:
-				if r.HasOneUse(v_0) {
-					v_0_0, op_0_0, _ := r.Operand(v_0, 0)
-					if op_0_0 == op.Shl {
-						v_0_0_0, op_0_0_0, _ := r.Operand(v_0_0, 0)
-						if op_0_0_0 == op.Const && r.IsNumber(v_0_0_0, 1) && op_1 == op.Const && r.IsNumber(v_1, 0) {
-							if with := applyLowerMaskEqI64(r, v, r.Arg(v_0, 1), r.Arg(v_0_0, 1)); with != 0 {
-								return with
-							}
-						}
-					}
-					v_0_1, op_0_1, _ := r.Operand(v_0, 1)
-					switch op_0_1 {
-					case op.Shl:
-						v_0_1_0, op_0_1_0, _ := r.Operand(v_0_1, 0)
-						if op_0_1_0 == op.Const && r.IsNumber(v_0_1_0, 1) && op_1 == op.Const && r.IsNumber(v_1, 0) {
-							if with := applyLowerMaskEqI64(r, v, v_0_0, r.Arg(v_0_1, 1)); with != 0 {
-								return with
-							}
-						}
-					case op.Const:
-						if op_0_0 == op.Lshr && r.HasOneUse(v_0_0) && r.IsNumber(v_0_1, 1) && op_1 == op.Const &&
-							r.IsNumber(v_1, 0) {
-							if with := applyLowerBitEqI64(r, v, r.Arg(v_0_0, 0), r.Arg(v_0_0, 1)); with != 0 {
-								return with
-							}
-						}
-					}
-				}
-			}
+		if with := lowerEqAnd(r, v); with != 0 {
+			return with
+		}
+	case op.Bitcast:
+		if with := lowerEqBitcast(r, v); with != 0 {
+			return with
 		}
 	}
 	if r.Type(v) == i1 {
@@ -1915,6 +3017,148 @@ func lowerEq(r *match.Rewriter, v op.Value) op.Value {
 		if type_1 == i64 {
 			if with := applyLowerEqI64(r, v, v_1, v_0); with != 0 {
 				return with
+			}
+		}
+	}
+	return 0
+}
+
+func lowerEqAnd(r *match.Rewriter, v op.Value) op.Value {
+	v_0, _, type_0 := r.Operand(v, 0)
+	v_1, op_1, _ := r.Operand(v, 1)
+	if r.Type(v) == i1 {
+		switch type_0 {
+		case i32:
+			if r.HasOneUse(v_0) {
+				v_0_0, op_0_0, _ := r.Operand(v_0, 0)
+				if op_0_0 == op.Shl {
+					v_0_0_0, op_0_0_0, _ := r.Operand(v_0_0, 0)
+					if op_0_0_0 == op.Const && r.IsNumber(v_0_0_0, 1) && op_1 == op.Const && r.IsNumber(v_1, 0) {
+						if with := applyLowerMaskEqI32(r, v, r.Arg(v_0, 1), r.Arg(v_0_0, 1)); with != 0 {
+							return with
+						}
+					}
+				}
+				v_0_1, op_0_1, _ := r.Operand(v_0, 1)
+				switch op_0_1 {
+				case op.Shl:
+					v_0_1_0, op_0_1_0, _ := r.Operand(v_0_1, 0)
+					if op_0_1_0 == op.Const && r.IsNumber(v_0_1_0, 1) && op_1 == op.Const && r.IsNumber(v_1, 0) {
+						if with := applyLowerMaskEqI32(r, v, v_0_0, r.Arg(v_0_1, 1)); with != 0 {
+							return with
+						}
+					}
+				case op.Const:
+					if op_0_0 == op.Lshr && r.HasOneUse(v_0_0) && r.IsNumber(v_0_1, 1) && op_1 == op.Const &&
+						r.IsNumber(v_1, 0) {
+						if with := applyLowerBitEqI32(r, v, r.Arg(v_0_0, 0), r.Arg(v_0_0, 1)); with != 0 {
+							return with
+						}
+					}
+				}
+			}
+		case i64:
+			if r.HasOneUse(v_0) {
+				v_0_0, op_0_0, _ := r.Operand(v_0, 0)
+				if op_0_0 == op.Shl {
+					v_0_0_0, op_0_0_0, _ := r.Operand(v_0_0, 0)
+					if op_0_0_0 == op.Const && r.IsNumber(v_0_0_0, 1) && op_1 == op.Const && r.IsNumber(v_1, 0) {
+						if with := applyLowerMaskEqI64(r, v, r.Arg(v_0, 1), r.Arg(v_0_0, 1)); with != 0 {
+							return with
+						}
+					}
+				}
+				v_0_1, op_0_1, _ := r.Operand(v_0, 1)
+				switch op_0_1 {
+				case op.Shl:
+					v_0_1_0, op_0_1_0, _ := r.Operand(v_0_1, 0)
+					if op_0_1_0 == op.Const && r.IsNumber(v_0_1_0, 1) && op_1 == op.Const && r.IsNumber(v_1, 0) {
+						if with := applyLowerMaskEqI64(r, v, v_0_0, r.Arg(v_0_1, 1)); with != 0 {
+							return with
+						}
+					}
+				case op.Const:
+					if op_0_0 == op.Lshr && r.HasOneUse(v_0_0) && r.IsNumber(v_0_1, 1) && op_1 == op.Const &&
+						r.IsNumber(v_1, 0) {
+						if with := applyLowerBitEqI64(r, v, r.Arg(v_0_0, 0), r.Arg(v_0_0, 1)); with != 0 {
+							return with
+						}
+					}
+				}
+			}
+		}
+	}
+	return 0
+}
+
+func lowerEqBitcast(r *match.Rewriter, v op.Value) op.Value {
+	v_0, _, type_0 := r.Operand(v, 0)
+	v_1, op_1, _ := r.Operand(v, 1)
+	if r.Type(v) == i1 {
+		switch type_0 {
+		case i8:
+			if r.HasOneUse(v_0) {
+				v_0_0, _, type_0_0 := r.Operand(v_0, 0)
+				if type_0_0 == v8i1 && op_1 == op.Const {
+					if r.IsNumber(v_1, 0) && r.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) {
+						if with := applyEqI1_8c9a(r, v, v_0_0); with != 0 {
+							return with
+						}
+					}
+					if r.IsNumber(v_1, -1) && r.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) {
+						if with := applyEqI1_3fc4(r, v, v_0_0); with != 0 {
+							return with
+						}
+					}
+				}
+			}
+		case i16:
+			if r.HasOneUse(v_0) {
+				v_0_0, _, type_0_0 := r.Operand(v_0, 0)
+				if type_0_0 == v16i1 && op_1 == op.Const {
+					if r.IsNumber(v_1, 0) && r.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) {
+						if with := applyEqI1_5642(r, v, v_0_0); with != 0 {
+							return with
+						}
+					}
+					if r.IsNumber(v_1, -1) && r.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) {
+						if with := applyEqI1_9aee(r, v, v_0_0); with != 0 {
+							return with
+						}
+					}
+				}
+			}
+		case i32:
+			if r.HasOneUse(v_0) {
+				v_0_0, _, type_0_0 := r.Operand(v_0, 0)
+				if type_0_0 == v32i1 && op_1 == op.Const {
+					if r.IsNumber(v_1, 0) && r.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) {
+						if with := applyEqI1_3c52(r, v, v_0_0); with != 0 {
+							return with
+						}
+					}
+					if r.IsNumber(v_1, -1) && r.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) {
+						if with := applyEqI1_383e(r, v, v_0_0); with != 0 {
+							return with
+						}
+					}
+				}
+			}
+		case i64:
+			if r.HasOneUse(v_0) {
+				v_0_0, _, type_0_0 := r.Operand(v_0, 0)
+				if type_0_0 == v64i1 && op_1 == op.Const {
+					if r.IsNumber(v_1, 0) && r.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) {
+						if with := applyEqI1_d67a(r, v, v_0_0); with != 0 {
+							return with
+						}
+					}
+					if r.IsNumber(v_1, -1) && r.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) {
+						if with := applyEqI1_f8b4(r, v, v_0_0); with != 0 {
+							return with
+						}
+					}
+				}
 			}
 		}
 	}
@@ -2000,67 +3244,12 @@ func lowerNe(r *match.Rewriter, v op.Value) op.Value {
 			}
 		}
 	case op.And:
-		if r.Type(v) == i1 {
-			switch type_0 {
-			case i32:
-				if r.HasOneUse(v_0) {
-					v_0_0, op_0_0, _ := r.Operand(v_0, 0)
-					if op_0_0 == op.Shl {
-						v_0_0_0, op_0_0_0, _ := r.Operand(v_0_0, 0)
-						if op_0_0_0 == op.Const && r.IsNumber(v_0_0_0, 1) && op_1 == op.Const && r.IsNumber(v_1, 0) {
-							if with := applyLowerMaskNeI32(r, v, r.Arg(v_0, 1), r.Arg(v_0_0, 1)); with != 0 {
-								return with
-							}
-						}
-					}
-					v_0_1, op_0_1, _ := r.Operand(v_0, 1)
-					switch op_0_1 {
-					case op.Shl:
-						v_0_1_0, op_0_1_0, _ := r.Operand(v_0_1, 0)
-						if op_0_1_0 == op.Const && r.IsNumber(v_0_1_0, 1) && op_1 == op.Const && r.IsNumber(v_1, 0) {
-							if with := applyLowerMaskNeI32(r, v, v_0_0, r.Arg(v_0_1, 1)); with != 0 {
-								return with
-							}
-						}
-					case op.Const:
-						if op_0_0 == op.Lshr && r.HasOneUse(v_0_0) && r.IsNumber(v_0_1, 1) && op_1 == op.Const &&
-							r.IsNumber(v_1, 0) {
-							if with := applyLowerBitNeI32(r, v, r.Arg(v_0_0, 0), r.Arg(v_0_0, 1)); with != 0 {
-								return with
-							}
-						}
-					}
-				}
-			case i64:
-				if r.HasOneUse(v_0) {
-					v_0_0, op_0_0, _ := r.Operand(v_0, 0)
-					if op_0_0 == op.Shl {
-						v_0_0_0, op_0_0_0, _ := r.Operand(v_0_0, 0)
-						if op_0_0_0 == op.Const && r.IsNumber(v_0_0_0, 1) && op_1 == op.Const && r.IsNumber(v_1, 0) {
-							if with := applyLowerMaskNeI64(r, v, r.Arg(v_0, 1), r.Arg(v_0_0, 1)); with != 0 {
-								return with
-							}
-						}
-					}
-					v_0_1, op_0_1, _ := r.Operand(v_0, 1)
-					switch op_0_1 {
-					case op.Shl:
-						v_0_1_0, op_0_1_0, _ := r.Operand(v_0_1, 0)
-						if op_0_1_0 == op.Const && r.IsNumber(v_0_1_0, 1) && op_1 == op.Const && r.IsNumber(v_1, 0) {
-							if with := applyLowerMaskNeI64(r, v, v_0_0, r.Arg(v_0_1, 1)); with != 0 {
-								return with
-							}
-						}
-					case op.Const:
-						if op_0_0 == op.Lshr && r.HasOneUse(v_0_0) && r.IsNumber(v_0_1, 1) && op_1 == op.Const &&
-							r.IsNumber(v_1, 0) {
-							if with := applyLowerBitNeI64(r, v, r.Arg(v_0_0, 0), r.Arg(v_0_0, 1)); with != 0 {
-								return with
-							}
-						}
-					}
-				}
-			}
+		if with := lowerNeAnd(r, v); with != 0 {
+			return with
+		}
+	case op.Bitcast:
+		if with := lowerNeBitcast(r, v); with != 0 {
+			return with
 		}
 	}
 	if r.Type(v) == i1 {
@@ -2102,6 +3291,148 @@ func lowerNe(r *match.Rewriter, v op.Value) op.Value {
 		if type_1 == i64 {
 			if with := applyLowerNeI64(r, v, v_1, v_0); with != 0 {
 				return with
+			}
+		}
+	}
+	return 0
+}
+
+func lowerNeAnd(r *match.Rewriter, v op.Value) op.Value {
+	v_0, _, type_0 := r.Operand(v, 0)
+	v_1, op_1, _ := r.Operand(v, 1)
+	if r.Type(v) == i1 {
+		switch type_0 {
+		case i32:
+			if r.HasOneUse(v_0) {
+				v_0_0, op_0_0, _ := r.Operand(v_0, 0)
+				if op_0_0 == op.Shl {
+					v_0_0_0, op_0_0_0, _ := r.Operand(v_0_0, 0)
+					if op_0_0_0 == op.Const && r.IsNumber(v_0_0_0, 1) && op_1 == op.Const && r.IsNumber(v_1, 0) {
+						if with := applyLowerMaskNeI32(r, v, r.Arg(v_0, 1), r.Arg(v_0_0, 1)); with != 0 {
+							return with
+						}
+					}
+				}
+				v_0_1, op_0_1, _ := r.Operand(v_0, 1)
+				switch op_0_1 {
+				case op.Shl:
+					v_0_1_0, op_0_1_0, _ := r.Operand(v_0_1, 0)
+					if op_0_1_0 == op.Const && r.IsNumber(v_0_1_0, 1) && op_1 == op.Const && r.IsNumber(v_1, 0) {
+						if with := applyLowerMaskNeI32(r, v, v_0_0, r.Arg(v_0_1, 1)); with != 0 {
+							return with
+						}
+					}
+				case op.Const:
+					if op_0_0 == op.Lshr && r.HasOneUse(v_0_0) && r.IsNumber(v_0_1, 1) && op_1 == op.Const &&
+						r.IsNumber(v_1, 0) {
+						if with := applyLowerBitNeI32(r, v, r.Arg(v_0_0, 0), r.Arg(v_0_0, 1)); with != 0 {
+							return with
+						}
+					}
+				}
+			}
+		case i64:
+			if r.HasOneUse(v_0) {
+				v_0_0, op_0_0, _ := r.Operand(v_0, 0)
+				if op_0_0 == op.Shl {
+					v_0_0_0, op_0_0_0, _ := r.Operand(v_0_0, 0)
+					if op_0_0_0 == op.Const && r.IsNumber(v_0_0_0, 1) && op_1 == op.Const && r.IsNumber(v_1, 0) {
+						if with := applyLowerMaskNeI64(r, v, r.Arg(v_0, 1), r.Arg(v_0_0, 1)); with != 0 {
+							return with
+						}
+					}
+				}
+				v_0_1, op_0_1, _ := r.Operand(v_0, 1)
+				switch op_0_1 {
+				case op.Shl:
+					v_0_1_0, op_0_1_0, _ := r.Operand(v_0_1, 0)
+					if op_0_1_0 == op.Const && r.IsNumber(v_0_1_0, 1) && op_1 == op.Const && r.IsNumber(v_1, 0) {
+						if with := applyLowerMaskNeI64(r, v, v_0_0, r.Arg(v_0_1, 1)); with != 0 {
+							return with
+						}
+					}
+				case op.Const:
+					if op_0_0 == op.Lshr && r.HasOneUse(v_0_0) && r.IsNumber(v_0_1, 1) && op_1 == op.Const &&
+						r.IsNumber(v_1, 0) {
+						if with := applyLowerBitNeI64(r, v, r.Arg(v_0_0, 0), r.Arg(v_0_0, 1)); with != 0 {
+							return with
+						}
+					}
+				}
+			}
+		}
+	}
+	return 0
+}
+
+func lowerNeBitcast(r *match.Rewriter, v op.Value) op.Value {
+	v_0, _, type_0 := r.Operand(v, 0)
+	v_1, op_1, _ := r.Operand(v, 1)
+	if r.Type(v) == i1 {
+		switch type_0 {
+		case i8:
+			if r.HasOneUse(v_0) {
+				v_0_0, _, type_0_0 := r.Operand(v_0, 0)
+				if type_0_0 == v8i1 && op_1 == op.Const {
+					if r.IsNumber(v_1, 0) && r.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) {
+						if with := applyNeI1_6790(r, v, v_0_0); with != 0 {
+							return with
+						}
+					}
+					if r.IsNumber(v_1, -1) && r.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) {
+						if with := applyNeI1_6f54(r, v, v_0_0); with != 0 {
+							return with
+						}
+					}
+				}
+			}
+		case i16:
+			if r.HasOneUse(v_0) {
+				v_0_0, _, type_0_0 := r.Operand(v_0, 0)
+				if type_0_0 == v16i1 && op_1 == op.Const {
+					if r.IsNumber(v_1, 0) && r.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) {
+						if with := applyNeI1_fdda(r, v, v_0_0); with != 0 {
+							return with
+						}
+					}
+					if r.IsNumber(v_1, -1) && r.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) {
+						if with := applyNeI1_dfac(r, v, v_0_0); with != 0 {
+							return with
+						}
+					}
+				}
+			}
+		case i32:
+			if r.HasOneUse(v_0) {
+				v_0_0, _, type_0_0 := r.Operand(v_0, 0)
+				if type_0_0 == v32i1 && op_1 == op.Const {
+					if r.IsNumber(v_1, 0) && r.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) {
+						if with := applyNeI1_5dba(r, v, v_0_0); with != 0 {
+							return with
+						}
+					}
+					if r.IsNumber(v_1, -1) && r.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) {
+						if with := applyNeI1_1c98(r, v, v_0_0); with != 0 {
+							return with
+						}
+					}
+				}
+			}
+		case i64:
+			if r.HasOneUse(v_0) {
+				v_0_0, _, type_0_0 := r.Operand(v_0, 0)
+				if type_0_0 == v64i1 && op_1 == op.Const {
+					if r.IsNumber(v_1, 0) && r.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) {
+						if with := applyNeI1_d81e(r, v, v_0_0); with != 0 {
+							return with
+						}
+					}
+					if r.IsNumber(v_1, -1) && r.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) {
+						if with := applyNeI1_86da(r, v, v_0_0); with != 0 {
+							return with
+						}
+					}
+				}
 			}
 		}
 	}

@@ -8,6 +8,704 @@ import (
 	"github.com/tdgen/tdgen/runtime/prim"
 )
 
+// applyEqI1_8c9a is an anonymous rule:
+// (eq (oneuse (bitcast v8i1:$a)), 0) => (holds 4, (mask_flags v8i1:$a))
+func applyEqI1_8c9a(r *match.Rewriter, v, a op.Value) op.Value {
+	if !r.Fire(ruleEqI1_8c9a, v) {
+		return 0
+	}
+	return r.Build(opHolds, i1, 0, r.Int(i8, 4), r.Build(opMaskFlags, flags8, 0, a))
+}
+
+// applyNeI1_6790 is an anonymous rule:
+// (ne (oneuse (bitcast v8i1:$a)), 0) => (holds 5, (mask_flags v8i1:$a))
+func applyNeI1_6790(r *match.Rewriter, v, a op.Value) op.Value {
+	if !r.Fire(ruleNeI1_6790, v) {
+		return 0
+	}
+	return r.Build(opHolds, i1, 0, r.Int(i8, 5), r.Build(opMaskFlags, flags8, 0, a))
+}
+
+// applyEqI1_3fc4 is an anonymous rule:
+// (eq (oneuse (bitcast v8i1:$a)), -1) => (holds 2, (mask_flags v8i1:$a))
+func applyEqI1_3fc4(r *match.Rewriter, v, a op.Value) op.Value {
+	if !r.Fire(ruleEqI1_3fc4, v) {
+		return 0
+	}
+	return r.Build(opHolds, i1, 0, r.Int(i8, 2), r.Build(opMaskFlags, flags8, 0, a))
+}
+
+// applyNeI1_6f54 is an anonymous rule:
+// (ne (oneuse (bitcast v8i1:$a)), -1) => (holds 3, (mask_flags v8i1:$a))
+func applyNeI1_6f54(r *match.Rewriter, v, a op.Value) op.Value {
+	if !r.Fire(ruleNeI1_6f54, v) {
+		return 0
+	}
+	return r.Build(opHolds, i1, 0, r.Int(i8, 3), r.Build(opMaskFlags, flags8, 0, a))
+}
+
+// applyEqI1_5642 is an anonymous rule:
+// (eq (oneuse (bitcast v16i1:$a)), 0) => (holds 4, (mask_flags v16i1:$a))
+func applyEqI1_5642(r *match.Rewriter, v, a op.Value) op.Value {
+	if !r.Fire(ruleEqI1_5642, v) {
+		return 0
+	}
+	return r.Build(opHolds, i1, 0, r.Int(i8, 4), r.Build(opMaskFlags, flags8, 0, a))
+}
+
+// applyNeI1_fdda is an anonymous rule:
+// (ne (oneuse (bitcast v16i1:$a)), 0) => (holds 5, (mask_flags v16i1:$a))
+func applyNeI1_fdda(r *match.Rewriter, v, a op.Value) op.Value {
+	if !r.Fire(ruleNeI1_fdda, v) {
+		return 0
+	}
+	return r.Build(opHolds, i1, 0, r.Int(i8, 5), r.Build(opMaskFlags, flags8, 0, a))
+}
+
+// applyEqI1_9aee is an anonymous rule:
+// (eq (oneuse (bitcast v16i1:$a)), -1) => (holds 2, (mask_flags v16i1:$a))
+func applyEqI1_9aee(r *match.Rewriter, v, a op.Value) op.Value {
+	if !r.Fire(ruleEqI1_9aee, v) {
+		return 0
+	}
+	return r.Build(opHolds, i1, 0, r.Int(i8, 2), r.Build(opMaskFlags, flags8, 0, a))
+}
+
+// applyNeI1_dfac is an anonymous rule:
+// (ne (oneuse (bitcast v16i1:$a)), -1) => (holds 3, (mask_flags v16i1:$a))
+func applyNeI1_dfac(r *match.Rewriter, v, a op.Value) op.Value {
+	if !r.Fire(ruleNeI1_dfac, v) {
+		return 0
+	}
+	return r.Build(opHolds, i1, 0, r.Int(i8, 3), r.Build(opMaskFlags, flags8, 0, a))
+}
+
+// applyEqI1_3c52 is an anonymous rule:
+// (eq (oneuse (bitcast v32i1:$a)), 0) => (holds 4, (mask_flags v32i1:$a))
+func applyEqI1_3c52(r *match.Rewriter, v, a op.Value) op.Value {
+	if !r.Fire(ruleEqI1_3c52, v) {
+		return 0
+	}
+	return r.Build(opHolds, i1, 0, r.Int(i8, 4), r.Build(opMaskFlags, flags8, 0, a))
+}
+
+// applyNeI1_5dba is an anonymous rule:
+// (ne (oneuse (bitcast v32i1:$a)), 0) => (holds 5, (mask_flags v32i1:$a))
+func applyNeI1_5dba(r *match.Rewriter, v, a op.Value) op.Value {
+	if !r.Fire(ruleNeI1_5dba, v) {
+		return 0
+	}
+	return r.Build(opHolds, i1, 0, r.Int(i8, 5), r.Build(opMaskFlags, flags8, 0, a))
+}
+
+// applyEqI1_383e is an anonymous rule:
+// (eq (oneuse (bitcast v32i1:$a)), -1) => (holds 2, (mask_flags v32i1:$a))
+func applyEqI1_383e(r *match.Rewriter, v, a op.Value) op.Value {
+	if !r.Fire(ruleEqI1_383e, v) {
+		return 0
+	}
+	return r.Build(opHolds, i1, 0, r.Int(i8, 2), r.Build(opMaskFlags, flags8, 0, a))
+}
+
+// applyNeI1_1c98 is an anonymous rule:
+// (ne (oneuse (bitcast v32i1:$a)), -1) => (holds 3, (mask_flags v32i1:$a))
+func applyNeI1_1c98(r *match.Rewriter, v, a op.Value) op.Value {
+	if !r.Fire(ruleNeI1_1c98, v) {
+		return 0
+	}
+	return r.Build(opHolds, i1, 0, r.Int(i8, 3), r.Build(opMaskFlags, flags8, 0, a))
+}
+
+// applyEqI1_d67a is an anonymous rule:
+// (eq (oneuse (bitcast v64i1:$a)), 0) => (holds 4, (mask_flags v64i1:$a))
+func applyEqI1_d67a(r *match.Rewriter, v, a op.Value) op.Value {
+	if !r.Fire(ruleEqI1_d67a, v) {
+		return 0
+	}
+	return r.Build(opHolds, i1, 0, r.Int(i8, 4), r.Build(opMaskFlags, flags8, 0, a))
+}
+
+// applyNeI1_d81e is an anonymous rule:
+// (ne (oneuse (bitcast v64i1:$a)), 0) => (holds 5, (mask_flags v64i1:$a))
+func applyNeI1_d81e(r *match.Rewriter, v, a op.Value) op.Value {
+	if !r.Fire(ruleNeI1_d81e, v) {
+		return 0
+	}
+	return r.Build(opHolds, i1, 0, r.Int(i8, 5), r.Build(opMaskFlags, flags8, 0, a))
+}
+
+// applyEqI1_f8b4 is an anonymous rule:
+// (eq (oneuse (bitcast v64i1:$a)), -1) => (holds 2, (mask_flags v64i1:$a))
+func applyEqI1_f8b4(r *match.Rewriter, v, a op.Value) op.Value {
+	if !r.Fire(ruleEqI1_f8b4, v) {
+		return 0
+	}
+	return r.Build(opHolds, i1, 0, r.Int(i8, 2), r.Build(opMaskFlags, flags8, 0, a))
+}
+
+// applyNeI1_86da is an anonymous rule:
+// (ne (oneuse (bitcast v64i1:$a)), -1) => (holds 3, (mask_flags v64i1:$a))
+func applyNeI1_86da(r *match.Rewriter, v, a op.Value) op.Value {
+	if !r.Fire(ruleNeI1_86da, v) {
+		return 0
+	}
+	return r.Build(opHolds, i1, 0, r.Int(i8, 3), r.Build(opMaskFlags, flags8, 0, a))
+}
+
+// applyLowerFrozenEq is lower_frozen_eq:
+// (freeze (oneuse (eq $a, $b))) => (legal (eq (freeze $a), (freeze $b)))
+func applyLowerFrozenEq(r *match.Rewriter, v, a, b op.Value) op.Value {
+	if !(r.Type(v).Kind() == prim.IntKind && r.Type(v).IsVector() && r.Type(a).Kind() == prim.IntKind &&
+		r.Type(a).IsVector() && r.Type(v) == r.Type(a).Bool()) {
+		return 0
+	}
+	if !(isProvedElement(r.Type(v)) && isProvedElement(r.Type(a))) {
+		r.Refuse(ruleLowerFrozenEq, v)
+		return 0
+	}
+	if !r.Selects(op.Eq, r.Type(a), void) {
+		r.RefuseAsIllegal(ruleLowerFrozenEq, v)
+		return 0
+	}
+	if !r.Fire(ruleLowerFrozenEq, v) {
+		return 0
+	}
+	return r.Build(op.Eq, r.Type(v), 0, r.Build(op.Freeze, r.Type(a), 0, a), r.Build(op.Freeze, r.Type(a), 0, b))
+}
+
+// applyLowerFrozenSlt is lower_frozen_slt:
+// (freeze (oneuse (slt $a, $b))) => (legal (slt (freeze $a), (freeze $b)))
+func applyLowerFrozenSlt(r *match.Rewriter, v, a, b op.Value) op.Value {
+	if !(r.Type(v).Kind() == prim.IntKind && r.Type(v).IsVector() && r.Type(a).Kind() == prim.IntKind &&
+		r.Type(a).IsVector() && r.Type(v) == r.Type(a).Bool()) {
+		return 0
+	}
+	if !(isProvedElement(r.Type(v)) && isProvedElement(r.Type(a))) {
+		r.Refuse(ruleLowerFrozenSlt, v)
+		return 0
+	}
+	if !r.Selects(op.Slt, r.Type(a), void) {
+		r.RefuseAsIllegal(ruleLowerFrozenSlt, v)
+		return 0
+	}
+	if !r.Fire(ruleLowerFrozenSlt, v) {
+		return 0
+	}
+	return r.Build(op.Slt, r.Type(v), 0, r.Build(op.Freeze, r.Type(a), 0, a), r.Build(op.Freeze, r.Type(a), 0, b))
+}
+
+// applyLowerFrozenSle is lower_frozen_sle:
+// (freeze (oneuse (sle $a, $b))) => (legal (sle (freeze $a), (freeze $b)))
+func applyLowerFrozenSle(r *match.Rewriter, v, a, b op.Value) op.Value {
+	if !(r.Type(v).Kind() == prim.IntKind && r.Type(v).IsVector() && r.Type(a).Kind() == prim.IntKind &&
+		r.Type(a).IsVector() && r.Type(v) == r.Type(a).Bool()) {
+		return 0
+	}
+	if !(isProvedElement(r.Type(v)) && isProvedElement(r.Type(a))) {
+		r.Refuse(ruleLowerFrozenSle, v)
+		return 0
+	}
+	if !r.Selects(op.Sle, r.Type(a), void) {
+		r.RefuseAsIllegal(ruleLowerFrozenSle, v)
+		return 0
+	}
+	if !r.Fire(ruleLowerFrozenSle, v) {
+		return 0
+	}
+	return r.Build(op.Sle, r.Type(v), 0, r.Build(op.Freeze, r.Type(a), 0, a), r.Build(op.Freeze, r.Type(a), 0, b))
+}
+
+// applyLowerFrozenNe is lower_frozen_ne:
+// (freeze (oneuse (ne $a, $b))) => (legal (ne (freeze $a), (freeze $b)))
+func applyLowerFrozenNe(r *match.Rewriter, v, a, b op.Value) op.Value {
+	if !(r.Type(v).Kind() == prim.IntKind && r.Type(v).IsVector() && r.Type(a).Kind() == prim.IntKind &&
+		r.Type(a).IsVector() && r.Type(v) == r.Type(a).Bool()) {
+		return 0
+	}
+	if !(isProvedElement(r.Type(v)) && isProvedElement(r.Type(a))) {
+		r.Refuse(ruleLowerFrozenNe, v)
+		return 0
+	}
+	if !r.Selects(op.Ne, r.Type(a), void) {
+		r.RefuseAsIllegal(ruleLowerFrozenNe, v)
+		return 0
+	}
+	if !r.Fire(ruleLowerFrozenNe, v) {
+		return 0
+	}
+	return r.Build(op.Ne, r.Type(v), 0, r.Build(op.Freeze, r.Type(a), 0, a), r.Build(op.Freeze, r.Type(a), 0, b))
+}
+
+// applyLowerFrozenSge is lower_frozen_sge:
+// (freeze (oneuse (sge $a, $b))) => (legal (sge (freeze $a), (freeze $b)))
+func applyLowerFrozenSge(r *match.Rewriter, v, a, b op.Value) op.Value {
+	if !(r.Type(v).Kind() == prim.IntKind && r.Type(v).IsVector() && r.Type(a).Kind() == prim.IntKind &&
+		r.Type(a).IsVector() && r.Type(v) == r.Type(a).Bool()) {
+		return 0
+	}
+	if !(isProvedElement(r.Type(v)) && isProvedElement(r.Type(a))) {
+		r.Refuse(ruleLowerFrozenSge, v)
+		return 0
+	}
+	if !r.Selects(op.Sge, r.Type(a), void) {
+		r.RefuseAsIllegal(ruleLowerFrozenSge, v)
+		return 0
+	}
+	if !r.Fire(ruleLowerFrozenSge, v) {
+		return 0
+	}
+	return r.Build(op.Sge, r.Type(v), 0, r.Build(op.Freeze, r.Type(a), 0, a), r.Build(op.Freeze, r.Type(a), 0, b))
+}
+
+// applyLowerFrozenSgt is lower_frozen_sgt:
+// (freeze (oneuse (sgt $a, $b))) => (legal (sgt (freeze $a), (freeze $b)))
+func applyLowerFrozenSgt(r *match.Rewriter, v, a, b op.Value) op.Value {
+	if !(r.Type(v).Kind() == prim.IntKind && r.Type(v).IsVector() && r.Type(a).Kind() == prim.IntKind &&
+		r.Type(a).IsVector() && r.Type(v) == r.Type(a).Bool()) {
+		return 0
+	}
+	if !(isProvedElement(r.Type(v)) && isProvedElement(r.Type(a))) {
+		r.Refuse(ruleLowerFrozenSgt, v)
+		return 0
+	}
+	if !r.Selects(op.Sgt, r.Type(a), void) {
+		r.RefuseAsIllegal(ruleLowerFrozenSgt, v)
+		return 0
+	}
+	if !r.Fire(ruleLowerFrozenSgt, v) {
+		return 0
+	}
+	return r.Build(op.Sgt, r.Type(v), 0, r.Build(op.Freeze, r.Type(a), 0, a), r.Build(op.Freeze, r.Type(a), 0, b))
+}
+
+// applyLowerFrozenUlt is lower_frozen_ult:
+// (freeze (oneuse (ult $a, $b))) => (legal (ult (freeze $a), (freeze $b)))
+func applyLowerFrozenUlt(r *match.Rewriter, v, a, b op.Value) op.Value {
+	if !(r.Type(v).Kind() == prim.IntKind && r.Type(v).IsVector() && r.Type(a).Kind() == prim.IntKind &&
+		r.Type(a).IsVector() && r.Type(v) == r.Type(a).Bool()) {
+		return 0
+	}
+	if !(isProvedElement(r.Type(v)) && isProvedElement(r.Type(a))) {
+		r.Refuse(ruleLowerFrozenUlt, v)
+		return 0
+	}
+	if !r.Selects(op.Ult, r.Type(a), void) {
+		r.RefuseAsIllegal(ruleLowerFrozenUlt, v)
+		return 0
+	}
+	if !r.Fire(ruleLowerFrozenUlt, v) {
+		return 0
+	}
+	return r.Build(op.Ult, r.Type(v), 0, r.Build(op.Freeze, r.Type(a), 0, a), r.Build(op.Freeze, r.Type(a), 0, b))
+}
+
+// applyLowerFrozenUle is lower_frozen_ule:
+// (freeze (oneuse (ule $a, $b))) => (legal (ule (freeze $a), (freeze $b)))
+func applyLowerFrozenUle(r *match.Rewriter, v, a, b op.Value) op.Value {
+	if !(r.Type(v).Kind() == prim.IntKind && r.Type(v).IsVector() && r.Type(a).Kind() == prim.IntKind &&
+		r.Type(a).IsVector() && r.Type(v) == r.Type(a).Bool()) {
+		return 0
+	}
+	if !(isProvedElement(r.Type(v)) && isProvedElement(r.Type(a))) {
+		r.Refuse(ruleLowerFrozenUle, v)
+		return 0
+	}
+	if !r.Selects(op.Ule, r.Type(a), void) {
+		r.RefuseAsIllegal(ruleLowerFrozenUle, v)
+		return 0
+	}
+	if !r.Fire(ruleLowerFrozenUle, v) {
+		return 0
+	}
+	return r.Build(op.Ule, r.Type(v), 0, r.Build(op.Freeze, r.Type(a), 0, a), r.Build(op.Freeze, r.Type(a), 0, b))
+}
+
+// applyLowerFrozenUge is lower_frozen_uge:
+// (freeze (oneuse (uge $a, $b))) => (legal (uge (freeze $a), (freeze $b)))
+func applyLowerFrozenUge(r *match.Rewriter, v, a, b op.Value) op.Value {
+	if !(r.Type(v).Kind() == prim.IntKind && r.Type(v).IsVector() && r.Type(a).Kind() == prim.IntKind &&
+		r.Type(a).IsVector() && r.Type(v) == r.Type(a).Bool()) {
+		return 0
+	}
+	if !(isProvedElement(r.Type(v)) && isProvedElement(r.Type(a))) {
+		r.Refuse(ruleLowerFrozenUge, v)
+		return 0
+	}
+	if !r.Selects(op.Uge, r.Type(a), void) {
+		r.RefuseAsIllegal(ruleLowerFrozenUge, v)
+		return 0
+	}
+	if !r.Fire(ruleLowerFrozenUge, v) {
+		return 0
+	}
+	return r.Build(op.Uge, r.Type(v), 0, r.Build(op.Freeze, r.Type(a), 0, a), r.Build(op.Freeze, r.Type(a), 0, b))
+}
+
+// applyLowerFrozenUgt is lower_frozen_ugt:
+// (freeze (oneuse (ugt $a, $b))) => (legal (ugt (freeze $a), (freeze $b)))
+func applyLowerFrozenUgt(r *match.Rewriter, v, a, b op.Value) op.Value {
+	if !(r.Type(v).Kind() == prim.IntKind && r.Type(v).IsVector() && r.Type(a).Kind() == prim.IntKind &&
+		r.Type(a).IsVector() && r.Type(v) == r.Type(a).Bool()) {
+		return 0
+	}
+	if !(isProvedElement(r.Type(v)) && isProvedElement(r.Type(a))) {
+		r.Refuse(ruleLowerFrozenUgt, v)
+		return 0
+	}
+	if !r.Selects(op.Ugt, r.Type(a), void) {
+		r.RefuseAsIllegal(ruleLowerFrozenUgt, v)
+		return 0
+	}
+	if !r.Fire(ruleLowerFrozenUgt, v) {
+		return 0
+	}
+	return r.Build(op.Ugt, r.Type(v), 0, r.Build(op.Freeze, r.Type(a), 0, a), r.Build(op.Freeze, r.Type(a), 0, b))
+}
+
+// applyLowerFrozenFoeq is lower_frozen_foeq:
+// (freeze (oneuse (foeq $a, $b))) => (legal (foeq (freeze $a), (freeze $b)))
+func applyLowerFrozenFoeq(r *match.Rewriter, v, a, b op.Value) op.Value {
+	if !(r.Type(v).Kind() == prim.IntKind && r.Type(v).IsVector() && r.Type(a).Kind() == prim.FloatKind &&
+		r.Type(a).IsVector() && r.Type(v) == r.Type(a).Bool()) {
+		return 0
+	}
+	if !(isProvedElement(r.Type(v)) && isProvedElement(r.Type(a))) {
+		r.Refuse(ruleLowerFrozenFoeq, v)
+		return 0
+	}
+	if !r.Selects(op.Foeq, r.Type(a), void) {
+		r.RefuseAsIllegal(ruleLowerFrozenFoeq, v)
+		return 0
+	}
+	if !r.Fire(ruleLowerFrozenFoeq, v) {
+		return 0
+	}
+	return r.Build(op.Foeq, r.Type(v), 0, r.Build(op.Freeze, r.Type(a), 0, a), r.Build(op.Freeze, r.Type(a), 0, b))
+}
+
+// applyLowerFrozenFolt is lower_frozen_folt:
+// (freeze (oneuse (folt $a, $b))) => (legal (folt (freeze $a), (freeze $b)))
+func applyLowerFrozenFolt(r *match.Rewriter, v, a, b op.Value) op.Value {
+	if !(r.Type(v).Kind() == prim.IntKind && r.Type(v).IsVector() && r.Type(a).Kind() == prim.FloatKind &&
+		r.Type(a).IsVector() && r.Type(v) == r.Type(a).Bool()) {
+		return 0
+	}
+	if !(isProvedElement(r.Type(v)) && isProvedElement(r.Type(a))) {
+		r.Refuse(ruleLowerFrozenFolt, v)
+		return 0
+	}
+	if !r.Selects(op.Folt, r.Type(a), void) {
+		r.RefuseAsIllegal(ruleLowerFrozenFolt, v)
+		return 0
+	}
+	if !r.Fire(ruleLowerFrozenFolt, v) {
+		return 0
+	}
+	return r.Build(op.Folt, r.Type(v), 0, r.Build(op.Freeze, r.Type(a), 0, a), r.Build(op.Freeze, r.Type(a), 0, b))
+}
+
+// applyLowerFrozenFole is lower_frozen_fole:
+// (freeze (oneuse (fole $a, $b))) => (legal (fole (freeze $a), (freeze $b)))
+func applyLowerFrozenFole(r *match.Rewriter, v, a, b op.Value) op.Value {
+	if !(r.Type(v).Kind() == prim.IntKind && r.Type(v).IsVector() && r.Type(a).Kind() == prim.FloatKind &&
+		r.Type(a).IsVector() && r.Type(v) == r.Type(a).Bool()) {
+		return 0
+	}
+	if !(isProvedElement(r.Type(v)) && isProvedElement(r.Type(a))) {
+		r.Refuse(ruleLowerFrozenFole, v)
+		return 0
+	}
+	if !r.Selects(op.Fole, r.Type(a), void) {
+		r.RefuseAsIllegal(ruleLowerFrozenFole, v)
+		return 0
+	}
+	if !r.Fire(ruleLowerFrozenFole, v) {
+		return 0
+	}
+	return r.Build(op.Fole, r.Type(v), 0, r.Build(op.Freeze, r.Type(a), 0, a), r.Build(op.Freeze, r.Type(a), 0, b))
+}
+
+// applyLowerFrozenFuno is lower_frozen_funo:
+// (freeze (oneuse (funo $a, $b))) => (legal (funo (freeze $a), (freeze $b)))
+func applyLowerFrozenFuno(r *match.Rewriter, v, a, b op.Value) op.Value {
+	if !(r.Type(v).Kind() == prim.IntKind && r.Type(v).IsVector() && r.Type(a).Kind() == prim.FloatKind &&
+		r.Type(a).IsVector() && r.Type(v) == r.Type(a).Bool()) {
+		return 0
+	}
+	if !(isProvedElement(r.Type(v)) && isProvedElement(r.Type(a))) {
+		r.Refuse(ruleLowerFrozenFuno, v)
+		return 0
+	}
+	if !r.Selects(op.Funo, r.Type(a), void) {
+		r.RefuseAsIllegal(ruleLowerFrozenFuno, v)
+		return 0
+	}
+	if !r.Fire(ruleLowerFrozenFuno, v) {
+		return 0
+	}
+	return r.Build(op.Funo, r.Type(v), 0, r.Build(op.Freeze, r.Type(a), 0, a), r.Build(op.Freeze, r.Type(a), 0, b))
+}
+
+// applyLowerFrozenFune is lower_frozen_fune:
+// (freeze (oneuse (fune $a, $b))) => (legal (fune (freeze $a), (freeze $b)))
+func applyLowerFrozenFune(r *match.Rewriter, v, a, b op.Value) op.Value {
+	if !(r.Type(v).Kind() == prim.IntKind && r.Type(v).IsVector() && r.Type(a).Kind() == prim.FloatKind &&
+		r.Type(a).IsVector() && r.Type(v) == r.Type(a).Bool()) {
+		return 0
+	}
+	if !(isProvedElement(r.Type(v)) && isProvedElement(r.Type(a))) {
+		r.Refuse(ruleLowerFrozenFune, v)
+		return 0
+	}
+	if !r.Selects(op.Fune, r.Type(a), void) {
+		r.RefuseAsIllegal(ruleLowerFrozenFune, v)
+		return 0
+	}
+	if !r.Fire(ruleLowerFrozenFune, v) {
+		return 0
+	}
+	return r.Build(op.Fune, r.Type(v), 0, r.Build(op.Freeze, r.Type(a), 0, a), r.Build(op.Freeze, r.Type(a), 0, b))
+}
+
+// applyLowerFrozenFuge is lower_frozen_fuge:
+// (freeze (oneuse (fuge $a, $b))) => (legal (fuge (freeze $a), (freeze $b)))
+func applyLowerFrozenFuge(r *match.Rewriter, v, a, b op.Value) op.Value {
+	if !(r.Type(v).Kind() == prim.IntKind && r.Type(v).IsVector() && r.Type(a).Kind() == prim.FloatKind &&
+		r.Type(a).IsVector() && r.Type(v) == r.Type(a).Bool()) {
+		return 0
+	}
+	if !(isProvedElement(r.Type(v)) && isProvedElement(r.Type(a))) {
+		r.Refuse(ruleLowerFrozenFuge, v)
+		return 0
+	}
+	if !r.Selects(op.Fuge, r.Type(a), void) {
+		r.RefuseAsIllegal(ruleLowerFrozenFuge, v)
+		return 0
+	}
+	if !r.Fire(ruleLowerFrozenFuge, v) {
+		return 0
+	}
+	return r.Build(op.Fuge, r.Type(v), 0, r.Build(op.Freeze, r.Type(a), 0, a), r.Build(op.Freeze, r.Type(a), 0, b))
+}
+
+// applyLowerFrozenFugt is lower_frozen_fugt:
+// (freeze (oneuse (fugt $a, $b))) => (legal (fugt (freeze $a), (freeze $b)))
+func applyLowerFrozenFugt(r *match.Rewriter, v, a, b op.Value) op.Value {
+	if !(r.Type(v).Kind() == prim.IntKind && r.Type(v).IsVector() && r.Type(a).Kind() == prim.FloatKind &&
+		r.Type(a).IsVector() && r.Type(v) == r.Type(a).Bool()) {
+		return 0
+	}
+	if !(isProvedElement(r.Type(v)) && isProvedElement(r.Type(a))) {
+		r.Refuse(ruleLowerFrozenFugt, v)
+		return 0
+	}
+	if !r.Selects(op.Fugt, r.Type(a), void) {
+		r.RefuseAsIllegal(ruleLowerFrozenFugt, v)
+		return 0
+	}
+	if !r.Fire(ruleLowerFrozenFugt, v) {
+		return 0
+	}
+	return r.Build(op.Fugt, r.Type(v), 0, r.Build(op.Freeze, r.Type(a), 0, a), r.Build(op.Freeze, r.Type(a), 0, b))
+}
+
+// applyLowerFrozenFord is lower_frozen_ford:
+// (freeze (oneuse (ford $a, $b))) => (legal (ford (freeze $a), (freeze $b)))
+func applyLowerFrozenFord(r *match.Rewriter, v, a, b op.Value) op.Value {
+	if !(r.Type(v).Kind() == prim.IntKind && r.Type(v).IsVector() && r.Type(a).Kind() == prim.FloatKind &&
+		r.Type(a).IsVector() && r.Type(v) == r.Type(a).Bool()) {
+		return 0
+	}
+	if !(isProvedElement(r.Type(v)) && isProvedElement(r.Type(a))) {
+		r.Refuse(ruleLowerFrozenFord, v)
+		return 0
+	}
+	if !r.Selects(op.Ford, r.Type(a), void) {
+		r.RefuseAsIllegal(ruleLowerFrozenFord, v)
+		return 0
+	}
+	if !r.Fire(ruleLowerFrozenFord, v) {
+		return 0
+	}
+	return r.Build(op.Ford, r.Type(v), 0, r.Build(op.Freeze, r.Type(a), 0, a), r.Build(op.Freeze, r.Type(a), 0, b))
+}
+
+// applyLowerFrozenFueq is lower_frozen_fueq:
+// (freeze (oneuse (fueq $a, $b))) => (legal (fueq (freeze $a), (freeze $b)))
+func applyLowerFrozenFueq(r *match.Rewriter, v, a, b op.Value) op.Value {
+	if !(r.Type(v).Kind() == prim.IntKind && r.Type(v).IsVector() && r.Type(a).Kind() == prim.FloatKind &&
+		r.Type(a).IsVector() && r.Type(v) == r.Type(a).Bool()) {
+		return 0
+	}
+	if !(isProvedElement(r.Type(v)) && isProvedElement(r.Type(a))) {
+		r.Refuse(ruleLowerFrozenFueq, v)
+		return 0
+	}
+	if !r.Selects(op.Fueq, r.Type(a), void) {
+		r.RefuseAsIllegal(ruleLowerFrozenFueq, v)
+		return 0
+	}
+	if !r.Fire(ruleLowerFrozenFueq, v) {
+		return 0
+	}
+	return r.Build(op.Fueq, r.Type(v), 0, r.Build(op.Freeze, r.Type(a), 0, a), r.Build(op.Freeze, r.Type(a), 0, b))
+}
+
+// applyLowerFrozenFult is lower_frozen_fult:
+// (freeze (oneuse (fult $a, $b))) => (legal (fult (freeze $a), (freeze $b)))
+func applyLowerFrozenFult(r *match.Rewriter, v, a, b op.Value) op.Value {
+	if !(r.Type(v).Kind() == prim.IntKind && r.Type(v).IsVector() && r.Type(a).Kind() == prim.FloatKind &&
+		r.Type(a).IsVector() && r.Type(v) == r.Type(a).Bool()) {
+		return 0
+	}
+	if !(isProvedElement(r.Type(v)) && isProvedElement(r.Type(a))) {
+		r.Refuse(ruleLowerFrozenFult, v)
+		return 0
+	}
+	if !r.Selects(op.Fult, r.Type(a), void) {
+		r.RefuseAsIllegal(ruleLowerFrozenFult, v)
+		return 0
+	}
+	if !r.Fire(ruleLowerFrozenFult, v) {
+		return 0
+	}
+	return r.Build(op.Fult, r.Type(v), 0, r.Build(op.Freeze, r.Type(a), 0, a), r.Build(op.Freeze, r.Type(a), 0, b))
+}
+
+// applyLowerFrozenFule is lower_frozen_fule:
+// (freeze (oneuse (fule $a, $b))) => (legal (fule (freeze $a), (freeze $b)))
+func applyLowerFrozenFule(r *match.Rewriter, v, a, b op.Value) op.Value {
+	if !(r.Type(v).Kind() == prim.IntKind && r.Type(v).IsVector() && r.Type(a).Kind() == prim.FloatKind &&
+		r.Type(a).IsVector() && r.Type(v) == r.Type(a).Bool()) {
+		return 0
+	}
+	if !(isProvedElement(r.Type(v)) && isProvedElement(r.Type(a))) {
+		r.Refuse(ruleLowerFrozenFule, v)
+		return 0
+	}
+	if !r.Selects(op.Fule, r.Type(a), void) {
+		r.RefuseAsIllegal(ruleLowerFrozenFule, v)
+		return 0
+	}
+	if !r.Fire(ruleLowerFrozenFule, v) {
+		return 0
+	}
+	return r.Build(op.Fule, r.Type(v), 0, r.Build(op.Freeze, r.Type(a), 0, a), r.Build(op.Freeze, r.Type(a), 0, b))
+}
+
+// applyLowerFrozenFone is lower_frozen_fone:
+// (freeze (oneuse (fone $a, $b))) => (legal (fone (freeze $a), (freeze $b)))
+func applyLowerFrozenFone(r *match.Rewriter, v, a, b op.Value) op.Value {
+	if !(r.Type(v).Kind() == prim.IntKind && r.Type(v).IsVector() && r.Type(a).Kind() == prim.FloatKind &&
+		r.Type(a).IsVector() && r.Type(v) == r.Type(a).Bool()) {
+		return 0
+	}
+	if !(isProvedElement(r.Type(v)) && isProvedElement(r.Type(a))) {
+		r.Refuse(ruleLowerFrozenFone, v)
+		return 0
+	}
+	if !r.Selects(op.Fone, r.Type(a), void) {
+		r.RefuseAsIllegal(ruleLowerFrozenFone, v)
+		return 0
+	}
+	if !r.Fire(ruleLowerFrozenFone, v) {
+		return 0
+	}
+	return r.Build(op.Fone, r.Type(v), 0, r.Build(op.Freeze, r.Type(a), 0, a), r.Build(op.Freeze, r.Type(a), 0, b))
+}
+
+// applyLowerFrozenFoge is lower_frozen_foge:
+// (freeze (oneuse (foge $a, $b))) => (legal (foge (freeze $a), (freeze $b)))
+func applyLowerFrozenFoge(r *match.Rewriter, v, a, b op.Value) op.Value {
+	if !(r.Type(v).Kind() == prim.IntKind && r.Type(v).IsVector() && r.Type(a).Kind() == prim.FloatKind &&
+		r.Type(a).IsVector() && r.Type(v) == r.Type(a).Bool()) {
+		return 0
+	}
+	if !(isProvedElement(r.Type(v)) && isProvedElement(r.Type(a))) {
+		r.Refuse(ruleLowerFrozenFoge, v)
+		return 0
+	}
+	if !r.Selects(op.Foge, r.Type(a), void) {
+		r.RefuseAsIllegal(ruleLowerFrozenFoge, v)
+		return 0
+	}
+	if !r.Fire(ruleLowerFrozenFoge, v) {
+		return 0
+	}
+	return r.Build(op.Foge, r.Type(v), 0, r.Build(op.Freeze, r.Type(a), 0, a), r.Build(op.Freeze, r.Type(a), 0, b))
+}
+
+// applyLowerFrozenFogt is lower_frozen_fogt:
+// (freeze (oneuse (fogt $a, $b))) => (legal (fogt (freeze $a), (freeze $b)))
+func applyLowerFrozenFogt(r *match.Rewriter, v, a, b op.Value) op.Value {
+	if !(r.Type(v).Kind() == prim.IntKind && r.Type(v).IsVector() && r.Type(a).Kind() == prim.FloatKind &&
+		r.Type(a).IsVector() && r.Type(v) == r.Type(a).Bool()) {
+		return 0
+	}
+	if !(isProvedElement(r.Type(v)) && isProvedElement(r.Type(a))) {
+		r.Refuse(ruleLowerFrozenFogt, v)
+		return 0
+	}
+	if !r.Selects(op.Fogt, r.Type(a), void) {
+		r.RefuseAsIllegal(ruleLowerFrozenFogt, v)
+		return 0
+	}
+	if !r.Fire(ruleLowerFrozenFogt, v) {
+		return 0
+	}
+	return r.Build(op.Fogt, r.Type(v), 0, r.Build(op.Freeze, r.Type(a), 0, a), r.Build(op.Freeze, r.Type(a), 0, b))
+}
+
+// applyLowerFrozenTestEq is lower_frozen_test_eq:
+// (freeze (oneuse (eq (oneuse (and $a, $b)), 0))) => (legal (eq (and (freeze $a), (freeze $b)), 0))
+func applyLowerFrozenTestEq(r *match.Rewriter, v, x, a, b op.Value) op.Value {
+	if !(r.Type(v).Kind() == prim.IntKind && r.Type(v).IsVector() && r.Type(x).Kind() == prim.IntKind &&
+		r.Type(x).IsVector() && r.Type(v) == r.Type(x).Bool()) {
+		return 0
+	}
+	if !(isProvedElement(r.Type(v)) && isProvedElement(r.Type(x))) {
+		r.Refuse(ruleLowerFrozenTestEq, v)
+		return 0
+	}
+	if !r.Selects(op.Eq, r.Type(x), void) {
+		r.RefuseAsIllegal(ruleLowerFrozenTestEq, v)
+		return 0
+	}
+	if !r.Fire(ruleLowerFrozenTestEq, v) {
+		return 0
+	}
+	return r.Build(
+		op.Eq, r.Type(v), 0,
+		r.Build(op.And, r.Type(x), 0, r.Build(op.Freeze, r.Type(x), 0, a), r.Build(op.Freeze, r.Type(x), 0, b)),
+		r.Int(r.Type(x), 0),
+	)
+}
+
+// applyLowerFrozenTestNe is lower_frozen_test_ne:
+// (freeze (oneuse (ne (oneuse (and $a, $b)), 0))) => (legal (ne (and (freeze $a), (freeze $b)), 0))
+func applyLowerFrozenTestNe(r *match.Rewriter, v, x, a, b op.Value) op.Value {
+	if !(r.Type(v).Kind() == prim.IntKind && r.Type(v).IsVector() && r.Type(x).Kind() == prim.IntKind &&
+		r.Type(x).IsVector() && r.Type(v) == r.Type(x).Bool()) {
+		return 0
+	}
+	if !(isProvedElement(r.Type(v)) && isProvedElement(r.Type(x))) {
+		r.Refuse(ruleLowerFrozenTestNe, v)
+		return 0
+	}
+	if !r.Selects(op.Ne, r.Type(x), void) {
+		r.RefuseAsIllegal(ruleLowerFrozenTestNe, v)
+		return 0
+	}
+	if !r.Fire(ruleLowerFrozenTestNe, v) {
+		return 0
+	}
+	return r.Build(
+		op.Ne, r.Type(v), 0,
+		r.Build(op.And, r.Type(x), 0, r.Build(op.Freeze, r.Type(x), 0, a), r.Build(op.Freeze, r.Type(x), 0, b)),
+		r.Int(r.Type(x), 0),
+	)
+}
+
 // applyAddUnderMask is add_under_mask:
 // (add $a, (oneuse (select $m, $b, 0))) => (select $m, (add (freeze:$x $a), $b), $x)
 func applyAddUnderMask(r *match.Rewriter, v, m, a, b op.Value) op.Value {

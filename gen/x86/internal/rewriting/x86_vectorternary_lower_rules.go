@@ -8,113 +8,14 @@ import (
 	"github.com/tdgen/tdgen/runtime/prim"
 )
 
-// applyAndOfAndAtOnce is and_of_and_at_once:
-// (and (oneuse (and $a, $b)), $c) => (legal (ternary_logic $a, $b, $c, 128))
-func applyAndOfAndAtOnce(r *match.Rewriter, v, a, b, c op.Value) op.Value {
+// applyLogicOnTwo0 is logic_on_two_0:
+// (xor (oneuse (and $a, $b)), -1) => (legal (binary_logic $a, $b, (xor (and 240, 204), -1)))
+func applyLogicOnTwo0(r *match.Rewriter, v, a, b op.Value) op.Value {
 	if !(r.Type(v).Kind() == prim.IntKind && r.Type(v).IsVector()) {
 		return 0
 	}
 	if !(isProvedElement(r.Type(v)) && r.Type(v).Width() >= 3) {
-		r.Refuse(ruleAndOfAndAtOnce, v)
-		return 0
-	}
-	if !prim.And.Of(
-		foldUge(
-			r.Type(v).Bool(), prim.Sub.Of(prim.Number(r.Type(v), int64(r.Type(v).Width())), prim.Number(r.Type(v), 1)),
-			prim.Number(r.Type(v), 7),
-		),
-		prim.And.Of(
-			foldNe(r.Type(v).Bool(), r.KnownOnes(a), prim.Number(r.Type(v), -1)),
-			foldNe(r.Type(v).Bool(), r.KnownOnes(b), prim.Number(r.Type(v), -1)),
-		),
-	).True() {
-		r.Refuse(ruleAndOfAndAtOnce, v)
-		return 0
-	}
-	if !r.Selects(opTernaryLogic, r.Type(v), void) {
-		r.RefuseAsIllegal(ruleAndOfAndAtOnce, v)
-		return 0
-	}
-	if !r.Fire(ruleAndOfAndAtOnce, v) {
-		return 0
-	}
-	return r.Build(opTernaryLogic, r.Type(v), 0, a, b, c, r.Int(r.Type(v), 128))
-}
-
-// applyAndOfOrAtOnce is and_of_or_at_once:
-// (and (oneuse (or $a, $b)), $c) => (legal (ternary_logic $a, $b, $c, 168))
-func applyAndOfOrAtOnce(r *match.Rewriter, v, a, b, c op.Value) op.Value {
-	if !(r.Type(v).Kind() == prim.IntKind && r.Type(v).IsVector()) {
-		return 0
-	}
-	if !(isProvedElement(r.Type(v)) && r.Type(v).Width() >= 3) {
-		r.Refuse(ruleAndOfOrAtOnce, v)
-		return 0
-	}
-	if !prim.And.Of(
-		foldUge(
-			r.Type(v).Bool(), prim.Sub.Of(prim.Number(r.Type(v), int64(r.Type(v).Width())), prim.Number(r.Type(v), 1)),
-			prim.Number(r.Type(v), 7),
-		),
-		prim.And.Of(
-			foldNe(r.Type(v).Bool(), r.KnownOnes(a), prim.Number(r.Type(v), -1)),
-			foldNe(r.Type(v).Bool(), r.KnownOnes(b), prim.Number(r.Type(v), -1)),
-		),
-	).True() {
-		r.Refuse(ruleAndOfOrAtOnce, v)
-		return 0
-	}
-	if !r.Selects(opTernaryLogic, r.Type(v), void) {
-		r.RefuseAsIllegal(ruleAndOfOrAtOnce, v)
-		return 0
-	}
-	if !r.Fire(ruleAndOfOrAtOnce, v) {
-		return 0
-	}
-	return r.Build(opTernaryLogic, r.Type(v), 0, a, b, c, r.Int(r.Type(v), 168))
-}
-
-// applyAndOfXorAtOnce is and_of_xor_at_once:
-// (and (oneuse (xor $a, $b)), $c) => (legal (ternary_logic $a, $b, $c, 40))
-func applyAndOfXorAtOnce(r *match.Rewriter, v, a, b, c op.Value) op.Value {
-	if !(r.Type(v).Kind() == prim.IntKind && r.Type(v).IsVector()) {
-		return 0
-	}
-	if !(isProvedElement(r.Type(v)) && r.Type(v).Width() >= 3) {
-		r.Refuse(ruleAndOfXorAtOnce, v)
-		return 0
-	}
-	if !prim.And.Of(
-		foldUge(
-			r.Type(v).Bool(), prim.Sub.Of(prim.Number(r.Type(v), int64(r.Type(v).Width())), prim.Number(r.Type(v), 1)),
-			prim.Number(r.Type(v), 7),
-		),
-		prim.And.Of(
-			foldNe(r.Type(v).Bool(), r.KnownOnes(a), prim.Number(r.Type(v), -1)),
-			foldNe(r.Type(v).Bool(), r.KnownOnes(b), prim.Number(r.Type(v), -1)),
-		),
-	).True() {
-		r.Refuse(ruleAndOfXorAtOnce, v)
-		return 0
-	}
-	if !r.Selects(opTernaryLogic, r.Type(v), void) {
-		r.RefuseAsIllegal(ruleAndOfXorAtOnce, v)
-		return 0
-	}
-	if !r.Fire(ruleAndOfXorAtOnce, v) {
-		return 0
-	}
-	return r.Build(opTernaryLogic, r.Type(v), 0, a, b, c, r.Int(r.Type(v), 40))
-}
-
-// applyAndOfAndNotAtOnce is and_of_and_not_at_once:
-// (and (oneuse (and (xor $a, -1), $b)), $c) => (legal (ternary_logic $a, $b, $c, 8))
-func applyAndOfAndNotAtOnce(r *match.Rewriter, v, a, b, c op.Value) op.Value {
-	if !(r.Type(v).Kind() == prim.IntKind && r.Type(v).IsVector()) {
-		return 0
-	}
-	if !(isProvedElement(r.Type(v)) && r.Type(v).Width() >= 3) {
-		r.Refuse(ruleAndOfAndNotAtOnce, v)
+		r.Refuse(ruleLogicOnTwo0, v)
 		return 0
 	}
 	if !prim.And.Of(
@@ -124,126 +25,35 @@ func applyAndOfAndNotAtOnce(r *match.Rewriter, v, a, b, c op.Value) op.Value {
 		),
 		prim.Number(r.Type(v).Bool(), 1),
 	).True() {
-		r.Refuse(ruleAndOfAndNotAtOnce, v)
+		r.Refuse(ruleLogicOnTwo0, v)
 		return 0
 	}
-	if !r.Selects(opTernaryLogic, r.Type(v), void) {
-		r.RefuseAsIllegal(ruleAndOfAndNotAtOnce, v)
+	if !r.Selects(opBinaryLogic, r.Type(v), void) {
+		r.RefuseAsIllegal(ruleLogicOnTwo0, v)
 		return 0
 	}
-	if !r.Fire(ruleAndOfAndNotAtOnce, v) {
+	if !r.Fire(ruleLogicOnTwo0, v) {
 		return 0
 	}
-	return r.Build(opTernaryLogic, r.Type(v), 0, a, b, c, r.Int(r.Type(v), 8))
+	return r.Build(
+		opBinaryLogic, r.Type(v), 0, a, b,
+		r.Const(
+			r.Type(v),
+			prim.Xor.Of(
+				prim.And.Of(prim.Number(r.Type(v), 240), prim.Number(r.Type(v), 204)), prim.Number(r.Type(v), -1),
+			),
+		),
+	)
 }
 
-// applyOrOfAndAtOnce is or_of_and_at_once:
-// (or (oneuse (and $a, $b)), $c) => (legal (ternary_logic $a, $b, $c, 234))
-func applyOrOfAndAtOnce(r *match.Rewriter, v, a, b, c op.Value) op.Value {
+// applyLogicOnTwo1 is logic_on_two_1:
+// (xor (oneuse (or $a, $b)), -1) => (legal (binary_logic $a, $b, (xor (or 240, 204), -1)))
+func applyLogicOnTwo1(r *match.Rewriter, v, a, b op.Value) op.Value {
 	if !(r.Type(v).Kind() == prim.IntKind && r.Type(v).IsVector()) {
 		return 0
 	}
 	if !(isProvedElement(r.Type(v)) && r.Type(v).Width() >= 3) {
-		r.Refuse(ruleOrOfAndAtOnce, v)
-		return 0
-	}
-	if !prim.And.Of(
-		foldUge(
-			r.Type(v).Bool(), prim.Sub.Of(prim.Number(r.Type(v), int64(r.Type(v).Width())), prim.Number(r.Type(v), 1)),
-			prim.Number(r.Type(v), 7),
-		),
-		prim.And.Of(
-			foldNe(r.Type(v).Bool(), r.KnownOnes(a), prim.Number(r.Type(v), -1)),
-			foldNe(r.Type(v).Bool(), r.KnownOnes(b), prim.Number(r.Type(v), -1)),
-		),
-	).True() {
-		r.Refuse(ruleOrOfAndAtOnce, v)
-		return 0
-	}
-	if !r.Selects(opTernaryLogic, r.Type(v), void) {
-		r.RefuseAsIllegal(ruleOrOfAndAtOnce, v)
-		return 0
-	}
-	if !r.Fire(ruleOrOfAndAtOnce, v) {
-		return 0
-	}
-	return r.Build(opTernaryLogic, r.Type(v), 0, a, b, c, r.Int(r.Type(v), 234))
-}
-
-// applyOrOfOrAtOnce is or_of_or_at_once:
-// (or (oneuse (or $a, $b)), $c) => (legal (ternary_logic $a, $b, $c, 254))
-func applyOrOfOrAtOnce(r *match.Rewriter, v, a, b, c op.Value) op.Value {
-	if !(r.Type(v).Kind() == prim.IntKind && r.Type(v).IsVector()) {
-		return 0
-	}
-	if !(isProvedElement(r.Type(v)) && r.Type(v).Width() >= 3) {
-		r.Refuse(ruleOrOfOrAtOnce, v)
-		return 0
-	}
-	if !prim.And.Of(
-		foldUge(
-			r.Type(v).Bool(), prim.Sub.Of(prim.Number(r.Type(v), int64(r.Type(v).Width())), prim.Number(r.Type(v), 1)),
-			prim.Number(r.Type(v), 7),
-		),
-		prim.And.Of(
-			foldNe(r.Type(v).Bool(), r.KnownOnes(a), prim.Number(r.Type(v), -1)),
-			foldNe(r.Type(v).Bool(), r.KnownOnes(b), prim.Number(r.Type(v), -1)),
-		),
-	).True() {
-		r.Refuse(ruleOrOfOrAtOnce, v)
-		return 0
-	}
-	if !r.Selects(opTernaryLogic, r.Type(v), void) {
-		r.RefuseAsIllegal(ruleOrOfOrAtOnce, v)
-		return 0
-	}
-	if !r.Fire(ruleOrOfOrAtOnce, v) {
-		return 0
-	}
-	return r.Build(opTernaryLogic, r.Type(v), 0, a, b, c, r.Int(r.Type(v), 254))
-}
-
-// applyOrOfXorAtOnce is or_of_xor_at_once:
-// (or (oneuse (xor $a, $b)), $c) => (legal (ternary_logic $a, $b, $c, 190))
-func applyOrOfXorAtOnce(r *match.Rewriter, v, a, b, c op.Value) op.Value {
-	if !(r.Type(v).Kind() == prim.IntKind && r.Type(v).IsVector()) {
-		return 0
-	}
-	if !(isProvedElement(r.Type(v)) && r.Type(v).Width() >= 3) {
-		r.Refuse(ruleOrOfXorAtOnce, v)
-		return 0
-	}
-	if !prim.And.Of(
-		foldUge(
-			r.Type(v).Bool(), prim.Sub.Of(prim.Number(r.Type(v), int64(r.Type(v).Width())), prim.Number(r.Type(v), 1)),
-			prim.Number(r.Type(v), 7),
-		),
-		prim.And.Of(
-			foldNe(r.Type(v).Bool(), r.KnownOnes(a), prim.Number(r.Type(v), -1)),
-			foldNe(r.Type(v).Bool(), r.KnownOnes(b), prim.Number(r.Type(v), -1)),
-		),
-	).True() {
-		r.Refuse(ruleOrOfXorAtOnce, v)
-		return 0
-	}
-	if !r.Selects(opTernaryLogic, r.Type(v), void) {
-		r.RefuseAsIllegal(ruleOrOfXorAtOnce, v)
-		return 0
-	}
-	if !r.Fire(ruleOrOfXorAtOnce, v) {
-		return 0
-	}
-	return r.Build(opTernaryLogic, r.Type(v), 0, a, b, c, r.Int(r.Type(v), 190))
-}
-
-// applyOrOfAndNotAtOnce is or_of_and_not_at_once:
-// (or (oneuse (and (xor $a, -1), $b)), $c) => (legal (ternary_logic $a, $b, $c, 174))
-func applyOrOfAndNotAtOnce(r *match.Rewriter, v, a, b, c op.Value) op.Value {
-	if !(r.Type(v).Kind() == prim.IntKind && r.Type(v).IsVector()) {
-		return 0
-	}
-	if !(isProvedElement(r.Type(v)) && r.Type(v).Width() >= 3) {
-		r.Refuse(ruleOrOfAndNotAtOnce, v)
+		r.Refuse(ruleLogicOnTwo1, v)
 		return 0
 	}
 	if !prim.And.Of(
@@ -253,126 +63,35 @@ func applyOrOfAndNotAtOnce(r *match.Rewriter, v, a, b, c op.Value) op.Value {
 		),
 		prim.Number(r.Type(v).Bool(), 1),
 	).True() {
-		r.Refuse(ruleOrOfAndNotAtOnce, v)
+		r.Refuse(ruleLogicOnTwo1, v)
 		return 0
 	}
-	if !r.Selects(opTernaryLogic, r.Type(v), void) {
-		r.RefuseAsIllegal(ruleOrOfAndNotAtOnce, v)
+	if !r.Selects(opBinaryLogic, r.Type(v), void) {
+		r.RefuseAsIllegal(ruleLogicOnTwo1, v)
 		return 0
 	}
-	if !r.Fire(ruleOrOfAndNotAtOnce, v) {
+	if !r.Fire(ruleLogicOnTwo1, v) {
 		return 0
 	}
-	return r.Build(opTernaryLogic, r.Type(v), 0, a, b, c, r.Int(r.Type(v), 174))
+	return r.Build(
+		opBinaryLogic, r.Type(v), 0, a, b,
+		r.Const(
+			r.Type(v),
+			prim.Xor.Of(
+				prim.Or.Of(prim.Number(r.Type(v), 240), prim.Number(r.Type(v), 204)), prim.Number(r.Type(v), -1),
+			),
+		),
+	)
 }
 
-// applyXorOfAndAtOnce is xor_of_and_at_once:
-// (xor (oneuse (and $a, $b)), $c) => (legal (ternary_logic $a, $b, $c, 106))
-func applyXorOfAndAtOnce(r *match.Rewriter, v, a, b, c op.Value) op.Value {
+// applyLogicOnTwo2 is logic_on_two_2:
+// (xor (oneuse (xor $a, $b)), -1) => (legal (binary_logic $a, $b, (xor (xor 240, 204), -1)))
+func applyLogicOnTwo2(r *match.Rewriter, v, a, b op.Value) op.Value {
 	if !(r.Type(v).Kind() == prim.IntKind && r.Type(v).IsVector()) {
 		return 0
 	}
 	if !(isProvedElement(r.Type(v)) && r.Type(v).Width() >= 3) {
-		r.Refuse(ruleXorOfAndAtOnce, v)
-		return 0
-	}
-	if !prim.And.Of(
-		foldUge(
-			r.Type(v).Bool(), prim.Sub.Of(prim.Number(r.Type(v), int64(r.Type(v).Width())), prim.Number(r.Type(v), 1)),
-			prim.Number(r.Type(v), 7),
-		),
-		prim.And.Of(
-			foldNe(r.Type(v).Bool(), r.KnownOnes(a), prim.Number(r.Type(v), -1)),
-			foldNe(r.Type(v).Bool(), r.KnownOnes(b), prim.Number(r.Type(v), -1)),
-		),
-	).True() {
-		r.Refuse(ruleXorOfAndAtOnce, v)
-		return 0
-	}
-	if !r.Selects(opTernaryLogic, r.Type(v), void) {
-		r.RefuseAsIllegal(ruleXorOfAndAtOnce, v)
-		return 0
-	}
-	if !r.Fire(ruleXorOfAndAtOnce, v) {
-		return 0
-	}
-	return r.Build(opTernaryLogic, r.Type(v), 0, a, b, c, r.Int(r.Type(v), 106))
-}
-
-// applyXorOfOrAtOnce is xor_of_or_at_once:
-// (xor (oneuse (or $a, $b)), $c) => (legal (ternary_logic $a, $b, $c, 86))
-func applyXorOfOrAtOnce(r *match.Rewriter, v, a, b, c op.Value) op.Value {
-	if !(r.Type(v).Kind() == prim.IntKind && r.Type(v).IsVector()) {
-		return 0
-	}
-	if !(isProvedElement(r.Type(v)) && r.Type(v).Width() >= 3) {
-		r.Refuse(ruleXorOfOrAtOnce, v)
-		return 0
-	}
-	if !prim.And.Of(
-		foldUge(
-			r.Type(v).Bool(), prim.Sub.Of(prim.Number(r.Type(v), int64(r.Type(v).Width())), prim.Number(r.Type(v), 1)),
-			prim.Number(r.Type(v), 7),
-		),
-		prim.And.Of(
-			foldNe(r.Type(v).Bool(), r.KnownOnes(a), prim.Number(r.Type(v), -1)),
-			foldNe(r.Type(v).Bool(), r.KnownOnes(b), prim.Number(r.Type(v), -1)),
-		),
-	).True() {
-		r.Refuse(ruleXorOfOrAtOnce, v)
-		return 0
-	}
-	if !r.Selects(opTernaryLogic, r.Type(v), void) {
-		r.RefuseAsIllegal(ruleXorOfOrAtOnce, v)
-		return 0
-	}
-	if !r.Fire(ruleXorOfOrAtOnce, v) {
-		return 0
-	}
-	return r.Build(opTernaryLogic, r.Type(v), 0, a, b, c, r.Int(r.Type(v), 86))
-}
-
-// applyXorOfXorAtOnce is xor_of_xor_at_once:
-// (xor (oneuse (xor $a, $b)), $c) => (legal (ternary_logic $a, $b, $c, 150))
-func applyXorOfXorAtOnce(r *match.Rewriter, v, a, b, c op.Value) op.Value {
-	if !(r.Type(v).Kind() == prim.IntKind && r.Type(v).IsVector()) {
-		return 0
-	}
-	if !(isProvedElement(r.Type(v)) && r.Type(v).Width() >= 3) {
-		r.Refuse(ruleXorOfXorAtOnce, v)
-		return 0
-	}
-	if !prim.And.Of(
-		foldUge(
-			r.Type(v).Bool(), prim.Sub.Of(prim.Number(r.Type(v), int64(r.Type(v).Width())), prim.Number(r.Type(v), 1)),
-			prim.Number(r.Type(v), 7),
-		),
-		prim.And.Of(
-			foldNe(r.Type(v).Bool(), r.KnownOnes(a), prim.Number(r.Type(v), -1)),
-			foldNe(r.Type(v).Bool(), r.KnownOnes(b), prim.Number(r.Type(v), -1)),
-		),
-	).True() {
-		r.Refuse(ruleXorOfXorAtOnce, v)
-		return 0
-	}
-	if !r.Selects(opTernaryLogic, r.Type(v), void) {
-		r.RefuseAsIllegal(ruleXorOfXorAtOnce, v)
-		return 0
-	}
-	if !r.Fire(ruleXorOfXorAtOnce, v) {
-		return 0
-	}
-	return r.Build(opTernaryLogic, r.Type(v), 0, a, b, c, r.Int(r.Type(v), 150))
-}
-
-// applyXorOfAndNotAtOnce is xor_of_and_not_at_once:
-// (xor (oneuse (and (xor $a, -1), $b)), $c) => (legal (ternary_logic $a, $b, $c, 166))
-func applyXorOfAndNotAtOnce(r *match.Rewriter, v, a, b, c op.Value) op.Value {
-	if !(r.Type(v).Kind() == prim.IntKind && r.Type(v).IsVector()) {
-		return 0
-	}
-	if !(isProvedElement(r.Type(v)) && r.Type(v).Width() >= 3) {
-		r.Refuse(ruleXorOfAndNotAtOnce, v)
+		r.Refuse(ruleLogicOnTwo2, v)
 		return 0
 	}
 	if !prim.And.Of(
@@ -382,27 +101,35 @@ func applyXorOfAndNotAtOnce(r *match.Rewriter, v, a, b, c op.Value) op.Value {
 		),
 		prim.Number(r.Type(v).Bool(), 1),
 	).True() {
-		r.Refuse(ruleXorOfAndNotAtOnce, v)
+		r.Refuse(ruleLogicOnTwo2, v)
 		return 0
 	}
-	if !r.Selects(opTernaryLogic, r.Type(v), void) {
-		r.RefuseAsIllegal(ruleXorOfAndNotAtOnce, v)
+	if !r.Selects(opBinaryLogic, r.Type(v), void) {
+		r.RefuseAsIllegal(ruleLogicOnTwo2, v)
 		return 0
 	}
-	if !r.Fire(ruleXorOfAndNotAtOnce, v) {
+	if !r.Fire(ruleLogicOnTwo2, v) {
 		return 0
 	}
-	return r.Build(opTernaryLogic, r.Type(v), 0, a, b, c, r.Int(r.Type(v), 166))
+	return r.Build(
+		opBinaryLogic, r.Type(v), 0, a, b,
+		r.Const(
+			r.Type(v),
+			prim.Xor.Of(
+				prim.Xor.Of(prim.Number(r.Type(v), 240), prim.Number(r.Type(v), 204)), prim.Number(r.Type(v), -1),
+			),
+		),
+	)
 }
 
-// applyBitSelectAtOnce is bit_select_at_once:
-// (or (oneuse (and $a, $b)), (oneuse (and (xor $a, -1), $c))) => (legal (ternary_logic $a, $b, $c, 202))
-func applyBitSelectAtOnce(r *match.Rewriter, v, a, b, c op.Value) op.Value {
+// applyLogicOnTwo3 is logic_on_two_3:
+// (xor (oneuse (and (xor $a, -1), $b)), -1) => (legal (binary_logic $a, $b, (xor (and (xor 240, -1), 204), -1)))
+func applyLogicOnTwo3(r *match.Rewriter, v, a, b op.Value) op.Value {
 	if !(r.Type(v).Kind() == prim.IntKind && r.Type(v).IsVector()) {
 		return 0
 	}
 	if !(isProvedElement(r.Type(v)) && r.Type(v).Width() >= 3) {
-		r.Refuse(ruleBitSelectAtOnce, v)
+		r.Refuse(ruleLogicOnTwo3, v)
 		return 0
 	}
 	if !prim.And.Of(
@@ -412,15 +139,3729 @@ func applyBitSelectAtOnce(r *match.Rewriter, v, a, b, c op.Value) op.Value {
 		),
 		prim.Number(r.Type(v).Bool(), 1),
 	).True() {
-		r.Refuse(ruleBitSelectAtOnce, v)
+		r.Refuse(ruleLogicOnTwo3, v)
+		return 0
+	}
+	if !r.Selects(opBinaryLogic, r.Type(v), void) {
+		r.RefuseAsIllegal(ruleLogicOnTwo3, v)
+		return 0
+	}
+	if !r.Fire(ruleLogicOnTwo3, v) {
+		return 0
+	}
+	return r.Build(
+		opBinaryLogic, r.Type(v), 0, a, b,
+		r.Const(
+			r.Type(v),
+			prim.Xor.Of(
+				prim.And.Of(
+					prim.Xor.Of(prim.Number(r.Type(v), 240), prim.Number(r.Type(v), -1)), prim.Number(r.Type(v), 204),
+				),
+				prim.Number(r.Type(v), -1),
+			),
+		),
+	)
+}
+
+// applyLogicOnTwo4 is logic_on_two_4:
+// (xor (oneuse (binary_logic $a, $b, imm:$t)), -1) => (legal (binary_logic $a, $b, (xor (binary_logic 240, 204,
+// imm:$t), -1)))
+func applyLogicOnTwo4(r *match.Rewriter, v, a, b, t op.Value) op.Value {
+	if !(isProvedElement(r.Type(v)) && r.Type(v).Width() >= 3) {
+		r.Refuse(ruleLogicOnTwo4, v)
+		return 0
+	}
+	if !prim.And.Of(
+		foldUge(
+			r.Type(v).Bool(), prim.Sub.Of(prim.Number(r.Type(v), int64(r.Type(v).Width())), prim.Number(r.Type(v), 1)),
+			prim.Number(r.Type(v), 7),
+		),
+		prim.Number(r.Type(v).Bool(), 1),
+	).True() {
+		r.Refuse(ruleLogicOnTwo4, v)
+		return 0
+	}
+	if !r.Selects(opBinaryLogic, r.Type(v), void) {
+		r.RefuseAsIllegal(ruleLogicOnTwo4, v)
+		return 0
+	}
+	if !r.Fire(ruleLogicOnTwo4, v) {
+		return 0
+	}
+	return r.Build(
+		opBinaryLogic, r.Type(v), 0, a, b,
+		r.Const(
+			r.Type(v),
+			prim.Xor.Of(
+				foldBinaryLogic(r.Type(v), prim.Number(r.Type(v), 240), prim.Number(r.Type(v), 204), r.Scalar(t)),
+				prim.Number(r.Type(v), -1),
+			),
+		),
+	)
+}
+
+// applyLogicOnTwo5 is logic_on_two_5:
+// (and (xor $a, -1), (xor $b, -1)) => (legal (binary_logic $a, $b, (and (xor 240, -1), (xor 204, -1))))
+func applyLogicOnTwo5(r *match.Rewriter, v, a, b op.Value) op.Value {
+	if !(r.Type(v).Kind() == prim.IntKind && r.Type(v).IsVector()) {
+		return 0
+	}
+	if !(isProvedElement(r.Type(v)) && r.Type(v).Width() >= 3) {
+		r.Refuse(ruleLogicOnTwo5, v)
+		return 0
+	}
+	if !prim.And.Of(
+		foldUge(
+			r.Type(v).Bool(), prim.Sub.Of(prim.Number(r.Type(v), int64(r.Type(v).Width())), prim.Number(r.Type(v), 1)),
+			prim.Number(r.Type(v), 7),
+		),
+		prim.Number(r.Type(v).Bool(), 1),
+	).True() {
+		r.Refuse(ruleLogicOnTwo5, v)
+		return 0
+	}
+	if !r.Selects(opBinaryLogic, r.Type(v), void) {
+		r.RefuseAsIllegal(ruleLogicOnTwo5, v)
+		return 0
+	}
+	if !r.Fire(ruleLogicOnTwo5, v) {
+		return 0
+	}
+	return r.Build(
+		opBinaryLogic, r.Type(v), 0, a, b,
+		r.Const(
+			r.Type(v),
+			prim.And.Of(
+				prim.Xor.Of(prim.Number(r.Type(v), 240), prim.Number(r.Type(v), -1)),
+				prim.Xor.Of(prim.Number(r.Type(v), 204), prim.Number(r.Type(v), -1)),
+			),
+		),
+	)
+}
+
+// applyLogicOnTwo6 is logic_on_two_6:
+// (or (xor $a, -1), $b) => (legal (binary_logic $a, $b, (or (xor 240, -1), 204)))
+func applyLogicOnTwo6(r *match.Rewriter, v, a, b op.Value) op.Value {
+	if !(r.Type(v).Kind() == prim.IntKind && r.Type(v).IsVector()) {
+		return 0
+	}
+	if !(isProvedElement(r.Type(v)) && r.Type(v).Width() >= 3) {
+		r.Refuse(ruleLogicOnTwo6, v)
+		return 0
+	}
+	if !prim.And.Of(
+		foldUge(
+			r.Type(v).Bool(), prim.Sub.Of(prim.Number(r.Type(v), int64(r.Type(v).Width())), prim.Number(r.Type(v), 1)),
+			prim.Number(r.Type(v), 7),
+		),
+		prim.Number(r.Type(v).Bool(), 1),
+	).True() {
+		r.Refuse(ruleLogicOnTwo6, v)
+		return 0
+	}
+	if !r.Selects(opBinaryLogic, r.Type(v), void) {
+		r.RefuseAsIllegal(ruleLogicOnTwo6, v)
+		return 0
+	}
+	if !r.Fire(ruleLogicOnTwo6, v) {
+		return 0
+	}
+	return r.Build(
+		opBinaryLogic, r.Type(v), 0, a, b,
+		r.Const(
+			r.Type(v),
+			prim.Or.Of(
+				prim.Xor.Of(prim.Number(r.Type(v), 240), prim.Number(r.Type(v), -1)), prim.Number(r.Type(v), 204),
+			),
+		),
+	)
+}
+
+// applyLogicOnTwo7 is logic_on_two_7:
+// (xor (xor $a, -1), $b) => (legal (binary_logic $a, $b, (xor (xor 240, -1), 204)))
+func applyLogicOnTwo7(r *match.Rewriter, v, a, b op.Value) op.Value {
+	if !(r.Type(v).Kind() == prim.IntKind && r.Type(v).IsVector()) {
+		return 0
+	}
+	if !(isProvedElement(r.Type(v)) && r.Type(v).Width() >= 3) {
+		r.Refuse(ruleLogicOnTwo7, v)
+		return 0
+	}
+	if !prim.And.Of(
+		foldUge(
+			r.Type(v).Bool(), prim.Sub.Of(prim.Number(r.Type(v), int64(r.Type(v).Width())), prim.Number(r.Type(v), 1)),
+			prim.Number(r.Type(v), 7),
+		),
+		prim.Number(r.Type(v).Bool(), 1),
+	).True() {
+		r.Refuse(ruleLogicOnTwo7, v)
+		return 0
+	}
+	if !r.Selects(opBinaryLogic, r.Type(v), void) {
+		r.RefuseAsIllegal(ruleLogicOnTwo7, v)
+		return 0
+	}
+	if !r.Fire(ruleLogicOnTwo7, v) {
+		return 0
+	}
+	return r.Build(
+		opBinaryLogic, r.Type(v), 0, a, b,
+		r.Const(
+			r.Type(v),
+			prim.Xor.Of(
+				prim.Xor.Of(prim.Number(r.Type(v), 240), prim.Number(r.Type(v), -1)), prim.Number(r.Type(v), 204),
+			),
+		),
+	)
+}
+
+// applyLogicOnTwo8 is logic_on_two_8:
+// (binary_logic (xor $a, -1), $b, imm:$t) => (legal (binary_logic $a, $b, (binary_logic (xor 240, -1), 204, imm:$t)))
+func applyLogicOnTwo8(r *match.Rewriter, v, a, b, t op.Value) op.Value {
+	if !(isProvedElement(r.Type(v)) && r.Type(v).Width() >= 3) {
+		r.Refuse(ruleLogicOnTwo8, v)
+		return 0
+	}
+	if !prim.And.Of(
+		foldUge(
+			r.Type(v).Bool(), prim.Sub.Of(prim.Number(r.Type(v), int64(r.Type(v).Width())), prim.Number(r.Type(v), 1)),
+			prim.Number(r.Type(v), 7),
+		),
+		prim.Number(r.Type(v).Bool(), 1),
+	).True() {
+		r.Refuse(ruleLogicOnTwo8, v)
+		return 0
+	}
+	if !r.Selects(opBinaryLogic, r.Type(v), void) {
+		r.RefuseAsIllegal(ruleLogicOnTwo8, v)
+		return 0
+	}
+	if !r.Fire(ruleLogicOnTwo8, v) {
+		return 0
+	}
+	return r.Build(
+		opBinaryLogic, r.Type(v), 0, a, b,
+		r.Const(
+			r.Type(v),
+			foldBinaryLogic(
+				r.Type(v), prim.Xor.Of(prim.Number(r.Type(v), 240), prim.Number(r.Type(v), -1)),
+				prim.Number(r.Type(v), 204), r.Scalar(t),
+			),
+		),
+	)
+}
+
+// applyLogicOnTwo9 is logic_on_two_9:
+// (binary_logic $a, (xor $b, -1), imm:$t) => (legal (binary_logic $a, $b, (binary_logic 240, (xor 204, -1), imm:$t)))
+func applyLogicOnTwo9(r *match.Rewriter, v, a, b, t op.Value) op.Value {
+	if !(isProvedElement(r.Type(v)) && r.Type(v).Width() >= 3) {
+		r.Refuse(ruleLogicOnTwo9, v)
+		return 0
+	}
+	if !prim.And.Of(
+		foldUge(
+			r.Type(v).Bool(), prim.Sub.Of(prim.Number(r.Type(v), int64(r.Type(v).Width())), prim.Number(r.Type(v), 1)),
+			prim.Number(r.Type(v), 7),
+		),
+		prim.Number(r.Type(v).Bool(), 1),
+	).True() {
+		r.Refuse(ruleLogicOnTwo9, v)
+		return 0
+	}
+	if !r.Selects(opBinaryLogic, r.Type(v), void) {
+		r.RefuseAsIllegal(ruleLogicOnTwo9, v)
+		return 0
+	}
+	if !r.Fire(ruleLogicOnTwo9, v) {
+		return 0
+	}
+	return r.Build(
+		opBinaryLogic, r.Type(v), 0, a, b,
+		r.Const(
+			r.Type(v),
+			foldBinaryLogic(
+				r.Type(v), prim.Number(r.Type(v), 240),
+				prim.Xor.Of(prim.Number(r.Type(v), 204), prim.Number(r.Type(v), -1)), r.Scalar(t),
+			),
+		),
+	)
+}
+
+// applyLogicOnTwo10 is logic_on_two_10:
+// (ternary_logic $a, $b, $a, imm:$t) => (legal (binary_logic $a, $b, (ternary_logic 240, 204, 240, imm:$t)))
+func applyLogicOnTwo10(r *match.Rewriter, v, a, b, t op.Value) op.Value {
+	if !(isProvedElement(r.Type(v)) && r.Type(v).Width() >= 3) {
+		r.Refuse(ruleLogicOnTwo10, v)
+		return 0
+	}
+	if !prim.And.Of(
+		foldUge(
+			r.Type(v).Bool(), prim.Sub.Of(prim.Number(r.Type(v), int64(r.Type(v).Width())), prim.Number(r.Type(v), 1)),
+			prim.Number(r.Type(v), 7),
+		),
+		prim.Number(r.Type(v).Bool(), 1),
+	).True() {
+		r.Refuse(ruleLogicOnTwo10, v)
+		return 0
+	}
+	if !r.Selects(opBinaryLogic, r.Type(v), void) {
+		r.RefuseAsIllegal(ruleLogicOnTwo10, v)
+		return 0
+	}
+	if !r.Fire(ruleLogicOnTwo10, v) {
+		return 0
+	}
+	return r.Build(
+		opBinaryLogic, r.Type(v), 0, a, b,
+		r.Const(
+			r.Type(v),
+			foldTernaryLogic(
+				r.Type(v), prim.Number(r.Type(v), 240), prim.Number(r.Type(v), 204), prim.Number(r.Type(v), 240),
+				r.Scalar(t),
+			),
+		),
+	)
+}
+
+// applyLogicOnTwo11 is logic_on_two_11:
+// (ternary_logic $a, $b, $b, imm:$t) => (legal (binary_logic $a, $b, (ternary_logic 240, 204, 204, imm:$t)))
+func applyLogicOnTwo11(r *match.Rewriter, v, a, b, t op.Value) op.Value {
+	if !(isProvedElement(r.Type(v)) && r.Type(v).Width() >= 3) {
+		r.Refuse(ruleLogicOnTwo11, v)
+		return 0
+	}
+	if !prim.And.Of(
+		foldUge(
+			r.Type(v).Bool(), prim.Sub.Of(prim.Number(r.Type(v), int64(r.Type(v).Width())), prim.Number(r.Type(v), 1)),
+			prim.Number(r.Type(v), 7),
+		),
+		prim.Number(r.Type(v).Bool(), 1),
+	).True() {
+		r.Refuse(ruleLogicOnTwo11, v)
+		return 0
+	}
+	if !r.Selects(opBinaryLogic, r.Type(v), void) {
+		r.RefuseAsIllegal(ruleLogicOnTwo11, v)
+		return 0
+	}
+	if !r.Fire(ruleLogicOnTwo11, v) {
+		return 0
+	}
+	return r.Build(
+		opBinaryLogic, r.Type(v), 0, a, b,
+		r.Const(
+			r.Type(v),
+			foldTernaryLogic(
+				r.Type(v), prim.Number(r.Type(v), 240), prim.Number(r.Type(v), 204), prim.Number(r.Type(v), 204),
+				r.Scalar(t),
+			),
+		),
+	)
+}
+
+// applyLogicFromPlain0 is logic_from_plain_0:
+// (and (oneuse (and $a, $b)), $c) => (legal (ternary_logic $a, $b, $c, (and (and 240, 204), 170)))
+func applyLogicFromPlain0(r *match.Rewriter, v, a, b, c op.Value) op.Value {
+	if !(r.Type(v).Kind() == prim.IntKind && r.Type(v).IsVector()) {
+		return 0
+	}
+	if !(isProvedElement(r.Type(v)) && r.Type(v).Width() >= 3) {
+		r.Refuse(ruleLogicFromPlain0, v)
+		return 0
+	}
+	if !prim.And.Of(
+		foldUge(
+			r.Type(v).Bool(), prim.Sub.Of(prim.Number(r.Type(v), int64(r.Type(v).Width())), prim.Number(r.Type(v), 1)),
+			prim.Number(r.Type(v), 7),
+		),
+		prim.And.Of(
+			foldNe(r.Type(v).Bool(), r.KnownOnes(a), prim.Number(r.Type(v), -1)),
+			foldNe(r.Type(v).Bool(), r.KnownOnes(b), prim.Number(r.Type(v), -1)),
+		),
+	).True() {
+		r.Refuse(ruleLogicFromPlain0, v)
 		return 0
 	}
 	if !r.Selects(opTernaryLogic, r.Type(v), void) {
-		r.RefuseAsIllegal(ruleBitSelectAtOnce, v)
+		r.RefuseAsIllegal(ruleLogicFromPlain0, v)
 		return 0
 	}
-	if !r.Fire(ruleBitSelectAtOnce, v) {
+	if !r.Fire(ruleLogicFromPlain0, v) {
 		return 0
 	}
-	return r.Build(opTernaryLogic, r.Type(v), 0, a, b, c, r.Int(r.Type(v), 202))
+	return r.Build(
+		opTernaryLogic, r.Type(v), 0, a, b, c,
+		r.Const(
+			r.Type(v),
+			prim.And.Of(
+				prim.And.Of(prim.Number(r.Type(v), 240), prim.Number(r.Type(v), 204)), prim.Number(r.Type(v), 170),
+			),
+		),
+	)
+}
+
+// applyLogicFromPlain1 is logic_from_plain_1:
+// (and (oneuse (or $a, $b)), $c) => (legal (ternary_logic $a, $b, $c, (and (or 240, 204), 170)))
+func applyLogicFromPlain1(r *match.Rewriter, v, a, b, c op.Value) op.Value {
+	if !(r.Type(v).Kind() == prim.IntKind && r.Type(v).IsVector()) {
+		return 0
+	}
+	if !(isProvedElement(r.Type(v)) && r.Type(v).Width() >= 3) {
+		r.Refuse(ruleLogicFromPlain1, v)
+		return 0
+	}
+	if !prim.And.Of(
+		foldUge(
+			r.Type(v).Bool(), prim.Sub.Of(prim.Number(r.Type(v), int64(r.Type(v).Width())), prim.Number(r.Type(v), 1)),
+			prim.Number(r.Type(v), 7),
+		),
+		prim.And.Of(
+			foldNe(r.Type(v).Bool(), r.KnownOnes(a), prim.Number(r.Type(v), -1)),
+			foldNe(r.Type(v).Bool(), r.KnownOnes(b), prim.Number(r.Type(v), -1)),
+		),
+	).True() {
+		r.Refuse(ruleLogicFromPlain1, v)
+		return 0
+	}
+	if !r.Selects(opTernaryLogic, r.Type(v), void) {
+		r.RefuseAsIllegal(ruleLogicFromPlain1, v)
+		return 0
+	}
+	if !r.Fire(ruleLogicFromPlain1, v) {
+		return 0
+	}
+	return r.Build(
+		opTernaryLogic, r.Type(v), 0, a, b, c,
+		r.Const(
+			r.Type(v),
+			prim.And.Of(
+				prim.Or.Of(prim.Number(r.Type(v), 240), prim.Number(r.Type(v), 204)), prim.Number(r.Type(v), 170),
+			),
+		),
+	)
+}
+
+// applyLogicFromPlain2 is logic_from_plain_2:
+// (and (oneuse (xor $a, $b)), $c) => (legal (ternary_logic $a, $b, $c, (and (xor 240, 204), 170)))
+func applyLogicFromPlain2(r *match.Rewriter, v, a, b, c op.Value) op.Value {
+	if !(r.Type(v).Kind() == prim.IntKind && r.Type(v).IsVector()) {
+		return 0
+	}
+	if !(isProvedElement(r.Type(v)) && r.Type(v).Width() >= 3) {
+		r.Refuse(ruleLogicFromPlain2, v)
+		return 0
+	}
+	if !prim.And.Of(
+		foldUge(
+			r.Type(v).Bool(), prim.Sub.Of(prim.Number(r.Type(v), int64(r.Type(v).Width())), prim.Number(r.Type(v), 1)),
+			prim.Number(r.Type(v), 7),
+		),
+		prim.And.Of(
+			foldNe(r.Type(v).Bool(), r.KnownOnes(a), prim.Number(r.Type(v), -1)),
+			foldNe(r.Type(v).Bool(), r.KnownOnes(b), prim.Number(r.Type(v), -1)),
+		),
+	).True() {
+		r.Refuse(ruleLogicFromPlain2, v)
+		return 0
+	}
+	if !r.Selects(opTernaryLogic, r.Type(v), void) {
+		r.RefuseAsIllegal(ruleLogicFromPlain2, v)
+		return 0
+	}
+	if !r.Fire(ruleLogicFromPlain2, v) {
+		return 0
+	}
+	return r.Build(
+		opTernaryLogic, r.Type(v), 0, a, b, c,
+		r.Const(
+			r.Type(v),
+			prim.And.Of(
+				prim.Xor.Of(prim.Number(r.Type(v), 240), prim.Number(r.Type(v), 204)), prim.Number(r.Type(v), 170),
+			),
+		),
+	)
+}
+
+// applyLogicFromPlain3 is logic_from_plain_3:
+// (or (oneuse (and $a, $b)), $c) => (legal (ternary_logic $a, $b, $c, (or (and 240, 204), 170)))
+func applyLogicFromPlain3(r *match.Rewriter, v, a, b, c op.Value) op.Value {
+	if !(r.Type(v).Kind() == prim.IntKind && r.Type(v).IsVector()) {
+		return 0
+	}
+	if !(isProvedElement(r.Type(v)) && r.Type(v).Width() >= 3) {
+		r.Refuse(ruleLogicFromPlain3, v)
+		return 0
+	}
+	if !prim.And.Of(
+		foldUge(
+			r.Type(v).Bool(), prim.Sub.Of(prim.Number(r.Type(v), int64(r.Type(v).Width())), prim.Number(r.Type(v), 1)),
+			prim.Number(r.Type(v), 7),
+		),
+		prim.And.Of(
+			foldNe(r.Type(v).Bool(), r.KnownOnes(a), prim.Number(r.Type(v), -1)),
+			foldNe(r.Type(v).Bool(), r.KnownOnes(b), prim.Number(r.Type(v), -1)),
+		),
+	).True() {
+		r.Refuse(ruleLogicFromPlain3, v)
+		return 0
+	}
+	if !r.Selects(opTernaryLogic, r.Type(v), void) {
+		r.RefuseAsIllegal(ruleLogicFromPlain3, v)
+		return 0
+	}
+	if !r.Fire(ruleLogicFromPlain3, v) {
+		return 0
+	}
+	return r.Build(
+		opTernaryLogic, r.Type(v), 0, a, b, c,
+		r.Const(
+			r.Type(v),
+			prim.Or.Of(
+				prim.And.Of(prim.Number(r.Type(v), 240), prim.Number(r.Type(v), 204)), prim.Number(r.Type(v), 170),
+			),
+		),
+	)
+}
+
+// applyLogicFromPlain4 is logic_from_plain_4:
+// (or (oneuse (or $a, $b)), $c) => (legal (ternary_logic $a, $b, $c, (or (or 240, 204), 170)))
+func applyLogicFromPlain4(r *match.Rewriter, v, a, b, c op.Value) op.Value {
+	if !(r.Type(v).Kind() == prim.IntKind && r.Type(v).IsVector()) {
+		return 0
+	}
+	if !(isProvedElement(r.Type(v)) && r.Type(v).Width() >= 3) {
+		r.Refuse(ruleLogicFromPlain4, v)
+		return 0
+	}
+	if !prim.And.Of(
+		foldUge(
+			r.Type(v).Bool(), prim.Sub.Of(prim.Number(r.Type(v), int64(r.Type(v).Width())), prim.Number(r.Type(v), 1)),
+			prim.Number(r.Type(v), 7),
+		),
+		prim.And.Of(
+			foldNe(r.Type(v).Bool(), r.KnownOnes(a), prim.Number(r.Type(v), -1)),
+			foldNe(r.Type(v).Bool(), r.KnownOnes(b), prim.Number(r.Type(v), -1)),
+		),
+	).True() {
+		r.Refuse(ruleLogicFromPlain4, v)
+		return 0
+	}
+	if !r.Selects(opTernaryLogic, r.Type(v), void) {
+		r.RefuseAsIllegal(ruleLogicFromPlain4, v)
+		return 0
+	}
+	if !r.Fire(ruleLogicFromPlain4, v) {
+		return 0
+	}
+	return r.Build(
+		opTernaryLogic, r.Type(v), 0, a, b, c,
+		r.Const(
+			r.Type(v),
+			prim.Or.Of(
+				prim.Or.Of(prim.Number(r.Type(v), 240), prim.Number(r.Type(v), 204)), prim.Number(r.Type(v), 170),
+			),
+		),
+	)
+}
+
+// applyLogicFromPlain5 is logic_from_plain_5:
+// (or (oneuse (xor $a, $b)), $c) => (legal (ternary_logic $a, $b, $c, (or (xor 240, 204), 170)))
+func applyLogicFromPlain5(r *match.Rewriter, v, a, b, c op.Value) op.Value {
+	if !(r.Type(v).Kind() == prim.IntKind && r.Type(v).IsVector()) {
+		return 0
+	}
+	if !(isProvedElement(r.Type(v)) && r.Type(v).Width() >= 3) {
+		r.Refuse(ruleLogicFromPlain5, v)
+		return 0
+	}
+	if !prim.And.Of(
+		foldUge(
+			r.Type(v).Bool(), prim.Sub.Of(prim.Number(r.Type(v), int64(r.Type(v).Width())), prim.Number(r.Type(v), 1)),
+			prim.Number(r.Type(v), 7),
+		),
+		prim.And.Of(
+			foldNe(r.Type(v).Bool(), r.KnownOnes(a), prim.Number(r.Type(v), -1)),
+			foldNe(r.Type(v).Bool(), r.KnownOnes(b), prim.Number(r.Type(v), -1)),
+		),
+	).True() {
+		r.Refuse(ruleLogicFromPlain5, v)
+		return 0
+	}
+	if !r.Selects(opTernaryLogic, r.Type(v), void) {
+		r.RefuseAsIllegal(ruleLogicFromPlain5, v)
+		return 0
+	}
+	if !r.Fire(ruleLogicFromPlain5, v) {
+		return 0
+	}
+	return r.Build(
+		opTernaryLogic, r.Type(v), 0, a, b, c,
+		r.Const(
+			r.Type(v),
+			prim.Or.Of(
+				prim.Xor.Of(prim.Number(r.Type(v), 240), prim.Number(r.Type(v), 204)), prim.Number(r.Type(v), 170),
+			),
+		),
+	)
+}
+
+// applyLogicFromPlain6 is logic_from_plain_6:
+// (xor (oneuse (and $a, $b)), $c) => (legal (ternary_logic $a, $b, $c, (xor (and 240, 204), 170)))
+func applyLogicFromPlain6(r *match.Rewriter, v, a, b, c op.Value) op.Value {
+	if !(r.Type(v).Kind() == prim.IntKind && r.Type(v).IsVector()) {
+		return 0
+	}
+	if !(isProvedElement(r.Type(v)) && r.Type(v).Width() >= 3) {
+		r.Refuse(ruleLogicFromPlain6, v)
+		return 0
+	}
+	if !prim.And.Of(
+		foldUge(
+			r.Type(v).Bool(), prim.Sub.Of(prim.Number(r.Type(v), int64(r.Type(v).Width())), prim.Number(r.Type(v), 1)),
+			prim.Number(r.Type(v), 7),
+		),
+		prim.And.Of(
+			foldNe(r.Type(v).Bool(), r.KnownOnes(a), prim.Number(r.Type(v), -1)),
+			foldNe(r.Type(v).Bool(), r.KnownOnes(b), prim.Number(r.Type(v), -1)),
+		),
+	).True() {
+		r.Refuse(ruleLogicFromPlain6, v)
+		return 0
+	}
+	if !r.Selects(opTernaryLogic, r.Type(v), void) {
+		r.RefuseAsIllegal(ruleLogicFromPlain6, v)
+		return 0
+	}
+	if !r.Fire(ruleLogicFromPlain6, v) {
+		return 0
+	}
+	return r.Build(
+		opTernaryLogic, r.Type(v), 0, a, b, c,
+		r.Const(
+			r.Type(v),
+			prim.Xor.Of(
+				prim.And.Of(prim.Number(r.Type(v), 240), prim.Number(r.Type(v), 204)), prim.Number(r.Type(v), 170),
+			),
+		),
+	)
+}
+
+// applyLogicFromPlain7 is logic_from_plain_7:
+// (xor (oneuse (or $a, $b)), $c) => (legal (ternary_logic $a, $b, $c, (xor (or 240, 204), 170)))
+func applyLogicFromPlain7(r *match.Rewriter, v, a, b, c op.Value) op.Value {
+	if !(r.Type(v).Kind() == prim.IntKind && r.Type(v).IsVector()) {
+		return 0
+	}
+	if !(isProvedElement(r.Type(v)) && r.Type(v).Width() >= 3) {
+		r.Refuse(ruleLogicFromPlain7, v)
+		return 0
+	}
+	if !prim.And.Of(
+		foldUge(
+			r.Type(v).Bool(), prim.Sub.Of(prim.Number(r.Type(v), int64(r.Type(v).Width())), prim.Number(r.Type(v), 1)),
+			prim.Number(r.Type(v), 7),
+		),
+		prim.And.Of(
+			foldNe(r.Type(v).Bool(), r.KnownOnes(a), prim.Number(r.Type(v), -1)),
+			foldNe(r.Type(v).Bool(), r.KnownOnes(b), prim.Number(r.Type(v), -1)),
+		),
+	).True() {
+		r.Refuse(ruleLogicFromPlain7, v)
+		return 0
+	}
+	if !r.Selects(opTernaryLogic, r.Type(v), void) {
+		r.RefuseAsIllegal(ruleLogicFromPlain7, v)
+		return 0
+	}
+	if !r.Fire(ruleLogicFromPlain7, v) {
+		return 0
+	}
+	return r.Build(
+		opTernaryLogic, r.Type(v), 0, a, b, c,
+		r.Const(
+			r.Type(v),
+			prim.Xor.Of(
+				prim.Or.Of(prim.Number(r.Type(v), 240), prim.Number(r.Type(v), 204)), prim.Number(r.Type(v), 170),
+			),
+		),
+	)
+}
+
+// applyLogicFromPlain8 is logic_from_plain_8:
+// (xor (oneuse (xor $a, $b)), $c) => (legal (ternary_logic $a, $b, $c, (xor (xor 240, 204), 170)))
+func applyLogicFromPlain8(r *match.Rewriter, v, a, b, c op.Value) op.Value {
+	if !(r.Type(v).Kind() == prim.IntKind && r.Type(v).IsVector()) {
+		return 0
+	}
+	if !(isProvedElement(r.Type(v)) && r.Type(v).Width() >= 3) {
+		r.Refuse(ruleLogicFromPlain8, v)
+		return 0
+	}
+	if !prim.And.Of(
+		foldUge(
+			r.Type(v).Bool(), prim.Sub.Of(prim.Number(r.Type(v), int64(r.Type(v).Width())), prim.Number(r.Type(v), 1)),
+			prim.Number(r.Type(v), 7),
+		),
+		prim.And.Of(
+			foldNe(r.Type(v).Bool(), r.KnownOnes(a), prim.Number(r.Type(v), -1)),
+			foldNe(r.Type(v).Bool(), r.KnownOnes(b), prim.Number(r.Type(v), -1)),
+		),
+	).True() {
+		r.Refuse(ruleLogicFromPlain8, v)
+		return 0
+	}
+	if !r.Selects(opTernaryLogic, r.Type(v), void) {
+		r.RefuseAsIllegal(ruleLogicFromPlain8, v)
+		return 0
+	}
+	if !r.Fire(ruleLogicFromPlain8, v) {
+		return 0
+	}
+	return r.Build(
+		opTernaryLogic, r.Type(v), 0, a, b, c,
+		r.Const(
+			r.Type(v),
+			prim.Xor.Of(
+				prim.Xor.Of(prim.Number(r.Type(v), 240), prim.Number(r.Type(v), 204)), prim.Number(r.Type(v), 170),
+			),
+		),
+	)
+}
+
+// applyLogicFromTwo0 is logic_from_two_0:
+// (and (oneuse (and (xor $a, -1), $b)), $c) => (legal (ternary_logic $a, $b, $c, (and (and (xor 240, -1), 204), 170)))
+func applyLogicFromTwo0(r *match.Rewriter, v, a, b, c op.Value) op.Value {
+	if !(r.Type(v).Kind() == prim.IntKind && r.Type(v).IsVector()) {
+		return 0
+	}
+	if !(isProvedElement(r.Type(v)) && r.Type(v).Width() >= 3) {
+		r.Refuse(ruleLogicFromTwo0, v)
+		return 0
+	}
+	if !prim.And.Of(
+		foldUge(
+			r.Type(v).Bool(), prim.Sub.Of(prim.Number(r.Type(v), int64(r.Type(v).Width())), prim.Number(r.Type(v), 1)),
+			prim.Number(r.Type(v), 7),
+		),
+		prim.Number(r.Type(v).Bool(), 1),
+	).True() {
+		r.Refuse(ruleLogicFromTwo0, v)
+		return 0
+	}
+	if !r.Selects(opTernaryLogic, r.Type(v), void) {
+		r.RefuseAsIllegal(ruleLogicFromTwo0, v)
+		return 0
+	}
+	if !r.Fire(ruleLogicFromTwo0, v) {
+		return 0
+	}
+	return r.Build(
+		opTernaryLogic, r.Type(v), 0, a, b, c,
+		r.Const(
+			r.Type(v),
+			prim.And.Of(
+				prim.And.Of(
+					prim.Xor.Of(prim.Number(r.Type(v), 240), prim.Number(r.Type(v), -1)), prim.Number(r.Type(v), 204),
+				),
+				prim.Number(r.Type(v), 170),
+			),
+		),
+	)
+}
+
+// applyLogicFromTwo1 is logic_from_two_1:
+// (and (oneuse (binary_logic $a, $b, imm:$t)), $c) => (legal (ternary_logic $a, $b, $c, (and (binary_logic 240, 204,
+// imm:$t), 170)))
+func applyLogicFromTwo1(r *match.Rewriter, v, a, b, c, t op.Value) op.Value {
+	if !(isProvedElement(r.Type(v)) && r.Type(v).Width() >= 3) {
+		r.Refuse(ruleLogicFromTwo1, v)
+		return 0
+	}
+	if !prim.And.Of(
+		foldUge(
+			r.Type(v).Bool(), prim.Sub.Of(prim.Number(r.Type(v), int64(r.Type(v).Width())), prim.Number(r.Type(v), 1)),
+			prim.Number(r.Type(v), 7),
+		),
+		prim.Number(r.Type(v).Bool(), 1),
+	).True() {
+		r.Refuse(ruleLogicFromTwo1, v)
+		return 0
+	}
+	if !r.Selects(opTernaryLogic, r.Type(v), void) {
+		r.RefuseAsIllegal(ruleLogicFromTwo1, v)
+		return 0
+	}
+	if !r.Fire(ruleLogicFromTwo1, v) {
+		return 0
+	}
+	return r.Build(
+		opTernaryLogic, r.Type(v), 0, a, b, c,
+		r.Const(
+			r.Type(v),
+			prim.And.Of(
+				foldBinaryLogic(r.Type(v), prim.Number(r.Type(v), 240), prim.Number(r.Type(v), 204), r.Scalar(t)),
+				prim.Number(r.Type(v), 170),
+			),
+		),
+	)
+}
+
+// applyLogicFromTwo2 is logic_from_two_2:
+// (or (oneuse (and (xor $a, -1), $b)), $c) => (legal (ternary_logic $a, $b, $c, (or (and (xor 240, -1), 204), 170)))
+func applyLogicFromTwo2(r *match.Rewriter, v, a, b, c op.Value) op.Value {
+	if !(r.Type(v).Kind() == prim.IntKind && r.Type(v).IsVector()) {
+		return 0
+	}
+	if !(isProvedElement(r.Type(v)) && r.Type(v).Width() >= 3) {
+		r.Refuse(ruleLogicFromTwo2, v)
+		return 0
+	}
+	if !prim.And.Of(
+		foldUge(
+			r.Type(v).Bool(), prim.Sub.Of(prim.Number(r.Type(v), int64(r.Type(v).Width())), prim.Number(r.Type(v), 1)),
+			prim.Number(r.Type(v), 7),
+		),
+		prim.Number(r.Type(v).Bool(), 1),
+	).True() {
+		r.Refuse(ruleLogicFromTwo2, v)
+		return 0
+	}
+	if !r.Selects(opTernaryLogic, r.Type(v), void) {
+		r.RefuseAsIllegal(ruleLogicFromTwo2, v)
+		return 0
+	}
+	if !r.Fire(ruleLogicFromTwo2, v) {
+		return 0
+	}
+	return r.Build(
+		opTernaryLogic, r.Type(v), 0, a, b, c,
+		r.Const(
+			r.Type(v),
+			prim.Or.Of(
+				prim.And.Of(
+					prim.Xor.Of(prim.Number(r.Type(v), 240), prim.Number(r.Type(v), -1)), prim.Number(r.Type(v), 204),
+				),
+				prim.Number(r.Type(v), 170),
+			),
+		),
+	)
+}
+
+// applyLogicFromTwo3 is logic_from_two_3:
+// (or (oneuse (binary_logic $a, $b, imm:$t)), $c) => (legal (ternary_logic $a, $b, $c, (or (binary_logic 240, 204,
+// imm:$t), 170)))
+func applyLogicFromTwo3(r *match.Rewriter, v, a, b, c, t op.Value) op.Value {
+	if !(isProvedElement(r.Type(v)) && r.Type(v).Width() >= 3) {
+		r.Refuse(ruleLogicFromTwo3, v)
+		return 0
+	}
+	if !prim.And.Of(
+		foldUge(
+			r.Type(v).Bool(), prim.Sub.Of(prim.Number(r.Type(v), int64(r.Type(v).Width())), prim.Number(r.Type(v), 1)),
+			prim.Number(r.Type(v), 7),
+		),
+		prim.Number(r.Type(v).Bool(), 1),
+	).True() {
+		r.Refuse(ruleLogicFromTwo3, v)
+		return 0
+	}
+	if !r.Selects(opTernaryLogic, r.Type(v), void) {
+		r.RefuseAsIllegal(ruleLogicFromTwo3, v)
+		return 0
+	}
+	if !r.Fire(ruleLogicFromTwo3, v) {
+		return 0
+	}
+	return r.Build(
+		opTernaryLogic, r.Type(v), 0, a, b, c,
+		r.Const(
+			r.Type(v),
+			prim.Or.Of(
+				foldBinaryLogic(r.Type(v), prim.Number(r.Type(v), 240), prim.Number(r.Type(v), 204), r.Scalar(t)),
+				prim.Number(r.Type(v), 170),
+			),
+		),
+	)
+}
+
+// applyLogicFromTwo4 is logic_from_two_4:
+// (xor (oneuse (and (xor $a, -1), $b)), $c) => (legal (ternary_logic $a, $b, $c, (xor (and (xor 240, -1), 204), 170)))
+func applyLogicFromTwo4(r *match.Rewriter, v, a, b, c op.Value) op.Value {
+	if !(r.Type(v).Kind() == prim.IntKind && r.Type(v).IsVector()) {
+		return 0
+	}
+	if !(isProvedElement(r.Type(v)) && r.Type(v).Width() >= 3) {
+		r.Refuse(ruleLogicFromTwo4, v)
+		return 0
+	}
+	if !prim.And.Of(
+		foldUge(
+			r.Type(v).Bool(), prim.Sub.Of(prim.Number(r.Type(v), int64(r.Type(v).Width())), prim.Number(r.Type(v), 1)),
+			prim.Number(r.Type(v), 7),
+		),
+		prim.Number(r.Type(v).Bool(), 1),
+	).True() {
+		r.Refuse(ruleLogicFromTwo4, v)
+		return 0
+	}
+	if !r.Selects(opTernaryLogic, r.Type(v), void) {
+		r.RefuseAsIllegal(ruleLogicFromTwo4, v)
+		return 0
+	}
+	if !r.Fire(ruleLogicFromTwo4, v) {
+		return 0
+	}
+	return r.Build(
+		opTernaryLogic, r.Type(v), 0, a, b, c,
+		r.Const(
+			r.Type(v),
+			prim.Xor.Of(
+				prim.And.Of(
+					prim.Xor.Of(prim.Number(r.Type(v), 240), prim.Number(r.Type(v), -1)), prim.Number(r.Type(v), 204),
+				),
+				prim.Number(r.Type(v), 170),
+			),
+		),
+	)
+}
+
+// applyLogicFromTwo5 is logic_from_two_5:
+// (xor (oneuse (binary_logic $a, $b, imm:$t)), $c) => (legal (ternary_logic $a, $b, $c, (xor (binary_logic 240, 204,
+// imm:$t), 170)))
+func applyLogicFromTwo5(r *match.Rewriter, v, a, b, c, t op.Value) op.Value {
+	if !(isProvedElement(r.Type(v)) && r.Type(v).Width() >= 3) {
+		r.Refuse(ruleLogicFromTwo5, v)
+		return 0
+	}
+	if !prim.And.Of(
+		foldUge(
+			r.Type(v).Bool(), prim.Sub.Of(prim.Number(r.Type(v), int64(r.Type(v).Width())), prim.Number(r.Type(v), 1)),
+			prim.Number(r.Type(v), 7),
+		),
+		prim.Number(r.Type(v).Bool(), 1),
+	).True() {
+		r.Refuse(ruleLogicFromTwo5, v)
+		return 0
+	}
+	if !r.Selects(opTernaryLogic, r.Type(v), void) {
+		r.RefuseAsIllegal(ruleLogicFromTwo5, v)
+		return 0
+	}
+	if !r.Fire(ruleLogicFromTwo5, v) {
+		return 0
+	}
+	return r.Build(
+		opTernaryLogic, r.Type(v), 0, a, b, c,
+		r.Const(
+			r.Type(v),
+			prim.Xor.Of(
+				foldBinaryLogic(r.Type(v), prim.Number(r.Type(v), 240), prim.Number(r.Type(v), 204), r.Scalar(t)),
+				prim.Number(r.Type(v), 170),
+			),
+		),
+	)
+}
+
+// applyLogicFromTwo6 is logic_from_two_6:
+// (binary_logic (oneuse (and $a, $b)), $c, imm:$u) => (legal (ternary_logic $a, $b, $c, (binary_logic (and 240, 204),
+// 170, imm:$u)))
+func applyLogicFromTwo6(r *match.Rewriter, v, a, b, c, u op.Value) op.Value {
+	if !(isProvedElement(r.Type(v)) && r.Type(v).Width() >= 3) {
+		r.Refuse(ruleLogicFromTwo6, v)
+		return 0
+	}
+	if !prim.And.Of(
+		foldUge(
+			r.Type(v).Bool(), prim.Sub.Of(prim.Number(r.Type(v), int64(r.Type(v).Width())), prim.Number(r.Type(v), 1)),
+			prim.Number(r.Type(v), 7),
+		),
+		prim.Number(r.Type(v).Bool(), 1),
+	).True() {
+		r.Refuse(ruleLogicFromTwo6, v)
+		return 0
+	}
+	if !r.Selects(opTernaryLogic, r.Type(v), void) {
+		r.RefuseAsIllegal(ruleLogicFromTwo6, v)
+		return 0
+	}
+	if !r.Fire(ruleLogicFromTwo6, v) {
+		return 0
+	}
+	return r.Build(
+		opTernaryLogic, r.Type(v), 0, a, b, c,
+		r.Const(
+			r.Type(v),
+			foldBinaryLogic(
+				r.Type(v), prim.And.Of(prim.Number(r.Type(v), 240), prim.Number(r.Type(v), 204)),
+				prim.Number(r.Type(v), 170), r.Scalar(u),
+			),
+		),
+	)
+}
+
+// applyLogicFromTwo7 is logic_from_two_7:
+// (binary_logic $c, (oneuse (and $a, $b)), imm:$u) => (legal (ternary_logic $a, $b, $c, (binary_logic 170, (and 240,
+// 204), imm:$u)))
+func applyLogicFromTwo7(r *match.Rewriter, v, a, b, c, u op.Value) op.Value {
+	if !(isProvedElement(r.Type(v)) && r.Type(v).Width() >= 3) {
+		r.Refuse(ruleLogicFromTwo7, v)
+		return 0
+	}
+	if !prim.And.Of(
+		foldUge(
+			r.Type(v).Bool(), prim.Sub.Of(prim.Number(r.Type(v), int64(r.Type(v).Width())), prim.Number(r.Type(v), 1)),
+			prim.Number(r.Type(v), 7),
+		),
+		prim.Number(r.Type(v).Bool(), 1),
+	).True() {
+		r.Refuse(ruleLogicFromTwo7, v)
+		return 0
+	}
+	if !r.Selects(opTernaryLogic, r.Type(v), void) {
+		r.RefuseAsIllegal(ruleLogicFromTwo7, v)
+		return 0
+	}
+	if !r.Fire(ruleLogicFromTwo7, v) {
+		return 0
+	}
+	return r.Build(
+		opTernaryLogic, r.Type(v), 0, a, b, c,
+		r.Const(
+			r.Type(v),
+			foldBinaryLogic(
+				r.Type(v), prim.Number(r.Type(v), 170),
+				prim.And.Of(prim.Number(r.Type(v), 240), prim.Number(r.Type(v), 204)), r.Scalar(u),
+			),
+		),
+	)
+}
+
+// applyLogicFromTwo8 is logic_from_two_8:
+// (binary_logic (oneuse (or $a, $b)), $c, imm:$u) => (legal (ternary_logic $a, $b, $c, (binary_logic (or 240, 204),
+// 170, imm:$u)))
+func applyLogicFromTwo8(r *match.Rewriter, v, a, b, c, u op.Value) op.Value {
+	if !(isProvedElement(r.Type(v)) && r.Type(v).Width() >= 3) {
+		r.Refuse(ruleLogicFromTwo8, v)
+		return 0
+	}
+	if !prim.And.Of(
+		foldUge(
+			r.Type(v).Bool(), prim.Sub.Of(prim.Number(r.Type(v), int64(r.Type(v).Width())), prim.Number(r.Type(v), 1)),
+			prim.Number(r.Type(v), 7),
+		),
+		prim.Number(r.Type(v).Bool(), 1),
+	).True() {
+		r.Refuse(ruleLogicFromTwo8, v)
+		return 0
+	}
+	if !r.Selects(opTernaryLogic, r.Type(v), void) {
+		r.RefuseAsIllegal(ruleLogicFromTwo8, v)
+		return 0
+	}
+	if !r.Fire(ruleLogicFromTwo8, v) {
+		return 0
+	}
+	return r.Build(
+		opTernaryLogic, r.Type(v), 0, a, b, c,
+		r.Const(
+			r.Type(v),
+			foldBinaryLogic(
+				r.Type(v), prim.Or.Of(prim.Number(r.Type(v), 240), prim.Number(r.Type(v), 204)),
+				prim.Number(r.Type(v), 170), r.Scalar(u),
+			),
+		),
+	)
+}
+
+// applyLogicFromTwo9 is logic_from_two_9:
+// (binary_logic $c, (oneuse (or $a, $b)), imm:$u) => (legal (ternary_logic $a, $b, $c, (binary_logic 170, (or 240,
+// 204), imm:$u)))
+func applyLogicFromTwo9(r *match.Rewriter, v, a, b, c, u op.Value) op.Value {
+	if !(isProvedElement(r.Type(v)) && r.Type(v).Width() >= 3) {
+		r.Refuse(ruleLogicFromTwo9, v)
+		return 0
+	}
+	if !prim.And.Of(
+		foldUge(
+			r.Type(v).Bool(), prim.Sub.Of(prim.Number(r.Type(v), int64(r.Type(v).Width())), prim.Number(r.Type(v), 1)),
+			prim.Number(r.Type(v), 7),
+		),
+		prim.Number(r.Type(v).Bool(), 1),
+	).True() {
+		r.Refuse(ruleLogicFromTwo9, v)
+		return 0
+	}
+	if !r.Selects(opTernaryLogic, r.Type(v), void) {
+		r.RefuseAsIllegal(ruleLogicFromTwo9, v)
+		return 0
+	}
+	if !r.Fire(ruleLogicFromTwo9, v) {
+		return 0
+	}
+	return r.Build(
+		opTernaryLogic, r.Type(v), 0, a, b, c,
+		r.Const(
+			r.Type(v),
+			foldBinaryLogic(
+				r.Type(v), prim.Number(r.Type(v), 170),
+				prim.Or.Of(prim.Number(r.Type(v), 240), prim.Number(r.Type(v), 204)), r.Scalar(u),
+			),
+		),
+	)
+}
+
+// applyLogicFromTwo10 is logic_from_two_10:
+// (binary_logic (oneuse (xor $a, $b)), $c, imm:$u) => (legal (ternary_logic $a, $b, $c, (binary_logic (xor 240, 204),
+// 170, imm:$u)))
+func applyLogicFromTwo10(r *match.Rewriter, v, a, b, c, u op.Value) op.Value {
+	if !(isProvedElement(r.Type(v)) && r.Type(v).Width() >= 3) {
+		r.Refuse(ruleLogicFromTwo10, v)
+		return 0
+	}
+	if !prim.And.Of(
+		foldUge(
+			r.Type(v).Bool(), prim.Sub.Of(prim.Number(r.Type(v), int64(r.Type(v).Width())), prim.Number(r.Type(v), 1)),
+			prim.Number(r.Type(v), 7),
+		),
+		prim.Number(r.Type(v).Bool(), 1),
+	).True() {
+		r.Refuse(ruleLogicFromTwo10, v)
+		return 0
+	}
+	if !r.Selects(opTernaryLogic, r.Type(v), void) {
+		r.RefuseAsIllegal(ruleLogicFromTwo10, v)
+		return 0
+	}
+	if !r.Fire(ruleLogicFromTwo10, v) {
+		return 0
+	}
+	return r.Build(
+		opTernaryLogic, r.Type(v), 0, a, b, c,
+		r.Const(
+			r.Type(v),
+			foldBinaryLogic(
+				r.Type(v), prim.Xor.Of(prim.Number(r.Type(v), 240), prim.Number(r.Type(v), 204)),
+				prim.Number(r.Type(v), 170), r.Scalar(u),
+			),
+		),
+	)
+}
+
+// applyLogicFromTwo11 is logic_from_two_11:
+// (binary_logic $c, (oneuse (xor $a, $b)), imm:$u) => (legal (ternary_logic $a, $b, $c, (binary_logic 170, (xor 240,
+// 204), imm:$u)))
+func applyLogicFromTwo11(r *match.Rewriter, v, a, b, c, u op.Value) op.Value {
+	if !(isProvedElement(r.Type(v)) && r.Type(v).Width() >= 3) {
+		r.Refuse(ruleLogicFromTwo11, v)
+		return 0
+	}
+	if !prim.And.Of(
+		foldUge(
+			r.Type(v).Bool(), prim.Sub.Of(prim.Number(r.Type(v), int64(r.Type(v).Width())), prim.Number(r.Type(v), 1)),
+			prim.Number(r.Type(v), 7),
+		),
+		prim.Number(r.Type(v).Bool(), 1),
+	).True() {
+		r.Refuse(ruleLogicFromTwo11, v)
+		return 0
+	}
+	if !r.Selects(opTernaryLogic, r.Type(v), void) {
+		r.RefuseAsIllegal(ruleLogicFromTwo11, v)
+		return 0
+	}
+	if !r.Fire(ruleLogicFromTwo11, v) {
+		return 0
+	}
+	return r.Build(
+		opTernaryLogic, r.Type(v), 0, a, b, c,
+		r.Const(
+			r.Type(v),
+			foldBinaryLogic(
+				r.Type(v), prim.Number(r.Type(v), 170),
+				prim.Xor.Of(prim.Number(r.Type(v), 240), prim.Number(r.Type(v), 204)), r.Scalar(u),
+			),
+		),
+	)
+}
+
+// applyLogicFromTwo12 is logic_from_two_12:
+// (binary_logic (oneuse (and (xor $a, -1), $b)), $c, imm:$u) => (legal (ternary_logic $a, $b, $c, (binary_logic (and
+// (xor 240, -1), 204), 170, imm:$u)))
+func applyLogicFromTwo12(r *match.Rewriter, v, a, b, c, u op.Value) op.Value {
+	if !(isProvedElement(r.Type(v)) && r.Type(v).Width() >= 3) {
+		r.Refuse(ruleLogicFromTwo12, v)
+		return 0
+	}
+	if !prim.And.Of(
+		foldUge(
+			r.Type(v).Bool(), prim.Sub.Of(prim.Number(r.Type(v), int64(r.Type(v).Width())), prim.Number(r.Type(v), 1)),
+			prim.Number(r.Type(v), 7),
+		),
+		prim.Number(r.Type(v).Bool(), 1),
+	).True() {
+		r.Refuse(ruleLogicFromTwo12, v)
+		return 0
+	}
+	if !r.Selects(opTernaryLogic, r.Type(v), void) {
+		r.RefuseAsIllegal(ruleLogicFromTwo12, v)
+		return 0
+	}
+	if !r.Fire(ruleLogicFromTwo12, v) {
+		return 0
+	}
+	return r.Build(
+		opTernaryLogic, r.Type(v), 0, a, b, c,
+		r.Const(
+			r.Type(v),
+			foldBinaryLogic(
+				r.Type(v),
+				prim.And.Of(
+					prim.Xor.Of(prim.Number(r.Type(v), 240), prim.Number(r.Type(v), -1)), prim.Number(r.Type(v), 204),
+				),
+				prim.Number(r.Type(v), 170), r.Scalar(u),
+			),
+		),
+	)
+}
+
+// applyLogicFromTwo13 is logic_from_two_13:
+// (binary_logic $c, (oneuse (and (xor $a, -1), $b)), imm:$u) => (legal (ternary_logic $a, $b, $c, (binary_logic 170,
+// (and (xor 240, -1), 204), imm:$u)))
+func applyLogicFromTwo13(r *match.Rewriter, v, a, b, c, u op.Value) op.Value {
+	if !(isProvedElement(r.Type(v)) && r.Type(v).Width() >= 3) {
+		r.Refuse(ruleLogicFromTwo13, v)
+		return 0
+	}
+	if !prim.And.Of(
+		foldUge(
+			r.Type(v).Bool(), prim.Sub.Of(prim.Number(r.Type(v), int64(r.Type(v).Width())), prim.Number(r.Type(v), 1)),
+			prim.Number(r.Type(v), 7),
+		),
+		prim.Number(r.Type(v).Bool(), 1),
+	).True() {
+		r.Refuse(ruleLogicFromTwo13, v)
+		return 0
+	}
+	if !r.Selects(opTernaryLogic, r.Type(v), void) {
+		r.RefuseAsIllegal(ruleLogicFromTwo13, v)
+		return 0
+	}
+	if !r.Fire(ruleLogicFromTwo13, v) {
+		return 0
+	}
+	return r.Build(
+		opTernaryLogic, r.Type(v), 0, a, b, c,
+		r.Const(
+			r.Type(v),
+			foldBinaryLogic(
+				r.Type(v), prim.Number(r.Type(v), 170),
+				prim.And.Of(
+					prim.Xor.Of(prim.Number(r.Type(v), 240), prim.Number(r.Type(v), -1)), prim.Number(r.Type(v), 204),
+				),
+				r.Scalar(u),
+			),
+		),
+	)
+}
+
+// applyLogicFromTwo14 is logic_from_two_14:
+// (binary_logic (oneuse (binary_logic $a, $b, imm:$t)), $c, imm:$u) => (legal (ternary_logic $a, $b, $c, (binary_logic
+// (binary_logic 240, 204, imm:$t), 170, imm:$u)))
+func applyLogicFromTwo14(r *match.Rewriter, v, a, b, c, t, u op.Value) op.Value {
+	if !(isProvedElement(r.Type(v)) && r.Type(v).Width() >= 3) {
+		r.Refuse(ruleLogicFromTwo14, v)
+		return 0
+	}
+	if !prim.And.Of(
+		foldUge(
+			r.Type(v).Bool(), prim.Sub.Of(prim.Number(r.Type(v), int64(r.Type(v).Width())), prim.Number(r.Type(v), 1)),
+			prim.Number(r.Type(v), 7),
+		),
+		prim.Number(r.Type(v).Bool(), 1),
+	).True() {
+		r.Refuse(ruleLogicFromTwo14, v)
+		return 0
+	}
+	if !r.Selects(opTernaryLogic, r.Type(v), void) {
+		r.RefuseAsIllegal(ruleLogicFromTwo14, v)
+		return 0
+	}
+	if !r.Fire(ruleLogicFromTwo14, v) {
+		return 0
+	}
+	return r.Build(
+		opTernaryLogic, r.Type(v), 0, a, b, c,
+		r.Const(
+			r.Type(v),
+			foldBinaryLogic(
+				r.Type(v),
+				foldBinaryLogic(r.Type(v), prim.Number(r.Type(v), 240), prim.Number(r.Type(v), 204), r.Scalar(t)),
+				prim.Number(r.Type(v), 170), r.Scalar(u),
+			),
+		),
+	)
+}
+
+// applyLogicFromTwo15 is logic_from_two_15:
+// (binary_logic $c, (oneuse (binary_logic $a, $b, imm:$t)), imm:$u) => (legal (ternary_logic $a, $b, $c, (binary_logic
+// 170, (binary_logic 240, 204, imm:$t), imm:$u)))
+func applyLogicFromTwo15(r *match.Rewriter, v, a, b, c, t, u op.Value) op.Value {
+	if !(isProvedElement(r.Type(v)) && r.Type(v).Width() >= 3) {
+		r.Refuse(ruleLogicFromTwo15, v)
+		return 0
+	}
+	if !prim.And.Of(
+		foldUge(
+			r.Type(v).Bool(), prim.Sub.Of(prim.Number(r.Type(v), int64(r.Type(v).Width())), prim.Number(r.Type(v), 1)),
+			prim.Number(r.Type(v), 7),
+		),
+		prim.Number(r.Type(v).Bool(), 1),
+	).True() {
+		r.Refuse(ruleLogicFromTwo15, v)
+		return 0
+	}
+	if !r.Selects(opTernaryLogic, r.Type(v), void) {
+		r.RefuseAsIllegal(ruleLogicFromTwo15, v)
+		return 0
+	}
+	if !r.Fire(ruleLogicFromTwo15, v) {
+		return 0
+	}
+	return r.Build(
+		opTernaryLogic, r.Type(v), 0, a, b, c,
+		r.Const(
+			r.Type(v),
+			foldBinaryLogic(
+				r.Type(v), prim.Number(r.Type(v), 170),
+				foldBinaryLogic(r.Type(v), prim.Number(r.Type(v), 240), prim.Number(r.Type(v), 204), r.Scalar(t)),
+				r.Scalar(u),
+			),
+		),
+	)
+}
+
+// applyLogicOnThree0 is logic_on_three_0:
+// (xor (oneuse (ternary_logic $a, $b, $c, imm:$t)), -1) => (legal (ternary_logic $a, $b, $c, (xor (ternary_logic 240,
+// 204, 170, imm:$t), -1)))
+func applyLogicOnThree0(r *match.Rewriter, v, a, b, c, t op.Value) op.Value {
+	if !(isProvedElement(r.Type(v)) && r.Type(v).Width() >= 3) {
+		r.Refuse(ruleLogicOnThree0, v)
+		return 0
+	}
+	if !prim.And.Of(
+		foldUge(
+			r.Type(v).Bool(), prim.Sub.Of(prim.Number(r.Type(v), int64(r.Type(v).Width())), prim.Number(r.Type(v), 1)),
+			prim.Number(r.Type(v), 7),
+		),
+		prim.Number(r.Type(v).Bool(), 1),
+	).True() {
+		r.Refuse(ruleLogicOnThree0, v)
+		return 0
+	}
+	if !r.Selects(opTernaryLogic, r.Type(v), void) {
+		r.RefuseAsIllegal(ruleLogicOnThree0, v)
+		return 0
+	}
+	if !r.Fire(ruleLogicOnThree0, v) {
+		return 0
+	}
+	return r.Build(
+		opTernaryLogic, r.Type(v), 0, a, b, c,
+		r.Const(
+			r.Type(v),
+			prim.Xor.Of(
+				foldTernaryLogic(
+					r.Type(v), prim.Number(r.Type(v), 240), prim.Number(r.Type(v), 204), prim.Number(r.Type(v), 170),
+					r.Scalar(t),
+				),
+				prim.Number(r.Type(v), -1),
+			),
+		),
+	)
+}
+
+// applyLogicOnThree1 is logic_on_three_1:
+// (ternary_logic (xor $a, -1), $b, $c, imm:$t) => (legal (ternary_logic $a, $b, $c, (ternary_logic (xor 240, -1), 204,
+// 170, imm:$t)))
+func applyLogicOnThree1(r *match.Rewriter, v, a, b, c, t op.Value) op.Value {
+	if !(isProvedElement(r.Type(v)) && r.Type(v).Width() >= 3) {
+		r.Refuse(ruleLogicOnThree1, v)
+		return 0
+	}
+	if !prim.And.Of(
+		foldUge(
+			r.Type(v).Bool(), prim.Sub.Of(prim.Number(r.Type(v), int64(r.Type(v).Width())), prim.Number(r.Type(v), 1)),
+			prim.Number(r.Type(v), 7),
+		),
+		prim.Number(r.Type(v).Bool(), 1),
+	).True() {
+		r.Refuse(ruleLogicOnThree1, v)
+		return 0
+	}
+	if !r.Selects(opTernaryLogic, r.Type(v), void) {
+		r.RefuseAsIllegal(ruleLogicOnThree1, v)
+		return 0
+	}
+	if !r.Fire(ruleLogicOnThree1, v) {
+		return 0
+	}
+	return r.Build(
+		opTernaryLogic, r.Type(v), 0, a, b, c,
+		r.Const(
+			r.Type(v),
+			foldTernaryLogic(
+				r.Type(v), prim.Xor.Of(prim.Number(r.Type(v), 240), prim.Number(r.Type(v), -1)),
+				prim.Number(r.Type(v), 204), prim.Number(r.Type(v), 170), r.Scalar(t),
+			),
+		),
+	)
+}
+
+// applyLogicOnThree2 is logic_on_three_2:
+// (ternary_logic $a, (xor $b, -1), $c, imm:$t) => (legal (ternary_logic $a, $b, $c, (ternary_logic 240, (xor 204, -1),
+// 170, imm:$t)))
+func applyLogicOnThree2(r *match.Rewriter, v, a, b, c, t op.Value) op.Value {
+	if !(isProvedElement(r.Type(v)) && r.Type(v).Width() >= 3) {
+		r.Refuse(ruleLogicOnThree2, v)
+		return 0
+	}
+	if !prim.And.Of(
+		foldUge(
+			r.Type(v).Bool(), prim.Sub.Of(prim.Number(r.Type(v), int64(r.Type(v).Width())), prim.Number(r.Type(v), 1)),
+			prim.Number(r.Type(v), 7),
+		),
+		prim.Number(r.Type(v).Bool(), 1),
+	).True() {
+		r.Refuse(ruleLogicOnThree2, v)
+		return 0
+	}
+	if !r.Selects(opTernaryLogic, r.Type(v), void) {
+		r.RefuseAsIllegal(ruleLogicOnThree2, v)
+		return 0
+	}
+	if !r.Fire(ruleLogicOnThree2, v) {
+		return 0
+	}
+	return r.Build(
+		opTernaryLogic, r.Type(v), 0, a, b, c,
+		r.Const(
+			r.Type(v),
+			foldTernaryLogic(
+				r.Type(v), prim.Number(r.Type(v), 240),
+				prim.Xor.Of(prim.Number(r.Type(v), 204), prim.Number(r.Type(v), -1)), prim.Number(r.Type(v), 170),
+				r.Scalar(t),
+			),
+		),
+	)
+}
+
+// applyLogicOnThree3 is logic_on_three_3:
+// (ternary_logic $a, $b, (xor $c, -1), imm:$t) => (legal (ternary_logic $a, $b, $c, (ternary_logic 240, 204, (xor 170,
+// -1), imm:$t)))
+func applyLogicOnThree3(r *match.Rewriter, v, a, b, c, t op.Value) op.Value {
+	if !(isProvedElement(r.Type(v)) && r.Type(v).Width() >= 3) {
+		r.Refuse(ruleLogicOnThree3, v)
+		return 0
+	}
+	if !prim.And.Of(
+		foldUge(
+			r.Type(v).Bool(), prim.Sub.Of(prim.Number(r.Type(v), int64(r.Type(v).Width())), prim.Number(r.Type(v), 1)),
+			prim.Number(r.Type(v), 7),
+		),
+		prim.Number(r.Type(v).Bool(), 1),
+	).True() {
+		r.Refuse(ruleLogicOnThree3, v)
+		return 0
+	}
+	if !r.Selects(opTernaryLogic, r.Type(v), void) {
+		r.RefuseAsIllegal(ruleLogicOnThree3, v)
+		return 0
+	}
+	if !r.Fire(ruleLogicOnThree3, v) {
+		return 0
+	}
+	return r.Build(
+		opTernaryLogic, r.Type(v), 0, a, b, c,
+		r.Const(
+			r.Type(v),
+			foldTernaryLogic(
+				r.Type(v), prim.Number(r.Type(v), 240), prim.Number(r.Type(v), 204),
+				prim.Xor.Of(prim.Number(r.Type(v), 170), prim.Number(r.Type(v), -1)), r.Scalar(t),
+			),
+		),
+	)
+}
+
+// applyLogicOnThree4 is logic_on_three_4:
+// (ternary_logic $a, $b, (oneuse (and $a, $c)), imm:$t) => (legal (ternary_logic $a, $b, $c, (ternary_logic 240, 204,
+// (and 240, 170), imm:$t)))
+func applyLogicOnThree4(r *match.Rewriter, v, a, b, c, t op.Value) op.Value {
+	if !(isProvedElement(r.Type(v)) && r.Type(v).Width() >= 3) {
+		r.Refuse(ruleLogicOnThree4, v)
+		return 0
+	}
+	if !prim.And.Of(
+		foldUge(
+			r.Type(v).Bool(), prim.Sub.Of(prim.Number(r.Type(v), int64(r.Type(v).Width())), prim.Number(r.Type(v), 1)),
+			prim.Number(r.Type(v), 7),
+		),
+		prim.Number(r.Type(v).Bool(), 1),
+	).True() {
+		r.Refuse(ruleLogicOnThree4, v)
+		return 0
+	}
+	if !r.Selects(opTernaryLogic, r.Type(v), void) {
+		r.RefuseAsIllegal(ruleLogicOnThree4, v)
+		return 0
+	}
+	if !r.Fire(ruleLogicOnThree4, v) {
+		return 0
+	}
+	return r.Build(
+		opTernaryLogic, r.Type(v), 0, a, b, c,
+		r.Const(
+			r.Type(v),
+			foldTernaryLogic(
+				r.Type(v), prim.Number(r.Type(v), 240), prim.Number(r.Type(v), 204),
+				prim.And.Of(prim.Number(r.Type(v), 240), prim.Number(r.Type(v), 170)), r.Scalar(t),
+			),
+		),
+	)
+}
+
+// applyLogicOnThree5 is logic_on_three_5:
+// (ternary_logic $a, $b, (oneuse (or $a, $c)), imm:$t) => (legal (ternary_logic $a, $b, $c, (ternary_logic 240, 204,
+// (or 240, 170), imm:$t)))
+func applyLogicOnThree5(r *match.Rewriter, v, a, b, c, t op.Value) op.Value {
+	if !(isProvedElement(r.Type(v)) && r.Type(v).Width() >= 3) {
+		r.Refuse(ruleLogicOnThree5, v)
+		return 0
+	}
+	if !prim.And.Of(
+		foldUge(
+			r.Type(v).Bool(), prim.Sub.Of(prim.Number(r.Type(v), int64(r.Type(v).Width())), prim.Number(r.Type(v), 1)),
+			prim.Number(r.Type(v), 7),
+		),
+		prim.Number(r.Type(v).Bool(), 1),
+	).True() {
+		r.Refuse(ruleLogicOnThree5, v)
+		return 0
+	}
+	if !r.Selects(opTernaryLogic, r.Type(v), void) {
+		r.RefuseAsIllegal(ruleLogicOnThree5, v)
+		return 0
+	}
+	if !r.Fire(ruleLogicOnThree5, v) {
+		return 0
+	}
+	return r.Build(
+		opTernaryLogic, r.Type(v), 0, a, b, c,
+		r.Const(
+			r.Type(v),
+			foldTernaryLogic(
+				r.Type(v), prim.Number(r.Type(v), 240), prim.Number(r.Type(v), 204),
+				prim.Or.Of(prim.Number(r.Type(v), 240), prim.Number(r.Type(v), 170)), r.Scalar(t),
+			),
+		),
+	)
+}
+
+// applyLogicOnThree6 is logic_on_three_6:
+// (ternary_logic $a, $b, (oneuse (xor $a, $c)), imm:$t) => (legal (ternary_logic $a, $b, $c, (ternary_logic 240, 204,
+// (xor 240, 170), imm:$t)))
+func applyLogicOnThree6(r *match.Rewriter, v, a, b, c, t op.Value) op.Value {
+	if !(isProvedElement(r.Type(v)) && r.Type(v).Width() >= 3) {
+		r.Refuse(ruleLogicOnThree6, v)
+		return 0
+	}
+	if !prim.And.Of(
+		foldUge(
+			r.Type(v).Bool(), prim.Sub.Of(prim.Number(r.Type(v), int64(r.Type(v).Width())), prim.Number(r.Type(v), 1)),
+			prim.Number(r.Type(v), 7),
+		),
+		prim.Number(r.Type(v).Bool(), 1),
+	).True() {
+		r.Refuse(ruleLogicOnThree6, v)
+		return 0
+	}
+	if !r.Selects(opTernaryLogic, r.Type(v), void) {
+		r.RefuseAsIllegal(ruleLogicOnThree6, v)
+		return 0
+	}
+	if !r.Fire(ruleLogicOnThree6, v) {
+		return 0
+	}
+	return r.Build(
+		opTernaryLogic, r.Type(v), 0, a, b, c,
+		r.Const(
+			r.Type(v),
+			foldTernaryLogic(
+				r.Type(v), prim.Number(r.Type(v), 240), prim.Number(r.Type(v), 204),
+				prim.Xor.Of(prim.Number(r.Type(v), 240), prim.Number(r.Type(v), 170)), r.Scalar(t),
+			),
+		),
+	)
+}
+
+// applyLogicOnThree7 is logic_on_three_7:
+// (ternary_logic $a, $b, (oneuse (and (xor $a, -1), $c)), imm:$t) => (legal (ternary_logic $a, $b, $c, (ternary_logic
+// 240, 204, (and (xor 240, -1), 170), imm:$t)))
+func applyLogicOnThree7(r *match.Rewriter, v, a, b, c, t op.Value) op.Value {
+	if !(isProvedElement(r.Type(v)) && r.Type(v).Width() >= 3) {
+		r.Refuse(ruleLogicOnThree7, v)
+		return 0
+	}
+	if !prim.And.Of(
+		foldUge(
+			r.Type(v).Bool(), prim.Sub.Of(prim.Number(r.Type(v), int64(r.Type(v).Width())), prim.Number(r.Type(v), 1)),
+			prim.Number(r.Type(v), 7),
+		),
+		prim.Number(r.Type(v).Bool(), 1),
+	).True() {
+		r.Refuse(ruleLogicOnThree7, v)
+		return 0
+	}
+	if !r.Selects(opTernaryLogic, r.Type(v), void) {
+		r.RefuseAsIllegal(ruleLogicOnThree7, v)
+		return 0
+	}
+	if !r.Fire(ruleLogicOnThree7, v) {
+		return 0
+	}
+	return r.Build(
+		opTernaryLogic, r.Type(v), 0, a, b, c,
+		r.Const(
+			r.Type(v),
+			foldTernaryLogic(
+				r.Type(v), prim.Number(r.Type(v), 240), prim.Number(r.Type(v), 204),
+				prim.And.Of(
+					prim.Xor.Of(prim.Number(r.Type(v), 240), prim.Number(r.Type(v), -1)), prim.Number(r.Type(v), 170),
+				),
+				r.Scalar(t),
+			),
+		),
+	)
+}
+
+// applyLogicOnThree8 is logic_on_three_8:
+// (ternary_logic $a, $b, (oneuse (and (xor $c, -1), $a)), imm:$t) => (legal (ternary_logic $a, $b, $c, (ternary_logic
+// 240, 204, (and (xor 170, -1), 240), imm:$t)))
+func applyLogicOnThree8(r *match.Rewriter, v, a, b, c, t op.Value) op.Value {
+	if !(isProvedElement(r.Type(v)) && r.Type(v).Width() >= 3) {
+		r.Refuse(ruleLogicOnThree8, v)
+		return 0
+	}
+	if !prim.And.Of(
+		foldUge(
+			r.Type(v).Bool(), prim.Sub.Of(prim.Number(r.Type(v), int64(r.Type(v).Width())), prim.Number(r.Type(v), 1)),
+			prim.Number(r.Type(v), 7),
+		),
+		prim.Number(r.Type(v).Bool(), 1),
+	).True() {
+		r.Refuse(ruleLogicOnThree8, v)
+		return 0
+	}
+	if !r.Selects(opTernaryLogic, r.Type(v), void) {
+		r.RefuseAsIllegal(ruleLogicOnThree8, v)
+		return 0
+	}
+	if !r.Fire(ruleLogicOnThree8, v) {
+		return 0
+	}
+	return r.Build(
+		opTernaryLogic, r.Type(v), 0, a, b, c,
+		r.Const(
+			r.Type(v),
+			foldTernaryLogic(
+				r.Type(v), prim.Number(r.Type(v), 240), prim.Number(r.Type(v), 204),
+				prim.And.Of(
+					prim.Xor.Of(prim.Number(r.Type(v), 170), prim.Number(r.Type(v), -1)), prim.Number(r.Type(v), 240),
+				),
+				r.Scalar(t),
+			),
+		),
+	)
+}
+
+// applyLogicOnThree9 is logic_on_three_9:
+// (ternary_logic $a, $b, (oneuse (binary_logic $a, $c, imm:$u)), imm:$t) => (legal (ternary_logic $a, $b, $c,
+// (ternary_logic 240, 204, (binary_logic 240, 170, imm:$u), imm:$t)))
+func applyLogicOnThree9(r *match.Rewriter, v, a, b, c, u, t op.Value) op.Value {
+	if !(isProvedElement(r.Type(v)) && r.Type(v).Width() >= 3) {
+		r.Refuse(ruleLogicOnThree9, v)
+		return 0
+	}
+	if !prim.And.Of(
+		foldUge(
+			r.Type(v).Bool(), prim.Sub.Of(prim.Number(r.Type(v), int64(r.Type(v).Width())), prim.Number(r.Type(v), 1)),
+			prim.Number(r.Type(v), 7),
+		),
+		prim.Number(r.Type(v).Bool(), 1),
+	).True() {
+		r.Refuse(ruleLogicOnThree9, v)
+		return 0
+	}
+	if !r.Selects(opTernaryLogic, r.Type(v), void) {
+		r.RefuseAsIllegal(ruleLogicOnThree9, v)
+		return 0
+	}
+	if !r.Fire(ruleLogicOnThree9, v) {
+		return 0
+	}
+	return r.Build(
+		opTernaryLogic, r.Type(v), 0, a, b, c,
+		r.Const(
+			r.Type(v),
+			foldTernaryLogic(
+				r.Type(v), prim.Number(r.Type(v), 240), prim.Number(r.Type(v), 204),
+				foldBinaryLogic(r.Type(v), prim.Number(r.Type(v), 240), prim.Number(r.Type(v), 170), r.Scalar(u)),
+				r.Scalar(t),
+			),
+		),
+	)
+}
+
+// applyLogicOnThree10 is logic_on_three_10:
+// (ternary_logic $a, $b, (oneuse (binary_logic $c, $a, imm:$u)), imm:$t) => (legal (ternary_logic $a, $b, $c,
+// (ternary_logic 240, 204, (binary_logic 170, 240, imm:$u), imm:$t)))
+func applyLogicOnThree10(r *match.Rewriter, v, a, b, c, u, t op.Value) op.Value {
+	if !(isProvedElement(r.Type(v)) && r.Type(v).Width() >= 3) {
+		r.Refuse(ruleLogicOnThree10, v)
+		return 0
+	}
+	if !prim.And.Of(
+		foldUge(
+			r.Type(v).Bool(), prim.Sub.Of(prim.Number(r.Type(v), int64(r.Type(v).Width())), prim.Number(r.Type(v), 1)),
+			prim.Number(r.Type(v), 7),
+		),
+		prim.Number(r.Type(v).Bool(), 1),
+	).True() {
+		r.Refuse(ruleLogicOnThree10, v)
+		return 0
+	}
+	if !r.Selects(opTernaryLogic, r.Type(v), void) {
+		r.RefuseAsIllegal(ruleLogicOnThree10, v)
+		return 0
+	}
+	if !r.Fire(ruleLogicOnThree10, v) {
+		return 0
+	}
+	return r.Build(
+		opTernaryLogic, r.Type(v), 0, a, b, c,
+		r.Const(
+			r.Type(v),
+			foldTernaryLogic(
+				r.Type(v), prim.Number(r.Type(v), 240), prim.Number(r.Type(v), 204),
+				foldBinaryLogic(r.Type(v), prim.Number(r.Type(v), 170), prim.Number(r.Type(v), 240), r.Scalar(u)),
+				r.Scalar(t),
+			),
+		),
+	)
+}
+
+// applyLogicOnThree11 is logic_on_three_11:
+// (ternary_logic $a, $b, (oneuse (and $b, $c)), imm:$t) => (legal (ternary_logic $a, $b, $c, (ternary_logic 240, 204,
+// (and 204, 170), imm:$t)))
+func applyLogicOnThree11(r *match.Rewriter, v, a, b, c, t op.Value) op.Value {
+	if !(isProvedElement(r.Type(v)) && r.Type(v).Width() >= 3) {
+		r.Refuse(ruleLogicOnThree11, v)
+		return 0
+	}
+	if !prim.And.Of(
+		foldUge(
+			r.Type(v).Bool(), prim.Sub.Of(prim.Number(r.Type(v), int64(r.Type(v).Width())), prim.Number(r.Type(v), 1)),
+			prim.Number(r.Type(v), 7),
+		),
+		prim.Number(r.Type(v).Bool(), 1),
+	).True() {
+		r.Refuse(ruleLogicOnThree11, v)
+		return 0
+	}
+	if !r.Selects(opTernaryLogic, r.Type(v), void) {
+		r.RefuseAsIllegal(ruleLogicOnThree11, v)
+		return 0
+	}
+	if !r.Fire(ruleLogicOnThree11, v) {
+		return 0
+	}
+	return r.Build(
+		opTernaryLogic, r.Type(v), 0, a, b, c,
+		r.Const(
+			r.Type(v),
+			foldTernaryLogic(
+				r.Type(v), prim.Number(r.Type(v), 240), prim.Number(r.Type(v), 204),
+				prim.And.Of(prim.Number(r.Type(v), 204), prim.Number(r.Type(v), 170)), r.Scalar(t),
+			),
+		),
+	)
+}
+
+// applyLogicOnThree12 is logic_on_three_12:
+// (ternary_logic $a, $b, (oneuse (or $b, $c)), imm:$t) => (legal (ternary_logic $a, $b, $c, (ternary_logic 240, 204,
+// (or 204, 170), imm:$t)))
+func applyLogicOnThree12(r *match.Rewriter, v, a, b, c, t op.Value) op.Value {
+	if !(isProvedElement(r.Type(v)) && r.Type(v).Width() >= 3) {
+		r.Refuse(ruleLogicOnThree12, v)
+		return 0
+	}
+	if !prim.And.Of(
+		foldUge(
+			r.Type(v).Bool(), prim.Sub.Of(prim.Number(r.Type(v), int64(r.Type(v).Width())), prim.Number(r.Type(v), 1)),
+			prim.Number(r.Type(v), 7),
+		),
+		prim.Number(r.Type(v).Bool(), 1),
+	).True() {
+		r.Refuse(ruleLogicOnThree12, v)
+		return 0
+	}
+	if !r.Selects(opTernaryLogic, r.Type(v), void) {
+		r.RefuseAsIllegal(ruleLogicOnThree12, v)
+		return 0
+	}
+	if !r.Fire(ruleLogicOnThree12, v) {
+		return 0
+	}
+	return r.Build(
+		opTernaryLogic, r.Type(v), 0, a, b, c,
+		r.Const(
+			r.Type(v),
+			foldTernaryLogic(
+				r.Type(v), prim.Number(r.Type(v), 240), prim.Number(r.Type(v), 204),
+				prim.Or.Of(prim.Number(r.Type(v), 204), prim.Number(r.Type(v), 170)), r.Scalar(t),
+			),
+		),
+	)
+}
+
+// applyLogicOnThree13 is logic_on_three_13:
+// (ternary_logic $a, $b, (oneuse (xor $b, $c)), imm:$t) => (legal (ternary_logic $a, $b, $c, (ternary_logic 240, 204,
+// (xor 204, 170), imm:$t)))
+func applyLogicOnThree13(r *match.Rewriter, v, a, b, c, t op.Value) op.Value {
+	if !(isProvedElement(r.Type(v)) && r.Type(v).Width() >= 3) {
+		r.Refuse(ruleLogicOnThree13, v)
+		return 0
+	}
+	if !prim.And.Of(
+		foldUge(
+			r.Type(v).Bool(), prim.Sub.Of(prim.Number(r.Type(v), int64(r.Type(v).Width())), prim.Number(r.Type(v), 1)),
+			prim.Number(r.Type(v), 7),
+		),
+		prim.Number(r.Type(v).Bool(), 1),
+	).True() {
+		r.Refuse(ruleLogicOnThree13, v)
+		return 0
+	}
+	if !r.Selects(opTernaryLogic, r.Type(v), void) {
+		r.RefuseAsIllegal(ruleLogicOnThree13, v)
+		return 0
+	}
+	if !r.Fire(ruleLogicOnThree13, v) {
+		return 0
+	}
+	return r.Build(
+		opTernaryLogic, r.Type(v), 0, a, b, c,
+		r.Const(
+			r.Type(v),
+			foldTernaryLogic(
+				r.Type(v), prim.Number(r.Type(v), 240), prim.Number(r.Type(v), 204),
+				prim.Xor.Of(prim.Number(r.Type(v), 204), prim.Number(r.Type(v), 170)), r.Scalar(t),
+			),
+		),
+	)
+}
+
+// applyLogicOnThree14 is logic_on_three_14:
+// (ternary_logic $a, $b, (oneuse (and (xor $b, -1), $c)), imm:$t) => (legal (ternary_logic $a, $b, $c, (ternary_logic
+// 240, 204, (and (xor 204, -1), 170), imm:$t)))
+func applyLogicOnThree14(r *match.Rewriter, v, a, b, c, t op.Value) op.Value {
+	if !(isProvedElement(r.Type(v)) && r.Type(v).Width() >= 3) {
+		r.Refuse(ruleLogicOnThree14, v)
+		return 0
+	}
+	if !prim.And.Of(
+		foldUge(
+			r.Type(v).Bool(), prim.Sub.Of(prim.Number(r.Type(v), int64(r.Type(v).Width())), prim.Number(r.Type(v), 1)),
+			prim.Number(r.Type(v), 7),
+		),
+		prim.Number(r.Type(v).Bool(), 1),
+	).True() {
+		r.Refuse(ruleLogicOnThree14, v)
+		return 0
+	}
+	if !r.Selects(opTernaryLogic, r.Type(v), void) {
+		r.RefuseAsIllegal(ruleLogicOnThree14, v)
+		return 0
+	}
+	if !r.Fire(ruleLogicOnThree14, v) {
+		return 0
+	}
+	return r.Build(
+		opTernaryLogic, r.Type(v), 0, a, b, c,
+		r.Const(
+			r.Type(v),
+			foldTernaryLogic(
+				r.Type(v), prim.Number(r.Type(v), 240), prim.Number(r.Type(v), 204),
+				prim.And.Of(
+					prim.Xor.Of(prim.Number(r.Type(v), 204), prim.Number(r.Type(v), -1)), prim.Number(r.Type(v), 170),
+				),
+				r.Scalar(t),
+			),
+		),
+	)
+}
+
+// applyLogicOnThree15 is logic_on_three_15:
+// (ternary_logic $a, $b, (oneuse (and (xor $c, -1), $b)), imm:$t) => (legal (ternary_logic $a, $b, $c, (ternary_logic
+// 240, 204, (and (xor 170, -1), 204), imm:$t)))
+func applyLogicOnThree15(r *match.Rewriter, v, a, b, c, t op.Value) op.Value {
+	if !(isProvedElement(r.Type(v)) && r.Type(v).Width() >= 3) {
+		r.Refuse(ruleLogicOnThree15, v)
+		return 0
+	}
+	if !prim.And.Of(
+		foldUge(
+			r.Type(v).Bool(), prim.Sub.Of(prim.Number(r.Type(v), int64(r.Type(v).Width())), prim.Number(r.Type(v), 1)),
+			prim.Number(r.Type(v), 7),
+		),
+		prim.Number(r.Type(v).Bool(), 1),
+	).True() {
+		r.Refuse(ruleLogicOnThree15, v)
+		return 0
+	}
+	if !r.Selects(opTernaryLogic, r.Type(v), void) {
+		r.RefuseAsIllegal(ruleLogicOnThree15, v)
+		return 0
+	}
+	if !r.Fire(ruleLogicOnThree15, v) {
+		return 0
+	}
+	return r.Build(
+		opTernaryLogic, r.Type(v), 0, a, b, c,
+		r.Const(
+			r.Type(v),
+			foldTernaryLogic(
+				r.Type(v), prim.Number(r.Type(v), 240), prim.Number(r.Type(v), 204),
+				prim.And.Of(
+					prim.Xor.Of(prim.Number(r.Type(v), 170), prim.Number(r.Type(v), -1)), prim.Number(r.Type(v), 204),
+				),
+				r.Scalar(t),
+			),
+		),
+	)
+}
+
+// applyLogicOnThree16 is logic_on_three_16:
+// (ternary_logic $a, $b, (oneuse (binary_logic $b, $c, imm:$u)), imm:$t) => (legal (ternary_logic $a, $b, $c,
+// (ternary_logic 240, 204, (binary_logic 204, 170, imm:$u), imm:$t)))
+func applyLogicOnThree16(r *match.Rewriter, v, a, b, c, u, t op.Value) op.Value {
+	if !(isProvedElement(r.Type(v)) && r.Type(v).Width() >= 3) {
+		r.Refuse(ruleLogicOnThree16, v)
+		return 0
+	}
+	if !prim.And.Of(
+		foldUge(
+			r.Type(v).Bool(), prim.Sub.Of(prim.Number(r.Type(v), int64(r.Type(v).Width())), prim.Number(r.Type(v), 1)),
+			prim.Number(r.Type(v), 7),
+		),
+		prim.Number(r.Type(v).Bool(), 1),
+	).True() {
+		r.Refuse(ruleLogicOnThree16, v)
+		return 0
+	}
+	if !r.Selects(opTernaryLogic, r.Type(v), void) {
+		r.RefuseAsIllegal(ruleLogicOnThree16, v)
+		return 0
+	}
+	if !r.Fire(ruleLogicOnThree16, v) {
+		return 0
+	}
+	return r.Build(
+		opTernaryLogic, r.Type(v), 0, a, b, c,
+		r.Const(
+			r.Type(v),
+			foldTernaryLogic(
+				r.Type(v), prim.Number(r.Type(v), 240), prim.Number(r.Type(v), 204),
+				foldBinaryLogic(r.Type(v), prim.Number(r.Type(v), 204), prim.Number(r.Type(v), 170), r.Scalar(u)),
+				r.Scalar(t),
+			),
+		),
+	)
+}
+
+// applyLogicOnThree17 is logic_on_three_17:
+// (ternary_logic $a, $b, (oneuse (binary_logic $c, $b, imm:$u)), imm:$t) => (legal (ternary_logic $a, $b, $c,
+// (ternary_logic 240, 204, (binary_logic 170, 204, imm:$u), imm:$t)))
+func applyLogicOnThree17(r *match.Rewriter, v, a, b, c, u, t op.Value) op.Value {
+	if !(isProvedElement(r.Type(v)) && r.Type(v).Width() >= 3) {
+		r.Refuse(ruleLogicOnThree17, v)
+		return 0
+	}
+	if !prim.And.Of(
+		foldUge(
+			r.Type(v).Bool(), prim.Sub.Of(prim.Number(r.Type(v), int64(r.Type(v).Width())), prim.Number(r.Type(v), 1)),
+			prim.Number(r.Type(v), 7),
+		),
+		prim.Number(r.Type(v).Bool(), 1),
+	).True() {
+		r.Refuse(ruleLogicOnThree17, v)
+		return 0
+	}
+	if !r.Selects(opTernaryLogic, r.Type(v), void) {
+		r.RefuseAsIllegal(ruleLogicOnThree17, v)
+		return 0
+	}
+	if !r.Fire(ruleLogicOnThree17, v) {
+		return 0
+	}
+	return r.Build(
+		opTernaryLogic, r.Type(v), 0, a, b, c,
+		r.Const(
+			r.Type(v),
+			foldTernaryLogic(
+				r.Type(v), prim.Number(r.Type(v), 240), prim.Number(r.Type(v), 204),
+				foldBinaryLogic(r.Type(v), prim.Number(r.Type(v), 170), prim.Number(r.Type(v), 204), r.Scalar(u)),
+				r.Scalar(t),
+			),
+		),
+	)
+}
+
+// applyLogicOnThree18 is logic_on_three_18:
+// (ternary_logic $a, $b, (oneuse (ternary_logic $a, $b, $c, imm:$u)), imm:$t) => (legal (ternary_logic $a, $b, $c,
+// (ternary_logic 240, 204, (ternary_logic 240, 204, 170, imm:$u), imm:$t)))
+func applyLogicOnThree18(r *match.Rewriter, v, a, b, c, u, t op.Value) op.Value {
+	if !(isProvedElement(r.Type(v)) && r.Type(v).Width() >= 3) {
+		r.Refuse(ruleLogicOnThree18, v)
+		return 0
+	}
+	if !prim.And.Of(
+		foldUge(
+			r.Type(v).Bool(), prim.Sub.Of(prim.Number(r.Type(v), int64(r.Type(v).Width())), prim.Number(r.Type(v), 1)),
+			prim.Number(r.Type(v), 7),
+		),
+		prim.Number(r.Type(v).Bool(), 1),
+	).True() {
+		r.Refuse(ruleLogicOnThree18, v)
+		return 0
+	}
+	if !r.Selects(opTernaryLogic, r.Type(v), void) {
+		r.RefuseAsIllegal(ruleLogicOnThree18, v)
+		return 0
+	}
+	if !r.Fire(ruleLogicOnThree18, v) {
+		return 0
+	}
+	return r.Build(
+		opTernaryLogic, r.Type(v), 0, a, b, c,
+		r.Const(
+			r.Type(v),
+			foldTernaryLogic(
+				r.Type(v), prim.Number(r.Type(v), 240), prim.Number(r.Type(v), 204),
+				foldTernaryLogic(
+					r.Type(v), prim.Number(r.Type(v), 240), prim.Number(r.Type(v), 204), prim.Number(r.Type(v), 170),
+					r.Scalar(u),
+				),
+				r.Scalar(t),
+			),
+		),
+	)
+}
+
+// applyLogicOnThree19 is logic_on_three_19:
+// (ternary_logic $a, $b, (oneuse (ternary_logic $a, $c, $b, imm:$u)), imm:$t) => (legal (ternary_logic $a, $b, $c,
+// (ternary_logic 240, 204, (ternary_logic 240, 170, 204, imm:$u), imm:$t)))
+func applyLogicOnThree19(r *match.Rewriter, v, a, b, c, u, t op.Value) op.Value {
+	if !(isProvedElement(r.Type(v)) && r.Type(v).Width() >= 3) {
+		r.Refuse(ruleLogicOnThree19, v)
+		return 0
+	}
+	if !prim.And.Of(
+		foldUge(
+			r.Type(v).Bool(), prim.Sub.Of(prim.Number(r.Type(v), int64(r.Type(v).Width())), prim.Number(r.Type(v), 1)),
+			prim.Number(r.Type(v), 7),
+		),
+		prim.Number(r.Type(v).Bool(), 1),
+	).True() {
+		r.Refuse(ruleLogicOnThree19, v)
+		return 0
+	}
+	if !r.Selects(opTernaryLogic, r.Type(v), void) {
+		r.RefuseAsIllegal(ruleLogicOnThree19, v)
+		return 0
+	}
+	if !r.Fire(ruleLogicOnThree19, v) {
+		return 0
+	}
+	return r.Build(
+		opTernaryLogic, r.Type(v), 0, a, b, c,
+		r.Const(
+			r.Type(v),
+			foldTernaryLogic(
+				r.Type(v), prim.Number(r.Type(v), 240), prim.Number(r.Type(v), 204),
+				foldTernaryLogic(
+					r.Type(v), prim.Number(r.Type(v), 240), prim.Number(r.Type(v), 170), prim.Number(r.Type(v), 204),
+					r.Scalar(u),
+				),
+				r.Scalar(t),
+			),
+		),
+	)
+}
+
+// applyLogicOnThree20 is logic_on_three_20:
+// (ternary_logic $a, $b, (oneuse (ternary_logic $b, $a, $c, imm:$u)), imm:$t) => (legal (ternary_logic $a, $b, $c,
+// (ternary_logic 240, 204, (ternary_logic 204, 240, 170, imm:$u), imm:$t)))
+func applyLogicOnThree20(r *match.Rewriter, v, a, b, c, u, t op.Value) op.Value {
+	if !(isProvedElement(r.Type(v)) && r.Type(v).Width() >= 3) {
+		r.Refuse(ruleLogicOnThree20, v)
+		return 0
+	}
+	if !prim.And.Of(
+		foldUge(
+			r.Type(v).Bool(), prim.Sub.Of(prim.Number(r.Type(v), int64(r.Type(v).Width())), prim.Number(r.Type(v), 1)),
+			prim.Number(r.Type(v), 7),
+		),
+		prim.Number(r.Type(v).Bool(), 1),
+	).True() {
+		r.Refuse(ruleLogicOnThree20, v)
+		return 0
+	}
+	if !r.Selects(opTernaryLogic, r.Type(v), void) {
+		r.RefuseAsIllegal(ruleLogicOnThree20, v)
+		return 0
+	}
+	if !r.Fire(ruleLogicOnThree20, v) {
+		return 0
+	}
+	return r.Build(
+		opTernaryLogic, r.Type(v), 0, a, b, c,
+		r.Const(
+			r.Type(v),
+			foldTernaryLogic(
+				r.Type(v), prim.Number(r.Type(v), 240), prim.Number(r.Type(v), 204),
+				foldTernaryLogic(
+					r.Type(v), prim.Number(r.Type(v), 204), prim.Number(r.Type(v), 240), prim.Number(r.Type(v), 170),
+					r.Scalar(u),
+				),
+				r.Scalar(t),
+			),
+		),
+	)
+}
+
+// applyLogicOnThree21 is logic_on_three_21:
+// (ternary_logic $a, $b, (oneuse (ternary_logic $b, $c, $a, imm:$u)), imm:$t) => (legal (ternary_logic $a, $b, $c,
+// (ternary_logic 240, 204, (ternary_logic 204, 170, 240, imm:$u), imm:$t)))
+func applyLogicOnThree21(r *match.Rewriter, v, a, b, c, u, t op.Value) op.Value {
+	if !(isProvedElement(r.Type(v)) && r.Type(v).Width() >= 3) {
+		r.Refuse(ruleLogicOnThree21, v)
+		return 0
+	}
+	if !prim.And.Of(
+		foldUge(
+			r.Type(v).Bool(), prim.Sub.Of(prim.Number(r.Type(v), int64(r.Type(v).Width())), prim.Number(r.Type(v), 1)),
+			prim.Number(r.Type(v), 7),
+		),
+		prim.Number(r.Type(v).Bool(), 1),
+	).True() {
+		r.Refuse(ruleLogicOnThree21, v)
+		return 0
+	}
+	if !r.Selects(opTernaryLogic, r.Type(v), void) {
+		r.RefuseAsIllegal(ruleLogicOnThree21, v)
+		return 0
+	}
+	if !r.Fire(ruleLogicOnThree21, v) {
+		return 0
+	}
+	return r.Build(
+		opTernaryLogic, r.Type(v), 0, a, b, c,
+		r.Const(
+			r.Type(v),
+			foldTernaryLogic(
+				r.Type(v), prim.Number(r.Type(v), 240), prim.Number(r.Type(v), 204),
+				foldTernaryLogic(
+					r.Type(v), prim.Number(r.Type(v), 204), prim.Number(r.Type(v), 170), prim.Number(r.Type(v), 240),
+					r.Scalar(u),
+				),
+				r.Scalar(t),
+			),
+		),
+	)
+}
+
+// applyLogicOnThree22 is logic_on_three_22:
+// (ternary_logic $a, $b, (oneuse (ternary_logic $c, $a, $b, imm:$u)), imm:$t) => (legal (ternary_logic $a, $b, $c,
+// (ternary_logic 240, 204, (ternary_logic 170, 240, 204, imm:$u), imm:$t)))
+func applyLogicOnThree22(r *match.Rewriter, v, a, b, c, u, t op.Value) op.Value {
+	if !(isProvedElement(r.Type(v)) && r.Type(v).Width() >= 3) {
+		r.Refuse(ruleLogicOnThree22, v)
+		return 0
+	}
+	if !prim.And.Of(
+		foldUge(
+			r.Type(v).Bool(), prim.Sub.Of(prim.Number(r.Type(v), int64(r.Type(v).Width())), prim.Number(r.Type(v), 1)),
+			prim.Number(r.Type(v), 7),
+		),
+		prim.Number(r.Type(v).Bool(), 1),
+	).True() {
+		r.Refuse(ruleLogicOnThree22, v)
+		return 0
+	}
+	if !r.Selects(opTernaryLogic, r.Type(v), void) {
+		r.RefuseAsIllegal(ruleLogicOnThree22, v)
+		return 0
+	}
+	if !r.Fire(ruleLogicOnThree22, v) {
+		return 0
+	}
+	return r.Build(
+		opTernaryLogic, r.Type(v), 0, a, b, c,
+		r.Const(
+			r.Type(v),
+			foldTernaryLogic(
+				r.Type(v), prim.Number(r.Type(v), 240), prim.Number(r.Type(v), 204),
+				foldTernaryLogic(
+					r.Type(v), prim.Number(r.Type(v), 170), prim.Number(r.Type(v), 240), prim.Number(r.Type(v), 204),
+					r.Scalar(u),
+				),
+				r.Scalar(t),
+			),
+		),
+	)
+}
+
+// applyLogicOnThree23 is logic_on_three_23:
+// (ternary_logic $a, $b, (oneuse (ternary_logic $c, $b, $a, imm:$u)), imm:$t) => (legal (ternary_logic $a, $b, $c,
+// (ternary_logic 240, 204, (ternary_logic 170, 204, 240, imm:$u), imm:$t)))
+func applyLogicOnThree23(r *match.Rewriter, v, a, b, c, u, t op.Value) op.Value {
+	if !(isProvedElement(r.Type(v)) && r.Type(v).Width() >= 3) {
+		r.Refuse(ruleLogicOnThree23, v)
+		return 0
+	}
+	if !prim.And.Of(
+		foldUge(
+			r.Type(v).Bool(), prim.Sub.Of(prim.Number(r.Type(v), int64(r.Type(v).Width())), prim.Number(r.Type(v), 1)),
+			prim.Number(r.Type(v), 7),
+		),
+		prim.Number(r.Type(v).Bool(), 1),
+	).True() {
+		r.Refuse(ruleLogicOnThree23, v)
+		return 0
+	}
+	if !r.Selects(opTernaryLogic, r.Type(v), void) {
+		r.RefuseAsIllegal(ruleLogicOnThree23, v)
+		return 0
+	}
+	if !r.Fire(ruleLogicOnThree23, v) {
+		return 0
+	}
+	return r.Build(
+		opTernaryLogic, r.Type(v), 0, a, b, c,
+		r.Const(
+			r.Type(v),
+			foldTernaryLogic(
+				r.Type(v), prim.Number(r.Type(v), 240), prim.Number(r.Type(v), 204),
+				foldTernaryLogic(
+					r.Type(v), prim.Number(r.Type(v), 170), prim.Number(r.Type(v), 204), prim.Number(r.Type(v), 240),
+					r.Scalar(u),
+				),
+				r.Scalar(t),
+			),
+		),
+	)
+}
+
+// applyLogicOnThree24 is logic_on_three_24:
+// (and (oneuse (ternary_logic $a, $b, $c, imm:$t)), $a) => (legal (ternary_logic $a, $b, $c, (and (ternary_logic 240,
+// 204, 170, imm:$t), 240)))
+func applyLogicOnThree24(r *match.Rewriter, v, a, b, c, t op.Value) op.Value {
+	if !(isProvedElement(r.Type(v)) && r.Type(v).Width() >= 3) {
+		r.Refuse(ruleLogicOnThree24, v)
+		return 0
+	}
+	if !prim.And.Of(
+		foldUge(
+			r.Type(v).Bool(), prim.Sub.Of(prim.Number(r.Type(v), int64(r.Type(v).Width())), prim.Number(r.Type(v), 1)),
+			prim.Number(r.Type(v), 7),
+		),
+		prim.Number(r.Type(v).Bool(), 1),
+	).True() {
+		r.Refuse(ruleLogicOnThree24, v)
+		return 0
+	}
+	if !r.Selects(opTernaryLogic, r.Type(v), void) {
+		r.RefuseAsIllegal(ruleLogicOnThree24, v)
+		return 0
+	}
+	if !r.Fire(ruleLogicOnThree24, v) {
+		return 0
+	}
+	return r.Build(
+		opTernaryLogic, r.Type(v), 0, a, b, c,
+		r.Const(
+			r.Type(v),
+			prim.And.Of(
+				foldTernaryLogic(
+					r.Type(v), prim.Number(r.Type(v), 240), prim.Number(r.Type(v), 204), prim.Number(r.Type(v), 170),
+					r.Scalar(t),
+				),
+				prim.Number(r.Type(v), 240),
+			),
+		),
+	)
+}
+
+// applyLogicOnThree25 is logic_on_three_25:
+// (and (oneuse (ternary_logic $a, $b, $c, imm:$t)), $b) => (legal (ternary_logic $a, $b, $c, (and (ternary_logic 240,
+// 204, 170, imm:$t), 204)))
+func applyLogicOnThree25(r *match.Rewriter, v, a, b, c, t op.Value) op.Value {
+	if !(isProvedElement(r.Type(v)) && r.Type(v).Width() >= 3) {
+		r.Refuse(ruleLogicOnThree25, v)
+		return 0
+	}
+	if !prim.And.Of(
+		foldUge(
+			r.Type(v).Bool(), prim.Sub.Of(prim.Number(r.Type(v), int64(r.Type(v).Width())), prim.Number(r.Type(v), 1)),
+			prim.Number(r.Type(v), 7),
+		),
+		prim.Number(r.Type(v).Bool(), 1),
+	).True() {
+		r.Refuse(ruleLogicOnThree25, v)
+		return 0
+	}
+	if !r.Selects(opTernaryLogic, r.Type(v), void) {
+		r.RefuseAsIllegal(ruleLogicOnThree25, v)
+		return 0
+	}
+	if !r.Fire(ruleLogicOnThree25, v) {
+		return 0
+	}
+	return r.Build(
+		opTernaryLogic, r.Type(v), 0, a, b, c,
+		r.Const(
+			r.Type(v),
+			prim.And.Of(
+				foldTernaryLogic(
+					r.Type(v), prim.Number(r.Type(v), 240), prim.Number(r.Type(v), 204), prim.Number(r.Type(v), 170),
+					r.Scalar(t),
+				),
+				prim.Number(r.Type(v), 204),
+			),
+		),
+	)
+}
+
+// applyLogicOnThree26 is logic_on_three_26:
+// (and (oneuse (ternary_logic $a, $b, $c, imm:$t)), $c) => (legal (ternary_logic $a, $b, $c, (and (ternary_logic 240,
+// 204, 170, imm:$t), 170)))
+func applyLogicOnThree26(r *match.Rewriter, v, a, b, c, t op.Value) op.Value {
+	if !(isProvedElement(r.Type(v)) && r.Type(v).Width() >= 3) {
+		r.Refuse(ruleLogicOnThree26, v)
+		return 0
+	}
+	if !prim.And.Of(
+		foldUge(
+			r.Type(v).Bool(), prim.Sub.Of(prim.Number(r.Type(v), int64(r.Type(v).Width())), prim.Number(r.Type(v), 1)),
+			prim.Number(r.Type(v), 7),
+		),
+		prim.Number(r.Type(v).Bool(), 1),
+	).True() {
+		r.Refuse(ruleLogicOnThree26, v)
+		return 0
+	}
+	if !r.Selects(opTernaryLogic, r.Type(v), void) {
+		r.RefuseAsIllegal(ruleLogicOnThree26, v)
+		return 0
+	}
+	if !r.Fire(ruleLogicOnThree26, v) {
+		return 0
+	}
+	return r.Build(
+		opTernaryLogic, r.Type(v), 0, a, b, c,
+		r.Const(
+			r.Type(v),
+			prim.And.Of(
+				foldTernaryLogic(
+					r.Type(v), prim.Number(r.Type(v), 240), prim.Number(r.Type(v), 204), prim.Number(r.Type(v), 170),
+					r.Scalar(t),
+				),
+				prim.Number(r.Type(v), 170),
+			),
+		),
+	)
+}
+
+// applyLogicOnThree27 is logic_on_three_27:
+// (and (oneuse (ternary_logic $a, $b, $c, imm:$t)), (xor $a, -1)) => (legal (ternary_logic $a, $b, $c, (and
+// (ternary_logic 240, 204, 170, imm:$t), (xor 240, -1))))
+func applyLogicOnThree27(r *match.Rewriter, v, a, b, c, t op.Value) op.Value {
+	if !(isProvedElement(r.Type(v)) && r.Type(v).Width() >= 3) {
+		r.Refuse(ruleLogicOnThree27, v)
+		return 0
+	}
+	if !prim.And.Of(
+		foldUge(
+			r.Type(v).Bool(), prim.Sub.Of(prim.Number(r.Type(v), int64(r.Type(v).Width())), prim.Number(r.Type(v), 1)),
+			prim.Number(r.Type(v), 7),
+		),
+		prim.Number(r.Type(v).Bool(), 1),
+	).True() {
+		r.Refuse(ruleLogicOnThree27, v)
+		return 0
+	}
+	if !r.Selects(opTernaryLogic, r.Type(v), void) {
+		r.RefuseAsIllegal(ruleLogicOnThree27, v)
+		return 0
+	}
+	if !r.Fire(ruleLogicOnThree27, v) {
+		return 0
+	}
+	return r.Build(
+		opTernaryLogic, r.Type(v), 0, a, b, c,
+		r.Const(
+			r.Type(v),
+			prim.And.Of(
+				foldTernaryLogic(
+					r.Type(v), prim.Number(r.Type(v), 240), prim.Number(r.Type(v), 204), prim.Number(r.Type(v), 170),
+					r.Scalar(t),
+				),
+				prim.Xor.Of(prim.Number(r.Type(v), 240), prim.Number(r.Type(v), -1)),
+			),
+		),
+	)
+}
+
+// applyLogicOnThree28 is logic_on_three_28:
+// (and (oneuse (ternary_logic $a, $b, $c, imm:$t)), (xor $b, -1)) => (legal (ternary_logic $a, $b, $c, (and
+// (ternary_logic 240, 204, 170, imm:$t), (xor 204, -1))))
+func applyLogicOnThree28(r *match.Rewriter, v, a, b, c, t op.Value) op.Value {
+	if !(isProvedElement(r.Type(v)) && r.Type(v).Width() >= 3) {
+		r.Refuse(ruleLogicOnThree28, v)
+		return 0
+	}
+	if !prim.And.Of(
+		foldUge(
+			r.Type(v).Bool(), prim.Sub.Of(prim.Number(r.Type(v), int64(r.Type(v).Width())), prim.Number(r.Type(v), 1)),
+			prim.Number(r.Type(v), 7),
+		),
+		prim.Number(r.Type(v).Bool(), 1),
+	).True() {
+		r.Refuse(ruleLogicOnThree28, v)
+		return 0
+	}
+	if !r.Selects(opTernaryLogic, r.Type(v), void) {
+		r.RefuseAsIllegal(ruleLogicOnThree28, v)
+		return 0
+	}
+	if !r.Fire(ruleLogicOnThree28, v) {
+		return 0
+	}
+	return r.Build(
+		opTernaryLogic, r.Type(v), 0, a, b, c,
+		r.Const(
+			r.Type(v),
+			prim.And.Of(
+				foldTernaryLogic(
+					r.Type(v), prim.Number(r.Type(v), 240), prim.Number(r.Type(v), 204), prim.Number(r.Type(v), 170),
+					r.Scalar(t),
+				),
+				prim.Xor.Of(prim.Number(r.Type(v), 204), prim.Number(r.Type(v), -1)),
+			),
+		),
+	)
+}
+
+// applyLogicOnThree29 is logic_on_three_29:
+// (and (oneuse (ternary_logic $a, $b, $c, imm:$t)), (xor $c, -1)) => (legal (ternary_logic $a, $b, $c, (and
+// (ternary_logic 240, 204, 170, imm:$t), (xor 170, -1))))
+func applyLogicOnThree29(r *match.Rewriter, v, a, b, c, t op.Value) op.Value {
+	if !(isProvedElement(r.Type(v)) && r.Type(v).Width() >= 3) {
+		r.Refuse(ruleLogicOnThree29, v)
+		return 0
+	}
+	if !prim.And.Of(
+		foldUge(
+			r.Type(v).Bool(), prim.Sub.Of(prim.Number(r.Type(v), int64(r.Type(v).Width())), prim.Number(r.Type(v), 1)),
+			prim.Number(r.Type(v), 7),
+		),
+		prim.Number(r.Type(v).Bool(), 1),
+	).True() {
+		r.Refuse(ruleLogicOnThree29, v)
+		return 0
+	}
+	if !r.Selects(opTernaryLogic, r.Type(v), void) {
+		r.RefuseAsIllegal(ruleLogicOnThree29, v)
+		return 0
+	}
+	if !r.Fire(ruleLogicOnThree29, v) {
+		return 0
+	}
+	return r.Build(
+		opTernaryLogic, r.Type(v), 0, a, b, c,
+		r.Const(
+			r.Type(v),
+			prim.And.Of(
+				foldTernaryLogic(
+					r.Type(v), prim.Number(r.Type(v), 240), prim.Number(r.Type(v), 204), prim.Number(r.Type(v), 170),
+					r.Scalar(t),
+				),
+				prim.Xor.Of(prim.Number(r.Type(v), 170), prim.Number(r.Type(v), -1)),
+			),
+		),
+	)
+}
+
+// applyLogicOnThree30 is logic_on_three_30:
+// (and (oneuse (ternary_logic $a, $b, $c, imm:$t)), (oneuse (ternary_logic $a, $b, $c, imm:$u))) => (legal
+// (ternary_logic $a, $b, $c, (and (ternary_logic 240, 204, 170, imm:$t), (ternary_logic 240, 204, 170, imm:$u))))
+func applyLogicOnThree30(r *match.Rewriter, v, a, b, c, t, u op.Value) op.Value {
+	if !(isProvedElement(r.Type(v)) && r.Type(v).Width() >= 3) {
+		r.Refuse(ruleLogicOnThree30, v)
+		return 0
+	}
+	if !prim.And.Of(
+		foldUge(
+			r.Type(v).Bool(), prim.Sub.Of(prim.Number(r.Type(v), int64(r.Type(v).Width())), prim.Number(r.Type(v), 1)),
+			prim.Number(r.Type(v), 7),
+		),
+		prim.Number(r.Type(v).Bool(), 1),
+	).True() {
+		r.Refuse(ruleLogicOnThree30, v)
+		return 0
+	}
+	if !r.Selects(opTernaryLogic, r.Type(v), void) {
+		r.RefuseAsIllegal(ruleLogicOnThree30, v)
+		return 0
+	}
+	if !r.Fire(ruleLogicOnThree30, v) {
+		return 0
+	}
+	return r.Build(
+		opTernaryLogic, r.Type(v), 0, a, b, c,
+		r.Const(
+			r.Type(v),
+			prim.And.Of(
+				foldTernaryLogic(
+					r.Type(v), prim.Number(r.Type(v), 240), prim.Number(r.Type(v), 204), prim.Number(r.Type(v), 170),
+					r.Scalar(t),
+				),
+				foldTernaryLogic(
+					r.Type(v), prim.Number(r.Type(v), 240), prim.Number(r.Type(v), 204), prim.Number(r.Type(v), 170),
+					r.Scalar(u),
+				),
+			),
+		),
+	)
+}
+
+// applyLogicOnThree31 is logic_on_three_31:
+// (and (oneuse (ternary_logic $a, $b, $c, imm:$t)), (oneuse (ternary_logic $a, $c, $b, imm:$u))) => (legal
+// (ternary_logic $a, $b, $c, (and (ternary_logic 240, 204, 170, imm:$t), (ternary_logic 240, 170, 204, imm:$u))))
+func applyLogicOnThree31(r *match.Rewriter, v, a, b, c, t, u op.Value) op.Value {
+	if !(isProvedElement(r.Type(v)) && r.Type(v).Width() >= 3) {
+		r.Refuse(ruleLogicOnThree31, v)
+		return 0
+	}
+	if !prim.And.Of(
+		foldUge(
+			r.Type(v).Bool(), prim.Sub.Of(prim.Number(r.Type(v), int64(r.Type(v).Width())), prim.Number(r.Type(v), 1)),
+			prim.Number(r.Type(v), 7),
+		),
+		prim.Number(r.Type(v).Bool(), 1),
+	).True() {
+		r.Refuse(ruleLogicOnThree31, v)
+		return 0
+	}
+	if !r.Selects(opTernaryLogic, r.Type(v), void) {
+		r.RefuseAsIllegal(ruleLogicOnThree31, v)
+		return 0
+	}
+	if !r.Fire(ruleLogicOnThree31, v) {
+		return 0
+	}
+	return r.Build(
+		opTernaryLogic, r.Type(v), 0, a, b, c,
+		r.Const(
+			r.Type(v),
+			prim.And.Of(
+				foldTernaryLogic(
+					r.Type(v), prim.Number(r.Type(v), 240), prim.Number(r.Type(v), 204), prim.Number(r.Type(v), 170),
+					r.Scalar(t),
+				),
+				foldTernaryLogic(
+					r.Type(v), prim.Number(r.Type(v), 240), prim.Number(r.Type(v), 170), prim.Number(r.Type(v), 204),
+					r.Scalar(u),
+				),
+			),
+		),
+	)
+}
+
+// applyLogicOnThree32 is logic_on_three_32:
+// (and (oneuse (ternary_logic $a, $b, $c, imm:$t)), (oneuse (ternary_logic $b, $a, $c, imm:$u))) => (legal
+// (ternary_logic $a, $b, $c, (and (ternary_logic 240, 204, 170, imm:$t), (ternary_logic 204, 240, 170, imm:$u))))
+func applyLogicOnThree32(r *match.Rewriter, v, a, b, c, t, u op.Value) op.Value {
+	if !(isProvedElement(r.Type(v)) && r.Type(v).Width() >= 3) {
+		r.Refuse(ruleLogicOnThree32, v)
+		return 0
+	}
+	if !prim.And.Of(
+		foldUge(
+			r.Type(v).Bool(), prim.Sub.Of(prim.Number(r.Type(v), int64(r.Type(v).Width())), prim.Number(r.Type(v), 1)),
+			prim.Number(r.Type(v), 7),
+		),
+		prim.Number(r.Type(v).Bool(), 1),
+	).True() {
+		r.Refuse(ruleLogicOnThree32, v)
+		return 0
+	}
+	if !r.Selects(opTernaryLogic, r.Type(v), void) {
+		r.RefuseAsIllegal(ruleLogicOnThree32, v)
+		return 0
+	}
+	if !r.Fire(ruleLogicOnThree32, v) {
+		return 0
+	}
+	return r.Build(
+		opTernaryLogic, r.Type(v), 0, a, b, c,
+		r.Const(
+			r.Type(v),
+			prim.And.Of(
+				foldTernaryLogic(
+					r.Type(v), prim.Number(r.Type(v), 240), prim.Number(r.Type(v), 204), prim.Number(r.Type(v), 170),
+					r.Scalar(t),
+				),
+				foldTernaryLogic(
+					r.Type(v), prim.Number(r.Type(v), 204), prim.Number(r.Type(v), 240), prim.Number(r.Type(v), 170),
+					r.Scalar(u),
+				),
+			),
+		),
+	)
+}
+
+// applyLogicOnThree33 is logic_on_three_33:
+// (and (oneuse (ternary_logic $a, $b, $c, imm:$t)), (oneuse (ternary_logic $b, $c, $a, imm:$u))) => (legal
+// (ternary_logic $a, $b, $c, (and (ternary_logic 240, 204, 170, imm:$t), (ternary_logic 204, 170, 240, imm:$u))))
+func applyLogicOnThree33(r *match.Rewriter, v, a, b, c, t, u op.Value) op.Value {
+	if !(isProvedElement(r.Type(v)) && r.Type(v).Width() >= 3) {
+		r.Refuse(ruleLogicOnThree33, v)
+		return 0
+	}
+	if !prim.And.Of(
+		foldUge(
+			r.Type(v).Bool(), prim.Sub.Of(prim.Number(r.Type(v), int64(r.Type(v).Width())), prim.Number(r.Type(v), 1)),
+			prim.Number(r.Type(v), 7),
+		),
+		prim.Number(r.Type(v).Bool(), 1),
+	).True() {
+		r.Refuse(ruleLogicOnThree33, v)
+		return 0
+	}
+	if !r.Selects(opTernaryLogic, r.Type(v), void) {
+		r.RefuseAsIllegal(ruleLogicOnThree33, v)
+		return 0
+	}
+	if !r.Fire(ruleLogicOnThree33, v) {
+		return 0
+	}
+	return r.Build(
+		opTernaryLogic, r.Type(v), 0, a, b, c,
+		r.Const(
+			r.Type(v),
+			prim.And.Of(
+				foldTernaryLogic(
+					r.Type(v), prim.Number(r.Type(v), 240), prim.Number(r.Type(v), 204), prim.Number(r.Type(v), 170),
+					r.Scalar(t),
+				),
+				foldTernaryLogic(
+					r.Type(v), prim.Number(r.Type(v), 204), prim.Number(r.Type(v), 170), prim.Number(r.Type(v), 240),
+					r.Scalar(u),
+				),
+			),
+		),
+	)
+}
+
+// applyLogicOnThree34 is logic_on_three_34:
+// (and (oneuse (ternary_logic $a, $b, $c, imm:$t)), (oneuse (ternary_logic $c, $a, $b, imm:$u))) => (legal
+// (ternary_logic $a, $b, $c, (and (ternary_logic 240, 204, 170, imm:$t), (ternary_logic 170, 240, 204, imm:$u))))
+func applyLogicOnThree34(r *match.Rewriter, v, a, b, c, t, u op.Value) op.Value {
+	if !(isProvedElement(r.Type(v)) && r.Type(v).Width() >= 3) {
+		r.Refuse(ruleLogicOnThree34, v)
+		return 0
+	}
+	if !prim.And.Of(
+		foldUge(
+			r.Type(v).Bool(), prim.Sub.Of(prim.Number(r.Type(v), int64(r.Type(v).Width())), prim.Number(r.Type(v), 1)),
+			prim.Number(r.Type(v), 7),
+		),
+		prim.Number(r.Type(v).Bool(), 1),
+	).True() {
+		r.Refuse(ruleLogicOnThree34, v)
+		return 0
+	}
+	if !r.Selects(opTernaryLogic, r.Type(v), void) {
+		r.RefuseAsIllegal(ruleLogicOnThree34, v)
+		return 0
+	}
+	if !r.Fire(ruleLogicOnThree34, v) {
+		return 0
+	}
+	return r.Build(
+		opTernaryLogic, r.Type(v), 0, a, b, c,
+		r.Const(
+			r.Type(v),
+			prim.And.Of(
+				foldTernaryLogic(
+					r.Type(v), prim.Number(r.Type(v), 240), prim.Number(r.Type(v), 204), prim.Number(r.Type(v), 170),
+					r.Scalar(t),
+				),
+				foldTernaryLogic(
+					r.Type(v), prim.Number(r.Type(v), 170), prim.Number(r.Type(v), 240), prim.Number(r.Type(v), 204),
+					r.Scalar(u),
+				),
+			),
+		),
+	)
+}
+
+// applyLogicOnThree35 is logic_on_three_35:
+// (and (oneuse (ternary_logic $a, $b, $c, imm:$t)), (oneuse (ternary_logic $c, $b, $a, imm:$u))) => (legal
+// (ternary_logic $a, $b, $c, (and (ternary_logic 240, 204, 170, imm:$t), (ternary_logic 170, 204, 240, imm:$u))))
+func applyLogicOnThree35(r *match.Rewriter, v, a, b, c, t, u op.Value) op.Value {
+	if !(isProvedElement(r.Type(v)) && r.Type(v).Width() >= 3) {
+		r.Refuse(ruleLogicOnThree35, v)
+		return 0
+	}
+	if !prim.And.Of(
+		foldUge(
+			r.Type(v).Bool(), prim.Sub.Of(prim.Number(r.Type(v), int64(r.Type(v).Width())), prim.Number(r.Type(v), 1)),
+			prim.Number(r.Type(v), 7),
+		),
+		prim.Number(r.Type(v).Bool(), 1),
+	).True() {
+		r.Refuse(ruleLogicOnThree35, v)
+		return 0
+	}
+	if !r.Selects(opTernaryLogic, r.Type(v), void) {
+		r.RefuseAsIllegal(ruleLogicOnThree35, v)
+		return 0
+	}
+	if !r.Fire(ruleLogicOnThree35, v) {
+		return 0
+	}
+	return r.Build(
+		opTernaryLogic, r.Type(v), 0, a, b, c,
+		r.Const(
+			r.Type(v),
+			prim.And.Of(
+				foldTernaryLogic(
+					r.Type(v), prim.Number(r.Type(v), 240), prim.Number(r.Type(v), 204), prim.Number(r.Type(v), 170),
+					r.Scalar(t),
+				),
+				foldTernaryLogic(
+					r.Type(v), prim.Number(r.Type(v), 170), prim.Number(r.Type(v), 204), prim.Number(r.Type(v), 240),
+					r.Scalar(u),
+				),
+			),
+		),
+	)
+}
+
+// applyLogicOnThree36 is logic_on_three_36:
+// (or (oneuse (ternary_logic $a, $b, $c, imm:$t)), $a) => (legal (ternary_logic $a, $b, $c, (or (ternary_logic 240,
+// 204, 170, imm:$t), 240)))
+func applyLogicOnThree36(r *match.Rewriter, v, a, b, c, t op.Value) op.Value {
+	if !(isProvedElement(r.Type(v)) && r.Type(v).Width() >= 3) {
+		r.Refuse(ruleLogicOnThree36, v)
+		return 0
+	}
+	if !prim.And.Of(
+		foldUge(
+			r.Type(v).Bool(), prim.Sub.Of(prim.Number(r.Type(v), int64(r.Type(v).Width())), prim.Number(r.Type(v), 1)),
+			prim.Number(r.Type(v), 7),
+		),
+		prim.Number(r.Type(v).Bool(), 1),
+	).True() {
+		r.Refuse(ruleLogicOnThree36, v)
+		return 0
+	}
+	if !r.Selects(opTernaryLogic, r.Type(v), void) {
+		r.RefuseAsIllegal(ruleLogicOnThree36, v)
+		return 0
+	}
+	if !r.Fire(ruleLogicOnThree36, v) {
+		return 0
+	}
+	return r.Build(
+		opTernaryLogic, r.Type(v), 0, a, b, c,
+		r.Const(
+			r.Type(v),
+			prim.Or.Of(
+				foldTernaryLogic(
+					r.Type(v), prim.Number(r.Type(v), 240), prim.Number(r.Type(v), 204), prim.Number(r.Type(v), 170),
+					r.Scalar(t),
+				),
+				prim.Number(r.Type(v), 240),
+			),
+		),
+	)
+}
+
+// applyLogicOnThree37 is logic_on_three_37:
+// (or (oneuse (ternary_logic $a, $b, $c, imm:$t)), $b) => (legal (ternary_logic $a, $b, $c, (or (ternary_logic 240,
+// 204, 170, imm:$t), 204)))
+func applyLogicOnThree37(r *match.Rewriter, v, a, b, c, t op.Value) op.Value {
+	if !(isProvedElement(r.Type(v)) && r.Type(v).Width() >= 3) {
+		r.Refuse(ruleLogicOnThree37, v)
+		return 0
+	}
+	if !prim.And.Of(
+		foldUge(
+			r.Type(v).Bool(), prim.Sub.Of(prim.Number(r.Type(v), int64(r.Type(v).Width())), prim.Number(r.Type(v), 1)),
+			prim.Number(r.Type(v), 7),
+		),
+		prim.Number(r.Type(v).Bool(), 1),
+	).True() {
+		r.Refuse(ruleLogicOnThree37, v)
+		return 0
+	}
+	if !r.Selects(opTernaryLogic, r.Type(v), void) {
+		r.RefuseAsIllegal(ruleLogicOnThree37, v)
+		return 0
+	}
+	if !r.Fire(ruleLogicOnThree37, v) {
+		return 0
+	}
+	return r.Build(
+		opTernaryLogic, r.Type(v), 0, a, b, c,
+		r.Const(
+			r.Type(v),
+			prim.Or.Of(
+				foldTernaryLogic(
+					r.Type(v), prim.Number(r.Type(v), 240), prim.Number(r.Type(v), 204), prim.Number(r.Type(v), 170),
+					r.Scalar(t),
+				),
+				prim.Number(r.Type(v), 204),
+			),
+		),
+	)
+}
+
+// applyLogicOnThree38 is logic_on_three_38:
+// (or (oneuse (ternary_logic $a, $b, $c, imm:$t)), $c) => (legal (ternary_logic $a, $b, $c, (or (ternary_logic 240,
+// 204, 170, imm:$t), 170)))
+func applyLogicOnThree38(r *match.Rewriter, v, a, b, c, t op.Value) op.Value {
+	if !(isProvedElement(r.Type(v)) && r.Type(v).Width() >= 3) {
+		r.Refuse(ruleLogicOnThree38, v)
+		return 0
+	}
+	if !prim.And.Of(
+		foldUge(
+			r.Type(v).Bool(), prim.Sub.Of(prim.Number(r.Type(v), int64(r.Type(v).Width())), prim.Number(r.Type(v), 1)),
+			prim.Number(r.Type(v), 7),
+		),
+		prim.Number(r.Type(v).Bool(), 1),
+	).True() {
+		r.Refuse(ruleLogicOnThree38, v)
+		return 0
+	}
+	if !r.Selects(opTernaryLogic, r.Type(v), void) {
+		r.RefuseAsIllegal(ruleLogicOnThree38, v)
+		return 0
+	}
+	if !r.Fire(ruleLogicOnThree38, v) {
+		return 0
+	}
+	return r.Build(
+		opTernaryLogic, r.Type(v), 0, a, b, c,
+		r.Const(
+			r.Type(v),
+			prim.Or.Of(
+				foldTernaryLogic(
+					r.Type(v), prim.Number(r.Type(v), 240), prim.Number(r.Type(v), 204), prim.Number(r.Type(v), 170),
+					r.Scalar(t),
+				),
+				prim.Number(r.Type(v), 170),
+			),
+		),
+	)
+}
+
+// applyLogicOnThree39 is logic_on_three_39:
+// (or (oneuse (ternary_logic $a, $b, $c, imm:$t)), (xor $a, -1)) => (legal (ternary_logic $a, $b, $c, (or
+// (ternary_logic 240, 204, 170, imm:$t), (xor 240, -1))))
+func applyLogicOnThree39(r *match.Rewriter, v, a, b, c, t op.Value) op.Value {
+	if !(isProvedElement(r.Type(v)) && r.Type(v).Width() >= 3) {
+		r.Refuse(ruleLogicOnThree39, v)
+		return 0
+	}
+	if !prim.And.Of(
+		foldUge(
+			r.Type(v).Bool(), prim.Sub.Of(prim.Number(r.Type(v), int64(r.Type(v).Width())), prim.Number(r.Type(v), 1)),
+			prim.Number(r.Type(v), 7),
+		),
+		prim.Number(r.Type(v).Bool(), 1),
+	).True() {
+		r.Refuse(ruleLogicOnThree39, v)
+		return 0
+	}
+	if !r.Selects(opTernaryLogic, r.Type(v), void) {
+		r.RefuseAsIllegal(ruleLogicOnThree39, v)
+		return 0
+	}
+	if !r.Fire(ruleLogicOnThree39, v) {
+		return 0
+	}
+	return r.Build(
+		opTernaryLogic, r.Type(v), 0, a, b, c,
+		r.Const(
+			r.Type(v),
+			prim.Or.Of(
+				foldTernaryLogic(
+					r.Type(v), prim.Number(r.Type(v), 240), prim.Number(r.Type(v), 204), prim.Number(r.Type(v), 170),
+					r.Scalar(t),
+				),
+				prim.Xor.Of(prim.Number(r.Type(v), 240), prim.Number(r.Type(v), -1)),
+			),
+		),
+	)
+}
+
+// applyLogicOnThree40 is logic_on_three_40:
+// (or (oneuse (ternary_logic $a, $b, $c, imm:$t)), (xor $b, -1)) => (legal (ternary_logic $a, $b, $c, (or
+// (ternary_logic 240, 204, 170, imm:$t), (xor 204, -1))))
+func applyLogicOnThree40(r *match.Rewriter, v, a, b, c, t op.Value) op.Value {
+	if !(isProvedElement(r.Type(v)) && r.Type(v).Width() >= 3) {
+		r.Refuse(ruleLogicOnThree40, v)
+		return 0
+	}
+	if !prim.And.Of(
+		foldUge(
+			r.Type(v).Bool(), prim.Sub.Of(prim.Number(r.Type(v), int64(r.Type(v).Width())), prim.Number(r.Type(v), 1)),
+			prim.Number(r.Type(v), 7),
+		),
+		prim.Number(r.Type(v).Bool(), 1),
+	).True() {
+		r.Refuse(ruleLogicOnThree40, v)
+		return 0
+	}
+	if !r.Selects(opTernaryLogic, r.Type(v), void) {
+		r.RefuseAsIllegal(ruleLogicOnThree40, v)
+		return 0
+	}
+	if !r.Fire(ruleLogicOnThree40, v) {
+		return 0
+	}
+	return r.Build(
+		opTernaryLogic, r.Type(v), 0, a, b, c,
+		r.Const(
+			r.Type(v),
+			prim.Or.Of(
+				foldTernaryLogic(
+					r.Type(v), prim.Number(r.Type(v), 240), prim.Number(r.Type(v), 204), prim.Number(r.Type(v), 170),
+					r.Scalar(t),
+				),
+				prim.Xor.Of(prim.Number(r.Type(v), 204), prim.Number(r.Type(v), -1)),
+			),
+		),
+	)
+}
+
+// applyLogicOnThree41 is logic_on_three_41:
+// (or (oneuse (ternary_logic $a, $b, $c, imm:$t)), (xor $c, -1)) => (legal (ternary_logic $a, $b, $c, (or
+// (ternary_logic 240, 204, 170, imm:$t), (xor 170, -1))))
+func applyLogicOnThree41(r *match.Rewriter, v, a, b, c, t op.Value) op.Value {
+	if !(isProvedElement(r.Type(v)) && r.Type(v).Width() >= 3) {
+		r.Refuse(ruleLogicOnThree41, v)
+		return 0
+	}
+	if !prim.And.Of(
+		foldUge(
+			r.Type(v).Bool(), prim.Sub.Of(prim.Number(r.Type(v), int64(r.Type(v).Width())), prim.Number(r.Type(v), 1)),
+			prim.Number(r.Type(v), 7),
+		),
+		prim.Number(r.Type(v).Bool(), 1),
+	).True() {
+		r.Refuse(ruleLogicOnThree41, v)
+		return 0
+	}
+	if !r.Selects(opTernaryLogic, r.Type(v), void) {
+		r.RefuseAsIllegal(ruleLogicOnThree41, v)
+		return 0
+	}
+	if !r.Fire(ruleLogicOnThree41, v) {
+		return 0
+	}
+	return r.Build(
+		opTernaryLogic, r.Type(v), 0, a, b, c,
+		r.Const(
+			r.Type(v),
+			prim.Or.Of(
+				foldTernaryLogic(
+					r.Type(v), prim.Number(r.Type(v), 240), prim.Number(r.Type(v), 204), prim.Number(r.Type(v), 170),
+					r.Scalar(t),
+				),
+				prim.Xor.Of(prim.Number(r.Type(v), 170), prim.Number(r.Type(v), -1)),
+			),
+		),
+	)
+}
+
+// applyLogicOnThree42 is logic_on_three_42:
+// (or (oneuse (ternary_logic $a, $b, $c, imm:$t)), (oneuse (ternary_logic $a, $b, $c, imm:$u))) => (legal
+// (ternary_logic $a, $b, $c, (or (ternary_logic 240, 204, 170, imm:$t), (ternary_logic 240, 204, 170, imm:$u))))
+func applyLogicOnThree42(r *match.Rewriter, v, a, b, c, t, u op.Value) op.Value {
+	if !(isProvedElement(r.Type(v)) && r.Type(v).Width() >= 3) {
+		r.Refuse(ruleLogicOnThree42, v)
+		return 0
+	}
+	if !prim.And.Of(
+		foldUge(
+			r.Type(v).Bool(), prim.Sub.Of(prim.Number(r.Type(v), int64(r.Type(v).Width())), prim.Number(r.Type(v), 1)),
+			prim.Number(r.Type(v), 7),
+		),
+		prim.Number(r.Type(v).Bool(), 1),
+	).True() {
+		r.Refuse(ruleLogicOnThree42, v)
+		return 0
+	}
+	if !r.Selects(opTernaryLogic, r.Type(v), void) {
+		r.RefuseAsIllegal(ruleLogicOnThree42, v)
+		return 0
+	}
+	if !r.Fire(ruleLogicOnThree42, v) {
+		return 0
+	}
+	return r.Build(
+		opTernaryLogic, r.Type(v), 0, a, b, c,
+		r.Const(
+			r.Type(v),
+			prim.Or.Of(
+				foldTernaryLogic(
+					r.Type(v), prim.Number(r.Type(v), 240), prim.Number(r.Type(v), 204), prim.Number(r.Type(v), 170),
+					r.Scalar(t),
+				),
+				foldTernaryLogic(
+					r.Type(v), prim.Number(r.Type(v), 240), prim.Number(r.Type(v), 204), prim.Number(r.Type(v), 170),
+					r.Scalar(u),
+				),
+			),
+		),
+	)
+}
+
+// applyLogicOnThree43 is logic_on_three_43:
+// (or (oneuse (ternary_logic $a, $b, $c, imm:$t)), (oneuse (ternary_logic $a, $c, $b, imm:$u))) => (legal
+// (ternary_logic $a, $b, $c, (or (ternary_logic 240, 204, 170, imm:$t), (ternary_logic 240, 170, 204, imm:$u))))
+func applyLogicOnThree43(r *match.Rewriter, v, a, b, c, t, u op.Value) op.Value {
+	if !(isProvedElement(r.Type(v)) && r.Type(v).Width() >= 3) {
+		r.Refuse(ruleLogicOnThree43, v)
+		return 0
+	}
+	if !prim.And.Of(
+		foldUge(
+			r.Type(v).Bool(), prim.Sub.Of(prim.Number(r.Type(v), int64(r.Type(v).Width())), prim.Number(r.Type(v), 1)),
+			prim.Number(r.Type(v), 7),
+		),
+		prim.Number(r.Type(v).Bool(), 1),
+	).True() {
+		r.Refuse(ruleLogicOnThree43, v)
+		return 0
+	}
+	if !r.Selects(opTernaryLogic, r.Type(v), void) {
+		r.RefuseAsIllegal(ruleLogicOnThree43, v)
+		return 0
+	}
+	if !r.Fire(ruleLogicOnThree43, v) {
+		return 0
+	}
+	return r.Build(
+		opTernaryLogic, r.Type(v), 0, a, b, c,
+		r.Const(
+			r.Type(v),
+			prim.Or.Of(
+				foldTernaryLogic(
+					r.Type(v), prim.Number(r.Type(v), 240), prim.Number(r.Type(v), 204), prim.Number(r.Type(v), 170),
+					r.Scalar(t),
+				),
+				foldTernaryLogic(
+					r.Type(v), prim.Number(r.Type(v), 240), prim.Number(r.Type(v), 170), prim.Number(r.Type(v), 204),
+					r.Scalar(u),
+				),
+			),
+		),
+	)
+}
+
+// applyLogicOnThree44 is logic_on_three_44:
+// (or (oneuse (ternary_logic $a, $b, $c, imm:$t)), (oneuse (ternary_logic $b, $a, $c, imm:$u))) => (legal
+// (ternary_logic $a, $b, $c, (or (ternary_logic 240, 204, 170, imm:$t), (ternary_logic 204, 240, 170, imm:$u))))
+func applyLogicOnThree44(r *match.Rewriter, v, a, b, c, t, u op.Value) op.Value {
+	if !(isProvedElement(r.Type(v)) && r.Type(v).Width() >= 3) {
+		r.Refuse(ruleLogicOnThree44, v)
+		return 0
+	}
+	if !prim.And.Of(
+		foldUge(
+			r.Type(v).Bool(), prim.Sub.Of(prim.Number(r.Type(v), int64(r.Type(v).Width())), prim.Number(r.Type(v), 1)),
+			prim.Number(r.Type(v), 7),
+		),
+		prim.Number(r.Type(v).Bool(), 1),
+	).True() {
+		r.Refuse(ruleLogicOnThree44, v)
+		return 0
+	}
+	if !r.Selects(opTernaryLogic, r.Type(v), void) {
+		r.RefuseAsIllegal(ruleLogicOnThree44, v)
+		return 0
+	}
+	if !r.Fire(ruleLogicOnThree44, v) {
+		return 0
+	}
+	return r.Build(
+		opTernaryLogic, r.Type(v), 0, a, b, c,
+		r.Const(
+			r.Type(v),
+			prim.Or.Of(
+				foldTernaryLogic(
+					r.Type(v), prim.Number(r.Type(v), 240), prim.Number(r.Type(v), 204), prim.Number(r.Type(v), 170),
+					r.Scalar(t),
+				),
+				foldTernaryLogic(
+					r.Type(v), prim.Number(r.Type(v), 204), prim.Number(r.Type(v), 240), prim.Number(r.Type(v), 170),
+					r.Scalar(u),
+				),
+			),
+		),
+	)
+}
+
+// applyLogicOnThree45 is logic_on_three_45:
+// (or (oneuse (ternary_logic $a, $b, $c, imm:$t)), (oneuse (ternary_logic $b, $c, $a, imm:$u))) => (legal
+// (ternary_logic $a, $b, $c, (or (ternary_logic 240, 204, 170, imm:$t), (ternary_logic 204, 170, 240, imm:$u))))
+func applyLogicOnThree45(r *match.Rewriter, v, a, b, c, t, u op.Value) op.Value {
+	if !(isProvedElement(r.Type(v)) && r.Type(v).Width() >= 3) {
+		r.Refuse(ruleLogicOnThree45, v)
+		return 0
+	}
+	if !prim.And.Of(
+		foldUge(
+			r.Type(v).Bool(), prim.Sub.Of(prim.Number(r.Type(v), int64(r.Type(v).Width())), prim.Number(r.Type(v), 1)),
+			prim.Number(r.Type(v), 7),
+		),
+		prim.Number(r.Type(v).Bool(), 1),
+	).True() {
+		r.Refuse(ruleLogicOnThree45, v)
+		return 0
+	}
+	if !r.Selects(opTernaryLogic, r.Type(v), void) {
+		r.RefuseAsIllegal(ruleLogicOnThree45, v)
+		return 0
+	}
+	if !r.Fire(ruleLogicOnThree45, v) {
+		return 0
+	}
+	return r.Build(
+		opTernaryLogic, r.Type(v), 0, a, b, c,
+		r.Const(
+			r.Type(v),
+			prim.Or.Of(
+				foldTernaryLogic(
+					r.Type(v), prim.Number(r.Type(v), 240), prim.Number(r.Type(v), 204), prim.Number(r.Type(v), 170),
+					r.Scalar(t),
+				),
+				foldTernaryLogic(
+					r.Type(v), prim.Number(r.Type(v), 204), prim.Number(r.Type(v), 170), prim.Number(r.Type(v), 240),
+					r.Scalar(u),
+				),
+			),
+		),
+	)
+}
+
+// applyLogicOnThree46 is logic_on_three_46:
+// (or (oneuse (ternary_logic $a, $b, $c, imm:$t)), (oneuse (ternary_logic $c, $a, $b, imm:$u))) => (legal
+// (ternary_logic $a, $b, $c, (or (ternary_logic 240, 204, 170, imm:$t), (ternary_logic 170, 240, 204, imm:$u))))
+func applyLogicOnThree46(r *match.Rewriter, v, a, b, c, t, u op.Value) op.Value {
+	if !(isProvedElement(r.Type(v)) && r.Type(v).Width() >= 3) {
+		r.Refuse(ruleLogicOnThree46, v)
+		return 0
+	}
+	if !prim.And.Of(
+		foldUge(
+			r.Type(v).Bool(), prim.Sub.Of(prim.Number(r.Type(v), int64(r.Type(v).Width())), prim.Number(r.Type(v), 1)),
+			prim.Number(r.Type(v), 7),
+		),
+		prim.Number(r.Type(v).Bool(), 1),
+	).True() {
+		r.Refuse(ruleLogicOnThree46, v)
+		return 0
+	}
+	if !r.Selects(opTernaryLogic, r.Type(v), void) {
+		r.RefuseAsIllegal(ruleLogicOnThree46, v)
+		return 0
+	}
+	if !r.Fire(ruleLogicOnThree46, v) {
+		return 0
+	}
+	return r.Build(
+		opTernaryLogic, r.Type(v), 0, a, b, c,
+		r.Const(
+			r.Type(v),
+			prim.Or.Of(
+				foldTernaryLogic(
+					r.Type(v), prim.Number(r.Type(v), 240), prim.Number(r.Type(v), 204), prim.Number(r.Type(v), 170),
+					r.Scalar(t),
+				),
+				foldTernaryLogic(
+					r.Type(v), prim.Number(r.Type(v), 170), prim.Number(r.Type(v), 240), prim.Number(r.Type(v), 204),
+					r.Scalar(u),
+				),
+			),
+		),
+	)
+}
+
+// applyLogicOnThree47 is logic_on_three_47:
+// (or (oneuse (ternary_logic $a, $b, $c, imm:$t)), (oneuse (ternary_logic $c, $b, $a, imm:$u))) => (legal
+// (ternary_logic $a, $b, $c, (or (ternary_logic 240, 204, 170, imm:$t), (ternary_logic 170, 204, 240, imm:$u))))
+func applyLogicOnThree47(r *match.Rewriter, v, a, b, c, t, u op.Value) op.Value {
+	if !(isProvedElement(r.Type(v)) && r.Type(v).Width() >= 3) {
+		r.Refuse(ruleLogicOnThree47, v)
+		return 0
+	}
+	if !prim.And.Of(
+		foldUge(
+			r.Type(v).Bool(), prim.Sub.Of(prim.Number(r.Type(v), int64(r.Type(v).Width())), prim.Number(r.Type(v), 1)),
+			prim.Number(r.Type(v), 7),
+		),
+		prim.Number(r.Type(v).Bool(), 1),
+	).True() {
+		r.Refuse(ruleLogicOnThree47, v)
+		return 0
+	}
+	if !r.Selects(opTernaryLogic, r.Type(v), void) {
+		r.RefuseAsIllegal(ruleLogicOnThree47, v)
+		return 0
+	}
+	if !r.Fire(ruleLogicOnThree47, v) {
+		return 0
+	}
+	return r.Build(
+		opTernaryLogic, r.Type(v), 0, a, b, c,
+		r.Const(
+			r.Type(v),
+			prim.Or.Of(
+				foldTernaryLogic(
+					r.Type(v), prim.Number(r.Type(v), 240), prim.Number(r.Type(v), 204), prim.Number(r.Type(v), 170),
+					r.Scalar(t),
+				),
+				foldTernaryLogic(
+					r.Type(v), prim.Number(r.Type(v), 170), prim.Number(r.Type(v), 204), prim.Number(r.Type(v), 240),
+					r.Scalar(u),
+				),
+			),
+		),
+	)
+}
+
+// applyLogicOnThree48 is logic_on_three_48:
+// (xor (oneuse (ternary_logic $a, $b, $c, imm:$t)), $a) => (legal (ternary_logic $a, $b, $c, (xor (ternary_logic 240,
+// 204, 170, imm:$t), 240)))
+func applyLogicOnThree48(r *match.Rewriter, v, a, b, c, t op.Value) op.Value {
+	if !(isProvedElement(r.Type(v)) && r.Type(v).Width() >= 3) {
+		r.Refuse(ruleLogicOnThree48, v)
+		return 0
+	}
+	if !prim.And.Of(
+		foldUge(
+			r.Type(v).Bool(), prim.Sub.Of(prim.Number(r.Type(v), int64(r.Type(v).Width())), prim.Number(r.Type(v), 1)),
+			prim.Number(r.Type(v), 7),
+		),
+		prim.Number(r.Type(v).Bool(), 1),
+	).True() {
+		r.Refuse(ruleLogicOnThree48, v)
+		return 0
+	}
+	if !r.Selects(opTernaryLogic, r.Type(v), void) {
+		r.RefuseAsIllegal(ruleLogicOnThree48, v)
+		return 0
+	}
+	if !r.Fire(ruleLogicOnThree48, v) {
+		return 0
+	}
+	return r.Build(
+		opTernaryLogic, r.Type(v), 0, a, b, c,
+		r.Const(
+			r.Type(v),
+			prim.Xor.Of(
+				foldTernaryLogic(
+					r.Type(v), prim.Number(r.Type(v), 240), prim.Number(r.Type(v), 204), prim.Number(r.Type(v), 170),
+					r.Scalar(t),
+				),
+				prim.Number(r.Type(v), 240),
+			),
+		),
+	)
+}
+
+// applyLogicOnThree49 is logic_on_three_49:
+// (xor (oneuse (ternary_logic $a, $b, $c, imm:$t)), $b) => (legal (ternary_logic $a, $b, $c, (xor (ternary_logic 240,
+// 204, 170, imm:$t), 204)))
+func applyLogicOnThree49(r *match.Rewriter, v, a, b, c, t op.Value) op.Value {
+	if !(isProvedElement(r.Type(v)) && r.Type(v).Width() >= 3) {
+		r.Refuse(ruleLogicOnThree49, v)
+		return 0
+	}
+	if !prim.And.Of(
+		foldUge(
+			r.Type(v).Bool(), prim.Sub.Of(prim.Number(r.Type(v), int64(r.Type(v).Width())), prim.Number(r.Type(v), 1)),
+			prim.Number(r.Type(v), 7),
+		),
+		prim.Number(r.Type(v).Bool(), 1),
+	).True() {
+		r.Refuse(ruleLogicOnThree49, v)
+		return 0
+	}
+	if !r.Selects(opTernaryLogic, r.Type(v), void) {
+		r.RefuseAsIllegal(ruleLogicOnThree49, v)
+		return 0
+	}
+	if !r.Fire(ruleLogicOnThree49, v) {
+		return 0
+	}
+	return r.Build(
+		opTernaryLogic, r.Type(v), 0, a, b, c,
+		r.Const(
+			r.Type(v),
+			prim.Xor.Of(
+				foldTernaryLogic(
+					r.Type(v), prim.Number(r.Type(v), 240), prim.Number(r.Type(v), 204), prim.Number(r.Type(v), 170),
+					r.Scalar(t),
+				),
+				prim.Number(r.Type(v), 204),
+			),
+		),
+	)
+}
+
+// applyLogicOnThree50 is logic_on_three_50:
+// (xor (oneuse (ternary_logic $a, $b, $c, imm:$t)), $c) => (legal (ternary_logic $a, $b, $c, (xor (ternary_logic 240,
+// 204, 170, imm:$t), 170)))
+func applyLogicOnThree50(r *match.Rewriter, v, a, b, c, t op.Value) op.Value {
+	if !(isProvedElement(r.Type(v)) && r.Type(v).Width() >= 3) {
+		r.Refuse(ruleLogicOnThree50, v)
+		return 0
+	}
+	if !prim.And.Of(
+		foldUge(
+			r.Type(v).Bool(), prim.Sub.Of(prim.Number(r.Type(v), int64(r.Type(v).Width())), prim.Number(r.Type(v), 1)),
+			prim.Number(r.Type(v), 7),
+		),
+		prim.Number(r.Type(v).Bool(), 1),
+	).True() {
+		r.Refuse(ruleLogicOnThree50, v)
+		return 0
+	}
+	if !r.Selects(opTernaryLogic, r.Type(v), void) {
+		r.RefuseAsIllegal(ruleLogicOnThree50, v)
+		return 0
+	}
+	if !r.Fire(ruleLogicOnThree50, v) {
+		return 0
+	}
+	return r.Build(
+		opTernaryLogic, r.Type(v), 0, a, b, c,
+		r.Const(
+			r.Type(v),
+			prim.Xor.Of(
+				foldTernaryLogic(
+					r.Type(v), prim.Number(r.Type(v), 240), prim.Number(r.Type(v), 204), prim.Number(r.Type(v), 170),
+					r.Scalar(t),
+				),
+				prim.Number(r.Type(v), 170),
+			),
+		),
+	)
+}
+
+// applyLogicOnThree51 is logic_on_three_51:
+// (xor (oneuse (ternary_logic $a, $b, $c, imm:$t)), (xor $a, -1)) => (legal (ternary_logic $a, $b, $c, (xor
+// (ternary_logic 240, 204, 170, imm:$t), (xor 240, -1))))
+func applyLogicOnThree51(r *match.Rewriter, v, a, b, c, t op.Value) op.Value {
+	if !(isProvedElement(r.Type(v)) && r.Type(v).Width() >= 3) {
+		r.Refuse(ruleLogicOnThree51, v)
+		return 0
+	}
+	if !prim.And.Of(
+		foldUge(
+			r.Type(v).Bool(), prim.Sub.Of(prim.Number(r.Type(v), int64(r.Type(v).Width())), prim.Number(r.Type(v), 1)),
+			prim.Number(r.Type(v), 7),
+		),
+		prim.Number(r.Type(v).Bool(), 1),
+	).True() {
+		r.Refuse(ruleLogicOnThree51, v)
+		return 0
+	}
+	if !r.Selects(opTernaryLogic, r.Type(v), void) {
+		r.RefuseAsIllegal(ruleLogicOnThree51, v)
+		return 0
+	}
+	if !r.Fire(ruleLogicOnThree51, v) {
+		return 0
+	}
+	return r.Build(
+		opTernaryLogic, r.Type(v), 0, a, b, c,
+		r.Const(
+			r.Type(v),
+			prim.Xor.Of(
+				foldTernaryLogic(
+					r.Type(v), prim.Number(r.Type(v), 240), prim.Number(r.Type(v), 204), prim.Number(r.Type(v), 170),
+					r.Scalar(t),
+				),
+				prim.Xor.Of(prim.Number(r.Type(v), 240), prim.Number(r.Type(v), -1)),
+			),
+		),
+	)
+}
+
+// applyLogicOnThree52 is logic_on_three_52:
+// (xor (oneuse (ternary_logic $a, $b, $c, imm:$t)), (xor $b, -1)) => (legal (ternary_logic $a, $b, $c, (xor
+// (ternary_logic 240, 204, 170, imm:$t), (xor 204, -1))))
+func applyLogicOnThree52(r *match.Rewriter, v, a, b, c, t op.Value) op.Value {
+	if !(isProvedElement(r.Type(v)) && r.Type(v).Width() >= 3) {
+		r.Refuse(ruleLogicOnThree52, v)
+		return 0
+	}
+	if !prim.And.Of(
+		foldUge(
+			r.Type(v).Bool(), prim.Sub.Of(prim.Number(r.Type(v), int64(r.Type(v).Width())), prim.Number(r.Type(v), 1)),
+			prim.Number(r.Type(v), 7),
+		),
+		prim.Number(r.Type(v).Bool(), 1),
+	).True() {
+		r.Refuse(ruleLogicOnThree52, v)
+		return 0
+	}
+	if !r.Selects(opTernaryLogic, r.Type(v), void) {
+		r.RefuseAsIllegal(ruleLogicOnThree52, v)
+		return 0
+	}
+	if !r.Fire(ruleLogicOnThree52, v) {
+		return 0
+	}
+	return r.Build(
+		opTernaryLogic, r.Type(v), 0, a, b, c,
+		r.Const(
+			r.Type(v),
+			prim.Xor.Of(
+				foldTernaryLogic(
+					r.Type(v), prim.Number(r.Type(v), 240), prim.Number(r.Type(v), 204), prim.Number(r.Type(v), 170),
+					r.Scalar(t),
+				),
+				prim.Xor.Of(prim.Number(r.Type(v), 204), prim.Number(r.Type(v), -1)),
+			),
+		),
+	)
+}
+
+// applyLogicOnThree53 is logic_on_three_53:
+// (xor (oneuse (ternary_logic $a, $b, $c, imm:$t)), (xor $c, -1)) => (legal (ternary_logic $a, $b, $c, (xor
+// (ternary_logic 240, 204, 170, imm:$t), (xor 170, -1))))
+func applyLogicOnThree53(r *match.Rewriter, v, a, b, c, t op.Value) op.Value {
+	if !(isProvedElement(r.Type(v)) && r.Type(v).Width() >= 3) {
+		r.Refuse(ruleLogicOnThree53, v)
+		return 0
+	}
+	if !prim.And.Of(
+		foldUge(
+			r.Type(v).Bool(), prim.Sub.Of(prim.Number(r.Type(v), int64(r.Type(v).Width())), prim.Number(r.Type(v), 1)),
+			prim.Number(r.Type(v), 7),
+		),
+		prim.Number(r.Type(v).Bool(), 1),
+	).True() {
+		r.Refuse(ruleLogicOnThree53, v)
+		return 0
+	}
+	if !r.Selects(opTernaryLogic, r.Type(v), void) {
+		r.RefuseAsIllegal(ruleLogicOnThree53, v)
+		return 0
+	}
+	if !r.Fire(ruleLogicOnThree53, v) {
+		return 0
+	}
+	return r.Build(
+		opTernaryLogic, r.Type(v), 0, a, b, c,
+		r.Const(
+			r.Type(v),
+			prim.Xor.Of(
+				foldTernaryLogic(
+					r.Type(v), prim.Number(r.Type(v), 240), prim.Number(r.Type(v), 204), prim.Number(r.Type(v), 170),
+					r.Scalar(t),
+				),
+				prim.Xor.Of(prim.Number(r.Type(v), 170), prim.Number(r.Type(v), -1)),
+			),
+		),
+	)
+}
+
+// applyLogicOnThree54 is logic_on_three_54:
+// (xor (oneuse (ternary_logic $a, $b, $c, imm:$t)), (oneuse (ternary_logic $a, $b, $c, imm:$u))) => (legal
+// (ternary_logic $a, $b, $c, (xor (ternary_logic 240, 204, 170, imm:$t), (ternary_logic 240, 204, 170, imm:$u))))
+func applyLogicOnThree54(r *match.Rewriter, v, a, b, c, t, u op.Value) op.Value {
+	if !(isProvedElement(r.Type(v)) && r.Type(v).Width() >= 3) {
+		r.Refuse(ruleLogicOnThree54, v)
+		return 0
+	}
+	if !prim.And.Of(
+		foldUge(
+			r.Type(v).Bool(), prim.Sub.Of(prim.Number(r.Type(v), int64(r.Type(v).Width())), prim.Number(r.Type(v), 1)),
+			prim.Number(r.Type(v), 7),
+		),
+		prim.Number(r.Type(v).Bool(), 1),
+	).True() {
+		r.Refuse(ruleLogicOnThree54, v)
+		return 0
+	}
+	if !r.Selects(opTernaryLogic, r.Type(v), void) {
+		r.RefuseAsIllegal(ruleLogicOnThree54, v)
+		return 0
+	}
+	if !r.Fire(ruleLogicOnThree54, v) {
+		return 0
+	}
+	return r.Build(
+		opTernaryLogic, r.Type(v), 0, a, b, c,
+		r.Const(
+			r.Type(v),
+			prim.Xor.Of(
+				foldTernaryLogic(
+					r.Type(v), prim.Number(r.Type(v), 240), prim.Number(r.Type(v), 204), prim.Number(r.Type(v), 170),
+					r.Scalar(t),
+				),
+				foldTernaryLogic(
+					r.Type(v), prim.Number(r.Type(v), 240), prim.Number(r.Type(v), 204), prim.Number(r.Type(v), 170),
+					r.Scalar(u),
+				),
+			),
+		),
+	)
+}
+
+// applyLogicOnThree55 is logic_on_three_55:
+// (xor (oneuse (ternary_logic $a, $b, $c, imm:$t)), (oneuse (ternary_logic $a, $c, $b, imm:$u))) => (legal
+// (ternary_logic $a, $b, $c, (xor (ternary_logic 240, 204, 170, imm:$t), (ternary_logic 240, 170, 204, imm:$u))))
+func applyLogicOnThree55(r *match.Rewriter, v, a, b, c, t, u op.Value) op.Value {
+	if !(isProvedElement(r.Type(v)) && r.Type(v).Width() >= 3) {
+		r.Refuse(ruleLogicOnThree55, v)
+		return 0
+	}
+	if !prim.And.Of(
+		foldUge(
+			r.Type(v).Bool(), prim.Sub.Of(prim.Number(r.Type(v), int64(r.Type(v).Width())), prim.Number(r.Type(v), 1)),
+			prim.Number(r.Type(v), 7),
+		),
+		prim.Number(r.Type(v).Bool(), 1),
+	).True() {
+		r.Refuse(ruleLogicOnThree55, v)
+		return 0
+	}
+	if !r.Selects(opTernaryLogic, r.Type(v), void) {
+		r.RefuseAsIllegal(ruleLogicOnThree55, v)
+		return 0
+	}
+	if !r.Fire(ruleLogicOnThree55, v) {
+		return 0
+	}
+	return r.Build(
+		opTernaryLogic, r.Type(v), 0, a, b, c,
+		r.Const(
+			r.Type(v),
+			prim.Xor.Of(
+				foldTernaryLogic(
+					r.Type(v), prim.Number(r.Type(v), 240), prim.Number(r.Type(v), 204), prim.Number(r.Type(v), 170),
+					r.Scalar(t),
+				),
+				foldTernaryLogic(
+					r.Type(v), prim.Number(r.Type(v), 240), prim.Number(r.Type(v), 170), prim.Number(r.Type(v), 204),
+					r.Scalar(u),
+				),
+			),
+		),
+	)
+}
+
+// applyLogicOnThree56 is logic_on_three_56:
+// (xor (oneuse (ternary_logic $a, $b, $c, imm:$t)), (oneuse (ternary_logic $b, $a, $c, imm:$u))) => (legal
+// (ternary_logic $a, $b, $c, (xor (ternary_logic 240, 204, 170, imm:$t), (ternary_logic 204, 240, 170, imm:$u))))
+func applyLogicOnThree56(r *match.Rewriter, v, a, b, c, t, u op.Value) op.Value {
+	if !(isProvedElement(r.Type(v)) && r.Type(v).Width() >= 3) {
+		r.Refuse(ruleLogicOnThree56, v)
+		return 0
+	}
+	if !prim.And.Of(
+		foldUge(
+			r.Type(v).Bool(), prim.Sub.Of(prim.Number(r.Type(v), int64(r.Type(v).Width())), prim.Number(r.Type(v), 1)),
+			prim.Number(r.Type(v), 7),
+		),
+		prim.Number(r.Type(v).Bool(), 1),
+	).True() {
+		r.Refuse(ruleLogicOnThree56, v)
+		return 0
+	}
+	if !r.Selects(opTernaryLogic, r.Type(v), void) {
+		r.RefuseAsIllegal(ruleLogicOnThree56, v)
+		return 0
+	}
+	if !r.Fire(ruleLogicOnThree56, v) {
+		return 0
+	}
+	return r.Build(
+		opTernaryLogic, r.Type(v), 0, a, b, c,
+		r.Const(
+			r.Type(v),
+			prim.Xor.Of(
+				foldTernaryLogic(
+					r.Type(v), prim.Number(r.Type(v), 240), prim.Number(r.Type(v), 204), prim.Number(r.Type(v), 170),
+					r.Scalar(t),
+				),
+				foldTernaryLogic(
+					r.Type(v), prim.Number(r.Type(v), 204), prim.Number(r.Type(v), 240), prim.Number(r.Type(v), 170),
+					r.Scalar(u),
+				),
+			),
+		),
+	)
+}
+
+// applyLogicOnThree57 is logic_on_three_57:
+// (xor (oneuse (ternary_logic $a, $b, $c, imm:$t)), (oneuse (ternary_logic $b, $c, $a, imm:$u))) => (legal
+// (ternary_logic $a, $b, $c, (xor (ternary_logic 240, 204, 170, imm:$t), (ternary_logic 204, 170, 240, imm:$u))))
+func applyLogicOnThree57(r *match.Rewriter, v, a, b, c, t, u op.Value) op.Value {
+	if !(isProvedElement(r.Type(v)) && r.Type(v).Width() >= 3) {
+		r.Refuse(ruleLogicOnThree57, v)
+		return 0
+	}
+	if !prim.And.Of(
+		foldUge(
+			r.Type(v).Bool(), prim.Sub.Of(prim.Number(r.Type(v), int64(r.Type(v).Width())), prim.Number(r.Type(v), 1)),
+			prim.Number(r.Type(v), 7),
+		),
+		prim.Number(r.Type(v).Bool(), 1),
+	).True() {
+		r.Refuse(ruleLogicOnThree57, v)
+		return 0
+	}
+	if !r.Selects(opTernaryLogic, r.Type(v), void) {
+		r.RefuseAsIllegal(ruleLogicOnThree57, v)
+		return 0
+	}
+	if !r.Fire(ruleLogicOnThree57, v) {
+		return 0
+	}
+	return r.Build(
+		opTernaryLogic, r.Type(v), 0, a, b, c,
+		r.Const(
+			r.Type(v),
+			prim.Xor.Of(
+				foldTernaryLogic(
+					r.Type(v), prim.Number(r.Type(v), 240), prim.Number(r.Type(v), 204), prim.Number(r.Type(v), 170),
+					r.Scalar(t),
+				),
+				foldTernaryLogic(
+					r.Type(v), prim.Number(r.Type(v), 204), prim.Number(r.Type(v), 170), prim.Number(r.Type(v), 240),
+					r.Scalar(u),
+				),
+			),
+		),
+	)
+}
+
+// applyLogicOnThree58 is logic_on_three_58:
+// (xor (oneuse (ternary_logic $a, $b, $c, imm:$t)), (oneuse (ternary_logic $c, $a, $b, imm:$u))) => (legal
+// (ternary_logic $a, $b, $c, (xor (ternary_logic 240, 204, 170, imm:$t), (ternary_logic 170, 240, 204, imm:$u))))
+func applyLogicOnThree58(r *match.Rewriter, v, a, b, c, t, u op.Value) op.Value {
+	if !(isProvedElement(r.Type(v)) && r.Type(v).Width() >= 3) {
+		r.Refuse(ruleLogicOnThree58, v)
+		return 0
+	}
+	if !prim.And.Of(
+		foldUge(
+			r.Type(v).Bool(), prim.Sub.Of(prim.Number(r.Type(v), int64(r.Type(v).Width())), prim.Number(r.Type(v), 1)),
+			prim.Number(r.Type(v), 7),
+		),
+		prim.Number(r.Type(v).Bool(), 1),
+	).True() {
+		r.Refuse(ruleLogicOnThree58, v)
+		return 0
+	}
+	if !r.Selects(opTernaryLogic, r.Type(v), void) {
+		r.RefuseAsIllegal(ruleLogicOnThree58, v)
+		return 0
+	}
+	if !r.Fire(ruleLogicOnThree58, v) {
+		return 0
+	}
+	return r.Build(
+		opTernaryLogic, r.Type(v), 0, a, b, c,
+		r.Const(
+			r.Type(v),
+			prim.Xor.Of(
+				foldTernaryLogic(
+					r.Type(v), prim.Number(r.Type(v), 240), prim.Number(r.Type(v), 204), prim.Number(r.Type(v), 170),
+					r.Scalar(t),
+				),
+				foldTernaryLogic(
+					r.Type(v), prim.Number(r.Type(v), 170), prim.Number(r.Type(v), 240), prim.Number(r.Type(v), 204),
+					r.Scalar(u),
+				),
+			),
+		),
+	)
+}
+
+// applyLogicOnThree59 is logic_on_three_59:
+// (xor (oneuse (ternary_logic $a, $b, $c, imm:$t)), (oneuse (ternary_logic $c, $b, $a, imm:$u))) => (legal
+// (ternary_logic $a, $b, $c, (xor (ternary_logic 240, 204, 170, imm:$t), (ternary_logic 170, 204, 240, imm:$u))))
+func applyLogicOnThree59(r *match.Rewriter, v, a, b, c, t, u op.Value) op.Value {
+	if !(isProvedElement(r.Type(v)) && r.Type(v).Width() >= 3) {
+		r.Refuse(ruleLogicOnThree59, v)
+		return 0
+	}
+	if !prim.And.Of(
+		foldUge(
+			r.Type(v).Bool(), prim.Sub.Of(prim.Number(r.Type(v), int64(r.Type(v).Width())), prim.Number(r.Type(v), 1)),
+			prim.Number(r.Type(v), 7),
+		),
+		prim.Number(r.Type(v).Bool(), 1),
+	).True() {
+		r.Refuse(ruleLogicOnThree59, v)
+		return 0
+	}
+	if !r.Selects(opTernaryLogic, r.Type(v), void) {
+		r.RefuseAsIllegal(ruleLogicOnThree59, v)
+		return 0
+	}
+	if !r.Fire(ruleLogicOnThree59, v) {
+		return 0
+	}
+	return r.Build(
+		opTernaryLogic, r.Type(v), 0, a, b, c,
+		r.Const(
+			r.Type(v),
+			prim.Xor.Of(
+				foldTernaryLogic(
+					r.Type(v), prim.Number(r.Type(v), 240), prim.Number(r.Type(v), 204), prim.Number(r.Type(v), 170),
+					r.Scalar(t),
+				),
+				foldTernaryLogic(
+					r.Type(v), prim.Number(r.Type(v), 170), prim.Number(r.Type(v), 204), prim.Number(r.Type(v), 240),
+					r.Scalar(u),
+				),
+			),
+		),
+	)
 }

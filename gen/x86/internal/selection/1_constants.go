@@ -293,7 +293,9 @@ const (
 	opSignsOfV32i8
 	opSignsOfV8i32
 	opSignsOfV4i64
+	opMaskFlags
 	opTernaryLogic
+	opBinaryLogic
 	opHalfToSingle
 	opSingleToHalf
 	opSha1Round
@@ -2809,45 +2811,69 @@ const (
 	instKMOVBmk
 	instKMOVBkr
 	instKMOVBrk
+	instKORTESTB
 	instKMOVWkm
 	instKMOVWmk
 	instKMOVWkr
 	instKMOVWrk
+	instKORTESTW
 	instKUNPCKW
 	instKMOVDkm
 	instKMOVDmk
 	instKMOVDkr
 	instKMOVDrk
+	instKORTESTD
 	instKUNPCKD
 	instKMOVQkm
 	instKMOVQmk
 	instKMOVQkr
 	instKMOVQrk
+	instKORTESTQ
 	instKUNPCKQ
 	instKSHIFTR
 	instKNOT
+	instKXNOR
+	instKZEROS
+	instKONES
 	instKANDN
 	instKAND
 	instKOR
 	instKXOR
 	instKCMPFoeqV4f32
+	instKCMPFoeqV4f32Masked
 	instKCMPFoltV4f32
+	instKCMPFoltV4f32Masked
 	instKCMPFoleV4f32
+	instKCMPFoleV4f32Masked
 	instKCMPFunoV4f32
+	instKCMPFunoV4f32Masked
 	instKCMPFuneV4f32
+	instKCMPFuneV4f32Masked
 	instKCMPFugeV4f32
+	instKCMPFugeV4f32Masked
 	instKCMPFugtV4f32
+	instKCMPFugtV4f32Masked
 	instKCMPFordV4f32
+	instKCMPFordV4f32Masked
 	instKCMPFueqV4f32
+	instKCMPFueqV4f32Masked
 	instKCMPFultV4f32
+	instKCMPFultV4f32Masked
 	instKCMPFuleV4f32
+	instKCMPFuleV4f32Masked
 	instKCMPFoneV4f32
+	instKCMPFoneV4f32Masked
 	instKCMPFogeV4f32
+	instKCMPFogeV4f32Masked
 	instKCMPFogtV4f32
+	instKCMPFogtV4f32Masked
 	instBLENDMV4f32
 	instMASKEDFaddV4f32
+	instMASKEDFaddV4f32z
 	instMASKEDFsubV4f32
+	instMASKEDFsubV4f32z
 	instMASKEDFmulV4f32
+	instMASKEDFmulV4f32z
 	instMASKEDV4f32rrz
 	instMASKEDV4f32rm
 	instMASKEDV4f32rmz
@@ -2861,23 +2887,40 @@ const (
 	instKGATHERV4f32ByDoubles
 	instKSCATTERV4f32ByDoubles
 	instKCMPFoeqV2f64
+	instKCMPFoeqV2f64Masked
 	instKCMPFoltV2f64
+	instKCMPFoltV2f64Masked
 	instKCMPFoleV2f64
+	instKCMPFoleV2f64Masked
 	instKCMPFunoV2f64
+	instKCMPFunoV2f64Masked
 	instKCMPFuneV2f64
+	instKCMPFuneV2f64Masked
 	instKCMPFugeV2f64
+	instKCMPFugeV2f64Masked
 	instKCMPFugtV2f64
+	instKCMPFugtV2f64Masked
 	instKCMPFordV2f64
+	instKCMPFordV2f64Masked
 	instKCMPFueqV2f64
+	instKCMPFueqV2f64Masked
 	instKCMPFultV2f64
+	instKCMPFultV2f64Masked
 	instKCMPFuleV2f64
+	instKCMPFuleV2f64Masked
 	instKCMPFoneV2f64
+	instKCMPFoneV2f64Masked
 	instKCMPFogeV2f64
+	instKCMPFogeV2f64Masked
 	instKCMPFogtV2f64
+	instKCMPFogtV2f64Masked
 	instBLENDMV2f64
 	instMASKEDFaddV2f64
+	instMASKEDFaddV2f64z
 	instMASKEDFsubV2f64
+	instMASKEDFsubV2f64z
 	instMASKEDFmulV2f64
+	instMASKEDFmulV2f64z
 	instMASKEDV2f64rrz
 	instMASKEDV2f64rm
 	instMASKEDV2f64rmz
@@ -2889,63 +2932,116 @@ const (
 	instKGATHERV2f64ByQuads
 	instKSCATTERV2f64ByQuads
 	instKCMPEqV16i8
+	instKCMPEqV16i8Masked
 	instKCMPSltV16i8
+	instKCMPSltV16i8Masked
 	instKCMPSleV16i8
+	instKCMPSleV16i8Masked
 	instKCMPNeV16i8
+	instKCMPNeV16i8Masked
 	instKCMPSgeV16i8
+	instKCMPSgeV16i8Masked
 	instKCMPSgtV16i8
+	instKCMPSgtV16i8Masked
 	instKCMPUltV16i8
+	instKCMPUltV16i8Masked
 	instKCMPUleV16i8
+	instKCMPUleV16i8Masked
 	instKCMPUgeV16i8
+	instKCMPUgeV16i8Masked
 	instKCMPUgtV16i8
+	instKCMPUgtV16i8Masked
 	instBLENDMV16i8
 	instMOVM2V16i8
 	instMOV2MV16i8
 	instTESTMV16i8
+	instTESTMV16i8Masked
+	instTESTNMV16i8
+	instTESTNMV16i8Masked
 	instMASKEDAddV16i8
+	instMASKEDAddV16i8z
 	instMASKEDSubV16i8
+	instMASKEDSubV16i8z
 	instMASKEDV16i8rrz
 	instMASKEDV16i8rm
 	instMASKEDV16i8rmz
 	instMASKEDV16i8mr
 	instKCMPEqV8i16
+	instKCMPEqV8i16Masked
 	instKCMPSltV8i16
+	instKCMPSltV8i16Masked
 	instKCMPSleV8i16
+	instKCMPSleV8i16Masked
 	instKCMPNeV8i16
+	instKCMPNeV8i16Masked
 	instKCMPSgeV8i16
+	instKCMPSgeV8i16Masked
 	instKCMPSgtV8i16
+	instKCMPSgtV8i16Masked
 	instKCMPUltV8i16
+	instKCMPUltV8i16Masked
 	instKCMPUleV8i16
+	instKCMPUleV8i16Masked
 	instKCMPUgeV8i16
+	instKCMPUgeV8i16Masked
 	instKCMPUgtV8i16
+	instKCMPUgtV8i16Masked
 	instBLENDMV8i16
 	instMOVM2V8i16
 	instMOV2MV8i16
 	instTESTMV8i16
+	instTESTMV8i16Masked
+	instTESTNMV8i16
+	instTESTNMV8i16Masked
 	instMASKEDAddV8i16
+	instMASKEDAddV8i16z
 	instMASKEDSubV8i16
+	instMASKEDSubV8i16z
+	instMASKEDMulV8i16
+	instMASKEDMulV8i16z
 	instMASKEDV8i16rrz
 	instMASKEDV8i16rm
 	instMASKEDV8i16rmz
 	instMASKEDV8i16mr
 	instKCMPEqV4i32
+	instKCMPEqV4i32Masked
 	instKCMPSltV4i32
+	instKCMPSltV4i32Masked
 	instKCMPSleV4i32
+	instKCMPSleV4i32Masked
 	instKCMPNeV4i32
+	instKCMPNeV4i32Masked
 	instKCMPSgeV4i32
+	instKCMPSgeV4i32Masked
 	instKCMPSgtV4i32
+	instKCMPSgtV4i32Masked
 	instKCMPUltV4i32
+	instKCMPUltV4i32Masked
 	instKCMPUleV4i32
+	instKCMPUleV4i32Masked
 	instKCMPUgeV4i32
+	instKCMPUgeV4i32Masked
 	instKCMPUgtV4i32
+	instKCMPUgtV4i32Masked
 	instBLENDMV4i32
 	instMOVM2V4i32
 	instMOV2MV4i32
 	instTESTMV4i32
+	instTESTMV4i32Masked
+	instTESTNMV4i32
+	instTESTNMV4i32Masked
 	instMASKEDAddV4i32
+	instMASKEDAddV4i32z
 	instMASKEDSubV4i32
+	instMASKEDSubV4i32z
+	instMASKEDMulV4i32
+	instMASKEDMulV4i32z
+	instMASKEDAndV4i32
+	instMASKEDAndV4i32z
 	instMASKEDOrV4i32
+	instMASKEDOrV4i32z
 	instMASKEDXorV4i32
+	instMASKEDXorV4i32z
 	instMASKEDV4i32rrz
 	instMASKEDV4i32rm
 	instMASKEDV4i32rmz
@@ -2959,23 +3055,44 @@ const (
 	instKGATHERV4i32ByDoubles
 	instKSCATTERV4i32ByDoubles
 	instKCMPEqV2i64
+	instKCMPEqV2i64Masked
 	instKCMPSltV2i64
+	instKCMPSltV2i64Masked
 	instKCMPSleV2i64
+	instKCMPSleV2i64Masked
 	instKCMPNeV2i64
+	instKCMPNeV2i64Masked
 	instKCMPSgeV2i64
+	instKCMPSgeV2i64Masked
 	instKCMPSgtV2i64
+	instKCMPSgtV2i64Masked
 	instKCMPUltV2i64
+	instKCMPUltV2i64Masked
 	instKCMPUleV2i64
+	instKCMPUleV2i64Masked
 	instKCMPUgeV2i64
+	instKCMPUgeV2i64Masked
 	instKCMPUgtV2i64
+	instKCMPUgtV2i64Masked
 	instBLENDMV2i64
 	instMOVM2V2i64
 	instMOV2MV2i64
 	instTESTMV2i64
+	instTESTMV2i64Masked
+	instTESTNMV2i64
+	instTESTNMV2i64Masked
 	instMASKEDAddV2i64
+	instMASKEDAddV2i64z
 	instMASKEDSubV2i64
+	instMASKEDSubV2i64z
+	instMASKEDMulV2i64
+	instMASKEDMulV2i64z
+	instMASKEDAndV2i64
+	instMASKEDAndV2i64z
 	instMASKEDOrV2i64
+	instMASKEDOrV2i64z
 	instMASKEDXorV2i64
+	instMASKEDXorV2i64z
 	instMASKEDV2i64rrz
 	instMASKEDV2i64rm
 	instMASKEDV2i64rmz
@@ -2987,23 +3104,40 @@ const (
 	instKGATHERV2i64ByQuads
 	instKSCATTERV2i64ByQuads
 	instKCMPFoeqV8f32
+	instKCMPFoeqV8f32Masked
 	instKCMPFoltV8f32
+	instKCMPFoltV8f32Masked
 	instKCMPFoleV8f32
+	instKCMPFoleV8f32Masked
 	instKCMPFunoV8f32
+	instKCMPFunoV8f32Masked
 	instKCMPFuneV8f32
+	instKCMPFuneV8f32Masked
 	instKCMPFugeV8f32
+	instKCMPFugeV8f32Masked
 	instKCMPFugtV8f32
+	instKCMPFugtV8f32Masked
 	instKCMPFordV8f32
+	instKCMPFordV8f32Masked
 	instKCMPFueqV8f32
+	instKCMPFueqV8f32Masked
 	instKCMPFultV8f32
+	instKCMPFultV8f32Masked
 	instKCMPFuleV8f32
+	instKCMPFuleV8f32Masked
 	instKCMPFoneV8f32
+	instKCMPFoneV8f32Masked
 	instKCMPFogeV8f32
+	instKCMPFogeV8f32Masked
 	instKCMPFogtV8f32
+	instKCMPFogtV8f32Masked
 	instBLENDMV8f32
 	instMASKEDFaddV8f32
+	instMASKEDFaddV8f32z
 	instMASKEDFsubV8f32
+	instMASKEDFsubV8f32z
 	instMASKEDFmulV8f32
+	instMASKEDFmulV8f32z
 	instMASKEDV8f32rrz
 	instMASKEDV8f32rm
 	instMASKEDV8f32rmz
@@ -3017,23 +3151,40 @@ const (
 	instKGATHERV8f32ByDoubles
 	instKSCATTERV8f32ByDoubles
 	instKCMPFoeqV4f64
+	instKCMPFoeqV4f64Masked
 	instKCMPFoltV4f64
+	instKCMPFoltV4f64Masked
 	instKCMPFoleV4f64
+	instKCMPFoleV4f64Masked
 	instKCMPFunoV4f64
+	instKCMPFunoV4f64Masked
 	instKCMPFuneV4f64
+	instKCMPFuneV4f64Masked
 	instKCMPFugeV4f64
+	instKCMPFugeV4f64Masked
 	instKCMPFugtV4f64
+	instKCMPFugtV4f64Masked
 	instKCMPFordV4f64
+	instKCMPFordV4f64Masked
 	instKCMPFueqV4f64
+	instKCMPFueqV4f64Masked
 	instKCMPFultV4f64
+	instKCMPFultV4f64Masked
 	instKCMPFuleV4f64
+	instKCMPFuleV4f64Masked
 	instKCMPFoneV4f64
+	instKCMPFoneV4f64Masked
 	instKCMPFogeV4f64
+	instKCMPFogeV4f64Masked
 	instKCMPFogtV4f64
+	instKCMPFogtV4f64Masked
 	instBLENDMV4f64
 	instMASKEDFaddV4f64
+	instMASKEDFaddV4f64z
 	instMASKEDFsubV4f64
+	instMASKEDFsubV4f64z
 	instMASKEDFmulV4f64
+	instMASKEDFmulV4f64z
 	instMASKEDV4f64rrz
 	instMASKEDV4f64rm
 	instMASKEDV4f64rmz
@@ -3047,63 +3198,116 @@ const (
 	instKGATHERV4f64ByDoubles
 	instKSCATTERV4f64ByDoubles
 	instKCMPEqV32i8
+	instKCMPEqV32i8Masked
 	instKCMPSltV32i8
+	instKCMPSltV32i8Masked
 	instKCMPSleV32i8
+	instKCMPSleV32i8Masked
 	instKCMPNeV32i8
+	instKCMPNeV32i8Masked
 	instKCMPSgeV32i8
+	instKCMPSgeV32i8Masked
 	instKCMPSgtV32i8
+	instKCMPSgtV32i8Masked
 	instKCMPUltV32i8
+	instKCMPUltV32i8Masked
 	instKCMPUleV32i8
+	instKCMPUleV32i8Masked
 	instKCMPUgeV32i8
+	instKCMPUgeV32i8Masked
 	instKCMPUgtV32i8
+	instKCMPUgtV32i8Masked
 	instBLENDMV32i8
 	instMOVM2V32i8
 	instMOV2MV32i8
 	instTESTMV32i8
+	instTESTMV32i8Masked
+	instTESTNMV32i8
+	instTESTNMV32i8Masked
 	instMASKEDAddV32i8
+	instMASKEDAddV32i8z
 	instMASKEDSubV32i8
+	instMASKEDSubV32i8z
 	instMASKEDV32i8rrz
 	instMASKEDV32i8rm
 	instMASKEDV32i8rmz
 	instMASKEDV32i8mr
 	instKCMPEqV16i16
+	instKCMPEqV16i16Masked
 	instKCMPSltV16i16
+	instKCMPSltV16i16Masked
 	instKCMPSleV16i16
+	instKCMPSleV16i16Masked
 	instKCMPNeV16i16
+	instKCMPNeV16i16Masked
 	instKCMPSgeV16i16
+	instKCMPSgeV16i16Masked
 	instKCMPSgtV16i16
+	instKCMPSgtV16i16Masked
 	instKCMPUltV16i16
+	instKCMPUltV16i16Masked
 	instKCMPUleV16i16
+	instKCMPUleV16i16Masked
 	instKCMPUgeV16i16
+	instKCMPUgeV16i16Masked
 	instKCMPUgtV16i16
+	instKCMPUgtV16i16Masked
 	instBLENDMV16i16
 	instMOVM2V16i16
 	instMOV2MV16i16
 	instTESTMV16i16
+	instTESTMV16i16Masked
+	instTESTNMV16i16
+	instTESTNMV16i16Masked
 	instMASKEDAddV16i16
+	instMASKEDAddV16i16z
 	instMASKEDSubV16i16
+	instMASKEDSubV16i16z
+	instMASKEDMulV16i16
+	instMASKEDMulV16i16z
 	instMASKEDV16i16rrz
 	instMASKEDV16i16rm
 	instMASKEDV16i16rmz
 	instMASKEDV16i16mr
 	instKCMPEqV8i32
+	instKCMPEqV8i32Masked
 	instKCMPSltV8i32
+	instKCMPSltV8i32Masked
 	instKCMPSleV8i32
+	instKCMPSleV8i32Masked
 	instKCMPNeV8i32
+	instKCMPNeV8i32Masked
 	instKCMPSgeV8i32
+	instKCMPSgeV8i32Masked
 	instKCMPSgtV8i32
+	instKCMPSgtV8i32Masked
 	instKCMPUltV8i32
+	instKCMPUltV8i32Masked
 	instKCMPUleV8i32
+	instKCMPUleV8i32Masked
 	instKCMPUgeV8i32
+	instKCMPUgeV8i32Masked
 	instKCMPUgtV8i32
+	instKCMPUgtV8i32Masked
 	instBLENDMV8i32
 	instMOVM2V8i32
 	instMOV2MV8i32
 	instTESTMV8i32
+	instTESTMV8i32Masked
+	instTESTNMV8i32
+	instTESTNMV8i32Masked
 	instMASKEDAddV8i32
+	instMASKEDAddV8i32z
 	instMASKEDSubV8i32
+	instMASKEDSubV8i32z
+	instMASKEDMulV8i32
+	instMASKEDMulV8i32z
+	instMASKEDAndV8i32
+	instMASKEDAndV8i32z
 	instMASKEDOrV8i32
+	instMASKEDOrV8i32z
 	instMASKEDXorV8i32
+	instMASKEDXorV8i32z
 	instMASKEDV8i32rrz
 	instMASKEDV8i32rm
 	instMASKEDV8i32rmz
@@ -3117,23 +3321,44 @@ const (
 	instKGATHERV8i32ByDoubles
 	instKSCATTERV8i32ByDoubles
 	instKCMPEqV4i64
+	instKCMPEqV4i64Masked
 	instKCMPSltV4i64
+	instKCMPSltV4i64Masked
 	instKCMPSleV4i64
+	instKCMPSleV4i64Masked
 	instKCMPNeV4i64
+	instKCMPNeV4i64Masked
 	instKCMPSgeV4i64
+	instKCMPSgeV4i64Masked
 	instKCMPSgtV4i64
+	instKCMPSgtV4i64Masked
 	instKCMPUltV4i64
+	instKCMPUltV4i64Masked
 	instKCMPUleV4i64
+	instKCMPUleV4i64Masked
 	instKCMPUgeV4i64
+	instKCMPUgeV4i64Masked
 	instKCMPUgtV4i64
+	instKCMPUgtV4i64Masked
 	instBLENDMV4i64
 	instMOVM2V4i64
 	instMOV2MV4i64
 	instTESTMV4i64
+	instTESTMV4i64Masked
+	instTESTNMV4i64
+	instTESTNMV4i64Masked
 	instMASKEDAddV4i64
+	instMASKEDAddV4i64z
 	instMASKEDSubV4i64
+	instMASKEDSubV4i64z
+	instMASKEDMulV4i64
+	instMASKEDMulV4i64z
+	instMASKEDAndV4i64
+	instMASKEDAndV4i64z
 	instMASKEDOrV4i64
+	instMASKEDOrV4i64z
 	instMASKEDXorV4i64
+	instMASKEDXorV4i64z
 	instMASKEDV4i64rrz
 	instMASKEDV4i64rm
 	instMASKEDV4i64rmz
@@ -3147,23 +3372,40 @@ const (
 	instKGATHERV4i64ByDoubles
 	instKSCATTERV4i64ByDoubles
 	instKCMPFoeqV16f32
+	instKCMPFoeqV16f32Masked
 	instKCMPFoltV16f32
+	instKCMPFoltV16f32Masked
 	instKCMPFoleV16f32
+	instKCMPFoleV16f32Masked
 	instKCMPFunoV16f32
+	instKCMPFunoV16f32Masked
 	instKCMPFuneV16f32
+	instKCMPFuneV16f32Masked
 	instKCMPFugeV16f32
+	instKCMPFugeV16f32Masked
 	instKCMPFugtV16f32
+	instKCMPFugtV16f32Masked
 	instKCMPFordV16f32
+	instKCMPFordV16f32Masked
 	instKCMPFueqV16f32
+	instKCMPFueqV16f32Masked
 	instKCMPFultV16f32
+	instKCMPFultV16f32Masked
 	instKCMPFuleV16f32
+	instKCMPFuleV16f32Masked
 	instKCMPFoneV16f32
+	instKCMPFoneV16f32Masked
 	instKCMPFogeV16f32
+	instKCMPFogeV16f32Masked
 	instKCMPFogtV16f32
+	instKCMPFogtV16f32Masked
 	instBLENDMV16f32
 	instMASKEDFaddV16f32
+	instMASKEDFaddV16f32z
 	instMASKEDFsubV16f32
+	instMASKEDFsubV16f32z
 	instMASKEDFmulV16f32
+	instMASKEDFmulV16f32z
 	instMASKEDV16f32rrz
 	instMASKEDV16f32rm
 	instMASKEDV16f32rmz
@@ -3171,23 +3413,40 @@ const (
 	instEXPANDV16f32
 	instCOMPRESSV16f32
 	instKCMPFoeqV8f64
+	instKCMPFoeqV8f64Masked
 	instKCMPFoltV8f64
+	instKCMPFoltV8f64Masked
 	instKCMPFoleV8f64
+	instKCMPFoleV8f64Masked
 	instKCMPFunoV8f64
+	instKCMPFunoV8f64Masked
 	instKCMPFuneV8f64
+	instKCMPFuneV8f64Masked
 	instKCMPFugeV8f64
+	instKCMPFugeV8f64Masked
 	instKCMPFugtV8f64
+	instKCMPFugtV8f64Masked
 	instKCMPFordV8f64
+	instKCMPFordV8f64Masked
 	instKCMPFueqV8f64
+	instKCMPFueqV8f64Masked
 	instKCMPFultV8f64
+	instKCMPFultV8f64Masked
 	instKCMPFuleV8f64
+	instKCMPFuleV8f64Masked
 	instKCMPFoneV8f64
+	instKCMPFoneV8f64Masked
 	instKCMPFogeV8f64
+	instKCMPFogeV8f64Masked
 	instKCMPFogtV8f64
+	instKCMPFogtV8f64Masked
 	instBLENDMV8f64
 	instMASKEDFaddV8f64
+	instMASKEDFaddV8f64z
 	instMASKEDFsubV8f64
+	instMASKEDFsubV8f64z
 	instMASKEDFmulV8f64
+	instMASKEDFmulV8f64z
 	instMASKEDV8f64rrz
 	instMASKEDV8f64rm
 	instMASKEDV8f64rmz
@@ -3201,63 +3460,116 @@ const (
 	instKGATHERV8f64ByDoubles
 	instKSCATTERV8f64ByDoubles
 	instKCMPEqV64i8
+	instKCMPEqV64i8Masked
 	instKCMPSltV64i8
+	instKCMPSltV64i8Masked
 	instKCMPSleV64i8
+	instKCMPSleV64i8Masked
 	instKCMPNeV64i8
+	instKCMPNeV64i8Masked
 	instKCMPSgeV64i8
+	instKCMPSgeV64i8Masked
 	instKCMPSgtV64i8
+	instKCMPSgtV64i8Masked
 	instKCMPUltV64i8
+	instKCMPUltV64i8Masked
 	instKCMPUleV64i8
+	instKCMPUleV64i8Masked
 	instKCMPUgeV64i8
+	instKCMPUgeV64i8Masked
 	instKCMPUgtV64i8
+	instKCMPUgtV64i8Masked
 	instBLENDMV64i8
 	instMOVM2V64i8
 	instMOV2MV64i8
 	instTESTMV64i8
+	instTESTMV64i8Masked
+	instTESTNMV64i8
+	instTESTNMV64i8Masked
 	instMASKEDAddV64i8
+	instMASKEDAddV64i8z
 	instMASKEDSubV64i8
+	instMASKEDSubV64i8z
 	instMASKEDV64i8rrz
 	instMASKEDV64i8rm
 	instMASKEDV64i8rmz
 	instMASKEDV64i8mr
 	instKCMPEqV32i16
+	instKCMPEqV32i16Masked
 	instKCMPSltV32i16
+	instKCMPSltV32i16Masked
 	instKCMPSleV32i16
+	instKCMPSleV32i16Masked
 	instKCMPNeV32i16
+	instKCMPNeV32i16Masked
 	instKCMPSgeV32i16
+	instKCMPSgeV32i16Masked
 	instKCMPSgtV32i16
+	instKCMPSgtV32i16Masked
 	instKCMPUltV32i16
+	instKCMPUltV32i16Masked
 	instKCMPUleV32i16
+	instKCMPUleV32i16Masked
 	instKCMPUgeV32i16
+	instKCMPUgeV32i16Masked
 	instKCMPUgtV32i16
+	instKCMPUgtV32i16Masked
 	instBLENDMV32i16
 	instMOVM2V32i16
 	instMOV2MV32i16
 	instTESTMV32i16
+	instTESTMV32i16Masked
+	instTESTNMV32i16
+	instTESTNMV32i16Masked
 	instMASKEDAddV32i16
+	instMASKEDAddV32i16z
 	instMASKEDSubV32i16
+	instMASKEDSubV32i16z
+	instMASKEDMulV32i16
+	instMASKEDMulV32i16z
 	instMASKEDV32i16rrz
 	instMASKEDV32i16rm
 	instMASKEDV32i16rmz
 	instMASKEDV32i16mr
 	instKCMPEqV16i32
+	instKCMPEqV16i32Masked
 	instKCMPSltV16i32
+	instKCMPSltV16i32Masked
 	instKCMPSleV16i32
+	instKCMPSleV16i32Masked
 	instKCMPNeV16i32
+	instKCMPNeV16i32Masked
 	instKCMPSgeV16i32
+	instKCMPSgeV16i32Masked
 	instKCMPSgtV16i32
+	instKCMPSgtV16i32Masked
 	instKCMPUltV16i32
+	instKCMPUltV16i32Masked
 	instKCMPUleV16i32
+	instKCMPUleV16i32Masked
 	instKCMPUgeV16i32
+	instKCMPUgeV16i32Masked
 	instKCMPUgtV16i32
+	instKCMPUgtV16i32Masked
 	instBLENDMV16i32
 	instMOVM2V16i32
 	instMOV2MV16i32
 	instTESTMV16i32
+	instTESTMV16i32Masked
+	instTESTNMV16i32
+	instTESTNMV16i32Masked
 	instMASKEDAddV16i32
+	instMASKEDAddV16i32z
 	instMASKEDSubV16i32
+	instMASKEDSubV16i32z
+	instMASKEDMulV16i32
+	instMASKEDMulV16i32z
+	instMASKEDAndV16i32
+	instMASKEDAndV16i32z
 	instMASKEDOrV16i32
+	instMASKEDOrV16i32z
 	instMASKEDXorV16i32
+	instMASKEDXorV16i32z
 	instMASKEDV16i32rrz
 	instMASKEDV16i32rm
 	instMASKEDV16i32rmz
@@ -3265,23 +3577,44 @@ const (
 	instEXPANDV16i32
 	instCOMPRESSV16i32
 	instKCMPEqV8i64
+	instKCMPEqV8i64Masked
 	instKCMPSltV8i64
+	instKCMPSltV8i64Masked
 	instKCMPSleV8i64
+	instKCMPSleV8i64Masked
 	instKCMPNeV8i64
+	instKCMPNeV8i64Masked
 	instKCMPSgeV8i64
+	instKCMPSgeV8i64Masked
 	instKCMPSgtV8i64
+	instKCMPSgtV8i64Masked
 	instKCMPUltV8i64
+	instKCMPUltV8i64Masked
 	instKCMPUleV8i64
+	instKCMPUleV8i64Masked
 	instKCMPUgeV8i64
+	instKCMPUgeV8i64Masked
 	instKCMPUgtV8i64
+	instKCMPUgtV8i64Masked
 	instBLENDMV8i64
 	instMOVM2V8i64
 	instMOV2MV8i64
 	instTESTMV8i64
+	instTESTMV8i64Masked
+	instTESTNMV8i64
+	instTESTNMV8i64Masked
 	instMASKEDAddV8i64
+	instMASKEDAddV8i64z
 	instMASKEDSubV8i64
+	instMASKEDSubV8i64z
+	instMASKEDMulV8i64
+	instMASKEDMulV8i64z
+	instMASKEDAndV8i64
+	instMASKEDAndV8i64z
 	instMASKEDOrV8i64
+	instMASKEDOrV8i64z
 	instMASKEDXorV8i64
+	instMASKEDXorV8i64z
 	instMASKEDV8i64rrz
 	instMASKEDV8i64rm
 	instMASKEDV8i64rmz
@@ -3295,17 +3628,29 @@ const (
 	instKGATHERV8i64ByDoubles
 	instKSCATTERV8i64ByDoubles
 	instTERNLOGV16i8
+	instTERNLOGV16i8m
 	instTERNLOGV8i16
+	instTERNLOGV8i16m
 	instTERNLOGV4i32
+	instTERNLOGV4i32m
 	instTERNLOGV2i64
+	instTERNLOGV2i64m
 	instTERNLOGV32i8
+	instTERNLOGV32i8m
 	instTERNLOGV16i16
+	instTERNLOGV16i16m
 	instTERNLOGV8i32
+	instTERNLOGV8i32m
 	instTERNLOGV4i64
+	instTERNLOGV4i64m
 	instTERNLOGV64i8
+	instTERNLOGV64i8m
 	instTERNLOGV32i16
+	instTERNLOGV32i16m
 	instTERNLOGV16i32
+	instTERNLOGV16i32m
 	instTERNLOGV8i64
+	instTERNLOGV8i64m
 	instVCVTSHTOSS
 	instVCVTSSTOSH
 	instLOAD80
@@ -7751,26 +8096,53 @@ const (
 	ruleKMOVBmk
 	ruleBitcastV8i1AsKMOVBkr_8e94
 	ruleBitcastI8AsKMOVBrk_0bff
+	ruleKORTESTB
+	ruleMaskFlagsFlags8AsKORTESTB_c5ba
+	_
+	_
+	_
+	_
 	ruleKMOVWkm
 	ruleKMOVWmk
 	ruleBitcastV16i1AsKMOVWkr_2212
 	ruleBitcastI16AsKMOVWrk_6121
+	ruleKORTESTW
+	ruleMaskFlagsFlags8AsKORTESTW_b673
+	_
+	_
+	_
+	_
 	ruleKUNPCKW
 	ruleKMOVDkm
 	ruleKMOVDmk
 	ruleBitcastV32i1AsKMOVDkr_d773
 	ruleBitcastI32AsKMOVDrk_6fe8
+	ruleKORTESTD
+	ruleMaskFlagsFlags8AsKORTESTD_a53c
+	_
+	_
+	_
+	_
 	ruleKUNPCKD
 	ruleKMOVQkm
 	ruleKMOVQmk
 	ruleBitcastV64i1AsKMOVQkr_f533
 	ruleBitcastI64AsKMOVQrk_41b0
+	ruleKORTESTQ
+	ruleMaskFlagsFlags8AsKORTESTQ_dc1f
+	_
+	_
+	_
+	_
 	ruleKUNPCKQ
 	_
 	_
 	_
 	_
-	ruleConstV64i1AsKMOVQkr_b359
+	ruleConstV64i1AsKMOVQkm_295a
+	ruleConstV64i1AsKZEROS_5bdd
+	ruleConstV64i1AsKONES_db73
+	ruleXorV64i1AsKXNOR_91e3
 	ruleXorV64i1AsKNOT_be27
 	ruleAndV64i1AsKANDN_6ce1
 	ruleAndV64i1AsKAND_bd2d
@@ -7791,7 +8163,10 @@ const (
 	ruleWidenV64i1_d942
 	ruleSubvectorV2i1_d9da
 	ruleSubvectorV2i1AsKSHIFTR_f7c6
-	ruleConstV32i1AsKMOVQkr_3e9e
+	ruleConstV32i1AsKMOVQkm_2707
+	ruleConstV32i1AsKZEROS_321e
+	ruleConstV32i1AsKONES_3856
+	ruleXorV32i1AsKXNOR_ebe8
 	ruleXorV32i1AsKNOT_7a4a
 	ruleAndV32i1AsKANDN_b690
 	ruleAndV32i1AsKAND_ff74
@@ -7809,7 +8184,10 @@ const (
 	ruleWidenV32i1_6ccf
 	ruleSubvectorV2i1_e2e6
 	ruleSubvectorV2i1AsKSHIFTR_9f3a
-	ruleConstV16i1AsKMOVQkr_3720
+	ruleConstV16i1AsKMOVQkm_4911
+	ruleConstV16i1AsKZEROS_21d0
+	ruleConstV16i1AsKONES_8b70
+	ruleXorV16i1AsKXNOR_5182
 	ruleXorV16i1AsKNOT_f538
 	ruleAndV16i1AsKANDN_e64e
 	ruleAndV16i1AsKAND_d2ae
@@ -7824,7 +8202,10 @@ const (
 	ruleWidenV16i1_f441
 	ruleSubvectorV2i1_e9be
 	ruleSubvectorV2i1AsKSHIFTR_47aa
-	ruleConstV8i1AsKMOVQkr_b7d1
+	ruleConstV8i1AsKMOVQkm_30ee
+	ruleConstV8i1AsKZEROS_47c5
+	ruleConstV8i1AsKONES_1c53
+	ruleXorV8i1AsKXNOR_1591
 	ruleXorV8i1AsKNOT_4bfd
 	ruleAndV8i1AsKANDN_b5c5
 	ruleAndV8i1AsKAND_e49b
@@ -7836,7 +8217,10 @@ const (
 	ruleWidenV8i1_1b60
 	ruleSubvectorV2i1_9c22
 	ruleSubvectorV2i1AsKSHIFTR_3870
-	ruleConstV4i1AsKMOVQkr_6e75
+	ruleConstV4i1AsKMOVQkm_91ea
+	ruleConstV4i1AsKZEROS_0881
+	ruleConstV4i1AsKONES_e757
+	ruleXorV4i1AsKXNOR_91c5
 	ruleXorV4i1AsKNOT_c859
 	ruleAndV4i1AsKANDN_4201
 	ruleAndV4i1AsKAND_d02f
@@ -7845,7 +8229,10 @@ const (
 	ruleWidenV4i1_8314
 	ruleSubvectorV2i1_eb52
 	ruleSubvectorV2i1AsKSHIFTR_3cb0
-	ruleConstV2i1AsKMOVQkr_4ddb
+	ruleConstV2i1AsKMOVQkm_2c40
+	ruleConstV2i1AsKZEROS_cf67
+	ruleConstV2i1AsKONES_698d
+	ruleXorV2i1AsKXNOR_2e1b
 	ruleXorV2i1AsKNOT_1287
 	ruleAndV2i1AsKANDN_a33f
 	ruleAndV2i1AsKAND_c1d9
@@ -7855,24 +8242,67 @@ const (
 	_
 	_
 	_
+	_
+	_
+	_
+	_
+	_
+	_
+	_
+	_
+	_
+	_
+	_
+	_
+	_
+	_
+	_
+	_
+	_
+	_
+	_
+	_
+	_
+	_
+	_
+	_
+	_
+	_
 	ruleKCMPFoeqV4f32
+	ruleKCMPFoeqV4f32Masked
 	ruleKCMPFoltV4f32
+	ruleKCMPFoltV4f32Masked
 	ruleKCMPFoleV4f32
+	ruleKCMPFoleV4f32Masked
 	ruleKCMPFunoV4f32
+	ruleKCMPFunoV4f32Masked
 	ruleKCMPFuneV4f32
+	ruleKCMPFuneV4f32Masked
 	ruleKCMPFugeV4f32
+	ruleKCMPFugeV4f32Masked
 	ruleKCMPFugtV4f32
+	ruleKCMPFugtV4f32Masked
 	ruleKCMPFordV4f32
+	ruleKCMPFordV4f32Masked
 	ruleKCMPFueqV4f32
+	ruleKCMPFueqV4f32Masked
 	ruleKCMPFultV4f32
+	ruleKCMPFultV4f32Masked
 	ruleKCMPFuleV4f32
+	ruleKCMPFuleV4f32Masked
 	ruleKCMPFoneV4f32
+	ruleKCMPFoneV4f32Masked
 	ruleKCMPFogeV4f32
+	ruleKCMPFogeV4f32Masked
 	ruleKCMPFogtV4f32
+	ruleKCMPFogtV4f32Masked
 	ruleBLENDMV4f32
 	ruleMASKEDFaddV4f32
+	ruleMASKEDFaddV4f32z
 	ruleMASKEDFsubV4f32
+	ruleMASKEDFsubV4f32z
 	ruleMASKEDFmulV4f32
+	ruleMASKEDFmulV4f32z
 	ruleMASKEDV4f32rrz
 	ruleMASKEDV4f32rm
 	ruleMASKEDV4f32rmz
@@ -7886,23 +8316,40 @@ const (
 	ruleKGATHERV4f32ByDoubles
 	ruleKSCATTERV4f32ByDoubles
 	ruleKCMPFoeqV2f64
+	ruleKCMPFoeqV2f64Masked
 	ruleKCMPFoltV2f64
+	ruleKCMPFoltV2f64Masked
 	ruleKCMPFoleV2f64
+	ruleKCMPFoleV2f64Masked
 	ruleKCMPFunoV2f64
+	ruleKCMPFunoV2f64Masked
 	ruleKCMPFuneV2f64
+	ruleKCMPFuneV2f64Masked
 	ruleKCMPFugeV2f64
+	ruleKCMPFugeV2f64Masked
 	ruleKCMPFugtV2f64
+	ruleKCMPFugtV2f64Masked
 	ruleKCMPFordV2f64
+	ruleKCMPFordV2f64Masked
 	ruleKCMPFueqV2f64
+	ruleKCMPFueqV2f64Masked
 	ruleKCMPFultV2f64
+	ruleKCMPFultV2f64Masked
 	ruleKCMPFuleV2f64
+	ruleKCMPFuleV2f64Masked
 	ruleKCMPFoneV2f64
+	ruleKCMPFoneV2f64Masked
 	ruleKCMPFogeV2f64
+	ruleKCMPFogeV2f64Masked
 	ruleKCMPFogtV2f64
+	ruleKCMPFogtV2f64Masked
 	ruleBLENDMV2f64
 	ruleMASKEDFaddV2f64
+	ruleMASKEDFaddV2f64z
 	ruleMASKEDFsubV2f64
+	ruleMASKEDFsubV2f64z
 	ruleMASKEDFmulV2f64
+	ruleMASKEDFmulV2f64z
 	ruleMASKEDV2f64rrz
 	ruleMASKEDV2f64rm
 	ruleMASKEDV2f64rmz
@@ -7914,63 +8361,116 @@ const (
 	ruleKGATHERV2f64ByQuads
 	ruleKSCATTERV2f64ByQuads
 	ruleKCMPEqV16i8
+	ruleKCMPEqV16i8Masked
 	ruleKCMPSltV16i8
+	ruleKCMPSltV16i8Masked
 	ruleKCMPSleV16i8
+	ruleKCMPSleV16i8Masked
 	ruleKCMPNeV16i8
+	ruleKCMPNeV16i8Masked
 	ruleKCMPSgeV16i8
+	ruleKCMPSgeV16i8Masked
 	ruleKCMPSgtV16i8
+	ruleKCMPSgtV16i8Masked
 	ruleKCMPUltV16i8
+	ruleKCMPUltV16i8Masked
 	ruleKCMPUleV16i8
+	ruleKCMPUleV16i8Masked
 	ruleKCMPUgeV16i8
+	ruleKCMPUgeV16i8Masked
 	ruleKCMPUgtV16i8
+	ruleKCMPUgtV16i8Masked
 	ruleBLENDMV16i8
 	ruleMOVM2V16i8
 	ruleMOV2MV16i8
 	ruleTESTMV16i8
+	ruleTESTMV16i8Masked
+	ruleTESTNMV16i8
+	ruleTESTNMV16i8Masked
 	ruleMASKEDAddV16i8
+	ruleMASKEDAddV16i8z
 	ruleMASKEDSubV16i8
+	ruleMASKEDSubV16i8z
 	ruleMASKEDV16i8rrz
 	ruleMASKEDV16i8rm
 	ruleMASKEDV16i8rmz
 	ruleMASKEDV16i8mr
 	ruleKCMPEqV8i16
+	ruleKCMPEqV8i16Masked
 	ruleKCMPSltV8i16
+	ruleKCMPSltV8i16Masked
 	ruleKCMPSleV8i16
+	ruleKCMPSleV8i16Masked
 	ruleKCMPNeV8i16
+	ruleKCMPNeV8i16Masked
 	ruleKCMPSgeV8i16
+	ruleKCMPSgeV8i16Masked
 	ruleKCMPSgtV8i16
+	ruleKCMPSgtV8i16Masked
 	ruleKCMPUltV8i16
+	ruleKCMPUltV8i16Masked
 	ruleKCMPUleV8i16
+	ruleKCMPUleV8i16Masked
 	ruleKCMPUgeV8i16
+	ruleKCMPUgeV8i16Masked
 	ruleKCMPUgtV8i16
+	ruleKCMPUgtV8i16Masked
 	ruleBLENDMV8i16
 	ruleMOVM2V8i16
 	ruleMOV2MV8i16
 	ruleTESTMV8i16
+	ruleTESTMV8i16Masked
+	ruleTESTNMV8i16
+	ruleTESTNMV8i16Masked
 	ruleMASKEDAddV8i16
+	ruleMASKEDAddV8i16z
 	ruleMASKEDSubV8i16
+	ruleMASKEDSubV8i16z
+	ruleMASKEDMulV8i16
+	ruleMASKEDMulV8i16z
 	ruleMASKEDV8i16rrz
 	ruleMASKEDV8i16rm
 	ruleMASKEDV8i16rmz
 	ruleMASKEDV8i16mr
 	ruleKCMPEqV4i32
+	ruleKCMPEqV4i32Masked
 	ruleKCMPSltV4i32
+	ruleKCMPSltV4i32Masked
 	ruleKCMPSleV4i32
+	ruleKCMPSleV4i32Masked
 	ruleKCMPNeV4i32
+	ruleKCMPNeV4i32Masked
 	ruleKCMPSgeV4i32
+	ruleKCMPSgeV4i32Masked
 	ruleKCMPSgtV4i32
+	ruleKCMPSgtV4i32Masked
 	ruleKCMPUltV4i32
+	ruleKCMPUltV4i32Masked
 	ruleKCMPUleV4i32
+	ruleKCMPUleV4i32Masked
 	ruleKCMPUgeV4i32
+	ruleKCMPUgeV4i32Masked
 	ruleKCMPUgtV4i32
+	ruleKCMPUgtV4i32Masked
 	ruleBLENDMV4i32
 	ruleMOVM2V4i32
 	ruleMOV2MV4i32
 	ruleTESTMV4i32
+	ruleTESTMV4i32Masked
+	ruleTESTNMV4i32
+	ruleTESTNMV4i32Masked
 	ruleMASKEDAddV4i32
+	ruleMASKEDAddV4i32z
 	ruleMASKEDSubV4i32
+	ruleMASKEDSubV4i32z
+	ruleMASKEDMulV4i32
+	ruleMASKEDMulV4i32z
+	ruleMASKEDAndV4i32
+	ruleMASKEDAndV4i32z
 	ruleMASKEDOrV4i32
+	ruleMASKEDOrV4i32z
 	ruleMASKEDXorV4i32
+	ruleMASKEDXorV4i32z
 	ruleMASKEDV4i32rrz
 	ruleMASKEDV4i32rm
 	ruleMASKEDV4i32rmz
@@ -7984,23 +8484,44 @@ const (
 	ruleKGATHERV4i32ByDoubles
 	ruleKSCATTERV4i32ByDoubles
 	ruleKCMPEqV2i64
+	ruleKCMPEqV2i64Masked
 	ruleKCMPSltV2i64
+	ruleKCMPSltV2i64Masked
 	ruleKCMPSleV2i64
+	ruleKCMPSleV2i64Masked
 	ruleKCMPNeV2i64
+	ruleKCMPNeV2i64Masked
 	ruleKCMPSgeV2i64
+	ruleKCMPSgeV2i64Masked
 	ruleKCMPSgtV2i64
+	ruleKCMPSgtV2i64Masked
 	ruleKCMPUltV2i64
+	ruleKCMPUltV2i64Masked
 	ruleKCMPUleV2i64
+	ruleKCMPUleV2i64Masked
 	ruleKCMPUgeV2i64
+	ruleKCMPUgeV2i64Masked
 	ruleKCMPUgtV2i64
+	ruleKCMPUgtV2i64Masked
 	ruleBLENDMV2i64
 	ruleMOVM2V2i64
 	ruleMOV2MV2i64
 	ruleTESTMV2i64
+	ruleTESTMV2i64Masked
+	ruleTESTNMV2i64
+	ruleTESTNMV2i64Masked
 	ruleMASKEDAddV2i64
+	ruleMASKEDAddV2i64z
 	ruleMASKEDSubV2i64
+	ruleMASKEDSubV2i64z
+	ruleMASKEDMulV2i64
+	ruleMASKEDMulV2i64z
+	ruleMASKEDAndV2i64
+	ruleMASKEDAndV2i64z
 	ruleMASKEDOrV2i64
+	ruleMASKEDOrV2i64z
 	ruleMASKEDXorV2i64
+	ruleMASKEDXorV2i64z
 	ruleMASKEDV2i64rrz
 	ruleMASKEDV2i64rm
 	ruleMASKEDV2i64rmz
@@ -8012,23 +8533,40 @@ const (
 	ruleKGATHERV2i64ByQuads
 	ruleKSCATTERV2i64ByQuads
 	ruleKCMPFoeqV8f32
+	ruleKCMPFoeqV8f32Masked
 	ruleKCMPFoltV8f32
+	ruleKCMPFoltV8f32Masked
 	ruleKCMPFoleV8f32
+	ruleKCMPFoleV8f32Masked
 	ruleKCMPFunoV8f32
+	ruleKCMPFunoV8f32Masked
 	ruleKCMPFuneV8f32
+	ruleKCMPFuneV8f32Masked
 	ruleKCMPFugeV8f32
+	ruleKCMPFugeV8f32Masked
 	ruleKCMPFugtV8f32
+	ruleKCMPFugtV8f32Masked
 	ruleKCMPFordV8f32
+	ruleKCMPFordV8f32Masked
 	ruleKCMPFueqV8f32
+	ruleKCMPFueqV8f32Masked
 	ruleKCMPFultV8f32
+	ruleKCMPFultV8f32Masked
 	ruleKCMPFuleV8f32
+	ruleKCMPFuleV8f32Masked
 	ruleKCMPFoneV8f32
+	ruleKCMPFoneV8f32Masked
 	ruleKCMPFogeV8f32
+	ruleKCMPFogeV8f32Masked
 	ruleKCMPFogtV8f32
+	ruleKCMPFogtV8f32Masked
 	ruleBLENDMV8f32
 	ruleMASKEDFaddV8f32
+	ruleMASKEDFaddV8f32z
 	ruleMASKEDFsubV8f32
+	ruleMASKEDFsubV8f32z
 	ruleMASKEDFmulV8f32
+	ruleMASKEDFmulV8f32z
 	ruleMASKEDV8f32rrz
 	ruleMASKEDV8f32rm
 	ruleMASKEDV8f32rmz
@@ -8042,23 +8580,40 @@ const (
 	ruleKGATHERV8f32ByDoubles
 	ruleKSCATTERV8f32ByDoubles
 	ruleKCMPFoeqV4f64
+	ruleKCMPFoeqV4f64Masked
 	ruleKCMPFoltV4f64
+	ruleKCMPFoltV4f64Masked
 	ruleKCMPFoleV4f64
+	ruleKCMPFoleV4f64Masked
 	ruleKCMPFunoV4f64
+	ruleKCMPFunoV4f64Masked
 	ruleKCMPFuneV4f64
+	ruleKCMPFuneV4f64Masked
 	ruleKCMPFugeV4f64
+	ruleKCMPFugeV4f64Masked
 	ruleKCMPFugtV4f64
+	ruleKCMPFugtV4f64Masked
 	ruleKCMPFordV4f64
+	ruleKCMPFordV4f64Masked
 	ruleKCMPFueqV4f64
+	ruleKCMPFueqV4f64Masked
 	ruleKCMPFultV4f64
+	ruleKCMPFultV4f64Masked
 	ruleKCMPFuleV4f64
+	ruleKCMPFuleV4f64Masked
 	ruleKCMPFoneV4f64
+	ruleKCMPFoneV4f64Masked
 	ruleKCMPFogeV4f64
+	ruleKCMPFogeV4f64Masked
 	ruleKCMPFogtV4f64
+	ruleKCMPFogtV4f64Masked
 	ruleBLENDMV4f64
 	ruleMASKEDFaddV4f64
+	ruleMASKEDFaddV4f64z
 	ruleMASKEDFsubV4f64
+	ruleMASKEDFsubV4f64z
 	ruleMASKEDFmulV4f64
+	ruleMASKEDFmulV4f64z
 	ruleMASKEDV4f64rrz
 	ruleMASKEDV4f64rm
 	ruleMASKEDV4f64rmz
@@ -8072,63 +8627,116 @@ const (
 	ruleKGATHERV4f64ByDoubles
 	ruleKSCATTERV4f64ByDoubles
 	ruleKCMPEqV32i8
+	ruleKCMPEqV32i8Masked
 	ruleKCMPSltV32i8
+	ruleKCMPSltV32i8Masked
 	ruleKCMPSleV32i8
+	ruleKCMPSleV32i8Masked
 	ruleKCMPNeV32i8
+	ruleKCMPNeV32i8Masked
 	ruleKCMPSgeV32i8
+	ruleKCMPSgeV32i8Masked
 	ruleKCMPSgtV32i8
+	ruleKCMPSgtV32i8Masked
 	ruleKCMPUltV32i8
+	ruleKCMPUltV32i8Masked
 	ruleKCMPUleV32i8
+	ruleKCMPUleV32i8Masked
 	ruleKCMPUgeV32i8
+	ruleKCMPUgeV32i8Masked
 	ruleKCMPUgtV32i8
+	ruleKCMPUgtV32i8Masked
 	ruleBLENDMV32i8
 	ruleMOVM2V32i8
 	ruleMOV2MV32i8
 	ruleTESTMV32i8
+	ruleTESTMV32i8Masked
+	ruleTESTNMV32i8
+	ruleTESTNMV32i8Masked
 	ruleMASKEDAddV32i8
+	ruleMASKEDAddV32i8z
 	ruleMASKEDSubV32i8
+	ruleMASKEDSubV32i8z
 	ruleMASKEDV32i8rrz
 	ruleMASKEDV32i8rm
 	ruleMASKEDV32i8rmz
 	ruleMASKEDV32i8mr
 	ruleKCMPEqV16i16
+	ruleKCMPEqV16i16Masked
 	ruleKCMPSltV16i16
+	ruleKCMPSltV16i16Masked
 	ruleKCMPSleV16i16
+	ruleKCMPSleV16i16Masked
 	ruleKCMPNeV16i16
+	ruleKCMPNeV16i16Masked
 	ruleKCMPSgeV16i16
+	ruleKCMPSgeV16i16Masked
 	ruleKCMPSgtV16i16
+	ruleKCMPSgtV16i16Masked
 	ruleKCMPUltV16i16
+	ruleKCMPUltV16i16Masked
 	ruleKCMPUleV16i16
+	ruleKCMPUleV16i16Masked
 	ruleKCMPUgeV16i16
+	ruleKCMPUgeV16i16Masked
 	ruleKCMPUgtV16i16
+	ruleKCMPUgtV16i16Masked
 	ruleBLENDMV16i16
 	ruleMOVM2V16i16
 	ruleMOV2MV16i16
 	ruleTESTMV16i16
+	ruleTESTMV16i16Masked
+	ruleTESTNMV16i16
+	ruleTESTNMV16i16Masked
 	ruleMASKEDAddV16i16
+	ruleMASKEDAddV16i16z
 	ruleMASKEDSubV16i16
+	ruleMASKEDSubV16i16z
+	ruleMASKEDMulV16i16
+	ruleMASKEDMulV16i16z
 	ruleMASKEDV16i16rrz
 	ruleMASKEDV16i16rm
 	ruleMASKEDV16i16rmz
 	ruleMASKEDV16i16mr
 	ruleKCMPEqV8i32
+	ruleKCMPEqV8i32Masked
 	ruleKCMPSltV8i32
+	ruleKCMPSltV8i32Masked
 	ruleKCMPSleV8i32
+	ruleKCMPSleV8i32Masked
 	ruleKCMPNeV8i32
+	ruleKCMPNeV8i32Masked
 	ruleKCMPSgeV8i32
+	ruleKCMPSgeV8i32Masked
 	ruleKCMPSgtV8i32
+	ruleKCMPSgtV8i32Masked
 	ruleKCMPUltV8i32
+	ruleKCMPUltV8i32Masked
 	ruleKCMPUleV8i32
+	ruleKCMPUleV8i32Masked
 	ruleKCMPUgeV8i32
+	ruleKCMPUgeV8i32Masked
 	ruleKCMPUgtV8i32
+	ruleKCMPUgtV8i32Masked
 	ruleBLENDMV8i32
 	ruleMOVM2V8i32
 	ruleMOV2MV8i32
 	ruleTESTMV8i32
+	ruleTESTMV8i32Masked
+	ruleTESTNMV8i32
+	ruleTESTNMV8i32Masked
 	ruleMASKEDAddV8i32
+	ruleMASKEDAddV8i32z
 	ruleMASKEDSubV8i32
+	ruleMASKEDSubV8i32z
+	ruleMASKEDMulV8i32
+	ruleMASKEDMulV8i32z
+	ruleMASKEDAndV8i32
+	ruleMASKEDAndV8i32z
 	ruleMASKEDOrV8i32
+	ruleMASKEDOrV8i32z
 	ruleMASKEDXorV8i32
+	ruleMASKEDXorV8i32z
 	ruleMASKEDV8i32rrz
 	ruleMASKEDV8i32rm
 	ruleMASKEDV8i32rmz
@@ -8142,23 +8750,44 @@ const (
 	ruleKGATHERV8i32ByDoubles
 	ruleKSCATTERV8i32ByDoubles
 	ruleKCMPEqV4i64
+	ruleKCMPEqV4i64Masked
 	ruleKCMPSltV4i64
+	ruleKCMPSltV4i64Masked
 	ruleKCMPSleV4i64
+	ruleKCMPSleV4i64Masked
 	ruleKCMPNeV4i64
+	ruleKCMPNeV4i64Masked
 	ruleKCMPSgeV4i64
+	ruleKCMPSgeV4i64Masked
 	ruleKCMPSgtV4i64
+	ruleKCMPSgtV4i64Masked
 	ruleKCMPUltV4i64
+	ruleKCMPUltV4i64Masked
 	ruleKCMPUleV4i64
+	ruleKCMPUleV4i64Masked
 	ruleKCMPUgeV4i64
+	ruleKCMPUgeV4i64Masked
 	ruleKCMPUgtV4i64
+	ruleKCMPUgtV4i64Masked
 	ruleBLENDMV4i64
 	ruleMOVM2V4i64
 	ruleMOV2MV4i64
 	ruleTESTMV4i64
+	ruleTESTMV4i64Masked
+	ruleTESTNMV4i64
+	ruleTESTNMV4i64Masked
 	ruleMASKEDAddV4i64
+	ruleMASKEDAddV4i64z
 	ruleMASKEDSubV4i64
+	ruleMASKEDSubV4i64z
+	ruleMASKEDMulV4i64
+	ruleMASKEDMulV4i64z
+	ruleMASKEDAndV4i64
+	ruleMASKEDAndV4i64z
 	ruleMASKEDOrV4i64
+	ruleMASKEDOrV4i64z
 	ruleMASKEDXorV4i64
+	ruleMASKEDXorV4i64z
 	ruleMASKEDV4i64rrz
 	ruleMASKEDV4i64rm
 	ruleMASKEDV4i64rmz
@@ -8172,23 +8801,40 @@ const (
 	ruleKGATHERV4i64ByDoubles
 	ruleKSCATTERV4i64ByDoubles
 	ruleKCMPFoeqV16f32
+	ruleKCMPFoeqV16f32Masked
 	ruleKCMPFoltV16f32
+	ruleKCMPFoltV16f32Masked
 	ruleKCMPFoleV16f32
+	ruleKCMPFoleV16f32Masked
 	ruleKCMPFunoV16f32
+	ruleKCMPFunoV16f32Masked
 	ruleKCMPFuneV16f32
+	ruleKCMPFuneV16f32Masked
 	ruleKCMPFugeV16f32
+	ruleKCMPFugeV16f32Masked
 	ruleKCMPFugtV16f32
+	ruleKCMPFugtV16f32Masked
 	ruleKCMPFordV16f32
+	ruleKCMPFordV16f32Masked
 	ruleKCMPFueqV16f32
+	ruleKCMPFueqV16f32Masked
 	ruleKCMPFultV16f32
+	ruleKCMPFultV16f32Masked
 	ruleKCMPFuleV16f32
+	ruleKCMPFuleV16f32Masked
 	ruleKCMPFoneV16f32
+	ruleKCMPFoneV16f32Masked
 	ruleKCMPFogeV16f32
+	ruleKCMPFogeV16f32Masked
 	ruleKCMPFogtV16f32
+	ruleKCMPFogtV16f32Masked
 	ruleBLENDMV16f32
 	ruleMASKEDFaddV16f32
+	ruleMASKEDFaddV16f32z
 	ruleMASKEDFsubV16f32
+	ruleMASKEDFsubV16f32z
 	ruleMASKEDFmulV16f32
+	ruleMASKEDFmulV16f32z
 	ruleMASKEDV16f32rrz
 	ruleMASKEDV16f32rm
 	ruleMASKEDV16f32rmz
@@ -8196,23 +8842,40 @@ const (
 	ruleEXPANDV16f32
 	ruleCOMPRESSV16f32
 	ruleKCMPFoeqV8f64
+	ruleKCMPFoeqV8f64Masked
 	ruleKCMPFoltV8f64
+	ruleKCMPFoltV8f64Masked
 	ruleKCMPFoleV8f64
+	ruleKCMPFoleV8f64Masked
 	ruleKCMPFunoV8f64
+	ruleKCMPFunoV8f64Masked
 	ruleKCMPFuneV8f64
+	ruleKCMPFuneV8f64Masked
 	ruleKCMPFugeV8f64
+	ruleKCMPFugeV8f64Masked
 	ruleKCMPFugtV8f64
+	ruleKCMPFugtV8f64Masked
 	ruleKCMPFordV8f64
+	ruleKCMPFordV8f64Masked
 	ruleKCMPFueqV8f64
+	ruleKCMPFueqV8f64Masked
 	ruleKCMPFultV8f64
+	ruleKCMPFultV8f64Masked
 	ruleKCMPFuleV8f64
+	ruleKCMPFuleV8f64Masked
 	ruleKCMPFoneV8f64
+	ruleKCMPFoneV8f64Masked
 	ruleKCMPFogeV8f64
+	ruleKCMPFogeV8f64Masked
 	ruleKCMPFogtV8f64
+	ruleKCMPFogtV8f64Masked
 	ruleBLENDMV8f64
 	ruleMASKEDFaddV8f64
+	ruleMASKEDFaddV8f64z
 	ruleMASKEDFsubV8f64
+	ruleMASKEDFsubV8f64z
 	ruleMASKEDFmulV8f64
+	ruleMASKEDFmulV8f64z
 	ruleMASKEDV8f64rrz
 	ruleMASKEDV8f64rm
 	ruleMASKEDV8f64rmz
@@ -8226,63 +8889,116 @@ const (
 	ruleKGATHERV8f64ByDoubles
 	ruleKSCATTERV8f64ByDoubles
 	ruleKCMPEqV64i8
+	ruleKCMPEqV64i8Masked
 	ruleKCMPSltV64i8
+	ruleKCMPSltV64i8Masked
 	ruleKCMPSleV64i8
+	ruleKCMPSleV64i8Masked
 	ruleKCMPNeV64i8
+	ruleKCMPNeV64i8Masked
 	ruleKCMPSgeV64i8
+	ruleKCMPSgeV64i8Masked
 	ruleKCMPSgtV64i8
+	ruleKCMPSgtV64i8Masked
 	ruleKCMPUltV64i8
+	ruleKCMPUltV64i8Masked
 	ruleKCMPUleV64i8
+	ruleKCMPUleV64i8Masked
 	ruleKCMPUgeV64i8
+	ruleKCMPUgeV64i8Masked
 	ruleKCMPUgtV64i8
+	ruleKCMPUgtV64i8Masked
 	ruleBLENDMV64i8
 	ruleMOVM2V64i8
 	ruleMOV2MV64i8
 	ruleTESTMV64i8
+	ruleTESTMV64i8Masked
+	ruleTESTNMV64i8
+	ruleTESTNMV64i8Masked
 	ruleMASKEDAddV64i8
+	ruleMASKEDAddV64i8z
 	ruleMASKEDSubV64i8
+	ruleMASKEDSubV64i8z
 	ruleMASKEDV64i8rrz
 	ruleMASKEDV64i8rm
 	ruleMASKEDV64i8rmz
 	ruleMASKEDV64i8mr
 	ruleKCMPEqV32i16
+	ruleKCMPEqV32i16Masked
 	ruleKCMPSltV32i16
+	ruleKCMPSltV32i16Masked
 	ruleKCMPSleV32i16
+	ruleKCMPSleV32i16Masked
 	ruleKCMPNeV32i16
+	ruleKCMPNeV32i16Masked
 	ruleKCMPSgeV32i16
+	ruleKCMPSgeV32i16Masked
 	ruleKCMPSgtV32i16
+	ruleKCMPSgtV32i16Masked
 	ruleKCMPUltV32i16
+	ruleKCMPUltV32i16Masked
 	ruleKCMPUleV32i16
+	ruleKCMPUleV32i16Masked
 	ruleKCMPUgeV32i16
+	ruleKCMPUgeV32i16Masked
 	ruleKCMPUgtV32i16
+	ruleKCMPUgtV32i16Masked
 	ruleBLENDMV32i16
 	ruleMOVM2V32i16
 	ruleMOV2MV32i16
 	ruleTESTMV32i16
+	ruleTESTMV32i16Masked
+	ruleTESTNMV32i16
+	ruleTESTNMV32i16Masked
 	ruleMASKEDAddV32i16
+	ruleMASKEDAddV32i16z
 	ruleMASKEDSubV32i16
+	ruleMASKEDSubV32i16z
+	ruleMASKEDMulV32i16
+	ruleMASKEDMulV32i16z
 	ruleMASKEDV32i16rrz
 	ruleMASKEDV32i16rm
 	ruleMASKEDV32i16rmz
 	ruleMASKEDV32i16mr
 	ruleKCMPEqV16i32
+	ruleKCMPEqV16i32Masked
 	ruleKCMPSltV16i32
+	ruleKCMPSltV16i32Masked
 	ruleKCMPSleV16i32
+	ruleKCMPSleV16i32Masked
 	ruleKCMPNeV16i32
+	ruleKCMPNeV16i32Masked
 	ruleKCMPSgeV16i32
+	ruleKCMPSgeV16i32Masked
 	ruleKCMPSgtV16i32
+	ruleKCMPSgtV16i32Masked
 	ruleKCMPUltV16i32
+	ruleKCMPUltV16i32Masked
 	ruleKCMPUleV16i32
+	ruleKCMPUleV16i32Masked
 	ruleKCMPUgeV16i32
+	ruleKCMPUgeV16i32Masked
 	ruleKCMPUgtV16i32
+	ruleKCMPUgtV16i32Masked
 	ruleBLENDMV16i32
 	ruleMOVM2V16i32
 	ruleMOV2MV16i32
 	ruleTESTMV16i32
+	ruleTESTMV16i32Masked
+	ruleTESTNMV16i32
+	ruleTESTNMV16i32Masked
 	ruleMASKEDAddV16i32
+	ruleMASKEDAddV16i32z
 	ruleMASKEDSubV16i32
+	ruleMASKEDSubV16i32z
+	ruleMASKEDMulV16i32
+	ruleMASKEDMulV16i32z
+	ruleMASKEDAndV16i32
+	ruleMASKEDAndV16i32z
 	ruleMASKEDOrV16i32
+	ruleMASKEDOrV16i32z
 	ruleMASKEDXorV16i32
+	ruleMASKEDXorV16i32z
 	ruleMASKEDV16i32rrz
 	ruleMASKEDV16i32rm
 	ruleMASKEDV16i32rmz
@@ -8290,23 +9006,44 @@ const (
 	ruleEXPANDV16i32
 	ruleCOMPRESSV16i32
 	ruleKCMPEqV8i64
+	ruleKCMPEqV8i64Masked
 	ruleKCMPSltV8i64
+	ruleKCMPSltV8i64Masked
 	ruleKCMPSleV8i64
+	ruleKCMPSleV8i64Masked
 	ruleKCMPNeV8i64
+	ruleKCMPNeV8i64Masked
 	ruleKCMPSgeV8i64
+	ruleKCMPSgeV8i64Masked
 	ruleKCMPSgtV8i64
+	ruleKCMPSgtV8i64Masked
 	ruleKCMPUltV8i64
+	ruleKCMPUltV8i64Masked
 	ruleKCMPUleV8i64
+	ruleKCMPUleV8i64Masked
 	ruleKCMPUgeV8i64
+	ruleKCMPUgeV8i64Masked
 	ruleKCMPUgtV8i64
+	ruleKCMPUgtV8i64Masked
 	ruleBLENDMV8i64
 	ruleMOVM2V8i64
 	ruleMOV2MV8i64
 	ruleTESTMV8i64
+	ruleTESTMV8i64Masked
+	ruleTESTNMV8i64
+	ruleTESTNMV8i64Masked
 	ruleMASKEDAddV8i64
+	ruleMASKEDAddV8i64z
 	ruleMASKEDSubV8i64
+	ruleMASKEDSubV8i64z
+	ruleMASKEDMulV8i64
+	ruleMASKEDMulV8i64z
+	ruleMASKEDAndV8i64
+	ruleMASKEDAndV8i64z
 	ruleMASKEDOrV8i64
+	ruleMASKEDOrV8i64z
 	ruleMASKEDXorV8i64
+	ruleMASKEDXorV8i64z
 	ruleMASKEDV8i64rrz
 	ruleMASKEDV8i64rm
 	ruleMASKEDV8i64rmz
@@ -8319,31 +9056,211 @@ const (
 	ruleKSCATTERV8i64ByQuads
 	ruleKGATHERV8i64ByDoubles
 	ruleKSCATTERV8i64ByDoubles
+	_
+	_
+	_
+	_
+	_
+	_
+	_
+	_
+	_
+	_
+	_
+	_
+	_
+	_
+	_
+	_
+	_
+	_
+	_
+	_
+	_
+	_
+	_
+	_
+	_
+	_
+	_
+	_
+	_
+	_
+	_
+	_
+	_
+	_
+	_
+	_
+	_
+	_
+	_
+	_
+	_
+	_
+	_
+	_
+	_
+	_
+	_
+	_
+	_
+	_
+	_
+	_
+	_
+	_
+	_
+	_
+	_
+	_
+	_
+	_
+	_
+	_
+	_
+	_
+	_
+	_
+	_
+	_
+	_
+	_
+	_
+	_
+	_
+	_
+	_
+	_
+	_
+	_
+	_
+	_
+	_
+	_
+	_
+	_
+	_
+	_
+	_
+	_
+	_
+	_
+	_
+	_
+	_
+	_
+	_
+	_
+	_
 	ruleTernaryLogicV16i8AsTERNLOGV16i8_3ff4
+	ruleTernaryLogicV16i8AsTERNLOGV16i8_cf93
+	ruleTernaryLogicV16i8AsTERNLOGV16i8_d46b
+	ruleTernaryLogicV16i8AsTERNLOGV16i8_3ff4_2
+	ruleTernaryLogicV16i8AsTERNLOGV16i8m_8b08
+	ruleTernaryLogicV16i8AsTERNLOGV16i8m_750f
+	ruleTernaryLogicV16i8AsTERNLOGV16i8m_0f6d
+	ruleBinaryLogicV16i8AsTERNLOGV16i8_1dd4
+	ruleBinaryLogicV16i8AsTERNLOGV16i8_acf8
 	ruleTernaryLogicV8i16AsTERNLOGV8i16_76b0
+	ruleTernaryLogicV8i16AsTERNLOGV8i16_3637
+	ruleTernaryLogicV8i16AsTERNLOGV8i16_66e7
+	ruleTernaryLogicV8i16AsTERNLOGV8i16_76b0_2
+	ruleTernaryLogicV8i16AsTERNLOGV8i16m_85a4
+	ruleTernaryLogicV8i16AsTERNLOGV8i16m_ed0b
+	ruleTernaryLogicV8i16AsTERNLOGV8i16m_314d
+	ruleBinaryLogicV8i16AsTERNLOGV8i16_2eb0
+	ruleBinaryLogicV8i16AsTERNLOGV8i16_80e4
 	ruleTernaryLogicV4i32AsTERNLOGV4i32_e1ec
+	ruleTernaryLogicV4i32AsTERNLOGV4i32_7683
+	ruleTernaryLogicV4i32AsTERNLOGV4i32_5a3b
+	ruleTernaryLogicV4i32AsTERNLOGV4i32_e1ec_2
+	ruleTernaryLogicV4i32AsTERNLOGV4i32m_c63c
+	ruleTernaryLogicV4i32AsTERNLOGV4i32m_fddf
+	ruleTernaryLogicV4i32AsTERNLOGV4i32m_9fd5
+	ruleBinaryLogicV4i32AsTERNLOGV4i32_4998
+	ruleBinaryLogicV4i32AsTERNLOGV4i32_7154
 	ruleTernaryLogicV2i64AsTERNLOGV2i64_b4dc
+	ruleTernaryLogicV2i64AsTERNLOGV2i64_7a5f
+	ruleTernaryLogicV2i64AsTERNLOGV2i64_cabb
+	ruleTernaryLogicV2i64AsTERNLOGV2i64_b4dc_2
+	ruleTernaryLogicV2i64AsTERNLOGV2i64m_98d2
+	ruleTernaryLogicV2i64AsTERNLOGV2i64m_781f
+	ruleTernaryLogicV2i64AsTERNLOGV2i64m_96ef
+	ruleBinaryLogicV2i64AsTERNLOGV2i64_046e
+	ruleBinaryLogicV2i64AsTERNLOGV2i64_eb52
 	ruleTernaryLogicV32i8AsTERNLOGV32i8_32c8
+	ruleTernaryLogicV32i8AsTERNLOGV32i8_9c6f
+	ruleTernaryLogicV32i8AsTERNLOGV32i8_213f
+	ruleTernaryLogicV32i8AsTERNLOGV32i8_32c8_2
+	ruleTernaryLogicV32i8AsTERNLOGV32i8m_f90c
+	ruleTernaryLogicV32i8AsTERNLOGV32i8m_623f
+	ruleTernaryLogicV32i8AsTERNLOGV32i8m_a199
+	ruleBinaryLogicV32i8AsTERNLOGV32i8_b928
+	ruleBinaryLogicV32i8AsTERNLOGV32i8_b8fc
 	ruleTernaryLogicV16i16AsTERNLOGV16i16_e67a
+	ruleTernaryLogicV16i16AsTERNLOGV16i16_a7c7
+	ruleTernaryLogicV16i16AsTERNLOGV16i16_c779
+	ruleTernaryLogicV16i16AsTERNLOGV16i16_e67a_2
+	ruleTernaryLogicV16i16AsTERNLOGV16i16m_3a84
+	ruleTernaryLogicV16i16AsTERNLOGV16i16m_353d
+	ruleTernaryLogicV16i16AsTERNLOGV16i16m_641b
+	ruleBinaryLogicV16i16AsTERNLOGV16i16_9ade
+	ruleBinaryLogicV16i16AsTERNLOGV16i16_c904
 	ruleTernaryLogicV8i32AsTERNLOGV8i32_830c
+	ruleTernaryLogicV8i32AsTERNLOGV8i32_e85b
+	ruleTernaryLogicV8i32AsTERNLOGV8i32_2443
+	ruleTernaryLogicV8i32AsTERNLOGV8i32_830c_2
+	ruleTernaryLogicV8i32AsTERNLOGV8i32m_8a74
+	ruleTernaryLogicV8i32AsTERNLOGV8i32m_cbcf
+	ruleTernaryLogicV8i32AsTERNLOGV8i32m_2e9d
+	ruleBinaryLogicV8i32AsTERNLOGV8i32_2700
+	ruleBinaryLogicV8i32AsTERNLOGV8i32_25e4
 	ruleTernaryLogicV4i64AsTERNLOGV4i64_75e0
+	ruleTernaryLogicV4i64AsTERNLOGV4i64_c40b
+	ruleTernaryLogicV4i64AsTERNLOGV4i64_3cdf
+	ruleTernaryLogicV4i64AsTERNLOGV4i64_75e0_2
+	ruleTernaryLogicV4i64AsTERNLOGV4i64m_cbde
+	ruleTernaryLogicV4i64AsTERNLOGV4i64m_8dd3
+	ruleTernaryLogicV4i64AsTERNLOGV4i64m_156b
+	ruleBinaryLogicV4i64AsTERNLOGV4i64_3e72
+	ruleBinaryLogicV4i64AsTERNLOGV4i64_b916
 	ruleTernaryLogicV64i8AsTERNLOGV64i8_d4c4
+	ruleTernaryLogicV64i8AsTERNLOGV64i8_313f
+	ruleTernaryLogicV64i8AsTERNLOGV64i8_0413
+	ruleTernaryLogicV64i8AsTERNLOGV64i8_d4c4_2
+	ruleTernaryLogicV64i8AsTERNLOGV64i8m_8f5e
+	ruleTernaryLogicV64i8AsTERNLOGV64i8m_65e3
+	ruleTernaryLogicV64i8AsTERNLOGV64i8m_f08f
+	ruleBinaryLogicV64i8AsTERNLOGV64i8_1b62
+	ruleBinaryLogicV64i8AsTERNLOGV64i8_3c4e
 	ruleTernaryLogicV32i16AsTERNLOGV32i16_2656
+	ruleTernaryLogicV32i16AsTERNLOGV32i16_0e67
+	ruleTernaryLogicV32i16AsTERNLOGV32i16_b60d
+	ruleTernaryLogicV32i16AsTERNLOGV32i16_2656_2
+	ruleTernaryLogicV32i16AsTERNLOGV32i16m_8a68
+	ruleTernaryLogicV32i16AsTERNLOGV32i16m_94d1
+	ruleTernaryLogicV32i16AsTERNLOGV32i16m_7b57
+	ruleBinaryLogicV32i16AsTERNLOGV32i16_c07e
+	ruleBinaryLogicV32i16AsTERNLOGV32i16_b0ec
 	ruleTernaryLogicV16i32AsTERNLOGV16i32_f4c2
+	ruleTernaryLogicV16i32AsTERNLOGV16i32_2427
+	ruleTernaryLogicV16i32AsTERNLOGV16i32_3e19
+	ruleTernaryLogicV16i32AsTERNLOGV16i32_f4c2_2
+	ruleTernaryLogicV16i32AsTERNLOGV16i32m_11e4
+	ruleTernaryLogicV16i32AsTERNLOGV16i32m_4d85
+	ruleTernaryLogicV16i32AsTERNLOGV16i32m_a4c7
+	ruleBinaryLogicV16i32AsTERNLOGV16i32_d056
+	ruleBinaryLogicV16i32AsTERNLOGV16i32_5408
 	ruleTernaryLogicV8i64AsTERNLOGV8i64_09f0
-	_
-	_
-	_
-	_
-	_
-	_
-	_
-	_
-	_
-	_
-	_
-	_
-	_
+	ruleTernaryLogicV8i64AsTERNLOGV8i64_184b
+	ruleTernaryLogicV8i64AsTERNLOGV8i64_ad97
+	ruleTernaryLogicV8i64AsTERNLOGV8i64_09f0_2
+	ruleTernaryLogicV8i64AsTERNLOGV8i64m_b0fe
+	ruleTernaryLogicV8i64AsTERNLOGV8i64m_8553
+	ruleTernaryLogicV8i64AsTERNLOGV8i64m_be0b
+	ruleBinaryLogicV8i64AsTERNLOGV8i64_103a
+	ruleBinaryLogicV8i64AsTERNLOGV8i64_0136
 	ruleVCVTSHTOSS
 	ruleVCVTSSTOSH
 	_

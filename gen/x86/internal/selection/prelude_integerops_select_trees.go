@@ -1685,22 +1685,6 @@ func chooseAnd(s *match.Selector, v op.Value) bool {
 		if chooseAndV8i64(s, v) {
 			return true
 		}
-	case i32:
-		if chooseAndI32(s, v) {
-			return true
-		}
-	case i64:
-		if chooseAndI64(s, v) {
-			return true
-		}
-	case v64i1:
-		if chooseAndV64i1(s, v) {
-			return true
-		}
-	case v32i1:
-		if chooseAndV32i1(s, v) {
-			return true
-		}
 	case v16i1:
 		if chooseAndV16i1(s, v) {
 			return true
@@ -1715,6 +1699,22 @@ func chooseAnd(s *match.Selector, v op.Value) bool {
 		}
 	case v2i1:
 		if chooseAndV2i1(s, v) {
+			return true
+		}
+	case v32i1:
+		if chooseAndV32i1(s, v) {
+			return true
+		}
+	case v64i1:
+		if chooseAndV64i1(s, v) {
+			return true
+		}
+	case i32:
+		if chooseAndI32(s, v) {
+			return true
+		}
+	case i64:
+		if chooseAndI64(s, v) {
 			return true
 		}
 	case i1:
@@ -3315,6 +3315,4326 @@ func chooseAndV8i64(s *match.Selector, v op.Value) bool {
 	return false
 }
 
+func chooseAndV16i1(s *match.Selector, v op.Value) bool {
+	v_0, op_0, _ := s.Operand(v, 0)
+	v_1, op_1, _ := s.Operand(v, 1)
+	if op_0 == op.Ne && s.Covers(v_0) {
+		v_0_0, op_0_0, type_0_0 := s.Operand(v_0, 0)
+		if op_0_0 == op.And && type_0_0 == v16i8 && s.Covers(v_0_0) {
+			v_0_1, op_0_1, _ := s.Operand(v_0, 1)
+			if op_0_1 == op.Const && s.IsNumber(v_0_1, 0) && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+				finishRegRegReg(s, v, ruleTESTMV16i8Masked, instTESTMV16i8Masked, s.Arg(v_0_0, 0), s.Arg(v_0_0, 1), v_1) {
+				return true
+			}
+		}
+	}
+	if op_1 == op.Ne && s.Covers(v_1) {
+		v_1_0, op_1_0, type_1_0 := s.Operand(v_1, 0)
+		if op_1_0 == op.And && type_1_0 == v16i8 && s.Covers(v_1_0) {
+			v_1_1, op_1_1, _ := s.Operand(v_1, 1)
+			if op_1_1 == op.Const && s.IsNumber(v_1_1, 0) && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+				finishRegRegReg(s, v, ruleTESTMV16i8Masked, instTESTMV16i8Masked, s.Arg(v_1_0, 0), s.Arg(v_1_0, 1), v_0) {
+				return true
+			}
+		}
+	}
+	if op_0 == op.Eq && s.Covers(v_0) {
+		v_0_0, op_0_0, type_0_0 := s.Operand(v_0, 0)
+		if op_0_0 == op.And && type_0_0 == v16i8 && s.Covers(v_0_0) {
+			v_0_1, op_0_1, _ := s.Operand(v_0, 1)
+			if op_0_1 == op.Const && s.IsNumber(v_0_1, 0) && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+				finishRegRegReg(s, v, ruleTESTNMV16i8Masked, instTESTNMV16i8Masked, s.Arg(v_0_0, 0), s.Arg(v_0_0, 1), v_1) {
+				return true
+			}
+		}
+	}
+	if op_1 == op.Eq && s.Covers(v_1) {
+		v_1_0, op_1_0, type_1_0 := s.Operand(v_1, 0)
+		if op_1_0 == op.And && type_1_0 == v16i8 && s.Covers(v_1_0) {
+			v_1_1, op_1_1, _ := s.Operand(v_1, 1)
+			if op_1_1 == op.Const && s.IsNumber(v_1_1, 0) && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+				finishRegRegReg(s, v, ruleTESTNMV16i8Masked, instTESTNMV16i8Masked, s.Arg(v_1_0, 0), s.Arg(v_1_0, 1), v_0) {
+				return true
+			}
+		}
+	}
+	if op_0 == op.Ne && s.Covers(v_0) {
+		v_0_0, op_0_0, type_0_0 := s.Operand(v_0, 0)
+		if op_0_0 == op.And && type_0_0 == v16i16 && s.Covers(v_0_0) {
+			v_0_1, op_0_1, _ := s.Operand(v_0, 1)
+			if op_0_1 == op.Const && s.IsNumber(v_0_1, 0) && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+				finishRegRegReg(s, v, ruleTESTMV16i16Masked, instTESTMV16i16Masked, s.Arg(v_0_0, 0), s.Arg(v_0_0, 1), v_1) {
+				return true
+			}
+		}
+	}
+	if op_1 == op.Ne && s.Covers(v_1) {
+		v_1_0, op_1_0, type_1_0 := s.Operand(v_1, 0)
+		if op_1_0 == op.And && type_1_0 == v16i16 && s.Covers(v_1_0) {
+			v_1_1, op_1_1, _ := s.Operand(v_1, 1)
+			if op_1_1 == op.Const && s.IsNumber(v_1_1, 0) && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+				finishRegRegReg(s, v, ruleTESTMV16i16Masked, instTESTMV16i16Masked, s.Arg(v_1_0, 0), s.Arg(v_1_0, 1), v_0) {
+				return true
+			}
+		}
+	}
+	if op_0 == op.Eq && s.Covers(v_0) {
+		v_0_0, op_0_0, type_0_0 := s.Operand(v_0, 0)
+		if op_0_0 == op.And && type_0_0 == v16i16 && s.Covers(v_0_0) {
+			v_0_1, op_0_1, _ := s.Operand(v_0, 1)
+			if op_0_1 == op.Const && s.IsNumber(v_0_1, 0) && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+				finishRegRegReg(s, v, ruleTESTNMV16i16Masked, instTESTNMV16i16Masked, s.Arg(v_0_0, 0), s.Arg(v_0_0, 1), v_1) {
+				return true
+			}
+		}
+	}
+	if op_1 == op.Eq && s.Covers(v_1) {
+		v_1_0, op_1_0, type_1_0 := s.Operand(v_1, 0)
+		if op_1_0 == op.And && type_1_0 == v16i16 && s.Covers(v_1_0) {
+			v_1_1, op_1_1, _ := s.Operand(v_1, 1)
+			if op_1_1 == op.Const && s.IsNumber(v_1_1, 0) && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+				finishRegRegReg(s, v, ruleTESTNMV16i16Masked, instTESTNMV16i16Masked, s.Arg(v_1_0, 0), s.Arg(v_1_0, 1), v_0) {
+				return true
+			}
+		}
+	}
+	if op_0 == op.Ne && s.Covers(v_0) {
+		v_0_0, op_0_0, type_0_0 := s.Operand(v_0, 0)
+		if op_0_0 == op.And && type_0_0 == v16i32 && s.Covers(v_0_0) {
+			v_0_1, op_0_1, _ := s.Operand(v_0, 1)
+			if op_0_1 == op.Const && s.IsNumber(v_0_1, 0) && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+				finishRegRegReg(s, v, ruleTESTMV16i32Masked, instTESTMV16i32Masked, s.Arg(v_0_0, 0), s.Arg(v_0_0, 1), v_1) {
+				return true
+			}
+		}
+	}
+	if op_1 == op.Ne && s.Covers(v_1) {
+		v_1_0, op_1_0, type_1_0 := s.Operand(v_1, 0)
+		if op_1_0 == op.And && type_1_0 == v16i32 && s.Covers(v_1_0) {
+			v_1_1, op_1_1, _ := s.Operand(v_1, 1)
+			if op_1_1 == op.Const && s.IsNumber(v_1_1, 0) && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+				finishRegRegReg(s, v, ruleTESTMV16i32Masked, instTESTMV16i32Masked, s.Arg(v_1_0, 0), s.Arg(v_1_0, 1), v_0) {
+				return true
+			}
+		}
+	}
+	if op_0 == op.Eq && s.Covers(v_0) {
+		v_0_0, op_0_0, type_0_0 := s.Operand(v_0, 0)
+		if op_0_0 == op.And && type_0_0 == v16i32 && s.Covers(v_0_0) {
+			v_0_1, op_0_1, _ := s.Operand(v_0, 1)
+			if op_0_1 == op.Const && s.IsNumber(v_0_1, 0) && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+				finishRegRegReg(s, v, ruleTESTNMV16i32Masked, instTESTNMV16i32Masked, s.Arg(v_0_0, 0), s.Arg(v_0_0, 1), v_1) {
+				return true
+			}
+		}
+	}
+	if op_1 == op.Eq && s.Covers(v_1) {
+		v_1_0, op_1_0, type_1_0 := s.Operand(v_1, 0)
+		if op_1_0 == op.And && type_1_0 == v16i32 && s.Covers(v_1_0) {
+			v_1_1, op_1_1, _ := s.Operand(v_1, 1)
+			if op_1_1 == op.Const && s.IsNumber(v_1_1, 0) && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+				finishRegRegReg(s, v, ruleTESTNMV16i32Masked, instTESTNMV16i32Masked, s.Arg(v_1_0, 0), s.Arg(v_1_0, 1), v_0) {
+				return true
+			}
+		}
+	}
+	if op_0 == op.Xor && s.Covers(v_0) {
+		v_0_1, op_0_1, _ := s.Operand(v_0, 1)
+		if op_0_1 == op.Const && s.IsNumber(v_0_1, -1) && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+			finishRegReg(s, v, ruleAndV16i1AsKANDN_e64e, instKANDN, s.Arg(v_0, 0), v_1) {
+			return true
+		}
+	}
+	if op_1 == op.Xor && s.Covers(v_1) {
+		v_1_1, op_1_1, _ := s.Operand(v_1, 1)
+		if op_1_1 == op.Const && s.IsNumber(v_1_1, -1) && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+			finishRegReg(s, v, ruleAndV16i1AsKANDN_e64e, instKANDN, s.Arg(v_1, 0), v_0) {
+			return true
+		}
+	}
+	if op_0 == op.Eq && s.Covers(v_0) {
+		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
+		if type_0_0 == v16i8 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+			finishRegRegReg(s, v, ruleKCMPEqV16i8Masked, instKCMPEqV16i8Masked, v_0_0, s.Arg(v_0, 1), v_1) {
+			return true
+		}
+	}
+	if op_1 == op.Eq && s.Covers(v_1) {
+		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
+		if type_1_0 == v16i8 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+			finishRegRegReg(s, v, ruleKCMPEqV16i8Masked, instKCMPEqV16i8Masked, v_1_0, s.Arg(v_1, 1), v_0) {
+			return true
+		}
+	}
+	if op_0 == op.Eq && s.Covers(v_0) {
+		v_0_1, _, type_0_1 := s.Operand(v_0, 1)
+		if type_0_1 == v16i8 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+			finishRegRegReg(s, v, ruleKCMPEqV16i8Masked, instKCMPEqV16i8Masked, v_0_1, s.Arg(v_0, 0), v_1) {
+			return true
+		}
+	}
+	if op_1 == op.Eq && s.Covers(v_1) {
+		v_1_1, _, type_1_1 := s.Operand(v_1, 1)
+		if type_1_1 == v16i8 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+			finishRegRegReg(s, v, ruleKCMPEqV16i8Masked, instKCMPEqV16i8Masked, v_1_1, s.Arg(v_1, 0), v_0) {
+			return true
+		}
+	}
+	if op_0 == op.Slt && s.Covers(v_0) {
+		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
+		if type_0_0 == v16i8 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+			finishRegRegReg(s, v, ruleKCMPSltV16i8Masked, instKCMPSltV16i8Masked, v_0_0, s.Arg(v_0, 1), v_1) {
+			return true
+		}
+	}
+	if op_1 == op.Slt && s.Covers(v_1) {
+		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
+		if type_1_0 == v16i8 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+			finishRegRegReg(s, v, ruleKCMPSltV16i8Masked, instKCMPSltV16i8Masked, v_1_0, s.Arg(v_1, 1), v_0) {
+			return true
+		}
+	}
+	if op_0 == op.Sle && s.Covers(v_0) {
+		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
+		if type_0_0 == v16i8 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+			finishRegRegReg(s, v, ruleKCMPSleV16i8Masked, instKCMPSleV16i8Masked, v_0_0, s.Arg(v_0, 1), v_1) {
+			return true
+		}
+	}
+	if op_1 == op.Sle && s.Covers(v_1) {
+		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
+		if type_1_0 == v16i8 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+			finishRegRegReg(s, v, ruleKCMPSleV16i8Masked, instKCMPSleV16i8Masked, v_1_0, s.Arg(v_1, 1), v_0) {
+			return true
+		}
+	}
+	if op_0 == op.Ne && s.Covers(v_0) {
+		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
+		if type_0_0 == v16i8 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+			finishRegRegReg(s, v, ruleKCMPNeV16i8Masked, instKCMPNeV16i8Masked, v_0_0, s.Arg(v_0, 1), v_1) {
+			return true
+		}
+	}
+	if op_1 == op.Ne && s.Covers(v_1) {
+		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
+		if type_1_0 == v16i8 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+			finishRegRegReg(s, v, ruleKCMPNeV16i8Masked, instKCMPNeV16i8Masked, v_1_0, s.Arg(v_1, 1), v_0) {
+			return true
+		}
+	}
+	if op_0 == op.Ne && s.Covers(v_0) {
+		v_0_1, _, type_0_1 := s.Operand(v_0, 1)
+		if type_0_1 == v16i8 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+			finishRegRegReg(s, v, ruleKCMPNeV16i8Masked, instKCMPNeV16i8Masked, v_0_1, s.Arg(v_0, 0), v_1) {
+			return true
+		}
+	}
+	if op_1 == op.Ne && s.Covers(v_1) {
+		v_1_1, _, type_1_1 := s.Operand(v_1, 1)
+		if type_1_1 == v16i8 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+			finishRegRegReg(s, v, ruleKCMPNeV16i8Masked, instKCMPNeV16i8Masked, v_1_1, s.Arg(v_1, 0), v_0) {
+			return true
+		}
+	}
+	if op_0 == op.Sge && s.Covers(v_0) {
+		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
+		if type_0_0 == v16i8 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+			finishRegRegReg(s, v, ruleKCMPSgeV16i8Masked, instKCMPSgeV16i8Masked, v_0_0, s.Arg(v_0, 1), v_1) {
+			return true
+		}
+	}
+	if op_1 == op.Sge && s.Covers(v_1) {
+		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
+		if type_1_0 == v16i8 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+			finishRegRegReg(s, v, ruleKCMPSgeV16i8Masked, instKCMPSgeV16i8Masked, v_1_0, s.Arg(v_1, 1), v_0) {
+			return true
+		}
+	}
+	if op_0 == op.Sgt && s.Covers(v_0) {
+		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
+		if type_0_0 == v16i8 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+			finishRegRegReg(s, v, ruleKCMPSgtV16i8Masked, instKCMPSgtV16i8Masked, v_0_0, s.Arg(v_0, 1), v_1) {
+			return true
+		}
+	}
+	if op_1 == op.Sgt && s.Covers(v_1) {
+		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
+		if type_1_0 == v16i8 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+			finishRegRegReg(s, v, ruleKCMPSgtV16i8Masked, instKCMPSgtV16i8Masked, v_1_0, s.Arg(v_1, 1), v_0) {
+			return true
+		}
+	}
+	if op_0 == op.Ult && s.Covers(v_0) {
+		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
+		if type_0_0 == v16i8 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+			finishRegRegReg(s, v, ruleKCMPUltV16i8Masked, instKCMPUltV16i8Masked, v_0_0, s.Arg(v_0, 1), v_1) {
+			return true
+		}
+	}
+	if op_1 == op.Ult && s.Covers(v_1) {
+		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
+		if type_1_0 == v16i8 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+			finishRegRegReg(s, v, ruleKCMPUltV16i8Masked, instKCMPUltV16i8Masked, v_1_0, s.Arg(v_1, 1), v_0) {
+			return true
+		}
+	}
+	if op_0 == op.Ule && s.Covers(v_0) {
+		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
+		if type_0_0 == v16i8 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+			finishRegRegReg(s, v, ruleKCMPUleV16i8Masked, instKCMPUleV16i8Masked, v_0_0, s.Arg(v_0, 1), v_1) {
+			return true
+		}
+	}
+	if op_1 == op.Ule && s.Covers(v_1) {
+		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
+		if type_1_0 == v16i8 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+			finishRegRegReg(s, v, ruleKCMPUleV16i8Masked, instKCMPUleV16i8Masked, v_1_0, s.Arg(v_1, 1), v_0) {
+			return true
+		}
+	}
+	if op_0 == op.Uge && s.Covers(v_0) {
+		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
+		if type_0_0 == v16i8 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+			finishRegRegReg(s, v, ruleKCMPUgeV16i8Masked, instKCMPUgeV16i8Masked, v_0_0, s.Arg(v_0, 1), v_1) {
+			return true
+		}
+	}
+	if op_1 == op.Uge && s.Covers(v_1) {
+		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
+		if type_1_0 == v16i8 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+			finishRegRegReg(s, v, ruleKCMPUgeV16i8Masked, instKCMPUgeV16i8Masked, v_1_0, s.Arg(v_1, 1), v_0) {
+			return true
+		}
+	}
+	if op_0 == op.Ugt && s.Covers(v_0) {
+		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
+		if type_0_0 == v16i8 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+			finishRegRegReg(s, v, ruleKCMPUgtV16i8Masked, instKCMPUgtV16i8Masked, v_0_0, s.Arg(v_0, 1), v_1) {
+			return true
+		}
+	}
+	if op_1 == op.Ugt && s.Covers(v_1) {
+		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
+		if type_1_0 == v16i8 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+			finishRegRegReg(s, v, ruleKCMPUgtV16i8Masked, instKCMPUgtV16i8Masked, v_1_0, s.Arg(v_1, 1), v_0) {
+			return true
+		}
+	}
+	if op_0 == op.Eq && s.Covers(v_0) {
+		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
+		if type_0_0 == v16i16 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+			finishRegRegReg(s, v, ruleKCMPEqV16i16Masked, instKCMPEqV16i16Masked, v_0_0, s.Arg(v_0, 1), v_1) {
+			return true
+		}
+	}
+	if op_1 == op.Eq && s.Covers(v_1) {
+		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
+		if type_1_0 == v16i16 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+			finishRegRegReg(s, v, ruleKCMPEqV16i16Masked, instKCMPEqV16i16Masked, v_1_0, s.Arg(v_1, 1), v_0) {
+			return true
+		}
+	}
+	if op_0 == op.Eq && s.Covers(v_0) {
+		v_0_1, _, type_0_1 := s.Operand(v_0, 1)
+		if type_0_1 == v16i16 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+			finishRegRegReg(s, v, ruleKCMPEqV16i16Masked, instKCMPEqV16i16Masked, v_0_1, s.Arg(v_0, 0), v_1) {
+			return true
+		}
+	}
+	if op_1 == op.Eq && s.Covers(v_1) {
+		v_1_1, _, type_1_1 := s.Operand(v_1, 1)
+		if type_1_1 == v16i16 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+			finishRegRegReg(s, v, ruleKCMPEqV16i16Masked, instKCMPEqV16i16Masked, v_1_1, s.Arg(v_1, 0), v_0) {
+			return true
+		}
+	}
+	if op_0 == op.Slt && s.Covers(v_0) {
+		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
+		if type_0_0 == v16i16 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+			finishRegRegReg(s, v, ruleKCMPSltV16i16Masked, instKCMPSltV16i16Masked, v_0_0, s.Arg(v_0, 1), v_1) {
+			return true
+		}
+	}
+	if op_1 == op.Slt && s.Covers(v_1) {
+		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
+		if type_1_0 == v16i16 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+			finishRegRegReg(s, v, ruleKCMPSltV16i16Masked, instKCMPSltV16i16Masked, v_1_0, s.Arg(v_1, 1), v_0) {
+			return true
+		}
+	}
+	if op_0 == op.Sle && s.Covers(v_0) {
+		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
+		if type_0_0 == v16i16 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+			finishRegRegReg(s, v, ruleKCMPSleV16i16Masked, instKCMPSleV16i16Masked, v_0_0, s.Arg(v_0, 1), v_1) {
+			return true
+		}
+	}
+	if op_1 == op.Sle && s.Covers(v_1) {
+		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
+		if type_1_0 == v16i16 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+			finishRegRegReg(s, v, ruleKCMPSleV16i16Masked, instKCMPSleV16i16Masked, v_1_0, s.Arg(v_1, 1), v_0) {
+			return true
+		}
+	}
+	if op_0 == op.Ne && s.Covers(v_0) {
+		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
+		if type_0_0 == v16i16 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+			finishRegRegReg(s, v, ruleKCMPNeV16i16Masked, instKCMPNeV16i16Masked, v_0_0, s.Arg(v_0, 1), v_1) {
+			return true
+		}
+	}
+	if op_1 == op.Ne && s.Covers(v_1) {
+		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
+		if type_1_0 == v16i16 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+			finishRegRegReg(s, v, ruleKCMPNeV16i16Masked, instKCMPNeV16i16Masked, v_1_0, s.Arg(v_1, 1), v_0) {
+			return true
+		}
+	}
+	if op_0 == op.Ne && s.Covers(v_0) {
+		v_0_1, _, type_0_1 := s.Operand(v_0, 1)
+		if type_0_1 == v16i16 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+			finishRegRegReg(s, v, ruleKCMPNeV16i16Masked, instKCMPNeV16i16Masked, v_0_1, s.Arg(v_0, 0), v_1) {
+			return true
+		}
+	}
+	if op_1 == op.Ne && s.Covers(v_1) {
+		v_1_1, _, type_1_1 := s.Operand(v_1, 1)
+		if type_1_1 == v16i16 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+			finishRegRegReg(s, v, ruleKCMPNeV16i16Masked, instKCMPNeV16i16Masked, v_1_1, s.Arg(v_1, 0), v_0) {
+			return true
+		}
+	}
+	if op_0 == op.Sge && s.Covers(v_0) {
+		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
+		if type_0_0 == v16i16 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+			finishRegRegReg(s, v, ruleKCMPSgeV16i16Masked, instKCMPSgeV16i16Masked, v_0_0, s.Arg(v_0, 1), v_1) {
+			return true
+		}
+	}
+	if op_1 == op.Sge && s.Covers(v_1) {
+		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
+		if type_1_0 == v16i16 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+			finishRegRegReg(s, v, ruleKCMPSgeV16i16Masked, instKCMPSgeV16i16Masked, v_1_0, s.Arg(v_1, 1), v_0) {
+			return true
+		}
+	}
+	if op_0 == op.Sgt && s.Covers(v_0) {
+		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
+		if type_0_0 == v16i16 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+			finishRegRegReg(s, v, ruleKCMPSgtV16i16Masked, instKCMPSgtV16i16Masked, v_0_0, s.Arg(v_0, 1), v_1) {
+			return true
+		}
+	}
+	if op_1 == op.Sgt && s.Covers(v_1) {
+		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
+		if type_1_0 == v16i16 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+			finishRegRegReg(s, v, ruleKCMPSgtV16i16Masked, instKCMPSgtV16i16Masked, v_1_0, s.Arg(v_1, 1), v_0) {
+			return true
+		}
+	}
+	if op_0 == op.Ult && s.Covers(v_0) {
+		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
+		if type_0_0 == v16i16 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+			finishRegRegReg(s, v, ruleKCMPUltV16i16Masked, instKCMPUltV16i16Masked, v_0_0, s.Arg(v_0, 1), v_1) {
+			return true
+		}
+	}
+	if op_1 == op.Ult && s.Covers(v_1) {
+		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
+		if type_1_0 == v16i16 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+			finishRegRegReg(s, v, ruleKCMPUltV16i16Masked, instKCMPUltV16i16Masked, v_1_0, s.Arg(v_1, 1), v_0) {
+			return true
+		}
+	}
+	if op_0 == op.Ule && s.Covers(v_0) {
+		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
+		if type_0_0 == v16i16 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+			finishRegRegReg(s, v, ruleKCMPUleV16i16Masked, instKCMPUleV16i16Masked, v_0_0, s.Arg(v_0, 1), v_1) {
+			return true
+		}
+	}
+	if op_1 == op.Ule && s.Covers(v_1) {
+		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
+		if type_1_0 == v16i16 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+			finishRegRegReg(s, v, ruleKCMPUleV16i16Masked, instKCMPUleV16i16Masked, v_1_0, s.Arg(v_1, 1), v_0) {
+			return true
+		}
+	}
+	if op_0 == op.Uge && s.Covers(v_0) {
+		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
+		if type_0_0 == v16i16 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+			finishRegRegReg(s, v, ruleKCMPUgeV16i16Masked, instKCMPUgeV16i16Masked, v_0_0, s.Arg(v_0, 1), v_1) {
+			return true
+		}
+	}
+	if op_1 == op.Uge && s.Covers(v_1) {
+		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
+		if type_1_0 == v16i16 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+			finishRegRegReg(s, v, ruleKCMPUgeV16i16Masked, instKCMPUgeV16i16Masked, v_1_0, s.Arg(v_1, 1), v_0) {
+			return true
+		}
+	}
+	if op_0 == op.Ugt && s.Covers(v_0) {
+		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
+		if type_0_0 == v16i16 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+			finishRegRegReg(s, v, ruleKCMPUgtV16i16Masked, instKCMPUgtV16i16Masked, v_0_0, s.Arg(v_0, 1), v_1) {
+			return true
+		}
+	}
+	if op_1 == op.Ugt && s.Covers(v_1) {
+		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
+		if type_1_0 == v16i16 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+			finishRegRegReg(s, v, ruleKCMPUgtV16i16Masked, instKCMPUgtV16i16Masked, v_1_0, s.Arg(v_1, 1), v_0) {
+			return true
+		}
+	}
+	if op_0 == op.Foeq && s.Covers(v_0) {
+		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
+		if type_0_0 == v16f32 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+			finishRegRegReg(s, v, ruleKCMPFoeqV16f32Masked, instKCMPFoeqV16f32Masked, v_0_0, s.Arg(v_0, 1), v_1) {
+			return true
+		}
+	}
+	if op_1 == op.Foeq && s.Covers(v_1) {
+		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
+		if type_1_0 == v16f32 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+			finishRegRegReg(s, v, ruleKCMPFoeqV16f32Masked, instKCMPFoeqV16f32Masked, v_1_0, s.Arg(v_1, 1), v_0) {
+			return true
+		}
+	}
+	if op_0 == op.Foeq && s.Covers(v_0) {
+		v_0_1, _, type_0_1 := s.Operand(v_0, 1)
+		if type_0_1 == v16f32 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+			finishRegRegReg(s, v, ruleKCMPFoeqV16f32Masked, instKCMPFoeqV16f32Masked, v_0_1, s.Arg(v_0, 0), v_1) {
+			return true
+		}
+	}
+	if op_1 == op.Foeq && s.Covers(v_1) {
+		v_1_1, _, type_1_1 := s.Operand(v_1, 1)
+		if type_1_1 == v16f32 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+			finishRegRegReg(s, v, ruleKCMPFoeqV16f32Masked, instKCMPFoeqV16f32Masked, v_1_1, s.Arg(v_1, 0), v_0) {
+			return true
+		}
+	}
+	if op_0 == op.Folt && s.Covers(v_0) {
+		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
+		if type_0_0 == v16f32 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+			finishRegRegReg(s, v, ruleKCMPFoltV16f32Masked, instKCMPFoltV16f32Masked, v_0_0, s.Arg(v_0, 1), v_1) {
+			return true
+		}
+	}
+	if op_1 == op.Folt && s.Covers(v_1) {
+		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
+		if type_1_0 == v16f32 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+			finishRegRegReg(s, v, ruleKCMPFoltV16f32Masked, instKCMPFoltV16f32Masked, v_1_0, s.Arg(v_1, 1), v_0) {
+			return true
+		}
+	}
+	if op_0 == op.Fole && s.Covers(v_0) {
+		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
+		if type_0_0 == v16f32 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+			finishRegRegReg(s, v, ruleKCMPFoleV16f32Masked, instKCMPFoleV16f32Masked, v_0_0, s.Arg(v_0, 1), v_1) {
+			return true
+		}
+	}
+	if op_1 == op.Fole && s.Covers(v_1) {
+		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
+		if type_1_0 == v16f32 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+			finishRegRegReg(s, v, ruleKCMPFoleV16f32Masked, instKCMPFoleV16f32Masked, v_1_0, s.Arg(v_1, 1), v_0) {
+			return true
+		}
+	}
+	if op_0 == op.Funo && s.Covers(v_0) {
+		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
+		if type_0_0 == v16f32 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+			finishRegRegReg(s, v, ruleKCMPFunoV16f32Masked, instKCMPFunoV16f32Masked, v_0_0, s.Arg(v_0, 1), v_1) {
+			return true
+		}
+	}
+	if op_1 == op.Funo && s.Covers(v_1) {
+		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
+		if type_1_0 == v16f32 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+			finishRegRegReg(s, v, ruleKCMPFunoV16f32Masked, instKCMPFunoV16f32Masked, v_1_0, s.Arg(v_1, 1), v_0) {
+			return true
+		}
+	}
+	if op_0 == op.Funo && s.Covers(v_0) {
+		v_0_1, _, type_0_1 := s.Operand(v_0, 1)
+		if type_0_1 == v16f32 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+			finishRegRegReg(s, v, ruleKCMPFunoV16f32Masked, instKCMPFunoV16f32Masked, v_0_1, s.Arg(v_0, 0), v_1) {
+			return true
+		}
+	}
+	if op_1 == op.Funo && s.Covers(v_1) {
+		v_1_1, _, type_1_1 := s.Operand(v_1, 1)
+		if type_1_1 == v16f32 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+			finishRegRegReg(s, v, ruleKCMPFunoV16f32Masked, instKCMPFunoV16f32Masked, v_1_1, s.Arg(v_1, 0), v_0) {
+			return true
+		}
+	}
+	if op_0 == op.Fune && s.Covers(v_0) {
+		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
+		if type_0_0 == v16f32 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+			finishRegRegReg(s, v, ruleKCMPFuneV16f32Masked, instKCMPFuneV16f32Masked, v_0_0, s.Arg(v_0, 1), v_1) {
+			return true
+		}
+	}
+	if op_1 == op.Fune && s.Covers(v_1) {
+		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
+		if type_1_0 == v16f32 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+			finishRegRegReg(s, v, ruleKCMPFuneV16f32Masked, instKCMPFuneV16f32Masked, v_1_0, s.Arg(v_1, 1), v_0) {
+			return true
+		}
+	}
+	if op_0 == op.Fune && s.Covers(v_0) {
+		v_0_1, _, type_0_1 := s.Operand(v_0, 1)
+		if type_0_1 == v16f32 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+			finishRegRegReg(s, v, ruleKCMPFuneV16f32Masked, instKCMPFuneV16f32Masked, v_0_1, s.Arg(v_0, 0), v_1) {
+			return true
+		}
+	}
+	if op_1 == op.Fune && s.Covers(v_1) {
+		v_1_1, _, type_1_1 := s.Operand(v_1, 1)
+		if type_1_1 == v16f32 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+			finishRegRegReg(s, v, ruleKCMPFuneV16f32Masked, instKCMPFuneV16f32Masked, v_1_1, s.Arg(v_1, 0), v_0) {
+			return true
+		}
+	}
+	if op_0 == op.Fuge && s.Covers(v_0) {
+		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
+		if type_0_0 == v16f32 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+			finishRegRegReg(s, v, ruleKCMPFugeV16f32Masked, instKCMPFugeV16f32Masked, v_0_0, s.Arg(v_0, 1), v_1) {
+			return true
+		}
+	}
+	if op_1 == op.Fuge && s.Covers(v_1) {
+		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
+		if type_1_0 == v16f32 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+			finishRegRegReg(s, v, ruleKCMPFugeV16f32Masked, instKCMPFugeV16f32Masked, v_1_0, s.Arg(v_1, 1), v_0) {
+			return true
+		}
+	}
+	if op_0 == op.Fugt && s.Covers(v_0) {
+		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
+		if type_0_0 == v16f32 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+			finishRegRegReg(s, v, ruleKCMPFugtV16f32Masked, instKCMPFugtV16f32Masked, v_0_0, s.Arg(v_0, 1), v_1) {
+			return true
+		}
+	}
+	if op_1 == op.Fugt && s.Covers(v_1) {
+		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
+		if type_1_0 == v16f32 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+			finishRegRegReg(s, v, ruleKCMPFugtV16f32Masked, instKCMPFugtV16f32Masked, v_1_0, s.Arg(v_1, 1), v_0) {
+			return true
+		}
+	}
+	if op_0 == op.Ford && s.Covers(v_0) {
+		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
+		if type_0_0 == v16f32 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+			finishRegRegReg(s, v, ruleKCMPFordV16f32Masked, instKCMPFordV16f32Masked, v_0_0, s.Arg(v_0, 1), v_1) {
+			return true
+		}
+	}
+	if op_1 == op.Ford && s.Covers(v_1) {
+		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
+		if type_1_0 == v16f32 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+			finishRegRegReg(s, v, ruleKCMPFordV16f32Masked, instKCMPFordV16f32Masked, v_1_0, s.Arg(v_1, 1), v_0) {
+			return true
+		}
+	}
+	if op_0 == op.Ford && s.Covers(v_0) {
+		v_0_1, _, type_0_1 := s.Operand(v_0, 1)
+		if type_0_1 == v16f32 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+			finishRegRegReg(s, v, ruleKCMPFordV16f32Masked, instKCMPFordV16f32Masked, v_0_1, s.Arg(v_0, 0), v_1) {
+			return true
+		}
+	}
+	if op_1 == op.Ford && s.Covers(v_1) {
+		v_1_1, _, type_1_1 := s.Operand(v_1, 1)
+		if type_1_1 == v16f32 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+			finishRegRegReg(s, v, ruleKCMPFordV16f32Masked, instKCMPFordV16f32Masked, v_1_1, s.Arg(v_1, 0), v_0) {
+			return true
+		}
+	}
+	if op_0 == op.Fueq && s.Covers(v_0) {
+		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
+		if type_0_0 == v16f32 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+			finishRegRegReg(s, v, ruleKCMPFueqV16f32Masked, instKCMPFueqV16f32Masked, v_0_0, s.Arg(v_0, 1), v_1) {
+			return true
+		}
+	}
+	if op_1 == op.Fueq && s.Covers(v_1) {
+		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
+		if type_1_0 == v16f32 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+			finishRegRegReg(s, v, ruleKCMPFueqV16f32Masked, instKCMPFueqV16f32Masked, v_1_0, s.Arg(v_1, 1), v_0) {
+			return true
+		}
+	}
+	if op_0 == op.Fueq && s.Covers(v_0) {
+		v_0_1, _, type_0_1 := s.Operand(v_0, 1)
+		if type_0_1 == v16f32 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+			finishRegRegReg(s, v, ruleKCMPFueqV16f32Masked, instKCMPFueqV16f32Masked, v_0_1, s.Arg(v_0, 0), v_1) {
+			return true
+		}
+	}
+	if op_1 == op.Fueq && s.Covers(v_1) {
+		v_1_1, _, type_1_1 := s.Operand(v_1, 1)
+		if type_1_1 == v16f32 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+			finishRegRegReg(s, v, ruleKCMPFueqV16f32Masked, instKCMPFueqV16f32Masked, v_1_1, s.Arg(v_1, 0), v_0) {
+			return true
+		}
+	}
+	if op_0 == op.Fult && s.Covers(v_0) {
+		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
+		if type_0_0 == v16f32 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+			finishRegRegReg(s, v, ruleKCMPFultV16f32Masked, instKCMPFultV16f32Masked, v_0_0, s.Arg(v_0, 1), v_1) {
+			return true
+		}
+	}
+	if op_1 == op.Fult && s.Covers(v_1) {
+		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
+		if type_1_0 == v16f32 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+			finishRegRegReg(s, v, ruleKCMPFultV16f32Masked, instKCMPFultV16f32Masked, v_1_0, s.Arg(v_1, 1), v_0) {
+			return true
+		}
+	}
+	if op_0 == op.Fule && s.Covers(v_0) {
+		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
+		if type_0_0 == v16f32 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+			finishRegRegReg(s, v, ruleKCMPFuleV16f32Masked, instKCMPFuleV16f32Masked, v_0_0, s.Arg(v_0, 1), v_1) {
+			return true
+		}
+	}
+	if op_1 == op.Fule && s.Covers(v_1) {
+		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
+		if type_1_0 == v16f32 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+			finishRegRegReg(s, v, ruleKCMPFuleV16f32Masked, instKCMPFuleV16f32Masked, v_1_0, s.Arg(v_1, 1), v_0) {
+			return true
+		}
+	}
+	if op_0 == op.Fone && s.Covers(v_0) {
+		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
+		if type_0_0 == v16f32 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+			finishRegRegReg(s, v, ruleKCMPFoneV16f32Masked, instKCMPFoneV16f32Masked, v_0_0, s.Arg(v_0, 1), v_1) {
+			return true
+		}
+	}
+	if op_1 == op.Fone && s.Covers(v_1) {
+		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
+		if type_1_0 == v16f32 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+			finishRegRegReg(s, v, ruleKCMPFoneV16f32Masked, instKCMPFoneV16f32Masked, v_1_0, s.Arg(v_1, 1), v_0) {
+			return true
+		}
+	}
+	if op_0 == op.Fone && s.Covers(v_0) {
+		v_0_1, _, type_0_1 := s.Operand(v_0, 1)
+		if type_0_1 == v16f32 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+			finishRegRegReg(s, v, ruleKCMPFoneV16f32Masked, instKCMPFoneV16f32Masked, v_0_1, s.Arg(v_0, 0), v_1) {
+			return true
+		}
+	}
+	if op_1 == op.Fone && s.Covers(v_1) {
+		v_1_1, _, type_1_1 := s.Operand(v_1, 1)
+		if type_1_1 == v16f32 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+			finishRegRegReg(s, v, ruleKCMPFoneV16f32Masked, instKCMPFoneV16f32Masked, v_1_1, s.Arg(v_1, 0), v_0) {
+			return true
+		}
+	}
+	if op_0 == op.Foge && s.Covers(v_0) {
+		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
+		if type_0_0 == v16f32 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+			finishRegRegReg(s, v, ruleKCMPFogeV16f32Masked, instKCMPFogeV16f32Masked, v_0_0, s.Arg(v_0, 1), v_1) {
+			return true
+		}
+	}
+	if op_1 == op.Foge && s.Covers(v_1) {
+		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
+		if type_1_0 == v16f32 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+			finishRegRegReg(s, v, ruleKCMPFogeV16f32Masked, instKCMPFogeV16f32Masked, v_1_0, s.Arg(v_1, 1), v_0) {
+			return true
+		}
+	}
+	if op_0 == op.Fogt && s.Covers(v_0) {
+		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
+		if type_0_0 == v16f32 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+			finishRegRegReg(s, v, ruleKCMPFogtV16f32Masked, instKCMPFogtV16f32Masked, v_0_0, s.Arg(v_0, 1), v_1) {
+			return true
+		}
+	}
+	if op_1 == op.Fogt && s.Covers(v_1) {
+		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
+		if type_1_0 == v16f32 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+			finishRegRegReg(s, v, ruleKCMPFogtV16f32Masked, instKCMPFogtV16f32Masked, v_1_0, s.Arg(v_1, 1), v_0) {
+			return true
+		}
+	}
+	if op_0 == op.Eq && s.Covers(v_0) {
+		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
+		if type_0_0 == v16i32 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+			finishRegRegReg(s, v, ruleKCMPEqV16i32Masked, instKCMPEqV16i32Masked, v_0_0, s.Arg(v_0, 1), v_1) {
+			return true
+		}
+	}
+	if op_1 == op.Eq && s.Covers(v_1) {
+		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
+		if type_1_0 == v16i32 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+			finishRegRegReg(s, v, ruleKCMPEqV16i32Masked, instKCMPEqV16i32Masked, v_1_0, s.Arg(v_1, 1), v_0) {
+			return true
+		}
+	}
+	if op_0 == op.Eq && s.Covers(v_0) {
+		v_0_1, _, type_0_1 := s.Operand(v_0, 1)
+		if type_0_1 == v16i32 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+			finishRegRegReg(s, v, ruleKCMPEqV16i32Masked, instKCMPEqV16i32Masked, v_0_1, s.Arg(v_0, 0), v_1) {
+			return true
+		}
+	}
+	if op_1 == op.Eq && s.Covers(v_1) {
+		v_1_1, _, type_1_1 := s.Operand(v_1, 1)
+		if type_1_1 == v16i32 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+			finishRegRegReg(s, v, ruleKCMPEqV16i32Masked, instKCMPEqV16i32Masked, v_1_1, s.Arg(v_1, 0), v_0) {
+			return true
+		}
+	}
+	if op_0 == op.Slt && s.Covers(v_0) {
+		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
+		if type_0_0 == v16i32 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+			finishRegRegReg(s, v, ruleKCMPSltV16i32Masked, instKCMPSltV16i32Masked, v_0_0, s.Arg(v_0, 1), v_1) {
+			return true
+		}
+	}
+	if op_1 == op.Slt && s.Covers(v_1) {
+		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
+		if type_1_0 == v16i32 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+			finishRegRegReg(s, v, ruleKCMPSltV16i32Masked, instKCMPSltV16i32Masked, v_1_0, s.Arg(v_1, 1), v_0) {
+			return true
+		}
+	}
+	if op_0 == op.Sle && s.Covers(v_0) {
+		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
+		if type_0_0 == v16i32 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+			finishRegRegReg(s, v, ruleKCMPSleV16i32Masked, instKCMPSleV16i32Masked, v_0_0, s.Arg(v_0, 1), v_1) {
+			return true
+		}
+	}
+	if op_1 == op.Sle && s.Covers(v_1) {
+		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
+		if type_1_0 == v16i32 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+			finishRegRegReg(s, v, ruleKCMPSleV16i32Masked, instKCMPSleV16i32Masked, v_1_0, s.Arg(v_1, 1), v_0) {
+			return true
+		}
+	}
+	if op_0 == op.Ne && s.Covers(v_0) {
+		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
+		if type_0_0 == v16i32 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+			finishRegRegReg(s, v, ruleKCMPNeV16i32Masked, instKCMPNeV16i32Masked, v_0_0, s.Arg(v_0, 1), v_1) {
+			return true
+		}
+	}
+	if op_1 == op.Ne && s.Covers(v_1) {
+		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
+		if type_1_0 == v16i32 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+			finishRegRegReg(s, v, ruleKCMPNeV16i32Masked, instKCMPNeV16i32Masked, v_1_0, s.Arg(v_1, 1), v_0) {
+			return true
+		}
+	}
+	if op_0 == op.Ne && s.Covers(v_0) {
+		v_0_1, _, type_0_1 := s.Operand(v_0, 1)
+		if type_0_1 == v16i32 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+			finishRegRegReg(s, v, ruleKCMPNeV16i32Masked, instKCMPNeV16i32Masked, v_0_1, s.Arg(v_0, 0), v_1) {
+			return true
+		}
+	}
+	if op_1 == op.Ne && s.Covers(v_1) {
+		v_1_1, _, type_1_1 := s.Operand(v_1, 1)
+		if type_1_1 == v16i32 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+			finishRegRegReg(s, v, ruleKCMPNeV16i32Masked, instKCMPNeV16i32Masked, v_1_1, s.Arg(v_1, 0), v_0) {
+			return true
+		}
+	}
+	if op_0 == op.Sge && s.Covers(v_0) {
+		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
+		if type_0_0 == v16i32 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+			finishRegRegReg(s, v, ruleKCMPSgeV16i32Masked, instKCMPSgeV16i32Masked, v_0_0, s.Arg(v_0, 1), v_1) {
+			return true
+		}
+	}
+	if op_1 == op.Sge && s.Covers(v_1) {
+		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
+		if type_1_0 == v16i32 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+			finishRegRegReg(s, v, ruleKCMPSgeV16i32Masked, instKCMPSgeV16i32Masked, v_1_0, s.Arg(v_1, 1), v_0) {
+			return true
+		}
+	}
+	if op_0 == op.Sgt && s.Covers(v_0) {
+		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
+		if type_0_0 == v16i32 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+			finishRegRegReg(s, v, ruleKCMPSgtV16i32Masked, instKCMPSgtV16i32Masked, v_0_0, s.Arg(v_0, 1), v_1) {
+			return true
+		}
+	}
+	if op_1 == op.Sgt && s.Covers(v_1) {
+		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
+		if type_1_0 == v16i32 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+			finishRegRegReg(s, v, ruleKCMPSgtV16i32Masked, instKCMPSgtV16i32Masked, v_1_0, s.Arg(v_1, 1), v_0) {
+			return true
+		}
+	}
+	if op_0 == op.Ult && s.Covers(v_0) {
+		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
+		if type_0_0 == v16i32 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+			finishRegRegReg(s, v, ruleKCMPUltV16i32Masked, instKCMPUltV16i32Masked, v_0_0, s.Arg(v_0, 1), v_1) {
+			return true
+		}
+	}
+	if op_1 == op.Ult && s.Covers(v_1) {
+		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
+		if type_1_0 == v16i32 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+			finishRegRegReg(s, v, ruleKCMPUltV16i32Masked, instKCMPUltV16i32Masked, v_1_0, s.Arg(v_1, 1), v_0) {
+			return true
+		}
+	}
+	if op_0 == op.Ule && s.Covers(v_0) {
+		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
+		if type_0_0 == v16i32 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+			finishRegRegReg(s, v, ruleKCMPUleV16i32Masked, instKCMPUleV16i32Masked, v_0_0, s.Arg(v_0, 1), v_1) {
+			return true
+		}
+	}
+	if op_1 == op.Ule && s.Covers(v_1) {
+		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
+		if type_1_0 == v16i32 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+			finishRegRegReg(s, v, ruleKCMPUleV16i32Masked, instKCMPUleV16i32Masked, v_1_0, s.Arg(v_1, 1), v_0) {
+			return true
+		}
+	}
+	if op_0 == op.Uge && s.Covers(v_0) {
+		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
+		if type_0_0 == v16i32 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+			finishRegRegReg(s, v, ruleKCMPUgeV16i32Masked, instKCMPUgeV16i32Masked, v_0_0, s.Arg(v_0, 1), v_1) {
+			return true
+		}
+	}
+	if op_1 == op.Uge && s.Covers(v_1) {
+		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
+		if type_1_0 == v16i32 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+			finishRegRegReg(s, v, ruleKCMPUgeV16i32Masked, instKCMPUgeV16i32Masked, v_1_0, s.Arg(v_1, 1), v_0) {
+			return true
+		}
+	}
+	if op_0 == op.Ugt && s.Covers(v_0) {
+		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
+		if type_0_0 == v16i32 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+			finishRegRegReg(s, v, ruleKCMPUgtV16i32Masked, instKCMPUgtV16i32Masked, v_0_0, s.Arg(v_0, 1), v_1) {
+			return true
+		}
+	}
+	if op_1 == op.Ugt && s.Covers(v_1) {
+		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
+		if type_1_0 == v16i32 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+			finishRegRegReg(s, v, ruleKCMPUgtV16i32Masked, instKCMPUgtV16i32Masked, v_1_0, s.Arg(v_1, 1), v_0) {
+			return true
+		}
+	}
+	if s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+		finishRegReg(s, v, ruleAndV16i1AsKAND_d2ae, instKAND, v_0, v_1) {
+		return true
+	}
+	return false
+}
+
+func chooseAndV8i1(s *match.Selector, v op.Value) bool {
+	v_0, op_0, _ := s.Operand(v, 0)
+	v_1, op_1, _ := s.Operand(v, 1)
+	if op_0 == op.Ne && s.Covers(v_0) {
+		v_0_0, op_0_0, type_0_0 := s.Operand(v_0, 0)
+		if op_0_0 == op.And && type_0_0 == v8i16 && s.Covers(v_0_0) {
+			v_0_1, op_0_1, _ := s.Operand(v_0, 1)
+			if op_0_1 == op.Const && s.IsNumber(v_0_1, 0) && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+				finishRegRegReg(s, v, ruleTESTMV8i16Masked, instTESTMV8i16Masked, s.Arg(v_0_0, 0), s.Arg(v_0_0, 1), v_1) {
+				return true
+			}
+		}
+	}
+	if op_1 == op.Ne && s.Covers(v_1) {
+		v_1_0, op_1_0, type_1_0 := s.Operand(v_1, 0)
+		if op_1_0 == op.And && type_1_0 == v8i16 && s.Covers(v_1_0) {
+			v_1_1, op_1_1, _ := s.Operand(v_1, 1)
+			if op_1_1 == op.Const && s.IsNumber(v_1_1, 0) && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+				finishRegRegReg(s, v, ruleTESTMV8i16Masked, instTESTMV8i16Masked, s.Arg(v_1_0, 0), s.Arg(v_1_0, 1), v_0) {
+				return true
+			}
+		}
+	}
+	if op_0 == op.Eq && s.Covers(v_0) {
+		v_0_0, op_0_0, type_0_0 := s.Operand(v_0, 0)
+		if op_0_0 == op.And && type_0_0 == v8i16 && s.Covers(v_0_0) {
+			v_0_1, op_0_1, _ := s.Operand(v_0, 1)
+			if op_0_1 == op.Const && s.IsNumber(v_0_1, 0) && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+				finishRegRegReg(s, v, ruleTESTNMV8i16Masked, instTESTNMV8i16Masked, s.Arg(v_0_0, 0), s.Arg(v_0_0, 1), v_1) {
+				return true
+			}
+		}
+	}
+	if op_1 == op.Eq && s.Covers(v_1) {
+		v_1_0, op_1_0, type_1_0 := s.Operand(v_1, 0)
+		if op_1_0 == op.And && type_1_0 == v8i16 && s.Covers(v_1_0) {
+			v_1_1, op_1_1, _ := s.Operand(v_1, 1)
+			if op_1_1 == op.Const && s.IsNumber(v_1_1, 0) && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+				finishRegRegReg(s, v, ruleTESTNMV8i16Masked, instTESTNMV8i16Masked, s.Arg(v_1_0, 0), s.Arg(v_1_0, 1), v_0) {
+				return true
+			}
+		}
+	}
+	if op_0 == op.Ne && s.Covers(v_0) {
+		v_0_0, op_0_0, type_0_0 := s.Operand(v_0, 0)
+		if op_0_0 == op.And && type_0_0 == v8i32 && s.Covers(v_0_0) {
+			v_0_1, op_0_1, _ := s.Operand(v_0, 1)
+			if op_0_1 == op.Const && s.IsNumber(v_0_1, 0) && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+				finishRegRegReg(s, v, ruleTESTMV8i32Masked, instTESTMV8i32Masked, s.Arg(v_0_0, 0), s.Arg(v_0_0, 1), v_1) {
+				return true
+			}
+		}
+	}
+	if op_1 == op.Ne && s.Covers(v_1) {
+		v_1_0, op_1_0, type_1_0 := s.Operand(v_1, 0)
+		if op_1_0 == op.And && type_1_0 == v8i32 && s.Covers(v_1_0) {
+			v_1_1, op_1_1, _ := s.Operand(v_1, 1)
+			if op_1_1 == op.Const && s.IsNumber(v_1_1, 0) && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+				finishRegRegReg(s, v, ruleTESTMV8i32Masked, instTESTMV8i32Masked, s.Arg(v_1_0, 0), s.Arg(v_1_0, 1), v_0) {
+				return true
+			}
+		}
+	}
+	if op_0 == op.Eq && s.Covers(v_0) {
+		v_0_0, op_0_0, type_0_0 := s.Operand(v_0, 0)
+		if op_0_0 == op.And && type_0_0 == v8i32 && s.Covers(v_0_0) {
+			v_0_1, op_0_1, _ := s.Operand(v_0, 1)
+			if op_0_1 == op.Const && s.IsNumber(v_0_1, 0) && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+				finishRegRegReg(s, v, ruleTESTNMV8i32Masked, instTESTNMV8i32Masked, s.Arg(v_0_0, 0), s.Arg(v_0_0, 1), v_1) {
+				return true
+			}
+		}
+	}
+	if op_1 == op.Eq && s.Covers(v_1) {
+		v_1_0, op_1_0, type_1_0 := s.Operand(v_1, 0)
+		if op_1_0 == op.And && type_1_0 == v8i32 && s.Covers(v_1_0) {
+			v_1_1, op_1_1, _ := s.Operand(v_1, 1)
+			if op_1_1 == op.Const && s.IsNumber(v_1_1, 0) && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+				finishRegRegReg(s, v, ruleTESTNMV8i32Masked, instTESTNMV8i32Masked, s.Arg(v_1_0, 0), s.Arg(v_1_0, 1), v_0) {
+				return true
+			}
+		}
+	}
+	if op_0 == op.Ne && s.Covers(v_0) {
+		v_0_0, op_0_0, type_0_0 := s.Operand(v_0, 0)
+		if op_0_0 == op.And && type_0_0 == v8i64 && s.Covers(v_0_0) {
+			v_0_1, op_0_1, _ := s.Operand(v_0, 1)
+			if op_0_1 == op.Const && s.IsNumber(v_0_1, 0) && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+				finishRegRegReg(s, v, ruleTESTMV8i64Masked, instTESTMV8i64Masked, s.Arg(v_0_0, 0), s.Arg(v_0_0, 1), v_1) {
+				return true
+			}
+		}
+	}
+	if op_1 == op.Ne && s.Covers(v_1) {
+		v_1_0, op_1_0, type_1_0 := s.Operand(v_1, 0)
+		if op_1_0 == op.And && type_1_0 == v8i64 && s.Covers(v_1_0) {
+			v_1_1, op_1_1, _ := s.Operand(v_1, 1)
+			if op_1_1 == op.Const && s.IsNumber(v_1_1, 0) && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+				finishRegRegReg(s, v, ruleTESTMV8i64Masked, instTESTMV8i64Masked, s.Arg(v_1_0, 0), s.Arg(v_1_0, 1), v_0) {
+				return true
+			}
+		}
+	}
+	if op_0 == op.Eq && s.Covers(v_0) {
+		v_0_0, op_0_0, type_0_0 := s.Operand(v_0, 0)
+		if op_0_0 == op.And && type_0_0 == v8i64 && s.Covers(v_0_0) {
+			v_0_1, op_0_1, _ := s.Operand(v_0, 1)
+			if op_0_1 == op.Const && s.IsNumber(v_0_1, 0) && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+				finishRegRegReg(s, v, ruleTESTNMV8i64Masked, instTESTNMV8i64Masked, s.Arg(v_0_0, 0), s.Arg(v_0_0, 1), v_1) {
+				return true
+			}
+		}
+	}
+	if op_1 == op.Eq && s.Covers(v_1) {
+		v_1_0, op_1_0, type_1_0 := s.Operand(v_1, 0)
+		if op_1_0 == op.And && type_1_0 == v8i64 && s.Covers(v_1_0) {
+			v_1_1, op_1_1, _ := s.Operand(v_1, 1)
+			if op_1_1 == op.Const && s.IsNumber(v_1_1, 0) && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+				finishRegRegReg(s, v, ruleTESTNMV8i64Masked, instTESTNMV8i64Masked, s.Arg(v_1_0, 0), s.Arg(v_1_0, 1), v_0) {
+				return true
+			}
+		}
+	}
+	if op_0 == op.Xor && s.Covers(v_0) {
+		v_0_1, op_0_1, _ := s.Operand(v_0, 1)
+		if op_0_1 == op.Const && s.IsNumber(v_0_1, -1) && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+			finishRegReg(s, v, ruleAndV8i1AsKANDN_b5c5, instKANDN, s.Arg(v_0, 0), v_1) {
+			return true
+		}
+	}
+	if op_1 == op.Xor && s.Covers(v_1) {
+		v_1_1, op_1_1, _ := s.Operand(v_1, 1)
+		if op_1_1 == op.Const && s.IsNumber(v_1_1, -1) && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+			finishRegReg(s, v, ruleAndV8i1AsKANDN_b5c5, instKANDN, s.Arg(v_1, 0), v_0) {
+			return true
+		}
+	}
+	if op_0 == op.Eq && s.Covers(v_0) {
+		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
+		if type_0_0 == v8i16 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+			finishRegRegReg(s, v, ruleKCMPEqV8i16Masked, instKCMPEqV8i16Masked, v_0_0, s.Arg(v_0, 1), v_1) {
+			return true
+		}
+	}
+	if op_1 == op.Eq && s.Covers(v_1) {
+		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
+		if type_1_0 == v8i16 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+			finishRegRegReg(s, v, ruleKCMPEqV8i16Masked, instKCMPEqV8i16Masked, v_1_0, s.Arg(v_1, 1), v_0) {
+			return true
+		}
+	}
+	if op_0 == op.Eq && s.Covers(v_0) {
+		v_0_1, _, type_0_1 := s.Operand(v_0, 1)
+		if type_0_1 == v8i16 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+			finishRegRegReg(s, v, ruleKCMPEqV8i16Masked, instKCMPEqV8i16Masked, v_0_1, s.Arg(v_0, 0), v_1) {
+			return true
+		}
+	}
+	if op_1 == op.Eq && s.Covers(v_1) {
+		v_1_1, _, type_1_1 := s.Operand(v_1, 1)
+		if type_1_1 == v8i16 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+			finishRegRegReg(s, v, ruleKCMPEqV8i16Masked, instKCMPEqV8i16Masked, v_1_1, s.Arg(v_1, 0), v_0) {
+			return true
+		}
+	}
+	if op_0 == op.Slt && s.Covers(v_0) {
+		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
+		if type_0_0 == v8i16 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+			finishRegRegReg(s, v, ruleKCMPSltV8i16Masked, instKCMPSltV8i16Masked, v_0_0, s.Arg(v_0, 1), v_1) {
+			return true
+		}
+	}
+	if op_1 == op.Slt && s.Covers(v_1) {
+		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
+		if type_1_0 == v8i16 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+			finishRegRegReg(s, v, ruleKCMPSltV8i16Masked, instKCMPSltV8i16Masked, v_1_0, s.Arg(v_1, 1), v_0) {
+			return true
+		}
+	}
+	if op_0 == op.Sle && s.Covers(v_0) {
+		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
+		if type_0_0 == v8i16 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+			finishRegRegReg(s, v, ruleKCMPSleV8i16Masked, instKCMPSleV8i16Masked, v_0_0, s.Arg(v_0, 1), v_1) {
+			return true
+		}
+	}
+	if op_1 == op.Sle && s.Covers(v_1) {
+		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
+		if type_1_0 == v8i16 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+			finishRegRegReg(s, v, ruleKCMPSleV8i16Masked, instKCMPSleV8i16Masked, v_1_0, s.Arg(v_1, 1), v_0) {
+			return true
+		}
+	}
+	if op_0 == op.Ne && s.Covers(v_0) {
+		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
+		if type_0_0 == v8i16 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+			finishRegRegReg(s, v, ruleKCMPNeV8i16Masked, instKCMPNeV8i16Masked, v_0_0, s.Arg(v_0, 1), v_1) {
+			return true
+		}
+	}
+	if op_1 == op.Ne && s.Covers(v_1) {
+		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
+		if type_1_0 == v8i16 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+			finishRegRegReg(s, v, ruleKCMPNeV8i16Masked, instKCMPNeV8i16Masked, v_1_0, s.Arg(v_1, 1), v_0) {
+			return true
+		}
+	}
+	if op_0 == op.Ne && s.Covers(v_0) {
+		v_0_1, _, type_0_1 := s.Operand(v_0, 1)
+		if type_0_1 == v8i16 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+			finishRegRegReg(s, v, ruleKCMPNeV8i16Masked, instKCMPNeV8i16Masked, v_0_1, s.Arg(v_0, 0), v_1) {
+			return true
+		}
+	}
+	if op_1 == op.Ne && s.Covers(v_1) {
+		v_1_1, _, type_1_1 := s.Operand(v_1, 1)
+		if type_1_1 == v8i16 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+			finishRegRegReg(s, v, ruleKCMPNeV8i16Masked, instKCMPNeV8i16Masked, v_1_1, s.Arg(v_1, 0), v_0) {
+			return true
+		}
+	}
+	if op_0 == op.Sge && s.Covers(v_0) {
+		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
+		if type_0_0 == v8i16 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+			finishRegRegReg(s, v, ruleKCMPSgeV8i16Masked, instKCMPSgeV8i16Masked, v_0_0, s.Arg(v_0, 1), v_1) {
+			return true
+		}
+	}
+	if op_1 == op.Sge && s.Covers(v_1) {
+		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
+		if type_1_0 == v8i16 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+			finishRegRegReg(s, v, ruleKCMPSgeV8i16Masked, instKCMPSgeV8i16Masked, v_1_0, s.Arg(v_1, 1), v_0) {
+			return true
+		}
+	}
+	if op_0 == op.Sgt && s.Covers(v_0) {
+		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
+		if type_0_0 == v8i16 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+			finishRegRegReg(s, v, ruleKCMPSgtV8i16Masked, instKCMPSgtV8i16Masked, v_0_0, s.Arg(v_0, 1), v_1) {
+			return true
+		}
+	}
+	if op_1 == op.Sgt && s.Covers(v_1) {
+		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
+		if type_1_0 == v8i16 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+			finishRegRegReg(s, v, ruleKCMPSgtV8i16Masked, instKCMPSgtV8i16Masked, v_1_0, s.Arg(v_1, 1), v_0) {
+			return true
+		}
+	}
+	if op_0 == op.Ult && s.Covers(v_0) {
+		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
+		if type_0_0 == v8i16 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+			finishRegRegReg(s, v, ruleKCMPUltV8i16Masked, instKCMPUltV8i16Masked, v_0_0, s.Arg(v_0, 1), v_1) {
+			return true
+		}
+	}
+	if op_1 == op.Ult && s.Covers(v_1) {
+		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
+		if type_1_0 == v8i16 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+			finishRegRegReg(s, v, ruleKCMPUltV8i16Masked, instKCMPUltV8i16Masked, v_1_0, s.Arg(v_1, 1), v_0) {
+			return true
+		}
+	}
+	if op_0 == op.Ule && s.Covers(v_0) {
+		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
+		if type_0_0 == v8i16 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+			finishRegRegReg(s, v, ruleKCMPUleV8i16Masked, instKCMPUleV8i16Masked, v_0_0, s.Arg(v_0, 1), v_1) {
+			return true
+		}
+	}
+	if op_1 == op.Ule && s.Covers(v_1) {
+		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
+		if type_1_0 == v8i16 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+			finishRegRegReg(s, v, ruleKCMPUleV8i16Masked, instKCMPUleV8i16Masked, v_1_0, s.Arg(v_1, 1), v_0) {
+			return true
+		}
+	}
+	if op_0 == op.Uge && s.Covers(v_0) {
+		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
+		if type_0_0 == v8i16 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+			finishRegRegReg(s, v, ruleKCMPUgeV8i16Masked, instKCMPUgeV8i16Masked, v_0_0, s.Arg(v_0, 1), v_1) {
+			return true
+		}
+	}
+	if op_1 == op.Uge && s.Covers(v_1) {
+		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
+		if type_1_0 == v8i16 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+			finishRegRegReg(s, v, ruleKCMPUgeV8i16Masked, instKCMPUgeV8i16Masked, v_1_0, s.Arg(v_1, 1), v_0) {
+			return true
+		}
+	}
+	if op_0 == op.Ugt && s.Covers(v_0) {
+		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
+		if type_0_0 == v8i16 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+			finishRegRegReg(s, v, ruleKCMPUgtV8i16Masked, instKCMPUgtV8i16Masked, v_0_0, s.Arg(v_0, 1), v_1) {
+			return true
+		}
+	}
+	if op_1 == op.Ugt && s.Covers(v_1) {
+		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
+		if type_1_0 == v8i16 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+			finishRegRegReg(s, v, ruleKCMPUgtV8i16Masked, instKCMPUgtV8i16Masked, v_1_0, s.Arg(v_1, 1), v_0) {
+			return true
+		}
+	}
+	if op_0 == op.Foeq && s.Covers(v_0) {
+		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
+		if type_0_0 == v8f32 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+			finishRegRegReg(s, v, ruleKCMPFoeqV8f32Masked, instKCMPFoeqV8f32Masked, v_0_0, s.Arg(v_0, 1), v_1) {
+			return true
+		}
+	}
+	if op_1 == op.Foeq && s.Covers(v_1) {
+		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
+		if type_1_0 == v8f32 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+			finishRegRegReg(s, v, ruleKCMPFoeqV8f32Masked, instKCMPFoeqV8f32Masked, v_1_0, s.Arg(v_1, 1), v_0) {
+			return true
+		}
+	}
+	if op_0 == op.Foeq && s.Covers(v_0) {
+		v_0_1, _, type_0_1 := s.Operand(v_0, 1)
+		if type_0_1 == v8f32 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+			finishRegRegReg(s, v, ruleKCMPFoeqV8f32Masked, instKCMPFoeqV8f32Masked, v_0_1, s.Arg(v_0, 0), v_1) {
+			return true
+		}
+	}
+	if op_1 == op.Foeq && s.Covers(v_1) {
+		v_1_1, _, type_1_1 := s.Operand(v_1, 1)
+		if type_1_1 == v8f32 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+			finishRegRegReg(s, v, ruleKCMPFoeqV8f32Masked, instKCMPFoeqV8f32Masked, v_1_1, s.Arg(v_1, 0), v_0) {
+			return true
+		}
+	}
+	if op_0 == op.Folt && s.Covers(v_0) {
+		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
+		if type_0_0 == v8f32 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+			finishRegRegReg(s, v, ruleKCMPFoltV8f32Masked, instKCMPFoltV8f32Masked, v_0_0, s.Arg(v_0, 1), v_1) {
+			return true
+		}
+	}
+	if op_1 == op.Folt && s.Covers(v_1) {
+		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
+		if type_1_0 == v8f32 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+			finishRegRegReg(s, v, ruleKCMPFoltV8f32Masked, instKCMPFoltV8f32Masked, v_1_0, s.Arg(v_1, 1), v_0) {
+			return true
+		}
+	}
+	if op_0 == op.Fole && s.Covers(v_0) {
+		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
+		if type_0_0 == v8f32 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+			finishRegRegReg(s, v, ruleKCMPFoleV8f32Masked, instKCMPFoleV8f32Masked, v_0_0, s.Arg(v_0, 1), v_1) {
+			return true
+		}
+	}
+	if op_1 == op.Fole && s.Covers(v_1) {
+		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
+		if type_1_0 == v8f32 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+			finishRegRegReg(s, v, ruleKCMPFoleV8f32Masked, instKCMPFoleV8f32Masked, v_1_0, s.Arg(v_1, 1), v_0) {
+			return true
+		}
+	}
+	if op_0 == op.Funo && s.Covers(v_0) {
+		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
+		if type_0_0 == v8f32 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+			finishRegRegReg(s, v, ruleKCMPFunoV8f32Masked, instKCMPFunoV8f32Masked, v_0_0, s.Arg(v_0, 1), v_1) {
+			return true
+		}
+	}
+	if op_1 == op.Funo && s.Covers(v_1) {
+		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
+		if type_1_0 == v8f32 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+			finishRegRegReg(s, v, ruleKCMPFunoV8f32Masked, instKCMPFunoV8f32Masked, v_1_0, s.Arg(v_1, 1), v_0) {
+			return true
+		}
+	}
+	if op_0 == op.Funo && s.Covers(v_0) {
+		v_0_1, _, type_0_1 := s.Operand(v_0, 1)
+		if type_0_1 == v8f32 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+			finishRegRegReg(s, v, ruleKCMPFunoV8f32Masked, instKCMPFunoV8f32Masked, v_0_1, s.Arg(v_0, 0), v_1) {
+			return true
+		}
+	}
+	if op_1 == op.Funo && s.Covers(v_1) {
+		v_1_1, _, type_1_1 := s.Operand(v_1, 1)
+		if type_1_1 == v8f32 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+			finishRegRegReg(s, v, ruleKCMPFunoV8f32Masked, instKCMPFunoV8f32Masked, v_1_1, s.Arg(v_1, 0), v_0) {
+			return true
+		}
+	}
+	if op_0 == op.Fune && s.Covers(v_0) {
+		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
+		if type_0_0 == v8f32 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+			finishRegRegReg(s, v, ruleKCMPFuneV8f32Masked, instKCMPFuneV8f32Masked, v_0_0, s.Arg(v_0, 1), v_1) {
+			return true
+		}
+	}
+	if op_1 == op.Fune && s.Covers(v_1) {
+		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
+		if type_1_0 == v8f32 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+			finishRegRegReg(s, v, ruleKCMPFuneV8f32Masked, instKCMPFuneV8f32Masked, v_1_0, s.Arg(v_1, 1), v_0) {
+			return true
+		}
+	}
+	if op_0 == op.Fune && s.Covers(v_0) {
+		v_0_1, _, type_0_1 := s.Operand(v_0, 1)
+		if type_0_1 == v8f32 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+			finishRegRegReg(s, v, ruleKCMPFuneV8f32Masked, instKCMPFuneV8f32Masked, v_0_1, s.Arg(v_0, 0), v_1) {
+			return true
+		}
+	}
+	if op_1 == op.Fune && s.Covers(v_1) {
+		v_1_1, _, type_1_1 := s.Operand(v_1, 1)
+		if type_1_1 == v8f32 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+			finishRegRegReg(s, v, ruleKCMPFuneV8f32Masked, instKCMPFuneV8f32Masked, v_1_1, s.Arg(v_1, 0), v_0) {
+			return true
+		}
+	}
+	if op_0 == op.Fuge && s.Covers(v_0) {
+		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
+		if type_0_0 == v8f32 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+			finishRegRegReg(s, v, ruleKCMPFugeV8f32Masked, instKCMPFugeV8f32Masked, v_0_0, s.Arg(v_0, 1), v_1) {
+			return true
+		}
+	}
+	if op_1 == op.Fuge && s.Covers(v_1) {
+		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
+		if type_1_0 == v8f32 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+			finishRegRegReg(s, v, ruleKCMPFugeV8f32Masked, instKCMPFugeV8f32Masked, v_1_0, s.Arg(v_1, 1), v_0) {
+			return true
+		}
+	}
+	if op_0 == op.Fugt && s.Covers(v_0) {
+		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
+		if type_0_0 == v8f32 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+			finishRegRegReg(s, v, ruleKCMPFugtV8f32Masked, instKCMPFugtV8f32Masked, v_0_0, s.Arg(v_0, 1), v_1) {
+			return true
+		}
+	}
+	if op_1 == op.Fugt && s.Covers(v_1) {
+		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
+		if type_1_0 == v8f32 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+			finishRegRegReg(s, v, ruleKCMPFugtV8f32Masked, instKCMPFugtV8f32Masked, v_1_0, s.Arg(v_1, 1), v_0) {
+			return true
+		}
+	}
+	if op_0 == op.Ford && s.Covers(v_0) {
+		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
+		if type_0_0 == v8f32 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+			finishRegRegReg(s, v, ruleKCMPFordV8f32Masked, instKCMPFordV8f32Masked, v_0_0, s.Arg(v_0, 1), v_1) {
+			return true
+		}
+	}
+	if op_1 == op.Ford && s.Covers(v_1) {
+		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
+		if type_1_0 == v8f32 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+			finishRegRegReg(s, v, ruleKCMPFordV8f32Masked, instKCMPFordV8f32Masked, v_1_0, s.Arg(v_1, 1), v_0) {
+			return true
+		}
+	}
+	if op_0 == op.Ford && s.Covers(v_0) {
+		v_0_1, _, type_0_1 := s.Operand(v_0, 1)
+		if type_0_1 == v8f32 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+			finishRegRegReg(s, v, ruleKCMPFordV8f32Masked, instKCMPFordV8f32Masked, v_0_1, s.Arg(v_0, 0), v_1) {
+			return true
+		}
+	}
+	if op_1 == op.Ford && s.Covers(v_1) {
+		v_1_1, _, type_1_1 := s.Operand(v_1, 1)
+		if type_1_1 == v8f32 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+			finishRegRegReg(s, v, ruleKCMPFordV8f32Masked, instKCMPFordV8f32Masked, v_1_1, s.Arg(v_1, 0), v_0) {
+			return true
+		}
+	}
+	if op_0 == op.Fueq && s.Covers(v_0) {
+		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
+		if type_0_0 == v8f32 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+			finishRegRegReg(s, v, ruleKCMPFueqV8f32Masked, instKCMPFueqV8f32Masked, v_0_0, s.Arg(v_0, 1), v_1) {
+			return true
+		}
+	}
+	if op_1 == op.Fueq && s.Covers(v_1) {
+		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
+		if type_1_0 == v8f32 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+			finishRegRegReg(s, v, ruleKCMPFueqV8f32Masked, instKCMPFueqV8f32Masked, v_1_0, s.Arg(v_1, 1), v_0) {
+			return true
+		}
+	}
+	if op_0 == op.Fueq && s.Covers(v_0) {
+		v_0_1, _, type_0_1 := s.Operand(v_0, 1)
+		if type_0_1 == v8f32 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+			finishRegRegReg(s, v, ruleKCMPFueqV8f32Masked, instKCMPFueqV8f32Masked, v_0_1, s.Arg(v_0, 0), v_1) {
+			return true
+		}
+	}
+	if op_1 == op.Fueq && s.Covers(v_1) {
+		v_1_1, _, type_1_1 := s.Operand(v_1, 1)
+		if type_1_1 == v8f32 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+			finishRegRegReg(s, v, ruleKCMPFueqV8f32Masked, instKCMPFueqV8f32Masked, v_1_1, s.Arg(v_1, 0), v_0) {
+			return true
+		}
+	}
+	if op_0 == op.Fult && s.Covers(v_0) {
+		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
+		if type_0_0 == v8f32 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+			finishRegRegReg(s, v, ruleKCMPFultV8f32Masked, instKCMPFultV8f32Masked, v_0_0, s.Arg(v_0, 1), v_1) {
+			return true
+		}
+	}
+	if op_1 == op.Fult && s.Covers(v_1) {
+		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
+		if type_1_0 == v8f32 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+			finishRegRegReg(s, v, ruleKCMPFultV8f32Masked, instKCMPFultV8f32Masked, v_1_0, s.Arg(v_1, 1), v_0) {
+			return true
+		}
+	}
+	if op_0 == op.Fule && s.Covers(v_0) {
+		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
+		if type_0_0 == v8f32 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+			finishRegRegReg(s, v, ruleKCMPFuleV8f32Masked, instKCMPFuleV8f32Masked, v_0_0, s.Arg(v_0, 1), v_1) {
+			return true
+		}
+	}
+	if op_1 == op.Fule && s.Covers(v_1) {
+		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
+		if type_1_0 == v8f32 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+			finishRegRegReg(s, v, ruleKCMPFuleV8f32Masked, instKCMPFuleV8f32Masked, v_1_0, s.Arg(v_1, 1), v_0) {
+			return true
+		}
+	}
+	if op_0 == op.Fone && s.Covers(v_0) {
+		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
+		if type_0_0 == v8f32 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+			finishRegRegReg(s, v, ruleKCMPFoneV8f32Masked, instKCMPFoneV8f32Masked, v_0_0, s.Arg(v_0, 1), v_1) {
+			return true
+		}
+	}
+	if op_1 == op.Fone && s.Covers(v_1) {
+		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
+		if type_1_0 == v8f32 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+			finishRegRegReg(s, v, ruleKCMPFoneV8f32Masked, instKCMPFoneV8f32Masked, v_1_0, s.Arg(v_1, 1), v_0) {
+			return true
+		}
+	}
+	if op_0 == op.Fone && s.Covers(v_0) {
+		v_0_1, _, type_0_1 := s.Operand(v_0, 1)
+		if type_0_1 == v8f32 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+			finishRegRegReg(s, v, ruleKCMPFoneV8f32Masked, instKCMPFoneV8f32Masked, v_0_1, s.Arg(v_0, 0), v_1) {
+			return true
+		}
+	}
+	if op_1 == op.Fone && s.Covers(v_1) {
+		v_1_1, _, type_1_1 := s.Operand(v_1, 1)
+		if type_1_1 == v8f32 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+			finishRegRegReg(s, v, ruleKCMPFoneV8f32Masked, instKCMPFoneV8f32Masked, v_1_1, s.Arg(v_1, 0), v_0) {
+			return true
+		}
+	}
+	if op_0 == op.Foge && s.Covers(v_0) {
+		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
+		if type_0_0 == v8f32 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+			finishRegRegReg(s, v, ruleKCMPFogeV8f32Masked, instKCMPFogeV8f32Masked, v_0_0, s.Arg(v_0, 1), v_1) {
+			return true
+		}
+	}
+	if op_1 == op.Foge && s.Covers(v_1) {
+		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
+		if type_1_0 == v8f32 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+			finishRegRegReg(s, v, ruleKCMPFogeV8f32Masked, instKCMPFogeV8f32Masked, v_1_0, s.Arg(v_1, 1), v_0) {
+			return true
+		}
+	}
+	if op_0 == op.Fogt && s.Covers(v_0) {
+		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
+		if type_0_0 == v8f32 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+			finishRegRegReg(s, v, ruleKCMPFogtV8f32Masked, instKCMPFogtV8f32Masked, v_0_0, s.Arg(v_0, 1), v_1) {
+			return true
+		}
+	}
+	if op_1 == op.Fogt && s.Covers(v_1) {
+		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
+		if type_1_0 == v8f32 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+			finishRegRegReg(s, v, ruleKCMPFogtV8f32Masked, instKCMPFogtV8f32Masked, v_1_0, s.Arg(v_1, 1), v_0) {
+			return true
+		}
+	}
+	if op_0 == op.Eq && s.Covers(v_0) {
+		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
+		if type_0_0 == v8i32 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+			finishRegRegReg(s, v, ruleKCMPEqV8i32Masked, instKCMPEqV8i32Masked, v_0_0, s.Arg(v_0, 1), v_1) {
+			return true
+		}
+	}
+	if op_1 == op.Eq && s.Covers(v_1) {
+		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
+		if type_1_0 == v8i32 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+			finishRegRegReg(s, v, ruleKCMPEqV8i32Masked, instKCMPEqV8i32Masked, v_1_0, s.Arg(v_1, 1), v_0) {
+			return true
+		}
+	}
+	if op_0 == op.Eq && s.Covers(v_0) {
+		v_0_1, _, type_0_1 := s.Operand(v_0, 1)
+		if type_0_1 == v8i32 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+			finishRegRegReg(s, v, ruleKCMPEqV8i32Masked, instKCMPEqV8i32Masked, v_0_1, s.Arg(v_0, 0), v_1) {
+			return true
+		}
+	}
+	if op_1 == op.Eq && s.Covers(v_1) {
+		v_1_1, _, type_1_1 := s.Operand(v_1, 1)
+		if type_1_1 == v8i32 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+			finishRegRegReg(s, v, ruleKCMPEqV8i32Masked, instKCMPEqV8i32Masked, v_1_1, s.Arg(v_1, 0), v_0) {
+			return true
+		}
+	}
+	if op_0 == op.Slt && s.Covers(v_0) {
+		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
+		if type_0_0 == v8i32 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+			finishRegRegReg(s, v, ruleKCMPSltV8i32Masked, instKCMPSltV8i32Masked, v_0_0, s.Arg(v_0, 1), v_1) {
+			return true
+		}
+	}
+	if op_1 == op.Slt && s.Covers(v_1) {
+		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
+		if type_1_0 == v8i32 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+			finishRegRegReg(s, v, ruleKCMPSltV8i32Masked, instKCMPSltV8i32Masked, v_1_0, s.Arg(v_1, 1), v_0) {
+			return true
+		}
+	}
+	if op_0 == op.Sle && s.Covers(v_0) {
+		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
+		if type_0_0 == v8i32 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+			finishRegRegReg(s, v, ruleKCMPSleV8i32Masked, instKCMPSleV8i32Masked, v_0_0, s.Arg(v_0, 1), v_1) {
+			return true
+		}
+	}
+	if op_1 == op.Sle && s.Covers(v_1) {
+		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
+		if type_1_0 == v8i32 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+			finishRegRegReg(s, v, ruleKCMPSleV8i32Masked, instKCMPSleV8i32Masked, v_1_0, s.Arg(v_1, 1), v_0) {
+			return true
+		}
+	}
+	if op_0 == op.Ne && s.Covers(v_0) {
+		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
+		if type_0_0 == v8i32 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+			finishRegRegReg(s, v, ruleKCMPNeV8i32Masked, instKCMPNeV8i32Masked, v_0_0, s.Arg(v_0, 1), v_1) {
+			return true
+		}
+	}
+	if op_1 == op.Ne && s.Covers(v_1) {
+		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
+		if type_1_0 == v8i32 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+			finishRegRegReg(s, v, ruleKCMPNeV8i32Masked, instKCMPNeV8i32Masked, v_1_0, s.Arg(v_1, 1), v_0) {
+			return true
+		}
+	}
+	if op_0 == op.Ne && s.Covers(v_0) {
+		v_0_1, _, type_0_1 := s.Operand(v_0, 1)
+		if type_0_1 == v8i32 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+			finishRegRegReg(s, v, ruleKCMPNeV8i32Masked, instKCMPNeV8i32Masked, v_0_1, s.Arg(v_0, 0), v_1) {
+			return true
+		}
+	}
+	if op_1 == op.Ne && s.Covers(v_1) {
+		v_1_1, _, type_1_1 := s.Operand(v_1, 1)
+		if type_1_1 == v8i32 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+			finishRegRegReg(s, v, ruleKCMPNeV8i32Masked, instKCMPNeV8i32Masked, v_1_1, s.Arg(v_1, 0), v_0) {
+			return true
+		}
+	}
+	if op_0 == op.Sge && s.Covers(v_0) {
+		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
+		if type_0_0 == v8i32 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+			finishRegRegReg(s, v, ruleKCMPSgeV8i32Masked, instKCMPSgeV8i32Masked, v_0_0, s.Arg(v_0, 1), v_1) {
+			return true
+		}
+	}
+	if op_1 == op.Sge && s.Covers(v_1) {
+		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
+		if type_1_0 == v8i32 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+			finishRegRegReg(s, v, ruleKCMPSgeV8i32Masked, instKCMPSgeV8i32Masked, v_1_0, s.Arg(v_1, 1), v_0) {
+			return true
+		}
+	}
+	if op_0 == op.Sgt && s.Covers(v_0) {
+		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
+		if type_0_0 == v8i32 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+			finishRegRegReg(s, v, ruleKCMPSgtV8i32Masked, instKCMPSgtV8i32Masked, v_0_0, s.Arg(v_0, 1), v_1) {
+			return true
+		}
+	}
+	if op_1 == op.Sgt && s.Covers(v_1) {
+		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
+		if type_1_0 == v8i32 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+			finishRegRegReg(s, v, ruleKCMPSgtV8i32Masked, instKCMPSgtV8i32Masked, v_1_0, s.Arg(v_1, 1), v_0) {
+			return true
+		}
+	}
+	if op_0 == op.Ult && s.Covers(v_0) {
+		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
+		if type_0_0 == v8i32 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+			finishRegRegReg(s, v, ruleKCMPUltV8i32Masked, instKCMPUltV8i32Masked, v_0_0, s.Arg(v_0, 1), v_1) {
+			return true
+		}
+	}
+	if op_1 == op.Ult && s.Covers(v_1) {
+		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
+		if type_1_0 == v8i32 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+			finishRegRegReg(s, v, ruleKCMPUltV8i32Masked, instKCMPUltV8i32Masked, v_1_0, s.Arg(v_1, 1), v_0) {
+			return true
+		}
+	}
+	if op_0 == op.Ule && s.Covers(v_0) {
+		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
+		if type_0_0 == v8i32 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+			finishRegRegReg(s, v, ruleKCMPUleV8i32Masked, instKCMPUleV8i32Masked, v_0_0, s.Arg(v_0, 1), v_1) {
+			return true
+		}
+	}
+	if op_1 == op.Ule && s.Covers(v_1) {
+		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
+		if type_1_0 == v8i32 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+			finishRegRegReg(s, v, ruleKCMPUleV8i32Masked, instKCMPUleV8i32Masked, v_1_0, s.Arg(v_1, 1), v_0) {
+			return true
+		}
+	}
+	if op_0 == op.Uge && s.Covers(v_0) {
+		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
+		if type_0_0 == v8i32 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+			finishRegRegReg(s, v, ruleKCMPUgeV8i32Masked, instKCMPUgeV8i32Masked, v_0_0, s.Arg(v_0, 1), v_1) {
+			return true
+		}
+	}
+	if op_1 == op.Uge && s.Covers(v_1) {
+		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
+		if type_1_0 == v8i32 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+			finishRegRegReg(s, v, ruleKCMPUgeV8i32Masked, instKCMPUgeV8i32Masked, v_1_0, s.Arg(v_1, 1), v_0) {
+			return true
+		}
+	}
+	if op_0 == op.Ugt && s.Covers(v_0) {
+		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
+		if type_0_0 == v8i32 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+			finishRegRegReg(s, v, ruleKCMPUgtV8i32Masked, instKCMPUgtV8i32Masked, v_0_0, s.Arg(v_0, 1), v_1) {
+			return true
+		}
+	}
+	if op_1 == op.Ugt && s.Covers(v_1) {
+		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
+		if type_1_0 == v8i32 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+			finishRegRegReg(s, v, ruleKCMPUgtV8i32Masked, instKCMPUgtV8i32Masked, v_1_0, s.Arg(v_1, 1), v_0) {
+			return true
+		}
+	}
+	if op_0 == op.Foeq && s.Covers(v_0) {
+		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
+		if type_0_0 == v8f64 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+			finishRegRegReg(s, v, ruleKCMPFoeqV8f64Masked, instKCMPFoeqV8f64Masked, v_0_0, s.Arg(v_0, 1), v_1) {
+			return true
+		}
+	}
+	if op_1 == op.Foeq && s.Covers(v_1) {
+		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
+		if type_1_0 == v8f64 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+			finishRegRegReg(s, v, ruleKCMPFoeqV8f64Masked, instKCMPFoeqV8f64Masked, v_1_0, s.Arg(v_1, 1), v_0) {
+			return true
+		}
+	}
+	if op_0 == op.Foeq && s.Covers(v_0) {
+		v_0_1, _, type_0_1 := s.Operand(v_0, 1)
+		if type_0_1 == v8f64 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+			finishRegRegReg(s, v, ruleKCMPFoeqV8f64Masked, instKCMPFoeqV8f64Masked, v_0_1, s.Arg(v_0, 0), v_1) {
+			return true
+		}
+	}
+	if op_1 == op.Foeq && s.Covers(v_1) {
+		v_1_1, _, type_1_1 := s.Operand(v_1, 1)
+		if type_1_1 == v8f64 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+			finishRegRegReg(s, v, ruleKCMPFoeqV8f64Masked, instKCMPFoeqV8f64Masked, v_1_1, s.Arg(v_1, 0), v_0) {
+			return true
+		}
+	}
+	if op_0 == op.Folt && s.Covers(v_0) {
+		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
+		if type_0_0 == v8f64 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+			finishRegRegReg(s, v, ruleKCMPFoltV8f64Masked, instKCMPFoltV8f64Masked, v_0_0, s.Arg(v_0, 1), v_1) {
+			return true
+		}
+	}
+	if op_1 == op.Folt && s.Covers(v_1) {
+		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
+		if type_1_0 == v8f64 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+			finishRegRegReg(s, v, ruleKCMPFoltV8f64Masked, instKCMPFoltV8f64Masked, v_1_0, s.Arg(v_1, 1), v_0) {
+			return true
+		}
+	}
+	if op_0 == op.Fole && s.Covers(v_0) {
+		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
+		if type_0_0 == v8f64 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+			finishRegRegReg(s, v, ruleKCMPFoleV8f64Masked, instKCMPFoleV8f64Masked, v_0_0, s.Arg(v_0, 1), v_1) {
+			return true
+		}
+	}
+	if op_1 == op.Fole && s.Covers(v_1) {
+		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
+		if type_1_0 == v8f64 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+			finishRegRegReg(s, v, ruleKCMPFoleV8f64Masked, instKCMPFoleV8f64Masked, v_1_0, s.Arg(v_1, 1), v_0) {
+			return true
+		}
+	}
+	if op_0 == op.Funo && s.Covers(v_0) {
+		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
+		if type_0_0 == v8f64 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+			finishRegRegReg(s, v, ruleKCMPFunoV8f64Masked, instKCMPFunoV8f64Masked, v_0_0, s.Arg(v_0, 1), v_1) {
+			return true
+		}
+	}
+	if op_1 == op.Funo && s.Covers(v_1) {
+		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
+		if type_1_0 == v8f64 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+			finishRegRegReg(s, v, ruleKCMPFunoV8f64Masked, instKCMPFunoV8f64Masked, v_1_0, s.Arg(v_1, 1), v_0) {
+			return true
+		}
+	}
+	if op_0 == op.Funo && s.Covers(v_0) {
+		v_0_1, _, type_0_1 := s.Operand(v_0, 1)
+		if type_0_1 == v8f64 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+			finishRegRegReg(s, v, ruleKCMPFunoV8f64Masked, instKCMPFunoV8f64Masked, v_0_1, s.Arg(v_0, 0), v_1) {
+			return true
+		}
+	}
+	if op_1 == op.Funo && s.Covers(v_1) {
+		v_1_1, _, type_1_1 := s.Operand(v_1, 1)
+		if type_1_1 == v8f64 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+			finishRegRegReg(s, v, ruleKCMPFunoV8f64Masked, instKCMPFunoV8f64Masked, v_1_1, s.Arg(v_1, 0), v_0) {
+			return true
+		}
+	}
+	if op_0 == op.Fune && s.Covers(v_0) {
+		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
+		if type_0_0 == v8f64 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+			finishRegRegReg(s, v, ruleKCMPFuneV8f64Masked, instKCMPFuneV8f64Masked, v_0_0, s.Arg(v_0, 1), v_1) {
+			return true
+		}
+	}
+	if op_1 == op.Fune && s.Covers(v_1) {
+		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
+		if type_1_0 == v8f64 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+			finishRegRegReg(s, v, ruleKCMPFuneV8f64Masked, instKCMPFuneV8f64Masked, v_1_0, s.Arg(v_1, 1), v_0) {
+			return true
+		}
+	}
+	if op_0 == op.Fune && s.Covers(v_0) {
+		v_0_1, _, type_0_1 := s.Operand(v_0, 1)
+		if type_0_1 == v8f64 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+			finishRegRegReg(s, v, ruleKCMPFuneV8f64Masked, instKCMPFuneV8f64Masked, v_0_1, s.Arg(v_0, 0), v_1) {
+			return true
+		}
+	}
+	if op_1 == op.Fune && s.Covers(v_1) {
+		v_1_1, _, type_1_1 := s.Operand(v_1, 1)
+		if type_1_1 == v8f64 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+			finishRegRegReg(s, v, ruleKCMPFuneV8f64Masked, instKCMPFuneV8f64Masked, v_1_1, s.Arg(v_1, 0), v_0) {
+			return true
+		}
+	}
+	if op_0 == op.Fuge && s.Covers(v_0) {
+		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
+		if type_0_0 == v8f64 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+			finishRegRegReg(s, v, ruleKCMPFugeV8f64Masked, instKCMPFugeV8f64Masked, v_0_0, s.Arg(v_0, 1), v_1) {
+			return true
+		}
+	}
+	if op_1 == op.Fuge && s.Covers(v_1) {
+		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
+		if type_1_0 == v8f64 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+			finishRegRegReg(s, v, ruleKCMPFugeV8f64Masked, instKCMPFugeV8f64Masked, v_1_0, s.Arg(v_1, 1), v_0) {
+			return true
+		}
+	}
+	if op_0 == op.Fugt && s.Covers(v_0) {
+		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
+		if type_0_0 == v8f64 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+			finishRegRegReg(s, v, ruleKCMPFugtV8f64Masked, instKCMPFugtV8f64Masked, v_0_0, s.Arg(v_0, 1), v_1) {
+			return true
+		}
+	}
+	if op_1 == op.Fugt && s.Covers(v_1) {
+		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
+		if type_1_0 == v8f64 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+			finishRegRegReg(s, v, ruleKCMPFugtV8f64Masked, instKCMPFugtV8f64Masked, v_1_0, s.Arg(v_1, 1), v_0) {
+			return true
+		}
+	}
+	if op_0 == op.Ford && s.Covers(v_0) {
+		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
+		if type_0_0 == v8f64 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+			finishRegRegReg(s, v, ruleKCMPFordV8f64Masked, instKCMPFordV8f64Masked, v_0_0, s.Arg(v_0, 1), v_1) {
+			return true
+		}
+	}
+	if op_1 == op.Ford && s.Covers(v_1) {
+		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
+		if type_1_0 == v8f64 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+			finishRegRegReg(s, v, ruleKCMPFordV8f64Masked, instKCMPFordV8f64Masked, v_1_0, s.Arg(v_1, 1), v_0) {
+			return true
+		}
+	}
+	if op_0 == op.Ford && s.Covers(v_0) {
+		v_0_1, _, type_0_1 := s.Operand(v_0, 1)
+		if type_0_1 == v8f64 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+			finishRegRegReg(s, v, ruleKCMPFordV8f64Masked, instKCMPFordV8f64Masked, v_0_1, s.Arg(v_0, 0), v_1) {
+			return true
+		}
+	}
+	if op_1 == op.Ford && s.Covers(v_1) {
+		v_1_1, _, type_1_1 := s.Operand(v_1, 1)
+		if type_1_1 == v8f64 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+			finishRegRegReg(s, v, ruleKCMPFordV8f64Masked, instKCMPFordV8f64Masked, v_1_1, s.Arg(v_1, 0), v_0) {
+			return true
+		}
+	}
+	if op_0 == op.Fueq && s.Covers(v_0) {
+		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
+		if type_0_0 == v8f64 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+			finishRegRegReg(s, v, ruleKCMPFueqV8f64Masked, instKCMPFueqV8f64Masked, v_0_0, s.Arg(v_0, 1), v_1) {
+			return true
+		}
+	}
+	if op_1 == op.Fueq && s.Covers(v_1) {
+		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
+		if type_1_0 == v8f64 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+			finishRegRegReg(s, v, ruleKCMPFueqV8f64Masked, instKCMPFueqV8f64Masked, v_1_0, s.Arg(v_1, 1), v_0) {
+			return true
+		}
+	}
+	if op_0 == op.Fueq && s.Covers(v_0) {
+		v_0_1, _, type_0_1 := s.Operand(v_0, 1)
+		if type_0_1 == v8f64 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+			finishRegRegReg(s, v, ruleKCMPFueqV8f64Masked, instKCMPFueqV8f64Masked, v_0_1, s.Arg(v_0, 0), v_1) {
+			return true
+		}
+	}
+	if op_1 == op.Fueq && s.Covers(v_1) {
+		v_1_1, _, type_1_1 := s.Operand(v_1, 1)
+		if type_1_1 == v8f64 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+			finishRegRegReg(s, v, ruleKCMPFueqV8f64Masked, instKCMPFueqV8f64Masked, v_1_1, s.Arg(v_1, 0), v_0) {
+			return true
+		}
+	}
+	if op_0 == op.Fult && s.Covers(v_0) {
+		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
+		if type_0_0 == v8f64 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+			finishRegRegReg(s, v, ruleKCMPFultV8f64Masked, instKCMPFultV8f64Masked, v_0_0, s.Arg(v_0, 1), v_1) {
+			return true
+		}
+	}
+	if op_1 == op.Fult && s.Covers(v_1) {
+		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
+		if type_1_0 == v8f64 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+			finishRegRegReg(s, v, ruleKCMPFultV8f64Masked, instKCMPFultV8f64Masked, v_1_0, s.Arg(v_1, 1), v_0) {
+			return true
+		}
+	}
+	if op_0 == op.Fule && s.Covers(v_0) {
+		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
+		if type_0_0 == v8f64 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+			finishRegRegReg(s, v, ruleKCMPFuleV8f64Masked, instKCMPFuleV8f64Masked, v_0_0, s.Arg(v_0, 1), v_1) {
+			return true
+		}
+	}
+	if op_1 == op.Fule && s.Covers(v_1) {
+		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
+		if type_1_0 == v8f64 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+			finishRegRegReg(s, v, ruleKCMPFuleV8f64Masked, instKCMPFuleV8f64Masked, v_1_0, s.Arg(v_1, 1), v_0) {
+			return true
+		}
+	}
+	if op_0 == op.Fone && s.Covers(v_0) {
+		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
+		if type_0_0 == v8f64 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+			finishRegRegReg(s, v, ruleKCMPFoneV8f64Masked, instKCMPFoneV8f64Masked, v_0_0, s.Arg(v_0, 1), v_1) {
+			return true
+		}
+	}
+	if op_1 == op.Fone && s.Covers(v_1) {
+		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
+		if type_1_0 == v8f64 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+			finishRegRegReg(s, v, ruleKCMPFoneV8f64Masked, instKCMPFoneV8f64Masked, v_1_0, s.Arg(v_1, 1), v_0) {
+			return true
+		}
+	}
+	if op_0 == op.Fone && s.Covers(v_0) {
+		v_0_1, _, type_0_1 := s.Operand(v_0, 1)
+		if type_0_1 == v8f64 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+			finishRegRegReg(s, v, ruleKCMPFoneV8f64Masked, instKCMPFoneV8f64Masked, v_0_1, s.Arg(v_0, 0), v_1) {
+			return true
+		}
+	}
+	if op_1 == op.Fone && s.Covers(v_1) {
+		v_1_1, _, type_1_1 := s.Operand(v_1, 1)
+		if type_1_1 == v8f64 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+			finishRegRegReg(s, v, ruleKCMPFoneV8f64Masked, instKCMPFoneV8f64Masked, v_1_1, s.Arg(v_1, 0), v_0) {
+			return true
+		}
+	}
+	if op_0 == op.Foge && s.Covers(v_0) {
+		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
+		if type_0_0 == v8f64 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+			finishRegRegReg(s, v, ruleKCMPFogeV8f64Masked, instKCMPFogeV8f64Masked, v_0_0, s.Arg(v_0, 1), v_1) {
+			return true
+		}
+	}
+	if op_1 == op.Foge && s.Covers(v_1) {
+		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
+		if type_1_0 == v8f64 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+			finishRegRegReg(s, v, ruleKCMPFogeV8f64Masked, instKCMPFogeV8f64Masked, v_1_0, s.Arg(v_1, 1), v_0) {
+			return true
+		}
+	}
+	if op_0 == op.Fogt && s.Covers(v_0) {
+		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
+		if type_0_0 == v8f64 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+			finishRegRegReg(s, v, ruleKCMPFogtV8f64Masked, instKCMPFogtV8f64Masked, v_0_0, s.Arg(v_0, 1), v_1) {
+			return true
+		}
+	}
+	if op_1 == op.Fogt && s.Covers(v_1) {
+		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
+		if type_1_0 == v8f64 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+			finishRegRegReg(s, v, ruleKCMPFogtV8f64Masked, instKCMPFogtV8f64Masked, v_1_0, s.Arg(v_1, 1), v_0) {
+			return true
+		}
+	}
+	if op_0 == op.Eq && s.Covers(v_0) {
+		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
+		if type_0_0 == v8i64 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+			finishRegRegReg(s, v, ruleKCMPEqV8i64Masked, instKCMPEqV8i64Masked, v_0_0, s.Arg(v_0, 1), v_1) {
+			return true
+		}
+	}
+	if op_1 == op.Eq && s.Covers(v_1) {
+		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
+		if type_1_0 == v8i64 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+			finishRegRegReg(s, v, ruleKCMPEqV8i64Masked, instKCMPEqV8i64Masked, v_1_0, s.Arg(v_1, 1), v_0) {
+			return true
+		}
+	}
+	if op_0 == op.Eq && s.Covers(v_0) {
+		v_0_1, _, type_0_1 := s.Operand(v_0, 1)
+		if type_0_1 == v8i64 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+			finishRegRegReg(s, v, ruleKCMPEqV8i64Masked, instKCMPEqV8i64Masked, v_0_1, s.Arg(v_0, 0), v_1) {
+			return true
+		}
+	}
+	if op_1 == op.Eq && s.Covers(v_1) {
+		v_1_1, _, type_1_1 := s.Operand(v_1, 1)
+		if type_1_1 == v8i64 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+			finishRegRegReg(s, v, ruleKCMPEqV8i64Masked, instKCMPEqV8i64Masked, v_1_1, s.Arg(v_1, 0), v_0) {
+			return true
+		}
+	}
+	if op_0 == op.Slt && s.Covers(v_0) {
+		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
+		if type_0_0 == v8i64 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+			finishRegRegReg(s, v, ruleKCMPSltV8i64Masked, instKCMPSltV8i64Masked, v_0_0, s.Arg(v_0, 1), v_1) {
+			return true
+		}
+	}
+	if op_1 == op.Slt && s.Covers(v_1) {
+		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
+		if type_1_0 == v8i64 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+			finishRegRegReg(s, v, ruleKCMPSltV8i64Masked, instKCMPSltV8i64Masked, v_1_0, s.Arg(v_1, 1), v_0) {
+			return true
+		}
+	}
+	if op_0 == op.Sle && s.Covers(v_0) {
+		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
+		if type_0_0 == v8i64 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+			finishRegRegReg(s, v, ruleKCMPSleV8i64Masked, instKCMPSleV8i64Masked, v_0_0, s.Arg(v_0, 1), v_1) {
+			return true
+		}
+	}
+	if op_1 == op.Sle && s.Covers(v_1) {
+		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
+		if type_1_0 == v8i64 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+			finishRegRegReg(s, v, ruleKCMPSleV8i64Masked, instKCMPSleV8i64Masked, v_1_0, s.Arg(v_1, 1), v_0) {
+			return true
+		}
+	}
+	if op_0 == op.Ne && s.Covers(v_0) {
+		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
+		if type_0_0 == v8i64 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+			finishRegRegReg(s, v, ruleKCMPNeV8i64Masked, instKCMPNeV8i64Masked, v_0_0, s.Arg(v_0, 1), v_1) {
+			return true
+		}
+	}
+	if op_1 == op.Ne && s.Covers(v_1) {
+		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
+		if type_1_0 == v8i64 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+			finishRegRegReg(s, v, ruleKCMPNeV8i64Masked, instKCMPNeV8i64Masked, v_1_0, s.Arg(v_1, 1), v_0) {
+			return true
+		}
+	}
+	if op_0 == op.Ne && s.Covers(v_0) {
+		v_0_1, _, type_0_1 := s.Operand(v_0, 1)
+		if type_0_1 == v8i64 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+			finishRegRegReg(s, v, ruleKCMPNeV8i64Masked, instKCMPNeV8i64Masked, v_0_1, s.Arg(v_0, 0), v_1) {
+			return true
+		}
+	}
+	if op_1 == op.Ne && s.Covers(v_1) {
+		v_1_1, _, type_1_1 := s.Operand(v_1, 1)
+		if type_1_1 == v8i64 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+			finishRegRegReg(s, v, ruleKCMPNeV8i64Masked, instKCMPNeV8i64Masked, v_1_1, s.Arg(v_1, 0), v_0) {
+			return true
+		}
+	}
+	if op_0 == op.Sge && s.Covers(v_0) {
+		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
+		if type_0_0 == v8i64 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+			finishRegRegReg(s, v, ruleKCMPSgeV8i64Masked, instKCMPSgeV8i64Masked, v_0_0, s.Arg(v_0, 1), v_1) {
+			return true
+		}
+	}
+	if op_1 == op.Sge && s.Covers(v_1) {
+		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
+		if type_1_0 == v8i64 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+			finishRegRegReg(s, v, ruleKCMPSgeV8i64Masked, instKCMPSgeV8i64Masked, v_1_0, s.Arg(v_1, 1), v_0) {
+			return true
+		}
+	}
+	if op_0 == op.Sgt && s.Covers(v_0) {
+		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
+		if type_0_0 == v8i64 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+			finishRegRegReg(s, v, ruleKCMPSgtV8i64Masked, instKCMPSgtV8i64Masked, v_0_0, s.Arg(v_0, 1), v_1) {
+			return true
+		}
+	}
+	if op_1 == op.Sgt && s.Covers(v_1) {
+		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
+		if type_1_0 == v8i64 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+			finishRegRegReg(s, v, ruleKCMPSgtV8i64Masked, instKCMPSgtV8i64Masked, v_1_0, s.Arg(v_1, 1), v_0) {
+			return true
+		}
+	}
+	if op_0 == op.Ult && s.Covers(v_0) {
+		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
+		if type_0_0 == v8i64 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+			finishRegRegReg(s, v, ruleKCMPUltV8i64Masked, instKCMPUltV8i64Masked, v_0_0, s.Arg(v_0, 1), v_1) {
+			return true
+		}
+	}
+	if op_1 == op.Ult && s.Covers(v_1) {
+		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
+		if type_1_0 == v8i64 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+			finishRegRegReg(s, v, ruleKCMPUltV8i64Masked, instKCMPUltV8i64Masked, v_1_0, s.Arg(v_1, 1), v_0) {
+			return true
+		}
+	}
+	if op_0 == op.Ule && s.Covers(v_0) {
+		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
+		if type_0_0 == v8i64 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+			finishRegRegReg(s, v, ruleKCMPUleV8i64Masked, instKCMPUleV8i64Masked, v_0_0, s.Arg(v_0, 1), v_1) {
+			return true
+		}
+	}
+	if op_1 == op.Ule && s.Covers(v_1) {
+		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
+		if type_1_0 == v8i64 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+			finishRegRegReg(s, v, ruleKCMPUleV8i64Masked, instKCMPUleV8i64Masked, v_1_0, s.Arg(v_1, 1), v_0) {
+			return true
+		}
+	}
+	if op_0 == op.Uge && s.Covers(v_0) {
+		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
+		if type_0_0 == v8i64 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+			finishRegRegReg(s, v, ruleKCMPUgeV8i64Masked, instKCMPUgeV8i64Masked, v_0_0, s.Arg(v_0, 1), v_1) {
+			return true
+		}
+	}
+	if op_1 == op.Uge && s.Covers(v_1) {
+		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
+		if type_1_0 == v8i64 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+			finishRegRegReg(s, v, ruleKCMPUgeV8i64Masked, instKCMPUgeV8i64Masked, v_1_0, s.Arg(v_1, 1), v_0) {
+			return true
+		}
+	}
+	if op_0 == op.Ugt && s.Covers(v_0) {
+		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
+		if type_0_0 == v8i64 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+			finishRegRegReg(s, v, ruleKCMPUgtV8i64Masked, instKCMPUgtV8i64Masked, v_0_0, s.Arg(v_0, 1), v_1) {
+			return true
+		}
+	}
+	if op_1 == op.Ugt && s.Covers(v_1) {
+		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
+		if type_1_0 == v8i64 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+			finishRegRegReg(s, v, ruleKCMPUgtV8i64Masked, instKCMPUgtV8i64Masked, v_1_0, s.Arg(v_1, 1), v_0) {
+			return true
+		}
+	}
+	if s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+		finishRegReg(s, v, ruleAndV8i1AsKAND_e49b, instKAND, v_0, v_1) {
+		return true
+	}
+	return false
+}
+
+func chooseAndV4i1(s *match.Selector, v op.Value) bool {
+	v_0, op_0, _ := s.Operand(v, 0)
+	v_1, op_1, _ := s.Operand(v, 1)
+	if op_0 == op.Ne && s.Covers(v_0) {
+		v_0_0, op_0_0, type_0_0 := s.Operand(v_0, 0)
+		if op_0_0 == op.And && type_0_0 == v4i32 && s.Covers(v_0_0) {
+			v_0_1, op_0_1, _ := s.Operand(v_0, 1)
+			if op_0_1 == op.Const && s.IsNumber(v_0_1, 0) && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+				finishRegRegReg(s, v, ruleTESTMV4i32Masked, instTESTMV4i32Masked, s.Arg(v_0_0, 0), s.Arg(v_0_0, 1), v_1) {
+				return true
+			}
+		}
+	}
+	if op_1 == op.Ne && s.Covers(v_1) {
+		v_1_0, op_1_0, type_1_0 := s.Operand(v_1, 0)
+		if op_1_0 == op.And && type_1_0 == v4i32 && s.Covers(v_1_0) {
+			v_1_1, op_1_1, _ := s.Operand(v_1, 1)
+			if op_1_1 == op.Const && s.IsNumber(v_1_1, 0) && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+				finishRegRegReg(s, v, ruleTESTMV4i32Masked, instTESTMV4i32Masked, s.Arg(v_1_0, 0), s.Arg(v_1_0, 1), v_0) {
+				return true
+			}
+		}
+	}
+	if op_0 == op.Eq && s.Covers(v_0) {
+		v_0_0, op_0_0, type_0_0 := s.Operand(v_0, 0)
+		if op_0_0 == op.And && type_0_0 == v4i32 && s.Covers(v_0_0) {
+			v_0_1, op_0_1, _ := s.Operand(v_0, 1)
+			if op_0_1 == op.Const && s.IsNumber(v_0_1, 0) && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+				finishRegRegReg(s, v, ruleTESTNMV4i32Masked, instTESTNMV4i32Masked, s.Arg(v_0_0, 0), s.Arg(v_0_0, 1), v_1) {
+				return true
+			}
+		}
+	}
+	if op_1 == op.Eq && s.Covers(v_1) {
+		v_1_0, op_1_0, type_1_0 := s.Operand(v_1, 0)
+		if op_1_0 == op.And && type_1_0 == v4i32 && s.Covers(v_1_0) {
+			v_1_1, op_1_1, _ := s.Operand(v_1, 1)
+			if op_1_1 == op.Const && s.IsNumber(v_1_1, 0) && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+				finishRegRegReg(s, v, ruleTESTNMV4i32Masked, instTESTNMV4i32Masked, s.Arg(v_1_0, 0), s.Arg(v_1_0, 1), v_0) {
+				return true
+			}
+		}
+	}
+	if op_0 == op.Ne && s.Covers(v_0) {
+		v_0_0, op_0_0, type_0_0 := s.Operand(v_0, 0)
+		if op_0_0 == op.And && type_0_0 == v4i64 && s.Covers(v_0_0) {
+			v_0_1, op_0_1, _ := s.Operand(v_0, 1)
+			if op_0_1 == op.Const && s.IsNumber(v_0_1, 0) && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+				finishRegRegReg(s, v, ruleTESTMV4i64Masked, instTESTMV4i64Masked, s.Arg(v_0_0, 0), s.Arg(v_0_0, 1), v_1) {
+				return true
+			}
+		}
+	}
+	if op_1 == op.Ne && s.Covers(v_1) {
+		v_1_0, op_1_0, type_1_0 := s.Operand(v_1, 0)
+		if op_1_0 == op.And && type_1_0 == v4i64 && s.Covers(v_1_0) {
+			v_1_1, op_1_1, _ := s.Operand(v_1, 1)
+			if op_1_1 == op.Const && s.IsNumber(v_1_1, 0) && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+				finishRegRegReg(s, v, ruleTESTMV4i64Masked, instTESTMV4i64Masked, s.Arg(v_1_0, 0), s.Arg(v_1_0, 1), v_0) {
+				return true
+			}
+		}
+	}
+	if op_0 == op.Eq && s.Covers(v_0) {
+		v_0_0, op_0_0, type_0_0 := s.Operand(v_0, 0)
+		if op_0_0 == op.And && type_0_0 == v4i64 && s.Covers(v_0_0) {
+			v_0_1, op_0_1, _ := s.Operand(v_0, 1)
+			if op_0_1 == op.Const && s.IsNumber(v_0_1, 0) && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+				finishRegRegReg(s, v, ruleTESTNMV4i64Masked, instTESTNMV4i64Masked, s.Arg(v_0_0, 0), s.Arg(v_0_0, 1), v_1) {
+				return true
+			}
+		}
+	}
+	if op_1 == op.Eq && s.Covers(v_1) {
+		v_1_0, op_1_0, type_1_0 := s.Operand(v_1, 0)
+		if op_1_0 == op.And && type_1_0 == v4i64 && s.Covers(v_1_0) {
+			v_1_1, op_1_1, _ := s.Operand(v_1, 1)
+			if op_1_1 == op.Const && s.IsNumber(v_1_1, 0) && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+				finishRegRegReg(s, v, ruleTESTNMV4i64Masked, instTESTNMV4i64Masked, s.Arg(v_1_0, 0), s.Arg(v_1_0, 1), v_0) {
+				return true
+			}
+		}
+	}
+	if op_0 == op.Xor && s.Covers(v_0) {
+		v_0_1, op_0_1, _ := s.Operand(v_0, 1)
+		if op_0_1 == op.Const && s.IsNumber(v_0_1, -1) && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+			finishRegReg(s, v, ruleAndV4i1AsKANDN_4201, instKANDN, s.Arg(v_0, 0), v_1) {
+			return true
+		}
+	}
+	if op_1 == op.Xor && s.Covers(v_1) {
+		v_1_1, op_1_1, _ := s.Operand(v_1, 1)
+		if op_1_1 == op.Const && s.IsNumber(v_1_1, -1) && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+			finishRegReg(s, v, ruleAndV4i1AsKANDN_4201, instKANDN, s.Arg(v_1, 0), v_0) {
+			return true
+		}
+	}
+	if op_0 == op.Foeq && s.Covers(v_0) {
+		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
+		if type_0_0 == v4f32 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+			finishRegRegReg(s, v, ruleKCMPFoeqV4f32Masked, instKCMPFoeqV4f32Masked, v_0_0, s.Arg(v_0, 1), v_1) {
+			return true
+		}
+	}
+	if op_1 == op.Foeq && s.Covers(v_1) {
+		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
+		if type_1_0 == v4f32 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+			finishRegRegReg(s, v, ruleKCMPFoeqV4f32Masked, instKCMPFoeqV4f32Masked, v_1_0, s.Arg(v_1, 1), v_0) {
+			return true
+		}
+	}
+	if op_0 == op.Foeq && s.Covers(v_0) {
+		v_0_1, _, type_0_1 := s.Operand(v_0, 1)
+		if type_0_1 == v4f32 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+			finishRegRegReg(s, v, ruleKCMPFoeqV4f32Masked, instKCMPFoeqV4f32Masked, v_0_1, s.Arg(v_0, 0), v_1) {
+			return true
+		}
+	}
+	if op_1 == op.Foeq && s.Covers(v_1) {
+		v_1_1, _, type_1_1 := s.Operand(v_1, 1)
+		if type_1_1 == v4f32 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+			finishRegRegReg(s, v, ruleKCMPFoeqV4f32Masked, instKCMPFoeqV4f32Masked, v_1_1, s.Arg(v_1, 0), v_0) {
+			return true
+		}
+	}
+	if op_0 == op.Folt && s.Covers(v_0) {
+		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
+		if type_0_0 == v4f32 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+			finishRegRegReg(s, v, ruleKCMPFoltV4f32Masked, instKCMPFoltV4f32Masked, v_0_0, s.Arg(v_0, 1), v_1) {
+			return true
+		}
+	}
+	if op_1 == op.Folt && s.Covers(v_1) {
+		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
+		if type_1_0 == v4f32 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+			finishRegRegReg(s, v, ruleKCMPFoltV4f32Masked, instKCMPFoltV4f32Masked, v_1_0, s.Arg(v_1, 1), v_0) {
+			return true
+		}
+	}
+	if op_0 == op.Fole && s.Covers(v_0) {
+		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
+		if type_0_0 == v4f32 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+			finishRegRegReg(s, v, ruleKCMPFoleV4f32Masked, instKCMPFoleV4f32Masked, v_0_0, s.Arg(v_0, 1), v_1) {
+			return true
+		}
+	}
+	if op_1 == op.Fole && s.Covers(v_1) {
+		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
+		if type_1_0 == v4f32 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+			finishRegRegReg(s, v, ruleKCMPFoleV4f32Masked, instKCMPFoleV4f32Masked, v_1_0, s.Arg(v_1, 1), v_0) {
+			return true
+		}
+	}
+	if op_0 == op.Funo && s.Covers(v_0) {
+		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
+		if type_0_0 == v4f32 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+			finishRegRegReg(s, v, ruleKCMPFunoV4f32Masked, instKCMPFunoV4f32Masked, v_0_0, s.Arg(v_0, 1), v_1) {
+			return true
+		}
+	}
+	if op_1 == op.Funo && s.Covers(v_1) {
+		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
+		if type_1_0 == v4f32 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+			finishRegRegReg(s, v, ruleKCMPFunoV4f32Masked, instKCMPFunoV4f32Masked, v_1_0, s.Arg(v_1, 1), v_0) {
+			return true
+		}
+	}
+	if op_0 == op.Funo && s.Covers(v_0) {
+		v_0_1, _, type_0_1 := s.Operand(v_0, 1)
+		if type_0_1 == v4f32 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+			finishRegRegReg(s, v, ruleKCMPFunoV4f32Masked, instKCMPFunoV4f32Masked, v_0_1, s.Arg(v_0, 0), v_1) {
+			return true
+		}
+	}
+	if op_1 == op.Funo && s.Covers(v_1) {
+		v_1_1, _, type_1_1 := s.Operand(v_1, 1)
+		if type_1_1 == v4f32 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+			finishRegRegReg(s, v, ruleKCMPFunoV4f32Masked, instKCMPFunoV4f32Masked, v_1_1, s.Arg(v_1, 0), v_0) {
+			return true
+		}
+	}
+	if op_0 == op.Fune && s.Covers(v_0) {
+		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
+		if type_0_0 == v4f32 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+			finishRegRegReg(s, v, ruleKCMPFuneV4f32Masked, instKCMPFuneV4f32Masked, v_0_0, s.Arg(v_0, 1), v_1) {
+			return true
+		}
+	}
+	if op_1 == op.Fune && s.Covers(v_1) {
+		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
+		if type_1_0 == v4f32 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+			finishRegRegReg(s, v, ruleKCMPFuneV4f32Masked, instKCMPFuneV4f32Masked, v_1_0, s.Arg(v_1, 1), v_0) {
+			return true
+		}
+	}
+	if op_0 == op.Fune && s.Covers(v_0) {
+		v_0_1, _, type_0_1 := s.Operand(v_0, 1)
+		if type_0_1 == v4f32 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+			finishRegRegReg(s, v, ruleKCMPFuneV4f32Masked, instKCMPFuneV4f32Masked, v_0_1, s.Arg(v_0, 0), v_1) {
+			return true
+		}
+	}
+	if op_1 == op.Fune && s.Covers(v_1) {
+		v_1_1, _, type_1_1 := s.Operand(v_1, 1)
+		if type_1_1 == v4f32 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+			finishRegRegReg(s, v, ruleKCMPFuneV4f32Masked, instKCMPFuneV4f32Masked, v_1_1, s.Arg(v_1, 0), v_0) {
+			return true
+		}
+	}
+	if op_0 == op.Fuge && s.Covers(v_0) {
+		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
+		if type_0_0 == v4f32 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+			finishRegRegReg(s, v, ruleKCMPFugeV4f32Masked, instKCMPFugeV4f32Masked, v_0_0, s.Arg(v_0, 1), v_1) {
+			return true
+		}
+	}
+	if op_1 == op.Fuge && s.Covers(v_1) {
+		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
+		if type_1_0 == v4f32 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+			finishRegRegReg(s, v, ruleKCMPFugeV4f32Masked, instKCMPFugeV4f32Masked, v_1_0, s.Arg(v_1, 1), v_0) {
+			return true
+		}
+	}
+	if op_0 == op.Fugt && s.Covers(v_0) {
+		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
+		if type_0_0 == v4f32 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+			finishRegRegReg(s, v, ruleKCMPFugtV4f32Masked, instKCMPFugtV4f32Masked, v_0_0, s.Arg(v_0, 1), v_1) {
+			return true
+		}
+	}
+	if op_1 == op.Fugt && s.Covers(v_1) {
+		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
+		if type_1_0 == v4f32 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+			finishRegRegReg(s, v, ruleKCMPFugtV4f32Masked, instKCMPFugtV4f32Masked, v_1_0, s.Arg(v_1, 1), v_0) {
+			return true
+		}
+	}
+	if op_0 == op.Ford && s.Covers(v_0) {
+		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
+		if type_0_0 == v4f32 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+			finishRegRegReg(s, v, ruleKCMPFordV4f32Masked, instKCMPFordV4f32Masked, v_0_0, s.Arg(v_0, 1), v_1) {
+			return true
+		}
+	}
+	if op_1 == op.Ford && s.Covers(v_1) {
+		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
+		if type_1_0 == v4f32 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+			finishRegRegReg(s, v, ruleKCMPFordV4f32Masked, instKCMPFordV4f32Masked, v_1_0, s.Arg(v_1, 1), v_0) {
+			return true
+		}
+	}
+	if op_0 == op.Ford && s.Covers(v_0) {
+		v_0_1, _, type_0_1 := s.Operand(v_0, 1)
+		if type_0_1 == v4f32 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+			finishRegRegReg(s, v, ruleKCMPFordV4f32Masked, instKCMPFordV4f32Masked, v_0_1, s.Arg(v_0, 0), v_1) {
+			return true
+		}
+	}
+	if op_1 == op.Ford && s.Covers(v_1) {
+		v_1_1, _, type_1_1 := s.Operand(v_1, 1)
+		if type_1_1 == v4f32 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+			finishRegRegReg(s, v, ruleKCMPFordV4f32Masked, instKCMPFordV4f32Masked, v_1_1, s.Arg(v_1, 0), v_0) {
+			return true
+		}
+	}
+	if op_0 == op.Fueq && s.Covers(v_0) {
+		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
+		if type_0_0 == v4f32 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+			finishRegRegReg(s, v, ruleKCMPFueqV4f32Masked, instKCMPFueqV4f32Masked, v_0_0, s.Arg(v_0, 1), v_1) {
+			return true
+		}
+	}
+	if op_1 == op.Fueq && s.Covers(v_1) {
+		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
+		if type_1_0 == v4f32 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+			finishRegRegReg(s, v, ruleKCMPFueqV4f32Masked, instKCMPFueqV4f32Masked, v_1_0, s.Arg(v_1, 1), v_0) {
+			return true
+		}
+	}
+	if op_0 == op.Fueq && s.Covers(v_0) {
+		v_0_1, _, type_0_1 := s.Operand(v_0, 1)
+		if type_0_1 == v4f32 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+			finishRegRegReg(s, v, ruleKCMPFueqV4f32Masked, instKCMPFueqV4f32Masked, v_0_1, s.Arg(v_0, 0), v_1) {
+			return true
+		}
+	}
+	if op_1 == op.Fueq && s.Covers(v_1) {
+		v_1_1, _, type_1_1 := s.Operand(v_1, 1)
+		if type_1_1 == v4f32 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+			finishRegRegReg(s, v, ruleKCMPFueqV4f32Masked, instKCMPFueqV4f32Masked, v_1_1, s.Arg(v_1, 0), v_0) {
+			return true
+		}
+	}
+	if op_0 == op.Fult && s.Covers(v_0) {
+		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
+		if type_0_0 == v4f32 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+			finishRegRegReg(s, v, ruleKCMPFultV4f32Masked, instKCMPFultV4f32Masked, v_0_0, s.Arg(v_0, 1), v_1) {
+			return true
+		}
+	}
+	if op_1 == op.Fult && s.Covers(v_1) {
+		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
+		if type_1_0 == v4f32 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+			finishRegRegReg(s, v, ruleKCMPFultV4f32Masked, instKCMPFultV4f32Masked, v_1_0, s.Arg(v_1, 1), v_0) {
+			return true
+		}
+	}
+	if op_0 == op.Fule && s.Covers(v_0) {
+		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
+		if type_0_0 == v4f32 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+			finishRegRegReg(s, v, ruleKCMPFuleV4f32Masked, instKCMPFuleV4f32Masked, v_0_0, s.Arg(v_0, 1), v_1) {
+			return true
+		}
+	}
+	if op_1 == op.Fule && s.Covers(v_1) {
+		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
+		if type_1_0 == v4f32 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+			finishRegRegReg(s, v, ruleKCMPFuleV4f32Masked, instKCMPFuleV4f32Masked, v_1_0, s.Arg(v_1, 1), v_0) {
+			return true
+		}
+	}
+	if op_0 == op.Fone && s.Covers(v_0) {
+		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
+		if type_0_0 == v4f32 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+			finishRegRegReg(s, v, ruleKCMPFoneV4f32Masked, instKCMPFoneV4f32Masked, v_0_0, s.Arg(v_0, 1), v_1) {
+			return true
+		}
+	}
+	if op_1 == op.Fone && s.Covers(v_1) {
+		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
+		if type_1_0 == v4f32 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+			finishRegRegReg(s, v, ruleKCMPFoneV4f32Masked, instKCMPFoneV4f32Masked, v_1_0, s.Arg(v_1, 1), v_0) {
+			return true
+		}
+	}
+	if op_0 == op.Fone && s.Covers(v_0) {
+		v_0_1, _, type_0_1 := s.Operand(v_0, 1)
+		if type_0_1 == v4f32 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+			finishRegRegReg(s, v, ruleKCMPFoneV4f32Masked, instKCMPFoneV4f32Masked, v_0_1, s.Arg(v_0, 0), v_1) {
+			return true
+		}
+	}
+	if op_1 == op.Fone && s.Covers(v_1) {
+		v_1_1, _, type_1_1 := s.Operand(v_1, 1)
+		if type_1_1 == v4f32 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+			finishRegRegReg(s, v, ruleKCMPFoneV4f32Masked, instKCMPFoneV4f32Masked, v_1_1, s.Arg(v_1, 0), v_0) {
+			return true
+		}
+	}
+	if op_0 == op.Foge && s.Covers(v_0) {
+		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
+		if type_0_0 == v4f32 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+			finishRegRegReg(s, v, ruleKCMPFogeV4f32Masked, instKCMPFogeV4f32Masked, v_0_0, s.Arg(v_0, 1), v_1) {
+			return true
+		}
+	}
+	if op_1 == op.Foge && s.Covers(v_1) {
+		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
+		if type_1_0 == v4f32 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+			finishRegRegReg(s, v, ruleKCMPFogeV4f32Masked, instKCMPFogeV4f32Masked, v_1_0, s.Arg(v_1, 1), v_0) {
+			return true
+		}
+	}
+	if op_0 == op.Fogt && s.Covers(v_0) {
+		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
+		if type_0_0 == v4f32 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+			finishRegRegReg(s, v, ruleKCMPFogtV4f32Masked, instKCMPFogtV4f32Masked, v_0_0, s.Arg(v_0, 1), v_1) {
+			return true
+		}
+	}
+	if op_1 == op.Fogt && s.Covers(v_1) {
+		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
+		if type_1_0 == v4f32 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+			finishRegRegReg(s, v, ruleKCMPFogtV4f32Masked, instKCMPFogtV4f32Masked, v_1_0, s.Arg(v_1, 1), v_0) {
+			return true
+		}
+	}
+	if op_0 == op.Eq && s.Covers(v_0) {
+		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
+		if type_0_0 == v4i32 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+			finishRegRegReg(s, v, ruleKCMPEqV4i32Masked, instKCMPEqV4i32Masked, v_0_0, s.Arg(v_0, 1), v_1) {
+			return true
+		}
+	}
+	if op_1 == op.Eq && s.Covers(v_1) {
+		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
+		if type_1_0 == v4i32 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+			finishRegRegReg(s, v, ruleKCMPEqV4i32Masked, instKCMPEqV4i32Masked, v_1_0, s.Arg(v_1, 1), v_0) {
+			return true
+		}
+	}
+	if op_0 == op.Eq && s.Covers(v_0) {
+		v_0_1, _, type_0_1 := s.Operand(v_0, 1)
+		if type_0_1 == v4i32 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+			finishRegRegReg(s, v, ruleKCMPEqV4i32Masked, instKCMPEqV4i32Masked, v_0_1, s.Arg(v_0, 0), v_1) {
+			return true
+		}
+	}
+	if op_1 == op.Eq && s.Covers(v_1) {
+		v_1_1, _, type_1_1 := s.Operand(v_1, 1)
+		if type_1_1 == v4i32 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+			finishRegRegReg(s, v, ruleKCMPEqV4i32Masked, instKCMPEqV4i32Masked, v_1_1, s.Arg(v_1, 0), v_0) {
+			return true
+		}
+	}
+	if op_0 == op.Slt && s.Covers(v_0) {
+		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
+		if type_0_0 == v4i32 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+			finishRegRegReg(s, v, ruleKCMPSltV4i32Masked, instKCMPSltV4i32Masked, v_0_0, s.Arg(v_0, 1), v_1) {
+			return true
+		}
+	}
+	if op_1 == op.Slt && s.Covers(v_1) {
+		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
+		if type_1_0 == v4i32 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+			finishRegRegReg(s, v, ruleKCMPSltV4i32Masked, instKCMPSltV4i32Masked, v_1_0, s.Arg(v_1, 1), v_0) {
+			return true
+		}
+	}
+	if op_0 == op.Sle && s.Covers(v_0) {
+		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
+		if type_0_0 == v4i32 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+			finishRegRegReg(s, v, ruleKCMPSleV4i32Masked, instKCMPSleV4i32Masked, v_0_0, s.Arg(v_0, 1), v_1) {
+			return true
+		}
+	}
+	if op_1 == op.Sle && s.Covers(v_1) {
+		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
+		if type_1_0 == v4i32 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+			finishRegRegReg(s, v, ruleKCMPSleV4i32Masked, instKCMPSleV4i32Masked, v_1_0, s.Arg(v_1, 1), v_0) {
+			return true
+		}
+	}
+	if op_0 == op.Ne && s.Covers(v_0) {
+		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
+		if type_0_0 == v4i32 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+			finishRegRegReg(s, v, ruleKCMPNeV4i32Masked, instKCMPNeV4i32Masked, v_0_0, s.Arg(v_0, 1), v_1) {
+			return true
+		}
+	}
+	if op_1 == op.Ne && s.Covers(v_1) {
+		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
+		if type_1_0 == v4i32 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+			finishRegRegReg(s, v, ruleKCMPNeV4i32Masked, instKCMPNeV4i32Masked, v_1_0, s.Arg(v_1, 1), v_0) {
+			return true
+		}
+	}
+	if op_0 == op.Ne && s.Covers(v_0) {
+		v_0_1, _, type_0_1 := s.Operand(v_0, 1)
+		if type_0_1 == v4i32 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+			finishRegRegReg(s, v, ruleKCMPNeV4i32Masked, instKCMPNeV4i32Masked, v_0_1, s.Arg(v_0, 0), v_1) {
+			return true
+		}
+	}
+	if op_1 == op.Ne && s.Covers(v_1) {
+		v_1_1, _, type_1_1 := s.Operand(v_1, 1)
+		if type_1_1 == v4i32 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+			finishRegRegReg(s, v, ruleKCMPNeV4i32Masked, instKCMPNeV4i32Masked, v_1_1, s.Arg(v_1, 0), v_0) {
+			return true
+		}
+	}
+	if op_0 == op.Sge && s.Covers(v_0) {
+		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
+		if type_0_0 == v4i32 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+			finishRegRegReg(s, v, ruleKCMPSgeV4i32Masked, instKCMPSgeV4i32Masked, v_0_0, s.Arg(v_0, 1), v_1) {
+			return true
+		}
+	}
+	if op_1 == op.Sge && s.Covers(v_1) {
+		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
+		if type_1_0 == v4i32 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+			finishRegRegReg(s, v, ruleKCMPSgeV4i32Masked, instKCMPSgeV4i32Masked, v_1_0, s.Arg(v_1, 1), v_0) {
+			return true
+		}
+	}
+	if op_0 == op.Sgt && s.Covers(v_0) {
+		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
+		if type_0_0 == v4i32 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+			finishRegRegReg(s, v, ruleKCMPSgtV4i32Masked, instKCMPSgtV4i32Masked, v_0_0, s.Arg(v_0, 1), v_1) {
+			return true
+		}
+	}
+	if op_1 == op.Sgt && s.Covers(v_1) {
+		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
+		if type_1_0 == v4i32 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+			finishRegRegReg(s, v, ruleKCMPSgtV4i32Masked, instKCMPSgtV4i32Masked, v_1_0, s.Arg(v_1, 1), v_0) {
+			return true
+		}
+	}
+	if op_0 == op.Ult && s.Covers(v_0) {
+		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
+		if type_0_0 == v4i32 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+			finishRegRegReg(s, v, ruleKCMPUltV4i32Masked, instKCMPUltV4i32Masked, v_0_0, s.Arg(v_0, 1), v_1) {
+			return true
+		}
+	}
+	if op_1 == op.Ult && s.Covers(v_1) {
+		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
+		if type_1_0 == v4i32 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+			finishRegRegReg(s, v, ruleKCMPUltV4i32Masked, instKCMPUltV4i32Masked, v_1_0, s.Arg(v_1, 1), v_0) {
+			return true
+		}
+	}
+	if op_0 == op.Ule && s.Covers(v_0) {
+		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
+		if type_0_0 == v4i32 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+			finishRegRegReg(s, v, ruleKCMPUleV4i32Masked, instKCMPUleV4i32Masked, v_0_0, s.Arg(v_0, 1), v_1) {
+			return true
+		}
+	}
+	if op_1 == op.Ule && s.Covers(v_1) {
+		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
+		if type_1_0 == v4i32 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+			finishRegRegReg(s, v, ruleKCMPUleV4i32Masked, instKCMPUleV4i32Masked, v_1_0, s.Arg(v_1, 1), v_0) {
+			return true
+		}
+	}
+	if op_0 == op.Uge && s.Covers(v_0) {
+		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
+		if type_0_0 == v4i32 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+			finishRegRegReg(s, v, ruleKCMPUgeV4i32Masked, instKCMPUgeV4i32Masked, v_0_0, s.Arg(v_0, 1), v_1) {
+			return true
+		}
+	}
+	if op_1 == op.Uge && s.Covers(v_1) {
+		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
+		if type_1_0 == v4i32 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+			finishRegRegReg(s, v, ruleKCMPUgeV4i32Masked, instKCMPUgeV4i32Masked, v_1_0, s.Arg(v_1, 1), v_0) {
+			return true
+		}
+	}
+	if op_0 == op.Ugt && s.Covers(v_0) {
+		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
+		if type_0_0 == v4i32 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+			finishRegRegReg(s, v, ruleKCMPUgtV4i32Masked, instKCMPUgtV4i32Masked, v_0_0, s.Arg(v_0, 1), v_1) {
+			return true
+		}
+	}
+	if op_1 == op.Ugt && s.Covers(v_1) {
+		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
+		if type_1_0 == v4i32 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+			finishRegRegReg(s, v, ruleKCMPUgtV4i32Masked, instKCMPUgtV4i32Masked, v_1_0, s.Arg(v_1, 1), v_0) {
+			return true
+		}
+	}
+	if op_0 == op.Foeq && s.Covers(v_0) {
+		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
+		if type_0_0 == v4f64 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+			finishRegRegReg(s, v, ruleKCMPFoeqV4f64Masked, instKCMPFoeqV4f64Masked, v_0_0, s.Arg(v_0, 1), v_1) {
+			return true
+		}
+	}
+	if op_1 == op.Foeq && s.Covers(v_1) {
+		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
+		if type_1_0 == v4f64 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+			finishRegRegReg(s, v, ruleKCMPFoeqV4f64Masked, instKCMPFoeqV4f64Masked, v_1_0, s.Arg(v_1, 1), v_0) {
+			return true
+		}
+	}
+	if op_0 == op.Foeq && s.Covers(v_0) {
+		v_0_1, _, type_0_1 := s.Operand(v_0, 1)
+		if type_0_1 == v4f64 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+			finishRegRegReg(s, v, ruleKCMPFoeqV4f64Masked, instKCMPFoeqV4f64Masked, v_0_1, s.Arg(v_0, 0), v_1) {
+			return true
+		}
+	}
+	if op_1 == op.Foeq && s.Covers(v_1) {
+		v_1_1, _, type_1_1 := s.Operand(v_1, 1)
+		if type_1_1 == v4f64 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+			finishRegRegReg(s, v, ruleKCMPFoeqV4f64Masked, instKCMPFoeqV4f64Masked, v_1_1, s.Arg(v_1, 0), v_0) {
+			return true
+		}
+	}
+	if op_0 == op.Folt && s.Covers(v_0) {
+		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
+		if type_0_0 == v4f64 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+			finishRegRegReg(s, v, ruleKCMPFoltV4f64Masked, instKCMPFoltV4f64Masked, v_0_0, s.Arg(v_0, 1), v_1) {
+			return true
+		}
+	}
+	if op_1 == op.Folt && s.Covers(v_1) {
+		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
+		if type_1_0 == v4f64 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+			finishRegRegReg(s, v, ruleKCMPFoltV4f64Masked, instKCMPFoltV4f64Masked, v_1_0, s.Arg(v_1, 1), v_0) {
+			return true
+		}
+	}
+	if op_0 == op.Fole && s.Covers(v_0) {
+		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
+		if type_0_0 == v4f64 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+			finishRegRegReg(s, v, ruleKCMPFoleV4f64Masked, instKCMPFoleV4f64Masked, v_0_0, s.Arg(v_0, 1), v_1) {
+			return true
+		}
+	}
+	if op_1 == op.Fole && s.Covers(v_1) {
+		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
+		if type_1_0 == v4f64 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+			finishRegRegReg(s, v, ruleKCMPFoleV4f64Masked, instKCMPFoleV4f64Masked, v_1_0, s.Arg(v_1, 1), v_0) {
+			return true
+		}
+	}
+	if op_0 == op.Funo && s.Covers(v_0) {
+		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
+		if type_0_0 == v4f64 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+			finishRegRegReg(s, v, ruleKCMPFunoV4f64Masked, instKCMPFunoV4f64Masked, v_0_0, s.Arg(v_0, 1), v_1) {
+			return true
+		}
+	}
+	if op_1 == op.Funo && s.Covers(v_1) {
+		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
+		if type_1_0 == v4f64 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+			finishRegRegReg(s, v, ruleKCMPFunoV4f64Masked, instKCMPFunoV4f64Masked, v_1_0, s.Arg(v_1, 1), v_0) {
+			return true
+		}
+	}
+	if op_0 == op.Funo && s.Covers(v_0) {
+		v_0_1, _, type_0_1 := s.Operand(v_0, 1)
+		if type_0_1 == v4f64 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+			finishRegRegReg(s, v, ruleKCMPFunoV4f64Masked, instKCMPFunoV4f64Masked, v_0_1, s.Arg(v_0, 0), v_1) {
+			return true
+		}
+	}
+	if op_1 == op.Funo && s.Covers(v_1) {
+		v_1_1, _, type_1_1 := s.Operand(v_1, 1)
+		if type_1_1 == v4f64 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+			finishRegRegReg(s, v, ruleKCMPFunoV4f64Masked, instKCMPFunoV4f64Masked, v_1_1, s.Arg(v_1, 0), v_0) {
+			return true
+		}
+	}
+	if op_0 == op.Fune && s.Covers(v_0) {
+		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
+		if type_0_0 == v4f64 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+			finishRegRegReg(s, v, ruleKCMPFuneV4f64Masked, instKCMPFuneV4f64Masked, v_0_0, s.Arg(v_0, 1), v_1) {
+			return true
+		}
+	}
+	if op_1 == op.Fune && s.Covers(v_1) {
+		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
+		if type_1_0 == v4f64 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+			finishRegRegReg(s, v, ruleKCMPFuneV4f64Masked, instKCMPFuneV4f64Masked, v_1_0, s.Arg(v_1, 1), v_0) {
+			return true
+		}
+	}
+	if op_0 == op.Fune && s.Covers(v_0) {
+		v_0_1, _, type_0_1 := s.Operand(v_0, 1)
+		if type_0_1 == v4f64 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+			finishRegRegReg(s, v, ruleKCMPFuneV4f64Masked, instKCMPFuneV4f64Masked, v_0_1, s.Arg(v_0, 0), v_1) {
+			return true
+		}
+	}
+	if op_1 == op.Fune && s.Covers(v_1) {
+		v_1_1, _, type_1_1 := s.Operand(v_1, 1)
+		if type_1_1 == v4f64 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+			finishRegRegReg(s, v, ruleKCMPFuneV4f64Masked, instKCMPFuneV4f64Masked, v_1_1, s.Arg(v_1, 0), v_0) {
+			return true
+		}
+	}
+	if op_0 == op.Fuge && s.Covers(v_0) {
+		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
+		if type_0_0 == v4f64 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+			finishRegRegReg(s, v, ruleKCMPFugeV4f64Masked, instKCMPFugeV4f64Masked, v_0_0, s.Arg(v_0, 1), v_1) {
+			return true
+		}
+	}
+	if op_1 == op.Fuge && s.Covers(v_1) {
+		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
+		if type_1_0 == v4f64 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+			finishRegRegReg(s, v, ruleKCMPFugeV4f64Masked, instKCMPFugeV4f64Masked, v_1_0, s.Arg(v_1, 1), v_0) {
+			return true
+		}
+	}
+	if op_0 == op.Fugt && s.Covers(v_0) {
+		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
+		if type_0_0 == v4f64 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+			finishRegRegReg(s, v, ruleKCMPFugtV4f64Masked, instKCMPFugtV4f64Masked, v_0_0, s.Arg(v_0, 1), v_1) {
+			return true
+		}
+	}
+	if op_1 == op.Fugt && s.Covers(v_1) {
+		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
+		if type_1_0 == v4f64 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+			finishRegRegReg(s, v, ruleKCMPFugtV4f64Masked, instKCMPFugtV4f64Masked, v_1_0, s.Arg(v_1, 1), v_0) {
+			return true
+		}
+	}
+	if op_0 == op.Ford && s.Covers(v_0) {
+		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
+		if type_0_0 == v4f64 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+			finishRegRegReg(s, v, ruleKCMPFordV4f64Masked, instKCMPFordV4f64Masked, v_0_0, s.Arg(v_0, 1), v_1) {
+			return true
+		}
+	}
+	if op_1 == op.Ford && s.Covers(v_1) {
+		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
+		if type_1_0 == v4f64 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+			finishRegRegReg(s, v, ruleKCMPFordV4f64Masked, instKCMPFordV4f64Masked, v_1_0, s.Arg(v_1, 1), v_0) {
+			return true
+		}
+	}
+	if op_0 == op.Ford && s.Covers(v_0) {
+		v_0_1, _, type_0_1 := s.Operand(v_0, 1)
+		if type_0_1 == v4f64 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+			finishRegRegReg(s, v, ruleKCMPFordV4f64Masked, instKCMPFordV4f64Masked, v_0_1, s.Arg(v_0, 0), v_1) {
+			return true
+		}
+	}
+	if op_1 == op.Ford && s.Covers(v_1) {
+		v_1_1, _, type_1_1 := s.Operand(v_1, 1)
+		if type_1_1 == v4f64 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+			finishRegRegReg(s, v, ruleKCMPFordV4f64Masked, instKCMPFordV4f64Masked, v_1_1, s.Arg(v_1, 0), v_0) {
+			return true
+		}
+	}
+	if op_0 == op.Fueq && s.Covers(v_0) {
+		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
+		if type_0_0 == v4f64 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+			finishRegRegReg(s, v, ruleKCMPFueqV4f64Masked, instKCMPFueqV4f64Masked, v_0_0, s.Arg(v_0, 1), v_1) {
+			return true
+		}
+	}
+	if op_1 == op.Fueq && s.Covers(v_1) {
+		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
+		if type_1_0 == v4f64 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+			finishRegRegReg(s, v, ruleKCMPFueqV4f64Masked, instKCMPFueqV4f64Masked, v_1_0, s.Arg(v_1, 1), v_0) {
+			return true
+		}
+	}
+	if op_0 == op.Fueq && s.Covers(v_0) {
+		v_0_1, _, type_0_1 := s.Operand(v_0, 1)
+		if type_0_1 == v4f64 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+			finishRegRegReg(s, v, ruleKCMPFueqV4f64Masked, instKCMPFueqV4f64Masked, v_0_1, s.Arg(v_0, 0), v_1) {
+			return true
+		}
+	}
+	if op_1 == op.Fueq && s.Covers(v_1) {
+		v_1_1, _, type_1_1 := s.Operand(v_1, 1)
+		if type_1_1 == v4f64 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+			finishRegRegReg(s, v, ruleKCMPFueqV4f64Masked, instKCMPFueqV4f64Masked, v_1_1, s.Arg(v_1, 0), v_0) {
+			return true
+		}
+	}
+	if op_0 == op.Fult && s.Covers(v_0) {
+		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
+		if type_0_0 == v4f64 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+			finishRegRegReg(s, v, ruleKCMPFultV4f64Masked, instKCMPFultV4f64Masked, v_0_0, s.Arg(v_0, 1), v_1) {
+			return true
+		}
+	}
+	if op_1 == op.Fult && s.Covers(v_1) {
+		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
+		if type_1_0 == v4f64 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+			finishRegRegReg(s, v, ruleKCMPFultV4f64Masked, instKCMPFultV4f64Masked, v_1_0, s.Arg(v_1, 1), v_0) {
+			return true
+		}
+	}
+	if op_0 == op.Fule && s.Covers(v_0) {
+		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
+		if type_0_0 == v4f64 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+			finishRegRegReg(s, v, ruleKCMPFuleV4f64Masked, instKCMPFuleV4f64Masked, v_0_0, s.Arg(v_0, 1), v_1) {
+			return true
+		}
+	}
+	if op_1 == op.Fule && s.Covers(v_1) {
+		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
+		if type_1_0 == v4f64 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+			finishRegRegReg(s, v, ruleKCMPFuleV4f64Masked, instKCMPFuleV4f64Masked, v_1_0, s.Arg(v_1, 1), v_0) {
+			return true
+		}
+	}
+	if op_0 == op.Fone && s.Covers(v_0) {
+		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
+		if type_0_0 == v4f64 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+			finishRegRegReg(s, v, ruleKCMPFoneV4f64Masked, instKCMPFoneV4f64Masked, v_0_0, s.Arg(v_0, 1), v_1) {
+			return true
+		}
+	}
+	if op_1 == op.Fone && s.Covers(v_1) {
+		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
+		if type_1_0 == v4f64 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+			finishRegRegReg(s, v, ruleKCMPFoneV4f64Masked, instKCMPFoneV4f64Masked, v_1_0, s.Arg(v_1, 1), v_0) {
+			return true
+		}
+	}
+	if op_0 == op.Fone && s.Covers(v_0) {
+		v_0_1, _, type_0_1 := s.Operand(v_0, 1)
+		if type_0_1 == v4f64 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+			finishRegRegReg(s, v, ruleKCMPFoneV4f64Masked, instKCMPFoneV4f64Masked, v_0_1, s.Arg(v_0, 0), v_1) {
+			return true
+		}
+	}
+	if op_1 == op.Fone && s.Covers(v_1) {
+		v_1_1, _, type_1_1 := s.Operand(v_1, 1)
+		if type_1_1 == v4f64 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+			finishRegRegReg(s, v, ruleKCMPFoneV4f64Masked, instKCMPFoneV4f64Masked, v_1_1, s.Arg(v_1, 0), v_0) {
+			return true
+		}
+	}
+	if op_0 == op.Foge && s.Covers(v_0) {
+		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
+		if type_0_0 == v4f64 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+			finishRegRegReg(s, v, ruleKCMPFogeV4f64Masked, instKCMPFogeV4f64Masked, v_0_0, s.Arg(v_0, 1), v_1) {
+			return true
+		}
+	}
+	if op_1 == op.Foge && s.Covers(v_1) {
+		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
+		if type_1_0 == v4f64 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+			finishRegRegReg(s, v, ruleKCMPFogeV4f64Masked, instKCMPFogeV4f64Masked, v_1_0, s.Arg(v_1, 1), v_0) {
+			return true
+		}
+	}
+	if op_0 == op.Fogt && s.Covers(v_0) {
+		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
+		if type_0_0 == v4f64 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+			finishRegRegReg(s, v, ruleKCMPFogtV4f64Masked, instKCMPFogtV4f64Masked, v_0_0, s.Arg(v_0, 1), v_1) {
+			return true
+		}
+	}
+	if op_1 == op.Fogt && s.Covers(v_1) {
+		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
+		if type_1_0 == v4f64 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+			finishRegRegReg(s, v, ruleKCMPFogtV4f64Masked, instKCMPFogtV4f64Masked, v_1_0, s.Arg(v_1, 1), v_0) {
+			return true
+		}
+	}
+	if op_0 == op.Eq && s.Covers(v_0) {
+		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
+		if type_0_0 == v4i64 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+			finishRegRegReg(s, v, ruleKCMPEqV4i64Masked, instKCMPEqV4i64Masked, v_0_0, s.Arg(v_0, 1), v_1) {
+			return true
+		}
+	}
+	if op_1 == op.Eq && s.Covers(v_1) {
+		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
+		if type_1_0 == v4i64 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+			finishRegRegReg(s, v, ruleKCMPEqV4i64Masked, instKCMPEqV4i64Masked, v_1_0, s.Arg(v_1, 1), v_0) {
+			return true
+		}
+	}
+	if op_0 == op.Eq && s.Covers(v_0) {
+		v_0_1, _, type_0_1 := s.Operand(v_0, 1)
+		if type_0_1 == v4i64 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+			finishRegRegReg(s, v, ruleKCMPEqV4i64Masked, instKCMPEqV4i64Masked, v_0_1, s.Arg(v_0, 0), v_1) {
+			return true
+		}
+	}
+	if op_1 == op.Eq && s.Covers(v_1) {
+		v_1_1, _, type_1_1 := s.Operand(v_1, 1)
+		if type_1_1 == v4i64 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+			finishRegRegReg(s, v, ruleKCMPEqV4i64Masked, instKCMPEqV4i64Masked, v_1_1, s.Arg(v_1, 0), v_0) {
+			return true
+		}
+	}
+	if op_0 == op.Slt && s.Covers(v_0) {
+		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
+		if type_0_0 == v4i64 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+			finishRegRegReg(s, v, ruleKCMPSltV4i64Masked, instKCMPSltV4i64Masked, v_0_0, s.Arg(v_0, 1), v_1) {
+			return true
+		}
+	}
+	if op_1 == op.Slt && s.Covers(v_1) {
+		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
+		if type_1_0 == v4i64 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+			finishRegRegReg(s, v, ruleKCMPSltV4i64Masked, instKCMPSltV4i64Masked, v_1_0, s.Arg(v_1, 1), v_0) {
+			return true
+		}
+	}
+	if op_0 == op.Sle && s.Covers(v_0) {
+		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
+		if type_0_0 == v4i64 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+			finishRegRegReg(s, v, ruleKCMPSleV4i64Masked, instKCMPSleV4i64Masked, v_0_0, s.Arg(v_0, 1), v_1) {
+			return true
+		}
+	}
+	if op_1 == op.Sle && s.Covers(v_1) {
+		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
+		if type_1_0 == v4i64 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+			finishRegRegReg(s, v, ruleKCMPSleV4i64Masked, instKCMPSleV4i64Masked, v_1_0, s.Arg(v_1, 1), v_0) {
+			return true
+		}
+	}
+	if op_0 == op.Ne && s.Covers(v_0) {
+		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
+		if type_0_0 == v4i64 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+			finishRegRegReg(s, v, ruleKCMPNeV4i64Masked, instKCMPNeV4i64Masked, v_0_0, s.Arg(v_0, 1), v_1) {
+			return true
+		}
+	}
+	if op_1 == op.Ne && s.Covers(v_1) {
+		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
+		if type_1_0 == v4i64 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+			finishRegRegReg(s, v, ruleKCMPNeV4i64Masked, instKCMPNeV4i64Masked, v_1_0, s.Arg(v_1, 1), v_0) {
+			return true
+		}
+	}
+	if op_0 == op.Ne && s.Covers(v_0) {
+		v_0_1, _, type_0_1 := s.Operand(v_0, 1)
+		if type_0_1 == v4i64 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+			finishRegRegReg(s, v, ruleKCMPNeV4i64Masked, instKCMPNeV4i64Masked, v_0_1, s.Arg(v_0, 0), v_1) {
+			return true
+		}
+	}
+	if op_1 == op.Ne && s.Covers(v_1) {
+		v_1_1, _, type_1_1 := s.Operand(v_1, 1)
+		if type_1_1 == v4i64 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+			finishRegRegReg(s, v, ruleKCMPNeV4i64Masked, instKCMPNeV4i64Masked, v_1_1, s.Arg(v_1, 0), v_0) {
+			return true
+		}
+	}
+	if op_0 == op.Sge && s.Covers(v_0) {
+		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
+		if type_0_0 == v4i64 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+			finishRegRegReg(s, v, ruleKCMPSgeV4i64Masked, instKCMPSgeV4i64Masked, v_0_0, s.Arg(v_0, 1), v_1) {
+			return true
+		}
+	}
+	if op_1 == op.Sge && s.Covers(v_1) {
+		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
+		if type_1_0 == v4i64 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+			finishRegRegReg(s, v, ruleKCMPSgeV4i64Masked, instKCMPSgeV4i64Masked, v_1_0, s.Arg(v_1, 1), v_0) {
+			return true
+		}
+	}
+	if op_0 == op.Sgt && s.Covers(v_0) {
+		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
+		if type_0_0 == v4i64 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+			finishRegRegReg(s, v, ruleKCMPSgtV4i64Masked, instKCMPSgtV4i64Masked, v_0_0, s.Arg(v_0, 1), v_1) {
+			return true
+		}
+	}
+	if op_1 == op.Sgt && s.Covers(v_1) {
+		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
+		if type_1_0 == v4i64 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+			finishRegRegReg(s, v, ruleKCMPSgtV4i64Masked, instKCMPSgtV4i64Masked, v_1_0, s.Arg(v_1, 1), v_0) {
+			return true
+		}
+	}
+	if op_0 == op.Ult && s.Covers(v_0) {
+		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
+		if type_0_0 == v4i64 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+			finishRegRegReg(s, v, ruleKCMPUltV4i64Masked, instKCMPUltV4i64Masked, v_0_0, s.Arg(v_0, 1), v_1) {
+			return true
+		}
+	}
+	if op_1 == op.Ult && s.Covers(v_1) {
+		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
+		if type_1_0 == v4i64 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+			finishRegRegReg(s, v, ruleKCMPUltV4i64Masked, instKCMPUltV4i64Masked, v_1_0, s.Arg(v_1, 1), v_0) {
+			return true
+		}
+	}
+	if op_0 == op.Ule && s.Covers(v_0) {
+		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
+		if type_0_0 == v4i64 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+			finishRegRegReg(s, v, ruleKCMPUleV4i64Masked, instKCMPUleV4i64Masked, v_0_0, s.Arg(v_0, 1), v_1) {
+			return true
+		}
+	}
+	if op_1 == op.Ule && s.Covers(v_1) {
+		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
+		if type_1_0 == v4i64 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+			finishRegRegReg(s, v, ruleKCMPUleV4i64Masked, instKCMPUleV4i64Masked, v_1_0, s.Arg(v_1, 1), v_0) {
+			return true
+		}
+	}
+	if op_0 == op.Uge && s.Covers(v_0) {
+		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
+		if type_0_0 == v4i64 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+			finishRegRegReg(s, v, ruleKCMPUgeV4i64Masked, instKCMPUgeV4i64Masked, v_0_0, s.Arg(v_0, 1), v_1) {
+			return true
+		}
+	}
+	if op_1 == op.Uge && s.Covers(v_1) {
+		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
+		if type_1_0 == v4i64 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+			finishRegRegReg(s, v, ruleKCMPUgeV4i64Masked, instKCMPUgeV4i64Masked, v_1_0, s.Arg(v_1, 1), v_0) {
+			return true
+		}
+	}
+	if op_0 == op.Ugt && s.Covers(v_0) {
+		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
+		if type_0_0 == v4i64 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+			finishRegRegReg(s, v, ruleKCMPUgtV4i64Masked, instKCMPUgtV4i64Masked, v_0_0, s.Arg(v_0, 1), v_1) {
+			return true
+		}
+	}
+	if op_1 == op.Ugt && s.Covers(v_1) {
+		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
+		if type_1_0 == v4i64 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+			finishRegRegReg(s, v, ruleKCMPUgtV4i64Masked, instKCMPUgtV4i64Masked, v_1_0, s.Arg(v_1, 1), v_0) {
+			return true
+		}
+	}
+	if s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+		finishRegReg(s, v, ruleAndV4i1AsKAND_d02f, instKAND, v_0, v_1) {
+		return true
+	}
+	return false
+}
+
+func chooseAndV2i1(s *match.Selector, v op.Value) bool {
+	v_0, op_0, _ := s.Operand(v, 0)
+	v_1, op_1, _ := s.Operand(v, 1)
+	if op_0 == op.Ne && s.Covers(v_0) {
+		v_0_0, op_0_0, type_0_0 := s.Operand(v_0, 0)
+		if op_0_0 == op.And && type_0_0 == v2i64 && s.Covers(v_0_0) {
+			v_0_1, op_0_1, _ := s.Operand(v_0, 1)
+			if op_0_1 == op.Const && s.IsNumber(v_0_1, 0) && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+				finishRegRegReg(s, v, ruleTESTMV2i64Masked, instTESTMV2i64Masked, s.Arg(v_0_0, 0), s.Arg(v_0_0, 1), v_1) {
+				return true
+			}
+		}
+	}
+	if op_1 == op.Ne && s.Covers(v_1) {
+		v_1_0, op_1_0, type_1_0 := s.Operand(v_1, 0)
+		if op_1_0 == op.And && type_1_0 == v2i64 && s.Covers(v_1_0) {
+			v_1_1, op_1_1, _ := s.Operand(v_1, 1)
+			if op_1_1 == op.Const && s.IsNumber(v_1_1, 0) && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+				finishRegRegReg(s, v, ruleTESTMV2i64Masked, instTESTMV2i64Masked, s.Arg(v_1_0, 0), s.Arg(v_1_0, 1), v_0) {
+				return true
+			}
+		}
+	}
+	if op_0 == op.Eq && s.Covers(v_0) {
+		v_0_0, op_0_0, type_0_0 := s.Operand(v_0, 0)
+		if op_0_0 == op.And && type_0_0 == v2i64 && s.Covers(v_0_0) {
+			v_0_1, op_0_1, _ := s.Operand(v_0, 1)
+			if op_0_1 == op.Const && s.IsNumber(v_0_1, 0) && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+				finishRegRegReg(s, v, ruleTESTNMV2i64Masked, instTESTNMV2i64Masked, s.Arg(v_0_0, 0), s.Arg(v_0_0, 1), v_1) {
+				return true
+			}
+		}
+	}
+	if op_1 == op.Eq && s.Covers(v_1) {
+		v_1_0, op_1_0, type_1_0 := s.Operand(v_1, 0)
+		if op_1_0 == op.And && type_1_0 == v2i64 && s.Covers(v_1_0) {
+			v_1_1, op_1_1, _ := s.Operand(v_1, 1)
+			if op_1_1 == op.Const && s.IsNumber(v_1_1, 0) && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+				finishRegRegReg(s, v, ruleTESTNMV2i64Masked, instTESTNMV2i64Masked, s.Arg(v_1_0, 0), s.Arg(v_1_0, 1), v_0) {
+				return true
+			}
+		}
+	}
+	if op_0 == op.Xor && s.Covers(v_0) {
+		v_0_1, op_0_1, _ := s.Operand(v_0, 1)
+		if op_0_1 == op.Const && s.IsNumber(v_0_1, -1) && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+			finishRegReg(s, v, ruleAndV2i1AsKANDN_a33f, instKANDN, s.Arg(v_0, 0), v_1) {
+			return true
+		}
+	}
+	if op_1 == op.Xor && s.Covers(v_1) {
+		v_1_1, op_1_1, _ := s.Operand(v_1, 1)
+		if op_1_1 == op.Const && s.IsNumber(v_1_1, -1) && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+			finishRegReg(s, v, ruleAndV2i1AsKANDN_a33f, instKANDN, s.Arg(v_1, 0), v_0) {
+			return true
+		}
+	}
+	if op_0 == op.Foeq && s.Covers(v_0) {
+		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
+		if type_0_0 == v2f64 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+			finishRegRegReg(s, v, ruleKCMPFoeqV2f64Masked, instKCMPFoeqV2f64Masked, v_0_0, s.Arg(v_0, 1), v_1) {
+			return true
+		}
+	}
+	if op_1 == op.Foeq && s.Covers(v_1) {
+		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
+		if type_1_0 == v2f64 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+			finishRegRegReg(s, v, ruleKCMPFoeqV2f64Masked, instKCMPFoeqV2f64Masked, v_1_0, s.Arg(v_1, 1), v_0) {
+			return true
+		}
+	}
+	if op_0 == op.Foeq && s.Covers(v_0) {
+		v_0_1, _, type_0_1 := s.Operand(v_0, 1)
+		if type_0_1 == v2f64 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+			finishRegRegReg(s, v, ruleKCMPFoeqV2f64Masked, instKCMPFoeqV2f64Masked, v_0_1, s.Arg(v_0, 0), v_1) {
+			return true
+		}
+	}
+	if op_1 == op.Foeq && s.Covers(v_1) {
+		v_1_1, _, type_1_1 := s.Operand(v_1, 1)
+		if type_1_1 == v2f64 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+			finishRegRegReg(s, v, ruleKCMPFoeqV2f64Masked, instKCMPFoeqV2f64Masked, v_1_1, s.Arg(v_1, 0), v_0) {
+			return true
+		}
+	}
+	if op_0 == op.Folt && s.Covers(v_0) {
+		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
+		if type_0_0 == v2f64 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+			finishRegRegReg(s, v, ruleKCMPFoltV2f64Masked, instKCMPFoltV2f64Masked, v_0_0, s.Arg(v_0, 1), v_1) {
+			return true
+		}
+	}
+	if op_1 == op.Folt && s.Covers(v_1) {
+		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
+		if type_1_0 == v2f64 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+			finishRegRegReg(s, v, ruleKCMPFoltV2f64Masked, instKCMPFoltV2f64Masked, v_1_0, s.Arg(v_1, 1), v_0) {
+			return true
+		}
+	}
+	if op_0 == op.Fole && s.Covers(v_0) {
+		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
+		if type_0_0 == v2f64 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+			finishRegRegReg(s, v, ruleKCMPFoleV2f64Masked, instKCMPFoleV2f64Masked, v_0_0, s.Arg(v_0, 1), v_1) {
+			return true
+		}
+	}
+	if op_1 == op.Fole && s.Covers(v_1) {
+		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
+		if type_1_0 == v2f64 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+			finishRegRegReg(s, v, ruleKCMPFoleV2f64Masked, instKCMPFoleV2f64Masked, v_1_0, s.Arg(v_1, 1), v_0) {
+			return true
+		}
+	}
+	if op_0 == op.Funo && s.Covers(v_0) {
+		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
+		if type_0_0 == v2f64 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+			finishRegRegReg(s, v, ruleKCMPFunoV2f64Masked, instKCMPFunoV2f64Masked, v_0_0, s.Arg(v_0, 1), v_1) {
+			return true
+		}
+	}
+	if op_1 == op.Funo && s.Covers(v_1) {
+		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
+		if type_1_0 == v2f64 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+			finishRegRegReg(s, v, ruleKCMPFunoV2f64Masked, instKCMPFunoV2f64Masked, v_1_0, s.Arg(v_1, 1), v_0) {
+			return true
+		}
+	}
+	if op_0 == op.Funo && s.Covers(v_0) {
+		v_0_1, _, type_0_1 := s.Operand(v_0, 1)
+		if type_0_1 == v2f64 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+			finishRegRegReg(s, v, ruleKCMPFunoV2f64Masked, instKCMPFunoV2f64Masked, v_0_1, s.Arg(v_0, 0), v_1) {
+			return true
+		}
+	}
+	if op_1 == op.Funo && s.Covers(v_1) {
+		v_1_1, _, type_1_1 := s.Operand(v_1, 1)
+		if type_1_1 == v2f64 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+			finishRegRegReg(s, v, ruleKCMPFunoV2f64Masked, instKCMPFunoV2f64Masked, v_1_1, s.Arg(v_1, 0), v_0) {
+			return true
+		}
+	}
+	if op_0 == op.Fune && s.Covers(v_0) {
+		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
+		if type_0_0 == v2f64 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+			finishRegRegReg(s, v, ruleKCMPFuneV2f64Masked, instKCMPFuneV2f64Masked, v_0_0, s.Arg(v_0, 1), v_1) {
+			return true
+		}
+	}
+	if op_1 == op.Fune && s.Covers(v_1) {
+		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
+		if type_1_0 == v2f64 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+			finishRegRegReg(s, v, ruleKCMPFuneV2f64Masked, instKCMPFuneV2f64Masked, v_1_0, s.Arg(v_1, 1), v_0) {
+			return true
+		}
+	}
+	if op_0 == op.Fune && s.Covers(v_0) {
+		v_0_1, _, type_0_1 := s.Operand(v_0, 1)
+		if type_0_1 == v2f64 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+			finishRegRegReg(s, v, ruleKCMPFuneV2f64Masked, instKCMPFuneV2f64Masked, v_0_1, s.Arg(v_0, 0), v_1) {
+			return true
+		}
+	}
+	if op_1 == op.Fune && s.Covers(v_1) {
+		v_1_1, _, type_1_1 := s.Operand(v_1, 1)
+		if type_1_1 == v2f64 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+			finishRegRegReg(s, v, ruleKCMPFuneV2f64Masked, instKCMPFuneV2f64Masked, v_1_1, s.Arg(v_1, 0), v_0) {
+			return true
+		}
+	}
+	if op_0 == op.Fuge && s.Covers(v_0) {
+		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
+		if type_0_0 == v2f64 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+			finishRegRegReg(s, v, ruleKCMPFugeV2f64Masked, instKCMPFugeV2f64Masked, v_0_0, s.Arg(v_0, 1), v_1) {
+			return true
+		}
+	}
+	if op_1 == op.Fuge && s.Covers(v_1) {
+		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
+		if type_1_0 == v2f64 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+			finishRegRegReg(s, v, ruleKCMPFugeV2f64Masked, instKCMPFugeV2f64Masked, v_1_0, s.Arg(v_1, 1), v_0) {
+			return true
+		}
+	}
+	if op_0 == op.Fugt && s.Covers(v_0) {
+		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
+		if type_0_0 == v2f64 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+			finishRegRegReg(s, v, ruleKCMPFugtV2f64Masked, instKCMPFugtV2f64Masked, v_0_0, s.Arg(v_0, 1), v_1) {
+			return true
+		}
+	}
+	if op_1 == op.Fugt && s.Covers(v_1) {
+		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
+		if type_1_0 == v2f64 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+			finishRegRegReg(s, v, ruleKCMPFugtV2f64Masked, instKCMPFugtV2f64Masked, v_1_0, s.Arg(v_1, 1), v_0) {
+			return true
+		}
+	}
+	if op_0 == op.Ford && s.Covers(v_0) {
+		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
+		if type_0_0 == v2f64 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+			finishRegRegReg(s, v, ruleKCMPFordV2f64Masked, instKCMPFordV2f64Masked, v_0_0, s.Arg(v_0, 1), v_1) {
+			return true
+		}
+	}
+	if op_1 == op.Ford && s.Covers(v_1) {
+		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
+		if type_1_0 == v2f64 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+			finishRegRegReg(s, v, ruleKCMPFordV2f64Masked, instKCMPFordV2f64Masked, v_1_0, s.Arg(v_1, 1), v_0) {
+			return true
+		}
+	}
+	if op_0 == op.Ford && s.Covers(v_0) {
+		v_0_1, _, type_0_1 := s.Operand(v_0, 1)
+		if type_0_1 == v2f64 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+			finishRegRegReg(s, v, ruleKCMPFordV2f64Masked, instKCMPFordV2f64Masked, v_0_1, s.Arg(v_0, 0), v_1) {
+			return true
+		}
+	}
+	if op_1 == op.Ford && s.Covers(v_1) {
+		v_1_1, _, type_1_1 := s.Operand(v_1, 1)
+		if type_1_1 == v2f64 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+			finishRegRegReg(s, v, ruleKCMPFordV2f64Masked, instKCMPFordV2f64Masked, v_1_1, s.Arg(v_1, 0), v_0) {
+			return true
+		}
+	}
+	if op_0 == op.Fueq && s.Covers(v_0) {
+		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
+		if type_0_0 == v2f64 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+			finishRegRegReg(s, v, ruleKCMPFueqV2f64Masked, instKCMPFueqV2f64Masked, v_0_0, s.Arg(v_0, 1), v_1) {
+			return true
+		}
+	}
+	if op_1 == op.Fueq && s.Covers(v_1) {
+		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
+		if type_1_0 == v2f64 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+			finishRegRegReg(s, v, ruleKCMPFueqV2f64Masked, instKCMPFueqV2f64Masked, v_1_0, s.Arg(v_1, 1), v_0) {
+			return true
+		}
+	}
+	if op_0 == op.Fueq && s.Covers(v_0) {
+		v_0_1, _, type_0_1 := s.Operand(v_0, 1)
+		if type_0_1 == v2f64 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+			finishRegRegReg(s, v, ruleKCMPFueqV2f64Masked, instKCMPFueqV2f64Masked, v_0_1, s.Arg(v_0, 0), v_1) {
+			return true
+		}
+	}
+	if op_1 == op.Fueq && s.Covers(v_1) {
+		v_1_1, _, type_1_1 := s.Operand(v_1, 1)
+		if type_1_1 == v2f64 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+			finishRegRegReg(s, v, ruleKCMPFueqV2f64Masked, instKCMPFueqV2f64Masked, v_1_1, s.Arg(v_1, 0), v_0) {
+			return true
+		}
+	}
+	if op_0 == op.Fult && s.Covers(v_0) {
+		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
+		if type_0_0 == v2f64 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+			finishRegRegReg(s, v, ruleKCMPFultV2f64Masked, instKCMPFultV2f64Masked, v_0_0, s.Arg(v_0, 1), v_1) {
+			return true
+		}
+	}
+	if op_1 == op.Fult && s.Covers(v_1) {
+		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
+		if type_1_0 == v2f64 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+			finishRegRegReg(s, v, ruleKCMPFultV2f64Masked, instKCMPFultV2f64Masked, v_1_0, s.Arg(v_1, 1), v_0) {
+			return true
+		}
+	}
+	if op_0 == op.Fule && s.Covers(v_0) {
+		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
+		if type_0_0 == v2f64 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+			finishRegRegReg(s, v, ruleKCMPFuleV2f64Masked, instKCMPFuleV2f64Masked, v_0_0, s.Arg(v_0, 1), v_1) {
+			return true
+		}
+	}
+	if op_1 == op.Fule && s.Covers(v_1) {
+		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
+		if type_1_0 == v2f64 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+			finishRegRegReg(s, v, ruleKCMPFuleV2f64Masked, instKCMPFuleV2f64Masked, v_1_0, s.Arg(v_1, 1), v_0) {
+			return true
+		}
+	}
+	if op_0 == op.Fone && s.Covers(v_0) {
+		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
+		if type_0_0 == v2f64 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+			finishRegRegReg(s, v, ruleKCMPFoneV2f64Masked, instKCMPFoneV2f64Masked, v_0_0, s.Arg(v_0, 1), v_1) {
+			return true
+		}
+	}
+	if op_1 == op.Fone && s.Covers(v_1) {
+		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
+		if type_1_0 == v2f64 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+			finishRegRegReg(s, v, ruleKCMPFoneV2f64Masked, instKCMPFoneV2f64Masked, v_1_0, s.Arg(v_1, 1), v_0) {
+			return true
+		}
+	}
+	if op_0 == op.Fone && s.Covers(v_0) {
+		v_0_1, _, type_0_1 := s.Operand(v_0, 1)
+		if type_0_1 == v2f64 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+			finishRegRegReg(s, v, ruleKCMPFoneV2f64Masked, instKCMPFoneV2f64Masked, v_0_1, s.Arg(v_0, 0), v_1) {
+			return true
+		}
+	}
+	if op_1 == op.Fone && s.Covers(v_1) {
+		v_1_1, _, type_1_1 := s.Operand(v_1, 1)
+		if type_1_1 == v2f64 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+			finishRegRegReg(s, v, ruleKCMPFoneV2f64Masked, instKCMPFoneV2f64Masked, v_1_1, s.Arg(v_1, 0), v_0) {
+			return true
+		}
+	}
+	if op_0 == op.Foge && s.Covers(v_0) {
+		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
+		if type_0_0 == v2f64 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+			finishRegRegReg(s, v, ruleKCMPFogeV2f64Masked, instKCMPFogeV2f64Masked, v_0_0, s.Arg(v_0, 1), v_1) {
+			return true
+		}
+	}
+	if op_1 == op.Foge && s.Covers(v_1) {
+		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
+		if type_1_0 == v2f64 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+			finishRegRegReg(s, v, ruleKCMPFogeV2f64Masked, instKCMPFogeV2f64Masked, v_1_0, s.Arg(v_1, 1), v_0) {
+			return true
+		}
+	}
+	if op_0 == op.Fogt && s.Covers(v_0) {
+		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
+		if type_0_0 == v2f64 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+			finishRegRegReg(s, v, ruleKCMPFogtV2f64Masked, instKCMPFogtV2f64Masked, v_0_0, s.Arg(v_0, 1), v_1) {
+			return true
+		}
+	}
+	if op_1 == op.Fogt && s.Covers(v_1) {
+		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
+		if type_1_0 == v2f64 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+			finishRegRegReg(s, v, ruleKCMPFogtV2f64Masked, instKCMPFogtV2f64Masked, v_1_0, s.Arg(v_1, 1), v_0) {
+			return true
+		}
+	}
+	if op_0 == op.Eq && s.Covers(v_0) {
+		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
+		if type_0_0 == v2i64 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+			finishRegRegReg(s, v, ruleKCMPEqV2i64Masked, instKCMPEqV2i64Masked, v_0_0, s.Arg(v_0, 1), v_1) {
+			return true
+		}
+	}
+	if op_1 == op.Eq && s.Covers(v_1) {
+		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
+		if type_1_0 == v2i64 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+			finishRegRegReg(s, v, ruleKCMPEqV2i64Masked, instKCMPEqV2i64Masked, v_1_0, s.Arg(v_1, 1), v_0) {
+			return true
+		}
+	}
+	if op_0 == op.Eq && s.Covers(v_0) {
+		v_0_1, _, type_0_1 := s.Operand(v_0, 1)
+		if type_0_1 == v2i64 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+			finishRegRegReg(s, v, ruleKCMPEqV2i64Masked, instKCMPEqV2i64Masked, v_0_1, s.Arg(v_0, 0), v_1) {
+			return true
+		}
+	}
+	if op_1 == op.Eq && s.Covers(v_1) {
+		v_1_1, _, type_1_1 := s.Operand(v_1, 1)
+		if type_1_1 == v2i64 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+			finishRegRegReg(s, v, ruleKCMPEqV2i64Masked, instKCMPEqV2i64Masked, v_1_1, s.Arg(v_1, 0), v_0) {
+			return true
+		}
+	}
+	if op_0 == op.Slt && s.Covers(v_0) {
+		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
+		if type_0_0 == v2i64 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+			finishRegRegReg(s, v, ruleKCMPSltV2i64Masked, instKCMPSltV2i64Masked, v_0_0, s.Arg(v_0, 1), v_1) {
+			return true
+		}
+	}
+	if op_1 == op.Slt && s.Covers(v_1) {
+		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
+		if type_1_0 == v2i64 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+			finishRegRegReg(s, v, ruleKCMPSltV2i64Masked, instKCMPSltV2i64Masked, v_1_0, s.Arg(v_1, 1), v_0) {
+			return true
+		}
+	}
+	if op_0 == op.Sle && s.Covers(v_0) {
+		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
+		if type_0_0 == v2i64 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+			finishRegRegReg(s, v, ruleKCMPSleV2i64Masked, instKCMPSleV2i64Masked, v_0_0, s.Arg(v_0, 1), v_1) {
+			return true
+		}
+	}
+	if op_1 == op.Sle && s.Covers(v_1) {
+		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
+		if type_1_0 == v2i64 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+			finishRegRegReg(s, v, ruleKCMPSleV2i64Masked, instKCMPSleV2i64Masked, v_1_0, s.Arg(v_1, 1), v_0) {
+			return true
+		}
+	}
+	if op_0 == op.Ne && s.Covers(v_0) {
+		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
+		if type_0_0 == v2i64 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+			finishRegRegReg(s, v, ruleKCMPNeV2i64Masked, instKCMPNeV2i64Masked, v_0_0, s.Arg(v_0, 1), v_1) {
+			return true
+		}
+	}
+	if op_1 == op.Ne && s.Covers(v_1) {
+		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
+		if type_1_0 == v2i64 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+			finishRegRegReg(s, v, ruleKCMPNeV2i64Masked, instKCMPNeV2i64Masked, v_1_0, s.Arg(v_1, 1), v_0) {
+			return true
+		}
+	}
+	if op_0 == op.Ne && s.Covers(v_0) {
+		v_0_1, _, type_0_1 := s.Operand(v_0, 1)
+		if type_0_1 == v2i64 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+			finishRegRegReg(s, v, ruleKCMPNeV2i64Masked, instKCMPNeV2i64Masked, v_0_1, s.Arg(v_0, 0), v_1) {
+			return true
+		}
+	}
+	if op_1 == op.Ne && s.Covers(v_1) {
+		v_1_1, _, type_1_1 := s.Operand(v_1, 1)
+		if type_1_1 == v2i64 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+			finishRegRegReg(s, v, ruleKCMPNeV2i64Masked, instKCMPNeV2i64Masked, v_1_1, s.Arg(v_1, 0), v_0) {
+			return true
+		}
+	}
+	if op_0 == op.Sge && s.Covers(v_0) {
+		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
+		if type_0_0 == v2i64 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+			finishRegRegReg(s, v, ruleKCMPSgeV2i64Masked, instKCMPSgeV2i64Masked, v_0_0, s.Arg(v_0, 1), v_1) {
+			return true
+		}
+	}
+	if op_1 == op.Sge && s.Covers(v_1) {
+		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
+		if type_1_0 == v2i64 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+			finishRegRegReg(s, v, ruleKCMPSgeV2i64Masked, instKCMPSgeV2i64Masked, v_1_0, s.Arg(v_1, 1), v_0) {
+			return true
+		}
+	}
+	if op_0 == op.Sgt && s.Covers(v_0) {
+		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
+		if type_0_0 == v2i64 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+			finishRegRegReg(s, v, ruleKCMPSgtV2i64Masked, instKCMPSgtV2i64Masked, v_0_0, s.Arg(v_0, 1), v_1) {
+			return true
+		}
+	}
+	if op_1 == op.Sgt && s.Covers(v_1) {
+		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
+		if type_1_0 == v2i64 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+			finishRegRegReg(s, v, ruleKCMPSgtV2i64Masked, instKCMPSgtV2i64Masked, v_1_0, s.Arg(v_1, 1), v_0) {
+			return true
+		}
+	}
+	if op_0 == op.Ult && s.Covers(v_0) {
+		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
+		if type_0_0 == v2i64 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+			finishRegRegReg(s, v, ruleKCMPUltV2i64Masked, instKCMPUltV2i64Masked, v_0_0, s.Arg(v_0, 1), v_1) {
+			return true
+		}
+	}
+	if op_1 == op.Ult && s.Covers(v_1) {
+		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
+		if type_1_0 == v2i64 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+			finishRegRegReg(s, v, ruleKCMPUltV2i64Masked, instKCMPUltV2i64Masked, v_1_0, s.Arg(v_1, 1), v_0) {
+			return true
+		}
+	}
+	if op_0 == op.Ule && s.Covers(v_0) {
+		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
+		if type_0_0 == v2i64 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+			finishRegRegReg(s, v, ruleKCMPUleV2i64Masked, instKCMPUleV2i64Masked, v_0_0, s.Arg(v_0, 1), v_1) {
+			return true
+		}
+	}
+	if op_1 == op.Ule && s.Covers(v_1) {
+		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
+		if type_1_0 == v2i64 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+			finishRegRegReg(s, v, ruleKCMPUleV2i64Masked, instKCMPUleV2i64Masked, v_1_0, s.Arg(v_1, 1), v_0) {
+			return true
+		}
+	}
+	if op_0 == op.Uge && s.Covers(v_0) {
+		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
+		if type_0_0 == v2i64 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+			finishRegRegReg(s, v, ruleKCMPUgeV2i64Masked, instKCMPUgeV2i64Masked, v_0_0, s.Arg(v_0, 1), v_1) {
+			return true
+		}
+	}
+	if op_1 == op.Uge && s.Covers(v_1) {
+		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
+		if type_1_0 == v2i64 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+			finishRegRegReg(s, v, ruleKCMPUgeV2i64Masked, instKCMPUgeV2i64Masked, v_1_0, s.Arg(v_1, 1), v_0) {
+			return true
+		}
+	}
+	if op_0 == op.Ugt && s.Covers(v_0) {
+		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
+		if type_0_0 == v2i64 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+			finishRegRegReg(s, v, ruleKCMPUgtV2i64Masked, instKCMPUgtV2i64Masked, v_0_0, s.Arg(v_0, 1), v_1) {
+			return true
+		}
+	}
+	if op_1 == op.Ugt && s.Covers(v_1) {
+		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
+		if type_1_0 == v2i64 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+			finishRegRegReg(s, v, ruleKCMPUgtV2i64Masked, instKCMPUgtV2i64Masked, v_1_0, s.Arg(v_1, 1), v_0) {
+			return true
+		}
+	}
+	if s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+		finishRegReg(s, v, ruleAndV2i1AsKAND_c1d9, instKAND, v_0, v_1) {
+		return true
+	}
+	return false
+}
+
+func chooseAndV32i1(s *match.Selector, v op.Value) bool {
+	v_0, op_0, _ := s.Operand(v, 0)
+	v_1, op_1, _ := s.Operand(v, 1)
+	if op_0 == op.Ne && s.Covers(v_0) {
+		v_0_0, op_0_0, type_0_0 := s.Operand(v_0, 0)
+		if op_0_0 == op.And && type_0_0 == v32i8 && s.Covers(v_0_0) {
+			v_0_1, op_0_1, _ := s.Operand(v_0, 1)
+			if op_0_1 == op.Const && s.IsNumber(v_0_1, 0) && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+				finishRegRegReg(s, v, ruleTESTMV32i8Masked, instTESTMV32i8Masked, s.Arg(v_0_0, 0), s.Arg(v_0_0, 1), v_1) {
+				return true
+			}
+		}
+	}
+	if op_1 == op.Ne && s.Covers(v_1) {
+		v_1_0, op_1_0, type_1_0 := s.Operand(v_1, 0)
+		if op_1_0 == op.And && type_1_0 == v32i8 && s.Covers(v_1_0) {
+			v_1_1, op_1_1, _ := s.Operand(v_1, 1)
+			if op_1_1 == op.Const && s.IsNumber(v_1_1, 0) && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+				finishRegRegReg(s, v, ruleTESTMV32i8Masked, instTESTMV32i8Masked, s.Arg(v_1_0, 0), s.Arg(v_1_0, 1), v_0) {
+				return true
+			}
+		}
+	}
+	if op_0 == op.Eq && s.Covers(v_0) {
+		v_0_0, op_0_0, type_0_0 := s.Operand(v_0, 0)
+		if op_0_0 == op.And && type_0_0 == v32i8 && s.Covers(v_0_0) {
+			v_0_1, op_0_1, _ := s.Operand(v_0, 1)
+			if op_0_1 == op.Const && s.IsNumber(v_0_1, 0) && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+				finishRegRegReg(s, v, ruleTESTNMV32i8Masked, instTESTNMV32i8Masked, s.Arg(v_0_0, 0), s.Arg(v_0_0, 1), v_1) {
+				return true
+			}
+		}
+	}
+	if op_1 == op.Eq && s.Covers(v_1) {
+		v_1_0, op_1_0, type_1_0 := s.Operand(v_1, 0)
+		if op_1_0 == op.And && type_1_0 == v32i8 && s.Covers(v_1_0) {
+			v_1_1, op_1_1, _ := s.Operand(v_1, 1)
+			if op_1_1 == op.Const && s.IsNumber(v_1_1, 0) && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+				finishRegRegReg(s, v, ruleTESTNMV32i8Masked, instTESTNMV32i8Masked, s.Arg(v_1_0, 0), s.Arg(v_1_0, 1), v_0) {
+				return true
+			}
+		}
+	}
+	if op_0 == op.Ne && s.Covers(v_0) {
+		v_0_0, op_0_0, type_0_0 := s.Operand(v_0, 0)
+		if op_0_0 == op.And && type_0_0 == v32i16 && s.Covers(v_0_0) {
+			v_0_1, op_0_1, _ := s.Operand(v_0, 1)
+			if op_0_1 == op.Const && s.IsNumber(v_0_1, 0) && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+				finishRegRegReg(s, v, ruleTESTMV32i16Masked, instTESTMV32i16Masked, s.Arg(v_0_0, 0), s.Arg(v_0_0, 1), v_1) {
+				return true
+			}
+		}
+	}
+	if op_1 == op.Ne && s.Covers(v_1) {
+		v_1_0, op_1_0, type_1_0 := s.Operand(v_1, 0)
+		if op_1_0 == op.And && type_1_0 == v32i16 && s.Covers(v_1_0) {
+			v_1_1, op_1_1, _ := s.Operand(v_1, 1)
+			if op_1_1 == op.Const && s.IsNumber(v_1_1, 0) && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+				finishRegRegReg(s, v, ruleTESTMV32i16Masked, instTESTMV32i16Masked, s.Arg(v_1_0, 0), s.Arg(v_1_0, 1), v_0) {
+				return true
+			}
+		}
+	}
+	if op_0 == op.Eq && s.Covers(v_0) {
+		v_0_0, op_0_0, type_0_0 := s.Operand(v_0, 0)
+		if op_0_0 == op.And && type_0_0 == v32i16 && s.Covers(v_0_0) {
+			v_0_1, op_0_1, _ := s.Operand(v_0, 1)
+			if op_0_1 == op.Const && s.IsNumber(v_0_1, 0) && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+				finishRegRegReg(s, v, ruleTESTNMV32i16Masked, instTESTNMV32i16Masked, s.Arg(v_0_0, 0), s.Arg(v_0_0, 1), v_1) {
+				return true
+			}
+		}
+	}
+	if op_1 == op.Eq && s.Covers(v_1) {
+		v_1_0, op_1_0, type_1_0 := s.Operand(v_1, 0)
+		if op_1_0 == op.And && type_1_0 == v32i16 && s.Covers(v_1_0) {
+			v_1_1, op_1_1, _ := s.Operand(v_1, 1)
+			if op_1_1 == op.Const && s.IsNumber(v_1_1, 0) && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+				finishRegRegReg(s, v, ruleTESTNMV32i16Masked, instTESTNMV32i16Masked, s.Arg(v_1_0, 0), s.Arg(v_1_0, 1), v_0) {
+				return true
+			}
+		}
+	}
+	if op_0 == op.Xor && s.Covers(v_0) {
+		v_0_1, op_0_1, _ := s.Operand(v_0, 1)
+		if op_0_1 == op.Const && s.IsNumber(v_0_1, -1) && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+			finishRegReg(s, v, ruleAndV32i1AsKANDN_b690, instKANDN, s.Arg(v_0, 0), v_1) {
+			return true
+		}
+	}
+	if op_1 == op.Xor && s.Covers(v_1) {
+		v_1_1, op_1_1, _ := s.Operand(v_1, 1)
+		if op_1_1 == op.Const && s.IsNumber(v_1_1, -1) && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+			finishRegReg(s, v, ruleAndV32i1AsKANDN_b690, instKANDN, s.Arg(v_1, 0), v_0) {
+			return true
+		}
+	}
+	if op_0 == op.Eq && s.Covers(v_0) {
+		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
+		if type_0_0 == v32i8 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+			finishRegRegReg(s, v, ruleKCMPEqV32i8Masked, instKCMPEqV32i8Masked, v_0_0, s.Arg(v_0, 1), v_1) {
+			return true
+		}
+	}
+	if op_1 == op.Eq && s.Covers(v_1) {
+		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
+		if type_1_0 == v32i8 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+			finishRegRegReg(s, v, ruleKCMPEqV32i8Masked, instKCMPEqV32i8Masked, v_1_0, s.Arg(v_1, 1), v_0) {
+			return true
+		}
+	}
+	if op_0 == op.Eq && s.Covers(v_0) {
+		v_0_1, _, type_0_1 := s.Operand(v_0, 1)
+		if type_0_1 == v32i8 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+			finishRegRegReg(s, v, ruleKCMPEqV32i8Masked, instKCMPEqV32i8Masked, v_0_1, s.Arg(v_0, 0), v_1) {
+			return true
+		}
+	}
+	if op_1 == op.Eq && s.Covers(v_1) {
+		v_1_1, _, type_1_1 := s.Operand(v_1, 1)
+		if type_1_1 == v32i8 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+			finishRegRegReg(s, v, ruleKCMPEqV32i8Masked, instKCMPEqV32i8Masked, v_1_1, s.Arg(v_1, 0), v_0) {
+			return true
+		}
+	}
+	if op_0 == op.Slt && s.Covers(v_0) {
+		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
+		if type_0_0 == v32i8 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+			finishRegRegReg(s, v, ruleKCMPSltV32i8Masked, instKCMPSltV32i8Masked, v_0_0, s.Arg(v_0, 1), v_1) {
+			return true
+		}
+	}
+	if op_1 == op.Slt && s.Covers(v_1) {
+		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
+		if type_1_0 == v32i8 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+			finishRegRegReg(s, v, ruleKCMPSltV32i8Masked, instKCMPSltV32i8Masked, v_1_0, s.Arg(v_1, 1), v_0) {
+			return true
+		}
+	}
+	if op_0 == op.Sle && s.Covers(v_0) {
+		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
+		if type_0_0 == v32i8 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+			finishRegRegReg(s, v, ruleKCMPSleV32i8Masked, instKCMPSleV32i8Masked, v_0_0, s.Arg(v_0, 1), v_1) {
+			return true
+		}
+	}
+	if op_1 == op.Sle && s.Covers(v_1) {
+		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
+		if type_1_0 == v32i8 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+			finishRegRegReg(s, v, ruleKCMPSleV32i8Masked, instKCMPSleV32i8Masked, v_1_0, s.Arg(v_1, 1), v_0) {
+			return true
+		}
+	}
+	if op_0 == op.Ne && s.Covers(v_0) {
+		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
+		if type_0_0 == v32i8 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+			finishRegRegReg(s, v, ruleKCMPNeV32i8Masked, instKCMPNeV32i8Masked, v_0_0, s.Arg(v_0, 1), v_1) {
+			return true
+		}
+	}
+	if op_1 == op.Ne && s.Covers(v_1) {
+		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
+		if type_1_0 == v32i8 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+			finishRegRegReg(s, v, ruleKCMPNeV32i8Masked, instKCMPNeV32i8Masked, v_1_0, s.Arg(v_1, 1), v_0) {
+			return true
+		}
+	}
+	if op_0 == op.Ne && s.Covers(v_0) {
+		v_0_1, _, type_0_1 := s.Operand(v_0, 1)
+		if type_0_1 == v32i8 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+			finishRegRegReg(s, v, ruleKCMPNeV32i8Masked, instKCMPNeV32i8Masked, v_0_1, s.Arg(v_0, 0), v_1) {
+			return true
+		}
+	}
+	if op_1 == op.Ne && s.Covers(v_1) {
+		v_1_1, _, type_1_1 := s.Operand(v_1, 1)
+		if type_1_1 == v32i8 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+			finishRegRegReg(s, v, ruleKCMPNeV32i8Masked, instKCMPNeV32i8Masked, v_1_1, s.Arg(v_1, 0), v_0) {
+			return true
+		}
+	}
+	if op_0 == op.Sge && s.Covers(v_0) {
+		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
+		if type_0_0 == v32i8 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+			finishRegRegReg(s, v, ruleKCMPSgeV32i8Masked, instKCMPSgeV32i8Masked, v_0_0, s.Arg(v_0, 1), v_1) {
+			return true
+		}
+	}
+	if op_1 == op.Sge && s.Covers(v_1) {
+		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
+		if type_1_0 == v32i8 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+			finishRegRegReg(s, v, ruleKCMPSgeV32i8Masked, instKCMPSgeV32i8Masked, v_1_0, s.Arg(v_1, 1), v_0) {
+			return true
+		}
+	}
+	if op_0 == op.Sgt && s.Covers(v_0) {
+		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
+		if type_0_0 == v32i8 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+			finishRegRegReg(s, v, ruleKCMPSgtV32i8Masked, instKCMPSgtV32i8Masked, v_0_0, s.Arg(v_0, 1), v_1) {
+			return true
+		}
+	}
+	if op_1 == op.Sgt && s.Covers(v_1) {
+		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
+		if type_1_0 == v32i8 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+			finishRegRegReg(s, v, ruleKCMPSgtV32i8Masked, instKCMPSgtV32i8Masked, v_1_0, s.Arg(v_1, 1), v_0) {
+			return true
+		}
+	}
+	if op_0 == op.Ult && s.Covers(v_0) {
+		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
+		if type_0_0 == v32i8 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+			finishRegRegReg(s, v, ruleKCMPUltV32i8Masked, instKCMPUltV32i8Masked, v_0_0, s.Arg(v_0, 1), v_1) {
+			return true
+		}
+	}
+	if op_1 == op.Ult && s.Covers(v_1) {
+		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
+		if type_1_0 == v32i8 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+			finishRegRegReg(s, v, ruleKCMPUltV32i8Masked, instKCMPUltV32i8Masked, v_1_0, s.Arg(v_1, 1), v_0) {
+			return true
+		}
+	}
+	if op_0 == op.Ule && s.Covers(v_0) {
+		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
+		if type_0_0 == v32i8 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+			finishRegRegReg(s, v, ruleKCMPUleV32i8Masked, instKCMPUleV32i8Masked, v_0_0, s.Arg(v_0, 1), v_1) {
+			return true
+		}
+	}
+	if op_1 == op.Ule && s.Covers(v_1) {
+		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
+		if type_1_0 == v32i8 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+			finishRegRegReg(s, v, ruleKCMPUleV32i8Masked, instKCMPUleV32i8Masked, v_1_0, s.Arg(v_1, 1), v_0) {
+			return true
+		}
+	}
+	if op_0 == op.Uge && s.Covers(v_0) {
+		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
+		if type_0_0 == v32i8 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+			finishRegRegReg(s, v, ruleKCMPUgeV32i8Masked, instKCMPUgeV32i8Masked, v_0_0, s.Arg(v_0, 1), v_1) {
+			return true
+		}
+	}
+	if op_1 == op.Uge && s.Covers(v_1) {
+		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
+		if type_1_0 == v32i8 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+			finishRegRegReg(s, v, ruleKCMPUgeV32i8Masked, instKCMPUgeV32i8Masked, v_1_0, s.Arg(v_1, 1), v_0) {
+			return true
+		}
+	}
+	if op_0 == op.Ugt && s.Covers(v_0) {
+		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
+		if type_0_0 == v32i8 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+			finishRegRegReg(s, v, ruleKCMPUgtV32i8Masked, instKCMPUgtV32i8Masked, v_0_0, s.Arg(v_0, 1), v_1) {
+			return true
+		}
+	}
+	if op_1 == op.Ugt && s.Covers(v_1) {
+		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
+		if type_1_0 == v32i8 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+			finishRegRegReg(s, v, ruleKCMPUgtV32i8Masked, instKCMPUgtV32i8Masked, v_1_0, s.Arg(v_1, 1), v_0) {
+			return true
+		}
+	}
+	if op_0 == op.Eq && s.Covers(v_0) {
+		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
+		if type_0_0 == v32i16 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+			finishRegRegReg(s, v, ruleKCMPEqV32i16Masked, instKCMPEqV32i16Masked, v_0_0, s.Arg(v_0, 1), v_1) {
+			return true
+		}
+	}
+	if op_1 == op.Eq && s.Covers(v_1) {
+		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
+		if type_1_0 == v32i16 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+			finishRegRegReg(s, v, ruleKCMPEqV32i16Masked, instKCMPEqV32i16Masked, v_1_0, s.Arg(v_1, 1), v_0) {
+			return true
+		}
+	}
+	if op_0 == op.Eq && s.Covers(v_0) {
+		v_0_1, _, type_0_1 := s.Operand(v_0, 1)
+		if type_0_1 == v32i16 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+			finishRegRegReg(s, v, ruleKCMPEqV32i16Masked, instKCMPEqV32i16Masked, v_0_1, s.Arg(v_0, 0), v_1) {
+			return true
+		}
+	}
+	if op_1 == op.Eq && s.Covers(v_1) {
+		v_1_1, _, type_1_1 := s.Operand(v_1, 1)
+		if type_1_1 == v32i16 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+			finishRegRegReg(s, v, ruleKCMPEqV32i16Masked, instKCMPEqV32i16Masked, v_1_1, s.Arg(v_1, 0), v_0) {
+			return true
+		}
+	}
+	if op_0 == op.Slt && s.Covers(v_0) {
+		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
+		if type_0_0 == v32i16 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+			finishRegRegReg(s, v, ruleKCMPSltV32i16Masked, instKCMPSltV32i16Masked, v_0_0, s.Arg(v_0, 1), v_1) {
+			return true
+		}
+	}
+	if op_1 == op.Slt && s.Covers(v_1) {
+		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
+		if type_1_0 == v32i16 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+			finishRegRegReg(s, v, ruleKCMPSltV32i16Masked, instKCMPSltV32i16Masked, v_1_0, s.Arg(v_1, 1), v_0) {
+			return true
+		}
+	}
+	if op_0 == op.Sle && s.Covers(v_0) {
+		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
+		if type_0_0 == v32i16 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+			finishRegRegReg(s, v, ruleKCMPSleV32i16Masked, instKCMPSleV32i16Masked, v_0_0, s.Arg(v_0, 1), v_1) {
+			return true
+		}
+	}
+	if op_1 == op.Sle && s.Covers(v_1) {
+		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
+		if type_1_0 == v32i16 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+			finishRegRegReg(s, v, ruleKCMPSleV32i16Masked, instKCMPSleV32i16Masked, v_1_0, s.Arg(v_1, 1), v_0) {
+			return true
+		}
+	}
+	if op_0 == op.Ne && s.Covers(v_0) {
+		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
+		if type_0_0 == v32i16 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+			finishRegRegReg(s, v, ruleKCMPNeV32i16Masked, instKCMPNeV32i16Masked, v_0_0, s.Arg(v_0, 1), v_1) {
+			return true
+		}
+	}
+	if op_1 == op.Ne && s.Covers(v_1) {
+		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
+		if type_1_0 == v32i16 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+			finishRegRegReg(s, v, ruleKCMPNeV32i16Masked, instKCMPNeV32i16Masked, v_1_0, s.Arg(v_1, 1), v_0) {
+			return true
+		}
+	}
+	if op_0 == op.Ne && s.Covers(v_0) {
+		v_0_1, _, type_0_1 := s.Operand(v_0, 1)
+		if type_0_1 == v32i16 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+			finishRegRegReg(s, v, ruleKCMPNeV32i16Masked, instKCMPNeV32i16Masked, v_0_1, s.Arg(v_0, 0), v_1) {
+			return true
+		}
+	}
+	if op_1 == op.Ne && s.Covers(v_1) {
+		v_1_1, _, type_1_1 := s.Operand(v_1, 1)
+		if type_1_1 == v32i16 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+			finishRegRegReg(s, v, ruleKCMPNeV32i16Masked, instKCMPNeV32i16Masked, v_1_1, s.Arg(v_1, 0), v_0) {
+			return true
+		}
+	}
+	if op_0 == op.Sge && s.Covers(v_0) {
+		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
+		if type_0_0 == v32i16 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+			finishRegRegReg(s, v, ruleKCMPSgeV32i16Masked, instKCMPSgeV32i16Masked, v_0_0, s.Arg(v_0, 1), v_1) {
+			return true
+		}
+	}
+	if op_1 == op.Sge && s.Covers(v_1) {
+		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
+		if type_1_0 == v32i16 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+			finishRegRegReg(s, v, ruleKCMPSgeV32i16Masked, instKCMPSgeV32i16Masked, v_1_0, s.Arg(v_1, 1), v_0) {
+			return true
+		}
+	}
+	if op_0 == op.Sgt && s.Covers(v_0) {
+		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
+		if type_0_0 == v32i16 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+			finishRegRegReg(s, v, ruleKCMPSgtV32i16Masked, instKCMPSgtV32i16Masked, v_0_0, s.Arg(v_0, 1), v_1) {
+			return true
+		}
+	}
+	if op_1 == op.Sgt && s.Covers(v_1) {
+		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
+		if type_1_0 == v32i16 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+			finishRegRegReg(s, v, ruleKCMPSgtV32i16Masked, instKCMPSgtV32i16Masked, v_1_0, s.Arg(v_1, 1), v_0) {
+			return true
+		}
+	}
+	if op_0 == op.Ult && s.Covers(v_0) {
+		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
+		if type_0_0 == v32i16 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+			finishRegRegReg(s, v, ruleKCMPUltV32i16Masked, instKCMPUltV32i16Masked, v_0_0, s.Arg(v_0, 1), v_1) {
+			return true
+		}
+	}
+	if op_1 == op.Ult && s.Covers(v_1) {
+		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
+		if type_1_0 == v32i16 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+			finishRegRegReg(s, v, ruleKCMPUltV32i16Masked, instKCMPUltV32i16Masked, v_1_0, s.Arg(v_1, 1), v_0) {
+			return true
+		}
+	}
+	if op_0 == op.Ule && s.Covers(v_0) {
+		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
+		if type_0_0 == v32i16 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+			finishRegRegReg(s, v, ruleKCMPUleV32i16Masked, instKCMPUleV32i16Masked, v_0_0, s.Arg(v_0, 1), v_1) {
+			return true
+		}
+	}
+	if op_1 == op.Ule && s.Covers(v_1) {
+		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
+		if type_1_0 == v32i16 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+			finishRegRegReg(s, v, ruleKCMPUleV32i16Masked, instKCMPUleV32i16Masked, v_1_0, s.Arg(v_1, 1), v_0) {
+			return true
+		}
+	}
+	if op_0 == op.Uge && s.Covers(v_0) {
+		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
+		if type_0_0 == v32i16 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+			finishRegRegReg(s, v, ruleKCMPUgeV32i16Masked, instKCMPUgeV32i16Masked, v_0_0, s.Arg(v_0, 1), v_1) {
+			return true
+		}
+	}
+	if op_1 == op.Uge && s.Covers(v_1) {
+		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
+		if type_1_0 == v32i16 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+			finishRegRegReg(s, v, ruleKCMPUgeV32i16Masked, instKCMPUgeV32i16Masked, v_1_0, s.Arg(v_1, 1), v_0) {
+			return true
+		}
+	}
+	if op_0 == op.Ugt && s.Covers(v_0) {
+		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
+		if type_0_0 == v32i16 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+			finishRegRegReg(s, v, ruleKCMPUgtV32i16Masked, instKCMPUgtV32i16Masked, v_0_0, s.Arg(v_0, 1), v_1) {
+			return true
+		}
+	}
+	if op_1 == op.Ugt && s.Covers(v_1) {
+		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
+		if type_1_0 == v32i16 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+			finishRegRegReg(s, v, ruleKCMPUgtV32i16Masked, instKCMPUgtV32i16Masked, v_1_0, s.Arg(v_1, 1), v_0) {
+			return true
+		}
+	}
+	if s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+		finishRegReg(s, v, ruleAndV32i1AsKAND_ff74, instKAND, v_0, v_1) {
+		return true
+	}
+	return false
+}
+
+func chooseAndV64i1(s *match.Selector, v op.Value) bool {
+	v_0, op_0, _ := s.Operand(v, 0)
+	v_1, op_1, _ := s.Operand(v, 1)
+	if op_0 == op.Ne && s.Covers(v_0) {
+		v_0_0, op_0_0, type_0_0 := s.Operand(v_0, 0)
+		if op_0_0 == op.And && type_0_0 == v64i8 && s.Covers(v_0_0) {
+			v_0_1, op_0_1, _ := s.Operand(v_0, 1)
+			if op_0_1 == op.Const && s.IsNumber(v_0_1, 0) && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+				finishRegRegReg(s, v, ruleTESTMV64i8Masked, instTESTMV64i8Masked, s.Arg(v_0_0, 0), s.Arg(v_0_0, 1), v_1) {
+				return true
+			}
+		}
+	}
+	if op_1 == op.Ne && s.Covers(v_1) {
+		v_1_0, op_1_0, type_1_0 := s.Operand(v_1, 0)
+		if op_1_0 == op.And && type_1_0 == v64i8 && s.Covers(v_1_0) {
+			v_1_1, op_1_1, _ := s.Operand(v_1, 1)
+			if op_1_1 == op.Const && s.IsNumber(v_1_1, 0) && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+				finishRegRegReg(s, v, ruleTESTMV64i8Masked, instTESTMV64i8Masked, s.Arg(v_1_0, 0), s.Arg(v_1_0, 1), v_0) {
+				return true
+			}
+		}
+	}
+	if op_0 == op.Eq && s.Covers(v_0) {
+		v_0_0, op_0_0, type_0_0 := s.Operand(v_0, 0)
+		if op_0_0 == op.And && type_0_0 == v64i8 && s.Covers(v_0_0) {
+			v_0_1, op_0_1, _ := s.Operand(v_0, 1)
+			if op_0_1 == op.Const && s.IsNumber(v_0_1, 0) && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+				finishRegRegReg(s, v, ruleTESTNMV64i8Masked, instTESTNMV64i8Masked, s.Arg(v_0_0, 0), s.Arg(v_0_0, 1), v_1) {
+				return true
+			}
+		}
+	}
+	if op_1 == op.Eq && s.Covers(v_1) {
+		v_1_0, op_1_0, type_1_0 := s.Operand(v_1, 0)
+		if op_1_0 == op.And && type_1_0 == v64i8 && s.Covers(v_1_0) {
+			v_1_1, op_1_1, _ := s.Operand(v_1, 1)
+			if op_1_1 == op.Const && s.IsNumber(v_1_1, 0) && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+				finishRegRegReg(s, v, ruleTESTNMV64i8Masked, instTESTNMV64i8Masked, s.Arg(v_1_0, 0), s.Arg(v_1_0, 1), v_0) {
+				return true
+			}
+		}
+	}
+	if op_0 == op.Xor && s.Covers(v_0) {
+		v_0_1, op_0_1, _ := s.Operand(v_0, 1)
+		if op_0_1 == op.Const && s.IsNumber(v_0_1, -1) && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+			finishRegReg(s, v, ruleAndV64i1AsKANDN_6ce1, instKANDN, s.Arg(v_0, 0), v_1) {
+			return true
+		}
+	}
+	if op_1 == op.Xor && s.Covers(v_1) {
+		v_1_1, op_1_1, _ := s.Operand(v_1, 1)
+		if op_1_1 == op.Const && s.IsNumber(v_1_1, -1) && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+			finishRegReg(s, v, ruleAndV64i1AsKANDN_6ce1, instKANDN, s.Arg(v_1, 0), v_0) {
+			return true
+		}
+	}
+	if op_0 == op.Eq && s.Covers(v_0) {
+		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
+		if type_0_0 == v64i8 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+			finishRegRegReg(s, v, ruleKCMPEqV64i8Masked, instKCMPEqV64i8Masked, v_0_0, s.Arg(v_0, 1), v_1) {
+			return true
+		}
+	}
+	if op_1 == op.Eq && s.Covers(v_1) {
+		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
+		if type_1_0 == v64i8 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+			finishRegRegReg(s, v, ruleKCMPEqV64i8Masked, instKCMPEqV64i8Masked, v_1_0, s.Arg(v_1, 1), v_0) {
+			return true
+		}
+	}
+	if op_0 == op.Eq && s.Covers(v_0) {
+		v_0_1, _, type_0_1 := s.Operand(v_0, 1)
+		if type_0_1 == v64i8 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+			finishRegRegReg(s, v, ruleKCMPEqV64i8Masked, instKCMPEqV64i8Masked, v_0_1, s.Arg(v_0, 0), v_1) {
+			return true
+		}
+	}
+	if op_1 == op.Eq && s.Covers(v_1) {
+		v_1_1, _, type_1_1 := s.Operand(v_1, 1)
+		if type_1_1 == v64i8 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+			finishRegRegReg(s, v, ruleKCMPEqV64i8Masked, instKCMPEqV64i8Masked, v_1_1, s.Arg(v_1, 0), v_0) {
+			return true
+		}
+	}
+	if op_0 == op.Slt && s.Covers(v_0) {
+		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
+		if type_0_0 == v64i8 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+			finishRegRegReg(s, v, ruleKCMPSltV64i8Masked, instKCMPSltV64i8Masked, v_0_0, s.Arg(v_0, 1), v_1) {
+			return true
+		}
+	}
+	if op_1 == op.Slt && s.Covers(v_1) {
+		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
+		if type_1_0 == v64i8 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+			finishRegRegReg(s, v, ruleKCMPSltV64i8Masked, instKCMPSltV64i8Masked, v_1_0, s.Arg(v_1, 1), v_0) {
+			return true
+		}
+	}
+	if op_0 == op.Sle && s.Covers(v_0) {
+		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
+		if type_0_0 == v64i8 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+			finishRegRegReg(s, v, ruleKCMPSleV64i8Masked, instKCMPSleV64i8Masked, v_0_0, s.Arg(v_0, 1), v_1) {
+			return true
+		}
+	}
+	if op_1 == op.Sle && s.Covers(v_1) {
+		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
+		if type_1_0 == v64i8 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+			finishRegRegReg(s, v, ruleKCMPSleV64i8Masked, instKCMPSleV64i8Masked, v_1_0, s.Arg(v_1, 1), v_0) {
+			return true
+		}
+	}
+	if op_0 == op.Ne && s.Covers(v_0) {
+		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
+		if type_0_0 == v64i8 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+			finishRegRegReg(s, v, ruleKCMPNeV64i8Masked, instKCMPNeV64i8Masked, v_0_0, s.Arg(v_0, 1), v_1) {
+			return true
+		}
+	}
+	if op_1 == op.Ne && s.Covers(v_1) {
+		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
+		if type_1_0 == v64i8 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+			finishRegRegReg(s, v, ruleKCMPNeV64i8Masked, instKCMPNeV64i8Masked, v_1_0, s.Arg(v_1, 1), v_0) {
+			return true
+		}
+	}
+	if op_0 == op.Ne && s.Covers(v_0) {
+		v_0_1, _, type_0_1 := s.Operand(v_0, 1)
+		if type_0_1 == v64i8 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+			finishRegRegReg(s, v, ruleKCMPNeV64i8Masked, instKCMPNeV64i8Masked, v_0_1, s.Arg(v_0, 0), v_1) {
+			return true
+		}
+	}
+	if op_1 == op.Ne && s.Covers(v_1) {
+		v_1_1, _, type_1_1 := s.Operand(v_1, 1)
+		if type_1_1 == v64i8 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+			finishRegRegReg(s, v, ruleKCMPNeV64i8Masked, instKCMPNeV64i8Masked, v_1_1, s.Arg(v_1, 0), v_0) {
+			return true
+		}
+	}
+	if op_0 == op.Sge && s.Covers(v_0) {
+		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
+		if type_0_0 == v64i8 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+			finishRegRegReg(s, v, ruleKCMPSgeV64i8Masked, instKCMPSgeV64i8Masked, v_0_0, s.Arg(v_0, 1), v_1) {
+			return true
+		}
+	}
+	if op_1 == op.Sge && s.Covers(v_1) {
+		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
+		if type_1_0 == v64i8 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+			finishRegRegReg(s, v, ruleKCMPSgeV64i8Masked, instKCMPSgeV64i8Masked, v_1_0, s.Arg(v_1, 1), v_0) {
+			return true
+		}
+	}
+	if op_0 == op.Sgt && s.Covers(v_0) {
+		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
+		if type_0_0 == v64i8 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+			finishRegRegReg(s, v, ruleKCMPSgtV64i8Masked, instKCMPSgtV64i8Masked, v_0_0, s.Arg(v_0, 1), v_1) {
+			return true
+		}
+	}
+	if op_1 == op.Sgt && s.Covers(v_1) {
+		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
+		if type_1_0 == v64i8 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+			finishRegRegReg(s, v, ruleKCMPSgtV64i8Masked, instKCMPSgtV64i8Masked, v_1_0, s.Arg(v_1, 1), v_0) {
+			return true
+		}
+	}
+	if op_0 == op.Ult && s.Covers(v_0) {
+		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
+		if type_0_0 == v64i8 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+			finishRegRegReg(s, v, ruleKCMPUltV64i8Masked, instKCMPUltV64i8Masked, v_0_0, s.Arg(v_0, 1), v_1) {
+			return true
+		}
+	}
+	if op_1 == op.Ult && s.Covers(v_1) {
+		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
+		if type_1_0 == v64i8 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+			finishRegRegReg(s, v, ruleKCMPUltV64i8Masked, instKCMPUltV64i8Masked, v_1_0, s.Arg(v_1, 1), v_0) {
+			return true
+		}
+	}
+	if op_0 == op.Ule && s.Covers(v_0) {
+		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
+		if type_0_0 == v64i8 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+			finishRegRegReg(s, v, ruleKCMPUleV64i8Masked, instKCMPUleV64i8Masked, v_0_0, s.Arg(v_0, 1), v_1) {
+			return true
+		}
+	}
+	if op_1 == op.Ule && s.Covers(v_1) {
+		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
+		if type_1_0 == v64i8 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+			finishRegRegReg(s, v, ruleKCMPUleV64i8Masked, instKCMPUleV64i8Masked, v_1_0, s.Arg(v_1, 1), v_0) {
+			return true
+		}
+	}
+	if op_0 == op.Uge && s.Covers(v_0) {
+		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
+		if type_0_0 == v64i8 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+			finishRegRegReg(s, v, ruleKCMPUgeV64i8Masked, instKCMPUgeV64i8Masked, v_0_0, s.Arg(v_0, 1), v_1) {
+			return true
+		}
+	}
+	if op_1 == op.Uge && s.Covers(v_1) {
+		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
+		if type_1_0 == v64i8 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+			finishRegRegReg(s, v, ruleKCMPUgeV64i8Masked, instKCMPUgeV64i8Masked, v_1_0, s.Arg(v_1, 1), v_0) {
+			return true
+		}
+	}
+	if op_0 == op.Ugt && s.Covers(v_0) {
+		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
+		if type_0_0 == v64i8 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+			finishRegRegReg(s, v, ruleKCMPUgtV64i8Masked, instKCMPUgtV64i8Masked, v_0_0, s.Arg(v_0, 1), v_1) {
+			return true
+		}
+	}
+	if op_1 == op.Ugt && s.Covers(v_1) {
+		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
+		if type_1_0 == v64i8 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+			finishRegRegReg(s, v, ruleKCMPUgtV64i8Masked, instKCMPUgtV64i8Masked, v_1_0, s.Arg(v_1, 1), v_0) {
+			return true
+		}
+	}
+	if s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+		finishRegReg(s, v, ruleAndV64i1AsKAND_bd2d, instKAND, v_0, v_1) {
+		return true
+	}
+	return false
+}
+
 func chooseAndI32(s *match.Selector, v op.Value) bool {
 	v_0, op_0, _ := s.Operand(v, 0)
 	v_1, op_1, _ := s.Operand(v, 1)
@@ -3488,150 +7808,6 @@ func chooseAndI64(s *match.Selector, v op.Value) bool {
 		}
 	}
 	if finishRegReg(s, v, ruleAND64rr, instAND64rr, v_0, v_1) {
-		return true
-	}
-	return false
-}
-
-func chooseAndV64i1(s *match.Selector, v op.Value) bool {
-	v_0, op_0, _ := s.Operand(v, 0)
-	v_1, op_1, _ := s.Operand(v, 1)
-	if op_0 == op.Xor && s.Covers(v_0) {
-		v_0_1, op_0_1, _ := s.Operand(v_0, 1)
-		if op_0_1 == op.Const && s.IsNumber(v_0_1, -1) && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-			finishRegReg(s, v, ruleAndV64i1AsKANDN_6ce1, instKANDN, s.Arg(v_0, 0), v_1) {
-			return true
-		}
-	}
-	if op_1 == op.Xor && s.Covers(v_1) {
-		v_1_1, op_1_1, _ := s.Operand(v_1, 1)
-		if op_1_1 == op.Const && s.IsNumber(v_1_1, -1) && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-			finishRegReg(s, v, ruleAndV64i1AsKANDN_6ce1, instKANDN, s.Arg(v_1, 0), v_0) {
-			return true
-		}
-	}
-	if s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-		finishRegReg(s, v, ruleAndV64i1AsKAND_bd2d, instKAND, v_0, v_1) {
-		return true
-	}
-	return false
-}
-
-func chooseAndV32i1(s *match.Selector, v op.Value) bool {
-	v_0, op_0, _ := s.Operand(v, 0)
-	v_1, op_1, _ := s.Operand(v, 1)
-	if op_0 == op.Xor && s.Covers(v_0) {
-		v_0_1, op_0_1, _ := s.Operand(v_0, 1)
-		if op_0_1 == op.Const && s.IsNumber(v_0_1, -1) && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-			finishRegReg(s, v, ruleAndV32i1AsKANDN_b690, instKANDN, s.Arg(v_0, 0), v_1) {
-			return true
-		}
-	}
-	if op_1 == op.Xor && s.Covers(v_1) {
-		v_1_1, op_1_1, _ := s.Operand(v_1, 1)
-		if op_1_1 == op.Const && s.IsNumber(v_1_1, -1) && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-			finishRegReg(s, v, ruleAndV32i1AsKANDN_b690, instKANDN, s.Arg(v_1, 0), v_0) {
-			return true
-		}
-	}
-	if s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-		finishRegReg(s, v, ruleAndV32i1AsKAND_ff74, instKAND, v_0, v_1) {
-		return true
-	}
-	return false
-}
-
-func chooseAndV16i1(s *match.Selector, v op.Value) bool {
-	v_0, op_0, _ := s.Operand(v, 0)
-	v_1, op_1, _ := s.Operand(v, 1)
-	if op_0 == op.Xor && s.Covers(v_0) {
-		v_0_1, op_0_1, _ := s.Operand(v_0, 1)
-		if op_0_1 == op.Const && s.IsNumber(v_0_1, -1) && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-			finishRegReg(s, v, ruleAndV16i1AsKANDN_e64e, instKANDN, s.Arg(v_0, 0), v_1) {
-			return true
-		}
-	}
-	if op_1 == op.Xor && s.Covers(v_1) {
-		v_1_1, op_1_1, _ := s.Operand(v_1, 1)
-		if op_1_1 == op.Const && s.IsNumber(v_1_1, -1) && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-			finishRegReg(s, v, ruleAndV16i1AsKANDN_e64e, instKANDN, s.Arg(v_1, 0), v_0) {
-			return true
-		}
-	}
-	if s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-		finishRegReg(s, v, ruleAndV16i1AsKAND_d2ae, instKAND, v_0, v_1) {
-		return true
-	}
-	return false
-}
-
-func chooseAndV8i1(s *match.Selector, v op.Value) bool {
-	v_0, op_0, _ := s.Operand(v, 0)
-	v_1, op_1, _ := s.Operand(v, 1)
-	if op_0 == op.Xor && s.Covers(v_0) {
-		v_0_1, op_0_1, _ := s.Operand(v_0, 1)
-		if op_0_1 == op.Const && s.IsNumber(v_0_1, -1) && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-			finishRegReg(s, v, ruleAndV8i1AsKANDN_b5c5, instKANDN, s.Arg(v_0, 0), v_1) {
-			return true
-		}
-	}
-	if op_1 == op.Xor && s.Covers(v_1) {
-		v_1_1, op_1_1, _ := s.Operand(v_1, 1)
-		if op_1_1 == op.Const && s.IsNumber(v_1_1, -1) && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-			finishRegReg(s, v, ruleAndV8i1AsKANDN_b5c5, instKANDN, s.Arg(v_1, 0), v_0) {
-			return true
-		}
-	}
-	if s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-		finishRegReg(s, v, ruleAndV8i1AsKAND_e49b, instKAND, v_0, v_1) {
-		return true
-	}
-	return false
-}
-
-func chooseAndV4i1(s *match.Selector, v op.Value) bool {
-	v_0, op_0, _ := s.Operand(v, 0)
-	v_1, op_1, _ := s.Operand(v, 1)
-	if op_0 == op.Xor && s.Covers(v_0) {
-		v_0_1, op_0_1, _ := s.Operand(v_0, 1)
-		if op_0_1 == op.Const && s.IsNumber(v_0_1, -1) && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-			finishRegReg(s, v, ruleAndV4i1AsKANDN_4201, instKANDN, s.Arg(v_0, 0), v_1) {
-			return true
-		}
-	}
-	if op_1 == op.Xor && s.Covers(v_1) {
-		v_1_1, op_1_1, _ := s.Operand(v_1, 1)
-		if op_1_1 == op.Const && s.IsNumber(v_1_1, -1) && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-			finishRegReg(s, v, ruleAndV4i1AsKANDN_4201, instKANDN, s.Arg(v_1, 0), v_0) {
-			return true
-		}
-	}
-	if s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-		finishRegReg(s, v, ruleAndV4i1AsKAND_d02f, instKAND, v_0, v_1) {
-		return true
-	}
-	return false
-}
-
-func chooseAndV2i1(s *match.Selector, v op.Value) bool {
-	v_0, op_0, _ := s.Operand(v, 0)
-	v_1, op_1, _ := s.Operand(v, 1)
-	if op_0 == op.Xor && s.Covers(v_0) {
-		v_0_1, op_0_1, _ := s.Operand(v_0, 1)
-		if op_0_1 == op.Const && s.IsNumber(v_0_1, -1) && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-			finishRegReg(s, v, ruleAndV2i1AsKANDN_a33f, instKANDN, s.Arg(v_0, 0), v_1) {
-			return true
-		}
-	}
-	if op_1 == op.Xor && s.Covers(v_1) {
-		v_1_1, op_1_1, _ := s.Operand(v_1, 1)
-		if op_1_1 == op.Const && s.IsNumber(v_1_1, -1) && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-			finishRegReg(s, v, ruleAndV2i1AsKANDN_a33f, instKANDN, s.Arg(v_1, 0), v_0) {
-			return true
-		}
-	}
-	if s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-		finishRegReg(s, v, ruleAndV2i1AsKAND_c1d9, instKAND, v_0, v_1) {
 		return true
 	}
 	return false
@@ -4381,66 +8557,36 @@ func chooseXor(s *match.Selector, v op.Value) bool {
 	v_0 := s.Arg(v, 0)
 	v_1, op_1, _ := s.Operand(v, 1)
 	switch s.Type(v) {
+	case v64i1:
+		if chooseXorV64i1(s, v) {
+			return true
+		}
+	case v32i1:
+		if chooseXorV32i1(s, v) {
+			return true
+		}
+	case v16i1:
+		if chooseXorV16i1(s, v) {
+			return true
+		}
+	case v8i1:
+		if chooseXorV8i1(s, v) {
+			return true
+		}
+	case v4i1:
+		if chooseXorV4i1(s, v) {
+			return true
+		}
+	case v2i1:
+		if chooseXorV2i1(s, v) {
+			return true
+		}
 	case i32:
 		if chooseXorI32(s, v) {
 			return true
 		}
 	case i64:
 		if chooseXorI64(s, v) {
-			return true
-		}
-	case v64i1:
-		if op_1 == op.Const && s.IsNumber(v_1, -1) && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-			finishReg(s, v, ruleXorV64i1AsKNOT_be27, instKNOT, v_0) {
-			return true
-		}
-		if s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-			finishRegReg(s, v, ruleXorV64i1AsKXOR_c165, instKXOR, v_0, v_1) {
-			return true
-		}
-	case v32i1:
-		if op_1 == op.Const && s.IsNumber(v_1, -1) && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-			finishReg(s, v, ruleXorV32i1AsKNOT_7a4a, instKNOT, v_0) {
-			return true
-		}
-		if s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-			finishRegReg(s, v, ruleXorV32i1AsKXOR_1170, instKXOR, v_0, v_1) {
-			return true
-		}
-	case v16i1:
-		if op_1 == op.Const && s.IsNumber(v_1, -1) && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-			finishReg(s, v, ruleXorV16i1AsKNOT_f538, instKNOT, v_0) {
-			return true
-		}
-		if s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-			finishRegReg(s, v, ruleXorV16i1AsKXOR_d296, instKXOR, v_0, v_1) {
-			return true
-		}
-	case v8i1:
-		if op_1 == op.Const && s.IsNumber(v_1, -1) && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-			finishReg(s, v, ruleXorV8i1AsKNOT_4bfd, instKNOT, v_0) {
-			return true
-		}
-		if s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-			finishRegReg(s, v, ruleXorV8i1AsKXOR_094b, instKXOR, v_0, v_1) {
-			return true
-		}
-	case v4i1:
-		if op_1 == op.Const && s.IsNumber(v_1, -1) && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-			finishReg(s, v, ruleXorV4i1AsKNOT_c859, instKNOT, v_0) {
-			return true
-		}
-		if s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-			finishRegReg(s, v, ruleXorV4i1AsKXOR_f73f, instKXOR, v_0, v_1) {
-			return true
-		}
-	case v2i1:
-		if op_1 == op.Const && s.IsNumber(v_1, -1) && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-			finishReg(s, v, ruleXorV2i1AsKNOT_1287, instKNOT, v_0) {
-			return true
-		}
-		if s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-			finishRegReg(s, v, ruleXorV2i1AsKXOR_ab0d, instKXOR, v_0, v_1) {
 			return true
 		}
 	case i1:
@@ -4515,6 +8661,120 @@ func chooseXor(s *match.Selector, v op.Value) bool {
 		if chooseXorV8i64(s, v) {
 			return true
 		}
+	}
+	return false
+}
+
+func chooseXorV64i1(s *match.Selector, v op.Value) bool {
+	v_0, op_0, _ := s.Operand(v, 0)
+	v_1, op_1, _ := s.Operand(v, 1)
+	if op_0 == op.Xor && s.Covers(v_0) && op_1 == op.Const && s.IsNumber(v_1, -1) &&
+		s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+		finishRegReg(s, v, ruleXorV64i1AsKXNOR_91e3, instKXNOR, s.Arg(v_0, 0), s.Arg(v_0, 1)) {
+		return true
+	}
+	if op_1 == op.Const && s.IsNumber(v_1, -1) && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+		finishReg(s, v, ruleXorV64i1AsKNOT_be27, instKNOT, v_0) {
+		return true
+	}
+	if s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+		finishRegReg(s, v, ruleXorV64i1AsKXOR_c165, instKXOR, v_0, v_1) {
+		return true
+	}
+	return false
+}
+
+func chooseXorV32i1(s *match.Selector, v op.Value) bool {
+	v_0, op_0, _ := s.Operand(v, 0)
+	v_1, op_1, _ := s.Operand(v, 1)
+	if op_0 == op.Xor && s.Covers(v_0) && op_1 == op.Const && s.IsNumber(v_1, -1) &&
+		s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+		finishRegReg(s, v, ruleXorV32i1AsKXNOR_ebe8, instKXNOR, s.Arg(v_0, 0), s.Arg(v_0, 1)) {
+		return true
+	}
+	if op_1 == op.Const && s.IsNumber(v_1, -1) && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+		finishReg(s, v, ruleXorV32i1AsKNOT_7a4a, instKNOT, v_0) {
+		return true
+	}
+	if s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+		finishRegReg(s, v, ruleXorV32i1AsKXOR_1170, instKXOR, v_0, v_1) {
+		return true
+	}
+	return false
+}
+
+func chooseXorV16i1(s *match.Selector, v op.Value) bool {
+	v_0, op_0, _ := s.Operand(v, 0)
+	v_1, op_1, _ := s.Operand(v, 1)
+	if op_0 == op.Xor && s.Covers(v_0) && op_1 == op.Const && s.IsNumber(v_1, -1) &&
+		s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+		finishRegReg(s, v, ruleXorV16i1AsKXNOR_5182, instKXNOR, s.Arg(v_0, 0), s.Arg(v_0, 1)) {
+		return true
+	}
+	if op_1 == op.Const && s.IsNumber(v_1, -1) && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+		finishReg(s, v, ruleXorV16i1AsKNOT_f538, instKNOT, v_0) {
+		return true
+	}
+	if s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+		finishRegReg(s, v, ruleXorV16i1AsKXOR_d296, instKXOR, v_0, v_1) {
+		return true
+	}
+	return false
+}
+
+func chooseXorV8i1(s *match.Selector, v op.Value) bool {
+	v_0, op_0, _ := s.Operand(v, 0)
+	v_1, op_1, _ := s.Operand(v, 1)
+	if op_0 == op.Xor && s.Covers(v_0) && op_1 == op.Const && s.IsNumber(v_1, -1) &&
+		s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+		finishRegReg(s, v, ruleXorV8i1AsKXNOR_1591, instKXNOR, s.Arg(v_0, 0), s.Arg(v_0, 1)) {
+		return true
+	}
+	if op_1 == op.Const && s.IsNumber(v_1, -1) && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+		finishReg(s, v, ruleXorV8i1AsKNOT_4bfd, instKNOT, v_0) {
+		return true
+	}
+	if s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+		finishRegReg(s, v, ruleXorV8i1AsKXOR_094b, instKXOR, v_0, v_1) {
+		return true
+	}
+	return false
+}
+
+func chooseXorV4i1(s *match.Selector, v op.Value) bool {
+	v_0, op_0, _ := s.Operand(v, 0)
+	v_1, op_1, _ := s.Operand(v, 1)
+	if op_0 == op.Xor && s.Covers(v_0) && op_1 == op.Const && s.IsNumber(v_1, -1) &&
+		s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+		finishRegReg(s, v, ruleXorV4i1AsKXNOR_91c5, instKXNOR, s.Arg(v_0, 0), s.Arg(v_0, 1)) {
+		return true
+	}
+	if op_1 == op.Const && s.IsNumber(v_1, -1) && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+		finishReg(s, v, ruleXorV4i1AsKNOT_c859, instKNOT, v_0) {
+		return true
+	}
+	if s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+		finishRegReg(s, v, ruleXorV4i1AsKXOR_f73f, instKXOR, v_0, v_1) {
+		return true
+	}
+	return false
+}
+
+func chooseXorV2i1(s *match.Selector, v op.Value) bool {
+	v_0, op_0, _ := s.Operand(v, 0)
+	v_1, op_1, _ := s.Operand(v, 1)
+	if op_0 == op.Xor && s.Covers(v_0) && op_1 == op.Const && s.IsNumber(v_1, -1) &&
+		s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+		finishRegReg(s, v, ruleXorV2i1AsKXNOR_2e1b, instKXNOR, s.Arg(v_0, 0), s.Arg(v_0, 1)) {
+		return true
+	}
+	if op_1 == op.Const && s.IsNumber(v_1, -1) && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+		finishReg(s, v, ruleXorV2i1AsKNOT_1287, instKNOT, v_0) {
+		return true
+	}
+	if s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+		finishRegReg(s, v, ruleXorV2i1AsKXOR_ab0d, instKXOR, v_0, v_1) {
+		return true
 	}
 	return false
 }
@@ -7288,65 +11548,6 @@ func chooseSelect(s *match.Selector, v op.Value) bool {
 		if chooseSelectF64(s, v) {
 			return true
 		}
-	case i1:
-		if op_0 == opHolds && s.Covers(v_0) {
-			v_0_0, op_0_0, _ := s.Operand(v_0, 0)
-			if op_0_0 == op.Const && s.InUnsignedRange(v_0_0, 0, 15) &&
-				finishUnsignedRegRegFlags(s, v, ruleSelectI1AsCMOV32rr_f7e4, instCMOV32rr, v_0_0, v_1, v_2, s.Arg(v_0, 1)) {
-				return true
-			}
-		}
-		if type_0 == i1 && applySelectI1AsCMOV32rr_936d(s, v, v_1, v_2, v_0) {
-			return true
-		}
-	case i8:
-		if op_0 == opHolds && s.Covers(v_0) {
-			v_0_0, op_0_0, _ := s.Operand(v_0, 0)
-			if op_0_0 == op.Const && s.InUnsignedRange(v_0_0, 0, 15) &&
-				finishUnsignedRegRegFlags(s, v, ruleSelectI8AsCMOV32rr_875d, instCMOV32rr, v_0_0, v_1, v_2, s.Arg(v_0, 1)) {
-				return true
-			}
-		}
-		if type_0 == i1 && applySelectI8AsCMOV32rr_06f2(s, v, v_1, v_2, v_0) {
-			return true
-		}
-	case i16:
-		if op_0 == opHolds && s.Covers(v_0) {
-			v_0_0, op_0_0, _ := s.Operand(v_0, 0)
-			if op_0_0 == op.Const && s.InUnsignedRange(v_0_0, 0, 15) &&
-				finishUnsignedRegRegFlags(s, v, ruleSelectI16AsCMOV32rr_4b90, instCMOV32rr, v_0_0, v_1, v_2, s.Arg(v_0, 1)) {
-				return true
-			}
-		}
-		if type_0 == i1 && applySelectI16AsCMOV32rr_070f(s, v, v_1, v_2, v_0) {
-			return true
-		}
-	case i32:
-		if op_0 == opHolds && s.Covers(v_0) {
-			v_0_0, op_0_0, _ := s.Operand(v_0, 0)
-			if op_0_0 == op.Const && s.InUnsignedRange(v_0_0, 0, 15) &&
-				finishUnsignedRegRegFlags(s, v, ruleSelectI32AsCMOV32rr_db3a, instCMOV32rr, v_0_0, v_1, v_2, s.Arg(v_0, 1)) {
-				return true
-			}
-		}
-		if type_0 == i1 && applySelectI32AsCMOV32rr_8425(s, v, v_1, v_2, v_0) {
-			return true
-		}
-	case i64:
-		if op_0 == opHolds && s.Covers(v_0) {
-			v_0_0, op_0_0, _ := s.Operand(v_0, 0)
-			if op_0_0 == op.Const && s.InUnsignedRange(v_0_0, 0, 15) &&
-				finishUnsignedRegRegFlags(s, v, ruleSelectI64AsCMOV64rr_b67e, instCMOV64rr, v_0_0, v_1, v_2, s.Arg(v_0, 1)) {
-				return true
-			}
-		}
-		if type_0 == i1 && applySelectI64AsCMOV64rr_a621(s, v, v_1, v_2, v_0) {
-			return true
-		}
-	case f80:
-		if chooseSelectF80(s, v) {
-			return true
-		}
 	case v4f32:
 		if chooseSelectV4f32(s, v) {
 			return true
@@ -7417,6 +11618,65 @@ func chooseSelect(s *match.Selector, v op.Value) bool {
 		}
 	case v8i64:
 		if chooseSelectV8i64(s, v) {
+			return true
+		}
+	case i1:
+		if op_0 == opHolds && s.Covers(v_0) {
+			v_0_0, op_0_0, _ := s.Operand(v_0, 0)
+			if op_0_0 == op.Const && s.InUnsignedRange(v_0_0, 0, 15) &&
+				finishUnsignedRegRegFlags(s, v, ruleSelectI1AsCMOV32rr_f7e4, instCMOV32rr, v_0_0, v_1, v_2, s.Arg(v_0, 1)) {
+				return true
+			}
+		}
+		if type_0 == i1 && applySelectI1AsCMOV32rr_936d(s, v, v_1, v_2, v_0) {
+			return true
+		}
+	case i8:
+		if op_0 == opHolds && s.Covers(v_0) {
+			v_0_0, op_0_0, _ := s.Operand(v_0, 0)
+			if op_0_0 == op.Const && s.InUnsignedRange(v_0_0, 0, 15) &&
+				finishUnsignedRegRegFlags(s, v, ruleSelectI8AsCMOV32rr_875d, instCMOV32rr, v_0_0, v_1, v_2, s.Arg(v_0, 1)) {
+				return true
+			}
+		}
+		if type_0 == i1 && applySelectI8AsCMOV32rr_06f2(s, v, v_1, v_2, v_0) {
+			return true
+		}
+	case i16:
+		if op_0 == opHolds && s.Covers(v_0) {
+			v_0_0, op_0_0, _ := s.Operand(v_0, 0)
+			if op_0_0 == op.Const && s.InUnsignedRange(v_0_0, 0, 15) &&
+				finishUnsignedRegRegFlags(s, v, ruleSelectI16AsCMOV32rr_4b90, instCMOV32rr, v_0_0, v_1, v_2, s.Arg(v_0, 1)) {
+				return true
+			}
+		}
+		if type_0 == i1 && applySelectI16AsCMOV32rr_070f(s, v, v_1, v_2, v_0) {
+			return true
+		}
+	case i32:
+		if op_0 == opHolds && s.Covers(v_0) {
+			v_0_0, op_0_0, _ := s.Operand(v_0, 0)
+			if op_0_0 == op.Const && s.InUnsignedRange(v_0_0, 0, 15) &&
+				finishUnsignedRegRegFlags(s, v, ruleSelectI32AsCMOV32rr_db3a, instCMOV32rr, v_0_0, v_1, v_2, s.Arg(v_0, 1)) {
+				return true
+			}
+		}
+		if type_0 == i1 && applySelectI32AsCMOV32rr_8425(s, v, v_1, v_2, v_0) {
+			return true
+		}
+	case i64:
+		if op_0 == opHolds && s.Covers(v_0) {
+			v_0_0, op_0_0, _ := s.Operand(v_0, 0)
+			if op_0_0 == op.Const && s.InUnsignedRange(v_0_0, 0, 15) &&
+				finishUnsignedRegRegFlags(s, v, ruleSelectI64AsCMOV64rr_b67e, instCMOV64rr, v_0_0, v_1, v_2, s.Arg(v_0, 1)) {
+				return true
+			}
+		}
+		if type_0 == i1 && applySelectI64AsCMOV64rr_a621(s, v, v_1, v_2, v_0) {
+			return true
+		}
+	case f80:
+		if chooseSelectF80(s, v) {
 			return true
 		}
 	}
@@ -7701,39 +11961,31 @@ func chooseSelectF64Holds(s *match.Selector, v op.Value) bool {
 	return false
 }
 
-func chooseSelectF80(s *match.Selector, v op.Value) bool {
-	v_0, op_0, type_0 := s.Operand(v, 0)
-	v_1 := s.Arg(v, 1)
-	v_2 := s.Arg(v, 2)
-	if op_0 == opHolds && s.Covers(v_0) {
-		v_0_0, op_0_0, _ := s.Operand(v_0, 0)
-		if op_0_0 == op.Const && s.InUnsignedRange(v_0_0, 0, 15) {
-			if s.Supports(0, hasAvx) &&
-				finishUnsignedRegRegFlags(s, v, ruleSELECT80, instSELECT80, v_0_0, v_1, v_2, s.Arg(v_0, 1)) {
-				return true
-			}
-			if s.Supports(hasAvx, 0) &&
-				finishUnsignedRegRegFlags(s, v, ruleVSELECT80, instVSELECT80, v_0_0, v_1, v_2, s.Arg(v_0, 1)) {
-				return true
-			}
-		}
-	}
-	if type_0 == i1 {
-		if s.Supports(0, hasAvx) && applySelectF80AsSELECT80_4662(s, v, v_1, v_2, v_0) {
-			return true
-		}
-		if s.Supports(hasAvx, 0) && applySelectF80AsVSELECT80_1c3a(s, v, v_1, v_2, v_0) {
-			return true
-		}
-	}
-	return false
-}
-
 func chooseSelectV4f32(s *match.Selector, v op.Value) bool {
 	v_0, _, type_0 := s.Operand(v, 0)
 	v_1, op_1, _ := s.Operand(v, 1)
 	v_2, op_2, _ := s.Operand(v, 2)
 	if type_0 == v4i1 {
+		switch op_1 {
+		case op.Fadd:
+			if s.Covers(v_1) && op_2 == op.Const && s.IsNumber(v_2, 0) &&
+				s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+				finishRegRegReg(s, v, ruleMASKEDFaddV4f32z, instMASKEDFaddV4f32z, v_0, s.Arg(v_1, 0), s.Arg(v_1, 1)) {
+				return true
+			}
+		case op.Fsub:
+			if s.Covers(v_1) && op_2 == op.Const && s.IsNumber(v_2, 0) &&
+				s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+				finishRegRegReg(s, v, ruleMASKEDFsubV4f32z, instMASKEDFsubV4f32z, v_0, s.Arg(v_1, 0), s.Arg(v_1, 1)) {
+				return true
+			}
+		case op.Fmul:
+			if s.Covers(v_1) && op_2 == op.Const && s.IsNumber(v_2, 0) &&
+				s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+				finishRegRegReg(s, v, ruleMASKEDFmulV4f32z, instMASKEDFmulV4f32z, v_0, s.Arg(v_1, 0), s.Arg(v_1, 1)) {
+				return true
+			}
+		}
 		if op_2 == op.Const && s.IsNumber(v_2, 0) && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 			finishRegReg(s, v, ruleMASKEDV4f32rrz, instMASKEDV4f32rrz, v_0, v_1) {
 			return true
@@ -7768,6 +12020,26 @@ func chooseSelectV2f64(s *match.Selector, v op.Value) bool {
 	v_1, op_1, _ := s.Operand(v, 1)
 	v_2, op_2, _ := s.Operand(v, 2)
 	if type_0 == v2i1 {
+		switch op_1 {
+		case op.Fadd:
+			if s.Covers(v_1) && op_2 == op.Const && s.IsNumber(v_2, 0) &&
+				s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+				finishRegRegReg(s, v, ruleMASKEDFaddV2f64z, instMASKEDFaddV2f64z, v_0, s.Arg(v_1, 0), s.Arg(v_1, 1)) {
+				return true
+			}
+		case op.Fsub:
+			if s.Covers(v_1) && op_2 == op.Const && s.IsNumber(v_2, 0) &&
+				s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+				finishRegRegReg(s, v, ruleMASKEDFsubV2f64z, instMASKEDFsubV2f64z, v_0, s.Arg(v_1, 0), s.Arg(v_1, 1)) {
+				return true
+			}
+		case op.Fmul:
+			if s.Covers(v_1) && op_2 == op.Const && s.IsNumber(v_2, 0) &&
+				s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+				finishRegRegReg(s, v, ruleMASKEDFmulV2f64z, instMASKEDFmulV2f64z, v_0, s.Arg(v_1, 0), s.Arg(v_1, 1)) {
+				return true
+			}
+		}
 		if op_2 == op.Const && s.IsNumber(v_2, 0) && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 			finishRegReg(s, v, ruleMASKEDV2f64rrz, instMASKEDV2f64rrz, v_0, v_1) {
 			return true
@@ -7802,6 +12074,20 @@ func chooseSelectV16i8(s *match.Selector, v op.Value) bool {
 	v_1, op_1, _ := s.Operand(v, 1)
 	v_2, op_2, _ := s.Operand(v, 2)
 	if type_0 == v16i1 {
+		switch op_1 {
+		case op.Add:
+			if s.Covers(v_1) && op_2 == op.Const && s.IsNumber(v_2, 0) &&
+				s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+				finishRegRegReg(s, v, ruleMASKEDAddV16i8z, instMASKEDAddV16i8z, v_0, s.Arg(v_1, 0), s.Arg(v_1, 1)) {
+				return true
+			}
+		case op.Sub:
+			if s.Covers(v_1) && op_2 == op.Const && s.IsNumber(v_2, 0) &&
+				s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+				finishRegRegReg(s, v, ruleMASKEDSubV16i8z, instMASKEDSubV16i8z, v_0, s.Arg(v_1, 0), s.Arg(v_1, 1)) {
+				return true
+			}
+		}
 		if op_2 == op.Const && s.IsNumber(v_2, 0) && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 			finishRegReg(s, v, ruleMASKEDV16i8rrz, instMASKEDV16i8rrz, v_0, v_1) {
 			return true
@@ -7831,6 +12117,26 @@ func chooseSelectV8i16(s *match.Selector, v op.Value) bool {
 	v_1, op_1, _ := s.Operand(v, 1)
 	v_2, op_2, _ := s.Operand(v, 2)
 	if type_0 == v8i1 {
+		switch op_1 {
+		case op.Add:
+			if s.Covers(v_1) && op_2 == op.Const && s.IsNumber(v_2, 0) &&
+				s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+				finishRegRegReg(s, v, ruleMASKEDAddV8i16z, instMASKEDAddV8i16z, v_0, s.Arg(v_1, 0), s.Arg(v_1, 1)) {
+				return true
+			}
+		case op.Sub:
+			if s.Covers(v_1) && op_2 == op.Const && s.IsNumber(v_2, 0) &&
+				s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+				finishRegRegReg(s, v, ruleMASKEDSubV8i16z, instMASKEDSubV8i16z, v_0, s.Arg(v_1, 0), s.Arg(v_1, 1)) {
+				return true
+			}
+		case op.Mul:
+			if s.Covers(v_1) && op_2 == op.Const && s.IsNumber(v_2, 0) &&
+				s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+				finishRegRegReg(s, v, ruleMASKEDMulV8i16z, instMASKEDMulV8i16z, v_0, s.Arg(v_1, 0), s.Arg(v_1, 1)) {
+				return true
+			}
+		}
 		if op_2 == op.Const && s.IsNumber(v_2, 0) && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 			finishRegReg(s, v, ruleMASKEDV8i16rrz, instMASKEDV8i16rrz, v_0, v_1) {
 			return true
@@ -7844,6 +12150,11 @@ func chooseSelectV8i16(s *match.Selector, v op.Value) bool {
 		case op.Sub:
 			if s.Covers(v_1) && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 				finishRegRegRegReg(s, v, ruleMASKEDSubV8i16, instMASKEDSubV8i16, v_0, s.Arg(v_1, 0), s.Arg(v_1, 1), v_2) {
+				return true
+			}
+		case op.Mul:
+			if s.Covers(v_1) && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+				finishRegRegRegReg(s, v, ruleMASKEDMulV8i16, instMASKEDMulV8i16, v_0, s.Arg(v_1, 0), s.Arg(v_1, 1), v_2) {
 				return true
 			}
 		}
@@ -7860,6 +12171,44 @@ func chooseSelectV4i32(s *match.Selector, v op.Value) bool {
 	v_1, op_1, _ := s.Operand(v, 1)
 	v_2, op_2, _ := s.Operand(v, 2)
 	if type_0 == v4i1 {
+		switch op_1 {
+		case op.Add:
+			if s.Covers(v_1) && op_2 == op.Const && s.IsNumber(v_2, 0) &&
+				s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+				finishRegRegReg(s, v, ruleMASKEDAddV4i32z, instMASKEDAddV4i32z, v_0, s.Arg(v_1, 0), s.Arg(v_1, 1)) {
+				return true
+			}
+		case op.Sub:
+			if s.Covers(v_1) && op_2 == op.Const && s.IsNumber(v_2, 0) &&
+				s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+				finishRegRegReg(s, v, ruleMASKEDSubV4i32z, instMASKEDSubV4i32z, v_0, s.Arg(v_1, 0), s.Arg(v_1, 1)) {
+				return true
+			}
+		case op.Mul:
+			if s.Covers(v_1) && op_2 == op.Const && s.IsNumber(v_2, 0) &&
+				s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+				finishRegRegReg(s, v, ruleMASKEDMulV4i32z, instMASKEDMulV4i32z, v_0, s.Arg(v_1, 0), s.Arg(v_1, 1)) {
+				return true
+			}
+		case op.And:
+			if s.Covers(v_1) && op_2 == op.Const && s.IsNumber(v_2, 0) &&
+				s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+				finishRegRegReg(s, v, ruleMASKEDAndV4i32z, instMASKEDAndV4i32z, v_0, s.Arg(v_1, 0), s.Arg(v_1, 1)) {
+				return true
+			}
+		case op.Or:
+			if s.Covers(v_1) && op_2 == op.Const && s.IsNumber(v_2, 0) &&
+				s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+				finishRegRegReg(s, v, ruleMASKEDOrV4i32z, instMASKEDOrV4i32z, v_0, s.Arg(v_1, 0), s.Arg(v_1, 1)) {
+				return true
+			}
+		case op.Xor:
+			if s.Covers(v_1) && op_2 == op.Const && s.IsNumber(v_2, 0) &&
+				s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+				finishRegRegReg(s, v, ruleMASKEDXorV4i32z, instMASKEDXorV4i32z, v_0, s.Arg(v_1, 0), s.Arg(v_1, 1)) {
+				return true
+			}
+		}
 		if op_2 == op.Const && s.IsNumber(v_2, 0) && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 			finishRegReg(s, v, ruleMASKEDV4i32rrz, instMASKEDV4i32rrz, v_0, v_1) {
 			return true
@@ -7873,6 +12222,16 @@ func chooseSelectV4i32(s *match.Selector, v op.Value) bool {
 		case op.Sub:
 			if s.Covers(v_1) && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 				finishRegRegRegReg(s, v, ruleMASKEDSubV4i32, instMASKEDSubV4i32, v_0, s.Arg(v_1, 0), s.Arg(v_1, 1), v_2) {
+				return true
+			}
+		case op.Mul:
+			if s.Covers(v_1) && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+				finishRegRegRegReg(s, v, ruleMASKEDMulV4i32, instMASKEDMulV4i32, v_0, s.Arg(v_1, 0), s.Arg(v_1, 1), v_2) {
+				return true
+			}
+		case op.And:
+			if s.Covers(v_1) && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+				finishRegRegRegReg(s, v, ruleMASKEDAndV4i32, instMASKEDAndV4i32, v_0, s.Arg(v_1, 0), s.Arg(v_1, 1), v_2) {
 				return true
 			}
 		case op.Or:
@@ -7899,6 +12258,44 @@ func chooseSelectV2i64(s *match.Selector, v op.Value) bool {
 	v_1, op_1, _ := s.Operand(v, 1)
 	v_2, op_2, _ := s.Operand(v, 2)
 	if type_0 == v2i1 {
+		switch op_1 {
+		case op.Add:
+			if s.Covers(v_1) && op_2 == op.Const && s.IsNumber(v_2, 0) &&
+				s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+				finishRegRegReg(s, v, ruleMASKEDAddV2i64z, instMASKEDAddV2i64z, v_0, s.Arg(v_1, 0), s.Arg(v_1, 1)) {
+				return true
+			}
+		case op.Sub:
+			if s.Covers(v_1) && op_2 == op.Const && s.IsNumber(v_2, 0) &&
+				s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+				finishRegRegReg(s, v, ruleMASKEDSubV2i64z, instMASKEDSubV2i64z, v_0, s.Arg(v_1, 0), s.Arg(v_1, 1)) {
+				return true
+			}
+		case op.Mul:
+			if s.Covers(v_1) && op_2 == op.Const && s.IsNumber(v_2, 0) &&
+				s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+				finishRegRegReg(s, v, ruleMASKEDMulV2i64z, instMASKEDMulV2i64z, v_0, s.Arg(v_1, 0), s.Arg(v_1, 1)) {
+				return true
+			}
+		case op.And:
+			if s.Covers(v_1) && op_2 == op.Const && s.IsNumber(v_2, 0) &&
+				s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+				finishRegRegReg(s, v, ruleMASKEDAndV2i64z, instMASKEDAndV2i64z, v_0, s.Arg(v_1, 0), s.Arg(v_1, 1)) {
+				return true
+			}
+		case op.Or:
+			if s.Covers(v_1) && op_2 == op.Const && s.IsNumber(v_2, 0) &&
+				s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+				finishRegRegReg(s, v, ruleMASKEDOrV2i64z, instMASKEDOrV2i64z, v_0, s.Arg(v_1, 0), s.Arg(v_1, 1)) {
+				return true
+			}
+		case op.Xor:
+			if s.Covers(v_1) && op_2 == op.Const && s.IsNumber(v_2, 0) &&
+				s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+				finishRegRegReg(s, v, ruleMASKEDXorV2i64z, instMASKEDXorV2i64z, v_0, s.Arg(v_1, 0), s.Arg(v_1, 1)) {
+				return true
+			}
+		}
 		if op_2 == op.Const && s.IsNumber(v_2, 0) && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 			finishRegReg(s, v, ruleMASKEDV2i64rrz, instMASKEDV2i64rrz, v_0, v_1) {
 			return true
@@ -7912,6 +12309,16 @@ func chooseSelectV2i64(s *match.Selector, v op.Value) bool {
 		case op.Sub:
 			if s.Covers(v_1) && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 				finishRegRegRegReg(s, v, ruleMASKEDSubV2i64, instMASKEDSubV2i64, v_0, s.Arg(v_1, 0), s.Arg(v_1, 1), v_2) {
+				return true
+			}
+		case op.Mul:
+			if s.Covers(v_1) && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+				finishRegRegRegReg(s, v, ruleMASKEDMulV2i64, instMASKEDMulV2i64, v_0, s.Arg(v_1, 0), s.Arg(v_1, 1), v_2) {
+				return true
+			}
+		case op.And:
+			if s.Covers(v_1) && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+				finishRegRegRegReg(s, v, ruleMASKEDAndV2i64, instMASKEDAndV2i64, v_0, s.Arg(v_1, 0), s.Arg(v_1, 1), v_2) {
 				return true
 			}
 		case op.Or:
@@ -7938,6 +12345,26 @@ func chooseSelectV8f32(s *match.Selector, v op.Value) bool {
 	v_1, op_1, _ := s.Operand(v, 1)
 	v_2, op_2, _ := s.Operand(v, 2)
 	if type_0 == v8i1 {
+		switch op_1 {
+		case op.Fadd:
+			if s.Covers(v_1) && op_2 == op.Const && s.IsNumber(v_2, 0) &&
+				s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+				finishRegRegReg(s, v, ruleMASKEDFaddV8f32z, instMASKEDFaddV8f32z, v_0, s.Arg(v_1, 0), s.Arg(v_1, 1)) {
+				return true
+			}
+		case op.Fsub:
+			if s.Covers(v_1) && op_2 == op.Const && s.IsNumber(v_2, 0) &&
+				s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+				finishRegRegReg(s, v, ruleMASKEDFsubV8f32z, instMASKEDFsubV8f32z, v_0, s.Arg(v_1, 0), s.Arg(v_1, 1)) {
+				return true
+			}
+		case op.Fmul:
+			if s.Covers(v_1) && op_2 == op.Const && s.IsNumber(v_2, 0) &&
+				s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+				finishRegRegReg(s, v, ruleMASKEDFmulV8f32z, instMASKEDFmulV8f32z, v_0, s.Arg(v_1, 0), s.Arg(v_1, 1)) {
+				return true
+			}
+		}
 		if op_2 == op.Const && s.IsNumber(v_2, 0) && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 			finishRegReg(s, v, ruleMASKEDV8f32rrz, instMASKEDV8f32rrz, v_0, v_1) {
 			return true
@@ -7972,6 +12399,26 @@ func chooseSelectV4f64(s *match.Selector, v op.Value) bool {
 	v_1, op_1, _ := s.Operand(v, 1)
 	v_2, op_2, _ := s.Operand(v, 2)
 	if type_0 == v4i1 {
+		switch op_1 {
+		case op.Fadd:
+			if s.Covers(v_1) && op_2 == op.Const && s.IsNumber(v_2, 0) &&
+				s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+				finishRegRegReg(s, v, ruleMASKEDFaddV4f64z, instMASKEDFaddV4f64z, v_0, s.Arg(v_1, 0), s.Arg(v_1, 1)) {
+				return true
+			}
+		case op.Fsub:
+			if s.Covers(v_1) && op_2 == op.Const && s.IsNumber(v_2, 0) &&
+				s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+				finishRegRegReg(s, v, ruleMASKEDFsubV4f64z, instMASKEDFsubV4f64z, v_0, s.Arg(v_1, 0), s.Arg(v_1, 1)) {
+				return true
+			}
+		case op.Fmul:
+			if s.Covers(v_1) && op_2 == op.Const && s.IsNumber(v_2, 0) &&
+				s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+				finishRegRegReg(s, v, ruleMASKEDFmulV4f64z, instMASKEDFmulV4f64z, v_0, s.Arg(v_1, 0), s.Arg(v_1, 1)) {
+				return true
+			}
+		}
 		if op_2 == op.Const && s.IsNumber(v_2, 0) && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 			finishRegReg(s, v, ruleMASKEDV4f64rrz, instMASKEDV4f64rrz, v_0, v_1) {
 			return true
@@ -8006,6 +12453,20 @@ func chooseSelectV32i8(s *match.Selector, v op.Value) bool {
 	v_1, op_1, _ := s.Operand(v, 1)
 	v_2, op_2, _ := s.Operand(v, 2)
 	if type_0 == v32i1 {
+		switch op_1 {
+		case op.Add:
+			if s.Covers(v_1) && op_2 == op.Const && s.IsNumber(v_2, 0) &&
+				s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+				finishRegRegReg(s, v, ruleMASKEDAddV32i8z, instMASKEDAddV32i8z, v_0, s.Arg(v_1, 0), s.Arg(v_1, 1)) {
+				return true
+			}
+		case op.Sub:
+			if s.Covers(v_1) && op_2 == op.Const && s.IsNumber(v_2, 0) &&
+				s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+				finishRegRegReg(s, v, ruleMASKEDSubV32i8z, instMASKEDSubV32i8z, v_0, s.Arg(v_1, 0), s.Arg(v_1, 1)) {
+				return true
+			}
+		}
 		if op_2 == op.Const && s.IsNumber(v_2, 0) && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 			finishRegReg(s, v, ruleMASKEDV32i8rrz, instMASKEDV32i8rrz, v_0, v_1) {
 			return true
@@ -8035,6 +12496,26 @@ func chooseSelectV16i16(s *match.Selector, v op.Value) bool {
 	v_1, op_1, _ := s.Operand(v, 1)
 	v_2, op_2, _ := s.Operand(v, 2)
 	if type_0 == v16i1 {
+		switch op_1 {
+		case op.Add:
+			if s.Covers(v_1) && op_2 == op.Const && s.IsNumber(v_2, 0) &&
+				s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+				finishRegRegReg(s, v, ruleMASKEDAddV16i16z, instMASKEDAddV16i16z, v_0, s.Arg(v_1, 0), s.Arg(v_1, 1)) {
+				return true
+			}
+		case op.Sub:
+			if s.Covers(v_1) && op_2 == op.Const && s.IsNumber(v_2, 0) &&
+				s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+				finishRegRegReg(s, v, ruleMASKEDSubV16i16z, instMASKEDSubV16i16z, v_0, s.Arg(v_1, 0), s.Arg(v_1, 1)) {
+				return true
+			}
+		case op.Mul:
+			if s.Covers(v_1) && op_2 == op.Const && s.IsNumber(v_2, 0) &&
+				s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+				finishRegRegReg(s, v, ruleMASKEDMulV16i16z, instMASKEDMulV16i16z, v_0, s.Arg(v_1, 0), s.Arg(v_1, 1)) {
+				return true
+			}
+		}
 		if op_2 == op.Const && s.IsNumber(v_2, 0) && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 			finishRegReg(s, v, ruleMASKEDV16i16rrz, instMASKEDV16i16rrz, v_0, v_1) {
 			return true
@@ -8048,6 +12529,11 @@ func chooseSelectV16i16(s *match.Selector, v op.Value) bool {
 		case op.Sub:
 			if s.Covers(v_1) && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 				finishRegRegRegReg(s, v, ruleMASKEDSubV16i16, instMASKEDSubV16i16, v_0, s.Arg(v_1, 0), s.Arg(v_1, 1), v_2) {
+				return true
+			}
+		case op.Mul:
+			if s.Covers(v_1) && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+				finishRegRegRegReg(s, v, ruleMASKEDMulV16i16, instMASKEDMulV16i16, v_0, s.Arg(v_1, 0), s.Arg(v_1, 1), v_2) {
 				return true
 			}
 		}
@@ -8064,6 +12550,44 @@ func chooseSelectV8i32(s *match.Selector, v op.Value) bool {
 	v_1, op_1, _ := s.Operand(v, 1)
 	v_2, op_2, _ := s.Operand(v, 2)
 	if type_0 == v8i1 {
+		switch op_1 {
+		case op.Add:
+			if s.Covers(v_1) && op_2 == op.Const && s.IsNumber(v_2, 0) &&
+				s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+				finishRegRegReg(s, v, ruleMASKEDAddV8i32z, instMASKEDAddV8i32z, v_0, s.Arg(v_1, 0), s.Arg(v_1, 1)) {
+				return true
+			}
+		case op.Sub:
+			if s.Covers(v_1) && op_2 == op.Const && s.IsNumber(v_2, 0) &&
+				s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+				finishRegRegReg(s, v, ruleMASKEDSubV8i32z, instMASKEDSubV8i32z, v_0, s.Arg(v_1, 0), s.Arg(v_1, 1)) {
+				return true
+			}
+		case op.Mul:
+			if s.Covers(v_1) && op_2 == op.Const && s.IsNumber(v_2, 0) &&
+				s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+				finishRegRegReg(s, v, ruleMASKEDMulV8i32z, instMASKEDMulV8i32z, v_0, s.Arg(v_1, 0), s.Arg(v_1, 1)) {
+				return true
+			}
+		case op.And:
+			if s.Covers(v_1) && op_2 == op.Const && s.IsNumber(v_2, 0) &&
+				s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+				finishRegRegReg(s, v, ruleMASKEDAndV8i32z, instMASKEDAndV8i32z, v_0, s.Arg(v_1, 0), s.Arg(v_1, 1)) {
+				return true
+			}
+		case op.Or:
+			if s.Covers(v_1) && op_2 == op.Const && s.IsNumber(v_2, 0) &&
+				s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+				finishRegRegReg(s, v, ruleMASKEDOrV8i32z, instMASKEDOrV8i32z, v_0, s.Arg(v_1, 0), s.Arg(v_1, 1)) {
+				return true
+			}
+		case op.Xor:
+			if s.Covers(v_1) && op_2 == op.Const && s.IsNumber(v_2, 0) &&
+				s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+				finishRegRegReg(s, v, ruleMASKEDXorV8i32z, instMASKEDXorV8i32z, v_0, s.Arg(v_1, 0), s.Arg(v_1, 1)) {
+				return true
+			}
+		}
 		if op_2 == op.Const && s.IsNumber(v_2, 0) && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 			finishRegReg(s, v, ruleMASKEDV8i32rrz, instMASKEDV8i32rrz, v_0, v_1) {
 			return true
@@ -8077,6 +12601,16 @@ func chooseSelectV8i32(s *match.Selector, v op.Value) bool {
 		case op.Sub:
 			if s.Covers(v_1) && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 				finishRegRegRegReg(s, v, ruleMASKEDSubV8i32, instMASKEDSubV8i32, v_0, s.Arg(v_1, 0), s.Arg(v_1, 1), v_2) {
+				return true
+			}
+		case op.Mul:
+			if s.Covers(v_1) && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+				finishRegRegRegReg(s, v, ruleMASKEDMulV8i32, instMASKEDMulV8i32, v_0, s.Arg(v_1, 0), s.Arg(v_1, 1), v_2) {
+				return true
+			}
+		case op.And:
+			if s.Covers(v_1) && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+				finishRegRegRegReg(s, v, ruleMASKEDAndV8i32, instMASKEDAndV8i32, v_0, s.Arg(v_1, 0), s.Arg(v_1, 1), v_2) {
 				return true
 			}
 		case op.Or:
@@ -8103,6 +12637,44 @@ func chooseSelectV4i64(s *match.Selector, v op.Value) bool {
 	v_1, op_1, _ := s.Operand(v, 1)
 	v_2, op_2, _ := s.Operand(v, 2)
 	if type_0 == v4i1 {
+		switch op_1 {
+		case op.Add:
+			if s.Covers(v_1) && op_2 == op.Const && s.IsNumber(v_2, 0) &&
+				s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+				finishRegRegReg(s, v, ruleMASKEDAddV4i64z, instMASKEDAddV4i64z, v_0, s.Arg(v_1, 0), s.Arg(v_1, 1)) {
+				return true
+			}
+		case op.Sub:
+			if s.Covers(v_1) && op_2 == op.Const && s.IsNumber(v_2, 0) &&
+				s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+				finishRegRegReg(s, v, ruleMASKEDSubV4i64z, instMASKEDSubV4i64z, v_0, s.Arg(v_1, 0), s.Arg(v_1, 1)) {
+				return true
+			}
+		case op.Mul:
+			if s.Covers(v_1) && op_2 == op.Const && s.IsNumber(v_2, 0) &&
+				s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+				finishRegRegReg(s, v, ruleMASKEDMulV4i64z, instMASKEDMulV4i64z, v_0, s.Arg(v_1, 0), s.Arg(v_1, 1)) {
+				return true
+			}
+		case op.And:
+			if s.Covers(v_1) && op_2 == op.Const && s.IsNumber(v_2, 0) &&
+				s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+				finishRegRegReg(s, v, ruleMASKEDAndV4i64z, instMASKEDAndV4i64z, v_0, s.Arg(v_1, 0), s.Arg(v_1, 1)) {
+				return true
+			}
+		case op.Or:
+			if s.Covers(v_1) && op_2 == op.Const && s.IsNumber(v_2, 0) &&
+				s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+				finishRegRegReg(s, v, ruleMASKEDOrV4i64z, instMASKEDOrV4i64z, v_0, s.Arg(v_1, 0), s.Arg(v_1, 1)) {
+				return true
+			}
+		case op.Xor:
+			if s.Covers(v_1) && op_2 == op.Const && s.IsNumber(v_2, 0) &&
+				s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+				finishRegRegReg(s, v, ruleMASKEDXorV4i64z, instMASKEDXorV4i64z, v_0, s.Arg(v_1, 0), s.Arg(v_1, 1)) {
+				return true
+			}
+		}
 		if op_2 == op.Const && s.IsNumber(v_2, 0) && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 			finishRegReg(s, v, ruleMASKEDV4i64rrz, instMASKEDV4i64rrz, v_0, v_1) {
 			return true
@@ -8116,6 +12688,16 @@ func chooseSelectV4i64(s *match.Selector, v op.Value) bool {
 		case op.Sub:
 			if s.Covers(v_1) && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 				finishRegRegRegReg(s, v, ruleMASKEDSubV4i64, instMASKEDSubV4i64, v_0, s.Arg(v_1, 0), s.Arg(v_1, 1), v_2) {
+				return true
+			}
+		case op.Mul:
+			if s.Covers(v_1) && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+				finishRegRegRegReg(s, v, ruleMASKEDMulV4i64, instMASKEDMulV4i64, v_0, s.Arg(v_1, 0), s.Arg(v_1, 1), v_2) {
+				return true
+			}
+		case op.And:
+			if s.Covers(v_1) && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+				finishRegRegRegReg(s, v, ruleMASKEDAndV4i64, instMASKEDAndV4i64, v_0, s.Arg(v_1, 0), s.Arg(v_1, 1), v_2) {
 				return true
 			}
 		case op.Or:
@@ -8142,6 +12724,26 @@ func chooseSelectV16f32(s *match.Selector, v op.Value) bool {
 	v_1, op_1, _ := s.Operand(v, 1)
 	v_2, op_2, _ := s.Operand(v, 2)
 	if type_0 == v16i1 {
+		switch op_1 {
+		case op.Fadd:
+			if s.Covers(v_1) && op_2 == op.Const && s.IsNumber(v_2, 0) &&
+				s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+				finishRegRegReg(s, v, ruleMASKEDFaddV16f32z, instMASKEDFaddV16f32z, v_0, s.Arg(v_1, 0), s.Arg(v_1, 1)) {
+				return true
+			}
+		case op.Fsub:
+			if s.Covers(v_1) && op_2 == op.Const && s.IsNumber(v_2, 0) &&
+				s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+				finishRegRegReg(s, v, ruleMASKEDFsubV16f32z, instMASKEDFsubV16f32z, v_0, s.Arg(v_1, 0), s.Arg(v_1, 1)) {
+				return true
+			}
+		case op.Fmul:
+			if s.Covers(v_1) && op_2 == op.Const && s.IsNumber(v_2, 0) &&
+				s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+				finishRegRegReg(s, v, ruleMASKEDFmulV16f32z, instMASKEDFmulV16f32z, v_0, s.Arg(v_1, 0), s.Arg(v_1, 1)) {
+				return true
+			}
+		}
 		if op_2 == op.Const && s.IsNumber(v_2, 0) && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 			finishRegReg(s, v, ruleMASKEDV16f32rrz, instMASKEDV16f32rrz, v_0, v_1) {
 			return true
@@ -8176,6 +12778,26 @@ func chooseSelectV8f64(s *match.Selector, v op.Value) bool {
 	v_1, op_1, _ := s.Operand(v, 1)
 	v_2, op_2, _ := s.Operand(v, 2)
 	if type_0 == v8i1 {
+		switch op_1 {
+		case op.Fadd:
+			if s.Covers(v_1) && op_2 == op.Const && s.IsNumber(v_2, 0) &&
+				s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+				finishRegRegReg(s, v, ruleMASKEDFaddV8f64z, instMASKEDFaddV8f64z, v_0, s.Arg(v_1, 0), s.Arg(v_1, 1)) {
+				return true
+			}
+		case op.Fsub:
+			if s.Covers(v_1) && op_2 == op.Const && s.IsNumber(v_2, 0) &&
+				s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+				finishRegRegReg(s, v, ruleMASKEDFsubV8f64z, instMASKEDFsubV8f64z, v_0, s.Arg(v_1, 0), s.Arg(v_1, 1)) {
+				return true
+			}
+		case op.Fmul:
+			if s.Covers(v_1) && op_2 == op.Const && s.IsNumber(v_2, 0) &&
+				s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+				finishRegRegReg(s, v, ruleMASKEDFmulV8f64z, instMASKEDFmulV8f64z, v_0, s.Arg(v_1, 0), s.Arg(v_1, 1)) {
+				return true
+			}
+		}
 		if op_2 == op.Const && s.IsNumber(v_2, 0) && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 			finishRegReg(s, v, ruleMASKEDV8f64rrz, instMASKEDV8f64rrz, v_0, v_1) {
 			return true
@@ -8210,6 +12832,20 @@ func chooseSelectV64i8(s *match.Selector, v op.Value) bool {
 	v_1, op_1, _ := s.Operand(v, 1)
 	v_2, op_2, _ := s.Operand(v, 2)
 	if type_0 == v64i1 {
+		switch op_1 {
+		case op.Add:
+			if s.Covers(v_1) && op_2 == op.Const && s.IsNumber(v_2, 0) &&
+				s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+				finishRegRegReg(s, v, ruleMASKEDAddV64i8z, instMASKEDAddV64i8z, v_0, s.Arg(v_1, 0), s.Arg(v_1, 1)) {
+				return true
+			}
+		case op.Sub:
+			if s.Covers(v_1) && op_2 == op.Const && s.IsNumber(v_2, 0) &&
+				s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+				finishRegRegReg(s, v, ruleMASKEDSubV64i8z, instMASKEDSubV64i8z, v_0, s.Arg(v_1, 0), s.Arg(v_1, 1)) {
+				return true
+			}
+		}
 		if op_2 == op.Const && s.IsNumber(v_2, 0) && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 			finishRegReg(s, v, ruleMASKEDV64i8rrz, instMASKEDV64i8rrz, v_0, v_1) {
 			return true
@@ -8239,6 +12875,26 @@ func chooseSelectV32i16(s *match.Selector, v op.Value) bool {
 	v_1, op_1, _ := s.Operand(v, 1)
 	v_2, op_2, _ := s.Operand(v, 2)
 	if type_0 == v32i1 {
+		switch op_1 {
+		case op.Add:
+			if s.Covers(v_1) && op_2 == op.Const && s.IsNumber(v_2, 0) &&
+				s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+				finishRegRegReg(s, v, ruleMASKEDAddV32i16z, instMASKEDAddV32i16z, v_0, s.Arg(v_1, 0), s.Arg(v_1, 1)) {
+				return true
+			}
+		case op.Sub:
+			if s.Covers(v_1) && op_2 == op.Const && s.IsNumber(v_2, 0) &&
+				s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+				finishRegRegReg(s, v, ruleMASKEDSubV32i16z, instMASKEDSubV32i16z, v_0, s.Arg(v_1, 0), s.Arg(v_1, 1)) {
+				return true
+			}
+		case op.Mul:
+			if s.Covers(v_1) && op_2 == op.Const && s.IsNumber(v_2, 0) &&
+				s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+				finishRegRegReg(s, v, ruleMASKEDMulV32i16z, instMASKEDMulV32i16z, v_0, s.Arg(v_1, 0), s.Arg(v_1, 1)) {
+				return true
+			}
+		}
 		if op_2 == op.Const && s.IsNumber(v_2, 0) && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 			finishRegReg(s, v, ruleMASKEDV32i16rrz, instMASKEDV32i16rrz, v_0, v_1) {
 			return true
@@ -8252,6 +12908,11 @@ func chooseSelectV32i16(s *match.Selector, v op.Value) bool {
 		case op.Sub:
 			if s.Covers(v_1) && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 				finishRegRegRegReg(s, v, ruleMASKEDSubV32i16, instMASKEDSubV32i16, v_0, s.Arg(v_1, 0), s.Arg(v_1, 1), v_2) {
+				return true
+			}
+		case op.Mul:
+			if s.Covers(v_1) && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+				finishRegRegRegReg(s, v, ruleMASKEDMulV32i16, instMASKEDMulV32i16, v_0, s.Arg(v_1, 0), s.Arg(v_1, 1), v_2) {
 				return true
 			}
 		}
@@ -8268,6 +12929,44 @@ func chooseSelectV16i32(s *match.Selector, v op.Value) bool {
 	v_1, op_1, _ := s.Operand(v, 1)
 	v_2, op_2, _ := s.Operand(v, 2)
 	if type_0 == v16i1 {
+		switch op_1 {
+		case op.Add:
+			if s.Covers(v_1) && op_2 == op.Const && s.IsNumber(v_2, 0) &&
+				s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+				finishRegRegReg(s, v, ruleMASKEDAddV16i32z, instMASKEDAddV16i32z, v_0, s.Arg(v_1, 0), s.Arg(v_1, 1)) {
+				return true
+			}
+		case op.Sub:
+			if s.Covers(v_1) && op_2 == op.Const && s.IsNumber(v_2, 0) &&
+				s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+				finishRegRegReg(s, v, ruleMASKEDSubV16i32z, instMASKEDSubV16i32z, v_0, s.Arg(v_1, 0), s.Arg(v_1, 1)) {
+				return true
+			}
+		case op.Mul:
+			if s.Covers(v_1) && op_2 == op.Const && s.IsNumber(v_2, 0) &&
+				s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+				finishRegRegReg(s, v, ruleMASKEDMulV16i32z, instMASKEDMulV16i32z, v_0, s.Arg(v_1, 0), s.Arg(v_1, 1)) {
+				return true
+			}
+		case op.And:
+			if s.Covers(v_1) && op_2 == op.Const && s.IsNumber(v_2, 0) &&
+				s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+				finishRegRegReg(s, v, ruleMASKEDAndV16i32z, instMASKEDAndV16i32z, v_0, s.Arg(v_1, 0), s.Arg(v_1, 1)) {
+				return true
+			}
+		case op.Or:
+			if s.Covers(v_1) && op_2 == op.Const && s.IsNumber(v_2, 0) &&
+				s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+				finishRegRegReg(s, v, ruleMASKEDOrV16i32z, instMASKEDOrV16i32z, v_0, s.Arg(v_1, 0), s.Arg(v_1, 1)) {
+				return true
+			}
+		case op.Xor:
+			if s.Covers(v_1) && op_2 == op.Const && s.IsNumber(v_2, 0) &&
+				s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+				finishRegRegReg(s, v, ruleMASKEDXorV16i32z, instMASKEDXorV16i32z, v_0, s.Arg(v_1, 0), s.Arg(v_1, 1)) {
+				return true
+			}
+		}
 		if op_2 == op.Const && s.IsNumber(v_2, 0) && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 			finishRegReg(s, v, ruleMASKEDV16i32rrz, instMASKEDV16i32rrz, v_0, v_1) {
 			return true
@@ -8281,6 +12980,16 @@ func chooseSelectV16i32(s *match.Selector, v op.Value) bool {
 		case op.Sub:
 			if s.Covers(v_1) && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 				finishRegRegRegReg(s, v, ruleMASKEDSubV16i32, instMASKEDSubV16i32, v_0, s.Arg(v_1, 0), s.Arg(v_1, 1), v_2) {
+				return true
+			}
+		case op.Mul:
+			if s.Covers(v_1) && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+				finishRegRegRegReg(s, v, ruleMASKEDMulV16i32, instMASKEDMulV16i32, v_0, s.Arg(v_1, 0), s.Arg(v_1, 1), v_2) {
+				return true
+			}
+		case op.And:
+			if s.Covers(v_1) && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+				finishRegRegRegReg(s, v, ruleMASKEDAndV16i32, instMASKEDAndV16i32, v_0, s.Arg(v_1, 0), s.Arg(v_1, 1), v_2) {
 				return true
 			}
 		case op.Or:
@@ -8307,6 +13016,44 @@ func chooseSelectV8i64(s *match.Selector, v op.Value) bool {
 	v_1, op_1, _ := s.Operand(v, 1)
 	v_2, op_2, _ := s.Operand(v, 2)
 	if type_0 == v8i1 {
+		switch op_1 {
+		case op.Add:
+			if s.Covers(v_1) && op_2 == op.Const && s.IsNumber(v_2, 0) &&
+				s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+				finishRegRegReg(s, v, ruleMASKEDAddV8i64z, instMASKEDAddV8i64z, v_0, s.Arg(v_1, 0), s.Arg(v_1, 1)) {
+				return true
+			}
+		case op.Sub:
+			if s.Covers(v_1) && op_2 == op.Const && s.IsNumber(v_2, 0) &&
+				s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+				finishRegRegReg(s, v, ruleMASKEDSubV8i64z, instMASKEDSubV8i64z, v_0, s.Arg(v_1, 0), s.Arg(v_1, 1)) {
+				return true
+			}
+		case op.Mul:
+			if s.Covers(v_1) && op_2 == op.Const && s.IsNumber(v_2, 0) &&
+				s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+				finishRegRegReg(s, v, ruleMASKEDMulV8i64z, instMASKEDMulV8i64z, v_0, s.Arg(v_1, 0), s.Arg(v_1, 1)) {
+				return true
+			}
+		case op.And:
+			if s.Covers(v_1) && op_2 == op.Const && s.IsNumber(v_2, 0) &&
+				s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+				finishRegRegReg(s, v, ruleMASKEDAndV8i64z, instMASKEDAndV8i64z, v_0, s.Arg(v_1, 0), s.Arg(v_1, 1)) {
+				return true
+			}
+		case op.Or:
+			if s.Covers(v_1) && op_2 == op.Const && s.IsNumber(v_2, 0) &&
+				s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+				finishRegRegReg(s, v, ruleMASKEDOrV8i64z, instMASKEDOrV8i64z, v_0, s.Arg(v_1, 0), s.Arg(v_1, 1)) {
+				return true
+			}
+		case op.Xor:
+			if s.Covers(v_1) && op_2 == op.Const && s.IsNumber(v_2, 0) &&
+				s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+				finishRegRegReg(s, v, ruleMASKEDXorV8i64z, instMASKEDXorV8i64z, v_0, s.Arg(v_1, 0), s.Arg(v_1, 1)) {
+				return true
+			}
+		}
 		if op_2 == op.Const && s.IsNumber(v_2, 0) && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 			finishRegReg(s, v, ruleMASKEDV8i64rrz, instMASKEDV8i64rrz, v_0, v_1) {
 			return true
@@ -8320,6 +13067,16 @@ func chooseSelectV8i64(s *match.Selector, v op.Value) bool {
 		case op.Sub:
 			if s.Covers(v_1) && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 				finishRegRegRegReg(s, v, ruleMASKEDSubV8i64, instMASKEDSubV8i64, v_0, s.Arg(v_1, 0), s.Arg(v_1, 1), v_2) {
+				return true
+			}
+		case op.Mul:
+			if s.Covers(v_1) && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+				finishRegRegRegReg(s, v, ruleMASKEDMulV8i64, instMASKEDMulV8i64, v_0, s.Arg(v_1, 0), s.Arg(v_1, 1), v_2) {
+				return true
+			}
+		case op.And:
+			if s.Covers(v_1) && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+				finishRegRegRegReg(s, v, ruleMASKEDAndV8i64, instMASKEDAndV8i64, v_0, s.Arg(v_1, 0), s.Arg(v_1, 1), v_2) {
 				return true
 			}
 		case op.Or:
@@ -8341,9 +13098,35 @@ func chooseSelectV8i64(s *match.Selector, v op.Value) bool {
 	return false
 }
 
+func chooseSelectF80(s *match.Selector, v op.Value) bool {
+	v_0, op_0, type_0 := s.Operand(v, 0)
+	v_1 := s.Arg(v, 1)
+	v_2 := s.Arg(v, 2)
+	if op_0 == opHolds && s.Covers(v_0) {
+		v_0_0, op_0_0, _ := s.Operand(v_0, 0)
+		if op_0_0 == op.Const && s.InUnsignedRange(v_0_0, 0, 15) {
+			if s.Supports(0, hasAvx) &&
+				finishUnsignedRegRegFlags(s, v, ruleSELECT80, instSELECT80, v_0_0, v_1, v_2, s.Arg(v_0, 1)) {
+				return true
+			}
+			if s.Supports(hasAvx, 0) &&
+				finishUnsignedRegRegFlags(s, v, ruleVSELECT80, instVSELECT80, v_0_0, v_1, v_2, s.Arg(v_0, 1)) {
+				return true
+			}
+		}
+	}
+	if type_0 == i1 {
+		if s.Supports(0, hasAvx) && applySelectF80AsSELECT80_4662(s, v, v_1, v_2, v_0) {
+			return true
+		}
+		if s.Supports(hasAvx, 0) && applySelectF80AsVSELECT80_1c3a(s, v, v_1, v_2, v_0) {
+			return true
+		}
+	}
+	return false
+}
+
 func chooseEq(s *match.Selector, v op.Value) bool {
-	v_0, _, type_0 := s.Operand(v, 0)
-	v_1, _, type_1 := s.Operand(v, 1)
 	switch s.Type(v) {
 	case v16i1:
 		if chooseEqV16i1(s, v) {
@@ -8358,12 +13141,7 @@ func chooseEq(s *match.Selector, v op.Value) bool {
 			return true
 		}
 	case v2i1:
-		if type_0 == v2i64 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-			finishRegReg(s, v, ruleKCMPEqV2i64, instKCMPEqV2i64, v_0, v_1) {
-			return true
-		}
-		if type_1 == v2i64 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-			finishRegReg(s, v, ruleKCMPEqV2i64, instKCMPEqV2i64, v_1, v_0) {
+		if chooseEqV2i1(s, v) {
 			return true
 		}
 	case v32i1:
@@ -8371,12 +13149,7 @@ func chooseEq(s *match.Selector, v op.Value) bool {
 			return true
 		}
 	case v64i1:
-		if type_0 == v64i8 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-			finishRegReg(s, v, ruleKCMPEqV64i8, instKCMPEqV64i8, v_0, v_1) {
-			return true
-		}
-		if type_1 == v64i8 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-			finishRegReg(s, v, ruleKCMPEqV64i8, instKCMPEqV64i8, v_1, v_0) {
+		if chooseEqV64i1(s, v) {
 			return true
 		}
 	}
@@ -8384,8 +13157,30 @@ func chooseEq(s *match.Selector, v op.Value) bool {
 }
 
 func chooseEqV16i1(s *match.Selector, v op.Value) bool {
-	v_0, _, type_0 := s.Operand(v, 0)
-	v_1, _, type_1 := s.Operand(v, 1)
+	v_0, op_0, type_0 := s.Operand(v, 0)
+	v_1, op_1, type_1 := s.Operand(v, 1)
+	if op_0 == op.And {
+		switch type_0 {
+		case v16i8:
+			if s.Covers(v_0) && op_1 == op.Const && s.IsNumber(v_1, 0) &&
+				s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+				finishRegReg(s, v, ruleTESTNMV16i8, instTESTNMV16i8, s.Arg(v_0, 0), s.Arg(v_0, 1)) {
+				return true
+			}
+		case v16i16:
+			if s.Covers(v_0) && op_1 == op.Const && s.IsNumber(v_1, 0) &&
+				s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+				finishRegReg(s, v, ruleTESTNMV16i16, instTESTNMV16i16, s.Arg(v_0, 0), s.Arg(v_0, 1)) {
+				return true
+			}
+		case v16i32:
+			if s.Covers(v_0) && op_1 == op.Const && s.IsNumber(v_1, 0) &&
+				s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+				finishRegReg(s, v, ruleTESTNMV16i32, instTESTNMV16i32, s.Arg(v_0, 0), s.Arg(v_0, 1)) {
+				return true
+			}
+		}
+	}
 	if type_0 == v16i8 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 		finishRegReg(s, v, ruleKCMPEqV16i8, instKCMPEqV16i8, v_0, v_1) {
 		return true
@@ -8414,8 +13209,30 @@ func chooseEqV16i1(s *match.Selector, v op.Value) bool {
 }
 
 func chooseEqV8i1(s *match.Selector, v op.Value) bool {
-	v_0, _, type_0 := s.Operand(v, 0)
-	v_1, _, type_1 := s.Operand(v, 1)
+	v_0, op_0, type_0 := s.Operand(v, 0)
+	v_1, op_1, type_1 := s.Operand(v, 1)
+	if op_0 == op.And {
+		switch type_0 {
+		case v8i16:
+			if s.Covers(v_0) && op_1 == op.Const && s.IsNumber(v_1, 0) &&
+				s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+				finishRegReg(s, v, ruleTESTNMV8i16, instTESTNMV8i16, s.Arg(v_0, 0), s.Arg(v_0, 1)) {
+				return true
+			}
+		case v8i32:
+			if s.Covers(v_0) && op_1 == op.Const && s.IsNumber(v_1, 0) &&
+				s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+				finishRegReg(s, v, ruleTESTNMV8i32, instTESTNMV8i32, s.Arg(v_0, 0), s.Arg(v_0, 1)) {
+				return true
+			}
+		case v8i64:
+			if s.Covers(v_0) && op_1 == op.Const && s.IsNumber(v_1, 0) &&
+				s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+				finishRegReg(s, v, ruleTESTNMV8i64, instTESTNMV8i64, s.Arg(v_0, 0), s.Arg(v_0, 1)) {
+				return true
+			}
+		}
+	}
 	if type_0 == v8i16 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 		finishRegReg(s, v, ruleKCMPEqV8i16, instKCMPEqV8i16, v_0, v_1) {
 		return true
@@ -8444,8 +13261,24 @@ func chooseEqV8i1(s *match.Selector, v op.Value) bool {
 }
 
 func chooseEqV4i1(s *match.Selector, v op.Value) bool {
-	v_0, _, type_0 := s.Operand(v, 0)
-	v_1, _, type_1 := s.Operand(v, 1)
+	v_0, op_0, type_0 := s.Operand(v, 0)
+	v_1, op_1, type_1 := s.Operand(v, 1)
+	if op_0 == op.And {
+		switch type_0 {
+		case v4i32:
+			if s.Covers(v_0) && op_1 == op.Const && s.IsNumber(v_1, 0) &&
+				s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+				finishRegReg(s, v, ruleTESTNMV4i32, instTESTNMV4i32, s.Arg(v_0, 0), s.Arg(v_0, 1)) {
+				return true
+			}
+		case v4i64:
+			if s.Covers(v_0) && op_1 == op.Const && s.IsNumber(v_1, 0) &&
+				s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+				finishRegReg(s, v, ruleTESTNMV4i64, instTESTNMV4i64, s.Arg(v_0, 0), s.Arg(v_0, 1)) {
+				return true
+			}
+		}
+	}
 	if type_0 == v4i32 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 		finishRegReg(s, v, ruleKCMPEqV4i32, instKCMPEqV4i32, v_0, v_1) {
 		return true
@@ -8465,9 +13298,44 @@ func chooseEqV4i1(s *match.Selector, v op.Value) bool {
 	return false
 }
 
+func chooseEqV2i1(s *match.Selector, v op.Value) bool {
+	v_0, op_0, type_0 := s.Operand(v, 0)
+	v_1, op_1, type_1 := s.Operand(v, 1)
+	if op_0 == op.And && type_0 == v2i64 && s.Covers(v_0) && op_1 == op.Const && s.IsNumber(v_1, 0) &&
+		s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+		finishRegReg(s, v, ruleTESTNMV2i64, instTESTNMV2i64, s.Arg(v_0, 0), s.Arg(v_0, 1)) {
+		return true
+	}
+	if type_0 == v2i64 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+		finishRegReg(s, v, ruleKCMPEqV2i64, instKCMPEqV2i64, v_0, v_1) {
+		return true
+	}
+	if type_1 == v2i64 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+		finishRegReg(s, v, ruleKCMPEqV2i64, instKCMPEqV2i64, v_1, v_0) {
+		return true
+	}
+	return false
+}
+
 func chooseEqV32i1(s *match.Selector, v op.Value) bool {
-	v_0, _, type_0 := s.Operand(v, 0)
-	v_1, _, type_1 := s.Operand(v, 1)
+	v_0, op_0, type_0 := s.Operand(v, 0)
+	v_1, op_1, type_1 := s.Operand(v, 1)
+	if op_0 == op.And {
+		switch type_0 {
+		case v32i8:
+			if s.Covers(v_0) && op_1 == op.Const && s.IsNumber(v_1, 0) &&
+				s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+				finishRegReg(s, v, ruleTESTNMV32i8, instTESTNMV32i8, s.Arg(v_0, 0), s.Arg(v_0, 1)) {
+				return true
+			}
+		case v32i16:
+			if s.Covers(v_0) && op_1 == op.Const && s.IsNumber(v_1, 0) &&
+				s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+				finishRegReg(s, v, ruleTESTNMV32i16, instTESTNMV32i16, s.Arg(v_0, 0), s.Arg(v_0, 1)) {
+				return true
+			}
+		}
+	}
 	if type_0 == v32i8 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 		finishRegReg(s, v, ruleKCMPEqV32i8, instKCMPEqV32i8, v_0, v_1) {
 		return true
@@ -8482,6 +13350,25 @@ func chooseEqV32i1(s *match.Selector, v op.Value) bool {
 	}
 	if type_1 == v32i16 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 		finishRegReg(s, v, ruleKCMPEqV32i16, instKCMPEqV32i16, v_1, v_0) {
+		return true
+	}
+	return false
+}
+
+func chooseEqV64i1(s *match.Selector, v op.Value) bool {
+	v_0, op_0, type_0 := s.Operand(v, 0)
+	v_1, op_1, type_1 := s.Operand(v, 1)
+	if op_0 == op.And && type_0 == v64i8 && s.Covers(v_0) && op_1 == op.Const && s.IsNumber(v_1, 0) &&
+		s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+		finishRegReg(s, v, ruleTESTNMV64i8, instTESTNMV64i8, s.Arg(v_0, 0), s.Arg(v_0, 1)) {
+		return true
+	}
+	if type_0 == v64i8 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+		finishRegReg(s, v, ruleKCMPEqV64i8, instKCMPEqV64i8, v_0, v_1) {
+		return true
+	}
+	if type_1 == v64i8 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+		finishRegReg(s, v, ruleKCMPEqV64i8, instKCMPEqV64i8, v_1, v_0) {
 		return true
 	}
 	return false

@@ -137,6 +137,30 @@ func chooseConst(s *match.Selector, v op.Value) bool {
 		if chooseConstV8i64(s, v) {
 			return true
 		}
+	case v64i1:
+		if chooseConstV64i1(s, v) {
+			return true
+		}
+	case v32i1:
+		if chooseConstV32i1(s, v) {
+			return true
+		}
+	case v16i1:
+		if chooseConstV16i1(s, v) {
+			return true
+		}
+	case v8i1:
+		if chooseConstV8i1(s, v) {
+			return true
+		}
+	case v4i1:
+		if chooseConstV4i1(s, v) {
+			return true
+		}
+	case v2i1:
+		if chooseConstV2i1(s, v) {
+			return true
+		}
 	case f80:
 		if s.IsImmediate(v) {
 			if s.Supports(0, hasAvx) && applyConstF80AsLOAD80_9c9f(s, v) {
@@ -145,30 +169,6 @@ func chooseConst(s *match.Selector, v op.Value) bool {
 			if s.Supports(hasAvx, 0) && applyConstF80AsVLOAD80_f50d(s, v) {
 				return true
 			}
-		}
-	case v64i1:
-		if s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) && applyConstV64i1AsKMOVQkr_b359(s, v) {
-			return true
-		}
-	case v32i1:
-		if s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) && applyConstV32i1AsKMOVQkr_3e9e(s, v) {
-			return true
-		}
-	case v16i1:
-		if s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) && applyConstV16i1AsKMOVQkr_3720(s, v) {
-			return true
-		}
-	case v8i1:
-		if s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) && applyConstV8i1AsKMOVQkr_b7d1(s, v) {
-			return true
-		}
-	case v4i1:
-		if s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) && applyConstV4i1AsKMOVQkr_6e75(s, v) {
-			return true
-		}
-	case v2i1:
-		if s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) && applyConstV2i1AsKMOVQkr_4ddb(s, v) {
-			return true
 		}
 	}
 	return false
@@ -517,6 +517,96 @@ func chooseConstV8i64(s *match.Selector, v op.Value) bool {
 		return true
 	}
 	if s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) && applyConstV8i64AsMOVUPSZMMrm_623b(s, v) {
+		return true
+	}
+	return false
+}
+
+func chooseConstV64i1(s *match.Selector, v op.Value) bool {
+	if s.IsNumber(v, 0) && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+		finishNoInputs(s, v, ruleConstV64i1AsKZEROS_5bdd, instKZEROS) {
+		return true
+	}
+	if s.IsNumber(v, -1) && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+		finishNoInputs(s, v, ruleConstV64i1AsKONES_db73, instKONES) {
+		return true
+	}
+	if s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) && applyConstV64i1AsKMOVQkm_295a(s, v) {
+		return true
+	}
+	return false
+}
+
+func chooseConstV32i1(s *match.Selector, v op.Value) bool {
+	if s.IsNumber(v, 0) && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+		finishNoInputs(s, v, ruleConstV32i1AsKZEROS_321e, instKZEROS) {
+		return true
+	}
+	if s.IsNumber(v, -1) && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+		finishNoInputs(s, v, ruleConstV32i1AsKONES_3856, instKONES) {
+		return true
+	}
+	if s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) && applyConstV32i1AsKMOVQkm_2707(s, v) {
+		return true
+	}
+	return false
+}
+
+func chooseConstV16i1(s *match.Selector, v op.Value) bool {
+	if s.IsNumber(v, 0) && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+		finishNoInputs(s, v, ruleConstV16i1AsKZEROS_21d0, instKZEROS) {
+		return true
+	}
+	if s.IsNumber(v, -1) && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+		finishNoInputs(s, v, ruleConstV16i1AsKONES_8b70, instKONES) {
+		return true
+	}
+	if s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) && applyConstV16i1AsKMOVQkm_4911(s, v) {
+		return true
+	}
+	return false
+}
+
+func chooseConstV8i1(s *match.Selector, v op.Value) bool {
+	if s.IsNumber(v, 0) && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+		finishNoInputs(s, v, ruleConstV8i1AsKZEROS_47c5, instKZEROS) {
+		return true
+	}
+	if s.IsNumber(v, -1) && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+		finishNoInputs(s, v, ruleConstV8i1AsKONES_1c53, instKONES) {
+		return true
+	}
+	if s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) && applyConstV8i1AsKMOVQkm_30ee(s, v) {
+		return true
+	}
+	return false
+}
+
+func chooseConstV4i1(s *match.Selector, v op.Value) bool {
+	if s.IsNumber(v, 0) && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+		finishNoInputs(s, v, ruleConstV4i1AsKZEROS_0881, instKZEROS) {
+		return true
+	}
+	if s.IsNumber(v, -1) && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+		finishNoInputs(s, v, ruleConstV4i1AsKONES_e757, instKONES) {
+		return true
+	}
+	if s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) && applyConstV4i1AsKMOVQkm_91ea(s, v) {
+		return true
+	}
+	return false
+}
+
+func chooseConstV2i1(s *match.Selector, v op.Value) bool {
+	if s.IsNumber(v, 0) && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+		finishNoInputs(s, v, ruleConstV2i1AsKZEROS_cf67, instKZEROS) {
+		return true
+	}
+	if s.IsNumber(v, -1) && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+		finishNoInputs(s, v, ruleConstV2i1AsKONES_698d, instKONES) {
+		return true
+	}
+	if s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) && applyConstV2i1AsKMOVQkm_2c40(s, v) {
 		return true
 	}
 	return false

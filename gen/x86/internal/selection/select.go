@@ -777,8 +777,12 @@ func Choose(s *match.Selector, v op.Value) bool {
 		return chooseSignsOfV8i32(s, v)
 	case opSignsOfV4i64:
 		return chooseSignsOfV4i64(s, v)
+	case opMaskFlags:
+		return chooseMaskFlags(s, v)
 	case opTernaryLogic:
 		return chooseTernaryLogic(s, v)
+	case opBinaryLogic:
+		return chooseBinaryLogic(s, v)
 	case opHalfToSingle:
 		return chooseHalfToSingle(s, v)
 	case opSingleToHalf:

@@ -8,69 +8,794 @@ import (
 )
 
 func chooseTernaryLogic(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
-	v_1 := s.Arg(v, 1)
-	v_2 := s.Arg(v, 2)
-	v_3, op_3, _ := s.Operand(v, 3)
 	switch s.Type(v) {
 	case v16i8:
-		if op_3 == op.Const && s.IsImmediate(v_3) && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-			applyTernaryLogicV16i8AsTERNLOGV16i8_3ff4(s, v, v_0, v_1, v_2, v_3) {
+		if chooseTernaryLogicV16i8(s, v) {
 			return true
 		}
 	case v8i16:
-		if op_3 == op.Const && s.IsImmediate(v_3) && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-			applyTernaryLogicV8i16AsTERNLOGV8i16_76b0(s, v, v_0, v_1, v_2, v_3) {
+		if chooseTernaryLogicV8i16(s, v) {
 			return true
 		}
 	case v4i32:
-		if op_3 == op.Const && s.IsImmediate(v_3) && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-			applyTernaryLogicV4i32AsTERNLOGV4i32_e1ec(s, v, v_0, v_1, v_2, v_3) {
+		if chooseTernaryLogicV4i32(s, v) {
 			return true
 		}
 	case v2i64:
-		if op_3 == op.Const && s.IsImmediate(v_3) && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-			applyTernaryLogicV2i64AsTERNLOGV2i64_b4dc(s, v, v_0, v_1, v_2, v_3) {
+		if chooseTernaryLogicV2i64(s, v) {
 			return true
 		}
 	case v32i8:
-		if op_3 == op.Const && s.IsImmediate(v_3) && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-			applyTernaryLogicV32i8AsTERNLOGV32i8_32c8(s, v, v_0, v_1, v_2, v_3) {
+		if chooseTernaryLogicV32i8(s, v) {
 			return true
 		}
 	case v16i16:
-		if op_3 == op.Const && s.IsImmediate(v_3) && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-			applyTernaryLogicV16i16AsTERNLOGV16i16_e67a(s, v, v_0, v_1, v_2, v_3) {
+		if chooseTernaryLogicV16i16(s, v) {
 			return true
 		}
 	case v8i32:
-		if op_3 == op.Const && s.IsImmediate(v_3) && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-			applyTernaryLogicV8i32AsTERNLOGV8i32_830c(s, v, v_0, v_1, v_2, v_3) {
+		if chooseTernaryLogicV8i32(s, v) {
 			return true
 		}
 	case v4i64:
-		if op_3 == op.Const && s.IsImmediate(v_3) && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-			applyTernaryLogicV4i64AsTERNLOGV4i64_75e0(s, v, v_0, v_1, v_2, v_3) {
+		if chooseTernaryLogicV4i64(s, v) {
 			return true
 		}
 	case v64i8:
-		if op_3 == op.Const && s.IsImmediate(v_3) && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-			applyTernaryLogicV64i8AsTERNLOGV64i8_d4c4(s, v, v_0, v_1, v_2, v_3) {
+		if chooseTernaryLogicV64i8(s, v) {
 			return true
 		}
 	case v32i16:
-		if op_3 == op.Const && s.IsImmediate(v_3) && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-			applyTernaryLogicV32i16AsTERNLOGV32i16_2656(s, v, v_0, v_1, v_2, v_3) {
+		if chooseTernaryLogicV32i16(s, v) {
 			return true
 		}
 	case v16i32:
-		if op_3 == op.Const && s.IsImmediate(v_3) && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-			applyTernaryLogicV16i32AsTERNLOGV16i32_f4c2(s, v, v_0, v_1, v_2, v_3) {
+		if chooseTernaryLogicV16i32(s, v) {
 			return true
 		}
 	case v8i64:
-		if op_3 == op.Const && s.IsImmediate(v_3) && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-			applyTernaryLogicV8i64AsTERNLOGV8i64_09f0(s, v, v_0, v_1, v_2, v_3) {
+		if chooseTernaryLogicV8i64(s, v) {
+			return true
+		}
+	}
+	return false
+}
+
+func chooseTernaryLogicV16i8(s *match.Selector, v op.Value) bool {
+	v_0, op_0, _ := s.Operand(v, 0)
+	v_1, op_1, _ := s.Operand(v, 1)
+	v_2, op_2, _ := s.Operand(v, 2)
+	v_3, op_3, _ := s.Operand(v, 3)
+	if op_2 == op.Load && s.Covers(v_2) {
+		v_2_0, _, type_2_0 := s.Operand(v_2, 0)
+		if type_2_0 == i64 && op_3 == op.Const && s.IsImmediate(v_3) &&
+			s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+			applyTernaryLogicV16i8AsTERNLOGV16i8m_8b08(s, v, v_0, v_1, v_2_0, v_3) {
+			return true
+		}
+	}
+	if op_1 == op.Load && s.Covers(v_1) {
+		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
+		if type_1_0 == i64 && op_3 == op.Const && s.IsImmediate(v_3) &&
+			s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+			applyTernaryLogicV16i8AsTERNLOGV16i8m_750f(s, v, v_0, v_2, v_1_0, v_3) {
+			return true
+		}
+	}
+	if op_0 == op.Load && s.Covers(v_0) {
+		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
+		if type_0_0 == i64 && op_3 == op.Const && s.IsImmediate(v_3) &&
+			s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+			applyTernaryLogicV16i8AsTERNLOGV16i8m_0f6d(s, v, v_2, v_1, v_0_0, v_3) {
+			return true
+		}
+	}
+	if s.HasOneUse(v_0) && op_3 == op.Const && s.IsImmediate(v_3) &&
+		s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+		applyTernaryLogicV16i8AsTERNLOGV16i8_3ff4(s, v, v_0, v_1, v_2, v_3) {
+		return true
+	}
+	if s.HasOneUse(v_1) && op_3 == op.Const && s.IsImmediate(v_3) &&
+		s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+		applyTernaryLogicV16i8AsTERNLOGV16i8_cf93(s, v, v_1, v_0, v_2, v_3) {
+		return true
+	}
+	if s.HasOneUse(v_2) && op_3 == op.Const && s.IsImmediate(v_3) &&
+		s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+		applyTernaryLogicV16i8AsTERNLOGV16i8_d46b(s, v, v_2, v_1, v_0, v_3) {
+		return true
+	}
+	if op_3 == op.Const && s.IsImmediate(v_3) && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+		applyTernaryLogicV16i8AsTERNLOGV16i8_3ff4_2(s, v, v_0, v_1, v_2, v_3) {
+		return true
+	}
+	return false
+}
+
+func chooseTernaryLogicV8i16(s *match.Selector, v op.Value) bool {
+	v_0, op_0, _ := s.Operand(v, 0)
+	v_1, op_1, _ := s.Operand(v, 1)
+	v_2, op_2, _ := s.Operand(v, 2)
+	v_3, op_3, _ := s.Operand(v, 3)
+	if op_2 == op.Load && s.Covers(v_2) {
+		v_2_0, _, type_2_0 := s.Operand(v_2, 0)
+		if type_2_0 == i64 && op_3 == op.Const && s.IsImmediate(v_3) &&
+			s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+			applyTernaryLogicV8i16AsTERNLOGV8i16m_85a4(s, v, v_0, v_1, v_2_0, v_3) {
+			return true
+		}
+	}
+	if op_1 == op.Load && s.Covers(v_1) {
+		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
+		if type_1_0 == i64 && op_3 == op.Const && s.IsImmediate(v_3) &&
+			s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+			applyTernaryLogicV8i16AsTERNLOGV8i16m_ed0b(s, v, v_0, v_2, v_1_0, v_3) {
+			return true
+		}
+	}
+	if op_0 == op.Load && s.Covers(v_0) {
+		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
+		if type_0_0 == i64 && op_3 == op.Const && s.IsImmediate(v_3) &&
+			s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+			applyTernaryLogicV8i16AsTERNLOGV8i16m_314d(s, v, v_2, v_1, v_0_0, v_3) {
+			return true
+		}
+	}
+	if s.HasOneUse(v_0) && op_3 == op.Const && s.IsImmediate(v_3) &&
+		s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+		applyTernaryLogicV8i16AsTERNLOGV8i16_76b0(s, v, v_0, v_1, v_2, v_3) {
+		return true
+	}
+	if s.HasOneUse(v_1) && op_3 == op.Const && s.IsImmediate(v_3) &&
+		s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+		applyTernaryLogicV8i16AsTERNLOGV8i16_3637(s, v, v_1, v_0, v_2, v_3) {
+		return true
+	}
+	if s.HasOneUse(v_2) && op_3 == op.Const && s.IsImmediate(v_3) &&
+		s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+		applyTernaryLogicV8i16AsTERNLOGV8i16_66e7(s, v, v_2, v_1, v_0, v_3) {
+		return true
+	}
+	if op_3 == op.Const && s.IsImmediate(v_3) && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+		applyTernaryLogicV8i16AsTERNLOGV8i16_76b0_2(s, v, v_0, v_1, v_2, v_3) {
+		return true
+	}
+	return false
+}
+
+func chooseTernaryLogicV4i32(s *match.Selector, v op.Value) bool {
+	v_0, op_0, _ := s.Operand(v, 0)
+	v_1, op_1, _ := s.Operand(v, 1)
+	v_2, op_2, _ := s.Operand(v, 2)
+	v_3, op_3, _ := s.Operand(v, 3)
+	if op_2 == op.Load && s.Covers(v_2) {
+		v_2_0, _, type_2_0 := s.Operand(v_2, 0)
+		if type_2_0 == i64 && op_3 == op.Const && s.IsImmediate(v_3) &&
+			s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+			applyTernaryLogicV4i32AsTERNLOGV4i32m_c63c(s, v, v_0, v_1, v_2_0, v_3) {
+			return true
+		}
+	}
+	if op_1 == op.Load && s.Covers(v_1) {
+		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
+		if type_1_0 == i64 && op_3 == op.Const && s.IsImmediate(v_3) &&
+			s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+			applyTernaryLogicV4i32AsTERNLOGV4i32m_fddf(s, v, v_0, v_2, v_1_0, v_3) {
+			return true
+		}
+	}
+	if op_0 == op.Load && s.Covers(v_0) {
+		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
+		if type_0_0 == i64 && op_3 == op.Const && s.IsImmediate(v_3) &&
+			s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+			applyTernaryLogicV4i32AsTERNLOGV4i32m_9fd5(s, v, v_2, v_1, v_0_0, v_3) {
+			return true
+		}
+	}
+	if s.HasOneUse(v_0) && op_3 == op.Const && s.IsImmediate(v_3) &&
+		s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+		applyTernaryLogicV4i32AsTERNLOGV4i32_e1ec(s, v, v_0, v_1, v_2, v_3) {
+		return true
+	}
+	if s.HasOneUse(v_1) && op_3 == op.Const && s.IsImmediate(v_3) &&
+		s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+		applyTernaryLogicV4i32AsTERNLOGV4i32_7683(s, v, v_1, v_0, v_2, v_3) {
+		return true
+	}
+	if s.HasOneUse(v_2) && op_3 == op.Const && s.IsImmediate(v_3) &&
+		s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+		applyTernaryLogicV4i32AsTERNLOGV4i32_5a3b(s, v, v_2, v_1, v_0, v_3) {
+		return true
+	}
+	if op_3 == op.Const && s.IsImmediate(v_3) && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+		applyTernaryLogicV4i32AsTERNLOGV4i32_e1ec_2(s, v, v_0, v_1, v_2, v_3) {
+		return true
+	}
+	return false
+}
+
+func chooseTernaryLogicV2i64(s *match.Selector, v op.Value) bool {
+	v_0, op_0, _ := s.Operand(v, 0)
+	v_1, op_1, _ := s.Operand(v, 1)
+	v_2, op_2, _ := s.Operand(v, 2)
+	v_3, op_3, _ := s.Operand(v, 3)
+	if op_2 == op.Load && s.Covers(v_2) {
+		v_2_0, _, type_2_0 := s.Operand(v_2, 0)
+		if type_2_0 == i64 && op_3 == op.Const && s.IsImmediate(v_3) &&
+			s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+			applyTernaryLogicV2i64AsTERNLOGV2i64m_98d2(s, v, v_0, v_1, v_2_0, v_3) {
+			return true
+		}
+	}
+	if op_1 == op.Load && s.Covers(v_1) {
+		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
+		if type_1_0 == i64 && op_3 == op.Const && s.IsImmediate(v_3) &&
+			s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+			applyTernaryLogicV2i64AsTERNLOGV2i64m_781f(s, v, v_0, v_2, v_1_0, v_3) {
+			return true
+		}
+	}
+	if op_0 == op.Load && s.Covers(v_0) {
+		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
+		if type_0_0 == i64 && op_3 == op.Const && s.IsImmediate(v_3) &&
+			s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+			applyTernaryLogicV2i64AsTERNLOGV2i64m_96ef(s, v, v_2, v_1, v_0_0, v_3) {
+			return true
+		}
+	}
+	if s.HasOneUse(v_0) && op_3 == op.Const && s.IsImmediate(v_3) &&
+		s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+		applyTernaryLogicV2i64AsTERNLOGV2i64_b4dc(s, v, v_0, v_1, v_2, v_3) {
+		return true
+	}
+	if s.HasOneUse(v_1) && op_3 == op.Const && s.IsImmediate(v_3) &&
+		s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+		applyTernaryLogicV2i64AsTERNLOGV2i64_7a5f(s, v, v_1, v_0, v_2, v_3) {
+		return true
+	}
+	if s.HasOneUse(v_2) && op_3 == op.Const && s.IsImmediate(v_3) &&
+		s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+		applyTernaryLogicV2i64AsTERNLOGV2i64_cabb(s, v, v_2, v_1, v_0, v_3) {
+		return true
+	}
+	if op_3 == op.Const && s.IsImmediate(v_3) && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+		applyTernaryLogicV2i64AsTERNLOGV2i64_b4dc_2(s, v, v_0, v_1, v_2, v_3) {
+		return true
+	}
+	return false
+}
+
+func chooseTernaryLogicV32i8(s *match.Selector, v op.Value) bool {
+	v_0, op_0, _ := s.Operand(v, 0)
+	v_1, op_1, _ := s.Operand(v, 1)
+	v_2, op_2, _ := s.Operand(v, 2)
+	v_3, op_3, _ := s.Operand(v, 3)
+	if op_2 == op.Load && s.Covers(v_2) {
+		v_2_0, _, type_2_0 := s.Operand(v_2, 0)
+		if type_2_0 == i64 && op_3 == op.Const && s.IsImmediate(v_3) &&
+			s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+			applyTernaryLogicV32i8AsTERNLOGV32i8m_f90c(s, v, v_0, v_1, v_2_0, v_3) {
+			return true
+		}
+	}
+	if op_1 == op.Load && s.Covers(v_1) {
+		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
+		if type_1_0 == i64 && op_3 == op.Const && s.IsImmediate(v_3) &&
+			s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+			applyTernaryLogicV32i8AsTERNLOGV32i8m_623f(s, v, v_0, v_2, v_1_0, v_3) {
+			return true
+		}
+	}
+	if op_0 == op.Load && s.Covers(v_0) {
+		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
+		if type_0_0 == i64 && op_3 == op.Const && s.IsImmediate(v_3) &&
+			s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+			applyTernaryLogicV32i8AsTERNLOGV32i8m_a199(s, v, v_2, v_1, v_0_0, v_3) {
+			return true
+		}
+	}
+	if s.HasOneUse(v_0) && op_3 == op.Const && s.IsImmediate(v_3) &&
+		s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+		applyTernaryLogicV32i8AsTERNLOGV32i8_32c8(s, v, v_0, v_1, v_2, v_3) {
+		return true
+	}
+	if s.HasOneUse(v_1) && op_3 == op.Const && s.IsImmediate(v_3) &&
+		s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+		applyTernaryLogicV32i8AsTERNLOGV32i8_9c6f(s, v, v_1, v_0, v_2, v_3) {
+		return true
+	}
+	if s.HasOneUse(v_2) && op_3 == op.Const && s.IsImmediate(v_3) &&
+		s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+		applyTernaryLogicV32i8AsTERNLOGV32i8_213f(s, v, v_2, v_1, v_0, v_3) {
+		return true
+	}
+	if op_3 == op.Const && s.IsImmediate(v_3) && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+		applyTernaryLogicV32i8AsTERNLOGV32i8_32c8_2(s, v, v_0, v_1, v_2, v_3) {
+		return true
+	}
+	return false
+}
+
+func chooseTernaryLogicV16i16(s *match.Selector, v op.Value) bool {
+	v_0, op_0, _ := s.Operand(v, 0)
+	v_1, op_1, _ := s.Operand(v, 1)
+	v_2, op_2, _ := s.Operand(v, 2)
+	v_3, op_3, _ := s.Operand(v, 3)
+	if op_2 == op.Load && s.Covers(v_2) {
+		v_2_0, _, type_2_0 := s.Operand(v_2, 0)
+		if type_2_0 == i64 && op_3 == op.Const && s.IsImmediate(v_3) &&
+			s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+			applyTernaryLogicV16i16AsTERNLOGV16i16m_3a84(s, v, v_0, v_1, v_2_0, v_3) {
+			return true
+		}
+	}
+	if op_1 == op.Load && s.Covers(v_1) {
+		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
+		if type_1_0 == i64 && op_3 == op.Const && s.IsImmediate(v_3) &&
+			s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+			applyTernaryLogicV16i16AsTERNLOGV16i16m_353d(s, v, v_0, v_2, v_1_0, v_3) {
+			return true
+		}
+	}
+	if op_0 == op.Load && s.Covers(v_0) {
+		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
+		if type_0_0 == i64 && op_3 == op.Const && s.IsImmediate(v_3) &&
+			s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+			applyTernaryLogicV16i16AsTERNLOGV16i16m_641b(s, v, v_2, v_1, v_0_0, v_3) {
+			return true
+		}
+	}
+	if s.HasOneUse(v_0) && op_3 == op.Const && s.IsImmediate(v_3) &&
+		s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+		applyTernaryLogicV16i16AsTERNLOGV16i16_e67a(s, v, v_0, v_1, v_2, v_3) {
+		return true
+	}
+	if s.HasOneUse(v_1) && op_3 == op.Const && s.IsImmediate(v_3) &&
+		s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+		applyTernaryLogicV16i16AsTERNLOGV16i16_a7c7(s, v, v_1, v_0, v_2, v_3) {
+		return true
+	}
+	if s.HasOneUse(v_2) && op_3 == op.Const && s.IsImmediate(v_3) &&
+		s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+		applyTernaryLogicV16i16AsTERNLOGV16i16_c779(s, v, v_2, v_1, v_0, v_3) {
+		return true
+	}
+	if op_3 == op.Const && s.IsImmediate(v_3) && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+		applyTernaryLogicV16i16AsTERNLOGV16i16_e67a_2(s, v, v_0, v_1, v_2, v_3) {
+		return true
+	}
+	return false
+}
+
+func chooseTernaryLogicV8i32(s *match.Selector, v op.Value) bool {
+	v_0, op_0, _ := s.Operand(v, 0)
+	v_1, op_1, _ := s.Operand(v, 1)
+	v_2, op_2, _ := s.Operand(v, 2)
+	v_3, op_3, _ := s.Operand(v, 3)
+	if op_2 == op.Load && s.Covers(v_2) {
+		v_2_0, _, type_2_0 := s.Operand(v_2, 0)
+		if type_2_0 == i64 && op_3 == op.Const && s.IsImmediate(v_3) &&
+			s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+			applyTernaryLogicV8i32AsTERNLOGV8i32m_8a74(s, v, v_0, v_1, v_2_0, v_3) {
+			return true
+		}
+	}
+	if op_1 == op.Load && s.Covers(v_1) {
+		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
+		if type_1_0 == i64 && op_3 == op.Const && s.IsImmediate(v_3) &&
+			s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+			applyTernaryLogicV8i32AsTERNLOGV8i32m_cbcf(s, v, v_0, v_2, v_1_0, v_3) {
+			return true
+		}
+	}
+	if op_0 == op.Load && s.Covers(v_0) {
+		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
+		if type_0_0 == i64 && op_3 == op.Const && s.IsImmediate(v_3) &&
+			s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+			applyTernaryLogicV8i32AsTERNLOGV8i32m_2e9d(s, v, v_2, v_1, v_0_0, v_3) {
+			return true
+		}
+	}
+	if s.HasOneUse(v_0) && op_3 == op.Const && s.IsImmediate(v_3) &&
+		s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+		applyTernaryLogicV8i32AsTERNLOGV8i32_830c(s, v, v_0, v_1, v_2, v_3) {
+		return true
+	}
+	if s.HasOneUse(v_1) && op_3 == op.Const && s.IsImmediate(v_3) &&
+		s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+		applyTernaryLogicV8i32AsTERNLOGV8i32_e85b(s, v, v_1, v_0, v_2, v_3) {
+		return true
+	}
+	if s.HasOneUse(v_2) && op_3 == op.Const && s.IsImmediate(v_3) &&
+		s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+		applyTernaryLogicV8i32AsTERNLOGV8i32_2443(s, v, v_2, v_1, v_0, v_3) {
+		return true
+	}
+	if op_3 == op.Const && s.IsImmediate(v_3) && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+		applyTernaryLogicV8i32AsTERNLOGV8i32_830c_2(s, v, v_0, v_1, v_2, v_3) {
+		return true
+	}
+	return false
+}
+
+func chooseTernaryLogicV4i64(s *match.Selector, v op.Value) bool {
+	v_0, op_0, _ := s.Operand(v, 0)
+	v_1, op_1, _ := s.Operand(v, 1)
+	v_2, op_2, _ := s.Operand(v, 2)
+	v_3, op_3, _ := s.Operand(v, 3)
+	if op_2 == op.Load && s.Covers(v_2) {
+		v_2_0, _, type_2_0 := s.Operand(v_2, 0)
+		if type_2_0 == i64 && op_3 == op.Const && s.IsImmediate(v_3) &&
+			s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+			applyTernaryLogicV4i64AsTERNLOGV4i64m_cbde(s, v, v_0, v_1, v_2_0, v_3) {
+			return true
+		}
+	}
+	if op_1 == op.Load && s.Covers(v_1) {
+		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
+		if type_1_0 == i64 && op_3 == op.Const && s.IsImmediate(v_3) &&
+			s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+			applyTernaryLogicV4i64AsTERNLOGV4i64m_8dd3(s, v, v_0, v_2, v_1_0, v_3) {
+			return true
+		}
+	}
+	if op_0 == op.Load && s.Covers(v_0) {
+		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
+		if type_0_0 == i64 && op_3 == op.Const && s.IsImmediate(v_3) &&
+			s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+			applyTernaryLogicV4i64AsTERNLOGV4i64m_156b(s, v, v_2, v_1, v_0_0, v_3) {
+			return true
+		}
+	}
+	if s.HasOneUse(v_0) && op_3 == op.Const && s.IsImmediate(v_3) &&
+		s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+		applyTernaryLogicV4i64AsTERNLOGV4i64_75e0(s, v, v_0, v_1, v_2, v_3) {
+		return true
+	}
+	if s.HasOneUse(v_1) && op_3 == op.Const && s.IsImmediate(v_3) &&
+		s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+		applyTernaryLogicV4i64AsTERNLOGV4i64_c40b(s, v, v_1, v_0, v_2, v_3) {
+		return true
+	}
+	if s.HasOneUse(v_2) && op_3 == op.Const && s.IsImmediate(v_3) &&
+		s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+		applyTernaryLogicV4i64AsTERNLOGV4i64_3cdf(s, v, v_2, v_1, v_0, v_3) {
+		return true
+	}
+	if op_3 == op.Const && s.IsImmediate(v_3) && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+		applyTernaryLogicV4i64AsTERNLOGV4i64_75e0_2(s, v, v_0, v_1, v_2, v_3) {
+		return true
+	}
+	return false
+}
+
+func chooseTernaryLogicV64i8(s *match.Selector, v op.Value) bool {
+	v_0, op_0, _ := s.Operand(v, 0)
+	v_1, op_1, _ := s.Operand(v, 1)
+	v_2, op_2, _ := s.Operand(v, 2)
+	v_3, op_3, _ := s.Operand(v, 3)
+	if op_2 == op.Load && s.Covers(v_2) {
+		v_2_0, _, type_2_0 := s.Operand(v_2, 0)
+		if type_2_0 == i64 && op_3 == op.Const && s.IsImmediate(v_3) &&
+			s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+			applyTernaryLogicV64i8AsTERNLOGV64i8m_8f5e(s, v, v_0, v_1, v_2_0, v_3) {
+			return true
+		}
+	}
+	if op_1 == op.Load && s.Covers(v_1) {
+		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
+		if type_1_0 == i64 && op_3 == op.Const && s.IsImmediate(v_3) &&
+			s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+			applyTernaryLogicV64i8AsTERNLOGV64i8m_65e3(s, v, v_0, v_2, v_1_0, v_3) {
+			return true
+		}
+	}
+	if op_0 == op.Load && s.Covers(v_0) {
+		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
+		if type_0_0 == i64 && op_3 == op.Const && s.IsImmediate(v_3) &&
+			s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+			applyTernaryLogicV64i8AsTERNLOGV64i8m_f08f(s, v, v_2, v_1, v_0_0, v_3) {
+			return true
+		}
+	}
+	if s.HasOneUse(v_0) && op_3 == op.Const && s.IsImmediate(v_3) &&
+		s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+		applyTernaryLogicV64i8AsTERNLOGV64i8_d4c4(s, v, v_0, v_1, v_2, v_3) {
+		return true
+	}
+	if s.HasOneUse(v_1) && op_3 == op.Const && s.IsImmediate(v_3) &&
+		s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+		applyTernaryLogicV64i8AsTERNLOGV64i8_313f(s, v, v_1, v_0, v_2, v_3) {
+		return true
+	}
+	if s.HasOneUse(v_2) && op_3 == op.Const && s.IsImmediate(v_3) &&
+		s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+		applyTernaryLogicV64i8AsTERNLOGV64i8_0413(s, v, v_2, v_1, v_0, v_3) {
+		return true
+	}
+	if op_3 == op.Const && s.IsImmediate(v_3) && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+		applyTernaryLogicV64i8AsTERNLOGV64i8_d4c4_2(s, v, v_0, v_1, v_2, v_3) {
+		return true
+	}
+	return false
+}
+
+func chooseTernaryLogicV32i16(s *match.Selector, v op.Value) bool {
+	v_0, op_0, _ := s.Operand(v, 0)
+	v_1, op_1, _ := s.Operand(v, 1)
+	v_2, op_2, _ := s.Operand(v, 2)
+	v_3, op_3, _ := s.Operand(v, 3)
+	if op_2 == op.Load && s.Covers(v_2) {
+		v_2_0, _, type_2_0 := s.Operand(v_2, 0)
+		if type_2_0 == i64 && op_3 == op.Const && s.IsImmediate(v_3) &&
+			s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+			applyTernaryLogicV32i16AsTERNLOGV32i16m_8a68(s, v, v_0, v_1, v_2_0, v_3) {
+			return true
+		}
+	}
+	if op_1 == op.Load && s.Covers(v_1) {
+		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
+		if type_1_0 == i64 && op_3 == op.Const && s.IsImmediate(v_3) &&
+			s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+			applyTernaryLogicV32i16AsTERNLOGV32i16m_94d1(s, v, v_0, v_2, v_1_0, v_3) {
+			return true
+		}
+	}
+	if op_0 == op.Load && s.Covers(v_0) {
+		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
+		if type_0_0 == i64 && op_3 == op.Const && s.IsImmediate(v_3) &&
+			s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+			applyTernaryLogicV32i16AsTERNLOGV32i16m_7b57(s, v, v_2, v_1, v_0_0, v_3) {
+			return true
+		}
+	}
+	if s.HasOneUse(v_0) && op_3 == op.Const && s.IsImmediate(v_3) &&
+		s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+		applyTernaryLogicV32i16AsTERNLOGV32i16_2656(s, v, v_0, v_1, v_2, v_3) {
+		return true
+	}
+	if s.HasOneUse(v_1) && op_3 == op.Const && s.IsImmediate(v_3) &&
+		s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+		applyTernaryLogicV32i16AsTERNLOGV32i16_0e67(s, v, v_1, v_0, v_2, v_3) {
+		return true
+	}
+	if s.HasOneUse(v_2) && op_3 == op.Const && s.IsImmediate(v_3) &&
+		s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+		applyTernaryLogicV32i16AsTERNLOGV32i16_b60d(s, v, v_2, v_1, v_0, v_3) {
+		return true
+	}
+	if op_3 == op.Const && s.IsImmediate(v_3) && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+		applyTernaryLogicV32i16AsTERNLOGV32i16_2656_2(s, v, v_0, v_1, v_2, v_3) {
+		return true
+	}
+	return false
+}
+
+func chooseTernaryLogicV16i32(s *match.Selector, v op.Value) bool {
+	v_0, op_0, _ := s.Operand(v, 0)
+	v_1, op_1, _ := s.Operand(v, 1)
+	v_2, op_2, _ := s.Operand(v, 2)
+	v_3, op_3, _ := s.Operand(v, 3)
+	if op_2 == op.Load && s.Covers(v_2) {
+		v_2_0, _, type_2_0 := s.Operand(v_2, 0)
+		if type_2_0 == i64 && op_3 == op.Const && s.IsImmediate(v_3) &&
+			s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+			applyTernaryLogicV16i32AsTERNLOGV16i32m_11e4(s, v, v_0, v_1, v_2_0, v_3) {
+			return true
+		}
+	}
+	if op_1 == op.Load && s.Covers(v_1) {
+		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
+		if type_1_0 == i64 && op_3 == op.Const && s.IsImmediate(v_3) &&
+			s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+			applyTernaryLogicV16i32AsTERNLOGV16i32m_4d85(s, v, v_0, v_2, v_1_0, v_3) {
+			return true
+		}
+	}
+	if op_0 == op.Load && s.Covers(v_0) {
+		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
+		if type_0_0 == i64 && op_3 == op.Const && s.IsImmediate(v_3) &&
+			s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+			applyTernaryLogicV16i32AsTERNLOGV16i32m_a4c7(s, v, v_2, v_1, v_0_0, v_3) {
+			return true
+		}
+	}
+	if s.HasOneUse(v_0) && op_3 == op.Const && s.IsImmediate(v_3) &&
+		s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+		applyTernaryLogicV16i32AsTERNLOGV16i32_f4c2(s, v, v_0, v_1, v_2, v_3) {
+		return true
+	}
+	if s.HasOneUse(v_1) && op_3 == op.Const && s.IsImmediate(v_3) &&
+		s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+		applyTernaryLogicV16i32AsTERNLOGV16i32_2427(s, v, v_1, v_0, v_2, v_3) {
+		return true
+	}
+	if s.HasOneUse(v_2) && op_3 == op.Const && s.IsImmediate(v_3) &&
+		s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+		applyTernaryLogicV16i32AsTERNLOGV16i32_3e19(s, v, v_2, v_1, v_0, v_3) {
+		return true
+	}
+	if op_3 == op.Const && s.IsImmediate(v_3) && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+		applyTernaryLogicV16i32AsTERNLOGV16i32_f4c2_2(s, v, v_0, v_1, v_2, v_3) {
+		return true
+	}
+	return false
+}
+
+func chooseTernaryLogicV8i64(s *match.Selector, v op.Value) bool {
+	v_0, op_0, _ := s.Operand(v, 0)
+	v_1, op_1, _ := s.Operand(v, 1)
+	v_2, op_2, _ := s.Operand(v, 2)
+	v_3, op_3, _ := s.Operand(v, 3)
+	if op_2 == op.Load && s.Covers(v_2) {
+		v_2_0, _, type_2_0 := s.Operand(v_2, 0)
+		if type_2_0 == i64 && op_3 == op.Const && s.IsImmediate(v_3) &&
+			s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+			applyTernaryLogicV8i64AsTERNLOGV8i64m_b0fe(s, v, v_0, v_1, v_2_0, v_3) {
+			return true
+		}
+	}
+	if op_1 == op.Load && s.Covers(v_1) {
+		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
+		if type_1_0 == i64 && op_3 == op.Const && s.IsImmediate(v_3) &&
+			s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+			applyTernaryLogicV8i64AsTERNLOGV8i64m_8553(s, v, v_0, v_2, v_1_0, v_3) {
+			return true
+		}
+	}
+	if op_0 == op.Load && s.Covers(v_0) {
+		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
+		if type_0_0 == i64 && op_3 == op.Const && s.IsImmediate(v_3) &&
+			s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+			applyTernaryLogicV8i64AsTERNLOGV8i64m_be0b(s, v, v_2, v_1, v_0_0, v_3) {
+			return true
+		}
+	}
+	if s.HasOneUse(v_0) && op_3 == op.Const && s.IsImmediate(v_3) &&
+		s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+		applyTernaryLogicV8i64AsTERNLOGV8i64_09f0(s, v, v_0, v_1, v_2, v_3) {
+		return true
+	}
+	if s.HasOneUse(v_1) && op_3 == op.Const && s.IsImmediate(v_3) &&
+		s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+		applyTernaryLogicV8i64AsTERNLOGV8i64_184b(s, v, v_1, v_0, v_2, v_3) {
+		return true
+	}
+	if s.HasOneUse(v_2) && op_3 == op.Const && s.IsImmediate(v_3) &&
+		s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+		applyTernaryLogicV8i64AsTERNLOGV8i64_ad97(s, v, v_2, v_1, v_0, v_3) {
+		return true
+	}
+	if op_3 == op.Const && s.IsImmediate(v_3) && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+		applyTernaryLogicV8i64AsTERNLOGV8i64_09f0_2(s, v, v_0, v_1, v_2, v_3) {
+		return true
+	}
+	return false
+}
+
+func chooseBinaryLogic(s *match.Selector, v op.Value) bool {
+	v_0 := s.Arg(v, 0)
+	v_1 := s.Arg(v, 1)
+	v_2, op_2, _ := s.Operand(v, 2)
+	switch s.Type(v) {
+	case v16i8:
+		if s.HasOneUse(v_1) && op_2 == op.Const && s.IsImmediate(v_2) &&
+			s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+			applyBinaryLogicV16i8AsTERNLOGV16i8_1dd4(s, v, v_1, v_0, v_2) {
+			return true
+		}
+		if op_2 == op.Const && s.IsImmediate(v_2) && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+			applyBinaryLogicV16i8AsTERNLOGV16i8_acf8(s, v, v_0, v_1, v_2) {
+			return true
+		}
+	case v8i16:
+		if s.HasOneUse(v_1) && op_2 == op.Const && s.IsImmediate(v_2) &&
+			s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+			applyBinaryLogicV8i16AsTERNLOGV8i16_2eb0(s, v, v_1, v_0, v_2) {
+			return true
+		}
+		if op_2 == op.Const && s.IsImmediate(v_2) && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+			applyBinaryLogicV8i16AsTERNLOGV8i16_80e4(s, v, v_0, v_1, v_2) {
+			return true
+		}
+	case v4i32:
+		if s.HasOneUse(v_1) && op_2 == op.Const && s.IsImmediate(v_2) &&
+			s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+			applyBinaryLogicV4i32AsTERNLOGV4i32_4998(s, v, v_1, v_0, v_2) {
+			return true
+		}
+		if op_2 == op.Const && s.IsImmediate(v_2) && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+			applyBinaryLogicV4i32AsTERNLOGV4i32_7154(s, v, v_0, v_1, v_2) {
+			return true
+		}
+	case v2i64:
+		if s.HasOneUse(v_1) && op_2 == op.Const && s.IsImmediate(v_2) &&
+			s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+			applyBinaryLogicV2i64AsTERNLOGV2i64_046e(s, v, v_1, v_0, v_2) {
+			return true
+		}
+		if op_2 == op.Const && s.IsImmediate(v_2) && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+			applyBinaryLogicV2i64AsTERNLOGV2i64_eb52(s, v, v_0, v_1, v_2) {
+			return true
+		}
+	case v32i8:
+		if s.HasOneUse(v_1) && op_2 == op.Const && s.IsImmediate(v_2) &&
+			s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+			applyBinaryLogicV32i8AsTERNLOGV32i8_b928(s, v, v_1, v_0, v_2) {
+			return true
+		}
+		if op_2 == op.Const && s.IsImmediate(v_2) && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+			applyBinaryLogicV32i8AsTERNLOGV32i8_b8fc(s, v, v_0, v_1, v_2) {
+			return true
+		}
+	case v16i16:
+		if s.HasOneUse(v_1) && op_2 == op.Const && s.IsImmediate(v_2) &&
+			s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+			applyBinaryLogicV16i16AsTERNLOGV16i16_9ade(s, v, v_1, v_0, v_2) {
+			return true
+		}
+		if op_2 == op.Const && s.IsImmediate(v_2) && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+			applyBinaryLogicV16i16AsTERNLOGV16i16_c904(s, v, v_0, v_1, v_2) {
+			return true
+		}
+	case v8i32:
+		if s.HasOneUse(v_1) && op_2 == op.Const && s.IsImmediate(v_2) &&
+			s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+			applyBinaryLogicV8i32AsTERNLOGV8i32_2700(s, v, v_1, v_0, v_2) {
+			return true
+		}
+		if op_2 == op.Const && s.IsImmediate(v_2) && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+			applyBinaryLogicV8i32AsTERNLOGV8i32_25e4(s, v, v_0, v_1, v_2) {
+			return true
+		}
+	case v4i64:
+		if s.HasOneUse(v_1) && op_2 == op.Const && s.IsImmediate(v_2) &&
+			s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+			applyBinaryLogicV4i64AsTERNLOGV4i64_3e72(s, v, v_1, v_0, v_2) {
+			return true
+		}
+		if op_2 == op.Const && s.IsImmediate(v_2) && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+			applyBinaryLogicV4i64AsTERNLOGV4i64_b916(s, v, v_0, v_1, v_2) {
+			return true
+		}
+	case v64i8:
+		if s.HasOneUse(v_1) && op_2 == op.Const && s.IsImmediate(v_2) &&
+			s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+			applyBinaryLogicV64i8AsTERNLOGV64i8_1b62(s, v, v_1, v_0, v_2) {
+			return true
+		}
+		if op_2 == op.Const && s.IsImmediate(v_2) && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+			applyBinaryLogicV64i8AsTERNLOGV64i8_3c4e(s, v, v_0, v_1, v_2) {
+			return true
+		}
+	case v32i16:
+		if s.HasOneUse(v_1) && op_2 == op.Const && s.IsImmediate(v_2) &&
+			s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+			applyBinaryLogicV32i16AsTERNLOGV32i16_c07e(s, v, v_1, v_0, v_2) {
+			return true
+		}
+		if op_2 == op.Const && s.IsImmediate(v_2) && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+			applyBinaryLogicV32i16AsTERNLOGV32i16_b0ec(s, v, v_0, v_1, v_2) {
+			return true
+		}
+	case v16i32:
+		if s.HasOneUse(v_1) && op_2 == op.Const && s.IsImmediate(v_2) &&
+			s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+			applyBinaryLogicV16i32AsTERNLOGV16i32_d056(s, v, v_1, v_0, v_2) {
+			return true
+		}
+		if op_2 == op.Const && s.IsImmediate(v_2) && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+			applyBinaryLogicV16i32AsTERNLOGV16i32_5408(s, v, v_0, v_1, v_2) {
+			return true
+		}
+	case v8i64:
+		if s.HasOneUse(v_1) && op_2 == op.Const && s.IsImmediate(v_2) &&
+			s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+			applyBinaryLogicV8i64AsTERNLOGV8i64_103a(s, v, v_1, v_0, v_2) {
+			return true
+		}
+		if op_2 == op.Const && s.IsImmediate(v_2) && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+			applyBinaryLogicV8i64AsTERNLOGV8i64_0136(s, v, v_0, v_1, v_2) {
 			return true
 		}
 	}

@@ -7,72 +7,127 @@ import (
 	"github.com/tdgen/tdgen/runtime/op"
 )
 
-// applyConstV64i1AsKMOVQkr_b359 is an anonymous rule:
-// (const:$c) => (KMOVQkr (bitcast (freeze (const:$c))))
-func applyConstV64i1AsKMOVQkr_b359(s *match.Selector, v op.Value) bool {
-	if !s.Fire(ruleConstV64i1AsKMOVQkr_b359, v) {
+// applyMaskFlagsFlags8AsKORTESTB_c5ba is an anonymous rule:
+// (mask_flags v8i1:$a) => (KORTESTB v8i1:$a, $a)
+func applyMaskFlagsFlags8AsKORTESTB_c5ba(s *match.Selector, v, a op.Value) bool {
+	if !s.Fire(ruleMaskFlagsFlags8AsKORTESTB_c5ba, v) {
 		return false
 	}
-	s.Finish(instKMOVQkr, s.Reg(s.Build(op.Bitcast, i64, 0, s.Build(op.Freeze, v64i1, 0, v))))
+	s.Finish(instKORTESTB, s.Reg(a), s.Reg(a))
 	return true
 }
 
-// applyConstV32i1AsKMOVQkr_3e9e is an anonymous rule:
-// (const:$c) => (KMOVQkr (bitcast (freeze (widen (const:$c)))))
-func applyConstV32i1AsKMOVQkr_3e9e(s *match.Selector, v op.Value) bool {
-	if !s.Fire(ruleConstV32i1AsKMOVQkr_3e9e, v) {
+// applyMaskFlagsFlags8AsKORTESTW_b673 is an anonymous rule:
+// (mask_flags v16i1:$a) => (KORTESTW v16i1:$a, $a)
+func applyMaskFlagsFlags8AsKORTESTW_b673(s *match.Selector, v, a op.Value) bool {
+	if !s.Fire(ruleMaskFlagsFlags8AsKORTESTW_b673, v) {
+		return false
+	}
+	s.Finish(instKORTESTW, s.Reg(a), s.Reg(a))
+	return true
+}
+
+// applyMaskFlagsFlags8AsKORTESTD_a53c is an anonymous rule:
+// (mask_flags v32i1:$a) => (KORTESTD v32i1:$a, $a)
+func applyMaskFlagsFlags8AsKORTESTD_a53c(s *match.Selector, v, a op.Value) bool {
+	if !s.Fire(ruleMaskFlagsFlags8AsKORTESTD_a53c, v) {
+		return false
+	}
+	s.Finish(instKORTESTD, s.Reg(a), s.Reg(a))
+	return true
+}
+
+// applyMaskFlagsFlags8AsKORTESTQ_dc1f is an anonymous rule:
+// (mask_flags v64i1:$a) => (KORTESTQ v64i1:$a, $a)
+func applyMaskFlagsFlags8AsKORTESTQ_dc1f(s *match.Selector, v, a op.Value) bool {
+	if !s.Fire(ruleMaskFlagsFlags8AsKORTESTQ_dc1f, v) {
+		return false
+	}
+	s.Finish(instKORTESTQ, s.Reg(a), s.Reg(a))
+	return true
+}
+
+// applyConstV64i1AsKMOVQkm_295a is an anonymous rule:
+// (const:$c) => (KMOVQkm (pooled (bitcast (freeze (const:$c)))))
+func applyConstV64i1AsKMOVQkm_295a(s *match.Selector, v op.Value) bool {
+	if !s.Fire(ruleConstV64i1AsKMOVQkm_295a, v) {
+		return false
+	}
+	s.Finish(instKMOVQkm, s.Address(0, s.Pooled(s.Build(op.Bitcast, i64, 0, s.Build(op.Freeze, v64i1, 0, v)))))
+	return true
+}
+
+// applyConstV32i1AsKMOVQkm_2707 is an anonymous rule:
+// (const:$c) => (KMOVQkm (pooled (bitcast (freeze (widen (const:$c))))))
+func applyConstV32i1AsKMOVQkm_2707(s *match.Selector, v op.Value) bool {
+	if !s.Fire(ruleConstV32i1AsKMOVQkm_2707, v) {
 		return false
 	}
 	s.Finish(
-		instKMOVQkr, s.Reg(s.Build(op.Bitcast, i64, 0, s.Build(op.Freeze, v64i1, 0, s.Build(op.Widen, v64i1, 0, v)))),
+		instKMOVQkm,
+		s.Address(
+			0, s.Pooled(s.Build(op.Bitcast, i64, 0, s.Build(op.Freeze, v64i1, 0, s.Build(op.Widen, v64i1, 0, v)))),
+		),
 	)
 	return true
 }
 
-// applyConstV16i1AsKMOVQkr_3720 is an anonymous rule:
-// (const:$c) => (KMOVQkr (bitcast (freeze (widen (const:$c)))))
-func applyConstV16i1AsKMOVQkr_3720(s *match.Selector, v op.Value) bool {
-	if !s.Fire(ruleConstV16i1AsKMOVQkr_3720, v) {
+// applyConstV16i1AsKMOVQkm_4911 is an anonymous rule:
+// (const:$c) => (KMOVQkm (pooled (bitcast (freeze (widen (const:$c))))))
+func applyConstV16i1AsKMOVQkm_4911(s *match.Selector, v op.Value) bool {
+	if !s.Fire(ruleConstV16i1AsKMOVQkm_4911, v) {
 		return false
 	}
 	s.Finish(
-		instKMOVQkr, s.Reg(s.Build(op.Bitcast, i64, 0, s.Build(op.Freeze, v64i1, 0, s.Build(op.Widen, v64i1, 0, v)))),
+		instKMOVQkm,
+		s.Address(
+			0, s.Pooled(s.Build(op.Bitcast, i64, 0, s.Build(op.Freeze, v64i1, 0, s.Build(op.Widen, v64i1, 0, v)))),
+		),
 	)
 	return true
 }
 
-// applyConstV8i1AsKMOVQkr_b7d1 is an anonymous rule:
-// (const:$c) => (KMOVQkr (bitcast (freeze (widen (const:$c)))))
-func applyConstV8i1AsKMOVQkr_b7d1(s *match.Selector, v op.Value) bool {
-	if !s.Fire(ruleConstV8i1AsKMOVQkr_b7d1, v) {
+// applyConstV8i1AsKMOVQkm_30ee is an anonymous rule:
+// (const:$c) => (KMOVQkm (pooled (bitcast (freeze (widen (const:$c))))))
+func applyConstV8i1AsKMOVQkm_30ee(s *match.Selector, v op.Value) bool {
+	if !s.Fire(ruleConstV8i1AsKMOVQkm_30ee, v) {
 		return false
 	}
 	s.Finish(
-		instKMOVQkr, s.Reg(s.Build(op.Bitcast, i64, 0, s.Build(op.Freeze, v64i1, 0, s.Build(op.Widen, v64i1, 0, v)))),
+		instKMOVQkm,
+		s.Address(
+			0, s.Pooled(s.Build(op.Bitcast, i64, 0, s.Build(op.Freeze, v64i1, 0, s.Build(op.Widen, v64i1, 0, v)))),
+		),
 	)
 	return true
 }
 
-// applyConstV4i1AsKMOVQkr_6e75 is an anonymous rule:
-// (const:$c) => (KMOVQkr (bitcast (freeze (widen (const:$c)))))
-func applyConstV4i1AsKMOVQkr_6e75(s *match.Selector, v op.Value) bool {
-	if !s.Fire(ruleConstV4i1AsKMOVQkr_6e75, v) {
+// applyConstV4i1AsKMOVQkm_91ea is an anonymous rule:
+// (const:$c) => (KMOVQkm (pooled (bitcast (freeze (widen (const:$c))))))
+func applyConstV4i1AsKMOVQkm_91ea(s *match.Selector, v op.Value) bool {
+	if !s.Fire(ruleConstV4i1AsKMOVQkm_91ea, v) {
 		return false
 	}
 	s.Finish(
-		instKMOVQkr, s.Reg(s.Build(op.Bitcast, i64, 0, s.Build(op.Freeze, v64i1, 0, s.Build(op.Widen, v64i1, 0, v)))),
+		instKMOVQkm,
+		s.Address(
+			0, s.Pooled(s.Build(op.Bitcast, i64, 0, s.Build(op.Freeze, v64i1, 0, s.Build(op.Widen, v64i1, 0, v)))),
+		),
 	)
 	return true
 }
 
-// applyConstV2i1AsKMOVQkr_4ddb is an anonymous rule:
-// (const:$c) => (KMOVQkr (bitcast (freeze (widen (const:$c)))))
-func applyConstV2i1AsKMOVQkr_4ddb(s *match.Selector, v op.Value) bool {
-	if !s.Fire(ruleConstV2i1AsKMOVQkr_4ddb, v) {
+// applyConstV2i1AsKMOVQkm_2c40 is an anonymous rule:
+// (const:$c) => (KMOVQkm (pooled (bitcast (freeze (widen (const:$c))))))
+func applyConstV2i1AsKMOVQkm_2c40(s *match.Selector, v op.Value) bool {
+	if !s.Fire(ruleConstV2i1AsKMOVQkm_2c40, v) {
 		return false
 	}
 	s.Finish(
-		instKMOVQkr, s.Reg(s.Build(op.Bitcast, i64, 0, s.Build(op.Freeze, v64i1, 0, s.Build(op.Widen, v64i1, 0, v)))),
+		instKMOVQkm,
+		s.Address(
+			0, s.Pooled(s.Build(op.Bitcast, i64, 0, s.Build(op.Freeze, v64i1, 0, s.Build(op.Widen, v64i1, 0, v)))),
+		),
 	)
 	return true
 }

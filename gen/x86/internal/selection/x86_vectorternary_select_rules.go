@@ -22,6 +22,160 @@ func applyTernaryLogicV16i8AsTERNLOGV16i8_3ff4(s *match.Selector, v, a, b, c, i 
 	return true
 }
 
+// applyTernaryLogicV16i8AsTERNLOGV16i8_cf93 is an anonymous rule:
+// (ternary_logic v16i8:$a, v16i8:$b, v16i8:$c, imm:$i) => (TERNLOG_v16i8 v16i8:$b, v16i8:$a, v16i8:$c, (and
+// (ternary_logic 204, 240, 170, imm:$i), 255))
+func applyTernaryLogicV16i8AsTERNLOGV16i8_cf93(s *match.Selector, v, b, a, c, i op.Value) bool {
+	if !s.Fire(ruleTernaryLogicV16i8AsTERNLOGV16i8_cf93, v) {
+		return false
+	}
+	s.Finish(
+		instTERNLOGV16i8, s.Reg(b), s.Reg(a), s.Reg(c),
+		s.Imm(
+			int64(
+				prim.And.Of(
+					foldTernaryLogic(
+						v16i8, prim.Number(v16i8, 204), prim.Number(v16i8, 240), prim.Number(v16i8, 170), s.Scalar(i),
+					),
+					prim.Number(v16i8, 255),
+				).Bits(),
+			),
+		),
+	)
+	return true
+}
+
+// applyTernaryLogicV16i8AsTERNLOGV16i8_d46b is an anonymous rule:
+// (ternary_logic v16i8:$a, v16i8:$b, v16i8:$c, imm:$i) => (TERNLOG_v16i8 v16i8:$c, v16i8:$b, v16i8:$a, (and
+// (ternary_logic 170, 204, 240, imm:$i), 255))
+func applyTernaryLogicV16i8AsTERNLOGV16i8_d46b(s *match.Selector, v, c, b, a, i op.Value) bool {
+	if !s.Fire(ruleTernaryLogicV16i8AsTERNLOGV16i8_d46b, v) {
+		return false
+	}
+	s.Finish(
+		instTERNLOGV16i8, s.Reg(c), s.Reg(b), s.Reg(a),
+		s.Imm(
+			int64(
+				prim.And.Of(
+					foldTernaryLogic(
+						v16i8, prim.Number(v16i8, 170), prim.Number(v16i8, 204), prim.Number(v16i8, 240), s.Scalar(i),
+					),
+					prim.Number(v16i8, 255),
+				).Bits(),
+			),
+		),
+	)
+	return true
+}
+
+// applyTernaryLogicV16i8AsTERNLOGV16i8_3ff4_2 is an anonymous rule:
+// (ternary_logic v16i8:$a, v16i8:$b, v16i8:$c, imm:$i) => (TERNLOG_v16i8 v16i8:$a, v16i8:$b, v16i8:$c, (and imm:$i,
+// 255))
+func applyTernaryLogicV16i8AsTERNLOGV16i8_3ff4_2(s *match.Selector, v, a, b, c, i op.Value) bool {
+	if !s.Fire(ruleTernaryLogicV16i8AsTERNLOGV16i8_3ff4_2, v) {
+		return false
+	}
+	s.Finish(
+		instTERNLOGV16i8, s.Reg(a), s.Reg(b), s.Reg(c),
+		s.Imm(int64(prim.And.Of(s.Scalar(i), prim.Number(v16i8, 255)).Bits())),
+	)
+	return true
+}
+
+// applyTernaryLogicV16i8AsTERNLOGV16i8m_8b08 is an anonymous rule:
+// (ternary_logic v16i8:$a, v16i8:$b, (load i64:$p), imm:$i) => (TERNLOG_v16i8m v16i8:$a, v16i8:$b, i64:$p, (and
+// imm:$i, 255))
+func applyTernaryLogicV16i8AsTERNLOGV16i8m_8b08(s *match.Selector, v, a, b, p, i op.Value) bool {
+	if !s.Fire(ruleTernaryLogicV16i8AsTERNLOGV16i8m_8b08, v) {
+		return false
+	}
+	s.Finish(
+		instTERNLOGV16i8m, s.Reg(a), s.Reg(b), s.Address(0, p),
+		s.Imm(int64(prim.And.Of(s.Scalar(i), prim.Number(v16i8, 255)).Bits())),
+	)
+	return true
+}
+
+// applyTernaryLogicV16i8AsTERNLOGV16i8m_750f is an anonymous rule:
+// (ternary_logic v16i8:$a, (load i64:$p), v16i8:$c, imm:$i) => (TERNLOG_v16i8m v16i8:$a, v16i8:$c, i64:$p, (and
+// (ternary_logic 240, 170, 204, imm:$i), 255))
+func applyTernaryLogicV16i8AsTERNLOGV16i8m_750f(s *match.Selector, v, a, c, p, i op.Value) bool {
+	if !s.Fire(ruleTernaryLogicV16i8AsTERNLOGV16i8m_750f, v) {
+		return false
+	}
+	s.Finish(
+		instTERNLOGV16i8m, s.Reg(a), s.Reg(c), s.Address(0, p),
+		s.Imm(
+			int64(
+				prim.And.Of(
+					foldTernaryLogic(
+						v16i8, prim.Number(v16i8, 240), prim.Number(v16i8, 170), prim.Number(v16i8, 204), s.Scalar(i),
+					),
+					prim.Number(v16i8, 255),
+				).Bits(),
+			),
+		),
+	)
+	return true
+}
+
+// applyTernaryLogicV16i8AsTERNLOGV16i8m_0f6d is an anonymous rule:
+// (ternary_logic (load i64:$p), v16i8:$b, v16i8:$c, imm:$i) => (TERNLOG_v16i8m v16i8:$c, v16i8:$b, i64:$p, (and
+// (ternary_logic 170, 204, 240, imm:$i), 255))
+func applyTernaryLogicV16i8AsTERNLOGV16i8m_0f6d(s *match.Selector, v, c, b, p, i op.Value) bool {
+	if !s.Fire(ruleTernaryLogicV16i8AsTERNLOGV16i8m_0f6d, v) {
+		return false
+	}
+	s.Finish(
+		instTERNLOGV16i8m, s.Reg(c), s.Reg(b), s.Address(0, p),
+		s.Imm(
+			int64(
+				prim.And.Of(
+					foldTernaryLogic(
+						v16i8, prim.Number(v16i8, 170), prim.Number(v16i8, 204), prim.Number(v16i8, 240), s.Scalar(i),
+					),
+					prim.Number(v16i8, 255),
+				).Bits(),
+			),
+		),
+	)
+	return true
+}
+
+// applyBinaryLogicV16i8AsTERNLOGV16i8_1dd4 is an anonymous rule:
+// (binary_logic v16i8:$a, v16i8:$b, imm:$i) => (TERNLOG_v16i8 v16i8:$b, v16i8:$a, $a, (and (binary_logic 204, 240,
+// imm:$i), 255))
+func applyBinaryLogicV16i8AsTERNLOGV16i8_1dd4(s *match.Selector, v, b, a, i op.Value) bool {
+	if !s.Fire(ruleBinaryLogicV16i8AsTERNLOGV16i8_1dd4, v) {
+		return false
+	}
+	s.Finish(
+		instTERNLOGV16i8, s.Reg(b), s.Reg(a), s.Reg(a),
+		s.Imm(
+			int64(
+				prim.And.Of(
+					foldBinaryLogic(v16i8, prim.Number(v16i8, 204), prim.Number(v16i8, 240), s.Scalar(i)),
+					prim.Number(v16i8, 255),
+				).Bits(),
+			),
+		),
+	)
+	return true
+}
+
+// applyBinaryLogicV16i8AsTERNLOGV16i8_acf8 is an anonymous rule:
+// (binary_logic v16i8:$a, v16i8:$b, imm:$i) => (TERNLOG_v16i8 v16i8:$a, v16i8:$b, $b, (and imm:$i, 255))
+func applyBinaryLogicV16i8AsTERNLOGV16i8_acf8(s *match.Selector, v, a, b, i op.Value) bool {
+	if !s.Fire(ruleBinaryLogicV16i8AsTERNLOGV16i8_acf8, v) {
+		return false
+	}
+	s.Finish(
+		instTERNLOGV16i8, s.Reg(a), s.Reg(b), s.Reg(b),
+		s.Imm(int64(prim.And.Of(s.Scalar(i), prim.Number(v16i8, 255)).Bits())),
+	)
+	return true
+}
+
 // applyTernaryLogicV8i16AsTERNLOGV8i16_76b0 is an anonymous rule:
 // (ternary_logic v8i16:$a, v8i16:$b, v8i16:$c, imm:$i) => (TERNLOG_v8i16 v8i16:$a, v8i16:$b, v8i16:$c, (and imm:$i,
 // 255))
@@ -31,6 +185,160 @@ func applyTernaryLogicV8i16AsTERNLOGV8i16_76b0(s *match.Selector, v, a, b, c, i 
 	}
 	s.Finish(
 		instTERNLOGV8i16, s.Reg(a), s.Reg(b), s.Reg(c),
+		s.Imm(int64(prim.And.Of(s.Scalar(i), prim.Number(v8i16, 255)).Bits())),
+	)
+	return true
+}
+
+// applyTernaryLogicV8i16AsTERNLOGV8i16_3637 is an anonymous rule:
+// (ternary_logic v8i16:$a, v8i16:$b, v8i16:$c, imm:$i) => (TERNLOG_v8i16 v8i16:$b, v8i16:$a, v8i16:$c, (and
+// (ternary_logic 204, 240, 170, imm:$i), 255))
+func applyTernaryLogicV8i16AsTERNLOGV8i16_3637(s *match.Selector, v, b, a, c, i op.Value) bool {
+	if !s.Fire(ruleTernaryLogicV8i16AsTERNLOGV8i16_3637, v) {
+		return false
+	}
+	s.Finish(
+		instTERNLOGV8i16, s.Reg(b), s.Reg(a), s.Reg(c),
+		s.Imm(
+			int64(
+				prim.And.Of(
+					foldTernaryLogic(
+						v8i16, prim.Number(v8i16, 204), prim.Number(v8i16, 240), prim.Number(v8i16, 170), s.Scalar(i),
+					),
+					prim.Number(v8i16, 255),
+				).Bits(),
+			),
+		),
+	)
+	return true
+}
+
+// applyTernaryLogicV8i16AsTERNLOGV8i16_66e7 is an anonymous rule:
+// (ternary_logic v8i16:$a, v8i16:$b, v8i16:$c, imm:$i) => (TERNLOG_v8i16 v8i16:$c, v8i16:$b, v8i16:$a, (and
+// (ternary_logic 170, 204, 240, imm:$i), 255))
+func applyTernaryLogicV8i16AsTERNLOGV8i16_66e7(s *match.Selector, v, c, b, a, i op.Value) bool {
+	if !s.Fire(ruleTernaryLogicV8i16AsTERNLOGV8i16_66e7, v) {
+		return false
+	}
+	s.Finish(
+		instTERNLOGV8i16, s.Reg(c), s.Reg(b), s.Reg(a),
+		s.Imm(
+			int64(
+				prim.And.Of(
+					foldTernaryLogic(
+						v8i16, prim.Number(v8i16, 170), prim.Number(v8i16, 204), prim.Number(v8i16, 240), s.Scalar(i),
+					),
+					prim.Number(v8i16, 255),
+				).Bits(),
+			),
+		),
+	)
+	return true
+}
+
+// applyTernaryLogicV8i16AsTERNLOGV8i16_76b0_2 is an anonymous rule:
+// (ternary_logic v8i16:$a, v8i16:$b, v8i16:$c, imm:$i) => (TERNLOG_v8i16 v8i16:$a, v8i16:$b, v8i16:$c, (and imm:$i,
+// 255))
+func applyTernaryLogicV8i16AsTERNLOGV8i16_76b0_2(s *match.Selector, v, a, b, c, i op.Value) bool {
+	if !s.Fire(ruleTernaryLogicV8i16AsTERNLOGV8i16_76b0_2, v) {
+		return false
+	}
+	s.Finish(
+		instTERNLOGV8i16, s.Reg(a), s.Reg(b), s.Reg(c),
+		s.Imm(int64(prim.And.Of(s.Scalar(i), prim.Number(v8i16, 255)).Bits())),
+	)
+	return true
+}
+
+// applyTernaryLogicV8i16AsTERNLOGV8i16m_85a4 is an anonymous rule:
+// (ternary_logic v8i16:$a, v8i16:$b, (load i64:$p), imm:$i) => (TERNLOG_v8i16m v8i16:$a, v8i16:$b, i64:$p, (and
+// imm:$i, 255))
+func applyTernaryLogicV8i16AsTERNLOGV8i16m_85a4(s *match.Selector, v, a, b, p, i op.Value) bool {
+	if !s.Fire(ruleTernaryLogicV8i16AsTERNLOGV8i16m_85a4, v) {
+		return false
+	}
+	s.Finish(
+		instTERNLOGV8i16m, s.Reg(a), s.Reg(b), s.Address(0, p),
+		s.Imm(int64(prim.And.Of(s.Scalar(i), prim.Number(v8i16, 255)).Bits())),
+	)
+	return true
+}
+
+// applyTernaryLogicV8i16AsTERNLOGV8i16m_ed0b is an anonymous rule:
+// (ternary_logic v8i16:$a, (load i64:$p), v8i16:$c, imm:$i) => (TERNLOG_v8i16m v8i16:$a, v8i16:$c, i64:$p, (and
+// (ternary_logic 240, 170, 204, imm:$i), 255))
+func applyTernaryLogicV8i16AsTERNLOGV8i16m_ed0b(s *match.Selector, v, a, c, p, i op.Value) bool {
+	if !s.Fire(ruleTernaryLogicV8i16AsTERNLOGV8i16m_ed0b, v) {
+		return false
+	}
+	s.Finish(
+		instTERNLOGV8i16m, s.Reg(a), s.Reg(c), s.Address(0, p),
+		s.Imm(
+			int64(
+				prim.And.Of(
+					foldTernaryLogic(
+						v8i16, prim.Number(v8i16, 240), prim.Number(v8i16, 170), prim.Number(v8i16, 204), s.Scalar(i),
+					),
+					prim.Number(v8i16, 255),
+				).Bits(),
+			),
+		),
+	)
+	return true
+}
+
+// applyTernaryLogicV8i16AsTERNLOGV8i16m_314d is an anonymous rule:
+// (ternary_logic (load i64:$p), v8i16:$b, v8i16:$c, imm:$i) => (TERNLOG_v8i16m v8i16:$c, v8i16:$b, i64:$p, (and
+// (ternary_logic 170, 204, 240, imm:$i), 255))
+func applyTernaryLogicV8i16AsTERNLOGV8i16m_314d(s *match.Selector, v, c, b, p, i op.Value) bool {
+	if !s.Fire(ruleTernaryLogicV8i16AsTERNLOGV8i16m_314d, v) {
+		return false
+	}
+	s.Finish(
+		instTERNLOGV8i16m, s.Reg(c), s.Reg(b), s.Address(0, p),
+		s.Imm(
+			int64(
+				prim.And.Of(
+					foldTernaryLogic(
+						v8i16, prim.Number(v8i16, 170), prim.Number(v8i16, 204), prim.Number(v8i16, 240), s.Scalar(i),
+					),
+					prim.Number(v8i16, 255),
+				).Bits(),
+			),
+		),
+	)
+	return true
+}
+
+// applyBinaryLogicV8i16AsTERNLOGV8i16_2eb0 is an anonymous rule:
+// (binary_logic v8i16:$a, v8i16:$b, imm:$i) => (TERNLOG_v8i16 v8i16:$b, v8i16:$a, $a, (and (binary_logic 204, 240,
+// imm:$i), 255))
+func applyBinaryLogicV8i16AsTERNLOGV8i16_2eb0(s *match.Selector, v, b, a, i op.Value) bool {
+	if !s.Fire(ruleBinaryLogicV8i16AsTERNLOGV8i16_2eb0, v) {
+		return false
+	}
+	s.Finish(
+		instTERNLOGV8i16, s.Reg(b), s.Reg(a), s.Reg(a),
+		s.Imm(
+			int64(
+				prim.And.Of(
+					foldBinaryLogic(v8i16, prim.Number(v8i16, 204), prim.Number(v8i16, 240), s.Scalar(i)),
+					prim.Number(v8i16, 255),
+				).Bits(),
+			),
+		),
+	)
+	return true
+}
+
+// applyBinaryLogicV8i16AsTERNLOGV8i16_80e4 is an anonymous rule:
+// (binary_logic v8i16:$a, v8i16:$b, imm:$i) => (TERNLOG_v8i16 v8i16:$a, v8i16:$b, $b, (and imm:$i, 255))
+func applyBinaryLogicV8i16AsTERNLOGV8i16_80e4(s *match.Selector, v, a, b, i op.Value) bool {
+	if !s.Fire(ruleBinaryLogicV8i16AsTERNLOGV8i16_80e4, v) {
+		return false
+	}
+	s.Finish(
+		instTERNLOGV8i16, s.Reg(a), s.Reg(b), s.Reg(b),
 		s.Imm(int64(prim.And.Of(s.Scalar(i), prim.Number(v8i16, 255)).Bits())),
 	)
 	return true
@@ -50,6 +358,160 @@ func applyTernaryLogicV4i32AsTERNLOGV4i32_e1ec(s *match.Selector, v, a, b, c, i 
 	return true
 }
 
+// applyTernaryLogicV4i32AsTERNLOGV4i32_7683 is an anonymous rule:
+// (ternary_logic v4i32:$a, v4i32:$b, v4i32:$c, imm:$i) => (TERNLOG_v4i32 v4i32:$b, v4i32:$a, v4i32:$c, (and
+// (ternary_logic 204, 240, 170, imm:$i), 255))
+func applyTernaryLogicV4i32AsTERNLOGV4i32_7683(s *match.Selector, v, b, a, c, i op.Value) bool {
+	if !s.Fire(ruleTernaryLogicV4i32AsTERNLOGV4i32_7683, v) {
+		return false
+	}
+	s.Finish(
+		instTERNLOGV4i32, s.Reg(b), s.Reg(a), s.Reg(c),
+		s.Imm(
+			int64(
+				prim.And.Of(
+					foldTernaryLogic(
+						v4i32, prim.Number(v4i32, 204), prim.Number(v4i32, 240), prim.Number(v4i32, 170), s.Scalar(i),
+					),
+					prim.Number(v4i32, 255),
+				).Bits(),
+			),
+		),
+	)
+	return true
+}
+
+// applyTernaryLogicV4i32AsTERNLOGV4i32_5a3b is an anonymous rule:
+// (ternary_logic v4i32:$a, v4i32:$b, v4i32:$c, imm:$i) => (TERNLOG_v4i32 v4i32:$c, v4i32:$b, v4i32:$a, (and
+// (ternary_logic 170, 204, 240, imm:$i), 255))
+func applyTernaryLogicV4i32AsTERNLOGV4i32_5a3b(s *match.Selector, v, c, b, a, i op.Value) bool {
+	if !s.Fire(ruleTernaryLogicV4i32AsTERNLOGV4i32_5a3b, v) {
+		return false
+	}
+	s.Finish(
+		instTERNLOGV4i32, s.Reg(c), s.Reg(b), s.Reg(a),
+		s.Imm(
+			int64(
+				prim.And.Of(
+					foldTernaryLogic(
+						v4i32, prim.Number(v4i32, 170), prim.Number(v4i32, 204), prim.Number(v4i32, 240), s.Scalar(i),
+					),
+					prim.Number(v4i32, 255),
+				).Bits(),
+			),
+		),
+	)
+	return true
+}
+
+// applyTernaryLogicV4i32AsTERNLOGV4i32_e1ec_2 is an anonymous rule:
+// (ternary_logic v4i32:$a, v4i32:$b, v4i32:$c, imm:$i) => (TERNLOG_v4i32 v4i32:$a, v4i32:$b, v4i32:$c, (and imm:$i,
+// 255))
+func applyTernaryLogicV4i32AsTERNLOGV4i32_e1ec_2(s *match.Selector, v, a, b, c, i op.Value) bool {
+	if !s.Fire(ruleTernaryLogicV4i32AsTERNLOGV4i32_e1ec_2, v) {
+		return false
+	}
+	s.Finish(
+		instTERNLOGV4i32, s.Reg(a), s.Reg(b), s.Reg(c),
+		s.Imm(int64(prim.And.Of(s.Scalar(i), prim.Number(v4i32, 255)).Bits())),
+	)
+	return true
+}
+
+// applyTernaryLogicV4i32AsTERNLOGV4i32m_c63c is an anonymous rule:
+// (ternary_logic v4i32:$a, v4i32:$b, (load i64:$p), imm:$i) => (TERNLOG_v4i32m v4i32:$a, v4i32:$b, i64:$p, (and
+// imm:$i, 255))
+func applyTernaryLogicV4i32AsTERNLOGV4i32m_c63c(s *match.Selector, v, a, b, p, i op.Value) bool {
+	if !s.Fire(ruleTernaryLogicV4i32AsTERNLOGV4i32m_c63c, v) {
+		return false
+	}
+	s.Finish(
+		instTERNLOGV4i32m, s.Reg(a), s.Reg(b), s.Address(0, p),
+		s.Imm(int64(prim.And.Of(s.Scalar(i), prim.Number(v4i32, 255)).Bits())),
+	)
+	return true
+}
+
+// applyTernaryLogicV4i32AsTERNLOGV4i32m_fddf is an anonymous rule:
+// (ternary_logic v4i32:$a, (load i64:$p), v4i32:$c, imm:$i) => (TERNLOG_v4i32m v4i32:$a, v4i32:$c, i64:$p, (and
+// (ternary_logic 240, 170, 204, imm:$i), 255))
+func applyTernaryLogicV4i32AsTERNLOGV4i32m_fddf(s *match.Selector, v, a, c, p, i op.Value) bool {
+	if !s.Fire(ruleTernaryLogicV4i32AsTERNLOGV4i32m_fddf, v) {
+		return false
+	}
+	s.Finish(
+		instTERNLOGV4i32m, s.Reg(a), s.Reg(c), s.Address(0, p),
+		s.Imm(
+			int64(
+				prim.And.Of(
+					foldTernaryLogic(
+						v4i32, prim.Number(v4i32, 240), prim.Number(v4i32, 170), prim.Number(v4i32, 204), s.Scalar(i),
+					),
+					prim.Number(v4i32, 255),
+				).Bits(),
+			),
+		),
+	)
+	return true
+}
+
+// applyTernaryLogicV4i32AsTERNLOGV4i32m_9fd5 is an anonymous rule:
+// (ternary_logic (load i64:$p), v4i32:$b, v4i32:$c, imm:$i) => (TERNLOG_v4i32m v4i32:$c, v4i32:$b, i64:$p, (and
+// (ternary_logic 170, 204, 240, imm:$i), 255))
+func applyTernaryLogicV4i32AsTERNLOGV4i32m_9fd5(s *match.Selector, v, c, b, p, i op.Value) bool {
+	if !s.Fire(ruleTernaryLogicV4i32AsTERNLOGV4i32m_9fd5, v) {
+		return false
+	}
+	s.Finish(
+		instTERNLOGV4i32m, s.Reg(c), s.Reg(b), s.Address(0, p),
+		s.Imm(
+			int64(
+				prim.And.Of(
+					foldTernaryLogic(
+						v4i32, prim.Number(v4i32, 170), prim.Number(v4i32, 204), prim.Number(v4i32, 240), s.Scalar(i),
+					),
+					prim.Number(v4i32, 255),
+				).Bits(),
+			),
+		),
+	)
+	return true
+}
+
+// applyBinaryLogicV4i32AsTERNLOGV4i32_4998 is an anonymous rule:
+// (binary_logic v4i32:$a, v4i32:$b, imm:$i) => (TERNLOG_v4i32 v4i32:$b, v4i32:$a, $a, (and (binary_logic 204, 240,
+// imm:$i), 255))
+func applyBinaryLogicV4i32AsTERNLOGV4i32_4998(s *match.Selector, v, b, a, i op.Value) bool {
+	if !s.Fire(ruleBinaryLogicV4i32AsTERNLOGV4i32_4998, v) {
+		return false
+	}
+	s.Finish(
+		instTERNLOGV4i32, s.Reg(b), s.Reg(a), s.Reg(a),
+		s.Imm(
+			int64(
+				prim.And.Of(
+					foldBinaryLogic(v4i32, prim.Number(v4i32, 204), prim.Number(v4i32, 240), s.Scalar(i)),
+					prim.Number(v4i32, 255),
+				).Bits(),
+			),
+		),
+	)
+	return true
+}
+
+// applyBinaryLogicV4i32AsTERNLOGV4i32_7154 is an anonymous rule:
+// (binary_logic v4i32:$a, v4i32:$b, imm:$i) => (TERNLOG_v4i32 v4i32:$a, v4i32:$b, $b, (and imm:$i, 255))
+func applyBinaryLogicV4i32AsTERNLOGV4i32_7154(s *match.Selector, v, a, b, i op.Value) bool {
+	if !s.Fire(ruleBinaryLogicV4i32AsTERNLOGV4i32_7154, v) {
+		return false
+	}
+	s.Finish(
+		instTERNLOGV4i32, s.Reg(a), s.Reg(b), s.Reg(b),
+		s.Imm(int64(prim.And.Of(s.Scalar(i), prim.Number(v4i32, 255)).Bits())),
+	)
+	return true
+}
+
 // applyTernaryLogicV2i64AsTERNLOGV2i64_b4dc is an anonymous rule:
 // (ternary_logic v2i64:$a, v2i64:$b, v2i64:$c, imm:$i) => (TERNLOG_v2i64 v2i64:$a, v2i64:$b, v2i64:$c, (and imm:$i,
 // 255))
@@ -59,6 +521,160 @@ func applyTernaryLogicV2i64AsTERNLOGV2i64_b4dc(s *match.Selector, v, a, b, c, i 
 	}
 	s.Finish(
 		instTERNLOGV2i64, s.Reg(a), s.Reg(b), s.Reg(c),
+		s.Imm(int64(prim.And.Of(s.Scalar(i), prim.Number(v2i64, 255)).Bits())),
+	)
+	return true
+}
+
+// applyTernaryLogicV2i64AsTERNLOGV2i64_7a5f is an anonymous rule:
+// (ternary_logic v2i64:$a, v2i64:$b, v2i64:$c, imm:$i) => (TERNLOG_v2i64 v2i64:$b, v2i64:$a, v2i64:$c, (and
+// (ternary_logic 204, 240, 170, imm:$i), 255))
+func applyTernaryLogicV2i64AsTERNLOGV2i64_7a5f(s *match.Selector, v, b, a, c, i op.Value) bool {
+	if !s.Fire(ruleTernaryLogicV2i64AsTERNLOGV2i64_7a5f, v) {
+		return false
+	}
+	s.Finish(
+		instTERNLOGV2i64, s.Reg(b), s.Reg(a), s.Reg(c),
+		s.Imm(
+			int64(
+				prim.And.Of(
+					foldTernaryLogic(
+						v2i64, prim.Number(v2i64, 204), prim.Number(v2i64, 240), prim.Number(v2i64, 170), s.Scalar(i),
+					),
+					prim.Number(v2i64, 255),
+				).Bits(),
+			),
+		),
+	)
+	return true
+}
+
+// applyTernaryLogicV2i64AsTERNLOGV2i64_cabb is an anonymous rule:
+// (ternary_logic v2i64:$a, v2i64:$b, v2i64:$c, imm:$i) => (TERNLOG_v2i64 v2i64:$c, v2i64:$b, v2i64:$a, (and
+// (ternary_logic 170, 204, 240, imm:$i), 255))
+func applyTernaryLogicV2i64AsTERNLOGV2i64_cabb(s *match.Selector, v, c, b, a, i op.Value) bool {
+	if !s.Fire(ruleTernaryLogicV2i64AsTERNLOGV2i64_cabb, v) {
+		return false
+	}
+	s.Finish(
+		instTERNLOGV2i64, s.Reg(c), s.Reg(b), s.Reg(a),
+		s.Imm(
+			int64(
+				prim.And.Of(
+					foldTernaryLogic(
+						v2i64, prim.Number(v2i64, 170), prim.Number(v2i64, 204), prim.Number(v2i64, 240), s.Scalar(i),
+					),
+					prim.Number(v2i64, 255),
+				).Bits(),
+			),
+		),
+	)
+	return true
+}
+
+// applyTernaryLogicV2i64AsTERNLOGV2i64_b4dc_2 is an anonymous rule:
+// (ternary_logic v2i64:$a, v2i64:$b, v2i64:$c, imm:$i) => (TERNLOG_v2i64 v2i64:$a, v2i64:$b, v2i64:$c, (and imm:$i,
+// 255))
+func applyTernaryLogicV2i64AsTERNLOGV2i64_b4dc_2(s *match.Selector, v, a, b, c, i op.Value) bool {
+	if !s.Fire(ruleTernaryLogicV2i64AsTERNLOGV2i64_b4dc_2, v) {
+		return false
+	}
+	s.Finish(
+		instTERNLOGV2i64, s.Reg(a), s.Reg(b), s.Reg(c),
+		s.Imm(int64(prim.And.Of(s.Scalar(i), prim.Number(v2i64, 255)).Bits())),
+	)
+	return true
+}
+
+// applyTernaryLogicV2i64AsTERNLOGV2i64m_98d2 is an anonymous rule:
+// (ternary_logic v2i64:$a, v2i64:$b, (load i64:$p), imm:$i) => (TERNLOG_v2i64m v2i64:$a, v2i64:$b, i64:$p, (and
+// imm:$i, 255))
+func applyTernaryLogicV2i64AsTERNLOGV2i64m_98d2(s *match.Selector, v, a, b, p, i op.Value) bool {
+	if !s.Fire(ruleTernaryLogicV2i64AsTERNLOGV2i64m_98d2, v) {
+		return false
+	}
+	s.Finish(
+		instTERNLOGV2i64m, s.Reg(a), s.Reg(b), s.Address(0, p),
+		s.Imm(int64(prim.And.Of(s.Scalar(i), prim.Number(v2i64, 255)).Bits())),
+	)
+	return true
+}
+
+// applyTernaryLogicV2i64AsTERNLOGV2i64m_781f is an anonymous rule:
+// (ternary_logic v2i64:$a, (load i64:$p), v2i64:$c, imm:$i) => (TERNLOG_v2i64m v2i64:$a, v2i64:$c, i64:$p, (and
+// (ternary_logic 240, 170, 204, imm:$i), 255))
+func applyTernaryLogicV2i64AsTERNLOGV2i64m_781f(s *match.Selector, v, a, c, p, i op.Value) bool {
+	if !s.Fire(ruleTernaryLogicV2i64AsTERNLOGV2i64m_781f, v) {
+		return false
+	}
+	s.Finish(
+		instTERNLOGV2i64m, s.Reg(a), s.Reg(c), s.Address(0, p),
+		s.Imm(
+			int64(
+				prim.And.Of(
+					foldTernaryLogic(
+						v2i64, prim.Number(v2i64, 240), prim.Number(v2i64, 170), prim.Number(v2i64, 204), s.Scalar(i),
+					),
+					prim.Number(v2i64, 255),
+				).Bits(),
+			),
+		),
+	)
+	return true
+}
+
+// applyTernaryLogicV2i64AsTERNLOGV2i64m_96ef is an anonymous rule:
+// (ternary_logic (load i64:$p), v2i64:$b, v2i64:$c, imm:$i) => (TERNLOG_v2i64m v2i64:$c, v2i64:$b, i64:$p, (and
+// (ternary_logic 170, 204, 240, imm:$i), 255))
+func applyTernaryLogicV2i64AsTERNLOGV2i64m_96ef(s *match.Selector, v, c, b, p, i op.Value) bool {
+	if !s.Fire(ruleTernaryLogicV2i64AsTERNLOGV2i64m_96ef, v) {
+		return false
+	}
+	s.Finish(
+		instTERNLOGV2i64m, s.Reg(c), s.Reg(b), s.Address(0, p),
+		s.Imm(
+			int64(
+				prim.And.Of(
+					foldTernaryLogic(
+						v2i64, prim.Number(v2i64, 170), prim.Number(v2i64, 204), prim.Number(v2i64, 240), s.Scalar(i),
+					),
+					prim.Number(v2i64, 255),
+				).Bits(),
+			),
+		),
+	)
+	return true
+}
+
+// applyBinaryLogicV2i64AsTERNLOGV2i64_046e is an anonymous rule:
+// (binary_logic v2i64:$a, v2i64:$b, imm:$i) => (TERNLOG_v2i64 v2i64:$b, v2i64:$a, $a, (and (binary_logic 204, 240,
+// imm:$i), 255))
+func applyBinaryLogicV2i64AsTERNLOGV2i64_046e(s *match.Selector, v, b, a, i op.Value) bool {
+	if !s.Fire(ruleBinaryLogicV2i64AsTERNLOGV2i64_046e, v) {
+		return false
+	}
+	s.Finish(
+		instTERNLOGV2i64, s.Reg(b), s.Reg(a), s.Reg(a),
+		s.Imm(
+			int64(
+				prim.And.Of(
+					foldBinaryLogic(v2i64, prim.Number(v2i64, 204), prim.Number(v2i64, 240), s.Scalar(i)),
+					prim.Number(v2i64, 255),
+				).Bits(),
+			),
+		),
+	)
+	return true
+}
+
+// applyBinaryLogicV2i64AsTERNLOGV2i64_eb52 is an anonymous rule:
+// (binary_logic v2i64:$a, v2i64:$b, imm:$i) => (TERNLOG_v2i64 v2i64:$a, v2i64:$b, $b, (and imm:$i, 255))
+func applyBinaryLogicV2i64AsTERNLOGV2i64_eb52(s *match.Selector, v, a, b, i op.Value) bool {
+	if !s.Fire(ruleBinaryLogicV2i64AsTERNLOGV2i64_eb52, v) {
+		return false
+	}
+	s.Finish(
+		instTERNLOGV2i64, s.Reg(a), s.Reg(b), s.Reg(b),
 		s.Imm(int64(prim.And.Of(s.Scalar(i), prim.Number(v2i64, 255)).Bits())),
 	)
 	return true
@@ -78,6 +694,160 @@ func applyTernaryLogicV32i8AsTERNLOGV32i8_32c8(s *match.Selector, v, a, b, c, i 
 	return true
 }
 
+// applyTernaryLogicV32i8AsTERNLOGV32i8_9c6f is an anonymous rule:
+// (ternary_logic v32i8:$a, v32i8:$b, v32i8:$c, imm:$i) => (TERNLOG_v32i8 v32i8:$b, v32i8:$a, v32i8:$c, (and
+// (ternary_logic 204, 240, 170, imm:$i), 255))
+func applyTernaryLogicV32i8AsTERNLOGV32i8_9c6f(s *match.Selector, v, b, a, c, i op.Value) bool {
+	if !s.Fire(ruleTernaryLogicV32i8AsTERNLOGV32i8_9c6f, v) {
+		return false
+	}
+	s.Finish(
+		instTERNLOGV32i8, s.Reg(b), s.Reg(a), s.Reg(c),
+		s.Imm(
+			int64(
+				prim.And.Of(
+					foldTernaryLogic(
+						v32i8, prim.Number(v32i8, 204), prim.Number(v32i8, 240), prim.Number(v32i8, 170), s.Scalar(i),
+					),
+					prim.Number(v32i8, 255),
+				).Bits(),
+			),
+		),
+	)
+	return true
+}
+
+// applyTernaryLogicV32i8AsTERNLOGV32i8_213f is an anonymous rule:
+// (ternary_logic v32i8:$a, v32i8:$b, v32i8:$c, imm:$i) => (TERNLOG_v32i8 v32i8:$c, v32i8:$b, v32i8:$a, (and
+// (ternary_logic 170, 204, 240, imm:$i), 255))
+func applyTernaryLogicV32i8AsTERNLOGV32i8_213f(s *match.Selector, v, c, b, a, i op.Value) bool {
+	if !s.Fire(ruleTernaryLogicV32i8AsTERNLOGV32i8_213f, v) {
+		return false
+	}
+	s.Finish(
+		instTERNLOGV32i8, s.Reg(c), s.Reg(b), s.Reg(a),
+		s.Imm(
+			int64(
+				prim.And.Of(
+					foldTernaryLogic(
+						v32i8, prim.Number(v32i8, 170), prim.Number(v32i8, 204), prim.Number(v32i8, 240), s.Scalar(i),
+					),
+					prim.Number(v32i8, 255),
+				).Bits(),
+			),
+		),
+	)
+	return true
+}
+
+// applyTernaryLogicV32i8AsTERNLOGV32i8_32c8_2 is an anonymous rule:
+// (ternary_logic v32i8:$a, v32i8:$b, v32i8:$c, imm:$i) => (TERNLOG_v32i8 v32i8:$a, v32i8:$b, v32i8:$c, (and imm:$i,
+// 255))
+func applyTernaryLogicV32i8AsTERNLOGV32i8_32c8_2(s *match.Selector, v, a, b, c, i op.Value) bool {
+	if !s.Fire(ruleTernaryLogicV32i8AsTERNLOGV32i8_32c8_2, v) {
+		return false
+	}
+	s.Finish(
+		instTERNLOGV32i8, s.Reg(a), s.Reg(b), s.Reg(c),
+		s.Imm(int64(prim.And.Of(s.Scalar(i), prim.Number(v32i8, 255)).Bits())),
+	)
+	return true
+}
+
+// applyTernaryLogicV32i8AsTERNLOGV32i8m_f90c is an anonymous rule:
+// (ternary_logic v32i8:$a, v32i8:$b, (load i64:$p), imm:$i) => (TERNLOG_v32i8m v32i8:$a, v32i8:$b, i64:$p, (and
+// imm:$i, 255))
+func applyTernaryLogicV32i8AsTERNLOGV32i8m_f90c(s *match.Selector, v, a, b, p, i op.Value) bool {
+	if !s.Fire(ruleTernaryLogicV32i8AsTERNLOGV32i8m_f90c, v) {
+		return false
+	}
+	s.Finish(
+		instTERNLOGV32i8m, s.Reg(a), s.Reg(b), s.Address(0, p),
+		s.Imm(int64(prim.And.Of(s.Scalar(i), prim.Number(v32i8, 255)).Bits())),
+	)
+	return true
+}
+
+// applyTernaryLogicV32i8AsTERNLOGV32i8m_623f is an anonymous rule:
+// (ternary_logic v32i8:$a, (load i64:$p), v32i8:$c, imm:$i) => (TERNLOG_v32i8m v32i8:$a, v32i8:$c, i64:$p, (and
+// (ternary_logic 240, 170, 204, imm:$i), 255))
+func applyTernaryLogicV32i8AsTERNLOGV32i8m_623f(s *match.Selector, v, a, c, p, i op.Value) bool {
+	if !s.Fire(ruleTernaryLogicV32i8AsTERNLOGV32i8m_623f, v) {
+		return false
+	}
+	s.Finish(
+		instTERNLOGV32i8m, s.Reg(a), s.Reg(c), s.Address(0, p),
+		s.Imm(
+			int64(
+				prim.And.Of(
+					foldTernaryLogic(
+						v32i8, prim.Number(v32i8, 240), prim.Number(v32i8, 170), prim.Number(v32i8, 204), s.Scalar(i),
+					),
+					prim.Number(v32i8, 255),
+				).Bits(),
+			),
+		),
+	)
+	return true
+}
+
+// applyTernaryLogicV32i8AsTERNLOGV32i8m_a199 is an anonymous rule:
+// (ternary_logic (load i64:$p), v32i8:$b, v32i8:$c, imm:$i) => (TERNLOG_v32i8m v32i8:$c, v32i8:$b, i64:$p, (and
+// (ternary_logic 170, 204, 240, imm:$i), 255))
+func applyTernaryLogicV32i8AsTERNLOGV32i8m_a199(s *match.Selector, v, c, b, p, i op.Value) bool {
+	if !s.Fire(ruleTernaryLogicV32i8AsTERNLOGV32i8m_a199, v) {
+		return false
+	}
+	s.Finish(
+		instTERNLOGV32i8m, s.Reg(c), s.Reg(b), s.Address(0, p),
+		s.Imm(
+			int64(
+				prim.And.Of(
+					foldTernaryLogic(
+						v32i8, prim.Number(v32i8, 170), prim.Number(v32i8, 204), prim.Number(v32i8, 240), s.Scalar(i),
+					),
+					prim.Number(v32i8, 255),
+				).Bits(),
+			),
+		),
+	)
+	return true
+}
+
+// applyBinaryLogicV32i8AsTERNLOGV32i8_b928 is an anonymous rule:
+// (binary_logic v32i8:$a, v32i8:$b, imm:$i) => (TERNLOG_v32i8 v32i8:$b, v32i8:$a, $a, (and (binary_logic 204, 240,
+// imm:$i), 255))
+func applyBinaryLogicV32i8AsTERNLOGV32i8_b928(s *match.Selector, v, b, a, i op.Value) bool {
+	if !s.Fire(ruleBinaryLogicV32i8AsTERNLOGV32i8_b928, v) {
+		return false
+	}
+	s.Finish(
+		instTERNLOGV32i8, s.Reg(b), s.Reg(a), s.Reg(a),
+		s.Imm(
+			int64(
+				prim.And.Of(
+					foldBinaryLogic(v32i8, prim.Number(v32i8, 204), prim.Number(v32i8, 240), s.Scalar(i)),
+					prim.Number(v32i8, 255),
+				).Bits(),
+			),
+		),
+	)
+	return true
+}
+
+// applyBinaryLogicV32i8AsTERNLOGV32i8_b8fc is an anonymous rule:
+// (binary_logic v32i8:$a, v32i8:$b, imm:$i) => (TERNLOG_v32i8 v32i8:$a, v32i8:$b, $b, (and imm:$i, 255))
+func applyBinaryLogicV32i8AsTERNLOGV32i8_b8fc(s *match.Selector, v, a, b, i op.Value) bool {
+	if !s.Fire(ruleBinaryLogicV32i8AsTERNLOGV32i8_b8fc, v) {
+		return false
+	}
+	s.Finish(
+		instTERNLOGV32i8, s.Reg(a), s.Reg(b), s.Reg(b),
+		s.Imm(int64(prim.And.Of(s.Scalar(i), prim.Number(v32i8, 255)).Bits())),
+	)
+	return true
+}
+
 // applyTernaryLogicV16i16AsTERNLOGV16i16_e67a is an anonymous rule:
 // (ternary_logic v16i16:$a, v16i16:$b, v16i16:$c, imm:$i) => (TERNLOG_v16i16 v16i16:$a, v16i16:$b, v16i16:$c, (and
 // imm:$i, 255))
@@ -87,6 +857,164 @@ func applyTernaryLogicV16i16AsTERNLOGV16i16_e67a(s *match.Selector, v, a, b, c, 
 	}
 	s.Finish(
 		instTERNLOGV16i16, s.Reg(a), s.Reg(b), s.Reg(c),
+		s.Imm(int64(prim.And.Of(s.Scalar(i), prim.Number(v16i16, 255)).Bits())),
+	)
+	return true
+}
+
+// applyTernaryLogicV16i16AsTERNLOGV16i16_a7c7 is an anonymous rule:
+// (ternary_logic v16i16:$a, v16i16:$b, v16i16:$c, imm:$i) => (TERNLOG_v16i16 v16i16:$b, v16i16:$a, v16i16:$c, (and
+// (ternary_logic 204, 240, 170, imm:$i), 255))
+func applyTernaryLogicV16i16AsTERNLOGV16i16_a7c7(s *match.Selector, v, b, a, c, i op.Value) bool {
+	if !s.Fire(ruleTernaryLogicV16i16AsTERNLOGV16i16_a7c7, v) {
+		return false
+	}
+	s.Finish(
+		instTERNLOGV16i16, s.Reg(b), s.Reg(a), s.Reg(c),
+		s.Imm(
+			int64(
+				prim.And.Of(
+					foldTernaryLogic(
+						v16i16, prim.Number(v16i16, 204), prim.Number(v16i16, 240), prim.Number(v16i16, 170),
+						s.Scalar(i),
+					),
+					prim.Number(v16i16, 255),
+				).Bits(),
+			),
+		),
+	)
+	return true
+}
+
+// applyTernaryLogicV16i16AsTERNLOGV16i16_c779 is an anonymous rule:
+// (ternary_logic v16i16:$a, v16i16:$b, v16i16:$c, imm:$i) => (TERNLOG_v16i16 v16i16:$c, v16i16:$b, v16i16:$a, (and
+// (ternary_logic 170, 204, 240, imm:$i), 255))
+func applyTernaryLogicV16i16AsTERNLOGV16i16_c779(s *match.Selector, v, c, b, a, i op.Value) bool {
+	if !s.Fire(ruleTernaryLogicV16i16AsTERNLOGV16i16_c779, v) {
+		return false
+	}
+	s.Finish(
+		instTERNLOGV16i16, s.Reg(c), s.Reg(b), s.Reg(a),
+		s.Imm(
+			int64(
+				prim.And.Of(
+					foldTernaryLogic(
+						v16i16, prim.Number(v16i16, 170), prim.Number(v16i16, 204), prim.Number(v16i16, 240),
+						s.Scalar(i),
+					),
+					prim.Number(v16i16, 255),
+				).Bits(),
+			),
+		),
+	)
+	return true
+}
+
+// applyTernaryLogicV16i16AsTERNLOGV16i16_e67a_2 is an anonymous rule:
+// (ternary_logic v16i16:$a, v16i16:$b, v16i16:$c, imm:$i) => (TERNLOG_v16i16 v16i16:$a, v16i16:$b, v16i16:$c, (and
+// imm:$i, 255))
+func applyTernaryLogicV16i16AsTERNLOGV16i16_e67a_2(s *match.Selector, v, a, b, c, i op.Value) bool {
+	if !s.Fire(ruleTernaryLogicV16i16AsTERNLOGV16i16_e67a_2, v) {
+		return false
+	}
+	s.Finish(
+		instTERNLOGV16i16, s.Reg(a), s.Reg(b), s.Reg(c),
+		s.Imm(int64(prim.And.Of(s.Scalar(i), prim.Number(v16i16, 255)).Bits())),
+	)
+	return true
+}
+
+// applyTernaryLogicV16i16AsTERNLOGV16i16m_3a84 is an anonymous rule:
+// (ternary_logic v16i16:$a, v16i16:$b, (load i64:$p), imm:$i) => (TERNLOG_v16i16m v16i16:$a, v16i16:$b, i64:$p, (and
+// imm:$i, 255))
+func applyTernaryLogicV16i16AsTERNLOGV16i16m_3a84(s *match.Selector, v, a, b, p, i op.Value) bool {
+	if !s.Fire(ruleTernaryLogicV16i16AsTERNLOGV16i16m_3a84, v) {
+		return false
+	}
+	s.Finish(
+		instTERNLOGV16i16m, s.Reg(a), s.Reg(b), s.Address(0, p),
+		s.Imm(int64(prim.And.Of(s.Scalar(i), prim.Number(v16i16, 255)).Bits())),
+	)
+	return true
+}
+
+// applyTernaryLogicV16i16AsTERNLOGV16i16m_353d is an anonymous rule:
+// (ternary_logic v16i16:$a, (load i64:$p), v16i16:$c, imm:$i) => (TERNLOG_v16i16m v16i16:$a, v16i16:$c, i64:$p, (and
+// (ternary_logic 240, 170, 204, imm:$i), 255))
+func applyTernaryLogicV16i16AsTERNLOGV16i16m_353d(s *match.Selector, v, a, c, p, i op.Value) bool {
+	if !s.Fire(ruleTernaryLogicV16i16AsTERNLOGV16i16m_353d, v) {
+		return false
+	}
+	s.Finish(
+		instTERNLOGV16i16m, s.Reg(a), s.Reg(c), s.Address(0, p),
+		s.Imm(
+			int64(
+				prim.And.Of(
+					foldTernaryLogic(
+						v16i16, prim.Number(v16i16, 240), prim.Number(v16i16, 170), prim.Number(v16i16, 204),
+						s.Scalar(i),
+					),
+					prim.Number(v16i16, 255),
+				).Bits(),
+			),
+		),
+	)
+	return true
+}
+
+// applyTernaryLogicV16i16AsTERNLOGV16i16m_641b is an anonymous rule:
+// (ternary_logic (load i64:$p), v16i16:$b, v16i16:$c, imm:$i) => (TERNLOG_v16i16m v16i16:$c, v16i16:$b, i64:$p, (and
+// (ternary_logic 170, 204, 240, imm:$i), 255))
+func applyTernaryLogicV16i16AsTERNLOGV16i16m_641b(s *match.Selector, v, c, b, p, i op.Value) bool {
+	if !s.Fire(ruleTernaryLogicV16i16AsTERNLOGV16i16m_641b, v) {
+		return false
+	}
+	s.Finish(
+		instTERNLOGV16i16m, s.Reg(c), s.Reg(b), s.Address(0, p),
+		s.Imm(
+			int64(
+				prim.And.Of(
+					foldTernaryLogic(
+						v16i16, prim.Number(v16i16, 170), prim.Number(v16i16, 204), prim.Number(v16i16, 240),
+						s.Scalar(i),
+					),
+					prim.Number(v16i16, 255),
+				).Bits(),
+			),
+		),
+	)
+	return true
+}
+
+// applyBinaryLogicV16i16AsTERNLOGV16i16_9ade is an anonymous rule:
+// (binary_logic v16i16:$a, v16i16:$b, imm:$i) => (TERNLOG_v16i16 v16i16:$b, v16i16:$a, $a, (and (binary_logic 204,
+// 240, imm:$i), 255))
+func applyBinaryLogicV16i16AsTERNLOGV16i16_9ade(s *match.Selector, v, b, a, i op.Value) bool {
+	if !s.Fire(ruleBinaryLogicV16i16AsTERNLOGV16i16_9ade, v) {
+		return false
+	}
+	s.Finish(
+		instTERNLOGV16i16, s.Reg(b), s.Reg(a), s.Reg(a),
+		s.Imm(
+			int64(
+				prim.And.Of(
+					foldBinaryLogic(v16i16, prim.Number(v16i16, 204), prim.Number(v16i16, 240), s.Scalar(i)),
+					prim.Number(v16i16, 255),
+				).Bits(),
+			),
+		),
+	)
+	return true
+}
+
+// applyBinaryLogicV16i16AsTERNLOGV16i16_c904 is an anonymous rule:
+// (binary_logic v16i16:$a, v16i16:$b, imm:$i) => (TERNLOG_v16i16 v16i16:$a, v16i16:$b, $b, (and imm:$i, 255))
+func applyBinaryLogicV16i16AsTERNLOGV16i16_c904(s *match.Selector, v, a, b, i op.Value) bool {
+	if !s.Fire(ruleBinaryLogicV16i16AsTERNLOGV16i16_c904, v) {
+		return false
+	}
+	s.Finish(
+		instTERNLOGV16i16, s.Reg(a), s.Reg(b), s.Reg(b),
 		s.Imm(int64(prim.And.Of(s.Scalar(i), prim.Number(v16i16, 255)).Bits())),
 	)
 	return true
@@ -106,6 +1034,160 @@ func applyTernaryLogicV8i32AsTERNLOGV8i32_830c(s *match.Selector, v, a, b, c, i 
 	return true
 }
 
+// applyTernaryLogicV8i32AsTERNLOGV8i32_e85b is an anonymous rule:
+// (ternary_logic v8i32:$a, v8i32:$b, v8i32:$c, imm:$i) => (TERNLOG_v8i32 v8i32:$b, v8i32:$a, v8i32:$c, (and
+// (ternary_logic 204, 240, 170, imm:$i), 255))
+func applyTernaryLogicV8i32AsTERNLOGV8i32_e85b(s *match.Selector, v, b, a, c, i op.Value) bool {
+	if !s.Fire(ruleTernaryLogicV8i32AsTERNLOGV8i32_e85b, v) {
+		return false
+	}
+	s.Finish(
+		instTERNLOGV8i32, s.Reg(b), s.Reg(a), s.Reg(c),
+		s.Imm(
+			int64(
+				prim.And.Of(
+					foldTernaryLogic(
+						v8i32, prim.Number(v8i32, 204), prim.Number(v8i32, 240), prim.Number(v8i32, 170), s.Scalar(i),
+					),
+					prim.Number(v8i32, 255),
+				).Bits(),
+			),
+		),
+	)
+	return true
+}
+
+// applyTernaryLogicV8i32AsTERNLOGV8i32_2443 is an anonymous rule:
+// (ternary_logic v8i32:$a, v8i32:$b, v8i32:$c, imm:$i) => (TERNLOG_v8i32 v8i32:$c, v8i32:$b, v8i32:$a, (and
+// (ternary_logic 170, 204, 240, imm:$i), 255))
+func applyTernaryLogicV8i32AsTERNLOGV8i32_2443(s *match.Selector, v, c, b, a, i op.Value) bool {
+	if !s.Fire(ruleTernaryLogicV8i32AsTERNLOGV8i32_2443, v) {
+		return false
+	}
+	s.Finish(
+		instTERNLOGV8i32, s.Reg(c), s.Reg(b), s.Reg(a),
+		s.Imm(
+			int64(
+				prim.And.Of(
+					foldTernaryLogic(
+						v8i32, prim.Number(v8i32, 170), prim.Number(v8i32, 204), prim.Number(v8i32, 240), s.Scalar(i),
+					),
+					prim.Number(v8i32, 255),
+				).Bits(),
+			),
+		),
+	)
+	return true
+}
+
+// applyTernaryLogicV8i32AsTERNLOGV8i32_830c_2 is an anonymous rule:
+// (ternary_logic v8i32:$a, v8i32:$b, v8i32:$c, imm:$i) => (TERNLOG_v8i32 v8i32:$a, v8i32:$b, v8i32:$c, (and imm:$i,
+// 255))
+func applyTernaryLogicV8i32AsTERNLOGV8i32_830c_2(s *match.Selector, v, a, b, c, i op.Value) bool {
+	if !s.Fire(ruleTernaryLogicV8i32AsTERNLOGV8i32_830c_2, v) {
+		return false
+	}
+	s.Finish(
+		instTERNLOGV8i32, s.Reg(a), s.Reg(b), s.Reg(c),
+		s.Imm(int64(prim.And.Of(s.Scalar(i), prim.Number(v8i32, 255)).Bits())),
+	)
+	return true
+}
+
+// applyTernaryLogicV8i32AsTERNLOGV8i32m_8a74 is an anonymous rule:
+// (ternary_logic v8i32:$a, v8i32:$b, (load i64:$p), imm:$i) => (TERNLOG_v8i32m v8i32:$a, v8i32:$b, i64:$p, (and
+// imm:$i, 255))
+func applyTernaryLogicV8i32AsTERNLOGV8i32m_8a74(s *match.Selector, v, a, b, p, i op.Value) bool {
+	if !s.Fire(ruleTernaryLogicV8i32AsTERNLOGV8i32m_8a74, v) {
+		return false
+	}
+	s.Finish(
+		instTERNLOGV8i32m, s.Reg(a), s.Reg(b), s.Address(0, p),
+		s.Imm(int64(prim.And.Of(s.Scalar(i), prim.Number(v8i32, 255)).Bits())),
+	)
+	return true
+}
+
+// applyTernaryLogicV8i32AsTERNLOGV8i32m_cbcf is an anonymous rule:
+// (ternary_logic v8i32:$a, (load i64:$p), v8i32:$c, imm:$i) => (TERNLOG_v8i32m v8i32:$a, v8i32:$c, i64:$p, (and
+// (ternary_logic 240, 170, 204, imm:$i), 255))
+func applyTernaryLogicV8i32AsTERNLOGV8i32m_cbcf(s *match.Selector, v, a, c, p, i op.Value) bool {
+	if !s.Fire(ruleTernaryLogicV8i32AsTERNLOGV8i32m_cbcf, v) {
+		return false
+	}
+	s.Finish(
+		instTERNLOGV8i32m, s.Reg(a), s.Reg(c), s.Address(0, p),
+		s.Imm(
+			int64(
+				prim.And.Of(
+					foldTernaryLogic(
+						v8i32, prim.Number(v8i32, 240), prim.Number(v8i32, 170), prim.Number(v8i32, 204), s.Scalar(i),
+					),
+					prim.Number(v8i32, 255),
+				).Bits(),
+			),
+		),
+	)
+	return true
+}
+
+// applyTernaryLogicV8i32AsTERNLOGV8i32m_2e9d is an anonymous rule:
+// (ternary_logic (load i64:$p), v8i32:$b, v8i32:$c, imm:$i) => (TERNLOG_v8i32m v8i32:$c, v8i32:$b, i64:$p, (and
+// (ternary_logic 170, 204, 240, imm:$i), 255))
+func applyTernaryLogicV8i32AsTERNLOGV8i32m_2e9d(s *match.Selector, v, c, b, p, i op.Value) bool {
+	if !s.Fire(ruleTernaryLogicV8i32AsTERNLOGV8i32m_2e9d, v) {
+		return false
+	}
+	s.Finish(
+		instTERNLOGV8i32m, s.Reg(c), s.Reg(b), s.Address(0, p),
+		s.Imm(
+			int64(
+				prim.And.Of(
+					foldTernaryLogic(
+						v8i32, prim.Number(v8i32, 170), prim.Number(v8i32, 204), prim.Number(v8i32, 240), s.Scalar(i),
+					),
+					prim.Number(v8i32, 255),
+				).Bits(),
+			),
+		),
+	)
+	return true
+}
+
+// applyBinaryLogicV8i32AsTERNLOGV8i32_2700 is an anonymous rule:
+// (binary_logic v8i32:$a, v8i32:$b, imm:$i) => (TERNLOG_v8i32 v8i32:$b, v8i32:$a, $a, (and (binary_logic 204, 240,
+// imm:$i), 255))
+func applyBinaryLogicV8i32AsTERNLOGV8i32_2700(s *match.Selector, v, b, a, i op.Value) bool {
+	if !s.Fire(ruleBinaryLogicV8i32AsTERNLOGV8i32_2700, v) {
+		return false
+	}
+	s.Finish(
+		instTERNLOGV8i32, s.Reg(b), s.Reg(a), s.Reg(a),
+		s.Imm(
+			int64(
+				prim.And.Of(
+					foldBinaryLogic(v8i32, prim.Number(v8i32, 204), prim.Number(v8i32, 240), s.Scalar(i)),
+					prim.Number(v8i32, 255),
+				).Bits(),
+			),
+		),
+	)
+	return true
+}
+
+// applyBinaryLogicV8i32AsTERNLOGV8i32_25e4 is an anonymous rule:
+// (binary_logic v8i32:$a, v8i32:$b, imm:$i) => (TERNLOG_v8i32 v8i32:$a, v8i32:$b, $b, (and imm:$i, 255))
+func applyBinaryLogicV8i32AsTERNLOGV8i32_25e4(s *match.Selector, v, a, b, i op.Value) bool {
+	if !s.Fire(ruleBinaryLogicV8i32AsTERNLOGV8i32_25e4, v) {
+		return false
+	}
+	s.Finish(
+		instTERNLOGV8i32, s.Reg(a), s.Reg(b), s.Reg(b),
+		s.Imm(int64(prim.And.Of(s.Scalar(i), prim.Number(v8i32, 255)).Bits())),
+	)
+	return true
+}
+
 // applyTernaryLogicV4i64AsTERNLOGV4i64_75e0 is an anonymous rule:
 // (ternary_logic v4i64:$a, v4i64:$b, v4i64:$c, imm:$i) => (TERNLOG_v4i64 v4i64:$a, v4i64:$b, v4i64:$c, (and imm:$i,
 // 255))
@@ -115,6 +1197,160 @@ func applyTernaryLogicV4i64AsTERNLOGV4i64_75e0(s *match.Selector, v, a, b, c, i 
 	}
 	s.Finish(
 		instTERNLOGV4i64, s.Reg(a), s.Reg(b), s.Reg(c),
+		s.Imm(int64(prim.And.Of(s.Scalar(i), prim.Number(v4i64, 255)).Bits())),
+	)
+	return true
+}
+
+// applyTernaryLogicV4i64AsTERNLOGV4i64_c40b is an anonymous rule:
+// (ternary_logic v4i64:$a, v4i64:$b, v4i64:$c, imm:$i) => (TERNLOG_v4i64 v4i64:$b, v4i64:$a, v4i64:$c, (and
+// (ternary_logic 204, 240, 170, imm:$i), 255))
+func applyTernaryLogicV4i64AsTERNLOGV4i64_c40b(s *match.Selector, v, b, a, c, i op.Value) bool {
+	if !s.Fire(ruleTernaryLogicV4i64AsTERNLOGV4i64_c40b, v) {
+		return false
+	}
+	s.Finish(
+		instTERNLOGV4i64, s.Reg(b), s.Reg(a), s.Reg(c),
+		s.Imm(
+			int64(
+				prim.And.Of(
+					foldTernaryLogic(
+						v4i64, prim.Number(v4i64, 204), prim.Number(v4i64, 240), prim.Number(v4i64, 170), s.Scalar(i),
+					),
+					prim.Number(v4i64, 255),
+				).Bits(),
+			),
+		),
+	)
+	return true
+}
+
+// applyTernaryLogicV4i64AsTERNLOGV4i64_3cdf is an anonymous rule:
+// (ternary_logic v4i64:$a, v4i64:$b, v4i64:$c, imm:$i) => (TERNLOG_v4i64 v4i64:$c, v4i64:$b, v4i64:$a, (and
+// (ternary_logic 170, 204, 240, imm:$i), 255))
+func applyTernaryLogicV4i64AsTERNLOGV4i64_3cdf(s *match.Selector, v, c, b, a, i op.Value) bool {
+	if !s.Fire(ruleTernaryLogicV4i64AsTERNLOGV4i64_3cdf, v) {
+		return false
+	}
+	s.Finish(
+		instTERNLOGV4i64, s.Reg(c), s.Reg(b), s.Reg(a),
+		s.Imm(
+			int64(
+				prim.And.Of(
+					foldTernaryLogic(
+						v4i64, prim.Number(v4i64, 170), prim.Number(v4i64, 204), prim.Number(v4i64, 240), s.Scalar(i),
+					),
+					prim.Number(v4i64, 255),
+				).Bits(),
+			),
+		),
+	)
+	return true
+}
+
+// applyTernaryLogicV4i64AsTERNLOGV4i64_75e0_2 is an anonymous rule:
+// (ternary_logic v4i64:$a, v4i64:$b, v4i64:$c, imm:$i) => (TERNLOG_v4i64 v4i64:$a, v4i64:$b, v4i64:$c, (and imm:$i,
+// 255))
+func applyTernaryLogicV4i64AsTERNLOGV4i64_75e0_2(s *match.Selector, v, a, b, c, i op.Value) bool {
+	if !s.Fire(ruleTernaryLogicV4i64AsTERNLOGV4i64_75e0_2, v) {
+		return false
+	}
+	s.Finish(
+		instTERNLOGV4i64, s.Reg(a), s.Reg(b), s.Reg(c),
+		s.Imm(int64(prim.And.Of(s.Scalar(i), prim.Number(v4i64, 255)).Bits())),
+	)
+	return true
+}
+
+// applyTernaryLogicV4i64AsTERNLOGV4i64m_cbde is an anonymous rule:
+// (ternary_logic v4i64:$a, v4i64:$b, (load i64:$p), imm:$i) => (TERNLOG_v4i64m v4i64:$a, v4i64:$b, i64:$p, (and
+// imm:$i, 255))
+func applyTernaryLogicV4i64AsTERNLOGV4i64m_cbde(s *match.Selector, v, a, b, p, i op.Value) bool {
+	if !s.Fire(ruleTernaryLogicV4i64AsTERNLOGV4i64m_cbde, v) {
+		return false
+	}
+	s.Finish(
+		instTERNLOGV4i64m, s.Reg(a), s.Reg(b), s.Address(0, p),
+		s.Imm(int64(prim.And.Of(s.Scalar(i), prim.Number(v4i64, 255)).Bits())),
+	)
+	return true
+}
+
+// applyTernaryLogicV4i64AsTERNLOGV4i64m_8dd3 is an anonymous rule:
+// (ternary_logic v4i64:$a, (load i64:$p), v4i64:$c, imm:$i) => (TERNLOG_v4i64m v4i64:$a, v4i64:$c, i64:$p, (and
+// (ternary_logic 240, 170, 204, imm:$i), 255))
+func applyTernaryLogicV4i64AsTERNLOGV4i64m_8dd3(s *match.Selector, v, a, c, p, i op.Value) bool {
+	if !s.Fire(ruleTernaryLogicV4i64AsTERNLOGV4i64m_8dd3, v) {
+		return false
+	}
+	s.Finish(
+		instTERNLOGV4i64m, s.Reg(a), s.Reg(c), s.Address(0, p),
+		s.Imm(
+			int64(
+				prim.And.Of(
+					foldTernaryLogic(
+						v4i64, prim.Number(v4i64, 240), prim.Number(v4i64, 170), prim.Number(v4i64, 204), s.Scalar(i),
+					),
+					prim.Number(v4i64, 255),
+				).Bits(),
+			),
+		),
+	)
+	return true
+}
+
+// applyTernaryLogicV4i64AsTERNLOGV4i64m_156b is an anonymous rule:
+// (ternary_logic (load i64:$p), v4i64:$b, v4i64:$c, imm:$i) => (TERNLOG_v4i64m v4i64:$c, v4i64:$b, i64:$p, (and
+// (ternary_logic 170, 204, 240, imm:$i), 255))
+func applyTernaryLogicV4i64AsTERNLOGV4i64m_156b(s *match.Selector, v, c, b, p, i op.Value) bool {
+	if !s.Fire(ruleTernaryLogicV4i64AsTERNLOGV4i64m_156b, v) {
+		return false
+	}
+	s.Finish(
+		instTERNLOGV4i64m, s.Reg(c), s.Reg(b), s.Address(0, p),
+		s.Imm(
+			int64(
+				prim.And.Of(
+					foldTernaryLogic(
+						v4i64, prim.Number(v4i64, 170), prim.Number(v4i64, 204), prim.Number(v4i64, 240), s.Scalar(i),
+					),
+					prim.Number(v4i64, 255),
+				).Bits(),
+			),
+		),
+	)
+	return true
+}
+
+// applyBinaryLogicV4i64AsTERNLOGV4i64_3e72 is an anonymous rule:
+// (binary_logic v4i64:$a, v4i64:$b, imm:$i) => (TERNLOG_v4i64 v4i64:$b, v4i64:$a, $a, (and (binary_logic 204, 240,
+// imm:$i), 255))
+func applyBinaryLogicV4i64AsTERNLOGV4i64_3e72(s *match.Selector, v, b, a, i op.Value) bool {
+	if !s.Fire(ruleBinaryLogicV4i64AsTERNLOGV4i64_3e72, v) {
+		return false
+	}
+	s.Finish(
+		instTERNLOGV4i64, s.Reg(b), s.Reg(a), s.Reg(a),
+		s.Imm(
+			int64(
+				prim.And.Of(
+					foldBinaryLogic(v4i64, prim.Number(v4i64, 204), prim.Number(v4i64, 240), s.Scalar(i)),
+					prim.Number(v4i64, 255),
+				).Bits(),
+			),
+		),
+	)
+	return true
+}
+
+// applyBinaryLogicV4i64AsTERNLOGV4i64_b916 is an anonymous rule:
+// (binary_logic v4i64:$a, v4i64:$b, imm:$i) => (TERNLOG_v4i64 v4i64:$a, v4i64:$b, $b, (and imm:$i, 255))
+func applyBinaryLogicV4i64AsTERNLOGV4i64_b916(s *match.Selector, v, a, b, i op.Value) bool {
+	if !s.Fire(ruleBinaryLogicV4i64AsTERNLOGV4i64_b916, v) {
+		return false
+	}
+	s.Finish(
+		instTERNLOGV4i64, s.Reg(a), s.Reg(b), s.Reg(b),
 		s.Imm(int64(prim.And.Of(s.Scalar(i), prim.Number(v4i64, 255)).Bits())),
 	)
 	return true
@@ -134,6 +1370,160 @@ func applyTernaryLogicV64i8AsTERNLOGV64i8_d4c4(s *match.Selector, v, a, b, c, i 
 	return true
 }
 
+// applyTernaryLogicV64i8AsTERNLOGV64i8_313f is an anonymous rule:
+// (ternary_logic v64i8:$a, v64i8:$b, v64i8:$c, imm:$i) => (TERNLOG_v64i8 v64i8:$b, v64i8:$a, v64i8:$c, (and
+// (ternary_logic 204, 240, 170, imm:$i), 255))
+func applyTernaryLogicV64i8AsTERNLOGV64i8_313f(s *match.Selector, v, b, a, c, i op.Value) bool {
+	if !s.Fire(ruleTernaryLogicV64i8AsTERNLOGV64i8_313f, v) {
+		return false
+	}
+	s.Finish(
+		instTERNLOGV64i8, s.Reg(b), s.Reg(a), s.Reg(c),
+		s.Imm(
+			int64(
+				prim.And.Of(
+					foldTernaryLogic(
+						v64i8, prim.Number(v64i8, 204), prim.Number(v64i8, 240), prim.Number(v64i8, 170), s.Scalar(i),
+					),
+					prim.Number(v64i8, 255),
+				).Bits(),
+			),
+		),
+	)
+	return true
+}
+
+// applyTernaryLogicV64i8AsTERNLOGV64i8_0413 is an anonymous rule:
+// (ternary_logic v64i8:$a, v64i8:$b, v64i8:$c, imm:$i) => (TERNLOG_v64i8 v64i8:$c, v64i8:$b, v64i8:$a, (and
+// (ternary_logic 170, 204, 240, imm:$i), 255))
+func applyTernaryLogicV64i8AsTERNLOGV64i8_0413(s *match.Selector, v, c, b, a, i op.Value) bool {
+	if !s.Fire(ruleTernaryLogicV64i8AsTERNLOGV64i8_0413, v) {
+		return false
+	}
+	s.Finish(
+		instTERNLOGV64i8, s.Reg(c), s.Reg(b), s.Reg(a),
+		s.Imm(
+			int64(
+				prim.And.Of(
+					foldTernaryLogic(
+						v64i8, prim.Number(v64i8, 170), prim.Number(v64i8, 204), prim.Number(v64i8, 240), s.Scalar(i),
+					),
+					prim.Number(v64i8, 255),
+				).Bits(),
+			),
+		),
+	)
+	return true
+}
+
+// applyTernaryLogicV64i8AsTERNLOGV64i8_d4c4_2 is an anonymous rule:
+// (ternary_logic v64i8:$a, v64i8:$b, v64i8:$c, imm:$i) => (TERNLOG_v64i8 v64i8:$a, v64i8:$b, v64i8:$c, (and imm:$i,
+// 255))
+func applyTernaryLogicV64i8AsTERNLOGV64i8_d4c4_2(s *match.Selector, v, a, b, c, i op.Value) bool {
+	if !s.Fire(ruleTernaryLogicV64i8AsTERNLOGV64i8_d4c4_2, v) {
+		return false
+	}
+	s.Finish(
+		instTERNLOGV64i8, s.Reg(a), s.Reg(b), s.Reg(c),
+		s.Imm(int64(prim.And.Of(s.Scalar(i), prim.Number(v64i8, 255)).Bits())),
+	)
+	return true
+}
+
+// applyTernaryLogicV64i8AsTERNLOGV64i8m_8f5e is an anonymous rule:
+// (ternary_logic v64i8:$a, v64i8:$b, (load i64:$p), imm:$i) => (TERNLOG_v64i8m v64i8:$a, v64i8:$b, i64:$p, (and
+// imm:$i, 255))
+func applyTernaryLogicV64i8AsTERNLOGV64i8m_8f5e(s *match.Selector, v, a, b, p, i op.Value) bool {
+	if !s.Fire(ruleTernaryLogicV64i8AsTERNLOGV64i8m_8f5e, v) {
+		return false
+	}
+	s.Finish(
+		instTERNLOGV64i8m, s.Reg(a), s.Reg(b), s.Address(0, p),
+		s.Imm(int64(prim.And.Of(s.Scalar(i), prim.Number(v64i8, 255)).Bits())),
+	)
+	return true
+}
+
+// applyTernaryLogicV64i8AsTERNLOGV64i8m_65e3 is an anonymous rule:
+// (ternary_logic v64i8:$a, (load i64:$p), v64i8:$c, imm:$i) => (TERNLOG_v64i8m v64i8:$a, v64i8:$c, i64:$p, (and
+// (ternary_logic 240, 170, 204, imm:$i), 255))
+func applyTernaryLogicV64i8AsTERNLOGV64i8m_65e3(s *match.Selector, v, a, c, p, i op.Value) bool {
+	if !s.Fire(ruleTernaryLogicV64i8AsTERNLOGV64i8m_65e3, v) {
+		return false
+	}
+	s.Finish(
+		instTERNLOGV64i8m, s.Reg(a), s.Reg(c), s.Address(0, p),
+		s.Imm(
+			int64(
+				prim.And.Of(
+					foldTernaryLogic(
+						v64i8, prim.Number(v64i8, 240), prim.Number(v64i8, 170), prim.Number(v64i8, 204), s.Scalar(i),
+					),
+					prim.Number(v64i8, 255),
+				).Bits(),
+			),
+		),
+	)
+	return true
+}
+
+// applyTernaryLogicV64i8AsTERNLOGV64i8m_f08f is an anonymous rule:
+// (ternary_logic (load i64:$p), v64i8:$b, v64i8:$c, imm:$i) => (TERNLOG_v64i8m v64i8:$c, v64i8:$b, i64:$p, (and
+// (ternary_logic 170, 204, 240, imm:$i), 255))
+func applyTernaryLogicV64i8AsTERNLOGV64i8m_f08f(s *match.Selector, v, c, b, p, i op.Value) bool {
+	if !s.Fire(ruleTernaryLogicV64i8AsTERNLOGV64i8m_f08f, v) {
+		return false
+	}
+	s.Finish(
+		instTERNLOGV64i8m, s.Reg(c), s.Reg(b), s.Address(0, p),
+		s.Imm(
+			int64(
+				prim.And.Of(
+					foldTernaryLogic(
+						v64i8, prim.Number(v64i8, 170), prim.Number(v64i8, 204), prim.Number(v64i8, 240), s.Scalar(i),
+					),
+					prim.Number(v64i8, 255),
+				).Bits(),
+			),
+		),
+	)
+	return true
+}
+
+// applyBinaryLogicV64i8AsTERNLOGV64i8_1b62 is an anonymous rule:
+// (binary_logic v64i8:$a, v64i8:$b, imm:$i) => (TERNLOG_v64i8 v64i8:$b, v64i8:$a, $a, (and (binary_logic 204, 240,
+// imm:$i), 255))
+func applyBinaryLogicV64i8AsTERNLOGV64i8_1b62(s *match.Selector, v, b, a, i op.Value) bool {
+	if !s.Fire(ruleBinaryLogicV64i8AsTERNLOGV64i8_1b62, v) {
+		return false
+	}
+	s.Finish(
+		instTERNLOGV64i8, s.Reg(b), s.Reg(a), s.Reg(a),
+		s.Imm(
+			int64(
+				prim.And.Of(
+					foldBinaryLogic(v64i8, prim.Number(v64i8, 204), prim.Number(v64i8, 240), s.Scalar(i)),
+					prim.Number(v64i8, 255),
+				).Bits(),
+			),
+		),
+	)
+	return true
+}
+
+// applyBinaryLogicV64i8AsTERNLOGV64i8_3c4e is an anonymous rule:
+// (binary_logic v64i8:$a, v64i8:$b, imm:$i) => (TERNLOG_v64i8 v64i8:$a, v64i8:$b, $b, (and imm:$i, 255))
+func applyBinaryLogicV64i8AsTERNLOGV64i8_3c4e(s *match.Selector, v, a, b, i op.Value) bool {
+	if !s.Fire(ruleBinaryLogicV64i8AsTERNLOGV64i8_3c4e, v) {
+		return false
+	}
+	s.Finish(
+		instTERNLOGV64i8, s.Reg(a), s.Reg(b), s.Reg(b),
+		s.Imm(int64(prim.And.Of(s.Scalar(i), prim.Number(v64i8, 255)).Bits())),
+	)
+	return true
+}
+
 // applyTernaryLogicV32i16AsTERNLOGV32i16_2656 is an anonymous rule:
 // (ternary_logic v32i16:$a, v32i16:$b, v32i16:$c, imm:$i) => (TERNLOG_v32i16 v32i16:$a, v32i16:$b, v32i16:$c, (and
 // imm:$i, 255))
@@ -143,6 +1533,164 @@ func applyTernaryLogicV32i16AsTERNLOGV32i16_2656(s *match.Selector, v, a, b, c, 
 	}
 	s.Finish(
 		instTERNLOGV32i16, s.Reg(a), s.Reg(b), s.Reg(c),
+		s.Imm(int64(prim.And.Of(s.Scalar(i), prim.Number(v32i16, 255)).Bits())),
+	)
+	return true
+}
+
+// applyTernaryLogicV32i16AsTERNLOGV32i16_0e67 is an anonymous rule:
+// (ternary_logic v32i16:$a, v32i16:$b, v32i16:$c, imm:$i) => (TERNLOG_v32i16 v32i16:$b, v32i16:$a, v32i16:$c, (and
+// (ternary_logic 204, 240, 170, imm:$i), 255))
+func applyTernaryLogicV32i16AsTERNLOGV32i16_0e67(s *match.Selector, v, b, a, c, i op.Value) bool {
+	if !s.Fire(ruleTernaryLogicV32i16AsTERNLOGV32i16_0e67, v) {
+		return false
+	}
+	s.Finish(
+		instTERNLOGV32i16, s.Reg(b), s.Reg(a), s.Reg(c),
+		s.Imm(
+			int64(
+				prim.And.Of(
+					foldTernaryLogic(
+						v32i16, prim.Number(v32i16, 204), prim.Number(v32i16, 240), prim.Number(v32i16, 170),
+						s.Scalar(i),
+					),
+					prim.Number(v32i16, 255),
+				).Bits(),
+			),
+		),
+	)
+	return true
+}
+
+// applyTernaryLogicV32i16AsTERNLOGV32i16_b60d is an anonymous rule:
+// (ternary_logic v32i16:$a, v32i16:$b, v32i16:$c, imm:$i) => (TERNLOG_v32i16 v32i16:$c, v32i16:$b, v32i16:$a, (and
+// (ternary_logic 170, 204, 240, imm:$i), 255))
+func applyTernaryLogicV32i16AsTERNLOGV32i16_b60d(s *match.Selector, v, c, b, a, i op.Value) bool {
+	if !s.Fire(ruleTernaryLogicV32i16AsTERNLOGV32i16_b60d, v) {
+		return false
+	}
+	s.Finish(
+		instTERNLOGV32i16, s.Reg(c), s.Reg(b), s.Reg(a),
+		s.Imm(
+			int64(
+				prim.And.Of(
+					foldTernaryLogic(
+						v32i16, prim.Number(v32i16, 170), prim.Number(v32i16, 204), prim.Number(v32i16, 240),
+						s.Scalar(i),
+					),
+					prim.Number(v32i16, 255),
+				).Bits(),
+			),
+		),
+	)
+	return true
+}
+
+// applyTernaryLogicV32i16AsTERNLOGV32i16_2656_2 is an anonymous rule:
+// (ternary_logic v32i16:$a, v32i16:$b, v32i16:$c, imm:$i) => (TERNLOG_v32i16 v32i16:$a, v32i16:$b, v32i16:$c, (and
+// imm:$i, 255))
+func applyTernaryLogicV32i16AsTERNLOGV32i16_2656_2(s *match.Selector, v, a, b, c, i op.Value) bool {
+	if !s.Fire(ruleTernaryLogicV32i16AsTERNLOGV32i16_2656_2, v) {
+		return false
+	}
+	s.Finish(
+		instTERNLOGV32i16, s.Reg(a), s.Reg(b), s.Reg(c),
+		s.Imm(int64(prim.And.Of(s.Scalar(i), prim.Number(v32i16, 255)).Bits())),
+	)
+	return true
+}
+
+// applyTernaryLogicV32i16AsTERNLOGV32i16m_8a68 is an anonymous rule:
+// (ternary_logic v32i16:$a, v32i16:$b, (load i64:$p), imm:$i) => (TERNLOG_v32i16m v32i16:$a, v32i16:$b, i64:$p, (and
+// imm:$i, 255))
+func applyTernaryLogicV32i16AsTERNLOGV32i16m_8a68(s *match.Selector, v, a, b, p, i op.Value) bool {
+	if !s.Fire(ruleTernaryLogicV32i16AsTERNLOGV32i16m_8a68, v) {
+		return false
+	}
+	s.Finish(
+		instTERNLOGV32i16m, s.Reg(a), s.Reg(b), s.Address(0, p),
+		s.Imm(int64(prim.And.Of(s.Scalar(i), prim.Number(v32i16, 255)).Bits())),
+	)
+	return true
+}
+
+// applyTernaryLogicV32i16AsTERNLOGV32i16m_94d1 is an anonymous rule:
+// (ternary_logic v32i16:$a, (load i64:$p), v32i16:$c, imm:$i) => (TERNLOG_v32i16m v32i16:$a, v32i16:$c, i64:$p, (and
+// (ternary_logic 240, 170, 204, imm:$i), 255))
+func applyTernaryLogicV32i16AsTERNLOGV32i16m_94d1(s *match.Selector, v, a, c, p, i op.Value) bool {
+	if !s.Fire(ruleTernaryLogicV32i16AsTERNLOGV32i16m_94d1, v) {
+		return false
+	}
+	s.Finish(
+		instTERNLOGV32i16m, s.Reg(a), s.Reg(c), s.Address(0, p),
+		s.Imm(
+			int64(
+				prim.And.Of(
+					foldTernaryLogic(
+						v32i16, prim.Number(v32i16, 240), prim.Number(v32i16, 170), prim.Number(v32i16, 204),
+						s.Scalar(i),
+					),
+					prim.Number(v32i16, 255),
+				).Bits(),
+			),
+		),
+	)
+	return true
+}
+
+// applyTernaryLogicV32i16AsTERNLOGV32i16m_7b57 is an anonymous rule:
+// (ternary_logic (load i64:$p), v32i16:$b, v32i16:$c, imm:$i) => (TERNLOG_v32i16m v32i16:$c, v32i16:$b, i64:$p, (and
+// (ternary_logic 170, 204, 240, imm:$i), 255))
+func applyTernaryLogicV32i16AsTERNLOGV32i16m_7b57(s *match.Selector, v, c, b, p, i op.Value) bool {
+	if !s.Fire(ruleTernaryLogicV32i16AsTERNLOGV32i16m_7b57, v) {
+		return false
+	}
+	s.Finish(
+		instTERNLOGV32i16m, s.Reg(c), s.Reg(b), s.Address(0, p),
+		s.Imm(
+			int64(
+				prim.And.Of(
+					foldTernaryLogic(
+						v32i16, prim.Number(v32i16, 170), prim.Number(v32i16, 204), prim.Number(v32i16, 240),
+						s.Scalar(i),
+					),
+					prim.Number(v32i16, 255),
+				).Bits(),
+			),
+		),
+	)
+	return true
+}
+
+// applyBinaryLogicV32i16AsTERNLOGV32i16_c07e is an anonymous rule:
+// (binary_logic v32i16:$a, v32i16:$b, imm:$i) => (TERNLOG_v32i16 v32i16:$b, v32i16:$a, $a, (and (binary_logic 204,
+// 240, imm:$i), 255))
+func applyBinaryLogicV32i16AsTERNLOGV32i16_c07e(s *match.Selector, v, b, a, i op.Value) bool {
+	if !s.Fire(ruleBinaryLogicV32i16AsTERNLOGV32i16_c07e, v) {
+		return false
+	}
+	s.Finish(
+		instTERNLOGV32i16, s.Reg(b), s.Reg(a), s.Reg(a),
+		s.Imm(
+			int64(
+				prim.And.Of(
+					foldBinaryLogic(v32i16, prim.Number(v32i16, 204), prim.Number(v32i16, 240), s.Scalar(i)),
+					prim.Number(v32i16, 255),
+				).Bits(),
+			),
+		),
+	)
+	return true
+}
+
+// applyBinaryLogicV32i16AsTERNLOGV32i16_b0ec is an anonymous rule:
+// (binary_logic v32i16:$a, v32i16:$b, imm:$i) => (TERNLOG_v32i16 v32i16:$a, v32i16:$b, $b, (and imm:$i, 255))
+func applyBinaryLogicV32i16AsTERNLOGV32i16_b0ec(s *match.Selector, v, a, b, i op.Value) bool {
+	if !s.Fire(ruleBinaryLogicV32i16AsTERNLOGV32i16_b0ec, v) {
+		return false
+	}
+	s.Finish(
+		instTERNLOGV32i16, s.Reg(a), s.Reg(b), s.Reg(b),
 		s.Imm(int64(prim.And.Of(s.Scalar(i), prim.Number(v32i16, 255)).Bits())),
 	)
 	return true
@@ -162,6 +1710,164 @@ func applyTernaryLogicV16i32AsTERNLOGV16i32_f4c2(s *match.Selector, v, a, b, c, 
 	return true
 }
 
+// applyTernaryLogicV16i32AsTERNLOGV16i32_2427 is an anonymous rule:
+// (ternary_logic v16i32:$a, v16i32:$b, v16i32:$c, imm:$i) => (TERNLOG_v16i32 v16i32:$b, v16i32:$a, v16i32:$c, (and
+// (ternary_logic 204, 240, 170, imm:$i), 255))
+func applyTernaryLogicV16i32AsTERNLOGV16i32_2427(s *match.Selector, v, b, a, c, i op.Value) bool {
+	if !s.Fire(ruleTernaryLogicV16i32AsTERNLOGV16i32_2427, v) {
+		return false
+	}
+	s.Finish(
+		instTERNLOGV16i32, s.Reg(b), s.Reg(a), s.Reg(c),
+		s.Imm(
+			int64(
+				prim.And.Of(
+					foldTernaryLogic(
+						v16i32, prim.Number(v16i32, 204), prim.Number(v16i32, 240), prim.Number(v16i32, 170),
+						s.Scalar(i),
+					),
+					prim.Number(v16i32, 255),
+				).Bits(),
+			),
+		),
+	)
+	return true
+}
+
+// applyTernaryLogicV16i32AsTERNLOGV16i32_3e19 is an anonymous rule:
+// (ternary_logic v16i32:$a, v16i32:$b, v16i32:$c, imm:$i) => (TERNLOG_v16i32 v16i32:$c, v16i32:$b, v16i32:$a, (and
+// (ternary_logic 170, 204, 240, imm:$i), 255))
+func applyTernaryLogicV16i32AsTERNLOGV16i32_3e19(s *match.Selector, v, c, b, a, i op.Value) bool {
+	if !s.Fire(ruleTernaryLogicV16i32AsTERNLOGV16i32_3e19, v) {
+		return false
+	}
+	s.Finish(
+		instTERNLOGV16i32, s.Reg(c), s.Reg(b), s.Reg(a),
+		s.Imm(
+			int64(
+				prim.And.Of(
+					foldTernaryLogic(
+						v16i32, prim.Number(v16i32, 170), prim.Number(v16i32, 204), prim.Number(v16i32, 240),
+						s.Scalar(i),
+					),
+					prim.Number(v16i32, 255),
+				).Bits(),
+			),
+		),
+	)
+	return true
+}
+
+// applyTernaryLogicV16i32AsTERNLOGV16i32_f4c2_2 is an anonymous rule:
+// (ternary_logic v16i32:$a, v16i32:$b, v16i32:$c, imm:$i) => (TERNLOG_v16i32 v16i32:$a, v16i32:$b, v16i32:$c, (and
+// imm:$i, 255))
+func applyTernaryLogicV16i32AsTERNLOGV16i32_f4c2_2(s *match.Selector, v, a, b, c, i op.Value) bool {
+	if !s.Fire(ruleTernaryLogicV16i32AsTERNLOGV16i32_f4c2_2, v) {
+		return false
+	}
+	s.Finish(
+		instTERNLOGV16i32, s.Reg(a), s.Reg(b), s.Reg(c),
+		s.Imm(int64(prim.And.Of(s.Scalar(i), prim.Number(v16i32, 255)).Bits())),
+	)
+	return true
+}
+
+// applyTernaryLogicV16i32AsTERNLOGV16i32m_11e4 is an anonymous rule:
+// (ternary_logic v16i32:$a, v16i32:$b, (load i64:$p), imm:$i) => (TERNLOG_v16i32m v16i32:$a, v16i32:$b, i64:$p, (and
+// imm:$i, 255))
+func applyTernaryLogicV16i32AsTERNLOGV16i32m_11e4(s *match.Selector, v, a, b, p, i op.Value) bool {
+	if !s.Fire(ruleTernaryLogicV16i32AsTERNLOGV16i32m_11e4, v) {
+		return false
+	}
+	s.Finish(
+		instTERNLOGV16i32m, s.Reg(a), s.Reg(b), s.Address(0, p),
+		s.Imm(int64(prim.And.Of(s.Scalar(i), prim.Number(v16i32, 255)).Bits())),
+	)
+	return true
+}
+
+// applyTernaryLogicV16i32AsTERNLOGV16i32m_4d85 is an anonymous rule:
+// (ternary_logic v16i32:$a, (load i64:$p), v16i32:$c, imm:$i) => (TERNLOG_v16i32m v16i32:$a, v16i32:$c, i64:$p, (and
+// (ternary_logic 240, 170, 204, imm:$i), 255))
+func applyTernaryLogicV16i32AsTERNLOGV16i32m_4d85(s *match.Selector, v, a, c, p, i op.Value) bool {
+	if !s.Fire(ruleTernaryLogicV16i32AsTERNLOGV16i32m_4d85, v) {
+		return false
+	}
+	s.Finish(
+		instTERNLOGV16i32m, s.Reg(a), s.Reg(c), s.Address(0, p),
+		s.Imm(
+			int64(
+				prim.And.Of(
+					foldTernaryLogic(
+						v16i32, prim.Number(v16i32, 240), prim.Number(v16i32, 170), prim.Number(v16i32, 204),
+						s.Scalar(i),
+					),
+					prim.Number(v16i32, 255),
+				).Bits(),
+			),
+		),
+	)
+	return true
+}
+
+// applyTernaryLogicV16i32AsTERNLOGV16i32m_a4c7 is an anonymous rule:
+// (ternary_logic (load i64:$p), v16i32:$b, v16i32:$c, imm:$i) => (TERNLOG_v16i32m v16i32:$c, v16i32:$b, i64:$p, (and
+// (ternary_logic 170, 204, 240, imm:$i), 255))
+func applyTernaryLogicV16i32AsTERNLOGV16i32m_a4c7(s *match.Selector, v, c, b, p, i op.Value) bool {
+	if !s.Fire(ruleTernaryLogicV16i32AsTERNLOGV16i32m_a4c7, v) {
+		return false
+	}
+	s.Finish(
+		instTERNLOGV16i32m, s.Reg(c), s.Reg(b), s.Address(0, p),
+		s.Imm(
+			int64(
+				prim.And.Of(
+					foldTernaryLogic(
+						v16i32, prim.Number(v16i32, 170), prim.Number(v16i32, 204), prim.Number(v16i32, 240),
+						s.Scalar(i),
+					),
+					prim.Number(v16i32, 255),
+				).Bits(),
+			),
+		),
+	)
+	return true
+}
+
+// applyBinaryLogicV16i32AsTERNLOGV16i32_d056 is an anonymous rule:
+// (binary_logic v16i32:$a, v16i32:$b, imm:$i) => (TERNLOG_v16i32 v16i32:$b, v16i32:$a, $a, (and (binary_logic 204,
+// 240, imm:$i), 255))
+func applyBinaryLogicV16i32AsTERNLOGV16i32_d056(s *match.Selector, v, b, a, i op.Value) bool {
+	if !s.Fire(ruleBinaryLogicV16i32AsTERNLOGV16i32_d056, v) {
+		return false
+	}
+	s.Finish(
+		instTERNLOGV16i32, s.Reg(b), s.Reg(a), s.Reg(a),
+		s.Imm(
+			int64(
+				prim.And.Of(
+					foldBinaryLogic(v16i32, prim.Number(v16i32, 204), prim.Number(v16i32, 240), s.Scalar(i)),
+					prim.Number(v16i32, 255),
+				).Bits(),
+			),
+		),
+	)
+	return true
+}
+
+// applyBinaryLogicV16i32AsTERNLOGV16i32_5408 is an anonymous rule:
+// (binary_logic v16i32:$a, v16i32:$b, imm:$i) => (TERNLOG_v16i32 v16i32:$a, v16i32:$b, $b, (and imm:$i, 255))
+func applyBinaryLogicV16i32AsTERNLOGV16i32_5408(s *match.Selector, v, a, b, i op.Value) bool {
+	if !s.Fire(ruleBinaryLogicV16i32AsTERNLOGV16i32_5408, v) {
+		return false
+	}
+	s.Finish(
+		instTERNLOGV16i32, s.Reg(a), s.Reg(b), s.Reg(b),
+		s.Imm(int64(prim.And.Of(s.Scalar(i), prim.Number(v16i32, 255)).Bits())),
+	)
+	return true
+}
+
 // applyTernaryLogicV8i64AsTERNLOGV8i64_09f0 is an anonymous rule:
 // (ternary_logic v8i64:$a, v8i64:$b, v8i64:$c, imm:$i) => (TERNLOG_v8i64 v8i64:$a, v8i64:$b, v8i64:$c, (and imm:$i,
 // 255))
@@ -171,6 +1877,160 @@ func applyTernaryLogicV8i64AsTERNLOGV8i64_09f0(s *match.Selector, v, a, b, c, i 
 	}
 	s.Finish(
 		instTERNLOGV8i64, s.Reg(a), s.Reg(b), s.Reg(c),
+		s.Imm(int64(prim.And.Of(s.Scalar(i), prim.Number(v8i64, 255)).Bits())),
+	)
+	return true
+}
+
+// applyTernaryLogicV8i64AsTERNLOGV8i64_184b is an anonymous rule:
+// (ternary_logic v8i64:$a, v8i64:$b, v8i64:$c, imm:$i) => (TERNLOG_v8i64 v8i64:$b, v8i64:$a, v8i64:$c, (and
+// (ternary_logic 204, 240, 170, imm:$i), 255))
+func applyTernaryLogicV8i64AsTERNLOGV8i64_184b(s *match.Selector, v, b, a, c, i op.Value) bool {
+	if !s.Fire(ruleTernaryLogicV8i64AsTERNLOGV8i64_184b, v) {
+		return false
+	}
+	s.Finish(
+		instTERNLOGV8i64, s.Reg(b), s.Reg(a), s.Reg(c),
+		s.Imm(
+			int64(
+				prim.And.Of(
+					foldTernaryLogic(
+						v8i64, prim.Number(v8i64, 204), prim.Number(v8i64, 240), prim.Number(v8i64, 170), s.Scalar(i),
+					),
+					prim.Number(v8i64, 255),
+				).Bits(),
+			),
+		),
+	)
+	return true
+}
+
+// applyTernaryLogicV8i64AsTERNLOGV8i64_ad97 is an anonymous rule:
+// (ternary_logic v8i64:$a, v8i64:$b, v8i64:$c, imm:$i) => (TERNLOG_v8i64 v8i64:$c, v8i64:$b, v8i64:$a, (and
+// (ternary_logic 170, 204, 240, imm:$i), 255))
+func applyTernaryLogicV8i64AsTERNLOGV8i64_ad97(s *match.Selector, v, c, b, a, i op.Value) bool {
+	if !s.Fire(ruleTernaryLogicV8i64AsTERNLOGV8i64_ad97, v) {
+		return false
+	}
+	s.Finish(
+		instTERNLOGV8i64, s.Reg(c), s.Reg(b), s.Reg(a),
+		s.Imm(
+			int64(
+				prim.And.Of(
+					foldTernaryLogic(
+						v8i64, prim.Number(v8i64, 170), prim.Number(v8i64, 204), prim.Number(v8i64, 240), s.Scalar(i),
+					),
+					prim.Number(v8i64, 255),
+				).Bits(),
+			),
+		),
+	)
+	return true
+}
+
+// applyTernaryLogicV8i64AsTERNLOGV8i64_09f0_2 is an anonymous rule:
+// (ternary_logic v8i64:$a, v8i64:$b, v8i64:$c, imm:$i) => (TERNLOG_v8i64 v8i64:$a, v8i64:$b, v8i64:$c, (and imm:$i,
+// 255))
+func applyTernaryLogicV8i64AsTERNLOGV8i64_09f0_2(s *match.Selector, v, a, b, c, i op.Value) bool {
+	if !s.Fire(ruleTernaryLogicV8i64AsTERNLOGV8i64_09f0_2, v) {
+		return false
+	}
+	s.Finish(
+		instTERNLOGV8i64, s.Reg(a), s.Reg(b), s.Reg(c),
+		s.Imm(int64(prim.And.Of(s.Scalar(i), prim.Number(v8i64, 255)).Bits())),
+	)
+	return true
+}
+
+// applyTernaryLogicV8i64AsTERNLOGV8i64m_b0fe is an anonymous rule:
+// (ternary_logic v8i64:$a, v8i64:$b, (load i64:$p), imm:$i) => (TERNLOG_v8i64m v8i64:$a, v8i64:$b, i64:$p, (and
+// imm:$i, 255))
+func applyTernaryLogicV8i64AsTERNLOGV8i64m_b0fe(s *match.Selector, v, a, b, p, i op.Value) bool {
+	if !s.Fire(ruleTernaryLogicV8i64AsTERNLOGV8i64m_b0fe, v) {
+		return false
+	}
+	s.Finish(
+		instTERNLOGV8i64m, s.Reg(a), s.Reg(b), s.Address(0, p),
+		s.Imm(int64(prim.And.Of(s.Scalar(i), prim.Number(v8i64, 255)).Bits())),
+	)
+	return true
+}
+
+// applyTernaryLogicV8i64AsTERNLOGV8i64m_8553 is an anonymous rule:
+// (ternary_logic v8i64:$a, (load i64:$p), v8i64:$c, imm:$i) => (TERNLOG_v8i64m v8i64:$a, v8i64:$c, i64:$p, (and
+// (ternary_logic 240, 170, 204, imm:$i), 255))
+func applyTernaryLogicV8i64AsTERNLOGV8i64m_8553(s *match.Selector, v, a, c, p, i op.Value) bool {
+	if !s.Fire(ruleTernaryLogicV8i64AsTERNLOGV8i64m_8553, v) {
+		return false
+	}
+	s.Finish(
+		instTERNLOGV8i64m, s.Reg(a), s.Reg(c), s.Address(0, p),
+		s.Imm(
+			int64(
+				prim.And.Of(
+					foldTernaryLogic(
+						v8i64, prim.Number(v8i64, 240), prim.Number(v8i64, 170), prim.Number(v8i64, 204), s.Scalar(i),
+					),
+					prim.Number(v8i64, 255),
+				).Bits(),
+			),
+		),
+	)
+	return true
+}
+
+// applyTernaryLogicV8i64AsTERNLOGV8i64m_be0b is an anonymous rule:
+// (ternary_logic (load i64:$p), v8i64:$b, v8i64:$c, imm:$i) => (TERNLOG_v8i64m v8i64:$c, v8i64:$b, i64:$p, (and
+// (ternary_logic 170, 204, 240, imm:$i), 255))
+func applyTernaryLogicV8i64AsTERNLOGV8i64m_be0b(s *match.Selector, v, c, b, p, i op.Value) bool {
+	if !s.Fire(ruleTernaryLogicV8i64AsTERNLOGV8i64m_be0b, v) {
+		return false
+	}
+	s.Finish(
+		instTERNLOGV8i64m, s.Reg(c), s.Reg(b), s.Address(0, p),
+		s.Imm(
+			int64(
+				prim.And.Of(
+					foldTernaryLogic(
+						v8i64, prim.Number(v8i64, 170), prim.Number(v8i64, 204), prim.Number(v8i64, 240), s.Scalar(i),
+					),
+					prim.Number(v8i64, 255),
+				).Bits(),
+			),
+		),
+	)
+	return true
+}
+
+// applyBinaryLogicV8i64AsTERNLOGV8i64_103a is an anonymous rule:
+// (binary_logic v8i64:$a, v8i64:$b, imm:$i) => (TERNLOG_v8i64 v8i64:$b, v8i64:$a, $a, (and (binary_logic 204, 240,
+// imm:$i), 255))
+func applyBinaryLogicV8i64AsTERNLOGV8i64_103a(s *match.Selector, v, b, a, i op.Value) bool {
+	if !s.Fire(ruleBinaryLogicV8i64AsTERNLOGV8i64_103a, v) {
+		return false
+	}
+	s.Finish(
+		instTERNLOGV8i64, s.Reg(b), s.Reg(a), s.Reg(a),
+		s.Imm(
+			int64(
+				prim.And.Of(
+					foldBinaryLogic(v8i64, prim.Number(v8i64, 204), prim.Number(v8i64, 240), s.Scalar(i)),
+					prim.Number(v8i64, 255),
+				).Bits(),
+			),
+		),
+	)
+	return true
+}
+
+// applyBinaryLogicV8i64AsTERNLOGV8i64_0136 is an anonymous rule:
+// (binary_logic v8i64:$a, v8i64:$b, imm:$i) => (TERNLOG_v8i64 v8i64:$a, v8i64:$b, $b, (and imm:$i, 255))
+func applyBinaryLogicV8i64AsTERNLOGV8i64_0136(s *match.Selector, v, a, b, i op.Value) bool {
+	if !s.Fire(ruleBinaryLogicV8i64AsTERNLOGV8i64_0136, v) {
+		return false
+	}
+	s.Finish(
+		instTERNLOGV8i64, s.Reg(a), s.Reg(b), s.Reg(b),
 		s.Imm(int64(prim.And.Of(s.Scalar(i), prim.Number(v8i64, 255)).Bits())),
 	)
 	return true

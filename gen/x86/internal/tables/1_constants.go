@@ -293,7 +293,9 @@ const (
 	opSignsOfV32i8
 	opSignsOfV8i32
 	opSignsOfV4i64
+	opMaskFlags
 	opTernaryLogic
+	opBinaryLogic
 	opHalfToSingle
 	opSingleToHalf
 	opSha1Round
@@ -2809,45 +2811,69 @@ const (
 	instKMOVBmk
 	instKMOVBkr
 	instKMOVBrk
+	instKORTESTB
 	instKMOVWkm
 	instKMOVWmk
 	instKMOVWkr
 	instKMOVWrk
+	instKORTESTW
 	instKUNPCKW
 	instKMOVDkm
 	instKMOVDmk
 	instKMOVDkr
 	instKMOVDrk
+	instKORTESTD
 	instKUNPCKD
 	instKMOVQkm
 	instKMOVQmk
 	instKMOVQkr
 	instKMOVQrk
+	instKORTESTQ
 	instKUNPCKQ
 	instKSHIFTR
 	instKNOT
+	instKXNOR
+	instKZEROS
+	instKONES
 	instKANDN
 	instKAND
 	instKOR
 	instKXOR
 	instKCMPFoeqV4f32
+	instKCMPFoeqV4f32Masked
 	instKCMPFoltV4f32
+	instKCMPFoltV4f32Masked
 	instKCMPFoleV4f32
+	instKCMPFoleV4f32Masked
 	instKCMPFunoV4f32
+	instKCMPFunoV4f32Masked
 	instKCMPFuneV4f32
+	instKCMPFuneV4f32Masked
 	instKCMPFugeV4f32
+	instKCMPFugeV4f32Masked
 	instKCMPFugtV4f32
+	instKCMPFugtV4f32Masked
 	instKCMPFordV4f32
+	instKCMPFordV4f32Masked
 	instKCMPFueqV4f32
+	instKCMPFueqV4f32Masked
 	instKCMPFultV4f32
+	instKCMPFultV4f32Masked
 	instKCMPFuleV4f32
+	instKCMPFuleV4f32Masked
 	instKCMPFoneV4f32
+	instKCMPFoneV4f32Masked
 	instKCMPFogeV4f32
+	instKCMPFogeV4f32Masked
 	instKCMPFogtV4f32
+	instKCMPFogtV4f32Masked
 	instBLENDMV4f32
 	instMASKEDFaddV4f32
+	instMASKEDFaddV4f32z
 	instMASKEDFsubV4f32
+	instMASKEDFsubV4f32z
 	instMASKEDFmulV4f32
+	instMASKEDFmulV4f32z
 	instMASKEDV4f32rrz
 	instMASKEDV4f32rm
 	instMASKEDV4f32rmz
@@ -2861,23 +2887,40 @@ const (
 	instKGATHERV4f32ByDoubles
 	instKSCATTERV4f32ByDoubles
 	instKCMPFoeqV2f64
+	instKCMPFoeqV2f64Masked
 	instKCMPFoltV2f64
+	instKCMPFoltV2f64Masked
 	instKCMPFoleV2f64
+	instKCMPFoleV2f64Masked
 	instKCMPFunoV2f64
+	instKCMPFunoV2f64Masked
 	instKCMPFuneV2f64
+	instKCMPFuneV2f64Masked
 	instKCMPFugeV2f64
+	instKCMPFugeV2f64Masked
 	instKCMPFugtV2f64
+	instKCMPFugtV2f64Masked
 	instKCMPFordV2f64
+	instKCMPFordV2f64Masked
 	instKCMPFueqV2f64
+	instKCMPFueqV2f64Masked
 	instKCMPFultV2f64
+	instKCMPFultV2f64Masked
 	instKCMPFuleV2f64
+	instKCMPFuleV2f64Masked
 	instKCMPFoneV2f64
+	instKCMPFoneV2f64Masked
 	instKCMPFogeV2f64
+	instKCMPFogeV2f64Masked
 	instKCMPFogtV2f64
+	instKCMPFogtV2f64Masked
 	instBLENDMV2f64
 	instMASKEDFaddV2f64
+	instMASKEDFaddV2f64z
 	instMASKEDFsubV2f64
+	instMASKEDFsubV2f64z
 	instMASKEDFmulV2f64
+	instMASKEDFmulV2f64z
 	instMASKEDV2f64rrz
 	instMASKEDV2f64rm
 	instMASKEDV2f64rmz
@@ -2889,63 +2932,116 @@ const (
 	instKGATHERV2f64ByQuads
 	instKSCATTERV2f64ByQuads
 	instKCMPEqV16i8
+	instKCMPEqV16i8Masked
 	instKCMPSltV16i8
+	instKCMPSltV16i8Masked
 	instKCMPSleV16i8
+	instKCMPSleV16i8Masked
 	instKCMPNeV16i8
+	instKCMPNeV16i8Masked
 	instKCMPSgeV16i8
+	instKCMPSgeV16i8Masked
 	instKCMPSgtV16i8
+	instKCMPSgtV16i8Masked
 	instKCMPUltV16i8
+	instKCMPUltV16i8Masked
 	instKCMPUleV16i8
+	instKCMPUleV16i8Masked
 	instKCMPUgeV16i8
+	instKCMPUgeV16i8Masked
 	instKCMPUgtV16i8
+	instKCMPUgtV16i8Masked
 	instBLENDMV16i8
 	instMOVM2V16i8
 	instMOV2MV16i8
 	instTESTMV16i8
+	instTESTMV16i8Masked
+	instTESTNMV16i8
+	instTESTNMV16i8Masked
 	instMASKEDAddV16i8
+	instMASKEDAddV16i8z
 	instMASKEDSubV16i8
+	instMASKEDSubV16i8z
 	instMASKEDV16i8rrz
 	instMASKEDV16i8rm
 	instMASKEDV16i8rmz
 	instMASKEDV16i8mr
 	instKCMPEqV8i16
+	instKCMPEqV8i16Masked
 	instKCMPSltV8i16
+	instKCMPSltV8i16Masked
 	instKCMPSleV8i16
+	instKCMPSleV8i16Masked
 	instKCMPNeV8i16
+	instKCMPNeV8i16Masked
 	instKCMPSgeV8i16
+	instKCMPSgeV8i16Masked
 	instKCMPSgtV8i16
+	instKCMPSgtV8i16Masked
 	instKCMPUltV8i16
+	instKCMPUltV8i16Masked
 	instKCMPUleV8i16
+	instKCMPUleV8i16Masked
 	instKCMPUgeV8i16
+	instKCMPUgeV8i16Masked
 	instKCMPUgtV8i16
+	instKCMPUgtV8i16Masked
 	instBLENDMV8i16
 	instMOVM2V8i16
 	instMOV2MV8i16
 	instTESTMV8i16
+	instTESTMV8i16Masked
+	instTESTNMV8i16
+	instTESTNMV8i16Masked
 	instMASKEDAddV8i16
+	instMASKEDAddV8i16z
 	instMASKEDSubV8i16
+	instMASKEDSubV8i16z
+	instMASKEDMulV8i16
+	instMASKEDMulV8i16z
 	instMASKEDV8i16rrz
 	instMASKEDV8i16rm
 	instMASKEDV8i16rmz
 	instMASKEDV8i16mr
 	instKCMPEqV4i32
+	instKCMPEqV4i32Masked
 	instKCMPSltV4i32
+	instKCMPSltV4i32Masked
 	instKCMPSleV4i32
+	instKCMPSleV4i32Masked
 	instKCMPNeV4i32
+	instKCMPNeV4i32Masked
 	instKCMPSgeV4i32
+	instKCMPSgeV4i32Masked
 	instKCMPSgtV4i32
+	instKCMPSgtV4i32Masked
 	instKCMPUltV4i32
+	instKCMPUltV4i32Masked
 	instKCMPUleV4i32
+	instKCMPUleV4i32Masked
 	instKCMPUgeV4i32
+	instKCMPUgeV4i32Masked
 	instKCMPUgtV4i32
+	instKCMPUgtV4i32Masked
 	instBLENDMV4i32
 	instMOVM2V4i32
 	instMOV2MV4i32
 	instTESTMV4i32
+	instTESTMV4i32Masked
+	instTESTNMV4i32
+	instTESTNMV4i32Masked
 	instMASKEDAddV4i32
+	instMASKEDAddV4i32z
 	instMASKEDSubV4i32
+	instMASKEDSubV4i32z
+	instMASKEDMulV4i32
+	instMASKEDMulV4i32z
+	instMASKEDAndV4i32
+	instMASKEDAndV4i32z
 	instMASKEDOrV4i32
+	instMASKEDOrV4i32z
 	instMASKEDXorV4i32
+	instMASKEDXorV4i32z
 	instMASKEDV4i32rrz
 	instMASKEDV4i32rm
 	instMASKEDV4i32rmz
@@ -2959,23 +3055,44 @@ const (
 	instKGATHERV4i32ByDoubles
 	instKSCATTERV4i32ByDoubles
 	instKCMPEqV2i64
+	instKCMPEqV2i64Masked
 	instKCMPSltV2i64
+	instKCMPSltV2i64Masked
 	instKCMPSleV2i64
+	instKCMPSleV2i64Masked
 	instKCMPNeV2i64
+	instKCMPNeV2i64Masked
 	instKCMPSgeV2i64
+	instKCMPSgeV2i64Masked
 	instKCMPSgtV2i64
+	instKCMPSgtV2i64Masked
 	instKCMPUltV2i64
+	instKCMPUltV2i64Masked
 	instKCMPUleV2i64
+	instKCMPUleV2i64Masked
 	instKCMPUgeV2i64
+	instKCMPUgeV2i64Masked
 	instKCMPUgtV2i64
+	instKCMPUgtV2i64Masked
 	instBLENDMV2i64
 	instMOVM2V2i64
 	instMOV2MV2i64
 	instTESTMV2i64
+	instTESTMV2i64Masked
+	instTESTNMV2i64
+	instTESTNMV2i64Masked
 	instMASKEDAddV2i64
+	instMASKEDAddV2i64z
 	instMASKEDSubV2i64
+	instMASKEDSubV2i64z
+	instMASKEDMulV2i64
+	instMASKEDMulV2i64z
+	instMASKEDAndV2i64
+	instMASKEDAndV2i64z
 	instMASKEDOrV2i64
+	instMASKEDOrV2i64z
 	instMASKEDXorV2i64
+	instMASKEDXorV2i64z
 	instMASKEDV2i64rrz
 	instMASKEDV2i64rm
 	instMASKEDV2i64rmz
@@ -2987,23 +3104,40 @@ const (
 	instKGATHERV2i64ByQuads
 	instKSCATTERV2i64ByQuads
 	instKCMPFoeqV8f32
+	instKCMPFoeqV8f32Masked
 	instKCMPFoltV8f32
+	instKCMPFoltV8f32Masked
 	instKCMPFoleV8f32
+	instKCMPFoleV8f32Masked
 	instKCMPFunoV8f32
+	instKCMPFunoV8f32Masked
 	instKCMPFuneV8f32
+	instKCMPFuneV8f32Masked
 	instKCMPFugeV8f32
+	instKCMPFugeV8f32Masked
 	instKCMPFugtV8f32
+	instKCMPFugtV8f32Masked
 	instKCMPFordV8f32
+	instKCMPFordV8f32Masked
 	instKCMPFueqV8f32
+	instKCMPFueqV8f32Masked
 	instKCMPFultV8f32
+	instKCMPFultV8f32Masked
 	instKCMPFuleV8f32
+	instKCMPFuleV8f32Masked
 	instKCMPFoneV8f32
+	instKCMPFoneV8f32Masked
 	instKCMPFogeV8f32
+	instKCMPFogeV8f32Masked
 	instKCMPFogtV8f32
+	instKCMPFogtV8f32Masked
 	instBLENDMV8f32
 	instMASKEDFaddV8f32
+	instMASKEDFaddV8f32z
 	instMASKEDFsubV8f32
+	instMASKEDFsubV8f32z
 	instMASKEDFmulV8f32
+	instMASKEDFmulV8f32z
 	instMASKEDV8f32rrz
 	instMASKEDV8f32rm
 	instMASKEDV8f32rmz
@@ -3017,23 +3151,40 @@ const (
 	instKGATHERV8f32ByDoubles
 	instKSCATTERV8f32ByDoubles
 	instKCMPFoeqV4f64
+	instKCMPFoeqV4f64Masked
 	instKCMPFoltV4f64
+	instKCMPFoltV4f64Masked
 	instKCMPFoleV4f64
+	instKCMPFoleV4f64Masked
 	instKCMPFunoV4f64
+	instKCMPFunoV4f64Masked
 	instKCMPFuneV4f64
+	instKCMPFuneV4f64Masked
 	instKCMPFugeV4f64
+	instKCMPFugeV4f64Masked
 	instKCMPFugtV4f64
+	instKCMPFugtV4f64Masked
 	instKCMPFordV4f64
+	instKCMPFordV4f64Masked
 	instKCMPFueqV4f64
+	instKCMPFueqV4f64Masked
 	instKCMPFultV4f64
+	instKCMPFultV4f64Masked
 	instKCMPFuleV4f64
+	instKCMPFuleV4f64Masked
 	instKCMPFoneV4f64
+	instKCMPFoneV4f64Masked
 	instKCMPFogeV4f64
+	instKCMPFogeV4f64Masked
 	instKCMPFogtV4f64
+	instKCMPFogtV4f64Masked
 	instBLENDMV4f64
 	instMASKEDFaddV4f64
+	instMASKEDFaddV4f64z
 	instMASKEDFsubV4f64
+	instMASKEDFsubV4f64z
 	instMASKEDFmulV4f64
+	instMASKEDFmulV4f64z
 	instMASKEDV4f64rrz
 	instMASKEDV4f64rm
 	instMASKEDV4f64rmz
@@ -3047,63 +3198,116 @@ const (
 	instKGATHERV4f64ByDoubles
 	instKSCATTERV4f64ByDoubles
 	instKCMPEqV32i8
+	instKCMPEqV32i8Masked
 	instKCMPSltV32i8
+	instKCMPSltV32i8Masked
 	instKCMPSleV32i8
+	instKCMPSleV32i8Masked
 	instKCMPNeV32i8
+	instKCMPNeV32i8Masked
 	instKCMPSgeV32i8
+	instKCMPSgeV32i8Masked
 	instKCMPSgtV32i8
+	instKCMPSgtV32i8Masked
 	instKCMPUltV32i8
+	instKCMPUltV32i8Masked
 	instKCMPUleV32i8
+	instKCMPUleV32i8Masked
 	instKCMPUgeV32i8
+	instKCMPUgeV32i8Masked
 	instKCMPUgtV32i8
+	instKCMPUgtV32i8Masked
 	instBLENDMV32i8
 	instMOVM2V32i8
 	instMOV2MV32i8
 	instTESTMV32i8
+	instTESTMV32i8Masked
+	instTESTNMV32i8
+	instTESTNMV32i8Masked
 	instMASKEDAddV32i8
+	instMASKEDAddV32i8z
 	instMASKEDSubV32i8
+	instMASKEDSubV32i8z
 	instMASKEDV32i8rrz
 	instMASKEDV32i8rm
 	instMASKEDV32i8rmz
 	instMASKEDV32i8mr
 	instKCMPEqV16i16
+	instKCMPEqV16i16Masked
 	instKCMPSltV16i16
+	instKCMPSltV16i16Masked
 	instKCMPSleV16i16
+	instKCMPSleV16i16Masked
 	instKCMPNeV16i16
+	instKCMPNeV16i16Masked
 	instKCMPSgeV16i16
+	instKCMPSgeV16i16Masked
 	instKCMPSgtV16i16
+	instKCMPSgtV16i16Masked
 	instKCMPUltV16i16
+	instKCMPUltV16i16Masked
 	instKCMPUleV16i16
+	instKCMPUleV16i16Masked
 	instKCMPUgeV16i16
+	instKCMPUgeV16i16Masked
 	instKCMPUgtV16i16
+	instKCMPUgtV16i16Masked
 	instBLENDMV16i16
 	instMOVM2V16i16
 	instMOV2MV16i16
 	instTESTMV16i16
+	instTESTMV16i16Masked
+	instTESTNMV16i16
+	instTESTNMV16i16Masked
 	instMASKEDAddV16i16
+	instMASKEDAddV16i16z
 	instMASKEDSubV16i16
+	instMASKEDSubV16i16z
+	instMASKEDMulV16i16
+	instMASKEDMulV16i16z
 	instMASKEDV16i16rrz
 	instMASKEDV16i16rm
 	instMASKEDV16i16rmz
 	instMASKEDV16i16mr
 	instKCMPEqV8i32
+	instKCMPEqV8i32Masked
 	instKCMPSltV8i32
+	instKCMPSltV8i32Masked
 	instKCMPSleV8i32
+	instKCMPSleV8i32Masked
 	instKCMPNeV8i32
+	instKCMPNeV8i32Masked
 	instKCMPSgeV8i32
+	instKCMPSgeV8i32Masked
 	instKCMPSgtV8i32
+	instKCMPSgtV8i32Masked
 	instKCMPUltV8i32
+	instKCMPUltV8i32Masked
 	instKCMPUleV8i32
+	instKCMPUleV8i32Masked
 	instKCMPUgeV8i32
+	instKCMPUgeV8i32Masked
 	instKCMPUgtV8i32
+	instKCMPUgtV8i32Masked
 	instBLENDMV8i32
 	instMOVM2V8i32
 	instMOV2MV8i32
 	instTESTMV8i32
+	instTESTMV8i32Masked
+	instTESTNMV8i32
+	instTESTNMV8i32Masked
 	instMASKEDAddV8i32
+	instMASKEDAddV8i32z
 	instMASKEDSubV8i32
+	instMASKEDSubV8i32z
+	instMASKEDMulV8i32
+	instMASKEDMulV8i32z
+	instMASKEDAndV8i32
+	instMASKEDAndV8i32z
 	instMASKEDOrV8i32
+	instMASKEDOrV8i32z
 	instMASKEDXorV8i32
+	instMASKEDXorV8i32z
 	instMASKEDV8i32rrz
 	instMASKEDV8i32rm
 	instMASKEDV8i32rmz
@@ -3117,23 +3321,44 @@ const (
 	instKGATHERV8i32ByDoubles
 	instKSCATTERV8i32ByDoubles
 	instKCMPEqV4i64
+	instKCMPEqV4i64Masked
 	instKCMPSltV4i64
+	instKCMPSltV4i64Masked
 	instKCMPSleV4i64
+	instKCMPSleV4i64Masked
 	instKCMPNeV4i64
+	instKCMPNeV4i64Masked
 	instKCMPSgeV4i64
+	instKCMPSgeV4i64Masked
 	instKCMPSgtV4i64
+	instKCMPSgtV4i64Masked
 	instKCMPUltV4i64
+	instKCMPUltV4i64Masked
 	instKCMPUleV4i64
+	instKCMPUleV4i64Masked
 	instKCMPUgeV4i64
+	instKCMPUgeV4i64Masked
 	instKCMPUgtV4i64
+	instKCMPUgtV4i64Masked
 	instBLENDMV4i64
 	instMOVM2V4i64
 	instMOV2MV4i64
 	instTESTMV4i64
+	instTESTMV4i64Masked
+	instTESTNMV4i64
+	instTESTNMV4i64Masked
 	instMASKEDAddV4i64
+	instMASKEDAddV4i64z
 	instMASKEDSubV4i64
+	instMASKEDSubV4i64z
+	instMASKEDMulV4i64
+	instMASKEDMulV4i64z
+	instMASKEDAndV4i64
+	instMASKEDAndV4i64z
 	instMASKEDOrV4i64
+	instMASKEDOrV4i64z
 	instMASKEDXorV4i64
+	instMASKEDXorV4i64z
 	instMASKEDV4i64rrz
 	instMASKEDV4i64rm
 	instMASKEDV4i64rmz
@@ -3147,23 +3372,40 @@ const (
 	instKGATHERV4i64ByDoubles
 	instKSCATTERV4i64ByDoubles
 	instKCMPFoeqV16f32
+	instKCMPFoeqV16f32Masked
 	instKCMPFoltV16f32
+	instKCMPFoltV16f32Masked
 	instKCMPFoleV16f32
+	instKCMPFoleV16f32Masked
 	instKCMPFunoV16f32
+	instKCMPFunoV16f32Masked
 	instKCMPFuneV16f32
+	instKCMPFuneV16f32Masked
 	instKCMPFugeV16f32
+	instKCMPFugeV16f32Masked
 	instKCMPFugtV16f32
+	instKCMPFugtV16f32Masked
 	instKCMPFordV16f32
+	instKCMPFordV16f32Masked
 	instKCMPFueqV16f32
+	instKCMPFueqV16f32Masked
 	instKCMPFultV16f32
+	instKCMPFultV16f32Masked
 	instKCMPFuleV16f32
+	instKCMPFuleV16f32Masked
 	instKCMPFoneV16f32
+	instKCMPFoneV16f32Masked
 	instKCMPFogeV16f32
+	instKCMPFogeV16f32Masked
 	instKCMPFogtV16f32
+	instKCMPFogtV16f32Masked
 	instBLENDMV16f32
 	instMASKEDFaddV16f32
+	instMASKEDFaddV16f32z
 	instMASKEDFsubV16f32
+	instMASKEDFsubV16f32z
 	instMASKEDFmulV16f32
+	instMASKEDFmulV16f32z
 	instMASKEDV16f32rrz
 	instMASKEDV16f32rm
 	instMASKEDV16f32rmz
@@ -3171,23 +3413,40 @@ const (
 	instEXPANDV16f32
 	instCOMPRESSV16f32
 	instKCMPFoeqV8f64
+	instKCMPFoeqV8f64Masked
 	instKCMPFoltV8f64
+	instKCMPFoltV8f64Masked
 	instKCMPFoleV8f64
+	instKCMPFoleV8f64Masked
 	instKCMPFunoV8f64
+	instKCMPFunoV8f64Masked
 	instKCMPFuneV8f64
+	instKCMPFuneV8f64Masked
 	instKCMPFugeV8f64
+	instKCMPFugeV8f64Masked
 	instKCMPFugtV8f64
+	instKCMPFugtV8f64Masked
 	instKCMPFordV8f64
+	instKCMPFordV8f64Masked
 	instKCMPFueqV8f64
+	instKCMPFueqV8f64Masked
 	instKCMPFultV8f64
+	instKCMPFultV8f64Masked
 	instKCMPFuleV8f64
+	instKCMPFuleV8f64Masked
 	instKCMPFoneV8f64
+	instKCMPFoneV8f64Masked
 	instKCMPFogeV8f64
+	instKCMPFogeV8f64Masked
 	instKCMPFogtV8f64
+	instKCMPFogtV8f64Masked
 	instBLENDMV8f64
 	instMASKEDFaddV8f64
+	instMASKEDFaddV8f64z
 	instMASKEDFsubV8f64
+	instMASKEDFsubV8f64z
 	instMASKEDFmulV8f64
+	instMASKEDFmulV8f64z
 	instMASKEDV8f64rrz
 	instMASKEDV8f64rm
 	instMASKEDV8f64rmz
@@ -3201,63 +3460,116 @@ const (
 	instKGATHERV8f64ByDoubles
 	instKSCATTERV8f64ByDoubles
 	instKCMPEqV64i8
+	instKCMPEqV64i8Masked
 	instKCMPSltV64i8
+	instKCMPSltV64i8Masked
 	instKCMPSleV64i8
+	instKCMPSleV64i8Masked
 	instKCMPNeV64i8
+	instKCMPNeV64i8Masked
 	instKCMPSgeV64i8
+	instKCMPSgeV64i8Masked
 	instKCMPSgtV64i8
+	instKCMPSgtV64i8Masked
 	instKCMPUltV64i8
+	instKCMPUltV64i8Masked
 	instKCMPUleV64i8
+	instKCMPUleV64i8Masked
 	instKCMPUgeV64i8
+	instKCMPUgeV64i8Masked
 	instKCMPUgtV64i8
+	instKCMPUgtV64i8Masked
 	instBLENDMV64i8
 	instMOVM2V64i8
 	instMOV2MV64i8
 	instTESTMV64i8
+	instTESTMV64i8Masked
+	instTESTNMV64i8
+	instTESTNMV64i8Masked
 	instMASKEDAddV64i8
+	instMASKEDAddV64i8z
 	instMASKEDSubV64i8
+	instMASKEDSubV64i8z
 	instMASKEDV64i8rrz
 	instMASKEDV64i8rm
 	instMASKEDV64i8rmz
 	instMASKEDV64i8mr
 	instKCMPEqV32i16
+	instKCMPEqV32i16Masked
 	instKCMPSltV32i16
+	instKCMPSltV32i16Masked
 	instKCMPSleV32i16
+	instKCMPSleV32i16Masked
 	instKCMPNeV32i16
+	instKCMPNeV32i16Masked
 	instKCMPSgeV32i16
+	instKCMPSgeV32i16Masked
 	instKCMPSgtV32i16
+	instKCMPSgtV32i16Masked
 	instKCMPUltV32i16
+	instKCMPUltV32i16Masked
 	instKCMPUleV32i16
+	instKCMPUleV32i16Masked
 	instKCMPUgeV32i16
+	instKCMPUgeV32i16Masked
 	instKCMPUgtV32i16
+	instKCMPUgtV32i16Masked
 	instBLENDMV32i16
 	instMOVM2V32i16
 	instMOV2MV32i16
 	instTESTMV32i16
+	instTESTMV32i16Masked
+	instTESTNMV32i16
+	instTESTNMV32i16Masked
 	instMASKEDAddV32i16
+	instMASKEDAddV32i16z
 	instMASKEDSubV32i16
+	instMASKEDSubV32i16z
+	instMASKEDMulV32i16
+	instMASKEDMulV32i16z
 	instMASKEDV32i16rrz
 	instMASKEDV32i16rm
 	instMASKEDV32i16rmz
 	instMASKEDV32i16mr
 	instKCMPEqV16i32
+	instKCMPEqV16i32Masked
 	instKCMPSltV16i32
+	instKCMPSltV16i32Masked
 	instKCMPSleV16i32
+	instKCMPSleV16i32Masked
 	instKCMPNeV16i32
+	instKCMPNeV16i32Masked
 	instKCMPSgeV16i32
+	instKCMPSgeV16i32Masked
 	instKCMPSgtV16i32
+	instKCMPSgtV16i32Masked
 	instKCMPUltV16i32
+	instKCMPUltV16i32Masked
 	instKCMPUleV16i32
+	instKCMPUleV16i32Masked
 	instKCMPUgeV16i32
+	instKCMPUgeV16i32Masked
 	instKCMPUgtV16i32
+	instKCMPUgtV16i32Masked
 	instBLENDMV16i32
 	instMOVM2V16i32
 	instMOV2MV16i32
 	instTESTMV16i32
+	instTESTMV16i32Masked
+	instTESTNMV16i32
+	instTESTNMV16i32Masked
 	instMASKEDAddV16i32
+	instMASKEDAddV16i32z
 	instMASKEDSubV16i32
+	instMASKEDSubV16i32z
+	instMASKEDMulV16i32
+	instMASKEDMulV16i32z
+	instMASKEDAndV16i32
+	instMASKEDAndV16i32z
 	instMASKEDOrV16i32
+	instMASKEDOrV16i32z
 	instMASKEDXorV16i32
+	instMASKEDXorV16i32z
 	instMASKEDV16i32rrz
 	instMASKEDV16i32rm
 	instMASKEDV16i32rmz
@@ -3265,23 +3577,44 @@ const (
 	instEXPANDV16i32
 	instCOMPRESSV16i32
 	instKCMPEqV8i64
+	instKCMPEqV8i64Masked
 	instKCMPSltV8i64
+	instKCMPSltV8i64Masked
 	instKCMPSleV8i64
+	instKCMPSleV8i64Masked
 	instKCMPNeV8i64
+	instKCMPNeV8i64Masked
 	instKCMPSgeV8i64
+	instKCMPSgeV8i64Masked
 	instKCMPSgtV8i64
+	instKCMPSgtV8i64Masked
 	instKCMPUltV8i64
+	instKCMPUltV8i64Masked
 	instKCMPUleV8i64
+	instKCMPUleV8i64Masked
 	instKCMPUgeV8i64
+	instKCMPUgeV8i64Masked
 	instKCMPUgtV8i64
+	instKCMPUgtV8i64Masked
 	instBLENDMV8i64
 	instMOVM2V8i64
 	instMOV2MV8i64
 	instTESTMV8i64
+	instTESTMV8i64Masked
+	instTESTNMV8i64
+	instTESTNMV8i64Masked
 	instMASKEDAddV8i64
+	instMASKEDAddV8i64z
 	instMASKEDSubV8i64
+	instMASKEDSubV8i64z
+	instMASKEDMulV8i64
+	instMASKEDMulV8i64z
+	instMASKEDAndV8i64
+	instMASKEDAndV8i64z
 	instMASKEDOrV8i64
+	instMASKEDOrV8i64z
 	instMASKEDXorV8i64
+	instMASKEDXorV8i64z
 	instMASKEDV8i64rrz
 	instMASKEDV8i64rm
 	instMASKEDV8i64rmz
@@ -3295,17 +3628,29 @@ const (
 	instKGATHERV8i64ByDoubles
 	instKSCATTERV8i64ByDoubles
 	instTERNLOGV16i8
+	instTERNLOGV16i8m
 	instTERNLOGV8i16
+	instTERNLOGV8i16m
 	instTERNLOGV4i32
+	instTERNLOGV4i32m
 	instTERNLOGV2i64
+	instTERNLOGV2i64m
 	instTERNLOGV32i8
+	instTERNLOGV32i8m
 	instTERNLOGV16i16
+	instTERNLOGV16i16m
 	instTERNLOGV8i32
+	instTERNLOGV8i32m
 	instTERNLOGV4i64
+	instTERNLOGV4i64m
 	instTERNLOGV64i8
+	instTERNLOGV64i8m
 	instTERNLOGV32i16
+	instTERNLOGV32i16m
 	instTERNLOGV16i32
+	instTERNLOGV16i32m
 	instTERNLOGV8i64
+	instTERNLOGV8i64m
 	instVCVTSHTOSS
 	instVCVTSSTOSH
 	instLOAD80

@@ -14843,6 +14843,13 @@ var AllInsts = []target.Inst{
 		Operands: []target.Operand{{Class: classGR32}, {Kind: target.Use, Class: classVKX}},
 	},
 	{
+		Name: "KORTESTB", Asm: "kortestb $1, $0",
+		Operands: []target.Operand{
+			{Kind: target.Use, Class: classVKX}, {Kind: target.Use, Class: classVKX},
+		}, Traits: target.WritesFlags,
+		Commutes: [2]uint8{0, 1},
+	},
+	{
 		Name: "KMOVWkm", Asm: "kmovw $1, $0", Operands: []target.Operand{{Class: classVKX}, {Kind: target.Address}},
 		Traits: target.Loads,
 	},
@@ -14858,6 +14865,13 @@ var AllInsts = []target.Inst{
 	{
 		Name: "KMOVWrk", Asm: "kmovw $1, $0",
 		Operands: []target.Operand{{Class: classGR32}, {Kind: target.Use, Class: classVKX}},
+	},
+	{
+		Name: "KORTESTW", Asm: "kortestw $1, $0",
+		Operands: []target.Operand{
+			{Kind: target.Use, Class: classVKX}, {Kind: target.Use, Class: classVKX},
+		}, Traits: target.WritesFlags,
+		Commutes: [2]uint8{0, 1},
 	},
 	{
 		Name: "KUNPCKW", Asm: "kunpckbw $1, $2, $0",
@@ -14883,6 +14897,13 @@ var AllInsts = []target.Inst{
 		Operands: []target.Operand{{Class: classGR32}, {Kind: target.Use, Class: classVKX}},
 	},
 	{
+		Name: "KORTESTD", Asm: "kortestd $1, $0",
+		Operands: []target.Operand{
+			{Kind: target.Use, Class: classVKX}, {Kind: target.Use, Class: classVKX},
+		}, Traits: target.WritesFlags,
+		Commutes: [2]uint8{0, 1},
+	},
+	{
 		Name: "KUNPCKD", Asm: "kunpckwd $1, $2, $0",
 		Operands: []target.Operand{
 			{Class: classVKX}, {Kind: target.Use, Class: classVKX}, {Kind: target.Use, Class: classVKX},
@@ -14906,6 +14927,13 @@ var AllInsts = []target.Inst{
 		Operands: []target.Operand{{Class: classGR64}, {Kind: target.Use, Class: classVKX}},
 	},
 	{
+		Name: "KORTESTQ", Asm: "kortestq $1, $0",
+		Operands: []target.Operand{
+			{Kind: target.Use, Class: classVKX}, {Kind: target.Use, Class: classVKX},
+		}, Traits: target.WritesFlags,
+		Commutes: [2]uint8{0, 1},
+	},
+	{
 		Name: "KUNPCKQ", Asm: "kunpckdq $1, $2, $0",
 		Operands: []target.Operand{
 			{Class: classVKX}, {Kind: target.Use, Class: classVKX}, {Kind: target.Use, Class: classVKX},
@@ -14919,6 +14947,15 @@ var AllInsts = []target.Inst{
 		Name: "KNOT", Asm: "knotq $1, $0",
 		Operands: []target.Operand{{Class: classVKX}, {Kind: target.Use, Class: classVKX}},
 	},
+	{
+		Name: "KXNOR", Asm: "kxnorq $2, $1, $0",
+		Operands: []target.Operand{
+			{Class: classVKX}, {Kind: target.Use, Class: classVKX}, {Kind: target.Use, Class: classVKX},
+		},
+		Commutes: [2]uint8{1, 2},
+	},
+	{Name: "KZEROS", Asm: "kxorq $0, $0, $0", Operands: []target.Operand{{Class: classVKX}}},
+	{Name: "KONES", Asm: "kxnorq $0, $0, $0", Operands: []target.Operand{{Class: classVKX}}},
 	{
 		Name: "KANDN", Asm: "kandnq $2, $1, $0",
 		Operands: []target.Operand{
@@ -14954,9 +14991,24 @@ var AllInsts = []target.Inst{
 		Commutes: [2]uint8{1, 2},
 	},
 	{
+		Name: "KCMP_foeq_v4f32_masked", Asm: "vcmpps $$0, $2, $1, $0 {$3}",
+		Operands: []target.Operand{
+			{Class: classVKX}, {Kind: target.Use, Class: classVR128X}, {Kind: target.Use, Class: classVR128X},
+			{Kind: target.Use, Class: classVK},
+		},
+		Commutes: [2]uint8{1, 2},
+	},
+	{
 		Name: "KCMP_folt_v4f32", Asm: "vcmpps $$1, $2, $1, $0",
 		Operands: []target.Operand{
 			{Class: classVKX}, {Kind: target.Use, Class: classVR128X}, {Kind: target.Use, Class: classVR128X},
+		},
+	},
+	{
+		Name: "KCMP_folt_v4f32_masked", Asm: "vcmpps $$1, $2, $1, $0 {$3}",
+		Operands: []target.Operand{
+			{Class: classVKX}, {Kind: target.Use, Class: classVR128X}, {Kind: target.Use, Class: classVR128X},
+			{Kind: target.Use, Class: classVK},
 		},
 	},
 	{
@@ -14966,9 +15018,24 @@ var AllInsts = []target.Inst{
 		},
 	},
 	{
+		Name: "KCMP_fole_v4f32_masked", Asm: "vcmpps $$2, $2, $1, $0 {$3}",
+		Operands: []target.Operand{
+			{Class: classVKX}, {Kind: target.Use, Class: classVR128X}, {Kind: target.Use, Class: classVR128X},
+			{Kind: target.Use, Class: classVK},
+		},
+	},
+	{
 		Name: "KCMP_funo_v4f32", Asm: "vcmpps $$3, $2, $1, $0",
 		Operands: []target.Operand{
 			{Class: classVKX}, {Kind: target.Use, Class: classVR128X}, {Kind: target.Use, Class: classVR128X},
+		},
+		Commutes: [2]uint8{1, 2},
+	},
+	{
+		Name: "KCMP_funo_v4f32_masked", Asm: "vcmpps $$3, $2, $1, $0 {$3}",
+		Operands: []target.Operand{
+			{Class: classVKX}, {Kind: target.Use, Class: classVR128X}, {Kind: target.Use, Class: classVR128X},
+			{Kind: target.Use, Class: classVK},
 		},
 		Commutes: [2]uint8{1, 2},
 	},
@@ -14980,9 +15047,24 @@ var AllInsts = []target.Inst{
 		Commutes: [2]uint8{1, 2},
 	},
 	{
+		Name: "KCMP_fune_v4f32_masked", Asm: "vcmpps $$4, $2, $1, $0 {$3}",
+		Operands: []target.Operand{
+			{Class: classVKX}, {Kind: target.Use, Class: classVR128X}, {Kind: target.Use, Class: classVR128X},
+			{Kind: target.Use, Class: classVK},
+		},
+		Commutes: [2]uint8{1, 2},
+	},
+	{
 		Name: "KCMP_fuge_v4f32", Asm: "vcmpps $$5, $2, $1, $0",
 		Operands: []target.Operand{
 			{Class: classVKX}, {Kind: target.Use, Class: classVR128X}, {Kind: target.Use, Class: classVR128X},
+		},
+	},
+	{
+		Name: "KCMP_fuge_v4f32_masked", Asm: "vcmpps $$5, $2, $1, $0 {$3}",
+		Operands: []target.Operand{
+			{Class: classVKX}, {Kind: target.Use, Class: classVR128X}, {Kind: target.Use, Class: classVR128X},
+			{Kind: target.Use, Class: classVK},
 		},
 	},
 	{
@@ -14992,9 +15074,24 @@ var AllInsts = []target.Inst{
 		},
 	},
 	{
+		Name: "KCMP_fugt_v4f32_masked", Asm: "vcmpps $$6, $2, $1, $0 {$3}",
+		Operands: []target.Operand{
+			{Class: classVKX}, {Kind: target.Use, Class: classVR128X}, {Kind: target.Use, Class: classVR128X},
+			{Kind: target.Use, Class: classVK},
+		},
+	},
+	{
 		Name: "KCMP_ford_v4f32", Asm: "vcmpps $$7, $2, $1, $0",
 		Operands: []target.Operand{
 			{Class: classVKX}, {Kind: target.Use, Class: classVR128X}, {Kind: target.Use, Class: classVR128X},
+		},
+		Commutes: [2]uint8{1, 2},
+	},
+	{
+		Name: "KCMP_ford_v4f32_masked", Asm: "vcmpps $$7, $2, $1, $0 {$3}",
+		Operands: []target.Operand{
+			{Class: classVKX}, {Kind: target.Use, Class: classVR128X}, {Kind: target.Use, Class: classVR128X},
+			{Kind: target.Use, Class: classVK},
 		},
 		Commutes: [2]uint8{1, 2},
 	},
@@ -15006,15 +15103,37 @@ var AllInsts = []target.Inst{
 		Commutes: [2]uint8{1, 2},
 	},
 	{
+		Name: "KCMP_fueq_v4f32_masked", Asm: "vcmpps $$8, $2, $1, $0 {$3}",
+		Operands: []target.Operand{
+			{Class: classVKX}, {Kind: target.Use, Class: classVR128X}, {Kind: target.Use, Class: classVR128X},
+			{Kind: target.Use, Class: classVK},
+		},
+		Commutes: [2]uint8{1, 2},
+	},
+	{
 		Name: "KCMP_fult_v4f32", Asm: "vcmpps $$9, $2, $1, $0",
 		Operands: []target.Operand{
 			{Class: classVKX}, {Kind: target.Use, Class: classVR128X}, {Kind: target.Use, Class: classVR128X},
 		},
 	},
 	{
+		Name: "KCMP_fult_v4f32_masked", Asm: "vcmpps $$9, $2, $1, $0 {$3}",
+		Operands: []target.Operand{
+			{Class: classVKX}, {Kind: target.Use, Class: classVR128X}, {Kind: target.Use, Class: classVR128X},
+			{Kind: target.Use, Class: classVK},
+		},
+	},
+	{
 		Name: "KCMP_fule_v4f32", Asm: "vcmpps $$10, $2, $1, $0",
 		Operands: []target.Operand{
 			{Class: classVKX}, {Kind: target.Use, Class: classVR128X}, {Kind: target.Use, Class: classVR128X},
+		},
+	},
+	{
+		Name: "KCMP_fule_v4f32_masked", Asm: "vcmpps $$10, $2, $1, $0 {$3}",
+		Operands: []target.Operand{
+			{Class: classVKX}, {Kind: target.Use, Class: classVR128X}, {Kind: target.Use, Class: classVR128X},
+			{Kind: target.Use, Class: classVK},
 		},
 	},
 	{
@@ -15025,15 +15144,37 @@ var AllInsts = []target.Inst{
 		Commutes: [2]uint8{1, 2},
 	},
 	{
+		Name: "KCMP_fone_v4f32_masked", Asm: "vcmpps $$12, $2, $1, $0 {$3}",
+		Operands: []target.Operand{
+			{Class: classVKX}, {Kind: target.Use, Class: classVR128X}, {Kind: target.Use, Class: classVR128X},
+			{Kind: target.Use, Class: classVK},
+		},
+		Commutes: [2]uint8{1, 2},
+	},
+	{
 		Name: "KCMP_foge_v4f32", Asm: "vcmpps $$13, $2, $1, $0",
 		Operands: []target.Operand{
 			{Class: classVKX}, {Kind: target.Use, Class: classVR128X}, {Kind: target.Use, Class: classVR128X},
 		},
 	},
 	{
+		Name: "KCMP_foge_v4f32_masked", Asm: "vcmpps $$13, $2, $1, $0 {$3}",
+		Operands: []target.Operand{
+			{Class: classVKX}, {Kind: target.Use, Class: classVR128X}, {Kind: target.Use, Class: classVR128X},
+			{Kind: target.Use, Class: classVK},
+		},
+	},
+	{
 		Name: "KCMP_fogt_v4f32", Asm: "vcmpps $$14, $2, $1, $0",
 		Operands: []target.Operand{
 			{Class: classVKX}, {Kind: target.Use, Class: classVR128X}, {Kind: target.Use, Class: classVR128X},
+		},
+	},
+	{
+		Name: "KCMP_fogt_v4f32_masked", Asm: "vcmpps $$14, $2, $1, $0 {$3}",
+		Operands: []target.Operand{
+			{Class: classVKX}, {Kind: target.Use, Class: classVR128X}, {Kind: target.Use, Class: classVR128X},
+			{Kind: target.Use, Class: classVK},
 		},
 	},
 	{
@@ -15052,6 +15193,14 @@ var AllInsts = []target.Inst{
 		Commutes: [2]uint8{2, 3},
 	},
 	{
+		Name: "MASKED_fadd_v4f32z", Asm: "vaddps $3, $2, $0 {$1}{z}",
+		Operands: []target.Operand{
+			{Class: classVR128X}, {Kind: target.Use, Class: classVK}, {Kind: target.Use, Class: classVR128X},
+			{Kind: target.Use, Class: classVR128X},
+		},
+		Commutes: [2]uint8{2, 3},
+	},
+	{
 		Name: "MASKED_fsub_v4f32", Asm: "vsubps $3, $2, $0 {$1}",
 		Operands: []target.Operand{
 			{Class: classVR128X}, {Kind: target.Use, Class: classVK}, {Kind: target.Use, Class: classVR128X},
@@ -15059,10 +15208,25 @@ var AllInsts = []target.Inst{
 		},
 	},
 	{
+		Name: "MASKED_fsub_v4f32z", Asm: "vsubps $3, $2, $0 {$1}{z}",
+		Operands: []target.Operand{
+			{Class: classVR128X}, {Kind: target.Use, Class: classVK}, {Kind: target.Use, Class: classVR128X},
+			{Kind: target.Use, Class: classVR128X},
+		},
+	},
+	{
 		Name: "MASKED_fmul_v4f32", Asm: "vmulps $3, $2, $0 {$1}",
 		Operands: []target.Operand{
 			{Class: classVR128X}, {Kind: target.Use, Class: classVK}, {Kind: target.Use, Class: classVR128X},
 			{Kind: target.Use, Class: classVR128X}, {Kind: target.Use, Class: classVR128X, Tied: true},
+		},
+		Commutes: [2]uint8{2, 3},
+	},
+	{
+		Name: "MASKED_fmul_v4f32z", Asm: "vmulps $3, $2, $0 {$1}{z}",
+		Operands: []target.Operand{
+			{Class: classVR128X}, {Kind: target.Use, Class: classVK}, {Kind: target.Use, Class: classVR128X},
+			{Kind: target.Use, Class: classVR128X},
 		},
 		Commutes: [2]uint8{2, 3},
 	},
@@ -15169,9 +15333,24 @@ var AllInsts = []target.Inst{
 		Commutes: [2]uint8{1, 2},
 	},
 	{
+		Name: "KCMP_foeq_v2f64_masked", Asm: "vcmppd $$0, $2, $1, $0 {$3}",
+		Operands: []target.Operand{
+			{Class: classVKX}, {Kind: target.Use, Class: classVR128X}, {Kind: target.Use, Class: classVR128X},
+			{Kind: target.Use, Class: classVK},
+		},
+		Commutes: [2]uint8{1, 2},
+	},
+	{
 		Name: "KCMP_folt_v2f64", Asm: "vcmppd $$1, $2, $1, $0",
 		Operands: []target.Operand{
 			{Class: classVKX}, {Kind: target.Use, Class: classVR128X}, {Kind: target.Use, Class: classVR128X},
+		},
+	},
+	{
+		Name: "KCMP_folt_v2f64_masked", Asm: "vcmppd $$1, $2, $1, $0 {$3}",
+		Operands: []target.Operand{
+			{Class: classVKX}, {Kind: target.Use, Class: classVR128X}, {Kind: target.Use, Class: classVR128X},
+			{Kind: target.Use, Class: classVK},
 		},
 	},
 	{
@@ -15181,9 +15360,24 @@ var AllInsts = []target.Inst{
 		},
 	},
 	{
+		Name: "KCMP_fole_v2f64_masked", Asm: "vcmppd $$2, $2, $1, $0 {$3}",
+		Operands: []target.Operand{
+			{Class: classVKX}, {Kind: target.Use, Class: classVR128X}, {Kind: target.Use, Class: classVR128X},
+			{Kind: target.Use, Class: classVK},
+		},
+	},
+	{
 		Name: "KCMP_funo_v2f64", Asm: "vcmppd $$3, $2, $1, $0",
 		Operands: []target.Operand{
 			{Class: classVKX}, {Kind: target.Use, Class: classVR128X}, {Kind: target.Use, Class: classVR128X},
+		},
+		Commutes: [2]uint8{1, 2},
+	},
+	{
+		Name: "KCMP_funo_v2f64_masked", Asm: "vcmppd $$3, $2, $1, $0 {$3}",
+		Operands: []target.Operand{
+			{Class: classVKX}, {Kind: target.Use, Class: classVR128X}, {Kind: target.Use, Class: classVR128X},
+			{Kind: target.Use, Class: classVK},
 		},
 		Commutes: [2]uint8{1, 2},
 	},
@@ -15195,9 +15389,24 @@ var AllInsts = []target.Inst{
 		Commutes: [2]uint8{1, 2},
 	},
 	{
+		Name: "KCMP_fune_v2f64_masked", Asm: "vcmppd $$4, $2, $1, $0 {$3}",
+		Operands: []target.Operand{
+			{Class: classVKX}, {Kind: target.Use, Class: classVR128X}, {Kind: target.Use, Class: classVR128X},
+			{Kind: target.Use, Class: classVK},
+		},
+		Commutes: [2]uint8{1, 2},
+	},
+	{
 		Name: "KCMP_fuge_v2f64", Asm: "vcmppd $$5, $2, $1, $0",
 		Operands: []target.Operand{
 			{Class: classVKX}, {Kind: target.Use, Class: classVR128X}, {Kind: target.Use, Class: classVR128X},
+		},
+	},
+	{
+		Name: "KCMP_fuge_v2f64_masked", Asm: "vcmppd $$5, $2, $1, $0 {$3}",
+		Operands: []target.Operand{
+			{Class: classVKX}, {Kind: target.Use, Class: classVR128X}, {Kind: target.Use, Class: classVR128X},
+			{Kind: target.Use, Class: classVK},
 		},
 	},
 	{
@@ -15207,9 +15416,24 @@ var AllInsts = []target.Inst{
 		},
 	},
 	{
+		Name: "KCMP_fugt_v2f64_masked", Asm: "vcmppd $$6, $2, $1, $0 {$3}",
+		Operands: []target.Operand{
+			{Class: classVKX}, {Kind: target.Use, Class: classVR128X}, {Kind: target.Use, Class: classVR128X},
+			{Kind: target.Use, Class: classVK},
+		},
+	},
+	{
 		Name: "KCMP_ford_v2f64", Asm: "vcmppd $$7, $2, $1, $0",
 		Operands: []target.Operand{
 			{Class: classVKX}, {Kind: target.Use, Class: classVR128X}, {Kind: target.Use, Class: classVR128X},
+		},
+		Commutes: [2]uint8{1, 2},
+	},
+	{
+		Name: "KCMP_ford_v2f64_masked", Asm: "vcmppd $$7, $2, $1, $0 {$3}",
+		Operands: []target.Operand{
+			{Class: classVKX}, {Kind: target.Use, Class: classVR128X}, {Kind: target.Use, Class: classVR128X},
+			{Kind: target.Use, Class: classVK},
 		},
 		Commutes: [2]uint8{1, 2},
 	},
@@ -15221,15 +15445,37 @@ var AllInsts = []target.Inst{
 		Commutes: [2]uint8{1, 2},
 	},
 	{
+		Name: "KCMP_fueq_v2f64_masked", Asm: "vcmppd $$8, $2, $1, $0 {$3}",
+		Operands: []target.Operand{
+			{Class: classVKX}, {Kind: target.Use, Class: classVR128X}, {Kind: target.Use, Class: classVR128X},
+			{Kind: target.Use, Class: classVK},
+		},
+		Commutes: [2]uint8{1, 2},
+	},
+	{
 		Name: "KCMP_fult_v2f64", Asm: "vcmppd $$9, $2, $1, $0",
 		Operands: []target.Operand{
 			{Class: classVKX}, {Kind: target.Use, Class: classVR128X}, {Kind: target.Use, Class: classVR128X},
 		},
 	},
 	{
+		Name: "KCMP_fult_v2f64_masked", Asm: "vcmppd $$9, $2, $1, $0 {$3}",
+		Operands: []target.Operand{
+			{Class: classVKX}, {Kind: target.Use, Class: classVR128X}, {Kind: target.Use, Class: classVR128X},
+			{Kind: target.Use, Class: classVK},
+		},
+	},
+	{
 		Name: "KCMP_fule_v2f64", Asm: "vcmppd $$10, $2, $1, $0",
 		Operands: []target.Operand{
 			{Class: classVKX}, {Kind: target.Use, Class: classVR128X}, {Kind: target.Use, Class: classVR128X},
+		},
+	},
+	{
+		Name: "KCMP_fule_v2f64_masked", Asm: "vcmppd $$10, $2, $1, $0 {$3}",
+		Operands: []target.Operand{
+			{Class: classVKX}, {Kind: target.Use, Class: classVR128X}, {Kind: target.Use, Class: classVR128X},
+			{Kind: target.Use, Class: classVK},
 		},
 	},
 	{
@@ -15240,15 +15486,37 @@ var AllInsts = []target.Inst{
 		Commutes: [2]uint8{1, 2},
 	},
 	{
+		Name: "KCMP_fone_v2f64_masked", Asm: "vcmppd $$12, $2, $1, $0 {$3}",
+		Operands: []target.Operand{
+			{Class: classVKX}, {Kind: target.Use, Class: classVR128X}, {Kind: target.Use, Class: classVR128X},
+			{Kind: target.Use, Class: classVK},
+		},
+		Commutes: [2]uint8{1, 2},
+	},
+	{
 		Name: "KCMP_foge_v2f64", Asm: "vcmppd $$13, $2, $1, $0",
 		Operands: []target.Operand{
 			{Class: classVKX}, {Kind: target.Use, Class: classVR128X}, {Kind: target.Use, Class: classVR128X},
 		},
 	},
 	{
+		Name: "KCMP_foge_v2f64_masked", Asm: "vcmppd $$13, $2, $1, $0 {$3}",
+		Operands: []target.Operand{
+			{Class: classVKX}, {Kind: target.Use, Class: classVR128X}, {Kind: target.Use, Class: classVR128X},
+			{Kind: target.Use, Class: classVK},
+		},
+	},
+	{
 		Name: "KCMP_fogt_v2f64", Asm: "vcmppd $$14, $2, $1, $0",
 		Operands: []target.Operand{
 			{Class: classVKX}, {Kind: target.Use, Class: classVR128X}, {Kind: target.Use, Class: classVR128X},
+		},
+	},
+	{
+		Name: "KCMP_fogt_v2f64_masked", Asm: "vcmppd $$14, $2, $1, $0 {$3}",
+		Operands: []target.Operand{
+			{Class: classVKX}, {Kind: target.Use, Class: classVR128X}, {Kind: target.Use, Class: classVR128X},
+			{Kind: target.Use, Class: classVK},
 		},
 	},
 	{
@@ -15267,6 +15535,14 @@ var AllInsts = []target.Inst{
 		Commutes: [2]uint8{2, 3},
 	},
 	{
+		Name: "MASKED_fadd_v2f64z", Asm: "vaddpd $3, $2, $0 {$1}{z}",
+		Operands: []target.Operand{
+			{Class: classVR128X}, {Kind: target.Use, Class: classVK}, {Kind: target.Use, Class: classVR128X},
+			{Kind: target.Use, Class: classVR128X},
+		},
+		Commutes: [2]uint8{2, 3},
+	},
+	{
 		Name: "MASKED_fsub_v2f64", Asm: "vsubpd $3, $2, $0 {$1}",
 		Operands: []target.Operand{
 			{Class: classVR128X}, {Kind: target.Use, Class: classVK}, {Kind: target.Use, Class: classVR128X},
@@ -15274,10 +15550,25 @@ var AllInsts = []target.Inst{
 		},
 	},
 	{
+		Name: "MASKED_fsub_v2f64z", Asm: "vsubpd $3, $2, $0 {$1}{z}",
+		Operands: []target.Operand{
+			{Class: classVR128X}, {Kind: target.Use, Class: classVK}, {Kind: target.Use, Class: classVR128X},
+			{Kind: target.Use, Class: classVR128X},
+		},
+	},
+	{
 		Name: "MASKED_fmul_v2f64", Asm: "vmulpd $3, $2, $0 {$1}",
 		Operands: []target.Operand{
 			{Class: classVR128X}, {Kind: target.Use, Class: classVK}, {Kind: target.Use, Class: classVR128X},
 			{Kind: target.Use, Class: classVR128X}, {Kind: target.Use, Class: classVR128X, Tied: true},
+		},
+		Commutes: [2]uint8{2, 3},
+	},
+	{
+		Name: "MASKED_fmul_v2f64z", Asm: "vmulpd $3, $2, $0 {$1}{z}",
+		Operands: []target.Operand{
+			{Class: classVR128X}, {Kind: target.Use, Class: classVK}, {Kind: target.Use, Class: classVR128X},
+			{Kind: target.Use, Class: classVR128X},
 		},
 		Commutes: [2]uint8{2, 3},
 	},
@@ -15366,15 +15657,37 @@ var AllInsts = []target.Inst{
 		Commutes: [2]uint8{1, 2},
 	},
 	{
+		Name: "KCMP_eq_v16i8_masked", Asm: "vpcmpb $$0, $2, $1, $0 {$3}",
+		Operands: []target.Operand{
+			{Class: classVKX}, {Kind: target.Use, Class: classVR128X}, {Kind: target.Use, Class: classVR128X},
+			{Kind: target.Use, Class: classVK},
+		},
+		Commutes: [2]uint8{1, 2},
+	},
+	{
 		Name: "KCMP_slt_v16i8", Asm: "vpcmpb $$1, $2, $1, $0",
 		Operands: []target.Operand{
 			{Class: classVKX}, {Kind: target.Use, Class: classVR128X}, {Kind: target.Use, Class: classVR128X},
 		},
 	},
 	{
+		Name: "KCMP_slt_v16i8_masked", Asm: "vpcmpb $$1, $2, $1, $0 {$3}",
+		Operands: []target.Operand{
+			{Class: classVKX}, {Kind: target.Use, Class: classVR128X}, {Kind: target.Use, Class: classVR128X},
+			{Kind: target.Use, Class: classVK},
+		},
+	},
+	{
 		Name: "KCMP_sle_v16i8", Asm: "vpcmpb $$2, $2, $1, $0",
 		Operands: []target.Operand{
 			{Class: classVKX}, {Kind: target.Use, Class: classVR128X}, {Kind: target.Use, Class: classVR128X},
+		},
+	},
+	{
+		Name: "KCMP_sle_v16i8_masked", Asm: "vpcmpb $$2, $2, $1, $0 {$3}",
+		Operands: []target.Operand{
+			{Class: classVKX}, {Kind: target.Use, Class: classVR128X}, {Kind: target.Use, Class: classVR128X},
+			{Kind: target.Use, Class: classVK},
 		},
 	},
 	{
@@ -15385,9 +15698,24 @@ var AllInsts = []target.Inst{
 		Commutes: [2]uint8{1, 2},
 	},
 	{
+		Name: "KCMP_ne_v16i8_masked", Asm: "vpcmpb $$4, $2, $1, $0 {$3}",
+		Operands: []target.Operand{
+			{Class: classVKX}, {Kind: target.Use, Class: classVR128X}, {Kind: target.Use, Class: classVR128X},
+			{Kind: target.Use, Class: classVK},
+		},
+		Commutes: [2]uint8{1, 2},
+	},
+	{
 		Name: "KCMP_sge_v16i8", Asm: "vpcmpb $$5, $2, $1, $0",
 		Operands: []target.Operand{
 			{Class: classVKX}, {Kind: target.Use, Class: classVR128X}, {Kind: target.Use, Class: classVR128X},
+		},
+	},
+	{
+		Name: "KCMP_sge_v16i8_masked", Asm: "vpcmpb $$5, $2, $1, $0 {$3}",
+		Operands: []target.Operand{
+			{Class: classVKX}, {Kind: target.Use, Class: classVR128X}, {Kind: target.Use, Class: classVR128X},
+			{Kind: target.Use, Class: classVK},
 		},
 	},
 	{
@@ -15397,9 +15725,23 @@ var AllInsts = []target.Inst{
 		},
 	},
 	{
+		Name: "KCMP_sgt_v16i8_masked", Asm: "vpcmpb $$6, $2, $1, $0 {$3}",
+		Operands: []target.Operand{
+			{Class: classVKX}, {Kind: target.Use, Class: classVR128X}, {Kind: target.Use, Class: classVR128X},
+			{Kind: target.Use, Class: classVK},
+		},
+	},
+	{
 		Name: "KCMP_ult_v16i8", Asm: "vpcmpub $$1, $2, $1, $0",
 		Operands: []target.Operand{
 			{Class: classVKX}, {Kind: target.Use, Class: classVR128X}, {Kind: target.Use, Class: classVR128X},
+		},
+	},
+	{
+		Name: "KCMP_ult_v16i8_masked", Asm: "vpcmpub $$1, $2, $1, $0 {$3}",
+		Operands: []target.Operand{
+			{Class: classVKX}, {Kind: target.Use, Class: classVR128X}, {Kind: target.Use, Class: classVR128X},
+			{Kind: target.Use, Class: classVK},
 		},
 	},
 	{
@@ -15409,15 +15751,36 @@ var AllInsts = []target.Inst{
 		},
 	},
 	{
+		Name: "KCMP_ule_v16i8_masked", Asm: "vpcmpub $$2, $2, $1, $0 {$3}",
+		Operands: []target.Operand{
+			{Class: classVKX}, {Kind: target.Use, Class: classVR128X}, {Kind: target.Use, Class: classVR128X},
+			{Kind: target.Use, Class: classVK},
+		},
+	},
+	{
 		Name: "KCMP_uge_v16i8", Asm: "vpcmpub $$5, $2, $1, $0",
 		Operands: []target.Operand{
 			{Class: classVKX}, {Kind: target.Use, Class: classVR128X}, {Kind: target.Use, Class: classVR128X},
 		},
 	},
 	{
+		Name: "KCMP_uge_v16i8_masked", Asm: "vpcmpub $$5, $2, $1, $0 {$3}",
+		Operands: []target.Operand{
+			{Class: classVKX}, {Kind: target.Use, Class: classVR128X}, {Kind: target.Use, Class: classVR128X},
+			{Kind: target.Use, Class: classVK},
+		},
+	},
+	{
 		Name: "KCMP_ugt_v16i8", Asm: "vpcmpub $$6, $2, $1, $0",
 		Operands: []target.Operand{
 			{Class: classVKX}, {Kind: target.Use, Class: classVR128X}, {Kind: target.Use, Class: classVR128X},
+		},
+	},
+	{
+		Name: "KCMP_ugt_v16i8_masked", Asm: "vpcmpub $$6, $2, $1, $0 {$3}",
+		Operands: []target.Operand{
+			{Class: classVKX}, {Kind: target.Use, Class: classVR128X}, {Kind: target.Use, Class: classVR128X},
+			{Kind: target.Use, Class: classVK},
 		},
 	},
 	{
@@ -15443,6 +15806,29 @@ var AllInsts = []target.Inst{
 		Commutes: [2]uint8{1, 2},
 	},
 	{
+		Name: "TESTM_v16i8_masked", Asm: "vptestmb $2, $1, $0 {$3}",
+		Operands: []target.Operand{
+			{Class: classVKX}, {Kind: target.Use, Class: classVR128X}, {Kind: target.Use, Class: classVR128X},
+			{Kind: target.Use, Class: classVK},
+		},
+		Commutes: [2]uint8{1, 2},
+	},
+	{
+		Name: "TESTNM_v16i8", Asm: "vptestnmb $2, $1, $0",
+		Operands: []target.Operand{
+			{Class: classVKX}, {Kind: target.Use, Class: classVR128X}, {Kind: target.Use, Class: classVR128X},
+		},
+		Commutes: [2]uint8{1, 2},
+	},
+	{
+		Name: "TESTNM_v16i8_masked", Asm: "vptestnmb $2, $1, $0 {$3}",
+		Operands: []target.Operand{
+			{Class: classVKX}, {Kind: target.Use, Class: classVR128X}, {Kind: target.Use, Class: classVR128X},
+			{Kind: target.Use, Class: classVK},
+		},
+		Commutes: [2]uint8{1, 2},
+	},
+	{
 		Name: "MASKED_add_v16i8", Asm: "vpaddb $3, $2, $0 {$1}",
 		Operands: []target.Operand{
 			{Class: classVR128X}, {Kind: target.Use, Class: classVK}, {Kind: target.Use, Class: classVR128X},
@@ -15451,10 +15837,25 @@ var AllInsts = []target.Inst{
 		Commutes: [2]uint8{2, 3},
 	},
 	{
+		Name: "MASKED_add_v16i8z", Asm: "vpaddb $3, $2, $0 {$1}{z}",
+		Operands: []target.Operand{
+			{Class: classVR128X}, {Kind: target.Use, Class: classVK}, {Kind: target.Use, Class: classVR128X},
+			{Kind: target.Use, Class: classVR128X},
+		},
+		Commutes: [2]uint8{2, 3},
+	},
+	{
 		Name: "MASKED_sub_v16i8", Asm: "vpsubb $3, $2, $0 {$1}",
 		Operands: []target.Operand{
 			{Class: classVR128X}, {Kind: target.Use, Class: classVK}, {Kind: target.Use, Class: classVR128X},
 			{Kind: target.Use, Class: classVR128X}, {Kind: target.Use, Class: classVR128X, Tied: true},
+		},
+	},
+	{
+		Name: "MASKED_sub_v16i8z", Asm: "vpsubb $3, $2, $0 {$1}{z}",
+		Operands: []target.Operand{
+			{Class: classVR128X}, {Kind: target.Use, Class: classVK}, {Kind: target.Use, Class: classVR128X},
+			{Kind: target.Use, Class: classVR128X},
 		},
 	},
 	{
@@ -15492,15 +15893,37 @@ var AllInsts = []target.Inst{
 		Commutes: [2]uint8{1, 2},
 	},
 	{
+		Name: "KCMP_eq_v8i16_masked", Asm: "vpcmpw $$0, $2, $1, $0 {$3}",
+		Operands: []target.Operand{
+			{Class: classVKX}, {Kind: target.Use, Class: classVR128X}, {Kind: target.Use, Class: classVR128X},
+			{Kind: target.Use, Class: classVK},
+		},
+		Commutes: [2]uint8{1, 2},
+	},
+	{
 		Name: "KCMP_slt_v8i16", Asm: "vpcmpw $$1, $2, $1, $0",
 		Operands: []target.Operand{
 			{Class: classVKX}, {Kind: target.Use, Class: classVR128X}, {Kind: target.Use, Class: classVR128X},
 		},
 	},
 	{
+		Name: "KCMP_slt_v8i16_masked", Asm: "vpcmpw $$1, $2, $1, $0 {$3}",
+		Operands: []target.Operand{
+			{Class: classVKX}, {Kind: target.Use, Class: classVR128X}, {Kind: target.Use, Class: classVR128X},
+			{Kind: target.Use, Class: classVK},
+		},
+	},
+	{
 		Name: "KCMP_sle_v8i16", Asm: "vpcmpw $$2, $2, $1, $0",
 		Operands: []target.Operand{
 			{Class: classVKX}, {Kind: target.Use, Class: classVR128X}, {Kind: target.Use, Class: classVR128X},
+		},
+	},
+	{
+		Name: "KCMP_sle_v8i16_masked", Asm: "vpcmpw $$2, $2, $1, $0 {$3}",
+		Operands: []target.Operand{
+			{Class: classVKX}, {Kind: target.Use, Class: classVR128X}, {Kind: target.Use, Class: classVR128X},
+			{Kind: target.Use, Class: classVK},
 		},
 	},
 	{
@@ -15511,9 +15934,24 @@ var AllInsts = []target.Inst{
 		Commutes: [2]uint8{1, 2},
 	},
 	{
+		Name: "KCMP_ne_v8i16_masked", Asm: "vpcmpw $$4, $2, $1, $0 {$3}",
+		Operands: []target.Operand{
+			{Class: classVKX}, {Kind: target.Use, Class: classVR128X}, {Kind: target.Use, Class: classVR128X},
+			{Kind: target.Use, Class: classVK},
+		},
+		Commutes: [2]uint8{1, 2},
+	},
+	{
 		Name: "KCMP_sge_v8i16", Asm: "vpcmpw $$5, $2, $1, $0",
 		Operands: []target.Operand{
 			{Class: classVKX}, {Kind: target.Use, Class: classVR128X}, {Kind: target.Use, Class: classVR128X},
+		},
+	},
+	{
+		Name: "KCMP_sge_v8i16_masked", Asm: "vpcmpw $$5, $2, $1, $0 {$3}",
+		Operands: []target.Operand{
+			{Class: classVKX}, {Kind: target.Use, Class: classVR128X}, {Kind: target.Use, Class: classVR128X},
+			{Kind: target.Use, Class: classVK},
 		},
 	},
 	{
@@ -15523,9 +15961,23 @@ var AllInsts = []target.Inst{
 		},
 	},
 	{
+		Name: "KCMP_sgt_v8i16_masked", Asm: "vpcmpw $$6, $2, $1, $0 {$3}",
+		Operands: []target.Operand{
+			{Class: classVKX}, {Kind: target.Use, Class: classVR128X}, {Kind: target.Use, Class: classVR128X},
+			{Kind: target.Use, Class: classVK},
+		},
+	},
+	{
 		Name: "KCMP_ult_v8i16", Asm: "vpcmpuw $$1, $2, $1, $0",
 		Operands: []target.Operand{
 			{Class: classVKX}, {Kind: target.Use, Class: classVR128X}, {Kind: target.Use, Class: classVR128X},
+		},
+	},
+	{
+		Name: "KCMP_ult_v8i16_masked", Asm: "vpcmpuw $$1, $2, $1, $0 {$3}",
+		Operands: []target.Operand{
+			{Class: classVKX}, {Kind: target.Use, Class: classVR128X}, {Kind: target.Use, Class: classVR128X},
+			{Kind: target.Use, Class: classVK},
 		},
 	},
 	{
@@ -15535,15 +15987,36 @@ var AllInsts = []target.Inst{
 		},
 	},
 	{
+		Name: "KCMP_ule_v8i16_masked", Asm: "vpcmpuw $$2, $2, $1, $0 {$3}",
+		Operands: []target.Operand{
+			{Class: classVKX}, {Kind: target.Use, Class: classVR128X}, {Kind: target.Use, Class: classVR128X},
+			{Kind: target.Use, Class: classVK},
+		},
+	},
+	{
 		Name: "KCMP_uge_v8i16", Asm: "vpcmpuw $$5, $2, $1, $0",
 		Operands: []target.Operand{
 			{Class: classVKX}, {Kind: target.Use, Class: classVR128X}, {Kind: target.Use, Class: classVR128X},
 		},
 	},
 	{
+		Name: "KCMP_uge_v8i16_masked", Asm: "vpcmpuw $$5, $2, $1, $0 {$3}",
+		Operands: []target.Operand{
+			{Class: classVKX}, {Kind: target.Use, Class: classVR128X}, {Kind: target.Use, Class: classVR128X},
+			{Kind: target.Use, Class: classVK},
+		},
+	},
+	{
 		Name: "KCMP_ugt_v8i16", Asm: "vpcmpuw $$6, $2, $1, $0",
 		Operands: []target.Operand{
 			{Class: classVKX}, {Kind: target.Use, Class: classVR128X}, {Kind: target.Use, Class: classVR128X},
+		},
+	},
+	{
+		Name: "KCMP_ugt_v8i16_masked", Asm: "vpcmpuw $$6, $2, $1, $0 {$3}",
+		Operands: []target.Operand{
+			{Class: classVKX}, {Kind: target.Use, Class: classVR128X}, {Kind: target.Use, Class: classVR128X},
+			{Kind: target.Use, Class: classVK},
 		},
 	},
 	{
@@ -15569,10 +16042,41 @@ var AllInsts = []target.Inst{
 		Commutes: [2]uint8{1, 2},
 	},
 	{
+		Name: "TESTM_v8i16_masked", Asm: "vptestmw $2, $1, $0 {$3}",
+		Operands: []target.Operand{
+			{Class: classVKX}, {Kind: target.Use, Class: classVR128X}, {Kind: target.Use, Class: classVR128X},
+			{Kind: target.Use, Class: classVK},
+		},
+		Commutes: [2]uint8{1, 2},
+	},
+	{
+		Name: "TESTNM_v8i16", Asm: "vptestnmw $2, $1, $0",
+		Operands: []target.Operand{
+			{Class: classVKX}, {Kind: target.Use, Class: classVR128X}, {Kind: target.Use, Class: classVR128X},
+		},
+		Commutes: [2]uint8{1, 2},
+	},
+	{
+		Name: "TESTNM_v8i16_masked", Asm: "vptestnmw $2, $1, $0 {$3}",
+		Operands: []target.Operand{
+			{Class: classVKX}, {Kind: target.Use, Class: classVR128X}, {Kind: target.Use, Class: classVR128X},
+			{Kind: target.Use, Class: classVK},
+		},
+		Commutes: [2]uint8{1, 2},
+	},
+	{
 		Name: "MASKED_add_v8i16", Asm: "vpaddw $3, $2, $0 {$1}",
 		Operands: []target.Operand{
 			{Class: classVR128X}, {Kind: target.Use, Class: classVK}, {Kind: target.Use, Class: classVR128X},
 			{Kind: target.Use, Class: classVR128X}, {Kind: target.Use, Class: classVR128X, Tied: true},
+		},
+		Commutes: [2]uint8{2, 3},
+	},
+	{
+		Name: "MASKED_add_v8i16z", Asm: "vpaddw $3, $2, $0 {$1}{z}",
+		Operands: []target.Operand{
+			{Class: classVR128X}, {Kind: target.Use, Class: classVK}, {Kind: target.Use, Class: classVR128X},
+			{Kind: target.Use, Class: classVR128X},
 		},
 		Commutes: [2]uint8{2, 3},
 	},
@@ -15582,6 +16086,29 @@ var AllInsts = []target.Inst{
 			{Class: classVR128X}, {Kind: target.Use, Class: classVK}, {Kind: target.Use, Class: classVR128X},
 			{Kind: target.Use, Class: classVR128X}, {Kind: target.Use, Class: classVR128X, Tied: true},
 		},
+	},
+	{
+		Name: "MASKED_sub_v8i16z", Asm: "vpsubw $3, $2, $0 {$1}{z}",
+		Operands: []target.Operand{
+			{Class: classVR128X}, {Kind: target.Use, Class: classVK}, {Kind: target.Use, Class: classVR128X},
+			{Kind: target.Use, Class: classVR128X},
+		},
+	},
+	{
+		Name: "MASKED_mul_v8i16", Asm: "vpmullw $3, $2, $0 {$1}",
+		Operands: []target.Operand{
+			{Class: classVR128X}, {Kind: target.Use, Class: classVK}, {Kind: target.Use, Class: classVR128X},
+			{Kind: target.Use, Class: classVR128X}, {Kind: target.Use, Class: classVR128X, Tied: true},
+		},
+		Commutes: [2]uint8{2, 3},
+	},
+	{
+		Name: "MASKED_mul_v8i16z", Asm: "vpmullw $3, $2, $0 {$1}{z}",
+		Operands: []target.Operand{
+			{Class: classVR128X}, {Kind: target.Use, Class: classVK}, {Kind: target.Use, Class: classVR128X},
+			{Kind: target.Use, Class: classVR128X},
+		},
+		Commutes: [2]uint8{2, 3},
 	},
 	{
 		Name: "MASKED_v8i16rrz", Asm: "vmovdqu16 $2, $0 {$1}{z}",
@@ -15618,15 +16145,37 @@ var AllInsts = []target.Inst{
 		Commutes: [2]uint8{1, 2},
 	},
 	{
+		Name: "KCMP_eq_v4i32_masked", Asm: "vpcmpd $$0, $2, $1, $0 {$3}",
+		Operands: []target.Operand{
+			{Class: classVKX}, {Kind: target.Use, Class: classVR128X}, {Kind: target.Use, Class: classVR128X},
+			{Kind: target.Use, Class: classVK},
+		},
+		Commutes: [2]uint8{1, 2},
+	},
+	{
 		Name: "KCMP_slt_v4i32", Asm: "vpcmpd $$1, $2, $1, $0",
 		Operands: []target.Operand{
 			{Class: classVKX}, {Kind: target.Use, Class: classVR128X}, {Kind: target.Use, Class: classVR128X},
 		},
 	},
 	{
+		Name: "KCMP_slt_v4i32_masked", Asm: "vpcmpd $$1, $2, $1, $0 {$3}",
+		Operands: []target.Operand{
+			{Class: classVKX}, {Kind: target.Use, Class: classVR128X}, {Kind: target.Use, Class: classVR128X},
+			{Kind: target.Use, Class: classVK},
+		},
+	},
+	{
 		Name: "KCMP_sle_v4i32", Asm: "vpcmpd $$2, $2, $1, $0",
 		Operands: []target.Operand{
 			{Class: classVKX}, {Kind: target.Use, Class: classVR128X}, {Kind: target.Use, Class: classVR128X},
+		},
+	},
+	{
+		Name: "KCMP_sle_v4i32_masked", Asm: "vpcmpd $$2, $2, $1, $0 {$3}",
+		Operands: []target.Operand{
+			{Class: classVKX}, {Kind: target.Use, Class: classVR128X}, {Kind: target.Use, Class: classVR128X},
+			{Kind: target.Use, Class: classVK},
 		},
 	},
 	{
@@ -15637,9 +16186,24 @@ var AllInsts = []target.Inst{
 		Commutes: [2]uint8{1, 2},
 	},
 	{
+		Name: "KCMP_ne_v4i32_masked", Asm: "vpcmpd $$4, $2, $1, $0 {$3}",
+		Operands: []target.Operand{
+			{Class: classVKX}, {Kind: target.Use, Class: classVR128X}, {Kind: target.Use, Class: classVR128X},
+			{Kind: target.Use, Class: classVK},
+		},
+		Commutes: [2]uint8{1, 2},
+	},
+	{
 		Name: "KCMP_sge_v4i32", Asm: "vpcmpd $$5, $2, $1, $0",
 		Operands: []target.Operand{
 			{Class: classVKX}, {Kind: target.Use, Class: classVR128X}, {Kind: target.Use, Class: classVR128X},
+		},
+	},
+	{
+		Name: "KCMP_sge_v4i32_masked", Asm: "vpcmpd $$5, $2, $1, $0 {$3}",
+		Operands: []target.Operand{
+			{Class: classVKX}, {Kind: target.Use, Class: classVR128X}, {Kind: target.Use, Class: classVR128X},
+			{Kind: target.Use, Class: classVK},
 		},
 	},
 	{
@@ -15649,9 +16213,23 @@ var AllInsts = []target.Inst{
 		},
 	},
 	{
+		Name: "KCMP_sgt_v4i32_masked", Asm: "vpcmpd $$6, $2, $1, $0 {$3}",
+		Operands: []target.Operand{
+			{Class: classVKX}, {Kind: target.Use, Class: classVR128X}, {Kind: target.Use, Class: classVR128X},
+			{Kind: target.Use, Class: classVK},
+		},
+	},
+	{
 		Name: "KCMP_ult_v4i32", Asm: "vpcmpud $$1, $2, $1, $0",
 		Operands: []target.Operand{
 			{Class: classVKX}, {Kind: target.Use, Class: classVR128X}, {Kind: target.Use, Class: classVR128X},
+		},
+	},
+	{
+		Name: "KCMP_ult_v4i32_masked", Asm: "vpcmpud $$1, $2, $1, $0 {$3}",
+		Operands: []target.Operand{
+			{Class: classVKX}, {Kind: target.Use, Class: classVR128X}, {Kind: target.Use, Class: classVR128X},
+			{Kind: target.Use, Class: classVK},
 		},
 	},
 	{
@@ -15661,15 +16239,36 @@ var AllInsts = []target.Inst{
 		},
 	},
 	{
+		Name: "KCMP_ule_v4i32_masked", Asm: "vpcmpud $$2, $2, $1, $0 {$3}",
+		Operands: []target.Operand{
+			{Class: classVKX}, {Kind: target.Use, Class: classVR128X}, {Kind: target.Use, Class: classVR128X},
+			{Kind: target.Use, Class: classVK},
+		},
+	},
+	{
 		Name: "KCMP_uge_v4i32", Asm: "vpcmpud $$5, $2, $1, $0",
 		Operands: []target.Operand{
 			{Class: classVKX}, {Kind: target.Use, Class: classVR128X}, {Kind: target.Use, Class: classVR128X},
 		},
 	},
 	{
+		Name: "KCMP_uge_v4i32_masked", Asm: "vpcmpud $$5, $2, $1, $0 {$3}",
+		Operands: []target.Operand{
+			{Class: classVKX}, {Kind: target.Use, Class: classVR128X}, {Kind: target.Use, Class: classVR128X},
+			{Kind: target.Use, Class: classVK},
+		},
+	},
+	{
 		Name: "KCMP_ugt_v4i32", Asm: "vpcmpud $$6, $2, $1, $0",
 		Operands: []target.Operand{
 			{Class: classVKX}, {Kind: target.Use, Class: classVR128X}, {Kind: target.Use, Class: classVR128X},
+		},
+	},
+	{
+		Name: "KCMP_ugt_v4i32_masked", Asm: "vpcmpud $$6, $2, $1, $0 {$3}",
+		Operands: []target.Operand{
+			{Class: classVKX}, {Kind: target.Use, Class: classVR128X}, {Kind: target.Use, Class: classVR128X},
+			{Kind: target.Use, Class: classVK},
 		},
 	},
 	{
@@ -15695,10 +16294,41 @@ var AllInsts = []target.Inst{
 		Commutes: [2]uint8{1, 2},
 	},
 	{
+		Name: "TESTM_v4i32_masked", Asm: "vptestmd $2, $1, $0 {$3}",
+		Operands: []target.Operand{
+			{Class: classVKX}, {Kind: target.Use, Class: classVR128X}, {Kind: target.Use, Class: classVR128X},
+			{Kind: target.Use, Class: classVK},
+		},
+		Commutes: [2]uint8{1, 2},
+	},
+	{
+		Name: "TESTNM_v4i32", Asm: "vptestnmd $2, $1, $0",
+		Operands: []target.Operand{
+			{Class: classVKX}, {Kind: target.Use, Class: classVR128X}, {Kind: target.Use, Class: classVR128X},
+		},
+		Commutes: [2]uint8{1, 2},
+	},
+	{
+		Name: "TESTNM_v4i32_masked", Asm: "vptestnmd $2, $1, $0 {$3}",
+		Operands: []target.Operand{
+			{Class: classVKX}, {Kind: target.Use, Class: classVR128X}, {Kind: target.Use, Class: classVR128X},
+			{Kind: target.Use, Class: classVK},
+		},
+		Commutes: [2]uint8{1, 2},
+	},
+	{
 		Name: "MASKED_add_v4i32", Asm: "vpaddd $3, $2, $0 {$1}",
 		Operands: []target.Operand{
 			{Class: classVR128X}, {Kind: target.Use, Class: classVK}, {Kind: target.Use, Class: classVR128X},
 			{Kind: target.Use, Class: classVR128X}, {Kind: target.Use, Class: classVR128X, Tied: true},
+		},
+		Commutes: [2]uint8{2, 3},
+	},
+	{
+		Name: "MASKED_add_v4i32z", Asm: "vpaddd $3, $2, $0 {$1}{z}",
+		Operands: []target.Operand{
+			{Class: classVR128X}, {Kind: target.Use, Class: classVK}, {Kind: target.Use, Class: classVR128X},
+			{Kind: target.Use, Class: classVR128X},
 		},
 		Commutes: [2]uint8{2, 3},
 	},
@@ -15710,6 +16340,45 @@ var AllInsts = []target.Inst{
 		},
 	},
 	{
+		Name: "MASKED_sub_v4i32z", Asm: "vpsubd $3, $2, $0 {$1}{z}",
+		Operands: []target.Operand{
+			{Class: classVR128X}, {Kind: target.Use, Class: classVK}, {Kind: target.Use, Class: classVR128X},
+			{Kind: target.Use, Class: classVR128X},
+		},
+	},
+	{
+		Name: "MASKED_mul_v4i32", Asm: "vpmulld $3, $2, $0 {$1}",
+		Operands: []target.Operand{
+			{Class: classVR128X}, {Kind: target.Use, Class: classVK}, {Kind: target.Use, Class: classVR128X},
+			{Kind: target.Use, Class: classVR128X}, {Kind: target.Use, Class: classVR128X, Tied: true},
+		},
+		Commutes: [2]uint8{2, 3},
+	},
+	{
+		Name: "MASKED_mul_v4i32z", Asm: "vpmulld $3, $2, $0 {$1}{z}",
+		Operands: []target.Operand{
+			{Class: classVR128X}, {Kind: target.Use, Class: classVK}, {Kind: target.Use, Class: classVR128X},
+			{Kind: target.Use, Class: classVR128X},
+		},
+		Commutes: [2]uint8{2, 3},
+	},
+	{
+		Name: "MASKED_and_v4i32", Asm: "vpandd $3, $2, $0 {$1}",
+		Operands: []target.Operand{
+			{Class: classVR128X}, {Kind: target.Use, Class: classVK}, {Kind: target.Use, Class: classVR128X},
+			{Kind: target.Use, Class: classVR128X}, {Kind: target.Use, Class: classVR128X, Tied: true},
+		},
+		Commutes: [2]uint8{2, 3},
+	},
+	{
+		Name: "MASKED_and_v4i32z", Asm: "vpandd $3, $2, $0 {$1}{z}",
+		Operands: []target.Operand{
+			{Class: classVR128X}, {Kind: target.Use, Class: classVK}, {Kind: target.Use, Class: classVR128X},
+			{Kind: target.Use, Class: classVR128X},
+		},
+		Commutes: [2]uint8{2, 3},
+	},
+	{
 		Name: "MASKED_or_v4i32", Asm: "vpord $3, $2, $0 {$1}",
 		Operands: []target.Operand{
 			{Class: classVR128X}, {Kind: target.Use, Class: classVK}, {Kind: target.Use, Class: classVR128X},
@@ -15718,10 +16387,26 @@ var AllInsts = []target.Inst{
 		Commutes: [2]uint8{2, 3},
 	},
 	{
+		Name: "MASKED_or_v4i32z", Asm: "vpord $3, $2, $0 {$1}{z}",
+		Operands: []target.Operand{
+			{Class: classVR128X}, {Kind: target.Use, Class: classVK}, {Kind: target.Use, Class: classVR128X},
+			{Kind: target.Use, Class: classVR128X},
+		},
+		Commutes: [2]uint8{2, 3},
+	},
+	{
 		Name: "MASKED_xor_v4i32", Asm: "vpxord $3, $2, $0 {$1}",
 		Operands: []target.Operand{
 			{Class: classVR128X}, {Kind: target.Use, Class: classVK}, {Kind: target.Use, Class: classVR128X},
 			{Kind: target.Use, Class: classVR128X}, {Kind: target.Use, Class: classVR128X, Tied: true},
+		},
+		Commutes: [2]uint8{2, 3},
+	},
+	{
+		Name: "MASKED_xor_v4i32z", Asm: "vpxord $3, $2, $0 {$1}{z}",
+		Operands: []target.Operand{
+			{Class: classVR128X}, {Kind: target.Use, Class: classVK}, {Kind: target.Use, Class: classVR128X},
+			{Kind: target.Use, Class: classVR128X},
 		},
 		Commutes: [2]uint8{2, 3},
 	},
@@ -15828,15 +16513,37 @@ var AllInsts = []target.Inst{
 		Commutes: [2]uint8{1, 2},
 	},
 	{
+		Name: "KCMP_eq_v2i64_masked", Asm: "vpcmpq $$0, $2, $1, $0 {$3}",
+		Operands: []target.Operand{
+			{Class: classVKX}, {Kind: target.Use, Class: classVR128X}, {Kind: target.Use, Class: classVR128X},
+			{Kind: target.Use, Class: classVK},
+		},
+		Commutes: [2]uint8{1, 2},
+	},
+	{
 		Name: "KCMP_slt_v2i64", Asm: "vpcmpq $$1, $2, $1, $0",
 		Operands: []target.Operand{
 			{Class: classVKX}, {Kind: target.Use, Class: classVR128X}, {Kind: target.Use, Class: classVR128X},
 		},
 	},
 	{
+		Name: "KCMP_slt_v2i64_masked", Asm: "vpcmpq $$1, $2, $1, $0 {$3}",
+		Operands: []target.Operand{
+			{Class: classVKX}, {Kind: target.Use, Class: classVR128X}, {Kind: target.Use, Class: classVR128X},
+			{Kind: target.Use, Class: classVK},
+		},
+	},
+	{
 		Name: "KCMP_sle_v2i64", Asm: "vpcmpq $$2, $2, $1, $0",
 		Operands: []target.Operand{
 			{Class: classVKX}, {Kind: target.Use, Class: classVR128X}, {Kind: target.Use, Class: classVR128X},
+		},
+	},
+	{
+		Name: "KCMP_sle_v2i64_masked", Asm: "vpcmpq $$2, $2, $1, $0 {$3}",
+		Operands: []target.Operand{
+			{Class: classVKX}, {Kind: target.Use, Class: classVR128X}, {Kind: target.Use, Class: classVR128X},
+			{Kind: target.Use, Class: classVK},
 		},
 	},
 	{
@@ -15847,9 +16554,24 @@ var AllInsts = []target.Inst{
 		Commutes: [2]uint8{1, 2},
 	},
 	{
+		Name: "KCMP_ne_v2i64_masked", Asm: "vpcmpq $$4, $2, $1, $0 {$3}",
+		Operands: []target.Operand{
+			{Class: classVKX}, {Kind: target.Use, Class: classVR128X}, {Kind: target.Use, Class: classVR128X},
+			{Kind: target.Use, Class: classVK},
+		},
+		Commutes: [2]uint8{1, 2},
+	},
+	{
 		Name: "KCMP_sge_v2i64", Asm: "vpcmpq $$5, $2, $1, $0",
 		Operands: []target.Operand{
 			{Class: classVKX}, {Kind: target.Use, Class: classVR128X}, {Kind: target.Use, Class: classVR128X},
+		},
+	},
+	{
+		Name: "KCMP_sge_v2i64_masked", Asm: "vpcmpq $$5, $2, $1, $0 {$3}",
+		Operands: []target.Operand{
+			{Class: classVKX}, {Kind: target.Use, Class: classVR128X}, {Kind: target.Use, Class: classVR128X},
+			{Kind: target.Use, Class: classVK},
 		},
 	},
 	{
@@ -15859,9 +16581,23 @@ var AllInsts = []target.Inst{
 		},
 	},
 	{
+		Name: "KCMP_sgt_v2i64_masked", Asm: "vpcmpq $$6, $2, $1, $0 {$3}",
+		Operands: []target.Operand{
+			{Class: classVKX}, {Kind: target.Use, Class: classVR128X}, {Kind: target.Use, Class: classVR128X},
+			{Kind: target.Use, Class: classVK},
+		},
+	},
+	{
 		Name: "KCMP_ult_v2i64", Asm: "vpcmpuq $$1, $2, $1, $0",
 		Operands: []target.Operand{
 			{Class: classVKX}, {Kind: target.Use, Class: classVR128X}, {Kind: target.Use, Class: classVR128X},
+		},
+	},
+	{
+		Name: "KCMP_ult_v2i64_masked", Asm: "vpcmpuq $$1, $2, $1, $0 {$3}",
+		Operands: []target.Operand{
+			{Class: classVKX}, {Kind: target.Use, Class: classVR128X}, {Kind: target.Use, Class: classVR128X},
+			{Kind: target.Use, Class: classVK},
 		},
 	},
 	{
@@ -15871,15 +16607,36 @@ var AllInsts = []target.Inst{
 		},
 	},
 	{
+		Name: "KCMP_ule_v2i64_masked", Asm: "vpcmpuq $$2, $2, $1, $0 {$3}",
+		Operands: []target.Operand{
+			{Class: classVKX}, {Kind: target.Use, Class: classVR128X}, {Kind: target.Use, Class: classVR128X},
+			{Kind: target.Use, Class: classVK},
+		},
+	},
+	{
 		Name: "KCMP_uge_v2i64", Asm: "vpcmpuq $$5, $2, $1, $0",
 		Operands: []target.Operand{
 			{Class: classVKX}, {Kind: target.Use, Class: classVR128X}, {Kind: target.Use, Class: classVR128X},
 		},
 	},
 	{
+		Name: "KCMP_uge_v2i64_masked", Asm: "vpcmpuq $$5, $2, $1, $0 {$3}",
+		Operands: []target.Operand{
+			{Class: classVKX}, {Kind: target.Use, Class: classVR128X}, {Kind: target.Use, Class: classVR128X},
+			{Kind: target.Use, Class: classVK},
+		},
+	},
+	{
 		Name: "KCMP_ugt_v2i64", Asm: "vpcmpuq $$6, $2, $1, $0",
 		Operands: []target.Operand{
 			{Class: classVKX}, {Kind: target.Use, Class: classVR128X}, {Kind: target.Use, Class: classVR128X},
+		},
+	},
+	{
+		Name: "KCMP_ugt_v2i64_masked", Asm: "vpcmpuq $$6, $2, $1, $0 {$3}",
+		Operands: []target.Operand{
+			{Class: classVKX}, {Kind: target.Use, Class: classVR128X}, {Kind: target.Use, Class: classVR128X},
+			{Kind: target.Use, Class: classVK},
 		},
 	},
 	{
@@ -15905,10 +16662,41 @@ var AllInsts = []target.Inst{
 		Commutes: [2]uint8{1, 2},
 	},
 	{
+		Name: "TESTM_v2i64_masked", Asm: "vptestmq $2, $1, $0 {$3}",
+		Operands: []target.Operand{
+			{Class: classVKX}, {Kind: target.Use, Class: classVR128X}, {Kind: target.Use, Class: classVR128X},
+			{Kind: target.Use, Class: classVK},
+		},
+		Commutes: [2]uint8{1, 2},
+	},
+	{
+		Name: "TESTNM_v2i64", Asm: "vptestnmq $2, $1, $0",
+		Operands: []target.Operand{
+			{Class: classVKX}, {Kind: target.Use, Class: classVR128X}, {Kind: target.Use, Class: classVR128X},
+		},
+		Commutes: [2]uint8{1, 2},
+	},
+	{
+		Name: "TESTNM_v2i64_masked", Asm: "vptestnmq $2, $1, $0 {$3}",
+		Operands: []target.Operand{
+			{Class: classVKX}, {Kind: target.Use, Class: classVR128X}, {Kind: target.Use, Class: classVR128X},
+			{Kind: target.Use, Class: classVK},
+		},
+		Commutes: [2]uint8{1, 2},
+	},
+	{
 		Name: "MASKED_add_v2i64", Asm: "vpaddq $3, $2, $0 {$1}",
 		Operands: []target.Operand{
 			{Class: classVR128X}, {Kind: target.Use, Class: classVK}, {Kind: target.Use, Class: classVR128X},
 			{Kind: target.Use, Class: classVR128X}, {Kind: target.Use, Class: classVR128X, Tied: true},
+		},
+		Commutes: [2]uint8{2, 3},
+	},
+	{
+		Name: "MASKED_add_v2i64z", Asm: "vpaddq $3, $2, $0 {$1}{z}",
+		Operands: []target.Operand{
+			{Class: classVR128X}, {Kind: target.Use, Class: classVK}, {Kind: target.Use, Class: classVR128X},
+			{Kind: target.Use, Class: classVR128X},
 		},
 		Commutes: [2]uint8{2, 3},
 	},
@@ -15920,6 +16708,45 @@ var AllInsts = []target.Inst{
 		},
 	},
 	{
+		Name: "MASKED_sub_v2i64z", Asm: "vpsubq $3, $2, $0 {$1}{z}",
+		Operands: []target.Operand{
+			{Class: classVR128X}, {Kind: target.Use, Class: classVK}, {Kind: target.Use, Class: classVR128X},
+			{Kind: target.Use, Class: classVR128X},
+		},
+	},
+	{
+		Name: "MASKED_mul_v2i64", Asm: "vpmullq $3, $2, $0 {$1}",
+		Operands: []target.Operand{
+			{Class: classVR128X}, {Kind: target.Use, Class: classVK}, {Kind: target.Use, Class: classVR128X},
+			{Kind: target.Use, Class: classVR128X}, {Kind: target.Use, Class: classVR128X, Tied: true},
+		},
+		Commutes: [2]uint8{2, 3},
+	},
+	{
+		Name: "MASKED_mul_v2i64z", Asm: "vpmullq $3, $2, $0 {$1}{z}",
+		Operands: []target.Operand{
+			{Class: classVR128X}, {Kind: target.Use, Class: classVK}, {Kind: target.Use, Class: classVR128X},
+			{Kind: target.Use, Class: classVR128X},
+		},
+		Commutes: [2]uint8{2, 3},
+	},
+	{
+		Name: "MASKED_and_v2i64", Asm: "vpandq $3, $2, $0 {$1}",
+		Operands: []target.Operand{
+			{Class: classVR128X}, {Kind: target.Use, Class: classVK}, {Kind: target.Use, Class: classVR128X},
+			{Kind: target.Use, Class: classVR128X}, {Kind: target.Use, Class: classVR128X, Tied: true},
+		},
+		Commutes: [2]uint8{2, 3},
+	},
+	{
+		Name: "MASKED_and_v2i64z", Asm: "vpandq $3, $2, $0 {$1}{z}",
+		Operands: []target.Operand{
+			{Class: classVR128X}, {Kind: target.Use, Class: classVK}, {Kind: target.Use, Class: classVR128X},
+			{Kind: target.Use, Class: classVR128X},
+		},
+		Commutes: [2]uint8{2, 3},
+	},
+	{
 		Name: "MASKED_or_v2i64", Asm: "vporq $3, $2, $0 {$1}",
 		Operands: []target.Operand{
 			{Class: classVR128X}, {Kind: target.Use, Class: classVK}, {Kind: target.Use, Class: classVR128X},
@@ -15928,10 +16755,26 @@ var AllInsts = []target.Inst{
 		Commutes: [2]uint8{2, 3},
 	},
 	{
+		Name: "MASKED_or_v2i64z", Asm: "vporq $3, $2, $0 {$1}{z}",
+		Operands: []target.Operand{
+			{Class: classVR128X}, {Kind: target.Use, Class: classVK}, {Kind: target.Use, Class: classVR128X},
+			{Kind: target.Use, Class: classVR128X},
+		},
+		Commutes: [2]uint8{2, 3},
+	},
+	{
 		Name: "MASKED_xor_v2i64", Asm: "vpxorq $3, $2, $0 {$1}",
 		Operands: []target.Operand{
 			{Class: classVR128X}, {Kind: target.Use, Class: classVK}, {Kind: target.Use, Class: classVR128X},
 			{Kind: target.Use, Class: classVR128X}, {Kind: target.Use, Class: classVR128X, Tied: true},
+		},
+		Commutes: [2]uint8{2, 3},
+	},
+	{
+		Name: "MASKED_xor_v2i64z", Asm: "vpxorq $3, $2, $0 {$1}{z}",
+		Operands: []target.Operand{
+			{Class: classVR128X}, {Kind: target.Use, Class: classVK}, {Kind: target.Use, Class: classVR128X},
+			{Kind: target.Use, Class: classVR128X},
 		},
 		Commutes: [2]uint8{2, 3},
 	},
@@ -16020,9 +16863,24 @@ var AllInsts = []target.Inst{
 		Commutes: [2]uint8{1, 2},
 	},
 	{
+		Name: "KCMP_foeq_v8f32_masked", Asm: "vcmpps $$0, $2, $1, $0 {$3}",
+		Operands: []target.Operand{
+			{Class: classVKX}, {Kind: target.Use, Class: classVR256X}, {Kind: target.Use, Class: classVR256X},
+			{Kind: target.Use, Class: classVK},
+		},
+		Commutes: [2]uint8{1, 2},
+	},
+	{
 		Name: "KCMP_folt_v8f32", Asm: "vcmpps $$1, $2, $1, $0",
 		Operands: []target.Operand{
 			{Class: classVKX}, {Kind: target.Use, Class: classVR256X}, {Kind: target.Use, Class: classVR256X},
+		},
+	},
+	{
+		Name: "KCMP_folt_v8f32_masked", Asm: "vcmpps $$1, $2, $1, $0 {$3}",
+		Operands: []target.Operand{
+			{Class: classVKX}, {Kind: target.Use, Class: classVR256X}, {Kind: target.Use, Class: classVR256X},
+			{Kind: target.Use, Class: classVK},
 		},
 	},
 	{
@@ -16032,9 +16890,24 @@ var AllInsts = []target.Inst{
 		},
 	},
 	{
+		Name: "KCMP_fole_v8f32_masked", Asm: "vcmpps $$2, $2, $1, $0 {$3}",
+		Operands: []target.Operand{
+			{Class: classVKX}, {Kind: target.Use, Class: classVR256X}, {Kind: target.Use, Class: classVR256X},
+			{Kind: target.Use, Class: classVK},
+		},
+	},
+	{
 		Name: "KCMP_funo_v8f32", Asm: "vcmpps $$3, $2, $1, $0",
 		Operands: []target.Operand{
 			{Class: classVKX}, {Kind: target.Use, Class: classVR256X}, {Kind: target.Use, Class: classVR256X},
+		},
+		Commutes: [2]uint8{1, 2},
+	},
+	{
+		Name: "KCMP_funo_v8f32_masked", Asm: "vcmpps $$3, $2, $1, $0 {$3}",
+		Operands: []target.Operand{
+			{Class: classVKX}, {Kind: target.Use, Class: classVR256X}, {Kind: target.Use, Class: classVR256X},
+			{Kind: target.Use, Class: classVK},
 		},
 		Commutes: [2]uint8{1, 2},
 	},
@@ -16046,9 +16919,24 @@ var AllInsts = []target.Inst{
 		Commutes: [2]uint8{1, 2},
 	},
 	{
+		Name: "KCMP_fune_v8f32_masked", Asm: "vcmpps $$4, $2, $1, $0 {$3}",
+		Operands: []target.Operand{
+			{Class: classVKX}, {Kind: target.Use, Class: classVR256X}, {Kind: target.Use, Class: classVR256X},
+			{Kind: target.Use, Class: classVK},
+		},
+		Commutes: [2]uint8{1, 2},
+	},
+	{
 		Name: "KCMP_fuge_v8f32", Asm: "vcmpps $$5, $2, $1, $0",
 		Operands: []target.Operand{
 			{Class: classVKX}, {Kind: target.Use, Class: classVR256X}, {Kind: target.Use, Class: classVR256X},
+		},
+	},
+	{
+		Name: "KCMP_fuge_v8f32_masked", Asm: "vcmpps $$5, $2, $1, $0 {$3}",
+		Operands: []target.Operand{
+			{Class: classVKX}, {Kind: target.Use, Class: classVR256X}, {Kind: target.Use, Class: classVR256X},
+			{Kind: target.Use, Class: classVK},
 		},
 	},
 	{
@@ -16058,9 +16946,24 @@ var AllInsts = []target.Inst{
 		},
 	},
 	{
+		Name: "KCMP_fugt_v8f32_masked", Asm: "vcmpps $$6, $2, $1, $0 {$3}",
+		Operands: []target.Operand{
+			{Class: classVKX}, {Kind: target.Use, Class: classVR256X}, {Kind: target.Use, Class: classVR256X},
+			{Kind: target.Use, Class: classVK},
+		},
+	},
+	{
 		Name: "KCMP_ford_v8f32", Asm: "vcmpps $$7, $2, $1, $0",
 		Operands: []target.Operand{
 			{Class: classVKX}, {Kind: target.Use, Class: classVR256X}, {Kind: target.Use, Class: classVR256X},
+		},
+		Commutes: [2]uint8{1, 2},
+	},
+	{
+		Name: "KCMP_ford_v8f32_masked", Asm: "vcmpps $$7, $2, $1, $0 {$3}",
+		Operands: []target.Operand{
+			{Class: classVKX}, {Kind: target.Use, Class: classVR256X}, {Kind: target.Use, Class: classVR256X},
+			{Kind: target.Use, Class: classVK},
 		},
 		Commutes: [2]uint8{1, 2},
 	},
@@ -16072,15 +16975,37 @@ var AllInsts = []target.Inst{
 		Commutes: [2]uint8{1, 2},
 	},
 	{
+		Name: "KCMP_fueq_v8f32_masked", Asm: "vcmpps $$8, $2, $1, $0 {$3}",
+		Operands: []target.Operand{
+			{Class: classVKX}, {Kind: target.Use, Class: classVR256X}, {Kind: target.Use, Class: classVR256X},
+			{Kind: target.Use, Class: classVK},
+		},
+		Commutes: [2]uint8{1, 2},
+	},
+	{
 		Name: "KCMP_fult_v8f32", Asm: "vcmpps $$9, $2, $1, $0",
 		Operands: []target.Operand{
 			{Class: classVKX}, {Kind: target.Use, Class: classVR256X}, {Kind: target.Use, Class: classVR256X},
 		},
 	},
 	{
+		Name: "KCMP_fult_v8f32_masked", Asm: "vcmpps $$9, $2, $1, $0 {$3}",
+		Operands: []target.Operand{
+			{Class: classVKX}, {Kind: target.Use, Class: classVR256X}, {Kind: target.Use, Class: classVR256X},
+			{Kind: target.Use, Class: classVK},
+		},
+	},
+	{
 		Name: "KCMP_fule_v8f32", Asm: "vcmpps $$10, $2, $1, $0",
 		Operands: []target.Operand{
 			{Class: classVKX}, {Kind: target.Use, Class: classVR256X}, {Kind: target.Use, Class: classVR256X},
+		},
+	},
+	{
+		Name: "KCMP_fule_v8f32_masked", Asm: "vcmpps $$10, $2, $1, $0 {$3}",
+		Operands: []target.Operand{
+			{Class: classVKX}, {Kind: target.Use, Class: classVR256X}, {Kind: target.Use, Class: classVR256X},
+			{Kind: target.Use, Class: classVK},
 		},
 	},
 	{
@@ -16091,15 +17016,37 @@ var AllInsts = []target.Inst{
 		Commutes: [2]uint8{1, 2},
 	},
 	{
+		Name: "KCMP_fone_v8f32_masked", Asm: "vcmpps $$12, $2, $1, $0 {$3}",
+		Operands: []target.Operand{
+			{Class: classVKX}, {Kind: target.Use, Class: classVR256X}, {Kind: target.Use, Class: classVR256X},
+			{Kind: target.Use, Class: classVK},
+		},
+		Commutes: [2]uint8{1, 2},
+	},
+	{
 		Name: "KCMP_foge_v8f32", Asm: "vcmpps $$13, $2, $1, $0",
 		Operands: []target.Operand{
 			{Class: classVKX}, {Kind: target.Use, Class: classVR256X}, {Kind: target.Use, Class: classVR256X},
 		},
 	},
 	{
+		Name: "KCMP_foge_v8f32_masked", Asm: "vcmpps $$13, $2, $1, $0 {$3}",
+		Operands: []target.Operand{
+			{Class: classVKX}, {Kind: target.Use, Class: classVR256X}, {Kind: target.Use, Class: classVR256X},
+			{Kind: target.Use, Class: classVK},
+		},
+	},
+	{
 		Name: "KCMP_fogt_v8f32", Asm: "vcmpps $$14, $2, $1, $0",
 		Operands: []target.Operand{
 			{Class: classVKX}, {Kind: target.Use, Class: classVR256X}, {Kind: target.Use, Class: classVR256X},
+		},
+	},
+	{
+		Name: "KCMP_fogt_v8f32_masked", Asm: "vcmpps $$14, $2, $1, $0 {$3}",
+		Operands: []target.Operand{
+			{Class: classVKX}, {Kind: target.Use, Class: classVR256X}, {Kind: target.Use, Class: classVR256X},
+			{Kind: target.Use, Class: classVK},
 		},
 	},
 	{
@@ -16118,6 +17065,14 @@ var AllInsts = []target.Inst{
 		Commutes: [2]uint8{2, 3},
 	},
 	{
+		Name: "MASKED_fadd_v8f32z", Asm: "vaddps $3, $2, $0 {$1}{z}",
+		Operands: []target.Operand{
+			{Class: classVR256X}, {Kind: target.Use, Class: classVK}, {Kind: target.Use, Class: classVR256X},
+			{Kind: target.Use, Class: classVR256X},
+		},
+		Commutes: [2]uint8{2, 3},
+	},
+	{
 		Name: "MASKED_fsub_v8f32", Asm: "vsubps $3, $2, $0 {$1}",
 		Operands: []target.Operand{
 			{Class: classVR256X}, {Kind: target.Use, Class: classVK}, {Kind: target.Use, Class: classVR256X},
@@ -16125,10 +17080,25 @@ var AllInsts = []target.Inst{
 		},
 	},
 	{
+		Name: "MASKED_fsub_v8f32z", Asm: "vsubps $3, $2, $0 {$1}{z}",
+		Operands: []target.Operand{
+			{Class: classVR256X}, {Kind: target.Use, Class: classVK}, {Kind: target.Use, Class: classVR256X},
+			{Kind: target.Use, Class: classVR256X},
+		},
+	},
+	{
 		Name: "MASKED_fmul_v8f32", Asm: "vmulps $3, $2, $0 {$1}",
 		Operands: []target.Operand{
 			{Class: classVR256X}, {Kind: target.Use, Class: classVK}, {Kind: target.Use, Class: classVR256X},
 			{Kind: target.Use, Class: classVR256X}, {Kind: target.Use, Class: classVR256X, Tied: true},
+		},
+		Commutes: [2]uint8{2, 3},
+	},
+	{
+		Name: "MASKED_fmul_v8f32z", Asm: "vmulps $3, $2, $0 {$1}{z}",
+		Operands: []target.Operand{
+			{Class: classVR256X}, {Kind: target.Use, Class: classVK}, {Kind: target.Use, Class: classVR256X},
+			{Kind: target.Use, Class: classVR256X},
 		},
 		Commutes: [2]uint8{2, 3},
 	},
@@ -16235,9 +17205,24 @@ var AllInsts = []target.Inst{
 		Commutes: [2]uint8{1, 2},
 	},
 	{
+		Name: "KCMP_foeq_v4f64_masked", Asm: "vcmppd $$0, $2, $1, $0 {$3}",
+		Operands: []target.Operand{
+			{Class: classVKX}, {Kind: target.Use, Class: classVR256X}, {Kind: target.Use, Class: classVR256X},
+			{Kind: target.Use, Class: classVK},
+		},
+		Commutes: [2]uint8{1, 2},
+	},
+	{
 		Name: "KCMP_folt_v4f64", Asm: "vcmppd $$1, $2, $1, $0",
 		Operands: []target.Operand{
 			{Class: classVKX}, {Kind: target.Use, Class: classVR256X}, {Kind: target.Use, Class: classVR256X},
+		},
+	},
+	{
+		Name: "KCMP_folt_v4f64_masked", Asm: "vcmppd $$1, $2, $1, $0 {$3}",
+		Operands: []target.Operand{
+			{Class: classVKX}, {Kind: target.Use, Class: classVR256X}, {Kind: target.Use, Class: classVR256X},
+			{Kind: target.Use, Class: classVK},
 		},
 	},
 	{
@@ -16247,9 +17232,24 @@ var AllInsts = []target.Inst{
 		},
 	},
 	{
+		Name: "KCMP_fole_v4f64_masked", Asm: "vcmppd $$2, $2, $1, $0 {$3}",
+		Operands: []target.Operand{
+			{Class: classVKX}, {Kind: target.Use, Class: classVR256X}, {Kind: target.Use, Class: classVR256X},
+			{Kind: target.Use, Class: classVK},
+		},
+	},
+	{
 		Name: "KCMP_funo_v4f64", Asm: "vcmppd $$3, $2, $1, $0",
 		Operands: []target.Operand{
 			{Class: classVKX}, {Kind: target.Use, Class: classVR256X}, {Kind: target.Use, Class: classVR256X},
+		},
+		Commutes: [2]uint8{1, 2},
+	},
+	{
+		Name: "KCMP_funo_v4f64_masked", Asm: "vcmppd $$3, $2, $1, $0 {$3}",
+		Operands: []target.Operand{
+			{Class: classVKX}, {Kind: target.Use, Class: classVR256X}, {Kind: target.Use, Class: classVR256X},
+			{Kind: target.Use, Class: classVK},
 		},
 		Commutes: [2]uint8{1, 2},
 	},
@@ -16261,9 +17261,24 @@ var AllInsts = []target.Inst{
 		Commutes: [2]uint8{1, 2},
 	},
 	{
+		Name: "KCMP_fune_v4f64_masked", Asm: "vcmppd $$4, $2, $1, $0 {$3}",
+		Operands: []target.Operand{
+			{Class: classVKX}, {Kind: target.Use, Class: classVR256X}, {Kind: target.Use, Class: classVR256X},
+			{Kind: target.Use, Class: classVK},
+		},
+		Commutes: [2]uint8{1, 2},
+	},
+	{
 		Name: "KCMP_fuge_v4f64", Asm: "vcmppd $$5, $2, $1, $0",
 		Operands: []target.Operand{
 			{Class: classVKX}, {Kind: target.Use, Class: classVR256X}, {Kind: target.Use, Class: classVR256X},
+		},
+	},
+	{
+		Name: "KCMP_fuge_v4f64_masked", Asm: "vcmppd $$5, $2, $1, $0 {$3}",
+		Operands: []target.Operand{
+			{Class: classVKX}, {Kind: target.Use, Class: classVR256X}, {Kind: target.Use, Class: classVR256X},
+			{Kind: target.Use, Class: classVK},
 		},
 	},
 	{
@@ -16273,9 +17288,24 @@ var AllInsts = []target.Inst{
 		},
 	},
 	{
+		Name: "KCMP_fugt_v4f64_masked", Asm: "vcmppd $$6, $2, $1, $0 {$3}",
+		Operands: []target.Operand{
+			{Class: classVKX}, {Kind: target.Use, Class: classVR256X}, {Kind: target.Use, Class: classVR256X},
+			{Kind: target.Use, Class: classVK},
+		},
+	},
+	{
 		Name: "KCMP_ford_v4f64", Asm: "vcmppd $$7, $2, $1, $0",
 		Operands: []target.Operand{
 			{Class: classVKX}, {Kind: target.Use, Class: classVR256X}, {Kind: target.Use, Class: classVR256X},
+		},
+		Commutes: [2]uint8{1, 2},
+	},
+	{
+		Name: "KCMP_ford_v4f64_masked", Asm: "vcmppd $$7, $2, $1, $0 {$3}",
+		Operands: []target.Operand{
+			{Class: classVKX}, {Kind: target.Use, Class: classVR256X}, {Kind: target.Use, Class: classVR256X},
+			{Kind: target.Use, Class: classVK},
 		},
 		Commutes: [2]uint8{1, 2},
 	},
@@ -16287,15 +17317,37 @@ var AllInsts = []target.Inst{
 		Commutes: [2]uint8{1, 2},
 	},
 	{
+		Name: "KCMP_fueq_v4f64_masked", Asm: "vcmppd $$8, $2, $1, $0 {$3}",
+		Operands: []target.Operand{
+			{Class: classVKX}, {Kind: target.Use, Class: classVR256X}, {Kind: target.Use, Class: classVR256X},
+			{Kind: target.Use, Class: classVK},
+		},
+		Commutes: [2]uint8{1, 2},
+	},
+	{
 		Name: "KCMP_fult_v4f64", Asm: "vcmppd $$9, $2, $1, $0",
 		Operands: []target.Operand{
 			{Class: classVKX}, {Kind: target.Use, Class: classVR256X}, {Kind: target.Use, Class: classVR256X},
 		},
 	},
 	{
+		Name: "KCMP_fult_v4f64_masked", Asm: "vcmppd $$9, $2, $1, $0 {$3}",
+		Operands: []target.Operand{
+			{Class: classVKX}, {Kind: target.Use, Class: classVR256X}, {Kind: target.Use, Class: classVR256X},
+			{Kind: target.Use, Class: classVK},
+		},
+	},
+	{
 		Name: "KCMP_fule_v4f64", Asm: "vcmppd $$10, $2, $1, $0",
 		Operands: []target.Operand{
 			{Class: classVKX}, {Kind: target.Use, Class: classVR256X}, {Kind: target.Use, Class: classVR256X},
+		},
+	},
+	{
+		Name: "KCMP_fule_v4f64_masked", Asm: "vcmppd $$10, $2, $1, $0 {$3}",
+		Operands: []target.Operand{
+			{Class: classVKX}, {Kind: target.Use, Class: classVR256X}, {Kind: target.Use, Class: classVR256X},
+			{Kind: target.Use, Class: classVK},
 		},
 	},
 	{
@@ -16306,15 +17358,37 @@ var AllInsts = []target.Inst{
 		Commutes: [2]uint8{1, 2},
 	},
 	{
+		Name: "KCMP_fone_v4f64_masked", Asm: "vcmppd $$12, $2, $1, $0 {$3}",
+		Operands: []target.Operand{
+			{Class: classVKX}, {Kind: target.Use, Class: classVR256X}, {Kind: target.Use, Class: classVR256X},
+			{Kind: target.Use, Class: classVK},
+		},
+		Commutes: [2]uint8{1, 2},
+	},
+	{
 		Name: "KCMP_foge_v4f64", Asm: "vcmppd $$13, $2, $1, $0",
 		Operands: []target.Operand{
 			{Class: classVKX}, {Kind: target.Use, Class: classVR256X}, {Kind: target.Use, Class: classVR256X},
 		},
 	},
 	{
+		Name: "KCMP_foge_v4f64_masked", Asm: "vcmppd $$13, $2, $1, $0 {$3}",
+		Operands: []target.Operand{
+			{Class: classVKX}, {Kind: target.Use, Class: classVR256X}, {Kind: target.Use, Class: classVR256X},
+			{Kind: target.Use, Class: classVK},
+		},
+	},
+	{
 		Name: "KCMP_fogt_v4f64", Asm: "vcmppd $$14, $2, $1, $0",
 		Operands: []target.Operand{
 			{Class: classVKX}, {Kind: target.Use, Class: classVR256X}, {Kind: target.Use, Class: classVR256X},
+		},
+	},
+	{
+		Name: "KCMP_fogt_v4f64_masked", Asm: "vcmppd $$14, $2, $1, $0 {$3}",
+		Operands: []target.Operand{
+			{Class: classVKX}, {Kind: target.Use, Class: classVR256X}, {Kind: target.Use, Class: classVR256X},
+			{Kind: target.Use, Class: classVK},
 		},
 	},
 	{
@@ -16333,6 +17407,14 @@ var AllInsts = []target.Inst{
 		Commutes: [2]uint8{2, 3},
 	},
 	{
+		Name: "MASKED_fadd_v4f64z", Asm: "vaddpd $3, $2, $0 {$1}{z}",
+		Operands: []target.Operand{
+			{Class: classVR256X}, {Kind: target.Use, Class: classVK}, {Kind: target.Use, Class: classVR256X},
+			{Kind: target.Use, Class: classVR256X},
+		},
+		Commutes: [2]uint8{2, 3},
+	},
+	{
 		Name: "MASKED_fsub_v4f64", Asm: "vsubpd $3, $2, $0 {$1}",
 		Operands: []target.Operand{
 			{Class: classVR256X}, {Kind: target.Use, Class: classVK}, {Kind: target.Use, Class: classVR256X},
@@ -16340,10 +17422,25 @@ var AllInsts = []target.Inst{
 		},
 	},
 	{
+		Name: "MASKED_fsub_v4f64z", Asm: "vsubpd $3, $2, $0 {$1}{z}",
+		Operands: []target.Operand{
+			{Class: classVR256X}, {Kind: target.Use, Class: classVK}, {Kind: target.Use, Class: classVR256X},
+			{Kind: target.Use, Class: classVR256X},
+		},
+	},
+	{
 		Name: "MASKED_fmul_v4f64", Asm: "vmulpd $3, $2, $0 {$1}",
 		Operands: []target.Operand{
 			{Class: classVR256X}, {Kind: target.Use, Class: classVK}, {Kind: target.Use, Class: classVR256X},
 			{Kind: target.Use, Class: classVR256X}, {Kind: target.Use, Class: classVR256X, Tied: true},
+		},
+		Commutes: [2]uint8{2, 3},
+	},
+	{
+		Name: "MASKED_fmul_v4f64z", Asm: "vmulpd $3, $2, $0 {$1}{z}",
+		Operands: []target.Operand{
+			{Class: classVR256X}, {Kind: target.Use, Class: classVK}, {Kind: target.Use, Class: classVR256X},
+			{Kind: target.Use, Class: classVR256X},
 		},
 		Commutes: [2]uint8{2, 3},
 	},
@@ -16450,15 +17547,37 @@ var AllInsts = []target.Inst{
 		Commutes: [2]uint8{1, 2},
 	},
 	{
+		Name: "KCMP_eq_v32i8_masked", Asm: "vpcmpb $$0, $2, $1, $0 {$3}",
+		Operands: []target.Operand{
+			{Class: classVKX}, {Kind: target.Use, Class: classVR256X}, {Kind: target.Use, Class: classVR256X},
+			{Kind: target.Use, Class: classVK},
+		},
+		Commutes: [2]uint8{1, 2},
+	},
+	{
 		Name: "KCMP_slt_v32i8", Asm: "vpcmpb $$1, $2, $1, $0",
 		Operands: []target.Operand{
 			{Class: classVKX}, {Kind: target.Use, Class: classVR256X}, {Kind: target.Use, Class: classVR256X},
 		},
 	},
 	{
+		Name: "KCMP_slt_v32i8_masked", Asm: "vpcmpb $$1, $2, $1, $0 {$3}",
+		Operands: []target.Operand{
+			{Class: classVKX}, {Kind: target.Use, Class: classVR256X}, {Kind: target.Use, Class: classVR256X},
+			{Kind: target.Use, Class: classVK},
+		},
+	},
+	{
 		Name: "KCMP_sle_v32i8", Asm: "vpcmpb $$2, $2, $1, $0",
 		Operands: []target.Operand{
 			{Class: classVKX}, {Kind: target.Use, Class: classVR256X}, {Kind: target.Use, Class: classVR256X},
+		},
+	},
+	{
+		Name: "KCMP_sle_v32i8_masked", Asm: "vpcmpb $$2, $2, $1, $0 {$3}",
+		Operands: []target.Operand{
+			{Class: classVKX}, {Kind: target.Use, Class: classVR256X}, {Kind: target.Use, Class: classVR256X},
+			{Kind: target.Use, Class: classVK},
 		},
 	},
 	{
@@ -16469,9 +17588,24 @@ var AllInsts = []target.Inst{
 		Commutes: [2]uint8{1, 2},
 	},
 	{
+		Name: "KCMP_ne_v32i8_masked", Asm: "vpcmpb $$4, $2, $1, $0 {$3}",
+		Operands: []target.Operand{
+			{Class: classVKX}, {Kind: target.Use, Class: classVR256X}, {Kind: target.Use, Class: classVR256X},
+			{Kind: target.Use, Class: classVK},
+		},
+		Commutes: [2]uint8{1, 2},
+	},
+	{
 		Name: "KCMP_sge_v32i8", Asm: "vpcmpb $$5, $2, $1, $0",
 		Operands: []target.Operand{
 			{Class: classVKX}, {Kind: target.Use, Class: classVR256X}, {Kind: target.Use, Class: classVR256X},
+		},
+	},
+	{
+		Name: "KCMP_sge_v32i8_masked", Asm: "vpcmpb $$5, $2, $1, $0 {$3}",
+		Operands: []target.Operand{
+			{Class: classVKX}, {Kind: target.Use, Class: classVR256X}, {Kind: target.Use, Class: classVR256X},
+			{Kind: target.Use, Class: classVK},
 		},
 	},
 	{
@@ -16481,9 +17615,23 @@ var AllInsts = []target.Inst{
 		},
 	},
 	{
+		Name: "KCMP_sgt_v32i8_masked", Asm: "vpcmpb $$6, $2, $1, $0 {$3}",
+		Operands: []target.Operand{
+			{Class: classVKX}, {Kind: target.Use, Class: classVR256X}, {Kind: target.Use, Class: classVR256X},
+			{Kind: target.Use, Class: classVK},
+		},
+	},
+	{
 		Name: "KCMP_ult_v32i8", Asm: "vpcmpub $$1, $2, $1, $0",
 		Operands: []target.Operand{
 			{Class: classVKX}, {Kind: target.Use, Class: classVR256X}, {Kind: target.Use, Class: classVR256X},
+		},
+	},
+	{
+		Name: "KCMP_ult_v32i8_masked", Asm: "vpcmpub $$1, $2, $1, $0 {$3}",
+		Operands: []target.Operand{
+			{Class: classVKX}, {Kind: target.Use, Class: classVR256X}, {Kind: target.Use, Class: classVR256X},
+			{Kind: target.Use, Class: classVK},
 		},
 	},
 	{
@@ -16493,15 +17641,36 @@ var AllInsts = []target.Inst{
 		},
 	},
 	{
+		Name: "KCMP_ule_v32i8_masked", Asm: "vpcmpub $$2, $2, $1, $0 {$3}",
+		Operands: []target.Operand{
+			{Class: classVKX}, {Kind: target.Use, Class: classVR256X}, {Kind: target.Use, Class: classVR256X},
+			{Kind: target.Use, Class: classVK},
+		},
+	},
+	{
 		Name: "KCMP_uge_v32i8", Asm: "vpcmpub $$5, $2, $1, $0",
 		Operands: []target.Operand{
 			{Class: classVKX}, {Kind: target.Use, Class: classVR256X}, {Kind: target.Use, Class: classVR256X},
 		},
 	},
 	{
+		Name: "KCMP_uge_v32i8_masked", Asm: "vpcmpub $$5, $2, $1, $0 {$3}",
+		Operands: []target.Operand{
+			{Class: classVKX}, {Kind: target.Use, Class: classVR256X}, {Kind: target.Use, Class: classVR256X},
+			{Kind: target.Use, Class: classVK},
+		},
+	},
+	{
 		Name: "KCMP_ugt_v32i8", Asm: "vpcmpub $$6, $2, $1, $0",
 		Operands: []target.Operand{
 			{Class: classVKX}, {Kind: target.Use, Class: classVR256X}, {Kind: target.Use, Class: classVR256X},
+		},
+	},
+	{
+		Name: "KCMP_ugt_v32i8_masked", Asm: "vpcmpub $$6, $2, $1, $0 {$3}",
+		Operands: []target.Operand{
+			{Class: classVKX}, {Kind: target.Use, Class: classVR256X}, {Kind: target.Use, Class: classVR256X},
+			{Kind: target.Use, Class: classVK},
 		},
 	},
 	{
@@ -16527,6 +17696,29 @@ var AllInsts = []target.Inst{
 		Commutes: [2]uint8{1, 2},
 	},
 	{
+		Name: "TESTM_v32i8_masked", Asm: "vptestmb $2, $1, $0 {$3}",
+		Operands: []target.Operand{
+			{Class: classVKX}, {Kind: target.Use, Class: classVR256X}, {Kind: target.Use, Class: classVR256X},
+			{Kind: target.Use, Class: classVK},
+		},
+		Commutes: [2]uint8{1, 2},
+	},
+	{
+		Name: "TESTNM_v32i8", Asm: "vptestnmb $2, $1, $0",
+		Operands: []target.Operand{
+			{Class: classVKX}, {Kind: target.Use, Class: classVR256X}, {Kind: target.Use, Class: classVR256X},
+		},
+		Commutes: [2]uint8{1, 2},
+	},
+	{
+		Name: "TESTNM_v32i8_masked", Asm: "vptestnmb $2, $1, $0 {$3}",
+		Operands: []target.Operand{
+			{Class: classVKX}, {Kind: target.Use, Class: classVR256X}, {Kind: target.Use, Class: classVR256X},
+			{Kind: target.Use, Class: classVK},
+		},
+		Commutes: [2]uint8{1, 2},
+	},
+	{
 		Name: "MASKED_add_v32i8", Asm: "vpaddb $3, $2, $0 {$1}",
 		Operands: []target.Operand{
 			{Class: classVR256X}, {Kind: target.Use, Class: classVK}, {Kind: target.Use, Class: classVR256X},
@@ -16535,10 +17727,25 @@ var AllInsts = []target.Inst{
 		Commutes: [2]uint8{2, 3},
 	},
 	{
+		Name: "MASKED_add_v32i8z", Asm: "vpaddb $3, $2, $0 {$1}{z}",
+		Operands: []target.Operand{
+			{Class: classVR256X}, {Kind: target.Use, Class: classVK}, {Kind: target.Use, Class: classVR256X},
+			{Kind: target.Use, Class: classVR256X},
+		},
+		Commutes: [2]uint8{2, 3},
+	},
+	{
 		Name: "MASKED_sub_v32i8", Asm: "vpsubb $3, $2, $0 {$1}",
 		Operands: []target.Operand{
 			{Class: classVR256X}, {Kind: target.Use, Class: classVK}, {Kind: target.Use, Class: classVR256X},
 			{Kind: target.Use, Class: classVR256X}, {Kind: target.Use, Class: classVR256X, Tied: true},
+		},
+	},
+	{
+		Name: "MASKED_sub_v32i8z", Asm: "vpsubb $3, $2, $0 {$1}{z}",
+		Operands: []target.Operand{
+			{Class: classVR256X}, {Kind: target.Use, Class: classVK}, {Kind: target.Use, Class: classVR256X},
+			{Kind: target.Use, Class: classVR256X},
 		},
 	},
 	{
@@ -16576,15 +17783,37 @@ var AllInsts = []target.Inst{
 		Commutes: [2]uint8{1, 2},
 	},
 	{
+		Name: "KCMP_eq_v16i16_masked", Asm: "vpcmpw $$0, $2, $1, $0 {$3}",
+		Operands: []target.Operand{
+			{Class: classVKX}, {Kind: target.Use, Class: classVR256X}, {Kind: target.Use, Class: classVR256X},
+			{Kind: target.Use, Class: classVK},
+		},
+		Commutes: [2]uint8{1, 2},
+	},
+	{
 		Name: "KCMP_slt_v16i16", Asm: "vpcmpw $$1, $2, $1, $0",
 		Operands: []target.Operand{
 			{Class: classVKX}, {Kind: target.Use, Class: classVR256X}, {Kind: target.Use, Class: classVR256X},
 		},
 	},
 	{
+		Name: "KCMP_slt_v16i16_masked", Asm: "vpcmpw $$1, $2, $1, $0 {$3}",
+		Operands: []target.Operand{
+			{Class: classVKX}, {Kind: target.Use, Class: classVR256X}, {Kind: target.Use, Class: classVR256X},
+			{Kind: target.Use, Class: classVK},
+		},
+	},
+	{
 		Name: "KCMP_sle_v16i16", Asm: "vpcmpw $$2, $2, $1, $0",
 		Operands: []target.Operand{
 			{Class: classVKX}, {Kind: target.Use, Class: classVR256X}, {Kind: target.Use, Class: classVR256X},
+		},
+	},
+	{
+		Name: "KCMP_sle_v16i16_masked", Asm: "vpcmpw $$2, $2, $1, $0 {$3}",
+		Operands: []target.Operand{
+			{Class: classVKX}, {Kind: target.Use, Class: classVR256X}, {Kind: target.Use, Class: classVR256X},
+			{Kind: target.Use, Class: classVK},
 		},
 	},
 	{
@@ -16595,9 +17824,24 @@ var AllInsts = []target.Inst{
 		Commutes: [2]uint8{1, 2},
 	},
 	{
+		Name: "KCMP_ne_v16i16_masked", Asm: "vpcmpw $$4, $2, $1, $0 {$3}",
+		Operands: []target.Operand{
+			{Class: classVKX}, {Kind: target.Use, Class: classVR256X}, {Kind: target.Use, Class: classVR256X},
+			{Kind: target.Use, Class: classVK},
+		},
+		Commutes: [2]uint8{1, 2},
+	},
+	{
 		Name: "KCMP_sge_v16i16", Asm: "vpcmpw $$5, $2, $1, $0",
 		Operands: []target.Operand{
 			{Class: classVKX}, {Kind: target.Use, Class: classVR256X}, {Kind: target.Use, Class: classVR256X},
+		},
+	},
+	{
+		Name: "KCMP_sge_v16i16_masked", Asm: "vpcmpw $$5, $2, $1, $0 {$3}",
+		Operands: []target.Operand{
+			{Class: classVKX}, {Kind: target.Use, Class: classVR256X}, {Kind: target.Use, Class: classVR256X},
+			{Kind: target.Use, Class: classVK},
 		},
 	},
 	{
@@ -16607,9 +17851,23 @@ var AllInsts = []target.Inst{
 		},
 	},
 	{
+		Name: "KCMP_sgt_v16i16_masked", Asm: "vpcmpw $$6, $2, $1, $0 {$3}",
+		Operands: []target.Operand{
+			{Class: classVKX}, {Kind: target.Use, Class: classVR256X}, {Kind: target.Use, Class: classVR256X},
+			{Kind: target.Use, Class: classVK},
+		},
+	},
+	{
 		Name: "KCMP_ult_v16i16", Asm: "vpcmpuw $$1, $2, $1, $0",
 		Operands: []target.Operand{
 			{Class: classVKX}, {Kind: target.Use, Class: classVR256X}, {Kind: target.Use, Class: classVR256X},
+		},
+	},
+	{
+		Name: "KCMP_ult_v16i16_masked", Asm: "vpcmpuw $$1, $2, $1, $0 {$3}",
+		Operands: []target.Operand{
+			{Class: classVKX}, {Kind: target.Use, Class: classVR256X}, {Kind: target.Use, Class: classVR256X},
+			{Kind: target.Use, Class: classVK},
 		},
 	},
 	{
@@ -16619,15 +17877,36 @@ var AllInsts = []target.Inst{
 		},
 	},
 	{
+		Name: "KCMP_ule_v16i16_masked", Asm: "vpcmpuw $$2, $2, $1, $0 {$3}",
+		Operands: []target.Operand{
+			{Class: classVKX}, {Kind: target.Use, Class: classVR256X}, {Kind: target.Use, Class: classVR256X},
+			{Kind: target.Use, Class: classVK},
+		},
+	},
+	{
 		Name: "KCMP_uge_v16i16", Asm: "vpcmpuw $$5, $2, $1, $0",
 		Operands: []target.Operand{
 			{Class: classVKX}, {Kind: target.Use, Class: classVR256X}, {Kind: target.Use, Class: classVR256X},
 		},
 	},
 	{
+		Name: "KCMP_uge_v16i16_masked", Asm: "vpcmpuw $$5, $2, $1, $0 {$3}",
+		Operands: []target.Operand{
+			{Class: classVKX}, {Kind: target.Use, Class: classVR256X}, {Kind: target.Use, Class: classVR256X},
+			{Kind: target.Use, Class: classVK},
+		},
+	},
+	{
 		Name: "KCMP_ugt_v16i16", Asm: "vpcmpuw $$6, $2, $1, $0",
 		Operands: []target.Operand{
 			{Class: classVKX}, {Kind: target.Use, Class: classVR256X}, {Kind: target.Use, Class: classVR256X},
+		},
+	},
+	{
+		Name: "KCMP_ugt_v16i16_masked", Asm: "vpcmpuw $$6, $2, $1, $0 {$3}",
+		Operands: []target.Operand{
+			{Class: classVKX}, {Kind: target.Use, Class: classVR256X}, {Kind: target.Use, Class: classVR256X},
+			{Kind: target.Use, Class: classVK},
 		},
 	},
 	{
@@ -16653,10 +17932,41 @@ var AllInsts = []target.Inst{
 		Commutes: [2]uint8{1, 2},
 	},
 	{
+		Name: "TESTM_v16i16_masked", Asm: "vptestmw $2, $1, $0 {$3}",
+		Operands: []target.Operand{
+			{Class: classVKX}, {Kind: target.Use, Class: classVR256X}, {Kind: target.Use, Class: classVR256X},
+			{Kind: target.Use, Class: classVK},
+		},
+		Commutes: [2]uint8{1, 2},
+	},
+	{
+		Name: "TESTNM_v16i16", Asm: "vptestnmw $2, $1, $0",
+		Operands: []target.Operand{
+			{Class: classVKX}, {Kind: target.Use, Class: classVR256X}, {Kind: target.Use, Class: classVR256X},
+		},
+		Commutes: [2]uint8{1, 2},
+	},
+	{
+		Name: "TESTNM_v16i16_masked", Asm: "vptestnmw $2, $1, $0 {$3}",
+		Operands: []target.Operand{
+			{Class: classVKX}, {Kind: target.Use, Class: classVR256X}, {Kind: target.Use, Class: classVR256X},
+			{Kind: target.Use, Class: classVK},
+		},
+		Commutes: [2]uint8{1, 2},
+	},
+	{
 		Name: "MASKED_add_v16i16", Asm: "vpaddw $3, $2, $0 {$1}",
 		Operands: []target.Operand{
 			{Class: classVR256X}, {Kind: target.Use, Class: classVK}, {Kind: target.Use, Class: classVR256X},
 			{Kind: target.Use, Class: classVR256X}, {Kind: target.Use, Class: classVR256X, Tied: true},
+		},
+		Commutes: [2]uint8{2, 3},
+	},
+	{
+		Name: "MASKED_add_v16i16z", Asm: "vpaddw $3, $2, $0 {$1}{z}",
+		Operands: []target.Operand{
+			{Class: classVR256X}, {Kind: target.Use, Class: classVK}, {Kind: target.Use, Class: classVR256X},
+			{Kind: target.Use, Class: classVR256X},
 		},
 		Commutes: [2]uint8{2, 3},
 	},
@@ -16666,6 +17976,29 @@ var AllInsts = []target.Inst{
 			{Class: classVR256X}, {Kind: target.Use, Class: classVK}, {Kind: target.Use, Class: classVR256X},
 			{Kind: target.Use, Class: classVR256X}, {Kind: target.Use, Class: classVR256X, Tied: true},
 		},
+	},
+	{
+		Name: "MASKED_sub_v16i16z", Asm: "vpsubw $3, $2, $0 {$1}{z}",
+		Operands: []target.Operand{
+			{Class: classVR256X}, {Kind: target.Use, Class: classVK}, {Kind: target.Use, Class: classVR256X},
+			{Kind: target.Use, Class: classVR256X},
+		},
+	},
+	{
+		Name: "MASKED_mul_v16i16", Asm: "vpmullw $3, $2, $0 {$1}",
+		Operands: []target.Operand{
+			{Class: classVR256X}, {Kind: target.Use, Class: classVK}, {Kind: target.Use, Class: classVR256X},
+			{Kind: target.Use, Class: classVR256X}, {Kind: target.Use, Class: classVR256X, Tied: true},
+		},
+		Commutes: [2]uint8{2, 3},
+	},
+	{
+		Name: "MASKED_mul_v16i16z", Asm: "vpmullw $3, $2, $0 {$1}{z}",
+		Operands: []target.Operand{
+			{Class: classVR256X}, {Kind: target.Use, Class: classVK}, {Kind: target.Use, Class: classVR256X},
+			{Kind: target.Use, Class: classVR256X},
+		},
+		Commutes: [2]uint8{2, 3},
 	},
 	{
 		Name: "MASKED_v16i16rrz", Asm: "vmovdqu16 $2, $0 {$1}{z}",
@@ -16702,15 +18035,37 @@ var AllInsts = []target.Inst{
 		Commutes: [2]uint8{1, 2},
 	},
 	{
+		Name: "KCMP_eq_v8i32_masked", Asm: "vpcmpd $$0, $2, $1, $0 {$3}",
+		Operands: []target.Operand{
+			{Class: classVKX}, {Kind: target.Use, Class: classVR256X}, {Kind: target.Use, Class: classVR256X},
+			{Kind: target.Use, Class: classVK},
+		},
+		Commutes: [2]uint8{1, 2},
+	},
+	{
 		Name: "KCMP_slt_v8i32", Asm: "vpcmpd $$1, $2, $1, $0",
 		Operands: []target.Operand{
 			{Class: classVKX}, {Kind: target.Use, Class: classVR256X}, {Kind: target.Use, Class: classVR256X},
 		},
 	},
 	{
+		Name: "KCMP_slt_v8i32_masked", Asm: "vpcmpd $$1, $2, $1, $0 {$3}",
+		Operands: []target.Operand{
+			{Class: classVKX}, {Kind: target.Use, Class: classVR256X}, {Kind: target.Use, Class: classVR256X},
+			{Kind: target.Use, Class: classVK},
+		},
+	},
+	{
 		Name: "KCMP_sle_v8i32", Asm: "vpcmpd $$2, $2, $1, $0",
 		Operands: []target.Operand{
 			{Class: classVKX}, {Kind: target.Use, Class: classVR256X}, {Kind: target.Use, Class: classVR256X},
+		},
+	},
+	{
+		Name: "KCMP_sle_v8i32_masked", Asm: "vpcmpd $$2, $2, $1, $0 {$3}",
+		Operands: []target.Operand{
+			{Class: classVKX}, {Kind: target.Use, Class: classVR256X}, {Kind: target.Use, Class: classVR256X},
+			{Kind: target.Use, Class: classVK},
 		},
 	},
 	{
@@ -16721,9 +18076,24 @@ var AllInsts = []target.Inst{
 		Commutes: [2]uint8{1, 2},
 	},
 	{
+		Name: "KCMP_ne_v8i32_masked", Asm: "vpcmpd $$4, $2, $1, $0 {$3}",
+		Operands: []target.Operand{
+			{Class: classVKX}, {Kind: target.Use, Class: classVR256X}, {Kind: target.Use, Class: classVR256X},
+			{Kind: target.Use, Class: classVK},
+		},
+		Commutes: [2]uint8{1, 2},
+	},
+	{
 		Name: "KCMP_sge_v8i32", Asm: "vpcmpd $$5, $2, $1, $0",
 		Operands: []target.Operand{
 			{Class: classVKX}, {Kind: target.Use, Class: classVR256X}, {Kind: target.Use, Class: classVR256X},
+		},
+	},
+	{
+		Name: "KCMP_sge_v8i32_masked", Asm: "vpcmpd $$5, $2, $1, $0 {$3}",
+		Operands: []target.Operand{
+			{Class: classVKX}, {Kind: target.Use, Class: classVR256X}, {Kind: target.Use, Class: classVR256X},
+			{Kind: target.Use, Class: classVK},
 		},
 	},
 	{
@@ -16733,9 +18103,23 @@ var AllInsts = []target.Inst{
 		},
 	},
 	{
+		Name: "KCMP_sgt_v8i32_masked", Asm: "vpcmpd $$6, $2, $1, $0 {$3}",
+		Operands: []target.Operand{
+			{Class: classVKX}, {Kind: target.Use, Class: classVR256X}, {Kind: target.Use, Class: classVR256X},
+			{Kind: target.Use, Class: classVK},
+		},
+	},
+	{
 		Name: "KCMP_ult_v8i32", Asm: "vpcmpud $$1, $2, $1, $0",
 		Operands: []target.Operand{
 			{Class: classVKX}, {Kind: target.Use, Class: classVR256X}, {Kind: target.Use, Class: classVR256X},
+		},
+	},
+	{
+		Name: "KCMP_ult_v8i32_masked", Asm: "vpcmpud $$1, $2, $1, $0 {$3}",
+		Operands: []target.Operand{
+			{Class: classVKX}, {Kind: target.Use, Class: classVR256X}, {Kind: target.Use, Class: classVR256X},
+			{Kind: target.Use, Class: classVK},
 		},
 	},
 	{
@@ -16745,15 +18129,36 @@ var AllInsts = []target.Inst{
 		},
 	},
 	{
+		Name: "KCMP_ule_v8i32_masked", Asm: "vpcmpud $$2, $2, $1, $0 {$3}",
+		Operands: []target.Operand{
+			{Class: classVKX}, {Kind: target.Use, Class: classVR256X}, {Kind: target.Use, Class: classVR256X},
+			{Kind: target.Use, Class: classVK},
+		},
+	},
+	{
 		Name: "KCMP_uge_v8i32", Asm: "vpcmpud $$5, $2, $1, $0",
 		Operands: []target.Operand{
 			{Class: classVKX}, {Kind: target.Use, Class: classVR256X}, {Kind: target.Use, Class: classVR256X},
 		},
 	},
 	{
+		Name: "KCMP_uge_v8i32_masked", Asm: "vpcmpud $$5, $2, $1, $0 {$3}",
+		Operands: []target.Operand{
+			{Class: classVKX}, {Kind: target.Use, Class: classVR256X}, {Kind: target.Use, Class: classVR256X},
+			{Kind: target.Use, Class: classVK},
+		},
+	},
+	{
 		Name: "KCMP_ugt_v8i32", Asm: "vpcmpud $$6, $2, $1, $0",
 		Operands: []target.Operand{
 			{Class: classVKX}, {Kind: target.Use, Class: classVR256X}, {Kind: target.Use, Class: classVR256X},
+		},
+	},
+	{
+		Name: "KCMP_ugt_v8i32_masked", Asm: "vpcmpud $$6, $2, $1, $0 {$3}",
+		Operands: []target.Operand{
+			{Class: classVKX}, {Kind: target.Use, Class: classVR256X}, {Kind: target.Use, Class: classVR256X},
+			{Kind: target.Use, Class: classVK},
 		},
 	},
 	{
@@ -16779,10 +18184,41 @@ var AllInsts = []target.Inst{
 		Commutes: [2]uint8{1, 2},
 	},
 	{
+		Name: "TESTM_v8i32_masked", Asm: "vptestmd $2, $1, $0 {$3}",
+		Operands: []target.Operand{
+			{Class: classVKX}, {Kind: target.Use, Class: classVR256X}, {Kind: target.Use, Class: classVR256X},
+			{Kind: target.Use, Class: classVK},
+		},
+		Commutes: [2]uint8{1, 2},
+	},
+	{
+		Name: "TESTNM_v8i32", Asm: "vptestnmd $2, $1, $0",
+		Operands: []target.Operand{
+			{Class: classVKX}, {Kind: target.Use, Class: classVR256X}, {Kind: target.Use, Class: classVR256X},
+		},
+		Commutes: [2]uint8{1, 2},
+	},
+	{
+		Name: "TESTNM_v8i32_masked", Asm: "vptestnmd $2, $1, $0 {$3}",
+		Operands: []target.Operand{
+			{Class: classVKX}, {Kind: target.Use, Class: classVR256X}, {Kind: target.Use, Class: classVR256X},
+			{Kind: target.Use, Class: classVK},
+		},
+		Commutes: [2]uint8{1, 2},
+	},
+	{
 		Name: "MASKED_add_v8i32", Asm: "vpaddd $3, $2, $0 {$1}",
 		Operands: []target.Operand{
 			{Class: classVR256X}, {Kind: target.Use, Class: classVK}, {Kind: target.Use, Class: classVR256X},
 			{Kind: target.Use, Class: classVR256X}, {Kind: target.Use, Class: classVR256X, Tied: true},
+		},
+		Commutes: [2]uint8{2, 3},
+	},
+	{
+		Name: "MASKED_add_v8i32z", Asm: "vpaddd $3, $2, $0 {$1}{z}",
+		Operands: []target.Operand{
+			{Class: classVR256X}, {Kind: target.Use, Class: classVK}, {Kind: target.Use, Class: classVR256X},
+			{Kind: target.Use, Class: classVR256X},
 		},
 		Commutes: [2]uint8{2, 3},
 	},
@@ -16794,6 +18230,45 @@ var AllInsts = []target.Inst{
 		},
 	},
 	{
+		Name: "MASKED_sub_v8i32z", Asm: "vpsubd $3, $2, $0 {$1}{z}",
+		Operands: []target.Operand{
+			{Class: classVR256X}, {Kind: target.Use, Class: classVK}, {Kind: target.Use, Class: classVR256X},
+			{Kind: target.Use, Class: classVR256X},
+		},
+	},
+	{
+		Name: "MASKED_mul_v8i32", Asm: "vpmulld $3, $2, $0 {$1}",
+		Operands: []target.Operand{
+			{Class: classVR256X}, {Kind: target.Use, Class: classVK}, {Kind: target.Use, Class: classVR256X},
+			{Kind: target.Use, Class: classVR256X}, {Kind: target.Use, Class: classVR256X, Tied: true},
+		},
+		Commutes: [2]uint8{2, 3},
+	},
+	{
+		Name: "MASKED_mul_v8i32z", Asm: "vpmulld $3, $2, $0 {$1}{z}",
+		Operands: []target.Operand{
+			{Class: classVR256X}, {Kind: target.Use, Class: classVK}, {Kind: target.Use, Class: classVR256X},
+			{Kind: target.Use, Class: classVR256X},
+		},
+		Commutes: [2]uint8{2, 3},
+	},
+	{
+		Name: "MASKED_and_v8i32", Asm: "vpandd $3, $2, $0 {$1}",
+		Operands: []target.Operand{
+			{Class: classVR256X}, {Kind: target.Use, Class: classVK}, {Kind: target.Use, Class: classVR256X},
+			{Kind: target.Use, Class: classVR256X}, {Kind: target.Use, Class: classVR256X, Tied: true},
+		},
+		Commutes: [2]uint8{2, 3},
+	},
+	{
+		Name: "MASKED_and_v8i32z", Asm: "vpandd $3, $2, $0 {$1}{z}",
+		Operands: []target.Operand{
+			{Class: classVR256X}, {Kind: target.Use, Class: classVK}, {Kind: target.Use, Class: classVR256X},
+			{Kind: target.Use, Class: classVR256X},
+		},
+		Commutes: [2]uint8{2, 3},
+	},
+	{
 		Name: "MASKED_or_v8i32", Asm: "vpord $3, $2, $0 {$1}",
 		Operands: []target.Operand{
 			{Class: classVR256X}, {Kind: target.Use, Class: classVK}, {Kind: target.Use, Class: classVR256X},
@@ -16802,10 +18277,26 @@ var AllInsts = []target.Inst{
 		Commutes: [2]uint8{2, 3},
 	},
 	{
+		Name: "MASKED_or_v8i32z", Asm: "vpord $3, $2, $0 {$1}{z}",
+		Operands: []target.Operand{
+			{Class: classVR256X}, {Kind: target.Use, Class: classVK}, {Kind: target.Use, Class: classVR256X},
+			{Kind: target.Use, Class: classVR256X},
+		},
+		Commutes: [2]uint8{2, 3},
+	},
+	{
 		Name: "MASKED_xor_v8i32", Asm: "vpxord $3, $2, $0 {$1}",
 		Operands: []target.Operand{
 			{Class: classVR256X}, {Kind: target.Use, Class: classVK}, {Kind: target.Use, Class: classVR256X},
 			{Kind: target.Use, Class: classVR256X}, {Kind: target.Use, Class: classVR256X, Tied: true},
+		},
+		Commutes: [2]uint8{2, 3},
+	},
+	{
+		Name: "MASKED_xor_v8i32z", Asm: "vpxord $3, $2, $0 {$1}{z}",
+		Operands: []target.Operand{
+			{Class: classVR256X}, {Kind: target.Use, Class: classVK}, {Kind: target.Use, Class: classVR256X},
+			{Kind: target.Use, Class: classVR256X},
 		},
 		Commutes: [2]uint8{2, 3},
 	},
@@ -16912,15 +18403,37 @@ var AllInsts = []target.Inst{
 		Commutes: [2]uint8{1, 2},
 	},
 	{
+		Name: "KCMP_eq_v4i64_masked", Asm: "vpcmpq $$0, $2, $1, $0 {$3}",
+		Operands: []target.Operand{
+			{Class: classVKX}, {Kind: target.Use, Class: classVR256X}, {Kind: target.Use, Class: classVR256X},
+			{Kind: target.Use, Class: classVK},
+		},
+		Commutes: [2]uint8{1, 2},
+	},
+	{
 		Name: "KCMP_slt_v4i64", Asm: "vpcmpq $$1, $2, $1, $0",
 		Operands: []target.Operand{
 			{Class: classVKX}, {Kind: target.Use, Class: classVR256X}, {Kind: target.Use, Class: classVR256X},
 		},
 	},
 	{
+		Name: "KCMP_slt_v4i64_masked", Asm: "vpcmpq $$1, $2, $1, $0 {$3}",
+		Operands: []target.Operand{
+			{Class: classVKX}, {Kind: target.Use, Class: classVR256X}, {Kind: target.Use, Class: classVR256X},
+			{Kind: target.Use, Class: classVK},
+		},
+	},
+	{
 		Name: "KCMP_sle_v4i64", Asm: "vpcmpq $$2, $2, $1, $0",
 		Operands: []target.Operand{
 			{Class: classVKX}, {Kind: target.Use, Class: classVR256X}, {Kind: target.Use, Class: classVR256X},
+		},
+	},
+	{
+		Name: "KCMP_sle_v4i64_masked", Asm: "vpcmpq $$2, $2, $1, $0 {$3}",
+		Operands: []target.Operand{
+			{Class: classVKX}, {Kind: target.Use, Class: classVR256X}, {Kind: target.Use, Class: classVR256X},
+			{Kind: target.Use, Class: classVK},
 		},
 	},
 	{
@@ -16931,9 +18444,24 @@ var AllInsts = []target.Inst{
 		Commutes: [2]uint8{1, 2},
 	},
 	{
+		Name: "KCMP_ne_v4i64_masked", Asm: "vpcmpq $$4, $2, $1, $0 {$3}",
+		Operands: []target.Operand{
+			{Class: classVKX}, {Kind: target.Use, Class: classVR256X}, {Kind: target.Use, Class: classVR256X},
+			{Kind: target.Use, Class: classVK},
+		},
+		Commutes: [2]uint8{1, 2},
+	},
+	{
 		Name: "KCMP_sge_v4i64", Asm: "vpcmpq $$5, $2, $1, $0",
 		Operands: []target.Operand{
 			{Class: classVKX}, {Kind: target.Use, Class: classVR256X}, {Kind: target.Use, Class: classVR256X},
+		},
+	},
+	{
+		Name: "KCMP_sge_v4i64_masked", Asm: "vpcmpq $$5, $2, $1, $0 {$3}",
+		Operands: []target.Operand{
+			{Class: classVKX}, {Kind: target.Use, Class: classVR256X}, {Kind: target.Use, Class: classVR256X},
+			{Kind: target.Use, Class: classVK},
 		},
 	},
 	{
@@ -16943,9 +18471,23 @@ var AllInsts = []target.Inst{
 		},
 	},
 	{
+		Name: "KCMP_sgt_v4i64_masked", Asm: "vpcmpq $$6, $2, $1, $0 {$3}",
+		Operands: []target.Operand{
+			{Class: classVKX}, {Kind: target.Use, Class: classVR256X}, {Kind: target.Use, Class: classVR256X},
+			{Kind: target.Use, Class: classVK},
+		},
+	},
+	{
 		Name: "KCMP_ult_v4i64", Asm: "vpcmpuq $$1, $2, $1, $0",
 		Operands: []target.Operand{
 			{Class: classVKX}, {Kind: target.Use, Class: classVR256X}, {Kind: target.Use, Class: classVR256X},
+		},
+	},
+	{
+		Name: "KCMP_ult_v4i64_masked", Asm: "vpcmpuq $$1, $2, $1, $0 {$3}",
+		Operands: []target.Operand{
+			{Class: classVKX}, {Kind: target.Use, Class: classVR256X}, {Kind: target.Use, Class: classVR256X},
+			{Kind: target.Use, Class: classVK},
 		},
 	},
 	{
@@ -16955,15 +18497,36 @@ var AllInsts = []target.Inst{
 		},
 	},
 	{
+		Name: "KCMP_ule_v4i64_masked", Asm: "vpcmpuq $$2, $2, $1, $0 {$3}",
+		Operands: []target.Operand{
+			{Class: classVKX}, {Kind: target.Use, Class: classVR256X}, {Kind: target.Use, Class: classVR256X},
+			{Kind: target.Use, Class: classVK},
+		},
+	},
+	{
 		Name: "KCMP_uge_v4i64", Asm: "vpcmpuq $$5, $2, $1, $0",
 		Operands: []target.Operand{
 			{Class: classVKX}, {Kind: target.Use, Class: classVR256X}, {Kind: target.Use, Class: classVR256X},
 		},
 	},
 	{
+		Name: "KCMP_uge_v4i64_masked", Asm: "vpcmpuq $$5, $2, $1, $0 {$3}",
+		Operands: []target.Operand{
+			{Class: classVKX}, {Kind: target.Use, Class: classVR256X}, {Kind: target.Use, Class: classVR256X},
+			{Kind: target.Use, Class: classVK},
+		},
+	},
+	{
 		Name: "KCMP_ugt_v4i64", Asm: "vpcmpuq $$6, $2, $1, $0",
 		Operands: []target.Operand{
 			{Class: classVKX}, {Kind: target.Use, Class: classVR256X}, {Kind: target.Use, Class: classVR256X},
+		},
+	},
+	{
+		Name: "KCMP_ugt_v4i64_masked", Asm: "vpcmpuq $$6, $2, $1, $0 {$3}",
+		Operands: []target.Operand{
+			{Class: classVKX}, {Kind: target.Use, Class: classVR256X}, {Kind: target.Use, Class: classVR256X},
+			{Kind: target.Use, Class: classVK},
 		},
 	},
 	{
@@ -16989,10 +18552,41 @@ var AllInsts = []target.Inst{
 		Commutes: [2]uint8{1, 2},
 	},
 	{
+		Name: "TESTM_v4i64_masked", Asm: "vptestmq $2, $1, $0 {$3}",
+		Operands: []target.Operand{
+			{Class: classVKX}, {Kind: target.Use, Class: classVR256X}, {Kind: target.Use, Class: classVR256X},
+			{Kind: target.Use, Class: classVK},
+		},
+		Commutes: [2]uint8{1, 2},
+	},
+	{
+		Name: "TESTNM_v4i64", Asm: "vptestnmq $2, $1, $0",
+		Operands: []target.Operand{
+			{Class: classVKX}, {Kind: target.Use, Class: classVR256X}, {Kind: target.Use, Class: classVR256X},
+		},
+		Commutes: [2]uint8{1, 2},
+	},
+	{
+		Name: "TESTNM_v4i64_masked", Asm: "vptestnmq $2, $1, $0 {$3}",
+		Operands: []target.Operand{
+			{Class: classVKX}, {Kind: target.Use, Class: classVR256X}, {Kind: target.Use, Class: classVR256X},
+			{Kind: target.Use, Class: classVK},
+		},
+		Commutes: [2]uint8{1, 2},
+	},
+	{
 		Name: "MASKED_add_v4i64", Asm: "vpaddq $3, $2, $0 {$1}",
 		Operands: []target.Operand{
 			{Class: classVR256X}, {Kind: target.Use, Class: classVK}, {Kind: target.Use, Class: classVR256X},
 			{Kind: target.Use, Class: classVR256X}, {Kind: target.Use, Class: classVR256X, Tied: true},
+		},
+		Commutes: [2]uint8{2, 3},
+	},
+	{
+		Name: "MASKED_add_v4i64z", Asm: "vpaddq $3, $2, $0 {$1}{z}",
+		Operands: []target.Operand{
+			{Class: classVR256X}, {Kind: target.Use, Class: classVK}, {Kind: target.Use, Class: classVR256X},
+			{Kind: target.Use, Class: classVR256X},
 		},
 		Commutes: [2]uint8{2, 3},
 	},
@@ -17004,6 +18598,45 @@ var AllInsts = []target.Inst{
 		},
 	},
 	{
+		Name: "MASKED_sub_v4i64z", Asm: "vpsubq $3, $2, $0 {$1}{z}",
+		Operands: []target.Operand{
+			{Class: classVR256X}, {Kind: target.Use, Class: classVK}, {Kind: target.Use, Class: classVR256X},
+			{Kind: target.Use, Class: classVR256X},
+		},
+	},
+	{
+		Name: "MASKED_mul_v4i64", Asm: "vpmullq $3, $2, $0 {$1}",
+		Operands: []target.Operand{
+			{Class: classVR256X}, {Kind: target.Use, Class: classVK}, {Kind: target.Use, Class: classVR256X},
+			{Kind: target.Use, Class: classVR256X}, {Kind: target.Use, Class: classVR256X, Tied: true},
+		},
+		Commutes: [2]uint8{2, 3},
+	},
+	{
+		Name: "MASKED_mul_v4i64z", Asm: "vpmullq $3, $2, $0 {$1}{z}",
+		Operands: []target.Operand{
+			{Class: classVR256X}, {Kind: target.Use, Class: classVK}, {Kind: target.Use, Class: classVR256X},
+			{Kind: target.Use, Class: classVR256X},
+		},
+		Commutes: [2]uint8{2, 3},
+	},
+	{
+		Name: "MASKED_and_v4i64", Asm: "vpandq $3, $2, $0 {$1}",
+		Operands: []target.Operand{
+			{Class: classVR256X}, {Kind: target.Use, Class: classVK}, {Kind: target.Use, Class: classVR256X},
+			{Kind: target.Use, Class: classVR256X}, {Kind: target.Use, Class: classVR256X, Tied: true},
+		},
+		Commutes: [2]uint8{2, 3},
+	},
+	{
+		Name: "MASKED_and_v4i64z", Asm: "vpandq $3, $2, $0 {$1}{z}",
+		Operands: []target.Operand{
+			{Class: classVR256X}, {Kind: target.Use, Class: classVK}, {Kind: target.Use, Class: classVR256X},
+			{Kind: target.Use, Class: classVR256X},
+		},
+		Commutes: [2]uint8{2, 3},
+	},
+	{
 		Name: "MASKED_or_v4i64", Asm: "vporq $3, $2, $0 {$1}",
 		Operands: []target.Operand{
 			{Class: classVR256X}, {Kind: target.Use, Class: classVK}, {Kind: target.Use, Class: classVR256X},
@@ -17012,10 +18645,26 @@ var AllInsts = []target.Inst{
 		Commutes: [2]uint8{2, 3},
 	},
 	{
+		Name: "MASKED_or_v4i64z", Asm: "vporq $3, $2, $0 {$1}{z}",
+		Operands: []target.Operand{
+			{Class: classVR256X}, {Kind: target.Use, Class: classVK}, {Kind: target.Use, Class: classVR256X},
+			{Kind: target.Use, Class: classVR256X},
+		},
+		Commutes: [2]uint8{2, 3},
+	},
+	{
 		Name: "MASKED_xor_v4i64", Asm: "vpxorq $3, $2, $0 {$1}",
 		Operands: []target.Operand{
 			{Class: classVR256X}, {Kind: target.Use, Class: classVK}, {Kind: target.Use, Class: classVR256X},
 			{Kind: target.Use, Class: classVR256X}, {Kind: target.Use, Class: classVR256X, Tied: true},
+		},
+		Commutes: [2]uint8{2, 3},
+	},
+	{
+		Name: "MASKED_xor_v4i64z", Asm: "vpxorq $3, $2, $0 {$1}{z}",
+		Operands: []target.Operand{
+			{Class: classVR256X}, {Kind: target.Use, Class: classVK}, {Kind: target.Use, Class: classVR256X},
+			{Kind: target.Use, Class: classVR256X},
 		},
 		Commutes: [2]uint8{2, 3},
 	},
@@ -17122,9 +18771,24 @@ var AllInsts = []target.Inst{
 		Commutes: [2]uint8{1, 2},
 	},
 	{
+		Name: "KCMP_foeq_v16f32_masked", Asm: "vcmpps $$0, $2, $1, $0 {$3}",
+		Operands: []target.Operand{
+			{Class: classVKX}, {Kind: target.Use, Class: classVR512}, {Kind: target.Use, Class: classVR512},
+			{Kind: target.Use, Class: classVK},
+		},
+		Commutes: [2]uint8{1, 2},
+	},
+	{
 		Name: "KCMP_folt_v16f32", Asm: "vcmpps $$1, $2, $1, $0",
 		Operands: []target.Operand{
 			{Class: classVKX}, {Kind: target.Use, Class: classVR512}, {Kind: target.Use, Class: classVR512},
+		},
+	},
+	{
+		Name: "KCMP_folt_v16f32_masked", Asm: "vcmpps $$1, $2, $1, $0 {$3}",
+		Operands: []target.Operand{
+			{Class: classVKX}, {Kind: target.Use, Class: classVR512}, {Kind: target.Use, Class: classVR512},
+			{Kind: target.Use, Class: classVK},
 		},
 	},
 	{
@@ -17134,9 +18798,24 @@ var AllInsts = []target.Inst{
 		},
 	},
 	{
+		Name: "KCMP_fole_v16f32_masked", Asm: "vcmpps $$2, $2, $1, $0 {$3}",
+		Operands: []target.Operand{
+			{Class: classVKX}, {Kind: target.Use, Class: classVR512}, {Kind: target.Use, Class: classVR512},
+			{Kind: target.Use, Class: classVK},
+		},
+	},
+	{
 		Name: "KCMP_funo_v16f32", Asm: "vcmpps $$3, $2, $1, $0",
 		Operands: []target.Operand{
 			{Class: classVKX}, {Kind: target.Use, Class: classVR512}, {Kind: target.Use, Class: classVR512},
+		},
+		Commutes: [2]uint8{1, 2},
+	},
+	{
+		Name: "KCMP_funo_v16f32_masked", Asm: "vcmpps $$3, $2, $1, $0 {$3}",
+		Operands: []target.Operand{
+			{Class: classVKX}, {Kind: target.Use, Class: classVR512}, {Kind: target.Use, Class: classVR512},
+			{Kind: target.Use, Class: classVK},
 		},
 		Commutes: [2]uint8{1, 2},
 	},
@@ -17148,9 +18827,24 @@ var AllInsts = []target.Inst{
 		Commutes: [2]uint8{1, 2},
 	},
 	{
+		Name: "KCMP_fune_v16f32_masked", Asm: "vcmpps $$4, $2, $1, $0 {$3}",
+		Operands: []target.Operand{
+			{Class: classVKX}, {Kind: target.Use, Class: classVR512}, {Kind: target.Use, Class: classVR512},
+			{Kind: target.Use, Class: classVK},
+		},
+		Commutes: [2]uint8{1, 2},
+	},
+	{
 		Name: "KCMP_fuge_v16f32", Asm: "vcmpps $$5, $2, $1, $0",
 		Operands: []target.Operand{
 			{Class: classVKX}, {Kind: target.Use, Class: classVR512}, {Kind: target.Use, Class: classVR512},
+		},
+	},
+	{
+		Name: "KCMP_fuge_v16f32_masked", Asm: "vcmpps $$5, $2, $1, $0 {$3}",
+		Operands: []target.Operand{
+			{Class: classVKX}, {Kind: target.Use, Class: classVR512}, {Kind: target.Use, Class: classVR512},
+			{Kind: target.Use, Class: classVK},
 		},
 	},
 	{
@@ -17160,9 +18854,24 @@ var AllInsts = []target.Inst{
 		},
 	},
 	{
+		Name: "KCMP_fugt_v16f32_masked", Asm: "vcmpps $$6, $2, $1, $0 {$3}",
+		Operands: []target.Operand{
+			{Class: classVKX}, {Kind: target.Use, Class: classVR512}, {Kind: target.Use, Class: classVR512},
+			{Kind: target.Use, Class: classVK},
+		},
+	},
+	{
 		Name: "KCMP_ford_v16f32", Asm: "vcmpps $$7, $2, $1, $0",
 		Operands: []target.Operand{
 			{Class: classVKX}, {Kind: target.Use, Class: classVR512}, {Kind: target.Use, Class: classVR512},
+		},
+		Commutes: [2]uint8{1, 2},
+	},
+	{
+		Name: "KCMP_ford_v16f32_masked", Asm: "vcmpps $$7, $2, $1, $0 {$3}",
+		Operands: []target.Operand{
+			{Class: classVKX}, {Kind: target.Use, Class: classVR512}, {Kind: target.Use, Class: classVR512},
+			{Kind: target.Use, Class: classVK},
 		},
 		Commutes: [2]uint8{1, 2},
 	},
@@ -17174,15 +18883,37 @@ var AllInsts = []target.Inst{
 		Commutes: [2]uint8{1, 2},
 	},
 	{
+		Name: "KCMP_fueq_v16f32_masked", Asm: "vcmpps $$8, $2, $1, $0 {$3}",
+		Operands: []target.Operand{
+			{Class: classVKX}, {Kind: target.Use, Class: classVR512}, {Kind: target.Use, Class: classVR512},
+			{Kind: target.Use, Class: classVK},
+		},
+		Commutes: [2]uint8{1, 2},
+	},
+	{
 		Name: "KCMP_fult_v16f32", Asm: "vcmpps $$9, $2, $1, $0",
 		Operands: []target.Operand{
 			{Class: classVKX}, {Kind: target.Use, Class: classVR512}, {Kind: target.Use, Class: classVR512},
 		},
 	},
 	{
+		Name: "KCMP_fult_v16f32_masked", Asm: "vcmpps $$9, $2, $1, $0 {$3}",
+		Operands: []target.Operand{
+			{Class: classVKX}, {Kind: target.Use, Class: classVR512}, {Kind: target.Use, Class: classVR512},
+			{Kind: target.Use, Class: classVK},
+		},
+	},
+	{
 		Name: "KCMP_fule_v16f32", Asm: "vcmpps $$10, $2, $1, $0",
 		Operands: []target.Operand{
 			{Class: classVKX}, {Kind: target.Use, Class: classVR512}, {Kind: target.Use, Class: classVR512},
+		},
+	},
+	{
+		Name: "KCMP_fule_v16f32_masked", Asm: "vcmpps $$10, $2, $1, $0 {$3}",
+		Operands: []target.Operand{
+			{Class: classVKX}, {Kind: target.Use, Class: classVR512}, {Kind: target.Use, Class: classVR512},
+			{Kind: target.Use, Class: classVK},
 		},
 	},
 	{
@@ -17193,15 +18924,37 @@ var AllInsts = []target.Inst{
 		Commutes: [2]uint8{1, 2},
 	},
 	{
+		Name: "KCMP_fone_v16f32_masked", Asm: "vcmpps $$12, $2, $1, $0 {$3}",
+		Operands: []target.Operand{
+			{Class: classVKX}, {Kind: target.Use, Class: classVR512}, {Kind: target.Use, Class: classVR512},
+			{Kind: target.Use, Class: classVK},
+		},
+		Commutes: [2]uint8{1, 2},
+	},
+	{
 		Name: "KCMP_foge_v16f32", Asm: "vcmpps $$13, $2, $1, $0",
 		Operands: []target.Operand{
 			{Class: classVKX}, {Kind: target.Use, Class: classVR512}, {Kind: target.Use, Class: classVR512},
 		},
 	},
 	{
+		Name: "KCMP_foge_v16f32_masked", Asm: "vcmpps $$13, $2, $1, $0 {$3}",
+		Operands: []target.Operand{
+			{Class: classVKX}, {Kind: target.Use, Class: classVR512}, {Kind: target.Use, Class: classVR512},
+			{Kind: target.Use, Class: classVK},
+		},
+	},
+	{
 		Name: "KCMP_fogt_v16f32", Asm: "vcmpps $$14, $2, $1, $0",
 		Operands: []target.Operand{
 			{Class: classVKX}, {Kind: target.Use, Class: classVR512}, {Kind: target.Use, Class: classVR512},
+		},
+	},
+	{
+		Name: "KCMP_fogt_v16f32_masked", Asm: "vcmpps $$14, $2, $1, $0 {$3}",
+		Operands: []target.Operand{
+			{Class: classVKX}, {Kind: target.Use, Class: classVR512}, {Kind: target.Use, Class: classVR512},
+			{Kind: target.Use, Class: classVK},
 		},
 	},
 	{
@@ -17220,6 +18973,14 @@ var AllInsts = []target.Inst{
 		Commutes: [2]uint8{2, 3},
 	},
 	{
+		Name: "MASKED_fadd_v16f32z", Asm: "vaddps $3, $2, $0 {$1}{z}",
+		Operands: []target.Operand{
+			{Class: classVR512}, {Kind: target.Use, Class: classVK}, {Kind: target.Use, Class: classVR512},
+			{Kind: target.Use, Class: classVR512},
+		},
+		Commutes: [2]uint8{2, 3},
+	},
+	{
 		Name: "MASKED_fsub_v16f32", Asm: "vsubps $3, $2, $0 {$1}",
 		Operands: []target.Operand{
 			{Class: classVR512}, {Kind: target.Use, Class: classVK}, {Kind: target.Use, Class: classVR512},
@@ -17227,10 +18988,25 @@ var AllInsts = []target.Inst{
 		},
 	},
 	{
+		Name: "MASKED_fsub_v16f32z", Asm: "vsubps $3, $2, $0 {$1}{z}",
+		Operands: []target.Operand{
+			{Class: classVR512}, {Kind: target.Use, Class: classVK}, {Kind: target.Use, Class: classVR512},
+			{Kind: target.Use, Class: classVR512},
+		},
+	},
+	{
 		Name: "MASKED_fmul_v16f32", Asm: "vmulps $3, $2, $0 {$1}",
 		Operands: []target.Operand{
 			{Class: classVR512}, {Kind: target.Use, Class: classVK}, {Kind: target.Use, Class: classVR512},
 			{Kind: target.Use, Class: classVR512}, {Kind: target.Use, Class: classVR512, Tied: true},
+		},
+		Commutes: [2]uint8{2, 3},
+	},
+	{
+		Name: "MASKED_fmul_v16f32z", Asm: "vmulps $3, $2, $0 {$1}{z}",
+		Operands: []target.Operand{
+			{Class: classVR512}, {Kind: target.Use, Class: classVK}, {Kind: target.Use, Class: classVR512},
+			{Kind: target.Use, Class: classVR512},
 		},
 		Commutes: [2]uint8{2, 3},
 	},
@@ -17284,9 +19060,24 @@ var AllInsts = []target.Inst{
 		Commutes: [2]uint8{1, 2},
 	},
 	{
+		Name: "KCMP_foeq_v8f64_masked", Asm: "vcmppd $$0, $2, $1, $0 {$3}",
+		Operands: []target.Operand{
+			{Class: classVKX}, {Kind: target.Use, Class: classVR512}, {Kind: target.Use, Class: classVR512},
+			{Kind: target.Use, Class: classVK},
+		},
+		Commutes: [2]uint8{1, 2},
+	},
+	{
 		Name: "KCMP_folt_v8f64", Asm: "vcmppd $$1, $2, $1, $0",
 		Operands: []target.Operand{
 			{Class: classVKX}, {Kind: target.Use, Class: classVR512}, {Kind: target.Use, Class: classVR512},
+		},
+	},
+	{
+		Name: "KCMP_folt_v8f64_masked", Asm: "vcmppd $$1, $2, $1, $0 {$3}",
+		Operands: []target.Operand{
+			{Class: classVKX}, {Kind: target.Use, Class: classVR512}, {Kind: target.Use, Class: classVR512},
+			{Kind: target.Use, Class: classVK},
 		},
 	},
 	{
@@ -17296,9 +19087,24 @@ var AllInsts = []target.Inst{
 		},
 	},
 	{
+		Name: "KCMP_fole_v8f64_masked", Asm: "vcmppd $$2, $2, $1, $0 {$3}",
+		Operands: []target.Operand{
+			{Class: classVKX}, {Kind: target.Use, Class: classVR512}, {Kind: target.Use, Class: classVR512},
+			{Kind: target.Use, Class: classVK},
+		},
+	},
+	{
 		Name: "KCMP_funo_v8f64", Asm: "vcmppd $$3, $2, $1, $0",
 		Operands: []target.Operand{
 			{Class: classVKX}, {Kind: target.Use, Class: classVR512}, {Kind: target.Use, Class: classVR512},
+		},
+		Commutes: [2]uint8{1, 2},
+	},
+	{
+		Name: "KCMP_funo_v8f64_masked", Asm: "vcmppd $$3, $2, $1, $0 {$3}",
+		Operands: []target.Operand{
+			{Class: classVKX}, {Kind: target.Use, Class: classVR512}, {Kind: target.Use, Class: classVR512},
+			{Kind: target.Use, Class: classVK},
 		},
 		Commutes: [2]uint8{1, 2},
 	},
@@ -17310,9 +19116,24 @@ var AllInsts = []target.Inst{
 		Commutes: [2]uint8{1, 2},
 	},
 	{
+		Name: "KCMP_fune_v8f64_masked", Asm: "vcmppd $$4, $2, $1, $0 {$3}",
+		Operands: []target.Operand{
+			{Class: classVKX}, {Kind: target.Use, Class: classVR512}, {Kind: target.Use, Class: classVR512},
+			{Kind: target.Use, Class: classVK},
+		},
+		Commutes: [2]uint8{1, 2},
+	},
+	{
 		Name: "KCMP_fuge_v8f64", Asm: "vcmppd $$5, $2, $1, $0",
 		Operands: []target.Operand{
 			{Class: classVKX}, {Kind: target.Use, Class: classVR512}, {Kind: target.Use, Class: classVR512},
+		},
+	},
+	{
+		Name: "KCMP_fuge_v8f64_masked", Asm: "vcmppd $$5, $2, $1, $0 {$3}",
+		Operands: []target.Operand{
+			{Class: classVKX}, {Kind: target.Use, Class: classVR512}, {Kind: target.Use, Class: classVR512},
+			{Kind: target.Use, Class: classVK},
 		},
 	},
 	{
@@ -17322,9 +19143,24 @@ var AllInsts = []target.Inst{
 		},
 	},
 	{
+		Name: "KCMP_fugt_v8f64_masked", Asm: "vcmppd $$6, $2, $1, $0 {$3}",
+		Operands: []target.Operand{
+			{Class: classVKX}, {Kind: target.Use, Class: classVR512}, {Kind: target.Use, Class: classVR512},
+			{Kind: target.Use, Class: classVK},
+		},
+	},
+	{
 		Name: "KCMP_ford_v8f64", Asm: "vcmppd $$7, $2, $1, $0",
 		Operands: []target.Operand{
 			{Class: classVKX}, {Kind: target.Use, Class: classVR512}, {Kind: target.Use, Class: classVR512},
+		},
+		Commutes: [2]uint8{1, 2},
+	},
+	{
+		Name: "KCMP_ford_v8f64_masked", Asm: "vcmppd $$7, $2, $1, $0 {$3}",
+		Operands: []target.Operand{
+			{Class: classVKX}, {Kind: target.Use, Class: classVR512}, {Kind: target.Use, Class: classVR512},
+			{Kind: target.Use, Class: classVK},
 		},
 		Commutes: [2]uint8{1, 2},
 	},
@@ -17336,15 +19172,37 @@ var AllInsts = []target.Inst{
 		Commutes: [2]uint8{1, 2},
 	},
 	{
+		Name: "KCMP_fueq_v8f64_masked", Asm: "vcmppd $$8, $2, $1, $0 {$3}",
+		Operands: []target.Operand{
+			{Class: classVKX}, {Kind: target.Use, Class: classVR512}, {Kind: target.Use, Class: classVR512},
+			{Kind: target.Use, Class: classVK},
+		},
+		Commutes: [2]uint8{1, 2},
+	},
+	{
 		Name: "KCMP_fult_v8f64", Asm: "vcmppd $$9, $2, $1, $0",
 		Operands: []target.Operand{
 			{Class: classVKX}, {Kind: target.Use, Class: classVR512}, {Kind: target.Use, Class: classVR512},
 		},
 	},
 	{
+		Name: "KCMP_fult_v8f64_masked", Asm: "vcmppd $$9, $2, $1, $0 {$3}",
+		Operands: []target.Operand{
+			{Class: classVKX}, {Kind: target.Use, Class: classVR512}, {Kind: target.Use, Class: classVR512},
+			{Kind: target.Use, Class: classVK},
+		},
+	},
+	{
 		Name: "KCMP_fule_v8f64", Asm: "vcmppd $$10, $2, $1, $0",
 		Operands: []target.Operand{
 			{Class: classVKX}, {Kind: target.Use, Class: classVR512}, {Kind: target.Use, Class: classVR512},
+		},
+	},
+	{
+		Name: "KCMP_fule_v8f64_masked", Asm: "vcmppd $$10, $2, $1, $0 {$3}",
+		Operands: []target.Operand{
+			{Class: classVKX}, {Kind: target.Use, Class: classVR512}, {Kind: target.Use, Class: classVR512},
+			{Kind: target.Use, Class: classVK},
 		},
 	},
 	{
@@ -17355,15 +19213,37 @@ var AllInsts = []target.Inst{
 		Commutes: [2]uint8{1, 2},
 	},
 	{
+		Name: "KCMP_fone_v8f64_masked", Asm: "vcmppd $$12, $2, $1, $0 {$3}",
+		Operands: []target.Operand{
+			{Class: classVKX}, {Kind: target.Use, Class: classVR512}, {Kind: target.Use, Class: classVR512},
+			{Kind: target.Use, Class: classVK},
+		},
+		Commutes: [2]uint8{1, 2},
+	},
+	{
 		Name: "KCMP_foge_v8f64", Asm: "vcmppd $$13, $2, $1, $0",
 		Operands: []target.Operand{
 			{Class: classVKX}, {Kind: target.Use, Class: classVR512}, {Kind: target.Use, Class: classVR512},
 		},
 	},
 	{
+		Name: "KCMP_foge_v8f64_masked", Asm: "vcmppd $$13, $2, $1, $0 {$3}",
+		Operands: []target.Operand{
+			{Class: classVKX}, {Kind: target.Use, Class: classVR512}, {Kind: target.Use, Class: classVR512},
+			{Kind: target.Use, Class: classVK},
+		},
+	},
+	{
 		Name: "KCMP_fogt_v8f64", Asm: "vcmppd $$14, $2, $1, $0",
 		Operands: []target.Operand{
 			{Class: classVKX}, {Kind: target.Use, Class: classVR512}, {Kind: target.Use, Class: classVR512},
+		},
+	},
+	{
+		Name: "KCMP_fogt_v8f64_masked", Asm: "vcmppd $$14, $2, $1, $0 {$3}",
+		Operands: []target.Operand{
+			{Class: classVKX}, {Kind: target.Use, Class: classVR512}, {Kind: target.Use, Class: classVR512},
+			{Kind: target.Use, Class: classVK},
 		},
 	},
 	{
@@ -17382,6 +19262,14 @@ var AllInsts = []target.Inst{
 		Commutes: [2]uint8{2, 3},
 	},
 	{
+		Name: "MASKED_fadd_v8f64z", Asm: "vaddpd $3, $2, $0 {$1}{z}",
+		Operands: []target.Operand{
+			{Class: classVR512}, {Kind: target.Use, Class: classVK}, {Kind: target.Use, Class: classVR512},
+			{Kind: target.Use, Class: classVR512},
+		},
+		Commutes: [2]uint8{2, 3},
+	},
+	{
 		Name: "MASKED_fsub_v8f64", Asm: "vsubpd $3, $2, $0 {$1}",
 		Operands: []target.Operand{
 			{Class: classVR512}, {Kind: target.Use, Class: classVK}, {Kind: target.Use, Class: classVR512},
@@ -17389,10 +19277,25 @@ var AllInsts = []target.Inst{
 		},
 	},
 	{
+		Name: "MASKED_fsub_v8f64z", Asm: "vsubpd $3, $2, $0 {$1}{z}",
+		Operands: []target.Operand{
+			{Class: classVR512}, {Kind: target.Use, Class: classVK}, {Kind: target.Use, Class: classVR512},
+			{Kind: target.Use, Class: classVR512},
+		},
+	},
+	{
 		Name: "MASKED_fmul_v8f64", Asm: "vmulpd $3, $2, $0 {$1}",
 		Operands: []target.Operand{
 			{Class: classVR512}, {Kind: target.Use, Class: classVK}, {Kind: target.Use, Class: classVR512},
 			{Kind: target.Use, Class: classVR512}, {Kind: target.Use, Class: classVR512, Tied: true},
+		},
+		Commutes: [2]uint8{2, 3},
+	},
+	{
+		Name: "MASKED_fmul_v8f64z", Asm: "vmulpd $3, $2, $0 {$1}{z}",
+		Operands: []target.Operand{
+			{Class: classVR512}, {Kind: target.Use, Class: classVK}, {Kind: target.Use, Class: classVR512},
+			{Kind: target.Use, Class: classVR512},
 		},
 		Commutes: [2]uint8{2, 3},
 	},
@@ -17499,15 +19402,37 @@ var AllInsts = []target.Inst{
 		Commutes: [2]uint8{1, 2},
 	},
 	{
+		Name: "KCMP_eq_v64i8_masked", Asm: "vpcmpb $$0, $2, $1, $0 {$3}",
+		Operands: []target.Operand{
+			{Class: classVKX}, {Kind: target.Use, Class: classVR512}, {Kind: target.Use, Class: classVR512},
+			{Kind: target.Use, Class: classVK},
+		},
+		Commutes: [2]uint8{1, 2},
+	},
+	{
 		Name: "KCMP_slt_v64i8", Asm: "vpcmpb $$1, $2, $1, $0",
 		Operands: []target.Operand{
 			{Class: classVKX}, {Kind: target.Use, Class: classVR512}, {Kind: target.Use, Class: classVR512},
 		},
 	},
 	{
+		Name: "KCMP_slt_v64i8_masked", Asm: "vpcmpb $$1, $2, $1, $0 {$3}",
+		Operands: []target.Operand{
+			{Class: classVKX}, {Kind: target.Use, Class: classVR512}, {Kind: target.Use, Class: classVR512},
+			{Kind: target.Use, Class: classVK},
+		},
+	},
+	{
 		Name: "KCMP_sle_v64i8", Asm: "vpcmpb $$2, $2, $1, $0",
 		Operands: []target.Operand{
 			{Class: classVKX}, {Kind: target.Use, Class: classVR512}, {Kind: target.Use, Class: classVR512},
+		},
+	},
+	{
+		Name: "KCMP_sle_v64i8_masked", Asm: "vpcmpb $$2, $2, $1, $0 {$3}",
+		Operands: []target.Operand{
+			{Class: classVKX}, {Kind: target.Use, Class: classVR512}, {Kind: target.Use, Class: classVR512},
+			{Kind: target.Use, Class: classVK},
 		},
 	},
 	{
@@ -17518,9 +19443,24 @@ var AllInsts = []target.Inst{
 		Commutes: [2]uint8{1, 2},
 	},
 	{
+		Name: "KCMP_ne_v64i8_masked", Asm: "vpcmpb $$4, $2, $1, $0 {$3}",
+		Operands: []target.Operand{
+			{Class: classVKX}, {Kind: target.Use, Class: classVR512}, {Kind: target.Use, Class: classVR512},
+			{Kind: target.Use, Class: classVK},
+		},
+		Commutes: [2]uint8{1, 2},
+	},
+	{
 		Name: "KCMP_sge_v64i8", Asm: "vpcmpb $$5, $2, $1, $0",
 		Operands: []target.Operand{
 			{Class: classVKX}, {Kind: target.Use, Class: classVR512}, {Kind: target.Use, Class: classVR512},
+		},
+	},
+	{
+		Name: "KCMP_sge_v64i8_masked", Asm: "vpcmpb $$5, $2, $1, $0 {$3}",
+		Operands: []target.Operand{
+			{Class: classVKX}, {Kind: target.Use, Class: classVR512}, {Kind: target.Use, Class: classVR512},
+			{Kind: target.Use, Class: classVK},
 		},
 	},
 	{
@@ -17530,9 +19470,23 @@ var AllInsts = []target.Inst{
 		},
 	},
 	{
+		Name: "KCMP_sgt_v64i8_masked", Asm: "vpcmpb $$6, $2, $1, $0 {$3}",
+		Operands: []target.Operand{
+			{Class: classVKX}, {Kind: target.Use, Class: classVR512}, {Kind: target.Use, Class: classVR512},
+			{Kind: target.Use, Class: classVK},
+		},
+	},
+	{
 		Name: "KCMP_ult_v64i8", Asm: "vpcmpub $$1, $2, $1, $0",
 		Operands: []target.Operand{
 			{Class: classVKX}, {Kind: target.Use, Class: classVR512}, {Kind: target.Use, Class: classVR512},
+		},
+	},
+	{
+		Name: "KCMP_ult_v64i8_masked", Asm: "vpcmpub $$1, $2, $1, $0 {$3}",
+		Operands: []target.Operand{
+			{Class: classVKX}, {Kind: target.Use, Class: classVR512}, {Kind: target.Use, Class: classVR512},
+			{Kind: target.Use, Class: classVK},
 		},
 	},
 	{
@@ -17542,15 +19496,36 @@ var AllInsts = []target.Inst{
 		},
 	},
 	{
+		Name: "KCMP_ule_v64i8_masked", Asm: "vpcmpub $$2, $2, $1, $0 {$3}",
+		Operands: []target.Operand{
+			{Class: classVKX}, {Kind: target.Use, Class: classVR512}, {Kind: target.Use, Class: classVR512},
+			{Kind: target.Use, Class: classVK},
+		},
+	},
+	{
 		Name: "KCMP_uge_v64i8", Asm: "vpcmpub $$5, $2, $1, $0",
 		Operands: []target.Operand{
 			{Class: classVKX}, {Kind: target.Use, Class: classVR512}, {Kind: target.Use, Class: classVR512},
 		},
 	},
 	{
+		Name: "KCMP_uge_v64i8_masked", Asm: "vpcmpub $$5, $2, $1, $0 {$3}",
+		Operands: []target.Operand{
+			{Class: classVKX}, {Kind: target.Use, Class: classVR512}, {Kind: target.Use, Class: classVR512},
+			{Kind: target.Use, Class: classVK},
+		},
+	},
+	{
 		Name: "KCMP_ugt_v64i8", Asm: "vpcmpub $$6, $2, $1, $0",
 		Operands: []target.Operand{
 			{Class: classVKX}, {Kind: target.Use, Class: classVR512}, {Kind: target.Use, Class: classVR512},
+		},
+	},
+	{
+		Name: "KCMP_ugt_v64i8_masked", Asm: "vpcmpub $$6, $2, $1, $0 {$3}",
+		Operands: []target.Operand{
+			{Class: classVKX}, {Kind: target.Use, Class: classVR512}, {Kind: target.Use, Class: classVR512},
+			{Kind: target.Use, Class: classVK},
 		},
 	},
 	{
@@ -17576,6 +19551,29 @@ var AllInsts = []target.Inst{
 		Commutes: [2]uint8{1, 2},
 	},
 	{
+		Name: "TESTM_v64i8_masked", Asm: "vptestmb $2, $1, $0 {$3}",
+		Operands: []target.Operand{
+			{Class: classVKX}, {Kind: target.Use, Class: classVR512}, {Kind: target.Use, Class: classVR512},
+			{Kind: target.Use, Class: classVK},
+		},
+		Commutes: [2]uint8{1, 2},
+	},
+	{
+		Name: "TESTNM_v64i8", Asm: "vptestnmb $2, $1, $0",
+		Operands: []target.Operand{
+			{Class: classVKX}, {Kind: target.Use, Class: classVR512}, {Kind: target.Use, Class: classVR512},
+		},
+		Commutes: [2]uint8{1, 2},
+	},
+	{
+		Name: "TESTNM_v64i8_masked", Asm: "vptestnmb $2, $1, $0 {$3}",
+		Operands: []target.Operand{
+			{Class: classVKX}, {Kind: target.Use, Class: classVR512}, {Kind: target.Use, Class: classVR512},
+			{Kind: target.Use, Class: classVK},
+		},
+		Commutes: [2]uint8{1, 2},
+	},
+	{
 		Name: "MASKED_add_v64i8", Asm: "vpaddb $3, $2, $0 {$1}",
 		Operands: []target.Operand{
 			{Class: classVR512}, {Kind: target.Use, Class: classVK}, {Kind: target.Use, Class: classVR512},
@@ -17584,10 +19582,25 @@ var AllInsts = []target.Inst{
 		Commutes: [2]uint8{2, 3},
 	},
 	{
+		Name: "MASKED_add_v64i8z", Asm: "vpaddb $3, $2, $0 {$1}{z}",
+		Operands: []target.Operand{
+			{Class: classVR512}, {Kind: target.Use, Class: classVK}, {Kind: target.Use, Class: classVR512},
+			{Kind: target.Use, Class: classVR512},
+		},
+		Commutes: [2]uint8{2, 3},
+	},
+	{
 		Name: "MASKED_sub_v64i8", Asm: "vpsubb $3, $2, $0 {$1}",
 		Operands: []target.Operand{
 			{Class: classVR512}, {Kind: target.Use, Class: classVK}, {Kind: target.Use, Class: classVR512},
 			{Kind: target.Use, Class: classVR512}, {Kind: target.Use, Class: classVR512, Tied: true},
+		},
+	},
+	{
+		Name: "MASKED_sub_v64i8z", Asm: "vpsubb $3, $2, $0 {$1}{z}",
+		Operands: []target.Operand{
+			{Class: classVR512}, {Kind: target.Use, Class: classVK}, {Kind: target.Use, Class: classVR512},
+			{Kind: target.Use, Class: classVR512},
 		},
 	},
 	{
@@ -17625,15 +19638,37 @@ var AllInsts = []target.Inst{
 		Commutes: [2]uint8{1, 2},
 	},
 	{
+		Name: "KCMP_eq_v32i16_masked", Asm: "vpcmpw $$0, $2, $1, $0 {$3}",
+		Operands: []target.Operand{
+			{Class: classVKX}, {Kind: target.Use, Class: classVR512}, {Kind: target.Use, Class: classVR512},
+			{Kind: target.Use, Class: classVK},
+		},
+		Commutes: [2]uint8{1, 2},
+	},
+	{
 		Name: "KCMP_slt_v32i16", Asm: "vpcmpw $$1, $2, $1, $0",
 		Operands: []target.Operand{
 			{Class: classVKX}, {Kind: target.Use, Class: classVR512}, {Kind: target.Use, Class: classVR512},
 		},
 	},
 	{
+		Name: "KCMP_slt_v32i16_masked", Asm: "vpcmpw $$1, $2, $1, $0 {$3}",
+		Operands: []target.Operand{
+			{Class: classVKX}, {Kind: target.Use, Class: classVR512}, {Kind: target.Use, Class: classVR512},
+			{Kind: target.Use, Class: classVK},
+		},
+	},
+	{
 		Name: "KCMP_sle_v32i16", Asm: "vpcmpw $$2, $2, $1, $0",
 		Operands: []target.Operand{
 			{Class: classVKX}, {Kind: target.Use, Class: classVR512}, {Kind: target.Use, Class: classVR512},
+		},
+	},
+	{
+		Name: "KCMP_sle_v32i16_masked", Asm: "vpcmpw $$2, $2, $1, $0 {$3}",
+		Operands: []target.Operand{
+			{Class: classVKX}, {Kind: target.Use, Class: classVR512}, {Kind: target.Use, Class: classVR512},
+			{Kind: target.Use, Class: classVK},
 		},
 	},
 	{
@@ -17644,9 +19679,24 @@ var AllInsts = []target.Inst{
 		Commutes: [2]uint8{1, 2},
 	},
 	{
+		Name: "KCMP_ne_v32i16_masked", Asm: "vpcmpw $$4, $2, $1, $0 {$3}",
+		Operands: []target.Operand{
+			{Class: classVKX}, {Kind: target.Use, Class: classVR512}, {Kind: target.Use, Class: classVR512},
+			{Kind: target.Use, Class: classVK},
+		},
+		Commutes: [2]uint8{1, 2},
+	},
+	{
 		Name: "KCMP_sge_v32i16", Asm: "vpcmpw $$5, $2, $1, $0",
 		Operands: []target.Operand{
 			{Class: classVKX}, {Kind: target.Use, Class: classVR512}, {Kind: target.Use, Class: classVR512},
+		},
+	},
+	{
+		Name: "KCMP_sge_v32i16_masked", Asm: "vpcmpw $$5, $2, $1, $0 {$3}",
+		Operands: []target.Operand{
+			{Class: classVKX}, {Kind: target.Use, Class: classVR512}, {Kind: target.Use, Class: classVR512},
+			{Kind: target.Use, Class: classVK},
 		},
 	},
 	{
@@ -17656,9 +19706,23 @@ var AllInsts = []target.Inst{
 		},
 	},
 	{
+		Name: "KCMP_sgt_v32i16_masked", Asm: "vpcmpw $$6, $2, $1, $0 {$3}",
+		Operands: []target.Operand{
+			{Class: classVKX}, {Kind: target.Use, Class: classVR512}, {Kind: target.Use, Class: classVR512},
+			{Kind: target.Use, Class: classVK},
+		},
+	},
+	{
 		Name: "KCMP_ult_v32i16", Asm: "vpcmpuw $$1, $2, $1, $0",
 		Operands: []target.Operand{
 			{Class: classVKX}, {Kind: target.Use, Class: classVR512}, {Kind: target.Use, Class: classVR512},
+		},
+	},
+	{
+		Name: "KCMP_ult_v32i16_masked", Asm: "vpcmpuw $$1, $2, $1, $0 {$3}",
+		Operands: []target.Operand{
+			{Class: classVKX}, {Kind: target.Use, Class: classVR512}, {Kind: target.Use, Class: classVR512},
+			{Kind: target.Use, Class: classVK},
 		},
 	},
 	{
@@ -17668,15 +19732,36 @@ var AllInsts = []target.Inst{
 		},
 	},
 	{
+		Name: "KCMP_ule_v32i16_masked", Asm: "vpcmpuw $$2, $2, $1, $0 {$3}",
+		Operands: []target.Operand{
+			{Class: classVKX}, {Kind: target.Use, Class: classVR512}, {Kind: target.Use, Class: classVR512},
+			{Kind: target.Use, Class: classVK},
+		},
+	},
+	{
 		Name: "KCMP_uge_v32i16", Asm: "vpcmpuw $$5, $2, $1, $0",
 		Operands: []target.Operand{
 			{Class: classVKX}, {Kind: target.Use, Class: classVR512}, {Kind: target.Use, Class: classVR512},
 		},
 	},
 	{
+		Name: "KCMP_uge_v32i16_masked", Asm: "vpcmpuw $$5, $2, $1, $0 {$3}",
+		Operands: []target.Operand{
+			{Class: classVKX}, {Kind: target.Use, Class: classVR512}, {Kind: target.Use, Class: classVR512},
+			{Kind: target.Use, Class: classVK},
+		},
+	},
+	{
 		Name: "KCMP_ugt_v32i16", Asm: "vpcmpuw $$6, $2, $1, $0",
 		Operands: []target.Operand{
 			{Class: classVKX}, {Kind: target.Use, Class: classVR512}, {Kind: target.Use, Class: classVR512},
+		},
+	},
+	{
+		Name: "KCMP_ugt_v32i16_masked", Asm: "vpcmpuw $$6, $2, $1, $0 {$3}",
+		Operands: []target.Operand{
+			{Class: classVKX}, {Kind: target.Use, Class: classVR512}, {Kind: target.Use, Class: classVR512},
+			{Kind: target.Use, Class: classVK},
 		},
 	},
 	{
@@ -17702,10 +19787,41 @@ var AllInsts = []target.Inst{
 		Commutes: [2]uint8{1, 2},
 	},
 	{
+		Name: "TESTM_v32i16_masked", Asm: "vptestmw $2, $1, $0 {$3}",
+		Operands: []target.Operand{
+			{Class: classVKX}, {Kind: target.Use, Class: classVR512}, {Kind: target.Use, Class: classVR512},
+			{Kind: target.Use, Class: classVK},
+		},
+		Commutes: [2]uint8{1, 2},
+	},
+	{
+		Name: "TESTNM_v32i16", Asm: "vptestnmw $2, $1, $0",
+		Operands: []target.Operand{
+			{Class: classVKX}, {Kind: target.Use, Class: classVR512}, {Kind: target.Use, Class: classVR512},
+		},
+		Commutes: [2]uint8{1, 2},
+	},
+	{
+		Name: "TESTNM_v32i16_masked", Asm: "vptestnmw $2, $1, $0 {$3}",
+		Operands: []target.Operand{
+			{Class: classVKX}, {Kind: target.Use, Class: classVR512}, {Kind: target.Use, Class: classVR512},
+			{Kind: target.Use, Class: classVK},
+		},
+		Commutes: [2]uint8{1, 2},
+	},
+	{
 		Name: "MASKED_add_v32i16", Asm: "vpaddw $3, $2, $0 {$1}",
 		Operands: []target.Operand{
 			{Class: classVR512}, {Kind: target.Use, Class: classVK}, {Kind: target.Use, Class: classVR512},
 			{Kind: target.Use, Class: classVR512}, {Kind: target.Use, Class: classVR512, Tied: true},
+		},
+		Commutes: [2]uint8{2, 3},
+	},
+	{
+		Name: "MASKED_add_v32i16z", Asm: "vpaddw $3, $2, $0 {$1}{z}",
+		Operands: []target.Operand{
+			{Class: classVR512}, {Kind: target.Use, Class: classVK}, {Kind: target.Use, Class: classVR512},
+			{Kind: target.Use, Class: classVR512},
 		},
 		Commutes: [2]uint8{2, 3},
 	},
@@ -17715,6 +19831,29 @@ var AllInsts = []target.Inst{
 			{Class: classVR512}, {Kind: target.Use, Class: classVK}, {Kind: target.Use, Class: classVR512},
 			{Kind: target.Use, Class: classVR512}, {Kind: target.Use, Class: classVR512, Tied: true},
 		},
+	},
+	{
+		Name: "MASKED_sub_v32i16z", Asm: "vpsubw $3, $2, $0 {$1}{z}",
+		Operands: []target.Operand{
+			{Class: classVR512}, {Kind: target.Use, Class: classVK}, {Kind: target.Use, Class: classVR512},
+			{Kind: target.Use, Class: classVR512},
+		},
+	},
+	{
+		Name: "MASKED_mul_v32i16", Asm: "vpmullw $3, $2, $0 {$1}",
+		Operands: []target.Operand{
+			{Class: classVR512}, {Kind: target.Use, Class: classVK}, {Kind: target.Use, Class: classVR512},
+			{Kind: target.Use, Class: classVR512}, {Kind: target.Use, Class: classVR512, Tied: true},
+		},
+		Commutes: [2]uint8{2, 3},
+	},
+	{
+		Name: "MASKED_mul_v32i16z", Asm: "vpmullw $3, $2, $0 {$1}{z}",
+		Operands: []target.Operand{
+			{Class: classVR512}, {Kind: target.Use, Class: classVK}, {Kind: target.Use, Class: classVR512},
+			{Kind: target.Use, Class: classVR512},
+		},
+		Commutes: [2]uint8{2, 3},
 	},
 	{
 		Name: "MASKED_v32i16rrz", Asm: "vmovdqu16 $2, $0 {$1}{z}",
@@ -17751,15 +19890,37 @@ var AllInsts = []target.Inst{
 		Commutes: [2]uint8{1, 2},
 	},
 	{
+		Name: "KCMP_eq_v16i32_masked", Asm: "vpcmpd $$0, $2, $1, $0 {$3}",
+		Operands: []target.Operand{
+			{Class: classVKX}, {Kind: target.Use, Class: classVR512}, {Kind: target.Use, Class: classVR512},
+			{Kind: target.Use, Class: classVK},
+		},
+		Commutes: [2]uint8{1, 2},
+	},
+	{
 		Name: "KCMP_slt_v16i32", Asm: "vpcmpd $$1, $2, $1, $0",
 		Operands: []target.Operand{
 			{Class: classVKX}, {Kind: target.Use, Class: classVR512}, {Kind: target.Use, Class: classVR512},
 		},
 	},
 	{
+		Name: "KCMP_slt_v16i32_masked", Asm: "vpcmpd $$1, $2, $1, $0 {$3}",
+		Operands: []target.Operand{
+			{Class: classVKX}, {Kind: target.Use, Class: classVR512}, {Kind: target.Use, Class: classVR512},
+			{Kind: target.Use, Class: classVK},
+		},
+	},
+	{
 		Name: "KCMP_sle_v16i32", Asm: "vpcmpd $$2, $2, $1, $0",
 		Operands: []target.Operand{
 			{Class: classVKX}, {Kind: target.Use, Class: classVR512}, {Kind: target.Use, Class: classVR512},
+		},
+	},
+	{
+		Name: "KCMP_sle_v16i32_masked", Asm: "vpcmpd $$2, $2, $1, $0 {$3}",
+		Operands: []target.Operand{
+			{Class: classVKX}, {Kind: target.Use, Class: classVR512}, {Kind: target.Use, Class: classVR512},
+			{Kind: target.Use, Class: classVK},
 		},
 	},
 	{
@@ -17770,9 +19931,24 @@ var AllInsts = []target.Inst{
 		Commutes: [2]uint8{1, 2},
 	},
 	{
+		Name: "KCMP_ne_v16i32_masked", Asm: "vpcmpd $$4, $2, $1, $0 {$3}",
+		Operands: []target.Operand{
+			{Class: classVKX}, {Kind: target.Use, Class: classVR512}, {Kind: target.Use, Class: classVR512},
+			{Kind: target.Use, Class: classVK},
+		},
+		Commutes: [2]uint8{1, 2},
+	},
+	{
 		Name: "KCMP_sge_v16i32", Asm: "vpcmpd $$5, $2, $1, $0",
 		Operands: []target.Operand{
 			{Class: classVKX}, {Kind: target.Use, Class: classVR512}, {Kind: target.Use, Class: classVR512},
+		},
+	},
+	{
+		Name: "KCMP_sge_v16i32_masked", Asm: "vpcmpd $$5, $2, $1, $0 {$3}",
+		Operands: []target.Operand{
+			{Class: classVKX}, {Kind: target.Use, Class: classVR512}, {Kind: target.Use, Class: classVR512},
+			{Kind: target.Use, Class: classVK},
 		},
 	},
 	{
@@ -17782,9 +19958,23 @@ var AllInsts = []target.Inst{
 		},
 	},
 	{
+		Name: "KCMP_sgt_v16i32_masked", Asm: "vpcmpd $$6, $2, $1, $0 {$3}",
+		Operands: []target.Operand{
+			{Class: classVKX}, {Kind: target.Use, Class: classVR512}, {Kind: target.Use, Class: classVR512},
+			{Kind: target.Use, Class: classVK},
+		},
+	},
+	{
 		Name: "KCMP_ult_v16i32", Asm: "vpcmpud $$1, $2, $1, $0",
 		Operands: []target.Operand{
 			{Class: classVKX}, {Kind: target.Use, Class: classVR512}, {Kind: target.Use, Class: classVR512},
+		},
+	},
+	{
+		Name: "KCMP_ult_v16i32_masked", Asm: "vpcmpud $$1, $2, $1, $0 {$3}",
+		Operands: []target.Operand{
+			{Class: classVKX}, {Kind: target.Use, Class: classVR512}, {Kind: target.Use, Class: classVR512},
+			{Kind: target.Use, Class: classVK},
 		},
 	},
 	{
@@ -17794,15 +19984,36 @@ var AllInsts = []target.Inst{
 		},
 	},
 	{
+		Name: "KCMP_ule_v16i32_masked", Asm: "vpcmpud $$2, $2, $1, $0 {$3}",
+		Operands: []target.Operand{
+			{Class: classVKX}, {Kind: target.Use, Class: classVR512}, {Kind: target.Use, Class: classVR512},
+			{Kind: target.Use, Class: classVK},
+		},
+	},
+	{
 		Name: "KCMP_uge_v16i32", Asm: "vpcmpud $$5, $2, $1, $0",
 		Operands: []target.Operand{
 			{Class: classVKX}, {Kind: target.Use, Class: classVR512}, {Kind: target.Use, Class: classVR512},
 		},
 	},
 	{
+		Name: "KCMP_uge_v16i32_masked", Asm: "vpcmpud $$5, $2, $1, $0 {$3}",
+		Operands: []target.Operand{
+			{Class: classVKX}, {Kind: target.Use, Class: classVR512}, {Kind: target.Use, Class: classVR512},
+			{Kind: target.Use, Class: classVK},
+		},
+	},
+	{
 		Name: "KCMP_ugt_v16i32", Asm: "vpcmpud $$6, $2, $1, $0",
 		Operands: []target.Operand{
 			{Class: classVKX}, {Kind: target.Use, Class: classVR512}, {Kind: target.Use, Class: classVR512},
+		},
+	},
+	{
+		Name: "KCMP_ugt_v16i32_masked", Asm: "vpcmpud $$6, $2, $1, $0 {$3}",
+		Operands: []target.Operand{
+			{Class: classVKX}, {Kind: target.Use, Class: classVR512}, {Kind: target.Use, Class: classVR512},
+			{Kind: target.Use, Class: classVK},
 		},
 	},
 	{
@@ -17828,10 +20039,41 @@ var AllInsts = []target.Inst{
 		Commutes: [2]uint8{1, 2},
 	},
 	{
+		Name: "TESTM_v16i32_masked", Asm: "vptestmd $2, $1, $0 {$3}",
+		Operands: []target.Operand{
+			{Class: classVKX}, {Kind: target.Use, Class: classVR512}, {Kind: target.Use, Class: classVR512},
+			{Kind: target.Use, Class: classVK},
+		},
+		Commutes: [2]uint8{1, 2},
+	},
+	{
+		Name: "TESTNM_v16i32", Asm: "vptestnmd $2, $1, $0",
+		Operands: []target.Operand{
+			{Class: classVKX}, {Kind: target.Use, Class: classVR512}, {Kind: target.Use, Class: classVR512},
+		},
+		Commutes: [2]uint8{1, 2},
+	},
+	{
+		Name: "TESTNM_v16i32_masked", Asm: "vptestnmd $2, $1, $0 {$3}",
+		Operands: []target.Operand{
+			{Class: classVKX}, {Kind: target.Use, Class: classVR512}, {Kind: target.Use, Class: classVR512},
+			{Kind: target.Use, Class: classVK},
+		},
+		Commutes: [2]uint8{1, 2},
+	},
+	{
 		Name: "MASKED_add_v16i32", Asm: "vpaddd $3, $2, $0 {$1}",
 		Operands: []target.Operand{
 			{Class: classVR512}, {Kind: target.Use, Class: classVK}, {Kind: target.Use, Class: classVR512},
 			{Kind: target.Use, Class: classVR512}, {Kind: target.Use, Class: classVR512, Tied: true},
+		},
+		Commutes: [2]uint8{2, 3},
+	},
+	{
+		Name: "MASKED_add_v16i32z", Asm: "vpaddd $3, $2, $0 {$1}{z}",
+		Operands: []target.Operand{
+			{Class: classVR512}, {Kind: target.Use, Class: classVK}, {Kind: target.Use, Class: classVR512},
+			{Kind: target.Use, Class: classVR512},
 		},
 		Commutes: [2]uint8{2, 3},
 	},
@@ -17843,6 +20085,45 @@ var AllInsts = []target.Inst{
 		},
 	},
 	{
+		Name: "MASKED_sub_v16i32z", Asm: "vpsubd $3, $2, $0 {$1}{z}",
+		Operands: []target.Operand{
+			{Class: classVR512}, {Kind: target.Use, Class: classVK}, {Kind: target.Use, Class: classVR512},
+			{Kind: target.Use, Class: classVR512},
+		},
+	},
+	{
+		Name: "MASKED_mul_v16i32", Asm: "vpmulld $3, $2, $0 {$1}",
+		Operands: []target.Operand{
+			{Class: classVR512}, {Kind: target.Use, Class: classVK}, {Kind: target.Use, Class: classVR512},
+			{Kind: target.Use, Class: classVR512}, {Kind: target.Use, Class: classVR512, Tied: true},
+		},
+		Commutes: [2]uint8{2, 3},
+	},
+	{
+		Name: "MASKED_mul_v16i32z", Asm: "vpmulld $3, $2, $0 {$1}{z}",
+		Operands: []target.Operand{
+			{Class: classVR512}, {Kind: target.Use, Class: classVK}, {Kind: target.Use, Class: classVR512},
+			{Kind: target.Use, Class: classVR512},
+		},
+		Commutes: [2]uint8{2, 3},
+	},
+	{
+		Name: "MASKED_and_v16i32", Asm: "vpandd $3, $2, $0 {$1}",
+		Operands: []target.Operand{
+			{Class: classVR512}, {Kind: target.Use, Class: classVK}, {Kind: target.Use, Class: classVR512},
+			{Kind: target.Use, Class: classVR512}, {Kind: target.Use, Class: classVR512, Tied: true},
+		},
+		Commutes: [2]uint8{2, 3},
+	},
+	{
+		Name: "MASKED_and_v16i32z", Asm: "vpandd $3, $2, $0 {$1}{z}",
+		Operands: []target.Operand{
+			{Class: classVR512}, {Kind: target.Use, Class: classVK}, {Kind: target.Use, Class: classVR512},
+			{Kind: target.Use, Class: classVR512},
+		},
+		Commutes: [2]uint8{2, 3},
+	},
+	{
 		Name: "MASKED_or_v16i32", Asm: "vpord $3, $2, $0 {$1}",
 		Operands: []target.Operand{
 			{Class: classVR512}, {Kind: target.Use, Class: classVK}, {Kind: target.Use, Class: classVR512},
@@ -17851,10 +20132,26 @@ var AllInsts = []target.Inst{
 		Commutes: [2]uint8{2, 3},
 	},
 	{
+		Name: "MASKED_or_v16i32z", Asm: "vpord $3, $2, $0 {$1}{z}",
+		Operands: []target.Operand{
+			{Class: classVR512}, {Kind: target.Use, Class: classVK}, {Kind: target.Use, Class: classVR512},
+			{Kind: target.Use, Class: classVR512},
+		},
+		Commutes: [2]uint8{2, 3},
+	},
+	{
 		Name: "MASKED_xor_v16i32", Asm: "vpxord $3, $2, $0 {$1}",
 		Operands: []target.Operand{
 			{Class: classVR512}, {Kind: target.Use, Class: classVK}, {Kind: target.Use, Class: classVR512},
 			{Kind: target.Use, Class: classVR512}, {Kind: target.Use, Class: classVR512, Tied: true},
+		},
+		Commutes: [2]uint8{2, 3},
+	},
+	{
+		Name: "MASKED_xor_v16i32z", Asm: "vpxord $3, $2, $0 {$1}{z}",
+		Operands: []target.Operand{
+			{Class: classVR512}, {Kind: target.Use, Class: classVK}, {Kind: target.Use, Class: classVR512},
+			{Kind: target.Use, Class: classVR512},
 		},
 		Commutes: [2]uint8{2, 3},
 	},
@@ -17908,15 +20205,37 @@ var AllInsts = []target.Inst{
 		Commutes: [2]uint8{1, 2},
 	},
 	{
+		Name: "KCMP_eq_v8i64_masked", Asm: "vpcmpq $$0, $2, $1, $0 {$3}",
+		Operands: []target.Operand{
+			{Class: classVKX}, {Kind: target.Use, Class: classVR512}, {Kind: target.Use, Class: classVR512},
+			{Kind: target.Use, Class: classVK},
+		},
+		Commutes: [2]uint8{1, 2},
+	},
+	{
 		Name: "KCMP_slt_v8i64", Asm: "vpcmpq $$1, $2, $1, $0",
 		Operands: []target.Operand{
 			{Class: classVKX}, {Kind: target.Use, Class: classVR512}, {Kind: target.Use, Class: classVR512},
 		},
 	},
 	{
+		Name: "KCMP_slt_v8i64_masked", Asm: "vpcmpq $$1, $2, $1, $0 {$3}",
+		Operands: []target.Operand{
+			{Class: classVKX}, {Kind: target.Use, Class: classVR512}, {Kind: target.Use, Class: classVR512},
+			{Kind: target.Use, Class: classVK},
+		},
+	},
+	{
 		Name: "KCMP_sle_v8i64", Asm: "vpcmpq $$2, $2, $1, $0",
 		Operands: []target.Operand{
 			{Class: classVKX}, {Kind: target.Use, Class: classVR512}, {Kind: target.Use, Class: classVR512},
+		},
+	},
+	{
+		Name: "KCMP_sle_v8i64_masked", Asm: "vpcmpq $$2, $2, $1, $0 {$3}",
+		Operands: []target.Operand{
+			{Class: classVKX}, {Kind: target.Use, Class: classVR512}, {Kind: target.Use, Class: classVR512},
+			{Kind: target.Use, Class: classVK},
 		},
 	},
 	{
@@ -17927,9 +20246,24 @@ var AllInsts = []target.Inst{
 		Commutes: [2]uint8{1, 2},
 	},
 	{
+		Name: "KCMP_ne_v8i64_masked", Asm: "vpcmpq $$4, $2, $1, $0 {$3}",
+		Operands: []target.Operand{
+			{Class: classVKX}, {Kind: target.Use, Class: classVR512}, {Kind: target.Use, Class: classVR512},
+			{Kind: target.Use, Class: classVK},
+		},
+		Commutes: [2]uint8{1, 2},
+	},
+	{
 		Name: "KCMP_sge_v8i64", Asm: "vpcmpq $$5, $2, $1, $0",
 		Operands: []target.Operand{
 			{Class: classVKX}, {Kind: target.Use, Class: classVR512}, {Kind: target.Use, Class: classVR512},
+		},
+	},
+	{
+		Name: "KCMP_sge_v8i64_masked", Asm: "vpcmpq $$5, $2, $1, $0 {$3}",
+		Operands: []target.Operand{
+			{Class: classVKX}, {Kind: target.Use, Class: classVR512}, {Kind: target.Use, Class: classVR512},
+			{Kind: target.Use, Class: classVK},
 		},
 	},
 	{
@@ -17939,9 +20273,23 @@ var AllInsts = []target.Inst{
 		},
 	},
 	{
+		Name: "KCMP_sgt_v8i64_masked", Asm: "vpcmpq $$6, $2, $1, $0 {$3}",
+		Operands: []target.Operand{
+			{Class: classVKX}, {Kind: target.Use, Class: classVR512}, {Kind: target.Use, Class: classVR512},
+			{Kind: target.Use, Class: classVK},
+		},
+	},
+	{
 		Name: "KCMP_ult_v8i64", Asm: "vpcmpuq $$1, $2, $1, $0",
 		Operands: []target.Operand{
 			{Class: classVKX}, {Kind: target.Use, Class: classVR512}, {Kind: target.Use, Class: classVR512},
+		},
+	},
+	{
+		Name: "KCMP_ult_v8i64_masked", Asm: "vpcmpuq $$1, $2, $1, $0 {$3}",
+		Operands: []target.Operand{
+			{Class: classVKX}, {Kind: target.Use, Class: classVR512}, {Kind: target.Use, Class: classVR512},
+			{Kind: target.Use, Class: classVK},
 		},
 	},
 	{
@@ -17951,15 +20299,36 @@ var AllInsts = []target.Inst{
 		},
 	},
 	{
+		Name: "KCMP_ule_v8i64_masked", Asm: "vpcmpuq $$2, $2, $1, $0 {$3}",
+		Operands: []target.Operand{
+			{Class: classVKX}, {Kind: target.Use, Class: classVR512}, {Kind: target.Use, Class: classVR512},
+			{Kind: target.Use, Class: classVK},
+		},
+	},
+	{
 		Name: "KCMP_uge_v8i64", Asm: "vpcmpuq $$5, $2, $1, $0",
 		Operands: []target.Operand{
 			{Class: classVKX}, {Kind: target.Use, Class: classVR512}, {Kind: target.Use, Class: classVR512},
 		},
 	},
 	{
+		Name: "KCMP_uge_v8i64_masked", Asm: "vpcmpuq $$5, $2, $1, $0 {$3}",
+		Operands: []target.Operand{
+			{Class: classVKX}, {Kind: target.Use, Class: classVR512}, {Kind: target.Use, Class: classVR512},
+			{Kind: target.Use, Class: classVK},
+		},
+	},
+	{
 		Name: "KCMP_ugt_v8i64", Asm: "vpcmpuq $$6, $2, $1, $0",
 		Operands: []target.Operand{
 			{Class: classVKX}, {Kind: target.Use, Class: classVR512}, {Kind: target.Use, Class: classVR512},
+		},
+	},
+	{
+		Name: "KCMP_ugt_v8i64_masked", Asm: "vpcmpuq $$6, $2, $1, $0 {$3}",
+		Operands: []target.Operand{
+			{Class: classVKX}, {Kind: target.Use, Class: classVR512}, {Kind: target.Use, Class: classVR512},
+			{Kind: target.Use, Class: classVK},
 		},
 	},
 	{
@@ -17985,10 +20354,41 @@ var AllInsts = []target.Inst{
 		Commutes: [2]uint8{1, 2},
 	},
 	{
+		Name: "TESTM_v8i64_masked", Asm: "vptestmq $2, $1, $0 {$3}",
+		Operands: []target.Operand{
+			{Class: classVKX}, {Kind: target.Use, Class: classVR512}, {Kind: target.Use, Class: classVR512},
+			{Kind: target.Use, Class: classVK},
+		},
+		Commutes: [2]uint8{1, 2},
+	},
+	{
+		Name: "TESTNM_v8i64", Asm: "vptestnmq $2, $1, $0",
+		Operands: []target.Operand{
+			{Class: classVKX}, {Kind: target.Use, Class: classVR512}, {Kind: target.Use, Class: classVR512},
+		},
+		Commutes: [2]uint8{1, 2},
+	},
+	{
+		Name: "TESTNM_v8i64_masked", Asm: "vptestnmq $2, $1, $0 {$3}",
+		Operands: []target.Operand{
+			{Class: classVKX}, {Kind: target.Use, Class: classVR512}, {Kind: target.Use, Class: classVR512},
+			{Kind: target.Use, Class: classVK},
+		},
+		Commutes: [2]uint8{1, 2},
+	},
+	{
 		Name: "MASKED_add_v8i64", Asm: "vpaddq $3, $2, $0 {$1}",
 		Operands: []target.Operand{
 			{Class: classVR512}, {Kind: target.Use, Class: classVK}, {Kind: target.Use, Class: classVR512},
 			{Kind: target.Use, Class: classVR512}, {Kind: target.Use, Class: classVR512, Tied: true},
+		},
+		Commutes: [2]uint8{2, 3},
+	},
+	{
+		Name: "MASKED_add_v8i64z", Asm: "vpaddq $3, $2, $0 {$1}{z}",
+		Operands: []target.Operand{
+			{Class: classVR512}, {Kind: target.Use, Class: classVK}, {Kind: target.Use, Class: classVR512},
+			{Kind: target.Use, Class: classVR512},
 		},
 		Commutes: [2]uint8{2, 3},
 	},
@@ -18000,6 +20400,45 @@ var AllInsts = []target.Inst{
 		},
 	},
 	{
+		Name: "MASKED_sub_v8i64z", Asm: "vpsubq $3, $2, $0 {$1}{z}",
+		Operands: []target.Operand{
+			{Class: classVR512}, {Kind: target.Use, Class: classVK}, {Kind: target.Use, Class: classVR512},
+			{Kind: target.Use, Class: classVR512},
+		},
+	},
+	{
+		Name: "MASKED_mul_v8i64", Asm: "vpmullq $3, $2, $0 {$1}",
+		Operands: []target.Operand{
+			{Class: classVR512}, {Kind: target.Use, Class: classVK}, {Kind: target.Use, Class: classVR512},
+			{Kind: target.Use, Class: classVR512}, {Kind: target.Use, Class: classVR512, Tied: true},
+		},
+		Commutes: [2]uint8{2, 3},
+	},
+	{
+		Name: "MASKED_mul_v8i64z", Asm: "vpmullq $3, $2, $0 {$1}{z}",
+		Operands: []target.Operand{
+			{Class: classVR512}, {Kind: target.Use, Class: classVK}, {Kind: target.Use, Class: classVR512},
+			{Kind: target.Use, Class: classVR512},
+		},
+		Commutes: [2]uint8{2, 3},
+	},
+	{
+		Name: "MASKED_and_v8i64", Asm: "vpandq $3, $2, $0 {$1}",
+		Operands: []target.Operand{
+			{Class: classVR512}, {Kind: target.Use, Class: classVK}, {Kind: target.Use, Class: classVR512},
+			{Kind: target.Use, Class: classVR512}, {Kind: target.Use, Class: classVR512, Tied: true},
+		},
+		Commutes: [2]uint8{2, 3},
+	},
+	{
+		Name: "MASKED_and_v8i64z", Asm: "vpandq $3, $2, $0 {$1}{z}",
+		Operands: []target.Operand{
+			{Class: classVR512}, {Kind: target.Use, Class: classVK}, {Kind: target.Use, Class: classVR512},
+			{Kind: target.Use, Class: classVR512},
+		},
+		Commutes: [2]uint8{2, 3},
+	},
+	{
 		Name: "MASKED_or_v8i64", Asm: "vporq $3, $2, $0 {$1}",
 		Operands: []target.Operand{
 			{Class: classVR512}, {Kind: target.Use, Class: classVK}, {Kind: target.Use, Class: classVR512},
@@ -18008,10 +20447,26 @@ var AllInsts = []target.Inst{
 		Commutes: [2]uint8{2, 3},
 	},
 	{
+		Name: "MASKED_or_v8i64z", Asm: "vporq $3, $2, $0 {$1}{z}",
+		Operands: []target.Operand{
+			{Class: classVR512}, {Kind: target.Use, Class: classVK}, {Kind: target.Use, Class: classVR512},
+			{Kind: target.Use, Class: classVR512},
+		},
+		Commutes: [2]uint8{2, 3},
+	},
+	{
 		Name: "MASKED_xor_v8i64", Asm: "vpxorq $3, $2, $0 {$1}",
 		Operands: []target.Operand{
 			{Class: classVR512}, {Kind: target.Use, Class: classVK}, {Kind: target.Use, Class: classVR512},
 			{Kind: target.Use, Class: classVR512}, {Kind: target.Use, Class: classVR512, Tied: true},
+		},
+		Commutes: [2]uint8{2, 3},
+	},
+	{
+		Name: "MASKED_xor_v8i64z", Asm: "vpxorq $3, $2, $0 {$1}{z}",
+		Operands: []target.Operand{
+			{Class: classVR512}, {Kind: target.Use, Class: classVK}, {Kind: target.Use, Class: classVR512},
+			{Kind: target.Use, Class: classVR512},
 		},
 		Commutes: [2]uint8{2, 3},
 	},
@@ -18116,6 +20571,15 @@ var AllInsts = []target.Inst{
 			{Class: classVR128X}, {Kind: target.Use, Class: classVR128X, Tied: true},
 			{Kind: target.Use, Class: classVR128X}, {Kind: target.Use, Class: classVR128X}, {Kind: target.Unsigned},
 		},
+		Folds: []target.Fold{{Operand: 3, Inst: instTERNLOGV16i8m, Bytes: 16, Align: 1}},
+	},
+	{
+		Name: "TERNLOG_v16i8m", Asm: "vpternlogq $$$4, $3, $2, $0",
+		Operands: []target.Operand{
+			{Class: classVR128X}, {Kind: target.Use, Class: classVR128X, Tied: true},
+			{Kind: target.Use, Class: classVR128X}, {Kind: target.Address}, {Kind: target.Unsigned},
+		},
+		Traits: target.Loads,
 	},
 	{
 		Name: "TERNLOG_v8i16", Asm: "vpternlogq $$$4, $3, $2, $0",
@@ -18123,6 +20587,15 @@ var AllInsts = []target.Inst{
 			{Class: classVR128X}, {Kind: target.Use, Class: classVR128X, Tied: true},
 			{Kind: target.Use, Class: classVR128X}, {Kind: target.Use, Class: classVR128X}, {Kind: target.Unsigned},
 		},
+		Folds: []target.Fold{{Operand: 3, Inst: instTERNLOGV8i16m, Bytes: 16, Align: 1}},
+	},
+	{
+		Name: "TERNLOG_v8i16m", Asm: "vpternlogq $$$4, $3, $2, $0",
+		Operands: []target.Operand{
+			{Class: classVR128X}, {Kind: target.Use, Class: classVR128X, Tied: true},
+			{Kind: target.Use, Class: classVR128X}, {Kind: target.Address}, {Kind: target.Unsigned},
+		},
+		Traits: target.Loads,
 	},
 	{
 		Name: "TERNLOG_v4i32", Asm: "vpternlogq $$$4, $3, $2, $0",
@@ -18130,6 +20603,15 @@ var AllInsts = []target.Inst{
 			{Class: classVR128X}, {Kind: target.Use, Class: classVR128X, Tied: true},
 			{Kind: target.Use, Class: classVR128X}, {Kind: target.Use, Class: classVR128X}, {Kind: target.Unsigned},
 		},
+		Folds: []target.Fold{{Operand: 3, Inst: instTERNLOGV4i32m, Bytes: 16, Align: 1}},
+	},
+	{
+		Name: "TERNLOG_v4i32m", Asm: "vpternlogq $$$4, $3, $2, $0",
+		Operands: []target.Operand{
+			{Class: classVR128X}, {Kind: target.Use, Class: classVR128X, Tied: true},
+			{Kind: target.Use, Class: classVR128X}, {Kind: target.Address}, {Kind: target.Unsigned},
+		},
+		Traits: target.Loads,
 	},
 	{
 		Name: "TERNLOG_v2i64", Asm: "vpternlogq $$$4, $3, $2, $0",
@@ -18137,6 +20619,15 @@ var AllInsts = []target.Inst{
 			{Class: classVR128X}, {Kind: target.Use, Class: classVR128X, Tied: true},
 			{Kind: target.Use, Class: classVR128X}, {Kind: target.Use, Class: classVR128X}, {Kind: target.Unsigned},
 		},
+		Folds: []target.Fold{{Operand: 3, Inst: instTERNLOGV2i64m, Bytes: 16, Align: 1}},
+	},
+	{
+		Name: "TERNLOG_v2i64m", Asm: "vpternlogq $$$4, $3, $2, $0",
+		Operands: []target.Operand{
+			{Class: classVR128X}, {Kind: target.Use, Class: classVR128X, Tied: true},
+			{Kind: target.Use, Class: classVR128X}, {Kind: target.Address}, {Kind: target.Unsigned},
+		},
+		Traits: target.Loads,
 	},
 	{
 		Name: "TERNLOG_v32i8", Asm: "vpternlogq $$$4, $3, $2, $0",
@@ -18144,6 +20635,15 @@ var AllInsts = []target.Inst{
 			{Class: classVR256X}, {Kind: target.Use, Class: classVR256X, Tied: true},
 			{Kind: target.Use, Class: classVR256X}, {Kind: target.Use, Class: classVR256X}, {Kind: target.Unsigned},
 		},
+		Folds: []target.Fold{{Operand: 3, Inst: instTERNLOGV32i8m, Bytes: 32, Align: 1}},
+	},
+	{
+		Name: "TERNLOG_v32i8m", Asm: "vpternlogq $$$4, $3, $2, $0",
+		Operands: []target.Operand{
+			{Class: classVR256X}, {Kind: target.Use, Class: classVR256X, Tied: true},
+			{Kind: target.Use, Class: classVR256X}, {Kind: target.Address}, {Kind: target.Unsigned},
+		},
+		Traits: target.Loads,
 	},
 	{
 		Name: "TERNLOG_v16i16", Asm: "vpternlogq $$$4, $3, $2, $0",
@@ -18151,6 +20651,15 @@ var AllInsts = []target.Inst{
 			{Class: classVR256X}, {Kind: target.Use, Class: classVR256X, Tied: true},
 			{Kind: target.Use, Class: classVR256X}, {Kind: target.Use, Class: classVR256X}, {Kind: target.Unsigned},
 		},
+		Folds: []target.Fold{{Operand: 3, Inst: instTERNLOGV16i16m, Bytes: 32, Align: 1}},
+	},
+	{
+		Name: "TERNLOG_v16i16m", Asm: "vpternlogq $$$4, $3, $2, $0",
+		Operands: []target.Operand{
+			{Class: classVR256X}, {Kind: target.Use, Class: classVR256X, Tied: true},
+			{Kind: target.Use, Class: classVR256X}, {Kind: target.Address}, {Kind: target.Unsigned},
+		},
+		Traits: target.Loads,
 	},
 	{
 		Name: "TERNLOG_v8i32", Asm: "vpternlogq $$$4, $3, $2, $0",
@@ -18158,6 +20667,15 @@ var AllInsts = []target.Inst{
 			{Class: classVR256X}, {Kind: target.Use, Class: classVR256X, Tied: true},
 			{Kind: target.Use, Class: classVR256X}, {Kind: target.Use, Class: classVR256X}, {Kind: target.Unsigned},
 		},
+		Folds: []target.Fold{{Operand: 3, Inst: instTERNLOGV8i32m, Bytes: 32, Align: 1}},
+	},
+	{
+		Name: "TERNLOG_v8i32m", Asm: "vpternlogq $$$4, $3, $2, $0",
+		Operands: []target.Operand{
+			{Class: classVR256X}, {Kind: target.Use, Class: classVR256X, Tied: true},
+			{Kind: target.Use, Class: classVR256X}, {Kind: target.Address}, {Kind: target.Unsigned},
+		},
+		Traits: target.Loads,
 	},
 	{
 		Name: "TERNLOG_v4i64", Asm: "vpternlogq $$$4, $3, $2, $0",
@@ -18165,6 +20683,15 @@ var AllInsts = []target.Inst{
 			{Class: classVR256X}, {Kind: target.Use, Class: classVR256X, Tied: true},
 			{Kind: target.Use, Class: classVR256X}, {Kind: target.Use, Class: classVR256X}, {Kind: target.Unsigned},
 		},
+		Folds: []target.Fold{{Operand: 3, Inst: instTERNLOGV4i64m, Bytes: 32, Align: 1}},
+	},
+	{
+		Name: "TERNLOG_v4i64m", Asm: "vpternlogq $$$4, $3, $2, $0",
+		Operands: []target.Operand{
+			{Class: classVR256X}, {Kind: target.Use, Class: classVR256X, Tied: true},
+			{Kind: target.Use, Class: classVR256X}, {Kind: target.Address}, {Kind: target.Unsigned},
+		},
+		Traits: target.Loads,
 	},
 	{
 		Name: "TERNLOG_v64i8", Asm: "vpternlogq $$$4, $3, $2, $0",
@@ -18172,6 +20699,15 @@ var AllInsts = []target.Inst{
 			{Class: classVR512}, {Kind: target.Use, Class: classVR512, Tied: true},
 			{Kind: target.Use, Class: classVR512}, {Kind: target.Use, Class: classVR512}, {Kind: target.Unsigned},
 		},
+		Folds: []target.Fold{{Operand: 3, Inst: instTERNLOGV64i8m, Bytes: 64, Align: 1}},
+	},
+	{
+		Name: "TERNLOG_v64i8m", Asm: "vpternlogq $$$4, $3, $2, $0",
+		Operands: []target.Operand{
+			{Class: classVR512}, {Kind: target.Use, Class: classVR512, Tied: true},
+			{Kind: target.Use, Class: classVR512}, {Kind: target.Address}, {Kind: target.Unsigned},
+		},
+		Traits: target.Loads,
 	},
 	{
 		Name: "TERNLOG_v32i16", Asm: "vpternlogq $$$4, $3, $2, $0",
@@ -18179,6 +20715,15 @@ var AllInsts = []target.Inst{
 			{Class: classVR512}, {Kind: target.Use, Class: classVR512, Tied: true},
 			{Kind: target.Use, Class: classVR512}, {Kind: target.Use, Class: classVR512}, {Kind: target.Unsigned},
 		},
+		Folds: []target.Fold{{Operand: 3, Inst: instTERNLOGV32i16m, Bytes: 64, Align: 1}},
+	},
+	{
+		Name: "TERNLOG_v32i16m", Asm: "vpternlogq $$$4, $3, $2, $0",
+		Operands: []target.Operand{
+			{Class: classVR512}, {Kind: target.Use, Class: classVR512, Tied: true},
+			{Kind: target.Use, Class: classVR512}, {Kind: target.Address}, {Kind: target.Unsigned},
+		},
+		Traits: target.Loads,
 	},
 	{
 		Name: "TERNLOG_v16i32", Asm: "vpternlogq $$$4, $3, $2, $0",
@@ -18186,6 +20731,15 @@ var AllInsts = []target.Inst{
 			{Class: classVR512}, {Kind: target.Use, Class: classVR512, Tied: true},
 			{Kind: target.Use, Class: classVR512}, {Kind: target.Use, Class: classVR512}, {Kind: target.Unsigned},
 		},
+		Folds: []target.Fold{{Operand: 3, Inst: instTERNLOGV16i32m, Bytes: 64, Align: 1}},
+	},
+	{
+		Name: "TERNLOG_v16i32m", Asm: "vpternlogq $$$4, $3, $2, $0",
+		Operands: []target.Operand{
+			{Class: classVR512}, {Kind: target.Use, Class: classVR512, Tied: true},
+			{Kind: target.Use, Class: classVR512}, {Kind: target.Address}, {Kind: target.Unsigned},
+		},
+		Traits: target.Loads,
 	},
 	{
 		Name: "TERNLOG_v8i64", Asm: "vpternlogq $$$4, $3, $2, $0",
@@ -18193,6 +20747,15 @@ var AllInsts = []target.Inst{
 			{Class: classVR512}, {Kind: target.Use, Class: classVR512, Tied: true},
 			{Kind: target.Use, Class: classVR512}, {Kind: target.Use, Class: classVR512}, {Kind: target.Unsigned},
 		},
+		Folds: []target.Fold{{Operand: 3, Inst: instTERNLOGV8i64m, Bytes: 64, Align: 1}},
+	},
+	{
+		Name: "TERNLOG_v8i64m", Asm: "vpternlogq $$$4, $3, $2, $0",
+		Operands: []target.Operand{
+			{Class: classVR512}, {Kind: target.Use, Class: classVR512, Tied: true},
+			{Kind: target.Use, Class: classVR512}, {Kind: target.Address}, {Kind: target.Unsigned},
+		},
+		Traits: target.Loads,
 	},
 	{
 		Name: "VCVTSHTOSS", Asm: "vmovd $1, $0\nvcvtph2ps $0, $0",

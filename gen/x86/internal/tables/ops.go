@@ -4418,64 +4418,103 @@ var Ops = []op.Info{
 		},
 	},
 	{
-		Name: "ternary_logic", Static: 8, Repeats: 15, Key: [2]op.TypeSource{op.ResultType, op.NoType},
+		Name: "mask_flags", Traits: op.Recomputed, Repeats: 1, Key: [2]op.TypeSource{op.FirstOperand, op.NoType},
+		Meaning: func(b op.Builder, t prim.Type, x []op.Value) op.Value {
+			n0 := b.Op(op.ReduceOr, b.Type(x[0]).Elem(), x[0])
+			n1 := b.Op(op.Eq, i1, n0, b.Int(b.Type(x[0]).Elem(), 0))
+			n2 := b.Op(op.Zext, i8, n1)
+			n3 := b.Op(op.Shl, i8, n2, b.Int(i8, 2))
+			n4 := b.Op(op.ReduceAnd, b.Type(x[0]).Elem(), x[0])
+			n5 := b.Op(op.Eq, i1, n4, b.Int(b.Type(x[0]).Elem(), -1))
+			n6 := b.Op(op.Zext, i8, n5)
+			n7 := b.Op(op.Shl, i8, n6, b.Int(i8, 0))
+			n8 := b.Op(op.Or, i8, n3, n7)
+			return b.Op(op.Bitcast, flags8, n8)
+		},
+		WellTyped: func(t prim.Type, x []prim.Type) bool {
+			return len(x) == 1 && t == flags8 && x[0].Kind() == prim.IntKind && x[0].IsVector()
+		},
+	},
+	{
+		Name: "ternary_logic", Traits: op.Lanewise, Static: 8, Repeats: 15, Key: [2]op.TypeSource{
+			op.ResultType, op.NoType,
+		},
 		Meaning: func(b op.Builder, t prim.Type, x []op.Value) op.Value {
 			n0 := b.Op(op.Lshr, t, x[3], b.Int(t, 7))
 			n1 := b.Op(op.And, t, n0, b.Int(t, 1))
-			n2 := b.Op(op.Sub, t, b.Int(t, 0), n1)
-			n3 := b.Op(op.And, t, x[2], n2)
-			n4 := b.Op(op.Xor, t, x[2], b.Int(t, -1))
-			n5 := b.Op(op.Lshr, t, x[3], b.Int(t, 6))
-			n6 := b.Op(op.And, t, n5, b.Int(t, 1))
-			n7 := b.Op(op.Sub, t, b.Int(t, 0), n6)
-			n8 := b.Op(op.And, t, n4, n7)
-			n9 := b.Op(op.Or, t, n3, n8)
-			n10 := b.Op(op.And, t, x[1], n9)
-			n11 := b.Op(op.Xor, t, x[1], b.Int(t, -1))
-			n12 := b.Op(op.Lshr, t, x[3], b.Int(t, 5))
-			n13 := b.Op(op.And, t, n12, b.Int(t, 1))
-			n14 := b.Op(op.Sub, t, b.Int(t, 0), n13)
-			n15 := b.Op(op.And, t, x[2], n14)
-			n16 := b.Op(op.Xor, t, x[2], b.Int(t, -1))
-			n17 := b.Op(op.Lshr, t, x[3], b.Int(t, 4))
-			n18 := b.Op(op.And, t, n17, b.Int(t, 1))
-			n19 := b.Op(op.Sub, t, b.Int(t, 0), n18)
-			n20 := b.Op(op.And, t, n16, n19)
-			n21 := b.Op(op.Or, t, n15, n20)
-			n22 := b.Op(op.And, t, n11, n21)
-			n23 := b.Op(op.Or, t, n10, n22)
-			n24 := b.Op(op.And, t, x[0], n23)
-			n25 := b.Op(op.Xor, t, x[0], b.Int(t, -1))
-			n26 := b.Op(op.Lshr, t, x[3], b.Int(t, 3))
-			n27 := b.Op(op.And, t, n26, b.Int(t, 1))
-			n28 := b.Op(op.Sub, t, b.Int(t, 0), n27)
-			n29 := b.Op(op.And, t, x[2], n28)
-			n30 := b.Op(op.Xor, t, x[2], b.Int(t, -1))
-			n31 := b.Op(op.Lshr, t, x[3], b.Int(t, 2))
-			n32 := b.Op(op.And, t, n31, b.Int(t, 1))
-			n33 := b.Op(op.Sub, t, b.Int(t, 0), n32)
-			n34 := b.Op(op.And, t, n30, n33)
-			n35 := b.Op(op.Or, t, n29, n34)
-			n36 := b.Op(op.And, t, x[1], n35)
-			n37 := b.Op(op.Xor, t, x[1], b.Int(t, -1))
-			n38 := b.Op(op.Lshr, t, x[3], b.Int(t, 1))
-			n39 := b.Op(op.And, t, n38, b.Int(t, 1))
-			n40 := b.Op(op.Sub, t, b.Int(t, 0), n39)
-			n41 := b.Op(op.And, t, x[2], n40)
-			n42 := b.Op(op.Xor, t, x[2], b.Int(t, -1))
-			n43 := b.Op(op.Lshr, t, x[3], b.Int(t, 0))
-			n44 := b.Op(op.And, t, n43, b.Int(t, 1))
-			n45 := b.Op(op.Sub, t, b.Int(t, 0), n44)
-			n46 := b.Op(op.And, t, n42, n45)
-			n47 := b.Op(op.Or, t, n41, n46)
-			n48 := b.Op(op.And, t, n37, n47)
-			n49 := b.Op(op.Or, t, n36, n48)
-			n50 := b.Op(op.And, t, n25, n49)
-			return b.Op(op.Or, t, n24, n50)
+			n2 := b.Op(op.Ne, t.Bool(), n1, b.Int(t, 0))
+			n3 := b.Op(op.Sext, t, n2)
+			n4 := b.Op(op.And, t, x[2], n3)
+			n5 := b.Op(op.Xor, t, x[2], b.Int(t, -1))
+			n6 := b.Op(op.Lshr, t, x[3], b.Int(t, 6))
+			n7 := b.Op(op.And, t, n6, b.Int(t, 1))
+			n8 := b.Op(op.Ne, t.Bool(), n7, b.Int(t, 0))
+			n9 := b.Op(op.Sext, t, n8)
+			n10 := b.Op(op.And, t, n5, n9)
+			n11 := b.Op(op.Or, t, n4, n10)
+			n12 := b.Op(op.And, t, x[1], n11)
+			n13 := b.Op(op.Xor, t, x[1], b.Int(t, -1))
+			n14 := b.Op(op.Lshr, t, x[3], b.Int(t, 5))
+			n15 := b.Op(op.And, t, n14, b.Int(t, 1))
+			n16 := b.Op(op.Ne, t.Bool(), n15, b.Int(t, 0))
+			n17 := b.Op(op.Sext, t, n16)
+			n18 := b.Op(op.And, t, x[2], n17)
+			n19 := b.Op(op.Xor, t, x[2], b.Int(t, -1))
+			n20 := b.Op(op.Lshr, t, x[3], b.Int(t, 4))
+			n21 := b.Op(op.And, t, n20, b.Int(t, 1))
+			n22 := b.Op(op.Ne, t.Bool(), n21, b.Int(t, 0))
+			n23 := b.Op(op.Sext, t, n22)
+			n24 := b.Op(op.And, t, n19, n23)
+			n25 := b.Op(op.Or, t, n18, n24)
+			n26 := b.Op(op.And, t, n13, n25)
+			n27 := b.Op(op.Or, t, n12, n26)
+			n28 := b.Op(op.And, t, x[0], n27)
+			n29 := b.Op(op.Xor, t, x[0], b.Int(t, -1))
+			n30 := b.Op(op.Lshr, t, x[3], b.Int(t, 3))
+			n31 := b.Op(op.And, t, n30, b.Int(t, 1))
+			n32 := b.Op(op.Ne, t.Bool(), n31, b.Int(t, 0))
+			n33 := b.Op(op.Sext, t, n32)
+			n34 := b.Op(op.And, t, x[2], n33)
+			n35 := b.Op(op.Xor, t, x[2], b.Int(t, -1))
+			n36 := b.Op(op.Lshr, t, x[3], b.Int(t, 2))
+			n37 := b.Op(op.And, t, n36, b.Int(t, 1))
+			n38 := b.Op(op.Ne, t.Bool(), n37, b.Int(t, 0))
+			n39 := b.Op(op.Sext, t, n38)
+			n40 := b.Op(op.And, t, n35, n39)
+			n41 := b.Op(op.Or, t, n34, n40)
+			n42 := b.Op(op.And, t, x[1], n41)
+			n43 := b.Op(op.Xor, t, x[1], b.Int(t, -1))
+			n44 := b.Op(op.Lshr, t, x[3], b.Int(t, 1))
+			n45 := b.Op(op.And, t, n44, b.Int(t, 1))
+			n46 := b.Op(op.Ne, t.Bool(), n45, b.Int(t, 0))
+			n47 := b.Op(op.Sext, t, n46)
+			n48 := b.Op(op.And, t, x[2], n47)
+			n49 := b.Op(op.Xor, t, x[2], b.Int(t, -1))
+			n50 := b.Op(op.Lshr, t, x[3], b.Int(t, 0))
+			n51 := b.Op(op.And, t, n50, b.Int(t, 1))
+			n52 := b.Op(op.Ne, t.Bool(), n51, b.Int(t, 0))
+			n53 := b.Op(op.Sext, t, n52)
+			n54 := b.Op(op.And, t, n49, n53)
+			n55 := b.Op(op.Or, t, n48, n54)
+			n56 := b.Op(op.And, t, n43, n55)
+			n57 := b.Op(op.Or, t, n42, n56)
+			n58 := b.Op(op.And, t, n29, n57)
+			return b.Op(op.Or, t, n28, n58)
 		},
 		WellTyped: func(t prim.Type, x []prim.Type) bool {
 			return len(x) == 4 && t.Kind() == prim.IntKind && t.IsVector() && x[0] == t && x[1] == t && x[2] == t &&
 				x[3] == t
+		},
+	},
+	{
+		Name: "binary_logic", Traits: op.Lanewise, Static: 4, Repeats: 2, Key: [2]op.TypeSource{
+			op.ResultType, op.NoType,
+		},
+		Meaning: func(b op.Builder, t prim.Type, x []op.Value) op.Value {
+			return b.Op(opTernaryLogic, t, x[0], x[1], x[1], x[2])
+		},
+		WellTyped: func(t prim.Type, x []prim.Type) bool {
+			return len(x) == 3 && t.Kind() == prim.IntKind && t.IsVector() && x[0] == t && x[1] == t && x[2] == t
 		},
 	},
 	{
