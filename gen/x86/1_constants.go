@@ -638,12 +638,14 @@ const (
 	instIMUL32ri
 	instIMUL32mi
 	instMULHU32
+	instMULHU32m
 	instMULHS32
 	instUDIV32
 	instUREM32
 	instSDIV32
 	instSREM32
 	instMULX32
+	instMULX32m
 	instANDN32
 	instBLSR32
 	instBLSI32
@@ -654,12 +656,14 @@ const (
 	instIMUL64ri
 	instIMUL64mi
 	instMULHU64
+	instMULHU64m
 	instMULHS64
 	instUDIV64
 	instUREM64
 	instSDIV64
 	instSREM64
 	instMULX64
+	instMULX64m
 	instANDN64
 	instBLSR64
 	instBLSI64
@@ -699,6 +703,8 @@ const (
 	instCMOV32rr
 	instCMOV32rm
 	instADC32rr
+	instADC32rm
+	instSBB32rm
 	instADC32r0
 	instSBB32rr
 	instSBB32r0
@@ -708,6 +714,8 @@ const (
 	instCMOV64rr
 	instCMOV64rm
 	instADC64rr
+	instADC64rm
+	instSBB64rm
 	instADC64r0
 	instSBB64rr
 	instSBB64r0
@@ -3973,14 +3981,10 @@ const (
 	instBEXTR32
 	instPEXT32
 	instPDEP32
-	instADC32Byte
-	instSBB32Byte
 	instBZHI64
 	instBEXTR64
 	instPEXT64
 	instPDEP64
-	instADC64Byte
-	instSBB64Byte
 	instCRC328SSE42
 	instCRC328CRC32
 	instCRC3216SSE42
@@ -4129,6 +4133,8 @@ const (
 	instIDIV32r
 	instADC32Flags
 	instSBB32Flags
+	instADC32Flagsm
+	instSBB32Flagsm
 	instCVTSI32TOSSr
 	instVCVTSI32TOSSr
 	instVCVTUSI32TOSSr
@@ -4139,6 +4145,8 @@ const (
 	instIDIV64r
 	instADC64Flags
 	instSBB64Flags
+	instADC64Flagsm
+	instSBB64Flagsm
 	instCVTSI64TOSSr
 	instVCVTSI64TOSSr
 	instVCVTUSI64TOSSr
@@ -6680,6 +6688,13 @@ const (
 	ruleMulV2i64_73a8
 	ruleMulV4i64_6bde
 	ruleMulV4i64_4a8f
+	ruleDistanceV8i16_2b14
+	ruleUaddSatV4i32_ebbc
+	ruleUsubSatV4i32_1948
+	ruleMulV4i32_350f
+	ruleShlV16i16_103a
+	ruleLshrV16i16_ab02
+	ruleAshrV16i16_d377
 	ruleADDPSSSErr
 	ruleADDPSSSErm
 	ruleADDPSXMMrr
@@ -7721,16 +7736,10 @@ const (
 	ruleCttzV2i64_033c
 	ruleBitreverseV2i64_aa65
 	ruleCttzV32i8_6e28
-	ruleBitreverseV32i8_b5c9
-	ruleCtlzV32i8_44b0
 	ruleCtpopV16i16_69b3
 	ruleCttzV16i16_8b05
-	ruleBitreverseV16i16_b988
-	ruleCtlzV16i16_7167
 	ruleCtpopV8i32_0d0d
 	ruleCttzV8i32_d0ce
-	ruleBitreverseV8i32_5d87
-	ruleCtlzV8i32_a399
 	ruleCtpopV4i64_b5b3
 	ruleCttzV4i64_e1a7
 	ruleBitreverseV4i64_b052
@@ -7749,6 +7758,18 @@ const (
 	ruleCttzV8i64_6b9f
 	ruleBitreverseV8i64_d822
 	ruleCtlzV8i64_8022
+	ruleBitreverseV16i8_8ee9
+	ruleCtlzV16i8_d3f1
+	ruleBitreverseV8i16_909a
+	ruleCtlzV8i16_c5c7
+	ruleBitreverseV4i32_1a48
+	ruleCtlzV4i32_be62
+	ruleBitreverseV32i8_a450
+	ruleCtlzV32i8_ae4a
+	ruleBitreverseV16i16_bf56
+	ruleCtlzV16i16_bf23
+	ruleBitreverseV8i32_8dc7
+	ruleCtlzV8i32_c1eb
 	ruleSumOfDistances4
 	ruleSumOfDistances8
 	ruleSumOfDistances16
@@ -7764,12 +7785,24 @@ const (
 	ruleSumOfZextTimesZext16
 	ruleSumOfZextTimesSext16
 	ruleSumOfSextTimesSext16
-	ruleHalfSumOfZextV4i16
-	ruleHalfSumOfZextV8i16
-	ruleHalfSumOfZextV16i16
-	ruleHalfSumOfSextV4i16
-	ruleHalfSumOfSextV8i16
-	ruleHalfSumOfSextV16i16
+	ruleHalfSumOfUnsignedV8i8
+	ruleHalfSumOfUnsignedV16i8
+	ruleHalfSumOfUnsignedV32i8
+	ruleHalfSumOfUnsignedV4i16
+	ruleHalfSumOfSignedV4i16
+	ruleHalfSumOfUnsignedV8i16
+	ruleHalfSumOfSignedV8i16
+	ruleHalfSumOfUnsignedV16i16
+	ruleHalfSumOfSignedV16i16
+	ruleDistanceOfSexts
+	ruleDistanceByUgt
+	ruleDistanceByUge
+	ruleDistanceByUlt
+	ruleDistanceByUle
+	ruleUpperProductV4i32
+	ruleUpperHalfShiftedV4i32
+	ruleUpperProductV8i32
+	ruleUpperHalfShiftedV8i32
 	ruleSquareOfWords2
 	ruleSquareOfWords4
 	ruleSquareOfWords8
@@ -7792,6 +7825,7 @@ const (
 	ruleSitofp_1e96_5
 	ruleUitofp_4765_6
 	ruleSitofp_1e96_6
+	ruleTruncV8i16_def1
 	rulePCMPEQBSSErr
 	rulePCMPEQBSSErm
 	rulePCMPEQBXMMrr
@@ -8092,6 +8126,14 @@ const (
 	ruleExpandLoadIntoUndef
 	ruleGatherIntoPoison
 	ruleGatherIntoUndef
+	ruleMaskUltConstant
+	ruleMaskUgtConstant
+	ruleCountByMask
+	ruleBlendInOnes
+	ruleBlendIntoOnes
+	ruleMaxnumWithZero
+	ruleMinnumWithZero
+	ruleMaxnumOfNumber
 	ruleKMOVBkm
 	ruleKMOVBmk
 	ruleBitcastV8i1AsKMOVBkr_8e94

@@ -377,9 +377,9 @@ const lineADD8mr,
 	lineSubI8AsNEG32r_de77,
 	lineZextI8AsAND32ri_c8a5,
 	lineSextI8AsNEG32r_5134,
-	lineZextI32AsAND32ri_5f5d = "15", "16", "13", "10", "11", "24", "34", "37", "40", "49", "50", "51", "52", "53", "54", "59",
-	"60", "62", "63", "66", "68", "75", "77", "82", "83", "86", "87", "88", "89", "91", "93", "100",
-	"103", "108", "111", "115", "117", "119", "126", "127", "137", "141", "142", "148"
+	lineZextI32AsAND32ri_5f5d = "20", "21", "18", "15", "16", "29", "39", "42", "45", "54", "55", "56", "57", "58", "59", "64",
+	"65", "67", "68", "71", "73", "80", "82", "87", "88", "91", "92", "93", "94", "96", "102", "109",
+	"112", "117", "120", "128", "130", "132", "139", "140", "150", "154", "155", "161"
 
 const inX86Conditions = "X86/Conditions.td:"
 
@@ -432,9 +432,9 @@ const lineCMP8rr,
 	lineSdivI32_ba1b,
 	lineSelectOfScaledStep,
 	lineSelectOfScaledStepBack = "7", "8", "9", "10", "11", "12", "13", "14", "16", "24", "26", "29", "30", "33", "36", "42",
-	"43", "44", "45", "46", "47", "48", "49", "51", "54", "55", "66", "67", "68", "69", "83", "85",
-	"86", "103", "105", "114", "115", "118", "119", "126", "128", "130", "132", "133", "135", "136", "140", "145",
-	"148"
+	"43", "44", "45", "46", "47", "48", "49", "51", "54", "55", "66", "73", "74", "75", "89", "91",
+	"92", "109", "111", "120", "121", "124", "125", "132", "134", "136", "138", "139", "141", "142", "146", "151",
+	"154"
 
 const inX86Carries = "X86/Carries.td:"
 
@@ -612,9 +612,15 @@ const lineUminV8i16_5ed6,
 	lineTruncV4i16_40d4,
 	lineMulhsV4i32_936f,
 	lineMulV16i8_828a,
-	lineMulV16i8_014f = "23", "24", "25", "27", "32", "40", "42", "45", "54", "102", "103", "112", "113", "119", "120", "129",
+	lineMulV16i8_014f,
+	lineDistanceV8i16_2b14,
+	lineUaddSatV4i32_ebbc,
+	lineUsubSatV4i32_1948,
+	lineMulV4i32_350f,
+	lineShlV16i16_103a = "23", "24", "25", "27", "32", "40", "42", "45", "54", "102", "103", "112", "113", "119", "120", "129",
 	"132", "133", "139", "141", "143", "147", "162", "168", "171", "174", "179", "192", "221", "224", "237", "243",
-	"246", "250", "260", "261", "265", "271", "273", "275", "277", "281", "286", "287"
+	"246", "250", "260", "261", "265", "271", "273", "275", "277", "281", "286", "287", "293", "294", "295", "299",
+	"304"
 
 const inX86VectorFloats = "X86/VectorFloats.td:"
 
@@ -691,7 +697,9 @@ const lineCtpopV16i8_19f8,
 	lineBitreverseV16i8_f176,
 	lineCtlzV16i8_7373,
 	lineCtpopV8i16_1d89,
-	lineCtpopV2i64_df5c = "25", "27", "38", "39", "43", "37", "35"
+	lineCtpopV2i64_df5c,
+	lineBitreverseV16i8_8ee9,
+	lineCtlzV16i8_d3f1 = "25", "27", "38", "42", "46", "37", "35", "65", "73"
 
 const inX86VectorSums = "X86/VectorSums.td:"
 
@@ -703,12 +711,19 @@ const lineSumOfDistances4,
 
 const inX86VectorNarrowing = "X86/VectorNarrowing.td:"
 
-const lineHalfSumOfZextV4i16,
+const lineHalfSumOfUnsignedV8i8,
+	lineHalfSumOfSignedV4i16,
+	lineDistanceOfSexts,
+	lineDistanceByUgt,
+	lineDistanceByUlt,
+	lineUpperProductV4i32,
+	lineUpperHalfShiftedV4i32,
 	lineSquareOfWords2,
 	lineJoinPackSignedV16i8,
 	lineJoinQuartersSigned,
 	lineUitofp_4765,
-	lineSitofp_1e96 = "10", "18", "27", "31", "40", "41"
+	lineSitofp_1e96,
+	lineTruncV8i16_def1 = "7", "10", "14", "17", "20", "26", "31", "36", "45", "49", "58", "59", "64"
 
 const inX86VectorMasks = "X86/VectorMasks.td:"
 
@@ -731,6 +746,17 @@ const lineMaskUleByUmin,
 	lineGATHERV2f64,
 	lineMaskedLoadIntoPoison = "8", "9", "10", "14", "16", "31", "44", "45", "47", "48", "64", "70", "72", "89", "90", "91",
 	"124", "131"
+
+const inX86VectorChoices = "X86/VectorChoices.td:"
+
+const lineMaskUltConstant,
+	lineMaskUgtConstant,
+	lineCountByMask,
+	lineBlendInOnes,
+	lineBlendIntoOnes,
+	lineMaxnumWithZero,
+	lineMinnumWithZero,
+	lineMaxnumOfNumber = "4", "7", "13", "16", "17", "22", "23", "26"
 
 const inX86VectorPredicates = "X86/VectorPredicates.td:"
 

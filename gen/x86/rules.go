@@ -459,20 +459,20 @@ var allRules = []target.Rule{
 		Pattern: "sdiv/2,flag=2:exact $x $c,imm;(and (eq (ctpop imm:$c), 1), (sgt $c, 0))",
 	},
 	{
-		Name: "eq_unsigned_multiple", Place: inPreludeCombines + lineEqUnsignedMultiple, Hash: 0xf1d3a61e4da34cd3,
-		Pattern: "eq/2,type=i1 urem/2,oneuse $x $c,imm $,is=0;(and (and (sgt imm:$c, 0), (xor (eq (ctpop $c), 1), -1)), (ule (sub (width $x), 1), 63));the type of (urem ...) to be integer and scalar, and i1 to be the i1 form of the type of (urem ...)",
+		Name: "eq_unsigned_multiple", Place: inPreludeCombines + lineEqUnsignedMultiple, Hash: 0xa9a690bfac5de35f,
+		Pattern: "eq/2 urem/2,oneuse $x $c,imm $,is=0;(and (and (sgt imm:$c, 0), (xor (eq (ctpop $c), 1), -1)), (ule (sub (width $x), 1), 63));the type of (eq ...) to be the i1 form of the type of (urem ...)",
 	},
 	{
-		Name: "eq_signed_multiple", Place: inPreludeCombines + lineEqSignedMultiple, Hash: 0x46a6f034cd7d8268,
-		Pattern: "eq/2,type=i1 srem/2,oneuse $x $c,imm $,is=0;(and (and (sgt imm:$c, 0), (xor (eq (ctpop $c), 1), -1)), (ule (sub (width $x), 1), 63));the type of (srem ...) to be integer and scalar, and i1 to be the i1 form of the type of (srem ...)",
+		Name: "eq_signed_multiple", Place: inPreludeCombines + lineEqSignedMultiple, Hash: 0xc941c0086fd84b6c,
+		Pattern: "eq/2 srem/2,oneuse $x $c,imm $,is=0;(and (and (sgt imm:$c, 0), (xor (eq (ctpop $c), 1), -1)), (ule (sub (width $x), 1), 63));the type of (eq ...) to be the i1 form of the type of (srem ...)",
 	},
 	{
-		Name: "ne_unsigned_multiple", Place: inPreludeCombines + lineEqUnsignedMultiple, Hash: 0xea078df517297ae6,
-		Pattern: "ne/2,type=i1 urem/2,oneuse $x $c,imm $,is=0;(and (and (sgt imm:$c, 0), (xor (eq (ctpop $c), 1), -1)), (ule (sub (width $x), 1), 63));the type of (urem ...) to be integer and scalar, and i1 to be the i1 form of the type of (urem ...)",
+		Name: "ne_unsigned_multiple", Place: inPreludeCombines + lineEqUnsignedMultiple, Hash: 0x40e7bacaa01b18e6,
+		Pattern: "ne/2 urem/2,oneuse $x $c,imm $,is=0;(and (and (sgt imm:$c, 0), (xor (eq (ctpop $c), 1), -1)), (ule (sub (width $x), 1), 63));the type of (ne ...) to be the i1 form of the type of (urem ...)",
 	},
 	{
-		Name: "ne_signed_multiple", Place: inPreludeCombines + lineEqSignedMultiple, Hash: 0x8718746b494eff8f,
-		Pattern: "ne/2,type=i1 srem/2,oneuse $x $c,imm $,is=0;(and (and (sgt imm:$c, 0), (xor (eq (ctpop $c), 1), -1)), (ule (sub (width $x), 1), 63));the type of (srem ...) to be integer and scalar, and i1 to be the i1 form of the type of (srem ...)",
+		Name: "ne_signed_multiple", Place: inPreludeCombines + lineEqSignedMultiple, Hash: 0xfa221c9901679bbf,
+		Pattern: "ne/2 srem/2,oneuse $x $c,imm $,is=0;(and (and (sgt imm:$c, 0), (xor (eq (ctpop $c), 1), -1)), (ule (sub (width $x), 1), 63));the type of (ne ...) to be the i1 form of the type of (srem ...)",
 	},
 	{
 		Name: "and_keeps_all", Place: inPreludeCombines + lineAndKeepsAll, Hash: 0x52e3567f3acd1058,
@@ -10696,6 +10696,41 @@ var allRules = []target.Rule{
 		Pattern: "mul/2,type=v4i64,when=128:0 $a $c,imm;(and (eq (ctpop (add imm:$c, 1)), 1), (ne $c, 3))",
 	},
 	{
+		Name: "(v8i16 (distance v8i16:$a, v8i16:$b))", Kind: target.ExpansionRule,
+		Place: inX86VectorIntegers + lineDistanceV8i16_2b14, Hash: 0x1a55702f4732b14,
+		Pattern: "distance/2,type=v8i16,when=0:16 $a $b",
+	},
+	{
+		Name: "(v4i32 (uadd_sat v4i32:$a, v4i32:$b))", Kind: target.ExpansionRule,
+		Place: inX86VectorIntegers + lineUaddSatV4i32_ebbc, Hash: 0x41ef80548868ebbc,
+		Pattern: "uadd_sat/2,type=v4i32,when=0:16 $a $b",
+	},
+	{
+		Name: "(v4i32 (usub_sat v4i32:$a, v4i32:$b))", Kind: target.ExpansionRule,
+		Place: inX86VectorIntegers + lineUsubSatV4i32_1948, Hash: 0xe327689eb781948,
+		Pattern: "usub_sat/2,type=v4i32,when=0:16 $a $b",
+	},
+	{
+		Name: "(v4i32 (mul v4i32:$a, v4i32:$b))#5", Kind: target.ExpansionRule,
+		Place: inX86VectorIntegers + lineMulV4i32_350f, Hash: 0x5ca8e1c70802350f,
+		Pattern: "mul/2,type=v4i32,when=0:16 $a $b;(eq (lshr (xor (and (known_zeros v4i32:$a), (known_zeros v4i32:$b)), -1), 16), 0)",
+	},
+	{
+		Name: "(v16i16 (shl v16i16:$a, v16i16:$n))", Kind: target.ExpansionRule,
+		Place: inX86VectorIntegers + lineShlV16i16_103a, Hash: 0xc511ca1ed962103a,
+		Pattern: "shl/2,type=v16i16,when=128:0 $a $n",
+	},
+	{
+		Name: "(v16i16 (lshr v16i16:$a, v16i16:$n))", Kind: target.ExpansionRule,
+		Place: inX86VectorIntegers + lineShlV16i16_103a, Hash: 0xb7899eb9e1e3ab02,
+		Pattern: "lshr/2,type=v16i16,when=128:0 $a $n",
+	},
+	{
+		Name: "(v16i16 (ashr v16i16:$a, v16i16:$n))", Kind: target.ExpansionRule,
+		Place: inX86VectorIntegers + lineShlV16i16_103a, Hash: 0x3feaa94c73afd377,
+		Pattern: "ashr/2,type=v16i16,when=128:0 $a $n",
+	},
+	{
 		Name: "ADDPS_SSErr", Kind: target.SelectionRule, Place: inX86Vectors + linePADDBSSErr,
 		Hash: 0x7594e4ed868f4e70, Pattern: "fadd/2,type=v4f32,when=0:64 $a $b",
 	},
@@ -15234,15 +15269,6 @@ var allRules = []target.Rule{
 		Hash: 0x45ebf247ad336e28, Pattern: "cttz/1,type=v32i8,when=128:0 $a",
 	},
 	{
-		Name: "(v32i8 (bitreverse v32i8:$a))", Kind: target.ExpansionRule,
-		Place: inX86VectorBits + lineBitreverseV16i8_f176, Hash: 0x624b193982dfb5c9,
-		Pattern: "bitreverse/1,type=v32i8,when=128:0 $a",
-	},
-	{
-		Name: "(v32i8 (ctlz v32i8:$a))", Kind: target.ExpansionRule, Place: inX86VectorBits + lineCtlzV16i8_7373,
-		Hash: 0xebc0e9be155444b0, Pattern: "ctlz/1,type=v32i8,when=128:0 $a",
-	},
-	{
 		Name: "(v16i16 (ctpop v16i16:$a))", Kind: target.ExpansionRule, Place: inX86VectorBits + lineCtpopV8i16_1d89,
 		Hash: 0xeb78198614ef69b3, Pattern: "ctpop/1,type=v16i16,when=128:0 $a",
 	},
@@ -15251,30 +15277,12 @@ var allRules = []target.Rule{
 		Hash: 0xf18c2c4141f88b05, Pattern: "cttz/1,type=v16i16,when=128:0 $a",
 	},
 	{
-		Name: "(v16i16 (bitreverse v16i16:$a))", Kind: target.ExpansionRule,
-		Place: inX86VectorBits + lineBitreverseV16i8_f176, Hash: 0x3a01d0ec68b5b988,
-		Pattern: "bitreverse/1,type=v16i16,when=128:0 $a",
-	},
-	{
-		Name: "(v16i16 (ctlz v16i16:$a))", Kind: target.ExpansionRule, Place: inX86VectorBits + lineCtlzV16i8_7373,
-		Hash: 0x3bb98d095bd7167, Pattern: "ctlz/1,type=v16i16,when=128:0 $a",
-	},
-	{
 		Name: "(v8i32 (ctpop v8i32:$a))", Kind: target.ExpansionRule, Place: inX86VectorBits + lineCtpopV8i16_1d89,
 		Hash: 0xa0fa27ab15dc0d0d, Pattern: "ctpop/1,type=v8i32,when=128:0 $a",
 	},
 	{
 		Name: "(v8i32 (cttz v8i32:$a))", Kind: target.ExpansionRule, Place: inX86VectorBits + lineCttzV16i8_7c37,
 		Hash: 0xbad5cdec5e18d0ce, Pattern: "cttz/1,type=v8i32,when=128:0 $a",
-	},
-	{
-		Name: "(v8i32 (bitreverse v8i32:$a))", Kind: target.ExpansionRule,
-		Place: inX86VectorBits + lineBitreverseV16i8_f176, Hash: 0x3fdc88b300d35d87,
-		Pattern: "bitreverse/1,type=v8i32,when=128:0 $a",
-	},
-	{
-		Name: "(v8i32 (ctlz v8i32:$a))", Kind: target.ExpansionRule, Place: inX86VectorBits + lineCtlzV16i8_7373,
-		Hash: 0xe12706743331a399, Pattern: "ctlz/1,type=v8i32,when=128:0 $a",
 	},
 	{
 		Name: "(v4i64 (ctpop v4i64:$a))", Kind: target.ExpansionRule, Place: inX86VectorBits + lineCtpopV2i64_df5c,
@@ -15354,6 +15362,60 @@ var allRules = []target.Rule{
 		Hash: 0x60cd10d80bd98022, Pattern: "ctlz/1,type=v8i64,when=14336:0 $a",
 	},
 	{
+		Name: "(v16i8 (bitreverse v16i8:$a))#2", Kind: target.ExpansionRule,
+		Place: inX86VectorBits + lineBitreverseV16i8_8ee9, Hash: 0xc9bd5574485c8ee9,
+		Pattern: "bitreverse/1,type=v16i8,when=8:0 $a",
+	},
+	{
+		Name: "(v16i8 (ctlz v16i8:$a))#2", Kind: target.ExpansionRule, Place: inX86VectorBits + lineCtlzV16i8_d3f1,
+		Hash: 0x99cd2593a619d3f1, Pattern: "ctlz/1,type=v16i8,when=8:0 $a",
+	},
+	{
+		Name: "(v8i16 (bitreverse v8i16:$a))#2", Kind: target.ExpansionRule,
+		Place: inX86VectorBits + lineBitreverseV16i8_8ee9, Hash: 0x78c7cc7ba73f909a,
+		Pattern: "bitreverse/1,type=v8i16,when=8:0 $a",
+	},
+	{
+		Name: "(v8i16 (ctlz v8i16:$a))#2", Kind: target.ExpansionRule, Place: inX86VectorBits + lineCtlzV16i8_d3f1,
+		Hash: 0xacb02d0681b8c5c7, Pattern: "ctlz/1,type=v8i16,when=8:0 $a",
+	},
+	{
+		Name: "(v4i32 (bitreverse v4i32:$a))#2", Kind: target.ExpansionRule,
+		Place: inX86VectorBits + lineBitreverseV16i8_8ee9, Hash: 0x5c8c53d6a3861a48,
+		Pattern: "bitreverse/1,type=v4i32,when=8:0 $a",
+	},
+	{
+		Name: "(v4i32 (ctlz v4i32:$a))", Kind: target.ExpansionRule, Place: inX86VectorBits + lineCtlzV16i8_d3f1,
+		Hash: 0x4d4a90593c63be62, Pattern: "ctlz/1,type=v4i32,when=8:0 $a",
+	},
+	{
+		Name: "(v32i8 (bitreverse v32i8:$a))", Kind: target.ExpansionRule,
+		Place: inX86VectorBits + lineBitreverseV16i8_8ee9, Hash: 0x1b6daf5439cea450,
+		Pattern: "bitreverse/1,type=v32i8,when=136:0 $a",
+	},
+	{
+		Name: "(v32i8 (ctlz v32i8:$a))", Kind: target.ExpansionRule, Place: inX86VectorBits + lineCtlzV16i8_d3f1,
+		Hash: 0xa8f4f44022f9ae4a, Pattern: "ctlz/1,type=v32i8,when=136:0 $a",
+	},
+	{
+		Name: "(v16i16 (bitreverse v16i16:$a))", Kind: target.ExpansionRule,
+		Place: inX86VectorBits + lineBitreverseV16i8_8ee9, Hash: 0x828165aa4f1cbf56,
+		Pattern: "bitreverse/1,type=v16i16,when=136:0 $a",
+	},
+	{
+		Name: "(v16i16 (ctlz v16i16:$a))", Kind: target.ExpansionRule, Place: inX86VectorBits + lineCtlzV16i8_d3f1,
+		Hash: 0xa8ae14ff8822bf23, Pattern: "ctlz/1,type=v16i16,when=136:0 $a",
+	},
+	{
+		Name: "(v8i32 (bitreverse v8i32:$a))", Kind: target.ExpansionRule,
+		Place: inX86VectorBits + lineBitreverseV16i8_8ee9, Hash: 0x939f741916868dc7,
+		Pattern: "bitreverse/1,type=v8i32,when=136:0 $a",
+	},
+	{
+		Name: "(v8i32 (ctlz v8i32:$a))", Kind: target.ExpansionRule, Place: inX86VectorBits + lineCtlzV16i8_d3f1,
+		Hash: 0x755b0949361cc1eb, Pattern: "ctlz/1,type=v8i32,when=136:0 $a",
+	},
+	{
 		Name: "sum_of_distances_4", Place: inX86VectorSums + lineSumOfDistances4, Hash: 0x608ca07fc80be89,
 		Pattern: "reduce_add/1,type=i32,when=2:0,before zext/1,type=v4i32 distance/2,type=v4i8 $a $b",
 	},
@@ -15414,28 +15476,76 @@ var allRules = []target.Rule{
 		Pattern: "reduce_add/1,type=i32,when=2:0,before mul/2,type=v16i32 sext/1 $a,type=v16i8 sext/1 $b,type=v16i8",
 	},
 	{
-		Name: "half_sum_of_zext_v4i16", Place: inX86VectorNarrowing + lineHalfSumOfZextV4i16, Hash: 0xf0551ef575c26f0a,
-		Pattern: "trunc/1,type=v4i16,before lshr/2,type=v4i32,oneuse add/2,oneuse zext/1 $a,type=v4i16 zext/1 $b,type=v4i16 $,is=1",
+		Name: "half_sum_of_unsigned_v8i8", Place: inX86VectorNarrowing + lineHalfSumOfUnsignedV8i8,
+		Hash: 0x35f539442aff42d8, Pattern: "trunc/1,type=v8i8,before lshr/2,oneuse add/2,oneuse zext/1 $a,type=v8i8 zext/1 $b,type=v8i8 $,is=1;;the type of (lshr ...) to be integer and a vector",
 	},
 	{
-		Name: "half_sum_of_zext_v8i16", Place: inX86VectorNarrowing + lineHalfSumOfZextV4i16, Hash: 0xefcac56842dff9ee,
-		Pattern: "trunc/1,type=v8i16,before lshr/2,type=v8i32,oneuse add/2,oneuse zext/1 $a,type=v8i16 zext/1 $b,type=v8i16 $,is=1",
+		Name: "half_sum_of_unsigned_v16i8", Place: inX86VectorNarrowing + lineHalfSumOfUnsignedV8i8,
+		Hash: 0x9f70ae67cbeabaa7, Pattern: "trunc/1,type=v16i8,before lshr/2,oneuse add/2,oneuse zext/1 $a,type=v16i8 zext/1 $b,type=v16i8 $,is=1;;the type of (lshr ...) to be integer and a vector",
 	},
 	{
-		Name: "half_sum_of_zext_v16i16", Place: inX86VectorNarrowing + lineHalfSumOfZextV4i16,
-		Hash: 0xa71e7ac58f3f0fe7, Pattern: "trunc/1,type=v16i16,before lshr/2,type=v16i32,oneuse add/2,oneuse zext/1 $a,type=v16i16 zext/1 $b,type=v16i16 $,is=1",
+		Name: "half_sum_of_unsigned_v32i8", Place: inX86VectorNarrowing + lineHalfSumOfUnsignedV8i8,
+		Hash: 0x998ed1c8aae6eb79, Pattern: "trunc/1,type=v32i8,before lshr/2,oneuse add/2,oneuse zext/1 $a,type=v32i8 zext/1 $b,type=v32i8 $,is=1;;the type of (lshr ...) to be integer and a vector",
 	},
 	{
-		Name: "half_sum_of_sext_v4i16", Place: inX86VectorNarrowing + lineHalfSumOfZextV4i16, Hash: 0xc9bb0513f8c3c9bb,
-		Pattern: "trunc/1,type=v4i16,before lshr/2,type=v4i32,oneuse add/2,oneuse sext/1 $a,type=v4i16 sext/1 $b,type=v4i16 $,is=1",
+		Name: "half_sum_of_unsigned_v4i16", Place: inX86VectorNarrowing + lineHalfSumOfUnsignedV8i8,
+		Hash: 0x45ef9fba272a81e9, Pattern: "trunc/1,type=v4i16,before lshr/2,oneuse add/2,oneuse zext/1 $a,type=v4i16 zext/1 $b,type=v4i16 $,is=1;;the type of (lshr ...) to be integer and a vector",
 	},
 	{
-		Name: "half_sum_of_sext_v8i16", Place: inX86VectorNarrowing + lineHalfSumOfZextV4i16, Hash: 0xf632c81d8529e11f,
-		Pattern: "trunc/1,type=v8i16,before lshr/2,type=v8i32,oneuse add/2,oneuse sext/1 $a,type=v8i16 sext/1 $b,type=v8i16 $,is=1",
+		Name: "half_sum_of_signed_v4i16", Place: inX86VectorNarrowing + lineHalfSumOfSignedV4i16,
+		Hash: 0xe1f23e8aa825758f, Pattern: "trunc/1,type=v4i16,before lshr/2,oneuse add/2,oneuse sext/1 $a,type=v4i16 sext/1 $b,type=v4i16 $,is=1;;the type of (lshr ...) to be integer and a vector",
 	},
 	{
-		Name: "half_sum_of_sext_v16i16", Place: inX86VectorNarrowing + lineHalfSumOfZextV4i16,
-		Hash: 0xea2fae95d5b48404, Pattern: "trunc/1,type=v16i16,before lshr/2,type=v16i32,oneuse add/2,oneuse sext/1 $a,type=v16i16 sext/1 $b,type=v16i16 $,is=1",
+		Name: "half_sum_of_unsigned_v8i16", Place: inX86VectorNarrowing + lineHalfSumOfUnsignedV8i8,
+		Hash: 0x1bda3f45c78d159d, Pattern: "trunc/1,type=v8i16,before lshr/2,oneuse add/2,oneuse zext/1 $a,type=v8i16 zext/1 $b,type=v8i16 $,is=1;;the type of (lshr ...) to be integer and a vector",
+	},
+	{
+		Name: "half_sum_of_signed_v8i16", Place: inX86VectorNarrowing + lineHalfSumOfSignedV4i16,
+		Hash: 0x26beca2d3d9dfff3, Pattern: "trunc/1,type=v8i16,before lshr/2,oneuse add/2,oneuse sext/1 $a,type=v8i16 sext/1 $b,type=v8i16 $,is=1;;the type of (lshr ...) to be integer and a vector",
+	},
+	{
+		Name: "half_sum_of_unsigned_v16i16", Place: inX86VectorNarrowing + lineHalfSumOfUnsignedV8i8,
+		Hash: 0x5dcdd4f900b8530, Pattern: "trunc/1,type=v16i16,before lshr/2,oneuse add/2,oneuse zext/1 $a,type=v16i16 zext/1 $b,type=v16i16 $,is=1;;the type of (lshr ...) to be integer and a vector",
+	},
+	{
+		Name: "half_sum_of_signed_v16i16", Place: inX86VectorNarrowing + lineHalfSumOfSignedV4i16,
+		Hash: 0xac74107ea60665b4, Pattern: "trunc/1,type=v16i16,before lshr/2,oneuse add/2,oneuse sext/1 $a,type=v16i16 sext/1 $b,type=v16i16 $,is=1;;the type of (lshr ...) to be integer and a vector",
+	},
+	{
+		Name: "distance_of_sexts", Place: inX86VectorNarrowing + lineDistanceOfSexts, Hash: 0x90338963f6942f04,
+		Pattern: "abs/1,before sub/2,oneuse sext/1 $a sext/1 $b;;the type of (abs ...) to be integer and a vector, and the type of $a to be integer and a vector, and the type of $b to be the same as the type of $a, and the type of (abs ...) to be no narrower than the type of $a",
+	},
+	{
+		Name: "distance_by_ugt", Place: inX86VectorNarrowing + lineDistanceByUgt, Hash: 0x95c73cdacf1ef4f7,
+		Pattern: "select/3,before ugt/2 $a $b sub/2 ^2 ^3 sub/2 ^3 ^2;;the type of (select ...) to be integer and a vector, and the type of (ugt ...) to be integer and a vector",
+	},
+	{
+		Name: "distance_by_uge", Place: inX86VectorNarrowing + lineDistanceByUgt, Hash: 0xece26d254b008376,
+		Pattern: "select/3,before uge/2 $a $b sub/2 ^2 ^3 sub/2 ^3 ^2;;the type of (select ...) to be integer and a vector, and the type of (uge ...) to be integer and a vector",
+	},
+	{
+		Name: "distance_by_ult", Place: inX86VectorNarrowing + lineDistanceByUlt, Hash: 0xa4aa4c2d164faa,
+		Pattern: "select/3,before ult/2 $b $a sub/2 ^3 ^2 sub/2 ^2 ^3;;the type of (select ...) to be integer and a vector, and the type of (ult ...) to be integer and a vector",
+	},
+	{
+		Name: "distance_by_ule", Place: inX86VectorNarrowing + lineDistanceByUlt, Hash: 0x9183577b44171deb,
+		Pattern: "select/3,before ule/2 $b $a sub/2 ^3 ^2 sub/2 ^2 ^3;;the type of (select ...) to be integer and a vector, and the type of (ule ...) to be integer and a vector",
+	},
+	{
+		Name: "upper_product_v4i32", Place: inX86VectorNarrowing + lineUpperProductV4i32, Hash: 0x717b4cb78019432,
+		Pattern: "trunc/1,type=v4i32,before lshr/2,type=v4i64,oneuse mul/2,oneuse zext/1 $a,type=v4i32 zext/1 $b,type=v4i32 $,is=32",
+	},
+	{
+		Name: "upper_half_shifted_v4i32", Place: inX86VectorNarrowing + lineUpperHalfShiftedV4i32,
+		Hash: 0xb33ceb307befd696, Pattern: "trunc/1,type=v4i32,when=0:2048,before ashr/2,type=v4i64,oneuse $a $n,imm,unsigned=33:63",
+	},
+	{
+		Name: "upper_product_v8i32", Place: inX86VectorNarrowing + lineUpperProductV4i32, Hash: 0xf48d7e709c7d3f1e,
+		Pattern: "trunc/1,type=v8i32,before lshr/2,type=v8i64,oneuse mul/2,oneuse zext/1 $a,type=v8i32 zext/1 $b,type=v8i32 $,is=32",
+	},
+	{
+		Name: "upper_half_shifted_v8i32", Place: inX86VectorNarrowing + lineUpperHalfShiftedV4i32,
+		Hash: 0xbdb3026b70b9058a, Pattern: "trunc/1,type=v8i32,when=0:2048,before ashr/2,type=v8i64,oneuse $a $n,imm,unsigned=33:63",
 	},
 	{
 		Name: "square_of_words_2", Place: inX86VectorNarrowing + lineSquareOfWords2, Hash: 0xf2c12b52f559c570,
@@ -15524,6 +15634,11 @@ var allRules = []target.Rule{
 	{
 		Name: "(sitofp (oneuse (load:$a $p)))#6", Place: inX86VectorNarrowing + lineSitofp_1e96,
 		Hash: 0x130e6c46c91e1e96, Pattern: "sitofp/1,when=16:0,before load/1,type=v16i16,oneuse $p;;the type of (sitofp ...) to be float and a vector, and the type of (sitofp ...) to be shaped as v16i32",
+	},
+	{
+		Name: "(v8i16 (trunc (concat (lshr v4i32:$a, 16), (lshr v4i32:$b, 16))))", Kind: target.ExpansionRule,
+		Place: inX86VectorNarrowing + lineTruncV8i16_def1, Hash: 0xd716dac206a3def1,
+		Pattern: "trunc/1,type=v8i16,when=0:16 concat/2 lshr/2,type=v4i32 $a $,is=16 lshr/2 $b $,is=16",
 	},
 	{
 		Name: "PCMPEQB_SSErr", Kind: target.SelectionRule, Place: inX86Vectors + linePADDBSSErr,
@@ -16793,6 +16908,38 @@ var allRules = []target.Rule{
 	{
 		Name: "gather_into_undef", Kind: target.LoweringRule, Place: inX86VectorMasks + lineMaskedLoadIntoPoison,
 		Hash: 0xb093ed47bdbce8cc, Pattern: "gather/3 $p $m undef/0;;the type of $p to be shaped as the type of (gather ...), and the type of $m to be shaped as the type of (gather ...), and its result to access the same bits",
+	},
+	{
+		Name: "mask_ult_constant", Kind: target.ExpansionRule, Place: inX86VectorChoices + lineMaskUltConstant,
+		Hash: 0x58405eb90637b27, Pattern: "mask_ult/2 $a $c,imm;(ne imm:$c, 0);the type of (mask_ult ...) to be integer and a vector",
+	},
+	{
+		Name: "mask_ugt_constant", Kind: target.ExpansionRule, Place: inX86VectorChoices + lineMaskUgtConstant,
+		Hash: 0x22872229c2d5c9e5, Pattern: "mask_ugt/2 $a $c,imm;(ne imm:$c, -1);the type of (mask_ugt ...) to be integer and a vector",
+	},
+	{
+		Name: "count_by_mask", Place: inX86VectorChoices + lineCountByMask, Hash: 0xa25c57409ff2ebd4,
+		Pattern: "add/2,after $a and/2,oneuse $m $,is=1;(eq (sign_bits $m), (width $m));the type of (add ...) to be integer and a vector",
+	},
+	{
+		Name: "blend_in_ones", Place: inX86VectorChoices + lineBlendInOnes, Hash: 0xa70c5d5fa6a2c665,
+		Pattern: "blend/3,after const/0 $,is=-1 $a;;the type of (blend ...) to be integer, and the type of $m to be the same as the type of (blend ...)",
+	},
+	{
+		Name: "blend_into_ones", Place: inX86VectorChoices + lineBlendIntoOnes, Hash: 0xc2a9bce8ba3f4af,
+		Pattern: "blend/3,after const/0 $a $,is=-1;;the type of (blend ...) to be integer, and the type of $m to be the same as the type of (blend ...)",
+	},
+	{
+		Name: "maxnum_with_zero", Kind: target.ExpansionRule, Place: inX86VectorChoices + lineMaxnumWithZero,
+		Hash: 0x92d3dca37f009a2c, Pattern: "maxnum/2 $a $,is=0;;the type of (maxnum ...) to be float and a vector",
+	},
+	{
+		Name: "minnum_with_zero", Kind: target.ExpansionRule, Place: inX86VectorChoices + lineMinnumWithZero,
+		Hash: 0xb847e318998a5fc9, Pattern: "minnum/2 $a $,is=0;;the type of (minnum ...) to be float and a vector",
+	},
+	{
+		Name: "maxnum_of_number", Kind: target.ExpansionRule, Place: inX86VectorChoices + lineMaxnumOfNumber,
+		Hash: 0x6ada0eab2d3ed38, Pattern: "maxnum/2 lesser/2 $a $c,imm $,is=0;(foeq imm:$c, $c);the type of (maxnum ...) to be float and a vector",
 	},
 	{
 		Name: "KMOVBkm", Kind: target.SelectionRule, Place: inX86VectorPredicates + lineKMOVBkm,

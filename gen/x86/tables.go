@@ -1561,6 +1561,10 @@ var description = target.Description{
 		{Name: "llvm.x86.avx512.psrai.d.512", Op: opAshrByIntV16i32, When: target.Condition{Has: hasAvx512f}},
 		{Name: "llvm.x86.avx512.psrai.q.512", Op: opAshrByIntV8i64, When: target.Condition{Has: hasAvx512f}},
 		{Name: "llvm.x86.sse2.pause", Op: op.SpinHint},
+		{Name: "llvm.x86.addcarry.32", Link: op.Add},
+		{Name: "llvm.x86.subborrow.32", Link: op.Sub},
+		{Name: "llvm.x86.addcarry.64", Link: op.Add},
+		{Name: "llvm.x86.subborrow.64", Link: op.Sub},
 	},
 	InstIntrinsics: tables.AllInstIntrinsics,
 	NonTemporals: []target.NonTemporal{
@@ -3402,6 +3406,7 @@ var description = target.Description{
 		{Op: op.MaskedLoad, Kind: target.LoweringRule, Before: true, After: true},
 		{Op: op.ExpandLoad, Kind: target.LoweringRule, Before: true, After: true},
 		{Op: op.Gather, Kind: target.LoweringRule, Before: true, After: true},
+		{Op: op.Blend, After: true},
 		{
 			Op: op.Eq, Kind: target.LoweringRule, Before: true, After: true,
 			When: target.Condition{Has: hasAvx512vl | hasAvx512bw | hasAvx512dq},

@@ -23,6 +23,9 @@ func (u *Unit) findIntrinsic(name string) *intrinsic {
 	}
 	named := u.instructionsNamed(name)
 	for _, in := range u.options.Intrinsics {
+		if isNamed(name, in.Name) && in.Link != op.Invalid {
+			return &intrinsic{strings.TrimPrefix(in.Name, intrinsicPrefix), ".8ii", in.Link, linkOfChain}
+		}
 		if isNamed(name, in.Name) {
 			return &intrinsic{strings.TrimPrefix(in.Name, intrinsicPrefix), "v* .*", in.Op, named.orElse(targetOperation(in.When))}
 		}

@@ -47,13 +47,15 @@ func (b *builder) refuseIgnored() {
 		}
 	})
 	var intrinsics []string
-	b.each("Intrinsic", func(r *tdlang.Record) {
-		name := text(r, "Name")
-		if slices.Contains(intrinsics, name) {
-			failf("there is already an Intrinsic called %q", name)
-		}
-		intrinsics = append(intrinsics, name)
-	})
+	for _, class := range []string{"Intrinsic", "CarryIntrinsic"} {
+		b.each(class, func(r *tdlang.Record) {
+			name := text(r, "Name")
+			if slices.Contains(intrinsics, name) {
+				failf("there is already an Intrinsic called %q", name)
+			}
+			intrinsics = append(intrinsics, name)
+		})
+	}
 }
 
 func (b *builder) refuseIgnoredInFrame(r *tdlang.Record) {

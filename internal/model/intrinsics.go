@@ -13,6 +13,13 @@ func (b *builder) readIntrinsics() {
 	b.each("Intrinsic", func(r *tdlang.Record) {
 		d.Intrinsics = append(d.Intrinsics, target.Intrinsic{Name: text(r, "Name"), Op: b.ops[ref(r, "Op")].Code, When: b.condition(r)})
 	})
+	b.each("CarryIntrinsic", func(r *tdlang.Record) {
+		link := b.ops[ref(r, "Op")]
+		if link != b.Op("add") && link != b.Op("sub") {
+			failAt(r, "Op", "only add and sub have a carry, and not %s", link.Name)
+		}
+		d.Intrinsics = append(d.Intrinsics, target.Intrinsic{Name: text(r, "Name"), Link: link.Code})
+	})
 	b.each("InstIntrinsic", b.readInstIntrinsic)
 	b.each("AssemblyIntrinsic", func(r *tdlang.Record) {
 		d.InlineAssembly.Intrinsics = append(d.InlineAssembly.Intrinsics, target.AssemblyIntrinsic{

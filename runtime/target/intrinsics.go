@@ -10,6 +10,8 @@ type Intrinsic struct {
 	Name string
 	Op   opdef.Code
 	When Condition
+	// Link is set instead of Op, to a sum or a difference, for one that also takes and gives a carry.
+	Link opdef.Code
 }
 
 // InstIntrinsic is an instruction's name in IR.

@@ -1,5 +1,10 @@
 // Sums, products, quotients and bitwise operations.
 
+// An operand $b in a register or in memory: the end of the instruction's name, the operand's text, and its term.
+class SecondOperands<RegisterClass registers> {
+  list<dag> Forms = [(just "", "$b", (just registers:$b)), (just "m", "$p", (load:$b addr:$p))];
+}
+
 // Of the forms, r is a register, i an immediate and m memory; the destination comes first.
 multiclass Binary<string name, Op op, dag flagsOfAB, bit selectsRegisterForms = true> {
   foreach w = AllWidths in {
@@ -90,6 +95,10 @@ foreach w = WideWidths in {
                             [(set R:$d, (mul (load:$a addr:$p), simm32:$b)), productFlags]>;
   def MULHU#w.Bits : Inst<"mul" # s # " $b", [(set w.D:$high, (mulhu w.A:$a, R:$b)), (set w.A:$low, (mul $a, $b)),
                                               (set EFLAGS, (umul_flags $a, $b))]>;
+  let Selected = false in
+    def MULHU#w.Bits#m : Inst<"mul" # s # " $p",
+                              [(set w.D:$high, (mulhu w.A:$a, (load:$b addr:$p))), (set w.A:$low, (mul $a, $b)),
+                               (set EFLAGS, (umul_flags $a, $b))]>;
   def MULHS#w.Bits : Inst<"imul" # s # " $b",
                           [(set w.D:$high, (mulhs w.A:$a, R:$b)), (set w.A:$low, (mul $a, $b)), productFlags]>;
 
@@ -110,6 +119,10 @@ foreach w = WideWidths in {
   let Requires = [BMI2], Priority = 1 in
     def MULX#w.Bits : Inst<"mulx" # s # " $b, $low, $high",
                            [(set R:$high, (mulhu w.D:$a, R:$b)), (set R:$low, (mul $a, $b))]>;
+
+  let Requires = [BMI2], Selected = false in
+    def MULX#w.Bits#m : Inst<"mulx" # s # " $p, $low, $high",
+                             [(set R:$high, (mulhu w.D:$a, (load:$b addr:$p))), (set R:$low, (mul $a, $b))]>;
 
   let Requires = [BMI] in {
     def ANDN#w.Bits : Inst<"andn" # s # " $b, $a, $d",

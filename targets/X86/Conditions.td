@@ -64,6 +64,12 @@ foreach w = WideWidths in {
 
   defvar carry = (zext (holds IfB, EFLAGS));
   def ADC#w.Bits#rr : Inst<"adc" # s # " $b, $d", [(set R:$d, (add (add (tied R:$a), R:$b), carry)), SpoilsFlags]>;
+  let Selected = false in {
+    def ADC#w.Bits#rm : Inst<"adc" # s # " $p, $d",
+                             [(set R:$d, (add (add (tied R:$a), (load addr:$p)), carry)), SpoilsFlags]>;
+    def SBB#w.Bits#rm : Inst<"sbb" # s # " $p, $d",
+                             [(set R:$d, (sub (sub (tied R:$a), (load addr:$p)), carry)), SpoilsFlags]>;
+  }
   def ADC#w.Bits#r0 : Inst<"adc" # s # " $$0, $d", [(set R:$d, (add (tied R:$a), carry)), SpoilsFlags]>;
   def SBB#w.Bits#rr : Inst<"sbb" # s # " $b, $d", [(set R:$d, (sub (sub (tied R:$a), R:$b), carry)), SpoilsFlags]>;
   def SBB#w.Bits#r0 : Inst<"sbb" # s # " $$0, $d", [(set R:$d, (sub (tied R:$a), carry)), SpoilsFlags]>;

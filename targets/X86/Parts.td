@@ -24,17 +24,23 @@ foreach w = WideWidths in {
 
   // These are ADCrr and SBBrr with their flags.
   defvar carry = (holds:$in IfB, EFLAGS);
-  let Selected = false in {
-    def ADC#w.Bits#Flags : Inst<"adc" # w.Suffix # " $b, $d",
-                                [(set R:$d, (add:$sum (add (tied R:$a), R:$b), (zext carry))),
-                                 (set EFLAGS, (make_flags $sum, (or (uaddo $a, $b), (uaddo (add $a, $b), (zext $in))),
-                                                          (xor (saddo $a, $b), (saddo (add $a, $b), (zext $in)))))]>;
-    def SBB#w.Bits#Flags : Inst<"sbb" # w.Suffix # " $b, $d",
-                                [(set R:$d, (sub:$difference (sub (tied R:$a), R:$b), (zext carry))),
-                                 (set EFLAGS,
-                                      (make_flags $difference, (or (ult $a, $b), (ult (sub $a, $b), (zext $in))),
-                                                  (xor (ssubo $a, $b), (ssubo (sub $a, $b), (zext $in)))))]>;
-  }
+  foreach form = SecondOperands<R>.Forms in
+    let Selected = false in {
+      defvar suffix = !getdagarg<string>(form, 0);
+      defvar operands = w.Suffix # " " # !getdagarg<string>(form, 1) # ", $d";
+      defvar b = !getdagarg<dag>(form, 2);
+      def ADC#w.Bits#Flags#suffix : Inst<"adc" # operands,
+                                         [(set R:$d, (add:$sum (add (tied R:$a), b), (zext carry))),
+                                          (set EFLAGS,
+                                               (make_flags $sum, (or (uaddo $a, $b), (uaddo (add $a, $b), (zext $in))),
+                                                           (xor (saddo $a, $b), (saddo (add $a, $b), (zext $in)))))]>;
+      def SBB#w.Bits#Flags#suffix : Inst<"sbb" # operands,
+                                         [(set R:$d, (sub:$difference (sub (tied R:$a), b), (zext carry))),
+                                          (set EFLAGS,
+                                               (make_flags $difference,
+                                                           (or (ult $a, $b), (ult (sub $a, $b), (zext $in))),
+                                                           (xor (ssubo $a, $b), (ssubo (sub $a, $b), (zext $in)))))]>;
+    }
 
   foreach name = ["ADC", "SBB"] in
     def : DirectFromFlags<Form<name, w, "Chained">.I, SETCC, IfB, Form<name, w, "Flags">.I>;

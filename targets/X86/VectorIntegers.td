@@ -287,3 +287,18 @@ foreach t = [v16i8, v32i8, v4i32, v2i64, v4i64] in
     def : Expansion<(mul t:$a, imm:$c), (sub (shl $a, (cttz (add $c, 1))), $a)>,
         When<(and (is_power_of_two (add $c, 1)), (ne $c, 3))>;
   }
+
+// What SSE2 has no minimum or maximum for.
+let Forbids = [SSE41], Priority = 1 in {
+  def : Expansion<(distance v8i16:$a, $b), (or (usub_sat $a, $b), (usub_sat $b, $a))>;
+  def : Expansion<(uadd_sat v4i32:$a, $b), (or (add:$sum $a, $b), (mask_ugt $a, $sum))>;
+  def : Expansion<(usub_sat v4i32:$a, $b), (and (sub $a, $b), (mask_ugt $a, $b))>;
+}
+// The two halves of a product of unsigned words.
+let Forbids = [SSE41] in
+  def : Expansion<(mul v4i32:$a, $b), (or (bitcast (mul (v8i16:$x (recast $a)), (v8i16:$y (recast $b)))),
+                                          (shl (bitcast (mulhu $x, $y)), 16))>, BothBelow<16>;
+// Words are shifted as doublewords where those can be.
+foreach op = [shl, lshr, ashr]<Op> in
+  let Requires = [AVX2], Priority = -1 in
+    def : Expansion<(op v16i16:$a, $n), (trunc (v16i32 (op !if(!eq(op, ashr), (sext $a), (zext $a)), (zext $n))))>;

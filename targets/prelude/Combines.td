@@ -75,11 +75,11 @@ foreach pair = [[eq, ule], [ne, ugt]]<list<Op>> in {
   defvar scaled = (legal (mul $x, (odd_inverse (lshr:$odd $c, (cttz:$twos $c)))));
   defvar suits = (and (and (sgt $c, 0), (not (is_power_of_two $c))), (ule (top_bit_index $x), 63));
   defvar theorem = "an odd factor permutes the numbers, so only the multiples reach the small ones; proved up to i8";
-  def equality#_unsigned_multiple : Combine<(equality (oneuse (urem ScalarInt:$x, imm:$c)), 0),
+  def equality#_unsigned_multiple : Combine<(equality (oneuse (urem $x, imm:$c)), 0),
                                             (bound (rotr scaled, $twos), (udiv -1, $c))>,
       When<suits>, Trusted<theorem>;
   // Adding the most that a quotient can be moves the negative ones up to zero.
-  def equality#_signed_multiple : Combine<(equality (oneuse (srem ScalarInt:$x, imm:$c)), 0),
+  def equality#_signed_multiple : Combine<(equality (oneuse (srem $x, imm:$c)), 0),
                                           (bound (rotr (add scaled, (shl (udiv:$most (signed_max $c), $c), $twos)),
                                                        $twos),
                                                  (shl $most, 1))>,

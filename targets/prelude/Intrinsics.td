@@ -5,6 +5,10 @@
 // where no instruction has it, it becomes its meaning.
 class Intrinsic<string name, Op op> : Conditional { string Name = name; Op Op = op; }
 
+// An intrinsic for a link of a chain of carries, with add or sub for the operation. It takes a byte, which is a carry
+// unless it is zero, and two integers. It gives the next such byte, zero or one, and the sum or the difference.
+class CarryIntrinsic<string name, Op op> { string Name = name; Op Op = op; }
+
 // An intrinsic that is just an instruction, on the processors that have this. It needs no operation
 // and no pattern, so it costs nothing where it is not called. The arguments are the instruction's
 // inputs, and the result, or each member of a struct, is one of its first results.

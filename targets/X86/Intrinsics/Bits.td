@@ -25,17 +25,8 @@ foreach w = WideWidths in {
                          [BMI2],
                          ["a", "b"]>;
 
-  // Any byte but zero is a carry.
-  foreach row = [(add "addcarry", "adc"), (sub "subborrow", "sbb")] in {
-    defvar op = !getdagop<Op>(row);
-    defvar mnemonic = !getdagarg<string>(row, 1);
-    defvar whole = (op:$whole (op (zext_twice (tied R:$a, $d)), (zext_twice R:$b)), (zext (ne GR8:$c, 0)));
-    defm !toupper(mnemonic)#w.Bits#Byte
-        : Own<!getdagarg<string>(row, 0) # "." # w.Bits,
-              "movb $c, $carry\nnegb $carry\n" # mnemonic # w.Suffix # " $b, $d\nsetb $carry",
-              [(set (early GR8:$carry), (zext (ne (high_half whole), 0))), (set R:$d, (trunc $whole)), SpoilsFlags], [],
-              ["c", "a", "b"]>;
-  }
+  def : CarryIntrinsic<"llvm.x86.addcarry." # w.Bits, add>;
+  def : CarryIntrinsic<"llvm.x86.subborrow." # w.Bits, sub>;
 }
 
 // SSE4.2 has these, and so has a feature of their own.

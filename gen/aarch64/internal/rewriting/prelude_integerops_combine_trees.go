@@ -3105,33 +3105,23 @@ func combineSelect(r *match.Rewriter, v op.Value) op.Value {
 func combineEq(r *match.Rewriter, v op.Value) op.Value {
 	v_0, op_0, _ := r.Operand(v, 0)
 	v_1, op_1, _ := r.Operand(v, 1)
-	if r.Type(v) == i1 {
-		switch op_0 {
-		case op.Urem:
-			if r.HasOneUse(v_0) {
-				v_0_1, op_0_1, _ := r.Operand(v_0, 1)
-				if op_0_1 == op.Const && r.IsImmediate(v_0_1) && op_1 == op.Const && r.IsNumber(v_1, 0) {
-					if with := applyEqUnsignedMultiple(r, v, v_0, v_0_1, r.Arg(v_0, 0)); with != 0 {
-						return with
-					}
-				}
-			}
-		case op.Srem:
-			if r.HasOneUse(v_0) {
-				v_0_1, op_0_1, _ := r.Operand(v_0, 1)
-				if op_0_1 == op.Const && r.IsImmediate(v_0_1) && op_1 == op.Const && r.IsNumber(v_1, 0) {
-					if with := applyEqSignedMultiple(r, v, v_0, v_0_1, r.Arg(v_0, 0)); with != 0 {
-						return with
-					}
+	switch op_0 {
+	case op.Urem:
+		if r.HasOneUse(v_0) {
+			v_0_1, op_0_1, _ := r.Operand(v_0, 1)
+			if op_0_1 == op.Const && r.IsImmediate(v_0_1) && op_1 == op.Const && r.IsNumber(v_1, 0) {
+				if with := applyEqUnsignedMultiple(r, v, v_0, v_0_1, r.Arg(v_0, 0)); with != 0 {
+					return with
 				}
 			}
 		}
-	}
-	switch op_0 {
 	case op.Srem:
 		if r.HasOneUse(v_0) {
 			v_0_1, op_0_1, _ := r.Operand(v_0, 1)
 			if op_0_1 == op.Const && r.IsImmediate(v_0_1) && op_1 == op.Const && r.IsNumber(v_1, 0) {
+				if with := applyEqSignedMultiple(r, v, v_0, v_0_1, r.Arg(v_0, 0)); with != 0 {
+					return with
+				}
 				if with := applyEqSignedMultipleOfPower(r, v, v_0, v_0_1, r.Arg(v_0, 0)); with != 0 {
 					return with
 				}
@@ -3389,33 +3379,23 @@ func combineSlt(r *match.Rewriter, v op.Value) op.Value {
 func combineNe(r *match.Rewriter, v op.Value) op.Value {
 	v_0, op_0, _ := r.Operand(v, 0)
 	v_1, op_1, _ := r.Operand(v, 1)
-	if r.Type(v) == i1 {
-		switch op_0 {
-		case op.Urem:
-			if r.HasOneUse(v_0) {
-				v_0_1, op_0_1, _ := r.Operand(v_0, 1)
-				if op_0_1 == op.Const && r.IsImmediate(v_0_1) && op_1 == op.Const && r.IsNumber(v_1, 0) {
-					if with := applyNeUnsignedMultiple(r, v, v_0, v_0_1, r.Arg(v_0, 0)); with != 0 {
-						return with
-					}
-				}
-			}
-		case op.Srem:
-			if r.HasOneUse(v_0) {
-				v_0_1, op_0_1, _ := r.Operand(v_0, 1)
-				if op_0_1 == op.Const && r.IsImmediate(v_0_1) && op_1 == op.Const && r.IsNumber(v_1, 0) {
-					if with := applyNeSignedMultiple(r, v, v_0, v_0_1, r.Arg(v_0, 0)); with != 0 {
-						return with
-					}
+	switch op_0 {
+	case op.Urem:
+		if r.HasOneUse(v_0) {
+			v_0_1, op_0_1, _ := r.Operand(v_0, 1)
+			if op_0_1 == op.Const && r.IsImmediate(v_0_1) && op_1 == op.Const && r.IsNumber(v_1, 0) {
+				if with := applyNeUnsignedMultiple(r, v, v_0, v_0_1, r.Arg(v_0, 0)); with != 0 {
+					return with
 				}
 			}
 		}
-	}
-	switch op_0 {
 	case op.Srem:
 		if r.HasOneUse(v_0) {
 			v_0_1, op_0_1, _ := r.Operand(v_0, 1)
 			if op_0_1 == op.Const && r.IsImmediate(v_0_1) && op_1 == op.Const && r.IsNumber(v_1, 0) {
+				if with := applyNeSignedMultiple(r, v, v_0, v_0_1, r.Arg(v_0, 0)); with != 0 {
+					return with
+				}
 				if with := applyNeSignedMultipleOfPower(r, v, v_0, v_0_1, r.Arg(v_0, 0)); with != 0 {
 					return with
 				}

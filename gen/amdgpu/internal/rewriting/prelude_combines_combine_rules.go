@@ -1124,20 +1124,20 @@ func applySdivExactPower(r *match.Rewriter, v, c, x op.Value) op.Value {
 // (mul $odd, $odd))), (sub 2, (mul (mul $odd, (sub 2, (mul $odd, $odd))), $odd))), $odd))), $odd))), $odd))))),
 // $twos), (udiv -1, $c))
 func applyEqUnsignedMultiple(r *match.Rewriter, v, x, c, x_2 op.Value) op.Value {
-	if !(r.Type(x).Kind() == prim.IntKind && !r.Type(x).IsVector() && i1 == r.Type(x).Bool()) {
+	if !(r.Type(v) == r.Type(x).Bool()) {
 		return 0
 	}
-	if !(isProvedElement(r.Type(x)) && r.Type(x).Width() >= 6) {
+	if !(isProvedElement(r.Type(v)) && isProvedElement(r.Type(x)) && r.Type(x).Width() >= 6) {
 		r.Refuse(ruleEqUnsignedMultiple, v)
 		return 0
 	}
 	if !prim.And.Of(
 		prim.And.Of(
-			foldSgt(i1, r.Scalar(c), prim.Number(r.Type(x), 0)),
-			prim.Xor.Of(prim.Eq.Of(prim.Ctpop.Of(r.Scalar(c)), prim.Number(r.Type(x), 1)), prim.Number(i1, -1)),
+			foldSgt(r.Type(v), r.Scalar(c), prim.Number(r.Type(x), 0)),
+			prim.Xor.Of(prim.Eq.Of(prim.Ctpop.Of(r.Scalar(c)), prim.Number(r.Type(x), 1)), prim.Number(r.Type(v), -1)),
 		),
 		foldUle(
-			i1, prim.Sub.Of(prim.Number(r.Type(x), int64(r.Type(x).Width())), prim.Number(r.Type(x), 1)),
+			r.Type(v), prim.Sub.Of(prim.Number(r.Type(x), int64(r.Type(x).Width())), prim.Number(r.Type(x), 1)),
 			prim.Number(r.Type(x), 63),
 		),
 	).True() {
@@ -1160,7 +1160,7 @@ func applyEqUnsignedMultiple(r *match.Rewriter, v, x, c, x_2 op.Value) op.Value 
 	n10 := prim.Mul.Of(n9, prim.Sub.Of(prim.Number(r.Type(x), 2), prim.Mul.Of(n9, odd)))
 	twos_2 := r.Const(r.Type(x), twos)
 	return r.Build(
-		op.Ule, i1, 0,
+		op.Ule, r.Type(v), 0,
 		r.Build(
 			op.Rotr, r.Type(x), 0,
 			r.Build(
@@ -1186,20 +1186,20 @@ func applyEqUnsignedMultiple(r *match.Rewriter, v, x, c, x_2 op.Value) op.Value 
 // (mul $odd, $odd))), (sub 2, (mul (mul $odd, (sub 2, (mul $odd, $odd))), $odd))), $odd))), $odd))), $odd))))), (shl
 // (udiv:$most (xor (shl 1, (sub (width $c), 1)), -1), $c), $twos)), $twos), (shl $most, 1))
 func applyEqSignedMultiple(r *match.Rewriter, v, x, c, x_2 op.Value) op.Value {
-	if !(r.Type(x).Kind() == prim.IntKind && !r.Type(x).IsVector() && i1 == r.Type(x).Bool()) {
+	if !(r.Type(v) == r.Type(x).Bool()) {
 		return 0
 	}
-	if !(isProvedElement(r.Type(x)) && r.Type(x).Width() >= 6) {
+	if !(isProvedElement(r.Type(v)) && isProvedElement(r.Type(x)) && r.Type(x).Width() >= 6) {
 		r.Refuse(ruleEqSignedMultiple, v)
 		return 0
 	}
 	if !prim.And.Of(
 		prim.And.Of(
-			foldSgt(i1, r.Scalar(c), prim.Number(r.Type(x), 0)),
-			prim.Xor.Of(prim.Eq.Of(prim.Ctpop.Of(r.Scalar(c)), prim.Number(r.Type(x), 1)), prim.Number(i1, -1)),
+			foldSgt(r.Type(v), r.Scalar(c), prim.Number(r.Type(x), 0)),
+			prim.Xor.Of(prim.Eq.Of(prim.Ctpop.Of(r.Scalar(c)), prim.Number(r.Type(x), 1)), prim.Number(r.Type(v), -1)),
 		),
 		foldUle(
-			i1, prim.Sub.Of(prim.Number(r.Type(x), int64(r.Type(x).Width())), prim.Number(r.Type(x), 1)),
+			r.Type(v), prim.Sub.Of(prim.Number(r.Type(x), int64(r.Type(x).Width())), prim.Number(r.Type(x), 1)),
 			prim.Number(r.Type(x), 63),
 		),
 	).True() {
@@ -1232,7 +1232,7 @@ func applyEqSignedMultiple(r *match.Rewriter, v, x, c, x_2 op.Value) op.Value {
 	)
 	twos_2 := r.Const(r.Type(x), twos)
 	return r.Build(
-		op.Ule, i1, 0,
+		op.Ule, r.Type(v), 0,
 		r.Build(
 			op.Rotr, r.Type(x), 0,
 			r.Build(
@@ -1262,20 +1262,20 @@ func applyEqSignedMultiple(r *match.Rewriter, v, x, c, x_2 op.Value) op.Value {
 // (mul $odd, $odd))), (sub 2, (mul (mul $odd, (sub 2, (mul $odd, $odd))), $odd))), $odd))), $odd))), $odd))))),
 // $twos), (udiv -1, $c))
 func applyNeUnsignedMultiple(r *match.Rewriter, v, x, c, x_2 op.Value) op.Value {
-	if !(r.Type(x).Kind() == prim.IntKind && !r.Type(x).IsVector() && i1 == r.Type(x).Bool()) {
+	if !(r.Type(v) == r.Type(x).Bool()) {
 		return 0
 	}
-	if !(isProvedElement(r.Type(x)) && r.Type(x).Width() >= 6) {
+	if !(isProvedElement(r.Type(v)) && isProvedElement(r.Type(x)) && r.Type(x).Width() >= 6) {
 		r.Refuse(ruleNeUnsignedMultiple, v)
 		return 0
 	}
 	if !prim.And.Of(
 		prim.And.Of(
-			foldSgt(i1, r.Scalar(c), prim.Number(r.Type(x), 0)),
-			prim.Xor.Of(prim.Eq.Of(prim.Ctpop.Of(r.Scalar(c)), prim.Number(r.Type(x), 1)), prim.Number(i1, -1)),
+			foldSgt(r.Type(v), r.Scalar(c), prim.Number(r.Type(x), 0)),
+			prim.Xor.Of(prim.Eq.Of(prim.Ctpop.Of(r.Scalar(c)), prim.Number(r.Type(x), 1)), prim.Number(r.Type(v), -1)),
 		),
 		foldUle(
-			i1, prim.Sub.Of(prim.Number(r.Type(x), int64(r.Type(x).Width())), prim.Number(r.Type(x), 1)),
+			r.Type(v), prim.Sub.Of(prim.Number(r.Type(x), int64(r.Type(x).Width())), prim.Number(r.Type(x), 1)),
 			prim.Number(r.Type(x), 63),
 		),
 	).True() {
@@ -1298,7 +1298,7 @@ func applyNeUnsignedMultiple(r *match.Rewriter, v, x, c, x_2 op.Value) op.Value 
 	n10 := prim.Mul.Of(n9, prim.Sub.Of(prim.Number(r.Type(x), 2), prim.Mul.Of(n9, odd)))
 	twos_2 := r.Const(r.Type(x), twos)
 	return r.Build(
-		op.Ugt, i1, 0,
+		op.Ugt, r.Type(v), 0,
 		r.Build(
 			op.Rotr, r.Type(x), 0,
 			r.Build(
@@ -1324,20 +1324,20 @@ func applyNeUnsignedMultiple(r *match.Rewriter, v, x, c, x_2 op.Value) op.Value 
 // (mul $odd, $odd))), (sub 2, (mul (mul $odd, (sub 2, (mul $odd, $odd))), $odd))), $odd))), $odd))), $odd))))), (shl
 // (udiv:$most (xor (shl 1, (sub (width $c), 1)), -1), $c), $twos)), $twos), (shl $most, 1))
 func applyNeSignedMultiple(r *match.Rewriter, v, x, c, x_2 op.Value) op.Value {
-	if !(r.Type(x).Kind() == prim.IntKind && !r.Type(x).IsVector() && i1 == r.Type(x).Bool()) {
+	if !(r.Type(v) == r.Type(x).Bool()) {
 		return 0
 	}
-	if !(isProvedElement(r.Type(x)) && r.Type(x).Width() >= 6) {
+	if !(isProvedElement(r.Type(v)) && isProvedElement(r.Type(x)) && r.Type(x).Width() >= 6) {
 		r.Refuse(ruleNeSignedMultiple, v)
 		return 0
 	}
 	if !prim.And.Of(
 		prim.And.Of(
-			foldSgt(i1, r.Scalar(c), prim.Number(r.Type(x), 0)),
-			prim.Xor.Of(prim.Eq.Of(prim.Ctpop.Of(r.Scalar(c)), prim.Number(r.Type(x), 1)), prim.Number(i1, -1)),
+			foldSgt(r.Type(v), r.Scalar(c), prim.Number(r.Type(x), 0)),
+			prim.Xor.Of(prim.Eq.Of(prim.Ctpop.Of(r.Scalar(c)), prim.Number(r.Type(x), 1)), prim.Number(r.Type(v), -1)),
 		),
 		foldUle(
-			i1, prim.Sub.Of(prim.Number(r.Type(x), int64(r.Type(x).Width())), prim.Number(r.Type(x), 1)),
+			r.Type(v), prim.Sub.Of(prim.Number(r.Type(x), int64(r.Type(x).Width())), prim.Number(r.Type(x), 1)),
 			prim.Number(r.Type(x), 63),
 		),
 	).True() {
@@ -1370,7 +1370,7 @@ func applyNeSignedMultiple(r *match.Rewriter, v, x, c, x_2 op.Value) op.Value {
 	)
 	twos_2 := r.Const(r.Type(x), twos)
 	return r.Build(
-		op.Ugt, i1, 0,
+		op.Ugt, r.Type(v), 0,
 		r.Build(
 			op.Rotr, r.Type(x), 0,
 			r.Build(

@@ -2895,6 +2895,13 @@ const (
 	ruleMulV2i64_73a8
 	ruleMulV4i64_6bde
 	ruleMulV4i64_4a8f
+	ruleDistanceV8i16_2b14
+	ruleUaddSatV4i32_ebbc
+	ruleUsubSatV4i32_1948
+	ruleMulV4i32_350f
+	ruleShlV16i16_103a
+	ruleLshrV16i16_ab02
+	ruleAshrV16i16_d377
 	_
 	_
 	_
@@ -3936,16 +3943,10 @@ const (
 	ruleCttzV2i64_033c
 	ruleBitreverseV2i64_aa65
 	ruleCttzV32i8_6e28
-	ruleBitreverseV32i8_b5c9
-	ruleCtlzV32i8_44b0
 	ruleCtpopV16i16_69b3
 	ruleCttzV16i16_8b05
-	ruleBitreverseV16i16_b988
-	ruleCtlzV16i16_7167
 	ruleCtpopV8i32_0d0d
 	ruleCttzV8i32_d0ce
-	ruleBitreverseV8i32_5d87
-	ruleCtlzV8i32_a399
 	ruleCtpopV4i64_b5b3
 	ruleCttzV4i64_e1a7
 	ruleBitreverseV4i64_b052
@@ -3964,6 +3965,18 @@ const (
 	ruleCttzV8i64_6b9f
 	ruleBitreverseV8i64_d822
 	ruleCtlzV8i64_8022
+	ruleBitreverseV16i8_8ee9
+	ruleCtlzV16i8_d3f1
+	ruleBitreverseV8i16_909a
+	ruleCtlzV8i16_c5c7
+	ruleBitreverseV4i32_1a48
+	ruleCtlzV4i32_be62
+	ruleBitreverseV32i8_a450
+	ruleCtlzV32i8_ae4a
+	ruleBitreverseV16i16_bf56
+	ruleCtlzV16i16_bf23
+	ruleBitreverseV8i32_8dc7
+	ruleCtlzV8i32_c1eb
 	ruleSumOfDistances4
 	ruleSumOfDistances8
 	ruleSumOfDistances16
@@ -3979,12 +3992,24 @@ const (
 	ruleSumOfZextTimesZext16
 	ruleSumOfZextTimesSext16
 	ruleSumOfSextTimesSext16
-	ruleHalfSumOfZextV4i16
-	ruleHalfSumOfZextV8i16
-	ruleHalfSumOfZextV16i16
-	ruleHalfSumOfSextV4i16
-	ruleHalfSumOfSextV8i16
-	ruleHalfSumOfSextV16i16
+	ruleHalfSumOfUnsignedV8i8
+	ruleHalfSumOfUnsignedV16i8
+	ruleHalfSumOfUnsignedV32i8
+	ruleHalfSumOfUnsignedV4i16
+	ruleHalfSumOfSignedV4i16
+	ruleHalfSumOfUnsignedV8i16
+	ruleHalfSumOfSignedV8i16
+	ruleHalfSumOfUnsignedV16i16
+	ruleHalfSumOfSignedV16i16
+	ruleDistanceOfSexts
+	ruleDistanceByUgt
+	ruleDistanceByUge
+	ruleDistanceByUlt
+	ruleDistanceByUle
+	ruleUpperProductV4i32
+	ruleUpperHalfShiftedV4i32
+	ruleUpperProductV8i32
+	ruleUpperHalfShiftedV8i32
 	ruleSquareOfWords2
 	ruleSquareOfWords4
 	ruleSquareOfWords8
@@ -4007,6 +4032,7 @@ const (
 	ruleSitofp_1e96_5
 	ruleUitofp_4765_6
 	ruleSitofp_1e96_6
+	ruleTruncV8i16_def1
 	_
 	_
 	_
@@ -4307,6 +4333,14 @@ const (
 	ruleExpandLoadIntoUndef
 	ruleGatherIntoPoison
 	ruleGatherIntoUndef
+	ruleMaskUltConstant
+	ruleMaskUgtConstant
+	ruleCountByMask
+	ruleBlendInOnes
+	ruleBlendIntoOnes
+	ruleMaxnumWithZero
+	ruleMinnumWithZero
+	ruleMaxnumOfNumber
 	_
 	_
 	_

@@ -113,14 +113,20 @@ func Expand(r *match.Rewriter, v op.Value) op.Value {
 		return expandInsert(r, v)
 	case op.MaskEq:
 		return expandMaskEq(r, v)
+	case op.MaskUlt:
+		return expandMaskUlt(r, v)
 	case op.MaskUle:
 		return expandMaskUle(r, v)
+	case op.MaskUgt:
+		return expandMaskUgt(r, v)
 	case op.MaskSlt:
 		return expandMaskSlt(r, v)
 	case op.MaskSgt:
 		return expandMaskSgt(r, v)
 	case op.AtomicSub:
 		return expandAtomicSub(r, v)
+	case opDistance:
+		return expandDistance(r, v)
 	case opEvenLanesV16i8:
 		return expandEvenLanesV16i8(r, v)
 	case opOddLanesV16i8:

@@ -295,12 +295,19 @@ func expandUitofpV2f64(r *match.Rewriter, v op.Value) op.Value {
 func expandMinnum(r *match.Rewriter, v op.Value) op.Value {
 	v_0 := r.Arg(v, 0)
 	v_1, op_1, _ := r.Operand(v, 1)
-	if op_1 == op.Const && r.IsImmediate(v_1) {
-		if with := applyMinnumWithConstant(r, v, v_1, v_0); with != 0 {
-			return with
+	if op_1 == op.Const {
+		if r.IsNumber(v_1, 0) {
+			if with := applyMinnumWithZero(r, v, v_0); with != 0 {
+				return with
+			}
 		}
-		if with := applyLesserOfNumber(r, v, v_1, v_0); with != 0 {
-			return with
+		if r.IsImmediate(v_1) {
+			if with := applyMinnumWithConstant(r, v, v_1, v_0); with != 0 {
+				return with
+			}
+			if with := applyLesserOfNumber(r, v, v_1, v_0); with != 0 {
+				return with
+			}
 		}
 	}
 	if r.HasFlags(v, prim.NoNaNs) {
@@ -315,14 +322,29 @@ func expandMinnum(r *match.Rewriter, v op.Value) op.Value {
 }
 
 func expandMaxnum(r *match.Rewriter, v op.Value) op.Value {
-	v_0 := r.Arg(v, 0)
+	v_0, op_0, _ := r.Operand(v, 0)
 	v_1, op_1, _ := r.Operand(v, 1)
-	if op_1 == op.Const && r.IsImmediate(v_1) {
-		if with := applyMaxnumWithConstant(r, v, v_1, v_0); with != 0 {
-			return with
+	if op_0 == opLesser {
+		v_0_1, op_0_1, _ := r.Operand(v_0, 1)
+		if op_0_1 == op.Const && r.IsImmediate(v_0_1) && op_1 == op.Const && r.IsNumber(v_1, 0) {
+			if with := applyMaxnumOfNumber(r, v, v_0_1, v_0); with != 0 {
+				return with
+			}
 		}
-		if with := applyGreaterOfNumber(r, v, v_1, v_0); with != 0 {
-			return with
+	}
+	if op_1 == op.Const {
+		if r.IsNumber(v_1, 0) {
+			if with := applyMaxnumWithZero(r, v, v_0); with != 0 {
+				return with
+			}
+		}
+		if r.IsImmediate(v_1) {
+			if with := applyMaxnumWithConstant(r, v, v_1, v_0); with != 0 {
+				return with
+			}
+			if with := applyGreaterOfNumber(r, v, v_1, v_0); with != 0 {
+				return with
+			}
 		}
 	}
 	if r.HasFlags(v, prim.NoNaNs) {

@@ -203,6 +203,22 @@ func combineAdd(r *match.Rewriter, v op.Value) op.Value {
 			}
 		}
 	}
+	if op_1 == op.And && r.HasOneUse(v_1) {
+		v_1_1, op_1_1, _ := r.Operand(v_1, 1)
+		if op_1_1 == op.Const && r.IsNumber(v_1_1, 1) && r.IsLegalized() {
+			if with := applyCountByMask(r, v, r.Arg(v_1, 0), v_0); with != 0 {
+				return with
+			}
+		}
+	}
+	if op_0 == op.And && r.HasOneUse(v_0) {
+		v_0_1, op_0_1, _ := r.Operand(v_0, 1)
+		if op_0_1 == op.Const && r.IsNumber(v_0_1, 1) && r.IsLegalized() {
+			if with := applyCountByMask(r, v, r.Arg(v_0, 0), v_1); with != 0 {
+				return with
+			}
+		}
+	}
 	if op_1 == op.Sub {
 		v_1_0, op_1_0, _ := r.Operand(v_1, 0)
 		if op_1_0 == op.Const && r.IsNumber(v_1_0, 0) {
@@ -1820,8 +1836,43 @@ func combineTrunc(r *match.Rewriter, v op.Value) op.Value {
 		if with := combineTruncV4i8(r, v); with != 0 {
 			return with
 		}
+	case v32i8:
+		if op_0 == op.Lshr && r.HasOneUse(v_0) {
+			v_0_0, op_0_0, _ := r.Operand(v_0, 0)
+			if op_0_0 == op.Add && r.HasOneUse(v_0_0) {
+				v_0_0_0, op_0_0_0, _ := r.Operand(v_0_0, 0)
+				if op_0_0_0 == op.Zext {
+					v_0_0_0_0, _, type_0_0_0_0 := r.Operand(v_0_0_0, 0)
+					if type_0_0_0_0 == v32i8 {
+						v_0_0_1, op_0_0_1, _ := r.Operand(v_0_0, 1)
+						if op_0_0_1 == op.Zext {
+							v_0_0_1_0, _, type_0_0_1_0 := r.Operand(v_0_0_1, 0)
+							if type_0_0_1_0 == v32i8 {
+								v_0_1, op_0_1, _ := r.Operand(v_0, 1)
+								if op_0_1 == op.Const && r.IsNumber(v_0_1, 1) && !r.IsLegalized() {
+									if with := applyHalfSumOfUnsignedV32i8(r, v, v_0, v_0_0_0_0, v_0_0_1_0); with != 0 {
+										return with
+									}
+									if with := applyHalfSumOfUnsignedV32i8(r, v, v_0, v_0_0_1_0, v_0_0_0_0); with != 0 {
+										return with
+									}
+								}
+							}
+						}
+					}
+				}
+			}
+		}
 	case v16i16:
 		if with := combineTruncV16i16(r, v); with != 0 {
+			return with
+		}
+	case v4i32:
+		if with := combineTruncV4i32(r, v); with != 0 {
+			return with
+		}
+	case v8i32:
+		if with := combineTruncV8i32(r, v); with != 0 {
 			return with
 		}
 	}
@@ -1946,6 +1997,33 @@ func combineTruncV8i8(r *match.Rewriter, v op.Value) op.Value {
 				}
 			}
 		}
+	case op.Lshr:
+		if r.HasOneUse(v_0) {
+			v_0_0, op_0_0, _ := r.Operand(v_0, 0)
+			if op_0_0 == op.Add && r.HasOneUse(v_0_0) {
+				v_0_0_0, op_0_0_0, _ := r.Operand(v_0_0, 0)
+				if op_0_0_0 == op.Zext {
+					v_0_0_0_0, _, type_0_0_0_0 := r.Operand(v_0_0_0, 0)
+					if type_0_0_0_0 == v8i8 {
+						v_0_0_1, op_0_0_1, _ := r.Operand(v_0_0, 1)
+						if op_0_0_1 == op.Zext {
+							v_0_0_1_0, _, type_0_0_1_0 := r.Operand(v_0_0_1, 0)
+							if type_0_0_1_0 == v8i8 {
+								v_0_1, op_0_1, _ := r.Operand(v_0, 1)
+								if op_0_1 == op.Const && r.IsNumber(v_0_1, 1) && !r.IsLegalized() {
+									if with := applyHalfSumOfUnsignedV8i8(r, v, v_0, v_0_0_0_0, v_0_0_1_0); with != 0 {
+										return with
+									}
+									if with := applyHalfSumOfUnsignedV8i8(r, v, v_0, v_0_0_1_0, v_0_0_0_0); with != 0 {
+										return with
+									}
+								}
+							}
+						}
+					}
+				}
+			}
+		}
 	}
 	return 0
 }
@@ -2023,6 +2101,33 @@ func combineTruncV16i8(r *match.Rewriter, v op.Value) op.Value {
 				}
 			}
 		}
+	case op.Lshr:
+		if r.HasOneUse(v_0) {
+			v_0_0, op_0_0, _ := r.Operand(v_0, 0)
+			if op_0_0 == op.Add && r.HasOneUse(v_0_0) {
+				v_0_0_0, op_0_0_0, _ := r.Operand(v_0_0, 0)
+				if op_0_0_0 == op.Zext {
+					v_0_0_0_0, _, type_0_0_0_0 := r.Operand(v_0_0_0, 0)
+					if type_0_0_0_0 == v16i8 {
+						v_0_0_1, op_0_0_1, _ := r.Operand(v_0_0, 1)
+						if op_0_0_1 == op.Zext {
+							v_0_0_1_0, _, type_0_0_1_0 := r.Operand(v_0_0_1, 0)
+							if type_0_0_1_0 == v16i8 {
+								v_0_1, op_0_1, _ := r.Operand(v_0, 1)
+								if op_0_1 == op.Const && r.IsNumber(v_0_1, 1) && !r.IsLegalized() {
+									if with := applyHalfSumOfUnsignedV16i8(r, v, v_0, v_0_0_0_0, v_0_0_1_0); with != 0 {
+										return with
+									}
+									if with := applyHalfSumOfUnsignedV16i8(r, v, v_0, v_0_0_1_0, v_0_0_0_0); with != 0 {
+										return with
+									}
+								}
+							}
+						}
+					}
+				}
+			}
+		}
 	}
 	return 0
 }
@@ -2076,46 +2181,44 @@ func combineTruncV4i16(r *match.Rewriter, v op.Value) op.Value {
 
 func combineTruncV4i16Lshr(r *match.Rewriter, v op.Value) op.Value {
 	v_0, _, type_0 := r.Operand(v, 0)
-	if type_0 == v4i32 {
-		if r.HasOneUse(v_0) {
-			v_0_0, op_0_0, _ := r.Operand(v_0, 0)
-			if op_0_0 == op.Add && r.HasOneUse(v_0_0) {
-				v_0_0_0, op_0_0_0, _ := r.Operand(v_0_0, 0)
-				switch op_0_0_0 {
-				case op.Zext:
-					v_0_0_0_0, _, type_0_0_0_0 := r.Operand(v_0_0_0, 0)
-					if type_0_0_0_0 == v4i16 {
-						v_0_0_1, op_0_0_1, _ := r.Operand(v_0_0, 1)
-						if op_0_0_1 == op.Zext {
-							v_0_0_1_0, _, type_0_0_1_0 := r.Operand(v_0_0_1, 0)
-							if type_0_0_1_0 == v4i16 {
-								v_0_1, op_0_1, _ := r.Operand(v_0, 1)
-								if op_0_1 == op.Const && r.IsNumber(v_0_1, 1) && !r.IsLegalized() {
-									if with := applyHalfSumOfZextV4i16(r, v, v_0_0_0_0, v_0_0_1_0); with != 0 {
-										return with
-									}
-									if with := applyHalfSumOfZextV4i16(r, v, v_0_0_1_0, v_0_0_0_0); with != 0 {
-										return with
-									}
+	if r.HasOneUse(v_0) {
+		v_0_0, op_0_0, _ := r.Operand(v_0, 0)
+		if op_0_0 == op.Add && r.HasOneUse(v_0_0) {
+			v_0_0_0, op_0_0_0, _ := r.Operand(v_0_0, 0)
+			switch op_0_0_0 {
+			case op.Zext:
+				v_0_0_0_0, _, type_0_0_0_0 := r.Operand(v_0_0_0, 0)
+				if type_0_0_0_0 == v4i16 {
+					v_0_0_1, op_0_0_1, _ := r.Operand(v_0_0, 1)
+					if op_0_0_1 == op.Zext {
+						v_0_0_1_0, _, type_0_0_1_0 := r.Operand(v_0_0_1, 0)
+						if type_0_0_1_0 == v4i16 {
+							v_0_1, op_0_1, _ := r.Operand(v_0, 1)
+							if op_0_1 == op.Const && r.IsNumber(v_0_1, 1) && !r.IsLegalized() {
+								if with := applyHalfSumOfUnsignedV4i16(r, v, v_0, v_0_0_0_0, v_0_0_1_0); with != 0 {
+									return with
+								}
+								if with := applyHalfSumOfUnsignedV4i16(r, v, v_0, v_0_0_1_0, v_0_0_0_0); with != 0 {
+									return with
 								}
 							}
 						}
 					}
-				case op.Sext:
-					v_0_0_0_0, _, type_0_0_0_0 := r.Operand(v_0_0_0, 0)
-					if type_0_0_0_0 == v4i16 {
-						v_0_0_1, op_0_0_1, _ := r.Operand(v_0_0, 1)
-						if op_0_0_1 == op.Sext {
-							v_0_0_1_0, _, type_0_0_1_0 := r.Operand(v_0_0_1, 0)
-							if type_0_0_1_0 == v4i16 {
-								v_0_1, op_0_1, _ := r.Operand(v_0, 1)
-								if op_0_1 == op.Const && r.IsNumber(v_0_1, 1) && !r.IsLegalized() {
-									if with := applyHalfSumOfSextV4i16(r, v, v_0_0_0_0, v_0_0_1_0); with != 0 {
-										return with
-									}
-									if with := applyHalfSumOfSextV4i16(r, v, v_0_0_1_0, v_0_0_0_0); with != 0 {
-										return with
-									}
+				}
+			case op.Sext:
+				v_0_0_0_0, _, type_0_0_0_0 := r.Operand(v_0_0_0, 0)
+				if type_0_0_0_0 == v4i16 {
+					v_0_0_1, op_0_0_1, _ := r.Operand(v_0_0, 1)
+					if op_0_0_1 == op.Sext {
+						v_0_0_1_0, _, type_0_0_1_0 := r.Operand(v_0_0_1, 0)
+						if type_0_0_1_0 == v4i16 {
+							v_0_1, op_0_1, _ := r.Operand(v_0, 1)
+							if op_0_1 == op.Const && r.IsNumber(v_0_1, 1) && !r.IsLegalized() {
+								if with := applyHalfSumOfSignedV4i16(r, v, v_0, v_0_0_0_0, v_0_0_1_0); with != 0 {
+									return with
+								}
+								if with := applyHalfSumOfSignedV4i16(r, v, v_0, v_0_0_1_0, v_0_0_0_0); with != 0 {
+									return with
 								}
 							}
 						}
@@ -2123,6 +2226,8 @@ func combineTruncV4i16Lshr(r *match.Rewriter, v op.Value) op.Value {
 				}
 			}
 		}
+	}
+	if type_0 == v4i32 {
 		v_0_0, op_0_0, _ := r.Operand(v_0, 0)
 		switch op_0_0 {
 		case op.Mul:
@@ -2233,46 +2338,44 @@ func combineTruncV8i16(r *match.Rewriter, v op.Value) op.Value {
 
 func combineTruncV8i16Lshr(r *match.Rewriter, v op.Value) op.Value {
 	v_0, _, type_0 := r.Operand(v, 0)
-	if type_0 == v8i32 {
-		if r.HasOneUse(v_0) {
-			v_0_0, op_0_0, _ := r.Operand(v_0, 0)
-			if op_0_0 == op.Add && r.HasOneUse(v_0_0) {
-				v_0_0_0, op_0_0_0, _ := r.Operand(v_0_0, 0)
-				switch op_0_0_0 {
-				case op.Zext:
-					v_0_0_0_0, _, type_0_0_0_0 := r.Operand(v_0_0_0, 0)
-					if type_0_0_0_0 == v8i16 {
-						v_0_0_1, op_0_0_1, _ := r.Operand(v_0_0, 1)
-						if op_0_0_1 == op.Zext {
-							v_0_0_1_0, _, type_0_0_1_0 := r.Operand(v_0_0_1, 0)
-							if type_0_0_1_0 == v8i16 {
-								v_0_1, op_0_1, _ := r.Operand(v_0, 1)
-								if op_0_1 == op.Const && r.IsNumber(v_0_1, 1) && !r.IsLegalized() {
-									if with := applyHalfSumOfZextV8i16(r, v, v_0_0_0_0, v_0_0_1_0); with != 0 {
-										return with
-									}
-									if with := applyHalfSumOfZextV8i16(r, v, v_0_0_1_0, v_0_0_0_0); with != 0 {
-										return with
-									}
+	if r.HasOneUse(v_0) {
+		v_0_0, op_0_0, _ := r.Operand(v_0, 0)
+		if op_0_0 == op.Add && r.HasOneUse(v_0_0) {
+			v_0_0_0, op_0_0_0, _ := r.Operand(v_0_0, 0)
+			switch op_0_0_0 {
+			case op.Zext:
+				v_0_0_0_0, _, type_0_0_0_0 := r.Operand(v_0_0_0, 0)
+				if type_0_0_0_0 == v8i16 {
+					v_0_0_1, op_0_0_1, _ := r.Operand(v_0_0, 1)
+					if op_0_0_1 == op.Zext {
+						v_0_0_1_0, _, type_0_0_1_0 := r.Operand(v_0_0_1, 0)
+						if type_0_0_1_0 == v8i16 {
+							v_0_1, op_0_1, _ := r.Operand(v_0, 1)
+							if op_0_1 == op.Const && r.IsNumber(v_0_1, 1) && !r.IsLegalized() {
+								if with := applyHalfSumOfUnsignedV8i16(r, v, v_0, v_0_0_0_0, v_0_0_1_0); with != 0 {
+									return with
+								}
+								if with := applyHalfSumOfUnsignedV8i16(r, v, v_0, v_0_0_1_0, v_0_0_0_0); with != 0 {
+									return with
 								}
 							}
 						}
 					}
-				case op.Sext:
-					v_0_0_0_0, _, type_0_0_0_0 := r.Operand(v_0_0_0, 0)
-					if type_0_0_0_0 == v8i16 {
-						v_0_0_1, op_0_0_1, _ := r.Operand(v_0_0, 1)
-						if op_0_0_1 == op.Sext {
-							v_0_0_1_0, _, type_0_0_1_0 := r.Operand(v_0_0_1, 0)
-							if type_0_0_1_0 == v8i16 {
-								v_0_1, op_0_1, _ := r.Operand(v_0, 1)
-								if op_0_1 == op.Const && r.IsNumber(v_0_1, 1) && !r.IsLegalized() {
-									if with := applyHalfSumOfSextV8i16(r, v, v_0_0_0_0, v_0_0_1_0); with != 0 {
-										return with
-									}
-									if with := applyHalfSumOfSextV8i16(r, v, v_0_0_1_0, v_0_0_0_0); with != 0 {
-										return with
-									}
+				}
+			case op.Sext:
+				v_0_0_0_0, _, type_0_0_0_0 := r.Operand(v_0_0_0, 0)
+				if type_0_0_0_0 == v8i16 {
+					v_0_0_1, op_0_0_1, _ := r.Operand(v_0_0, 1)
+					if op_0_0_1 == op.Sext {
+						v_0_0_1_0, _, type_0_0_1_0 := r.Operand(v_0_0_1, 0)
+						if type_0_0_1_0 == v8i16 {
+							v_0_1, op_0_1, _ := r.Operand(v_0, 1)
+							if op_0_1 == op.Const && r.IsNumber(v_0_1, 1) && !r.IsLegalized() {
+								if with := applyHalfSumOfSignedV8i16(r, v, v_0, v_0_0_0_0, v_0_0_1_0); with != 0 {
+									return with
+								}
+								if with := applyHalfSumOfSignedV8i16(r, v, v_0, v_0_0_1_0, v_0_0_0_0); with != 0 {
+									return with
 								}
 							}
 						}
@@ -2280,6 +2383,8 @@ func combineTruncV8i16Lshr(r *match.Rewriter, v op.Value) op.Value {
 				}
 			}
 		}
+	}
+	if type_0 == v8i32 {
 		v_0_0, op_0_0, _ := r.Operand(v_0, 0)
 		switch op_0_0 {
 		case op.Mul:
@@ -2386,7 +2491,7 @@ func combineTruncV4i8(r *match.Rewriter, v op.Value) op.Value {
 
 func combineTruncV16i16(r *match.Rewriter, v op.Value) op.Value {
 	v_0, op_0, type_0 := r.Operand(v, 0)
-	if op_0 == op.Lshr && type_0 == v16i32 {
+	if op_0 == op.Lshr {
 		if r.HasOneUse(v_0) {
 			v_0_0, op_0_0, _ := r.Operand(v_0, 0)
 			if op_0_0 == op.Add && r.HasOneUse(v_0_0) {
@@ -2401,10 +2506,14 @@ func combineTruncV16i16(r *match.Rewriter, v op.Value) op.Value {
 							if type_0_0_1_0 == v16i16 {
 								v_0_1, op_0_1, _ := r.Operand(v_0, 1)
 								if op_0_1 == op.Const && r.IsNumber(v_0_1, 1) && !r.IsLegalized() {
-									if with := applyHalfSumOfZextV16i16(r, v, v_0_0_0_0, v_0_0_1_0); with != 0 {
+									if with := applyHalfSumOfUnsignedV16i16(
+										r, v, v_0, v_0_0_0_0, v_0_0_1_0,
+									); with != 0 {
 										return with
 									}
-									if with := applyHalfSumOfZextV16i16(r, v, v_0_0_1_0, v_0_0_0_0); with != 0 {
+									if with := applyHalfSumOfUnsignedV16i16(
+										r, v, v_0, v_0_0_1_0, v_0_0_0_0,
+									); with != 0 {
 										return with
 									}
 								}
@@ -2420,10 +2529,10 @@ func combineTruncV16i16(r *match.Rewriter, v op.Value) op.Value {
 							if type_0_0_1_0 == v16i16 {
 								v_0_1, op_0_1, _ := r.Operand(v_0, 1)
 								if op_0_1 == op.Const && r.IsNumber(v_0_1, 1) && !r.IsLegalized() {
-									if with := applyHalfSumOfSextV16i16(r, v, v_0_0_0_0, v_0_0_1_0); with != 0 {
+									if with := applyHalfSumOfSignedV16i16(r, v, v_0, v_0_0_0_0, v_0_0_1_0); with != 0 {
 										return with
 									}
-									if with := applyHalfSumOfSextV16i16(r, v, v_0_0_1_0, v_0_0_0_0); with != 0 {
+									if with := applyHalfSumOfSignedV16i16(r, v, v_0, v_0_0_1_0, v_0_0_0_0); with != 0 {
 										return with
 									}
 								}
@@ -2433,60 +2542,150 @@ func combineTruncV16i16(r *match.Rewriter, v op.Value) op.Value {
 				}
 			}
 		}
-		v_0_0, op_0_0, _ := r.Operand(v_0, 0)
-		switch op_0_0 {
-		case op.Mul:
-			if r.HasOneUse(v_0_0) {
-				v_0_0_0, op_0_0_0, _ := r.Operand(v_0_0, 0)
-				if op_0_0_0 == op.Zext {
-					v_0_0_0_0, _, type_0_0_0_0 := r.Operand(v_0_0_0, 0)
-					if type_0_0_0_0 == v16i16 {
-						v_0_1, op_0_1, _ := r.Operand(v_0, 1)
-						if op_0_1 == op.Const && r.IsNumber(v_0_1, 16) && !r.IsLegalized() {
-							if with := applyTruncV16i16_52f4(r, v, r.Arg(v_0_0, 1), v_0_0_0_0); with != 0 {
-								return with
+		if type_0 == v16i32 {
+			v_0_0, op_0_0, _ := r.Operand(v_0, 0)
+			switch op_0_0 {
+			case op.Mul:
+				if r.HasOneUse(v_0_0) {
+					v_0_0_0, op_0_0_0, _ := r.Operand(v_0_0, 0)
+					if op_0_0_0 == op.Zext {
+						v_0_0_0_0, _, type_0_0_0_0 := r.Operand(v_0_0_0, 0)
+						if type_0_0_0_0 == v16i16 {
+							v_0_1, op_0_1, _ := r.Operand(v_0, 1)
+							if op_0_1 == op.Const && r.IsNumber(v_0_1, 16) && !r.IsLegalized() {
+								if with := applyTruncV16i16_52f4(r, v, r.Arg(v_0_0, 1), v_0_0_0_0); with != 0 {
+									return with
+								}
+							}
+						}
+					}
+					v_0_0_1, op_0_0_1, _ := r.Operand(v_0_0, 1)
+					if op_0_0_1 == op.Zext {
+						v_0_0_1_0, _, type_0_0_1_0 := r.Operand(v_0_0_1, 0)
+						if type_0_0_1_0 == v16i16 {
+							v_0_1, op_0_1, _ := r.Operand(v_0, 1)
+							if op_0_1 == op.Const && r.IsNumber(v_0_1, 16) && !r.IsLegalized() {
+								if with := applyTruncV16i16_52f4(r, v, v_0_0_0, v_0_0_1_0); with != 0 {
+									return with
+								}
 							}
 						}
 					}
 				}
-				v_0_0_1, op_0_0_1, _ := r.Operand(v_0_0, 1)
-				if op_0_0_1 == op.Zext {
-					v_0_0_1_0, _, type_0_0_1_0 := r.Operand(v_0_0_1, 0)
-					if type_0_0_1_0 == v16i16 {
-						v_0_1, op_0_1, _ := r.Operand(v_0, 1)
-						if op_0_1 == op.Const && r.IsNumber(v_0_1, 16) && !r.IsLegalized() {
-							if with := applyTruncV16i16_52f4(r, v, v_0_0_0, v_0_0_1_0); with != 0 {
-								return with
+			case opMulHalvesAdd:
+				if r.HasOneUse(v_0_0) {
+					v_0_0_0, op_0_0_0, _ := r.Operand(v_0_0, 0)
+					if op_0_0_0 == op.Zext {
+						v_0_0_0_0, _, type_0_0_0_0 := r.Operand(v_0_0_0, 0)
+						if type_0_0_0_0 == v16i16 {
+							v_0_1, op_0_1, _ := r.Operand(v_0, 1)
+							if op_0_1 == op.Const && r.IsNumber(v_0_1, 16) && !r.IsLegalized() {
+								if with := applyTruncV16i16_ff0c(r, v, v_0_0_0_0, r.Arg(v_0_0, 1)); with != 0 {
+									return with
+								}
+							}
+						}
+					}
+					v_0_0_1, op_0_0_1, _ := r.Operand(v_0_0, 1)
+					if op_0_0_1 == op.Zext {
+						v_0_0_1_0, _, type_0_0_1_0 := r.Operand(v_0_0_1, 0)
+						if type_0_0_1_0 == v16i16 {
+							v_0_1, op_0_1, _ := r.Operand(v_0, 1)
+							if op_0_1 == op.Const && r.IsNumber(v_0_1, 16) && !r.IsLegalized() {
+								if with := applyTruncV16i16_ff0c(r, v, v_0_0_1_0, v_0_0_0); with != 0 {
+									return with
+								}
 							}
 						}
 					}
 				}
 			}
-		case opMulHalvesAdd:
-			if r.HasOneUse(v_0_0) {
+		}
+	}
+	return 0
+}
+
+func combineTruncV4i32(r *match.Rewriter, v op.Value) op.Value {
+	v_0, op_0, type_0 := r.Operand(v, 0)
+	switch op_0 {
+	case op.Lshr:
+		if type_0 == v4i64 && r.HasOneUse(v_0) {
+			v_0_0, op_0_0, _ := r.Operand(v_0, 0)
+			if op_0_0 == op.Mul && r.HasOneUse(v_0_0) {
 				v_0_0_0, op_0_0_0, _ := r.Operand(v_0_0, 0)
 				if op_0_0_0 == op.Zext {
 					v_0_0_0_0, _, type_0_0_0_0 := r.Operand(v_0_0_0, 0)
-					if type_0_0_0_0 == v16i16 {
-						v_0_1, op_0_1, _ := r.Operand(v_0, 1)
-						if op_0_1 == op.Const && r.IsNumber(v_0_1, 16) && !r.IsLegalized() {
-							if with := applyTruncV16i16_ff0c(r, v, v_0_0_0_0, r.Arg(v_0_0, 1)); with != 0 {
-								return with
+					if type_0_0_0_0 == v4i32 {
+						v_0_0_1, op_0_0_1, _ := r.Operand(v_0_0, 1)
+						if op_0_0_1 == op.Zext {
+							v_0_0_1_0, _, type_0_0_1_0 := r.Operand(v_0_0_1, 0)
+							if type_0_0_1_0 == v4i32 {
+								v_0_1, op_0_1, _ := r.Operand(v_0, 1)
+								if op_0_1 == op.Const && r.IsNumber(v_0_1, 32) && !r.IsLegalized() {
+									if with := applyUpperProductV4i32(r, v, v_0_0_0_0, v_0_0_1_0); with != 0 {
+										return with
+									}
+									if with := applyUpperProductV4i32(r, v, v_0_0_1_0, v_0_0_0_0); with != 0 {
+										return with
+									}
+								}
 							}
 						}
 					}
 				}
-				v_0_0_1, op_0_0_1, _ := r.Operand(v_0_0, 1)
-				if op_0_0_1 == op.Zext {
-					v_0_0_1_0, _, type_0_0_1_0 := r.Operand(v_0_0_1, 0)
-					if type_0_0_1_0 == v16i16 {
-						v_0_1, op_0_1, _ := r.Operand(v_0, 1)
-						if op_0_1 == op.Const && r.IsNumber(v_0_1, 16) && !r.IsLegalized() {
-							if with := applyTruncV16i16_ff0c(r, v, v_0_0_1_0, v_0_0_0); with != 0 {
-								return with
+			}
+		}
+	case op.Ashr:
+		if type_0 == v4i64 && r.HasOneUse(v_0) {
+			v_0_1, op_0_1, _ := r.Operand(v_0, 1)
+			if op_0_1 == op.Const && r.InUnsignedRange(v_0_1, 33, 63) && r.Supports(0, hasAvx512vl) &&
+				!r.IsLegalized() {
+				if with := applyUpperHalfShiftedV4i32(r, v, r.Arg(v_0, 0), v_0_1); with != 0 {
+					return with
+				}
+			}
+		}
+	}
+	return 0
+}
+
+func combineTruncV8i32(r *match.Rewriter, v op.Value) op.Value {
+	v_0, op_0, type_0 := r.Operand(v, 0)
+	switch op_0 {
+	case op.Lshr:
+		if type_0 == v8i64 && r.HasOneUse(v_0) {
+			v_0_0, op_0_0, _ := r.Operand(v_0, 0)
+			if op_0_0 == op.Mul && r.HasOneUse(v_0_0) {
+				v_0_0_0, op_0_0_0, _ := r.Operand(v_0_0, 0)
+				if op_0_0_0 == op.Zext {
+					v_0_0_0_0, _, type_0_0_0_0 := r.Operand(v_0_0_0, 0)
+					if type_0_0_0_0 == v8i32 {
+						v_0_0_1, op_0_0_1, _ := r.Operand(v_0_0, 1)
+						if op_0_0_1 == op.Zext {
+							v_0_0_1_0, _, type_0_0_1_0 := r.Operand(v_0_0_1, 0)
+							if type_0_0_1_0 == v8i32 {
+								v_0_1, op_0_1, _ := r.Operand(v_0, 1)
+								if op_0_1 == op.Const && r.IsNumber(v_0_1, 32) && !r.IsLegalized() {
+									if with := applyUpperProductV8i32(r, v, v_0_0_0_0, v_0_0_1_0); with != 0 {
+										return with
+									}
+									if with := applyUpperProductV8i32(r, v, v_0_0_1_0, v_0_0_0_0); with != 0 {
+										return with
+									}
+								}
 							}
 						}
 					}
+				}
+			}
+		}
+	case op.Ashr:
+		if type_0 == v8i64 && r.HasOneUse(v_0) {
+			v_0_1, op_0_1, _ := r.Operand(v_0, 1)
+			if op_0_1 == op.Const && r.InUnsignedRange(v_0_1, 33, 63) && r.Supports(0, hasAvx512vl) &&
+				!r.IsLegalized() {
+				if with := applyUpperHalfShiftedV8i32(r, v, r.Arg(v_0, 0), v_0_1); with != 0 {
+					return with
 				}
 			}
 		}
@@ -2738,6 +2937,88 @@ func combineSelect(r *match.Rewriter, v op.Value) op.Value {
 			return with
 		}
 	}
+	switch op_0 {
+	case op.Ugt:
+		if op_1 == op.Sub {
+			v_0_0 := r.Arg(v_0, 0)
+			v_1_0 := r.Arg(v_1, 0)
+			if v_0_0 == v_1_0 {
+				v_0_1 := r.Arg(v_0, 1)
+				v_1_1 := r.Arg(v_1, 1)
+				if v_0_1 == v_1_1 && op_2 == op.Sub {
+					v_2_0 := r.Arg(v_2, 0)
+					if v_0_1 == v_2_0 {
+						v_2_1 := r.Arg(v_2, 1)
+						if v_0_0 == v_2_1 && !r.IsLegalized() {
+							if with := applyDistanceByUgt(r, v, v_0, v_0_0, v_0_1); with != 0 {
+								return with
+							}
+						}
+					}
+				}
+			}
+		}
+	case op.Uge:
+		if op_1 == op.Sub {
+			v_0_0 := r.Arg(v_0, 0)
+			v_1_0 := r.Arg(v_1, 0)
+			if v_0_0 == v_1_0 {
+				v_0_1 := r.Arg(v_0, 1)
+				v_1_1 := r.Arg(v_1, 1)
+				if v_0_1 == v_1_1 && op_2 == op.Sub {
+					v_2_0 := r.Arg(v_2, 0)
+					if v_0_1 == v_2_0 {
+						v_2_1 := r.Arg(v_2, 1)
+						if v_0_0 == v_2_1 && !r.IsLegalized() {
+							if with := applyDistanceByUge(r, v, v_0, v_0_0, v_0_1); with != 0 {
+								return with
+							}
+						}
+					}
+				}
+			}
+		}
+	case op.Ult:
+		if op_1 == op.Sub {
+			v_0_1 := r.Arg(v_0, 1)
+			v_1_0 := r.Arg(v_1, 0)
+			if v_0_1 == v_1_0 {
+				v_0_0 := r.Arg(v_0, 0)
+				v_1_1 := r.Arg(v_1, 1)
+				if v_0_0 == v_1_1 && op_2 == op.Sub {
+					v_2_0 := r.Arg(v_2, 0)
+					if v_0_0 == v_2_0 {
+						v_2_1 := r.Arg(v_2, 1)
+						if v_0_1 == v_2_1 && !r.IsLegalized() {
+							if with := applyDistanceByUlt(r, v, v_0, v_0_1, v_0_0); with != 0 {
+								return with
+							}
+						}
+					}
+				}
+			}
+		}
+	case op.Ule:
+		if op_1 == op.Sub {
+			v_0_1 := r.Arg(v_0, 1)
+			v_1_0 := r.Arg(v_1, 0)
+			if v_0_1 == v_1_0 {
+				v_0_0 := r.Arg(v_0, 0)
+				v_1_1 := r.Arg(v_1, 1)
+				if v_0_0 == v_1_1 && op_2 == op.Sub {
+					v_2_0 := r.Arg(v_2, 0)
+					if v_0_0 == v_2_0 {
+						v_2_1 := r.Arg(v_2, 1)
+						if v_0_1 == v_2_1 && !r.IsLegalized() {
+							if with := applyDistanceByUle(r, v, v_0, v_0_1, v_0_0); with != 0 {
+								return with
+							}
+						}
+					}
+				}
+			}
+		}
+	}
 	if op_1 == op.Const {
 		if r.IsNumber(v_1, 1) && op_2 == op.Const && r.IsNumber(v_2, 0) {
 			if with := applySelectOneZero(r, v, v_0); with != 0 {
@@ -2970,33 +3251,23 @@ func combineSelect(r *match.Rewriter, v op.Value) op.Value {
 func combineEq(r *match.Rewriter, v op.Value) op.Value {
 	v_0, op_0, _ := r.Operand(v, 0)
 	v_1, op_1, _ := r.Operand(v, 1)
-	if r.Type(v) == i1 {
-		switch op_0 {
-		case op.Urem:
-			if r.HasOneUse(v_0) {
-				v_0_1, op_0_1, _ := r.Operand(v_0, 1)
-				if op_0_1 == op.Const && r.IsImmediate(v_0_1) && op_1 == op.Const && r.IsNumber(v_1, 0) {
-					if with := applyEqUnsignedMultiple(r, v, v_0, v_0_1, r.Arg(v_0, 0)); with != 0 {
-						return with
-					}
-				}
-			}
-		case op.Srem:
-			if r.HasOneUse(v_0) {
-				v_0_1, op_0_1, _ := r.Operand(v_0, 1)
-				if op_0_1 == op.Const && r.IsImmediate(v_0_1) && op_1 == op.Const && r.IsNumber(v_1, 0) {
-					if with := applyEqSignedMultiple(r, v, v_0, v_0_1, r.Arg(v_0, 0)); with != 0 {
-						return with
-					}
+	switch op_0 {
+	case op.Urem:
+		if r.HasOneUse(v_0) {
+			v_0_1, op_0_1, _ := r.Operand(v_0, 1)
+			if op_0_1 == op.Const && r.IsImmediate(v_0_1) && op_1 == op.Const && r.IsNumber(v_1, 0) {
+				if with := applyEqUnsignedMultiple(r, v, v_0, v_0_1, r.Arg(v_0, 0)); with != 0 {
+					return with
 				}
 			}
 		}
-	}
-	switch op_0 {
 	case op.Srem:
 		if r.HasOneUse(v_0) {
 			v_0_1, op_0_1, _ := r.Operand(v_0, 1)
 			if op_0_1 == op.Const && r.IsImmediate(v_0_1) && op_1 == op.Const && r.IsNumber(v_1, 0) {
+				if with := applyEqSignedMultiple(r, v, v_0, v_0_1, r.Arg(v_0, 0)); with != 0 {
+					return with
+				}
 				if with := applyEqSignedMultipleOfPower(r, v, v_0, v_0_1, r.Arg(v_0, 0)); with != 0 {
 					return with
 				}
@@ -3012,21 +3283,8 @@ func combineEq(r *match.Rewriter, v op.Value) op.Value {
 			}
 		}
 	case op.Xor:
-		if r.HasOneUse(v_0) {
-			v_0_1, op_0_1, _ := r.Operand(v_0, 1)
-			if op_0_1 == op.Const && r.IsImmediate(v_0_1) && op_1 == op.Const && r.IsImmediate(v_1) {
-				if with := applyEqFlipped(r, v, v_0, r.Arg(v_0, 0), v_0_1, v_1); with != 0 {
-					return with
-				}
-			}
-			if op_1 == op.Const && r.IsNumber(v_1, 0) {
-				if with := applyEqXorZero(r, v, v_0, r.Arg(v_0, 0), v_0_1); with != 0 {
-					return with
-				}
-				if with := applyEqXorZero(r, v, v_0, v_0_1, r.Arg(v_0, 0)); with != 0 {
-					return with
-				}
-			}
+		if with := combineEqXor(r, v); with != 0 {
+			return with
 		}
 	case op.Ctpop:
 		if r.Type(v) == i1 && r.HasOneUse(v_0) && op_1 == op.Const && r.IsNumber(v_1, 1) && r.Supports(0, hasPopcnt) &&
@@ -3095,6 +3353,28 @@ func combineEq(r *match.Rewriter, v op.Value) op.Value {
 	if v_0 == v_1 {
 		if with := applyEqSelf(r, v, v_0); with != 0 {
 			return with
+		}
+	}
+	return 0
+}
+
+func combineEqXor(r *match.Rewriter, v op.Value) op.Value {
+	v_0 := r.Arg(v, 0)
+	v_1, op_1, _ := r.Operand(v, 1)
+	if r.HasOneUse(v_0) {
+		v_0_1, op_0_1, _ := r.Operand(v_0, 1)
+		if op_0_1 == op.Const && r.IsImmediate(v_0_1) && op_1 == op.Const && r.IsImmediate(v_1) {
+			if with := applyEqFlipped(r, v, v_0, r.Arg(v_0, 0), v_0_1, v_1); with != 0 {
+				return with
+			}
+		}
+		if op_1 == op.Const && r.IsNumber(v_1, 0) {
+			if with := applyEqXorZero(r, v, v_0, r.Arg(v_0, 0), v_0_1); with != 0 {
+				return with
+			}
+			if with := applyEqXorZero(r, v, v_0, v_0_1, r.Arg(v_0, 0)); with != 0 {
+				return with
+			}
 		}
 	}
 	return 0
@@ -3238,33 +3518,23 @@ func combineSlt(r *match.Rewriter, v op.Value) op.Value {
 func combineNe(r *match.Rewriter, v op.Value) op.Value {
 	v_0, op_0, _ := r.Operand(v, 0)
 	v_1, op_1, _ := r.Operand(v, 1)
-	if r.Type(v) == i1 {
-		switch op_0 {
-		case op.Urem:
-			if r.HasOneUse(v_0) {
-				v_0_1, op_0_1, _ := r.Operand(v_0, 1)
-				if op_0_1 == op.Const && r.IsImmediate(v_0_1) && op_1 == op.Const && r.IsNumber(v_1, 0) {
-					if with := applyNeUnsignedMultiple(r, v, v_0, v_0_1, r.Arg(v_0, 0)); with != 0 {
-						return with
-					}
-				}
-			}
-		case op.Srem:
-			if r.HasOneUse(v_0) {
-				v_0_1, op_0_1, _ := r.Operand(v_0, 1)
-				if op_0_1 == op.Const && r.IsImmediate(v_0_1) && op_1 == op.Const && r.IsNumber(v_1, 0) {
-					if with := applyNeSignedMultiple(r, v, v_0, v_0_1, r.Arg(v_0, 0)); with != 0 {
-						return with
-					}
+	switch op_0 {
+	case op.Urem:
+		if r.HasOneUse(v_0) {
+			v_0_1, op_0_1, _ := r.Operand(v_0, 1)
+			if op_0_1 == op.Const && r.IsImmediate(v_0_1) && op_1 == op.Const && r.IsNumber(v_1, 0) {
+				if with := applyNeUnsignedMultiple(r, v, v_0, v_0_1, r.Arg(v_0, 0)); with != 0 {
+					return with
 				}
 			}
 		}
-	}
-	switch op_0 {
 	case op.Srem:
 		if r.HasOneUse(v_0) {
 			v_0_1, op_0_1, _ := r.Operand(v_0, 1)
 			if op_0_1 == op.Const && r.IsImmediate(v_0_1) && op_1 == op.Const && r.IsNumber(v_1, 0) {
+				if with := applyNeSignedMultiple(r, v, v_0, v_0_1, r.Arg(v_0, 0)); with != 0 {
+					return with
+				}
 				if with := applyNeSignedMultipleOfPower(r, v, v_0, v_0_1, r.Arg(v_0, 0)); with != 0 {
 					return with
 				}
@@ -3280,21 +3550,8 @@ func combineNe(r *match.Rewriter, v op.Value) op.Value {
 			}
 		}
 	case op.Xor:
-		if r.HasOneUse(v_0) {
-			v_0_1, op_0_1, _ := r.Operand(v_0, 1)
-			if op_0_1 == op.Const && r.IsImmediate(v_0_1) && op_1 == op.Const && r.IsImmediate(v_1) {
-				if with := applyNeFlipped(r, v, v_0, r.Arg(v_0, 0), v_0_1, v_1); with != 0 {
-					return with
-				}
-			}
-			if op_1 == op.Const && r.IsNumber(v_1, 0) {
-				if with := applyNeXorZero(r, v, v_0, r.Arg(v_0, 0), v_0_1); with != 0 {
-					return with
-				}
-				if with := applyNeXorZero(r, v, v_0, v_0_1, r.Arg(v_0, 0)); with != 0 {
-					return with
-				}
-			}
+		if with := combineNeXor(r, v); with != 0 {
+			return with
 		}
 	case op.Sub:
 		if r.HasOneUse(v_0) && op_1 == op.Const && r.IsNumber(v_1, 0) {
@@ -3356,6 +3613,28 @@ func combineNe(r *match.Rewriter, v op.Value) op.Value {
 	if v_0 == v_1 {
 		if with := applyNeSelf(r, v, v_0); with != 0 {
 			return with
+		}
+	}
+	return 0
+}
+
+func combineNeXor(r *match.Rewriter, v op.Value) op.Value {
+	v_0 := r.Arg(v, 0)
+	v_1, op_1, _ := r.Operand(v, 1)
+	if r.HasOneUse(v_0) {
+		v_0_1, op_0_1, _ := r.Operand(v_0, 1)
+		if op_0_1 == op.Const && r.IsImmediate(v_0_1) && op_1 == op.Const && r.IsImmediate(v_1) {
+			if with := applyNeFlipped(r, v, v_0, r.Arg(v_0, 0), v_0_1, v_1); with != 0 {
+				return with
+			}
+		}
+		if op_1 == op.Const && r.IsNumber(v_1, 0) {
+			if with := applyNeXorZero(r, v, v_0, r.Arg(v_0, 0), v_0_1); with != 0 {
+				return with
+			}
+			if with := applyNeXorZero(r, v, v_0, v_0_1, r.Arg(v_0, 0)); with != 0 {
+				return with
+			}
 		}
 	}
 	return 0
@@ -3659,10 +3938,18 @@ func combineAbs(r *match.Rewriter, v op.Value) op.Value {
 	v_0, op_0, _ := r.Operand(v, 0)
 	if op_0 == op.Sub && r.HasOneUse(v_0) {
 		v_0_0, op_0_0, _ := r.Operand(v_0, 0)
-		if op_0_0 == op.Zext {
+		switch op_0_0 {
+		case op.Zext:
 			v_0_1, op_0_1, _ := r.Operand(v_0, 1)
 			if op_0_1 == op.Zext && !r.IsLegalized() {
 				if with := applyDistanceOfZexts(r, v, r.Arg(v_0_0, 0), r.Arg(v_0_1, 0)); with != 0 {
+					return with
+				}
+			}
+		case op.Sext:
+			v_0_1, op_0_1, _ := r.Operand(v_0, 1)
+			if op_0_1 == op.Sext && !r.IsLegalized() {
+				if with := applyDistanceOfSexts(r, v, r.Arg(v_0_0, 0), r.Arg(v_0_1, 0)); with != 0 {
 					return with
 				}
 			}

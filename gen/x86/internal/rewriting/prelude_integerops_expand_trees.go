@@ -150,6 +150,14 @@ func expandMulV4i32(r *match.Rewriter, v op.Value) op.Value {
 	if with := applyMulV4i32_9c72(r, v, v_1, v_0); with != 0 {
 		return with
 	}
+	if r.Supports(0, hasSse41) {
+		if with := applyMulV4i32_350f(r, v, v_0, v_1); with != 0 {
+			return with
+		}
+		if with := applyMulV4i32_350f(r, v, v_1, v_0); with != 0 {
+			return with
+		}
+	}
 	if with := applyMulV4i32_b7d2(r, v, v_0, v_1); with != 0 {
 		return with
 	}
@@ -361,6 +369,12 @@ func expandShl(r *match.Rewriter, v op.Value) op.Value {
 		if with := applyShlV4i32_a777(r, v, v_0, v_1); with != 0 {
 			return with
 		}
+	case v16i16:
+		if r.Supports(hasAvx2, 0) {
+			if with := applyShlV16i16_103a(r, v, v_0, v_1); with != 0 {
+				return with
+			}
+		}
 	}
 	return 0
 }
@@ -531,6 +545,12 @@ func expandLshr(r *match.Rewriter, v op.Value) op.Value {
 		if with := applyLshrV4i32_9b88(r, v, v_0, v_1); with != 0 {
 			return with
 		}
+	case v16i16:
+		if r.Supports(hasAvx2, 0) {
+			if with := applyLshrV16i16_ab02(r, v, v_0, v_1); with != 0 {
+				return with
+			}
+		}
 	}
 	return 0
 }
@@ -574,6 +594,12 @@ func expandAshr(r *match.Rewriter, v op.Value) op.Value {
 	case v4i32:
 		if with := applyAshrV4i32_7401(r, v, v_0, v_1); with != 0 {
 			return with
+		}
+	case v16i16:
+		if r.Supports(hasAvx2, 0) {
+			if with := applyAshrV16i16_d377(r, v, v_0, v_1); with != 0 {
+				return with
+			}
 		}
 	}
 	return 0
@@ -735,6 +761,48 @@ func expandCtpop(r *match.Rewriter, v op.Value) op.Value {
 func expandCtlz(r *match.Rewriter, v op.Value) op.Value {
 	v_0 := r.Arg(v, 0)
 	switch r.Type(v) {
+	case v16i8:
+		if r.Supports(hasSsse3, 0) {
+			if with := applyCtlzV16i8_d3f1(r, v, v_0); with != 0 {
+				return with
+			}
+		}
+		if with := applyCtlzV16i8_7373(r, v, v_0); with != 0 {
+			return with
+		}
+	case v8i16:
+		if r.Supports(hasSsse3, 0) {
+			if with := applyCtlzV8i16_c5c7(r, v, v_0); with != 0 {
+				return with
+			}
+		}
+		if with := applyCtlzV8i16_4d75(r, v, v_0); with != 0 {
+			return with
+		}
+	case v4i32:
+		if r.Supports(hasSsse3, 0) {
+			if with := applyCtlzV4i32_be62(r, v, v_0); with != 0 {
+				return with
+			}
+		}
+	case v32i8:
+		if r.Supports(hasSsse3|hasAvx2, 0) {
+			if with := applyCtlzV32i8_ae4a(r, v, v_0); with != 0 {
+				return with
+			}
+		}
+	case v16i16:
+		if r.Supports(hasSsse3|hasAvx2, 0) {
+			if with := applyCtlzV16i16_bf23(r, v, v_0); with != 0 {
+				return with
+			}
+		}
+	case v8i32:
+		if r.Supports(hasSsse3|hasAvx2, 0) {
+			if with := applyCtlzV8i32_c1eb(r, v, v_0); with != 0 {
+				return with
+			}
+		}
 	case i32:
 		if with := applyCtlzByNonzeroI32(r, v, v_0); with != 0 {
 			return with
@@ -748,32 +816,6 @@ func expandCtlz(r *match.Rewriter, v op.Value) op.Value {
 		}
 		if with := applyCtlzByCtpopI64(r, v, v_0); with != 0 {
 			return with
-		}
-	case v16i8:
-		if with := applyCtlzV16i8_7373(r, v, v_0); with != 0 {
-			return with
-		}
-	case v8i16:
-		if with := applyCtlzV8i16_4d75(r, v, v_0); with != 0 {
-			return with
-		}
-	case v32i8:
-		if r.Supports(hasAvx2, 0) {
-			if with := applyCtlzV32i8_44b0(r, v, v_0); with != 0 {
-				return with
-			}
-		}
-	case v16i16:
-		if r.Supports(hasAvx2, 0) {
-			if with := applyCtlzV16i16_7167(r, v, v_0); with != 0 {
-				return with
-			}
-		}
-	case v8i32:
-		if r.Supports(hasAvx2, 0) {
-			if with := applyCtlzV8i32_a399(r, v, v_0); with != 0 {
-				return with
-			}
 		}
 	case v64i8:
 		if r.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) {
@@ -933,38 +975,53 @@ func expandBitreverse(r *match.Rewriter, v op.Value) op.Value {
 	v_0 := r.Arg(v, 0)
 	switch r.Type(v) {
 	case v16i8:
+		if r.Supports(hasSsse3, 0) {
+			if with := applyBitreverseV16i8_8ee9(r, v, v_0); with != 0 {
+				return with
+			}
+		}
 		if with := applyBitreverseV16i8_f176(r, v, v_0); with != 0 {
 			return with
 		}
 	case v8i16:
+		if r.Supports(hasSsse3, 0) {
+			if with := applyBitreverseV8i16_909a(r, v, v_0); with != 0 {
+				return with
+			}
+		}
 		if with := applyBitreverseV8i16_49b0(r, v, v_0); with != 0 {
 			return with
 		}
 	case v4i32:
+		if r.Supports(hasSsse3, 0) {
+			if with := applyBitreverseV4i32_1a48(r, v, v_0); with != 0 {
+				return with
+			}
+		}
 		if with := applyBitreverseV4i32_1eda(r, v, v_0); with != 0 {
 			return with
 		}
-	case v2i64:
-		if with := applyBitreverseV2i64_aa65(r, v, v_0); with != 0 {
-			return with
-		}
 	case v32i8:
-		if r.Supports(hasAvx2, 0) {
-			if with := applyBitreverseV32i8_b5c9(r, v, v_0); with != 0 {
+		if r.Supports(hasSsse3|hasAvx2, 0) {
+			if with := applyBitreverseV32i8_a450(r, v, v_0); with != 0 {
 				return with
 			}
 		}
 	case v16i16:
-		if r.Supports(hasAvx2, 0) {
-			if with := applyBitreverseV16i16_b988(r, v, v_0); with != 0 {
+		if r.Supports(hasSsse3|hasAvx2, 0) {
+			if with := applyBitreverseV16i16_bf56(r, v, v_0); with != 0 {
 				return with
 			}
 		}
 	case v8i32:
-		if r.Supports(hasAvx2, 0) {
-			if with := applyBitreverseV8i32_5d87(r, v, v_0); with != 0 {
+		if r.Supports(hasSsse3|hasAvx2, 0) {
+			if with := applyBitreverseV8i32_8dc7(r, v, v_0); with != 0 {
 				return with
 			}
+		}
+	case v2i64:
+		if with := applyBitreverseV2i64_aa65(r, v, v_0); with != 0 {
+			return with
 		}
 	case v4i64:
 		if r.Supports(hasAvx2, 0) {
@@ -1011,16 +1068,16 @@ func expandBitreverse(r *match.Rewriter, v op.Value) op.Value {
 func expandTrunc(r *match.Rewriter, v op.Value) op.Value {
 	v_0, _, type_0 := r.Operand(v, 0)
 	switch r.Type(v) {
+	case v8i16:
+		if with := expandTruncV8i16(r, v); with != 0 {
+			return with
+		}
 	case v16i8:
 		if with := expandTruncV16i8(r, v); with != 0 {
 			return with
 		}
 	case v32i8:
 		if with := expandTruncV32i8(r, v); with != 0 {
-			return with
-		}
-	case v8i16:
-		if with := expandTruncV8i16(r, v); with != 0 {
 			return with
 		}
 	case v16i16:
@@ -1046,6 +1103,46 @@ func expandTrunc(r *match.Rewriter, v op.Value) op.Value {
 		case v8i64:
 			if r.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) {
 				if with := applyTruncV8i8_88be(r, v, v_0); with != 0 {
+					return with
+				}
+			}
+		}
+	}
+	return 0
+}
+
+func expandTruncV8i16(r *match.Rewriter, v op.Value) op.Value {
+	v_0, op_0, _ := r.Operand(v, 0)
+	if op_0 == op.Concat {
+		v_0_0, op_0_0, type_0_0 := r.Operand(v_0, 0)
+		if op_0_0 == op.Lshr && type_0_0 == v4i32 {
+			v_0_0_1, op_0_0_1, _ := r.Operand(v_0_0, 1)
+			if op_0_0_1 == op.Const && r.IsNumber(v_0_0_1, 16) {
+				v_0_1, op_0_1, _ := r.Operand(v_0, 1)
+				if op_0_1 == op.Lshr {
+					v_0_1_1, op_0_1_1, _ := r.Operand(v_0_1, 1)
+					if op_0_1_1 == op.Const && r.IsNumber(v_0_1_1, 16) && r.Supports(0, hasSse41) {
+						if with := applyTruncV8i16_def1(r, v, v_0, r.Arg(v_0_0, 0), r.Arg(v_0_1, 0)); with != 0 {
+							return with
+						}
+					}
+				}
+			}
+		}
+		if type_0_0 == v4i32 {
+			if with := applyTruncV8i16_b030(r, v, v_0, v_0_0, r.Arg(v_0, 1)); with != 0 {
+				return with
+			}
+			if r.HasFlags(v, prim.NSW) {
+				if with := applyTruncV8i16_33fc(r, v, v_0, v_0_0, r.Arg(v_0, 1)); with != 0 {
+					return with
+				}
+			}
+			if with := applyTruncV8i16_afb1(r, v, v_0, v_0_0, r.Arg(v_0, 1)); with != 0 {
+				return with
+			}
+			if r.HasFlags(v, prim.NUW) {
+				if with := applyTruncV8i16_9799(r, v, v_0, v_0_0, r.Arg(v_0, 1)); with != 0 {
 					return with
 				}
 			}
@@ -1178,32 +1275,6 @@ func expandTruncV32i8(r *match.Rewriter, v op.Value) op.Value {
 			}
 			if r.HasFlags(v, prim.NUW) {
 				if with := applyTruncV32i8_729b(r, v, v_0, v_0_0, r.Arg(v_0, 1)); with != 0 {
-					return with
-				}
-			}
-		}
-	}
-	return 0
-}
-
-func expandTruncV8i16(r *match.Rewriter, v op.Value) op.Value {
-	v_0, op_0, _ := r.Operand(v, 0)
-	if op_0 == op.Concat {
-		v_0_0, _, type_0_0 := r.Operand(v_0, 0)
-		if type_0_0 == v4i32 {
-			if with := applyTruncV8i16_b030(r, v, v_0, v_0_0, r.Arg(v_0, 1)); with != 0 {
-				return with
-			}
-			if r.HasFlags(v, prim.NSW) {
-				if with := applyTruncV8i16_33fc(r, v, v_0, v_0_0, r.Arg(v_0, 1)); with != 0 {
-					return with
-				}
-			}
-			if with := applyTruncV8i16_afb1(r, v, v_0, v_0_0, r.Arg(v_0, 1)); with != 0 {
-				return with
-			}
-			if r.HasFlags(v, prim.NUW) {
-				if with := applyTruncV8i16_9799(r, v, v_0, v_0_0, r.Arg(v_0, 1)); with != 0 {
 					return with
 				}
 			}
@@ -1966,6 +2037,14 @@ func expandRotr(r *match.Rewriter, v op.Value) op.Value {
 func expandUaddSat(r *match.Rewriter, v op.Value) op.Value {
 	v_0 := r.Arg(v, 0)
 	v_1 := r.Arg(v, 1)
+	if r.Type(v) == v4i32 && r.Supports(0, hasSse41) {
+		if with := applyUaddSatV4i32_ebbc(r, v, v_0, v_1); with != 0 {
+			return with
+		}
+		if with := applyUaddSatV4i32_ebbc(r, v, v_1, v_0); with != 0 {
+			return with
+		}
+	}
 	if with := applyUaddSatByCarry(r, v, v_0, v_1); with != 0 {
 		return with
 	}
@@ -1978,6 +2057,11 @@ func expandUaddSat(r *match.Rewriter, v op.Value) op.Value {
 func expandUsubSat(r *match.Rewriter, v op.Value) op.Value {
 	v_0 := r.Arg(v, 0)
 	v_1 := r.Arg(v, 1)
+	if r.Type(v) == v4i32 && r.Supports(0, hasSse41) {
+		if with := applyUsubSatV4i32_1948(r, v, v_0, v_1); with != 0 {
+			return with
+		}
+	}
 	if with := applyUsubSatByBorrow(r, v, v_0, v_1); with != 0 {
 		return with
 	}

@@ -690,8 +690,8 @@ func combineTracedShuffle(r *match.Rewriter, v op.Value) op.Value {
 
 func combineBlend(r *match.Rewriter, v op.Value) op.Value {
 	v_0, op_0, _ := r.Operand(v, 0)
-	v_1 := r.Arg(v, 1)
-	v_2 := r.Arg(v, 2)
+	v_1, op_1, _ := r.Operand(v, 1)
+	v_2, op_2, _ := r.Operand(v, 2)
 	switch op_0 {
 	case op.Xor:
 		v_0_1, op_0_1, _ := r.Operand(v_0, 1)
@@ -704,6 +704,16 @@ func combineBlend(r *match.Rewriter, v op.Value) op.Value {
 			}
 		}
 	case op.Const:
+		if op_1 == op.Const && r.IsNumber(v_1, -1) && r.IsLegalized() {
+			if with := applyBlendInOnes(r, v, v_0, v_2); with != 0 {
+				return with
+			}
+		}
+		if op_2 == op.Const && r.IsNumber(v_2, -1) && r.IsLegalized() {
+			if with := applyBlendIntoOnes(r, v, v_0, v_1); with != 0 {
+				return with
+			}
+		}
 		if r.IsNumber(v_0, -1) {
 			if with := applyBlendTrue(r, v, v_0, v_1); with != 0 {
 				return with

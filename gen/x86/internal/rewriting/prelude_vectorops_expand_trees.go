@@ -110,6 +110,17 @@ func expandMaskEq(r *match.Rewriter, v op.Value) op.Value {
 	return 0
 }
 
+func expandMaskUlt(r *match.Rewriter, v op.Value) op.Value {
+	v_0 := r.Arg(v, 0)
+	v_1, op_1, _ := r.Operand(v, 1)
+	if op_1 == op.Const && r.IsImmediate(v_1) {
+		if with := applyMaskUltConstant(r, v, v_1, v_0); with != 0 {
+			return with
+		}
+	}
+	return 0
+}
+
 func expandMaskUle(r *match.Rewriter, v op.Value) op.Value {
 	v_0 := r.Arg(v, 0)
 	v_1 := r.Arg(v, 1)
@@ -118,6 +129,17 @@ func expandMaskUle(r *match.Rewriter, v op.Value) op.Value {
 	}
 	if r.Type(v) == v8i16 {
 		if with := applyMaskUleV8i16_e73e(r, v, v_0, v_1); with != 0 {
+			return with
+		}
+	}
+	return 0
+}
+
+func expandMaskUgt(r *match.Rewriter, v op.Value) op.Value {
+	v_0 := r.Arg(v, 0)
+	v_1, op_1, _ := r.Operand(v, 1)
+	if op_1 == op.Const && r.IsImmediate(v_1) {
+		if with := applyMaskUgtConstant(r, v, v_1, v_0); with != 0 {
 			return with
 		}
 	}

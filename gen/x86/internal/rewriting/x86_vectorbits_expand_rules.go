@@ -746,121 +746,6 @@ func applyCttzV32i8_6e28(r *match.Rewriter, v, a op.Value) op.Value {
 	)
 }
 
-// applyBitreverseV32i8_b5c9 is an anonymous rule:
-// (bitreverse v32i8:$a) => (or (shl (and (or (shl (and (or (shl (and v32i8:$a, (udiv -1, (add (shl 1, 4), 1))), 4),
-// (and (lshr $a, 4), (udiv -1, (add (shl 1, 4), 1)))), (udiv -1, (add (shl 1, 2), 1))), 2), (and (lshr (or (shl (and
-// $a, (udiv -1, (add (shl 1, 4), 1))), 4), (and (lshr $a, 4), (udiv -1, (add (shl 1, 4), 1)))), 2), (udiv -1, (add
-// (shl 1, 2), 1)))), (udiv -1, (add (shl 1, 1), 1))), 1), (and (lshr (or (shl (and (or (shl (and $a, (udiv -1, (add
-// (shl 1, 4), 1))), 4), (and (lshr $a, 4), (udiv -1, (add (shl 1, 4), 1)))), (udiv -1, (add (shl 1, 2), 1))), 2), (and
-// (lshr (or (shl (and $a, (udiv -1, (add (shl 1, 4), 1))), 4), (and (lshr $a, 4), (udiv -1, (add (shl 1, 4), 1)))),
-// 2), (udiv -1, (add (shl 1, 2), 1)))), 1), (udiv -1, (add (shl 1, 1), 1))))
-func applyBitreverseV32i8_b5c9(r *match.Rewriter, v, a op.Value) op.Value {
-	if !r.Fire(ruleBitreverseV32i8_b5c9, v) {
-		return 0
-	}
-	frozenA := r.Frozen(a)
-	n2 := r.Build(
-		op.Or, v32i8, 0,
-		r.Build(
-			op.Shl, v32i8, 0,
-			r.Build(
-				op.And, v32i8, 0, frozenA,
-				r.Const(
-					v32i8,
-					prim.Udiv.Of(
-						prim.Number(v32i8, -1),
-						prim.Add.Of(prim.Shl.Of(prim.Number(v32i8, 1), prim.Number(v32i8, 4)), prim.Number(v32i8, 1)),
-					),
-				),
-			),
-			r.Int(v32i8, 4),
-		),
-		r.Build(
-			op.And, v32i8, 0, r.Build(op.Lshr, v32i8, 0, frozenA, r.Int(v32i8, 4)),
-			r.Const(
-				v32i8,
-				prim.Udiv.Of(
-					prim.Number(v32i8, -1),
-					prim.Add.Of(prim.Shl.Of(prim.Number(v32i8, 1), prim.Number(v32i8, 4)), prim.Number(v32i8, 1)),
-				),
-			),
-		),
-	)
-	n3 := r.Build(
-		op.Or, v32i8, 0,
-		r.Build(
-			op.Shl, v32i8, 0,
-			r.Build(
-				op.And, v32i8, 0, n2,
-				r.Const(
-					v32i8,
-					prim.Udiv.Of(
-						prim.Number(v32i8, -1),
-						prim.Add.Of(prim.Shl.Of(prim.Number(v32i8, 1), prim.Number(v32i8, 2)), prim.Number(v32i8, 1)),
-					),
-				),
-			),
-			r.Int(v32i8, 2),
-		),
-		r.Build(
-			op.And, v32i8, 0, r.Build(op.Lshr, v32i8, 0, n2, r.Int(v32i8, 2)),
-			r.Const(
-				v32i8,
-				prim.Udiv.Of(
-					prim.Number(v32i8, -1),
-					prim.Add.Of(prim.Shl.Of(prim.Number(v32i8, 1), prim.Number(v32i8, 2)), prim.Number(v32i8, 1)),
-				),
-			),
-		),
-	)
-	return r.Build(
-		op.Or, v32i8, 0,
-		r.Build(
-			op.Shl, v32i8, 0,
-			r.Build(
-				op.And, v32i8, 0, n3,
-				r.Const(
-					v32i8,
-					prim.Udiv.Of(
-						prim.Number(v32i8, -1),
-						prim.Add.Of(prim.Shl.Of(prim.Number(v32i8, 1), prim.Number(v32i8, 1)), prim.Number(v32i8, 1)),
-					),
-				),
-			),
-			r.Int(v32i8, 1),
-		),
-		r.Build(
-			op.And, v32i8, 0, r.Build(op.Lshr, v32i8, 0, n3, r.Int(v32i8, 1)),
-			r.Const(
-				v32i8,
-				prim.Udiv.Of(
-					prim.Number(v32i8, -1),
-					prim.Add.Of(prim.Shl.Of(prim.Number(v32i8, 1), prim.Number(v32i8, 1)), prim.Number(v32i8, 1)),
-				),
-			),
-		),
-	)
-}
-
-// applyCtlzV32i8_44b0 is an anonymous rule:
-// (ctlz v32i8:$a) => (ctpop (xor (or (or (or v32i8:$a, (lshr $a, 1)), (lshr (or $a, (lshr $a, 1)), 2)), (lshr (or (or
-// $a, (lshr $a, 1)), (lshr (or $a, (lshr $a, 1)), 2)), 4)), -1))
-func applyCtlzV32i8_44b0(r *match.Rewriter, v, a op.Value) op.Value {
-	if !r.Fire(ruleCtlzV32i8_44b0, v) {
-		return 0
-	}
-	frozenA := r.Frozen(a)
-	n2 := r.Build(op.Or, v32i8, 0, frozenA, r.Build(op.Lshr, v32i8, 0, frozenA, r.Int(v32i8, 1)))
-	n3 := r.Build(op.Or, v32i8, 0, n2, r.Build(op.Lshr, v32i8, 0, n2, r.Int(v32i8, 2)))
-	return r.Build(
-		op.Ctpop, v32i8, 0,
-		r.Build(
-			op.Xor, v32i8, 0, r.Build(op.Or, v32i8, 0, n3, r.Build(op.Lshr, v32i8, 0, n3, r.Int(v32i8, 4))),
-			r.Int(v32i8, -1),
-		),
-	)
-}
-
 // applyCtpopV16i16_69b3 is an anonymous rule:
 // (ctpop v16i16:$a) => (and (add (bitcast (ctpop (bitcast (freeze v16i16:$a)))), (lshr (bitcast (ctpop (bitcast
 // (freeze $a)))), 8)), 127)
@@ -891,131 +776,6 @@ func applyCttzV16i16_8b05(r *match.Rewriter, v, a op.Value) op.Value {
 		r.Build(
 			op.And, v16i16, 0, r.Build(op.Xor, v16i16, 0, frozenA, r.Int(v16i16, -1)),
 			r.Build(op.Add, v16i16, 0, frozenA, r.Int(v16i16, -1)),
-		),
-	)
-}
-
-// applyBitreverseV16i16_b988 is an anonymous rule:
-// (bitreverse v16i16:$a) => (or (shl (and (or (shl (and (or (shl (and (bswap v16i16:$a), (udiv -1, (add (shl 1, 4),
-// 1))), 4), (and (lshr (bswap $a), 4), (udiv -1, (add (shl 1, 4), 1)))), (udiv -1, (add (shl 1, 2), 1))), 2), (and
-// (lshr (or (shl (and (bswap $a), (udiv -1, (add (shl 1, 4), 1))), 4), (and (lshr (bswap $a), 4), (udiv -1, (add (shl
-// 1, 4), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), (udiv -1, (add (shl 1, 1), 1))), 1), (and (lshr (or (shl (and
-// (or (shl (and (bswap $a), (udiv -1, (add (shl 1, 4), 1))), 4), (and (lshr (bswap $a), 4), (udiv -1, (add (shl 1, 4),
-// 1)))), (udiv -1, (add (shl 1, 2), 1))), 2), (and (lshr (or (shl (and (bswap $a), (udiv -1, (add (shl 1, 4), 1))),
-// 4), (and (lshr (bswap $a), 4), (udiv -1, (add (shl 1, 4), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), 1), (udiv -1,
-// (add (shl 1, 1), 1))))
-func applyBitreverseV16i16_b988(r *match.Rewriter, v, a op.Value) op.Value {
-	if !r.Fire(ruleBitreverseV16i16_b988, v) {
-		return 0
-	}
-	frozenA := r.Frozen(a)
-	n2 := r.Build(op.Bswap, v16i16, 0, frozenA)
-	n3 := r.Build(
-		op.Or, v16i16, 0,
-		r.Build(
-			op.Shl, v16i16, 0,
-			r.Build(
-				op.And, v16i16, 0, n2,
-				r.Const(
-					v16i16,
-					prim.Udiv.Of(
-						prim.Number(v16i16, -1),
-						prim.Add.Of(
-							prim.Shl.Of(prim.Number(v16i16, 1), prim.Number(v16i16, 4)), prim.Number(v16i16, 1),
-						),
-					),
-				),
-			),
-			r.Int(v16i16, 4),
-		),
-		r.Build(
-			op.And, v16i16, 0, r.Build(op.Lshr, v16i16, 0, n2, r.Int(v16i16, 4)),
-			r.Const(
-				v16i16,
-				prim.Udiv.Of(
-					prim.Number(v16i16, -1),
-					prim.Add.Of(prim.Shl.Of(prim.Number(v16i16, 1), prim.Number(v16i16, 4)), prim.Number(v16i16, 1)),
-				),
-			),
-		),
-	)
-	n4 := r.Build(
-		op.Or, v16i16, 0,
-		r.Build(
-			op.Shl, v16i16, 0,
-			r.Build(
-				op.And, v16i16, 0, n3,
-				r.Const(
-					v16i16,
-					prim.Udiv.Of(
-						prim.Number(v16i16, -1),
-						prim.Add.Of(
-							prim.Shl.Of(prim.Number(v16i16, 1), prim.Number(v16i16, 2)), prim.Number(v16i16, 1),
-						),
-					),
-				),
-			),
-			r.Int(v16i16, 2),
-		),
-		r.Build(
-			op.And, v16i16, 0, r.Build(op.Lshr, v16i16, 0, n3, r.Int(v16i16, 2)),
-			r.Const(
-				v16i16,
-				prim.Udiv.Of(
-					prim.Number(v16i16, -1),
-					prim.Add.Of(prim.Shl.Of(prim.Number(v16i16, 1), prim.Number(v16i16, 2)), prim.Number(v16i16, 1)),
-				),
-			),
-		),
-	)
-	return r.Build(
-		op.Or, v16i16, 0,
-		r.Build(
-			op.Shl, v16i16, 0,
-			r.Build(
-				op.And, v16i16, 0, n4,
-				r.Const(
-					v16i16,
-					prim.Udiv.Of(
-						prim.Number(v16i16, -1),
-						prim.Add.Of(
-							prim.Shl.Of(prim.Number(v16i16, 1), prim.Number(v16i16, 1)), prim.Number(v16i16, 1),
-						),
-					),
-				),
-			),
-			r.Int(v16i16, 1),
-		),
-		r.Build(
-			op.And, v16i16, 0, r.Build(op.Lshr, v16i16, 0, n4, r.Int(v16i16, 1)),
-			r.Const(
-				v16i16,
-				prim.Udiv.Of(
-					prim.Number(v16i16, -1),
-					prim.Add.Of(prim.Shl.Of(prim.Number(v16i16, 1), prim.Number(v16i16, 1)), prim.Number(v16i16, 1)),
-				),
-			),
-		),
-	)
-}
-
-// applyCtlzV16i16_7167 is an anonymous rule:
-// (ctlz v16i16:$a) => (ctpop (xor (or (or (or (or v16i16:$a, (lshr $a, 1)), (lshr (or $a, (lshr $a, 1)), 2)), (lshr
-// (or (or $a, (lshr $a, 1)), (lshr (or $a, (lshr $a, 1)), 2)), 4)), (lshr (or (or (or $a, (lshr $a, 1)), (lshr (or $a,
-// (lshr $a, 1)), 2)), (lshr (or (or $a, (lshr $a, 1)), (lshr (or $a, (lshr $a, 1)), 2)), 4)), 8)), -1))
-func applyCtlzV16i16_7167(r *match.Rewriter, v, a op.Value) op.Value {
-	if !r.Fire(ruleCtlzV16i16_7167, v) {
-		return 0
-	}
-	frozenA := r.Frozen(a)
-	n2 := r.Build(op.Or, v16i16, 0, frozenA, r.Build(op.Lshr, v16i16, 0, frozenA, r.Int(v16i16, 1)))
-	n3 := r.Build(op.Or, v16i16, 0, n2, r.Build(op.Lshr, v16i16, 0, n2, r.Int(v16i16, 2)))
-	n4 := r.Build(op.Or, v16i16, 0, n3, r.Build(op.Lshr, v16i16, 0, n3, r.Int(v16i16, 4)))
-	return r.Build(
-		op.Ctpop, v16i16, 0,
-		r.Build(
-			op.Xor, v16i16, 0, r.Build(op.Or, v16i16, 0, n4, r.Build(op.Lshr, v16i16, 0, n4, r.Int(v16i16, 8))),
-			r.Int(v16i16, -1),
 		),
 	)
 }
@@ -1052,129 +812,6 @@ func applyCttzV8i32_d0ce(r *match.Rewriter, v, a op.Value) op.Value {
 		r.Build(
 			op.And, v8i32, 0, r.Build(op.Xor, v8i32, 0, frozenA, r.Int(v8i32, -1)),
 			r.Build(op.Add, v8i32, 0, frozenA, r.Int(v8i32, -1)),
-		),
-	)
-}
-
-// applyBitreverseV8i32_5d87 is an anonymous rule:
-// (bitreverse v8i32:$a) => (or (shl (and (or (shl (and (or (shl (and (bswap v8i32:$a), (udiv -1, (add (shl 1, 4),
-// 1))), 4), (and (lshr (bswap $a), 4), (udiv -1, (add (shl 1, 4), 1)))), (udiv -1, (add (shl 1, 2), 1))), 2), (and
-// (lshr (or (shl (and (bswap $a), (udiv -1, (add (shl 1, 4), 1))), 4), (and (lshr (bswap $a), 4), (udiv -1, (add (shl
-// 1, 4), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), (udiv -1, (add (shl 1, 1), 1))), 1), (and (lshr (or (shl (and
-// (or (shl (and (bswap $a), (udiv -1, (add (shl 1, 4), 1))), 4), (and (lshr (bswap $a), 4), (udiv -1, (add (shl 1, 4),
-// 1)))), (udiv -1, (add (shl 1, 2), 1))), 2), (and (lshr (or (shl (and (bswap $a), (udiv -1, (add (shl 1, 4), 1))),
-// 4), (and (lshr (bswap $a), 4), (udiv -1, (add (shl 1, 4), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), 1), (udiv -1,
-// (add (shl 1, 1), 1))))
-func applyBitreverseV8i32_5d87(r *match.Rewriter, v, a op.Value) op.Value {
-	if !r.Fire(ruleBitreverseV8i32_5d87, v) {
-		return 0
-	}
-	frozenA := r.Frozen(a)
-	n2 := r.Build(op.Bswap, v8i32, 0, frozenA)
-	n3 := r.Build(
-		op.Or, v8i32, 0,
-		r.Build(
-			op.Shl, v8i32, 0,
-			r.Build(
-				op.And, v8i32, 0, n2,
-				r.Const(
-					v8i32,
-					prim.Udiv.Of(
-						prim.Number(v8i32, -1),
-						prim.Add.Of(prim.Shl.Of(prim.Number(v8i32, 1), prim.Number(v8i32, 4)), prim.Number(v8i32, 1)),
-					),
-				),
-			),
-			r.Int(v8i32, 4),
-		),
-		r.Build(
-			op.And, v8i32, 0, r.Build(op.Lshr, v8i32, 0, n2, r.Int(v8i32, 4)),
-			r.Const(
-				v8i32,
-				prim.Udiv.Of(
-					prim.Number(v8i32, -1),
-					prim.Add.Of(prim.Shl.Of(prim.Number(v8i32, 1), prim.Number(v8i32, 4)), prim.Number(v8i32, 1)),
-				),
-			),
-		),
-	)
-	n4 := r.Build(
-		op.Or, v8i32, 0,
-		r.Build(
-			op.Shl, v8i32, 0,
-			r.Build(
-				op.And, v8i32, 0, n3,
-				r.Const(
-					v8i32,
-					prim.Udiv.Of(
-						prim.Number(v8i32, -1),
-						prim.Add.Of(prim.Shl.Of(prim.Number(v8i32, 1), prim.Number(v8i32, 2)), prim.Number(v8i32, 1)),
-					),
-				),
-			),
-			r.Int(v8i32, 2),
-		),
-		r.Build(
-			op.And, v8i32, 0, r.Build(op.Lshr, v8i32, 0, n3, r.Int(v8i32, 2)),
-			r.Const(
-				v8i32,
-				prim.Udiv.Of(
-					prim.Number(v8i32, -1),
-					prim.Add.Of(prim.Shl.Of(prim.Number(v8i32, 1), prim.Number(v8i32, 2)), prim.Number(v8i32, 1)),
-				),
-			),
-		),
-	)
-	return r.Build(
-		op.Or, v8i32, 0,
-		r.Build(
-			op.Shl, v8i32, 0,
-			r.Build(
-				op.And, v8i32, 0, n4,
-				r.Const(
-					v8i32,
-					prim.Udiv.Of(
-						prim.Number(v8i32, -1),
-						prim.Add.Of(prim.Shl.Of(prim.Number(v8i32, 1), prim.Number(v8i32, 1)), prim.Number(v8i32, 1)),
-					),
-				),
-			),
-			r.Int(v8i32, 1),
-		),
-		r.Build(
-			op.And, v8i32, 0, r.Build(op.Lshr, v8i32, 0, n4, r.Int(v8i32, 1)),
-			r.Const(
-				v8i32,
-				prim.Udiv.Of(
-					prim.Number(v8i32, -1),
-					prim.Add.Of(prim.Shl.Of(prim.Number(v8i32, 1), prim.Number(v8i32, 1)), prim.Number(v8i32, 1)),
-				),
-			),
-		),
-	)
-}
-
-// applyCtlzV8i32_a399 is an anonymous rule:
-// (ctlz v8i32:$a) => (ctpop (xor (or (or (or (or (or v8i32:$a, (lshr $a, 1)), (lshr (or $a, (lshr $a, 1)), 2)), (lshr
-// (or (or $a, (lshr $a, 1)), (lshr (or $a, (lshr $a, 1)), 2)), 4)), (lshr (or (or (or $a, (lshr $a, 1)), (lshr (or $a,
-// (lshr $a, 1)), 2)), (lshr (or (or $a, (lshr $a, 1)), (lshr (or $a, (lshr $a, 1)), 2)), 4)), 8)), (lshr (or (or (or
-// (or $a, (lshr $a, 1)), (lshr (or $a, (lshr $a, 1)), 2)), (lshr (or (or $a, (lshr $a, 1)), (lshr (or $a, (lshr $a,
-// 1)), 2)), 4)), (lshr (or (or (or $a, (lshr $a, 1)), (lshr (or $a, (lshr $a, 1)), 2)), (lshr (or (or $a, (lshr $a,
-// 1)), (lshr (or $a, (lshr $a, 1)), 2)), 4)), 8)), 16)), -1))
-func applyCtlzV8i32_a399(r *match.Rewriter, v, a op.Value) op.Value {
-	if !r.Fire(ruleCtlzV8i32_a399, v) {
-		return 0
-	}
-	frozenA := r.Frozen(a)
-	n2 := r.Build(op.Or, v8i32, 0, frozenA, r.Build(op.Lshr, v8i32, 0, frozenA, r.Int(v8i32, 1)))
-	n3 := r.Build(op.Or, v8i32, 0, n2, r.Build(op.Lshr, v8i32, 0, n2, r.Int(v8i32, 2)))
-	n4 := r.Build(op.Or, v8i32, 0, n3, r.Build(op.Lshr, v8i32, 0, n3, r.Int(v8i32, 4)))
-	n5 := r.Build(op.Or, v8i32, 0, n4, r.Build(op.Lshr, v8i32, 0, n4, r.Int(v8i32, 8)))
-	return r.Build(
-		op.Ctpop, v8i32, 0,
-		r.Build(
-			op.Xor, v8i32, 0, r.Build(op.Or, v8i32, 0, n5, r.Build(op.Lshr, v8i32, 0, n5, r.Int(v8i32, 16))),
-			r.Int(v8i32, -1),
 		),
 	)
 }
@@ -1921,6 +1558,614 @@ func applyCtlzV8i64_8022(r *match.Rewriter, v, a op.Value) op.Value {
 		r.Build(
 			op.Xor, v8i64, 0, r.Build(op.Or, v8i64, 0, n6, r.Build(op.Lshr, v8i64, 0, n6, r.Int(v8i64, 32))),
 			r.Int(v8i64, -1),
+		),
+	)
+}
+
+// applyBitreverseV16i8_8ee9 is an anonymous rule:
+// (bitreverse v16i8:$a) => (or (look_up_within_v16i8 (build 0, 8, 4, 12, 2, 10, 6, 14, 1, 9, 5, 13, 3, 11, 7, 15),
+// (lshr (bitcast (freeze v16i8:$a)), 4)), (look_up_within_v16i8 (build 0, 128, 64, 192, 32, 160, 96, 224, 16, 144, 80,
+// 208, 48, 176, 112, 240), (and (bitcast (freeze $a)), 15)))
+func applyBitreverseV16i8_8ee9(r *match.Rewriter, v, a op.Value) op.Value {
+	if !r.Fire(ruleBitreverseV16i8_8ee9, v) {
+		return 0
+	}
+	frozenA := r.Frozen(a)
+	return r.Build(
+		op.Or, v16i8, 0,
+		r.Build(
+			opLookUpWithinV16i8, v16i8, 0,
+			r.Build(
+				op.Build, v16i8, 0, r.Int(i8, 0), r.Int(i8, 8), r.Int(i8, 4), r.Int(i8, 12), r.Int(i8, 2),
+				r.Int(i8, 10), r.Int(i8, 6), r.Int(i8, 14), r.Int(i8, 1), r.Int(i8, 9), r.Int(i8, 5), r.Int(i8, 13),
+				r.Int(i8, 3), r.Int(i8, 11), r.Int(i8, 7), r.Int(i8, 15),
+			),
+			r.Build(
+				op.Lshr, v16i8, 0, r.Build(op.Bitcast, v16i8, 0, r.Build(op.Freeze, v16i8, 0, frozenA)),
+				r.Int(v16i8, 4),
+			),
+		),
+		r.Build(
+			opLookUpWithinV16i8, v16i8, 0,
+			r.Build(
+				op.Build, v16i8, 0, r.Int(i8, 0), r.Int(i8, 128), r.Int(i8, 64), r.Int(i8, 192), r.Int(i8, 32),
+				r.Int(i8, 160), r.Int(i8, 96), r.Int(i8, 224), r.Int(i8, 16), r.Int(i8, 144), r.Int(i8, 80),
+				r.Int(i8, 208), r.Int(i8, 48), r.Int(i8, 176), r.Int(i8, 112), r.Int(i8, 240),
+			),
+			r.Build(
+				op.And, v16i8, 0, r.Build(op.Bitcast, v16i8, 0, r.Build(op.Freeze, v16i8, 0, frozenA)),
+				r.Int(v16i8, 15),
+			),
+		),
+	)
+}
+
+// applyCtlzV16i8_d3f1 is an anonymous rule:
+// (ctlz v16i8:$a) => (umin (look_up_within_v16i8 (build 8, 3, 2, 2, 1, 1, 1, 1, 0, 0, 0, 0, 0, 0, 0, 0), (lshr
+// (bitcast (freeze v16i8:$a)), 4)), (look_up_within_v16i8 (build 8, 7, 6, 6, 5, 5, 5, 5, 4, 4, 4, 4, 4, 4, 4, 4), (and
+// (bitcast (freeze $a)), 15)))
+func applyCtlzV16i8_d3f1(r *match.Rewriter, v, a op.Value) op.Value {
+	if !r.Fire(ruleCtlzV16i8_d3f1, v) {
+		return 0
+	}
+	frozenA := r.Frozen(a)
+	return r.Build(
+		op.Umin, v16i8, 0,
+		r.Build(
+			opLookUpWithinV16i8, v16i8, 0,
+			r.Build(
+				op.Build, v16i8, 0, r.Int(i8, 8), r.Int(i8, 3), r.Int(i8, 2), r.Int(i8, 2), r.Int(i8, 1), r.Int(i8, 1),
+				r.Int(i8, 1), r.Int(i8, 1), r.Int(i8, 0), r.Int(i8, 0), r.Int(i8, 0), r.Int(i8, 0), r.Int(i8, 0),
+				r.Int(i8, 0), r.Int(i8, 0), r.Int(i8, 0),
+			),
+			r.Build(
+				op.Lshr, v16i8, 0, r.Build(op.Bitcast, v16i8, 0, r.Build(op.Freeze, v16i8, 0, frozenA)),
+				r.Int(v16i8, 4),
+			),
+		),
+		r.Build(
+			opLookUpWithinV16i8, v16i8, 0,
+			r.Build(
+				op.Build, v16i8, 0, r.Int(i8, 8), r.Int(i8, 7), r.Int(i8, 6), r.Int(i8, 6), r.Int(i8, 5), r.Int(i8, 5),
+				r.Int(i8, 5), r.Int(i8, 5), r.Int(i8, 4), r.Int(i8, 4), r.Int(i8, 4), r.Int(i8, 4), r.Int(i8, 4),
+				r.Int(i8, 4), r.Int(i8, 4), r.Int(i8, 4),
+			),
+			r.Build(
+				op.And, v16i8, 0, r.Build(op.Bitcast, v16i8, 0, r.Build(op.Freeze, v16i8, 0, frozenA)),
+				r.Int(v16i8, 15),
+			),
+		),
+	)
+}
+
+// applyBitreverseV8i16_909a is an anonymous rule:
+// (bitreverse v8i16:$a) => (bswap (bitcast (or (look_up_within_v16i8 (build 0, 8, 4, 12, 2, 10, 6, 14, 1, 9, 5, 13, 3,
+// 11, 7, 15), (lshr (bitcast (freeze v8i16:$a)), 4)), (look_up_within_v16i8 (build 0, 128, 64, 192, 32, 160, 96, 224,
+// 16, 144, 80, 208, 48, 176, 112, 240), (and (bitcast (freeze $a)), 15)))))
+func applyBitreverseV8i16_909a(r *match.Rewriter, v, a op.Value) op.Value {
+	if !r.Fire(ruleBitreverseV8i16_909a, v) {
+		return 0
+	}
+	frozenA := r.Frozen(a)
+	return r.Build(
+		op.Bswap, v8i16, 0,
+		r.Build(
+			op.Bitcast, v8i16, 0,
+			r.Build(
+				op.Or, v16i8, 0,
+				r.Build(
+					opLookUpWithinV16i8, v16i8, 0,
+					r.Build(
+						op.Build, v16i8, 0, r.Int(i8, 0), r.Int(i8, 8), r.Int(i8, 4), r.Int(i8, 12), r.Int(i8, 2),
+						r.Int(i8, 10), r.Int(i8, 6), r.Int(i8, 14), r.Int(i8, 1), r.Int(i8, 9), r.Int(i8, 5),
+						r.Int(i8, 13), r.Int(i8, 3), r.Int(i8, 11), r.Int(i8, 7), r.Int(i8, 15),
+					),
+					r.Build(
+						op.Lshr, v16i8, 0, r.Build(op.Bitcast, v16i8, 0, r.Build(op.Freeze, v8i16, 0, frozenA)),
+						r.Int(v16i8, 4),
+					),
+				),
+				r.Build(
+					opLookUpWithinV16i8, v16i8, 0,
+					r.Build(
+						op.Build, v16i8, 0, r.Int(i8, 0), r.Int(i8, 128), r.Int(i8, 64), r.Int(i8, 192), r.Int(i8, 32),
+						r.Int(i8, 160), r.Int(i8, 96), r.Int(i8, 224), r.Int(i8, 16), r.Int(i8, 144), r.Int(i8, 80),
+						r.Int(i8, 208), r.Int(i8, 48), r.Int(i8, 176), r.Int(i8, 112), r.Int(i8, 240),
+					),
+					r.Build(
+						op.And, v16i8, 0, r.Build(op.Bitcast, v16i8, 0, r.Build(op.Freeze, v8i16, 0, frozenA)),
+						r.Int(v16i8, 15),
+					),
+				),
+			),
+		),
+	)
+}
+
+// applyCtlzV8i16_c5c7 is an anonymous rule:
+// (ctlz v8i16:$a) => (bitcast (umin (add:$counts (umin (look_up_within_v16i8 (build 16, 3, 2, 2, 1, 1, 1, 1, 0, 0, 0,
+// 0, 0, 0, 0, 0), (lshr (bitcast (freeze v8i16:$a)), 4)), (look_up_within_v16i8 (build 16, 7, 6, 6, 5, 5, 5, 5, 4, 4,
+// 4, 4, 4, 4, 4, 4), (and (bitcast (freeze $a)), 15))), (build 8, 0, 8, 0, 8, 0, 8, 0, 8, 0, 8, 0, 8, 0, 8, 0)),
+// (bitcast (lshr (bitcast $counts), 8))))
+func applyCtlzV8i16_c5c7(r *match.Rewriter, v, a op.Value) op.Value {
+	if !r.Fire(ruleCtlzV8i16_c5c7, v) {
+		return 0
+	}
+	frozenA := r.Frozen(a)
+	counts := r.Build(
+		op.Add, v16i8, 0,
+		r.Build(
+			op.Umin, v16i8, 0,
+			r.Build(
+				opLookUpWithinV16i8, v16i8, 0,
+				r.Build(
+					op.Build, v16i8, 0, r.Int(i8, 16), r.Int(i8, 3), r.Int(i8, 2), r.Int(i8, 2), r.Int(i8, 1),
+					r.Int(i8, 1), r.Int(i8, 1), r.Int(i8, 1), r.Int(i8, 0), r.Int(i8, 0), r.Int(i8, 0), r.Int(i8, 0),
+					r.Int(i8, 0), r.Int(i8, 0), r.Int(i8, 0), r.Int(i8, 0),
+				),
+				r.Build(
+					op.Lshr, v16i8, 0, r.Build(op.Bitcast, v16i8, 0, r.Build(op.Freeze, v8i16, 0, frozenA)),
+					r.Int(v16i8, 4),
+				),
+			),
+			r.Build(
+				opLookUpWithinV16i8, v16i8, 0,
+				r.Build(
+					op.Build, v16i8, 0, r.Int(i8, 16), r.Int(i8, 7), r.Int(i8, 6), r.Int(i8, 6), r.Int(i8, 5),
+					r.Int(i8, 5), r.Int(i8, 5), r.Int(i8, 5), r.Int(i8, 4), r.Int(i8, 4), r.Int(i8, 4), r.Int(i8, 4),
+					r.Int(i8, 4), r.Int(i8, 4), r.Int(i8, 4), r.Int(i8, 4),
+				),
+				r.Build(
+					op.And, v16i8, 0, r.Build(op.Bitcast, v16i8, 0, r.Build(op.Freeze, v8i16, 0, frozenA)),
+					r.Int(v16i8, 15),
+				),
+			),
+		),
+		r.Build(
+			op.Build, v16i8, 0, r.Int(i8, 8), r.Int(i8, 0), r.Int(i8, 8), r.Int(i8, 0), r.Int(i8, 8), r.Int(i8, 0),
+			r.Int(i8, 8), r.Int(i8, 0), r.Int(i8, 8), r.Int(i8, 0), r.Int(i8, 8), r.Int(i8, 0), r.Int(i8, 8),
+			r.Int(i8, 0), r.Int(i8, 8), r.Int(i8, 0),
+		),
+	)
+	return r.Build(
+		op.Bitcast, v8i16, 0,
+		r.Build(
+			op.Umin, v16i8, 0, counts,
+			r.Build(
+				op.Bitcast, v16i8, 0,
+				r.Build(op.Lshr, v8i16, 0, r.Build(op.Bitcast, v8i16, 0, counts), r.Int(v8i16, 8)),
+			),
+		),
+	)
+}
+
+// applyBitreverseV4i32_1a48 is an anonymous rule:
+// (bitreverse v4i32:$a) => (bswap (bitcast (or (look_up_within_v16i8 (build 0, 8, 4, 12, 2, 10, 6, 14, 1, 9, 5, 13, 3,
+// 11, 7, 15), (lshr (bitcast (freeze v4i32:$a)), 4)), (look_up_within_v16i8 (build 0, 128, 64, 192, 32, 160, 96, 224,
+// 16, 144, 80, 208, 48, 176, 112, 240), (and (bitcast (freeze $a)), 15)))))
+func applyBitreverseV4i32_1a48(r *match.Rewriter, v, a op.Value) op.Value {
+	if !r.Fire(ruleBitreverseV4i32_1a48, v) {
+		return 0
+	}
+	frozenA := r.Frozen(a)
+	return r.Build(
+		op.Bswap, v4i32, 0,
+		r.Build(
+			op.Bitcast, v4i32, 0,
+			r.Build(
+				op.Or, v16i8, 0,
+				r.Build(
+					opLookUpWithinV16i8, v16i8, 0,
+					r.Build(
+						op.Build, v16i8, 0, r.Int(i8, 0), r.Int(i8, 8), r.Int(i8, 4), r.Int(i8, 12), r.Int(i8, 2),
+						r.Int(i8, 10), r.Int(i8, 6), r.Int(i8, 14), r.Int(i8, 1), r.Int(i8, 9), r.Int(i8, 5),
+						r.Int(i8, 13), r.Int(i8, 3), r.Int(i8, 11), r.Int(i8, 7), r.Int(i8, 15),
+					),
+					r.Build(
+						op.Lshr, v16i8, 0, r.Build(op.Bitcast, v16i8, 0, r.Build(op.Freeze, v4i32, 0, frozenA)),
+						r.Int(v16i8, 4),
+					),
+				),
+				r.Build(
+					opLookUpWithinV16i8, v16i8, 0,
+					r.Build(
+						op.Build, v16i8, 0, r.Int(i8, 0), r.Int(i8, 128), r.Int(i8, 64), r.Int(i8, 192), r.Int(i8, 32),
+						r.Int(i8, 160), r.Int(i8, 96), r.Int(i8, 224), r.Int(i8, 16), r.Int(i8, 144), r.Int(i8, 80),
+						r.Int(i8, 208), r.Int(i8, 48), r.Int(i8, 176), r.Int(i8, 112), r.Int(i8, 240),
+					),
+					r.Build(
+						op.And, v16i8, 0, r.Build(op.Bitcast, v16i8, 0, r.Build(op.Freeze, v4i32, 0, frozenA)),
+						r.Int(v16i8, 15),
+					),
+				),
+			),
+		),
+	)
+}
+
+// applyCtlzV4i32_be62 is an anonymous rule:
+// (ctlz v4i32:$a) => (bitcast (umin (umin:$words (add:$counts (umin (look_up_within_v16i8 (build 32, 3, 2, 2, 1, 1, 1,
+// 1, 0, 0, 0, 0, 0, 0, 0, 0), (lshr (bitcast (freeze v4i32:$a)), 4)), (look_up_within_v16i8 (build 32, 7, 6, 6, 5, 5,
+// 5, 5, 4, 4, 4, 4, 4, 4, 4, 4), (and (bitcast (freeze $a)), 15))), (build 24, 16, 8, 0, 24, 16, 8, 0, 24, 16, 8, 0,
+// 24, 16, 8, 0)), (bitcast (lshr (bitcast $counts), 8))), (bitcast (lshr (bitcast $words), 16))))
+func applyCtlzV4i32_be62(r *match.Rewriter, v, a op.Value) op.Value {
+	if !r.Fire(ruleCtlzV4i32_be62, v) {
+		return 0
+	}
+	frozenA := r.Frozen(a)
+	counts := r.Build(
+		op.Add, v16i8, 0,
+		r.Build(
+			op.Umin, v16i8, 0,
+			r.Build(
+				opLookUpWithinV16i8, v16i8, 0,
+				r.Build(
+					op.Build, v16i8, 0, r.Int(i8, 32), r.Int(i8, 3), r.Int(i8, 2), r.Int(i8, 2), r.Int(i8, 1),
+					r.Int(i8, 1), r.Int(i8, 1), r.Int(i8, 1), r.Int(i8, 0), r.Int(i8, 0), r.Int(i8, 0), r.Int(i8, 0),
+					r.Int(i8, 0), r.Int(i8, 0), r.Int(i8, 0), r.Int(i8, 0),
+				),
+				r.Build(
+					op.Lshr, v16i8, 0, r.Build(op.Bitcast, v16i8, 0, r.Build(op.Freeze, v4i32, 0, frozenA)),
+					r.Int(v16i8, 4),
+				),
+			),
+			r.Build(
+				opLookUpWithinV16i8, v16i8, 0,
+				r.Build(
+					op.Build, v16i8, 0, r.Int(i8, 32), r.Int(i8, 7), r.Int(i8, 6), r.Int(i8, 6), r.Int(i8, 5),
+					r.Int(i8, 5), r.Int(i8, 5), r.Int(i8, 5), r.Int(i8, 4), r.Int(i8, 4), r.Int(i8, 4), r.Int(i8, 4),
+					r.Int(i8, 4), r.Int(i8, 4), r.Int(i8, 4), r.Int(i8, 4),
+				),
+				r.Build(
+					op.And, v16i8, 0, r.Build(op.Bitcast, v16i8, 0, r.Build(op.Freeze, v4i32, 0, frozenA)),
+					r.Int(v16i8, 15),
+				),
+			),
+		),
+		r.Build(
+			op.Build, v16i8, 0, r.Int(i8, 24), r.Int(i8, 16), r.Int(i8, 8), r.Int(i8, 0), r.Int(i8, 24), r.Int(i8, 16),
+			r.Int(i8, 8), r.Int(i8, 0), r.Int(i8, 24), r.Int(i8, 16), r.Int(i8, 8), r.Int(i8, 0), r.Int(i8, 24),
+			r.Int(i8, 16), r.Int(i8, 8), r.Int(i8, 0),
+		),
+	)
+	words := r.Build(
+		op.Umin, v16i8, 0, counts,
+		r.Build(
+			op.Bitcast, v16i8, 0, r.Build(op.Lshr, v4i32, 0, r.Build(op.Bitcast, v4i32, 0, counts), r.Int(v4i32, 8)),
+		),
+	)
+	return r.Build(
+		op.Bitcast, v4i32, 0,
+		r.Build(
+			op.Umin, v16i8, 0, words,
+			r.Build(
+				op.Bitcast, v16i8, 0,
+				r.Build(op.Lshr, v4i32, 0, r.Build(op.Bitcast, v4i32, 0, words), r.Int(v4i32, 16)),
+			),
+		),
+	)
+}
+
+// applyBitreverseV32i8_a450 is an anonymous rule:
+// (bitreverse v32i8:$a) => (or (look_up_within_v32i8 (build 0, 8, 4, 12, 2, 10, 6, 14, 1, 9, 5, 13, 3, 11, 7, 15, 0,
+// 8, 4, 12, 2, 10, 6, 14, 1, 9, 5, 13, 3, 11, 7, 15), (lshr (bitcast (freeze v32i8:$a)), 4)), (look_up_within_v32i8
+// (build 0, 128, 64, 192, 32, 160, 96, 224, 16, 144, 80, 208, 48, 176, 112, 240, 0, 128, 64, 192, 32, 160, 96, 224,
+// 16, 144, 80, 208, 48, 176, 112, 240), (and (bitcast (freeze $a)), 15)))
+func applyBitreverseV32i8_a450(r *match.Rewriter, v, a op.Value) op.Value {
+	if !r.Fire(ruleBitreverseV32i8_a450, v) {
+		return 0
+	}
+	frozenA := r.Frozen(a)
+	return r.Build(
+		op.Or, v32i8, 0,
+		r.Build(
+			opLookUpWithinV32i8, v32i8, 0,
+			r.Build(
+				op.Build, v32i8, 0, r.Int(i8, 0), r.Int(i8, 8), r.Int(i8, 4), r.Int(i8, 12), r.Int(i8, 2),
+				r.Int(i8, 10), r.Int(i8, 6), r.Int(i8, 14), r.Int(i8, 1), r.Int(i8, 9), r.Int(i8, 5), r.Int(i8, 13),
+				r.Int(i8, 3), r.Int(i8, 11), r.Int(i8, 7), r.Int(i8, 15), r.Int(i8, 0), r.Int(i8, 8), r.Int(i8, 4),
+				r.Int(i8, 12), r.Int(i8, 2), r.Int(i8, 10), r.Int(i8, 6), r.Int(i8, 14), r.Int(i8, 1), r.Int(i8, 9),
+				r.Int(i8, 5), r.Int(i8, 13), r.Int(i8, 3), r.Int(i8, 11), r.Int(i8, 7), r.Int(i8, 15),
+			),
+			r.Build(
+				op.Lshr, v32i8, 0, r.Build(op.Bitcast, v32i8, 0, r.Build(op.Freeze, v32i8, 0, frozenA)),
+				r.Int(v32i8, 4),
+			),
+		),
+		r.Build(
+			opLookUpWithinV32i8, v32i8, 0,
+			r.Build(
+				op.Build, v32i8, 0, r.Int(i8, 0), r.Int(i8, 128), r.Int(i8, 64), r.Int(i8, 192), r.Int(i8, 32),
+				r.Int(i8, 160), r.Int(i8, 96), r.Int(i8, 224), r.Int(i8, 16), r.Int(i8, 144), r.Int(i8, 80),
+				r.Int(i8, 208), r.Int(i8, 48), r.Int(i8, 176), r.Int(i8, 112), r.Int(i8, 240), r.Int(i8, 0),
+				r.Int(i8, 128), r.Int(i8, 64), r.Int(i8, 192), r.Int(i8, 32), r.Int(i8, 160), r.Int(i8, 96),
+				r.Int(i8, 224), r.Int(i8, 16), r.Int(i8, 144), r.Int(i8, 80), r.Int(i8, 208), r.Int(i8, 48),
+				r.Int(i8, 176), r.Int(i8, 112), r.Int(i8, 240),
+			),
+			r.Build(
+				op.And, v32i8, 0, r.Build(op.Bitcast, v32i8, 0, r.Build(op.Freeze, v32i8, 0, frozenA)),
+				r.Int(v32i8, 15),
+			),
+		),
+	)
+}
+
+// applyCtlzV32i8_ae4a is an anonymous rule:
+// (ctlz v32i8:$a) => (umin (look_up_within_v32i8 (build 8, 3, 2, 2, 1, 1, 1, 1, 0, 0, 0, 0, 0, 0, 0, 0, 8, 3, 2, 2, 1,
+// 1, 1, 1, 0, 0, 0, 0, 0, 0, 0, 0), (lshr (bitcast (freeze v32i8:$a)), 4)), (look_up_within_v32i8 (build 8, 7, 6, 6,
+// 5, 5, 5, 5, 4, 4, 4, 4, 4, 4, 4, 4, 8, 7, 6, 6, 5, 5, 5, 5, 4, 4, 4, 4, 4, 4, 4, 4), (and (bitcast (freeze $a)),
+// 15)))
+func applyCtlzV32i8_ae4a(r *match.Rewriter, v, a op.Value) op.Value {
+	if !r.Fire(ruleCtlzV32i8_ae4a, v) {
+		return 0
+	}
+	frozenA := r.Frozen(a)
+	return r.Build(
+		op.Umin, v32i8, 0,
+		r.Build(
+			opLookUpWithinV32i8, v32i8, 0,
+			r.Build(
+				op.Build, v32i8, 0, r.Int(i8, 8), r.Int(i8, 3), r.Int(i8, 2), r.Int(i8, 2), r.Int(i8, 1), r.Int(i8, 1),
+				r.Int(i8, 1), r.Int(i8, 1), r.Int(i8, 0), r.Int(i8, 0), r.Int(i8, 0), r.Int(i8, 0), r.Int(i8, 0),
+				r.Int(i8, 0), r.Int(i8, 0), r.Int(i8, 0), r.Int(i8, 8), r.Int(i8, 3), r.Int(i8, 2), r.Int(i8, 2),
+				r.Int(i8, 1), r.Int(i8, 1), r.Int(i8, 1), r.Int(i8, 1), r.Int(i8, 0), r.Int(i8, 0), r.Int(i8, 0),
+				r.Int(i8, 0), r.Int(i8, 0), r.Int(i8, 0), r.Int(i8, 0), r.Int(i8, 0),
+			),
+			r.Build(
+				op.Lshr, v32i8, 0, r.Build(op.Bitcast, v32i8, 0, r.Build(op.Freeze, v32i8, 0, frozenA)),
+				r.Int(v32i8, 4),
+			),
+		),
+		r.Build(
+			opLookUpWithinV32i8, v32i8, 0,
+			r.Build(
+				op.Build, v32i8, 0, r.Int(i8, 8), r.Int(i8, 7), r.Int(i8, 6), r.Int(i8, 6), r.Int(i8, 5), r.Int(i8, 5),
+				r.Int(i8, 5), r.Int(i8, 5), r.Int(i8, 4), r.Int(i8, 4), r.Int(i8, 4), r.Int(i8, 4), r.Int(i8, 4),
+				r.Int(i8, 4), r.Int(i8, 4), r.Int(i8, 4), r.Int(i8, 8), r.Int(i8, 7), r.Int(i8, 6), r.Int(i8, 6),
+				r.Int(i8, 5), r.Int(i8, 5), r.Int(i8, 5), r.Int(i8, 5), r.Int(i8, 4), r.Int(i8, 4), r.Int(i8, 4),
+				r.Int(i8, 4), r.Int(i8, 4), r.Int(i8, 4), r.Int(i8, 4), r.Int(i8, 4),
+			),
+			r.Build(
+				op.And, v32i8, 0, r.Build(op.Bitcast, v32i8, 0, r.Build(op.Freeze, v32i8, 0, frozenA)),
+				r.Int(v32i8, 15),
+			),
+		),
+	)
+}
+
+// applyBitreverseV16i16_bf56 is an anonymous rule:
+// (bitreverse v16i16:$a) => (bswap (bitcast (or (look_up_within_v32i8 (build 0, 8, 4, 12, 2, 10, 6, 14, 1, 9, 5, 13,
+// 3, 11, 7, 15, 0, 8, 4, 12, 2, 10, 6, 14, 1, 9, 5, 13, 3, 11, 7, 15), (lshr (bitcast (freeze v16i16:$a)), 4)),
+// (look_up_within_v32i8 (build 0, 128, 64, 192, 32, 160, 96, 224, 16, 144, 80, 208, 48, 176, 112, 240, 0, 128, 64,
+// 192, 32, 160, 96, 224, 16, 144, 80, 208, 48, 176, 112, 240), (and (bitcast (freeze $a)), 15)))))
+func applyBitreverseV16i16_bf56(r *match.Rewriter, v, a op.Value) op.Value {
+	if !r.Fire(ruleBitreverseV16i16_bf56, v) {
+		return 0
+	}
+	frozenA := r.Frozen(a)
+	return r.Build(
+		op.Bswap, v16i16, 0,
+		r.Build(
+			op.Bitcast, v16i16, 0,
+			r.Build(
+				op.Or, v32i8, 0,
+				r.Build(
+					opLookUpWithinV32i8, v32i8, 0,
+					r.Build(
+						op.Build, v32i8, 0, r.Int(i8, 0), r.Int(i8, 8), r.Int(i8, 4), r.Int(i8, 12), r.Int(i8, 2),
+						r.Int(i8, 10), r.Int(i8, 6), r.Int(i8, 14), r.Int(i8, 1), r.Int(i8, 9), r.Int(i8, 5),
+						r.Int(i8, 13), r.Int(i8, 3), r.Int(i8, 11), r.Int(i8, 7), r.Int(i8, 15), r.Int(i8, 0),
+						r.Int(i8, 8), r.Int(i8, 4), r.Int(i8, 12), r.Int(i8, 2), r.Int(i8, 10), r.Int(i8, 6),
+						r.Int(i8, 14), r.Int(i8, 1), r.Int(i8, 9), r.Int(i8, 5), r.Int(i8, 13), r.Int(i8, 3),
+						r.Int(i8, 11), r.Int(i8, 7), r.Int(i8, 15),
+					),
+					r.Build(
+						op.Lshr, v32i8, 0, r.Build(op.Bitcast, v32i8, 0, r.Build(op.Freeze, v16i16, 0, frozenA)),
+						r.Int(v32i8, 4),
+					),
+				),
+				r.Build(
+					opLookUpWithinV32i8, v32i8, 0,
+					r.Build(
+						op.Build, v32i8, 0, r.Int(i8, 0), r.Int(i8, 128), r.Int(i8, 64), r.Int(i8, 192), r.Int(i8, 32),
+						r.Int(i8, 160), r.Int(i8, 96), r.Int(i8, 224), r.Int(i8, 16), r.Int(i8, 144), r.Int(i8, 80),
+						r.Int(i8, 208), r.Int(i8, 48), r.Int(i8, 176), r.Int(i8, 112), r.Int(i8, 240), r.Int(i8, 0),
+						r.Int(i8, 128), r.Int(i8, 64), r.Int(i8, 192), r.Int(i8, 32), r.Int(i8, 160), r.Int(i8, 96),
+						r.Int(i8, 224), r.Int(i8, 16), r.Int(i8, 144), r.Int(i8, 80), r.Int(i8, 208), r.Int(i8, 48),
+						r.Int(i8, 176), r.Int(i8, 112), r.Int(i8, 240),
+					),
+					r.Build(
+						op.And, v32i8, 0, r.Build(op.Bitcast, v32i8, 0, r.Build(op.Freeze, v16i16, 0, frozenA)),
+						r.Int(v32i8, 15),
+					),
+				),
+			),
+		),
+	)
+}
+
+// applyCtlzV16i16_bf23 is an anonymous rule:
+// (ctlz v16i16:$a) => (bitcast (umin (add:$counts (umin (look_up_within_v32i8 (build 16, 3, 2, 2, 1, 1, 1, 1, 0, 0, 0,
+// 0, 0, 0, 0, 0, 16, 3, 2, 2, 1, 1, 1, 1, 0, 0, 0, 0, 0, 0, 0, 0), (lshr (bitcast (freeze v16i16:$a)), 4)),
+// (look_up_within_v32i8 (build 16, 7, 6, 6, 5, 5, 5, 5, 4, 4, 4, 4, 4, 4, 4, 4, 16, 7, 6, 6, 5, 5, 5, 5, 4, 4, 4, 4,
+// 4, 4, 4, 4), (and (bitcast (freeze $a)), 15))), (build 8, 0, 8, 0, 8, 0, 8, 0, 8, 0, 8, 0, 8, 0, 8, 0, 8, 0, 8, 0,
+// 8, 0, 8, 0, 8, 0, 8, 0, 8, 0, 8, 0)), (bitcast (lshr (bitcast $counts), 8))))
+func applyCtlzV16i16_bf23(r *match.Rewriter, v, a op.Value) op.Value {
+	if !r.Fire(ruleCtlzV16i16_bf23, v) {
+		return 0
+	}
+	frozenA := r.Frozen(a)
+	counts := r.Build(
+		op.Add, v32i8, 0,
+		r.Build(
+			op.Umin, v32i8, 0,
+			r.Build(
+				opLookUpWithinV32i8, v32i8, 0,
+				r.Build(
+					op.Build, v32i8, 0, r.Int(i8, 16), r.Int(i8, 3), r.Int(i8, 2), r.Int(i8, 2), r.Int(i8, 1),
+					r.Int(i8, 1), r.Int(i8, 1), r.Int(i8, 1), r.Int(i8, 0), r.Int(i8, 0), r.Int(i8, 0), r.Int(i8, 0),
+					r.Int(i8, 0), r.Int(i8, 0), r.Int(i8, 0), r.Int(i8, 0), r.Int(i8, 16), r.Int(i8, 3), r.Int(i8, 2),
+					r.Int(i8, 2), r.Int(i8, 1), r.Int(i8, 1), r.Int(i8, 1), r.Int(i8, 1), r.Int(i8, 0), r.Int(i8, 0),
+					r.Int(i8, 0), r.Int(i8, 0), r.Int(i8, 0), r.Int(i8, 0), r.Int(i8, 0), r.Int(i8, 0),
+				),
+				r.Build(
+					op.Lshr, v32i8, 0, r.Build(op.Bitcast, v32i8, 0, r.Build(op.Freeze, v16i16, 0, frozenA)),
+					r.Int(v32i8, 4),
+				),
+			),
+			r.Build(
+				opLookUpWithinV32i8, v32i8, 0,
+				r.Build(
+					op.Build, v32i8, 0, r.Int(i8, 16), r.Int(i8, 7), r.Int(i8, 6), r.Int(i8, 6), r.Int(i8, 5),
+					r.Int(i8, 5), r.Int(i8, 5), r.Int(i8, 5), r.Int(i8, 4), r.Int(i8, 4), r.Int(i8, 4), r.Int(i8, 4),
+					r.Int(i8, 4), r.Int(i8, 4), r.Int(i8, 4), r.Int(i8, 4), r.Int(i8, 16), r.Int(i8, 7), r.Int(i8, 6),
+					r.Int(i8, 6), r.Int(i8, 5), r.Int(i8, 5), r.Int(i8, 5), r.Int(i8, 5), r.Int(i8, 4), r.Int(i8, 4),
+					r.Int(i8, 4), r.Int(i8, 4), r.Int(i8, 4), r.Int(i8, 4), r.Int(i8, 4), r.Int(i8, 4),
+				),
+				r.Build(
+					op.And, v32i8, 0, r.Build(op.Bitcast, v32i8, 0, r.Build(op.Freeze, v16i16, 0, frozenA)),
+					r.Int(v32i8, 15),
+				),
+			),
+		),
+		r.Build(
+			op.Build, v32i8, 0, r.Int(i8, 8), r.Int(i8, 0), r.Int(i8, 8), r.Int(i8, 0), r.Int(i8, 8), r.Int(i8, 0),
+			r.Int(i8, 8), r.Int(i8, 0), r.Int(i8, 8), r.Int(i8, 0), r.Int(i8, 8), r.Int(i8, 0), r.Int(i8, 8),
+			r.Int(i8, 0), r.Int(i8, 8), r.Int(i8, 0), r.Int(i8, 8), r.Int(i8, 0), r.Int(i8, 8), r.Int(i8, 0),
+			r.Int(i8, 8), r.Int(i8, 0), r.Int(i8, 8), r.Int(i8, 0), r.Int(i8, 8), r.Int(i8, 0), r.Int(i8, 8),
+			r.Int(i8, 0), r.Int(i8, 8), r.Int(i8, 0), r.Int(i8, 8), r.Int(i8, 0),
+		),
+	)
+	return r.Build(
+		op.Bitcast, v16i16, 0,
+		r.Build(
+			op.Umin, v32i8, 0, counts,
+			r.Build(
+				op.Bitcast, v32i8, 0,
+				r.Build(op.Lshr, v16i16, 0, r.Build(op.Bitcast, v16i16, 0, counts), r.Int(v16i16, 8)),
+			),
+		),
+	)
+}
+
+// applyBitreverseV8i32_8dc7 is an anonymous rule:
+// (bitreverse v8i32:$a) => (bswap (bitcast (or (look_up_within_v32i8 (build 0, 8, 4, 12, 2, 10, 6, 14, 1, 9, 5, 13, 3,
+// 11, 7, 15, 0, 8, 4, 12, 2, 10, 6, 14, 1, 9, 5, 13, 3, 11, 7, 15), (lshr (bitcast (freeze v8i32:$a)), 4)),
+// (look_up_within_v32i8 (build 0, 128, 64, 192, 32, 160, 96, 224, 16, 144, 80, 208, 48, 176, 112, 240, 0, 128, 64,
+// 192, 32, 160, 96, 224, 16, 144, 80, 208, 48, 176, 112, 240), (and (bitcast (freeze $a)), 15)))))
+func applyBitreverseV8i32_8dc7(r *match.Rewriter, v, a op.Value) op.Value {
+	if !r.Fire(ruleBitreverseV8i32_8dc7, v) {
+		return 0
+	}
+	frozenA := r.Frozen(a)
+	return r.Build(
+		op.Bswap, v8i32, 0,
+		r.Build(
+			op.Bitcast, v8i32, 0,
+			r.Build(
+				op.Or, v32i8, 0,
+				r.Build(
+					opLookUpWithinV32i8, v32i8, 0,
+					r.Build(
+						op.Build, v32i8, 0, r.Int(i8, 0), r.Int(i8, 8), r.Int(i8, 4), r.Int(i8, 12), r.Int(i8, 2),
+						r.Int(i8, 10), r.Int(i8, 6), r.Int(i8, 14), r.Int(i8, 1), r.Int(i8, 9), r.Int(i8, 5),
+						r.Int(i8, 13), r.Int(i8, 3), r.Int(i8, 11), r.Int(i8, 7), r.Int(i8, 15), r.Int(i8, 0),
+						r.Int(i8, 8), r.Int(i8, 4), r.Int(i8, 12), r.Int(i8, 2), r.Int(i8, 10), r.Int(i8, 6),
+						r.Int(i8, 14), r.Int(i8, 1), r.Int(i8, 9), r.Int(i8, 5), r.Int(i8, 13), r.Int(i8, 3),
+						r.Int(i8, 11), r.Int(i8, 7), r.Int(i8, 15),
+					),
+					r.Build(
+						op.Lshr, v32i8, 0, r.Build(op.Bitcast, v32i8, 0, r.Build(op.Freeze, v8i32, 0, frozenA)),
+						r.Int(v32i8, 4),
+					),
+				),
+				r.Build(
+					opLookUpWithinV32i8, v32i8, 0,
+					r.Build(
+						op.Build, v32i8, 0, r.Int(i8, 0), r.Int(i8, 128), r.Int(i8, 64), r.Int(i8, 192), r.Int(i8, 32),
+						r.Int(i8, 160), r.Int(i8, 96), r.Int(i8, 224), r.Int(i8, 16), r.Int(i8, 144), r.Int(i8, 80),
+						r.Int(i8, 208), r.Int(i8, 48), r.Int(i8, 176), r.Int(i8, 112), r.Int(i8, 240), r.Int(i8, 0),
+						r.Int(i8, 128), r.Int(i8, 64), r.Int(i8, 192), r.Int(i8, 32), r.Int(i8, 160), r.Int(i8, 96),
+						r.Int(i8, 224), r.Int(i8, 16), r.Int(i8, 144), r.Int(i8, 80), r.Int(i8, 208), r.Int(i8, 48),
+						r.Int(i8, 176), r.Int(i8, 112), r.Int(i8, 240),
+					),
+					r.Build(
+						op.And, v32i8, 0, r.Build(op.Bitcast, v32i8, 0, r.Build(op.Freeze, v8i32, 0, frozenA)),
+						r.Int(v32i8, 15),
+					),
+				),
+			),
+		),
+	)
+}
+
+// applyCtlzV8i32_c1eb is an anonymous rule:
+// (ctlz v8i32:$a) => (bitcast (umin (umin:$words (add:$counts (umin (look_up_within_v32i8 (build 32, 3, 2, 2, 1, 1, 1,
+// 1, 0, 0, 0, 0, 0, 0, 0, 0, 32, 3, 2, 2, 1, 1, 1, 1, 0, 0, 0, 0, 0, 0, 0, 0), (lshr (bitcast (freeze v8i32:$a)), 4)),
+// (look_up_within_v32i8 (build 32, 7, 6, 6, 5, 5, 5, 5, 4, 4, 4, 4, 4, 4, 4, 4, 32, 7, 6, 6, 5, 5, 5, 5, 4, 4, 4, 4,
+// 4, 4, 4, 4), (and (bitcast (freeze $a)), 15))), (build 24, 16, 8, 0, 24, 16, 8, 0, 24, 16, 8, 0, 24, 16, 8, 0, 24,
+// 16, 8, 0, 24, 16, 8, 0, 24, 16, 8, 0, 24, 16, 8, 0)), (bitcast (lshr (bitcast $counts), 8))), (bitcast (lshr
+// (bitcast $words), 16))))
+func applyCtlzV8i32_c1eb(r *match.Rewriter, v, a op.Value) op.Value {
+	if !r.Fire(ruleCtlzV8i32_c1eb, v) {
+		return 0
+	}
+	frozenA := r.Frozen(a)
+	counts := r.Build(
+		op.Add, v32i8, 0,
+		r.Build(
+			op.Umin, v32i8, 0,
+			r.Build(
+				opLookUpWithinV32i8, v32i8, 0,
+				r.Build(
+					op.Build, v32i8, 0, r.Int(i8, 32), r.Int(i8, 3), r.Int(i8, 2), r.Int(i8, 2), r.Int(i8, 1),
+					r.Int(i8, 1), r.Int(i8, 1), r.Int(i8, 1), r.Int(i8, 0), r.Int(i8, 0), r.Int(i8, 0), r.Int(i8, 0),
+					r.Int(i8, 0), r.Int(i8, 0), r.Int(i8, 0), r.Int(i8, 0), r.Int(i8, 32), r.Int(i8, 3), r.Int(i8, 2),
+					r.Int(i8, 2), r.Int(i8, 1), r.Int(i8, 1), r.Int(i8, 1), r.Int(i8, 1), r.Int(i8, 0), r.Int(i8, 0),
+					r.Int(i8, 0), r.Int(i8, 0), r.Int(i8, 0), r.Int(i8, 0), r.Int(i8, 0), r.Int(i8, 0),
+				),
+				r.Build(
+					op.Lshr, v32i8, 0, r.Build(op.Bitcast, v32i8, 0, r.Build(op.Freeze, v8i32, 0, frozenA)),
+					r.Int(v32i8, 4),
+				),
+			),
+			r.Build(
+				opLookUpWithinV32i8, v32i8, 0,
+				r.Build(
+					op.Build, v32i8, 0, r.Int(i8, 32), r.Int(i8, 7), r.Int(i8, 6), r.Int(i8, 6), r.Int(i8, 5),
+					r.Int(i8, 5), r.Int(i8, 5), r.Int(i8, 5), r.Int(i8, 4), r.Int(i8, 4), r.Int(i8, 4), r.Int(i8, 4),
+					r.Int(i8, 4), r.Int(i8, 4), r.Int(i8, 4), r.Int(i8, 4), r.Int(i8, 32), r.Int(i8, 7), r.Int(i8, 6),
+					r.Int(i8, 6), r.Int(i8, 5), r.Int(i8, 5), r.Int(i8, 5), r.Int(i8, 5), r.Int(i8, 4), r.Int(i8, 4),
+					r.Int(i8, 4), r.Int(i8, 4), r.Int(i8, 4), r.Int(i8, 4), r.Int(i8, 4), r.Int(i8, 4),
+				),
+				r.Build(
+					op.And, v32i8, 0, r.Build(op.Bitcast, v32i8, 0, r.Build(op.Freeze, v8i32, 0, frozenA)),
+					r.Int(v32i8, 15),
+				),
+			),
+		),
+		r.Build(
+			op.Build, v32i8, 0, r.Int(i8, 24), r.Int(i8, 16), r.Int(i8, 8), r.Int(i8, 0), r.Int(i8, 24), r.Int(i8, 16),
+			r.Int(i8, 8), r.Int(i8, 0), r.Int(i8, 24), r.Int(i8, 16), r.Int(i8, 8), r.Int(i8, 0), r.Int(i8, 24),
+			r.Int(i8, 16), r.Int(i8, 8), r.Int(i8, 0), r.Int(i8, 24), r.Int(i8, 16), r.Int(i8, 8), r.Int(i8, 0),
+			r.Int(i8, 24), r.Int(i8, 16), r.Int(i8, 8), r.Int(i8, 0), r.Int(i8, 24), r.Int(i8, 16), r.Int(i8, 8),
+			r.Int(i8, 0), r.Int(i8, 24), r.Int(i8, 16), r.Int(i8, 8), r.Int(i8, 0),
+		),
+	)
+	words := r.Build(
+		op.Umin, v32i8, 0, counts,
+		r.Build(
+			op.Bitcast, v32i8, 0, r.Build(op.Lshr, v8i32, 0, r.Build(op.Bitcast, v8i32, 0, counts), r.Int(v8i32, 8)),
+		),
+	)
+	return r.Build(
+		op.Bitcast, v8i32, 0,
+		r.Build(
+			op.Umin, v32i8, 0, words,
+			r.Build(
+				op.Bitcast, v32i8, 0,
+				r.Build(op.Lshr, v8i32, 0, r.Build(op.Bitcast, v8i32, 0, words), r.Int(v8i32, 16)),
+			),
 		),
 	)
 }

@@ -2225,3 +2225,104 @@ func applyMulV4i64_4a8f(r *match.Rewriter, v, c, a op.Value) op.Value {
 		frozenA,
 	)
 }
+
+// applyDistanceV8i16_2b14 is an anonymous rule:
+// (distance v8i16:$a, v8i16:$b) => (or (usub_sat v8i16:$a, v8i16:$b), (usub_sat $b, $a))
+func applyDistanceV8i16_2b14(r *match.Rewriter, v, a, b op.Value) op.Value {
+	if !r.Fire(ruleDistanceV8i16_2b14, v) {
+		return 0
+	}
+	frozenA := r.Frozen(a)
+	frozenB := r.Frozen(b)
+	return r.Build(
+		op.Or, v8i16, 0, r.Build(op.UsubSat, v8i16, 0, frozenA, frozenB),
+		r.Build(op.UsubSat, v8i16, 0, frozenB, frozenA),
+	)
+}
+
+// applyUaddSatV4i32_ebbc is an anonymous rule:
+// (uadd_sat v4i32:$a, v4i32:$b) => (or (add:$sum v4i32:$a, v4i32:$b), (mask_ugt $a, $sum))
+func applyUaddSatV4i32_ebbc(r *match.Rewriter, v, a, b op.Value) op.Value {
+	if !r.Fire(ruleUaddSatV4i32_ebbc, v) {
+		return 0
+	}
+	frozenA := r.Frozen(a)
+	frozenB := r.Frozen(b)
+	sum := r.Build(op.Add, v4i32, 0, frozenA, frozenB)
+	return r.Build(op.Or, v4i32, 0, sum, r.Build(op.MaskUgt, v4i32, 0, frozenA, sum))
+}
+
+// applyUsubSatV4i32_1948 is an anonymous rule:
+// (usub_sat v4i32:$a, v4i32:$b) => (and (sub v4i32:$a, v4i32:$b), (mask_ugt $a, $b))
+func applyUsubSatV4i32_1948(r *match.Rewriter, v, a, b op.Value) op.Value {
+	if !r.Fire(ruleUsubSatV4i32_1948, v) {
+		return 0
+	}
+	frozenA := r.Frozen(a)
+	frozenB := r.Frozen(b)
+	return r.Build(
+		op.And, v4i32, 0, r.Build(op.Sub, v4i32, 0, frozenA, frozenB), r.Build(op.MaskUgt, v4i32, 0, frozenA, frozenB),
+	)
+}
+
+// applyMulV4i32_350f is an anonymous rule:
+// (mul v4i32:$a, v4i32:$b) => (or (bitcast (mul (bitcast:$x (freeze v4i32:$a)), (bitcast:$y (freeze v4i32:$b)))), (shl
+// (bitcast (mulhu $x, $y)), 16))
+func applyMulV4i32_350f(r *match.Rewriter, v, a, b op.Value) op.Value {
+	if !prim.Eq.Of(
+		prim.Lshr.Of(
+			prim.Xor.Of(prim.And.Of(r.KnownZeros(a), r.KnownZeros(b)), prim.Number(v4i32, -1)), prim.Number(v4i32, 16),
+		),
+		prim.Number(v4i32, 0),
+	).True() {
+		r.Refuse(ruleMulV4i32_350f, v)
+		return 0
+	}
+	if !r.Fire(ruleMulV4i32_350f, v) {
+		return 0
+	}
+	frozenA := r.Frozen(a)
+	frozenB := r.Frozen(b)
+	x := r.Build(op.Bitcast, v8i16, 0, r.Build(op.Freeze, v4i32, 0, frozenA))
+	y := r.Build(op.Bitcast, v8i16, 0, r.Build(op.Freeze, v4i32, 0, frozenB))
+	return r.Build(
+		op.Or, v4i32, 0, r.Build(op.Bitcast, v4i32, 0, r.Build(op.Mul, v8i16, 0, x, y)),
+		r.Build(op.Shl, v4i32, 0, r.Build(op.Bitcast, v4i32, 0, r.Build(op.Mulhu, v8i16, 0, x, y)), r.Int(v4i32, 16)),
+	)
+}
+
+// applyShlV16i16_103a is an anonymous rule:
+// (shl v16i16:$a, v16i16:$n) => (trunc (shl (zext v16i16:$a), (zext v16i16:$n)))
+func applyShlV16i16_103a(r *match.Rewriter, v, a, n op.Value) op.Value {
+	if !r.Fire(ruleShlV16i16_103a, v) {
+		return 0
+	}
+	return r.Build(
+		op.Trunc, v16i16, 0,
+		r.Build(op.Shl, v16i32, 0, r.Build(op.Zext, v16i32, 0, a), r.Build(op.Zext, v16i32, 0, n)),
+	)
+}
+
+// applyLshrV16i16_ab02 is an anonymous rule:
+// (lshr v16i16:$a, v16i16:$n) => (trunc (lshr (zext v16i16:$a), (zext v16i16:$n)))
+func applyLshrV16i16_ab02(r *match.Rewriter, v, a, n op.Value) op.Value {
+	if !r.Fire(ruleLshrV16i16_ab02, v) {
+		return 0
+	}
+	return r.Build(
+		op.Trunc, v16i16, 0,
+		r.Build(op.Lshr, v16i32, 0, r.Build(op.Zext, v16i32, 0, a), r.Build(op.Zext, v16i32, 0, n)),
+	)
+}
+
+// applyAshrV16i16_d377 is an anonymous rule:
+// (ashr v16i16:$a, v16i16:$n) => (trunc (ashr (sext v16i16:$a), (zext v16i16:$n)))
+func applyAshrV16i16_d377(r *match.Rewriter, v, a, n op.Value) op.Value {
+	if !r.Fire(ruleAshrV16i16_d377, v) {
+		return 0
+	}
+	return r.Build(
+		op.Trunc, v16i16, 0,
+		r.Build(op.Ashr, v16i32, 0, r.Build(op.Sext, v16i32, 0, a), r.Build(op.Zext, v16i32, 0, n)),
+	)
+}

@@ -8,123 +8,440 @@ import (
 	"github.com/tdgen/tdgen/runtime/prim"
 )
 
-// applyHalfSumOfZextV4i16 is half_sum_of_zext_v4i16:
-// (trunc (oneuse (lshr (oneuse (add (zext v4i16:$a), (zext v4i16:$b))), 1))) => (add (and (freeze:$x v4i16:$a),
-// (freeze:$y v4i16:$b)), (lshr (xor $x, $y), 1))
-func applyHalfSumOfZextV4i16(r *match.Rewriter, v, a, b op.Value) op.Value {
-	if !(r.MayBuild(op.Freeze, v4i16, void) && r.MayBuild(op.And, v4i16, void) && r.MayBuild(op.Xor, v4i16, void) &&
-		r.MayBuild(op.Lshr, v4i16, void) && r.MayBuild(op.Add, v4i16, void)) {
-		r.RefuseAsIllegal(ruleHalfSumOfZextV4i16, v)
+// applyHalfSumOfUnsignedV8i8 is half_sum_of_unsigned_v8i8:
+// (trunc (oneuse (lshr (oneuse (add (zext v8i8:$a), (zext v8i8:$b))), 1))) => (add (sub 0, (and (xor (freeze:$x
+// v8i8:$a), (freeze:$y v8i8:$b)), 1)), (average $x, $y))
+func applyHalfSumOfUnsignedV8i8(r *match.Rewriter, v, x, a, b op.Value) op.Value {
+	if !(r.Type(x).Kind() == prim.IntKind && r.Type(x).IsVector()) {
 		return 0
 	}
-	if !r.Fire(ruleHalfSumOfZextV4i16, v) {
+	if !isProvedElement(r.Type(x)) {
+		r.Refuse(ruleHalfSumOfUnsignedV8i8, v)
 		return 0
 	}
-	x := r.Build(op.Freeze, v4i16, 0, a)
+	if !(r.MayBuild(op.Freeze, v8i8, void) && r.MayBuild(op.Xor, v8i8, void) && r.MayBuild(op.And, v8i8, void) &&
+		r.MayBuild(op.Sub, v8i8, void) && r.MayBuild(opAverage, v8i8, void) && r.MayBuild(op.Add, v8i8, void)) {
+		r.RefuseAsIllegal(ruleHalfSumOfUnsignedV8i8, v)
+		return 0
+	}
+	if !r.Fire(ruleHalfSumOfUnsignedV8i8, v) {
+		return 0
+	}
+	x_2 := r.Build(op.Freeze, v8i8, 0, a)
+	y := r.Build(op.Freeze, v8i8, 0, b)
+	return r.Build(
+		op.Add, v8i8, 0,
+		r.Build(
+			op.Sub, v8i8, 0, r.Int(v8i8, 0),
+			r.Build(op.And, v8i8, 0, r.Build(op.Xor, v8i8, 0, x_2, y), r.Int(v8i8, 1)),
+		),
+		r.Build(opAverage, v8i8, 0, x_2, y),
+	)
+}
+
+// applyHalfSumOfUnsignedV16i8 is half_sum_of_unsigned_v16i8:
+// (trunc (oneuse (lshr (oneuse (add (zext v16i8:$a), (zext v16i8:$b))), 1))) => (add (sub 0, (and (xor (freeze:$x
+// v16i8:$a), (freeze:$y v16i8:$b)), 1)), (average $x, $y))
+func applyHalfSumOfUnsignedV16i8(r *match.Rewriter, v, x, a, b op.Value) op.Value {
+	if !(r.Type(x).Kind() == prim.IntKind && r.Type(x).IsVector()) {
+		return 0
+	}
+	if !isProvedElement(r.Type(x)) {
+		r.Refuse(ruleHalfSumOfUnsignedV16i8, v)
+		return 0
+	}
+	if !(r.MayBuild(op.Freeze, v16i8, void) && r.MayBuild(op.Xor, v16i8, void) && r.MayBuild(op.And, v16i8, void) &&
+		r.MayBuild(op.Sub, v16i8, void) && r.MayBuild(opAverage, v16i8, void) && r.MayBuild(op.Add, v16i8, void)) {
+		r.RefuseAsIllegal(ruleHalfSumOfUnsignedV16i8, v)
+		return 0
+	}
+	if !r.Fire(ruleHalfSumOfUnsignedV16i8, v) {
+		return 0
+	}
+	x_2 := r.Build(op.Freeze, v16i8, 0, a)
+	y := r.Build(op.Freeze, v16i8, 0, b)
+	return r.Build(
+		op.Add, v16i8, 0,
+		r.Build(
+			op.Sub, v16i8, 0, r.Int(v16i8, 0),
+			r.Build(op.And, v16i8, 0, r.Build(op.Xor, v16i8, 0, x_2, y), r.Int(v16i8, 1)),
+		),
+		r.Build(opAverage, v16i8, 0, x_2, y),
+	)
+}
+
+// applyHalfSumOfUnsignedV32i8 is half_sum_of_unsigned_v32i8:
+// (trunc (oneuse (lshr (oneuse (add (zext v32i8:$a), (zext v32i8:$b))), 1))) => (add (sub 0, (and (xor (freeze:$x
+// v32i8:$a), (freeze:$y v32i8:$b)), 1)), (average $x, $y))
+func applyHalfSumOfUnsignedV32i8(r *match.Rewriter, v, x, a, b op.Value) op.Value {
+	if !(r.Type(x).Kind() == prim.IntKind && r.Type(x).IsVector()) {
+		return 0
+	}
+	if !isProvedElement(r.Type(x)) {
+		r.Refuse(ruleHalfSumOfUnsignedV32i8, v)
+		return 0
+	}
+	if !(r.MayBuild(op.Freeze, v32i8, void) && r.MayBuild(op.Xor, v32i8, void) && r.MayBuild(op.And, v32i8, void) &&
+		r.MayBuild(op.Sub, v32i8, void) && r.MayBuild(opAverage, v32i8, void) && r.MayBuild(op.Add, v32i8, void)) {
+		r.RefuseAsIllegal(ruleHalfSumOfUnsignedV32i8, v)
+		return 0
+	}
+	if !r.Fire(ruleHalfSumOfUnsignedV32i8, v) {
+		return 0
+	}
+	x_2 := r.Build(op.Freeze, v32i8, 0, a)
+	y := r.Build(op.Freeze, v32i8, 0, b)
+	return r.Build(
+		op.Add, v32i8, 0,
+		r.Build(
+			op.Sub, v32i8, 0, r.Int(v32i8, 0),
+			r.Build(op.And, v32i8, 0, r.Build(op.Xor, v32i8, 0, x_2, y), r.Int(v32i8, 1)),
+		),
+		r.Build(opAverage, v32i8, 0, x_2, y),
+	)
+}
+
+// applyHalfSumOfUnsignedV4i16 is half_sum_of_unsigned_v4i16:
+// (trunc (oneuse (lshr (oneuse (add (zext v4i16:$a), (zext v4i16:$b))), 1))) => (add (sub 0, (and (xor (freeze:$x
+// v4i16:$a), (freeze:$y v4i16:$b)), 1)), (average $x, $y))
+func applyHalfSumOfUnsignedV4i16(r *match.Rewriter, v, x, a, b op.Value) op.Value {
+	if !(r.Type(x).Kind() == prim.IntKind && r.Type(x).IsVector()) {
+		return 0
+	}
+	if !isProvedElement(r.Type(x)) {
+		r.Refuse(ruleHalfSumOfUnsignedV4i16, v)
+		return 0
+	}
+	if !(r.MayBuild(op.Freeze, v4i16, void) && r.MayBuild(op.Xor, v4i16, void) && r.MayBuild(op.And, v4i16, void) &&
+		r.MayBuild(op.Sub, v4i16, void) && r.MayBuild(opAverage, v4i16, void) && r.MayBuild(op.Add, v4i16, void)) {
+		r.RefuseAsIllegal(ruleHalfSumOfUnsignedV4i16, v)
+		return 0
+	}
+	if !r.Fire(ruleHalfSumOfUnsignedV4i16, v) {
+		return 0
+	}
+	x_2 := r.Build(op.Freeze, v4i16, 0, a)
 	y := r.Build(op.Freeze, v4i16, 0, b)
 	return r.Build(
-		op.Add, v4i16, 0, r.Build(op.And, v4i16, 0, x, y),
-		r.Build(op.Lshr, v4i16, 0, r.Build(op.Xor, v4i16, 0, x, y), r.Int(v4i16, 1)),
+		op.Add, v4i16, 0,
+		r.Build(
+			op.Sub, v4i16, 0, r.Int(v4i16, 0),
+			r.Build(op.And, v4i16, 0, r.Build(op.Xor, v4i16, 0, x_2, y), r.Int(v4i16, 1)),
+		),
+		r.Build(opAverage, v4i16, 0, x_2, y),
 	)
 }
 
-// applyHalfSumOfZextV8i16 is half_sum_of_zext_v8i16:
-// (trunc (oneuse (lshr (oneuse (add (zext v8i16:$a), (zext v8i16:$b))), 1))) => (add (and (freeze:$x v8i16:$a),
-// (freeze:$y v8i16:$b)), (lshr (xor $x, $y), 1))
-func applyHalfSumOfZextV8i16(r *match.Rewriter, v, a, b op.Value) op.Value {
-	if !(r.MayBuild(op.Freeze, v8i16, void) && r.MayBuild(op.And, v8i16, void) && r.MayBuild(op.Xor, v8i16, void) &&
-		r.MayBuild(op.Lshr, v8i16, void) && r.MayBuild(op.Add, v8i16, void)) {
-		r.RefuseAsIllegal(ruleHalfSumOfZextV8i16, v)
+// applyHalfSumOfSignedV4i16 is half_sum_of_signed_v4i16:
+// (trunc (oneuse (lshr (oneuse (add (sext v4i16:$a), (sext v4i16:$b))), 1))) => (add (ashr (xor (freeze:$x v4i16:$a),
+// (freeze:$y v4i16:$b)), 1), (and $x, $y))
+func applyHalfSumOfSignedV4i16(r *match.Rewriter, v, x, a, b op.Value) op.Value {
+	if !(r.Type(x).Kind() == prim.IntKind && r.Type(x).IsVector()) {
 		return 0
 	}
-	if !r.Fire(ruleHalfSumOfZextV8i16, v) {
+	if !isProvedElement(r.Type(x)) {
+		r.Refuse(ruleHalfSumOfSignedV4i16, v)
 		return 0
 	}
-	x := r.Build(op.Freeze, v8i16, 0, a)
-	y := r.Build(op.Freeze, v8i16, 0, b)
-	return r.Build(
-		op.Add, v8i16, 0, r.Build(op.And, v8i16, 0, x, y),
-		r.Build(op.Lshr, v8i16, 0, r.Build(op.Xor, v8i16, 0, x, y), r.Int(v8i16, 1)),
-	)
-}
-
-// applyHalfSumOfZextV16i16 is half_sum_of_zext_v16i16:
-// (trunc (oneuse (lshr (oneuse (add (zext v16i16:$a), (zext v16i16:$b))), 1))) => (add (and (freeze:$x v16i16:$a),
-// (freeze:$y v16i16:$b)), (lshr (xor $x, $y), 1))
-func applyHalfSumOfZextV16i16(r *match.Rewriter, v, a, b op.Value) op.Value {
-	if !(r.MayBuild(op.Freeze, v16i16, void) && r.MayBuild(op.And, v16i16, void) && r.MayBuild(op.Xor, v16i16, void) &&
-		r.MayBuild(op.Lshr, v16i16, void) && r.MayBuild(op.Add, v16i16, void)) {
-		r.RefuseAsIllegal(ruleHalfSumOfZextV16i16, v)
+	if !(r.MayBuild(op.Freeze, v4i16, void) && r.MayBuild(op.Xor, v4i16, void) && r.MayBuild(op.Ashr, v4i16, void) &&
+		r.MayBuild(op.And, v4i16, void) && r.MayBuild(op.Add, v4i16, void)) {
+		r.RefuseAsIllegal(ruleHalfSumOfSignedV4i16, v)
 		return 0
 	}
-	if !r.Fire(ruleHalfSumOfZextV16i16, v) {
+	if !r.Fire(ruleHalfSumOfSignedV4i16, v) {
 		return 0
 	}
-	x := r.Build(op.Freeze, v16i16, 0, a)
-	y := r.Build(op.Freeze, v16i16, 0, b)
-	return r.Build(
-		op.Add, v16i16, 0, r.Build(op.And, v16i16, 0, x, y),
-		r.Build(op.Lshr, v16i16, 0, r.Build(op.Xor, v16i16, 0, x, y), r.Int(v16i16, 1)),
-	)
-}
-
-// applyHalfSumOfSextV4i16 is half_sum_of_sext_v4i16:
-// (trunc (oneuse (lshr (oneuse (add (sext v4i16:$a), (sext v4i16:$b))), 1))) => (add (and (freeze:$x v4i16:$a),
-// (freeze:$y v4i16:$b)), (ashr (xor $x, $y), 1))
-func applyHalfSumOfSextV4i16(r *match.Rewriter, v, a, b op.Value) op.Value {
-	if !(r.MayBuild(op.Freeze, v4i16, void) && r.MayBuild(op.And, v4i16, void) && r.MayBuild(op.Xor, v4i16, void) &&
-		r.MayBuild(op.Ashr, v4i16, void) && r.MayBuild(op.Add, v4i16, void)) {
-		r.RefuseAsIllegal(ruleHalfSumOfSextV4i16, v)
-		return 0
-	}
-	if !r.Fire(ruleHalfSumOfSextV4i16, v) {
-		return 0
-	}
-	x := r.Build(op.Freeze, v4i16, 0, a)
+	x_2 := r.Build(op.Freeze, v4i16, 0, a)
 	y := r.Build(op.Freeze, v4i16, 0, b)
 	return r.Build(
-		op.Add, v4i16, 0, r.Build(op.And, v4i16, 0, x, y),
-		r.Build(op.Ashr, v4i16, 0, r.Build(op.Xor, v4i16, 0, x, y), r.Int(v4i16, 1)),
+		op.Add, v4i16, 0, r.Build(op.Ashr, v4i16, 0, r.Build(op.Xor, v4i16, 0, x_2, y), r.Int(v4i16, 1)),
+		r.Build(op.And, v4i16, 0, x_2, y),
 	)
 }
 
-// applyHalfSumOfSextV8i16 is half_sum_of_sext_v8i16:
-// (trunc (oneuse (lshr (oneuse (add (sext v8i16:$a), (sext v8i16:$b))), 1))) => (add (and (freeze:$x v8i16:$a),
-// (freeze:$y v8i16:$b)), (ashr (xor $x, $y), 1))
-func applyHalfSumOfSextV8i16(r *match.Rewriter, v, a, b op.Value) op.Value {
-	if !(r.MayBuild(op.Freeze, v8i16, void) && r.MayBuild(op.And, v8i16, void) && r.MayBuild(op.Xor, v8i16, void) &&
-		r.MayBuild(op.Ashr, v8i16, void) && r.MayBuild(op.Add, v8i16, void)) {
-		r.RefuseAsIllegal(ruleHalfSumOfSextV8i16, v)
+// applyHalfSumOfUnsignedV8i16 is half_sum_of_unsigned_v8i16:
+// (trunc (oneuse (lshr (oneuse (add (zext v8i16:$a), (zext v8i16:$b))), 1))) => (add (sub 0, (and (xor (freeze:$x
+// v8i16:$a), (freeze:$y v8i16:$b)), 1)), (average $x, $y))
+func applyHalfSumOfUnsignedV8i16(r *match.Rewriter, v, x, a, b op.Value) op.Value {
+	if !(r.Type(x).Kind() == prim.IntKind && r.Type(x).IsVector()) {
 		return 0
 	}
-	if !r.Fire(ruleHalfSumOfSextV8i16, v) {
+	if !isProvedElement(r.Type(x)) {
+		r.Refuse(ruleHalfSumOfUnsignedV8i16, v)
 		return 0
 	}
-	x := r.Build(op.Freeze, v8i16, 0, a)
+	if !(r.MayBuild(op.Freeze, v8i16, void) && r.MayBuild(op.Xor, v8i16, void) && r.MayBuild(op.And, v8i16, void) &&
+		r.MayBuild(op.Sub, v8i16, void) && r.MayBuild(opAverage, v8i16, void) && r.MayBuild(op.Add, v8i16, void)) {
+		r.RefuseAsIllegal(ruleHalfSumOfUnsignedV8i16, v)
+		return 0
+	}
+	if !r.Fire(ruleHalfSumOfUnsignedV8i16, v) {
+		return 0
+	}
+	x_2 := r.Build(op.Freeze, v8i16, 0, a)
 	y := r.Build(op.Freeze, v8i16, 0, b)
 	return r.Build(
-		op.Add, v8i16, 0, r.Build(op.And, v8i16, 0, x, y),
-		r.Build(op.Ashr, v8i16, 0, r.Build(op.Xor, v8i16, 0, x, y), r.Int(v8i16, 1)),
+		op.Add, v8i16, 0,
+		r.Build(
+			op.Sub, v8i16, 0, r.Int(v8i16, 0),
+			r.Build(op.And, v8i16, 0, r.Build(op.Xor, v8i16, 0, x_2, y), r.Int(v8i16, 1)),
+		),
+		r.Build(opAverage, v8i16, 0, x_2, y),
 	)
 }
 
-// applyHalfSumOfSextV16i16 is half_sum_of_sext_v16i16:
-// (trunc (oneuse (lshr (oneuse (add (sext v16i16:$a), (sext v16i16:$b))), 1))) => (add (and (freeze:$x v16i16:$a),
-// (freeze:$y v16i16:$b)), (ashr (xor $x, $y), 1))
-func applyHalfSumOfSextV16i16(r *match.Rewriter, v, a, b op.Value) op.Value {
-	if !(r.MayBuild(op.Freeze, v16i16, void) && r.MayBuild(op.And, v16i16, void) && r.MayBuild(op.Xor, v16i16, void) &&
-		r.MayBuild(op.Ashr, v16i16, void) && r.MayBuild(op.Add, v16i16, void)) {
-		r.RefuseAsIllegal(ruleHalfSumOfSextV16i16, v)
+// applyHalfSumOfSignedV8i16 is half_sum_of_signed_v8i16:
+// (trunc (oneuse (lshr (oneuse (add (sext v8i16:$a), (sext v8i16:$b))), 1))) => (add (ashr (xor (freeze:$x v8i16:$a),
+// (freeze:$y v8i16:$b)), 1), (and $x, $y))
+func applyHalfSumOfSignedV8i16(r *match.Rewriter, v, x, a, b op.Value) op.Value {
+	if !(r.Type(x).Kind() == prim.IntKind && r.Type(x).IsVector()) {
 		return 0
 	}
-	if !r.Fire(ruleHalfSumOfSextV16i16, v) {
+	if !isProvedElement(r.Type(x)) {
+		r.Refuse(ruleHalfSumOfSignedV8i16, v)
 		return 0
 	}
-	x := r.Build(op.Freeze, v16i16, 0, a)
+	if !(r.MayBuild(op.Freeze, v8i16, void) && r.MayBuild(op.Xor, v8i16, void) && r.MayBuild(op.Ashr, v8i16, void) &&
+		r.MayBuild(op.And, v8i16, void) && r.MayBuild(op.Add, v8i16, void)) {
+		r.RefuseAsIllegal(ruleHalfSumOfSignedV8i16, v)
+		return 0
+	}
+	if !r.Fire(ruleHalfSumOfSignedV8i16, v) {
+		return 0
+	}
+	x_2 := r.Build(op.Freeze, v8i16, 0, a)
+	y := r.Build(op.Freeze, v8i16, 0, b)
+	return r.Build(
+		op.Add, v8i16, 0, r.Build(op.Ashr, v8i16, 0, r.Build(op.Xor, v8i16, 0, x_2, y), r.Int(v8i16, 1)),
+		r.Build(op.And, v8i16, 0, x_2, y),
+	)
+}
+
+// applyHalfSumOfUnsignedV16i16 is half_sum_of_unsigned_v16i16:
+// (trunc (oneuse (lshr (oneuse (add (zext v16i16:$a), (zext v16i16:$b))), 1))) => (add (sub 0, (and (xor (freeze:$x
+// v16i16:$a), (freeze:$y v16i16:$b)), 1)), (average $x, $y))
+func applyHalfSumOfUnsignedV16i16(r *match.Rewriter, v, x, a, b op.Value) op.Value {
+	if !(r.Type(x).Kind() == prim.IntKind && r.Type(x).IsVector()) {
+		return 0
+	}
+	if !isProvedElement(r.Type(x)) {
+		r.Refuse(ruleHalfSumOfUnsignedV16i16, v)
+		return 0
+	}
+	if !(r.MayBuild(op.Freeze, v16i16, void) && r.MayBuild(op.Xor, v16i16, void) && r.MayBuild(op.And, v16i16, void) &&
+		r.MayBuild(op.Sub, v16i16, void) && r.MayBuild(opAverage, v16i16, void) && r.MayBuild(op.Add, v16i16, void)) {
+		r.RefuseAsIllegal(ruleHalfSumOfUnsignedV16i16, v)
+		return 0
+	}
+	if !r.Fire(ruleHalfSumOfUnsignedV16i16, v) {
+		return 0
+	}
+	x_2 := r.Build(op.Freeze, v16i16, 0, a)
 	y := r.Build(op.Freeze, v16i16, 0, b)
 	return r.Build(
-		op.Add, v16i16, 0, r.Build(op.And, v16i16, 0, x, y),
-		r.Build(op.Ashr, v16i16, 0, r.Build(op.Xor, v16i16, 0, x, y), r.Int(v16i16, 1)),
+		op.Add, v16i16, 0,
+		r.Build(
+			op.Sub, v16i16, 0, r.Int(v16i16, 0),
+			r.Build(op.And, v16i16, 0, r.Build(op.Xor, v16i16, 0, x_2, y), r.Int(v16i16, 1)),
+		),
+		r.Build(opAverage, v16i16, 0, x_2, y),
+	)
+}
+
+// applyHalfSumOfSignedV16i16 is half_sum_of_signed_v16i16:
+// (trunc (oneuse (lshr (oneuse (add (sext v16i16:$a), (sext v16i16:$b))), 1))) => (add (ashr (xor (freeze:$x
+// v16i16:$a), (freeze:$y v16i16:$b)), 1), (and $x, $y))
+func applyHalfSumOfSignedV16i16(r *match.Rewriter, v, x, a, b op.Value) op.Value {
+	if !(r.Type(x).Kind() == prim.IntKind && r.Type(x).IsVector()) {
+		return 0
+	}
+	if !isProvedElement(r.Type(x)) {
+		r.Refuse(ruleHalfSumOfSignedV16i16, v)
+		return 0
+	}
+	if !(r.MayBuild(op.Freeze, v16i16, void) && r.MayBuild(op.Xor, v16i16, void) &&
+		r.MayBuild(op.Ashr, v16i16, void) && r.MayBuild(op.And, v16i16, void) && r.MayBuild(op.Add, v16i16, void)) {
+		r.RefuseAsIllegal(ruleHalfSumOfSignedV16i16, v)
+		return 0
+	}
+	if !r.Fire(ruleHalfSumOfSignedV16i16, v) {
+		return 0
+	}
+	x_2 := r.Build(op.Freeze, v16i16, 0, a)
+	y := r.Build(op.Freeze, v16i16, 0, b)
+	return r.Build(
+		op.Add, v16i16, 0, r.Build(op.Ashr, v16i16, 0, r.Build(op.Xor, v16i16, 0, x_2, y), r.Int(v16i16, 1)),
+		r.Build(op.And, v16i16, 0, x_2, y),
+	)
+}
+
+// applyDistanceOfSexts is distance_of_sexts:
+// (abs (oneuse (sub (sext $a), (sext $b)))) => (zext (sub (smax (freeze:$x $a), (freeze:$y $b)), (smin $x, $y)))
+func applyDistanceOfSexts(r *match.Rewriter, v, a, b op.Value) op.Value {
+	if !(r.Type(v).Kind() == prim.IntKind && r.Type(v).IsVector() && r.Type(a).Kind() == prim.IntKind &&
+		r.Type(a).IsVector() && r.Type(b) == r.Type(a) && (r.Type(v) == r.Type(a) || r.Type(v).Wider(r.Type(a)))) {
+		return 0
+	}
+	if !(isProvedElement(r.Type(v)) && isProvedElement(r.Type(a))) {
+		r.Refuse(ruleDistanceOfSexts, v)
+		return 0
+	}
+	if !(r.MayBuild(op.Freeze, r.Type(a), void) && r.MayBuild(op.Smax, r.Type(a), void) &&
+		r.MayBuild(op.Smin, r.Type(a), void) && r.MayBuild(op.Sub, r.Type(a), void) &&
+		(r.Type(v) == r.Type(a) || r.MayBuild(op.Zext, r.Type(v), r.Type(a)))) {
+		r.RefuseAsIllegal(ruleDistanceOfSexts, v)
+		return 0
+	}
+	if !r.Fire(ruleDistanceOfSexts, v) {
+		return 0
+	}
+	x := r.Build(op.Freeze, r.Type(a), 0, a)
+	y := r.Build(op.Freeze, r.Type(a), 0, b)
+	return r.Build(
+		op.Zext, r.Type(v), 0,
+		r.Build(op.Sub, r.Type(a), 0, r.Build(op.Smax, r.Type(a), 0, x, y), r.Build(op.Smin, r.Type(a), 0, x, y)),
+	)
+}
+
+// applyDistanceByUgt is distance_by_ugt:
+// (select (ugt $a, $b), (sub $a, $b), (sub $b, $a)) => (distance $a, $b)
+func applyDistanceByUgt(r *match.Rewriter, v, x, a, b op.Value) op.Value {
+	if !(r.Type(v).Kind() == prim.IntKind && r.Type(v).IsVector() && r.Type(x).Kind() == prim.IntKind &&
+		r.Type(x).IsVector()) {
+		return 0
+	}
+	if !(isProvedElement(r.Type(v)) && isProvedElement(r.Type(x))) {
+		r.Refuse(ruleDistanceByUgt, v)
+		return 0
+	}
+	if !r.MayBuild(opDistance, r.Type(v), void) {
+		r.RefuseAsIllegal(ruleDistanceByUgt, v)
+		return 0
+	}
+	if !r.Fire(ruleDistanceByUgt, v) {
+		return 0
+	}
+	return r.Build(opDistance, r.Type(v), 0, a, b)
+}
+
+// applyDistanceByUge is distance_by_uge:
+// (select (uge $a, $b), (sub $a, $b), (sub $b, $a)) => (distance $a, $b)
+func applyDistanceByUge(r *match.Rewriter, v, x, a, b op.Value) op.Value {
+	if !(r.Type(v).Kind() == prim.IntKind && r.Type(v).IsVector() && r.Type(x).Kind() == prim.IntKind &&
+		r.Type(x).IsVector()) {
+		return 0
+	}
+	if !(isProvedElement(r.Type(v)) && isProvedElement(r.Type(x))) {
+		r.Refuse(ruleDistanceByUge, v)
+		return 0
+	}
+	if !r.MayBuild(opDistance, r.Type(v), void) {
+		r.RefuseAsIllegal(ruleDistanceByUge, v)
+		return 0
+	}
+	if !r.Fire(ruleDistanceByUge, v) {
+		return 0
+	}
+	return r.Build(opDistance, r.Type(v), 0, a, b)
+}
+
+// applyDistanceByUlt is distance_by_ult:
+// (select (ult $b, $a), (sub $a, $b), (sub $b, $a)) => (distance $a, $b)
+func applyDistanceByUlt(r *match.Rewriter, v, x, a, b op.Value) op.Value {
+	if !(r.Type(v).Kind() == prim.IntKind && r.Type(v).IsVector() && r.Type(x).Kind() == prim.IntKind &&
+		r.Type(x).IsVector()) {
+		return 0
+	}
+	if !(isProvedElement(r.Type(v)) && isProvedElement(r.Type(x))) {
+		r.Refuse(ruleDistanceByUlt, v)
+		return 0
+	}
+	if !r.MayBuild(opDistance, r.Type(v), void) {
+		r.RefuseAsIllegal(ruleDistanceByUlt, v)
+		return 0
+	}
+	if !r.Fire(ruleDistanceByUlt, v) {
+		return 0
+	}
+	return r.Build(opDistance, r.Type(v), 0, a, b)
+}
+
+// applyDistanceByUle is distance_by_ule:
+// (select (ule $b, $a), (sub $a, $b), (sub $b, $a)) => (distance $a, $b)
+func applyDistanceByUle(r *match.Rewriter, v, x, a, b op.Value) op.Value {
+	if !(r.Type(v).Kind() == prim.IntKind && r.Type(v).IsVector() && r.Type(x).Kind() == prim.IntKind &&
+		r.Type(x).IsVector()) {
+		return 0
+	}
+	if !(isProvedElement(r.Type(v)) && isProvedElement(r.Type(x))) {
+		r.Refuse(ruleDistanceByUle, v)
+		return 0
+	}
+	if !r.MayBuild(opDistance, r.Type(v), void) {
+		r.RefuseAsIllegal(ruleDistanceByUle, v)
+		return 0
+	}
+	if !r.Fire(ruleDistanceByUle, v) {
+		return 0
+	}
+	return r.Build(opDistance, r.Type(v), 0, a, b)
+}
+
+// applyUpperProductV4i32 is upper_product_v4i32:
+// (trunc (oneuse (lshr (oneuse (mul (zext v4i32:$a), (zext v4i32:$b))), 32))) => (mulhu v4i32:$a, v4i32:$b)
+func applyUpperProductV4i32(r *match.Rewriter, v, a, b op.Value) op.Value {
+	if !r.MayBuild(op.Mulhu, v4i32, void) {
+		r.RefuseAsIllegal(ruleUpperProductV4i32, v)
+		return 0
+	}
+	if !r.Fire(ruleUpperProductV4i32, v) {
+		return 0
+	}
+	return r.Build(op.Mulhu, v4i32, 0, a, b)
+}
+
+// applyUpperHalfShiftedV4i32 is upper_half_shifted_v4i32:
+// (trunc (oneuse (ashr v4i64:$a, v4i64:$n))) => (ashr (trunc (lshr v4i64:$a, 32)), (trunc (sub v4i64:$n, 32)))
+func applyUpperHalfShiftedV4i32(r *match.Rewriter, v, a, n op.Value) op.Value {
+	if !(r.MayBuild(op.Lshr, v4i64, void) && r.MayBuild(op.Trunc, v4i32, v4i64) && r.MayBuild(op.Ashr, v4i32, void)) {
+		r.RefuseAsIllegal(ruleUpperHalfShiftedV4i32, v)
+		return 0
+	}
+	if !r.Fire(ruleUpperHalfShiftedV4i32, v) {
+		return 0
+	}
+	return r.Build(
+		op.Ashr, v4i32, 0, r.Build(op.Trunc, v4i32, 0, r.Build(op.Lshr, v4i64, 0, a, r.Int(v4i64, 32))),
+		r.Const(v4i32, prim.Trunc.To(v4i32, prim.Sub.Of(r.Scalar(n), prim.Number(v4i64, 32)))),
+	)
+}
+
+// applyUpperProductV8i32 is upper_product_v8i32:
+// (trunc (oneuse (lshr (oneuse (mul (zext v8i32:$a), (zext v8i32:$b))), 32))) => (mulhu v8i32:$a, v8i32:$b)
+func applyUpperProductV8i32(r *match.Rewriter, v, a, b op.Value) op.Value {
+	if !r.MayBuild(op.Mulhu, v8i32, void) {
+		r.RefuseAsIllegal(ruleUpperProductV8i32, v)
+		return 0
+	}
+	if !r.Fire(ruleUpperProductV8i32, v) {
+		return 0
+	}
+	return r.Build(op.Mulhu, v8i32, 0, a, b)
+}
+
+// applyUpperHalfShiftedV8i32 is upper_half_shifted_v8i32:
+// (trunc (oneuse (ashr v8i64:$a, v8i64:$n))) => (ashr (trunc (lshr v8i64:$a, 32)), (trunc (sub v8i64:$n, 32)))
+func applyUpperHalfShiftedV8i32(r *match.Rewriter, v, a, n op.Value) op.Value {
+	if !(r.MayBuild(op.Lshr, v8i64, void) && r.MayBuild(op.Trunc, v8i32, v8i64) && r.MayBuild(op.Ashr, v8i32, void)) {
+		r.RefuseAsIllegal(ruleUpperHalfShiftedV8i32, v)
+		return 0
+	}
+	if !r.Fire(ruleUpperHalfShiftedV8i32, v) {
+		return 0
+	}
+	return r.Build(
+		op.Ashr, v8i32, 0, r.Build(op.Trunc, v8i32, 0, r.Build(op.Lshr, v8i64, 0, a, r.Int(v8i64, 32))),
+		r.Const(v8i32, prim.Trunc.To(v8i32, prim.Sub.Of(r.Scalar(n), prim.Number(v8i64, 32)))),
 	)
 }
 

@@ -638,12 +638,14 @@ const (
 	instIMUL32ri
 	instIMUL32mi
 	instMULHU32
+	instMULHU32m
 	instMULHS32
 	instUDIV32
 	instUREM32
 	instSDIV32
 	instSREM32
 	instMULX32
+	instMULX32m
 	instANDN32
 	instBLSR32
 	instBLSI32
@@ -654,12 +656,14 @@ const (
 	instIMUL64ri
 	instIMUL64mi
 	instMULHU64
+	instMULHU64m
 	instMULHS64
 	instUDIV64
 	instUREM64
 	instSDIV64
 	instSREM64
 	instMULX64
+	instMULX64m
 	instANDN64
 	instBLSR64
 	instBLSI64
@@ -699,6 +703,8 @@ const (
 	instCMOV32rr
 	instCMOV32rm
 	instADC32rr
+	instADC32rm
+	instSBB32rm
 	instADC32r0
 	instSBB32rr
 	instSBB32r0
@@ -708,6 +714,8 @@ const (
 	instCMOV64rr
 	instCMOV64rm
 	instADC64rr
+	instADC64rm
+	instSBB64rm
 	instADC64r0
 	instSBB64rr
 	instSBB64r0
@@ -3973,14 +3981,10 @@ const (
 	instBEXTR32
 	instPEXT32
 	instPDEP32
-	instADC32Byte
-	instSBB32Byte
 	instBZHI64
 	instBEXTR64
 	instPEXT64
 	instPDEP64
-	instADC64Byte
-	instSBB64Byte
 	instCRC328SSE42
 	instCRC328CRC32
 	instCRC3216SSE42
@@ -4129,6 +4133,8 @@ const (
 	instIDIV32r
 	instADC32Flags
 	instSBB32Flags
+	instADC32Flagsm
+	instSBB32Flagsm
 	instCVTSI32TOSSr
 	instVCVTSI32TOSSr
 	instVCVTUSI32TOSSr
@@ -4139,6 +4145,8 @@ const (
 	instIDIV64r
 	instADC64Flags
 	instSBB64Flags
+	instADC64Flagsm
+	instSBB64Flagsm
 	instCVTSI64TOSSr
 	instVCVTSI64TOSSr
 	instVCVTUSI64TOSSr
@@ -6680,6 +6688,13 @@ const (
 	_
 	_
 	_
+	_
+	_
+	_
+	_
+	_
+	_
+	_
 	ruleADDPSSSErr
 	ruleADDPSSSErm
 	ruleADDPSXMMrr
@@ -7792,6 +7807,25 @@ const (
 	_
 	_
 	_
+	_
+	_
+	_
+	_
+	_
+	_
+	_
+	_
+	_
+	_
+	_
+	_
+	_
+	_
+	_
+	_
+	_
+	_
+	_
 	rulePCMPEQBSSErr
 	rulePCMPEQBSSErm
 	rulePCMPEQBXMMrr
@@ -8086,6 +8120,14 @@ const (
 	ruleGATHERV4i32
 	ruleGATHERV4i32ByQuads
 	ruleGATHERV4i32ByDoubles
+	_
+	_
+	_
+	_
+	_
+	_
+	_
+	_
 	_
 	_
 	_

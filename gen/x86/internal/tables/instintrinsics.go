@@ -972,14 +972,6 @@ var AllInstIntrinsics = []target.InstIntrinsic{
 		Results: []prim.Type{i32}, Arguments: []target.IntrinsicArgument{{Type: i32, Input: 1}, {Type: i32}},
 	},
 	{
-		Name: "llvm.x86.addcarry.32", Inst: instADC32Byte, Results: []prim.Type{i8, i32},
-		Arguments: []target.IntrinsicArgument{{Type: i8, Input: 2}, {Type: i32}, {Type: i32, Input: 1}},
-	},
-	{
-		Name: "llvm.x86.subborrow.32", Inst: instSBB32Byte, Results: []prim.Type{i8, i32},
-		Arguments: []target.IntrinsicArgument{{Type: i8, Input: 2}, {Type: i32}, {Type: i32, Input: 1}},
-	},
-	{
 		Name: "llvm.x86.bmi.bzhi.64", Inst: instBZHI64, When: target.Condition{Has: hasBmi2},
 		Results: []prim.Type{i64}, Arguments: []target.IntrinsicArgument{{Type: i64}, {Type: i64, Input: 1}},
 	},
@@ -994,14 +986,6 @@ var AllInstIntrinsics = []target.InstIntrinsic{
 	{
 		Name: "llvm.x86.bmi.pdep.64", Inst: instPDEP64, When: target.Condition{Has: hasBmi2},
 		Results: []prim.Type{i64}, Arguments: []target.IntrinsicArgument{{Type: i64, Input: 1}, {Type: i64}},
-	},
-	{
-		Name: "llvm.x86.addcarry.64", Inst: instADC64Byte, Results: []prim.Type{i8, i64},
-		Arguments: []target.IntrinsicArgument{{Type: i8, Input: 2}, {Type: i64}, {Type: i64, Input: 1}},
-	},
-	{
-		Name: "llvm.x86.subborrow.64", Inst: instSBB64Byte, Results: []prim.Type{i8, i64},
-		Arguments: []target.IntrinsicArgument{{Type: i8, Input: 2}, {Type: i64}, {Type: i64, Input: 1}},
 	},
 	{
 		Name: "llvm.x86.sse42.crc32.32.8", Inst: instCRC328SSE42, When: target.Condition{Has: hasSse42},

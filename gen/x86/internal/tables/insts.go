@@ -1193,7 +1193,16 @@ var AllInsts = []target.Inst{
 			{Class: classGR32, Fixed: regDX}, {Class: classGR32, Fixed: regAX},
 			{Kind: target.Use, Class: classGR32, Fixed: regAX}, {Kind: target.Use, Class: classGR32},
 		},
-		Traits: target.WritesFlags, Commutes: [2]uint8{2, 3}, Values: []uint16{47, 43, 48},
+		Traits: target.WritesFlags, Commutes: [2]uint8{2, 3},
+		Folds: []target.Fold{{Operand: 3, Inst: instMULHU32m, Bytes: 4, Align: 1}}, Values: []uint16{47, 43, 48},
+	},
+	{
+		Name: "MULHU32m", Asm: "mull $3",
+		Operands: []target.Operand{
+			{Class: classGR32, Fixed: regDX}, {Class: classGR32, Fixed: regAX},
+			{Kind: target.Use, Class: classGR32, Fixed: regAX}, {Kind: target.Address},
+		},
+		Traits: target.WritesFlags | target.Loads,
 	},
 	{
 		Name: "MULHS32", Asm: "imull $3",
@@ -1241,7 +1250,16 @@ var AllInsts = []target.Inst{
 			{Class: classGR32}, {Class: classGR32}, {Kind: target.Use, Class: classGR32, Fixed: regDX},
 			{Kind: target.Use, Class: classGR32},
 		},
-		Commutes: [2]uint8{2, 3}, Values: []uint16{47, 43, 0},
+		Commutes: [2]uint8{2, 3}, Folds: []target.Fold{{Operand: 3, Inst: instMULX32m, Bytes: 4, Align: 1}},
+		Values: []uint16{47, 43, 0},
+	},
+	{
+		Name: "MULX32m", Asm: "mulxl $3, $1, $0",
+		Operands: []target.Operand{
+			{Class: classGR32}, {Class: classGR32}, {Kind: target.Use, Class: classGR32, Fixed: regDX},
+			{Kind: target.Address},
+		},
+		Traits: target.Loads,
 	},
 	{
 		Name: "ANDN32", Asm: "andnl $2, $1, $0",
@@ -1309,7 +1327,16 @@ var AllInsts = []target.Inst{
 			{Class: classGR64, Fixed: regDX}, {Class: classGR64, Fixed: regAX},
 			{Kind: target.Use, Class: classGR64, Fixed: regAX}, {Kind: target.Use, Class: classGR64},
 		},
-		Traits: target.WritesFlags, Commutes: [2]uint8{2, 3}, Values: []uint16{66, 62, 67},
+		Traits: target.WritesFlags, Commutes: [2]uint8{2, 3},
+		Folds: []target.Fold{{Operand: 3, Inst: instMULHU64m, Bytes: 8, Align: 1}}, Values: []uint16{66, 62, 67},
+	},
+	{
+		Name: "MULHU64m", Asm: "mulq $3",
+		Operands: []target.Operand{
+			{Class: classGR64, Fixed: regDX}, {Class: classGR64, Fixed: regAX},
+			{Kind: target.Use, Class: classGR64, Fixed: regAX}, {Kind: target.Address},
+		},
+		Traits: target.WritesFlags | target.Loads,
 	},
 	{
 		Name: "MULHS64", Asm: "imulq $3",
@@ -1357,7 +1384,16 @@ var AllInsts = []target.Inst{
 			{Class: classGR64}, {Class: classGR64}, {Kind: target.Use, Class: classGR64, Fixed: regDX},
 			{Kind: target.Use, Class: classGR64},
 		},
-		Commutes: [2]uint8{2, 3}, Values: []uint16{66, 62, 0},
+		Commutes: [2]uint8{2, 3}, Folds: []target.Fold{{Operand: 3, Inst: instMULX64m, Bytes: 8, Align: 1}},
+		Values: []uint16{66, 62, 0},
+	},
+	{
+		Name: "MULX64m", Asm: "mulxq $3, $1, $0",
+		Operands: []target.Operand{
+			{Class: classGR64}, {Class: classGR64}, {Kind: target.Use, Class: classGR64, Fixed: regDX},
+			{Kind: target.Address},
+		},
+		Traits: target.Loads,
 	},
 	{
 		Name: "ANDN64", Asm: "andnq $2, $1, $0",
@@ -1612,6 +1648,21 @@ var AllInsts = []target.Inst{
 			{Class: classGR32}, {Kind: target.Use, Class: classGR32, Tied: true}, {Kind: target.Use, Class: classGR32},
 		},
 		Traits: target.ReadsFlags | target.WritesFlags, Commutes: [2]uint8{1, 2},
+		Folds: []target.Fold{{Operand: 2, Inst: instADC32rm, Bytes: 4, Align: 1}},
+	},
+	{
+		Name: "ADC32rm", Asm: "adcl $2, $0",
+		Operands: []target.Operand{
+			{Class: classGR32}, {Kind: target.Use, Class: classGR32, Tied: true}, {Kind: target.Address},
+		},
+		Traits: target.ReadsFlags | target.WritesFlags | target.Loads,
+	},
+	{
+		Name: "SBB32rm", Asm: "sbbl $2, $0",
+		Operands: []target.Operand{
+			{Class: classGR32}, {Kind: target.Use, Class: classGR32, Tied: true}, {Kind: target.Address},
+		},
+		Traits: target.ReadsFlags | target.WritesFlags | target.Loads,
 	},
 	{
 		Name: "ADC32r0", Asm: "adcl $$0, $0",
@@ -1623,7 +1674,8 @@ var AllInsts = []target.Inst{
 		Operands: []target.Operand{
 			{Class: classGR32}, {Kind: target.Use, Class: classGR32, Tied: true}, {Kind: target.Use, Class: classGR32},
 		},
-		Traits: target.ReadsFlags | target.WritesFlags,
+		Traits: target.ReadsFlags |
+			target.WritesFlags, Folds: []target.Fold{{Operand: 2, Inst: instSBB32rm, Bytes: 4, Align: 1}},
 	},
 	{
 		Name: "SBB32r0", Asm: "sbbl $$0, $0",
@@ -1677,6 +1729,21 @@ var AllInsts = []target.Inst{
 			{Class: classGR64}, {Kind: target.Use, Class: classGR64, Tied: true}, {Kind: target.Use, Class: classGR64},
 		},
 		Traits: target.ReadsFlags | target.WritesFlags, Commutes: [2]uint8{1, 2},
+		Folds: []target.Fold{{Operand: 2, Inst: instADC64rm, Bytes: 8, Align: 1}},
+	},
+	{
+		Name: "ADC64rm", Asm: "adcq $2, $0",
+		Operands: []target.Operand{
+			{Class: classGR64}, {Kind: target.Use, Class: classGR64, Tied: true}, {Kind: target.Address},
+		},
+		Traits: target.ReadsFlags | target.WritesFlags | target.Loads,
+	},
+	{
+		Name: "SBB64rm", Asm: "sbbq $2, $0",
+		Operands: []target.Operand{
+			{Class: classGR64}, {Kind: target.Use, Class: classGR64, Tied: true}, {Kind: target.Address},
+		},
+		Traits: target.ReadsFlags | target.WritesFlags | target.Loads,
 	},
 	{
 		Name: "ADC64r0", Asm: "adcq $$0, $0",
@@ -1688,7 +1755,8 @@ var AllInsts = []target.Inst{
 		Operands: []target.Operand{
 			{Class: classGR64}, {Kind: target.Use, Class: classGR64, Tied: true}, {Kind: target.Use, Class: classGR64},
 		},
-		Traits: target.ReadsFlags | target.WritesFlags,
+		Traits: target.ReadsFlags |
+			target.WritesFlags, Folds: []target.Fold{{Operand: 2, Inst: instSBB64rm, Bytes: 8, Align: 1}},
 	},
 	{
 		Name: "SBB64r0", Asm: "sbbq $$0, $0",
@@ -22840,24 +22908,6 @@ var AllInsts = []target.Inst{
 		},
 	},
 	{
-		Name: "ADC32Byte", Asm: "movb $4, $0\nnegb $0\nadcl $3, $1\nsetb $0",
-		Operands: []target.Operand{
-			{Kind: target.EarlyDef, Class: classGR8}, {Class: classGR32},
-			{Kind: target.Use, Class: classGR32, Tied: true, TiedTo: 1}, {Kind: target.Use, Class: classGR32},
-			{Kind: target.Use, Class: classGR8},
-		},
-		Traits: target.WritesFlags, Commutes: [2]uint8{2, 3}, Values: []uint16{89, 90, 0},
-	},
-	{
-		Name: "SBB32Byte", Asm: "movb $4, $0\nnegb $0\nsbbl $3, $1\nsetb $0",
-		Operands: []target.Operand{
-			{Kind: target.EarlyDef, Class: classGR8}, {Class: classGR32},
-			{Kind: target.Use, Class: classGR32, Tied: true, TiedTo: 1}, {Kind: target.Use, Class: classGR32},
-			{Kind: target.Use, Class: classGR8},
-		},
-		Traits: target.WritesFlags, Values: []uint16{91, 92, 0},
-	},
-	{
 		Name: "BZHI64", Asm: "bzhiq $2, $1, $0",
 		Operands: []target.Operand{
 			{Class: classGR64}, {Kind: target.Use, Class: classGR64}, {Kind: target.Use, Class: classGR64},
@@ -22882,24 +22932,6 @@ var AllInsts = []target.Inst{
 		Operands: []target.Operand{
 			{Class: classGR64}, {Kind: target.Use, Class: classGR64}, {Kind: target.Use, Class: classGR64},
 		},
-	},
-	{
-		Name: "ADC64Byte", Asm: "movb $4, $0\nnegb $0\nadcq $3, $1\nsetb $0",
-		Operands: []target.Operand{
-			{Kind: target.EarlyDef, Class: classGR8}, {Class: classGR64},
-			{Kind: target.Use, Class: classGR64, Tied: true, TiedTo: 1}, {Kind: target.Use, Class: classGR64},
-			{Kind: target.Use, Class: classGR8},
-		},
-		Traits: target.WritesFlags, Commutes: [2]uint8{2, 3}, Values: []uint16{93, 94, 0},
-	},
-	{
-		Name: "SBB64Byte", Asm: "movb $4, $0\nnegb $0\nsbbq $3, $1\nsetb $0",
-		Operands: []target.Operand{
-			{Kind: target.EarlyDef, Class: classGR8}, {Class: classGR64},
-			{Kind: target.Use, Class: classGR64, Tied: true, TiedTo: 1}, {Kind: target.Use, Class: classGR64},
-			{Kind: target.Use, Class: classGR8},
-		},
-		Traits: target.WritesFlags, Values: []uint16{95, 96, 0},
 	},
 	{
 		Name: "CRC32_8_SSE42", Asm: "crc32b $2, $0",
@@ -23841,7 +23873,7 @@ var AllInsts = []target.Inst{
 			{Kind: target.Use, Class: classGR32, Fixed: regAX}, {Kind: target.Use, Class: classGR32, Fixed: regDX},
 			{Kind: target.Use, Class: classGR32},
 		},
-		Traits: target.WritesFlags, Values: []uint16{97, 98, 0},
+		Traits: target.WritesFlags, Values: []uint16{89, 90, 0},
 	},
 	{
 		Name: "IDIV32r", Asm: "idivl $4",
@@ -23850,7 +23882,7 @@ var AllInsts = []target.Inst{
 			{Kind: target.Use, Class: classGR32, Fixed: regAX}, {Kind: target.Use, Class: classGR32, Fixed: regDX},
 			{Kind: target.Use, Class: classGR32},
 		},
-		Traits: target.WritesFlags, Values: []uint16{99, 100, 0},
+		Traits: target.WritesFlags, Values: []uint16{91, 92, 0},
 	},
 	{
 		Name: "ADC32Flags", Asm: "adcl $2, $0",
@@ -23858,13 +23890,29 @@ var AllInsts = []target.Inst{
 			{Class: classGR32}, {Kind: target.Use, Class: classGR32, Tied: true}, {Kind: target.Use, Class: classGR32},
 		},
 		Traits: target.ReadsFlags | target.WritesFlags, Commutes: [2]uint8{1, 2},
+		Folds: []target.Fold{{Operand: 2, Inst: instADC32Flagsm, Bytes: 4, Align: 1}},
 	},
 	{
 		Name: "SBB32Flags", Asm: "sbbl $2, $0",
 		Operands: []target.Operand{
 			{Class: classGR32}, {Kind: target.Use, Class: classGR32, Tied: true}, {Kind: target.Use, Class: classGR32},
 		},
-		Traits: target.ReadsFlags | target.WritesFlags,
+		Traits: target.ReadsFlags |
+			target.WritesFlags, Folds: []target.Fold{{Operand: 2, Inst: instSBB32Flagsm, Bytes: 4, Align: 1}},
+	},
+	{
+		Name: "ADC32Flagsm", Asm: "adcl $2, $0",
+		Operands: []target.Operand{
+			{Class: classGR32}, {Kind: target.Use, Class: classGR32, Tied: true}, {Kind: target.Address},
+		},
+		Traits: target.ReadsFlags | target.WritesFlags | target.Loads,
+	},
+	{
+		Name: "SBB32Flagsm", Asm: "sbbl $2, $0",
+		Operands: []target.Operand{
+			{Class: classGR32}, {Kind: target.Use, Class: classGR32, Tied: true}, {Kind: target.Address},
+		},
+		Traits: target.ReadsFlags | target.WritesFlags | target.Loads,
 	},
 	{
 		Name: "CVTSI32TOSSr", Asm: "cvtsi2ssl $1, $0",
@@ -23897,7 +23945,7 @@ var AllInsts = []target.Inst{
 			{Kind: target.Use, Class: classGR64, Fixed: regAX}, {Kind: target.Use, Class: classGR64, Fixed: regDX},
 			{Kind: target.Use, Class: classGR64},
 		},
-		Traits: target.WritesFlags, Values: []uint16{101, 102, 0},
+		Traits: target.WritesFlags, Values: []uint16{93, 94, 0},
 	},
 	{
 		Name: "IDIV64r", Asm: "idivq $4",
@@ -23906,7 +23954,7 @@ var AllInsts = []target.Inst{
 			{Kind: target.Use, Class: classGR64, Fixed: regAX}, {Kind: target.Use, Class: classGR64, Fixed: regDX},
 			{Kind: target.Use, Class: classGR64},
 		},
-		Traits: target.WritesFlags, Values: []uint16{103, 104, 0},
+		Traits: target.WritesFlags, Values: []uint16{95, 96, 0},
 	},
 	{
 		Name: "ADC64Flags", Asm: "adcq $2, $0",
@@ -23914,13 +23962,29 @@ var AllInsts = []target.Inst{
 			{Class: classGR64}, {Kind: target.Use, Class: classGR64, Tied: true}, {Kind: target.Use, Class: classGR64},
 		},
 		Traits: target.ReadsFlags | target.WritesFlags, Commutes: [2]uint8{1, 2},
+		Folds: []target.Fold{{Operand: 2, Inst: instADC64Flagsm, Bytes: 8, Align: 1}},
 	},
 	{
 		Name: "SBB64Flags", Asm: "sbbq $2, $0",
 		Operands: []target.Operand{
 			{Class: classGR64}, {Kind: target.Use, Class: classGR64, Tied: true}, {Kind: target.Use, Class: classGR64},
 		},
-		Traits: target.ReadsFlags | target.WritesFlags,
+		Traits: target.ReadsFlags |
+			target.WritesFlags, Folds: []target.Fold{{Operand: 2, Inst: instSBB64Flagsm, Bytes: 8, Align: 1}},
+	},
+	{
+		Name: "ADC64Flagsm", Asm: "adcq $2, $0",
+		Operands: []target.Operand{
+			{Class: classGR64}, {Kind: target.Use, Class: classGR64, Tied: true}, {Kind: target.Address},
+		},
+		Traits: target.ReadsFlags | target.WritesFlags | target.Loads,
+	},
+	{
+		Name: "SBB64Flagsm", Asm: "sbbq $2, $0",
+		Operands: []target.Operand{
+			{Class: classGR64}, {Kind: target.Use, Class: classGR64, Tied: true}, {Kind: target.Address},
+		},
+		Traits: target.ReadsFlags | target.WritesFlags | target.Loads,
 	},
 	{
 		Name: "CVTSI64TOSSr", Asm: "cvtsi2ssq $1, $0",

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/tdgen/tdgen/internal/core/dag"
+	"github.com/tdgen/tdgen/internal/core/known"
 	"github.com/tdgen/tdgen/runtime/op"
 	"github.com/tdgen/tdgen/runtime/prim"
 	"github.com/tdgen/tdgen/runtime/target"
@@ -237,8 +238,12 @@ func stagesPay(t prim.Type, live int) bool { return live >= t.Width()/2 }
 // shiftByStages shifts by each bit of the amounts in turn.
 func (l *Legalizer) shiftByStages(code op.Code, v, amounts dag.Value) dag.Value {
 	t := l.g.Type(v)
+	zeros, _ := known.Bits(l.g, amounts)
 	v, amounts = l.freeze(v), l.freeze(amounts)
 	for bit := 0; 1<<bit < t.Width(); bit++ {
+		if zeros>>bit&1 != 0 {
+			continue
+		}
 		chosen := l.op(op.Slt, t.Bool(), l.withInt(op.Shl, amounts, int64(t.Width()-1-bit)), l.g.Int(t, 0))
 		if !l.g.IsInt(chosen, 0) {
 			v = l.op(op.Select, t, chosen, l.withInt(code, v, 1<<bit), v)

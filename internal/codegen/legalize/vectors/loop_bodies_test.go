@@ -15,7 +15,7 @@ func (p *program) picked(a, b value, lanes int, index func(i int) int) value {
 
 // pixels takes channels apart, or has them apart already, and stores some interleaved.
 func (p *program) pixels() {
-	t := prim.Vector(oneOf(p, prim.I8, prim.I8, prim.I16, prim.I32, prim.I64), oneOf(p, 2, 4, 8, 16, 32, 64))
+	t := prim.Vector(oneOf(p, prim.I8, prim.I8, prim.I16, prim.I32, prim.I64), oneOf(p, 2, 4, 8, 16, 16, 32, 64))
 	n := t.Lanes()
 	stride, gap := oneOf(p, 3, 3, 4, 4, 5, 6, 8), p.IntN(2)
 	whole := p.load(prim.Vector(t, n*stride-gap))

@@ -184,7 +184,11 @@ func (l *Legalizer) onMasks(v dag.Value, x []dag.Value) dag.Value {
 		switch {
 		case l.isScalarized(from) || !l.holdsMask(from, from.Width()):
 		case info.Mask != op.Invalid:
-			return l.fromMask(l.lowerNow(g.Make(info.Mask, from.AsInt(), g.Nodes[v].Flags, 0, x...)))
+			flags := g.Nodes[v].Flags
+			if l.takeOverFreeze(v) {
+				flags, x[0], x[1] = 0, l.freeze(x[0]), l.freeze(x[1])
+			}
+			return l.fromMask(l.lowerNow(g.Make(info.Mask, from.AsInt(), flags, 0, x...)))
 		case code == op.Select && g.IsConstant(x[0]) && l.canShuffle(l.partType(t)):
 			mask := make([]int, t.Lanes())
 			for i := range mask {
@@ -246,6 +250,21 @@ func (l *Legalizer) onMasks(v dag.Value, x []dag.Value) dag.Value {
 		result = l.signs(result)
 	}
 	return l.fromMask(result)
+}
+
+// takeOverFreeze drops a freeze that is the visited comparison's only user, and reports whether it did.
+// The caller must freeze the operands instead, which unlike freezing a mask takes no instruction.
+func (l *Legalizer) takeOverFreeze(comparison dag.Value) bool {
+	g := l.g
+	if g.Nodes[comparison].Uses != 1 || comparison != g.Cursor() {
+		return false
+	}
+	user := slices.Collect(g.Users(comparison))[0]
+	if g.Code(user) != op.Freeze {
+		return false
+	}
+	g.Replace(user, comparison)
+	return true
 }
 
 var signedForm = map[op.Code]op.Code{op.Ult: op.Slt, op.Ule: op.Sle, op.Ugt: op.Sgt, op.Uge: op.Sge}

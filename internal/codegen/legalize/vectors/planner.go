@@ -70,6 +70,15 @@ func (p *planner) picksAnywhere(width int) bool { return p.hasWholeTable(width, 
 // picksFromTwo is picksAnywhere for two vectors.
 func (p *planner) picksFromTwo(width int) bool { return p.hasWholeTable(width, 2) }
 
+// picksPairs reports whether one shuffle takes any two of four lanes of the size from each of two vectors.
+func (p *planner) picksPairs(size int) bool {
+	var want layout
+	for i, from := range [...]int{3, 0, p.bytes/size + 2, p.bytes/size + 1} {
+		want.fill(i*size, size, from*size, 1)
+	}
+	return p.search(&want, 1, tooCostly) != nil
+}
+
 func (p *planner) hasWholeTable(width, vectors int) bool {
 	return p != nil && slices.ContainsFunc(p.forms, func(form *target.Shuffle) bool {
 		return form.Kind == target.TableShuffle && form.Type.Width() <= width && form.Group >= vectors*form.Type.Lanes()

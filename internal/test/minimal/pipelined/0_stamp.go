@@ -6,5 +6,5 @@ import "github.com/tdgen/tdgen/runtime/op/stamp"
 
 // If this does not compile, another version of tdgen wrote this package: run go generate.
 var _ struct {
-	Stale bool `fix:"run go generate" stamp:"f19469c5cb6a2f19"`
+	Stale bool `fix:"run go generate" stamp:"d8996679c8a622e5"`
 } = stamp.Generator

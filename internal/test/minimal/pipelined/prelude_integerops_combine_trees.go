@@ -1711,33 +1711,23 @@ func combineSelect(r *match.Rewriter, v op.Value) op.Value {
 func combineEq(r *match.Rewriter, v op.Value) op.Value {
 	v_0, op_0, _ := r.Operand(v, 0)
 	v_1, op_1, _ := r.Operand(v, 1)
-	if r.Type(v) == i1 {
-		switch op_0 {
-		case op.Urem:
-			if r.HasOneUse(v_0) {
-				v_0_1, op_0_1, _ := r.Operand(v_0, 1)
-				if op_0_1 == op.Const && r.IsImmediate(v_0_1) && op_1 == op.Const && r.IsNumber(v_1, 0) {
-					if with := applyEqUnsignedMultiple(r, v, v_0, v_0_1, r.Arg(v_0, 0)); with != 0 {
-						return with
-					}
-				}
-			}
-		case op.Srem:
-			if r.HasOneUse(v_0) {
-				v_0_1, op_0_1, _ := r.Operand(v_0, 1)
-				if op_0_1 == op.Const && r.IsImmediate(v_0_1) && op_1 == op.Const && r.IsNumber(v_1, 0) {
-					if with := applyEqSignedMultiple(r, v, v_0, v_0_1, r.Arg(v_0, 0)); with != 0 {
-						return with
-					}
+	switch op_0 {
+	case op.Urem:
+		if r.HasOneUse(v_0) {
+			v_0_1, op_0_1, _ := r.Operand(v_0, 1)
+			if op_0_1 == op.Const && r.IsImmediate(v_0_1) && op_1 == op.Const && r.IsNumber(v_1, 0) {
+				if with := applyEqUnsignedMultiple(r, v, v_0, v_0_1, r.Arg(v_0, 0)); with != 0 {
+					return with
 				}
 			}
 		}
-	}
-	switch op_0 {
 	case op.Srem:
 		if r.HasOneUse(v_0) {
 			v_0_1, op_0_1, _ := r.Operand(v_0, 1)
 			if op_0_1 == op.Const && r.IsImmediate(v_0_1) && op_1 == op.Const && r.IsNumber(v_1, 0) {
+				if with := applyEqSignedMultiple(r, v, v_0, v_0_1, r.Arg(v_0, 0)); with != 0 {
+					return with
+				}
 				if with := applyEqSignedMultipleOfPower(r, v, v_0, v_0_1, r.Arg(v_0, 0)); with != 0 {
 					return with
 				}
@@ -1753,21 +1743,8 @@ func combineEq(r *match.Rewriter, v op.Value) op.Value {
 			}
 		}
 	case op.Xor:
-		if r.HasOneUse(v_0) {
-			v_0_1, op_0_1, _ := r.Operand(v_0, 1)
-			if op_0_1 == op.Const && r.IsImmediate(v_0_1) && op_1 == op.Const && r.IsImmediate(v_1) {
-				if with := applyEqFlipped(r, v, v_0, r.Arg(v_0, 0), v_0_1, v_1); with != 0 {
-					return with
-				}
-			}
-			if op_1 == op.Const && r.IsNumber(v_1, 0) {
-				if with := applyEqXorZero(r, v, v_0, r.Arg(v_0, 0), v_0_1); with != 0 {
-					return with
-				}
-				if with := applyEqXorZero(r, v, v_0, v_0_1, r.Arg(v_0, 0)); with != 0 {
-					return with
-				}
-			}
+		if with := combineEqXor(r, v); with != 0 {
+			return with
 		}
 	case op.Sub:
 		if r.HasOneUse(v_0) && op_1 == op.Const && r.IsNumber(v_1, 0) {
@@ -1829,6 +1806,28 @@ func combineEq(r *match.Rewriter, v op.Value) op.Value {
 	if v_0 == v_1 {
 		if with := applyEqSelf(r, v, v_0); with != 0 {
 			return with
+		}
+	}
+	return 0
+}
+
+func combineEqXor(r *match.Rewriter, v op.Value) op.Value {
+	v_0 := r.Arg(v, 0)
+	v_1, op_1, _ := r.Operand(v, 1)
+	if r.HasOneUse(v_0) {
+		v_0_1, op_0_1, _ := r.Operand(v_0, 1)
+		if op_0_1 == op.Const && r.IsImmediate(v_0_1) && op_1 == op.Const && r.IsImmediate(v_1) {
+			if with := applyEqFlipped(r, v, v_0, r.Arg(v_0, 0), v_0_1, v_1); with != 0 {
+				return with
+			}
+		}
+		if op_1 == op.Const && r.IsNumber(v_1, 0) {
+			if with := applyEqXorZero(r, v, v_0, r.Arg(v_0, 0), v_0_1); with != 0 {
+				return with
+			}
+			if with := applyEqXorZero(r, v, v_0, v_0_1, r.Arg(v_0, 0)); with != 0 {
+				return with
+			}
 		}
 	}
 	return 0
@@ -1908,33 +1907,23 @@ func combineSlt(r *match.Rewriter, v op.Value) op.Value {
 func combineNe(r *match.Rewriter, v op.Value) op.Value {
 	v_0, op_0, _ := r.Operand(v, 0)
 	v_1, op_1, _ := r.Operand(v, 1)
-	if r.Type(v) == i1 {
-		switch op_0 {
-		case op.Urem:
-			if r.HasOneUse(v_0) {
-				v_0_1, op_0_1, _ := r.Operand(v_0, 1)
-				if op_0_1 == op.Const && r.IsImmediate(v_0_1) && op_1 == op.Const && r.IsNumber(v_1, 0) {
-					if with := applyNeUnsignedMultiple(r, v, v_0, v_0_1, r.Arg(v_0, 0)); with != 0 {
-						return with
-					}
-				}
-			}
-		case op.Srem:
-			if r.HasOneUse(v_0) {
-				v_0_1, op_0_1, _ := r.Operand(v_0, 1)
-				if op_0_1 == op.Const && r.IsImmediate(v_0_1) && op_1 == op.Const && r.IsNumber(v_1, 0) {
-					if with := applyNeSignedMultiple(r, v, v_0, v_0_1, r.Arg(v_0, 0)); with != 0 {
-						return with
-					}
+	switch op_0 {
+	case op.Urem:
+		if r.HasOneUse(v_0) {
+			v_0_1, op_0_1, _ := r.Operand(v_0, 1)
+			if op_0_1 == op.Const && r.IsImmediate(v_0_1) && op_1 == op.Const && r.IsNumber(v_1, 0) {
+				if with := applyNeUnsignedMultiple(r, v, v_0, v_0_1, r.Arg(v_0, 0)); with != 0 {
+					return with
 				}
 			}
 		}
-	}
-	switch op_0 {
 	case op.Srem:
 		if r.HasOneUse(v_0) {
 			v_0_1, op_0_1, _ := r.Operand(v_0, 1)
 			if op_0_1 == op.Const && r.IsImmediate(v_0_1) && op_1 == op.Const && r.IsNumber(v_1, 0) {
+				if with := applyNeSignedMultiple(r, v, v_0, v_0_1, r.Arg(v_0, 0)); with != 0 {
+					return with
+				}
 				if with := applyNeSignedMultipleOfPower(r, v, v_0, v_0_1, r.Arg(v_0, 0)); with != 0 {
 					return with
 				}
@@ -1950,21 +1939,8 @@ func combineNe(r *match.Rewriter, v op.Value) op.Value {
 			}
 		}
 	case op.Xor:
-		if r.HasOneUse(v_0) {
-			v_0_1, op_0_1, _ := r.Operand(v_0, 1)
-			if op_0_1 == op.Const && r.IsImmediate(v_0_1) && op_1 == op.Const && r.IsImmediate(v_1) {
-				if with := applyNeFlipped(r, v, v_0, r.Arg(v_0, 0), v_0_1, v_1); with != 0 {
-					return with
-				}
-			}
-			if op_1 == op.Const && r.IsNumber(v_1, 0) {
-				if with := applyNeXorZero(r, v, v_0, r.Arg(v_0, 0), v_0_1); with != 0 {
-					return with
-				}
-				if with := applyNeXorZero(r, v, v_0, v_0_1, r.Arg(v_0, 0)); with != 0 {
-					return with
-				}
-			}
+		if with := combineNeXor(r, v); with != 0 {
+			return with
 		}
 	case op.Sub:
 		if r.HasOneUse(v_0) && op_1 == op.Const && r.IsNumber(v_1, 0) {
@@ -2026,6 +2002,28 @@ func combineNe(r *match.Rewriter, v op.Value) op.Value {
 	if v_0 == v_1 {
 		if with := applyNeSelf(r, v, v_0); with != 0 {
 			return with
+		}
+	}
+	return 0
+}
+
+func combineNeXor(r *match.Rewriter, v op.Value) op.Value {
+	v_0 := r.Arg(v, 0)
+	v_1, op_1, _ := r.Operand(v, 1)
+	if r.HasOneUse(v_0) {
+		v_0_1, op_0_1, _ := r.Operand(v_0, 1)
+		if op_0_1 == op.Const && r.IsImmediate(v_0_1) && op_1 == op.Const && r.IsImmediate(v_1) {
+			if with := applyNeFlipped(r, v, v_0, r.Arg(v_0, 0), v_0_1, v_1); with != 0 {
+				return with
+			}
+		}
+		if op_1 == op.Const && r.IsNumber(v_1, 0) {
+			if with := applyNeXorZero(r, v, v_0, r.Arg(v_0, 0), v_0_1); with != 0 {
+				return with
+			}
+			if with := applyNeXorZero(r, v, v_0, v_0_1, r.Arg(v_0, 0)); with != 0 {
+				return with
+			}
 		}
 	}
 	return 0

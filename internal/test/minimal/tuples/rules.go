@@ -459,20 +459,20 @@ var allRules = []target.Rule{
 		Pattern: "sdiv/2,flag=2:exact $x $c,imm;(and (eq (ctpop imm:$c), 1), (sgt $c, 0))",
 	},
 	{
-		Name: "eq_unsigned_multiple", Place: inPreludeCombines + lineEqUnsignedMultiple, Hash: 0xf1d3a61e4da34cd3,
-		Pattern: "eq/2,type=i1 urem/2,oneuse $x $c,imm $,is=0;(and (and (sgt imm:$c, 0), (xor (eq (ctpop $c), 1), -1)), (ule (sub (width $x), 1), 63));the type of (urem ...) to be integer and scalar, and i1 to be the i1 form of the type of (urem ...)",
+		Name: "eq_unsigned_multiple", Place: inPreludeCombines + lineEqUnsignedMultiple, Hash: 0xa9a690bfac5de35f,
+		Pattern: "eq/2 urem/2,oneuse $x $c,imm $,is=0;(and (and (sgt imm:$c, 0), (xor (eq (ctpop $c), 1), -1)), (ule (sub (width $x), 1), 63));the type of (eq ...) to be the i1 form of the type of (urem ...)",
 	},
 	{
-		Name: "eq_signed_multiple", Place: inPreludeCombines + lineEqSignedMultiple, Hash: 0x46a6f034cd7d8268,
-		Pattern: "eq/2,type=i1 srem/2,oneuse $x $c,imm $,is=0;(and (and (sgt imm:$c, 0), (xor (eq (ctpop $c), 1), -1)), (ule (sub (width $x), 1), 63));the type of (srem ...) to be integer and scalar, and i1 to be the i1 form of the type of (srem ...)",
+		Name: "eq_signed_multiple", Place: inPreludeCombines + lineEqSignedMultiple, Hash: 0xc941c0086fd84b6c,
+		Pattern: "eq/2 srem/2,oneuse $x $c,imm $,is=0;(and (and (sgt imm:$c, 0), (xor (eq (ctpop $c), 1), -1)), (ule (sub (width $x), 1), 63));the type of (eq ...) to be the i1 form of the type of (srem ...)",
 	},
 	{
-		Name: "ne_unsigned_multiple", Place: inPreludeCombines + lineEqUnsignedMultiple, Hash: 0xea078df517297ae6,
-		Pattern: "ne/2,type=i1 urem/2,oneuse $x $c,imm $,is=0;(and (and (sgt imm:$c, 0), (xor (eq (ctpop $c), 1), -1)), (ule (sub (width $x), 1), 63));the type of (urem ...) to be integer and scalar, and i1 to be the i1 form of the type of (urem ...)",
+		Name: "ne_unsigned_multiple", Place: inPreludeCombines + lineEqUnsignedMultiple, Hash: 0x40e7bacaa01b18e6,
+		Pattern: "ne/2 urem/2,oneuse $x $c,imm $,is=0;(and (and (sgt imm:$c, 0), (xor (eq (ctpop $c), 1), -1)), (ule (sub (width $x), 1), 63));the type of (ne ...) to be the i1 form of the type of (urem ...)",
 	},
 	{
-		Name: "ne_signed_multiple", Place: inPreludeCombines + lineEqSignedMultiple, Hash: 0x8718746b494eff8f,
-		Pattern: "ne/2,type=i1 srem/2,oneuse $x $c,imm $,is=0;(and (and (sgt imm:$c, 0), (xor (eq (ctpop $c), 1), -1)), (ule (sub (width $x), 1), 63));the type of (srem ...) to be integer and scalar, and i1 to be the i1 form of the type of (srem ...)",
+		Name: "ne_signed_multiple", Place: inPreludeCombines + lineEqSignedMultiple, Hash: 0xfa221c9901679bbf,
+		Pattern: "ne/2 srem/2,oneuse $x $c,imm $,is=0;(and (and (sgt imm:$c, 0), (xor (eq (ctpop $c), 1), -1)), (ule (sub (width $x), 1), 63));the type of (ne ...) to be the i1 form of the type of (srem ...)",
 	},
 	{
 		Name: "and_keeps_all", Place: inPreludeCombines + lineAndKeepsAll, Hash: 0x52e3567f3acd1058,
