@@ -22,6 +22,9 @@ type walker struct {
 	// The instruction at hand reads the locked registers and overwrites the clobbered ones.
 	locked, clobbered regSet
 
+	// strays are the values that have been put anywhere but where the plan has them, in the block at hand.
+	strays []valueID
+	plainInputs
 	goals    []goal
 	requests []request
 	units    []unit // for each of its operands
@@ -47,9 +50,11 @@ func (a *Allocator) walk() {
 		a.rewriteBlock()
 		if b.join != 0 {
 			a.resolveEdge()
-			a.replaceInsts(id)
-		} else {
-			a.replaceInsts(id)
+		}
+		if len(a.insertions) > 0 {
+			a.commit()
+		}
+		if b.join == 0 {
 			a.leave()
 		}
 		previous = b
@@ -59,23 +64,17 @@ func (a *Allocator) walk() {
 func (a *Allocator) rewriteBlock() {
 	b := a.here
 	insts := a.f.Blocks[a.hereID].Insts
-	exit := never
-	if b.leaving != 0 {
-		exit = b.end - 4
-	}
 	at := b.start + 1
 	for i := range insts {
 		inst := &insts[i]
 		st := a.stepAt(at)
 		a.at = at
-		if at > exit {
-			a.prepareExit(allRegs)
-		} else if at == exit && a.f.Info(inst).Is(target.WritesFlags) {
-			// Processors fuse a comparison and its branch if nothing parts them.
-			c := &a.constraints[st.constraint]
-			a.prepareExit(^(a.occupied | c.named | c.clobbered))
+		if len(a.strays) > 0 && b.branches {
+			a.approachExit(inst, st)
 		}
-		if st.constraint != 0 || !a.rewritePlain(inst, st) {
+		if st.constraint == 0 {
+			a.rewritePlain(inst, st)
+		} else {
 			a.rewrite(inst, st)
 		}
 		at += 2
@@ -90,16 +89,19 @@ func (a *Allocator) enter(id mir.BlockID, previous *block) {
 	a.here = b
 	a.hereID = id
 	a.at = b.start
+	a.strays = a.strays[:0]
 	if b.isJoin || previous == nil {
 		a.releaseAll(a.occupied)
 		a.enterJoin()
 		return
 	}
-	pred := &a.blocks[b.entry/2]
+	pred := &a.blocks[b.pred]
 	if pred == previous {
 		for s := a.occupied; s != 0; s = s.rest() {
 			if v := a.heldIn(s.first()); !a.isLive(v, b.start) {
 				a.release(v)
+			} else if b.branches {
+				a.watch(v, s.first())
 			}
 		}
 		return
@@ -108,7 +110,7 @@ func (a *Allocator) enter(id mir.BlockID, previous *block) {
 	saved := a.saved[pred.savedAt:]
 	for s, i := pred.held, 0; s != 0; s, i = s.rest(), i+1 {
 		if v := &a.values[saved[i]]; a.isLive(v, b.start) {
-			a.occupy(saved[i], s.first())
+			a.settle(v, saved[i], s.first())
 			v.stored = !pred.unstoredAtExit.has(s.first())
 		}
 	}
@@ -119,11 +121,11 @@ func (a *Allocator) enterJoin() {
 	for i := b.entering; i != 0; i = a.expected[i].next {
 		e := &a.expected[i]
 		v := &a.values[e.value]
-		if v.def == b.start && b.reentered {
+		if v.def == b.start && b.lastLatch != 0 {
 			b.unstored |= e.unit.set() // the loop will change it
 		}
 		if v.end > b.start {
-			a.occupy(e.value, e.unit)
+			a.occupy(v, e.value, e.unit)
 			v.stored = !b.unstored.has(e.unit)
 		}
 	}
@@ -167,11 +169,22 @@ func (a *Allocator) walkEdge(id mir.BlockID) {
 	a.at = a.here.end
 	sites := len(a.sites)
 	a.resolveEdge()
-	if len(a.out) > 0 {
-		a.replaceInsts(id)
+	if len(a.insertions) > 0 {
+		a.commit()
 	}
-	for _, site := range a.sites[sites:] {
-		a.values[site.value].stored = false
+	for ; sites < len(a.sites); sites++ {
+		a.values[a.sites[sites].value].stored = false
+	}
+}
+
+func (a *Allocator) approachExit(inst *mir.Inst, st *step) {
+	switch left := (a.here.end - a.at) / 2; {
+	case left == 1:
+		a.prepareExit(allRegs)
+	case left == 2 && a.f.Info(inst).Is(target.WritesFlags):
+		// Processors fuse a comparison and its branch if nothing parts them.
+		c := &a.constraints[st.constraint]
+		a.prepareExit(^(a.occupied | c.named | c.clobbered))
 	}
 }
 
@@ -179,23 +192,19 @@ func (a *Allocator) walkEdge(id mir.BlockID) {
 // block, as far as they are among those given, so that each successor need not.
 func (a *Allocator) prepareExit(among regSet) {
 	a.goals = a.goals[:0]
-	var locked regSet
-	for i := a.here.leaving; i != 0; i = a.expected[i].next {
-		e := &a.expected[i]
-		if !among.has(e.unit) {
+	for _, id := range a.strays {
+		v := &a.values[id]
+		if !a.isLive(v, a.here.end) {
 			continue
 		}
-		if v := &a.values[e.value]; v.regs.has(e.unit) {
-			locked |= e.unit.set()
-		} else if v.def < a.at || v.origin != computed {
-			a.goals = append(a.goals, goal{e.value, e.unit})
+		if home := a.home(v, a.here.end); (among &^ v.regs).has(home) {
+			among &^= home.set()
+			a.goals = append(a.goals, goal{id, home})
 		}
 	}
-	if len(a.goals) > 0 {
-		a.locked = locked
-		a.clobbered = 0
-		a.reachGoals()
-	}
+	a.locked = 0
+	a.clobbered = 0
+	a.reachGoals()
 }
 
 // reachGoals puts values into their registers and locks those. It overwrites last

@@ -23,7 +23,10 @@ func (a *Allocator) choose(v *value, candidates regSet, at position, liked regSe
 			return home
 		}
 	}
-	hint, until := a.hintFor(v, at)
+	hint, until := v.hint.set(), v.end
+	if v.roles%foldable != untied || v.extent != local {
+		hint, until = a.hintFor(v, at)
+	}
 	if hint&candidates&^free != 0 && a.makesWay(hint.first(), at, until) {
 		return hint.first()
 	}
@@ -85,7 +88,7 @@ func (a *Allocator) chooseAmongScarce(candidates regSet, at, until position, hin
 func (a *Allocator) hintFor(v *value, at position) (hint regSet, until position) {
 	last := &a.uses[v.lastUse]
 	// The results that are tied to it will inherit its register.
-	for n := 0; n < maxHeirs && (last.tie == tied || last.tie == commuted) && v.extent == local && v.web == 0; n++ {
+	for n := 0; n < maxHeirs && (last.tie() == tied || last.tie() == commuted) && v.extent == local && v.web == 0; n++ {
 		heir := &a.values[last.heir]
 		if heir.web != 0 {
 			break
@@ -102,7 +105,7 @@ func (a *Allocator) hintFor(v *value, at position) (hint regSet, until position)
 			return home.set(), min(until, max(at, a.claimStart(v, home, until)-1))
 		}
 	}
-	if last.tie == feedsPhi && a.values[last.heir].defUnit != noUnit {
+	if last.tie() == feedsPhi && a.values[last.heir].defUnit != noUnit {
 		return a.values[last.heir].defUnit.set(), until
 	}
 	return v.hint.set(), until
@@ -146,19 +149,20 @@ func (a *Allocator) destination(v *value) regSet {
 // lasting returns those of the registers that nothing else needs after from, and up to until.
 // Inputs that must be in own are taken to be the value itself.
 func (a *Allocator) lasting(regs regSet, from, until position, own regSet) regSet {
-	b := a.here
-	if regs&(b.busy|b.named) == 0 || until <= from {
+	if regs == 0 || until <= from {
 		return regs
 	}
 	from++
 	until = min(until, from+lookahead)
-	for i := from.chunk(); i <= until.chunk(); i++ {
+	for i, within := from.chunk(), from.onward(); i <= until.chunk(); i, within = i+1, allPositions {
+		if i == until.chunk() {
+			within &= until.upTo()
+		}
 		c := &a.chunks[i]
-		within := span(from, until, i)
 		for names := c.names & within; names != 0; names = names.rest() {
 			regs &^= a.constraints[a.stepAt(names.first(i)).constraint].named &^ own
 		}
-		regs &^= a.conflicts(c, within, regs&b.busy)
+		regs &^= a.conflicts(c, within, regs)
 	}
 	return regs
 }

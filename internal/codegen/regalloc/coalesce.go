@@ -22,8 +22,9 @@ import (
 type webID int32
 
 type web struct {
-	allowed  regSet
-	from, to position
+	// homes are the registers that the plan gives it.
+	allowed, homes regSet
+	from, to       position
 	// parts plus a chunk's number is an index in coalescer.parts.
 	parts   int32
 	members valueID // a list through nextMember, ending in -1
@@ -32,6 +33,8 @@ type web struct {
 	affinities, claims int32
 	// saved is what a register for all of it would save.
 	saved float32
+	// defined is how often it would be stored if it had no register.
+	defined float32
 	// unit is the first register that the plan gave it.
 	unit unit
 	bank uint8
@@ -46,16 +49,19 @@ type part struct {
 	used, needed positions
 	// idle are in loops that hardly use it.
 	idle positions
+	// claimed are where the plan has given it a register.
+	claimed positions
 }
 
 // kept returns where a register must keep the web from the position before.
 func (p *part) kept() positions { return p.live &^ (p.used & writes) }
 
 type coalescer struct {
-	webs     []web
-	parts    []part
-	seeds    []ranked
-	frontier heap
+	webs      []web
+	parts     []part
+	partCount int32
+	seeds     []ranked
+	frontier  heap
 }
 
 // maxRefusals bounds how often a value's live range is compared with a web's.
@@ -66,13 +72,14 @@ const backwardShare = 0.9
 
 func (a *Allocator) buildWebs() {
 	a.webs = append(grow.Room(a.webs[:0], len(a.phis)+len(a.extended)+1), web{unit: noUnit})
-	a.parts = a.parts[:0]
+	a.partCount = 0
 	if a.Hasty {
 		return
 	}
+	a.gathered = grow.Zeroed(a.gathered, len(a.chunks))
 	a.seeds = a.seeds[:0]
 	for i, id := range a.phis {
-		a.seeds = append(a.seeds, rank(a.blockAt(a.values[id].def).frequency, int32(i)))
+		a.seeds = append(a.seeds, rank(a.stepAt(a.values[id].def).frequency, int32(i)))
 	}
 	slices.Sort(a.seeds)
 	for _, seed := range a.seeds {
@@ -90,33 +97,51 @@ func (a *Allocator) buildWebs() {
 
 func (a *Allocator) growWeb(seed valueID) {
 	v := &a.values[seed]
-	a.webs = append(a.webs, web{allowed: allRegs, from: v.def, members: -1, unit: noUnit, bank: a.bankOf[v.class]})
-	w := &a.webs[len(a.webs)-1]
-	a.admit(w, seed)
+	v.web = webID(len(a.webs))
+	v.nextMember = -1
+	a.webs = a.webs[:v.web+1]
+	w := &a.webs[v.web]
+	*w = web{}
+	w.allowed = a.classRegs[v.narrowest]
+	w.from = v.def
+	w.to = v.end
+	w.members = seed
+	w.unit = noUnit
+	w.bank = a.bankOf[v.class]
 	if v.origin == computed && a.mayShare(v) {
 		a.offerNeighbors(v)
 	}
+	if len(a.frontier) > 0 {
+		a.gather(v)
+		a.admitNeighbors(w, v)
+	}
+	count := w.to.chunk() - w.from.chunk() + 1
+	a.budget -= count
+	w.parts = a.partCount - int32(w.from.chunk())
+	a.partCount += int32(count)
+}
+
+func (a *Allocator) admitNeighbors(w *web, seed *value) {
 	for len(a.frontier) > 0 {
 		id := valueID(a.frontier.pop().id())
-		other := &a.values[id]
-		if other.web != 0 || other.refusals == maxRefusals {
+		v := &a.values[id]
+		if v.web != 0 || v.refusals == maxRefusals {
 			continue
 		}
-		if other.class != v.class || !a.mayShare(other) || !a.fits(w, other) {
-			other.refusals++
+		if v.class != seed.class || !a.mayShare(v) || !a.fits(w, v) {
+			v.refusals++
 			continue
 		}
-		a.admit(w, id)
-		a.offerNeighbors(other)
+		v.web = seed.web
+		v.nextMember = w.members
+		w.members = id
+		w.allowed &= a.classRegs[v.narrowest]
+		w.from = min(w.from, v.def)
+		w.to = max(w.to, v.end)
+		a.gather(v)
+		a.offerNeighbors(v)
 	}
-	gathered := a.gathered[w.from.chunk() : w.to.chunk()+1]
-	a.budget -= len(gathered)
-	w.parts = int32(len(a.parts) - w.from.chunk())
-	grow.Reserve(&a.parts, len(gathered))
-	for i, live := range gathered {
-		a.parts = append(a.parts, part{live: live})
-		gathered[i] = 0
-	}
+	clear(a.gathered[w.from.chunk() : w.to.chunk()+1])
 }
 
 // mayShare reports whether other values may use the slot of v while it is dead.
@@ -133,7 +158,7 @@ func (a *Allocator) mayResume(v *value) bool {
 // fits reports whether v can join the growing web.
 func (a *Allocator) fits(w *web, v *value) bool {
 	gap := max(v.def-w.to, w.from-v.end)
-	if a.classRegs[v.narrowest]&w.allowed == 0 || gap.chunk() > max(a.budget, 0) {
+	if a.classRegs[v.narrowest]&w.allowed == 0 || int(gap) > max(a.budget, 1)*chunkSize {
 		return false
 	}
 	for i := v.def.chunk(); i <= v.end.chunk(); i++ {
@@ -144,24 +169,23 @@ func (a *Allocator) fits(w *web, v *value) bool {
 	return true
 }
 
-func (a *Allocator) admit(w *web, id valueID) {
-	v := &a.values[id]
-	v.web = webID(len(a.webs) - 1)
-	v.nextMember = w.members
-	w.members = id
-	w.allowed &= a.classRegs[v.narrowest]
-	w.from = min(w.from, v.def)
-	w.to = max(w.to, v.end)
-	for i := v.def.chunk(); i <= v.end.chunk(); i++ {
-		a.gathered[i] |= a.liveIn(v, i)
+// gather adds the live range of a value that is not unranged to that of the growing web.
+func (a *Allocator) gather(v *value) {
+	if v.extent != ranged {
+		a.gathered.add(v.def, v.end)
+		return
+	}
+	gathered := a.gathered[v.def.chunk() : v.end.chunk()+1]
+	for i, live := range a.ranges[int(v.live)+v.def.chunk():][:len(gathered)] {
+		gathered[i] |= live
 	}
 }
 
 // offerNeighbors puts the values that are tied to v on the frontier.
 func (a *Allocator) offerNeighbors(v *value) {
-	for i := v.firstUse; i != 0; i = a.uses[i].next {
-		if u := &a.uses[i]; u.tie != untied && a.values[u.heir].web == 0 {
-			a.frontier.push(rank(tieWeights[u.tie]*a.blockAt(u.at).frequency, int32(u.heir)))
+	for i := v.firstUse; v.roles%foldable != untied && i != 0; i = a.uses[i].next {
+		if u := &a.uses[i]; u.tie() != untied && a.values[u.heir].web == 0 {
+			a.frontier.push(rank(tieWeights[u.tie()]*a.stepAt(u.at).frequency, int32(u.heir)))
 		}
 	}
 	switch {
@@ -169,21 +193,26 @@ func (a *Allocator) offerNeighbors(v *value) {
 		for i, pred := range a.predsOf(v) {
 			a.offerInput(&a.f.Operands[int(v.source)+i], tieWeights[feedsPhi]*a.blocks[pred].frequency)
 		}
-	case v.source != 0:
+	case v.defUnit == noUnit:
 		st := a.stepAt(v.def - 1)
-		weight := backwardShare * a.blocks[st.block].frequency
-		a.offerInput(&a.f.Operands[v.source], weight)
-		if s := &a.shapes[st.shape]; s.partner != 0 {
-			a.offerInput(&a.f.Operands[v.source+int32(s.partner)-int32(s.tied)], tieWeights[commuted]*weight)
+		s := &a.shapes[st.shape]
+		if s.tied == 0 {
+			return
+		}
+		inst := &a.f.Blocks[st.block].Insts[(v.def-a.blocks[st.block].start-1)>>1]
+		ops := a.f.Operands[inst.First:]
+		if !isVirtual(&ops[s.tiedTo]) || &a.values[valueOf(&ops[s.tiedTo])] != v {
+			return
+		}
+		a.offerInput(&ops[s.tied], backwardShare*st.frequency)
+		if s.partner != 0 {
+			a.offerInput(&ops[s.partner], tieWeights[commuted]*backwardShare*st.frequency)
 		}
 	}
 }
 
 func (a *Allocator) offerInput(o *mir.Operand, weight float32) {
-	if !isVirtual(o) {
-		return
-	}
-	if v := &a.values[valueOf(o)]; v.web == 0 && v.origin == computed {
+	if id := valueOf(o); id >= 0 && a.values[id].web == 0 && a.values[id].origin == computed {
 		a.frontier.push(rank(weight, int32(valueOf(o))))
 	}
 }

@@ -10,78 +10,120 @@ import (
 )
 
 type emitter struct {
-	// out is the block at hand, as far as it is rewritten.
-	out []mir.Inst
+	// insertions go into the block at hand once it has been walked.
+	insertions []insertion
 	// added will follow the function's operands.
 	added []mir.Operand
 }
 
-func (a *Allocator) emit(inst *mir.Inst) {
-	grow.Reserve(&a.out, 1)
-	a.out = append(a.out, *inst)
+type insertion struct {
+	mir.Inst
+	// before is the index of the instruction that it precedes.
+	before int32
 }
 
-// replaceInsts moves what has been emitted into a block.
-func (a *Allocator) replaceInsts(id mir.BlockID) {
-	a.f.SetInsts(&a.f.Blocks[id], a.out)
-	a.out = a.out[:0]
+// indexAt returns that of the instruction that reads at a position of a block, or else of the next.
+func (b *block) indexAt(at position) int32 { return int32(at-b.start) >> 1 }
+
+// finalIndex returns that of the instruction at hand, with the insertions so far.
+func (a *Allocator) finalIndex() int32 { return a.here.indexAt(a.at) + int32(len(a.insertions)) }
+
+// insert returns an instruction, for the caller to fill in, that will precede the one at hand.
+func (a *Allocator) insert() *mir.Inst {
+	n := len(a.insertions)
+	grow.Reserve(&a.insertions, 1)
+	a.insertions = a.insertions[:n+1]
+	a.insertions[n].before = a.here.indexAt(a.at)
+	return &a.insertions[n].Inst
 }
 
-// newInst emits an instruction, and returns it with its operands, all of which the caller sets.
-func (a *Allocator) newInst(op target.Opcode, count int) (*mir.Inst, []mir.Operand) {
+// commit moves the insertions into the block at hand.
+func (a *Allocator) commit() {
+	code := &a.f.Blocks[a.hereID]
+	old := code.Insts
+	length := len(old) + len(a.insertions)
+	var insts []mir.Inst
+	if length <= cap(old) {
+		insts = old[:length]
+	} else {
+		insts = a.f.NewInsts(length + 1)[:length] // one more for a jump
+		for i := range a.insertions[0].before {
+			insts[i] = old[i]
+		}
+	}
+	next := len(old)
+	for i := len(a.insertions) - 1; i >= 0; i-- {
+		for before := int(a.insertions[i].before); next > before; next-- {
+			insts[next+i] = old[next-1]
+		}
+		insts[next+i] = a.insertions[i].Inst
+	}
+	code.Insts = insts
+	a.insertions = a.insertions[:0]
+}
+
+// newOperands gives an instruction some, all of which the caller sets.
+func (a *Allocator) newOperands(inst *mir.Inst, count int) []mir.Operand {
 	first := len(a.added)
 	grow.Reserve(&a.added, count)
 	a.added = a.added[:first+count]
-	n := len(a.out)
-	grow.Reserve(&a.out, 1)
-	a.out = a.out[:n+1]
-	inst := &a.out[n]
-	*inst = mir.Inst{}
-	inst.Op = op
 	inst.First = int32(len(a.f.Operands) + first)
 	inst.Count = int32(count)
-	return inst, a.added[first:]
+	return a.added[first:]
 }
 
 func (a *Allocator) physical(kind mir.Kind, u unit, class target.ClassID) mir.Operand {
 	return mir.RegOperand(kind, mir.Reg(a.regOf[u%maxUnits]), class)
 }
 
-// setAddress makes the first operands the address of a slot.
-func (s slotID) setAddress(ops []mir.Operand) {
-	*(*[mir.AddressParts]mir.Operand)(ops) = [mir.AddressParts]mir.Operand{}
-	ops[mir.AddressParts-1].Kind = mir.Slot
-	ops[mir.AddressParts-1].ID = int32(s - 1)
-}
-
 func (a *Allocator) emitCopy(class target.ClassID, to, from unit) {
-	_, ops := a.newInst(a.machine.MovesOf(class).Copy, 2)
+	inst := a.insert()
+	*inst = mir.Inst{Op: a.machine.MovesOf(class).Copy}
+	ops := a.newOperands(inst, 2)
 	ops[0] = a.physical(mir.Def, to, class)
 	ops[1] = a.physical(mir.Use, from, class)
 }
 
 func (a *Allocator) emitReload(class target.ClassID, to unit, from slotID) {
-	_, ops := a.newInst(a.machine.MovesOf(class).Load, 1+mir.AddressParts)
-	ops[0] = a.physical(mir.Def, to, class)
-	from.setAddress(ops[1:])
+	a.emitAccess(a.machine.MovesOf(class).Load, mir.Def, class, to, from)
 }
 
 func (a *Allocator) emitStore(class target.ClassID, to slotID, from unit) {
-	_, ops := a.newInst(a.machine.MovesOf(class).Store, 1+mir.AddressParts)
-	ops[0] = a.physical(mir.Use, from, class)
-	to.setAddress(ops[1:])
+	a.emitAccess(a.machine.MovesOf(class).Store, mir.Use, class, from, to)
+}
+
+func (a *Allocator) emitAccess(op target.Opcode, kind mir.Kind, class target.ClassID, u unit, slot slotID) {
+	const count = 1 + mir.AddressParts
+	grow.Reserve(&a.added, count)
+	grow.Reserve(&a.insertions, 1)
+	first := len(a.added)
+	a.added = a.added[:first+count]
+	ops := (*[count]mir.Operand)(a.added[first:])
+	*ops = [count]mir.Operand{}
+	ops[0].Kind = kind
+	ops[0].Class = class
+	ops[0].ID = int32(a.regOf[u%maxUnits])
+	ops[count-1].Kind = mir.Slot
+	ops[count-1].ID = int32(slot - 1)
+	n := len(a.insertions)
+	a.insertions = a.insertions[:n+1]
+	inserted := &a.insertions[n]
+	*inserted = insertion{}
+	inserted.Op = op
+	inserted.First = int32(len(a.f.Operands) + first)
+	inserted.Count = count
+	inserted.before = a.here.indexAt(a.at)
 }
 
 func (a *Allocator) rematerialize(v *value, to unit) {
 	def := &a.constants[v.source]
 	ops := a.f.OperandsOf(def)
-	if ops[0].Reg().IsVirtual() {
-		// The first time, the definition's own operands serve.
-		def.Pos = 0
-		a.emit(def)
-	} else {
-		inst, copied := a.newInst(def.Op, len(ops))
-		inst.Rule = def.Rule
+	inst := a.insert()
+	*inst = *def
+	inst.Pos = 0
+	if !ops[0].Reg().IsVirtual() {
+		// The definition's own operands have served the first time.
+		copied := a.newOperands(inst, len(ops))
 		copy(copied, ops)
 		ops = copied
 	}
@@ -111,18 +153,18 @@ func (a *Allocator) canFold(v *value, fold *target.Fold) bool {
 	return fits && fold.Align <= slot.Align
 }
 
-// emitFolded emits an instruction with an address in place of one operand.
-func (a *Allocator) emitFolded(original *mir.Inst, fold *target.Fold, operand int) {
-	from := a.f.OperandsOf(original)
-	inst, ops := a.newInst(fold.Inst, len(from)+mir.AddressParts-1)
-	inst.Call = original.Call
-	inst.Rule = original.Rule
-	inst.Pos = original.Pos
+// fold gives an instruction an address in place of one operand.
+func (a *Allocator) fold(inst *mir.Inst, fold *target.Fold, operand int) {
+	from := a.f.OperandsOf(inst)
+	inst.Op = fold.Inst
+	ops := a.newOperands(inst, len(from)+mir.AddressParts-1)
 	copy(ops, from[:operand])
 	copy(ops[operand+mir.AddressParts:], from[operand+1:])
 	if v := &a.values[valueOf(&from[operand])]; v.origin == pooled {
 		copy(ops[operand:], a.f.OperandsOf(&a.constants[v.source])[1:])
 	} else {
-		a.slotOf(v).setAddress(ops[operand:])
+		address := ops[operand:][:mir.AddressParts]
+		clear(address)
+		address[mir.AddressParts-1] = mir.Operand{Kind: mir.Slot, ID: int32(a.slotOf(v) - 1)}
 	}
 }

@@ -4,18 +4,35 @@ package regalloc
 
 func (a *Allocator) heldIn(u unit) *value { return &a.values[a.holds[u%maxUnits]] }
 
-func (a *Allocator) occupy(id valueID, u unit) {
+func (a *Allocator) occupy(v *value, id valueID, u unit) {
 	a.holds[u%maxUnits] = id
 	set := (u % maxUnits).set()
-	a.values[id].regs |= set
+	v.regs |= set
 	a.occupied |= set
 	a.unsaved &^= set
 }
 
 // vacate forgets what an occupied register holds.
 func (a *Allocator) vacate(u unit) {
-	a.heldIn(u).regs &^= u.set()
+	v := a.heldIn(u)
+	v.regs &^= u.set()
 	a.occupied &^= u.set()
+	if v.web != 0 {
+		a.strays = append(a.strays, a.holds[u%maxUnits])
+	}
+}
+
+// settle is occupy for a value that is defined or loaded.
+func (a *Allocator) settle(v *value, id valueID, u unit) {
+	a.occupy(v, id, u)
+	a.watch(v, u)
+}
+
+// watch notes if the value in a register may belong in another.
+func (a *Allocator) watch(v *value, u unit) {
+	if a.webs[v.web].homes&^(u%maxUnits).set() != 0 {
+		a.strays = append(a.strays, a.holds[u%maxUnits])
+	}
 }
 
 func (a *Allocator) release(v *value) {
@@ -23,11 +40,10 @@ func (a *Allocator) release(v *value) {
 	v.regs = 0
 }
 
-// releaseAll frees occupied registers, which are all that their values have.
+// releaseAll releases the values in some occupied registers.
 func (a *Allocator) releaseAll(regs regSet) {
-	a.occupied &^= regs
 	for ; regs != 0; regs = regs.rest() {
-		a.heldIn(regs.first()).regs = 0
+		a.release(a.heldIn(regs.first()))
 	}
 }
 
@@ -81,7 +97,7 @@ func (a *Allocator) loadInto(id valueID, u unit) {
 		a.emitReload(v.class, u, a.slotOf(v))
 		v.stored = true
 	}
-	a.occupy(id, u)
+	a.settle(v, id, u)
 }
 
 // evict frees a register before the instruction at hand.

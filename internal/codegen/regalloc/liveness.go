@@ -1,143 +1,219 @@
 package regalloc
 
-// A value that is used in other blocks gets a live range: the positions that are met
-// by going backward from its uses to its definition.
+// A value that is used in other blocks gets a live range. Those of 64 values are found at a time, with a bit
+// for each. One backward pass takes the uses to the definitions along the forward edges. What is live into a
+// loop's header is live in all of the loop, which is in one piece, so no second pass is needed.
 
 import (
 	"cmp"
+	"math/bits"
 
-	"github.com/tdgen/tdgen/internal/core/mir"
 	"github.com/tdgen/tdgen/internal/support/grow"
 )
 
+// valueSet has a bit for each value of the batch.
+type valueSet uint64
+
+const batchSize = 64
+
+func (s valueSet) first() int { return bits.TrailingZeros64(uint64(s)) % batchSize }
+
+// blockLiveness says which values of the batch a block defines and uses, and which are live at its end.
+type blockLiveness struct{ defined, used, out valueSet }
+
+func (l *blockLiveness) liveIn() valueSet { return (l.used | l.out) &^ l.defined }
+
+// run is a stretch of a live range.
+type run struct {
+	value    valueID
+	from, to position
+}
+
 type liveness struct {
 	// ranges has the chunks of each live range, from its first position to its last.
-	ranges []positions
-	// gathered is scratch for the range at hand. It is empty in between.
+	ranges positionSet
+	// gathered is scratch for the web at hand. It is empty in between.
 	gathered positionSet
-	work     []mir.BlockID
-	// budget is how many more blocks and chunks the ranges may have in all.
+
+	batch []valueID
+	// byOrder is indexed by block.order. It is zero between batches.
+	byOrder []blockLiveness
+	runs    []run
+	// budget is how many more blocks and chunks may be gone through.
 	budget int
 	// budgetLimit replaces the usual budget unless it is zero.
 	budgetLimit int
 }
 
-// A value that is used too seldom for the length of its live range stays unranged.
-//
 // Many values that each live through many blocks would take quadratic time. Once a
-// function has used up its budget, those that live through more than a few stay unranged too.
+// function has used up its budget, those that live for long stay unranged.
 const (
 	budgetPerStep     = 8
 	budgetPerFunction = 1 << 18
-	fewBlocks         = 8
-	// cheapBlocks is how many any value may have within the budget, however seldom it is used.
-	cheapBlocks = 24
-	unlimited   = 1 << 30
+	// A value may have so many chunks, and a batch so many blocks for each value, beyond the budget.
+	fewChunks = 2
+	fewBlocks = 16
 )
 
 func (a *Allocator) findLiveRanges() {
 	a.ranges = a.ranges[:0]
-	a.gathered = grow.Zeroed(a.gathered, len(a.chunks))
+	a.batch = a.batch[:0]
+	a.byOrder = a.byOrder[:0]
 	a.budget = cmp.Or(a.budgetLimit, budgetPerFunction+budgetPerStep*len(a.steps))
 	for _, id := range a.extended {
-		if v := &a.values[id]; v.extent == unranged && (!a.Hasty || v.endsBlock) {
-			a.findLiveRange(id)
+		if v := &a.values[id]; v.extent == unranged && (v.endsBlock || !a.Hasty && a.deservesRange(v)) {
+			a.batch = append(a.batch, id)
+			if len(a.batch) == batchSize {
+				a.rangeBatch()
+			}
 		}
+	}
+	if len(a.batch) > 0 {
+		a.rangeBatch()
 	}
 }
 
-func (a *Allocator) findLiveRange(id valueID) {
-	v := &a.values[id]
-	limit := max(a.budget, fewBlocks)
-	if v.endsBlock {
-		limit = unlimited
+func (a *Allocator) deservesRange(v *value) bool {
+	if (v.end - v.def).chunk() > max(a.budget, fewChunks) {
+		return false
 	}
-	if v.end.chunk()-v.def.chunk() > limit {
-		return
+	if v.origin == computed {
+		return true
 	}
-	limit = min(limit, a.gatherUses(v))
-	end, connected := a.connect(id, limit)
-	gathered := a.gathered[v.def.chunk() : end.chunk()+1]
-	a.budget -= len(gathered)
-	if connected {
-		v.extent = ranged
-		v.end = end
-		v.live = int32(len(a.ranges) - v.def.chunk())
-		grow.Reserve(&a.ranges, len(gathered))
-	}
-	for i, live := range gathered {
-		gathered[i] = 0
-		if connected {
-			a.ranges = append(a.ranges, live)
-		}
-	}
-}
-
-// gatherUses starts a range with the blocks that define and use v. It returns
-// how many more it may have before the uses are too rare to pay for them.
-func (a *Allocator) gatherUses(v *value) int {
-	home := a.blockAt(v.def)
-	a.gathered.add(v.def, home.end)
-	a.work = a.work[:0]
-	// A phi's values save copies too.
-	precious := v.isPhi || v.endsBlock
+	// A constant has to be used more often than it is defined.
 	var frequency float32
 	var previous *block
 	for i := v.firstUse; i != 0; i = a.uses[i].next {
-		u := &a.uses[i]
-		id := a.stepAt(u.at).block
-		b := &a.blocks[id]
-		precious = precious || u.tie == feedsPhi
-		if b != home {
-			a.gathered.add(b.start, u.at)
-		}
-		if b == previous {
-			continue
-		}
-		previous = b
-		frequency += b.frequency
-		if b != home {
-			a.work = append(a.work, id)
+		if b := a.blockAt(a.uses[i].at); b != previous {
+			frequency += b.frequency
+			previous = b
 		}
 	}
-	switch {
-	case precious:
-		return unlimited
-	case v.origin != computed && frequency <= 1.5*home.frequency:
-		return -1 // it is as well rematerialized for each use
-	}
-	return cheapBlocks + int(min(a.blocksWorth(frequency+home.frequency), unlimited/2))
+	return frequency > 1.5*a.blockAt(v.def).frequency
 }
 
-// connect extends the range back to the definition and returns its end. It gives up after a number of blocks.
-func (a *Allocator) connect(id valueID, limit int) (end position, connected bool) {
-	v := &a.values[id]
-	end = v.end
-	gathered := a.gathered
-	blocks := a.blocks
-	code := a.f.Blocks
-	limit += len(a.work)
-	for i := 0; i < len(a.work); i++ {
-		if len(a.work) > limit {
-			a.budget -= i
-			return end, false
+func (a *Allocator) rangeBatch() {
+	if len(a.byOrder) == 0 {
+		a.byOrder = grow.Zeroed(a.byOrder, len(a.f.Order))
+	}
+	first, last, limit := a.seedBatch()
+	last, done := a.propagate(first, last, limit)
+	if done {
+		a.listRuns(first, last)
+		a.fillRanges()
+	}
+	clear(a.byOrder[first : last+1])
+	a.batch = a.batch[:0]
+}
+
+// seedBatch marks the definitions and the uses, and starts the runs with the latter. It returns the first and the
+// last block that have any, and how many blocks the batch may go through.
+func (a *Allocator) seedBatch() (first, last int32, limit int) {
+	first = int32(len(a.byOrder))
+	limit = max(a.budget, fewBlocks*len(a.batch))
+	a.runs = a.runs[:0]
+	for i, id := range a.batch {
+		v := &a.values[id]
+		bit := valueSet(1) << (i % batchSize)
+		home := a.blockAt(v.def)
+		a.byOrder[home.order].defined |= bit
+		first = min(first, home.order)
+		last = max(last, a.blockAt(v.end).order)
+		if v.endsBlock {
+			limit = int(never) // it cannot be stored where it is defined
 		}
-		for _, pred := range code[a.work[i]].Preds {
-			b := &blocks[pred]
-			if gathered.has(b.end) {
-				continue
+		for k := v.firstUse; k != 0; {
+			at := a.uses[k].at
+			b := a.blockAt(at)
+			for k = a.uses[k].next; a.uses[k].at <= b.end; k = a.uses[k].next {
+				at = a.uses[k].at
 			}
-			if b.end < v.def {
-				a.fail("the definition of virtual register %d does not dominate its uses", id)
-				return end, false
+			if b != home {
+				a.byOrder[b.order].used |= bit
+				a.runs = append(a.runs, run{id, b.start, at})
 			}
-			gathered.add(b.start, b.end)
-			end = max(end, b.end)
-			a.work = append(a.work, pred)
 		}
 	}
-	a.budget -= len(a.work)
-	return end, true
+	return first, last, limit
+}
+
+// propagate returns the last block in which a value is live, and reports whether it kept within a limit.
+func (a *Allocator) propagate(first, last int32, limit int) (int32, bool) {
+	order := a.f.Order
+	blocks := a.blocks
+	byOrder := a.byOrder
+	work := int(last - first)
+	for i := last; i >= first && work <= limit; i-- {
+		b := &blocks[order[i]]
+		l := &byOrder[i]
+		if b.join != 0 {
+			// A loop may have been filled since, and be entered from the side.
+			l.out |= byOrder[blocks[b.join].order].liveIn()
+		}
+		in := l.liveIn()
+		if in == 0 {
+			continue
+		}
+		if b.firstPred < first {
+			a.fail("the definition of virtual register %d does not dominate its uses", a.batch[in.first()])
+			break
+		}
+		byOrder[b.firstPred].out |= in
+		if b.lastLatch != 0 {
+			last = max(last, b.lastLatch)
+			loop := byOrder[i : b.lastLatch+1]
+			work += len(loop)
+			for k := range loop {
+				loop[k].out |= in
+			}
+		}
+	}
+	a.budget -= work
+	return last, work <= limit && a.err == nil
+}
+
+// listRuns adds those through the ends of blocks.
+func (a *Allocator) listRuns(first, last int32) {
+	var from [batchSize]position
+	var open valueSet
+	for i := first; i <= last+1; i++ {
+		var out valueSet
+		if i <= last {
+			out = a.byOrder[i].out
+		}
+		if out == open {
+			continue
+		}
+		for ended := open &^ out; ended != 0; ended &= ended - 1 {
+			id := a.batch[ended.first()]
+			end := a.blocks[a.f.Order[i-1]].end
+			a.runs = append(a.runs, run{id, from[ended.first()], end})
+			a.values[id].end = max(a.values[id].end, end)
+		}
+		for begun := out &^ open; begun != 0; begun &= begun - 1 {
+			from[begun.first()] = max(a.blocks[a.f.Order[i]].start, a.values[a.batch[begun.first()]].def)
+		}
+		open = out
+	}
+}
+
+func (a *Allocator) fillRanges() {
+	used := len(a.ranges)
+	size := used
+	for _, id := range a.batch {
+		v := &a.values[id]
+		v.extent = ranged
+		v.live = int32(size - v.def.chunk())
+		size += v.end.chunk() - v.def.chunk() + 1
+	}
+	a.budget -= size - used + len(a.runs)
+	a.ranges = grow.Room(a.ranges, size-used)[:size]
+	clear(a.ranges[used:])
+	for _, r := range a.runs {
+		// A range is stored as if the set began so many chunks earlier.
+		shift := position(a.values[r.value].live) * chunkSize
+		a.ranges.add(r.from+shift, r.to+shift)
+	}
 }
 
 // liveIn returns where a value that is not unranged is live, in a chunk from its first to its last.

@@ -10,6 +10,7 @@ package regalloc
 // If x died here there would be no copy. Were it an add and y died, the inputs would be commuted.
 
 import (
+	"math/bits"
 	"slices"
 
 	"github.com/tdgen/tdgen/internal/core/mir"
@@ -42,8 +43,10 @@ func (a *Allocator) rewrite(inst *mir.Inst, st *step) {
 	}
 	var fold *target.Fold
 	folded := -1
-	if s.folds != 0 {
-		fold, folded = a.chooseFold(inst, s, ops)
+	for left := s.folds; left != 0 && fold == nil; left &= left - 1 {
+		if fold = a.foldFor(inst, ops, bits.TrailingZeros16(left)); fold != nil {
+			folded = bits.TrailingZeros16(left)
+		}
 	}
 	// Only fixed operands may be in the banned registers.
 	banned := s.clobbers
@@ -63,11 +66,11 @@ func (a *Allocator) rewrite(inst *mir.Inst, st *step) {
 		}
 	}
 	if fold != nil {
-		a.emitFolded(inst, fold, folded)
-	} else if inst.Op != mir.Copy && inst.Op != mir.Entry {
-		a.emit(inst)
+		a.fold(inst, fold, folded)
+	} else if inst.Op == mir.Copy || inst.Op == mir.Entry {
+		inst.Op = mir.Nop
 	}
-	defAt := int32(len(a.out))
+	defAt := a.finalIndex() + 1
 	for ; results != 0; results = results.rest() {
 		v := a.heldIn(results.first())
 		v.defAt = defAt
@@ -78,7 +81,9 @@ func (a *Allocator) rewrite(inst *mir.Inst, st *step) {
 // finishDef stores a result that is unranged, and releases one that is not needed.
 func (a *Allocator) finishDef(v *value) {
 	if v.extent == unranged {
+		a.at++
 		a.emitStore(v.class, a.slotOf(v), v.defUnit)
+		a.at--
 		v.stored = true
 	}
 	if !a.isLive(v, a.at+2) {
@@ -151,29 +156,29 @@ func (a *Allocator) fitnessToTie(v *value) int {
 	return needsCopy
 }
 
-// chooseFold finds an input to read from its slot, since loading it would serve no other use.
-func (a *Allocator) chooseFold(inst *mir.Inst, s *shape, ops []mir.Operand) (*target.Fold, int) {
+// foldFor returns how to read a foldable input from memory, if that is where it is and loading it would serve no other use.
+func (a *Allocator) foldFor(inst *mir.Inst, ops []mir.Operand, i int) *target.Fold {
+	o := &ops[i]
+	if o.Kind != mir.Use || !o.Reg().IsVirtual() || o.Fixed != 0 {
+		return nil
+	}
+	v := &a.values[valueOf(o)]
+	if v.regs != 0 || v.origin == constant || readsTwice(ops, i) {
+		return nil
+	}
+	if needed := a.nextNeed(v, a.at+1); needed <= a.here.end {
+		free := a.classRegs[v.class] &^ (a.occupied | a.unsaved)
+		if a.home(v, a.at+1) != noUnit || a.lasting(free, a.at, needed, 0) != 0 {
+			return nil
+		}
+	}
 	info := a.f.Info(inst)
 	for k := range info.Folds {
-		fold := &info.Folds[k]
-		i := mir.OperandIndex(info, int(fold.Operand))
-		o := &ops[i]
-		if s.folds>>i&1 == 0 || o.Kind != mir.Use || !o.Reg().IsVirtual() || o.Fixed != 0 {
-			continue
+		if fold := &info.Folds[k]; mir.OperandIndex(info, int(fold.Operand)) == i && a.canFold(v, fold) {
+			return fold
 		}
-		v := &a.values[valueOf(o)]
-		if v.regs != 0 || !a.canFold(v, fold) || readsTwice(ops, i) {
-			continue
-		}
-		if needed := a.nextNeed(v, a.at+1); needed <= a.here.end {
-			free := a.classRegs[v.class] &^ (a.occupied | a.unsaved)
-			if a.home(v, a.at+1) != noUnit || a.lasting(free, a.at, needed, 0) != 0 {
-				continue
-			}
-		}
-		return fold, i
 	}
-	return nil, -1
+	return nil
 }
 
 func readsTwice(ops []mir.Operand, i int) bool {
@@ -374,17 +379,22 @@ func (a *Allocator) placeResults(s *shape, ops []mir.Operand) (results regSet) {
 // placeResult frees a register for a result that is written after the inputs are read.
 func (a *Allocator) placeResult(v *value, candidates, liked regSet) unit {
 	u := a.choose(v, candidates, a.at+1, liked)
-	a.clobbered |= u.set()
 	if a.occupied.has(u) {
-		a.keep(a.holds[u], 0)
-		a.vacate(u)
+		a.overwrite(u)
 	}
+	a.clobbered |= u.set()
 	return u
 }
 
+// overwrite frees an occupied register for a result.
+func (a *Allocator) overwrite(u unit) {
+	a.clobbered |= u.set()
+	a.keep(a.holds[u], 0)
+	a.vacate(u)
+}
+
 func (a *Allocator) define(id valueID, u unit) {
-	a.occupy(id, u)
 	v := &a.values[id]
+	a.settle(v, id, u)
 	v.defUnit = u
-	v.stored = false
 }

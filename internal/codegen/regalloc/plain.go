@@ -10,96 +10,120 @@ import (
 	"github.com/tdgen/tdgen/runtime/target"
 )
 
-// rewritePlain gives up, and reports that, if an input must be loaded into a class with few registers.
-func (a *Allocator) rewritePlain(inst *mir.Inst, st *step) bool {
-	ops := a.f.OperandsOf(inst)
+func (a *Allocator) rewritePlain(inst *mir.Inst, st *step) {
 	s := &a.shapes[st.shape]
+	a.locked = 0
 	a.clobbered = 0
+	a.dying = 0
+	a.shortening = 0
 	if s.commutes[1] != s.commutes[0] {
-		a.commute(inst, s, ops)
+		a.commute(inst, s, a.f.OperandsOf(inst))
 	}
-	var units [maxPlainOperands]unit
-	var locked regSet
-	var missing uint32
-	inputs := uint32(st.inputs)
-	for left := inputs &^ (1 << (s.tied % 32) &^ 1); left != 0; left &= left - 1 {
-		i := bits.TrailingZeros32(left)
-		o := &ops[i]
-		present := a.values[valueOf(o)].regs & a.classRegs[o.Class]
-		if present == 0 {
-			missing |= left & -left
-		}
-		units[i%maxPlainOperands] = present.first()
-		locked |= present & -present
-	}
-	a.locked = locked
 	var fold *target.Fold
-	folded := -1
-	if missing&s.folds != 0 {
-		fold, folded = a.chooseFold(inst, s, ops)
-		if fold != nil {
-			missing &^= 1 << folded
-			inputs &^= 1 << folded
-		}
+	var folded int
+	if left := a.takeInputs(inst, s, st.inputs&s.untied); left != 0 {
+		fold, folded = a.fetchInputs(inst, s, left)
 	}
-	for ; missing != 0; missing &= missing - 1 {
-		i := bits.TrailingZeros32(missing)
-		regs := a.regsFor(&ops[i])
-		if regs&^a.locked == 0 {
-			return false
-		}
-		units[i%maxPlainOperands] = a.placeInput(valueOf(&ops[i]), regs)
+	if st.hasResult {
+		a.placePlainResult(inst, s)
+	} else {
+		a.releaseAll(a.dying)
 	}
-	result := noUnit
-	if s.tied != 0 {
-		id := valueOf(&ops[s.tied])
-		v := &a.values[id]
-		regs := a.regsFor(&ops[s.tied]) & a.regsFor(&ops[0])
-		switch {
-		case v.regs&regs != 0 && v.regs.rest() == 0 && a.dies(v):
-			result = v.regs.first()
-		case regs&^a.locked == 0:
-			return false
-		default:
-			result = a.placeTied(id, &ops[0], regs)
-		}
-		units[s.tied%maxPlainOperands] = result
+	if fold != nil {
+		a.fold(inst, fold, folded)
 	}
-	var shortens regSet
-	for ; inputs != 0; inputs &= inputs - 1 {
-		i := bits.TrailingZeros32(inputs)
-		o := &ops[i]
+}
+
+// plainInputs are those of the instruction at hand.
+type plainInputs struct {
+	// dying are the registers of those that are read for the last time. Some would allow a shorter form.
+	dying, shortening regSet
+}
+
+// takeInputs locks and names the registers of those of some inputs that are in place, and returns the others. It makes no calls.
+func (a *Allocator) takeInputs(inst *mir.Inst, s *shape, inputs uint8) (missing uint8) {
+	for left := uint32(inputs); left != 0; left &= left - 1 {
+		o := &a.f.Operands[int(inst.First)+bits.TrailingZeros32(left)]
 		v := &a.values[valueOf(o)]
-		o.ID = int32(a.regOf[units[i%maxPlainOperands]%maxUnits])
-		if v.end <= a.at || v.extent >= ranged && a.dies(v) {
-			if s.shortens&inputs&-inputs != 0 {
-				shortens |= v.regs
+		present := v.regs & a.classRegs[o.Class]
+		if present == 0 {
+			missing |= uint8(left & -left)
+			continue
+		}
+		o.ID = int32(a.regOf[present.first()%maxUnits])
+		present &= -present
+		a.locked |= present
+		if v.end <= a.at || v.extent == ranged && !a.inRange(v, a.at+1) || v.extent == unranged && a.nextUse(v, a.at+1) > a.here.horizon {
+			a.dying |= present
+			if uint32(s.shortens)&left&-left != 0 {
+				a.shortening |= present
 			}
+		}
+	}
+	return missing
+}
+
+// fetchInputs loads those that are in no register, but for one that it may find a fold for.
+func (a *Allocator) fetchInputs(inst *mir.Inst, s *shape, left uint8) (fold *target.Fold, folded int) {
+	for left != 0 {
+		i := bits.TrailingZeros8(left)
+		if s.folds>>i&1 != 0 && fold == nil {
+			fold = a.foldFor(inst, a.f.OperandsOf(inst), i)
+			if fold != nil {
+				folded = i
+				left &= left - 1
+				continue
+			}
+		}
+		o := &a.f.Operands[int(inst.First)+i]
+		a.placeInput(valueOf(o), a.regsFor(o))
+		left = a.takeInputs(inst, s, left)
+	}
+	return fold, folded
+}
+
+func (a *Allocator) placePlainResult(inst *mir.Inst, s *shape) {
+	o := &a.f.Operands[inst.First]
+	id := valueOf(o)
+	v := &a.values[id]
+	regs := a.classRegs[o.Class] &^ a.tooNarrow[v.class]
+	var u unit
+	if s.tied != 0 {
+		u = a.takeTied(&a.f.Operands[inst.First+int32(s.tied)], o, regs)
+		if inst.Op == mir.Copy {
+			inst.Op = mir.Nop
+		}
+		a.releaseAll(a.dying & a.occupied)
+	} else {
+		a.releaseAll(a.dying)
+		u = a.choose(v, regs, a.at+1, a.shortening)
+		if a.occupied.has(u) {
+			a.overwrite(u)
+		}
+	}
+	a.settle(v, id, u)
+	v.defUnit = u
+	v.defAt = a.finalIndex() + 1
+	o.ID = int32(a.regOf[u%maxUnits])
+	if v.extent == unranged || v.end <= a.at+1 {
+		a.finishDef(v)
+	}
+}
+
+// takeTied returns a free register, in which the input is for the result to overwrite.
+func (a *Allocator) takeTied(input, result *mir.Operand, regs regSet) unit {
+	v := &a.values[valueOf(input)]
+	regs &= a.classRegs[input.Class] &^ a.tooNarrow[v.class]
+	u := v.regs.first()
+	if v.regs&regs != 0 && v.regs.rest() == 0 && (v.end <= a.at || a.dies(v)) {
+		a.release(v)
+	} else {
+		u = a.placeTied(valueOf(input), result, regs)
+		a.vacate(u)
+		if v.regs != 0 && a.dies(v) {
 			a.release(v)
 		}
 	}
-	var v *value
-	if len(ops) > 0 && ops[0].IsDef() {
-		id := valueOf(&ops[0])
-		v = &a.values[id]
-		if result == noUnit {
-			result = a.placeResult(v, a.regsFor(&ops[0]), shortens)
-		} else if a.occupied.has(result) {
-			a.vacate(result)
-		}
-		a.define(id, result)
-		ops[0].ID = int32(a.regOf[result%maxUnits])
-	}
-	if fold != nil {
-		a.emitFolded(inst, fold, folded)
-	} else if inst.Op != mir.Copy {
-		a.emit(inst)
-	}
-	if v != nil {
-		v.defAt = int32(len(a.out))
-		if v.extent == unranged || v.end <= a.at+1 {
-			a.finishDef(v)
-		}
-	}
-	return true
+	input.ID = int32(a.regOf[u%maxUnits])
+	return u
 }

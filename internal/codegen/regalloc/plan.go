@@ -9,7 +9,6 @@ package regalloc
 // more, it does so only where spilling around the call would cost saveCost or more.
 
 import (
-	"math/bits"
 	"slices"
 
 	"github.com/tdgen/tdgen/internal/support/grow"
@@ -21,9 +20,11 @@ const (
 	// foldCost is that of reading an operand from memory.
 	foldCost = 0.6
 	// saveCost is that of saving and restoring a callee-saved register. It is set low, as later webs share it.
-	saveCost = 1.1
+	saveCost = 1.5
 	// leastGain is the share of an average block's time that a register must be able to save for each block that is planned.
 	leastGain = 0.003
+	// cheapBlocks is how many any constant may be kept through, however seldom it is used.
+	cheapBlocks = 24
 	// maxRegions is how many registers a web may have, each in another region.
 	maxRegions = 4
 	// The searches for regions look at this many blocks for each instruction that the function has.
@@ -39,7 +40,7 @@ type claim struct {
 	unit  unit
 }
 
-// expectation is a value that the plan has in a register at a border of a block.
+// expectation is a value that the plan has in a register at the start of a join.
 type expectation struct {
 	value valueID
 	next  int32
@@ -82,16 +83,18 @@ func (a *Allocator) plan() {
 	}
 	a.claims = append(a.claims[:0], claim{})
 	a.claimed = a.claimed[:0]
-	a.expected = append(a.expected[:0], expectation{})
+	a.expected = append(grow.Room(a.expected[:0], len(a.steps)/2), expectation{})
 	a.effort = effortPerFunction + effortPerStep*len(a.steps)
-	a.prepareWeighing()
+	a.affinities = append(a.affinities[:0], affinity{})
+	a.parts = grow.Zeroed(a.parts, int(a.partCount))
+	a.surveyBlocks()
+	a.measurePressure()
 	a.queue = grow.Room(a.queue[:0], len(a.webs))
 	for id := 1; id < len(a.webs); id++ {
 		a.queue = append(a.queue, rank(a.weigh(webID(id)), int32(id)))
 	}
 	slices.Sort(a.queue)
-	a.measurePressure()
-	a.resetRegions()
+	a.search = 0
 	for _, r := range a.queue {
 		a.planWeb(webID(r.id()))
 	}
@@ -101,17 +104,21 @@ func (a *Allocator) plan() {
 // A callee-saved register that is not yet in use has to be worth saving.
 func (a *Allocator) planWeb(id webID) {
 	w := &a.webs[id]
+	if a.values[w.members].origin != computed && float32(a.countBlocks(w)-cheapBlocks) > a.blocksWorth(w.saved) {
+		return
+	}
 	free := a.freeFor(w)
 	switch {
 	case free&^a.unsaved != 0:
 		free &^= a.unsaved
 	case free != 0 && w.worthSaving && !w.crossesCall:
 		// It lacks registers only because there are too few.
+	case free != 0 && a.callsCostMore(w, saveCost*a.blocks[0].frequency):
 	case a.effort < 0 || float32(a.countBlocks(w)) > a.blocksWorth(w.saved):
 		if w.saved < saveCost*a.blocks[0].frequency {
 			return
 		}
-	case a.split(id, free):
+	case a.split(w, free):
 		return
 	}
 	if free == 0 {
@@ -121,60 +128,80 @@ func (a *Allocator) planWeb(id webID) {
 	if free.rest() != 0 {
 		a.addPreferences(w, free, &preferences)
 	}
-	parts, first := a.partsOf(w)
-	for i := range parts {
-		a.gathered[first+i] = parts[i].live
-	}
-	a.claim(w, a.cheapest(free, &preferences))
+	a.claim(w, a.cheapest(free, &preferences), nil)
 }
 
 // split gives a web regions. It reports whether that is better than saving one of the free registers for it.
-func (a *Allocator) split(id webID, free regSet) bool {
-	w := &a.webs[id]
+func (a *Allocator) split(w *web, free regSet) bool {
 	save := saveCost * a.blocks[0].frequency
 	candidates := w.allowed &^ free
-	if candidates == 0 {
-		return false
-	}
-	a.listSegments(w, candidates)
 	for round := 0; round < maxRegions && candidates != 0; round++ {
 		var total costs
-		if !a.addConflictCosts(candidates, &total) {
-			break
-		}
 		a.addPreferences(w, candidates, &total)
 		total.addToAll(candidates&a.unsaved, save)
-		u := a.cheapest(candidates, &total)
-		gain, remaining := a.findRegion(id, u)
-		if round == 0 && free != 0 && remaining >= save {
-			return false
+		u := a.bestForRegion(w, candidates, &total)
+		if u == noUnit {
+			return round > 0 || w.saved < save
 		}
+		region := a.findRegion(w, u)
 		if a.unsaved.has(u) {
-			gain -= save
+			region.gain -= save
 		}
-		if gain <= 0 {
-			break
+		savingIsBetter := round == 0 && free != 0 && region.remaining >= save
+		if savingIsBetter || region.gain <= 0 {
+			clear(a.gathered[w.from.chunk() : w.to.chunk()+1])
+			return !savingIsBetter
 		}
-		a.gatherRegion(w, u)
-		a.keepRegion(w, u)
-		a.claim(w, u)
-		if remaining < gain/64 || !a.isUsedInLoop() {
-			break
+		a.claim(w, u, a.keepRegion(w, u))
+		if region.inLoops <= region.gain/64 || float32(len(a.segments)) > a.blocksWorth(region.inLoops) {
+			return true
 		}
 		candidates &^= u.set()
 	}
-	return true
+	return w.unit != noUnit
+}
+
+// callsCostMore reports whether spilling a web around its calls plainly costs more than so much,
+// as both the calls and the uses after them run often enough.
+func (a *Allocator) callsCostMore(w *web, cost float32) bool {
+	// Each load comes with a store, for as long as there are definitions.
+	loads := max(cost/2, cost-w.defined) / a.loadCost(w)
+	var calls, uses float32
+	from := never
+	parts, first := a.partsOf(w)
+	for i := 0; i < len(parts) && calls < loads; i++ {
+		for s := parts[i].kept() & a.chunks[first+i].calls; s != 0 && calls < loads; s = s.rest() {
+			at := s.first(first + i)
+			b := a.blockAt(at)
+			calls += b.frequency
+			if b.loop != 0 {
+				at = a.blocks[b.loop].start
+			}
+			from = min(from, at)
+		}
+	}
+	for i := max(from.chunk()-first, 0); i < len(parts) && calls >= loads; i++ {
+		for s := parts[i].used &^ writes & span(from, w.to, first+i); s != 0; s = s.rest() {
+			uses += a.stepAt(s.first(first + i)).frequency
+			if uses >= loads {
+				return true
+			}
+		}
+	}
+	return false
 }
 
 // blocksWorth returns how many blocks are worth the time of planning, if a register would save so many loads.
-func (a *Allocator) blocksWorth(saved float32) float32 { return saved / (leastGain * a.meanCost) }
+func (a *Allocator) blocksWorth(saved float32) float32 {
+	return saved / (leastGain * a.meanCost)
+}
 
 // countBlocks estimates in how many a web is live.
 func (a *Allocator) countBlocks(w *web) int {
 	count := 1
 	parts, first := a.partsOf(w)
 	for i := range parts {
-		count += bits.OnesCount64(uint64(parts[i].live & a.chunks[first+i].borders & writes))
+		count += (parts[i].live & a.chunks[first+i].starts).count()
 	}
 	return count
 }
@@ -227,62 +254,69 @@ func (a *Allocator) addPreferences(w *web, among regSet, c *costs) {
 		// What lives through a call has to leave the registers of its arguments in any case.
 		for names := parts[i].live & k.names &^ (parts[i].kept() & k.calls >> 1); names != 0; names = names.rest() {
 			st := a.stepAt(names.first(first + i))
-			c.addToAll(a.constraints[st.constraint].named&among, copyCost*a.blocks[st.block].frequency)
+			c.addToAll(a.constraints[st.constraint].named&among, copyCost*st.frequency)
 		}
 	}
 }
 
-// keepRegion notes for the walk that a web has u at the gathered positions only.
-func (a *Allocator) keepRegion(w *web, u unit) {
-	a.claims = append(a.claims, claim{int32(len(a.claimed) - w.from.chunk()), w.claims, u})
+// keepRegion notes for the walk that a web has u at the gathered positions only. It empties those, and returns them part by part.
+func (a *Allocator) keepRegion(w *web, u unit) []positions {
+	first := len(a.claimed)
+	a.claims = append(a.claims, claim{int32(first - w.from.chunk()), w.claims, u})
 	w.claims = int32(len(a.claims) - 1)
-	a.claimed = append(a.claimed, a.gathered[w.from.chunk():w.to.chunk()+1]...)
+	gathered := a.gathered[w.from.chunk() : w.to.chunk()+1]
+	a.claimed = append(a.claimed, gathered...)
+	clear(gathered)
+	return a.claimed[first:]
 }
 
-// claim reserves u for a web at the gathered positions, and empties those.
-func (a *Allocator) claim(w *web, u unit) {
+// claim reserves u for a web in a region, or throughout if that is nil.
+func (a *Allocator) claim(w *web, u unit, region []positions) {
 	a.unsaved &^= u.set()
+	w.homes |= u.set()
 	if w.unit == noUnit {
 		w.unit = u
 	}
+	parts, first := a.partsOf(w)
+	chunks := a.chunks[first:][:len(parts)]
+	loads := a.loads[w.bank][first:][:len(parts)]
+	for i := range parts {
+		where := parts[i].live
+		if region != nil {
+			where = region[i]
+		}
+		if where == 0 {
+			continue
+		}
+		chunks[i].block(u, where)
+		loads[i].claim(&parts[i], where)
+	}
 	for id := w.members; id >= 0; id = a.values[id].nextMember {
 		v := &a.values[id]
-		for i := v.def.chunk(); i <= v.end.chunk(); i++ {
-			held := a.gathered[i] & a.liveIn(v, i)
-			a.tellBlocks(id, u, held&(a.chunks[i].borders|^(held<<1)), i)
-		}
-	}
-	loads := a.loads[w.bank]
-	parts, first := a.partsOf(w)
-	for i := range parts {
-		if where := a.gathered[first+i]; where != 0 {
-			a.gathered[first+i] = 0
-			a.chunks[first+i].block(u, where)
-			loads[first+i].claim(&parts[i], where)
+		for i := v.def.chunk(); (v.extent == ranged || v.isPhi) && i <= v.end.chunk(); i++ {
+			joins := a.liveIn(v, i) & a.chunks[i].joins
+			if region != nil {
+				joins &= region[i-first]
+			}
+			if joins != 0 {
+				a.expect(id, u, joins, i)
+			}
 		}
 	}
 }
 
-// tellBlocks notes in their blocks that a value has u at some positions of a chunk.
-func (a *Allocator) tellBlocks(id valueID, u unit, where positions, chunk int) {
-	grow.Reserve(&a.expected, chunkSize)
-	for ; where != 0; where = where.rest() {
-		at := where.first(chunk)
-		b := a.blockAt(at)
-		b.busy |= u.set()
-		list := &b.leaving
-		if at == b.start && b.isJoin {
-			list = &b.entering
-			if v := &a.values[id]; v.def == at {
-				v.defUnit = u
-			}
-		} else if at != b.end || !b.branches {
-			continue
-		}
+// expect tells some joins of a chunk that they have a value in u.
+func (a *Allocator) expect(id valueID, u unit, joins positions, chunk int) {
+	if v := &a.values[id]; joins.first(chunk) == v.def {
+		v.defUnit = u
+	}
+	grow.Reserve(&a.expected, chunkSize/2)
+	for ; joins != 0; joins = joins.rest() {
+		b := a.blockAt(joins.first(chunk))
 		n := len(a.expected)
 		a.expected = a.expected[:n+1]
-		a.expected[n] = expectation{id, *list, u}
-		*list = int32(n)
+		a.expected[n] = expectation{id, b.entering, u}
+		b.entering = int32(n)
 	}
 }
 

@@ -18,7 +18,7 @@ const never position = math.MaxInt32
 const chunkSize = 64
 
 // chunk returns the number of the chunk that has the position.
-func (at position) chunk() int { return int(at >> 6) }
+func (at position) chunk() int { return int(uint32(at) >> 6) }
 
 // bit returns the position as a set within its chunk.
 func (at position) bit() positions { return 1 << (at & 63) }
@@ -40,6 +40,7 @@ func (s positions) last(chunk int) position {
 	return position(chunk*chunkSize + bits.Len64(uint64(s)) - 1)
 }
 
+func (s positions) count() int      { return bits.OnesCount64(uint64(s)) }
 func (s positions) rest() positions { return s & (s - 1) }
 
 // onward returns the positions of a chunk from one on, and upTo those up to one.
@@ -74,22 +75,11 @@ func (s positionSet) add(from, to position) {
 	s[i] |= run & to.upTo()
 }
 
-// next returns the first position of the set from one on, or never.
-func (s positionSet) next(from position) position {
-	among := from.onward()
-	for i := from.chunk(); i < len(s); i++ {
-		if found := s[i] & among; found != 0 {
-			return found.first(i)
-		}
-		among = allPositions
-	}
-	return never
-}
-
 // chunk is what stands in the way of the registers at 64 positions.
 type chunk struct {
-	// borders are the starts of blocks, and the ends of those that branch.
-	borders positions
+	// starts are those of all blocks, and joins those of the blocks with several predecessors.
+	starts, joins positions
+	hasLoop       bool
 	// calls clobber program.callClobbers. The hot ones run in many iterations of their loop.
 	calls, hotCalls positions
 	// names are where some input must be in a certain register.

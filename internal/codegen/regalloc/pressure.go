@@ -42,6 +42,16 @@ type load struct {
 	active tally
 }
 
+// count adds a web that has no register yet.
+func (l *load) count(p *part, c *chunk) {
+	if p.needed != 0 {
+		l.demand.add(p.needed)
+	}
+	if active := p.live &^ p.idle &^ (p.used & c.hotCalls); c.hasLoop && active != 0 {
+		l.active.add(active)
+	}
+}
+
 // crowded returns where a web finds no room.
 func (l *load) crowded(p *part) positions {
 	return p.live&^p.needed&l.demand.full | p.idle&l.active.full
@@ -53,8 +63,7 @@ func (l *load) claim(p *part, where positions) {
 	if idle := where & p.idle; idle != 0 {
 		l.active.add(idle)
 	}
-	p.needed |= where
-	p.idle &^= where
+	p.claimed |= where
 }
 
 type pressure struct {
@@ -62,6 +71,7 @@ type pressure struct {
 	loads [][]load
 }
 
+// measurePressure counts the values that are in no web.
 func (a *Allocator) measurePressure() {
 	for len(a.loads) < len(a.banks) {
 		a.loads = append(a.loads, nil)
@@ -89,18 +99,6 @@ func (a *Allocator) measurePressure() {
 			l.active = l.demand
 			if hot := a.chunks[i].hotCalls; hot != 0 {
 				l.active.reset(hot, (regs & a.calleeSaved).count())
-			}
-		}
-	}
-	for id := 1; id < len(a.webs); id++ {
-		w := &a.webs[id]
-		parts, first := a.partsOf(w)
-		for i := range parts {
-			p := &parts[i]
-			l := &a.loads[w.bank][first+i]
-			l.demand.add(p.needed)
-			if a.hasLoops {
-				l.active.add(p.live &^ p.idle &^ (p.used & a.chunks[first+i].hotCalls))
 			}
 		}
 	}

@@ -44,7 +44,7 @@ type value struct {
 	def, end position
 	// firstUse and lastUse are the ends of a list in program.uses. The walk drops the uses that it has passed.
 	firstUse, lastUse int32
-	// source is an index: of the tied input or the phi's first in the function's operands, or else in program.constants.
+	// source is an index: of a phi's first input in the function's operands, or of a constant in program.constants.
 	source int32
 	// live plus a chunk's number is an index in liveness.ranges.
 	live       int32
@@ -52,11 +52,11 @@ type value struct {
 	nextMember valueID
 	slot       slotID
 
-	// storeCost is how often the walk's stores of it run. One store of defUnit
-	// at index defAt of its block can replace them.
+	// storeCost is how often the walk's stores of it run. One store of defUnit, where it is defined, can replace them.
 	storeCost float32
-	defAt     int32
-	defUnit   unit
+	// defAt is the index in its block at which that would go.
+	defAt   int32
+	defUnit unit
 	// hint is the register that it must be in last, if any.
 	hint unit
 
@@ -71,6 +71,8 @@ type value struct {
 	stored bool
 	// refusals counts the webs that it did not fit into.
 	refusals uint8
+	// roles is the union of those of its uses.
+	roles role
 }
 
 type use struct {
@@ -79,36 +81,41 @@ type use struct {
 	// heir is the result that would save a copy by sharing the value's register, if there is a tie.
 	heir  valueID
 	fixed target.Reg
-	tie   tie
-	// folds is set if memory serves nearly as well as a register.
-	folds bool
+	role  role
 }
 
-// tie is why an input and a result want the same register.
-type tie uint8
+// role is what an input is to its instruction: a tie, and perhaps foldable.
+type role uint8
 
 const (
-	untied tie = iota
+	// An input and a result want the same register if they are tied, or can be, or if the result is a phi.
+	untied role = iota
 	tied
-	commuted // with the input that is tied
+	commuted
 	feedsPhi
+	// Memory serves a foldable input nearly as well as a register.
+	foldable
 )
 
+func (u *use) tie() role { return u.role % foldable }
+
 // tieWeights say how much it is worth to coalesce, relative to how often the copy would run. One on an edge may need a jump too.
-var tieWeights = [...]float32{tied: 1, commuted: 0.95, feedsPhi: 1.25}
+var tieWeights = [foldable]float32{tied: 1, commuted: 0.95, feedsPhi: 1.25}
 
 // step describes an instruction to the walk. The end of a block has one too.
 type step struct {
-	block mir.BlockID
+	block     mir.BlockID
+	frequency float32 // the block's
 	// constraint is an index into program.constraints. It is zero for a plain instruction, which names no register.
 	constraint int32
 	shape      shapeID
 	// inputs has a bit for each operand of a plain instruction that reads a value.
-	inputs uint16
+	inputs    uint8
+	hasResult bool
 }
 
 // maxPlainOperands is how many fit step.inputs.
-const maxPlainOperands = 16
+const maxPlainOperands = 8
 
 // constraint has the registers that an instruction's inputs must be in, and those that it clobbers.
 type constraint struct{ named, clobbered regSet }
@@ -116,9 +123,16 @@ type constraint struct{ named, clobbered regSet }
 type block struct {
 	start, end position
 	// horizon is the end of the successors that follow it directly, or else its own.
-	horizon   position
-	frequency float32
-	loop      mir.BlockID // the header of the innermost one, or zero
+	horizon position
+	// runs is how often it runs for each call of the function. Frequency adds sizeWeight.
+	runs, frequency float32
+	// order is its index in the function's Order. FirstPred is that of its first predecessor there, or -1. In a header, lastLatch is that of the last block with a back
+	// edge to it, and returning the share of its runs that come by those.
+	order, firstPred, lastLatch int32
+	returning                   float32
+	loop                        mir.BlockID // the header of the innermost one, or zero
+	// pred is its predecessor, if it is no join.
+	pred mir.BlockID
 	// join is its successor if that has other predecessors, among which it is at predIndex.
 	join             mir.BlockID
 	predIndex        int32
@@ -126,17 +140,13 @@ type block struct {
 	// entry and exit name the edge bundles: the sets of edges that must agree on where a value is.
 	entry, exit int32
 
-	isJoin, branches, hasCall bool
-	// A reentered join has a predecessor that the walk reaches later.
-	reentered bool
-	walked    bool
-	// hasNops is set where a store has been dropped.
-	hasNops bool
+	isJoin, branches bool
+	// A latch has a back edge.
+	isLatch bool
+	walked  bool
 
-	// busy are the registers claimed or clobbered somewhere in it, and named those that its inputs must be in.
-	busy, named regSet
-	// entering and leaving are lists in planner.expected: what the plan has in registers at the start of a join, and at a branch.
-	entering, leaving int32
+	// entering is a list in planner.expected: what the plan has in registers at the start of a join.
+	entering int32
 	blockUse
 
 	// unstored are the registers whose values some edge into a join leaves out of their slots.
@@ -162,13 +172,10 @@ type program struct {
 	callClobbers regSet
 	// returnsTwice are the calls that return twice.
 	returnsTwice []position
-	hasLoops     bool
-	// meanCost is how many instructions run in the average block, for each call of the function.
-	meanCost float32
 }
 
 // stepAt returns the step of the instruction that reads at a position, or else of the next.
-func (a *Allocator) stepAt(at position) *step { return &a.steps[(at-1)>>1] }
+func (a *Allocator) stepAt(at position) *step { return &a.steps[uint32(at-1)>>1] }
 
 func (a *Allocator) blockAt(at position) *block { return &a.blocks[a.stepAt(at).block] }
 

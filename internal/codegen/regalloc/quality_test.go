@@ -27,7 +27,7 @@ func (b *builder) expect(t *testing.T, frequency float32, want string) {
 	var names []string
 	for _, id := range b.Order {
 		for _, inst := range b.Blocks[id].Insts {
-			if b.Blocks[id].Frequency >= frequency {
+			if b.Blocks[id].Frequency >= frequency && inst.Op != mir.Nop {
 				names = append(names, b.Info(&inst).Name)
 			}
 		}

@@ -2,226 +2,380 @@ package regalloc
 
 // Live range splitting. Where a register is not free throughout a web, the web takes it for a region.
 // At each edge bundle (the edges into a join, or out of any other block) the web is either in the
-// register or in memory. Uses pull bundles toward the register, conflicts push them away, and a block
-// that the web passes through costs a load or a store if its ends differ. The cheapest choice is a minimum cut.
+// register or in memory. Being in the register saves a load on the paths that next come to a use, and
+// costs one on those that last came from a conflict. So a backward pass finds the chance of the first, and a
+// forward pass that of the second, and decides.
 //
-//	loop: use x           runs 100 times, and pulls its bundles toward the register
+//	loop: use x           runs 100 times
 //	      if rare:
-//	          call f      runs once, clobbers the register, and pushes
+//	          call f      runs once, and clobbers the register
 //	      goto loop
 //
-// The pull wins at every bundle, so x stays in the register, and only the rare block spills and reloads it.
+// At the join before the goto a use is sure to come, and the chance of a conflict behind is 1 in 100.
+// So x stays in the register, and only the rare block spills and reloads it.
 
-import (
-	"math"
+import "github.com/tdgen/tdgen/internal/support/grow"
 
-	"github.com/tdgen/tdgen/internal/support/grow"
-)
+// outlook has the chances that a path comes to a use of the web, and to a back edge, before either of those, a conflict or the web's end.
+type outlook struct{ use, backEdge float32 }
 
 // bundle is what the web at hand has at one set of edges.
 type bundle struct {
-	web webID
-	// node is an index into the cut, valid during one search.
-	node, search int32
-	// decided is set once an earlier region has it.
-	decided bool
+	// ahead and arriving are sums over edges, by how often they run. The latter counts those that have the web in the register.
+	ahead    outlook
+	arriving float32
+	// search says which one the bundle belongs to.
+	search int32
+	// chosen is set if it is in the region, and loopChosen if the header of the loop around its edges is.
+	chosen, loopChosen bool
+}
+
+// segment is a block that uses the web, or through which the register can keep it.
+type segment struct {
+	block *block
+	// entry and exit are the outlooks from its start and from its end.
+	entry, exit outlook
+	// first and last are where the web is read or written, or zero.
+	first, last position
+	// The register is free from the start to the first use, between the uses, and from the last to the end.
+	headFree, bodyFree, tailFree bool
+	isLiveIn                     bool
+	// reloads counts the uses that a call parts from the use or definition before.
+	reloads int32
+}
+
+// verdict says what a region is worth, in loads and stores.
+type verdict struct {
+	// gain is what it saves over memory, and remaining the cost that is left. Of that, inLoops could be saved by another region.
+	gain, remaining, inLoops float32
 }
 
 type regions struct {
-	segments []segment
+	segments []segment // the last block first
 	bundles  []bundle
 	search   int32
-	cut      cut
+	// closed are the positions at which the web at hand cannot have the register.
+	closed positionSet
 }
 
-// leastStoreCost keeps a region from ending needlessly where stores are nearly free.
-const leastStoreCost = 0.05
+const (
+	// idleShare is the part of a conflict's cost that counts in a loop which the web can be stored around.
+	idleShare = 0.1
+	// leastChance is how likely a use must be to keep the register from other webs.
+	leastChance = 0.1
+)
 
-var forbidden = float32(math.Inf(-1))
-
-func (a *Allocator) resetRegions() {
+func (a *Allocator) prepareRegions() {
 	a.bundles = grow.Zeroed(a.bundles, 2*len(a.blocks))
-	a.search = 0
+	a.segments = grow.Room(a.segments[:0], len(a.f.Order))
+	a.closed = grow.Zeroed(a.closed, len(a.chunks))
 }
 
-func (a *Allocator) nodeAt(id webID, edges int32) int32 {
-	b := &a.bundles[edges]
-	if b.search != a.search {
-		decided := b.web == id && b.decided
-		*b = bundle{web: id, node: a.cut.addNode(), search: a.search, decided: decided}
-		if b.decided {
-			a.cut.pull(b.node, forbidden)
-		}
-	}
-	return b.node
-}
-
-// storeCost estimates the cost of leaving u. A value need not be stored more often than it is defined.
-func (a *Allocator) storeCost(w *web, u unit) float32 {
-	var defined, blocked float32
-	segments := a.segments
-	for i := range segments {
-		p := &segments[i]
-		if p.is(defines) {
-			defined += p.block.frequency
-		}
-		if p.whole.has(u) {
-			blocked += p.block.frequency
-		}
-	}
-	if v := &a.values[w.members]; v.isPhi {
-		defined = max(defined, a.blockAt(v.def).frequency)
-	}
-	if defined >= blocked {
-		return 1
-	}
-	return max(defined/blocked, leastStoreCost)
-}
-
-// findRegion finds the bundles at which a web should be in u. It returns what that
-// saves over memory, and the cost that remains.
-func (a *Allocator) findRegion(id webID, u unit) (gain, remaining float32) {
-	w := &a.webs[id]
-	a.search++
-	a.cut.reset()
-	loadCost := a.loadCost(w)
-	storeCost := a.storeCost(w, u)
-	var inMemory float32
-	segments := a.segments
-	a.effort -= len(segments)
-	for i := range segments {
-		p := &segments[i]
-		if p.is(settled) {
-			continue
-		}
-		b := p.block
-		load := loadCost * b.frequency
-		store := storeCost * b.frequency
-		blocked := p.whole.has(u)
-		inner := float32(p.reloads) * (load + store/2)
-		inMemory += inner
-		if !blocked {
-			gain += inner
-		} else if p.reloads == 0 && p.first != p.last && p.head.has(u) == p.tail.has(u) {
-			inMemory += load
-		}
-		if p.is(defines) && (p.is(liveOut) || blocked) {
-			inMemory += store
-		}
-
-		var entry int32
-		if p.is(liveIn) {
-			entry = a.nodeAt(id, b.entry)
-			if p.first != 0 {
-				inMemory += load
-			}
-			switch {
-			case blocked && a.isClaimed(u, b.start):
-				a.cut.pull(entry, forbidden)
-			case p.head.has(u):
-				a.cut.pull(entry, -store)
-			case p.first != 0:
-				a.cut.pull(entry, load)
-			}
-		}
-		if !p.is(liveOut) {
-			continue
-		}
-		exit := a.nodeAt(id, b.exit)
-		switch {
-		case blocked && b.join == 0 && a.isClaimed(u, b.end):
-			a.cut.pull(exit, forbidden)
-		case p.tail.has(u) || p.first == 0 && !p.is(liveIn):
-			a.cut.pull(exit, -load)
-		case p.is(defines):
-			a.cut.pull(exit, store)
-		case blocked || !p.is(liveIn):
-		case p.first == 0:
-			a.cut.link(entry, exit, store, load)
-		default:
-			a.cut.link(entry, exit, store, 0)
-		}
-	}
-	for member := w.members; member >= 0; member = a.values[member].nextMember {
-		if v := &a.values[member]; v.isPhi {
-			if b := &a.bundles[a.blockAt(v.def).entry]; b.search == a.search && !b.decided {
-				stores := a.foreignInputs(v)
-				inMemory += stores
-				a.cut.pull(b.node, stores)
-			}
-		}
-	}
-	gain += a.cut.solve()
-	return gain, inMemory - gain
-}
-
-func (a *Allocator) isClaimed(u unit, at position) bool {
-	return a.chunks[at.chunk()].blocked[u%maxUnits]&at.bit() != 0
-}
-
-// gatherRegion gathers the positions of the region that findRegion has just found.
-func (a *Allocator) gatherRegion(w *web, u unit) {
-	// inRegion reports whether a bundle is in this region, and whether it is in any.
-	inRegion := func(edges int32) (now, ever bool) {
-		b := &a.bundles[edges]
-		now = a.cut.chosen(b.node)
-		b.decided = b.decided || now
-		return now, b.decided
-	}
-	segments := a.segments
-	for i := range segments {
-		p := &segments[i]
-		if p.is(settled) {
-			continue
-		}
-		b := p.block
-		enters := false
-		entryDecided := true
-		leaves := false
-		exitDecided := true
-		if p.is(liveIn) {
-			enters, entryDecided = inRegion(b.entry)
-		}
-		if p.is(liveOut) {
-			leaves, exitDecided = inRegion(b.exit)
-		}
-		free := !p.whole.has(u)
-		needsNoOther := free || p.reloads == 0
-		if entryDecided && exitDecided && needsNoOther {
-			p.flags |= settled
-		}
-		passesThrough := enters && leaves
-		servesUses := p.first != 0 && (enters || leaves || p.reloads > 0)
-		if free && (passesThrough || servesUses) {
-			from := p.first
-			to := p.last
-			if enters {
-				from = b.start
-			}
-			if leaves {
-				to = b.end
-			}
-			a.gathered.add(from, to)
-			p.reloads = 0
-			continue
-		}
-		if enters {
-			to := b.start
-			if !p.head.has(u) {
-				to = max(to, p.first)
-			}
-			a.gathered.add(b.start, to)
-		}
-		if leaves {
-			from := b.end
-			if !p.tail.has(u) && p.last != 0 {
-				from = p.last
-			}
-			a.gathered.add(from, b.end)
-		}
-	}
+// bestForRegion returns the candidate whose conflicts with a web seem to cost least, or noUnit if none can serve a use.
+func (a *Allocator) bestForRegion(w *web, candidates regSet, c *costs) unit {
+	var useful regSet
+	loads := a.loads[w.bank]
 	parts, first := a.partsOf(w)
 	for i := range parts {
+		p := &parts[i]
+		k := &a.chunks[first+i]
+		open := p.kept() &^ p.claimed &^ loads[first+i].crowded(p)
+		if open == 0 {
+			continue
+		}
+		used := p.used & (open | open>>1)
+		if used != 0 {
+			useful |= ^k.busy
+		}
+		if calls := k.calls & open; calls != 0 {
+			c.addToAll(candidates&a.callClobbers, 2*a.sumFrequencies(calls, p.idle, first+i))
+		}
+		for s := candidates & k.busy; s != 0; s = s.rest() {
+			u := s.first() % maxUnits
+			blocked := k.blocked[u] &^ (p.used & writes)
+			if used&^blocked != 0 {
+				useful |= s & -s
+			}
+			// It pays where it leaves or enters the register, and at the uses that find it outside.
+			edges := (blocked ^ blocked<<1) &^ 1
+			if paid := (edges | blocked&p.used) & open; paid != 0 {
+				c.add(u, a.sumFrequencies(paid, p.idle, first+i))
+			}
+		}
+	}
+	return a.cheapest(candidates&useful, c)
+}
+
+func (a *Allocator) sumFrequencies(where, idle positions, chunk int) (sum float32) {
+	for ; where != 0; where = where.rest() {
+		frequency := a.stepAt(where.first(chunk)).frequency
+		if where&-where&idle != 0 {
+			frequency *= idleShare
+		}
+		sum += frequency
+	}
+	return sum
+}
+
+// findRegion gathers the positions at which a web should be in u.
+func (a *Allocator) findRegion(w *web, u unit) verdict {
+	if a.search == 0 {
+		a.prepareRegions()
+	}
+	a.search++
+	loads := a.loads[w.bank]
+	parts, first := a.partsOf(w)
+	for i := range parts {
+		p := &parts[i]
+		k := &a.chunks[first+i]
+		blocked := k.blocked[u%maxUnits]
+		if a.callClobbers.has(u) {
+			blocked |= k.calls
+		}
+		a.closed[first+i] = blocked&p.kept() | p.claimed | loads[first+i].crowded(p)
+	}
+	a.lookAhead(w)
+	a.effort -= len(a.segments) + len(parts)
+	result := a.decide(w)
+	for i := range parts {
 		a.gathered[first+i] &= parts[i].live
+	}
+	return result
+}
+
+// lookAhead lists a web's segments from the last to the first, with their outlooks.
+func (a *Allocator) lookAhead(w *web) {
+	a.segments = a.segments[:0]
+	parts, first := a.partsOf(w)
+	before := never
+	for i := len(parts) - 1; i >= 0; i-- {
+		chunk := first + i
+		if before.chunk() < chunk {
+			continue
+		}
+		used := parts[i].used
+		open := parts[i].live &^ a.closed[chunk]
+		left := used | open&a.chunks[chunk].starts
+		for {
+			if before.chunk() == chunk {
+				left &^= before.onward()
+			}
+			if left == 0 || before.chunk() < chunk {
+				break
+			}
+			b := a.blockAt(left.last(chunk))
+			before = b.start
+			p := segment{block: b, headFree: true, tailFree: true, isLiveIn: true}
+			within := b.start.onward() & b.end.upTo()
+			if b.start.chunk() != b.end.chunk() || used&within != 0 {
+				if !a.describeSegment(w, &p) {
+					continue
+				}
+			} else if within&^open != 0 {
+				continue
+			}
+			a.addSegment(&p)
+		}
+	}
+}
+
+// addSegment takes the outlook from a segment's exit to its entry.
+func (a *Allocator) addSegment(p *segment) {
+	b := p.block
+	switch exit := &a.bundles[b.exit]; {
+	case !p.tailFree:
+	case b.isLatch:
+		p.exit.backEdge = 1
+	case exit.search != a.search:
+	case b.join != 0:
+		p.exit = exit.ahead
+	default:
+		p.exit = outlook{exit.ahead.use / b.runs, exit.ahead.backEdge / b.runs}
+	}
+	if p.first == 0 {
+		p.entry = p.exit
+	} else if p.headFree {
+		p.entry.use = 1
+	}
+	if p.first == 0 && p.entry.use+p.entry.backEdge <= leastChance {
+		return
+	}
+	a.segments = append(a.segments, *p)
+	if !p.headFree {
+		return
+	}
+	entry := &a.bundles[b.entry]
+	if entry.search != a.search {
+		*entry = bundle{search: a.search}
+	}
+	if b.isJoin {
+		// What comes back to a header goes round until it meets something else.
+		again := min(p.entry.backEdge, b.returning)
+		entry.ahead = outlook{min(p.entry.use/(1-again), 1), (p.entry.backEdge - again) / (1 - again)}
+	} else {
+		entry.ahead.use += b.runs * p.entry.use
+		entry.ahead.backEdge += b.runs * p.entry.backEdge
+	}
+}
+
+// describeSegment looks at a block that the web may do more in than pass through. It reports whether that is a segment.
+func (a *Allocator) describeSegment(w *web, p *segment) bool {
+	b := p.block
+	from := max(b.start, w.from)
+	to := min(b.end, w.to)
+	firstClosed := never
+	lastClosed := position(0)
+	called := false
+	for i := from.chunk(); i <= to.chunk(); i++ {
+		part := &a.parts[int(w.parts)+i]
+		within := span(from, to, i)
+		if closed := a.closed[i] & within; closed != 0 {
+			firstClosed = min(firstClosed, closed.first(i))
+			lastClosed = closed.last(i)
+		}
+		used := part.used & within
+		calls := part.kept() & a.chunks[i].calls & within
+		for events := used | calls; events != 0 && (calls != 0 || called); events = events.rest() {
+			isCall := events&-events&calls != 0
+			if called && !isCall {
+				p.reloads++
+			}
+			called = isCall && (p.first != 0 || used&(events&-events-1) != 0)
+		}
+		if used != 0 {
+			if p.first == 0 {
+				p.first = used.first(i)
+			}
+			p.last = used.last(i)
+		}
+	}
+	p.isLiveIn = from == b.start && a.partAt(w, from).live&from.bit() != 0
+	isLiveOut := to == b.end && a.partAt(w, to).live&to.bit() != 0
+	p.bodyFree = firstClosed > p.last || lastClosed < p.first
+	p.headFree = p.isLiveIn && firstClosed > p.first
+	p.tailFree = isLiveOut && (lastClosed == 0 || lastClosed < p.last)
+	return p.first != 0 || p.headFree && p.tailFree
+}
+
+// decide goes through the segments in their order, and gathers the region.
+func (a *Allocator) decide(w *web) (result verdict) {
+	a.addForeignInputs(w)
+	// These count the loads that the web takes in memory, and with the region.
+	var without, with float32
+	for i := len(a.segments) - 1; i >= 0; i-- {
+		p := &a.segments[i]
+		b := p.block
+		enters := false
+		if entry := &a.bundles[b.entry]; p.headFree {
+			if b.isJoin && isWorthEntering(p, entry) {
+				entry.chosen = true
+				with += b.frequency * max(1-entry.arriving/b.runs, 0)
+			}
+			enters = entry.chosen
+		}
+		leaves := false
+		if p.tailFree && (enters || p.first != 0) {
+			leaves = a.leaves(p)
+			if leaves && b.isLatch {
+				with -= b.frequency
+			}
+		}
+		if p.first == 0 {
+			if enters {
+				a.gathered.add(b.start, b.end)
+			}
+			continue
+		}
+		loads := float32(p.reloads)
+		saved := float32(0)
+		if p.isLiveIn {
+			loads++
+		}
+		if enters {
+			saved++
+			a.gathered.add(b.start, p.first)
+		}
+		if p.bodyFree && (enters || leaves || p.reloads > 0) {
+			saved += float32(p.reloads)
+			a.gathered.add(p.first, p.last)
+		}
+		if leaves {
+			a.gathered.add(p.last, b.end)
+		}
+		without += b.frequency * loads
+		with += b.frequency * (loads - saved)
+		if b.loop != 0 && a.partAt(w, p.first).claimed&p.first.bit() == 0 {
+			result.inLoops += b.frequency * (loads - saved)
+		}
+	}
+	a.dropUnfedHeaders()
+	with = max(with, 0)
+	// A value need not be stored more often than it is defined, or than it is loaded.
+	result.remaining = a.loadCost(w)*with + min(w.defined, with)
+	result.gain = a.loadCost(w)*without + w.defined - result.remaining
+	return result
+}
+
+// addForeignInputs counts the edges on which a phi takes another web's value, which can as well go to the register.
+func (a *Allocator) addForeignInputs(w *web) {
+	for id := w.members; id >= 0; id = a.values[id].nextMember {
+		phi := &a.values[id]
+		if !phi.isPhi {
+			continue
+		}
+		if entry := &a.bundles[a.blockAt(phi.def).entry]; entry.search == a.search {
+			for i, pred := range a.predsOf(phi) {
+				if a.values[valueOf(&a.f.Operands[int(phi.source)+i])].web != phi.web {
+					entry.arriving += a.blocks[pred].runs
+				}
+			}
+		}
+	}
+}
+
+// isWorthEntering reports whether the web should be in the register at a join. It hopes for the best of back edges.
+func isWorthEntering(p *segment, entry *bundle) bool {
+	b := p.block
+	saved := p.entry.use
+	if entry.loopChosen {
+		saved += max(p.entry.backEdge-b.returning, 0)
+	}
+	forwardLoads := max(1-b.returning-entry.arriving/b.runs, 0)
+	backwardLoads := max(b.returning-p.entry.use-p.entry.backEdge, 0)
+	return saved > forwardLoads+backwardLoads+leastChance*(1-b.returning)
+}
+
+// leaves reports whether the web, which could leave a segment in the register, does.
+func (a *Allocator) leaves(p *segment) bool {
+	b := p.block
+	header := &a.bundles[2*b.loop]
+	loopChosen := header.search == a.search && header.chosen
+	exit := &a.bundles[b.exit]
+	wanted := p.exit.use > leastChance || loopChosen && p.exit.backEdge > 0
+	if !wanted || exit.search != a.search {
+		return false
+	}
+	if b.join == 0 {
+		exit.chosen = true
+	} else {
+		exit.arriving += b.runs
+		exit.loopChosen = loopChosen
+	}
+	return true
+}
+
+// dropUnfedHeaders takes back the headers whose back edges turn out to need as many loads as they save.
+func (a *Allocator) dropUnfedHeaders() {
+	for i := range a.segments {
+		p := &a.segments[i]
+		b := p.block
+		if b.returning == 0 || !p.headFree {
+			continue
+		}
+		entry := &a.bundles[b.entry]
+		loads := 1 - entry.arriving/b.runs
+		if entry.chosen && loads > 1-b.returning/2 && loads >= p.entry.use-(1-b.returning) {
+			a.gathered[b.start.chunk()] &^= b.start.bit()
+		}
 	}
 }

@@ -61,8 +61,8 @@ type registers struct {
 	classRegs [256]regSet
 	bankOf    [256]uint8
 	banks     []regSet
-	// isNarrow marks the classes that lack some registers of their bank.
-	isNarrow [256]bool
+	// lacks counts the registers that each class has fewer than its bank, or than a plain instruction could need.
+	lacks [256]uint16
 	// withheld is the frame pointer, where the function needs it.
 	withheld regSet
 	// The function must save the callee-saved registers before it uses them.
@@ -196,6 +196,7 @@ func (a *Allocator) numberUnits() {
 func (a *Allocator) describeClasses() {
 	classes := a.machine.Classes
 	a.banks = a.banks[:0]
+	var partial regSet
 	for c := range classes {
 		a.tooNarrow[c] = 0
 		for _, r := range classes[c].Regs {
@@ -203,6 +204,7 @@ func (a *Allocator) describeClasses() {
 				a.tooNarrow[c] |= a.unitOf[r].set()
 			}
 		}
+		partial |= a.tooNarrow[c]
 		regs := a.setOf(classes[c].Regs) &^ a.withheld &^ a.tooNarrow[c]
 		a.classRegs[c] = regs
 		if regs == 0 {
@@ -219,7 +221,10 @@ func (a *Allocator) describeClasses() {
 	}
 	for c := range classes {
 		a.bankOf[c] = uint8(max(0, slices.IndexFunc(a.banks, func(bank regSet) bool { return bank&a.classRegs[c] != 0 })))
-		a.isNarrow[c] = a.classRegs[c] != 0 && a.classRegs[c] != a.banks[a.bankOf[c]]
+		a.lacks[c] = 0
+		if regs := a.classRegs[c]; regs != 0 {
+			a.lacks[c] = uint16(max(a.banks[a.bankOf[c]].count()-regs.count(), maxPlainOperands-(regs&^partial).count()))
+		}
 	}
 }
 

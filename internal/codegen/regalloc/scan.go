@@ -4,8 +4,6 @@ package regalloc
 // constants out of the blocks, since those become moves on edges and are rematerialized where they are needed.
 
 import (
-	"slices"
-
 	"github.com/tdgen/tdgen/internal/core/mir"
 	"github.com/tdgen/tdgen/internal/support/grow"
 	"github.com/tdgen/tdgen/runtime/target"
@@ -20,6 +18,12 @@ type scanner struct {
 	// preserved is the last call's list of registers, and notPreserved the set of the others.
 	preserved    []target.Reg
 	notPreserved regSet
+	// These are set where the function is not in SSA form.
+	redefined position
+	usedEarly bool
+	// blankStep is one of the block at hand, and lastDefined the latest result.
+	blankStep   step
+	lastDefined valueID
 }
 
 func (a *Allocator) scan() {
@@ -35,8 +39,8 @@ func (a *Allocator) scan() {
 	a.callClobbers = 0
 	a.preserved = nil
 	a.notPreserved = allRegs
-	a.hasLoops = false
-	a.meanCost = 0
+	a.redefined = 0
+	a.usedEarly = false
 	steps := 1
 	for _, id := range f.Order {
 		code := &f.Blocks[id]
@@ -47,12 +51,19 @@ func (a *Allocator) scan() {
 	}
 	a.steps = grow.Room(a.steps[:0], steps)[:steps]
 	a.chunks = grow.Zeroed(a.chunks, position(2*steps).chunk()+1)
+	a.blocks[0].firstPred = -1
 	at := position(1)
-	for _, id := range f.Order {
+	for i, id := range f.Order {
+		a.blocks[id].order = int32(i)
 		at = a.scanBlock(id, at) + 1
 	}
 	a.chunks = a.chunks[:at.chunk()+1]
-	a.meanCost /= float32(len(f.Order))
+	if a.usedEarly {
+		a.fail("a virtual register is used before its definition")
+	}
+	if a.redefined != 0 {
+		a.fail("a virtual register is defined twice")
+	}
 }
 
 // scanJoin lists the phis of a block with several predecessors, and returns how many there are.
@@ -61,6 +72,7 @@ func (a *Allocator) scanJoin(id mir.BlockID) int {
 	code := &f.Blocks[id]
 	b := &a.blocks[id]
 	b.isJoin = true
+	b.firstPred = int32(never)
 	for i, pred := range code.Preds {
 		a.blocks[pred].join = id
 		a.blocks[pred].predIndex = int32(i)
@@ -73,7 +85,9 @@ func (a *Allocator) scanJoin(id mir.BlockID) int {
 		inst := &code.Insts[i]
 		if inst.Op == mir.Phi {
 			result := &f.Operands[inst.First]
-			v := a.scanDef(result, never)
+			v := &a.values[valueOf(result)]
+			a.redefined |= v.def
+			v.define(-1, f.Classes[valueOf(result)]) // until its block has a position
 			v.isPhi = true
 			v.source = inst.First + 1
 			a.phis = append(a.phis, valueOf(result))
@@ -91,115 +105,83 @@ func (a *Allocator) scanBlock(id mir.BlockID, start position) position {
 	code := &a.f.Blocks[id]
 	b := &a.blocks[id]
 	b.start = start
+	b.runs = code.Frequency
 	b.frequency = code.Frequency + sizeWeight
-	b.entry = 2 * int32(id)
-	b.exit = 2*int32(id) + 1
 	if code.Depth > 0 {
 		b.loop = code.Header
-		a.hasLoops = true
 	}
-	for _, phi := range a.phisOf(b) {
-		a.values[phi].def = start
-		a.values[phi].end = start
+	for i := b.firstPhi; i < b.endPhi; i++ {
+		v := &a.values[a.phis[i]]
+		v.def = start
+		v.end = start
 	}
 	a.here = b
 	a.hereID = id
 	a.fence = start
-	at := start + 1
-	insts := code.Insts
-	kept := 0
-	for i := range insts {
-		if insts[i].Op != mir.Nop && a.scanInst(&insts[i], at) {
-			insts[kept] = insts[i]
-			kept++
-			at += 2
-		}
+	a.at = start + 1
+	a.blankStep.block = id
+	a.blankStep.frequency = b.frequency
+	if len(code.Insts) > 0 {
+		a.scanInsts(code)
 	}
-	code.Insts = code.Insts[:kept]
-	a.stepAt(at).block = id
-	b.end = at
-	b.horizon = at
-	a.meanCost += b.frequency * float32(len(insts)+1)
-	a.chunks[start.chunk()].borders |= start.bit()
-	if len(code.Succs) > 1 {
-		b.branches = true
-		a.chunks[at.chunk()].borders |= at.bit()
-	}
+	end := a.at
+	*a.stepAt(end) = a.blankStep
+	b.end = end
+	b.horizon = end
 	if len(code.Preds) == 1 {
-		pred := &a.blocks[code.Preds[0]]
-		b.entry = pred.exit
-		if pred.start == 0 || pred == b {
-			a.fail("block %d comes before its only predecessor", id)
-		}
+		b.pred = code.Preds[0]
+		pred := &a.blocks[b.pred]
+		b.firstPred = pred.order
 		if pred.horizon+1 == start {
-			pred.horizon = at
+			pred.horizon = end
+		} else if pred.start == 0 || pred == b {
+			a.fail("block %d comes before its only predecessor", id)
 		}
 	}
 	if b.join != 0 {
-		b.exit = 2 * int32(b.join)
 		a.scanEdge(b)
 	}
-	return at
+	return end
 }
 
-// scanInst reports whether the instruction stays in its block.
-func (a *Allocator) scanInst(inst *mir.Inst, at position) bool {
-	ops := a.f.OperandsOf(inst)
-	if inst.Op == mir.Phi || inst.Op == mir.Copy {
-		a.scanCopy(inst, ops)
-	}
-	id := a.shapeOf[inst.Op]
-	if id == 0 {
-		id = a.describeOpcode(inst.Op)
-	}
-	s := &a.shapes[id]
-	st := a.stepAt(at)
-	*st = step{block: a.hereID, shape: id}
-	plain := s.plain && inst.Call == 0 && len(ops) <= maxPlainOperands
-	if s.tied != 0 && ops[s.tiedTo].Fixed != ops[s.tied].Fixed {
-		fixed := max(ops[s.tiedTo].Fixed, ops[s.tied].Fixed)
-		ops[s.tiedTo].Fixed = fixed
-		ops[s.tied].Fixed = fixed
-	}
-	reads := false
-	for i := range ops {
-		o := &ops[i]
-		switch {
-		case !o.IsReg():
-		case o.Kind == mir.Use:
-			reads = true
-			if !o.Reg().IsVirtual() {
+func (a *Allocator) scanInsts(code *mir.Block) {
+	insts := code.Insts
+	kept := 0
+	for i := range insts {
+		inst := &insts[i]
+		if inst.Op == mir.Nop {
+			continue
+		}
+		if inst.Op == mir.Phi || inst.Op == mir.Copy {
+			a.scanCopy(inst)
+		}
+		id := a.shapeOf[inst.Op]
+		if id == 0 {
+			id = a.describeOpcode(inst.Op)
+		}
+		switch a.scanOperands(inst, &a.shapes[id]) {
+		case unusual:
+			if a.scanUnusual(inst) || !a.scanConstant(inst) {
+				break
+			}
+			continue
+		case noInputs:
+			if a.scanConstant(inst) {
 				continue
 			}
-			st.inputs |= 1 << (i % maxPlainOperands)
-			plain = plain && o.Fixed == 0
-			a.scanUse(o, use{at: at, fixed: o.Fixed, folds: s.folds>>(i&31)&1 != 0})
-		case o.Reg().IsVirtual():
-			plain = plain && o.Fixed == 0 && i == 0
-			a.scanDef(o, at+1)
-		default:
-			plain = false
 		}
-	}
-	switch {
-	case !plain:
-		st.constraint = a.scanConstraints(inst, s, at)
-	case !reads && len(ops) > 0 && ops[0].IsDef():
-		return !a.scanConstant(inst, at)
-	}
-	if s.tied != 0 && ops[s.tiedTo].Fixed == 0 && ops[s.tiedTo].Reg().IsVirtual() {
-		result := valueOf(&ops[s.tiedTo])
-		a.values[result].source = inst.First + int32(s.tied)
-		if s.partner != 0 {
-			a.relate(&ops[s.partner], result, commuted)
+		if kept != i {
+			insts[kept] = *inst
 		}
-		a.relate(&ops[s.tied], result, tied)
+		kept++
+		a.at += 2
 	}
-	return true
+	code.Insts = code.Insts[:kept]
 }
 
 // scanCopy makes a copy of a phi with one input, and the target's instruction of a copy that names a register.
-func (a *Allocator) scanCopy(inst *mir.Inst, ops []mir.Operand) {
+func (a *Allocator) scanCopy(inst *mir.Inst) {
+	ops := a.f.OperandsOf(inst)
 	if inst.Op == mir.Phi {
 		inst.Op = mir.Copy
 	} else if !isVirtual(&ops[0]) || !isVirtual(&ops[1]) || ops[0].Fixed|ops[1].Fixed != 0 {
@@ -210,81 +192,107 @@ func (a *Allocator) scanCopy(inst *mir.Inst, ops []mir.Operand) {
 	}
 }
 
-func (a *Allocator) scanDef(o *mir.Operand, at position) *value {
-	id := valueOf(o)
-	v := &a.values[id]
-	if v.def != 0 {
-		a.fail("virtual register %d is defined twice", id)
+// finding says what else there is to do for an instruction whose operands have been scanned.
+type finding uint8
+
+const (
+	ordinary finding = iota
+	noInputs
+	unusual
+)
+
+// scanOperands records an instruction's step, definitions and uses. It is the hottest loop, and so makes no calls.
+func (a *Allocator) scanOperands(inst *mir.Inst, s *shape) finding {
+	st := a.stepAt(a.at)
+	*st = a.blankStep
+	st.shape = s.id
+	ops := a.f.Operands[:inst.First+inst.Count]
+	first := int(inst.First)
+	var oddities uint16
+	for i := first; i < len(ops); i++ {
+		o := &ops[i]
+		id := valueOf(o)
+		switch {
+		case o.Kind == mir.Use && id >= 0:
+			st.inputs |= 1 << ((i - first) & (maxPlainOperands - 1))
+			oddities |= uint16(o.Fixed) | a.lacks[o.Class]
+			v := &a.values[id]
+			if v.origin != computed && (v.origin == undefined || o.Fixed != 0) {
+				continue // it is rematerialized where it must be
+			}
+			u := a.addUse(v)
+			u.fixed = o.Fixed
+			u.role = s.roles[(i-first)&(maxPlainOperands-1)]
+			u.heir = a.lastDefined
+			v.roles |= u.role
+			if v.def < a.fence && v.extent != unranged {
+				a.extend(v, id)
+			}
+		case !o.IsDef():
+		case id < 0:
+			oddities = 1
+		default:
+			oddities |= uint16(o.Fixed) | a.lacks[o.Class] | uint16(i-first)
+			st.hasResult = true
+			a.lastDefined = id
+			v := &a.values[id]
+			a.redefined |= v.def
+			v.define(a.at+1, a.f.Classes[id])
+		}
 	}
+	switch {
+	case oddities != 0 || !s.plain || inst.Call != 0 || inst.Count > maxPlainOperands:
+		return unusual
+	case st.inputs == 0:
+		return noInputs
+	}
+	return ordinary
+}
+
+func (v *value) define(at position, class target.ClassID) {
 	v.def = at
 	v.end = at
 	v.defUnit = noUnit
 	v.hint = noUnit
-	v.class = a.f.Classes[id]
-	v.narrowest = v.class
-	if a.isNarrow[o.Class] {
-		a.narrow(v, o)
-	}
-	return v
+	v.class = class
+	v.narrowest = class
 }
 
-func (a *Allocator) scanUse(o *mir.Operand, u use) {
-	v := &a.values[valueOf(o)]
-	if v.origin != computed && (v.origin == undefined || u.fixed != 0) {
-		return // it is rematerialized where it must be
-	}
-	v.end = u.at
-	index := int32(len(a.uses))
+// addUse returns one at the position at hand, for the caller to complete.
+func (a *Allocator) addUse(v *value) *use {
+	index := len(a.uses)
+	a.uses = a.uses[:index+1]
 	if v.firstUse == 0 {
-		v.firstUse = index
+		v.firstUse = int32(index)
 	} else {
-		a.uses[v.lastUse].next = index
+		a.uses[v.lastUse].next = int32(index)
 	}
-	v.lastUse = index
-	a.uses = append(a.uses, u)
-	if uint32(u.at-v.def) > uint32(u.at-a.fence) && v.extent != unranged {
-		a.extend(valueOf(o))
-	}
-	if a.isNarrow[o.Class] {
-		a.narrow(v, o)
-	}
+	v.lastUse = int32(index)
+	v.end = a.at
+	u := &a.uses[index]
+	u.at = a.at
+	u.next = 0
+	return u
 }
 
 // extend notes that a value is used beyond a call, or in another block.
-func (a *Allocator) extend(id valueID) {
-	v := &a.values[id]
-	if v.def == 0 || v.def == never {
-		a.fail("block %d uses a virtual register before its definition", a.hereID)
-	}
+func (a *Allocator) extend(v *value, id valueID) {
 	if v.extent == local {
-		a.extended = append(a.extended, id)
+		a.extended = a.extended[:len(a.extended)+1]
+		a.extended[len(a.extended)-1] = id
 	}
 	v.extent = acrossCall
 	if v.def < a.here.start {
 		v.extent = unranged // until it is given a range
+		a.usedEarly = a.usedEarly || v.def <= 0
 	}
 }
 
-func (a *Allocator) narrow(v *value, o *mir.Operand) {
-	if o.Fixed == 0 && a.classRegs[o.Class]&^a.classRegs[v.narrowest] == 0 {
-		v.narrowest = o.Class
+// scanConstant sets aside a plain instruction that reads no value, if it can run anywhere.
+func (a *Allocator) scanConstant(inst *mir.Inst) bool {
+	if st := a.stepAt(a.at); st.inputs != 0 || !st.hasResult {
+		return false
 	}
-}
-
-// relate notes at an input's last use so far that a copy is saved if a result shares its register.
-func (a *Allocator) relate(input *mir.Operand, result valueID, why tie) {
-	if !isVirtual(input) {
-		return
-	}
-	if v := &a.values[valueOf(input)]; v.origin == computed {
-		u := &a.uses[v.lastUse]
-		u.heir = result
-		u.tie = why
-	}
-}
-
-// scanConstant sets aside an instruction that has one result and reads no register, if that can run anywhere.
-func (a *Allocator) scanConstant(inst *mir.Inst, at position) bool {
 	result := &a.f.Operands[inst.First]
 	v := &a.values[valueOf(result)]
 	switch {
@@ -297,98 +305,36 @@ func (a *Allocator) scanConstant(inst *mir.Inst, at position) bool {
 	default:
 		v.origin = constant
 	}
-	v.def = at
-	v.end = at
+	v.def = a.at
+	v.end = a.at
 	v.source = int32(len(a.constants))
 	grow.Reserve(&a.constants, 1)
 	a.constants = append(a.constants, *inst)
 	return true
 }
 
-// scanConstraints records the registers that an instruction names, and returns their index in a.constraints.
-func (a *Allocator) scanConstraints(inst *mir.Inst, s *shape, at position) int32 {
-	c := constraint{clobbered: s.clobbers}
-	jumps := a.f.Info(inst).Is(target.Branches | target.Leaves)
-	ops := a.f.OperandsOf(inst)
-	for i := range ops {
-		o := &ops[i]
-		if !isVirtual(o) {
-			if o.IsDef() {
-				c.clobbered |= a.unitOf[o.ID].set() & a.classRegs[o.Class]
-			}
-			continue
-		}
-		v := &a.values[valueOf(o)]
-		u := a.unitOf[o.Fixed]
-		if u != noUnit && v.origin == computed {
-			v.hint = u
-		}
-		if o.Kind == mir.Use {
-			c.named |= u.set()
-			continue
-		}
-		c.clobbered |= u.set()
-		v.defUnit = u
-		v.endsBlock = jumps
-		if o.Imm != 0 && u == noUnit { // a tie of inline assembly
-			v.source = inst.First + int32(o.Imm)
-			a.relate(&ops[o.Imm], valueOf(o), tied)
-		} else if o.Kind == mir.EarlyDef && !s.isTiedResult(i) && o.Imm == 0 {
-			v.def = at
-		}
-	}
-	after := &a.chunks[at.chunk()] // which has the next position too
-	blocked := c.clobbered
-	if inst.Call != 0 {
-		c.clobbered |= a.scanCall(&a.f.Calls[inst.Call-1], at)
-		blocked = c.clobbered
-		if a.callClobbers&^blocked == 0 {
-			after.calls |= (at + 1).bit()
-			blocked &^= a.callClobbers
-		}
-	}
-	for ; blocked != 0; blocked = blocked.rest() {
-		after.block(blocked.first(), (at + 1).bit())
-	}
-	if c.named != 0 {
-		after.names |= at.bit()
-	}
-	a.here.named |= c.named
-	a.here.busy |= c.clobbered
-	a.constraints = append(a.constraints, c)
-	return int32(len(a.constraints) - 1)
-}
-
-// scanCall returns the registers that a call clobbers.
-func (a *Allocator) scanCall(call *mir.Call, at position) regSet {
-	b := a.here
-	b.hasCall = true
-	a.fence = at + 1
-	if b.loop != 0 && b.frequency >= activeShare*a.blocks[b.loop].frequency {
-		a.chunks[at.chunk()].hotCalls |= (at + 1).bit()
-	}
-	if !slices.Equal(call.Preserved, a.preserved) {
-		a.preserved = call.Preserved
-		a.notPreserved = ^a.setOf(call.Preserved)
-	}
-	if a.callClobbers == 0 {
-		a.callClobbers = a.notPreserved
-	}
-	if call.ReturnsTwice {
-		a.returnsTwice = append(a.returnsTwice, at)
-		return allRegs
-	}
-	return a.notPreserved
-}
-
 // scanEdge records what the phis of a block's join read at its end.
 func (a *Allocator) scanEdge(b *block) {
 	join := &a.blocks[b.join]
-	join.reentered = join.start != 0
-	for _, phi := range a.phisOf(join) {
-		input := &a.f.Operands[a.values[phi].source+b.predIndex]
-		if a.values[valueOf(input)].origin == computed {
-			a.scanUse(input, use{at: b.end, heir: phi, tie: feedsPhi})
+	join.firstPred = min(join.firstPred, b.order)
+	if join.start != 0 {
+		b.isLatch = true
+		join.lastLatch = b.order
+	}
+	for i := join.firstPhi; i < join.endPhi; i++ {
+		phi := a.phis[i]
+		id := a.phiInput(&a.values[phi], b)
+		v := &a.values[id]
+		if v.origin != computed {
+			continue
+		}
+		u := a.addUse(v)
+		u.heir = phi
+		u.fixed = 0
+		u.role = feedsPhi
+		v.roles |= feedsPhi
+		if v.def < a.fence && v.extent != unranged {
+			a.extend(v, id)
 		}
 	}
 }

@@ -9,16 +9,19 @@ import (
 // addresses, and zero is none.
 type shape struct {
 	clobbers regSet
+	roles    [maxPlainOperands]role // of the first operands
 	// shortens has a bit for each input that allows a shorter form if it shares the result's register.
-	shortens uint32
-	folds    uint32 // a bit for each operand that can be read from memory
+	shortens uint16
+	folds    uint16 // a bit for each operand that can be read from memory
 	// Plain instructions clobber nothing, and have no result but the first, which is not early and does not come of a jump.
 	plain    bool
 	tied     uint8
+	untied   uint8 // a bit for each of the first operands but that
 	tiedTo   uint8 // the result
 	partner  uint8 // the input that commutes with the tied one
 	commutes [2]uint8
 	negates  uint8
+	id       shapeID
 }
 
 // shapeID indexes registers.shapes. Zero is none.
@@ -30,7 +33,7 @@ func (s *shape) isTiedResult(i int) bool { return i == int(s.tiedTo) && s.tied !
 func (a *Allocator) describeOpcode(op target.Opcode) shapeID {
 	info := &a.machine.Insts[op]
 	index := func(declared uint8) uint8 { return uint8(mir.OperandIndex(info, int(declared))) }
-	s := shape{clobbers: a.setOf(info.Clobbers)}
+	s := shape{clobbers: a.setOf(info.Clobbers), untied: 0xff}
 	s.plain = s.clobbers == 0 && op != mir.Entry && op != mir.Assembly && !info.Is(target.Returns)
 	if op == mir.Copy {
 		s.tied = 1
@@ -59,7 +62,7 @@ func (a *Allocator) describeOpcode(op target.Opcode) shapeID {
 		for _, fold := range info.Folds {
 			s.folds |= 1 << index(fold.Operand)
 		}
-		s.folds &^= 1 << s.tied & ^uint32(1)
+		s.folds &^= 1 << s.tied & ^uint16(1)
 	}
 	for _, short := range info.Shorter {
 		for i, o := range a.machine.Insts[short.Inst].Operands {
@@ -68,7 +71,18 @@ func (a *Allocator) describeOpcode(op target.Opcode) shapeID {
 			}
 		}
 	}
-	a.shapeOf[op] = shapeID(len(a.shapes))
+	for i := range maxPlainOperands {
+		s.roles[i] = role(s.folds>>i&1) * foldable
+	}
+	if s.tied != 0 && s.tied < maxPlainOperands {
+		s.roles[s.tied] |= tied
+		s.untied &^= 1 << s.tied
+	}
+	if s.partner != 0 && s.partner < maxPlainOperands {
+		s.roles[s.partner] |= commuted
+	}
+	s.id = shapeID(len(a.shapes))
+	a.shapeOf[op] = s.id
 	a.shapes = append(a.shapes, s)
-	return a.shapeOf[op]
+	return s.id
 }

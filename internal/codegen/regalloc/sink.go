@@ -34,8 +34,9 @@ func (s *sinker) sinkSteps(f *mir.Function) {
 			if len(s.feeds) == 0 {
 				s.feeds = grow.Zeroed(s.feeds, len(f.Classes))
 			}
-			for _, o := range f.OperandsOf(&b.Insts[i])[1:] {
-				s.feeds[valueOf(&o)] = f.Operands[b.Insts[i].First].Reg()
+			ops := f.OperandsOf(&b.Insts[i])
+			for k := 1; k < len(ops); k++ {
+				s.feeds[valueOf(&ops[k])] = ops[0].Reg()
 			}
 		}
 	}
@@ -45,7 +46,7 @@ func (s *sinker) sinkSteps(f *mir.Function) {
 	for _, id := range f.Order {
 		if b := &f.Blocks[id]; b.Depth > 0 {
 			for i := len(b.Insts) - 2; i >= 0; i-- {
-				if s.isStep(f, &b.Insts[i]) {
+				if inst := &b.Insts[i]; inst.Count >= 2 && s.feedsPhi(&f.Operands[inst.First]) && s.isStep(f, inst) {
 					s.sink(f, b.Insts[i:])
 				}
 			}
@@ -53,10 +54,14 @@ func (s *sinker) sinkSteps(f *mir.Function) {
 	}
 }
 
+func (s *sinker) feedsPhi(o *mir.Operand) bool {
+	return o.IsDef() && o.Reg().IsVirtual() && s.feeds[valueOf(o)] != 0
+}
+
 // isStep reports whether an instruction only computes the input of a phi, from virtual registers.
 func (s *sinker) isStep(f *mir.Function, inst *mir.Inst) bool {
 	ops := f.OperandsOf(inst)
-	if inst.Op < target.FirstOpcode || len(ops) < 2 || !ops[0].IsDef() || !isVirtual(&ops[0]) || s.feeds[valueOf(&ops[0])] == 0 {
+	if inst.Op < target.FirstOpcode || len(ops) < 2 || !s.feedsPhi(&ops[0]) {
 		return false
 	}
 	return ops[1].Kind == mir.Use && inst.Call == 0 && f.Info(inst).Traits&^target.WritesFlags == 0 &&

@@ -30,13 +30,16 @@ type spiller struct {
 	shared []heap
 }
 
-// earlyStoreShare is how much of its definition's frequency a value's stores must
-// reach to move there. It is below 1 since one store is smaller than several.
-const earlyStoreShare = 0.75
+// A value's stores move to its definition if they reach earlyStoreShare of its frequency. That is below 1, and
+// each store but the first adds extraStoreShare, since one store is smaller than several.
+const (
+	earlyStoreShare = 0.75
+	extraStoreShare = 0.1
+)
 
 func (a *Allocator) resetSpills() {
 	a.sites = a.sites[:0]
-	a.out = a.out[:0]
+	a.insertions = a.insertions[:0]
 	a.added = a.added[:0]
 	for class := range a.shared {
 		a.shared[class] = a.shared[class][:0]
@@ -114,9 +117,12 @@ func (a *Allocator) store(id valueID) {
 	if v.stored || v.regs == 0 || v.origin != computed {
 		return
 	}
-	a.sites = append(a.sites, storeSite{id, a.hereID, int32(len(a.out))})
+	a.sites = append(a.sites, storeSite{id, a.hereID, a.finalIndex()})
 	a.emitStore(v.class, a.slotOf(v), v.regs.first())
 	v.stored = true
+	if v.storeCost != 0 {
+		v.storeCost += extraStoreShare * a.stepAt(v.def).frequency
+	}
 	v.storeCost += a.here.frequency
 }
 
@@ -131,42 +137,20 @@ func (a *Allocator) hoistStores() {
 	for _, site := range a.sites {
 		if v := &a.values[site.value]; a.storesEarly(v) {
 			f.Blocks[site.block].Insts[site.index].Op = mir.Nop
-			a.blocks[site.block].hasNops = true
 			a.hoisted = append(a.hoisted, keyed(uint32(v.def), int32(site.value)))
 		}
 	}
 	slices.Sort(a.hoisted)
-	for left := slices.Compact(a.hoisted); len(left) > 0; {
-		left = a.rebuild(a.stepAt(position(left[0].key())).block, left)
-	}
-	for _, site := range a.sites {
-		if a.blocks[site.block].hasNops {
-			a.rebuild(site.block, nil)
+	hoisted := slices.Compact(a.hoisted)
+	for i, r := range hoisted {
+		v := &a.values[r.id()]
+		a.hereID = a.stepAt(v.def).block
+		a.here = &a.blocks[a.hereID]
+		a.emitStore(v.class, v.slot, v.defUnit)
+		a.insertions[len(a.insertions)-1].before = v.defAt
+		if i+1 == len(hoisted) || position(hoisted[i+1].key()) > a.here.end {
+			a.commit()
 		}
 	}
 	f.Operands = append(f.Operands, a.added...)
-}
-
-// rebuild rids a block of its dropped stores, and stores those of the hoisted values that it defines. It returns the others.
-func (a *Allocator) rebuild(id mir.BlockID, hoisted []ranked) []ranked {
-	b := &a.blocks[id]
-	b.hasNops = false
-	insts := a.f.Blocks[id].Insts
-	for i := 0; ; i++ {
-		for ; len(hoisted) > 0; hoisted = hoisted[1:] {
-			v := &a.values[hoisted[0].id()]
-			if v.def > b.end || int(v.defAt) != i {
-				break
-			}
-			a.emitStore(v.class, v.slot, v.defUnit)
-		}
-		if i == len(insts) {
-			break
-		}
-		if insts[i].Op != mir.Nop {
-			a.emit(&insts[i])
-		}
-	}
-	a.replaceInsts(id)
-	return hoisted
 }

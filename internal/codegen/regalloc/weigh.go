@@ -28,8 +28,6 @@ type stretch struct {
 
 // blockUse is the part of a block that serves to weigh webs.
 type blockUse struct {
-	// elapsed sums the frequencies of the positions before the block.
-	elapsed float64
 	stretch int32
 	// These are the last webs to be used and defined in it, and to be used in the loop that it heads, loopUse times.
 	user, definer, loopUser webID
@@ -39,22 +37,51 @@ type blockUse struct {
 type weigher struct {
 	affinities []affinity
 	stretches  []stretch
+	hasLoops   bool
+	// meanCost is how many instructions run in the average block, for each call of the function.
+	meanCost float32
 }
 
-func (a *Allocator) prepareWeighing() {
-	a.affinities = append(a.affinities[:0], affinity{})
+// maxReturning gives every loop a way out.
+const maxReturning = 0.9999
+
+// surveyBlocks finds what only the plan needs to know of them.
+func (a *Allocator) surveyBlocks() {
 	a.stretches = append(a.stretches[:0], stretch{})
-	var elapsed float64
+	var cost float32
+	var loop mir.BlockID
 	for _, id := range a.f.Order {
 		b := &a.blocks[id]
-		b.elapsed = elapsed
-		elapsed += float64(b.frequency * float32(b.end-b.start+1))
-		if a.stretches[len(a.stretches)-1].loop != b.loop {
-			a.stretches = append(a.stretches, stretch{from: b.start, loop: b.loop})
+		cost += b.frequency * float32(b.end-b.start+1)
+		if b.loop != loop {
+			loop = b.loop
+			a.stretches[len(a.stretches)-1].to = b.start - 1
+			a.stretches = append(a.stretches, stretch{b.start, never, loop})
+		}
+		for i := b.start.chunk(); loop != 0 && i <= b.end.chunk(); i++ {
+			a.chunks[i].hasLoop = true
 		}
 		b.stretch = int32(len(a.stretches) - 1)
-		a.stretches[b.stretch].to = b.end
+		k := &a.chunks[b.start.chunk()]
+		k.starts |= b.start.bit()
+		b.entry = 2*int32(b.pred) + 1
+		if b.isJoin {
+			b.entry = 2 * int32(id)
+			k.joins |= b.start.bit()
+		}
+		b.exit = 2*int32(id) + 1
+		if b.join != 0 {
+			b.exit = 2 * int32(b.join)
+		} else {
+			b.branches = len(a.f.Blocks[id].Succs) > 1
+		}
+		if b.isLatch {
+			header := &a.blocks[b.join]
+			header.returning = min(header.returning+b.runs/header.runs, maxReturning)
+		}
 	}
+	a.hasLoops = len(a.stretches) > 1
+	a.meanCost = cost / float32(2*len(a.f.Order))
 }
 
 // weigh returns the spill weight. It sets what a register saves a web against how long it would be kept from others.
@@ -63,14 +90,29 @@ func (a *Allocator) weigh(id webID) float32 {
 	var saved float32
 	for member := w.members; member >= 0; member = a.values[member].nextMember {
 		v := &a.values[member]
-		saved += a.weighDefinition(w, v)
+		for i := v.def.chunk(); i <= v.end.chunk(); i++ {
+			a.parts[int(w.parts)+i].live |= a.liveIn(v, i)
+		}
+		w.defined += a.weighDefinition(w, v)
 		saved += a.weighUses(w, v)
 	}
-	w.saved = saved * a.loadCost(w)
+	w.saved = (saved + w.defined) * a.loadCost(w)
 	if a.hasLoops {
 		a.markIdle(id)
 	}
-	return w.saved / float32(math.Sqrt(a.duration(w)))
+	size := 0
+	var calls positions
+	parts, first := a.partsOf(w)
+	chunks := a.chunks[first:][:len(parts)]
+	loads := a.loads[w.bank][first:][:len(parts)]
+	for i := range parts {
+		p := &parts[i]
+		size += p.live.count()
+		calls |= p.kept() & chunks[i].calls
+		loads[i].count(p, &chunks[i])
+	}
+	w.crossesCall = calls != 0
+	return w.saved / float32(math.Sqrt(float64(size)))
 }
 
 func (a *Allocator) weighDefinition(w *web, v *value) float32 {
@@ -84,9 +126,7 @@ func (a *Allocator) weighDefinition(w *web, v *value) float32 {
 	p := a.partAt(w, v.def)
 	p.used |= v.def.bit()
 	p.needed |= v.def.bit()
-	if b.user != v.web {
-		a.visit(b, v.web)
-	}
+	a.visit(b, w, v.web)
 	if v.defUnit != noUnit {
 		a.addAffinity(w, 0, v.defUnit, b.frequency)
 	}
@@ -98,42 +138,53 @@ func (a *Allocator) weighDefinition(w *web, v *value) float32 {
 }
 
 func (a *Allocator) weighUses(w *web, v *value) (saved float32) {
-	for i := v.firstUse; i != 0; i = a.uses[i].next {
+	var previous mir.BlockID = -1
+	for i := v.firstUse; i != 0; {
 		u := &a.uses[i]
-		b := a.blockAt(u.at)
-		if u.tie != untied {
+		i = u.next
+		st := a.stepAt(u.at)
+		if u.tie() != untied {
 			other := a.values[u.heir].web
-			if other == v.web && u.tie == feedsPhi {
+			if other == v.web && u.tie() == feedsPhi {
 				continue
 			}
-			if other != v.web && other != 0 {
-				a.addAffinity(w, other, noUnit, tieWeights[u.tie]*b.frequency)
-				a.addAffinity(&a.webs[other], v.web, noUnit, tieWeights[u.tie]*b.frequency)
+			if other != v.web && other != 0 && v.origin == computed {
+				a.relate(v.web, other, tieWeights[u.tie()]*st.frequency)
 			}
 		}
 		p := a.partAt(w, u.at)
 		p.used |= u.at.bit()
 		switch {
 		case u.fixed != 0:
-			a.addAffinity(w, 0, a.unitOf[u.fixed], b.frequency)
-			saved += foldCost * b.frequency
-		case u.folds:
-			saved += foldCost * b.frequency
-		case u.tie == feedsPhi:
-			saved += b.frequency
+			a.addAffinity(w, 0, a.unitOf[u.fixed], st.frequency)
+			saved += foldCost * st.frequency
+		case u.role >= foldable:
+			saved += foldCost * st.frequency
+		case u.role == feedsPhi:
+			saved += st.frequency
 		default:
 			p.needed |= u.at.bit()
-			saved += b.frequency
+			saved += st.frequency
 		}
-		if b.user != v.web {
-			a.visit(b, v.web)
+		if st.block != previous {
+			previous = st.block
+			a.visit(&a.blocks[st.block], w, v.web)
 		}
 	}
 	return saved
 }
 
+func (a *Allocator) relate(x, y webID, weight float32) {
+	a.addAffinity(&a.webs[x], y, noUnit, weight)
+	a.addAffinity(&a.webs[y], x, noUnit, weight)
+}
+
 // visit counts a block that uses a web.
-func (a *Allocator) visit(b *block, id webID) {
+func (a *Allocator) visit(b *block, w *web, id webID) {
+	w.worthSaving = w.worthSaving || a.isWorthSaving(b)
+	if b.loop == 0 || b.user == id {
+		return
+	}
 	b.user = id
 	header := &a.blocks[b.loop]
 	if header.loopUser != id {
@@ -141,9 +192,6 @@ func (a *Allocator) visit(b *block, id webID) {
 		header.loopUse = 0
 	}
 	header.loopUse += b.frequency
-	if a.isWorthSaving(b) {
-		a.webs[id].worthSaving = true
-	}
 }
 
 // isWorthSaving reports whether a block that runs out of registers should have a callee-saved one.
@@ -189,36 +237,4 @@ func (a *Allocator) markIdle(id webID) {
 			p.idle |= span(s.from, s.to, i) & p.live &^ p.used
 		}
 	}
-}
-
-// duration sums the frequencies of the positions at which a web is live. It also notes whether a call is among them.
-func (a *Allocator) duration(w *web) float64 {
-	var sum float64
-	parts, first := a.partsOf(w)
-	for i := range parts {
-		live := parts[i].live
-		if parts[i].kept()&a.chunks[first+i].calls != 0 {
-			w.crossesCall = true
-		}
-		var before, after positions
-		if i > 0 {
-			before = parts[i-1].live >> (chunkSize - 1)
-		}
-		if i+1 < len(parts) {
-			after = parts[i+1].live << (chunkSize - 1)
-		}
-		for starts := live &^ (live<<1 | before); starts != 0; starts = starts.rest() {
-			sum -= a.elapsedAt(starts.first(first+i), 0)
-		}
-		for ends := live &^ (live>>1 | after); ends != 0; ends = ends.rest() {
-			sum += a.elapsedAt(ends.first(first+i), 1)
-		}
-	}
-	return max(sum, sizeWeight)
-}
-
-// elapsedAt sums the frequencies of the positions before one, and of so many more in its block.
-func (a *Allocator) elapsedAt(at, more position) float64 {
-	b := a.blockAt(at)
-	return b.elapsed + float64(b.frequency*float32(at+more-b.start))
 }

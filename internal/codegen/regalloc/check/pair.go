@@ -34,6 +34,7 @@ func (c *checker) pairBlock(b mir.BlockID) error {
 		switch inst := &insts[i]; {
 		case i > 0 && c.f.Info(&insts[i-1]).Is(target.Branches|target.Leaves):
 			err = errors.New("it follows a jump")
+		case inst.Op == mir.Nop:
 		case inst.Rule == 0:
 			err = c.addMove(b, i)
 		case len(expected) > 0 && inst.Rule == expected[0].tag:
