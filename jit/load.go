@@ -156,7 +156,7 @@ func (l *loader) layOut() {
 	}
 	for _, s := range l.Sections {
 		for _, r := range s.Relocations {
-			if r.Operand != nil && r.Operand.ThroughTable && r.Symbol != nil && l.symbols[r.Symbol.Index].entry == absent {
+			if operand, ok := l.OperandOf(&r); ok && operand.ThroughTable && r.Symbol != nil && l.symbols[r.Symbol.Index].entry == absent {
 				l.symbols[r.Symbol.Index].entry = l.allot(wordBytes, wordBytes)
 			}
 		}
@@ -208,7 +208,7 @@ func (l *loader) fill() error {
 		}
 		copy(l.image[start:], s.Bytes)
 		for _, r := range s.Relocations {
-			if err := l.relocate(start+r.Offset, r); err != nil {
+			if err := l.relocate(start+int64(r.Offset), r); err != nil {
 				return err
 			}
 		}

@@ -25,10 +25,11 @@ func (l *loader) relocate(offset int64, r object.Relocation) error {
 	}
 
 	var fits bool
-	switch operand, row := r.Operand, l.dataRelocation(r); {
-	case operand != nil && operand.ThroughTable && link.entry != absent:
+	operand, isOperand := l.OperandOf(&r)
+	switch row := l.dataRelocation(r); {
+	case isOperand && operand.ThroughTable && link.entry != absent:
 		fits = operand.Link(bytes, at, l.base+link.entry+r.Addend)
-	case operand != nil && !operand.ThreadLocal:
+	case isOperand && !operand.ThreadLocal:
 		fits = operand.Link(bytes, at, near+r.Addend)
 	case row == nil:
 		return fmt.Errorf("the relocation %d, for %s, is not supported by the JIT", r.Type, nameOf(r.Symbol))
@@ -44,7 +45,7 @@ func (l *loader) relocate(offset int64, r object.Relocation) error {
 }
 
 func (l *loader) dataRelocation(r object.Relocation) *target.DataRelocation {
-	if r.Operand != nil {
+	if _, isOperand := l.OperandOf(&r); isOperand {
 		return nil
 	}
 	rows := l.Description.Objects.Data

@@ -132,9 +132,7 @@ func (r *recoder) layOut(f *function) (codes []encode.Code, offsets []int, err e
 					return false
 				}
 				distance := int64(offsets[in.goesTo]-offsets[i]-fixup.At) + fixup.Value.Offset
-				if field.Fits(distance) {
-					field.Patch(code.Bytes[fixup.At:], distance)
-				} else {
+				if !field.Patch(code.Bytes[fixup.At:], distance) {
 					reaches[i] = field.Longer()
 					isSettled = false
 				}

@@ -13,6 +13,7 @@ import (
 	"github.com/tdgen/tdgen/internal/core/mir"
 	"github.com/tdgen/tdgen/internal/core/module"
 	"github.com/tdgen/tdgen/internal/mc/object"
+	"github.com/tdgen/tdgen/internal/mc/printer"
 	"github.com/tdgen/tdgen/internal/mc/stream"
 	"github.com/tdgen/tdgen/internal/support/encode"
 	"github.com/tdgen/tdgen/internal/support/suggest"
@@ -33,8 +34,9 @@ type Assembler struct {
 	function    *mir.Function
 	description *target.Description
 	dialect     *target.Dialect
-	parser      *encode.Parser // nil until there is an instruction
-	*state                     // nil until a piece has text
+	parser      *encode.Parser   // nil until there is an instruction
+	printer     *printer.Printer // nil until there is inline assembly
+	*state                       // nil until a piece has text
 }
 
 // state is what one text leaves to the next in the same piece.

@@ -17,7 +17,10 @@ func (a *Assembler) StartFunction(f *mir.Function) {
 
 // InlineAssembly reads a statement of the function at hand. Its faults have the statement's place.
 func (a *Assembler) InlineAssembly(inst *mir.Inst) {
-	text, spellings := printer.InlineText(a.function, inst)
+	if a.printer == nil {
+		a.printer = printer.New(a.function.Machine.Description, a.function.Scope.Module)
+	}
+	text, spellings := a.printer.InlineText(a.function, inst)
 	for _, s := range spellings {
 		a.Spell(s.Name, stream.Of(s.Symbol))
 	}

@@ -16,12 +16,15 @@ type writer struct {
 	layout
 	sections []section
 	names    []byte // of sections and symbols alike
-	nameAt   map[string]uint32
+	// nameAt has the place of each section's name, and that of its relocations' name.
+	nameAt map[string]*[2]uint32
 
 	sectionNumbers []uint32 // indexed by object.Section.Index
+	groupNumbers   []uint32 // indexed by object.Group.Index
 	symbolNumbers  []uint32 // indexed by object.Symbol.Index
-	groups         []*group
 	symbolTable    uint32
+	// tables holds the contents of the groups and the relocations.
+	tables []byte
 }
 
 type section struct {
@@ -29,20 +32,36 @@ type section struct {
 	contents []byte
 }
 
-type group struct {
-	first   *object.Section
-	number  uint32
-	members []uint32
-}
-
 // Write returns the file in parts, some of which are the object's own bytes.
 func Write(o *object.Object) [][]byte {
-	w := &writer{Object: o, layout: layoutOf(o.Description), names: []byte{0}, nameAt: map[string]uint32{}}
-	w.sections = make([]section, 1, 2*len(o.Sections)+4)
+	w := &writer{Object: o, layout: layoutOf(o.Description), nameAt: map[string]*[2]uint32{}}
+	w.allocate()
 	w.addSections()
 	w.addSymbols()
 	w.fillLinks()
 	return w.file()
+}
+
+// allocate sizes the lists once. Only many names of sections or of groups make one grow.
+func (w *writer) allocate() {
+	const ownSections, usualNames = 4, 512
+	sections, tableBytes, nameBytes := ownSections+len(w.Groups), wordBytes*len(w.Groups), usualNames+len(w.SourceName)
+	for _, s := range w.Sections {
+		count := 1 + min(len(s.Relocations), 1)
+		sections += count
+		tableBytes += len(s.Relocations) * w.relocationBytes()
+		if s.Within != nil {
+			tableBytes += count * wordBytes
+		}
+	}
+	for _, s := range w.Symbols {
+		nameBytes += len(s.Name) + 1
+	}
+	w.sections = make([]section, 1, sections)
+	w.tables = make([]byte, 0, tableBytes+spareBytes)
+	w.names = make([]byte, 1, nameBytes)
+	w.sectionNumbers = make([]uint32, len(w.Sections))
+	w.groupNumbers = make([]uint32, len(w.Groups))
 }
 
 func (w *writer) name(name string) uint32 {
@@ -54,27 +73,31 @@ func (w *writer) name(name string) uint32 {
 	return uint32(at)
 }
 
-// add returns the number of a new section.
-func (w *writer) add(name string, header elf.Section64, contents []byte) uint32 {
-	if w.nameAt[name] == 0 {
-		w.nameAt[name] = w.name(name)
+// add returns the number of a new section. Its name has a prefix if it holds relocations.
+func (w *writer) add(prefix, name string, header elf.Section64, contents []byte) uint32 {
+	places := w.nameAt[name]
+	if places == nil {
+		places = new([2]uint32)
+		w.nameAt[name] = places
 	}
-	header.Name = w.nameAt[name]
+	at := &places[min(len(prefix), 1)]
+	if *at == 0 {
+		*at = w.name(prefix + name)
+	}
+	header.Name = *at
 	w.sections = append(w.sections, section{header, contents})
 	return uint32(len(w.sections) - 1)
 }
 
 func (w *writer) addTable(name string, kind elf.SectionType, entryBytes, align int) uint32 {
-	return w.add(name, elf.Section64{Type: uint32(kind), Entsize: uint64(entryBytes), Addralign: uint64(align)}, nil)
+	return w.add("", name, elf.Section64{Type: uint32(kind), Entsize: uint64(entryBytes), Addralign: uint64(align)}, nil)
 }
 
 func (w *writer) addSections() {
-	byName := map[string]*group{}
-	for _, s := range w.Sections {
+	for i, s := range w.Sections {
 		// A group comes before its members.
-		if s.Group != "" && byName[s.Group] == nil {
-			byName[s.Group] = &group{first: s, number: w.addTable(".group", elf.SHT_GROUP, wordBytes, wordBytes)}
-			w.groups = append(w.groups, byName[s.Group])
+		if g := s.Within; g != nil && g.First == s {
+			w.groupNumbers[g.Index] = w.addTable(".group", elf.SHT_GROUP, wordBytes, wordBytes)
 		}
 		header := elf.Section64{
 			Type:      uint32(s.Type),
@@ -83,15 +106,9 @@ func (w *writer) addSections() {
 			Addralign: uint64(s.Align),
 			Entsize:   uint64(s.EntryBytes),
 		}
-		number := w.add(s.Name, header, s.Bytes)
-		w.sectionNumbers = append(w.sectionNumbers, number)
+		w.sectionNumbers[i] = w.add("", s.Name, header, s.Bytes)
 		if len(s.Relocations) > 0 {
-			w.addRelocations(s, number)
-		}
-		if g := byName[s.Group]; g != nil {
-			for ; int(number) < len(w.sections); number++ {
-				g.members = append(g.members, number)
-			}
+			w.addRelocations(s, w.sectionNumbers[i])
 		}
 	}
 }
@@ -101,23 +118,27 @@ func (w *writer) addRelocations(s *object.Section, of uint32) {
 	if w.implicitAddends {
 		prefix, kind = ".rel", elf.SHT_REL
 	}
-	number := w.addTable(prefix+s.Name, kind, w.relocationBytes(), w.addressBytes)
-	table := &w.sections[number]
-	table.Flags = uint64(elf.SHF_INFO_LINK | s.Flags&elf.SHF_GROUP)
-	table.Info = of
+	header := elf.Section64{
+		Type:      uint32(kind),
+		Flags:     uint64(elf.SHF_INFO_LINK | s.Flags&elf.SHF_GROUP),
+		Info:      of,
+		Addralign: uint64(w.addressBytes),
+		Entsize:   uint64(w.relocationBytes()),
+	}
+	w.add(prefix, s.Name, header, nil)
 }
 
 // addSymbols lists the local symbols before all others, as ELF asks.
 func (w *writer) addSymbols() {
 	w.symbolTable = w.addTable(".symtab", elf.SHT_SYMTAB, w.symbolBytes(), w.addressBytes)
-	t := symbolTable{writer: w, entries: make([]byte, 0, w.symbolBytes()*(len(w.Symbols)+2))}
+	t := symbolTable{writer: w, entries: make([]byte, 0, w.symbolBytes()*(len(w.Symbols)+len(w.Groups)+2)+spareBytes)}
 	t.add(elf.Sym64{}, 0)
 	if w.SourceName != "" {
 		t.add(elf.Sym64{Name: w.name(w.SourceName), Info: elf.ST_INFO(elf.STB_LOCAL, elf.STT_FILE), Shndx: uint16(elf.SHN_ABS)}, 0)
 	}
-	for _, g := range w.groups {
-		if g.first.Signature == nil {
-			w.sections[g.number].Info = t.add(elf.Sym64{Name: w.name(g.first.Group)}, g.number)
+	for i, g := range w.Groups {
+		if number := w.groupNumbers[i]; g.Signature == nil {
+			w.sections[number].Info = t.add(elf.Sym64{Name: w.name(g.Name)}, number)
 		}
 	}
 	w.symbolNumbers = make([]uint32, len(w.Symbols))
@@ -125,13 +146,15 @@ func (w *writer) addSymbols() {
 	w.sections[w.symbolTable].Info = t.count
 	t.addAll(false)
 	w.sections[w.symbolTable].contents = t.entries
-	if len(w.sections) > int(elf.SHN_LORESERVE) {
-		w.add(".symtab_shndx", elf.Section64{Type: uint32(elf.SHT_SYMTAB_SHNDX), Link: w.symbolTable, Entsize: wordBytes, Addralign: wordBytes}, t.homes)
+	if w.hasManySections() {
+		w.add("", ".symtab_shndx", elf.Section64{Type: uint32(elf.SHT_SYMTAB_SHNDX), Link: w.symbolTable, Entsize: wordBytes, Addralign: wordBytes}, t.homes)
 	}
 	names := w.addTable(".strtab", elf.SHT_STRTAB, 0, 1)
 	w.sections[names].contents = w.names
 	w.sections[w.symbolTable].Link = names
 }
+
+func (w *writer) hasManySections() bool { return len(w.sections) > int(elf.SHN_LORESERVE) }
 
 type symbolTable struct {
 	*writer
@@ -173,8 +196,10 @@ func (t *symbolTable) add(entry elf.Sym64, home uint32) uint32 {
 		entry.Shndx = uint16(home)
 		home = 0
 	}
-	t.entries = t.appendSymbol(t.entries, entry)
-	t.homes = t.order.AppendUint32(t.homes, home)
+	t.entries = t.appendSymbol(t.entries, &entry)
+	if t.hasManySections() {
+		t.homes = t.appendWord(t.homes, home)
+	}
 	t.count++
 	return t.count - 1
 }
@@ -182,20 +207,24 @@ func (t *symbolTable) add(entry elf.Sym64, home uint32) uint32 {
 // fillLinks writes what names symbols and sections by their numbers.
 func (w *writer) fillLinks() {
 	const comdatFlag = 1
-	for _, g := range w.groups {
-		s := &w.sections[g.number]
+	for i, g := range w.Groups {
+		s := &w.sections[w.groupNumbers[i]]
 		s.Link = w.symbolTable
-		if signature := g.first.Signature; signature != nil {
-			s.Info = w.symbolNumbers[signature.Index]
+		if g.Signature != nil {
+			s.Info = w.symbolNumbers[g.Signature.Index]
 		}
 		var flags uint32
-		if g.first.Comdat {
+		if g.Comdat {
 			flags = comdatFlag
 		}
-		s.contents = w.order.AppendUint32(nil, flags)
-		for _, member := range g.members {
-			s.contents = w.order.AppendUint32(s.contents, member)
+		out := w.appendWord(w.tables, flags)
+		for member := g.First; member != nil; member = member.NextInGroup {
+			out = w.appendWord(out, w.sectionNumbers[member.Index])
+			if len(member.Relocations) > 0 {
+				out = w.appendWord(out, w.sectionNumbers[member.Index]+1)
+			}
 		}
+		s.contents, w.tables = out, out[len(out):]
 	}
 	for i, s := range w.Sections {
 		number := w.sectionNumbers[i]
@@ -210,25 +239,28 @@ func (w *writer) fillLinks() {
 }
 
 func (w *writer) relocations(list []object.Relocation) []byte {
-	out := make([]byte, 0, len(list)*w.relocationBytes())
-	for _, r := range list {
+	out := w.tables
+	for i := range list {
 		var symbol uint32
-		if r.Symbol != nil {
-			symbol = w.symbolNumbers[r.Symbol.Index]
+		if list[i].Symbol != nil {
+			symbol = w.symbolNumbers[list[i].Symbol.Index]
 		}
-		out = w.appendRelocation(out, r, symbol)
+		out = w.appendRelocation(out, &list[i], symbol)
 	}
+	w.tables = out[len(out):]
 	return out
 }
 
 // file gives the sections their offsets. Linkers copy them, so no alignment need be more than a table's.
 func (w *writer) file() [][]byte {
 	var zeros [8]byte
-	parts := make([][]byte, 1, 2*len(w.sections)+2)
+	parts := make([][]byte, 1, len(w.sections)+len(w.Sections)+4)
 	at := uint64(w.headerBytes())
 	pad := func(align uint64) {
 		gap := -at & (min(align, uint64(len(zeros))) - 1)
-		parts = append(parts, zeros[:gap])
+		if gap > 0 {
+			parts = append(parts, zeros[:gap])
+		}
 		at += gap
 	}
 	for i := 1; i < len(w.sections); i++ {
@@ -241,7 +273,7 @@ func (w *writer) file() [][]byte {
 	}
 	pad(uint64(w.addressBytes))
 	parts[0] = w.encodeHeader(w.header(at))
-	headers := make([]byte, 0, len(w.sections)*w.sectionBytes())
+	headers := make([]byte, 0, len(w.sections)*w.sectionBytes()+spareBytes)
 	for i := range w.sections {
 		headers = w.appendSection(headers, &w.sections[i].Section64)
 	}

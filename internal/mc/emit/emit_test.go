@@ -49,7 +49,7 @@ func TestFunction(t *testing.T) {
 	const want = `	.section	.text,"axG",%progbits,"f",comdat
 	.weak	f
 	.hidden	f
-	.p2align	4
+	.p2align	5
 	.type	f,%function
 f:
 .Lgone:

@@ -37,9 +37,10 @@ var exceptionTables = stream.Section{Name: ".gcc_except_table", Type: elf.SHT_PR
 
 // callSite is a run of code. If it has no pad, exceptions pass; routines end the program at a call outside all sites.
 type callSite struct {
-	start, end stream.Symbol
-	pad        mir.BlockID
-	handler    module.HandlerID
+	start, end  stream.Symbol
+	pad         mir.BlockID
+	handler     module.HandlerID
+	firstAction int
 }
 
 // callSites collects a function's sites as its code is written.
@@ -52,51 +53,59 @@ type callSites struct {
 	passes bool
 	// left counts the instructions still to come in the last site: the call and its delay slots.
 	left int
+	// labels is the number of the next label.
+	labels int32
 }
 
 // startExceptions comes at the start of the function's frame.
 func (e *Emitter) startExceptions() {
-	for i := range e.f.Calls {
-		if pad := e.f.Calls[i].Pad; pad != 0 {
-			e.targeted[pad] = true
-			if e.calls.table.Kind == stream.NoSymbol {
-				e.calls.table = stream.Of(e.f.Scope.NewLabel("except"))
-			}
-		}
-	}
-	if e.calls.table.Kind == stream.NoSymbol {
+	if !slices.ContainsFunc(e.f.Calls, func(c mir.Call) bool { return c.Pad != 0 }) {
 		return
 	}
+	e.calls.table = stream.Of(e.f.Scope.NewLabel("except"))
+	e.calls.labels = -e.calls.table.ID
 	e.out.Personality(indirectPointer, stream.Of(e.f.Scope.Function.Personality))
 	e.out.ExceptionTable(relativePointer, e.calls.table)
-	e.calls.entry = e.labelHere("site")
+	e.calls.entry = e.labelHere(stream.Site)
 	e.calls.reached = e.calls.entry
 }
 
-func (e *Emitter) labelHere(kind string) stream.Symbol {
-	label := stream.Of(e.f.Scope.NewLabel(kind))
+func (e *Emitter) labelHere(kind stream.SymbolKind) stream.Symbol {
+	label := stream.Symbol{Kind: kind, ID: e.calls.labels}
+	e.calls.labels++
 	e.out.Label(label)
 	return label
 }
 
-// instInSites writes an instruction of a function that has pads.
-func (e *Emitter) instInSites(inst *mir.Inst, from, to mir.BlockID) {
-	f, c := e.f, &e.calls
-	if inst.Call != 0 && f.Calls[inst.Call-1].Pad != 0 {
+// notice sees an instruction of a function that has pads, and reports whether it lies in a site with one.
+func (c *callSites) notice(f *mir.Function, inst *mir.Inst) bool {
+	if hasPad(f, inst) {
+		return true
+	}
+	c.passes = c.passes || f.IsCall(inst)
+	return c.left > 0
+}
+
+func hasPad(f *mir.Function, inst *mir.Inst) bool {
+	return inst.Call != 0 && f.Calls[inst.Call-1].Pad != 0
+}
+
+// instInSite writes one instruction: a call with a pad, or what lies in its delay slots.
+func (e *Emitter) instInSite(block mir.BlockID, insts []mir.Inst) {
+	f, c, inst := e.f, &e.calls, &insts[0]
+	if hasPad(f, inst) {
 		call := &f.Calls[inst.Call-1]
-		start := e.labelHere("site")
+		start := e.labelHere(stream.Site)
 		c.passUpTo(start)
 		c.sites = append(c.sites, callSite{start: start, pad: call.Pad, handler: call.Handler})
 		c.left = 1
 		if scheduling := &f.Machine.Scheduling; scheduling.MaxDelaySlots > 0 {
 			c.left += int(scheduling.Insts[inst.Op].DelaySlots)
 		}
-	} else if f.IsCall(inst) {
-		c.passes = true
 	}
-	e.out.Inst(inst, from, to)
+	e.out.Insts(block, insts)
 	if c.left == 1 {
-		c.reached = e.labelHere("site")
+		c.reached = e.labelHere(stream.Site)
 		c.sites[len(c.sites)-1].end = c.reached
 	}
 	c.left = max(c.left-1, 0)
@@ -112,32 +121,32 @@ func (c *callSites) passUpTo(end stream.Symbol) {
 // exceptionTable comes right after the function's code.
 func (e *Emitter) exceptionTable() {
 	c, exceptions := &e.calls, &e.f.Scope.Exceptions
-	c.passUpTo(e.labelHere("site"))
-	lists := actionLists{known: map[string]int{}}
-	firstActions := make([][]byte, len(c.sites))
+	c.passUpTo(e.labelHere(stream.Site))
+	lists := &e.actions
+	lists.reset()
 	siteBytes := 0
-	for i, site := range c.sites {
-		first := 0
+	for i := range c.sites {
+		site := &c.sites[i]
 		if site.handler != 0 {
-			first = lists.add(exceptions.Handler(site.handler))
+			site.firstAction = lists.add(exceptions.Handler(site.handler))
 		}
-		firstActions[i] = binary.AppendUvarint(nil, uint64(first))
-		siteBytes += 3*wordBytes + len(firstActions[i])
+		siteBytes += 3*wordBytes + len(lists.number(site.firstAction))
 	}
 	// The table and the pointers must be dropped with the function if the linker drops that.
 	place := &module.Placement{Comdat: e.f.Scope.Function.Comdat}
 	types := e.typePointers(place)
 
-	sitesHeader := binary.AppendUvarint([]byte{unsignedWord}, uint64(siteBytes))
-	header := []byte{omitted, omitted} // pads count from the function's start
+	toEndOfTypes := 1 + len(lists.number(siteBytes)) + siteBytes + len(lists.actions) + wordBytes*len(types)
+	header := append(lists.scratch[:0], omitted) // pads count from the function's start
 	if len(lists.actions) > 0 {
-		toEndOfTypes := len(sitesHeader) + siteBytes + len(lists.actions) + wordBytes*len(types)
-		header = binary.AppendUvarint([]byte{omitted, indirectPointer}, uint64(toEndOfTypes))
+		header = binary.AppendUvarint(append(header, indirectPointer), uint64(toEndOfTypes))
+	} else {
+		header = append(header, omitted)
 	}
 	e.reenter(placed(e.apart(exceptionTables), place))
 	e.out.Label(c.table)
-	e.out.Bytes(append(header, sitesHeader...))
-	for i, site := range c.sites {
+	e.out.Bytes(binary.AppendUvarint(append(header, unsignedWord), uint64(siteBytes)))
+	for _, site := range c.sites {
 		e.out.Data(wordBytes, stream.Value{Plus: site.start, Minus: c.entry})
 		e.out.Data(wordBytes, stream.Value{Plus: site.end, Minus: site.start})
 		var pad stream.Value
@@ -145,7 +154,7 @@ func (e *Emitter) exceptionTable() {
 			pad = stream.Value{Plus: stream.OfBlock(site.pad), Minus: c.entry}
 		}
 		e.out.Data(wordBytes, pad)
-		e.out.Bytes(firstActions[i])
+		e.out.Bytes(lists.number(site.firstAction))
 	}
 	e.out.Bytes(lists.actions)
 	for _, pointer := range slices.Backward(types) {
@@ -164,7 +173,7 @@ func (e *Emitter) typePointers(place *module.Placement) []stream.Value {
 		}
 		e.enter(placed(e.apart(stream.Relocated), place))
 		e.align(e.module.Pointer.Bytes())
-		entries[i] = stream.Value{Plus: e.labelHere("type"), Minus: stream.Symbol{Kind: stream.Here}}
+		entries[i] = stream.Value{Plus: e.labelHere(stream.TypePointer), Minus: stream.Symbol{Kind: stream.Here}}
 		e.out.Data(e.module.Pointer.Bytes(), stream.Value{Plus: stream.Of(id)})
 	}
 	return entries
@@ -174,11 +183,21 @@ func (e *Emitter) typePointers(place *module.Placement) []stream.Value {
 type actionLists struct {
 	actions, filters []byte
 	known            map[string]int // 1 + where each list starts
+	scratch          [32]byte
 }
+
+func (a *actionLists) reset() {
+	a.actions = a.actions[:0]
+	a.filters = a.filters[:0]
+	a.known = nil
+}
+
+// number returns a LEB128 number, until the next use of the scratch.
+func (a *actionLists) number(n int) []byte { return binary.AppendUvarint(a.scratch[:0], uint64(n)) }
 
 // add returns 1 + where a handler's actions start, or zero for a mere cleanup.
 func (a *actionLists) add(h *module.Handler) int {
-	var list []byte
+	list := a.scratch[:0]
 	for _, clause := range h.Clauses {
 		const nextAction = 1 // the distance from this byte
 		list = append(stream.AppendLEB(list, a.selector(clause), true, 1), nextAction)
@@ -190,6 +209,9 @@ func (a *actionLists) add(h *module.Handler) int {
 		list = append(list, 0, 0)
 	default:
 		list[len(list)-1] = 0
+	}
+	if a.known == nil {
+		a.known = map[string]int{}
 	}
 	if a.known[string(list)] == 0 {
 		a.known[string(list)] = 1 + len(a.actions)

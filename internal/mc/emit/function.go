@@ -24,9 +24,8 @@ type Emitter struct {
 	f          *mir.Function
 	frames     mir.FrameWalk
 	calls      callSites
-	targeted   []bool // indexed by block
+	actions    actionLists
 	tableInUse []bool
-	referenced []bool // indexed by the negated ID of one of the function's own symbols
 }
 
 // Function writes a function that is laid out, with its jump tables and constants.
@@ -38,6 +37,12 @@ func (e *Emitter) Function(out stream.Reader, f *mir.Function) {
 	if !fn.OptimizeForSize {
 		align = max(align, f.Machine.Tuning.FunctionAlign)
 	}
+	// With the alignment of its blocks, the function has one layout wherever it lies.
+	blockAlign := 0
+	for _, id := range f.Order {
+		blockAlign = max(blockAlign, f.Blocks[id].Align)
+	}
+	align = max(align, blockAlign)
 	out.StartFunction(f)
 	e.enter(placed(e.apart(stream.Text), &fn.Placement))
 	e.binding(fn.Symbol)
@@ -55,9 +60,11 @@ func (e *Emitter) Function(out stream.Reader, f *mir.Function) {
 			e.startExceptions()
 		}
 	}
+	out.StartCode(blockAlign)
 	for _, id := range f.Order {
 		e.block(id)
 	}
+	out.EndCode()
 	if e.describes {
 		e.debug.EndCode()
 	}
@@ -69,7 +76,6 @@ func (e *Emitter) Function(out stream.Reader, f *mir.Function) {
 		e.exceptionTable()
 	}
 	if len(f.JumpTables)+len(f.Scope.Pool) > 0 {
-		e.findReferenced()
 		e.jumpTables()
 		e.pool()
 	}
@@ -95,42 +101,7 @@ func (e *Emitter) reset(out stream.Reader, f *mir.Function) {
 	e.f = f
 	e.frames.Start(f)
 	e.calls = callSites{sites: e.calls.sites[:0]}
-	e.targeted = grow.Zeroed(e.targeted, len(f.Blocks))
 	e.tableInUse = grow.Zeroed(e.tableInUse, len(f.JumpTables))
-	for _, id := range f.Order {
-		e.findTargets(&f.Blocks[id])
-	}
-}
-
-// findTargets notes the blocks that need a label because of this one.
-func (e *Emitter) findTargets(b *mir.Block) {
-	for i := len(b.Insts) - 1; i >= 0 && len(b.Succs) > 0; i-- {
-		inst := &b.Insts[i]
-		if e.f.InDelaySlot(b, i) {
-			continue
-		}
-		if inst.Op != e.f.Machine.Frame.Jump && !e.f.Info(inst).Is(target.Branches) {
-			break
-		}
-		e.targeted[e.targetOf(b, inst)] = true
-	}
-	if b.Table != 0 && !e.tableInUse[b.Table-1] {
-		e.tableInUse[b.Table-1] = true
-		for _, to := range e.f.JumpTables[b.Table-1].Targets {
-			e.targeted[to] = true
-		}
-	}
-}
-
-// targetOf returns where an instruction of a block goes, if it branches.
-func (e *Emitter) targetOf(b *mir.Block, inst *mir.Inst) mir.BlockID {
-	switch {
-	case len(b.Succs) == 0:
-		return 0
-	case inst.Op == e.f.Machine.Frame.Jump:
-		return b.Succs[len(b.Succs)-1]
-	}
-	return b.Succs[0]
 }
 
 // lostLabels defines the labels whose blocks are gone. Nothing jumps to them, but data may hold them.
@@ -157,26 +128,51 @@ func (e *Emitter) block(id mir.BlockID) {
 	if b.Label != 0 {
 		e.out.Label(stream.Of(b.Label))
 	}
-	if e.targeted[id] {
-		e.out.Label(stream.OfBlock(id))
+	if b.Table != 0 {
+		e.tableInUse[b.Table-1] = true
 	}
+	e.out.StartBlock(id)
 	e.frameEvents(e.frames.Enter(b))
-	for i := range b.Insts {
-		inst := &b.Insts[i]
-		if e.describes {
-			e.debug.Inst(id, i)
+	// Instructions go out in runs, which end where another item must come.
+	insts, first := b.Insts, 0
+	watchesCalls := e.calls.table.Kind != stream.NoSymbol
+	for i := range insts {
+		inst := &insts[i]
+		isAlone := e.describes || inst.Op == mir.Assembly || watchesCalls && e.calls.notice(e.f, inst)
+		if !isAlone && inst.Frame == mir.SameFrame {
+			continue
 		}
-		if inst.Op == mir.Assembly {
-			e.calls.passes = true
-			e.out.InlineAssembly(inst)
-		} else if e.calls.table.Kind == stream.NoSymbol {
-			e.out.Inst(inst, id, e.targetOf(b, inst))
+		if !isAlone {
+			e.out.Insts(id, insts[first:i+1])
 		} else {
-			e.instInSites(inst, id, e.targetOf(b, inst))
+			if first < i {
+				e.out.Insts(id, insts[first:i])
+			}
+			e.loneInst(id, i)
 		}
+		first = i + 1
 		if inst.Frame != mir.SameFrame {
 			e.frameEvents(e.frames.Reach(inst.Frame))
 		}
+	}
+	if first < len(insts) {
+		e.out.Insts(id, insts[first:])
+	}
+}
+
+// loneInst writes an instruction with the items that surround it.
+func (e *Emitter) loneInst(id mir.BlockID, index int) {
+	if e.describes {
+		e.debug.Inst(id, index)
+	}
+	switch insts := e.f.Blocks[id].Insts[index : index+1]; {
+	case insts[0].Op == mir.Assembly:
+		e.calls.passes = true
+		e.out.InlineAssembly(&insts[0])
+	case e.calls.table.Kind != stream.NoSymbol && e.calls.notice(e.f, &insts[0]):
+		e.instInSite(id, insts)
+	default:
+		e.out.Insts(id, insts)
 	}
 }
 
@@ -197,35 +193,12 @@ func (e *Emitter) frameEvents(events []mir.FrameEvent) {
 	}
 }
 
-// findReferenced notes which of the function's own symbols its instructions still name.
-func (e *Emitter) findReferenced() {
-	e.referenced = e.referenced[:0]
-	for _, id := range e.f.Order {
-		insts := e.f.Blocks[id].Insts
-		for i := range insts {
-			if insts[i].Op < target.FirstOpcode {
-				continue
-			}
-			for _, o := range e.f.OperandsOf(&insts[i]) {
-				if o.Kind == mir.Symbol && o.ID < 0 {
-					e.referenced = append(e.referenced, make([]bool, max(0, int(-o.ID)+1-len(e.referenced)))...)
-					e.referenced[-o.ID] = true
-				}
-			}
-		}
-	}
-}
-
-func (e *Emitter) isReferenced(id module.SymbolID) bool {
-	return int(-id) < len(e.referenced) && e.referenced[-id]
-}
-
 func (e *Emitter) jumpTables() {
 	entry, relative := target.TableEntry(e.f.Machine.Pointer)
 	// The tables must be dropped with the function if the linker drops that.
 	home := placed(e.apart(stream.ReadOnly), &module.Placement{Comdat: e.f.Scope.Function.Comdat})
 	for i, table := range e.f.JumpTables {
-		if !e.isReferenced(table.Symbol) {
+		if !e.out.HasNamed(table.Symbol) {
 			continue
 		}
 		e.reenter(home)
@@ -247,7 +220,7 @@ func (e *Emitter) jumpTables() {
 func (e *Emitter) pool() {
 	e.current = stream.Section{}
 	for _, entry := range e.f.Scope.Pool {
-		if !e.isReferenced(entry.Symbol) {
+		if !e.out.HasNamed(entry.Symbol) {
 			continue
 		}
 		e.enter(mergedConstants(int64(len(entry.Bytes)), entry.Align))

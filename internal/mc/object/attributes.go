@@ -10,7 +10,7 @@ import (
 // addAttributes adds the section that says what the code needs.
 func (j *joiner) addAttributes() {
 	a := &j.format.Attributes
-	if a.Section == "" || j.byKey[sectionKey{name: a.Section}] != nil {
+	if a.Section == "" || j.find(&j.ungrouped, &stream.Section{Name: a.Section}) != nil {
 		return
 	}
 	var stated []target.Attribute

@@ -19,25 +19,42 @@ type Builder struct {
 	code        encode.Code
 	encoder     encode.Encoder
 	features    target.FeatureSet
+	mayRelax    bool // the features let the linker shorten code
 	pos         module.Pos
 	named       map[string]ref
 	frame       frameState
-	temporaries []ref
+	temporaries []place
+	hasEnded    bool // the piece is the file's last
 
 	// These belong to the function at hand.
-	f      *mir.Function
-	blocks []ref
-	own    []ref // indexed by the negated ID of one of the function's own symbols
+	f             *mir.Function
+	body          body
+	blocks, sites []place
+	own           []ref // indexed by the negated ID of one of the function's own symbols
 
-	recent   recentInsts
-	numbered []mir.Operand
-	encodingMemory
+	kept pieceMemory
+}
+
+// pieceMemory holds the pieces that have been taken.
+type pieceMemory struct {
+	pieces     grow.Slab[Piece]
+	bytes      grow.Slab[byte]
+	fragments  grow.Slab[fragment]
+	fixups     grow.Slab[fixup]
+	branches   grow.Slab[branch]
+	gaps       grow.Slab[gap]
+	labels     grow.Slab[label]
+	marks      grow.Slab[mark]
+	sections   grow.Slab[sectionUse]
+	frames     grow.Slab[frame]
+	frameSteps grow.Slab[frameStep]
 }
 
 // NewBuilder returns a builder for a description that Check accepts.
 func NewBuilder(d *target.Description) *Builder {
 	b := &Builder{description: d, named: map[string]ref{}}
 	b.piece.labels = make([]label, 1)
+	b.piece.seldom = new(seldom)
 	b.SetFeatures(0)
 	return b
 }
@@ -47,42 +64,57 @@ func (b *Builder) Take() *Piece {
 	if b.frame.isOpen {
 		failf(b.openFrame().pos, "this .cfi_startproc has no .cfi_endproc")
 	}
-	clear(b.named)
-	b.temporaries = b.temporaries[:0]
-	p := &b.piece
-	taken := &Piece{
-		bytes:      drain(&b.code.Bytes),
-		fragments:  drain(&p.fragments),
-		fixups:     drain(&p.fixups),
-		branches:   drain(&p.branches),
-		gaps:       drain(&p.gaps),
-		labels:     drain(&p.labels),
-		marks:      drain(&p.marks),
-		sections:   drain(&p.sections),
-		frames:     drain(&p.frames),
-		frameSteps: drain(&p.frameSteps),
-		frameBytes: drain(&p.frameBytes),
-		lines:      drain(&p.lines),
-		files:      drain(&p.files),
-		terms:      drain(&p.terms),
-		attributes: drain(&p.attributes),
-		sourceName: p.sourceName,
-		features:   p.features,
-	}
-	p.labels = p.labels[:1]
-	p.sourceName = ""
+	p, kept := &b.piece, &b.kept
+	taken := &kept.pieces.Take(1)[0]
+	taken.bytes = drain(b, &b.code.Bytes, &kept.bytes)
+	taken.fragments = drain(b, &p.fragments, &kept.fragments)
+	taken.fixups = drain(b, &p.fixups, &kept.fixups)
+	taken.gaps = drain(b, &p.gaps, &kept.gaps)
+	taken.labels = drain(b, &p.labels, &kept.labels)
+	taken.marks = drain(b, &p.marks, &kept.marks)
+	taken.sections = drain(b, &p.sections, &kept.sections)
+	taken.frames = drain(b, &p.frames, &kept.frames)
+	taken.frameSteps = drain(b, &p.frameSteps, &kept.frameSteps)
+	taken.frameBytes = drain(b, &p.frameBytes, &kept.bytes)
+	taken.features = p.features
+	taken.seldom = p.seldom.take()
+	p.labels = append(p.labels, label{})
 	p.features = 0
+	if len(b.named) > 0 {
+		clear(b.named)
+	}
+	if b.hasEnded {
+		b.kept = pieceMemory{}
+	}
+	b.hasEnded = false
+	b.temporaries = b.temporaries[:0]
 	b.f = nil
 	b.pos = 0
 	b.SetFeatures(0)
 	return taken
 }
 
-// drain returns a copy of a list, and empties that.
-func drain[T any](list *[]T) []T {
-	items := slices.Clone(*list)
-	*list = (*list)[:0]
-	return items
+// drain returns the items of a list, and empties that. A long one of the last piece is not copied.
+func drain[T any](b *Builder, list *[]T, memory *grow.Slab[T]) []T {
+	const long = 256
+	items := *list
+	if b.hasEnded && len(items) >= long {
+		*list = nil
+		return items
+	}
+	*list = items[:0]
+	return memory.Copy(items)
+}
+
+// take returns a copy, and empties s.
+func (s *seldom) take() *seldom {
+	if len(s.branches)+len(s.lines)+len(s.files)+len(s.terms)+len(s.attributes)+len(s.sourceName) == 0 {
+		return &nothingSeldom
+	}
+	taken := *s
+	taken.lines = slices.Clone(s.lines)
+	*s = seldom{lines: s.lines[:0]}
+	return &taken
 }
 
 // StartFile names the source.
@@ -93,13 +125,17 @@ func (b *Builder) StartFile(sourceName string) {
 }
 
 // EndFile says that the stack need not be executable.
-func (b *Builder) EndFile() { b.Section(&stream.StackNote) }
+func (b *Builder) EndFile() {
+	b.Section(&stream.StackNote)
+	b.hasEnded = true
+}
 
 // StartFunction takes on the function's features and place.
 func (b *Builder) StartFunction(f *mir.Function) {
 	b.f = f
 	b.pos = f.Scope.Function.Pos
 	b.blocks = grow.Zeroed(b.blocks, len(f.Blocks))
+	b.sites = b.sites[:0]
 	b.own = b.own[:0]
 	b.temporaries = b.temporaries[:0]
 	b.SetFeatures(f.Machine.Enabled)
@@ -116,7 +152,7 @@ func (b *Builder) Place(pos module.Pos) { b.pos = pos }
 func (b *Builder) Section(s *stream.Section) { b.enter(sectionUse{Section: *s}) }
 
 func (b *Builder) enter(use sectionUse) {
-	if strings.Contains(use.Name, "\x00") || strings.Contains(use.Group, "\x00") {
+	if strings.IndexByte(use.Name, 0) >= 0 || strings.IndexByte(use.Group, 0) >= 0 {
 		failf(b.pos, "a zero byte in the name of a section or of its group is not supported")
 	}
 	use.pos = b.pos
@@ -150,22 +186,40 @@ func (b *Builder) addGap(kind headKind, g gap) {
 // maxContents bounds the bytes of an object's sections, but for those that hold only zeros.
 const maxContents = 1<<31 - 1
 
+func failTooLarge(pos module.Pos) {
+	failf(pos, "an object of more than %d bytes is not supported", maxContents)
+}
+
 func (b *Builder) offset() int32 {
 	if len(b.code.Bytes) > maxContents {
-		failf(b.pos, "an object of more than %d bytes is not supported", maxContents)
+		failTooLarge(b.pos)
 	}
 	return int32(len(b.code.Bytes))
 }
 
-func (b *Builder) here() spot { return spot{int32(len(b.piece.fragments) - 1), b.offset()} }
+func (b *Builder) here() spot {
+	if b.body.isOpen {
+		return spot{int32(len(b.body.jumps)), b.offset()}
+	}
+	return spot{int32(len(b.piece.fragments) - 1), b.offset()}
+}
 
 // Align pads code with nops, and anything else with zeros.
-func (b *Builder) Align(bytes int) { b.Pad(int64(bytes), "", 0) }
+func (b *Builder) Align(bytes int) {
+	if b.body.isOpen {
+		b.addPadding(bytes)
+	} else {
+		b.Pad(int64(bytes), "", 0)
+	}
+}
 
 // Label defines a symbol as the place of the next item.
 func (b *Builder) Label(s stream.Symbol) {
-	l := b.define(s, placedLabel)
-	l.spot = b.here()
+	p := b.placeOf(s)
+	if p == nil {
+		p = &place{label: b.define(s, placedLabel)}
+	}
+	b.putPlace(p)
 }
 
 // Set defines a symbol as a value.
@@ -180,11 +234,12 @@ func (b *Builder) Common(s stream.Symbol, size int64, align int) {
 
 func (b *Builder) defineBy(s stream.Symbol, kind labelKind, t term) {
 	t.pos = b.pos
-	b.define(s, kind).term = int32(len(b.piece.terms))
+	r := b.define(s, kind)
+	b.piece.labels[-r].term = int32(len(b.piece.terms))
 	b.piece.terms = append(b.piece.terms, t)
 }
 
-func (b *Builder) define(s stream.Symbol, kind labelKind) *label {
+func (b *Builder) define(s stream.Symbol, kind labelKind) ref {
 	r := b.ref(s)
 	if r > 0 {
 		r = b.newLabel(label{shared: r})
@@ -195,7 +250,7 @@ func (b *Builder) define(s stream.Symbol, kind labelKind) *label {
 	}
 	l.kind = kind
 	l.pos = b.pos
-	return l
+	return r
 }
 
 func (b *Builder) newLabel(l label) ref {
@@ -232,6 +287,9 @@ func (b *Builder) Zeros(n int64) { b.Repeat(stream.Value{Addend: n}, "\x00") }
 
 // Data appends a number, or room for a value that comes later.
 func (b *Builder) Data(bytes int, v stream.Value) {
+	if distance, isKnown := b.knownDistance(v); isKnown {
+		v = stream.Value{Addend: distance}
+	}
 	if v.IsNumber() {
 		checkFits(v.Addend, bytes, b.pos)
 		b.code.Bytes = AppendNumber(b.code.Bytes, b.description, bytes, v.Addend)
@@ -241,11 +299,11 @@ func (b *Builder) Data(bytes int, v stream.Value) {
 }
 
 func (b *Builder) addData(bytes int, v stream.Value, relocation uint8) {
-	f := fixup{pos: b.pos, minus: b.ref(v.Minus), dataBytes: uint8(bytes), relocation: relocation}
-	f.At = len(b.code.Bytes)
-	f.Value = encode.Value{Kind: encode.Symbol, Symbol: int32(b.ref(v.Plus)), Offset: v.Addend}
-	b.piece.fixups = append(grow.Room(b.piece.fixups, 1), f)
-	b.code.Bytes = append(b.code.Bytes, make([]byte, bytes)...)
+	f := fixup{kind: dataFixup, addend: v.Addend, at: b.offset(), pos: b.pos, dataBytes: uint8(bytes), relocation: relocation}
+	f.minus = b.ref(v.Minus)
+	f.symbol = b.ref(v.Plus)
+	b.addFixup(f)
+	b.code.Bytes = AppendNumber(b.code.Bytes, b.description, bytes, 0)
 }
 
 func (b *Builder) value(v stream.Value) value { return value{b.ref(v.Plus), b.ref(v.Minus), v.Addend} }
@@ -254,17 +312,14 @@ func (b *Builder) ref(s stream.Symbol) ref {
 	switch s.Kind {
 	case stream.Declared:
 		return b.declared(module.SymbolID(s.ID))
-	case stream.Block:
-		if b.blocks[s.ID] == 0 {
-			b.blocks[s.ID] = b.newLabel(label{})
-		}
-		return b.blocks[s.ID]
+	case stream.Block, stream.Temporary, stream.Site, stream.TypePointer:
+		return b.labelOf(b.placeOf(s))
 	case stream.Anchor:
 		return b.anchor(s.ID)
-	case stream.Temporary:
-		return b.temporary(s.ID)
 	case stream.Here:
-		return b.newLabel(label{kind: placedLabel, spot: b.here()})
+		var here place
+		b.putPlace(&here)
+		return b.labelOf(&here)
 	}
 	return ref(s.ID)
 }
@@ -274,6 +329,10 @@ func (b *Builder) declared(id module.SymbolID) ref {
 	if id > 0 {
 		return ref(id)
 	}
+	return b.ownSymbol(id)
+}
+
+func (b *Builder) ownSymbol(id module.SymbolID) ref {
 	b.own = append(b.own, make([]ref, max(0, int(-id)+1-len(b.own)))...)
 	switch s := b.f.Scope.Symbol(id); {
 	case b.own[-id] != 0:
@@ -284,6 +343,9 @@ func (b *Builder) declared(id module.SymbolID) ref {
 	}
 	return b.own[-id]
 }
+
+// HasNamed reports whether an item has named one of the function's own symbols.
+func (b *Builder) HasNamed(id module.SymbolID) bool { return int(-id) < len(b.own) && b.own[-id] != 0 }
 
 func (b *Builder) byName(name string) ref {
 	r := b.named[name]

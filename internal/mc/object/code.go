@@ -17,104 +17,98 @@ func (b *Builder) Features() target.FeatureSet { return b.features }
 // SetFeatures changes them.
 func (b *Builder) SetFeatures(features target.FeatureSet) {
 	b.features = features
+	b.mayRelax = features&b.description.Objects.Relaxation.Feature != 0
 	b.encoder.Reset(b.description, features)
 }
 
-// Inst encodes a machine instruction.
-func (b *Builder) Inst(inst *mir.Inst, _, to mir.BlockID) {
-	if inst.Op < target.FirstOpcode {
-		return
+// Insts encodes machine instructions.
+func (b *Builder) Insts(block mir.BlockID, insts []mir.Inst) {
+	operands := b.f.Operands
+	for i := range insts {
+		inst := &insts[i]
+		start := len(b.code.Bytes)
+		if err := b.encoder.Inst(&b.code, inst.Op, operands[inst.First:][:inst.Count], 0); err != nil {
+			failf(b.pos, "%v", err)
+		}
+		if len(b.code.Fixups) > 0 {
+			b.takeFixups(block, inst, start)
+		}
 	}
-	operands := b.f.OperandsOf(inst)
-	r, isKnown := b.recent.find(b.features, inst.Op, operands)
-	switch {
-	case !isKnown:
-		b.encodeInst(r, inst.Op, operands)
-	case r.open == nil:
-		b.code.Bytes = r.appendTo(b.code.Bytes)
+}
+
+// takeFixups sees to those of the instruction that ends the code.
+func (b *Builder) takeFixups(block mir.BlockID, inst *mir.Inst, start int) {
+	isBranch := false
+	for i := range b.code.Fixups {
+		isBranch = isBranch || b.code.Fixups[i].Value.Kind == encode.Target
 	}
 	switch {
-	case r.open == nil:
-	case !r.open.has(encode.Target):
-		b.bindSymbols(b.addFixed(r.open), operands)
-	case r.open.has(encode.Symbol):
-		b.addBranch(b.boundCopy(r.open, operands), b.ref(stream.OfBlock(to)))
+	case !isBranch:
+		for i := range b.code.Fixups {
+			b.addFixup(b.compiledFixup(&b.code.Fixups[i], 0))
+		}
+		b.code.Fixups = b.code.Fixups[:0]
+	case b.body.isOpen:
+		b.addJump(inst, stream.TargetOf(b.f, block, inst), start)
 	default:
-		b.addBranch(r.open, b.ref(stream.OfBlock(to)))
+		to := stream.TargetOf(b.f, block, inst)
+		b.addBranch(start,
+			func(reach encode.Reach) error { return b.encoder.Inst(&b.code, inst.Op, b.f.OperandsOf(inst), reach) },
+			func(f *encode.Fixup) fixup { return b.compiledFixup(f, to) })
 	}
 }
 
-// encodeInst appends an instruction without fixups, and leaves any other in r.open.
-// There each symbol is the index of its operand, so that the encoding serves all symbols.
-func (b *Builder) encodeInst(r *recentInst, opcode target.Opcode, operands []mir.Operand) {
-	b.numbered = append(b.numbered[:0], operands...)
-	for i := range b.numbered {
-		if o := &b.numbered[i]; o.Kind == mir.Symbol {
-			o.ID = int32(i)
-		}
+// compiledFixup takes one of an instruction that goes to a block, if it is a branch.
+func (b *Builder) compiledFixup(f *encode.Fixup, to mir.BlockID) fixup {
+	own := b.writtenFixup(f)
+	switch f.Value.Kind {
+	case encode.Symbol:
+		own.symbol = b.declared(module.SymbolID(f.Value.Symbol))
+	case encode.Target:
+		own.symbol = b.ref(stream.OfBlock(to))
 	}
-	within := func(reach encode.Reach) error { return b.encoder.Inst(&b.code, opcode, b.numbered, reach) }
-	start := len(b.code.Bytes)
-	r.open = b.encode(within)
-	if r.open == nil {
-		r.keep(b.code.Bytes[start:])
-	} else if r.open.has(encode.Target) {
-		b.addLonger(r.open, within)
+	return own
+}
+
+// writtenFixup takes one whose symbol has the ID of a Written one.
+func (b *Builder) writtenFixup(f *encode.Fixup) fixup {
+	own := fixup{addend: f.Value.Offset, at: int32(f.At), symbol: ref(f.Value.Symbol), pos: b.pos, site: f.Site}
+	own.relaxes = b.mayRelax && encode.FieldAt(b.description, f.Site).Relaxable
+	switch f.Value.Kind {
+	case encode.Local:
+		own.kind = innerFixup
+		own.symbol -= ref(f.At)
+	case encode.External:
+		own.kind = externalFixup
+	}
+	return own
+}
+
+func (b *Builder) addFixup(f fixup) {
+	grow.Reserve(&b.piece.fixups, 1)
+	b.piece.fixups = append(b.piece.fixups, f)
+	if f.relaxes {
+		b.last().shrinks = true
 	}
 }
 
-func (b *Builder) bindSymbols(fixups []fixup, operands []mir.Operand) {
-	for i := range fixups {
-		if v := &fixups[i].Value; v.Kind == encode.Symbol {
-			v.Symbol = int32(b.declared(module.SymbolID(operands[v.Symbol].ID)))
-		}
-	}
-}
-
-// boundCopy returns the encodings of one branch that names symbols besides its block.
-func (b *Builder) boundCopy(e *encoding, operands []mir.Operand) *encoding {
-	if e == nil {
-		return nil
-	}
-	fixups := b.fixupSlab.Copy(e.fixups)
-	b.bindSymbols(fixups, operands)
-	return &encoding{bytes: e.bytes, fixups: fixups, longer: b.boundCopy(e.longer, operands)}
-}
-
-// Statement encodes an instruction that was parsed. Its symbols have the IDs of Written ones.
+// Statement encodes an instruction that was parsed.
 func (b *Builder) Statement(s *encode.Statement) {
 	b.piece.features |= b.features
-	within := func(reach encode.Reach) error { return b.encoder.Statement(&b.code, s, reach) }
-	mayGrow := func(f fixup) bool { return f.Value.Kind == encode.Symbol && f.InPlace && f.Longer() < maxContents/2 }
-	switch e := b.encode(within); {
-	case e == nil:
-	case slices.ContainsFunc(e.fixups, mayGrow):
-		b.addLonger(e, within)
-		b.addBranch(e, 0)
-	default:
-		b.addFixed(e)
+	start := len(b.code.Bytes)
+	if err := b.encoder.Statement(&b.code, s, 0); err != nil {
+		failf(b.pos, "%v", err)
 	}
-}
-
-// addFixed puts an instruction among the fixed bytes, and returns its fixups there.
-func (b *Builder) addFixed(e *encoding) []fixup {
-	start, first := len(b.code.Bytes), len(b.piece.fixups)
-	b.Bytes(e.bytes)
-	b.piece.fixups = append(grow.Room(b.piece.fixups, len(e.fixups)), e.fixups...)
-	added := b.piece.fixups[first:]
-	for i := range added {
-		f := &added[i]
-		f.move(start)
-		f.pos = b.pos
-		if f.relaxes {
-			b.last().shrinks = true
-		}
+	mayGrow := func(f encode.Fixup) bool {
+		field := encode.FieldAt(b.description, f.Site)
+		return f.Value.Kind == encode.Symbol && field.InPlace && field.Longer() < maxContents/2
 	}
-	return added
-}
-
-// addBranch makes an instruction the head of a fragment.
-func (b *Builder) addBranch(e *encoding, block ref) {
-	b.addFragment(fragment{kind: branchHead, head: int32(len(b.piece.branches)), headSize: int64(len(e.bytes)), section: b.last().section})
-	b.piece.branches = append(grow.Room(b.piece.branches, 1), branch{e, block, b.pos})
+	if slices.ContainsFunc(b.code.Fixups, mayGrow) {
+		b.addBranch(start, func(reach encode.Reach) error { return b.encoder.Statement(&b.code, s, reach) }, b.writtenFixup)
+		return
+	}
+	for i := range b.code.Fixups {
+		b.addFixup(b.writtenFixup(&b.code.Fixups[i]))
+	}
+	b.code.Fixups = b.code.Fixups[:0]
 }

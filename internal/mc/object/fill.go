@@ -2,7 +2,6 @@ package object
 
 import (
 	"debug/elf"
-	"slices"
 	"strings"
 
 	"github.com/tdgen/tdgen/internal/core/module"
@@ -15,18 +14,40 @@ func (j *joiner) fill(s *Section) {
 		j.checkZero(s)
 		return
 	}
-	s.Bytes = make([]byte, s.Size)
-	s.Relocations = make([]Relocation, 0, s.usualRelocations())
+	s.Bytes = s.soleBytes()
+	isCopied := s.Bytes == nil
+	if isCopied {
+		s.Bytes = make([]byte, s.Size)
+	}
+	s.Relocations = j.relocationSlab.Take(s.usualRelocations())[:0]
 	for _, r := range s.runs {
 		p := r.piece
 		for i := r.first; i < r.end; i++ {
 			f := &p.fragments[i]
-			j.fillHead(p, f, s)
+			if f.kind != noHead {
+				j.fillHead(p, f, s)
+			}
 			bytes, fixups := p.fixed(i)
-			copy(s.Bytes[f.address+f.headSize:], bytes)
+			if isCopied {
+				copy(s.Bytes[f.address+f.headSize:], bytes)
+			}
 			j.applyFixups(p, fixups, s, f.origin())
 		}
 	}
+}
+
+// soleBytes returns the fixed bytes of a section's only run if they are all of it, and else nil.
+func (s *Section) soleBytes() []byte {
+	if len(s.runs) != 1 {
+		return nil
+	}
+	r := &s.runs[0]
+	last, _ := r.piece.fixed(r.end - 1)
+	start, end := int(r.piece.fragments[r.first].start), int(r.piece.fragments[r.end-1].start)+len(last)
+	if int64(end-start) != s.Size {
+		return nil
+	}
+	return r.piece.bytes[start:end:end]
 }
 
 // usualRelocations counts one for each fixup among the fixed bytes, and more where the linker shortens code.
@@ -78,20 +99,8 @@ func (j *joiner) fillHead(p *Piece, f *fragment, s *Section) {
 	out := s.Bytes[f.address : f.address+f.headSize]
 	switch f.kind {
 	case branchHead:
-		br := &p.branches[f.head]
-		copy(out, br.bytes)
-		fx := &br.fixups[0]
-		distance, isKnown := p.toBlock(f, br, fx)
-		isFinal := isKnown && !fx.relaxes && !s.shrinksBetween(f.address, f.address+int64(fx.At)+distance)
-		if isFinal && len(br.fixups) == 1 && fx.InPlace && fx.Fits(distance) {
-			fx.Patch(out[fx.At:], distance)
-			return
-		}
-		own := j.boundFixups.Copy(br.fixups)
-		for i := range own {
-			br.bind(&own[i])
-		}
-		j.applyFixups(p, own, s, f.address)
+		copy(out, p.branches[f.head].bytes)
+		j.applyFixups(p, p.branches[f.head].fixups, s, f.address)
 	case alignHead:
 		j.fillPadding(out, &p.gaps[f.head], s, f.address)
 	case repeatHead, originHead:
@@ -117,20 +126,23 @@ func (j *joiner) fillPadding(out []byte, g *gap, s *Section, at int64) {
 	_, spare := j.linkerPadding(s, g, at)
 	if spare > 0 {
 		start := at + int64(len(out)) - spare
-		s.Relocations = append(s.Relocations, Relocation{Offset: start, Type: j.format.Relaxation.Align, Addend: spare})
+		s.addRelocation(start, j.format.Relaxation.Align).Addend = spare
 	}
 	isCode := s.Flags&elf.SHF_EXECINSTR != 0 && g.pattern == ""
 	if len(j.nops) == 0 || !isCode && spare <= 0 {
 		repeat(out, g.pattern)
-		return
+	} else {
+		j.fillNops(out)
 	}
+}
+
+// fillNops fills zeros with the longest nops that fit at their end.
+func (j *joiner) fillNops(out []byte) {
 	out = out[len(out)%int(j.codeUnit()):]
-	for {
-		fitting := slices.IndexFunc(j.nops, func(nop string) bool { return len(nop) <= len(out) })
-		if fitting < 0 {
-			return
+	for _, nop := range j.nops {
+		for len(nop) <= len(out) {
+			out = out[copy(out, nop):]
 		}
-		out = out[copy(out, j.nops[fitting]):]
 	}
 }
 

@@ -1,7 +1,6 @@
 package object
 
 import (
-	"cmp"
 	"debug/elf"
 	"math"
 
@@ -18,6 +17,9 @@ const (
 	maxRounds   = 64
 	maxSection  = 1 << 60
 )
+
+// slackIn returns how often distances are doubled in a round.
+func slackIn(round int) int { return min(max(round-exactRounds, 0), 30) }
 
 // layOut gives each fragment its address and the size of its head.
 func (j *joiner) layOut() {
@@ -36,11 +38,11 @@ func (j *joiner) layOut() {
 				contents += s.Size
 			}
 			if contents > maxContents {
-				failf(s.pos(), "an object of more than %d bytes is not supported", maxContents)
+				failTooLarge(s.pos())
 			}
 		}
 		j.setExact(false)
-		changed, pos := j.resize(min(max(round-exactRounds, 0), 30))
+		changed, pos := j.resize(slackIn(round))
 		if !changed {
 			return
 		}
@@ -85,7 +87,7 @@ func (j *joiner) place(s *Section) {
 func (s *Section) noteShrinks(fixups []fixup, origin int64) {
 	for i := range fixups {
 		if fixups[i].relaxes {
-			s.shrinks = append(s.shrinks, origin+int64(fixups[i].At))
+			s.shrinks = append(s.shrinks, origin+int64(fixups[i].at))
 		}
 	}
 }
@@ -129,10 +131,11 @@ func (j *joiner) resize(slack int) (changed bool, pos module.Pos) {
 			switch f := &p.fragments[i]; f.kind {
 			case noHead, alignHead:
 			case branchHead:
-				if br := &p.branches[f.head]; br.longer != nil && j.growIfFar(p, f, br, slack) {
+				if br := j.longerIfFar(p, f, slack); br != nil {
+					pos = p.branches[f.head].fixups[0].pos
+					p.branches[f.head] = br
 					changed = true
 					j.resized = append(grow.Room(j.resized, 1), resized{f, int64(len(br.bytes))})
-					pos = br.pos
 				}
 			default:
 				if size := j.gapSize(p, f); size != f.headSize {
@@ -184,43 +187,24 @@ func (j *joiner) repetitions(p *Piece, f *fragment) int64 {
 	return v.number(g.pos)
 }
 
-// toBlock returns how far a fixup of a fragment's branch goes, if it goes to a block in the same section.
-// Most branches do, and need no more general evaluation.
-func (p *Piece) toBlock(f *fragment, br *branch, fx *fixup) (int64, bool) {
-	if fx.Value.Kind != encode.Target {
-		return 0, false
-	}
-	l := &p.labels[-br.block]
-	to := &p.fragments[l.spot.fragment]
-	distance := to.origin() + int64(l.spot.at) + fx.Value.Offset - f.address - int64(fx.At)
-	return distance, l.kind == placedLabel && to.section == f.section
-}
-
-// growIfFar gives a branch its next longer form, if it may not reach its target.
-func (j *joiner) growIfFar(p *Piece, f *fragment, br *branch, slack int) bool {
-	s := p.sections[f.section].joined
-	for i := range br.fixups {
+// longerIfFar returns the next longer form of a fragment's branch if that may not reach its target, and else nil.
+func (j *joiner) longerIfFar(p *Piece, f *fragment, slack int) *branch {
+	br, s := p.branches[f.head], p.sections[f.section].joined
+	for i := 0; i < len(br.fixups) && br.longer != nil; i++ {
 		fx := &br.fixups[i]
-		if !fx.limitsReach() {
+		field := encode.FieldAt(j.Description, fx.site)
+		if !fx.limitsReach(field) {
 			continue
 		}
-		distance, isKnown := p.toBlock(f, br, fx)
-		if !isKnown {
-			own := *fx
-			br.bind(&own)
-			v := j.valueOf(p, &own, s, f.address)
-			distance = v.plus.offset + v.addend - f.address - int64(fx.At)
-			isKnown = v.plus.isIn(s) && !v.minus.exists()
-		}
-		reaches := !fx.Short && fx.Relocation != 0
-		if isKnown {
-			reaches = fx.Fits(distance) && (slack == 0 || fx.Fits(distance<<slack))
+		at := point{section: s, offset: f.address + int64(fx.at)}
+		reaches := !field.Short && field.Relocation != 0
+		if v := j.valueOf(p, fx, at); v.plus.isIn(s) && !v.minus.exists() {
+			distance := v.plus.offset + v.addend - at.offset
+			reaches = field.Fits(distance) && field.Fits(distance<<slack)
 		}
 		if !reaches {
-			longer := br.beyond(fx.Longer())
-			br.encoding = cmp.Or(longer, br.encoding)
-			return longer != nil
+			return br.beyond(field.Longer())
 		}
 	}
-	return false
+	return nil
 }

@@ -47,16 +47,6 @@ func (b *Builder) anchor(id int32) ref {
 	return b.byName(string(stream.AppendAnchorName([]byte(b.description.Syntax.PrivatePrefix), id)))
 }
 
-func (b *Builder) temporary(id int32) ref {
-	for int(id) >= len(b.temporaries) {
-		b.temporaries = append(b.temporaries, 0)
-	}
-	if b.temporaries[id] == 0 {
-		b.temporaries[id] = b.newLabel(label{})
-	}
-	return b.temporaries[id]
-}
-
 // The opcodes of the line program. Those from firstSpecial on advance both the line and the address, and add a row.
 const (
 	lineExtended      = 0

@@ -8,16 +8,20 @@
 //	1           je .LBB0_2, 2 or 6 bytes    callq f (with a fixup); .LBB0_2: popq %rbx; retq
 //
 // Every branch starts in its shortest form, and grows until all reach. What is known by then is
-// filled in, and the rest becomes relocations.
+// filled in, and the rest becomes relocations. Most compiled functions have done that with their own
+// branches already, and so come as one fragment.
 package object
 
 import (
 	"debug/elf"
+	"encoding/binary"
 	"fmt"
+	"math/bits"
 
 	"github.com/tdgen/tdgen/internal/core/module"
 	"github.com/tdgen/tdgen/internal/mc/stream"
 	"github.com/tdgen/tdgen/internal/support/encode"
+	"github.com/tdgen/tdgen/internal/support/grow"
 	"github.com/tdgen/tdgen/runtime/target"
 )
 
@@ -28,6 +32,7 @@ type Object struct {
 	// Flags are those of the ELF header.
 	Flags    uint32
 	Sections []*Section
+	Groups   []*Group
 	// Symbols holds those that others may look for, and those that relocations name.
 	Symbols []*Symbol
 
@@ -37,15 +42,16 @@ type Object struct {
 
 // Section is a section with its contents.
 type Section struct {
-	stream.Section
+	*stream.Section
 	Index       int // in Object.Sections
 	Align, Size int64
 	// Bytes is empty if the type is SHT_NOBITS.
 	Bytes []byte
 	// Relocations are in the order of their offsets.
 	Relocations []Relocation
-	// Signature is the symbol that has the name of the section's group, if there is one.
-	Signature *Symbol
+	// Within is its group, or nil. NextInGroup then leads through the later sections of that.
+	Within      *Group
+	NextInGroup *Section
 	// Follows is the section that holds the Linked symbol, if there is one.
 	Follows *Section
 
@@ -56,28 +62,48 @@ type Section struct {
 	lastShrink int // the one that was last looked up
 }
 
+// Group is sections that the linker keeps or drops together.
+type Group struct {
+	Name   string
+	Comdat bool
+	Index  int // in Object.Groups
+	// Signature is the symbol that has its name, if there is one.
+	Signature *Symbol
+	// It has Count sections, from First on.
+	Count       int
+	First, last *Section
+}
+
 // Relocation asks the linker to fill in an address.
 type Relocation struct {
-	Offset int64
+	Offset int32
 	Type   uint32
 	Symbol *Symbol // nil for the address zero
 	// Addend is zero if the description has ImplicitAddends.
-	Addend int64
-	// Operand is nil for data. A loader fills the bytes through it.
-	Operand *encode.Field
+	Addend    int64
+	site      target.Site
+	isOperand bool
+}
+
+// OperandOf returns the field through which a loader fills in a relocation, unless that is for data.
+func (o *Object) OperandOf(r *Relocation) (encode.Field, bool) {
+	if !r.isOperand {
+		return encode.Field{}, false
+	}
+	return encode.FieldAt(o.Description, r.site), true
 }
 
 // Symbol is a name for an address. One of the type STT_SECTION has no name.
 type Symbol struct {
 	Name    string
 	Index   int // in Object.Symbols
-	Home    Home
 	Section *Section
 	// Value is an offset in the section, a number, or the alignment of a common symbol.
 	Value, Size int64
 	Binding     elf.SymBind
 	Type        elf.SymType
 	Visibility  elf.SymVis
+	Home        Home
 
 	piece *Piece // that defines it, or nil
 	label int32  // in that piece
@@ -91,6 +117,8 @@ type Symbol struct {
 	used, needed bool
 	weakAlias    bool
 	settled      bool
+	// isDerived is set if its Section and its Value do not say where references to it go.
+	isDerived bool
 }
 
 // Home says where a symbol lies.
@@ -118,9 +146,11 @@ func Check(d *target.Description) error {
 
 // AppendNumber appends the low bytes of a number in a target's order.
 func AppendNumber(out []byte, d *target.Description, bytes int, n int64) []byte {
-	out = append(out, make([]byte, bytes)...)
-	putNumber(out[len(out)-bytes:], d, n)
-	return out
+	word := uint64(n)
+	if d.BigEndian {
+		word = bits.ReverseBytes64(word << (64 - 8*bytes))
+	}
+	return binary.LittleEndian.AppendUint64(grow.Room(out, 8), word)[:len(out)+bytes]
 }
 
 func putNumber(out []byte, d *target.Description, n int64) {

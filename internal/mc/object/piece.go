@@ -12,7 +12,6 @@ type Piece struct {
 	bytes     []byte
 	fragments []fragment
 	fixups    []fixup
-	branches  []branch
 	gaps      []gap
 	labels    []label // the first is unused
 	marks     []mark
@@ -22,15 +21,23 @@ type Piece struct {
 	frameSteps []frameStep
 	frameBytes []byte
 
-	lines []lineRow
-	files []sourceFile
+	// features holds those of all its instructions.
+	features target.FeatureSet
+	*seldom
+}
 
+// seldom is what a compiled function without debug information mostly lacks.
+type seldom struct {
+	branches   []*branch
+	lines      []lineRow
+	files      []sourceFile
 	terms      []term
 	attributes []target.Attribute
 	sourceName string
-	// features holds those of all its instructions.
-	features target.FeatureSet
 }
+
+// nothingSeldom serves all pieces that have none of that. It never changes.
+var nothingSeldom seldom
 
 // ref is a symbol of the whole file if it is positive, and the negated index of a piece's label otherwise. Zero is none.
 type ref int32
@@ -74,43 +81,35 @@ type gap struct {
 	pos     module.Pos
 }
 
-// branch is an instruction that has longer encodings for targets further away.
-type branch struct {
-	*encoding
-	block ref // that its Target fixups refer to
-	pos   module.Pos
-}
-
-// bind makes a copy of one of the encoding's fixups the branch's own.
-func (br *branch) bind(f *fixup) {
-	f.pos = br.pos
-	if f.Value.Kind == encode.Target {
-		f.Value.Symbol = int32(br.block)
-	}
-}
-
-// fixup is an operand or some data whose value comes later. Its Value is Local, or has a ref for its Symbol.
+// fixup is an operand or some data whose value comes later: a symbol plus the addend.
 type fixup struct {
-	encode.Fixup
-	encode.Field
-	pos module.Pos
-	// Data has a size, and perhaps a symbol to subtract or 1 + the index of its relocation.
-	minus      ref
-	dataBytes  uint8
-	relocation uint8
-	relaxes    bool // the linker may shorten the instruction
+	addend int64
+	at     int32 // in Piece.bytes
+	symbol ref
+	pos    module.Pos
+	kind   fixupKind
+	// Data has a size, and perhaps 1 + the index of its relocation and a symbol to subtract.
+	dataBytes, relocation uint8
+	relaxes               bool // the linker may shorten the instruction
+	minus                 ref
+	site                  target.Site // of an operand
 }
 
-// move follows the fixup's instruction by some bytes.
-func (f *fixup) move(by int) {
-	f.At += by
-	if f.Value.Kind == encode.Local {
-		f.Value.Symbol += int32(by)
-	}
-}
+type fixupKind uint8
+
+const (
+	operandFixup fixupKind = iota
+	// innerFixup is an operand that refers to a label within its instruction. Its symbol is the distance to that.
+	innerFixup
+	// externalFixup is an operand that has an index into Encodings.Externals for its symbol.
+	externalFixup
+	dataFixup
+	// paddingFixup has as many bytes of nops as its addend says.
+	paddingFixup
+)
 
 // limitsReach reports whether the operand holds the distance to something outside its instruction.
-func (f *fixup) limitsReach() bool { return f.InPlace && f.Value.Kind != encode.Local }
+func (f *fixup) limitsReach(field encode.Field) bool { return field.InPlace && f.kind != innerFixup }
 
 // spot is a place among the fixed bytes of a piece.
 type spot struct{ fragment, at int32 }
@@ -186,4 +185,9 @@ func (f *fragment) origin() int64 { return f.address + f.headSize - int64(f.star
 func (p *Piece) locate(s spot) point {
 	f := &p.fragments[s.fragment]
 	return point{section: p.sections[f.section].joined, offset: f.origin() + int64(s.at)}
+}
+
+// distance returns how far it is from one spot to another, if nothing between them can change its size.
+func (p *Piece) distance(from, to spot) (int64, bool) {
+	return int64(to.at - from.at), from.fragment == to.fragment && !p.fragments[from.fragment].shrinks
 }

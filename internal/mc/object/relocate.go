@@ -6,80 +6,110 @@ import (
 
 	"github.com/tdgen/tdgen/internal/core/module"
 	"github.com/tdgen/tdgen/internal/support/encode"
+	"github.com/tdgen/tdgen/internal/support/grow"
 	"github.com/tdgen/tdgen/runtime/target"
 )
 
-// valueOf evaluates a fixup whose places count from an origin in a section.
-func (j *joiner) valueOf(p *Piece, f *fixup, s *Section, origin int64) sum {
-	v := value{ref(f.Value.Symbol), f.minus, f.Value.Offset}
-	switch f.Value.Kind {
-	case encode.Local:
-		return sum{plus: point{section: s, offset: origin + int64(f.Value.Symbol)}, addend: v.addend}
-	case encode.External:
-		v.plus = j.lookUp(j.Description.Encodings.Externals[f.Value.Symbol])
+// valueOf evaluates a fixup that lies at a point.
+func (j *joiner) valueOf(p *Piece, f *fixup, at point) sum {
+	symbol := f.symbol
+	switch f.kind {
+	case innerFixup:
+		at.offset += int64(symbol)
+		return sum{plus: at, addend: f.addend}
+	case externalFixup:
+		symbol = j.lookUp(j.Description.Encodings.Externals[symbol])
 	}
-	return j.evaluate(p, v, f.pos)
+	return j.evaluate(p, value{symbol, f.minus, f.addend}, f.pos)
 }
 
+// applyFixups fills in or relocates fixups whose places count from an origin in a section.
 func (j *joiner) applyFixups(p *Piece, fixups []fixup, s *Section, origin int64) {
+	var v sum
 	for i := range fixups {
 		f := &fixups[i]
-		v := j.valueOf(p, f, s, origin)
-		at := point{section: s, offset: origin + int64(f.At)}
+		at := origin + int64(f.at)
+		if f.kind == paddingFixup {
+			if s.Flags&elf.SHF_EXECINSTR != 0 {
+				j.fillNops(s.Bytes[at:][:f.addend])
+			}
+			continue
+		}
+		if named := j.plainSymbol(f); named != nil {
+			v.plus = point{symbol: named, section: named.Section, offset: named.Value}
+			v.minus = point{}
+			v.addend = f.addend
+		} else {
+			v = j.valueOf(p, f, point{section: s, offset: at})
+		}
 		switch {
+		case f.kind != dataFixup:
+			j.fillOperand(s, at, f, &v)
 		case f.relocation != 0:
-			j.fillSuffixed(at, &j.format.Data[f.relocation-1], v, f.pos)
-		case f.dataBytes != 0:
-			j.fillData(at, int(f.dataBytes), v, f.pos)
+			j.fillSuffixed(point{section: s, offset: at}, &j.format.Data[f.relocation-1], v, f.pos)
 		default:
-			j.fillOperand(at, f, v)
+			j.fillData(point{section: s, offset: at}, int(f.dataBytes), v, f.pos)
 		}
 	}
 }
 
-func (j *joiner) fillOperand(at point, f *fixup, v sum) {
-	s := at.section
-	bytes := s.Bytes[at.offset:]
+// plainSymbol returns the symbol of a fixup that needs no evaluation, as most do, and else nil.
+func (j *joiner) plainSymbol(f *fixup) *Symbol {
+	if f.kind != operandFixup && f.kind != dataFixup || f.symbol <= 0 || f.minus != 0 || j.symbols[f.symbol].isDerived {
+		return nil
+	}
+	return j.symbols[f.symbol]
+}
+
+func (j *joiner) fillOperand(s *Section, at int64, f *fixup, v *sum) {
+	field := encode.FieldAt(j.Description, f.site)
+	isAbsolute := !v.plus.exists() && !field.PCRelative
 	switch {
 	case v.minus.exists():
 		failf(f.pos, "an operand cannot hold a distance that is not known before linking")
-	case v.isNumber() && !f.PCRelative && f.Fits(v.addend):
-		f.Patch(bytes, v.addend)
+	case isAbsolute && field.Patch(s.Bytes[at:], v.addend):
 		return
-	case v.isNumber() && !f.PCRelative && f.Longer() != 0:
+	case isAbsolute && field.Longer() != 0:
 		failf(f.pos, "%d is out of the operand's range", v.addend)
-	case f.InPlace && v.plus.isIn(s):
-		distance := v.plus.offset + v.addend - at.offset
-		if !f.Fits(distance) {
+	case field.InPlace && v.plus.isIn(s):
+		if distance := v.plus.offset + v.addend - at; !field.Patch(s.Bytes[at:], distance) {
 			failf(f.pos, "the instruction cannot reach a target that is %d bytes away", distance)
 		}
-		f.Patch(bytes, distance)
-		if !f.relaxes && !s.shrinksBetween(at.offset, v.plus.offset) {
+		if !f.relaxes && !s.shrinksBetween(at, v.plus.offset) {
 			return
 		}
-	case f.Short:
+	case field.Short:
 		failf(f.pos, "the instruction reaches only local labels in its own section")
 	}
-	if f.Relocation == 0 {
+	if field.Relocation == 0 {
 		failf(f.pos, "this operand has no relocation, so it must be known before linking")
 	}
-	r := j.relocation(at, f.Relocation, v, f.KeepsSymbol || j.format.ImplicitAddends, f.ThreadLocal, f.pos)
-	r.Operand = &f.Field
+	r := s.addRelocation(at, field.Relocation)
+	r.site, r.isOperand = f.site, true
+	j.aim(r, v, field.KeepsSymbol || j.format.ImplicitAddends, field.ThreadLocal, f.pos)
 	if j.format.ImplicitAddends {
-		if !f.PatchAddend(bytes, r.Addend) {
+		if !field.PatchAddend(s.Bytes[at:], r.Addend) {
 			failf(f.pos, "the operand cannot hold the offset %d", r.Addend)
 		}
 		r.Addend = 0
 	}
-	s.Relocations = append(s.Relocations, r)
 	if f.relaxes {
-		s.Relocations = append(s.Relocations, Relocation{Offset: at.offset, Type: j.format.Relaxation.Relax})
+		s.addRelocation(at, j.format.Relaxation.Relax)
 	}
 }
 
-// relocation refers to a local symbol by its section where that means the same, which keeps the symbol table short.
-func (j *joiner) relocation(at point, kind uint32, v sum, keepsSymbol, threadLocal bool, pos module.Pos) Relocation {
-	r := Relocation{Offset: at.offset, Type: kind, Addend: v.addend}
+func (s *Section) addRelocation(at int64, kind uint32) *Relocation {
+	grow.Reserve(&s.Relocations, 1)
+	s.Relocations = s.Relocations[:len(s.Relocations)+1]
+	r := &s.Relocations[len(s.Relocations)-1]
+	r.Offset, r.Type = int32(at), kind
+	return r
+}
+
+// aim gives a relocation its symbol and its addend. It refers to a local symbol by its section
+// where that means the same, which keeps the symbol table short.
+func (j *joiner) aim(r *Relocation, v *sum, keepsSymbol, threadLocal bool, pos module.Pos) {
+	r.Addend = v.addend
 	switch to := v.plus; {
 	case !to.exists():
 	case keepsSymbol || threadLocal || needsSymbol(to, v.addend):
@@ -101,10 +131,9 @@ func (j *joiner) relocation(at point, kind uint32, v sum, keepsSymbol, threadLoc
 			s.takeType(elf.STT_TLS)
 		}
 	}
-	if j.Description.Pointer.Bytes() < 8 && (r.Addend < math.MinInt32 || r.Addend > math.MaxUint32) {
+	if (r.Addend < math.MinInt32 || r.Addend > math.MaxUint32) && j.Description.Pointer.Bytes() < 8 {
 		failf(pos, "the offset %d does not fit in 32 bits", r.Addend)
 	}
-	return r
 }
 
 func needsSymbol(to point, addend int64) bool {
@@ -163,21 +192,20 @@ func (j *joiner) dataRelocation(bytes int, pcRelative bool) *target.DataRelocati
 }
 
 func (j *joiner) relocateData(at point, row *target.DataRelocation, v sum, pos module.Pos) {
-	r := j.relocation(at, row.Relocation, v, row.Suffix != "", row.ThreadLocal, pos)
+	r := at.section.addRelocation(at.offset, row.Relocation)
+	j.aim(r, &v, row.Suffix != "", row.ThreadLocal, pos)
 	if j.format.ImplicitAddends {
 		j.fillNumber(at, row.Bytes, r.Addend, pos)
 		r.Addend = 0
 	}
-	at.section.Relocations = append(at.section.Relocations, r)
 }
 
 // relocateDifference leaves a distance to the linker, if the description has a pair of relocations for so many bits.
 func (j *joiner) relocateDifference(at point, bits int, v sum, pos module.Pos) bool {
 	for _, row := range j.format.Relaxation.Differences {
 		if row.Bits == bits {
-			plus := j.relocation(at, row.Plus, sum{plus: v.plus, addend: v.addend}, true, false, pos)
-			minus := j.relocation(at, row.Minus, sum{plus: v.minus}, true, false, pos)
-			at.section.Relocations = append(at.section.Relocations, plus, minus)
+			j.aim(at.section.addRelocation(at.offset, row.Plus), &sum{plus: v.plus, addend: v.addend}, true, false, pos)
+			j.aim(at.section.addRelocation(at.offset, row.Minus), &sum{plus: v.minus}, true, false, pos)
 			return true
 		}
 	}

@@ -3,28 +3,39 @@ package object
 import (
 	"cmp"
 	"debug/elf"
+	"maps"
 	"strings"
 
 	"github.com/tdgen/tdgen/internal/core/module"
 	"github.com/tdgen/tdgen/internal/mc/stream"
+	"github.com/tdgen/tdgen/internal/support/grow"
 )
 
 type symbolTable struct {
 	// symbols is indexed by ref. The module's come first.
-	symbols []*Symbol
-	// These are filled when the first name is looked up. Private names lack their prefix.
-	byName, byPrivateName map[string]ref
-	byPlace               map[place]*Symbol
+	symbols               []*Symbol
+	byName, byPrivateName names
+	symbolSlab            grow.Slab[Symbol]
+	byPlace               map[placeKey]*Symbol
 }
 
-// place is a point in a section, as a key that is quick to hash.
-type place struct{ section, offset int64 }
+// names finds symbols by their names. Private ones lack their prefix.
+type names struct {
+	refs map[string]ref
+	// Compiled code asks for a few routines at most. So refs gets all of the module's names only after some searches.
+	searches int
+}
+
+const fewSearches = 8
+
+// placeKey is a point in a section, as a key that is quick to hash.
+type placeKey struct{ section, offset int64 }
 
 // declareModule gives each symbol of the module its own ID for a ref.
 func (j *joiner) declareModule() {
 	declared := j.module.Symbols
 	memory := make([]Symbol, max(1, len(declared)))
-	j.symbols = make([]*Symbol, len(memory))
+	j.symbols = make([]*Symbol, len(memory), len(memory)+len(j.pieces)+fewSearches)
 	var marked []int
 	for id := 1; id < len(declared); id++ {
 		from := &declared[id]
@@ -39,7 +50,7 @@ func (j *joiner) declareModule() {
 		switch {
 		case stream.IsLocal(from):
 			s.Name, _, _ = strings.Cut(s.Name, "\x00")
-		case s.Name == "" || strings.Contains(s.Name, "\x00"):
+		case s.Name == "" || strings.IndexByte(s.Name, 0) >= 0:
 			stream.Refuse(from, "the symbol name %.200q, which an object cannot hold,", from.Name)
 		case s.Name != from.Name:
 			marked = append(marked, id)
@@ -60,13 +71,13 @@ func (j *joiner) lookUp(spelling string) ref {
 	if private {
 		table = &j.byPrivateName
 	}
-	if *table == nil {
-		*table = j.declaredNames(private)
-	}
-	r := (*table)[name]
+	r := table.refs[name]
 	if r == 0 {
-		r = j.newSymbol(&Symbol{Name: name, private: private})
-		(*table)[name] = r
+		r = table.search(j.module.Symbols, name, private)
+		if r == 0 {
+			r = j.newSymbol(Symbol{Name: name, private: private})
+		}
+		table.refs[name] = r
 	}
 	return r
 }
@@ -76,18 +87,35 @@ func (j *joiner) named(spelling string) *Symbol {
 	return j.symbols[r]
 }
 
-func (j *joiner) declaredNames(private bool) map[string]ref {
-	names := make(map[string]ref, len(j.module.Symbols))
-	for id := 1; id < len(j.module.Symbols); id++ {
-		if s := &j.module.Symbols[id]; private == (s.Linkage == module.Private) {
-			names[s.Name] = ref(id)
+// search returns the module's symbol for a name that refs lacks, or zero.
+func (n *names) search(declared []module.Symbol, name string, private bool) ref {
+	n.searches++
+	switch {
+	case n.searches == 1:
+		n.refs = map[string]ref{}
+	case n.searches == fewSearches:
+		all := make(map[string]ref, len(declared))
+		for id := 1; id < len(declared); id++ {
+			if s := &declared[id]; private == (s.Linkage == module.Private) {
+				all[s.Name] = ref(id)
+			}
+		}
+		maps.Copy(all, n.refs)
+		n.refs = all
+		return all[name]
+	case n.searches > fewSearches:
+		return 0
+	}
+	for id := len(declared) - 1; id > 0; id-- {
+		if s := &declared[id]; s.Name == name && private == (s.Linkage == module.Private) {
+			return ref(id)
 		}
 	}
-	return names
+	return 0
 }
 
-func (j *joiner) newSymbol(s *Symbol) ref {
-	j.symbols = append(j.symbols, s)
+func (j *joiner) newSymbol(s Symbol) ref {
+	j.symbols = append(grow.Room(j.symbols, 1), j.symbolSlab.New(s))
 	return ref(len(j.symbols) - 1)
 }
 
@@ -209,9 +237,13 @@ func (j *joiner) settle(s *Symbol) {
 	}
 	s.settled = true
 	l := &s.piece.labels[s.label]
+	s.isDerived = l.kind != placedLabel
 	switch l.kind {
 	case placedLabel:
 		s.placeAt(s.piece.locate(l.spot))
+		if g := s.Section.Within; g != nil && s.Binding != elf.STB_LOCAL && !s.private && s.Name == g.Name {
+			g.Signature = s
+		}
 	case computedLabel:
 		j.settleComputed(s, j.compute(s.piece, &s.piece.terms[l.term]))
 	case commonLabel:
@@ -282,24 +314,24 @@ func (j *joiner) symbolFor(p point) *Symbol {
 		return p.symbol
 	}
 	if j.byPlace == nil {
-		j.byPlace = make(map[place]*Symbol, len(p.section.shrinks))
+		j.byPlace = make(map[placeKey]*Symbol, len(p.section.shrinks))
 	}
-	key := place{int64(p.section.Index), p.offset}
+	key := placeKey{int64(p.section.Index), p.offset}
 	s := j.byPlace[key]
 	if s == nil {
 		// Tools leave such a name out of their listings.
-		s = &Symbol{Name: "0 ", private: true}
+		r := j.newSymbol(Symbol{Name: "0 ", private: true})
+		s = j.symbols[r]
 		s.placeAt(p)
 		j.byPlace[key] = s
-		j.newSymbol(s)
 	}
 	return s
 }
 
 func (j *joiner) sectionSymbol(s *Section) *Symbol {
 	if s.symbol == nil {
-		s.symbol = &Symbol{Home: InSection, Section: s, Type: elf.STT_SECTION}
-		j.newSymbol(s.symbol)
+		r := j.newSymbol(Symbol{Home: InSection, Section: s, Type: elf.STT_SECTION})
+		s.symbol = j.symbols[r]
 	}
 	return s.symbol
 }
@@ -316,7 +348,7 @@ func (s *Symbol) isListed() bool {
 }
 
 func (j *joiner) listSymbols() {
-	j.Symbols = make([]*Symbol, 0, len(j.symbols))
+	j.Symbols = j.symbols[:0]
 	for _, s := range j.symbols[1:] {
 		isRepeated := s.Index < len(j.Symbols) && j.Symbols[s.Index] == s
 		if isRepeated || !s.isListed() {

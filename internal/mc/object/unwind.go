@@ -8,6 +8,7 @@ import (
 
 	"github.com/tdgen/tdgen/internal/core/module"
 	"github.com/tdgen/tdgen/internal/mc/stream"
+	"github.com/tdgen/tdgen/internal/support/grow"
 	"github.com/tdgen/tdgen/runtime/target"
 )
 
@@ -39,16 +40,34 @@ type unwindWriter struct {
 	out  *Section
 	cies map[cieKey]int64
 	pos  module.Pos
+	// Most frames have the CIE of the one before.
+	lastKey cieKey
+	lastCIE int64
 }
 
 func (j *joiner) addUnwindTables() {
+	// Room for the usual: a header and padding for each frame, and a byte to advance by for each step.
+	const cieBytes, fdeBytes = 64, 24
+	frames, bytes, relocations := 0, cieBytes, 1
+	for _, p := range j.pieces {
+		frames += len(p.frames)
+		bytes += fdeBytes*len(p.frames) + len(p.frameSteps) + len(p.frameBytes)
+		for i := range p.frames {
+			if relocations++; p.frames[i].table != 0 {
+				relocations++
+			}
+		}
+	}
+	if frames == 0 {
+		return
+	}
 	w := unwindWriter{joiner: j, cies: map[cieKey]int64{}}
+	w.out = j.ownSection(".eh_frame", j.format.UnwindSectionType, elf.SHF_ALLOC)
+	w.out.Align = max(w.out.Align, int64(j.Description.Pointer.Bytes()))
+	grow.Reserve(&w.out.Bytes, bytes)
+	grow.Reserve(&w.out.Relocations, relocations)
 	for _, p := range j.pieces {
 		for i := range p.frames {
-			if w.out == nil {
-				w.out = j.ownSection(".eh_frame", j.format.UnwindSectionType, elf.SHF_ALLOC)
-				w.out.Align = max(w.out.Align, int64(j.Description.Pointer.Bytes()))
-			}
 			w.pos = p.frames[i].pos
 			w.fde(p, &p.frames[i])
 		}
@@ -60,13 +79,26 @@ func (w *unwindWriter) here() point { return point{section: w.out, offset: int64
 func (w *unwindWriter) bytes(data ...byte) { w.out.Bytes = append(w.out.Bytes, data...) }
 
 func (w *unwindWriter) value(bytes int, v sum) {
+	if v.isNumber() {
+		w.number(bytes, v.addend)
+		return
+	}
 	at := w.here()
-	w.out.Bytes = append(w.out.Bytes, make([]byte, bytes)...)
+	w.number(bytes, 0)
 	w.fillData(at, bytes, v, w.pos)
 }
 
+func (w *unwindWriter) number(bytes int, n int64) {
+	checkFits(n, bytes, w.pos)
+	w.out.Bytes = AppendNumber(w.out.Bytes, w.Description, bytes, n)
+}
+
 func (w *unwindWriter) pointer(encoding uint8, v sum) {
-	if encoding&pointerBase == relativePointer {
+	switch {
+	case encoding&pointerBase != relativePointer:
+	case v.plus.section != w.out && !v.minus.exists():
+		v.minus = w.here()
+	default:
 		v = w.add(v, sum{minus: w.here()}, w.pos)
 	}
 	w.value(pointerBytes(w.Description, encoding), v)
@@ -77,12 +109,12 @@ const lengthBytes = 4
 // startRecord leaves room for the length, which endRecord fills in.
 func (w *unwindWriter) startRecord() point {
 	start := w.here()
-	w.value(lengthBytes, sum{})
+	w.number(lengthBytes, 0)
 	return start
 }
 
 func (w *unwindWriter) endRecord(start point) {
-	w.bytes(make([]byte, -len(w.out.Bytes)&(lengthBytes-1))...)
+	w.number(-len(w.out.Bytes)&(lengthBytes-1), 0)
 	w.out.Size = int64(len(w.out.Bytes))
 	w.fillNumber(start, lengthBytes, w.out.Size-start.offset-lengthBytes, w.pos)
 }
@@ -90,12 +122,20 @@ func (w *unwindWriter) endRecord(start point) {
 // cie returns the offset of a frame's CIE, which it adds if it is new.
 func (w *unwindWriter) cie(p *Piece, f *frame) int64 {
 	key := cieKey{f.traits, w.evaluate(p, value{plus: f.personality}, w.pos), f.table != 0}
-	if offset, exists := w.cies[key]; exists {
-		return offset
+	if key != w.lastKey || len(w.cies) == 0 {
+		offset, exists := w.cies[key]
+		if !exists {
+			offset = w.addCIE(key, f.personality != 0)
+		}
+		w.lastKey, w.lastCIE = key, offset
 	}
+	return w.lastCIE
+}
+
+func (w *unwindWriter) addCIE(key cieKey, hasPersonality bool) int64 {
 	d := w.Description
 	letters, extraBytes := "z", 1
-	if f.personality != 0 {
+	if hasPersonality {
 		letters += "P"
 		extraBytes += 1 + pointerBytes(d, key.personalityEncoding)
 	}
@@ -109,13 +149,13 @@ func (w *unwindWriter) cie(p *Piece, f *frame) int64 {
 	}
 	const version, codeFactor = 1, 1
 	start := w.startRecord()
-	w.value(lengthBytes, sum{})
+	w.number(lengthBytes, 0)
 	w.bytes(version)
 	w.bytes([]byte(letters + "\x00")...)
 	w.bytes(codeFactor)
 	w.bytes(appendSLEB(nil, dataFactor(d))...)
 	w.bytes(byte(key.returnColumn), byte(extraBytes))
-	if f.personality != 0 {
+	if hasPersonality {
 		w.bytes(key.personalityEncoding)
 		w.pointer(key.personalityEncoding, key.personality)
 	}
@@ -146,7 +186,7 @@ func (w *unwindWriter) stateAfterCall() {
 func (w *unwindWriter) fde(p *Piece, f *frame) {
 	cie := w.cie(p, f)
 	start := w.startRecord()
-	w.value(lengthBytes, sum{addend: w.here().offset - cie})
+	w.number(lengthBytes, w.here().offset-cie)
 	at := p.locate(f.start)
 	w.pointer(codePointer, sum{plus: at})
 	w.value(pointerBytes(w.Description, codePointer), w.distance(at, p.locate(f.end)))
@@ -156,12 +196,16 @@ func (w *unwindWriter) fde(p *Piece, f *frame) {
 		w.bytes(byte(pointerBytes(w.Description, f.traits.tableEncoding)))
 		w.pointer(f.traits.tableEncoding, w.evaluate(p, value{plus: f.table}, w.pos))
 	}
-	first := f.firstByte
+	first, reached := f.firstByte, f.start
 	for _, step := range p.frameSteps[f.firstStep:f.endStep] {
-		if next := p.locate(step.spot); next != at {
-			w.advance(at, next)
-			at = next
+		switch distance, isKnown := p.distance(reached, step.spot); {
+		case reached == step.spot:
+		case isKnown && 0 < distance && distance < cfaLowOperands:
+			w.out.Bytes = append(w.out.Bytes, cfaAdvance|byte(distance))
+		default:
+			w.advance(p.locate(reached), p.locate(step.spot))
 		}
+		reached = step.spot
 		w.bytes(p.frameBytes[first:step.end]...)
 		first = step.end
 	}
@@ -180,6 +224,9 @@ func (w *unwindWriter) distance(from, to point) sum {
 
 // advance takes the shortest instruction that holds the distance. The linker only ever makes that less.
 func (w *unwindWriter) advance(from, to point) {
+	if from == to {
+		return
+	}
 	v, most := w.distance(from, to), to.offset-from.offset
 	const lowBits = 6
 	if most < cfaLowOperands && (v.isNumber() || w.relocateDifference(w.here(), lowBits, v, w.pos)) {

@@ -58,11 +58,10 @@ func (b *Builder) Simplify(v stream.Value) stream.Value {
 	if plus.kind != placedLabel || minus.kind != placedLabel {
 		return v
 	}
-	from, to := minus.spot, plus.spot
-	if from.fragment != to.fragment || b.piece.fragments[from.fragment].shrinks {
-		return v
+	if distance, isKnown := b.piece.distance(minus.spot, plus.spot); isKnown {
+		return stream.Value{Addend: v.Addend + distance}
 	}
-	return stream.Value{Addend: v.Addend + int64(to.at-from.at)}
+	return v
 }
 
 // WeakAlias defines a symbol that stands for another, which is weak unless something else needs it.

@@ -78,13 +78,8 @@ func (p *Printer) statement(inst *mir.Inst) {
 }
 
 func (p *Printer) copyLine(class target.ClassID, to, from target.Reg) {
-	info := &p.description.Insts[p.f.Machine.MovesOf(class).Copy]
-	for _, piece := range parseTemplate(p.description, info) {
-		p.write(piece.text)
-		if piece.hole == registerHole {
-			p.write(piece.names[[...]target.Reg{to, from}[piece.at]])
-		}
-	}
+	operands := [...]mir.Operand{{Kind: mir.Def, ID: int32(to)}, {Kind: mir.Use, ID: int32(from)}}
+	p.Text = p.fill(p.Text, p.templates.ofInst(p.f.Machine.MovesOf(class).Copy), nil, operands[:])
 }
 
 func (p *Printer) assemblyOperand(a *module.Assembly, o *module.AssemblyOperand, operands []mir.Operand, letter string) {
@@ -127,7 +122,7 @@ func (p *Printer) assemblyAddress(a *module.Assembly, index uint8, parts [mir.Ad
 	if mode.Find(mir.ShapeOf(parts[:])) < 0 {
 		a.Failf("an operand in memory is out of reach with this modifier")
 	}
-	p.Text = p.address(p.Text, &piece{mode: mode, names: p.description.Classes[mode.Class].Names}, &parts)
+	p.Text = p.address(p.Text, index, &parts)
 }
 
 // modifier returns how a letter writes an operand, which may be in a register.
@@ -161,13 +156,17 @@ type Spelling struct {
 	Symbol module.SymbolID
 }
 
-// InlineText returns a statement for our own assembler.
-func InlineText(f *mir.Function, inst *mir.Inst) (text string, spellings []Spelling) {
-	p := New(f.Machine.Description, f.Scope.Module)
+// InlineText returns a statement for our own assembler. The printer serves for nothing else, and for any module of its description.
+func (p *Printer) InlineText(f *mir.Function, inst *mir.Inst) (text string, spellings []Spelling) {
+	if p.templates.description == nil {
+		p.templates.start(p.description)
+	}
+	p.module = f.Scope.Module
 	p.f = f
+	p.Text = p.Text[:0]
 	p.statement(inst)
 	for _, o := range f.OperandsOf(inst) {
-		if id := module.SymbolID(o.ID); o.Kind == mir.Symbol && (id < 0 || p.classify(f.Scope.Symbol(id)) >= awkward) {
+		if id := module.SymbolID(o.ID); o.Kind == mir.Symbol && (id < 0 || p.classify(id) >= awkward) {
 			spellings = append(spellings, Spelling{string(p.declared(nil, id)), id})
 		}
 	}

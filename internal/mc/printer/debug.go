@@ -57,10 +57,10 @@ func (p *Printer) SuffixedData(bytes int, v stream.Value, suffix string) {
 	p.value(v, suffix)
 }
 
-// temporary writes the name of a Temporary, which holds the number of the function, if there is one.
-func (p *Printer) temporary(id int32) {
+// ownLabel writes the name of a numbered label, which holds the number of the function, if there is one.
+func (p *Printer) ownLabel(kind string, id int32) {
 	p.write(p.syntax.PrivatePrefix)
-	p.write("tmp$")
+	p.write(kind)
 	if p.f != nil {
 		p.number(int64(p.f.Scope.Function.Index))
 	}

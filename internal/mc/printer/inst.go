@@ -5,58 +5,145 @@ import (
 
 	"github.com/tdgen/tdgen/internal/core/mir"
 	"github.com/tdgen/tdgen/internal/core/module"
+	"github.com/tdgen/tdgen/internal/mc/stream"
+	"github.com/tdgen/tdgen/internal/support/encode"
 	"github.com/tdgen/tdgen/internal/support/grow"
+	"github.com/tdgen/tdgen/runtime/target"
 )
 
-// Inst fills the holes of the instruction's text.
-func (p *Printer) Inst(inst *mir.Inst, from, to mir.BlockID) {
-	pieces := p.templates[inst.Op]
-	if pieces == nil {
-		pieces = parseTemplate(p.description, p.f.Info(inst))
-		p.templates[inst.Op] = pieces
+// StartCode finds the blocks that need a label.
+func (p *Printer) StartCode(int) {
+	f := p.f
+	p.targeted = grow.Zeroed(p.targeted, len(f.Blocks))
+	p.tableInUse = grow.Zeroed(p.tableInUse, len(f.JumpTables))
+	for _, id := range f.Order {
+		p.findTargets(id)
 	}
-	if p.distances.mayBeFar(inst.Op, from, to) {
-		info := *p.f.Info(inst)
-		info.Asm = info.Far
-		pieces = parseTemplate(p.description, &info)
+	if f.Scope.Function.Personality == 0 || !f.Unwind.Wanted {
+		return
 	}
-	operands := p.f.OperandsOf(inst)
-	usesUnique := false
-	const usualLength = 128
-	out := grow.Room(p.Text, usualLength)
-	for i := range pieces {
-		piece := &pieces[i]
-		out = append(out, piece.text...)
-		switch piece.hole {
-		case registerHole:
-			out = append(out, piece.names[operands[piece.at].ID]...)
-		case sourceHole:
-			out = appendSource(out, piece, &operands[piece.at])
-		case signedHole:
-			out = p.operand(out, &operands[piece.at])
-		case unsignedHole:
-			out = strconv.AppendUint(out, uint64(operands[piece.at].Imm), 10)
-		case formattedHole:
-			out = p.description.FormatOf(piece.declared).Append(out, operands[piece.at].Imm, piece.declared.Kind)
-		case namedHole:
-			out = append(out, piece.names[operands[piece.at].Imm]...)
-		case addressHole:
-			out = p.address(out, piece, (*[mir.AddressParts]mir.Operand)(operands[piece.at:]))
-		case targetHole:
-			out = p.blockLabel(out, to)
-		case uniqueHole:
-			out = appendInt(append(out, '$'), p.unique)
-			usesUnique = true
+	for i := range f.Calls {
+		if pad := f.Calls[i].Pad; pad != 0 {
+			p.targeted[pad] = true
 		}
 	}
-	if usesUnique {
-		// Functions take turns at the numbers, so none needs to know how many the others use.
-		p.unique += int64(len(p.module.Functions))
+}
+
+// findTargets notes the blocks that need a label because of this one.
+func (p *Printer) findTargets(id mir.BlockID) {
+	f, b := p.f, &p.f.Blocks[id]
+	for i := len(b.Insts) - 1; i >= 0 && len(b.Succs) > 0; i-- {
+		inst := &b.Insts[i]
+		if f.InDelaySlot(b, i) {
+			continue
+		}
+		if inst.Op != f.Machine.Frame.Jump && !f.Info(inst).Is(target.Branches) {
+			break
+		}
+		p.targeted[stream.TargetOf(f, id, inst)] = true
 	}
-	if p.Annotate {
-		out = p.annotate(out, len(p.Text), inst)
+	if b.Table != 0 && !p.tableInUse[b.Table-1] {
+		p.tableInUse[b.Table-1] = true
+		for _, to := range f.JumpTables[b.Table-1].Targets {
+			p.targeted[to] = true
+		}
+	}
+}
+
+// EndCode prints nothing.
+func (p *Printer) EndCode() {}
+
+// StartBlock prints the block's label, if something goes there.
+func (p *Printer) StartBlock(id mir.BlockID) {
+	if p.targeted[id] {
+		p.Text = append(p.blockLabel(p.Text, id), ':', '\n')
+	}
+}
+
+// Insts fills the holes of each instruction's text.
+func (p *Printer) Insts(block mir.BlockID, insts []mir.Inst) {
+	out := p.Text
+	p.block = block
+	for i := range insts {
+		inst := &insts[i]
+		t := p.templates.byOpcode[inst.Op]
+		if t == 0 || len(p.distances.spans) > 0 {
+			t = p.templateOf(inst)
+		}
+		start := len(out)
+		out = p.fill(out, t, inst, p.f.Operands[inst.First:][:inst.Count])
+		if p.usedUnique {
+			// Functions take turns at the numbers, so none needs to know how many the others use.
+			p.unique += int64(len(p.module.Functions))
+			p.usedUnique = false
+		}
+		if p.Annotate {
+			out = p.annotate(out, start, inst)
+		}
 	}
 	p.Text = out
+}
+
+func (p *Printer) templateOf(inst *mir.Inst) template {
+	if p.distances.mayBeFar(inst.Op, p.block, stream.TargetOf(p.f, p.block, inst)) {
+		return p.templates.ofFar(inst.Op)
+	}
+	return p.templates.ofInst(inst.Op)
+}
+
+// fill appends a template with its holes filled.
+func (p *Printer) fill(out []byte, t template, inst *mir.Inst, operands []mir.Operand) []byte {
+	for ; ; t++ {
+		piece := &p.templates.pieces[t]
+		out = piece.text.appendTo(grow.Room(out, 2*len(short{})))
+		switch piece.hole {
+		case endHole:
+			return out
+		case registerHole:
+			out = p.templates.registers[piece.names+operands[piece.at].ID].appendTo(out)
+		default:
+			out = p.fillHole(out, piece, inst, operands)
+		}
+	}
+}
+
+func (p *Printer) fillHole(out []byte, piece *piece, inst *mir.Inst, operands []mir.Operand) []byte {
+	d := p.description
+	switch piece.hole {
+	case noHole:
+		return out
+	case targetHole:
+		return p.blockLabel(out, stream.TargetOf(p.f, p.block, inst))
+	case uniqueHole:
+		p.usedUnique = true
+		return appendInt(append(out, '$'), p.unique)
+	}
+	switch o := &operands[piece.at]; piece.hole {
+	case addressHole:
+		return p.address(out, piece.table, (*[mir.AddressParts]mir.Operand)(operands[piece.at:]))
+	case nonZeroHole:
+		if o.Imm == 0 {
+			return out
+		}
+		return p.operand(out, o)
+	case signedHole:
+		return p.operand(out, o)
+	case unsignedHole:
+		return strconv.AppendUint(out, uint64(o.Imm), 10)
+	case signedFormatHole:
+		return d.Formats[piece.table-1].Append(out, o.Imm, target.Signed)
+	case unsignedFormatHole:
+		return d.Formats[piece.table-1].Append(out, o.Imm, target.Unsigned)
+	case namedHole:
+		return append(out, d.Enums[piece.table].Names[o.Imm]...)
+	case scaleHole:
+		return appendInt(out, int64(o.Scale()))
+	default:
+		if o.Kind == mir.Imm {
+			return appendInt(out, o.Imm)
+		}
+		return append(out, d.Classes[piece.table].Names[o.ID+int32(piece.words)]...)
+	}
 }
 
 func (p *Printer) operand(out []byte, o *mir.Operand) []byte {
@@ -66,34 +153,7 @@ func (p *Printer) operand(out []byte, o *mir.Operand) []byte {
 	return appendInt(out, o.Imm)
 }
 
-func (p *Printer) address(out []byte, piece *piece, parts *[mir.AddressParts]mir.Operand) []byte {
-	base, index, displacement := &parts[0], &parts[1], &parts[2]
-	at := piece.mode.Find(mir.ShapeOf(parts[:]))
-	if at < 0 {
-		panic("an address has a form that " + piece.mode.Name + " lacks")
-	}
-	form := &piece.mode.Forms[at]
-	text := form.Text
-	for i := 0; i < len(text); i++ {
-		if text[i] != '$' || i+1 == len(text) {
-			out = append(out, text[i])
-			continue
-		}
-		i++
-		switch text[i] {
-		case 'b':
-			out = append(out, piece.names[base.ID]...)
-		case 'i':
-			out = append(out, p.description.Classes[index.Class].Names[index.ID]...)
-		case 's':
-			out = appendInt(out, int64(index.Scale()))
-		case 'd':
-			if displacement.Imm != 0 || !form.OmitZero {
-				out = p.operand(out, displacement)
-			}
-		default:
-			out = append(out, text[i])
-		}
-	}
-	return out
+func (p *Printer) address(out []byte, mode uint8, parts *[mir.AddressParts]mir.Operand) []byte {
+	form := encode.FormOf(&p.description.AddressModes[mode], parts)
+	return p.fill(out, p.templates.ofForm(mode, form), nil, parts[:])
 }

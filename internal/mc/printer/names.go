@@ -25,21 +25,17 @@ const (
 	impossible
 )
 
-var spellings = func() (table [256]spelling) {
-	for c := range table {
-		switch {
-		case 'a' <= c && c <= 'z', 'A' <= c && c <= 'Z', '0' <= c && c <= '9', c == '_', c == '.':
-			table[c] = bare
-		case c >= 0x80, c == '$':
-			table[c] = quoted
-		case c == 0, c == '\n', c == '\r':
-			table[c] = impossible
-		default:
-			table[c] = awkward
-		}
-	}
-	return table
-}()
+// isBare has the bytes that need no quotes.
+var isBare = [256]bool{
+	'_': true, '.': true, '0': true, '1': true, '2': true, '3': true,
+	'4': true, '5': true, '6': true, '7': true, '8': true, '9': true,
+	'a': true, 'b': true, 'c': true, 'd': true, 'e': true, 'f': true, 'g': true, 'h': true, 'i': true,
+	'j': true, 'k': true, 'l': true, 'm': true, 'n': true, 'o': true, 'p': true, 'q': true, 'r': true,
+	's': true, 't': true, 'u': true, 'v': true, 'w': true, 'x': true, 'y': true, 'z': true,
+	'A': true, 'B': true, 'C': true, 'D': true, 'E': true, 'F': true, 'G': true, 'H': true, 'I': true,
+	'J': true, 'K': true, 'L': true, 'M': true, 'N': true, 'O': true, 'P': true, 'Q': true, 'R': true,
+	'S': true, 'T': true, 'U': true, 'V': true, 'W': true, 'X': true, 'Y': true, 'Z': true,
+}
 
 // Our own labels are the private prefix, one of these and digits. No symbol may look like that.
 const (
@@ -55,16 +51,43 @@ var sectionPrefixes = []string{".text", ".data", ".bss", ".rodata", ".tdata", ".
 type speller struct {
 	syntax *target.Syntax
 	module *module.Module
+	// known is nil, or has 1 + the spelling of each symbol that has been classified.
+	known []spelling
+}
+
+// remember keeps each symbol's spelling from now on.
+func (p *speller) remember() {
+	if p.known == nil {
+		p.known = make([]spelling, len(p.module.Symbols))
+	}
+}
+
+func (p *speller) classify(id module.SymbolID) spelling {
+	if int(id) >= len(p.known) {
+		return p.spellingFor(&p.module.Symbols[id])
+	}
+	if p.known[id] == 0 {
+		p.known[id] = 1 + p.spellingFor(&p.module.Symbols[id])
+	}
+	return p.known[id] - 1
 }
 
 func spellingOf(name string) (worst spelling) {
 	for i := range len(name) {
-		worst = max(worst, spellings[name[i]])
+		switch c := name[i]; {
+		case isBare[c]:
+		case c >= 0x80, c == '$':
+			worst = max(worst, quoted)
+		case isImpossible(name[i : i+1]):
+			return impossible
+		default:
+			worst = awkward
+		}
 	}
 	return worst
 }
 
-func (p speller) classify(s *module.Symbol) spelling {
+func (p *speller) spellingFor(s *module.Symbol) spelling {
 	name := stream.Unmarked(s.Name)
 	if name == "" {
 		return impossible
@@ -94,9 +117,9 @@ func (p speller) classify(s *module.Symbol) spelling {
 }
 
 // name appends a symbol of the module as a directive spells it.
-func (p speller) name(out []byte, id module.SymbolID) []byte {
+func (p *speller) name(out []byte, id module.SymbolID) []byte {
 	s := &p.module.Symbols[id]
-	how := p.classify(s)
+	how := p.classify(id)
 	if how >= awkward && stream.IsLocal(s) {
 		return p.standIn(out, id)
 	}
@@ -104,16 +127,16 @@ func (p speller) name(out []byte, id module.SymbolID) []byte {
 }
 
 // reference appends a symbol of the module as an operand spells it.
-func (p speller) reference(out []byte, id module.SymbolID) []byte {
+func (p *speller) reference(out []byte, id module.SymbolID) []byte {
 	s := &p.module.Symbols[id]
-	how := p.classify(s)
+	how := p.classify(id)
 	if how >= awkward {
 		return p.standIn(out, id)
 	}
 	return p.spell(out, s, how)
 }
 
-func (p speller) spell(out []byte, s *module.Symbol, how spelling) []byte {
+func (p *speller) spell(out []byte, s *module.Symbol, how spelling) []byte {
 	if s.Linkage == module.Private {
 		out = append(out, p.syntax.PrivatePrefix...)
 	}
@@ -123,7 +146,7 @@ func (p speller) spell(out []byte, s *module.Symbol, how spelling) []byte {
 	return appendQuotedName(out, stream.Unmarked(s.Name))
 }
 
-func (p speller) standIn(out []byte, id module.SymbolID) []byte {
+func (p *speller) standIn(out []byte, id module.SymbolID) []byte {
 	out = append(append(out, p.syntax.PrivatePrefix...), standInLabel...)
 	return appendInt(out, int64(id))
 }
@@ -131,13 +154,10 @@ func (p speller) standIn(out []byte, id module.SymbolID) []byte {
 // appendQuotedName quotes a symbol, in which assemblers know no escapes but for quotes and backslashes.
 func appendQuotedName(out []byte, name string) []byte {
 	out = append(out, '"')
-	for i := range len(name) {
-		if name[i] == '"' || name[i] == '\\' {
-			out = append(out, '\\')
-		}
-		out = append(out, name[i])
+	if strings.IndexByte(name, '"') >= 0 || strings.IndexByte(name, '\\') >= 0 {
+		name = strings.NewReplacer(`"`, `\"`, `\`, `\\`).Replace(name)
 	}
-	return append(out, '"')
+	return append(append(out, name...), '"')
 }
 
 // appendString quotes any bytes.
@@ -157,8 +177,16 @@ func appendString[T string | []byte](out []byte, text T) []byte {
 }
 
 func appendInt(out []byte, n int64) []byte {
-	if uint64(n) < 10 {
-		return append(out, '0'+byte(n))
+	if -1000 < n && n < 0 {
+		out, n = append(out, '-'), -n
+	}
+	switch small := uint64(n); {
+	case small < 10:
+		return append(out, '0'+byte(small))
+	case small < 100:
+		return append(out, '0'+byte(small/10), '0'+byte(small%10))
+	case small < 1000:
+		return append(out, '0'+byte(small/100), '0'+byte(small/10%10), '0'+byte(small%10))
 	}
 	return strconv.AppendInt(out, n, 10)
 }
@@ -175,21 +203,25 @@ func appendOffset(out []byte, n int64) []byte {
 }
 
 // checkNames refuses the names that would not reach the object file as they are.
-func (p speller) checkNames() {
+func (p *speller) checkNames() {
 	symbols := p.module.Symbols
 	sections := map[string]bool{}
 	for _, f := range p.module.Functions {
 		checkPlacement(&symbols[f.Symbol], f.Placement)
-		sections[f.Placement.Section] = true
+		if f.Section != "" {
+			sections[f.Section] = true
+		}
 	}
-	for _, v := range p.module.Variables {
+	for i := range p.module.Variables {
+		v := &p.module.Variables[i]
 		checkPlacement(&symbols[v.Symbol], v.Placement)
-		sections[v.Placement.Section] = true
+		if v.Section != "" {
+			sections[v.Section] = true
+		}
 	}
-	delete(sections, "")
 	for id := 1; id < len(symbols); id++ {
 		s := &symbols[id]
-		if !stream.IsLocal(s) && p.classify(s) == impossible {
+		if !stream.IsLocal(s) && p.classify(module.SymbolID(id)) == impossible {
 			stream.Refuse(s, "the symbol name %.200q, which assembly cannot spell,", s.Name)
 		}
 		// An assembler would refuse the definition, or bind references to the section.
@@ -202,11 +234,15 @@ func (p speller) checkNames() {
 	}
 }
 
+func isImpossible(name string) bool {
+	return strings.IndexByte(name, 0) >= 0 || strings.IndexByte(name, '\n') >= 0 || strings.IndexByte(name, '\r') >= 0
+}
+
 func checkPlacement(s *module.Symbol, place module.Placement) {
 	if strings.Contains(place.Section, "\x00") {
 		stream.Refuse(s, "the section name %.200q, which assembly cannot spell,", place.Section)
 	}
-	if spellingOf(place.Comdat) == impossible {
+	if isImpossible(place.Comdat) {
 		stream.Refuse(s, "the comdat name %.200q, which assembly cannot spell,", place.Comdat)
 	}
 }

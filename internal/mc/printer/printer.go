@@ -7,7 +7,6 @@ import (
 	"github.com/tdgen/tdgen/internal/core/mir"
 	"github.com/tdgen/tdgen/internal/core/module"
 	"github.com/tdgen/tdgen/internal/mc/stream"
-	"github.com/tdgen/tdgen/internal/support/grow"
 	"github.com/tdgen/tdgen/runtime/target"
 )
 
@@ -22,28 +21,34 @@ type Printer struct {
 
 	speller
 	description *target.Description
-	templates   [][]piece // indexed by opcode; nil until first used
+	templates   templates
 
 	// These belong to the function at hand.
 	f            *mir.Function
 	distances    distances
+	targeted     []bool // by block
+	tableInUse   []bool
+	named        []bool // by the negated ID of one of the function's own symbols
+	block        mir.BlockID
 	labelPrefix  []byte
 	inStatements bool  // the last .loc is known to have left is_stmt set
 	unique       int64 // what $u stands for next
+	usedUnique   bool
 }
 
 // New returns a printer for a module.
 func New(d *target.Description, mod *module.Module) *Printer {
-	return &Printer{speller: speller{&d.Syntax, mod}, description: d}
+	return &Printer{speller: speller{syntax: &d.Syntax, module: mod}, description: d}
 }
 
 // Name returns a symbol of the module as a directive spells it.
 func Name(d *target.Description, mod *module.Module, id module.SymbolID) string {
-	return string(speller{&d.Syntax, mod}.name(nil, id))
+	return string((&speller{syntax: &d.Syntax, module: mod}).name(nil, id))
 }
 
 // StartFile refuses the names that assembly cannot spell, and gives the awkward ones their stand-ins.
 func (p *Printer) StartFile(sourceName string) {
+	p.remember()
 	p.checkNames()
 	for _, line := range p.syntax.Preamble {
 		p.line("\t", line)
@@ -55,7 +60,7 @@ func (p *Printer) StartFile(sourceName string) {
 		p.line()
 	}
 	for id := module.SymbolID(1); int(id) < len(p.module.Symbols); id++ {
-		if s := &p.module.Symbols[id]; !stream.IsLocal(s) && p.classify(s) == awkward {
+		if s := &p.module.Symbols[id]; !stream.IsLocal(s) && p.classify(id) == awkward {
 			// Unlike an alias, this leaves relocations pointing at the symbol itself.
 			p.write("\t.weakref\t")
 			p.Text = p.standIn(p.Text, id)
@@ -68,7 +73,7 @@ func (p *Printer) StartFile(sourceName string) {
 func (p *Printer) EndFile() {
 	for id := module.SymbolID(1); int(id) < len(p.module.Symbols); id++ {
 		s := &p.module.Symbols[id]
-		if !s.Defined && s.Linkage == module.External && s.Visibility == module.DefaultVisibility && p.classify(s) == awkward {
+		if !s.Defined && s.Linkage == module.External && s.Visibility == module.DefaultVisibility && p.classify(id) == awkward {
 			p.Mark(stream.Of(id), stream.Global)
 		}
 	}
@@ -77,9 +82,11 @@ func (p *Printer) EndFile() {
 
 // StartFunction numbers the labels after the function, which keeps them apart from all others.
 func (p *Printer) StartFunction(f *mir.Function) {
-	if p.templates == nil {
-		p.templates = grow.Zeroed(p.templates, len(p.description.Insts))
+	if p.templates.description == nil {
+		p.templates.start(p.description)
 	}
+	p.remember()
+	p.named = p.named[:0]
 	p.f = f
 	p.inStatements = false
 	p.distances.measure(f)
@@ -132,7 +139,11 @@ func (p *Printer) symbol(s stream.Symbol) {
 		p.write(p.syntax.PrivatePrefix)
 		p.Text = stream.AppendAnchorName(p.Text, s.ID)
 	case stream.Temporary:
-		p.temporary(s.ID)
+		p.ownLabel("tmp$", s.ID)
+	case stream.Site:
+		p.ownLabel("site$", s.ID)
+	case stream.TypePointer:
+		p.ownLabel("type$", s.ID)
 	case stream.Here:
 		p.write(".")
 	}
@@ -143,8 +154,19 @@ func (p *Printer) declared(out []byte, id module.SymbolID) []byte {
 	if id > 0 {
 		return p.reference(out, id)
 	}
+	p.noteNamed(id)
 	return p.spell(out, p.f.Scope.Symbol(id), bare)
 }
+
+func (p *Printer) noteNamed(id module.SymbolID) {
+	for int(-id) >= len(p.named) {
+		p.named = append(p.named, false)
+	}
+	p.named[-id] = true
+}
+
+// HasNamed reports whether an item has named one of the function's own symbols.
+func (p *Printer) HasNamed(id module.SymbolID) bool { return int(-id) < len(p.named) && p.named[-id] }
 
 func (p *Printer) blockLabel(out []byte, id mir.BlockID) []byte {
 	return appendInt(append(out, p.labelPrefix...), int64(id))

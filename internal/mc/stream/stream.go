@@ -51,8 +51,16 @@ type Reader interface {
 	SourceFile(number uint32, directory, name string)
 	Line(row Line)
 
-	// Inst is an instruction in a block of the function. If it branches, it goes to the other block.
-	Inst(inst *mir.Inst, from, to mir.BlockID)
+	// StartCode and EndCode enclose the function's blocks, in their order. Only inline assembly changes the section there.
+	// No block asks for more than some alignment.
+	StartCode(align int)
+	EndCode()
+	// StartBlock defines a block's label, if anything needs that.
+	StartBlock(id mir.BlockID)
+	// Insts are instructions of a block, of which none is inline assembly.
+	Insts(block mir.BlockID, insts []mir.Inst)
+	// HasNamed reports whether an item has named one of the function's own symbols.
+	HasNamed(id module.SymbolID) bool
 	Frame(e FrameEvent)
 	// Personality names the frame's personality routine, and ExceptionTable what that reads, by pointers in one of DWARF's encodings.
 	Personality(encoding uint8, s Symbol)
@@ -87,6 +95,9 @@ const (
 	// Anchor has a number that holds throughout the file, and Temporary one that holds within a function, or before the first.
 	Anchor
 	Temporary
+	// Site and TypePointer label code and data for a function's exception table. No two of these have one number.
+	Site
+	TypePointer
 )
 
 // Of returns a symbol of the module or of the function. That of zero is none.
@@ -99,6 +110,18 @@ func Of(id module.SymbolID) Symbol {
 
 // OfBlock returns the label of a block.
 func OfBlock(id mir.BlockID) Symbol { return Symbol{Block, int32(id)} }
+
+// TargetOf returns where an instruction of a block goes, if it branches.
+func TargetOf(f *mir.Function, block mir.BlockID, inst *mir.Inst) mir.BlockID {
+	succs := f.Blocks[block].Succs
+	switch {
+	case len(succs) == 0:
+		return 0
+	case inst.Op == f.Machine.Frame.Jump:
+		return succs[len(succs)-1]
+	}
+	return succs[0]
+}
 
 // Value is Plus - Minus + Addend. Either symbol may be none.
 type Value struct {

@@ -1,7 +1,6 @@
 package encode
 
 import (
-	"encoding/binary"
 	"math/bits"
 
 	"github.com/tdgen/tdgen/runtime/target"
@@ -40,30 +39,38 @@ func (f Field) Fits(value int64) bool {
 	return f.part != nil && ok
 }
 
-// Patch gives the operand a value that fits, once. The bytes start at the fixup's place.
-func (f Field) Patch(bytes []byte, value int64) {
-	number, _ := numberOf(f.kind, value)
+// Range bounds the values that fit.
+func (f Field) Range() (least, greatest int64) {
+	if f.part == nil {
+		return 0, -1
+	}
+	return f.kind.Min, f.kind.Max
+}
+
+// Patch gives the operand a value if that fits, once. The bytes start at the fixup's place.
+func (f Field) Patch(bytes []byte, value int64) bool {
+	number, ok := numberOf(f.kind, value)
+	if !ok || f.part == nil {
+		return false
+	}
 	var word uint64
 	for _, field := range f.part.Fields {
 		if field.Operand == f.operand {
 			word |= bits.RotateLeft64(number&field.Mask, int(field.Rotate))
 		}
 	}
-	var flipped [8]byte
-	binary.LittleEndian.PutUint64(flipped[:], inOrder(word, f.part.Bytes, f.bigEndian))
-	for i := range f.part.Bytes {
-		bytes[i] ^= flipped[i]
+	word = inOrder(word, f.part.Bytes, f.bigEndian)
+	for i := range bytes[:f.part.Bytes] {
+		bytes[i] ^= byte(word)
+		word >>= 8
 	}
+	return true
 }
 
 // PatchAddend puts a relocation's addend in the operand, and reports whether that can hold it.
 // Under a Bias, an addend of zero sets bits too.
 func (f Field) PatchAddend(bytes []byte, addend int64) bool {
-	if !f.Fits(addend) {
-		return addend == 0
-	}
-	f.Patch(bytes, addend)
-	return true
+	return f.Patch(bytes, addend) || addend == 0
 }
 
 // inOrder converts between a word of some bytes and those bytes, with the first in the lowest place.

@@ -11,11 +11,7 @@ func (f Field) Link(bytes []byte, at, to int64) bool {
 	if f.PCRelative {
 		to -= at
 	}
-	if !f.Fits(to) {
-		return false
-	}
-	f.Patch(bytes, to)
-	return true
+	return f.Patch(bytes, to)
 }
 
 // linkByPages serves operands that state no range, since only a linker fills them. Their fields say what they hold.

@@ -246,12 +246,7 @@ func (c *code) fix(d *target.Description, f encode.Fixup) bool {
 		c.relocations = append(c.relocations, relocation{f.At, field.Relocation, addend})
 		return !field.Short && field.Relocation != 0
 	}
-	value := f.Value.Offset - int64(f.At)
-	if !field.Fits(value) {
-		return false
-	}
-	field.Patch(c.bytes[f.At:], value)
-	return true
+	return field.Patch(c.bytes[f.At:], f.Value.Offset-int64(f.At))
 }
 
 var distance = regexp.MustCompile(`\.[+-][0-9]+`)
