@@ -1043,36 +1043,48 @@ const (
 	instBROADCASTPSXMMrm
 	instBROADCASTPDXMMrr
 	instBROADCASTPDXMMrm
+	instBROADCASTBXMMri
 	instBROADCASTBXMMrr
 	instBROADCASTBXMMrm
+	instBROADCASTWXMMri
 	instBROADCASTWXMMrr
 	instBROADCASTWXMMrm
+	instBROADCASTDXMMri
 	instBROADCASTDXMMrr
 	instBROADCASTDXMMrm
+	instBROADCASTQXMMri
 	instBROADCASTQXMMrr
 	instBROADCASTQXMMrm
 	instBROADCASTPSYMMrr
 	instBROADCASTPSYMMrm
 	instBROADCASTPDYMMrr
 	instBROADCASTPDYMMrm
+	instBROADCASTBYMMri
 	instBROADCASTBYMMrr
 	instBROADCASTBYMMrm
+	instBROADCASTWYMMri
 	instBROADCASTWYMMrr
 	instBROADCASTWYMMrm
+	instBROADCASTDYMMri
 	instBROADCASTDYMMrr
 	instBROADCASTDYMMrm
+	instBROADCASTQYMMri
 	instBROADCASTQYMMrr
 	instBROADCASTQYMMrm
 	instBROADCASTPSZMMrr
 	instBROADCASTPSZMMrm
 	instBROADCASTPDZMMrr
 	instBROADCASTPDZMMrm
+	instBROADCASTBZMMri
 	instBROADCASTBZMMrr
 	instBROADCASTBZMMrm
+	instBROADCASTWZMMri
 	instBROADCASTWZMMrr
 	instBROADCASTWZMMrm
+	instBROADCASTDZMMri
 	instBROADCASTDZMMrr
 	instBROADCASTDZMMrm
+	instBROADCASTQZMMri
 	instBROADCASTQZMMrr
 	instBROADCASTQZMMrm
 	instPADDBSSErr
@@ -1709,6 +1721,18 @@ const (
 	instPRORVQYMMrm
 	instPRORVQZMMrr
 	instPRORVQZMMrm
+	instPROLDXMMri
+	instPROLQXMMri
+	instPROLDYMMri
+	instPROLQYMMri
+	instPROLDZMMri
+	instPROLQZMMri
+	instPRORDXMMri
+	instPRORQXMMri
+	instPRORDYMMri
+	instPRORQYMMri
+	instPRORDZMMri
+	instPRORQZMMri
 	instPMULLWSSErr
 	instPMULLWSSErm
 	instPMULLWXMMrr
@@ -3146,6 +3170,7 @@ const (
 	instMASKEDFsubV8f32z
 	instMASKEDFmulV8f32
 	instMASKEDFmulV8f32z
+	instMASKEDSplatV8f32
 	instMASKEDV8f32rrz
 	instMASKEDV8f32rm
 	instMASKEDV8f32rmz
@@ -3193,6 +3218,7 @@ const (
 	instMASKEDFsubV4f64z
 	instMASKEDFmulV4f64
 	instMASKEDFmulV4f64z
+	instMASKEDSplatV4f64
 	instMASKEDV4f64rrz
 	instMASKEDV4f64rm
 	instMASKEDV4f64rmz
@@ -3236,6 +3262,7 @@ const (
 	instMASKEDAddV32i8z
 	instMASKEDSubV32i8
 	instMASKEDSubV32i8z
+	instMASKEDSplatV32i8
 	instMASKEDV32i8rrz
 	instMASKEDV32i8rm
 	instMASKEDV32i8rmz
@@ -3273,6 +3300,7 @@ const (
 	instMASKEDSubV16i16z
 	instMASKEDMulV16i16
 	instMASKEDMulV16i16z
+	instMASKEDSplatV16i16
 	instMASKEDV16i16rrz
 	instMASKEDV16i16rm
 	instMASKEDV16i16rmz
@@ -3316,6 +3344,7 @@ const (
 	instMASKEDOrV8i32z
 	instMASKEDXorV8i32
 	instMASKEDXorV8i32z
+	instMASKEDSplatV8i32
 	instMASKEDV8i32rrz
 	instMASKEDV8i32rm
 	instMASKEDV8i32rmz
@@ -3367,6 +3396,7 @@ const (
 	instMASKEDOrV4i64z
 	instMASKEDXorV4i64
 	instMASKEDXorV4i64z
+	instMASKEDSplatV4i64
 	instMASKEDV4i64rrz
 	instMASKEDV4i64rm
 	instMASKEDV4i64rmz
@@ -3414,6 +3444,7 @@ const (
 	instMASKEDFsubV16f32z
 	instMASKEDFmulV16f32
 	instMASKEDFmulV16f32z
+	instMASKEDSplatV16f32
 	instMASKEDV16f32rrz
 	instMASKEDV16f32rm
 	instMASKEDV16f32rmz
@@ -3455,6 +3486,7 @@ const (
 	instMASKEDFsubV8f64z
 	instMASKEDFmulV8f64
 	instMASKEDFmulV8f64z
+	instMASKEDSplatV8f64
 	instMASKEDV8f64rrz
 	instMASKEDV8f64rm
 	instMASKEDV8f64rmz
@@ -3498,6 +3530,7 @@ const (
 	instMASKEDAddV64i8z
 	instMASKEDSubV64i8
 	instMASKEDSubV64i8z
+	instMASKEDSplatV64i8
 	instMASKEDV64i8rrz
 	instMASKEDV64i8rm
 	instMASKEDV64i8rmz
@@ -3535,6 +3568,7 @@ const (
 	instMASKEDSubV32i16z
 	instMASKEDMulV32i16
 	instMASKEDMulV32i16z
+	instMASKEDSplatV32i16
 	instMASKEDV32i16rrz
 	instMASKEDV32i16rm
 	instMASKEDV32i16rmz
@@ -3578,6 +3612,7 @@ const (
 	instMASKEDOrV16i32z
 	instMASKEDXorV16i32
 	instMASKEDXorV16i32z
+	instMASKEDSplatV16i32
 	instMASKEDV16i32rrz
 	instMASKEDV16i32rm
 	instMASKEDV16i32rmz
@@ -3623,6 +3658,7 @@ const (
 	instMASKEDOrV8i64z
 	instMASKEDXorV8i64
 	instMASKEDXorV8i64z
+	instMASKEDSplatV8i64
 	instMASKEDV8i64rrz
 	instMASKEDV8i64rm
 	instMASKEDV8i64rmz
@@ -5844,38 +5880,46 @@ const (
 	ruleSplatV4f32AsBROADCASTPSXMMrr_a59f
 	ruleBROADCASTPDXMMrm
 	ruleSplatV2f64AsBROADCASTPDXMMrr_2ba7
+	ruleSplatV16i8AsBROADCASTBXMMri_60ef
 	ruleBROADCASTBXMMrm
 	ruleSplatV16i8AsBROADCASTBXMMrr_93b8
+	ruleSplatV8i16AsBROADCASTWXMMri_9a2c
 	ruleBROADCASTWXMMrm
 	ruleSplatV8i16AsBROADCASTWXMMrr_14b5
+	ruleSplatV4i32AsBROADCASTDXMMri_6671
 	ruleBROADCASTDXMMrm
 	ruleSplatV4i32AsBROADCASTDXMMrr_4d0c
+	ruleSplatV2i64AsBROADCASTQXMMri_960f
 	ruleBROADCASTQXMMrm
 	ruleSplatV2i64AsBROADCASTQXMMrr_632f
 	ruleBROADCASTPSYMMrm
 	ruleSplatV8f32AsBROADCASTPSYMMrr_41b0
 	ruleBROADCASTPDYMMrm
 	ruleSplatV4f64AsBROADCASTPDYMMrr_747e
+	ruleSplatV32i8AsBROADCASTBYMMri_0992
 	ruleBROADCASTBYMMrm
 	ruleSplatV32i8AsBROADCASTBYMMrr_d6e9
+	ruleSplatV16i16AsBROADCASTWYMMri_4c40
 	ruleBROADCASTWYMMrm
 	ruleSplatV16i16AsBROADCASTWYMMrr_88f9
+	ruleSplatV8i32AsBROADCASTDYMMri_97ec
 	ruleBROADCASTDYMMrm
 	ruleSplatV8i32AsBROADCASTDYMMrr_b895
+	ruleSplatV4i64AsBROADCASTQYMMri_e59c
 	ruleBROADCASTQYMMrm
 	ruleSplatV4i64AsBROADCASTQYMMrr_1524
 	ruleBROADCASTPSZMMrm
 	ruleSplatV16f32AsBROADCASTPSZMMrr_7f53
 	ruleBROADCASTPDZMMrm
 	ruleSplatV8f64AsBROADCASTPDZMMrr_5bce
+	ruleSplatV64i8AsBROADCASTBZMMri_26a0
 	ruleBROADCASTBZMMrm
-	ruleSplatV64i8AsBROADCASTBZMMrr_4e7a
+	ruleSplatV32i16AsBROADCASTWZMMri_f981
 	ruleBROADCASTWZMMrm
-	ruleSplatV32i16AsBROADCASTWZMMrr_44f1
+	ruleSplatV16i32AsBROADCASTDZMMri_f8da
 	ruleBROADCASTDZMMrm
-	ruleSplatV16i32AsBROADCASTDZMMrr_b486
+	ruleSplatV8i64AsBROADCASTQZMMri_3faf
 	ruleBROADCASTQZMMrm
-	ruleSplatV8i64AsBROADCASTQZMMrr_ed1e
 	rulePADDBSSErr
 	rulePADDBSSErm
 	rulePADDBXMMrr
@@ -6556,6 +6600,18 @@ const (
 	rulePRORVQYMMrm
 	rulePRORVQZMMrr
 	rulePRORVQZMMrm
+	rulePROLDXMMri
+	rulePROLQXMMri
+	rulePROLDYMMri
+	rulePROLQYMMri
+	rulePROLDZMMri
+	rulePROLQZMMri
+	rulePRORDXMMri
+	rulePRORQXMMri
+	rulePRORDYMMri
+	rulePRORQYMMri
+	rulePRORDZMMri
+	rulePRORQZMMri
 	ruleRotlV4i32_f332
 	ruleRotlV4i32_2ad3
 	ruleRotlV4i32_0886
@@ -8609,6 +8665,8 @@ const (
 	ruleMASKEDFsubV8f32z
 	ruleMASKEDFmulV8f32
 	ruleMASKEDFmulV8f32z
+	ruleSelectV8f32AsMASKEDSplatV8f32_e9ce
+	ruleInsertV8f32_3e2e
 	ruleMASKEDV8f32rrz
 	ruleMASKEDV8f32rm
 	ruleMASKEDV8f32rmz
@@ -8656,6 +8714,8 @@ const (
 	ruleMASKEDFsubV4f64z
 	ruleMASKEDFmulV4f64
 	ruleMASKEDFmulV4f64z
+	ruleSelectV4f64AsMASKEDSplatV4f64_4690
+	ruleInsertV4f64_3f07
 	ruleMASKEDV4f64rrz
 	ruleMASKEDV4f64rm
 	ruleMASKEDV4f64rmz
@@ -8699,6 +8759,8 @@ const (
 	ruleMASKEDAddV32i8z
 	ruleMASKEDSubV32i8
 	ruleMASKEDSubV32i8z
+	ruleSelectV32i8AsMASKEDSplatV32i8_7ef6
+	ruleInsertV32i8_8004
 	ruleMASKEDV32i8rrz
 	ruleMASKEDV32i8rm
 	ruleMASKEDV32i8rmz
@@ -8736,6 +8798,8 @@ const (
 	ruleMASKEDSubV16i16z
 	ruleMASKEDMulV16i16
 	ruleMASKEDMulV16i16z
+	ruleSelectV16i16AsMASKEDSplatV16i16_a652
+	ruleInsertV16i16_7f82
 	ruleMASKEDV16i16rrz
 	ruleMASKEDV16i16rm
 	ruleMASKEDV16i16rmz
@@ -8779,6 +8843,8 @@ const (
 	ruleMASKEDOrV8i32z
 	ruleMASKEDXorV8i32
 	ruleMASKEDXorV8i32z
+	ruleSelectV8i32AsMASKEDSplatV8i32_96a8
+	ruleInsertV8i32_a02f
 	ruleMASKEDV8i32rrz
 	ruleMASKEDV8i32rm
 	ruleMASKEDV8i32rmz
@@ -8830,6 +8896,8 @@ const (
 	ruleMASKEDOrV4i64z
 	ruleMASKEDXorV4i64
 	ruleMASKEDXorV4i64z
+	ruleSelectV4i64AsMASKEDSplatV4i64_0316
+	ruleInsertV4i64_c74a
 	ruleMASKEDV4i64rrz
 	ruleMASKEDV4i64rm
 	ruleMASKEDV4i64rmz
@@ -8877,6 +8945,8 @@ const (
 	ruleMASKEDFsubV16f32z
 	ruleMASKEDFmulV16f32
 	ruleMASKEDFmulV16f32z
+	ruleSelectV16f32AsMASKEDSplatV16f32_3ee2
+	ruleInsertV16f32_ae39
 	ruleMASKEDV16f32rrz
 	ruleMASKEDV16f32rm
 	ruleMASKEDV16f32rmz
@@ -8918,6 +8988,8 @@ const (
 	ruleMASKEDFsubV8f64z
 	ruleMASKEDFmulV8f64
 	ruleMASKEDFmulV8f64z
+	ruleSelectV8f64AsMASKEDSplatV8f64_4628
+	ruleInsertV8f64_addb
 	ruleMASKEDV8f64rrz
 	ruleMASKEDV8f64rm
 	ruleMASKEDV8f64rmz
@@ -8961,6 +9033,8 @@ const (
 	ruleMASKEDAddV64i8z
 	ruleMASKEDSubV64i8
 	ruleMASKEDSubV64i8z
+	ruleSelectV64i8AsMASKEDSplatV64i8_8f7a
+	ruleInsertV64i8_5063
 	ruleMASKEDV64i8rrz
 	ruleMASKEDV64i8rm
 	ruleMASKEDV64i8rmz
@@ -8998,6 +9072,8 @@ const (
 	ruleMASKEDSubV32i16z
 	ruleMASKEDMulV32i16
 	ruleMASKEDMulV32i16z
+	ruleSelectV32i16AsMASKEDSplatV32i16_9c46
+	ruleInsertV32i16_3da0
 	ruleMASKEDV32i16rrz
 	ruleMASKEDV32i16rm
 	ruleMASKEDV32i16rmz
@@ -9041,6 +9117,8 @@ const (
 	ruleMASKEDOrV16i32z
 	ruleMASKEDXorV16i32
 	ruleMASKEDXorV16i32z
+	ruleSelectV16i32AsMASKEDSplatV16i32_d1fa
+	ruleInsertV16i32_98a4
 	ruleMASKEDV16i32rrz
 	ruleMASKEDV16i32rm
 	ruleMASKEDV16i32rmz
@@ -9086,6 +9164,8 @@ const (
 	ruleMASKEDOrV8i64z
 	ruleMASKEDXorV8i64
 	ruleMASKEDXorV8i64z
+	ruleSelectV8i64AsMASKEDSplatV8i64_f626
+	ruleInsertV8i64_fcc2
 	ruleMASKEDV8i64rrz
 	ruleMASKEDV8i64rm
 	ruleMASKEDV8i64rmz

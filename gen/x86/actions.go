@@ -3356,15 +3356,47 @@ var allActions = []target.Action{
 	{Op: op.Fuge, Types: [2]prim.Type{f80, void}, How: target.Legal},
 	{Op: op.Splat, Types: [2]prim.Type{v4f32, void}, How: target.Legal, When: target.Condition{Has: hasAvx | hasAvx2}},
 	{Op: op.Splat, Types: [2]prim.Type{v2f64, void}, How: target.Legal, When: target.Condition{Has: hasAvx | hasAvx2}},
+	{
+		Op: op.Splat, Types: [2]prim.Type{v16i8, void}, How: target.Legal,
+		When: target.Condition{Has: hasAvx512vl | hasAvx512bw | hasAvx512dq},
+	},
 	{Op: op.Splat, Types: [2]prim.Type{v16i8, void}, How: target.Legal, When: target.Condition{Has: hasAvx | hasAvx2}},
+	{
+		Op: op.Splat, Types: [2]prim.Type{v8i16, void}, How: target.Legal,
+		When: target.Condition{Has: hasAvx512vl | hasAvx512bw | hasAvx512dq},
+	},
 	{Op: op.Splat, Types: [2]prim.Type{v8i16, void}, How: target.Legal, When: target.Condition{Has: hasAvx | hasAvx2}},
+	{
+		Op: op.Splat, Types: [2]prim.Type{v4i32, void}, How: target.Legal,
+		When: target.Condition{Has: hasAvx512vl | hasAvx512bw | hasAvx512dq},
+	},
 	{Op: op.Splat, Types: [2]prim.Type{v4i32, void}, How: target.Legal, When: target.Condition{Has: hasAvx | hasAvx2}},
+	{
+		Op: op.Splat, Types: [2]prim.Type{v2i64, void}, How: target.Legal,
+		When: target.Condition{Has: hasAvx512vl | hasAvx512bw | hasAvx512dq},
+	},
 	{Op: op.Splat, Types: [2]prim.Type{v2i64, void}, How: target.Legal, When: target.Condition{Has: hasAvx | hasAvx2}},
 	{Op: op.Splat, Types: [2]prim.Type{v8f32, void}, How: target.Legal, When: target.Condition{Has: hasAvx | hasAvx2}},
 	{Op: op.Splat, Types: [2]prim.Type{v4f64, void}, How: target.Legal, When: target.Condition{Has: hasAvx | hasAvx2}},
+	{
+		Op: op.Splat, Types: [2]prim.Type{v32i8, void}, How: target.Legal,
+		When: target.Condition{Has: hasAvx512vl | hasAvx512bw | hasAvx512dq},
+	},
 	{Op: op.Splat, Types: [2]prim.Type{v32i8, void}, How: target.Legal, When: target.Condition{Has: hasAvx | hasAvx2}},
+	{
+		Op: op.Splat, Types: [2]prim.Type{v16i16, void}, How: target.Legal,
+		When: target.Condition{Has: hasAvx512vl | hasAvx512bw | hasAvx512dq},
+	},
 	{Op: op.Splat, Types: [2]prim.Type{v16i16, void}, How: target.Legal, When: target.Condition{Has: hasAvx | hasAvx2}},
+	{
+		Op: op.Splat, Types: [2]prim.Type{v8i32, void}, How: target.Legal,
+		When: target.Condition{Has: hasAvx512vl | hasAvx512bw | hasAvx512dq},
+	},
 	{Op: op.Splat, Types: [2]prim.Type{v8i32, void}, How: target.Legal, When: target.Condition{Has: hasAvx | hasAvx2}},
+	{
+		Op: op.Splat, Types: [2]prim.Type{v4i64, void}, How: target.Legal,
+		When: target.Condition{Has: hasAvx512vl | hasAvx512bw | hasAvx512dq},
+	},
 	{Op: op.Splat, Types: [2]prim.Type{v4i64, void}, How: target.Legal, When: target.Condition{Has: hasAvx | hasAvx2}},
 	{
 		Op: op.Splat, Types: [2]prim.Type{v16f32, void}, How: target.Legal,
@@ -3376,19 +3408,19 @@ var allActions = []target.Action{
 	},
 	{
 		Op: op.Splat, Types: [2]prim.Type{v64i8, void}, How: target.Legal,
-		When: target.Condition{Has: hasAvx | hasAvx2 | hasAvx512vl | hasAvx512bw | hasAvx512dq},
+		When: target.Condition{Has: hasAvx512vl | hasAvx512bw | hasAvx512dq},
 	},
 	{
 		Op: op.Splat, Types: [2]prim.Type{v32i16, void}, How: target.Legal,
-		When: target.Condition{Has: hasAvx | hasAvx2 | hasAvx512vl | hasAvx512bw | hasAvx512dq},
+		When: target.Condition{Has: hasAvx512vl | hasAvx512bw | hasAvx512dq},
 	},
 	{
 		Op: op.Splat, Types: [2]prim.Type{v16i32, void}, How: target.Legal,
-		When: target.Condition{Has: hasAvx | hasAvx2 | hasAvx512vl | hasAvx512bw | hasAvx512dq},
+		When: target.Condition{Has: hasAvx512vl | hasAvx512bw | hasAvx512dq},
 	},
 	{
 		Op: op.Splat, Types: [2]prim.Type{v8i64, void}, How: target.Legal,
-		When: target.Condition{Has: hasAvx | hasAvx2 | hasAvx512vl | hasAvx512bw | hasAvx512dq},
+		When: target.Condition{Has: hasAvx512vl | hasAvx512bw | hasAvx512dq},
 	},
 	{
 		Op: op.Extract, Types: [2]prim.Type{v16i8, void}, How: target.Legal,

@@ -7169,38 +7169,58 @@ var allRules = []target.Rule{
 		Pattern: "splat/1,type=v2f64,when=192:0 $a,type=f64",
 	},
 	{
+		Name: "(v16i8 (splat i8:$a))", Kind: target.SelectionRule,
+		Place: inX86VectorMoves + lineSplatV16i8AsBROADCASTBXMMri_60ef, Hash: 0x16f73728408d60ef,
+		Pattern: "splat/1,type=v16i8,when=14336:0 $a,type=i8",
+	},
+	{
 		Name: "BROADCASTB_XMMrm", Kind: target.SelectionRule, Place: inX86VectorMoves + lineBROADCASTPSXMMrm,
 		Hash: 0x6f9d6ac15d0e5739, Pattern: "splat/1,type=v16i8,when=192:0 load/1,type=i8 $p,type=i64",
 	},
 	{
-		Name: "(v16i8 (splat i8:$a))", Kind: target.SelectionRule,
+		Name: "(v16i8 (splat i8:$a))#2", Kind: target.SelectionRule,
 		Place: inX86VectorMoves + lineSplatV4f32AsBROADCASTPSXMMrr_a59f, Hash: 0xf077b7fc49fc93b8,
 		Pattern: "splat/1,type=v16i8,when=192:0 $a,type=i8",
+	},
+	{
+		Name: "(v8i16 (splat i16:$a))", Kind: target.SelectionRule,
+		Place: inX86VectorMoves + lineSplatV16i8AsBROADCASTBXMMri_60ef, Hash: 0x7b13bc8b53db9a2c,
+		Pattern: "splat/1,type=v8i16,when=14336:0 $a,type=i16",
 	},
 	{
 		Name: "BROADCASTW_XMMrm", Kind: target.SelectionRule, Place: inX86VectorMoves + lineBROADCASTPSXMMrm,
 		Hash: 0xa332540906ddb9c4, Pattern: "splat/1,type=v8i16,when=192:0 load/1,type=i16 $p,type=i64",
 	},
 	{
-		Name: "(v8i16 (splat i16:$a))", Kind: target.SelectionRule,
+		Name: "(v8i16 (splat i16:$a))#2", Kind: target.SelectionRule,
 		Place: inX86VectorMoves + lineSplatV4f32AsBROADCASTPSXMMrr_a59f, Hash: 0xcf1c367272ff14b5,
 		Pattern: "splat/1,type=v8i16,when=192:0 $a,type=i16",
+	},
+	{
+		Name: "(v4i32 (splat i32:$a))", Kind: target.SelectionRule,
+		Place: inX86VectorMoves + lineSplatV16i8AsBROADCASTBXMMri_60ef, Hash: 0x3ef054bc02fd6671,
+		Pattern: "splat/1,type=v4i32,when=14336:0 $a,type=i32",
 	},
 	{
 		Name: "BROADCASTD_XMMrm", Kind: target.SelectionRule, Place: inX86VectorMoves + lineBROADCASTPSXMMrm,
 		Hash: 0xb83a1a2ff198e8c3, Pattern: "splat/1,type=v4i32,when=192:0 load/1,type=i32 $p,type=i64",
 	},
 	{
-		Name: "(v4i32 (splat i32:$a))", Kind: target.SelectionRule,
+		Name: "(v4i32 (splat i32:$a))#2", Kind: target.SelectionRule,
 		Place: inX86VectorMoves + lineSplatV4f32AsBROADCASTPSXMMrr_a59f, Hash: 0x92715b9cde254d0c,
 		Pattern: "splat/1,type=v4i32,when=192:0 $a,type=i32",
+	},
+	{
+		Name: "(v2i64 (splat i64:$a))", Kind: target.SelectionRule,
+		Place: inX86VectorMoves + lineSplatV16i8AsBROADCASTBXMMri_60ef, Hash: 0xda166a3fb3dc960f,
+		Pattern: "splat/1,type=v2i64,when=14336:0 $a,type=i64",
 	},
 	{
 		Name: "BROADCASTQ_XMMrm", Kind: target.SelectionRule, Place: inX86VectorMoves + lineBROADCASTPSXMMrm,
 		Hash: 0x216de57fa1557e1d, Pattern: "splat/1,type=v2i64,when=192:0 load/1,type=i64 $p,type=i64",
 	},
 	{
-		Name: "(v2i64 (splat i64:$a))", Kind: target.SelectionRule,
+		Name: "(v2i64 (splat i64:$a))#2", Kind: target.SelectionRule,
 		Place: inX86VectorMoves + lineSplatV4f32AsBROADCASTPSXMMrr_a59f, Hash: 0xfbccdc5eccda632f,
 		Pattern: "splat/1,type=v2i64,when=192:0 $a,type=i64",
 	},
@@ -7223,38 +7243,58 @@ var allRules = []target.Rule{
 		Pattern: "splat/1,type=v4f64,when=192:0 $a,type=f64",
 	},
 	{
+		Name: "(v32i8 (splat i8:$a))", Kind: target.SelectionRule,
+		Place: inX86VectorMoves + lineSplatV16i8AsBROADCASTBXMMri_60ef, Hash: 0x69a8b4a15d170992,
+		Pattern: "splat/1,type=v32i8,when=14336:0 $a,type=i8",
+	},
+	{
 		Name: "BROADCASTB_YMMrm", Kind: target.SelectionRule, Place: inX86VectorMoves + lineBROADCASTPSXMMrm,
 		Hash: 0x1f88e50c500fa99c, Pattern: "splat/1,type=v32i8,when=192:0 load/1,type=i8 $p,type=i64",
 	},
 	{
-		Name: "(v32i8 (splat i8:$a))", Kind: target.SelectionRule,
+		Name: "(v32i8 (splat i8:$a))#2", Kind: target.SelectionRule,
 		Place: inX86VectorMoves + lineSplatV4f32AsBROADCASTPSXMMrr_a59f, Hash: 0x83530e90856d6e9,
 		Pattern: "splat/1,type=v32i8,when=192:0 $a,type=i8",
+	},
+	{
+		Name: "(v16i16 (splat i16:$a))", Kind: target.SelectionRule,
+		Place: inX86VectorMoves + lineSplatV16i8AsBROADCASTBXMMri_60ef, Hash: 0x3fb389bb584a4c40,
+		Pattern: "splat/1,type=v16i16,when=14336:0 $a,type=i16",
 	},
 	{
 		Name: "BROADCASTW_YMMrm", Kind: target.SelectionRule, Place: inX86VectorMoves + lineBROADCASTPSXMMrm,
 		Hash: 0x701508a31655653e, Pattern: "splat/1,type=v16i16,when=192:0 load/1,type=i16 $p,type=i64",
 	},
 	{
-		Name: "(v16i16 (splat i16:$a))", Kind: target.SelectionRule,
+		Name: "(v16i16 (splat i16:$a))#2", Kind: target.SelectionRule,
 		Place: inX86VectorMoves + lineSplatV4f32AsBROADCASTPSXMMrr_a59f, Hash: 0xf49491ed1f0f88f9,
 		Pattern: "splat/1,type=v16i16,when=192:0 $a,type=i16",
+	},
+	{
+		Name: "(v8i32 (splat i32:$a))", Kind: target.SelectionRule,
+		Place: inX86VectorMoves + lineSplatV16i8AsBROADCASTBXMMri_60ef, Hash: 0xd0438ceaad0697ec,
+		Pattern: "splat/1,type=v8i32,when=14336:0 $a,type=i32",
 	},
 	{
 		Name: "BROADCASTD_YMMrm", Kind: target.SelectionRule, Place: inX86VectorMoves + lineBROADCASTPSXMMrm,
 		Hash: 0x40c28b57c5545c9c, Pattern: "splat/1,type=v8i32,when=192:0 load/1,type=i32 $p,type=i64",
 	},
 	{
-		Name: "(v8i32 (splat i32:$a))", Kind: target.SelectionRule,
+		Name: "(v8i32 (splat i32:$a))#2", Kind: target.SelectionRule,
 		Place: inX86VectorMoves + lineSplatV4f32AsBROADCASTPSXMMrr_a59f, Hash: 0xfb770b2e0a5b895,
 		Pattern: "splat/1,type=v8i32,when=192:0 $a,type=i32",
+	},
+	{
+		Name: "(v4i64 (splat i64:$a))", Kind: target.SelectionRule,
+		Place: inX86VectorMoves + lineSplatV16i8AsBROADCASTBXMMri_60ef, Hash: 0xfc6126e08808e59c,
+		Pattern: "splat/1,type=v4i64,when=14336:0 $a,type=i64",
 	},
 	{
 		Name: "BROADCASTQ_YMMrm", Kind: target.SelectionRule, Place: inX86VectorMoves + lineBROADCASTPSXMMrm,
 		Hash: 0x579d4315d56f3438, Pattern: "splat/1,type=v4i64,when=192:0 load/1,type=i64 $p,type=i64",
 	},
 	{
-		Name: "(v4i64 (splat i64:$a))", Kind: target.SelectionRule,
+		Name: "(v4i64 (splat i64:$a))#2", Kind: target.SelectionRule,
 		Place: inX86VectorMoves + lineSplatV4f32AsBROADCASTPSXMMrr_a59f, Hash: 0x579f4471b3141524,
 		Pattern: "splat/1,type=v4i64,when=192:0 $a,type=i64",
 	},
@@ -7277,40 +7317,40 @@ var allRules = []target.Rule{
 		Pattern: "splat/1,type=v8f64,when=14528:0 $a,type=f64",
 	},
 	{
+		Name: "(v64i8 (splat i8:$a))", Kind: target.SelectionRule,
+		Place: inX86VectorMoves + lineSplatV16i8AsBROADCASTBXMMri_60ef, Hash: 0x1499667cbb7a26a0,
+		Pattern: "splat/1,type=v64i8,when=14336:0 $a,type=i8",
+	},
+	{
 		Name: "BROADCASTB_ZMMrm", Kind: target.SelectionRule, Place: inX86VectorMoves + lineBROADCASTPSXMMrm,
 		Hash: 0x6387ddef299eee37, Pattern: "splat/1,type=v64i8,when=14528:0 load/1,type=i8 $p,type=i64",
 	},
 	{
-		Name: "(v64i8 (splat i8:$a))", Kind: target.SelectionRule,
-		Place: inX86VectorMoves + lineSplatV4f32AsBROADCASTPSXMMrr_a59f, Hash: 0xbe676deeb7754e7a,
-		Pattern: "splat/1,type=v64i8,when=14528:0 $a,type=i8",
+		Name: "(v32i16 (splat i16:$a))", Kind: target.SelectionRule,
+		Place: inX86VectorMoves + lineSplatV16i8AsBROADCASTBXMMri_60ef, Hash: 0xdd44003f6924f981,
+		Pattern: "splat/1,type=v32i16,when=14336:0 $a,type=i16",
 	},
 	{
 		Name: "BROADCASTW_ZMMrm", Kind: target.SelectionRule, Place: inX86VectorMoves + lineBROADCASTPSXMMrm,
 		Hash: 0x68773ac6c4d69a08, Pattern: "splat/1,type=v32i16,when=14528:0 load/1,type=i16 $p,type=i64",
 	},
 	{
-		Name: "(v32i16 (splat i16:$a))", Kind: target.SelectionRule,
-		Place: inX86VectorMoves + lineSplatV4f32AsBROADCASTPSXMMrr_a59f, Hash: 0x601d38fabb6244f1,
-		Pattern: "splat/1,type=v32i16,when=14528:0 $a,type=i16",
+		Name: "(v16i32 (splat i32:$a))", Kind: target.SelectionRule,
+		Place: inX86VectorMoves + lineSplatV16i8AsBROADCASTBXMMri_60ef, Hash: 0xf969a4c5a80f8da,
+		Pattern: "splat/1,type=v16i32,when=14336:0 $a,type=i32",
 	},
 	{
 		Name: "BROADCASTD_ZMMrm", Kind: target.SelectionRule, Place: inX86VectorMoves + lineBROADCASTPSXMMrm,
 		Hash: 0x19076f5c9a35e141, Pattern: "splat/1,type=v16i32,when=14528:0 load/1,type=i32 $p,type=i64",
 	},
 	{
-		Name: "(v16i32 (splat i32:$a))", Kind: target.SelectionRule,
-		Place: inX86VectorMoves + lineSplatV4f32AsBROADCASTPSXMMrr_a59f, Hash: 0x68b0af0f97f1b486,
-		Pattern: "splat/1,type=v16i32,when=14528:0 $a,type=i32",
+		Name: "(v8i64 (splat i64:$a))", Kind: target.SelectionRule,
+		Place: inX86VectorMoves + lineSplatV16i8AsBROADCASTBXMMri_60ef, Hash: 0xea3163da13fa3faf,
+		Pattern: "splat/1,type=v8i64,when=14336:0 $a,type=i64",
 	},
 	{
 		Name: "BROADCASTQ_ZMMrm", Kind: target.SelectionRule, Place: inX86VectorMoves + lineBROADCASTPSXMMrm,
 		Hash: 0x354f4683588b1760, Pattern: "splat/1,type=v8i64,when=14528:0 load/1,type=i64 $p,type=i64",
-	},
-	{
-		Name: "(v8i64 (splat i64:$a))", Kind: target.SelectionRule,
-		Place: inX86VectorMoves + lineSplatV4f32AsBROADCASTPSXMMrr_a59f, Hash: 0x272bc2342631ed1e,
-		Pattern: "splat/1,type=v8i64,when=14528:0 $a,type=i64",
 	},
 	{
 		Name: "PADDB_SSErr", Kind: target.SelectionRule, Place: inX86Vectors + linePADDBSSErr,
@@ -10132,6 +10172,54 @@ var allRules = []target.Rule{
 	{
 		Name: "PRORVQ_ZMMrm", Kind: target.SelectionRule, Place: inX86Vectors + linePADDBSSErm,
 		Hash: 0x141f1d6ede08f574, Pattern: "rotr/2,type=v8i64,when=14400:0 $a load/1 $p,type=i64",
+	},
+	{
+		Name: "PROLD_XMMri", Kind: target.SelectionRule, Place: inX86VectorIntegers + linePROLDXMMri,
+		Hash: 0x521bdb1f4b00743a, Pattern: "rotl/2,type=v4i32,when=14336:0 $a $i,imm,unsigned=0:255",
+	},
+	{
+		Name: "PROLQ_XMMri", Kind: target.SelectionRule, Place: inX86VectorIntegers + linePROLDXMMri,
+		Hash: 0xf596422579b53ac, Pattern: "rotl/2,type=v2i64,when=14336:0 $a $i,imm,unsigned=0:255",
+	},
+	{
+		Name: "PROLD_YMMri", Kind: target.SelectionRule, Place: inX86VectorIntegers + linePROLDXMMri,
+		Hash: 0x1364145e190a9a6f, Pattern: "rotl/2,type=v8i32,when=14336:0 $a $i,imm,unsigned=0:255",
+	},
+	{
+		Name: "PROLQ_YMMri", Kind: target.SelectionRule, Place: inX86VectorIntegers + linePROLDXMMri,
+		Hash: 0xb2b50562dcd1699f, Pattern: "rotl/2,type=v4i64,when=14336:0 $a $i,imm,unsigned=0:255",
+	},
+	{
+		Name: "PROLD_ZMMri", Kind: target.SelectionRule, Place: inX86VectorIntegers + linePROLDXMMri,
+		Hash: 0x55f9f5ebede5c85b, Pattern: "rotl/2,type=v16i32,when=14336:0 $a $i,imm,unsigned=0:255",
+	},
+	{
+		Name: "PROLQ_ZMMri", Kind: target.SelectionRule, Place: inX86VectorIntegers + linePROLDXMMri,
+		Hash: 0xad9e97113a446760, Pattern: "rotl/2,type=v8i64,when=14336:0 $a $i,imm,unsigned=0:255",
+	},
+	{
+		Name: "PRORD_XMMri", Kind: target.SelectionRule, Place: inX86VectorIntegers + linePROLDXMMri,
+		Hash: 0x70c12657e48ea6c6, Pattern: "rotr/2,type=v4i32,when=14336:0 $a $i,imm,unsigned=0:255",
+	},
+	{
+		Name: "PRORQ_XMMri", Kind: target.SelectionRule, Place: inX86VectorIntegers + linePROLDXMMri,
+		Hash: 0x721548d27b7aba18, Pattern: "rotr/2,type=v2i64,when=14336:0 $a $i,imm,unsigned=0:255",
+	},
+	{
+		Name: "PRORD_YMMri", Kind: target.SelectionRule, Place: inX86VectorIntegers + linePROLDXMMri,
+		Hash: 0xc3c325c3be30ed3, Pattern: "rotr/2,type=v8i32,when=14336:0 $a $i,imm,unsigned=0:255",
+	},
+	{
+		Name: "PRORQ_YMMri", Kind: target.SelectionRule, Place: inX86VectorIntegers + linePROLDXMMri,
+		Hash: 0xc7eaf88f372ad0e3, Pattern: "rotr/2,type=v4i64,when=14336:0 $a $i,imm,unsigned=0:255",
+	},
+	{
+		Name: "PRORD_ZMMri", Kind: target.SelectionRule, Place: inX86VectorIntegers + linePROLDXMMri,
+		Hash: 0xb87627e69cba826f, Pattern: "rotr/2,type=v16i32,when=14336:0 $a $i,imm,unsigned=0:255",
+	},
+	{
+		Name: "PRORQ_ZMMri", Kind: target.SelectionRule, Place: inX86VectorIntegers + linePROLDXMMri,
+		Hash: 0x9b1aea196b75fdbc, Pattern: "rotr/2,type=v8i64,when=14336:0 $a $i,imm,unsigned=0:255",
 	},
 	{
 		Name: "(v4i32 (rotl v4i32:$a, 8))", Kind: target.ExpansionRule,
@@ -19044,6 +19132,16 @@ var allRules = []target.Rule{
 		Hash: 0x5553c619b07efbf6, Pattern: "select/3,type=v8f32,when=14336:0 $m,type=v8i1 fmul/2 $a $b $,is=0",
 	},
 	{
+		Name: "(v8f32 (select v8i1:$m, (splat f32:$a), v8f32:$b))", Kind: target.SelectionRule,
+		Place: inX86VectorPredicates + lineSelectV8f32AsMASKEDSplatV8f32_e9ce, Hash: 0x9aa9d46d5624e9ce,
+		Pattern: "select/3,type=v8f32,when=14336:0 $m,type=v8i1 splat/1 $a,type=f32 $b",
+	},
+	{
+		Name: "(v8f32 (insert v8f32:$a, f32:$x, imm:$i))", Kind: target.ExpansionRule,
+		Place: inX86VectorPredicates + lineInsertV8f32_3e2e, Hash: 0x3d19a3fee4cc3e2e,
+		Pattern: "insert/3,type=v8f32,when=14336:0 $a $x,type=f32 $i,imm;(uge imm:$i, 4)",
+	},
+	{
 		Name: "MASKED_v8f32rrz", Kind: target.SelectionRule, Place: inX86VectorPredicates + lineMASKEDV4f32rrz,
 		Hash: 0xa3e5d9ab8d78e846, Pattern: "select/3,type=v8f32,when=14336:0 $m,type=v8i1 $a $,is=0",
 	},
@@ -19247,6 +19345,16 @@ var allRules = []target.Rule{
 		Hash: 0x5afe20770fe0b080, Pattern: "select/3,type=v4f64,when=14336:0 $m,type=v4i1 fmul/2 $a $b $,is=0",
 	},
 	{
+		Name: "(v4f64 (select v4i1:$m, (splat f64:$a), v4f64:$b))", Kind: target.SelectionRule,
+		Place: inX86VectorPredicates + lineSelectV8f32AsMASKEDSplatV8f32_e9ce, Hash: 0x63e4b64595844690,
+		Pattern: "select/3,type=v4f64,when=14336:0 $m,type=v4i1 splat/1 $a,type=f64 $b",
+	},
+	{
+		Name: "(v4f64 (insert v4f64:$a, f64:$x, imm:$i))", Kind: target.ExpansionRule,
+		Place: inX86VectorPredicates + lineInsertV8f32_3e2e, Hash: 0x705b63ac92b13f07,
+		Pattern: "insert/3,type=v4f64,when=14336:0 $a $x,type=f64 $i,imm;(uge imm:$i, 2)",
+	},
+	{
 		Name: "MASKED_v4f64rrz", Kind: target.SelectionRule, Place: inX86VectorPredicates + lineMASKEDV4f32rrz,
 		Hash: 0x9f0c4468d57a4f0, Pattern: "select/3,type=v4f64,when=14336:0 $m,type=v4i1 $a $,is=0",
 	},
@@ -19431,6 +19539,16 @@ var allRules = []target.Rule{
 		Hash: 0x8fa79941582b857c, Pattern: "select/3,type=v32i8,when=14336:0 $m,type=v32i1 sub/2 $a $b $,is=0",
 	},
 	{
+		Name: "(v32i8 (select v32i1:$m, (splat i8:$a), v32i8:$b))", Kind: target.SelectionRule,
+		Place: inX86VectorPredicates + lineSelectV8f32AsMASKEDSplatV8f32_e9ce, Hash: 0xddc0472977fc7ef6,
+		Pattern: "select/3,type=v32i8,when=14336:0 $m,type=v32i1 splat/1 $a,type=i8 $b",
+	},
+	{
+		Name: "(v32i8 (insert v32i8:$a, i8:$x, imm:$i))", Kind: target.ExpansionRule,
+		Place: inX86VectorPredicates + lineInsertV8f32_3e2e, Hash: 0x45e126545b618004,
+		Pattern: "insert/3,type=v32i8,when=14336:0 $a $x,type=i8 $i,imm;(uge imm:$i, 16)",
+	},
+	{
 		Name: "MASKED_v32i8rrz", Kind: target.SelectionRule, Place: inX86VectorPredicates + lineMASKEDV4f32rrz,
 		Hash: 0xe3c6572440ae5d76, Pattern: "select/3,type=v32i8,when=14336:0 $m,type=v32i1 $a $,is=0",
 	},
@@ -19589,6 +19707,16 @@ var allRules = []target.Rule{
 	{
 		Name: "MASKED_mul_v16i16z", Kind: target.SelectionRule, Place: inX86VectorPredicates + lineMASKEDFaddV4f32z,
 		Hash: 0xad519a0080859040, Pattern: "select/3,type=v16i16,when=14336:0 $m,type=v16i1 mul/2 $a $b $,is=0",
+	},
+	{
+		Name: "(v16i16 (select v16i1:$m, (splat i16:$a), v16i16:$b))", Kind: target.SelectionRule,
+		Place: inX86VectorPredicates + lineSelectV8f32AsMASKEDSplatV8f32_e9ce, Hash: 0x105d436d9b99a652,
+		Pattern: "select/3,type=v16i16,when=14336:0 $m,type=v16i1 splat/1 $a,type=i16 $b",
+	},
+	{
+		Name: "(v16i16 (insert v16i16:$a, i16:$x, imm:$i))", Kind: target.ExpansionRule,
+		Place: inX86VectorPredicates + lineInsertV8f32_3e2e, Hash: 0x14aa380eaffc7f82,
+		Pattern: "insert/3,type=v16i16,when=14336:0 $a $x,type=i16 $i,imm;(uge imm:$i, 8)",
 	},
 	{
 		Name: "MASKED_v16i16rrz", Kind: target.SelectionRule, Place: inX86VectorPredicates + lineMASKEDV4f32rrz,
@@ -19772,6 +19900,16 @@ var allRules = []target.Rule{
 	{
 		Name: "MASKED_xor_v8i32z", Kind: target.SelectionRule, Place: inX86VectorPredicates + lineMASKEDFaddV4f32z,
 		Hash: 0xb6a12ac4a1daafd6, Pattern: "select/3,type=v8i32,when=14336:0 $m,type=v8i1 xor/2 $a $b $,is=0",
+	},
+	{
+		Name: "(v8i32 (select v8i1:$m, (splat i32:$a), v8i32:$b))", Kind: target.SelectionRule,
+		Place: inX86VectorPredicates + lineSelectV8f32AsMASKEDSplatV8f32_e9ce, Hash: 0xf8e7f4b8b79c96a8,
+		Pattern: "select/3,type=v8i32,when=14336:0 $m,type=v8i1 splat/1 $a,type=i32 $b",
+	},
+	{
+		Name: "(v8i32 (insert v8i32:$a, i32:$x, imm:$i))", Kind: target.ExpansionRule,
+		Place: inX86VectorPredicates + lineInsertV8f32_3e2e, Hash: 0xaf597dee311fa02f,
+		Pattern: "insert/3,type=v8i32,when=14336:0 $a $x,type=i32 $i,imm;(uge imm:$i, 4)",
 	},
 	{
 		Name: "MASKED_v8i32rrz", Kind: target.SelectionRule, Place: inX86VectorPredicates + lineMASKEDV4f32rrz,
@@ -19990,6 +20128,16 @@ var allRules = []target.Rule{
 		Hash: 0x13d37623e5d9823a, Pattern: "select/3,type=v4i64,when=14336:0 $m,type=v4i1 xor/2 $a $b $,is=0",
 	},
 	{
+		Name: "(v4i64 (select v4i1:$m, (splat i64:$a), v4i64:$b))", Kind: target.SelectionRule,
+		Place: inX86VectorPredicates + lineSelectV8f32AsMASKEDSplatV8f32_e9ce, Hash: 0xd1ca8b47cffa0316,
+		Pattern: "select/3,type=v4i64,when=14336:0 $m,type=v4i1 splat/1 $a,type=i64 $b",
+	},
+	{
+		Name: "(v4i64 (insert v4i64:$a, i64:$x, imm:$i))", Kind: target.ExpansionRule,
+		Place: inX86VectorPredicates + lineInsertV8f32_3e2e, Hash: 0x8736a20d8c54c74a,
+		Pattern: "insert/3,type=v4i64,when=14336:0 $a $x,type=i64 $i,imm;(uge imm:$i, 2)",
+	},
+	{
 		Name: "MASKED_v4i64rrz", Kind: target.SelectionRule, Place: inX86VectorPredicates + lineMASKEDV4f32rrz,
 		Hash: 0xa344fff29721252e, Pattern: "select/3,type=v4i64,when=14336:0 $m,type=v4i1 $a $,is=0",
 	},
@@ -20193,6 +20341,16 @@ var allRules = []target.Rule{
 		Hash: 0xf99b89b3a7739fa8, Pattern: "select/3,type=v16f32,when=14336:0 $m,type=v16i1 fmul/2 $a $b $,is=0",
 	},
 	{
+		Name: "(v16f32 (select v16i1:$m, (splat f32:$a), v16f32:$b))", Kind: target.SelectionRule,
+		Place: inX86VectorPredicates + lineSelectV8f32AsMASKEDSplatV8f32_e9ce, Hash: 0x1500a876f13a3ee2,
+		Pattern: "select/3,type=v16f32,when=14336:0 $m,type=v16i1 splat/1 $a,type=f32 $b",
+	},
+	{
+		Name: "(v16f32 (insert v16f32:$a, f32:$x, imm:$i))", Kind: target.ExpansionRule,
+		Place: inX86VectorPredicates + lineInsertV8f32_3e2e, Hash: 0xe615739ece91ae39,
+		Pattern: "insert/3,type=v16f32,when=14336:0 $a $x,type=f32 $i,imm;(uge imm:$i, 4)",
+	},
+	{
 		Name: "MASKED_v16f32rrz", Kind: target.SelectionRule, Place: inX86VectorPredicates + lineMASKEDV4f32rrz,
 		Hash: 0x8ba40e62775ce8c2, Pattern: "select/3,type=v16f32,when=14336:0 $m,type=v16i1 $a $,is=0",
 	},
@@ -20369,6 +20527,16 @@ var allRules = []target.Rule{
 	{
 		Name: "MASKED_fmul_v8f64z", Kind: target.SelectionRule, Place: inX86VectorPredicates + lineMASKEDFaddV4f32z,
 		Hash: 0xa11484f657507a58, Pattern: "select/3,type=v8f64,when=14336:0 $m,type=v8i1 fmul/2 $a $b $,is=0",
+	},
+	{
+		Name: "(v8f64 (select v8i1:$m, (splat f64:$a), v8f64:$b))", Kind: target.SelectionRule,
+		Place: inX86VectorPredicates + lineSelectV8f32AsMASKEDSplatV8f32_e9ce, Hash: 0xc3ada3adbd724628,
+		Pattern: "select/3,type=v8f64,when=14336:0 $m,type=v8i1 splat/1 $a,type=f64 $b",
+	},
+	{
+		Name: "(v8f64 (insert v8f64:$a, f64:$x, imm:$i))", Kind: target.ExpansionRule,
+		Place: inX86VectorPredicates + lineInsertV8f32_3e2e, Hash: 0xde2af82063aeaddb,
+		Pattern: "insert/3,type=v8f64,when=14336:0 $a $x,type=f64 $i,imm;(uge imm:$i, 2)",
 	},
 	{
 		Name: "MASKED_v8f64rrz", Kind: target.SelectionRule, Place: inX86VectorPredicates + lineMASKEDV4f32rrz,
@@ -20555,6 +20723,16 @@ var allRules = []target.Rule{
 		Hash: 0x48edfc497ebd1e40, Pattern: "select/3,type=v64i8,when=14336:0 $m,type=v64i1 sub/2 $a $b $,is=0",
 	},
 	{
+		Name: "(v64i8 (select v64i1:$m, (splat i8:$a), v64i8:$b))", Kind: target.SelectionRule,
+		Place: inX86VectorPredicates + lineSelectV8f32AsMASKEDSplatV8f32_e9ce, Hash: 0x39ab417d76028f7a,
+		Pattern: "select/3,type=v64i8,when=14336:0 $m,type=v64i1 splat/1 $a,type=i8 $b",
+	},
+	{
+		Name: "(v64i8 (insert v64i8:$a, i8:$x, imm:$i))", Kind: target.ExpansionRule,
+		Place: inX86VectorPredicates + lineInsertV8f32_3e2e, Hash: 0x1eb1972f4e265063,
+		Pattern: "insert/3,type=v64i8,when=14336:0 $a $x,type=i8 $i,imm;(uge imm:$i, 16)",
+	},
+	{
 		Name: "MASKED_v64i8rrz", Kind: target.SelectionRule, Place: inX86VectorPredicates + lineMASKEDV4f32rrz,
 		Hash: 0x20bc5ba871b819f6, Pattern: "select/3,type=v64i8,when=14336:0 $m,type=v64i1 $a $,is=0",
 	},
@@ -20713,6 +20891,16 @@ var allRules = []target.Rule{
 	{
 		Name: "MASKED_mul_v32i16z", Kind: target.SelectionRule, Place: inX86VectorPredicates + lineMASKEDFaddV4f32z,
 		Hash: 0xbd70b097b1f64a0c, Pattern: "select/3,type=v32i16,when=14336:0 $m,type=v32i1 mul/2 $a $b $,is=0",
+	},
+	{
+		Name: "(v32i16 (select v32i1:$m, (splat i16:$a), v32i16:$b))", Kind: target.SelectionRule,
+		Place: inX86VectorPredicates + lineSelectV8f32AsMASKEDSplatV8f32_e9ce, Hash: 0x1225967e5e769c46,
+		Pattern: "select/3,type=v32i16,when=14336:0 $m,type=v32i1 splat/1 $a,type=i16 $b",
+	},
+	{
+		Name: "(v32i16 (insert v32i16:$a, i16:$x, imm:$i))", Kind: target.ExpansionRule,
+		Place: inX86VectorPredicates + lineInsertV8f32_3e2e, Hash: 0xa7130cee452b3da0,
+		Pattern: "insert/3,type=v32i16,when=14336:0 $a $x,type=i16 $i,imm;(uge imm:$i, 8)",
 	},
 	{
 		Name: "MASKED_v32i16rrz", Kind: target.SelectionRule, Place: inX86VectorPredicates + lineMASKEDV4f32rrz,
@@ -20897,6 +21085,16 @@ var allRules = []target.Rule{
 	{
 		Name: "MASKED_xor_v16i32z", Kind: target.SelectionRule, Place: inX86VectorPredicates + lineMASKEDFaddV4f32z,
 		Hash: 0xb0c5e2f7689e84b2, Pattern: "select/3,type=v16i32,when=14336:0 $m,type=v16i1 xor/2 $a $b $,is=0",
+	},
+	{
+		Name: "(v16i32 (select v16i1:$m, (splat i32:$a), v16i32:$b))", Kind: target.SelectionRule,
+		Place: inX86VectorPredicates + lineSelectV8f32AsMASKEDSplatV8f32_e9ce, Hash: 0x9a639a0d6532d1fa,
+		Pattern: "select/3,type=v16i32,when=14336:0 $m,type=v16i1 splat/1 $a,type=i32 $b",
+	},
+	{
+		Name: "(v16i32 (insert v16i32:$a, i32:$x, imm:$i))", Kind: target.ExpansionRule,
+		Place: inX86VectorPredicates + lineInsertV8f32_3e2e, Hash: 0x4cb1afddf03698a4,
+		Pattern: "insert/3,type=v16i32,when=14336:0 $a $x,type=i32 $i,imm;(uge imm:$i, 4)",
 	},
 	{
 		Name: "MASKED_v16i32rrz", Kind: target.SelectionRule, Place: inX86VectorPredicates + lineMASKEDV4f32rrz,
@@ -21088,6 +21286,16 @@ var allRules = []target.Rule{
 	{
 		Name: "MASKED_xor_v8i64z", Kind: target.SelectionRule, Place: inX86VectorPredicates + lineMASKEDFaddV4f32z,
 		Hash: 0x29290f0c4d69882a, Pattern: "select/3,type=v8i64,when=14336:0 $m,type=v8i1 xor/2 $a $b $,is=0",
+	},
+	{
+		Name: "(v8i64 (select v8i1:$m, (splat i64:$a), v8i64:$b))", Kind: target.SelectionRule,
+		Place: inX86VectorPredicates + lineSelectV8f32AsMASKEDSplatV8f32_e9ce, Hash: 0x7aa6d9a9877af626,
+		Pattern: "select/3,type=v8i64,when=14336:0 $m,type=v8i1 splat/1 $a,type=i64 $b",
+	},
+	{
+		Name: "(v8i64 (insert v8i64:$a, i64:$x, imm:$i))", Kind: target.ExpansionRule,
+		Place: inX86VectorPredicates + lineInsertV8f32_3e2e, Hash: 0x85e9c4316fd4fcc2,
+		Pattern: "insert/3,type=v8i64,when=14336:0 $a $x,type=i64 $i,imm;(uge imm:$i, 2)",
 	},
 	{
 		Name: "MASKED_v8i64rrz", Kind: target.SelectionRule, Place: inX86VectorPredicates + lineMASKEDV4f32rrz,

@@ -182,6 +182,14 @@ foreach op = [rotl, rotr]<Op> in
   defm !if(!eq(op, rotl), "PROLV", "PRORV")
       : BinaryLanes<!if(!eq(op, rotl), "prolv", "prorv"), [i32, i64], (op $a, $b), AVX512,
                     VexSizes>;
+foreach row = [(rotl "prol"), (rotr "pror")] in
+  foreach s = VexSizes in
+    foreach t = VectorsOfSize<s.Bits, [i32, i64]>.Types in {
+      defvar mnemonic = !getdagarg<string>(row, 0) # Letters<t>.S;
+      let Requires = AVX512 in
+        def !toupper(mnemonic)#_#s#ri : Inst<"v" # mnemonic # " $$$i, $a, $d",
+                                             [(set s.Regs:$d, (!getdagop<Op>(row) (t s.Regs:$a), uimm8:$i))]>;
+    }
 
 // A rotation by whole bytes is one shuffle.
 foreach t = [v4i32, v8i32] in

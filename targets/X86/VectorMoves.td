@@ -189,6 +189,13 @@ foreach t = [v4f32, v2f64] in {
 
 // Broadcasts
 
+// Of the scalar $a, from its own kind of register.
+class Broadcast<ValueType t> {
+  dag Term = (t (splat !cond(!eq(t.Kind, "float") : !if(!eq(t.Width, 32), (just FR32X:$a), (just FR64X:$a)),
+                             !eq(t.Width, 64) : (just GR64:$a), !eq(t.Width, 32) : (just GR32:$a),
+                             true : (IntElement<t.Width>.T (trunc GR32:$a)))));
+}
+
 foreach s = VexSizes in
   foreach e = Elements in {
     defvar t = Filling<s.Bits, e>.T;
@@ -196,13 +203,19 @@ foreach s = VexSizes in
     defvar name = "BROADCAST" # !toupper(Letters<e>.S);
     defvar text = !cond(!eq(e.Kind, "int") : "vpbroadcast" # Letters<e>.S,
                         !eq(e, f32) : "vbroadcastss", !eq(s, XMM) : "vmovddup", true : "vbroadcastsd");
+    if !eq(e.Kind, "int") then
+      let Requires = AVX512 in {
+        def name#_#s#ri : Inst<text # " $a, $d", [(set s.Regs:$d, Broadcast<t>.Term)]> { let Selected = false; }
+        def : Pat<(t (splat $a)), (Sized<name, s, "ri">.I $a)>;
+      }
     let Requires = s.Requires # [AVX2] in {
       def name#_#s#rr : Inst<text # " $a, $d", [(set s.Regs:$d, (t (splat (from_first_lane (low VR128X:$a)))))]> {
         let Selected = false;
       }
       def name#_#s#rm : Inst<text # " $p, $d", [(set s.Regs:$d, (t (splat (e (load addr:$p)))))]>;
-      def : Pat<(t (splat $a)),
-                (Sized<name, s, "rr">.I !cond(!eq(e.Kind, "float") : (just $a), !eq(e, i64) : (MOVQ_XMMri $a),
-                                              true : (MOVD_XMMri $a)))>;
+      if !or(!eq(e.Kind, "float"), !ne(s, ZMM)) then
+        def : Pat<(t (splat $a)),
+                  (Sized<name, s, "rr">.I !cond(!eq(e.Kind, "float") : (just $a), !eq(e, i64) : (MOVQ_XMMri $a),
+                                                true : (MOVD_XMMri $a)))>;
     }
   }

@@ -134,6 +134,19 @@ let Requires = AVX512 in {
         def MASKED_#op#_#t#z : Inst<text # "{z}", [(set R:$d, (select m, (op (t R:$a), R:$b), 0))]>;
       }
 
+      // A lane past the first 128 bits would be reached by taking the register apart.
+      if !gt(s.Bits, 128) then {
+        defvar broadcast = !if(isInt, "vpbroadcast" # letters, "vbroadcasts" # !substr(letters, 1));
+        def MASKED_splat_#t : Inst<broadcast # " $a, $d {$m}",
+                                   [(set R:$d, (select m, Broadcast<t>.Term, (tied R:$b)))]> {
+          let Selected = false;
+        }
+        def : Pat<(select $m, (t (splat $a)), $b), (!cast<Inst>("MASKED_splat_" # t) $m, $a, $b)>;
+        def : Expansion<(insert t:$a, $x, imm:$i),
+                        (select (eq IndexVector<!range(t.Lanes)>.Term, (splat $i)), (splat $x), $a)>,
+            When<(uge $i, !div(128, t.Width))>;
+      }
+
       defvar move = !if(isInt, "vmovdqu" # t.Width, "vmovu" # letters);
       def MASKED_#t#rrz : Inst<move # " $a, $d {$m}{z}", [(set R:$d, (select m, (t R:$a), 0))]>;
       def MASKED_#t#rm : Inst<move # " $p, $d {$m}", [(set R:$d, (masked_load addr:$p, m, (t (tied R:$a))))]>;

@@ -17,7 +17,7 @@ KERNEL filter(float *restrict out, const float *in, const float *taps) {
   }
 }
 
-/* Twenty scalar recurrences that feed each other. */
+/* Twenty recurrences that feed each other. */
 KERNEL oscillate(double *state) {
   double x[20];
   UNROLLED (int k = 0; k < 20; k++) x[k] = state[k];

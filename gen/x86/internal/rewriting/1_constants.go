@@ -2361,6 +2361,14 @@ const (
 	_
 	_
 	_
+	_
+	_
+	_
+	_
+	_
+	_
+	_
+	_
 	ruleUminV8i16_5ed6
 	ruleUmaxV8i16_aa82
 	ruleAbsV16i8_f9ba
@@ -2739,6 +2747,18 @@ const (
 	ruleLshrV32i8_3cc8
 	ruleAshrV32i8_05af
 	ruleShlV4i32_a777
+	_
+	_
+	_
+	_
+	_
+	_
+	_
+	_
+	_
+	_
+	_
+	_
 	_
 	_
 	_
@@ -4817,6 +4837,7 @@ const (
 	_
 	_
 	_
+	ruleInsertV8f32_3e2e
 	_
 	_
 	_
@@ -4865,6 +4886,7 @@ const (
 	_
 	_
 	_
+	ruleInsertV4f64_3f07
 	_
 	_
 	_
@@ -4909,6 +4931,7 @@ const (
 	_
 	_
 	_
+	ruleInsertV32i8_8004
 	_
 	_
 	_
@@ -4947,6 +4970,7 @@ const (
 	_
 	_
 	_
+	ruleInsertV16i16_7f82
 	_
 	_
 	_
@@ -4991,6 +5015,7 @@ const (
 	_
 	_
 	_
+	ruleInsertV8i32_a02f
 	_
 	_
 	_
@@ -5043,6 +5068,7 @@ const (
 	_
 	_
 	_
+	ruleInsertV4i64_c74a
 	_
 	_
 	_
@@ -5091,6 +5117,7 @@ const (
 	_
 	_
 	_
+	ruleInsertV16f32_ae39
 	_
 	_
 	_
@@ -5133,6 +5160,7 @@ const (
 	_
 	_
 	_
+	ruleInsertV8f64_addb
 	_
 	_
 	_
@@ -5177,6 +5205,7 @@ const (
 	_
 	_
 	_
+	ruleInsertV64i8_5063
 	_
 	_
 	_
@@ -5215,6 +5244,7 @@ const (
 	_
 	_
 	_
+	ruleInsertV32i16_3da0
 	_
 	_
 	_
@@ -5259,6 +5289,7 @@ const (
 	_
 	_
 	_
+	ruleInsertV16i32_98a4
 	_
 	_
 	_
@@ -5293,6 +5324,19 @@ const (
 	_
 	_
 	_
+	_
+	_
+	_
+	_
+	_
+	_
+	_
+	_
+	_
+	_
+	_
+	_
+	ruleInsertV8i64_fcc2
 	_
 	_
 	_

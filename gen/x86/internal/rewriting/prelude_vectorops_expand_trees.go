@@ -52,7 +52,7 @@ func expandExtract(r *match.Rewriter, v op.Value) op.Value {
 }
 
 func expandInsert(r *match.Rewriter, v op.Value) op.Value {
-	_, op_0, _ := r.Operand(v, 0)
+	v_0, op_0, _ := r.Operand(v, 0)
 	v_1, _, type_1 := r.Operand(v, 1)
 	v_2, op_2, _ := r.Operand(v, 2)
 	switch r.Type(v) {
@@ -89,6 +89,90 @@ func expandInsert(r *match.Rewriter, v op.Value) op.Value {
 	case v2i64:
 		if op_0 == op.Poison && type_1 == i64 && op_2 == op.Const && r.IsNumber(v_2, 0) {
 			if with := applyInsertV2i64_e09c(r, v, v_1); with != 0 {
+				return with
+			}
+		}
+	case v8f32:
+		if type_1 == f32 && op_2 == op.Const && r.IsImmediate(v_2) &&
+			r.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) {
+			if with := applyInsertV8f32_3e2e(r, v, v_2, v_1, v_0); with != 0 {
+				return with
+			}
+		}
+	case v4f64:
+		if type_1 == f64 && op_2 == op.Const && r.IsImmediate(v_2) &&
+			r.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) {
+			if with := applyInsertV4f64_3f07(r, v, v_2, v_1, v_0); with != 0 {
+				return with
+			}
+		}
+	case v32i8:
+		if type_1 == i8 && op_2 == op.Const && r.IsImmediate(v_2) &&
+			r.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) {
+			if with := applyInsertV32i8_8004(r, v, v_2, v_1, v_0); with != 0 {
+				return with
+			}
+		}
+	case v16i16:
+		if type_1 == i16 && op_2 == op.Const && r.IsImmediate(v_2) &&
+			r.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) {
+			if with := applyInsertV16i16_7f82(r, v, v_2, v_1, v_0); with != 0 {
+				return with
+			}
+		}
+	case v8i32:
+		if type_1 == i32 && op_2 == op.Const && r.IsImmediate(v_2) &&
+			r.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) {
+			if with := applyInsertV8i32_a02f(r, v, v_2, v_1, v_0); with != 0 {
+				return with
+			}
+		}
+	case v4i64:
+		if type_1 == i64 && op_2 == op.Const && r.IsImmediate(v_2) &&
+			r.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) {
+			if with := applyInsertV4i64_c74a(r, v, v_2, v_1, v_0); with != 0 {
+				return with
+			}
+		}
+	case v16f32:
+		if type_1 == f32 && op_2 == op.Const && r.IsImmediate(v_2) &&
+			r.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) {
+			if with := applyInsertV16f32_ae39(r, v, v_2, v_1, v_0); with != 0 {
+				return with
+			}
+		}
+	case v8f64:
+		if type_1 == f64 && op_2 == op.Const && r.IsImmediate(v_2) &&
+			r.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) {
+			if with := applyInsertV8f64_addb(r, v, v_2, v_1, v_0); with != 0 {
+				return with
+			}
+		}
+	case v64i8:
+		if type_1 == i8 && op_2 == op.Const && r.IsImmediate(v_2) &&
+			r.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) {
+			if with := applyInsertV64i8_5063(r, v, v_2, v_1, v_0); with != 0 {
+				return with
+			}
+		}
+	case v32i16:
+		if type_1 == i16 && op_2 == op.Const && r.IsImmediate(v_2) &&
+			r.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) {
+			if with := applyInsertV32i16_3da0(r, v, v_2, v_1, v_0); with != 0 {
+				return with
+			}
+		}
+	case v16i32:
+		if type_1 == i32 && op_2 == op.Const && r.IsImmediate(v_2) &&
+			r.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) {
+			if with := applyInsertV16i32_98a4(r, v, v_2, v_1, v_0); with != 0 {
+				return with
+			}
+		}
+	case v8i64:
+		if type_1 == i64 && op_2 == op.Const && r.IsImmediate(v_2) &&
+			r.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) {
+			if with := applyInsertV8i64_fcc2(r, v, v_2, v_1, v_0); with != 0 {
 				return with
 			}
 		}

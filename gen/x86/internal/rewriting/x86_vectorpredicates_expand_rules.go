@@ -5,6 +5,7 @@ package rewriting
 import (
 	"github.com/tdgen/tdgen/runtime/match"
 	"github.com/tdgen/tdgen/runtime/op"
+	"github.com/tdgen/tdgen/runtime/prim"
 )
 
 // applyBitcastI2_8164 is an anonymous rule:
@@ -45,4 +46,315 @@ func applyBitcastV4i1_24a8(r *match.Rewriter, v, a op.Value) op.Value {
 		return 0
 	}
 	return r.Build(op.Subvector, v4i1, 0, r.Build(op.Bitcast, v8i1, 0, r.Build(op.Anyext, i8, 0, a)), r.Int(i32, 0))
+}
+
+// applyInsertV8f32_3e2e is an anonymous rule:
+// (insert v8f32:$a, f32:$x, imm:$i) => (select (eq (build 0, 1, 2, 3, 4, 5, 6, 7), (splat imm:$i)), (splat f32:$x),
+// v8f32:$a)
+func applyInsertV8f32_3e2e(r *match.Rewriter, v, i, x, a op.Value) op.Value {
+	if !foldUge(i1, r.Scalar(i), prim.Number(i32, 4)).True() {
+		r.Refuse(ruleInsertV8f32_3e2e, v)
+		return 0
+	}
+	if !r.Fire(ruleInsertV8f32_3e2e, v) {
+		return 0
+	}
+	return r.Build(
+		op.Select, v8f32, 0,
+		r.Build(
+			op.Eq, v8i1, 0,
+			r.Build(
+				op.Build, v8i32, 0, r.Int(i32, 0), r.Int(i32, 1), r.Int(i32, 2), r.Int(i32, 3), r.Int(i32, 4),
+				r.Int(i32, 5), r.Int(i32, 6), r.Int(i32, 7),
+			),
+			r.Build(op.Splat, v8i32, 0, i),
+		),
+		r.Build(op.Splat, v8f32, 0, x), a,
+	)
+}
+
+// applyInsertV4f64_3f07 is an anonymous rule:
+// (insert v4f64:$a, f64:$x, imm:$i) => (select (eq (build 0, 1, 2, 3), (splat imm:$i)), (splat f64:$x), v4f64:$a)
+func applyInsertV4f64_3f07(r *match.Rewriter, v, i, x, a op.Value) op.Value {
+	if !foldUge(i1, r.Scalar(i), prim.Number(i32, 2)).True() {
+		r.Refuse(ruleInsertV4f64_3f07, v)
+		return 0
+	}
+	if !r.Fire(ruleInsertV4f64_3f07, v) {
+		return 0
+	}
+	return r.Build(
+		op.Select, v4f64, 0,
+		r.Build(
+			op.Eq, v4i1, 0, r.Build(op.Build, v4i32, 0, r.Int(i32, 0), r.Int(i32, 1), r.Int(i32, 2), r.Int(i32, 3)),
+			r.Build(op.Splat, v4i32, 0, i),
+		),
+		r.Build(op.Splat, v4f64, 0, x), a,
+	)
+}
+
+// applyInsertV32i8_8004 is an anonymous rule:
+// (insert v32i8:$a, i8:$x, imm:$i) => (select (eq (build 0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15, 16, 17,
+// 18, 19, 20, 21, 22, 23, 24, 25, 26, 27, 28, 29, 30, 31), (splat imm:$i)), (splat i8:$x), v32i8:$a)
+func applyInsertV32i8_8004(r *match.Rewriter, v, i, x, a op.Value) op.Value {
+	if !foldUge(i1, r.Scalar(i), prim.Number(i32, 16)).True() {
+		r.Refuse(ruleInsertV32i8_8004, v)
+		return 0
+	}
+	if !r.Fire(ruleInsertV32i8_8004, v) {
+		return 0
+	}
+	return r.Build(
+		op.Select, v32i8, 0,
+		r.Build(
+			op.Eq, v32i1, 0,
+			r.Build(
+				op.Build, v32i32, 0, r.Int(i32, 0), r.Int(i32, 1), r.Int(i32, 2), r.Int(i32, 3), r.Int(i32, 4),
+				r.Int(i32, 5), r.Int(i32, 6), r.Int(i32, 7), r.Int(i32, 8), r.Int(i32, 9), r.Int(i32, 10),
+				r.Int(i32, 11), r.Int(i32, 12), r.Int(i32, 13), r.Int(i32, 14), r.Int(i32, 15), r.Int(i32, 16),
+				r.Int(i32, 17), r.Int(i32, 18), r.Int(i32, 19), r.Int(i32, 20), r.Int(i32, 21), r.Int(i32, 22),
+				r.Int(i32, 23), r.Int(i32, 24), r.Int(i32, 25), r.Int(i32, 26), r.Int(i32, 27), r.Int(i32, 28),
+				r.Int(i32, 29), r.Int(i32, 30), r.Int(i32, 31),
+			),
+			r.Build(op.Splat, v32i32, 0, i),
+		),
+		r.Build(op.Splat, v32i8, 0, x), a,
+	)
+}
+
+// applyInsertV16i16_7f82 is an anonymous rule:
+// (insert v16i16:$a, i16:$x, imm:$i) => (select (eq (build 0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15),
+// (splat imm:$i)), (splat i16:$x), v16i16:$a)
+func applyInsertV16i16_7f82(r *match.Rewriter, v, i, x, a op.Value) op.Value {
+	if !foldUge(i1, r.Scalar(i), prim.Number(i32, 8)).True() {
+		r.Refuse(ruleInsertV16i16_7f82, v)
+		return 0
+	}
+	if !r.Fire(ruleInsertV16i16_7f82, v) {
+		return 0
+	}
+	return r.Build(
+		op.Select, v16i16, 0,
+		r.Build(
+			op.Eq, v16i1, 0,
+			r.Build(
+				op.Build, v16i32, 0, r.Int(i32, 0), r.Int(i32, 1), r.Int(i32, 2), r.Int(i32, 3), r.Int(i32, 4),
+				r.Int(i32, 5), r.Int(i32, 6), r.Int(i32, 7), r.Int(i32, 8), r.Int(i32, 9), r.Int(i32, 10),
+				r.Int(i32, 11), r.Int(i32, 12), r.Int(i32, 13), r.Int(i32, 14), r.Int(i32, 15),
+			),
+			r.Build(op.Splat, v16i32, 0, i),
+		),
+		r.Build(op.Splat, v16i16, 0, x), a,
+	)
+}
+
+// applyInsertV8i32_a02f is an anonymous rule:
+// (insert v8i32:$a, i32:$x, imm:$i) => (select (eq (build 0, 1, 2, 3, 4, 5, 6, 7), (splat imm:$i)), (splat i32:$x),
+// v8i32:$a)
+func applyInsertV8i32_a02f(r *match.Rewriter, v, i, x, a op.Value) op.Value {
+	if !foldUge(i1, r.Scalar(i), prim.Number(i32, 4)).True() {
+		r.Refuse(ruleInsertV8i32_a02f, v)
+		return 0
+	}
+	if !r.Fire(ruleInsertV8i32_a02f, v) {
+		return 0
+	}
+	return r.Build(
+		op.Select, v8i32, 0,
+		r.Build(
+			op.Eq, v8i1, 0,
+			r.Build(
+				op.Build, v8i32, 0, r.Int(i32, 0), r.Int(i32, 1), r.Int(i32, 2), r.Int(i32, 3), r.Int(i32, 4),
+				r.Int(i32, 5), r.Int(i32, 6), r.Int(i32, 7),
+			),
+			r.Build(op.Splat, v8i32, 0, i),
+		),
+		r.Build(op.Splat, v8i32, 0, x), a,
+	)
+}
+
+// applyInsertV4i64_c74a is an anonymous rule:
+// (insert v4i64:$a, i64:$x, imm:$i) => (select (eq (build 0, 1, 2, 3), (splat imm:$i)), (splat i64:$x), v4i64:$a)
+func applyInsertV4i64_c74a(r *match.Rewriter, v, i, x, a op.Value) op.Value {
+	if !foldUge(i1, r.Scalar(i), prim.Number(i32, 2)).True() {
+		r.Refuse(ruleInsertV4i64_c74a, v)
+		return 0
+	}
+	if !r.Fire(ruleInsertV4i64_c74a, v) {
+		return 0
+	}
+	return r.Build(
+		op.Select, v4i64, 0,
+		r.Build(
+			op.Eq, v4i1, 0, r.Build(op.Build, v4i32, 0, r.Int(i32, 0), r.Int(i32, 1), r.Int(i32, 2), r.Int(i32, 3)),
+			r.Build(op.Splat, v4i32, 0, i),
+		),
+		r.Build(op.Splat, v4i64, 0, x), a,
+	)
+}
+
+// applyInsertV16f32_ae39 is an anonymous rule:
+// (insert v16f32:$a, f32:$x, imm:$i) => (select (eq (build 0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15),
+// (splat imm:$i)), (splat f32:$x), v16f32:$a)
+func applyInsertV16f32_ae39(r *match.Rewriter, v, i, x, a op.Value) op.Value {
+	if !foldUge(i1, r.Scalar(i), prim.Number(i32, 4)).True() {
+		r.Refuse(ruleInsertV16f32_ae39, v)
+		return 0
+	}
+	if !r.Fire(ruleInsertV16f32_ae39, v) {
+		return 0
+	}
+	return r.Build(
+		op.Select, v16f32, 0,
+		r.Build(
+			op.Eq, v16i1, 0,
+			r.Build(
+				op.Build, v16i32, 0, r.Int(i32, 0), r.Int(i32, 1), r.Int(i32, 2), r.Int(i32, 3), r.Int(i32, 4),
+				r.Int(i32, 5), r.Int(i32, 6), r.Int(i32, 7), r.Int(i32, 8), r.Int(i32, 9), r.Int(i32, 10),
+				r.Int(i32, 11), r.Int(i32, 12), r.Int(i32, 13), r.Int(i32, 14), r.Int(i32, 15),
+			),
+			r.Build(op.Splat, v16i32, 0, i),
+		),
+		r.Build(op.Splat, v16f32, 0, x), a,
+	)
+}
+
+// applyInsertV8f64_addb is an anonymous rule:
+// (insert v8f64:$a, f64:$x, imm:$i) => (select (eq (build 0, 1, 2, 3, 4, 5, 6, 7), (splat imm:$i)), (splat f64:$x),
+// v8f64:$a)
+func applyInsertV8f64_addb(r *match.Rewriter, v, i, x, a op.Value) op.Value {
+	if !foldUge(i1, r.Scalar(i), prim.Number(i32, 2)).True() {
+		r.Refuse(ruleInsertV8f64_addb, v)
+		return 0
+	}
+	if !r.Fire(ruleInsertV8f64_addb, v) {
+		return 0
+	}
+	return r.Build(
+		op.Select, v8f64, 0,
+		r.Build(
+			op.Eq, v8i1, 0,
+			r.Build(
+				op.Build, v8i32, 0, r.Int(i32, 0), r.Int(i32, 1), r.Int(i32, 2), r.Int(i32, 3), r.Int(i32, 4),
+				r.Int(i32, 5), r.Int(i32, 6), r.Int(i32, 7),
+			),
+			r.Build(op.Splat, v8i32, 0, i),
+		),
+		r.Build(op.Splat, v8f64, 0, x), a,
+	)
+}
+
+// applyInsertV64i8_5063 is an anonymous rule:
+// (insert v64i8:$a, i8:$x, imm:$i) => (select (eq (build 0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15, 16, 17,
+// 18, 19, 20, 21, 22, 23, 24, 25, 26, 27, 28, 29, 30, 31, 32, 33, 34, 35, 36, 37, 38, 39, 40, 41, 42, 43, 44, 45, 46,
+// 47, 48, 49, 50, 51, 52, 53, 54, 55, 56, 57, 58, 59, 60, 61, 62, 63), (splat imm:$i)), (splat i8:$x), v64i8:$a)
+func applyInsertV64i8_5063(r *match.Rewriter, v, i, x, a op.Value) op.Value {
+	if !foldUge(i1, r.Scalar(i), prim.Number(i32, 16)).True() {
+		r.Refuse(ruleInsertV64i8_5063, v)
+		return 0
+	}
+	if !r.Fire(ruleInsertV64i8_5063, v) {
+		return 0
+	}
+	return r.Build(
+		op.Select, v64i8, 0,
+		r.Build(
+			op.Eq, v64i1, 0,
+			r.Build(
+				op.Build, v64i32, 0, r.Int(i32, 0), r.Int(i32, 1), r.Int(i32, 2), r.Int(i32, 3), r.Int(i32, 4),
+				r.Int(i32, 5), r.Int(i32, 6), r.Int(i32, 7), r.Int(i32, 8), r.Int(i32, 9), r.Int(i32, 10),
+				r.Int(i32, 11), r.Int(i32, 12), r.Int(i32, 13), r.Int(i32, 14), r.Int(i32, 15), r.Int(i32, 16),
+				r.Int(i32, 17), r.Int(i32, 18), r.Int(i32, 19), r.Int(i32, 20), r.Int(i32, 21), r.Int(i32, 22),
+				r.Int(i32, 23), r.Int(i32, 24), r.Int(i32, 25), r.Int(i32, 26), r.Int(i32, 27), r.Int(i32, 28),
+				r.Int(i32, 29), r.Int(i32, 30), r.Int(i32, 31), r.Int(i32, 32), r.Int(i32, 33), r.Int(i32, 34),
+				r.Int(i32, 35), r.Int(i32, 36), r.Int(i32, 37), r.Int(i32, 38), r.Int(i32, 39), r.Int(i32, 40),
+				r.Int(i32, 41), r.Int(i32, 42), r.Int(i32, 43), r.Int(i32, 44), r.Int(i32, 45), r.Int(i32, 46),
+				r.Int(i32, 47), r.Int(i32, 48), r.Int(i32, 49), r.Int(i32, 50), r.Int(i32, 51), r.Int(i32, 52),
+				r.Int(i32, 53), r.Int(i32, 54), r.Int(i32, 55), r.Int(i32, 56), r.Int(i32, 57), r.Int(i32, 58),
+				r.Int(i32, 59), r.Int(i32, 60), r.Int(i32, 61), r.Int(i32, 62), r.Int(i32, 63),
+			),
+			r.Build(op.Splat, v64i32, 0, i),
+		),
+		r.Build(op.Splat, v64i8, 0, x), a,
+	)
+}
+
+// applyInsertV32i16_3da0 is an anonymous rule:
+// (insert v32i16:$a, i16:$x, imm:$i) => (select (eq (build 0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15, 16,
+// 17, 18, 19, 20, 21, 22, 23, 24, 25, 26, 27, 28, 29, 30, 31), (splat imm:$i)), (splat i16:$x), v32i16:$a)
+func applyInsertV32i16_3da0(r *match.Rewriter, v, i, x, a op.Value) op.Value {
+	if !foldUge(i1, r.Scalar(i), prim.Number(i32, 8)).True() {
+		r.Refuse(ruleInsertV32i16_3da0, v)
+		return 0
+	}
+	if !r.Fire(ruleInsertV32i16_3da0, v) {
+		return 0
+	}
+	return r.Build(
+		op.Select, v32i16, 0,
+		r.Build(
+			op.Eq, v32i1, 0,
+			r.Build(
+				op.Build, v32i32, 0, r.Int(i32, 0), r.Int(i32, 1), r.Int(i32, 2), r.Int(i32, 3), r.Int(i32, 4),
+				r.Int(i32, 5), r.Int(i32, 6), r.Int(i32, 7), r.Int(i32, 8), r.Int(i32, 9), r.Int(i32, 10),
+				r.Int(i32, 11), r.Int(i32, 12), r.Int(i32, 13), r.Int(i32, 14), r.Int(i32, 15), r.Int(i32, 16),
+				r.Int(i32, 17), r.Int(i32, 18), r.Int(i32, 19), r.Int(i32, 20), r.Int(i32, 21), r.Int(i32, 22),
+				r.Int(i32, 23), r.Int(i32, 24), r.Int(i32, 25), r.Int(i32, 26), r.Int(i32, 27), r.Int(i32, 28),
+				r.Int(i32, 29), r.Int(i32, 30), r.Int(i32, 31),
+			),
+			r.Build(op.Splat, v32i32, 0, i),
+		),
+		r.Build(op.Splat, v32i16, 0, x), a,
+	)
+}
+
+// applyInsertV16i32_98a4 is an anonymous rule:
+// (insert v16i32:$a, i32:$x, imm:$i) => (select (eq (build 0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15),
+// (splat imm:$i)), (splat i32:$x), v16i32:$a)
+func applyInsertV16i32_98a4(r *match.Rewriter, v, i, x, a op.Value) op.Value {
+	if !foldUge(i1, r.Scalar(i), prim.Number(i32, 4)).True() {
+		r.Refuse(ruleInsertV16i32_98a4, v)
+		return 0
+	}
+	if !r.Fire(ruleInsertV16i32_98a4, v) {
+		return 0
+	}
+	return r.Build(
+		op.Select, v16i32, 0,
+		r.Build(
+			op.Eq, v16i1, 0,
+			r.Build(
+				op.Build, v16i32, 0, r.Int(i32, 0), r.Int(i32, 1), r.Int(i32, 2), r.Int(i32, 3), r.Int(i32, 4),
+				r.Int(i32, 5), r.Int(i32, 6), r.Int(i32, 7), r.Int(i32, 8), r.Int(i32, 9), r.Int(i32, 10),
+				r.Int(i32, 11), r.Int(i32, 12), r.Int(i32, 13), r.Int(i32, 14), r.Int(i32, 15),
+			),
+			r.Build(op.Splat, v16i32, 0, i),
+		),
+		r.Build(op.Splat, v16i32, 0, x), a,
+	)
+}
+
+// applyInsertV8i64_fcc2 is an anonymous rule:
+// (insert v8i64:$a, i64:$x, imm:$i) => (select (eq (build 0, 1, 2, 3, 4, 5, 6, 7), (splat imm:$i)), (splat i64:$x),
+// v8i64:$a)
+func applyInsertV8i64_fcc2(r *match.Rewriter, v, i, x, a op.Value) op.Value {
+	if !foldUge(i1, r.Scalar(i), prim.Number(i32, 2)).True() {
+		r.Refuse(ruleInsertV8i64_fcc2, v)
+		return 0
+	}
+	if !r.Fire(ruleInsertV8i64_fcc2, v) {
+		return 0
+	}
+	return r.Build(
+		op.Select, v8i64, 0,
+		r.Build(
+			op.Eq, v8i1, 0,
+			r.Build(
+				op.Build, v8i32, 0, r.Int(i32, 0), r.Int(i32, 1), r.Int(i32, 2), r.Int(i32, 3), r.Int(i32, 4),
+				r.Int(i32, 5), r.Int(i32, 6), r.Int(i32, 7),
+			),
+			r.Build(op.Splat, v8i32, 0, i),
+		),
+		r.Build(op.Splat, v8i64, 0, x), a,
+	)
 }

@@ -12385,6 +12385,14 @@ func chooseSelectV8f32(s *match.Selector, v op.Value) bool {
 				finishRegRegRegReg(s, v, ruleMASKEDFmulV8f32, instMASKEDFmulV8f32, v_0, s.Arg(v_1, 0), s.Arg(v_1, 1), v_2) {
 				return true
 			}
+		case op.Splat:
+			if s.Covers(v_1) {
+				v_1_0, _, type_1_0 := s.Operand(v_1, 0)
+				if type_1_0 == f32 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+					finishRegRegReg(s, v, ruleSelectV8f32AsMASKEDSplatV8f32_e9ce, instMASKEDSplatV8f32, v_0, v_1_0, v_2) {
+					return true
+				}
+			}
 		}
 		if s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 			finishRegRegReg(s, v, ruleBLENDMV8f32, instBLENDMV8f32, v_0, v_1, v_2) {
@@ -12439,6 +12447,14 @@ func chooseSelectV4f64(s *match.Selector, v op.Value) bool {
 				finishRegRegRegReg(s, v, ruleMASKEDFmulV4f64, instMASKEDFmulV4f64, v_0, s.Arg(v_1, 0), s.Arg(v_1, 1), v_2) {
 				return true
 			}
+		case op.Splat:
+			if s.Covers(v_1) {
+				v_1_0, _, type_1_0 := s.Operand(v_1, 0)
+				if type_1_0 == f64 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+					finishRegRegReg(s, v, ruleSelectV4f64AsMASKEDSplatV4f64_4690, instMASKEDSplatV4f64, v_0, v_1_0, v_2) {
+					return true
+				}
+			}
 		}
 		if s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 			finishRegRegReg(s, v, ruleBLENDMV4f64, instBLENDMV4f64, v_0, v_1, v_2) {
@@ -12481,6 +12497,14 @@ func chooseSelectV32i8(s *match.Selector, v op.Value) bool {
 			if s.Covers(v_1) && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 				finishRegRegRegReg(s, v, ruleMASKEDSubV32i8, instMASKEDSubV32i8, v_0, s.Arg(v_1, 0), s.Arg(v_1, 1), v_2) {
 				return true
+			}
+		case op.Splat:
+			if s.Covers(v_1) {
+				v_1_0, _, type_1_0 := s.Operand(v_1, 0)
+				if type_1_0 == i8 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+					finishRegRegReg(s, v, ruleSelectV32i8AsMASKEDSplatV32i8_7ef6, instMASKEDSplatV32i8, v_0, v_1_0, v_2) {
+					return true
+				}
 			}
 		}
 		if s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
@@ -12535,6 +12559,14 @@ func chooseSelectV16i16(s *match.Selector, v op.Value) bool {
 			if s.Covers(v_1) && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 				finishRegRegRegReg(s, v, ruleMASKEDMulV16i16, instMASKEDMulV16i16, v_0, s.Arg(v_1, 0), s.Arg(v_1, 1), v_2) {
 				return true
+			}
+		case op.Splat:
+			if s.Covers(v_1) {
+				v_1_0, _, type_1_0 := s.Operand(v_1, 0)
+				if type_1_0 == i16 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+					finishRegRegReg(s, v, ruleSelectV16i16AsMASKEDSplatV16i16_a652, instMASKEDSplatV16i16, v_0, v_1_0, v_2) {
+					return true
+				}
 			}
 		}
 		if s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
@@ -12623,6 +12655,14 @@ func chooseSelectV8i32(s *match.Selector, v op.Value) bool {
 				finishRegRegRegReg(s, v, ruleMASKEDXorV8i32, instMASKEDXorV8i32, v_0, s.Arg(v_1, 0), s.Arg(v_1, 1), v_2) {
 				return true
 			}
+		case op.Splat:
+			if s.Covers(v_1) {
+				v_1_0, _, type_1_0 := s.Operand(v_1, 0)
+				if type_1_0 == i32 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+					finishRegRegReg(s, v, ruleSelectV8i32AsMASKEDSplatV8i32_96a8, instMASKEDSplatV8i32, v_0, v_1_0, v_2) {
+					return true
+				}
+			}
 		}
 		if s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 			finishRegRegReg(s, v, ruleBLENDMV8i32, instBLENDMV8i32, v_0, v_1, v_2) {
@@ -12710,6 +12750,14 @@ func chooseSelectV4i64(s *match.Selector, v op.Value) bool {
 				finishRegRegRegReg(s, v, ruleMASKEDXorV4i64, instMASKEDXorV4i64, v_0, s.Arg(v_1, 0), s.Arg(v_1, 1), v_2) {
 				return true
 			}
+		case op.Splat:
+			if s.Covers(v_1) {
+				v_1_0, _, type_1_0 := s.Operand(v_1, 0)
+				if type_1_0 == i64 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+					finishRegRegReg(s, v, ruleSelectV4i64AsMASKEDSplatV4i64_0316, instMASKEDSplatV4i64, v_0, v_1_0, v_2) {
+					return true
+				}
+			}
 		}
 		if s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 			finishRegRegReg(s, v, ruleBLENDMV4i64, instBLENDMV4i64, v_0, v_1, v_2) {
@@ -12763,6 +12811,14 @@ func chooseSelectV16f32(s *match.Selector, v op.Value) bool {
 			if s.Covers(v_1) && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 				finishRegRegRegReg(s, v, ruleMASKEDFmulV16f32, instMASKEDFmulV16f32, v_0, s.Arg(v_1, 0), s.Arg(v_1, 1), v_2) {
 				return true
+			}
+		case op.Splat:
+			if s.Covers(v_1) {
+				v_1_0, _, type_1_0 := s.Operand(v_1, 0)
+				if type_1_0 == f32 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+					finishRegRegReg(s, v, ruleSelectV16f32AsMASKEDSplatV16f32_3ee2, instMASKEDSplatV16f32, v_0, v_1_0, v_2) {
+					return true
+				}
 			}
 		}
 		if s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
@@ -12818,6 +12874,14 @@ func chooseSelectV8f64(s *match.Selector, v op.Value) bool {
 				finishRegRegRegReg(s, v, ruleMASKEDFmulV8f64, instMASKEDFmulV8f64, v_0, s.Arg(v_1, 0), s.Arg(v_1, 1), v_2) {
 				return true
 			}
+		case op.Splat:
+			if s.Covers(v_1) {
+				v_1_0, _, type_1_0 := s.Operand(v_1, 0)
+				if type_1_0 == f64 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+					finishRegRegReg(s, v, ruleSelectV8f64AsMASKEDSplatV8f64_4628, instMASKEDSplatV8f64, v_0, v_1_0, v_2) {
+					return true
+				}
+			}
 		}
 		if s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 			finishRegRegReg(s, v, ruleBLENDMV8f64, instBLENDMV8f64, v_0, v_1, v_2) {
@@ -12860,6 +12924,14 @@ func chooseSelectV64i8(s *match.Selector, v op.Value) bool {
 			if s.Covers(v_1) && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 				finishRegRegRegReg(s, v, ruleMASKEDSubV64i8, instMASKEDSubV64i8, v_0, s.Arg(v_1, 0), s.Arg(v_1, 1), v_2) {
 				return true
+			}
+		case op.Splat:
+			if s.Covers(v_1) {
+				v_1_0, _, type_1_0 := s.Operand(v_1, 0)
+				if type_1_0 == i8 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+					finishRegRegReg(s, v, ruleSelectV64i8AsMASKEDSplatV64i8_8f7a, instMASKEDSplatV64i8, v_0, v_1_0, v_2) {
+					return true
+				}
 			}
 		}
 		if s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
@@ -12914,6 +12986,14 @@ func chooseSelectV32i16(s *match.Selector, v op.Value) bool {
 			if s.Covers(v_1) && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 				finishRegRegRegReg(s, v, ruleMASKEDMulV32i16, instMASKEDMulV32i16, v_0, s.Arg(v_1, 0), s.Arg(v_1, 1), v_2) {
 				return true
+			}
+		case op.Splat:
+			if s.Covers(v_1) {
+				v_1_0, _, type_1_0 := s.Operand(v_1, 0)
+				if type_1_0 == i16 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+					finishRegRegReg(s, v, ruleSelectV32i16AsMASKEDSplatV32i16_9c46, instMASKEDSplatV32i16, v_0, v_1_0, v_2) {
+					return true
+				}
 			}
 		}
 		if s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
@@ -13002,6 +13082,14 @@ func chooseSelectV16i32(s *match.Selector, v op.Value) bool {
 				finishRegRegRegReg(s, v, ruleMASKEDXorV16i32, instMASKEDXorV16i32, v_0, s.Arg(v_1, 0), s.Arg(v_1, 1), v_2) {
 				return true
 			}
+		case op.Splat:
+			if s.Covers(v_1) {
+				v_1_0, _, type_1_0 := s.Operand(v_1, 0)
+				if type_1_0 == i32 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+					finishRegRegReg(s, v, ruleSelectV16i32AsMASKEDSplatV16i32_d1fa, instMASKEDSplatV16i32, v_0, v_1_0, v_2) {
+					return true
+				}
+			}
 		}
 		if s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 			finishRegRegReg(s, v, ruleBLENDMV16i32, instBLENDMV16i32, v_0, v_1, v_2) {
@@ -13088,6 +13176,14 @@ func chooseSelectV8i64(s *match.Selector, v op.Value) bool {
 			if s.Covers(v_1) && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 				finishRegRegRegReg(s, v, ruleMASKEDXorV8i64, instMASKEDXorV8i64, v_0, s.Arg(v_1, 0), s.Arg(v_1, 1), v_2) {
 				return true
+			}
+		case op.Splat:
+			if s.Covers(v_1) {
+				v_1_0, _, type_1_0 := s.Operand(v_1, 0)
+				if type_1_0 == i64 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+					finishRegRegReg(s, v, ruleSelectV8i64AsMASKEDSplatV8i64_f626, instMASKEDSplatV8i64, v_0, v_1_0, v_2) {
+					return true
+				}
 			}
 		}
 		if s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
@@ -16538,75 +16634,27 @@ func chooseRotl(s *match.Selector, v op.Value) bool {
 			return true
 		}
 	case v4i32:
-		if op_1 == op.Load && s.Covers(v_1) {
-			v_1_0, _, type_1_0 := s.Operand(v_1, 0)
-			if type_1_0 == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-				finishRegAddress0(s, v, rulePROLVDXMMrm, instPROLVDXMMrm, v_0, v_1_0) {
-				return true
-			}
-		}
-		if s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-			finishRegReg(s, v, rulePROLVDXMMrr, instPROLVDXMMrr, v_0, v_1) {
-			return true
-		}
-	case v8i32:
-		if op_1 == op.Load && s.Covers(v_1) {
-			v_1_0, _, type_1_0 := s.Operand(v_1, 0)
-			if type_1_0 == i64 && s.Supports(hasAvx|hasAvx2|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-				finishRegAddress0(s, v, rulePROLVDYMMrm, instPROLVDYMMrm, v_0, v_1_0) {
-				return true
-			}
-		}
-		if s.Supports(hasAvx|hasAvx2|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-			finishRegReg(s, v, rulePROLVDYMMrr, instPROLVDYMMrr, v_0, v_1) {
-			return true
-		}
-	case v16i32:
-		if op_1 == op.Load && s.Covers(v_1) {
-			v_1_0, _, type_1_0 := s.Operand(v_1, 0)
-			if type_1_0 == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-				finishRegAddress0(s, v, rulePROLVDZMMrm, instPROLVDZMMrm, v_0, v_1_0) {
-				return true
-			}
-		}
-		if s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-			finishRegReg(s, v, rulePROLVDZMMrr, instPROLVDZMMrr, v_0, v_1) {
+		if chooseRotlV4i32(s, v) {
 			return true
 		}
 	case v2i64:
-		if op_1 == op.Load && s.Covers(v_1) {
-			v_1_0, _, type_1_0 := s.Operand(v_1, 0)
-			if type_1_0 == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-				finishRegAddress0(s, v, rulePROLVQXMMrm, instPROLVQXMMrm, v_0, v_1_0) {
-				return true
-			}
+		if chooseRotlV2i64(s, v) {
+			return true
 		}
-		if s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-			finishRegReg(s, v, rulePROLVQXMMrr, instPROLVQXMMrr, v_0, v_1) {
+	case v8i32:
+		if chooseRotlV8i32(s, v) {
 			return true
 		}
 	case v4i64:
-		if op_1 == op.Load && s.Covers(v_1) {
-			v_1_0, _, type_1_0 := s.Operand(v_1, 0)
-			if type_1_0 == i64 && s.Supports(hasAvx|hasAvx2|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-				finishRegAddress0(s, v, rulePROLVQYMMrm, instPROLVQYMMrm, v_0, v_1_0) {
-				return true
-			}
+		if chooseRotlV4i64(s, v) {
+			return true
 		}
-		if s.Supports(hasAvx|hasAvx2|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-			finishRegReg(s, v, rulePROLVQYMMrr, instPROLVQYMMrr, v_0, v_1) {
+	case v16i32:
+		if chooseRotlV16i32(s, v) {
 			return true
 		}
 	case v8i64:
-		if op_1 == op.Load && s.Covers(v_1) {
-			v_1_0, _, type_1_0 := s.Operand(v_1, 0)
-			if type_1_0 == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-				finishRegAddress0(s, v, rulePROLVQZMMrm, instPROLVQZMMrm, v_0, v_1_0) {
-				return true
-			}
-		}
-		if s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-			finishRegReg(s, v, rulePROLVQZMMrr, instPROLVQZMMrr, v_0, v_1) {
+		if chooseRotlV8i64(s, v) {
 			return true
 		}
 	}
@@ -16669,6 +16717,156 @@ func chooseRotlI64(s *match.Selector, v op.Value) bool {
 	return false
 }
 
+func chooseRotlV4i32(s *match.Selector, v op.Value) bool {
+	v_0 := s.Arg(v, 0)
+	v_1, op_1, _ := s.Operand(v, 1)
+	switch op_1 {
+	case op.Const:
+		if s.InUnsignedRange(v_1, 0, 255) && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+			finishRegUnsigned(s, v, rulePROLDXMMri, instPROLDXMMri, v_0, v_1) {
+			return true
+		}
+	case op.Load:
+		if s.Covers(v_1) {
+			v_1_0, _, type_1_0 := s.Operand(v_1, 0)
+			if type_1_0 == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+				finishRegAddress0(s, v, rulePROLVDXMMrm, instPROLVDXMMrm, v_0, v_1_0) {
+				return true
+			}
+		}
+	}
+	if s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+		finishRegReg(s, v, rulePROLVDXMMrr, instPROLVDXMMrr, v_0, v_1) {
+		return true
+	}
+	return false
+}
+
+func chooseRotlV2i64(s *match.Selector, v op.Value) bool {
+	v_0 := s.Arg(v, 0)
+	v_1, op_1, _ := s.Operand(v, 1)
+	switch op_1 {
+	case op.Const:
+		if s.InUnsignedRange(v_1, 0, 255) && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+			finishRegUnsigned(s, v, rulePROLQXMMri, instPROLQXMMri, v_0, v_1) {
+			return true
+		}
+	case op.Load:
+		if s.Covers(v_1) {
+			v_1_0, _, type_1_0 := s.Operand(v_1, 0)
+			if type_1_0 == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+				finishRegAddress0(s, v, rulePROLVQXMMrm, instPROLVQXMMrm, v_0, v_1_0) {
+				return true
+			}
+		}
+	}
+	if s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+		finishRegReg(s, v, rulePROLVQXMMrr, instPROLVQXMMrr, v_0, v_1) {
+		return true
+	}
+	return false
+}
+
+func chooseRotlV8i32(s *match.Selector, v op.Value) bool {
+	v_0 := s.Arg(v, 0)
+	v_1, op_1, _ := s.Operand(v, 1)
+	switch op_1 {
+	case op.Const:
+		if s.InUnsignedRange(v_1, 0, 255) && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+			finishRegUnsigned(s, v, rulePROLDYMMri, instPROLDYMMri, v_0, v_1) {
+			return true
+		}
+	case op.Load:
+		if s.Covers(v_1) {
+			v_1_0, _, type_1_0 := s.Operand(v_1, 0)
+			if type_1_0 == i64 && s.Supports(hasAvx|hasAvx2|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+				finishRegAddress0(s, v, rulePROLVDYMMrm, instPROLVDYMMrm, v_0, v_1_0) {
+				return true
+			}
+		}
+	}
+	if s.Supports(hasAvx|hasAvx2|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+		finishRegReg(s, v, rulePROLVDYMMrr, instPROLVDYMMrr, v_0, v_1) {
+		return true
+	}
+	return false
+}
+
+func chooseRotlV4i64(s *match.Selector, v op.Value) bool {
+	v_0 := s.Arg(v, 0)
+	v_1, op_1, _ := s.Operand(v, 1)
+	switch op_1 {
+	case op.Const:
+		if s.InUnsignedRange(v_1, 0, 255) && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+			finishRegUnsigned(s, v, rulePROLQYMMri, instPROLQYMMri, v_0, v_1) {
+			return true
+		}
+	case op.Load:
+		if s.Covers(v_1) {
+			v_1_0, _, type_1_0 := s.Operand(v_1, 0)
+			if type_1_0 == i64 && s.Supports(hasAvx|hasAvx2|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+				finishRegAddress0(s, v, rulePROLVQYMMrm, instPROLVQYMMrm, v_0, v_1_0) {
+				return true
+			}
+		}
+	}
+	if s.Supports(hasAvx|hasAvx2|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+		finishRegReg(s, v, rulePROLVQYMMrr, instPROLVQYMMrr, v_0, v_1) {
+		return true
+	}
+	return false
+}
+
+func chooseRotlV16i32(s *match.Selector, v op.Value) bool {
+	v_0 := s.Arg(v, 0)
+	v_1, op_1, _ := s.Operand(v, 1)
+	switch op_1 {
+	case op.Const:
+		if s.InUnsignedRange(v_1, 0, 255) && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+			finishRegUnsigned(s, v, rulePROLDZMMri, instPROLDZMMri, v_0, v_1) {
+			return true
+		}
+	case op.Load:
+		if s.Covers(v_1) {
+			v_1_0, _, type_1_0 := s.Operand(v_1, 0)
+			if type_1_0 == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+				finishRegAddress0(s, v, rulePROLVDZMMrm, instPROLVDZMMrm, v_0, v_1_0) {
+				return true
+			}
+		}
+	}
+	if s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+		finishRegReg(s, v, rulePROLVDZMMrr, instPROLVDZMMrr, v_0, v_1) {
+		return true
+	}
+	return false
+}
+
+func chooseRotlV8i64(s *match.Selector, v op.Value) bool {
+	v_0 := s.Arg(v, 0)
+	v_1, op_1, _ := s.Operand(v, 1)
+	switch op_1 {
+	case op.Const:
+		if s.InUnsignedRange(v_1, 0, 255) && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+			finishRegUnsigned(s, v, rulePROLQZMMri, instPROLQZMMri, v_0, v_1) {
+			return true
+		}
+	case op.Load:
+		if s.Covers(v_1) {
+			v_1_0, _, type_1_0 := s.Operand(v_1, 0)
+			if type_1_0 == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+				finishRegAddress0(s, v, rulePROLVQZMMrm, instPROLVQZMMrm, v_0, v_1_0) {
+				return true
+			}
+		}
+	}
+	if s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+		finishRegReg(s, v, rulePROLVQZMMrr, instPROLVQZMMrr, v_0, v_1) {
+		return true
+	}
+	return false
+}
+
 func chooseRotr(s *match.Selector, v op.Value) bool {
 	v_0 := s.Arg(v, 0)
 	v_1, op_1, _ := s.Operand(v, 1)
@@ -16698,75 +16896,27 @@ func chooseRotr(s *match.Selector, v op.Value) bool {
 			return true
 		}
 	case v4i32:
-		if op_1 == op.Load && s.Covers(v_1) {
-			v_1_0, _, type_1_0 := s.Operand(v_1, 0)
-			if type_1_0 == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-				finishRegAddress0(s, v, rulePRORVDXMMrm, instPRORVDXMMrm, v_0, v_1_0) {
-				return true
-			}
-		}
-		if s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-			finishRegReg(s, v, rulePRORVDXMMrr, instPRORVDXMMrr, v_0, v_1) {
-			return true
-		}
-	case v8i32:
-		if op_1 == op.Load && s.Covers(v_1) {
-			v_1_0, _, type_1_0 := s.Operand(v_1, 0)
-			if type_1_0 == i64 && s.Supports(hasAvx|hasAvx2|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-				finishRegAddress0(s, v, rulePRORVDYMMrm, instPRORVDYMMrm, v_0, v_1_0) {
-				return true
-			}
-		}
-		if s.Supports(hasAvx|hasAvx2|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-			finishRegReg(s, v, rulePRORVDYMMrr, instPRORVDYMMrr, v_0, v_1) {
-			return true
-		}
-	case v16i32:
-		if op_1 == op.Load && s.Covers(v_1) {
-			v_1_0, _, type_1_0 := s.Operand(v_1, 0)
-			if type_1_0 == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-				finishRegAddress0(s, v, rulePRORVDZMMrm, instPRORVDZMMrm, v_0, v_1_0) {
-				return true
-			}
-		}
-		if s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-			finishRegReg(s, v, rulePRORVDZMMrr, instPRORVDZMMrr, v_0, v_1) {
+		if chooseRotrV4i32(s, v) {
 			return true
 		}
 	case v2i64:
-		if op_1 == op.Load && s.Covers(v_1) {
-			v_1_0, _, type_1_0 := s.Operand(v_1, 0)
-			if type_1_0 == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-				finishRegAddress0(s, v, rulePRORVQXMMrm, instPRORVQXMMrm, v_0, v_1_0) {
-				return true
-			}
+		if chooseRotrV2i64(s, v) {
+			return true
 		}
-		if s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-			finishRegReg(s, v, rulePRORVQXMMrr, instPRORVQXMMrr, v_0, v_1) {
+	case v8i32:
+		if chooseRotrV8i32(s, v) {
 			return true
 		}
 	case v4i64:
-		if op_1 == op.Load && s.Covers(v_1) {
-			v_1_0, _, type_1_0 := s.Operand(v_1, 0)
-			if type_1_0 == i64 && s.Supports(hasAvx|hasAvx2|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-				finishRegAddress0(s, v, rulePRORVQYMMrm, instPRORVQYMMrm, v_0, v_1_0) {
-				return true
-			}
+		if chooseRotrV4i64(s, v) {
+			return true
 		}
-		if s.Supports(hasAvx|hasAvx2|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-			finishRegReg(s, v, rulePRORVQYMMrr, instPRORVQYMMrr, v_0, v_1) {
+	case v16i32:
+		if chooseRotrV16i32(s, v) {
 			return true
 		}
 	case v8i64:
-		if op_1 == op.Load && s.Covers(v_1) {
-			v_1_0, _, type_1_0 := s.Operand(v_1, 0)
-			if type_1_0 == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-				finishRegAddress0(s, v, rulePRORVQZMMrm, instPRORVQZMMrm, v_0, v_1_0) {
-				return true
-			}
-		}
-		if s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-			finishRegReg(s, v, rulePRORVQZMMrr, instPRORVQZMMrr, v_0, v_1) {
+		if chooseRotrV8i64(s, v) {
 			return true
 		}
 	}
@@ -16824,6 +16974,156 @@ func chooseRotrI64(s *match.Selector, v op.Value) bool {
 		}
 	}
 	if finishRegReg(s, v, ruleRotrI64AsROR64rCL_442f, instROR64rCL, v_0, v_1) {
+		return true
+	}
+	return false
+}
+
+func chooseRotrV4i32(s *match.Selector, v op.Value) bool {
+	v_0 := s.Arg(v, 0)
+	v_1, op_1, _ := s.Operand(v, 1)
+	switch op_1 {
+	case op.Const:
+		if s.InUnsignedRange(v_1, 0, 255) && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+			finishRegUnsigned(s, v, rulePRORDXMMri, instPRORDXMMri, v_0, v_1) {
+			return true
+		}
+	case op.Load:
+		if s.Covers(v_1) {
+			v_1_0, _, type_1_0 := s.Operand(v_1, 0)
+			if type_1_0 == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+				finishRegAddress0(s, v, rulePRORVDXMMrm, instPRORVDXMMrm, v_0, v_1_0) {
+				return true
+			}
+		}
+	}
+	if s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+		finishRegReg(s, v, rulePRORVDXMMrr, instPRORVDXMMrr, v_0, v_1) {
+		return true
+	}
+	return false
+}
+
+func chooseRotrV2i64(s *match.Selector, v op.Value) bool {
+	v_0 := s.Arg(v, 0)
+	v_1, op_1, _ := s.Operand(v, 1)
+	switch op_1 {
+	case op.Const:
+		if s.InUnsignedRange(v_1, 0, 255) && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+			finishRegUnsigned(s, v, rulePRORQXMMri, instPRORQXMMri, v_0, v_1) {
+			return true
+		}
+	case op.Load:
+		if s.Covers(v_1) {
+			v_1_0, _, type_1_0 := s.Operand(v_1, 0)
+			if type_1_0 == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+				finishRegAddress0(s, v, rulePRORVQXMMrm, instPRORVQXMMrm, v_0, v_1_0) {
+				return true
+			}
+		}
+	}
+	if s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+		finishRegReg(s, v, rulePRORVQXMMrr, instPRORVQXMMrr, v_0, v_1) {
+		return true
+	}
+	return false
+}
+
+func chooseRotrV8i32(s *match.Selector, v op.Value) bool {
+	v_0 := s.Arg(v, 0)
+	v_1, op_1, _ := s.Operand(v, 1)
+	switch op_1 {
+	case op.Const:
+		if s.InUnsignedRange(v_1, 0, 255) && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+			finishRegUnsigned(s, v, rulePRORDYMMri, instPRORDYMMri, v_0, v_1) {
+			return true
+		}
+	case op.Load:
+		if s.Covers(v_1) {
+			v_1_0, _, type_1_0 := s.Operand(v_1, 0)
+			if type_1_0 == i64 && s.Supports(hasAvx|hasAvx2|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+				finishRegAddress0(s, v, rulePRORVDYMMrm, instPRORVDYMMrm, v_0, v_1_0) {
+				return true
+			}
+		}
+	}
+	if s.Supports(hasAvx|hasAvx2|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+		finishRegReg(s, v, rulePRORVDYMMrr, instPRORVDYMMrr, v_0, v_1) {
+		return true
+	}
+	return false
+}
+
+func chooseRotrV4i64(s *match.Selector, v op.Value) bool {
+	v_0 := s.Arg(v, 0)
+	v_1, op_1, _ := s.Operand(v, 1)
+	switch op_1 {
+	case op.Const:
+		if s.InUnsignedRange(v_1, 0, 255) && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+			finishRegUnsigned(s, v, rulePRORQYMMri, instPRORQYMMri, v_0, v_1) {
+			return true
+		}
+	case op.Load:
+		if s.Covers(v_1) {
+			v_1_0, _, type_1_0 := s.Operand(v_1, 0)
+			if type_1_0 == i64 && s.Supports(hasAvx|hasAvx2|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+				finishRegAddress0(s, v, rulePRORVQYMMrm, instPRORVQYMMrm, v_0, v_1_0) {
+				return true
+			}
+		}
+	}
+	if s.Supports(hasAvx|hasAvx2|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+		finishRegReg(s, v, rulePRORVQYMMrr, instPRORVQYMMrr, v_0, v_1) {
+		return true
+	}
+	return false
+}
+
+func chooseRotrV16i32(s *match.Selector, v op.Value) bool {
+	v_0 := s.Arg(v, 0)
+	v_1, op_1, _ := s.Operand(v, 1)
+	switch op_1 {
+	case op.Const:
+		if s.InUnsignedRange(v_1, 0, 255) && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+			finishRegUnsigned(s, v, rulePRORDZMMri, instPRORDZMMri, v_0, v_1) {
+			return true
+		}
+	case op.Load:
+		if s.Covers(v_1) {
+			v_1_0, _, type_1_0 := s.Operand(v_1, 0)
+			if type_1_0 == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+				finishRegAddress0(s, v, rulePRORVDZMMrm, instPRORVDZMMrm, v_0, v_1_0) {
+				return true
+			}
+		}
+	}
+	if s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+		finishRegReg(s, v, rulePRORVDZMMrr, instPRORVDZMMrr, v_0, v_1) {
+		return true
+	}
+	return false
+}
+
+func chooseRotrV8i64(s *match.Selector, v op.Value) bool {
+	v_0 := s.Arg(v, 0)
+	v_1, op_1, _ := s.Operand(v, 1)
+	switch op_1 {
+	case op.Const:
+		if s.InUnsignedRange(v_1, 0, 255) && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+			finishRegUnsigned(s, v, rulePRORQZMMri, instPRORQZMMri, v_0, v_1) {
+			return true
+		}
+	case op.Load:
+		if s.Covers(v_1) {
+			v_1_0, _, type_1_0 := s.Operand(v_1, 0)
+			if type_1_0 == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+				finishRegAddress0(s, v, rulePRORVQZMMrm, instPRORVQZMMrm, v_0, v_1_0) {
+				return true
+			}
+		}
+	}
+	if s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+		finishRegReg(s, v, rulePRORVQZMMrr, instPRORVQZMMrr, v_0, v_1) {
 		return true
 	}
 	return false

@@ -35,47 +35,19 @@ func chooseSplat(s *match.Selector, v op.Value) bool {
 			return true
 		}
 	case v16i8:
-		if op_0 == op.Load && type_0 == i8 && s.Covers(v_0) {
-			v_0_0, _, type_0_0 := s.Operand(v_0, 0)
-			if type_0_0 == i64 && s.Supports(hasAvx|hasAvx2, 0) &&
-				finishAddress0(s, v, ruleBROADCASTBXMMrm, instBROADCASTBXMMrm, v_0_0) {
-				return true
-			}
-		}
-		if type_0 == i8 && s.Supports(hasAvx|hasAvx2, 0) && applySplatV16i8AsBROADCASTBXMMrr_93b8(s, v, v_0) {
+		if chooseSplatV16i8(s, v) {
 			return true
 		}
 	case v8i16:
-		if op_0 == op.Load && type_0 == i16 && s.Covers(v_0) {
-			v_0_0, _, type_0_0 := s.Operand(v_0, 0)
-			if type_0_0 == i64 && s.Supports(hasAvx|hasAvx2, 0) &&
-				finishAddress0(s, v, ruleBROADCASTWXMMrm, instBROADCASTWXMMrm, v_0_0) {
-				return true
-			}
-		}
-		if type_0 == i16 && s.Supports(hasAvx|hasAvx2, 0) && applySplatV8i16AsBROADCASTWXMMrr_14b5(s, v, v_0) {
+		if chooseSplatV8i16(s, v) {
 			return true
 		}
 	case v4i32:
-		if op_0 == op.Load && type_0 == i32 && s.Covers(v_0) {
-			v_0_0, _, type_0_0 := s.Operand(v_0, 0)
-			if type_0_0 == i64 && s.Supports(hasAvx|hasAvx2, 0) &&
-				finishAddress0(s, v, ruleBROADCASTDXMMrm, instBROADCASTDXMMrm, v_0_0) {
-				return true
-			}
-		}
-		if type_0 == i32 && s.Supports(hasAvx|hasAvx2, 0) && applySplatV4i32AsBROADCASTDXMMrr_4d0c(s, v, v_0) {
+		if chooseSplatV4i32(s, v) {
 			return true
 		}
 	case v2i64:
-		if op_0 == op.Load && type_0 == i64 && s.Covers(v_0) {
-			v_0_0, _, type_0_0 := s.Operand(v_0, 0)
-			if type_0_0 == i64 && s.Supports(hasAvx|hasAvx2, 0) &&
-				finishAddress0(s, v, ruleBROADCASTQXMMrm, instBROADCASTQXMMrm, v_0_0) {
-				return true
-			}
-		}
-		if type_0 == i64 && s.Supports(hasAvx|hasAvx2, 0) && applySplatV2i64AsBROADCASTQXMMrr_632f(s, v, v_0) {
+		if chooseSplatV2i64(s, v) {
 			return true
 		}
 	case v8f32:
@@ -103,47 +75,19 @@ func chooseSplat(s *match.Selector, v op.Value) bool {
 			return true
 		}
 	case v32i8:
-		if op_0 == op.Load && type_0 == i8 && s.Covers(v_0) {
-			v_0_0, _, type_0_0 := s.Operand(v_0, 0)
-			if type_0_0 == i64 && s.Supports(hasAvx|hasAvx2, 0) &&
-				finishAddress0(s, v, ruleBROADCASTBYMMrm, instBROADCASTBYMMrm, v_0_0) {
-				return true
-			}
-		}
-		if type_0 == i8 && s.Supports(hasAvx|hasAvx2, 0) && applySplatV32i8AsBROADCASTBYMMrr_d6e9(s, v, v_0) {
+		if chooseSplatV32i8(s, v) {
 			return true
 		}
 	case v16i16:
-		if op_0 == op.Load && type_0 == i16 && s.Covers(v_0) {
-			v_0_0, _, type_0_0 := s.Operand(v_0, 0)
-			if type_0_0 == i64 && s.Supports(hasAvx|hasAvx2, 0) &&
-				finishAddress0(s, v, ruleBROADCASTWYMMrm, instBROADCASTWYMMrm, v_0_0) {
-				return true
-			}
-		}
-		if type_0 == i16 && s.Supports(hasAvx|hasAvx2, 0) && applySplatV16i16AsBROADCASTWYMMrr_88f9(s, v, v_0) {
+		if chooseSplatV16i16(s, v) {
 			return true
 		}
 	case v8i32:
-		if op_0 == op.Load && type_0 == i32 && s.Covers(v_0) {
-			v_0_0, _, type_0_0 := s.Operand(v_0, 0)
-			if type_0_0 == i64 && s.Supports(hasAvx|hasAvx2, 0) &&
-				finishAddress0(s, v, ruleBROADCASTDYMMrm, instBROADCASTDYMMrm, v_0_0) {
-				return true
-			}
-		}
-		if type_0 == i32 && s.Supports(hasAvx|hasAvx2, 0) && applySplatV8i32AsBROADCASTDYMMrr_b895(s, v, v_0) {
+		if chooseSplatV8i32(s, v) {
 			return true
 		}
 	case v4i64:
-		if op_0 == op.Load && type_0 == i64 && s.Covers(v_0) {
-			v_0_0, _, type_0_0 := s.Operand(v_0, 0)
-			if type_0_0 == i64 && s.Supports(hasAvx|hasAvx2, 0) &&
-				finishAddress0(s, v, ruleBROADCASTQYMMrm, instBROADCASTQYMMrm, v_0_0) {
-				return true
-			}
-		}
-		if type_0 == i64 && s.Supports(hasAvx|hasAvx2, 0) && applySplatV4i64AsBROADCASTQYMMrr_1524(s, v, v_0) {
+		if chooseSplatV4i64(s, v) {
 			return true
 		}
 	case v16f32:
@@ -178,8 +122,8 @@ func chooseSplat(s *match.Selector, v op.Value) bool {
 				return true
 			}
 		}
-		if type_0 == i8 && s.Supports(hasAvx|hasAvx2|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-			applySplatV64i8AsBROADCASTBZMMrr_4e7a(s, v, v_0) {
+		if type_0 == i8 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+			finishReg(s, v, ruleSplatV64i8AsBROADCASTBZMMri_26a0, instBROADCASTBZMMri, v_0) {
 			return true
 		}
 	case v32i16:
@@ -190,8 +134,8 @@ func chooseSplat(s *match.Selector, v op.Value) bool {
 				return true
 			}
 		}
-		if type_0 == i16 && s.Supports(hasAvx|hasAvx2|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-			applySplatV32i16AsBROADCASTWZMMrr_44f1(s, v, v_0) {
+		if type_0 == i16 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+			finishReg(s, v, ruleSplatV32i16AsBROADCASTWZMMri_f981, instBROADCASTWZMMri, v_0) {
 			return true
 		}
 	case v16i32:
@@ -202,8 +146,8 @@ func chooseSplat(s *match.Selector, v op.Value) bool {
 				return true
 			}
 		}
-		if type_0 == i32 && s.Supports(hasAvx|hasAvx2|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-			applySplatV16i32AsBROADCASTDZMMrr_b486(s, v, v_0) {
+		if type_0 == i32 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+			finishReg(s, v, ruleSplatV16i32AsBROADCASTDZMMri_f8da, instBROADCASTDZMMri, v_0) {
 			return true
 		}
 	case v8i64:
@@ -214,8 +158,176 @@ func chooseSplat(s *match.Selector, v op.Value) bool {
 				return true
 			}
 		}
-		if type_0 == i64 && s.Supports(hasAvx|hasAvx2|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-			applySplatV8i64AsBROADCASTQZMMrr_ed1e(s, v, v_0) {
+		if type_0 == i64 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+			finishReg(s, v, ruleSplatV8i64AsBROADCASTQZMMri_3faf, instBROADCASTQZMMri, v_0) {
+			return true
+		}
+	}
+	return false
+}
+
+func chooseSplatV16i8(s *match.Selector, v op.Value) bool {
+	v_0, op_0, type_0 := s.Operand(v, 0)
+	if op_0 == op.Load && type_0 == i8 && s.Covers(v_0) {
+		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
+		if type_0_0 == i64 && s.Supports(hasAvx|hasAvx2, 0) &&
+			finishAddress0(s, v, ruleBROADCASTBXMMrm, instBROADCASTBXMMrm, v_0_0) {
+			return true
+		}
+	}
+	if type_0 == i8 {
+		if s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+			finishReg(s, v, ruleSplatV16i8AsBROADCASTBXMMri_60ef, instBROADCASTBXMMri, v_0) {
+			return true
+		}
+		if s.Supports(hasAvx|hasAvx2, 0) && applySplatV16i8AsBROADCASTBXMMrr_93b8(s, v, v_0) {
+			return true
+		}
+	}
+	return false
+}
+
+func chooseSplatV8i16(s *match.Selector, v op.Value) bool {
+	v_0, op_0, type_0 := s.Operand(v, 0)
+	if op_0 == op.Load && type_0 == i16 && s.Covers(v_0) {
+		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
+		if type_0_0 == i64 && s.Supports(hasAvx|hasAvx2, 0) &&
+			finishAddress0(s, v, ruleBROADCASTWXMMrm, instBROADCASTWXMMrm, v_0_0) {
+			return true
+		}
+	}
+	if type_0 == i16 {
+		if s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+			finishReg(s, v, ruleSplatV8i16AsBROADCASTWXMMri_9a2c, instBROADCASTWXMMri, v_0) {
+			return true
+		}
+		if s.Supports(hasAvx|hasAvx2, 0) && applySplatV8i16AsBROADCASTWXMMrr_14b5(s, v, v_0) {
+			return true
+		}
+	}
+	return false
+}
+
+func chooseSplatV4i32(s *match.Selector, v op.Value) bool {
+	v_0, op_0, type_0 := s.Operand(v, 0)
+	if op_0 == op.Load && type_0 == i32 && s.Covers(v_0) {
+		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
+		if type_0_0 == i64 && s.Supports(hasAvx|hasAvx2, 0) &&
+			finishAddress0(s, v, ruleBROADCASTDXMMrm, instBROADCASTDXMMrm, v_0_0) {
+			return true
+		}
+	}
+	if type_0 == i32 {
+		if s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+			finishReg(s, v, ruleSplatV4i32AsBROADCASTDXMMri_6671, instBROADCASTDXMMri, v_0) {
+			return true
+		}
+		if s.Supports(hasAvx|hasAvx2, 0) && applySplatV4i32AsBROADCASTDXMMrr_4d0c(s, v, v_0) {
+			return true
+		}
+	}
+	return false
+}
+
+func chooseSplatV2i64(s *match.Selector, v op.Value) bool {
+	v_0, op_0, type_0 := s.Operand(v, 0)
+	if op_0 == op.Load && type_0 == i64 && s.Covers(v_0) {
+		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
+		if type_0_0 == i64 && s.Supports(hasAvx|hasAvx2, 0) &&
+			finishAddress0(s, v, ruleBROADCASTQXMMrm, instBROADCASTQXMMrm, v_0_0) {
+			return true
+		}
+	}
+	if type_0 == i64 {
+		if s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+			finishReg(s, v, ruleSplatV2i64AsBROADCASTQXMMri_960f, instBROADCASTQXMMri, v_0) {
+			return true
+		}
+		if s.Supports(hasAvx|hasAvx2, 0) && applySplatV2i64AsBROADCASTQXMMrr_632f(s, v, v_0) {
+			return true
+		}
+	}
+	return false
+}
+
+func chooseSplatV32i8(s *match.Selector, v op.Value) bool {
+	v_0, op_0, type_0 := s.Operand(v, 0)
+	if op_0 == op.Load && type_0 == i8 && s.Covers(v_0) {
+		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
+		if type_0_0 == i64 && s.Supports(hasAvx|hasAvx2, 0) &&
+			finishAddress0(s, v, ruleBROADCASTBYMMrm, instBROADCASTBYMMrm, v_0_0) {
+			return true
+		}
+	}
+	if type_0 == i8 {
+		if s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+			finishReg(s, v, ruleSplatV32i8AsBROADCASTBYMMri_0992, instBROADCASTBYMMri, v_0) {
+			return true
+		}
+		if s.Supports(hasAvx|hasAvx2, 0) && applySplatV32i8AsBROADCASTBYMMrr_d6e9(s, v, v_0) {
+			return true
+		}
+	}
+	return false
+}
+
+func chooseSplatV16i16(s *match.Selector, v op.Value) bool {
+	v_0, op_0, type_0 := s.Operand(v, 0)
+	if op_0 == op.Load && type_0 == i16 && s.Covers(v_0) {
+		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
+		if type_0_0 == i64 && s.Supports(hasAvx|hasAvx2, 0) &&
+			finishAddress0(s, v, ruleBROADCASTWYMMrm, instBROADCASTWYMMrm, v_0_0) {
+			return true
+		}
+	}
+	if type_0 == i16 {
+		if s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+			finishReg(s, v, ruleSplatV16i16AsBROADCASTWYMMri_4c40, instBROADCASTWYMMri, v_0) {
+			return true
+		}
+		if s.Supports(hasAvx|hasAvx2, 0) && applySplatV16i16AsBROADCASTWYMMrr_88f9(s, v, v_0) {
+			return true
+		}
+	}
+	return false
+}
+
+func chooseSplatV8i32(s *match.Selector, v op.Value) bool {
+	v_0, op_0, type_0 := s.Operand(v, 0)
+	if op_0 == op.Load && type_0 == i32 && s.Covers(v_0) {
+		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
+		if type_0_0 == i64 && s.Supports(hasAvx|hasAvx2, 0) &&
+			finishAddress0(s, v, ruleBROADCASTDYMMrm, instBROADCASTDYMMrm, v_0_0) {
+			return true
+		}
+	}
+	if type_0 == i32 {
+		if s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+			finishReg(s, v, ruleSplatV8i32AsBROADCASTDYMMri_97ec, instBROADCASTDYMMri, v_0) {
+			return true
+		}
+		if s.Supports(hasAvx|hasAvx2, 0) && applySplatV8i32AsBROADCASTDYMMrr_b895(s, v, v_0) {
+			return true
+		}
+	}
+	return false
+}
+
+func chooseSplatV4i64(s *match.Selector, v op.Value) bool {
+	v_0, op_0, type_0 := s.Operand(v, 0)
+	if op_0 == op.Load && type_0 == i64 && s.Covers(v_0) {
+		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
+		if type_0_0 == i64 && s.Supports(hasAvx|hasAvx2, 0) &&
+			finishAddress0(s, v, ruleBROADCASTQYMMrm, instBROADCASTQYMMrm, v_0_0) {
+			return true
+		}
+	}
+	if type_0 == i64 {
+		if s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
+			finishReg(s, v, ruleSplatV4i64AsBROADCASTQYMMri_e59c, instBROADCASTQYMMri, v_0) {
+			return true
+		}
+		if s.Supports(hasAvx|hasAvx2, 0) && applySplatV4i64AsBROADCASTQYMMrr_1524(s, v, v_0) {
 			return true
 		}
 	}

@@ -3518,12 +3518,20 @@ var AllInsts = []target.Inst{
 		Operands: []target.Operand{{Class: classVR128X}, {Kind: target.Address}}, Traits: target.Loads,
 	},
 	{
+		Name: "BROADCASTB_XMMri", Asm: "vpbroadcastb $1, $0",
+		Operands: []target.Operand{{Class: classVR128X}, {Kind: target.Use, Class: classGR32}},
+	},
+	{
 		Name: "BROADCASTB_XMMrr", Asm: "vpbroadcastb $1, $0",
 		Operands: []target.Operand{{Class: classVR128X}, {Kind: target.Use, Class: classVR128X}},
 	},
 	{
 		Name: "BROADCASTB_XMMrm", Asm: "vpbroadcastb $1, $0",
 		Operands: []target.Operand{{Class: classVR128X}, {Kind: target.Address}}, Traits: target.Loads,
+	},
+	{
+		Name: "BROADCASTW_XMMri", Asm: "vpbroadcastw $1, $0",
+		Operands: []target.Operand{{Class: classVR128X}, {Kind: target.Use, Class: classGR32}},
 	},
 	{
 		Name: "BROADCASTW_XMMrr", Asm: "vpbroadcastw $1, $0",
@@ -3534,12 +3542,20 @@ var AllInsts = []target.Inst{
 		Operands: []target.Operand{{Class: classVR128X}, {Kind: target.Address}}, Traits: target.Loads,
 	},
 	{
+		Name: "BROADCASTD_XMMri", Asm: "vpbroadcastd $1, $0",
+		Operands: []target.Operand{{Class: classVR128X}, {Kind: target.Use, Class: classGR32}},
+	},
+	{
 		Name: "BROADCASTD_XMMrr", Asm: "vpbroadcastd $1, $0",
 		Operands: []target.Operand{{Class: classVR128X}, {Kind: target.Use, Class: classVR128X}},
 	},
 	{
 		Name: "BROADCASTD_XMMrm", Asm: "vpbroadcastd $1, $0",
 		Operands: []target.Operand{{Class: classVR128X}, {Kind: target.Address}}, Traits: target.Loads,
+	},
+	{
+		Name: "BROADCASTQ_XMMri", Asm: "vpbroadcastq $1, $0",
+		Operands: []target.Operand{{Class: classVR128X}, {Kind: target.Use, Class: classGR64}},
 	},
 	{
 		Name: "BROADCASTQ_XMMrr", Asm: "vpbroadcastq $1, $0",
@@ -3566,12 +3582,20 @@ var AllInsts = []target.Inst{
 		Operands: []target.Operand{{Class: classVR256X}, {Kind: target.Address}}, Traits: target.Loads,
 	},
 	{
+		Name: "BROADCASTB_YMMri", Asm: "vpbroadcastb $1, $0",
+		Operands: []target.Operand{{Class: classVR256X}, {Kind: target.Use, Class: classGR32}},
+	},
+	{
 		Name: "BROADCASTB_YMMrr", Asm: "vpbroadcastb $1, $0",
 		Operands: []target.Operand{{Class: classVR256X}, {Kind: target.Use, Class: classVR128X}},
 	},
 	{
 		Name: "BROADCASTB_YMMrm", Asm: "vpbroadcastb $1, $0",
 		Operands: []target.Operand{{Class: classVR256X}, {Kind: target.Address}}, Traits: target.Loads,
+	},
+	{
+		Name: "BROADCASTW_YMMri", Asm: "vpbroadcastw $1, $0",
+		Operands: []target.Operand{{Class: classVR256X}, {Kind: target.Use, Class: classGR32}},
 	},
 	{
 		Name: "BROADCASTW_YMMrr", Asm: "vpbroadcastw $1, $0",
@@ -3582,12 +3606,20 @@ var AllInsts = []target.Inst{
 		Operands: []target.Operand{{Class: classVR256X}, {Kind: target.Address}}, Traits: target.Loads,
 	},
 	{
+		Name: "BROADCASTD_YMMri", Asm: "vpbroadcastd $1, $0",
+		Operands: []target.Operand{{Class: classVR256X}, {Kind: target.Use, Class: classGR32}},
+	},
+	{
 		Name: "BROADCASTD_YMMrr", Asm: "vpbroadcastd $1, $0",
 		Operands: []target.Operand{{Class: classVR256X}, {Kind: target.Use, Class: classVR128X}},
 	},
 	{
 		Name: "BROADCASTD_YMMrm", Asm: "vpbroadcastd $1, $0",
 		Operands: []target.Operand{{Class: classVR256X}, {Kind: target.Address}}, Traits: target.Loads,
+	},
+	{
+		Name: "BROADCASTQ_YMMri", Asm: "vpbroadcastq $1, $0",
+		Operands: []target.Operand{{Class: classVR256X}, {Kind: target.Use, Class: classGR64}},
 	},
 	{
 		Name: "BROADCASTQ_YMMrr", Asm: "vpbroadcastq $1, $0",
@@ -3614,12 +3646,20 @@ var AllInsts = []target.Inst{
 		Operands: []target.Operand{{Class: classVR512}, {Kind: target.Address}}, Traits: target.Loads,
 	},
 	{
+		Name: "BROADCASTB_ZMMri", Asm: "vpbroadcastb $1, $0",
+		Operands: []target.Operand{{Class: classVR512}, {Kind: target.Use, Class: classGR32}},
+	},
+	{
 		Name: "BROADCASTB_ZMMrr", Asm: "vpbroadcastb $1, $0",
 		Operands: []target.Operand{{Class: classVR512}, {Kind: target.Use, Class: classVR128X}},
 	},
 	{
 		Name: "BROADCASTB_ZMMrm", Asm: "vpbroadcastb $1, $0",
 		Operands: []target.Operand{{Class: classVR512}, {Kind: target.Address}}, Traits: target.Loads,
+	},
+	{
+		Name: "BROADCASTW_ZMMri", Asm: "vpbroadcastw $1, $0",
+		Operands: []target.Operand{{Class: classVR512}, {Kind: target.Use, Class: classGR32}},
 	},
 	{
 		Name: "BROADCASTW_ZMMrr", Asm: "vpbroadcastw $1, $0",
@@ -3630,12 +3670,20 @@ var AllInsts = []target.Inst{
 		Operands: []target.Operand{{Class: classVR512}, {Kind: target.Address}}, Traits: target.Loads,
 	},
 	{
+		Name: "BROADCASTD_ZMMri", Asm: "vpbroadcastd $1, $0",
+		Operands: []target.Operand{{Class: classVR512}, {Kind: target.Use, Class: classGR32}},
+	},
+	{
 		Name: "BROADCASTD_ZMMrr", Asm: "vpbroadcastd $1, $0",
 		Operands: []target.Operand{{Class: classVR512}, {Kind: target.Use, Class: classVR128X}},
 	},
 	{
 		Name: "BROADCASTD_ZMMrm", Asm: "vpbroadcastd $1, $0",
 		Operands: []target.Operand{{Class: classVR512}, {Kind: target.Address}}, Traits: target.Loads,
+	},
+	{
+		Name: "BROADCASTQ_ZMMri", Asm: "vpbroadcastq $1, $0",
+		Operands: []target.Operand{{Class: classVR512}, {Kind: target.Use, Class: classGR64}},
 	},
 	{
 		Name: "BROADCASTQ_ZMMrr", Asm: "vpbroadcastq $1, $0",
@@ -7997,6 +8045,70 @@ var AllInsts = []target.Inst{
 		Operands: []target.Operand{
 			{Class: classVR512}, {Kind: target.Use, Class: classVR512}, {Kind: target.Address},
 		}, Traits: target.Loads,
+	},
+	{
+		Name: "PROLD_XMMri", Asm: "vprold $$$2, $1, $0",
+		Operands: []target.Operand{
+			{Class: classVR128X}, {Kind: target.Use, Class: classVR128X}, {Kind: target.Unsigned},
+		},
+	},
+	{
+		Name: "PROLQ_XMMri", Asm: "vprolq $$$2, $1, $0",
+		Operands: []target.Operand{
+			{Class: classVR128X}, {Kind: target.Use, Class: classVR128X}, {Kind: target.Unsigned},
+		},
+	},
+	{
+		Name: "PROLD_YMMri", Asm: "vprold $$$2, $1, $0",
+		Operands: []target.Operand{
+			{Class: classVR256X}, {Kind: target.Use, Class: classVR256X}, {Kind: target.Unsigned},
+		},
+	},
+	{
+		Name: "PROLQ_YMMri", Asm: "vprolq $$$2, $1, $0",
+		Operands: []target.Operand{
+			{Class: classVR256X}, {Kind: target.Use, Class: classVR256X}, {Kind: target.Unsigned},
+		},
+	},
+	{
+		Name: "PROLD_ZMMri", Asm: "vprold $$$2, $1, $0",
+		Operands: []target.Operand{{Class: classVR512}, {Kind: target.Use, Class: classVR512}, {Kind: target.Unsigned}},
+	},
+	{
+		Name: "PROLQ_ZMMri", Asm: "vprolq $$$2, $1, $0",
+		Operands: []target.Operand{{Class: classVR512}, {Kind: target.Use, Class: classVR512}, {Kind: target.Unsigned}},
+	},
+	{
+		Name: "PRORD_XMMri", Asm: "vprord $$$2, $1, $0",
+		Operands: []target.Operand{
+			{Class: classVR128X}, {Kind: target.Use, Class: classVR128X}, {Kind: target.Unsigned},
+		},
+	},
+	{
+		Name: "PRORQ_XMMri", Asm: "vprorq $$$2, $1, $0",
+		Operands: []target.Operand{
+			{Class: classVR128X}, {Kind: target.Use, Class: classVR128X}, {Kind: target.Unsigned},
+		},
+	},
+	{
+		Name: "PRORD_YMMri", Asm: "vprord $$$2, $1, $0",
+		Operands: []target.Operand{
+			{Class: classVR256X}, {Kind: target.Use, Class: classVR256X}, {Kind: target.Unsigned},
+		},
+	},
+	{
+		Name: "PRORQ_YMMri", Asm: "vprorq $$$2, $1, $0",
+		Operands: []target.Operand{
+			{Class: classVR256X}, {Kind: target.Use, Class: classVR256X}, {Kind: target.Unsigned},
+		},
+	},
+	{
+		Name: "PRORD_ZMMri", Asm: "vprord $$$2, $1, $0",
+		Operands: []target.Operand{{Class: classVR512}, {Kind: target.Use, Class: classVR512}, {Kind: target.Unsigned}},
+	},
+	{
+		Name: "PRORQ_ZMMri", Asm: "vprorq $$$2, $1, $0",
+		Operands: []target.Operand{{Class: classVR512}, {Kind: target.Use, Class: classVR512}, {Kind: target.Unsigned}},
 	},
 	{
 		Name: "PMULLW_SSErr", Asm: "pmullw $2, $0",
@@ -17171,6 +17283,13 @@ var AllInsts = []target.Inst{
 		Commutes: [2]uint8{2, 3},
 	},
 	{
+		Name: "MASKED_splat_v8f32", Asm: "vbroadcastss $2, $0 {$1}",
+		Operands: []target.Operand{
+			{Class: classVR256X}, {Kind: target.Use, Class: classVK}, {Kind: target.Use, Class: classFR32X},
+			{Kind: target.Use, Class: classVR256X, Tied: true},
+		},
+	},
+	{
 		Name: "MASKED_v8f32rrz", Asm: "vmovups $2, $0 {$1}{z}",
 		Operands: []target.Operand{
 			{Class: classVR256X}, {Kind: target.Use, Class: classVK}, {Kind: target.Use, Class: classVR256X},
@@ -17513,6 +17632,13 @@ var AllInsts = []target.Inst{
 		Commutes: [2]uint8{2, 3},
 	},
 	{
+		Name: "MASKED_splat_v4f64", Asm: "vbroadcastsd $2, $0 {$1}",
+		Operands: []target.Operand{
+			{Class: classVR256X}, {Kind: target.Use, Class: classVK}, {Kind: target.Use, Class: classFR64X},
+			{Kind: target.Use, Class: classVR256X, Tied: true},
+		},
+	},
+	{
 		Name: "MASKED_v4f64rrz", Asm: "vmovupd $2, $0 {$1}{z}",
 		Operands: []target.Operand{
 			{Class: classVR256X}, {Kind: target.Use, Class: classVK}, {Kind: target.Use, Class: classVR256X},
@@ -17817,6 +17943,13 @@ var AllInsts = []target.Inst{
 		},
 	},
 	{
+		Name: "MASKED_splat_v32i8", Asm: "vpbroadcastb $2, $0 {$1}",
+		Operands: []target.Operand{
+			{Class: classVR256X}, {Kind: target.Use, Class: classVK}, {Kind: target.Use, Class: classGR32},
+			{Kind: target.Use, Class: classVR256X, Tied: true},
+		},
+	},
+	{
 		Name: "MASKED_v32i8rrz", Asm: "vmovdqu8 $2, $0 {$1}{z}",
 		Operands: []target.Operand{
 			{Class: classVR256X}, {Kind: target.Use, Class: classVK}, {Kind: target.Use, Class: classVR256X},
@@ -18067,6 +18200,13 @@ var AllInsts = []target.Inst{
 			{Kind: target.Use, Class: classVR256X},
 		},
 		Commutes: [2]uint8{2, 3},
+	},
+	{
+		Name: "MASKED_splat_v16i16", Asm: "vpbroadcastw $2, $0 {$1}",
+		Operands: []target.Operand{
+			{Class: classVR256X}, {Kind: target.Use, Class: classVK}, {Kind: target.Use, Class: classGR32},
+			{Kind: target.Use, Class: classVR256X, Tied: true},
+		},
 	},
 	{
 		Name: "MASKED_v16i16rrz", Asm: "vmovdqu16 $2, $0 {$1}{z}",
@@ -18367,6 +18507,13 @@ var AllInsts = []target.Inst{
 			{Kind: target.Use, Class: classVR256X},
 		},
 		Commutes: [2]uint8{2, 3},
+	},
+	{
+		Name: "MASKED_splat_v8i32", Asm: "vpbroadcastd $2, $0 {$1}",
+		Operands: []target.Operand{
+			{Class: classVR256X}, {Kind: target.Use, Class: classVK}, {Kind: target.Use, Class: classGR32},
+			{Kind: target.Use, Class: classVR256X, Tied: true},
+		},
 	},
 	{
 		Name: "MASKED_v8i32rrz", Asm: "vmovdqu32 $2, $0 {$1}{z}",
@@ -18737,6 +18884,13 @@ var AllInsts = []target.Inst{
 		Commutes: [2]uint8{2, 3},
 	},
 	{
+		Name: "MASKED_splat_v4i64", Asm: "vpbroadcastq $2, $0 {$1}",
+		Operands: []target.Operand{
+			{Class: classVR256X}, {Kind: target.Use, Class: classVK}, {Kind: target.Use, Class: classGR64},
+			{Kind: target.Use, Class: classVR256X, Tied: true},
+		},
+	},
+	{
 		Name: "MASKED_v4i64rrz", Asm: "vmovdqu64 $2, $0 {$1}{z}",
 		Operands: []target.Operand{
 			{Class: classVR256X}, {Kind: target.Use, Class: classVK}, {Kind: target.Use, Class: classVR256X},
@@ -19079,6 +19233,13 @@ var AllInsts = []target.Inst{
 		Commutes: [2]uint8{2, 3},
 	},
 	{
+		Name: "MASKED_splat_v16f32", Asm: "vbroadcastss $2, $0 {$1}",
+		Operands: []target.Operand{
+			{Class: classVR512}, {Kind: target.Use, Class: classVK}, {Kind: target.Use, Class: classFR32X},
+			{Kind: target.Use, Class: classVR512, Tied: true},
+		},
+	},
+	{
 		Name: "MASKED_v16f32rrz", Asm: "vmovups $2, $0 {$1}{z}",
 		Operands: []target.Operand{
 			{Class: classVR512}, {Kind: target.Use, Class: classVK}, {Kind: target.Use, Class: classVR512},
@@ -19366,6 +19527,13 @@ var AllInsts = []target.Inst{
 			{Kind: target.Use, Class: classVR512},
 		},
 		Commutes: [2]uint8{2, 3},
+	},
+	{
+		Name: "MASKED_splat_v8f64", Asm: "vbroadcastsd $2, $0 {$1}",
+		Operands: []target.Operand{
+			{Class: classVR512}, {Kind: target.Use, Class: classVK}, {Kind: target.Use, Class: classFR64X},
+			{Kind: target.Use, Class: classVR512, Tied: true},
+		},
 	},
 	{
 		Name: "MASKED_v8f64rrz", Asm: "vmovupd $2, $0 {$1}{z}",
@@ -19672,6 +19840,13 @@ var AllInsts = []target.Inst{
 		},
 	},
 	{
+		Name: "MASKED_splat_v64i8", Asm: "vpbroadcastb $2, $0 {$1}",
+		Operands: []target.Operand{
+			{Class: classVR512}, {Kind: target.Use, Class: classVK}, {Kind: target.Use, Class: classGR32},
+			{Kind: target.Use, Class: classVR512, Tied: true},
+		},
+	},
+	{
 		Name: "MASKED_v64i8rrz", Asm: "vmovdqu8 $2, $0 {$1}{z}",
 		Operands: []target.Operand{
 			{Class: classVR512}, {Kind: target.Use, Class: classVK}, {Kind: target.Use, Class: classVR512},
@@ -19922,6 +20097,13 @@ var AllInsts = []target.Inst{
 			{Kind: target.Use, Class: classVR512},
 		},
 		Commutes: [2]uint8{2, 3},
+	},
+	{
+		Name: "MASKED_splat_v32i16", Asm: "vpbroadcastw $2, $0 {$1}",
+		Operands: []target.Operand{
+			{Class: classVR512}, {Kind: target.Use, Class: classVK}, {Kind: target.Use, Class: classGR32},
+			{Kind: target.Use, Class: classVR512, Tied: true},
+		},
 	},
 	{
 		Name: "MASKED_v32i16rrz", Asm: "vmovdqu16 $2, $0 {$1}{z}",
@@ -20222,6 +20404,13 @@ var AllInsts = []target.Inst{
 			{Kind: target.Use, Class: classVR512},
 		},
 		Commutes: [2]uint8{2, 3},
+	},
+	{
+		Name: "MASKED_splat_v16i32", Asm: "vpbroadcastd $2, $0 {$1}",
+		Operands: []target.Operand{
+			{Class: classVR512}, {Kind: target.Use, Class: classVK}, {Kind: target.Use, Class: classGR32},
+			{Kind: target.Use, Class: classVR512, Tied: true},
+		},
 	},
 	{
 		Name: "MASKED_v16i32rrz", Asm: "vmovdqu32 $2, $0 {$1}{z}",
@@ -20537,6 +20726,13 @@ var AllInsts = []target.Inst{
 			{Kind: target.Use, Class: classVR512},
 		},
 		Commutes: [2]uint8{2, 3},
+	},
+	{
+		Name: "MASKED_splat_v8i64", Asm: "vpbroadcastq $2, $0 {$1}",
+		Operands: []target.Operand{
+			{Class: classVR512}, {Kind: target.Use, Class: classVK}, {Kind: target.Use, Class: classGR64},
+			{Kind: target.Use, Class: classVR512, Tied: true},
+		},
 	},
 	{
 		Name: "MASKED_v8i64rrz", Asm: "vmovdqu64 $2, $0 {$1}{z}",
