@@ -97,6 +97,9 @@ func (a *Allocator) buildWebs() {
 
 func (a *Allocator) growWeb(seed valueID) {
 	v := &a.values[seed]
+	if v.extent != ranged && !a.affords(v.def, v.end) {
+		return
+	}
 	v.web = webID(len(a.webs))
 	v.nextMember = -1
 	a.webs = a.webs[:v.web+1]
@@ -157,10 +160,11 @@ func (a *Allocator) mayResume(v *value) bool {
 
 // fits reports whether v can join the growing web.
 func (a *Allocator) fits(w *web, v *value) bool {
-	gap := max(v.def-w.to, w.from-v.end)
-	if a.classRegs[v.narrowest]&w.allowed == 0 || int(gap) > max(a.budget, 1)*chunkSize {
+	affordable := a.affords(w.to, v.end) && a.affords(v.def, w.from) && (v.extent == ranged || a.affords(v.def, v.end))
+	if !affordable || a.classRegs[v.narrowest]&w.allowed == 0 {
 		return false
 	}
+	a.budget -= (v.end - v.def).chunk()
 	for i := v.def.chunk(); i <= v.end.chunk(); i++ {
 		if a.gathered[i]&a.liveIn(v, i) != 0 {
 			return false

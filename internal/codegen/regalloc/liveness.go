@@ -73,8 +73,13 @@ func (a *Allocator) findLiveRanges() {
 	}
 }
 
+// affords reports whether the budget has room for the chunks between two positions.
+func (a *Allocator) affords(from, to position) bool {
+	return int(to-from) <= max(a.budget, fewChunks)*chunkSize
+}
+
 func (a *Allocator) deservesRange(v *value) bool {
-	if (v.end - v.def).chunk() > max(a.budget, fewChunks) {
+	if !a.affords(v.def, v.end) {
 		return false
 	}
 	if v.origin == computed {
@@ -202,17 +207,23 @@ func (a *Allocator) fillRanges() {
 	size := used
 	for _, id := range a.batch {
 		v := &a.values[id]
-		v.extent = ranged
-		v.live = int32(size - v.def.chunk())
-		size += v.end.chunk() - v.def.chunk() + 1
+		if a.affords(v.def, v.end) || v.endsBlock {
+			v.extent = ranged
+			v.live = int32(size - v.def.chunk())
+			count := v.end.chunk() - v.def.chunk() + 1
+			size += count
+			a.budget -= count
+		}
 	}
-	a.budget -= size - used + len(a.runs)
+	a.budget -= len(a.runs)
 	a.ranges = grow.Room(a.ranges, size-used)[:size]
 	clear(a.ranges[used:])
 	for _, r := range a.runs {
 		// A range is stored as if the set began so many chunks earlier.
-		shift := position(a.values[r.value].live) * chunkSize
-		a.ranges.add(r.from+shift, r.to+shift)
+		if v := &a.values[r.value]; v.extent == ranged {
+			shift := position(v.live) * chunkSize
+			a.ranges.add(r.from+shift, r.to+shift)
+		}
 	}
 }
 

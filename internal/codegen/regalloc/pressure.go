@@ -114,7 +114,8 @@ func (a *Allocator) countUnplanned() {
 		if len(loads) == 0 {
 			continue
 		}
-		if v.origin == computed && v.extent != unranged {
+		if v.origin == computed && v.extent != unranged && a.affords(v.def, v.end) {
+			a.budget -= (v.end - v.def).chunk()
 			for i := v.def.chunk(); i <= v.end.chunk(); i++ {
 				loads[i].demand.add(span(v.def, v.end, i))
 			}

@@ -40,6 +40,22 @@ func largeFunctions() []largeFunction {
 			b.returnSum(values)
 			return b
 		}},
+		{"values and a loop", func(n int) *builder {
+			b := newBuilder(machines[2], loop)
+			values := b.entry(1)
+			total, set := b.in(1).phi(word)
+			set(0, values[0])
+			for i := range n {
+				values = append(values, b.value(halve, values[i]))
+			}
+			for _, r := range values {
+				total = b.value(add, r, total)
+			}
+			set(1, total)
+			b.branch(total, total)
+			b.in(2).ret(total)
+			return b
+		}},
 		{"phis", func(n int) *builder {
 			b := newBuilder(machines[2], loop)
 			r := b.entry(1)[0]
