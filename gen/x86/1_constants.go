@@ -5152,6 +5152,8 @@ const (
 	ruleCarryOfGreaterI32
 	ruleCarryOfLessI64
 	ruleCarryOfGreaterI64
+	ruleCarryOfLessI128
+	ruleCarryOfGreaterI128
 	ruleLowerSavedCarryI32
 	ruleLowerSavedNumberI32
 	ruleLowerSavedCarryI64
@@ -5164,6 +5166,8 @@ const (
 	ruleSecondSubCarryFirstI32
 	ruleSecondSubSumFirstI64
 	ruleSecondSubCarryFirstI64
+	ruleZextI32AsSETCCInto_1c13
+	ruleZextI64AsSETCCInto_baca
 	ruleJMPr
 	ruleJMPm
 	ruleJCC

@@ -3841,6 +3841,14 @@ var allRules = []target.Rule{
 		Pattern: "ugt/2,type=i1,before $a,type=i64 add/2 ^1 $b;;an earlier (add i64:$a, i64:$b) in its block",
 	},
 	{
+		Name: "carry_of_less_i128", Place: inX86Carries + lineCarryOfLessI32, Hash: 0x5c7754887f436612,
+		Pattern: "ult/2,type=i1,before add/2,type=i128 $a $b ^2;;an earlier (add i128:$a, i128:$b) in its block",
+	},
+	{
+		Name: "carry_of_greater_i128", Place: inX86Carries + lineCarryOfGreaterI32, Hash: 0xbad7afb1f95fd025,
+		Pattern: "ugt/2,type=i1,before $a,type=i128 add/2 ^1 $b;;an earlier (add i128:$a, i128:$b) in its block",
+	},
+	{
 		Name: "lower_saved_carry_i32", Kind: target.LoweringRule, Place: inX86Carries + lineLowerSavedCarryI32,
 		Hash: 0xefb9bcf1e472f6b5, Pattern: "saved_carry/1,type=i32 zext/1 $c,type=i1",
 	},
@@ -3887,6 +3895,16 @@ var allRules = []target.Rule{
 	{
 		Name: "second_sub_carry_first_i64", Place: inX86Carries + lineSecondAddCarryFirstI32, Hash: 0xfbe4fa9dacbf4970,
 		Pattern: "sub/2,type=i64,after $x zext/1 ult/2,type=i1 $a,type=i64 $b;;an earlier (ult i64:$x, (zext:$in (ult i64:$a, i64:$b))) in its block",
+	},
+	{
+		Name: "(i32 (zext (freeze (holds cond:$c, flags8:$flags))))", Kind: target.SelectionRule,
+		Place: inX86Carries + lineZextI32AsSETCCInto_1c13, Hash: 0xe4d6d3e2330e1c13,
+		Pattern: "zext/1,type=i32 freeze/1 holds/2 $c,imm,unsigned=0:15 $flags",
+	},
+	{
+		Name: "(i64 (zext (freeze (holds cond:$c, flags8:$flags))))", Kind: target.SelectionRule,
+		Place: inX86Carries + lineZextI32AsSETCCInto_1c13, Hash: 0x5988425f6fb6baca,
+		Pattern: "zext/1,type=i64 freeze/1 holds/2 $c,imm,unsigned=0:15 $flags",
 	},
 	{
 		Name: "JMPr", Kind: target.SelectionRule, Place: inX86Control + lineJMPr, Hash: 0x92a4107a536b021f,

@@ -3,7 +3,7 @@
 // A sum that is less than one of its terms has wrapped round. In another block it would be computed again for that.
 class InSameBlock : Also<(add $a, $b), (add $a, $b)>;
 let After = false in
-  foreach t = [i32, i64] in {
+  foreach t = [i32, i64, i128] in {
     def carry_of_less_#t : Combine<(ult (add t:$a, $b), $a), (uaddo $a, $b)>, InSameBlock;
     def carry_of_greater_#t : Combine<(ugt $a, (add t:$a, $b)), (uaddo $a, $b)>, InSameBlock;
   }
@@ -27,3 +27,7 @@ multiclass SecondLink<Op op, Op carries> {
 }
 defm second_add : SecondLink<add, uaddo>;
 defm second_sub : SecondLink<sub, ult>;
+
+// The carry out of the last link, as a number.
+foreach t = [i32, i64] in
+  def : Pat<(t (zext (freeze (holds cond:$c, $flags)))), (SETCCInto (i64 0), $c, $flags)>;

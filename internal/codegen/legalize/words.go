@@ -24,6 +24,11 @@ func (l *Legalizer) expandToWords(v dag.Value) dag.Value {
 		return l.divideWords(v, a, b)
 	case op.Add:
 		l.addWords(a, b)
+	case op.Uaddo:
+		zero := g.Int(l.word, 0)
+		sum := append(slices.Clip(a), zero)
+		l.addWords(sum, append(slices.Clip(b), zero))
+		return g.Op(op.Trunc, prim.I1, sum[len(a)])
 	case op.Sub:
 		l.subtractWords(a, b)
 	case op.Mul:

@@ -1323,6 +1323,8 @@ const (
 	ruleCarryOfGreaterI32
 	ruleCarryOfLessI64
 	ruleCarryOfGreaterI64
+	ruleCarryOfLessI128
+	ruleCarryOfGreaterI128
 	ruleLowerSavedCarryI32
 	ruleLowerSavedNumberI32
 	ruleLowerSavedCarryI64
@@ -1335,6 +1337,8 @@ const (
 	ruleSecondSubCarryFirstI32
 	ruleSecondSubSumFirstI64
 	ruleSecondSubCarryFirstI64
+	_
+	_
 	_
 	_
 	_

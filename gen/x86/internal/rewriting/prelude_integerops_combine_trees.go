@@ -3474,6 +3474,19 @@ func combineUlt(r *match.Rewriter, v op.Value) op.Value {
 					return with
 				}
 			}
+		case i128:
+			v_0_0 := r.Arg(v_0, 0)
+			if v_0_0 == v_1 && !r.IsLegalized() {
+				if with := applyCarryOfLessI128(r, v, v_0_0, r.Arg(v_0, 1)); with != 0 {
+					return with
+				}
+			}
+			v_0_1 := r.Arg(v_0, 1)
+			if v_0_1 == v_1 && !r.IsLegalized() {
+				if with := applyCarryOfLessI128(r, v, v_0_1, v_0_0); with != 0 {
+					return with
+				}
+			}
 		}
 	}
 	if v_0 == v_1 {
@@ -3698,6 +3711,19 @@ func combineUgt(r *match.Rewriter, v op.Value) op.Value {
 				v_1_1 := r.Arg(v_1, 1)
 				if v_0 == v_1_1 && !r.IsLegalized() {
 					if with := applyCarryOfGreaterI64(r, v, v_0, v_1_0); with != 0 {
+						return with
+					}
+				}
+			case i128:
+				v_1_0 := r.Arg(v_1, 0)
+				if v_0 == v_1_0 && !r.IsLegalized() {
+					if with := applyCarryOfGreaterI128(r, v, v_0, r.Arg(v_1, 1)); with != 0 {
+						return with
+					}
+				}
+				v_1_1 := r.Arg(v_1, 1)
+				if v_0 == v_1_1 && !r.IsLegalized() {
+					if with := applyCarryOfGreaterI128(r, v, v_0, v_1_0); with != 0 {
 						return with
 					}
 				}

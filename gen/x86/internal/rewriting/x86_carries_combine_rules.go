@@ -87,6 +87,46 @@ func applyCarryOfGreaterI64(r *match.Rewriter, v, a, b op.Value) op.Value {
 	return r.Build(op.Uaddo, i1, 0, a, b)
 }
 
+// applyCarryOfLessI128 is carry_of_less_i128:
+// (ult (add i128:$a, i128:$b), $a) => (uaddo i128:$a, i128:$b)
+func applyCarryOfLessI128(r *match.Rewriter, v, a, b op.Value) op.Value {
+	other := r.Earlier(op.Add, i128, a, b)
+	if !(other != 0) {
+		return 0
+	}
+	if !(r.MayBuild(op.Add, i128, void) && r.MayBuild(op.Uaddo, i128, void)) {
+		r.RefuseAsIllegal(ruleCarryOfLessI128, v)
+		return 0
+	}
+	if !r.Fire(ruleCarryOfLessI128, v) {
+		return 0
+	}
+	r.MoveTo(other)
+	r.Replace(other, r.Build(op.Add, i128, 0, a, b))
+	r.MoveTo(v)
+	return r.Build(op.Uaddo, i1, 0, a, b)
+}
+
+// applyCarryOfGreaterI128 is carry_of_greater_i128:
+// (ugt i128:$a, (add $a, i128:$b)) => (uaddo i128:$a, i128:$b)
+func applyCarryOfGreaterI128(r *match.Rewriter, v, a, b op.Value) op.Value {
+	other := r.Earlier(op.Add, i128, a, b)
+	if !(other != 0) {
+		return 0
+	}
+	if !(r.MayBuild(op.Add, i128, void) && r.MayBuild(op.Uaddo, i128, void)) {
+		r.RefuseAsIllegal(ruleCarryOfGreaterI128, v)
+		return 0
+	}
+	if !r.Fire(ruleCarryOfGreaterI128, v) {
+		return 0
+	}
+	r.MoveTo(other)
+	r.Replace(other, r.Build(op.Add, i128, 0, a, b))
+	r.MoveTo(v)
+	return r.Build(op.Uaddo, i1, 0, a, b)
+}
+
 // applySecondAddSumFirstI32 is second_add_sum_first_i32:
 // (uaddo i32:$x, (zext:$in (uaddo i32:$a, i32:$b))) => (uaddo i32:$x, (saved_carry:$saved (zext:$in (uaddo i32:$a,
 // i32:$b))))

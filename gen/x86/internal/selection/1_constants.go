@@ -5164,6 +5164,10 @@ const (
 	_
 	_
 	_
+	_
+	_
+	ruleZextI32AsSETCCInto_1c13
+	ruleZextI64AsSETCCInto_baca
 	ruleJMPr
 	ruleJMPm
 	ruleJCC

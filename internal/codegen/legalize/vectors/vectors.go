@@ -93,6 +93,9 @@ func (l *Legalizer) Run(c *rewrite.Context) {
 		l.promoteOddLanes()
 		l.listVectors(g)
 	}
+	if !c.Optimize {
+		l.passOverRead()
+	}
 	l.noteWantedWidths()
 	l.splitPhis()
 	l.requestVectors()
@@ -121,6 +124,15 @@ func (l *Legalizer) listVectors(g *dag.Graph) bool {
 	return len(vectors) > 0
 }
 
+// passOverRead keeps the walk from nodes that are due only because no walk has come since they were read.
+func (l *Legalizer) passOverRead() {
+	for v := range l.g.Nodes {
+		if l.g.Nodes[v].Uses > 0 {
+			l.g.Unmark(dag.Value(v), dag.Due)
+		}
+	}
+}
+
 // requestVectors has the first walk visit what takes or gives a vector.
 func (l *Legalizer) requestVectors() {
 	g := l.g
@@ -128,9 +140,7 @@ func (l *Legalizer) requestVectors() {
 		if g.Nodes[v].Block != 0 {
 			g.Mark(v, dag.Requested)
 		}
-		for user := range g.Users(v) {
-			g.Mark(user, dag.Requested)
-		}
+		g.MarkUsers(v, dag.Requested)
 	}
 }
 
