@@ -5166,8 +5166,6 @@ const (
 	ruleSecondSubCarryFirstI32
 	ruleSecondSubSumFirstI64
 	ruleSecondSubCarryFirstI64
-	ruleZextI32AsSETCCInto_1c13
-	ruleZextI64AsSETCCInto_baca
 	ruleJMPr
 	ruleJMPm
 	ruleJCC

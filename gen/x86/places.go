@@ -443,8 +443,7 @@ const lineCarryOfLessI32,
 	lineLowerSavedCarryI32,
 	lineLowerSavedNumberI32,
 	lineSecondAddSumFirstI32,
-	lineSecondAddCarryFirstI32,
-	lineZextI32AsSETCCInto_1c13 = "7", "8", "15", "16", "23", "24", "33"
+	lineSecondAddCarryFirstI32 = "7", "8", "15", "16", "23", "24"
 
 const inX86Control = "X86/Control.td:"
 

@@ -3897,16 +3897,6 @@ var allRules = []target.Rule{
 		Pattern: "sub/2,type=i64,after $x zext/1 ult/2,type=i1 $a,type=i64 $b;;an earlier (ult i64:$x, (zext:$in (ult i64:$a, i64:$b))) in its block",
 	},
 	{
-		Name: "(i32 (zext (freeze (holds cond:$c, flags8:$flags))))", Kind: target.SelectionRule,
-		Place: inX86Carries + lineZextI32AsSETCCInto_1c13, Hash: 0xe4d6d3e2330e1c13,
-		Pattern: "zext/1,type=i32 freeze/1 holds/2 $c,imm,unsigned=0:15 $flags",
-	},
-	{
-		Name: "(i64 (zext (freeze (holds cond:$c, flags8:$flags))))", Kind: target.SelectionRule,
-		Place: inX86Carries + lineZextI32AsSETCCInto_1c13, Hash: 0x5988425f6fb6baca,
-		Pattern: "zext/1,type=i64 freeze/1 holds/2 $c,imm,unsigned=0:15 $flags",
-	},
-	{
 		Name: "JMPr", Kind: target.SelectionRule, Place: inX86Control + lineJMPr, Hash: 0x92a4107a536b021f,
 		Pattern: "indirect_br/1 $a,type=i64",
 	},

@@ -27,7 +27,3 @@ multiclass SecondLink<Op op, Op carries> {
 }
 defm second_add : SecondLink<add, uaddo>;
 defm second_sub : SecondLink<sub, ult>;
-
-// The carry out of the last link, as a number.
-foreach t = [i32, i64] in
-  def : Pat<(t (zext (freeze (holds cond:$c, $flags)))), (SETCCInto (i64 0), $c, $flags)>;

@@ -1575,8 +1575,6 @@ const (
 	_
 	_
 	_
-	_
-	_
 	ruleLowerFmuladdF32
 	_
 	_

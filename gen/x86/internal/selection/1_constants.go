@@ -5166,8 +5166,6 @@ const (
 	_
 	_
 	_
-	ruleZextI32AsSETCCInto_1c13
-	ruleZextI64AsSETCCInto_baca
 	ruleJMPr
 	ruleJMPm
 	ruleJCC

@@ -10236,20 +10236,20 @@ func chooseTruncI8(s *match.Selector, v op.Value) bool {
 func chooseZext(s *match.Selector, v op.Value) bool {
 	v_0, _, type_0 := s.Operand(v, 0)
 	switch s.Type(v) {
-	case i32:
-		if chooseZextI32(s, v) {
-			return true
-		}
-	case i64:
-		if chooseZextI64(s, v) {
-			return true
-		}
 	case i8:
 		if chooseZextI8(s, v) {
 			return true
 		}
 	case i16:
 		if chooseZextI16(s, v) {
+			return true
+		}
+	case i32:
+		if chooseZextI32(s, v) {
+			return true
+		}
+	case i64:
+		if chooseZextI64(s, v) {
 			return true
 		}
 	case v16i16:
@@ -10296,242 +10296,6 @@ func chooseZext(s *match.Selector, v op.Value) bool {
 	case v4i64:
 		if type_0 == v4i32 && s.Supports(hasSse41|hasAvx|hasAvx2, 0) &&
 			finishReg(s, v, rulePMOVZXDQYMMrr, instPMOVZXDQYMMrr, v_0) {
-			return true
-		}
-	}
-	return false
-}
-
-func chooseZextI32(s *match.Selector, v op.Value) bool {
-	v_0, op_0, type_0 := s.Operand(v, 0)
-	switch op_0 {
-	case op.Freeze:
-		if chooseZextI32Freeze(s, v) {
-			return true
-		}
-	case opHolds:
-		if s.Covers(v_0) {
-			v_0_0, op_0_0, _ := s.Operand(v_0, 0)
-			if op_0_0 == op.Const && s.InUnsignedRange(v_0_0, 0, 15) &&
-				applyZextI32AsSETCCInto_0037(s, v, v_0_0, s.Arg(v_0, 1)) {
-				return true
-			}
-		}
-	case op.Extract:
-		if chooseZextI32Extract(s, v) {
-			return true
-		}
-	case op.And:
-		switch type_0 {
-		case i8:
-			if s.Covers(v_0) {
-				v_0_1, op_0_1, _ := s.Operand(v_0, 1)
-				if op_0_1 == op.Const && s.IsImmediate(v_0_1) &&
-					applyZextI32AsAND32ri_5f5d(s, v, s.Arg(v_0, 0), v_0_1) {
-					return true
-				}
-			}
-		case i16:
-			if s.Covers(v_0) {
-				v_0_1, op_0_1, _ := s.Operand(v_0, 1)
-				if op_0_1 == op.Const && s.IsImmediate(v_0_1) &&
-					applyZextI32AsAND32ri_0909(s, v, s.Arg(v_0, 0), v_0_1) {
-					return true
-				}
-			}
-		}
-	case op.Load:
-		switch type_0 {
-		case i8:
-			if s.Covers(v_0) {
-				v_0_0, _, type_0_0 := s.Operand(v_0, 0)
-				if type_0_0 == i64 && finishAddress0(s, v, ruleMOVZX328rm, instMOVZX328rm, v_0_0) {
-					return true
-				}
-			}
-		case i16:
-			if s.Covers(v_0) {
-				v_0_0, _, type_0_0 := s.Operand(v_0, 0)
-				if type_0_0 == i64 && finishAddress0(s, v, ruleMOVZX3216rm, instMOVZX3216rm, v_0_0) {
-					return true
-				}
-			}
-		}
-	}
-	switch type_0 {
-	case i8:
-		if finishReg(s, v, ruleMOVZX328rr, instMOVZX328rr, v_0) {
-			return true
-		}
-	case i16:
-		if finishReg(s, v, ruleMOVZX3216rr, instMOVZX3216rr, v_0) {
-			return true
-		}
-	case i1:
-		if applyZextI32AsAND32ri_f0e2(s, v, v_0) {
-			return true
-		}
-	}
-	return false
-}
-
-func chooseZextI32Freeze(s *match.Selector, v op.Value) bool {
-	v_0, _, type_0 := s.Operand(v, 0)
-	if s.Covers(v_0) {
-		v_0_0, op_0_0, _ := s.Operand(v_0, 0)
-		switch op_0_0 {
-		case opHolds:
-			if s.Covers(v_0_0) {
-				v_0_0_0, op_0_0_0, _ := s.Operand(v_0_0, 0)
-				if op_0_0_0 == op.Const && s.InUnsignedRange(v_0_0_0, 0, 15) &&
-					applyZextI32AsSETCCInto_1c13(s, v, v_0_0_0, s.Arg(v_0_0, 1)) {
-					return true
-				}
-			}
-		case op.Load:
-			switch type_0 {
-			case i8:
-				if s.Covers(v_0_0) {
-					v_0_0_0, _, type_0_0_0 := s.Operand(v_0_0, 0)
-					if type_0_0_0 == i64 &&
-						finishAddress0(s, v, ruleZextI32AsMOVZX328rm_0460, instMOVZX328rm, v_0_0_0) {
-						return true
-					}
-				}
-			case i16:
-				if s.Covers(v_0_0) {
-					v_0_0_0, _, type_0_0_0 := s.Operand(v_0_0, 0)
-					if type_0_0_0 == i64 &&
-						finishAddress0(s, v, ruleZextI32AsMOVZX3216rm_88ab, instMOVZX3216rm, v_0_0_0) {
-						return true
-					}
-				}
-			}
-		}
-	}
-	return false
-}
-
-func chooseZextI32Extract(s *match.Selector, v op.Value) bool {
-	v_0, _, type_0 := s.Operand(v, 0)
-	switch type_0 {
-	case i8:
-		if s.Covers(v_0) {
-			v_0_0, _, type_0_0 := s.Operand(v_0, 0)
-			if type_0_0 == v16i8 {
-				v_0_1, op_0_1, _ := s.Operand(v_0, 1)
-				if op_0_1 == op.Const && s.InUnsignedRange(v_0_1, 0, 15) {
-					if s.Supports(hasSse41, hasAvx) &&
-						finishRegUnsigned(s, v, rulePEXTRBSSErr, instPEXTRBSSErr, v_0_0, v_0_1) {
-						return true
-					}
-					if s.Supports(hasSse41|hasAvx, 0) &&
-						finishRegUnsigned(s, v, rulePEXTRBXMMrr, instPEXTRBXMMrr, v_0_0, v_0_1) {
-						return true
-					}
-				}
-			}
-		}
-	case i16:
-		if s.Covers(v_0) {
-			v_0_0, _, type_0_0 := s.Operand(v_0, 0)
-			if type_0_0 == v8i16 {
-				v_0_1, op_0_1, _ := s.Operand(v_0, 1)
-				if op_0_1 == op.Const && s.InUnsignedRange(v_0_1, 0, 7) {
-					if s.Supports(0, hasAvx) &&
-						finishRegUnsigned(s, v, rulePEXTRWSSErr, instPEXTRWSSErr, v_0_0, v_0_1) {
-						return true
-					}
-					if s.Supports(hasAvx, 0) &&
-						finishRegUnsigned(s, v, rulePEXTRWXMMrr, instPEXTRWXMMrr, v_0_0, v_0_1) {
-						return true
-					}
-				}
-			}
-		}
-	}
-	return false
-}
-
-func chooseZextI64(s *match.Selector, v op.Value) bool {
-	v_0, op_0, type_0 := s.Operand(v, 0)
-	switch op_0 {
-	case op.Freeze:
-		if s.Covers(v_0) {
-			v_0_0, op_0_0, _ := s.Operand(v_0, 0)
-			switch op_0_0 {
-			case opHolds:
-				if s.Covers(v_0_0) {
-					v_0_0_0, op_0_0_0, _ := s.Operand(v_0_0, 0)
-					if op_0_0_0 == op.Const && s.InUnsignedRange(v_0_0_0, 0, 15) &&
-						applyZextI64AsSETCCInto_baca(s, v, v_0_0_0, s.Arg(v_0_0, 1)) {
-						return true
-					}
-				}
-			case op.Load:
-				switch type_0 {
-				case i8:
-					if s.Covers(v_0_0) {
-						v_0_0_0, _, type_0_0_0 := s.Operand(v_0_0, 0)
-						if type_0_0_0 == i64 &&
-							finishAddress0(s, v, ruleZextI64AsMOVZX328rm_2f7b, instMOVZX328rm, v_0_0_0) {
-							return true
-						}
-					}
-				case i16:
-					if s.Covers(v_0_0) {
-						v_0_0_0, _, type_0_0_0 := s.Operand(v_0_0, 0)
-						if type_0_0_0 == i64 &&
-							finishAddress0(s, v, ruleZextI64AsMOVZX3216rm_39da, instMOVZX3216rm, v_0_0_0) {
-							return true
-						}
-					}
-				}
-			}
-		}
-	case opHolds:
-		if s.Covers(v_0) {
-			v_0_0, op_0_0, _ := s.Operand(v_0, 0)
-			if op_0_0 == op.Const && s.InUnsignedRange(v_0_0, 0, 15) &&
-				applyZextI64AsSETCCInto_24ae(s, v, v_0_0, s.Arg(v_0, 1)) {
-				return true
-			}
-		}
-	case op.And:
-		switch type_0 {
-		case i8:
-			if s.Covers(v_0) {
-				v_0_1, op_0_1, _ := s.Operand(v_0, 1)
-				if op_0_1 == op.Const && s.IsImmediate(v_0_1) &&
-					applyZextI64AsAND32ri_3882(s, v, s.Arg(v_0, 0), v_0_1) {
-					return true
-				}
-			}
-		case i16:
-			if s.Covers(v_0) {
-				v_0_1, op_0_1, _ := s.Operand(v_0, 1)
-				if op_0_1 == op.Const && s.IsImmediate(v_0_1) &&
-					applyZextI64AsAND32ri_ecf4(s, v, s.Arg(v_0, 0), v_0_1) {
-					return true
-				}
-			}
-		}
-	}
-	switch type_0 {
-	case i8:
-		if finishReg(s, v, ruleZextI64AsMOVZX328rr_bad3, instMOVZX328rr, v_0) {
-			return true
-		}
-	case i16:
-		if finishReg(s, v, ruleZextI64AsMOVZX3216rr_a05e, instMOVZX3216rr, v_0) {
-			return true
-		}
-	case i32:
-		if finishReg(s, v, ruleZextI64AsMOVZX6432rr_ed6b, instMOVZX6432rr, v_0) {
-			return true
-		}
-	case i1:
-		if applyZextI64AsAND32ri_50c5(s, v, v_0) {
 			return true
 		}
 	}
@@ -10593,6 +10357,218 @@ func chooseZextI16(s *match.Selector, v op.Value) bool {
 		}
 	case i1:
 		if applyZextI16AsAND32ri_4774(s, v, v_0) {
+			return true
+		}
+	}
+	return false
+}
+
+func chooseZextI32(s *match.Selector, v op.Value) bool {
+	v_0, op_0, type_0 := s.Operand(v, 0)
+	switch op_0 {
+	case opHolds:
+		if s.Covers(v_0) {
+			v_0_0, op_0_0, _ := s.Operand(v_0, 0)
+			if op_0_0 == op.Const && s.InUnsignedRange(v_0_0, 0, 15) &&
+				applyZextI32AsSETCCInto_0037(s, v, v_0_0, s.Arg(v_0, 1)) {
+				return true
+			}
+		}
+	case op.Extract:
+		if chooseZextI32Extract(s, v) {
+			return true
+		}
+	case op.And:
+		switch type_0 {
+		case i8:
+			if s.Covers(v_0) {
+				v_0_1, op_0_1, _ := s.Operand(v_0, 1)
+				if op_0_1 == op.Const && s.IsImmediate(v_0_1) &&
+					applyZextI32AsAND32ri_5f5d(s, v, s.Arg(v_0, 0), v_0_1) {
+					return true
+				}
+			}
+		case i16:
+			if s.Covers(v_0) {
+				v_0_1, op_0_1, _ := s.Operand(v_0, 1)
+				if op_0_1 == op.Const && s.IsImmediate(v_0_1) &&
+					applyZextI32AsAND32ri_0909(s, v, s.Arg(v_0, 0), v_0_1) {
+					return true
+				}
+			}
+		}
+	case op.Freeze:
+		switch type_0 {
+		case i8:
+			if s.Covers(v_0) {
+				v_0_0, op_0_0, _ := s.Operand(v_0, 0)
+				if op_0_0 == op.Load && s.Covers(v_0_0) {
+					v_0_0_0, _, type_0_0_0 := s.Operand(v_0_0, 0)
+					if type_0_0_0 == i64 &&
+						finishAddress0(s, v, ruleZextI32AsMOVZX328rm_0460, instMOVZX328rm, v_0_0_0) {
+						return true
+					}
+				}
+			}
+		case i16:
+			if s.Covers(v_0) {
+				v_0_0, op_0_0, _ := s.Operand(v_0, 0)
+				if op_0_0 == op.Load && s.Covers(v_0_0) {
+					v_0_0_0, _, type_0_0_0 := s.Operand(v_0_0, 0)
+					if type_0_0_0 == i64 &&
+						finishAddress0(s, v, ruleZextI32AsMOVZX3216rm_88ab, instMOVZX3216rm, v_0_0_0) {
+						return true
+					}
+				}
+			}
+		}
+	case op.Load:
+		switch type_0 {
+		case i8:
+			if s.Covers(v_0) {
+				v_0_0, _, type_0_0 := s.Operand(v_0, 0)
+				if type_0_0 == i64 && finishAddress0(s, v, ruleMOVZX328rm, instMOVZX328rm, v_0_0) {
+					return true
+				}
+			}
+		case i16:
+			if s.Covers(v_0) {
+				v_0_0, _, type_0_0 := s.Operand(v_0, 0)
+				if type_0_0 == i64 && finishAddress0(s, v, ruleMOVZX3216rm, instMOVZX3216rm, v_0_0) {
+					return true
+				}
+			}
+		}
+	}
+	switch type_0 {
+	case i8:
+		if finishReg(s, v, ruleMOVZX328rr, instMOVZX328rr, v_0) {
+			return true
+		}
+	case i16:
+		if finishReg(s, v, ruleMOVZX3216rr, instMOVZX3216rr, v_0) {
+			return true
+		}
+	case i1:
+		if applyZextI32AsAND32ri_f0e2(s, v, v_0) {
+			return true
+		}
+	}
+	return false
+}
+
+func chooseZextI32Extract(s *match.Selector, v op.Value) bool {
+	v_0, _, type_0 := s.Operand(v, 0)
+	switch type_0 {
+	case i8:
+		if s.Covers(v_0) {
+			v_0_0, _, type_0_0 := s.Operand(v_0, 0)
+			if type_0_0 == v16i8 {
+				v_0_1, op_0_1, _ := s.Operand(v_0, 1)
+				if op_0_1 == op.Const && s.InUnsignedRange(v_0_1, 0, 15) {
+					if s.Supports(hasSse41, hasAvx) &&
+						finishRegUnsigned(s, v, rulePEXTRBSSErr, instPEXTRBSSErr, v_0_0, v_0_1) {
+						return true
+					}
+					if s.Supports(hasSse41|hasAvx, 0) &&
+						finishRegUnsigned(s, v, rulePEXTRBXMMrr, instPEXTRBXMMrr, v_0_0, v_0_1) {
+						return true
+					}
+				}
+			}
+		}
+	case i16:
+		if s.Covers(v_0) {
+			v_0_0, _, type_0_0 := s.Operand(v_0, 0)
+			if type_0_0 == v8i16 {
+				v_0_1, op_0_1, _ := s.Operand(v_0, 1)
+				if op_0_1 == op.Const && s.InUnsignedRange(v_0_1, 0, 7) {
+					if s.Supports(0, hasAvx) &&
+						finishRegUnsigned(s, v, rulePEXTRWSSErr, instPEXTRWSSErr, v_0_0, v_0_1) {
+						return true
+					}
+					if s.Supports(hasAvx, 0) &&
+						finishRegUnsigned(s, v, rulePEXTRWXMMrr, instPEXTRWXMMrr, v_0_0, v_0_1) {
+						return true
+					}
+				}
+			}
+		}
+	}
+	return false
+}
+
+func chooseZextI64(s *match.Selector, v op.Value) bool {
+	v_0, op_0, type_0 := s.Operand(v, 0)
+	switch op_0 {
+	case opHolds:
+		if s.Covers(v_0) {
+			v_0_0, op_0_0, _ := s.Operand(v_0, 0)
+			if op_0_0 == op.Const && s.InUnsignedRange(v_0_0, 0, 15) &&
+				applyZextI64AsSETCCInto_24ae(s, v, v_0_0, s.Arg(v_0, 1)) {
+				return true
+			}
+		}
+	case op.And:
+		switch type_0 {
+		case i8:
+			if s.Covers(v_0) {
+				v_0_1, op_0_1, _ := s.Operand(v_0, 1)
+				if op_0_1 == op.Const && s.IsImmediate(v_0_1) &&
+					applyZextI64AsAND32ri_3882(s, v, s.Arg(v_0, 0), v_0_1) {
+					return true
+				}
+			}
+		case i16:
+			if s.Covers(v_0) {
+				v_0_1, op_0_1, _ := s.Operand(v_0, 1)
+				if op_0_1 == op.Const && s.IsImmediate(v_0_1) &&
+					applyZextI64AsAND32ri_ecf4(s, v, s.Arg(v_0, 0), v_0_1) {
+					return true
+				}
+			}
+		}
+	case op.Freeze:
+		switch type_0 {
+		case i8:
+			if s.Covers(v_0) {
+				v_0_0, op_0_0, _ := s.Operand(v_0, 0)
+				if op_0_0 == op.Load && s.Covers(v_0_0) {
+					v_0_0_0, _, type_0_0_0 := s.Operand(v_0_0, 0)
+					if type_0_0_0 == i64 &&
+						finishAddress0(s, v, ruleZextI64AsMOVZX328rm_2f7b, instMOVZX328rm, v_0_0_0) {
+						return true
+					}
+				}
+			}
+		case i16:
+			if s.Covers(v_0) {
+				v_0_0, op_0_0, _ := s.Operand(v_0, 0)
+				if op_0_0 == op.Load && s.Covers(v_0_0) {
+					v_0_0_0, _, type_0_0_0 := s.Operand(v_0_0, 0)
+					if type_0_0_0 == i64 &&
+						finishAddress0(s, v, ruleZextI64AsMOVZX3216rm_39da, instMOVZX3216rm, v_0_0_0) {
+						return true
+					}
+				}
+			}
+		}
+	}
+	switch type_0 {
+	case i8:
+		if finishReg(s, v, ruleZextI64AsMOVZX328rr_bad3, instMOVZX328rr, v_0) {
+			return true
+		}
+	case i16:
+		if finishReg(s, v, ruleZextI64AsMOVZX3216rr_a05e, instMOVZX3216rr, v_0) {
+			return true
+		}
+	case i32:
+		if finishReg(s, v, ruleZextI64AsMOVZX6432rr_ed6b, instMOVZX6432rr, v_0) {
+			return true
+		}
+	case i1:
+		if applyZextI64AsAND32ri_50c5(s, v, v_0) {
 			return true
 		}
 	}

@@ -153,6 +153,41 @@ func (l *Legalizer) withOverlap(a dag.Access, spans []span) []span {
 	return append(spans[:last+1], tail)
 }
 
+// maxSplitUses bounds the users of a load that are looked at for each of them.
+const maxSplitUses = 16
+
+// maySplit reports whether v is a load whose lanes would be loaded sooner than taken out. In a wave, each is a register already.
+func (l *Legalizer) maySplit(v dag.Value) bool {
+	g := l.g
+	if g.Code(v) != op.Load || !l.c.Optimize || l.m.Wave.Lanes != 0 {
+		return false
+	}
+	return g.Type(v).Width()%8 == 0 && !g.Access(v).Is(dag.Volatile)
+}
+
+func (l *Legalizer) isOnlyTakenApart(load dag.Value) bool {
+	g := l.g
+	if g.Nodes[load].Uses > maxSplitUses {
+		return false
+	}
+	for user := range g.Users(load) {
+		if g.Code(user) != op.Extract || !g.IsConstant(g.Arg(user, 1)) {
+			return false
+		}
+	}
+	return true
+}
+
+// loadLane reads one lane of a load, where that is.
+func (l *Legalizer) loadLane(load dag.Value, index int) dag.Value {
+	g := l.g
+	cursor := g.Cursor()
+	g.Before(load)
+	lane := l.reloadLane(spill{address: g.Arg(load, 0), access: g.Access(load)}, g.Type(load).Elem(), index)
+	g.Before(cursor)
+	return lane
+}
+
 func (l *Legalizer) store(v dag.Value) dag.Value {
 	g := l.g
 	a := g.Access(v)

@@ -49,6 +49,15 @@ func (l *Legalizer) move(v dag.Value) dag.Value {
 		if own := (lane{x[0], int32(index)}); l.round < moves && l.trace(own) != own {
 			return l.scalar(t, own)
 		}
+		if l.maySplit(x[0]) {
+			// By then its other users are known.
+			if l.postpone(v, moves) {
+				return v
+			}
+			if l.isOnlyTakenApart(x[0]) {
+				return l.loadLane(x[0], index)
+			}
+		}
 	case op.Insert:
 		if l.round < moves && l.isOpenBuild(x[0]) {
 			return l.assemble(t, l.movedLanes(v, x, index))
