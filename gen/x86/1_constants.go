@@ -7431,7 +7431,6 @@ const (
 	ruleFptouiV8i32_d127
 	ruleUitofpV2f64_d9f4
 	ruleUitofpV2f64_fa86
-	ruleSitofpV2f64_0a2c
 	ruleUitofpV4f64_d82e
 	ruleUitofpV4f64_bf9c
 	ruleSitofpV4f64_06de

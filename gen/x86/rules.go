@@ -13714,11 +13714,6 @@ var allRules = []target.Rule{
 		Pattern: "uitofp/1,type=v2f64 $a,type=v2i64",
 	},
 	{
-		Name: "(v2f64 (sitofp v2i64:$a))#2", Kind: target.ExpansionRule,
-		Place: inX86VectorConversions + lineSitofpV2f64_0a2c, Hash: 0xc7fae5a51ca60a2c,
-		Pattern: "sitofp/1,type=v2f64 $a,type=v2i64",
-	},
-	{
 		Name: "(v4f64 (uitofp v4i32:$a))#2", Kind: target.ExpansionRule,
 		Place: inX86VectorConversions + lineUitofpV2f64_d9f4, Hash: 0x4a43c67e1843d82e,
 		Pattern: "uitofp/1,type=v4f64,when=0:2048 $a,type=v4i32",
@@ -13730,7 +13725,7 @@ var allRules = []target.Rule{
 	},
 	{
 		Name: "(v4f64 (sitofp v4i64:$a))#2", Kind: target.ExpansionRule,
-		Place: inX86VectorConversions + lineSitofpV2f64_0a2c, Hash: 0xc0288180dee706de,
+		Place: inX86VectorConversions + lineSitofpV4f64_06de, Hash: 0xc0288180dee706de,
 		Pattern: "sitofp/1,type=v4f64 $a,type=v4i64",
 	},
 	{

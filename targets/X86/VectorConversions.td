@@ -259,6 +259,8 @@ foreach lanes = [2, 4] in {
   defvar sum = (fadd (fsub (doubles (bits_float (xor (upper_unsigned $a), 0x4530000080000000))),
                            (bits_float 0x4530000080100000)),
                      (bits_float (or (lower_unsigned $a), 0x4330000000000000)));
-  def : Expansion<(doubles (sitofp VectorOf<i64, lanes>.T:$a)),
-                  (bits_float (and (float_bits sum), (or $a, (signed_max $a))))>;
+  // Two lanes are sooner converted one by one.
+  if !eq(lanes, 4) then
+    def : Expansion<(doubles (sitofp VectorOf<i64, lanes>.T:$a)),
+                    (bits_float (and (float_bits sum), (or $a, (signed_max $a))))>;
 }

@@ -182,13 +182,8 @@ func expandSitofp(r *match.Rewriter, v op.Value) op.Value {
 	v_0, _, type_0 := r.Operand(v, 0)
 	switch r.Type(v) {
 	case v2f64:
-		switch type_0 {
-		case v2i32:
+		if type_0 == v2i32 {
 			if with := applySitofpV2f64_185b(r, v, v_0); with != 0 {
-				return with
-			}
-		case v2i64:
-			if with := applySitofpV2f64_0a2c(r, v, v_0); with != 0 {
 				return with
 			}
 		}

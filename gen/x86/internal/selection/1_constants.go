@@ -7434,7 +7434,6 @@ const (
 	_
 	_
 	_
-	_
 	ruleSlideDownI16V16i8V16i8AsPSRLWSSEri_3165
 	ruleSlideDownI16V16i8V16i8AsPSRLWXMMri_f450
 	ruleSlideDownI32V16i8V16i8AsPSRLDSSEri_cd18
