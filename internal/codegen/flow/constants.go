@@ -17,7 +17,6 @@ import (
 
 	"github.com/tdgen/tdgen/internal/core/mir"
 	"github.com/tdgen/tdgen/internal/support/grow"
-	"github.com/tdgen/tdgen/runtime/target"
 )
 
 const (
@@ -28,27 +27,19 @@ const (
 )
 
 type constants struct {
-	list    []constant // in order
-	numbers []int32    // by virtual register: 1 + an index into list, or zero
-	loops   []loopFact // indexed by header
-	table   []int32    // of such numbers, by open addressing; holds the latest of equal constants
-	counted bool       // the uses are
+	placed []constant
+	next   []int32    // like block.firstConstant, from each constant to the following one of its block
+	loops  []loopFact // indexed by header
+	table  []int32    // 1 + indices into placed, by open addressing; holds the latest of equal constants
 }
 
-// constant is an instruction for which mir.Function.IsConstant holds.
+// constant is an instruction that builds one, in its home.
 type constant struct {
-	block mir.BlockID
-	index int32
-	// home is where it is built, and inst is a copy, as the one in the block may go.
-	home mir.BlockID
 	inst mir.Inst
+	home mir.BlockID
 	// time is how many instructions come before it, or its latest reuse. A call counts as more than nearby.
-	time int32
-	reg  mir.Reg // its result, or that of the constant which replaces it
-	// shareable is set where its first user reads the register in place. A copy costs as much as the constant.
-	shareable, isRead bool
-	isHoisted         bool
-	uses              uint8 // up to two
+	time      int32
+	isHoisted bool
 }
 
 type loopFact struct {
@@ -59,123 +50,75 @@ type loopFact struct {
 
 func (p *Flow) placeConstants() {
 	f, c := p.f, &p.constants
-	count := c.survey(f)
+	count := len(f.Constants)
 	nothingToGain := count == 1 && len(p.loops) == 0 && len(f.Scope.Pool) == 0
 	if count == 0 || nothingToGain {
 		return
 	}
-	p.findDominators()
+	c.next = grow.Zeroed(c.next, count)
+	for i := count - 1; i >= 0; i-- {
+		b := &p.blocks[f.Constants[i].Block]
+		c.next[i] = b.firstConstant
+		b.firstConstant = int32(i + 1)
+	}
+	p.dominators.areKnown = false
 	p.findCallFreeLoops()
 	c.table = grow.Zeroed(c.table, 2<<bits.Len(uint(count)))
-	hoisted, replaced := false, false
-	for i := range c.list {
-		here := &c.list[i]
-		if !here.shareable {
-			continue
-		}
-		insts := f.Blocks[here.block].Insts[here.index:]
-		here.home = p.hoistTarget(here.block)
-		if here.home == here.block && len(f.Scope.Pool) > 0 && c.foldIntoUser(f, insts) {
-			continue
-		}
-		entry := c.find(f, &here.inst)
-		if *entry != 0 && p.canReuse(&c.list[*entry-1], here) {
-			earlier := &c.list[*entry-1]
-			earlier.time = here.time
-			here.reg = earlier.reg
-			insts[0] = mir.Inst{}
-			replaced = true
-			continue
-		}
-		*entry = int32(i + 1)
-		if here.home != here.block {
-			insts[0] = mir.Inst{}
-			here.isHoisted = true
-			hoisted = true
-		}
-	}
-	if hoisted {
-		c.insertHoisted(f)
-	}
-	if replaced {
-		c.rename(f)
-	}
-}
-
-// survey lists the constants, and returns how many are shareable.
-func (c *constants) survey(f *mir.Function) (count int) {
-	c.list = c.list[:0]
-	c.numbers = grow.Zeroed(c.numbers, len(f.Classes))
-	c.counted = false
+	c.placed = grow.Room(c.placed[:0], count)
 	var time int32
 	for _, id := range f.Order {
+		if p.splitOf(id) != nil {
+			continue
+		}
 		b := &f.Blocks[id]
-		// Users are looked for only while a constant of the block has none yet, which is seldom for long.
-		unread := 0
-		for i := 0; i < len(b.Insts); i++ {
-			if unread == 0 && !b.Calls {
-				if i += f.SkipNonConstants(b.Insts[i:]); i == len(b.Insts) {
-					break
-				}
-			}
-			switch inst := &b.Insts[i]; {
-			case f.IsConstant(inst) && f.Operands[inst.First].Reg().IsVirtual():
-				c.add(f, id, i, time+int32(i))
-				unread++
-			case b.Calls && f.IsCall(inst):
-				time += nearby
-				fallthrough
-			case unread > 0:
-				read, shared := c.noteReads(f, inst)
-				unread = max(unread-read, 0)
-				count += shared
-			}
+		if first := p.blocks[id].firstConstant; first != 0 {
+			time = p.placeFrom(first, time)
+		} else if b.Calls {
+			time += nearby
 		}
 		time += int32(len(b.Insts))
 	}
-	return count
+	c.insertHoisted(f)
 }
 
-func (c *constants) add(f *mir.Function, id mir.BlockID, index int, time int32) {
-	c.list = append(c.list, constant{})
-	added := &c.list[len(c.list)-1]
-	added.block = id
-	added.index = int32(index)
-	added.inst = f.Blocks[id].Insts[index]
-	added.time = time
-	added.reg = f.Operands[added.inst.First].Reg()
-	c.numbers[added.reg-mir.FirstVirtual] = int32(len(c.list))
-}
-
-// of returns the constant that an operand reads, or nil.
-func (c *constants) of(o *mir.Operand) *constant {
-	if at := uint(o.Reg() - mir.FirstVirtual); at < uint(len(c.numbers)) && c.numbers[at] != 0 && o.Kind == mir.Use {
-		return &c.list[c.numbers[at]-1]
-	}
-	return nil
-}
-
-// noteReads returns of how many constants an instruction is the first user, and how many of those it reads in place.
-func (c *constants) noteReads(f *mir.Function, inst *mir.Inst) (read, shared int) {
-	operands := f.OperandsOf(inst)
-	for k := range operands {
-		used := c.of(&operands[k])
-		if used == nil || used.isRead {
-			continue
-		}
-		used.isRead = true
-		read++
-		if inst.Op < target.FirstOpcode || operands[k].Fixed != 0 {
-			continue
-		}
-		info := f.Info(inst)
-		isOverwritten := info.Commutes == [2]uint8{} && info.Operands[mir.DeclaredAt(info, k)].Tied
-		if !isOverwritten {
-			used.shareable = true
-			shared++
+// placeFrom places the constants of a block, which starts at a time. It returns that with the block's calls added.
+func (p *Flow) placeFrom(first, time int32) int32 {
+	f, c := p.f, &p.constants
+	id := f.Constants[first-1].Block
+	b := &f.Blocks[id]
+	home := p.hoistTarget(id)
+	var passed int32
+	passCalls := func(end int32) {
+		for ; b.Calls && passed < end; passed++ {
+			if f.IsCall(&b.Insts[passed]) {
+				time += nearby
+			}
 		}
 	}
-	return read, shared
+	for i := first; i != 0; i = c.next[i-1] {
+		site := f.Constants[i-1]
+		passCalls(site.Index)
+		if home == id && len(f.Scope.Pool) > 0 && c.foldIntoUser(f, i) {
+			continue
+		}
+		inst := &b.Insts[site.Index]
+		here := constant{*inst, home, time + site.Index, home != id}
+		entry := c.find(f, inst)
+		if *entry != 0 && p.canReuse(&c.placed[*entry-1], &here) {
+			earlier := &c.placed[*entry-1]
+			earlier.time = here.time
+			f.Operands[site.Use].ID = f.Operands[earlier.inst.First].ID
+			*inst = mir.Inst{}
+			continue
+		}
+		c.placed = append(c.placed, here)
+		*entry = int32(len(c.placed))
+		if here.isHoisted {
+			*inst = mir.Inst{}
+		}
+	}
+	passCalls(int32(len(b.Insts)))
+	return time
 }
 
 // findCallFreeLoops finds the loops that hardly ever call.
@@ -216,7 +159,7 @@ func (p *Flow) hoistTarget(id mir.BlockID) mir.BlockID {
 		return id
 	}
 	home := p.dominator(header)
-	if !p.dominators.dominates(home, id) || 2*f.Blocks[home].Frequency > b.Frequency {
+	if !p.dominates(home, id) || 2*f.Blocks[home].Frequency > b.Frequency {
 		return id
 	}
 	return home
@@ -224,11 +167,11 @@ func (p *Flow) hoistTarget(id mir.BlockID) mir.BlockID {
 
 // canReuse reports whether an earlier constant can, and should, stand for an equal one.
 func (p *Flow) canReuse(earlier, here *constant) bool {
-	if earlier.home == here.home && here.home != here.block {
+	if earlier.home == here.home && here.isHoisted {
 		return true
 	}
 	sameLoop := p.f.Blocks[earlier.home].Header == p.f.Blocks[here.home].Header
-	return here.time-earlier.time <= nearby && sameLoop && p.dominators.dominates(earlier.home, here.home)
+	return here.time-earlier.time <= nearby && sameLoop && p.dominates(earlier.home, here.home)
 }
 
 // find returns the table's entry for a constant, which is zero if the constant is new.
@@ -244,16 +187,16 @@ func (c *constants) find(f *mir.Function, inst *mir.Inst) *int32 {
 		if *entry == 0 {
 			return entry
 		}
-		other := &c.list[*entry-1]
-		if other.inst.Op == inst.Op && slices.Equal(f.OperandsOf(&other.inst)[1:], operands[1:]) && f.ClassOf(other.reg) == holder {
+		other := &c.placed[*entry-1]
+		if others := f.OperandsOf(&other.inst); other.inst.Op == inst.Op && slices.Equal(others[1:], operands[1:]) && f.ClassOf(others[0].Reg()) == holder {
 			return entry
 		}
 	}
 }
 
 func (c *constants) insertHoisted(f *mir.Function) {
-	for i := range c.list {
-		h := &c.list[i]
+	for i := range c.placed {
+		h := &c.placed[i]
 		if !h.isHoisted {
 			continue
 		}
@@ -265,14 +208,5 @@ func (c *constants) insertHoisted(f *mir.Function) {
 		}
 		h.inst.Pos = 0 // a debugger would seem to enter the loop early
 		f.Insert(b, at, h.inst)
-	}
-}
-
-func (c *constants) rename(f *mir.Function) {
-	operands := f.Operands
-	for i := range operands {
-		if used := c.of(&operands[i]); used != nil {
-			operands[i].ID = int32(used.reg)
-		}
 	}
 }

@@ -14,6 +14,7 @@ import (
 
 // dominators is a tree in which a block's ancestors dominate it.
 type dominators struct {
+	areKnown  bool    // many functions never ask
 	positions []int32 // by mir.BlockID: 1 + its position in the order
 	nodes     []node  // by those numbers
 }
@@ -22,6 +23,7 @@ type node struct{ parent, jump, depth int32 }
 
 func (p *Flow) findDominators() {
 	f, d := p.f, &p.dominators
+	d.areKnown = true
 	d.positions = grow.Zeroed(d.positions, len(f.Blocks))
 	d.nodes = grow.Zeroed(d.nodes, 1+len(f.Order))
 	positions, nodes := d.positions, d.nodes
@@ -96,12 +98,22 @@ func (d *dominators) commonAncestor(a, b int32) int32 {
 	return a
 }
 
-func (d *dominators) dominates(a, b mir.BlockID) bool {
+func (p *Flow) dominates(a, b mir.BlockID) bool {
+	if a == b {
+		return true
+	}
+	d := &p.dominators
+	if !d.areKnown {
+		p.findDominators()
+	}
 	return d.ancestorBy(d.positions[b], d.positions[a]) == d.positions[a]
 }
 
 // dominator returns a block's parent in the tree.
 func (p *Flow) dominator(id mir.BlockID) mir.BlockID {
 	d := &p.dominators
+	if !d.areKnown {
+		p.findDominators()
+	}
 	return p.f.Order[d.nodes[d.positions[id]].parent-1]
 }

@@ -21,7 +21,9 @@ func (p *Flow) mergeBlocks() {
 			}
 			merged = true
 			p.blocks[b.Succs[0]].redirect = id + 1
+			p.blocks[b.Succs[0]].offset = int32(len(b.Insts))
 			phisToCopies(next.Insts)
+			b.Calls = b.Calls || next.Calls
 			f.Append(b, next.Insts...)
 			b.Succs = next.Succs
 			b.Weights = next.Weights
@@ -48,6 +50,13 @@ func (p *Flow) mergeBlocks() {
 		}
 	}
 	f.Order = kept
+	for i := range f.Constants {
+		c := &f.Constants[i]
+		if from := &p.blocks[c.Block]; from.redirect != 0 {
+			c.Block = from.redirect - 1
+			c.Index += from.offset
+		}
+	}
 }
 
 func phisToCopies(insts []mir.Inst) {

@@ -42,6 +42,10 @@ type block struct {
 	firstSplit int32       // 1 + an index into Flow.splits, or zero
 	redirect   mir.BlockID // where the edge to it leads, from the block whose edges are being split
 
+	offset int32 // of its instructions in the block that has taken it in
+	// firstConstant is 1 + an index into mir.Function.Constants, or zero.
+	firstConstant int32
+
 	firstEdge, endEdge int32 // those to its successors follow each other
 	unvisited          int32 // how many of them the search has yet to follow
 	parent             mir.BlockID
@@ -72,7 +76,7 @@ type edge struct {
 	probability float32
 }
 
-// Prepare splits and merges blocks, orders them and sets their Calls, Frequency, Depth and Header.
+// Prepare splits and merges blocks, orders them and sets their Frequency, Depth and Header.
 // When optimizing it also shares constants and moves them out of loops.
 func (p *Flow) Prepare(f *mir.Function, optimize bool) {
 	p.f = f

@@ -49,6 +49,7 @@ func program(r *rand.Rand, succs graph) *mir.Function {
 			b.End(id, x)
 		}
 	}
+	b.ListConstants()
 	return b.Function
 }
 
@@ -117,6 +118,7 @@ func skeleton(succs graph, fill func(mirtest.Builder)) *mir.Function {
 			b.End(id, mirtest.A)
 		}
 	}
+	b.ListConstants()
 	new(Flow).Prepare(b.Function, true)
 	return b.Function
 }
@@ -176,7 +178,6 @@ func TestConstants(t *testing.T) {
 		{"not out of a loop that calls", func(b mirtest.Builder) { use(b, 2); b.Add(2, mirtest.Call) }, []mir.BlockID{2}},
 		{"shared nearby", func(b mirtest.Builder) { use(b, 4); use(b, 4) }, []mir.BlockID{4}},
 		{"not shared across a call", func(b mirtest.Builder) { use(b, 4); b.Add(4, mirtest.Call); use(b, 4) }, []mir.BlockID{4, 4}},
-		{"not for a copy", func(b mirtest.Builder) { b.Value(2, mir.Copy, b.Value(2, mirtest.Const, 7)) }, []mir.BlockID{2}},
 	} {
 		f := skeleton(nest, c.fill)
 		var got []mir.BlockID

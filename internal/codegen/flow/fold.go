@@ -1,6 +1,8 @@
 package flow
 
 import (
+	"slices"
+
 	"github.com/tdgen/tdgen/internal/core/mir"
 	"github.com/tdgen/tdgen/internal/core/module"
 )
@@ -8,9 +10,10 @@ import (
 // foldReach is how many instructions may lie between a constant and its user.
 const foldReach = 4
 
-// foldIntoUser drops the first instruction, which builds a constant, if it only loads that from
-// the pool for one user that has a form which reads memory.
-func (c *constants) foldIntoUser(f *mir.Function, insts []mir.Inst) bool {
+// foldIntoUser drops a constant, counted from one, if it is only loaded from the pool and its user has a form which reads memory.
+func (c *constants) foldIntoUser(f *mir.Function, number int32) bool {
+	site := f.Constants[number-1]
+	insts := f.Blocks[site.Block].Insts[site.Index:]
 	load := f.OperandsOf(&insts[0])
 	result := load[0].Reg()
 	moves := f.Machine.MovesOf(f.ClassOf(result))
@@ -38,7 +41,7 @@ func (c *constants) foldIntoUser(f *mir.Function, insts []mir.Inst) bool {
 			if operands[from].Reg() != result || fold.Bytes != f.Machine.Classes[moves.Class].Bytes {
 				continue
 			}
-			if fold.Align > f.Scope.Symbol(module.SymbolID(place.ID)).Align || !c.hasOneUse(f, result) {
+			if fold.Align > f.Scope.Symbol(module.SymbolID(place.ID)).Align {
 				continue
 			}
 			operands[from].ID = operands[at].ID
@@ -48,6 +51,7 @@ func (c *constants) foldIntoUser(f *mir.Function, insts []mir.Inst) bool {
 			folded.Call = user.Call
 			folded.Rule = user.Rule
 			folded.Pos = user.Pos
+			c.followUses(f, number, site.Index+int32(i), user, &folded)
 			insts[0] = mir.Inst{}
 			*user = folded
 			return true
@@ -56,16 +60,15 @@ func (c *constants) foldIntoUser(f *mir.Function, insts []mir.Inst) bool {
 	return false
 }
 
-// hasOneUse counts the uses of all constants when it is first asked, which in most functions is never.
-func (c *constants) hasOneUse(f *mir.Function, r mir.Reg) bool {
-	if !c.counted {
-		c.counted = true
-		operands := f.Operands
-		for i := range operands {
-			if used := c.of(&operands[i]); used != nil {
-				used.uses = min(used.uses+1, 2)
-			}
+// followUses mends the uses of the constants after one, up to an index of its block, whose user has got new operands.
+func (c *constants) followUses(f *mir.Function, number, end int32, old, moved *mir.Inst) {
+	for i := c.next[number-1]; i != 0 && f.Constants[i-1].Index < end; i = c.next[i-1] {
+		later := &f.Constants[i-1]
+		if later.Use < old.First || later.Use >= old.First+old.Count {
+			continue
 		}
+		r := f.Operands[f.Blocks[later.Block].Insts[later.Index].First].Reg()
+		at := slices.IndexFunc(f.OperandsOf(moved), func(o mir.Operand) bool { return o.Kind == mir.Use && o.Reg() == r })
+		later.Use = moved.First + int32(at)
 	}
-	return c.list[c.numbers[r-mir.FirstVirtual]-1].uses == 1
 }

@@ -12,7 +12,6 @@ import (
 	"slices"
 
 	"github.com/tdgen/tdgen/internal/core/mir"
-	"github.com/tdgen/tdgen/runtime/target"
 )
 
 // The odds of an edge, against one about which nothing is known.
@@ -34,27 +33,27 @@ const (
 	maxFrequency = 1e15
 )
 
-// classify finds the blocks that make calls, those that are dead ends, and those that have a terminator.
+// classify finds the blocks that are dead ends, and those that have a terminator.
 func (p *Flow) classify() {
-	f := p.f
+	f, blocks := p.f, p.blocks
+	someCallStays := slices.ContainsFunc(f.Calls, func(call mir.Call) bool { return call.NoReturn })
+	stays := func(inst mir.Inst) bool { return inst.Call != 0 && f.Calls[inst.Call-1].NoReturn }
 	for _, id := range slices.Backward(f.Order) {
-		b, facts := &f.Blocks[id], &p.blocks[id]
-		facts.hasTerminator = len(b.Succs) > 1 || len(b.Succs) == 1 && f.Terminator(b) != nil
-		isDeadEnd := len(b.Succs) > 0
-		for _, s := range b.Succs {
-			isDeadEnd = isDeadEnd && p.blocks[s].deadEnd
+		b, facts := &f.Blocks[id], &blocks[id]
+		switch len(b.Succs) {
+		case 0:
+			last := f.Terminator(b)
+			facts.deadEnd = last != nil && last.Op == mir.Unreachable
+		case 1:
+			facts.hasTerminator = f.Terminator(b) != nil
+			facts.deadEnd = blocks[b.Succs[0]].deadEnd
+		default:
+			facts.hasTerminator = true
+			facts.deadEnd = !slices.ContainsFunc(b.Succs, func(s mir.BlockID) bool { return !blocks[s].deadEnd })
 		}
-		infos, insts := f.Machine.Insts, b.Insts
-		for k := range insts {
-			inst := &insts[k]
-			if inst.Call == 0 && !infos[inst.Op].Is(target.Calls) {
-				isDeadEnd = isDeadEnd || inst.Op == mir.Unreachable
-			} else if f.IsCall(inst) {
-				b.Calls = true
-				isDeadEnd = isDeadEnd || inst.Call != 0 && f.Calls[inst.Call-1].NoReturn
-			}
+		if someCallStays && b.Calls && !facts.deadEnd {
+			facts.deadEnd = slices.ContainsFunc(b.Insts, stays)
 		}
-		facts.deadEnd = isDeadEnd
 	}
 }
 

@@ -58,6 +58,7 @@ func (s *Selector) selectAssembly(v dag.Value) {
 		s.f.UsesFramePointer = true
 		s.f.Calls = append(s.f.Calls, mir.Call{Preserved: []target.Reg{s.c.Machine.Frame.FramePointer}, ReturnsTwice: true})
 		inst.Call = int32(len(s.f.Calls))
+		s.f.Blocks[s.into].Calls = true
 	}
 }
 

@@ -114,6 +114,7 @@ func (s *Selector) setPhiInputs(b dag.BlockID) {
 			at := inputs.first + i*inputs.stride
 			r := s.regOf(dag.Value(f.Operands[at].ID))
 			f.Operands[at].ID = int32(r)
+			s.addUse(r, int(at)).isCopied = true
 		}
 	}
 }

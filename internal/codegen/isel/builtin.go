@@ -104,7 +104,7 @@ func (s *Selector) define(r target.Reg) {
 			if s.c.Machine.Classes[def.Class].Bytes > s.c.Machine.Classes[same.Class].Bytes {
 				*same, def = def, *same
 			}
-			s.reg(def.Reg()).alias = same.Reg()
+			s.setAlias(def.Reg(), same.Reg())
 			return
 		}
 	}
@@ -124,6 +124,7 @@ func (s *Selector) finishCall(opcode target.Opcode, inputs []Input) {
 	}
 	inst := s.build(opcode, s.result, inputs)
 	for i, r := range s.arguments {
+		s.addUse(r, len(f.Operands))
 		f.NewOperand().Set(mir.Use, s.classOf(g.Type(args[i])), call.ArgRegs[i], int32(r), 0)
 	}
 	if g.Code(v) == op.Call {
@@ -133,6 +134,7 @@ func (s *Selector) finishCall(opcode target.Opcode, inputs []Input) {
 		f.OutgoingBytes = max(f.OutgoingBytes, call.StackBytes)
 		f.Calls = append(f.Calls, mir.Call{Preserved: call.Preserved, ReturnsTwice: call.ReturnsTwice, NoReturn: call.NoReturn, Handler: call.Handler})
 		inst.Call = int32(len(f.Calls))
+		f.Blocks[s.into].Calls = true
 	}
 	inst.Count = int32(len(f.Operands)) - inst.First
 }

@@ -16,55 +16,37 @@ import (
 	"github.com/tdgen/tdgen/runtime/target"
 )
 
-// maxCSEScan bounds the instructions that are searched for the readers of a result or of the flags.
+// maxCSEScan bounds the instructions that are searched for the readers of a result, or the readers and writers of the flags.
 const maxCSEScan = 32
 
 // eliminateCommonInsts needs the aliases resolved.
 func (s *Selector) eliminateCommonInsts() {
-	infos, operands, regs := s.insts, s.f.Operands, s.regs
-	var direct target.Opcode // zero unless some instruction could read the flags directly
-	start := int32(1)        // the time of the block's first instruction
-	for id := range s.f.Blocks {
-		insts, flagsWriter := s.f.Blocks[id].Insts, -1
-		for i := range insts {
-			inst := &insts[i]
-			info := &infos[inst.Op]
-			direct |= info.Direct.Inst
-			if len(info.Values) > 0 {
-				at, tried := i, int32(0)
-				inputs := operands[int(inst.First)+len(info.Values)-1 : inst.First+inst.Count]
-				for k := range inputs {
-					r := uint(inputs[k].Reg() - mir.FirstVirtual)
-					if inputs[k].Kind != mir.Use || r >= uint(len(regs)) {
-						continue
-					}
-					reader := regs[r].reader
-					earlier := int(reader - start)
-					if uint(earlier) < uint(i) && at == i && reader != tried {
-						tried = reader
-						at = s.merge(insts, earlier, i, flagsWriter)
-						info = &infos[inst.Op]
-						if at != i && infos[insts[at].Op].Is(target.WritesFlags) {
-							flagsWriter = max(flagsWriter, at)
-						}
-					}
-					regs[r].reader = start + int32(at)
-				}
-			}
-			if info.Is(target.WritesFlags) {
-				flagsWriter = i
-			}
+	regs := s.regs
+	for _, n := range slices.Backward(s.valued) {
+		later := s.indexOf(n)
+		inst := &s.code[later]
+		if inst.Op == mir.Nop {
+			continue
 		}
-		start += int32(len(insts))
-	}
-	if direct != 0 {
-		s.readFlagsDirectly()
+		at, tried := later, -1
+		start := s.startOf(n)
+		inputs := s.f.OperandsOf(inst)[len(s.insts[inst.Op].Values)-1:]
+		for k := range inputs {
+			r := uint(inputs[k].Reg() - mir.FirstVirtual)
+			if inputs[k].Kind != mir.Use || r >= uint(len(regs)) {
+				continue
+			}
+			if earlier := int(regs[r].reader) - 1; earlier >= start && earlier < later && at == later && earlier != tried {
+				tried = earlier
+				at = start + s.merge(s.f.Blocks[n.block].Insts, earlier-start, later-start)
+			}
+			regs[r].reader = int32(at) + 1
+		}
 	}
 }
 
 // merge tries to make one instruction of two, and returns where the later one's work is done then.
-// It is given the last instruction before that one that writes the flags.
-func (s *Selector) merge(insts []mir.Inst, earlier, later, flagsWriter int) int {
+func (s *Selector) merge(insts []mir.Inst, earlier, later int) int {
 	f := s.f
 	first, second := &insts[earlier], &insts[later]
 	if !shareValue(f.Info(first), f.Info(second)) || !s.sameInputs(first, second) {
@@ -86,7 +68,7 @@ func (s *Selector) merge(insts []mir.Inst, earlier, later, flagsWriter int) int 
 	//	first; compare; second; branch    the branch would get the flags of the compare
 	//	compare; first; branch; second    a first that comes to write flags would clobber those of the compare
 	writesFlags := f.Info(kept).Is(target.WritesFlags)
-	flagsWouldBeLost := wantsSecond && flagsWriter > earlier
+	flagsWouldBeLost := wantsSecond && s.mayWriteFlags(insts[earlier+1:later])
 	clobbersAtFirst := writesFlags && liveAfterFirst && !wantsFirst
 	at := earlier
 	if flagsWouldBeLost || clobbersAtFirst {
@@ -107,6 +89,9 @@ func (s *Selector) merge(insts []mir.Inst, earlier, later, flagsWriter int) int 
 	for i := range late {
 		for _, early := range f.OperandsOf(first) {
 			if s.sameConstant(&early, &late[i]) {
+				// Their lists of uses are wrong from here on.
+				s.reg(late[i].Reg()).isCopied = true
+				s.reg(early.Reg()).isCopied = s.reg(early.Reg()).isCopied || kept == second
 				late[i].ID = early.ID
 			}
 		}
@@ -122,7 +107,7 @@ func shareValue(a, b *target.Inst) bool {
 }
 
 func (s *Selector) isRead(result *mir.Operand) bool {
-	return s.reg(result.Reg()).read
+	return s.reg(result.Reg()).firstUse != 0
 }
 
 // sameInputs also holds where two inputs are exchanged that commute in one of the instructions.
@@ -193,6 +178,11 @@ func (s *Selector) flagsMayBeRead(insts []mir.Inst) bool {
 		}
 	}
 	return false
+}
+
+// mayWriteFlags reports whether some of the instructions might.
+func (s *Selector) mayWriteFlags(insts []mir.Inst) bool {
+	return len(insts) > maxCSEScan || slices.ContainsFunc(insts, func(inst mir.Inst) bool { return s.insts[inst.Op].Is(target.WritesFlags) })
 }
 
 // mayRead reports whether some of the instructions might read a result of source.

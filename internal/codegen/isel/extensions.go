@@ -12,7 +12,6 @@ package isel
 import (
 	"slices"
 
-	"github.com/tdgen/tdgen/internal/core/dag"
 	"github.com/tdgen/tdgen/internal/core/mir"
 	"github.com/tdgen/tdgen/runtime/target"
 )
@@ -22,48 +21,28 @@ func (s *Selector) holderOf(r mir.Reg) target.ClassID {
 	return s.f.Machine.Classes[s.f.Classes[r-mir.FirstVirtual]].Holder
 }
 
-// extension is an instruction that extends a register.
-type extension struct {
-	block dag.BlockID
-	first int32 // its result among the function's operands; the input follows
-}
-
 func (s *Selector) eliminateExtensions() {
-	s.bypassZeroExtensions()
+	s.dropZeroExtensions()
 	if s.f.Machine.Tuning.FollowsFills {
-		s.bypassFilled()
-	}
-	// Those of a block follow each other, so no block is visited more than twice.
-	var last dag.BlockID
-	for _, e := range s.extensions {
-		if e.block != last && s.isBypassed(e.first) {
-			last = e.block
-			s.dropBypassed(&s.f.Blocks[s.blocks[last].id])
-		}
+		s.dropFilled()
 	}
 }
 
-// bypass makes the result of an extension an alias of its input.
-func (s *Selector) bypass(first int32) {
-	s.reg(s.f.Operands[first].Reg()).alias = s.f.Operands[first+1].Reg()
+// dropExtension makes its result an alias of its input.
+func (s *Selector) dropExtension(inst *mir.Inst) {
+	operands := s.f.OperandsOf(inst)
+	s.setAlias(operands[0].Reg(), operands[1].Reg())
+	*inst = mir.Inst{}
 }
 
-func (s *Selector) isBypassed(first int32) bool { return s.reg(s.f.Operands[first].Reg()).alias != 0 }
-
-func (s *Selector) dropBypassed(b *mir.Block) {
-	b.Insts = slices.DeleteFunc(b.Insts, func(inst mir.Inst) bool {
-		info := &s.insts[inst.Op]
-		return (info.Is(target.ZeroExtends) || info.Fill.Extends) && s.isBypassed(inst.First)
-	})
-}
-
-// bypassZeroExtensions finds the instructions that only clear bits which are zero
+// dropZeroExtensions removes the instructions that only clear bits which are zero
 // already, because the definition of their input cleared them.
-func (s *Selector) bypassZeroExtensions() {
+func (s *Selector) dropZeroExtensions() {
 	f := s.f
 	knowsPhis := false
-	for _, e := range slices.Backward(s.extensions) {
-		input := &f.Operands[e.first+1]
+	for _, n := range slices.Backward(s.zeroExtensions) {
+		inst := &s.code[s.indexOf(n)]
+		input := &f.Operands[inst.First+1]
 		from := s.resolve(input.Reg())
 		if s.reg(from).definer == mir.Phi && !knowsPhis {
 			s.clearPhis()
@@ -71,7 +50,7 @@ func (s *Selector) bypassZeroExtensions() {
 		}
 		class := &f.Machine.Classes[input.Class]
 		if bytes := int(s.cleared(from)); bytes != 0 && bytes <= class.Bytes && s.holderOf(from) == class.Holder {
-			s.bypass(e.first)
+			s.dropExtension(inst)
 		}
 	}
 }

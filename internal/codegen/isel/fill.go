@@ -72,28 +72,22 @@ func (s *Selector) findFills() {
 	}
 }
 
-// bypassFilled finds the extensions whose inputs have the top bits that they would give them.
-func (s *Selector) bypassFilled() {
-	f := s.f
+// dropFilled removes the extensions whose inputs have the top bits that they would give them.
+func (s *Selector) dropFilled() {
 	s.findFills()
-	for id, b := range s.order {
-		for i := range f.Blocks[id].Insts {
-			inst := &f.Blocks[id].Insts[i]
-			known := &s.insts[inst.Op].Fill
-			if known.Extends && s.fillOf(&f.Operands[inst.First+1]).has(fill{known.Zeros, known.Signs}) {
-				s.bypass(inst.First)
-				s.extensions = append(s.extensions, extension{b, inst.First})
-			}
+	for i := range s.code {
+		inst := &s.code[i]
+		known := &s.insts[inst.Op].Fill
+		if known.Extends && s.fillOf(&s.f.Operands[inst.First+1]).has(fill{known.Zeros, known.Signs}) {
+			s.dropExtension(inst)
 		}
 	}
 	s.eachInst(s.useZeroRegister)
 }
 
 func (s *Selector) eachInst(visit func(*mir.Inst)) {
-	for _, b := range s.f.Order {
-		for i := range s.f.Blocks[b].Insts {
-			visit(&s.f.Blocks[b].Insts[i])
-		}
+	for i := range s.code {
+		visit(&s.code[i])
 	}
 }
 

@@ -13,7 +13,8 @@
 // each user. A pattern that needs no instruction makes one virtual register an alias of another.
 // All instructions go into one list, last to first, which is turned round and cut into blocks in the end.
 // Then redundant extensions go (extensions.go), and machine CSE makes one of instructions that do the
-// same work on the same inputs (cse.go).
+// same work on the same inputs (cse.go). Neither walks the code: the instructions that matter to them
+// are noted on the way (notes.go), and so are the uses of each register (registers.go).
 package isel
 
 import (
@@ -50,17 +51,17 @@ type Selector struct {
 	nodes  []nodeState  // by dag.Value
 	marks  []mark       // likewise
 	blocks []blockState // by dag.BlockID
-	regs   []register   // by virtual register
 	order  []dag.BlockID
 	edges  []phiEdge
 	// code has the roots' instructions last to first, and then the current root's in their order.
 	code []mir.Inst
 
 	block   dag.BlockID
-	effects []int32   // the places of those that precede the root in its block, after a -1
-	place   int32     // how many nodes do
-	current dag.Value // the node being selected: the root, or one that is computed for it
-	result  mir.Reg   // where current goes
+	into    mir.BlockID // the same in the machine code
+	effects []int32     // the places of those that precede the root in its block, after a -1
+	place   int32       // how many nodes do
+	current dag.Value   // the node being selected: the root, or one that is computed for it
+	result  mir.Reg     // where current goes
 	// repeated is set once the root's instructions hold a node that is selected for other users too.
 	repeated  bool
 	shared    bool // likewise for a node that they only look through
@@ -72,9 +73,10 @@ type Selector struct {
 	arguments []mir.Reg
 	outputs   []output
 
-	extensions []extension
-	fills      fills
-	vectors    []bool // by dag.Value, on a machine with waves
+	registers
+	notes
+	fills   fills
+	vectors []bool // by dag.Value, on a machine with waves
 }
 
 type nodeState struct {
@@ -89,19 +91,6 @@ const (
 	sunk                     // it is selected right before its user
 )
 
-// register is what is known of a virtual register.
-type register struct {
-	alias mir.Reg // the one that stands for it, or zero
-	// constant is the node that it was made for, if that is a constant. Each user has a register of its own for one.
-	constant dag.Value
-	// reader is the time of the latest instruction with Values that reads it.
-	reader int32
-	// definer is a phi, or the target's instruction whose first result it is, or zero.
-	definer target.Opcode
-	cleared uint8 // for a phi, from which byte on it is known to be zero
-	read    bool
-}
-
 // Run selects the instructions of a lowered graph into f.
 func (p *Pass) Run(c *rewrite.Context, match Matcher, f *mir.Function) {
 	s := &p.Selector
@@ -115,6 +104,10 @@ func (p *Pass) Run(c *rewrite.Context, match Matcher, f *mir.Function) {
 	s.resolveAliases()
 	if c.Optimize {
 		s.eliminateCommonInsts()
+		if s.hasDirectForms {
+			s.readFlagsDirectly()
+		}
+		s.listConstants()
 	}
 }
 
@@ -131,15 +124,15 @@ func (s *Selector) reset(c *rewrite.Context, match Matcher, f *mir.Function) {
 	count := len(g.Nodes)
 	s.nodes = grow.Zeroed(s.nodes, count)
 	s.marks = grow.Zeroed(s.marks, count)
-	// Room that is not used costs nothing, unlike growing step by step. Later stages add operands too.
-	s.regs = grow.Room(s.regs[:0], count)
-	s.code = grow.Room(s.code[:0], count)
-	grow.Reserve(&f.Classes, count)
-	grow.Reserve(&f.Operands, 4*count)
+	// Room for the usual numbers spares growing step by step. Later stages add operands too.
+	s.registers.reset(count * 2 / 3)
+	s.code = grow.Room(s.code[:0], count*3/4)
+	grow.Reserve(&f.Classes, count*2/3)
+	grow.Reserve(&f.Operands, 3*count)
+	s.notes.reset()
 	s.addresses = s.addresses[:0]
 	s.defined = s.defined[:0]
 	s.outputs = s.outputs[:0]
-	s.extensions = s.extensions[:0]
 	s.repeated = false
 	s.shared = false
 	s.nesting = 0
@@ -178,6 +171,7 @@ func (s *Selector) crossesEffect(v dag.Value) bool {
 func (s *Selector) selectBlock(b dag.BlockID) {
 	g := s.g
 	s.block = b
+	s.into = s.blocks[b].id
 	count := s.numberNodes(b)
 	// A machine with waves hides the wait for a load behind the work that follows it.
 	s.sinks = count >= minSinkingBlock && s.c.Optimize && s.c.Machine.Wave.Lanes == 0
@@ -213,6 +207,7 @@ func (s *Selector) endRoot(first int) int {
 	if len(s.code) > first+1 {
 		slices.Reverse(s.code[first:])
 	}
+	s.note(first)
 	return len(s.code)
 }
 
@@ -236,13 +231,6 @@ func (s *Selector) classOf(t prim.Type) target.ClassID {
 	}
 	return class
 }
-
-func (s *Selector) newReg(class target.ClassID) mir.Reg {
-	s.regs = append(s.regs, register{})
-	return s.f.NewReg(class)
-}
-
-func (s *Selector) reg(r mir.Reg) *register { return &s.regs[r-mir.FirstVirtual] }
 
 // regOf returns the register that holds v at the current place.
 func (s *Selector) regOf(v dag.Value) mir.Reg {
@@ -300,8 +288,16 @@ func (s *Selector) noteRepeats(v dag.Value) {
 	}
 }
 
+// emit emits an instruction of the runtime's.
 func (s *Selector) emit(opcode target.Opcode, operands ...mir.Operand) *mir.Inst {
-	return s.emitFrom(int(s.f.NewInst(opcode, operands...).First), opcode)
+	first := len(s.f.Operands)
+	s.f.Operands = append(s.f.Operands, operands...)
+	for i := range operands {
+		if o := &operands[i]; o.Kind == mir.Use && o.Reg().IsVirtual() {
+			s.addUse(o.Reg(), first+i).isCopied = true
+		}
+	}
+	return s.emitFrom(first, opcode)
 }
 
 // emitFrom emits an instruction that has the function's operands from first on.

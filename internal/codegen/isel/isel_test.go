@@ -131,3 +131,16 @@ func TestIntrinsicsThatPushFindTheFrameByItsPointer(t *testing.T) {
 		}
 	}
 }
+
+func TestConstantsLeaveLoopsUnlessTheyAreCopied(t *testing.T) {
+	const large = "81985529216486895"
+	for user, hoisted := range map[string]bool{"mul i64 %x, " + large: true, "shl i64 " + large + ", %x": false} {
+		source := "define void @f(ptr %p) {\nbr label %loop\nloop:\n%x = load volatile i64, ptr %p\n%y = " + user +
+			"\nstore volatile i64 %y, ptr %p\nbr label %loop\n}\n"
+		out, err := driver.Compile("f.ll", []byte(source), driver.Options{Verify: true}, x86.Backend)
+		before, _, _ := strings.Cut(string(out), ".LBB0_")
+		if err != nil || strings.Contains(before, large) != hoisted {
+			t.Errorf("%s: want hoisted to be %v, got %v\n%s", user, hoisted, err, out)
+		}
+	}
+}

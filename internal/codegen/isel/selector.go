@@ -3,7 +3,6 @@ package isel
 import (
 	"github.com/tdgen/tdgen/internal/core/dag"
 	"github.com/tdgen/tdgen/internal/core/mir"
-	"github.com/tdgen/tdgen/internal/support/grow"
 	"github.com/tdgen/tdgen/runtime/op"
 	"github.com/tdgen/tdgen/runtime/target"
 )
@@ -49,7 +48,7 @@ func (s *Selector) Pooled(v dag.Value) dag.Value { return s.g.Pooled(s.g.BytesOf
 // Alias ends a pattern whose result is in the register of v already.
 func (s *Selector) Alias(v dag.Value) {
 	result, from := s.result, s.regOf(v)
-	s.reg(result).alias = from
+	s.setAlias(result, from)
 }
 
 // Emit emits an inner instruction of a pattern, and returns its first result.
@@ -73,43 +72,53 @@ func (s *Selector) Finish(opcode target.Opcode, inputs ...Input) {
 // build emits an instruction of the target. Results other than result get new registers.
 func (s *Selector) build(opcode target.Opcode, result mir.Reg, inputs []Input) *mir.Inst {
 	f, info := s.f, &s.insts[opcode]
-	declared := info.Operands
-	first := len(f.Operands)
-	grow.Reserve(&f.Operands, mir.AddressParts*len(declared))
-	if info.Is(target.ZeroExtends) {
-		s.extensions = append(s.extensions, extension{s.block, int32(first)})
-	}
-	results := 0
-	for ; results < len(declared) && declared[results].Kind <= target.EarlyDef; results++ {
-		if result == 0 || results > 0 {
-			result = s.newReg(declared[results].Class)
+	first, uses := len(f.Operands), len(s.uses)
+	for i, o := range info.Operands {
+		if o.Kind <= target.EarlyDef {
+			if result == 0 || i > 0 {
+				result = s.newReg(o.Class)
+			}
+			if i == 0 {
+				s.reg(result).definer = opcode
+			}
+			f.NewOperand().Set(mir.Def+mir.Kind(o.Kind-target.Def), o.Class, o.Fixed, int32(result), 0)
+			continue
 		}
-		if results == 0 {
-			s.reg(result).definer = opcode
-		}
-		o := &declared[results]
-		f.Operands[:cap(f.Operands)][first+results].Set(mir.Def+mir.Kind(o.Kind-target.Def), o.Class, o.Fixed, int32(result), 0)
-	}
-	operands, at := f.Operands[:cap(f.Operands)], first+results
-	declared = declared[results:]
-	// The flags are an input, the last, but no operand.
-	for i, input := range inputs[:len(declared)] {
-		switch o := &declared[i]; o.Kind {
+		// The flags are an input, the last, but no operand.
+		input := inputs[0]
+		inputs = inputs[1:]
+		switch o.Kind {
 		case target.Use:
-			operands[at].Set(mir.Use, o.Class, o.Fixed, int32(input), 0)
+			reg := s.addUse(mir.Reg(input), len(f.Operands))
+			if o.Tied && info.Commutes == [2]uint8{} {
+				reg.isCopied = true
+			}
+			f.NewOperand().Set(mir.Use, o.Class, o.Fixed, int32(input), 0)
 		case target.Address:
-			*(*[mir.AddressParts]mir.Operand)(operands[at:]) = s.addresses[input]
-			at += mir.AddressParts - 1
+			s.appendAddress(&s.addresses[input])
 		case target.Symbol:
 			id, offset := s.g.SymbolOf(dag.Value(input))
-			operands[at].Set(mir.Symbol, 0, 0, int32(id), offset)
+			f.NewOperand().Set(mir.Symbol, 0, 0, int32(id), offset)
 		default:
-			operands[at].Set(mir.Imm, 0, 0, 0, int64(input))
+			f.NewOperand().Set(mir.Imm, 0, 0, 0, int64(input))
 		}
-		at++
 	}
-	f.Operands = f.Operands[:at]
+	if len(s.uses) == uses {
+		s.mayHaveConstant = true
+	}
 	inst := s.emitFrom(first, opcode)
 	inst.Rule = int32(s.c.Last) + 1
 	return inst
+}
+
+func (s *Selector) appendAddress(parts *[mir.AddressParts]mir.Operand) {
+	f := s.f
+	first := len(f.Operands)
+	f.Operands = append(f.Operands, parts[0], parts[1], parts[2])
+	if parts[0].Kind == mir.Use {
+		s.addUse(parts[0].Reg(), first)
+	}
+	if parts[1].Kind == mir.Use {
+		s.addUse(parts[1].Reg(), first+1)
+	}
 }

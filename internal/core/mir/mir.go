@@ -104,7 +104,7 @@ type Block struct {
 	// InFrame is set where the block starts after the prologue.
 	InFrame bool
 	Guessed bool // as in dag.Block
-	// Calls is set, by package flow, where one of the instructions is a call.
+	// Calls is set where one of the instructions is a call. Only estimates depend on it.
 	Calls bool
 }
 
@@ -122,6 +122,13 @@ type Call struct {
 func (c *Call) Equal(other *Call) bool {
 	unwindsAlike := c.Handler == other.Handler && c.Pad == other.Pad
 	return unwindsAlike && c.ReturnsTwice == other.ReturnsTwice && c.NoReturn == other.NoReturn && slices.Equal(c.Preserved, other.Preserved)
+}
+
+// Constant is an instruction for which IsConstant holds, and whose result one operand reads and no other.
+type Constant struct {
+	Block BlockID
+	Index int32 // in the block
+	Use   int32 // in Function.Operands
 }
 
 // JumpTable is an array that leads to blocks, as target.TableEntry says.
@@ -146,6 +153,9 @@ type Function struct {
 	Slots      []module.Slot
 	Calls      []Call
 	JumpTables []JumpTable
+	// Constants lists, from selection to package flow, those that may be worth sharing: their users read the
+	// register in place, whereas a copy costs as much as the constant. Those of a block follow each other in order.
+	Constants []Constant
 	// LanePreds, on a machine with waves, has the blocks from which a lane comes to each. Preds are those of the wave.
 	LanePreds [][]BlockID
 
@@ -185,6 +195,7 @@ func (f *Function) Reset(m *machine.Machine, scope *module.Scope, slots []module
 		FirstSpillSlot: len(slots),
 		Calls:          f.Calls[:0],
 		JumpTables:     f.JumpTables[:0],
+		Constants:      f.Constants[:0],
 		Unwind:         Unwind{States: f.Unwind.States[:0], Saves: f.Unwind.Saves[:0]},
 		insts:          f.insts[:0],
 		edges:          f.edges[:0],

@@ -63,19 +63,6 @@ func (f *Function) IsConstant(i *Inst) bool {
 	return !readsMemory
 }
 
-// SkipNonConstants returns how many instructions at the start of a list are plainly no constants.
-func (f *Function) SkipNonConstants(insts []Inst) int {
-	operands := f.Operands
-	for i := range insts {
-		inst := &insts[i]
-		if inst.Op >= target.FirstOpcode && inst.Count > 0 && operands[inst.First].Kind >= Def && operands[inst.First].Kind <= EarlyDef &&
-			(inst.Count == 1 || operands[inst.First+1].Kind != Use) {
-			return i
-		}
-	}
-	return len(insts)
-}
-
 // ShapeOf returns the shape of the address that some operands start with.
 func ShapeOf(address []Operand) target.AddressShape { return operand.ShapeOf(address) }
 

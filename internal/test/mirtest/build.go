@@ -59,6 +59,7 @@ func (b Builder) Add(id mir.BlockID, opcode target.Opcode, args ...mir.Reg) {
 	inst := b.NewInst(opcode, operands...)
 	if opcode == Call {
 		inst.Call = 1
+		b.Blocks[id].Calls = true
 	}
 	b.Blocks[id].Insts = append(b.Blocks[id].Insts, inst)
 }
@@ -68,6 +69,26 @@ func (b Builder) Value(id mir.BlockID, opcode target.Opcode, args ...mir.Reg) mi
 	r := b.NewReg(Word)
 	b.Add(id, opcode, append([]mir.Reg{r}, args...)...)
 	return r
+}
+
+// ListConstants fills in Constants, as selection would.
+func (b Builder) ListConstants() {
+	uses := map[mir.Reg][]int32{}
+	for at, o := range b.Operands {
+		if o.Kind == mir.Use && o.Reg().IsVirtual() {
+			uses[o.Reg()] = append(uses[o.Reg()], int32(at))
+		}
+	}
+	for _, id := range b.Order {
+		for i, inst := range b.Blocks[id].Insts {
+			if !b.IsConstant(&inst) {
+				continue
+			}
+			if own := uses[b.Operands[inst.First].Reg()]; len(own) == 1 {
+				b.Constants = append(b.Constants, mir.Constant{Block: id, Index: int32(i), Use: own[0]})
+			}
+		}
+	}
 }
 
 // End gives a block the terminator that suits its successors. Where it goes depends on x.
