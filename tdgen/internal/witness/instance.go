@@ -142,6 +142,10 @@ func (k *maker) instance(rule *model.Rule, typing prove.Typing, given map[*model
 			if given != nil && k.loads && loadable && k.chance(2) {
 				c = apply(k.Op("load"), typ, variable("p", k.Tables.Pointer))
 			}
+			// A mask that is passed as a vector arrives through a comparison, which another rule may take.
+			if typ.IsVector() && typ.Width() == 1 && !k.plain && k.chance(2) {
+				c = apply(k.Op("bitcast"), typ, variable(t.Name, prim.Int(typ.Lanes())))
+			}
 		case t.Op.Name == "const" && scope[t].Lanes != nil:
 			c = k.suitableLanes(rule, typing, t, scope[t])
 		case t.Op.Name == "const":
