@@ -9273,9 +9273,6 @@ const (
 	ruleLogicOnThree54
 	ruleLogicOnThree55
 	ruleLogicOnThree56
-	ruleLogicOnThree57
-	ruleLogicOnThree58
-	ruleLogicOnThree59
 	ruleTernaryLogicV16i8AsTERNLOGV16i8_3ff4
 	ruleTernaryLogicV16i8AsTERNLOGV16i8_cf93
 	ruleTernaryLogicV16i8AsTERNLOGV16i8_d46b

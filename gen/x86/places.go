@@ -566,7 +566,7 @@ const inX86Vectors = "X86/Vectors.td:"
 const linePADDBSSErr,
 	linePADDBSSErm,
 	linePABSBSSErr,
-	linePABSBSSErm = "79", "82", "95", "99"
+	linePABSBSSErm = "81", "84", "97", "101"
 
 const inX86VectorIntegers = "X86/VectorIntegers.td:"
 
@@ -819,7 +819,7 @@ const lineLogicOnTwo0,
 	lineTernaryLogicV16i8AsTERNLOGV16i8m_750f,
 	lineTernaryLogicV16i8AsTERNLOGV16i8m_0f6d,
 	lineBinaryLogicV16i8AsTERNLOGV16i8_1dd4,
-	lineBinaryLogicV16i8AsTERNLOGV16i8_acf8 = "65", "67", "70", "72", "91", "92", "93", "94", "95", "96", "97", "98", "100"
+	lineBinaryLogicV16i8AsTERNLOGV16i8_acf8 = "67", "70", "73", "75", "94", "95", "96", "97", "98", "99", "100", "101", "103"
 
 const inX86HalfFloats = "X86/HalfFloats.td:"
 

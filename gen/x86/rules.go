@@ -21587,11 +21587,11 @@ var allRules = []target.Rule{
 	},
 	{
 		Name: "logic_on_three_22", Kind: target.LoweringRule, Place: inX86VectorTernary + lineLogicOnThree0,
-		Hash: 0x318202c67e97a1a8, Pattern: "ternary_logic/4,when=14336:0 $a $b ternary_logic/4,oneuse $c ^1 ^2 $u,imm $t,imm;(and (uge (sub (width $a), 1), 7), 1)",
+		Hash: 0xdc84335ffc9855d0, Pattern: "ternary_logic/4,when=14336:0 $a $b ternary_logic/4,oneuse $c ^2 ^1 $u,imm $t,imm;(and (uge (sub (width $a), 1), 7), 1)",
 	},
 	{
 		Name: "logic_on_three_23", Kind: target.LoweringRule, Place: inX86VectorTernary + lineLogicOnThree0,
-		Hash: 0xdc84335ffc9855d0, Pattern: "ternary_logic/4,when=14336:0 $a $b ternary_logic/4,oneuse $c ^2 ^1 $u,imm $t,imm;(and (uge (sub (width $a), 1), 7), 1)",
+		Hash: 0x318202c67e97a1a8, Pattern: "ternary_logic/4,when=14336:0 $a $b ternary_logic/4,oneuse $c ^1 ^2 $u,imm $t,imm;(and (uge (sub (width $a), 1), 7), 1)",
 	},
 	{
 		Name: "logic_on_three_24", Kind: target.LoweringRule, Place: inX86VectorTernary + lineLogicOnThree0,
@@ -21635,106 +21635,94 @@ var allRules = []target.Rule{
 	},
 	{
 		Name: "logic_on_three_34", Kind: target.LoweringRule, Place: inX86VectorTernary + lineLogicOnThree0,
-		Hash: 0x3e65123508180b63, Pattern: "and/2,when=14336:0 ternary_logic/4,oneuse $a $b $c $t,imm ternary_logic/4,oneuse ^4 ^2 ^3 $u,imm;(and (uge (sub (width $a), 1), 7), 1)",
-	},
-	{
-		Name: "logic_on_three_35", Kind: target.LoweringRule, Place: inX86VectorTernary + lineLogicOnThree0,
 		Hash: 0x6ee64fea82a3c7eb, Pattern: "and/2,when=14336:0 ternary_logic/4,oneuse $a $b $c $t,imm ternary_logic/4,oneuse ^4 ^3 ^2 $u,imm;(and (uge (sub (width $a), 1), 7), 1)",
 	},
 	{
-		Name: "logic_on_three_36", Kind: target.LoweringRule, Place: inX86VectorTernary + lineLogicOnThree0,
+		Name: "logic_on_three_35", Kind: target.LoweringRule, Place: inX86VectorTernary + lineLogicOnThree0,
 		Hash: 0x9ac627f8e1dc440e, Pattern: "or/2,when=14336:0 ternary_logic/4,oneuse $a $b $c $t,imm ^2;(and (uge (sub (width $a), 1), 7), 1)",
 	},
 	{
-		Name: "logic_on_three_37", Kind: target.LoweringRule, Place: inX86VectorTernary + lineLogicOnThree0,
+		Name: "logic_on_three_36", Kind: target.LoweringRule, Place: inX86VectorTernary + lineLogicOnThree0,
 		Hash: 0x1004da19c963399b, Pattern: "or/2,when=14336:0 ternary_logic/4,oneuse $a $b $c $t,imm ^3;(and (uge (sub (width $a), 1), 7), 1)",
 	},
 	{
-		Name: "logic_on_three_38", Kind: target.LoweringRule, Place: inX86VectorTernary + lineLogicOnThree0,
+		Name: "logic_on_three_37", Kind: target.LoweringRule, Place: inX86VectorTernary + lineLogicOnThree0,
 		Hash: 0xdadb88ad15372022, Pattern: "or/2,when=14336:0 ternary_logic/4,oneuse $a $b $c $t,imm ^4;(and (uge (sub (width $a), 1), 7), 1)",
 	},
 	{
-		Name: "logic_on_three_39", Kind: target.LoweringRule, Place: inX86VectorTernary + lineLogicOnThree0,
+		Name: "logic_on_three_38", Kind: target.LoweringRule, Place: inX86VectorTernary + lineLogicOnThree0,
 		Hash: 0x746b678dcc8ca272, Pattern: "or/2,when=14336:0 ternary_logic/4,oneuse $a $b $c $t,imm xor/2 ^2 $,is=-1;(and (uge (sub (width $a), 1), 7), 1)",
 	},
 	{
-		Name: "logic_on_three_40", Kind: target.LoweringRule, Place: inX86VectorTernary + lineLogicOnThree0,
+		Name: "logic_on_three_39", Kind: target.LoweringRule, Place: inX86VectorTernary + lineLogicOnThree0,
 		Hash: 0x9ffadf751070ef09, Pattern: "or/2,when=14336:0 ternary_logic/4,oneuse $a $b $c $t,imm xor/2 ^3 $,is=-1;(and (uge (sub (width $a), 1), 7), 1)",
 	},
 	{
-		Name: "logic_on_three_41", Kind: target.LoweringRule, Place: inX86VectorTernary + lineLogicOnThree0,
+		Name: "logic_on_three_40", Kind: target.LoweringRule, Place: inX86VectorTernary + lineLogicOnThree0,
 		Hash: 0xc2d2c23bf6968b36, Pattern: "or/2,when=14336:0 ternary_logic/4,oneuse $a $b $c $t,imm xor/2 ^4 $,is=-1;(and (uge (sub (width $a), 1), 7), 1)",
 	},
 	{
-		Name: "logic_on_three_42", Kind: target.LoweringRule, Place: inX86VectorTernary + lineLogicOnThree0,
+		Name: "logic_on_three_41", Kind: target.LoweringRule, Place: inX86VectorTernary + lineLogicOnThree0,
 		Hash: 0xc3a9a3ff2fd9fddb, Pattern: "or/2,when=14336:0 ternary_logic/4,oneuse $a $b $c $t,imm ternary_logic/4,oneuse ^2 ^3 ^4 $u,imm;(and (uge (sub (width $a), 1), 7), 1)",
 	},
 	{
-		Name: "logic_on_three_43", Kind: target.LoweringRule, Place: inX86VectorTernary + lineLogicOnThree0,
+		Name: "logic_on_three_42", Kind: target.LoweringRule, Place: inX86VectorTernary + lineLogicOnThree0,
 		Hash: 0x5a22f55a7878889b, Pattern: "or/2,when=14336:0 ternary_logic/4,oneuse $a $b $c $t,imm ternary_logic/4,oneuse ^2 ^4 ^3 $u,imm;(and (uge (sub (width $a), 1), 7), 1)",
 	},
 	{
-		Name: "logic_on_three_44", Kind: target.LoweringRule, Place: inX86VectorTernary + lineLogicOnThree0,
+		Name: "logic_on_three_43", Kind: target.LoweringRule, Place: inX86VectorTernary + lineLogicOnThree0,
 		Hash: 0x390b22f606eb4263, Pattern: "or/2,when=14336:0 ternary_logic/4,oneuse $a $b $c $t,imm ternary_logic/4,oneuse ^3 ^2 ^4 $u,imm;(and (uge (sub (width $a), 1), 7), 1)",
 	},
 	{
-		Name: "logic_on_three_45", Kind: target.LoweringRule, Place: inX86VectorTernary + lineLogicOnThree0,
+		Name: "logic_on_three_44", Kind: target.LoweringRule, Place: inX86VectorTernary + lineLogicOnThree0,
 		Hash: 0xd8ba499d20739043, Pattern: "or/2,when=14336:0 ternary_logic/4,oneuse $a $b $c $t,imm ternary_logic/4,oneuse ^3 ^4 ^2 $u,imm;(and (uge (sub (width $a), 1), 7), 1)",
 	},
 	{
-		Name: "logic_on_three_46", Kind: target.LoweringRule, Place: inX86VectorTernary + lineLogicOnThree0,
-		Hash: 0x2d30c7fa8a721e63, Pattern: "or/2,when=14336:0 ternary_logic/4,oneuse $a $b $c $t,imm ternary_logic/4,oneuse ^4 ^2 ^3 $u,imm;(and (uge (sub (width $a), 1), 7), 1)",
-	},
-	{
-		Name: "logic_on_three_47", Kind: target.LoweringRule, Place: inX86VectorTernary + lineLogicOnThree0,
+		Name: "logic_on_three_45", Kind: target.LoweringRule, Place: inX86VectorTernary + lineLogicOnThree0,
 		Hash: 0x1c03cb24343541ab, Pattern: "or/2,when=14336:0 ternary_logic/4,oneuse $a $b $c $t,imm ternary_logic/4,oneuse ^4 ^3 ^2 $u,imm;(and (uge (sub (width $a), 1), 7), 1)",
 	},
 	{
-		Name: "logic_on_three_48", Kind: target.LoweringRule, Place: inX86VectorTernary + lineLogicOnThree0,
+		Name: "logic_on_three_46", Kind: target.LoweringRule, Place: inX86VectorTernary + lineLogicOnThree0,
 		Hash: 0x14a9cc6224db0ace, Pattern: "xor/2,when=14336:0 ternary_logic/4,oneuse $a $b $c $t,imm ^2;(and (uge (sub (width $a), 1), 7), 1)",
 	},
 	{
-		Name: "logic_on_three_49", Kind: target.LoweringRule, Place: inX86VectorTernary + lineLogicOnThree0,
+		Name: "logic_on_three_47", Kind: target.LoweringRule, Place: inX86VectorTernary + lineLogicOnThree0,
 		Hash: 0x703a046347727195, Pattern: "xor/2,when=14336:0 ternary_logic/4,oneuse $a $b $c $t,imm ^3;(and (uge (sub (width $a), 1), 7), 1)",
 	},
 	{
-		Name: "logic_on_three_50", Kind: target.LoweringRule, Place: inX86VectorTernary + lineLogicOnThree0,
+		Name: "logic_on_three_48", Kind: target.LoweringRule, Place: inX86VectorTernary + lineLogicOnThree0,
 		Hash: 0xdeb6f62172a150ca, Pattern: "xor/2,when=14336:0 ternary_logic/4,oneuse $a $b $c $t,imm ^4;(and (uge (sub (width $a), 1), 7), 1)",
 	},
 	{
-		Name: "logic_on_three_51", Kind: target.LoweringRule, Place: inX86VectorTernary + lineLogicOnThree0,
+		Name: "logic_on_three_49", Kind: target.LoweringRule, Place: inX86VectorTernary + lineLogicOnThree0,
 		Hash: 0x757792a68700963e, Pattern: "xor/2,when=14336:0 ternary_logic/4,oneuse $a $b $c $t,imm xor/2 ^2 $,is=-1;(and (uge (sub (width $a), 1), 7), 1)",
 	},
 	{
-		Name: "logic_on_three_52", Kind: target.LoweringRule, Place: inX86VectorTernary + lineLogicOnThree0,
+		Name: "logic_on_three_50", Kind: target.LoweringRule, Place: inX86VectorTernary + lineLogicOnThree0,
 		Hash: 0x9b0252333cc2fc63, Pattern: "xor/2,when=14336:0 ternary_logic/4,oneuse $a $b $c $t,imm xor/2 ^3 $,is=-1;(and (uge (sub (width $a), 1), 7), 1)",
 	},
 	{
-		Name: "logic_on_three_53", Kind: target.LoweringRule, Place: inX86VectorTernary + lineLogicOnThree0,
+		Name: "logic_on_three_51", Kind: target.LoweringRule, Place: inX86VectorTernary + lineLogicOnThree0,
 		Hash: 0x62ae17d7e21ef46a, Pattern: "xor/2,when=14336:0 ternary_logic/4,oneuse $a $b $c $t,imm xor/2 ^4 $,is=-1;(and (uge (sub (width $a), 1), 7), 1)",
 	},
 	{
-		Name: "logic_on_three_54", Kind: target.LoweringRule, Place: inX86VectorTernary + lineLogicOnThree0,
+		Name: "logic_on_three_52", Kind: target.LoweringRule, Place: inX86VectorTernary + lineLogicOnThree0,
 		Hash: 0x4beb83a2e61efa0f, Pattern: "xor/2,when=14336:0 ternary_logic/4,oneuse $a $b $c $t,imm ternary_logic/4,oneuse ^2 ^3 ^4 $u,imm;(and (uge (sub (width $a), 1), 7), 1)",
 	},
 	{
-		Name: "logic_on_three_55", Kind: target.LoweringRule, Place: inX86VectorTernary + lineLogicOnThree0,
+		Name: "logic_on_three_53", Kind: target.LoweringRule, Place: inX86VectorTernary + lineLogicOnThree0,
 		Hash: 0xa2867e8a046cc2f, Pattern: "xor/2,when=14336:0 ternary_logic/4,oneuse $a $b $c $t,imm ternary_logic/4,oneuse ^2 ^4 ^3 $u,imm;(and (uge (sub (width $a), 1), 7), 1)",
 	},
 	{
-		Name: "logic_on_three_56", Kind: target.LoweringRule, Place: inX86VectorTernary + lineLogicOnThree0,
+		Name: "logic_on_three_54", Kind: target.LoweringRule, Place: inX86VectorTernary + lineLogicOnThree0,
 		Hash: 0x3b1fd5bb4b3f5507, Pattern: "xor/2,when=14336:0 ternary_logic/4,oneuse $a $b $c $t,imm ternary_logic/4,oneuse ^3 ^2 ^4 $u,imm;(and (uge (sub (width $a), 1), 7), 1)",
 	},
 	{
-		Name: "logic_on_three_57", Kind: target.LoweringRule, Place: inX86VectorTernary + lineLogicOnThree0,
+		Name: "logic_on_three_55", Kind: target.LoweringRule, Place: inX86VectorTernary + lineLogicOnThree0,
 		Hash: 0x419fa3bfda6366c7, Pattern: "xor/2,when=14336:0 ternary_logic/4,oneuse $a $b $c $t,imm ternary_logic/4,oneuse ^3 ^4 ^2 $u,imm;(and (uge (sub (width $a), 1), 7), 1)",
 	},
 	{
-		Name: "logic_on_three_58", Kind: target.LoweringRule, Place: inX86VectorTernary + lineLogicOnThree0,
-		Hash: 0x5c3b56818840c8c7, Pattern: "xor/2,when=14336:0 ternary_logic/4,oneuse $a $b $c $t,imm ternary_logic/4,oneuse ^4 ^2 ^3 $u,imm;(and (uge (sub (width $a), 1), 7), 1)",
-	},
-	{
-		Name: "logic_on_three_59", Kind: target.LoweringRule, Place: inX86VectorTernary + lineLogicOnThree0,
+		Name: "logic_on_three_56", Kind: target.LoweringRule, Place: inX86VectorTernary + lineLogicOnThree0,
 		Hash: 0xb632f1470e4bf9f, Pattern: "xor/2,when=14336:0 ternary_logic/4,oneuse $a $b $c $t,imm ternary_logic/4,oneuse ^4 ^3 ^2 $u,imm;(and (uge (sub (width $a), 1), 7), 1)",
 	},
 	{

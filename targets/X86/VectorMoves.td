@@ -63,7 +63,7 @@ class PartOfSize<string name, Size whole, int bits_, string shape, string older 
   string Shape = shape;
   list<string> Older = !if(!empty(older), []<string>, [older]);
 }
-defvar VexHalf = PartOfSize<"256_128", Low<YMM>, 128, "f128">;
+defvar VexHalf = PartOfSize<"256_128", LowYMM, 128, "f128">;
 defvar EvexParts = [PartOfSize<"E256_128", EYMM, 128, "f32x4", "256_128">, PartOfSize<"512_128", ZMM, 128, "f32x4">,
                     PartOfSize<"512_256", ZMM, 256, "f64x4">];
 

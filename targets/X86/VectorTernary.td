@@ -39,10 +39,9 @@ class LogicTrees<dag a, dag b, dag c, bit isSource> {
                                        !foreach(op, ops, (inner (op x, c))) #
                                        [(inner (and (not x), c)), (inner (and (not c), x)),
                                         (inner (binary_logic x, c, u)), (inner (binary_logic c, x, u))]));
-  defvar orders = !foreach(x, [[a, b, c], [a, c, b], [b, a, c], [b, c, a], [c, a, b], [c, b, a]],
+  defvar orders = !foreach(x, [[a, b, c], [a, c, b], [b, a, c], [b, c, a], [c, b, a], [c, a, b]],
                            (inner (ternary_logic x[0], x[1], x[2], u)));
 
-  // A lone complement is left for pandn.
   list<dag> OnTwo = !foreach(x, plain # [andNot, ofTwo], (not x)) #
       [(and (not a), (not b)), (or (not a), b), (xor (not a), b),
        (binary_logic (not a), b, t), (binary_logic a, (not b), t),
@@ -51,18 +50,22 @@ class LogicTrees<dag a, dag b, dag c, bit isSource> {
   list<dag> FromPlain = !listflatten(!foreach(op, ops, !foreach(x, plain, (op x, c))));
   list<dag> FromOthers = !listflatten(!foreach(op, ops, [(op andNot, c), (op ofTwo, c)])) #
       !listflatten(!foreach(x, plain # [andNot, ofTwo], [(binary_logic x, c, u), (binary_logic c, x, u)]));
+  // The last order is the fourth again, where the operands commute.
   list<dag> OnThree = [(not ofThree), (ternary_logic (not a), b, c, t), (ternary_logic a, (not b), c, t)] #
       !foreach(x, [(not c)] # pairs # orders, (ternary_logic a, b, x, t)) #
-      !listflatten(!foreach(op, ops, !foreach(x, [a, b, c, (not a), (not b), (not c)] # orders, (op ofThree, x))));
+      !listflatten(!foreach(op, ops,
+                            !foreach(x, [a, b, c, (not a), (not b), (not c)] # orders[0...4], (op ofThree, x))));
 }
 def LogicSources : LogicTrees<(just IntVector:$a), (just IntVector:$b), (just IntVector:$c), true>;
 def LogicTables : LogicTrees<TableOfA, TableOfB, TableOfC, false>;
+
 class ByTable<dag source, dag result, dag condition = (just 1)>
     : Lowering<source, (legal result)>, When<(and (uge (top_bit_index $a), 7), condition)>;
 
 let Requires = AVX512 in {
   foreach i = !range(LogicSources.OnTwo) in
     def logic_on_two_#i : ByTable<LogicSources.OnTwo[i], (binary_logic $a, $b, LogicTables.OnTwo[i])>;
+  // An xor with all ones is a complement, which is left for pandn.
   foreach i = !range(LogicSources.FromPlain) in
     def logic_from_plain_#i : ByTable<LogicSources.FromPlain[i], (ternary_logic $a, $b, $c, LogicTables.FromPlain[i]),
                                       (and (ne (known_ones $a), -1), (ne (known_ones $b), -1))>;

@@ -44,6 +44,8 @@ def YMM : Size<256, Vex>;
 def ZMM : Size<512, Vex, AVX512>;
 // For an instruction that has no EVEX encoding.
 class Low<Size s> : Size<s.Bits, s.E, low = true> { let Name = s.Name; }
+foreach s = [SSE, XMM, YMM] in
+  def "Low"#s : Low<s>;
 // For one that has another mnemonic there.
 def EXMM : Size<128, Vex, AVX512> { let Older = ["XMM"]; }
 def EYMM : Size<256, Vex, AVX512> { let Older = ["YMM"]; }
@@ -51,8 +53,8 @@ defvar Sizes128 = [SSE, XMM];
 defvar SizesBefore512 = [SSE, XMM, YMM];
 defvar VexSizes = [XMM, YMM, ZMM];
 defvar Sizes = [SSE, XMM, YMM, ZMM];
-defvar LowSizes = !foreach(s, SizesBefore512, !cast<Size>(Low<s>));
-defvar LowSizes128 = LowSizes[0...1];
+defvar LowSizes128 = [LowSSE, LowXMM]<Size>;
+defvar LowSizes = LowSizes128 # [LowYMM];
 defvar EvexSizes = [EXMM, EYMM, ZMM];
 
 // What arithmetic on a type needs, besides the features that brought an instruction.

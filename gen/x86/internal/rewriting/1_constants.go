@@ -5444,9 +5444,6 @@ const (
 	ruleLogicOnThree54
 	ruleLogicOnThree55
 	ruleLogicOnThree56
-	ruleLogicOnThree57
-	ruleLogicOnThree58
-	ruleLogicOnThree59
 	_
 	_
 	_

@@ -444,40 +444,19 @@ func lowerAndTernaryLogicTernaryLogic(r *match.Rewriter, v op.Value) op.Value {
 						if with := applyLogicOnThree33(r, v, v_0_2, v_0_0, v_0_1, v_1_3, r.Arg(v_0, 3)); with != 0 {
 							return with
 						}
-						if with := applyLogicOnThree34(r, v, v_0_0, v_0_1, v_0_2, r.Arg(v_0, 3), v_1_3); with != 0 {
-							return with
-						}
 					}
 				}
 			}
-		}
-		if v_0_1 == v_1_0 {
-			v_1_1 := r.Arg(v_1, 1)
-			if v_0_2 == v_1_1 {
-				v_1_2 := r.Arg(v_1, 2)
-				if v_0_0 == v_1_2 {
-					v_1_3, op_1_3, _ := r.Operand(v_1, 3)
-					if op_1_3 == op.Const && r.IsImmediate(v_1_3) &&
-						r.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) {
-						if with := applyLogicOnThree34(r, v, v_0_1, v_0_2, v_0_0, v_1_3, r.Arg(v_0, 3)); with != 0 {
-							return with
-						}
-					}
-				}
-			}
-		}
-		if v_0_2 == v_1_0 {
-			v_1_1 := r.Arg(v_1, 1)
 			if v_0_1 == v_1_1 {
 				v_1_2 := r.Arg(v_1, 2)
 				if v_0_0 == v_1_2 {
 					v_1_3, op_1_3, _ := r.Operand(v_1, 3)
 					if op_1_3 == op.Const && r.IsImmediate(v_1_3) &&
 						r.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) {
-						if with := applyLogicOnThree35(r, v, v_0_0, v_0_1, v_0_2, r.Arg(v_0, 3), v_1_3); with != 0 {
+						if with := applyLogicOnThree34(r, v, v_0_0, v_0_1, v_0_2, r.Arg(v_0, 3), v_1_3); with != 0 {
 							return with
 						}
-						if with := applyLogicOnThree35(r, v, v_0_2, v_0_1, v_0_0, v_1_3, r.Arg(v_0, 3)); with != 0 {
+						if with := applyLogicOnThree34(r, v, v_0_2, v_0_1, v_0_0, v_1_3, r.Arg(v_0, 3)); with != 0 {
 							return with
 						}
 					}
@@ -586,7 +565,7 @@ func lowerOr(r *match.Rewriter, v op.Value) op.Value {
 		if op_0_3 == op.Const && r.IsImmediate(v_0_3) {
 			v_0_0 := r.Arg(v_0, 0)
 			if v_0_0 == v_1 && r.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) {
-				if with := applyLogicOnThree36(r, v, v_0_0, r.Arg(v_0, 1), r.Arg(v_0, 2), v_0_3); with != 0 {
+				if with := applyLogicOnThree35(r, v, v_0_0, r.Arg(v_0, 1), r.Arg(v_0, 2), v_0_3); with != 0 {
 					return with
 				}
 			}
@@ -597,7 +576,7 @@ func lowerOr(r *match.Rewriter, v op.Value) op.Value {
 		if v_0 == v_1_0 {
 			v_1_3, op_1_3, _ := r.Operand(v_1, 3)
 			if op_1_3 == op.Const && r.IsImmediate(v_1_3) && r.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) {
-				if with := applyLogicOnThree36(r, v, v_0, r.Arg(v_1, 1), r.Arg(v_1, 2), v_1_3); with != 0 {
+				if with := applyLogicOnThree35(r, v, v_0, r.Arg(v_1, 1), r.Arg(v_1, 2), v_1_3); with != 0 {
 					return with
 				}
 			}
@@ -608,7 +587,7 @@ func lowerOr(r *match.Rewriter, v op.Value) op.Value {
 		if op_0_3 == op.Const && r.IsImmediate(v_0_3) {
 			v_0_1 := r.Arg(v_0, 1)
 			if v_0_1 == v_1 && r.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) {
-				if with := applyLogicOnThree37(r, v, r.Arg(v_0, 0), v_0_1, r.Arg(v_0, 2), v_0_3); with != 0 {
+				if with := applyLogicOnThree36(r, v, r.Arg(v_0, 0), v_0_1, r.Arg(v_0, 2), v_0_3); with != 0 {
 					return with
 				}
 			}
@@ -619,7 +598,7 @@ func lowerOr(r *match.Rewriter, v op.Value) op.Value {
 		if v_0 == v_1_1 {
 			v_1_3, op_1_3, _ := r.Operand(v_1, 3)
 			if op_1_3 == op.Const && r.IsImmediate(v_1_3) && r.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) {
-				if with := applyLogicOnThree37(r, v, r.Arg(v_1, 0), v_0, r.Arg(v_1, 2), v_1_3); with != 0 {
+				if with := applyLogicOnThree36(r, v, r.Arg(v_1, 0), v_0, r.Arg(v_1, 2), v_1_3); with != 0 {
 					return with
 				}
 			}
@@ -630,7 +609,7 @@ func lowerOr(r *match.Rewriter, v op.Value) op.Value {
 		if op_0_3 == op.Const && r.IsImmediate(v_0_3) {
 			v_0_2 := r.Arg(v_0, 2)
 			if v_0_2 == v_1 && r.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) {
-				if with := applyLogicOnThree38(r, v, r.Arg(v_0, 0), r.Arg(v_0, 1), v_0_2, v_0_3); with != 0 {
+				if with := applyLogicOnThree37(r, v, r.Arg(v_0, 0), r.Arg(v_0, 1), v_0_2, v_0_3); with != 0 {
 					return with
 				}
 			}
@@ -641,7 +620,7 @@ func lowerOr(r *match.Rewriter, v op.Value) op.Value {
 		if v_0 == v_1_2 {
 			v_1_3, op_1_3, _ := r.Operand(v_1, 3)
 			if op_1_3 == op.Const && r.IsImmediate(v_1_3) && r.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) {
-				if with := applyLogicOnThree38(r, v, r.Arg(v_1, 0), r.Arg(v_1, 1), v_0, v_1_3); with != 0 {
+				if with := applyLogicOnThree37(r, v, r.Arg(v_1, 0), r.Arg(v_1, 1), v_0, v_1_3); with != 0 {
 					return with
 				}
 			}
@@ -1974,7 +1953,7 @@ func lowerOrTernaryLogicXor(r *match.Rewriter, v op.Value) op.Value {
 	if v_0_0 == v_1_0 {
 		v_1_1, op_1_1, _ := r.Operand(v_1, 1)
 		if op_1_1 == op.Const && r.IsNumber(v_1_1, -1) && r.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) {
-			if with := applyLogicOnThree39(r, v, v_0_0, r.Arg(v_0, 1), r.Arg(v_0, 2), r.Arg(v_0, 3)); with != 0 {
+			if with := applyLogicOnThree38(r, v, v_0_0, r.Arg(v_0, 1), r.Arg(v_0, 2), r.Arg(v_0, 3)); with != 0 {
 				return with
 			}
 		}
@@ -1983,7 +1962,7 @@ func lowerOrTernaryLogicXor(r *match.Rewriter, v op.Value) op.Value {
 	if v_0_1 == v_1_0 {
 		v_1_1, op_1_1, _ := r.Operand(v_1, 1)
 		if op_1_1 == op.Const && r.IsNumber(v_1_1, -1) && r.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) {
-			if with := applyLogicOnThree40(r, v, v_0_0, v_0_1, r.Arg(v_0, 2), r.Arg(v_0, 3)); with != 0 {
+			if with := applyLogicOnThree39(r, v, v_0_0, v_0_1, r.Arg(v_0, 2), r.Arg(v_0, 3)); with != 0 {
 				return with
 			}
 		}
@@ -1992,7 +1971,7 @@ func lowerOrTernaryLogicXor(r *match.Rewriter, v op.Value) op.Value {
 	if v_0_2 == v_1_0 {
 		v_1_1, op_1_1, _ := r.Operand(v_1, 1)
 		if op_1_1 == op.Const && r.IsNumber(v_1_1, -1) && r.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) {
-			if with := applyLogicOnThree41(r, v, v_0_0, v_0_1, v_0_2, r.Arg(v_0, 3)); with != 0 {
+			if with := applyLogicOnThree40(r, v, v_0_0, v_0_1, v_0_2, r.Arg(v_0, 3)); with != 0 {
 				return with
 			}
 		}
@@ -2016,10 +1995,10 @@ func lowerOrTernaryLogicTernaryLogic(r *match.Rewriter, v op.Value) op.Value {
 					v_1_3, op_1_3, _ := r.Operand(v_1, 3)
 					if op_1_3 == op.Const && r.IsImmediate(v_1_3) &&
 						r.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) {
-						if with := applyLogicOnThree42(r, v, v_0_0, v_0_1, v_0_2, r.Arg(v_0, 3), v_1_3); with != 0 {
+						if with := applyLogicOnThree41(r, v, v_0_0, v_0_1, v_0_2, r.Arg(v_0, 3), v_1_3); with != 0 {
 							return with
 						}
-						if with := applyLogicOnThree42(r, v, v_0_0, v_0_1, v_0_2, v_1_3, r.Arg(v_0, 3)); with != 0 {
+						if with := applyLogicOnThree41(r, v, v_0_0, v_0_1, v_0_2, v_1_3, r.Arg(v_0, 3)); with != 0 {
 							return with
 						}
 					}
@@ -2032,10 +2011,10 @@ func lowerOrTernaryLogicTernaryLogic(r *match.Rewriter, v op.Value) op.Value {
 					v_1_3, op_1_3, _ := r.Operand(v_1, 3)
 					if op_1_3 == op.Const && r.IsImmediate(v_1_3) &&
 						r.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) {
-						if with := applyLogicOnThree43(r, v, v_0_0, v_0_1, v_0_2, r.Arg(v_0, 3), v_1_3); with != 0 {
+						if with := applyLogicOnThree42(r, v, v_0_0, v_0_1, v_0_2, r.Arg(v_0, 3), v_1_3); with != 0 {
 							return with
 						}
-						if with := applyLogicOnThree43(r, v, v_0_0, v_0_2, v_0_1, v_1_3, r.Arg(v_0, 3)); with != 0 {
+						if with := applyLogicOnThree42(r, v, v_0_0, v_0_2, v_0_1, v_1_3, r.Arg(v_0, 3)); with != 0 {
 							return with
 						}
 					}
@@ -2052,10 +2031,10 @@ func lowerOrTernaryLogicTernaryLogic(r *match.Rewriter, v op.Value) op.Value {
 					v_1_3, op_1_3, _ := r.Operand(v_1, 3)
 					if op_1_3 == op.Const && r.IsImmediate(v_1_3) &&
 						r.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) {
-						if with := applyLogicOnThree44(r, v, v_0_0, v_0_1, v_0_2, r.Arg(v_0, 3), v_1_3); with != 0 {
+						if with := applyLogicOnThree43(r, v, v_0_0, v_0_1, v_0_2, r.Arg(v_0, 3), v_1_3); with != 0 {
 							return with
 						}
-						if with := applyLogicOnThree44(r, v, v_0_1, v_0_0, v_0_2, v_1_3, r.Arg(v_0, 3)); with != 0 {
+						if with := applyLogicOnThree43(r, v, v_0_1, v_0_0, v_0_2, v_1_3, r.Arg(v_0, 3)); with != 0 {
 							return with
 						}
 					}
@@ -2068,7 +2047,7 @@ func lowerOrTernaryLogicTernaryLogic(r *match.Rewriter, v op.Value) op.Value {
 					v_1_3, op_1_3, _ := r.Operand(v_1, 3)
 					if op_1_3 == op.Const && r.IsImmediate(v_1_3) &&
 						r.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) {
-						if with := applyLogicOnThree45(r, v, v_0_0, v_0_1, v_0_2, r.Arg(v_0, 3), v_1_3); with != 0 {
+						if with := applyLogicOnThree44(r, v, v_0_0, v_0_1, v_0_2, r.Arg(v_0, 3), v_1_3); with != 0 {
 							return with
 						}
 					}
@@ -2084,43 +2063,22 @@ func lowerOrTernaryLogicTernaryLogic(r *match.Rewriter, v op.Value) op.Value {
 					v_1_3, op_1_3, _ := r.Operand(v_1, 3)
 					if op_1_3 == op.Const && r.IsImmediate(v_1_3) &&
 						r.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) {
-						if with := applyLogicOnThree45(r, v, v_0_2, v_0_0, v_0_1, v_1_3, r.Arg(v_0, 3)); with != 0 {
-							return with
-						}
-						if with := applyLogicOnThree46(r, v, v_0_0, v_0_1, v_0_2, r.Arg(v_0, 3), v_1_3); with != 0 {
+						if with := applyLogicOnThree44(r, v, v_0_2, v_0_0, v_0_1, v_1_3, r.Arg(v_0, 3)); with != 0 {
 							return with
 						}
 					}
 				}
 			}
-		}
-		if v_0_1 == v_1_0 {
-			v_1_1 := r.Arg(v_1, 1)
-			if v_0_2 == v_1_1 {
-				v_1_2 := r.Arg(v_1, 2)
-				if v_0_0 == v_1_2 {
-					v_1_3, op_1_3, _ := r.Operand(v_1, 3)
-					if op_1_3 == op.Const && r.IsImmediate(v_1_3) &&
-						r.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) {
-						if with := applyLogicOnThree46(r, v, v_0_1, v_0_2, v_0_0, v_1_3, r.Arg(v_0, 3)); with != 0 {
-							return with
-						}
-					}
-				}
-			}
-		}
-		if v_0_2 == v_1_0 {
-			v_1_1 := r.Arg(v_1, 1)
 			if v_0_1 == v_1_1 {
 				v_1_2 := r.Arg(v_1, 2)
 				if v_0_0 == v_1_2 {
 					v_1_3, op_1_3, _ := r.Operand(v_1, 3)
 					if op_1_3 == op.Const && r.IsImmediate(v_1_3) &&
 						r.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) {
-						if with := applyLogicOnThree47(r, v, v_0_0, v_0_1, v_0_2, r.Arg(v_0, 3), v_1_3); with != 0 {
+						if with := applyLogicOnThree45(r, v, v_0_0, v_0_1, v_0_2, r.Arg(v_0, 3), v_1_3); with != 0 {
 							return with
 						}
-						if with := applyLogicOnThree47(r, v, v_0_2, v_0_1, v_0_0, v_1_3, r.Arg(v_0, 3)); with != 0 {
+						if with := applyLogicOnThree45(r, v, v_0_2, v_0_1, v_0_0, v_1_3, r.Arg(v_0, 3)); with != 0 {
 							return with
 						}
 					}
@@ -2141,7 +2099,7 @@ func lowerOrXor(r *match.Rewriter, v op.Value) op.Value {
 		if v_0_0 == v_1_0 {
 			v_1_3, op_1_3, _ := r.Operand(v_1, 3)
 			if op_1_3 == op.Const && r.IsImmediate(v_1_3) && r.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) {
-				if with := applyLogicOnThree39(r, v, v_0_0, r.Arg(v_1, 1), r.Arg(v_1, 2), v_1_3); with != 0 {
+				if with := applyLogicOnThree38(r, v, v_0_0, r.Arg(v_1, 1), r.Arg(v_1, 2), v_1_3); with != 0 {
 					return with
 				}
 			}
@@ -2150,7 +2108,7 @@ func lowerOrXor(r *match.Rewriter, v op.Value) op.Value {
 		if v_0_0 == v_1_1 {
 			v_1_3, op_1_3, _ := r.Operand(v_1, 3)
 			if op_1_3 == op.Const && r.IsImmediate(v_1_3) && r.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) {
-				if with := applyLogicOnThree40(r, v, v_1_0, v_0_0, r.Arg(v_1, 2), v_1_3); with != 0 {
+				if with := applyLogicOnThree39(r, v, v_1_0, v_0_0, r.Arg(v_1, 2), v_1_3); with != 0 {
 					return with
 				}
 			}
@@ -2159,7 +2117,7 @@ func lowerOrXor(r *match.Rewriter, v op.Value) op.Value {
 		if v_0_0 == v_1_2 {
 			v_1_3, op_1_3, _ := r.Operand(v_1, 3)
 			if op_1_3 == op.Const && r.IsImmediate(v_1_3) && r.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) {
-				if with := applyLogicOnThree41(r, v, v_1_0, v_1_1, v_0_0, v_1_3); with != 0 {
+				if with := applyLogicOnThree40(r, v, v_1_0, v_1_1, v_0_0, v_1_3); with != 0 {
 					return with
 				}
 			}
@@ -2308,7 +2266,7 @@ func lowerXor(r *match.Rewriter, v op.Value) op.Value {
 		if op_0_3 == op.Const && r.IsImmediate(v_0_3) {
 			v_0_0 := r.Arg(v_0, 0)
 			if v_0_0 == v_1 && r.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) {
-				if with := applyLogicOnThree48(r, v, v_0_0, r.Arg(v_0, 1), r.Arg(v_0, 2), v_0_3); with != 0 {
+				if with := applyLogicOnThree46(r, v, v_0_0, r.Arg(v_0, 1), r.Arg(v_0, 2), v_0_3); with != 0 {
 					return with
 				}
 			}
@@ -2319,7 +2277,7 @@ func lowerXor(r *match.Rewriter, v op.Value) op.Value {
 		if v_0 == v_1_0 {
 			v_1_3, op_1_3, _ := r.Operand(v_1, 3)
 			if op_1_3 == op.Const && r.IsImmediate(v_1_3) && r.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) {
-				if with := applyLogicOnThree48(r, v, v_0, r.Arg(v_1, 1), r.Arg(v_1, 2), v_1_3); with != 0 {
+				if with := applyLogicOnThree46(r, v, v_0, r.Arg(v_1, 1), r.Arg(v_1, 2), v_1_3); with != 0 {
 					return with
 				}
 			}
@@ -2330,7 +2288,7 @@ func lowerXor(r *match.Rewriter, v op.Value) op.Value {
 		if op_0_3 == op.Const && r.IsImmediate(v_0_3) {
 			v_0_1 := r.Arg(v_0, 1)
 			if v_0_1 == v_1 && r.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) {
-				if with := applyLogicOnThree49(r, v, r.Arg(v_0, 0), v_0_1, r.Arg(v_0, 2), v_0_3); with != 0 {
+				if with := applyLogicOnThree47(r, v, r.Arg(v_0, 0), v_0_1, r.Arg(v_0, 2), v_0_3); with != 0 {
 					return with
 				}
 			}
@@ -2341,7 +2299,7 @@ func lowerXor(r *match.Rewriter, v op.Value) op.Value {
 		if v_0 == v_1_1 {
 			v_1_3, op_1_3, _ := r.Operand(v_1, 3)
 			if op_1_3 == op.Const && r.IsImmediate(v_1_3) && r.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) {
-				if with := applyLogicOnThree49(r, v, r.Arg(v_1, 0), v_0, r.Arg(v_1, 2), v_1_3); with != 0 {
+				if with := applyLogicOnThree47(r, v, r.Arg(v_1, 0), v_0, r.Arg(v_1, 2), v_1_3); with != 0 {
 					return with
 				}
 			}
@@ -2352,7 +2310,7 @@ func lowerXor(r *match.Rewriter, v op.Value) op.Value {
 		if op_0_3 == op.Const && r.IsImmediate(v_0_3) {
 			v_0_2 := r.Arg(v_0, 2)
 			if v_0_2 == v_1 && r.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) {
-				if with := applyLogicOnThree50(r, v, r.Arg(v_0, 0), r.Arg(v_0, 1), v_0_2, v_0_3); with != 0 {
+				if with := applyLogicOnThree48(r, v, r.Arg(v_0, 0), r.Arg(v_0, 1), v_0_2, v_0_3); with != 0 {
 					return with
 				}
 			}
@@ -2363,7 +2321,7 @@ func lowerXor(r *match.Rewriter, v op.Value) op.Value {
 		if v_0 == v_1_2 {
 			v_1_3, op_1_3, _ := r.Operand(v_1, 3)
 			if op_1_3 == op.Const && r.IsImmediate(v_1_3) && r.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) {
-				if with := applyLogicOnThree50(r, v, r.Arg(v_1, 0), r.Arg(v_1, 1), v_0, v_1_3); with != 0 {
+				if with := applyLogicOnThree48(r, v, r.Arg(v_1, 0), r.Arg(v_1, 1), v_0, v_1_3); with != 0 {
 					return with
 				}
 			}
@@ -2519,7 +2477,7 @@ func lowerXorTernaryLogicXor(r *match.Rewriter, v op.Value) op.Value {
 	if v_0_0 == v_1_0 {
 		v_1_1, op_1_1, _ := r.Operand(v_1, 1)
 		if op_1_1 == op.Const && r.IsNumber(v_1_1, -1) && r.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) {
-			if with := applyLogicOnThree51(r, v, v_0_0, r.Arg(v_0, 1), r.Arg(v_0, 2), r.Arg(v_0, 3)); with != 0 {
+			if with := applyLogicOnThree49(r, v, v_0_0, r.Arg(v_0, 1), r.Arg(v_0, 2), r.Arg(v_0, 3)); with != 0 {
 				return with
 			}
 		}
@@ -2528,7 +2486,7 @@ func lowerXorTernaryLogicXor(r *match.Rewriter, v op.Value) op.Value {
 	if v_0_1 == v_1_0 {
 		v_1_1, op_1_1, _ := r.Operand(v_1, 1)
 		if op_1_1 == op.Const && r.IsNumber(v_1_1, -1) && r.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) {
-			if with := applyLogicOnThree52(r, v, v_0_0, v_0_1, r.Arg(v_0, 2), r.Arg(v_0, 3)); with != 0 {
+			if with := applyLogicOnThree50(r, v, v_0_0, v_0_1, r.Arg(v_0, 2), r.Arg(v_0, 3)); with != 0 {
 				return with
 			}
 		}
@@ -2537,7 +2495,7 @@ func lowerXorTernaryLogicXor(r *match.Rewriter, v op.Value) op.Value {
 	if v_0_2 == v_1_0 {
 		v_1_1, op_1_1, _ := r.Operand(v_1, 1)
 		if op_1_1 == op.Const && r.IsNumber(v_1_1, -1) && r.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) {
-			if with := applyLogicOnThree53(r, v, v_0_0, v_0_1, v_0_2, r.Arg(v_0, 3)); with != 0 {
+			if with := applyLogicOnThree51(r, v, v_0_0, v_0_1, v_0_2, r.Arg(v_0, 3)); with != 0 {
 				return with
 			}
 		}
@@ -2561,10 +2519,10 @@ func lowerXorTernaryLogicTernaryLogic(r *match.Rewriter, v op.Value) op.Value {
 					v_1_3, op_1_3, _ := r.Operand(v_1, 3)
 					if op_1_3 == op.Const && r.IsImmediate(v_1_3) &&
 						r.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) {
-						if with := applyLogicOnThree54(r, v, v_0_0, v_0_1, v_0_2, r.Arg(v_0, 3), v_1_3); with != 0 {
+						if with := applyLogicOnThree52(r, v, v_0_0, v_0_1, v_0_2, r.Arg(v_0, 3), v_1_3); with != 0 {
 							return with
 						}
-						if with := applyLogicOnThree54(r, v, v_0_0, v_0_1, v_0_2, v_1_3, r.Arg(v_0, 3)); with != 0 {
+						if with := applyLogicOnThree52(r, v, v_0_0, v_0_1, v_0_2, v_1_3, r.Arg(v_0, 3)); with != 0 {
 							return with
 						}
 					}
@@ -2577,10 +2535,10 @@ func lowerXorTernaryLogicTernaryLogic(r *match.Rewriter, v op.Value) op.Value {
 					v_1_3, op_1_3, _ := r.Operand(v_1, 3)
 					if op_1_3 == op.Const && r.IsImmediate(v_1_3) &&
 						r.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) {
-						if with := applyLogicOnThree55(r, v, v_0_0, v_0_1, v_0_2, r.Arg(v_0, 3), v_1_3); with != 0 {
+						if with := applyLogicOnThree53(r, v, v_0_0, v_0_1, v_0_2, r.Arg(v_0, 3), v_1_3); with != 0 {
 							return with
 						}
-						if with := applyLogicOnThree55(r, v, v_0_0, v_0_2, v_0_1, v_1_3, r.Arg(v_0, 3)); with != 0 {
+						if with := applyLogicOnThree53(r, v, v_0_0, v_0_2, v_0_1, v_1_3, r.Arg(v_0, 3)); with != 0 {
 							return with
 						}
 					}
@@ -2597,10 +2555,10 @@ func lowerXorTernaryLogicTernaryLogic(r *match.Rewriter, v op.Value) op.Value {
 					v_1_3, op_1_3, _ := r.Operand(v_1, 3)
 					if op_1_3 == op.Const && r.IsImmediate(v_1_3) &&
 						r.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) {
-						if with := applyLogicOnThree56(r, v, v_0_0, v_0_1, v_0_2, r.Arg(v_0, 3), v_1_3); with != 0 {
+						if with := applyLogicOnThree54(r, v, v_0_0, v_0_1, v_0_2, r.Arg(v_0, 3), v_1_3); with != 0 {
 							return with
 						}
-						if with := applyLogicOnThree56(r, v, v_0_1, v_0_0, v_0_2, v_1_3, r.Arg(v_0, 3)); with != 0 {
+						if with := applyLogicOnThree54(r, v, v_0_1, v_0_0, v_0_2, v_1_3, r.Arg(v_0, 3)); with != 0 {
 							return with
 						}
 					}
@@ -2613,7 +2571,7 @@ func lowerXorTernaryLogicTernaryLogic(r *match.Rewriter, v op.Value) op.Value {
 					v_1_3, op_1_3, _ := r.Operand(v_1, 3)
 					if op_1_3 == op.Const && r.IsImmediate(v_1_3) &&
 						r.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) {
-						if with := applyLogicOnThree57(r, v, v_0_0, v_0_1, v_0_2, r.Arg(v_0, 3), v_1_3); with != 0 {
+						if with := applyLogicOnThree55(r, v, v_0_0, v_0_1, v_0_2, r.Arg(v_0, 3), v_1_3); with != 0 {
 							return with
 						}
 					}
@@ -2629,43 +2587,22 @@ func lowerXorTernaryLogicTernaryLogic(r *match.Rewriter, v op.Value) op.Value {
 					v_1_3, op_1_3, _ := r.Operand(v_1, 3)
 					if op_1_3 == op.Const && r.IsImmediate(v_1_3) &&
 						r.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) {
-						if with := applyLogicOnThree57(r, v, v_0_2, v_0_0, v_0_1, v_1_3, r.Arg(v_0, 3)); with != 0 {
-							return with
-						}
-						if with := applyLogicOnThree58(r, v, v_0_0, v_0_1, v_0_2, r.Arg(v_0, 3), v_1_3); with != 0 {
+						if with := applyLogicOnThree55(r, v, v_0_2, v_0_0, v_0_1, v_1_3, r.Arg(v_0, 3)); with != 0 {
 							return with
 						}
 					}
 				}
 			}
-		}
-		if v_0_1 == v_1_0 {
-			v_1_1 := r.Arg(v_1, 1)
-			if v_0_2 == v_1_1 {
-				v_1_2 := r.Arg(v_1, 2)
-				if v_0_0 == v_1_2 {
-					v_1_3, op_1_3, _ := r.Operand(v_1, 3)
-					if op_1_3 == op.Const && r.IsImmediate(v_1_3) &&
-						r.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) {
-						if with := applyLogicOnThree58(r, v, v_0_1, v_0_2, v_0_0, v_1_3, r.Arg(v_0, 3)); with != 0 {
-							return with
-						}
-					}
-				}
-			}
-		}
-		if v_0_2 == v_1_0 {
-			v_1_1 := r.Arg(v_1, 1)
 			if v_0_1 == v_1_1 {
 				v_1_2 := r.Arg(v_1, 2)
 				if v_0_0 == v_1_2 {
 					v_1_3, op_1_3, _ := r.Operand(v_1, 3)
 					if op_1_3 == op.Const && r.IsImmediate(v_1_3) &&
 						r.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) {
-						if with := applyLogicOnThree59(r, v, v_0_0, v_0_1, v_0_2, r.Arg(v_0, 3), v_1_3); with != 0 {
+						if with := applyLogicOnThree56(r, v, v_0_0, v_0_1, v_0_2, r.Arg(v_0, 3), v_1_3); with != 0 {
 							return with
 						}
-						if with := applyLogicOnThree59(r, v, v_0_2, v_0_1, v_0_0, v_1_3, r.Arg(v_0, 3)); with != 0 {
+						if with := applyLogicOnThree56(r, v, v_0_2, v_0_1, v_0_0, v_1_3, r.Arg(v_0, 3)); with != 0 {
 							return with
 						}
 					}
@@ -2686,7 +2623,7 @@ func lowerXorXor(r *match.Rewriter, v op.Value) op.Value {
 		if v_0_0 == v_1_0 {
 			v_1_3, op_1_3, _ := r.Operand(v_1, 3)
 			if op_1_3 == op.Const && r.IsImmediate(v_1_3) && r.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) {
-				if with := applyLogicOnThree51(r, v, v_0_0, r.Arg(v_1, 1), r.Arg(v_1, 2), v_1_3); with != 0 {
+				if with := applyLogicOnThree49(r, v, v_0_0, r.Arg(v_1, 1), r.Arg(v_1, 2), v_1_3); with != 0 {
 					return with
 				}
 			}
@@ -2695,7 +2632,7 @@ func lowerXorXor(r *match.Rewriter, v op.Value) op.Value {
 		if v_0_0 == v_1_1 {
 			v_1_3, op_1_3, _ := r.Operand(v_1, 3)
 			if op_1_3 == op.Const && r.IsImmediate(v_1_3) && r.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) {
-				if with := applyLogicOnThree52(r, v, v_1_0, v_0_0, r.Arg(v_1, 2), v_1_3); with != 0 {
+				if with := applyLogicOnThree50(r, v, v_1_0, v_0_0, r.Arg(v_1, 2), v_1_3); with != 0 {
 					return with
 				}
 			}
@@ -2704,7 +2641,7 @@ func lowerXorXor(r *match.Rewriter, v op.Value) op.Value {
 		if v_0_0 == v_1_2 {
 			v_1_3, op_1_3, _ := r.Operand(v_1, 3)
 			if op_1_3 == op.Const && r.IsImmediate(v_1_3) && r.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) {
-				if with := applyLogicOnThree53(r, v, v_1_0, v_1_1, v_0_0, v_1_3); with != 0 {
+				if with := applyLogicOnThree51(r, v, v_1_0, v_1_1, v_0_0, v_1_3); with != 0 {
 					return with
 				}
 			}

@@ -247,9 +247,9 @@ func lowerTernaryLogicTernaryLogic(r *match.Rewriter, v op.Value) op.Value {
 			}
 		}
 		v_2_1 := r.Arg(v_2, 1)
-		if v_0 == v_2_1 {
+		if v_1 == v_2_1 {
 			v_2_2 := r.Arg(v_2, 2)
-			if v_1 == v_2_2 {
+			if v_0 == v_2_2 {
 				v_2_3, op_2_3, _ := r.Operand(v_2, 3)
 				if op_2_3 == op.Const && r.IsImmediate(v_2_3) && op_3 == op.Const && r.IsImmediate(v_3) &&
 					r.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) {
@@ -259,9 +259,9 @@ func lowerTernaryLogicTernaryLogic(r *match.Rewriter, v op.Value) op.Value {
 				}
 			}
 		}
-		if v_1 == v_2_1 {
+		if v_0 == v_2_1 {
 			v_2_2 := r.Arg(v_2, 2)
-			if v_0 == v_2_2 {
+			if v_1 == v_2_2 {
 				v_2_3, op_2_3, _ := r.Operand(v_2, 3)
 				if op_2_3 == op.Const && r.IsImmediate(v_2_3) && op_3 == op.Const && r.IsImmediate(v_3) &&
 					r.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) {

@@ -2291,8 +2291,8 @@ func applyLogicOnThree21(r *match.Rewriter, v, a, b, c, u, t op.Value) op.Value 
 }
 
 // applyLogicOnThree22 is logic_on_three_22:
-// (ternary_logic $a, $b, (oneuse (ternary_logic $c, $a, $b, imm:$u)), imm:$t) => (legal (ternary_logic $a, $b, $c,
-// (ternary_logic 240, 204, (ternary_logic 170, 240, 204, imm:$u), imm:$t)))
+// (ternary_logic $a, $b, (oneuse (ternary_logic $c, $b, $a, imm:$u)), imm:$t) => (legal (ternary_logic $a, $b, $c,
+// (ternary_logic 240, 204, (ternary_logic 170, 204, 240, imm:$u), imm:$t)))
 func applyLogicOnThree22(r *match.Rewriter, v, a, b, c, u, t op.Value) op.Value {
 	if !(isProvedElement(r.Type(v)) && r.Type(v).Width() >= 3) {
 		r.Refuse(ruleLogicOnThree22, v)
@@ -2322,7 +2322,7 @@ func applyLogicOnThree22(r *match.Rewriter, v, a, b, c, u, t op.Value) op.Value 
 			foldTernaryLogic(
 				r.Type(v), prim.Number(r.Type(v), 240), prim.Number(r.Type(v), 204),
 				foldTernaryLogic(
-					r.Type(v), prim.Number(r.Type(v), 170), prim.Number(r.Type(v), 240), prim.Number(r.Type(v), 204),
+					r.Type(v), prim.Number(r.Type(v), 170), prim.Number(r.Type(v), 204), prim.Number(r.Type(v), 240),
 					r.Scalar(u),
 				),
 				r.Scalar(t),
@@ -2332,8 +2332,8 @@ func applyLogicOnThree22(r *match.Rewriter, v, a, b, c, u, t op.Value) op.Value 
 }
 
 // applyLogicOnThree23 is logic_on_three_23:
-// (ternary_logic $a, $b, (oneuse (ternary_logic $c, $b, $a, imm:$u)), imm:$t) => (legal (ternary_logic $a, $b, $c,
-// (ternary_logic 240, 204, (ternary_logic 170, 204, 240, imm:$u), imm:$t)))
+// (ternary_logic $a, $b, (oneuse (ternary_logic $c, $a, $b, imm:$u)), imm:$t) => (legal (ternary_logic $a, $b, $c,
+// (ternary_logic 240, 204, (ternary_logic 170, 240, 204, imm:$u), imm:$t)))
 func applyLogicOnThree23(r *match.Rewriter, v, a, b, c, u, t op.Value) op.Value {
 	if !(isProvedElement(r.Type(v)) && r.Type(v).Width() >= 3) {
 		r.Refuse(ruleLogicOnThree23, v)
@@ -2363,7 +2363,7 @@ func applyLogicOnThree23(r *match.Rewriter, v, a, b, c, u, t op.Value) op.Value 
 			foldTernaryLogic(
 				r.Type(v), prim.Number(r.Type(v), 240), prim.Number(r.Type(v), 204),
 				foldTernaryLogic(
-					r.Type(v), prim.Number(r.Type(v), 170), prim.Number(r.Type(v), 204), prim.Number(r.Type(v), 240),
+					r.Type(v), prim.Number(r.Type(v), 170), prim.Number(r.Type(v), 240), prim.Number(r.Type(v), 204),
 					r.Scalar(u),
 				),
 				r.Scalar(t),
@@ -2785,8 +2785,8 @@ func applyLogicOnThree33(r *match.Rewriter, v, a, b, c, t, u op.Value) op.Value 
 }
 
 // applyLogicOnThree34 is logic_on_three_34:
-// (and (oneuse (ternary_logic $a, $b, $c, imm:$t)), (oneuse (ternary_logic $c, $a, $b, imm:$u))) => (legal
-// (ternary_logic $a, $b, $c, (and (ternary_logic 240, 204, 170, imm:$t), (ternary_logic 170, 240, 204, imm:$u))))
+// (and (oneuse (ternary_logic $a, $b, $c, imm:$t)), (oneuse (ternary_logic $c, $b, $a, imm:$u))) => (legal
+// (ternary_logic $a, $b, $c, (and (ternary_logic 240, 204, 170, imm:$t), (ternary_logic 170, 204, 240, imm:$u))))
 func applyLogicOnThree34(r *match.Rewriter, v, a, b, c, t, u op.Value) op.Value {
 	if !(isProvedElement(r.Type(v)) && r.Type(v).Width() >= 3) {
 		r.Refuse(ruleLogicOnThree34, v)
@@ -2819,7 +2819,7 @@ func applyLogicOnThree34(r *match.Rewriter, v, a, b, c, t, u op.Value) op.Value 
 					r.Scalar(t),
 				),
 				foldTernaryLogic(
-					r.Type(v), prim.Number(r.Type(v), 170), prim.Number(r.Type(v), 240), prim.Number(r.Type(v), 204),
+					r.Type(v), prim.Number(r.Type(v), 170), prim.Number(r.Type(v), 204), prim.Number(r.Type(v), 240),
 					r.Scalar(u),
 				),
 			),
@@ -2828,9 +2828,9 @@ func applyLogicOnThree34(r *match.Rewriter, v, a, b, c, t, u op.Value) op.Value 
 }
 
 // applyLogicOnThree35 is logic_on_three_35:
-// (and (oneuse (ternary_logic $a, $b, $c, imm:$t)), (oneuse (ternary_logic $c, $b, $a, imm:$u))) => (legal
-// (ternary_logic $a, $b, $c, (and (ternary_logic 240, 204, 170, imm:$t), (ternary_logic 170, 204, 240, imm:$u))))
-func applyLogicOnThree35(r *match.Rewriter, v, a, b, c, t, u op.Value) op.Value {
+// (or (oneuse (ternary_logic $a, $b, $c, imm:$t)), $a) => (legal (ternary_logic $a, $b, $c, (or (ternary_logic 240,
+// 204, 170, imm:$t), 240)))
+func applyLogicOnThree35(r *match.Rewriter, v, a, b, c, t op.Value) op.Value {
 	if !(isProvedElement(r.Type(v)) && r.Type(v).Width() >= 3) {
 		r.Refuse(ruleLogicOnThree35, v)
 		return 0
@@ -2856,23 +2856,20 @@ func applyLogicOnThree35(r *match.Rewriter, v, a, b, c, t, u op.Value) op.Value 
 		opTernaryLogic, r.Type(v), 0, a, b, c,
 		r.Const(
 			r.Type(v),
-			prim.And.Of(
+			prim.Or.Of(
 				foldTernaryLogic(
 					r.Type(v), prim.Number(r.Type(v), 240), prim.Number(r.Type(v), 204), prim.Number(r.Type(v), 170),
 					r.Scalar(t),
 				),
-				foldTernaryLogic(
-					r.Type(v), prim.Number(r.Type(v), 170), prim.Number(r.Type(v), 204), prim.Number(r.Type(v), 240),
-					r.Scalar(u),
-				),
+				prim.Number(r.Type(v), 240),
 			),
 		),
 	)
 }
 
 // applyLogicOnThree36 is logic_on_three_36:
-// (or (oneuse (ternary_logic $a, $b, $c, imm:$t)), $a) => (legal (ternary_logic $a, $b, $c, (or (ternary_logic 240,
-// 204, 170, imm:$t), 240)))
+// (or (oneuse (ternary_logic $a, $b, $c, imm:$t)), $b) => (legal (ternary_logic $a, $b, $c, (or (ternary_logic 240,
+// 204, 170, imm:$t), 204)))
 func applyLogicOnThree36(r *match.Rewriter, v, a, b, c, t op.Value) op.Value {
 	if !(isProvedElement(r.Type(v)) && r.Type(v).Width() >= 3) {
 		r.Refuse(ruleLogicOnThree36, v)
@@ -2904,15 +2901,15 @@ func applyLogicOnThree36(r *match.Rewriter, v, a, b, c, t op.Value) op.Value {
 					r.Type(v), prim.Number(r.Type(v), 240), prim.Number(r.Type(v), 204), prim.Number(r.Type(v), 170),
 					r.Scalar(t),
 				),
-				prim.Number(r.Type(v), 240),
+				prim.Number(r.Type(v), 204),
 			),
 		),
 	)
 }
 
 // applyLogicOnThree37 is logic_on_three_37:
-// (or (oneuse (ternary_logic $a, $b, $c, imm:$t)), $b) => (legal (ternary_logic $a, $b, $c, (or (ternary_logic 240,
-// 204, 170, imm:$t), 204)))
+// (or (oneuse (ternary_logic $a, $b, $c, imm:$t)), $c) => (legal (ternary_logic $a, $b, $c, (or (ternary_logic 240,
+// 204, 170, imm:$t), 170)))
 func applyLogicOnThree37(r *match.Rewriter, v, a, b, c, t op.Value) op.Value {
 	if !(isProvedElement(r.Type(v)) && r.Type(v).Width() >= 3) {
 		r.Refuse(ruleLogicOnThree37, v)
@@ -2944,15 +2941,15 @@ func applyLogicOnThree37(r *match.Rewriter, v, a, b, c, t op.Value) op.Value {
 					r.Type(v), prim.Number(r.Type(v), 240), prim.Number(r.Type(v), 204), prim.Number(r.Type(v), 170),
 					r.Scalar(t),
 				),
-				prim.Number(r.Type(v), 204),
+				prim.Number(r.Type(v), 170),
 			),
 		),
 	)
 }
 
 // applyLogicOnThree38 is logic_on_three_38:
-// (or (oneuse (ternary_logic $a, $b, $c, imm:$t)), $c) => (legal (ternary_logic $a, $b, $c, (or (ternary_logic 240,
-// 204, 170, imm:$t), 170)))
+// (or (oneuse (ternary_logic $a, $b, $c, imm:$t)), (xor $a, -1)) => (legal (ternary_logic $a, $b, $c, (or
+// (ternary_logic 240, 204, 170, imm:$t), (xor 240, -1))))
 func applyLogicOnThree38(r *match.Rewriter, v, a, b, c, t op.Value) op.Value {
 	if !(isProvedElement(r.Type(v)) && r.Type(v).Width() >= 3) {
 		r.Refuse(ruleLogicOnThree38, v)
@@ -2984,15 +2981,15 @@ func applyLogicOnThree38(r *match.Rewriter, v, a, b, c, t op.Value) op.Value {
 					r.Type(v), prim.Number(r.Type(v), 240), prim.Number(r.Type(v), 204), prim.Number(r.Type(v), 170),
 					r.Scalar(t),
 				),
-				prim.Number(r.Type(v), 170),
+				prim.Xor.Of(prim.Number(r.Type(v), 240), prim.Number(r.Type(v), -1)),
 			),
 		),
 	)
 }
 
 // applyLogicOnThree39 is logic_on_three_39:
-// (or (oneuse (ternary_logic $a, $b, $c, imm:$t)), (xor $a, -1)) => (legal (ternary_logic $a, $b, $c, (or
-// (ternary_logic 240, 204, 170, imm:$t), (xor 240, -1))))
+// (or (oneuse (ternary_logic $a, $b, $c, imm:$t)), (xor $b, -1)) => (legal (ternary_logic $a, $b, $c, (or
+// (ternary_logic 240, 204, 170, imm:$t), (xor 204, -1))))
 func applyLogicOnThree39(r *match.Rewriter, v, a, b, c, t op.Value) op.Value {
 	if !(isProvedElement(r.Type(v)) && r.Type(v).Width() >= 3) {
 		r.Refuse(ruleLogicOnThree39, v)
@@ -3024,15 +3021,15 @@ func applyLogicOnThree39(r *match.Rewriter, v, a, b, c, t op.Value) op.Value {
 					r.Type(v), prim.Number(r.Type(v), 240), prim.Number(r.Type(v), 204), prim.Number(r.Type(v), 170),
 					r.Scalar(t),
 				),
-				prim.Xor.Of(prim.Number(r.Type(v), 240), prim.Number(r.Type(v), -1)),
+				prim.Xor.Of(prim.Number(r.Type(v), 204), prim.Number(r.Type(v), -1)),
 			),
 		),
 	)
 }
 
 // applyLogicOnThree40 is logic_on_three_40:
-// (or (oneuse (ternary_logic $a, $b, $c, imm:$t)), (xor $b, -1)) => (legal (ternary_logic $a, $b, $c, (or
-// (ternary_logic 240, 204, 170, imm:$t), (xor 204, -1))))
+// (or (oneuse (ternary_logic $a, $b, $c, imm:$t)), (xor $c, -1)) => (legal (ternary_logic $a, $b, $c, (or
+// (ternary_logic 240, 204, 170, imm:$t), (xor 170, -1))))
 func applyLogicOnThree40(r *match.Rewriter, v, a, b, c, t op.Value) op.Value {
 	if !(isProvedElement(r.Type(v)) && r.Type(v).Width() >= 3) {
 		r.Refuse(ruleLogicOnThree40, v)
@@ -3064,16 +3061,16 @@ func applyLogicOnThree40(r *match.Rewriter, v, a, b, c, t op.Value) op.Value {
 					r.Type(v), prim.Number(r.Type(v), 240), prim.Number(r.Type(v), 204), prim.Number(r.Type(v), 170),
 					r.Scalar(t),
 				),
-				prim.Xor.Of(prim.Number(r.Type(v), 204), prim.Number(r.Type(v), -1)),
+				prim.Xor.Of(prim.Number(r.Type(v), 170), prim.Number(r.Type(v), -1)),
 			),
 		),
 	)
 }
 
 // applyLogicOnThree41 is logic_on_three_41:
-// (or (oneuse (ternary_logic $a, $b, $c, imm:$t)), (xor $c, -1)) => (legal (ternary_logic $a, $b, $c, (or
-// (ternary_logic 240, 204, 170, imm:$t), (xor 170, -1))))
-func applyLogicOnThree41(r *match.Rewriter, v, a, b, c, t op.Value) op.Value {
+// (or (oneuse (ternary_logic $a, $b, $c, imm:$t)), (oneuse (ternary_logic $a, $b, $c, imm:$u))) => (legal
+// (ternary_logic $a, $b, $c, (or (ternary_logic 240, 204, 170, imm:$t), (ternary_logic 240, 204, 170, imm:$u))))
+func applyLogicOnThree41(r *match.Rewriter, v, a, b, c, t, u op.Value) op.Value {
 	if !(isProvedElement(r.Type(v)) && r.Type(v).Width() >= 3) {
 		r.Refuse(ruleLogicOnThree41, v)
 		return 0
@@ -3104,15 +3101,18 @@ func applyLogicOnThree41(r *match.Rewriter, v, a, b, c, t op.Value) op.Value {
 					r.Type(v), prim.Number(r.Type(v), 240), prim.Number(r.Type(v), 204), prim.Number(r.Type(v), 170),
 					r.Scalar(t),
 				),
-				prim.Xor.Of(prim.Number(r.Type(v), 170), prim.Number(r.Type(v), -1)),
+				foldTernaryLogic(
+					r.Type(v), prim.Number(r.Type(v), 240), prim.Number(r.Type(v), 204), prim.Number(r.Type(v), 170),
+					r.Scalar(u),
+				),
 			),
 		),
 	)
 }
 
 // applyLogicOnThree42 is logic_on_three_42:
-// (or (oneuse (ternary_logic $a, $b, $c, imm:$t)), (oneuse (ternary_logic $a, $b, $c, imm:$u))) => (legal
-// (ternary_logic $a, $b, $c, (or (ternary_logic 240, 204, 170, imm:$t), (ternary_logic 240, 204, 170, imm:$u))))
+// (or (oneuse (ternary_logic $a, $b, $c, imm:$t)), (oneuse (ternary_logic $a, $c, $b, imm:$u))) => (legal
+// (ternary_logic $a, $b, $c, (or (ternary_logic 240, 204, 170, imm:$t), (ternary_logic 240, 170, 204, imm:$u))))
 func applyLogicOnThree42(r *match.Rewriter, v, a, b, c, t, u op.Value) op.Value {
 	if !(isProvedElement(r.Type(v)) && r.Type(v).Width() >= 3) {
 		r.Refuse(ruleLogicOnThree42, v)
@@ -3145,7 +3145,7 @@ func applyLogicOnThree42(r *match.Rewriter, v, a, b, c, t, u op.Value) op.Value 
 					r.Scalar(t),
 				),
 				foldTernaryLogic(
-					r.Type(v), prim.Number(r.Type(v), 240), prim.Number(r.Type(v), 204), prim.Number(r.Type(v), 170),
+					r.Type(v), prim.Number(r.Type(v), 240), prim.Number(r.Type(v), 170), prim.Number(r.Type(v), 204),
 					r.Scalar(u),
 				),
 			),
@@ -3154,8 +3154,8 @@ func applyLogicOnThree42(r *match.Rewriter, v, a, b, c, t, u op.Value) op.Value 
 }
 
 // applyLogicOnThree43 is logic_on_three_43:
-// (or (oneuse (ternary_logic $a, $b, $c, imm:$t)), (oneuse (ternary_logic $a, $c, $b, imm:$u))) => (legal
-// (ternary_logic $a, $b, $c, (or (ternary_logic 240, 204, 170, imm:$t), (ternary_logic 240, 170, 204, imm:$u))))
+// (or (oneuse (ternary_logic $a, $b, $c, imm:$t)), (oneuse (ternary_logic $b, $a, $c, imm:$u))) => (legal
+// (ternary_logic $a, $b, $c, (or (ternary_logic 240, 204, 170, imm:$t), (ternary_logic 204, 240, 170, imm:$u))))
 func applyLogicOnThree43(r *match.Rewriter, v, a, b, c, t, u op.Value) op.Value {
 	if !(isProvedElement(r.Type(v)) && r.Type(v).Width() >= 3) {
 		r.Refuse(ruleLogicOnThree43, v)
@@ -3188,7 +3188,7 @@ func applyLogicOnThree43(r *match.Rewriter, v, a, b, c, t, u op.Value) op.Value 
 					r.Scalar(t),
 				),
 				foldTernaryLogic(
-					r.Type(v), prim.Number(r.Type(v), 240), prim.Number(r.Type(v), 170), prim.Number(r.Type(v), 204),
+					r.Type(v), prim.Number(r.Type(v), 204), prim.Number(r.Type(v), 240), prim.Number(r.Type(v), 170),
 					r.Scalar(u),
 				),
 			),
@@ -3197,8 +3197,8 @@ func applyLogicOnThree43(r *match.Rewriter, v, a, b, c, t, u op.Value) op.Value 
 }
 
 // applyLogicOnThree44 is logic_on_three_44:
-// (or (oneuse (ternary_logic $a, $b, $c, imm:$t)), (oneuse (ternary_logic $b, $a, $c, imm:$u))) => (legal
-// (ternary_logic $a, $b, $c, (or (ternary_logic 240, 204, 170, imm:$t), (ternary_logic 204, 240, 170, imm:$u))))
+// (or (oneuse (ternary_logic $a, $b, $c, imm:$t)), (oneuse (ternary_logic $b, $c, $a, imm:$u))) => (legal
+// (ternary_logic $a, $b, $c, (or (ternary_logic 240, 204, 170, imm:$t), (ternary_logic 204, 170, 240, imm:$u))))
 func applyLogicOnThree44(r *match.Rewriter, v, a, b, c, t, u op.Value) op.Value {
 	if !(isProvedElement(r.Type(v)) && r.Type(v).Width() >= 3) {
 		r.Refuse(ruleLogicOnThree44, v)
@@ -3231,7 +3231,7 @@ func applyLogicOnThree44(r *match.Rewriter, v, a, b, c, t, u op.Value) op.Value 
 					r.Scalar(t),
 				),
 				foldTernaryLogic(
-					r.Type(v), prim.Number(r.Type(v), 204), prim.Number(r.Type(v), 240), prim.Number(r.Type(v), 170),
+					r.Type(v), prim.Number(r.Type(v), 204), prim.Number(r.Type(v), 170), prim.Number(r.Type(v), 240),
 					r.Scalar(u),
 				),
 			),
@@ -3240,8 +3240,8 @@ func applyLogicOnThree44(r *match.Rewriter, v, a, b, c, t, u op.Value) op.Value 
 }
 
 // applyLogicOnThree45 is logic_on_three_45:
-// (or (oneuse (ternary_logic $a, $b, $c, imm:$t)), (oneuse (ternary_logic $b, $c, $a, imm:$u))) => (legal
-// (ternary_logic $a, $b, $c, (or (ternary_logic 240, 204, 170, imm:$t), (ternary_logic 204, 170, 240, imm:$u))))
+// (or (oneuse (ternary_logic $a, $b, $c, imm:$t)), (oneuse (ternary_logic $c, $b, $a, imm:$u))) => (legal
+// (ternary_logic $a, $b, $c, (or (ternary_logic 240, 204, 170, imm:$t), (ternary_logic 170, 204, 240, imm:$u))))
 func applyLogicOnThree45(r *match.Rewriter, v, a, b, c, t, u op.Value) op.Value {
 	if !(isProvedElement(r.Type(v)) && r.Type(v).Width() >= 3) {
 		r.Refuse(ruleLogicOnThree45, v)
@@ -3274,7 +3274,7 @@ func applyLogicOnThree45(r *match.Rewriter, v, a, b, c, t, u op.Value) op.Value 
 					r.Scalar(t),
 				),
 				foldTernaryLogic(
-					r.Type(v), prim.Number(r.Type(v), 204), prim.Number(r.Type(v), 170), prim.Number(r.Type(v), 240),
+					r.Type(v), prim.Number(r.Type(v), 170), prim.Number(r.Type(v), 204), prim.Number(r.Type(v), 240),
 					r.Scalar(u),
 				),
 			),
@@ -3283,9 +3283,9 @@ func applyLogicOnThree45(r *match.Rewriter, v, a, b, c, t, u op.Value) op.Value 
 }
 
 // applyLogicOnThree46 is logic_on_three_46:
-// (or (oneuse (ternary_logic $a, $b, $c, imm:$t)), (oneuse (ternary_logic $c, $a, $b, imm:$u))) => (legal
-// (ternary_logic $a, $b, $c, (or (ternary_logic 240, 204, 170, imm:$t), (ternary_logic 170, 240, 204, imm:$u))))
-func applyLogicOnThree46(r *match.Rewriter, v, a, b, c, t, u op.Value) op.Value {
+// (xor (oneuse (ternary_logic $a, $b, $c, imm:$t)), $a) => (legal (ternary_logic $a, $b, $c, (xor (ternary_logic 240,
+// 204, 170, imm:$t), 240)))
+func applyLogicOnThree46(r *match.Rewriter, v, a, b, c, t op.Value) op.Value {
 	if !(isProvedElement(r.Type(v)) && r.Type(v).Width() >= 3) {
 		r.Refuse(ruleLogicOnThree46, v)
 		return 0
@@ -3311,24 +3311,21 @@ func applyLogicOnThree46(r *match.Rewriter, v, a, b, c, t, u op.Value) op.Value 
 		opTernaryLogic, r.Type(v), 0, a, b, c,
 		r.Const(
 			r.Type(v),
-			prim.Or.Of(
+			prim.Xor.Of(
 				foldTernaryLogic(
 					r.Type(v), prim.Number(r.Type(v), 240), prim.Number(r.Type(v), 204), prim.Number(r.Type(v), 170),
 					r.Scalar(t),
 				),
-				foldTernaryLogic(
-					r.Type(v), prim.Number(r.Type(v), 170), prim.Number(r.Type(v), 240), prim.Number(r.Type(v), 204),
-					r.Scalar(u),
-				),
+				prim.Number(r.Type(v), 240),
 			),
 		),
 	)
 }
 
 // applyLogicOnThree47 is logic_on_three_47:
-// (or (oneuse (ternary_logic $a, $b, $c, imm:$t)), (oneuse (ternary_logic $c, $b, $a, imm:$u))) => (legal
-// (ternary_logic $a, $b, $c, (or (ternary_logic 240, 204, 170, imm:$t), (ternary_logic 170, 204, 240, imm:$u))))
-func applyLogicOnThree47(r *match.Rewriter, v, a, b, c, t, u op.Value) op.Value {
+// (xor (oneuse (ternary_logic $a, $b, $c, imm:$t)), $b) => (legal (ternary_logic $a, $b, $c, (xor (ternary_logic 240,
+// 204, 170, imm:$t), 204)))
+func applyLogicOnThree47(r *match.Rewriter, v, a, b, c, t op.Value) op.Value {
 	if !(isProvedElement(r.Type(v)) && r.Type(v).Width() >= 3) {
 		r.Refuse(ruleLogicOnThree47, v)
 		return 0
@@ -3354,23 +3351,20 @@ func applyLogicOnThree47(r *match.Rewriter, v, a, b, c, t, u op.Value) op.Value 
 		opTernaryLogic, r.Type(v), 0, a, b, c,
 		r.Const(
 			r.Type(v),
-			prim.Or.Of(
+			prim.Xor.Of(
 				foldTernaryLogic(
 					r.Type(v), prim.Number(r.Type(v), 240), prim.Number(r.Type(v), 204), prim.Number(r.Type(v), 170),
 					r.Scalar(t),
 				),
-				foldTernaryLogic(
-					r.Type(v), prim.Number(r.Type(v), 170), prim.Number(r.Type(v), 204), prim.Number(r.Type(v), 240),
-					r.Scalar(u),
-				),
+				prim.Number(r.Type(v), 204),
 			),
 		),
 	)
 }
 
 // applyLogicOnThree48 is logic_on_three_48:
-// (xor (oneuse (ternary_logic $a, $b, $c, imm:$t)), $a) => (legal (ternary_logic $a, $b, $c, (xor (ternary_logic 240,
-// 204, 170, imm:$t), 240)))
+// (xor (oneuse (ternary_logic $a, $b, $c, imm:$t)), $c) => (legal (ternary_logic $a, $b, $c, (xor (ternary_logic 240,
+// 204, 170, imm:$t), 170)))
 func applyLogicOnThree48(r *match.Rewriter, v, a, b, c, t op.Value) op.Value {
 	if !(isProvedElement(r.Type(v)) && r.Type(v).Width() >= 3) {
 		r.Refuse(ruleLogicOnThree48, v)
@@ -3402,15 +3396,15 @@ func applyLogicOnThree48(r *match.Rewriter, v, a, b, c, t op.Value) op.Value {
 					r.Type(v), prim.Number(r.Type(v), 240), prim.Number(r.Type(v), 204), prim.Number(r.Type(v), 170),
 					r.Scalar(t),
 				),
-				prim.Number(r.Type(v), 240),
+				prim.Number(r.Type(v), 170),
 			),
 		),
 	)
 }
 
 // applyLogicOnThree49 is logic_on_three_49:
-// (xor (oneuse (ternary_logic $a, $b, $c, imm:$t)), $b) => (legal (ternary_logic $a, $b, $c, (xor (ternary_logic 240,
-// 204, 170, imm:$t), 204)))
+// (xor (oneuse (ternary_logic $a, $b, $c, imm:$t)), (xor $a, -1)) => (legal (ternary_logic $a, $b, $c, (xor
+// (ternary_logic 240, 204, 170, imm:$t), (xor 240, -1))))
 func applyLogicOnThree49(r *match.Rewriter, v, a, b, c, t op.Value) op.Value {
 	if !(isProvedElement(r.Type(v)) && r.Type(v).Width() >= 3) {
 		r.Refuse(ruleLogicOnThree49, v)
@@ -3442,15 +3436,15 @@ func applyLogicOnThree49(r *match.Rewriter, v, a, b, c, t op.Value) op.Value {
 					r.Type(v), prim.Number(r.Type(v), 240), prim.Number(r.Type(v), 204), prim.Number(r.Type(v), 170),
 					r.Scalar(t),
 				),
-				prim.Number(r.Type(v), 204),
+				prim.Xor.Of(prim.Number(r.Type(v), 240), prim.Number(r.Type(v), -1)),
 			),
 		),
 	)
 }
 
 // applyLogicOnThree50 is logic_on_three_50:
-// (xor (oneuse (ternary_logic $a, $b, $c, imm:$t)), $c) => (legal (ternary_logic $a, $b, $c, (xor (ternary_logic 240,
-// 204, 170, imm:$t), 170)))
+// (xor (oneuse (ternary_logic $a, $b, $c, imm:$t)), (xor $b, -1)) => (legal (ternary_logic $a, $b, $c, (xor
+// (ternary_logic 240, 204, 170, imm:$t), (xor 204, -1))))
 func applyLogicOnThree50(r *match.Rewriter, v, a, b, c, t op.Value) op.Value {
 	if !(isProvedElement(r.Type(v)) && r.Type(v).Width() >= 3) {
 		r.Refuse(ruleLogicOnThree50, v)
@@ -3482,15 +3476,15 @@ func applyLogicOnThree50(r *match.Rewriter, v, a, b, c, t op.Value) op.Value {
 					r.Type(v), prim.Number(r.Type(v), 240), prim.Number(r.Type(v), 204), prim.Number(r.Type(v), 170),
 					r.Scalar(t),
 				),
-				prim.Number(r.Type(v), 170),
+				prim.Xor.Of(prim.Number(r.Type(v), 204), prim.Number(r.Type(v), -1)),
 			),
 		),
 	)
 }
 
 // applyLogicOnThree51 is logic_on_three_51:
-// (xor (oneuse (ternary_logic $a, $b, $c, imm:$t)), (xor $a, -1)) => (legal (ternary_logic $a, $b, $c, (xor
-// (ternary_logic 240, 204, 170, imm:$t), (xor 240, -1))))
+// (xor (oneuse (ternary_logic $a, $b, $c, imm:$t)), (xor $c, -1)) => (legal (ternary_logic $a, $b, $c, (xor
+// (ternary_logic 240, 204, 170, imm:$t), (xor 170, -1))))
 func applyLogicOnThree51(r *match.Rewriter, v, a, b, c, t op.Value) op.Value {
 	if !(isProvedElement(r.Type(v)) && r.Type(v).Width() >= 3) {
 		r.Refuse(ruleLogicOnThree51, v)
@@ -3522,16 +3516,16 @@ func applyLogicOnThree51(r *match.Rewriter, v, a, b, c, t op.Value) op.Value {
 					r.Type(v), prim.Number(r.Type(v), 240), prim.Number(r.Type(v), 204), prim.Number(r.Type(v), 170),
 					r.Scalar(t),
 				),
-				prim.Xor.Of(prim.Number(r.Type(v), 240), prim.Number(r.Type(v), -1)),
+				prim.Xor.Of(prim.Number(r.Type(v), 170), prim.Number(r.Type(v), -1)),
 			),
 		),
 	)
 }
 
 // applyLogicOnThree52 is logic_on_three_52:
-// (xor (oneuse (ternary_logic $a, $b, $c, imm:$t)), (xor $b, -1)) => (legal (ternary_logic $a, $b, $c, (xor
-// (ternary_logic 240, 204, 170, imm:$t), (xor 204, -1))))
-func applyLogicOnThree52(r *match.Rewriter, v, a, b, c, t op.Value) op.Value {
+// (xor (oneuse (ternary_logic $a, $b, $c, imm:$t)), (oneuse (ternary_logic $a, $b, $c, imm:$u))) => (legal
+// (ternary_logic $a, $b, $c, (xor (ternary_logic 240, 204, 170, imm:$t), (ternary_logic 240, 204, 170, imm:$u))))
+func applyLogicOnThree52(r *match.Rewriter, v, a, b, c, t, u op.Value) op.Value {
 	if !(isProvedElement(r.Type(v)) && r.Type(v).Width() >= 3) {
 		r.Refuse(ruleLogicOnThree52, v)
 		return 0
@@ -3562,16 +3556,19 @@ func applyLogicOnThree52(r *match.Rewriter, v, a, b, c, t op.Value) op.Value {
 					r.Type(v), prim.Number(r.Type(v), 240), prim.Number(r.Type(v), 204), prim.Number(r.Type(v), 170),
 					r.Scalar(t),
 				),
-				prim.Xor.Of(prim.Number(r.Type(v), 204), prim.Number(r.Type(v), -1)),
+				foldTernaryLogic(
+					r.Type(v), prim.Number(r.Type(v), 240), prim.Number(r.Type(v), 204), prim.Number(r.Type(v), 170),
+					r.Scalar(u),
+				),
 			),
 		),
 	)
 }
 
 // applyLogicOnThree53 is logic_on_three_53:
-// (xor (oneuse (ternary_logic $a, $b, $c, imm:$t)), (xor $c, -1)) => (legal (ternary_logic $a, $b, $c, (xor
-// (ternary_logic 240, 204, 170, imm:$t), (xor 170, -1))))
-func applyLogicOnThree53(r *match.Rewriter, v, a, b, c, t op.Value) op.Value {
+// (xor (oneuse (ternary_logic $a, $b, $c, imm:$t)), (oneuse (ternary_logic $a, $c, $b, imm:$u))) => (legal
+// (ternary_logic $a, $b, $c, (xor (ternary_logic 240, 204, 170, imm:$t), (ternary_logic 240, 170, 204, imm:$u))))
+func applyLogicOnThree53(r *match.Rewriter, v, a, b, c, t, u op.Value) op.Value {
 	if !(isProvedElement(r.Type(v)) && r.Type(v).Width() >= 3) {
 		r.Refuse(ruleLogicOnThree53, v)
 		return 0
@@ -3602,15 +3599,18 @@ func applyLogicOnThree53(r *match.Rewriter, v, a, b, c, t op.Value) op.Value {
 					r.Type(v), prim.Number(r.Type(v), 240), prim.Number(r.Type(v), 204), prim.Number(r.Type(v), 170),
 					r.Scalar(t),
 				),
-				prim.Xor.Of(prim.Number(r.Type(v), 170), prim.Number(r.Type(v), -1)),
+				foldTernaryLogic(
+					r.Type(v), prim.Number(r.Type(v), 240), prim.Number(r.Type(v), 170), prim.Number(r.Type(v), 204),
+					r.Scalar(u),
+				),
 			),
 		),
 	)
 }
 
 // applyLogicOnThree54 is logic_on_three_54:
-// (xor (oneuse (ternary_logic $a, $b, $c, imm:$t)), (oneuse (ternary_logic $a, $b, $c, imm:$u))) => (legal
-// (ternary_logic $a, $b, $c, (xor (ternary_logic 240, 204, 170, imm:$t), (ternary_logic 240, 204, 170, imm:$u))))
+// (xor (oneuse (ternary_logic $a, $b, $c, imm:$t)), (oneuse (ternary_logic $b, $a, $c, imm:$u))) => (legal
+// (ternary_logic $a, $b, $c, (xor (ternary_logic 240, 204, 170, imm:$t), (ternary_logic 204, 240, 170, imm:$u))))
 func applyLogicOnThree54(r *match.Rewriter, v, a, b, c, t, u op.Value) op.Value {
 	if !(isProvedElement(r.Type(v)) && r.Type(v).Width() >= 3) {
 		r.Refuse(ruleLogicOnThree54, v)
@@ -3643,7 +3643,7 @@ func applyLogicOnThree54(r *match.Rewriter, v, a, b, c, t, u op.Value) op.Value 
 					r.Scalar(t),
 				),
 				foldTernaryLogic(
-					r.Type(v), prim.Number(r.Type(v), 240), prim.Number(r.Type(v), 204), prim.Number(r.Type(v), 170),
+					r.Type(v), prim.Number(r.Type(v), 204), prim.Number(r.Type(v), 240), prim.Number(r.Type(v), 170),
 					r.Scalar(u),
 				),
 			),
@@ -3652,8 +3652,8 @@ func applyLogicOnThree54(r *match.Rewriter, v, a, b, c, t, u op.Value) op.Value 
 }
 
 // applyLogicOnThree55 is logic_on_three_55:
-// (xor (oneuse (ternary_logic $a, $b, $c, imm:$t)), (oneuse (ternary_logic $a, $c, $b, imm:$u))) => (legal
-// (ternary_logic $a, $b, $c, (xor (ternary_logic 240, 204, 170, imm:$t), (ternary_logic 240, 170, 204, imm:$u))))
+// (xor (oneuse (ternary_logic $a, $b, $c, imm:$t)), (oneuse (ternary_logic $b, $c, $a, imm:$u))) => (legal
+// (ternary_logic $a, $b, $c, (xor (ternary_logic 240, 204, 170, imm:$t), (ternary_logic 204, 170, 240, imm:$u))))
 func applyLogicOnThree55(r *match.Rewriter, v, a, b, c, t, u op.Value) op.Value {
 	if !(isProvedElement(r.Type(v)) && r.Type(v).Width() >= 3) {
 		r.Refuse(ruleLogicOnThree55, v)
@@ -3686,7 +3686,7 @@ func applyLogicOnThree55(r *match.Rewriter, v, a, b, c, t, u op.Value) op.Value 
 					r.Scalar(t),
 				),
 				foldTernaryLogic(
-					r.Type(v), prim.Number(r.Type(v), 240), prim.Number(r.Type(v), 170), prim.Number(r.Type(v), 204),
+					r.Type(v), prim.Number(r.Type(v), 204), prim.Number(r.Type(v), 170), prim.Number(r.Type(v), 240),
 					r.Scalar(u),
 				),
 			),
@@ -3695,8 +3695,8 @@ func applyLogicOnThree55(r *match.Rewriter, v, a, b, c, t, u op.Value) op.Value 
 }
 
 // applyLogicOnThree56 is logic_on_three_56:
-// (xor (oneuse (ternary_logic $a, $b, $c, imm:$t)), (oneuse (ternary_logic $b, $a, $c, imm:$u))) => (legal
-// (ternary_logic $a, $b, $c, (xor (ternary_logic 240, 204, 170, imm:$t), (ternary_logic 204, 240, 170, imm:$u))))
+// (xor (oneuse (ternary_logic $a, $b, $c, imm:$t)), (oneuse (ternary_logic $c, $b, $a, imm:$u))) => (legal
+// (ternary_logic $a, $b, $c, (xor (ternary_logic 240, 204, 170, imm:$t), (ternary_logic 170, 204, 240, imm:$u))))
 func applyLogicOnThree56(r *match.Rewriter, v, a, b, c, t, u op.Value) op.Value {
 	if !(isProvedElement(r.Type(v)) && r.Type(v).Width() >= 3) {
 		r.Refuse(ruleLogicOnThree56, v)
@@ -3717,135 +3717,6 @@ func applyLogicOnThree56(r *match.Rewriter, v, a, b, c, t, u op.Value) op.Value 
 		return 0
 	}
 	if !r.Fire(ruleLogicOnThree56, v) {
-		return 0
-	}
-	return r.Build(
-		opTernaryLogic, r.Type(v), 0, a, b, c,
-		r.Const(
-			r.Type(v),
-			prim.Xor.Of(
-				foldTernaryLogic(
-					r.Type(v), prim.Number(r.Type(v), 240), prim.Number(r.Type(v), 204), prim.Number(r.Type(v), 170),
-					r.Scalar(t),
-				),
-				foldTernaryLogic(
-					r.Type(v), prim.Number(r.Type(v), 204), prim.Number(r.Type(v), 240), prim.Number(r.Type(v), 170),
-					r.Scalar(u),
-				),
-			),
-		),
-	)
-}
-
-// applyLogicOnThree57 is logic_on_three_57:
-// (xor (oneuse (ternary_logic $a, $b, $c, imm:$t)), (oneuse (ternary_logic $b, $c, $a, imm:$u))) => (legal
-// (ternary_logic $a, $b, $c, (xor (ternary_logic 240, 204, 170, imm:$t), (ternary_logic 204, 170, 240, imm:$u))))
-func applyLogicOnThree57(r *match.Rewriter, v, a, b, c, t, u op.Value) op.Value {
-	if !(isProvedElement(r.Type(v)) && r.Type(v).Width() >= 3) {
-		r.Refuse(ruleLogicOnThree57, v)
-		return 0
-	}
-	if !prim.And.Of(
-		foldUge(
-			r.Type(v).Bool(), prim.Sub.Of(prim.Number(r.Type(v), int64(r.Type(v).Width())), prim.Number(r.Type(v), 1)),
-			prim.Number(r.Type(v), 7),
-		),
-		prim.Number(r.Type(v).Bool(), 1),
-	).True() {
-		r.Refuse(ruleLogicOnThree57, v)
-		return 0
-	}
-	if !r.Selects(opTernaryLogic, r.Type(v), void) {
-		r.RefuseAsIllegal(ruleLogicOnThree57, v)
-		return 0
-	}
-	if !r.Fire(ruleLogicOnThree57, v) {
-		return 0
-	}
-	return r.Build(
-		opTernaryLogic, r.Type(v), 0, a, b, c,
-		r.Const(
-			r.Type(v),
-			prim.Xor.Of(
-				foldTernaryLogic(
-					r.Type(v), prim.Number(r.Type(v), 240), prim.Number(r.Type(v), 204), prim.Number(r.Type(v), 170),
-					r.Scalar(t),
-				),
-				foldTernaryLogic(
-					r.Type(v), prim.Number(r.Type(v), 204), prim.Number(r.Type(v), 170), prim.Number(r.Type(v), 240),
-					r.Scalar(u),
-				),
-			),
-		),
-	)
-}
-
-// applyLogicOnThree58 is logic_on_three_58:
-// (xor (oneuse (ternary_logic $a, $b, $c, imm:$t)), (oneuse (ternary_logic $c, $a, $b, imm:$u))) => (legal
-// (ternary_logic $a, $b, $c, (xor (ternary_logic 240, 204, 170, imm:$t), (ternary_logic 170, 240, 204, imm:$u))))
-func applyLogicOnThree58(r *match.Rewriter, v, a, b, c, t, u op.Value) op.Value {
-	if !(isProvedElement(r.Type(v)) && r.Type(v).Width() >= 3) {
-		r.Refuse(ruleLogicOnThree58, v)
-		return 0
-	}
-	if !prim.And.Of(
-		foldUge(
-			r.Type(v).Bool(), prim.Sub.Of(prim.Number(r.Type(v), int64(r.Type(v).Width())), prim.Number(r.Type(v), 1)),
-			prim.Number(r.Type(v), 7),
-		),
-		prim.Number(r.Type(v).Bool(), 1),
-	).True() {
-		r.Refuse(ruleLogicOnThree58, v)
-		return 0
-	}
-	if !r.Selects(opTernaryLogic, r.Type(v), void) {
-		r.RefuseAsIllegal(ruleLogicOnThree58, v)
-		return 0
-	}
-	if !r.Fire(ruleLogicOnThree58, v) {
-		return 0
-	}
-	return r.Build(
-		opTernaryLogic, r.Type(v), 0, a, b, c,
-		r.Const(
-			r.Type(v),
-			prim.Xor.Of(
-				foldTernaryLogic(
-					r.Type(v), prim.Number(r.Type(v), 240), prim.Number(r.Type(v), 204), prim.Number(r.Type(v), 170),
-					r.Scalar(t),
-				),
-				foldTernaryLogic(
-					r.Type(v), prim.Number(r.Type(v), 170), prim.Number(r.Type(v), 240), prim.Number(r.Type(v), 204),
-					r.Scalar(u),
-				),
-			),
-		),
-	)
-}
-
-// applyLogicOnThree59 is logic_on_three_59:
-// (xor (oneuse (ternary_logic $a, $b, $c, imm:$t)), (oneuse (ternary_logic $c, $b, $a, imm:$u))) => (legal
-// (ternary_logic $a, $b, $c, (xor (ternary_logic 240, 204, 170, imm:$t), (ternary_logic 170, 204, 240, imm:$u))))
-func applyLogicOnThree59(r *match.Rewriter, v, a, b, c, t, u op.Value) op.Value {
-	if !(isProvedElement(r.Type(v)) && r.Type(v).Width() >= 3) {
-		r.Refuse(ruleLogicOnThree59, v)
-		return 0
-	}
-	if !prim.And.Of(
-		foldUge(
-			r.Type(v).Bool(), prim.Sub.Of(prim.Number(r.Type(v), int64(r.Type(v).Width())), prim.Number(r.Type(v), 1)),
-			prim.Number(r.Type(v), 7),
-		),
-		prim.Number(r.Type(v).Bool(), 1),
-	).True() {
-		r.Refuse(ruleLogicOnThree59, v)
-		return 0
-	}
-	if !r.Selects(opTernaryLogic, r.Type(v), void) {
-		r.RefuseAsIllegal(ruleLogicOnThree59, v)
-		return 0
-	}
-	if !r.Fire(ruleLogicOnThree59, v) {
 		return 0
 	}
 	return r.Build(

@@ -9273,9 +9273,6 @@ const (
 	_
 	_
 	_
-	_
-	_
-	_
 	ruleTernaryLogicV16i8AsTERNLOGV16i8_3ff4
 	ruleTernaryLogicV16i8AsTERNLOGV16i8_cf93
 	ruleTernaryLogicV16i8AsTERNLOGV16i8_d46b
