@@ -501,6 +501,7 @@ const lineMOVSSrm,
 	lineSELECTSS,
 	lineSelectF32AsSELECTSS_0ba7,
 	lineCVTSI32TOSS,
+	lineCVTSI32TOSSm,
 	lineFptosiI32AsCVTTSSTOSI32_a77c,
 	lineCVTSSTOSD,
 	lineROUNDSS0,
@@ -518,8 +519,8 @@ const lineMOVSSrm,
 	lineLowerSelectDiffer,
 	lineMinnumWithConstant,
 	lineMaxnumWithConstant = "55", "56", "57", "59", "62", "63", "67", "68", "71", "82", "83", "87", "88", "89", "92", "93",
-	"114", "120", "122", "126", "137", "141", "147", "153", "166", "167", "169", "174", "181", "184", "186", "187",
-	"194", "198", "201", "205", "206"
+	"114", "120", "122", "128", "129", "138", "142", "148", "154", "167", "168", "170", "175", "182", "185", "187",
+	"188", "195", "199", "202", "206", "207"
 
 const inX86VectorMoves = "X86/VectorMoves.td:"
 

@@ -4343,6 +4343,10 @@ var allRules = []target.Rule{
 		Pattern: "sitofp/1,type=f32,when=0:64 $a,type=i32",
 	},
 	{
+		Name: "CVTSI32TOSSm", Kind: target.SelectionRule, Place: inX86Floats + lineCVTSI32TOSSm,
+		Hash: 0x3d7655f204586bd5, Pattern: "sitofp/1,type=f32,when=0:64 load/1,type=i32 $p,type=i64",
+	},
+	{
 		Name: "(i32 (fptosi f32:$a))", Kind: target.SelectionRule,
 		Place: inX86Floats + lineFptosiI32AsCVTTSSTOSI32_a77c, Hash: 0xc8b14ce29889a77c,
 		Pattern: "fptosi/1,type=i32,when=0:64 $a,type=f32",
@@ -4350,6 +4354,10 @@ var allRules = []target.Rule{
 	{
 		Name: "CVTSI64TOSS", Kind: target.SelectionRule, Place: inX86Floats + lineCVTSI32TOSS,
 		Hash: 0x92e965a7c04ad768, Pattern: "sitofp/1,type=f32,when=0:64 $a,type=i64",
+	},
+	{
+		Name: "CVTSI64TOSSm", Kind: target.SelectionRule, Place: inX86Floats + lineCVTSI32TOSSm,
+		Hash: 0x563ba8f5d56b529c, Pattern: "sitofp/1,type=f32,when=0:64 load/1,type=i64 $p,type=i64",
 	},
 	{
 		Name: "(i64 (fptosi f32:$a))", Kind: target.SelectionRule,
@@ -4509,6 +4517,10 @@ var allRules = []target.Rule{
 		Hash: 0x4afe057634ddd3c1, Pattern: "sitofp/1,type=f64,when=0:64 $a,type=i32",
 	},
 	{
+		Name: "CVTSI32TOSDm", Kind: target.SelectionRule, Place: inX86Floats + lineCVTSI32TOSSm,
+		Hash: 0x63ed1381de5e1aa5, Pattern: "sitofp/1,type=f64,when=0:64 load/1,type=i32 $p,type=i64",
+	},
+	{
 		Name: "(i32 (fptosi f64:$a))", Kind: target.SelectionRule,
 		Place: inX86Floats + lineFptosiI32AsCVTTSSTOSI32_a77c, Hash: 0xe1022e42abe9ba25,
 		Pattern: "fptosi/1,type=i32,when=0:64 $a,type=f64",
@@ -4516,6 +4528,10 @@ var allRules = []target.Rule{
 	{
 		Name: "CVTSI64TOSD", Kind: target.SelectionRule, Place: inX86Floats + lineCVTSI32TOSS,
 		Hash: 0x1bb266117e2897b8, Pattern: "sitofp/1,type=f64,when=0:64 $a,type=i64",
+	},
+	{
+		Name: "CVTSI64TOSDm", Kind: target.SelectionRule, Place: inX86Floats + lineCVTSI32TOSSm,
+		Hash: 0xa5f9d7ab421c80cc, Pattern: "sitofp/1,type=f64,when=0:64 load/1,type=i64 $p,type=i64",
 	},
 	{
 		Name: "(i64 (fptosi f64:$a))", Kind: target.SelectionRule,
@@ -4675,6 +4691,10 @@ var allRules = []target.Rule{
 		Hash: 0xaa932c407c7ab303, Pattern: "sitofp/1,type=f32,when=64:0 $a,type=i32",
 	},
 	{
+		Name: "VCVTSI32TOSSm", Kind: target.SelectionRule, Place: inX86Floats + lineCVTSI32TOSSm,
+		Hash: 0xc3473274868bb069, Pattern: "sitofp/1,type=f32,when=64:0 load/1,type=i32 $p,type=i64",
+	},
+	{
 		Name: "(i32 (fptosi f32:$a))#2", Kind: target.SelectionRule,
 		Place: inX86Floats + lineFptosiI32AsCVTTSSTOSI32_a77c, Hash: 0x40b7b3bf88bbcc6e,
 		Pattern: "fptosi/1,type=i32,when=64:0 $a,type=f32",
@@ -4682,6 +4702,10 @@ var allRules = []target.Rule{
 	{
 		Name: "VCVTSI64TOSS", Kind: target.SelectionRule, Place: inX86Floats + lineCVTSI32TOSS,
 		Hash: 0x367b603791f831e0, Pattern: "sitofp/1,type=f32,when=64:0 $a,type=i64",
+	},
+	{
+		Name: "VCVTSI64TOSSm", Kind: target.SelectionRule, Place: inX86Floats + lineCVTSI32TOSSm,
+		Hash: 0x7a4c1a4fc3576858, Pattern: "sitofp/1,type=f32,when=64:0 load/1,type=i64 $p,type=i64",
 	},
 	{
 		Name: "(i64 (fptosi f32:$a))#2", Kind: target.SelectionRule,
@@ -4865,6 +4889,10 @@ var allRules = []target.Rule{
 		Hash: 0xc0cc183cef5e3c11, Pattern: "sitofp/1,type=f64,when=64:0 $a,type=i32",
 	},
 	{
+		Name: "VCVTSI32TOSDm", Kind: target.SelectionRule, Place: inX86Floats + lineCVTSI32TOSSm,
+		Hash: 0x1c9e6b91692dc4f3, Pattern: "sitofp/1,type=f64,when=64:0 load/1,type=i32 $p,type=i64",
+	},
+	{
 		Name: "(i32 (fptosi f64:$a))#2", Kind: target.SelectionRule,
 		Place: inX86Floats + lineFptosiI32AsCVTTSSTOSI32_a77c, Hash: 0x747363a827820c51,
 		Pattern: "fptosi/1,type=i32,when=64:0 $a,type=f64",
@@ -4872,6 +4900,10 @@ var allRules = []target.Rule{
 	{
 		Name: "VCVTSI64TOSD", Kind: target.SelectionRule, Place: inX86Floats + lineCVTSI32TOSS,
 		Hash: 0x265fd0e30492607a, Pattern: "sitofp/1,type=f64,when=64:0 $a,type=i64",
+	},
+	{
+		Name: "VCVTSI64TOSDm", Kind: target.SelectionRule, Place: inX86Floats + lineCVTSI32TOSSm,
+		Hash: 0x9a98d8811eef89c6, Pattern: "sitofp/1,type=f64,when=64:0 load/1,type=i64 $p,type=i64",
 	},
 	{
 		Name: "(i64 (fptosi f64:$a))#2", Kind: target.SelectionRule,

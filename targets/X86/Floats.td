@@ -123,9 +123,10 @@ foreach e = [Legacy, Vex] in
 
       foreach w = WideWidths in {
         // A conversion keeps the other lanes, so it would wait for their last writer.
-        def e.Name#CVTSI#w.Bits#TO#S : Inst<clear # "\n" # v # "cvtsi2" # p.Scalar # w.Suffix # " $a, "
-                                            # !if(e.IsVex, "$d, $d", "$d"),
-                                            [(set R:$d, (sitofp w.Regs:$a))]>;
+        defvar convert = clear # "\n" # v # "cvtsi2" # p.Scalar # w.Suffix;
+        defvar into = !if(e.IsVex, "$d, $d", "$d");
+        def e.Name#CVTSI#w.Bits#TO#S : Inst<convert # " $a, " # into, [(set R:$d, (sitofp w.Regs:$a))]>;
+        def e.Name#CVTSI#w.Bits#TO#S#m : Inst<convert # " $p, " # into, [(set R:$d, (sitofp (w.Type (load addr:$p))))]>;
         // What is out of range gives the least integer.
         def e.Name#CVTT#S#TOSI#w.Bits : Inst<v # "cvtt" # p.Scalar # "2si $a, $d",
                                              [(set w.Regs:$d,

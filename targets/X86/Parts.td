@@ -54,6 +54,11 @@ foreach w = WideWidths in {
         def CVTSI#name : Inst<"cvtsi" # rest, [(set p.Regs:$d, (sitofp R:$a))]>;
       let Requires = [AVX] in
         def VCVTSI#name : Inst<"vcvtsi" # rest # ", $d", [(set p.Regs:$d, (sitofp R:$a))]>;
+      defvar fromMemory = "2" # p.Scalar # w.Suffix # " $p, $d";
+      let Forbids = [AVX] in
+        def CVTSI#name#m : Inst<"cvtsi" # fromMemory, [(set p.Regs:$d, (sitofp (w.Type (load addr:$p))))]>;
+      let Requires = [AVX] in
+        def VCVTSI#name#m : Inst<"vcvtsi" # fromMemory # ", $d", [(set p.Regs:$d, (sitofp (w.Type (load addr:$p))))]>;
       let Requires = [AVX512F] in
         def VCVTUSI#name : Inst<"vcvtusi" # rest # ", $d", [(set p.Regs:$d, (uitofp R:$a))]>;
     }

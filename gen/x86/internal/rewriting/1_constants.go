@@ -1575,6 +1575,14 @@ const (
 	_
 	_
 	_
+	_
+	_
+	_
+	_
+	_
+	_
+	_
+	_
 	ruleLowerFmuladdF32
 	_
 	_

@@ -3389,6 +3389,14 @@ func chooseFptouiV8i64(s *match.Selector, v op.Value) bool {
 func chooseSitofp(s *match.Selector, v op.Value) bool {
 	v_0, op_0, type_0 := s.Operand(v, 0)
 	switch s.Type(v) {
+	case f32:
+		if chooseSitofpF32(s, v) {
+			return true
+		}
+	case f64:
+		if chooseSitofpF64(s, v) {
+			return true
+		}
 	case v4f32:
 		if chooseSitofpV4f32(s, v) {
 			return true
@@ -3429,14 +3437,6 @@ func chooseSitofp(s *match.Selector, v op.Value) bool {
 			finishReg(s, v, ruleSitofpV2f64AsCVTQQ2PDXMMrr_e268, instCVTQQ2PDXMMrr, v_0) {
 			return true
 		}
-	case f32:
-		if chooseSitofpF32(s, v) {
-			return true
-		}
-	case f64:
-		if chooseSitofpF64(s, v) {
-			return true
-		}
 	case f80:
 		if type_0 == i64 {
 			if s.Supports(0, hasAvx) && finishReg(s, v, ruleCVTSI64TO80, instCVTSI64TO80, v_0) {
@@ -3445,6 +3445,104 @@ func chooseSitofp(s *match.Selector, v op.Value) bool {
 			if s.Supports(hasAvx, 0) && finishReg(s, v, ruleVCVTSI64TO80, instVCVTSI64TO80, v_0) {
 				return true
 			}
+		}
+	}
+	return false
+}
+
+func chooseSitofpF32(s *match.Selector, v op.Value) bool {
+	v_0, op_0, type_0 := s.Operand(v, 0)
+	if op_0 == op.Load {
+		switch type_0 {
+		case i32:
+			if s.Covers(v_0) {
+				v_0_0, _, type_0_0 := s.Operand(v_0, 0)
+				if type_0_0 == i64 {
+					if s.Supports(0, hasAvx) && finishAddress0(s, v, ruleCVTSI32TOSSm, instCVTSI32TOSSm, v_0_0) {
+						return true
+					}
+					if s.Supports(hasAvx, 0) && finishAddress0(s, v, ruleVCVTSI32TOSSm, instVCVTSI32TOSSm, v_0_0) {
+						return true
+					}
+				}
+			}
+		case i64:
+			if s.Covers(v_0) {
+				v_0_0, _, type_0_0 := s.Operand(v_0, 0)
+				if type_0_0 == i64 {
+					if s.Supports(0, hasAvx) && finishAddress0(s, v, ruleCVTSI64TOSSm, instCVTSI64TOSSm, v_0_0) {
+						return true
+					}
+					if s.Supports(hasAvx, 0) && finishAddress0(s, v, ruleVCVTSI64TOSSm, instVCVTSI64TOSSm, v_0_0) {
+						return true
+					}
+				}
+			}
+		}
+	}
+	switch type_0 {
+	case i32:
+		if s.Supports(0, hasAvx) && finishReg(s, v, ruleCVTSI32TOSS, instCVTSI32TOSS, v_0) {
+			return true
+		}
+		if s.Supports(hasAvx, 0) && finishReg(s, v, ruleVCVTSI32TOSS, instVCVTSI32TOSS, v_0) {
+			return true
+		}
+	case i64:
+		if s.Supports(0, hasAvx) && finishReg(s, v, ruleCVTSI64TOSS, instCVTSI64TOSS, v_0) {
+			return true
+		}
+		if s.Supports(hasAvx, 0) && finishReg(s, v, ruleVCVTSI64TOSS, instVCVTSI64TOSS, v_0) {
+			return true
+		}
+	}
+	return false
+}
+
+func chooseSitofpF64(s *match.Selector, v op.Value) bool {
+	v_0, op_0, type_0 := s.Operand(v, 0)
+	if op_0 == op.Load {
+		switch type_0 {
+		case i32:
+			if s.Covers(v_0) {
+				v_0_0, _, type_0_0 := s.Operand(v_0, 0)
+				if type_0_0 == i64 {
+					if s.Supports(0, hasAvx) && finishAddress0(s, v, ruleCVTSI32TOSDm, instCVTSI32TOSDm, v_0_0) {
+						return true
+					}
+					if s.Supports(hasAvx, 0) && finishAddress0(s, v, ruleVCVTSI32TOSDm, instVCVTSI32TOSDm, v_0_0) {
+						return true
+					}
+				}
+			}
+		case i64:
+			if s.Covers(v_0) {
+				v_0_0, _, type_0_0 := s.Operand(v_0, 0)
+				if type_0_0 == i64 {
+					if s.Supports(0, hasAvx) && finishAddress0(s, v, ruleCVTSI64TOSDm, instCVTSI64TOSDm, v_0_0) {
+						return true
+					}
+					if s.Supports(hasAvx, 0) && finishAddress0(s, v, ruleVCVTSI64TOSDm, instVCVTSI64TOSDm, v_0_0) {
+						return true
+					}
+				}
+			}
+		}
+	}
+	switch type_0 {
+	case i32:
+		if s.Supports(0, hasAvx) && finishReg(s, v, ruleCVTSI32TOSD, instCVTSI32TOSD, v_0) {
+			return true
+		}
+		if s.Supports(hasAvx, 0) && finishReg(s, v, ruleVCVTSI32TOSD, instVCVTSI32TOSD, v_0) {
+			return true
+		}
+	case i64:
+		if s.Supports(0, hasAvx) && finishReg(s, v, ruleCVTSI64TOSD, instCVTSI64TOSD, v_0) {
+			return true
+		}
+		if s.Supports(hasAvx, 0) && finishReg(s, v, ruleVCVTSI64TOSD, instVCVTSI64TOSD, v_0) {
+			return true
 		}
 	}
 	return false
@@ -3599,48 +3697,6 @@ func chooseSitofpV8f64(s *match.Selector, v op.Value) bool {
 	case v8i64:
 		if s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
 			finishReg(s, v, ruleSitofpV8f64AsCVTQQ2PDZMMrr_bf14, instCVTQQ2PDZMMrr, v_0) {
-			return true
-		}
-	}
-	return false
-}
-
-func chooseSitofpF32(s *match.Selector, v op.Value) bool {
-	v_0, _, type_0 := s.Operand(v, 0)
-	switch type_0 {
-	case i32:
-		if s.Supports(0, hasAvx) && finishReg(s, v, ruleCVTSI32TOSS, instCVTSI32TOSS, v_0) {
-			return true
-		}
-		if s.Supports(hasAvx, 0) && finishReg(s, v, ruleVCVTSI32TOSS, instVCVTSI32TOSS, v_0) {
-			return true
-		}
-	case i64:
-		if s.Supports(0, hasAvx) && finishReg(s, v, ruleCVTSI64TOSS, instCVTSI64TOSS, v_0) {
-			return true
-		}
-		if s.Supports(hasAvx, 0) && finishReg(s, v, ruleVCVTSI64TOSS, instVCVTSI64TOSS, v_0) {
-			return true
-		}
-	}
-	return false
-}
-
-func chooseSitofpF64(s *match.Selector, v op.Value) bool {
-	v_0, _, type_0 := s.Operand(v, 0)
-	switch type_0 {
-	case i32:
-		if s.Supports(0, hasAvx) && finishReg(s, v, ruleCVTSI32TOSD, instCVTSI32TOSD, v_0) {
-			return true
-		}
-		if s.Supports(hasAvx, 0) && finishReg(s, v, ruleVCVTSI32TOSD, instVCVTSI32TOSD, v_0) {
-			return true
-		}
-	case i64:
-		if s.Supports(0, hasAvx) && finishReg(s, v, ruleCVTSI64TOSD, instCVTSI64TOSD, v_0) {
-			return true
-		}
-		if s.Supports(hasAvx, 0) && finishReg(s, v, ruleVCVTSI64TOSD, instVCVTSI64TOSD, v_0) {
 			return true
 		}
 	}

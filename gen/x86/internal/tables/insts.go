@@ -2240,7 +2240,13 @@ var AllInsts = []target.Inst{
 	},
 	{
 		Name: "CVTSI32TOSS", Asm: "xorps $0, $0\ncvtsi2ssl $1, $0",
-		Operands: []target.Operand{{Class: classFR32X}, {Kind: target.Use, Class: classGR32}},
+		Operands: []target.Operand{
+			{Class: classFR32X}, {Kind: target.Use, Class: classGR32},
+		}, Folds: []target.Fold{{Operand: 1, Inst: instCVTSI32TOSSm, Bytes: 4, Align: 1}},
+	},
+	{
+		Name: "CVTSI32TOSSm", Asm: "xorps $0, $0\ncvtsi2ssl $1, $0",
+		Operands: []target.Operand{{Class: classFR32X}, {Kind: target.Address}}, Traits: target.Loads,
 	},
 	{
 		Name: "CVTTSSTOSI32", Asm: "cvttss2si $1, $0",
@@ -2248,7 +2254,13 @@ var AllInsts = []target.Inst{
 	},
 	{
 		Name: "CVTSI64TOSS", Asm: "xorps $0, $0\ncvtsi2ssq $1, $0",
-		Operands: []target.Operand{{Class: classFR32X}, {Kind: target.Use, Class: classGR64}},
+		Operands: []target.Operand{
+			{Class: classFR32X}, {Kind: target.Use, Class: classGR64},
+		}, Folds: []target.Fold{{Operand: 1, Inst: instCVTSI64TOSSm, Bytes: 8, Align: 1}},
+	},
+	{
+		Name: "CVTSI64TOSSm", Asm: "xorps $0, $0\ncvtsi2ssq $1, $0",
+		Operands: []target.Operand{{Class: classFR32X}, {Kind: target.Address}}, Traits: target.Loads,
 	},
 	{
 		Name: "CVTTSSTOSI64", Asm: "cvttss2si $1, $0",
@@ -2456,7 +2468,13 @@ var AllInsts = []target.Inst{
 	},
 	{
 		Name: "CVTSI32TOSD", Asm: "xorps $0, $0\ncvtsi2sdl $1, $0",
-		Operands: []target.Operand{{Class: classFR64X}, {Kind: target.Use, Class: classGR32}},
+		Operands: []target.Operand{
+			{Class: classFR64X}, {Kind: target.Use, Class: classGR32},
+		}, Folds: []target.Fold{{Operand: 1, Inst: instCVTSI32TOSDm, Bytes: 4, Align: 1}},
+	},
+	{
+		Name: "CVTSI32TOSDm", Asm: "xorps $0, $0\ncvtsi2sdl $1, $0",
+		Operands: []target.Operand{{Class: classFR64X}, {Kind: target.Address}}, Traits: target.Loads,
 	},
 	{
 		Name: "CVTTSDTOSI32", Asm: "cvttsd2si $1, $0",
@@ -2464,7 +2482,13 @@ var AllInsts = []target.Inst{
 	},
 	{
 		Name: "CVTSI64TOSD", Asm: "xorps $0, $0\ncvtsi2sdq $1, $0",
-		Operands: []target.Operand{{Class: classFR64X}, {Kind: target.Use, Class: classGR64}},
+		Operands: []target.Operand{
+			{Class: classFR64X}, {Kind: target.Use, Class: classGR64},
+		}, Folds: []target.Fold{{Operand: 1, Inst: instCVTSI64TOSDm, Bytes: 8, Align: 1}},
+	},
+	{
+		Name: "CVTSI64TOSDm", Asm: "xorps $0, $0\ncvtsi2sdq $1, $0",
+		Operands: []target.Operand{{Class: classFR64X}, {Kind: target.Address}}, Traits: target.Loads,
 	},
 	{
 		Name: "CVTTSDTOSI64", Asm: "cvttsd2si $1, $0",
@@ -2666,7 +2690,13 @@ var AllInsts = []target.Inst{
 	},
 	{
 		Name: "VCVTSI32TOSS", Asm: "vxorps $0, $0, $0\nvcvtsi2ssl $1, $0, $0",
-		Operands: []target.Operand{{Class: classFR32X}, {Kind: target.Use, Class: classGR32}},
+		Operands: []target.Operand{
+			{Class: classFR32X}, {Kind: target.Use, Class: classGR32},
+		}, Folds: []target.Fold{{Operand: 1, Inst: instVCVTSI32TOSSm, Bytes: 4, Align: 1}},
+	},
+	{
+		Name: "VCVTSI32TOSSm", Asm: "vxorps $0, $0, $0\nvcvtsi2ssl $1, $0, $0",
+		Operands: []target.Operand{{Class: classFR32X}, {Kind: target.Address}}, Traits: target.Loads,
 	},
 	{
 		Name: "VCVTTSSTOSI32", Asm: "vcvttss2si $1, $0",
@@ -2674,7 +2704,13 @@ var AllInsts = []target.Inst{
 	},
 	{
 		Name: "VCVTSI64TOSS", Asm: "vxorps $0, $0, $0\nvcvtsi2ssq $1, $0, $0",
-		Operands: []target.Operand{{Class: classFR32X}, {Kind: target.Use, Class: classGR64}},
+		Operands: []target.Operand{
+			{Class: classFR32X}, {Kind: target.Use, Class: classGR64},
+		}, Folds: []target.Fold{{Operand: 1, Inst: instVCVTSI64TOSSm, Bytes: 8, Align: 1}},
+	},
+	{
+		Name: "VCVTSI64TOSSm", Asm: "vxorps $0, $0, $0\nvcvtsi2ssq $1, $0, $0",
+		Operands: []target.Operand{{Class: classFR32X}, {Kind: target.Address}}, Traits: target.Loads,
 	},
 	{
 		Name: "VCVTTSSTOSI64", Asm: "vcvttss2si $1, $0",
@@ -2912,7 +2948,13 @@ var AllInsts = []target.Inst{
 	},
 	{
 		Name: "VCVTSI32TOSD", Asm: "vxorps $0, $0, $0\nvcvtsi2sdl $1, $0, $0",
-		Operands: []target.Operand{{Class: classFR64X}, {Kind: target.Use, Class: classGR32}},
+		Operands: []target.Operand{
+			{Class: classFR64X}, {Kind: target.Use, Class: classGR32},
+		}, Folds: []target.Fold{{Operand: 1, Inst: instVCVTSI32TOSDm, Bytes: 4, Align: 1}},
+	},
+	{
+		Name: "VCVTSI32TOSDm", Asm: "vxorps $0, $0, $0\nvcvtsi2sdl $1, $0, $0",
+		Operands: []target.Operand{{Class: classFR64X}, {Kind: target.Address}}, Traits: target.Loads,
 	},
 	{
 		Name: "VCVTTSDTOSI32", Asm: "vcvttsd2si $1, $0",
@@ -2920,7 +2962,13 @@ var AllInsts = []target.Inst{
 	},
 	{
 		Name: "VCVTSI64TOSD", Asm: "vxorps $0, $0, $0\nvcvtsi2sdq $1, $0, $0",
-		Operands: []target.Operand{{Class: classFR64X}, {Kind: target.Use, Class: classGR64}},
+		Operands: []target.Operand{
+			{Class: classFR64X}, {Kind: target.Use, Class: classGR64},
+		}, Folds: []target.Fold{{Operand: 1, Inst: instVCVTSI64TOSDm, Bytes: 8, Align: 1}},
+	},
+	{
+		Name: "VCVTSI64TOSDm", Asm: "vxorps $0, $0, $0\nvcvtsi2sdq $1, $0, $0",
+		Operands: []target.Operand{{Class: classFR64X}, {Kind: target.Address}}, Traits: target.Loads,
 	},
 	{
 		Name: "VCVTTSDTOSI64", Asm: "vcvttsd2si $1, $0",
@@ -24112,11 +24160,23 @@ var AllInsts = []target.Inst{
 	},
 	{
 		Name: "CVTSI32TOSSr", Asm: "cvtsi2ssl $1, $0",
-		Operands: []target.Operand{{Class: classFR32X}, {Kind: target.Use, Class: classGR32}},
+		Operands: []target.Operand{
+			{Class: classFR32X}, {Kind: target.Use, Class: classGR32},
+		}, Folds: []target.Fold{{Operand: 1, Inst: instCVTSI32TOSSm, Bytes: 4, Align: 1}},
 	},
 	{
 		Name: "VCVTSI32TOSSr", Asm: "vcvtsi2ssl $1, $0, $0",
-		Operands: []target.Operand{{Class: classFR32X}, {Kind: target.Use, Class: classGR32}},
+		Operands: []target.Operand{
+			{Class: classFR32X}, {Kind: target.Use, Class: classGR32},
+		}, Folds: []target.Fold{{Operand: 1, Inst: instVCVTSI32TOSSm, Bytes: 4, Align: 1}},
+	},
+	{
+		Name: "CVTSI32TOSSrm", Asm: "cvtsi2ssl $1, $0",
+		Operands: []target.Operand{{Class: classFR32X}, {Kind: target.Address}}, Traits: target.Loads,
+	},
+	{
+		Name: "VCVTSI32TOSSrm", Asm: "vcvtsi2ssl $1, $0, $0",
+		Operands: []target.Operand{{Class: classFR32X}, {Kind: target.Address}}, Traits: target.Loads,
 	},
 	{
 		Name: "VCVTUSI32TOSSr", Asm: "vcvtusi2ssl $1, $0, $0",
@@ -24124,11 +24184,23 @@ var AllInsts = []target.Inst{
 	},
 	{
 		Name: "CVTSI32TOSDr", Asm: "cvtsi2sdl $1, $0",
-		Operands: []target.Operand{{Class: classFR64X}, {Kind: target.Use, Class: classGR32}},
+		Operands: []target.Operand{
+			{Class: classFR64X}, {Kind: target.Use, Class: classGR32},
+		}, Folds: []target.Fold{{Operand: 1, Inst: instCVTSI32TOSDm, Bytes: 4, Align: 1}},
 	},
 	{
 		Name: "VCVTSI32TOSDr", Asm: "vcvtsi2sdl $1, $0, $0",
-		Operands: []target.Operand{{Class: classFR64X}, {Kind: target.Use, Class: classGR32}},
+		Operands: []target.Operand{
+			{Class: classFR64X}, {Kind: target.Use, Class: classGR32},
+		}, Folds: []target.Fold{{Operand: 1, Inst: instVCVTSI32TOSDm, Bytes: 4, Align: 1}},
+	},
+	{
+		Name: "CVTSI32TOSDrm", Asm: "cvtsi2sdl $1, $0",
+		Operands: []target.Operand{{Class: classFR64X}, {Kind: target.Address}}, Traits: target.Loads,
+	},
+	{
+		Name: "VCVTSI32TOSDrm", Asm: "vcvtsi2sdl $1, $0, $0",
+		Operands: []target.Operand{{Class: classFR64X}, {Kind: target.Address}}, Traits: target.Loads,
 	},
 	{
 		Name: "VCVTUSI32TOSDr", Asm: "vcvtusi2sdl $1, $0, $0",
@@ -24184,11 +24256,23 @@ var AllInsts = []target.Inst{
 	},
 	{
 		Name: "CVTSI64TOSSr", Asm: "cvtsi2ssq $1, $0",
-		Operands: []target.Operand{{Class: classFR32X}, {Kind: target.Use, Class: classGR64}},
+		Operands: []target.Operand{
+			{Class: classFR32X}, {Kind: target.Use, Class: classGR64},
+		}, Folds: []target.Fold{{Operand: 1, Inst: instCVTSI64TOSSm, Bytes: 8, Align: 1}},
 	},
 	{
 		Name: "VCVTSI64TOSSr", Asm: "vcvtsi2ssq $1, $0, $0",
-		Operands: []target.Operand{{Class: classFR32X}, {Kind: target.Use, Class: classGR64}},
+		Operands: []target.Operand{
+			{Class: classFR32X}, {Kind: target.Use, Class: classGR64},
+		}, Folds: []target.Fold{{Operand: 1, Inst: instVCVTSI64TOSSm, Bytes: 8, Align: 1}},
+	},
+	{
+		Name: "CVTSI64TOSSrm", Asm: "cvtsi2ssq $1, $0",
+		Operands: []target.Operand{{Class: classFR32X}, {Kind: target.Address}}, Traits: target.Loads,
+	},
+	{
+		Name: "VCVTSI64TOSSrm", Asm: "vcvtsi2ssq $1, $0, $0",
+		Operands: []target.Operand{{Class: classFR32X}, {Kind: target.Address}}, Traits: target.Loads,
 	},
 	{
 		Name: "VCVTUSI64TOSSr", Asm: "vcvtusi2ssq $1, $0, $0",
@@ -24196,11 +24280,23 @@ var AllInsts = []target.Inst{
 	},
 	{
 		Name: "CVTSI64TOSDr", Asm: "cvtsi2sdq $1, $0",
-		Operands: []target.Operand{{Class: classFR64X}, {Kind: target.Use, Class: classGR64}},
+		Operands: []target.Operand{
+			{Class: classFR64X}, {Kind: target.Use, Class: classGR64},
+		}, Folds: []target.Fold{{Operand: 1, Inst: instCVTSI64TOSDm, Bytes: 8, Align: 1}},
 	},
 	{
 		Name: "VCVTSI64TOSDr", Asm: "vcvtsi2sdq $1, $0, $0",
-		Operands: []target.Operand{{Class: classFR64X}, {Kind: target.Use, Class: classGR64}},
+		Operands: []target.Operand{
+			{Class: classFR64X}, {Kind: target.Use, Class: classGR64},
+		}, Folds: []target.Fold{{Operand: 1, Inst: instVCVTSI64TOSDm, Bytes: 8, Align: 1}},
+	},
+	{
+		Name: "CVTSI64TOSDrm", Asm: "cvtsi2sdq $1, $0",
+		Operands: []target.Operand{{Class: classFR64X}, {Kind: target.Address}}, Traits: target.Loads,
+	},
+	{
+		Name: "VCVTSI64TOSDrm", Asm: "vcvtsi2sdq $1, $0, $0",
+		Operands: []target.Operand{{Class: classFR64X}, {Kind: target.Address}}, Traits: target.Loads,
 	},
 	{
 		Name: "VCVTUSI64TOSDr", Asm: "vcvtusi2sdq $1, $0, $0",
