@@ -47,9 +47,10 @@ type Program struct {
 
 	Recipes []Recipe
 	// Bits holds tables that give each Reg its bits in some field.
-	Bits   []uint64
-	Moves  []Move
-	Blanks []Blank
+	Bits    []uint64
+	Layouts []Layout
+	Moves   []Move
+	Blanks  []Blank
 }
 
 // Step is a way to encode a line: the first of its recipes that applies, and then its Lines.
@@ -77,10 +78,32 @@ type Sieve struct {
 // Recipe is a form with one case for each operand and with its optional parts decided, so its layout is fixed.
 // Its bytes are gathered in two words, the first byte in the lowest place.
 type Recipe struct {
-	Fixed                 [2]uint64
+	Fixed  [2]uint64
+	Layout uint32
+	Size   uint16
+	// BaseShift is how far to the left it puts its step's Base.
+	BaseShift uint8
+}
+
+// Layout says where a recipe puts its operands. Most need no more than their Registers and their Immediate.
+type Layout struct {
+	Registers     [MaxRegisterFields]RegisterField
+	RegisterCount uint8
+	// The operand Immediate is placed as a Move would place its number, unless Masks is zero.
+	Immediate, Rotate uint8
+	Masks             [2]uint64
+
+	MoveCount, BlankCount uint16
 	Moves, Blanks         uint32
-	MoveCount, Size       uint16
-	BlankCount, BaseShift uint8
+}
+
+// MaxRegisterFields bounds the Registers of a layout. Moves place any more.
+const MaxRegisterFields = 4
+
+// RegisterField takes an operand's bits from the table at Program.Bits[Table], and shifts them to their place in the first word.
+type RegisterField struct {
+	Operand, Shift uint8
+	Table          uint32
 }
 
 // Move loads a number, rotates it to the left, and flips those of its bits in the two words that are in Masks.

@@ -30,6 +30,7 @@ const (
 	maxLabels = 32
 	// chunkBytes is how many bytes the two words of a recipe hold.
 	chunkBytes = 16
+	allRecipes = ^uint64(0)
 )
 
 // Reset readies the encoder for a processor.
@@ -59,12 +60,12 @@ func (e *Encoder) Inst(code *Code, opcode target.Opcode, operands []operand.Oper
 	start := plan.First
 	if plan.PickerCount != 0 {
 		var variant uint32
-		variant, operands = e.variantOf(tables.Pickers[plan.Pickers:][:plan.PickerCount], operands)
+		variant, operands = e.variantOf(tables.Pickers[plan.Pickers:plan.Pickers+uint32(plan.PickerCount)], operands)
 		start += variant
 	}
 	e.reach = reach
 	p := &tables.Program
-	if s := &p.Steps[start]; s.Lines == 0 && e.take(code, p, s, operands) || e.whole(code, p, start, operands) {
+	if s := &p.Steps[start]; s.Lines == 0 && e.take(code, p, s, operands, allRecipes) || e.whole(code, p, start, operands) {
 		return nil
 	}
 	return e.refusal(opcode, reach)
@@ -98,29 +99,62 @@ func (e *Encoder) Statement(code *Code, s *Statement, reach Reach) error {
 	return errCombination
 }
 
-// take appends the first recipe of a step that applies, if there is one.
-func (e *Encoder) take(code *Code, p *target.Program, s *target.Step, operands []operand.Operand) bool {
-	left := uint64(1)<<s.RecipeCount - 1
-	for at, end := int(s.Sieves), int(s.Sieves)+int(s.SieveCount); at < end; at++ {
-		sieve := &p.Sieves[at]
-		left &= p.Masks[int(sieve.Masks)+int(p.Classes[keyOf(&operands[sieve.Operand])])]
+// take appends the first recipe of a step that applies, of those that are left. It calls nothing
+// until its work is done, which keeps its values in registers.
+func (e *Encoder) take(code *Code, p *target.Program, s *target.Step, operands []operand.Operand, left uint64) bool {
+	for at, count := uint(s.Sieves), s.SieveCount; count > 0; at, count = at+1, count-1 {
+		sieve := p.Sieves[at]
+		left &= p.Masks[uint(sieve.Masks)+uint(p.Classes[keyOf(&operands[sieve.Operand])])]
 	}
-	for ; left != 0; left &= left - 1 {
-		r := &p.Recipes[int(s.Recipes)+bits.TrailingZeros64(left)]
-		if e.follow(code, p, r, s.Base, operands) {
-			return true
-		}
+	first := uint(bits.TrailingZeros64(left))
+	if first >= uint(s.RecipeCount) {
+		return false
 	}
-	return false
+	r := &p.Recipes[uint(s.Recipes)+first]
+	l := &p.Layouts[r.Layout]
+	low, high := r.Fixed[0]^s.Base<<(r.BaseShift%64), r.Fixed[1]
+	for _, f := range l.Registers[:l.RegisterCount] {
+		low ^= p.Bits[int(f.Table)+int(operands[f.Operand].ID)] << (f.Shift % 64)
+	}
+	if l.Masks[0]|l.Masks[1] != 0 {
+		rotated := bits.RotateLeft64(uint64(operands[l.Immediate].Imm), int(l.Rotate))
+		low ^= rotated & l.Masks[0]
+		high ^= rotated & l.Masks[1]
+	}
+	start := len(code.Bytes)
+	if l.MoveCount|l.BlankCount != 0 || cap(code.Bytes)-start < chunkBytes {
+		return e.finish(code, p, s, operands, left, low, high)
+	}
+	putChunk(code.Bytes, start, low, high)
+	code.Bytes = code.Bytes[:start+int(r.Size)]
+	return true
 }
 
-// follow appends a recipe that the sieves have let through, unless one of its moves or blanks rules it out.
-func (e *Encoder) follow(code *Code, p *target.Program, r *target.Recipe, base uint64, operands []operand.Operand) bool {
+// finish does the moves and the blanks of the first recipe that is left, whose last two words are begun.
+// If one of those rules it out, it takes a later one.
+func (e *Encoder) finish(code *Code, p *target.Program, s *target.Step, operands []operand.Operand, left, low, high uint64) bool {
+	r := &p.Recipes[int(s.Recipes)+bits.TrailingZeros64(left)]
+	l := &p.Layouts[r.Layout]
 	start := len(code.Bytes)
 	grow.Reserve(&code.Bytes, int(r.Size)+chunkBytes)
-	at := start
+	ok := true
+	if l.MoveCount == 0 {
+		putChunk(code.Bytes, start, low, high)
+	} else {
+		ok = e.move(code, p, l, operands, low, high)
+	}
+	if !ok || l.BlankCount != 0 && !e.addFixups(code, p.Blanks[l.Blanks:l.Blanks+uint32(l.BlankCount)], operands) {
+		return e.take(code, p, s, operands, left&(left-1))
+	}
+	code.Bytes = code.Bytes[:start+int(r.Size)]
+	return true
+}
+
+// move runs the moves of a layout, and writes the bytes in the room behind the code.
+func (e *Encoder) move(code *Code, p *target.Program, l *target.Layout, operands []operand.Operand, lastLow, lastHigh uint64) bool {
+	at := len(code.Bytes)
 	var number, low, high uint64
-	moves := p.Moves[r.Moves:][:r.MoveCount]
+	moves := p.Moves[l.Moves : l.Moves+uint32(l.MoveCount)]
 	for i := range moves {
 		m := &moves[i]
 		switch m.Load {
@@ -158,11 +192,7 @@ func (e *Encoder) follow(code *Code, p *target.Program, r *target.Recipe, base u
 		low ^= rotated & m.Masks[0]
 		high ^= rotated & m.Masks[1]
 	}
-	putChunk(code.Bytes, at, low^r.Fixed[0]^base<<(r.BaseShift%64), high^r.Fixed[1])
-	if r.BlankCount != 0 && !e.addFixups(code, p.Blanks[r.Blanks:][:r.BlankCount], operands) {
-		return false
-	}
-	code.Bytes = code.Bytes[:start+int(r.Size)]
+	putChunk(code.Bytes, at, low^lastLow, high^lastHigh)
 	return true
 }
 

@@ -249,10 +249,15 @@ func (f *flattener) numberOf(fr *frame, a *binding) (number, bool) {
 	}
 	switch in.source {
 	case fromScale:
-		in.keys = allKeys
+		in.keys = allKeys()
 		return f.addInput(&in), true
 	case fromNumber:
-		in.keys, in.isExact = numberKeys(kind, a.value)
+		// Numbers that need no test get a draft of their own.
+		plain, all := numberKeys(kind, a.value)
+		in.keys, in.isExact = all, plain == all
+		if !in.isExact && !plain.isEmpty() && f.pick(2) == 0 {
+			in.keys, in.isExact = plain, true
+		}
 		return f.addInput(&in), !kind.Is(target.OnlySymbols)
 	case fromOperandSymbol:
 		in.keys.add(symbolKey)

@@ -50,6 +50,7 @@ type Parser struct {
 	bytes      grow.Slab[byte]
 	steps      grow.Slab[target.Step]
 	recipes    grow.Slab[target.Recipe]
+	layouts    grow.Slab[target.Layout]
 	moves      grow.Slab[target.Move]
 	blanks     grow.Slab[target.Blank]
 }
@@ -133,6 +134,7 @@ func (p *Parser) keep() *Statement {
 	program := target.Program{
 		Steps:   p.steps.Copy(written.Steps),
 		Recipes: p.recipes.Copy(written.Recipes),
+		Layouts: p.layouts.Copy(written.Layouts),
 		Moves:   p.moves.Copy(written.Moves),
 		Blanks:  p.blanks.Copy(written.Blanks),
 	}

@@ -46,6 +46,7 @@ func (w *programWriter) start(d *target.Description, p *target.Program) {
 	w.program = p
 	p.Steps = append(p.Steps[:0], target.Step{})
 	p.Recipes = p.Recipes[:0]
+	p.Layouts = p.Layouts[:0]
 	p.Moves = p.Moves[:0]
 	p.Blanks = p.Blanks[:0]
 }
@@ -128,8 +129,9 @@ func (w *programWriter) appendSteps(steps []target.Step, ways []way, base uint64
 		})
 	}
 	if len(w.recipes) == 0 {
-		never := target.Move{Load: target.RequireWord, Value: 1}
-		w.recipes = append(w.recipes, target.Recipe{Moves: keep(w.sharing, &w.program.Moves, []target.Move{never}), MoveCount: 1})
+		w.moves = append(w.moves[:0], target.Move{Load: target.RequireWord, Value: 1}) // never
+		w.kept = w.kept[:0]
+		w.recipes = append(w.recipes, target.Recipe{Layout: w.layout(len(w.moves))})
 	}
 	return append(steps, w.takeStep(base)), baseBits
 }
@@ -216,7 +218,9 @@ func (w *programWriter) recipe(d *draft) (r target.Recipe) {
 			w.moves = append(w.moves, loadOf(&d.inputs[i]))
 		}
 	}
+	var lastChunk int
 	for at := 0; ; at += chunkBytes {
+		lastChunk = len(w.moves)
 		w.addMoves(d, d.placed, at/8)
 		var chunk [chunkBytes]byte
 		copy(chunk[:], d.bytes[at:])
@@ -235,9 +239,30 @@ func (w *programWriter) recipe(d *draft) (r target.Recipe) {
 		w.kept = append(w.kept, b)
 	}
 	r.Size = uint16(len(d.bytes))
-	r.Moves, r.MoveCount = keep(w.sharing, &w.program.Moves, w.moves), uint16(len(w.moves))
-	r.Blanks, r.BlankCount = keep(w.sharing, &w.program.Blanks, w.kept), uint8(len(w.kept))
+	r.Layout = w.layout(lastChunk)
 	return r
+}
+
+// layout writes the moves and the blanks at hand. It takes in what it can of the moves from some place on, which are for the last two words.
+func (w *programWriter) layout(from int) uint32 {
+	var l target.Layout
+	rest := w.moves[:from]
+	for i := from; i < len(w.moves); i++ {
+		m := w.moves[i]
+		isLoadedAgain := i+1 < len(w.moves) && w.moves[i+1].Load == target.LoadAgain
+		switch {
+		case m.Load == target.LoadRegister && m.Masks[1] == 0 && l.RegisterCount < target.MaxRegisterFields:
+			l.Registers[l.RegisterCount] = target.RegisterField{Operand: m.Operand, Shift: m.Rotate, Table: m.Index}
+			l.RegisterCount++
+		case m.Load == target.LoadImmediate && !isLoadedAgain && l.Masks == [2]uint64{}:
+			l.Immediate, l.Rotate, l.Masks = m.Operand, m.Rotate, m.Masks
+		default:
+			rest = append(rest, m)
+		}
+	}
+	l.Moves, l.MoveCount = keep(w.sharing, &w.program.Moves, rest), uint16(len(rest))
+	l.Blanks, l.BlankCount = keep(w.sharing, &w.program.Blanks, w.kept), uint16(len(w.kept))
+	return keep(w.sharing, &w.program.Layouts, []target.Layout{l})
 }
 
 // addMoves adds those for the terms that lie in a word and in the next.

@@ -153,7 +153,7 @@ func (w *programWriter) sieves() (first uint32, count uint8) {
 		for recipe := range w.demands {
 			keys := keysFor(w.demands[recipe].needs, operand)
 			if keys == nil {
-				keys = &allKeys
+				keys = new(allKeys())
 			}
 			keys.each(len(w.table), func(key int) { w.table[key] |= 1 << recipe })
 		}

@@ -17,7 +17,7 @@ const (
 )
 
 func keyOf(o *operand.Operand) int {
-	if o.IsReg() {
+	if o.Kind-operand.Use <= operand.EarlyDef-operand.Use {
 		return firstRegisterKey + int(o.ID)
 	}
 	if o.Kind == operand.Symbol {
@@ -40,18 +40,16 @@ func numbersWith(key int) (least, greatest int64) {
 // keySet is a set of keys.
 type keySet [(firstRegisterKey + operand.FirstVirtual + 63) / 64]uint64
 
-var allKeys = keySet{}.complement()
+func allKeys() (s keySet) {
+	for i := range s {
+		s[i] = ^uint64(0)
+	}
+	return s
+}
 
 func (s *keySet) add(key int) { s[key/64] |= 1 << (key % 64) }
 
 func (s *keySet) isEmpty() bool { return *s == keySet{} }
-
-func (s keySet) complement() keySet {
-	for i := range s {
-		s[i] = ^s[i]
-	}
-	return s
-}
 
 func (s *keySet) intersect(other *keySet) {
 	for i := range s {
@@ -81,10 +79,10 @@ func (s *keySet) each(limit int, visit func(key int)) {
 	}
 }
 
-// numberKeys returns the keys of the numbers that a kind may take once something is added to them.
-// If it is exact, the kind takes all numbers with those keys, and leaves them as they are.
-func numberKeys(k *target.Kind, plus int64) (keys keySet, isExact bool) {
-	isExact = plus == 0 && k.Values == nil && k.Wraps == 0 && k.LowZeros == 0 && k.Bias == 0 && !k.Is(target.NonZero)
+// numberKeys returns the keys of all the numbers that a kind may take once something is added to them.
+// It takes each number that has a plain key, and leaves it as it is.
+func numberKeys(k *target.Kind, plus int64) (plain, all keySet) {
+	isRange := plus == 0 && k.Values == nil && k.Wraps < 64 && k.LowZeros == 0 && k.Bias == 0
 	// These numbers change when they wrap.
 	wrapsFrom, wrapsTo := int64(math.MaxInt64), int64(math.MinInt64)
 	if half := int64(1) << (k.Wraps - 1); k.Wraps != 0 && k.Wraps < 64 {
@@ -95,10 +93,13 @@ func numberKeys(k *target.Kind, plus int64) (keys keySet, isExact bool) {
 	}
 	for key := range symbolKey {
 		least, greatest := numbersWith(key)
-		if plus != 0 || k.Wraps >= 64 || least <= k.Max && greatest >= k.Min || least <= wrapsTo && greatest >= wrapsFrom {
-			keys.add(key)
-			isExact = isExact && k.Min <= least && greatest <= k.Max
+		wraps := least <= wrapsTo && greatest >= wrapsFrom || k.Wraps >= 64
+		if plus != 0 || wraps || least <= k.Max && greatest >= k.Min {
+			all.add(key)
+		}
+		if isRange && !wraps && k.Min <= least && greatest <= k.Max && (key != 0 || !k.Is(target.NonZero)) {
+			plain.add(key)
 		}
 	}
-	return keys, isExact
+	return plain, all
 }

@@ -10,17 +10,20 @@ import (
 
 // FormOf returns which of a mode's forms an address has.
 func FormOf(mode *target.AddressMode, address *[operand.AddressParts]operand.Operand) int {
-	base, index, displacement := &address[0], &address[1], &address[2]
-	if base.Kind != operand.None && index.Kind == operand.None && displacement.Kind == operand.Imm {
-		if first := &mode.Forms[0]; first.Parts == target.HasBase && first.Displacement.Holds(displacement.Imm) {
-			return 0
-		}
+	if isFirstForm(mode, address) {
+		return 0
 	}
 	form := mode.Find(operand.ShapeOf(address[:]))
 	if form < 0 {
 		panic("an address has a form that " + mode.Name + " lacks")
 	}
 	return form
+}
+
+// isFirstForm reports whether an address is a base and a displacement that a mode's first form holds, as most are.
+func isFirstForm(mode *target.AddressMode, address *[operand.AddressParts]operand.Operand) bool {
+	return address[1].Kind == operand.None && address[2].Kind == operand.Imm && address[0].Kind != operand.None &&
+		mode.Forms[0].Displacement.Holds(address[2].Imm)
 }
 
 // choices returns how many variants an operand gives an instruction.
