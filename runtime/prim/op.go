@@ -98,9 +98,15 @@ const Relaxing = Contract | Reassociate | Reciprocal | Approximate
 
 // Of applies a primitive whose result type follows from its operands.
 func (o Op) Of(x ...Scalar) Scalar {
-	t := x[len(x)-1].Type
+	a, b := &x[0], &x[len(x)-1]
+	t := b.Type
 	if o == Eq || o == Ult || o == Slt || o == Foeq || o == Folt {
 		t = I1
+	}
+	// Rules ask this of their constants, and mostly in vain.
+	isTotal := o >= Add && o <= Mul || o >= And && o <= Slt
+	if isTotal && a.State|b.State == Defined && a.wide == nil {
+		return o.onInts(t, *a, *b)
 	}
 	return o.Apply(t, 0, x...)
 }

@@ -67,7 +67,10 @@ func ConstantAdded(g *dag.Graph, v dag.Value, under op.Extension) (int64, bool) 
 // SplitOffset takes the constants that are added to v off it.
 func SplitOffset(g *dag.Graph, v dag.Value) (base dag.Value, offset int64) {
 	for range maxPeel {
-		k, ok := ConstantAdded(g, v, op.AnyBits)
+		if !IsSum(g, v) {
+			break
+		}
+		k, ok := g.Sint(g.Arg(v, 1))
 		if !ok {
 			break
 		}
@@ -92,7 +95,10 @@ func peelIndex(g *dag.Graph, v dag.Value, o *Origin) (offset int64) {
 	const maxScale = 1 << 15
 	o.scale = 1
 	for range maxPeel {
-		k, adds := ConstantAdded(g, v, o.extension)
+		k, adds := int64(0), IsSum(g, v)
+		if adds {
+			k, adds = ConstantAdded(g, v, o.extension)
+		}
 		switch code := g.Code(v); {
 		case adds:
 			offset += k * int64(o.scale)

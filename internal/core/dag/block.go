@@ -36,7 +36,7 @@ type Block struct {
 func (g *Graph) NewBlock(after BlockID) BlockID {
 	id := BlockID(len(g.Blocks))
 	g.Blocks = grow.Room(g.Blocks, 1)[:id+1]
-	head := g.newNode(op.Invalid, prim.Void, 0, 0, nil)
+	head := g.add(g.draft(op.Invalid, prim.Void, 0, 0, nil))
 	n := &g.Nodes[head]
 	n.Prev = head
 	n.Next = head
@@ -99,7 +99,7 @@ func (g *Graph) removePred(b BlockID, i int) {
 	for v := g.First(b); g.Code(v) == op.Phi; v = g.Nodes[v].Next {
 		n := &g.Nodes[v]
 		gone, end := n.first+int32(i), n.first+int32(last)
-		g.release(gone)
+		g.release(gone, 1)
 		if gone != end {
 			g.detach(end)
 			g.attach(v, gone, g.args[end])

@@ -13,57 +13,54 @@ const Impure = op.Reads | op.Writes | op.Ends | op.Pinned
 // before the cursor, or a new node at the cursor. Every node is made here.
 // Building moves g.Nodes, so no pointer to a node may be kept across it.
 func (g *Graph) Make(code op.Code, t prim.Type, flags prim.Flags, aux uint64, args ...Value) Value {
-	for _, a := range args {
-		if g.Nodes[a].Op == op.Invalid {
-			args = g.resolveAll(args)
-			break
+	traits := g.Ops[code].Traits
+	if traits&(Impure|op.Floating) == 0 && len(args) > 0 && g.mayFold(args[0]) {
+		var folded Value
+		code, args, folded = g.simplify(code, t, flags, args)
+		if folded != 0 {
+			return folded
 		}
 	}
-	switch traits := g.Ops[code].Traits; {
-	case traits&op.Floating != 0:
-		return g.floating(code, t, flags, aux, args)
-	case traits&Impure != 0:
-		v := g.newNode(code, t, flags, aux, args)
-		g.link(v)
-		return v
-	}
-	if g.mayFold(args) {
-		if swapped, exchange := g.ordered(code, args); exchange {
-			var room [3]Value
-			code, args = swapped, append(append(room[:0], args[1], args[0]), args[2:]...)
-		}
-		if v := g.fold(code, t, flags, args); v != 0 {
-			return v
+	n := g.draft(code, t, flags, aux, args)
+	if traits&op.Floating == 0 {
+		n.Block = g.Nodes[g.cursor].Block
+		if traits&Impure != 0 {
+			return g.add(n)
 		}
 	}
-	g.values.makeRoom()
-	e := g.find(g.Nodes[g.cursor].Block, code, t, aux, args)
-	equal := e.value
-	if equal != 0 && g.isBeforeCursor(equal) {
-		g.Nodes[equal].Flags &= flags
-		return equal
+	e := g.find(n)
+	if e.value != 0 {
+		equal := &g.Nodes[e.value]
+		if n.Block == 0 || g.isBeforeCursor(e.value) {
+			equal.Flags &= n.Flags
+			return e.value
+		}
+		equal.marks |= stale
+		n.marks |= stale
 	}
-	v := g.newNode(code, t, flags, aux, args)
-	g.link(v)
-	e.value = v
-	if equal != 0 {
-		g.Nodes[equal].marks |= stale
-		g.Nodes[v].marks |= stale
-	}
-	return v
+	e.value = Value(len(g.Nodes))
+	return g.add(n)
 }
 
-// resolveAll returns what stands for values that a caller has kept while some were replaced.
-func (g *Graph) resolveAll(values []Value) []Value {
-	g.resolved = g.resolved[:0]
-	for _, v := range values {
-		g.resolved = append(g.resolved, g.Resolve(v))
-	}
-	return g.resolved
+// mayFold reports whether a first operand floats, or was replaced. If not, there is nothing to order or to fold.
+func (g *Graph) mayFold(first Value) bool {
+	n := &g.Nodes[first]
+	return n.Block == 0 || n.Op == op.Invalid
 }
 
-// mayFold reports whether the first operand floats. If not, there is nothing to order or to fold.
-func (g *Graph) mayFold(args []Value) bool { return len(args) > 0 && g.Nodes[args[0]].Block == 0 }
+// simplify returns a pure operation with its operands in order, and what it folds to, or zero.
+func (g *Graph) simplify(code op.Code, t prim.Type, flags prim.Flags, given []Value) (op.Code, []Value, Value) {
+	g.operands = g.operands[:0]
+	for _, a := range given {
+		g.operands = append(g.operands, g.Resolve(a))
+	}
+	args := g.operands
+	if swapped, exchange := g.ordered(code, args); exchange {
+		code = swapped
+		args[0], args[1] = args[1], args[0]
+	}
+	return code, args, g.fold(code, t, flags, args)
+}
 
 // Op is Make without flags or Aux. A conversion to the operand's own type gives the operand.
 func (g *Graph) Op(code op.Code, t prim.Type, args ...Value) Value {
@@ -134,7 +131,7 @@ func ExtendCode(e op.Extension) op.Code {
 }
 
 // Placeholder returns a value that can be used now and replaced later.
-func (g *Graph) Placeholder(t prim.Type) Value { return g.newNode(op.Opaque, t, 0, 0, nil) }
+func (g *Graph) Placeholder(t prim.Type) Value { return g.add(g.draft(op.Opaque, t, 0, 0, nil)) }
 
 // Before moves the cursor, so that new nodes go right before v.
 func (g *Graph) Before(v Value) {
@@ -157,46 +154,55 @@ func (g *Graph) AtEnd(b BlockID) {
 // Cursor returns the node before which new nodes go.
 func (g *Graph) Cursor() Value { return g.cursor }
 
-func (g *Graph) newNode(code op.Code, t prim.Type, flags prim.Flags, aux uint64, args []Value) Value {
-	if len(g.Nodes) == cap(g.Nodes) || len(g.args)+len(args) > cap(g.args) {
-		grow.Reserve(&g.Nodes, 1)
-		g.reserveArgs(len(args))
+// draft writes a node right behind the last, where it can be looked up. It is lost unless add comes before the next draft.
+func (g *Graph) draft(code op.Code, t prim.Type, flags prim.Flags, aux uint64, args []Value) *Node {
+	nodes, first := g.Nodes, len(g.args)
+	if len(nodes) == cap(nodes) || first+len(args) > cap(g.args) {
+		return g.growAndDraft(code, t, flags, aux, args)
 	}
-	v := Value(len(g.Nodes))
-	g.Nodes = g.Nodes[:v+1]
 	// Filled in place: copying a node that was just written field by field stalls the processor.
-	n := &g.Nodes[v]
+	n := &nodes[:len(nodes)+1][len(nodes)]
 	*n = Node{}
 	n.Op = code
 	n.Flags = flags
 	n.Type = t
 	n.Aux = aux
 	n.Pos = g.Pos
+	n.first = int32(first)
+	n.count = int32(len(args))
 	n.marks = built
-	at := g.newArgs(n, len(args))
+	stored := g.args[:cap(g.args)]
 	for i, a := range args {
-		g.attach(v, at+int32(i), a)
+		if nodes[a].Op == op.Invalid { // the caller has kept it while it was replaced
+			a = g.Resolve(a)
+		}
+		stored[first+i] = a
+	}
+	return n
+}
+
+// growAndDraft is apart from draft, which then has nothing to save round a call.
+func (g *Graph) growAndDraft(code op.Code, t prim.Type, flags prim.Flags, aux uint64, args []Value) *Node {
+	grow.Reserve(&g.Nodes, 1)
+	g.reserveArgs(len(args))
+	return g.draft(code, t, flags, aux, args)
+}
+
+// add makes the draft a node, at the cursor unless it has no block.
+func (g *Graph) add(n *Node) Value {
+	v, end := Value(len(g.Nodes)), int(n.first+n.count)
+	g.Nodes = g.Nodes[:int(v)+1]
+	g.args = g.args[:end]
+	nodes, args, uses := g.Nodes, g.args, g.uses
+	for at := int(n.first); at < end; at++ {
+		uses.link(&nodes[args[at]], int32(at), v)
+	}
+	if n.Block != 0 {
+		next := &nodes[g.cursor]
+		n.Prev = next.Prev
+		n.Next = g.cursor
+		nodes[next.Prev].Next = v
+		next.Prev = v
 	}
 	return v
-}
-
-// newArgs gives n places for its operands, for which there is room, and returns the first.
-func (g *Graph) newArgs(n *Node, count int) int32 {
-	first := len(g.args)
-	g.args = g.args[:first+count]
-	g.uses = g.uses[:first+count]
-	n.first = int32(first)
-	n.count = int32(count)
-	return n.first
-}
-
-// link places v at the cursor.
-func (g *Graph) link(v Value) {
-	nodes := g.Nodes
-	n, next := &nodes[v], &nodes[g.cursor]
-	n.Prev = next.Prev
-	n.Next = g.cursor
-	n.Block = next.Block
-	nodes[next.Prev].Next = v
-	next.Prev = v
 }

@@ -27,14 +27,22 @@ func (g *Graph) Bits(t prim.Type, bits uint64) Value {
 	if t.Width() > 64 {
 		return g.Const(t, prim.FromBits(t, bits))
 	}
-	return g.floating(op.Const, t, 0, bits&widthMask(t), nil)
+	bits &= widthMask(t)
+	recent := &g.constants[(bits+uint64(t)<<20)*spread>>56]
+	if v := *recent; int(v) < len(g.Nodes) {
+		if n := &g.Nodes[v]; n.Aux == bits && n.Type == t && n.Op == op.Const && n.Flags == 0 {
+			return v
+		}
+	}
+	*recent = g.Make(op.Const, t, 0, bits)
+	return *recent
 }
 
 // Undef returns a value of type t whose lanes are all undef.
-func (g *Graph) Undef(t prim.Type) Value { return g.floating(op.Undef, t, 0, 0, nil) }
+func (g *Graph) Undef(t prim.Type) Value { return g.Make(op.Undef, t, 0, 0) }
 
 // Poison returns a value of type t whose lanes are all poison.
-func (g *Graph) Poison(t prim.Type) Value { return g.floating(op.Poison, t, 0, 0, nil) }
+func (g *Graph) Poison(t prim.Type) Value { return g.Make(op.Poison, t, 0, 0) }
 
 // Const returns s in every lane of t. Undefined behaviour becomes poison.
 func (g *Graph) Const(t prim.Type, s prim.Scalar) Value {
@@ -57,7 +65,7 @@ func (g *Graph) Const(t prim.Type, s prim.Scalar) Value {
 			parts = append(parts, g.Bits(prim.I64, prim.FromBig(prim.I64, new(big.Int).Rsh(s.Big(), uint(at))).Bits()))
 		}
 	}
-	return g.floating(op.Const, t, irregular, 0, parts)
+	return g.Make(op.Const, t, irregular, 0, parts...)
 }
 
 // ConstLanes returns the constant of type t that has the lanes.
@@ -94,7 +102,7 @@ func (g *Graph) ConstReinterpreted(t prim.Type, lanes []prim.Scalar) Value {
 func (g *Graph) constVector(t prim.Type, lanes []Value) Value {
 	for _, lane := range lanes[1:] {
 		if lane != lanes[0] {
-			return g.floating(op.Const, t, irregular, 0, lanes)
+			return g.Make(op.Const, t, irregular, 0, lanes...)
 		}
 	}
 	return g.Const(t, g.Lane(lanes[0], 0))
@@ -189,6 +197,18 @@ func (g *Graph) Lanes(v Value) []prim.Scalar {
 func (g *Graph) BytesOf(v Value) []byte {
 	t := g.Type(v)
 	bytes := make([]byte, 0, t.Bytes())
+	if size := t.Width() / 8; t.Width()%8 == 0 && size <= 8 {
+		for i := range t.Lanes() {
+			bits := g.Lane(v, i).Bits()
+			for j := range size {
+				bytes = append(bytes, byte(bits>>(8*j)))
+			}
+			if g.Module.BigEndian {
+				slices.Reverse(bytes[len(bytes)-size:])
+			}
+		}
+		return bytes
+	}
 	// Eight lanes always fill whole bytes, and never more than a vector type can count.
 	for lanes := range slices.Chunk(g.Lanes(g.Op(op.Freeze, t, v)), 8) {
 		for _, b := range prim.Reinterpret(lanes, prim.Vector(prim.I8, len(lanes)*t.Width()/8), g.Module.BigEndian) {

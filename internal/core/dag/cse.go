@@ -56,14 +56,21 @@ func (t *valueTable) grow() {
 // home returns where the search for a hash begins. It goes by the top bits, which a product mixes best.
 func (t *valueTable) home(hash uint32) int { return int(uint64(hash) * uint64(len(t.entries)) >> 32) }
 
-// find returns the entry for a node, whose value is zero if there is no such node yet.
-func (g *Graph) find(b BlockID, code op.Code, typ prim.Type, aux uint64, args []Value) *entry {
-	const spread = 0x9E3779B97F4A7C15
-	h := ((uint64(code)<<48+uint64(b)<<32+uint64(typ))*spread + aux) * spread
-	for _, a := range args {
-		h = (h + uint64(a)) * spread
+// spread mixes a key into the top bits of a product.
+const spread = 0x9E3779B97F4A7C15
+
+// find returns the entry for a node or a draft, whose value is zero if there is no equal node yet.
+func (g *Graph) find(n *Node) *entry {
+	t := &g.values
+	if t.room <= 0 {
+		return g.growAndFind(n)
 	}
-	hash, t := uint32(h>>32)|1, &g.values
+	h := ((uint64(n.Op)<<48+uint64(n.Block)<<32+uint64(n.Type))*spread + n.Aux) * spread
+	args := g.args[:cap(g.args)]
+	for at, end := int(n.first), int(n.first+n.count); at < end; at++ {
+		h = (h + uint64(args[at])) * spread
+	}
+	hash := uint32(h>>32) | 1
 	for i := t.home(hash); ; i = (i + 1) & (len(t.entries) - 1) {
 		e := &t.entries[i]
 		if e.hash == 0 {
@@ -74,32 +81,20 @@ func (g *Graph) find(b BlockID, code op.Code, typ prim.Type, aux uint64, args []
 		if e.hash != hash {
 			continue
 		}
-		n := &g.Nodes[e.value]
-		if n.Op == op.Invalid {
+		m := &g.Nodes[e.value]
+		if m.Op == op.Invalid {
 			e.value = 0
 			return e
 		}
-		if n.Op == code && n.Type == typ && n.Aux == aux && n.Block == b && slices.Equal(g.argsOf(n), args) {
+		if m.Op == n.Op && m.Type == n.Type && m.Aux == n.Aux && m.Block == n.Block && slices.Equal(g.argsOf(m), g.argsOf(n)) {
 			return e
 		}
 	}
 }
 
-// makeRoom comes before each find.
-func (t *valueTable) makeRoom() {
-	if t.room <= 0 {
-		t.grow()
-	}
-}
-
-// floating returns the one node outside all blocks that is as described.
-func (g *Graph) floating(code op.Code, t prim.Type, flags prim.Flags, aux uint64, args []Value) Value {
-	g.values.makeRoom()
-	e := g.find(0, code, t, aux, args)
-	if e.value == 0 {
-		e.value = g.newNode(code, t, flags, aux, args)
-	}
-	return e.value
+func (g *Graph) growAndFind(n *Node) *entry {
+	g.values.grow()
+	return g.find(n)
 }
 
 // isBeforeCursor reports whether a node of the cursor's block is sure to come before it.
@@ -111,7 +106,7 @@ func (g *Graph) isBeforeCursor(v Value) bool {
 func (g *Graph) refresh(v Value) Value {
 	n := &g.Nodes[v]
 	args := g.argsOf(n)
-	if g.mayFold(args) {
+	if len(args) > 0 && g.mayFold(args[0]) {
 		if code, exchange := g.ordered(n.Op, args); exchange {
 			n.Op = code
 			g.exchangeArgs(v)
@@ -121,8 +116,7 @@ func (g *Graph) refresh(v Value) Value {
 		}
 		n = &g.Nodes[v]
 	}
-	g.values.makeRoom()
-	e := g.find(n.Block, n.Op, n.Type, n.Aux, args)
+	e := g.find(n)
 	if e.value != 0 && e.value != v {
 		equal := &g.Nodes[e.value]
 		if equal.passedBy == g.walk.number {
@@ -150,8 +144,9 @@ func (g *Graph) Earlier(code op.Code, t prim.Type, args ...Value) Value {
 }
 
 func (g *Graph) passed(code op.Code, t prim.Type, args []Value) Value {
-	g.values.makeRoom()
-	v := g.find(g.Nodes[g.walk.cursor].Block, code, t, 0, args).value
+	n := g.draft(code, t, 0, 0, args)
+	n.Block = g.Nodes[g.walk.cursor].Block
+	v := g.find(n).value
 	if g.Nodes[v].passedBy != g.walk.number {
 		return 0
 	}

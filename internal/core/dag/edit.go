@@ -24,23 +24,26 @@ func (g *Graph) Replace(old, with Value) {
 // follow when the visit ends, so the visitor can still use them.
 func (g *Graph) Remove(v Value) {
 	n := &g.Nodes[v]
-	g.releaseArgs(n)
+	first, count := n.first, n.count
 	if n.Block != 0 {
-		g.Nodes[n.Prev].Next, g.Nodes[n.Next].Prev = n.Next, n.Prev
+		prev, next := n.Prev, n.Next
+		g.Nodes[prev].Next = next
+		g.Nodes[next].Prev = prev
 		if g.walk.resume == v {
-			g.walk.resume = n.Prev
+			g.walk.resume = prev
 		}
 		if g.walk.cursor == v {
-			g.walk.cursor = n.Next
+			g.walk.cursor = next
 		}
 		if g.cursor == v {
-			g.cursor = n.Next
+			g.cursor = next
 		}
 	}
 	n.Op = op.Invalid
 	n.Aux = 0
 	n.Uses = 0
 	n.count = 0
+	g.release(first, count)
 }
 
 // RemoveFrom takes out the nodes of blocks from the given one on, which nothing older may use.
@@ -59,7 +62,7 @@ func (g *Graph) SetArg(v Value, i int, a Value) {
 	if g.args[at] == a {
 		return
 	}
-	g.release(at)
+	g.release(at, 1)
 	g.attach(v, at, a)
 	g.Touch(v)
 }
@@ -68,12 +71,22 @@ func (g *Graph) SetArg(v Value, i int, a Value) {
 func (g *Graph) SetArgs(v Value, args ...Value) {
 	g.reserveArgs(len(args))
 	n := &g.Nodes[v]
-	old := Node{first: n.first, count: n.count}
-	at := g.newArgs(n, len(args))
+	oldFirst, oldCount := n.first, n.count
+	first := len(g.args)
+	n.first = int32(first)
+	n.count = int32(len(args))
+	g.args = g.args[:first+len(args)]
+	nodes, stored, uses := g.Nodes, g.args, g.uses
 	for i, a := range args {
-		g.attach(v, at+int32(i), g.Resolve(a))
+		if nodes[a].Op == op.Invalid {
+			a = g.Resolve(a)
+		}
+		stored[first+i] = a
+		uses.link(&nodes[a], int32(first+i), v)
 	}
-	g.releaseArgs(&old)
+	if oldCount > 0 {
+		g.release(oldFirst, oldCount)
+	}
 	g.Touch(v)
 }
 

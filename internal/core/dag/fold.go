@@ -67,7 +67,7 @@ func (g *Graph) foldOffset(base, offset Value) Value {
 	if sum <= -maxOffset || sum >= maxOffset {
 		return 0
 	}
-	return g.floating(n.Op, n.Type, 0, packAddress(int32(n.Aux>>32), int32(sum)), nil)
+	return g.Make(n.Op, n.Type, 0, packAddress(int32(n.Aux>>32), int32(sum)))
 }
 
 func (g *Graph) foldLanes(o prim.Op, t prim.Type, flags prim.Flags, args []Value) Value {

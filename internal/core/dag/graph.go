@@ -77,18 +77,20 @@ type Graph struct {
 	paid   int // nodes
 
 	args []Value
-	uses []use
+	uses useLists // as long as args has room
 
 	cursor     Value // new nodes go before it
 	sinceMoved Value // the nodes from this one on were built since the cursor last moved
 	values     valueTable
 	walk       walk
 	everything Filter
-	resolved   []Value
-	maybeDead  []Value
-	reached    []bool
-	unswept    Value // an unused node before this one is among maybeDead
-	sweep      sweep
+	operands   []Value // of the operation that is being simplified
+	// constants has some that were asked for of late. An entry counts only if its node is the one wanted.
+	constants [256]Value
+	maybeDead []Value
+	reached   []bool
+	unswept   Value // an unused node before this one is among maybeDead
+	sweep     sweep
 }
 
 // New returns an empty graph that knows the operations, which come from op.Table.
@@ -110,8 +112,9 @@ func (g *Graph) Reset(m *module.Module, f *module.Function) {
 	g.Switches = g.Switches[:0]
 	g.JumpTables = g.JumpTables[:0]
 	g.Extended = g.Extended[:0]
-	g.args = append(g.args[:0], 0)
-	g.uses = append(g.uses[:0], use{})
+	g.args = g.args[:0]
+	g.reserveArgs(1)
+	g.args = append(g.args, 0)
 	g.maybeDead = g.maybeDead[:0]
 	g.Entry = 0
 	g.cursor = 0
@@ -130,8 +133,10 @@ func (g *Graph) Expect(nodes int) {
 }
 
 func (g *Graph) reserveArgs(count int) {
-	grow.Reserve(&g.args, count)
-	grow.Reserve(&g.uses, cap(g.args)-len(g.uses))
+	if len(g.args)+count > cap(g.args) {
+		g.args = grow.Room(g.args, count)
+		g.uses = grow.Room(g.uses, cap(g.args)-len(g.uses))[:cap(g.args)]
+	}
 }
 
 // Code returns v's operation.

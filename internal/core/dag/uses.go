@@ -11,6 +11,27 @@ type use struct {
 	prev, next int32
 }
 
+type useLists []use
+
+// link puts a use first in the list of the value n.
+func (uses useLists) link(n *Node, at int32, user Value) {
+	next := n.firstUse
+	uses[at] = use{user: user, next: next}
+	uses[next].prev = at
+	n.firstUse = at
+	n.Uses++
+}
+
+func (uses useLists) unlink(n *Node, at int32) {
+	prev, next := uses[at].prev, uses[at].next
+	uses[next].prev = prev
+	uses[prev].next = next
+	if prev == 0 {
+		n.firstUse = next
+	}
+	n.Uses--
+}
+
 // Users yields the node of each use of v. The graph must not change meanwhile.
 func (g *Graph) Users(v Value) iter.Seq[Value] {
 	return func(yield func(Value) bool) {
@@ -22,52 +43,39 @@ func (g *Graph) Users(v Value) iter.Seq[Value] {
 
 // attach makes a the operand of user that lies at an index of g.args.
 func (g *Graph) attach(user Value, at int32, a Value) {
-	n, uses := &g.Nodes[a], g.uses
 	g.args[at] = a
-	uses[at] = use{user: user, next: n.firstUse}
-	uses[n.firstUse].prev = at
-	n.firstUse = at
-	n.Uses++
+	g.uses.link(&g.Nodes[a], at, user)
 }
 
 // detach undoes attach, but leaves the operand readable.
-func (g *Graph) detach(at int32) *Node {
-	n, uses := &g.Nodes[g.args[at]], g.uses
-	prev, next := uses[at].prev, uses[at].next
-	uses[next].prev = prev
-	uses[prev].next = next
-	if prev == 0 {
-		n.firstUse = next
-	}
-	n.Uses--
-	return n
-}
+func (g *Graph) detach(at int32) { g.uses.unlink(&g.Nodes[g.args[at]], at) }
 
-// release ends the use at an index of g.args.
-func (g *Graph) release(at int32) {
-	switch n := g.detach(at); {
-	case n.Block == 0:
-	case n.Uses == 0:
-		g.maybeDead = append(g.maybeDead, g.args[at])
-	case n.Uses == 1: // which many rules wait for
-		g.Nodes[g.uses[n.firstUse].user].marks |= Changed
-	}
-}
-
-// releaseArgs ends the uses that n makes.
-func (g *Graph) releaseArgs(n *Node) {
-	for at := n.first; at < n.first+n.count; at++ {
-		g.release(at)
+// release ends the uses at some indices of g.args.
+func (g *Graph) release(first, count int32) {
+	for at := first; at < first+count; at++ {
+		v := g.args[at]
+		n := &g.Nodes[v]
+		g.uses.unlink(n, at)
+		switch {
+		case n.Uses > 1 || n.Block == 0:
+		case n.Uses == 1: // which many rules wait for
+			g.Nodes[g.uses[n.firstUse].user].marks |= Changed
+		case n.Uses == 0:
+			g.maybeDead = append(g.maybeDead, v)
+		}
 	}
 }
 
 // moveUses makes the users of old use with.
 func (g *Graph) moveUses(old, with Value) {
-	for at := g.Nodes[old].firstUse; at != 0; {
-		u := g.uses[at]
-		g.attach(u.user, at, with)
-		g.Nodes[u.user].marks |= edited
-		at = u.next
+	nodes, args, uses := g.Nodes, g.args, g.uses
+	at, to := nodes[old].firstUse, &nodes[with]
+	nodes[old].firstUse = 0
+	for at != 0 {
+		user, next := uses[at].user, uses[at].next
+		args[at] = with
+		uses.link(to, at, user)
+		nodes[user].marks |= edited
+		at = next
 	}
-	g.Nodes[old].firstUse = 0
 }

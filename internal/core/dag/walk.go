@@ -83,81 +83,83 @@ type walk struct {
 func (g *Graph) Walk(visit func(v Value)) { g.WalkSome(g.everything, visit) }
 
 // WalkSome is Walk, but visits only the nodes that the filter picks. The others are dropped, folded and replaced all the same.
-func (g *Graph) WalkSome(filter Filter, visit func(v Value)) {
-	g.WalkBlocks(func(BlockID) Filter { return filter }, visit)
-}
+func (g *Graph) WalkSome(filter Filter, visit func(v Value)) { g.walkBlocks(filter, nil, visit) }
 
 // WalkBlocks is WalkSome with a filter for each block, which it asks for on entering that.
 func (g *Graph) WalkBlocks(enter func(b BlockID) Filter, visit func(v Value)) {
+	g.walkBlocks(nil, enter, visit)
+}
+
+func (g *Graph) walkBlocks(filter Filter, enter func(b BlockID) Filter, visit func(v Value)) {
 	g.removeDead()
 	g.unswept = Value(len(g.Nodes))
 	for b := g.Entry; b != 0; b = g.Blocks[b].Next {
-		g.walk.resume = g.Blocks[b].Head
-		g.walkBlock(b, enter(b), visit)
+		if enter != nil {
+			filter = enter(b)
+		}
+		for v := g.First(b); ; {
+			nodes, number := g.Nodes, g.walk.number
+			n := &nodes[v]
+			// A head stops this loop, as it is always due and has no use.
+			for n.marks&(filter[n.Op]|stale) == 0 && n.Block == b {
+				if n.marks&Due != 0 {
+					if n.Uses == 0 {
+						break
+					}
+					n.marks &^= Due | visited
+				}
+				n.passedBy = number
+				v = n.Next
+				n = &nodes[v]
+			}
+			if n.Op == op.Invalid {
+				break
+			}
+			g.Before(v)
+			g.Pos = n.Pos
+			g.walk.cursor = v
+			g.walk.resume = n.Prev
+			g.walk.again = false
+			switch {
+			case n.Uses == 0 && !g.isEssential(n):
+				g.Remove(v)
+			case n.marks&stale != 0 || n.Block != b:
+				g.freshen(v, b)
+				g.walk.again = true
+			case n.marks&filter[n.Op] != 0 && n.marks&visited == 0:
+				visit(v)
+			}
+			g.leave(v)
+			if len(g.maybeDead) > 0 {
+				g.removeDead()
+			}
+			v = g.Nodes[g.walk.resume].Next
+		}
 	}
 	g.walk = walk{number: g.walk.number + 1}
 	g.sinceMoved = Value(len(g.Nodes))
 }
 
-func (g *Graph) walkBlock(b BlockID, filter Filter, visit func(v Value)) {
-	for {
-		if len(g.maybeDead) > 0 {
-			g.removeDead()
-		}
-		// A head stops this loop, as it is always due and has no use.
-		nodes, number := g.Nodes, g.walk.number
-		v := nodes[g.walk.resume].Next
-		n := &nodes[v]
-		for n.marks&(filter[n.Op]|stale) == 0 && n.Block == b {
-			if n.marks&Due != 0 {
-				if n.Uses == 0 {
-					break
-				}
-				n.marks &^= Due | visited
-			}
-			n.passedBy = number
-			v = n.Next
-			n = &nodes[v]
-		}
-		if n.Op == op.Invalid {
-			return
-		}
-		g.walk.resume = n.Prev
-		if n.Uses == 0 && !g.isEssential(n) {
-			g.Remove(v)
-			continue
-		}
-		if n.Block != b {
-			n.Block = b
-			n.marks |= stale
-		}
-		g.Before(v)
-		g.walk.cursor = v
-		g.walk.again = false
-		g.Pos = n.Pos
-		if n.marks&stale != 0 {
-			n.marks &^= stale
-			if !g.Ops[n.Op].Is(Impure) {
-				if same := g.refresh(v); same != v {
-					g.Replace(v, same)
-					continue
-				}
-				n = &g.Nodes[v]
-			}
-		}
-		if n.marks&filter[n.Op] != 0 && n.marks&visited == 0 {
-			visit(v)
-			n = &g.Nodes[v]
-		}
-		switch {
-		case n.Op == op.Invalid || g.walk.again:
-		case n.Prev == g.walk.resume:
-			n.marks &^= Due | visited
-			n.passedBy = g.walk.number
-			g.walk.resume = v
-		default:
-			n.marks |= Due | visited
-		}
+// freshen folds or shares a stale node of b.
+func (g *Graph) freshen(v Value, b BlockID) {
+	n := &g.Nodes[v]
+	n.Block = b
+	n.marks &^= stale
+	if !g.Ops[n.Op].Is(Impure) {
+		g.Replace(v, g.refresh(v))
+	}
+}
+
+// leave passes v, unless there is more to do at it or before it.
+func (g *Graph) leave(v Value) {
+	switch n, w := &g.Nodes[v], &g.walk; {
+	case n.Op == op.Invalid || w.again:
+	case n.Prev == w.resume:
+		n.marks &^= Due | visited
+		n.passedBy = w.number
+		w.resume = v
+	default:
+		n.marks |= Due | visited
 	}
 }
 

@@ -25,10 +25,14 @@ type passing struct {
 	// The value is reinterpreted as cast, and then extended to typ.
 	cast, typ prim.Type
 	extension op.Extension
+	isWhole   bool // typ is not cut
 	byAddress bool // of a copy in the caller's frame
 	isStacked bool // on a stack of registers, and so without locations
 	end       int  // of its locations
 }
+
+// isAsItIs reports whether a value of type t travels in one piece of that type.
+func (p *passing) isAsItIs(t prim.Type) bool { return p.isWhole && p.cast == t && p.typ == t }
 
 // layout gives locations to a list of arguments or results.
 type layout struct {

@@ -35,7 +35,7 @@ type Lowerer struct {
 	g *dag.Graph
 	m *machine.Machine
 
-	conventions []convention // of m
+	conventions []*convention // of m; each is nil until it is used
 	work        worklist
 	own         function
 	site        signature // of the call being lowered
@@ -58,7 +58,7 @@ type worklist struct {
 // Start prepares for calls of Library in c's function.
 func (l *Lowerer) Start(c *rewrite.Context) {
 	if l.m != c.Machine {
-		l.conventions = conventionsOf(c.Machine)
+		l.conventions = make([]*convention, len(c.Machine.Conventions))
 	}
 	l.c = c
 	l.g = c.Graph
@@ -111,6 +111,11 @@ func (l *Lowerer) Run(c *rewrite.Context) {
 	}
 }
 
+var isLowered = [op.FirstTarget]bool{
+	op.Param: true, op.Call: true, op.Result: true, op.Ret: true,
+	op.VaStart: true, op.VaCopy: true, op.VaArg: true, op.DynamicAlloca: true, op.ReturnAddress: true,
+}
+
 func (l *Lowerer) find() {
 	g, f := l.g, &l.work
 	*f = worklist{
@@ -122,9 +127,13 @@ func (l *Lowerer) find() {
 
 		returnsTwice: g.ReturnsTwice(),
 	}
-	for i := range g.Nodes {
-		v := dag.Value(i)
-		switch g.Nodes[i].Op {
+	nodes := g.Nodes
+	for i := range nodes {
+		code, v := nodes[i].Op, dag.Value(i)
+		if code >= op.FirstTarget || !isLowered[code] {
+			continue
+		}
+		switch code {
 		case op.Param:
 			f.params = append(f.params, v)
 		case op.Call:
@@ -174,27 +183,34 @@ func (l *Lowerer) moveTo(v dag.Value) {
 }
 
 func (l *Lowerer) conventionNamed(name string) *convention {
-	c := l.m.Convention(name)
-	for i := range l.conventions {
-		if l.conventions[i].Convention != c {
+	for i := range l.m.Conventions {
+		if !slices.Contains(l.m.Conventions[i].Names, name) {
 			continue
 		}
-		if l.conventions[i].needsReserved {
+		c := l.convention(i)
+		if c.needsReserved {
 			l.g.Unsupported(fmt.Sprintf("the calling convention %q with one of its registers reserved", name))
 		}
-		return &l.conventions[i]
+		return c
 	}
 	l.g.Unsupported(fmt.Sprintf("the calling convention %q", name))
 	return nil
 }
 
 func (l *Lowerer) conventionOfRoutine(name string) *convention {
-	for i := range l.conventions {
-		if slices.Contains(l.conventions[i].Routines, name) {
-			return &l.conventions[i]
+	for i := range l.m.Conventions {
+		if slices.Contains(l.m.Conventions[i].Routines, name) {
+			return l.convention(i)
 		}
 	}
 	return l.conventionNamed("")
+}
+
+func (l *Lowerer) convention(index int) *convention {
+	if l.conventions[index] == nil {
+		l.conventions[index] = newConvention(l.m, &l.m.Conventions[index])
+	}
+	return l.conventions[index]
 }
 
 func (l *Lowerer) copyBytes(to, from, bytes dag.Value, align int) {

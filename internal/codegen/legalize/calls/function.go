@@ -132,6 +132,9 @@ func (l *Lowerer) loadCopy(c *convention, t prim.Type, address dag.Value) dag.Va
 
 func (l *Lowerer) joinParam(c *convention, how *passing, p *module.Param, pieces []dag.Value) dag.Value {
 	g := l.g
+	if how.isAsItIs(p.Type) {
+		return pieces[0]
+	}
 	isExtended := how.typ != p.Type && how.cast == p.Type && p.Extension != op.AnyBits
 	if c.TrustsExtension && isExtended && len(pieces) == 1 && g.Info(pieces[0]).Is(op.Pinned) {
 		g.Extended = append(g.Extended, dag.Extended{Value: pieces[0], From: p.Type, How: p.Extension})
@@ -140,6 +143,10 @@ func (l *Lowerer) joinParam(c *convention, how *passing, p *module.Param, pieces
 }
 
 func (l *Lowerer) splitParam(how *passing, v dag.Value) {
+	if how.isAsItIs(l.g.Type(v)) {
+		l.pieces = append(l.pieces, v)
+		return
+	}
 	l.split(how.by, l.g.Resize(l.reinterpret(v, how.cast), how.typ, how.extension), how.extension)
 }
 

@@ -32,31 +32,26 @@ type registerTypes struct {
 	word  prim.Type
 	// packed is the width of the elements that share words, or zero.
 	packed int
-	starts []ruleStart
+	starts []start
 }
 
-func conventionsOf(m *machine.Machine) []convention {
-	var all []convention
-	for i := range m.Conventions {
-		c := &m.Conventions[i]
-		integers := slices.DeleteFunc(slices.Clone(m.LegalTypes), prim.Type.IsFloat)
-		narrowed := convention{
-			Convention: c,
-			arguments:  registerTypesOf(m, c.Arguments, c.ArgumentRules, m.LegalTypes),
-			results:    registerTypesOf(m, c.Results, c.ResultRules, m.LegalTypes),
-			integers:   registerTypesOf(m, c.Arguments, c.ArgumentRules, integers),
-		}
-		narrowed.savesBelow = narrowed.canSaveBelow(m)
-		hasPreserved := func(p target.Pool) bool {
-			return slices.ContainsFunc(p.Regs, func(r target.Reg) bool { return slices.Contains(c.Preserved, r) })
-		}
-		narrowed.preservesValues = slices.ContainsFunc(c.Arguments, hasPreserved) || slices.ContainsFunc(c.Results, hasPreserved)
-		narrowed.needsReserved = slices.ContainsFunc(m.Reservations, func(r target.Reservation) bool {
-			return r.When.Holds(m.Enabled) && m.PassesIn(c, r.Reg)
-		})
-		all = append(all, narrowed)
+func newConvention(m *machine.Machine, c *target.Convention) *convention {
+	integers := slices.DeleteFunc(slices.Clone(m.LegalTypes), prim.Type.IsFloat)
+	narrowed := &convention{
+		Convention: c,
+		arguments:  registerTypesOf(m, c.Arguments, c.ArgumentRules, m.LegalTypes),
+		results:    registerTypesOf(m, c.Results, c.ResultRules, m.LegalTypes),
+		integers:   registerTypesOf(m, c.Arguments, c.ArgumentRules, integers),
 	}
-	return all
+	narrowed.savesBelow = narrowed.canSaveBelow(m)
+	hasPreserved := func(p target.Pool) bool {
+		return slices.ContainsFunc(p.Regs, func(r target.Reg) bool { return slices.Contains(c.Preserved, r) })
+	}
+	narrowed.preservesValues = slices.ContainsFunc(c.Arguments, hasPreserved) || slices.ContainsFunc(c.Results, hasPreserved)
+	narrowed.needsReserved = slices.ContainsFunc(m.Reservations, func(r target.Reservation) bool {
+		return r.When.Holds(m.Enabled) && m.PassesIn(c, r.Reg)
+	})
+	return narrowed
 }
 
 func registerTypesOf(m *machine.Machine, pools []target.Pool, rules []target.PassingRule, legal []prim.Type) registerTypes {

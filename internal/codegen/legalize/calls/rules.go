@@ -43,9 +43,10 @@ func traitIf(holds bool, trait target.ValueTraits) target.ValueTraits {
 	return 0
 }
 
-func (v *value) start(by *registerTypes, p *module.Param, context target.ValueTraits) {
-	v.passing = passing{by: by, cast: p.Type, extension: p.Extension}
-	v.traits = context |
+// start makes v the value p, and returns the first rule that concerns it.
+// It remembers its answers, as nearly all values are of a few kinds.
+func (v *value) start(by *registerTypes, p *module.Param, context target.ValueTraits) (firstRule int) {
+	traits := context |
 		traitIf(p.Extension != op.AnyBits, target.HasExtension) |
 		traitIf(p.ByValue, target.IsByValue) |
 		traitIf(p.StructReturn, target.IsResultAddress) |
@@ -53,7 +54,31 @@ func (v *value) start(by *registerTypes, p *module.Param, context target.ValueTr
 		traitIf(p.StaticChain, target.IsStaticChain) |
 		traitIf(p.IsMember, target.IsMember) |
 		traitIf(p.Elements > 0, target.IsElement)
+	for i := range by.starts {
+		if known := &by.starts[i]; known.value.typ == p.Type && known.traits == traits {
+			*v = known.value
+			v.extension = p.Extension
+			return known.rule
+		}
+	}
+	v.passing = passing{by: by, cast: p.Type, extension: p.Extension}
+	v.traits = traits
 	v.cut(p.Type)
+	for firstRule < len(by.rules) && !v.passes(&by.rules[firstRule]) {
+		firstRule++
+	}
+	const mostRemembered = 16
+	if len(by.starts) < mostRemembered {
+		by.starts = append(by.starts, start{traits, *v, firstRule})
+	}
+	return firstRule
+}
+
+// start is how values of one kind set out.
+type start struct {
+	traits target.ValueTraits // but for those of the type
+	value  value
+	rule   int
 }
 
 // cut makes v a t, none of whose pieces has a place.
@@ -62,6 +87,7 @@ func (v *value) cut(t prim.Type) {
 	word := v.by.word
 	size := naturalAlign(t)
 	v.typ = t
+	v.isWhole = piece == t
 	v.piece, v.carrier = piece, piece
 	v.count, v.left = count, count
 	v.traits = v.traits&^typeTraits |
@@ -84,31 +110,6 @@ func (v *value) passes(r *target.PassingRule) bool {
 		return false
 	}
 	return (len(r.Types) == 0 || slices.Contains(r.Types, v.typ)) && !slices.Contains(r.OtherTypes, v.typ)
-}
-
-// ruleStart says which rule is the first to concern values of one kind.
-type ruleStart struct {
-	typ    prim.Type
-	traits target.ValueTraits
-	rule   int
-}
-
-// firstRuleFor takes a value that has just been started. It remembers its answers, as nearly all values are of a few kinds.
-func (c *registerTypes) firstRuleFor(v *value) int {
-	const mostRemembered = 16
-	for _, known := range c.starts {
-		if known.typ == v.typ && known.traits == v.traits {
-			return known.rule
-		}
-	}
-	first := 0
-	for first < len(c.rules) && !v.passes(&c.rules[first]) {
-		first++
-	}
-	if len(c.starts) < mostRemembered {
-		c.starts = append(c.starts, ruleStart{v.typ, v.traits, first})
-	}
-	return first
 }
 
 // poolFor returns the index of the pool on which a rule works, or -1 if that cannot take v.
@@ -171,8 +172,8 @@ func (l *Lowerer) convert(v *value, c *convention, r *target.PassingRule) {
 // place gives locations to the pieces of p.
 func (l *Lowerer) place(a *layout, c *convention, by *registerTypes, p *module.Param, context target.ValueTraits) {
 	var v value
-	v.start(by, p, context|traitIf(a.onStack, target.FollowsStack))
-	for i := by.firstRuleFor(&v); i < len(by.rules) && v.left > 0; i++ {
+	first := v.start(by, p, context|traitIf(a.onStack, target.FollowsStack))
+	for i := first; i < len(by.rules) && v.left > 0; i++ {
 		r := &by.rules[i]
 		if !v.passes(r) {
 			continue

@@ -43,7 +43,9 @@ func (l *Lowerer) call(v dag.Value) {
 	call, args := &g.Calls[g.Nodes[v].Aux], g.Args(v)
 	room := l.resultSlot(&call.Signature)
 	stack := l.passArguments(call, &call.Signature, args[0], args[1:], room, false)
-	g.SetArgs(v, l.values...)
+	if !slices.Equal(g.Args(v), l.values) {
+		g.SetArgs(v, l.values...)
+	}
 	g.Before(g.Nodes[v].Next)
 	l.collectResults(v, &call.Signature, room, stack)
 }
@@ -164,6 +166,18 @@ func (l *Lowerer) outgoing(offset int64) dag.Value {
 	return l.g.Make(op.Outgoing, l.m.Pointer, 0, uint64(offset))
 }
 
+// resultPiece returns what a call leaves in location i. A lone result that arrives as it is keeps its node.
+func (l *Lowerer) resultPiece(call dag.Value, s *module.Signature, i int) dag.Value {
+	g, layout := l.g, &l.site.results
+	t, next := layout.locations[i].typ, g.Cursor()
+	isLone := len(s.Results) == 1 && len(layout.locations) == 1 && layout.values[0].isAsItIs(t)
+	if isLone && g.Code(next) == op.Result && g.Arg(next, 0) == call && g.Nodes[next].Aux == 0 && g.Type(next) == t {
+		g.Before(g.Nodes[next].Next)
+		return next
+	}
+	return g.Make(op.Result, t, 0, uint64(i), call)
+}
+
 // collectResults reads the results of a call, which is right before the cursor, into l.results.
 func (l *Lowerer) collectResults(call dag.Value, s *module.Signature, room, stack dag.Value) {
 	g := l.g
@@ -172,7 +186,7 @@ func (l *Lowerer) collectResults(call dag.Value, s *module.Signature, room, stac
 	l.pieces = l.pieces[:0]
 	start := len(l.regs)
 	for i, p := range layout.locations {
-		l.pieces = append(l.pieces, g.Make(op.Result, p.typ, 0, uint64(i), call))
+		l.pieces = append(l.pieces, l.resultPiece(call, s, i))
 		l.regs = append(l.regs, p.reg)
 	}
 	if c.preservesValues {
