@@ -16,7 +16,6 @@ package combiner
 
 import (
 	"github.com/tdgen/tdgen/internal/core/dag"
-	"github.com/tdgen/tdgen/internal/core/machine"
 	"github.com/tdgen/tdgen/internal/core/rewrite"
 	"github.com/tdgen/tdgen/runtime/op"
 	"github.com/tdgen/tdgen/runtime/prim"
@@ -42,11 +41,9 @@ type Combiner struct {
 	rewriter *rewrite.Rewriter
 	rules    rewrite.Matcher
 	plan     *plan
-	// These of its natives and rules run in this phase.
-	natives nativeSet
-	rooted  machine.Rooted
-	native  *native // the one being tried
-	built   int     // the nodes from this one on were built by it
+	natives  nativeSet // of the plan, in this phase
+	native   *native   // the one being tried
+	built    int       // the nodes from this one on were built by it
 
 	budget  int
 	suspect rewrite.Suspects
@@ -102,19 +99,22 @@ func (c *Combiner) Run(ctx *rewrite.Context) {
 
 func (c *Combiner) visit(v dag.Value) {
 	g := c.g
-	if !c.beforeLegalizing && g.Marks(v)&dag.Changed != 0 {
-		g.MarkUsers(v, dag.Requested)
+	code, marks := g.Code(v), g.Marks(v)
+	if marks&(dag.Changed|dag.Requested) != 0 {
+		g.Unmark(v, dag.Changed|dag.Requested)
+		if marks&dag.Changed != 0 && !c.beforeLegalizing {
+			g.MarkUsers(v, dag.Requested)
+		}
 	}
-	g.Unmark(v, dag.Changed|dag.Requested)
 	if c.budget <= 0 {
 		return
 	}
-	work := c.plan.work[g.Code(v)]
+	work := c.plan.work[code]
 	if work.role == extension && c.beforeLegalizing && c.extendsVectorLoad(v) {
 		c.widened = append(c.widened, v)
 		return
 	}
-	if work.rules&c.rooted != 0 {
+	if work.rules != 0 && c.mayMatch(v, &c.plan.rules[work.rules]) {
 		old := len(g.Nodes)
 		if with := c.rules(c.rewriter, v); with != 0 && with != v {
 			g.Replace(v, with)

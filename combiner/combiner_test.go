@@ -21,6 +21,7 @@ func TestRulesThatUndoEachOtherAreStoppedAndNamed(t *testing.T) {
 	b := smallBench(t, 0)
 	first := target.RuleID(len(b.Machine.Rules))
 	b.Machine.Rules = slices.Concat(b.Machine.Rules, []target.Rule{{Name: "there", Place: "T.td:1"}, {Name: "back", Place: "T.td:2"}})
+	b.Machine.Roots = []target.Root{{Op: op.Ult, Before: true}, {Op: op.Ugt, Before: true}}
 	b.Observer = nil
 	b.Matchers.Combine = func(_ *rewrite.Rewriter, v dag.Value) dag.Value {
 		g := b.Graph
@@ -143,5 +144,44 @@ func BenchmarkLargeFunctions(b *testing.B) {
 				}
 			})
 		}
+	}
+}
+
+func TestCluesHideNoMatch(t *testing.T) {
+	quick, thorough := x86Bench(t, "x86-64-v3"), x86Bench(t, "x86-64-v3")
+	thorough.Explains = true
+	for seed := range 300 {
+		for _, b := range []*bench{quick, thorough} {
+			b.read(t, randomModule(seed, 1))
+			b.combine(t)
+			b.legalize(t)
+			b.combine(t)
+		}
+		if diff := cmp.Diff(dagtest.Listing(thorough.Graph), dagtest.Listing(quick.Graph)); diff != "" {
+			t.Fatalf("seed %d (-all nodes +by clues):\n%s", seed, diff)
+		}
+	}
+}
+
+func TestWhatIsUnchangedNeedsNoSecondLook(t *testing.T) {
+	sparing, thorough := x86Bench(t, "x86-64-v3"), x86Bench(t, "x86-64-v3")
+	left := map[*bench]int{}
+	for seed := range 300 {
+		for _, b := range []*bench{sparing, thorough} {
+			b.read(t, randomModule(seed, 1))
+			b.combine(t)
+			b.legalize(t)
+			if b == thorough {
+				for v := range dag.Value(len(b.Graph.Nodes)) {
+					b.Graph.Mark(v, dag.Changed)
+				}
+			}
+			b.combine(t)
+			left[b] += strings.Count(b.Graph.String(), "\n  ")
+		}
+	}
+	t.Logf("%d nodes are left, against %d", left[sparing], left[thorough])
+	if 1000*left[sparing] > 1001*left[thorough] {
+		t.Errorf("%d nodes are left, against %d when all are visited", left[sparing], left[thorough])
 	}
 }

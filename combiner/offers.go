@@ -8,7 +8,6 @@ package combiner
 import (
 	"github.com/tdgen/tdgen/internal/core/alias"
 	"github.com/tdgen/tdgen/internal/core/dag"
-	"github.com/tdgen/tdgen/internal/core/machine"
 	"github.com/tdgen/tdgen/runtime/op"
 	"github.com/tdgen/tdgen/runtime/prim"
 )
@@ -18,7 +17,7 @@ func (c *Combiner) offer(v dag.Value) (with dag.Value) {
 	if c.rules != nil {
 		with = c.rules(c.rewriter, v)
 	}
-	if with == 0 && c.ctx.Machine.Rooted[c.g.Code(v)]&machine.CombinesOnlyAfter != 0 {
+	if with == 0 && c.plan.rules[c.plan.work[c.g.Code(v)].rules].late != 0 {
 		c.retryLater(c.g.Cursor())
 	}
 	c.g.Remove(v)

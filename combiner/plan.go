@@ -7,24 +7,28 @@ package combiner
 //
 //   - it is Changed: it is new, an operand is, or an operand has lost its other uses;
 //   - an operand was Changed, since patterns look further than one node;
-//   - something starts at it that runs only after legalization;
+//   - the first walk saw that something which runs only after legalization may apply;
 //   - or it touches memory, in a block where an access has Changed.
 
 import (
 	"fmt"
 	"math/bits"
+	"slices"
 
 	"github.com/tdgen/tdgen/internal/core/dag"
 	"github.com/tdgen/tdgen/internal/core/machine"
 	"github.com/tdgen/tdgen/internal/core/rewrite"
 	"github.com/tdgen/tdgen/runtime/op"
+	"github.com/tdgen/tdgen/runtime/target"
 )
 
 // plan is that of one machine.
 type plan struct {
-	machine *machine.Machine
-	natives []native
-	work    []work // by operation
+	machine  *machine.Machine
+	explains bool
+	natives  []native
+	work     []work      // by operation
+	rules    []ruleClues // the first is for operations without rules
 	// These sets of natives run in each phase. Two run at the end of a block rather than at their roots.
 	inPhase                  [2]nativeSet
 	deadStores, storeMerging nativeSet
@@ -42,8 +46,14 @@ func (s nativeSet) first() int { return bits.TrailingZeros32(uint32(s)) }
 // work is what a visit may do.
 type work struct {
 	natives nativeSet
-	rules   machine.Rooted
+	rules   uint16 // an index into plan.rules
 	role    role
+}
+
+// ruleClues are those of the rules that start at one operation.
+type ruleClues struct {
+	inPhase [2]clues
+	late    clues // of those that run only after legalization
 }
 
 type role uint8
@@ -70,42 +80,65 @@ func roleOf(code op.Code, info *op.Info) role {
 	return 0
 }
 
-func newPlan(g *dag.Graph, m *machine.Machine) *plan {
+func newPlan(ctx *rewrite.Context) *plan {
+	g, m := ctx.Graph, ctx.Machine
 	p := &plan{
 		machine:           m,
+		explains:          ctx.Explains,
 		natives:           make([]native, len(m.Natives)),
 		work:              make([]work, len(m.AllOps)),
+		rules:             make([]ruleClues, 1, 128),
 		nothing:           g.NewFilter(0),
 		first:             g.NewFilter(0),
 		second:            g.NewFilter(dag.Changed | dag.Requested),
 		secondWithEffects: g.NewFilter(dag.Changed | dag.Requested),
 	}
+	for i := range m.Roots {
+		if r := &m.Roots[i]; r.Kind == target.CombineRule {
+			p.addRoot(r)
+		}
+	}
 	for i := range m.Natives {
 		p.addNative(g, i)
 	}
-	late := p.inPhase[rewrite.AfterLegalizing] &^ p.inPhase[rewrite.BeforeLegalizing]
-	p.hasLateMemoryWork = late&(p.deadStores|p.storeMerging) != 0
-	for code, rules := range m.Rooted {
-		w := &p.work[code]
-		role := roleOf(op.Code(code), &m.AllOps[code])
-		if rules == 0 && role == 0 && w.natives == 0 {
+	for i := range m.AllOps {
+		role := roleOf(op.Code(i), &m.AllOps[i])
+		if role == 0 {
 			continue
 		}
-		w.rules, w.role = rules, role
-		if rules&machine.CombinesBefore != 0 || role != 0 || w.natives != 0 {
-			p.first[code] = dag.Any
-		}
-		if rules&machine.CombinesOnlyAfter != 0 || w.natives&late != 0 {
-			p.second[code] = dag.Any
-		}
-		if p.second[code] == dag.Any || role == memoryEffect || role == terminator {
-			p.secondWithEffects[code] = dag.Any
-		}
-		if role == memoryEffect && w.natives&late != 0 {
-			p.hasLateMemoryWork = true
+		p.work[i].role = role
+		p.first[i] = dag.Any
+		if role == memoryEffect || role == terminator {
+			p.secondWithEffects[i] = dag.Any
 		}
 	}
 	return p
+}
+
+func (p *plan) addRoot(r *target.Root) {
+	runs := r.When.Holds(p.machine.Enabled)
+	if !runs && !p.explains {
+		return
+	}
+	w := &p.work[r.Op]
+	if w.rules == 0 {
+		w.rules = uint16(len(p.rules))
+		p.rules = append(p.rules, ruleClues{})
+		p.first[r.Op] = dag.Any
+	}
+	rules, clue := &p.rules[w.rules], clueOf(r)
+	if runs && !r.Before {
+		rules.late |= clue
+	}
+	if p.explains {
+		clue = anyNode
+	}
+	if r.Before || p.explains {
+		rules.inPhase[rewrite.BeforeLegalizing] |= clue
+	}
+	if r.After || p.explains {
+		rules.inPhase[rewrite.AfterLegalizing] |= clue
+	}
 }
 
 func (p *plan) addNative(g *dag.Graph, index int) {
@@ -117,6 +150,9 @@ func (p *plan) addNative(g *dag.Graph, index int) {
 	if declared.After {
 		p.inPhase[rewrite.AfterLegalizing] |= set
 	}
+	isLate := declared.After && !declared.Before
+	touchesMemory := func(code op.Code) bool { return g.Ops[code].Is(op.Reads | op.Writes) }
+	p.hasLateMemoryWork = p.hasLateMemoryWork || isLate && slices.ContainsFunc(declared.Roots, touchesMemory)
 	switch {
 	case declared.Name == "drop_dead_stores":
 		p.deadStores = set
@@ -127,24 +163,21 @@ func (p *plan) addNative(g *dag.Graph, index int) {
 	default:
 		for _, code := range declared.Roots {
 			p.work[code].natives |= set
+			p.first[code] = dag.Any
+			if isLate {
+				p.second[code] = dag.Any
+				p.secondWithEffects[code] = dag.Any
+			}
 		}
 	}
 }
 
 // choosePlan settles what runs on the context's machine and in its phase.
 func (c *Combiner) choosePlan() {
-	if m := c.ctx.Machine; c.plan == nil || c.plan.machine != m {
-		c.plan = newPlan(c.g, m)
+	if p := c.plan; p == nil || p.machine != c.ctx.Machine || p.explains != c.ctx.Explains {
+		c.plan = newPlan(c.ctx)
 	}
 	c.natives = c.plan.inPhase[c.ctx.Phase]
-	switch {
-	case c.rules == nil:
-		c.rooted = 0
-	case c.beforeLegalizing:
-		c.rooted = machine.CombinesBefore
-	default:
-		c.rooted = machine.CombinesAfter
-	}
 }
 
 // enter starts on a block, and returns which of its nodes are to be visited.

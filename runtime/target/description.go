@@ -219,13 +219,27 @@ type Rule struct {
 	Pattern string
 }
 
-// Root says that some combines or lowerings start at an operation.
+// Root says that some combines or lowerings start at an operation, and something that they need there.
 type Root struct {
 	Op            opdef.Code
+	Operand       opdef.Code // if Needs is OperandOp
+	Needs         Clue
 	Kind          RuleKind
 	Before, After bool // legalization
 	When          Condition
 }
+
+// Clue is something that is quickly seen of a node.
+type Clue uint8
+
+// The clues. Only the first two operands count.
+const (
+	NoClue Clue = iota
+	VectorResult
+	ZeroOperand
+	EqualOperands
+	OperandOp
+)
 
 // Native switches on a combine that the runtime has as an algorithm.
 type Native struct {

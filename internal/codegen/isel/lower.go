@@ -4,6 +4,7 @@ import (
 	"github.com/tdgen/tdgen/internal/core/dag"
 	"github.com/tdgen/tdgen/internal/core/machine"
 	"github.com/tdgen/tdgen/internal/core/rewrite"
+	"github.com/tdgen/tdgen/runtime/target"
 )
 
 // Lowerer applies the target's lowering rules.
@@ -18,15 +19,19 @@ func (l *Lowerer) Run(c *rewrite.Context) {
 	if l.machine != c.Machine {
 		l.machine = c.Machine
 		l.roots = g.NewFilter(0)
-		for code, rooted := range c.Machine.Rooted {
-			if rooted&machine.Lowerings != 0 {
-				l.roots[code] = dag.Any
+		for i := range c.Machine.Roots {
+			if r := &c.Machine.Roots[i]; r.Kind == target.LoweringRule && r.When.Holds(c.Machine.Enabled) {
+				l.roots[r.Op] = dag.Any
 			}
 		}
 	}
+	filter := l.roots
+	if c.Explains {
+		filter = g.NewFilter(dag.Any)
+	}
 	budget := &c.Budget
 	budget.Start(c)
-	g.WalkSome(l.roots, func(v dag.Value) {
+	g.WalkSome(filter, func(v dag.Value) {
 		if budget.IsSpent(v) {
 			g.Unsupported(g.Info(v).Name + budget.Blame())
 		}

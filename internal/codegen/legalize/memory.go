@@ -14,8 +14,11 @@ func (l *Legalizer) isPlainAccess(a dag.Access) bool {
 	t := a.Type()
 	width := t.Width()
 	isPowerOfTwoBytes := width >= 8 && width&(width-1) == 0
-	isAligned := l.m.Tuning.Misaligned || 8*a.Align() >= width
-	return t.IsVector() || (isPowerOfTwoBytes || t.IsFloat()) && isAligned
+	return t.IsVector() || (isPowerOfTwoBytes || t.IsFloat()) && l.isAlignedAccess(a)
+}
+
+func (l *Legalizer) isAlignedAccess(a dag.Access) bool {
+	return l.m.Tuning.Misaligned || 8*a.Align() >= a.Type().Width()
 }
 
 // piece returns the access to, and the address of, some bits of the integer that an access touches.

@@ -21,43 +21,48 @@ type shapeCache [256]shape
 
 func (c *shapeCache) slot(s shape) *shape {
 	const spread = 0x9E3779B1
-	return &c[((uint32(s.result)+uint32(s.first)<<3)*spread+uint32(s.code)<<8)*spread>>24]
+	return &c[(uint32(s.result)+uint32(s.first)<<3+uint32(s.code)<<12)*spread>>24]
 }
 
 // survey marks the nodes that need work as Requested.
 func (l *Legalizer) survey() {
 	g := l.g
-	nodes := g.Nodes
-	for i := range nodes {
-		n, v := &nodes[i], dag.Value(i)
-		if n.Op == op.Invalid {
-			continue
-		}
-		s := shape{code: n.Op, result: n.Type}
-		if g.NumArgs(v) > 0 {
-			s.first = nodes[g.Arg(v, 0)].Type
-		}
-		isAccess := n.Op == op.Load || n.Op == op.Store
-		if *l.legalShapes.slot(s) != s || isAccess && !l.isPlainAccess(g.Access(v)) {
-			l.surveyNode(v, s)
-		} else if n.Uses > 0 {
-			g.Unmark(v, dag.Due)
+	for v := l.nextUnknown(0); v != 0; v = l.nextUnknown(v) {
+		s, info := shapeOf(g, &g.Nodes[v]), g.Info(v)
+		switch {
+		case !l.isLegal(s.result):
+			g.Mark(v, dag.Requested)
+			g.MarkUsers(v, dag.Requested)
+		case !info.Is(op.Floating) && !l.mayStay(v, l.actionOf(v)):
+			g.Mark(v, dag.Requested)
+		case isDecidedByShape(s.code, info):
+			*l.legalShapes.slot(s) = s
 		}
 	}
 }
 
-func (l *Legalizer) surveyNode(v dag.Value, s shape) {
+// nextUnknown returns the next node that is not known to be legal, or zero. It calls nothing, so its loop stays in registers.
+func (l *Legalizer) nextUnknown(after dag.Value) dag.Value {
 	g := l.g
-	info := g.Info(v)
-	switch {
-	case !l.isLegal(s.result):
-		g.Mark(v, dag.Requested)
-		g.MarkUsers(v, dag.Requested)
-	case !info.Is(op.Floating) && !l.mayStay(v, l.actionOf(v)):
-		g.Mark(v, dag.Requested)
-	case isDecidedByShape(s.code, info):
-		*l.legalShapes.slot(s) = s
+	for v := int(after) + 1; v < len(g.Nodes); v++ {
+		n := &g.Nodes[v]
+		if n.Op == op.Invalid {
+			continue
+		}
+		if s := shapeOf(g, n); *l.legalShapes.slot(s) != s {
+			return dag.Value(v)
+		}
+		isAccess := n.Op == op.Load || n.Op == op.Store
+		if isAccess && !l.isAlignedAccess(dag.Access(n.Aux)) {
+			return dag.Value(v)
+		}
+		n.Settle()
 	}
+	return 0
+}
+
+func shapeOf(g *dag.Graph, n *dag.Node) shape {
+	return shape{n.Op, n.Type, g.Nodes[g.FirstArg(n)].Type}
 }
 
 func isDecidedByShape(code op.Code, info *op.Info) bool {

@@ -119,6 +119,7 @@ func (s *Session) Attach(c *rewrite.Context) (*match.Backend, func(stage string)
 	}
 	n := &narrator{observer: o}
 	c.Observer = n
+	c.Explains = len(s.subjects) > 0
 	c.OnAction = n.onAction
 	return n.wrap(s.backend), n.enter
 }

@@ -105,7 +105,7 @@ func (g *Graph) removePred(b BlockID, i int) {
 			g.attach(v, gone, g.args[end])
 		}
 		n.count--
-		n.marks |= edited
+		n.marks = n.marks.edited()
 	}
 }
 

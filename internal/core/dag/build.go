@@ -27,6 +27,7 @@ func (g *Graph) Make(code op.Code, t prim.Type, flags prim.Flags, aux uint64, ar
 		if traits&Impure != 0 {
 			return g.add(n)
 		}
+		n.marks |= pure
 	}
 	e := g.find(n)
 	if e.value != 0 {

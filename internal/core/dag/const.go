@@ -12,8 +12,6 @@ import (
 // vector's lanes, or a wide integer's 64-bit words from the lowest on.
 const irregular prim.Flags = 1 << 15
 
-func widthMask(t prim.Type) uint64 { return ^uint64(0) >> (64 - min(t.Width(), 64)) }
-
 // Int returns the number n, converted to t's elements, in every lane of t.
 func (g *Graph) Int(t prim.Type, n int64) Value {
 	if t.IsInt() && t.Width() <= 64 {
@@ -25,9 +23,9 @@ func (g *Graph) Int(t prim.Type, n int64) Value {
 // Bits returns the constant that has the bits, cut or zero-extended, in every lane of t.
 func (g *Graph) Bits(t prim.Type, bits uint64) Value {
 	if t.Width() > 64 {
-		return g.Const(t, prim.FromBits(t, bits))
+		return g.wideBits(t, bits)
 	}
-	bits &= widthMask(t)
+	bits &= ^uint64(0) >> (-uint(t.Width()) % 64)
 	recent := &g.constants[(bits+uint64(t)<<20)*spread>>56]
 	if v := *recent; int(v) < len(g.Nodes) {
 		if n := &g.Nodes[v]; n.Aux == bits && n.Type == t && n.Op == op.Const && n.Flags == 0 {
@@ -37,6 +35,8 @@ func (g *Graph) Bits(t prim.Type, bits uint64) Value {
 	*recent = g.Make(op.Const, t, 0, bits)
 	return *recent
 }
+
+func (g *Graph) wideBits(t prim.Type, bits uint64) Value { return g.Const(t, prim.FromBits(t, bits)) }
 
 // Undef returns a value of type t whose lanes are all undef.
 func (g *Graph) Undef(t prim.Type) Value { return g.Make(op.Undef, t, 0, 0) }

@@ -86,10 +86,14 @@ func (g *Graph) find(n *Node) *entry {
 			e.value = 0
 			return e
 		}
-		if m.Op == n.Op && m.Type == n.Type && m.Aux == n.Aux && m.Block == n.Block && slices.Equal(g.argsOf(m), g.argsOf(n)) {
+		if g.areEqual(m, n) {
 			return e
 		}
 	}
+}
+
+func (g *Graph) areEqual(m, n *Node) bool {
+	return m.Op == n.Op && m.Type == n.Type && m.Aux == n.Aux && m.Block == n.Block && slices.Equal(g.argsOf(m), g.argsOf(n))
 }
 
 func (g *Graph) growAndFind(n *Node) *entry {

@@ -92,7 +92,7 @@ func (g *Graph) SetArgs(v Value, args ...Value) {
 
 // Touch says that v was changed in place. A walk that is at v will visit it again.
 func (g *Graph) Touch(v Value) {
-	g.Nodes[v].marks |= edited
+	g.Nodes[v].marks = g.Nodes[v].marks.edited()
 	g.walk.again = g.walk.again || v == g.walk.cursor
 }
 

@@ -154,6 +154,22 @@ func (g *Graph) NumArgs(v Value) int { return int(g.Nodes[v].count) }
 // Arg returns operand i of v.
 func (g *Graph) Arg(v Value, i int) Value { return g.args[int(g.Nodes[v].first)+i] }
 
+// FirstArg returns n's first operand, or zero.
+func (g *Graph) FirstArg(n *Node) Value {
+	if n.count == 0 {
+		return 0
+	}
+	return g.args[n.first]
+}
+
+// SecondArg returns n's second operand, or zero.
+func (g *Graph) SecondArg(n *Node) Value {
+	if n.count < 2 {
+		return 0
+	}
+	return g.args[n.first+1]
+}
+
 // Args returns v's operands. The caller must not change them. The slice stays
 // readable while nodes are built, but may or may not see later replacements.
 func (g *Graph) Args(v Value) []Value { return g.argsOf(&g.Nodes[v]) }

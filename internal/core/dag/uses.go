@@ -75,7 +75,7 @@ func (g *Graph) moveUses(old, with Value) {
 		user, next := uses[at].user, uses[at].next
 		args[at] = with
 		uses.link(to, at, user)
-		nodes[user].marks |= edited
+		nodes[user].marks = nodes[user].marks.edited()
 		at = next
 	}
 }

@@ -28,12 +28,15 @@ const (
 	Changed
 	// Requested is for a pass to set, and stays until Unmark.
 	Requested
-	stale   // it may fold, or equal another node
+	pure    // it can be shared
+	stale   // it is pure, and may fold, or equal another node
 	visited // but nodes were built before it, so the walk has not passed it
 
-	built  = Any | Due | Changed
-	edited = Due | Changed | stale
+	built = Any | Due | Changed
 )
+
+// edited returns the marks of a node once its operands have changed.
+func (m Marks) edited() Marks { return m | Due | Changed | m&pure*(stale/pure) }
 
 // Marks returns v's marks.
 func (g *Graph) Marks(v Value) Marks { return g.Nodes[v].marks }
@@ -43,6 +46,13 @@ func (g *Graph) Mark(v Value, marks Marks) { g.Nodes[v].marks |= marks }
 
 // Unmark takes marks off v.
 func (g *Graph) Unmark(v Value, marks Marks) { g.Nodes[v].marks &^= marks }
+
+// Settle takes Due off a node that has a use. One that has none may be for the next walk to drop.
+func (n *Node) Settle() {
+	if n.marks&Due != 0 && n.Uses > 0 {
+		n.marks &^= Due
+	}
+}
 
 // UnmarkAll takes marks off all nodes.
 func (g *Graph) UnmarkAll(marks Marks) {
@@ -120,13 +130,10 @@ func (g *Graph) walkBlocks(filter Filter, enter func(b BlockID) Filter, visit fu
 			g.walk.cursor = v
 			g.walk.resume = n.Prev
 			g.walk.again = false
-			switch {
-			case n.Uses == 0 && !g.isEssential(n):
-				g.Remove(v)
-			case n.marks&stale != 0 || n.Block != b:
-				g.freshen(v, b)
-				g.walk.again = true
-			case n.marks&filter[n.Op] != 0 && n.marks&visited == 0:
+			if n.Uses == 0 && n.marks&Due != 0 || n.marks&stale != 0 || n.Block != b {
+				n = g.freshen(v, b)
+			}
+			if n.marks&filter[n.Op] != 0 && n.marks&visited == 0 && n.Op != op.Invalid {
 				visit(v)
 			}
 			g.leave(v)
@@ -140,14 +147,21 @@ func (g *Graph) walkBlocks(filter Filter, enter func(b BlockID) Filter, visit fu
 	g.sinceMoved = Value(len(g.Nodes))
 }
 
-// freshen folds or shares a stale node of b.
-func (g *Graph) freshen(v Value, b BlockID) {
+// freshen drops, folds or shares a node of b if it can, and returns where the node now lies.
+func (g *Graph) freshen(v Value, b BlockID) *Node {
 	n := &g.Nodes[v]
+	isStale := n.marks&stale != 0 || n.Block != b && n.marks&pure != 0
 	n.Block = b
 	n.marks &^= stale
-	if !g.Ops[n.Op].Is(Impure) {
-		g.Replace(v, g.refresh(v))
+	switch {
+	case n.Uses == 0 && !g.isEssential(n):
+		g.Remove(v)
+	case isStale:
+		if same := g.refresh(v); same != v {
+			g.Replace(v, same)
+		}
 	}
+	return &g.Nodes[v]
 }
 
 // leave passes v, unless there is more to do at it or before it.

@@ -22,35 +22,9 @@ type Machine struct {
 	// LegalTypes lists the types that registers hold, from the fewest bits on.
 	LegalTypes []prim.Type
 
-	// Rooted says, for each operation, which rules start at it on this processor.
-	Rooted []Rooted
-
 	classes classTable
 	actions []atomic.Pointer[actionTable] // by operation
 	moves   []target.Moves
-}
-
-// Rooted is a set of kinds of rule.
-type Rooted uint8
-
-// The kinds.
-const (
-	CombinesBefore Rooted = 1 << iota // legalization
-	CombinesAfter
-	CombinesOnlyAfter
-	Lowerings
-)
-
-func rootedOf(r *target.Root) Rooted {
-	switch {
-	case r.Kind == target.LoweringRule:
-		return Lowerings
-	case !r.After:
-		return CombinesBefore
-	case !r.Before:
-		return CombinesAfter | CombinesOnlyAfter
-	}
-	return CombinesBefore | CombinesAfter
 }
 
 type processor struct {
@@ -90,12 +64,6 @@ func New(d *target.Description, features target.FeatureSet) *Machine {
 		}
 	}
 	slices.SortStableFunc(m.LegalTypes, func(a, b prim.Type) int { return a.Bits() - b.Bits() })
-	m.Rooted = make([]Rooted, len(m.AllOps))
-	for i := range d.Roots {
-		if r := &d.Roots[i]; r.When.Holds(features) {
-			m.Rooted[r.Op] |= rootedOf(r)
-		}
-	}
 	for _, moves := range d.Moves {
 		if moves.When.Holds(features) {
 			m.moves[moves.Class] = moves

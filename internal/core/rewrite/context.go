@@ -39,6 +39,8 @@ type Context struct {
 	Optimize bool
 	// Observer is nil unless rules are counted, traced or switched off.
 	Observer Observer
+	// Explains is set if the matchers are to be asked even where no rule can apply, so that they can say why.
+	Explains bool
 	// OnAction, unless it is nil, is told of each row of the action table that a node of legal types follows.
 	OnAction func(v dag.Value, action *target.Action)
 	// Demander is the search that has offered the lanes that are demanded of a value.
