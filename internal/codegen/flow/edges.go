@@ -1,7 +1,10 @@
 package flow
 
 import (
+	"slices"
+
 	"github.com/tdgen/tdgen/internal/core/mir"
+	"github.com/tdgen/tdgen/internal/support/grow"
 )
 
 // mergeBlocks joins each block to its only predecessor if that has no other way to go.
@@ -107,7 +110,7 @@ func (p *Flow) splitEdges() {
 			blocks[s].redirect = s
 		}
 		for i := blocks[id].firstSplit; i != 0; i = p.splits[i-1].next {
-			blocks[p.splits[i-1].to].redirect = mir.BlockID(len(blocks)) + mir.BlockID(i-1)
+			blocks[p.splits[i-1].to].redirect = p.middleOf(i)
 		}
 		p.redirect(b.Succs)
 		if b.Table != 0 {
@@ -133,4 +136,36 @@ func (p *Flow) redirect(targets []mir.BlockID) {
 	for i, s := range targets {
 		targets[i] = p.blocks[s].redirect
 	}
+}
+
+func (p *Flow) hasTerminatorWithResult() bool {
+	f := p.f
+	return slices.ContainsFunc(f.Order, func(id mir.BlockID) bool {
+		if !p.blocks[id].hasTerminator {
+			return false
+		}
+		last := f.Terminator(&f.Blocks[id])
+		return last.Count > 0 && f.Operands[last.First].IsDef()
+	})
+}
+
+// keepOrder leaves the blocks in their order, and puts those that split edges after their sources.
+func (p *Flow) keepOrder() {
+	f := p.f
+	p.work = append(p.work[:0], f.Order...)
+	f.Order = grow.Room(f.Order[:0], len(f.Blocks))
+	for _, id := range p.work {
+		f.Order = append(f.Order, id)
+		for i := p.blocks[id].firstSplit; i != 0; i = p.splits[i-1].next {
+			f.Order = append(f.Order, p.middleOf(i))
+		}
+	}
+	for i := range f.Blocks {
+		f.Blocks[i].Frequency = 1
+	}
+}
+
+// middleOf returns the block of a split, which is counted from one.
+func (p *Flow) middleOf(split int32) mir.BlockID {
+	return mir.BlockID(len(p.blocks)) + mir.BlockID(split-1)
 }

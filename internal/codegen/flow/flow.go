@@ -3,6 +3,8 @@
 // Afterwards every edge has a place for moves: either its source has no terminator,
 // or its target has one predecessor and no phis. Blocks know their loops and how often
 // they run, and their order is topological but for back edges, with each loop in one piece.
+// Without optimization loops are not looked for and all frequencies are 1, unless a terminator
+// has a result, whose live range the allocator then needs.
 package flow
 
 import (
@@ -84,6 +86,10 @@ func (p *Flow) Prepare(f *mir.Function, optimize bool) {
 	p.mergeBlocks()
 	p.classify()
 	p.splitEdges()
+	if !optimize && !p.hasTerminatorWithResult() {
+		p.keepOrder()
+		return
+	}
 	p.loops = p.loops[:0]
 	p.isIrreducible = false
 	if hasLoops := p.search(); hasLoops {

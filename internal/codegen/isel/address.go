@@ -45,11 +45,11 @@ func (a *address) become(mode *target.AddressMode, b address) bool {
 // maxAddressDepth bounds the search, which tries both ways at each sum.
 const maxAddressDepth = 4
 
-// Address returns v as an address of the mode, with as much of its arithmetic folded in as fits.
-// With a mode that has every part,
+// setAddress makes v an address of the mode, in the function's operands from an index on, with as much
+// of its arithmetic folded in as fits. With a mode that has every part,
 //
 //	add (add p, 16), (shl (add i, 1), 2)   =>   base p, index i, scale 4, offset 20
-func (s *Selector) Address(modeIndex int, v dag.Value) Input {
+func (s *Selector) setAddress(at int32, modeIndex uint8, v dag.Value) {
 	mode := &s.c.Machine.AddressModes[modeIndex]
 	var a address
 	if !s.matchBaseAndOffset(mode, &a, v) {
@@ -59,23 +59,20 @@ func (s *Selector) Address(modeIndex int, v dag.Value) Input {
 	if code := s.g.Code(a.base); code == op.Slot || code == op.Symbol || code == op.Outgoing || a.symbol != 0 {
 		kind, id, offset = s.displacement(mode, &a)
 	}
-	var base, index mir.Reg
+	parts := (*[mir.AddressParts]mir.Operand)(s.f.Operands[at:])
+	parts[0], parts[1] = mir.Operand{}, mir.Operand{}
+	parts[2].Set(kind, 0, 0, id, offset)
+	// Computing a register may move the operands.
 	if a.base != 0 {
-		base = s.regOf(a.base)
+		r := s.regOf(a.base)
+		s.f.Operands[at].Set(mir.Use, mode.Class, 0, int32(r), 0)
+		s.addUse(r, at)
 	}
 	if a.index != 0 {
-		index = s.regOf(a.index)
+		r := s.regOf(a.index)
+		s.f.Operands[at+1] = operand.IndexOf(r, a.AddressShape)
+		s.addUse(r, at+1)
 	}
-	s.addresses = append(s.addresses, [mir.AddressParts]mir.Operand{})
-	parts := &s.addresses[len(s.addresses)-1]
-	if base != 0 {
-		parts[0].Set(mir.Use, mode.Class, 0, int32(base), 0)
-	}
-	if index != 0 {
-		parts[1] = operand.IndexOf(index, a.AddressShape)
-	}
-	parts[2].Set(kind, 0, 0, id, offset)
-	return Input(len(s.addresses) - 1)
 }
 
 // matchBaseAndOffset spares most addresses the search: those with nothing to take apart but one constant, which the first form holds.

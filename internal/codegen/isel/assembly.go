@@ -48,7 +48,7 @@ func (s *Selector) selectAssembly(v dag.Value) {
 		}
 	}
 	s.outputs = s.outputs[:0]
-	inst := s.emit(mir.Assembly, s.appendClobbers(operands, a)...)
+	s.emit(mir.Assembly, s.appendClobbers(operands, a)...)
 	if s.pushes(a) {
 		// The unwind table has no rows within an instruction.
 		s.f.UsesFramePointer = true
@@ -56,9 +56,7 @@ func (s *Selector) selectAssembly(v dag.Value) {
 	}
 	if a.ReturnsTwice {
 		s.f.UsesFramePointer = true
-		s.f.Calls = append(s.f.Calls, mir.Call{Preserved: []target.Reg{s.c.Machine.Frame.FramePointer}, ReturnsTwice: true})
-		inst.Call = int32(len(s.f.Calls))
-		s.f.Blocks[s.into].Calls = true
+		s.addCall(mir.Call{Preserved: []target.Reg{s.c.Machine.Frame.FramePointer}, ReturnsTwice: true})
 	}
 }
 
@@ -76,8 +74,10 @@ func (s *Selector) assemblyAddress(mode uint8, v dag.Value) []mir.Operand {
 	if m.Frame.AddFar != 0 {
 		return []mir.Operand{mir.RegOperand(mir.Use, s.regOf(v), m.AddressModes[mode].Class), {}, {Kind: mir.Imm}}
 	}
-	at := s.Address(int(mode), v)
-	return s.addresses[at][:]
+	// The statement gets a copy, so these operands are left behind as uses that do no harm.
+	at := s.addOperands(mir.AddressParts)
+	s.setAddress(int32(at), mode, v)
+	return s.f.Operands[at : at+mir.AddressParts]
 }
 
 func (s *Selector) assemblyOutput(index int, o *module.AssemblyOperand) mir.Operand {

@@ -65,6 +65,7 @@ func (s *Selector) makeBlocks() {
 			s.makePhis(b)
 		}
 	}
+	s.endOfPhis = int32(len(f.Operands))
 	f.UsesFramePointer = g.Function.KeepFramePointer
 }
 
@@ -86,9 +87,7 @@ func (s *Selector) makePhis(b dag.BlockID) {
 		s.nodes[v].reg = r
 		s.reg(r).definer = mir.Phi
 		args := g.Args(v)
-		first := len(f.Operands)
-		grow.Reserve(&f.Operands, 1+len(args))
-		f.Operands = f.Operands[:first+1+len(args)]
+		first := s.addOperands(1 + len(args))
 		row := f.Operands[first:]
 		row[0].Set(mir.Def, class, 0, int32(r), 0)
 		for i, a := range args {
@@ -114,7 +113,7 @@ func (s *Selector) setPhiInputs(b dag.BlockID) {
 			at := inputs.first + i*inputs.stride
 			r := s.regOf(dag.Value(f.Operands[at].ID))
 			f.Operands[at].ID = int32(r)
-			s.addUse(r, int(at)).isCopied = true
+			s.addUse(r, at)
 		}
 	}
 }

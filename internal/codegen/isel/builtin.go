@@ -111,30 +111,44 @@ func (s *Selector) define(r target.Reg) {
 	s.defined = append(s.defined, def)
 }
 
-// finishCall emits a call or a return, which also has operands for the registers that it reads and writes.
-func (s *Selector) finishCall(opcode target.Opcode, inputs []Input) {
+// StartCall is Start for a call or a return, which also has operands for the registers that it reads and writes.
+func (s *Selector) StartCall(opcode target.Opcode, inputs int) Builder {
+	g := s.g
+	inputs += len(g.Calls[g.Nodes[s.current].Aux].ArgRegs)
+	if g.Code(s.current) == op.Call {
+		inputs += len(s.defined)
+	}
+	return s.Start(opcode, inputs)
+}
+
+// FinishCall ends what StartCall began.
+func (b Builder) FinishCall() {
+	s := b.s
 	g, f, v := s.g, s.f, s.current
 	call := &g.Calls[g.Nodes[v].Aux]
 	args := g.Args(v)
-	args = args[len(args)-len(call.ArgRegs):]
-	// Computing an argument adds operands of its own, so that comes first.
-	s.arguments = s.arguments[:0]
-	for _, a := range args {
-		s.arguments = append(s.arguments, s.regOf(a))
+	for i, a := range args[len(args)-len(call.ArgRegs):] {
+		r := s.regOf(a)
+		b.operand().Set(mir.Use, s.classOf(g.Type(a)), call.ArgRegs[i], int32(r), 0)
+		s.addUse(r, b.at)
+		b.at++
 	}
-	inst := s.build(opcode, s.result, inputs)
-	for i, r := range s.arguments {
-		s.addUse(r, len(f.Operands))
-		f.NewOperand().Set(mir.Use, s.classOf(g.Type(args[i])), call.ArgRegs[i], int32(r), 0)
+	if g.Code(v) != op.Call {
+		b.Finish()
+		return
 	}
-	if g.Code(v) == op.Call {
-		f.Operands = append(f.Operands, s.defined...)
-		s.defined = s.defined[:0]
-		f.UsesFramePointer = f.UsesFramePointer || g.Function.FramePointerIfCalls
-		f.OutgoingBytes = max(f.OutgoingBytes, call.StackBytes)
-		f.Calls = append(f.Calls, mir.Call{Preserved: call.Preserved, ReturnsTwice: call.ReturnsTwice, NoReturn: call.NoReturn, Handler: call.Handler})
-		inst.Call = int32(len(f.Calls))
-		f.Blocks[s.into].Calls = true
-	}
-	inst.Count = int32(len(f.Operands)) - inst.First
+	b.at += int32(copy(f.Operands[b.at:], s.defined))
+	s.defined = s.defined[:0]
+	b.Finish()
+	f.UsesFramePointer = f.UsesFramePointer || g.Function.FramePointerIfCalls
+	f.OutgoingBytes = max(f.OutgoingBytes, call.StackBytes)
+	s.addCall(mir.Call{Preserved: call.Preserved, ReturnsTwice: call.ReturnsTwice, NoReturn: call.NoReturn, Handler: call.Handler})
+}
+
+// addCall makes a call of the instruction that was emitted last.
+func (s *Selector) addCall(call mir.Call) {
+	f := s.f
+	f.Calls = append(f.Calls, call)
+	f.Blocks[s.into].Calls = true
+	s.code[len(s.code)-1].Call = int32(len(f.Calls))
 }

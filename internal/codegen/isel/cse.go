@@ -90,8 +90,8 @@ func (s *Selector) merge(insts []mir.Inst, earlier, later int) int {
 		for _, early := range f.OperandsOf(first) {
 			if s.sameConstant(&early, &late[i]) {
 				// Their lists of uses are wrong from here on.
-				s.reg(late[i].Reg()).isCopied = true
-				s.reg(early.Reg()).isCopied = s.reg(early.Reg()).isCopied || kept == second
+				s.reg(late[i].Reg()).isPinned = true
+				s.reg(early.Reg()).isPinned = s.reg(early.Reg()).isPinned || kept == second
 				late[i].ID = early.ID
 			}
 		}

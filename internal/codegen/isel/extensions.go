@@ -32,6 +32,7 @@ func (s *Selector) eliminateExtensions() {
 func (s *Selector) dropExtension(inst *mir.Inst) {
 	operands := s.f.OperandsOf(inst)
 	s.setAlias(operands[0].Reg(), operands[1].Reg())
+	operands[1] = mir.Operand{}
 	*inst = mir.Inst{}
 }
 

@@ -13,24 +13,24 @@ import (
 func (s *Selector) selectIntrinsic(v dag.Value) {
 	g := s.g
 	opcode := s.foldLoad(v, target.Opcode(g.Nodes[v].Aux))
-	operands := s.c.Machine.Insts[opcode].Operands
-	var inputs []Input
-	for i, o := range operands[len(operands)-g.NumArgs(v):] {
+	info := &s.insts[opcode]
+	results := len(info.Operands) - g.NumArgs(v)
+	b := s.Start(opcode, mir.OperandIndex(info, len(info.Operands))-results)
+	for i, o := range info.Operands[results:] {
 		a := g.Arg(v, i)
 		switch {
 		case o.Kind == target.Use:
-			inputs = append(inputs, s.Reg(a))
+			b = b.Reg(a)
 		case o.Kind != target.Address:
 			n, _ := g.Sint(a)
-			inputs = append(inputs, s.Imm(n))
+			b = b.Imm(n)
 		case s.isFolded(v, i):
-			inputs = append(inputs, s.Address(int(o.Table), g.Arg(a, 0)))
+			b = b.Address(g.Arg(a, 0))
 		default:
-			inputs = append(inputs, s.Address(int(o.Table), a))
+			b = b.Address(a)
 		}
 	}
-	inst := s.build(opcode, s.result, inputs)
-	inst.Rule = 0
+	inst := s.add(opcode, b.first, b.at)
 	if g.Code(v) == op.IntrinsicEffect {
 		s.giveResults(v, s.f.OperandsOf(inst))
 	}

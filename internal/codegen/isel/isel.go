@@ -46,13 +46,15 @@ type Selector struct {
 	f     *mir.Function
 	match Matcher
 
-	insts []target.Inst // the machine's
+	insts    []target.Inst // the machine's
+	optimize bool
 
-	nodes  []nodeState  // by dag.Value
-	marks  []mark       // likewise
-	blocks []blockState // by dag.BlockID
-	order  []dag.BlockID
-	edges  []phiEdge
+	nodes     []nodeState  // by dag.Value
+	marks     []mark       // likewise
+	blocks    []blockState // by dag.BlockID
+	order     []dag.BlockID
+	edges     []phiEdge
+	endOfPhis int32 // among the function's operands
 	// code has the roots' instructions last to first, and then the current root's in their order.
 	code []mir.Inst
 
@@ -63,15 +65,13 @@ type Selector struct {
 	current dag.Value   // the node being selected: the root, or one that is computed for it
 	result  mir.Reg     // where current goes
 	// repeated is set once the root's instructions hold a node that is selected for other users too.
-	repeated  bool
-	shared    bool // likewise for a node that they only look through
-	sinks     bool // nodes of this block may move down to their users
-	nesting   int  // of the nodes that are being computed for the root
-	addresses [][mir.AddressParts]mir.Operand
+	repeated bool
+	shared   bool // likewise for a node that they only look through
+	sinks    bool // nodes of this block may move down to their users
+	nesting  int  // of the nodes that are being computed for the root
 	// defined holds the fixed results of the call, or the entry, that is selected next.
-	defined   []mir.Operand
-	arguments []mir.Reg
-	outputs   []output
+	defined []mir.Operand
+	outputs []output
 
 	registers
 	notes
@@ -120,17 +120,19 @@ func (s *Selector) reset(c *rewrite.Context, match Matcher, f *mir.Function) {
 	s.f = f
 	s.match = match
 	s.insts = c.Machine.Insts
+	s.optimize = c.Optimize
 	f.Reset(c.Machine, &g.Scope, g.Slots)
 	count := len(g.Nodes)
 	s.nodes = grow.Zeroed(s.nodes, count)
 	s.marks = grow.Zeroed(s.marks, count)
 	// Room for the usual numbers spares growing step by step. Later stages add operands too.
-	s.registers.reset(count * 2 / 3)
+	s.regs = grow.Room(s.regs[:0], count*2/3)
+	s.aliased = s.aliased[:0]
 	s.code = grow.Room(s.code[:0], count*3/4)
 	grow.Reserve(&f.Classes, count*2/3)
-	grow.Reserve(&f.Operands, 3*count)
+	s.nextUse = s.nextUse[:0]
+	s.makeRoom(3 * count)
 	s.notes.reset()
-	s.addresses = s.addresses[:0]
 	s.defined = s.defined[:0]
 	s.outputs = s.outputs[:0]
 	s.repeated = false
@@ -174,7 +176,7 @@ func (s *Selector) selectBlock(b dag.BlockID) {
 	s.into = s.blocks[b].id
 	count := s.numberNodes(b)
 	// A machine with waves hides the wait for a load behind the work that follows it.
-	s.sinks = count >= minSinkingBlock && s.c.Optimize && s.c.Machine.Wave.Lanes == 0
+	s.sinks = count >= minSinkingBlock && s.optimize && s.c.Machine.Wave.Lanes == 0
 	root := len(s.code)
 	v := g.Last(b)
 	s.place = count - 1
@@ -188,7 +190,8 @@ func (s *Selector) selectBlock(b dag.BlockID) {
 			s.place = place
 			g.Pos = node.Pos
 			s.selectNode(v, result)
-			root = s.endRoot(root)
+			s.endRoot(root)
+			root = len(s.code)
 		}
 		v = previous
 	}
@@ -199,16 +202,21 @@ func (s *Selector) selectBlock(b dag.BlockID) {
 	s.endBlock(b)
 }
 
-// endRoot turns round the root's instructions, which begin at an index, and returns where the next root's begin.
-func (s *Selector) endRoot(first int) int {
-	s.addresses = s.addresses[:0]
+// endRoot turns round the root's instructions, which begin at an index, and notes those that matter later.
+func (s *Selector) endRoot(first int) {
 	s.repeated = false
 	s.shared = false
-	if len(s.code) > first+1 {
-		slices.Reverse(s.code[first:])
+	code := s.code
+	if len(code) > first+1 {
+		slices.Reverse(code[first:])
 	}
-	s.note(first)
-	return len(s.code)
+	for at := first; at < len(code); at++ {
+		info := &s.insts[code[at].Op]
+		if info.Is(target.ZeroExtends|target.Calls) || s.optimize && (len(info.Values) > 0 || info.Direct.Inst != 0 || s.mayHaveConstant) {
+			s.note(at, info)
+		}
+	}
+	s.mayHaveConstant = false
 }
 
 func (s *Selector) describe(v dag.Value) string {
@@ -245,6 +253,7 @@ func (s *Selector) regOf(v dag.Value) mir.Reg {
 		if code == op.Const {
 			s.reg(r).constant = v
 		}
+		s.mayHaveConstant = true
 		s.rematerialize(v, r)
 		return r
 	}
@@ -289,24 +298,24 @@ func (s *Selector) noteRepeats(v dag.Value) {
 }
 
 // emit emits an instruction of the runtime's.
-func (s *Selector) emit(opcode target.Opcode, operands ...mir.Operand) *mir.Inst {
-	first := len(s.f.Operands)
-	s.f.Operands = append(s.f.Operands, operands...)
-	for i := range operands {
-		if o := &operands[i]; o.Kind == mir.Use && o.Reg().IsVirtual() {
-			s.addUse(o.Reg(), first+i).isCopied = true
+func (s *Selector) emit(opcode target.Opcode, operands ...mir.Operand) {
+	first := s.addOperands(len(operands))
+	for i, o := range operands {
+		s.f.Operands[first+i] = o
+		if o.Kind == mir.Use && o.Reg().IsVirtual() {
+			s.addUse(o.Reg(), int32(first+i))
 		}
 	}
-	return s.emitFrom(first, opcode)
+	s.add(opcode, int32(first), int32(first+len(operands)))
 }
 
-// emitFrom emits an instruction that has the function's operands from first on.
-func (s *Selector) emitFrom(first int, opcode target.Opcode) *mir.Inst {
+// add emits an instruction that has the function's operands from first up to end.
+func (s *Selector) add(opcode target.Opcode, first, end int32) *mir.Inst {
 	s.code = append(s.code, mir.Inst{})
 	inst := &s.code[len(s.code)-1]
 	inst.Op = opcode
-	inst.First = int32(first)
-	inst.Count = int32(len(s.f.Operands) - first)
+	inst.First = first
+	inst.Count = end - first
 	inst.Pos = s.g.Pos
 	return inst
 }

@@ -80,13 +80,14 @@ func TestExtensionStaysWhereSpillsLoseTheZeros(t *testing.T) {
 
 func TestPatternsThatNeedThemselvesAreReported(t *testing.T) {
 	var p isel.Pass
+	load := target.Opcode(slices.IndexFunc(x86.Backend.Description.Insts, func(i target.Inst) bool { return i.Name == "MOV64rm" }))
 	for root, value := range map[op.Code]func(g *dag.Graph, address dag.Value) dag.Value{
 		op.Const: func(g *dag.Graph, _ dag.Value) dag.Value { return g.Int(prim.I64, 1<<40) },
 		op.Mul:   func(g *dag.Graph, address dag.Value) dag.Value { return g.Op(op.Mul, prim.I64, address, address) },
 	} {
 		_, err := selectStore(&p, x86.Backend.Description, func(s *isel.Selector, v dag.Value) bool {
 			if s.Op(v) == root {
-				s.Address(0, v)
+				s.Start(load, mir.AddressParts).Address(v)
 				return true
 			}
 			return x86.Backend.Select(s, v)

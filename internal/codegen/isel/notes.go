@@ -14,7 +14,7 @@ type notes struct {
 	constants      []note
 	// hasDirectForms is set once an instruction is seen that could read the flags directly.
 	hasDirectForms bool
-	// mayHaveConstant is set once an instruction of the current root reads no register.
+	// mayHaveConstant is set once the current root has more instructions than its own last one.
 	mayHaveConstant bool
 }
 
@@ -28,32 +28,27 @@ func (n *notes) reset() {
 	*n = notes{zeroExtensions: n.zeroExtensions[:0], valued: n.valued[:0], constants: n.constants[:0]}
 }
 
-// note looks at the instructions of a root, which have their places from an index on.
-func (s *Selector) note(first int) {
-	for at := first; at < len(s.code); at++ {
-		inst, here := &s.code[at], note{s.into, int32(at)}
-		info := &s.insts[inst.Op]
-		switch {
-		case !info.Is(target.ZeroExtends | target.Calls):
-		case info.Is(target.ZeroExtends):
-			s.zeroExtensions = append(s.zeroExtensions, here)
-		case s.f.IsCall(inst):
-			s.f.Blocks[s.into].Calls = true
-		}
-		if !s.c.Optimize {
-			continue
-		}
-		if len(info.Values) > 0 {
-			s.valued = append(s.valued, here)
-		}
-		if info.Direct.Inst != 0 {
-			s.hasDirectForms = true
-		}
-		if s.mayHaveConstant && s.f.IsConstant(inst) {
-			s.constants = append(s.constants, here)
-		}
+// note is given the index of an instruction in the code, which must have its place there.
+func (s *Selector) note(at int, info *target.Inst) {
+	inst, here := &s.code[at], note{s.into, int32(at)}
+	if info.Is(target.ZeroExtends) {
+		s.zeroExtensions = append(s.zeroExtensions, here)
 	}
-	s.mayHaveConstant = false
+	if info.Is(target.Calls) && !info.Is(target.Returns) {
+		s.f.Blocks[s.into].Calls = true
+	}
+	if !s.optimize {
+		return
+	}
+	if len(info.Values) > 0 {
+		s.valued = append(s.valued, here)
+	}
+	if info.Direct.Inst != 0 {
+		s.hasDirectForms = true
+	}
+	if s.mayHaveConstant && info.Traits&^target.Loads == 0 && s.f.IsConstant(inst) {
+		s.constants = append(s.constants, here)
+	}
 }
 
 // indexOf returns where a noted instruction is in the code once that is turned round.
@@ -70,14 +65,28 @@ func (s *Selector) listConstants() {
 		if s.code[at].Op == mir.Nop {
 			continue
 		}
+		index := at - s.startOf(n)
 		id := f.Operands[s.code[at].First].Reg()
-		reg := s.reg(id)
-		use := s.uses[reg.firstUse]
-		if reg.firstUse == 0 || use.next != 0 || reg.isCopied {
-			continue
-		}
-		if o := &f.Operands[use.operand]; o.Reg() == id && o.Fixed == 0 {
-			f.Constants = append(f.Constants, mir.Constant{Block: n.block, Index: int32(at - s.startOf(n)), Use: use.operand})
+		if use := s.onlyUse(id); use >= 0 && !s.reg(id).isPinned && s.isReadInPlace(use, f.Blocks[n.block].Insts[index+1:]) {
+			f.Constants = append(f.Constants, mir.Constant{Block: n.block, Index: int32(index), Use: use})
 		}
 	}
+}
+
+// maxUserScan is how far after a constant its user is looked for.
+const maxUserScan = 16
+
+// isReadInPlace reports whether an operand belongs to one of the first of some instructions, which needs no copy of its register.
+func (s *Selector) isReadInPlace(use int32, insts []mir.Inst) bool {
+	// Phis come first among the operands.
+	if use < s.endOfPhis || s.f.Operands[use].Fixed != 0 {
+		return false
+	}
+	for i := range min(len(insts), maxUserScan) {
+		if user := &insts[i]; uint32(use-user.First) < uint32(user.Count) {
+			info := &s.insts[user.Op]
+			return user.Op >= target.FirstOpcode && (info.Commutes != [2]uint8{} || !info.Operands[mir.DeclaredAt(info, int(use-user.First))].Tied)
+		}
+	}
+	return false
 }

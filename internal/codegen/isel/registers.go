@@ -11,8 +11,9 @@ import (
 )
 
 type registers struct {
-	regs    []register // by virtual register
-	uses    []use      // the first is unused, and ends lists
+	regs []register // by virtual register
+	// nextUse links the operands that read one register, by 1 + their indices. It is as long as there is room for operands.
+	nextUse []int32
 	aliased []mir.Reg
 }
 
@@ -27,17 +28,26 @@ type register struct {
 	// definer is a phi, or the target's instruction whose first result it is, or zero.
 	definer target.Opcode
 	cleared uint8 // for a phi, from which byte on it is known to be zero
-	// isCopied is set where some user needs the value in another register, or overwrites it.
-	isCopied bool
+	// isPinned keeps a constant from being shared or moved.
+	isPinned bool
 }
 
-// use is an operand that reads a register.
-type use struct{ operand, next int32 }
+// addOperands lengthens the function's operands, for the caller to fill in, and returns where the new ones begin.
+func (s *Selector) addOperands(count int) (first int) {
+	f := s.f
+	first = len(f.Operands)
+	if first+count > len(s.nextUse) {
+		s.makeRoom(count)
+	}
+	f.Operands = f.Operands[:first+count]
+	return first
+}
 
-func (r *registers) reset(expected int) {
-	r.regs = grow.Room(r.regs[:0], expected)
-	r.uses = append(grow.Room(r.uses[:0], 2*expected), use{})
-	r.aliased = r.aliased[:0]
+//go:noinline
+func (s *Selector) makeRoom(operands int) {
+	f := s.f
+	f.Operands = grow.Room(f.Operands, operands)
+	s.nextUse = grow.Room(s.nextUse, cap(f.Operands)-len(s.nextUse))[:cap(f.Operands)]
 }
 
 func (s *Selector) newReg(class target.ClassID) mir.Reg {
@@ -47,13 +57,26 @@ func (s *Selector) newReg(class target.ClassID) mir.Reg {
 
 func (r *registers) reg(id mir.Reg) *register { return &r.regs[id-mir.FirstVirtual] }
 
-// addUse notes that one of the function's operands reads a register, which it returns.
-func (r *registers) addUse(id mir.Reg, operand int) *register {
+// addUse notes that one of the function's operands reads a register.
+func (r *registers) addUse(id mir.Reg, operand int32) {
 	reg := r.reg(id)
-	next := reg.firstUse
-	reg.firstUse = int32(len(r.uses))
-	r.uses = append(r.uses, use{int32(operand), next})
-	return reg
+	r.nextUse[operand] = reg.firstUse
+	reg.firstUse = operand + 1
+}
+
+// onlyUse returns the one operand that reads a register, or -1. It passes over those that have ceased to.
+func (s *Selector) onlyUse(id mir.Reg) int32 {
+	only := int32(-1)
+	for use := s.reg(id).firstUse; use != 0; use = s.nextUse[use-1] {
+		if s.f.Operands[use-1].Reg() != id {
+			continue
+		}
+		if only >= 0 {
+			return -1
+		}
+		only = use - 1
+	}
+	return only
 }
 
 func (r *registers) setAlias(id, of mir.Reg) {
@@ -75,20 +98,16 @@ func (r *registers) resolve(id mir.Reg) mir.Reg {
 
 // resolveAliases hands the uses of each alias to the register that stands for it.
 func (s *Selector) resolveAliases() {
-	operands, uses := s.f.Operands, s.uses
+	operands := s.f.Operands
 	for _, id := range s.aliased {
 		to := s.resolve(id)
-		alias, reg := s.reg(id), s.reg(to)
-		reg.isCopied = reg.isCopied || alias.isCopied
-		for alias.firstUse != 0 {
-			at := alias.firstUse
-			u := &uses[at]
-			if o := &operands[u.operand]; o.Reg() == id { // and not the zero register by now
+		for use := s.reg(id).firstUse; use != 0; {
+			at := use - 1
+			use = s.nextUse[at]
+			if o := &operands[at]; o.Reg() == id {
 				o.ID = int32(to)
+				s.addUse(to, at)
 			}
-			alias.firstUse = u.next
-			u.next = reg.firstUse
-			reg.firstUse = at
 		}
 	}
 }

@@ -14,6 +14,6 @@ func applyConstI1AsSET_93fc(s *match.Selector, v op.Value) bool {
 	if !s.Fire(ruleConstI1AsSET_93fc, v) {
 		return false
 	}
-	s.Finish(instSET, s.Imm(prim.Zext.To(i32, s.Scalar(v)).Int()))
+	s.Start(instSET, 1).Imm(prim.Zext.To(i32, s.Scalar(v)).Int()).Finish()
 	return true
 }

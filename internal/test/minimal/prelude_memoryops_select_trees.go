@@ -9,7 +9,7 @@ import (
 
 func chooseLoad(s *match.Selector, v op.Value) bool {
 	v_0, _, type_0 := s.Operand(v, 0)
-	if s.Type(v) == i32 && type_0 == i32 && finishAddress0(s, v, ruleLOAD, instLOAD, v_0) {
+	if s.Type(v) == i32 && type_0 == i32 && finishAddress(s, v, ruleLOAD, instLOAD, v_0) {
 		return true
 	}
 	return false
@@ -18,7 +18,7 @@ func chooseLoad(s *match.Selector, v op.Value) bool {
 func chooseStore(s *match.Selector, v op.Value) bool {
 	v_0, _, type_0 := s.Operand(v, 0)
 	v_1, _, type_1 := s.Operand(v, 1)
-	if type_0 == i32 && type_1 == i32 && finishRegAddress0(s, v, ruleSTORE, instSTORE, v_0, v_1) {
+	if type_0 == i32 && type_1 == i32 && finishRegAddress(s, v, ruleSTORE, instSTORE, v_0, v_1) {
 		return true
 	}
 	return false
@@ -29,11 +29,11 @@ func chooseZextload(s *match.Selector, v op.Value) bool {
 	if s.Type(v) == i32 {
 		switch s.MemoryType(v) {
 		case i8:
-			if type_0 == i32 && finishAddress0(s, v, ruleLOAD8, instLOAD8, v_0) {
+			if type_0 == i32 && finishAddress(s, v, ruleLOAD8, instLOAD8, v_0) {
 				return true
 			}
 		case i16:
-			if type_0 == i32 && finishAddress0(s, v, ruleLOAD16, instLOAD16, v_0) {
+			if type_0 == i32 && finishAddress(s, v, ruleLOAD16, instLOAD16, v_0) {
 				return true
 			}
 		}
@@ -46,11 +46,11 @@ func chooseTruncstore(s *match.Selector, v op.Value) bool {
 	v_1, _, type_1 := s.Operand(v, 1)
 	switch s.MemoryType(v) {
 	case i8:
-		if type_0 == i32 && type_1 == i32 && finishRegAddress0(s, v, ruleSTORE8, instSTORE8, v_0, v_1) {
+		if type_0 == i32 && type_1 == i32 && finishRegAddress(s, v, ruleSTORE8, instSTORE8, v_0, v_1) {
 			return true
 		}
 	case i16:
-		if type_0 == i32 && type_1 == i32 && finishRegAddress0(s, v, ruleSTORE16, instSTORE16, v_0, v_1) {
+		if type_0 == i32 && type_1 == i32 && finishRegAddress(s, v, ruleSTORE16, instSTORE16, v_0, v_1) {
 			return true
 		}
 	}

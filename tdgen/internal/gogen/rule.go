@@ -6,6 +6,7 @@ import (
 	"github.com/dave/jennifer/jen"
 
 	"github.com/tdgen/tdgen/internal/model"
+	operands "github.com/tdgen/tdgen/internal/support/operand"
 	"github.com/tdgen/tdgen/runtime/prim"
 	"github.com/tdgen/tdgen/runtime/target"
 	"github.com/tdgen/tdgen/runtime/target/opdef"
@@ -242,7 +243,8 @@ func (b *ruleBody) typeOfMatched(t *model.Term) jen.Code {
 
 func (b *ruleBody) selection(opcode func(*model.Term) jen.Code) {
 	if result := b.rule.Result; result.Kind == model.Instruction {
-		b.add(b.m.call("Finish", b.instruction(opcode(result), result)...))
+		suffix := b.callSuffix()
+		b.add(callOn(b.instruction("Start"+suffix, opcode(result), result), "Finish"+suffix))
 	} else {
 		b.add(b.m.call("Alias", b.matched(result)))
 	}
@@ -251,43 +253,50 @@ func (b *ruleBody) selection(opcode func(*model.Term) jen.Code) {
 
 func (g *generator) opcode(t *model.Term) jen.Code { return jen.Id(g.instNames[t.Inst.Opcode]) }
 
-// modeOf returns the number of the address mode of an instruction's input.
-func modeOf(inst *model.Inst, input int) int {
-	return int(inst.Operands[len(inst.Results)+input].Table)
+// callSuffix names the methods for a rule whose instruction takes on the registers of a convention.
+func (b *ruleBody) callSuffix() string {
+	if root := b.rule.Source; root.Is("call") || root.Is("tail_call") || root.Is("ret") {
+		return "Call"
+	}
+	return ""
 }
 
-// instruction returns the opcode and inputs of an instruction. Go evaluates them in
+// instruction returns an isel.Builder that has all its inputs. Go evaluates them in
 // order, so whatever sets the flags comes last.
-func (b *ruleBody) instruction(opcode jen.Code, t *model.Term) []jen.Code {
-	args := []jen.Code{opcode}
+func (b *ruleBody) instruction(start string, opcode jen.Code, t *model.Term) jen.Code {
+	count := operands.Index(&t.Inst.Inst, len(t.Inst.Operands)) - len(t.Inst.Results)
+	chain := b.m.call(start, opcode, integer(count))
 	for i, a := range t.Args {
-		input := t.Inst.Inputs[i]
-		var code jen.Code
-		switch {
-		case a.Kind == model.Instruction && input.IsFlags:
-			code = b.m.call("Emit", b.instruction(b.opcode(a), a)...)
-		case a.Kind == model.Instruction:
-			code = b.once(a, b.values, func() jen.Code { return b.m.call("Emit", b.instruction(b.opcode(a), a)...) })
-		case input.IsFlags:
-			code = b.m.call("Flags", b.matched(a))
-		case input.Class != nil:
-			code = b.m.call("Reg", b.value(a))
-		case a.Kind == model.Pooled && input.IsSymbol():
-			code = b.m.call("Symbol", b.m.call("Pooled", b.value(a.Args[0])))
-		case a.Kind == model.Pooled:
-			code = b.m.call("Address", integer(modeOf(t.Inst, i)), b.m.call("Pooled", b.value(a.Args[0])))
-		case input.Mode != nil:
-			code = b.m.call("Address", integer(modeOf(t.Inst, i)), b.matched(a))
-		case input.IsSymbol():
-			code = b.m.call("Symbol", b.matched(a))
-		case a.Kind == model.Literal && a.Type.Type.IsInt():
-			code = b.m.call("Imm", integer(a.Value))
-		case input.Immediate.Unsigned:
-			code = b.m.call("Imm", call("int64", callOn(b.scalar(a), "Bits")))
-		default:
-			code = b.m.call("Imm", callOn(b.scalar(a), "Int"))
-		}
-		args = append(args, code)
+		method, value := b.input(t.Inst.Inputs[i], a)
+		chain = callOn(chain, method, value)
 	}
-	return args
+	return chain
+}
+
+// input returns the method of isel.Builder that gives an instruction a term, and its argument.
+func (b *ruleBody) input(declared, a *model.Term) (method string, value jen.Code) {
+	inner := func() jen.Code { return callOn(b.instruction("StartInner", b.opcode(a), a), "Emit") }
+	switch {
+	case a.Kind == model.Instruction && declared.IsFlags:
+		return "After", inner()
+	case a.Kind == model.Instruction:
+		return "Result", b.once(a, b.values, inner)
+	case declared.IsFlags:
+		return "Flags", b.matched(a)
+	case declared.Class != nil:
+		return "Reg", b.value(a)
+	case a.Kind == model.Pooled && declared.IsSymbol():
+		return "Symbol", b.m.call("Pooled", b.value(a.Args[0]))
+	case a.Kind == model.Pooled:
+		return "Address", b.m.call("Pooled", b.value(a.Args[0]))
+	case declared.Mode != nil:
+		return "Address", b.matched(a)
+	case declared.IsSymbol():
+		return "Symbol", b.matched(a)
+	case a.Kind == model.Literal && a.Type.Type.IsInt():
+		return "Imm", integer(a.Value)
+	case declared.Immediate.Unsigned:
+		return "Imm", call("int64", callOn(b.scalar(a), "Bits"))
+	}
+	return "Imm", callOn(b.scalar(a), "Int")
 }

@@ -15,7 +15,7 @@ import (
 //
 //	func finishRegReg(s, v, rule, inst, x0, x1) bool {
 //		if !s.Fire(rule, v) { return false }
-//		s.Finish(inst, s.Reg(x0), s.Reg(x1))
+//		s.Start(inst, 2).Reg(x0).Reg(x1).Finish()
 //		return true
 //	}
 
@@ -25,7 +25,7 @@ func (b *ruleBody) shape() string {
 	if result.Kind != model.Instruction {
 		return "finishAlias"
 	}
-	name := "finish"
+	name := "finish" + b.callSuffix()
 	for i, a := range result.Args {
 		if !b.isMatched(a) || b.isLiteralLane(a) || slices.Contains(result.Args[:i], a) {
 			return ""
@@ -36,7 +36,7 @@ func (b *ruleBody) shape() string {
 		case input.Class != nil:
 			name += "Reg"
 		case input.Mode != nil:
-			name += "Address" + strconv.Itoa(modeOf(result.Inst, i))
+			name += "Address"
 		case input.IsSymbol():
 			name += "Symbol"
 		case a.Kind != model.Variable:
@@ -48,7 +48,7 @@ func (b *ruleBody) shape() string {
 		}
 	}
 	if len(result.Args) == 0 {
-		return "finishNoInputs"
+		return name + "NoInputs"
 	}
 	return name
 }

@@ -14,7 +14,7 @@ func applyAddI32AsSUBWi_b437(s *match.Selector, v, a, b op.Value) bool {
 	if !s.Fire(ruleAddI32AsSUBWi_b437, v) {
 		return false
 	}
-	s.Finish(instSUBWi, s.Reg(a), s.Imm(int64(prim.Sub.Of(prim.Number(i32, 0), s.Scalar(b)).Bits())))
+	s.Start(instSUBWi, 2).Reg(a).Imm(int64(prim.Sub.Of(prim.Number(i32, 0), s.Scalar(b)).Bits())).Finish()
 	return true
 }
 
@@ -30,7 +30,7 @@ func applyAddI32AsADDWi12_eaba(s *match.Selector, v, b, a op.Value) bool {
 	if !s.Fire(ruleAddI32AsADDWi12_eaba, v) {
 		return false
 	}
-	s.Finish(instADDWi12, s.Reg(a), s.Imm(int64(prim.Lshr.Of(s.Scalar(b), prim.Number(i32, 12)).Bits())))
+	s.Start(instADDWi12, 2).Reg(a).Imm(int64(prim.Lshr.Of(s.Scalar(b), prim.Number(i32, 12)).Bits())).Finish()
 	return true
 }
 
@@ -50,10 +50,9 @@ func applyAddI32AsSUBWi12_dd57(s *match.Selector, v, b, a op.Value) bool {
 	if !s.Fire(ruleAddI32AsSUBWi12_dd57, v) {
 		return false
 	}
-	s.Finish(
-		instSUBWi12, s.Reg(a),
-		s.Imm(int64(prim.Lshr.Of(prim.Sub.Of(prim.Number(i32, 0), s.Scalar(b)), prim.Number(i32, 12)).Bits())),
-	)
+	s.Start(instSUBWi12, 2).Reg(a).Imm(
+		int64(prim.Lshr.Of(prim.Sub.Of(prim.Number(i32, 0), s.Scalar(b)), prim.Number(i32, 12)).Bits()),
+	).Finish()
 	return true
 }
 
@@ -67,10 +66,9 @@ func applyMulI32AsADDWlsl_794c(s *match.Selector, v, c, a op.Value) bool {
 	if !s.Fire(ruleMulI32AsADDWlsl_794c, v) {
 		return false
 	}
-	s.Finish(
-		instADDWlsl, s.Reg(a), s.Reg(a),
-		s.Imm(int64(prim.Cttz.Of(prim.Sub.Of(s.Scalar(c), prim.Number(i32, 1))).Bits())),
-	)
+	s.Start(instADDWlsl, 3).Reg(a).Reg(a).Imm(
+		int64(prim.Cttz.Of(prim.Sub.Of(s.Scalar(c), prim.Number(i32, 1))).Bits()),
+	).Finish()
 	return true
 }
 
@@ -80,7 +78,7 @@ func applyAddI64AsSUBXi_a903(s *match.Selector, v, a, b op.Value) bool {
 	if !s.Fire(ruleAddI64AsSUBXi_a903, v) {
 		return false
 	}
-	s.Finish(instSUBXi, s.Reg(a), s.Imm(int64(prim.Sub.Of(prim.Number(i64, 0), s.Scalar(b)).Bits())))
+	s.Start(instSUBXi, 2).Reg(a).Imm(int64(prim.Sub.Of(prim.Number(i64, 0), s.Scalar(b)).Bits())).Finish()
 	return true
 }
 
@@ -96,7 +94,7 @@ func applyAddI64AsADDXi12_202e(s *match.Selector, v, b, a op.Value) bool {
 	if !s.Fire(ruleAddI64AsADDXi12_202e, v) {
 		return false
 	}
-	s.Finish(instADDXi12, s.Reg(a), s.Imm(int64(prim.Lshr.Of(s.Scalar(b), prim.Number(i64, 12)).Bits())))
+	s.Start(instADDXi12, 2).Reg(a).Imm(int64(prim.Lshr.Of(s.Scalar(b), prim.Number(i64, 12)).Bits())).Finish()
 	return true
 }
 
@@ -116,10 +114,9 @@ func applyAddI64AsSUBXi12_463f(s *match.Selector, v, b, a op.Value) bool {
 	if !s.Fire(ruleAddI64AsSUBXi12_463f, v) {
 		return false
 	}
-	s.Finish(
-		instSUBXi12, s.Reg(a),
-		s.Imm(int64(prim.Lshr.Of(prim.Sub.Of(prim.Number(i64, 0), s.Scalar(b)), prim.Number(i64, 12)).Bits())),
-	)
+	s.Start(instSUBXi12, 2).Reg(a).Imm(
+		int64(prim.Lshr.Of(prim.Sub.Of(prim.Number(i64, 0), s.Scalar(b)), prim.Number(i64, 12)).Bits()),
+	).Finish()
 	return true
 }
 
@@ -133,9 +130,8 @@ func applyMulI64AsADDXlsl_57fc(s *match.Selector, v, c, a op.Value) bool {
 	if !s.Fire(ruleMulI64AsADDXlsl_57fc, v) {
 		return false
 	}
-	s.Finish(
-		instADDXlsl, s.Reg(a), s.Reg(a),
-		s.Imm(int64(prim.Cttz.Of(prim.Sub.Of(s.Scalar(c), prim.Number(i64, 1))).Bits())),
-	)
+	s.Start(instADDXlsl, 3).Reg(a).Reg(a).Imm(
+		int64(prim.Cttz.Of(prim.Sub.Of(s.Scalar(c), prim.Number(i64, 1))).Bits()),
+	).Finish()
 	return true
 }

@@ -18,7 +18,7 @@ func applyFenceAsDMB_76d1(s *match.Selector, v, x, x_2 op.Value) bool {
 	if !s.Fire(ruleFenceAsDMB_76d1, v) {
 		return false
 	}
-	s.Finish(instDMB)
+	s.Start(instDMB, 0).Finish()
 	return true
 }
 
@@ -28,7 +28,9 @@ func applyAtomicAndI8AsLDCLRB_ff0d(s *match.Selector, v, p, a, order op.Value) b
 	if !s.Fire(ruleAtomicAndI8AsLDCLRB_ff0d, v) {
 		return false
 	}
-	s.Finish(instLDCLRB, s.Reg(p), s.Emit(instMVNW, s.Reg(a)), s.Imm(int64(s.Scalar(order).Bits())))
+	s.Start(instLDCLRB, 3).Reg(p).Result(
+		s.StartInner(instMVNW, 1).Reg(a).Emit(),
+	).Imm(int64(s.Scalar(order).Bits())).Finish()
 	return true
 }
 
@@ -38,7 +40,9 @@ func applyAtomicAndI16AsLDCLRH_fbc4(s *match.Selector, v, p, a, order op.Value) 
 	if !s.Fire(ruleAtomicAndI16AsLDCLRH_fbc4, v) {
 		return false
 	}
-	s.Finish(instLDCLRH, s.Reg(p), s.Emit(instMVNW, s.Reg(a)), s.Imm(int64(s.Scalar(order).Bits())))
+	s.Start(instLDCLRH, 3).Reg(p).Result(
+		s.StartInner(instMVNW, 1).Reg(a).Emit(),
+	).Imm(int64(s.Scalar(order).Bits())).Finish()
 	return true
 }
 
@@ -48,7 +52,9 @@ func applyAtomicAndI32AsLDCLRW_aceb(s *match.Selector, v, p, a, order op.Value) 
 	if !s.Fire(ruleAtomicAndI32AsLDCLRW_aceb, v) {
 		return false
 	}
-	s.Finish(instLDCLRW, s.Reg(p), s.Emit(instMVNW, s.Reg(a)), s.Imm(int64(s.Scalar(order).Bits())))
+	s.Start(instLDCLRW, 3).Reg(p).Result(
+		s.StartInner(instMVNW, 1).Reg(a).Emit(),
+	).Imm(int64(s.Scalar(order).Bits())).Finish()
 	return true
 }
 
@@ -58,6 +64,8 @@ func applyAtomicAndI64AsLDCLRX_ff36(s *match.Selector, v, p, a, order op.Value) 
 	if !s.Fire(ruleAtomicAndI64AsLDCLRX_ff36, v) {
 		return false
 	}
-	s.Finish(instLDCLRX, s.Reg(p), s.Emit(instMVNX, s.Reg(a)), s.Imm(int64(s.Scalar(order).Bits())))
+	s.Start(instLDCLRX, 3).Reg(p).Result(
+		s.StartInner(instMVNX, 1).Reg(a).Emit(),
+	).Imm(int64(s.Scalar(order).Bits())).Finish()
 	return true
 }

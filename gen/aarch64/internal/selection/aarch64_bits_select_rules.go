@@ -35,7 +35,7 @@ func applyANDWi(s *match.Selector, v, b, a op.Value) bool {
 	if !s.Fire(ruleANDWi, v) {
 		return false
 	}
-	s.Finish(instANDWi, s.Reg(a), s.Imm(s.Scalar(b).Int()))
+	s.Start(instANDWi, 2).Reg(a).Imm(s.Scalar(b).Int()).Finish()
 	return true
 }
 
@@ -66,7 +66,7 @@ func applyORRWi(s *match.Selector, v, b, a op.Value) bool {
 	if !s.Fire(ruleORRWi, v) {
 		return false
 	}
-	s.Finish(instORRWi, s.Reg(a), s.Imm(s.Scalar(b).Int()))
+	s.Start(instORRWi, 2).Reg(a).Imm(s.Scalar(b).Int()).Finish()
 	return true
 }
 
@@ -97,7 +97,7 @@ func applyEORWi(s *match.Selector, v, b, a op.Value) bool {
 	if !s.Fire(ruleEORWi, v) {
 		return false
 	}
-	s.Finish(instEORWi, s.Reg(a), s.Imm(s.Scalar(b).Int()))
+	s.Start(instEORWi, 2).Reg(a).Imm(s.Scalar(b).Int()).Finish()
 	return true
 }
 
@@ -131,7 +131,7 @@ func applyOrI32AsADDWi_0d26(s *match.Selector, v, b, a op.Value) bool {
 	if !s.Fire(ruleOrI32AsADDWi_0d26, v) {
 		return false
 	}
-	s.Finish(instADDWi, s.Reg(a), s.Imm(int64(s.Scalar(b).Bits())))
+	s.Start(instADDWi, 2).Reg(a).Imm(int64(s.Scalar(b).Bits())).Finish()
 	return true
 }
 
@@ -145,7 +145,7 @@ func applyOrI32AsEXTRW_e50c(s *match.Selector, v, l, r_2, a, b op.Value) bool {
 	if !s.Fire(ruleOrI32AsEXTRW_e50c, v) {
 		return false
 	}
-	s.Finish(instEXTRW, s.Reg(a), s.Reg(b), s.Imm(int64(s.Scalar(r_2).Bits())))
+	s.Start(instEXTRW, 3).Reg(a).Reg(b).Imm(int64(s.Scalar(r_2).Bits())).Finish()
 	return true
 }
 
@@ -174,17 +174,14 @@ func applyAndI32AsUBFMW_d20f(s *match.Selector, v, n, m, a op.Value) bool {
 	if !s.Fire(ruleAndI32AsUBFMW_d20f, v) {
 		return false
 	}
-	s.Finish(
-		instUBFMW, s.Reg(a), s.Imm(int64(s.Scalar(n).Bits())),
-		s.Imm(
-			int64(
-				prim.Add.Of(
-					s.Scalar(n),
-					prim.Sub.Of(prim.Sub.Of(prim.Number(i32, 32), prim.Number(i32, 1)), prim.Ctlz.Of(s.Scalar(m))),
-				).Bits(),
-			),
+	s.Start(instUBFMW, 3).Reg(a).Imm(int64(s.Scalar(n).Bits())).Imm(
+		int64(
+			prim.Add.Of(
+				s.Scalar(n),
+				prim.Sub.Of(prim.Sub.Of(prim.Number(i32, 32), prim.Number(i32, 1)), prim.Ctlz.Of(s.Scalar(m))),
+			).Bits(),
 		),
-	)
+	).Finish()
 	return true
 }
 
@@ -207,11 +204,9 @@ func applyAndI32AsUBFMW_7772(s *match.Selector, v, m, n, a op.Value) bool {
 	}
 	n2 := prim.Sub.Of(prim.Number(i32, 0), s.Scalar(n))
 	n3 := prim.Lshr.Of(s.Scalar(m), s.Scalar(n))
-	s.Finish(
-		instUBFMW, s.Reg(a),
-		s.Imm(int64(prim.And.Of(n2, prim.Sub.Of(prim.Number(i32, 32), prim.Number(i32, 1))).Bits())),
-		s.Imm(int64(prim.Sub.Of(prim.Sub.Of(prim.Number(i32, 32), prim.Number(i32, 1)), prim.Ctlz.Of(n3)).Bits())),
-	)
+	s.Start(instUBFMW, 3).Reg(a).Imm(int64(prim.And.Of(n2, prim.Sub.Of(prim.Number(i32, 32), prim.Number(i32, 1))).Bits())).Imm(
+		int64(prim.Sub.Of(prim.Sub.Of(prim.Number(i32, 32), prim.Number(i32, 1)), prim.Ctlz.Of(n3)).Bits()),
+	).Finish()
 	return true
 }
 
@@ -241,15 +236,9 @@ func applyShlI32AsUBFMW_63e2(s *match.Selector, v, n, m, a op.Value) bool {
 		return false
 	}
 	n3 := prim.Sub.Of(prim.Number(i32, 0), s.Scalar(n))
-	s.Finish(
-		instUBFMW, s.Reg(a),
-		s.Imm(int64(prim.And.Of(n3, prim.Sub.Of(prim.Number(i32, 32), prim.Number(i32, 1))).Bits())),
-		s.Imm(
-			int64(
-				prim.Sub.Of(prim.Sub.Of(prim.Number(i32, 32), prim.Number(i32, 1)), prim.Ctlz.Of(s.Scalar(m))).Bits(),
-			),
-		),
-	)
+	s.Start(instUBFMW, 3).Reg(a).Imm(int64(prim.And.Of(n3, prim.Sub.Of(prim.Number(i32, 32), prim.Number(i32, 1))).Bits())).Imm(
+		int64(prim.Sub.Of(prim.Sub.Of(prim.Number(i32, 32), prim.Number(i32, 1)), prim.Ctlz.Of(s.Scalar(m))).Bits()),
+	).Finish()
 	return true
 }
 
@@ -261,11 +250,9 @@ func applyAshrI32AsSBFMW_0cc8(s *match.Selector, v, a, r_2, l op.Value) bool {
 		return false
 	}
 	n1 := prim.Sub.Of(s.Scalar(r_2), s.Scalar(l))
-	s.Finish(
-		instSBFMW, s.Reg(a),
-		s.Imm(int64(prim.And.Of(n1, prim.Sub.Of(prim.Number(i32, 32), prim.Number(i32, 1))).Bits())),
-		s.Imm(int64(prim.Sub.Of(prim.Number(i32, 31), s.Scalar(l)).Bits())),
-	)
+	s.Start(instSBFMW, 3).Reg(a).Imm(
+		int64(prim.And.Of(n1, prim.Sub.Of(prim.Number(i32, 32), prim.Number(i32, 1))).Bits()),
+	).Imm(int64(prim.Sub.Of(prim.Number(i32, 31), s.Scalar(l)).Bits())).Finish()
 	return true
 }
 
@@ -276,10 +263,9 @@ func applyShlI32AsUBFMW_2120(s *match.Selector, v, a, n op.Value) bool {
 		return false
 	}
 	n1 := prim.Sub.Of(prim.Number(i32, 0), s.Scalar(n))
-	s.Finish(
-		instUBFMW, s.Reg(a),
-		s.Imm(int64(prim.And.Of(n1, prim.Sub.Of(prim.Number(i32, 32), prim.Number(i32, 1))).Bits())), s.Imm(0),
-	)
+	s.Start(instUBFMW, 3).Reg(a).Imm(
+		int64(prim.And.Of(n1, prim.Sub.Of(prim.Number(i32, 32), prim.Number(i32, 1))).Bits()),
+	).Imm(0).Finish()
 	return true
 }
 
@@ -290,10 +276,9 @@ func applyShlI32AsSBFMW_5c41(s *match.Selector, v, a, n op.Value) bool {
 		return false
 	}
 	n1 := prim.Sub.Of(prim.Number(i32, 0), s.Scalar(n))
-	s.Finish(
-		instSBFMW, s.Reg(a),
-		s.Imm(int64(prim.And.Of(n1, prim.Sub.Of(prim.Number(i32, 32), prim.Number(i32, 1))).Bits())), s.Imm(0),
-	)
+	s.Start(instSBFMW, 3).Reg(a).Imm(
+		int64(prim.And.Of(n1, prim.Sub.Of(prim.Number(i32, 32), prim.Number(i32, 1))).Bits()),
+	).Imm(0).Finish()
 	return true
 }
 
@@ -303,7 +288,7 @@ func applyLshrI32AsUBFMW_512f(s *match.Selector, v, a, n op.Value) bool {
 	if !s.Fire(ruleLshrI32AsUBFMW_512f, v) {
 		return false
 	}
-	s.Finish(instUBFMW, s.Reg(a), s.Imm(int64(s.Scalar(n).Bits())), s.Imm(0))
+	s.Start(instUBFMW, 3).Reg(a).Imm(int64(s.Scalar(n).Bits())).Imm(0).Finish()
 	return true
 }
 
@@ -313,7 +298,7 @@ func applyAshrI32AsSBFMW_5ff1(s *match.Selector, v, a, n op.Value) bool {
 	if !s.Fire(ruleAshrI32AsSBFMW_5ff1, v) {
 		return false
 	}
-	s.Finish(instSBFMW, s.Reg(a), s.Imm(int64(s.Scalar(n).Bits())), s.Imm(0))
+	s.Start(instSBFMW, 3).Reg(a).Imm(int64(s.Scalar(n).Bits())).Imm(0).Finish()
 	return true
 }
 
@@ -324,10 +309,9 @@ func applyShlI32AsUBFMW_0313(s *match.Selector, v, a, n op.Value) bool {
 		return false
 	}
 	n1 := prim.Sub.Of(prim.Number(i32, 0), s.Scalar(n))
-	s.Finish(
-		instUBFMW, s.Reg(a),
-		s.Imm(int64(prim.And.Of(n1, prim.Sub.Of(prim.Number(i32, 32), prim.Number(i32, 1))).Bits())), s.Imm(7),
-	)
+	s.Start(instUBFMW, 3).Reg(a).Imm(
+		int64(prim.And.Of(n1, prim.Sub.Of(prim.Number(i32, 32), prim.Number(i32, 1))).Bits()),
+	).Imm(7).Finish()
 	return true
 }
 
@@ -338,10 +322,9 @@ func applyShlI32AsSBFMW_c52e(s *match.Selector, v, a, n op.Value) bool {
 		return false
 	}
 	n1 := prim.Sub.Of(prim.Number(i32, 0), s.Scalar(n))
-	s.Finish(
-		instSBFMW, s.Reg(a),
-		s.Imm(int64(prim.And.Of(n1, prim.Sub.Of(prim.Number(i32, 32), prim.Number(i32, 1))).Bits())), s.Imm(7),
-	)
+	s.Start(instSBFMW, 3).Reg(a).Imm(
+		int64(prim.And.Of(n1, prim.Sub.Of(prim.Number(i32, 32), prim.Number(i32, 1))).Bits()),
+	).Imm(7).Finish()
 	return true
 }
 
@@ -351,7 +334,7 @@ func applyLshrI32AsUBFMW_10b4(s *match.Selector, v, a, n op.Value) bool {
 	if !s.Fire(ruleLshrI32AsUBFMW_10b4, v) {
 		return false
 	}
-	s.Finish(instUBFMW, s.Reg(a), s.Imm(int64(s.Scalar(n).Bits())), s.Imm(7))
+	s.Start(instUBFMW, 3).Reg(a).Imm(int64(s.Scalar(n).Bits())).Imm(7).Finish()
 	return true
 }
 
@@ -361,7 +344,7 @@ func applyAshrI32AsSBFMW_24e2(s *match.Selector, v, a, n op.Value) bool {
 	if !s.Fire(ruleAshrI32AsSBFMW_24e2, v) {
 		return false
 	}
-	s.Finish(instSBFMW, s.Reg(a), s.Imm(int64(s.Scalar(n).Bits())), s.Imm(7))
+	s.Start(instSBFMW, 3).Reg(a).Imm(int64(s.Scalar(n).Bits())).Imm(7).Finish()
 	return true
 }
 
@@ -372,10 +355,9 @@ func applyShlI32AsUBFMW_bae8(s *match.Selector, v, a, n op.Value) bool {
 		return false
 	}
 	n1 := prim.Sub.Of(prim.Number(i32, 0), s.Scalar(n))
-	s.Finish(
-		instUBFMW, s.Reg(a),
-		s.Imm(int64(prim.And.Of(n1, prim.Sub.Of(prim.Number(i32, 32), prim.Number(i32, 1))).Bits())), s.Imm(15),
-	)
+	s.Start(instUBFMW, 3).Reg(a).Imm(
+		int64(prim.And.Of(n1, prim.Sub.Of(prim.Number(i32, 32), prim.Number(i32, 1))).Bits()),
+	).Imm(15).Finish()
 	return true
 }
 
@@ -386,10 +368,9 @@ func applyShlI32AsSBFMW_ef73(s *match.Selector, v, a, n op.Value) bool {
 		return false
 	}
 	n1 := prim.Sub.Of(prim.Number(i32, 0), s.Scalar(n))
-	s.Finish(
-		instSBFMW, s.Reg(a),
-		s.Imm(int64(prim.And.Of(n1, prim.Sub.Of(prim.Number(i32, 32), prim.Number(i32, 1))).Bits())), s.Imm(15),
-	)
+	s.Start(instSBFMW, 3).Reg(a).Imm(
+		int64(prim.And.Of(n1, prim.Sub.Of(prim.Number(i32, 32), prim.Number(i32, 1))).Bits()),
+	).Imm(15).Finish()
 	return true
 }
 
@@ -399,7 +380,7 @@ func applyLshrI32AsUBFMW_b601(s *match.Selector, v, a, n op.Value) bool {
 	if !s.Fire(ruleLshrI32AsUBFMW_b601, v) {
 		return false
 	}
-	s.Finish(instUBFMW, s.Reg(a), s.Imm(int64(s.Scalar(n).Bits())), s.Imm(15))
+	s.Start(instUBFMW, 3).Reg(a).Imm(int64(s.Scalar(n).Bits())).Imm(15).Finish()
 	return true
 }
 
@@ -409,7 +390,7 @@ func applyAshrI32AsSBFMW_483f(s *match.Selector, v, a, n op.Value) bool {
 	if !s.Fire(ruleAshrI32AsSBFMW_483f, v) {
 		return false
 	}
-	s.Finish(instSBFMW, s.Reg(a), s.Imm(int64(s.Scalar(n).Bits())), s.Imm(15))
+	s.Start(instSBFMW, 3).Reg(a).Imm(int64(s.Scalar(n).Bits())).Imm(15).Finish()
 	return true
 }
 
@@ -419,7 +400,7 @@ func applyCttzI32AsCLZW_3dbf(s *match.Selector, v, a op.Value) bool {
 	if !s.Fire(ruleCttzI32AsCLZW_3dbf, v) {
 		return false
 	}
-	s.Finish(instCLZW, s.Emit(instRBITW, s.Reg(a)))
+	s.Start(instCLZW, 1).Result(s.StartInner(instRBITW, 1).Reg(a).Emit()).Finish()
 	return true
 }
 
@@ -450,7 +431,7 @@ func applyANDXi(s *match.Selector, v, b, a op.Value) bool {
 	if !s.Fire(ruleANDXi, v) {
 		return false
 	}
-	s.Finish(instANDXi, s.Reg(a), s.Imm(s.Scalar(b).Int()))
+	s.Start(instANDXi, 2).Reg(a).Imm(s.Scalar(b).Int()).Finish()
 	return true
 }
 
@@ -481,7 +462,7 @@ func applyORRXi(s *match.Selector, v, b, a op.Value) bool {
 	if !s.Fire(ruleORRXi, v) {
 		return false
 	}
-	s.Finish(instORRXi, s.Reg(a), s.Imm(s.Scalar(b).Int()))
+	s.Start(instORRXi, 2).Reg(a).Imm(s.Scalar(b).Int()).Finish()
 	return true
 }
 
@@ -512,7 +493,7 @@ func applyEORXi(s *match.Selector, v, b, a op.Value) bool {
 	if !s.Fire(ruleEORXi, v) {
 		return false
 	}
-	s.Finish(instEORXi, s.Reg(a), s.Imm(s.Scalar(b).Int()))
+	s.Start(instEORXi, 2).Reg(a).Imm(s.Scalar(b).Int()).Finish()
 	return true
 }
 
@@ -546,7 +527,7 @@ func applyOrI64AsADDXi_b35b(s *match.Selector, v, b, a op.Value) bool {
 	if !s.Fire(ruleOrI64AsADDXi_b35b, v) {
 		return false
 	}
-	s.Finish(instADDXi, s.Reg(a), s.Imm(int64(s.Scalar(b).Bits())))
+	s.Start(instADDXi, 2).Reg(a).Imm(int64(s.Scalar(b).Bits())).Finish()
 	return true
 }
 
@@ -560,7 +541,7 @@ func applyOrI64AsEXTRX_1700(s *match.Selector, v, l, r_2, a, b op.Value) bool {
 	if !s.Fire(ruleOrI64AsEXTRX_1700, v) {
 		return false
 	}
-	s.Finish(instEXTRX, s.Reg(a), s.Reg(b), s.Imm(int64(s.Scalar(r_2).Bits())))
+	s.Start(instEXTRX, 3).Reg(a).Reg(b).Imm(int64(s.Scalar(r_2).Bits())).Finish()
 	return true
 }
 
@@ -589,17 +570,14 @@ func applyAndI64AsUBFMX_cd1d(s *match.Selector, v, n, m, a op.Value) bool {
 	if !s.Fire(ruleAndI64AsUBFMX_cd1d, v) {
 		return false
 	}
-	s.Finish(
-		instUBFMX, s.Reg(a), s.Imm(int64(s.Scalar(n).Bits())),
-		s.Imm(
-			int64(
-				prim.Add.Of(
-					s.Scalar(n),
-					prim.Sub.Of(prim.Sub.Of(prim.Number(i64, 64), prim.Number(i64, 1)), prim.Ctlz.Of(s.Scalar(m))),
-				).Bits(),
-			),
+	s.Start(instUBFMX, 3).Reg(a).Imm(int64(s.Scalar(n).Bits())).Imm(
+		int64(
+			prim.Add.Of(
+				s.Scalar(n),
+				prim.Sub.Of(prim.Sub.Of(prim.Number(i64, 64), prim.Number(i64, 1)), prim.Ctlz.Of(s.Scalar(m))),
+			).Bits(),
 		),
-	)
+	).Finish()
 	return true
 }
 
@@ -622,11 +600,9 @@ func applyAndI64AsUBFMX_52ab(s *match.Selector, v, m, n, a op.Value) bool {
 	}
 	n2 := prim.Sub.Of(prim.Number(i64, 0), s.Scalar(n))
 	n3 := prim.Lshr.Of(s.Scalar(m), s.Scalar(n))
-	s.Finish(
-		instUBFMX, s.Reg(a),
-		s.Imm(int64(prim.And.Of(n2, prim.Sub.Of(prim.Number(i64, 64), prim.Number(i64, 1))).Bits())),
-		s.Imm(int64(prim.Sub.Of(prim.Sub.Of(prim.Number(i64, 64), prim.Number(i64, 1)), prim.Ctlz.Of(n3)).Bits())),
-	)
+	s.Start(instUBFMX, 3).Reg(a).Imm(int64(prim.And.Of(n2, prim.Sub.Of(prim.Number(i64, 64), prim.Number(i64, 1))).Bits())).Imm(
+		int64(prim.Sub.Of(prim.Sub.Of(prim.Number(i64, 64), prim.Number(i64, 1)), prim.Ctlz.Of(n3)).Bits()),
+	).Finish()
 	return true
 }
 
@@ -656,15 +632,9 @@ func applyShlI64AsUBFMX_00aa(s *match.Selector, v, n, m, a op.Value) bool {
 		return false
 	}
 	n3 := prim.Sub.Of(prim.Number(i64, 0), s.Scalar(n))
-	s.Finish(
-		instUBFMX, s.Reg(a),
-		s.Imm(int64(prim.And.Of(n3, prim.Sub.Of(prim.Number(i64, 64), prim.Number(i64, 1))).Bits())),
-		s.Imm(
-			int64(
-				prim.Sub.Of(prim.Sub.Of(prim.Number(i64, 64), prim.Number(i64, 1)), prim.Ctlz.Of(s.Scalar(m))).Bits(),
-			),
-		),
-	)
+	s.Start(instUBFMX, 3).Reg(a).Imm(int64(prim.And.Of(n3, prim.Sub.Of(prim.Number(i64, 64), prim.Number(i64, 1))).Bits())).Imm(
+		int64(prim.Sub.Of(prim.Sub.Of(prim.Number(i64, 64), prim.Number(i64, 1)), prim.Ctlz.Of(s.Scalar(m))).Bits()),
+	).Finish()
 	return true
 }
 
@@ -676,11 +646,9 @@ func applyAshrI64AsSBFMX_d1db(s *match.Selector, v, a, r_2, l op.Value) bool {
 		return false
 	}
 	n1 := prim.Sub.Of(s.Scalar(r_2), s.Scalar(l))
-	s.Finish(
-		instSBFMX, s.Reg(a),
-		s.Imm(int64(prim.And.Of(n1, prim.Sub.Of(prim.Number(i64, 64), prim.Number(i64, 1))).Bits())),
-		s.Imm(int64(prim.Sub.Of(prim.Number(i64, 63), s.Scalar(l)).Bits())),
-	)
+	s.Start(instSBFMX, 3).Reg(a).Imm(
+		int64(prim.And.Of(n1, prim.Sub.Of(prim.Number(i64, 64), prim.Number(i64, 1))).Bits()),
+	).Imm(int64(prim.Sub.Of(prim.Number(i64, 63), s.Scalar(l)).Bits())).Finish()
 	return true
 }
 
@@ -691,10 +659,9 @@ func applyShlI64AsUBFMX_c3a2(s *match.Selector, v, a, n op.Value) bool {
 		return false
 	}
 	n1 := prim.Sub.Of(prim.Number(i64, 0), s.Scalar(n))
-	s.Finish(
-		instUBFMX, s.Reg(a),
-		s.Imm(int64(prim.And.Of(n1, prim.Sub.Of(prim.Number(i64, 64), prim.Number(i64, 1))).Bits())), s.Imm(0),
-	)
+	s.Start(instUBFMX, 3).Reg(a).Imm(
+		int64(prim.And.Of(n1, prim.Sub.Of(prim.Number(i64, 64), prim.Number(i64, 1))).Bits()),
+	).Imm(0).Finish()
 	return true
 }
 
@@ -705,10 +672,9 @@ func applyShlI64AsSBFMX_c7bf(s *match.Selector, v, a, n op.Value) bool {
 		return false
 	}
 	n1 := prim.Sub.Of(prim.Number(i64, 0), s.Scalar(n))
-	s.Finish(
-		instSBFMX, s.Reg(a),
-		s.Imm(int64(prim.And.Of(n1, prim.Sub.Of(prim.Number(i64, 64), prim.Number(i64, 1))).Bits())), s.Imm(0),
-	)
+	s.Start(instSBFMX, 3).Reg(a).Imm(
+		int64(prim.And.Of(n1, prim.Sub.Of(prim.Number(i64, 64), prim.Number(i64, 1))).Bits()),
+	).Imm(0).Finish()
 	return true
 }
 
@@ -718,7 +684,7 @@ func applyLshrI64AsUBFMX_130b(s *match.Selector, v, a, n op.Value) bool {
 	if !s.Fire(ruleLshrI64AsUBFMX_130b, v) {
 		return false
 	}
-	s.Finish(instUBFMX, s.Reg(a), s.Imm(int64(s.Scalar(n).Bits())), s.Imm(0))
+	s.Start(instUBFMX, 3).Reg(a).Imm(int64(s.Scalar(n).Bits())).Imm(0).Finish()
 	return true
 }
 
@@ -728,7 +694,7 @@ func applyAshrI64AsSBFMX_d235(s *match.Selector, v, a, n op.Value) bool {
 	if !s.Fire(ruleAshrI64AsSBFMX_d235, v) {
 		return false
 	}
-	s.Finish(instSBFMX, s.Reg(a), s.Imm(int64(s.Scalar(n).Bits())), s.Imm(0))
+	s.Start(instSBFMX, 3).Reg(a).Imm(int64(s.Scalar(n).Bits())).Imm(0).Finish()
 	return true
 }
 
@@ -739,10 +705,9 @@ func applyShlI64AsUBFMX_8ab1(s *match.Selector, v, a, n op.Value) bool {
 		return false
 	}
 	n1 := prim.Sub.Of(prim.Number(i64, 0), s.Scalar(n))
-	s.Finish(
-		instUBFMX, s.Reg(a),
-		s.Imm(int64(prim.And.Of(n1, prim.Sub.Of(prim.Number(i64, 64), prim.Number(i64, 1))).Bits())), s.Imm(7),
-	)
+	s.Start(instUBFMX, 3).Reg(a).Imm(
+		int64(prim.And.Of(n1, prim.Sub.Of(prim.Number(i64, 64), prim.Number(i64, 1))).Bits()),
+	).Imm(7).Finish()
 	return true
 }
 
@@ -753,10 +718,9 @@ func applyShlI64AsSBFMX_95d8(s *match.Selector, v, a, n op.Value) bool {
 		return false
 	}
 	n1 := prim.Sub.Of(prim.Number(i64, 0), s.Scalar(n))
-	s.Finish(
-		instSBFMX, s.Reg(a),
-		s.Imm(int64(prim.And.Of(n1, prim.Sub.Of(prim.Number(i64, 64), prim.Number(i64, 1))).Bits())), s.Imm(7),
-	)
+	s.Start(instSBFMX, 3).Reg(a).Imm(
+		int64(prim.And.Of(n1, prim.Sub.Of(prim.Number(i64, 64), prim.Number(i64, 1))).Bits()),
+	).Imm(7).Finish()
 	return true
 }
 
@@ -766,7 +730,7 @@ func applyLshrI64AsUBFMX_f458(s *match.Selector, v, a, n op.Value) bool {
 	if !s.Fire(ruleLshrI64AsUBFMX_f458, v) {
 		return false
 	}
-	s.Finish(instUBFMX, s.Reg(a), s.Imm(int64(s.Scalar(n).Bits())), s.Imm(7))
+	s.Start(instUBFMX, 3).Reg(a).Imm(int64(s.Scalar(n).Bits())).Imm(7).Finish()
 	return true
 }
 
@@ -776,7 +740,7 @@ func applyAshrI64AsSBFMX_42f6(s *match.Selector, v, a, n op.Value) bool {
 	if !s.Fire(ruleAshrI64AsSBFMX_42f6, v) {
 		return false
 	}
-	s.Finish(instSBFMX, s.Reg(a), s.Imm(int64(s.Scalar(n).Bits())), s.Imm(7))
+	s.Start(instSBFMX, 3).Reg(a).Imm(int64(s.Scalar(n).Bits())).Imm(7).Finish()
 	return true
 }
 
@@ -787,10 +751,9 @@ func applyShlI64AsUBFMX_aa9c(s *match.Selector, v, a, n op.Value) bool {
 		return false
 	}
 	n1 := prim.Sub.Of(prim.Number(i64, 0), s.Scalar(n))
-	s.Finish(
-		instUBFMX, s.Reg(a),
-		s.Imm(int64(prim.And.Of(n1, prim.Sub.Of(prim.Number(i64, 64), prim.Number(i64, 1))).Bits())), s.Imm(15),
-	)
+	s.Start(instUBFMX, 3).Reg(a).Imm(
+		int64(prim.And.Of(n1, prim.Sub.Of(prim.Number(i64, 64), prim.Number(i64, 1))).Bits()),
+	).Imm(15).Finish()
 	return true
 }
 
@@ -801,10 +764,9 @@ func applyShlI64AsSBFMX_c4e3(s *match.Selector, v, a, n op.Value) bool {
 		return false
 	}
 	n1 := prim.Sub.Of(prim.Number(i64, 0), s.Scalar(n))
-	s.Finish(
-		instSBFMX, s.Reg(a),
-		s.Imm(int64(prim.And.Of(n1, prim.Sub.Of(prim.Number(i64, 64), prim.Number(i64, 1))).Bits())), s.Imm(15),
-	)
+	s.Start(instSBFMX, 3).Reg(a).Imm(
+		int64(prim.And.Of(n1, prim.Sub.Of(prim.Number(i64, 64), prim.Number(i64, 1))).Bits()),
+	).Imm(15).Finish()
 	return true
 }
 
@@ -814,7 +776,7 @@ func applyLshrI64AsUBFMX_ac6b(s *match.Selector, v, a, n op.Value) bool {
 	if !s.Fire(ruleLshrI64AsUBFMX_ac6b, v) {
 		return false
 	}
-	s.Finish(instUBFMX, s.Reg(a), s.Imm(int64(s.Scalar(n).Bits())), s.Imm(15))
+	s.Start(instUBFMX, 3).Reg(a).Imm(int64(s.Scalar(n).Bits())).Imm(15).Finish()
 	return true
 }
 
@@ -824,7 +786,7 @@ func applyAshrI64AsSBFMX_29d1(s *match.Selector, v, a, n op.Value) bool {
 	if !s.Fire(ruleAshrI64AsSBFMX_29d1, v) {
 		return false
 	}
-	s.Finish(instSBFMX, s.Reg(a), s.Imm(int64(s.Scalar(n).Bits())), s.Imm(15))
+	s.Start(instSBFMX, 3).Reg(a).Imm(int64(s.Scalar(n).Bits())).Imm(15).Finish()
 	return true
 }
 
@@ -835,10 +797,9 @@ func applyShlI64AsUBFMX_a78e(s *match.Selector, v, a, n op.Value) bool {
 		return false
 	}
 	n1 := prim.Sub.Of(prim.Number(i64, 0), s.Scalar(n))
-	s.Finish(
-		instUBFMX, s.Reg(a),
-		s.Imm(int64(prim.And.Of(n1, prim.Sub.Of(prim.Number(i64, 64), prim.Number(i64, 1))).Bits())), s.Imm(31),
-	)
+	s.Start(instUBFMX, 3).Reg(a).Imm(
+		int64(prim.And.Of(n1, prim.Sub.Of(prim.Number(i64, 64), prim.Number(i64, 1))).Bits()),
+	).Imm(31).Finish()
 	return true
 }
 
@@ -849,10 +810,9 @@ func applyShlI64AsSBFMX_9fc9(s *match.Selector, v, a, n op.Value) bool {
 		return false
 	}
 	n1 := prim.Sub.Of(prim.Number(i64, 0), s.Scalar(n))
-	s.Finish(
-		instSBFMX, s.Reg(a),
-		s.Imm(int64(prim.And.Of(n1, prim.Sub.Of(prim.Number(i64, 64), prim.Number(i64, 1))).Bits())), s.Imm(31),
-	)
+	s.Start(instSBFMX, 3).Reg(a).Imm(
+		int64(prim.And.Of(n1, prim.Sub.Of(prim.Number(i64, 64), prim.Number(i64, 1))).Bits()),
+	).Imm(31).Finish()
 	return true
 }
 
@@ -862,7 +822,7 @@ func applyLshrI64AsUBFMX_bca1(s *match.Selector, v, a, n op.Value) bool {
 	if !s.Fire(ruleLshrI64AsUBFMX_bca1, v) {
 		return false
 	}
-	s.Finish(instUBFMX, s.Reg(a), s.Imm(int64(s.Scalar(n).Bits())), s.Imm(31))
+	s.Start(instUBFMX, 3).Reg(a).Imm(int64(s.Scalar(n).Bits())).Imm(31).Finish()
 	return true
 }
 
@@ -872,7 +832,7 @@ func applyAshrI64AsSBFMX_2433(s *match.Selector, v, a, n op.Value) bool {
 	if !s.Fire(ruleAshrI64AsSBFMX_2433, v) {
 		return false
 	}
-	s.Finish(instSBFMX, s.Reg(a), s.Imm(int64(s.Scalar(n).Bits())), s.Imm(31))
+	s.Start(instSBFMX, 3).Reg(a).Imm(int64(s.Scalar(n).Bits())).Imm(31).Finish()
 	return true
 }
 
@@ -882,7 +842,7 @@ func applyCttzI64AsCLZX_bdb6(s *match.Selector, v, a op.Value) bool {
 	if !s.Fire(ruleCttzI64AsCLZX_bdb6, v) {
 		return false
 	}
-	s.Finish(instCLZX, s.Emit(instRBITX, s.Reg(a)))
+	s.Start(instCLZX, 1).Result(s.StartInner(instRBITX, 1).Reg(a).Emit()).Finish()
 	return true
 }
 
@@ -892,7 +852,7 @@ func applySextI8AsSBFMX_1322(s *match.Selector, v, a op.Value) bool {
 	if !s.Fire(ruleSextI8AsSBFMX_1322, v) {
 		return false
 	}
-	s.Finish(instSBFMX, s.Reg(a), s.Imm(0), s.Imm(0))
+	s.Start(instSBFMX, 3).Reg(a).Imm(0).Imm(0).Finish()
 	return true
 }
 
@@ -902,7 +862,7 @@ func applySextI16AsSBFMX_54af(s *match.Selector, v, a op.Value) bool {
 	if !s.Fire(ruleSextI16AsSBFMX_54af, v) {
 		return false
 	}
-	s.Finish(instSBFMX, s.Reg(a), s.Imm(0), s.Imm(0))
+	s.Start(instSBFMX, 3).Reg(a).Imm(0).Imm(0).Finish()
 	return true
 }
 
@@ -912,7 +872,7 @@ func applySextI32AsSBFMX_25e1(s *match.Selector, v, a op.Value) bool {
 	if !s.Fire(ruleSextI32AsSBFMX_25e1, v) {
 		return false
 	}
-	s.Finish(instSBFMX, s.Reg(a), s.Imm(0), s.Imm(0))
+	s.Start(instSBFMX, 3).Reg(a).Imm(0).Imm(0).Finish()
 	return true
 }
 
@@ -922,7 +882,7 @@ func applySextI64AsSBFMX_2eac(s *match.Selector, v, a op.Value) bool {
 	if !s.Fire(ruleSextI64AsSBFMX_2eac, v) {
 		return false
 	}
-	s.Finish(instSBFMX, s.Reg(a), s.Imm(0), s.Imm(0))
+	s.Start(instSBFMX, 3).Reg(a).Imm(0).Imm(0).Finish()
 	return true
 }
 
@@ -932,6 +892,6 @@ func applyXorI1AsEORWi_6757(s *match.Selector, v, a op.Value) bool {
 	if !s.Fire(ruleXorI1AsEORWi_6757, v) {
 		return false
 	}
-	s.Finish(instEORWi, s.Reg(a), s.Imm(1))
+	s.Start(instEORWi, 2).Reg(a).Imm(1).Finish()
 	return true
 }

@@ -35,7 +35,7 @@ func applyTSTWi(s *match.Selector, v, b, a op.Value) bool {
 	if !s.Fire(ruleTSTWi, v) {
 		return false
 	}
-	s.Finish(instTSTWi, s.Reg(a), s.Imm(s.Scalar(b).Int()))
+	s.Start(instTSTWi, 2).Reg(a).Imm(s.Scalar(b).Int()).Finish()
 	return true
 }
 
@@ -45,7 +45,7 @@ func applySubFlagsFlags8AsCMNWi_4cb1(s *match.Selector, v, a, b op.Value) bool {
 	if !s.Fire(ruleSubFlagsFlags8AsCMNWi_4cb1, v) {
 		return false
 	}
-	s.Finish(instCMNWi, s.Reg(a), s.Imm(int64(prim.Sub.Of(prim.Number(i32, 0), s.Scalar(b)).Bits())))
+	s.Start(instCMNWi, 2).Reg(a).Imm(int64(prim.Sub.Of(prim.Number(i32, 0), s.Scalar(b)).Bits())).Finish()
 	return true
 }
 
@@ -61,7 +61,7 @@ func applySubFlagsFlags8AsCMPWi12_9917(s *match.Selector, v, b, a op.Value) bool
 	if !s.Fire(ruleSubFlagsFlags8AsCMPWi12_9917, v) {
 		return false
 	}
-	s.Finish(instCMPWi12, s.Reg(a), s.Imm(int64(prim.Lshr.Of(s.Scalar(b), prim.Number(i32, 12)).Bits())))
+	s.Start(instCMPWi12, 2).Reg(a).Imm(int64(prim.Lshr.Of(s.Scalar(b), prim.Number(i32, 12)).Bits())).Finish()
 	return true
 }
 
@@ -84,10 +84,9 @@ func applySubFlagsFlags8AsCMNWi12_ca29(s *match.Selector, v, b, a op.Value) bool
 	if !s.Fire(ruleSubFlagsFlags8AsCMNWi12_ca29, v) {
 		return false
 	}
-	s.Finish(
-		instCMNWi12, s.Reg(a),
-		s.Imm(int64(prim.Lshr.Of(prim.Sub.Of(prim.Number(i32, 0), s.Scalar(b)), prim.Number(i32, 12)).Bits())),
-	)
+	s.Start(instCMNWi12, 2).Reg(a).Imm(
+		int64(prim.Lshr.Of(prim.Sub.Of(prim.Number(i32, 0), s.Scalar(b)), prim.Number(i32, 12)).Bits()),
+	).Finish()
 	return true
 }
 
@@ -98,10 +97,9 @@ func applySelectI32AsCSINCW_9869(s *match.Selector, v, c, a, b, flags op.Value) 
 	if !s.Fire(ruleSelectI32AsCSINCW_9869, v) {
 		return false
 	}
-	s.Finish(
-		instCSINCW, s.Imm(int64(prim.Xor.Of(s.Scalar(c), prim.Number(i8, 1)).Bits())), s.Reg(a), s.Reg(b),
-		s.Flags(flags),
-	)
+	s.Start(instCSINCW, 3).Imm(
+		int64(prim.Xor.Of(s.Scalar(c), prim.Number(i8, 1)).Bits()),
+	).Reg(a).Reg(b).Flags(flags).Finish()
 	return true
 }
 
@@ -112,10 +110,9 @@ func applySelectI32AsCSNEGW_d63d(s *match.Selector, v, c, a, b, flags op.Value) 
 	if !s.Fire(ruleSelectI32AsCSNEGW_d63d, v) {
 		return false
 	}
-	s.Finish(
-		instCSNEGW, s.Imm(int64(prim.Xor.Of(s.Scalar(c), prim.Number(i8, 1)).Bits())), s.Reg(a), s.Reg(b),
-		s.Flags(flags),
-	)
+	s.Start(instCSNEGW, 3).Imm(
+		int64(prim.Xor.Of(s.Scalar(c), prim.Number(i8, 1)).Bits()),
+	).Reg(a).Reg(b).Flags(flags).Finish()
 	return true
 }
 
@@ -125,7 +122,7 @@ func applySelectI32AsCSINCW_036e(s *match.Selector, v, c, a, flags op.Value) boo
 	if !s.Fire(ruleSelectI32AsCSINCW_036e, v) {
 		return false
 	}
-	s.Finish(instCSINCW, s.Imm(int64(s.Scalar(c).Bits())), s.Reg(a), s.Reg(s.Int(i32, 0)), s.Flags(flags))
+	s.Start(instCSINCW, 3).Imm(int64(s.Scalar(c).Bits())).Reg(a).Reg(s.Int(i32, 0)).Flags(flags).Finish()
 	return true
 }
 
@@ -135,10 +132,9 @@ func applySelectI32AsCSINCW_cc55(s *match.Selector, v, c, a, flags op.Value) boo
 	if !s.Fire(ruleSelectI32AsCSINCW_cc55, v) {
 		return false
 	}
-	s.Finish(
-		instCSINCW, s.Imm(int64(prim.Xor.Of(s.Scalar(c), prim.Number(i8, 1)).Bits())), s.Reg(a), s.Reg(s.Int(i32, 0)),
-		s.Flags(flags),
-	)
+	s.Start(instCSINCW, 3).Imm(
+		int64(prim.Xor.Of(s.Scalar(c), prim.Number(i8, 1)).Bits()),
+	).Reg(a).Reg(s.Int(i32, 0)).Flags(flags).Finish()
 	return true
 }
 
@@ -148,7 +144,7 @@ func applySelectI32AsCSINVW_5c60(s *match.Selector, v, c, a, flags op.Value) boo
 	if !s.Fire(ruleSelectI32AsCSINVW_5c60, v) {
 		return false
 	}
-	s.Finish(instCSINVW, s.Imm(int64(s.Scalar(c).Bits())), s.Reg(a), s.Reg(s.Int(i32, 0)), s.Flags(flags))
+	s.Start(instCSINVW, 3).Imm(int64(s.Scalar(c).Bits())).Reg(a).Reg(s.Int(i32, 0)).Flags(flags).Finish()
 	return true
 }
 
@@ -158,10 +154,9 @@ func applySelectI32AsCSINVW_4f1d(s *match.Selector, v, c, a, flags op.Value) boo
 	if !s.Fire(ruleSelectI32AsCSINVW_4f1d, v) {
 		return false
 	}
-	s.Finish(
-		instCSINVW, s.Imm(int64(prim.Xor.Of(s.Scalar(c), prim.Number(i8, 1)).Bits())), s.Reg(a), s.Reg(s.Int(i32, 0)),
-		s.Flags(flags),
-	)
+	s.Start(instCSINVW, 3).Imm(
+		int64(prim.Xor.Of(s.Scalar(c), prim.Number(i8, 1)).Bits()),
+	).Reg(a).Reg(s.Int(i32, 0)).Flags(flags).Finish()
 	return true
 }
 
@@ -171,10 +166,9 @@ func applyAddI32AsCSINCW_3fce(s *match.Selector, v, c, a, flags op.Value) bool {
 	if !s.Fire(ruleAddI32AsCSINCW_3fce, v) {
 		return false
 	}
-	s.Finish(
-		instCSINCW, s.Imm(int64(prim.Xor.Of(s.Scalar(c), prim.Number(i8, 1)).Bits())), s.Reg(a), s.Reg(a),
-		s.Flags(flags),
-	)
+	s.Start(instCSINCW, 3).Imm(
+		int64(prim.Xor.Of(s.Scalar(c), prim.Number(i8, 1)).Bits()),
+	).Reg(a).Reg(a).Flags(flags).Finish()
 	return true
 }
 
@@ -188,7 +182,7 @@ func applyBrcondAsTBZW_e43e(s *match.Selector, v, m, a op.Value) bool {
 	if !s.Fire(ruleBrcondAsTBZW_e43e, v) {
 		return false
 	}
-	s.Finish(instTBZW, s.Reg(a), s.Imm(int64(prim.Cttz.Of(s.Scalar(m)).Bits())))
+	s.Start(instTBZW, 2).Reg(a).Imm(int64(prim.Cttz.Of(s.Scalar(m)).Bits())).Finish()
 	return true
 }
 
@@ -202,7 +196,7 @@ func applyBrcondAsTBNZW_bd0f(s *match.Selector, v, m, a op.Value) bool {
 	if !s.Fire(ruleBrcondAsTBNZW_bd0f, v) {
 		return false
 	}
-	s.Finish(instTBNZW, s.Reg(a), s.Imm(int64(prim.Cttz.Of(s.Scalar(m)).Bits())))
+	s.Start(instTBNZW, 2).Reg(a).Imm(int64(prim.Cttz.Of(s.Scalar(m)).Bits())).Finish()
 	return true
 }
 
@@ -212,7 +206,7 @@ func applyBrcondAsTBNZW_53ee(s *match.Selector, v, a op.Value) bool {
 	if !s.Fire(ruleBrcondAsTBNZW_53ee, v) {
 		return false
 	}
-	s.Finish(instTBNZW, s.Reg(a), s.Imm(31))
+	s.Start(instTBNZW, 2).Reg(a).Imm(31).Finish()
 	return true
 }
 
@@ -222,7 +216,7 @@ func applyBrcondAsTBZW_a9ad(s *match.Selector, v, a op.Value) bool {
 	if !s.Fire(ruleBrcondAsTBZW_a9ad, v) {
 		return false
 	}
-	s.Finish(instTBZW, s.Reg(a), s.Imm(31))
+	s.Start(instTBZW, 2).Reg(a).Imm(31).Finish()
 	return true
 }
 
@@ -253,7 +247,7 @@ func applyTSTXi(s *match.Selector, v, b, a op.Value) bool {
 	if !s.Fire(ruleTSTXi, v) {
 		return false
 	}
-	s.Finish(instTSTXi, s.Reg(a), s.Imm(s.Scalar(b).Int()))
+	s.Start(instTSTXi, 2).Reg(a).Imm(s.Scalar(b).Int()).Finish()
 	return true
 }
 
@@ -263,7 +257,7 @@ func applySubFlagsFlags8AsCMNXi_6402(s *match.Selector, v, a, b op.Value) bool {
 	if !s.Fire(ruleSubFlagsFlags8AsCMNXi_6402, v) {
 		return false
 	}
-	s.Finish(instCMNXi, s.Reg(a), s.Imm(int64(prim.Sub.Of(prim.Number(i64, 0), s.Scalar(b)).Bits())))
+	s.Start(instCMNXi, 2).Reg(a).Imm(int64(prim.Sub.Of(prim.Number(i64, 0), s.Scalar(b)).Bits())).Finish()
 	return true
 }
 
@@ -279,7 +273,7 @@ func applySubFlagsFlags8AsCMPXi12_8b08(s *match.Selector, v, b, a op.Value) bool
 	if !s.Fire(ruleSubFlagsFlags8AsCMPXi12_8b08, v) {
 		return false
 	}
-	s.Finish(instCMPXi12, s.Reg(a), s.Imm(int64(prim.Lshr.Of(s.Scalar(b), prim.Number(i64, 12)).Bits())))
+	s.Start(instCMPXi12, 2).Reg(a).Imm(int64(prim.Lshr.Of(s.Scalar(b), prim.Number(i64, 12)).Bits())).Finish()
 	return true
 }
 
@@ -302,10 +296,9 @@ func applySubFlagsFlags8AsCMNXi12_7362(s *match.Selector, v, b, a op.Value) bool
 	if !s.Fire(ruleSubFlagsFlags8AsCMNXi12_7362, v) {
 		return false
 	}
-	s.Finish(
-		instCMNXi12, s.Reg(a),
-		s.Imm(int64(prim.Lshr.Of(prim.Sub.Of(prim.Number(i64, 0), s.Scalar(b)), prim.Number(i64, 12)).Bits())),
-	)
+	s.Start(instCMNXi12, 2).Reg(a).Imm(
+		int64(prim.Lshr.Of(prim.Sub.Of(prim.Number(i64, 0), s.Scalar(b)), prim.Number(i64, 12)).Bits()),
+	).Finish()
 	return true
 }
 
@@ -316,10 +309,9 @@ func applySelectI64AsCSINCX_4a1f(s *match.Selector, v, c, a, b, flags op.Value) 
 	if !s.Fire(ruleSelectI64AsCSINCX_4a1f, v) {
 		return false
 	}
-	s.Finish(
-		instCSINCX, s.Imm(int64(prim.Xor.Of(s.Scalar(c), prim.Number(i8, 1)).Bits())), s.Reg(a), s.Reg(b),
-		s.Flags(flags),
-	)
+	s.Start(instCSINCX, 3).Imm(
+		int64(prim.Xor.Of(s.Scalar(c), prim.Number(i8, 1)).Bits()),
+	).Reg(a).Reg(b).Flags(flags).Finish()
 	return true
 }
 
@@ -330,10 +322,9 @@ func applySelectI64AsCSNEGX_f0d5(s *match.Selector, v, c, a, b, flags op.Value) 
 	if !s.Fire(ruleSelectI64AsCSNEGX_f0d5, v) {
 		return false
 	}
-	s.Finish(
-		instCSNEGX, s.Imm(int64(prim.Xor.Of(s.Scalar(c), prim.Number(i8, 1)).Bits())), s.Reg(a), s.Reg(b),
-		s.Flags(flags),
-	)
+	s.Start(instCSNEGX, 3).Imm(
+		int64(prim.Xor.Of(s.Scalar(c), prim.Number(i8, 1)).Bits()),
+	).Reg(a).Reg(b).Flags(flags).Finish()
 	return true
 }
 
@@ -343,7 +334,7 @@ func applySelectI64AsCSINCX_b094(s *match.Selector, v, c, a, flags op.Value) boo
 	if !s.Fire(ruleSelectI64AsCSINCX_b094, v) {
 		return false
 	}
-	s.Finish(instCSINCX, s.Imm(int64(s.Scalar(c).Bits())), s.Reg(a), s.Reg(s.Int(i64, 0)), s.Flags(flags))
+	s.Start(instCSINCX, 3).Imm(int64(s.Scalar(c).Bits())).Reg(a).Reg(s.Int(i64, 0)).Flags(flags).Finish()
 	return true
 }
 
@@ -353,10 +344,9 @@ func applySelectI64AsCSINCX_e1ef(s *match.Selector, v, c, a, flags op.Value) boo
 	if !s.Fire(ruleSelectI64AsCSINCX_e1ef, v) {
 		return false
 	}
-	s.Finish(
-		instCSINCX, s.Imm(int64(prim.Xor.Of(s.Scalar(c), prim.Number(i8, 1)).Bits())), s.Reg(a), s.Reg(s.Int(i64, 0)),
-		s.Flags(flags),
-	)
+	s.Start(instCSINCX, 3).Imm(
+		int64(prim.Xor.Of(s.Scalar(c), prim.Number(i8, 1)).Bits()),
+	).Reg(a).Reg(s.Int(i64, 0)).Flags(flags).Finish()
 	return true
 }
 
@@ -366,7 +356,7 @@ func applySelectI64AsCSINVX_f094(s *match.Selector, v, c, a, flags op.Value) boo
 	if !s.Fire(ruleSelectI64AsCSINVX_f094, v) {
 		return false
 	}
-	s.Finish(instCSINVX, s.Imm(int64(s.Scalar(c).Bits())), s.Reg(a), s.Reg(s.Int(i64, 0)), s.Flags(flags))
+	s.Start(instCSINVX, 3).Imm(int64(s.Scalar(c).Bits())).Reg(a).Reg(s.Int(i64, 0)).Flags(flags).Finish()
 	return true
 }
 
@@ -376,10 +366,9 @@ func applySelectI64AsCSINVX_ec87(s *match.Selector, v, c, a, flags op.Value) boo
 	if !s.Fire(ruleSelectI64AsCSINVX_ec87, v) {
 		return false
 	}
-	s.Finish(
-		instCSINVX, s.Imm(int64(prim.Xor.Of(s.Scalar(c), prim.Number(i8, 1)).Bits())), s.Reg(a), s.Reg(s.Int(i64, 0)),
-		s.Flags(flags),
-	)
+	s.Start(instCSINVX, 3).Imm(
+		int64(prim.Xor.Of(s.Scalar(c), prim.Number(i8, 1)).Bits()),
+	).Reg(a).Reg(s.Int(i64, 0)).Flags(flags).Finish()
 	return true
 }
 
@@ -389,10 +378,9 @@ func applyAddI64AsCSINCX_00fe(s *match.Selector, v, c, a, flags op.Value) bool {
 	if !s.Fire(ruleAddI64AsCSINCX_00fe, v) {
 		return false
 	}
-	s.Finish(
-		instCSINCX, s.Imm(int64(prim.Xor.Of(s.Scalar(c), prim.Number(i8, 1)).Bits())), s.Reg(a), s.Reg(a),
-		s.Flags(flags),
-	)
+	s.Start(instCSINCX, 3).Imm(
+		int64(prim.Xor.Of(s.Scalar(c), prim.Number(i8, 1)).Bits()),
+	).Reg(a).Reg(a).Flags(flags).Finish()
 	return true
 }
 
@@ -406,7 +394,7 @@ func applyBrcondAsTBZX_75fd(s *match.Selector, v, m, a op.Value) bool {
 	if !s.Fire(ruleBrcondAsTBZX_75fd, v) {
 		return false
 	}
-	s.Finish(instTBZX, s.Reg(a), s.Imm(int64(prim.Cttz.Of(s.Scalar(m)).Bits())))
+	s.Start(instTBZX, 2).Reg(a).Imm(int64(prim.Cttz.Of(s.Scalar(m)).Bits())).Finish()
 	return true
 }
 
@@ -420,7 +408,7 @@ func applyBrcondAsTBNZX_fb3a(s *match.Selector, v, m, a op.Value) bool {
 	if !s.Fire(ruleBrcondAsTBNZX_fb3a, v) {
 		return false
 	}
-	s.Finish(instTBNZX, s.Reg(a), s.Imm(int64(prim.Cttz.Of(s.Scalar(m)).Bits())))
+	s.Start(instTBNZX, 2).Reg(a).Imm(int64(prim.Cttz.Of(s.Scalar(m)).Bits())).Finish()
 	return true
 }
 
@@ -430,7 +418,7 @@ func applyBrcondAsTBNZX_737c(s *match.Selector, v, a op.Value) bool {
 	if !s.Fire(ruleBrcondAsTBNZX_737c, v) {
 		return false
 	}
-	s.Finish(instTBNZX, s.Reg(a), s.Imm(63))
+	s.Start(instTBNZX, 2).Reg(a).Imm(63).Finish()
 	return true
 }
 
@@ -440,7 +428,7 @@ func applyBrcondAsTBZX_0a43(s *match.Selector, v, a op.Value) bool {
 	if !s.Fire(ruleBrcondAsTBZX_0a43, v) {
 		return false
 	}
-	s.Finish(instTBZX, s.Reg(a), s.Imm(63))
+	s.Start(instTBZX, 2).Reg(a).Imm(63).Finish()
 	return true
 }
 
@@ -450,7 +438,7 @@ func applyBrcondAsTBNZW_6e06(s *match.Selector, v, c op.Value) bool {
 	if !s.Fire(ruleBrcondAsTBNZW_6e06, v) {
 		return false
 	}
-	s.Finish(instTBNZW, s.Reg(c), s.Imm(0))
+	s.Start(instTBNZW, 2).Reg(c).Imm(0).Finish()
 	return true
 }
 
@@ -460,7 +448,7 @@ func applySelectI1AsCSELW_5603(s *match.Selector, v, a, b, c op.Value) bool {
 	if !s.Fire(ruleSelectI1AsCSELW_5603, v) {
 		return false
 	}
-	s.Finish(instCSELW, s.Imm(1), s.Reg(a), s.Reg(b), s.Emit(instTSTWi, s.Reg(c), s.Imm(1)))
+	s.Start(instCSELW, 3).Imm(1).Reg(a).Reg(b).After(s.StartInner(instTSTWi, 2).Reg(c).Imm(1).Emit()).Finish()
 	return true
 }
 
@@ -470,7 +458,7 @@ func applySelectI8AsCSELW_5782(s *match.Selector, v, a, b, c op.Value) bool {
 	if !s.Fire(ruleSelectI8AsCSELW_5782, v) {
 		return false
 	}
-	s.Finish(instCSELW, s.Imm(1), s.Reg(a), s.Reg(b), s.Emit(instTSTWi, s.Reg(c), s.Imm(1)))
+	s.Start(instCSELW, 3).Imm(1).Reg(a).Reg(b).After(s.StartInner(instTSTWi, 2).Reg(c).Imm(1).Emit()).Finish()
 	return true
 }
 
@@ -480,7 +468,7 @@ func applySelectI16AsCSELW_6e85(s *match.Selector, v, a, b, c op.Value) bool {
 	if !s.Fire(ruleSelectI16AsCSELW_6e85, v) {
 		return false
 	}
-	s.Finish(instCSELW, s.Imm(1), s.Reg(a), s.Reg(b), s.Emit(instTSTWi, s.Reg(c), s.Imm(1)))
+	s.Start(instCSELW, 3).Imm(1).Reg(a).Reg(b).After(s.StartInner(instTSTWi, 2).Reg(c).Imm(1).Emit()).Finish()
 	return true
 }
 
@@ -490,7 +478,7 @@ func applySelectI32AsCSELW_3b87(s *match.Selector, v, a, b, c op.Value) bool {
 	if !s.Fire(ruleSelectI32AsCSELW_3b87, v) {
 		return false
 	}
-	s.Finish(instCSELW, s.Imm(1), s.Reg(a), s.Reg(b), s.Emit(instTSTWi, s.Reg(c), s.Imm(1)))
+	s.Start(instCSELW, 3).Imm(1).Reg(a).Reg(b).After(s.StartInner(instTSTWi, 2).Reg(c).Imm(1).Emit()).Finish()
 	return true
 }
 
@@ -500,6 +488,6 @@ func applySelectI64AsCSELX_5663(s *match.Selector, v, a, b, c op.Value) bool {
 	if !s.Fire(ruleSelectI64AsCSELX_5663, v) {
 		return false
 	}
-	s.Finish(instCSELX, s.Imm(1), s.Reg(a), s.Reg(b), s.Emit(instTSTWi, s.Reg(c), s.Imm(1)))
+	s.Start(instCSELX, 3).Imm(1).Reg(a).Reg(b).After(s.StartInner(instTSTWi, 2).Reg(c).Imm(1).Emit()).Finish()
 	return true
 }

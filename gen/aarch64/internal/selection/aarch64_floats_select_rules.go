@@ -27,28 +27,22 @@ func applyConstF32AsFMOVSi_0c7c(s *match.Selector, v op.Value) bool {
 	if !s.Fire(ruleConstF32AsFMOVSi_0c7c, v) {
 		return false
 	}
-	s.Finish(
-		instFMOVSi,
-		s.Imm(
-			int64(
-				prim.Or.Of(
-					prim.Xor.Of(
-						prim.Sub.Of(
-							prim.Lshr.Of(
-								prim.Shl.Of(prim.Bitcast.To(i32, s.Scalar(v)), prim.Number(i32, 1)),
-								prim.Number(i32, 20),
-							),
-							prim.Number(i32, 1984),
+	s.Start(instFMOVSi, 1).Imm(
+		int64(
+			prim.Or.Of(
+				prim.Xor.Of(
+					prim.Sub.Of(
+						prim.Lshr.Of(
+							prim.Shl.Of(prim.Bitcast.To(i32, s.Scalar(v)), prim.Number(i32, 1)), prim.Number(i32, 20),
 						),
-						prim.Number(i32, 64),
+						prim.Number(i32, 1984),
 					),
-					prim.Shl.Of(
-						prim.Lshr.Of(prim.Bitcast.To(i32, s.Scalar(v)), prim.Number(i32, 31)), prim.Number(i32, 7),
-					),
-				).Bits(),
-			),
+					prim.Number(i32, 64),
+				),
+				prim.Shl.Of(prim.Lshr.Of(prim.Bitcast.To(i32, s.Scalar(v)), prim.Number(i32, 31)), prim.Number(i32, 7)),
+			).Bits(),
 		),
-	)
+	).Finish()
 	return true
 }
 
@@ -62,7 +56,9 @@ func applyConstF32AsFMOVStop_5e7e(s *match.Selector, v op.Value) bool {
 	if !s.Fire(ruleConstF32AsFMOVStop_5e7e, v) {
 		return false
 	}
-	s.Finish(instFMOVStop, s.Imm(int64(prim.Lshr.Of(prim.Bitcast.To(i32, s.Scalar(v)), prim.Number(i32, 16)).Bits())))
+	s.Start(instFMOVStop, 1).Imm(
+		int64(prim.Lshr.Of(prim.Bitcast.To(i32, s.Scalar(v)), prim.Number(i32, 16)).Bits()),
+	).Finish()
 	return true
 }
 
@@ -72,7 +68,7 @@ func applyConstF32AsLDRS_87f0(s *match.Selector, v op.Value) bool {
 	if !s.Fire(ruleConstF32AsLDRS_87f0, v) {
 		return false
 	}
-	s.Finish(instLDRS, s.Address(3, s.Pooled(v)))
+	s.Start(instLDRS, 3).Address(s.Pooled(v)).Finish()
 	return true
 }
 
@@ -82,7 +78,7 @@ func applySelectF32AsFCSELS_1904(s *match.Selector, v, a, b, c op.Value) bool {
 	if !s.Fire(ruleSelectF32AsFCSELS_1904, v) {
 		return false
 	}
-	s.Finish(instFCSELS, s.Imm(1), s.Reg(a), s.Reg(b), s.Emit(instTSTWi, s.Reg(c), s.Imm(1)))
+	s.Start(instFCSELS, 3).Imm(1).Reg(a).Reg(b).After(s.StartInner(instTSTWi, 2).Reg(c).Imm(1).Emit()).Finish()
 	return true
 }
 
@@ -105,28 +101,22 @@ func applyConstF64AsFMOVDi_587e(s *match.Selector, v op.Value) bool {
 	if !s.Fire(ruleConstF64AsFMOVDi_587e, v) {
 		return false
 	}
-	s.Finish(
-		instFMOVDi,
-		s.Imm(
-			int64(
-				prim.Or.Of(
-					prim.Xor.Of(
-						prim.Sub.Of(
-							prim.Lshr.Of(
-								prim.Shl.Of(prim.Bitcast.To(i64, s.Scalar(v)), prim.Number(i64, 1)),
-								prim.Number(i64, 49),
-							),
-							prim.Number(i64, 16320),
+	s.Start(instFMOVDi, 1).Imm(
+		int64(
+			prim.Or.Of(
+				prim.Xor.Of(
+					prim.Sub.Of(
+						prim.Lshr.Of(
+							prim.Shl.Of(prim.Bitcast.To(i64, s.Scalar(v)), prim.Number(i64, 1)), prim.Number(i64, 49),
 						),
-						prim.Number(i64, 64),
+						prim.Number(i64, 16320),
 					),
-					prim.Shl.Of(
-						prim.Lshr.Of(prim.Bitcast.To(i64, s.Scalar(v)), prim.Number(i64, 63)), prim.Number(i64, 7),
-					),
-				).Bits(),
-			),
+					prim.Number(i64, 64),
+				),
+				prim.Shl.Of(prim.Lshr.Of(prim.Bitcast.To(i64, s.Scalar(v)), prim.Number(i64, 63)), prim.Number(i64, 7)),
+			).Bits(),
 		),
-	)
+	).Finish()
 	return true
 }
 
@@ -140,7 +130,9 @@ func applyConstF64AsFMOVDtop_52e3(s *match.Selector, v op.Value) bool {
 	if !s.Fire(ruleConstF64AsFMOVDtop_52e3, v) {
 		return false
 	}
-	s.Finish(instFMOVDtop, s.Imm(int64(prim.Lshr.Of(prim.Bitcast.To(i64, s.Scalar(v)), prim.Number(i64, 48)).Bits())))
+	s.Start(instFMOVDtop, 1).Imm(
+		int64(prim.Lshr.Of(prim.Bitcast.To(i64, s.Scalar(v)), prim.Number(i64, 48)).Bits()),
+	).Finish()
 	return true
 }
 
@@ -150,7 +142,7 @@ func applyConstF64AsLDRD_5d2e(s *match.Selector, v op.Value) bool {
 	if !s.Fire(ruleConstF64AsLDRD_5d2e, v) {
 		return false
 	}
-	s.Finish(instLDRD, s.Address(4, s.Pooled(v)))
+	s.Start(instLDRD, 3).Address(s.Pooled(v)).Finish()
 	return true
 }
 
@@ -160,6 +152,6 @@ func applySelectF64AsFCSELD_d76e(s *match.Selector, v, a, b, c op.Value) bool {
 	if !s.Fire(ruleSelectF64AsFCSELD_d76e, v) {
 		return false
 	}
-	s.Finish(instFCSELD, s.Imm(1), s.Reg(a), s.Reg(b), s.Emit(instTSTWi, s.Reg(c), s.Imm(1)))
+	s.Start(instFCSELD, 3).Imm(1).Reg(a).Reg(b).After(s.StartInner(instTSTWi, 2).Reg(c).Imm(1).Emit()).Finish()
 	return true
 }

@@ -20,10 +20,9 @@ func applyConstI64AsMOVZX0_a667(s *match.Selector, v op.Value) bool {
 	if !s.Fire(ruleConstI64AsMOVZX0_a667, v) {
 		return false
 	}
-	s.Finish(
-		instMOVZX0,
-		s.Imm(int64(prim.And.Of(prim.Lshr.Of(s.Scalar(v), prim.Number(i64, 0)), prim.Number(i64, 65535)).Bits())),
-	)
+	s.Start(instMOVZX0, 1).Imm(
+		int64(prim.And.Of(prim.Lshr.Of(s.Scalar(v), prim.Number(i64, 0)), prim.Number(i64, 65535)).Bits()),
+	).Finish()
 	return true
 }
 
@@ -42,17 +41,14 @@ func applyConstI64AsMOVNX0_9647(s *match.Selector, v op.Value) bool {
 	if !s.Fire(ruleConstI64AsMOVNX0_9647, v) {
 		return false
 	}
-	s.Finish(
-		instMOVNX0,
-		s.Imm(
-			int64(
-				prim.And.Of(
-					prim.Lshr.Of(prim.Xor.Of(s.Scalar(v), prim.Number(i64, -1)), prim.Number(i64, 0)),
-					prim.Number(i64, 65535),
-				).Bits(),
-			),
+	s.Start(instMOVNX0, 1).Imm(
+		int64(
+			prim.And.Of(
+				prim.Lshr.Of(prim.Xor.Of(s.Scalar(v), prim.Number(i64, -1)), prim.Number(i64, 0)),
+				prim.Number(i64, 65535),
+			).Bits(),
 		),
-	)
+	).Finish()
 	return true
 }
 
@@ -68,10 +64,9 @@ func applyConstI64AsMOVZX16_d715(s *match.Selector, v op.Value) bool {
 	if !s.Fire(ruleConstI64AsMOVZX16_d715, v) {
 		return false
 	}
-	s.Finish(
-		instMOVZX16,
-		s.Imm(int64(prim.And.Of(prim.Lshr.Of(s.Scalar(v), prim.Number(i64, 16)), prim.Number(i64, 65535)).Bits())),
-	)
+	s.Start(instMOVZX16, 1).Imm(
+		int64(prim.And.Of(prim.Lshr.Of(s.Scalar(v), prim.Number(i64, 16)), prim.Number(i64, 65535)).Bits()),
+	).Finish()
 	return true
 }
 
@@ -91,17 +86,14 @@ func applyConstI64AsMOVNX16_da21(s *match.Selector, v op.Value) bool {
 	if !s.Fire(ruleConstI64AsMOVNX16_da21, v) {
 		return false
 	}
-	s.Finish(
-		instMOVNX16,
-		s.Imm(
-			int64(
-				prim.And.Of(
-					prim.Lshr.Of(prim.Xor.Of(s.Scalar(v), prim.Number(i64, -1)), prim.Number(i64, 16)),
-					prim.Number(i64, 65535),
-				).Bits(),
-			),
+	s.Start(instMOVNX16, 1).Imm(
+		int64(
+			prim.And.Of(
+				prim.Lshr.Of(prim.Xor.Of(s.Scalar(v), prim.Number(i64, -1)), prim.Number(i64, 16)),
+				prim.Number(i64, 65535),
+			).Bits(),
 		),
-	)
+	).Finish()
 	return true
 }
 
@@ -118,10 +110,9 @@ func applyConstI64AsMOVZX32_2f81(s *match.Selector, v op.Value) bool {
 	if !s.Fire(ruleConstI64AsMOVZX32_2f81, v) {
 		return false
 	}
-	s.Finish(
-		instMOVZX32,
-		s.Imm(int64(prim.And.Of(prim.Lshr.Of(s.Scalar(v), prim.Number(i64, 32)), prim.Number(i64, 65535)).Bits())),
-	)
+	s.Start(instMOVZX32, 1).Imm(
+		int64(prim.And.Of(prim.Lshr.Of(s.Scalar(v), prim.Number(i64, 32)), prim.Number(i64, 65535)).Bits()),
+	).Finish()
 	return true
 }
 
@@ -141,17 +132,14 @@ func applyConstI64AsMOVNX32_0ce5(s *match.Selector, v op.Value) bool {
 	if !s.Fire(ruleConstI64AsMOVNX32_0ce5, v) {
 		return false
 	}
-	s.Finish(
-		instMOVNX32,
-		s.Imm(
-			int64(
-				prim.And.Of(
-					prim.Lshr.Of(prim.Xor.Of(s.Scalar(v), prim.Number(i64, -1)), prim.Number(i64, 32)),
-					prim.Number(i64, 65535),
-				).Bits(),
-			),
+	s.Start(instMOVNX32, 1).Imm(
+		int64(
+			prim.And.Of(
+				prim.Lshr.Of(prim.Xor.Of(s.Scalar(v), prim.Number(i64, -1)), prim.Number(i64, 32)),
+				prim.Number(i64, 65535),
+			).Bits(),
 		),
-	)
+	).Finish()
 	return true
 }
 
@@ -168,10 +156,9 @@ func applyConstI64AsMOVZX48_fea3(s *match.Selector, v op.Value) bool {
 	if !s.Fire(ruleConstI64AsMOVZX48_fea3, v) {
 		return false
 	}
-	s.Finish(
-		instMOVZX48,
-		s.Imm(int64(prim.And.Of(prim.Lshr.Of(s.Scalar(v), prim.Number(i64, 48)), prim.Number(i64, 65535)).Bits())),
-	)
+	s.Start(instMOVZX48, 1).Imm(
+		int64(prim.And.Of(prim.Lshr.Of(s.Scalar(v), prim.Number(i64, 48)), prim.Number(i64, 65535)).Bits()),
+	).Finish()
 	return true
 }
 
@@ -191,17 +178,14 @@ func applyConstI64AsMOVNX48_b913(s *match.Selector, v op.Value) bool {
 	if !s.Fire(ruleConstI64AsMOVNX48_b913, v) {
 		return false
 	}
-	s.Finish(
-		instMOVNX48,
-		s.Imm(
-			int64(
-				prim.And.Of(
-					prim.Lshr.Of(prim.Xor.Of(s.Scalar(v), prim.Number(i64, -1)), prim.Number(i64, 48)),
-					prim.Number(i64, 65535),
-				).Bits(),
-			),
+	s.Start(instMOVNX48, 1).Imm(
+		int64(
+			prim.And.Of(
+				prim.Lshr.Of(prim.Xor.Of(s.Scalar(v), prim.Number(i64, -1)), prim.Number(i64, 48)),
+				prim.Number(i64, 65535),
+			).Bits(),
 		),
-	)
+	).Finish()
 	return true
 }
 
@@ -217,11 +201,9 @@ func applyConstI64AsMOVZX016_d768(s *match.Selector, v op.Value) bool {
 	if !s.Fire(ruleConstI64AsMOVZX016_d768, v) {
 		return false
 	}
-	s.Finish(
-		instMOVZX016,
-		s.Imm(int64(prim.And.Of(prim.Lshr.Of(s.Scalar(v), prim.Number(i64, 0)), prim.Number(i64, 65535)).Bits())),
-		s.Imm(int64(prim.And.Of(prim.Lshr.Of(s.Scalar(v), prim.Number(i64, 16)), prim.Number(i64, 65535)).Bits())),
-	)
+	s.Start(instMOVZX016, 2).Imm(int64(prim.And.Of(prim.Lshr.Of(s.Scalar(v), prim.Number(i64, 0)), prim.Number(i64, 65535)).Bits())).Imm(
+		int64(prim.And.Of(prim.Lshr.Of(s.Scalar(v), prim.Number(i64, 16)), prim.Number(i64, 65535)).Bits()),
+	).Finish()
 	return true
 }
 
@@ -241,18 +223,14 @@ func applyConstI64AsMOVNX016_70a0(s *match.Selector, v op.Value) bool {
 	if !s.Fire(ruleConstI64AsMOVNX016_70a0, v) {
 		return false
 	}
-	s.Finish(
-		instMOVNX016,
-		s.Imm(
-			int64(
-				prim.And.Of(
-					prim.Lshr.Of(prim.Xor.Of(s.Scalar(v), prim.Number(i64, -1)), prim.Number(i64, 0)),
-					prim.Number(i64, 65535),
-				).Bits(),
-			),
+	s.Start(instMOVNX016, 2).Imm(
+		int64(
+			prim.And.Of(
+				prim.Lshr.Of(prim.Xor.Of(s.Scalar(v), prim.Number(i64, -1)), prim.Number(i64, 0)),
+				prim.Number(i64, 65535),
+			).Bits(),
 		),
-		s.Imm(int64(prim.And.Of(prim.Lshr.Of(s.Scalar(v), prim.Number(i64, 16)), prim.Number(i64, 65535)).Bits())),
-	)
+	).Imm(int64(prim.And.Of(prim.Lshr.Of(s.Scalar(v), prim.Number(i64, 16)), prim.Number(i64, 65535)).Bits())).Finish()
 	return true
 }
 
@@ -269,11 +247,9 @@ func applyConstI64AsMOVZX032_126e(s *match.Selector, v op.Value) bool {
 	if !s.Fire(ruleConstI64AsMOVZX032_126e, v) {
 		return false
 	}
-	s.Finish(
-		instMOVZX032,
-		s.Imm(int64(prim.And.Of(prim.Lshr.Of(s.Scalar(v), prim.Number(i64, 0)), prim.Number(i64, 65535)).Bits())),
-		s.Imm(int64(prim.And.Of(prim.Lshr.Of(s.Scalar(v), prim.Number(i64, 32)), prim.Number(i64, 65535)).Bits())),
-	)
+	s.Start(instMOVZX032, 2).Imm(int64(prim.And.Of(prim.Lshr.Of(s.Scalar(v), prim.Number(i64, 0)), prim.Number(i64, 65535)).Bits())).Imm(
+		int64(prim.And.Of(prim.Lshr.Of(s.Scalar(v), prim.Number(i64, 32)), prim.Number(i64, 65535)).Bits()),
+	).Finish()
 	return true
 }
 
@@ -293,18 +269,14 @@ func applyConstI64AsMOVNX032_8476(s *match.Selector, v op.Value) bool {
 	if !s.Fire(ruleConstI64AsMOVNX032_8476, v) {
 		return false
 	}
-	s.Finish(
-		instMOVNX032,
-		s.Imm(
-			int64(
-				prim.And.Of(
-					prim.Lshr.Of(prim.Xor.Of(s.Scalar(v), prim.Number(i64, -1)), prim.Number(i64, 0)),
-					prim.Number(i64, 65535),
-				).Bits(),
-			),
+	s.Start(instMOVNX032, 2).Imm(
+		int64(
+			prim.And.Of(
+				prim.Lshr.Of(prim.Xor.Of(s.Scalar(v), prim.Number(i64, -1)), prim.Number(i64, 0)),
+				prim.Number(i64, 65535),
+			).Bits(),
 		),
-		s.Imm(int64(prim.And.Of(prim.Lshr.Of(s.Scalar(v), prim.Number(i64, 32)), prim.Number(i64, 65535)).Bits())),
-	)
+	).Imm(int64(prim.And.Of(prim.Lshr.Of(s.Scalar(v), prim.Number(i64, 32)), prim.Number(i64, 65535)).Bits())).Finish()
 	return true
 }
 
@@ -321,11 +293,9 @@ func applyConstI64AsMOVZX048_ea2d(s *match.Selector, v op.Value) bool {
 	if !s.Fire(ruleConstI64AsMOVZX048_ea2d, v) {
 		return false
 	}
-	s.Finish(
-		instMOVZX048,
-		s.Imm(int64(prim.And.Of(prim.Lshr.Of(s.Scalar(v), prim.Number(i64, 0)), prim.Number(i64, 65535)).Bits())),
-		s.Imm(int64(prim.And.Of(prim.Lshr.Of(s.Scalar(v), prim.Number(i64, 48)), prim.Number(i64, 65535)).Bits())),
-	)
+	s.Start(instMOVZX048, 2).Imm(int64(prim.And.Of(prim.Lshr.Of(s.Scalar(v), prim.Number(i64, 0)), prim.Number(i64, 65535)).Bits())).Imm(
+		int64(prim.And.Of(prim.Lshr.Of(s.Scalar(v), prim.Number(i64, 48)), prim.Number(i64, 65535)).Bits()),
+	).Finish()
 	return true
 }
 
@@ -345,18 +315,14 @@ func applyConstI64AsMOVNX048_9441(s *match.Selector, v op.Value) bool {
 	if !s.Fire(ruleConstI64AsMOVNX048_9441, v) {
 		return false
 	}
-	s.Finish(
-		instMOVNX048,
-		s.Imm(
-			int64(
-				prim.And.Of(
-					prim.Lshr.Of(prim.Xor.Of(s.Scalar(v), prim.Number(i64, -1)), prim.Number(i64, 0)),
-					prim.Number(i64, 65535),
-				).Bits(),
-			),
+	s.Start(instMOVNX048, 2).Imm(
+		int64(
+			prim.And.Of(
+				prim.Lshr.Of(prim.Xor.Of(s.Scalar(v), prim.Number(i64, -1)), prim.Number(i64, 0)),
+				prim.Number(i64, 65535),
+			).Bits(),
 		),
-		s.Imm(int64(prim.And.Of(prim.Lshr.Of(s.Scalar(v), prim.Number(i64, 48)), prim.Number(i64, 65535)).Bits())),
-	)
+	).Imm(int64(prim.And.Of(prim.Lshr.Of(s.Scalar(v), prim.Number(i64, 48)), prim.Number(i64, 65535)).Bits())).Finish()
 	return true
 }
 
@@ -373,11 +339,9 @@ func applyConstI64AsMOVZX1632_13b5(s *match.Selector, v op.Value) bool {
 	if !s.Fire(ruleConstI64AsMOVZX1632_13b5, v) {
 		return false
 	}
-	s.Finish(
-		instMOVZX1632,
-		s.Imm(int64(prim.And.Of(prim.Lshr.Of(s.Scalar(v), prim.Number(i64, 16)), prim.Number(i64, 65535)).Bits())),
-		s.Imm(int64(prim.And.Of(prim.Lshr.Of(s.Scalar(v), prim.Number(i64, 32)), prim.Number(i64, 65535)).Bits())),
-	)
+	s.Start(instMOVZX1632, 2).Imm(
+		int64(prim.And.Of(prim.Lshr.Of(s.Scalar(v), prim.Number(i64, 16)), prim.Number(i64, 65535)).Bits()),
+	).Imm(int64(prim.And.Of(prim.Lshr.Of(s.Scalar(v), prim.Number(i64, 32)), prim.Number(i64, 65535)).Bits())).Finish()
 	return true
 }
 
@@ -397,18 +361,14 @@ func applyConstI64AsMOVNX1632_aff9(s *match.Selector, v op.Value) bool {
 	if !s.Fire(ruleConstI64AsMOVNX1632_aff9, v) {
 		return false
 	}
-	s.Finish(
-		instMOVNX1632,
-		s.Imm(
-			int64(
-				prim.And.Of(
-					prim.Lshr.Of(prim.Xor.Of(s.Scalar(v), prim.Number(i64, -1)), prim.Number(i64, 16)),
-					prim.Number(i64, 65535),
-				).Bits(),
-			),
+	s.Start(instMOVNX1632, 2).Imm(
+		int64(
+			prim.And.Of(
+				prim.Lshr.Of(prim.Xor.Of(s.Scalar(v), prim.Number(i64, -1)), prim.Number(i64, 16)),
+				prim.Number(i64, 65535),
+			).Bits(),
 		),
-		s.Imm(int64(prim.And.Of(prim.Lshr.Of(s.Scalar(v), prim.Number(i64, 32)), prim.Number(i64, 65535)).Bits())),
-	)
+	).Imm(int64(prim.And.Of(prim.Lshr.Of(s.Scalar(v), prim.Number(i64, 32)), prim.Number(i64, 65535)).Bits())).Finish()
 	return true
 }
 
@@ -425,11 +385,9 @@ func applyConstI64AsMOVZX1648_d04e(s *match.Selector, v op.Value) bool {
 	if !s.Fire(ruleConstI64AsMOVZX1648_d04e, v) {
 		return false
 	}
-	s.Finish(
-		instMOVZX1648,
-		s.Imm(int64(prim.And.Of(prim.Lshr.Of(s.Scalar(v), prim.Number(i64, 16)), prim.Number(i64, 65535)).Bits())),
-		s.Imm(int64(prim.And.Of(prim.Lshr.Of(s.Scalar(v), prim.Number(i64, 48)), prim.Number(i64, 65535)).Bits())),
-	)
+	s.Start(instMOVZX1648, 2).Imm(
+		int64(prim.And.Of(prim.Lshr.Of(s.Scalar(v), prim.Number(i64, 16)), prim.Number(i64, 65535)).Bits()),
+	).Imm(int64(prim.And.Of(prim.Lshr.Of(s.Scalar(v), prim.Number(i64, 48)), prim.Number(i64, 65535)).Bits())).Finish()
 	return true
 }
 
@@ -449,18 +407,14 @@ func applyConstI64AsMOVNX1648_3416(s *match.Selector, v op.Value) bool {
 	if !s.Fire(ruleConstI64AsMOVNX1648_3416, v) {
 		return false
 	}
-	s.Finish(
-		instMOVNX1648,
-		s.Imm(
-			int64(
-				prim.And.Of(
-					prim.Lshr.Of(prim.Xor.Of(s.Scalar(v), prim.Number(i64, -1)), prim.Number(i64, 16)),
-					prim.Number(i64, 65535),
-				).Bits(),
-			),
+	s.Start(instMOVNX1648, 2).Imm(
+		int64(
+			prim.And.Of(
+				prim.Lshr.Of(prim.Xor.Of(s.Scalar(v), prim.Number(i64, -1)), prim.Number(i64, 16)),
+				prim.Number(i64, 65535),
+			).Bits(),
 		),
-		s.Imm(int64(prim.And.Of(prim.Lshr.Of(s.Scalar(v), prim.Number(i64, 48)), prim.Number(i64, 65535)).Bits())),
-	)
+	).Imm(int64(prim.And.Of(prim.Lshr.Of(s.Scalar(v), prim.Number(i64, 48)), prim.Number(i64, 65535)).Bits())).Finish()
 	return true
 }
 
@@ -477,11 +431,9 @@ func applyConstI64AsMOVZX3248_2fb2(s *match.Selector, v op.Value) bool {
 	if !s.Fire(ruleConstI64AsMOVZX3248_2fb2, v) {
 		return false
 	}
-	s.Finish(
-		instMOVZX3248,
-		s.Imm(int64(prim.And.Of(prim.Lshr.Of(s.Scalar(v), prim.Number(i64, 32)), prim.Number(i64, 65535)).Bits())),
-		s.Imm(int64(prim.And.Of(prim.Lshr.Of(s.Scalar(v), prim.Number(i64, 48)), prim.Number(i64, 65535)).Bits())),
-	)
+	s.Start(instMOVZX3248, 2).Imm(
+		int64(prim.And.Of(prim.Lshr.Of(s.Scalar(v), prim.Number(i64, 32)), prim.Number(i64, 65535)).Bits()),
+	).Imm(int64(prim.And.Of(prim.Lshr.Of(s.Scalar(v), prim.Number(i64, 48)), prim.Number(i64, 65535)).Bits())).Finish()
 	return true
 }
 
@@ -501,18 +453,14 @@ func applyConstI64AsMOVNX3248_c4c2(s *match.Selector, v op.Value) bool {
 	if !s.Fire(ruleConstI64AsMOVNX3248_c4c2, v) {
 		return false
 	}
-	s.Finish(
-		instMOVNX3248,
-		s.Imm(
-			int64(
-				prim.And.Of(
-					prim.Lshr.Of(prim.Xor.Of(s.Scalar(v), prim.Number(i64, -1)), prim.Number(i64, 32)),
-					prim.Number(i64, 65535),
-				).Bits(),
-			),
+	s.Start(instMOVNX3248, 2).Imm(
+		int64(
+			prim.And.Of(
+				prim.Lshr.Of(prim.Xor.Of(s.Scalar(v), prim.Number(i64, -1)), prim.Number(i64, 32)),
+				prim.Number(i64, 65535),
+			).Bits(),
 		),
-		s.Imm(int64(prim.And.Of(prim.Lshr.Of(s.Scalar(v), prim.Number(i64, 48)), prim.Number(i64, 65535)).Bits())),
-	)
+	).Imm(int64(prim.And.Of(prim.Lshr.Of(s.Scalar(v), prim.Number(i64, 48)), prim.Number(i64, 65535)).Bits())).Finish()
 	return true
 }
 
@@ -529,12 +477,9 @@ func applyConstI64AsMOVZX01632_7305(s *match.Selector, v op.Value) bool {
 	if !s.Fire(ruleConstI64AsMOVZX01632_7305, v) {
 		return false
 	}
-	s.Finish(
-		instMOVZX01632,
-		s.Imm(int64(prim.And.Of(prim.Lshr.Of(s.Scalar(v), prim.Number(i64, 0)), prim.Number(i64, 65535)).Bits())),
-		s.Imm(int64(prim.And.Of(prim.Lshr.Of(s.Scalar(v), prim.Number(i64, 16)), prim.Number(i64, 65535)).Bits())),
-		s.Imm(int64(prim.And.Of(prim.Lshr.Of(s.Scalar(v), prim.Number(i64, 32)), prim.Number(i64, 65535)).Bits())),
-	)
+	s.Start(instMOVZX01632, 3).Imm(int64(prim.And.Of(prim.Lshr.Of(s.Scalar(v), prim.Number(i64, 0)), prim.Number(i64, 65535)).Bits())).Imm(
+		int64(prim.And.Of(prim.Lshr.Of(s.Scalar(v), prim.Number(i64, 16)), prim.Number(i64, 65535)).Bits()),
+	).Imm(int64(prim.And.Of(prim.Lshr.Of(s.Scalar(v), prim.Number(i64, 32)), prim.Number(i64, 65535)).Bits())).Finish()
 	return true
 }
 
@@ -555,19 +500,14 @@ func applyConstI64AsMOVNX01632_debd(s *match.Selector, v op.Value) bool {
 	if !s.Fire(ruleConstI64AsMOVNX01632_debd, v) {
 		return false
 	}
-	s.Finish(
-		instMOVNX01632,
-		s.Imm(
-			int64(
-				prim.And.Of(
-					prim.Lshr.Of(prim.Xor.Of(s.Scalar(v), prim.Number(i64, -1)), prim.Number(i64, 0)),
-					prim.Number(i64, 65535),
-				).Bits(),
-			),
+	s.Start(instMOVNX01632, 3).Imm(
+		int64(
+			prim.And.Of(
+				prim.Lshr.Of(prim.Xor.Of(s.Scalar(v), prim.Number(i64, -1)), prim.Number(i64, 0)),
+				prim.Number(i64, 65535),
+			).Bits(),
 		),
-		s.Imm(int64(prim.And.Of(prim.Lshr.Of(s.Scalar(v), prim.Number(i64, 16)), prim.Number(i64, 65535)).Bits())),
-		s.Imm(int64(prim.And.Of(prim.Lshr.Of(s.Scalar(v), prim.Number(i64, 32)), prim.Number(i64, 65535)).Bits())),
-	)
+	).Imm(int64(prim.And.Of(prim.Lshr.Of(s.Scalar(v), prim.Number(i64, 16)), prim.Number(i64, 65535)).Bits())).Imm(int64(prim.And.Of(prim.Lshr.Of(s.Scalar(v), prim.Number(i64, 32)), prim.Number(i64, 65535)).Bits())).Finish()
 	return true
 }
 
@@ -584,12 +524,9 @@ func applyConstI64AsMOVZX01648_b493(s *match.Selector, v op.Value) bool {
 	if !s.Fire(ruleConstI64AsMOVZX01648_b493, v) {
 		return false
 	}
-	s.Finish(
-		instMOVZX01648,
-		s.Imm(int64(prim.And.Of(prim.Lshr.Of(s.Scalar(v), prim.Number(i64, 0)), prim.Number(i64, 65535)).Bits())),
-		s.Imm(int64(prim.And.Of(prim.Lshr.Of(s.Scalar(v), prim.Number(i64, 16)), prim.Number(i64, 65535)).Bits())),
-		s.Imm(int64(prim.And.Of(prim.Lshr.Of(s.Scalar(v), prim.Number(i64, 48)), prim.Number(i64, 65535)).Bits())),
-	)
+	s.Start(instMOVZX01648, 3).Imm(int64(prim.And.Of(prim.Lshr.Of(s.Scalar(v), prim.Number(i64, 0)), prim.Number(i64, 65535)).Bits())).Imm(
+		int64(prim.And.Of(prim.Lshr.Of(s.Scalar(v), prim.Number(i64, 16)), prim.Number(i64, 65535)).Bits()),
+	).Imm(int64(prim.And.Of(prim.Lshr.Of(s.Scalar(v), prim.Number(i64, 48)), prim.Number(i64, 65535)).Bits())).Finish()
 	return true
 }
 
@@ -610,19 +547,14 @@ func applyConstI64AsMOVNX01648_f057(s *match.Selector, v op.Value) bool {
 	if !s.Fire(ruleConstI64AsMOVNX01648_f057, v) {
 		return false
 	}
-	s.Finish(
-		instMOVNX01648,
-		s.Imm(
-			int64(
-				prim.And.Of(
-					prim.Lshr.Of(prim.Xor.Of(s.Scalar(v), prim.Number(i64, -1)), prim.Number(i64, 0)),
-					prim.Number(i64, 65535),
-				).Bits(),
-			),
+	s.Start(instMOVNX01648, 3).Imm(
+		int64(
+			prim.And.Of(
+				prim.Lshr.Of(prim.Xor.Of(s.Scalar(v), prim.Number(i64, -1)), prim.Number(i64, 0)),
+				prim.Number(i64, 65535),
+			).Bits(),
 		),
-		s.Imm(int64(prim.And.Of(prim.Lshr.Of(s.Scalar(v), prim.Number(i64, 16)), prim.Number(i64, 65535)).Bits())),
-		s.Imm(int64(prim.And.Of(prim.Lshr.Of(s.Scalar(v), prim.Number(i64, 48)), prim.Number(i64, 65535)).Bits())),
-	)
+	).Imm(int64(prim.And.Of(prim.Lshr.Of(s.Scalar(v), prim.Number(i64, 16)), prim.Number(i64, 65535)).Bits())).Imm(int64(prim.And.Of(prim.Lshr.Of(s.Scalar(v), prim.Number(i64, 48)), prim.Number(i64, 65535)).Bits())).Finish()
 	return true
 }
 
@@ -639,12 +571,9 @@ func applyConstI64AsMOVZX03248_b48d(s *match.Selector, v op.Value) bool {
 	if !s.Fire(ruleConstI64AsMOVZX03248_b48d, v) {
 		return false
 	}
-	s.Finish(
-		instMOVZX03248,
-		s.Imm(int64(prim.And.Of(prim.Lshr.Of(s.Scalar(v), prim.Number(i64, 0)), prim.Number(i64, 65535)).Bits())),
-		s.Imm(int64(prim.And.Of(prim.Lshr.Of(s.Scalar(v), prim.Number(i64, 32)), prim.Number(i64, 65535)).Bits())),
-		s.Imm(int64(prim.And.Of(prim.Lshr.Of(s.Scalar(v), prim.Number(i64, 48)), prim.Number(i64, 65535)).Bits())),
-	)
+	s.Start(instMOVZX03248, 3).Imm(int64(prim.And.Of(prim.Lshr.Of(s.Scalar(v), prim.Number(i64, 0)), prim.Number(i64, 65535)).Bits())).Imm(
+		int64(prim.And.Of(prim.Lshr.Of(s.Scalar(v), prim.Number(i64, 32)), prim.Number(i64, 65535)).Bits()),
+	).Imm(int64(prim.And.Of(prim.Lshr.Of(s.Scalar(v), prim.Number(i64, 48)), prim.Number(i64, 65535)).Bits())).Finish()
 	return true
 }
 
@@ -665,19 +594,14 @@ func applyConstI64AsMOVNX03248_e349(s *match.Selector, v op.Value) bool {
 	if !s.Fire(ruleConstI64AsMOVNX03248_e349, v) {
 		return false
 	}
-	s.Finish(
-		instMOVNX03248,
-		s.Imm(
-			int64(
-				prim.And.Of(
-					prim.Lshr.Of(prim.Xor.Of(s.Scalar(v), prim.Number(i64, -1)), prim.Number(i64, 0)),
-					prim.Number(i64, 65535),
-				).Bits(),
-			),
+	s.Start(instMOVNX03248, 3).Imm(
+		int64(
+			prim.And.Of(
+				prim.Lshr.Of(prim.Xor.Of(s.Scalar(v), prim.Number(i64, -1)), prim.Number(i64, 0)),
+				prim.Number(i64, 65535),
+			).Bits(),
 		),
-		s.Imm(int64(prim.And.Of(prim.Lshr.Of(s.Scalar(v), prim.Number(i64, 32)), prim.Number(i64, 65535)).Bits())),
-		s.Imm(int64(prim.And.Of(prim.Lshr.Of(s.Scalar(v), prim.Number(i64, 48)), prim.Number(i64, 65535)).Bits())),
-	)
+	).Imm(int64(prim.And.Of(prim.Lshr.Of(s.Scalar(v), prim.Number(i64, 32)), prim.Number(i64, 65535)).Bits())).Imm(int64(prim.And.Of(prim.Lshr.Of(s.Scalar(v), prim.Number(i64, 48)), prim.Number(i64, 65535)).Bits())).Finish()
 	return true
 }
 
@@ -693,12 +617,9 @@ func applyConstI64AsMOVZX163248_d4f5(s *match.Selector, v op.Value) bool {
 	if !s.Fire(ruleConstI64AsMOVZX163248_d4f5, v) {
 		return false
 	}
-	s.Finish(
-		instMOVZX163248,
-		s.Imm(int64(prim.And.Of(prim.Lshr.Of(s.Scalar(v), prim.Number(i64, 16)), prim.Number(i64, 65535)).Bits())),
-		s.Imm(int64(prim.And.Of(prim.Lshr.Of(s.Scalar(v), prim.Number(i64, 32)), prim.Number(i64, 65535)).Bits())),
-		s.Imm(int64(prim.And.Of(prim.Lshr.Of(s.Scalar(v), prim.Number(i64, 48)), prim.Number(i64, 65535)).Bits())),
-	)
+	s.Start(instMOVZX163248, 3).Imm(
+		int64(prim.And.Of(prim.Lshr.Of(s.Scalar(v), prim.Number(i64, 16)), prim.Number(i64, 65535)).Bits()),
+	).Imm(int64(prim.And.Of(prim.Lshr.Of(s.Scalar(v), prim.Number(i64, 32)), prim.Number(i64, 65535)).Bits())).Imm(int64(prim.And.Of(prim.Lshr.Of(s.Scalar(v), prim.Number(i64, 48)), prim.Number(i64, 65535)).Bits())).Finish()
 	return true
 }
 
@@ -719,19 +640,14 @@ func applyConstI64AsMOVNX163248_6f05(s *match.Selector, v op.Value) bool {
 	if !s.Fire(ruleConstI64AsMOVNX163248_6f05, v) {
 		return false
 	}
-	s.Finish(
-		instMOVNX163248,
-		s.Imm(
-			int64(
-				prim.And.Of(
-					prim.Lshr.Of(prim.Xor.Of(s.Scalar(v), prim.Number(i64, -1)), prim.Number(i64, 16)),
-					prim.Number(i64, 65535),
-				).Bits(),
-			),
+	s.Start(instMOVNX163248, 3).Imm(
+		int64(
+			prim.And.Of(
+				prim.Lshr.Of(prim.Xor.Of(s.Scalar(v), prim.Number(i64, -1)), prim.Number(i64, 16)),
+				prim.Number(i64, 65535),
+			).Bits(),
 		),
-		s.Imm(int64(prim.And.Of(prim.Lshr.Of(s.Scalar(v), prim.Number(i64, 32)), prim.Number(i64, 65535)).Bits())),
-		s.Imm(int64(prim.And.Of(prim.Lshr.Of(s.Scalar(v), prim.Number(i64, 48)), prim.Number(i64, 65535)).Bits())),
-	)
+	).Imm(int64(prim.And.Of(prim.Lshr.Of(s.Scalar(v), prim.Number(i64, 32)), prim.Number(i64, 65535)).Bits())).Imm(int64(prim.And.Of(prim.Lshr.Of(s.Scalar(v), prim.Number(i64, 48)), prim.Number(i64, 65535)).Bits())).Finish()
 	return true
 }
 
@@ -747,10 +663,9 @@ func applyConstI32AsMOVZW16_8091(s *match.Selector, v op.Value) bool {
 	if !s.Fire(ruleConstI32AsMOVZW16_8091, v) {
 		return false
 	}
-	s.Finish(
-		instMOVZW16,
-		s.Imm(int64(prim.And.Of(prim.Lshr.Of(s.Scalar(v), prim.Number(i32, 16)), prim.Number(i32, 65535)).Bits())),
-	)
+	s.Start(instMOVZW16, 1).Imm(
+		int64(prim.And.Of(prim.Lshr.Of(s.Scalar(v), prim.Number(i32, 16)), prim.Number(i32, 65535)).Bits()),
+	).Finish()
 	return true
 }
 
@@ -770,17 +685,14 @@ func applyConstI32AsMOVNW16_5d35(s *match.Selector, v op.Value) bool {
 	if !s.Fire(ruleConstI32AsMOVNW16_5d35, v) {
 		return false
 	}
-	s.Finish(
-		instMOVNW16,
-		s.Imm(
-			int64(
-				prim.And.Of(
-					prim.Lshr.Of(prim.Xor.Of(s.Scalar(v), prim.Number(i32, -1)), prim.Number(i32, 16)),
-					prim.Number(i32, 65535),
-				).Bits(),
-			),
+	s.Start(instMOVNW16, 1).Imm(
+		int64(
+			prim.And.Of(
+				prim.Lshr.Of(prim.Xor.Of(s.Scalar(v), prim.Number(i32, -1)), prim.Number(i32, 16)),
+				prim.Number(i32, 65535),
+			).Bits(),
 		),
-	)
+	).Finish()
 	return true
 }
 
@@ -790,11 +702,9 @@ func applyConstI32AsMOV2W_1cd7(s *match.Selector, v op.Value) bool {
 	if !s.Fire(ruleConstI32AsMOV2W_1cd7, v) {
 		return false
 	}
-	s.Finish(
-		instMOV2W,
-		s.Imm(int64(prim.And.Of(prim.Lshr.Of(s.Scalar(v), prim.Number(i32, 0)), prim.Number(i32, 65535)).Bits())),
-		s.Imm(int64(prim.And.Of(prim.Lshr.Of(s.Scalar(v), prim.Number(i32, 16)), prim.Number(i32, 65535)).Bits())),
-	)
+	s.Start(instMOV2W, 2).Imm(int64(prim.And.Of(prim.Lshr.Of(s.Scalar(v), prim.Number(i32, 0)), prim.Number(i32, 65535)).Bits())).Imm(
+		int64(prim.And.Of(prim.Lshr.Of(s.Scalar(v), prim.Number(i32, 16)), prim.Number(i32, 65535)).Bits()),
+	).Finish()
 	return true
 }
 
@@ -805,13 +715,9 @@ func applyConstI64AsMOV4X_ef1a(s *match.Selector, v op.Value) bool {
 	if !s.Fire(ruleConstI64AsMOV4X_ef1a, v) {
 		return false
 	}
-	s.Finish(
-		instMOV4X,
-		s.Imm(int64(prim.And.Of(prim.Lshr.Of(s.Scalar(v), prim.Number(i64, 0)), prim.Number(i64, 65535)).Bits())),
-		s.Imm(int64(prim.And.Of(prim.Lshr.Of(s.Scalar(v), prim.Number(i64, 16)), prim.Number(i64, 65535)).Bits())),
-		s.Imm(int64(prim.And.Of(prim.Lshr.Of(s.Scalar(v), prim.Number(i64, 32)), prim.Number(i64, 65535)).Bits())),
-		s.Imm(int64(prim.And.Of(prim.Lshr.Of(s.Scalar(v), prim.Number(i64, 48)), prim.Number(i64, 65535)).Bits())),
-	)
+	s.Start(instMOV4X, 4).Imm(int64(prim.And.Of(prim.Lshr.Of(s.Scalar(v), prim.Number(i64, 0)), prim.Number(i64, 65535)).Bits())).Imm(
+		int64(prim.And.Of(prim.Lshr.Of(s.Scalar(v), prim.Number(i64, 16)), prim.Number(i64, 65535)).Bits()),
+	).Imm(int64(prim.And.Of(prim.Lshr.Of(s.Scalar(v), prim.Number(i64, 32)), prim.Number(i64, 65535)).Bits())).Imm(int64(prim.And.Of(prim.Lshr.Of(s.Scalar(v), prim.Number(i64, 48)), prim.Number(i64, 65535)).Bits())).Finish()
 	return true
 }
 
@@ -842,7 +748,7 @@ func applyMOVLogicalW(s *match.Selector, v op.Value) bool {
 	if !s.Fire(ruleMOVLogicalW, v) {
 		return false
 	}
-	s.Finish(instMOVLogicalW, s.Imm(s.Scalar(v).Int()))
+	s.Start(instMOVLogicalW, 1).Imm(s.Scalar(v).Int()).Finish()
 	return true
 }
 
@@ -873,7 +779,7 @@ func applyMOVLogicalX(s *match.Selector, v op.Value) bool {
 	if !s.Fire(ruleMOVLogicalX, v) {
 		return false
 	}
-	s.Finish(instMOVLogicalX, s.Imm(s.Scalar(v).Int()))
+	s.Start(instMOVLogicalX, 1).Imm(s.Scalar(v).Int()).Finish()
 	return true
 }
 
@@ -883,7 +789,7 @@ func applyConstI1AsMOViW_12a2(s *match.Selector, v op.Value) bool {
 	if !s.Fire(ruleConstI1AsMOViW_12a2, v) {
 		return false
 	}
-	s.Finish(instMOViW, s.Imm(prim.Zext.To(i32, s.Scalar(v)).Int()))
+	s.Start(instMOViW, 1).Imm(prim.Zext.To(i32, s.Scalar(v)).Int()).Finish()
 	return true
 }
 
@@ -893,7 +799,7 @@ func applyConstI8AsMOViW_b383(s *match.Selector, v op.Value) bool {
 	if !s.Fire(ruleConstI8AsMOViW_b383, v) {
 		return false
 	}
-	s.Finish(instMOViW, s.Imm(prim.Zext.To(i32, s.Scalar(v)).Int()))
+	s.Start(instMOViW, 1).Imm(prim.Zext.To(i32, s.Scalar(v)).Int()).Finish()
 	return true
 }
 
@@ -903,7 +809,7 @@ func applyConstI16AsMOViW_76de(s *match.Selector, v op.Value) bool {
 	if !s.Fire(ruleConstI16AsMOViW_76de, v) {
 		return false
 	}
-	s.Finish(instMOViW, s.Imm(prim.Zext.To(i32, s.Scalar(v)).Int()))
+	s.Start(instMOViW, 1).Imm(prim.Zext.To(i32, s.Scalar(v)).Int()).Finish()
 	return true
 }
 
@@ -913,7 +819,7 @@ func applyConstI64AsMOViW_ea12(s *match.Selector, v op.Value) bool {
 	if !s.Fire(ruleConstI64AsMOViW_ea12, v) {
 		return false
 	}
-	s.Finish(instMOViW, s.Imm(prim.Trunc.To(i32, s.Scalar(v)).Int()))
+	s.Start(instMOViW, 1).Imm(prim.Trunc.To(i32, s.Scalar(v)).Int()).Finish()
 	return true
 }
 
@@ -942,6 +848,6 @@ func applyConstI64AsMOVLogicalW_b3ff(s *match.Selector, v op.Value) bool {
 	if !s.Fire(ruleConstI64AsMOVLogicalW_b3ff, v) {
 		return false
 	}
-	s.Finish(instMOVLogicalW, s.Imm(prim.Trunc.To(i32, s.Scalar(v)).Int()))
+	s.Start(instMOVLogicalW, 1).Imm(prim.Trunc.To(i32, s.Scalar(v)).Int()).Finish()
 	return true
 }

@@ -21,7 +21,7 @@ func applyMOVIV2i64(s *match.Selector, v op.Value) bool {
 	if !s.Fire(ruleMOVIV2i64, v) {
 		return false
 	}
-	s.Finish(instMOVIV2i64, s.Imm(s.Scalar(v).Int()))
+	s.Start(instMOVIV2i64, 1).Imm(s.Scalar(v).Int()).Finish()
 	return true
 }
 
@@ -37,7 +37,7 @@ func applyConstV4i16AsMOVIlsl0V4i16_ac28(s *match.Selector, v op.Value) bool {
 	if !s.Fire(ruleConstV4i16AsMOVIlsl0V4i16_ac28, v) {
 		return false
 	}
-	s.Finish(instMOVIlsl0V4i16, s.Imm(int64(prim.Lshr.Of(s.Scalar(v), prim.Number(v4i16, 0)).Bits())))
+	s.Start(instMOVIlsl0V4i16, 1).Imm(int64(prim.Lshr.Of(s.Scalar(v), prim.Number(v4i16, 0)).Bits())).Finish()
 	return true
 }
 
@@ -57,10 +57,9 @@ func applyConstV4i16AsMVNIlsl0V4i16_16cb(s *match.Selector, v op.Value) bool {
 	if !s.Fire(ruleConstV4i16AsMVNIlsl0V4i16_16cb, v) {
 		return false
 	}
-	s.Finish(
-		instMVNIlsl0V4i16,
-		s.Imm(int64(prim.Lshr.Of(prim.Xor.Of(s.Scalar(v), prim.Number(v4i16, -1)), prim.Number(v4i16, 0)).Bits())),
-	)
+	s.Start(instMVNIlsl0V4i16, 1).Imm(
+		int64(prim.Lshr.Of(prim.Xor.Of(s.Scalar(v), prim.Number(v4i16, -1)), prim.Number(v4i16, 0)).Bits()),
+	).Finish()
 	return true
 }
 
@@ -80,10 +79,9 @@ func applyAndV4i16AsBIClsl0V4i16_d9c5(s *match.Selector, v, c, a op.Value) bool 
 	if !s.Fire(ruleAndV4i16AsBIClsl0V4i16_d9c5, v) {
 		return false
 	}
-	s.Finish(
-		instBIClsl0V4i16, s.Reg(a),
-		s.Imm(int64(prim.Lshr.Of(prim.Xor.Of(s.Scalar(c), prim.Number(v4i16, -1)), prim.Number(v4i16, 0)).Bits())),
-	)
+	s.Start(instBIClsl0V4i16, 2).Reg(a).Imm(
+		int64(prim.Lshr.Of(prim.Xor.Of(s.Scalar(c), prim.Number(v4i16, -1)), prim.Number(v4i16, 0)).Bits()),
+	).Finish()
 	return true
 }
 
@@ -100,7 +98,7 @@ func applyConstV4i16AsMOVIlsl8V4i16_87ef(s *match.Selector, v op.Value) bool {
 	if !s.Fire(ruleConstV4i16AsMOVIlsl8V4i16_87ef, v) {
 		return false
 	}
-	s.Finish(instMOVIlsl8V4i16, s.Imm(int64(prim.Lshr.Of(s.Scalar(v), prim.Number(v4i16, 8)).Bits())))
+	s.Start(instMOVIlsl8V4i16, 1).Imm(int64(prim.Lshr.Of(s.Scalar(v), prim.Number(v4i16, 8)).Bits())).Finish()
 	return true
 }
 
@@ -120,10 +118,9 @@ func applyConstV4i16AsMVNIlsl8V4i16_bd5c(s *match.Selector, v op.Value) bool {
 	if !s.Fire(ruleConstV4i16AsMVNIlsl8V4i16_bd5c, v) {
 		return false
 	}
-	s.Finish(
-		instMVNIlsl8V4i16,
-		s.Imm(int64(prim.Lshr.Of(prim.Xor.Of(s.Scalar(v), prim.Number(v4i16, -1)), prim.Number(v4i16, 8)).Bits())),
-	)
+	s.Start(instMVNIlsl8V4i16, 1).Imm(
+		int64(prim.Lshr.Of(prim.Xor.Of(s.Scalar(v), prim.Number(v4i16, -1)), prim.Number(v4i16, 8)).Bits()),
+	).Finish()
 	return true
 }
 
@@ -143,10 +140,9 @@ func applyAndV4i16AsBIClsl8V4i16_bcfa(s *match.Selector, v, c, a op.Value) bool 
 	if !s.Fire(ruleAndV4i16AsBIClsl8V4i16_bcfa, v) {
 		return false
 	}
-	s.Finish(
-		instBIClsl8V4i16, s.Reg(a),
-		s.Imm(int64(prim.Lshr.Of(prim.Xor.Of(s.Scalar(c), prim.Number(v4i16, -1)), prim.Number(v4i16, 8)).Bits())),
-	)
+	s.Start(instBIClsl8V4i16, 2).Reg(a).Imm(
+		int64(prim.Lshr.Of(prim.Xor.Of(s.Scalar(c), prim.Number(v4i16, -1)), prim.Number(v4i16, 8)).Bits()),
+	).Finish()
 	return true
 }
 
@@ -162,7 +158,7 @@ func applyConstV8i16AsMOVIlsl0V8i16_9cf8(s *match.Selector, v op.Value) bool {
 	if !s.Fire(ruleConstV8i16AsMOVIlsl0V8i16_9cf8, v) {
 		return false
 	}
-	s.Finish(instMOVIlsl0V8i16, s.Imm(int64(prim.Lshr.Of(s.Scalar(v), prim.Number(v8i16, 0)).Bits())))
+	s.Start(instMOVIlsl0V8i16, 1).Imm(int64(prim.Lshr.Of(s.Scalar(v), prim.Number(v8i16, 0)).Bits())).Finish()
 	return true
 }
 
@@ -182,10 +178,9 @@ func applyConstV8i16AsMVNIlsl0V8i16_a9eb(s *match.Selector, v op.Value) bool {
 	if !s.Fire(ruleConstV8i16AsMVNIlsl0V8i16_a9eb, v) {
 		return false
 	}
-	s.Finish(
-		instMVNIlsl0V8i16,
-		s.Imm(int64(prim.Lshr.Of(prim.Xor.Of(s.Scalar(v), prim.Number(v8i16, -1)), prim.Number(v8i16, 0)).Bits())),
-	)
+	s.Start(instMVNIlsl0V8i16, 1).Imm(
+		int64(prim.Lshr.Of(prim.Xor.Of(s.Scalar(v), prim.Number(v8i16, -1)), prim.Number(v8i16, 0)).Bits()),
+	).Finish()
 	return true
 }
 
@@ -205,10 +200,9 @@ func applyAndV8i16AsBIClsl0V8i16_28c5(s *match.Selector, v, c, a op.Value) bool 
 	if !s.Fire(ruleAndV8i16AsBIClsl0V8i16_28c5, v) {
 		return false
 	}
-	s.Finish(
-		instBIClsl0V8i16, s.Reg(a),
-		s.Imm(int64(prim.Lshr.Of(prim.Xor.Of(s.Scalar(c), prim.Number(v8i16, -1)), prim.Number(v8i16, 0)).Bits())),
-	)
+	s.Start(instBIClsl0V8i16, 2).Reg(a).Imm(
+		int64(prim.Lshr.Of(prim.Xor.Of(s.Scalar(c), prim.Number(v8i16, -1)), prim.Number(v8i16, 0)).Bits()),
+	).Finish()
 	return true
 }
 
@@ -225,7 +219,7 @@ func applyConstV8i16AsMOVIlsl8V8i16_02ff(s *match.Selector, v op.Value) bool {
 	if !s.Fire(ruleConstV8i16AsMOVIlsl8V8i16_02ff, v) {
 		return false
 	}
-	s.Finish(instMOVIlsl8V8i16, s.Imm(int64(prim.Lshr.Of(s.Scalar(v), prim.Number(v8i16, 8)).Bits())))
+	s.Start(instMOVIlsl8V8i16, 1).Imm(int64(prim.Lshr.Of(s.Scalar(v), prim.Number(v8i16, 8)).Bits())).Finish()
 	return true
 }
 
@@ -245,10 +239,9 @@ func applyConstV8i16AsMVNIlsl8V8i16_8e4c(s *match.Selector, v op.Value) bool {
 	if !s.Fire(ruleConstV8i16AsMVNIlsl8V8i16_8e4c, v) {
 		return false
 	}
-	s.Finish(
-		instMVNIlsl8V8i16,
-		s.Imm(int64(prim.Lshr.Of(prim.Xor.Of(s.Scalar(v), prim.Number(v8i16, -1)), prim.Number(v8i16, 8)).Bits())),
-	)
+	s.Start(instMVNIlsl8V8i16, 1).Imm(
+		int64(prim.Lshr.Of(prim.Xor.Of(s.Scalar(v), prim.Number(v8i16, -1)), prim.Number(v8i16, 8)).Bits()),
+	).Finish()
 	return true
 }
 
@@ -268,10 +261,9 @@ func applyAndV8i16AsBIClsl8V8i16_f14a(s *match.Selector, v, c, a op.Value) bool 
 	if !s.Fire(ruleAndV8i16AsBIClsl8V8i16_f14a, v) {
 		return false
 	}
-	s.Finish(
-		instBIClsl8V8i16, s.Reg(a),
-		s.Imm(int64(prim.Lshr.Of(prim.Xor.Of(s.Scalar(c), prim.Number(v8i16, -1)), prim.Number(v8i16, 8)).Bits())),
-	)
+	s.Start(instBIClsl8V8i16, 2).Reg(a).Imm(
+		int64(prim.Lshr.Of(prim.Xor.Of(s.Scalar(c), prim.Number(v8i16, -1)), prim.Number(v8i16, 8)).Bits()),
+	).Finish()
 	return true
 }
 
@@ -287,7 +279,7 @@ func applyConstV2i32AsMOVIlsl0V2i32_0b40(s *match.Selector, v op.Value) bool {
 	if !s.Fire(ruleConstV2i32AsMOVIlsl0V2i32_0b40, v) {
 		return false
 	}
-	s.Finish(instMOVIlsl0V2i32, s.Imm(int64(prim.Lshr.Of(s.Scalar(v), prim.Number(v2i32, 0)).Bits())))
+	s.Start(instMOVIlsl0V2i32, 1).Imm(int64(prim.Lshr.Of(s.Scalar(v), prim.Number(v2i32, 0)).Bits())).Finish()
 	return true
 }
 
@@ -307,10 +299,9 @@ func applyConstV2i32AsMVNIlsl0V2i32_ff3b(s *match.Selector, v op.Value) bool {
 	if !s.Fire(ruleConstV2i32AsMVNIlsl0V2i32_ff3b, v) {
 		return false
 	}
-	s.Finish(
-		instMVNIlsl0V2i32,
-		s.Imm(int64(prim.Lshr.Of(prim.Xor.Of(s.Scalar(v), prim.Number(v2i32, -1)), prim.Number(v2i32, 0)).Bits())),
-	)
+	s.Start(instMVNIlsl0V2i32, 1).Imm(
+		int64(prim.Lshr.Of(prim.Xor.Of(s.Scalar(v), prim.Number(v2i32, -1)), prim.Number(v2i32, 0)).Bits()),
+	).Finish()
 	return true
 }
 
@@ -330,10 +321,9 @@ func applyAndV2i32AsBIClsl0V2i32_422d(s *match.Selector, v, c, a op.Value) bool 
 	if !s.Fire(ruleAndV2i32AsBIClsl0V2i32_422d, v) {
 		return false
 	}
-	s.Finish(
-		instBIClsl0V2i32, s.Reg(a),
-		s.Imm(int64(prim.Lshr.Of(prim.Xor.Of(s.Scalar(c), prim.Number(v2i32, -1)), prim.Number(v2i32, 0)).Bits())),
-	)
+	s.Start(instBIClsl0V2i32, 2).Reg(a).Imm(
+		int64(prim.Lshr.Of(prim.Xor.Of(s.Scalar(c), prim.Number(v2i32, -1)), prim.Number(v2i32, 0)).Bits()),
+	).Finish()
 	return true
 }
 
@@ -350,7 +340,7 @@ func applyConstV2i32AsMOVIlsl8V2i32_db47(s *match.Selector, v op.Value) bool {
 	if !s.Fire(ruleConstV2i32AsMOVIlsl8V2i32_db47, v) {
 		return false
 	}
-	s.Finish(instMOVIlsl8V2i32, s.Imm(int64(prim.Lshr.Of(s.Scalar(v), prim.Number(v2i32, 8)).Bits())))
+	s.Start(instMOVIlsl8V2i32, 1).Imm(int64(prim.Lshr.Of(s.Scalar(v), prim.Number(v2i32, 8)).Bits())).Finish()
 	return true
 }
 
@@ -370,10 +360,9 @@ func applyConstV2i32AsMVNIlsl8V2i32_949c(s *match.Selector, v op.Value) bool {
 	if !s.Fire(ruleConstV2i32AsMVNIlsl8V2i32_949c, v) {
 		return false
 	}
-	s.Finish(
-		instMVNIlsl8V2i32,
-		s.Imm(int64(prim.Lshr.Of(prim.Xor.Of(s.Scalar(v), prim.Number(v2i32, -1)), prim.Number(v2i32, 8)).Bits())),
-	)
+	s.Start(instMVNIlsl8V2i32, 1).Imm(
+		int64(prim.Lshr.Of(prim.Xor.Of(s.Scalar(v), prim.Number(v2i32, -1)), prim.Number(v2i32, 8)).Bits()),
+	).Finish()
 	return true
 }
 
@@ -393,10 +382,9 @@ func applyAndV2i32AsBIClsl8V2i32_f902(s *match.Selector, v, c, a op.Value) bool 
 	if !s.Fire(ruleAndV2i32AsBIClsl8V2i32_f902, v) {
 		return false
 	}
-	s.Finish(
-		instBIClsl8V2i32, s.Reg(a),
-		s.Imm(int64(prim.Lshr.Of(prim.Xor.Of(s.Scalar(c), prim.Number(v2i32, -1)), prim.Number(v2i32, 8)).Bits())),
-	)
+	s.Start(instBIClsl8V2i32, 2).Reg(a).Imm(
+		int64(prim.Lshr.Of(prim.Xor.Of(s.Scalar(c), prim.Number(v2i32, -1)), prim.Number(v2i32, 8)).Bits()),
+	).Finish()
 	return true
 }
 
@@ -413,7 +401,7 @@ func applyConstV2i32AsMOVIlsl16V2i32_b5a6(s *match.Selector, v op.Value) bool {
 	if !s.Fire(ruleConstV2i32AsMOVIlsl16V2i32_b5a6, v) {
 		return false
 	}
-	s.Finish(instMOVIlsl16V2i32, s.Imm(int64(prim.Lshr.Of(s.Scalar(v), prim.Number(v2i32, 16)).Bits())))
+	s.Start(instMOVIlsl16V2i32, 1).Imm(int64(prim.Lshr.Of(s.Scalar(v), prim.Number(v2i32, 16)).Bits())).Finish()
 	return true
 }
 
@@ -433,10 +421,9 @@ func applyConstV2i32AsMVNIlsl16V2i32_cb87(s *match.Selector, v op.Value) bool {
 	if !s.Fire(ruleConstV2i32AsMVNIlsl16V2i32_cb87, v) {
 		return false
 	}
-	s.Finish(
-		instMVNIlsl16V2i32,
-		s.Imm(int64(prim.Lshr.Of(prim.Xor.Of(s.Scalar(v), prim.Number(v2i32, -1)), prim.Number(v2i32, 16)).Bits())),
-	)
+	s.Start(instMVNIlsl16V2i32, 1).Imm(
+		int64(prim.Lshr.Of(prim.Xor.Of(s.Scalar(v), prim.Number(v2i32, -1)), prim.Number(v2i32, 16)).Bits()),
+	).Finish()
 	return true
 }
 
@@ -456,10 +443,9 @@ func applyAndV2i32AsBIClsl16V2i32_1fef(s *match.Selector, v, c, a op.Value) bool
 	if !s.Fire(ruleAndV2i32AsBIClsl16V2i32_1fef, v) {
 		return false
 	}
-	s.Finish(
-		instBIClsl16V2i32, s.Reg(a),
-		s.Imm(int64(prim.Lshr.Of(prim.Xor.Of(s.Scalar(c), prim.Number(v2i32, -1)), prim.Number(v2i32, 16)).Bits())),
-	)
+	s.Start(instBIClsl16V2i32, 2).Reg(a).Imm(
+		int64(prim.Lshr.Of(prim.Xor.Of(s.Scalar(c), prim.Number(v2i32, -1)), prim.Number(v2i32, 16)).Bits()),
+	).Finish()
 	return true
 }
 
@@ -476,7 +462,7 @@ func applyConstV2i32AsMOVIlsl24V2i32_09d9(s *match.Selector, v op.Value) bool {
 	if !s.Fire(ruleConstV2i32AsMOVIlsl24V2i32_09d9, v) {
 		return false
 	}
-	s.Finish(instMOVIlsl24V2i32, s.Imm(int64(prim.Lshr.Of(s.Scalar(v), prim.Number(v2i32, 24)).Bits())))
+	s.Start(instMOVIlsl24V2i32, 1).Imm(int64(prim.Lshr.Of(s.Scalar(v), prim.Number(v2i32, 24)).Bits())).Finish()
 	return true
 }
 
@@ -496,10 +482,9 @@ func applyConstV2i32AsMVNIlsl24V2i32_b35c(s *match.Selector, v op.Value) bool {
 	if !s.Fire(ruleConstV2i32AsMVNIlsl24V2i32_b35c, v) {
 		return false
 	}
-	s.Finish(
-		instMVNIlsl24V2i32,
-		s.Imm(int64(prim.Lshr.Of(prim.Xor.Of(s.Scalar(v), prim.Number(v2i32, -1)), prim.Number(v2i32, 24)).Bits())),
-	)
+	s.Start(instMVNIlsl24V2i32, 1).Imm(
+		int64(prim.Lshr.Of(prim.Xor.Of(s.Scalar(v), prim.Number(v2i32, -1)), prim.Number(v2i32, 24)).Bits()),
+	).Finish()
 	return true
 }
 
@@ -519,10 +504,9 @@ func applyAndV2i32AsBIClsl24V2i32_3ed4(s *match.Selector, v, c, a op.Value) bool
 	if !s.Fire(ruleAndV2i32AsBIClsl24V2i32_3ed4, v) {
 		return false
 	}
-	s.Finish(
-		instBIClsl24V2i32, s.Reg(a),
-		s.Imm(int64(prim.Lshr.Of(prim.Xor.Of(s.Scalar(c), prim.Number(v2i32, -1)), prim.Number(v2i32, 24)).Bits())),
-	)
+	s.Start(instBIClsl24V2i32, 2).Reg(a).Imm(
+		int64(prim.Lshr.Of(prim.Xor.Of(s.Scalar(c), prim.Number(v2i32, -1)), prim.Number(v2i32, 24)).Bits()),
+	).Finish()
 	return true
 }
 
@@ -539,7 +523,7 @@ func applyConstV2i32AsMOVImsl8V2i32_1572(s *match.Selector, v op.Value) bool {
 	if !s.Fire(ruleConstV2i32AsMOVImsl8V2i32_1572, v) {
 		return false
 	}
-	s.Finish(instMOVImsl8V2i32, s.Imm(int64(prim.Lshr.Of(s.Scalar(v), prim.Number(v2i32, 8)).Bits())))
+	s.Start(instMOVImsl8V2i32, 1).Imm(int64(prim.Lshr.Of(s.Scalar(v), prim.Number(v2i32, 8)).Bits())).Finish()
 	return true
 }
 
@@ -559,10 +543,9 @@ func applyConstV2i32AsMVNImsl8V2i32_afed(s *match.Selector, v op.Value) bool {
 	if !s.Fire(ruleConstV2i32AsMVNImsl8V2i32_afed, v) {
 		return false
 	}
-	s.Finish(
-		instMVNImsl8V2i32,
-		s.Imm(int64(prim.Lshr.Of(prim.Xor.Of(s.Scalar(v), prim.Number(v2i32, -1)), prim.Number(v2i32, 8)).Bits())),
-	)
+	s.Start(instMVNImsl8V2i32, 1).Imm(
+		int64(prim.Lshr.Of(prim.Xor.Of(s.Scalar(v), prim.Number(v2i32, -1)), prim.Number(v2i32, 8)).Bits()),
+	).Finish()
 	return true
 }
 
@@ -579,7 +562,7 @@ func applyConstV2i32AsMOVImsl16V2i32_eefd(s *match.Selector, v op.Value) bool {
 	if !s.Fire(ruleConstV2i32AsMOVImsl16V2i32_eefd, v) {
 		return false
 	}
-	s.Finish(instMOVImsl16V2i32, s.Imm(int64(prim.Lshr.Of(s.Scalar(v), prim.Number(v2i32, 16)).Bits())))
+	s.Start(instMOVImsl16V2i32, 1).Imm(int64(prim.Lshr.Of(s.Scalar(v), prim.Number(v2i32, 16)).Bits())).Finish()
 	return true
 }
 
@@ -599,10 +582,9 @@ func applyConstV2i32AsMVNImsl16V2i32_932c(s *match.Selector, v op.Value) bool {
 	if !s.Fire(ruleConstV2i32AsMVNImsl16V2i32_932c, v) {
 		return false
 	}
-	s.Finish(
-		instMVNImsl16V2i32,
-		s.Imm(int64(prim.Lshr.Of(prim.Xor.Of(s.Scalar(v), prim.Number(v2i32, -1)), prim.Number(v2i32, 16)).Bits())),
-	)
+	s.Start(instMVNImsl16V2i32, 1).Imm(
+		int64(prim.Lshr.Of(prim.Xor.Of(s.Scalar(v), prim.Number(v2i32, -1)), prim.Number(v2i32, 16)).Bits()),
+	).Finish()
 	return true
 }
 
@@ -618,7 +600,7 @@ func applyConstV4i32AsMOVIlsl0V4i32_31b8(s *match.Selector, v op.Value) bool {
 	if !s.Fire(ruleConstV4i32AsMOVIlsl0V4i32_31b8, v) {
 		return false
 	}
-	s.Finish(instMOVIlsl0V4i32, s.Imm(int64(prim.Lshr.Of(s.Scalar(v), prim.Number(v4i32, 0)).Bits())))
+	s.Start(instMOVIlsl0V4i32, 1).Imm(int64(prim.Lshr.Of(s.Scalar(v), prim.Number(v4i32, 0)).Bits())).Finish()
 	return true
 }
 
@@ -638,10 +620,9 @@ func applyConstV4i32AsMVNIlsl0V4i32_4f5f(s *match.Selector, v op.Value) bool {
 	if !s.Fire(ruleConstV4i32AsMVNIlsl0V4i32_4f5f, v) {
 		return false
 	}
-	s.Finish(
-		instMVNIlsl0V4i32,
-		s.Imm(int64(prim.Lshr.Of(prim.Xor.Of(s.Scalar(v), prim.Number(v4i32, -1)), prim.Number(v4i32, 0)).Bits())),
-	)
+	s.Start(instMVNIlsl0V4i32, 1).Imm(
+		int64(prim.Lshr.Of(prim.Xor.Of(s.Scalar(v), prim.Number(v4i32, -1)), prim.Number(v4i32, 0)).Bits()),
+	).Finish()
 	return true
 }
 
@@ -661,10 +642,9 @@ func applyAndV4i32AsBIClsl0V4i32_9369(s *match.Selector, v, c, a op.Value) bool 
 	if !s.Fire(ruleAndV4i32AsBIClsl0V4i32_9369, v) {
 		return false
 	}
-	s.Finish(
-		instBIClsl0V4i32, s.Reg(a),
-		s.Imm(int64(prim.Lshr.Of(prim.Xor.Of(s.Scalar(c), prim.Number(v4i32, -1)), prim.Number(v4i32, 0)).Bits())),
-	)
+	s.Start(instBIClsl0V4i32, 2).Reg(a).Imm(
+		int64(prim.Lshr.Of(prim.Xor.Of(s.Scalar(c), prim.Number(v4i32, -1)), prim.Number(v4i32, 0)).Bits()),
+	).Finish()
 	return true
 }
 
@@ -681,7 +661,7 @@ func applyConstV4i32AsMOVIlsl8V4i32_429f(s *match.Selector, v op.Value) bool {
 	if !s.Fire(ruleConstV4i32AsMOVIlsl8V4i32_429f, v) {
 		return false
 	}
-	s.Finish(instMOVIlsl8V4i32, s.Imm(int64(prim.Lshr.Of(s.Scalar(v), prim.Number(v4i32, 8)).Bits())))
+	s.Start(instMOVIlsl8V4i32, 1).Imm(int64(prim.Lshr.Of(s.Scalar(v), prim.Number(v4i32, 8)).Bits())).Finish()
 	return true
 }
 
@@ -701,10 +681,9 @@ func applyConstV4i32AsMVNIlsl8V4i32_d3e0(s *match.Selector, v op.Value) bool {
 	if !s.Fire(ruleConstV4i32AsMVNIlsl8V4i32_d3e0, v) {
 		return false
 	}
-	s.Finish(
-		instMVNIlsl8V4i32,
-		s.Imm(int64(prim.Lshr.Of(prim.Xor.Of(s.Scalar(v), prim.Number(v4i32, -1)), prim.Number(v4i32, 8)).Bits())),
-	)
+	s.Start(instMVNIlsl8V4i32, 1).Imm(
+		int64(prim.Lshr.Of(prim.Xor.Of(s.Scalar(v), prim.Number(v4i32, -1)), prim.Number(v4i32, 8)).Bits()),
+	).Finish()
 	return true
 }
 
@@ -724,10 +703,9 @@ func applyAndV4i32AsBIClsl8V4i32_b3ce(s *match.Selector, v, c, a op.Value) bool 
 	if !s.Fire(ruleAndV4i32AsBIClsl8V4i32_b3ce, v) {
 		return false
 	}
-	s.Finish(
-		instBIClsl8V4i32, s.Reg(a),
-		s.Imm(int64(prim.Lshr.Of(prim.Xor.Of(s.Scalar(c), prim.Number(v4i32, -1)), prim.Number(v4i32, 8)).Bits())),
-	)
+	s.Start(instBIClsl8V4i32, 2).Reg(a).Imm(
+		int64(prim.Lshr.Of(prim.Xor.Of(s.Scalar(c), prim.Number(v4i32, -1)), prim.Number(v4i32, 8)).Bits()),
+	).Finish()
 	return true
 }
 
@@ -744,7 +722,7 @@ func applyConstV4i32AsMOVIlsl16V4i32_9c0e(s *match.Selector, v op.Value) bool {
 	if !s.Fire(ruleConstV4i32AsMOVIlsl16V4i32_9c0e, v) {
 		return false
 	}
-	s.Finish(instMOVIlsl16V4i32, s.Imm(int64(prim.Lshr.Of(s.Scalar(v), prim.Number(v4i32, 16)).Bits())))
+	s.Start(instMOVIlsl16V4i32, 1).Imm(int64(prim.Lshr.Of(s.Scalar(v), prim.Number(v4i32, 16)).Bits())).Finish()
 	return true
 }
 
@@ -764,10 +742,9 @@ func applyConstV4i32AsMVNIlsl16V4i32_dec7(s *match.Selector, v op.Value) bool {
 	if !s.Fire(ruleConstV4i32AsMVNIlsl16V4i32_dec7, v) {
 		return false
 	}
-	s.Finish(
-		instMVNIlsl16V4i32,
-		s.Imm(int64(prim.Lshr.Of(prim.Xor.Of(s.Scalar(v), prim.Number(v4i32, -1)), prim.Number(v4i32, 16)).Bits())),
-	)
+	s.Start(instMVNIlsl16V4i32, 1).Imm(
+		int64(prim.Lshr.Of(prim.Xor.Of(s.Scalar(v), prim.Number(v4i32, -1)), prim.Number(v4i32, 16)).Bits()),
+	).Finish()
 	return true
 }
 
@@ -787,10 +764,9 @@ func applyAndV4i32AsBIClsl16V4i32_dbab(s *match.Selector, v, c, a op.Value) bool
 	if !s.Fire(ruleAndV4i32AsBIClsl16V4i32_dbab, v) {
 		return false
 	}
-	s.Finish(
-		instBIClsl16V4i32, s.Reg(a),
-		s.Imm(int64(prim.Lshr.Of(prim.Xor.Of(s.Scalar(c), prim.Number(v4i32, -1)), prim.Number(v4i32, 16)).Bits())),
-	)
+	s.Start(instBIClsl16V4i32, 2).Reg(a).Imm(
+		int64(prim.Lshr.Of(prim.Xor.Of(s.Scalar(c), prim.Number(v4i32, -1)), prim.Number(v4i32, 16)).Bits()),
+	).Finish()
 	return true
 }
 
@@ -807,7 +783,7 @@ func applyConstV4i32AsMOVIlsl24V4i32_5d01(s *match.Selector, v op.Value) bool {
 	if !s.Fire(ruleConstV4i32AsMOVIlsl24V4i32_5d01, v) {
 		return false
 	}
-	s.Finish(instMOVIlsl24V4i32, s.Imm(int64(prim.Lshr.Of(s.Scalar(v), prim.Number(v4i32, 24)).Bits())))
+	s.Start(instMOVIlsl24V4i32, 1).Imm(int64(prim.Lshr.Of(s.Scalar(v), prim.Number(v4i32, 24)).Bits())).Finish()
 	return true
 }
 
@@ -827,10 +803,9 @@ func applyConstV4i32AsMVNIlsl24V4i32_579c(s *match.Selector, v op.Value) bool {
 	if !s.Fire(ruleConstV4i32AsMVNIlsl24V4i32_579c, v) {
 		return false
 	}
-	s.Finish(
-		instMVNIlsl24V4i32,
-		s.Imm(int64(prim.Lshr.Of(prim.Xor.Of(s.Scalar(v), prim.Number(v4i32, -1)), prim.Number(v4i32, 24)).Bits())),
-	)
+	s.Start(instMVNIlsl24V4i32, 1).Imm(
+		int64(prim.Lshr.Of(prim.Xor.Of(s.Scalar(v), prim.Number(v4i32, -1)), prim.Number(v4i32, 24)).Bits()),
+	).Finish()
 	return true
 }
 
@@ -850,10 +825,9 @@ func applyAndV4i32AsBIClsl24V4i32_80a8(s *match.Selector, v, c, a op.Value) bool
 	if !s.Fire(ruleAndV4i32AsBIClsl24V4i32_80a8, v) {
 		return false
 	}
-	s.Finish(
-		instBIClsl24V4i32, s.Reg(a),
-		s.Imm(int64(prim.Lshr.Of(prim.Xor.Of(s.Scalar(c), prim.Number(v4i32, -1)), prim.Number(v4i32, 24)).Bits())),
-	)
+	s.Start(instBIClsl24V4i32, 2).Reg(a).Imm(
+		int64(prim.Lshr.Of(prim.Xor.Of(s.Scalar(c), prim.Number(v4i32, -1)), prim.Number(v4i32, 24)).Bits()),
+	).Finish()
 	return true
 }
 
@@ -870,7 +844,7 @@ func applyConstV4i32AsMOVImsl8V4i32_6faa(s *match.Selector, v op.Value) bool {
 	if !s.Fire(ruleConstV4i32AsMOVImsl8V4i32_6faa, v) {
 		return false
 	}
-	s.Finish(instMOVImsl8V4i32, s.Imm(int64(prim.Lshr.Of(s.Scalar(v), prim.Number(v4i32, 8)).Bits())))
+	s.Start(instMOVImsl8V4i32, 1).Imm(int64(prim.Lshr.Of(s.Scalar(v), prim.Number(v4i32, 8)).Bits())).Finish()
 	return true
 }
 
@@ -890,10 +864,9 @@ func applyConstV4i32AsMVNImsl8V4i32_0291(s *match.Selector, v op.Value) bool {
 	if !s.Fire(ruleConstV4i32AsMVNImsl8V4i32_0291, v) {
 		return false
 	}
-	s.Finish(
-		instMVNImsl8V4i32,
-		s.Imm(int64(prim.Lshr.Of(prim.Xor.Of(s.Scalar(v), prim.Number(v4i32, -1)), prim.Number(v4i32, 8)).Bits())),
-	)
+	s.Start(instMVNImsl8V4i32, 1).Imm(
+		int64(prim.Lshr.Of(prim.Xor.Of(s.Scalar(v), prim.Number(v4i32, -1)), prim.Number(v4i32, 8)).Bits()),
+	).Finish()
 	return true
 }
 
@@ -910,7 +883,7 @@ func applyConstV4i32AsMOVImsl16V4i32_9541(s *match.Selector, v op.Value) bool {
 	if !s.Fire(ruleConstV4i32AsMOVImsl16V4i32_9541, v) {
 		return false
 	}
-	s.Finish(instMOVImsl16V4i32, s.Imm(int64(prim.Lshr.Of(s.Scalar(v), prim.Number(v4i32, 16)).Bits())))
+	s.Start(instMOVImsl16V4i32, 1).Imm(int64(prim.Lshr.Of(s.Scalar(v), prim.Number(v4i32, 16)).Bits())).Finish()
 	return true
 }
 
@@ -930,10 +903,9 @@ func applyConstV4i32AsMVNImsl16V4i32_ea90(s *match.Selector, v op.Value) bool {
 	if !s.Fire(ruleConstV4i32AsMVNImsl16V4i32_ea90, v) {
 		return false
 	}
-	s.Finish(
-		instMVNImsl16V4i32,
-		s.Imm(int64(prim.Lshr.Of(prim.Xor.Of(s.Scalar(v), prim.Number(v4i32, -1)), prim.Number(v4i32, 16)).Bits())),
-	)
+	s.Start(instMVNImsl16V4i32, 1).Imm(
+		int64(prim.Lshr.Of(prim.Xor.Of(s.Scalar(v), prim.Number(v4i32, -1)), prim.Number(v4i32, 16)).Bits()),
+	).Finish()
 	return true
 }
 
@@ -943,7 +915,7 @@ func applyConstV8i8AsLDRDsym_dfb2(s *match.Selector, v op.Value) bool {
 	if !s.Fire(ruleConstV8i8AsLDRDsym_dfb2, v) {
 		return false
 	}
-	s.Finish(instLDRDsym, s.Symbol(s.Pooled(v)))
+	s.Start(instLDRDsym, 1).Symbol(s.Pooled(v)).Finish()
 	return true
 }
 
@@ -953,7 +925,7 @@ func applyConstV16i8AsLDRQsym_8a3a(s *match.Selector, v op.Value) bool {
 	if !s.Fire(ruleConstV16i8AsLDRQsym_8a3a, v) {
 		return false
 	}
-	s.Finish(instLDRQsym, s.Symbol(s.Pooled(v)))
+	s.Start(instLDRQsym, 1).Symbol(s.Pooled(v)).Finish()
 	return true
 }
 
@@ -963,7 +935,7 @@ func applyConstV4i16AsLDRDsym_2169(s *match.Selector, v op.Value) bool {
 	if !s.Fire(ruleConstV4i16AsLDRDsym_2169, v) {
 		return false
 	}
-	s.Finish(instLDRDsym, s.Symbol(s.Pooled(v)))
+	s.Start(instLDRDsym, 1).Symbol(s.Pooled(v)).Finish()
 	return true
 }
 
@@ -977,7 +949,7 @@ func applyConstV4i16AsMOVIV8i8_af19(s *match.Selector, v op.Value) bool {
 	if !s.Fire(ruleConstV4i16AsMOVIV8i8_af19, v) {
 		return false
 	}
-	s.Finish(instMOVIV8i8, s.Imm(int64(prim.And.Of(s.Scalar(v), prim.Number(v4i16, 255)).Bits())))
+	s.Start(instMOVIV8i8, 1).Imm(int64(prim.And.Of(s.Scalar(v), prim.Number(v4i16, 255)).Bits())).Finish()
 	return true
 }
 
@@ -987,7 +959,7 @@ func applyConstV8i16AsLDRQsym_3b24(s *match.Selector, v op.Value) bool {
 	if !s.Fire(ruleConstV8i16AsLDRQsym_3b24, v) {
 		return false
 	}
-	s.Finish(instLDRQsym, s.Symbol(s.Pooled(v)))
+	s.Start(instLDRQsym, 1).Symbol(s.Pooled(v)).Finish()
 	return true
 }
 
@@ -1001,7 +973,7 @@ func applyConstV8i16AsMOVIV16i8_5322(s *match.Selector, v op.Value) bool {
 	if !s.Fire(ruleConstV8i16AsMOVIV16i8_5322, v) {
 		return false
 	}
-	s.Finish(instMOVIV16i8, s.Imm(int64(prim.And.Of(s.Scalar(v), prim.Number(v8i16, 255)).Bits())))
+	s.Start(instMOVIV16i8, 1).Imm(int64(prim.And.Of(s.Scalar(v), prim.Number(v8i16, 255)).Bits())).Finish()
 	return true
 }
 
@@ -1011,7 +983,7 @@ func applyConstV2i32AsLDRDsym_fb4d(s *match.Selector, v op.Value) bool {
 	if !s.Fire(ruleConstV2i32AsLDRDsym_fb4d, v) {
 		return false
 	}
-	s.Finish(instLDRDsym, s.Symbol(s.Pooled(v)))
+	s.Start(instLDRDsym, 1).Symbol(s.Pooled(v)).Finish()
 	return true
 }
 
@@ -1025,7 +997,7 @@ func applyConstV2i32AsMOVIV8i8_551d(s *match.Selector, v op.Value) bool {
 	if !s.Fire(ruleConstV2i32AsMOVIV8i8_551d, v) {
 		return false
 	}
-	s.Finish(instMOVIV8i8, s.Imm(int64(prim.And.Of(s.Scalar(v), prim.Number(v2i32, 255)).Bits())))
+	s.Start(instMOVIV8i8, 1).Imm(int64(prim.And.Of(s.Scalar(v), prim.Number(v2i32, 255)).Bits())).Finish()
 	return true
 }
 
@@ -1035,7 +1007,7 @@ func applyConstV4i32AsLDRQsym_206a(s *match.Selector, v op.Value) bool {
 	if !s.Fire(ruleConstV4i32AsLDRQsym_206a, v) {
 		return false
 	}
-	s.Finish(instLDRQsym, s.Symbol(s.Pooled(v)))
+	s.Start(instLDRQsym, 1).Symbol(s.Pooled(v)).Finish()
 	return true
 }
 
@@ -1049,7 +1021,7 @@ func applyConstV4i32AsMOVIV16i8_10c0(s *match.Selector, v op.Value) bool {
 	if !s.Fire(ruleConstV4i32AsMOVIV16i8_10c0, v) {
 		return false
 	}
-	s.Finish(instMOVIV16i8, s.Imm(int64(prim.And.Of(s.Scalar(v), prim.Number(v4i32, 255)).Bits())))
+	s.Start(instMOVIV16i8, 1).Imm(int64(prim.And.Of(s.Scalar(v), prim.Number(v4i32, 255)).Bits())).Finish()
 	return true
 }
 
@@ -1059,7 +1031,7 @@ func applyConstV2i64AsLDRQsym_214d(s *match.Selector, v op.Value) bool {
 	if !s.Fire(ruleConstV2i64AsLDRQsym_214d, v) {
 		return false
 	}
-	s.Finish(instLDRQsym, s.Symbol(s.Pooled(v)))
+	s.Start(instLDRQsym, 1).Symbol(s.Pooled(v)).Finish()
 	return true
 }
 
@@ -1073,7 +1045,7 @@ func applyConstV2i64AsMOVIV16i8_42ff(s *match.Selector, v op.Value) bool {
 	if !s.Fire(ruleConstV2i64AsMOVIV16i8_42ff, v) {
 		return false
 	}
-	s.Finish(instMOVIV16i8, s.Imm(int64(prim.And.Of(s.Scalar(v), prim.Number(v2i64, 255)).Bits())))
+	s.Start(instMOVIV16i8, 1).Imm(int64(prim.And.Of(s.Scalar(v), prim.Number(v2i64, 255)).Bits())).Finish()
 	return true
 }
 
@@ -1083,7 +1055,7 @@ func applyConstV2f32AsLDRDsym_b1c6(s *match.Selector, v op.Value) bool {
 	if !s.Fire(ruleConstV2f32AsLDRDsym_b1c6, v) {
 		return false
 	}
-	s.Finish(instLDRDsym, s.Symbol(s.Pooled(v)))
+	s.Start(instLDRDsym, 1).Symbol(s.Pooled(v)).Finish()
 	return true
 }
 
@@ -1100,9 +1072,9 @@ func applyConstV2f32AsMOVIV8i8_592f(s *match.Selector, v op.Value) bool {
 	if !s.Fire(ruleConstV2f32AsMOVIV8i8_592f, v) {
 		return false
 	}
-	s.Finish(
-		instMOVIV8i8, s.Imm(int64(prim.And.Of(prim.Bitcast.To(v2i32, s.Scalar(v)), prim.Number(v2i32, 255)).Bits())),
-	)
+	s.Start(instMOVIV8i8, 1).Imm(
+		int64(prim.And.Of(prim.Bitcast.To(v2i32, s.Scalar(v)), prim.Number(v2i32, 255)).Bits()),
+	).Finish()
 	return true
 }
 
@@ -1112,7 +1084,7 @@ func applyConstV4f32AsLDRQsym_fbb1(s *match.Selector, v op.Value) bool {
 	if !s.Fire(ruleConstV4f32AsLDRQsym_fbb1, v) {
 		return false
 	}
-	s.Finish(instLDRQsym, s.Symbol(s.Pooled(v)))
+	s.Start(instLDRQsym, 1).Symbol(s.Pooled(v)).Finish()
 	return true
 }
 
@@ -1129,9 +1101,9 @@ func applyConstV4f32AsMOVIV16i8_8484(s *match.Selector, v op.Value) bool {
 	if !s.Fire(ruleConstV4f32AsMOVIV16i8_8484, v) {
 		return false
 	}
-	s.Finish(
-		instMOVIV16i8, s.Imm(int64(prim.And.Of(prim.Bitcast.To(v4i32, s.Scalar(v)), prim.Number(v4i32, 255)).Bits())),
-	)
+	s.Start(instMOVIV16i8, 1).Imm(
+		int64(prim.And.Of(prim.Bitcast.To(v4i32, s.Scalar(v)), prim.Number(v4i32, 255)).Bits()),
+	).Finish()
 	return true
 }
 
@@ -1141,7 +1113,7 @@ func applyConstV2f64AsLDRQsym_46d6(s *match.Selector, v op.Value) bool {
 	if !s.Fire(ruleConstV2f64AsLDRQsym_46d6, v) {
 		return false
 	}
-	s.Finish(instLDRQsym, s.Symbol(s.Pooled(v)))
+	s.Start(instLDRQsym, 1).Symbol(s.Pooled(v)).Finish()
 	return true
 }
 
@@ -1158,9 +1130,9 @@ func applyConstV2f64AsMOVIV16i8_fc7f(s *match.Selector, v op.Value) bool {
 	if !s.Fire(ruleConstV2f64AsMOVIV16i8_fc7f, v) {
 		return false
 	}
-	s.Finish(
-		instMOVIV16i8, s.Imm(int64(prim.And.Of(prim.Bitcast.To(v2i64, s.Scalar(v)), prim.Number(v2i64, 255)).Bits())),
-	)
+	s.Start(instMOVIV16i8, 1).Imm(
+		int64(prim.And.Of(prim.Bitcast.To(v2i64, s.Scalar(v)), prim.Number(v2i64, 255)).Bits()),
+	).Finish()
 	return true
 }
 
@@ -1186,29 +1158,25 @@ func applyConstV2f32AsFMOVV2f32_ae64(s *match.Selector, v op.Value) bool {
 	if !s.Fire(ruleConstV2f32AsFMOVV2f32_ae64, v) {
 		return false
 	}
-	s.Finish(
-		instFMOVV2f32,
-		s.Imm(
-			int64(
-				prim.Or.Of(
-					prim.Xor.Of(
-						prim.Sub.Of(
-							prim.Lshr.Of(
-								prim.Shl.Of(prim.Bitcast.To(v2i32, s.Scalar(v)), prim.Number(v2i32, 1)),
-								prim.Number(v2i32, 20),
-							),
-							prim.Number(v2i32, 1984),
+	s.Start(instFMOVV2f32, 1).Imm(
+		int64(
+			prim.Or.Of(
+				prim.Xor.Of(
+					prim.Sub.Of(
+						prim.Lshr.Of(
+							prim.Shl.Of(prim.Bitcast.To(v2i32, s.Scalar(v)), prim.Number(v2i32, 1)),
+							prim.Number(v2i32, 20),
 						),
-						prim.Number(v2i32, 64),
+						prim.Number(v2i32, 1984),
 					),
-					prim.Shl.Of(
-						prim.Lshr.Of(prim.Bitcast.To(v2i32, s.Scalar(v)), prim.Number(v2i32, 31)),
-						prim.Number(v2i32, 7),
-					),
-				).Bits(),
-			),
+					prim.Number(v2i32, 64),
+				),
+				prim.Shl.Of(
+					prim.Lshr.Of(prim.Bitcast.To(v2i32, s.Scalar(v)), prim.Number(v2i32, 31)), prim.Number(v2i32, 7),
+				),
+			).Bits(),
 		),
-	)
+	).Finish()
 	return true
 }
 
@@ -1227,10 +1195,9 @@ func applyConstV2f32AsMOVIlsl24V2i32_a72c(s *match.Selector, v op.Value) bool {
 	if !s.Fire(ruleConstV2f32AsMOVIlsl24V2i32_a72c, v) {
 		return false
 	}
-	s.Finish(
-		instMOVIlsl24V2i32,
-		s.Imm(int64(prim.Lshr.Of(prim.Bitcast.To(v2i32, s.Scalar(v)), prim.Number(v2i32, 24)).Bits())),
-	)
+	s.Start(instMOVIlsl24V2i32, 1).Imm(
+		int64(prim.Lshr.Of(prim.Bitcast.To(v2i32, s.Scalar(v)), prim.Number(v2i32, 24)).Bits()),
+	).Finish()
 	return true
 }
 
@@ -1256,29 +1223,25 @@ func applyConstV4f32AsFMOVV4f32_23b8(s *match.Selector, v op.Value) bool {
 	if !s.Fire(ruleConstV4f32AsFMOVV4f32_23b8, v) {
 		return false
 	}
-	s.Finish(
-		instFMOVV4f32,
-		s.Imm(
-			int64(
-				prim.Or.Of(
-					prim.Xor.Of(
-						prim.Sub.Of(
-							prim.Lshr.Of(
-								prim.Shl.Of(prim.Bitcast.To(v4i32, s.Scalar(v)), prim.Number(v4i32, 1)),
-								prim.Number(v4i32, 20),
-							),
-							prim.Number(v4i32, 1984),
+	s.Start(instFMOVV4f32, 1).Imm(
+		int64(
+			prim.Or.Of(
+				prim.Xor.Of(
+					prim.Sub.Of(
+						prim.Lshr.Of(
+							prim.Shl.Of(prim.Bitcast.To(v4i32, s.Scalar(v)), prim.Number(v4i32, 1)),
+							prim.Number(v4i32, 20),
 						),
-						prim.Number(v4i32, 64),
+						prim.Number(v4i32, 1984),
 					),
-					prim.Shl.Of(
-						prim.Lshr.Of(prim.Bitcast.To(v4i32, s.Scalar(v)), prim.Number(v4i32, 31)),
-						prim.Number(v4i32, 7),
-					),
-				).Bits(),
-			),
+					prim.Number(v4i32, 64),
+				),
+				prim.Shl.Of(
+					prim.Lshr.Of(prim.Bitcast.To(v4i32, s.Scalar(v)), prim.Number(v4i32, 31)), prim.Number(v4i32, 7),
+				),
+			).Bits(),
 		),
-	)
+	).Finish()
 	return true
 }
 
@@ -1297,10 +1260,9 @@ func applyConstV4f32AsMOVIlsl24V4i32_b8c4(s *match.Selector, v op.Value) bool {
 	if !s.Fire(ruleConstV4f32AsMOVIlsl24V4i32_b8c4, v) {
 		return false
 	}
-	s.Finish(
-		instMOVIlsl24V4i32,
-		s.Imm(int64(prim.Lshr.Of(prim.Bitcast.To(v4i32, s.Scalar(v)), prim.Number(v4i32, 24)).Bits())),
-	)
+	s.Start(instMOVIlsl24V4i32, 1).Imm(
+		int64(prim.Lshr.Of(prim.Bitcast.To(v4i32, s.Scalar(v)), prim.Number(v4i32, 24)).Bits()),
+	).Finish()
 	return true
 }
 
@@ -1326,28 +1288,24 @@ func applyConstV2f64AsFMOVV2f64_ef0e(s *match.Selector, v op.Value) bool {
 	if !s.Fire(ruleConstV2f64AsFMOVV2f64_ef0e, v) {
 		return false
 	}
-	s.Finish(
-		instFMOVV2f64,
-		s.Imm(
-			int64(
-				prim.Or.Of(
-					prim.Xor.Of(
-						prim.Sub.Of(
-							prim.Lshr.Of(
-								prim.Shl.Of(prim.Bitcast.To(v2i64, s.Scalar(v)), prim.Number(v2i64, 1)),
-								prim.Number(v2i64, 49),
-							),
-							prim.Number(v2i64, 16320),
+	s.Start(instFMOVV2f64, 1).Imm(
+		int64(
+			prim.Or.Of(
+				prim.Xor.Of(
+					prim.Sub.Of(
+						prim.Lshr.Of(
+							prim.Shl.Of(prim.Bitcast.To(v2i64, s.Scalar(v)), prim.Number(v2i64, 1)),
+							prim.Number(v2i64, 49),
 						),
-						prim.Number(v2i64, 64),
+						prim.Number(v2i64, 16320),
 					),
-					prim.Shl.Of(
-						prim.Lshr.Of(prim.Bitcast.To(v2i64, s.Scalar(v)), prim.Number(v2i64, 63)),
-						prim.Number(v2i64, 7),
-					),
-				).Bits(),
-			),
+					prim.Number(v2i64, 64),
+				),
+				prim.Shl.Of(
+					prim.Lshr.Of(prim.Bitcast.To(v2i64, s.Scalar(v)), prim.Number(v2i64, 63)), prim.Number(v2i64, 7),
+				),
+			).Bits(),
 		),
-	)
+	).Finish()
 	return true
 }

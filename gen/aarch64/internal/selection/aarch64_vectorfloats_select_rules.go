@@ -13,7 +13,7 @@ func applyFmulV2f32AsFMULLaneV2f32_695b(s *match.Selector, v, a, b op.Value) boo
 	if !s.Fire(ruleFmulV2f32AsFMULLaneV2f32_695b, v) {
 		return false
 	}
-	s.Finish(instFMULLaneV2f32, s.Reg(a), s.Reg(b), s.Imm(0))
+	s.Start(instFMULLaneV2f32, 3).Reg(a).Reg(b).Imm(0).Finish()
 	return true
 }
 
@@ -23,7 +23,7 @@ func applyFmaV2f32AsFMLALaneV2f32_940b(s *match.Selector, v, a, b, c op.Value) b
 	if !s.Fire(ruleFmaV2f32AsFMLALaneV2f32_940b, v) {
 		return false
 	}
-	s.Finish(instFMLALaneV2f32, s.Reg(a), s.Reg(b), s.Imm(0), s.Reg(c))
+	s.Start(instFMLALaneV2f32, 4).Reg(a).Reg(b).Imm(0).Reg(c).Finish()
 	return true
 }
 
@@ -33,7 +33,7 @@ func applyFmulV4f32AsFMULLaneV4f32_3f97(s *match.Selector, v, a, b op.Value) boo
 	if !s.Fire(ruleFmulV4f32AsFMULLaneV4f32_3f97, v) {
 		return false
 	}
-	s.Finish(instFMULLaneV4f32, s.Reg(a), s.Reg(b), s.Imm(0))
+	s.Start(instFMULLaneV4f32, 3).Reg(a).Reg(b).Imm(0).Finish()
 	return true
 }
 
@@ -43,7 +43,7 @@ func applyFmaV4f32AsFMLALaneV4f32_134f(s *match.Selector, v, a, b, c op.Value) b
 	if !s.Fire(ruleFmaV4f32AsFMLALaneV4f32_134f, v) {
 		return false
 	}
-	s.Finish(instFMLALaneV4f32, s.Reg(a), s.Reg(b), s.Imm(0), s.Reg(c))
+	s.Start(instFMLALaneV4f32, 4).Reg(a).Reg(b).Imm(0).Reg(c).Finish()
 	return true
 }
 
@@ -53,7 +53,7 @@ func applyFmulV2f64AsFMULLaneV2f64_3d29(s *match.Selector, v, a, b op.Value) boo
 	if !s.Fire(ruleFmulV2f64AsFMULLaneV2f64_3d29, v) {
 		return false
 	}
-	s.Finish(instFMULLaneV2f64, s.Reg(a), s.Reg(b), s.Imm(0))
+	s.Start(instFMULLaneV2f64, 3).Reg(a).Reg(b).Imm(0).Finish()
 	return true
 }
 
@@ -63,6 +63,6 @@ func applyFmaV2f64AsFMLALaneV2f64_99df(s *match.Selector, v, a, b, c op.Value) b
 	if !s.Fire(ruleFmaV2f64AsFMLALaneV2f64_99df, v) {
 		return false
 	}
-	s.Finish(instFMLALaneV2f64, s.Reg(a), s.Reg(b), s.Imm(0), s.Reg(c))
+	s.Start(instFMLALaneV2f64, 4).Reg(a).Reg(b).Imm(0).Reg(c).Finish()
 	return true
 }

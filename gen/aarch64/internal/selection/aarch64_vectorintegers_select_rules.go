@@ -14,7 +14,7 @@ func applyAshrV8i8AsSSHLV8i8_a1b1(s *match.Selector, v, a, b op.Value) bool {
 	if !s.Fire(ruleAshrV8i8AsSSHLV8i8_a1b1, v) {
 		return false
 	}
-	s.Finish(instSSHLV8i8, s.Reg(a), s.Emit(instNEGV8i8, s.Reg(b)))
+	s.Start(instSSHLV8i8, 2).Reg(a).Result(s.StartInner(instNEGV8i8, 1).Reg(b).Emit()).Finish()
 	return true
 }
 
@@ -24,7 +24,7 @@ func applyAshrV16i8AsSSHLV16i8_2e4a(s *match.Selector, v, a, b op.Value) bool {
 	if !s.Fire(ruleAshrV16i8AsSSHLV16i8_2e4a, v) {
 		return false
 	}
-	s.Finish(instSSHLV16i8, s.Reg(a), s.Emit(instNEGV16i8, s.Reg(b)))
+	s.Start(instSSHLV16i8, 2).Reg(a).Result(s.StartInner(instNEGV16i8, 1).Reg(b).Emit()).Finish()
 	return true
 }
 
@@ -34,7 +34,7 @@ func applyAshrV4i16AsSSHLV4i16_4cdc(s *match.Selector, v, a, b op.Value) bool {
 	if !s.Fire(ruleAshrV4i16AsSSHLV4i16_4cdc, v) {
 		return false
 	}
-	s.Finish(instSSHLV4i16, s.Reg(a), s.Emit(instNEGV4i16, s.Reg(b)))
+	s.Start(instSSHLV4i16, 2).Reg(a).Result(s.StartInner(instNEGV4i16, 1).Reg(b).Emit()).Finish()
 	return true
 }
 
@@ -44,7 +44,7 @@ func applyAshrV8i16AsSSHLV8i16_1818(s *match.Selector, v, a, b op.Value) bool {
 	if !s.Fire(ruleAshrV8i16AsSSHLV8i16_1818, v) {
 		return false
 	}
-	s.Finish(instSSHLV8i16, s.Reg(a), s.Emit(instNEGV8i16, s.Reg(b)))
+	s.Start(instSSHLV8i16, 2).Reg(a).Result(s.StartInner(instNEGV8i16, 1).Reg(b).Emit()).Finish()
 	return true
 }
 
@@ -54,7 +54,7 @@ func applyAshrV2i32AsSSHLV2i32_f610(s *match.Selector, v, a, b op.Value) bool {
 	if !s.Fire(ruleAshrV2i32AsSSHLV2i32_f610, v) {
 		return false
 	}
-	s.Finish(instSSHLV2i32, s.Reg(a), s.Emit(instNEGV2i32, s.Reg(b)))
+	s.Start(instSSHLV2i32, 2).Reg(a).Result(s.StartInner(instNEGV2i32, 1).Reg(b).Emit()).Finish()
 	return true
 }
 
@@ -64,7 +64,7 @@ func applyAshrV4i32AsSSHLV4i32_654e(s *match.Selector, v, a, b op.Value) bool {
 	if !s.Fire(ruleAshrV4i32AsSSHLV4i32_654e, v) {
 		return false
 	}
-	s.Finish(instSSHLV4i32, s.Reg(a), s.Emit(instNEGV4i32, s.Reg(b)))
+	s.Start(instSSHLV4i32, 2).Reg(a).Result(s.StartInner(instNEGV4i32, 1).Reg(b).Emit()).Finish()
 	return true
 }
 
@@ -74,7 +74,7 @@ func applyAshrV2i64AsSSHLV2i64_2589(s *match.Selector, v, a, b op.Value) bool {
 	if !s.Fire(ruleAshrV2i64AsSSHLV2i64_2589, v) {
 		return false
 	}
-	s.Finish(instSSHLV2i64, s.Reg(a), s.Emit(instNEGV2i64, s.Reg(b)))
+	s.Start(instSSHLV2i64, 2).Reg(a).Result(s.StartInner(instNEGV2i64, 1).Reg(b).Emit()).Finish()
 	return true
 }
 
@@ -84,7 +84,7 @@ func applyLshrV8i8AsUSHLV8i8_07aa(s *match.Selector, v, a, b op.Value) bool {
 	if !s.Fire(ruleLshrV8i8AsUSHLV8i8_07aa, v) {
 		return false
 	}
-	s.Finish(instUSHLV8i8, s.Reg(a), s.Emit(instNEGV8i8, s.Reg(b)))
+	s.Start(instUSHLV8i8, 2).Reg(a).Result(s.StartInner(instNEGV8i8, 1).Reg(b).Emit()).Finish()
 	return true
 }
 
@@ -94,7 +94,7 @@ func applyLshrV16i8AsUSHLV16i8_008f(s *match.Selector, v, a, b op.Value) bool {
 	if !s.Fire(ruleLshrV16i8AsUSHLV16i8_008f, v) {
 		return false
 	}
-	s.Finish(instUSHLV16i8, s.Reg(a), s.Emit(instNEGV16i8, s.Reg(b)))
+	s.Start(instUSHLV16i8, 2).Reg(a).Result(s.StartInner(instNEGV16i8, 1).Reg(b).Emit()).Finish()
 	return true
 }
 
@@ -104,7 +104,7 @@ func applyLshrV4i16AsUSHLV4i16_4dd1(s *match.Selector, v, a, b op.Value) bool {
 	if !s.Fire(ruleLshrV4i16AsUSHLV4i16_4dd1, v) {
 		return false
 	}
-	s.Finish(instUSHLV4i16, s.Reg(a), s.Emit(instNEGV4i16, s.Reg(b)))
+	s.Start(instUSHLV4i16, 2).Reg(a).Result(s.StartInner(instNEGV4i16, 1).Reg(b).Emit()).Finish()
 	return true
 }
 
@@ -114,7 +114,7 @@ func applyLshrV8i16AsUSHLV8i16_4495(s *match.Selector, v, a, b op.Value) bool {
 	if !s.Fire(ruleLshrV8i16AsUSHLV8i16_4495, v) {
 		return false
 	}
-	s.Finish(instUSHLV8i16, s.Reg(a), s.Emit(instNEGV8i16, s.Reg(b)))
+	s.Start(instUSHLV8i16, 2).Reg(a).Result(s.StartInner(instNEGV8i16, 1).Reg(b).Emit()).Finish()
 	return true
 }
 
@@ -124,7 +124,7 @@ func applyLshrV2i32AsUSHLV2i32_cf95(s *match.Selector, v, a, b op.Value) bool {
 	if !s.Fire(ruleLshrV2i32AsUSHLV2i32_cf95, v) {
 		return false
 	}
-	s.Finish(instUSHLV2i32, s.Reg(a), s.Emit(instNEGV2i32, s.Reg(b)))
+	s.Start(instUSHLV2i32, 2).Reg(a).Result(s.StartInner(instNEGV2i32, 1).Reg(b).Emit()).Finish()
 	return true
 }
 
@@ -134,7 +134,7 @@ func applyLshrV4i32AsUSHLV4i32_578f(s *match.Selector, v, a, b op.Value) bool {
 	if !s.Fire(ruleLshrV4i32AsUSHLV4i32_578f, v) {
 		return false
 	}
-	s.Finish(instUSHLV4i32, s.Reg(a), s.Emit(instNEGV4i32, s.Reg(b)))
+	s.Start(instUSHLV4i32, 2).Reg(a).Result(s.StartInner(instNEGV4i32, 1).Reg(b).Emit()).Finish()
 	return true
 }
 
@@ -144,7 +144,7 @@ func applyLshrV2i64AsUSHLV2i64_c7b0(s *match.Selector, v, a, b op.Value) bool {
 	if !s.Fire(ruleLshrV2i64AsUSHLV2i64_c7b0, v) {
 		return false
 	}
-	s.Finish(instUSHLV2i64, s.Reg(a), s.Emit(instNEGV2i64, s.Reg(b)))
+	s.Start(instUSHLV2i64, 2).Reg(a).Result(s.StartInner(instNEGV2i64, 1).Reg(b).Emit()).Finish()
 	return true
 }
 
@@ -158,10 +158,9 @@ func applyOrV8i8AsUSRAV8i8_a81c(s *match.Selector, v, l, n, c, a op.Value) bool 
 	if !s.Fire(ruleOrV8i8AsUSRAV8i8_a81c, v) {
 		return false
 	}
-	s.Finish(
-		instUSRAV8i8, s.Emit(instSHLV8i8, s.Reg(c), s.Imm(int64(s.Scalar(l).Bits()))), s.Reg(a),
-		s.Imm(int64(s.Scalar(n).Bits())),
-	)
+	s.Start(instUSRAV8i8, 3).Result(
+		s.StartInner(instSHLV8i8, 2).Reg(c).Imm(int64(s.Scalar(l).Bits())).Emit(),
+	).Reg(a).Imm(int64(s.Scalar(n).Bits())).Finish()
 	return true
 }
 
@@ -176,10 +175,9 @@ func applyOrV16i8AsUSRAV16i8_25ef(s *match.Selector, v, l, n, c, a op.Value) boo
 	if !s.Fire(ruleOrV16i8AsUSRAV16i8_25ef, v) {
 		return false
 	}
-	s.Finish(
-		instUSRAV16i8, s.Emit(instSHLV16i8, s.Reg(c), s.Imm(int64(s.Scalar(l).Bits()))), s.Reg(a),
-		s.Imm(int64(s.Scalar(n).Bits())),
-	)
+	s.Start(instUSRAV16i8, 3).Result(
+		s.StartInner(instSHLV16i8, 2).Reg(c).Imm(int64(s.Scalar(l).Bits())).Emit(),
+	).Reg(a).Imm(int64(s.Scalar(n).Bits())).Finish()
 	return true
 }
 
@@ -194,10 +192,9 @@ func applyOrV4i16AsUSRAV4i16_e770(s *match.Selector, v, l, n, c, a op.Value) boo
 	if !s.Fire(ruleOrV4i16AsUSRAV4i16_e770, v) {
 		return false
 	}
-	s.Finish(
-		instUSRAV4i16, s.Emit(instSHLV4i16, s.Reg(c), s.Imm(int64(s.Scalar(l).Bits()))), s.Reg(a),
-		s.Imm(int64(s.Scalar(n).Bits())),
-	)
+	s.Start(instUSRAV4i16, 3).Result(
+		s.StartInner(instSHLV4i16, 2).Reg(c).Imm(int64(s.Scalar(l).Bits())).Emit(),
+	).Reg(a).Imm(int64(s.Scalar(n).Bits())).Finish()
 	return true
 }
 
@@ -212,10 +209,9 @@ func applyOrV8i16AsUSRAV8i16_2684(s *match.Selector, v, l, n, c, a op.Value) boo
 	if !s.Fire(ruleOrV8i16AsUSRAV8i16_2684, v) {
 		return false
 	}
-	s.Finish(
-		instUSRAV8i16, s.Emit(instSHLV8i16, s.Reg(c), s.Imm(int64(s.Scalar(l).Bits()))), s.Reg(a),
-		s.Imm(int64(s.Scalar(n).Bits())),
-	)
+	s.Start(instUSRAV8i16, 3).Result(
+		s.StartInner(instSHLV8i16, 2).Reg(c).Imm(int64(s.Scalar(l).Bits())).Emit(),
+	).Reg(a).Imm(int64(s.Scalar(n).Bits())).Finish()
 	return true
 }
 
@@ -230,10 +226,9 @@ func applyOrV2i32AsUSRAV2i32_b586(s *match.Selector, v, l, n, c, a op.Value) boo
 	if !s.Fire(ruleOrV2i32AsUSRAV2i32_b586, v) {
 		return false
 	}
-	s.Finish(
-		instUSRAV2i32, s.Emit(instSHLV2i32, s.Reg(c), s.Imm(int64(s.Scalar(l).Bits()))), s.Reg(a),
-		s.Imm(int64(s.Scalar(n).Bits())),
-	)
+	s.Start(instUSRAV2i32, 3).Result(
+		s.StartInner(instSHLV2i32, 2).Reg(c).Imm(int64(s.Scalar(l).Bits())).Emit(),
+	).Reg(a).Imm(int64(s.Scalar(n).Bits())).Finish()
 	return true
 }
 
@@ -248,10 +243,9 @@ func applyOrV4i32AsUSRAV4i32_a80c(s *match.Selector, v, l, n, c, a op.Value) boo
 	if !s.Fire(ruleOrV4i32AsUSRAV4i32_a80c, v) {
 		return false
 	}
-	s.Finish(
-		instUSRAV4i32, s.Emit(instSHLV4i32, s.Reg(c), s.Imm(int64(s.Scalar(l).Bits()))), s.Reg(a),
-		s.Imm(int64(s.Scalar(n).Bits())),
-	)
+	s.Start(instUSRAV4i32, 3).Result(
+		s.StartInner(instSHLV4i32, 2).Reg(c).Imm(int64(s.Scalar(l).Bits())).Emit(),
+	).Reg(a).Imm(int64(s.Scalar(n).Bits())).Finish()
 	return true
 }
 
@@ -266,9 +260,8 @@ func applyOrV2i64AsUSRAV2i64_3ac6(s *match.Selector, v, l, n, c, a op.Value) boo
 	if !s.Fire(ruleOrV2i64AsUSRAV2i64_3ac6, v) {
 		return false
 	}
-	s.Finish(
-		instUSRAV2i64, s.Emit(instSHLV2i64, s.Reg(c), s.Imm(int64(s.Scalar(l).Bits()))), s.Reg(a),
-		s.Imm(int64(s.Scalar(n).Bits())),
-	)
+	s.Start(instUSRAV2i64, 3).Result(
+		s.StartInner(instSHLV2i64, 2).Reg(c).Imm(int64(s.Scalar(l).Bits())).Emit(),
+	).Reg(a).Imm(int64(s.Scalar(n).Bits())).Finish()
 	return true
 }

@@ -13,7 +13,7 @@ func applyXorV8i8AsCMTSTV8i8_8f71(s *match.Selector, v, a op.Value) bool {
 	if !s.Fire(ruleXorV8i8AsCMTSTV8i8_8f71, v) {
 		return false
 	}
-	s.Finish(instCMTSTV8i8, s.Reg(a), s.Reg(a))
+	s.Start(instCMTSTV8i8, 2).Reg(a).Reg(a).Finish()
 	return true
 }
 
@@ -23,7 +23,7 @@ func applyXorV16i8AsCMTSTV16i8_90a3(s *match.Selector, v, a op.Value) bool {
 	if !s.Fire(ruleXorV16i8AsCMTSTV16i8_90a3, v) {
 		return false
 	}
-	s.Finish(instCMTSTV16i8, s.Reg(a), s.Reg(a))
+	s.Start(instCMTSTV16i8, 2).Reg(a).Reg(a).Finish()
 	return true
 }
 
@@ -33,7 +33,7 @@ func applyXorV4i16AsCMTSTV4i16_fc6b(s *match.Selector, v, a op.Value) bool {
 	if !s.Fire(ruleXorV4i16AsCMTSTV4i16_fc6b, v) {
 		return false
 	}
-	s.Finish(instCMTSTV4i16, s.Reg(a), s.Reg(a))
+	s.Start(instCMTSTV4i16, 2).Reg(a).Reg(a).Finish()
 	return true
 }
 
@@ -43,7 +43,7 @@ func applyXorV8i16AsCMTSTV8i16_a36b(s *match.Selector, v, a op.Value) bool {
 	if !s.Fire(ruleXorV8i16AsCMTSTV8i16_a36b, v) {
 		return false
 	}
-	s.Finish(instCMTSTV8i16, s.Reg(a), s.Reg(a))
+	s.Start(instCMTSTV8i16, 2).Reg(a).Reg(a).Finish()
 	return true
 }
 
@@ -53,7 +53,7 @@ func applyXorV2i32AsCMTSTV2i32_db73(s *match.Selector, v, a op.Value) bool {
 	if !s.Fire(ruleXorV2i32AsCMTSTV2i32_db73, v) {
 		return false
 	}
-	s.Finish(instCMTSTV2i32, s.Reg(a), s.Reg(a))
+	s.Start(instCMTSTV2i32, 2).Reg(a).Reg(a).Finish()
 	return true
 }
 
@@ -63,7 +63,7 @@ func applyXorV4i32AsCMTSTV4i32_223b(s *match.Selector, v, a op.Value) bool {
 	if !s.Fire(ruleXorV4i32AsCMTSTV4i32_223b, v) {
 		return false
 	}
-	s.Finish(instCMTSTV4i32, s.Reg(a), s.Reg(a))
+	s.Start(instCMTSTV4i32, 2).Reg(a).Reg(a).Finish()
 	return true
 }
 
@@ -73,7 +73,7 @@ func applyXorV2i64AsCMTSTV2i64_b40f(s *match.Selector, v, a op.Value) bool {
 	if !s.Fire(ruleXorV2i64AsCMTSTV2i64_b40f, v) {
 		return false
 	}
-	s.Finish(instCMTSTV2i64, s.Reg(a), s.Reg(a))
+	s.Start(instCMTSTV2i64, 2).Reg(a).Reg(a).Finish()
 	return true
 }
 
@@ -83,7 +83,7 @@ func applyCopysignV2f32AsBSLV8i8_6e3f(s *match.Selector, v, b, a op.Value) bool 
 	if !s.Fire(ruleCopysignV2f32AsBSLV8i8_6e3f, v) {
 		return false
 	}
-	s.Finish(instBSLV8i8, s.Reg(s.Int(v2i32, -2147483648)), s.Reg(b), s.Reg(a))
+	s.Start(instBSLV8i8, 3).Reg(s.Int(v2i32, -2147483648)).Reg(b).Reg(a).Finish()
 	return true
 }
 
@@ -93,7 +93,7 @@ func applyCopysignV4f32AsBSLV16i8_4c56(s *match.Selector, v, b, a op.Value) bool
 	if !s.Fire(ruleCopysignV4f32AsBSLV16i8_4c56, v) {
 		return false
 	}
-	s.Finish(instBSLV16i8, s.Reg(s.Int(v4i32, -2147483648)), s.Reg(b), s.Reg(a))
+	s.Start(instBSLV16i8, 3).Reg(s.Int(v4i32, -2147483648)).Reg(b).Reg(a).Finish()
 	return true
 }
 
@@ -103,6 +103,6 @@ func applyCopysignV2f64AsBSLV16i8_b3f1(s *match.Selector, v, b, a op.Value) bool
 	if !s.Fire(ruleCopysignV2f64AsBSLV16i8_b3f1, v) {
 		return false
 	}
-	s.Finish(instBSLV16i8, s.Reg(s.Int(v2i64, -9223372036854775808)), s.Reg(b), s.Reg(a))
+	s.Start(instBSLV16i8, 3).Reg(s.Int(v2i64, -9223372036854775808)).Reg(b).Reg(a).Finish()
 	return true
 }

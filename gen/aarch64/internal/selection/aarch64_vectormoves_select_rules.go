@@ -14,7 +14,7 @@ func applySubvectorV8i8AsDUPHalf_2576(s *match.Selector, v, a, i op.Value) bool 
 	if !s.Fire(ruleSubvectorV8i8AsDUPHalf_2576, v) {
 		return false
 	}
-	s.Finish(instDUPHalf, s.Reg(a), s.Imm(int64(prim.Udiv.Of(s.Scalar(i), prim.Number(i32, 8)).Bits())))
+	s.Start(instDUPHalf, 2).Reg(a).Imm(int64(prim.Udiv.Of(s.Scalar(i), prim.Number(i32, 8)).Bits())).Finish()
 	return true
 }
 
@@ -24,7 +24,7 @@ func applySubvectorV4i16AsDUPHalf_6def(s *match.Selector, v, a, i op.Value) bool
 	if !s.Fire(ruleSubvectorV4i16AsDUPHalf_6def, v) {
 		return false
 	}
-	s.Finish(instDUPHalf, s.Reg(a), s.Imm(int64(prim.Udiv.Of(s.Scalar(i), prim.Number(i32, 4)).Bits())))
+	s.Start(instDUPHalf, 2).Reg(a).Imm(int64(prim.Udiv.Of(s.Scalar(i), prim.Number(i32, 4)).Bits())).Finish()
 	return true
 }
 
@@ -34,7 +34,7 @@ func applySubvectorV2i32AsDUPHalf_a431(s *match.Selector, v, a, i op.Value) bool
 	if !s.Fire(ruleSubvectorV2i32AsDUPHalf_a431, v) {
 		return false
 	}
-	s.Finish(instDUPHalf, s.Reg(a), s.Imm(int64(prim.Udiv.Of(s.Scalar(i), prim.Number(i32, 2)).Bits())))
+	s.Start(instDUPHalf, 2).Reg(a).Imm(int64(prim.Udiv.Of(s.Scalar(i), prim.Number(i32, 2)).Bits())).Finish()
 	return true
 }
 
@@ -44,7 +44,7 @@ func applySubvectorV2f32AsDUPHalf_3f46(s *match.Selector, v, a, i op.Value) bool
 	if !s.Fire(ruleSubvectorV2f32AsDUPHalf_3f46, v) {
 		return false
 	}
-	s.Finish(instDUPHalf, s.Reg(a), s.Imm(int64(prim.Udiv.Of(s.Scalar(i), prim.Number(i32, 2)).Bits())))
+	s.Start(instDUPHalf, 2).Reg(a).Imm(int64(prim.Udiv.Of(s.Scalar(i), prim.Number(i32, 2)).Bits())).Finish()
 	return true
 }
 
@@ -54,7 +54,7 @@ func applyInsertV2f32AsINSLaneV2f32_647f(s *match.Selector, v, a, b, i op.Value)
 	if !s.Fire(ruleInsertV2f32AsINSLaneV2f32_647f, v) {
 		return false
 	}
-	s.Finish(instINSLaneV2f32, s.Reg(a), s.Reg(b), s.Imm(0), s.Imm(int64(s.Scalar(i).Bits())))
+	s.Start(instINSLaneV2f32, 4).Reg(a).Reg(b).Imm(0).Imm(int64(s.Scalar(i).Bits())).Finish()
 	return true
 }
 
@@ -64,7 +64,7 @@ func applySplatV2f32AsDUPLaneV2f32_da89(s *match.Selector, v, a op.Value) bool {
 	if !s.Fire(ruleSplatV2f32AsDUPLaneV2f32_da89, v) {
 		return false
 	}
-	s.Finish(instDUPLaneV2f32, s.Reg(a), s.Imm(0))
+	s.Start(instDUPLaneV2f32, 2).Reg(a).Imm(0).Finish()
 	return true
 }
 
@@ -74,7 +74,7 @@ func applyInsertV4f32AsINSLaneV4f32_f81b(s *match.Selector, v, a, b, i op.Value)
 	if !s.Fire(ruleInsertV4f32AsINSLaneV4f32_f81b, v) {
 		return false
 	}
-	s.Finish(instINSLaneV4f32, s.Reg(a), s.Reg(b), s.Imm(0), s.Imm(int64(s.Scalar(i).Bits())))
+	s.Start(instINSLaneV4f32, 4).Reg(a).Reg(b).Imm(0).Imm(int64(s.Scalar(i).Bits())).Finish()
 	return true
 }
 
@@ -84,7 +84,7 @@ func applySplatV4f32AsDUPLaneV4f32_e721(s *match.Selector, v, a op.Value) bool {
 	if !s.Fire(ruleSplatV4f32AsDUPLaneV4f32_e721, v) {
 		return false
 	}
-	s.Finish(instDUPLaneV4f32, s.Reg(a), s.Imm(0))
+	s.Start(instDUPLaneV4f32, 2).Reg(a).Imm(0).Finish()
 	return true
 }
 
@@ -94,7 +94,7 @@ func applyInsertV2f64AsINSLaneV2f64_ed35(s *match.Selector, v, a, b, i op.Value)
 	if !s.Fire(ruleInsertV2f64AsINSLaneV2f64_ed35, v) {
 		return false
 	}
-	s.Finish(instINSLaneV2f64, s.Reg(a), s.Reg(b), s.Imm(0), s.Imm(int64(s.Scalar(i).Bits())))
+	s.Start(instINSLaneV2f64, 4).Reg(a).Reg(b).Imm(0).Imm(int64(s.Scalar(i).Bits())).Finish()
 	return true
 }
 
@@ -104,6 +104,6 @@ func applySplatV2f64AsDUPLaneV2f64_ca45(s *match.Selector, v, a op.Value) bool {
 	if !s.Fire(ruleSplatV2f64AsDUPLaneV2f64_ca45, v) {
 		return false
 	}
-	s.Finish(instDUPLaneV2f64, s.Reg(a), s.Imm(0))
+	s.Start(instDUPLaneV2f64, 2).Reg(a).Imm(0).Finish()
 	return true
 }

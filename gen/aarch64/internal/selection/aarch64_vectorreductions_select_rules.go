@@ -13,7 +13,7 @@ func applyReduceAddI8AsUMOVV8i8_24bf(s *match.Selector, v, a op.Value) bool {
 	if !s.Fire(ruleReduceAddI8AsUMOVV8i8_24bf, v) {
 		return false
 	}
-	s.Finish(instUMOVV8i8, s.Emit(instADDVV8i8, s.Reg(a)), s.Imm(0))
+	s.Start(instUMOVV8i8, 2).Result(s.StartInner(instADDVV8i8, 1).Reg(a).Emit()).Imm(0).Finish()
 	return true
 }
 
@@ -23,7 +23,7 @@ func applyReduceAddI8AsUMOVV8i8_5d8a(s *match.Selector, v, a op.Value) bool {
 	if !s.Fire(ruleReduceAddI8AsUMOVV8i8_5d8a, v) {
 		return false
 	}
-	s.Finish(instUMOVV8i8, s.Emit(instADDVV16i8, s.Reg(a)), s.Imm(0))
+	s.Start(instUMOVV8i8, 2).Result(s.StartInner(instADDVV16i8, 1).Reg(a).Emit()).Imm(0).Finish()
 	return true
 }
 
@@ -33,7 +33,7 @@ func applyReduceAddI16AsUMOVV4i16_18d6(s *match.Selector, v, a op.Value) bool {
 	if !s.Fire(ruleReduceAddI16AsUMOVV4i16_18d6, v) {
 		return false
 	}
-	s.Finish(instUMOVV4i16, s.Emit(instADDVV4i16, s.Reg(a)), s.Imm(0))
+	s.Start(instUMOVV4i16, 2).Result(s.StartInner(instADDVV4i16, 1).Reg(a).Emit()).Imm(0).Finish()
 	return true
 }
 
@@ -43,7 +43,7 @@ func applyReduceAddI16AsUMOVV4i16_469a(s *match.Selector, v, a op.Value) bool {
 	if !s.Fire(ruleReduceAddI16AsUMOVV4i16_469a, v) {
 		return false
 	}
-	s.Finish(instUMOVV4i16, s.Emit(instADDVV8i16, s.Reg(a)), s.Imm(0))
+	s.Start(instUMOVV4i16, 2).Result(s.StartInner(instADDVV8i16, 1).Reg(a).Emit()).Imm(0).Finish()
 	return true
 }
 
@@ -53,7 +53,7 @@ func applyReduceAddI32AsUMOVV2i32_9449(s *match.Selector, v, a op.Value) bool {
 	if !s.Fire(ruleReduceAddI32AsUMOVV2i32_9449, v) {
 		return false
 	}
-	s.Finish(instUMOVV2i32, s.Emit(instADDPV2i32, s.Reg(a), s.Reg(a)), s.Imm(0))
+	s.Start(instUMOVV2i32, 2).Result(s.StartInner(instADDPV2i32, 2).Reg(a).Reg(a).Emit()).Imm(0).Finish()
 	return true
 }
 
@@ -63,7 +63,7 @@ func applyReduceAddI32AsUMOVV2i32_7216(s *match.Selector, v, a op.Value) bool {
 	if !s.Fire(ruleReduceAddI32AsUMOVV2i32_7216, v) {
 		return false
 	}
-	s.Finish(instUMOVV2i32, s.Emit(instADDVV4i32, s.Reg(a)), s.Imm(0))
+	s.Start(instUMOVV2i32, 2).Result(s.StartInner(instADDVV4i32, 1).Reg(a).Emit()).Imm(0).Finish()
 	return true
 }
 
@@ -73,7 +73,7 @@ func applyReduceAddI64AsTOBITSD_58af(s *match.Selector, v, a op.Value) bool {
 	if !s.Fire(ruleReduceAddI64AsTOBITSD_58af, v) {
 		return false
 	}
-	s.Finish(instTOBITSD, s.Emit(instADDPV2i64, s.Reg(a)))
+	s.Start(instTOBITSD, 1).Result(s.StartInner(instADDPV2i64, 1).Reg(a).Emit()).Finish()
 	return true
 }
 
@@ -83,7 +83,7 @@ func applyReduceSminI8AsUMOVV8i8_26b3(s *match.Selector, v, a op.Value) bool {
 	if !s.Fire(ruleReduceSminI8AsUMOVV8i8_26b3, v) {
 		return false
 	}
-	s.Finish(instUMOVV8i8, s.Emit(instSMINVV8i8, s.Reg(a)), s.Imm(0))
+	s.Start(instUMOVV8i8, 2).Result(s.StartInner(instSMINVV8i8, 1).Reg(a).Emit()).Imm(0).Finish()
 	return true
 }
 
@@ -93,7 +93,7 @@ func applyReduceSminI8AsUMOVV8i8_7560(s *match.Selector, v, a op.Value) bool {
 	if !s.Fire(ruleReduceSminI8AsUMOVV8i8_7560, v) {
 		return false
 	}
-	s.Finish(instUMOVV8i8, s.Emit(instSMINVV16i8, s.Reg(a)), s.Imm(0))
+	s.Start(instUMOVV8i8, 2).Result(s.StartInner(instSMINVV16i8, 1).Reg(a).Emit()).Imm(0).Finish()
 	return true
 }
 
@@ -103,7 +103,7 @@ func applyReduceSminI16AsUMOVV4i16_0e64(s *match.Selector, v, a op.Value) bool {
 	if !s.Fire(ruleReduceSminI16AsUMOVV4i16_0e64, v) {
 		return false
 	}
-	s.Finish(instUMOVV4i16, s.Emit(instSMINVV4i16, s.Reg(a)), s.Imm(0))
+	s.Start(instUMOVV4i16, 2).Result(s.StartInner(instSMINVV4i16, 1).Reg(a).Emit()).Imm(0).Finish()
 	return true
 }
 
@@ -113,7 +113,7 @@ func applyReduceSminI16AsUMOVV4i16_f8c0(s *match.Selector, v, a op.Value) bool {
 	if !s.Fire(ruleReduceSminI16AsUMOVV4i16_f8c0, v) {
 		return false
 	}
-	s.Finish(instUMOVV4i16, s.Emit(instSMINVV8i16, s.Reg(a)), s.Imm(0))
+	s.Start(instUMOVV4i16, 2).Result(s.StartInner(instSMINVV8i16, 1).Reg(a).Emit()).Imm(0).Finish()
 	return true
 }
 
@@ -123,7 +123,7 @@ func applyReduceSminI32AsUMOVV2i32_57d7(s *match.Selector, v, a op.Value) bool {
 	if !s.Fire(ruleReduceSminI32AsUMOVV2i32_57d7, v) {
 		return false
 	}
-	s.Finish(instUMOVV2i32, s.Emit(instSMINPV2i32, s.Reg(a), s.Reg(a)), s.Imm(0))
+	s.Start(instUMOVV2i32, 2).Result(s.StartInner(instSMINPV2i32, 2).Reg(a).Reg(a).Emit()).Imm(0).Finish()
 	return true
 }
 
@@ -133,7 +133,7 @@ func applyReduceSminI32AsUMOVV2i32_736c(s *match.Selector, v, a op.Value) bool {
 	if !s.Fire(ruleReduceSminI32AsUMOVV2i32_736c, v) {
 		return false
 	}
-	s.Finish(instUMOVV2i32, s.Emit(instSMINVV4i32, s.Reg(a)), s.Imm(0))
+	s.Start(instUMOVV2i32, 2).Result(s.StartInner(instSMINVV4i32, 1).Reg(a).Emit()).Imm(0).Finish()
 	return true
 }
 
@@ -143,7 +143,7 @@ func applyReduceSmaxI8AsUMOVV8i8_538b(s *match.Selector, v, a op.Value) bool {
 	if !s.Fire(ruleReduceSmaxI8AsUMOVV8i8_538b, v) {
 		return false
 	}
-	s.Finish(instUMOVV8i8, s.Emit(instSMAXVV8i8, s.Reg(a)), s.Imm(0))
+	s.Start(instUMOVV8i8, 2).Result(s.StartInner(instSMAXVV8i8, 1).Reg(a).Emit()).Imm(0).Finish()
 	return true
 }
 
@@ -153,7 +153,7 @@ func applyReduceSmaxI8AsUMOVV8i8_fbc4(s *match.Selector, v, a op.Value) bool {
 	if !s.Fire(ruleReduceSmaxI8AsUMOVV8i8_fbc4, v) {
 		return false
 	}
-	s.Finish(instUMOVV8i8, s.Emit(instSMAXVV16i8, s.Reg(a)), s.Imm(0))
+	s.Start(instUMOVV8i8, 2).Result(s.StartInner(instSMAXVV16i8, 1).Reg(a).Emit()).Imm(0).Finish()
 	return true
 }
 
@@ -163,7 +163,7 @@ func applyReduceSmaxI16AsUMOVV4i16_1240(s *match.Selector, v, a op.Value) bool {
 	if !s.Fire(ruleReduceSmaxI16AsUMOVV4i16_1240, v) {
 		return false
 	}
-	s.Finish(instUMOVV4i16, s.Emit(instSMAXVV4i16, s.Reg(a)), s.Imm(0))
+	s.Start(instUMOVV4i16, 2).Result(s.StartInner(instSMAXVV4i16, 1).Reg(a).Emit()).Imm(0).Finish()
 	return true
 }
 
@@ -173,7 +173,7 @@ func applyReduceSmaxI16AsUMOVV4i16_ac6c(s *match.Selector, v, a op.Value) bool {
 	if !s.Fire(ruleReduceSmaxI16AsUMOVV4i16_ac6c, v) {
 		return false
 	}
-	s.Finish(instUMOVV4i16, s.Emit(instSMAXVV8i16, s.Reg(a)), s.Imm(0))
+	s.Start(instUMOVV4i16, 2).Result(s.StartInner(instSMAXVV8i16, 1).Reg(a).Emit()).Imm(0).Finish()
 	return true
 }
 
@@ -183,7 +183,7 @@ func applyReduceSmaxI32AsUMOVV2i32_00d3(s *match.Selector, v, a op.Value) bool {
 	if !s.Fire(ruleReduceSmaxI32AsUMOVV2i32_00d3, v) {
 		return false
 	}
-	s.Finish(instUMOVV2i32, s.Emit(instSMAXPV2i32, s.Reg(a), s.Reg(a)), s.Imm(0))
+	s.Start(instUMOVV2i32, 2).Result(s.StartInner(instSMAXPV2i32, 2).Reg(a).Reg(a).Emit()).Imm(0).Finish()
 	return true
 }
 
@@ -193,7 +193,7 @@ func applyReduceSmaxI32AsUMOVV2i32_bff0(s *match.Selector, v, a op.Value) bool {
 	if !s.Fire(ruleReduceSmaxI32AsUMOVV2i32_bff0, v) {
 		return false
 	}
-	s.Finish(instUMOVV2i32, s.Emit(instSMAXVV4i32, s.Reg(a)), s.Imm(0))
+	s.Start(instUMOVV2i32, 2).Result(s.StartInner(instSMAXVV4i32, 1).Reg(a).Emit()).Imm(0).Finish()
 	return true
 }
 
@@ -203,7 +203,7 @@ func applyReduceUminI8AsUMOVV8i8_6723(s *match.Selector, v, a op.Value) bool {
 	if !s.Fire(ruleReduceUminI8AsUMOVV8i8_6723, v) {
 		return false
 	}
-	s.Finish(instUMOVV8i8, s.Emit(instUMINVV8i8, s.Reg(a)), s.Imm(0))
+	s.Start(instUMOVV8i8, 2).Result(s.StartInner(instUMINVV8i8, 1).Reg(a).Emit()).Imm(0).Finish()
 	return true
 }
 
@@ -213,7 +213,7 @@ func applyReduceUminI8AsUMOVV8i8_e030(s *match.Selector, v, a op.Value) bool {
 	if !s.Fire(ruleReduceUminI8AsUMOVV8i8_e030, v) {
 		return false
 	}
-	s.Finish(instUMOVV8i8, s.Emit(instUMINVV16i8, s.Reg(a)), s.Imm(0))
+	s.Start(instUMOVV8i8, 2).Result(s.StartInner(instUMINVV16i8, 1).Reg(a).Emit()).Imm(0).Finish()
 	return true
 }
 
@@ -223,7 +223,7 @@ func applyReduceUminI16AsUMOVV4i16_319c(s *match.Selector, v, a op.Value) bool {
 	if !s.Fire(ruleReduceUminI16AsUMOVV4i16_319c, v) {
 		return false
 	}
-	s.Finish(instUMOVV4i16, s.Emit(instUMINVV4i16, s.Reg(a)), s.Imm(0))
+	s.Start(instUMOVV4i16, 2).Result(s.StartInner(instUMINVV4i16, 1).Reg(a).Emit()).Imm(0).Finish()
 	return true
 }
 
@@ -233,7 +233,7 @@ func applyReduceUminI16AsUMOVV4i16_c220(s *match.Selector, v, a op.Value) bool {
 	if !s.Fire(ruleReduceUminI16AsUMOVV4i16_c220, v) {
 		return false
 	}
-	s.Finish(instUMOVV4i16, s.Emit(instUMINVV8i16, s.Reg(a)), s.Imm(0))
+	s.Start(instUMOVV4i16, 2).Result(s.StartInner(instUMINVV8i16, 1).Reg(a).Emit()).Imm(0).Finish()
 	return true
 }
 
@@ -243,7 +243,7 @@ func applyReduceUminI32AsUMOVV2i32_374f(s *match.Selector, v, a op.Value) bool {
 	if !s.Fire(ruleReduceUminI32AsUMOVV2i32_374f, v) {
 		return false
 	}
-	s.Finish(instUMOVV2i32, s.Emit(instUMINPV2i32, s.Reg(a), s.Reg(a)), s.Imm(0))
+	s.Start(instUMOVV2i32, 2).Result(s.StartInner(instUMINPV2i32, 2).Reg(a).Reg(a).Emit()).Imm(0).Finish()
 	return true
 }
 
@@ -253,7 +253,7 @@ func applyReduceUminI32AsUMOVV2i32_adbc(s *match.Selector, v, a op.Value) bool {
 	if !s.Fire(ruleReduceUminI32AsUMOVV2i32_adbc, v) {
 		return false
 	}
-	s.Finish(instUMOVV2i32, s.Emit(instUMINVV4i32, s.Reg(a)), s.Imm(0))
+	s.Start(instUMOVV2i32, 2).Result(s.StartInner(instUMINVV4i32, 1).Reg(a).Emit()).Imm(0).Finish()
 	return true
 }
 
@@ -263,7 +263,7 @@ func applyReduceUmaxI8AsUMOVV8i8_d923(s *match.Selector, v, a op.Value) bool {
 	if !s.Fire(ruleReduceUmaxI8AsUMOVV8i8_d923, v) {
 		return false
 	}
-	s.Finish(instUMOVV8i8, s.Emit(instUMAXVV8i8, s.Reg(a)), s.Imm(0))
+	s.Start(instUMOVV8i8, 2).Result(s.StartInner(instUMAXVV8i8, 1).Reg(a).Emit()).Imm(0).Finish()
 	return true
 }
 
@@ -273,7 +273,7 @@ func applyReduceUmaxI8AsUMOVV8i8_433c(s *match.Selector, v, a op.Value) bool {
 	if !s.Fire(ruleReduceUmaxI8AsUMOVV8i8_433c, v) {
 		return false
 	}
-	s.Finish(instUMOVV8i8, s.Emit(instUMAXVV16i8, s.Reg(a)), s.Imm(0))
+	s.Start(instUMOVV8i8, 2).Result(s.StartInner(instUMAXVV16i8, 1).Reg(a).Emit()).Imm(0).Finish()
 	return true
 }
 
@@ -283,7 +283,7 @@ func applyReduceUmaxI16AsUMOVV4i16_f150(s *match.Selector, v, a op.Value) bool {
 	if !s.Fire(ruleReduceUmaxI16AsUMOVV4i16_f150, v) {
 		return false
 	}
-	s.Finish(instUMOVV4i16, s.Emit(instUMAXVV4i16, s.Reg(a)), s.Imm(0))
+	s.Start(instUMOVV4i16, 2).Result(s.StartInner(instUMAXVV4i16, 1).Reg(a).Emit()).Imm(0).Finish()
 	return true
 }
 
@@ -293,7 +293,7 @@ func applyReduceUmaxI16AsUMOVV4i16_1214(s *match.Selector, v, a op.Value) bool {
 	if !s.Fire(ruleReduceUmaxI16AsUMOVV4i16_1214, v) {
 		return false
 	}
-	s.Finish(instUMOVV4i16, s.Emit(instUMAXVV8i16, s.Reg(a)), s.Imm(0))
+	s.Start(instUMOVV4i16, 2).Result(s.StartInner(instUMAXVV8i16, 1).Reg(a).Emit()).Imm(0).Finish()
 	return true
 }
 
@@ -303,7 +303,7 @@ func applyReduceUmaxI32AsUMOVV2i32_2953(s *match.Selector, v, a op.Value) bool {
 	if !s.Fire(ruleReduceUmaxI32AsUMOVV2i32_2953, v) {
 		return false
 	}
-	s.Finish(instUMOVV2i32, s.Emit(instUMAXPV2i32, s.Reg(a), s.Reg(a)), s.Imm(0))
+	s.Start(instUMOVV2i32, 2).Result(s.StartInner(instUMAXPV2i32, 2).Reg(a).Reg(a).Emit()).Imm(0).Finish()
 	return true
 }
 
@@ -313,7 +313,7 @@ func applyReduceUmaxI32AsUMOVV2i32_70d8(s *match.Selector, v, a op.Value) bool {
 	if !s.Fire(ruleReduceUmaxI32AsUMOVV2i32_70d8, v) {
 		return false
 	}
-	s.Finish(instUMOVV2i32, s.Emit(instUMAXVV4i32, s.Reg(a)), s.Imm(0))
+	s.Start(instUMOVV2i32, 2).Result(s.StartInner(instUMAXVV4i32, 1).Reg(a).Emit()).Imm(0).Finish()
 	return true
 }
 
@@ -323,7 +323,11 @@ func applyCtpopI64AsUMOVV8i8_e666(s *match.Selector, v, a op.Value) bool {
 	if !s.Fire(ruleCtpopI64AsUMOVV8i8_e666, v) {
 		return false
 	}
-	s.Finish(instUMOVV8i8, s.Emit(instADDVV8i8, s.Emit(instCNTV8i8, s.Emit(instFROMBITSD, s.Reg(a)))), s.Imm(0))
+	s.Start(instUMOVV8i8, 2).Result(
+		s.StartInner(instADDVV8i8, 1).Result(
+			s.StartInner(instCNTV8i8, 1).Result(s.StartInner(instFROMBITSD, 1).Reg(a).Emit()).Emit(),
+		).Emit(),
+	).Imm(0).Finish()
 	return true
 }
 
@@ -333,9 +337,12 @@ func applyCtpopI32AsUMOVV8i8_5047(s *match.Selector, v, a op.Value) bool {
 	if !s.Fire(ruleCtpopI32AsUMOVV8i8_5047, v) {
 		return false
 	}
-	s.Finish(
-		instUMOVV8i8, s.Emit(instADDVV8i8, s.Emit(instCNTV8i8, s.Emit(instFROMBITSD, s.Emit(instZEXTi32, s.Reg(a))))),
-		s.Imm(0),
-	)
+	s.Start(instUMOVV8i8, 2).Result(
+		s.StartInner(instADDVV8i8, 1).Result(
+			s.StartInner(instCNTV8i8, 1).Result(
+				s.StartInner(instFROMBITSD, 1).Result(s.StartInner(instZEXTi32, 1).Reg(a).Emit()).Emit(),
+			).Emit(),
+		).Emit(),
+	).Imm(0).Finish()
 	return true
 }

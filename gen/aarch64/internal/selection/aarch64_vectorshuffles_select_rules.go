@@ -14,10 +14,9 @@ func applyDupV8i8V8i8AsDUPLaneV8i8_5f0f(s *match.Selector, v, a, i op.Value) boo
 	if !s.Fire(ruleDupV8i8V8i8AsDUPLaneV8i8_5f0f, v) {
 		return false
 	}
-	s.Finish(
-		instDUPLaneV8i8, s.Reg(a),
-		s.Imm(int64(prim.Zext.To(i32, prim.And.Of(s.Scalar(i), prim.Number(i8, 7))).Bits())),
-	)
+	s.Start(instDUPLaneV8i8, 2).Reg(a).Imm(
+		int64(prim.Zext.To(i32, prim.And.Of(s.Scalar(i), prim.Number(i8, 7))).Bits()),
+	).Finish()
 	return true
 }
 
@@ -27,10 +26,9 @@ func applyDupV16i8V16i8AsDUPLaneV16i8_2471(s *match.Selector, v, a, i op.Value) 
 	if !s.Fire(ruleDupV16i8V16i8AsDUPLaneV16i8_2471, v) {
 		return false
 	}
-	s.Finish(
-		instDUPLaneV16i8, s.Reg(a),
-		s.Imm(int64(prim.Zext.To(i32, prim.And.Of(s.Scalar(i), prim.Number(i8, 15))).Bits())),
-	)
+	s.Start(instDUPLaneV16i8, 2).Reg(a).Imm(
+		int64(prim.Zext.To(i32, prim.And.Of(s.Scalar(i), prim.Number(i8, 15))).Bits()),
+	).Finish()
 	return true
 }
 
@@ -40,10 +38,9 @@ func applyDupV4i16V4i16AsDUPLaneV4i16_e968(s *match.Selector, v, a, i op.Value) 
 	if !s.Fire(ruleDupV4i16V4i16AsDUPLaneV4i16_e968, v) {
 		return false
 	}
-	s.Finish(
-		instDUPLaneV4i16, s.Reg(a),
-		s.Imm(int64(prim.Zext.To(i32, prim.And.Of(s.Scalar(i), prim.Number(i8, 3))).Bits())),
-	)
+	s.Start(instDUPLaneV4i16, 2).Reg(a).Imm(
+		int64(prim.Zext.To(i32, prim.And.Of(s.Scalar(i), prim.Number(i8, 3))).Bits()),
+	).Finish()
 	return true
 }
 
@@ -53,10 +50,9 @@ func applyIns0V4i16V4i16AsINSLaneV4i16_b34a(s *match.Selector, v, a, b, i op.Val
 	if !s.Fire(ruleIns0V4i16V4i16AsINSLaneV4i16_b34a, v) {
 		return false
 	}
-	s.Finish(
-		instINSLaneV4i16, s.Reg(a), s.Reg(b),
-		s.Imm(int64(prim.Zext.To(i32, prim.And.Of(s.Scalar(i), prim.Number(i8, 3))).Bits())), s.Imm(0),
-	)
+	s.Start(instINSLaneV4i16, 4).Reg(a).Reg(b).Imm(
+		int64(prim.Zext.To(i32, prim.And.Of(s.Scalar(i), prim.Number(i8, 3))).Bits()),
+	).Imm(0).Finish()
 	return true
 }
 
@@ -66,10 +62,9 @@ func applyIns1V4i16V4i16AsINSLaneV4i16_3b4c(s *match.Selector, v, a, b, i op.Val
 	if !s.Fire(ruleIns1V4i16V4i16AsINSLaneV4i16_3b4c, v) {
 		return false
 	}
-	s.Finish(
-		instINSLaneV4i16, s.Reg(a), s.Reg(b),
-		s.Imm(int64(prim.Zext.To(i32, prim.And.Of(s.Scalar(i), prim.Number(i8, 3))).Bits())), s.Imm(1),
-	)
+	s.Start(instINSLaneV4i16, 4).Reg(a).Reg(b).Imm(
+		int64(prim.Zext.To(i32, prim.And.Of(s.Scalar(i), prim.Number(i8, 3))).Bits()),
+	).Imm(1).Finish()
 	return true
 }
 
@@ -79,10 +74,9 @@ func applyIns2V4i16V4i16AsINSLaneV4i16_8d6e(s *match.Selector, v, a, b, i op.Val
 	if !s.Fire(ruleIns2V4i16V4i16AsINSLaneV4i16_8d6e, v) {
 		return false
 	}
-	s.Finish(
-		instINSLaneV4i16, s.Reg(a), s.Reg(b),
-		s.Imm(int64(prim.Zext.To(i32, prim.And.Of(s.Scalar(i), prim.Number(i8, 3))).Bits())), s.Imm(2),
-	)
+	s.Start(instINSLaneV4i16, 4).Reg(a).Reg(b).Imm(
+		int64(prim.Zext.To(i32, prim.And.Of(s.Scalar(i), prim.Number(i8, 3))).Bits()),
+	).Imm(2).Finish()
 	return true
 }
 
@@ -92,10 +86,9 @@ func applyIns3V4i16V4i16AsINSLaneV4i16_a594(s *match.Selector, v, a, b, i op.Val
 	if !s.Fire(ruleIns3V4i16V4i16AsINSLaneV4i16_a594, v) {
 		return false
 	}
-	s.Finish(
-		instINSLaneV4i16, s.Reg(a), s.Reg(b),
-		s.Imm(int64(prim.Zext.To(i32, prim.And.Of(s.Scalar(i), prim.Number(i8, 3))).Bits())), s.Imm(3),
-	)
+	s.Start(instINSLaneV4i16, 4).Reg(a).Reg(b).Imm(
+		int64(prim.Zext.To(i32, prim.And.Of(s.Scalar(i), prim.Number(i8, 3))).Bits()),
+	).Imm(3).Finish()
 	return true
 }
 
@@ -105,10 +98,9 @@ func applyDupV8i16V8i16AsDUPLaneV8i16_d078(s *match.Selector, v, a, i op.Value) 
 	if !s.Fire(ruleDupV8i16V8i16AsDUPLaneV8i16_d078, v) {
 		return false
 	}
-	s.Finish(
-		instDUPLaneV8i16, s.Reg(a),
-		s.Imm(int64(prim.Zext.To(i32, prim.And.Of(s.Scalar(i), prim.Number(i8, 7))).Bits())),
-	)
+	s.Start(instDUPLaneV8i16, 2).Reg(a).Imm(
+		int64(prim.Zext.To(i32, prim.And.Of(s.Scalar(i), prim.Number(i8, 7))).Bits()),
+	).Finish()
 	return true
 }
 
@@ -118,10 +110,9 @@ func applyDupV2i32V2i32AsDUPLaneV2i32_a2ae(s *match.Selector, v, a, i op.Value) 
 	if !s.Fire(ruleDupV2i32V2i32AsDUPLaneV2i32_a2ae, v) {
 		return false
 	}
-	s.Finish(
-		instDUPLaneV2i32, s.Reg(a),
-		s.Imm(int64(prim.Zext.To(i32, prim.And.Of(s.Scalar(i), prim.Number(i8, 1))).Bits())),
-	)
+	s.Start(instDUPLaneV2i32, 2).Reg(a).Imm(
+		int64(prim.Zext.To(i32, prim.And.Of(s.Scalar(i), prim.Number(i8, 1))).Bits()),
+	).Finish()
 	return true
 }
 
@@ -131,10 +122,9 @@ func applyIns0V2i32V2i32AsINSLaneV2i32_00b4(s *match.Selector, v, a, b, i op.Val
 	if !s.Fire(ruleIns0V2i32V2i32AsINSLaneV2i32_00b4, v) {
 		return false
 	}
-	s.Finish(
-		instINSLaneV2i32, s.Reg(a), s.Reg(b),
-		s.Imm(int64(prim.Zext.To(i32, prim.And.Of(s.Scalar(i), prim.Number(i8, 1))).Bits())), s.Imm(0),
-	)
+	s.Start(instINSLaneV2i32, 4).Reg(a).Reg(b).Imm(
+		int64(prim.Zext.To(i32, prim.And.Of(s.Scalar(i), prim.Number(i8, 1))).Bits()),
+	).Imm(0).Finish()
 	return true
 }
 
@@ -144,10 +134,9 @@ func applyIns1V2i32V2i32AsINSLaneV2i32_e4d6(s *match.Selector, v, a, b, i op.Val
 	if !s.Fire(ruleIns1V2i32V2i32AsINSLaneV2i32_e4d6, v) {
 		return false
 	}
-	s.Finish(
-		instINSLaneV2i32, s.Reg(a), s.Reg(b),
-		s.Imm(int64(prim.Zext.To(i32, prim.And.Of(s.Scalar(i), prim.Number(i8, 1))).Bits())), s.Imm(1),
-	)
+	s.Start(instINSLaneV2i32, 4).Reg(a).Reg(b).Imm(
+		int64(prim.Zext.To(i32, prim.And.Of(s.Scalar(i), prim.Number(i8, 1))).Bits()),
+	).Imm(1).Finish()
 	return true
 }
 
@@ -157,10 +146,9 @@ func applyDupV4i32V4i32AsDUPLaneV4i32_fea2(s *match.Selector, v, a, i op.Value) 
 	if !s.Fire(ruleDupV4i32V4i32AsDUPLaneV4i32_fea2, v) {
 		return false
 	}
-	s.Finish(
-		instDUPLaneV4i32, s.Reg(a),
-		s.Imm(int64(prim.Zext.To(i32, prim.And.Of(s.Scalar(i), prim.Number(i8, 3))).Bits())),
-	)
+	s.Start(instDUPLaneV4i32, 2).Reg(a).Imm(
+		int64(prim.Zext.To(i32, prim.And.Of(s.Scalar(i), prim.Number(i8, 3))).Bits()),
+	).Finish()
 	return true
 }
 
@@ -170,10 +158,9 @@ func applyIns0V4i32V4i32AsINSLaneV4i32_5520(s *match.Selector, v, a, b, i op.Val
 	if !s.Fire(ruleIns0V4i32V4i32AsINSLaneV4i32_5520, v) {
 		return false
 	}
-	s.Finish(
-		instINSLaneV4i32, s.Reg(a), s.Reg(b),
-		s.Imm(int64(prim.Zext.To(i32, prim.And.Of(s.Scalar(i), prim.Number(i8, 3))).Bits())), s.Imm(0),
-	)
+	s.Start(instINSLaneV4i32, 4).Reg(a).Reg(b).Imm(
+		int64(prim.Zext.To(i32, prim.And.Of(s.Scalar(i), prim.Number(i8, 3))).Bits()),
+	).Imm(0).Finish()
 	return true
 }
 
@@ -183,10 +170,9 @@ func applyIns1V4i32V4i32AsINSLaneV4i32_f9fa(s *match.Selector, v, a, b, i op.Val
 	if !s.Fire(ruleIns1V4i32V4i32AsINSLaneV4i32_f9fa, v) {
 		return false
 	}
-	s.Finish(
-		instINSLaneV4i32, s.Reg(a), s.Reg(b),
-		s.Imm(int64(prim.Zext.To(i32, prim.And.Of(s.Scalar(i), prim.Number(i8, 3))).Bits())), s.Imm(1),
-	)
+	s.Start(instINSLaneV4i32, 4).Reg(a).Reg(b).Imm(
+		int64(prim.Zext.To(i32, prim.And.Of(s.Scalar(i), prim.Number(i8, 3))).Bits()),
+	).Imm(1).Finish()
 	return true
 }
 
@@ -196,10 +182,9 @@ func applyIns2V4i32V4i32AsINSLaneV4i32_fa0c(s *match.Selector, v, a, b, i op.Val
 	if !s.Fire(ruleIns2V4i32V4i32AsINSLaneV4i32_fa0c, v) {
 		return false
 	}
-	s.Finish(
-		instINSLaneV4i32, s.Reg(a), s.Reg(b),
-		s.Imm(int64(prim.Zext.To(i32, prim.And.Of(s.Scalar(i), prim.Number(i8, 3))).Bits())), s.Imm(2),
-	)
+	s.Start(instINSLaneV4i32, 4).Reg(a).Reg(b).Imm(
+		int64(prim.Zext.To(i32, prim.And.Of(s.Scalar(i), prim.Number(i8, 3))).Bits()),
+	).Imm(2).Finish()
 	return true
 }
 
@@ -209,10 +194,9 @@ func applyIns3V4i32V4i32AsINSLaneV4i32_538a(s *match.Selector, v, a, b, i op.Val
 	if !s.Fire(ruleIns3V4i32V4i32AsINSLaneV4i32_538a, v) {
 		return false
 	}
-	s.Finish(
-		instINSLaneV4i32, s.Reg(a), s.Reg(b),
-		s.Imm(int64(prim.Zext.To(i32, prim.And.Of(s.Scalar(i), prim.Number(i8, 3))).Bits())), s.Imm(3),
-	)
+	s.Start(instINSLaneV4i32, 4).Reg(a).Reg(b).Imm(
+		int64(prim.Zext.To(i32, prim.And.Of(s.Scalar(i), prim.Number(i8, 3))).Bits()),
+	).Imm(3).Finish()
 	return true
 }
 
@@ -222,10 +206,9 @@ func applyDupV2i64V2i64AsDUPLaneV2i64_eed1(s *match.Selector, v, a, i op.Value) 
 	if !s.Fire(ruleDupV2i64V2i64AsDUPLaneV2i64_eed1, v) {
 		return false
 	}
-	s.Finish(
-		instDUPLaneV2i64, s.Reg(a),
-		s.Imm(int64(prim.Zext.To(i32, prim.And.Of(s.Scalar(i), prim.Number(i8, 1))).Bits())),
-	)
+	s.Start(instDUPLaneV2i64, 2).Reg(a).Imm(
+		int64(prim.Zext.To(i32, prim.And.Of(s.Scalar(i), prim.Number(i8, 1))).Bits()),
+	).Finish()
 	return true
 }
 
@@ -235,10 +218,9 @@ func applyIns0V2i64V2i64AsINSLaneV2i64_765f(s *match.Selector, v, a, b, i op.Val
 	if !s.Fire(ruleIns0V2i64V2i64AsINSLaneV2i64_765f, v) {
 		return false
 	}
-	s.Finish(
-		instINSLaneV2i64, s.Reg(a), s.Reg(b),
-		s.Imm(int64(prim.Zext.To(i32, prim.And.Of(s.Scalar(i), prim.Number(i8, 1))).Bits())), s.Imm(0),
-	)
+	s.Start(instINSLaneV2i64, 4).Reg(a).Reg(b).Imm(
+		int64(prim.Zext.To(i32, prim.And.Of(s.Scalar(i), prim.Number(i8, 1))).Bits()),
+	).Imm(0).Finish()
 	return true
 }
 
@@ -248,9 +230,8 @@ func applyIns1V2i64V2i64AsINSLaneV2i64_3ac9(s *match.Selector, v, a, b, i op.Val
 	if !s.Fire(ruleIns1V2i64V2i64AsINSLaneV2i64_3ac9, v) {
 		return false
 	}
-	s.Finish(
-		instINSLaneV2i64, s.Reg(a), s.Reg(b),
-		s.Imm(int64(prim.Zext.To(i32, prim.And.Of(s.Scalar(i), prim.Number(i8, 1))).Bits())), s.Imm(1),
-	)
+	s.Start(instINSLaneV2i64, 4).Reg(a).Reg(b).Imm(
+		int64(prim.Zext.To(i32, prim.And.Of(s.Scalar(i), prim.Number(i8, 1))).Bits()),
+	).Imm(1).Finish()
 	return true
 }

@@ -13,9 +13,9 @@ func applySmullV8i16AsSMULL2V8i16_3d83(s *match.Selector, v, a, b op.Value) bool
 	if !s.Fire(ruleSmullV8i16AsSMULL2V8i16_3d83, v) {
 		return false
 	}
-	s.Finish(
-		instSMULL2V8i16, s.Reg(a), s.Reg(s.Build(op.Splat, v16i8, 0, s.Build(op.Extract, i8, 0, b, s.Int(i32, 0)))),
-	)
+	s.Start(instSMULL2V8i16, 2).Reg(a).Reg(
+		s.Build(op.Splat, v16i8, 0, s.Build(op.Extract, i8, 0, b, s.Int(i32, 0))),
+	).Finish()
 	return true
 }
 
@@ -26,10 +26,9 @@ func applyAddV8i16AsSMLAL2V8i16_d63b(s *match.Selector, v, a, b, c op.Value) boo
 	if !s.Fire(ruleAddV8i16AsSMLAL2V8i16_d63b, v) {
 		return false
 	}
-	s.Finish(
-		instSMLAL2V8i16, s.Reg(a), s.Reg(s.Build(op.Splat, v16i8, 0, s.Build(op.Extract, i8, 0, b, s.Int(i32, 0)))),
-		s.Reg(c),
-	)
+	s.Start(instSMLAL2V8i16, 3).Reg(a).Reg(
+		s.Build(op.Splat, v16i8, 0, s.Build(op.Extract, i8, 0, b, s.Int(i32, 0))),
+	).Reg(c).Finish()
 	return true
 }
 
@@ -39,9 +38,9 @@ func applySmullV4i32AsSMULL2V4i32_9c43(s *match.Selector, v, a, b op.Value) bool
 	if !s.Fire(ruleSmullV4i32AsSMULL2V4i32_9c43, v) {
 		return false
 	}
-	s.Finish(
-		instSMULL2V4i32, s.Reg(a), s.Reg(s.Build(op.Splat, v8i16, 0, s.Build(op.Extract, i16, 0, b, s.Int(i32, 0)))),
-	)
+	s.Start(instSMULL2V4i32, 2).Reg(a).Reg(
+		s.Build(op.Splat, v8i16, 0, s.Build(op.Extract, i16, 0, b, s.Int(i32, 0))),
+	).Finish()
 	return true
 }
 
@@ -52,10 +51,9 @@ func applyAddV4i32AsSMLAL2V4i32_3ff7(s *match.Selector, v, a, b, c op.Value) boo
 	if !s.Fire(ruleAddV4i32AsSMLAL2V4i32_3ff7, v) {
 		return false
 	}
-	s.Finish(
-		instSMLAL2V4i32, s.Reg(a), s.Reg(s.Build(op.Splat, v8i16, 0, s.Build(op.Extract, i16, 0, b, s.Int(i32, 0)))),
-		s.Reg(c),
-	)
+	s.Start(instSMLAL2V4i32, 3).Reg(a).Reg(
+		s.Build(op.Splat, v8i16, 0, s.Build(op.Extract, i16, 0, b, s.Int(i32, 0))),
+	).Reg(c).Finish()
 	return true
 }
 
@@ -65,9 +63,9 @@ func applySmullV2i64AsSMULL2V2i64_b4ed(s *match.Selector, v, a, b op.Value) bool
 	if !s.Fire(ruleSmullV2i64AsSMULL2V2i64_b4ed, v) {
 		return false
 	}
-	s.Finish(
-		instSMULL2V2i64, s.Reg(a), s.Reg(s.Build(op.Splat, v4i32, 0, s.Build(op.Extract, i32, 0, b, s.Int(i32, 0)))),
-	)
+	s.Start(instSMULL2V2i64, 2).Reg(a).Reg(
+		s.Build(op.Splat, v4i32, 0, s.Build(op.Extract, i32, 0, b, s.Int(i32, 0))),
+	).Finish()
 	return true
 }
 
@@ -78,10 +76,9 @@ func applyAddV2i64AsSMLAL2V2i64_0aa9(s *match.Selector, v, a, b, c op.Value) boo
 	if !s.Fire(ruleAddV2i64AsSMLAL2V2i64_0aa9, v) {
 		return false
 	}
-	s.Finish(
-		instSMLAL2V2i64, s.Reg(a), s.Reg(s.Build(op.Splat, v4i32, 0, s.Build(op.Extract, i32, 0, b, s.Int(i32, 0)))),
-		s.Reg(c),
-	)
+	s.Start(instSMLAL2V2i64, 3).Reg(a).Reg(
+		s.Build(op.Splat, v4i32, 0, s.Build(op.Extract, i32, 0, b, s.Int(i32, 0))),
+	).Reg(c).Finish()
 	return true
 }
 
@@ -91,9 +88,9 @@ func applyUmullV8i16AsUMULL2V8i16_a1cf(s *match.Selector, v, a, b op.Value) bool
 	if !s.Fire(ruleUmullV8i16AsUMULL2V8i16_a1cf, v) {
 		return false
 	}
-	s.Finish(
-		instUMULL2V8i16, s.Reg(a), s.Reg(s.Build(op.Splat, v16i8, 0, s.Build(op.Extract, i8, 0, b, s.Int(i32, 0)))),
-	)
+	s.Start(instUMULL2V8i16, 2).Reg(a).Reg(
+		s.Build(op.Splat, v16i8, 0, s.Build(op.Extract, i8, 0, b, s.Int(i32, 0))),
+	).Finish()
 	return true
 }
 
@@ -104,10 +101,9 @@ func applyAddV8i16AsUMLAL2V8i16_fe9b(s *match.Selector, v, a, b, c op.Value) boo
 	if !s.Fire(ruleAddV8i16AsUMLAL2V8i16_fe9b, v) {
 		return false
 	}
-	s.Finish(
-		instUMLAL2V8i16, s.Reg(a), s.Reg(s.Build(op.Splat, v16i8, 0, s.Build(op.Extract, i8, 0, b, s.Int(i32, 0)))),
-		s.Reg(c),
-	)
+	s.Start(instUMLAL2V8i16, 3).Reg(a).Reg(
+		s.Build(op.Splat, v16i8, 0, s.Build(op.Extract, i8, 0, b, s.Int(i32, 0))),
+	).Reg(c).Finish()
 	return true
 }
 
@@ -117,9 +113,9 @@ func applyUmullV4i32AsUMULL2V4i32_893b(s *match.Selector, v, a, b op.Value) bool
 	if !s.Fire(ruleUmullV4i32AsUMULL2V4i32_893b, v) {
 		return false
 	}
-	s.Finish(
-		instUMULL2V4i32, s.Reg(a), s.Reg(s.Build(op.Splat, v8i16, 0, s.Build(op.Extract, i16, 0, b, s.Int(i32, 0)))),
-	)
+	s.Start(instUMULL2V4i32, 2).Reg(a).Reg(
+		s.Build(op.Splat, v8i16, 0, s.Build(op.Extract, i16, 0, b, s.Int(i32, 0))),
+	).Finish()
 	return true
 }
 
@@ -130,10 +126,9 @@ func applyAddV4i32AsUMLAL2V4i32_8eab(s *match.Selector, v, a, b, c op.Value) boo
 	if !s.Fire(ruleAddV4i32AsUMLAL2V4i32_8eab, v) {
 		return false
 	}
-	s.Finish(
-		instUMLAL2V4i32, s.Reg(a), s.Reg(s.Build(op.Splat, v8i16, 0, s.Build(op.Extract, i16, 0, b, s.Int(i32, 0)))),
-		s.Reg(c),
-	)
+	s.Start(instUMLAL2V4i32, 3).Reg(a).Reg(
+		s.Build(op.Splat, v8i16, 0, s.Build(op.Extract, i16, 0, b, s.Int(i32, 0))),
+	).Reg(c).Finish()
 	return true
 }
 
@@ -143,9 +138,9 @@ func applyUmullV2i64AsUMULL2V2i64_18d5(s *match.Selector, v, a, b op.Value) bool
 	if !s.Fire(ruleUmullV2i64AsUMULL2V2i64_18d5, v) {
 		return false
 	}
-	s.Finish(
-		instUMULL2V2i64, s.Reg(a), s.Reg(s.Build(op.Splat, v4i32, 0, s.Build(op.Extract, i32, 0, b, s.Int(i32, 0)))),
-	)
+	s.Start(instUMULL2V2i64, 2).Reg(a).Reg(
+		s.Build(op.Splat, v4i32, 0, s.Build(op.Extract, i32, 0, b, s.Int(i32, 0))),
+	).Finish()
 	return true
 }
 
@@ -156,9 +151,8 @@ func applyAddV2i64AsUMLAL2V2i64_1dd1(s *match.Selector, v, a, b, c op.Value) boo
 	if !s.Fire(ruleAddV2i64AsUMLAL2V2i64_1dd1, v) {
 		return false
 	}
-	s.Finish(
-		instUMLAL2V2i64, s.Reg(a), s.Reg(s.Build(op.Splat, v4i32, 0, s.Build(op.Extract, i32, 0, b, s.Int(i32, 0)))),
-		s.Reg(c),
-	)
+	s.Start(instUMLAL2V2i64, 3).Reg(a).Reg(
+		s.Build(op.Splat, v4i32, 0, s.Build(op.Extract, i32, 0, b, s.Int(i32, 0))),
+	).Reg(c).Finish()
 	return true
 }

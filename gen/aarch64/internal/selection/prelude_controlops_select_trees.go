@@ -184,7 +184,7 @@ func chooseIndirectBr(s *match.Selector, v op.Value) bool {
 }
 
 func chooseRet(s *match.Selector, v op.Value) bool {
-	if finishNoInputs(s, v, ruleRET, instRET) {
+	if finishCallNoInputs(s, v, ruleRET, instRET) {
 		return true
 	}
 	return false
@@ -192,20 +192,20 @@ func chooseRet(s *match.Selector, v op.Value) bool {
 
 func chooseTailCall(s *match.Selector, v op.Value) bool {
 	v_0, op_0, type_0 := s.Operand(v, 0)
-	if type_0 == i64 && s.Supports(hasMarkedTargets, 0) && finishReg(s, v, ruleTAILRx17, instTAILRx17, v_0) {
+	if type_0 == i64 && s.Supports(hasMarkedTargets, 0) && finishCallReg(s, v, ruleTAILRx17, instTAILRx17, v_0) {
 		return true
 	}
 	switch op_0 {
 	case op.Symbol:
-		if type_0 == i64 && finishSymbol(s, v, ruleTAIL, instTAIL, v_0) {
+		if type_0 == i64 && finishCallSymbol(s, v, ruleTAIL, instTAIL, v_0) {
 			return true
 		}
 	case op.GotSymbol:
-		if type_0 == i64 && s.Supports(0, hasNoPlt) && finishSymbol(s, v, ruleTAILplt, instTAILplt, v_0) {
+		if type_0 == i64 && s.Supports(0, hasNoPlt) && finishCallSymbol(s, v, ruleTAILplt, instTAILplt, v_0) {
 			return true
 		}
 	}
-	if type_0 == i64 && finishReg(s, v, ruleTAILR, instTAILR, v_0) {
+	if type_0 == i64 && finishCallReg(s, v, ruleTAILR, instTAILR, v_0) {
 		return true
 	}
 	return false
@@ -215,15 +215,15 @@ func chooseCall(s *match.Selector, v op.Value) bool {
 	v_0, op_0, type_0 := s.Operand(v, 0)
 	switch op_0 {
 	case op.Symbol:
-		if type_0 == i64 && finishSymbol(s, v, ruleBL, instBL, v_0) {
+		if type_0 == i64 && finishCallSymbol(s, v, ruleBL, instBL, v_0) {
 			return true
 		}
 	case op.GotSymbol:
-		if type_0 == i64 && s.Supports(0, hasNoPlt) && finishSymbol(s, v, ruleBLplt, instBLplt, v_0) {
+		if type_0 == i64 && s.Supports(0, hasNoPlt) && finishCallSymbol(s, v, ruleBLplt, instBLplt, v_0) {
 			return true
 		}
 	}
-	if type_0 == i64 && finishReg(s, v, ruleBLR, instBLR, v_0) {
+	if type_0 == i64 && finishCallReg(s, v, ruleBLR, instBLR, v_0) {
 		return true
 	}
 	return false

@@ -14,7 +14,7 @@ func chooseLoad(s *match.Selector, v op.Value) bool {
 		if op_0 == op.Symbol && type_0 == i64 && finishSymbol(s, v, ruleLoadI8AsLDRBsym_3903, instLDRBsym, v_0) {
 			return true
 		}
-		if type_0 == i64 && finishAddress1(s, v, ruleLoadI8AsLDRB_0464, instLDRB, v_0) {
+		if type_0 == i64 && finishAddress(s, v, ruleLoadI8AsLDRB_0464, instLDRB, v_0) {
 			return true
 		}
 	case i16:
@@ -22,7 +22,7 @@ func chooseLoad(s *match.Selector, v op.Value) bool {
 			finishSymbol(s, v, ruleLoadI16AsLDRHsym_ea66, instLDRHsym, v_0) {
 			return true
 		}
-		if type_0 == i64 && finishAddress2(s, v, ruleLoadI16AsLDRH_d7db, instLDRH, v_0) {
+		if type_0 == i64 && finishAddress(s, v, ruleLoadI16AsLDRH_d7db, instLDRH, v_0) {
 			return true
 		}
 	case i32:
@@ -30,7 +30,7 @@ func chooseLoad(s *match.Selector, v op.Value) bool {
 			finishSymbol(s, v, ruleLoadI32AsLDRWsym_00bb, instLDRWsym, v_0) {
 			return true
 		}
-		if type_0 == i64 && finishAddress3(s, v, ruleLoadI32AsLDRW_b632, instLDRW, v_0) {
+		if type_0 == i64 && finishAddress(s, v, ruleLoadI32AsLDRW_b632, instLDRW, v_0) {
 			return true
 		}
 	case i64:
@@ -38,7 +38,7 @@ func chooseLoad(s *match.Selector, v op.Value) bool {
 			finishSymbol(s, v, ruleLoadI64AsLDRXsym_78b5, instLDRXsym, v_0) {
 			return true
 		}
-		if type_0 == i64 && finishAddress4(s, v, ruleLoadI64AsLDRX_3148, instLDRX, v_0) {
+		if type_0 == i64 && finishAddress(s, v, ruleLoadI64AsLDRX_3148, instLDRX, v_0) {
 			return true
 		}
 	case f32:
@@ -46,7 +46,7 @@ func chooseLoad(s *match.Selector, v op.Value) bool {
 			finishSymbol(s, v, ruleLoadF32AsLDRSsym_c614, instLDRSsym, v_0) {
 			return true
 		}
-		if type_0 == i64 && finishAddress3(s, v, ruleLoadF32AsLDRS_86dd, instLDRS, v_0) {
+		if type_0 == i64 && finishAddress(s, v, ruleLoadF32AsLDRS_86dd, instLDRS, v_0) {
 			return true
 		}
 	case f64:
@@ -54,7 +54,7 @@ func chooseLoad(s *match.Selector, v op.Value) bool {
 			finishSymbol(s, v, ruleLoadF64AsLDRDsym_e512, instLDRDsym, v_0) {
 			return true
 		}
-		if type_0 == i64 && finishAddress4(s, v, ruleLoadF64AsLDRD_554f, instLDRD, v_0) {
+		if type_0 == i64 && finishAddress(s, v, ruleLoadF64AsLDRD_554f, instLDRD, v_0) {
 			return true
 		}
 	case v8i8:
@@ -62,7 +62,7 @@ func chooseLoad(s *match.Selector, v op.Value) bool {
 			finishSymbol(s, v, ruleLoadV8i8AsLDRDsym_bafb, instLDRDsym, v_0) {
 			return true
 		}
-		if type_0 == i64 && finishAddress4(s, v, ruleLoadV8i8AsLDRD_c330, instLDRD, v_0) {
+		if type_0 == i64 && finishAddress(s, v, ruleLoadV8i8AsLDRD_c330, instLDRD, v_0) {
 			return true
 		}
 	case v4i16:
@@ -70,7 +70,7 @@ func chooseLoad(s *match.Selector, v op.Value) bool {
 			finishSymbol(s, v, ruleLoadV4i16AsLDRDsym_04d8, instLDRDsym, v_0) {
 			return true
 		}
-		if type_0 == i64 && finishAddress4(s, v, ruleLoadV4i16AsLDRD_85b5, instLDRD, v_0) {
+		if type_0 == i64 && finishAddress(s, v, ruleLoadV4i16AsLDRD_85b5, instLDRD, v_0) {
 			return true
 		}
 	case v2i32:
@@ -78,7 +78,7 @@ func chooseLoad(s *match.Selector, v op.Value) bool {
 			finishSymbol(s, v, ruleLoadV2i32AsLDRDsym_ab14, instLDRDsym, v_0) {
 			return true
 		}
-		if type_0 == i64 && finishAddress4(s, v, ruleLoadV2i32AsLDRD_0469, instLDRD, v_0) {
+		if type_0 == i64 && finishAddress(s, v, ruleLoadV2i32AsLDRD_0469, instLDRD, v_0) {
 			return true
 		}
 	case v2f32:
@@ -86,7 +86,7 @@ func chooseLoad(s *match.Selector, v op.Value) bool {
 			finishSymbol(s, v, ruleLoadV2f32AsLDRDsym_de47, instLDRDsym, v_0) {
 			return true
 		}
-		if type_0 == i64 && finishAddress4(s, v, ruleLoadV2f32AsLDRD_9362, instLDRD, v_0) {
+		if type_0 == i64 && finishAddress(s, v, ruleLoadV2f32AsLDRD_9362, instLDRD, v_0) {
 			return true
 		}
 	case v16i8:
@@ -94,7 +94,7 @@ func chooseLoad(s *match.Selector, v op.Value) bool {
 			finishSymbol(s, v, ruleLoadV16i8AsLDRQsym_7ff3, instLDRQsym, v_0) {
 			return true
 		}
-		if type_0 == i64 && finishAddress5(s, v, ruleLoadV16i8AsLDRQ_55da, instLDRQ, v_0) {
+		if type_0 == i64 && finishAddress(s, v, ruleLoadV16i8AsLDRQ_55da, instLDRQ, v_0) {
 			return true
 		}
 	case v8i16:
@@ -102,7 +102,7 @@ func chooseLoad(s *match.Selector, v op.Value) bool {
 			finishSymbol(s, v, ruleLoadV8i16AsLDRQsym_8619, instLDRQsym, v_0) {
 			return true
 		}
-		if type_0 == i64 && finishAddress5(s, v, ruleLoadV8i16AsLDRQ_1464, instLDRQ, v_0) {
+		if type_0 == i64 && finishAddress(s, v, ruleLoadV8i16AsLDRQ_1464, instLDRQ, v_0) {
 			return true
 		}
 	case v4i32:
@@ -110,7 +110,7 @@ func chooseLoad(s *match.Selector, v op.Value) bool {
 			finishSymbol(s, v, ruleLoadV4i32AsLDRQsym_1123, instLDRQsym, v_0) {
 			return true
 		}
-		if type_0 == i64 && finishAddress5(s, v, ruleLoadV4i32AsLDRQ_cf92, instLDRQ, v_0) {
+		if type_0 == i64 && finishAddress(s, v, ruleLoadV4i32AsLDRQ_cf92, instLDRQ, v_0) {
 			return true
 		}
 	case v2i64:
@@ -118,7 +118,7 @@ func chooseLoad(s *match.Selector, v op.Value) bool {
 			finishSymbol(s, v, ruleLoadV2i64AsLDRQsym_bf34, instLDRQsym, v_0) {
 			return true
 		}
-		if type_0 == i64 && finishAddress5(s, v, ruleLoadV2i64AsLDRQ_deed, instLDRQ, v_0) {
+		if type_0 == i64 && finishAddress(s, v, ruleLoadV2i64AsLDRQ_deed, instLDRQ, v_0) {
 			return true
 		}
 	case v4f32:
@@ -126,7 +126,7 @@ func chooseLoad(s *match.Selector, v op.Value) bool {
 			finishSymbol(s, v, ruleLoadV4f32AsLDRQsym_bc10, instLDRQsym, v_0) {
 			return true
 		}
-		if type_0 == i64 && finishAddress5(s, v, ruleLoadV4f32AsLDRQ_f9d1, instLDRQ, v_0) {
+		if type_0 == i64 && finishAddress(s, v, ruleLoadV4f32AsLDRQ_f9d1, instLDRQ, v_0) {
 			return true
 		}
 	case v2f64:
@@ -134,7 +134,7 @@ func chooseLoad(s *match.Selector, v op.Value) bool {
 			finishSymbol(s, v, ruleLoadV2f64AsLDRQsym_6bf7, instLDRQsym, v_0) {
 			return true
 		}
-		if type_0 == i64 && finishAddress5(s, v, ruleLoadV2f64AsLDRQ_c476, instLDRQ, v_0) {
+		if type_0 == i64 && finishAddress(s, v, ruleLoadV2f64AsLDRQ_c476, instLDRQ, v_0) {
 			return true
 		}
 	}
@@ -157,7 +157,7 @@ func chooseStore(s *match.Selector, v op.Value) bool {
 					v_0_1, op_0_1, _ := s.Operand(v_0, 1)
 					if op_0_1 == op.Const {
 						if s.IsNumber(v_0_1, 0) && type_1 == i64 &&
-							finishRegAddress4(s, v, ruleStoreAsSTRD_4ce1, instSTRD, v_0_0, v_1) {
+							finishRegAddress(s, v, ruleStoreAsSTRD_4ce1, instSTRD, v_0_0, v_1) {
 							return true
 						}
 						if s.InUnsignedRange(v_0_1, 0, 1) && type_1 == i64 &&
@@ -178,7 +178,7 @@ func chooseStore(s *match.Selector, v op.Value) bool {
 					v_0_1, op_0_1, _ := s.Operand(v_0, 1)
 					if op_0_1 == op.Const {
 						if s.IsNumber(v_0_1, 0) && type_1 == i64 &&
-							finishRegAddress4(s, v, ruleStoreAsSTRD_30c7, instSTRD, v_0_0, v_1) {
+							finishRegAddress(s, v, ruleStoreAsSTRD_30c7, instSTRD, v_0_0, v_1) {
 							return true
 						}
 						if s.InUnsignedRange(v_0_1, 0, 1) && type_1 == i64 &&
@@ -231,7 +231,7 @@ func chooseStore(s *match.Selector, v op.Value) bool {
 		if op_1 == op.Symbol && type_1 == i64 && finishRegSymbol(s, v, ruleStoreAsSTRBsym_1324, instSTRBsym, v_0, v_1) {
 			return true
 		}
-		if type_1 == i64 && finishRegAddress1(s, v, ruleStoreAsSTRB_f2a1, instSTRB, v_0, v_1) {
+		if type_1 == i64 && finishRegAddress(s, v, ruleStoreAsSTRB_f2a1, instSTRB, v_0, v_1) {
 			return true
 		}
 	case i16:
@@ -239,7 +239,7 @@ func chooseStore(s *match.Selector, v op.Value) bool {
 			finishRegSymbol(s, v, ruleStoreAsSTRHsym_8122, instSTRHsym, v_0, v_1) {
 			return true
 		}
-		if type_1 == i64 && finishRegAddress2(s, v, ruleStoreAsSTRH_441b, instSTRH, v_0, v_1) {
+		if type_1 == i64 && finishRegAddress(s, v, ruleStoreAsSTRH_441b, instSTRH, v_0, v_1) {
 			return true
 		}
 	case i32:
@@ -247,7 +247,7 @@ func chooseStore(s *match.Selector, v op.Value) bool {
 			finishRegSymbol(s, v, ruleStoreAsSTRWsym_0bf5, instSTRWsym, v_0, v_1) {
 			return true
 		}
-		if type_1 == i64 && finishRegAddress3(s, v, ruleStoreAsSTRW_eff0, instSTRW, v_0, v_1) {
+		if type_1 == i64 && finishRegAddress(s, v, ruleStoreAsSTRW_eff0, instSTRW, v_0, v_1) {
 			return true
 		}
 	case i64:
@@ -255,7 +255,7 @@ func chooseStore(s *match.Selector, v op.Value) bool {
 			finishRegSymbol(s, v, ruleStoreAsSTRXsym_0fa8, instSTRXsym, v_0, v_1) {
 			return true
 		}
-		if type_1 == i64 && finishRegAddress4(s, v, ruleStoreAsSTRX_aa05, instSTRX, v_0, v_1) {
+		if type_1 == i64 && finishRegAddress(s, v, ruleStoreAsSTRX_aa05, instSTRX, v_0, v_1) {
 			return true
 		}
 	case f32:
@@ -263,7 +263,7 @@ func chooseStore(s *match.Selector, v op.Value) bool {
 			finishRegSymbol(s, v, ruleStoreAsSTRSsym_052b, instSTRSsym, v_0, v_1) {
 			return true
 		}
-		if type_1 == i64 && finishRegAddress3(s, v, ruleStoreAsSTRS_1746, instSTRS, v_0, v_1) {
+		if type_1 == i64 && finishRegAddress(s, v, ruleStoreAsSTRS_1746, instSTRS, v_0, v_1) {
 			return true
 		}
 	case f64:
@@ -271,7 +271,7 @@ func chooseStore(s *match.Selector, v op.Value) bool {
 			finishRegSymbol(s, v, ruleStoreAsSTRDsym_c1f2, instSTRDsym, v_0, v_1) {
 			return true
 		}
-		if type_1 == i64 && finishRegAddress4(s, v, ruleStoreAsSTRD_7c0b, instSTRD, v_0, v_1) {
+		if type_1 == i64 && finishRegAddress(s, v, ruleStoreAsSTRD_7c0b, instSTRD, v_0, v_1) {
 			return true
 		}
 	case v8i8:
@@ -279,7 +279,7 @@ func chooseStore(s *match.Selector, v op.Value) bool {
 			finishRegSymbol(s, v, ruleStoreAsSTRDsym_48ce, instSTRDsym, v_0, v_1) {
 			return true
 		}
-		if type_1 == i64 && finishRegAddress4(s, v, ruleStoreAsSTRD_ab13, instSTRD, v_0, v_1) {
+		if type_1 == i64 && finishRegAddress(s, v, ruleStoreAsSTRD_ab13, instSTRD, v_0, v_1) {
 			return true
 		}
 	case v4i16:
@@ -287,7 +287,7 @@ func chooseStore(s *match.Selector, v op.Value) bool {
 			finishRegSymbol(s, v, ruleStoreAsSTRDsym_536e, instSTRDsym, v_0, v_1) {
 			return true
 		}
-		if type_1 == i64 && finishRegAddress4(s, v, ruleStoreAsSTRD_5cb7, instSTRD, v_0, v_1) {
+		if type_1 == i64 && finishRegAddress(s, v, ruleStoreAsSTRD_5cb7, instSTRD, v_0, v_1) {
 			return true
 		}
 	case v2i32:
@@ -295,7 +295,7 @@ func chooseStore(s *match.Selector, v op.Value) bool {
 			finishRegSymbol(s, v, ruleStoreAsSTRDsym_4346, instSTRDsym, v_0, v_1) {
 			return true
 		}
-		if type_1 == i64 && finishRegAddress4(s, v, ruleStoreAsSTRD_583f, instSTRD, v_0, v_1) {
+		if type_1 == i64 && finishRegAddress(s, v, ruleStoreAsSTRD_583f, instSTRD, v_0, v_1) {
 			return true
 		}
 	case v2f32:
@@ -303,7 +303,7 @@ func chooseStore(s *match.Selector, v op.Value) bool {
 			finishRegSymbol(s, v, ruleStoreAsSTRDsym_ab1c, instSTRDsym, v_0, v_1) {
 			return true
 		}
-		if type_1 == i64 && finishRegAddress4(s, v, ruleStoreAsSTRD_dec1, instSTRD, v_0, v_1) {
+		if type_1 == i64 && finishRegAddress(s, v, ruleStoreAsSTRD_dec1, instSTRD, v_0, v_1) {
 			return true
 		}
 	case v16i8:
@@ -311,7 +311,7 @@ func chooseStore(s *match.Selector, v op.Value) bool {
 			finishRegSymbol(s, v, ruleStoreAsSTRQsym_fdff, instSTRQsym, v_0, v_1) {
 			return true
 		}
-		if type_1 == i64 && finishRegAddress5(s, v, ruleStoreAsSTRQ_d38e, instSTRQ, v_0, v_1) {
+		if type_1 == i64 && finishRegAddress(s, v, ruleStoreAsSTRQ_d38e, instSTRQ, v_0, v_1) {
 			return true
 		}
 	case v8i16:
@@ -319,7 +319,7 @@ func chooseStore(s *match.Selector, v op.Value) bool {
 			finishRegSymbol(s, v, ruleStoreAsSTRQsym_de57, instSTRQsym, v_0, v_1) {
 			return true
 		}
-		if type_1 == i64 && finishRegAddress5(s, v, ruleStoreAsSTRQ_b0fe, instSTRQ, v_0, v_1) {
+		if type_1 == i64 && finishRegAddress(s, v, ruleStoreAsSTRQ_b0fe, instSTRQ, v_0, v_1) {
 			return true
 		}
 	case v4i32:
@@ -327,7 +327,7 @@ func chooseStore(s *match.Selector, v op.Value) bool {
 			finishRegSymbol(s, v, ruleStoreAsSTRQsym_ab77, instSTRQsym, v_0, v_1) {
 			return true
 		}
-		if type_1 == i64 && finishRegAddress5(s, v, ruleStoreAsSTRQ_08b2, instSTRQ, v_0, v_1) {
+		if type_1 == i64 && finishRegAddress(s, v, ruleStoreAsSTRQ_08b2, instSTRQ, v_0, v_1) {
 			return true
 		}
 	case v2i64:
@@ -335,7 +335,7 @@ func chooseStore(s *match.Selector, v op.Value) bool {
 			finishRegSymbol(s, v, ruleStoreAsSTRQsym_d475, instSTRQsym, v_0, v_1) {
 			return true
 		}
-		if type_1 == i64 && finishRegAddress5(s, v, ruleStoreAsSTRQ_27f0, instSTRQ, v_0, v_1) {
+		if type_1 == i64 && finishRegAddress(s, v, ruleStoreAsSTRQ_27f0, instSTRQ, v_0, v_1) {
 			return true
 		}
 	case v4f32:
@@ -343,7 +343,7 @@ func chooseStore(s *match.Selector, v op.Value) bool {
 			finishRegSymbol(s, v, ruleStoreAsSTRQsym_abe5, instSTRQsym, v_0, v_1) {
 			return true
 		}
-		if type_1 == i64 && finishRegAddress5(s, v, ruleStoreAsSTRQ_f774, instSTRQ, v_0, v_1) {
+		if type_1 == i64 && finishRegAddress(s, v, ruleStoreAsSTRQ_f774, instSTRQ, v_0, v_1) {
 			return true
 		}
 	case v2f64:
@@ -351,7 +351,7 @@ func chooseStore(s *match.Selector, v op.Value) bool {
 			finishRegSymbol(s, v, ruleStoreAsSTRQsym_6eef, instSTRQsym, v_0, v_1) {
 			return true
 		}
-		if type_1 == i64 && finishRegAddress5(s, v, ruleStoreAsSTRQ_00ae, instSTRQ, v_0, v_1) {
+		if type_1 == i64 && finishRegAddress(s, v, ruleStoreAsSTRQ_00ae, instSTRQ, v_0, v_1) {
 			return true
 		}
 	}
@@ -368,7 +368,7 @@ func chooseStoreI32(s *match.Selector, v op.Value) bool {
 			v_0_1, op_0_1, _ := s.Operand(v_0, 1)
 			if op_0_1 == op.Const {
 				if s.IsNumber(v_0_1, 0) && type_1 == i64 &&
-					finishRegAddress3(s, v, ruleStoreAsSTRS_39a8, instSTRS, v_0_0, v_1) {
+					finishRegAddress(s, v, ruleStoreAsSTRS_39a8, instSTRS, v_0_0, v_1) {
 					return true
 				}
 				if s.InUnsignedRange(v_0_1, 0, 1) && type_1 == i64 &&
@@ -380,7 +380,7 @@ func chooseStoreI32(s *match.Selector, v op.Value) bool {
 			v_0_1, op_0_1, _ := s.Operand(v_0, 1)
 			if op_0_1 == op.Const {
 				if s.IsNumber(v_0_1, 0) && type_1 == i64 &&
-					finishRegAddress3(s, v, ruleStoreAsSTRS_77bc, instSTRS, v_0_0, v_1) {
+					finishRegAddress(s, v, ruleStoreAsSTRS_77bc, instSTRS, v_0_0, v_1) {
 					return true
 				}
 				if s.InUnsignedRange(v_0_1, 0, 3) && type_1 == i64 &&
@@ -403,7 +403,7 @@ func chooseStoreF32(s *match.Selector, v op.Value) bool {
 			v_0_1, op_0_1, _ := s.Operand(v_0, 1)
 			if op_0_1 == op.Const {
 				if s.IsNumber(v_0_1, 0) && type_1 == i64 &&
-					finishRegAddress3(s, v, ruleStoreAsSTRS_8736, instSTRS, v_0_0, v_1) {
+					finishRegAddress(s, v, ruleStoreAsSTRS_8736, instSTRS, v_0_0, v_1) {
 					return true
 				}
 				if s.InUnsignedRange(v_0_1, 0, 1) && type_1 == i64 &&
@@ -415,7 +415,7 @@ func chooseStoreF32(s *match.Selector, v op.Value) bool {
 			v_0_1, op_0_1, _ := s.Operand(v_0, 1)
 			if op_0_1 == op.Const {
 				if s.IsNumber(v_0_1, 0) && type_1 == i64 &&
-					finishRegAddress3(s, v, ruleStoreAsSTRS_c682, instSTRS, v_0_0, v_1) {
+					finishRegAddress(s, v, ruleStoreAsSTRS_c682, instSTRS, v_0_0, v_1) {
 					return true
 				}
 				if s.InUnsignedRange(v_0_1, 0, 3) && type_1 == i64 &&
@@ -437,7 +437,7 @@ func chooseAnyextload(s *match.Selector, v op.Value) bool {
 				finishSymbol(s, v, ruleAnyextloadI16AsLDRBsym_0a86, instLDRBsym, v_0) {
 				return true
 			}
-			if type_0 == i64 && finishAddress1(s, v, ruleAnyextloadI16AsLDRB_65b3, instLDRB, v_0) {
+			if type_0 == i64 && finishAddress(s, v, ruleAnyextloadI16AsLDRB_65b3, instLDRB, v_0) {
 				return true
 			}
 		}
@@ -460,7 +460,7 @@ func chooseAnyextloadI32(s *match.Selector, v op.Value) bool {
 		if op_0 == op.Symbol && type_0 == i64 && finishSymbol(s, v, ruleAnyextloadI32AsLDRBsym_6fc8, instLDRBsym, v_0) {
 			return true
 		}
-		if type_0 == i64 && finishAddress1(s, v, ruleAnyextloadI32AsLDRB_6479, instLDRB, v_0) {
+		if type_0 == i64 && finishAddress(s, v, ruleAnyextloadI32AsLDRB_6479, instLDRB, v_0) {
 			return true
 		}
 	case i16:
@@ -468,7 +468,7 @@ func chooseAnyextloadI32(s *match.Selector, v op.Value) bool {
 			finishSymbol(s, v, ruleAnyextloadI32AsLDRHsym_3a11, instLDRHsym, v_0) {
 			return true
 		}
-		if type_0 == i64 && finishAddress2(s, v, ruleAnyextloadI32AsLDRH_02fa, instLDRH, v_0) {
+		if type_0 == i64 && finishAddress(s, v, ruleAnyextloadI32AsLDRH_02fa, instLDRH, v_0) {
 			return true
 		}
 	}
@@ -482,7 +482,7 @@ func chooseAnyextloadI64(s *match.Selector, v op.Value) bool {
 		if op_0 == op.Symbol && type_0 == i64 && finishSymbol(s, v, ruleAnyextloadI64AsLDRBsym_fd11, instLDRBsym, v_0) {
 			return true
 		}
-		if type_0 == i64 && finishAddress1(s, v, ruleAnyextloadI64AsLDRB_958c, instLDRB, v_0) {
+		if type_0 == i64 && finishAddress(s, v, ruleAnyextloadI64AsLDRB_958c, instLDRB, v_0) {
 			return true
 		}
 	case i16:
@@ -490,7 +490,7 @@ func chooseAnyextloadI64(s *match.Selector, v op.Value) bool {
 			finishSymbol(s, v, ruleAnyextloadI64AsLDRHsym_07a0, instLDRHsym, v_0) {
 			return true
 		}
-		if type_0 == i64 && finishAddress2(s, v, ruleAnyextloadI64AsLDRH_6b6b, instLDRH, v_0) {
+		if type_0 == i64 && finishAddress(s, v, ruleAnyextloadI64AsLDRH_6b6b, instLDRH, v_0) {
 			return true
 		}
 	case i32:
@@ -498,7 +498,7 @@ func chooseAnyextloadI64(s *match.Selector, v op.Value) bool {
 			finishSymbol(s, v, ruleAnyextloadI64AsLDRWsym_244d, instLDRWsym, v_0) {
 			return true
 		}
-		if type_0 == i64 && finishAddress3(s, v, ruleAnyextloadI64AsLDRW_5bb2, instLDRW, v_0) {
+		if type_0 == i64 && finishAddress(s, v, ruleAnyextloadI64AsLDRW_5bb2, instLDRW, v_0) {
 			return true
 		}
 	}
@@ -514,7 +514,7 @@ func chooseZextload(s *match.Selector, v op.Value) bool {
 				finishSymbol(s, v, ruleZextloadI16AsLDRBsym_5736, instLDRBsym, v_0) {
 				return true
 			}
-			if type_0 == i64 && finishAddress1(s, v, ruleZextloadI16AsLDRB_0f83, instLDRB, v_0) {
+			if type_0 == i64 && finishAddress(s, v, ruleZextloadI16AsLDRB_0f83, instLDRB, v_0) {
 				return true
 			}
 		}
@@ -537,7 +537,7 @@ func chooseZextloadI32(s *match.Selector, v op.Value) bool {
 		if op_0 == op.Symbol && type_0 == i64 && finishSymbol(s, v, ruleZextloadI32AsLDRBsym_79b8, instLDRBsym, v_0) {
 			return true
 		}
-		if type_0 == i64 && finishAddress1(s, v, ruleZextloadI32AsLDRB_0109, instLDRB, v_0) {
+		if type_0 == i64 && finishAddress(s, v, ruleZextloadI32AsLDRB_0109, instLDRB, v_0) {
 			return true
 		}
 	case i16:
@@ -545,7 +545,7 @@ func chooseZextloadI32(s *match.Selector, v op.Value) bool {
 			finishSymbol(s, v, ruleZextloadI32AsLDRHsym_5801, instLDRHsym, v_0) {
 			return true
 		}
-		if type_0 == i64 && finishAddress2(s, v, ruleZextloadI32AsLDRH_cd8a, instLDRH, v_0) {
+		if type_0 == i64 && finishAddress(s, v, ruleZextloadI32AsLDRH_cd8a, instLDRH, v_0) {
 			return true
 		}
 	}
@@ -559,7 +559,7 @@ func chooseZextloadI64(s *match.Selector, v op.Value) bool {
 		if op_0 == op.Symbol && type_0 == i64 && finishSymbol(s, v, ruleZextloadI64AsLDRBsym_4341, instLDRBsym, v_0) {
 			return true
 		}
-		if type_0 == i64 && finishAddress1(s, v, ruleZextloadI64AsLDRB_b11c, instLDRB, v_0) {
+		if type_0 == i64 && finishAddress(s, v, ruleZextloadI64AsLDRB_b11c, instLDRB, v_0) {
 			return true
 		}
 	case i16:
@@ -567,7 +567,7 @@ func chooseZextloadI64(s *match.Selector, v op.Value) bool {
 			finishSymbol(s, v, ruleZextloadI64AsLDRHsym_d350, instLDRHsym, v_0) {
 			return true
 		}
-		if type_0 == i64 && finishAddress2(s, v, ruleZextloadI64AsLDRH_d67b, instLDRH, v_0) {
+		if type_0 == i64 && finishAddress(s, v, ruleZextloadI64AsLDRH_d67b, instLDRH, v_0) {
 			return true
 		}
 	case i32:
@@ -575,7 +575,7 @@ func chooseZextloadI64(s *match.Selector, v op.Value) bool {
 			finishSymbol(s, v, ruleZextloadI64AsLDRWsym_319d, instLDRWsym, v_0) {
 			return true
 		}
-		if type_0 == i64 && finishAddress3(s, v, ruleZextloadI64AsLDRW_ae62, instLDRW, v_0) {
+		if type_0 == i64 && finishAddress(s, v, ruleZextloadI64AsLDRW_ae62, instLDRW, v_0) {
 			return true
 		}
 	}
@@ -591,7 +591,7 @@ func chooseSextload(s *match.Selector, v op.Value) bool {
 				finishSymbol(s, v, ruleSextloadI16AsLDRSBsym_ab18, instLDRSBsym, v_0) {
 				return true
 			}
-			if type_0 == i64 && finishAddress1(s, v, ruleSextloadI16AsLDRSB_9011, instLDRSB, v_0) {
+			if type_0 == i64 && finishAddress(s, v, ruleSextloadI16AsLDRSB_9011, instLDRSB, v_0) {
 				return true
 			}
 		}
@@ -614,7 +614,7 @@ func chooseSextloadI32(s *match.Selector, v op.Value) bool {
 		if op_0 == op.Symbol && type_0 == i64 && finishSymbol(s, v, ruleSextloadI32AsLDRSBsym_ff8e, instLDRSBsym, v_0) {
 			return true
 		}
-		if type_0 == i64 && finishAddress1(s, v, ruleSextloadI32AsLDRSB_a4af, instLDRSB, v_0) {
+		if type_0 == i64 && finishAddress(s, v, ruleSextloadI32AsLDRSB_a4af, instLDRSB, v_0) {
 			return true
 		}
 	case i16:
@@ -622,7 +622,7 @@ func chooseSextloadI32(s *match.Selector, v op.Value) bool {
 			finishSymbol(s, v, ruleSextloadI32AsLDRSHsym_e34b, instLDRSHsym, v_0) {
 			return true
 		}
-		if type_0 == i64 && finishAddress2(s, v, ruleSextloadI32AsLDRSH_5ee4, instLDRSH, v_0) {
+		if type_0 == i64 && finishAddress(s, v, ruleSextloadI32AsLDRSH_5ee4, instLDRSH, v_0) {
 			return true
 		}
 	}
@@ -636,7 +636,7 @@ func chooseSextloadI64(s *match.Selector, v op.Value) bool {
 		if op_0 == op.Symbol && type_0 == i64 && finishSymbol(s, v, ruleSextloadI64AsLDRSBsym_9d95, instLDRSBsym, v_0) {
 			return true
 		}
-		if type_0 == i64 && finishAddress1(s, v, ruleSextloadI64AsLDRSB_2490, instLDRSB, v_0) {
+		if type_0 == i64 && finishAddress(s, v, ruleSextloadI64AsLDRSB_2490, instLDRSB, v_0) {
 			return true
 		}
 	case i16:
@@ -644,7 +644,7 @@ func chooseSextloadI64(s *match.Selector, v op.Value) bool {
 			finishSymbol(s, v, ruleSextloadI64AsLDRSHsym_a6e4, instLDRSHsym, v_0) {
 			return true
 		}
-		if type_0 == i64 && finishAddress2(s, v, ruleSextloadI64AsLDRSH_bbef, instLDRSH, v_0) {
+		if type_0 == i64 && finishAddress(s, v, ruleSextloadI64AsLDRSH_bbef, instLDRSH, v_0) {
 			return true
 		}
 	case i32:
@@ -652,7 +652,7 @@ func chooseSextloadI64(s *match.Selector, v op.Value) bool {
 			finishSymbol(s, v, ruleSextloadI64AsLDRSWsym_a431, instLDRSWsym, v_0) {
 			return true
 		}
-		if type_0 == i64 && finishAddress3(s, v, ruleSextloadI64AsLDRSW_c9fe, instLDRSW, v_0) {
+		if type_0 == i64 && finishAddress(s, v, ruleSextloadI64AsLDRSW_c9fe, instLDRSW, v_0) {
 			return true
 		}
 	}
@@ -676,7 +676,7 @@ func chooseTruncstore(s *match.Selector, v op.Value) bool {
 			finishRegSymbol(s, v, ruleTruncstoreAsSTRWsym_3191, instSTRWsym, v_0, v_1) {
 			return true
 		}
-		if type_0 == i64 && type_1 == i64 && finishRegAddress3(s, v, ruleTruncstoreAsSTRW_ca44, instSTRW, v_0, v_1) {
+		if type_0 == i64 && type_1 == i64 && finishRegAddress(s, v, ruleTruncstoreAsSTRW_ca44, instSTRW, v_0, v_1) {
 			return true
 		}
 	}
@@ -692,7 +692,7 @@ func chooseTruncstoreI8(s *match.Selector, v op.Value) bool {
 			finishRegSymbol(s, v, ruleTruncstoreAsSTRBsym_e599, instSTRBsym, v_0, v_1) {
 			return true
 		}
-		if type_1 == i64 && finishRegAddress1(s, v, ruleTruncstoreAsSTRB_8cd2, instSTRB, v_0, v_1) {
+		if type_1 == i64 && finishRegAddress(s, v, ruleTruncstoreAsSTRB_8cd2, instSTRB, v_0, v_1) {
 			return true
 		}
 	case i32:
@@ -700,7 +700,7 @@ func chooseTruncstoreI8(s *match.Selector, v op.Value) bool {
 			finishRegSymbol(s, v, ruleTruncstoreAsSTRBsym_de8d, instSTRBsym, v_0, v_1) {
 			return true
 		}
-		if type_1 == i64 && finishRegAddress1(s, v, ruleTruncstoreAsSTRB_6396, instSTRB, v_0, v_1) {
+		if type_1 == i64 && finishRegAddress(s, v, ruleTruncstoreAsSTRB_6396, instSTRB, v_0, v_1) {
 			return true
 		}
 	case i64:
@@ -708,7 +708,7 @@ func chooseTruncstoreI8(s *match.Selector, v op.Value) bool {
 			finishRegSymbol(s, v, ruleTruncstoreAsSTRBsym_6c07, instSTRBsym, v_0, v_1) {
 			return true
 		}
-		if type_1 == i64 && finishRegAddress1(s, v, ruleTruncstoreAsSTRB_e678, instSTRB, v_0, v_1) {
+		if type_1 == i64 && finishRegAddress(s, v, ruleTruncstoreAsSTRB_e678, instSTRB, v_0, v_1) {
 			return true
 		}
 	}
@@ -734,11 +734,11 @@ func chooseTruncstoreI16(s *match.Selector, v op.Value) bool {
 	}
 	switch type_0 {
 	case i32:
-		if type_1 == i64 && finishRegAddress2(s, v, ruleTruncstoreAsSTRH_66d7, instSTRH, v_0, v_1) {
+		if type_1 == i64 && finishRegAddress(s, v, ruleTruncstoreAsSTRH_66d7, instSTRH, v_0, v_1) {
 			return true
 		}
 	case i64:
-		if type_1 == i64 && finishRegAddress2(s, v, ruleTruncstoreAsSTRH_e861, instSTRH, v_0, v_1) {
+		if type_1 == i64 && finishRegAddress(s, v, ruleTruncstoreAsSTRH_e861, instSTRH, v_0, v_1) {
 			return true
 		}
 	}
@@ -771,7 +771,7 @@ func chooseAtomicLoad(s *match.Selector, v op.Value) bool {
 	switch s.Type(v) {
 	case i8:
 		if type_0 == i64 && op_1 == op.Const {
-			if s.IsNumber(v_1, 0) && finishAddress1(s, v, ruleAtomicLoadI8AsLDRB_f9a0, instLDRB, v_0) {
+			if s.IsNumber(v_1, 0) && finishAddress(s, v, ruleAtomicLoadI8AsLDRB_f9a0, instLDRB, v_0) {
 				return true
 			}
 			if s.IsImmediate(v_1) && finishReg(s, v, ruleAtomicLoadI8AsLDARB_e7c6, instLDARB, v_0) {
@@ -780,7 +780,7 @@ func chooseAtomicLoad(s *match.Selector, v op.Value) bool {
 		}
 	case i16:
 		if type_0 == i64 && op_1 == op.Const {
-			if s.IsNumber(v_1, 0) && finishAddress2(s, v, ruleAtomicLoadI16AsLDRH_5db7, instLDRH, v_0) {
+			if s.IsNumber(v_1, 0) && finishAddress(s, v, ruleAtomicLoadI16AsLDRH_5db7, instLDRH, v_0) {
 				return true
 			}
 			if s.IsImmediate(v_1) && finishReg(s, v, ruleAtomicLoadI16AsLDARH_af5d, instLDARH, v_0) {
@@ -789,7 +789,7 @@ func chooseAtomicLoad(s *match.Selector, v op.Value) bool {
 		}
 	case i32:
 		if type_0 == i64 && op_1 == op.Const {
-			if s.IsNumber(v_1, 0) && finishAddress3(s, v, ruleAtomicLoadI32AsLDRW_706e, instLDRW, v_0) {
+			if s.IsNumber(v_1, 0) && finishAddress(s, v, ruleAtomicLoadI32AsLDRW_706e, instLDRW, v_0) {
 				return true
 			}
 			if s.IsImmediate(v_1) && finishReg(s, v, ruleAtomicLoadI32AsLDARW_465c, instLDARW, v_0) {
@@ -798,7 +798,7 @@ func chooseAtomicLoad(s *match.Selector, v op.Value) bool {
 		}
 	case i64:
 		if type_0 == i64 && op_1 == op.Const {
-			if s.IsNumber(v_1, 0) && finishAddress4(s, v, ruleAtomicLoadI64AsLDRX_0aac, instLDRX, v_0) {
+			if s.IsNumber(v_1, 0) && finishAddress(s, v, ruleAtomicLoadI64AsLDRX_0aac, instLDRX, v_0) {
 				return true
 			}
 			if s.IsImmediate(v_1) && finishReg(s, v, ruleAtomicLoadI64AsLDARX_1160, instLDARX, v_0) {
@@ -816,7 +816,7 @@ func chooseAtomicStore(s *match.Selector, v op.Value) bool {
 	switch type_0 {
 	case i8:
 		if type_1 == i64 && op_2 == op.Const {
-			if s.IsNumber(v_2, 0) && finishRegAddress1(s, v, ruleAtomicStoreAsSTRB_cf2f, instSTRB, v_0, v_1) {
+			if s.IsNumber(v_2, 0) && finishRegAddress(s, v, ruleAtomicStoreAsSTRB_cf2f, instSTRB, v_0, v_1) {
 				return true
 			}
 			if s.IsImmediate(v_2) && finishRegReg(s, v, ruleAtomicStoreAsSTLRB_459c, instSTLRB, v_0, v_1) {
@@ -825,7 +825,7 @@ func chooseAtomicStore(s *match.Selector, v op.Value) bool {
 		}
 	case i16:
 		if type_1 == i64 && op_2 == op.Const {
-			if s.IsNumber(v_2, 0) && finishRegAddress2(s, v, ruleAtomicStoreAsSTRH_376f, instSTRH, v_0, v_1) {
+			if s.IsNumber(v_2, 0) && finishRegAddress(s, v, ruleAtomicStoreAsSTRH_376f, instSTRH, v_0, v_1) {
 				return true
 			}
 			if s.IsImmediate(v_2) && finishRegReg(s, v, ruleAtomicStoreAsSTLRH_db38, instSTLRH, v_0, v_1) {
@@ -834,7 +834,7 @@ func chooseAtomicStore(s *match.Selector, v op.Value) bool {
 		}
 	case i32:
 		if type_1 == i64 && op_2 == op.Const {
-			if s.IsNumber(v_2, 0) && finishRegAddress3(s, v, ruleAtomicStoreAsSTRW_ef08, instSTRW, v_0, v_1) {
+			if s.IsNumber(v_2, 0) && finishRegAddress(s, v, ruleAtomicStoreAsSTRW_ef08, instSTRW, v_0, v_1) {
 				return true
 			}
 			if s.IsImmediate(v_2) && finishRegReg(s, v, ruleAtomicStoreAsSTLRW_db5f, instSTLRW, v_0, v_1) {
@@ -843,7 +843,7 @@ func chooseAtomicStore(s *match.Selector, v op.Value) bool {
 		}
 	case i64:
 		if type_1 == i64 && op_2 == op.Const {
-			if s.IsNumber(v_2, 0) && finishRegAddress4(s, v, ruleAtomicStoreAsSTRX_013f, instSTRX, v_0, v_1) {
+			if s.IsNumber(v_2, 0) && finishRegAddress(s, v, ruleAtomicStoreAsSTRX_013f, instSTRX, v_0, v_1) {
 				return true
 			}
 			if s.IsImmediate(v_2) && finishRegReg(s, v, ruleAtomicStoreAsSTLRX_8366, instSTLRX, v_0, v_1) {

@@ -612,7 +612,7 @@ func chooseInsertV2i32(s *match.Selector, v op.Value) bool {
 	if op_0 == op.Poison && op_1 == op.Load && type_1 == i32 && s.Covers(v_1) {
 		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
 		if type_1_0 == i64 && op_2 == op.Const && s.IsNumber(v_2, 0) &&
-			finishAddress3(s, v, ruleInsertV2i32AsLDRS_b783, instLDRS, v_1_0) {
+			finishAddress(s, v, ruleInsertV2i32AsLDRS_b783, instLDRS, v_1_0) {
 			return true
 		}
 	}
@@ -652,7 +652,7 @@ func chooseInsertV4i32(s *match.Selector, v op.Value) bool {
 	if op_0 == op.Poison && op_1 == op.Load && type_1 == i32 && s.Covers(v_1) {
 		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
 		if type_1_0 == i64 && op_2 == op.Const && s.IsNumber(v_2, 0) &&
-			finishAddress3(s, v, ruleInsertV4i32AsLDRS_d231, instLDRS, v_1_0) {
+			finishAddress(s, v, ruleInsertV4i32AsLDRS_d231, instLDRS, v_1_0) {
 			return true
 		}
 	}
@@ -692,7 +692,7 @@ func chooseInsertV2i64(s *match.Selector, v op.Value) bool {
 	if op_0 == op.Poison && op_1 == op.Load && type_1 == i64 && s.Covers(v_1) {
 		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
 		if type_1_0 == i64 && op_2 == op.Const && s.IsNumber(v_2, 0) &&
-			finishAddress4(s, v, ruleInsertV2i64AsLDRD_123d, instLDRD, v_1_0) {
+			finishAddress(s, v, ruleInsertV2i64AsLDRD_123d, instLDRD, v_1_0) {
 			return true
 		}
 	}
@@ -732,7 +732,7 @@ func chooseInsertV2f32(s *match.Selector, v op.Value) bool {
 	if op_0 == op.Poison && op_1 == op.Load && type_1 == f32 && s.Covers(v_1) {
 		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
 		if type_1_0 == i64 && op_2 == op.Const && s.IsNumber(v_2, 0) &&
-			finishAddress3(s, v, ruleInsertV2f32AsLDRS_5160, instLDRS, v_1_0) {
+			finishAddress(s, v, ruleInsertV2f32AsLDRS_5160, instLDRS, v_1_0) {
 			return true
 		}
 	}
@@ -772,7 +772,7 @@ func chooseInsertV4f32(s *match.Selector, v op.Value) bool {
 	if op_0 == op.Poison && op_1 == op.Load && type_1 == f32 && s.Covers(v_1) {
 		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
 		if type_1_0 == i64 && op_2 == op.Const && s.IsNumber(v_2, 0) &&
-			finishAddress3(s, v, ruleInsertV4f32AsLDRS_123a, instLDRS, v_1_0) {
+			finishAddress(s, v, ruleInsertV4f32AsLDRS_123a, instLDRS, v_1_0) {
 			return true
 		}
 	}
@@ -812,7 +812,7 @@ func chooseInsertV2f64(s *match.Selector, v op.Value) bool {
 	if op_0 == op.Poison && op_1 == op.Load && type_1 == f64 && s.Covers(v_1) {
 		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
 		if type_1_0 == i64 && op_2 == op.Const && s.IsNumber(v_2, 0) &&
-			finishAddress4(s, v, ruleInsertV2f64AsLDRD_bd86, instLDRD, v_1_0) {
+			finishAddress(s, v, ruleInsertV2f64AsLDRD_bd86, instLDRD, v_1_0) {
 			return true
 		}
 	}

@@ -8,51 +8,11 @@ import (
 	"github.com/tdgen/tdgen/runtime/target"
 )
 
-func finishAddress0(s *match.Selector, v op.Value, rule target.RuleID, inst target.Opcode, x0 op.Value) bool {
+func finishAddress(s *match.Selector, v op.Value, rule target.RuleID, inst target.Opcode, x0 op.Value) bool {
 	if !s.Fire(rule, v) {
 		return false
 	}
-	s.Finish(inst, s.Address(0, x0))
-	return true
-}
-
-func finishAddress1(s *match.Selector, v op.Value, rule target.RuleID, inst target.Opcode, x0 op.Value) bool {
-	if !s.Fire(rule, v) {
-		return false
-	}
-	s.Finish(inst, s.Address(1, x0))
-	return true
-}
-
-func finishAddress2(s *match.Selector, v op.Value, rule target.RuleID, inst target.Opcode, x0 op.Value) bool {
-	if !s.Fire(rule, v) {
-		return false
-	}
-	s.Finish(inst, s.Address(2, x0))
-	return true
-}
-
-func finishAddress3(s *match.Selector, v op.Value, rule target.RuleID, inst target.Opcode, x0 op.Value) bool {
-	if !s.Fire(rule, v) {
-		return false
-	}
-	s.Finish(inst, s.Address(3, x0))
-	return true
-}
-
-func finishAddress4(s *match.Selector, v op.Value, rule target.RuleID, inst target.Opcode, x0 op.Value) bool {
-	if !s.Fire(rule, v) {
-		return false
-	}
-	s.Finish(inst, s.Address(4, x0))
-	return true
-}
-
-func finishAddress5(s *match.Selector, v op.Value, rule target.RuleID, inst target.Opcode, x0 op.Value) bool {
-	if !s.Fire(rule, v) {
-		return false
-	}
-	s.Finish(inst, s.Address(5, x0))
+	s.Start(inst, 3).Address(x0).Finish()
 	return true
 }
 
@@ -64,11 +24,35 @@ func finishAlias(s *match.Selector, v op.Value, rule target.RuleID, x0 op.Value)
 	return true
 }
 
+func finishCallNoInputs(s *match.Selector, v op.Value, rule target.RuleID, inst target.Opcode) bool {
+	if !s.Fire(rule, v) {
+		return false
+	}
+	s.StartCall(inst, 0).FinishCall()
+	return true
+}
+
+func finishCallReg(s *match.Selector, v op.Value, rule target.RuleID, inst target.Opcode, x0 op.Value) bool {
+	if !s.Fire(rule, v) {
+		return false
+	}
+	s.StartCall(inst, 1).Reg(x0).FinishCall()
+	return true
+}
+
+func finishCallSymbol(s *match.Selector, v op.Value, rule target.RuleID, inst target.Opcode, x0 op.Value) bool {
+	if !s.Fire(rule, v) {
+		return false
+	}
+	s.StartCall(inst, 1).Symbol(x0).FinishCall()
+	return true
+}
+
 func finishNoInputs(s *match.Selector, v op.Value, rule target.RuleID, inst target.Opcode) bool {
 	if !s.Fire(rule, v) {
 		return false
 	}
-	s.Finish(inst)
+	s.Start(inst, 0).Finish()
 	return true
 }
 
@@ -76,47 +60,15 @@ func finishReg(s *match.Selector, v op.Value, rule target.RuleID, inst target.Op
 	if !s.Fire(rule, v) {
 		return false
 	}
-	s.Finish(inst, s.Reg(x0))
+	s.Start(inst, 1).Reg(x0).Finish()
 	return true
 }
 
-func finishRegAddress1(s *match.Selector, v op.Value, rule target.RuleID, inst target.Opcode, x0, x1 op.Value) bool {
+func finishRegAddress(s *match.Selector, v op.Value, rule target.RuleID, inst target.Opcode, x0, x1 op.Value) bool {
 	if !s.Fire(rule, v) {
 		return false
 	}
-	s.Finish(inst, s.Reg(x0), s.Address(1, x1))
-	return true
-}
-
-func finishRegAddress2(s *match.Selector, v op.Value, rule target.RuleID, inst target.Opcode, x0, x1 op.Value) bool {
-	if !s.Fire(rule, v) {
-		return false
-	}
-	s.Finish(inst, s.Reg(x0), s.Address(2, x1))
-	return true
-}
-
-func finishRegAddress3(s *match.Selector, v op.Value, rule target.RuleID, inst target.Opcode, x0, x1 op.Value) bool {
-	if !s.Fire(rule, v) {
-		return false
-	}
-	s.Finish(inst, s.Reg(x0), s.Address(3, x1))
-	return true
-}
-
-func finishRegAddress4(s *match.Selector, v op.Value, rule target.RuleID, inst target.Opcode, x0, x1 op.Value) bool {
-	if !s.Fire(rule, v) {
-		return false
-	}
-	s.Finish(inst, s.Reg(x0), s.Address(4, x1))
-	return true
-}
-
-func finishRegAddress5(s *match.Selector, v op.Value, rule target.RuleID, inst target.Opcode, x0, x1 op.Value) bool {
-	if !s.Fire(rule, v) {
-		return false
-	}
-	s.Finish(inst, s.Reg(x0), s.Address(5, x1))
+	s.Start(inst, 4).Reg(x0).Address(x1).Finish()
 	return true
 }
 
@@ -124,7 +76,7 @@ func finishRegReg(s *match.Selector, v op.Value, rule target.RuleID, inst target
 	if !s.Fire(rule, v) {
 		return false
 	}
-	s.Finish(inst, s.Reg(x0), s.Reg(x1))
+	s.Start(inst, 2).Reg(x0).Reg(x1).Finish()
 	return true
 }
 
@@ -134,7 +86,7 @@ func finishRegRegFlags(
 	if !s.Fire(rule, v) {
 		return false
 	}
-	s.Finish(inst, s.Reg(x0), s.Reg(x1), s.Flags(x2))
+	s.Start(inst, 2).Reg(x0).Reg(x1).Flags(x2).Finish()
 	return true
 }
 
@@ -142,7 +94,7 @@ func finishRegRegReg(s *match.Selector, v op.Value, rule target.RuleID, inst tar
 	if !s.Fire(rule, v) {
 		return false
 	}
-	s.Finish(inst, s.Reg(x0), s.Reg(x1), s.Reg(x2))
+	s.Start(inst, 3).Reg(x0).Reg(x1).Reg(x2).Finish()
 	return true
 }
 
@@ -152,7 +104,7 @@ func finishRegRegRegUnsigned(
 	if !s.Fire(rule, v) {
 		return false
 	}
-	s.Finish(inst, s.Reg(x0), s.Reg(x1), s.Reg(x2), s.Imm(int64(s.Scalar(x3).Bits())))
+	s.Start(inst, 4).Reg(x0).Reg(x1).Reg(x2).Imm(int64(s.Scalar(x3).Bits())).Finish()
 	return true
 }
 
@@ -162,7 +114,7 @@ func finishRegRegUnsigned(
 	if !s.Fire(rule, v) {
 		return false
 	}
-	s.Finish(inst, s.Reg(x0), s.Reg(x1), s.Imm(int64(s.Scalar(x2).Bits())))
+	s.Start(inst, 3).Reg(x0).Reg(x1).Imm(int64(s.Scalar(x2).Bits())).Finish()
 	return true
 }
 
@@ -172,7 +124,7 @@ func finishRegRegUnsignedReg(
 	if !s.Fire(rule, v) {
 		return false
 	}
-	s.Finish(inst, s.Reg(x0), s.Reg(x1), s.Imm(int64(s.Scalar(x2).Bits())), s.Reg(x3))
+	s.Start(inst, 4).Reg(x0).Reg(x1).Imm(int64(s.Scalar(x2).Bits())).Reg(x3).Finish()
 	return true
 }
 
@@ -182,7 +134,7 @@ func finishRegRegUnsignedUnsigned(
 	if !s.Fire(rule, v) {
 		return false
 	}
-	s.Finish(inst, s.Reg(x0), s.Reg(x1), s.Imm(int64(s.Scalar(x2).Bits())), s.Imm(int64(s.Scalar(x3).Bits())))
+	s.Start(inst, 4).Reg(x0).Reg(x1).Imm(int64(s.Scalar(x2).Bits())).Imm(int64(s.Scalar(x3).Bits())).Finish()
 	return true
 }
 
@@ -190,7 +142,7 @@ func finishRegSymbol(s *match.Selector, v op.Value, rule target.RuleID, inst tar
 	if !s.Fire(rule, v) {
 		return false
 	}
-	s.Finish(inst, s.Reg(x0), s.Symbol(x1))
+	s.Start(inst, 2).Reg(x0).Symbol(x1).Finish()
 	return true
 }
 
@@ -198,7 +150,7 @@ func finishRegUnsigned(s *match.Selector, v op.Value, rule target.RuleID, inst t
 	if !s.Fire(rule, v) {
 		return false
 	}
-	s.Finish(inst, s.Reg(x0), s.Imm(int64(s.Scalar(x1).Bits())))
+	s.Start(inst, 2).Reg(x0).Imm(int64(s.Scalar(x1).Bits())).Finish()
 	return true
 }
 
@@ -208,7 +160,7 @@ func finishRegUnsignedReg(
 	if !s.Fire(rule, v) {
 		return false
 	}
-	s.Finish(inst, s.Reg(x0), s.Imm(int64(s.Scalar(x1).Bits())), s.Reg(x2))
+	s.Start(inst, 3).Reg(x0).Imm(int64(s.Scalar(x1).Bits())).Reg(x2).Finish()
 	return true
 }
 
@@ -216,7 +168,7 @@ func finishSigned(s *match.Selector, v op.Value, rule target.RuleID, inst target
 	if !s.Fire(rule, v) {
 		return false
 	}
-	s.Finish(inst, s.Imm(s.Scalar(x0).Int()))
+	s.Start(inst, 1).Imm(s.Scalar(x0).Int()).Finish()
 	return true
 }
 
@@ -224,7 +176,7 @@ func finishSymbol(s *match.Selector, v op.Value, rule target.RuleID, inst target
 	if !s.Fire(rule, v) {
 		return false
 	}
-	s.Finish(inst, s.Symbol(x0))
+	s.Start(inst, 1).Symbol(x0).Finish()
 	return true
 }
 
@@ -232,7 +184,7 @@ func finishUnsigned(s *match.Selector, v op.Value, rule target.RuleID, inst targ
 	if !s.Fire(rule, v) {
 		return false
 	}
-	s.Finish(inst, s.Imm(int64(s.Scalar(x0).Bits())))
+	s.Start(inst, 1).Imm(int64(s.Scalar(x0).Bits())).Finish()
 	return true
 }
 
@@ -240,7 +192,7 @@ func finishUnsignedFlags(s *match.Selector, v op.Value, rule target.RuleID, inst
 	if !s.Fire(rule, v) {
 		return false
 	}
-	s.Finish(inst, s.Imm(int64(s.Scalar(x0).Bits())), s.Flags(x1))
+	s.Start(inst, 1).Imm(int64(s.Scalar(x0).Bits())).Flags(x1).Finish()
 	return true
 }
 
@@ -250,7 +202,7 @@ func finishUnsignedRegRegFlags(
 	if !s.Fire(rule, v) {
 		return false
 	}
-	s.Finish(inst, s.Imm(int64(s.Scalar(x0).Bits())), s.Reg(x1), s.Reg(x2), s.Flags(x3))
+	s.Start(inst, 3).Imm(int64(s.Scalar(x0).Bits())).Reg(x1).Reg(x2).Flags(x3).Finish()
 	return true
 }
 
@@ -260,9 +212,7 @@ func finishUnsignedRegRegUnsignedFlags(
 	if !s.Fire(rule, v) {
 		return false
 	}
-	s.Finish(
-		inst, s.Imm(int64(s.Scalar(x0).Bits())), s.Reg(x1), s.Reg(x2), s.Imm(int64(s.Scalar(x3).Bits())), s.Flags(x4),
-	)
+	s.Start(inst, 4).Imm(int64(s.Scalar(x0).Bits())).Reg(x1).Reg(x2).Imm(int64(s.Scalar(x3).Bits())).Flags(x4).Finish()
 	return true
 }
 
@@ -272,9 +222,8 @@ func finishUnsignedRegUnsignedUnsignedFlags(
 	if !s.Fire(rule, v) {
 		return false
 	}
-	s.Finish(
-		inst, s.Imm(int64(s.Scalar(x0).Bits())), s.Reg(x1), s.Imm(int64(s.Scalar(x2).Bits())),
-		s.Imm(int64(s.Scalar(x3).Bits())), s.Flags(x4),
-	)
+	s.Start(inst, 4).Imm(
+		int64(s.Scalar(x0).Bits()),
+	).Reg(x1).Imm(int64(s.Scalar(x2).Bits())).Imm(int64(s.Scalar(x3).Bits())).Flags(x4).Finish()
 	return true
 }

@@ -16,7 +16,7 @@ func applySadU8V(s *match.Selector, v, a, b, c op.Value) bool {
 	if !s.Fire(ruleSadU8V, v) {
 		return false
 	}
-	s.Finish(instSadU8V, s.Reg(a), s.Reg(b), s.Reg(c))
+	s.Start(instSadU8V, 3).Reg(a).Reg(b).Reg(c).Finish()
 	return true
 }
 
@@ -29,7 +29,7 @@ func applySadHiU8V(s *match.Selector, v, a, b, c op.Value) bool {
 	if !s.Fire(ruleSadHiU8V, v) {
 		return false
 	}
-	s.Finish(instSadHiU8V, s.Reg(a), s.Reg(b), s.Reg(c))
+	s.Start(instSadHiU8V, 3).Reg(a).Reg(b).Reg(c).Finish()
 	return true
 }
 
@@ -42,7 +42,7 @@ func applySadU16V(s *match.Selector, v, a, b, c op.Value) bool {
 	if !s.Fire(ruleSadU16V, v) {
 		return false
 	}
-	s.Finish(instSadU16V, s.Reg(a), s.Reg(b), s.Reg(c))
+	s.Start(instSadU16V, 3).Reg(a).Reg(b).Reg(c).Finish()
 	return true
 }
 
@@ -55,7 +55,7 @@ func applyMsadU8V(s *match.Selector, v, a, b, c op.Value) bool {
 	if !s.Fire(ruleMsadU8V, v) {
 		return false
 	}
-	s.Finish(instMsadU8V, s.Reg(a), s.Reg(b), s.Reg(c))
+	s.Start(instMsadU8V, 3).Reg(a).Reg(b).Reg(c).Finish()
 	return true
 }
 
@@ -68,7 +68,7 @@ func applyQsadPkU16U8V(s *match.Selector, v, a, b, c op.Value) bool {
 	if !s.Fire(ruleQsadPkU16U8V, v) {
 		return false
 	}
-	s.Finish(instQsadPkU16U8V, s.Reg(a), s.Reg(b), s.Reg(c))
+	s.Start(instQsadPkU16U8V, 3).Reg(a).Reg(b).Reg(c).Finish()
 	return true
 }
 
@@ -81,7 +81,7 @@ func applyMqsadPkU16U8V(s *match.Selector, v, a, b, c op.Value) bool {
 	if !s.Fire(ruleMqsadPkU16U8V, v) {
 		return false
 	}
-	s.Finish(instMqsadPkU16U8V, s.Reg(a), s.Reg(b), s.Reg(c))
+	s.Start(instMqsadPkU16U8V, 3).Reg(a).Reg(b).Reg(c).Finish()
 	return true
 }
 
@@ -94,7 +94,7 @@ func applyLerpU8V(s *match.Selector, v, a, b, c op.Value) bool {
 	if !s.Fire(ruleLerpU8V, v) {
 		return false
 	}
-	s.Finish(instLerpU8V, s.Reg(a), s.Reg(b), s.Reg(c))
+	s.Start(instLerpU8V, 3).Reg(a).Reg(b).Reg(c).Finish()
 	return true
 }
 
@@ -107,7 +107,7 @@ func applyAlignByteV(s *match.Selector, v, a, b, c op.Value) bool {
 	if !s.Fire(ruleAlignByteV, v) {
 		return false
 	}
-	s.Finish(instAlignByteV, s.Reg(a), s.Reg(b), s.Reg(c))
+	s.Start(instAlignByteV, 3).Reg(a).Reg(b).Reg(c).Finish()
 	return true
 }
 
@@ -120,7 +120,7 @@ func applyPermBytesV(s *match.Selector, v, a, b, c op.Value) bool {
 	if !s.Fire(rulePermBytesV, v) {
 		return false
 	}
-	s.Finish(instPermBytesV, s.Reg(a), s.Reg(b), s.Reg(c))
+	s.Start(instPermBytesV, 3).Reg(a).Reg(b).Reg(c).Finish()
 	return true
 }
 
@@ -133,7 +133,7 @@ func applyVCVTPKU8F32(s *match.Selector, v, a, b, c op.Value) bool {
 	if !s.Fire(ruleVCVTPKU8F32, v) {
 		return false
 	}
-	s.Finish(instVCVTPKU8F32, s.Reg(a), s.Reg(b), s.Reg(c))
+	s.Start(instVCVTPKU8F32, 3).Reg(a).Reg(b).Reg(c).Finish()
 	return true
 }
 
@@ -146,7 +146,7 @@ func applyVCVTPKI16(s *match.Selector, v, a, b op.Value) bool {
 	if !s.Fire(ruleVCVTPKI16, v) {
 		return false
 	}
-	s.Finish(instVCVTPKI16, s.Reg(a), s.Reg(b))
+	s.Start(instVCVTPKI16, 2).Reg(a).Reg(b).Finish()
 	return true
 }
 
@@ -159,7 +159,7 @@ func applyVCVTPKU16(s *match.Selector, v, a, b op.Value) bool {
 	if !s.Fire(ruleVCVTPKU16, v) {
 		return false
 	}
-	s.Finish(instVCVTPKU16, s.Reg(a), s.Reg(b))
+	s.Start(instVCVTPKU16, 2).Reg(a).Reg(b).Finish()
 	return true
 }
 
@@ -172,6 +172,6 @@ func applyVFFBHI32(s *match.Selector, v, a op.Value) bool {
 	if !s.Fire(ruleVFFBHI32, v) {
 		return false
 	}
-	s.Finish(instVFFBHI32, s.Reg(a))
+	s.Start(instVFFBHI32, 1).Reg(a).Finish()
 	return true
 }

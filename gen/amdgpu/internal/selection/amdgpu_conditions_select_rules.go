@@ -16,7 +16,7 @@ func applyVCNDMASKB32(s *match.Selector, v, c, a, b op.Value) bool {
 	if !s.Fire(ruleVCNDMASKB32, v) {
 		return false
 	}
-	s.Finish(instVCNDMASKB32, s.Reg(c), s.Reg(a), s.Reg(b))
+	s.Start(instVCNDMASKB32, 3).Reg(c).Reg(a).Reg(b).Finish()
 	return true
 }
 
@@ -29,7 +29,7 @@ func applySelectF32AsVCNDMASKB32_e430(s *match.Selector, v, c, a, b op.Value) bo
 	if !s.Fire(ruleSelectF32AsVCNDMASKB32_e430, v) {
 		return false
 	}
-	s.Finish(instVCNDMASKB32, s.Reg(c), s.Reg(a), s.Reg(b))
+	s.Start(instVCNDMASKB32, 3).Reg(c).Reg(a).Reg(b).Finish()
 	return true
 }
 
@@ -42,7 +42,7 @@ func applySelectI32AsSCSELECTB32_cbf5(s *match.Selector, v, a, b, c op.Value) bo
 	if !s.Fire(ruleSelectI32AsSCSELECTB32_cbf5, v) {
 		return false
 	}
-	s.Finish(instSCSELECTB32, s.Reg(a), s.Reg(b), s.Emit(instSACTIVE, s.Reg(c)))
+	s.Start(instSCSELECTB32, 2).Reg(a).Reg(b).After(s.StartInner(instSACTIVE, 1).Reg(c).Emit()).Finish()
 	return true
 }
 
@@ -52,7 +52,7 @@ func applyBrcondAsSCBRANCHSCC1_df8c(s *match.Selector, v, c op.Value) bool {
 	if !s.Fire(ruleBrcondAsSCBRANCHSCC1_df8c, v) {
 		return false
 	}
-	s.Finish(instSCBRANCHSCC1, s.Emit(instSACTIVE, s.Reg(c)))
+	s.Start(instSCBRANCHSCC1, 0).After(s.StartInner(instSACTIVE, 1).Reg(c).Emit()).Finish()
 	return true
 }
 
@@ -65,7 +65,7 @@ func applyEqI1AsSMASKOFSCC_34a4(s *match.Selector, v, a, b op.Value) bool {
 	if !s.Fire(ruleEqI1AsSMASKOFSCC_34a4, v) {
 		return false
 	}
-	s.Finish(instSMASKOFSCC, s.Emit(instSCMPEQU32, s.Reg(a), s.Reg(b)))
+	s.Start(instSMASKOFSCC, 0).After(s.StartInner(instSCMPEQU32, 2).Reg(a).Reg(b).Emit()).Finish()
 	return true
 }
 
@@ -78,7 +78,7 @@ func applySelectI32AsSCSELECTB32_940e(s *match.Selector, v, a, b, x, y op.Value)
 	if !s.Fire(ruleSelectI32AsSCSELECTB32_940e, v) {
 		return false
 	}
-	s.Finish(instSCSELECTB32, s.Reg(x), s.Reg(y), s.Emit(instSCMPEQU32, s.Reg(a), s.Reg(b)))
+	s.Start(instSCSELECTB32, 2).Reg(x).Reg(y).After(s.StartInner(instSCMPEQU32, 2).Reg(a).Reg(b).Emit()).Finish()
 	return true
 }
 
@@ -91,7 +91,7 @@ func applyBrcondAsSCBRANCHSCC1_ed95(s *match.Selector, v, a, b op.Value) bool {
 	if !s.Fire(ruleBrcondAsSCBRANCHSCC1_ed95, v) {
 		return false
 	}
-	s.Finish(instSCBRANCHSCC1, s.Emit(instSCMPEQU32, s.Reg(a), s.Reg(b)))
+	s.Start(instSCBRANCHSCC1, 0).After(s.StartInner(instSCMPEQU32, 2).Reg(a).Reg(b).Emit()).Finish()
 	return true
 }
 
@@ -104,7 +104,7 @@ func applyEqI1AsSMASKOFSCC_15fb(s *match.Selector, v, a, b op.Value) bool {
 	if !s.Fire(ruleEqI1AsSMASKOFSCC_15fb, v) {
 		return false
 	}
-	s.Finish(instSMASKOFSCC, s.Emit(instSCMPEQU64, s.Reg(a), s.Reg(b)))
+	s.Start(instSMASKOFSCC, 0).After(s.StartInner(instSCMPEQU64, 2).Reg(a).Reg(b).Emit()).Finish()
 	return true
 }
 
@@ -117,7 +117,7 @@ func applySelectI32AsSCSELECTB32_ee09(s *match.Selector, v, a, b, x, y op.Value)
 	if !s.Fire(ruleSelectI32AsSCSELECTB32_ee09, v) {
 		return false
 	}
-	s.Finish(instSCSELECTB32, s.Reg(x), s.Reg(y), s.Emit(instSCMPEQU64, s.Reg(a), s.Reg(b)))
+	s.Start(instSCSELECTB32, 2).Reg(x).Reg(y).After(s.StartInner(instSCMPEQU64, 2).Reg(a).Reg(b).Emit()).Finish()
 	return true
 }
 
@@ -130,7 +130,7 @@ func applyBrcondAsSCBRANCHSCC1_b8d6(s *match.Selector, v, a, b op.Value) bool {
 	if !s.Fire(ruleBrcondAsSCBRANCHSCC1_b8d6, v) {
 		return false
 	}
-	s.Finish(instSCBRANCHSCC1, s.Emit(instSCMPEQU64, s.Reg(a), s.Reg(b)))
+	s.Start(instSCBRANCHSCC1, 0).After(s.StartInner(instSCMPEQU64, 2).Reg(a).Reg(b).Emit()).Finish()
 	return true
 }
 
@@ -143,7 +143,7 @@ func applyNeI1AsSMASKOFSCC_53ec(s *match.Selector, v, a, b op.Value) bool {
 	if !s.Fire(ruleNeI1AsSMASKOFSCC_53ec, v) {
 		return false
 	}
-	s.Finish(instSMASKOFSCC, s.Emit(instSCMPNEU32, s.Reg(a), s.Reg(b)))
+	s.Start(instSMASKOFSCC, 0).After(s.StartInner(instSCMPNEU32, 2).Reg(a).Reg(b).Emit()).Finish()
 	return true
 }
 
@@ -156,7 +156,7 @@ func applySelectI32AsSCSELECTB32_973a(s *match.Selector, v, a, b, x, y op.Value)
 	if !s.Fire(ruleSelectI32AsSCSELECTB32_973a, v) {
 		return false
 	}
-	s.Finish(instSCSELECTB32, s.Reg(x), s.Reg(y), s.Emit(instSCMPNEU32, s.Reg(a), s.Reg(b)))
+	s.Start(instSCSELECTB32, 2).Reg(x).Reg(y).After(s.StartInner(instSCMPNEU32, 2).Reg(a).Reg(b).Emit()).Finish()
 	return true
 }
 
@@ -169,7 +169,7 @@ func applyBrcondAsSCBRANCHSCC1_6c4d(s *match.Selector, v, a, b op.Value) bool {
 	if !s.Fire(ruleBrcondAsSCBRANCHSCC1_6c4d, v) {
 		return false
 	}
-	s.Finish(instSCBRANCHSCC1, s.Emit(instSCMPNEU32, s.Reg(a), s.Reg(b)))
+	s.Start(instSCBRANCHSCC1, 0).After(s.StartInner(instSCMPNEU32, 2).Reg(a).Reg(b).Emit()).Finish()
 	return true
 }
 
@@ -182,7 +182,7 @@ func applyNeI1AsSMASKOFSCC_29cb(s *match.Selector, v, a, b op.Value) bool {
 	if !s.Fire(ruleNeI1AsSMASKOFSCC_29cb, v) {
 		return false
 	}
-	s.Finish(instSMASKOFSCC, s.Emit(instSCMPNEU64, s.Reg(a), s.Reg(b)))
+	s.Start(instSMASKOFSCC, 0).After(s.StartInner(instSCMPNEU64, 2).Reg(a).Reg(b).Emit()).Finish()
 	return true
 }
 
@@ -195,7 +195,7 @@ func applySelectI32AsSCSELECTB32_abad(s *match.Selector, v, a, b, x, y op.Value)
 	if !s.Fire(ruleSelectI32AsSCSELECTB32_abad, v) {
 		return false
 	}
-	s.Finish(instSCSELECTB32, s.Reg(x), s.Reg(y), s.Emit(instSCMPNEU64, s.Reg(a), s.Reg(b)))
+	s.Start(instSCSELECTB32, 2).Reg(x).Reg(y).After(s.StartInner(instSCMPNEU64, 2).Reg(a).Reg(b).Emit()).Finish()
 	return true
 }
 
@@ -208,7 +208,7 @@ func applyBrcondAsSCBRANCHSCC1_24a6(s *match.Selector, v, a, b op.Value) bool {
 	if !s.Fire(ruleBrcondAsSCBRANCHSCC1_24a6, v) {
 		return false
 	}
-	s.Finish(instSCBRANCHSCC1, s.Emit(instSCMPNEU64, s.Reg(a), s.Reg(b)))
+	s.Start(instSCBRANCHSCC1, 0).After(s.StartInner(instSCMPNEU64, 2).Reg(a).Reg(b).Emit()).Finish()
 	return true
 }
 
@@ -221,7 +221,7 @@ func applyUltI1AsSMASKOFSCC_bf35(s *match.Selector, v, a, b op.Value) bool {
 	if !s.Fire(ruleUltI1AsSMASKOFSCC_bf35, v) {
 		return false
 	}
-	s.Finish(instSMASKOFSCC, s.Emit(instSCMPLTU32, s.Reg(a), s.Reg(b)))
+	s.Start(instSMASKOFSCC, 0).After(s.StartInner(instSCMPLTU32, 2).Reg(a).Reg(b).Emit()).Finish()
 	return true
 }
 
@@ -234,7 +234,7 @@ func applySelectI32AsSCSELECTB32_1437(s *match.Selector, v, a, b, x, y op.Value)
 	if !s.Fire(ruleSelectI32AsSCSELECTB32_1437, v) {
 		return false
 	}
-	s.Finish(instSCSELECTB32, s.Reg(x), s.Reg(y), s.Emit(instSCMPLTU32, s.Reg(a), s.Reg(b)))
+	s.Start(instSCSELECTB32, 2).Reg(x).Reg(y).After(s.StartInner(instSCMPLTU32, 2).Reg(a).Reg(b).Emit()).Finish()
 	return true
 }
 
@@ -247,7 +247,7 @@ func applyBrcondAsSCBRANCHSCC1_41e0(s *match.Selector, v, a, b op.Value) bool {
 	if !s.Fire(ruleBrcondAsSCBRANCHSCC1_41e0, v) {
 		return false
 	}
-	s.Finish(instSCBRANCHSCC1, s.Emit(instSCMPLTU32, s.Reg(a), s.Reg(b)))
+	s.Start(instSCBRANCHSCC1, 0).After(s.StartInner(instSCMPLTU32, 2).Reg(a).Reg(b).Emit()).Finish()
 	return true
 }
 
@@ -260,7 +260,7 @@ func applyUleI1AsSMASKOFSCC_905d(s *match.Selector, v, a, b op.Value) bool {
 	if !s.Fire(ruleUleI1AsSMASKOFSCC_905d, v) {
 		return false
 	}
-	s.Finish(instSMASKOFSCC, s.Emit(instSCMPLEU32, s.Reg(a), s.Reg(b)))
+	s.Start(instSMASKOFSCC, 0).After(s.StartInner(instSCMPLEU32, 2).Reg(a).Reg(b).Emit()).Finish()
 	return true
 }
 
@@ -273,7 +273,7 @@ func applySelectI32AsSCSELECTB32_cd3f(s *match.Selector, v, a, b, x, y op.Value)
 	if !s.Fire(ruleSelectI32AsSCSELECTB32_cd3f, v) {
 		return false
 	}
-	s.Finish(instSCSELECTB32, s.Reg(x), s.Reg(y), s.Emit(instSCMPLEU32, s.Reg(a), s.Reg(b)))
+	s.Start(instSCSELECTB32, 2).Reg(x).Reg(y).After(s.StartInner(instSCMPLEU32, 2).Reg(a).Reg(b).Emit()).Finish()
 	return true
 }
 
@@ -286,7 +286,7 @@ func applyBrcondAsSCBRANCHSCC1_820c(s *match.Selector, v, a, b op.Value) bool {
 	if !s.Fire(ruleBrcondAsSCBRANCHSCC1_820c, v) {
 		return false
 	}
-	s.Finish(instSCBRANCHSCC1, s.Emit(instSCMPLEU32, s.Reg(a), s.Reg(b)))
+	s.Start(instSCBRANCHSCC1, 0).After(s.StartInner(instSCMPLEU32, 2).Reg(a).Reg(b).Emit()).Finish()
 	return true
 }
 
@@ -299,7 +299,7 @@ func applyUgtI1AsSMASKOFSCC_0c35(s *match.Selector, v, a, b op.Value) bool {
 	if !s.Fire(ruleUgtI1AsSMASKOFSCC_0c35, v) {
 		return false
 	}
-	s.Finish(instSMASKOFSCC, s.Emit(instSCMPGTU32, s.Reg(a), s.Reg(b)))
+	s.Start(instSMASKOFSCC, 0).After(s.StartInner(instSCMPGTU32, 2).Reg(a).Reg(b).Emit()).Finish()
 	return true
 }
 
@@ -312,7 +312,7 @@ func applySelectI32AsSCSELECTB32_ddb3(s *match.Selector, v, a, b, x, y op.Value)
 	if !s.Fire(ruleSelectI32AsSCSELECTB32_ddb3, v) {
 		return false
 	}
-	s.Finish(instSCSELECTB32, s.Reg(x), s.Reg(y), s.Emit(instSCMPGTU32, s.Reg(a), s.Reg(b)))
+	s.Start(instSCSELECTB32, 2).Reg(x).Reg(y).After(s.StartInner(instSCMPGTU32, 2).Reg(a).Reg(b).Emit()).Finish()
 	return true
 }
 
@@ -325,7 +325,7 @@ func applyBrcondAsSCBRANCHSCC1_9980(s *match.Selector, v, a, b op.Value) bool {
 	if !s.Fire(ruleBrcondAsSCBRANCHSCC1_9980, v) {
 		return false
 	}
-	s.Finish(instSCBRANCHSCC1, s.Emit(instSCMPGTU32, s.Reg(a), s.Reg(b)))
+	s.Start(instSCBRANCHSCC1, 0).After(s.StartInner(instSCMPGTU32, 2).Reg(a).Reg(b).Emit()).Finish()
 	return true
 }
 
@@ -338,7 +338,7 @@ func applyUgeI1AsSMASKOFSCC_8d55(s *match.Selector, v, a, b op.Value) bool {
 	if !s.Fire(ruleUgeI1AsSMASKOFSCC_8d55, v) {
 		return false
 	}
-	s.Finish(instSMASKOFSCC, s.Emit(instSCMPGEU32, s.Reg(a), s.Reg(b)))
+	s.Start(instSMASKOFSCC, 0).After(s.StartInner(instSCMPGEU32, 2).Reg(a).Reg(b).Emit()).Finish()
 	return true
 }
 
@@ -351,7 +351,7 @@ func applySelectI32AsSCSELECTB32_96bb(s *match.Selector, v, a, b, x, y op.Value)
 	if !s.Fire(ruleSelectI32AsSCSELECTB32_96bb, v) {
 		return false
 	}
-	s.Finish(instSCSELECTB32, s.Reg(x), s.Reg(y), s.Emit(instSCMPGEU32, s.Reg(a), s.Reg(b)))
+	s.Start(instSCSELECTB32, 2).Reg(x).Reg(y).After(s.StartInner(instSCMPGEU32, 2).Reg(a).Reg(b).Emit()).Finish()
 	return true
 }
 
@@ -364,7 +364,7 @@ func applyBrcondAsSCBRANCHSCC1_4f44(s *match.Selector, v, a, b op.Value) bool {
 	if !s.Fire(ruleBrcondAsSCBRANCHSCC1_4f44, v) {
 		return false
 	}
-	s.Finish(instSCBRANCHSCC1, s.Emit(instSCMPGEU32, s.Reg(a), s.Reg(b)))
+	s.Start(instSCBRANCHSCC1, 0).After(s.StartInner(instSCMPGEU32, 2).Reg(a).Reg(b).Emit()).Finish()
 	return true
 }
 
@@ -377,7 +377,7 @@ func applySltI1AsSMASKOFSCC_d293(s *match.Selector, v, a, b op.Value) bool {
 	if !s.Fire(ruleSltI1AsSMASKOFSCC_d293, v) {
 		return false
 	}
-	s.Finish(instSMASKOFSCC, s.Emit(instSCMPLTI32, s.Reg(a), s.Reg(b)))
+	s.Start(instSMASKOFSCC, 0).After(s.StartInner(instSCMPLTI32, 2).Reg(a).Reg(b).Emit()).Finish()
 	return true
 }
 
@@ -390,7 +390,7 @@ func applySelectI32AsSCSELECTB32_dcc5(s *match.Selector, v, a, b, x, y op.Value)
 	if !s.Fire(ruleSelectI32AsSCSELECTB32_dcc5, v) {
 		return false
 	}
-	s.Finish(instSCSELECTB32, s.Reg(x), s.Reg(y), s.Emit(instSCMPLTI32, s.Reg(a), s.Reg(b)))
+	s.Start(instSCSELECTB32, 2).Reg(x).Reg(y).After(s.StartInner(instSCMPLTI32, 2).Reg(a).Reg(b).Emit()).Finish()
 	return true
 }
 
@@ -403,7 +403,7 @@ func applyBrcondAsSCBRANCHSCC1_87fe(s *match.Selector, v, a, b op.Value) bool {
 	if !s.Fire(ruleBrcondAsSCBRANCHSCC1_87fe, v) {
 		return false
 	}
-	s.Finish(instSCBRANCHSCC1, s.Emit(instSCMPLTI32, s.Reg(a), s.Reg(b)))
+	s.Start(instSCBRANCHSCC1, 0).After(s.StartInner(instSCMPLTI32, 2).Reg(a).Reg(b).Emit()).Finish()
 	return true
 }
 
@@ -416,7 +416,7 @@ func applySleI1AsSMASKOFSCC_ecdb(s *match.Selector, v, a, b op.Value) bool {
 	if !s.Fire(ruleSleI1AsSMASKOFSCC_ecdb, v) {
 		return false
 	}
-	s.Finish(instSMASKOFSCC, s.Emit(instSCMPLEI32, s.Reg(a), s.Reg(b)))
+	s.Start(instSMASKOFSCC, 0).After(s.StartInner(instSCMPLEI32, 2).Reg(a).Reg(b).Emit()).Finish()
 	return true
 }
 
@@ -429,7 +429,7 @@ func applySelectI32AsSCSELECTB32_6295(s *match.Selector, v, a, b, x, y op.Value)
 	if !s.Fire(ruleSelectI32AsSCSELECTB32_6295, v) {
 		return false
 	}
-	s.Finish(instSCSELECTB32, s.Reg(x), s.Reg(y), s.Emit(instSCMPLEI32, s.Reg(a), s.Reg(b)))
+	s.Start(instSCSELECTB32, 2).Reg(x).Reg(y).After(s.StartInner(instSCMPLEI32, 2).Reg(a).Reg(b).Emit()).Finish()
 	return true
 }
 
@@ -442,7 +442,7 @@ func applyBrcondAsSCBRANCHSCC1_4ffa(s *match.Selector, v, a, b op.Value) bool {
 	if !s.Fire(ruleBrcondAsSCBRANCHSCC1_4ffa, v) {
 		return false
 	}
-	s.Finish(instSCBRANCHSCC1, s.Emit(instSCMPLEI32, s.Reg(a), s.Reg(b)))
+	s.Start(instSCBRANCHSCC1, 0).After(s.StartInner(instSCMPLEI32, 2).Reg(a).Reg(b).Emit()).Finish()
 	return true
 }
 
@@ -455,7 +455,7 @@ func applySgtI1AsSMASKOFSCC_a09b(s *match.Selector, v, a, b op.Value) bool {
 	if !s.Fire(ruleSgtI1AsSMASKOFSCC_a09b, v) {
 		return false
 	}
-	s.Finish(instSMASKOFSCC, s.Emit(instSCMPGTI32, s.Reg(a), s.Reg(b)))
+	s.Start(instSMASKOFSCC, 0).After(s.StartInner(instSCMPGTI32, 2).Reg(a).Reg(b).Emit()).Finish()
 	return true
 }
 
@@ -468,7 +468,7 @@ func applySelectI32AsSCSELECTB32_3f71(s *match.Selector, v, a, b, x, y op.Value)
 	if !s.Fire(ruleSelectI32AsSCSELECTB32_3f71, v) {
 		return false
 	}
-	s.Finish(instSCSELECTB32, s.Reg(x), s.Reg(y), s.Emit(instSCMPGTI32, s.Reg(a), s.Reg(b)))
+	s.Start(instSCSELECTB32, 2).Reg(x).Reg(y).After(s.StartInner(instSCMPGTI32, 2).Reg(a).Reg(b).Emit()).Finish()
 	return true
 }
 
@@ -481,7 +481,7 @@ func applyBrcondAsSCBRANCHSCC1_282e(s *match.Selector, v, a, b op.Value) bool {
 	if !s.Fire(ruleBrcondAsSCBRANCHSCC1_282e, v) {
 		return false
 	}
-	s.Finish(instSCBRANCHSCC1, s.Emit(instSCMPGTI32, s.Reg(a), s.Reg(b)))
+	s.Start(instSCBRANCHSCC1, 0).After(s.StartInner(instSCMPGTI32, 2).Reg(a).Reg(b).Emit()).Finish()
 	return true
 }
 
@@ -494,7 +494,7 @@ func applySgeI1AsSMASKOFSCC_8f83(s *match.Selector, v, a, b op.Value) bool {
 	if !s.Fire(ruleSgeI1AsSMASKOFSCC_8f83, v) {
 		return false
 	}
-	s.Finish(instSMASKOFSCC, s.Emit(instSCMPGEI32, s.Reg(a), s.Reg(b)))
+	s.Start(instSMASKOFSCC, 0).After(s.StartInner(instSCMPGEI32, 2).Reg(a).Reg(b).Emit()).Finish()
 	return true
 }
 
@@ -507,7 +507,7 @@ func applySelectI32AsSCSELECTB32_c399(s *match.Selector, v, a, b, x, y op.Value)
 	if !s.Fire(ruleSelectI32AsSCSELECTB32_c399, v) {
 		return false
 	}
-	s.Finish(instSCSELECTB32, s.Reg(x), s.Reg(y), s.Emit(instSCMPGEI32, s.Reg(a), s.Reg(b)))
+	s.Start(instSCSELECTB32, 2).Reg(x).Reg(y).After(s.StartInner(instSCMPGEI32, 2).Reg(a).Reg(b).Emit()).Finish()
 	return true
 }
 
@@ -520,6 +520,6 @@ func applyBrcondAsSCBRANCHSCC1_f92a(s *match.Selector, v, a, b op.Value) bool {
 	if !s.Fire(ruleBrcondAsSCBRANCHSCC1_f92a, v) {
 		return false
 	}
-	s.Finish(instSCBRANCHSCC1, s.Emit(instSCMPGEI32, s.Reg(a), s.Reg(b)))
+	s.Start(instSCBRANCHSCC1, 0).After(s.StartInner(instSCMPGEI32, 2).Reg(a).Reg(b).Emit()).Finish()
 	return true
 }

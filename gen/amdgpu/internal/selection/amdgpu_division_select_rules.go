@@ -16,7 +16,7 @@ func applyDivF32VSCALE(s *match.Selector, v, a, den, num op.Value) bool {
 	if !s.Fire(ruleDivF32VSCALE, v) {
 		return false
 	}
-	s.Finish(instDivF32VSCALE, s.Reg(a), s.Reg(den), s.Reg(num))
+	s.Start(instDivF32VSCALE, 3).Reg(a).Reg(den).Reg(num).Finish()
 	return true
 }
 
@@ -29,7 +29,7 @@ func applyDivF32VFMAS(s *match.Selector, v, a, b, c, m op.Value) bool {
 	if !s.Fire(ruleDivF32VFMAS, v) {
 		return false
 	}
-	s.Finish(instDivF32VFMAS, s.Reg(a), s.Reg(b), s.Reg(c), s.Reg(m))
+	s.Start(instDivF32VFMAS, 4).Reg(a).Reg(b).Reg(c).Reg(m).Finish()
 	return true
 }
 
@@ -42,7 +42,7 @@ func applyDivF32VFIXUP(s *match.Selector, v, a, b, c op.Value) bool {
 	if !s.Fire(ruleDivF32VFIXUP, v) {
 		return false
 	}
-	s.Finish(instDivF32VFIXUP, s.Reg(a), s.Reg(b), s.Reg(c))
+	s.Start(instDivF32VFIXUP, 3).Reg(a).Reg(b).Reg(c).Finish()
 	return true
 }
 
@@ -55,7 +55,7 @@ func applyDivF64VSCALE(s *match.Selector, v, a, den, num op.Value) bool {
 	if !s.Fire(ruleDivF64VSCALE, v) {
 		return false
 	}
-	s.Finish(instDivF64VSCALE, s.Reg(a), s.Reg(den), s.Reg(num))
+	s.Start(instDivF64VSCALE, 3).Reg(a).Reg(den).Reg(num).Finish()
 	return true
 }
 
@@ -68,7 +68,7 @@ func applyDivF64VFMAS(s *match.Selector, v, a, b, c, m op.Value) bool {
 	if !s.Fire(ruleDivF64VFMAS, v) {
 		return false
 	}
-	s.Finish(instDivF64VFMAS, s.Reg(a), s.Reg(b), s.Reg(c), s.Reg(m))
+	s.Start(instDivF64VFMAS, 4).Reg(a).Reg(b).Reg(c).Reg(m).Finish()
 	return true
 }
 
@@ -81,6 +81,6 @@ func applyDivF64VFIXUP(s *match.Selector, v, a, b, c op.Value) bool {
 	if !s.Fire(ruleDivF64VFIXUP, v) {
 		return false
 	}
-	s.Finish(instDivF64VFIXUP, s.Reg(a), s.Reg(b), s.Reg(c))
+	s.Start(instDivF64VFIXUP, 3).Reg(a).Reg(b).Reg(c).Finish()
 	return true
 }

@@ -16,7 +16,7 @@ func applyVRCPESTIMATEF32(s *match.Selector, v, a op.Value) bool {
 	if !s.Fire(ruleVRCPESTIMATEF32, v) {
 		return false
 	}
-	s.Finish(instVRCPESTIMATEF32, s.Reg(a))
+	s.Start(instVRCPESTIMATEF32, 1).Reg(a).Finish()
 	return true
 }
 
@@ -29,7 +29,7 @@ func applyVRSQESTIMATEF32(s *match.Selector, v, a op.Value) bool {
 	if !s.Fire(ruleVRSQESTIMATEF32, v) {
 		return false
 	}
-	s.Finish(instVRSQESTIMATEF32, s.Reg(a))
+	s.Start(instVRSQESTIMATEF32, 1).Reg(a).Finish()
 	return true
 }
 
@@ -42,7 +42,7 @@ func applyVSQRTESTIMATEF32(s *match.Selector, v, a op.Value) bool {
 	if !s.Fire(ruleVSQRTESTIMATEF32, v) {
 		return false
 	}
-	s.Finish(instVSQRTESTIMATEF32, s.Reg(a))
+	s.Start(instVSQRTESTIMATEF32, 1).Reg(a).Finish()
 	return true
 }
 
@@ -55,7 +55,7 @@ func applyVEXPESTIMATEF32(s *match.Selector, v, a op.Value) bool {
 	if !s.Fire(ruleVEXPESTIMATEF32, v) {
 		return false
 	}
-	s.Finish(instVEXPESTIMATEF32, s.Reg(a))
+	s.Start(instVEXPESTIMATEF32, 1).Reg(a).Finish()
 	return true
 }
 
@@ -68,7 +68,7 @@ func applyVLOGESTIMATEF32(s *match.Selector, v, a op.Value) bool {
 	if !s.Fire(ruleVLOGESTIMATEF32, v) {
 		return false
 	}
-	s.Finish(instVLOGESTIMATEF32, s.Reg(a))
+	s.Start(instVLOGESTIMATEF32, 1).Reg(a).Finish()
 	return true
 }
 
@@ -81,7 +81,7 @@ func applyVSINESTIMATEF32(s *match.Selector, v, a op.Value) bool {
 	if !s.Fire(ruleVSINESTIMATEF32, v) {
 		return false
 	}
-	s.Finish(instVSINESTIMATEF32, s.Reg(a))
+	s.Start(instVSINESTIMATEF32, 1).Reg(a).Finish()
 	return true
 }
 
@@ -94,7 +94,7 @@ func applyVCOSESTIMATEF32(s *match.Selector, v, a op.Value) bool {
 	if !s.Fire(ruleVCOSESTIMATEF32, v) {
 		return false
 	}
-	s.Finish(instVCOSESTIMATEF32, s.Reg(a))
+	s.Start(instVCOSESTIMATEF32, 1).Reg(a).Finish()
 	return true
 }
 
@@ -107,7 +107,7 @@ func applyVRCPESTIMATEF64(s *match.Selector, v, a op.Value) bool {
 	if !s.Fire(ruleVRCPESTIMATEF64, v) {
 		return false
 	}
-	s.Finish(instVRCPESTIMATEF64, s.Reg(a))
+	s.Start(instVRCPESTIMATEF64, 1).Reg(a).Finish()
 	return true
 }
 
@@ -120,7 +120,7 @@ func applyVRSQESTIMATEF64(s *match.Selector, v, a op.Value) bool {
 	if !s.Fire(ruleVRSQESTIMATEF64, v) {
 		return false
 	}
-	s.Finish(instVRSQESTIMATEF64, s.Reg(a))
+	s.Start(instVRSQESTIMATEF64, 1).Reg(a).Finish()
 	return true
 }
 
@@ -133,7 +133,7 @@ func applyVSQRTESTIMATEF64(s *match.Selector, v, a op.Value) bool {
 	if !s.Fire(ruleVSQRTESTIMATEF64, v) {
 		return false
 	}
-	s.Finish(instVSQRTESTIMATEF64, s.Reg(a))
+	s.Start(instVSQRTESTIMATEF64, 1).Reg(a).Finish()
 	return true
 }
 
@@ -146,6 +146,6 @@ func applyVTRIGPREOPF64(s *match.Selector, v, a, b op.Value) bool {
 	if !s.Fire(ruleVTRIGPREOPF64, v) {
 		return false
 	}
-	s.Finish(instVTRIGPREOPF64, s.Reg(a), s.Reg(b))
+	s.Start(instVTRIGPREOPF64, 2).Reg(a).Reg(b).Finish()
 	return true
 }

@@ -16,7 +16,7 @@ func applyVFREXPMANTF32(s *match.Selector, v, a op.Value) bool {
 	if !s.Fire(ruleVFREXPMANTF32, v) {
 		return false
 	}
-	s.Finish(instVFREXPMANTF32, s.Reg(a))
+	s.Start(instVFREXPMANTF32, 1).Reg(a).Finish()
 	return true
 }
 
@@ -29,7 +29,7 @@ func applyVFRACTF32(s *match.Selector, v, a op.Value) bool {
 	if !s.Fire(ruleVFRACTF32, v) {
 		return false
 	}
-	s.Finish(instVFRACTF32, s.Reg(a))
+	s.Start(instVFRACTF32, 1).Reg(a).Finish()
 	return true
 }
 
@@ -42,7 +42,7 @@ func applyVFREXPEXPI32F32(s *match.Selector, v, a op.Value) bool {
 	if !s.Fire(ruleVFREXPEXPI32F32, v) {
 		return false
 	}
-	s.Finish(instVFREXPEXPI32F32, s.Reg(a))
+	s.Start(instVFREXPEXPI32F32, 1).Reg(a).Finish()
 	return true
 }
 
@@ -55,7 +55,7 @@ func applyVLDEXPF32(s *match.Selector, v, a, b op.Value) bool {
 	if !s.Fire(ruleVLDEXPF32, v) {
 		return false
 	}
-	s.Finish(instVLDEXPF32, s.Reg(a), s.Reg(b))
+	s.Start(instVLDEXPF32, 2).Reg(a).Reg(b).Finish()
 	return true
 }
 
@@ -68,7 +68,7 @@ func applyVQUIETF32(s *match.Selector, v, a op.Value) bool {
 	if !s.Fire(ruleVQUIETF32, v) {
 		return false
 	}
-	s.Finish(instVQUIETF32, s.Reg(a))
+	s.Start(instVQUIETF32, 1).Reg(a).Finish()
 	return true
 }
 
@@ -81,7 +81,7 @@ func applyVMINF32(s *match.Selector, v, a, b op.Value) bool {
 	if !s.Fire(ruleVMINF32, v) {
 		return false
 	}
-	s.Finish(instVMINF32, s.Reg(a), s.Reg(b))
+	s.Start(instVMINF32, 2).Reg(a).Reg(b).Finish()
 	return true
 }
 
@@ -94,7 +94,7 @@ func applyVMAXF32(s *match.Selector, v, a, b op.Value) bool {
 	if !s.Fire(ruleVMAXF32, v) {
 		return false
 	}
-	s.Finish(instVMAXF32, s.Reg(a), s.Reg(b))
+	s.Start(instVMAXF32, 2).Reg(a).Reg(b).Finish()
 	return true
 }
 
@@ -107,7 +107,7 @@ func applyVFREXPMANTF64(s *match.Selector, v, a op.Value) bool {
 	if !s.Fire(ruleVFREXPMANTF64, v) {
 		return false
 	}
-	s.Finish(instVFREXPMANTF64, s.Reg(a))
+	s.Start(instVFREXPMANTF64, 1).Reg(a).Finish()
 	return true
 }
 
@@ -120,7 +120,7 @@ func applyVFRACTF64(s *match.Selector, v, a op.Value) bool {
 	if !s.Fire(ruleVFRACTF64, v) {
 		return false
 	}
-	s.Finish(instVFRACTF64, s.Reg(a))
+	s.Start(instVFRACTF64, 1).Reg(a).Finish()
 	return true
 }
 
@@ -133,7 +133,7 @@ func applyVFREXPEXPI32F64(s *match.Selector, v, a op.Value) bool {
 	if !s.Fire(ruleVFREXPEXPI32F64, v) {
 		return false
 	}
-	s.Finish(instVFREXPEXPI32F64, s.Reg(a))
+	s.Start(instVFREXPEXPI32F64, 1).Reg(a).Finish()
 	return true
 }
 
@@ -146,7 +146,7 @@ func applyVLDEXPF64(s *match.Selector, v, a, b op.Value) bool {
 	if !s.Fire(ruleVLDEXPF64, v) {
 		return false
 	}
-	s.Finish(instVLDEXPF64, s.Reg(a), s.Reg(b))
+	s.Start(instVLDEXPF64, 2).Reg(a).Reg(b).Finish()
 	return true
 }
 
@@ -159,7 +159,7 @@ func applyVQUIETF64(s *match.Selector, v, a op.Value) bool {
 	if !s.Fire(ruleVQUIETF64, v) {
 		return false
 	}
-	s.Finish(instVQUIETF64, s.Reg(a))
+	s.Start(instVQUIETF64, 1).Reg(a).Finish()
 	return true
 }
 
@@ -172,7 +172,7 @@ func applyVMINF64(s *match.Selector, v, a, b op.Value) bool {
 	if !s.Fire(ruleVMINF64, v) {
 		return false
 	}
-	s.Finish(instVMINF64, s.Reg(a), s.Reg(b))
+	s.Start(instVMINF64, 2).Reg(a).Reg(b).Finish()
 	return true
 }
 
@@ -185,7 +185,7 @@ func applyVMAXF64(s *match.Selector, v, a, b op.Value) bool {
 	if !s.Fire(ruleVMAXF64, v) {
 		return false
 	}
-	s.Finish(instVMAXF64, s.Reg(a), s.Reg(b))
+	s.Start(instVMAXF64, 2).Reg(a).Reg(b).Finish()
 	return true
 }
 
@@ -198,7 +198,7 @@ func applyVMIN3F32(s *match.Selector, v, a, b, c op.Value) bool {
 	if !s.Fire(ruleVMIN3F32, v) {
 		return false
 	}
-	s.Finish(instVMIN3F32, s.Reg(a), s.Reg(b), s.Reg(c))
+	s.Start(instVMIN3F32, 3).Reg(a).Reg(b).Reg(c).Finish()
 	return true
 }
 
@@ -211,7 +211,7 @@ func applyVMAX3F32(s *match.Selector, v, a, b, c op.Value) bool {
 	if !s.Fire(ruleVMAX3F32, v) {
 		return false
 	}
-	s.Finish(instVMAX3F32, s.Reg(a), s.Reg(b), s.Reg(c))
+	s.Start(instVMAX3F32, 3).Reg(a).Reg(b).Reg(c).Finish()
 	return true
 }
 
@@ -224,6 +224,6 @@ func applyVMED3F32(s *match.Selector, v, a, b, c op.Value) bool {
 	if !s.Fire(ruleVMED3F32, v) {
 		return false
 	}
-	s.Finish(instVMED3F32, s.Reg(a), s.Reg(b), s.Reg(c))
+	s.Start(instVMED3F32, 3).Reg(a).Reg(b).Reg(c).Finish()
 	return true
 }

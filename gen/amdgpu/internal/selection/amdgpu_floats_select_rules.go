@@ -16,7 +16,7 @@ func applyVADDF32(s *match.Selector, v, a, b op.Value) bool {
 	if !s.Fire(ruleVADDF32, v) {
 		return false
 	}
-	s.Finish(instVADDF32, s.Reg(a), s.Reg(b))
+	s.Start(instVADDF32, 2).Reg(a).Reg(b).Finish()
 	return true
 }
 
@@ -29,7 +29,7 @@ func applyVSUBF32(s *match.Selector, v, a, b op.Value) bool {
 	if !s.Fire(ruleVSUBF32, v) {
 		return false
 	}
-	s.Finish(instVSUBF32, s.Reg(a), s.Reg(b))
+	s.Start(instVSUBF32, 2).Reg(a).Reg(b).Finish()
 	return true
 }
 
@@ -42,7 +42,7 @@ func applyVMULF32(s *match.Selector, v, a, b op.Value) bool {
 	if !s.Fire(ruleVMULF32, v) {
 		return false
 	}
-	s.Finish(instVMULF32, s.Reg(a), s.Reg(b))
+	s.Start(instVMULF32, 2).Reg(a).Reg(b).Finish()
 	return true
 }
 
@@ -55,7 +55,7 @@ func applyVFMAF32(s *match.Selector, v, a, b, c op.Value) bool {
 	if !s.Fire(ruleVFMAF32, v) {
 		return false
 	}
-	s.Finish(instVFMAF32, s.Reg(a), s.Reg(b), s.Reg(c))
+	s.Start(instVFMAF32, 3).Reg(a).Reg(b).Reg(c).Finish()
 	return true
 }
 
@@ -68,7 +68,7 @@ func applyVADDF64(s *match.Selector, v, a, b op.Value) bool {
 	if !s.Fire(ruleVADDF64, v) {
 		return false
 	}
-	s.Finish(instVADDF64, s.Reg(a), s.Reg(b))
+	s.Start(instVADDF64, 2).Reg(a).Reg(b).Finish()
 	return true
 }
 
@@ -81,7 +81,7 @@ func applyVSUBF64(s *match.Selector, v, a, b op.Value) bool {
 	if !s.Fire(ruleVSUBF64, v) {
 		return false
 	}
-	s.Finish(instVSUBF64, s.Reg(a), s.Reg(b))
+	s.Start(instVSUBF64, 2).Reg(a).Reg(b).Finish()
 	return true
 }
 
@@ -94,7 +94,7 @@ func applyVMULF64(s *match.Selector, v, a, b op.Value) bool {
 	if !s.Fire(ruleVMULF64, v) {
 		return false
 	}
-	s.Finish(instVMULF64, s.Reg(a), s.Reg(b))
+	s.Start(instVMULF64, 2).Reg(a).Reg(b).Finish()
 	return true
 }
 
@@ -107,7 +107,7 @@ func applyVFMAF64(s *match.Selector, v, a, b, c op.Value) bool {
 	if !s.Fire(ruleVFMAF64, v) {
 		return false
 	}
-	s.Finish(instVFMAF64, s.Reg(a), s.Reg(b), s.Reg(c))
+	s.Start(instVFMAF64, 3).Reg(a).Reg(b).Reg(c).Finish()
 	return true
 }
 
@@ -120,7 +120,7 @@ func applyVFLOORF32(s *match.Selector, v, a op.Value) bool {
 	if !s.Fire(ruleVFLOORF32, v) {
 		return false
 	}
-	s.Finish(instVFLOORF32, s.Reg(a))
+	s.Start(instVFLOORF32, 1).Reg(a).Finish()
 	return true
 }
 
@@ -133,7 +133,7 @@ func applyVFLOORF64(s *match.Selector, v, a op.Value) bool {
 	if !s.Fire(ruleVFLOORF64, v) {
 		return false
 	}
-	s.Finish(instVFLOORF64, s.Reg(a))
+	s.Start(instVFLOORF64, 1).Reg(a).Finish()
 	return true
 }
 
@@ -146,7 +146,7 @@ func applyVCEILF32(s *match.Selector, v, a op.Value) bool {
 	if !s.Fire(ruleVCEILF32, v) {
 		return false
 	}
-	s.Finish(instVCEILF32, s.Reg(a))
+	s.Start(instVCEILF32, 1).Reg(a).Finish()
 	return true
 }
 
@@ -159,7 +159,7 @@ func applyVCEILF64(s *match.Selector, v, a op.Value) bool {
 	if !s.Fire(ruleVCEILF64, v) {
 		return false
 	}
-	s.Finish(instVCEILF64, s.Reg(a))
+	s.Start(instVCEILF64, 1).Reg(a).Finish()
 	return true
 }
 
@@ -172,7 +172,7 @@ func applyVTRUNCF32(s *match.Selector, v, a op.Value) bool {
 	if !s.Fire(ruleVTRUNCF32, v) {
 		return false
 	}
-	s.Finish(instVTRUNCF32, s.Reg(a))
+	s.Start(instVTRUNCF32, 1).Reg(a).Finish()
 	return true
 }
 
@@ -185,7 +185,7 @@ func applyVTRUNCF64(s *match.Selector, v, a op.Value) bool {
 	if !s.Fire(ruleVTRUNCF64, v) {
 		return false
 	}
-	s.Finish(instVTRUNCF64, s.Reg(a))
+	s.Start(instVTRUNCF64, 1).Reg(a).Finish()
 	return true
 }
 
@@ -198,7 +198,7 @@ func applyVRNDNEF32(s *match.Selector, v, a op.Value) bool {
 	if !s.Fire(ruleVRNDNEF32, v) {
 		return false
 	}
-	s.Finish(instVRNDNEF32, s.Reg(a))
+	s.Start(instVRNDNEF32, 1).Reg(a).Finish()
 	return true
 }
 
@@ -211,7 +211,7 @@ func applyVRNDNEF64(s *match.Selector, v, a op.Value) bool {
 	if !s.Fire(ruleVRNDNEF64, v) {
 		return false
 	}
-	s.Finish(instVRNDNEF64, s.Reg(a))
+	s.Start(instVRNDNEF64, 1).Reg(a).Finish()
 	return true
 }
 
@@ -224,7 +224,7 @@ func applyVCVTF32OFI32(s *match.Selector, v, a op.Value) bool {
 	if !s.Fire(ruleVCVTF32OFI32, v) {
 		return false
 	}
-	s.Finish(instVCVTF32OFI32, s.Reg(a))
+	s.Start(instVCVTF32OFI32, 1).Reg(a).Finish()
 	return true
 }
 
@@ -237,7 +237,7 @@ func applyVCVTF32OFU32(s *match.Selector, v, a op.Value) bool {
 	if !s.Fire(ruleVCVTF32OFU32, v) {
 		return false
 	}
-	s.Finish(instVCVTF32OFU32, s.Reg(a))
+	s.Start(instVCVTF32OFU32, 1).Reg(a).Finish()
 	return true
 }
 
@@ -250,7 +250,7 @@ func applyFptosiI32AsVCVTF32TOI32_5ba3(s *match.Selector, v, a op.Value) bool {
 	if !s.Fire(ruleFptosiI32AsVCVTF32TOI32_5ba3, v) {
 		return false
 	}
-	s.Finish(instVCVTF32TOI32, s.Reg(a))
+	s.Start(instVCVTF32TOI32, 1).Reg(a).Finish()
 	return true
 }
 
@@ -263,7 +263,7 @@ func applyFptouiI32AsVCVTF32TOU32_4105(s *match.Selector, v, a op.Value) bool {
 	if !s.Fire(ruleFptouiI32AsVCVTF32TOU32_4105, v) {
 		return false
 	}
-	s.Finish(instVCVTF32TOU32, s.Reg(a))
+	s.Start(instVCVTF32TOU32, 1).Reg(a).Finish()
 	return true
 }
 
@@ -276,7 +276,7 @@ func applyVCVTF64OFI32(s *match.Selector, v, a op.Value) bool {
 	if !s.Fire(ruleVCVTF64OFI32, v) {
 		return false
 	}
-	s.Finish(instVCVTF64OFI32, s.Reg(a))
+	s.Start(instVCVTF64OFI32, 1).Reg(a).Finish()
 	return true
 }
 
@@ -289,7 +289,7 @@ func applyVCVTF64OFU32(s *match.Selector, v, a op.Value) bool {
 	if !s.Fire(ruleVCVTF64OFU32, v) {
 		return false
 	}
-	s.Finish(instVCVTF64OFU32, s.Reg(a))
+	s.Start(instVCVTF64OFU32, 1).Reg(a).Finish()
 	return true
 }
 
@@ -302,7 +302,7 @@ func applyFptosiI32AsVCVTF64TOI32_4054(s *match.Selector, v, a op.Value) bool {
 	if !s.Fire(ruleFptosiI32AsVCVTF64TOI32_4054, v) {
 		return false
 	}
-	s.Finish(instVCVTF64TOI32, s.Reg(a))
+	s.Start(instVCVTF64TOI32, 1).Reg(a).Finish()
 	return true
 }
 
@@ -315,7 +315,7 @@ func applyFptouiI32AsVCVTF64TOU32_e98a(s *match.Selector, v, a op.Value) bool {
 	if !s.Fire(ruleFptouiI32AsVCVTF64TOU32_e98a, v) {
 		return false
 	}
-	s.Finish(instVCVTF64TOU32, s.Reg(a))
+	s.Start(instVCVTF64TOU32, 1).Reg(a).Finish()
 	return true
 }
 
@@ -328,7 +328,7 @@ func applyVCVTF64F32(s *match.Selector, v, a op.Value) bool {
 	if !s.Fire(ruleVCVTF64F32, v) {
 		return false
 	}
-	s.Finish(instVCVTF64F32, s.Reg(a))
+	s.Start(instVCVTF64F32, 1).Reg(a).Finish()
 	return true
 }
 
@@ -341,7 +341,7 @@ func applyVCVTF32F64(s *match.Selector, v, a op.Value) bool {
 	if !s.Fire(ruleVCVTF32F64, v) {
 		return false
 	}
-	s.Finish(instVCVTF32F64, s.Reg(a))
+	s.Start(instVCVTF32F64, 1).Reg(a).Finish()
 	return true
 }
 
@@ -354,7 +354,7 @@ func applyVDIVF32(s *match.Selector, v, a, b op.Value) bool {
 	if !s.Fire(ruleVDIVF32, v) {
 		return false
 	}
-	s.Finish(instVDIVF32, s.Reg(a), s.Reg(b))
+	s.Start(instVDIVF32, 2).Reg(a).Reg(b).Finish()
 	return true
 }
 
@@ -367,7 +367,7 @@ func applyVDIVF32ANYMODE(s *match.Selector, v, a, b op.Value) bool {
 	if !s.Fire(ruleVDIVF32ANYMODE, v) {
 		return false
 	}
-	s.Finish(instVDIVF32ANYMODE, s.Reg(a), s.Reg(b))
+	s.Start(instVDIVF32ANYMODE, 2).Reg(a).Reg(b).Finish()
 	return true
 }
 
@@ -380,7 +380,7 @@ func applyVDIVF64(s *match.Selector, v, a, b op.Value) bool {
 	if !s.Fire(ruleVDIVF64, v) {
 		return false
 	}
-	s.Finish(instVDIVF64, s.Reg(a), s.Reg(b))
+	s.Start(instVDIVF64, 2).Reg(a).Reg(b).Finish()
 	return true
 }
 
@@ -393,7 +393,7 @@ func applyVSQRTF32(s *match.Selector, v, a op.Value) bool {
 	if !s.Fire(ruleVSQRTF32, v) {
 		return false
 	}
-	s.Finish(instVSQRTF32, s.Reg(a))
+	s.Start(instVSQRTF32, 1).Reg(a).Finish()
 	return true
 }
 
@@ -406,7 +406,7 @@ func applyVSQRTF32ANYMODE(s *match.Selector, v, a op.Value) bool {
 	if !s.Fire(ruleVSQRTF32ANYMODE, v) {
 		return false
 	}
-	s.Finish(instVSQRTF32ANYMODE, s.Reg(a))
+	s.Start(instVSQRTF32ANYMODE, 1).Reg(a).Finish()
 	return true
 }
 
@@ -419,6 +419,6 @@ func applyVSQRTF64(s *match.Selector, v, a op.Value) bool {
 	if !s.Fire(ruleVSQRTF64, v) {
 		return false
 	}
-	s.Finish(instVSQRTF64, s.Reg(a))
+	s.Start(instVSQRTF64, 1).Reg(a).Finish()
 	return true
 }

@@ -16,7 +16,7 @@ func applyHalfAddV(s *match.Selector, v, a, b op.Value) bool {
 	if !s.Fire(ruleHalfAddV, v) {
 		return false
 	}
-	s.Finish(instHalfAddV, s.Reg(a), s.Reg(b))
+	s.Start(instHalfAddV, 2).Reg(a).Reg(b).Finish()
 	return true
 }
 
@@ -29,7 +29,7 @@ func applyHalfSubV(s *match.Selector, v, a, b op.Value) bool {
 	if !s.Fire(ruleHalfSubV, v) {
 		return false
 	}
-	s.Finish(instHalfSubV, s.Reg(a), s.Reg(b))
+	s.Start(instHalfSubV, 2).Reg(a).Reg(b).Finish()
 	return true
 }
 
@@ -42,7 +42,7 @@ func applyHalfMulV(s *match.Selector, v, a, b op.Value) bool {
 	if !s.Fire(ruleHalfMulV, v) {
 		return false
 	}
-	s.Finish(instHalfMulV, s.Reg(a), s.Reg(b))
+	s.Start(instHalfMulV, 2).Reg(a).Reg(b).Finish()
 	return true
 }
 
@@ -55,7 +55,7 @@ func applyHalfFmaV(s *match.Selector, v, a, b, c op.Value) bool {
 	if !s.Fire(ruleHalfFmaV, v) {
 		return false
 	}
-	s.Finish(instHalfFmaV, s.Reg(a), s.Reg(b), s.Reg(c))
+	s.Start(instHalfFmaV, 3).Reg(a).Reg(b).Reg(c).Finish()
 	return true
 }
 
@@ -68,7 +68,7 @@ func applyHalfMinV(s *match.Selector, v, a, b op.Value) bool {
 	if !s.Fire(ruleHalfMinV, v) {
 		return false
 	}
-	s.Finish(instHalfMinV, s.Reg(a), s.Reg(b))
+	s.Start(instHalfMinV, 2).Reg(a).Reg(b).Finish()
 	return true
 }
 
@@ -81,7 +81,7 @@ func applyHalfMaxV(s *match.Selector, v, a, b op.Value) bool {
 	if !s.Fire(ruleHalfMaxV, v) {
 		return false
 	}
-	s.Finish(instHalfMaxV, s.Reg(a), s.Reg(b))
+	s.Start(instHalfMaxV, 2).Reg(a).Reg(b).Finish()
 	return true
 }
 
@@ -94,7 +94,7 @@ func applyHalfMed3V(s *match.Selector, v, a, b, c op.Value) bool {
 	if !s.Fire(ruleHalfMed3V, v) {
 		return false
 	}
-	s.Finish(instHalfMed3V, s.Reg(a), s.Reg(b), s.Reg(c))
+	s.Start(instHalfMed3V, 3).Reg(a).Reg(b).Reg(c).Finish()
 	return true
 }
 
@@ -107,7 +107,7 @@ func applyHalfFloorV(s *match.Selector, v, a op.Value) bool {
 	if !s.Fire(ruleHalfFloorV, v) {
 		return false
 	}
-	s.Finish(instHalfFloorV, s.Reg(a))
+	s.Start(instHalfFloorV, 1).Reg(a).Finish()
 	return true
 }
 
@@ -120,7 +120,7 @@ func applyHalfCeilV(s *match.Selector, v, a op.Value) bool {
 	if !s.Fire(ruleHalfCeilV, v) {
 		return false
 	}
-	s.Finish(instHalfCeilV, s.Reg(a))
+	s.Start(instHalfCeilV, 1).Reg(a).Finish()
 	return true
 }
 
@@ -133,7 +133,7 @@ func applyHalfTruncV(s *match.Selector, v, a op.Value) bool {
 	if !s.Fire(ruleHalfTruncV, v) {
 		return false
 	}
-	s.Finish(instHalfTruncV, s.Reg(a))
+	s.Start(instHalfTruncV, 1).Reg(a).Finish()
 	return true
 }
 
@@ -146,7 +146,7 @@ func applyHalfRndneV(s *match.Selector, v, a op.Value) bool {
 	if !s.Fire(ruleHalfRndneV, v) {
 		return false
 	}
-	s.Finish(instHalfRndneV, s.Reg(a))
+	s.Start(instHalfRndneV, 1).Reg(a).Finish()
 	return true
 }
 
@@ -159,7 +159,7 @@ func applyHalfFractV(s *match.Selector, v, a op.Value) bool {
 	if !s.Fire(ruleHalfFractV, v) {
 		return false
 	}
-	s.Finish(instHalfFractV, s.Reg(a))
+	s.Start(instHalfFractV, 1).Reg(a).Finish()
 	return true
 }
 
@@ -172,7 +172,7 @@ func applyHalfMantV(s *match.Selector, v, a op.Value) bool {
 	if !s.Fire(ruleHalfMantV, v) {
 		return false
 	}
-	s.Finish(instHalfMantV, s.Reg(a))
+	s.Start(instHalfMantV, 1).Reg(a).Finish()
 	return true
 }
 
@@ -185,7 +185,7 @@ func applyVADDF16LITERAL(s *match.Selector, v, a, b op.Value) bool {
 	if !s.Fire(ruleVADDF16LITERAL, v) {
 		return false
 	}
-	s.Finish(instVADDF16LITERAL, s.Reg(a), s.Imm(int64(s.Scalar(b).Bits())))
+	s.Start(instVADDF16LITERAL, 2).Reg(a).Imm(int64(s.Scalar(b).Bits())).Finish()
 	return true
 }
 
@@ -198,7 +198,7 @@ func applyVMULF16LITERAL(s *match.Selector, v, a, b op.Value) bool {
 	if !s.Fire(ruleVMULF16LITERAL, v) {
 		return false
 	}
-	s.Finish(instVMULF16LITERAL, s.Reg(a), s.Imm(int64(s.Scalar(b).Bits())))
+	s.Start(instVMULF16LITERAL, 2).Reg(a).Imm(int64(s.Scalar(b).Bits())).Finish()
 	return true
 }
 
@@ -211,7 +211,7 @@ func applyVQUIETF16(s *match.Selector, v, a op.Value) bool {
 	if !s.Fire(ruleVQUIETF16, v) {
 		return false
 	}
-	s.Finish(instVQUIETF16, s.Reg(a))
+	s.Start(instVQUIETF16, 1).Reg(a).Finish()
 	return true
 }
 
@@ -224,7 +224,7 @@ func applyHalfRcpV(s *match.Selector, v, a op.Value) bool {
 	if !s.Fire(ruleHalfRcpV, v) {
 		return false
 	}
-	s.Finish(instHalfRcpV, s.Reg(a))
+	s.Start(instHalfRcpV, 1).Reg(a).Finish()
 	return true
 }
 
@@ -237,7 +237,7 @@ func applyVCVTF32F16(s *match.Selector, v, a op.Value) bool {
 	if !s.Fire(ruleVCVTF32F16, v) {
 		return false
 	}
-	s.Finish(instVCVTF32F16, s.Reg(a))
+	s.Start(instVCVTF32F16, 1).Reg(a).Finish()
 	return true
 }
 
@@ -250,7 +250,7 @@ func applyVCVTF16F32(s *match.Selector, v, a op.Value) bool {
 	if !s.Fire(ruleVCVTF16F32, v) {
 		return false
 	}
-	s.Finish(instVCVTF16F32, s.Reg(a))
+	s.Start(instVCVTF16F32, 1).Reg(a).Finish()
 	return true
 }
 
@@ -263,7 +263,7 @@ func applyVCVTPKRTZF16F32(s *match.Selector, v, a, b op.Value) bool {
 	if !s.Fire(ruleVCVTPKRTZF16F32, v) {
 		return false
 	}
-	s.Finish(instVCVTPKRTZF16F32, s.Reg(a), s.Reg(b))
+	s.Start(instVCVTPKRTZF16F32, 2).Reg(a).Reg(b).Finish()
 	return true
 }
 
@@ -276,7 +276,7 @@ func applyHalvesAddV(s *match.Selector, v, a, b op.Value) bool {
 	if !s.Fire(ruleHalvesAddV, v) {
 		return false
 	}
-	s.Finish(instHalvesAddV, s.Reg(a), s.Reg(b))
+	s.Start(instHalvesAddV, 2).Reg(a).Reg(b).Finish()
 	return true
 }
 
@@ -289,7 +289,7 @@ func applyHalvesSubV(s *match.Selector, v, a, b op.Value) bool {
 	if !s.Fire(ruleHalvesSubV, v) {
 		return false
 	}
-	s.Finish(instHalvesSubV, s.Reg(a), s.Reg(b))
+	s.Start(instHalvesSubV, 2).Reg(a).Reg(b).Finish()
 	return true
 }
 
@@ -302,7 +302,7 @@ func applyHalvesMulV(s *match.Selector, v, a, b op.Value) bool {
 	if !s.Fire(ruleHalvesMulV, v) {
 		return false
 	}
-	s.Finish(instHalvesMulV, s.Reg(a), s.Reg(b))
+	s.Start(instHalvesMulV, 2).Reg(a).Reg(b).Finish()
 	return true
 }
 
@@ -315,7 +315,7 @@ func applyHalvesFmaV(s *match.Selector, v, a, b, c op.Value) bool {
 	if !s.Fire(ruleHalvesFmaV, v) {
 		return false
 	}
-	s.Finish(instHalvesFmaV, s.Reg(a), s.Reg(b), s.Reg(c))
+	s.Start(instHalvesFmaV, 3).Reg(a).Reg(b).Reg(c).Finish()
 	return true
 }
 
@@ -328,7 +328,7 @@ func applyVPKQUIETF16(s *match.Selector, v, a op.Value) bool {
 	if !s.Fire(ruleVPKQUIETF16, v) {
 		return false
 	}
-	s.Finish(instVPKQUIETF16, s.Reg(a))
+	s.Start(instVPKQUIETF16, 1).Reg(a).Finish()
 	return true
 }
 
@@ -341,7 +341,7 @@ func applyHalvesMinV(s *match.Selector, v, a, b op.Value) bool {
 	if !s.Fire(ruleHalvesMinV, v) {
 		return false
 	}
-	s.Finish(instHalvesMinV, s.Reg(a), s.Reg(b))
+	s.Start(instHalvesMinV, 2).Reg(a).Reg(b).Finish()
 	return true
 }
 
@@ -354,7 +354,7 @@ func applyHalvesMaxV(s *match.Selector, v, a, b op.Value) bool {
 	if !s.Fire(ruleHalvesMaxV, v) {
 		return false
 	}
-	s.Finish(instHalvesMaxV, s.Reg(a), s.Reg(b))
+	s.Start(instHalvesMaxV, 2).Reg(a).Reg(b).Finish()
 	return true
 }
 
@@ -367,7 +367,7 @@ func applyShortsAddV(s *match.Selector, v, a, b op.Value) bool {
 	if !s.Fire(ruleShortsAddV, v) {
 		return false
 	}
-	s.Finish(instShortsAddV, s.Reg(a), s.Reg(b))
+	s.Start(instShortsAddV, 2).Reg(a).Reg(b).Finish()
 	return true
 }
 
@@ -380,7 +380,7 @@ func applyShortsSubV(s *match.Selector, v, a, b op.Value) bool {
 	if !s.Fire(ruleShortsSubV, v) {
 		return false
 	}
-	s.Finish(instShortsSubV, s.Reg(a), s.Reg(b))
+	s.Start(instShortsSubV, 2).Reg(a).Reg(b).Finish()
 	return true
 }
 
@@ -393,7 +393,7 @@ func applyShortsMulV(s *match.Selector, v, a, b op.Value) bool {
 	if !s.Fire(ruleShortsMulV, v) {
 		return false
 	}
-	s.Finish(instShortsMulV, s.Reg(a), s.Reg(b))
+	s.Start(instShortsMulV, 2).Reg(a).Reg(b).Finish()
 	return true
 }
 
@@ -406,7 +406,7 @@ func applyShortsSminV(s *match.Selector, v, a, b op.Value) bool {
 	if !s.Fire(ruleShortsSminV, v) {
 		return false
 	}
-	s.Finish(instShortsSminV, s.Reg(a), s.Reg(b))
+	s.Start(instShortsSminV, 2).Reg(a).Reg(b).Finish()
 	return true
 }
 
@@ -419,7 +419,7 @@ func applyShortsSmaxV(s *match.Selector, v, a, b op.Value) bool {
 	if !s.Fire(ruleShortsSmaxV, v) {
 		return false
 	}
-	s.Finish(instShortsSmaxV, s.Reg(a), s.Reg(b))
+	s.Start(instShortsSmaxV, 2).Reg(a).Reg(b).Finish()
 	return true
 }
 
@@ -432,7 +432,7 @@ func applyShortsUminV(s *match.Selector, v, a, b op.Value) bool {
 	if !s.Fire(ruleShortsUminV, v) {
 		return false
 	}
-	s.Finish(instShortsUminV, s.Reg(a), s.Reg(b))
+	s.Start(instShortsUminV, 2).Reg(a).Reg(b).Finish()
 	return true
 }
 
@@ -445,7 +445,7 @@ func applyShortsUmaxV(s *match.Selector, v, a, b op.Value) bool {
 	if !s.Fire(ruleShortsUmaxV, v) {
 		return false
 	}
-	s.Finish(instShortsUmaxV, s.Reg(a), s.Reg(b))
+	s.Start(instShortsUmaxV, 2).Reg(a).Reg(b).Finish()
 	return true
 }
 
@@ -458,7 +458,7 @@ func applyShortsSaddSatV(s *match.Selector, v, a, b op.Value) bool {
 	if !s.Fire(ruleShortsSaddSatV, v) {
 		return false
 	}
-	s.Finish(instShortsSaddSatV, s.Reg(a), s.Reg(b))
+	s.Start(instShortsSaddSatV, 2).Reg(a).Reg(b).Finish()
 	return true
 }
 
@@ -471,7 +471,7 @@ func applyShortsSsubSatV(s *match.Selector, v, a, b op.Value) bool {
 	if !s.Fire(ruleShortsSsubSatV, v) {
 		return false
 	}
-	s.Finish(instShortsSsubSatV, s.Reg(a), s.Reg(b))
+	s.Start(instShortsSsubSatV, 2).Reg(a).Reg(b).Finish()
 	return true
 }
 
@@ -484,7 +484,7 @@ func applyShortsUaddSatV(s *match.Selector, v, a, b op.Value) bool {
 	if !s.Fire(ruleShortsUaddSatV, v) {
 		return false
 	}
-	s.Finish(instShortsUaddSatV, s.Reg(a), s.Reg(b))
+	s.Start(instShortsUaddSatV, 2).Reg(a).Reg(b).Finish()
 	return true
 }
 
@@ -497,7 +497,7 @@ func applyShortsUsubSatV(s *match.Selector, v, a, b op.Value) bool {
 	if !s.Fire(ruleShortsUsubSatV, v) {
 		return false
 	}
-	s.Finish(instShortsUsubSatV, s.Reg(a), s.Reg(b))
+	s.Start(instShortsUsubSatV, 2).Reg(a).Reg(b).Finish()
 	return true
 }
 
@@ -510,7 +510,7 @@ func applyVPKMADU16(s *match.Selector, v, a, b, c op.Value) bool {
 	if !s.Fire(ruleVPKMADU16, v) {
 		return false
 	}
-	s.Finish(instVPKMADU16, s.Reg(a), s.Reg(b), s.Reg(c))
+	s.Start(instVPKMADU16, 3).Reg(a).Reg(b).Reg(c).Finish()
 	return true
 }
 
@@ -523,7 +523,7 @@ func applyShortsShlV(s *match.Selector, v, a, b op.Value) bool {
 	if !s.Fire(ruleShortsShlV, v) {
 		return false
 	}
-	s.Finish(instShortsShlV, s.Reg(a), s.Reg(b))
+	s.Start(instShortsShlV, 2).Reg(a).Reg(b).Finish()
 	return true
 }
 
@@ -536,7 +536,7 @@ func applyShortsLshrV(s *match.Selector, v, a, b op.Value) bool {
 	if !s.Fire(ruleShortsLshrV, v) {
 		return false
 	}
-	s.Finish(instShortsLshrV, s.Reg(a), s.Reg(b))
+	s.Start(instShortsLshrV, 2).Reg(a).Reg(b).Finish()
 	return true
 }
 
@@ -549,6 +549,6 @@ func applyShortsAshrV(s *match.Selector, v, a, b op.Value) bool {
 	if !s.Fire(ruleShortsAshrV, v) {
 		return false
 	}
-	s.Finish(instShortsAshrV, s.Reg(a), s.Reg(b))
+	s.Start(instShortsAshrV, 2).Reg(a).Reg(b).Finish()
 	return true
 }

@@ -16,7 +16,7 @@ func applyUbfeI32AsVBFEU32_8a50(s *match.Selector, v, a, at, n op.Value) bool {
 	if !s.Fire(ruleUbfeI32AsVBFEU32_8a50, v) {
 		return false
 	}
-	s.Finish(instVBFEU32, s.Reg(a), s.Reg(at), s.Reg(n))
+	s.Start(instVBFEU32, 3).Reg(a).Reg(at).Reg(n).Finish()
 	return true
 }
 
@@ -29,6 +29,6 @@ func applySbfeI32AsVBFEI32_0f6e(s *match.Selector, v, a, at, n op.Value) bool {
 	if !s.Fire(ruleSbfeI32AsVBFEI32_0f6e, v) {
 		return false
 	}
-	s.Finish(instVBFEI32, s.Reg(a), s.Reg(at), s.Reg(n))
+	s.Start(instVBFEI32, 3).Reg(a).Reg(at).Reg(n).Finish()
 	return true
 }

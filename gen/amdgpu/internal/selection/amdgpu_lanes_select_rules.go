@@ -17,7 +17,7 @@ func applyVWRITELANEM0(s *match.Selector, v, old, a, lane op.Value) bool {
 	if !s.Fire(ruleVWRITELANEM0, v) {
 		return false
 	}
-	s.Finish(instVWRITELANEM0, s.Reg(old), s.Reg(a), s.Reg(lane))
+	s.Start(instVWRITELANEM0, 3).Reg(old).Reg(a).Reg(lane).Finish()
 	return true
 }
 
@@ -42,10 +42,8 @@ func applyVMOVB32DPP(s *match.Selector, v, control, old, a, rows, banks, zeroes 
 	if !s.Fire(ruleVMOVB32DPP, v) {
 		return false
 	}
-	s.Finish(
-		instVMOVB32DPP, s.Reg(old), s.Reg(a), s.Imm(int64(s.Scalar(control).Bits())),
-		s.Imm(int64(s.Scalar(rows).Bits())), s.Imm(int64(s.Scalar(banks).Bits())),
-		s.Imm(int64(s.Scalar(zeroes).Bits())),
-	)
+	s.Start(instVMOVB32DPP, 6).Reg(old).Reg(a).Imm(
+		int64(s.Scalar(control).Bits()),
+	).Imm(int64(s.Scalar(rows).Bits())).Imm(int64(s.Scalar(banks).Bits())).Imm(int64(s.Scalar(zeroes).Bits())).Finish()
 	return true
 }

@@ -16,6 +16,6 @@ func applyVMULLEGACYF32(s *match.Selector, v, a, b op.Value) bool {
 	if !s.Fire(ruleVMULLEGACYF32, v) {
 		return false
 	}
-	s.Finish(instVMULLEGACYF32, s.Reg(a), s.Reg(b))
+	s.Start(instVMULLEGACYF32, 2).Reg(a).Reg(b).Finish()
 	return true
 }

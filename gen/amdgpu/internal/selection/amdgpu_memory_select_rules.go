@@ -17,7 +17,7 @@ func applyFLATLOADUBYTE(s *match.Selector, v, p, o op.Value) bool {
 	if !s.Fire(ruleFLATLOADUBYTE, v) {
 		return false
 	}
-	s.Finish(instFLATLOADUBYTE, s.Reg(p), s.Imm(int64(s.Scalar(o).Bits())))
+	s.Start(instFLATLOADUBYTE, 2).Reg(p).Imm(int64(s.Scalar(o).Bits())).Finish()
 	return true
 }
 
@@ -30,7 +30,7 @@ func applyFLATLOADUBYTEGLC(s *match.Selector, v, p, o op.Value) bool {
 	if !s.Fire(ruleFLATLOADUBYTEGLC, v) {
 		return false
 	}
-	s.Finish(instFLATLOADUBYTEGLC, s.Reg(p), s.Imm(int64(s.Scalar(o).Bits())))
+	s.Start(instFLATLOADUBYTEGLC, 2).Reg(p).Imm(int64(s.Scalar(o).Bits())).Finish()
 	return true
 }
 
@@ -43,7 +43,7 @@ func applyFLATLOADSBYTE(s *match.Selector, v, p, o op.Value) bool {
 	if !s.Fire(ruleFLATLOADSBYTE, v) {
 		return false
 	}
-	s.Finish(instFLATLOADSBYTE, s.Reg(p), s.Imm(int64(s.Scalar(o).Bits())))
+	s.Start(instFLATLOADSBYTE, 2).Reg(p).Imm(int64(s.Scalar(o).Bits())).Finish()
 	return true
 }
 
@@ -56,7 +56,7 @@ func applyFLATLOADSBYTEGLC(s *match.Selector, v, p, o op.Value) bool {
 	if !s.Fire(ruleFLATLOADSBYTEGLC, v) {
 		return false
 	}
-	s.Finish(instFLATLOADSBYTEGLC, s.Reg(p), s.Imm(int64(s.Scalar(o).Bits())))
+	s.Start(instFLATLOADSBYTEGLC, 2).Reg(p).Imm(int64(s.Scalar(o).Bits())).Finish()
 	return true
 }
 
@@ -69,7 +69,7 @@ func applyFLATLOADUSHORT(s *match.Selector, v, p, o op.Value) bool {
 	if !s.Fire(ruleFLATLOADUSHORT, v) {
 		return false
 	}
-	s.Finish(instFLATLOADUSHORT, s.Reg(p), s.Imm(int64(s.Scalar(o).Bits())))
+	s.Start(instFLATLOADUSHORT, 2).Reg(p).Imm(int64(s.Scalar(o).Bits())).Finish()
 	return true
 }
 
@@ -82,7 +82,7 @@ func applyFLATLOADUSHORTGLC(s *match.Selector, v, p, o op.Value) bool {
 	if !s.Fire(ruleFLATLOADUSHORTGLC, v) {
 		return false
 	}
-	s.Finish(instFLATLOADUSHORTGLC, s.Reg(p), s.Imm(int64(s.Scalar(o).Bits())))
+	s.Start(instFLATLOADUSHORTGLC, 2).Reg(p).Imm(int64(s.Scalar(o).Bits())).Finish()
 	return true
 }
 
@@ -95,7 +95,7 @@ func applyFLATLOADSSHORT(s *match.Selector, v, p, o op.Value) bool {
 	if !s.Fire(ruleFLATLOADSSHORT, v) {
 		return false
 	}
-	s.Finish(instFLATLOADSSHORT, s.Reg(p), s.Imm(int64(s.Scalar(o).Bits())))
+	s.Start(instFLATLOADSSHORT, 2).Reg(p).Imm(int64(s.Scalar(o).Bits())).Finish()
 	return true
 }
 
@@ -108,7 +108,7 @@ func applyFLATLOADSSHORTGLC(s *match.Selector, v, p, o op.Value) bool {
 	if !s.Fire(ruleFLATLOADSSHORTGLC, v) {
 		return false
 	}
-	s.Finish(instFLATLOADSSHORTGLC, s.Reg(p), s.Imm(int64(s.Scalar(o).Bits())))
+	s.Start(instFLATLOADSSHORTGLC, 2).Reg(p).Imm(int64(s.Scalar(o).Bits())).Finish()
 	return true
 }
 
@@ -121,7 +121,7 @@ func applyFLATLOADDWORD(s *match.Selector, v, p, o op.Value) bool {
 	if !s.Fire(ruleFLATLOADDWORD, v) {
 		return false
 	}
-	s.Finish(instFLATLOADDWORD, s.Reg(p), s.Imm(int64(s.Scalar(o).Bits())))
+	s.Start(instFLATLOADDWORD, 2).Reg(p).Imm(int64(s.Scalar(o).Bits())).Finish()
 	return true
 }
 
@@ -134,7 +134,7 @@ func applyFLATLOADDWORDGLC(s *match.Selector, v, p, o op.Value) bool {
 	if !s.Fire(ruleFLATLOADDWORDGLC, v) {
 		return false
 	}
-	s.Finish(instFLATLOADDWORDGLC, s.Reg(p), s.Imm(int64(s.Scalar(o).Bits())))
+	s.Start(instFLATLOADDWORDGLC, 2).Reg(p).Imm(int64(s.Scalar(o).Bits())).Finish()
 	return true
 }
 
@@ -147,7 +147,7 @@ func applyFLATLOADDWORDX2(s *match.Selector, v, p, o op.Value) bool {
 	if !s.Fire(ruleFLATLOADDWORDX2, v) {
 		return false
 	}
-	s.Finish(instFLATLOADDWORDX2, s.Reg(p), s.Imm(int64(s.Scalar(o).Bits())))
+	s.Start(instFLATLOADDWORDX2, 2).Reg(p).Imm(int64(s.Scalar(o).Bits())).Finish()
 	return true
 }
 
@@ -160,7 +160,7 @@ func applyFLATLOADDWORDX2GLC(s *match.Selector, v, p, o op.Value) bool {
 	if !s.Fire(ruleFLATLOADDWORDX2GLC, v) {
 		return false
 	}
-	s.Finish(instFLATLOADDWORDX2GLC, s.Reg(p), s.Imm(int64(s.Scalar(o).Bits())))
+	s.Start(instFLATLOADDWORDX2GLC, 2).Reg(p).Imm(int64(s.Scalar(o).Bits())).Finish()
 	return true
 }
 
@@ -173,7 +173,7 @@ func applyFLATLOADDWORDX3(s *match.Selector, v, p, o op.Value) bool {
 	if !s.Fire(ruleFLATLOADDWORDX3, v) {
 		return false
 	}
-	s.Finish(instFLATLOADDWORDX3, s.Reg(p), s.Imm(int64(s.Scalar(o).Bits())))
+	s.Start(instFLATLOADDWORDX3, 2).Reg(p).Imm(int64(s.Scalar(o).Bits())).Finish()
 	return true
 }
 
@@ -186,7 +186,7 @@ func applyFLATLOADDWORDX3GLC(s *match.Selector, v, p, o op.Value) bool {
 	if !s.Fire(ruleFLATLOADDWORDX3GLC, v) {
 		return false
 	}
-	s.Finish(instFLATLOADDWORDX3GLC, s.Reg(p), s.Imm(int64(s.Scalar(o).Bits())))
+	s.Start(instFLATLOADDWORDX3GLC, 2).Reg(p).Imm(int64(s.Scalar(o).Bits())).Finish()
 	return true
 }
 
@@ -199,7 +199,7 @@ func applyFLATLOADDWORDX4(s *match.Selector, v, p, o op.Value) bool {
 	if !s.Fire(ruleFLATLOADDWORDX4, v) {
 		return false
 	}
-	s.Finish(instFLATLOADDWORDX4, s.Reg(p), s.Imm(int64(s.Scalar(o).Bits())))
+	s.Start(instFLATLOADDWORDX4, 2).Reg(p).Imm(int64(s.Scalar(o).Bits())).Finish()
 	return true
 }
 
@@ -212,7 +212,7 @@ func applyFLATLOADDWORDX4GLC(s *match.Selector, v, p, o op.Value) bool {
 	if !s.Fire(ruleFLATLOADDWORDX4GLC, v) {
 		return false
 	}
-	s.Finish(instFLATLOADDWORDX4GLC, s.Reg(p), s.Imm(int64(s.Scalar(o).Bits())))
+	s.Start(instFLATLOADDWORDX4GLC, 2).Reg(p).Imm(int64(s.Scalar(o).Bits())).Finish()
 	return true
 }
 
@@ -225,7 +225,7 @@ func applyFLATSTOREBYTE(s *match.Selector, v, v_2, p, o op.Value) bool {
 	if !s.Fire(ruleFLATSTOREBYTE, v) {
 		return false
 	}
-	s.Finish(instFLATSTOREBYTE, s.Reg(v_2), s.Reg(p), s.Imm(int64(s.Scalar(o).Bits())))
+	s.Start(instFLATSTOREBYTE, 3).Reg(v_2).Reg(p).Imm(int64(s.Scalar(o).Bits())).Finish()
 	return true
 }
 
@@ -238,7 +238,7 @@ func applyFLATSTORESHORT(s *match.Selector, v, v_2, p, o op.Value) bool {
 	if !s.Fire(ruleFLATSTORESHORT, v) {
 		return false
 	}
-	s.Finish(instFLATSTORESHORT, s.Reg(v_2), s.Reg(p), s.Imm(int64(s.Scalar(o).Bits())))
+	s.Start(instFLATSTORESHORT, 3).Reg(v_2).Reg(p).Imm(int64(s.Scalar(o).Bits())).Finish()
 	return true
 }
 
@@ -251,7 +251,7 @@ func applyFLATSTOREDWORD(s *match.Selector, v, v_2, p, o op.Value) bool {
 	if !s.Fire(ruleFLATSTOREDWORD, v) {
 		return false
 	}
-	s.Finish(instFLATSTOREDWORD, s.Reg(v_2), s.Reg(p), s.Imm(int64(s.Scalar(o).Bits())))
+	s.Start(instFLATSTOREDWORD, 3).Reg(v_2).Reg(p).Imm(int64(s.Scalar(o).Bits())).Finish()
 	return true
 }
 
@@ -264,7 +264,7 @@ func applyFLATSTOREDWORDX2(s *match.Selector, v, v_2, p, o op.Value) bool {
 	if !s.Fire(ruleFLATSTOREDWORDX2, v) {
 		return false
 	}
-	s.Finish(instFLATSTOREDWORDX2, s.Reg(v_2), s.Reg(p), s.Imm(int64(s.Scalar(o).Bits())))
+	s.Start(instFLATSTOREDWORDX2, 3).Reg(v_2).Reg(p).Imm(int64(s.Scalar(o).Bits())).Finish()
 	return true
 }
 
@@ -277,7 +277,7 @@ func applyFLATSTOREDWORDX3(s *match.Selector, v, v_2, p, o op.Value) bool {
 	if !s.Fire(ruleFLATSTOREDWORDX3, v) {
 		return false
 	}
-	s.Finish(instFLATSTOREDWORDX3, s.Reg(v_2), s.Reg(p), s.Imm(int64(s.Scalar(o).Bits())))
+	s.Start(instFLATSTOREDWORDX3, 3).Reg(v_2).Reg(p).Imm(int64(s.Scalar(o).Bits())).Finish()
 	return true
 }
 
@@ -290,7 +290,7 @@ func applyFLATSTOREDWORDX4(s *match.Selector, v, v_2, p, o op.Value) bool {
 	if !s.Fire(ruleFLATSTOREDWORDX4, v) {
 		return false
 	}
-	s.Finish(instFLATSTOREDWORDX4, s.Reg(v_2), s.Reg(p), s.Imm(int64(s.Scalar(o).Bits())))
+	s.Start(instFLATSTOREDWORDX4, 3).Reg(v_2).Reg(p).Imm(int64(s.Scalar(o).Bits())).Finish()
 	return true
 }
 
@@ -303,7 +303,7 @@ func applyGLOBALLOADUBYTE(s *match.Selector, v, p, o op.Value) bool {
 	if !s.Fire(ruleGLOBALLOADUBYTE, v) {
 		return false
 	}
-	s.Finish(instGLOBALLOADUBYTE, s.Reg(p), s.Imm(s.Scalar(o).Int()))
+	s.Start(instGLOBALLOADUBYTE, 2).Reg(p).Imm(s.Scalar(o).Int()).Finish()
 	return true
 }
 
@@ -316,7 +316,7 @@ func applyGLOBALLOADUBYTEGLC(s *match.Selector, v, p, o op.Value) bool {
 	if !s.Fire(ruleGLOBALLOADUBYTEGLC, v) {
 		return false
 	}
-	s.Finish(instGLOBALLOADUBYTEGLC, s.Reg(p), s.Imm(s.Scalar(o).Int()))
+	s.Start(instGLOBALLOADUBYTEGLC, 2).Reg(p).Imm(s.Scalar(o).Int()).Finish()
 	return true
 }
 
@@ -329,7 +329,7 @@ func applyGLOBALLOADSBYTE(s *match.Selector, v, p, o op.Value) bool {
 	if !s.Fire(ruleGLOBALLOADSBYTE, v) {
 		return false
 	}
-	s.Finish(instGLOBALLOADSBYTE, s.Reg(p), s.Imm(s.Scalar(o).Int()))
+	s.Start(instGLOBALLOADSBYTE, 2).Reg(p).Imm(s.Scalar(o).Int()).Finish()
 	return true
 }
 
@@ -342,7 +342,7 @@ func applyGLOBALLOADSBYTEGLC(s *match.Selector, v, p, o op.Value) bool {
 	if !s.Fire(ruleGLOBALLOADSBYTEGLC, v) {
 		return false
 	}
-	s.Finish(instGLOBALLOADSBYTEGLC, s.Reg(p), s.Imm(s.Scalar(o).Int()))
+	s.Start(instGLOBALLOADSBYTEGLC, 2).Reg(p).Imm(s.Scalar(o).Int()).Finish()
 	return true
 }
 
@@ -355,7 +355,7 @@ func applyGLOBALLOADUSHORT(s *match.Selector, v, p, o op.Value) bool {
 	if !s.Fire(ruleGLOBALLOADUSHORT, v) {
 		return false
 	}
-	s.Finish(instGLOBALLOADUSHORT, s.Reg(p), s.Imm(s.Scalar(o).Int()))
+	s.Start(instGLOBALLOADUSHORT, 2).Reg(p).Imm(s.Scalar(o).Int()).Finish()
 	return true
 }
 
@@ -368,7 +368,7 @@ func applyGLOBALLOADUSHORTGLC(s *match.Selector, v, p, o op.Value) bool {
 	if !s.Fire(ruleGLOBALLOADUSHORTGLC, v) {
 		return false
 	}
-	s.Finish(instGLOBALLOADUSHORTGLC, s.Reg(p), s.Imm(s.Scalar(o).Int()))
+	s.Start(instGLOBALLOADUSHORTGLC, 2).Reg(p).Imm(s.Scalar(o).Int()).Finish()
 	return true
 }
 
@@ -381,7 +381,7 @@ func applyGLOBALLOADSSHORT(s *match.Selector, v, p, o op.Value) bool {
 	if !s.Fire(ruleGLOBALLOADSSHORT, v) {
 		return false
 	}
-	s.Finish(instGLOBALLOADSSHORT, s.Reg(p), s.Imm(s.Scalar(o).Int()))
+	s.Start(instGLOBALLOADSSHORT, 2).Reg(p).Imm(s.Scalar(o).Int()).Finish()
 	return true
 }
 
@@ -394,7 +394,7 @@ func applyGLOBALLOADSSHORTGLC(s *match.Selector, v, p, o op.Value) bool {
 	if !s.Fire(ruleGLOBALLOADSSHORTGLC, v) {
 		return false
 	}
-	s.Finish(instGLOBALLOADSSHORTGLC, s.Reg(p), s.Imm(s.Scalar(o).Int()))
+	s.Start(instGLOBALLOADSSHORTGLC, 2).Reg(p).Imm(s.Scalar(o).Int()).Finish()
 	return true
 }
 
@@ -407,7 +407,7 @@ func applyGLOBALLOADDWORD(s *match.Selector, v, p, o op.Value) bool {
 	if !s.Fire(ruleGLOBALLOADDWORD, v) {
 		return false
 	}
-	s.Finish(instGLOBALLOADDWORD, s.Reg(p), s.Imm(s.Scalar(o).Int()))
+	s.Start(instGLOBALLOADDWORD, 2).Reg(p).Imm(s.Scalar(o).Int()).Finish()
 	return true
 }
 
@@ -420,7 +420,7 @@ func applyGLOBALLOADDWORDGLC(s *match.Selector, v, p, o op.Value) bool {
 	if !s.Fire(ruleGLOBALLOADDWORDGLC, v) {
 		return false
 	}
-	s.Finish(instGLOBALLOADDWORDGLC, s.Reg(p), s.Imm(s.Scalar(o).Int()))
+	s.Start(instGLOBALLOADDWORDGLC, 2).Reg(p).Imm(s.Scalar(o).Int()).Finish()
 	return true
 }
 
@@ -433,7 +433,7 @@ func applyGLOBALLOADDWORDX2(s *match.Selector, v, p, o op.Value) bool {
 	if !s.Fire(ruleGLOBALLOADDWORDX2, v) {
 		return false
 	}
-	s.Finish(instGLOBALLOADDWORDX2, s.Reg(p), s.Imm(s.Scalar(o).Int()))
+	s.Start(instGLOBALLOADDWORDX2, 2).Reg(p).Imm(s.Scalar(o).Int()).Finish()
 	return true
 }
 
@@ -446,7 +446,7 @@ func applyGLOBALLOADDWORDX2GLC(s *match.Selector, v, p, o op.Value) bool {
 	if !s.Fire(ruleGLOBALLOADDWORDX2GLC, v) {
 		return false
 	}
-	s.Finish(instGLOBALLOADDWORDX2GLC, s.Reg(p), s.Imm(s.Scalar(o).Int()))
+	s.Start(instGLOBALLOADDWORDX2GLC, 2).Reg(p).Imm(s.Scalar(o).Int()).Finish()
 	return true
 }
 
@@ -459,7 +459,7 @@ func applyGLOBALLOADDWORDX3(s *match.Selector, v, p, o op.Value) bool {
 	if !s.Fire(ruleGLOBALLOADDWORDX3, v) {
 		return false
 	}
-	s.Finish(instGLOBALLOADDWORDX3, s.Reg(p), s.Imm(s.Scalar(o).Int()))
+	s.Start(instGLOBALLOADDWORDX3, 2).Reg(p).Imm(s.Scalar(o).Int()).Finish()
 	return true
 }
 
@@ -472,7 +472,7 @@ func applyGLOBALLOADDWORDX3GLC(s *match.Selector, v, p, o op.Value) bool {
 	if !s.Fire(ruleGLOBALLOADDWORDX3GLC, v) {
 		return false
 	}
-	s.Finish(instGLOBALLOADDWORDX3GLC, s.Reg(p), s.Imm(s.Scalar(o).Int()))
+	s.Start(instGLOBALLOADDWORDX3GLC, 2).Reg(p).Imm(s.Scalar(o).Int()).Finish()
 	return true
 }
 
@@ -485,7 +485,7 @@ func applyGLOBALLOADDWORDX4(s *match.Selector, v, p, o op.Value) bool {
 	if !s.Fire(ruleGLOBALLOADDWORDX4, v) {
 		return false
 	}
-	s.Finish(instGLOBALLOADDWORDX4, s.Reg(p), s.Imm(s.Scalar(o).Int()))
+	s.Start(instGLOBALLOADDWORDX4, 2).Reg(p).Imm(s.Scalar(o).Int()).Finish()
 	return true
 }
 
@@ -498,7 +498,7 @@ func applyGLOBALLOADDWORDX4GLC(s *match.Selector, v, p, o op.Value) bool {
 	if !s.Fire(ruleGLOBALLOADDWORDX4GLC, v) {
 		return false
 	}
-	s.Finish(instGLOBALLOADDWORDX4GLC, s.Reg(p), s.Imm(s.Scalar(o).Int()))
+	s.Start(instGLOBALLOADDWORDX4GLC, 2).Reg(p).Imm(s.Scalar(o).Int()).Finish()
 	return true
 }
 
@@ -511,7 +511,7 @@ func applyGLOBALSTOREBYTE(s *match.Selector, v, v_2, p, o op.Value) bool {
 	if !s.Fire(ruleGLOBALSTOREBYTE, v) {
 		return false
 	}
-	s.Finish(instGLOBALSTOREBYTE, s.Reg(v_2), s.Reg(p), s.Imm(s.Scalar(o).Int()))
+	s.Start(instGLOBALSTOREBYTE, 3).Reg(v_2).Reg(p).Imm(s.Scalar(o).Int()).Finish()
 	return true
 }
 
@@ -525,7 +525,7 @@ func applyGLOBALSTORESHORT(s *match.Selector, v, v_2, p, o op.Value) bool {
 	if !s.Fire(ruleGLOBALSTORESHORT, v) {
 		return false
 	}
-	s.Finish(instGLOBALSTORESHORT, s.Reg(v_2), s.Reg(p), s.Imm(s.Scalar(o).Int()))
+	s.Start(instGLOBALSTORESHORT, 3).Reg(v_2).Reg(p).Imm(s.Scalar(o).Int()).Finish()
 	return true
 }
 
@@ -538,7 +538,7 @@ func applyGLOBALSTOREDWORD(s *match.Selector, v, v_2, p, o op.Value) bool {
 	if !s.Fire(ruleGLOBALSTOREDWORD, v) {
 		return false
 	}
-	s.Finish(instGLOBALSTOREDWORD, s.Reg(v_2), s.Reg(p), s.Imm(s.Scalar(o).Int()))
+	s.Start(instGLOBALSTOREDWORD, 3).Reg(v_2).Reg(p).Imm(s.Scalar(o).Int()).Finish()
 	return true
 }
 
@@ -551,7 +551,7 @@ func applyGLOBALSTOREDWORDX2(s *match.Selector, v, v_2, p, o op.Value) bool {
 	if !s.Fire(ruleGLOBALSTOREDWORDX2, v) {
 		return false
 	}
-	s.Finish(instGLOBALSTOREDWORDX2, s.Reg(v_2), s.Reg(p), s.Imm(s.Scalar(o).Int()))
+	s.Start(instGLOBALSTOREDWORDX2, 3).Reg(v_2).Reg(p).Imm(s.Scalar(o).Int()).Finish()
 	return true
 }
 
@@ -564,7 +564,7 @@ func applyGLOBALSTOREDWORDX3(s *match.Selector, v, v_2, p, o op.Value) bool {
 	if !s.Fire(ruleGLOBALSTOREDWORDX3, v) {
 		return false
 	}
-	s.Finish(instGLOBALSTOREDWORDX3, s.Reg(v_2), s.Reg(p), s.Imm(s.Scalar(o).Int()))
+	s.Start(instGLOBALSTOREDWORDX3, 3).Reg(v_2).Reg(p).Imm(s.Scalar(o).Int()).Finish()
 	return true
 }
 
@@ -577,7 +577,7 @@ func applyGLOBALSTOREDWORDX4(s *match.Selector, v, v_2, p, o op.Value) bool {
 	if !s.Fire(ruleGLOBALSTOREDWORDX4, v) {
 		return false
 	}
-	s.Finish(instGLOBALSTOREDWORDX4, s.Reg(v_2), s.Reg(p), s.Imm(s.Scalar(o).Int()))
+	s.Start(instGLOBALSTOREDWORDX4, 3).Reg(v_2).Reg(p).Imm(s.Scalar(o).Int()).Finish()
 	return true
 }
 
@@ -590,7 +590,7 @@ func applyINDEXEDLOADUBYTE(s *match.Selector, v, p, i, o op.Value) bool {
 	if !s.Fire(ruleINDEXEDLOADUBYTE, v) {
 		return false
 	}
-	s.Finish(instINDEXEDLOADUBYTE, s.Reg(p), s.Reg(i), s.Imm(s.Scalar(o).Int()))
+	s.Start(instINDEXEDLOADUBYTE, 3).Reg(p).Reg(i).Imm(s.Scalar(o).Int()).Finish()
 	return true
 }
 
@@ -604,7 +604,7 @@ func applyINDEXEDLOADUBYTEGLC(s *match.Selector, v, p, i, o op.Value) bool {
 	if !s.Fire(ruleINDEXEDLOADUBYTEGLC, v) {
 		return false
 	}
-	s.Finish(instINDEXEDLOADUBYTEGLC, s.Reg(p), s.Reg(i), s.Imm(s.Scalar(o).Int()))
+	s.Start(instINDEXEDLOADUBYTEGLC, 3).Reg(p).Reg(i).Imm(s.Scalar(o).Int()).Finish()
 	return true
 }
 
@@ -617,7 +617,7 @@ func applyINDEXEDLOADSBYTE(s *match.Selector, v, p, i, o op.Value) bool {
 	if !s.Fire(ruleINDEXEDLOADSBYTE, v) {
 		return false
 	}
-	s.Finish(instINDEXEDLOADSBYTE, s.Reg(p), s.Reg(i), s.Imm(s.Scalar(o).Int()))
+	s.Start(instINDEXEDLOADSBYTE, 3).Reg(p).Reg(i).Imm(s.Scalar(o).Int()).Finish()
 	return true
 }
 
@@ -631,7 +631,7 @@ func applyINDEXEDLOADSBYTEGLC(s *match.Selector, v, p, i, o op.Value) bool {
 	if !s.Fire(ruleINDEXEDLOADSBYTEGLC, v) {
 		return false
 	}
-	s.Finish(instINDEXEDLOADSBYTEGLC, s.Reg(p), s.Reg(i), s.Imm(s.Scalar(o).Int()))
+	s.Start(instINDEXEDLOADSBYTEGLC, 3).Reg(p).Reg(i).Imm(s.Scalar(o).Int()).Finish()
 	return true
 }
 
@@ -644,7 +644,7 @@ func applyINDEXEDLOADUSHORT(s *match.Selector, v, p, i, o op.Value) bool {
 	if !s.Fire(ruleINDEXEDLOADUSHORT, v) {
 		return false
 	}
-	s.Finish(instINDEXEDLOADUSHORT, s.Reg(p), s.Reg(i), s.Imm(s.Scalar(o).Int()))
+	s.Start(instINDEXEDLOADUSHORT, 3).Reg(p).Reg(i).Imm(s.Scalar(o).Int()).Finish()
 	return true
 }
 
@@ -658,7 +658,7 @@ func applyINDEXEDLOADUSHORTGLC(s *match.Selector, v, p, i, o op.Value) bool {
 	if !s.Fire(ruleINDEXEDLOADUSHORTGLC, v) {
 		return false
 	}
-	s.Finish(instINDEXEDLOADUSHORTGLC, s.Reg(p), s.Reg(i), s.Imm(s.Scalar(o).Int()))
+	s.Start(instINDEXEDLOADUSHORTGLC, 3).Reg(p).Reg(i).Imm(s.Scalar(o).Int()).Finish()
 	return true
 }
 
@@ -671,7 +671,7 @@ func applyINDEXEDLOADSSHORT(s *match.Selector, v, p, i, o op.Value) bool {
 	if !s.Fire(ruleINDEXEDLOADSSHORT, v) {
 		return false
 	}
-	s.Finish(instINDEXEDLOADSSHORT, s.Reg(p), s.Reg(i), s.Imm(s.Scalar(o).Int()))
+	s.Start(instINDEXEDLOADSSHORT, 3).Reg(p).Reg(i).Imm(s.Scalar(o).Int()).Finish()
 	return true
 }
 
@@ -685,7 +685,7 @@ func applyINDEXEDLOADSSHORTGLC(s *match.Selector, v, p, i, o op.Value) bool {
 	if !s.Fire(ruleINDEXEDLOADSSHORTGLC, v) {
 		return false
 	}
-	s.Finish(instINDEXEDLOADSSHORTGLC, s.Reg(p), s.Reg(i), s.Imm(s.Scalar(o).Int()))
+	s.Start(instINDEXEDLOADSSHORTGLC, 3).Reg(p).Reg(i).Imm(s.Scalar(o).Int()).Finish()
 	return true
 }
 
@@ -698,7 +698,7 @@ func applyINDEXEDLOADDWORD(s *match.Selector, v, p, i, o op.Value) bool {
 	if !s.Fire(ruleINDEXEDLOADDWORD, v) {
 		return false
 	}
-	s.Finish(instINDEXEDLOADDWORD, s.Reg(p), s.Reg(i), s.Imm(s.Scalar(o).Int()))
+	s.Start(instINDEXEDLOADDWORD, 3).Reg(p).Reg(i).Imm(s.Scalar(o).Int()).Finish()
 	return true
 }
 
@@ -711,7 +711,7 @@ func applyINDEXEDLOADDWORDGLC(s *match.Selector, v, p, i, o op.Value) bool {
 	if !s.Fire(ruleINDEXEDLOADDWORDGLC, v) {
 		return false
 	}
-	s.Finish(instINDEXEDLOADDWORDGLC, s.Reg(p), s.Reg(i), s.Imm(s.Scalar(o).Int()))
+	s.Start(instINDEXEDLOADDWORDGLC, 3).Reg(p).Reg(i).Imm(s.Scalar(o).Int()).Finish()
 	return true
 }
 
@@ -724,7 +724,7 @@ func applyINDEXEDLOADDWORDX2(s *match.Selector, v, p, i, o op.Value) bool {
 	if !s.Fire(ruleINDEXEDLOADDWORDX2, v) {
 		return false
 	}
-	s.Finish(instINDEXEDLOADDWORDX2, s.Reg(p), s.Reg(i), s.Imm(s.Scalar(o).Int()))
+	s.Start(instINDEXEDLOADDWORDX2, 3).Reg(p).Reg(i).Imm(s.Scalar(o).Int()).Finish()
 	return true
 }
 
@@ -737,7 +737,7 @@ func applyINDEXEDLOADDWORDX2GLC(s *match.Selector, v, p, i, o op.Value) bool {
 	if !s.Fire(ruleINDEXEDLOADDWORDX2GLC, v) {
 		return false
 	}
-	s.Finish(instINDEXEDLOADDWORDX2GLC, s.Reg(p), s.Reg(i), s.Imm(s.Scalar(o).Int()))
+	s.Start(instINDEXEDLOADDWORDX2GLC, 3).Reg(p).Reg(i).Imm(s.Scalar(o).Int()).Finish()
 	return true
 }
 
@@ -750,7 +750,7 @@ func applyINDEXEDLOADDWORDX3(s *match.Selector, v, p, i, o op.Value) bool {
 	if !s.Fire(ruleINDEXEDLOADDWORDX3, v) {
 		return false
 	}
-	s.Finish(instINDEXEDLOADDWORDX3, s.Reg(p), s.Reg(i), s.Imm(s.Scalar(o).Int()))
+	s.Start(instINDEXEDLOADDWORDX3, 3).Reg(p).Reg(i).Imm(s.Scalar(o).Int()).Finish()
 	return true
 }
 
@@ -763,7 +763,7 @@ func applyINDEXEDLOADDWORDX3GLC(s *match.Selector, v, p, i, o op.Value) bool {
 	if !s.Fire(ruleINDEXEDLOADDWORDX3GLC, v) {
 		return false
 	}
-	s.Finish(instINDEXEDLOADDWORDX3GLC, s.Reg(p), s.Reg(i), s.Imm(s.Scalar(o).Int()))
+	s.Start(instINDEXEDLOADDWORDX3GLC, 3).Reg(p).Reg(i).Imm(s.Scalar(o).Int()).Finish()
 	return true
 }
 
@@ -776,7 +776,7 @@ func applyINDEXEDLOADDWORDX4(s *match.Selector, v, p, i, o op.Value) bool {
 	if !s.Fire(ruleINDEXEDLOADDWORDX4, v) {
 		return false
 	}
-	s.Finish(instINDEXEDLOADDWORDX4, s.Reg(p), s.Reg(i), s.Imm(s.Scalar(o).Int()))
+	s.Start(instINDEXEDLOADDWORDX4, 3).Reg(p).Reg(i).Imm(s.Scalar(o).Int()).Finish()
 	return true
 }
 
@@ -789,7 +789,7 @@ func applyINDEXEDLOADDWORDX4GLC(s *match.Selector, v, p, i, o op.Value) bool {
 	if !s.Fire(ruleINDEXEDLOADDWORDX4GLC, v) {
 		return false
 	}
-	s.Finish(instINDEXEDLOADDWORDX4GLC, s.Reg(p), s.Reg(i), s.Imm(s.Scalar(o).Int()))
+	s.Start(instINDEXEDLOADDWORDX4GLC, 3).Reg(p).Reg(i).Imm(s.Scalar(o).Int()).Finish()
 	return true
 }
 
@@ -803,7 +803,7 @@ func applyINDEXEDSTOREBYTE(s *match.Selector, v, v_2, p, i, o op.Value) bool {
 	if !s.Fire(ruleINDEXEDSTOREBYTE, v) {
 		return false
 	}
-	s.Finish(instINDEXEDSTOREBYTE, s.Reg(v_2), s.Reg(p), s.Reg(i), s.Imm(s.Scalar(o).Int()))
+	s.Start(instINDEXEDSTOREBYTE, 4).Reg(v_2).Reg(p).Reg(i).Imm(s.Scalar(o).Int()).Finish()
 	return true
 }
 
@@ -817,7 +817,7 @@ func applyINDEXEDSTORESHORT(s *match.Selector, v, v_2, p, i, o op.Value) bool {
 	if !s.Fire(ruleINDEXEDSTORESHORT, v) {
 		return false
 	}
-	s.Finish(instINDEXEDSTORESHORT, s.Reg(v_2), s.Reg(p), s.Reg(i), s.Imm(s.Scalar(o).Int()))
+	s.Start(instINDEXEDSTORESHORT, 4).Reg(v_2).Reg(p).Reg(i).Imm(s.Scalar(o).Int()).Finish()
 	return true
 }
 
@@ -831,7 +831,7 @@ func applyINDEXEDSTOREDWORD(s *match.Selector, v, v_2, p, i, o op.Value) bool {
 	if !s.Fire(ruleINDEXEDSTOREDWORD, v) {
 		return false
 	}
-	s.Finish(instINDEXEDSTOREDWORD, s.Reg(v_2), s.Reg(p), s.Reg(i), s.Imm(s.Scalar(o).Int()))
+	s.Start(instINDEXEDSTOREDWORD, 4).Reg(v_2).Reg(p).Reg(i).Imm(s.Scalar(o).Int()).Finish()
 	return true
 }
 
@@ -845,7 +845,7 @@ func applyINDEXEDSTOREDWORDX2(s *match.Selector, v, v_2, p, i, o op.Value) bool 
 	if !s.Fire(ruleINDEXEDSTOREDWORDX2, v) {
 		return false
 	}
-	s.Finish(instINDEXEDSTOREDWORDX2, s.Reg(v_2), s.Reg(p), s.Reg(i), s.Imm(s.Scalar(o).Int()))
+	s.Start(instINDEXEDSTOREDWORDX2, 4).Reg(v_2).Reg(p).Reg(i).Imm(s.Scalar(o).Int()).Finish()
 	return true
 }
 
@@ -859,7 +859,7 @@ func applyINDEXEDSTOREDWORDX3(s *match.Selector, v, v_2, p, i, o op.Value) bool 
 	if !s.Fire(ruleINDEXEDSTOREDWORDX3, v) {
 		return false
 	}
-	s.Finish(instINDEXEDSTOREDWORDX3, s.Reg(v_2), s.Reg(p), s.Reg(i), s.Imm(s.Scalar(o).Int()))
+	s.Start(instINDEXEDSTOREDWORDX3, 4).Reg(v_2).Reg(p).Reg(i).Imm(s.Scalar(o).Int()).Finish()
 	return true
 }
 
@@ -873,7 +873,7 @@ func applyINDEXEDSTOREDWORDX4(s *match.Selector, v, v_2, p, i, o op.Value) bool 
 	if !s.Fire(ruleINDEXEDSTOREDWORDX4, v) {
 		return false
 	}
-	s.Finish(instINDEXEDSTOREDWORDX4, s.Reg(v_2), s.Reg(p), s.Reg(i), s.Imm(s.Scalar(o).Int()))
+	s.Start(instINDEXEDSTOREDWORDX4, 4).Reg(v_2).Reg(p).Reg(i).Imm(s.Scalar(o).Int()).Finish()
 	return true
 }
 
@@ -886,7 +886,7 @@ func applyDSREADU8(s *match.Selector, v, p, o op.Value) bool {
 	if !s.Fire(ruleDSREADU8, v) {
 		return false
 	}
-	s.Finish(instDSREADU8, s.Reg(p), s.Imm(int64(s.Scalar(o).Bits())))
+	s.Start(instDSREADU8, 2).Reg(p).Imm(int64(s.Scalar(o).Bits())).Finish()
 	return true
 }
 
@@ -899,7 +899,7 @@ func applyBUFFERLOADUBYTE(s *match.Selector, v, p, o op.Value) bool {
 	if !s.Fire(ruleBUFFERLOADUBYTE, v) {
 		return false
 	}
-	s.Finish(instBUFFERLOADUBYTE, s.Reg(p), s.Imm(int64(s.Scalar(o).Bits())))
+	s.Start(instBUFFERLOADUBYTE, 2).Reg(p).Imm(int64(s.Scalar(o).Bits())).Finish()
 	return true
 }
 
@@ -912,7 +912,7 @@ func applyDSREADI8(s *match.Selector, v, p, o op.Value) bool {
 	if !s.Fire(ruleDSREADI8, v) {
 		return false
 	}
-	s.Finish(instDSREADI8, s.Reg(p), s.Imm(int64(s.Scalar(o).Bits())))
+	s.Start(instDSREADI8, 2).Reg(p).Imm(int64(s.Scalar(o).Bits())).Finish()
 	return true
 }
 
@@ -925,7 +925,7 @@ func applyBUFFERLOADSBYTE(s *match.Selector, v, p, o op.Value) bool {
 	if !s.Fire(ruleBUFFERLOADSBYTE, v) {
 		return false
 	}
-	s.Finish(instBUFFERLOADSBYTE, s.Reg(p), s.Imm(int64(s.Scalar(o).Bits())))
+	s.Start(instBUFFERLOADSBYTE, 2).Reg(p).Imm(int64(s.Scalar(o).Bits())).Finish()
 	return true
 }
 
@@ -938,7 +938,7 @@ func applyDSREADU16(s *match.Selector, v, p, o op.Value) bool {
 	if !s.Fire(ruleDSREADU16, v) {
 		return false
 	}
-	s.Finish(instDSREADU16, s.Reg(p), s.Imm(int64(s.Scalar(o).Bits())))
+	s.Start(instDSREADU16, 2).Reg(p).Imm(int64(s.Scalar(o).Bits())).Finish()
 	return true
 }
 
@@ -951,7 +951,7 @@ func applyBUFFERLOADUSHORT(s *match.Selector, v, p, o op.Value) bool {
 	if !s.Fire(ruleBUFFERLOADUSHORT, v) {
 		return false
 	}
-	s.Finish(instBUFFERLOADUSHORT, s.Reg(p), s.Imm(int64(s.Scalar(o).Bits())))
+	s.Start(instBUFFERLOADUSHORT, 2).Reg(p).Imm(int64(s.Scalar(o).Bits())).Finish()
 	return true
 }
 
@@ -964,7 +964,7 @@ func applyDSREADI16(s *match.Selector, v, p, o op.Value) bool {
 	if !s.Fire(ruleDSREADI16, v) {
 		return false
 	}
-	s.Finish(instDSREADI16, s.Reg(p), s.Imm(int64(s.Scalar(o).Bits())))
+	s.Start(instDSREADI16, 2).Reg(p).Imm(int64(s.Scalar(o).Bits())).Finish()
 	return true
 }
 
@@ -977,7 +977,7 @@ func applyBUFFERLOADSSHORT(s *match.Selector, v, p, o op.Value) bool {
 	if !s.Fire(ruleBUFFERLOADSSHORT, v) {
 		return false
 	}
-	s.Finish(instBUFFERLOADSSHORT, s.Reg(p), s.Imm(int64(s.Scalar(o).Bits())))
+	s.Start(instBUFFERLOADSSHORT, 2).Reg(p).Imm(int64(s.Scalar(o).Bits())).Finish()
 	return true
 }
 
@@ -990,7 +990,7 @@ func applyDSREADB32(s *match.Selector, v, p, o op.Value) bool {
 	if !s.Fire(ruleDSREADB32, v) {
 		return false
 	}
-	s.Finish(instDSREADB32, s.Reg(p), s.Imm(int64(s.Scalar(o).Bits())))
+	s.Start(instDSREADB32, 2).Reg(p).Imm(int64(s.Scalar(o).Bits())).Finish()
 	return true
 }
 
@@ -1003,7 +1003,7 @@ func applyBUFFERLOADDWORD(s *match.Selector, v, p, o op.Value) bool {
 	if !s.Fire(ruleBUFFERLOADDWORD, v) {
 		return false
 	}
-	s.Finish(instBUFFERLOADDWORD, s.Reg(p), s.Imm(int64(s.Scalar(o).Bits())))
+	s.Start(instBUFFERLOADDWORD, 2).Reg(p).Imm(int64(s.Scalar(o).Bits())).Finish()
 	return true
 }
 
@@ -1016,7 +1016,7 @@ func applyDSREADB64(s *match.Selector, v, p, o op.Value) bool {
 	if !s.Fire(ruleDSREADB64, v) {
 		return false
 	}
-	s.Finish(instDSREADB64, s.Reg(p), s.Imm(int64(s.Scalar(o).Bits())))
+	s.Start(instDSREADB64, 2).Reg(p).Imm(int64(s.Scalar(o).Bits())).Finish()
 	return true
 }
 
@@ -1029,7 +1029,7 @@ func applyDSREADB96(s *match.Selector, v, p, o op.Value) bool {
 	if !s.Fire(ruleDSREADB96, v) {
 		return false
 	}
-	s.Finish(instDSREADB96, s.Reg(p), s.Imm(int64(s.Scalar(o).Bits())))
+	s.Start(instDSREADB96, 2).Reg(p).Imm(int64(s.Scalar(o).Bits())).Finish()
 	return true
 }
 
@@ -1042,7 +1042,7 @@ func applyDSREADB128(s *match.Selector, v, p, o op.Value) bool {
 	if !s.Fire(ruleDSREADB128, v) {
 		return false
 	}
-	s.Finish(instDSREADB128, s.Reg(p), s.Imm(int64(s.Scalar(o).Bits())))
+	s.Start(instDSREADB128, 2).Reg(p).Imm(int64(s.Scalar(o).Bits())).Finish()
 	return true
 }
 
@@ -1055,7 +1055,7 @@ func applyDSWRITEB8(s *match.Selector, v, v_2, p, o op.Value) bool {
 	if !s.Fire(ruleDSWRITEB8, v) {
 		return false
 	}
-	s.Finish(instDSWRITEB8, s.Reg(v_2), s.Reg(p), s.Imm(int64(s.Scalar(o).Bits())))
+	s.Start(instDSWRITEB8, 3).Reg(v_2).Reg(p).Imm(int64(s.Scalar(o).Bits())).Finish()
 	return true
 }
 
@@ -1068,7 +1068,7 @@ func applyBUFFERSTOREBYTE(s *match.Selector, v, v_2, p, o op.Value) bool {
 	if !s.Fire(ruleBUFFERSTOREBYTE, v) {
 		return false
 	}
-	s.Finish(instBUFFERSTOREBYTE, s.Reg(v_2), s.Reg(p), s.Imm(int64(s.Scalar(o).Bits())))
+	s.Start(instBUFFERSTOREBYTE, 3).Reg(v_2).Reg(p).Imm(int64(s.Scalar(o).Bits())).Finish()
 	return true
 }
 
@@ -1081,7 +1081,7 @@ func applyDSWRITEB16(s *match.Selector, v, v_2, p, o op.Value) bool {
 	if !s.Fire(ruleDSWRITEB16, v) {
 		return false
 	}
-	s.Finish(instDSWRITEB16, s.Reg(v_2), s.Reg(p), s.Imm(int64(s.Scalar(o).Bits())))
+	s.Start(instDSWRITEB16, 3).Reg(v_2).Reg(p).Imm(int64(s.Scalar(o).Bits())).Finish()
 	return true
 }
 
@@ -1094,7 +1094,7 @@ func applyBUFFERSTORESHORT(s *match.Selector, v, v_2, p, o op.Value) bool {
 	if !s.Fire(ruleBUFFERSTORESHORT, v) {
 		return false
 	}
-	s.Finish(instBUFFERSTORESHORT, s.Reg(v_2), s.Reg(p), s.Imm(int64(s.Scalar(o).Bits())))
+	s.Start(instBUFFERSTORESHORT, 3).Reg(v_2).Reg(p).Imm(int64(s.Scalar(o).Bits())).Finish()
 	return true
 }
 
@@ -1107,7 +1107,7 @@ func applyDSWRITEB32(s *match.Selector, v, v_2, p, o op.Value) bool {
 	if !s.Fire(ruleDSWRITEB32, v) {
 		return false
 	}
-	s.Finish(instDSWRITEB32, s.Reg(v_2), s.Reg(p), s.Imm(int64(s.Scalar(o).Bits())))
+	s.Start(instDSWRITEB32, 3).Reg(v_2).Reg(p).Imm(int64(s.Scalar(o).Bits())).Finish()
 	return true
 }
 
@@ -1120,7 +1120,7 @@ func applyBUFFERSTOREDWORD(s *match.Selector, v, v_2, p, o op.Value) bool {
 	if !s.Fire(ruleBUFFERSTOREDWORD, v) {
 		return false
 	}
-	s.Finish(instBUFFERSTOREDWORD, s.Reg(v_2), s.Reg(p), s.Imm(int64(s.Scalar(o).Bits())))
+	s.Start(instBUFFERSTOREDWORD, 3).Reg(v_2).Reg(p).Imm(int64(s.Scalar(o).Bits())).Finish()
 	return true
 }
 
@@ -1133,7 +1133,7 @@ func applyDSWRITEB64(s *match.Selector, v, v_2, p, o op.Value) bool {
 	if !s.Fire(ruleDSWRITEB64, v) {
 		return false
 	}
-	s.Finish(instDSWRITEB64, s.Reg(v_2), s.Reg(p), s.Imm(int64(s.Scalar(o).Bits())))
+	s.Start(instDSWRITEB64, 3).Reg(v_2).Reg(p).Imm(int64(s.Scalar(o).Bits())).Finish()
 	return true
 }
 
@@ -1146,7 +1146,7 @@ func applyDSWRITEB96(s *match.Selector, v, v_2, p, o op.Value) bool {
 	if !s.Fire(ruleDSWRITEB96, v) {
 		return false
 	}
-	s.Finish(instDSWRITEB96, s.Reg(v_2), s.Reg(p), s.Imm(int64(s.Scalar(o).Bits())))
+	s.Start(instDSWRITEB96, 3).Reg(v_2).Reg(p).Imm(int64(s.Scalar(o).Bits())).Finish()
 	return true
 }
 
@@ -1159,7 +1159,7 @@ func applyDSWRITEB128(s *match.Selector, v, v_2, p, o op.Value) bool {
 	if !s.Fire(ruleDSWRITEB128, v) {
 		return false
 	}
-	s.Finish(instDSWRITEB128, s.Reg(v_2), s.Reg(p), s.Imm(int64(s.Scalar(o).Bits())))
+	s.Start(instDSWRITEB128, 3).Reg(v_2).Reg(p).Imm(int64(s.Scalar(o).Bits())).Finish()
 	return true
 }
 
@@ -1176,7 +1176,7 @@ func applySLOADDWORD(s *match.Selector, v, o, p op.Value) bool {
 	if !s.Fire(ruleSLOADDWORD, v) {
 		return false
 	}
-	s.Finish(instSLOADDWORD, s.Reg(p), s.Imm(int64(s.Scalar(o).Bits())))
+	s.Start(instSLOADDWORD, 2).Reg(p).Imm(int64(s.Scalar(o).Bits())).Finish()
 	return true
 }
 
@@ -1193,7 +1193,7 @@ func applySLOADDWORDX2(s *match.Selector, v, o, p op.Value) bool {
 	if !s.Fire(ruleSLOADDWORDX2, v) {
 		return false
 	}
-	s.Finish(instSLOADDWORDX2, s.Reg(p), s.Imm(int64(s.Scalar(o).Bits())))
+	s.Start(instSLOADDWORDX2, 2).Reg(p).Imm(int64(s.Scalar(o).Bits())).Finish()
 	return true
 }
 
@@ -1210,7 +1210,7 @@ func applySLOADDWORDX4(s *match.Selector, v, o, p op.Value) bool {
 	if !s.Fire(ruleSLOADDWORDX4, v) {
 		return false
 	}
-	s.Finish(instSLOADDWORDX4, s.Reg(p), s.Imm(int64(s.Scalar(o).Bits())))
+	s.Start(instSLOADDWORDX4, 2).Reg(p).Imm(int64(s.Scalar(o).Bits())).Finish()
 	return true
 }
 
@@ -1223,7 +1223,7 @@ func applyATOMIC32SwapByFlat(s *match.Selector, v, p, o, v_2 op.Value) bool {
 	if !s.Fire(ruleATOMIC32SwapByFlat, v) {
 		return false
 	}
-	s.Finish(instATOMIC32SwapByFlat, s.Reg(p), s.Imm(int64(s.Scalar(o).Bits())), s.Reg(v_2))
+	s.Start(instATOMIC32SwapByFlat, 3).Reg(p).Imm(int64(s.Scalar(o).Bits())).Reg(v_2).Finish()
 	return true
 }
 
@@ -1236,7 +1236,7 @@ func applyATOMIC32AddByFlat(s *match.Selector, v, p, o, v_2 op.Value) bool {
 	if !s.Fire(ruleATOMIC32AddByFlat, v) {
 		return false
 	}
-	s.Finish(instATOMIC32AddByFlat, s.Reg(p), s.Imm(int64(s.Scalar(o).Bits())), s.Reg(v_2))
+	s.Start(instATOMIC32AddByFlat, 3).Reg(p).Imm(int64(s.Scalar(o).Bits())).Reg(v_2).Finish()
 	return true
 }
 
@@ -1249,7 +1249,7 @@ func applyATOMIC32SubByFlat(s *match.Selector, v, p, o, v_2 op.Value) bool {
 	if !s.Fire(ruleATOMIC32SubByFlat, v) {
 		return false
 	}
-	s.Finish(instATOMIC32SubByFlat, s.Reg(p), s.Imm(int64(s.Scalar(o).Bits())), s.Reg(v_2))
+	s.Start(instATOMIC32SubByFlat, 3).Reg(p).Imm(int64(s.Scalar(o).Bits())).Reg(v_2).Finish()
 	return true
 }
 
@@ -1262,7 +1262,7 @@ func applyATOMIC32AndByFlat(s *match.Selector, v, p, o, v_2 op.Value) bool {
 	if !s.Fire(ruleATOMIC32AndByFlat, v) {
 		return false
 	}
-	s.Finish(instATOMIC32AndByFlat, s.Reg(p), s.Imm(int64(s.Scalar(o).Bits())), s.Reg(v_2))
+	s.Start(instATOMIC32AndByFlat, 3).Reg(p).Imm(int64(s.Scalar(o).Bits())).Reg(v_2).Finish()
 	return true
 }
 
@@ -1275,7 +1275,7 @@ func applyATOMIC32OrByFlat(s *match.Selector, v, p, o, v_2 op.Value) bool {
 	if !s.Fire(ruleATOMIC32OrByFlat, v) {
 		return false
 	}
-	s.Finish(instATOMIC32OrByFlat, s.Reg(p), s.Imm(int64(s.Scalar(o).Bits())), s.Reg(v_2))
+	s.Start(instATOMIC32OrByFlat, 3).Reg(p).Imm(int64(s.Scalar(o).Bits())).Reg(v_2).Finish()
 	return true
 }
 
@@ -1288,7 +1288,7 @@ func applyATOMIC32XorByFlat(s *match.Selector, v, p, o, v_2 op.Value) bool {
 	if !s.Fire(ruleATOMIC32XorByFlat, v) {
 		return false
 	}
-	s.Finish(instATOMIC32XorByFlat, s.Reg(p), s.Imm(int64(s.Scalar(o).Bits())), s.Reg(v_2))
+	s.Start(instATOMIC32XorByFlat, 3).Reg(p).Imm(int64(s.Scalar(o).Bits())).Reg(v_2).Finish()
 	return true
 }
 
@@ -1301,7 +1301,7 @@ func applyATOMIC32SminByFlat(s *match.Selector, v, p, o, v_2 op.Value) bool {
 	if !s.Fire(ruleATOMIC32SminByFlat, v) {
 		return false
 	}
-	s.Finish(instATOMIC32SminByFlat, s.Reg(p), s.Imm(int64(s.Scalar(o).Bits())), s.Reg(v_2))
+	s.Start(instATOMIC32SminByFlat, 3).Reg(p).Imm(int64(s.Scalar(o).Bits())).Reg(v_2).Finish()
 	return true
 }
 
@@ -1314,7 +1314,7 @@ func applyATOMIC32SmaxByFlat(s *match.Selector, v, p, o, v_2 op.Value) bool {
 	if !s.Fire(ruleATOMIC32SmaxByFlat, v) {
 		return false
 	}
-	s.Finish(instATOMIC32SmaxByFlat, s.Reg(p), s.Imm(int64(s.Scalar(o).Bits())), s.Reg(v_2))
+	s.Start(instATOMIC32SmaxByFlat, 3).Reg(p).Imm(int64(s.Scalar(o).Bits())).Reg(v_2).Finish()
 	return true
 }
 
@@ -1327,7 +1327,7 @@ func applyATOMIC32UminByFlat(s *match.Selector, v, p, o, v_2 op.Value) bool {
 	if !s.Fire(ruleATOMIC32UminByFlat, v) {
 		return false
 	}
-	s.Finish(instATOMIC32UminByFlat, s.Reg(p), s.Imm(int64(s.Scalar(o).Bits())), s.Reg(v_2))
+	s.Start(instATOMIC32UminByFlat, 3).Reg(p).Imm(int64(s.Scalar(o).Bits())).Reg(v_2).Finish()
 	return true
 }
 
@@ -1340,7 +1340,7 @@ func applyATOMIC32UmaxByFlat(s *match.Selector, v, p, o, v_2 op.Value) bool {
 	if !s.Fire(ruleATOMIC32UmaxByFlat, v) {
 		return false
 	}
-	s.Finish(instATOMIC32UmaxByFlat, s.Reg(p), s.Imm(int64(s.Scalar(o).Bits())), s.Reg(v_2))
+	s.Start(instATOMIC32UmaxByFlat, 3).Reg(p).Imm(int64(s.Scalar(o).Bits())).Reg(v_2).Finish()
 	return true
 }
 
@@ -1353,7 +1353,7 @@ func applyATOMIC32IncByFlat(s *match.Selector, v, p, o, v_2 op.Value) bool {
 	if !s.Fire(ruleATOMIC32IncByFlat, v) {
 		return false
 	}
-	s.Finish(instATOMIC32IncByFlat, s.Reg(p), s.Imm(int64(s.Scalar(o).Bits())), s.Reg(v_2))
+	s.Start(instATOMIC32IncByFlat, 3).Reg(p).Imm(int64(s.Scalar(o).Bits())).Reg(v_2).Finish()
 	return true
 }
 
@@ -1366,7 +1366,7 @@ func applyATOMIC32DecByFlat(s *match.Selector, v, p, o, v_2 op.Value) bool {
 	if !s.Fire(ruleATOMIC32DecByFlat, v) {
 		return false
 	}
-	s.Finish(instATOMIC32DecByFlat, s.Reg(p), s.Imm(int64(s.Scalar(o).Bits())), s.Reg(v_2))
+	s.Start(instATOMIC32DecByFlat, 3).Reg(p).Imm(int64(s.Scalar(o).Bits())).Reg(v_2).Finish()
 	return true
 }
 
@@ -1380,7 +1380,7 @@ func applyATOMIC32SwapByGlobal(s *match.Selector, v, p, o, v_2 op.Value) bool {
 	if !s.Fire(ruleATOMIC32SwapByGlobal, v) {
 		return false
 	}
-	s.Finish(instATOMIC32SwapByGlobal, s.Reg(p), s.Imm(s.Scalar(o).Int()), s.Reg(v_2))
+	s.Start(instATOMIC32SwapByGlobal, 3).Reg(p).Imm(s.Scalar(o).Int()).Reg(v_2).Finish()
 	return true
 }
 
@@ -1394,7 +1394,7 @@ func applyATOMIC32AddByGlobal(s *match.Selector, v, p, o, v_2 op.Value) bool {
 	if !s.Fire(ruleATOMIC32AddByGlobal, v) {
 		return false
 	}
-	s.Finish(instATOMIC32AddByGlobal, s.Reg(p), s.Imm(s.Scalar(o).Int()), s.Reg(v_2))
+	s.Start(instATOMIC32AddByGlobal, 3).Reg(p).Imm(s.Scalar(o).Int()).Reg(v_2).Finish()
 	return true
 }
 
@@ -1408,7 +1408,7 @@ func applyATOMIC32SubByGlobal(s *match.Selector, v, p, o, v_2 op.Value) bool {
 	if !s.Fire(ruleATOMIC32SubByGlobal, v) {
 		return false
 	}
-	s.Finish(instATOMIC32SubByGlobal, s.Reg(p), s.Imm(s.Scalar(o).Int()), s.Reg(v_2))
+	s.Start(instATOMIC32SubByGlobal, 3).Reg(p).Imm(s.Scalar(o).Int()).Reg(v_2).Finish()
 	return true
 }
 
@@ -1422,7 +1422,7 @@ func applyATOMIC32AndByGlobal(s *match.Selector, v, p, o, v_2 op.Value) bool {
 	if !s.Fire(ruleATOMIC32AndByGlobal, v) {
 		return false
 	}
-	s.Finish(instATOMIC32AndByGlobal, s.Reg(p), s.Imm(s.Scalar(o).Int()), s.Reg(v_2))
+	s.Start(instATOMIC32AndByGlobal, 3).Reg(p).Imm(s.Scalar(o).Int()).Reg(v_2).Finish()
 	return true
 }
 
@@ -1436,7 +1436,7 @@ func applyATOMIC32OrByGlobal(s *match.Selector, v, p, o, v_2 op.Value) bool {
 	if !s.Fire(ruleATOMIC32OrByGlobal, v) {
 		return false
 	}
-	s.Finish(instATOMIC32OrByGlobal, s.Reg(p), s.Imm(s.Scalar(o).Int()), s.Reg(v_2))
+	s.Start(instATOMIC32OrByGlobal, 3).Reg(p).Imm(s.Scalar(o).Int()).Reg(v_2).Finish()
 	return true
 }
 
@@ -1450,7 +1450,7 @@ func applyATOMIC32XorByGlobal(s *match.Selector, v, p, o, v_2 op.Value) bool {
 	if !s.Fire(ruleATOMIC32XorByGlobal, v) {
 		return false
 	}
-	s.Finish(instATOMIC32XorByGlobal, s.Reg(p), s.Imm(s.Scalar(o).Int()), s.Reg(v_2))
+	s.Start(instATOMIC32XorByGlobal, 3).Reg(p).Imm(s.Scalar(o).Int()).Reg(v_2).Finish()
 	return true
 }
 
@@ -1464,7 +1464,7 @@ func applyATOMIC32SminByGlobal(s *match.Selector, v, p, o, v_2 op.Value) bool {
 	if !s.Fire(ruleATOMIC32SminByGlobal, v) {
 		return false
 	}
-	s.Finish(instATOMIC32SminByGlobal, s.Reg(p), s.Imm(s.Scalar(o).Int()), s.Reg(v_2))
+	s.Start(instATOMIC32SminByGlobal, 3).Reg(p).Imm(s.Scalar(o).Int()).Reg(v_2).Finish()
 	return true
 }
 
@@ -1478,7 +1478,7 @@ func applyATOMIC32SmaxByGlobal(s *match.Selector, v, p, o, v_2 op.Value) bool {
 	if !s.Fire(ruleATOMIC32SmaxByGlobal, v) {
 		return false
 	}
-	s.Finish(instATOMIC32SmaxByGlobal, s.Reg(p), s.Imm(s.Scalar(o).Int()), s.Reg(v_2))
+	s.Start(instATOMIC32SmaxByGlobal, 3).Reg(p).Imm(s.Scalar(o).Int()).Reg(v_2).Finish()
 	return true
 }
 
@@ -1492,7 +1492,7 @@ func applyATOMIC32UminByGlobal(s *match.Selector, v, p, o, v_2 op.Value) bool {
 	if !s.Fire(ruleATOMIC32UminByGlobal, v) {
 		return false
 	}
-	s.Finish(instATOMIC32UminByGlobal, s.Reg(p), s.Imm(s.Scalar(o).Int()), s.Reg(v_2))
+	s.Start(instATOMIC32UminByGlobal, 3).Reg(p).Imm(s.Scalar(o).Int()).Reg(v_2).Finish()
 	return true
 }
 
@@ -1506,7 +1506,7 @@ func applyATOMIC32UmaxByGlobal(s *match.Selector, v, p, o, v_2 op.Value) bool {
 	if !s.Fire(ruleATOMIC32UmaxByGlobal, v) {
 		return false
 	}
-	s.Finish(instATOMIC32UmaxByGlobal, s.Reg(p), s.Imm(s.Scalar(o).Int()), s.Reg(v_2))
+	s.Start(instATOMIC32UmaxByGlobal, 3).Reg(p).Imm(s.Scalar(o).Int()).Reg(v_2).Finish()
 	return true
 }
 
@@ -1520,7 +1520,7 @@ func applyATOMIC32IncByGlobal(s *match.Selector, v, p, o, v_2 op.Value) bool {
 	if !s.Fire(ruleATOMIC32IncByGlobal, v) {
 		return false
 	}
-	s.Finish(instATOMIC32IncByGlobal, s.Reg(p), s.Imm(s.Scalar(o).Int()), s.Reg(v_2))
+	s.Start(instATOMIC32IncByGlobal, 3).Reg(p).Imm(s.Scalar(o).Int()).Reg(v_2).Finish()
 	return true
 }
 
@@ -1534,7 +1534,7 @@ func applyATOMIC32DecByGlobal(s *match.Selector, v, p, o, v_2 op.Value) bool {
 	if !s.Fire(ruleATOMIC32DecByGlobal, v) {
 		return false
 	}
-	s.Finish(instATOMIC32DecByGlobal, s.Reg(p), s.Imm(s.Scalar(o).Int()), s.Reg(v_2))
+	s.Start(instATOMIC32DecByGlobal, 3).Reg(p).Imm(s.Scalar(o).Int()).Reg(v_2).Finish()
 	return true
 }
 
@@ -1548,7 +1548,7 @@ func applyATOMIC32SwapByIndex(s *match.Selector, v, p, i, o, v_2 op.Value) bool 
 	if !s.Fire(ruleATOMIC32SwapByIndex, v) {
 		return false
 	}
-	s.Finish(instATOMIC32SwapByIndex, s.Reg(p), s.Reg(i), s.Imm(s.Scalar(o).Int()), s.Reg(v_2))
+	s.Start(instATOMIC32SwapByIndex, 4).Reg(p).Reg(i).Imm(s.Scalar(o).Int()).Reg(v_2).Finish()
 	return true
 }
 
@@ -1562,7 +1562,7 @@ func applyATOMIC32AddByIndex(s *match.Selector, v, p, i, o, v_2 op.Value) bool {
 	if !s.Fire(ruleATOMIC32AddByIndex, v) {
 		return false
 	}
-	s.Finish(instATOMIC32AddByIndex, s.Reg(p), s.Reg(i), s.Imm(s.Scalar(o).Int()), s.Reg(v_2))
+	s.Start(instATOMIC32AddByIndex, 4).Reg(p).Reg(i).Imm(s.Scalar(o).Int()).Reg(v_2).Finish()
 	return true
 }
 
@@ -1576,7 +1576,7 @@ func applyATOMIC32SubByIndex(s *match.Selector, v, p, i, o, v_2 op.Value) bool {
 	if !s.Fire(ruleATOMIC32SubByIndex, v) {
 		return false
 	}
-	s.Finish(instATOMIC32SubByIndex, s.Reg(p), s.Reg(i), s.Imm(s.Scalar(o).Int()), s.Reg(v_2))
+	s.Start(instATOMIC32SubByIndex, 4).Reg(p).Reg(i).Imm(s.Scalar(o).Int()).Reg(v_2).Finish()
 	return true
 }
 
@@ -1590,7 +1590,7 @@ func applyATOMIC32AndByIndex(s *match.Selector, v, p, i, o, v_2 op.Value) bool {
 	if !s.Fire(ruleATOMIC32AndByIndex, v) {
 		return false
 	}
-	s.Finish(instATOMIC32AndByIndex, s.Reg(p), s.Reg(i), s.Imm(s.Scalar(o).Int()), s.Reg(v_2))
+	s.Start(instATOMIC32AndByIndex, 4).Reg(p).Reg(i).Imm(s.Scalar(o).Int()).Reg(v_2).Finish()
 	return true
 }
 
@@ -1604,7 +1604,7 @@ func applyATOMIC32OrByIndex(s *match.Selector, v, p, i, o, v_2 op.Value) bool {
 	if !s.Fire(ruleATOMIC32OrByIndex, v) {
 		return false
 	}
-	s.Finish(instATOMIC32OrByIndex, s.Reg(p), s.Reg(i), s.Imm(s.Scalar(o).Int()), s.Reg(v_2))
+	s.Start(instATOMIC32OrByIndex, 4).Reg(p).Reg(i).Imm(s.Scalar(o).Int()).Reg(v_2).Finish()
 	return true
 }
 
@@ -1618,7 +1618,7 @@ func applyATOMIC32XorByIndex(s *match.Selector, v, p, i, o, v_2 op.Value) bool {
 	if !s.Fire(ruleATOMIC32XorByIndex, v) {
 		return false
 	}
-	s.Finish(instATOMIC32XorByIndex, s.Reg(p), s.Reg(i), s.Imm(s.Scalar(o).Int()), s.Reg(v_2))
+	s.Start(instATOMIC32XorByIndex, 4).Reg(p).Reg(i).Imm(s.Scalar(o).Int()).Reg(v_2).Finish()
 	return true
 }
 
@@ -1632,7 +1632,7 @@ func applyATOMIC32SminByIndex(s *match.Selector, v, p, i, o, v_2 op.Value) bool 
 	if !s.Fire(ruleATOMIC32SminByIndex, v) {
 		return false
 	}
-	s.Finish(instATOMIC32SminByIndex, s.Reg(p), s.Reg(i), s.Imm(s.Scalar(o).Int()), s.Reg(v_2))
+	s.Start(instATOMIC32SminByIndex, 4).Reg(p).Reg(i).Imm(s.Scalar(o).Int()).Reg(v_2).Finish()
 	return true
 }
 
@@ -1646,7 +1646,7 @@ func applyATOMIC32SmaxByIndex(s *match.Selector, v, p, i, o, v_2 op.Value) bool 
 	if !s.Fire(ruleATOMIC32SmaxByIndex, v) {
 		return false
 	}
-	s.Finish(instATOMIC32SmaxByIndex, s.Reg(p), s.Reg(i), s.Imm(s.Scalar(o).Int()), s.Reg(v_2))
+	s.Start(instATOMIC32SmaxByIndex, 4).Reg(p).Reg(i).Imm(s.Scalar(o).Int()).Reg(v_2).Finish()
 	return true
 }
 
@@ -1660,7 +1660,7 @@ func applyATOMIC32UminByIndex(s *match.Selector, v, p, i, o, v_2 op.Value) bool 
 	if !s.Fire(ruleATOMIC32UminByIndex, v) {
 		return false
 	}
-	s.Finish(instATOMIC32UminByIndex, s.Reg(p), s.Reg(i), s.Imm(s.Scalar(o).Int()), s.Reg(v_2))
+	s.Start(instATOMIC32UminByIndex, 4).Reg(p).Reg(i).Imm(s.Scalar(o).Int()).Reg(v_2).Finish()
 	return true
 }
 
@@ -1674,7 +1674,7 @@ func applyATOMIC32UmaxByIndex(s *match.Selector, v, p, i, o, v_2 op.Value) bool 
 	if !s.Fire(ruleATOMIC32UmaxByIndex, v) {
 		return false
 	}
-	s.Finish(instATOMIC32UmaxByIndex, s.Reg(p), s.Reg(i), s.Imm(s.Scalar(o).Int()), s.Reg(v_2))
+	s.Start(instATOMIC32UmaxByIndex, 4).Reg(p).Reg(i).Imm(s.Scalar(o).Int()).Reg(v_2).Finish()
 	return true
 }
 
@@ -1688,7 +1688,7 @@ func applyATOMIC32IncByIndex(s *match.Selector, v, p, i, o, v_2 op.Value) bool {
 	if !s.Fire(ruleATOMIC32IncByIndex, v) {
 		return false
 	}
-	s.Finish(instATOMIC32IncByIndex, s.Reg(p), s.Reg(i), s.Imm(s.Scalar(o).Int()), s.Reg(v_2))
+	s.Start(instATOMIC32IncByIndex, 4).Reg(p).Reg(i).Imm(s.Scalar(o).Int()).Reg(v_2).Finish()
 	return true
 }
 
@@ -1702,7 +1702,7 @@ func applyATOMIC32DecByIndex(s *match.Selector, v, p, i, o, v_2 op.Value) bool {
 	if !s.Fire(ruleATOMIC32DecByIndex, v) {
 		return false
 	}
-	s.Finish(instATOMIC32DecByIndex, s.Reg(p), s.Reg(i), s.Imm(s.Scalar(o).Int()), s.Reg(v_2))
+	s.Start(instATOMIC32DecByIndex, 4).Reg(p).Reg(i).Imm(s.Scalar(o).Int()).Reg(v_2).Finish()
 	return true
 }
 
@@ -1716,10 +1716,9 @@ func applyCmpxchgI32AsATOMIC32CmpswapByFlat_7810(s *match.Selector, v, p, o, v_2
 	if !s.Fire(ruleCmpxchgI32AsATOMIC32CmpswapByFlat_7810, v) {
 		return false
 	}
-	s.Finish(
-		instATOMIC32CmpswapByFlat, s.Reg(p), s.Imm(int64(s.Scalar(o).Bits())),
-		s.Emit(instJOIN32, s.Reg(v_2), s.Reg(e)),
-	)
+	s.Start(instATOMIC32CmpswapByFlat, 3).Reg(p).Imm(int64(s.Scalar(o).Bits())).Result(
+		s.StartInner(instJOIN32, 2).Reg(v_2).Reg(e).Emit(),
+	).Finish()
 	return true
 }
 
@@ -1733,7 +1732,9 @@ func applyCmpxchgI32AsATOMIC32CmpswapByGlobal_2684(s *match.Selector, v, p, o, v
 	if !s.Fire(ruleCmpxchgI32AsATOMIC32CmpswapByGlobal_2684, v) {
 		return false
 	}
-	s.Finish(instATOMIC32CmpswapByGlobal, s.Reg(p), s.Imm(s.Scalar(o).Int()), s.Emit(instJOIN32, s.Reg(v_2), s.Reg(e)))
+	s.Start(instATOMIC32CmpswapByGlobal, 3).Reg(p).Imm(s.Scalar(o).Int()).Result(
+		s.StartInner(instJOIN32, 2).Reg(v_2).Reg(e).Emit(),
+	).Finish()
 	return true
 }
 
@@ -1747,10 +1748,9 @@ func applyCmpxchgI32AsATOMIC32CmpswapByIndex_6469(s *match.Selector, v, p, i, o,
 	if !s.Fire(ruleCmpxchgI32AsATOMIC32CmpswapByIndex_6469, v) {
 		return false
 	}
-	s.Finish(
-		instATOMIC32CmpswapByIndex, s.Reg(p), s.Reg(i), s.Imm(s.Scalar(o).Int()),
-		s.Emit(instJOIN32, s.Reg(v_2), s.Reg(e)),
-	)
+	s.Start(instATOMIC32CmpswapByIndex, 4).Reg(p).Reg(i).Imm(s.Scalar(o).Int()).Result(
+		s.StartInner(instJOIN32, 2).Reg(v_2).Reg(e).Emit(),
+	).Finish()
 	return true
 }
 
@@ -1763,7 +1763,7 @@ func applyATOMIC32SwapByLocal(s *match.Selector, v, p, o, v_2 op.Value) bool {
 	if !s.Fire(ruleATOMIC32SwapByLocal, v) {
 		return false
 	}
-	s.Finish(instATOMIC32SwapByLocal, s.Reg(p), s.Imm(int64(s.Scalar(o).Bits())), s.Reg(v_2))
+	s.Start(instATOMIC32SwapByLocal, 3).Reg(p).Imm(int64(s.Scalar(o).Bits())).Reg(v_2).Finish()
 	return true
 }
 
@@ -1776,7 +1776,7 @@ func applyATOMIC32AddByLocal(s *match.Selector, v, p, o, v_2 op.Value) bool {
 	if !s.Fire(ruleATOMIC32AddByLocal, v) {
 		return false
 	}
-	s.Finish(instATOMIC32AddByLocal, s.Reg(p), s.Imm(int64(s.Scalar(o).Bits())), s.Reg(v_2))
+	s.Start(instATOMIC32AddByLocal, 3).Reg(p).Imm(int64(s.Scalar(o).Bits())).Reg(v_2).Finish()
 	return true
 }
 
@@ -1789,7 +1789,7 @@ func applyATOMIC32SubByLocal(s *match.Selector, v, p, o, v_2 op.Value) bool {
 	if !s.Fire(ruleATOMIC32SubByLocal, v) {
 		return false
 	}
-	s.Finish(instATOMIC32SubByLocal, s.Reg(p), s.Imm(int64(s.Scalar(o).Bits())), s.Reg(v_2))
+	s.Start(instATOMIC32SubByLocal, 3).Reg(p).Imm(int64(s.Scalar(o).Bits())).Reg(v_2).Finish()
 	return true
 }
 
@@ -1802,7 +1802,7 @@ func applyATOMIC32AndByLocal(s *match.Selector, v, p, o, v_2 op.Value) bool {
 	if !s.Fire(ruleATOMIC32AndByLocal, v) {
 		return false
 	}
-	s.Finish(instATOMIC32AndByLocal, s.Reg(p), s.Imm(int64(s.Scalar(o).Bits())), s.Reg(v_2))
+	s.Start(instATOMIC32AndByLocal, 3).Reg(p).Imm(int64(s.Scalar(o).Bits())).Reg(v_2).Finish()
 	return true
 }
 
@@ -1815,7 +1815,7 @@ func applyATOMIC32OrByLocal(s *match.Selector, v, p, o, v_2 op.Value) bool {
 	if !s.Fire(ruleATOMIC32OrByLocal, v) {
 		return false
 	}
-	s.Finish(instATOMIC32OrByLocal, s.Reg(p), s.Imm(int64(s.Scalar(o).Bits())), s.Reg(v_2))
+	s.Start(instATOMIC32OrByLocal, 3).Reg(p).Imm(int64(s.Scalar(o).Bits())).Reg(v_2).Finish()
 	return true
 }
 
@@ -1828,7 +1828,7 @@ func applyATOMIC32XorByLocal(s *match.Selector, v, p, o, v_2 op.Value) bool {
 	if !s.Fire(ruleATOMIC32XorByLocal, v) {
 		return false
 	}
-	s.Finish(instATOMIC32XorByLocal, s.Reg(p), s.Imm(int64(s.Scalar(o).Bits())), s.Reg(v_2))
+	s.Start(instATOMIC32XorByLocal, 3).Reg(p).Imm(int64(s.Scalar(o).Bits())).Reg(v_2).Finish()
 	return true
 }
 
@@ -1841,7 +1841,7 @@ func applyATOMIC32SminByLocal(s *match.Selector, v, p, o, v_2 op.Value) bool {
 	if !s.Fire(ruleATOMIC32SminByLocal, v) {
 		return false
 	}
-	s.Finish(instATOMIC32SminByLocal, s.Reg(p), s.Imm(int64(s.Scalar(o).Bits())), s.Reg(v_2))
+	s.Start(instATOMIC32SminByLocal, 3).Reg(p).Imm(int64(s.Scalar(o).Bits())).Reg(v_2).Finish()
 	return true
 }
 
@@ -1854,7 +1854,7 @@ func applyATOMIC32SmaxByLocal(s *match.Selector, v, p, o, v_2 op.Value) bool {
 	if !s.Fire(ruleATOMIC32SmaxByLocal, v) {
 		return false
 	}
-	s.Finish(instATOMIC32SmaxByLocal, s.Reg(p), s.Imm(int64(s.Scalar(o).Bits())), s.Reg(v_2))
+	s.Start(instATOMIC32SmaxByLocal, 3).Reg(p).Imm(int64(s.Scalar(o).Bits())).Reg(v_2).Finish()
 	return true
 }
 
@@ -1867,7 +1867,7 @@ func applyATOMIC32UminByLocal(s *match.Selector, v, p, o, v_2 op.Value) bool {
 	if !s.Fire(ruleATOMIC32UminByLocal, v) {
 		return false
 	}
-	s.Finish(instATOMIC32UminByLocal, s.Reg(p), s.Imm(int64(s.Scalar(o).Bits())), s.Reg(v_2))
+	s.Start(instATOMIC32UminByLocal, 3).Reg(p).Imm(int64(s.Scalar(o).Bits())).Reg(v_2).Finish()
 	return true
 }
 
@@ -1880,7 +1880,7 @@ func applyATOMIC32UmaxByLocal(s *match.Selector, v, p, o, v_2 op.Value) bool {
 	if !s.Fire(ruleATOMIC32UmaxByLocal, v) {
 		return false
 	}
-	s.Finish(instATOMIC32UmaxByLocal, s.Reg(p), s.Imm(int64(s.Scalar(o).Bits())), s.Reg(v_2))
+	s.Start(instATOMIC32UmaxByLocal, 3).Reg(p).Imm(int64(s.Scalar(o).Bits())).Reg(v_2).Finish()
 	return true
 }
 
@@ -1893,7 +1893,7 @@ func applyATOMIC32IncByLocal(s *match.Selector, v, p, o, v_2 op.Value) bool {
 	if !s.Fire(ruleATOMIC32IncByLocal, v) {
 		return false
 	}
-	s.Finish(instATOMIC32IncByLocal, s.Reg(p), s.Imm(int64(s.Scalar(o).Bits())), s.Reg(v_2))
+	s.Start(instATOMIC32IncByLocal, 3).Reg(p).Imm(int64(s.Scalar(o).Bits())).Reg(v_2).Finish()
 	return true
 }
 
@@ -1906,7 +1906,7 @@ func applyATOMIC32DecByLocal(s *match.Selector, v, p, o, v_2 op.Value) bool {
 	if !s.Fire(ruleATOMIC32DecByLocal, v) {
 		return false
 	}
-	s.Finish(instATOMIC32DecByLocal, s.Reg(p), s.Imm(int64(s.Scalar(o).Bits())), s.Reg(v_2))
+	s.Start(instATOMIC32DecByLocal, 3).Reg(p).Imm(int64(s.Scalar(o).Bits())).Reg(v_2).Finish()
 	return true
 }
 
@@ -1920,7 +1920,7 @@ func applyATOMIC32CmpstByLocal(s *match.Selector, v, p, o, e, v_2 op.Value) bool
 	if !s.Fire(ruleATOMIC32CmpstByLocal, v) {
 		return false
 	}
-	s.Finish(instATOMIC32CmpstByLocal, s.Reg(p), s.Imm(int64(s.Scalar(o).Bits())), s.Reg(e), s.Reg(v_2))
+	s.Start(instATOMIC32CmpstByLocal, 4).Reg(p).Imm(int64(s.Scalar(o).Bits())).Reg(e).Reg(v_2).Finish()
 	return true
 }
 
@@ -1933,7 +1933,7 @@ func applyATOMIC64SwapByFlat(s *match.Selector, v, p, o, v_2 op.Value) bool {
 	if !s.Fire(ruleATOMIC64SwapByFlat, v) {
 		return false
 	}
-	s.Finish(instATOMIC64SwapByFlat, s.Reg(p), s.Imm(int64(s.Scalar(o).Bits())), s.Reg(v_2))
+	s.Start(instATOMIC64SwapByFlat, 3).Reg(p).Imm(int64(s.Scalar(o).Bits())).Reg(v_2).Finish()
 	return true
 }
 
@@ -1946,7 +1946,7 @@ func applyATOMIC64AddByFlat(s *match.Selector, v, p, o, v_2 op.Value) bool {
 	if !s.Fire(ruleATOMIC64AddByFlat, v) {
 		return false
 	}
-	s.Finish(instATOMIC64AddByFlat, s.Reg(p), s.Imm(int64(s.Scalar(o).Bits())), s.Reg(v_2))
+	s.Start(instATOMIC64AddByFlat, 3).Reg(p).Imm(int64(s.Scalar(o).Bits())).Reg(v_2).Finish()
 	return true
 }
 
@@ -1959,7 +1959,7 @@ func applyATOMIC64SubByFlat(s *match.Selector, v, p, o, v_2 op.Value) bool {
 	if !s.Fire(ruleATOMIC64SubByFlat, v) {
 		return false
 	}
-	s.Finish(instATOMIC64SubByFlat, s.Reg(p), s.Imm(int64(s.Scalar(o).Bits())), s.Reg(v_2))
+	s.Start(instATOMIC64SubByFlat, 3).Reg(p).Imm(int64(s.Scalar(o).Bits())).Reg(v_2).Finish()
 	return true
 }
 
@@ -1972,7 +1972,7 @@ func applyATOMIC64AndByFlat(s *match.Selector, v, p, o, v_2 op.Value) bool {
 	if !s.Fire(ruleATOMIC64AndByFlat, v) {
 		return false
 	}
-	s.Finish(instATOMIC64AndByFlat, s.Reg(p), s.Imm(int64(s.Scalar(o).Bits())), s.Reg(v_2))
+	s.Start(instATOMIC64AndByFlat, 3).Reg(p).Imm(int64(s.Scalar(o).Bits())).Reg(v_2).Finish()
 	return true
 }
 
@@ -1985,7 +1985,7 @@ func applyATOMIC64OrByFlat(s *match.Selector, v, p, o, v_2 op.Value) bool {
 	if !s.Fire(ruleATOMIC64OrByFlat, v) {
 		return false
 	}
-	s.Finish(instATOMIC64OrByFlat, s.Reg(p), s.Imm(int64(s.Scalar(o).Bits())), s.Reg(v_2))
+	s.Start(instATOMIC64OrByFlat, 3).Reg(p).Imm(int64(s.Scalar(o).Bits())).Reg(v_2).Finish()
 	return true
 }
 
@@ -1998,7 +1998,7 @@ func applyATOMIC64XorByFlat(s *match.Selector, v, p, o, v_2 op.Value) bool {
 	if !s.Fire(ruleATOMIC64XorByFlat, v) {
 		return false
 	}
-	s.Finish(instATOMIC64XorByFlat, s.Reg(p), s.Imm(int64(s.Scalar(o).Bits())), s.Reg(v_2))
+	s.Start(instATOMIC64XorByFlat, 3).Reg(p).Imm(int64(s.Scalar(o).Bits())).Reg(v_2).Finish()
 	return true
 }
 
@@ -2011,7 +2011,7 @@ func applyATOMIC64SminByFlat(s *match.Selector, v, p, o, v_2 op.Value) bool {
 	if !s.Fire(ruleATOMIC64SminByFlat, v) {
 		return false
 	}
-	s.Finish(instATOMIC64SminByFlat, s.Reg(p), s.Imm(int64(s.Scalar(o).Bits())), s.Reg(v_2))
+	s.Start(instATOMIC64SminByFlat, 3).Reg(p).Imm(int64(s.Scalar(o).Bits())).Reg(v_2).Finish()
 	return true
 }
 
@@ -2024,7 +2024,7 @@ func applyATOMIC64SmaxByFlat(s *match.Selector, v, p, o, v_2 op.Value) bool {
 	if !s.Fire(ruleATOMIC64SmaxByFlat, v) {
 		return false
 	}
-	s.Finish(instATOMIC64SmaxByFlat, s.Reg(p), s.Imm(int64(s.Scalar(o).Bits())), s.Reg(v_2))
+	s.Start(instATOMIC64SmaxByFlat, 3).Reg(p).Imm(int64(s.Scalar(o).Bits())).Reg(v_2).Finish()
 	return true
 }
 
@@ -2037,7 +2037,7 @@ func applyATOMIC64UminByFlat(s *match.Selector, v, p, o, v_2 op.Value) bool {
 	if !s.Fire(ruleATOMIC64UminByFlat, v) {
 		return false
 	}
-	s.Finish(instATOMIC64UminByFlat, s.Reg(p), s.Imm(int64(s.Scalar(o).Bits())), s.Reg(v_2))
+	s.Start(instATOMIC64UminByFlat, 3).Reg(p).Imm(int64(s.Scalar(o).Bits())).Reg(v_2).Finish()
 	return true
 }
 
@@ -2050,7 +2050,7 @@ func applyATOMIC64UmaxByFlat(s *match.Selector, v, p, o, v_2 op.Value) bool {
 	if !s.Fire(ruleATOMIC64UmaxByFlat, v) {
 		return false
 	}
-	s.Finish(instATOMIC64UmaxByFlat, s.Reg(p), s.Imm(int64(s.Scalar(o).Bits())), s.Reg(v_2))
+	s.Start(instATOMIC64UmaxByFlat, 3).Reg(p).Imm(int64(s.Scalar(o).Bits())).Reg(v_2).Finish()
 	return true
 }
 
@@ -2063,7 +2063,7 @@ func applyATOMIC64IncByFlat(s *match.Selector, v, p, o, v_2 op.Value) bool {
 	if !s.Fire(ruleATOMIC64IncByFlat, v) {
 		return false
 	}
-	s.Finish(instATOMIC64IncByFlat, s.Reg(p), s.Imm(int64(s.Scalar(o).Bits())), s.Reg(v_2))
+	s.Start(instATOMIC64IncByFlat, 3).Reg(p).Imm(int64(s.Scalar(o).Bits())).Reg(v_2).Finish()
 	return true
 }
 
@@ -2076,7 +2076,7 @@ func applyATOMIC64DecByFlat(s *match.Selector, v, p, o, v_2 op.Value) bool {
 	if !s.Fire(ruleATOMIC64DecByFlat, v) {
 		return false
 	}
-	s.Finish(instATOMIC64DecByFlat, s.Reg(p), s.Imm(int64(s.Scalar(o).Bits())), s.Reg(v_2))
+	s.Start(instATOMIC64DecByFlat, 3).Reg(p).Imm(int64(s.Scalar(o).Bits())).Reg(v_2).Finish()
 	return true
 }
 
@@ -2090,7 +2090,7 @@ func applyATOMIC64SwapByGlobal(s *match.Selector, v, p, o, v_2 op.Value) bool {
 	if !s.Fire(ruleATOMIC64SwapByGlobal, v) {
 		return false
 	}
-	s.Finish(instATOMIC64SwapByGlobal, s.Reg(p), s.Imm(s.Scalar(o).Int()), s.Reg(v_2))
+	s.Start(instATOMIC64SwapByGlobal, 3).Reg(p).Imm(s.Scalar(o).Int()).Reg(v_2).Finish()
 	return true
 }
 
@@ -2104,7 +2104,7 @@ func applyATOMIC64AddByGlobal(s *match.Selector, v, p, o, v_2 op.Value) bool {
 	if !s.Fire(ruleATOMIC64AddByGlobal, v) {
 		return false
 	}
-	s.Finish(instATOMIC64AddByGlobal, s.Reg(p), s.Imm(s.Scalar(o).Int()), s.Reg(v_2))
+	s.Start(instATOMIC64AddByGlobal, 3).Reg(p).Imm(s.Scalar(o).Int()).Reg(v_2).Finish()
 	return true
 }
 
@@ -2118,7 +2118,7 @@ func applyATOMIC64SubByGlobal(s *match.Selector, v, p, o, v_2 op.Value) bool {
 	if !s.Fire(ruleATOMIC64SubByGlobal, v) {
 		return false
 	}
-	s.Finish(instATOMIC64SubByGlobal, s.Reg(p), s.Imm(s.Scalar(o).Int()), s.Reg(v_2))
+	s.Start(instATOMIC64SubByGlobal, 3).Reg(p).Imm(s.Scalar(o).Int()).Reg(v_2).Finish()
 	return true
 }
 
@@ -2132,7 +2132,7 @@ func applyATOMIC64AndByGlobal(s *match.Selector, v, p, o, v_2 op.Value) bool {
 	if !s.Fire(ruleATOMIC64AndByGlobal, v) {
 		return false
 	}
-	s.Finish(instATOMIC64AndByGlobal, s.Reg(p), s.Imm(s.Scalar(o).Int()), s.Reg(v_2))
+	s.Start(instATOMIC64AndByGlobal, 3).Reg(p).Imm(s.Scalar(o).Int()).Reg(v_2).Finish()
 	return true
 }
 
@@ -2146,7 +2146,7 @@ func applyATOMIC64OrByGlobal(s *match.Selector, v, p, o, v_2 op.Value) bool {
 	if !s.Fire(ruleATOMIC64OrByGlobal, v) {
 		return false
 	}
-	s.Finish(instATOMIC64OrByGlobal, s.Reg(p), s.Imm(s.Scalar(o).Int()), s.Reg(v_2))
+	s.Start(instATOMIC64OrByGlobal, 3).Reg(p).Imm(s.Scalar(o).Int()).Reg(v_2).Finish()
 	return true
 }
 
@@ -2160,7 +2160,7 @@ func applyATOMIC64XorByGlobal(s *match.Selector, v, p, o, v_2 op.Value) bool {
 	if !s.Fire(ruleATOMIC64XorByGlobal, v) {
 		return false
 	}
-	s.Finish(instATOMIC64XorByGlobal, s.Reg(p), s.Imm(s.Scalar(o).Int()), s.Reg(v_2))
+	s.Start(instATOMIC64XorByGlobal, 3).Reg(p).Imm(s.Scalar(o).Int()).Reg(v_2).Finish()
 	return true
 }
 
@@ -2174,7 +2174,7 @@ func applyATOMIC64SminByGlobal(s *match.Selector, v, p, o, v_2 op.Value) bool {
 	if !s.Fire(ruleATOMIC64SminByGlobal, v) {
 		return false
 	}
-	s.Finish(instATOMIC64SminByGlobal, s.Reg(p), s.Imm(s.Scalar(o).Int()), s.Reg(v_2))
+	s.Start(instATOMIC64SminByGlobal, 3).Reg(p).Imm(s.Scalar(o).Int()).Reg(v_2).Finish()
 	return true
 }
 
@@ -2188,7 +2188,7 @@ func applyATOMIC64SmaxByGlobal(s *match.Selector, v, p, o, v_2 op.Value) bool {
 	if !s.Fire(ruleATOMIC64SmaxByGlobal, v) {
 		return false
 	}
-	s.Finish(instATOMIC64SmaxByGlobal, s.Reg(p), s.Imm(s.Scalar(o).Int()), s.Reg(v_2))
+	s.Start(instATOMIC64SmaxByGlobal, 3).Reg(p).Imm(s.Scalar(o).Int()).Reg(v_2).Finish()
 	return true
 }
 
@@ -2202,7 +2202,7 @@ func applyATOMIC64UminByGlobal(s *match.Selector, v, p, o, v_2 op.Value) bool {
 	if !s.Fire(ruleATOMIC64UminByGlobal, v) {
 		return false
 	}
-	s.Finish(instATOMIC64UminByGlobal, s.Reg(p), s.Imm(s.Scalar(o).Int()), s.Reg(v_2))
+	s.Start(instATOMIC64UminByGlobal, 3).Reg(p).Imm(s.Scalar(o).Int()).Reg(v_2).Finish()
 	return true
 }
 
@@ -2216,7 +2216,7 @@ func applyATOMIC64UmaxByGlobal(s *match.Selector, v, p, o, v_2 op.Value) bool {
 	if !s.Fire(ruleATOMIC64UmaxByGlobal, v) {
 		return false
 	}
-	s.Finish(instATOMIC64UmaxByGlobal, s.Reg(p), s.Imm(s.Scalar(o).Int()), s.Reg(v_2))
+	s.Start(instATOMIC64UmaxByGlobal, 3).Reg(p).Imm(s.Scalar(o).Int()).Reg(v_2).Finish()
 	return true
 }
 
@@ -2230,7 +2230,7 @@ func applyATOMIC64IncByGlobal(s *match.Selector, v, p, o, v_2 op.Value) bool {
 	if !s.Fire(ruleATOMIC64IncByGlobal, v) {
 		return false
 	}
-	s.Finish(instATOMIC64IncByGlobal, s.Reg(p), s.Imm(s.Scalar(o).Int()), s.Reg(v_2))
+	s.Start(instATOMIC64IncByGlobal, 3).Reg(p).Imm(s.Scalar(o).Int()).Reg(v_2).Finish()
 	return true
 }
 
@@ -2244,7 +2244,7 @@ func applyATOMIC64DecByGlobal(s *match.Selector, v, p, o, v_2 op.Value) bool {
 	if !s.Fire(ruleATOMIC64DecByGlobal, v) {
 		return false
 	}
-	s.Finish(instATOMIC64DecByGlobal, s.Reg(p), s.Imm(s.Scalar(o).Int()), s.Reg(v_2))
+	s.Start(instATOMIC64DecByGlobal, 3).Reg(p).Imm(s.Scalar(o).Int()).Reg(v_2).Finish()
 	return true
 }
 
@@ -2258,7 +2258,7 @@ func applyATOMIC64SwapByIndex(s *match.Selector, v, p, i, o, v_2 op.Value) bool 
 	if !s.Fire(ruleATOMIC64SwapByIndex, v) {
 		return false
 	}
-	s.Finish(instATOMIC64SwapByIndex, s.Reg(p), s.Reg(i), s.Imm(s.Scalar(o).Int()), s.Reg(v_2))
+	s.Start(instATOMIC64SwapByIndex, 4).Reg(p).Reg(i).Imm(s.Scalar(o).Int()).Reg(v_2).Finish()
 	return true
 }
 
@@ -2272,7 +2272,7 @@ func applyATOMIC64AddByIndex(s *match.Selector, v, p, i, o, v_2 op.Value) bool {
 	if !s.Fire(ruleATOMIC64AddByIndex, v) {
 		return false
 	}
-	s.Finish(instATOMIC64AddByIndex, s.Reg(p), s.Reg(i), s.Imm(s.Scalar(o).Int()), s.Reg(v_2))
+	s.Start(instATOMIC64AddByIndex, 4).Reg(p).Reg(i).Imm(s.Scalar(o).Int()).Reg(v_2).Finish()
 	return true
 }
 
@@ -2286,7 +2286,7 @@ func applyATOMIC64SubByIndex(s *match.Selector, v, p, i, o, v_2 op.Value) bool {
 	if !s.Fire(ruleATOMIC64SubByIndex, v) {
 		return false
 	}
-	s.Finish(instATOMIC64SubByIndex, s.Reg(p), s.Reg(i), s.Imm(s.Scalar(o).Int()), s.Reg(v_2))
+	s.Start(instATOMIC64SubByIndex, 4).Reg(p).Reg(i).Imm(s.Scalar(o).Int()).Reg(v_2).Finish()
 	return true
 }
 
@@ -2300,7 +2300,7 @@ func applyATOMIC64AndByIndex(s *match.Selector, v, p, i, o, v_2 op.Value) bool {
 	if !s.Fire(ruleATOMIC64AndByIndex, v) {
 		return false
 	}
-	s.Finish(instATOMIC64AndByIndex, s.Reg(p), s.Reg(i), s.Imm(s.Scalar(o).Int()), s.Reg(v_2))
+	s.Start(instATOMIC64AndByIndex, 4).Reg(p).Reg(i).Imm(s.Scalar(o).Int()).Reg(v_2).Finish()
 	return true
 }
 
@@ -2314,7 +2314,7 @@ func applyATOMIC64OrByIndex(s *match.Selector, v, p, i, o, v_2 op.Value) bool {
 	if !s.Fire(ruleATOMIC64OrByIndex, v) {
 		return false
 	}
-	s.Finish(instATOMIC64OrByIndex, s.Reg(p), s.Reg(i), s.Imm(s.Scalar(o).Int()), s.Reg(v_2))
+	s.Start(instATOMIC64OrByIndex, 4).Reg(p).Reg(i).Imm(s.Scalar(o).Int()).Reg(v_2).Finish()
 	return true
 }
 
@@ -2328,7 +2328,7 @@ func applyATOMIC64XorByIndex(s *match.Selector, v, p, i, o, v_2 op.Value) bool {
 	if !s.Fire(ruleATOMIC64XorByIndex, v) {
 		return false
 	}
-	s.Finish(instATOMIC64XorByIndex, s.Reg(p), s.Reg(i), s.Imm(s.Scalar(o).Int()), s.Reg(v_2))
+	s.Start(instATOMIC64XorByIndex, 4).Reg(p).Reg(i).Imm(s.Scalar(o).Int()).Reg(v_2).Finish()
 	return true
 }
 
@@ -2342,7 +2342,7 @@ func applyATOMIC64SminByIndex(s *match.Selector, v, p, i, o, v_2 op.Value) bool 
 	if !s.Fire(ruleATOMIC64SminByIndex, v) {
 		return false
 	}
-	s.Finish(instATOMIC64SminByIndex, s.Reg(p), s.Reg(i), s.Imm(s.Scalar(o).Int()), s.Reg(v_2))
+	s.Start(instATOMIC64SminByIndex, 4).Reg(p).Reg(i).Imm(s.Scalar(o).Int()).Reg(v_2).Finish()
 	return true
 }
 
@@ -2356,7 +2356,7 @@ func applyATOMIC64SmaxByIndex(s *match.Selector, v, p, i, o, v_2 op.Value) bool 
 	if !s.Fire(ruleATOMIC64SmaxByIndex, v) {
 		return false
 	}
-	s.Finish(instATOMIC64SmaxByIndex, s.Reg(p), s.Reg(i), s.Imm(s.Scalar(o).Int()), s.Reg(v_2))
+	s.Start(instATOMIC64SmaxByIndex, 4).Reg(p).Reg(i).Imm(s.Scalar(o).Int()).Reg(v_2).Finish()
 	return true
 }
 
@@ -2370,7 +2370,7 @@ func applyATOMIC64UminByIndex(s *match.Selector, v, p, i, o, v_2 op.Value) bool 
 	if !s.Fire(ruleATOMIC64UminByIndex, v) {
 		return false
 	}
-	s.Finish(instATOMIC64UminByIndex, s.Reg(p), s.Reg(i), s.Imm(s.Scalar(o).Int()), s.Reg(v_2))
+	s.Start(instATOMIC64UminByIndex, 4).Reg(p).Reg(i).Imm(s.Scalar(o).Int()).Reg(v_2).Finish()
 	return true
 }
 
@@ -2384,7 +2384,7 @@ func applyATOMIC64UmaxByIndex(s *match.Selector, v, p, i, o, v_2 op.Value) bool 
 	if !s.Fire(ruleATOMIC64UmaxByIndex, v) {
 		return false
 	}
-	s.Finish(instATOMIC64UmaxByIndex, s.Reg(p), s.Reg(i), s.Imm(s.Scalar(o).Int()), s.Reg(v_2))
+	s.Start(instATOMIC64UmaxByIndex, 4).Reg(p).Reg(i).Imm(s.Scalar(o).Int()).Reg(v_2).Finish()
 	return true
 }
 
@@ -2398,7 +2398,7 @@ func applyATOMIC64IncByIndex(s *match.Selector, v, p, i, o, v_2 op.Value) bool {
 	if !s.Fire(ruleATOMIC64IncByIndex, v) {
 		return false
 	}
-	s.Finish(instATOMIC64IncByIndex, s.Reg(p), s.Reg(i), s.Imm(s.Scalar(o).Int()), s.Reg(v_2))
+	s.Start(instATOMIC64IncByIndex, 4).Reg(p).Reg(i).Imm(s.Scalar(o).Int()).Reg(v_2).Finish()
 	return true
 }
 
@@ -2412,7 +2412,7 @@ func applyATOMIC64DecByIndex(s *match.Selector, v, p, i, o, v_2 op.Value) bool {
 	if !s.Fire(ruleATOMIC64DecByIndex, v) {
 		return false
 	}
-	s.Finish(instATOMIC64DecByIndex, s.Reg(p), s.Reg(i), s.Imm(s.Scalar(o).Int()), s.Reg(v_2))
+	s.Start(instATOMIC64DecByIndex, 4).Reg(p).Reg(i).Imm(s.Scalar(o).Int()).Reg(v_2).Finish()
 	return true
 }
 
@@ -2426,10 +2426,9 @@ func applyCmpxchgI64AsATOMIC64CmpswapByFlat_248f(s *match.Selector, v, p, o, v_2
 	if !s.Fire(ruleCmpxchgI64AsATOMIC64CmpswapByFlat_248f, v) {
 		return false
 	}
-	s.Finish(
-		instATOMIC64CmpswapByFlat, s.Reg(p), s.Imm(int64(s.Scalar(o).Bits())),
-		s.Emit(instJOIN64, s.Reg(v_2), s.Reg(e)),
-	)
+	s.Start(instATOMIC64CmpswapByFlat, 3).Reg(p).Imm(int64(s.Scalar(o).Bits())).Result(
+		s.StartInner(instJOIN64, 2).Reg(v_2).Reg(e).Emit(),
+	).Finish()
 	return true
 }
 
@@ -2443,7 +2442,9 @@ func applyCmpxchgI64AsATOMIC64CmpswapByGlobal_3683(s *match.Selector, v, p, o, v
 	if !s.Fire(ruleCmpxchgI64AsATOMIC64CmpswapByGlobal_3683, v) {
 		return false
 	}
-	s.Finish(instATOMIC64CmpswapByGlobal, s.Reg(p), s.Imm(s.Scalar(o).Int()), s.Emit(instJOIN64, s.Reg(v_2), s.Reg(e)))
+	s.Start(instATOMIC64CmpswapByGlobal, 3).Reg(p).Imm(s.Scalar(o).Int()).Result(
+		s.StartInner(instJOIN64, 2).Reg(v_2).Reg(e).Emit(),
+	).Finish()
 	return true
 }
 
@@ -2457,10 +2458,9 @@ func applyCmpxchgI64AsATOMIC64CmpswapByIndex_2fd2(s *match.Selector, v, p, i, o,
 	if !s.Fire(ruleCmpxchgI64AsATOMIC64CmpswapByIndex_2fd2, v) {
 		return false
 	}
-	s.Finish(
-		instATOMIC64CmpswapByIndex, s.Reg(p), s.Reg(i), s.Imm(s.Scalar(o).Int()),
-		s.Emit(instJOIN64, s.Reg(v_2), s.Reg(e)),
-	)
+	s.Start(instATOMIC64CmpswapByIndex, 4).Reg(p).Reg(i).Imm(s.Scalar(o).Int()).Result(
+		s.StartInner(instJOIN64, 2).Reg(v_2).Reg(e).Emit(),
+	).Finish()
 	return true
 }
 
@@ -2473,7 +2473,7 @@ func applyATOMIC64SwapByLocal(s *match.Selector, v, p, o, v_2 op.Value) bool {
 	if !s.Fire(ruleATOMIC64SwapByLocal, v) {
 		return false
 	}
-	s.Finish(instATOMIC64SwapByLocal, s.Reg(p), s.Imm(int64(s.Scalar(o).Bits())), s.Reg(v_2))
+	s.Start(instATOMIC64SwapByLocal, 3).Reg(p).Imm(int64(s.Scalar(o).Bits())).Reg(v_2).Finish()
 	return true
 }
 
@@ -2486,7 +2486,7 @@ func applyATOMIC64AddByLocal(s *match.Selector, v, p, o, v_2 op.Value) bool {
 	if !s.Fire(ruleATOMIC64AddByLocal, v) {
 		return false
 	}
-	s.Finish(instATOMIC64AddByLocal, s.Reg(p), s.Imm(int64(s.Scalar(o).Bits())), s.Reg(v_2))
+	s.Start(instATOMIC64AddByLocal, 3).Reg(p).Imm(int64(s.Scalar(o).Bits())).Reg(v_2).Finish()
 	return true
 }
 
@@ -2499,7 +2499,7 @@ func applyATOMIC64SubByLocal(s *match.Selector, v, p, o, v_2 op.Value) bool {
 	if !s.Fire(ruleATOMIC64SubByLocal, v) {
 		return false
 	}
-	s.Finish(instATOMIC64SubByLocal, s.Reg(p), s.Imm(int64(s.Scalar(o).Bits())), s.Reg(v_2))
+	s.Start(instATOMIC64SubByLocal, 3).Reg(p).Imm(int64(s.Scalar(o).Bits())).Reg(v_2).Finish()
 	return true
 }
 
@@ -2512,7 +2512,7 @@ func applyATOMIC64AndByLocal(s *match.Selector, v, p, o, v_2 op.Value) bool {
 	if !s.Fire(ruleATOMIC64AndByLocal, v) {
 		return false
 	}
-	s.Finish(instATOMIC64AndByLocal, s.Reg(p), s.Imm(int64(s.Scalar(o).Bits())), s.Reg(v_2))
+	s.Start(instATOMIC64AndByLocal, 3).Reg(p).Imm(int64(s.Scalar(o).Bits())).Reg(v_2).Finish()
 	return true
 }
 
@@ -2525,7 +2525,7 @@ func applyATOMIC64OrByLocal(s *match.Selector, v, p, o, v_2 op.Value) bool {
 	if !s.Fire(ruleATOMIC64OrByLocal, v) {
 		return false
 	}
-	s.Finish(instATOMIC64OrByLocal, s.Reg(p), s.Imm(int64(s.Scalar(o).Bits())), s.Reg(v_2))
+	s.Start(instATOMIC64OrByLocal, 3).Reg(p).Imm(int64(s.Scalar(o).Bits())).Reg(v_2).Finish()
 	return true
 }
 
@@ -2538,7 +2538,7 @@ func applyATOMIC64XorByLocal(s *match.Selector, v, p, o, v_2 op.Value) bool {
 	if !s.Fire(ruleATOMIC64XorByLocal, v) {
 		return false
 	}
-	s.Finish(instATOMIC64XorByLocal, s.Reg(p), s.Imm(int64(s.Scalar(o).Bits())), s.Reg(v_2))
+	s.Start(instATOMIC64XorByLocal, 3).Reg(p).Imm(int64(s.Scalar(o).Bits())).Reg(v_2).Finish()
 	return true
 }
 
@@ -2551,7 +2551,7 @@ func applyATOMIC64SminByLocal(s *match.Selector, v, p, o, v_2 op.Value) bool {
 	if !s.Fire(ruleATOMIC64SminByLocal, v) {
 		return false
 	}
-	s.Finish(instATOMIC64SminByLocal, s.Reg(p), s.Imm(int64(s.Scalar(o).Bits())), s.Reg(v_2))
+	s.Start(instATOMIC64SminByLocal, 3).Reg(p).Imm(int64(s.Scalar(o).Bits())).Reg(v_2).Finish()
 	return true
 }
 
@@ -2564,7 +2564,7 @@ func applyATOMIC64SmaxByLocal(s *match.Selector, v, p, o, v_2 op.Value) bool {
 	if !s.Fire(ruleATOMIC64SmaxByLocal, v) {
 		return false
 	}
-	s.Finish(instATOMIC64SmaxByLocal, s.Reg(p), s.Imm(int64(s.Scalar(o).Bits())), s.Reg(v_2))
+	s.Start(instATOMIC64SmaxByLocal, 3).Reg(p).Imm(int64(s.Scalar(o).Bits())).Reg(v_2).Finish()
 	return true
 }
 
@@ -2577,7 +2577,7 @@ func applyATOMIC64UminByLocal(s *match.Selector, v, p, o, v_2 op.Value) bool {
 	if !s.Fire(ruleATOMIC64UminByLocal, v) {
 		return false
 	}
-	s.Finish(instATOMIC64UminByLocal, s.Reg(p), s.Imm(int64(s.Scalar(o).Bits())), s.Reg(v_2))
+	s.Start(instATOMIC64UminByLocal, 3).Reg(p).Imm(int64(s.Scalar(o).Bits())).Reg(v_2).Finish()
 	return true
 }
 
@@ -2590,7 +2590,7 @@ func applyATOMIC64UmaxByLocal(s *match.Selector, v, p, o, v_2 op.Value) bool {
 	if !s.Fire(ruleATOMIC64UmaxByLocal, v) {
 		return false
 	}
-	s.Finish(instATOMIC64UmaxByLocal, s.Reg(p), s.Imm(int64(s.Scalar(o).Bits())), s.Reg(v_2))
+	s.Start(instATOMIC64UmaxByLocal, 3).Reg(p).Imm(int64(s.Scalar(o).Bits())).Reg(v_2).Finish()
 	return true
 }
 
@@ -2603,7 +2603,7 @@ func applyATOMIC64IncByLocal(s *match.Selector, v, p, o, v_2 op.Value) bool {
 	if !s.Fire(ruleATOMIC64IncByLocal, v) {
 		return false
 	}
-	s.Finish(instATOMIC64IncByLocal, s.Reg(p), s.Imm(int64(s.Scalar(o).Bits())), s.Reg(v_2))
+	s.Start(instATOMIC64IncByLocal, 3).Reg(p).Imm(int64(s.Scalar(o).Bits())).Reg(v_2).Finish()
 	return true
 }
 
@@ -2616,7 +2616,7 @@ func applyATOMIC64DecByLocal(s *match.Selector, v, p, o, v_2 op.Value) bool {
 	if !s.Fire(ruleATOMIC64DecByLocal, v) {
 		return false
 	}
-	s.Finish(instATOMIC64DecByLocal, s.Reg(p), s.Imm(int64(s.Scalar(o).Bits())), s.Reg(v_2))
+	s.Start(instATOMIC64DecByLocal, 3).Reg(p).Imm(int64(s.Scalar(o).Bits())).Reg(v_2).Finish()
 	return true
 }
 
@@ -2630,7 +2630,7 @@ func applyATOMIC64CmpstByLocal(s *match.Selector, v, p, o, e, v_2 op.Value) bool
 	if !s.Fire(ruleATOMIC64CmpstByLocal, v) {
 		return false
 	}
-	s.Finish(instATOMIC64CmpstByLocal, s.Reg(p), s.Imm(int64(s.Scalar(o).Bits())), s.Reg(e), s.Reg(v_2))
+	s.Start(instATOMIC64CmpstByLocal, 4).Reg(p).Imm(int64(s.Scalar(o).Bits())).Reg(e).Reg(v_2).Finish()
 	return true
 }
 
@@ -2643,7 +2643,7 @@ func applyDSADDRTNF32(s *match.Selector, v, p, o, v_2 op.Value) bool {
 	if !s.Fire(ruleDSADDRTNF32, v) {
 		return false
 	}
-	s.Finish(instDSADDRTNF32, s.Reg(p), s.Imm(int64(s.Scalar(o).Bits())), s.Reg(v_2))
+	s.Start(instDSADDRTNF32, 3).Reg(p).Imm(int64(s.Scalar(o).Bits())).Reg(v_2).Finish()
 	return true
 }
 
@@ -2656,7 +2656,7 @@ func applySSHAREDBASE(s *match.Selector, v op.Value) bool {
 	if !s.Fire(ruleSSHAREDBASE, v) {
 		return false
 	}
-	s.Finish(instSSHAREDBASE)
+	s.Start(instSSHAREDBASE, 0).Finish()
 	return true
 }
 
@@ -2669,6 +2669,6 @@ func applySPRIVATEBASE(s *match.Selector, v op.Value) bool {
 	if !s.Fire(ruleSPRIVATEBASE, v) {
 		return false
 	}
-	s.Finish(instSPRIVATEBASE)
+	s.Start(instSPRIVATEBASE, 0).Finish()
 	return true
 }

@@ -16,7 +16,7 @@ func applyVFREXPMANTF32N(s *match.Selector, v, a op.Value) bool {
 	if !s.Fire(ruleVFREXPMANTF32N, v) {
 		return false
 	}
-	s.Finish(instVFREXPMANTF32N, s.Reg(a))
+	s.Start(instVFREXPMANTF32N, 1).Reg(a).Finish()
 	return true
 }
 
@@ -29,7 +29,7 @@ func applyVFREXPMANTF32A(s *match.Selector, v, a op.Value) bool {
 	if !s.Fire(ruleVFREXPMANTF32A, v) {
 		return false
 	}
-	s.Finish(instVFREXPMANTF32A, s.Reg(a))
+	s.Start(instVFREXPMANTF32A, 1).Reg(a).Finish()
 	return true
 }
 
@@ -42,7 +42,7 @@ func applyVRCPF32N(s *match.Selector, v, a op.Value) bool {
 	if !s.Fire(ruleVRCPF32N, v) {
 		return false
 	}
-	s.Finish(instVRCPF32N, s.Reg(a))
+	s.Start(instVRCPF32N, 1).Reg(a).Finish()
 	return true
 }
 
@@ -55,7 +55,7 @@ func applyVRCPF32A(s *match.Selector, v, a op.Value) bool {
 	if !s.Fire(ruleVRCPF32A, v) {
 		return false
 	}
-	s.Finish(instVRCPF32A, s.Reg(a))
+	s.Start(instVRCPF32A, 1).Reg(a).Finish()
 	return true
 }
 
@@ -68,7 +68,7 @@ func applyVEXPF32N(s *match.Selector, v, a op.Value) bool {
 	if !s.Fire(ruleVEXPF32N, v) {
 		return false
 	}
-	s.Finish(instVEXPF32N, s.Reg(a))
+	s.Start(instVEXPF32N, 1).Reg(a).Finish()
 	return true
 }
 
@@ -81,7 +81,7 @@ func applyVEXPF32A(s *match.Selector, v, a op.Value) bool {
 	if !s.Fire(ruleVEXPF32A, v) {
 		return false
 	}
-	s.Finish(instVEXPF32A, s.Reg(a))
+	s.Start(instVEXPF32A, 1).Reg(a).Finish()
 	return true
 }
 
@@ -94,7 +94,7 @@ func applyVLOGF32N(s *match.Selector, v, a op.Value) bool {
 	if !s.Fire(ruleVLOGF32N, v) {
 		return false
 	}
-	s.Finish(instVLOGF32N, s.Reg(a))
+	s.Start(instVLOGF32N, 1).Reg(a).Finish()
 	return true
 }
 
@@ -107,7 +107,7 @@ func applyVLOGF32A(s *match.Selector, v, a op.Value) bool {
 	if !s.Fire(ruleVLOGF32A, v) {
 		return false
 	}
-	s.Finish(instVLOGF32A, s.Reg(a))
+	s.Start(instVLOGF32A, 1).Reg(a).Finish()
 	return true
 }
 
@@ -120,7 +120,7 @@ func applyVSQRTF32N(s *match.Selector, v, a op.Value) bool {
 	if !s.Fire(ruleVSQRTF32N, v) {
 		return false
 	}
-	s.Finish(instVSQRTF32N, s.Reg(a))
+	s.Start(instVSQRTF32N, 1).Reg(a).Finish()
 	return true
 }
 
@@ -133,7 +133,7 @@ func applyVSQRTF32A(s *match.Selector, v, a op.Value) bool {
 	if !s.Fire(ruleVSQRTF32A, v) {
 		return false
 	}
-	s.Finish(instVSQRTF32A, s.Reg(a))
+	s.Start(instVSQRTF32A, 1).Reg(a).Finish()
 	return true
 }
 
@@ -146,7 +146,7 @@ func applyVRSQF32N(s *match.Selector, v, a op.Value) bool {
 	if !s.Fire(ruleVRSQF32N, v) {
 		return false
 	}
-	s.Finish(instVRSQF32N, s.Reg(a))
+	s.Start(instVRSQF32N, 1).Reg(a).Finish()
 	return true
 }
 
@@ -159,7 +159,7 @@ func applyVRSQF32A(s *match.Selector, v, a op.Value) bool {
 	if !s.Fire(ruleVRSQF32A, v) {
 		return false
 	}
-	s.Finish(instVRSQF32A, s.Reg(a))
+	s.Start(instVRSQF32A, 1).Reg(a).Finish()
 	return true
 }
 
@@ -172,7 +172,7 @@ func applyVFLOORF32N(s *match.Selector, v, a op.Value) bool {
 	if !s.Fire(ruleVFLOORF32N, v) {
 		return false
 	}
-	s.Finish(instVFLOORF32N, s.Reg(a))
+	s.Start(instVFLOORF32N, 1).Reg(a).Finish()
 	return true
 }
 
@@ -185,7 +185,7 @@ func applyVFLOORF32A(s *match.Selector, v, a op.Value) bool {
 	if !s.Fire(ruleVFLOORF32A, v) {
 		return false
 	}
-	s.Finish(instVFLOORF32A, s.Reg(a))
+	s.Start(instVFLOORF32A, 1).Reg(a).Finish()
 	return true
 }
 
@@ -198,7 +198,7 @@ func applyVTRUNCF32N(s *match.Selector, v, a op.Value) bool {
 	if !s.Fire(ruleVTRUNCF32N, v) {
 		return false
 	}
-	s.Finish(instVTRUNCF32N, s.Reg(a))
+	s.Start(instVTRUNCF32N, 1).Reg(a).Finish()
 	return true
 }
 
@@ -211,7 +211,7 @@ func applyVTRUNCF32A(s *match.Selector, v, a op.Value) bool {
 	if !s.Fire(ruleVTRUNCF32A, v) {
 		return false
 	}
-	s.Finish(instVTRUNCF32A, s.Reg(a))
+	s.Start(instVTRUNCF32A, 1).Reg(a).Finish()
 	return true
 }
 
@@ -224,7 +224,7 @@ func applyVRNDNEF32N(s *match.Selector, v, a op.Value) bool {
 	if !s.Fire(ruleVRNDNEF32N, v) {
 		return false
 	}
-	s.Finish(instVRNDNEF32N, s.Reg(a))
+	s.Start(instVRNDNEF32N, 1).Reg(a).Finish()
 	return true
 }
 
@@ -237,7 +237,7 @@ func applyVRNDNEF32A(s *match.Selector, v, a op.Value) bool {
 	if !s.Fire(ruleVRNDNEF32A, v) {
 		return false
 	}
-	s.Finish(instVRNDNEF32A, s.Reg(a))
+	s.Start(instVRNDNEF32A, 1).Reg(a).Finish()
 	return true
 }
 
@@ -250,7 +250,7 @@ func applyVFRACTF32A(s *match.Selector, v, a op.Value) bool {
 	if !s.Fire(ruleVFRACTF32A, v) {
 		return false
 	}
-	s.Finish(instVFRACTF32A, s.Reg(a))
+	s.Start(instVFRACTF32A, 1).Reg(a).Finish()
 	return true
 }
 
@@ -263,7 +263,7 @@ func applyVFREXPEXPF32A(s *match.Selector, v, a op.Value) bool {
 	if !s.Fire(ruleVFREXPEXPF32A, v) {
 		return false
 	}
-	s.Finish(instVFREXPEXPF32A, s.Reg(a))
+	s.Start(instVFREXPEXPF32A, 1).Reg(a).Finish()
 	return true
 }
 
@@ -276,7 +276,7 @@ func applyVADDF32A(s *match.Selector, v, a, b op.Value) bool {
 	if !s.Fire(ruleVADDF32A, v) {
 		return false
 	}
-	s.Finish(instVADDF32A, s.Reg(a), s.Reg(b))
+	s.Start(instVADDF32A, 2).Reg(a).Reg(b).Finish()
 	return true
 }
 
@@ -289,7 +289,7 @@ func applyVADDF32Aa(s *match.Selector, v, a, b op.Value) bool {
 	if !s.Fire(ruleVADDF32Aa, v) {
 		return false
 	}
-	s.Finish(instVADDF32Aa, s.Reg(a), s.Reg(b))
+	s.Start(instVADDF32Aa, 2).Reg(a).Reg(b).Finish()
 	return true
 }
 
@@ -302,7 +302,7 @@ func applyVMULF32N(s *match.Selector, v, a, b op.Value) bool {
 	if !s.Fire(ruleVMULF32N, v) {
 		return false
 	}
-	s.Finish(instVMULF32N, s.Reg(a), s.Reg(b))
+	s.Start(instVMULF32N, 2).Reg(a).Reg(b).Finish()
 	return true
 }
 
@@ -315,7 +315,7 @@ func applyVMULF32A(s *match.Selector, v, a, b op.Value) bool {
 	if !s.Fire(ruleVMULF32A, v) {
 		return false
 	}
-	s.Finish(instVMULF32A, s.Reg(a), s.Reg(b))
+	s.Start(instVMULF32A, 2).Reg(a).Reg(b).Finish()
 	return true
 }
 
@@ -328,7 +328,7 @@ func applyVMULF32Aa(s *match.Selector, v, a, b op.Value) bool {
 	if !s.Fire(ruleVMULF32Aa, v) {
 		return false
 	}
-	s.Finish(instVMULF32Aa, s.Reg(a), s.Reg(b))
+	s.Start(instVMULF32Aa, 2).Reg(a).Reg(b).Finish()
 	return true
 }
 
@@ -341,7 +341,7 @@ func applyVMINF32N(s *match.Selector, v, a, b op.Value) bool {
 	if !s.Fire(ruleVMINF32N, v) {
 		return false
 	}
-	s.Finish(instVMINF32N, s.Reg(a), s.Reg(b))
+	s.Start(instVMINF32N, 2).Reg(a).Reg(b).Finish()
 	return true
 }
 
@@ -354,7 +354,7 @@ func applyVMINF32A(s *match.Selector, v, a, b op.Value) bool {
 	if !s.Fire(ruleVMINF32A, v) {
 		return false
 	}
-	s.Finish(instVMINF32A, s.Reg(a), s.Reg(b))
+	s.Start(instVMINF32A, 2).Reg(a).Reg(b).Finish()
 	return true
 }
 
@@ -367,7 +367,7 @@ func applyVMAXF32N(s *match.Selector, v, a, b op.Value) bool {
 	if !s.Fire(ruleVMAXF32N, v) {
 		return false
 	}
-	s.Finish(instVMAXF32N, s.Reg(a), s.Reg(b))
+	s.Start(instVMAXF32N, 2).Reg(a).Reg(b).Finish()
 	return true
 }
 
@@ -380,7 +380,7 @@ func applyVMAXF32A(s *match.Selector, v, a, b op.Value) bool {
 	if !s.Fire(ruleVMAXF32A, v) {
 		return false
 	}
-	s.Finish(instVMAXF32A, s.Reg(a), s.Reg(b))
+	s.Start(instVMAXF32A, 2).Reg(a).Reg(b).Finish()
 	return true
 }
 
@@ -393,7 +393,7 @@ func applyVFMAF32N(s *match.Selector, v, a, b, c op.Value) bool {
 	if !s.Fire(ruleVFMAF32N, v) {
 		return false
 	}
-	s.Finish(instVFMAF32N, s.Reg(a), s.Reg(b), s.Reg(c))
+	s.Start(instVFMAF32N, 3).Reg(a).Reg(b).Reg(c).Finish()
 	return true
 }
 
@@ -406,7 +406,7 @@ func applyVFMAF32N_2(s *match.Selector, v, a, b, c op.Value) bool {
 	if !s.Fire(ruleVFMAF32N_2, v) {
 		return false
 	}
-	s.Finish(instVFMAF32N_2, s.Reg(a), s.Reg(b), s.Reg(c))
+	s.Start(instVFMAF32N_2, 3).Reg(a).Reg(b).Reg(c).Finish()
 	return true
 }
 
@@ -419,7 +419,7 @@ func applyVFMAF32NN(s *match.Selector, v, a, b, c op.Value) bool {
 	if !s.Fire(ruleVFMAF32NN, v) {
 		return false
 	}
-	s.Finish(instVFMAF32NN, s.Reg(a), s.Reg(b), s.Reg(c))
+	s.Start(instVFMAF32NN, 3).Reg(a).Reg(b).Reg(c).Finish()
 	return true
 }
 
@@ -432,7 +432,7 @@ func applyVFMAF32A(s *match.Selector, v, a, b, c op.Value) bool {
 	if !s.Fire(ruleVFMAF32A, v) {
 		return false
 	}
-	s.Finish(instVFMAF32A, s.Reg(a), s.Reg(b), s.Reg(c))
+	s.Start(instVFMAF32A, 3).Reg(a).Reg(b).Reg(c).Finish()
 	return true
 }
 
@@ -445,7 +445,7 @@ func applyVFMAF32Aa(s *match.Selector, v, a, b, c op.Value) bool {
 	if !s.Fire(ruleVFMAF32Aa, v) {
 		return false
 	}
-	s.Finish(instVFMAF32Aa, s.Reg(a), s.Reg(b), s.Reg(c))
+	s.Start(instVFMAF32Aa, 3).Reg(a).Reg(b).Reg(c).Finish()
 	return true
 }
 
@@ -458,7 +458,7 @@ func applyVFMAF32A_2(s *match.Selector, v, a, b, c op.Value) bool {
 	if !s.Fire(ruleVFMAF32A_2, v) {
 		return false
 	}
-	s.Finish(instVFMAF32A_2, s.Reg(a), s.Reg(b), s.Reg(c))
+	s.Start(instVFMAF32A_2, 3).Reg(a).Reg(b).Reg(c).Finish()
 	return true
 }
 
@@ -471,7 +471,7 @@ func applyVQUIETF32N(s *match.Selector, v, a op.Value) bool {
 	if !s.Fire(ruleVQUIETF32N, v) {
 		return false
 	}
-	s.Finish(instVQUIETF32N, s.Reg(a))
+	s.Start(instVQUIETF32N, 1).Reg(a).Finish()
 	return true
 }
 
@@ -484,7 +484,7 @@ func applyVLDEXPF32N(s *match.Selector, v, a, n op.Value) bool {
 	if !s.Fire(ruleVLDEXPF32N, v) {
 		return false
 	}
-	s.Finish(instVLDEXPF32N, s.Reg(a), s.Reg(n))
+	s.Start(instVLDEXPF32N, 2).Reg(a).Reg(n).Finish()
 	return true
 }
 
@@ -497,7 +497,7 @@ func applyVQUIETF32A(s *match.Selector, v, a op.Value) bool {
 	if !s.Fire(ruleVQUIETF32A, v) {
 		return false
 	}
-	s.Finish(instVQUIETF32A, s.Reg(a))
+	s.Start(instVQUIETF32A, 1).Reg(a).Finish()
 	return true
 }
 
@@ -510,7 +510,7 @@ func applyVLDEXPF32A(s *match.Selector, v, a, n op.Value) bool {
 	if !s.Fire(ruleVLDEXPF32A, v) {
 		return false
 	}
-	s.Finish(instVLDEXPF32A, s.Reg(a), s.Reg(n))
+	s.Start(instVLDEXPF32A, 2).Reg(a).Reg(n).Finish()
 	return true
 }
 
@@ -523,7 +523,7 @@ func applyVFREXPMANTF64N(s *match.Selector, v, a op.Value) bool {
 	if !s.Fire(ruleVFREXPMANTF64N, v) {
 		return false
 	}
-	s.Finish(instVFREXPMANTF64N, s.Reg(a))
+	s.Start(instVFREXPMANTF64N, 1).Reg(a).Finish()
 	return true
 }
 
@@ -536,7 +536,7 @@ func applyVFREXPMANTF64A(s *match.Selector, v, a op.Value) bool {
 	if !s.Fire(ruleVFREXPMANTF64A, v) {
 		return false
 	}
-	s.Finish(instVFREXPMANTF64A, s.Reg(a))
+	s.Start(instVFREXPMANTF64A, 1).Reg(a).Finish()
 	return true
 }
 
@@ -549,7 +549,7 @@ func applyVRCPF64N(s *match.Selector, v, a op.Value) bool {
 	if !s.Fire(ruleVRCPF64N, v) {
 		return false
 	}
-	s.Finish(instVRCPF64N, s.Reg(a))
+	s.Start(instVRCPF64N, 1).Reg(a).Finish()
 	return true
 }
 
@@ -562,7 +562,7 @@ func applyVRCPF64A(s *match.Selector, v, a op.Value) bool {
 	if !s.Fire(ruleVRCPF64A, v) {
 		return false
 	}
-	s.Finish(instVRCPF64A, s.Reg(a))
+	s.Start(instVRCPF64A, 1).Reg(a).Finish()
 	return true
 }
 
@@ -575,7 +575,7 @@ func applyVFLOORF64N(s *match.Selector, v, a op.Value) bool {
 	if !s.Fire(ruleVFLOORF64N, v) {
 		return false
 	}
-	s.Finish(instVFLOORF64N, s.Reg(a))
+	s.Start(instVFLOORF64N, 1).Reg(a).Finish()
 	return true
 }
 
@@ -588,7 +588,7 @@ func applyVFLOORF64A(s *match.Selector, v, a op.Value) bool {
 	if !s.Fire(ruleVFLOORF64A, v) {
 		return false
 	}
-	s.Finish(instVFLOORF64A, s.Reg(a))
+	s.Start(instVFLOORF64A, 1).Reg(a).Finish()
 	return true
 }
 
@@ -601,7 +601,7 @@ func applyVTRUNCF64N(s *match.Selector, v, a op.Value) bool {
 	if !s.Fire(ruleVTRUNCF64N, v) {
 		return false
 	}
-	s.Finish(instVTRUNCF64N, s.Reg(a))
+	s.Start(instVTRUNCF64N, 1).Reg(a).Finish()
 	return true
 }
 
@@ -614,7 +614,7 @@ func applyVTRUNCF64A(s *match.Selector, v, a op.Value) bool {
 	if !s.Fire(ruleVTRUNCF64A, v) {
 		return false
 	}
-	s.Finish(instVTRUNCF64A, s.Reg(a))
+	s.Start(instVTRUNCF64A, 1).Reg(a).Finish()
 	return true
 }
 
@@ -627,7 +627,7 @@ func applyVRNDNEF64N(s *match.Selector, v, a op.Value) bool {
 	if !s.Fire(ruleVRNDNEF64N, v) {
 		return false
 	}
-	s.Finish(instVRNDNEF64N, s.Reg(a))
+	s.Start(instVRNDNEF64N, 1).Reg(a).Finish()
 	return true
 }
 
@@ -640,7 +640,7 @@ func applyVRNDNEF64A(s *match.Selector, v, a op.Value) bool {
 	if !s.Fire(ruleVRNDNEF64A, v) {
 		return false
 	}
-	s.Finish(instVRNDNEF64A, s.Reg(a))
+	s.Start(instVRNDNEF64A, 1).Reg(a).Finish()
 	return true
 }
 
@@ -653,7 +653,7 @@ func applyVFRACTF64A(s *match.Selector, v, a op.Value) bool {
 	if !s.Fire(ruleVFRACTF64A, v) {
 		return false
 	}
-	s.Finish(instVFRACTF64A, s.Reg(a))
+	s.Start(instVFRACTF64A, 1).Reg(a).Finish()
 	return true
 }
 
@@ -666,7 +666,7 @@ func applyVFREXPEXPF64A(s *match.Selector, v, a op.Value) bool {
 	if !s.Fire(ruleVFREXPEXPF64A, v) {
 		return false
 	}
-	s.Finish(instVFREXPEXPF64A, s.Reg(a))
+	s.Start(instVFREXPEXPF64A, 1).Reg(a).Finish()
 	return true
 }
 
@@ -679,7 +679,7 @@ func applyVADDF64A(s *match.Selector, v, a, b op.Value) bool {
 	if !s.Fire(ruleVADDF64A, v) {
 		return false
 	}
-	s.Finish(instVADDF64A, s.Reg(a), s.Reg(b))
+	s.Start(instVADDF64A, 2).Reg(a).Reg(b).Finish()
 	return true
 }
 
@@ -692,7 +692,7 @@ func applyVADDF64Aa(s *match.Selector, v, a, b op.Value) bool {
 	if !s.Fire(ruleVADDF64Aa, v) {
 		return false
 	}
-	s.Finish(instVADDF64Aa, s.Reg(a), s.Reg(b))
+	s.Start(instVADDF64Aa, 2).Reg(a).Reg(b).Finish()
 	return true
 }
 
@@ -705,7 +705,7 @@ func applyVMULF64N(s *match.Selector, v, a, b op.Value) bool {
 	if !s.Fire(ruleVMULF64N, v) {
 		return false
 	}
-	s.Finish(instVMULF64N, s.Reg(a), s.Reg(b))
+	s.Start(instVMULF64N, 2).Reg(a).Reg(b).Finish()
 	return true
 }
 
@@ -718,7 +718,7 @@ func applyVMULF64A(s *match.Selector, v, a, b op.Value) bool {
 	if !s.Fire(ruleVMULF64A, v) {
 		return false
 	}
-	s.Finish(instVMULF64A, s.Reg(a), s.Reg(b))
+	s.Start(instVMULF64A, 2).Reg(a).Reg(b).Finish()
 	return true
 }
 
@@ -731,7 +731,7 @@ func applyVMULF64Aa(s *match.Selector, v, a, b op.Value) bool {
 	if !s.Fire(ruleVMULF64Aa, v) {
 		return false
 	}
-	s.Finish(instVMULF64Aa, s.Reg(a), s.Reg(b))
+	s.Start(instVMULF64Aa, 2).Reg(a).Reg(b).Finish()
 	return true
 }
 
@@ -744,7 +744,7 @@ func applyVMINF64N(s *match.Selector, v, a, b op.Value) bool {
 	if !s.Fire(ruleVMINF64N, v) {
 		return false
 	}
-	s.Finish(instVMINF64N, s.Reg(a), s.Reg(b))
+	s.Start(instVMINF64N, 2).Reg(a).Reg(b).Finish()
 	return true
 }
 
@@ -757,7 +757,7 @@ func applyVMINF64A(s *match.Selector, v, a, b op.Value) bool {
 	if !s.Fire(ruleVMINF64A, v) {
 		return false
 	}
-	s.Finish(instVMINF64A, s.Reg(a), s.Reg(b))
+	s.Start(instVMINF64A, 2).Reg(a).Reg(b).Finish()
 	return true
 }
 
@@ -770,7 +770,7 @@ func applyVMAXF64N(s *match.Selector, v, a, b op.Value) bool {
 	if !s.Fire(ruleVMAXF64N, v) {
 		return false
 	}
-	s.Finish(instVMAXF64N, s.Reg(a), s.Reg(b))
+	s.Start(instVMAXF64N, 2).Reg(a).Reg(b).Finish()
 	return true
 }
 
@@ -783,7 +783,7 @@ func applyVMAXF64A(s *match.Selector, v, a, b op.Value) bool {
 	if !s.Fire(ruleVMAXF64A, v) {
 		return false
 	}
-	s.Finish(instVMAXF64A, s.Reg(a), s.Reg(b))
+	s.Start(instVMAXF64A, 2).Reg(a).Reg(b).Finish()
 	return true
 }
 
@@ -796,7 +796,7 @@ func applyVFMAF64N(s *match.Selector, v, a, b, c op.Value) bool {
 	if !s.Fire(ruleVFMAF64N, v) {
 		return false
 	}
-	s.Finish(instVFMAF64N, s.Reg(a), s.Reg(b), s.Reg(c))
+	s.Start(instVFMAF64N, 3).Reg(a).Reg(b).Reg(c).Finish()
 	return true
 }
 
@@ -809,7 +809,7 @@ func applyVFMAF64N_2(s *match.Selector, v, a, b, c op.Value) bool {
 	if !s.Fire(ruleVFMAF64N_2, v) {
 		return false
 	}
-	s.Finish(instVFMAF64N_2, s.Reg(a), s.Reg(b), s.Reg(c))
+	s.Start(instVFMAF64N_2, 3).Reg(a).Reg(b).Reg(c).Finish()
 	return true
 }
 
@@ -822,7 +822,7 @@ func applyVFMAF64NN(s *match.Selector, v, a, b, c op.Value) bool {
 	if !s.Fire(ruleVFMAF64NN, v) {
 		return false
 	}
-	s.Finish(instVFMAF64NN, s.Reg(a), s.Reg(b), s.Reg(c))
+	s.Start(instVFMAF64NN, 3).Reg(a).Reg(b).Reg(c).Finish()
 	return true
 }
 
@@ -835,7 +835,7 @@ func applyVFMAF64A(s *match.Selector, v, a, b, c op.Value) bool {
 	if !s.Fire(ruleVFMAF64A, v) {
 		return false
 	}
-	s.Finish(instVFMAF64A, s.Reg(a), s.Reg(b), s.Reg(c))
+	s.Start(instVFMAF64A, 3).Reg(a).Reg(b).Reg(c).Finish()
 	return true
 }
 
@@ -848,7 +848,7 @@ func applyVFMAF64Aa(s *match.Selector, v, a, b, c op.Value) bool {
 	if !s.Fire(ruleVFMAF64Aa, v) {
 		return false
 	}
-	s.Finish(instVFMAF64Aa, s.Reg(a), s.Reg(b), s.Reg(c))
+	s.Start(instVFMAF64Aa, 3).Reg(a).Reg(b).Reg(c).Finish()
 	return true
 }
 
@@ -861,7 +861,7 @@ func applyVFMAF64A_2(s *match.Selector, v, a, b, c op.Value) bool {
 	if !s.Fire(ruleVFMAF64A_2, v) {
 		return false
 	}
-	s.Finish(instVFMAF64A_2, s.Reg(a), s.Reg(b), s.Reg(c))
+	s.Start(instVFMAF64A_2, 3).Reg(a).Reg(b).Reg(c).Finish()
 	return true
 }
 
@@ -874,7 +874,7 @@ func applyVQUIETF64N(s *match.Selector, v, a op.Value) bool {
 	if !s.Fire(ruleVQUIETF64N, v) {
 		return false
 	}
-	s.Finish(instVQUIETF64N, s.Reg(a))
+	s.Start(instVQUIETF64N, 1).Reg(a).Finish()
 	return true
 }
 
@@ -887,7 +887,7 @@ func applyVLDEXPF64N(s *match.Selector, v, a, n op.Value) bool {
 	if !s.Fire(ruleVLDEXPF64N, v) {
 		return false
 	}
-	s.Finish(instVLDEXPF64N, s.Reg(a), s.Reg(n))
+	s.Start(instVLDEXPF64N, 2).Reg(a).Reg(n).Finish()
 	return true
 }
 
@@ -900,7 +900,7 @@ func applyVQUIETF64A(s *match.Selector, v, a op.Value) bool {
 	if !s.Fire(ruleVQUIETF64A, v) {
 		return false
 	}
-	s.Finish(instVQUIETF64A, s.Reg(a))
+	s.Start(instVQUIETF64A, 1).Reg(a).Finish()
 	return true
 }
 
@@ -913,7 +913,7 @@ func applyVLDEXPF64A(s *match.Selector, v, a, n op.Value) bool {
 	if !s.Fire(ruleVLDEXPF64A, v) {
 		return false
 	}
-	s.Finish(instVLDEXPF64A, s.Reg(a), s.Reg(n))
+	s.Start(instVLDEXPF64A, 2).Reg(a).Reg(n).Finish()
 	return true
 }
 
@@ -926,7 +926,7 @@ func applyVSUBF32A(s *match.Selector, v, a, b op.Value) bool {
 	if !s.Fire(ruleVSUBF32A, v) {
 		return false
 	}
-	s.Finish(instVSUBF32A, s.Reg(a), s.Reg(b))
+	s.Start(instVSUBF32A, 2).Reg(a).Reg(b).Finish()
 	return true
 }
 
@@ -939,7 +939,7 @@ func applyVSUBF32A_2(s *match.Selector, v, a, b op.Value) bool {
 	if !s.Fire(ruleVSUBF32A_2, v) {
 		return false
 	}
-	s.Finish(instVSUBF32A_2, s.Reg(a), s.Reg(b))
+	s.Start(instVSUBF32A_2, 2).Reg(a).Reg(b).Finish()
 	return true
 }
 
@@ -952,7 +952,7 @@ func applyVSUBF32N(s *match.Selector, v, a, b op.Value) bool {
 	if !s.Fire(ruleVSUBF32N, v) {
 		return false
 	}
-	s.Finish(instVSUBF32N, s.Reg(a), s.Reg(b))
+	s.Start(instVSUBF32N, 2).Reg(a).Reg(b).Finish()
 	return true
 }
 
@@ -965,7 +965,7 @@ func applyVSUBF64A(s *match.Selector, v, a, b op.Value) bool {
 	if !s.Fire(ruleVSUBF64A, v) {
 		return false
 	}
-	s.Finish(instVSUBF64A, s.Reg(a), s.Reg(b))
+	s.Start(instVSUBF64A, 2).Reg(a).Reg(b).Finish()
 	return true
 }
 
@@ -978,7 +978,7 @@ func applyVSUBF64A_2(s *match.Selector, v, a, b op.Value) bool {
 	if !s.Fire(ruleVSUBF64A_2, v) {
 		return false
 	}
-	s.Finish(instVSUBF64A_2, s.Reg(a), s.Reg(b))
+	s.Start(instVSUBF64A_2, 2).Reg(a).Reg(b).Finish()
 	return true
 }
 
@@ -991,7 +991,7 @@ func applyVSUBF64N(s *match.Selector, v, a, b op.Value) bool {
 	if !s.Fire(ruleVSUBF64N, v) {
 		return false
 	}
-	s.Finish(instVSUBF64N, s.Reg(a), s.Reg(b))
+	s.Start(instVSUBF64N, 2).Reg(a).Reg(b).Finish()
 	return true
 }
 
@@ -1004,7 +1004,7 @@ func applyVCNDMASKN(s *match.Selector, v, c, a, b op.Value) bool {
 	if !s.Fire(ruleVCNDMASKN, v) {
 		return false
 	}
-	s.Finish(instVCNDMASKN, s.Reg(c), s.Reg(a), s.Reg(b))
+	s.Start(instVCNDMASKN, 3).Reg(c).Reg(a).Reg(b).Finish()
 	return true
 }
 
@@ -1017,7 +1017,7 @@ func applyVCNDMASKN_2(s *match.Selector, v, c, b, a op.Value) bool {
 	if !s.Fire(ruleVCNDMASKN_2, v) {
 		return false
 	}
-	s.Finish(instVCNDMASKN_2, s.Reg(c), s.Reg(b), s.Reg(a))
+	s.Start(instVCNDMASKN_2, 3).Reg(c).Reg(b).Reg(a).Finish()
 	return true
 }
 
@@ -1030,7 +1030,7 @@ func applyVCNDMASKA(s *match.Selector, v, c, a, b op.Value) bool {
 	if !s.Fire(ruleVCNDMASKA, v) {
 		return false
 	}
-	s.Finish(instVCNDMASKA, s.Reg(c), s.Reg(a), s.Reg(b))
+	s.Start(instVCNDMASKA, 3).Reg(c).Reg(a).Reg(b).Finish()
 	return true
 }
 
@@ -1043,7 +1043,7 @@ func applyVCNDMASKA_2(s *match.Selector, v, c, b, a op.Value) bool {
 	if !s.Fire(ruleVCNDMASKA_2, v) {
 		return false
 	}
-	s.Finish(instVCNDMASKA_2, s.Reg(c), s.Reg(b), s.Reg(a))
+	s.Start(instVCNDMASKA_2, 3).Reg(c).Reg(b).Reg(a).Finish()
 	return true
 }
 
@@ -1056,7 +1056,7 @@ func applyVADDF32CLAMPASMEDIAN(s *match.Selector, v, a, b op.Value) bool {
 	if !s.Fire(ruleVADDF32CLAMPASMEDIAN, v) {
 		return false
 	}
-	s.Finish(instVADDF32CLAMPASMEDIAN, s.Reg(a), s.Reg(b))
+	s.Start(instVADDF32CLAMPASMEDIAN, 2).Reg(a).Reg(b).Finish()
 	return true
 }
 
@@ -1069,7 +1069,7 @@ func applyVADDF32CLAMPASBOUNDS(s *match.Selector, v, a, b op.Value) bool {
 	if !s.Fire(ruleVADDF32CLAMPASBOUNDS, v) {
 		return false
 	}
-	s.Finish(instVADDF32CLAMPASBOUNDS, s.Reg(a), s.Reg(b))
+	s.Start(instVADDF32CLAMPASBOUNDS, 2).Reg(a).Reg(b).Finish()
 	return true
 }
 
@@ -1082,7 +1082,7 @@ func applyVSUBF32CLAMPASMEDIAN(s *match.Selector, v, a, b op.Value) bool {
 	if !s.Fire(ruleVSUBF32CLAMPASMEDIAN, v) {
 		return false
 	}
-	s.Finish(instVSUBF32CLAMPASMEDIAN, s.Reg(a), s.Reg(b))
+	s.Start(instVSUBF32CLAMPASMEDIAN, 2).Reg(a).Reg(b).Finish()
 	return true
 }
 
@@ -1095,7 +1095,7 @@ func applyVSUBF32CLAMPASBOUNDS(s *match.Selector, v, a, b op.Value) bool {
 	if !s.Fire(ruleVSUBF32CLAMPASBOUNDS, v) {
 		return false
 	}
-	s.Finish(instVSUBF32CLAMPASBOUNDS, s.Reg(a), s.Reg(b))
+	s.Start(instVSUBF32CLAMPASBOUNDS, 2).Reg(a).Reg(b).Finish()
 	return true
 }
 
@@ -1108,7 +1108,7 @@ func applyVMULF32CLAMPASMEDIAN(s *match.Selector, v, a, b op.Value) bool {
 	if !s.Fire(ruleVMULF32CLAMPASMEDIAN, v) {
 		return false
 	}
-	s.Finish(instVMULF32CLAMPASMEDIAN, s.Reg(a), s.Reg(b))
+	s.Start(instVMULF32CLAMPASMEDIAN, 2).Reg(a).Reg(b).Finish()
 	return true
 }
 
@@ -1121,7 +1121,7 @@ func applyVMULF32CLAMPASBOUNDS(s *match.Selector, v, a, b op.Value) bool {
 	if !s.Fire(ruleVMULF32CLAMPASBOUNDS, v) {
 		return false
 	}
-	s.Finish(instVMULF32CLAMPASBOUNDS, s.Reg(a), s.Reg(b))
+	s.Start(instVMULF32CLAMPASBOUNDS, 2).Reg(a).Reg(b).Finish()
 	return true
 }
 
@@ -1134,7 +1134,7 @@ func applyVFMAF32CLAMPASMEDIAN(s *match.Selector, v, a, b, c op.Value) bool {
 	if !s.Fire(ruleVFMAF32CLAMPASMEDIAN, v) {
 		return false
 	}
-	s.Finish(instVFMAF32CLAMPASMEDIAN, s.Reg(a), s.Reg(b), s.Reg(c))
+	s.Start(instVFMAF32CLAMPASMEDIAN, 3).Reg(a).Reg(b).Reg(c).Finish()
 	return true
 }
 
@@ -1147,7 +1147,7 @@ func applyVFMAF32CLAMPASBOUNDS(s *match.Selector, v, a, b, c op.Value) bool {
 	if !s.Fire(ruleVFMAF32CLAMPASBOUNDS, v) {
 		return false
 	}
-	s.Finish(instVFMAF32CLAMPASBOUNDS, s.Reg(a), s.Reg(b), s.Reg(c))
+	s.Start(instVFMAF32CLAMPASBOUNDS, 3).Reg(a).Reg(b).Reg(c).Finish()
 	return true
 }
 
@@ -1160,7 +1160,7 @@ func applyVQUIETF32CLAMPASMEDIAN(s *match.Selector, v, a op.Value) bool {
 	if !s.Fire(ruleVQUIETF32CLAMPASMEDIAN, v) {
 		return false
 	}
-	s.Finish(instVQUIETF32CLAMPASMEDIAN, s.Reg(a))
+	s.Start(instVQUIETF32CLAMPASMEDIAN, 1).Reg(a).Finish()
 	return true
 }
 
@@ -1173,7 +1173,7 @@ func applyVQUIETF32CLAMPASBOUNDS(s *match.Selector, v, a op.Value) bool {
 	if !s.Fire(ruleVQUIETF32CLAMPASBOUNDS, v) {
 		return false
 	}
-	s.Finish(instVQUIETF32CLAMPASBOUNDS, s.Reg(a))
+	s.Start(instVQUIETF32CLAMPASBOUNDS, 1).Reg(a).Finish()
 	return true
 }
 
@@ -1186,7 +1186,7 @@ func applyFnegF32AsVXORB32_bb72(s *match.Selector, v, a op.Value) bool {
 	if !s.Fire(ruleFnegF32AsVXORB32_bb72, v) {
 		return false
 	}
-	s.Finish(instVXORB32, s.Reg(s.Int(i32, -2147483648)), s.Reg(a))
+	s.Start(instVXORB32, 2).Reg(s.Int(i32, -2147483648)).Reg(a).Finish()
 	return true
 }
 
@@ -1199,7 +1199,7 @@ func applyFnegF32AsSXORB32_0345(s *match.Selector, v, a op.Value) bool {
 	if !s.Fire(ruleFnegF32AsSXORB32_0345, v) {
 		return false
 	}
-	s.Finish(instSXORB32, s.Reg(a), s.Reg(s.Int(i32, -2147483648)))
+	s.Start(instSXORB32, 2).Reg(a).Reg(s.Int(i32, -2147483648)).Finish()
 	return true
 }
 
@@ -1212,7 +1212,7 @@ func applyNEGATEV64(s *match.Selector, v, a op.Value) bool {
 	if !s.Fire(ruleNEGATEV64, v) {
 		return false
 	}
-	s.Finish(instNEGATEV64, s.Reg(a))
+	s.Start(instNEGATEV64, 1).Reg(a).Finish()
 	return true
 }
 
@@ -1225,7 +1225,7 @@ func applyNEGATES64(s *match.Selector, v, a op.Value) bool {
 	if !s.Fire(ruleNEGATES64, v) {
 		return false
 	}
-	s.Finish(instNEGATES64, s.Reg(a))
+	s.Start(instNEGATES64, 1).Reg(a).Finish()
 	return true
 }
 
@@ -1238,7 +1238,7 @@ func applyFabsF32AsVANDB32_8780(s *match.Selector, v, a op.Value) bool {
 	if !s.Fire(ruleFabsF32AsVANDB32_8780, v) {
 		return false
 	}
-	s.Finish(instVANDB32, s.Reg(s.Int(i32, 2147483647)), s.Reg(a))
+	s.Start(instVANDB32, 2).Reg(s.Int(i32, 2147483647)).Reg(a).Finish()
 	return true
 }
 
@@ -1251,7 +1251,7 @@ func applyFabsF32AsSANDB32_c471(s *match.Selector, v, a op.Value) bool {
 	if !s.Fire(ruleFabsF32AsSANDB32_c471, v) {
 		return false
 	}
-	s.Finish(instSANDB32, s.Reg(a), s.Reg(s.Int(i32, 2147483647)))
+	s.Start(instSANDB32, 2).Reg(a).Reg(s.Int(i32, 2147483647)).Finish()
 	return true
 }
 
@@ -1264,7 +1264,7 @@ func applyMAGNITUDEV64(s *match.Selector, v, a op.Value) bool {
 	if !s.Fire(ruleMAGNITUDEV64, v) {
 		return false
 	}
-	s.Finish(instMAGNITUDEV64, s.Reg(a))
+	s.Start(instMAGNITUDEV64, 1).Reg(a).Finish()
 	return true
 }
 
@@ -1277,7 +1277,7 @@ func applyMAGNITUDES64(s *match.Selector, v, a op.Value) bool {
 	if !s.Fire(ruleMAGNITUDES64, v) {
 		return false
 	}
-	s.Finish(instMAGNITUDES64, s.Reg(a))
+	s.Start(instMAGNITUDES64, 1).Reg(a).Finish()
 	return true
 }
 
@@ -1290,7 +1290,7 @@ func applyVBFIB32(s *match.Selector, v, a, b, c op.Value) bool {
 	if !s.Fire(ruleVBFIB32, v) {
 		return false
 	}
-	s.Finish(instVBFIB32, s.Reg(a), s.Reg(b), s.Reg(c))
+	s.Start(instVBFIB32, 3).Reg(a).Reg(b).Reg(c).Finish()
 	return true
 }
 
@@ -1303,6 +1303,6 @@ func applyCopysignF32AsVBFIB32_e3ea(s *match.Selector, v, a, b op.Value) bool {
 	if !s.Fire(ruleCopysignF32AsVBFIB32_e3ea, v) {
 		return false
 	}
-	s.Finish(instVBFIB32, s.Reg(s.Int(i32, 2147483647)), s.Reg(a), s.Reg(b))
+	s.Start(instVBFIB32, 3).Reg(s.Int(i32, 2147483647)).Reg(a).Reg(b).Finish()
 	return true
 }

@@ -16,7 +16,7 @@ func applySADDU64(s *match.Selector, v, a0, a1, b0, b1 op.Value) bool {
 	if !s.Fire(ruleSADDU64, v) {
 		return false
 	}
-	s.Finish(instSADDU64, s.Reg(a0), s.Reg(a1), s.Reg(b0), s.Reg(b1))
+	s.Start(instSADDU64, 4).Reg(a0).Reg(a1).Reg(b0).Reg(b1).Finish()
 	return true
 }
 
@@ -29,7 +29,7 @@ func applySSUBU64(s *match.Selector, v, a0, a1, b0, b1 op.Value) bool {
 	if !s.Fire(ruleSSUBU64, v) {
 		return false
 	}
-	s.Finish(instSSUBU64, s.Reg(a0), s.Reg(a1), s.Reg(b0), s.Reg(b1))
+	s.Start(instSSUBU64, 4).Reg(a0).Reg(a1).Reg(b0).Reg(b1).Finish()
 	return true
 }
 
@@ -42,7 +42,7 @@ func applyVADDU64(s *match.Selector, v, a0, a1, b0, b1 op.Value) bool {
 	if !s.Fire(ruleVADDU64, v) {
 		return false
 	}
-	s.Finish(instVADDU64, s.Reg(a0), s.Reg(a1), s.Reg(b0), s.Reg(b1))
+	s.Start(instVADDU64, 4).Reg(a0).Reg(a1).Reg(b0).Reg(b1).Finish()
 	return true
 }
 
@@ -55,6 +55,6 @@ func applyVSUBU64(s *match.Selector, v, a0, a1, b0, b1 op.Value) bool {
 	if !s.Fire(ruleVSUBU64, v) {
 		return false
 	}
-	s.Finish(instVSUBU64, s.Reg(a0), s.Reg(a1), s.Reg(b0), s.Reg(b1))
+	s.Start(instVSUBU64, 4).Reg(a0).Reg(a1).Reg(b0).Reg(b1).Finish()
 	return true
 }

@@ -17,7 +17,7 @@ func applySADDU32(s *match.Selector, v, a, b op.Value) bool {
 	if !s.Fire(ruleSADDU32, v) {
 		return false
 	}
-	s.Finish(instSADDU32, s.Reg(a), s.Reg(b))
+	s.Start(instSADDU32, 2).Reg(a).Reg(b).Finish()
 	return true
 }
 
@@ -30,7 +30,7 @@ func applySSUBU32(s *match.Selector, v, a, b op.Value) bool {
 	if !s.Fire(ruleSSUBU32, v) {
 		return false
 	}
-	s.Finish(instSSUBU32, s.Reg(a), s.Reg(b))
+	s.Start(instSSUBU32, 2).Reg(a).Reg(b).Finish()
 	return true
 }
 
@@ -43,7 +43,7 @@ func applySMULI32(s *match.Selector, v, a, b op.Value) bool {
 	if !s.Fire(ruleSMULI32, v) {
 		return false
 	}
-	s.Finish(instSMULI32, s.Reg(a), s.Reg(b))
+	s.Start(instSMULI32, 2).Reg(a).Reg(b).Finish()
 	return true
 }
 
@@ -56,7 +56,7 @@ func applySMULHIU32(s *match.Selector, v, a, b op.Value) bool {
 	if !s.Fire(ruleSMULHIU32, v) {
 		return false
 	}
-	s.Finish(instSMULHIU32, s.Reg(a), s.Reg(b))
+	s.Start(instSMULHIU32, 2).Reg(a).Reg(b).Finish()
 	return true
 }
 
@@ -69,7 +69,7 @@ func applySMULHII32(s *match.Selector, v, a, b op.Value) bool {
 	if !s.Fire(ruleSMULHII32, v) {
 		return false
 	}
-	s.Finish(instSMULHII32, s.Reg(a), s.Reg(b))
+	s.Start(instSMULHII32, 2).Reg(a).Reg(b).Finish()
 	return true
 }
 
@@ -82,7 +82,7 @@ func applySMINI32(s *match.Selector, v, a, b op.Value) bool {
 	if !s.Fire(ruleSMINI32, v) {
 		return false
 	}
-	s.Finish(instSMINI32, s.Reg(a), s.Reg(b))
+	s.Start(instSMINI32, 2).Reg(a).Reg(b).Finish()
 	return true
 }
 
@@ -95,7 +95,7 @@ func applySMINU32(s *match.Selector, v, a, b op.Value) bool {
 	if !s.Fire(ruleSMINU32, v) {
 		return false
 	}
-	s.Finish(instSMINU32, s.Reg(a), s.Reg(b))
+	s.Start(instSMINU32, 2).Reg(a).Reg(b).Finish()
 	return true
 }
 
@@ -108,7 +108,7 @@ func applySMAXI32(s *match.Selector, v, a, b op.Value) bool {
 	if !s.Fire(ruleSMAXI32, v) {
 		return false
 	}
-	s.Finish(instSMAXI32, s.Reg(a), s.Reg(b))
+	s.Start(instSMAXI32, 2).Reg(a).Reg(b).Finish()
 	return true
 }
 
@@ -121,7 +121,7 @@ func applySMAXU32(s *match.Selector, v, a, b op.Value) bool {
 	if !s.Fire(ruleSMAXU32, v) {
 		return false
 	}
-	s.Finish(instSMAXU32, s.Reg(a), s.Reg(b))
+	s.Start(instSMAXU32, 2).Reg(a).Reg(b).Finish()
 	return true
 }
 
@@ -134,7 +134,7 @@ func applySABSI32(s *match.Selector, v, a op.Value) bool {
 	if !s.Fire(ruleSABSI32, v) {
 		return false
 	}
-	s.Finish(instSABSI32, s.Reg(a))
+	s.Start(instSABSI32, 1).Reg(a).Finish()
 	return true
 }
 
@@ -147,7 +147,7 @@ func applySANDB32(s *match.Selector, v, a, b op.Value) bool {
 	if !s.Fire(ruleSANDB32, v) {
 		return false
 	}
-	s.Finish(instSANDB32, s.Reg(a), s.Reg(b))
+	s.Start(instSANDB32, 2).Reg(a).Reg(b).Finish()
 	return true
 }
 
@@ -160,7 +160,7 @@ func applySORB32(s *match.Selector, v, a, b op.Value) bool {
 	if !s.Fire(ruleSORB32, v) {
 		return false
 	}
-	s.Finish(instSORB32, s.Reg(a), s.Reg(b))
+	s.Start(instSORB32, 2).Reg(a).Reg(b).Finish()
 	return true
 }
 
@@ -173,7 +173,7 @@ func applySXORB32(s *match.Selector, v, a, b op.Value) bool {
 	if !s.Fire(ruleSXORB32, v) {
 		return false
 	}
-	s.Finish(instSXORB32, s.Reg(a), s.Reg(b))
+	s.Start(instSXORB32, 2).Reg(a).Reg(b).Finish()
 	return true
 }
 
@@ -186,7 +186,7 @@ func applySANDN2B32(s *match.Selector, v, a, b op.Value) bool {
 	if !s.Fire(ruleSANDN2B32, v) {
 		return false
 	}
-	s.Finish(instSANDN2B32, s.Reg(a), s.Reg(b))
+	s.Start(instSANDN2B32, 2).Reg(a).Reg(b).Finish()
 	return true
 }
 
@@ -199,7 +199,7 @@ func applySLSHLB32(s *match.Selector, v, a, b op.Value) bool {
 	if !s.Fire(ruleSLSHLB32, v) {
 		return false
 	}
-	s.Finish(instSLSHLB32, s.Reg(a), s.Reg(b))
+	s.Start(instSLSHLB32, 2).Reg(a).Reg(b).Finish()
 	return true
 }
 
@@ -212,7 +212,7 @@ func applyShlI32AsSLSHLB32_72c7(s *match.Selector, v, a, b op.Value) bool {
 	if !s.Fire(ruleShlI32AsSLSHLB32_72c7, v) {
 		return false
 	}
-	s.Finish(instSLSHLB32, s.Reg(a), s.Reg(b))
+	s.Start(instSLSHLB32, 2).Reg(a).Reg(b).Finish()
 	return true
 }
 
@@ -225,7 +225,7 @@ func applyShlI64AsSLSHLB64_b66f(s *match.Selector, v, a, b op.Value) bool {
 	if !s.Fire(ruleShlI64AsSLSHLB64_b66f, v) {
 		return false
 	}
-	s.Finish(instSLSHLB64, s.Reg(a), s.Reg(b))
+	s.Start(instSLSHLB64, 2).Reg(a).Reg(b).Finish()
 	return true
 }
 
@@ -238,7 +238,7 @@ func applySLSHRB32(s *match.Selector, v, a, b op.Value) bool {
 	if !s.Fire(ruleSLSHRB32, v) {
 		return false
 	}
-	s.Finish(instSLSHRB32, s.Reg(a), s.Reg(b))
+	s.Start(instSLSHRB32, 2).Reg(a).Reg(b).Finish()
 	return true
 }
 
@@ -251,7 +251,7 @@ func applyLshrI32AsSLSHRB32_2b09(s *match.Selector, v, a, b op.Value) bool {
 	if !s.Fire(ruleLshrI32AsSLSHRB32_2b09, v) {
 		return false
 	}
-	s.Finish(instSLSHRB32, s.Reg(a), s.Reg(b))
+	s.Start(instSLSHRB32, 2).Reg(a).Reg(b).Finish()
 	return true
 }
 
@@ -264,7 +264,7 @@ func applyLshrI64AsSLSHRB64_8565(s *match.Selector, v, a, b op.Value) bool {
 	if !s.Fire(ruleLshrI64AsSLSHRB64_8565, v) {
 		return false
 	}
-	s.Finish(instSLSHRB64, s.Reg(a), s.Reg(b))
+	s.Start(instSLSHRB64, 2).Reg(a).Reg(b).Finish()
 	return true
 }
 
@@ -277,7 +277,7 @@ func applySASHRI32(s *match.Selector, v, a, b op.Value) bool {
 	if !s.Fire(ruleSASHRI32, v) {
 		return false
 	}
-	s.Finish(instSASHRI32, s.Reg(a), s.Reg(b))
+	s.Start(instSASHRI32, 2).Reg(a).Reg(b).Finish()
 	return true
 }
 
@@ -290,7 +290,7 @@ func applyAshrI32AsSASHRI32_5286(s *match.Selector, v, a, b op.Value) bool {
 	if !s.Fire(ruleAshrI32AsSASHRI32_5286, v) {
 		return false
 	}
-	s.Finish(instSASHRI32, s.Reg(a), s.Reg(b))
+	s.Start(instSASHRI32, 2).Reg(a).Reg(b).Finish()
 	return true
 }
 
@@ -303,7 +303,7 @@ func applyAshrI64AsSASHRI64_2f96(s *match.Selector, v, a, b op.Value) bool {
 	if !s.Fire(ruleAshrI64AsSASHRI64_2f96, v) {
 		return false
 	}
-	s.Finish(instSASHRI64, s.Reg(a), s.Reg(b))
+	s.Start(instSASHRI64, 2).Reg(a).Reg(b).Finish()
 	return true
 }
 
@@ -323,10 +323,9 @@ func applyAndI32AsSBFEU32_069b(s *match.Selector, v, a, m, at op.Value) bool {
 	if !s.Fire(ruleAndI32AsSBFEU32_069b, v) {
 		return false
 	}
-	s.Finish(
-		instSBFEU32, s.Reg(a),
-		s.Imm(prim.Or.Of(s.Scalar(at), prim.Shl.Of(prim.Ctpop.Of(s.Scalar(m)), prim.Number(i32, 16))).Int()),
-	)
+	s.Start(instSBFEU32, 2).Reg(a).Imm(
+		prim.Or.Of(s.Scalar(at), prim.Shl.Of(prim.Ctpop.Of(s.Scalar(m)), prim.Number(i32, 16))).Int(),
+	).Finish()
 	return true
 }
 
@@ -344,15 +343,12 @@ func applyAshrI32AsSBFEI32_674d(s *match.Selector, v, a, up, down op.Value) bool
 	if !s.Fire(ruleAshrI32AsSBFEI32_674d, v) {
 		return false
 	}
-	s.Finish(
-		instSBFEI32, s.Reg(a),
-		s.Imm(
-			prim.Or.Of(
-				prim.Sub.Of(s.Scalar(down), s.Scalar(up)),
-				prim.Shl.Of(prim.Sub.Of(prim.Number(i32, 32), s.Scalar(down)), prim.Number(i32, 16)),
-			).Int(),
-		),
-	)
+	s.Start(instSBFEI32, 2).Reg(a).Imm(
+		prim.Or.Of(
+			prim.Sub.Of(s.Scalar(down), s.Scalar(up)),
+			prim.Shl.Of(prim.Sub.Of(prim.Number(i32, 32), s.Scalar(down)), prim.Number(i32, 16)),
+		).Int(),
+	).Finish()
 	return true
 }
 
@@ -365,7 +361,7 @@ func applySBREVB32(s *match.Selector, v, a op.Value) bool {
 	if !s.Fire(ruleSBREVB32, v) {
 		return false
 	}
-	s.Finish(instSBREVB32, s.Reg(a))
+	s.Start(instSBREVB32, 1).Reg(a).Finish()
 	return true
 }
 
@@ -378,7 +374,7 @@ func applySBCNT1I32B32(s *match.Selector, v, a op.Value) bool {
 	if !s.Fire(ruleSBCNT1I32B32, v) {
 		return false
 	}
-	s.Finish(instSBCNT1I32B32, s.Reg(a))
+	s.Start(instSBCNT1I32B32, 1).Reg(a).Finish()
 	return true
 }
 
@@ -391,7 +387,7 @@ func applySFF1I32B32(s *match.Selector, v, a op.Value) bool {
 	if !s.Fire(ruleSFF1I32B32, v) {
 		return false
 	}
-	s.Finish(instSFF1I32B32, s.Reg(a))
+	s.Start(instSFF1I32B32, 1).Reg(a).Finish()
 	return true
 }
 
@@ -404,7 +400,7 @@ func applySFLBITI32B32(s *match.Selector, v, a op.Value) bool {
 	if !s.Fire(ruleSFLBITI32B32, v) {
 		return false
 	}
-	s.Finish(instSFLBITI32B32, s.Reg(a))
+	s.Start(instSFLBITI32B32, 1).Reg(a).Finish()
 	return true
 }
 
@@ -417,7 +413,7 @@ func applyCttzNonzeroI32AsSFF1I32B32_3ba2(s *match.Selector, v, a op.Value) bool
 	if !s.Fire(ruleCttzNonzeroI32AsSFF1I32B32_3ba2, v) {
 		return false
 	}
-	s.Finish(instSFF1I32B32, s.Reg(a))
+	s.Start(instSFF1I32B32, 1).Reg(a).Finish()
 	return true
 }
 
@@ -430,7 +426,7 @@ func applyCtlzNonzeroI32AsSFLBITI32B32_1660(s *match.Selector, v, a op.Value) bo
 	if !s.Fire(ruleCtlzNonzeroI32AsSFLBITI32B32_1660, v) {
 		return false
 	}
-	s.Finish(instSFLBITI32B32, s.Reg(a))
+	s.Start(instSFLBITI32B32, 1).Reg(a).Finish()
 	return true
 }
 
@@ -443,7 +439,7 @@ func applyCttzI32AsSMINU32_b1d1(s *match.Selector, v, a op.Value) bool {
 	if !s.Fire(ruleCttzI32AsSMINU32_b1d1, v) {
 		return false
 	}
-	s.Finish(instSMINU32, s.Emit(instSFF1I32B32, s.Reg(a)), s.Reg(s.Int(i32, 32)))
+	s.Start(instSMINU32, 2).Result(s.StartInner(instSFF1I32B32, 1).Reg(a).Emit()).Reg(s.Int(i32, 32)).Finish()
 	return true
 }
 
@@ -456,6 +452,6 @@ func applyCtlzI32AsSMINU32_c0eb(s *match.Selector, v, a op.Value) bool {
 	if !s.Fire(ruleCtlzI32AsSMINU32_c0eb, v) {
 		return false
 	}
-	s.Finish(instSMINU32, s.Emit(instSFLBITI32B32, s.Reg(a)), s.Reg(s.Int(i32, 32)))
+	s.Start(instSMINU32, 2).Result(s.StartInner(instSFLBITI32B32, 1).Reg(a).Emit()).Reg(s.Int(i32, 32)).Finish()
 	return true
 }

@@ -17,7 +17,7 @@ func applyVADDU32(s *match.Selector, v, a, b op.Value) bool {
 	if !s.Fire(ruleVADDU32, v) {
 		return false
 	}
-	s.Finish(instVADDU32, s.Reg(a), s.Reg(b))
+	s.Start(instVADDU32, 2).Reg(a).Reg(b).Finish()
 	return true
 }
 
@@ -30,7 +30,7 @@ func applyVSUBU32(s *match.Selector, v, a, b op.Value) bool {
 	if !s.Fire(ruleVSUBU32, v) {
 		return false
 	}
-	s.Finish(instVSUBU32, s.Reg(a), s.Reg(b))
+	s.Start(instVSUBU32, 2).Reg(a).Reg(b).Finish()
 	return true
 }
 
@@ -43,7 +43,7 @@ func applyVANDB32(s *match.Selector, v, a, b op.Value) bool {
 	if !s.Fire(ruleVANDB32, v) {
 		return false
 	}
-	s.Finish(instVANDB32, s.Reg(a), s.Reg(b))
+	s.Start(instVANDB32, 2).Reg(a).Reg(b).Finish()
 	return true
 }
 
@@ -56,7 +56,7 @@ func applyVORB32(s *match.Selector, v, a, b op.Value) bool {
 	if !s.Fire(ruleVORB32, v) {
 		return false
 	}
-	s.Finish(instVORB32, s.Reg(a), s.Reg(b))
+	s.Start(instVORB32, 2).Reg(a).Reg(b).Finish()
 	return true
 }
 
@@ -69,7 +69,7 @@ func applyVXORB32(s *match.Selector, v, a, b op.Value) bool {
 	if !s.Fire(ruleVXORB32, v) {
 		return false
 	}
-	s.Finish(instVXORB32, s.Reg(a), s.Reg(b))
+	s.Start(instVXORB32, 2).Reg(a).Reg(b).Finish()
 	return true
 }
 
@@ -82,7 +82,7 @@ func applyVMINI32(s *match.Selector, v, a, b op.Value) bool {
 	if !s.Fire(ruleVMINI32, v) {
 		return false
 	}
-	s.Finish(instVMINI32, s.Reg(a), s.Reg(b))
+	s.Start(instVMINI32, 2).Reg(a).Reg(b).Finish()
 	return true
 }
 
@@ -95,7 +95,7 @@ func applyVMAXI32(s *match.Selector, v, a, b op.Value) bool {
 	if !s.Fire(ruleVMAXI32, v) {
 		return false
 	}
-	s.Finish(instVMAXI32, s.Reg(a), s.Reg(b))
+	s.Start(instVMAXI32, 2).Reg(a).Reg(b).Finish()
 	return true
 }
 
@@ -108,7 +108,7 @@ func applyVMINU32(s *match.Selector, v, a, b op.Value) bool {
 	if !s.Fire(ruleVMINU32, v) {
 		return false
 	}
-	s.Finish(instVMINU32, s.Reg(a), s.Reg(b))
+	s.Start(instVMINU32, 2).Reg(a).Reg(b).Finish()
 	return true
 }
 
@@ -121,7 +121,7 @@ func applyVMAXU32(s *match.Selector, v, a, b op.Value) bool {
 	if !s.Fire(ruleVMAXU32, v) {
 		return false
 	}
-	s.Finish(instVMAXU32, s.Reg(a), s.Reg(b))
+	s.Start(instVMAXU32, 2).Reg(a).Reg(b).Finish()
 	return true
 }
 
@@ -134,7 +134,7 @@ func applyAbsI32AsVMAXI32_144d(s *match.Selector, v, a op.Value) bool {
 	if !s.Fire(ruleAbsI32AsVMAXI32_144d, v) {
 		return false
 	}
-	s.Finish(instVMAXI32, s.Reg(a), s.Emit(instVSUBU32, s.Reg(s.Int(i32, 0)), s.Reg(a)))
+	s.Start(instVMAXI32, 2).Reg(a).Result(s.StartInner(instVSUBU32, 2).Reg(s.Int(i32, 0)).Reg(a).Emit()).Finish()
 	return true
 }
 
@@ -147,7 +147,7 @@ func applyVLSHLREVB32(s *match.Selector, v, a, b op.Value) bool {
 	if !s.Fire(ruleVLSHLREVB32, v) {
 		return false
 	}
-	s.Finish(instVLSHLREVB32, s.Reg(a), s.Reg(b))
+	s.Start(instVLSHLREVB32, 2).Reg(a).Reg(b).Finish()
 	return true
 }
 
@@ -160,7 +160,7 @@ func applyShlI32AsVLSHLREVB32_e907(s *match.Selector, v, a, b op.Value) bool {
 	if !s.Fire(ruleShlI32AsVLSHLREVB32_e907, v) {
 		return false
 	}
-	s.Finish(instVLSHLREVB32, s.Reg(a), s.Reg(b))
+	s.Start(instVLSHLREVB32, 2).Reg(a).Reg(b).Finish()
 	return true
 }
 
@@ -173,7 +173,7 @@ func applyShlI64AsVLSHLREVB64_ce2d(s *match.Selector, v, a, b op.Value) bool {
 	if !s.Fire(ruleShlI64AsVLSHLREVB64_ce2d, v) {
 		return false
 	}
-	s.Finish(instVLSHLREVB64, s.Reg(a), s.Reg(b))
+	s.Start(instVLSHLREVB64, 2).Reg(a).Reg(b).Finish()
 	return true
 }
 
@@ -186,7 +186,7 @@ func applyVLSHRREVB32(s *match.Selector, v, a, b op.Value) bool {
 	if !s.Fire(ruleVLSHRREVB32, v) {
 		return false
 	}
-	s.Finish(instVLSHRREVB32, s.Reg(a), s.Reg(b))
+	s.Start(instVLSHRREVB32, 2).Reg(a).Reg(b).Finish()
 	return true
 }
 
@@ -199,7 +199,7 @@ func applyLshrI32AsVLSHRREVB32_3149(s *match.Selector, v, a, b op.Value) bool {
 	if !s.Fire(ruleLshrI32AsVLSHRREVB32_3149, v) {
 		return false
 	}
-	s.Finish(instVLSHRREVB32, s.Reg(a), s.Reg(b))
+	s.Start(instVLSHRREVB32, 2).Reg(a).Reg(b).Finish()
 	return true
 }
 
@@ -212,7 +212,7 @@ func applyLshrI64AsVLSHRREVB64_ec53(s *match.Selector, v, a, b op.Value) bool {
 	if !s.Fire(ruleLshrI64AsVLSHRREVB64_ec53, v) {
 		return false
 	}
-	s.Finish(instVLSHRREVB64, s.Reg(a), s.Reg(b))
+	s.Start(instVLSHRREVB64, 2).Reg(a).Reg(b).Finish()
 	return true
 }
 
@@ -225,7 +225,7 @@ func applyVASHRREVI32(s *match.Selector, v, a, b op.Value) bool {
 	if !s.Fire(ruleVASHRREVI32, v) {
 		return false
 	}
-	s.Finish(instVASHRREVI32, s.Reg(a), s.Reg(b))
+	s.Start(instVASHRREVI32, 2).Reg(a).Reg(b).Finish()
 	return true
 }
 
@@ -238,7 +238,7 @@ func applyAshrI32AsVASHRREVI32_df36(s *match.Selector, v, a, b op.Value) bool {
 	if !s.Fire(ruleAshrI32AsVASHRREVI32_df36, v) {
 		return false
 	}
-	s.Finish(instVASHRREVI32, s.Reg(a), s.Reg(b))
+	s.Start(instVASHRREVI32, 2).Reg(a).Reg(b).Finish()
 	return true
 }
 
@@ -251,7 +251,7 @@ func applyAshrI64AsVASHRREVI64_20f0(s *match.Selector, v, a, b op.Value) bool {
 	if !s.Fire(ruleAshrI64AsVASHRREVI64_20f0, v) {
 		return false
 	}
-	s.Finish(instVASHRREVI64, s.Reg(a), s.Reg(b))
+	s.Start(instVASHRREVI64, 2).Reg(a).Reg(b).Finish()
 	return true
 }
 
@@ -264,7 +264,7 @@ func applyVADD3U32(s *match.Selector, v, a, b, c op.Value) bool {
 	if !s.Fire(ruleVADD3U32, v) {
 		return false
 	}
-	s.Finish(instVADD3U32, s.Reg(a), s.Reg(b), s.Reg(c))
+	s.Start(instVADD3U32, 3).Reg(a).Reg(b).Reg(c).Finish()
 	return true
 }
 
@@ -277,7 +277,7 @@ func applyVLSHLADDU32(s *match.Selector, v, a, b, c op.Value) bool {
 	if !s.Fire(ruleVLSHLADDU32, v) {
 		return false
 	}
-	s.Finish(instVLSHLADDU32, s.Reg(a), s.Reg(b), s.Reg(c))
+	s.Start(instVLSHLADDU32, 3).Reg(a).Reg(b).Reg(c).Finish()
 	return true
 }
 
@@ -290,7 +290,7 @@ func applyVLSHLORB32(s *match.Selector, v, a, b, c op.Value) bool {
 	if !s.Fire(ruleVLSHLORB32, v) {
 		return false
 	}
-	s.Finish(instVLSHLORB32, s.Reg(a), s.Reg(b), s.Reg(c))
+	s.Start(instVLSHLORB32, 3).Reg(a).Reg(b).Reg(c).Finish()
 	return true
 }
 
@@ -303,7 +303,7 @@ func applyAddI32AsVLSHLADDU32_3cc5(s *match.Selector, v, a, b, c op.Value) bool 
 	if !s.Fire(ruleAddI32AsVLSHLADDU32_3cc5, v) {
 		return false
 	}
-	s.Finish(instVLSHLADDU32, s.Reg(a), s.Reg(b), s.Reg(c))
+	s.Start(instVLSHLADDU32, 3).Reg(a).Reg(b).Reg(c).Finish()
 	return true
 }
 
@@ -316,7 +316,7 @@ func applyOrI32AsVLSHLORB32_3b90(s *match.Selector, v, a, b, c op.Value) bool {
 	if !s.Fire(ruleOrI32AsVLSHLORB32_3b90, v) {
 		return false
 	}
-	s.Finish(instVLSHLORB32, s.Reg(a), s.Reg(b), s.Reg(c))
+	s.Start(instVLSHLORB32, 3).Reg(a).Reg(b).Reg(c).Finish()
 	return true
 }
 
@@ -329,7 +329,7 @@ func applyVALIGNBITB32(s *match.Selector, v, a, b, c op.Value) bool {
 	if !s.Fire(ruleVALIGNBITB32, v) {
 		return false
 	}
-	s.Finish(instVALIGNBITB32, s.Reg(a), s.Reg(b), s.Reg(c))
+	s.Start(instVALIGNBITB32, 3).Reg(a).Reg(b).Reg(c).Finish()
 	return true
 }
 
@@ -342,7 +342,9 @@ func applyFshlI32AsVALIGNBITB32_34fd(s *match.Selector, v, a, b, n op.Value) boo
 	if !s.Fire(ruleFshlI32AsVALIGNBITB32_34fd, v) {
 		return false
 	}
-	s.Finish(instVALIGNBITB32, s.Reg(a), s.Reg(b), s.Reg(s.Const(i32, prim.Sub.Of(prim.Number(i32, 32), s.Scalar(n)))))
+	s.Start(instVALIGNBITB32, 3).Reg(a).Reg(b).Reg(
+		s.Const(i32, prim.Sub.Of(prim.Number(i32, 32), s.Scalar(n))),
+	).Finish()
 	return true
 }
 
@@ -355,7 +357,7 @@ func applyRotrI32AsVALIGNBITB32_e32a(s *match.Selector, v, a, n op.Value) bool {
 	if !s.Fire(ruleRotrI32AsVALIGNBITB32_e32a, v) {
 		return false
 	}
-	s.Finish(instVALIGNBITB32, s.Reg(a), s.Reg(a), s.Reg(n))
+	s.Start(instVALIGNBITB32, 3).Reg(a).Reg(a).Reg(n).Finish()
 	return true
 }
 
@@ -375,7 +377,7 @@ func applyAndI32AsVBFEU32_9fc5(s *match.Selector, v, m, a, at op.Value) bool {
 	if !s.Fire(ruleAndI32AsVBFEU32_9fc5, v) {
 		return false
 	}
-	s.Finish(instVBFEU32, s.Reg(a), s.Reg(at), s.Reg(s.Const(i32, prim.Ctpop.Of(s.Scalar(m)))))
+	s.Start(instVBFEU32, 3).Reg(a).Reg(at).Reg(s.Const(i32, prim.Ctpop.Of(s.Scalar(m)))).Finish()
 	return true
 }
 
@@ -392,10 +394,9 @@ func applyAshrI32AsVBFEI32_ccb3(s *match.Selector, v, up, down, a op.Value) bool
 	if !s.Fire(ruleAshrI32AsVBFEI32_ccb3, v) {
 		return false
 	}
-	s.Finish(
-		instVBFEI32, s.Reg(a), s.Reg(s.Const(i32, prim.Sub.Of(s.Scalar(down), s.Scalar(up)))),
-		s.Reg(s.Const(i32, prim.Sub.Of(prim.Number(i32, 32), s.Scalar(down)))),
-	)
+	s.Start(instVBFEI32, 3).Reg(a).Reg(s.Const(i32, prim.Sub.Of(s.Scalar(down), s.Scalar(up)))).Reg(
+		s.Const(i32, prim.Sub.Of(prim.Number(i32, 32), s.Scalar(down))),
+	).Finish()
 	return true
 }
 
@@ -408,7 +409,7 @@ func applyVBFREVB32(s *match.Selector, v, a op.Value) bool {
 	if !s.Fire(ruleVBFREVB32, v) {
 		return false
 	}
-	s.Finish(instVBFREVB32, s.Reg(a))
+	s.Start(instVBFREVB32, 1).Reg(a).Finish()
 	return true
 }
 
@@ -421,7 +422,7 @@ func applyVBCNTU32B32(s *match.Selector, v, a, b op.Value) bool {
 	if !s.Fire(ruleVBCNTU32B32, v) {
 		return false
 	}
-	s.Finish(instVBCNTU32B32, s.Reg(a), s.Reg(b))
+	s.Start(instVBCNTU32B32, 2).Reg(a).Reg(b).Finish()
 	return true
 }
 
@@ -434,7 +435,7 @@ func applyVFFBLB32(s *match.Selector, v, a op.Value) bool {
 	if !s.Fire(ruleVFFBLB32, v) {
 		return false
 	}
-	s.Finish(instVFFBLB32, s.Reg(a))
+	s.Start(instVFFBLB32, 1).Reg(a).Finish()
 	return true
 }
 
@@ -447,7 +448,7 @@ func applyVFFBHU32(s *match.Selector, v, a op.Value) bool {
 	if !s.Fire(ruleVFFBHU32, v) {
 		return false
 	}
-	s.Finish(instVFFBHU32, s.Reg(a))
+	s.Start(instVFFBHU32, 1).Reg(a).Finish()
 	return true
 }
 
@@ -460,7 +461,7 @@ func applyCtpopI32AsVBCNTU32B32_1f24(s *match.Selector, v, a op.Value) bool {
 	if !s.Fire(ruleCtpopI32AsVBCNTU32B32_1f24, v) {
 		return false
 	}
-	s.Finish(instVBCNTU32B32, s.Reg(a), s.Reg(s.Int(i32, 0)))
+	s.Start(instVBCNTU32B32, 2).Reg(a).Reg(s.Int(i32, 0)).Finish()
 	return true
 }
 
@@ -473,7 +474,7 @@ func applyCttzNonzeroI32AsVFFBLB32_eb05(s *match.Selector, v, a op.Value) bool {
 	if !s.Fire(ruleCttzNonzeroI32AsVFFBLB32_eb05, v) {
 		return false
 	}
-	s.Finish(instVFFBLB32, s.Reg(a))
+	s.Start(instVFFBLB32, 1).Reg(a).Finish()
 	return true
 }
 
@@ -486,7 +487,7 @@ func applyCtlzNonzeroI32AsVFFBHU32_8936(s *match.Selector, v, a op.Value) bool {
 	if !s.Fire(ruleCtlzNonzeroI32AsVFFBHU32_8936, v) {
 		return false
 	}
-	s.Finish(instVFFBHU32, s.Reg(a))
+	s.Start(instVFFBHU32, 1).Reg(a).Finish()
 	return true
 }
 
@@ -499,7 +500,7 @@ func applyCttzI32AsVMINU32_c63f(s *match.Selector, v, a op.Value) bool {
 	if !s.Fire(ruleCttzI32AsVMINU32_c63f, v) {
 		return false
 	}
-	s.Finish(instVMINU32, s.Reg(s.Int(i32, 32)), s.Emit(instVFFBLB32, s.Reg(a)))
+	s.Start(instVMINU32, 2).Reg(s.Int(i32, 32)).Result(s.StartInner(instVFFBLB32, 1).Reg(a).Emit()).Finish()
 	return true
 }
 
@@ -512,7 +513,7 @@ func applyCtlzI32AsVMINU32_46f6(s *match.Selector, v, a op.Value) bool {
 	if !s.Fire(ruleCtlzI32AsVMINU32_46f6, v) {
 		return false
 	}
-	s.Finish(instVMINU32, s.Reg(s.Int(i32, 32)), s.Emit(instVFFBHU32, s.Reg(a)))
+	s.Start(instVMINU32, 2).Reg(s.Int(i32, 32)).Result(s.StartInner(instVFFBHU32, 1).Reg(a).Emit()).Finish()
 	return true
 }
 
@@ -525,7 +526,7 @@ func applyVMULLOU32(s *match.Selector, v, a, b op.Value) bool {
 	if !s.Fire(ruleVMULLOU32, v) {
 		return false
 	}
-	s.Finish(instVMULLOU32, s.Reg(a), s.Reg(b))
+	s.Start(instVMULLOU32, 2).Reg(a).Reg(b).Finish()
 	return true
 }
 
@@ -538,7 +539,7 @@ func applyVMULHIU32(s *match.Selector, v, a, b op.Value) bool {
 	if !s.Fire(ruleVMULHIU32, v) {
 		return false
 	}
-	s.Finish(instVMULHIU32, s.Reg(a), s.Reg(b))
+	s.Start(instVMULHIU32, 2).Reg(a).Reg(b).Finish()
 	return true
 }
 
@@ -551,7 +552,7 @@ func applyVMULHII32(s *match.Selector, v, a, b op.Value) bool {
 	if !s.Fire(ruleVMULHII32, v) {
 		return false
 	}
-	s.Finish(instVMULHII32, s.Reg(a), s.Reg(b))
+	s.Start(instVMULHII32, 2).Reg(a).Reg(b).Finish()
 	return true
 }
 
@@ -564,7 +565,7 @@ func applyVMULU32U24(s *match.Selector, v, a, b op.Value) bool {
 	if !s.Fire(ruleVMULU32U24, v) {
 		return false
 	}
-	s.Finish(instVMULU32U24, s.Reg(a), s.Reg(b))
+	s.Start(instVMULU32U24, 2).Reg(a).Reg(b).Finish()
 	return true
 }
 
@@ -577,7 +578,7 @@ func applyVMULI32I24(s *match.Selector, v, a, b op.Value) bool {
 	if !s.Fire(ruleVMULI32I24, v) {
 		return false
 	}
-	s.Finish(instVMULI32I24, s.Reg(a), s.Reg(b))
+	s.Start(instVMULI32I24, 2).Reg(a).Reg(b).Finish()
 	return true
 }
 
@@ -590,7 +591,7 @@ func applyVMULHIU32U24(s *match.Selector, v, a, b op.Value) bool {
 	if !s.Fire(ruleVMULHIU32U24, v) {
 		return false
 	}
-	s.Finish(instVMULHIU32U24, s.Reg(a), s.Reg(b))
+	s.Start(instVMULHIU32U24, 2).Reg(a).Reg(b).Finish()
 	return true
 }
 
@@ -603,7 +604,7 @@ func applyVMULHII32I24(s *match.Selector, v, a, b op.Value) bool {
 	if !s.Fire(ruleVMULHII32I24, v) {
 		return false
 	}
-	s.Finish(instVMULHII32I24, s.Reg(a), s.Reg(b))
+	s.Start(instVMULHII32I24, 2).Reg(a).Reg(b).Finish()
 	return true
 }
 
@@ -616,7 +617,7 @@ func applyVMADU32U24(s *match.Selector, v, a, b, c op.Value) bool {
 	if !s.Fire(ruleVMADU32U24, v) {
 		return false
 	}
-	s.Finish(instVMADU32U24, s.Reg(a), s.Reg(b), s.Reg(c))
+	s.Start(instVMADU32U24, 3).Reg(a).Reg(b).Reg(c).Finish()
 	return true
 }
 
@@ -629,7 +630,7 @@ func applyVMADI32I24(s *match.Selector, v, a, b, c op.Value) bool {
 	if !s.Fire(ruleVMADI32I24, v) {
 		return false
 	}
-	s.Finish(instVMADI32I24, s.Reg(a), s.Reg(b), s.Reg(c))
+	s.Start(instVMADI32I24, 3).Reg(a).Reg(b).Reg(c).Finish()
 	return true
 }
 
@@ -648,7 +649,7 @@ func applyMulI32AsVMULU32U24_bf93(s *match.Selector, v, a, b op.Value) bool {
 	if !s.Fire(ruleMulI32AsVMULU32U24_bf93, v) {
 		return false
 	}
-	s.Finish(instVMULU32U24, s.Reg(a), s.Reg(b))
+	s.Start(instVMULU32U24, 2).Reg(a).Reg(b).Finish()
 	return true
 }
 
@@ -665,7 +666,7 @@ func applyMulI32AsVMULI32I24_4601(s *match.Selector, v, a, b op.Value) bool {
 	if !s.Fire(ruleMulI32AsVMULI32I24_4601, v) {
 		return false
 	}
-	s.Finish(instVMULI32I24, s.Reg(a), s.Reg(b))
+	s.Start(instVMULI32I24, 2).Reg(a).Reg(b).Finish()
 	return true
 }
 
@@ -684,7 +685,7 @@ func applyAddI32AsVMADU32U24_1be9(s *match.Selector, v, a, b, c op.Value) bool {
 	if !s.Fire(ruleAddI32AsVMADU32U24_1be9, v) {
 		return false
 	}
-	s.Finish(instVMADU32U24, s.Reg(a), s.Reg(b), s.Reg(c))
+	s.Start(instVMADU32U24, 3).Reg(a).Reg(b).Reg(c).Finish()
 	return true
 }
 
@@ -701,7 +702,7 @@ func applyAddI32AsVMADI32I24_4077(s *match.Selector, v, a, b, c op.Value) bool {
 	if !s.Fire(ruleAddI32AsVMADI32I24_4077, v) {
 		return false
 	}
-	s.Finish(instVMADI32I24, s.Reg(a), s.Reg(b), s.Reg(c))
+	s.Start(instVMADI32I24, 3).Reg(a).Reg(b).Reg(c).Finish()
 	return true
 }
 
@@ -714,6 +715,6 @@ func applyUdivI32AsVUDIV_cabe(s *match.Selector, v, b, a op.Value) bool {
 	if !s.Fire(ruleUdivI32AsVUDIV_cabe, v) {
 		return false
 	}
-	s.Finish(instVUDIV, s.Reg(b), s.Reg(a))
+	s.Start(instVUDIV, 2).Reg(b).Reg(a).Finish()
 	return true
 }

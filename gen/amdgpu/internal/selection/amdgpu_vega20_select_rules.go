@@ -16,7 +16,7 @@ func applySdot2V(s *match.Selector, v, a, b, c, clamps op.Value) bool {
 	if !s.Fire(ruleSdot2V, v) {
 		return false
 	}
-	s.Finish(instSdot2V, s.Reg(a), s.Reg(b), s.Reg(c), s.Imm(int64(s.Scalar(clamps).Bits())))
+	s.Start(instSdot2V, 4).Reg(a).Reg(b).Reg(c).Imm(int64(s.Scalar(clamps).Bits())).Finish()
 	return true
 }
 
@@ -29,7 +29,7 @@ func applyUdot2V(s *match.Selector, v, a, b, c, clamps op.Value) bool {
 	if !s.Fire(ruleUdot2V, v) {
 		return false
 	}
-	s.Finish(instUdot2V, s.Reg(a), s.Reg(b), s.Reg(c), s.Imm(int64(s.Scalar(clamps).Bits())))
+	s.Start(instUdot2V, 4).Reg(a).Reg(b).Reg(c).Imm(int64(s.Scalar(clamps).Bits())).Finish()
 	return true
 }
 
@@ -42,7 +42,7 @@ func applySdot4V(s *match.Selector, v, a, b, c, clamps op.Value) bool {
 	if !s.Fire(ruleSdot4V, v) {
 		return false
 	}
-	s.Finish(instSdot4V, s.Reg(a), s.Reg(b), s.Reg(c), s.Imm(int64(s.Scalar(clamps).Bits())))
+	s.Start(instSdot4V, 4).Reg(a).Reg(b).Reg(c).Imm(int64(s.Scalar(clamps).Bits())).Finish()
 	return true
 }
 
@@ -55,7 +55,7 @@ func applyUdot4V(s *match.Selector, v, a, b, c, clamps op.Value) bool {
 	if !s.Fire(ruleUdot4V, v) {
 		return false
 	}
-	s.Finish(instUdot4V, s.Reg(a), s.Reg(b), s.Reg(c), s.Imm(int64(s.Scalar(clamps).Bits())))
+	s.Start(instUdot4V, 4).Reg(a).Reg(b).Reg(c).Imm(int64(s.Scalar(clamps).Bits())).Finish()
 	return true
 }
 
@@ -68,7 +68,7 @@ func applySdot8V(s *match.Selector, v, a, b, c, clamps op.Value) bool {
 	if !s.Fire(ruleSdot8V, v) {
 		return false
 	}
-	s.Finish(instSdot8V, s.Reg(a), s.Reg(b), s.Reg(c), s.Imm(int64(s.Scalar(clamps).Bits())))
+	s.Start(instSdot8V, 4).Reg(a).Reg(b).Reg(c).Imm(int64(s.Scalar(clamps).Bits())).Finish()
 	return true
 }
 
@@ -81,7 +81,7 @@ func applyUdot8V(s *match.Selector, v, a, b, c, clamps op.Value) bool {
 	if !s.Fire(ruleUdot8V, v) {
 		return false
 	}
-	s.Finish(instUdot8V, s.Reg(a), s.Reg(b), s.Reg(c), s.Imm(int64(s.Scalar(clamps).Bits())))
+	s.Start(instUdot8V, 4).Reg(a).Reg(b).Reg(c).Imm(int64(s.Scalar(clamps).Bits())).Finish()
 	return true
 }
 
@@ -94,7 +94,7 @@ func applyVDOT2F32F16(s *match.Selector, v, a, b, c op.Value) bool {
 	if !s.Fire(ruleVDOT2F32F16, v) {
 		return false
 	}
-	s.Finish(instVDOT2F32F16, s.Reg(a), s.Reg(b), s.Reg(c))
+	s.Start(instVDOT2F32F16, 3).Reg(a).Reg(b).Reg(c).Finish()
 	return true
 }
 
@@ -107,7 +107,7 @@ func applyVXNORB32(s *match.Selector, v, a, b op.Value) bool {
 	if !s.Fire(ruleVXNORB32, v) {
 		return false
 	}
-	s.Finish(instVXNORB32, s.Reg(a), s.Reg(b))
+	s.Start(instVXNORB32, 2).Reg(a).Reg(b).Finish()
 	return true
 }
 
@@ -120,7 +120,7 @@ func applyVFMAMIXHALVES(s *match.Selector, v, a, b, c op.Value) bool {
 	if !s.Fire(ruleVFMAMIXHALVES, v) {
 		return false
 	}
-	s.Finish(instVFMAMIXHALVES, s.Reg(a), s.Reg(b), s.Reg(c))
+	s.Start(instVFMAMIXHALVES, 3).Reg(a).Reg(b).Reg(c).Finish()
 	return true
 }
 
@@ -133,7 +133,7 @@ func applyVFMAMIXHALF(s *match.Selector, v, a, b, c op.Value) bool {
 	if !s.Fire(ruleVFMAMIXHALF, v) {
 		return false
 	}
-	s.Finish(instVFMAMIXHALF, s.Reg(a), s.Reg(b), s.Reg(c))
+	s.Start(instVFMAMIXHALF, 3).Reg(a).Reg(b).Reg(c).Finish()
 	return true
 }
 
@@ -147,6 +147,6 @@ func applyFmaF32AsVFMACF32_66f6(s *match.Selector, v, factor, a, c op.Value) boo
 	if !s.Fire(ruleFmaF32AsVFMACF32_66f6, v) {
 		return false
 	}
-	s.Finish(instVFMACF32, s.Reg(factor), s.Reg(a), s.Reg(c))
+	s.Start(instVFMACF32, 3).Reg(factor).Reg(a).Reg(c).Finish()
 	return true
 }

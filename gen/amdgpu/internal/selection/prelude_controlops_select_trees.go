@@ -124,7 +124,7 @@ func chooseBrcondNe(s *match.Selector, v op.Value) bool {
 }
 
 func chooseRet(s *match.Selector, v op.Value) bool {
-	if finishNoInputs(s, v, ruleSSETPCB64, instSSETPCB64) {
+	if finishCallNoInputs(s, v, ruleSSETPCB64, instSSETPCB64) {
 		return true
 	}
 	return false
@@ -132,7 +132,7 @@ func chooseRet(s *match.Selector, v op.Value) bool {
 
 func chooseCall(s *match.Selector, v op.Value) bool {
 	v_0, _, type_0 := s.Operand(v, 0)
-	if type_0 == i64 && finishReg(s, v, ruleSSWAPPCB64, instSSWAPPCB64, v_0) {
+	if type_0 == i64 && finishCallReg(s, v, ruleSSWAPPCB64, instSSWAPPCB64, v_0) {
 		return true
 	}
 	return false

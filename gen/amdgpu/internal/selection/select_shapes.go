@@ -8,11 +8,27 @@ import (
 	"github.com/tdgen/tdgen/runtime/target"
 )
 
+func finishCallNoInputs(s *match.Selector, v op.Value, rule target.RuleID, inst target.Opcode) bool {
+	if !s.Fire(rule, v) {
+		return false
+	}
+	s.StartCall(inst, 0).FinishCall()
+	return true
+}
+
+func finishCallReg(s *match.Selector, v op.Value, rule target.RuleID, inst target.Opcode, x0 op.Value) bool {
+	if !s.Fire(rule, v) {
+		return false
+	}
+	s.StartCall(inst, 1).Reg(x0).FinishCall()
+	return true
+}
+
 func finishNoInputs(s *match.Selector, v op.Value, rule target.RuleID, inst target.Opcode) bool {
 	if !s.Fire(rule, v) {
 		return false
 	}
-	s.Finish(inst)
+	s.Start(inst, 0).Finish()
 	return true
 }
 
@@ -20,7 +36,7 @@ func finishReg(s *match.Selector, v op.Value, rule target.RuleID, inst target.Op
 	if !s.Fire(rule, v) {
 		return false
 	}
-	s.Finish(inst, s.Reg(x0))
+	s.Start(inst, 1).Reg(x0).Finish()
 	return true
 }
 
@@ -28,7 +44,7 @@ func finishRegReg(s *match.Selector, v op.Value, rule target.RuleID, inst target
 	if !s.Fire(rule, v) {
 		return false
 	}
-	s.Finish(inst, s.Reg(x0), s.Reg(x1))
+	s.Start(inst, 2).Reg(x0).Reg(x1).Finish()
 	return true
 }
 
@@ -36,7 +52,7 @@ func finishRegUnsigned(s *match.Selector, v op.Value, rule target.RuleID, inst t
 	if !s.Fire(rule, v) {
 		return false
 	}
-	s.Finish(inst, s.Reg(x0), s.Imm(int64(s.Scalar(x1).Bits())))
+	s.Start(inst, 2).Reg(x0).Imm(int64(s.Scalar(x1).Bits())).Finish()
 	return true
 }
 
@@ -44,7 +60,7 @@ func finishSymbol(s *match.Selector, v op.Value, rule target.RuleID, inst target
 	if !s.Fire(rule, v) {
 		return false
 	}
-	s.Finish(inst, s.Symbol(x0))
+	s.Start(inst, 1).Symbol(x0).Finish()
 	return true
 }
 
@@ -52,7 +68,7 @@ func finishUnsigned(s *match.Selector, v op.Value, rule target.RuleID, inst targ
 	if !s.Fire(rule, v) {
 		return false
 	}
-	s.Finish(inst, s.Imm(int64(s.Scalar(x0).Bits())))
+	s.Start(inst, 1).Imm(int64(s.Scalar(x0).Bits())).Finish()
 	return true
 }
 
@@ -60,6 +76,6 @@ func finishUnsignedReg(s *match.Selector, v op.Value, rule target.RuleID, inst t
 	if !s.Fire(rule, v) {
 		return false
 	}
-	s.Finish(inst, s.Imm(int64(s.Scalar(x0).Bits())), s.Reg(x1))
+	s.Start(inst, 2).Imm(int64(s.Scalar(x0).Bits())).Reg(x1).Finish()
 	return true
 }

@@ -31,7 +31,7 @@ func chooseIndirectBr(s *match.Selector, v op.Value) bool {
 }
 
 func chooseRet(s *match.Selector, v op.Value) bool {
-	if finishNoInputs(s, v, ruleRET, instRET) {
+	if finishCallNoInputs(s, v, ruleRET, instRET) {
 		return true
 	}
 	return false
@@ -41,15 +41,15 @@ func chooseTailCall(s *match.Selector, v op.Value) bool {
 	v_0, op_0, type_0 := s.Operand(v, 0)
 	switch op_0 {
 	case op.Symbol:
-		if type_0 == i64 && finishSymbol(s, v, ruleTAIL, instTAIL, v_0) {
+		if type_0 == i64 && finishCallSymbol(s, v, ruleTAIL, instTAIL, v_0) {
 			return true
 		}
 	case op.GotSymbol:
-		if type_0 == i64 && s.Supports(0, hasNoPlt) && finishSymbol(s, v, ruleTAILPLT, instTAILPLT, v_0) {
+		if type_0 == i64 && s.Supports(0, hasNoPlt) && finishCallSymbol(s, v, ruleTAILPLT, instTAILPLT, v_0) {
 			return true
 		}
 	}
-	if type_0 == i64 && finishReg(s, v, ruleTAILR, instTAILR, v_0) {
+	if type_0 == i64 && finishCallReg(s, v, ruleTAILR, instTAILR, v_0) {
 		return true
 	}
 	return false
@@ -59,15 +59,15 @@ func chooseCall(s *match.Selector, v op.Value) bool {
 	v_0, op_0, type_0 := s.Operand(v, 0)
 	switch op_0 {
 	case op.Symbol:
-		if type_0 == i64 && finishSymbol(s, v, ruleCALL, instCALL, v_0) {
+		if type_0 == i64 && finishCallSymbol(s, v, ruleCALL, instCALL, v_0) {
 			return true
 		}
 	case op.GotSymbol:
-		if type_0 == i64 && s.Supports(0, hasNoPlt) && finishSymbol(s, v, ruleCALLPLT, instCALLPLT, v_0) {
+		if type_0 == i64 && s.Supports(0, hasNoPlt) && finishCallSymbol(s, v, ruleCALLPLT, instCALLPLT, v_0) {
 			return true
 		}
 	}
-	if type_0 == i64 && finishReg(s, v, ruleJALR, instJALR, v_0) {
+	if type_0 == i64 && finishCallReg(s, v, ruleJALR, instJALR, v_0) {
 		return true
 	}
 	return false

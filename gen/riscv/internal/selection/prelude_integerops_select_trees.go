@@ -642,21 +642,21 @@ func chooseZextI64(s *match.Selector, v op.Value) bool {
 		case i8:
 			if s.Covers(v_0) {
 				v_0_0, _, type_0_0 := s.Operand(v_0, 0)
-				if type_0_0 == i64 && finishAddress1(s, v, ruleLBU, instLBU, v_0_0) {
+				if type_0_0 == i64 && finishAddress(s, v, ruleLBU, instLBU, v_0_0) {
 					return true
 				}
 			}
 		case i16:
 			if s.Covers(v_0) {
 				v_0_0, _, type_0_0 := s.Operand(v_0, 0)
-				if type_0_0 == i64 && finishAddress1(s, v, ruleLHU, instLHU, v_0_0) {
+				if type_0_0 == i64 && finishAddress(s, v, ruleLHU, instLHU, v_0_0) {
 					return true
 				}
 			}
 		case i32:
 			if s.Covers(v_0) {
 				v_0_0, _, type_0_0 := s.Operand(v_0, 0)
-				if type_0_0 == i64 && finishAddress1(s, v, ruleLWU, instLWU, v_0_0) {
+				if type_0_0 == i64 && finishAddress(s, v, ruleLWU, instLWU, v_0_0) {
 					return true
 				}
 			}
@@ -816,21 +816,21 @@ func chooseSextI64Load(s *match.Selector, v op.Value) bool {
 	case i8:
 		if s.Covers(v_0) {
 			v_0_0, _, type_0_0 := s.Operand(v_0, 0)
-			if type_0_0 == i64 && finishAddress1(s, v, ruleLB, instLB, v_0_0) {
+			if type_0_0 == i64 && finishAddress(s, v, ruleLB, instLB, v_0_0) {
 				return true
 			}
 		}
 	case i16:
 		if s.Covers(v_0) {
 			v_0_0, _, type_0_0 := s.Operand(v_0, 0)
-			if type_0_0 == i64 && finishAddress1(s, v, ruleLH, instLH, v_0_0) {
+			if type_0_0 == i64 && finishAddress(s, v, ruleLH, instLH, v_0_0) {
 				return true
 			}
 		}
 	case i32:
 		if s.Covers(v_0) {
 			v_0_0, _, type_0_0 := s.Operand(v_0, 0)
-			if type_0_0 == i64 && finishAddress1(s, v, ruleLW, instLW, v_0_0) {
+			if type_0_0 == i64 && finishAddress(s, v, ruleLW, instLW, v_0_0) {
 				return true
 			}
 		}

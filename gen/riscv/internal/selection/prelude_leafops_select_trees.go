@@ -141,7 +141,7 @@ func chooseGotSymbol(s *match.Selector, v op.Value) bool {
 }
 
 func chooseSlot(s *match.Selector, v op.Value) bool {
-	if s.Type(v) == i64 && finishAddress2(s, v, ruleSlotI64AsLEA_5b23, instLEA, v) {
+	if s.Type(v) == i64 && finishAddress(s, v, ruleSlotI64AsLEA_5b23, instLEA, v) {
 		return true
 	}
 	return false
@@ -169,7 +169,7 @@ func chooseTlsDynamicSymbol(s *match.Selector, v op.Value) bool {
 }
 
 func chooseOutgoing(s *match.Selector, v op.Value) bool {
-	if s.Type(v) == i64 && finishAddress2(s, v, ruleOutgoingI64AsLEA_6e57, instLEA, v) {
+	if s.Type(v) == i64 && finishAddress(s, v, ruleOutgoingI64AsLEA_6e57, instLEA, v) {
 		return true
 	}
 	return false

@@ -11,27 +11,27 @@ func chooseLoad(s *match.Selector, v op.Value) bool {
 	v_0, _, type_0 := s.Operand(v, 0)
 	switch s.Type(v) {
 	case i64:
-		if type_0 == i64 && finishAddress1(s, v, ruleLD, instLD, v_0) {
+		if type_0 == i64 && finishAddress(s, v, ruleLD, instLD, v_0) {
 			return true
 		}
 	case i8:
-		if type_0 == i64 && finishAddress1(s, v, ruleLoadI8AsLBU_b2cb, instLBU, v_0) {
+		if type_0 == i64 && finishAddress(s, v, ruleLoadI8AsLBU_b2cb, instLBU, v_0) {
 			return true
 		}
 	case i16:
-		if type_0 == i64 && finishAddress1(s, v, ruleLoadI16AsLHU_5212, instLHU, v_0) {
+		if type_0 == i64 && finishAddress(s, v, ruleLoadI16AsLHU_5212, instLHU, v_0) {
 			return true
 		}
 	case i32:
-		if type_0 == i64 && finishAddress1(s, v, ruleLoadI32AsLW_6870, instLW, v_0) {
+		if type_0 == i64 && finishAddress(s, v, ruleLoadI32AsLW_6870, instLW, v_0) {
 			return true
 		}
 	case f32:
-		if type_0 == i64 && finishAddress0(s, v, ruleFLOADS, instFLOADS, v_0) {
+		if type_0 == i64 && finishAddress(s, v, ruleFLOADS, instFLOADS, v_0) {
 			return true
 		}
 	case f64:
-		if type_0 == i64 && finishAddress0(s, v, ruleFLOADD, instFLOADD, v_0) {
+		if type_0 == i64 && finishAddress(s, v, ruleFLOADD, instFLOADD, v_0) {
 			return true
 		}
 	}
@@ -43,27 +43,27 @@ func chooseStore(s *match.Selector, v op.Value) bool {
 	v_1, _, type_1 := s.Operand(v, 1)
 	switch type_0 {
 	case i8:
-		if type_1 == i64 && finishRegAddress0(s, v, ruleSB, instSB, v_0, v_1) {
+		if type_1 == i64 && finishRegAddress(s, v, ruleSB, instSB, v_0, v_1) {
 			return true
 		}
 	case i16:
-		if type_1 == i64 && finishRegAddress0(s, v, ruleSH, instSH, v_0, v_1) {
+		if type_1 == i64 && finishRegAddress(s, v, ruleSH, instSH, v_0, v_1) {
 			return true
 		}
 	case i32:
-		if type_1 == i64 && finishRegAddress0(s, v, ruleSW, instSW, v_0, v_1) {
+		if type_1 == i64 && finishRegAddress(s, v, ruleSW, instSW, v_0, v_1) {
 			return true
 		}
 	case i64:
-		if type_1 == i64 && finishRegAddress0(s, v, ruleSD, instSD, v_0, v_1) {
+		if type_1 == i64 && finishRegAddress(s, v, ruleSD, instSD, v_0, v_1) {
 			return true
 		}
 	case f32:
-		if type_1 == i64 && finishRegAddress0(s, v, ruleFSTORES, instFSTORES, v_0, v_1) {
+		if type_1 == i64 && finishRegAddress(s, v, ruleFSTORES, instFSTORES, v_0, v_1) {
 			return true
 		}
 	case f64:
-		if type_1 == i64 && finishRegAddress0(s, v, ruleFSTORED, instFSTORED, v_0, v_1) {
+		if type_1 == i64 && finishRegAddress(s, v, ruleFSTORED, instFSTORED, v_0, v_1) {
 			return true
 		}
 	}
@@ -74,32 +74,32 @@ func chooseAnyextload(s *match.Selector, v op.Value) bool {
 	v_0, _, type_0 := s.Operand(v, 0)
 	switch s.Type(v) {
 	case i16:
-		if s.MemoryType(v) == i8 && type_0 == i64 && finishAddress1(s, v, ruleAnyextloadI16AsLBU_ec9a, instLBU, v_0) {
+		if s.MemoryType(v) == i8 && type_0 == i64 && finishAddress(s, v, ruleAnyextloadI16AsLBU_ec9a, instLBU, v_0) {
 			return true
 		}
 	case i32:
 		switch s.MemoryType(v) {
 		case i8:
-			if type_0 == i64 && finishAddress1(s, v, ruleAnyextloadI32AsLBU_bec0, instLBU, v_0) {
+			if type_0 == i64 && finishAddress(s, v, ruleAnyextloadI32AsLBU_bec0, instLBU, v_0) {
 				return true
 			}
 		case i16:
-			if type_0 == i64 && finishAddress1(s, v, ruleAnyextloadI32AsLHU_0f09, instLHU, v_0) {
+			if type_0 == i64 && finishAddress(s, v, ruleAnyextloadI32AsLHU_0f09, instLHU, v_0) {
 				return true
 			}
 		}
 	case i64:
 		switch s.MemoryType(v) {
 		case i8:
-			if type_0 == i64 && finishAddress1(s, v, ruleAnyextloadI64AsLBU_0503, instLBU, v_0) {
+			if type_0 == i64 && finishAddress(s, v, ruleAnyextloadI64AsLBU_0503, instLBU, v_0) {
 				return true
 			}
 		case i16:
-			if type_0 == i64 && finishAddress1(s, v, ruleAnyextloadI64AsLHU_7ec2, instLHU, v_0) {
+			if type_0 == i64 && finishAddress(s, v, ruleAnyextloadI64AsLHU_7ec2, instLHU, v_0) {
 				return true
 			}
 		case i32:
-			if type_0 == i64 && finishAddress1(s, v, ruleAnyextloadI64AsLW_11f0, instLW, v_0) {
+			if type_0 == i64 && finishAddress(s, v, ruleAnyextloadI64AsLW_11f0, instLW, v_0) {
 				return true
 			}
 		}
@@ -111,32 +111,32 @@ func chooseZextload(s *match.Selector, v op.Value) bool {
 	v_0, _, type_0 := s.Operand(v, 0)
 	switch s.Type(v) {
 	case i16:
-		if s.MemoryType(v) == i8 && type_0 == i64 && finishAddress1(s, v, ruleZextloadI16AsLBU_1b8a, instLBU, v_0) {
+		if s.MemoryType(v) == i8 && type_0 == i64 && finishAddress(s, v, ruleZextloadI16AsLBU_1b8a, instLBU, v_0) {
 			return true
 		}
 	case i32:
 		switch s.MemoryType(v) {
 		case i8:
-			if type_0 == i64 && finishAddress1(s, v, ruleZextloadI32AsLBU_9fb0, instLBU, v_0) {
+			if type_0 == i64 && finishAddress(s, v, ruleZextloadI32AsLBU_9fb0, instLBU, v_0) {
 				return true
 			}
 		case i16:
-			if type_0 == i64 && finishAddress1(s, v, ruleZextloadI32AsLHU_a2b9, instLHU, v_0) {
+			if type_0 == i64 && finishAddress(s, v, ruleZextloadI32AsLHU_a2b9, instLHU, v_0) {
 				return true
 			}
 		}
 	case i64:
 		switch s.MemoryType(v) {
 		case i8:
-			if type_0 == i64 && finishAddress1(s, v, ruleZextloadI64AsLBU_35b3, instLBU, v_0) {
+			if type_0 == i64 && finishAddress(s, v, ruleZextloadI64AsLBU_35b3, instLBU, v_0) {
 				return true
 			}
 		case i16:
-			if type_0 == i64 && finishAddress1(s, v, ruleZextloadI64AsLHU_67f2, instLHU, v_0) {
+			if type_0 == i64 && finishAddress(s, v, ruleZextloadI64AsLHU_67f2, instLHU, v_0) {
 				return true
 			}
 		case i32:
-			if type_0 == i64 && finishAddress1(s, v, ruleZextloadI64AsLWU_66ed, instLWU, v_0) {
+			if type_0 == i64 && finishAddress(s, v, ruleZextloadI64AsLWU_66ed, instLWU, v_0) {
 				return true
 			}
 		}
@@ -148,32 +148,32 @@ func chooseSextload(s *match.Selector, v op.Value) bool {
 	v_0, _, type_0 := s.Operand(v, 0)
 	switch s.Type(v) {
 	case i16:
-		if s.MemoryType(v) == i8 && type_0 == i64 && finishAddress1(s, v, ruleSextloadI16AsLB_061e, instLB, v_0) {
+		if s.MemoryType(v) == i8 && type_0 == i64 && finishAddress(s, v, ruleSextloadI16AsLB_061e, instLB, v_0) {
 			return true
 		}
 	case i32:
 		switch s.MemoryType(v) {
 		case i8:
-			if type_0 == i64 && finishAddress1(s, v, ruleSextloadI32AsLB_b360, instLB, v_0) {
+			if type_0 == i64 && finishAddress(s, v, ruleSextloadI32AsLB_b360, instLB, v_0) {
 				return true
 			}
 		case i16:
-			if type_0 == i64 && finishAddress1(s, v, ruleSextloadI32AsLH_cfc1, instLH, v_0) {
+			if type_0 == i64 && finishAddress(s, v, ruleSextloadI32AsLH_cfc1, instLH, v_0) {
 				return true
 			}
 		}
 	case i64:
 		switch s.MemoryType(v) {
 		case i8:
-			if type_0 == i64 && finishAddress1(s, v, ruleSextloadI64AsLB_8a79, instLB, v_0) {
+			if type_0 == i64 && finishAddress(s, v, ruleSextloadI64AsLB_8a79, instLB, v_0) {
 				return true
 			}
 		case i16:
-			if type_0 == i64 && finishAddress1(s, v, ruleSextloadI64AsLH_48a0, instLH, v_0) {
+			if type_0 == i64 && finishAddress(s, v, ruleSextloadI64AsLH_48a0, instLH, v_0) {
 				return true
 			}
 		case i32:
-			if type_0 == i64 && finishAddress1(s, v, ruleSextloadI64AsLW_0c61, instLW, v_0) {
+			if type_0 == i64 && finishAddress(s, v, ruleSextloadI64AsLW_0c61, instLW, v_0) {
 				return true
 			}
 		}
@@ -188,31 +188,31 @@ func chooseTruncstore(s *match.Selector, v op.Value) bool {
 	case i8:
 		switch type_0 {
 		case i16:
-			if type_1 == i64 && finishRegAddress0(s, v, ruleTruncstoreAsSB_fd40, instSB, v_0, v_1) {
+			if type_1 == i64 && finishRegAddress(s, v, ruleTruncstoreAsSB_fd40, instSB, v_0, v_1) {
 				return true
 			}
 		case i32:
-			if type_1 == i64 && finishRegAddress0(s, v, ruleTruncstoreAsSB_db24, instSB, v_0, v_1) {
+			if type_1 == i64 && finishRegAddress(s, v, ruleTruncstoreAsSB_db24, instSB, v_0, v_1) {
 				return true
 			}
 		case i64:
-			if type_1 == i64 && finishRegAddress0(s, v, ruleTruncstoreAsSB_bf2a, instSB, v_0, v_1) {
+			if type_1 == i64 && finishRegAddress(s, v, ruleTruncstoreAsSB_bf2a, instSB, v_0, v_1) {
 				return true
 			}
 		}
 	case i16:
 		switch type_0 {
 		case i32:
-			if type_1 == i64 && finishRegAddress0(s, v, ruleTruncstoreAsSH_bd51, instSH, v_0, v_1) {
+			if type_1 == i64 && finishRegAddress(s, v, ruleTruncstoreAsSH_bd51, instSH, v_0, v_1) {
 				return true
 			}
 		case i64:
-			if type_1 == i64 && finishRegAddress0(s, v, ruleTruncstoreAsSH_91b7, instSH, v_0, v_1) {
+			if type_1 == i64 && finishRegAddress(s, v, ruleTruncstoreAsSH_91b7, instSH, v_0, v_1) {
 				return true
 			}
 		}
 	case i32:
-		if type_0 == i64 && type_1 == i64 && finishRegAddress0(s, v, ruleTruncstoreAsSW_80b2, instSW, v_0, v_1) {
+		if type_0 == i64 && type_1 == i64 && finishRegAddress(s, v, ruleTruncstoreAsSW_80b2, instSW, v_0, v_1) {
 			return true
 		}
 	}

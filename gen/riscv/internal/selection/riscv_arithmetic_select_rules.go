@@ -14,7 +14,7 @@ func applyAndI1AsANDI_39a6(s *match.Selector, v, a, b op.Value) bool {
 	if !s.Fire(ruleAndI1AsANDI_39a6, v) {
 		return false
 	}
-	s.Finish(instANDI, s.Reg(a), s.Imm(prim.Zext.To(i64, s.Scalar(b)).Int()))
+	s.Start(instANDI, 2).Reg(a).Imm(prim.Zext.To(i64, s.Scalar(b)).Int()).Finish()
 	return true
 }
 
@@ -24,7 +24,7 @@ func applyAndI8AsANDI_a7ef(s *match.Selector, v, a, b op.Value) bool {
 	if !s.Fire(ruleAndI8AsANDI_a7ef, v) {
 		return false
 	}
-	s.Finish(instANDI, s.Reg(a), s.Imm(prim.Zext.To(i64, s.Scalar(b)).Int()))
+	s.Start(instANDI, 2).Reg(a).Imm(prim.Zext.To(i64, s.Scalar(b)).Int()).Finish()
 	return true
 }
 
@@ -34,7 +34,7 @@ func applyOrI1AsORI_41e6(s *match.Selector, v, a, b op.Value) bool {
 	if !s.Fire(ruleOrI1AsORI_41e6, v) {
 		return false
 	}
-	s.Finish(instORI, s.Reg(a), s.Imm(prim.Zext.To(i64, s.Scalar(b)).Int()))
+	s.Start(instORI, 2).Reg(a).Imm(prim.Zext.To(i64, s.Scalar(b)).Int()).Finish()
 	return true
 }
 
@@ -44,7 +44,7 @@ func applyOrI8AsORI_4b77(s *match.Selector, v, a, b op.Value) bool {
 	if !s.Fire(ruleOrI8AsORI_4b77, v) {
 		return false
 	}
-	s.Finish(instORI, s.Reg(a), s.Imm(prim.Zext.To(i64, s.Scalar(b)).Int()))
+	s.Start(instORI, 2).Reg(a).Imm(prim.Zext.To(i64, s.Scalar(b)).Int()).Finish()
 	return true
 }
 
@@ -54,7 +54,7 @@ func applyXorI1AsXORI_df26(s *match.Selector, v, a, b op.Value) bool {
 	if !s.Fire(ruleXorI1AsXORI_df26, v) {
 		return false
 	}
-	s.Finish(instXORI, s.Reg(a), s.Imm(prim.Zext.To(i64, s.Scalar(b)).Int()))
+	s.Start(instXORI, 2).Reg(a).Imm(prim.Zext.To(i64, s.Scalar(b)).Int()).Finish()
 	return true
 }
 
@@ -64,7 +64,7 @@ func applyXorI8AsXORI_f753(s *match.Selector, v, a, b op.Value) bool {
 	if !s.Fire(ruleXorI8AsXORI_f753, v) {
 		return false
 	}
-	s.Finish(instXORI, s.Reg(a), s.Imm(prim.Zext.To(i64, s.Scalar(b)).Int()))
+	s.Start(instXORI, 2).Reg(a).Imm(prim.Zext.To(i64, s.Scalar(b)).Int()).Finish()
 	return true
 }
 
@@ -74,10 +74,9 @@ func applyShlI64AsSRLI_efdf(s *match.Selector, v, a, n op.Value) bool {
 	if !s.Fire(ruleShlI64AsSRLI_efdf, v) {
 		return false
 	}
-	s.Finish(
-		instSRLI, s.Emit(instSLLI, s.Reg(a), s.Imm(32)),
-		s.Imm(int64(prim.Sub.Of(prim.Number(i64, 32), s.Scalar(n)).Bits())),
-	)
+	s.Start(instSRLI, 2).Result(s.StartInner(instSLLI, 2).Reg(a).Imm(32).Emit()).Imm(
+		int64(prim.Sub.Of(prim.Number(i64, 32), s.Scalar(n)).Bits()),
+	).Finish()
 	return true
 }
 
@@ -87,7 +86,7 @@ func applyShlI64AsSLLI_b1dd(s *match.Selector, v, a, n op.Value) bool {
 	if !s.Fire(ruleShlI64AsSLLI_b1dd, v) {
 		return false
 	}
-	s.Finish(instSLLI, s.Emit(instSEXTi32, s.Reg(a)), s.Imm(int64(s.Scalar(n).Bits())))
+	s.Start(instSLLI, 2).Result(s.StartInner(instSEXTi32, 1).Reg(a).Emit()).Imm(int64(s.Scalar(n).Bits())).Finish()
 	return true
 }
 
@@ -101,7 +100,7 @@ func applyShlI64AsSLLI_4471(s *match.Selector, v, a, n op.Value) bool {
 	if !s.Fire(ruleShlI64AsSLLI_4471, v) {
 		return false
 	}
-	s.Finish(instSLLI, s.Emit(instSEXTi32, s.Reg(a)), s.Imm(int64(s.Scalar(n).Bits())))
+	s.Start(instSLLI, 2).Result(s.StartInner(instSEXTi32, 1).Reg(a).Emit()).Imm(int64(s.Scalar(n).Bits())).Finish()
 	return true
 }
 
@@ -111,7 +110,7 @@ func applyShlI64AsSLLI_0233(s *match.Selector, v, a op.Value) bool {
 	if !s.Fire(ruleShlI64AsSLLI_0233, v) {
 		return false
 	}
-	s.Finish(instSLLI, s.Reg(a), s.Imm(32))
+	s.Start(instSLLI, 2).Reg(a).Imm(32).Finish()
 	return true
 }
 
@@ -121,10 +120,9 @@ func applyShlI64AsSRLI_c93e(s *match.Selector, v, a, n op.Value) bool {
 	if !s.Fire(ruleShlI64AsSRLI_c93e, v) {
 		return false
 	}
-	s.Finish(
-		instSRLI, s.Emit(instSLLI, s.Reg(a), s.Imm(32)),
-		s.Imm(int64(prim.Sub.Of(prim.Number(i64, 32), s.Scalar(n)).Bits())),
-	)
+	s.Start(instSRLI, 2).Result(s.StartInner(instSLLI, 2).Reg(a).Imm(32).Emit()).Imm(
+		int64(prim.Sub.Of(prim.Number(i64, 32), s.Scalar(n)).Bits()),
+	).Finish()
 	return true
 }
 
@@ -134,10 +132,9 @@ func applyLshrI16AsSRLI_d6d3(s *match.Selector, v, a, n op.Value) bool {
 	if !s.Fire(ruleLshrI16AsSRLI_d6d3, v) {
 		return false
 	}
-	s.Finish(
-		instSRLI, s.Emit(instSLLI, s.Reg(a), s.Imm(48)),
-		s.Imm(int64(prim.Add.Of(s.Scalar(n), prim.Number(i16, 48)).Bits())),
-	)
+	s.Start(instSRLI, 2).Result(s.StartInner(instSLLI, 2).Reg(a).Imm(48).Emit()).Imm(
+		int64(prim.Add.Of(s.Scalar(n), prim.Number(i16, 48)).Bits()),
+	).Finish()
 	return true
 }
 
@@ -147,10 +144,9 @@ func applyAshrI16AsSRAI_5d7f(s *match.Selector, v, a, n op.Value) bool {
 	if !s.Fire(ruleAshrI16AsSRAI_5d7f, v) {
 		return false
 	}
-	s.Finish(
-		instSRAI, s.Emit(instSLLI, s.Reg(a), s.Imm(48)),
-		s.Imm(int64(prim.Add.Of(s.Scalar(n), prim.Number(i16, 48)).Bits())),
-	)
+	s.Start(instSRAI, 2).Result(s.StartInner(instSLLI, 2).Reg(a).Imm(48).Emit()).Imm(
+		int64(prim.Add.Of(s.Scalar(n), prim.Number(i16, 48)).Bits()),
+	).Finish()
 	return true
 }
 
@@ -160,10 +156,9 @@ func applyAshrI8AsSRAI_174e(s *match.Selector, v, a, n op.Value) bool {
 	if !s.Fire(ruleAshrI8AsSRAI_174e, v) {
 		return false
 	}
-	s.Finish(
-		instSRAI, s.Emit(instSLLI, s.Reg(a), s.Imm(56)),
-		s.Imm(int64(prim.Add.Of(s.Scalar(n), prim.Number(i8, 56)).Bits())),
-	)
+	s.Start(instSRAI, 2).Result(s.StartInner(instSLLI, 2).Reg(a).Imm(56).Emit()).Imm(
+		int64(prim.Add.Of(s.Scalar(n), prim.Number(i8, 56)).Bits()),
+	).Finish()
 	return true
 }
 
@@ -180,10 +175,9 @@ func applyAndI64AsSRLI_8b16(s *match.Selector, v, m, a op.Value) bool {
 	if !s.Fire(ruleAndI64AsSRLI_8b16, v) {
 		return false
 	}
-	s.Finish(
-		instSRLI, s.Emit(instSLLI, s.Reg(a), s.Imm(int64(prim.Ctlz.Of(s.Scalar(m)).Bits()))),
-		s.Imm(int64(prim.Ctlz.Of(s.Scalar(m)).Bits())),
-	)
+	s.Start(instSRLI, 2).Result(
+		s.StartInner(instSLLI, 2).Reg(a).Imm(int64(prim.Ctlz.Of(s.Scalar(m)).Bits())).Emit(),
+	).Imm(int64(prim.Ctlz.Of(s.Scalar(m)).Bits())).Finish()
 	return true
 }
 
@@ -200,9 +194,8 @@ func applyAndI32AsSRLIW_10f0(s *match.Selector, v, m, a op.Value) bool {
 	if !s.Fire(ruleAndI32AsSRLIW_10f0, v) {
 		return false
 	}
-	s.Finish(
-		instSRLIW, s.Emit(instSLLI, s.Reg(a), s.Imm(int64(prim.Ctlz.Of(s.Scalar(m)).Bits()))),
-		s.Imm(int64(prim.Ctlz.Of(s.Scalar(m)).Bits())),
-	)
+	s.Start(instSRLIW, 2).Result(
+		s.StartInner(instSLLI, 2).Reg(a).Imm(int64(prim.Ctlz.Of(s.Scalar(m)).Bits())).Emit(),
+	).Imm(int64(prim.Ctlz.Of(s.Scalar(m)).Bits())).Finish()
 	return true
 }

@@ -26,6 +26,6 @@ func applyFenceAsFENCE_2f5b(s *match.Selector, v, x, x_2 op.Value) bool {
 	if !s.Fire(ruleFenceAsFENCE_2f5b, v) {
 		return false
 	}
-	s.Finish(instFENCE)
+	s.Start(instFENCE, 0).Finish()
 	return true
 }

@@ -14,7 +14,7 @@ func applyHoldsI1AsSEQZ_34bd(s *match.Selector, v, a, b op.Value) bool {
 	if !s.Fire(ruleHoldsI1AsSEQZ_34bd, v) {
 		return false
 	}
-	s.Finish(instSEQZ, s.Emit(instXORI, s.Reg(a), s.Imm(s.Scalar(b).Int())))
+	s.Start(instSEQZ, 1).Result(s.StartInner(instXORI, 2).Reg(a).Imm(s.Scalar(b).Int()).Emit()).Finish()
 	return true
 }
 
@@ -24,7 +24,7 @@ func applyHoldsI1AsSEQZ_fe7e(s *match.Selector, v, a, b op.Value) bool {
 	if !s.Fire(ruleHoldsI1AsSEQZ_fe7e, v) {
 		return false
 	}
-	s.Finish(instSEQZ, s.Emit(instXOR, s.Reg(a), s.Reg(b)))
+	s.Start(instSEQZ, 1).Result(s.StartInner(instXOR, 2).Reg(a).Reg(b).Emit()).Finish()
 	return true
 }
 
@@ -34,7 +34,7 @@ func applyHoldsI1AsSNEZ_bbb9(s *match.Selector, v, a, b op.Value) bool {
 	if !s.Fire(ruleHoldsI1AsSNEZ_bbb9, v) {
 		return false
 	}
-	s.Finish(instSNEZ, s.Emit(instXORI, s.Reg(a), s.Imm(s.Scalar(b).Int())))
+	s.Start(instSNEZ, 1).Result(s.StartInner(instXORI, 2).Reg(a).Imm(s.Scalar(b).Int()).Emit()).Finish()
 	return true
 }
 
@@ -44,7 +44,7 @@ func applyHoldsI1AsSNEZ_c544(s *match.Selector, v, a, b op.Value) bool {
 	if !s.Fire(ruleHoldsI1AsSNEZ_c544, v) {
 		return false
 	}
-	s.Finish(instSNEZ, s.Emit(instXOR, s.Reg(a), s.Reg(b)))
+	s.Start(instSNEZ, 1).Result(s.StartInner(instXOR, 2).Reg(a).Reg(b).Emit()).Finish()
 	return true
 }
 
@@ -54,7 +54,7 @@ func applyHoldsI1AsXORI_50b9(s *match.Selector, v, a, b op.Value) bool {
 	if !s.Fire(ruleHoldsI1AsXORI_50b9, v) {
 		return false
 	}
-	s.Finish(instXORI, s.Emit(instSLT, s.Reg(a), s.Reg(b)), s.Imm(1))
+	s.Start(instXORI, 2).Result(s.StartInner(instSLT, 2).Reg(a).Reg(b).Emit()).Imm(1).Finish()
 	return true
 }
 
@@ -64,7 +64,7 @@ func applyHoldsI1AsXORI_91ba(s *match.Selector, v, a, b op.Value) bool {
 	if !s.Fire(ruleHoldsI1AsXORI_91ba, v) {
 		return false
 	}
-	s.Finish(instXORI, s.Emit(instSLTI, s.Reg(a), s.Imm(s.Scalar(b).Int())), s.Imm(1))
+	s.Start(instXORI, 2).Result(s.StartInner(instSLTI, 2).Reg(a).Imm(s.Scalar(b).Int()).Emit()).Imm(1).Finish()
 	return true
 }
 
@@ -74,7 +74,7 @@ func applyHoldsI1AsXORI_c465(s *match.Selector, v, b, a op.Value) bool {
 	if !s.Fire(ruleHoldsI1AsXORI_c465, v) {
 		return false
 	}
-	s.Finish(instXORI, s.Emit(instSLT, s.Reg(b), s.Reg(a)), s.Imm(1))
+	s.Start(instXORI, 2).Result(s.StartInner(instSLT, 2).Reg(b).Reg(a).Emit()).Imm(1).Finish()
 	return true
 }
 
@@ -84,7 +84,7 @@ func applyHoldsI1AsSLTI_327f(s *match.Selector, v, a, b op.Value) bool {
 	if !s.Fire(ruleHoldsI1AsSLTI_327f, v) {
 		return false
 	}
-	s.Finish(instSLTI, s.Reg(a), s.Imm(prim.Add.Of(s.Scalar(b), prim.Number(i64, 1)).Int()))
+	s.Start(instSLTI, 2).Reg(a).Imm(prim.Add.Of(s.Scalar(b), prim.Number(i64, 1)).Int()).Finish()
 	return true
 }
 
@@ -94,7 +94,7 @@ func applyHoldsI1AsXORI_9d00(s *match.Selector, v, a, b op.Value) bool {
 	if !s.Fire(ruleHoldsI1AsXORI_9d00, v) {
 		return false
 	}
-	s.Finish(instXORI, s.Emit(instSLTU, s.Reg(a), s.Reg(b)), s.Imm(1))
+	s.Start(instXORI, 2).Result(s.StartInner(instSLTU, 2).Reg(a).Reg(b).Emit()).Imm(1).Finish()
 	return true
 }
 
@@ -104,7 +104,7 @@ func applyHoldsI1AsXORI_3e5b(s *match.Selector, v, a, b op.Value) bool {
 	if !s.Fire(ruleHoldsI1AsXORI_3e5b, v) {
 		return false
 	}
-	s.Finish(instXORI, s.Emit(instSLTIU, s.Reg(a), s.Imm(s.Scalar(b).Int())), s.Imm(1))
+	s.Start(instXORI, 2).Result(s.StartInner(instSLTIU, 2).Reg(a).Imm(s.Scalar(b).Int()).Emit()).Imm(1).Finish()
 	return true
 }
 
@@ -114,7 +114,7 @@ func applyHoldsI1AsXORI_a14c(s *match.Selector, v, b, a op.Value) bool {
 	if !s.Fire(ruleHoldsI1AsXORI_a14c, v) {
 		return false
 	}
-	s.Finish(instXORI, s.Emit(instSLTU, s.Reg(b), s.Reg(a)), s.Imm(1))
+	s.Start(instXORI, 2).Result(s.StartInner(instSLTU, 2).Reg(b).Reg(a).Emit()).Imm(1).Finish()
 	return true
 }
 
@@ -124,7 +124,7 @@ func applyHoldsI1AsSLTIU_8912(s *match.Selector, v, a, b op.Value) bool {
 	if !s.Fire(ruleHoldsI1AsSLTIU_8912, v) {
 		return false
 	}
-	s.Finish(instSLTIU, s.Reg(a), s.Imm(prim.Add.Of(s.Scalar(b), prim.Number(i64, 1)).Int()))
+	s.Start(instSLTIU, 2).Reg(a).Imm(prim.Add.Of(s.Scalar(b), prim.Number(i64, 1)).Int()).Finish()
 	return true
 }
 
@@ -134,7 +134,7 @@ func applyBrcondAsBRANCH_7f1c(s *match.Selector, v, c op.Value) bool {
 	if !s.Fire(ruleBrcondAsBRANCH_7f1c, v) {
 		return false
 	}
-	s.Finish(instBRANCH, s.Imm(1), s.Emit(instZEXTi1, s.Reg(c)), s.Reg(s.Int(i64, 0)))
+	s.Start(instBRANCH, 3).Imm(1).Result(s.StartInner(instZEXTi1, 1).Reg(c).Emit()).Reg(s.Int(i64, 0)).Finish()
 	return true
 }
 
@@ -144,7 +144,9 @@ func applySelectI1AsSELECT_dece(s *match.Selector, v, c, x, y op.Value) bool {
 	if !s.Fire(ruleSelectI1AsSELECT_dece, v) {
 		return false
 	}
-	s.Finish(instSELECT, s.Imm(1), s.Emit(instZEXTi1, s.Reg(c)), s.Reg(s.Int(i64, 0)), s.Reg(x), s.Reg(y))
+	s.Start(instSELECT, 5).Imm(1).Result(
+		s.StartInner(instZEXTi1, 1).Reg(c).Emit(),
+	).Reg(s.Int(i64, 0)).Reg(x).Reg(y).Finish()
 	return true
 }
 
@@ -154,7 +156,9 @@ func applySelectI8AsSELECT_e637(s *match.Selector, v, c, x, y op.Value) bool {
 	if !s.Fire(ruleSelectI8AsSELECT_e637, v) {
 		return false
 	}
-	s.Finish(instSELECT, s.Imm(1), s.Emit(instZEXTi1, s.Reg(c)), s.Reg(s.Int(i64, 0)), s.Reg(x), s.Reg(y))
+	s.Start(instSELECT, 5).Imm(1).Result(
+		s.StartInner(instZEXTi1, 1).Reg(c).Emit(),
+	).Reg(s.Int(i64, 0)).Reg(x).Reg(y).Finish()
 	return true
 }
 
@@ -164,7 +168,9 @@ func applySelectI16AsSELECT_1184(s *match.Selector, v, c, x, y op.Value) bool {
 	if !s.Fire(ruleSelectI16AsSELECT_1184, v) {
 		return false
 	}
-	s.Finish(instSELECT, s.Imm(1), s.Emit(instZEXTi1, s.Reg(c)), s.Reg(s.Int(i64, 0)), s.Reg(x), s.Reg(y))
+	s.Start(instSELECT, 5).Imm(1).Result(
+		s.StartInner(instZEXTi1, 1).Reg(c).Emit(),
+	).Reg(s.Int(i64, 0)).Reg(x).Reg(y).Finish()
 	return true
 }
 
@@ -174,7 +180,9 @@ func applySelectI32AsSELECT_2c96(s *match.Selector, v, c, x, y op.Value) bool {
 	if !s.Fire(ruleSelectI32AsSELECT_2c96, v) {
 		return false
 	}
-	s.Finish(instSELECT, s.Imm(1), s.Emit(instZEXTi1, s.Reg(c)), s.Reg(s.Int(i64, 0)), s.Reg(x), s.Reg(y))
+	s.Start(instSELECT, 5).Imm(1).Result(
+		s.StartInner(instZEXTi1, 1).Reg(c).Emit(),
+	).Reg(s.Int(i64, 0)).Reg(x).Reg(y).Finish()
 	return true
 }
 
@@ -184,7 +192,9 @@ func applySelectI64AsSELECT_cbc3(s *match.Selector, v, c, x, y op.Value) bool {
 	if !s.Fire(ruleSelectI64AsSELECT_cbc3, v) {
 		return false
 	}
-	s.Finish(instSELECT, s.Imm(1), s.Emit(instZEXTi1, s.Reg(c)), s.Reg(s.Int(i64, 0)), s.Reg(x), s.Reg(y))
+	s.Start(instSELECT, 5).Imm(1).Result(
+		s.StartInner(instZEXTi1, 1).Reg(c).Emit(),
+	).Reg(s.Int(i64, 0)).Reg(x).Reg(y).Finish()
 	return true
 }
 
@@ -194,10 +204,9 @@ func applySelectI8AsSELECTI_5e8f(s *match.Selector, v, c, a, b, x, y op.Value) b
 	if !s.Fire(ruleSelectI8AsSELECTI_5e8f, v) {
 		return false
 	}
-	s.Finish(
-		instSELECTI, s.Imm(int64(prim.Xor.Of(s.Scalar(c), prim.Number(i8, 1)).Bits())), s.Reg(a), s.Reg(b), s.Reg(x),
-		s.Imm(s.Scalar(y).Int()),
-	)
+	s.Start(instSELECTI, 5).Imm(
+		int64(prim.Xor.Of(s.Scalar(c), prim.Number(i8, 1)).Bits()),
+	).Reg(a).Reg(b).Reg(x).Imm(s.Scalar(y).Int()).Finish()
 	return true
 }
 
@@ -208,10 +217,9 @@ func applySelectI16AsSELECTI_d684(s *match.Selector, v, c, a, b, x, y op.Value) 
 	if !s.Fire(ruleSelectI16AsSELECTI_d684, v) {
 		return false
 	}
-	s.Finish(
-		instSELECTI, s.Imm(int64(prim.Xor.Of(s.Scalar(c), prim.Number(i8, 1)).Bits())), s.Reg(a), s.Reg(b), s.Reg(x),
-		s.Imm(s.Scalar(y).Int()),
-	)
+	s.Start(instSELECTI, 5).Imm(
+		int64(prim.Xor.Of(s.Scalar(c), prim.Number(i8, 1)).Bits()),
+	).Reg(a).Reg(b).Reg(x).Imm(s.Scalar(y).Int()).Finish()
 	return true
 }
 
@@ -222,10 +230,9 @@ func applySelectI32AsSELECTI_34a6(s *match.Selector, v, c, a, b, x, y op.Value) 
 	if !s.Fire(ruleSelectI32AsSELECTI_34a6, v) {
 		return false
 	}
-	s.Finish(
-		instSELECTI, s.Imm(int64(prim.Xor.Of(s.Scalar(c), prim.Number(i8, 1)).Bits())), s.Reg(a), s.Reg(b), s.Reg(x),
-		s.Imm(s.Scalar(y).Int()),
-	)
+	s.Start(instSELECTI, 5).Imm(
+		int64(prim.Xor.Of(s.Scalar(c), prim.Number(i8, 1)).Bits()),
+	).Reg(a).Reg(b).Reg(x).Imm(s.Scalar(y).Int()).Finish()
 	return true
 }
 
@@ -236,10 +243,9 @@ func applySelectI64AsSELECTI_2b45(s *match.Selector, v, c, a, b, x, y op.Value) 
 	if !s.Fire(ruleSelectI64AsSELECTI_2b45, v) {
 		return false
 	}
-	s.Finish(
-		instSELECTI, s.Imm(int64(prim.Xor.Of(s.Scalar(c), prim.Number(i8, 1)).Bits())), s.Reg(a), s.Reg(b), s.Reg(x),
-		s.Imm(s.Scalar(y).Int()),
-	)
+	s.Start(instSELECTI, 5).Imm(
+		int64(prim.Xor.Of(s.Scalar(c), prim.Number(i8, 1)).Bits()),
+	).Reg(a).Reg(b).Reg(x).Imm(s.Scalar(y).Int()).Finish()
 	return true
 }
 
@@ -249,7 +255,9 @@ func applySelectF32AsSELECTS_ef74(s *match.Selector, v, c, x, y op.Value) bool {
 	if !s.Fire(ruleSelectF32AsSELECTS_ef74, v) {
 		return false
 	}
-	s.Finish(instSELECTS, s.Imm(1), s.Emit(instZEXTi1, s.Reg(c)), s.Reg(s.Int(i64, 0)), s.Reg(x), s.Reg(y))
+	s.Start(instSELECTS, 5).Imm(1).Result(
+		s.StartInner(instZEXTi1, 1).Reg(c).Emit(),
+	).Reg(s.Int(i64, 0)).Reg(x).Reg(y).Finish()
 	return true
 }
 
@@ -259,6 +267,8 @@ func applySelectF64AsSELECTD_8d00(s *match.Selector, v, c, x, y op.Value) bool {
 	if !s.Fire(ruleSelectF64AsSELECTD_8d00, v) {
 		return false
 	}
-	s.Finish(instSELECTD, s.Imm(1), s.Emit(instZEXTi1, s.Reg(c)), s.Reg(s.Int(i64, 0)), s.Reg(x), s.Reg(y))
+	s.Start(instSELECTD, 5).Imm(1).Result(
+		s.StartInner(instZEXTi1, 1).Reg(c).Emit(),
+	).Reg(s.Int(i64, 0)).Reg(x).Reg(y).Finish()
 	return true
 }

@@ -14,7 +14,7 @@ func applyConstF32AsFLOADS_54c8(s *match.Selector, v op.Value) bool {
 	if !s.Fire(ruleConstF32AsFLOADS_54c8, v) {
 		return false
 	}
-	s.Finish(instFLOADS, s.Address(0, s.Pooled(v)))
+	s.Start(instFLOADS, 3).Address(s.Pooled(v)).Finish()
 	return true
 }
 
@@ -24,7 +24,7 @@ func applyConstF64AsFLOADD_4396(s *match.Selector, v op.Value) bool {
 	if !s.Fire(ruleConstF64AsFLOADD_4396, v) {
 		return false
 	}
-	s.Finish(instFLOADD, s.Address(0, s.Pooled(v)))
+	s.Start(instFLOADD, 3).Address(s.Pooled(v)).Finish()
 	return true
 }
 
@@ -38,7 +38,9 @@ func applyConstF32AsFLIS_1449(s *match.Selector, v op.Value) bool {
 	if !s.Fire(ruleConstF32AsFLIS_1449, v) {
 		return false
 	}
-	s.Finish(instFLIS, s.Imm(int64(prim.Lshr.Of(prim.Bitcast.To(i32, s.Scalar(v)), prim.Number(i32, 12)).Bits())))
+	s.Start(instFLIS, 1).Imm(
+		int64(prim.Lshr.Of(prim.Bitcast.To(i32, s.Scalar(v)), prim.Number(i32, 12)).Bits()),
+	).Finish()
 	return true
 }
 
@@ -52,6 +54,8 @@ func applyConstF64AsFLID_d736(s *match.Selector, v op.Value) bool {
 	if !s.Fire(ruleConstF64AsFLID_d736, v) {
 		return false
 	}
-	s.Finish(instFLID, s.Imm(int64(prim.Lshr.Of(prim.Bitcast.To(i64, s.Scalar(v)), prim.Number(i64, 44)).Bits())))
+	s.Start(instFLID, 1).Imm(
+		int64(prim.Lshr.Of(prim.Bitcast.To(i64, s.Scalar(v)), prim.Number(i64, 44)).Bits()),
+	).Finish()
 	return true
 }

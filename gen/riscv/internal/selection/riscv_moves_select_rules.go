@@ -14,7 +14,7 @@ func applyConstI1AsLI_bebd(s *match.Selector, v op.Value) bool {
 	if !s.Fire(ruleConstI1AsLI_bebd, v) {
 		return false
 	}
-	s.Finish(instLI, s.Imm(prim.Zext.To(i64, s.Scalar(v)).Int()))
+	s.Start(instLI, 1).Imm(prim.Zext.To(i64, s.Scalar(v)).Int()).Finish()
 	return true
 }
 
@@ -24,7 +24,7 @@ func applyConstI8AsLI_a976(s *match.Selector, v op.Value) bool {
 	if !s.Fire(ruleConstI8AsLI_a976, v) {
 		return false
 	}
-	s.Finish(instLI, s.Imm(prim.Zext.To(i64, s.Scalar(v)).Int()))
+	s.Start(instLI, 1).Imm(prim.Zext.To(i64, s.Scalar(v)).Int()).Finish()
 	return true
 }
 
@@ -38,19 +38,14 @@ func applyConstI16AsLUI_116b(s *match.Selector, v op.Value) bool {
 	if !s.Fire(ruleConstI16AsLUI_116b, v) {
 		return false
 	}
-	s.Finish(
-		instLUI,
-		s.Imm(
-			int64(
-				prim.And.Of(
-					prim.Lshr.Of(
-						prim.Add.Of(prim.Sext.To(i64, s.Scalar(v)), prim.Number(i64, 2048)), prim.Number(i64, 12),
-					),
-					prim.Number(i64, 1048575),
-				).Bits(),
-			),
+	s.Start(instLUI, 1).Imm(
+		int64(
+			prim.And.Of(
+				prim.Lshr.Of(prim.Add.Of(prim.Sext.To(i64, s.Scalar(v)), prim.Number(i64, 2048)), prim.Number(i64, 12)),
+				prim.Number(i64, 1048575),
+			).Bits(),
 		),
-	)
+	).Finish()
 	return true
 }
 
@@ -60,22 +55,14 @@ func applyConstI16AsLI32_2401(s *match.Selector, v op.Value) bool {
 	if !s.Fire(ruleConstI16AsLI32_2401, v) {
 		return false
 	}
-	s.Finish(
-		instLI32,
-		s.Imm(
-			int64(
-				prim.And.Of(
-					prim.Lshr.Of(
-						prim.Add.Of(prim.Sext.To(i64, s.Scalar(v)), prim.Number(i64, 2048)), prim.Number(i64, 12),
-					),
-					prim.Number(i64, 1048575),
-				).Bits(),
-			),
+	s.Start(instLI32, 2).Imm(
+		int64(
+			prim.And.Of(
+				prim.Lshr.Of(prim.Add.Of(prim.Sext.To(i64, s.Scalar(v)), prim.Number(i64, 2048)), prim.Number(i64, 12)),
+				prim.Number(i64, 1048575),
+			).Bits(),
 		),
-		s.Imm(
-			prim.Ashr.Of(prim.Shl.Of(prim.Sext.To(i64, s.Scalar(v)), prim.Number(i64, 52)), prim.Number(i64, 52)).Int(),
-		),
-	)
+	).Imm(prim.Ashr.Of(prim.Shl.Of(prim.Sext.To(i64, s.Scalar(v)), prim.Number(i64, 52)), prim.Number(i64, 52)).Int()).Finish()
 	return true
 }
 
@@ -89,19 +76,14 @@ func applyConstI32AsLUI_d9b1(s *match.Selector, v op.Value) bool {
 	if !s.Fire(ruleConstI32AsLUI_d9b1, v) {
 		return false
 	}
-	s.Finish(
-		instLUI,
-		s.Imm(
-			int64(
-				prim.And.Of(
-					prim.Lshr.Of(
-						prim.Add.Of(prim.Sext.To(i64, s.Scalar(v)), prim.Number(i64, 2048)), prim.Number(i64, 12),
-					),
-					prim.Number(i64, 1048575),
-				).Bits(),
-			),
+	s.Start(instLUI, 1).Imm(
+		int64(
+			prim.And.Of(
+				prim.Lshr.Of(prim.Add.Of(prim.Sext.To(i64, s.Scalar(v)), prim.Number(i64, 2048)), prim.Number(i64, 12)),
+				prim.Number(i64, 1048575),
+			).Bits(),
 		),
-	)
+	).Finish()
 	return true
 }
 
@@ -111,22 +93,14 @@ func applyConstI32AsLI32_bb8b(s *match.Selector, v op.Value) bool {
 	if !s.Fire(ruleConstI32AsLI32_bb8b, v) {
 		return false
 	}
-	s.Finish(
-		instLI32,
-		s.Imm(
-			int64(
-				prim.And.Of(
-					prim.Lshr.Of(
-						prim.Add.Of(prim.Sext.To(i64, s.Scalar(v)), prim.Number(i64, 2048)), prim.Number(i64, 12),
-					),
-					prim.Number(i64, 1048575),
-				).Bits(),
-			),
+	s.Start(instLI32, 2).Imm(
+		int64(
+			prim.And.Of(
+				prim.Lshr.Of(prim.Add.Of(prim.Sext.To(i64, s.Scalar(v)), prim.Number(i64, 2048)), prim.Number(i64, 12)),
+				prim.Number(i64, 1048575),
+			).Bits(),
 		),
-		s.Imm(
-			prim.Ashr.Of(prim.Shl.Of(prim.Sext.To(i64, s.Scalar(v)), prim.Number(i64, 52)), prim.Number(i64, 52)).Int(),
-		),
-	)
+	).Imm(prim.Ashr.Of(prim.Shl.Of(prim.Sext.To(i64, s.Scalar(v)), prim.Number(i64, 52)), prim.Number(i64, 52)).Int()).Finish()
 	return true
 }
 
@@ -140,17 +114,14 @@ func applyConstI64AsLUI_bfcb(s *match.Selector, v op.Value) bool {
 	if !s.Fire(ruleConstI64AsLUI_bfcb, v) {
 		return false
 	}
-	s.Finish(
-		instLUI,
-		s.Imm(
-			int64(
-				prim.And.Of(
-					prim.Lshr.Of(prim.Add.Of(s.Scalar(v), prim.Number(i64, 2048)), prim.Number(i64, 12)),
-					prim.Number(i64, 1048575),
-				).Bits(),
-			),
+	s.Start(instLUI, 1).Imm(
+		int64(
+			prim.And.Of(
+				prim.Lshr.Of(prim.Add.Of(s.Scalar(v), prim.Number(i64, 2048)), prim.Number(i64, 12)),
+				prim.Number(i64, 1048575),
+			).Bits(),
 		),
-	)
+	).Finish()
 	return true
 }
 
@@ -160,18 +131,14 @@ func applyConstI64AsLI32_e618(s *match.Selector, v op.Value) bool {
 	if !s.Fire(ruleConstI64AsLI32_e618, v) {
 		return false
 	}
-	s.Finish(
-		instLI32,
-		s.Imm(
-			int64(
-				prim.And.Of(
-					prim.Lshr.Of(prim.Add.Of(s.Scalar(v), prim.Number(i64, 2048)), prim.Number(i64, 12)),
-					prim.Number(i64, 1048575),
-				).Bits(),
-			),
+	s.Start(instLI32, 2).Imm(
+		int64(
+			prim.And.Of(
+				prim.Lshr.Of(prim.Add.Of(s.Scalar(v), prim.Number(i64, 2048)), prim.Number(i64, 12)),
+				prim.Number(i64, 1048575),
+			).Bits(),
 		),
-		s.Imm(prim.Ashr.Of(prim.Shl.Of(s.Scalar(v), prim.Number(i64, 52)), prim.Number(i64, 52)).Int()),
-	)
+	).Imm(prim.Ashr.Of(prim.Shl.Of(s.Scalar(v), prim.Number(i64, 52)), prim.Number(i64, 52)).Int()).Finish()
 	return true
 }
 
@@ -192,10 +159,9 @@ func applyConstI64AsLIShl_0bd1(s *match.Selector, v op.Value) bool {
 	if !s.Fire(ruleConstI64AsLIShl_0bd1, v) {
 		return false
 	}
-	s.Finish(
-		instLIShl, s.Imm(prim.Ashr.Of(s.Scalar(v), prim.Cttz.Of(s.Scalar(v))).Int()),
-		s.Imm(int64(prim.Cttz.Of(s.Scalar(v)).Bits())),
-	)
+	s.Start(instLIShl, 2).Imm(
+		prim.Ashr.Of(s.Scalar(v), prim.Cttz.Of(s.Scalar(v))).Int(),
+	).Imm(int64(prim.Cttz.Of(s.Scalar(v)).Bits())).Finish()
 	return true
 }
 
@@ -219,16 +185,12 @@ func applyConstI64AsLIShr_bad5(s *match.Selector, v op.Value) bool {
 	if !s.Fire(ruleConstI64AsLIShr_bad5, v) {
 		return false
 	}
-	s.Finish(
-		instLIShr,
-		s.Imm(
-			prim.Or.Of(
-				prim.Shl.Of(s.Scalar(v), prim.Ctlz.Of(s.Scalar(v))),
-				prim.Xor.Of(prim.Shl.Of(prim.Number(i64, -1), prim.Ctlz.Of(s.Scalar(v))), prim.Number(i64, -1)),
-			).Int(),
-		),
-		s.Imm(int64(prim.Ctlz.Of(s.Scalar(v)).Bits())),
-	)
+	s.Start(instLIShr, 2).Imm(
+		prim.Or.Of(
+			prim.Shl.Of(s.Scalar(v), prim.Ctlz.Of(s.Scalar(v))),
+			prim.Xor.Of(prim.Shl.Of(prim.Number(i64, -1), prim.Ctlz.Of(s.Scalar(v))), prim.Number(i64, -1)),
+		).Int(),
+	).Imm(int64(prim.Ctlz.Of(s.Scalar(v)).Bits())).Finish()
 	return true
 }
 
@@ -250,27 +212,17 @@ func applyConstI64AsLI32Shl_3cd7(s *match.Selector, v op.Value) bool {
 	if !s.Fire(ruleConstI64AsLI32Shl_3cd7, v) {
 		return false
 	}
-	s.Finish(
-		instLI32Shl,
-		s.Imm(
-			int64(
-				prim.And.Of(
-					prim.Lshr.Of(
-						prim.Add.Of(prim.Ashr.Of(s.Scalar(v), prim.Cttz.Of(s.Scalar(v))), prim.Number(i64, 2048)),
-						prim.Number(i64, 12),
-					),
-					prim.Number(i64, 1048575),
-				).Bits(),
-			),
+	s.Start(instLI32Shl, 3).Imm(
+		int64(
+			prim.And.Of(
+				prim.Lshr.Of(
+					prim.Add.Of(prim.Ashr.Of(s.Scalar(v), prim.Cttz.Of(s.Scalar(v))), prim.Number(i64, 2048)),
+					prim.Number(i64, 12),
+				),
+				prim.Number(i64, 1048575),
+			).Bits(),
 		),
-		s.Imm(
-			prim.Ashr.Of(
-				prim.Shl.Of(prim.Ashr.Of(s.Scalar(v), prim.Cttz.Of(s.Scalar(v))), prim.Number(i64, 52)),
-				prim.Number(i64, 52),
-			).Int(),
-		),
-		s.Imm(int64(prim.Cttz.Of(s.Scalar(v)).Bits())),
-	)
+	).Imm(prim.Ashr.Of(prim.Shl.Of(prim.Ashr.Of(s.Scalar(v), prim.Cttz.Of(s.Scalar(v))), prim.Number(i64, 52)), prim.Number(i64, 52)).Int()).Imm(int64(prim.Cttz.Of(s.Scalar(v)).Bits())).Finish()
 	return true
 }
 
@@ -280,7 +232,7 @@ func applyConstI64AsLD_db71(s *match.Selector, v op.Value) bool {
 	if !s.Fire(ruleConstI64AsLD_db71, v) {
 		return false
 	}
-	s.Finish(instLD, s.Address(1, s.Pooled(v)))
+	s.Start(instLD, 3).Address(s.Pooled(v)).Finish()
 	return true
 }
 
@@ -294,6 +246,6 @@ func applyZextI64AsSEXTi32_9c0e(s *match.Selector, v, a op.Value) bool {
 	if !s.Fire(ruleZextI64AsSEXTi32_9c0e, v) {
 		return false
 	}
-	s.Finish(instSEXTi32, s.Reg(a))
+	s.Start(instSEXTi32, 1).Reg(a).Finish()
 	return true
 }

@@ -8,27 +8,11 @@ import (
 	"github.com/tdgen/tdgen/runtime/target"
 )
 
-func finishAddress0(s *match.Selector, v op.Value, rule target.RuleID, inst target.Opcode, x0 op.Value) bool {
+func finishAddress(s *match.Selector, v op.Value, rule target.RuleID, inst target.Opcode, x0 op.Value) bool {
 	if !s.Fire(rule, v) {
 		return false
 	}
-	s.Finish(inst, s.Address(0, x0))
-	return true
-}
-
-func finishAddress1(s *match.Selector, v op.Value, rule target.RuleID, inst target.Opcode, x0 op.Value) bool {
-	if !s.Fire(rule, v) {
-		return false
-	}
-	s.Finish(inst, s.Address(1, x0))
-	return true
-}
-
-func finishAddress2(s *match.Selector, v op.Value, rule target.RuleID, inst target.Opcode, x0 op.Value) bool {
-	if !s.Fire(rule, v) {
-		return false
-	}
-	s.Finish(inst, s.Address(2, x0))
+	s.Start(inst, 3).Address(x0).Finish()
 	return true
 }
 
@@ -40,11 +24,35 @@ func finishAlias(s *match.Selector, v op.Value, rule target.RuleID, x0 op.Value)
 	return true
 }
 
+func finishCallNoInputs(s *match.Selector, v op.Value, rule target.RuleID, inst target.Opcode) bool {
+	if !s.Fire(rule, v) {
+		return false
+	}
+	s.StartCall(inst, 0).FinishCall()
+	return true
+}
+
+func finishCallReg(s *match.Selector, v op.Value, rule target.RuleID, inst target.Opcode, x0 op.Value) bool {
+	if !s.Fire(rule, v) {
+		return false
+	}
+	s.StartCall(inst, 1).Reg(x0).FinishCall()
+	return true
+}
+
+func finishCallSymbol(s *match.Selector, v op.Value, rule target.RuleID, inst target.Opcode, x0 op.Value) bool {
+	if !s.Fire(rule, v) {
+		return false
+	}
+	s.StartCall(inst, 1).Symbol(x0).FinishCall()
+	return true
+}
+
 func finishNoInputs(s *match.Selector, v op.Value, rule target.RuleID, inst target.Opcode) bool {
 	if !s.Fire(rule, v) {
 		return false
 	}
-	s.Finish(inst)
+	s.Start(inst, 0).Finish()
 	return true
 }
 
@@ -52,15 +60,15 @@ func finishReg(s *match.Selector, v op.Value, rule target.RuleID, inst target.Op
 	if !s.Fire(rule, v) {
 		return false
 	}
-	s.Finish(inst, s.Reg(x0))
+	s.Start(inst, 1).Reg(x0).Finish()
 	return true
 }
 
-func finishRegAddress0(s *match.Selector, v op.Value, rule target.RuleID, inst target.Opcode, x0, x1 op.Value) bool {
+func finishRegAddress(s *match.Selector, v op.Value, rule target.RuleID, inst target.Opcode, x0, x1 op.Value) bool {
 	if !s.Fire(rule, v) {
 		return false
 	}
-	s.Finish(inst, s.Reg(x0), s.Address(0, x1))
+	s.Start(inst, 4).Reg(x0).Address(x1).Finish()
 	return true
 }
 
@@ -68,7 +76,7 @@ func finishRegReg(s *match.Selector, v op.Value, rule target.RuleID, inst target
 	if !s.Fire(rule, v) {
 		return false
 	}
-	s.Finish(inst, s.Reg(x0), s.Reg(x1))
+	s.Start(inst, 2).Reg(x0).Reg(x1).Finish()
 	return true
 }
 
@@ -76,7 +84,7 @@ func finishRegRegReg(s *match.Selector, v op.Value, rule target.RuleID, inst tar
 	if !s.Fire(rule, v) {
 		return false
 	}
-	s.Finish(inst, s.Reg(x0), s.Reg(x1), s.Reg(x2))
+	s.Start(inst, 3).Reg(x0).Reg(x1).Reg(x2).Finish()
 	return true
 }
 
@@ -86,7 +94,7 @@ func finishRegRegUnsigned(
 	if !s.Fire(rule, v) {
 		return false
 	}
-	s.Finish(inst, s.Reg(x0), s.Reg(x1), s.Imm(int64(s.Scalar(x2).Bits())))
+	s.Start(inst, 3).Reg(x0).Reg(x1).Imm(int64(s.Scalar(x2).Bits())).Finish()
 	return true
 }
 
@@ -94,7 +102,7 @@ func finishRegSigned(s *match.Selector, v op.Value, rule target.RuleID, inst tar
 	if !s.Fire(rule, v) {
 		return false
 	}
-	s.Finish(inst, s.Reg(x0), s.Imm(s.Scalar(x1).Int()))
+	s.Start(inst, 2).Reg(x0).Imm(s.Scalar(x1).Int()).Finish()
 	return true
 }
 
@@ -102,7 +110,7 @@ func finishRegUnsigned(s *match.Selector, v op.Value, rule target.RuleID, inst t
 	if !s.Fire(rule, v) {
 		return false
 	}
-	s.Finish(inst, s.Reg(x0), s.Imm(int64(s.Scalar(x1).Bits())))
+	s.Start(inst, 2).Reg(x0).Imm(int64(s.Scalar(x1).Bits())).Finish()
 	return true
 }
 
@@ -110,7 +118,7 @@ func finishSigned(s *match.Selector, v op.Value, rule target.RuleID, inst target
 	if !s.Fire(rule, v) {
 		return false
 	}
-	s.Finish(inst, s.Imm(s.Scalar(x0).Int()))
+	s.Start(inst, 1).Imm(s.Scalar(x0).Int()).Finish()
 	return true
 }
 
@@ -118,7 +126,7 @@ func finishSymbol(s *match.Selector, v op.Value, rule target.RuleID, inst target
 	if !s.Fire(rule, v) {
 		return false
 	}
-	s.Finish(inst, s.Symbol(x0))
+	s.Start(inst, 1).Symbol(x0).Finish()
 	return true
 }
 
@@ -128,7 +136,7 @@ func finishUnsignedRegReg(
 	if !s.Fire(rule, v) {
 		return false
 	}
-	s.Finish(inst, s.Imm(int64(s.Scalar(x0).Bits())), s.Reg(x1), s.Reg(x2))
+	s.Start(inst, 3).Imm(int64(s.Scalar(x0).Bits())).Reg(x1).Reg(x2).Finish()
 	return true
 }
 
@@ -138,7 +146,7 @@ func finishUnsignedRegRegRegReg(
 	if !s.Fire(rule, v) {
 		return false
 	}
-	s.Finish(inst, s.Imm(int64(s.Scalar(x0).Bits())), s.Reg(x1), s.Reg(x2), s.Reg(x3), s.Reg(x4))
+	s.Start(inst, 5).Imm(int64(s.Scalar(x0).Bits())).Reg(x1).Reg(x2).Reg(x3).Reg(x4).Finish()
 	return true
 }
 
@@ -148,6 +156,6 @@ func finishUnsignedRegRegRegSigned(
 	if !s.Fire(rule, v) {
 		return false
 	}
-	s.Finish(inst, s.Imm(int64(s.Scalar(x0).Bits())), s.Reg(x1), s.Reg(x2), s.Reg(x3), s.Imm(s.Scalar(x4).Int()))
+	s.Start(inst, 5).Imm(int64(s.Scalar(x0).Bits())).Reg(x1).Reg(x2).Reg(x3).Imm(s.Scalar(x4).Int()).Finish()
 	return true
 }

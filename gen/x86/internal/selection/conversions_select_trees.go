@@ -15,13 +15,13 @@ func chooseRoundToInt(s *match.Selector, v op.Value) bool {
 			if s.IsAligned(v_0, 16) {
 				v_0_0, _, type_0_0 := s.Operand(v_0, 0)
 				if type_0_0 == i64 && s.Supports(0, hasAvx) &&
-					finishAddress0(s, v, ruleCVTPS2DQNEARESTSSErm, instCVTPS2DQNEARESTSSErm, v_0_0) {
+					finishAddress(s, v, ruleCVTPS2DQNEARESTSSErm, instCVTPS2DQNEARESTSSErm, v_0_0) {
 					return true
 				}
 			}
 			v_0_0, _, type_0_0 := s.Operand(v_0, 0)
 			if type_0_0 == i64 && s.Supports(hasAvx, 0) &&
-				finishAddress0(s, v, ruleCVTPS2DQNEARESTXMMrm, instCVTPS2DQNEARESTXMMrm, v_0_0) {
+				finishAddress(s, v, ruleCVTPS2DQNEARESTXMMrm, instCVTPS2DQNEARESTXMMrm, v_0_0) {
 				return true
 			}
 		}
@@ -37,7 +37,7 @@ func chooseRoundToInt(s *match.Selector, v op.Value) bool {
 		if op_0 == op.Load && type_0 == v8f32 && s.Covers(v_0) {
 			v_0_0, _, type_0_0 := s.Operand(v_0, 0)
 			if type_0_0 == i64 && s.Supports(hasAvx, 0) &&
-				finishAddress0(s, v, ruleCVTPS2DQNEARESTYMMrm, instCVTPS2DQNEARESTYMMrm, v_0_0) {
+				finishAddress(s, v, ruleCVTPS2DQNEARESTYMMrm, instCVTPS2DQNEARESTYMMrm, v_0_0) {
 				return true
 			}
 		}

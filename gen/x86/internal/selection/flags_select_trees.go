@@ -33,7 +33,7 @@ func chooseSubFlags(s *match.Selector, v op.Value) bool {
 		case op.Load:
 			if s.Covers(v_1) {
 				v_1_0, _, type_1_0 := s.Operand(v_1, 0)
-				if type_1_0 == i64 && finishRegAddress0(s, v, ruleCMP8rm, instCMP8rm, v_0, v_1_0) {
+				if type_1_0 == i64 && finishRegAddress(s, v, ruleCMP8rm, instCMP8rm, v_0, v_1_0) {
 					return true
 				}
 			}
@@ -68,43 +68,43 @@ func chooseSubFlags(s *match.Selector, v op.Value) bool {
 	}
 	if op_0 == op.Load && type_0 == i8 && s.Covers(v_0) {
 		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
-		if type_0_0 == i64 && finishAddress0Reg(s, v, ruleCMP8mr, instCMP8mr, v_0_0, v_1) {
+		if type_0_0 == i64 && finishAddressReg(s, v, ruleCMP8mr, instCMP8mr, v_0_0, v_1) {
 			return true
 		}
 	}
 	if type_0 == i16 && op_1 == op.Load && s.Covers(v_1) {
 		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
-		if type_1_0 == i64 && finishRegAddress0(s, v, ruleCMP16rm, instCMP16rm, v_0, v_1_0) {
+		if type_1_0 == i64 && finishRegAddress(s, v, ruleCMP16rm, instCMP16rm, v_0, v_1_0) {
 			return true
 		}
 	}
 	if op_0 == op.Load && type_0 == i16 && s.Covers(v_0) {
 		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
-		if type_0_0 == i64 && finishAddress0Reg(s, v, ruleCMP16mr, instCMP16mr, v_0_0, v_1) {
+		if type_0_0 == i64 && finishAddressReg(s, v, ruleCMP16mr, instCMP16mr, v_0_0, v_1) {
 			return true
 		}
 	}
 	if type_0 == i32 && op_1 == op.Load && s.Covers(v_1) {
 		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
-		if type_1_0 == i64 && finishRegAddress0(s, v, ruleCMP32rm, instCMP32rm, v_0, v_1_0) {
+		if type_1_0 == i64 && finishRegAddress(s, v, ruleCMP32rm, instCMP32rm, v_0, v_1_0) {
 			return true
 		}
 	}
 	if op_0 == op.Load && type_0 == i32 && s.Covers(v_0) {
 		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
-		if type_0_0 == i64 && finishAddress0Reg(s, v, ruleCMP32mr, instCMP32mr, v_0_0, v_1) {
+		if type_0_0 == i64 && finishAddressReg(s, v, ruleCMP32mr, instCMP32mr, v_0_0, v_1) {
 			return true
 		}
 	}
 	if type_0 == i64 && op_1 == op.Load && s.Covers(v_1) {
 		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
-		if type_1_0 == i64 && finishRegAddress0(s, v, ruleCMP64rm, instCMP64rm, v_0, v_1_0) {
+		if type_1_0 == i64 && finishRegAddress(s, v, ruleCMP64rm, instCMP64rm, v_0, v_1_0) {
 			return true
 		}
 	}
 	if op_0 == op.Load && type_0 == i64 && s.Covers(v_0) {
 		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
-		if type_0_0 == i64 && finishAddress0Reg(s, v, ruleCMP64mr, instCMP64mr, v_0_0, v_1) {
+		if type_0_0 == i64 && finishAddressReg(s, v, ruleCMP64mr, instCMP64mr, v_0_0, v_1) {
 			return true
 		}
 	}
@@ -162,7 +162,7 @@ func chooseSubFlagsAndI8(s *match.Selector, v op.Value) bool {
 			if type_0_0_0 == i64 {
 				v_0_1, op_0_1, _ := s.Operand(v_0, 1)
 				if op_0_1 == op.Const && s.InRange(v_0_1, -2147483648, 2147483647) && op_1 == op.Const &&
-					s.IsNumber(v_1, 0) && finishAddress0Signed(s, v, ruleTEST8mi, instTEST8mi, v_0_0_0, v_0_1) {
+					s.IsNumber(v_1, 0) && finishAddressSigned(s, v, ruleTEST8mi, instTEST8mi, v_0_0_0, v_0_1) {
 					return true
 				}
 			}
@@ -189,7 +189,7 @@ func chooseSubFlagsAndI16(s *match.Selector, v op.Value) bool {
 			if type_0_0_0 == i64 {
 				v_0_1, op_0_1, _ := s.Operand(v_0, 1)
 				if op_0_1 == op.Const && s.InRange(v_0_1, -2147483648, 2147483647) && op_1 == op.Const &&
-					s.IsNumber(v_1, 0) && finishAddress0Signed(s, v, ruleTEST16mi, instTEST16mi, v_0_0_0, v_0_1) {
+					s.IsNumber(v_1, 0) && finishAddressSigned(s, v, ruleTEST16mi, instTEST16mi, v_0_0_0, v_0_1) {
 					return true
 				}
 			}
@@ -216,7 +216,7 @@ func chooseSubFlagsAndI32(s *match.Selector, v op.Value) bool {
 			if type_0_0_0 == i64 {
 				v_0_1, op_0_1, _ := s.Operand(v_0, 1)
 				if op_0_1 == op.Const && s.InRange(v_0_1, -2147483648, 2147483647) && op_1 == op.Const &&
-					s.IsNumber(v_1, 0) && finishAddress0Signed(s, v, ruleTEST32mi, instTEST32mi, v_0_0_0, v_0_1) {
+					s.IsNumber(v_1, 0) && finishAddressSigned(s, v, ruleTEST32mi, instTEST32mi, v_0_0_0, v_0_1) {
 					return true
 				}
 			}
@@ -243,7 +243,7 @@ func chooseSubFlagsAndI64(s *match.Selector, v op.Value) bool {
 			if type_0_0_0 == i64 {
 				v_0_1, op_0_1, _ := s.Operand(v_0, 1)
 				if op_0_1 == op.Const && s.InRange(v_0_1, -2147483648, 2147483647) && op_1 == op.Const &&
-					s.IsNumber(v_1, 0) && finishAddress0Signed(s, v, ruleTEST64mi, instTEST64mi, v_0_0_0, v_0_1) {
+					s.IsNumber(v_1, 0) && finishAddressSigned(s, v, ruleTEST64mi, instTEST64mi, v_0_0_0, v_0_1) {
 					return true
 				}
 			}
@@ -268,7 +268,7 @@ func chooseSubFlagsLoad(s *match.Selector, v op.Value) bool {
 		if s.Covers(v_0) {
 			v_0_0, _, type_0_0 := s.Operand(v_0, 0)
 			if type_0_0 == i64 && op_1 == op.Const && s.InRange(v_1, -2147483648, 2147483647) &&
-				finishAddress0Signed(s, v, ruleCMP8mi, instCMP8mi, v_0_0, v_1) {
+				finishAddressSigned(s, v, ruleCMP8mi, instCMP8mi, v_0_0, v_1) {
 				return true
 			}
 		}
@@ -276,7 +276,7 @@ func chooseSubFlagsLoad(s *match.Selector, v op.Value) bool {
 		if s.Covers(v_0) {
 			v_0_0, _, type_0_0 := s.Operand(v_0, 0)
 			if type_0_0 == i64 && op_1 == op.Const && s.InRange(v_1, -2147483648, 2147483647) &&
-				finishAddress0Signed(s, v, ruleCMP16mi, instCMP16mi, v_0_0, v_1) {
+				finishAddressSigned(s, v, ruleCMP16mi, instCMP16mi, v_0_0, v_1) {
 				return true
 			}
 		}
@@ -284,7 +284,7 @@ func chooseSubFlagsLoad(s *match.Selector, v op.Value) bool {
 		if s.Covers(v_0) {
 			v_0_0, _, type_0_0 := s.Operand(v_0, 0)
 			if type_0_0 == i64 && op_1 == op.Const && s.InRange(v_1, -2147483648, 2147483647) &&
-				finishAddress0Signed(s, v, ruleCMP32mi, instCMP32mi, v_0_0, v_1) {
+				finishAddressSigned(s, v, ruleCMP32mi, instCMP32mi, v_0_0, v_1) {
 				return true
 			}
 		}
@@ -292,7 +292,7 @@ func chooseSubFlagsLoad(s *match.Selector, v op.Value) bool {
 		if s.Covers(v_0) {
 			v_0_0, _, type_0_0 := s.Operand(v_0, 0)
 			if type_0_0 == i64 && op_1 == op.Const && s.InRange(v_1, -2147483648, 2147483647) &&
-				finishAddress0Signed(s, v, ruleCMP64mi, instCMP64mi, v_0_0, v_1) {
+				finishAddressSigned(s, v, ruleCMP64mi, instCMP64mi, v_0_0, v_1) {
 				return true
 			}
 		}
@@ -441,10 +441,10 @@ func chooseFloatFlags(s *match.Selector, v op.Value) bool {
 		if op_1 == op.Load && s.Covers(v_1) {
 			v_1_0, _, type_1_0 := s.Operand(v_1, 0)
 			if type_1_0 == i64 {
-				if s.Supports(0, hasAvx) && finishRegAddress0(s, v, ruleUCOMISSrm, instUCOMISSrm, v_0, v_1_0) {
+				if s.Supports(0, hasAvx) && finishRegAddress(s, v, ruleUCOMISSrm, instUCOMISSrm, v_0, v_1_0) {
 					return true
 				}
-				if s.Supports(hasAvx, 0) && finishRegAddress0(s, v, ruleVUCOMISSrm, instVUCOMISSrm, v_0, v_1_0) {
+				if s.Supports(hasAvx, 0) && finishRegAddress(s, v, ruleVUCOMISSrm, instVUCOMISSrm, v_0, v_1_0) {
 					return true
 				}
 			}
@@ -459,10 +459,10 @@ func chooseFloatFlags(s *match.Selector, v op.Value) bool {
 		if op_1 == op.Load && s.Covers(v_1) {
 			v_1_0, _, type_1_0 := s.Operand(v_1, 0)
 			if type_1_0 == i64 {
-				if s.Supports(0, hasAvx) && finishRegAddress0(s, v, ruleUCOMISDrm, instUCOMISDrm, v_0, v_1_0) {
+				if s.Supports(0, hasAvx) && finishRegAddress(s, v, ruleUCOMISDrm, instUCOMISDrm, v_0, v_1_0) {
 					return true
 				}
-				if s.Supports(hasAvx, 0) && finishRegAddress0(s, v, ruleVUCOMISDrm, instVUCOMISDrm, v_0, v_1_0) {
+				if s.Supports(hasAvx, 0) && finishRegAddress(s, v, ruleVUCOMISDrm, instVUCOMISDrm, v_0, v_1_0) {
 					return true
 				}
 			}

@@ -37,7 +37,7 @@ func chooseIndirectBr(s *match.Selector, v op.Value) bool {
 	v_0, op_0, type_0 := s.Operand(v, 0)
 	if op_0 == op.Load && type_0 == i64 && s.Covers(v_0) {
 		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
-		if type_0_0 == i64 && finishAddress0(s, v, ruleJMPm, instJMPm, v_0_0) {
+		if type_0_0 == i64 && finishAddress(s, v, ruleJMPm, instJMPm, v_0_0) {
 			return true
 		}
 	}
@@ -48,7 +48,7 @@ func chooseIndirectBr(s *match.Selector, v op.Value) bool {
 }
 
 func chooseRet(s *match.Selector, v op.Value) bool {
-	if finishNoInputs(s, v, ruleRET, instRET) {
+	if finishCallNoInputs(s, v, ruleRET, instRET) {
 		return true
 	}
 	return false
@@ -59,19 +59,19 @@ func chooseTailCall(s *match.Selector, v op.Value) bool {
 	switch op_0 {
 	case op.GotSymbol:
 		if type_0 == i64 {
-			if s.Supports(hasNoPlt, 0) && finishSymbol(s, v, ruleTAILgot, instTAILgot, v_0) {
+			if s.Supports(hasNoPlt, 0) && finishCallSymbol(s, v, ruleTAILgot, instTAILgot, v_0) {
 				return true
 			}
-			if finishSymbol(s, v, ruleTAILplt, instTAILplt, v_0) {
+			if finishCallSymbol(s, v, ruleTAILplt, instTAILplt, v_0) {
 				return true
 			}
 		}
 	case op.Symbol:
-		if type_0 == i64 && finishSymbol(s, v, ruleTAILs, instTAILs, v_0) {
+		if type_0 == i64 && finishCallSymbol(s, v, ruleTAILs, instTAILs, v_0) {
 			return true
 		}
 	}
-	if type_0 == i64 && finishReg(s, v, ruleTAILr, instTAILr, v_0) {
+	if type_0 == i64 && finishCallReg(s, v, ruleTAILr, instTAILr, v_0) {
 		return true
 	}
 	return false
@@ -82,26 +82,26 @@ func chooseCall(s *match.Selector, v op.Value) bool {
 	switch op_0 {
 	case op.GotSymbol:
 		if type_0 == i64 {
-			if s.Supports(hasNoPlt, 0) && finishSymbol(s, v, ruleCALLgot, instCALLgot, v_0) {
+			if s.Supports(hasNoPlt, 0) && finishCallSymbol(s, v, ruleCALLgot, instCALLgot, v_0) {
 				return true
 			}
-			if finishSymbol(s, v, ruleCALLplt, instCALLplt, v_0) {
+			if finishCallSymbol(s, v, ruleCALLplt, instCALLplt, v_0) {
 				return true
 			}
 		}
 	case op.Symbol:
-		if type_0 == i64 && finishSymbol(s, v, ruleCALLs, instCALLs, v_0) {
+		if type_0 == i64 && finishCallSymbol(s, v, ruleCALLs, instCALLs, v_0) {
 			return true
 		}
 	case op.Load:
 		if type_0 == i64 && s.Covers(v_0) {
 			v_0_0, _, type_0_0 := s.Operand(v_0, 0)
-			if type_0_0 == i64 && finishAddress0(s, v, ruleCALLm, instCALLm, v_0_0) {
+			if type_0_0 == i64 && finishCallAddress(s, v, ruleCALLm, instCALLm, v_0_0) {
 				return true
 			}
 		}
 	}
-	if type_0 == i64 && finishReg(s, v, ruleCALLr, instCALLr, v_0) {
+	if type_0 == i64 && finishCallReg(s, v, ruleCALLr, instCALLr, v_0) {
 		return true
 	}
 	return false

@@ -59,25 +59,25 @@ func chooseFaddF32(s *match.Selector, v op.Value) bool {
 	v_1, op_1, _ := s.Operand(v, 1)
 	if op_1 == op.Load && s.Covers(v_1) {
 		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
-		if type_1_0 == i64 && s.Supports(0, hasAvx) && finishRegAddress0(s, v, ruleADDSSrm, instADDSSrm, v_0, v_1_0) {
+		if type_1_0 == i64 && s.Supports(0, hasAvx) && finishRegAddress(s, v, ruleADDSSrm, instADDSSrm, v_0, v_1_0) {
 			return true
 		}
 	}
 	if op_0 == op.Load && s.Covers(v_0) {
 		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
-		if type_0_0 == i64 && s.Supports(0, hasAvx) && finishRegAddress0(s, v, ruleADDSSrm, instADDSSrm, v_1, v_0_0) {
+		if type_0_0 == i64 && s.Supports(0, hasAvx) && finishRegAddress(s, v, ruleADDSSrm, instADDSSrm, v_1, v_0_0) {
 			return true
 		}
 	}
 	if op_1 == op.Load && s.Covers(v_1) {
 		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
-		if type_1_0 == i64 && s.Supports(hasAvx, 0) && finishRegAddress0(s, v, ruleVADDSSrm, instVADDSSrm, v_0, v_1_0) {
+		if type_1_0 == i64 && s.Supports(hasAvx, 0) && finishRegAddress(s, v, ruleVADDSSrm, instVADDSSrm, v_0, v_1_0) {
 			return true
 		}
 	}
 	if op_0 == op.Load && s.Covers(v_0) {
 		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
-		if type_0_0 == i64 && s.Supports(hasAvx, 0) && finishRegAddress0(s, v, ruleVADDSSrm, instVADDSSrm, v_1, v_0_0) {
+		if type_0_0 == i64 && s.Supports(hasAvx, 0) && finishRegAddress(s, v, ruleVADDSSrm, instVADDSSrm, v_1, v_0_0) {
 			return true
 		}
 	}
@@ -95,25 +95,25 @@ func chooseFaddF64(s *match.Selector, v op.Value) bool {
 	v_1, op_1, _ := s.Operand(v, 1)
 	if op_1 == op.Load && s.Covers(v_1) {
 		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
-		if type_1_0 == i64 && s.Supports(0, hasAvx) && finishRegAddress0(s, v, ruleADDSDrm, instADDSDrm, v_0, v_1_0) {
+		if type_1_0 == i64 && s.Supports(0, hasAvx) && finishRegAddress(s, v, ruleADDSDrm, instADDSDrm, v_0, v_1_0) {
 			return true
 		}
 	}
 	if op_0 == op.Load && s.Covers(v_0) {
 		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
-		if type_0_0 == i64 && s.Supports(0, hasAvx) && finishRegAddress0(s, v, ruleADDSDrm, instADDSDrm, v_1, v_0_0) {
+		if type_0_0 == i64 && s.Supports(0, hasAvx) && finishRegAddress(s, v, ruleADDSDrm, instADDSDrm, v_1, v_0_0) {
 			return true
 		}
 	}
 	if op_1 == op.Load && s.Covers(v_1) {
 		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
-		if type_1_0 == i64 && s.Supports(hasAvx, 0) && finishRegAddress0(s, v, ruleVADDSDrm, instVADDSDrm, v_0, v_1_0) {
+		if type_1_0 == i64 && s.Supports(hasAvx, 0) && finishRegAddress(s, v, ruleVADDSDrm, instVADDSDrm, v_0, v_1_0) {
 			return true
 		}
 	}
 	if op_0 == op.Load && s.Covers(v_0) {
 		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
-		if type_0_0 == i64 && s.Supports(hasAvx, 0) && finishRegAddress0(s, v, ruleVADDSDrm, instVADDSDrm, v_1, v_0_0) {
+		if type_0_0 == i64 && s.Supports(hasAvx, 0) && finishRegAddress(s, v, ruleVADDSDrm, instVADDSDrm, v_1, v_0_0) {
 			return true
 		}
 	}
@@ -132,28 +132,28 @@ func chooseFaddV4f32(s *match.Selector, v op.Value) bool {
 	if op_1 == op.Load && s.Covers(v_1) && s.IsAligned(v_1, 16) {
 		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
 		if type_1_0 == i64 && s.Supports(0, hasAvx) &&
-			finishRegAddress0(s, v, ruleADDPSSSErm, instADDPSSSErm, v_0, v_1_0) {
+			finishRegAddress(s, v, ruleADDPSSSErm, instADDPSSSErm, v_0, v_1_0) {
 			return true
 		}
 	}
 	if op_0 == op.Load && s.Covers(v_0) && s.IsAligned(v_0, 16) {
 		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
 		if type_0_0 == i64 && s.Supports(0, hasAvx) &&
-			finishRegAddress0(s, v, ruleADDPSSSErm, instADDPSSSErm, v_1, v_0_0) {
+			finishRegAddress(s, v, ruleADDPSSSErm, instADDPSSSErm, v_1, v_0_0) {
 			return true
 		}
 	}
 	if op_1 == op.Load && s.Covers(v_1) {
 		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
 		if type_1_0 == i64 && s.Supports(hasAvx, 0) &&
-			finishRegAddress0(s, v, ruleADDPSXMMrm, instADDPSXMMrm, v_0, v_1_0) {
+			finishRegAddress(s, v, ruleADDPSXMMrm, instADDPSXMMrm, v_0, v_1_0) {
 			return true
 		}
 	}
 	if op_0 == op.Load && s.Covers(v_0) {
 		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
 		if type_0_0 == i64 && s.Supports(hasAvx, 0) &&
-			finishRegAddress0(s, v, ruleADDPSXMMrm, instADDPSXMMrm, v_1, v_0_0) {
+			finishRegAddress(s, v, ruleADDPSXMMrm, instADDPSXMMrm, v_1, v_0_0) {
 			return true
 		}
 	}
@@ -172,14 +172,14 @@ func chooseFaddV8f32(s *match.Selector, v op.Value) bool {
 	if op_1 == op.Load && s.Covers(v_1) {
 		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
 		if type_1_0 == i64 && s.Supports(hasAvx, 0) &&
-			finishRegAddress0(s, v, ruleADDPSYMMrm, instADDPSYMMrm, v_0, v_1_0) {
+			finishRegAddress(s, v, ruleADDPSYMMrm, instADDPSYMMrm, v_0, v_1_0) {
 			return true
 		}
 	}
 	if op_0 == op.Load && s.Covers(v_0) {
 		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
 		if type_0_0 == i64 && s.Supports(hasAvx, 0) &&
-			finishRegAddress0(s, v, ruleADDPSYMMrm, instADDPSYMMrm, v_1, v_0_0) {
+			finishRegAddress(s, v, ruleADDPSYMMrm, instADDPSYMMrm, v_1, v_0_0) {
 			return true
 		}
 	}
@@ -195,14 +195,14 @@ func chooseFaddV16f32(s *match.Selector, v op.Value) bool {
 	if op_1 == op.Load && s.Covers(v_1) {
 		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
 		if type_1_0 == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-			finishRegAddress0(s, v, ruleADDPSZMMrm, instADDPSZMMrm, v_0, v_1_0) {
+			finishRegAddress(s, v, ruleADDPSZMMrm, instADDPSZMMrm, v_0, v_1_0) {
 			return true
 		}
 	}
 	if op_0 == op.Load && s.Covers(v_0) {
 		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
 		if type_0_0 == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-			finishRegAddress0(s, v, ruleADDPSZMMrm, instADDPSZMMrm, v_1, v_0_0) {
+			finishRegAddress(s, v, ruleADDPSZMMrm, instADDPSZMMrm, v_1, v_0_0) {
 			return true
 		}
 	}
@@ -219,28 +219,28 @@ func chooseFaddV2f64(s *match.Selector, v op.Value) bool {
 	if op_1 == op.Load && s.Covers(v_1) && s.IsAligned(v_1, 16) {
 		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
 		if type_1_0 == i64 && s.Supports(0, hasAvx) &&
-			finishRegAddress0(s, v, ruleADDPDSSErm, instADDPDSSErm, v_0, v_1_0) {
+			finishRegAddress(s, v, ruleADDPDSSErm, instADDPDSSErm, v_0, v_1_0) {
 			return true
 		}
 	}
 	if op_0 == op.Load && s.Covers(v_0) && s.IsAligned(v_0, 16) {
 		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
 		if type_0_0 == i64 && s.Supports(0, hasAvx) &&
-			finishRegAddress0(s, v, ruleADDPDSSErm, instADDPDSSErm, v_1, v_0_0) {
+			finishRegAddress(s, v, ruleADDPDSSErm, instADDPDSSErm, v_1, v_0_0) {
 			return true
 		}
 	}
 	if op_1 == op.Load && s.Covers(v_1) {
 		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
 		if type_1_0 == i64 && s.Supports(hasAvx, 0) &&
-			finishRegAddress0(s, v, ruleADDPDXMMrm, instADDPDXMMrm, v_0, v_1_0) {
+			finishRegAddress(s, v, ruleADDPDXMMrm, instADDPDXMMrm, v_0, v_1_0) {
 			return true
 		}
 	}
 	if op_0 == op.Load && s.Covers(v_0) {
 		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
 		if type_0_0 == i64 && s.Supports(hasAvx, 0) &&
-			finishRegAddress0(s, v, ruleADDPDXMMrm, instADDPDXMMrm, v_1, v_0_0) {
+			finishRegAddress(s, v, ruleADDPDXMMrm, instADDPDXMMrm, v_1, v_0_0) {
 			return true
 		}
 	}
@@ -259,14 +259,14 @@ func chooseFaddV4f64(s *match.Selector, v op.Value) bool {
 	if op_1 == op.Load && s.Covers(v_1) {
 		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
 		if type_1_0 == i64 && s.Supports(hasAvx, 0) &&
-			finishRegAddress0(s, v, ruleADDPDYMMrm, instADDPDYMMrm, v_0, v_1_0) {
+			finishRegAddress(s, v, ruleADDPDYMMrm, instADDPDYMMrm, v_0, v_1_0) {
 			return true
 		}
 	}
 	if op_0 == op.Load && s.Covers(v_0) {
 		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
 		if type_0_0 == i64 && s.Supports(hasAvx, 0) &&
-			finishRegAddress0(s, v, ruleADDPDYMMrm, instADDPDYMMrm, v_1, v_0_0) {
+			finishRegAddress(s, v, ruleADDPDYMMrm, instADDPDYMMrm, v_1, v_0_0) {
 			return true
 		}
 	}
@@ -282,14 +282,14 @@ func chooseFaddV8f64(s *match.Selector, v op.Value) bool {
 	if op_1 == op.Load && s.Covers(v_1) {
 		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
 		if type_1_0 == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-			finishRegAddress0(s, v, ruleADDPDZMMrm, instADDPDZMMrm, v_0, v_1_0) {
+			finishRegAddress(s, v, ruleADDPDZMMrm, instADDPDZMMrm, v_0, v_1_0) {
 			return true
 		}
 	}
 	if op_0 == op.Load && s.Covers(v_0) {
 		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
 		if type_0_0 == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-			finishRegAddress0(s, v, ruleADDPDZMMrm, instADDPDZMMrm, v_1, v_0_0) {
+			finishRegAddress(s, v, ruleADDPDZMMrm, instADDPDZMMrm, v_1, v_0_0) {
 			return true
 		}
 	}
@@ -352,25 +352,25 @@ func chooseFmulF32(s *match.Selector, v op.Value) bool {
 	v_1, op_1, _ := s.Operand(v, 1)
 	if op_1 == op.Load && s.Covers(v_1) {
 		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
-		if type_1_0 == i64 && s.Supports(0, hasAvx) && finishRegAddress0(s, v, ruleMULSSrm, instMULSSrm, v_0, v_1_0) {
+		if type_1_0 == i64 && s.Supports(0, hasAvx) && finishRegAddress(s, v, ruleMULSSrm, instMULSSrm, v_0, v_1_0) {
 			return true
 		}
 	}
 	if op_0 == op.Load && s.Covers(v_0) {
 		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
-		if type_0_0 == i64 && s.Supports(0, hasAvx) && finishRegAddress0(s, v, ruleMULSSrm, instMULSSrm, v_1, v_0_0) {
+		if type_0_0 == i64 && s.Supports(0, hasAvx) && finishRegAddress(s, v, ruleMULSSrm, instMULSSrm, v_1, v_0_0) {
 			return true
 		}
 	}
 	if op_1 == op.Load && s.Covers(v_1) {
 		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
-		if type_1_0 == i64 && s.Supports(hasAvx, 0) && finishRegAddress0(s, v, ruleVMULSSrm, instVMULSSrm, v_0, v_1_0) {
+		if type_1_0 == i64 && s.Supports(hasAvx, 0) && finishRegAddress(s, v, ruleVMULSSrm, instVMULSSrm, v_0, v_1_0) {
 			return true
 		}
 	}
 	if op_0 == op.Load && s.Covers(v_0) {
 		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
-		if type_0_0 == i64 && s.Supports(hasAvx, 0) && finishRegAddress0(s, v, ruleVMULSSrm, instVMULSSrm, v_1, v_0_0) {
+		if type_0_0 == i64 && s.Supports(hasAvx, 0) && finishRegAddress(s, v, ruleVMULSSrm, instVMULSSrm, v_1, v_0_0) {
 			return true
 		}
 	}
@@ -388,25 +388,25 @@ func chooseFmulF64(s *match.Selector, v op.Value) bool {
 	v_1, op_1, _ := s.Operand(v, 1)
 	if op_1 == op.Load && s.Covers(v_1) {
 		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
-		if type_1_0 == i64 && s.Supports(0, hasAvx) && finishRegAddress0(s, v, ruleMULSDrm, instMULSDrm, v_0, v_1_0) {
+		if type_1_0 == i64 && s.Supports(0, hasAvx) && finishRegAddress(s, v, ruleMULSDrm, instMULSDrm, v_0, v_1_0) {
 			return true
 		}
 	}
 	if op_0 == op.Load && s.Covers(v_0) {
 		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
-		if type_0_0 == i64 && s.Supports(0, hasAvx) && finishRegAddress0(s, v, ruleMULSDrm, instMULSDrm, v_1, v_0_0) {
+		if type_0_0 == i64 && s.Supports(0, hasAvx) && finishRegAddress(s, v, ruleMULSDrm, instMULSDrm, v_1, v_0_0) {
 			return true
 		}
 	}
 	if op_1 == op.Load && s.Covers(v_1) {
 		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
-		if type_1_0 == i64 && s.Supports(hasAvx, 0) && finishRegAddress0(s, v, ruleVMULSDrm, instVMULSDrm, v_0, v_1_0) {
+		if type_1_0 == i64 && s.Supports(hasAvx, 0) && finishRegAddress(s, v, ruleVMULSDrm, instVMULSDrm, v_0, v_1_0) {
 			return true
 		}
 	}
 	if op_0 == op.Load && s.Covers(v_0) {
 		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
-		if type_0_0 == i64 && s.Supports(hasAvx, 0) && finishRegAddress0(s, v, ruleVMULSDrm, instVMULSDrm, v_1, v_0_0) {
+		if type_0_0 == i64 && s.Supports(hasAvx, 0) && finishRegAddress(s, v, ruleVMULSDrm, instVMULSDrm, v_1, v_0_0) {
 			return true
 		}
 	}
@@ -425,28 +425,28 @@ func chooseFmulV4f32(s *match.Selector, v op.Value) bool {
 	if op_1 == op.Load && s.Covers(v_1) && s.IsAligned(v_1, 16) {
 		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
 		if type_1_0 == i64 && s.Supports(0, hasAvx) &&
-			finishRegAddress0(s, v, ruleMULPSSSErm, instMULPSSSErm, v_0, v_1_0) {
+			finishRegAddress(s, v, ruleMULPSSSErm, instMULPSSSErm, v_0, v_1_0) {
 			return true
 		}
 	}
 	if op_0 == op.Load && s.Covers(v_0) && s.IsAligned(v_0, 16) {
 		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
 		if type_0_0 == i64 && s.Supports(0, hasAvx) &&
-			finishRegAddress0(s, v, ruleMULPSSSErm, instMULPSSSErm, v_1, v_0_0) {
+			finishRegAddress(s, v, ruleMULPSSSErm, instMULPSSSErm, v_1, v_0_0) {
 			return true
 		}
 	}
 	if op_1 == op.Load && s.Covers(v_1) {
 		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
 		if type_1_0 == i64 && s.Supports(hasAvx, 0) &&
-			finishRegAddress0(s, v, ruleMULPSXMMrm, instMULPSXMMrm, v_0, v_1_0) {
+			finishRegAddress(s, v, ruleMULPSXMMrm, instMULPSXMMrm, v_0, v_1_0) {
 			return true
 		}
 	}
 	if op_0 == op.Load && s.Covers(v_0) {
 		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
 		if type_0_0 == i64 && s.Supports(hasAvx, 0) &&
-			finishRegAddress0(s, v, ruleMULPSXMMrm, instMULPSXMMrm, v_1, v_0_0) {
+			finishRegAddress(s, v, ruleMULPSXMMrm, instMULPSXMMrm, v_1, v_0_0) {
 			return true
 		}
 	}
@@ -465,14 +465,14 @@ func chooseFmulV8f32(s *match.Selector, v op.Value) bool {
 	if op_1 == op.Load && s.Covers(v_1) {
 		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
 		if type_1_0 == i64 && s.Supports(hasAvx, 0) &&
-			finishRegAddress0(s, v, ruleMULPSYMMrm, instMULPSYMMrm, v_0, v_1_0) {
+			finishRegAddress(s, v, ruleMULPSYMMrm, instMULPSYMMrm, v_0, v_1_0) {
 			return true
 		}
 	}
 	if op_0 == op.Load && s.Covers(v_0) {
 		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
 		if type_0_0 == i64 && s.Supports(hasAvx, 0) &&
-			finishRegAddress0(s, v, ruleMULPSYMMrm, instMULPSYMMrm, v_1, v_0_0) {
+			finishRegAddress(s, v, ruleMULPSYMMrm, instMULPSYMMrm, v_1, v_0_0) {
 			return true
 		}
 	}
@@ -488,14 +488,14 @@ func chooseFmulV16f32(s *match.Selector, v op.Value) bool {
 	if op_1 == op.Load && s.Covers(v_1) {
 		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
 		if type_1_0 == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-			finishRegAddress0(s, v, ruleMULPSZMMrm, instMULPSZMMrm, v_0, v_1_0) {
+			finishRegAddress(s, v, ruleMULPSZMMrm, instMULPSZMMrm, v_0, v_1_0) {
 			return true
 		}
 	}
 	if op_0 == op.Load && s.Covers(v_0) {
 		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
 		if type_0_0 == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-			finishRegAddress0(s, v, ruleMULPSZMMrm, instMULPSZMMrm, v_1, v_0_0) {
+			finishRegAddress(s, v, ruleMULPSZMMrm, instMULPSZMMrm, v_1, v_0_0) {
 			return true
 		}
 	}
@@ -512,28 +512,28 @@ func chooseFmulV2f64(s *match.Selector, v op.Value) bool {
 	if op_1 == op.Load && s.Covers(v_1) && s.IsAligned(v_1, 16) {
 		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
 		if type_1_0 == i64 && s.Supports(0, hasAvx) &&
-			finishRegAddress0(s, v, ruleMULPDSSErm, instMULPDSSErm, v_0, v_1_0) {
+			finishRegAddress(s, v, ruleMULPDSSErm, instMULPDSSErm, v_0, v_1_0) {
 			return true
 		}
 	}
 	if op_0 == op.Load && s.Covers(v_0) && s.IsAligned(v_0, 16) {
 		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
 		if type_0_0 == i64 && s.Supports(0, hasAvx) &&
-			finishRegAddress0(s, v, ruleMULPDSSErm, instMULPDSSErm, v_1, v_0_0) {
+			finishRegAddress(s, v, ruleMULPDSSErm, instMULPDSSErm, v_1, v_0_0) {
 			return true
 		}
 	}
 	if op_1 == op.Load && s.Covers(v_1) {
 		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
 		if type_1_0 == i64 && s.Supports(hasAvx, 0) &&
-			finishRegAddress0(s, v, ruleMULPDXMMrm, instMULPDXMMrm, v_0, v_1_0) {
+			finishRegAddress(s, v, ruleMULPDXMMrm, instMULPDXMMrm, v_0, v_1_0) {
 			return true
 		}
 	}
 	if op_0 == op.Load && s.Covers(v_0) {
 		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
 		if type_0_0 == i64 && s.Supports(hasAvx, 0) &&
-			finishRegAddress0(s, v, ruleMULPDXMMrm, instMULPDXMMrm, v_1, v_0_0) {
+			finishRegAddress(s, v, ruleMULPDXMMrm, instMULPDXMMrm, v_1, v_0_0) {
 			return true
 		}
 	}
@@ -552,14 +552,14 @@ func chooseFmulV4f64(s *match.Selector, v op.Value) bool {
 	if op_1 == op.Load && s.Covers(v_1) {
 		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
 		if type_1_0 == i64 && s.Supports(hasAvx, 0) &&
-			finishRegAddress0(s, v, ruleMULPDYMMrm, instMULPDYMMrm, v_0, v_1_0) {
+			finishRegAddress(s, v, ruleMULPDYMMrm, instMULPDYMMrm, v_0, v_1_0) {
 			return true
 		}
 	}
 	if op_0 == op.Load && s.Covers(v_0) {
 		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
 		if type_0_0 == i64 && s.Supports(hasAvx, 0) &&
-			finishRegAddress0(s, v, ruleMULPDYMMrm, instMULPDYMMrm, v_1, v_0_0) {
+			finishRegAddress(s, v, ruleMULPDYMMrm, instMULPDYMMrm, v_1, v_0_0) {
 			return true
 		}
 	}
@@ -575,14 +575,14 @@ func chooseFmulV8f64(s *match.Selector, v op.Value) bool {
 	if op_1 == op.Load && s.Covers(v_1) {
 		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
 		if type_1_0 == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-			finishRegAddress0(s, v, ruleMULPDZMMrm, instMULPDZMMrm, v_0, v_1_0) {
+			finishRegAddress(s, v, ruleMULPDZMMrm, instMULPDZMMrm, v_0, v_1_0) {
 			return true
 		}
 	}
 	if op_0 == op.Load && s.Covers(v_0) {
 		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
 		if type_0_0 == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-			finishRegAddress0(s, v, ruleMULPDZMMrm, instMULPDZMMrm, v_1, v_0_0) {
+			finishRegAddress(s, v, ruleMULPDZMMrm, instMULPDZMMrm, v_1, v_0_0) {
 			return true
 		}
 	}
@@ -638,7 +638,7 @@ func chooseFmaV4f32(s *match.Selector, v op.Value) bool {
 	if op_1 == op.Load && s.Covers(v_1) {
 		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
 		if type_1_0 == i64 && op_2 == op.Fneg && s.Covers(v_2) && s.Supports(hasAvx|hasFma, 0) &&
-			finishRegAddress0Reg(s, v, ruleFMSUBPSXMMrm, instFMSUBPSXMMrm, v_0, v_1_0, s.Arg(v_2, 0)) {
+			finishRegAddressReg(s, v, ruleFMSUBPSXMMrm, instFMSUBPSXMMrm, v_0, v_1_0, s.Arg(v_2, 0)) {
 			return true
 		}
 	}
@@ -648,11 +648,11 @@ func chooseFmaV4f32(s *match.Selector, v op.Value) bool {
 			v_0_0, _, type_0_0 := s.Operand(v_0, 0)
 			if type_0_0 == i64 {
 				if op_2 == op.Fneg && s.Covers(v_2) && s.Supports(hasAvx|hasFma, 0) &&
-					finishRegAddress0Reg(s, v, ruleFMSUBPSXMMrm, instFMSUBPSXMMrm, v_1, v_0_0, s.Arg(v_2, 0)) {
+					finishRegAddressReg(s, v, ruleFMSUBPSXMMrm, instFMSUBPSXMMrm, v_1, v_0_0, s.Arg(v_2, 0)) {
 					return true
 				}
 				if op_1 == op.Fneg && s.Covers(v_1) && s.Supports(hasAvx|hasFma, 0) &&
-					finishRegAddress0Reg(s, v, ruleFNMADDPSXMMrm, instFNMADDPSXMMrm, s.Arg(v_1, 0), v_0_0, v_2) {
+					finishRegAddressReg(s, v, ruleFNMADDPSXMMrm, instFNMADDPSXMMrm, s.Arg(v_1, 0), v_0_0, v_2) {
 					return true
 				}
 			}
@@ -661,7 +661,7 @@ func chooseFmaV4f32(s *match.Selector, v op.Value) bool {
 		if s.Covers(v_0) && op_1 == op.Load && s.Covers(v_1) {
 			v_1_0, _, type_1_0 := s.Operand(v_1, 0)
 			if type_1_0 == i64 && s.Supports(hasAvx|hasFma, 0) &&
-				finishRegAddress0Reg(s, v, ruleFNMADDPSXMMrm, instFNMADDPSXMMrm, s.Arg(v_0, 0), v_1_0, v_2) {
+				finishRegAddressReg(s, v, ruleFNMADDPSXMMrm, instFNMADDPSXMMrm, s.Arg(v_0, 0), v_1_0, v_2) {
 				return true
 			}
 		}
@@ -669,14 +669,14 @@ func chooseFmaV4f32(s *match.Selector, v op.Value) bool {
 	if op_1 == op.Load && s.Covers(v_1) {
 		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
 		if type_1_0 == i64 && s.Supports(hasAvx|hasFma, 0) &&
-			finishRegAddress0Reg(s, v, ruleFMADDPSXMMrm, instFMADDPSXMMrm, v_0, v_1_0, v_2) {
+			finishRegAddressReg(s, v, ruleFMADDPSXMMrm, instFMADDPSXMMrm, v_0, v_1_0, v_2) {
 			return true
 		}
 	}
 	if op_0 == op.Load && s.Covers(v_0) {
 		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
 		if type_0_0 == i64 && s.Supports(hasAvx|hasFma, 0) &&
-			finishRegAddress0Reg(s, v, ruleFMADDPSXMMrm, instFMADDPSXMMrm, v_1, v_0_0, v_2) {
+			finishRegAddressReg(s, v, ruleFMADDPSXMMrm, instFMADDPSXMMrm, v_1, v_0_0, v_2) {
 			return true
 		}
 	}
@@ -705,7 +705,7 @@ func chooseFmaV2f64(s *match.Selector, v op.Value) bool {
 	if op_1 == op.Load && s.Covers(v_1) {
 		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
 		if type_1_0 == i64 && op_2 == op.Fneg && s.Covers(v_2) && s.Supports(hasAvx|hasFma, 0) &&
-			finishRegAddress0Reg(s, v, ruleFMSUBPDXMMrm, instFMSUBPDXMMrm, v_0, v_1_0, s.Arg(v_2, 0)) {
+			finishRegAddressReg(s, v, ruleFMSUBPDXMMrm, instFMSUBPDXMMrm, v_0, v_1_0, s.Arg(v_2, 0)) {
 			return true
 		}
 	}
@@ -715,11 +715,11 @@ func chooseFmaV2f64(s *match.Selector, v op.Value) bool {
 			v_0_0, _, type_0_0 := s.Operand(v_0, 0)
 			if type_0_0 == i64 {
 				if op_2 == op.Fneg && s.Covers(v_2) && s.Supports(hasAvx|hasFma, 0) &&
-					finishRegAddress0Reg(s, v, ruleFMSUBPDXMMrm, instFMSUBPDXMMrm, v_1, v_0_0, s.Arg(v_2, 0)) {
+					finishRegAddressReg(s, v, ruleFMSUBPDXMMrm, instFMSUBPDXMMrm, v_1, v_0_0, s.Arg(v_2, 0)) {
 					return true
 				}
 				if op_1 == op.Fneg && s.Covers(v_1) && s.Supports(hasAvx|hasFma, 0) &&
-					finishRegAddress0Reg(s, v, ruleFNMADDPDXMMrm, instFNMADDPDXMMrm, s.Arg(v_1, 0), v_0_0, v_2) {
+					finishRegAddressReg(s, v, ruleFNMADDPDXMMrm, instFNMADDPDXMMrm, s.Arg(v_1, 0), v_0_0, v_2) {
 					return true
 				}
 			}
@@ -728,7 +728,7 @@ func chooseFmaV2f64(s *match.Selector, v op.Value) bool {
 		if s.Covers(v_0) && op_1 == op.Load && s.Covers(v_1) {
 			v_1_0, _, type_1_0 := s.Operand(v_1, 0)
 			if type_1_0 == i64 && s.Supports(hasAvx|hasFma, 0) &&
-				finishRegAddress0Reg(s, v, ruleFNMADDPDXMMrm, instFNMADDPDXMMrm, s.Arg(v_0, 0), v_1_0, v_2) {
+				finishRegAddressReg(s, v, ruleFNMADDPDXMMrm, instFNMADDPDXMMrm, s.Arg(v_0, 0), v_1_0, v_2) {
 				return true
 			}
 		}
@@ -736,14 +736,14 @@ func chooseFmaV2f64(s *match.Selector, v op.Value) bool {
 	if op_1 == op.Load && s.Covers(v_1) {
 		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
 		if type_1_0 == i64 && s.Supports(hasAvx|hasFma, 0) &&
-			finishRegAddress0Reg(s, v, ruleFMADDPDXMMrm, instFMADDPDXMMrm, v_0, v_1_0, v_2) {
+			finishRegAddressReg(s, v, ruleFMADDPDXMMrm, instFMADDPDXMMrm, v_0, v_1_0, v_2) {
 			return true
 		}
 	}
 	if op_0 == op.Load && s.Covers(v_0) {
 		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
 		if type_0_0 == i64 && s.Supports(hasAvx|hasFma, 0) &&
-			finishRegAddress0Reg(s, v, ruleFMADDPDXMMrm, instFMADDPDXMMrm, v_1, v_0_0, v_2) {
+			finishRegAddressReg(s, v, ruleFMADDPDXMMrm, instFMADDPDXMMrm, v_1, v_0_0, v_2) {
 			return true
 		}
 	}
@@ -772,7 +772,7 @@ func chooseFmaV8f32(s *match.Selector, v op.Value) bool {
 	if op_1 == op.Load && s.Covers(v_1) {
 		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
 		if type_1_0 == i64 && op_2 == op.Fneg && s.Covers(v_2) && s.Supports(hasAvx|hasFma, 0) &&
-			finishRegAddress0Reg(s, v, ruleFMSUBPSYMMrm, instFMSUBPSYMMrm, v_0, v_1_0, s.Arg(v_2, 0)) {
+			finishRegAddressReg(s, v, ruleFMSUBPSYMMrm, instFMSUBPSYMMrm, v_0, v_1_0, s.Arg(v_2, 0)) {
 			return true
 		}
 	}
@@ -782,11 +782,11 @@ func chooseFmaV8f32(s *match.Selector, v op.Value) bool {
 			v_0_0, _, type_0_0 := s.Operand(v_0, 0)
 			if type_0_0 == i64 {
 				if op_2 == op.Fneg && s.Covers(v_2) && s.Supports(hasAvx|hasFma, 0) &&
-					finishRegAddress0Reg(s, v, ruleFMSUBPSYMMrm, instFMSUBPSYMMrm, v_1, v_0_0, s.Arg(v_2, 0)) {
+					finishRegAddressReg(s, v, ruleFMSUBPSYMMrm, instFMSUBPSYMMrm, v_1, v_0_0, s.Arg(v_2, 0)) {
 					return true
 				}
 				if op_1 == op.Fneg && s.Covers(v_1) && s.Supports(hasAvx|hasFma, 0) &&
-					finishRegAddress0Reg(s, v, ruleFNMADDPSYMMrm, instFNMADDPSYMMrm, s.Arg(v_1, 0), v_0_0, v_2) {
+					finishRegAddressReg(s, v, ruleFNMADDPSYMMrm, instFNMADDPSYMMrm, s.Arg(v_1, 0), v_0_0, v_2) {
 					return true
 				}
 			}
@@ -795,7 +795,7 @@ func chooseFmaV8f32(s *match.Selector, v op.Value) bool {
 		if s.Covers(v_0) && op_1 == op.Load && s.Covers(v_1) {
 			v_1_0, _, type_1_0 := s.Operand(v_1, 0)
 			if type_1_0 == i64 && s.Supports(hasAvx|hasFma, 0) &&
-				finishRegAddress0Reg(s, v, ruleFNMADDPSYMMrm, instFNMADDPSYMMrm, s.Arg(v_0, 0), v_1_0, v_2) {
+				finishRegAddressReg(s, v, ruleFNMADDPSYMMrm, instFNMADDPSYMMrm, s.Arg(v_0, 0), v_1_0, v_2) {
 				return true
 			}
 		}
@@ -803,14 +803,14 @@ func chooseFmaV8f32(s *match.Selector, v op.Value) bool {
 	if op_1 == op.Load && s.Covers(v_1) {
 		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
 		if type_1_0 == i64 && s.Supports(hasAvx|hasFma, 0) &&
-			finishRegAddress0Reg(s, v, ruleFMADDPSYMMrm, instFMADDPSYMMrm, v_0, v_1_0, v_2) {
+			finishRegAddressReg(s, v, ruleFMADDPSYMMrm, instFMADDPSYMMrm, v_0, v_1_0, v_2) {
 			return true
 		}
 	}
 	if op_0 == op.Load && s.Covers(v_0) {
 		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
 		if type_0_0 == i64 && s.Supports(hasAvx|hasFma, 0) &&
-			finishRegAddress0Reg(s, v, ruleFMADDPSYMMrm, instFMADDPSYMMrm, v_1, v_0_0, v_2) {
+			finishRegAddressReg(s, v, ruleFMADDPSYMMrm, instFMADDPSYMMrm, v_1, v_0_0, v_2) {
 			return true
 		}
 	}
@@ -839,7 +839,7 @@ func chooseFmaV4f64(s *match.Selector, v op.Value) bool {
 	if op_1 == op.Load && s.Covers(v_1) {
 		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
 		if type_1_0 == i64 && op_2 == op.Fneg && s.Covers(v_2) && s.Supports(hasAvx|hasFma, 0) &&
-			finishRegAddress0Reg(s, v, ruleFMSUBPDYMMrm, instFMSUBPDYMMrm, v_0, v_1_0, s.Arg(v_2, 0)) {
+			finishRegAddressReg(s, v, ruleFMSUBPDYMMrm, instFMSUBPDYMMrm, v_0, v_1_0, s.Arg(v_2, 0)) {
 			return true
 		}
 	}
@@ -849,11 +849,11 @@ func chooseFmaV4f64(s *match.Selector, v op.Value) bool {
 			v_0_0, _, type_0_0 := s.Operand(v_0, 0)
 			if type_0_0 == i64 {
 				if op_2 == op.Fneg && s.Covers(v_2) && s.Supports(hasAvx|hasFma, 0) &&
-					finishRegAddress0Reg(s, v, ruleFMSUBPDYMMrm, instFMSUBPDYMMrm, v_1, v_0_0, s.Arg(v_2, 0)) {
+					finishRegAddressReg(s, v, ruleFMSUBPDYMMrm, instFMSUBPDYMMrm, v_1, v_0_0, s.Arg(v_2, 0)) {
 					return true
 				}
 				if op_1 == op.Fneg && s.Covers(v_1) && s.Supports(hasAvx|hasFma, 0) &&
-					finishRegAddress0Reg(s, v, ruleFNMADDPDYMMrm, instFNMADDPDYMMrm, s.Arg(v_1, 0), v_0_0, v_2) {
+					finishRegAddressReg(s, v, ruleFNMADDPDYMMrm, instFNMADDPDYMMrm, s.Arg(v_1, 0), v_0_0, v_2) {
 					return true
 				}
 			}
@@ -862,7 +862,7 @@ func chooseFmaV4f64(s *match.Selector, v op.Value) bool {
 		if s.Covers(v_0) && op_1 == op.Load && s.Covers(v_1) {
 			v_1_0, _, type_1_0 := s.Operand(v_1, 0)
 			if type_1_0 == i64 && s.Supports(hasAvx|hasFma, 0) &&
-				finishRegAddress0Reg(s, v, ruleFNMADDPDYMMrm, instFNMADDPDYMMrm, s.Arg(v_0, 0), v_1_0, v_2) {
+				finishRegAddressReg(s, v, ruleFNMADDPDYMMrm, instFNMADDPDYMMrm, s.Arg(v_0, 0), v_1_0, v_2) {
 				return true
 			}
 		}
@@ -870,14 +870,14 @@ func chooseFmaV4f64(s *match.Selector, v op.Value) bool {
 	if op_1 == op.Load && s.Covers(v_1) {
 		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
 		if type_1_0 == i64 && s.Supports(hasAvx|hasFma, 0) &&
-			finishRegAddress0Reg(s, v, ruleFMADDPDYMMrm, instFMADDPDYMMrm, v_0, v_1_0, v_2) {
+			finishRegAddressReg(s, v, ruleFMADDPDYMMrm, instFMADDPDYMMrm, v_0, v_1_0, v_2) {
 			return true
 		}
 	}
 	if op_0 == op.Load && s.Covers(v_0) {
 		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
 		if type_0_0 == i64 && s.Supports(hasAvx|hasFma, 0) &&
-			finishRegAddress0Reg(s, v, ruleFMADDPDYMMrm, instFMADDPDYMMrm, v_1, v_0_0, v_2) {
+			finishRegAddressReg(s, v, ruleFMADDPDYMMrm, instFMADDPDYMMrm, v_1, v_0_0, v_2) {
 			return true
 		}
 	}
@@ -907,7 +907,7 @@ func chooseFmaV16f32(s *match.Selector, v op.Value) bool {
 		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
 		if type_1_0 == i64 && op_2 == op.Fneg && s.Covers(v_2) &&
 			s.Supports(hasAvx|hasFma|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-			finishRegAddress0Reg(s, v, ruleFMSUBPSZMMrm, instFMSUBPSZMMrm, v_0, v_1_0, s.Arg(v_2, 0)) {
+			finishRegAddressReg(s, v, ruleFMSUBPSZMMrm, instFMSUBPSZMMrm, v_0, v_1_0, s.Arg(v_2, 0)) {
 			return true
 		}
 	}
@@ -918,12 +918,12 @@ func chooseFmaV16f32(s *match.Selector, v op.Value) bool {
 			if type_0_0 == i64 {
 				if op_2 == op.Fneg && s.Covers(v_2) &&
 					s.Supports(hasAvx|hasFma|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-					finishRegAddress0Reg(s, v, ruleFMSUBPSZMMrm, instFMSUBPSZMMrm, v_1, v_0_0, s.Arg(v_2, 0)) {
+					finishRegAddressReg(s, v, ruleFMSUBPSZMMrm, instFMSUBPSZMMrm, v_1, v_0_0, s.Arg(v_2, 0)) {
 					return true
 				}
 				if op_1 == op.Fneg && s.Covers(v_1) &&
 					s.Supports(hasAvx|hasFma|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-					finishRegAddress0Reg(s, v, ruleFNMADDPSZMMrm, instFNMADDPSZMMrm, s.Arg(v_1, 0), v_0_0, v_2) {
+					finishRegAddressReg(s, v, ruleFNMADDPSZMMrm, instFNMADDPSZMMrm, s.Arg(v_1, 0), v_0_0, v_2) {
 					return true
 				}
 			}
@@ -932,7 +932,7 @@ func chooseFmaV16f32(s *match.Selector, v op.Value) bool {
 		if s.Covers(v_0) && op_1 == op.Load && s.Covers(v_1) {
 			v_1_0, _, type_1_0 := s.Operand(v_1, 0)
 			if type_1_0 == i64 && s.Supports(hasAvx|hasFma|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-				finishRegAddress0Reg(s, v, ruleFNMADDPSZMMrm, instFNMADDPSZMMrm, s.Arg(v_0, 0), v_1_0, v_2) {
+				finishRegAddressReg(s, v, ruleFNMADDPSZMMrm, instFNMADDPSZMMrm, s.Arg(v_0, 0), v_1_0, v_2) {
 				return true
 			}
 		}
@@ -940,14 +940,14 @@ func chooseFmaV16f32(s *match.Selector, v op.Value) bool {
 	if op_1 == op.Load && s.Covers(v_1) {
 		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
 		if type_1_0 == i64 && s.Supports(hasAvx|hasFma|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-			finishRegAddress0Reg(s, v, ruleFMADDPSZMMrm, instFMADDPSZMMrm, v_0, v_1_0, v_2) {
+			finishRegAddressReg(s, v, ruleFMADDPSZMMrm, instFMADDPSZMMrm, v_0, v_1_0, v_2) {
 			return true
 		}
 	}
 	if op_0 == op.Load && s.Covers(v_0) {
 		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
 		if type_0_0 == i64 && s.Supports(hasAvx|hasFma|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-			finishRegAddress0Reg(s, v, ruleFMADDPSZMMrm, instFMADDPSZMMrm, v_1, v_0_0, v_2) {
+			finishRegAddressReg(s, v, ruleFMADDPSZMMrm, instFMADDPSZMMrm, v_1, v_0_0, v_2) {
 			return true
 		}
 	}
@@ -978,7 +978,7 @@ func chooseFmaV8f64(s *match.Selector, v op.Value) bool {
 		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
 		if type_1_0 == i64 && op_2 == op.Fneg && s.Covers(v_2) &&
 			s.Supports(hasAvx|hasFma|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-			finishRegAddress0Reg(s, v, ruleFMSUBPDZMMrm, instFMSUBPDZMMrm, v_0, v_1_0, s.Arg(v_2, 0)) {
+			finishRegAddressReg(s, v, ruleFMSUBPDZMMrm, instFMSUBPDZMMrm, v_0, v_1_0, s.Arg(v_2, 0)) {
 			return true
 		}
 	}
@@ -989,12 +989,12 @@ func chooseFmaV8f64(s *match.Selector, v op.Value) bool {
 			if type_0_0 == i64 {
 				if op_2 == op.Fneg && s.Covers(v_2) &&
 					s.Supports(hasAvx|hasFma|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-					finishRegAddress0Reg(s, v, ruleFMSUBPDZMMrm, instFMSUBPDZMMrm, v_1, v_0_0, s.Arg(v_2, 0)) {
+					finishRegAddressReg(s, v, ruleFMSUBPDZMMrm, instFMSUBPDZMMrm, v_1, v_0_0, s.Arg(v_2, 0)) {
 					return true
 				}
 				if op_1 == op.Fneg && s.Covers(v_1) &&
 					s.Supports(hasAvx|hasFma|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-					finishRegAddress0Reg(s, v, ruleFNMADDPDZMMrm, instFNMADDPDZMMrm, s.Arg(v_1, 0), v_0_0, v_2) {
+					finishRegAddressReg(s, v, ruleFNMADDPDZMMrm, instFNMADDPDZMMrm, s.Arg(v_1, 0), v_0_0, v_2) {
 					return true
 				}
 			}
@@ -1003,7 +1003,7 @@ func chooseFmaV8f64(s *match.Selector, v op.Value) bool {
 		if s.Covers(v_0) && op_1 == op.Load && s.Covers(v_1) {
 			v_1_0, _, type_1_0 := s.Operand(v_1, 0)
 			if type_1_0 == i64 && s.Supports(hasAvx|hasFma|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-				finishRegAddress0Reg(s, v, ruleFNMADDPDZMMrm, instFNMADDPDZMMrm, s.Arg(v_0, 0), v_1_0, v_2) {
+				finishRegAddressReg(s, v, ruleFNMADDPDZMMrm, instFNMADDPDZMMrm, s.Arg(v_0, 0), v_1_0, v_2) {
 				return true
 			}
 		}
@@ -1011,14 +1011,14 @@ func chooseFmaV8f64(s *match.Selector, v op.Value) bool {
 	if op_1 == op.Load && s.Covers(v_1) {
 		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
 		if type_1_0 == i64 && s.Supports(hasAvx|hasFma|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-			finishRegAddress0Reg(s, v, ruleFMADDPDZMMrm, instFMADDPDZMMrm, v_0, v_1_0, v_2) {
+			finishRegAddressReg(s, v, ruleFMADDPDZMMrm, instFMADDPDZMMrm, v_0, v_1_0, v_2) {
 			return true
 		}
 	}
 	if op_0 == op.Load && s.Covers(v_0) {
 		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
 		if type_0_0 == i64 && s.Supports(hasAvx|hasFma|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-			finishRegAddress0Reg(s, v, ruleFMADDPDZMMrm, instFMADDPDZMMrm, v_1, v_0_0, v_2) {
+			finishRegAddressReg(s, v, ruleFMADDPDZMMrm, instFMADDPDZMMrm, v_1, v_0_0, v_2) {
 			return true
 		}
 	}
@@ -1048,14 +1048,14 @@ func chooseFmaF32(s *match.Selector, v op.Value) bool {
 	if op_1 == op.Load && s.Covers(v_1) {
 		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
 		if type_1_0 == i64 && s.Supports(hasFma, 0) &&
-			finishRegAddress0Reg(s, v, ruleVFMADDSSrm, instVFMADDSSrm, v_0, v_1_0, v_2) {
+			finishRegAddressReg(s, v, ruleVFMADDSSrm, instVFMADDSSrm, v_0, v_1_0, v_2) {
 			return true
 		}
 	}
 	if op_0 == op.Load && s.Covers(v_0) {
 		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
 		if type_0_0 == i64 && s.Supports(hasFma, 0) &&
-			finishRegAddress0Reg(s, v, ruleVFMADDSSrm, instVFMADDSSrm, v_1, v_0_0, v_2) {
+			finishRegAddressReg(s, v, ruleVFMADDSSrm, instVFMADDSSrm, v_1, v_0_0, v_2) {
 			return true
 		}
 	}
@@ -1072,14 +1072,14 @@ func chooseFmaF64(s *match.Selector, v op.Value) bool {
 	if op_1 == op.Load && s.Covers(v_1) {
 		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
 		if type_1_0 == i64 && s.Supports(hasFma, 0) &&
-			finishRegAddress0Reg(s, v, ruleVFMADDSDrm, instVFMADDSDrm, v_0, v_1_0, v_2) {
+			finishRegAddressReg(s, v, ruleVFMADDSDrm, instVFMADDSDrm, v_0, v_1_0, v_2) {
 			return true
 		}
 	}
 	if op_0 == op.Load && s.Covers(v_0) {
 		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
 		if type_0_0 == i64 && s.Supports(hasFma, 0) &&
-			finishRegAddress0Reg(s, v, ruleVFMADDSDrm, instVFMADDSDrm, v_1, v_0_0, v_2) {
+			finishRegAddressReg(s, v, ruleVFMADDSDrm, instVFMADDSDrm, v_1, v_0_0, v_2) {
 			return true
 		}
 	}
@@ -1109,7 +1109,7 @@ func chooseFsub(s *match.Selector, v op.Value) bool {
 		if op_1 == op.Load && s.Covers(v_1) {
 			v_1_0, _, type_1_0 := s.Operand(v_1, 0)
 			if type_1_0 == i64 && s.Supports(hasAvx, 0) &&
-				finishRegAddress0(s, v, ruleSUBPSYMMrm, instSUBPSYMMrm, v_0, v_1_0) {
+				finishRegAddress(s, v, ruleSUBPSYMMrm, instSUBPSYMMrm, v_0, v_1_0) {
 				return true
 			}
 		}
@@ -1120,7 +1120,7 @@ func chooseFsub(s *match.Selector, v op.Value) bool {
 		if op_1 == op.Load && s.Covers(v_1) {
 			v_1_0, _, type_1_0 := s.Operand(v_1, 0)
 			if type_1_0 == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-				finishRegAddress0(s, v, ruleSUBPSZMMrm, instSUBPSZMMrm, v_0, v_1_0) {
+				finishRegAddress(s, v, ruleSUBPSZMMrm, instSUBPSZMMrm, v_0, v_1_0) {
 				return true
 			}
 		}
@@ -1136,7 +1136,7 @@ func chooseFsub(s *match.Selector, v op.Value) bool {
 		if op_1 == op.Load && s.Covers(v_1) {
 			v_1_0, _, type_1_0 := s.Operand(v_1, 0)
 			if type_1_0 == i64 && s.Supports(hasAvx, 0) &&
-				finishRegAddress0(s, v, ruleSUBPDYMMrm, instSUBPDYMMrm, v_0, v_1_0) {
+				finishRegAddress(s, v, ruleSUBPDYMMrm, instSUBPDYMMrm, v_0, v_1_0) {
 				return true
 			}
 		}
@@ -1147,7 +1147,7 @@ func chooseFsub(s *match.Selector, v op.Value) bool {
 		if op_1 == op.Load && s.Covers(v_1) {
 			v_1_0, _, type_1_0 := s.Operand(v_1, 0)
 			if type_1_0 == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-				finishRegAddress0(s, v, ruleSUBPDZMMrm, instSUBPDZMMrm, v_0, v_1_0) {
+				finishRegAddress(s, v, ruleSUBPDZMMrm, instSUBPDZMMrm, v_0, v_1_0) {
 				return true
 			}
 		}
@@ -1172,10 +1172,10 @@ func chooseFsubF32(s *match.Selector, v op.Value) bool {
 	if op_1 == op.Load && s.Covers(v_1) {
 		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
 		if type_1_0 == i64 {
-			if s.Supports(0, hasAvx) && finishRegAddress0(s, v, ruleSUBSSrm, instSUBSSrm, v_0, v_1_0) {
+			if s.Supports(0, hasAvx) && finishRegAddress(s, v, ruleSUBSSrm, instSUBSSrm, v_0, v_1_0) {
 				return true
 			}
-			if s.Supports(hasAvx, 0) && finishRegAddress0(s, v, ruleVSUBSSrm, instVSUBSSrm, v_0, v_1_0) {
+			if s.Supports(hasAvx, 0) && finishRegAddress(s, v, ruleVSUBSSrm, instVSUBSSrm, v_0, v_1_0) {
 				return true
 			}
 		}
@@ -1195,10 +1195,10 @@ func chooseFsubF64(s *match.Selector, v op.Value) bool {
 	if op_1 == op.Load && s.Covers(v_1) {
 		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
 		if type_1_0 == i64 {
-			if s.Supports(0, hasAvx) && finishRegAddress0(s, v, ruleSUBSDrm, instSUBSDrm, v_0, v_1_0) {
+			if s.Supports(0, hasAvx) && finishRegAddress(s, v, ruleSUBSDrm, instSUBSDrm, v_0, v_1_0) {
 				return true
 			}
-			if s.Supports(hasAvx, 0) && finishRegAddress0(s, v, ruleVSUBSDrm, instVSUBSDrm, v_0, v_1_0) {
+			if s.Supports(hasAvx, 0) && finishRegAddress(s, v, ruleVSUBSDrm, instVSUBSDrm, v_0, v_1_0) {
 				return true
 			}
 		}
@@ -1219,13 +1219,13 @@ func chooseFsubV4f32(s *match.Selector, v op.Value) bool {
 		if s.IsAligned(v_1, 16) {
 			v_1_0, _, type_1_0 := s.Operand(v_1, 0)
 			if type_1_0 == i64 && s.Supports(0, hasAvx) &&
-				finishRegAddress0(s, v, ruleSUBPSSSErm, instSUBPSSSErm, v_0, v_1_0) {
+				finishRegAddress(s, v, ruleSUBPSSSErm, instSUBPSSSErm, v_0, v_1_0) {
 				return true
 			}
 		}
 		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
 		if type_1_0 == i64 && s.Supports(hasAvx, 0) &&
-			finishRegAddress0(s, v, ruleSUBPSXMMrm, instSUBPSXMMrm, v_0, v_1_0) {
+			finishRegAddress(s, v, ruleSUBPSXMMrm, instSUBPSXMMrm, v_0, v_1_0) {
 			return true
 		}
 	}
@@ -1245,13 +1245,13 @@ func chooseFsubV2f64(s *match.Selector, v op.Value) bool {
 		if s.IsAligned(v_1, 16) {
 			v_1_0, _, type_1_0 := s.Operand(v_1, 0)
 			if type_1_0 == i64 && s.Supports(0, hasAvx) &&
-				finishRegAddress0(s, v, ruleSUBPDSSErm, instSUBPDSSErm, v_0, v_1_0) {
+				finishRegAddress(s, v, ruleSUBPDSSErm, instSUBPDSSErm, v_0, v_1_0) {
 				return true
 			}
 		}
 		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
 		if type_1_0 == i64 && s.Supports(hasAvx, 0) &&
-			finishRegAddress0(s, v, ruleSUBPDXMMrm, instSUBPDXMMrm, v_0, v_1_0) {
+			finishRegAddress(s, v, ruleSUBPDXMMrm, instSUBPDXMMrm, v_0, v_1_0) {
 			return true
 		}
 	}
@@ -1284,7 +1284,7 @@ func chooseFdiv(s *match.Selector, v op.Value) bool {
 		if op_1 == op.Load && s.Covers(v_1) {
 			v_1_0, _, type_1_0 := s.Operand(v_1, 0)
 			if type_1_0 == i64 && s.Supports(hasAvx, 0) &&
-				finishRegAddress0(s, v, ruleDIVPSYMMrm, instDIVPSYMMrm, v_0, v_1_0) {
+				finishRegAddress(s, v, ruleDIVPSYMMrm, instDIVPSYMMrm, v_0, v_1_0) {
 				return true
 			}
 		}
@@ -1295,7 +1295,7 @@ func chooseFdiv(s *match.Selector, v op.Value) bool {
 		if op_1 == op.Load && s.Covers(v_1) {
 			v_1_0, _, type_1_0 := s.Operand(v_1, 0)
 			if type_1_0 == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-				finishRegAddress0(s, v, ruleDIVPSZMMrm, instDIVPSZMMrm, v_0, v_1_0) {
+				finishRegAddress(s, v, ruleDIVPSZMMrm, instDIVPSZMMrm, v_0, v_1_0) {
 				return true
 			}
 		}
@@ -1311,7 +1311,7 @@ func chooseFdiv(s *match.Selector, v op.Value) bool {
 		if op_1 == op.Load && s.Covers(v_1) {
 			v_1_0, _, type_1_0 := s.Operand(v_1, 0)
 			if type_1_0 == i64 && s.Supports(hasAvx, 0) &&
-				finishRegAddress0(s, v, ruleDIVPDYMMrm, instDIVPDYMMrm, v_0, v_1_0) {
+				finishRegAddress(s, v, ruleDIVPDYMMrm, instDIVPDYMMrm, v_0, v_1_0) {
 				return true
 			}
 		}
@@ -1322,7 +1322,7 @@ func chooseFdiv(s *match.Selector, v op.Value) bool {
 		if op_1 == op.Load && s.Covers(v_1) {
 			v_1_0, _, type_1_0 := s.Operand(v_1, 0)
 			if type_1_0 == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-				finishRegAddress0(s, v, ruleDIVPDZMMrm, instDIVPDZMMrm, v_0, v_1_0) {
+				finishRegAddress(s, v, ruleDIVPDZMMrm, instDIVPDZMMrm, v_0, v_1_0) {
 				return true
 			}
 		}
@@ -1347,10 +1347,10 @@ func chooseFdivF32(s *match.Selector, v op.Value) bool {
 	if op_1 == op.Load && s.Covers(v_1) {
 		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
 		if type_1_0 == i64 {
-			if s.Supports(0, hasAvx) && finishRegAddress0(s, v, ruleDIVSSrm, instDIVSSrm, v_0, v_1_0) {
+			if s.Supports(0, hasAvx) && finishRegAddress(s, v, ruleDIVSSrm, instDIVSSrm, v_0, v_1_0) {
 				return true
 			}
-			if s.Supports(hasAvx, 0) && finishRegAddress0(s, v, ruleVDIVSSrm, instVDIVSSrm, v_0, v_1_0) {
+			if s.Supports(hasAvx, 0) && finishRegAddress(s, v, ruleVDIVSSrm, instVDIVSSrm, v_0, v_1_0) {
 				return true
 			}
 		}
@@ -1370,10 +1370,10 @@ func chooseFdivF64(s *match.Selector, v op.Value) bool {
 	if op_1 == op.Load && s.Covers(v_1) {
 		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
 		if type_1_0 == i64 {
-			if s.Supports(0, hasAvx) && finishRegAddress0(s, v, ruleDIVSDrm, instDIVSDrm, v_0, v_1_0) {
+			if s.Supports(0, hasAvx) && finishRegAddress(s, v, ruleDIVSDrm, instDIVSDrm, v_0, v_1_0) {
 				return true
 			}
-			if s.Supports(hasAvx, 0) && finishRegAddress0(s, v, ruleVDIVSDrm, instVDIVSDrm, v_0, v_1_0) {
+			if s.Supports(hasAvx, 0) && finishRegAddress(s, v, ruleVDIVSDrm, instVDIVSDrm, v_0, v_1_0) {
 				return true
 			}
 		}
@@ -1394,13 +1394,13 @@ func chooseFdivV4f32(s *match.Selector, v op.Value) bool {
 		if s.IsAligned(v_1, 16) {
 			v_1_0, _, type_1_0 := s.Operand(v_1, 0)
 			if type_1_0 == i64 && s.Supports(0, hasAvx) &&
-				finishRegAddress0(s, v, ruleDIVPSSSErm, instDIVPSSSErm, v_0, v_1_0) {
+				finishRegAddress(s, v, ruleDIVPSSSErm, instDIVPSSSErm, v_0, v_1_0) {
 				return true
 			}
 		}
 		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
 		if type_1_0 == i64 && s.Supports(hasAvx, 0) &&
-			finishRegAddress0(s, v, ruleDIVPSXMMrm, instDIVPSXMMrm, v_0, v_1_0) {
+			finishRegAddress(s, v, ruleDIVPSXMMrm, instDIVPSXMMrm, v_0, v_1_0) {
 			return true
 		}
 	}
@@ -1420,13 +1420,13 @@ func chooseFdivV2f64(s *match.Selector, v op.Value) bool {
 		if s.IsAligned(v_1, 16) {
 			v_1_0, _, type_1_0 := s.Operand(v_1, 0)
 			if type_1_0 == i64 && s.Supports(0, hasAvx) &&
-				finishRegAddress0(s, v, ruleDIVPDSSErm, instDIVPDSSErm, v_0, v_1_0) {
+				finishRegAddress(s, v, ruleDIVPDSSErm, instDIVPDSSErm, v_0, v_1_0) {
 				return true
 			}
 		}
 		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
 		if type_1_0 == i64 && s.Supports(hasAvx, 0) &&
-			finishRegAddress0(s, v, ruleDIVPDXMMrm, instDIVPDXMMrm, v_0, v_1_0) {
+			finishRegAddress(s, v, ruleDIVPDXMMrm, instDIVPDXMMrm, v_0, v_1_0) {
 			return true
 		}
 	}
@@ -1450,7 +1450,7 @@ func chooseSqrt(s *match.Selector, v op.Value) bool {
 		if op_0 == op.Load && s.Covers(v_0) {
 			v_0_0, _, type_0_0 := s.Operand(v_0, 0)
 			if type_0_0 == i64 && s.Supports(hasAvx, 0) &&
-				finishAddress0(s, v, ruleSQRTPSYMMrm, instSQRTPSYMMrm, v_0_0) {
+				finishAddress(s, v, ruleSQRTPSYMMrm, instSQRTPSYMMrm, v_0_0) {
 				return true
 			}
 		}
@@ -1461,7 +1461,7 @@ func chooseSqrt(s *match.Selector, v op.Value) bool {
 		if op_0 == op.Load && s.Covers(v_0) {
 			v_0_0, _, type_0_0 := s.Operand(v_0, 0)
 			if type_0_0 == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-				finishAddress0(s, v, ruleSQRTPSZMMrm, instSQRTPSZMMrm, v_0_0) {
+				finishAddress(s, v, ruleSQRTPSZMMrm, instSQRTPSZMMrm, v_0_0) {
 				return true
 			}
 		}
@@ -1477,7 +1477,7 @@ func chooseSqrt(s *match.Selector, v op.Value) bool {
 		if op_0 == op.Load && s.Covers(v_0) {
 			v_0_0, _, type_0_0 := s.Operand(v_0, 0)
 			if type_0_0 == i64 && s.Supports(hasAvx, 0) &&
-				finishAddress0(s, v, ruleSQRTPDYMMrm, instSQRTPDYMMrm, v_0_0) {
+				finishAddress(s, v, ruleSQRTPDYMMrm, instSQRTPDYMMrm, v_0_0) {
 				return true
 			}
 		}
@@ -1488,7 +1488,7 @@ func chooseSqrt(s *match.Selector, v op.Value) bool {
 		if op_0 == op.Load && s.Covers(v_0) {
 			v_0_0, _, type_0_0 := s.Operand(v_0, 0)
 			if type_0_0 == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-				finishAddress0(s, v, ruleSQRTPDZMMrm, instSQRTPDZMMrm, v_0_0) {
+				finishAddress(s, v, ruleSQRTPDZMMrm, instSQRTPDZMMrm, v_0_0) {
 				return true
 			}
 		}
@@ -1527,12 +1527,12 @@ func chooseSqrtV4f32(s *match.Selector, v op.Value) bool {
 		if s.IsAligned(v_0, 16) {
 			v_0_0, _, type_0_0 := s.Operand(v_0, 0)
 			if type_0_0 == i64 && s.Supports(0, hasAvx) &&
-				finishAddress0(s, v, ruleSQRTPSSSErm, instSQRTPSSSErm, v_0_0) {
+				finishAddress(s, v, ruleSQRTPSSSErm, instSQRTPSSSErm, v_0_0) {
 				return true
 			}
 		}
 		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
-		if type_0_0 == i64 && s.Supports(hasAvx, 0) && finishAddress0(s, v, ruleSQRTPSXMMrm, instSQRTPSXMMrm, v_0_0) {
+		if type_0_0 == i64 && s.Supports(hasAvx, 0) && finishAddress(s, v, ruleSQRTPSXMMrm, instSQRTPSXMMrm, v_0_0) {
 			return true
 		}
 	}
@@ -1551,12 +1551,12 @@ func chooseSqrtV2f64(s *match.Selector, v op.Value) bool {
 		if s.IsAligned(v_0, 16) {
 			v_0_0, _, type_0_0 := s.Operand(v_0, 0)
 			if type_0_0 == i64 && s.Supports(0, hasAvx) &&
-				finishAddress0(s, v, ruleSQRTPDSSErm, instSQRTPDSSErm, v_0_0) {
+				finishAddress(s, v, ruleSQRTPDSSErm, instSQRTPDSSErm, v_0_0) {
 				return true
 			}
 		}
 		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
-		if type_0_0 == i64 && s.Supports(hasAvx, 0) && finishAddress0(s, v, ruleSQRTPDXMMrm, instSQRTPDXMMrm, v_0_0) {
+		if type_0_0 == i64 && s.Supports(hasAvx, 0) && finishAddress(s, v, ruleSQRTPDXMMrm, instSQRTPDXMMrm, v_0_0) {
 			return true
 		}
 	}
@@ -1584,7 +1584,7 @@ func chooseFloor(s *match.Selector, v op.Value) bool {
 		if op_0 == op.Load && s.Covers(v_0) {
 			v_0_0, _, type_0_0 := s.Operand(v_0, 0)
 			if type_0_0 == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-				finishAddress0(s, v, ruleROUND1PSZMMrm, instROUND1PSZMMrm, v_0_0) {
+				finishAddress(s, v, ruleROUND1PSZMMrm, instROUND1PSZMMrm, v_0_0) {
 				return true
 			}
 		}
@@ -1604,7 +1604,7 @@ func chooseFloor(s *match.Selector, v op.Value) bool {
 		if op_0 == op.Load && s.Covers(v_0) {
 			v_0_0, _, type_0_0 := s.Operand(v_0, 0)
 			if type_0_0 == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-				finishAddress0(s, v, ruleROUND1PDZMMrm, instROUND1PDZMMrm, v_0_0) {
+				finishAddress(s, v, ruleROUND1PDZMMrm, instROUND1PDZMMrm, v_0_0) {
 				return true
 			}
 		}
@@ -1629,7 +1629,7 @@ func chooseFloorV4f32(s *match.Selector, v op.Value) bool {
 	if op_0 == op.Load && s.Covers(v_0) {
 		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
 		if type_0_0 == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-			finishAddress0(s, v, ruleROUND1PSEXMMrm, instROUND1PSEXMMrm, v_0_0) {
+			finishAddress(s, v, ruleROUND1PSEXMMrm, instROUND1PSEXMMrm, v_0_0) {
 			return true
 		}
 	}
@@ -1641,13 +1641,13 @@ func chooseFloorV4f32(s *match.Selector, v op.Value) bool {
 		if s.IsAligned(v_0, 16) {
 			v_0_0, _, type_0_0 := s.Operand(v_0, 0)
 			if type_0_0 == i64 && s.Supports(hasSse41, hasAvx) &&
-				finishAddress0(s, v, ruleROUND1PSSSErm, instROUND1PSSSErm, v_0_0) {
+				finishAddress(s, v, ruleROUND1PSSSErm, instROUND1PSSSErm, v_0_0) {
 				return true
 			}
 		}
 		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
 		if type_0_0 == i64 && s.Supports(hasSse41|hasAvx, 0) &&
-			finishAddress0(s, v, ruleROUND1PSXMMrm, instROUND1PSXMMrm, v_0_0) {
+			finishAddress(s, v, ruleROUND1PSXMMrm, instROUND1PSXMMrm, v_0_0) {
 			return true
 		}
 	}
@@ -1665,7 +1665,7 @@ func chooseFloorV8f32(s *match.Selector, v op.Value) bool {
 	if op_0 == op.Load && s.Covers(v_0) {
 		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
 		if type_0_0 == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-			finishAddress0(s, v, ruleROUND1PSEYMMrm, instROUND1PSEYMMrm, v_0_0) {
+			finishAddress(s, v, ruleROUND1PSEYMMrm, instROUND1PSEYMMrm, v_0_0) {
 			return true
 		}
 	}
@@ -1676,7 +1676,7 @@ func chooseFloorV8f32(s *match.Selector, v op.Value) bool {
 	if op_0 == op.Load && s.Covers(v_0) {
 		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
 		if type_0_0 == i64 && s.Supports(hasSse41|hasAvx, 0) &&
-			finishAddress0(s, v, ruleROUND1PSYMMrm, instROUND1PSYMMrm, v_0_0) {
+			finishAddress(s, v, ruleROUND1PSYMMrm, instROUND1PSYMMrm, v_0_0) {
 			return true
 		}
 	}
@@ -1691,7 +1691,7 @@ func chooseFloorV2f64(s *match.Selector, v op.Value) bool {
 	if op_0 == op.Load && s.Covers(v_0) {
 		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
 		if type_0_0 == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-			finishAddress0(s, v, ruleROUND1PDEXMMrm, instROUND1PDEXMMrm, v_0_0) {
+			finishAddress(s, v, ruleROUND1PDEXMMrm, instROUND1PDEXMMrm, v_0_0) {
 			return true
 		}
 	}
@@ -1703,13 +1703,13 @@ func chooseFloorV2f64(s *match.Selector, v op.Value) bool {
 		if s.IsAligned(v_0, 16) {
 			v_0_0, _, type_0_0 := s.Operand(v_0, 0)
 			if type_0_0 == i64 && s.Supports(hasSse41, hasAvx) &&
-				finishAddress0(s, v, ruleROUND1PDSSErm, instROUND1PDSSErm, v_0_0) {
+				finishAddress(s, v, ruleROUND1PDSSErm, instROUND1PDSSErm, v_0_0) {
 				return true
 			}
 		}
 		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
 		if type_0_0 == i64 && s.Supports(hasSse41|hasAvx, 0) &&
-			finishAddress0(s, v, ruleROUND1PDXMMrm, instROUND1PDXMMrm, v_0_0) {
+			finishAddress(s, v, ruleROUND1PDXMMrm, instROUND1PDXMMrm, v_0_0) {
 			return true
 		}
 	}
@@ -1727,7 +1727,7 @@ func chooseFloorV4f64(s *match.Selector, v op.Value) bool {
 	if op_0 == op.Load && s.Covers(v_0) {
 		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
 		if type_0_0 == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-			finishAddress0(s, v, ruleROUND1PDEYMMrm, instROUND1PDEYMMrm, v_0_0) {
+			finishAddress(s, v, ruleROUND1PDEYMMrm, instROUND1PDEYMMrm, v_0_0) {
 			return true
 		}
 	}
@@ -1738,7 +1738,7 @@ func chooseFloorV4f64(s *match.Selector, v op.Value) bool {
 	if op_0 == op.Load && s.Covers(v_0) {
 		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
 		if type_0_0 == i64 && s.Supports(hasSse41|hasAvx, 0) &&
-			finishAddress0(s, v, ruleROUND1PDYMMrm, instROUND1PDYMMrm, v_0_0) {
+			finishAddress(s, v, ruleROUND1PDYMMrm, instROUND1PDYMMrm, v_0_0) {
 			return true
 		}
 	}
@@ -1791,7 +1791,7 @@ func chooseCeil(s *match.Selector, v op.Value) bool {
 		if op_0 == op.Load && s.Covers(v_0) {
 			v_0_0, _, type_0_0 := s.Operand(v_0, 0)
 			if type_0_0 == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-				finishAddress0(s, v, ruleROUND2PSZMMrm, instROUND2PSZMMrm, v_0_0) {
+				finishAddress(s, v, ruleROUND2PSZMMrm, instROUND2PSZMMrm, v_0_0) {
 				return true
 			}
 		}
@@ -1811,7 +1811,7 @@ func chooseCeil(s *match.Selector, v op.Value) bool {
 		if op_0 == op.Load && s.Covers(v_0) {
 			v_0_0, _, type_0_0 := s.Operand(v_0, 0)
 			if type_0_0 == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-				finishAddress0(s, v, ruleROUND2PDZMMrm, instROUND2PDZMMrm, v_0_0) {
+				finishAddress(s, v, ruleROUND2PDZMMrm, instROUND2PDZMMrm, v_0_0) {
 				return true
 			}
 		}
@@ -1836,7 +1836,7 @@ func chooseCeilV4f32(s *match.Selector, v op.Value) bool {
 	if op_0 == op.Load && s.Covers(v_0) {
 		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
 		if type_0_0 == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-			finishAddress0(s, v, ruleROUND2PSEXMMrm, instROUND2PSEXMMrm, v_0_0) {
+			finishAddress(s, v, ruleROUND2PSEXMMrm, instROUND2PSEXMMrm, v_0_0) {
 			return true
 		}
 	}
@@ -1848,13 +1848,13 @@ func chooseCeilV4f32(s *match.Selector, v op.Value) bool {
 		if s.IsAligned(v_0, 16) {
 			v_0_0, _, type_0_0 := s.Operand(v_0, 0)
 			if type_0_0 == i64 && s.Supports(hasSse41, hasAvx) &&
-				finishAddress0(s, v, ruleROUND2PSSSErm, instROUND2PSSSErm, v_0_0) {
+				finishAddress(s, v, ruleROUND2PSSSErm, instROUND2PSSSErm, v_0_0) {
 				return true
 			}
 		}
 		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
 		if type_0_0 == i64 && s.Supports(hasSse41|hasAvx, 0) &&
-			finishAddress0(s, v, ruleROUND2PSXMMrm, instROUND2PSXMMrm, v_0_0) {
+			finishAddress(s, v, ruleROUND2PSXMMrm, instROUND2PSXMMrm, v_0_0) {
 			return true
 		}
 	}
@@ -1872,7 +1872,7 @@ func chooseCeilV8f32(s *match.Selector, v op.Value) bool {
 	if op_0 == op.Load && s.Covers(v_0) {
 		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
 		if type_0_0 == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-			finishAddress0(s, v, ruleROUND2PSEYMMrm, instROUND2PSEYMMrm, v_0_0) {
+			finishAddress(s, v, ruleROUND2PSEYMMrm, instROUND2PSEYMMrm, v_0_0) {
 			return true
 		}
 	}
@@ -1883,7 +1883,7 @@ func chooseCeilV8f32(s *match.Selector, v op.Value) bool {
 	if op_0 == op.Load && s.Covers(v_0) {
 		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
 		if type_0_0 == i64 && s.Supports(hasSse41|hasAvx, 0) &&
-			finishAddress0(s, v, ruleROUND2PSYMMrm, instROUND2PSYMMrm, v_0_0) {
+			finishAddress(s, v, ruleROUND2PSYMMrm, instROUND2PSYMMrm, v_0_0) {
 			return true
 		}
 	}
@@ -1898,7 +1898,7 @@ func chooseCeilV2f64(s *match.Selector, v op.Value) bool {
 	if op_0 == op.Load && s.Covers(v_0) {
 		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
 		if type_0_0 == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-			finishAddress0(s, v, ruleROUND2PDEXMMrm, instROUND2PDEXMMrm, v_0_0) {
+			finishAddress(s, v, ruleROUND2PDEXMMrm, instROUND2PDEXMMrm, v_0_0) {
 			return true
 		}
 	}
@@ -1910,13 +1910,13 @@ func chooseCeilV2f64(s *match.Selector, v op.Value) bool {
 		if s.IsAligned(v_0, 16) {
 			v_0_0, _, type_0_0 := s.Operand(v_0, 0)
 			if type_0_0 == i64 && s.Supports(hasSse41, hasAvx) &&
-				finishAddress0(s, v, ruleROUND2PDSSErm, instROUND2PDSSErm, v_0_0) {
+				finishAddress(s, v, ruleROUND2PDSSErm, instROUND2PDSSErm, v_0_0) {
 				return true
 			}
 		}
 		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
 		if type_0_0 == i64 && s.Supports(hasSse41|hasAvx, 0) &&
-			finishAddress0(s, v, ruleROUND2PDXMMrm, instROUND2PDXMMrm, v_0_0) {
+			finishAddress(s, v, ruleROUND2PDXMMrm, instROUND2PDXMMrm, v_0_0) {
 			return true
 		}
 	}
@@ -1934,7 +1934,7 @@ func chooseCeilV4f64(s *match.Selector, v op.Value) bool {
 	if op_0 == op.Load && s.Covers(v_0) {
 		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
 		if type_0_0 == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-			finishAddress0(s, v, ruleROUND2PDEYMMrm, instROUND2PDEYMMrm, v_0_0) {
+			finishAddress(s, v, ruleROUND2PDEYMMrm, instROUND2PDEYMMrm, v_0_0) {
 			return true
 		}
 	}
@@ -1945,7 +1945,7 @@ func chooseCeilV4f64(s *match.Selector, v op.Value) bool {
 	if op_0 == op.Load && s.Covers(v_0) {
 		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
 		if type_0_0 == i64 && s.Supports(hasSse41|hasAvx, 0) &&
-			finishAddress0(s, v, ruleROUND2PDYMMrm, instROUND2PDYMMrm, v_0_0) {
+			finishAddress(s, v, ruleROUND2PDYMMrm, instROUND2PDYMMrm, v_0_0) {
 			return true
 		}
 	}
@@ -1998,7 +1998,7 @@ func chooseFtrunc(s *match.Selector, v op.Value) bool {
 		if op_0 == op.Load && s.Covers(v_0) {
 			v_0_0, _, type_0_0 := s.Operand(v_0, 0)
 			if type_0_0 == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-				finishAddress0(s, v, ruleROUND3PSZMMrm, instROUND3PSZMMrm, v_0_0) {
+				finishAddress(s, v, ruleROUND3PSZMMrm, instROUND3PSZMMrm, v_0_0) {
 				return true
 			}
 		}
@@ -2018,7 +2018,7 @@ func chooseFtrunc(s *match.Selector, v op.Value) bool {
 		if op_0 == op.Load && s.Covers(v_0) {
 			v_0_0, _, type_0_0 := s.Operand(v_0, 0)
 			if type_0_0 == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-				finishAddress0(s, v, ruleROUND3PDZMMrm, instROUND3PDZMMrm, v_0_0) {
+				finishAddress(s, v, ruleROUND3PDZMMrm, instROUND3PDZMMrm, v_0_0) {
 				return true
 			}
 		}
@@ -2043,7 +2043,7 @@ func chooseFtruncV4f32(s *match.Selector, v op.Value) bool {
 	if op_0 == op.Load && s.Covers(v_0) {
 		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
 		if type_0_0 == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-			finishAddress0(s, v, ruleROUND3PSEXMMrm, instROUND3PSEXMMrm, v_0_0) {
+			finishAddress(s, v, ruleROUND3PSEXMMrm, instROUND3PSEXMMrm, v_0_0) {
 			return true
 		}
 	}
@@ -2055,13 +2055,13 @@ func chooseFtruncV4f32(s *match.Selector, v op.Value) bool {
 		if s.IsAligned(v_0, 16) {
 			v_0_0, _, type_0_0 := s.Operand(v_0, 0)
 			if type_0_0 == i64 && s.Supports(hasSse41, hasAvx) &&
-				finishAddress0(s, v, ruleROUND3PSSSErm, instROUND3PSSSErm, v_0_0) {
+				finishAddress(s, v, ruleROUND3PSSSErm, instROUND3PSSSErm, v_0_0) {
 				return true
 			}
 		}
 		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
 		if type_0_0 == i64 && s.Supports(hasSse41|hasAvx, 0) &&
-			finishAddress0(s, v, ruleROUND3PSXMMrm, instROUND3PSXMMrm, v_0_0) {
+			finishAddress(s, v, ruleROUND3PSXMMrm, instROUND3PSXMMrm, v_0_0) {
 			return true
 		}
 	}
@@ -2079,7 +2079,7 @@ func chooseFtruncV8f32(s *match.Selector, v op.Value) bool {
 	if op_0 == op.Load && s.Covers(v_0) {
 		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
 		if type_0_0 == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-			finishAddress0(s, v, ruleROUND3PSEYMMrm, instROUND3PSEYMMrm, v_0_0) {
+			finishAddress(s, v, ruleROUND3PSEYMMrm, instROUND3PSEYMMrm, v_0_0) {
 			return true
 		}
 	}
@@ -2090,7 +2090,7 @@ func chooseFtruncV8f32(s *match.Selector, v op.Value) bool {
 	if op_0 == op.Load && s.Covers(v_0) {
 		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
 		if type_0_0 == i64 && s.Supports(hasSse41|hasAvx, 0) &&
-			finishAddress0(s, v, ruleROUND3PSYMMrm, instROUND3PSYMMrm, v_0_0) {
+			finishAddress(s, v, ruleROUND3PSYMMrm, instROUND3PSYMMrm, v_0_0) {
 			return true
 		}
 	}
@@ -2105,7 +2105,7 @@ func chooseFtruncV2f64(s *match.Selector, v op.Value) bool {
 	if op_0 == op.Load && s.Covers(v_0) {
 		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
 		if type_0_0 == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-			finishAddress0(s, v, ruleROUND3PDEXMMrm, instROUND3PDEXMMrm, v_0_0) {
+			finishAddress(s, v, ruleROUND3PDEXMMrm, instROUND3PDEXMMrm, v_0_0) {
 			return true
 		}
 	}
@@ -2117,13 +2117,13 @@ func chooseFtruncV2f64(s *match.Selector, v op.Value) bool {
 		if s.IsAligned(v_0, 16) {
 			v_0_0, _, type_0_0 := s.Operand(v_0, 0)
 			if type_0_0 == i64 && s.Supports(hasSse41, hasAvx) &&
-				finishAddress0(s, v, ruleROUND3PDSSErm, instROUND3PDSSErm, v_0_0) {
+				finishAddress(s, v, ruleROUND3PDSSErm, instROUND3PDSSErm, v_0_0) {
 				return true
 			}
 		}
 		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
 		if type_0_0 == i64 && s.Supports(hasSse41|hasAvx, 0) &&
-			finishAddress0(s, v, ruleROUND3PDXMMrm, instROUND3PDXMMrm, v_0_0) {
+			finishAddress(s, v, ruleROUND3PDXMMrm, instROUND3PDXMMrm, v_0_0) {
 			return true
 		}
 	}
@@ -2141,7 +2141,7 @@ func chooseFtruncV4f64(s *match.Selector, v op.Value) bool {
 	if op_0 == op.Load && s.Covers(v_0) {
 		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
 		if type_0_0 == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-			finishAddress0(s, v, ruleROUND3PDEYMMrm, instROUND3PDEYMMrm, v_0_0) {
+			finishAddress(s, v, ruleROUND3PDEYMMrm, instROUND3PDEYMMrm, v_0_0) {
 			return true
 		}
 	}
@@ -2152,7 +2152,7 @@ func chooseFtruncV4f64(s *match.Selector, v op.Value) bool {
 	if op_0 == op.Load && s.Covers(v_0) {
 		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
 		if type_0_0 == i64 && s.Supports(hasSse41|hasAvx, 0) &&
-			finishAddress0(s, v, ruleROUND3PDYMMrm, instROUND3PDYMMrm, v_0_0) {
+			finishAddress(s, v, ruleROUND3PDYMMrm, instROUND3PDYMMrm, v_0_0) {
 			return true
 		}
 	}
@@ -2205,7 +2205,7 @@ func chooseRoundeven(s *match.Selector, v op.Value) bool {
 		if op_0 == op.Load && s.Covers(v_0) {
 			v_0_0, _, type_0_0 := s.Operand(v_0, 0)
 			if type_0_0 == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-				finishAddress0(s, v, ruleROUND0PSZMMrm, instROUND0PSZMMrm, v_0_0) {
+				finishAddress(s, v, ruleROUND0PSZMMrm, instROUND0PSZMMrm, v_0_0) {
 				return true
 			}
 		}
@@ -2225,7 +2225,7 @@ func chooseRoundeven(s *match.Selector, v op.Value) bool {
 		if op_0 == op.Load && s.Covers(v_0) {
 			v_0_0, _, type_0_0 := s.Operand(v_0, 0)
 			if type_0_0 == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-				finishAddress0(s, v, ruleROUND0PDZMMrm, instROUND0PDZMMrm, v_0_0) {
+				finishAddress(s, v, ruleROUND0PDZMMrm, instROUND0PDZMMrm, v_0_0) {
 				return true
 			}
 		}
@@ -2250,7 +2250,7 @@ func chooseRoundevenV4f32(s *match.Selector, v op.Value) bool {
 	if op_0 == op.Load && s.Covers(v_0) {
 		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
 		if type_0_0 == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-			finishAddress0(s, v, ruleROUND0PSEXMMrm, instROUND0PSEXMMrm, v_0_0) {
+			finishAddress(s, v, ruleROUND0PSEXMMrm, instROUND0PSEXMMrm, v_0_0) {
 			return true
 		}
 	}
@@ -2262,13 +2262,13 @@ func chooseRoundevenV4f32(s *match.Selector, v op.Value) bool {
 		if s.IsAligned(v_0, 16) {
 			v_0_0, _, type_0_0 := s.Operand(v_0, 0)
 			if type_0_0 == i64 && s.Supports(hasSse41, hasAvx) &&
-				finishAddress0(s, v, ruleROUND0PSSSErm, instROUND0PSSSErm, v_0_0) {
+				finishAddress(s, v, ruleROUND0PSSSErm, instROUND0PSSSErm, v_0_0) {
 				return true
 			}
 		}
 		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
 		if type_0_0 == i64 && s.Supports(hasSse41|hasAvx, 0) &&
-			finishAddress0(s, v, ruleROUND0PSXMMrm, instROUND0PSXMMrm, v_0_0) {
+			finishAddress(s, v, ruleROUND0PSXMMrm, instROUND0PSXMMrm, v_0_0) {
 			return true
 		}
 	}
@@ -2286,7 +2286,7 @@ func chooseRoundevenV8f32(s *match.Selector, v op.Value) bool {
 	if op_0 == op.Load && s.Covers(v_0) {
 		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
 		if type_0_0 == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-			finishAddress0(s, v, ruleROUND0PSEYMMrm, instROUND0PSEYMMrm, v_0_0) {
+			finishAddress(s, v, ruleROUND0PSEYMMrm, instROUND0PSEYMMrm, v_0_0) {
 			return true
 		}
 	}
@@ -2297,7 +2297,7 @@ func chooseRoundevenV8f32(s *match.Selector, v op.Value) bool {
 	if op_0 == op.Load && s.Covers(v_0) {
 		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
 		if type_0_0 == i64 && s.Supports(hasSse41|hasAvx, 0) &&
-			finishAddress0(s, v, ruleROUND0PSYMMrm, instROUND0PSYMMrm, v_0_0) {
+			finishAddress(s, v, ruleROUND0PSYMMrm, instROUND0PSYMMrm, v_0_0) {
 			return true
 		}
 	}
@@ -2312,7 +2312,7 @@ func chooseRoundevenV2f64(s *match.Selector, v op.Value) bool {
 	if op_0 == op.Load && s.Covers(v_0) {
 		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
 		if type_0_0 == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-			finishAddress0(s, v, ruleROUND0PDEXMMrm, instROUND0PDEXMMrm, v_0_0) {
+			finishAddress(s, v, ruleROUND0PDEXMMrm, instROUND0PDEXMMrm, v_0_0) {
 			return true
 		}
 	}
@@ -2324,13 +2324,13 @@ func chooseRoundevenV2f64(s *match.Selector, v op.Value) bool {
 		if s.IsAligned(v_0, 16) {
 			v_0_0, _, type_0_0 := s.Operand(v_0, 0)
 			if type_0_0 == i64 && s.Supports(hasSse41, hasAvx) &&
-				finishAddress0(s, v, ruleROUND0PDSSErm, instROUND0PDSSErm, v_0_0) {
+				finishAddress(s, v, ruleROUND0PDSSErm, instROUND0PDSSErm, v_0_0) {
 				return true
 			}
 		}
 		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
 		if type_0_0 == i64 && s.Supports(hasSse41|hasAvx, 0) &&
-			finishAddress0(s, v, ruleROUND0PDXMMrm, instROUND0PDXMMrm, v_0_0) {
+			finishAddress(s, v, ruleROUND0PDXMMrm, instROUND0PDXMMrm, v_0_0) {
 			return true
 		}
 	}
@@ -2348,7 +2348,7 @@ func chooseRoundevenV4f64(s *match.Selector, v op.Value) bool {
 	if op_0 == op.Load && s.Covers(v_0) {
 		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
 		if type_0_0 == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-			finishAddress0(s, v, ruleROUND0PDEYMMrm, instROUND0PDEYMMrm, v_0_0) {
+			finishAddress(s, v, ruleROUND0PDEYMMrm, instROUND0PDEYMMrm, v_0_0) {
 			return true
 		}
 	}
@@ -2359,7 +2359,7 @@ func chooseRoundevenV4f64(s *match.Selector, v op.Value) bool {
 	if op_0 == op.Load && s.Covers(v_0) {
 		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
 		if type_0_0 == i64 && s.Supports(hasSse41|hasAvx, 0) &&
-			finishAddress0(s, v, ruleROUND0PDYMMrm, instROUND0PDYMMrm, v_0_0) {
+			finishAddress(s, v, ruleROUND0PDYMMrm, instROUND0PDYMMrm, v_0_0) {
 			return true
 		}
 	}
@@ -2412,7 +2412,7 @@ func chooseRint(s *match.Selector, v op.Value) bool {
 		if op_0 == op.Load && s.Covers(v_0) {
 			v_0_0, _, type_0_0 := s.Operand(v_0, 0)
 			if type_0_0 == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-				finishAddress0(s, v, ruleROUND4PSZMMrm, instROUND4PSZMMrm, v_0_0) {
+				finishAddress(s, v, ruleROUND4PSZMMrm, instROUND4PSZMMrm, v_0_0) {
 				return true
 			}
 		}
@@ -2432,7 +2432,7 @@ func chooseRint(s *match.Selector, v op.Value) bool {
 		if op_0 == op.Load && s.Covers(v_0) {
 			v_0_0, _, type_0_0 := s.Operand(v_0, 0)
 			if type_0_0 == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-				finishAddress0(s, v, ruleROUND4PDZMMrm, instROUND4PDZMMrm, v_0_0) {
+				finishAddress(s, v, ruleROUND4PDZMMrm, instROUND4PDZMMrm, v_0_0) {
 				return true
 			}
 		}
@@ -2464,7 +2464,7 @@ func chooseRintV4f32(s *match.Selector, v op.Value) bool {
 	if op_0 == op.Load && s.Covers(v_0) {
 		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
 		if type_0_0 == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-			finishAddress0(s, v, ruleROUND4PSEXMMrm, instROUND4PSEXMMrm, v_0_0) {
+			finishAddress(s, v, ruleROUND4PSEXMMrm, instROUND4PSEXMMrm, v_0_0) {
 			return true
 		}
 	}
@@ -2476,13 +2476,13 @@ func chooseRintV4f32(s *match.Selector, v op.Value) bool {
 		if s.IsAligned(v_0, 16) {
 			v_0_0, _, type_0_0 := s.Operand(v_0, 0)
 			if type_0_0 == i64 && s.Supports(hasSse41, hasAvx) &&
-				finishAddress0(s, v, ruleROUND4PSSSErm, instROUND4PSSSErm, v_0_0) {
+				finishAddress(s, v, ruleROUND4PSSSErm, instROUND4PSSSErm, v_0_0) {
 				return true
 			}
 		}
 		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
 		if type_0_0 == i64 && s.Supports(hasSse41|hasAvx, 0) &&
-			finishAddress0(s, v, ruleROUND4PSXMMrm, instROUND4PSXMMrm, v_0_0) {
+			finishAddress(s, v, ruleROUND4PSXMMrm, instROUND4PSXMMrm, v_0_0) {
 			return true
 		}
 	}
@@ -2500,7 +2500,7 @@ func chooseRintV8f32(s *match.Selector, v op.Value) bool {
 	if op_0 == op.Load && s.Covers(v_0) {
 		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
 		if type_0_0 == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-			finishAddress0(s, v, ruleROUND4PSEYMMrm, instROUND4PSEYMMrm, v_0_0) {
+			finishAddress(s, v, ruleROUND4PSEYMMrm, instROUND4PSEYMMrm, v_0_0) {
 			return true
 		}
 	}
@@ -2511,7 +2511,7 @@ func chooseRintV8f32(s *match.Selector, v op.Value) bool {
 	if op_0 == op.Load && s.Covers(v_0) {
 		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
 		if type_0_0 == i64 && s.Supports(hasSse41|hasAvx, 0) &&
-			finishAddress0(s, v, ruleROUND4PSYMMrm, instROUND4PSYMMrm, v_0_0) {
+			finishAddress(s, v, ruleROUND4PSYMMrm, instROUND4PSYMMrm, v_0_0) {
 			return true
 		}
 	}
@@ -2526,7 +2526,7 @@ func chooseRintV2f64(s *match.Selector, v op.Value) bool {
 	if op_0 == op.Load && s.Covers(v_0) {
 		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
 		if type_0_0 == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-			finishAddress0(s, v, ruleROUND4PDEXMMrm, instROUND4PDEXMMrm, v_0_0) {
+			finishAddress(s, v, ruleROUND4PDEXMMrm, instROUND4PDEXMMrm, v_0_0) {
 			return true
 		}
 	}
@@ -2538,13 +2538,13 @@ func chooseRintV2f64(s *match.Selector, v op.Value) bool {
 		if s.IsAligned(v_0, 16) {
 			v_0_0, _, type_0_0 := s.Operand(v_0, 0)
 			if type_0_0 == i64 && s.Supports(hasSse41, hasAvx) &&
-				finishAddress0(s, v, ruleROUND4PDSSErm, instROUND4PDSSErm, v_0_0) {
+				finishAddress(s, v, ruleROUND4PDSSErm, instROUND4PDSSErm, v_0_0) {
 				return true
 			}
 		}
 		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
 		if type_0_0 == i64 && s.Supports(hasSse41|hasAvx, 0) &&
-			finishAddress0(s, v, ruleROUND4PDXMMrm, instROUND4PDXMMrm, v_0_0) {
+			finishAddress(s, v, ruleROUND4PDXMMrm, instROUND4PDXMMrm, v_0_0) {
 			return true
 		}
 	}
@@ -2562,7 +2562,7 @@ func chooseRintV4f64(s *match.Selector, v op.Value) bool {
 	if op_0 == op.Load && s.Covers(v_0) {
 		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
 		if type_0_0 == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-			finishAddress0(s, v, ruleROUND4PDEYMMrm, instROUND4PDEYMMrm, v_0_0) {
+			finishAddress(s, v, ruleROUND4PDEYMMrm, instROUND4PDEYMMrm, v_0_0) {
 			return true
 		}
 	}
@@ -2573,7 +2573,7 @@ func chooseRintV4f64(s *match.Selector, v op.Value) bool {
 	if op_0 == op.Load && s.Covers(v_0) {
 		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
 		if type_0_0 == i64 && s.Supports(hasSse41|hasAvx, 0) &&
-			finishAddress0(s, v, ruleROUND4PDYMMrm, instROUND4PDYMMrm, v_0_0) {
+			finishAddress(s, v, ruleROUND4PDYMMrm, instROUND4PDYMMrm, v_0_0) {
 			return true
 		}
 	}
@@ -2626,7 +2626,7 @@ func chooseNearbyint(s *match.Selector, v op.Value) bool {
 		if op_0 == op.Load && s.Covers(v_0) {
 			v_0_0, _, type_0_0 := s.Operand(v_0, 0)
 			if type_0_0 == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-				finishAddress0(s, v, ruleROUND5PSZMMrm, instROUND5PSZMMrm, v_0_0) {
+				finishAddress(s, v, ruleROUND5PSZMMrm, instROUND5PSZMMrm, v_0_0) {
 				return true
 			}
 		}
@@ -2646,7 +2646,7 @@ func chooseNearbyint(s *match.Selector, v op.Value) bool {
 		if op_0 == op.Load && s.Covers(v_0) {
 			v_0_0, _, type_0_0 := s.Operand(v_0, 0)
 			if type_0_0 == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-				finishAddress0(s, v, ruleROUND5PDZMMrm, instROUND5PDZMMrm, v_0_0) {
+				finishAddress(s, v, ruleROUND5PDZMMrm, instROUND5PDZMMrm, v_0_0) {
 				return true
 			}
 		}
@@ -2671,7 +2671,7 @@ func chooseNearbyintV4f32(s *match.Selector, v op.Value) bool {
 	if op_0 == op.Load && s.Covers(v_0) {
 		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
 		if type_0_0 == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-			finishAddress0(s, v, ruleROUND5PSEXMMrm, instROUND5PSEXMMrm, v_0_0) {
+			finishAddress(s, v, ruleROUND5PSEXMMrm, instROUND5PSEXMMrm, v_0_0) {
 			return true
 		}
 	}
@@ -2683,13 +2683,13 @@ func chooseNearbyintV4f32(s *match.Selector, v op.Value) bool {
 		if s.IsAligned(v_0, 16) {
 			v_0_0, _, type_0_0 := s.Operand(v_0, 0)
 			if type_0_0 == i64 && s.Supports(hasSse41, hasAvx) &&
-				finishAddress0(s, v, ruleROUND5PSSSErm, instROUND5PSSSErm, v_0_0) {
+				finishAddress(s, v, ruleROUND5PSSSErm, instROUND5PSSSErm, v_0_0) {
 				return true
 			}
 		}
 		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
 		if type_0_0 == i64 && s.Supports(hasSse41|hasAvx, 0) &&
-			finishAddress0(s, v, ruleROUND5PSXMMrm, instROUND5PSXMMrm, v_0_0) {
+			finishAddress(s, v, ruleROUND5PSXMMrm, instROUND5PSXMMrm, v_0_0) {
 			return true
 		}
 	}
@@ -2707,7 +2707,7 @@ func chooseNearbyintV8f32(s *match.Selector, v op.Value) bool {
 	if op_0 == op.Load && s.Covers(v_0) {
 		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
 		if type_0_0 == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-			finishAddress0(s, v, ruleROUND5PSEYMMrm, instROUND5PSEYMMrm, v_0_0) {
+			finishAddress(s, v, ruleROUND5PSEYMMrm, instROUND5PSEYMMrm, v_0_0) {
 			return true
 		}
 	}
@@ -2718,7 +2718,7 @@ func chooseNearbyintV8f32(s *match.Selector, v op.Value) bool {
 	if op_0 == op.Load && s.Covers(v_0) {
 		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
 		if type_0_0 == i64 && s.Supports(hasSse41|hasAvx, 0) &&
-			finishAddress0(s, v, ruleROUND5PSYMMrm, instROUND5PSYMMrm, v_0_0) {
+			finishAddress(s, v, ruleROUND5PSYMMrm, instROUND5PSYMMrm, v_0_0) {
 			return true
 		}
 	}
@@ -2733,7 +2733,7 @@ func chooseNearbyintV2f64(s *match.Selector, v op.Value) bool {
 	if op_0 == op.Load && s.Covers(v_0) {
 		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
 		if type_0_0 == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-			finishAddress0(s, v, ruleROUND5PDEXMMrm, instROUND5PDEXMMrm, v_0_0) {
+			finishAddress(s, v, ruleROUND5PDEXMMrm, instROUND5PDEXMMrm, v_0_0) {
 			return true
 		}
 	}
@@ -2745,13 +2745,13 @@ func chooseNearbyintV2f64(s *match.Selector, v op.Value) bool {
 		if s.IsAligned(v_0, 16) {
 			v_0_0, _, type_0_0 := s.Operand(v_0, 0)
 			if type_0_0 == i64 && s.Supports(hasSse41, hasAvx) &&
-				finishAddress0(s, v, ruleROUND5PDSSErm, instROUND5PDSSErm, v_0_0) {
+				finishAddress(s, v, ruleROUND5PDSSErm, instROUND5PDSSErm, v_0_0) {
 				return true
 			}
 		}
 		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
 		if type_0_0 == i64 && s.Supports(hasSse41|hasAvx, 0) &&
-			finishAddress0(s, v, ruleROUND5PDXMMrm, instROUND5PDXMMrm, v_0_0) {
+			finishAddress(s, v, ruleROUND5PDXMMrm, instROUND5PDXMMrm, v_0_0) {
 			return true
 		}
 	}
@@ -2769,7 +2769,7 @@ func chooseNearbyintV4f64(s *match.Selector, v op.Value) bool {
 	if op_0 == op.Load && s.Covers(v_0) {
 		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
 		if type_0_0 == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-			finishAddress0(s, v, ruleROUND5PDEYMMrm, instROUND5PDEYMMrm, v_0_0) {
+			finishAddress(s, v, ruleROUND5PDEYMMrm, instROUND5PDEYMMrm, v_0_0) {
 			return true
 		}
 	}
@@ -2780,7 +2780,7 @@ func chooseNearbyintV4f64(s *match.Selector, v op.Value) bool {
 	if op_0 == op.Load && s.Covers(v_0) {
 		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
 		if type_0_0 == i64 && s.Supports(hasSse41|hasAvx, 0) &&
-			finishAddress0(s, v, ruleROUND5PDYMMrm, instROUND5PDYMMrm, v_0_0) {
+			finishAddress(s, v, ruleROUND5PDYMMrm, instROUND5PDYMMrm, v_0_0) {
 			return true
 		}
 	}
@@ -2825,7 +2825,7 @@ func chooseFpext(s *match.Selector, v op.Value) bool {
 		if op_0 == op.Load && type_0 == v4f32 && s.Covers(v_0) {
 			v_0_0, _, type_0_0 := s.Operand(v_0, 0)
 			if type_0_0 == i64 && s.Supports(hasAvx, 0) &&
-				finishAddress0(s, v, ruleFpextV4f64AsCVTPS2PDYMMrm_66e6, instCVTPS2PDYMMrm, v_0_0) {
+				finishAddress(s, v, ruleFpextV4f64AsCVTPS2PDYMMrm_66e6, instCVTPS2PDYMMrm, v_0_0) {
 				return true
 			}
 		}
@@ -2837,7 +2837,7 @@ func chooseFpext(s *match.Selector, v op.Value) bool {
 		if op_0 == op.Load && type_0 == v8f32 && s.Covers(v_0) {
 			v_0_0, _, type_0_0 := s.Operand(v_0, 0)
 			if type_0_0 == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-				finishAddress0(s, v, ruleFpextV8f64AsCVTPS2PDZMMrm_6981, instCVTPS2PDZMMrm, v_0_0) {
+				finishAddress(s, v, ruleFpextV8f64AsCVTPS2PDZMMrm_6981, instCVTPS2PDZMMrm, v_0_0) {
 				return true
 			}
 		}
@@ -2882,7 +2882,7 @@ func chooseFptrunc(s *match.Selector, v op.Value) bool {
 		if op_0 == op.Load && type_0 == v4f64 && s.Covers(v_0) {
 			v_0_0, _, type_0_0 := s.Operand(v_0, 0)
 			if type_0_0 == i64 && s.Supports(hasAvx, 0) &&
-				finishAddress0(s, v, ruleFptruncV4f32AsCVTPD2PSYMMrm_49f0, instCVTPD2PSYMMrm, v_0_0) {
+				finishAddress(s, v, ruleFptruncV4f32AsCVTPD2PSYMMrm_49f0, instCVTPD2PSYMMrm, v_0_0) {
 				return true
 			}
 		}
@@ -2894,7 +2894,7 @@ func chooseFptrunc(s *match.Selector, v op.Value) bool {
 		if op_0 == op.Load && type_0 == v8f64 && s.Covers(v_0) {
 			v_0_0, _, type_0_0 := s.Operand(v_0, 0)
 			if type_0_0 == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-				finishAddress0(s, v, ruleFptruncV8f32AsCVTPD2PSZMMrm_4857, instCVTPD2PSZMMrm, v_0_0) {
+				finishAddress(s, v, ruleFptruncV8f32AsCVTPD2PSZMMrm_4857, instCVTPD2PSZMMrm, v_0_0) {
 				return true
 			}
 		}
@@ -2947,7 +2947,7 @@ func chooseFptosi(s *match.Selector, v op.Value) bool {
 		if op_0 == op.Load && type_0 == v16f32 && s.Covers(v_0) {
 			v_0_0, _, type_0_0 := s.Operand(v_0, 0)
 			if type_0_0 == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-				finishAddress0(s, v, ruleFptosiV16i32AsCVTTPS2DQZMMrm_30c1, instCVTTPS2DQZMMrm, v_0_0) {
+				finishAddress(s, v, ruleFptosiV16i32AsCVTTPS2DQZMMrm_30c1, instCVTTPS2DQZMMrm, v_0_0) {
 				return true
 			}
 		}
@@ -2967,7 +2967,7 @@ func chooseFptosi(s *match.Selector, v op.Value) bool {
 		if op_0 == op.Load && type_0 == v2f64 && s.Covers(v_0) {
 			v_0_0, _, type_0_0 := s.Operand(v_0, 0)
 			if type_0_0 == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-				finishAddress0(s, v, ruleFptosiV2i64AsCVTTPD2QQXMMrm_e33b, instCVTTPD2QQXMMrm, v_0_0) {
+				finishAddress(s, v, ruleFptosiV2i64AsCVTTPD2QQXMMrm_e33b, instCVTTPD2QQXMMrm, v_0_0) {
 				return true
 			}
 		}
@@ -2996,13 +2996,13 @@ func chooseFptosiV4i32(s *match.Selector, v op.Value) bool {
 				if s.IsAligned(v_0, 16) {
 					v_0_0, _, type_0_0 := s.Operand(v_0, 0)
 					if type_0_0 == i64 && s.Supports(0, hasAvx) &&
-						finishAddress0(s, v, ruleFptosiV4i32AsCVTTPS2DQSSErm_ac61, instCVTTPS2DQSSErm, v_0_0) {
+						finishAddress(s, v, ruleFptosiV4i32AsCVTTPS2DQSSErm_ac61, instCVTTPS2DQSSErm, v_0_0) {
 						return true
 					}
 				}
 				v_0_0, _, type_0_0 := s.Operand(v_0, 0)
 				if type_0_0 == i64 && s.Supports(hasAvx, 0) &&
-					finishAddress0(s, v, ruleFptosiV4i32AsCVTTPS2DQXMMrm_3a70, instCVTTPS2DQXMMrm, v_0_0) {
+					finishAddress(s, v, ruleFptosiV4i32AsCVTTPS2DQXMMrm_3a70, instCVTTPS2DQXMMrm, v_0_0) {
 					return true
 				}
 			}
@@ -3010,7 +3010,7 @@ func chooseFptosiV4i32(s *match.Selector, v op.Value) bool {
 			if s.Covers(v_0) {
 				v_0_0, _, type_0_0 := s.Operand(v_0, 0)
 				if type_0_0 == i64 && s.Supports(hasAvx, 0) &&
-					finishAddress0(s, v, ruleFptosiV4i32AsCVTTPD2DQYMMrm_9720, instCVTTPD2DQYMMrm, v_0_0) {
+					finishAddress(s, v, ruleFptosiV4i32AsCVTTPD2DQYMMrm_9720, instCVTTPD2DQYMMrm, v_0_0) {
 					return true
 				}
 			}
@@ -3040,7 +3040,7 @@ func chooseFptosiV8i32(s *match.Selector, v op.Value) bool {
 			if s.Covers(v_0) {
 				v_0_0, _, type_0_0 := s.Operand(v_0, 0)
 				if type_0_0 == i64 && s.Supports(hasAvx, 0) &&
-					finishAddress0(s, v, ruleFptosiV8i32AsCVTTPS2DQYMMrm_3d95, instCVTTPS2DQYMMrm, v_0_0) {
+					finishAddress(s, v, ruleFptosiV8i32AsCVTTPS2DQYMMrm_3d95, instCVTTPS2DQYMMrm, v_0_0) {
 					return true
 				}
 			}
@@ -3048,7 +3048,7 @@ func chooseFptosiV8i32(s *match.Selector, v op.Value) bool {
 			if s.Covers(v_0) {
 				v_0_0, _, type_0_0 := s.Operand(v_0, 0)
 				if type_0_0 == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-					finishAddress0(s, v, ruleFptosiV8i32AsCVTTPD2DQZMMrm_1cdf, instCVTTPD2DQZMMrm, v_0_0) {
+					finishAddress(s, v, ruleFptosiV8i32AsCVTTPD2DQZMMrm_1cdf, instCVTTPD2DQZMMrm, v_0_0) {
 					return true
 				}
 			}
@@ -3076,7 +3076,7 @@ func chooseFptosiV4i64(s *match.Selector, v op.Value) bool {
 			if s.Covers(v_0) {
 				v_0_0, _, type_0_0 := s.Operand(v_0, 0)
 				if type_0_0 == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-					finishAddress0(s, v, ruleFptosiV4i64AsCVTTPS2QQYMMrm_4f99, instCVTTPS2QQYMMrm, v_0_0) {
+					finishAddress(s, v, ruleFptosiV4i64AsCVTTPS2QQYMMrm_4f99, instCVTTPS2QQYMMrm, v_0_0) {
 					return true
 				}
 			}
@@ -3084,7 +3084,7 @@ func chooseFptosiV4i64(s *match.Selector, v op.Value) bool {
 			if s.Covers(v_0) {
 				v_0_0, _, type_0_0 := s.Operand(v_0, 0)
 				if type_0_0 == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-					finishAddress0(s, v, ruleFptosiV4i64AsCVTTPD2QQYMMrm_05f0, instCVTTPD2QQYMMrm, v_0_0) {
+					finishAddress(s, v, ruleFptosiV4i64AsCVTTPD2QQYMMrm_05f0, instCVTTPD2QQYMMrm, v_0_0) {
 					return true
 				}
 			}
@@ -3113,7 +3113,7 @@ func chooseFptosiV8i64(s *match.Selector, v op.Value) bool {
 			if s.Covers(v_0) {
 				v_0_0, _, type_0_0 := s.Operand(v_0, 0)
 				if type_0_0 == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-					finishAddress0(s, v, ruleFptosiV8i64AsCVTTPS2QQZMMrm_a616, instCVTTPS2QQZMMrm, v_0_0) {
+					finishAddress(s, v, ruleFptosiV8i64AsCVTTPS2QQZMMrm_a616, instCVTTPS2QQZMMrm, v_0_0) {
 					return true
 				}
 			}
@@ -3121,7 +3121,7 @@ func chooseFptosiV8i64(s *match.Selector, v op.Value) bool {
 			if s.Covers(v_0) {
 				v_0_0, _, type_0_0 := s.Operand(v_0, 0)
 				if type_0_0 == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-					finishAddress0(s, v, ruleFptosiV8i64AsCVTTPD2QQZMMrm_cc87, instCVTTPD2QQZMMrm, v_0_0) {
+					finishAddress(s, v, ruleFptosiV8i64AsCVTTPD2QQZMMrm_cc87, instCVTTPD2QQZMMrm, v_0_0) {
 					return true
 				}
 			}
@@ -3206,7 +3206,7 @@ func chooseFptoui(s *match.Selector, v op.Value) bool {
 		if op_0 == op.Load && type_0 == v16f32 && s.Covers(v_0) {
 			v_0_0, _, type_0_0 := s.Operand(v_0, 0)
 			if type_0_0 == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-				finishAddress0(s, v, ruleFptouiV16i32AsCVTTPS2UDQZMMrm_c832, instCVTTPS2UDQZMMrm, v_0_0) {
+				finishAddress(s, v, ruleFptouiV16i32AsCVTTPS2UDQZMMrm_c832, instCVTTPS2UDQZMMrm, v_0_0) {
 				return true
 			}
 		}
@@ -3226,7 +3226,7 @@ func chooseFptoui(s *match.Selector, v op.Value) bool {
 		if op_0 == op.Load && type_0 == v2f64 && s.Covers(v_0) {
 			v_0_0, _, type_0_0 := s.Operand(v_0, 0)
 			if type_0_0 == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-				finishAddress0(s, v, ruleFptouiV2i64AsCVTTPD2UQQXMMrm_339a, instCVTTPD2UQQXMMrm, v_0_0) {
+				finishAddress(s, v, ruleFptouiV2i64AsCVTTPD2UQQXMMrm_339a, instCVTTPD2UQQXMMrm, v_0_0) {
 				return true
 			}
 		}
@@ -3246,7 +3246,7 @@ func chooseFptouiV4i32(s *match.Selector, v op.Value) bool {
 			if s.Covers(v_0) {
 				v_0_0, _, type_0_0 := s.Operand(v_0, 0)
 				if type_0_0 == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-					finishAddress0(s, v, ruleFptouiV4i32AsCVTTPS2UDQXMMrm_2b99, instCVTTPS2UDQXMMrm, v_0_0) {
+					finishAddress(s, v, ruleFptouiV4i32AsCVTTPS2UDQXMMrm_2b99, instCVTTPS2UDQXMMrm, v_0_0) {
 					return true
 				}
 			}
@@ -3254,7 +3254,7 @@ func chooseFptouiV4i32(s *match.Selector, v op.Value) bool {
 			if s.Covers(v_0) {
 				v_0_0, _, type_0_0 := s.Operand(v_0, 0)
 				if type_0_0 == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-					finishAddress0(s, v, ruleFptouiV4i32AsCVTTPD2UDQYMMrm_95cf, instCVTTPD2UDQYMMrm, v_0_0) {
+					finishAddress(s, v, ruleFptouiV4i32AsCVTTPD2UDQYMMrm_95cf, instCVTTPD2UDQYMMrm, v_0_0) {
 					return true
 				}
 			}
@@ -3283,7 +3283,7 @@ func chooseFptouiV8i32(s *match.Selector, v op.Value) bool {
 			if s.Covers(v_0) {
 				v_0_0, _, type_0_0 := s.Operand(v_0, 0)
 				if type_0_0 == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-					finishAddress0(s, v, ruleFptouiV8i32AsCVTTPS2UDQYMMrm_8ff4, instCVTTPS2UDQYMMrm, v_0_0) {
+					finishAddress(s, v, ruleFptouiV8i32AsCVTTPS2UDQYMMrm_8ff4, instCVTTPS2UDQYMMrm, v_0_0) {
 					return true
 				}
 			}
@@ -3291,7 +3291,7 @@ func chooseFptouiV8i32(s *match.Selector, v op.Value) bool {
 			if s.Covers(v_0) {
 				v_0_0, _, type_0_0 := s.Operand(v_0, 0)
 				if type_0_0 == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-					finishAddress0(s, v, ruleFptouiV8i32AsCVTTPD2UDQZMMrm_18f0, instCVTTPD2UDQZMMrm, v_0_0) {
+					finishAddress(s, v, ruleFptouiV8i32AsCVTTPD2UDQZMMrm_18f0, instCVTTPD2UDQZMMrm, v_0_0) {
 					return true
 				}
 			}
@@ -3320,7 +3320,7 @@ func chooseFptouiV4i64(s *match.Selector, v op.Value) bool {
 			if s.Covers(v_0) {
 				v_0_0, _, type_0_0 := s.Operand(v_0, 0)
 				if type_0_0 == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-					finishAddress0(s, v, ruleFptouiV4i64AsCVTTPS2UQQYMMrm_1c56, instCVTTPS2UQQYMMrm, v_0_0) {
+					finishAddress(s, v, ruleFptouiV4i64AsCVTTPS2UQQYMMrm_1c56, instCVTTPS2UQQYMMrm, v_0_0) {
 					return true
 				}
 			}
@@ -3328,7 +3328,7 @@ func chooseFptouiV4i64(s *match.Selector, v op.Value) bool {
 			if s.Covers(v_0) {
 				v_0_0, _, type_0_0 := s.Operand(v_0, 0)
 				if type_0_0 == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-					finishAddress0(s, v, ruleFptouiV4i64AsCVTTPD2UQQYMMrm_73d9, instCVTTPD2UQQYMMrm, v_0_0) {
+					finishAddress(s, v, ruleFptouiV4i64AsCVTTPD2UQQYMMrm_73d9, instCVTTPD2UQQYMMrm, v_0_0) {
 					return true
 				}
 			}
@@ -3357,7 +3357,7 @@ func chooseFptouiV8i64(s *match.Selector, v op.Value) bool {
 			if s.Covers(v_0) {
 				v_0_0, _, type_0_0 := s.Operand(v_0, 0)
 				if type_0_0 == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-					finishAddress0(s, v, ruleFptouiV8i64AsCVTTPS2UQQZMMrm_9a59, instCVTTPS2UQQZMMrm, v_0_0) {
+					finishAddress(s, v, ruleFptouiV8i64AsCVTTPS2UQQZMMrm_9a59, instCVTTPS2UQQZMMrm, v_0_0) {
 					return true
 				}
 			}
@@ -3365,7 +3365,7 @@ func chooseFptouiV8i64(s *match.Selector, v op.Value) bool {
 			if s.Covers(v_0) {
 				v_0_0, _, type_0_0 := s.Operand(v_0, 0)
 				if type_0_0 == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-					finishAddress0(s, v, ruleFptouiV8i64AsCVTTPD2UQQZMMrm_a226, instCVTTPD2UQQZMMrm, v_0_0) {
+					finishAddress(s, v, ruleFptouiV8i64AsCVTTPD2UQQZMMrm_a226, instCVTTPD2UQQZMMrm, v_0_0) {
 					return true
 				}
 			}
@@ -3409,7 +3409,7 @@ func chooseSitofp(s *match.Selector, v op.Value) bool {
 		if op_0 == op.Load && type_0 == v16i32 && s.Covers(v_0) {
 			v_0_0, _, type_0_0 := s.Operand(v_0, 0)
 			if type_0_0 == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-				finishAddress0(s, v, ruleSitofpV16f32AsCVTDQ2PSZMMrm_d454, instCVTDQ2PSZMMrm, v_0_0) {
+				finishAddress(s, v, ruleSitofpV16f32AsCVTDQ2PSZMMrm_d454, instCVTDQ2PSZMMrm, v_0_0) {
 				return true
 			}
 		}
@@ -3429,7 +3429,7 @@ func chooseSitofp(s *match.Selector, v op.Value) bool {
 		if op_0 == op.Load && type_0 == v2i64 && s.Covers(v_0) {
 			v_0_0, _, type_0_0 := s.Operand(v_0, 0)
 			if type_0_0 == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-				finishAddress0(s, v, ruleSitofpV2f64AsCVTQQ2PDXMMrm_4ae2, instCVTQQ2PDXMMrm, v_0_0) {
+				finishAddress(s, v, ruleSitofpV2f64AsCVTQQ2PDXMMrm_4ae2, instCVTQQ2PDXMMrm, v_0_0) {
 				return true
 			}
 		}
@@ -3458,10 +3458,10 @@ func chooseSitofpF32(s *match.Selector, v op.Value) bool {
 			if s.Covers(v_0) {
 				v_0_0, _, type_0_0 := s.Operand(v_0, 0)
 				if type_0_0 == i64 {
-					if s.Supports(0, hasAvx) && finishAddress0(s, v, ruleCVTSI32TOSSm, instCVTSI32TOSSm, v_0_0) {
+					if s.Supports(0, hasAvx) && finishAddress(s, v, ruleCVTSI32TOSSm, instCVTSI32TOSSm, v_0_0) {
 						return true
 					}
-					if s.Supports(hasAvx, 0) && finishAddress0(s, v, ruleVCVTSI32TOSSm, instVCVTSI32TOSSm, v_0_0) {
+					if s.Supports(hasAvx, 0) && finishAddress(s, v, ruleVCVTSI32TOSSm, instVCVTSI32TOSSm, v_0_0) {
 						return true
 					}
 				}
@@ -3470,10 +3470,10 @@ func chooseSitofpF32(s *match.Selector, v op.Value) bool {
 			if s.Covers(v_0) {
 				v_0_0, _, type_0_0 := s.Operand(v_0, 0)
 				if type_0_0 == i64 {
-					if s.Supports(0, hasAvx) && finishAddress0(s, v, ruleCVTSI64TOSSm, instCVTSI64TOSSm, v_0_0) {
+					if s.Supports(0, hasAvx) && finishAddress(s, v, ruleCVTSI64TOSSm, instCVTSI64TOSSm, v_0_0) {
 						return true
 					}
-					if s.Supports(hasAvx, 0) && finishAddress0(s, v, ruleVCVTSI64TOSSm, instVCVTSI64TOSSm, v_0_0) {
+					if s.Supports(hasAvx, 0) && finishAddress(s, v, ruleVCVTSI64TOSSm, instVCVTSI64TOSSm, v_0_0) {
 						return true
 					}
 				}
@@ -3507,10 +3507,10 @@ func chooseSitofpF64(s *match.Selector, v op.Value) bool {
 			if s.Covers(v_0) {
 				v_0_0, _, type_0_0 := s.Operand(v_0, 0)
 				if type_0_0 == i64 {
-					if s.Supports(0, hasAvx) && finishAddress0(s, v, ruleCVTSI32TOSDm, instCVTSI32TOSDm, v_0_0) {
+					if s.Supports(0, hasAvx) && finishAddress(s, v, ruleCVTSI32TOSDm, instCVTSI32TOSDm, v_0_0) {
 						return true
 					}
-					if s.Supports(hasAvx, 0) && finishAddress0(s, v, ruleVCVTSI32TOSDm, instVCVTSI32TOSDm, v_0_0) {
+					if s.Supports(hasAvx, 0) && finishAddress(s, v, ruleVCVTSI32TOSDm, instVCVTSI32TOSDm, v_0_0) {
 						return true
 					}
 				}
@@ -3519,10 +3519,10 @@ func chooseSitofpF64(s *match.Selector, v op.Value) bool {
 			if s.Covers(v_0) {
 				v_0_0, _, type_0_0 := s.Operand(v_0, 0)
 				if type_0_0 == i64 {
-					if s.Supports(0, hasAvx) && finishAddress0(s, v, ruleCVTSI64TOSDm, instCVTSI64TOSDm, v_0_0) {
+					if s.Supports(0, hasAvx) && finishAddress(s, v, ruleCVTSI64TOSDm, instCVTSI64TOSDm, v_0_0) {
 						return true
 					}
-					if s.Supports(hasAvx, 0) && finishAddress0(s, v, ruleVCVTSI64TOSDm, instVCVTSI64TOSDm, v_0_0) {
+					if s.Supports(hasAvx, 0) && finishAddress(s, v, ruleVCVTSI64TOSDm, instVCVTSI64TOSDm, v_0_0) {
 						return true
 					}
 				}
@@ -3557,13 +3557,13 @@ func chooseSitofpV4f32(s *match.Selector, v op.Value) bool {
 				if s.IsAligned(v_0, 16) {
 					v_0_0, _, type_0_0 := s.Operand(v_0, 0)
 					if type_0_0 == i64 && s.Supports(0, hasAvx) &&
-						finishAddress0(s, v, ruleSitofpV4f32AsCVTDQ2PSSSErm_942a, instCVTDQ2PSSSErm, v_0_0) {
+						finishAddress(s, v, ruleSitofpV4f32AsCVTDQ2PSSSErm_942a, instCVTDQ2PSSSErm, v_0_0) {
 						return true
 					}
 				}
 				v_0_0, _, type_0_0 := s.Operand(v_0, 0)
 				if type_0_0 == i64 && s.Supports(hasAvx, 0) &&
-					finishAddress0(s, v, ruleSitofpV4f32AsCVTDQ2PSXMMrm_d6d7, instCVTDQ2PSXMMrm, v_0_0) {
+					finishAddress(s, v, ruleSitofpV4f32AsCVTDQ2PSXMMrm_d6d7, instCVTDQ2PSXMMrm, v_0_0) {
 					return true
 				}
 			}
@@ -3571,7 +3571,7 @@ func chooseSitofpV4f32(s *match.Selector, v op.Value) bool {
 			if s.Covers(v_0) {
 				v_0_0, _, type_0_0 := s.Operand(v_0, 0)
 				if type_0_0 == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-					finishAddress0(s, v, ruleSitofpV4f32AsCVTQQ2PSYMMrm_09c7, instCVTQQ2PSYMMrm, v_0_0) {
+					finishAddress(s, v, ruleSitofpV4f32AsCVTQQ2PSYMMrm_09c7, instCVTQQ2PSYMMrm, v_0_0) {
 					return true
 				}
 			}
@@ -3602,7 +3602,7 @@ func chooseSitofpV8f32(s *match.Selector, v op.Value) bool {
 			if s.Covers(v_0) {
 				v_0_0, _, type_0_0 := s.Operand(v_0, 0)
 				if type_0_0 == i64 && s.Supports(hasAvx, 0) &&
-					finishAddress0(s, v, ruleSitofpV8f32AsCVTDQ2PSYMMrm_b96a, instCVTDQ2PSYMMrm, v_0_0) {
+					finishAddress(s, v, ruleSitofpV8f32AsCVTDQ2PSYMMrm_b96a, instCVTDQ2PSYMMrm, v_0_0) {
 					return true
 				}
 			}
@@ -3610,7 +3610,7 @@ func chooseSitofpV8f32(s *match.Selector, v op.Value) bool {
 			if s.Covers(v_0) {
 				v_0_0, _, type_0_0 := s.Operand(v_0, 0)
 				if type_0_0 == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-					finishAddress0(s, v, ruleSitofpV8f32AsCVTQQ2PSZMMrm_e8a0, instCVTQQ2PSZMMrm, v_0_0) {
+					finishAddress(s, v, ruleSitofpV8f32AsCVTQQ2PSZMMrm_e8a0, instCVTQQ2PSZMMrm, v_0_0) {
 					return true
 				}
 			}
@@ -3638,7 +3638,7 @@ func chooseSitofpV4f64(s *match.Selector, v op.Value) bool {
 			if s.Covers(v_0) {
 				v_0_0, _, type_0_0 := s.Operand(v_0, 0)
 				if type_0_0 == i64 && s.Supports(hasAvx, 0) &&
-					finishAddress0(s, v, ruleSitofpV4f64AsCVTDQ2PDYMMrm_93f8, instCVTDQ2PDYMMrm, v_0_0) {
+					finishAddress(s, v, ruleSitofpV4f64AsCVTDQ2PDYMMrm_93f8, instCVTDQ2PDYMMrm, v_0_0) {
 					return true
 				}
 			}
@@ -3646,7 +3646,7 @@ func chooseSitofpV4f64(s *match.Selector, v op.Value) bool {
 			if s.Covers(v_0) {
 				v_0_0, _, type_0_0 := s.Operand(v_0, 0)
 				if type_0_0 == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-					finishAddress0(s, v, ruleSitofpV4f64AsCVTQQ2PDYMMrm_9049, instCVTQQ2PDYMMrm, v_0_0) {
+					finishAddress(s, v, ruleSitofpV4f64AsCVTQQ2PDYMMrm_9049, instCVTQQ2PDYMMrm, v_0_0) {
 					return true
 				}
 			}
@@ -3674,7 +3674,7 @@ func chooseSitofpV8f64(s *match.Selector, v op.Value) bool {
 			if s.Covers(v_0) {
 				v_0_0, _, type_0_0 := s.Operand(v_0, 0)
 				if type_0_0 == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-					finishAddress0(s, v, ruleSitofpV8f64AsCVTDQ2PDZMMrm_d157, instCVTDQ2PDZMMrm, v_0_0) {
+					finishAddress(s, v, ruleSitofpV8f64AsCVTDQ2PDZMMrm_d157, instCVTDQ2PDZMMrm, v_0_0) {
 					return true
 				}
 			}
@@ -3682,7 +3682,7 @@ func chooseSitofpV8f64(s *match.Selector, v op.Value) bool {
 			if s.Covers(v_0) {
 				v_0_0, _, type_0_0 := s.Operand(v_0, 0)
 				if type_0_0 == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-					finishAddress0(s, v, ruleSitofpV8f64AsCVTQQ2PDZMMrm_d4ae, instCVTQQ2PDZMMrm, v_0_0) {
+					finishAddress(s, v, ruleSitofpV8f64AsCVTQQ2PDZMMrm_d4ae, instCVTQQ2PDZMMrm, v_0_0) {
 					return true
 				}
 			}
@@ -3718,7 +3718,7 @@ func chooseUitofp(s *match.Selector, v op.Value) bool {
 		if op_0 == op.Load && type_0 == v16i32 && s.Covers(v_0) {
 			v_0_0, _, type_0_0 := s.Operand(v_0, 0)
 			if type_0_0 == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-				finishAddress0(s, v, ruleUitofpV16f32AsCVTUDQ2PSZMMrm_d7ed, instCVTUDQ2PSZMMrm, v_0_0) {
+				finishAddress(s, v, ruleUitofpV16f32AsCVTUDQ2PSZMMrm_d7ed, instCVTUDQ2PSZMMrm, v_0_0) {
 				return true
 			}
 		}
@@ -3738,7 +3738,7 @@ func chooseUitofp(s *match.Selector, v op.Value) bool {
 		if op_0 == op.Load && type_0 == v2i64 && s.Covers(v_0) {
 			v_0_0, _, type_0_0 := s.Operand(v_0, 0)
 			if type_0_0 == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-				finishAddress0(s, v, ruleUitofpV2f64AsCVTUQQ2PDXMMrm_4277, instCVTUQQ2PDXMMrm, v_0_0) {
+				finishAddress(s, v, ruleUitofpV2f64AsCVTUQQ2PDXMMrm_4277, instCVTUQQ2PDXMMrm, v_0_0) {
 				return true
 			}
 		}
@@ -3789,7 +3789,7 @@ func chooseUitofpV4f32(s *match.Selector, v op.Value) bool {
 			if s.Covers(v_0) {
 				v_0_0, _, type_0_0 := s.Operand(v_0, 0)
 				if type_0_0 == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-					finishAddress0(s, v, ruleUitofpV4f32AsCVTUDQ2PSXMMrm_b0e8, instCVTUDQ2PSXMMrm, v_0_0) {
+					finishAddress(s, v, ruleUitofpV4f32AsCVTUDQ2PSXMMrm_b0e8, instCVTUDQ2PSXMMrm, v_0_0) {
 					return true
 				}
 			}
@@ -3797,7 +3797,7 @@ func chooseUitofpV4f32(s *match.Selector, v op.Value) bool {
 			if s.Covers(v_0) {
 				v_0_0, _, type_0_0 := s.Operand(v_0, 0)
 				if type_0_0 == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-					finishAddress0(s, v, ruleUitofpV4f32AsCVTUQQ2PSYMMrm_86e0, instCVTUQQ2PSYMMrm, v_0_0) {
+					finishAddress(s, v, ruleUitofpV4f32AsCVTUQQ2PSYMMrm_86e0, instCVTUQQ2PSYMMrm, v_0_0) {
 					return true
 				}
 			}
@@ -3826,7 +3826,7 @@ func chooseUitofpV8f32(s *match.Selector, v op.Value) bool {
 			if s.Covers(v_0) {
 				v_0_0, _, type_0_0 := s.Operand(v_0, 0)
 				if type_0_0 == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-					finishAddress0(s, v, ruleUitofpV8f32AsCVTUDQ2PSYMMrm_f97d, instCVTUDQ2PSYMMrm, v_0_0) {
+					finishAddress(s, v, ruleUitofpV8f32AsCVTUDQ2PSYMMrm_f97d, instCVTUDQ2PSYMMrm, v_0_0) {
 					return true
 				}
 			}
@@ -3834,7 +3834,7 @@ func chooseUitofpV8f32(s *match.Selector, v op.Value) bool {
 			if s.Covers(v_0) {
 				v_0_0, _, type_0_0 := s.Operand(v_0, 0)
 				if type_0_0 == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-					finishAddress0(s, v, ruleUitofpV8f32AsCVTUQQ2PSZMMrm_3cff, instCVTUQQ2PSZMMrm, v_0_0) {
+					finishAddress(s, v, ruleUitofpV8f32AsCVTUQQ2PSZMMrm_3cff, instCVTUQQ2PSZMMrm, v_0_0) {
 					return true
 				}
 			}
@@ -3863,7 +3863,7 @@ func chooseUitofpV4f64(s *match.Selector, v op.Value) bool {
 			if s.Covers(v_0) {
 				v_0_0, _, type_0_0 := s.Operand(v_0, 0)
 				if type_0_0 == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-					finishAddress0(s, v, ruleUitofpV4f64AsCVTUDQ2PDYMMrm_2ad5, instCVTUDQ2PDYMMrm, v_0_0) {
+					finishAddress(s, v, ruleUitofpV4f64AsCVTUDQ2PDYMMrm_2ad5, instCVTUDQ2PDYMMrm, v_0_0) {
 					return true
 				}
 			}
@@ -3871,7 +3871,7 @@ func chooseUitofpV4f64(s *match.Selector, v op.Value) bool {
 			if s.Covers(v_0) {
 				v_0_0, _, type_0_0 := s.Operand(v_0, 0)
 				if type_0_0 == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-					finishAddress0(s, v, ruleUitofpV4f64AsCVTUQQ2PDYMMrm_63fc, instCVTUQQ2PDYMMrm, v_0_0) {
+					finishAddress(s, v, ruleUitofpV4f64AsCVTUQQ2PDYMMrm_63fc, instCVTUQQ2PDYMMrm, v_0_0) {
 					return true
 				}
 			}
@@ -3900,7 +3900,7 @@ func chooseUitofpV8f64(s *match.Selector, v op.Value) bool {
 			if s.Covers(v_0) {
 				v_0_0, _, type_0_0 := s.Operand(v_0, 0)
 				if type_0_0 == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-					finishAddress0(s, v, ruleUitofpV8f64AsCVTUDQ2PDZMMrm_85f2, instCVTUDQ2PDZMMrm, v_0_0) {
+					finishAddress(s, v, ruleUitofpV8f64AsCVTUDQ2PDZMMrm_85f2, instCVTUDQ2PDZMMrm, v_0_0) {
 					return true
 				}
 			}
@@ -3908,7 +3908,7 @@ func chooseUitofpV8f64(s *match.Selector, v op.Value) bool {
 			if s.Covers(v_0) {
 				v_0_0, _, type_0_0 := s.Operand(v_0, 0)
 				if type_0_0 == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-					finishAddress0(s, v, ruleUitofpV8f64AsCVTUQQ2PDZMMrm_8cb3, instCVTUQQ2PDZMMrm, v_0_0) {
+					finishAddress(s, v, ruleUitofpV8f64AsCVTUQQ2PDZMMrm_8cb3, instCVTUQQ2PDZMMrm, v_0_0) {
 					return true
 				}
 			}

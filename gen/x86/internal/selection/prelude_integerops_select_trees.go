@@ -44,7 +44,7 @@ func chooseSub(s *match.Selector, v op.Value) bool {
 		if op_1 == op.Load && s.Covers(v_1) {
 			v_1_0, _, type_1_0 := s.Operand(v_1, 0)
 			if type_1_0 == i64 && s.Supports(hasAvx|hasAvx2, 0) &&
-				finishRegAddress0(s, v, rulePSUBBYMMrm, instPSUBBYMMrm, v_0, v_1_0) {
+				finishRegAddress(s, v, rulePSUBBYMMrm, instPSUBBYMMrm, v_0, v_1_0) {
 				return true
 			}
 		}
@@ -55,7 +55,7 @@ func chooseSub(s *match.Selector, v op.Value) bool {
 		if op_1 == op.Load && s.Covers(v_1) {
 			v_1_0, _, type_1_0 := s.Operand(v_1, 0)
 			if type_1_0 == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-				finishRegAddress0(s, v, rulePSUBBZMMrm, instPSUBBZMMrm, v_0, v_1_0) {
+				finishRegAddress(s, v, rulePSUBBZMMrm, instPSUBBZMMrm, v_0, v_1_0) {
 				return true
 			}
 		}
@@ -71,7 +71,7 @@ func chooseSub(s *match.Selector, v op.Value) bool {
 		if op_1 == op.Load && s.Covers(v_1) {
 			v_1_0, _, type_1_0 := s.Operand(v_1, 0)
 			if type_1_0 == i64 && s.Supports(hasAvx|hasAvx2, 0) &&
-				finishRegAddress0(s, v, rulePSUBWYMMrm, instPSUBWYMMrm, v_0, v_1_0) {
+				finishRegAddress(s, v, rulePSUBWYMMrm, instPSUBWYMMrm, v_0, v_1_0) {
 				return true
 			}
 		}
@@ -82,7 +82,7 @@ func chooseSub(s *match.Selector, v op.Value) bool {
 		if op_1 == op.Load && s.Covers(v_1) {
 			v_1_0, _, type_1_0 := s.Operand(v_1, 0)
 			if type_1_0 == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-				finishRegAddress0(s, v, rulePSUBWZMMrm, instPSUBWZMMrm, v_0, v_1_0) {
+				finishRegAddress(s, v, rulePSUBWZMMrm, instPSUBWZMMrm, v_0, v_1_0) {
 				return true
 			}
 		}
@@ -98,7 +98,7 @@ func chooseSub(s *match.Selector, v op.Value) bool {
 		if op_1 == op.Load && s.Covers(v_1) {
 			v_1_0, _, type_1_0 := s.Operand(v_1, 0)
 			if type_1_0 == i64 && s.Supports(hasAvx|hasAvx2, 0) &&
-				finishRegAddress0(s, v, rulePSUBDYMMrm, instPSUBDYMMrm, v_0, v_1_0) {
+				finishRegAddress(s, v, rulePSUBDYMMrm, instPSUBDYMMrm, v_0, v_1_0) {
 				return true
 			}
 		}
@@ -109,7 +109,7 @@ func chooseSub(s *match.Selector, v op.Value) bool {
 		if op_1 == op.Load && s.Covers(v_1) {
 			v_1_0, _, type_1_0 := s.Operand(v_1, 0)
 			if type_1_0 == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-				finishRegAddress0(s, v, rulePSUBDZMMrm, instPSUBDZMMrm, v_0, v_1_0) {
+				finishRegAddress(s, v, rulePSUBDZMMrm, instPSUBDZMMrm, v_0, v_1_0) {
 				return true
 			}
 		}
@@ -125,7 +125,7 @@ func chooseSub(s *match.Selector, v op.Value) bool {
 		if op_1 == op.Load && s.Covers(v_1) {
 			v_1_0, _, type_1_0 := s.Operand(v_1, 0)
 			if type_1_0 == i64 && s.Supports(hasAvx|hasAvx2, 0) &&
-				finishRegAddress0(s, v, rulePSUBQYMMrm, instPSUBQYMMrm, v_0, v_1_0) {
+				finishRegAddress(s, v, rulePSUBQYMMrm, instPSUBQYMMrm, v_0, v_1_0) {
 				return true
 			}
 		}
@@ -136,7 +136,7 @@ func chooseSub(s *match.Selector, v op.Value) bool {
 		if op_1 == op.Load && s.Covers(v_1) {
 			v_1_0, _, type_1_0 := s.Operand(v_1, 0)
 			if type_1_0 == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-				finishRegAddress0(s, v, rulePSUBQZMMrm, instPSUBQZMMrm, v_0, v_1_0) {
+				finishRegAddress(s, v, rulePSUBQZMMrm, instPSUBQZMMrm, v_0, v_1_0) {
 				return true
 			}
 		}
@@ -193,7 +193,7 @@ func chooseSubI32(s *match.Selector, v op.Value) bool {
 	case op.Load:
 		if s.Covers(v_1) {
 			v_1_0, _, type_1_0 := s.Operand(v_1, 0)
-			if type_1_0 == i64 && finishRegAddress0(s, v, ruleSUB32rm, instSUB32rm, v_0, v_1_0) {
+			if type_1_0 == i64 && finishRegAddress(s, v, ruleSUB32rm, instSUB32rm, v_0, v_1_0) {
 				return true
 			}
 		}
@@ -249,7 +249,7 @@ func chooseSubI64(s *match.Selector, v op.Value) bool {
 	case op.Load:
 		if s.Covers(v_1) {
 			v_1_0, _, type_1_0 := s.Operand(v_1, 0)
-			if type_1_0 == i64 && finishRegAddress0(s, v, ruleSUB64rm, instSUB64rm, v_0, v_1_0) {
+			if type_1_0 == i64 && finishRegAddress(s, v, ruleSUB64rm, instSUB64rm, v_0, v_1_0) {
 				return true
 			}
 		}
@@ -298,13 +298,13 @@ func chooseSubV16i8(s *match.Selector, v op.Value) bool {
 		if s.IsAligned(v_1, 16) {
 			v_1_0, _, type_1_0 := s.Operand(v_1, 0)
 			if type_1_0 == i64 && s.Supports(0, hasAvx) &&
-				finishRegAddress0(s, v, rulePSUBBSSErm, instPSUBBSSErm, v_0, v_1_0) {
+				finishRegAddress(s, v, rulePSUBBSSErm, instPSUBBSSErm, v_0, v_1_0) {
 				return true
 			}
 		}
 		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
 		if type_1_0 == i64 && s.Supports(hasAvx, 0) &&
-			finishRegAddress0(s, v, rulePSUBBXMMrm, instPSUBBXMMrm, v_0, v_1_0) {
+			finishRegAddress(s, v, rulePSUBBXMMrm, instPSUBBXMMrm, v_0, v_1_0) {
 			return true
 		}
 	}
@@ -324,13 +324,13 @@ func chooseSubV8i16(s *match.Selector, v op.Value) bool {
 		if s.IsAligned(v_1, 16) {
 			v_1_0, _, type_1_0 := s.Operand(v_1, 0)
 			if type_1_0 == i64 && s.Supports(0, hasAvx) &&
-				finishRegAddress0(s, v, rulePSUBWSSErm, instPSUBWSSErm, v_0, v_1_0) {
+				finishRegAddress(s, v, rulePSUBWSSErm, instPSUBWSSErm, v_0, v_1_0) {
 				return true
 			}
 		}
 		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
 		if type_1_0 == i64 && s.Supports(hasAvx, 0) &&
-			finishRegAddress0(s, v, rulePSUBWXMMrm, instPSUBWXMMrm, v_0, v_1_0) {
+			finishRegAddress(s, v, rulePSUBWXMMrm, instPSUBWXMMrm, v_0, v_1_0) {
 			return true
 		}
 	}
@@ -350,13 +350,13 @@ func chooseSubV4i32(s *match.Selector, v op.Value) bool {
 		if s.IsAligned(v_1, 16) {
 			v_1_0, _, type_1_0 := s.Operand(v_1, 0)
 			if type_1_0 == i64 && s.Supports(0, hasAvx) &&
-				finishRegAddress0(s, v, rulePSUBDSSErm, instPSUBDSSErm, v_0, v_1_0) {
+				finishRegAddress(s, v, rulePSUBDSSErm, instPSUBDSSErm, v_0, v_1_0) {
 				return true
 			}
 		}
 		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
 		if type_1_0 == i64 && s.Supports(hasAvx, 0) &&
-			finishRegAddress0(s, v, rulePSUBDXMMrm, instPSUBDXMMrm, v_0, v_1_0) {
+			finishRegAddress(s, v, rulePSUBDXMMrm, instPSUBDXMMrm, v_0, v_1_0) {
 			return true
 		}
 	}
@@ -376,13 +376,13 @@ func chooseSubV2i64(s *match.Selector, v op.Value) bool {
 		if s.IsAligned(v_1, 16) {
 			v_1_0, _, type_1_0 := s.Operand(v_1, 0)
 			if type_1_0 == i64 && s.Supports(0, hasAvx) &&
-				finishRegAddress0(s, v, rulePSUBQSSErm, instPSUBQSSErm, v_0, v_1_0) {
+				finishRegAddress(s, v, rulePSUBQSSErm, instPSUBQSSErm, v_0, v_1_0) {
 				return true
 			}
 		}
 		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
 		if type_1_0 == i64 && s.Supports(hasAvx, 0) &&
-			finishRegAddress0(s, v, rulePSUBQXMMrm, instPSUBQXMMrm, v_0, v_1_0) {
+			finishRegAddress(s, v, rulePSUBQXMMrm, instPSUBQXMMrm, v_0, v_1_0) {
 			return true
 		}
 	}
@@ -640,14 +640,14 @@ func chooseAddI32(s *match.Selector, v op.Value) bool {
 	case op.Load:
 		if s.Covers(v_1) {
 			v_1_0, _, type_1_0 := s.Operand(v_1, 0)
-			if type_1_0 == i64 && finishRegAddress0(s, v, ruleADD32rm, instADD32rm, v_0, v_1_0) {
+			if type_1_0 == i64 && finishRegAddress(s, v, ruleADD32rm, instADD32rm, v_0, v_1_0) {
 				return true
 			}
 		}
 	}
 	if op_0 == op.Load && s.Covers(v_0) {
 		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
-		if type_0_0 == i64 && finishRegAddress0(s, v, ruleADD32rm, instADD32rm, v_1, v_0_0) {
+		if type_0_0 == i64 && finishRegAddress(s, v, ruleADD32rm, instADD32rm, v_1, v_0_0) {
 			return true
 		}
 	}
@@ -814,7 +814,7 @@ func chooseAddI64(s *match.Selector, v op.Value) bool {
 	case op.Load:
 		if s.Covers(v_1) {
 			v_1_0, _, type_1_0 := s.Operand(v_1, 0)
-			if type_1_0 == i64 && finishRegAddress0(s, v, ruleADD64rm, instADD64rm, v_0, v_1_0) {
+			if type_1_0 == i64 && finishRegAddress(s, v, ruleADD64rm, instADD64rm, v_0, v_1_0) {
 				return true
 			}
 		}
@@ -823,16 +823,16 @@ func chooseAddI64(s *match.Selector, v op.Value) bool {
 	case op.Load:
 		if s.Covers(v_0) {
 			v_0_0, _, type_0_0 := s.Operand(v_0, 0)
-			if type_0_0 == i64 && finishRegAddress0(s, v, ruleADD64rm, instADD64rm, v_1, v_0_0) {
+			if type_0_0 == i64 && finishRegAddress(s, v, ruleADD64rm, instADD64rm, v_1, v_0_0) {
 				return true
 			}
 		}
 	case op.Slot:
-		if finishAddress0(s, v, ruleAddI64AsLEA64_431f, instLEA64, v) {
+		if finishAddress(s, v, ruleAddI64AsLEA64_431f, instLEA64, v) {
 			return true
 		}
 	}
-	if op_1 == op.Slot && finishAddress0(s, v, ruleAddI64AsLEA64_431f, instLEA64, v) {
+	if op_1 == op.Slot && finishAddress(s, v, ruleAddI64AsLEA64_431f, instLEA64, v) {
 		return true
 	}
 	if finishRegReg(s, v, ruleLEA64rr, instLEA64rr, v_0, v_1) {
@@ -847,28 +847,28 @@ func chooseAddV16i8(s *match.Selector, v op.Value) bool {
 	if op_1 == op.Load && s.Covers(v_1) && s.IsAligned(v_1, 16) {
 		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
 		if type_1_0 == i64 && s.Supports(0, hasAvx) &&
-			finishRegAddress0(s, v, rulePADDBSSErm, instPADDBSSErm, v_0, v_1_0) {
+			finishRegAddress(s, v, rulePADDBSSErm, instPADDBSSErm, v_0, v_1_0) {
 			return true
 		}
 	}
 	if op_0 == op.Load && s.Covers(v_0) && s.IsAligned(v_0, 16) {
 		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
 		if type_0_0 == i64 && s.Supports(0, hasAvx) &&
-			finishRegAddress0(s, v, rulePADDBSSErm, instPADDBSSErm, v_1, v_0_0) {
+			finishRegAddress(s, v, rulePADDBSSErm, instPADDBSSErm, v_1, v_0_0) {
 			return true
 		}
 	}
 	if op_1 == op.Load && s.Covers(v_1) {
 		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
 		if type_1_0 == i64 && s.Supports(hasAvx, 0) &&
-			finishRegAddress0(s, v, rulePADDBXMMrm, instPADDBXMMrm, v_0, v_1_0) {
+			finishRegAddress(s, v, rulePADDBXMMrm, instPADDBXMMrm, v_0, v_1_0) {
 			return true
 		}
 	}
 	if op_0 == op.Load && s.Covers(v_0) {
 		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
 		if type_0_0 == i64 && s.Supports(hasAvx, 0) &&
-			finishRegAddress0(s, v, rulePADDBXMMrm, instPADDBXMMrm, v_1, v_0_0) {
+			finishRegAddress(s, v, rulePADDBXMMrm, instPADDBXMMrm, v_1, v_0_0) {
 			return true
 		}
 	}
@@ -887,14 +887,14 @@ func chooseAddV32i8(s *match.Selector, v op.Value) bool {
 	if op_1 == op.Load && s.Covers(v_1) {
 		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
 		if type_1_0 == i64 && s.Supports(hasAvx|hasAvx2, 0) &&
-			finishRegAddress0(s, v, rulePADDBYMMrm, instPADDBYMMrm, v_0, v_1_0) {
+			finishRegAddress(s, v, rulePADDBYMMrm, instPADDBYMMrm, v_0, v_1_0) {
 			return true
 		}
 	}
 	if op_0 == op.Load && s.Covers(v_0) {
 		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
 		if type_0_0 == i64 && s.Supports(hasAvx|hasAvx2, 0) &&
-			finishRegAddress0(s, v, rulePADDBYMMrm, instPADDBYMMrm, v_1, v_0_0) {
+			finishRegAddress(s, v, rulePADDBYMMrm, instPADDBYMMrm, v_1, v_0_0) {
 			return true
 		}
 	}
@@ -910,14 +910,14 @@ func chooseAddV64i8(s *match.Selector, v op.Value) bool {
 	if op_1 == op.Load && s.Covers(v_1) {
 		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
 		if type_1_0 == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-			finishRegAddress0(s, v, rulePADDBZMMrm, instPADDBZMMrm, v_0, v_1_0) {
+			finishRegAddress(s, v, rulePADDBZMMrm, instPADDBZMMrm, v_0, v_1_0) {
 			return true
 		}
 	}
 	if op_0 == op.Load && s.Covers(v_0) {
 		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
 		if type_0_0 == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-			finishRegAddress0(s, v, rulePADDBZMMrm, instPADDBZMMrm, v_1, v_0_0) {
+			finishRegAddress(s, v, rulePADDBZMMrm, instPADDBZMMrm, v_1, v_0_0) {
 			return true
 		}
 	}
@@ -934,28 +934,28 @@ func chooseAddV8i16(s *match.Selector, v op.Value) bool {
 	if op_1 == op.Load && s.Covers(v_1) && s.IsAligned(v_1, 16) {
 		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
 		if type_1_0 == i64 && s.Supports(0, hasAvx) &&
-			finishRegAddress0(s, v, rulePADDWSSErm, instPADDWSSErm, v_0, v_1_0) {
+			finishRegAddress(s, v, rulePADDWSSErm, instPADDWSSErm, v_0, v_1_0) {
 			return true
 		}
 	}
 	if op_0 == op.Load && s.Covers(v_0) && s.IsAligned(v_0, 16) {
 		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
 		if type_0_0 == i64 && s.Supports(0, hasAvx) &&
-			finishRegAddress0(s, v, rulePADDWSSErm, instPADDWSSErm, v_1, v_0_0) {
+			finishRegAddress(s, v, rulePADDWSSErm, instPADDWSSErm, v_1, v_0_0) {
 			return true
 		}
 	}
 	if op_1 == op.Load && s.Covers(v_1) {
 		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
 		if type_1_0 == i64 && s.Supports(hasAvx, 0) &&
-			finishRegAddress0(s, v, rulePADDWXMMrm, instPADDWXMMrm, v_0, v_1_0) {
+			finishRegAddress(s, v, rulePADDWXMMrm, instPADDWXMMrm, v_0, v_1_0) {
 			return true
 		}
 	}
 	if op_0 == op.Load && s.Covers(v_0) {
 		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
 		if type_0_0 == i64 && s.Supports(hasAvx, 0) &&
-			finishRegAddress0(s, v, rulePADDWXMMrm, instPADDWXMMrm, v_1, v_0_0) {
+			finishRegAddress(s, v, rulePADDWXMMrm, instPADDWXMMrm, v_1, v_0_0) {
 			return true
 		}
 	}
@@ -974,14 +974,14 @@ func chooseAddV16i16(s *match.Selector, v op.Value) bool {
 	if op_1 == op.Load && s.Covers(v_1) {
 		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
 		if type_1_0 == i64 && s.Supports(hasAvx|hasAvx2, 0) &&
-			finishRegAddress0(s, v, rulePADDWYMMrm, instPADDWYMMrm, v_0, v_1_0) {
+			finishRegAddress(s, v, rulePADDWYMMrm, instPADDWYMMrm, v_0, v_1_0) {
 			return true
 		}
 	}
 	if op_0 == op.Load && s.Covers(v_0) {
 		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
 		if type_0_0 == i64 && s.Supports(hasAvx|hasAvx2, 0) &&
-			finishRegAddress0(s, v, rulePADDWYMMrm, instPADDWYMMrm, v_1, v_0_0) {
+			finishRegAddress(s, v, rulePADDWYMMrm, instPADDWYMMrm, v_1, v_0_0) {
 			return true
 		}
 	}
@@ -997,14 +997,14 @@ func chooseAddV32i16(s *match.Selector, v op.Value) bool {
 	if op_1 == op.Load && s.Covers(v_1) {
 		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
 		if type_1_0 == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-			finishRegAddress0(s, v, rulePADDWZMMrm, instPADDWZMMrm, v_0, v_1_0) {
+			finishRegAddress(s, v, rulePADDWZMMrm, instPADDWZMMrm, v_0, v_1_0) {
 			return true
 		}
 	}
 	if op_0 == op.Load && s.Covers(v_0) {
 		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
 		if type_0_0 == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-			finishRegAddress0(s, v, rulePADDWZMMrm, instPADDWZMMrm, v_1, v_0_0) {
+			finishRegAddress(s, v, rulePADDWZMMrm, instPADDWZMMrm, v_1, v_0_0) {
 			return true
 		}
 	}
@@ -1021,28 +1021,28 @@ func chooseAddV4i32(s *match.Selector, v op.Value) bool {
 	if op_1 == op.Load && s.Covers(v_1) && s.IsAligned(v_1, 16) {
 		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
 		if type_1_0 == i64 && s.Supports(0, hasAvx) &&
-			finishRegAddress0(s, v, rulePADDDSSErm, instPADDDSSErm, v_0, v_1_0) {
+			finishRegAddress(s, v, rulePADDDSSErm, instPADDDSSErm, v_0, v_1_0) {
 			return true
 		}
 	}
 	if op_0 == op.Load && s.Covers(v_0) && s.IsAligned(v_0, 16) {
 		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
 		if type_0_0 == i64 && s.Supports(0, hasAvx) &&
-			finishRegAddress0(s, v, rulePADDDSSErm, instPADDDSSErm, v_1, v_0_0) {
+			finishRegAddress(s, v, rulePADDDSSErm, instPADDDSSErm, v_1, v_0_0) {
 			return true
 		}
 	}
 	if op_1 == op.Load && s.Covers(v_1) {
 		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
 		if type_1_0 == i64 && s.Supports(hasAvx, 0) &&
-			finishRegAddress0(s, v, rulePADDDXMMrm, instPADDDXMMrm, v_0, v_1_0) {
+			finishRegAddress(s, v, rulePADDDXMMrm, instPADDDXMMrm, v_0, v_1_0) {
 			return true
 		}
 	}
 	if op_0 == op.Load && s.Covers(v_0) {
 		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
 		if type_0_0 == i64 && s.Supports(hasAvx, 0) &&
-			finishRegAddress0(s, v, rulePADDDXMMrm, instPADDDXMMrm, v_1, v_0_0) {
+			finishRegAddress(s, v, rulePADDDXMMrm, instPADDDXMMrm, v_1, v_0_0) {
 			return true
 		}
 	}
@@ -1061,14 +1061,14 @@ func chooseAddV8i32(s *match.Selector, v op.Value) bool {
 	if op_1 == op.Load && s.Covers(v_1) {
 		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
 		if type_1_0 == i64 && s.Supports(hasAvx|hasAvx2, 0) &&
-			finishRegAddress0(s, v, rulePADDDYMMrm, instPADDDYMMrm, v_0, v_1_0) {
+			finishRegAddress(s, v, rulePADDDYMMrm, instPADDDYMMrm, v_0, v_1_0) {
 			return true
 		}
 	}
 	if op_0 == op.Load && s.Covers(v_0) {
 		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
 		if type_0_0 == i64 && s.Supports(hasAvx|hasAvx2, 0) &&
-			finishRegAddress0(s, v, rulePADDDYMMrm, instPADDDYMMrm, v_1, v_0_0) {
+			finishRegAddress(s, v, rulePADDDYMMrm, instPADDDYMMrm, v_1, v_0_0) {
 			return true
 		}
 	}
@@ -1084,14 +1084,14 @@ func chooseAddV16i32(s *match.Selector, v op.Value) bool {
 	if op_1 == op.Load && s.Covers(v_1) {
 		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
 		if type_1_0 == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-			finishRegAddress0(s, v, rulePADDDZMMrm, instPADDDZMMrm, v_0, v_1_0) {
+			finishRegAddress(s, v, rulePADDDZMMrm, instPADDDZMMrm, v_0, v_1_0) {
 			return true
 		}
 	}
 	if op_0 == op.Load && s.Covers(v_0) {
 		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
 		if type_0_0 == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-			finishRegAddress0(s, v, rulePADDDZMMrm, instPADDDZMMrm, v_1, v_0_0) {
+			finishRegAddress(s, v, rulePADDDZMMrm, instPADDDZMMrm, v_1, v_0_0) {
 			return true
 		}
 	}
@@ -1108,28 +1108,28 @@ func chooseAddV2i64(s *match.Selector, v op.Value) bool {
 	if op_1 == op.Load && s.Covers(v_1) && s.IsAligned(v_1, 16) {
 		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
 		if type_1_0 == i64 && s.Supports(0, hasAvx) &&
-			finishRegAddress0(s, v, rulePADDQSSErm, instPADDQSSErm, v_0, v_1_0) {
+			finishRegAddress(s, v, rulePADDQSSErm, instPADDQSSErm, v_0, v_1_0) {
 			return true
 		}
 	}
 	if op_0 == op.Load && s.Covers(v_0) && s.IsAligned(v_0, 16) {
 		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
 		if type_0_0 == i64 && s.Supports(0, hasAvx) &&
-			finishRegAddress0(s, v, rulePADDQSSErm, instPADDQSSErm, v_1, v_0_0) {
+			finishRegAddress(s, v, rulePADDQSSErm, instPADDQSSErm, v_1, v_0_0) {
 			return true
 		}
 	}
 	if op_1 == op.Load && s.Covers(v_1) {
 		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
 		if type_1_0 == i64 && s.Supports(hasAvx, 0) &&
-			finishRegAddress0(s, v, rulePADDQXMMrm, instPADDQXMMrm, v_0, v_1_0) {
+			finishRegAddress(s, v, rulePADDQXMMrm, instPADDQXMMrm, v_0, v_1_0) {
 			return true
 		}
 	}
 	if op_0 == op.Load && s.Covers(v_0) {
 		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
 		if type_0_0 == i64 && s.Supports(hasAvx, 0) &&
-			finishRegAddress0(s, v, rulePADDQXMMrm, instPADDQXMMrm, v_1, v_0_0) {
+			finishRegAddress(s, v, rulePADDQXMMrm, instPADDQXMMrm, v_1, v_0_0) {
 			return true
 		}
 	}
@@ -1148,14 +1148,14 @@ func chooseAddV4i64(s *match.Selector, v op.Value) bool {
 	if op_1 == op.Load && s.Covers(v_1) {
 		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
 		if type_1_0 == i64 && s.Supports(hasAvx|hasAvx2, 0) &&
-			finishRegAddress0(s, v, rulePADDQYMMrm, instPADDQYMMrm, v_0, v_1_0) {
+			finishRegAddress(s, v, rulePADDQYMMrm, instPADDQYMMrm, v_0, v_1_0) {
 			return true
 		}
 	}
 	if op_0 == op.Load && s.Covers(v_0) {
 		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
 		if type_0_0 == i64 && s.Supports(hasAvx|hasAvx2, 0) &&
-			finishRegAddress0(s, v, rulePADDQYMMrm, instPADDQYMMrm, v_1, v_0_0) {
+			finishRegAddress(s, v, rulePADDQYMMrm, instPADDQYMMrm, v_1, v_0_0) {
 			return true
 		}
 	}
@@ -1171,14 +1171,14 @@ func chooseAddV8i64(s *match.Selector, v op.Value) bool {
 	if op_1 == op.Load && s.Covers(v_1) {
 		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
 		if type_1_0 == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-			finishRegAddress0(s, v, rulePADDQZMMrm, instPADDQZMMrm, v_0, v_1_0) {
+			finishRegAddress(s, v, rulePADDQZMMrm, instPADDQZMMrm, v_0, v_1_0) {
 			return true
 		}
 	}
 	if op_0 == op.Load && s.Covers(v_0) {
 		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
 		if type_0_0 == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-			finishRegAddress0(s, v, rulePADDQZMMrm, instPADDQZMMrm, v_1, v_0_0) {
+			finishRegAddress(s, v, rulePADDQZMMrm, instPADDQZMMrm, v_1, v_0_0) {
 			return true
 		}
 	}
@@ -1271,7 +1271,7 @@ func chooseMulI32(s *match.Selector, v op.Value) bool {
 	if op_0 == op.Load && s.Covers(v_0) {
 		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
 		if type_0_0 == i64 && op_1 == op.Const && s.InRange(v_1, -2147483648, 2147483647) &&
-			finishAddress0Signed(s, v, ruleIMUL32mi, instIMUL32mi, v_0_0, v_1) {
+			finishAddressSigned(s, v, ruleIMUL32mi, instIMUL32mi, v_0_0, v_1) {
 			return true
 		}
 	}
@@ -1309,14 +1309,14 @@ func chooseMulI32(s *match.Selector, v op.Value) bool {
 	case op.Load:
 		if s.Covers(v_1) {
 			v_1_0, _, type_1_0 := s.Operand(v_1, 0)
-			if type_1_0 == i64 && finishRegAddress0(s, v, ruleIMUL32rm, instIMUL32rm, v_0, v_1_0) {
+			if type_1_0 == i64 && finishRegAddress(s, v, ruleIMUL32rm, instIMUL32rm, v_0, v_1_0) {
 				return true
 			}
 		}
 	}
 	if op_0 == op.Load && s.Covers(v_0) {
 		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
-		if type_0_0 == i64 && finishRegAddress0(s, v, ruleIMUL32rm, instIMUL32rm, v_1, v_0_0) {
+		if type_0_0 == i64 && finishRegAddress(s, v, ruleIMUL32rm, instIMUL32rm, v_1, v_0_0) {
 			return true
 		}
 	}
@@ -1332,7 +1332,7 @@ func chooseMulI64(s *match.Selector, v op.Value) bool {
 	if op_0 == op.Load && s.Covers(v_0) {
 		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
 		if type_0_0 == i64 && op_1 == op.Const && s.InRange(v_1, -2147483648, 2147483647) &&
-			finishAddress0Signed(s, v, ruleIMUL64mi, instIMUL64mi, v_0_0, v_1) {
+			finishAddressSigned(s, v, ruleIMUL64mi, instIMUL64mi, v_0_0, v_1) {
 			return true
 		}
 	}
@@ -1370,14 +1370,14 @@ func chooseMulI64(s *match.Selector, v op.Value) bool {
 	case op.Load:
 		if s.Covers(v_1) {
 			v_1_0, _, type_1_0 := s.Operand(v_1, 0)
-			if type_1_0 == i64 && finishRegAddress0(s, v, ruleIMUL64rm, instIMUL64rm, v_0, v_1_0) {
+			if type_1_0 == i64 && finishRegAddress(s, v, ruleIMUL64rm, instIMUL64rm, v_0, v_1_0) {
 				return true
 			}
 		}
 	}
 	if op_0 == op.Load && s.Covers(v_0) {
 		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
-		if type_0_0 == i64 && finishRegAddress0(s, v, ruleIMUL64rm, instIMUL64rm, v_1, v_0_0) {
+		if type_0_0 == i64 && finishRegAddress(s, v, ruleIMUL64rm, instIMUL64rm, v_1, v_0_0) {
 			return true
 		}
 	}
@@ -1393,28 +1393,28 @@ func chooseMulV8i16(s *match.Selector, v op.Value) bool {
 	if op_1 == op.Load && s.Covers(v_1) && s.IsAligned(v_1, 16) {
 		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
 		if type_1_0 == i64 && s.Supports(0, hasAvx) &&
-			finishRegAddress0(s, v, rulePMULLWSSErm, instPMULLWSSErm, v_0, v_1_0) {
+			finishRegAddress(s, v, rulePMULLWSSErm, instPMULLWSSErm, v_0, v_1_0) {
 			return true
 		}
 	}
 	if op_0 == op.Load && s.Covers(v_0) && s.IsAligned(v_0, 16) {
 		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
 		if type_0_0 == i64 && s.Supports(0, hasAvx) &&
-			finishRegAddress0(s, v, rulePMULLWSSErm, instPMULLWSSErm, v_1, v_0_0) {
+			finishRegAddress(s, v, rulePMULLWSSErm, instPMULLWSSErm, v_1, v_0_0) {
 			return true
 		}
 	}
 	if op_1 == op.Load && s.Covers(v_1) {
 		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
 		if type_1_0 == i64 && s.Supports(hasAvx, 0) &&
-			finishRegAddress0(s, v, rulePMULLWXMMrm, instPMULLWXMMrm, v_0, v_1_0) {
+			finishRegAddress(s, v, rulePMULLWXMMrm, instPMULLWXMMrm, v_0, v_1_0) {
 			return true
 		}
 	}
 	if op_0 == op.Load && s.Covers(v_0) {
 		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
 		if type_0_0 == i64 && s.Supports(hasAvx, 0) &&
-			finishRegAddress0(s, v, rulePMULLWXMMrm, instPMULLWXMMrm, v_1, v_0_0) {
+			finishRegAddress(s, v, rulePMULLWXMMrm, instPMULLWXMMrm, v_1, v_0_0) {
 			return true
 		}
 	}
@@ -1433,14 +1433,14 @@ func chooseMulV16i16(s *match.Selector, v op.Value) bool {
 	if op_1 == op.Load && s.Covers(v_1) {
 		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
 		if type_1_0 == i64 && s.Supports(hasAvx|hasAvx2, 0) &&
-			finishRegAddress0(s, v, rulePMULLWYMMrm, instPMULLWYMMrm, v_0, v_1_0) {
+			finishRegAddress(s, v, rulePMULLWYMMrm, instPMULLWYMMrm, v_0, v_1_0) {
 			return true
 		}
 	}
 	if op_0 == op.Load && s.Covers(v_0) {
 		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
 		if type_0_0 == i64 && s.Supports(hasAvx|hasAvx2, 0) &&
-			finishRegAddress0(s, v, rulePMULLWYMMrm, instPMULLWYMMrm, v_1, v_0_0) {
+			finishRegAddress(s, v, rulePMULLWYMMrm, instPMULLWYMMrm, v_1, v_0_0) {
 			return true
 		}
 	}
@@ -1456,14 +1456,14 @@ func chooseMulV32i16(s *match.Selector, v op.Value) bool {
 	if op_1 == op.Load && s.Covers(v_1) {
 		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
 		if type_1_0 == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-			finishRegAddress0(s, v, rulePMULLWZMMrm, instPMULLWZMMrm, v_0, v_1_0) {
+			finishRegAddress(s, v, rulePMULLWZMMrm, instPMULLWZMMrm, v_0, v_1_0) {
 			return true
 		}
 	}
 	if op_0 == op.Load && s.Covers(v_0) {
 		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
 		if type_0_0 == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-			finishRegAddress0(s, v, rulePMULLWZMMrm, instPMULLWZMMrm, v_1, v_0_0) {
+			finishRegAddress(s, v, rulePMULLWZMMrm, instPMULLWZMMrm, v_1, v_0_0) {
 			return true
 		}
 	}
@@ -1480,28 +1480,28 @@ func chooseMulV4i32(s *match.Selector, v op.Value) bool {
 	if op_1 == op.Load && s.Covers(v_1) && s.IsAligned(v_1, 16) {
 		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
 		if type_1_0 == i64 && s.Supports(hasSse41, hasAvx) &&
-			finishRegAddress0(s, v, rulePMULLDSSErm, instPMULLDSSErm, v_0, v_1_0) {
+			finishRegAddress(s, v, rulePMULLDSSErm, instPMULLDSSErm, v_0, v_1_0) {
 			return true
 		}
 	}
 	if op_0 == op.Load && s.Covers(v_0) && s.IsAligned(v_0, 16) {
 		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
 		if type_0_0 == i64 && s.Supports(hasSse41, hasAvx) &&
-			finishRegAddress0(s, v, rulePMULLDSSErm, instPMULLDSSErm, v_1, v_0_0) {
+			finishRegAddress(s, v, rulePMULLDSSErm, instPMULLDSSErm, v_1, v_0_0) {
 			return true
 		}
 	}
 	if op_1 == op.Load && s.Covers(v_1) {
 		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
 		if type_1_0 == i64 && s.Supports(hasSse41|hasAvx, 0) &&
-			finishRegAddress0(s, v, rulePMULLDXMMrm, instPMULLDXMMrm, v_0, v_1_0) {
+			finishRegAddress(s, v, rulePMULLDXMMrm, instPMULLDXMMrm, v_0, v_1_0) {
 			return true
 		}
 	}
 	if op_0 == op.Load && s.Covers(v_0) {
 		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
 		if type_0_0 == i64 && s.Supports(hasSse41|hasAvx, 0) &&
-			finishRegAddress0(s, v, rulePMULLDXMMrm, instPMULLDXMMrm, v_1, v_0_0) {
+			finishRegAddress(s, v, rulePMULLDXMMrm, instPMULLDXMMrm, v_1, v_0_0) {
 			return true
 		}
 	}
@@ -1520,14 +1520,14 @@ func chooseMulV8i32(s *match.Selector, v op.Value) bool {
 	if op_1 == op.Load && s.Covers(v_1) {
 		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
 		if type_1_0 == i64 && s.Supports(hasSse41|hasAvx|hasAvx2, 0) &&
-			finishRegAddress0(s, v, rulePMULLDYMMrm, instPMULLDYMMrm, v_0, v_1_0) {
+			finishRegAddress(s, v, rulePMULLDYMMrm, instPMULLDYMMrm, v_0, v_1_0) {
 			return true
 		}
 	}
 	if op_0 == op.Load && s.Covers(v_0) {
 		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
 		if type_0_0 == i64 && s.Supports(hasSse41|hasAvx|hasAvx2, 0) &&
-			finishRegAddress0(s, v, rulePMULLDYMMrm, instPMULLDYMMrm, v_1, v_0_0) {
+			finishRegAddress(s, v, rulePMULLDYMMrm, instPMULLDYMMrm, v_1, v_0_0) {
 			return true
 		}
 	}
@@ -1543,14 +1543,14 @@ func chooseMulV16i32(s *match.Selector, v op.Value) bool {
 	if op_1 == op.Load && s.Covers(v_1) {
 		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
 		if type_1_0 == i64 && s.Supports(hasSse41|hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-			finishRegAddress0(s, v, rulePMULLDZMMrm, instPMULLDZMMrm, v_0, v_1_0) {
+			finishRegAddress(s, v, rulePMULLDZMMrm, instPMULLDZMMrm, v_0, v_1_0) {
 			return true
 		}
 	}
 	if op_0 == op.Load && s.Covers(v_0) {
 		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
 		if type_0_0 == i64 && s.Supports(hasSse41|hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-			finishRegAddress0(s, v, rulePMULLDZMMrm, instPMULLDZMMrm, v_1, v_0_0) {
+			finishRegAddress(s, v, rulePMULLDZMMrm, instPMULLDZMMrm, v_1, v_0_0) {
 			return true
 		}
 	}
@@ -1567,14 +1567,14 @@ func chooseMulV2i64(s *match.Selector, v op.Value) bool {
 	if op_1 == op.Load && s.Covers(v_1) {
 		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
 		if type_1_0 == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-			finishRegAddress0(s, v, rulePMULLQXMMrm, instPMULLQXMMrm, v_0, v_1_0) {
+			finishRegAddress(s, v, rulePMULLQXMMrm, instPMULLQXMMrm, v_0, v_1_0) {
 			return true
 		}
 	}
 	if op_0 == op.Load && s.Covers(v_0) {
 		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
 		if type_0_0 == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-			finishRegAddress0(s, v, rulePMULLQXMMrm, instPMULLQXMMrm, v_1, v_0_0) {
+			finishRegAddress(s, v, rulePMULLQXMMrm, instPMULLQXMMrm, v_1, v_0_0) {
 			return true
 		}
 	}
@@ -1591,14 +1591,14 @@ func chooseMulV4i64(s *match.Selector, v op.Value) bool {
 	if op_1 == op.Load && s.Covers(v_1) {
 		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
 		if type_1_0 == i64 && s.Supports(hasAvx|hasAvx2|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-			finishRegAddress0(s, v, rulePMULLQYMMrm, instPMULLQYMMrm, v_0, v_1_0) {
+			finishRegAddress(s, v, rulePMULLQYMMrm, instPMULLQYMMrm, v_0, v_1_0) {
 			return true
 		}
 	}
 	if op_0 == op.Load && s.Covers(v_0) {
 		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
 		if type_0_0 == i64 && s.Supports(hasAvx|hasAvx2|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-			finishRegAddress0(s, v, rulePMULLQYMMrm, instPMULLQYMMrm, v_1, v_0_0) {
+			finishRegAddress(s, v, rulePMULLQYMMrm, instPMULLQYMMrm, v_1, v_0_0) {
 			return true
 		}
 	}
@@ -1615,14 +1615,14 @@ func chooseMulV8i64(s *match.Selector, v op.Value) bool {
 	if op_1 == op.Load && s.Covers(v_1) {
 		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
 		if type_1_0 == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-			finishRegAddress0(s, v, rulePMULLQZMMrm, instPMULLQZMMrm, v_0, v_1_0) {
+			finishRegAddress(s, v, rulePMULLQZMMrm, instPMULLQZMMrm, v_0, v_1_0) {
 			return true
 		}
 	}
 	if op_0 == op.Load && s.Covers(v_0) {
 		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
 		if type_0_0 == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-			finishRegAddress0(s, v, rulePMULLQZMMrm, instPMULLQZMMrm, v_1, v_0_0) {
+			finishRegAddress(s, v, rulePMULLQZMMrm, instPMULLQZMMrm, v_1, v_0_0) {
 			return true
 		}
 	}
@@ -1756,7 +1756,7 @@ func chooseAndV16i8(s *match.Selector, v op.Value) bool {
 				if op_1 == op.Load && s.Covers(v_1) {
 					v_1_0, _, type_1_0 := s.Operand(v_1, 0)
 					if type_1_0 == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-						finishRegAddress0(s, v, rulePANDNBEXMMrm, instPANDNBEXMMrm, s.Arg(v_0, 0), v_1_0) {
+						finishRegAddress(s, v, rulePANDNBEXMMrm, instPANDNBEXMMrm, s.Arg(v_0, 0), v_1_0) {
 						return true
 					}
 				}
@@ -1773,7 +1773,7 @@ func chooseAndV16i8(s *match.Selector, v op.Value) bool {
 				v_1_1, op_1_1, _ := s.Operand(v_1, 1)
 				if op_1_1 == op.Const && s.IsNumber(v_1_1, -1) &&
 					s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-					finishRegAddress0(s, v, rulePANDNBEXMMrm, instPANDNBEXMMrm, s.Arg(v_1, 0), v_0_0) {
+					finishRegAddress(s, v, rulePANDNBEXMMrm, instPANDNBEXMMrm, s.Arg(v_1, 0), v_0_0) {
 					return true
 				}
 			}
@@ -1793,7 +1793,7 @@ func chooseAndV16i8(s *match.Selector, v op.Value) bool {
 		if s.Covers(v_1) {
 			v_1_0, _, type_1_0 := s.Operand(v_1, 0)
 			if type_1_0 == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-				finishRegAddress0(s, v, rulePANDBEXMMrm, instPANDBEXMMrm, v_0, v_1_0) {
+				finishRegAddress(s, v, rulePANDBEXMMrm, instPANDBEXMMrm, v_0, v_1_0) {
 				return true
 			}
 		}
@@ -1801,7 +1801,7 @@ func chooseAndV16i8(s *match.Selector, v op.Value) bool {
 	if op_0 == op.Load && s.Covers(v_0) {
 		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
 		if type_0_0 == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-			finishRegAddress0(s, v, rulePANDBEXMMrm, instPANDBEXMMrm, v_1, v_0_0) {
+			finishRegAddress(s, v, rulePANDBEXMMrm, instPANDBEXMMrm, v_1, v_0_0) {
 			return true
 		}
 	}
@@ -1818,13 +1818,13 @@ func chooseAndV16i8(s *match.Selector, v op.Value) bool {
 					if s.IsAligned(v_1, 16) {
 						v_1_0, _, type_1_0 := s.Operand(v_1, 0)
 						if type_1_0 == i64 && s.Supports(0, hasAvx) &&
-							finishRegAddress0(s, v, rulePANDNBSSErm, instPANDNBSSErm, s.Arg(v_0, 0), v_1_0) {
+							finishRegAddress(s, v, rulePANDNBSSErm, instPANDNBSSErm, s.Arg(v_0, 0), v_1_0) {
 							return true
 						}
 					}
 					v_1_0, _, type_1_0 := s.Operand(v_1, 0)
 					if type_1_0 == i64 && s.Supports(hasAvx, 0) &&
-						finishRegAddress0(s, v, rulePANDNBXMMrm, instPANDNBXMMrm, s.Arg(v_0, 0), v_1_0) {
+						finishRegAddress(s, v, rulePANDNBXMMrm, instPANDNBXMMrm, s.Arg(v_0, 0), v_1_0) {
 						return true
 					}
 				}
@@ -1840,7 +1840,7 @@ func chooseAndV16i8(s *match.Selector, v op.Value) bool {
 				if type_0_0 == i64 && op_1 == op.Xor && s.Covers(v_1) {
 					v_1_1, op_1_1, _ := s.Operand(v_1, 1)
 					if op_1_1 == op.Const && s.IsNumber(v_1_1, -1) && s.Supports(0, hasAvx) &&
-						finishRegAddress0(s, v, rulePANDNBSSErm, instPANDNBSSErm, s.Arg(v_1, 0), v_0_0) {
+						finishRegAddress(s, v, rulePANDNBSSErm, instPANDNBSSErm, s.Arg(v_1, 0), v_0_0) {
 						return true
 					}
 				}
@@ -1849,7 +1849,7 @@ func chooseAndV16i8(s *match.Selector, v op.Value) bool {
 			if type_0_0 == i64 && op_1 == op.Xor && s.Covers(v_1) {
 				v_1_1, op_1_1, _ := s.Operand(v_1, 1)
 				if op_1_1 == op.Const && s.IsNumber(v_1_1, -1) && s.Supports(hasAvx, 0) &&
-					finishRegAddress0(s, v, rulePANDNBXMMrm, instPANDNBXMMrm, s.Arg(v_1, 0), v_0_0) {
+					finishRegAddress(s, v, rulePANDNBXMMrm, instPANDNBXMMrm, s.Arg(v_1, 0), v_0_0) {
 					return true
 				}
 			}
@@ -1882,7 +1882,7 @@ func chooseAndV16i8(s *match.Selector, v op.Value) bool {
 		if s.Covers(v_1) && s.IsAligned(v_1, 16) {
 			v_1_0, _, type_1_0 := s.Operand(v_1, 0)
 			if type_1_0 == i64 && s.Supports(0, hasAvx) &&
-				finishRegAddress0(s, v, rulePANDBSSErm, instPANDBSSErm, v_0, v_1_0) {
+				finishRegAddress(s, v, rulePANDBSSErm, instPANDBSSErm, v_0, v_1_0) {
 				return true
 			}
 		}
@@ -1890,21 +1890,21 @@ func chooseAndV16i8(s *match.Selector, v op.Value) bool {
 	if op_0 == op.Load && s.Covers(v_0) && s.IsAligned(v_0, 16) {
 		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
 		if type_0_0 == i64 && s.Supports(0, hasAvx) &&
-			finishRegAddress0(s, v, rulePANDBSSErm, instPANDBSSErm, v_1, v_0_0) {
+			finishRegAddress(s, v, rulePANDBSSErm, instPANDBSSErm, v_1, v_0_0) {
 			return true
 		}
 	}
 	if op_1 == op.Load && s.Covers(v_1) {
 		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
 		if type_1_0 == i64 && s.Supports(hasAvx, 0) &&
-			finishRegAddress0(s, v, rulePANDBXMMrm, instPANDBXMMrm, v_0, v_1_0) {
+			finishRegAddress(s, v, rulePANDBXMMrm, instPANDBXMMrm, v_0, v_1_0) {
 			return true
 		}
 	}
 	if op_0 == op.Load && s.Covers(v_0) {
 		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
 		if type_0_0 == i64 && s.Supports(hasAvx, 0) &&
-			finishRegAddress0(s, v, rulePANDBXMMrm, instPANDBXMMrm, v_1, v_0_0) {
+			finishRegAddress(s, v, rulePANDBXMMrm, instPANDBXMMrm, v_1, v_0_0) {
 			return true
 		}
 	}
@@ -1928,7 +1928,7 @@ func chooseAndV8i16(s *match.Selector, v op.Value) bool {
 				if op_1 == op.Load && s.Covers(v_1) {
 					v_1_0, _, type_1_0 := s.Operand(v_1, 0)
 					if type_1_0 == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-						finishRegAddress0(s, v, rulePANDNWEXMMrm, instPANDNWEXMMrm, s.Arg(v_0, 0), v_1_0) {
+						finishRegAddress(s, v, rulePANDNWEXMMrm, instPANDNWEXMMrm, s.Arg(v_0, 0), v_1_0) {
 						return true
 					}
 				}
@@ -1945,7 +1945,7 @@ func chooseAndV8i16(s *match.Selector, v op.Value) bool {
 				v_1_1, op_1_1, _ := s.Operand(v_1, 1)
 				if op_1_1 == op.Const && s.IsNumber(v_1_1, -1) &&
 					s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-					finishRegAddress0(s, v, rulePANDNWEXMMrm, instPANDNWEXMMrm, s.Arg(v_1, 0), v_0_0) {
+					finishRegAddress(s, v, rulePANDNWEXMMrm, instPANDNWEXMMrm, s.Arg(v_1, 0), v_0_0) {
 					return true
 				}
 			}
@@ -1965,7 +1965,7 @@ func chooseAndV8i16(s *match.Selector, v op.Value) bool {
 		if s.Covers(v_1) {
 			v_1_0, _, type_1_0 := s.Operand(v_1, 0)
 			if type_1_0 == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-				finishRegAddress0(s, v, rulePANDWEXMMrm, instPANDWEXMMrm, v_0, v_1_0) {
+				finishRegAddress(s, v, rulePANDWEXMMrm, instPANDWEXMMrm, v_0, v_1_0) {
 				return true
 			}
 		}
@@ -1973,7 +1973,7 @@ func chooseAndV8i16(s *match.Selector, v op.Value) bool {
 	if op_0 == op.Load && s.Covers(v_0) {
 		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
 		if type_0_0 == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-			finishRegAddress0(s, v, rulePANDWEXMMrm, instPANDWEXMMrm, v_1, v_0_0) {
+			finishRegAddress(s, v, rulePANDWEXMMrm, instPANDWEXMMrm, v_1, v_0_0) {
 			return true
 		}
 	}
@@ -1990,13 +1990,13 @@ func chooseAndV8i16(s *match.Selector, v op.Value) bool {
 					if s.IsAligned(v_1, 16) {
 						v_1_0, _, type_1_0 := s.Operand(v_1, 0)
 						if type_1_0 == i64 && s.Supports(0, hasAvx) &&
-							finishRegAddress0(s, v, rulePANDNWSSErm, instPANDNWSSErm, s.Arg(v_0, 0), v_1_0) {
+							finishRegAddress(s, v, rulePANDNWSSErm, instPANDNWSSErm, s.Arg(v_0, 0), v_1_0) {
 							return true
 						}
 					}
 					v_1_0, _, type_1_0 := s.Operand(v_1, 0)
 					if type_1_0 == i64 && s.Supports(hasAvx, 0) &&
-						finishRegAddress0(s, v, rulePANDNWXMMrm, instPANDNWXMMrm, s.Arg(v_0, 0), v_1_0) {
+						finishRegAddress(s, v, rulePANDNWXMMrm, instPANDNWXMMrm, s.Arg(v_0, 0), v_1_0) {
 						return true
 					}
 				}
@@ -2012,7 +2012,7 @@ func chooseAndV8i16(s *match.Selector, v op.Value) bool {
 				if type_0_0 == i64 && op_1 == op.Xor && s.Covers(v_1) {
 					v_1_1, op_1_1, _ := s.Operand(v_1, 1)
 					if op_1_1 == op.Const && s.IsNumber(v_1_1, -1) && s.Supports(0, hasAvx) &&
-						finishRegAddress0(s, v, rulePANDNWSSErm, instPANDNWSSErm, s.Arg(v_1, 0), v_0_0) {
+						finishRegAddress(s, v, rulePANDNWSSErm, instPANDNWSSErm, s.Arg(v_1, 0), v_0_0) {
 						return true
 					}
 				}
@@ -2021,7 +2021,7 @@ func chooseAndV8i16(s *match.Selector, v op.Value) bool {
 			if type_0_0 == i64 && op_1 == op.Xor && s.Covers(v_1) {
 				v_1_1, op_1_1, _ := s.Operand(v_1, 1)
 				if op_1_1 == op.Const && s.IsNumber(v_1_1, -1) && s.Supports(hasAvx, 0) &&
-					finishRegAddress0(s, v, rulePANDNWXMMrm, instPANDNWXMMrm, s.Arg(v_1, 0), v_0_0) {
+					finishRegAddress(s, v, rulePANDNWXMMrm, instPANDNWXMMrm, s.Arg(v_1, 0), v_0_0) {
 					return true
 				}
 			}
@@ -2054,7 +2054,7 @@ func chooseAndV8i16(s *match.Selector, v op.Value) bool {
 		if s.Covers(v_1) && s.IsAligned(v_1, 16) {
 			v_1_0, _, type_1_0 := s.Operand(v_1, 0)
 			if type_1_0 == i64 && s.Supports(0, hasAvx) &&
-				finishRegAddress0(s, v, rulePANDWSSErm, instPANDWSSErm, v_0, v_1_0) {
+				finishRegAddress(s, v, rulePANDWSSErm, instPANDWSSErm, v_0, v_1_0) {
 				return true
 			}
 		}
@@ -2062,21 +2062,21 @@ func chooseAndV8i16(s *match.Selector, v op.Value) bool {
 	if op_0 == op.Load && s.Covers(v_0) && s.IsAligned(v_0, 16) {
 		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
 		if type_0_0 == i64 && s.Supports(0, hasAvx) &&
-			finishRegAddress0(s, v, rulePANDWSSErm, instPANDWSSErm, v_1, v_0_0) {
+			finishRegAddress(s, v, rulePANDWSSErm, instPANDWSSErm, v_1, v_0_0) {
 			return true
 		}
 	}
 	if op_1 == op.Load && s.Covers(v_1) {
 		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
 		if type_1_0 == i64 && s.Supports(hasAvx, 0) &&
-			finishRegAddress0(s, v, rulePANDWXMMrm, instPANDWXMMrm, v_0, v_1_0) {
+			finishRegAddress(s, v, rulePANDWXMMrm, instPANDWXMMrm, v_0, v_1_0) {
 			return true
 		}
 	}
 	if op_0 == op.Load && s.Covers(v_0) {
 		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
 		if type_0_0 == i64 && s.Supports(hasAvx, 0) &&
-			finishRegAddress0(s, v, rulePANDWXMMrm, instPANDWXMMrm, v_1, v_0_0) {
+			finishRegAddress(s, v, rulePANDWXMMrm, instPANDWXMMrm, v_1, v_0_0) {
 			return true
 		}
 	}
@@ -2100,7 +2100,7 @@ func chooseAndV4i32(s *match.Selector, v op.Value) bool {
 				if op_1 == op.Load && s.Covers(v_1) {
 					v_1_0, _, type_1_0 := s.Operand(v_1, 0)
 					if type_1_0 == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-						finishRegAddress0(s, v, rulePANDNDEXMMrm, instPANDNDEXMMrm, s.Arg(v_0, 0), v_1_0) {
+						finishRegAddress(s, v, rulePANDNDEXMMrm, instPANDNDEXMMrm, s.Arg(v_0, 0), v_1_0) {
 						return true
 					}
 				}
@@ -2117,7 +2117,7 @@ func chooseAndV4i32(s *match.Selector, v op.Value) bool {
 				v_1_1, op_1_1, _ := s.Operand(v_1, 1)
 				if op_1_1 == op.Const && s.IsNumber(v_1_1, -1) &&
 					s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-					finishRegAddress0(s, v, rulePANDNDEXMMrm, instPANDNDEXMMrm, s.Arg(v_1, 0), v_0_0) {
+					finishRegAddress(s, v, rulePANDNDEXMMrm, instPANDNDEXMMrm, s.Arg(v_1, 0), v_0_0) {
 					return true
 				}
 			}
@@ -2137,7 +2137,7 @@ func chooseAndV4i32(s *match.Selector, v op.Value) bool {
 		if s.Covers(v_1) {
 			v_1_0, _, type_1_0 := s.Operand(v_1, 0)
 			if type_1_0 == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-				finishRegAddress0(s, v, rulePANDDEXMMrm, instPANDDEXMMrm, v_0, v_1_0) {
+				finishRegAddress(s, v, rulePANDDEXMMrm, instPANDDEXMMrm, v_0, v_1_0) {
 				return true
 			}
 		}
@@ -2145,7 +2145,7 @@ func chooseAndV4i32(s *match.Selector, v op.Value) bool {
 	if op_0 == op.Load && s.Covers(v_0) {
 		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
 		if type_0_0 == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-			finishRegAddress0(s, v, rulePANDDEXMMrm, instPANDDEXMMrm, v_1, v_0_0) {
+			finishRegAddress(s, v, rulePANDDEXMMrm, instPANDDEXMMrm, v_1, v_0_0) {
 			return true
 		}
 	}
@@ -2162,13 +2162,13 @@ func chooseAndV4i32(s *match.Selector, v op.Value) bool {
 					if s.IsAligned(v_1, 16) {
 						v_1_0, _, type_1_0 := s.Operand(v_1, 0)
 						if type_1_0 == i64 && s.Supports(0, hasAvx) &&
-							finishRegAddress0(s, v, rulePANDNDSSErm, instPANDNDSSErm, s.Arg(v_0, 0), v_1_0) {
+							finishRegAddress(s, v, rulePANDNDSSErm, instPANDNDSSErm, s.Arg(v_0, 0), v_1_0) {
 							return true
 						}
 					}
 					v_1_0, _, type_1_0 := s.Operand(v_1, 0)
 					if type_1_0 == i64 && s.Supports(hasAvx, 0) &&
-						finishRegAddress0(s, v, rulePANDNDXMMrm, instPANDNDXMMrm, s.Arg(v_0, 0), v_1_0) {
+						finishRegAddress(s, v, rulePANDNDXMMrm, instPANDNDXMMrm, s.Arg(v_0, 0), v_1_0) {
 						return true
 					}
 				}
@@ -2184,7 +2184,7 @@ func chooseAndV4i32(s *match.Selector, v op.Value) bool {
 				if type_0_0 == i64 && op_1 == op.Xor && s.Covers(v_1) {
 					v_1_1, op_1_1, _ := s.Operand(v_1, 1)
 					if op_1_1 == op.Const && s.IsNumber(v_1_1, -1) && s.Supports(0, hasAvx) &&
-						finishRegAddress0(s, v, rulePANDNDSSErm, instPANDNDSSErm, s.Arg(v_1, 0), v_0_0) {
+						finishRegAddress(s, v, rulePANDNDSSErm, instPANDNDSSErm, s.Arg(v_1, 0), v_0_0) {
 						return true
 					}
 				}
@@ -2193,7 +2193,7 @@ func chooseAndV4i32(s *match.Selector, v op.Value) bool {
 			if type_0_0 == i64 && op_1 == op.Xor && s.Covers(v_1) {
 				v_1_1, op_1_1, _ := s.Operand(v_1, 1)
 				if op_1_1 == op.Const && s.IsNumber(v_1_1, -1) && s.Supports(hasAvx, 0) &&
-					finishRegAddress0(s, v, rulePANDNDXMMrm, instPANDNDXMMrm, s.Arg(v_1, 0), v_0_0) {
+					finishRegAddress(s, v, rulePANDNDXMMrm, instPANDNDXMMrm, s.Arg(v_1, 0), v_0_0) {
 					return true
 				}
 			}
@@ -2226,7 +2226,7 @@ func chooseAndV4i32(s *match.Selector, v op.Value) bool {
 		if s.Covers(v_1) && s.IsAligned(v_1, 16) {
 			v_1_0, _, type_1_0 := s.Operand(v_1, 0)
 			if type_1_0 == i64 && s.Supports(0, hasAvx) &&
-				finishRegAddress0(s, v, rulePANDDSSErm, instPANDDSSErm, v_0, v_1_0) {
+				finishRegAddress(s, v, rulePANDDSSErm, instPANDDSSErm, v_0, v_1_0) {
 				return true
 			}
 		}
@@ -2234,21 +2234,21 @@ func chooseAndV4i32(s *match.Selector, v op.Value) bool {
 	if op_0 == op.Load && s.Covers(v_0) && s.IsAligned(v_0, 16) {
 		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
 		if type_0_0 == i64 && s.Supports(0, hasAvx) &&
-			finishRegAddress0(s, v, rulePANDDSSErm, instPANDDSSErm, v_1, v_0_0) {
+			finishRegAddress(s, v, rulePANDDSSErm, instPANDDSSErm, v_1, v_0_0) {
 			return true
 		}
 	}
 	if op_1 == op.Load && s.Covers(v_1) {
 		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
 		if type_1_0 == i64 && s.Supports(hasAvx, 0) &&
-			finishRegAddress0(s, v, rulePANDDXMMrm, instPANDDXMMrm, v_0, v_1_0) {
+			finishRegAddress(s, v, rulePANDDXMMrm, instPANDDXMMrm, v_0, v_1_0) {
 			return true
 		}
 	}
 	if op_0 == op.Load && s.Covers(v_0) {
 		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
 		if type_0_0 == i64 && s.Supports(hasAvx, 0) &&
-			finishRegAddress0(s, v, rulePANDDXMMrm, instPANDDXMMrm, v_1, v_0_0) {
+			finishRegAddress(s, v, rulePANDDXMMrm, instPANDDXMMrm, v_1, v_0_0) {
 			return true
 		}
 	}
@@ -2272,7 +2272,7 @@ func chooseAndV2i64(s *match.Selector, v op.Value) bool {
 				if op_1 == op.Load && s.Covers(v_1) {
 					v_1_0, _, type_1_0 := s.Operand(v_1, 0)
 					if type_1_0 == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-						finishRegAddress0(s, v, rulePANDNQEXMMrm, instPANDNQEXMMrm, s.Arg(v_0, 0), v_1_0) {
+						finishRegAddress(s, v, rulePANDNQEXMMrm, instPANDNQEXMMrm, s.Arg(v_0, 0), v_1_0) {
 						return true
 					}
 				}
@@ -2289,7 +2289,7 @@ func chooseAndV2i64(s *match.Selector, v op.Value) bool {
 				v_1_1, op_1_1, _ := s.Operand(v_1, 1)
 				if op_1_1 == op.Const && s.IsNumber(v_1_1, -1) &&
 					s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-					finishRegAddress0(s, v, rulePANDNQEXMMrm, instPANDNQEXMMrm, s.Arg(v_1, 0), v_0_0) {
+					finishRegAddress(s, v, rulePANDNQEXMMrm, instPANDNQEXMMrm, s.Arg(v_1, 0), v_0_0) {
 					return true
 				}
 			}
@@ -2309,7 +2309,7 @@ func chooseAndV2i64(s *match.Selector, v op.Value) bool {
 		if s.Covers(v_1) {
 			v_1_0, _, type_1_0 := s.Operand(v_1, 0)
 			if type_1_0 == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-				finishRegAddress0(s, v, rulePANDQEXMMrm, instPANDQEXMMrm, v_0, v_1_0) {
+				finishRegAddress(s, v, rulePANDQEXMMrm, instPANDQEXMMrm, v_0, v_1_0) {
 				return true
 			}
 		}
@@ -2317,7 +2317,7 @@ func chooseAndV2i64(s *match.Selector, v op.Value) bool {
 	if op_0 == op.Load && s.Covers(v_0) {
 		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
 		if type_0_0 == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-			finishRegAddress0(s, v, rulePANDQEXMMrm, instPANDQEXMMrm, v_1, v_0_0) {
+			finishRegAddress(s, v, rulePANDQEXMMrm, instPANDQEXMMrm, v_1, v_0_0) {
 			return true
 		}
 	}
@@ -2334,13 +2334,13 @@ func chooseAndV2i64(s *match.Selector, v op.Value) bool {
 					if s.IsAligned(v_1, 16) {
 						v_1_0, _, type_1_0 := s.Operand(v_1, 0)
 						if type_1_0 == i64 && s.Supports(0, hasAvx) &&
-							finishRegAddress0(s, v, rulePANDNQSSErm, instPANDNQSSErm, s.Arg(v_0, 0), v_1_0) {
+							finishRegAddress(s, v, rulePANDNQSSErm, instPANDNQSSErm, s.Arg(v_0, 0), v_1_0) {
 							return true
 						}
 					}
 					v_1_0, _, type_1_0 := s.Operand(v_1, 0)
 					if type_1_0 == i64 && s.Supports(hasAvx, 0) &&
-						finishRegAddress0(s, v, rulePANDNQXMMrm, instPANDNQXMMrm, s.Arg(v_0, 0), v_1_0) {
+						finishRegAddress(s, v, rulePANDNQXMMrm, instPANDNQXMMrm, s.Arg(v_0, 0), v_1_0) {
 						return true
 					}
 				}
@@ -2356,7 +2356,7 @@ func chooseAndV2i64(s *match.Selector, v op.Value) bool {
 				if type_0_0 == i64 && op_1 == op.Xor && s.Covers(v_1) {
 					v_1_1, op_1_1, _ := s.Operand(v_1, 1)
 					if op_1_1 == op.Const && s.IsNumber(v_1_1, -1) && s.Supports(0, hasAvx) &&
-						finishRegAddress0(s, v, rulePANDNQSSErm, instPANDNQSSErm, s.Arg(v_1, 0), v_0_0) {
+						finishRegAddress(s, v, rulePANDNQSSErm, instPANDNQSSErm, s.Arg(v_1, 0), v_0_0) {
 						return true
 					}
 				}
@@ -2365,7 +2365,7 @@ func chooseAndV2i64(s *match.Selector, v op.Value) bool {
 			if type_0_0 == i64 && op_1 == op.Xor && s.Covers(v_1) {
 				v_1_1, op_1_1, _ := s.Operand(v_1, 1)
 				if op_1_1 == op.Const && s.IsNumber(v_1_1, -1) && s.Supports(hasAvx, 0) &&
-					finishRegAddress0(s, v, rulePANDNQXMMrm, instPANDNQXMMrm, s.Arg(v_1, 0), v_0_0) {
+					finishRegAddress(s, v, rulePANDNQXMMrm, instPANDNQXMMrm, s.Arg(v_1, 0), v_0_0) {
 					return true
 				}
 			}
@@ -2398,7 +2398,7 @@ func chooseAndV2i64(s *match.Selector, v op.Value) bool {
 		if s.Covers(v_1) && s.IsAligned(v_1, 16) {
 			v_1_0, _, type_1_0 := s.Operand(v_1, 0)
 			if type_1_0 == i64 && s.Supports(0, hasAvx) &&
-				finishRegAddress0(s, v, rulePANDQSSErm, instPANDQSSErm, v_0, v_1_0) {
+				finishRegAddress(s, v, rulePANDQSSErm, instPANDQSSErm, v_0, v_1_0) {
 				return true
 			}
 		}
@@ -2406,21 +2406,21 @@ func chooseAndV2i64(s *match.Selector, v op.Value) bool {
 	if op_0 == op.Load && s.Covers(v_0) && s.IsAligned(v_0, 16) {
 		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
 		if type_0_0 == i64 && s.Supports(0, hasAvx) &&
-			finishRegAddress0(s, v, rulePANDQSSErm, instPANDQSSErm, v_1, v_0_0) {
+			finishRegAddress(s, v, rulePANDQSSErm, instPANDQSSErm, v_1, v_0_0) {
 			return true
 		}
 	}
 	if op_1 == op.Load && s.Covers(v_1) {
 		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
 		if type_1_0 == i64 && s.Supports(hasAvx, 0) &&
-			finishRegAddress0(s, v, rulePANDQXMMrm, instPANDQXMMrm, v_0, v_1_0) {
+			finishRegAddress(s, v, rulePANDQXMMrm, instPANDQXMMrm, v_0, v_1_0) {
 			return true
 		}
 	}
 	if op_0 == op.Load && s.Covers(v_0) {
 		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
 		if type_0_0 == i64 && s.Supports(hasAvx, 0) &&
-			finishRegAddress0(s, v, rulePANDQXMMrm, instPANDQXMMrm, v_1, v_0_0) {
+			finishRegAddress(s, v, rulePANDQXMMrm, instPANDQXMMrm, v_1, v_0_0) {
 			return true
 		}
 	}
@@ -2444,7 +2444,7 @@ func chooseAndV32i8(s *match.Selector, v op.Value) bool {
 				if op_1 == op.Load && s.Covers(v_1) {
 					v_1_0, _, type_1_0 := s.Operand(v_1, 0)
 					if type_1_0 == i64 && s.Supports(hasAvx|hasAvx2|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-						finishRegAddress0(s, v, rulePANDNBEYMMrm, instPANDNBEYMMrm, s.Arg(v_0, 0), v_1_0) {
+						finishRegAddress(s, v, rulePANDNBEYMMrm, instPANDNBEYMMrm, s.Arg(v_0, 0), v_1_0) {
 						return true
 					}
 				}
@@ -2461,7 +2461,7 @@ func chooseAndV32i8(s *match.Selector, v op.Value) bool {
 				v_1_1, op_1_1, _ := s.Operand(v_1, 1)
 				if op_1_1 == op.Const && s.IsNumber(v_1_1, -1) &&
 					s.Supports(hasAvx|hasAvx2|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-					finishRegAddress0(s, v, rulePANDNBEYMMrm, instPANDNBEYMMrm, s.Arg(v_1, 0), v_0_0) {
+					finishRegAddress(s, v, rulePANDNBEYMMrm, instPANDNBEYMMrm, s.Arg(v_1, 0), v_0_0) {
 					return true
 				}
 			}
@@ -2481,7 +2481,7 @@ func chooseAndV32i8(s *match.Selector, v op.Value) bool {
 		if s.Covers(v_1) {
 			v_1_0, _, type_1_0 := s.Operand(v_1, 0)
 			if type_1_0 == i64 && s.Supports(hasAvx|hasAvx2|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-				finishRegAddress0(s, v, rulePANDBEYMMrm, instPANDBEYMMrm, v_0, v_1_0) {
+				finishRegAddress(s, v, rulePANDBEYMMrm, instPANDBEYMMrm, v_0, v_1_0) {
 				return true
 			}
 		}
@@ -2489,7 +2489,7 @@ func chooseAndV32i8(s *match.Selector, v op.Value) bool {
 	if op_0 == op.Load && s.Covers(v_0) {
 		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
 		if type_0_0 == i64 && s.Supports(hasAvx|hasAvx2|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-			finishRegAddress0(s, v, rulePANDBEYMMrm, instPANDBEYMMrm, v_1, v_0_0) {
+			finishRegAddress(s, v, rulePANDBEYMMrm, instPANDBEYMMrm, v_1, v_0_0) {
 			return true
 		}
 	}
@@ -2505,7 +2505,7 @@ func chooseAndV32i8(s *match.Selector, v op.Value) bool {
 				if op_1 == op.Load && s.Covers(v_1) {
 					v_1_0, _, type_1_0 := s.Operand(v_1, 0)
 					if type_1_0 == i64 && s.Supports(hasAvx|hasAvx2, 0) &&
-						finishRegAddress0(s, v, rulePANDNBYMMrm, instPANDNBYMMrm, s.Arg(v_0, 0), v_1_0) {
+						finishRegAddress(s, v, rulePANDNBYMMrm, instPANDNBYMMrm, s.Arg(v_0, 0), v_1_0) {
 						return true
 					}
 				}
@@ -2521,7 +2521,7 @@ func chooseAndV32i8(s *match.Selector, v op.Value) bool {
 			if type_0_0 == i64 && op_1 == op.Xor && s.Covers(v_1) {
 				v_1_1, op_1_1, _ := s.Operand(v_1, 1)
 				if op_1_1 == op.Const && s.IsNumber(v_1_1, -1) && s.Supports(hasAvx|hasAvx2, 0) &&
-					finishRegAddress0(s, v, rulePANDNBYMMrm, instPANDNBYMMrm, s.Arg(v_1, 0), v_0_0) {
+					finishRegAddress(s, v, rulePANDNBYMMrm, instPANDNBYMMrm, s.Arg(v_1, 0), v_0_0) {
 					return true
 				}
 			}
@@ -2540,7 +2540,7 @@ func chooseAndV32i8(s *match.Selector, v op.Value) bool {
 		if s.Covers(v_1) {
 			v_1_0, _, type_1_0 := s.Operand(v_1, 0)
 			if type_1_0 == i64 && s.Supports(hasAvx|hasAvx2, 0) &&
-				finishRegAddress0(s, v, rulePANDBYMMrm, instPANDBYMMrm, v_0, v_1_0) {
+				finishRegAddress(s, v, rulePANDBYMMrm, instPANDBYMMrm, v_0, v_1_0) {
 				return true
 			}
 		}
@@ -2548,7 +2548,7 @@ func chooseAndV32i8(s *match.Selector, v op.Value) bool {
 	if op_0 == op.Load && s.Covers(v_0) {
 		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
 		if type_0_0 == i64 && s.Supports(hasAvx|hasAvx2, 0) &&
-			finishRegAddress0(s, v, rulePANDBYMMrm, instPANDBYMMrm, v_1, v_0_0) {
+			finishRegAddress(s, v, rulePANDBYMMrm, instPANDBYMMrm, v_1, v_0_0) {
 			return true
 		}
 	}
@@ -2569,7 +2569,7 @@ func chooseAndV16i16(s *match.Selector, v op.Value) bool {
 				if op_1 == op.Load && s.Covers(v_1) {
 					v_1_0, _, type_1_0 := s.Operand(v_1, 0)
 					if type_1_0 == i64 && s.Supports(hasAvx|hasAvx2|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-						finishRegAddress0(s, v, rulePANDNWEYMMrm, instPANDNWEYMMrm, s.Arg(v_0, 0), v_1_0) {
+						finishRegAddress(s, v, rulePANDNWEYMMrm, instPANDNWEYMMrm, s.Arg(v_0, 0), v_1_0) {
 						return true
 					}
 				}
@@ -2586,7 +2586,7 @@ func chooseAndV16i16(s *match.Selector, v op.Value) bool {
 				v_1_1, op_1_1, _ := s.Operand(v_1, 1)
 				if op_1_1 == op.Const && s.IsNumber(v_1_1, -1) &&
 					s.Supports(hasAvx|hasAvx2|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-					finishRegAddress0(s, v, rulePANDNWEYMMrm, instPANDNWEYMMrm, s.Arg(v_1, 0), v_0_0) {
+					finishRegAddress(s, v, rulePANDNWEYMMrm, instPANDNWEYMMrm, s.Arg(v_1, 0), v_0_0) {
 					return true
 				}
 			}
@@ -2606,7 +2606,7 @@ func chooseAndV16i16(s *match.Selector, v op.Value) bool {
 		if s.Covers(v_1) {
 			v_1_0, _, type_1_0 := s.Operand(v_1, 0)
 			if type_1_0 == i64 && s.Supports(hasAvx|hasAvx2|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-				finishRegAddress0(s, v, rulePANDWEYMMrm, instPANDWEYMMrm, v_0, v_1_0) {
+				finishRegAddress(s, v, rulePANDWEYMMrm, instPANDWEYMMrm, v_0, v_1_0) {
 				return true
 			}
 		}
@@ -2614,7 +2614,7 @@ func chooseAndV16i16(s *match.Selector, v op.Value) bool {
 	if op_0 == op.Load && s.Covers(v_0) {
 		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
 		if type_0_0 == i64 && s.Supports(hasAvx|hasAvx2|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-			finishRegAddress0(s, v, rulePANDWEYMMrm, instPANDWEYMMrm, v_1, v_0_0) {
+			finishRegAddress(s, v, rulePANDWEYMMrm, instPANDWEYMMrm, v_1, v_0_0) {
 			return true
 		}
 	}
@@ -2630,7 +2630,7 @@ func chooseAndV16i16(s *match.Selector, v op.Value) bool {
 				if op_1 == op.Load && s.Covers(v_1) {
 					v_1_0, _, type_1_0 := s.Operand(v_1, 0)
 					if type_1_0 == i64 && s.Supports(hasAvx|hasAvx2, 0) &&
-						finishRegAddress0(s, v, rulePANDNWYMMrm, instPANDNWYMMrm, s.Arg(v_0, 0), v_1_0) {
+						finishRegAddress(s, v, rulePANDNWYMMrm, instPANDNWYMMrm, s.Arg(v_0, 0), v_1_0) {
 						return true
 					}
 				}
@@ -2646,7 +2646,7 @@ func chooseAndV16i16(s *match.Selector, v op.Value) bool {
 			if type_0_0 == i64 && op_1 == op.Xor && s.Covers(v_1) {
 				v_1_1, op_1_1, _ := s.Operand(v_1, 1)
 				if op_1_1 == op.Const && s.IsNumber(v_1_1, -1) && s.Supports(hasAvx|hasAvx2, 0) &&
-					finishRegAddress0(s, v, rulePANDNWYMMrm, instPANDNWYMMrm, s.Arg(v_1, 0), v_0_0) {
+					finishRegAddress(s, v, rulePANDNWYMMrm, instPANDNWYMMrm, s.Arg(v_1, 0), v_0_0) {
 					return true
 				}
 			}
@@ -2665,7 +2665,7 @@ func chooseAndV16i16(s *match.Selector, v op.Value) bool {
 		if s.Covers(v_1) {
 			v_1_0, _, type_1_0 := s.Operand(v_1, 0)
 			if type_1_0 == i64 && s.Supports(hasAvx|hasAvx2, 0) &&
-				finishRegAddress0(s, v, rulePANDWYMMrm, instPANDWYMMrm, v_0, v_1_0) {
+				finishRegAddress(s, v, rulePANDWYMMrm, instPANDWYMMrm, v_0, v_1_0) {
 				return true
 			}
 		}
@@ -2673,7 +2673,7 @@ func chooseAndV16i16(s *match.Selector, v op.Value) bool {
 	if op_0 == op.Load && s.Covers(v_0) {
 		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
 		if type_0_0 == i64 && s.Supports(hasAvx|hasAvx2, 0) &&
-			finishRegAddress0(s, v, rulePANDWYMMrm, instPANDWYMMrm, v_1, v_0_0) {
+			finishRegAddress(s, v, rulePANDWYMMrm, instPANDWYMMrm, v_1, v_0_0) {
 			return true
 		}
 	}
@@ -2694,7 +2694,7 @@ func chooseAndV8i32(s *match.Selector, v op.Value) bool {
 				if op_1 == op.Load && s.Covers(v_1) {
 					v_1_0, _, type_1_0 := s.Operand(v_1, 0)
 					if type_1_0 == i64 && s.Supports(hasAvx|hasAvx2|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-						finishRegAddress0(s, v, rulePANDNDEYMMrm, instPANDNDEYMMrm, s.Arg(v_0, 0), v_1_0) {
+						finishRegAddress(s, v, rulePANDNDEYMMrm, instPANDNDEYMMrm, s.Arg(v_0, 0), v_1_0) {
 						return true
 					}
 				}
@@ -2711,7 +2711,7 @@ func chooseAndV8i32(s *match.Selector, v op.Value) bool {
 				v_1_1, op_1_1, _ := s.Operand(v_1, 1)
 				if op_1_1 == op.Const && s.IsNumber(v_1_1, -1) &&
 					s.Supports(hasAvx|hasAvx2|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-					finishRegAddress0(s, v, rulePANDNDEYMMrm, instPANDNDEYMMrm, s.Arg(v_1, 0), v_0_0) {
+					finishRegAddress(s, v, rulePANDNDEYMMrm, instPANDNDEYMMrm, s.Arg(v_1, 0), v_0_0) {
 					return true
 				}
 			}
@@ -2731,7 +2731,7 @@ func chooseAndV8i32(s *match.Selector, v op.Value) bool {
 		if s.Covers(v_1) {
 			v_1_0, _, type_1_0 := s.Operand(v_1, 0)
 			if type_1_0 == i64 && s.Supports(hasAvx|hasAvx2|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-				finishRegAddress0(s, v, rulePANDDEYMMrm, instPANDDEYMMrm, v_0, v_1_0) {
+				finishRegAddress(s, v, rulePANDDEYMMrm, instPANDDEYMMrm, v_0, v_1_0) {
 				return true
 			}
 		}
@@ -2739,7 +2739,7 @@ func chooseAndV8i32(s *match.Selector, v op.Value) bool {
 	if op_0 == op.Load && s.Covers(v_0) {
 		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
 		if type_0_0 == i64 && s.Supports(hasAvx|hasAvx2|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-			finishRegAddress0(s, v, rulePANDDEYMMrm, instPANDDEYMMrm, v_1, v_0_0) {
+			finishRegAddress(s, v, rulePANDDEYMMrm, instPANDDEYMMrm, v_1, v_0_0) {
 			return true
 		}
 	}
@@ -2755,7 +2755,7 @@ func chooseAndV8i32(s *match.Selector, v op.Value) bool {
 				if op_1 == op.Load && s.Covers(v_1) {
 					v_1_0, _, type_1_0 := s.Operand(v_1, 0)
 					if type_1_0 == i64 && s.Supports(hasAvx|hasAvx2, 0) &&
-						finishRegAddress0(s, v, rulePANDNDYMMrm, instPANDNDYMMrm, s.Arg(v_0, 0), v_1_0) {
+						finishRegAddress(s, v, rulePANDNDYMMrm, instPANDNDYMMrm, s.Arg(v_0, 0), v_1_0) {
 						return true
 					}
 				}
@@ -2771,7 +2771,7 @@ func chooseAndV8i32(s *match.Selector, v op.Value) bool {
 			if type_0_0 == i64 && op_1 == op.Xor && s.Covers(v_1) {
 				v_1_1, op_1_1, _ := s.Operand(v_1, 1)
 				if op_1_1 == op.Const && s.IsNumber(v_1_1, -1) && s.Supports(hasAvx|hasAvx2, 0) &&
-					finishRegAddress0(s, v, rulePANDNDYMMrm, instPANDNDYMMrm, s.Arg(v_1, 0), v_0_0) {
+					finishRegAddress(s, v, rulePANDNDYMMrm, instPANDNDYMMrm, s.Arg(v_1, 0), v_0_0) {
 					return true
 				}
 			}
@@ -2790,7 +2790,7 @@ func chooseAndV8i32(s *match.Selector, v op.Value) bool {
 		if s.Covers(v_1) {
 			v_1_0, _, type_1_0 := s.Operand(v_1, 0)
 			if type_1_0 == i64 && s.Supports(hasAvx|hasAvx2, 0) &&
-				finishRegAddress0(s, v, rulePANDDYMMrm, instPANDDYMMrm, v_0, v_1_0) {
+				finishRegAddress(s, v, rulePANDDYMMrm, instPANDDYMMrm, v_0, v_1_0) {
 				return true
 			}
 		}
@@ -2798,7 +2798,7 @@ func chooseAndV8i32(s *match.Selector, v op.Value) bool {
 	if op_0 == op.Load && s.Covers(v_0) {
 		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
 		if type_0_0 == i64 && s.Supports(hasAvx|hasAvx2, 0) &&
-			finishRegAddress0(s, v, rulePANDDYMMrm, instPANDDYMMrm, v_1, v_0_0) {
+			finishRegAddress(s, v, rulePANDDYMMrm, instPANDDYMMrm, v_1, v_0_0) {
 			return true
 		}
 	}
@@ -2813,7 +2813,7 @@ func chooseAndV8i32(s *match.Selector, v op.Value) bool {
 				if op_1 == op.Load && s.Covers(v_1) {
 					v_1_0, _, type_1_0 := s.Operand(v_1, 0)
 					if type_1_0 == i64 && s.Supports(hasAvx, 0) &&
-						finishRegAddress0(s, v, rulePANDNDFYMMrm, instPANDNDFYMMrm, s.Arg(v_0, 0), v_1_0) {
+						finishRegAddress(s, v, rulePANDNDFYMMrm, instPANDNDFYMMrm, s.Arg(v_0, 0), v_1_0) {
 						return true
 					}
 				}
@@ -2828,7 +2828,7 @@ func chooseAndV8i32(s *match.Selector, v op.Value) bool {
 			if type_0_0 == i64 && op_1 == op.Xor && s.Covers(v_1) {
 				v_1_1, op_1_1, _ := s.Operand(v_1, 1)
 				if op_1_1 == op.Const && s.IsNumber(v_1_1, -1) && s.Supports(hasAvx, 0) &&
-					finishRegAddress0(s, v, rulePANDNDFYMMrm, instPANDNDFYMMrm, s.Arg(v_1, 0), v_0_0) {
+					finishRegAddress(s, v, rulePANDNDFYMMrm, instPANDNDFYMMrm, s.Arg(v_1, 0), v_0_0) {
 					return true
 				}
 			}
@@ -2847,7 +2847,7 @@ func chooseAndV8i32(s *match.Selector, v op.Value) bool {
 		if s.Covers(v_1) {
 			v_1_0, _, type_1_0 := s.Operand(v_1, 0)
 			if type_1_0 == i64 && s.Supports(hasAvx, 0) &&
-				finishRegAddress0(s, v, rulePANDDFYMMrm, instPANDDFYMMrm, v_0, v_1_0) {
+				finishRegAddress(s, v, rulePANDDFYMMrm, instPANDDFYMMrm, v_0, v_1_0) {
 				return true
 			}
 		}
@@ -2855,7 +2855,7 @@ func chooseAndV8i32(s *match.Selector, v op.Value) bool {
 	if op_0 == op.Load && s.Covers(v_0) {
 		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
 		if type_0_0 == i64 && s.Supports(hasAvx, 0) &&
-			finishRegAddress0(s, v, rulePANDDFYMMrm, instPANDDFYMMrm, v_1, v_0_0) {
+			finishRegAddress(s, v, rulePANDDFYMMrm, instPANDDFYMMrm, v_1, v_0_0) {
 			return true
 		}
 	}
@@ -2876,7 +2876,7 @@ func chooseAndV4i64(s *match.Selector, v op.Value) bool {
 				if op_1 == op.Load && s.Covers(v_1) {
 					v_1_0, _, type_1_0 := s.Operand(v_1, 0)
 					if type_1_0 == i64 && s.Supports(hasAvx|hasAvx2|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-						finishRegAddress0(s, v, rulePANDNQEYMMrm, instPANDNQEYMMrm, s.Arg(v_0, 0), v_1_0) {
+						finishRegAddress(s, v, rulePANDNQEYMMrm, instPANDNQEYMMrm, s.Arg(v_0, 0), v_1_0) {
 						return true
 					}
 				}
@@ -2893,7 +2893,7 @@ func chooseAndV4i64(s *match.Selector, v op.Value) bool {
 				v_1_1, op_1_1, _ := s.Operand(v_1, 1)
 				if op_1_1 == op.Const && s.IsNumber(v_1_1, -1) &&
 					s.Supports(hasAvx|hasAvx2|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-					finishRegAddress0(s, v, rulePANDNQEYMMrm, instPANDNQEYMMrm, s.Arg(v_1, 0), v_0_0) {
+					finishRegAddress(s, v, rulePANDNQEYMMrm, instPANDNQEYMMrm, s.Arg(v_1, 0), v_0_0) {
 					return true
 				}
 			}
@@ -2913,7 +2913,7 @@ func chooseAndV4i64(s *match.Selector, v op.Value) bool {
 		if s.Covers(v_1) {
 			v_1_0, _, type_1_0 := s.Operand(v_1, 0)
 			if type_1_0 == i64 && s.Supports(hasAvx|hasAvx2|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-				finishRegAddress0(s, v, rulePANDQEYMMrm, instPANDQEYMMrm, v_0, v_1_0) {
+				finishRegAddress(s, v, rulePANDQEYMMrm, instPANDQEYMMrm, v_0, v_1_0) {
 				return true
 			}
 		}
@@ -2921,7 +2921,7 @@ func chooseAndV4i64(s *match.Selector, v op.Value) bool {
 	if op_0 == op.Load && s.Covers(v_0) {
 		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
 		if type_0_0 == i64 && s.Supports(hasAvx|hasAvx2|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-			finishRegAddress0(s, v, rulePANDQEYMMrm, instPANDQEYMMrm, v_1, v_0_0) {
+			finishRegAddress(s, v, rulePANDQEYMMrm, instPANDQEYMMrm, v_1, v_0_0) {
 			return true
 		}
 	}
@@ -2937,7 +2937,7 @@ func chooseAndV4i64(s *match.Selector, v op.Value) bool {
 				if op_1 == op.Load && s.Covers(v_1) {
 					v_1_0, _, type_1_0 := s.Operand(v_1, 0)
 					if type_1_0 == i64 && s.Supports(hasAvx|hasAvx2, 0) &&
-						finishRegAddress0(s, v, rulePANDNQYMMrm, instPANDNQYMMrm, s.Arg(v_0, 0), v_1_0) {
+						finishRegAddress(s, v, rulePANDNQYMMrm, instPANDNQYMMrm, s.Arg(v_0, 0), v_1_0) {
 						return true
 					}
 				}
@@ -2953,7 +2953,7 @@ func chooseAndV4i64(s *match.Selector, v op.Value) bool {
 			if type_0_0 == i64 && op_1 == op.Xor && s.Covers(v_1) {
 				v_1_1, op_1_1, _ := s.Operand(v_1, 1)
 				if op_1_1 == op.Const && s.IsNumber(v_1_1, -1) && s.Supports(hasAvx|hasAvx2, 0) &&
-					finishRegAddress0(s, v, rulePANDNQYMMrm, instPANDNQYMMrm, s.Arg(v_1, 0), v_0_0) {
+					finishRegAddress(s, v, rulePANDNQYMMrm, instPANDNQYMMrm, s.Arg(v_1, 0), v_0_0) {
 					return true
 				}
 			}
@@ -2972,7 +2972,7 @@ func chooseAndV4i64(s *match.Selector, v op.Value) bool {
 		if s.Covers(v_1) {
 			v_1_0, _, type_1_0 := s.Operand(v_1, 0)
 			if type_1_0 == i64 && s.Supports(hasAvx|hasAvx2, 0) &&
-				finishRegAddress0(s, v, rulePANDQYMMrm, instPANDQYMMrm, v_0, v_1_0) {
+				finishRegAddress(s, v, rulePANDQYMMrm, instPANDQYMMrm, v_0, v_1_0) {
 				return true
 			}
 		}
@@ -2980,7 +2980,7 @@ func chooseAndV4i64(s *match.Selector, v op.Value) bool {
 	if op_0 == op.Load && s.Covers(v_0) {
 		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
 		if type_0_0 == i64 && s.Supports(hasAvx|hasAvx2, 0) &&
-			finishRegAddress0(s, v, rulePANDQYMMrm, instPANDQYMMrm, v_1, v_0_0) {
+			finishRegAddress(s, v, rulePANDQYMMrm, instPANDQYMMrm, v_1, v_0_0) {
 			return true
 		}
 	}
@@ -2995,7 +2995,7 @@ func chooseAndV4i64(s *match.Selector, v op.Value) bool {
 				if op_1 == op.Load && s.Covers(v_1) {
 					v_1_0, _, type_1_0 := s.Operand(v_1, 0)
 					if type_1_0 == i64 && s.Supports(hasAvx, 0) &&
-						finishRegAddress0(s, v, rulePANDNQFYMMrm, instPANDNQFYMMrm, s.Arg(v_0, 0), v_1_0) {
+						finishRegAddress(s, v, rulePANDNQFYMMrm, instPANDNQFYMMrm, s.Arg(v_0, 0), v_1_0) {
 						return true
 					}
 				}
@@ -3010,7 +3010,7 @@ func chooseAndV4i64(s *match.Selector, v op.Value) bool {
 			if type_0_0 == i64 && op_1 == op.Xor && s.Covers(v_1) {
 				v_1_1, op_1_1, _ := s.Operand(v_1, 1)
 				if op_1_1 == op.Const && s.IsNumber(v_1_1, -1) && s.Supports(hasAvx, 0) &&
-					finishRegAddress0(s, v, rulePANDNQFYMMrm, instPANDNQFYMMrm, s.Arg(v_1, 0), v_0_0) {
+					finishRegAddress(s, v, rulePANDNQFYMMrm, instPANDNQFYMMrm, s.Arg(v_1, 0), v_0_0) {
 					return true
 				}
 			}
@@ -3029,7 +3029,7 @@ func chooseAndV4i64(s *match.Selector, v op.Value) bool {
 		if s.Covers(v_1) {
 			v_1_0, _, type_1_0 := s.Operand(v_1, 0)
 			if type_1_0 == i64 && s.Supports(hasAvx, 0) &&
-				finishRegAddress0(s, v, rulePANDQFYMMrm, instPANDQFYMMrm, v_0, v_1_0) {
+				finishRegAddress(s, v, rulePANDQFYMMrm, instPANDQFYMMrm, v_0, v_1_0) {
 				return true
 			}
 		}
@@ -3037,7 +3037,7 @@ func chooseAndV4i64(s *match.Selector, v op.Value) bool {
 	if op_0 == op.Load && s.Covers(v_0) {
 		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
 		if type_0_0 == i64 && s.Supports(hasAvx, 0) &&
-			finishRegAddress0(s, v, rulePANDQFYMMrm, instPANDQFYMMrm, v_1, v_0_0) {
+			finishRegAddress(s, v, rulePANDQFYMMrm, instPANDQFYMMrm, v_1, v_0_0) {
 			return true
 		}
 	}
@@ -3058,7 +3058,7 @@ func chooseAndV64i8(s *match.Selector, v op.Value) bool {
 				if op_1 == op.Load && s.Covers(v_1) {
 					v_1_0, _, type_1_0 := s.Operand(v_1, 0)
 					if type_1_0 == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-						finishRegAddress0(s, v, rulePANDNBZMMrm, instPANDNBZMMrm, s.Arg(v_0, 0), v_1_0) {
+						finishRegAddress(s, v, rulePANDNBZMMrm, instPANDNBZMMrm, s.Arg(v_0, 0), v_1_0) {
 						return true
 					}
 				}
@@ -3075,7 +3075,7 @@ func chooseAndV64i8(s *match.Selector, v op.Value) bool {
 				v_1_1, op_1_1, _ := s.Operand(v_1, 1)
 				if op_1_1 == op.Const && s.IsNumber(v_1_1, -1) &&
 					s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-					finishRegAddress0(s, v, rulePANDNBZMMrm, instPANDNBZMMrm, s.Arg(v_1, 0), v_0_0) {
+					finishRegAddress(s, v, rulePANDNBZMMrm, instPANDNBZMMrm, s.Arg(v_1, 0), v_0_0) {
 					return true
 				}
 			}
@@ -3095,7 +3095,7 @@ func chooseAndV64i8(s *match.Selector, v op.Value) bool {
 		if s.Covers(v_1) {
 			v_1_0, _, type_1_0 := s.Operand(v_1, 0)
 			if type_1_0 == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-				finishRegAddress0(s, v, rulePANDBZMMrm, instPANDBZMMrm, v_0, v_1_0) {
+				finishRegAddress(s, v, rulePANDBZMMrm, instPANDBZMMrm, v_0, v_1_0) {
 				return true
 			}
 		}
@@ -3103,7 +3103,7 @@ func chooseAndV64i8(s *match.Selector, v op.Value) bool {
 	if op_0 == op.Load && s.Covers(v_0) {
 		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
 		if type_0_0 == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-			finishRegAddress0(s, v, rulePANDBZMMrm, instPANDBZMMrm, v_1, v_0_0) {
+			finishRegAddress(s, v, rulePANDBZMMrm, instPANDBZMMrm, v_1, v_0_0) {
 			return true
 		}
 	}
@@ -3125,7 +3125,7 @@ func chooseAndV32i16(s *match.Selector, v op.Value) bool {
 				if op_1 == op.Load && s.Covers(v_1) {
 					v_1_0, _, type_1_0 := s.Operand(v_1, 0)
 					if type_1_0 == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-						finishRegAddress0(s, v, rulePANDNWZMMrm, instPANDNWZMMrm, s.Arg(v_0, 0), v_1_0) {
+						finishRegAddress(s, v, rulePANDNWZMMrm, instPANDNWZMMrm, s.Arg(v_0, 0), v_1_0) {
 						return true
 					}
 				}
@@ -3142,7 +3142,7 @@ func chooseAndV32i16(s *match.Selector, v op.Value) bool {
 				v_1_1, op_1_1, _ := s.Operand(v_1, 1)
 				if op_1_1 == op.Const && s.IsNumber(v_1_1, -1) &&
 					s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-					finishRegAddress0(s, v, rulePANDNWZMMrm, instPANDNWZMMrm, s.Arg(v_1, 0), v_0_0) {
+					finishRegAddress(s, v, rulePANDNWZMMrm, instPANDNWZMMrm, s.Arg(v_1, 0), v_0_0) {
 					return true
 				}
 			}
@@ -3162,7 +3162,7 @@ func chooseAndV32i16(s *match.Selector, v op.Value) bool {
 		if s.Covers(v_1) {
 			v_1_0, _, type_1_0 := s.Operand(v_1, 0)
 			if type_1_0 == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-				finishRegAddress0(s, v, rulePANDWZMMrm, instPANDWZMMrm, v_0, v_1_0) {
+				finishRegAddress(s, v, rulePANDWZMMrm, instPANDWZMMrm, v_0, v_1_0) {
 				return true
 			}
 		}
@@ -3170,7 +3170,7 @@ func chooseAndV32i16(s *match.Selector, v op.Value) bool {
 	if op_0 == op.Load && s.Covers(v_0) {
 		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
 		if type_0_0 == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-			finishRegAddress0(s, v, rulePANDWZMMrm, instPANDWZMMrm, v_1, v_0_0) {
+			finishRegAddress(s, v, rulePANDWZMMrm, instPANDWZMMrm, v_1, v_0_0) {
 			return true
 		}
 	}
@@ -3192,7 +3192,7 @@ func chooseAndV16i32(s *match.Selector, v op.Value) bool {
 				if op_1 == op.Load && s.Covers(v_1) {
 					v_1_0, _, type_1_0 := s.Operand(v_1, 0)
 					if type_1_0 == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-						finishRegAddress0(s, v, rulePANDNDZMMrm, instPANDNDZMMrm, s.Arg(v_0, 0), v_1_0) {
+						finishRegAddress(s, v, rulePANDNDZMMrm, instPANDNDZMMrm, s.Arg(v_0, 0), v_1_0) {
 						return true
 					}
 				}
@@ -3209,7 +3209,7 @@ func chooseAndV16i32(s *match.Selector, v op.Value) bool {
 				v_1_1, op_1_1, _ := s.Operand(v_1, 1)
 				if op_1_1 == op.Const && s.IsNumber(v_1_1, -1) &&
 					s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-					finishRegAddress0(s, v, rulePANDNDZMMrm, instPANDNDZMMrm, s.Arg(v_1, 0), v_0_0) {
+					finishRegAddress(s, v, rulePANDNDZMMrm, instPANDNDZMMrm, s.Arg(v_1, 0), v_0_0) {
 					return true
 				}
 			}
@@ -3229,7 +3229,7 @@ func chooseAndV16i32(s *match.Selector, v op.Value) bool {
 		if s.Covers(v_1) {
 			v_1_0, _, type_1_0 := s.Operand(v_1, 0)
 			if type_1_0 == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-				finishRegAddress0(s, v, rulePANDDZMMrm, instPANDDZMMrm, v_0, v_1_0) {
+				finishRegAddress(s, v, rulePANDDZMMrm, instPANDDZMMrm, v_0, v_1_0) {
 				return true
 			}
 		}
@@ -3237,7 +3237,7 @@ func chooseAndV16i32(s *match.Selector, v op.Value) bool {
 	if op_0 == op.Load && s.Covers(v_0) {
 		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
 		if type_0_0 == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-			finishRegAddress0(s, v, rulePANDDZMMrm, instPANDDZMMrm, v_1, v_0_0) {
+			finishRegAddress(s, v, rulePANDDZMMrm, instPANDDZMMrm, v_1, v_0_0) {
 			return true
 		}
 	}
@@ -3259,7 +3259,7 @@ func chooseAndV8i64(s *match.Selector, v op.Value) bool {
 				if op_1 == op.Load && s.Covers(v_1) {
 					v_1_0, _, type_1_0 := s.Operand(v_1, 0)
 					if type_1_0 == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-						finishRegAddress0(s, v, rulePANDNQZMMrm, instPANDNQZMMrm, s.Arg(v_0, 0), v_1_0) {
+						finishRegAddress(s, v, rulePANDNQZMMrm, instPANDNQZMMrm, s.Arg(v_0, 0), v_1_0) {
 						return true
 					}
 				}
@@ -3276,7 +3276,7 @@ func chooseAndV8i64(s *match.Selector, v op.Value) bool {
 				v_1_1, op_1_1, _ := s.Operand(v_1, 1)
 				if op_1_1 == op.Const && s.IsNumber(v_1_1, -1) &&
 					s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-					finishRegAddress0(s, v, rulePANDNQZMMrm, instPANDNQZMMrm, s.Arg(v_1, 0), v_0_0) {
+					finishRegAddress(s, v, rulePANDNQZMMrm, instPANDNQZMMrm, s.Arg(v_1, 0), v_0_0) {
 					return true
 				}
 			}
@@ -3296,7 +3296,7 @@ func chooseAndV8i64(s *match.Selector, v op.Value) bool {
 		if s.Covers(v_1) {
 			v_1_0, _, type_1_0 := s.Operand(v_1, 0)
 			if type_1_0 == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-				finishRegAddress0(s, v, rulePANDQZMMrm, instPANDQZMMrm, v_0, v_1_0) {
+				finishRegAddress(s, v, rulePANDQZMMrm, instPANDQZMMrm, v_0, v_1_0) {
 				return true
 			}
 		}
@@ -3304,7 +3304,7 @@ func chooseAndV8i64(s *match.Selector, v op.Value) bool {
 	if op_0 == op.Load && s.Covers(v_0) {
 		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
 		if type_0_0 == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-			finishRegAddress0(s, v, rulePANDQZMMrm, instPANDQZMMrm, v_1, v_0_0) {
+			finishRegAddress(s, v, rulePANDQZMMrm, instPANDQZMMrm, v_1, v_0_0) {
 			return true
 		}
 	}
@@ -7704,14 +7704,14 @@ func chooseAndI32(s *match.Selector, v op.Value) bool {
 	case op.Load:
 		if s.Covers(v_1) {
 			v_1_0, _, type_1_0 := s.Operand(v_1, 0)
-			if type_1_0 == i64 && finishRegAddress0(s, v, ruleAND32rm, instAND32rm, v_0, v_1_0) {
+			if type_1_0 == i64 && finishRegAddress(s, v, ruleAND32rm, instAND32rm, v_0, v_1_0) {
 				return true
 			}
 		}
 	}
 	if op_0 == op.Load && s.Covers(v_0) {
 		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
-		if type_0_0 == i64 && finishRegAddress0(s, v, ruleAND32rm, instAND32rm, v_1, v_0_0) {
+		if type_0_0 == i64 && finishRegAddress(s, v, ruleAND32rm, instAND32rm, v_1, v_0_0) {
 			return true
 		}
 	}
@@ -7796,14 +7796,14 @@ func chooseAndI64(s *match.Selector, v op.Value) bool {
 	case op.Load:
 		if s.Covers(v_1) {
 			v_1_0, _, type_1_0 := s.Operand(v_1, 0)
-			if type_1_0 == i64 && finishRegAddress0(s, v, ruleAND64rm, instAND64rm, v_0, v_1_0) {
+			if type_1_0 == i64 && finishRegAddress(s, v, ruleAND64rm, instAND64rm, v_0, v_1_0) {
 				return true
 			}
 		}
 	}
 	if op_0 == op.Load && s.Covers(v_0) {
 		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
-		if type_0_0 == i64 && finishRegAddress0(s, v, ruleAND64rm, instAND64rm, v_1, v_0_0) {
+		if type_0_0 == i64 && finishRegAddress(s, v, ruleAND64rm, instAND64rm, v_1, v_0_0) {
 			return true
 		}
 	}
@@ -7962,14 +7962,14 @@ func chooseOrI32(s *match.Selector, v op.Value) bool {
 	case op.Load:
 		if s.Covers(v_1) {
 			v_1_0, _, type_1_0 := s.Operand(v_1, 0)
-			if type_1_0 == i64 && finishRegAddress0(s, v, ruleOR32rm, instOR32rm, v_0, v_1_0) {
+			if type_1_0 == i64 && finishRegAddress(s, v, ruleOR32rm, instOR32rm, v_0, v_1_0) {
 				return true
 			}
 		}
 	}
 	if op_0 == op.Load && s.Covers(v_0) {
 		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
-		if type_0_0 == i64 && finishRegAddress0(s, v, ruleOR32rm, instOR32rm, v_1, v_0_0) {
+		if type_0_0 == i64 && finishRegAddress(s, v, ruleOR32rm, instOR32rm, v_1, v_0_0) {
 			return true
 		}
 	}
@@ -8010,14 +8010,14 @@ func chooseOrI64(s *match.Selector, v op.Value) bool {
 	case op.Load:
 		if s.Covers(v_1) {
 			v_1_0, _, type_1_0 := s.Operand(v_1, 0)
-			if type_1_0 == i64 && finishRegAddress0(s, v, ruleOR64rm, instOR64rm, v_0, v_1_0) {
+			if type_1_0 == i64 && finishRegAddress(s, v, ruleOR64rm, instOR64rm, v_0, v_1_0) {
 				return true
 			}
 		}
 	}
 	if op_0 == op.Load && s.Covers(v_0) {
 		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
-		if type_0_0 == i64 && finishRegAddress0(s, v, ruleOR64rm, instOR64rm, v_1, v_0_0) {
+		if type_0_0 == i64 && finishRegAddress(s, v, ruleOR64rm, instOR64rm, v_1, v_0_0) {
 			return true
 		}
 	}
@@ -8033,14 +8033,14 @@ func chooseOrV16i8(s *match.Selector, v op.Value) bool {
 	if op_1 == op.Load && s.Covers(v_1) {
 		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
 		if type_1_0 == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-			finishRegAddress0(s, v, rulePORBEXMMrm, instPORBEXMMrm, v_0, v_1_0) {
+			finishRegAddress(s, v, rulePORBEXMMrm, instPORBEXMMrm, v_0, v_1_0) {
 			return true
 		}
 	}
 	if op_0 == op.Load && s.Covers(v_0) {
 		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
 		if type_0_0 == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-			finishRegAddress0(s, v, rulePORBEXMMrm, instPORBEXMMrm, v_1, v_0_0) {
+			finishRegAddress(s, v, rulePORBEXMMrm, instPORBEXMMrm, v_1, v_0_0) {
 			return true
 		}
 	}
@@ -8051,28 +8051,28 @@ func chooseOrV16i8(s *match.Selector, v op.Value) bool {
 	if op_1 == op.Load && s.Covers(v_1) && s.IsAligned(v_1, 16) {
 		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
 		if type_1_0 == i64 && s.Supports(0, hasAvx) &&
-			finishRegAddress0(s, v, rulePORBSSErm, instPORBSSErm, v_0, v_1_0) {
+			finishRegAddress(s, v, rulePORBSSErm, instPORBSSErm, v_0, v_1_0) {
 			return true
 		}
 	}
 	if op_0 == op.Load && s.Covers(v_0) && s.IsAligned(v_0, 16) {
 		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
 		if type_0_0 == i64 && s.Supports(0, hasAvx) &&
-			finishRegAddress0(s, v, rulePORBSSErm, instPORBSSErm, v_1, v_0_0) {
+			finishRegAddress(s, v, rulePORBSSErm, instPORBSSErm, v_1, v_0_0) {
 			return true
 		}
 	}
 	if op_1 == op.Load && s.Covers(v_1) {
 		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
 		if type_1_0 == i64 && s.Supports(hasAvx, 0) &&
-			finishRegAddress0(s, v, rulePORBXMMrm, instPORBXMMrm, v_0, v_1_0) {
+			finishRegAddress(s, v, rulePORBXMMrm, instPORBXMMrm, v_0, v_1_0) {
 			return true
 		}
 	}
 	if op_0 == op.Load && s.Covers(v_0) {
 		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
 		if type_0_0 == i64 && s.Supports(hasAvx, 0) &&
-			finishRegAddress0(s, v, rulePORBXMMrm, instPORBXMMrm, v_1, v_0_0) {
+			finishRegAddress(s, v, rulePORBXMMrm, instPORBXMMrm, v_1, v_0_0) {
 			return true
 		}
 	}
@@ -8091,14 +8091,14 @@ func chooseOrV8i16(s *match.Selector, v op.Value) bool {
 	if op_1 == op.Load && s.Covers(v_1) {
 		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
 		if type_1_0 == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-			finishRegAddress0(s, v, rulePORWEXMMrm, instPORWEXMMrm, v_0, v_1_0) {
+			finishRegAddress(s, v, rulePORWEXMMrm, instPORWEXMMrm, v_0, v_1_0) {
 			return true
 		}
 	}
 	if op_0 == op.Load && s.Covers(v_0) {
 		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
 		if type_0_0 == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-			finishRegAddress0(s, v, rulePORWEXMMrm, instPORWEXMMrm, v_1, v_0_0) {
+			finishRegAddress(s, v, rulePORWEXMMrm, instPORWEXMMrm, v_1, v_0_0) {
 			return true
 		}
 	}
@@ -8109,28 +8109,28 @@ func chooseOrV8i16(s *match.Selector, v op.Value) bool {
 	if op_1 == op.Load && s.Covers(v_1) && s.IsAligned(v_1, 16) {
 		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
 		if type_1_0 == i64 && s.Supports(0, hasAvx) &&
-			finishRegAddress0(s, v, rulePORWSSErm, instPORWSSErm, v_0, v_1_0) {
+			finishRegAddress(s, v, rulePORWSSErm, instPORWSSErm, v_0, v_1_0) {
 			return true
 		}
 	}
 	if op_0 == op.Load && s.Covers(v_0) && s.IsAligned(v_0, 16) {
 		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
 		if type_0_0 == i64 && s.Supports(0, hasAvx) &&
-			finishRegAddress0(s, v, rulePORWSSErm, instPORWSSErm, v_1, v_0_0) {
+			finishRegAddress(s, v, rulePORWSSErm, instPORWSSErm, v_1, v_0_0) {
 			return true
 		}
 	}
 	if op_1 == op.Load && s.Covers(v_1) {
 		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
 		if type_1_0 == i64 && s.Supports(hasAvx, 0) &&
-			finishRegAddress0(s, v, rulePORWXMMrm, instPORWXMMrm, v_0, v_1_0) {
+			finishRegAddress(s, v, rulePORWXMMrm, instPORWXMMrm, v_0, v_1_0) {
 			return true
 		}
 	}
 	if op_0 == op.Load && s.Covers(v_0) {
 		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
 		if type_0_0 == i64 && s.Supports(hasAvx, 0) &&
-			finishRegAddress0(s, v, rulePORWXMMrm, instPORWXMMrm, v_1, v_0_0) {
+			finishRegAddress(s, v, rulePORWXMMrm, instPORWXMMrm, v_1, v_0_0) {
 			return true
 		}
 	}
@@ -8149,14 +8149,14 @@ func chooseOrV4i32(s *match.Selector, v op.Value) bool {
 	if op_1 == op.Load && s.Covers(v_1) {
 		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
 		if type_1_0 == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-			finishRegAddress0(s, v, rulePORDEXMMrm, instPORDEXMMrm, v_0, v_1_0) {
+			finishRegAddress(s, v, rulePORDEXMMrm, instPORDEXMMrm, v_0, v_1_0) {
 			return true
 		}
 	}
 	if op_0 == op.Load && s.Covers(v_0) {
 		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
 		if type_0_0 == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-			finishRegAddress0(s, v, rulePORDEXMMrm, instPORDEXMMrm, v_1, v_0_0) {
+			finishRegAddress(s, v, rulePORDEXMMrm, instPORDEXMMrm, v_1, v_0_0) {
 			return true
 		}
 	}
@@ -8167,28 +8167,28 @@ func chooseOrV4i32(s *match.Selector, v op.Value) bool {
 	if op_1 == op.Load && s.Covers(v_1) && s.IsAligned(v_1, 16) {
 		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
 		if type_1_0 == i64 && s.Supports(0, hasAvx) &&
-			finishRegAddress0(s, v, rulePORDSSErm, instPORDSSErm, v_0, v_1_0) {
+			finishRegAddress(s, v, rulePORDSSErm, instPORDSSErm, v_0, v_1_0) {
 			return true
 		}
 	}
 	if op_0 == op.Load && s.Covers(v_0) && s.IsAligned(v_0, 16) {
 		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
 		if type_0_0 == i64 && s.Supports(0, hasAvx) &&
-			finishRegAddress0(s, v, rulePORDSSErm, instPORDSSErm, v_1, v_0_0) {
+			finishRegAddress(s, v, rulePORDSSErm, instPORDSSErm, v_1, v_0_0) {
 			return true
 		}
 	}
 	if op_1 == op.Load && s.Covers(v_1) {
 		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
 		if type_1_0 == i64 && s.Supports(hasAvx, 0) &&
-			finishRegAddress0(s, v, rulePORDXMMrm, instPORDXMMrm, v_0, v_1_0) {
+			finishRegAddress(s, v, rulePORDXMMrm, instPORDXMMrm, v_0, v_1_0) {
 			return true
 		}
 	}
 	if op_0 == op.Load && s.Covers(v_0) {
 		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
 		if type_0_0 == i64 && s.Supports(hasAvx, 0) &&
-			finishRegAddress0(s, v, rulePORDXMMrm, instPORDXMMrm, v_1, v_0_0) {
+			finishRegAddress(s, v, rulePORDXMMrm, instPORDXMMrm, v_1, v_0_0) {
 			return true
 		}
 	}
@@ -8207,14 +8207,14 @@ func chooseOrV2i64(s *match.Selector, v op.Value) bool {
 	if op_1 == op.Load && s.Covers(v_1) {
 		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
 		if type_1_0 == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-			finishRegAddress0(s, v, rulePORQEXMMrm, instPORQEXMMrm, v_0, v_1_0) {
+			finishRegAddress(s, v, rulePORQEXMMrm, instPORQEXMMrm, v_0, v_1_0) {
 			return true
 		}
 	}
 	if op_0 == op.Load && s.Covers(v_0) {
 		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
 		if type_0_0 == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-			finishRegAddress0(s, v, rulePORQEXMMrm, instPORQEXMMrm, v_1, v_0_0) {
+			finishRegAddress(s, v, rulePORQEXMMrm, instPORQEXMMrm, v_1, v_0_0) {
 			return true
 		}
 	}
@@ -8225,28 +8225,28 @@ func chooseOrV2i64(s *match.Selector, v op.Value) bool {
 	if op_1 == op.Load && s.Covers(v_1) && s.IsAligned(v_1, 16) {
 		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
 		if type_1_0 == i64 && s.Supports(0, hasAvx) &&
-			finishRegAddress0(s, v, rulePORQSSErm, instPORQSSErm, v_0, v_1_0) {
+			finishRegAddress(s, v, rulePORQSSErm, instPORQSSErm, v_0, v_1_0) {
 			return true
 		}
 	}
 	if op_0 == op.Load && s.Covers(v_0) && s.IsAligned(v_0, 16) {
 		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
 		if type_0_0 == i64 && s.Supports(0, hasAvx) &&
-			finishRegAddress0(s, v, rulePORQSSErm, instPORQSSErm, v_1, v_0_0) {
+			finishRegAddress(s, v, rulePORQSSErm, instPORQSSErm, v_1, v_0_0) {
 			return true
 		}
 	}
 	if op_1 == op.Load && s.Covers(v_1) {
 		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
 		if type_1_0 == i64 && s.Supports(hasAvx, 0) &&
-			finishRegAddress0(s, v, rulePORQXMMrm, instPORQXMMrm, v_0, v_1_0) {
+			finishRegAddress(s, v, rulePORQXMMrm, instPORQXMMrm, v_0, v_1_0) {
 			return true
 		}
 	}
 	if op_0 == op.Load && s.Covers(v_0) {
 		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
 		if type_0_0 == i64 && s.Supports(hasAvx, 0) &&
-			finishRegAddress0(s, v, rulePORQXMMrm, instPORQXMMrm, v_1, v_0_0) {
+			finishRegAddress(s, v, rulePORQXMMrm, instPORQXMMrm, v_1, v_0_0) {
 			return true
 		}
 	}
@@ -8265,14 +8265,14 @@ func chooseOrV32i8(s *match.Selector, v op.Value) bool {
 	if op_1 == op.Load && s.Covers(v_1) {
 		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
 		if type_1_0 == i64 && s.Supports(hasAvx|hasAvx2|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-			finishRegAddress0(s, v, rulePORBEYMMrm, instPORBEYMMrm, v_0, v_1_0) {
+			finishRegAddress(s, v, rulePORBEYMMrm, instPORBEYMMrm, v_0, v_1_0) {
 			return true
 		}
 	}
 	if op_0 == op.Load && s.Covers(v_0) {
 		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
 		if type_0_0 == i64 && s.Supports(hasAvx|hasAvx2|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-			finishRegAddress0(s, v, rulePORBEYMMrm, instPORBEYMMrm, v_1, v_0_0) {
+			finishRegAddress(s, v, rulePORBEYMMrm, instPORBEYMMrm, v_1, v_0_0) {
 			return true
 		}
 	}
@@ -8283,14 +8283,14 @@ func chooseOrV32i8(s *match.Selector, v op.Value) bool {
 	if op_1 == op.Load && s.Covers(v_1) {
 		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
 		if type_1_0 == i64 && s.Supports(hasAvx|hasAvx2, 0) &&
-			finishRegAddress0(s, v, rulePORBYMMrm, instPORBYMMrm, v_0, v_1_0) {
+			finishRegAddress(s, v, rulePORBYMMrm, instPORBYMMrm, v_0, v_1_0) {
 			return true
 		}
 	}
 	if op_0 == op.Load && s.Covers(v_0) {
 		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
 		if type_0_0 == i64 && s.Supports(hasAvx|hasAvx2, 0) &&
-			finishRegAddress0(s, v, rulePORBYMMrm, instPORBYMMrm, v_1, v_0_0) {
+			finishRegAddress(s, v, rulePORBYMMrm, instPORBYMMrm, v_1, v_0_0) {
 			return true
 		}
 	}
@@ -8306,14 +8306,14 @@ func chooseOrV16i16(s *match.Selector, v op.Value) bool {
 	if op_1 == op.Load && s.Covers(v_1) {
 		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
 		if type_1_0 == i64 && s.Supports(hasAvx|hasAvx2|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-			finishRegAddress0(s, v, rulePORWEYMMrm, instPORWEYMMrm, v_0, v_1_0) {
+			finishRegAddress(s, v, rulePORWEYMMrm, instPORWEYMMrm, v_0, v_1_0) {
 			return true
 		}
 	}
 	if op_0 == op.Load && s.Covers(v_0) {
 		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
 		if type_0_0 == i64 && s.Supports(hasAvx|hasAvx2|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-			finishRegAddress0(s, v, rulePORWEYMMrm, instPORWEYMMrm, v_1, v_0_0) {
+			finishRegAddress(s, v, rulePORWEYMMrm, instPORWEYMMrm, v_1, v_0_0) {
 			return true
 		}
 	}
@@ -8324,14 +8324,14 @@ func chooseOrV16i16(s *match.Selector, v op.Value) bool {
 	if op_1 == op.Load && s.Covers(v_1) {
 		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
 		if type_1_0 == i64 && s.Supports(hasAvx|hasAvx2, 0) &&
-			finishRegAddress0(s, v, rulePORWYMMrm, instPORWYMMrm, v_0, v_1_0) {
+			finishRegAddress(s, v, rulePORWYMMrm, instPORWYMMrm, v_0, v_1_0) {
 			return true
 		}
 	}
 	if op_0 == op.Load && s.Covers(v_0) {
 		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
 		if type_0_0 == i64 && s.Supports(hasAvx|hasAvx2, 0) &&
-			finishRegAddress0(s, v, rulePORWYMMrm, instPORWYMMrm, v_1, v_0_0) {
+			finishRegAddress(s, v, rulePORWYMMrm, instPORWYMMrm, v_1, v_0_0) {
 			return true
 		}
 	}
@@ -8347,14 +8347,14 @@ func chooseOrV8i32(s *match.Selector, v op.Value) bool {
 	if op_1 == op.Load && s.Covers(v_1) {
 		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
 		if type_1_0 == i64 && s.Supports(hasAvx|hasAvx2|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-			finishRegAddress0(s, v, rulePORDEYMMrm, instPORDEYMMrm, v_0, v_1_0) {
+			finishRegAddress(s, v, rulePORDEYMMrm, instPORDEYMMrm, v_0, v_1_0) {
 			return true
 		}
 	}
 	if op_0 == op.Load && s.Covers(v_0) {
 		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
 		if type_0_0 == i64 && s.Supports(hasAvx|hasAvx2|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-			finishRegAddress0(s, v, rulePORDEYMMrm, instPORDEYMMrm, v_1, v_0_0) {
+			finishRegAddress(s, v, rulePORDEYMMrm, instPORDEYMMrm, v_1, v_0_0) {
 			return true
 		}
 	}
@@ -8365,14 +8365,14 @@ func chooseOrV8i32(s *match.Selector, v op.Value) bool {
 	if op_1 == op.Load && s.Covers(v_1) {
 		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
 		if type_1_0 == i64 && s.Supports(hasAvx|hasAvx2, 0) &&
-			finishRegAddress0(s, v, rulePORDYMMrm, instPORDYMMrm, v_0, v_1_0) {
+			finishRegAddress(s, v, rulePORDYMMrm, instPORDYMMrm, v_0, v_1_0) {
 			return true
 		}
 	}
 	if op_0 == op.Load && s.Covers(v_0) {
 		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
 		if type_0_0 == i64 && s.Supports(hasAvx|hasAvx2, 0) &&
-			finishRegAddress0(s, v, rulePORDYMMrm, instPORDYMMrm, v_1, v_0_0) {
+			finishRegAddress(s, v, rulePORDYMMrm, instPORDYMMrm, v_1, v_0_0) {
 			return true
 		}
 	}
@@ -8382,14 +8382,14 @@ func chooseOrV8i32(s *match.Selector, v op.Value) bool {
 	if op_1 == op.Load && s.Covers(v_1) {
 		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
 		if type_1_0 == i64 && s.Supports(hasAvx, 0) &&
-			finishRegAddress0(s, v, rulePORDFYMMrm, instPORDFYMMrm, v_0, v_1_0) {
+			finishRegAddress(s, v, rulePORDFYMMrm, instPORDFYMMrm, v_0, v_1_0) {
 			return true
 		}
 	}
 	if op_0 == op.Load && s.Covers(v_0) {
 		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
 		if type_0_0 == i64 && s.Supports(hasAvx, 0) &&
-			finishRegAddress0(s, v, rulePORDFYMMrm, instPORDFYMMrm, v_1, v_0_0) {
+			finishRegAddress(s, v, rulePORDFYMMrm, instPORDFYMMrm, v_1, v_0_0) {
 			return true
 		}
 	}
@@ -8405,14 +8405,14 @@ func chooseOrV4i64(s *match.Selector, v op.Value) bool {
 	if op_1 == op.Load && s.Covers(v_1) {
 		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
 		if type_1_0 == i64 && s.Supports(hasAvx|hasAvx2|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-			finishRegAddress0(s, v, rulePORQEYMMrm, instPORQEYMMrm, v_0, v_1_0) {
+			finishRegAddress(s, v, rulePORQEYMMrm, instPORQEYMMrm, v_0, v_1_0) {
 			return true
 		}
 	}
 	if op_0 == op.Load && s.Covers(v_0) {
 		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
 		if type_0_0 == i64 && s.Supports(hasAvx|hasAvx2|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-			finishRegAddress0(s, v, rulePORQEYMMrm, instPORQEYMMrm, v_1, v_0_0) {
+			finishRegAddress(s, v, rulePORQEYMMrm, instPORQEYMMrm, v_1, v_0_0) {
 			return true
 		}
 	}
@@ -8423,14 +8423,14 @@ func chooseOrV4i64(s *match.Selector, v op.Value) bool {
 	if op_1 == op.Load && s.Covers(v_1) {
 		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
 		if type_1_0 == i64 && s.Supports(hasAvx|hasAvx2, 0) &&
-			finishRegAddress0(s, v, rulePORQYMMrm, instPORQYMMrm, v_0, v_1_0) {
+			finishRegAddress(s, v, rulePORQYMMrm, instPORQYMMrm, v_0, v_1_0) {
 			return true
 		}
 	}
 	if op_0 == op.Load && s.Covers(v_0) {
 		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
 		if type_0_0 == i64 && s.Supports(hasAvx|hasAvx2, 0) &&
-			finishRegAddress0(s, v, rulePORQYMMrm, instPORQYMMrm, v_1, v_0_0) {
+			finishRegAddress(s, v, rulePORQYMMrm, instPORQYMMrm, v_1, v_0_0) {
 			return true
 		}
 	}
@@ -8440,14 +8440,14 @@ func chooseOrV4i64(s *match.Selector, v op.Value) bool {
 	if op_1 == op.Load && s.Covers(v_1) {
 		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
 		if type_1_0 == i64 && s.Supports(hasAvx, 0) &&
-			finishRegAddress0(s, v, rulePORQFYMMrm, instPORQFYMMrm, v_0, v_1_0) {
+			finishRegAddress(s, v, rulePORQFYMMrm, instPORQFYMMrm, v_0, v_1_0) {
 			return true
 		}
 	}
 	if op_0 == op.Load && s.Covers(v_0) {
 		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
 		if type_0_0 == i64 && s.Supports(hasAvx, 0) &&
-			finishRegAddress0(s, v, rulePORQFYMMrm, instPORQFYMMrm, v_1, v_0_0) {
+			finishRegAddress(s, v, rulePORQFYMMrm, instPORQFYMMrm, v_1, v_0_0) {
 			return true
 		}
 	}
@@ -8463,14 +8463,14 @@ func chooseOrV64i8(s *match.Selector, v op.Value) bool {
 	if op_1 == op.Load && s.Covers(v_1) {
 		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
 		if type_1_0 == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-			finishRegAddress0(s, v, rulePORBZMMrm, instPORBZMMrm, v_0, v_1_0) {
+			finishRegAddress(s, v, rulePORBZMMrm, instPORBZMMrm, v_0, v_1_0) {
 			return true
 		}
 	}
 	if op_0 == op.Load && s.Covers(v_0) {
 		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
 		if type_0_0 == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-			finishRegAddress0(s, v, rulePORBZMMrm, instPORBZMMrm, v_1, v_0_0) {
+			finishRegAddress(s, v, rulePORBZMMrm, instPORBZMMrm, v_1, v_0_0) {
 			return true
 		}
 	}
@@ -8487,14 +8487,14 @@ func chooseOrV32i16(s *match.Selector, v op.Value) bool {
 	if op_1 == op.Load && s.Covers(v_1) {
 		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
 		if type_1_0 == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-			finishRegAddress0(s, v, rulePORWZMMrm, instPORWZMMrm, v_0, v_1_0) {
+			finishRegAddress(s, v, rulePORWZMMrm, instPORWZMMrm, v_0, v_1_0) {
 			return true
 		}
 	}
 	if op_0 == op.Load && s.Covers(v_0) {
 		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
 		if type_0_0 == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-			finishRegAddress0(s, v, rulePORWZMMrm, instPORWZMMrm, v_1, v_0_0) {
+			finishRegAddress(s, v, rulePORWZMMrm, instPORWZMMrm, v_1, v_0_0) {
 			return true
 		}
 	}
@@ -8511,14 +8511,14 @@ func chooseOrV16i32(s *match.Selector, v op.Value) bool {
 	if op_1 == op.Load && s.Covers(v_1) {
 		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
 		if type_1_0 == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-			finishRegAddress0(s, v, rulePORDZMMrm, instPORDZMMrm, v_0, v_1_0) {
+			finishRegAddress(s, v, rulePORDZMMrm, instPORDZMMrm, v_0, v_1_0) {
 			return true
 		}
 	}
 	if op_0 == op.Load && s.Covers(v_0) {
 		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
 		if type_0_0 == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-			finishRegAddress0(s, v, rulePORDZMMrm, instPORDZMMrm, v_1, v_0_0) {
+			finishRegAddress(s, v, rulePORDZMMrm, instPORDZMMrm, v_1, v_0_0) {
 			return true
 		}
 	}
@@ -8535,14 +8535,14 @@ func chooseOrV8i64(s *match.Selector, v op.Value) bool {
 	if op_1 == op.Load && s.Covers(v_1) {
 		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
 		if type_1_0 == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-			finishRegAddress0(s, v, rulePORQZMMrm, instPORQZMMrm, v_0, v_1_0) {
+			finishRegAddress(s, v, rulePORQZMMrm, instPORQZMMrm, v_0, v_1_0) {
 			return true
 		}
 	}
 	if op_0 == op.Load && s.Covers(v_0) {
 		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
 		if type_0_0 == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-			finishRegAddress0(s, v, rulePORQZMMrm, instPORQZMMrm, v_1, v_0_0) {
+			finishRegAddress(s, v, rulePORQZMMrm, instPORQZMMrm, v_1, v_0_0) {
 			return true
 		}
 	}
@@ -8793,14 +8793,14 @@ func chooseXorI32(s *match.Selector, v op.Value) bool {
 	case op.Load:
 		if s.Covers(v_1) {
 			v_1_0, _, type_1_0 := s.Operand(v_1, 0)
-			if type_1_0 == i64 && finishRegAddress0(s, v, ruleXOR32rm, instXOR32rm, v_0, v_1_0) {
+			if type_1_0 == i64 && finishRegAddress(s, v, ruleXOR32rm, instXOR32rm, v_0, v_1_0) {
 				return true
 			}
 		}
 	}
 	if op_0 == op.Load && s.Covers(v_0) {
 		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
-		if type_0_0 == i64 && finishRegAddress0(s, v, ruleXOR32rm, instXOR32rm, v_1, v_0_0) {
+		if type_0_0 == i64 && finishRegAddress(s, v, ruleXOR32rm, instXOR32rm, v_1, v_0_0) {
 			return true
 		}
 	}
@@ -8824,14 +8824,14 @@ func chooseXorI64(s *match.Selector, v op.Value) bool {
 	case op.Load:
 		if s.Covers(v_1) {
 			v_1_0, _, type_1_0 := s.Operand(v_1, 0)
-			if type_1_0 == i64 && finishRegAddress0(s, v, ruleXOR64rm, instXOR64rm, v_0, v_1_0) {
+			if type_1_0 == i64 && finishRegAddress(s, v, ruleXOR64rm, instXOR64rm, v_0, v_1_0) {
 				return true
 			}
 		}
 	}
 	if op_0 == op.Load && s.Covers(v_0) {
 		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
-		if type_0_0 == i64 && finishRegAddress0(s, v, ruleXOR64rm, instXOR64rm, v_1, v_0_0) {
+		if type_0_0 == i64 && finishRegAddress(s, v, ruleXOR64rm, instXOR64rm, v_1, v_0_0) {
 			return true
 		}
 	}
@@ -8847,14 +8847,14 @@ func chooseXorV16i8(s *match.Selector, v op.Value) bool {
 	if op_1 == op.Load && s.Covers(v_1) {
 		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
 		if type_1_0 == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-			finishRegAddress0(s, v, rulePXORBEXMMrm, instPXORBEXMMrm, v_0, v_1_0) {
+			finishRegAddress(s, v, rulePXORBEXMMrm, instPXORBEXMMrm, v_0, v_1_0) {
 			return true
 		}
 	}
 	if op_0 == op.Load && s.Covers(v_0) {
 		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
 		if type_0_0 == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-			finishRegAddress0(s, v, rulePXORBEXMMrm, instPXORBEXMMrm, v_1, v_0_0) {
+			finishRegAddress(s, v, rulePXORBEXMMrm, instPXORBEXMMrm, v_1, v_0_0) {
 			return true
 		}
 	}
@@ -8865,28 +8865,28 @@ func chooseXorV16i8(s *match.Selector, v op.Value) bool {
 	if op_1 == op.Load && s.Covers(v_1) && s.IsAligned(v_1, 16) {
 		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
 		if type_1_0 == i64 && s.Supports(0, hasAvx) &&
-			finishRegAddress0(s, v, rulePXORBSSErm, instPXORBSSErm, v_0, v_1_0) {
+			finishRegAddress(s, v, rulePXORBSSErm, instPXORBSSErm, v_0, v_1_0) {
 			return true
 		}
 	}
 	if op_0 == op.Load && s.Covers(v_0) && s.IsAligned(v_0, 16) {
 		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
 		if type_0_0 == i64 && s.Supports(0, hasAvx) &&
-			finishRegAddress0(s, v, rulePXORBSSErm, instPXORBSSErm, v_1, v_0_0) {
+			finishRegAddress(s, v, rulePXORBSSErm, instPXORBSSErm, v_1, v_0_0) {
 			return true
 		}
 	}
 	if op_1 == op.Load && s.Covers(v_1) {
 		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
 		if type_1_0 == i64 && s.Supports(hasAvx, 0) &&
-			finishRegAddress0(s, v, rulePXORBXMMrm, instPXORBXMMrm, v_0, v_1_0) {
+			finishRegAddress(s, v, rulePXORBXMMrm, instPXORBXMMrm, v_0, v_1_0) {
 			return true
 		}
 	}
 	if op_0 == op.Load && s.Covers(v_0) {
 		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
 		if type_0_0 == i64 && s.Supports(hasAvx, 0) &&
-			finishRegAddress0(s, v, rulePXORBXMMrm, instPXORBXMMrm, v_1, v_0_0) {
+			finishRegAddress(s, v, rulePXORBXMMrm, instPXORBXMMrm, v_1, v_0_0) {
 			return true
 		}
 	}
@@ -8905,14 +8905,14 @@ func chooseXorV8i16(s *match.Selector, v op.Value) bool {
 	if op_1 == op.Load && s.Covers(v_1) {
 		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
 		if type_1_0 == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-			finishRegAddress0(s, v, rulePXORWEXMMrm, instPXORWEXMMrm, v_0, v_1_0) {
+			finishRegAddress(s, v, rulePXORWEXMMrm, instPXORWEXMMrm, v_0, v_1_0) {
 			return true
 		}
 	}
 	if op_0 == op.Load && s.Covers(v_0) {
 		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
 		if type_0_0 == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-			finishRegAddress0(s, v, rulePXORWEXMMrm, instPXORWEXMMrm, v_1, v_0_0) {
+			finishRegAddress(s, v, rulePXORWEXMMrm, instPXORWEXMMrm, v_1, v_0_0) {
 			return true
 		}
 	}
@@ -8923,28 +8923,28 @@ func chooseXorV8i16(s *match.Selector, v op.Value) bool {
 	if op_1 == op.Load && s.Covers(v_1) && s.IsAligned(v_1, 16) {
 		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
 		if type_1_0 == i64 && s.Supports(0, hasAvx) &&
-			finishRegAddress0(s, v, rulePXORWSSErm, instPXORWSSErm, v_0, v_1_0) {
+			finishRegAddress(s, v, rulePXORWSSErm, instPXORWSSErm, v_0, v_1_0) {
 			return true
 		}
 	}
 	if op_0 == op.Load && s.Covers(v_0) && s.IsAligned(v_0, 16) {
 		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
 		if type_0_0 == i64 && s.Supports(0, hasAvx) &&
-			finishRegAddress0(s, v, rulePXORWSSErm, instPXORWSSErm, v_1, v_0_0) {
+			finishRegAddress(s, v, rulePXORWSSErm, instPXORWSSErm, v_1, v_0_0) {
 			return true
 		}
 	}
 	if op_1 == op.Load && s.Covers(v_1) {
 		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
 		if type_1_0 == i64 && s.Supports(hasAvx, 0) &&
-			finishRegAddress0(s, v, rulePXORWXMMrm, instPXORWXMMrm, v_0, v_1_0) {
+			finishRegAddress(s, v, rulePXORWXMMrm, instPXORWXMMrm, v_0, v_1_0) {
 			return true
 		}
 	}
 	if op_0 == op.Load && s.Covers(v_0) {
 		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
 		if type_0_0 == i64 && s.Supports(hasAvx, 0) &&
-			finishRegAddress0(s, v, rulePXORWXMMrm, instPXORWXMMrm, v_1, v_0_0) {
+			finishRegAddress(s, v, rulePXORWXMMrm, instPXORWXMMrm, v_1, v_0_0) {
 			return true
 		}
 	}
@@ -8963,14 +8963,14 @@ func chooseXorV4i32(s *match.Selector, v op.Value) bool {
 	if op_1 == op.Load && s.Covers(v_1) {
 		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
 		if type_1_0 == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-			finishRegAddress0(s, v, rulePXORDEXMMrm, instPXORDEXMMrm, v_0, v_1_0) {
+			finishRegAddress(s, v, rulePXORDEXMMrm, instPXORDEXMMrm, v_0, v_1_0) {
 			return true
 		}
 	}
 	if op_0 == op.Load && s.Covers(v_0) {
 		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
 		if type_0_0 == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-			finishRegAddress0(s, v, rulePXORDEXMMrm, instPXORDEXMMrm, v_1, v_0_0) {
+			finishRegAddress(s, v, rulePXORDEXMMrm, instPXORDEXMMrm, v_1, v_0_0) {
 			return true
 		}
 	}
@@ -8981,28 +8981,28 @@ func chooseXorV4i32(s *match.Selector, v op.Value) bool {
 	if op_1 == op.Load && s.Covers(v_1) && s.IsAligned(v_1, 16) {
 		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
 		if type_1_0 == i64 && s.Supports(0, hasAvx) &&
-			finishRegAddress0(s, v, rulePXORDSSErm, instPXORDSSErm, v_0, v_1_0) {
+			finishRegAddress(s, v, rulePXORDSSErm, instPXORDSSErm, v_0, v_1_0) {
 			return true
 		}
 	}
 	if op_0 == op.Load && s.Covers(v_0) && s.IsAligned(v_0, 16) {
 		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
 		if type_0_0 == i64 && s.Supports(0, hasAvx) &&
-			finishRegAddress0(s, v, rulePXORDSSErm, instPXORDSSErm, v_1, v_0_0) {
+			finishRegAddress(s, v, rulePXORDSSErm, instPXORDSSErm, v_1, v_0_0) {
 			return true
 		}
 	}
 	if op_1 == op.Load && s.Covers(v_1) {
 		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
 		if type_1_0 == i64 && s.Supports(hasAvx, 0) &&
-			finishRegAddress0(s, v, rulePXORDXMMrm, instPXORDXMMrm, v_0, v_1_0) {
+			finishRegAddress(s, v, rulePXORDXMMrm, instPXORDXMMrm, v_0, v_1_0) {
 			return true
 		}
 	}
 	if op_0 == op.Load && s.Covers(v_0) {
 		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
 		if type_0_0 == i64 && s.Supports(hasAvx, 0) &&
-			finishRegAddress0(s, v, rulePXORDXMMrm, instPXORDXMMrm, v_1, v_0_0) {
+			finishRegAddress(s, v, rulePXORDXMMrm, instPXORDXMMrm, v_1, v_0_0) {
 			return true
 		}
 	}
@@ -9021,14 +9021,14 @@ func chooseXorV2i64(s *match.Selector, v op.Value) bool {
 	if op_1 == op.Load && s.Covers(v_1) {
 		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
 		if type_1_0 == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-			finishRegAddress0(s, v, rulePXORQEXMMrm, instPXORQEXMMrm, v_0, v_1_0) {
+			finishRegAddress(s, v, rulePXORQEXMMrm, instPXORQEXMMrm, v_0, v_1_0) {
 			return true
 		}
 	}
 	if op_0 == op.Load && s.Covers(v_0) {
 		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
 		if type_0_0 == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-			finishRegAddress0(s, v, rulePXORQEXMMrm, instPXORQEXMMrm, v_1, v_0_0) {
+			finishRegAddress(s, v, rulePXORQEXMMrm, instPXORQEXMMrm, v_1, v_0_0) {
 			return true
 		}
 	}
@@ -9039,28 +9039,28 @@ func chooseXorV2i64(s *match.Selector, v op.Value) bool {
 	if op_1 == op.Load && s.Covers(v_1) && s.IsAligned(v_1, 16) {
 		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
 		if type_1_0 == i64 && s.Supports(0, hasAvx) &&
-			finishRegAddress0(s, v, rulePXORQSSErm, instPXORQSSErm, v_0, v_1_0) {
+			finishRegAddress(s, v, rulePXORQSSErm, instPXORQSSErm, v_0, v_1_0) {
 			return true
 		}
 	}
 	if op_0 == op.Load && s.Covers(v_0) && s.IsAligned(v_0, 16) {
 		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
 		if type_0_0 == i64 && s.Supports(0, hasAvx) &&
-			finishRegAddress0(s, v, rulePXORQSSErm, instPXORQSSErm, v_1, v_0_0) {
+			finishRegAddress(s, v, rulePXORQSSErm, instPXORQSSErm, v_1, v_0_0) {
 			return true
 		}
 	}
 	if op_1 == op.Load && s.Covers(v_1) {
 		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
 		if type_1_0 == i64 && s.Supports(hasAvx, 0) &&
-			finishRegAddress0(s, v, rulePXORQXMMrm, instPXORQXMMrm, v_0, v_1_0) {
+			finishRegAddress(s, v, rulePXORQXMMrm, instPXORQXMMrm, v_0, v_1_0) {
 			return true
 		}
 	}
 	if op_0 == op.Load && s.Covers(v_0) {
 		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
 		if type_0_0 == i64 && s.Supports(hasAvx, 0) &&
-			finishRegAddress0(s, v, rulePXORQXMMrm, instPXORQXMMrm, v_1, v_0_0) {
+			finishRegAddress(s, v, rulePXORQXMMrm, instPXORQXMMrm, v_1, v_0_0) {
 			return true
 		}
 	}
@@ -9079,14 +9079,14 @@ func chooseXorV32i8(s *match.Selector, v op.Value) bool {
 	if op_1 == op.Load && s.Covers(v_1) {
 		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
 		if type_1_0 == i64 && s.Supports(hasAvx|hasAvx2|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-			finishRegAddress0(s, v, rulePXORBEYMMrm, instPXORBEYMMrm, v_0, v_1_0) {
+			finishRegAddress(s, v, rulePXORBEYMMrm, instPXORBEYMMrm, v_0, v_1_0) {
 			return true
 		}
 	}
 	if op_0 == op.Load && s.Covers(v_0) {
 		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
 		if type_0_0 == i64 && s.Supports(hasAvx|hasAvx2|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-			finishRegAddress0(s, v, rulePXORBEYMMrm, instPXORBEYMMrm, v_1, v_0_0) {
+			finishRegAddress(s, v, rulePXORBEYMMrm, instPXORBEYMMrm, v_1, v_0_0) {
 			return true
 		}
 	}
@@ -9097,14 +9097,14 @@ func chooseXorV32i8(s *match.Selector, v op.Value) bool {
 	if op_1 == op.Load && s.Covers(v_1) {
 		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
 		if type_1_0 == i64 && s.Supports(hasAvx|hasAvx2, 0) &&
-			finishRegAddress0(s, v, rulePXORBYMMrm, instPXORBYMMrm, v_0, v_1_0) {
+			finishRegAddress(s, v, rulePXORBYMMrm, instPXORBYMMrm, v_0, v_1_0) {
 			return true
 		}
 	}
 	if op_0 == op.Load && s.Covers(v_0) {
 		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
 		if type_0_0 == i64 && s.Supports(hasAvx|hasAvx2, 0) &&
-			finishRegAddress0(s, v, rulePXORBYMMrm, instPXORBYMMrm, v_1, v_0_0) {
+			finishRegAddress(s, v, rulePXORBYMMrm, instPXORBYMMrm, v_1, v_0_0) {
 			return true
 		}
 	}
@@ -9120,14 +9120,14 @@ func chooseXorV16i16(s *match.Selector, v op.Value) bool {
 	if op_1 == op.Load && s.Covers(v_1) {
 		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
 		if type_1_0 == i64 && s.Supports(hasAvx|hasAvx2|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-			finishRegAddress0(s, v, rulePXORWEYMMrm, instPXORWEYMMrm, v_0, v_1_0) {
+			finishRegAddress(s, v, rulePXORWEYMMrm, instPXORWEYMMrm, v_0, v_1_0) {
 			return true
 		}
 	}
 	if op_0 == op.Load && s.Covers(v_0) {
 		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
 		if type_0_0 == i64 && s.Supports(hasAvx|hasAvx2|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-			finishRegAddress0(s, v, rulePXORWEYMMrm, instPXORWEYMMrm, v_1, v_0_0) {
+			finishRegAddress(s, v, rulePXORWEYMMrm, instPXORWEYMMrm, v_1, v_0_0) {
 			return true
 		}
 	}
@@ -9138,14 +9138,14 @@ func chooseXorV16i16(s *match.Selector, v op.Value) bool {
 	if op_1 == op.Load && s.Covers(v_1) {
 		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
 		if type_1_0 == i64 && s.Supports(hasAvx|hasAvx2, 0) &&
-			finishRegAddress0(s, v, rulePXORWYMMrm, instPXORWYMMrm, v_0, v_1_0) {
+			finishRegAddress(s, v, rulePXORWYMMrm, instPXORWYMMrm, v_0, v_1_0) {
 			return true
 		}
 	}
 	if op_0 == op.Load && s.Covers(v_0) {
 		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
 		if type_0_0 == i64 && s.Supports(hasAvx|hasAvx2, 0) &&
-			finishRegAddress0(s, v, rulePXORWYMMrm, instPXORWYMMrm, v_1, v_0_0) {
+			finishRegAddress(s, v, rulePXORWYMMrm, instPXORWYMMrm, v_1, v_0_0) {
 			return true
 		}
 	}
@@ -9161,14 +9161,14 @@ func chooseXorV8i32(s *match.Selector, v op.Value) bool {
 	if op_1 == op.Load && s.Covers(v_1) {
 		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
 		if type_1_0 == i64 && s.Supports(hasAvx|hasAvx2|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-			finishRegAddress0(s, v, rulePXORDEYMMrm, instPXORDEYMMrm, v_0, v_1_0) {
+			finishRegAddress(s, v, rulePXORDEYMMrm, instPXORDEYMMrm, v_0, v_1_0) {
 			return true
 		}
 	}
 	if op_0 == op.Load && s.Covers(v_0) {
 		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
 		if type_0_0 == i64 && s.Supports(hasAvx|hasAvx2|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-			finishRegAddress0(s, v, rulePXORDEYMMrm, instPXORDEYMMrm, v_1, v_0_0) {
+			finishRegAddress(s, v, rulePXORDEYMMrm, instPXORDEYMMrm, v_1, v_0_0) {
 			return true
 		}
 	}
@@ -9179,14 +9179,14 @@ func chooseXorV8i32(s *match.Selector, v op.Value) bool {
 	if op_1 == op.Load && s.Covers(v_1) {
 		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
 		if type_1_0 == i64 && s.Supports(hasAvx|hasAvx2, 0) &&
-			finishRegAddress0(s, v, rulePXORDYMMrm, instPXORDYMMrm, v_0, v_1_0) {
+			finishRegAddress(s, v, rulePXORDYMMrm, instPXORDYMMrm, v_0, v_1_0) {
 			return true
 		}
 	}
 	if op_0 == op.Load && s.Covers(v_0) {
 		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
 		if type_0_0 == i64 && s.Supports(hasAvx|hasAvx2, 0) &&
-			finishRegAddress0(s, v, rulePXORDYMMrm, instPXORDYMMrm, v_1, v_0_0) {
+			finishRegAddress(s, v, rulePXORDYMMrm, instPXORDYMMrm, v_1, v_0_0) {
 			return true
 		}
 	}
@@ -9196,14 +9196,14 @@ func chooseXorV8i32(s *match.Selector, v op.Value) bool {
 	if op_1 == op.Load && s.Covers(v_1) {
 		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
 		if type_1_0 == i64 && s.Supports(hasAvx, 0) &&
-			finishRegAddress0(s, v, rulePXORDFYMMrm, instPXORDFYMMrm, v_0, v_1_0) {
+			finishRegAddress(s, v, rulePXORDFYMMrm, instPXORDFYMMrm, v_0, v_1_0) {
 			return true
 		}
 	}
 	if op_0 == op.Load && s.Covers(v_0) {
 		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
 		if type_0_0 == i64 && s.Supports(hasAvx, 0) &&
-			finishRegAddress0(s, v, rulePXORDFYMMrm, instPXORDFYMMrm, v_1, v_0_0) {
+			finishRegAddress(s, v, rulePXORDFYMMrm, instPXORDFYMMrm, v_1, v_0_0) {
 			return true
 		}
 	}
@@ -9219,14 +9219,14 @@ func chooseXorV4i64(s *match.Selector, v op.Value) bool {
 	if op_1 == op.Load && s.Covers(v_1) {
 		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
 		if type_1_0 == i64 && s.Supports(hasAvx|hasAvx2|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-			finishRegAddress0(s, v, rulePXORQEYMMrm, instPXORQEYMMrm, v_0, v_1_0) {
+			finishRegAddress(s, v, rulePXORQEYMMrm, instPXORQEYMMrm, v_0, v_1_0) {
 			return true
 		}
 	}
 	if op_0 == op.Load && s.Covers(v_0) {
 		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
 		if type_0_0 == i64 && s.Supports(hasAvx|hasAvx2|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-			finishRegAddress0(s, v, rulePXORQEYMMrm, instPXORQEYMMrm, v_1, v_0_0) {
+			finishRegAddress(s, v, rulePXORQEYMMrm, instPXORQEYMMrm, v_1, v_0_0) {
 			return true
 		}
 	}
@@ -9237,14 +9237,14 @@ func chooseXorV4i64(s *match.Selector, v op.Value) bool {
 	if op_1 == op.Load && s.Covers(v_1) {
 		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
 		if type_1_0 == i64 && s.Supports(hasAvx|hasAvx2, 0) &&
-			finishRegAddress0(s, v, rulePXORQYMMrm, instPXORQYMMrm, v_0, v_1_0) {
+			finishRegAddress(s, v, rulePXORQYMMrm, instPXORQYMMrm, v_0, v_1_0) {
 			return true
 		}
 	}
 	if op_0 == op.Load && s.Covers(v_0) {
 		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
 		if type_0_0 == i64 && s.Supports(hasAvx|hasAvx2, 0) &&
-			finishRegAddress0(s, v, rulePXORQYMMrm, instPXORQYMMrm, v_1, v_0_0) {
+			finishRegAddress(s, v, rulePXORQYMMrm, instPXORQYMMrm, v_1, v_0_0) {
 			return true
 		}
 	}
@@ -9254,14 +9254,14 @@ func chooseXorV4i64(s *match.Selector, v op.Value) bool {
 	if op_1 == op.Load && s.Covers(v_1) {
 		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
 		if type_1_0 == i64 && s.Supports(hasAvx, 0) &&
-			finishRegAddress0(s, v, rulePXORQFYMMrm, instPXORQFYMMrm, v_0, v_1_0) {
+			finishRegAddress(s, v, rulePXORQFYMMrm, instPXORQFYMMrm, v_0, v_1_0) {
 			return true
 		}
 	}
 	if op_0 == op.Load && s.Covers(v_0) {
 		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
 		if type_0_0 == i64 && s.Supports(hasAvx, 0) &&
-			finishRegAddress0(s, v, rulePXORQFYMMrm, instPXORQFYMMrm, v_1, v_0_0) {
+			finishRegAddress(s, v, rulePXORQFYMMrm, instPXORQFYMMrm, v_1, v_0_0) {
 			return true
 		}
 	}
@@ -9277,14 +9277,14 @@ func chooseXorV64i8(s *match.Selector, v op.Value) bool {
 	if op_1 == op.Load && s.Covers(v_1) {
 		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
 		if type_1_0 == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-			finishRegAddress0(s, v, rulePXORBZMMrm, instPXORBZMMrm, v_0, v_1_0) {
+			finishRegAddress(s, v, rulePXORBZMMrm, instPXORBZMMrm, v_0, v_1_0) {
 			return true
 		}
 	}
 	if op_0 == op.Load && s.Covers(v_0) {
 		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
 		if type_0_0 == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-			finishRegAddress0(s, v, rulePXORBZMMrm, instPXORBZMMrm, v_1, v_0_0) {
+			finishRegAddress(s, v, rulePXORBZMMrm, instPXORBZMMrm, v_1, v_0_0) {
 			return true
 		}
 	}
@@ -9301,14 +9301,14 @@ func chooseXorV32i16(s *match.Selector, v op.Value) bool {
 	if op_1 == op.Load && s.Covers(v_1) {
 		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
 		if type_1_0 == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-			finishRegAddress0(s, v, rulePXORWZMMrm, instPXORWZMMrm, v_0, v_1_0) {
+			finishRegAddress(s, v, rulePXORWZMMrm, instPXORWZMMrm, v_0, v_1_0) {
 			return true
 		}
 	}
 	if op_0 == op.Load && s.Covers(v_0) {
 		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
 		if type_0_0 == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-			finishRegAddress0(s, v, rulePXORWZMMrm, instPXORWZMMrm, v_1, v_0_0) {
+			finishRegAddress(s, v, rulePXORWZMMrm, instPXORWZMMrm, v_1, v_0_0) {
 			return true
 		}
 	}
@@ -9325,14 +9325,14 @@ func chooseXorV16i32(s *match.Selector, v op.Value) bool {
 	if op_1 == op.Load && s.Covers(v_1) {
 		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
 		if type_1_0 == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-			finishRegAddress0(s, v, rulePXORDZMMrm, instPXORDZMMrm, v_0, v_1_0) {
+			finishRegAddress(s, v, rulePXORDZMMrm, instPXORDZMMrm, v_0, v_1_0) {
 			return true
 		}
 	}
 	if op_0 == op.Load && s.Covers(v_0) {
 		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
 		if type_0_0 == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-			finishRegAddress0(s, v, rulePXORDZMMrm, instPXORDZMMrm, v_1, v_0_0) {
+			finishRegAddress(s, v, rulePXORDZMMrm, instPXORDZMMrm, v_1, v_0_0) {
 			return true
 		}
 	}
@@ -9349,14 +9349,14 @@ func chooseXorV8i64(s *match.Selector, v op.Value) bool {
 	if op_1 == op.Load && s.Covers(v_1) {
 		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
 		if type_1_0 == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-			finishRegAddress0(s, v, rulePXORQZMMrm, instPXORQZMMrm, v_0, v_1_0) {
+			finishRegAddress(s, v, rulePXORQZMMrm, instPXORQZMMrm, v_0, v_1_0) {
 			return true
 		}
 	}
 	if op_0 == op.Load && s.Covers(v_0) {
 		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
 		if type_0_0 == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-			finishRegAddress0(s, v, rulePXORQZMMrm, instPXORQZMMrm, v_1, v_0_0) {
+			finishRegAddress(s, v, rulePXORQZMMrm, instPXORQZMMrm, v_1, v_0_0) {
 			return true
 		}
 	}
@@ -10001,7 +10001,7 @@ func chooseCtlz(s *match.Selector, v op.Value) bool {
 		if op_0 == op.Load && s.Covers(v_0) {
 			v_0_0, _, type_0_0 := s.Operand(v_0, 0)
 			if type_0_0 == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq|hasAvx512cd, 0) &&
-				finishAddress0(s, v, rulePLZCNTDXMMrm, instPLZCNTDXMMrm, v_0_0) {
+				finishAddress(s, v, rulePLZCNTDXMMrm, instPLZCNTDXMMrm, v_0_0) {
 				return true
 			}
 		}
@@ -10013,7 +10013,7 @@ func chooseCtlz(s *match.Selector, v op.Value) bool {
 		if op_0 == op.Load && s.Covers(v_0) {
 			v_0_0, _, type_0_0 := s.Operand(v_0, 0)
 			if type_0_0 == i64 && s.Supports(hasAvx|hasAvx2|hasAvx512vl|hasAvx512bw|hasAvx512dq|hasAvx512cd, 0) &&
-				finishAddress0(s, v, rulePLZCNTDYMMrm, instPLZCNTDYMMrm, v_0_0) {
+				finishAddress(s, v, rulePLZCNTDYMMrm, instPLZCNTDYMMrm, v_0_0) {
 				return true
 			}
 		}
@@ -10025,7 +10025,7 @@ func chooseCtlz(s *match.Selector, v op.Value) bool {
 		if op_0 == op.Load && s.Covers(v_0) {
 			v_0_0, _, type_0_0 := s.Operand(v_0, 0)
 			if type_0_0 == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq|hasAvx512cd, 0) &&
-				finishAddress0(s, v, rulePLZCNTDZMMrm, instPLZCNTDZMMrm, v_0_0) {
+				finishAddress(s, v, rulePLZCNTDZMMrm, instPLZCNTDZMMrm, v_0_0) {
 				return true
 			}
 		}
@@ -10037,7 +10037,7 @@ func chooseCtlz(s *match.Selector, v op.Value) bool {
 		if op_0 == op.Load && s.Covers(v_0) {
 			v_0_0, _, type_0_0 := s.Operand(v_0, 0)
 			if type_0_0 == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq|hasAvx512cd, 0) &&
-				finishAddress0(s, v, rulePLZCNTQXMMrm, instPLZCNTQXMMrm, v_0_0) {
+				finishAddress(s, v, rulePLZCNTQXMMrm, instPLZCNTQXMMrm, v_0_0) {
 				return true
 			}
 		}
@@ -10049,7 +10049,7 @@ func chooseCtlz(s *match.Selector, v op.Value) bool {
 		if op_0 == op.Load && s.Covers(v_0) {
 			v_0_0, _, type_0_0 := s.Operand(v_0, 0)
 			if type_0_0 == i64 && s.Supports(hasAvx|hasAvx2|hasAvx512vl|hasAvx512bw|hasAvx512dq|hasAvx512cd, 0) &&
-				finishAddress0(s, v, rulePLZCNTQYMMrm, instPLZCNTQYMMrm, v_0_0) {
+				finishAddress(s, v, rulePLZCNTQYMMrm, instPLZCNTQYMMrm, v_0_0) {
 				return true
 			}
 		}
@@ -10061,7 +10061,7 @@ func chooseCtlz(s *match.Selector, v op.Value) bool {
 		if op_0 == op.Load && s.Covers(v_0) {
 			v_0_0, _, type_0_0 := s.Operand(v_0, 0)
 			if type_0_0 == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq|hasAvx512cd, 0) &&
-				finishAddress0(s, v, rulePLZCNTQZMMrm, instPLZCNTQZMMrm, v_0_0) {
+				finishAddress(s, v, rulePLZCNTQZMMrm, instPLZCNTQZMMrm, v_0_0) {
 				return true
 			}
 		}
@@ -10344,7 +10344,7 @@ func chooseZextI16(s *match.Selector, v op.Value) bool {
 			v_0_0, op_0_0, _ := s.Operand(v_0, 0)
 			if op_0_0 == op.Load && s.Covers(v_0_0) {
 				v_0_0_0, _, type_0_0_0 := s.Operand(v_0_0, 0)
-				if type_0_0_0 == i64 && finishAddress0(s, v, ruleZextI16AsMOVZX328rm_2c2e, instMOVZX328rm, v_0_0_0) {
+				if type_0_0_0 == i64 && finishAddress(s, v, ruleZextI16AsMOVZX328rm_2c2e, instMOVZX328rm, v_0_0_0) {
 					return true
 				}
 			}
@@ -10404,8 +10404,7 @@ func chooseZextI32(s *match.Selector, v op.Value) bool {
 				v_0_0, op_0_0, _ := s.Operand(v_0, 0)
 				if op_0_0 == op.Load && s.Covers(v_0_0) {
 					v_0_0_0, _, type_0_0_0 := s.Operand(v_0_0, 0)
-					if type_0_0_0 == i64 &&
-						finishAddress0(s, v, ruleZextI32AsMOVZX328rm_0460, instMOVZX328rm, v_0_0_0) {
+					if type_0_0_0 == i64 && finishAddress(s, v, ruleZextI32AsMOVZX328rm_0460, instMOVZX328rm, v_0_0_0) {
 						return true
 					}
 				}
@@ -10416,7 +10415,7 @@ func chooseZextI32(s *match.Selector, v op.Value) bool {
 				if op_0_0 == op.Load && s.Covers(v_0_0) {
 					v_0_0_0, _, type_0_0_0 := s.Operand(v_0_0, 0)
 					if type_0_0_0 == i64 &&
-						finishAddress0(s, v, ruleZextI32AsMOVZX3216rm_88ab, instMOVZX3216rm, v_0_0_0) {
+						finishAddress(s, v, ruleZextI32AsMOVZX3216rm_88ab, instMOVZX3216rm, v_0_0_0) {
 						return true
 					}
 				}
@@ -10427,14 +10426,14 @@ func chooseZextI32(s *match.Selector, v op.Value) bool {
 		case i8:
 			if s.Covers(v_0) {
 				v_0_0, _, type_0_0 := s.Operand(v_0, 0)
-				if type_0_0 == i64 && finishAddress0(s, v, ruleMOVZX328rm, instMOVZX328rm, v_0_0) {
+				if type_0_0 == i64 && finishAddress(s, v, ruleMOVZX328rm, instMOVZX328rm, v_0_0) {
 					return true
 				}
 			}
 		case i16:
 			if s.Covers(v_0) {
 				v_0_0, _, type_0_0 := s.Operand(v_0, 0)
-				if type_0_0 == i64 && finishAddress0(s, v, ruleMOVZX3216rm, instMOVZX3216rm, v_0_0) {
+				if type_0_0 == i64 && finishAddress(s, v, ruleMOVZX3216rm, instMOVZX3216rm, v_0_0) {
 					return true
 				}
 			}
@@ -10535,8 +10534,7 @@ func chooseZextI64(s *match.Selector, v op.Value) bool {
 				v_0_0, op_0_0, _ := s.Operand(v_0, 0)
 				if op_0_0 == op.Load && s.Covers(v_0_0) {
 					v_0_0_0, _, type_0_0_0 := s.Operand(v_0_0, 0)
-					if type_0_0_0 == i64 &&
-						finishAddress0(s, v, ruleZextI64AsMOVZX328rm_2f7b, instMOVZX328rm, v_0_0_0) {
+					if type_0_0_0 == i64 && finishAddress(s, v, ruleZextI64AsMOVZX328rm_2f7b, instMOVZX328rm, v_0_0_0) {
 						return true
 					}
 				}
@@ -10547,7 +10545,7 @@ func chooseZextI64(s *match.Selector, v op.Value) bool {
 				if op_0_0 == op.Load && s.Covers(v_0_0) {
 					v_0_0_0, _, type_0_0_0 := s.Operand(v_0_0, 0)
 					if type_0_0_0 == i64 &&
-						finishAddress0(s, v, ruleZextI64AsMOVZX3216rm_39da, instMOVZX3216rm, v_0_0_0) {
+						finishAddress(s, v, ruleZextI64AsMOVZX3216rm_39da, instMOVZX3216rm, v_0_0_0) {
 						return true
 					}
 				}
@@ -10699,14 +10697,14 @@ func chooseSextI32(s *match.Selector, v op.Value) bool {
 		case i8:
 			if s.Covers(v_0) {
 				v_0_0, _, type_0_0 := s.Operand(v_0, 0)
-				if type_0_0 == i64 && finishAddress0(s, v, ruleMOVSX328rm, instMOVSX328rm, v_0_0) {
+				if type_0_0 == i64 && finishAddress(s, v, ruleMOVSX328rm, instMOVSX328rm, v_0_0) {
 					return true
 				}
 			}
 		case i16:
 			if s.Covers(v_0) {
 				v_0_0, _, type_0_0 := s.Operand(v_0, 0)
-				if type_0_0 == i64 && finishAddress0(s, v, ruleMOVSX3216rm, instMOVSX3216rm, v_0_0) {
+				if type_0_0 == i64 && finishAddress(s, v, ruleMOVSX3216rm, instMOVSX3216rm, v_0_0) {
 					return true
 				}
 			}
@@ -10736,21 +10734,21 @@ func chooseSextI64(s *match.Selector, v op.Value) bool {
 		case i8:
 			if s.Covers(v_0) {
 				v_0_0, _, type_0_0 := s.Operand(v_0, 0)
-				if type_0_0 == i64 && finishAddress0(s, v, ruleMOVSX648rm, instMOVSX648rm, v_0_0) {
+				if type_0_0 == i64 && finishAddress(s, v, ruleMOVSX648rm, instMOVSX648rm, v_0_0) {
 					return true
 				}
 			}
 		case i16:
 			if s.Covers(v_0) {
 				v_0_0, _, type_0_0 := s.Operand(v_0, 0)
-				if type_0_0 == i64 && finishAddress0(s, v, ruleMOVSX6416rm, instMOVSX6416rm, v_0_0) {
+				if type_0_0 == i64 && finishAddress(s, v, ruleMOVSX6416rm, instMOVSX6416rm, v_0_0) {
 					return true
 				}
 			}
 		case i32:
 			if s.Covers(v_0) {
 				v_0_0, _, type_0_0 := s.Operand(v_0, 0)
-				if type_0_0 == i64 && finishAddress0(s, v, ruleMOVSX6432rm, instMOVSX6432rm, v_0_0) {
+				if type_0_0 == i64 && finishAddress(s, v, ruleMOVSX6432rm, instMOVSX6432rm, v_0_0) {
 					return true
 				}
 			}
@@ -14612,28 +14610,28 @@ func chooseMulhuV8i16(s *match.Selector, v op.Value) bool {
 	if op_1 == op.Load && s.Covers(v_1) && s.IsAligned(v_1, 16) {
 		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
 		if type_1_0 == i64 && s.Supports(0, hasAvx) &&
-			finishRegAddress0(s, v, rulePMULHUWSSErm, instPMULHUWSSErm, v_0, v_1_0) {
+			finishRegAddress(s, v, rulePMULHUWSSErm, instPMULHUWSSErm, v_0, v_1_0) {
 			return true
 		}
 	}
 	if op_0 == op.Load && s.Covers(v_0) && s.IsAligned(v_0, 16) {
 		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
 		if type_0_0 == i64 && s.Supports(0, hasAvx) &&
-			finishRegAddress0(s, v, rulePMULHUWSSErm, instPMULHUWSSErm, v_1, v_0_0) {
+			finishRegAddress(s, v, rulePMULHUWSSErm, instPMULHUWSSErm, v_1, v_0_0) {
 			return true
 		}
 	}
 	if op_1 == op.Load && s.Covers(v_1) {
 		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
 		if type_1_0 == i64 && s.Supports(hasAvx, 0) &&
-			finishRegAddress0(s, v, rulePMULHUWXMMrm, instPMULHUWXMMrm, v_0, v_1_0) {
+			finishRegAddress(s, v, rulePMULHUWXMMrm, instPMULHUWXMMrm, v_0, v_1_0) {
 			return true
 		}
 	}
 	if op_0 == op.Load && s.Covers(v_0) {
 		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
 		if type_0_0 == i64 && s.Supports(hasAvx, 0) &&
-			finishRegAddress0(s, v, rulePMULHUWXMMrm, instPMULHUWXMMrm, v_1, v_0_0) {
+			finishRegAddress(s, v, rulePMULHUWXMMrm, instPMULHUWXMMrm, v_1, v_0_0) {
 			return true
 		}
 	}
@@ -14652,14 +14650,14 @@ func chooseMulhuV16i16(s *match.Selector, v op.Value) bool {
 	if op_1 == op.Load && s.Covers(v_1) {
 		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
 		if type_1_0 == i64 && s.Supports(hasAvx|hasAvx2, 0) &&
-			finishRegAddress0(s, v, rulePMULHUWYMMrm, instPMULHUWYMMrm, v_0, v_1_0) {
+			finishRegAddress(s, v, rulePMULHUWYMMrm, instPMULHUWYMMrm, v_0, v_1_0) {
 			return true
 		}
 	}
 	if op_0 == op.Load && s.Covers(v_0) {
 		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
 		if type_0_0 == i64 && s.Supports(hasAvx|hasAvx2, 0) &&
-			finishRegAddress0(s, v, rulePMULHUWYMMrm, instPMULHUWYMMrm, v_1, v_0_0) {
+			finishRegAddress(s, v, rulePMULHUWYMMrm, instPMULHUWYMMrm, v_1, v_0_0) {
 			return true
 		}
 	}
@@ -14675,14 +14673,14 @@ func chooseMulhuV32i16(s *match.Selector, v op.Value) bool {
 	if op_1 == op.Load && s.Covers(v_1) {
 		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
 		if type_1_0 == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-			finishRegAddress0(s, v, rulePMULHUWZMMrm, instPMULHUWZMMrm, v_0, v_1_0) {
+			finishRegAddress(s, v, rulePMULHUWZMMrm, instPMULHUWZMMrm, v_0, v_1_0) {
 			return true
 		}
 	}
 	if op_0 == op.Load && s.Covers(v_0) {
 		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
 		if type_0_0 == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-			finishRegAddress0(s, v, rulePMULHUWZMMrm, instPMULHUWZMMrm, v_1, v_0_0) {
+			finishRegAddress(s, v, rulePMULHUWZMMrm, instPMULHUWZMMrm, v_1, v_0_0) {
 			return true
 		}
 	}
@@ -14727,28 +14725,28 @@ func chooseMulhsV8i16(s *match.Selector, v op.Value) bool {
 	if op_1 == op.Load && s.Covers(v_1) && s.IsAligned(v_1, 16) {
 		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
 		if type_1_0 == i64 && s.Supports(0, hasAvx) &&
-			finishRegAddress0(s, v, rulePMULHWSSErm, instPMULHWSSErm, v_0, v_1_0) {
+			finishRegAddress(s, v, rulePMULHWSSErm, instPMULHWSSErm, v_0, v_1_0) {
 			return true
 		}
 	}
 	if op_0 == op.Load && s.Covers(v_0) && s.IsAligned(v_0, 16) {
 		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
 		if type_0_0 == i64 && s.Supports(0, hasAvx) &&
-			finishRegAddress0(s, v, rulePMULHWSSErm, instPMULHWSSErm, v_1, v_0_0) {
+			finishRegAddress(s, v, rulePMULHWSSErm, instPMULHWSSErm, v_1, v_0_0) {
 			return true
 		}
 	}
 	if op_1 == op.Load && s.Covers(v_1) {
 		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
 		if type_1_0 == i64 && s.Supports(hasAvx, 0) &&
-			finishRegAddress0(s, v, rulePMULHWXMMrm, instPMULHWXMMrm, v_0, v_1_0) {
+			finishRegAddress(s, v, rulePMULHWXMMrm, instPMULHWXMMrm, v_0, v_1_0) {
 			return true
 		}
 	}
 	if op_0 == op.Load && s.Covers(v_0) {
 		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
 		if type_0_0 == i64 && s.Supports(hasAvx, 0) &&
-			finishRegAddress0(s, v, rulePMULHWXMMrm, instPMULHWXMMrm, v_1, v_0_0) {
+			finishRegAddress(s, v, rulePMULHWXMMrm, instPMULHWXMMrm, v_1, v_0_0) {
 			return true
 		}
 	}
@@ -14767,14 +14765,14 @@ func chooseMulhsV16i16(s *match.Selector, v op.Value) bool {
 	if op_1 == op.Load && s.Covers(v_1) {
 		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
 		if type_1_0 == i64 && s.Supports(hasAvx|hasAvx2, 0) &&
-			finishRegAddress0(s, v, rulePMULHWYMMrm, instPMULHWYMMrm, v_0, v_1_0) {
+			finishRegAddress(s, v, rulePMULHWYMMrm, instPMULHWYMMrm, v_0, v_1_0) {
 			return true
 		}
 	}
 	if op_0 == op.Load && s.Covers(v_0) {
 		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
 		if type_0_0 == i64 && s.Supports(hasAvx|hasAvx2, 0) &&
-			finishRegAddress0(s, v, rulePMULHWYMMrm, instPMULHWYMMrm, v_1, v_0_0) {
+			finishRegAddress(s, v, rulePMULHWYMMrm, instPMULHWYMMrm, v_1, v_0_0) {
 			return true
 		}
 	}
@@ -14790,14 +14788,14 @@ func chooseMulhsV32i16(s *match.Selector, v op.Value) bool {
 	if op_1 == op.Load && s.Covers(v_1) {
 		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
 		if type_1_0 == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-			finishRegAddress0(s, v, rulePMULHWZMMrm, instPMULHWZMMrm, v_0, v_1_0) {
+			finishRegAddress(s, v, rulePMULHWZMMrm, instPMULHWZMMrm, v_0, v_1_0) {
 			return true
 		}
 	}
 	if op_0 == op.Load && s.Covers(v_0) {
 		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
 		if type_0_0 == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-			finishRegAddress0(s, v, rulePMULHWZMMrm, instPMULHWZMMrm, v_1, v_0_0) {
+			finishRegAddress(s, v, rulePMULHWZMMrm, instPMULHWZMMrm, v_1, v_0_0) {
 			return true
 		}
 	}
@@ -14868,28 +14866,28 @@ func chooseUminV16i8(s *match.Selector, v op.Value) bool {
 	if op_1 == op.Load && s.Covers(v_1) && s.IsAligned(v_1, 16) {
 		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
 		if type_1_0 == i64 && s.Supports(0, hasAvx) &&
-			finishRegAddress0(s, v, rulePMINUBSSErm, instPMINUBSSErm, v_0, v_1_0) {
+			finishRegAddress(s, v, rulePMINUBSSErm, instPMINUBSSErm, v_0, v_1_0) {
 			return true
 		}
 	}
 	if op_0 == op.Load && s.Covers(v_0) && s.IsAligned(v_0, 16) {
 		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
 		if type_0_0 == i64 && s.Supports(0, hasAvx) &&
-			finishRegAddress0(s, v, rulePMINUBSSErm, instPMINUBSSErm, v_1, v_0_0) {
+			finishRegAddress(s, v, rulePMINUBSSErm, instPMINUBSSErm, v_1, v_0_0) {
 			return true
 		}
 	}
 	if op_1 == op.Load && s.Covers(v_1) {
 		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
 		if type_1_0 == i64 && s.Supports(hasAvx, 0) &&
-			finishRegAddress0(s, v, rulePMINUBXMMrm, instPMINUBXMMrm, v_0, v_1_0) {
+			finishRegAddress(s, v, rulePMINUBXMMrm, instPMINUBXMMrm, v_0, v_1_0) {
 			return true
 		}
 	}
 	if op_0 == op.Load && s.Covers(v_0) {
 		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
 		if type_0_0 == i64 && s.Supports(hasAvx, 0) &&
-			finishRegAddress0(s, v, rulePMINUBXMMrm, instPMINUBXMMrm, v_1, v_0_0) {
+			finishRegAddress(s, v, rulePMINUBXMMrm, instPMINUBXMMrm, v_1, v_0_0) {
 			return true
 		}
 	}
@@ -14908,14 +14906,14 @@ func chooseUminV32i8(s *match.Selector, v op.Value) bool {
 	if op_1 == op.Load && s.Covers(v_1) {
 		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
 		if type_1_0 == i64 && s.Supports(hasAvx|hasAvx2, 0) &&
-			finishRegAddress0(s, v, rulePMINUBYMMrm, instPMINUBYMMrm, v_0, v_1_0) {
+			finishRegAddress(s, v, rulePMINUBYMMrm, instPMINUBYMMrm, v_0, v_1_0) {
 			return true
 		}
 	}
 	if op_0 == op.Load && s.Covers(v_0) {
 		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
 		if type_0_0 == i64 && s.Supports(hasAvx|hasAvx2, 0) &&
-			finishRegAddress0(s, v, rulePMINUBYMMrm, instPMINUBYMMrm, v_1, v_0_0) {
+			finishRegAddress(s, v, rulePMINUBYMMrm, instPMINUBYMMrm, v_1, v_0_0) {
 			return true
 		}
 	}
@@ -14931,14 +14929,14 @@ func chooseUminV64i8(s *match.Selector, v op.Value) bool {
 	if op_1 == op.Load && s.Covers(v_1) {
 		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
 		if type_1_0 == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-			finishRegAddress0(s, v, rulePMINUBZMMrm, instPMINUBZMMrm, v_0, v_1_0) {
+			finishRegAddress(s, v, rulePMINUBZMMrm, instPMINUBZMMrm, v_0, v_1_0) {
 			return true
 		}
 	}
 	if op_0 == op.Load && s.Covers(v_0) {
 		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
 		if type_0_0 == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-			finishRegAddress0(s, v, rulePMINUBZMMrm, instPMINUBZMMrm, v_1, v_0_0) {
+			finishRegAddress(s, v, rulePMINUBZMMrm, instPMINUBZMMrm, v_1, v_0_0) {
 			return true
 		}
 	}
@@ -14955,28 +14953,28 @@ func chooseUminV8i16(s *match.Selector, v op.Value) bool {
 	if op_1 == op.Load && s.Covers(v_1) && s.IsAligned(v_1, 16) {
 		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
 		if type_1_0 == i64 && s.Supports(hasSse41, hasAvx) &&
-			finishRegAddress0(s, v, rulePMINUWSSErm, instPMINUWSSErm, v_0, v_1_0) {
+			finishRegAddress(s, v, rulePMINUWSSErm, instPMINUWSSErm, v_0, v_1_0) {
 			return true
 		}
 	}
 	if op_0 == op.Load && s.Covers(v_0) && s.IsAligned(v_0, 16) {
 		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
 		if type_0_0 == i64 && s.Supports(hasSse41, hasAvx) &&
-			finishRegAddress0(s, v, rulePMINUWSSErm, instPMINUWSSErm, v_1, v_0_0) {
+			finishRegAddress(s, v, rulePMINUWSSErm, instPMINUWSSErm, v_1, v_0_0) {
 			return true
 		}
 	}
 	if op_1 == op.Load && s.Covers(v_1) {
 		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
 		if type_1_0 == i64 && s.Supports(hasSse41|hasAvx, 0) &&
-			finishRegAddress0(s, v, rulePMINUWXMMrm, instPMINUWXMMrm, v_0, v_1_0) {
+			finishRegAddress(s, v, rulePMINUWXMMrm, instPMINUWXMMrm, v_0, v_1_0) {
 			return true
 		}
 	}
 	if op_0 == op.Load && s.Covers(v_0) {
 		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
 		if type_0_0 == i64 && s.Supports(hasSse41|hasAvx, 0) &&
-			finishRegAddress0(s, v, rulePMINUWXMMrm, instPMINUWXMMrm, v_1, v_0_0) {
+			finishRegAddress(s, v, rulePMINUWXMMrm, instPMINUWXMMrm, v_1, v_0_0) {
 			return true
 		}
 	}
@@ -14995,14 +14993,14 @@ func chooseUminV16i16(s *match.Selector, v op.Value) bool {
 	if op_1 == op.Load && s.Covers(v_1) {
 		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
 		if type_1_0 == i64 && s.Supports(hasSse41|hasAvx|hasAvx2, 0) &&
-			finishRegAddress0(s, v, rulePMINUWYMMrm, instPMINUWYMMrm, v_0, v_1_0) {
+			finishRegAddress(s, v, rulePMINUWYMMrm, instPMINUWYMMrm, v_0, v_1_0) {
 			return true
 		}
 	}
 	if op_0 == op.Load && s.Covers(v_0) {
 		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
 		if type_0_0 == i64 && s.Supports(hasSse41|hasAvx|hasAvx2, 0) &&
-			finishRegAddress0(s, v, rulePMINUWYMMrm, instPMINUWYMMrm, v_1, v_0_0) {
+			finishRegAddress(s, v, rulePMINUWYMMrm, instPMINUWYMMrm, v_1, v_0_0) {
 			return true
 		}
 	}
@@ -15018,14 +15016,14 @@ func chooseUminV32i16(s *match.Selector, v op.Value) bool {
 	if op_1 == op.Load && s.Covers(v_1) {
 		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
 		if type_1_0 == i64 && s.Supports(hasSse41|hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-			finishRegAddress0(s, v, rulePMINUWZMMrm, instPMINUWZMMrm, v_0, v_1_0) {
+			finishRegAddress(s, v, rulePMINUWZMMrm, instPMINUWZMMrm, v_0, v_1_0) {
 			return true
 		}
 	}
 	if op_0 == op.Load && s.Covers(v_0) {
 		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
 		if type_0_0 == i64 && s.Supports(hasSse41|hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-			finishRegAddress0(s, v, rulePMINUWZMMrm, instPMINUWZMMrm, v_1, v_0_0) {
+			finishRegAddress(s, v, rulePMINUWZMMrm, instPMINUWZMMrm, v_1, v_0_0) {
 			return true
 		}
 	}
@@ -15042,28 +15040,28 @@ func chooseUminV4i32(s *match.Selector, v op.Value) bool {
 	if op_1 == op.Load && s.Covers(v_1) && s.IsAligned(v_1, 16) {
 		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
 		if type_1_0 == i64 && s.Supports(hasSse41, hasAvx) &&
-			finishRegAddress0(s, v, rulePMINUDSSErm, instPMINUDSSErm, v_0, v_1_0) {
+			finishRegAddress(s, v, rulePMINUDSSErm, instPMINUDSSErm, v_0, v_1_0) {
 			return true
 		}
 	}
 	if op_0 == op.Load && s.Covers(v_0) && s.IsAligned(v_0, 16) {
 		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
 		if type_0_0 == i64 && s.Supports(hasSse41, hasAvx) &&
-			finishRegAddress0(s, v, rulePMINUDSSErm, instPMINUDSSErm, v_1, v_0_0) {
+			finishRegAddress(s, v, rulePMINUDSSErm, instPMINUDSSErm, v_1, v_0_0) {
 			return true
 		}
 	}
 	if op_1 == op.Load && s.Covers(v_1) {
 		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
 		if type_1_0 == i64 && s.Supports(hasSse41|hasAvx, 0) &&
-			finishRegAddress0(s, v, rulePMINUDXMMrm, instPMINUDXMMrm, v_0, v_1_0) {
+			finishRegAddress(s, v, rulePMINUDXMMrm, instPMINUDXMMrm, v_0, v_1_0) {
 			return true
 		}
 	}
 	if op_0 == op.Load && s.Covers(v_0) {
 		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
 		if type_0_0 == i64 && s.Supports(hasSse41|hasAvx, 0) &&
-			finishRegAddress0(s, v, rulePMINUDXMMrm, instPMINUDXMMrm, v_1, v_0_0) {
+			finishRegAddress(s, v, rulePMINUDXMMrm, instPMINUDXMMrm, v_1, v_0_0) {
 			return true
 		}
 	}
@@ -15082,14 +15080,14 @@ func chooseUminV8i32(s *match.Selector, v op.Value) bool {
 	if op_1 == op.Load && s.Covers(v_1) {
 		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
 		if type_1_0 == i64 && s.Supports(hasSse41|hasAvx|hasAvx2, 0) &&
-			finishRegAddress0(s, v, rulePMINUDYMMrm, instPMINUDYMMrm, v_0, v_1_0) {
+			finishRegAddress(s, v, rulePMINUDYMMrm, instPMINUDYMMrm, v_0, v_1_0) {
 			return true
 		}
 	}
 	if op_0 == op.Load && s.Covers(v_0) {
 		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
 		if type_0_0 == i64 && s.Supports(hasSse41|hasAvx|hasAvx2, 0) &&
-			finishRegAddress0(s, v, rulePMINUDYMMrm, instPMINUDYMMrm, v_1, v_0_0) {
+			finishRegAddress(s, v, rulePMINUDYMMrm, instPMINUDYMMrm, v_1, v_0_0) {
 			return true
 		}
 	}
@@ -15105,14 +15103,14 @@ func chooseUminV16i32(s *match.Selector, v op.Value) bool {
 	if op_1 == op.Load && s.Covers(v_1) {
 		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
 		if type_1_0 == i64 && s.Supports(hasSse41|hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-			finishRegAddress0(s, v, rulePMINUDZMMrm, instPMINUDZMMrm, v_0, v_1_0) {
+			finishRegAddress(s, v, rulePMINUDZMMrm, instPMINUDZMMrm, v_0, v_1_0) {
 			return true
 		}
 	}
 	if op_0 == op.Load && s.Covers(v_0) {
 		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
 		if type_0_0 == i64 && s.Supports(hasSse41|hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-			finishRegAddress0(s, v, rulePMINUDZMMrm, instPMINUDZMMrm, v_1, v_0_0) {
+			finishRegAddress(s, v, rulePMINUDZMMrm, instPMINUDZMMrm, v_1, v_0_0) {
 			return true
 		}
 	}
@@ -15129,14 +15127,14 @@ func chooseUminV2i64(s *match.Selector, v op.Value) bool {
 	if op_1 == op.Load && s.Covers(v_1) {
 		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
 		if type_1_0 == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-			finishRegAddress0(s, v, rulePMINUQXMMrm, instPMINUQXMMrm, v_0, v_1_0) {
+			finishRegAddress(s, v, rulePMINUQXMMrm, instPMINUQXMMrm, v_0, v_1_0) {
 			return true
 		}
 	}
 	if op_0 == op.Load && s.Covers(v_0) {
 		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
 		if type_0_0 == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-			finishRegAddress0(s, v, rulePMINUQXMMrm, instPMINUQXMMrm, v_1, v_0_0) {
+			finishRegAddress(s, v, rulePMINUQXMMrm, instPMINUQXMMrm, v_1, v_0_0) {
 			return true
 		}
 	}
@@ -15153,14 +15151,14 @@ func chooseUminV4i64(s *match.Selector, v op.Value) bool {
 	if op_1 == op.Load && s.Covers(v_1) {
 		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
 		if type_1_0 == i64 && s.Supports(hasAvx|hasAvx2|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-			finishRegAddress0(s, v, rulePMINUQYMMrm, instPMINUQYMMrm, v_0, v_1_0) {
+			finishRegAddress(s, v, rulePMINUQYMMrm, instPMINUQYMMrm, v_0, v_1_0) {
 			return true
 		}
 	}
 	if op_0 == op.Load && s.Covers(v_0) {
 		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
 		if type_0_0 == i64 && s.Supports(hasAvx|hasAvx2|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-			finishRegAddress0(s, v, rulePMINUQYMMrm, instPMINUQYMMrm, v_1, v_0_0) {
+			finishRegAddress(s, v, rulePMINUQYMMrm, instPMINUQYMMrm, v_1, v_0_0) {
 			return true
 		}
 	}
@@ -15177,14 +15175,14 @@ func chooseUminV8i64(s *match.Selector, v op.Value) bool {
 	if op_1 == op.Load && s.Covers(v_1) {
 		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
 		if type_1_0 == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-			finishRegAddress0(s, v, rulePMINUQZMMrm, instPMINUQZMMrm, v_0, v_1_0) {
+			finishRegAddress(s, v, rulePMINUQZMMrm, instPMINUQZMMrm, v_0, v_1_0) {
 			return true
 		}
 	}
 	if op_0 == op.Load && s.Covers(v_0) {
 		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
 		if type_0_0 == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-			finishRegAddress0(s, v, rulePMINUQZMMrm, instPMINUQZMMrm, v_1, v_0_0) {
+			finishRegAddress(s, v, rulePMINUQZMMrm, instPMINUQZMMrm, v_1, v_0_0) {
 			return true
 		}
 	}
@@ -15255,28 +15253,28 @@ func chooseUmaxV16i8(s *match.Selector, v op.Value) bool {
 	if op_1 == op.Load && s.Covers(v_1) && s.IsAligned(v_1, 16) {
 		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
 		if type_1_0 == i64 && s.Supports(0, hasAvx) &&
-			finishRegAddress0(s, v, rulePMAXUBSSErm, instPMAXUBSSErm, v_0, v_1_0) {
+			finishRegAddress(s, v, rulePMAXUBSSErm, instPMAXUBSSErm, v_0, v_1_0) {
 			return true
 		}
 	}
 	if op_0 == op.Load && s.Covers(v_0) && s.IsAligned(v_0, 16) {
 		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
 		if type_0_0 == i64 && s.Supports(0, hasAvx) &&
-			finishRegAddress0(s, v, rulePMAXUBSSErm, instPMAXUBSSErm, v_1, v_0_0) {
+			finishRegAddress(s, v, rulePMAXUBSSErm, instPMAXUBSSErm, v_1, v_0_0) {
 			return true
 		}
 	}
 	if op_1 == op.Load && s.Covers(v_1) {
 		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
 		if type_1_0 == i64 && s.Supports(hasAvx, 0) &&
-			finishRegAddress0(s, v, rulePMAXUBXMMrm, instPMAXUBXMMrm, v_0, v_1_0) {
+			finishRegAddress(s, v, rulePMAXUBXMMrm, instPMAXUBXMMrm, v_0, v_1_0) {
 			return true
 		}
 	}
 	if op_0 == op.Load && s.Covers(v_0) {
 		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
 		if type_0_0 == i64 && s.Supports(hasAvx, 0) &&
-			finishRegAddress0(s, v, rulePMAXUBXMMrm, instPMAXUBXMMrm, v_1, v_0_0) {
+			finishRegAddress(s, v, rulePMAXUBXMMrm, instPMAXUBXMMrm, v_1, v_0_0) {
 			return true
 		}
 	}
@@ -15295,14 +15293,14 @@ func chooseUmaxV32i8(s *match.Selector, v op.Value) bool {
 	if op_1 == op.Load && s.Covers(v_1) {
 		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
 		if type_1_0 == i64 && s.Supports(hasAvx|hasAvx2, 0) &&
-			finishRegAddress0(s, v, rulePMAXUBYMMrm, instPMAXUBYMMrm, v_0, v_1_0) {
+			finishRegAddress(s, v, rulePMAXUBYMMrm, instPMAXUBYMMrm, v_0, v_1_0) {
 			return true
 		}
 	}
 	if op_0 == op.Load && s.Covers(v_0) {
 		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
 		if type_0_0 == i64 && s.Supports(hasAvx|hasAvx2, 0) &&
-			finishRegAddress0(s, v, rulePMAXUBYMMrm, instPMAXUBYMMrm, v_1, v_0_0) {
+			finishRegAddress(s, v, rulePMAXUBYMMrm, instPMAXUBYMMrm, v_1, v_0_0) {
 			return true
 		}
 	}
@@ -15318,14 +15316,14 @@ func chooseUmaxV64i8(s *match.Selector, v op.Value) bool {
 	if op_1 == op.Load && s.Covers(v_1) {
 		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
 		if type_1_0 == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-			finishRegAddress0(s, v, rulePMAXUBZMMrm, instPMAXUBZMMrm, v_0, v_1_0) {
+			finishRegAddress(s, v, rulePMAXUBZMMrm, instPMAXUBZMMrm, v_0, v_1_0) {
 			return true
 		}
 	}
 	if op_0 == op.Load && s.Covers(v_0) {
 		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
 		if type_0_0 == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-			finishRegAddress0(s, v, rulePMAXUBZMMrm, instPMAXUBZMMrm, v_1, v_0_0) {
+			finishRegAddress(s, v, rulePMAXUBZMMrm, instPMAXUBZMMrm, v_1, v_0_0) {
 			return true
 		}
 	}
@@ -15342,28 +15340,28 @@ func chooseUmaxV8i16(s *match.Selector, v op.Value) bool {
 	if op_1 == op.Load && s.Covers(v_1) && s.IsAligned(v_1, 16) {
 		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
 		if type_1_0 == i64 && s.Supports(hasSse41, hasAvx) &&
-			finishRegAddress0(s, v, rulePMAXUWSSErm, instPMAXUWSSErm, v_0, v_1_0) {
+			finishRegAddress(s, v, rulePMAXUWSSErm, instPMAXUWSSErm, v_0, v_1_0) {
 			return true
 		}
 	}
 	if op_0 == op.Load && s.Covers(v_0) && s.IsAligned(v_0, 16) {
 		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
 		if type_0_0 == i64 && s.Supports(hasSse41, hasAvx) &&
-			finishRegAddress0(s, v, rulePMAXUWSSErm, instPMAXUWSSErm, v_1, v_0_0) {
+			finishRegAddress(s, v, rulePMAXUWSSErm, instPMAXUWSSErm, v_1, v_0_0) {
 			return true
 		}
 	}
 	if op_1 == op.Load && s.Covers(v_1) {
 		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
 		if type_1_0 == i64 && s.Supports(hasSse41|hasAvx, 0) &&
-			finishRegAddress0(s, v, rulePMAXUWXMMrm, instPMAXUWXMMrm, v_0, v_1_0) {
+			finishRegAddress(s, v, rulePMAXUWXMMrm, instPMAXUWXMMrm, v_0, v_1_0) {
 			return true
 		}
 	}
 	if op_0 == op.Load && s.Covers(v_0) {
 		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
 		if type_0_0 == i64 && s.Supports(hasSse41|hasAvx, 0) &&
-			finishRegAddress0(s, v, rulePMAXUWXMMrm, instPMAXUWXMMrm, v_1, v_0_0) {
+			finishRegAddress(s, v, rulePMAXUWXMMrm, instPMAXUWXMMrm, v_1, v_0_0) {
 			return true
 		}
 	}
@@ -15382,14 +15380,14 @@ func chooseUmaxV16i16(s *match.Selector, v op.Value) bool {
 	if op_1 == op.Load && s.Covers(v_1) {
 		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
 		if type_1_0 == i64 && s.Supports(hasSse41|hasAvx|hasAvx2, 0) &&
-			finishRegAddress0(s, v, rulePMAXUWYMMrm, instPMAXUWYMMrm, v_0, v_1_0) {
+			finishRegAddress(s, v, rulePMAXUWYMMrm, instPMAXUWYMMrm, v_0, v_1_0) {
 			return true
 		}
 	}
 	if op_0 == op.Load && s.Covers(v_0) {
 		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
 		if type_0_0 == i64 && s.Supports(hasSse41|hasAvx|hasAvx2, 0) &&
-			finishRegAddress0(s, v, rulePMAXUWYMMrm, instPMAXUWYMMrm, v_1, v_0_0) {
+			finishRegAddress(s, v, rulePMAXUWYMMrm, instPMAXUWYMMrm, v_1, v_0_0) {
 			return true
 		}
 	}
@@ -15405,14 +15403,14 @@ func chooseUmaxV32i16(s *match.Selector, v op.Value) bool {
 	if op_1 == op.Load && s.Covers(v_1) {
 		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
 		if type_1_0 == i64 && s.Supports(hasSse41|hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-			finishRegAddress0(s, v, rulePMAXUWZMMrm, instPMAXUWZMMrm, v_0, v_1_0) {
+			finishRegAddress(s, v, rulePMAXUWZMMrm, instPMAXUWZMMrm, v_0, v_1_0) {
 			return true
 		}
 	}
 	if op_0 == op.Load && s.Covers(v_0) {
 		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
 		if type_0_0 == i64 && s.Supports(hasSse41|hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-			finishRegAddress0(s, v, rulePMAXUWZMMrm, instPMAXUWZMMrm, v_1, v_0_0) {
+			finishRegAddress(s, v, rulePMAXUWZMMrm, instPMAXUWZMMrm, v_1, v_0_0) {
 			return true
 		}
 	}
@@ -15429,28 +15427,28 @@ func chooseUmaxV4i32(s *match.Selector, v op.Value) bool {
 	if op_1 == op.Load && s.Covers(v_1) && s.IsAligned(v_1, 16) {
 		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
 		if type_1_0 == i64 && s.Supports(hasSse41, hasAvx) &&
-			finishRegAddress0(s, v, rulePMAXUDSSErm, instPMAXUDSSErm, v_0, v_1_0) {
+			finishRegAddress(s, v, rulePMAXUDSSErm, instPMAXUDSSErm, v_0, v_1_0) {
 			return true
 		}
 	}
 	if op_0 == op.Load && s.Covers(v_0) && s.IsAligned(v_0, 16) {
 		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
 		if type_0_0 == i64 && s.Supports(hasSse41, hasAvx) &&
-			finishRegAddress0(s, v, rulePMAXUDSSErm, instPMAXUDSSErm, v_1, v_0_0) {
+			finishRegAddress(s, v, rulePMAXUDSSErm, instPMAXUDSSErm, v_1, v_0_0) {
 			return true
 		}
 	}
 	if op_1 == op.Load && s.Covers(v_1) {
 		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
 		if type_1_0 == i64 && s.Supports(hasSse41|hasAvx, 0) &&
-			finishRegAddress0(s, v, rulePMAXUDXMMrm, instPMAXUDXMMrm, v_0, v_1_0) {
+			finishRegAddress(s, v, rulePMAXUDXMMrm, instPMAXUDXMMrm, v_0, v_1_0) {
 			return true
 		}
 	}
 	if op_0 == op.Load && s.Covers(v_0) {
 		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
 		if type_0_0 == i64 && s.Supports(hasSse41|hasAvx, 0) &&
-			finishRegAddress0(s, v, rulePMAXUDXMMrm, instPMAXUDXMMrm, v_1, v_0_0) {
+			finishRegAddress(s, v, rulePMAXUDXMMrm, instPMAXUDXMMrm, v_1, v_0_0) {
 			return true
 		}
 	}
@@ -15469,14 +15467,14 @@ func chooseUmaxV8i32(s *match.Selector, v op.Value) bool {
 	if op_1 == op.Load && s.Covers(v_1) {
 		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
 		if type_1_0 == i64 && s.Supports(hasSse41|hasAvx|hasAvx2, 0) &&
-			finishRegAddress0(s, v, rulePMAXUDYMMrm, instPMAXUDYMMrm, v_0, v_1_0) {
+			finishRegAddress(s, v, rulePMAXUDYMMrm, instPMAXUDYMMrm, v_0, v_1_0) {
 			return true
 		}
 	}
 	if op_0 == op.Load && s.Covers(v_0) {
 		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
 		if type_0_0 == i64 && s.Supports(hasSse41|hasAvx|hasAvx2, 0) &&
-			finishRegAddress0(s, v, rulePMAXUDYMMrm, instPMAXUDYMMrm, v_1, v_0_0) {
+			finishRegAddress(s, v, rulePMAXUDYMMrm, instPMAXUDYMMrm, v_1, v_0_0) {
 			return true
 		}
 	}
@@ -15492,14 +15490,14 @@ func chooseUmaxV16i32(s *match.Selector, v op.Value) bool {
 	if op_1 == op.Load && s.Covers(v_1) {
 		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
 		if type_1_0 == i64 && s.Supports(hasSse41|hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-			finishRegAddress0(s, v, rulePMAXUDZMMrm, instPMAXUDZMMrm, v_0, v_1_0) {
+			finishRegAddress(s, v, rulePMAXUDZMMrm, instPMAXUDZMMrm, v_0, v_1_0) {
 			return true
 		}
 	}
 	if op_0 == op.Load && s.Covers(v_0) {
 		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
 		if type_0_0 == i64 && s.Supports(hasSse41|hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-			finishRegAddress0(s, v, rulePMAXUDZMMrm, instPMAXUDZMMrm, v_1, v_0_0) {
+			finishRegAddress(s, v, rulePMAXUDZMMrm, instPMAXUDZMMrm, v_1, v_0_0) {
 			return true
 		}
 	}
@@ -15516,14 +15514,14 @@ func chooseUmaxV2i64(s *match.Selector, v op.Value) bool {
 	if op_1 == op.Load && s.Covers(v_1) {
 		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
 		if type_1_0 == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-			finishRegAddress0(s, v, rulePMAXUQXMMrm, instPMAXUQXMMrm, v_0, v_1_0) {
+			finishRegAddress(s, v, rulePMAXUQXMMrm, instPMAXUQXMMrm, v_0, v_1_0) {
 			return true
 		}
 	}
 	if op_0 == op.Load && s.Covers(v_0) {
 		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
 		if type_0_0 == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-			finishRegAddress0(s, v, rulePMAXUQXMMrm, instPMAXUQXMMrm, v_1, v_0_0) {
+			finishRegAddress(s, v, rulePMAXUQXMMrm, instPMAXUQXMMrm, v_1, v_0_0) {
 			return true
 		}
 	}
@@ -15540,14 +15538,14 @@ func chooseUmaxV4i64(s *match.Selector, v op.Value) bool {
 	if op_1 == op.Load && s.Covers(v_1) {
 		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
 		if type_1_0 == i64 && s.Supports(hasAvx|hasAvx2|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-			finishRegAddress0(s, v, rulePMAXUQYMMrm, instPMAXUQYMMrm, v_0, v_1_0) {
+			finishRegAddress(s, v, rulePMAXUQYMMrm, instPMAXUQYMMrm, v_0, v_1_0) {
 			return true
 		}
 	}
 	if op_0 == op.Load && s.Covers(v_0) {
 		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
 		if type_0_0 == i64 && s.Supports(hasAvx|hasAvx2|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-			finishRegAddress0(s, v, rulePMAXUQYMMrm, instPMAXUQYMMrm, v_1, v_0_0) {
+			finishRegAddress(s, v, rulePMAXUQYMMrm, instPMAXUQYMMrm, v_1, v_0_0) {
 			return true
 		}
 	}
@@ -15564,14 +15562,14 @@ func chooseUmaxV8i64(s *match.Selector, v op.Value) bool {
 	if op_1 == op.Load && s.Covers(v_1) {
 		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
 		if type_1_0 == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-			finishRegAddress0(s, v, rulePMAXUQZMMrm, instPMAXUQZMMrm, v_0, v_1_0) {
+			finishRegAddress(s, v, rulePMAXUQZMMrm, instPMAXUQZMMrm, v_0, v_1_0) {
 			return true
 		}
 	}
 	if op_0 == op.Load && s.Covers(v_0) {
 		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
 		if type_0_0 == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-			finishRegAddress0(s, v, rulePMAXUQZMMrm, instPMAXUQZMMrm, v_1, v_0_0) {
+			finishRegAddress(s, v, rulePMAXUQZMMrm, instPMAXUQZMMrm, v_1, v_0_0) {
 			return true
 		}
 	}
@@ -15642,28 +15640,28 @@ func chooseSminV8i16(s *match.Selector, v op.Value) bool {
 	if op_1 == op.Load && s.Covers(v_1) && s.IsAligned(v_1, 16) {
 		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
 		if type_1_0 == i64 && s.Supports(0, hasAvx) &&
-			finishRegAddress0(s, v, rulePMINSWSSErm, instPMINSWSSErm, v_0, v_1_0) {
+			finishRegAddress(s, v, rulePMINSWSSErm, instPMINSWSSErm, v_0, v_1_0) {
 			return true
 		}
 	}
 	if op_0 == op.Load && s.Covers(v_0) && s.IsAligned(v_0, 16) {
 		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
 		if type_0_0 == i64 && s.Supports(0, hasAvx) &&
-			finishRegAddress0(s, v, rulePMINSWSSErm, instPMINSWSSErm, v_1, v_0_0) {
+			finishRegAddress(s, v, rulePMINSWSSErm, instPMINSWSSErm, v_1, v_0_0) {
 			return true
 		}
 	}
 	if op_1 == op.Load && s.Covers(v_1) {
 		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
 		if type_1_0 == i64 && s.Supports(hasAvx, 0) &&
-			finishRegAddress0(s, v, rulePMINSWXMMrm, instPMINSWXMMrm, v_0, v_1_0) {
+			finishRegAddress(s, v, rulePMINSWXMMrm, instPMINSWXMMrm, v_0, v_1_0) {
 			return true
 		}
 	}
 	if op_0 == op.Load && s.Covers(v_0) {
 		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
 		if type_0_0 == i64 && s.Supports(hasAvx, 0) &&
-			finishRegAddress0(s, v, rulePMINSWXMMrm, instPMINSWXMMrm, v_1, v_0_0) {
+			finishRegAddress(s, v, rulePMINSWXMMrm, instPMINSWXMMrm, v_1, v_0_0) {
 			return true
 		}
 	}
@@ -15682,14 +15680,14 @@ func chooseSminV16i16(s *match.Selector, v op.Value) bool {
 	if op_1 == op.Load && s.Covers(v_1) {
 		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
 		if type_1_0 == i64 && s.Supports(hasAvx|hasAvx2, 0) &&
-			finishRegAddress0(s, v, rulePMINSWYMMrm, instPMINSWYMMrm, v_0, v_1_0) {
+			finishRegAddress(s, v, rulePMINSWYMMrm, instPMINSWYMMrm, v_0, v_1_0) {
 			return true
 		}
 	}
 	if op_0 == op.Load && s.Covers(v_0) {
 		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
 		if type_0_0 == i64 && s.Supports(hasAvx|hasAvx2, 0) &&
-			finishRegAddress0(s, v, rulePMINSWYMMrm, instPMINSWYMMrm, v_1, v_0_0) {
+			finishRegAddress(s, v, rulePMINSWYMMrm, instPMINSWYMMrm, v_1, v_0_0) {
 			return true
 		}
 	}
@@ -15705,14 +15703,14 @@ func chooseSminV32i16(s *match.Selector, v op.Value) bool {
 	if op_1 == op.Load && s.Covers(v_1) {
 		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
 		if type_1_0 == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-			finishRegAddress0(s, v, rulePMINSWZMMrm, instPMINSWZMMrm, v_0, v_1_0) {
+			finishRegAddress(s, v, rulePMINSWZMMrm, instPMINSWZMMrm, v_0, v_1_0) {
 			return true
 		}
 	}
 	if op_0 == op.Load && s.Covers(v_0) {
 		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
 		if type_0_0 == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-			finishRegAddress0(s, v, rulePMINSWZMMrm, instPMINSWZMMrm, v_1, v_0_0) {
+			finishRegAddress(s, v, rulePMINSWZMMrm, instPMINSWZMMrm, v_1, v_0_0) {
 			return true
 		}
 	}
@@ -15729,28 +15727,28 @@ func chooseSminV16i8(s *match.Selector, v op.Value) bool {
 	if op_1 == op.Load && s.Covers(v_1) && s.IsAligned(v_1, 16) {
 		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
 		if type_1_0 == i64 && s.Supports(hasSse41, hasAvx) &&
-			finishRegAddress0(s, v, rulePMINSBSSErm, instPMINSBSSErm, v_0, v_1_0) {
+			finishRegAddress(s, v, rulePMINSBSSErm, instPMINSBSSErm, v_0, v_1_0) {
 			return true
 		}
 	}
 	if op_0 == op.Load && s.Covers(v_0) && s.IsAligned(v_0, 16) {
 		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
 		if type_0_0 == i64 && s.Supports(hasSse41, hasAvx) &&
-			finishRegAddress0(s, v, rulePMINSBSSErm, instPMINSBSSErm, v_1, v_0_0) {
+			finishRegAddress(s, v, rulePMINSBSSErm, instPMINSBSSErm, v_1, v_0_0) {
 			return true
 		}
 	}
 	if op_1 == op.Load && s.Covers(v_1) {
 		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
 		if type_1_0 == i64 && s.Supports(hasSse41|hasAvx, 0) &&
-			finishRegAddress0(s, v, rulePMINSBXMMrm, instPMINSBXMMrm, v_0, v_1_0) {
+			finishRegAddress(s, v, rulePMINSBXMMrm, instPMINSBXMMrm, v_0, v_1_0) {
 			return true
 		}
 	}
 	if op_0 == op.Load && s.Covers(v_0) {
 		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
 		if type_0_0 == i64 && s.Supports(hasSse41|hasAvx, 0) &&
-			finishRegAddress0(s, v, rulePMINSBXMMrm, instPMINSBXMMrm, v_1, v_0_0) {
+			finishRegAddress(s, v, rulePMINSBXMMrm, instPMINSBXMMrm, v_1, v_0_0) {
 			return true
 		}
 	}
@@ -15769,14 +15767,14 @@ func chooseSminV32i8(s *match.Selector, v op.Value) bool {
 	if op_1 == op.Load && s.Covers(v_1) {
 		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
 		if type_1_0 == i64 && s.Supports(hasSse41|hasAvx|hasAvx2, 0) &&
-			finishRegAddress0(s, v, rulePMINSBYMMrm, instPMINSBYMMrm, v_0, v_1_0) {
+			finishRegAddress(s, v, rulePMINSBYMMrm, instPMINSBYMMrm, v_0, v_1_0) {
 			return true
 		}
 	}
 	if op_0 == op.Load && s.Covers(v_0) {
 		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
 		if type_0_0 == i64 && s.Supports(hasSse41|hasAvx|hasAvx2, 0) &&
-			finishRegAddress0(s, v, rulePMINSBYMMrm, instPMINSBYMMrm, v_1, v_0_0) {
+			finishRegAddress(s, v, rulePMINSBYMMrm, instPMINSBYMMrm, v_1, v_0_0) {
 			return true
 		}
 	}
@@ -15792,14 +15790,14 @@ func chooseSminV64i8(s *match.Selector, v op.Value) bool {
 	if op_1 == op.Load && s.Covers(v_1) {
 		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
 		if type_1_0 == i64 && s.Supports(hasSse41|hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-			finishRegAddress0(s, v, rulePMINSBZMMrm, instPMINSBZMMrm, v_0, v_1_0) {
+			finishRegAddress(s, v, rulePMINSBZMMrm, instPMINSBZMMrm, v_0, v_1_0) {
 			return true
 		}
 	}
 	if op_0 == op.Load && s.Covers(v_0) {
 		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
 		if type_0_0 == i64 && s.Supports(hasSse41|hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-			finishRegAddress0(s, v, rulePMINSBZMMrm, instPMINSBZMMrm, v_1, v_0_0) {
+			finishRegAddress(s, v, rulePMINSBZMMrm, instPMINSBZMMrm, v_1, v_0_0) {
 			return true
 		}
 	}
@@ -15816,28 +15814,28 @@ func chooseSminV4i32(s *match.Selector, v op.Value) bool {
 	if op_1 == op.Load && s.Covers(v_1) && s.IsAligned(v_1, 16) {
 		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
 		if type_1_0 == i64 && s.Supports(hasSse41, hasAvx) &&
-			finishRegAddress0(s, v, rulePMINSDSSErm, instPMINSDSSErm, v_0, v_1_0) {
+			finishRegAddress(s, v, rulePMINSDSSErm, instPMINSDSSErm, v_0, v_1_0) {
 			return true
 		}
 	}
 	if op_0 == op.Load && s.Covers(v_0) && s.IsAligned(v_0, 16) {
 		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
 		if type_0_0 == i64 && s.Supports(hasSse41, hasAvx) &&
-			finishRegAddress0(s, v, rulePMINSDSSErm, instPMINSDSSErm, v_1, v_0_0) {
+			finishRegAddress(s, v, rulePMINSDSSErm, instPMINSDSSErm, v_1, v_0_0) {
 			return true
 		}
 	}
 	if op_1 == op.Load && s.Covers(v_1) {
 		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
 		if type_1_0 == i64 && s.Supports(hasSse41|hasAvx, 0) &&
-			finishRegAddress0(s, v, rulePMINSDXMMrm, instPMINSDXMMrm, v_0, v_1_0) {
+			finishRegAddress(s, v, rulePMINSDXMMrm, instPMINSDXMMrm, v_0, v_1_0) {
 			return true
 		}
 	}
 	if op_0 == op.Load && s.Covers(v_0) {
 		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
 		if type_0_0 == i64 && s.Supports(hasSse41|hasAvx, 0) &&
-			finishRegAddress0(s, v, rulePMINSDXMMrm, instPMINSDXMMrm, v_1, v_0_0) {
+			finishRegAddress(s, v, rulePMINSDXMMrm, instPMINSDXMMrm, v_1, v_0_0) {
 			return true
 		}
 	}
@@ -15856,14 +15854,14 @@ func chooseSminV8i32(s *match.Selector, v op.Value) bool {
 	if op_1 == op.Load && s.Covers(v_1) {
 		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
 		if type_1_0 == i64 && s.Supports(hasSse41|hasAvx|hasAvx2, 0) &&
-			finishRegAddress0(s, v, rulePMINSDYMMrm, instPMINSDYMMrm, v_0, v_1_0) {
+			finishRegAddress(s, v, rulePMINSDYMMrm, instPMINSDYMMrm, v_0, v_1_0) {
 			return true
 		}
 	}
 	if op_0 == op.Load && s.Covers(v_0) {
 		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
 		if type_0_0 == i64 && s.Supports(hasSse41|hasAvx|hasAvx2, 0) &&
-			finishRegAddress0(s, v, rulePMINSDYMMrm, instPMINSDYMMrm, v_1, v_0_0) {
+			finishRegAddress(s, v, rulePMINSDYMMrm, instPMINSDYMMrm, v_1, v_0_0) {
 			return true
 		}
 	}
@@ -15879,14 +15877,14 @@ func chooseSminV16i32(s *match.Selector, v op.Value) bool {
 	if op_1 == op.Load && s.Covers(v_1) {
 		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
 		if type_1_0 == i64 && s.Supports(hasSse41|hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-			finishRegAddress0(s, v, rulePMINSDZMMrm, instPMINSDZMMrm, v_0, v_1_0) {
+			finishRegAddress(s, v, rulePMINSDZMMrm, instPMINSDZMMrm, v_0, v_1_0) {
 			return true
 		}
 	}
 	if op_0 == op.Load && s.Covers(v_0) {
 		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
 		if type_0_0 == i64 && s.Supports(hasSse41|hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-			finishRegAddress0(s, v, rulePMINSDZMMrm, instPMINSDZMMrm, v_1, v_0_0) {
+			finishRegAddress(s, v, rulePMINSDZMMrm, instPMINSDZMMrm, v_1, v_0_0) {
 			return true
 		}
 	}
@@ -15903,14 +15901,14 @@ func chooseSminV2i64(s *match.Selector, v op.Value) bool {
 	if op_1 == op.Load && s.Covers(v_1) {
 		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
 		if type_1_0 == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-			finishRegAddress0(s, v, rulePMINSQXMMrm, instPMINSQXMMrm, v_0, v_1_0) {
+			finishRegAddress(s, v, rulePMINSQXMMrm, instPMINSQXMMrm, v_0, v_1_0) {
 			return true
 		}
 	}
 	if op_0 == op.Load && s.Covers(v_0) {
 		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
 		if type_0_0 == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-			finishRegAddress0(s, v, rulePMINSQXMMrm, instPMINSQXMMrm, v_1, v_0_0) {
+			finishRegAddress(s, v, rulePMINSQXMMrm, instPMINSQXMMrm, v_1, v_0_0) {
 			return true
 		}
 	}
@@ -15927,14 +15925,14 @@ func chooseSminV4i64(s *match.Selector, v op.Value) bool {
 	if op_1 == op.Load && s.Covers(v_1) {
 		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
 		if type_1_0 == i64 && s.Supports(hasAvx|hasAvx2|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-			finishRegAddress0(s, v, rulePMINSQYMMrm, instPMINSQYMMrm, v_0, v_1_0) {
+			finishRegAddress(s, v, rulePMINSQYMMrm, instPMINSQYMMrm, v_0, v_1_0) {
 			return true
 		}
 	}
 	if op_0 == op.Load && s.Covers(v_0) {
 		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
 		if type_0_0 == i64 && s.Supports(hasAvx|hasAvx2|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-			finishRegAddress0(s, v, rulePMINSQYMMrm, instPMINSQYMMrm, v_1, v_0_0) {
+			finishRegAddress(s, v, rulePMINSQYMMrm, instPMINSQYMMrm, v_1, v_0_0) {
 			return true
 		}
 	}
@@ -15951,14 +15949,14 @@ func chooseSminV8i64(s *match.Selector, v op.Value) bool {
 	if op_1 == op.Load && s.Covers(v_1) {
 		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
 		if type_1_0 == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-			finishRegAddress0(s, v, rulePMINSQZMMrm, instPMINSQZMMrm, v_0, v_1_0) {
+			finishRegAddress(s, v, rulePMINSQZMMrm, instPMINSQZMMrm, v_0, v_1_0) {
 			return true
 		}
 	}
 	if op_0 == op.Load && s.Covers(v_0) {
 		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
 		if type_0_0 == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-			finishRegAddress0(s, v, rulePMINSQZMMrm, instPMINSQZMMrm, v_1, v_0_0) {
+			finishRegAddress(s, v, rulePMINSQZMMrm, instPMINSQZMMrm, v_1, v_0_0) {
 			return true
 		}
 	}
@@ -16029,28 +16027,28 @@ func chooseSmaxV8i16(s *match.Selector, v op.Value) bool {
 	if op_1 == op.Load && s.Covers(v_1) && s.IsAligned(v_1, 16) {
 		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
 		if type_1_0 == i64 && s.Supports(0, hasAvx) &&
-			finishRegAddress0(s, v, rulePMAXSWSSErm, instPMAXSWSSErm, v_0, v_1_0) {
+			finishRegAddress(s, v, rulePMAXSWSSErm, instPMAXSWSSErm, v_0, v_1_0) {
 			return true
 		}
 	}
 	if op_0 == op.Load && s.Covers(v_0) && s.IsAligned(v_0, 16) {
 		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
 		if type_0_0 == i64 && s.Supports(0, hasAvx) &&
-			finishRegAddress0(s, v, rulePMAXSWSSErm, instPMAXSWSSErm, v_1, v_0_0) {
+			finishRegAddress(s, v, rulePMAXSWSSErm, instPMAXSWSSErm, v_1, v_0_0) {
 			return true
 		}
 	}
 	if op_1 == op.Load && s.Covers(v_1) {
 		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
 		if type_1_0 == i64 && s.Supports(hasAvx, 0) &&
-			finishRegAddress0(s, v, rulePMAXSWXMMrm, instPMAXSWXMMrm, v_0, v_1_0) {
+			finishRegAddress(s, v, rulePMAXSWXMMrm, instPMAXSWXMMrm, v_0, v_1_0) {
 			return true
 		}
 	}
 	if op_0 == op.Load && s.Covers(v_0) {
 		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
 		if type_0_0 == i64 && s.Supports(hasAvx, 0) &&
-			finishRegAddress0(s, v, rulePMAXSWXMMrm, instPMAXSWXMMrm, v_1, v_0_0) {
+			finishRegAddress(s, v, rulePMAXSWXMMrm, instPMAXSWXMMrm, v_1, v_0_0) {
 			return true
 		}
 	}
@@ -16069,14 +16067,14 @@ func chooseSmaxV16i16(s *match.Selector, v op.Value) bool {
 	if op_1 == op.Load && s.Covers(v_1) {
 		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
 		if type_1_0 == i64 && s.Supports(hasAvx|hasAvx2, 0) &&
-			finishRegAddress0(s, v, rulePMAXSWYMMrm, instPMAXSWYMMrm, v_0, v_1_0) {
+			finishRegAddress(s, v, rulePMAXSWYMMrm, instPMAXSWYMMrm, v_0, v_1_0) {
 			return true
 		}
 	}
 	if op_0 == op.Load && s.Covers(v_0) {
 		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
 		if type_0_0 == i64 && s.Supports(hasAvx|hasAvx2, 0) &&
-			finishRegAddress0(s, v, rulePMAXSWYMMrm, instPMAXSWYMMrm, v_1, v_0_0) {
+			finishRegAddress(s, v, rulePMAXSWYMMrm, instPMAXSWYMMrm, v_1, v_0_0) {
 			return true
 		}
 	}
@@ -16092,14 +16090,14 @@ func chooseSmaxV32i16(s *match.Selector, v op.Value) bool {
 	if op_1 == op.Load && s.Covers(v_1) {
 		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
 		if type_1_0 == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-			finishRegAddress0(s, v, rulePMAXSWZMMrm, instPMAXSWZMMrm, v_0, v_1_0) {
+			finishRegAddress(s, v, rulePMAXSWZMMrm, instPMAXSWZMMrm, v_0, v_1_0) {
 			return true
 		}
 	}
 	if op_0 == op.Load && s.Covers(v_0) {
 		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
 		if type_0_0 == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-			finishRegAddress0(s, v, rulePMAXSWZMMrm, instPMAXSWZMMrm, v_1, v_0_0) {
+			finishRegAddress(s, v, rulePMAXSWZMMrm, instPMAXSWZMMrm, v_1, v_0_0) {
 			return true
 		}
 	}
@@ -16116,28 +16114,28 @@ func chooseSmaxV16i8(s *match.Selector, v op.Value) bool {
 	if op_1 == op.Load && s.Covers(v_1) && s.IsAligned(v_1, 16) {
 		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
 		if type_1_0 == i64 && s.Supports(hasSse41, hasAvx) &&
-			finishRegAddress0(s, v, rulePMAXSBSSErm, instPMAXSBSSErm, v_0, v_1_0) {
+			finishRegAddress(s, v, rulePMAXSBSSErm, instPMAXSBSSErm, v_0, v_1_0) {
 			return true
 		}
 	}
 	if op_0 == op.Load && s.Covers(v_0) && s.IsAligned(v_0, 16) {
 		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
 		if type_0_0 == i64 && s.Supports(hasSse41, hasAvx) &&
-			finishRegAddress0(s, v, rulePMAXSBSSErm, instPMAXSBSSErm, v_1, v_0_0) {
+			finishRegAddress(s, v, rulePMAXSBSSErm, instPMAXSBSSErm, v_1, v_0_0) {
 			return true
 		}
 	}
 	if op_1 == op.Load && s.Covers(v_1) {
 		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
 		if type_1_0 == i64 && s.Supports(hasSse41|hasAvx, 0) &&
-			finishRegAddress0(s, v, rulePMAXSBXMMrm, instPMAXSBXMMrm, v_0, v_1_0) {
+			finishRegAddress(s, v, rulePMAXSBXMMrm, instPMAXSBXMMrm, v_0, v_1_0) {
 			return true
 		}
 	}
 	if op_0 == op.Load && s.Covers(v_0) {
 		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
 		if type_0_0 == i64 && s.Supports(hasSse41|hasAvx, 0) &&
-			finishRegAddress0(s, v, rulePMAXSBXMMrm, instPMAXSBXMMrm, v_1, v_0_0) {
+			finishRegAddress(s, v, rulePMAXSBXMMrm, instPMAXSBXMMrm, v_1, v_0_0) {
 			return true
 		}
 	}
@@ -16156,14 +16154,14 @@ func chooseSmaxV32i8(s *match.Selector, v op.Value) bool {
 	if op_1 == op.Load && s.Covers(v_1) {
 		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
 		if type_1_0 == i64 && s.Supports(hasSse41|hasAvx|hasAvx2, 0) &&
-			finishRegAddress0(s, v, rulePMAXSBYMMrm, instPMAXSBYMMrm, v_0, v_1_0) {
+			finishRegAddress(s, v, rulePMAXSBYMMrm, instPMAXSBYMMrm, v_0, v_1_0) {
 			return true
 		}
 	}
 	if op_0 == op.Load && s.Covers(v_0) {
 		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
 		if type_0_0 == i64 && s.Supports(hasSse41|hasAvx|hasAvx2, 0) &&
-			finishRegAddress0(s, v, rulePMAXSBYMMrm, instPMAXSBYMMrm, v_1, v_0_0) {
+			finishRegAddress(s, v, rulePMAXSBYMMrm, instPMAXSBYMMrm, v_1, v_0_0) {
 			return true
 		}
 	}
@@ -16179,14 +16177,14 @@ func chooseSmaxV64i8(s *match.Selector, v op.Value) bool {
 	if op_1 == op.Load && s.Covers(v_1) {
 		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
 		if type_1_0 == i64 && s.Supports(hasSse41|hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-			finishRegAddress0(s, v, rulePMAXSBZMMrm, instPMAXSBZMMrm, v_0, v_1_0) {
+			finishRegAddress(s, v, rulePMAXSBZMMrm, instPMAXSBZMMrm, v_0, v_1_0) {
 			return true
 		}
 	}
 	if op_0 == op.Load && s.Covers(v_0) {
 		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
 		if type_0_0 == i64 && s.Supports(hasSse41|hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-			finishRegAddress0(s, v, rulePMAXSBZMMrm, instPMAXSBZMMrm, v_1, v_0_0) {
+			finishRegAddress(s, v, rulePMAXSBZMMrm, instPMAXSBZMMrm, v_1, v_0_0) {
 			return true
 		}
 	}
@@ -16203,28 +16201,28 @@ func chooseSmaxV4i32(s *match.Selector, v op.Value) bool {
 	if op_1 == op.Load && s.Covers(v_1) && s.IsAligned(v_1, 16) {
 		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
 		if type_1_0 == i64 && s.Supports(hasSse41, hasAvx) &&
-			finishRegAddress0(s, v, rulePMAXSDSSErm, instPMAXSDSSErm, v_0, v_1_0) {
+			finishRegAddress(s, v, rulePMAXSDSSErm, instPMAXSDSSErm, v_0, v_1_0) {
 			return true
 		}
 	}
 	if op_0 == op.Load && s.Covers(v_0) && s.IsAligned(v_0, 16) {
 		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
 		if type_0_0 == i64 && s.Supports(hasSse41, hasAvx) &&
-			finishRegAddress0(s, v, rulePMAXSDSSErm, instPMAXSDSSErm, v_1, v_0_0) {
+			finishRegAddress(s, v, rulePMAXSDSSErm, instPMAXSDSSErm, v_1, v_0_0) {
 			return true
 		}
 	}
 	if op_1 == op.Load && s.Covers(v_1) {
 		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
 		if type_1_0 == i64 && s.Supports(hasSse41|hasAvx, 0) &&
-			finishRegAddress0(s, v, rulePMAXSDXMMrm, instPMAXSDXMMrm, v_0, v_1_0) {
+			finishRegAddress(s, v, rulePMAXSDXMMrm, instPMAXSDXMMrm, v_0, v_1_0) {
 			return true
 		}
 	}
 	if op_0 == op.Load && s.Covers(v_0) {
 		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
 		if type_0_0 == i64 && s.Supports(hasSse41|hasAvx, 0) &&
-			finishRegAddress0(s, v, rulePMAXSDXMMrm, instPMAXSDXMMrm, v_1, v_0_0) {
+			finishRegAddress(s, v, rulePMAXSDXMMrm, instPMAXSDXMMrm, v_1, v_0_0) {
 			return true
 		}
 	}
@@ -16243,14 +16241,14 @@ func chooseSmaxV8i32(s *match.Selector, v op.Value) bool {
 	if op_1 == op.Load && s.Covers(v_1) {
 		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
 		if type_1_0 == i64 && s.Supports(hasSse41|hasAvx|hasAvx2, 0) &&
-			finishRegAddress0(s, v, rulePMAXSDYMMrm, instPMAXSDYMMrm, v_0, v_1_0) {
+			finishRegAddress(s, v, rulePMAXSDYMMrm, instPMAXSDYMMrm, v_0, v_1_0) {
 			return true
 		}
 	}
 	if op_0 == op.Load && s.Covers(v_0) {
 		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
 		if type_0_0 == i64 && s.Supports(hasSse41|hasAvx|hasAvx2, 0) &&
-			finishRegAddress0(s, v, rulePMAXSDYMMrm, instPMAXSDYMMrm, v_1, v_0_0) {
+			finishRegAddress(s, v, rulePMAXSDYMMrm, instPMAXSDYMMrm, v_1, v_0_0) {
 			return true
 		}
 	}
@@ -16266,14 +16264,14 @@ func chooseSmaxV16i32(s *match.Selector, v op.Value) bool {
 	if op_1 == op.Load && s.Covers(v_1) {
 		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
 		if type_1_0 == i64 && s.Supports(hasSse41|hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-			finishRegAddress0(s, v, rulePMAXSDZMMrm, instPMAXSDZMMrm, v_0, v_1_0) {
+			finishRegAddress(s, v, rulePMAXSDZMMrm, instPMAXSDZMMrm, v_0, v_1_0) {
 			return true
 		}
 	}
 	if op_0 == op.Load && s.Covers(v_0) {
 		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
 		if type_0_0 == i64 && s.Supports(hasSse41|hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-			finishRegAddress0(s, v, rulePMAXSDZMMrm, instPMAXSDZMMrm, v_1, v_0_0) {
+			finishRegAddress(s, v, rulePMAXSDZMMrm, instPMAXSDZMMrm, v_1, v_0_0) {
 			return true
 		}
 	}
@@ -16290,14 +16288,14 @@ func chooseSmaxV2i64(s *match.Selector, v op.Value) bool {
 	if op_1 == op.Load && s.Covers(v_1) {
 		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
 		if type_1_0 == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-			finishRegAddress0(s, v, rulePMAXSQXMMrm, instPMAXSQXMMrm, v_0, v_1_0) {
+			finishRegAddress(s, v, rulePMAXSQXMMrm, instPMAXSQXMMrm, v_0, v_1_0) {
 			return true
 		}
 	}
 	if op_0 == op.Load && s.Covers(v_0) {
 		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
 		if type_0_0 == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-			finishRegAddress0(s, v, rulePMAXSQXMMrm, instPMAXSQXMMrm, v_1, v_0_0) {
+			finishRegAddress(s, v, rulePMAXSQXMMrm, instPMAXSQXMMrm, v_1, v_0_0) {
 			return true
 		}
 	}
@@ -16314,14 +16312,14 @@ func chooseSmaxV4i64(s *match.Selector, v op.Value) bool {
 	if op_1 == op.Load && s.Covers(v_1) {
 		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
 		if type_1_0 == i64 && s.Supports(hasAvx|hasAvx2|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-			finishRegAddress0(s, v, rulePMAXSQYMMrm, instPMAXSQYMMrm, v_0, v_1_0) {
+			finishRegAddress(s, v, rulePMAXSQYMMrm, instPMAXSQYMMrm, v_0, v_1_0) {
 			return true
 		}
 	}
 	if op_0 == op.Load && s.Covers(v_0) {
 		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
 		if type_0_0 == i64 && s.Supports(hasAvx|hasAvx2|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-			finishRegAddress0(s, v, rulePMAXSQYMMrm, instPMAXSQYMMrm, v_1, v_0_0) {
+			finishRegAddress(s, v, rulePMAXSQYMMrm, instPMAXSQYMMrm, v_1, v_0_0) {
 			return true
 		}
 	}
@@ -16338,14 +16336,14 @@ func chooseSmaxV8i64(s *match.Selector, v op.Value) bool {
 	if op_1 == op.Load && s.Covers(v_1) {
 		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
 		if type_1_0 == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-			finishRegAddress0(s, v, rulePMAXSQZMMrm, instPMAXSQZMMrm, v_0, v_1_0) {
+			finishRegAddress(s, v, rulePMAXSQZMMrm, instPMAXSQZMMrm, v_0, v_1_0) {
 			return true
 		}
 	}
 	if op_0 == op.Load && s.Covers(v_0) {
 		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
 		if type_0_0 == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-			finishRegAddress0(s, v, rulePMAXSQZMMrm, instPMAXSQZMMrm, v_1, v_0_0) {
+			finishRegAddress(s, v, rulePMAXSQZMMrm, instPMAXSQZMMrm, v_1, v_0_0) {
 			return true
 		}
 	}
@@ -16367,7 +16365,7 @@ func chooseAbs(s *match.Selector, v op.Value) bool {
 		if op_0 == op.Load && s.Covers(v_0) {
 			v_0_0, _, type_0_0 := s.Operand(v_0, 0)
 			if type_0_0 == i64 && s.Supports(hasSsse3|hasAvx|hasAvx2, 0) &&
-				finishAddress0(s, v, rulePABSBYMMrm, instPABSBYMMrm, v_0_0) {
+				finishAddress(s, v, rulePABSBYMMrm, instPABSBYMMrm, v_0_0) {
 				return true
 			}
 		}
@@ -16378,7 +16376,7 @@ func chooseAbs(s *match.Selector, v op.Value) bool {
 		if op_0 == op.Load && s.Covers(v_0) {
 			v_0_0, _, type_0_0 := s.Operand(v_0, 0)
 			if type_0_0 == i64 && s.Supports(hasSsse3|hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-				finishAddress0(s, v, rulePABSBZMMrm, instPABSBZMMrm, v_0_0) {
+				finishAddress(s, v, rulePABSBZMMrm, instPABSBZMMrm, v_0_0) {
 				return true
 			}
 		}
@@ -16394,7 +16392,7 @@ func chooseAbs(s *match.Selector, v op.Value) bool {
 		if op_0 == op.Load && s.Covers(v_0) {
 			v_0_0, _, type_0_0 := s.Operand(v_0, 0)
 			if type_0_0 == i64 && s.Supports(hasSsse3|hasAvx|hasAvx2, 0) &&
-				finishAddress0(s, v, rulePABSWYMMrm, instPABSWYMMrm, v_0_0) {
+				finishAddress(s, v, rulePABSWYMMrm, instPABSWYMMrm, v_0_0) {
 				return true
 			}
 		}
@@ -16405,7 +16403,7 @@ func chooseAbs(s *match.Selector, v op.Value) bool {
 		if op_0 == op.Load && s.Covers(v_0) {
 			v_0_0, _, type_0_0 := s.Operand(v_0, 0)
 			if type_0_0 == i64 && s.Supports(hasSsse3|hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-				finishAddress0(s, v, rulePABSWZMMrm, instPABSWZMMrm, v_0_0) {
+				finishAddress(s, v, rulePABSWZMMrm, instPABSWZMMrm, v_0_0) {
 				return true
 			}
 		}
@@ -16421,7 +16419,7 @@ func chooseAbs(s *match.Selector, v op.Value) bool {
 		if op_0 == op.Load && s.Covers(v_0) {
 			v_0_0, _, type_0_0 := s.Operand(v_0, 0)
 			if type_0_0 == i64 && s.Supports(hasSsse3|hasAvx|hasAvx2, 0) &&
-				finishAddress0(s, v, rulePABSDYMMrm, instPABSDYMMrm, v_0_0) {
+				finishAddress(s, v, rulePABSDYMMrm, instPABSDYMMrm, v_0_0) {
 				return true
 			}
 		}
@@ -16432,7 +16430,7 @@ func chooseAbs(s *match.Selector, v op.Value) bool {
 		if op_0 == op.Load && s.Covers(v_0) {
 			v_0_0, _, type_0_0 := s.Operand(v_0, 0)
 			if type_0_0 == i64 && s.Supports(hasSsse3|hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-				finishAddress0(s, v, rulePABSDZMMrm, instPABSDZMMrm, v_0_0) {
+				finishAddress(s, v, rulePABSDZMMrm, instPABSDZMMrm, v_0_0) {
 				return true
 			}
 		}
@@ -16444,7 +16442,7 @@ func chooseAbs(s *match.Selector, v op.Value) bool {
 		if op_0 == op.Load && s.Covers(v_0) {
 			v_0_0, _, type_0_0 := s.Operand(v_0, 0)
 			if type_0_0 == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-				finishAddress0(s, v, rulePABSQXMMrm, instPABSQXMMrm, v_0_0) {
+				finishAddress(s, v, rulePABSQXMMrm, instPABSQXMMrm, v_0_0) {
 				return true
 			}
 		}
@@ -16456,7 +16454,7 @@ func chooseAbs(s *match.Selector, v op.Value) bool {
 		if op_0 == op.Load && s.Covers(v_0) {
 			v_0_0, _, type_0_0 := s.Operand(v_0, 0)
 			if type_0_0 == i64 && s.Supports(hasAvx|hasAvx2|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-				finishAddress0(s, v, rulePABSQYMMrm, instPABSQYMMrm, v_0_0) {
+				finishAddress(s, v, rulePABSQYMMrm, instPABSQYMMrm, v_0_0) {
 				return true
 			}
 		}
@@ -16468,7 +16466,7 @@ func chooseAbs(s *match.Selector, v op.Value) bool {
 		if op_0 == op.Load && s.Covers(v_0) {
 			v_0_0, _, type_0_0 := s.Operand(v_0, 0)
 			if type_0_0 == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-				finishAddress0(s, v, rulePABSQZMMrm, instPABSQZMMrm, v_0_0) {
+				finishAddress(s, v, rulePABSQZMMrm, instPABSQZMMrm, v_0_0) {
 				return true
 			}
 		}
@@ -16486,13 +16484,13 @@ func chooseAbsV16i8(s *match.Selector, v op.Value) bool {
 		if s.IsAligned(v_0, 16) {
 			v_0_0, _, type_0_0 := s.Operand(v_0, 0)
 			if type_0_0 == i64 && s.Supports(hasSsse3, hasAvx) &&
-				finishAddress0(s, v, rulePABSBSSErm, instPABSBSSErm, v_0_0) {
+				finishAddress(s, v, rulePABSBSSErm, instPABSBSSErm, v_0_0) {
 				return true
 			}
 		}
 		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
 		if type_0_0 == i64 && s.Supports(hasSsse3|hasAvx, 0) &&
-			finishAddress0(s, v, rulePABSBXMMrm, instPABSBXMMrm, v_0_0) {
+			finishAddress(s, v, rulePABSBXMMrm, instPABSBXMMrm, v_0_0) {
 			return true
 		}
 	}
@@ -16511,13 +16509,13 @@ func chooseAbsV8i16(s *match.Selector, v op.Value) bool {
 		if s.IsAligned(v_0, 16) {
 			v_0_0, _, type_0_0 := s.Operand(v_0, 0)
 			if type_0_0 == i64 && s.Supports(hasSsse3, hasAvx) &&
-				finishAddress0(s, v, rulePABSWSSErm, instPABSWSSErm, v_0_0) {
+				finishAddress(s, v, rulePABSWSSErm, instPABSWSSErm, v_0_0) {
 				return true
 			}
 		}
 		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
 		if type_0_0 == i64 && s.Supports(hasSsse3|hasAvx, 0) &&
-			finishAddress0(s, v, rulePABSWXMMrm, instPABSWXMMrm, v_0_0) {
+			finishAddress(s, v, rulePABSWXMMrm, instPABSWXMMrm, v_0_0) {
 			return true
 		}
 	}
@@ -16536,13 +16534,13 @@ func chooseAbsV4i32(s *match.Selector, v op.Value) bool {
 		if s.IsAligned(v_0, 16) {
 			v_0_0, _, type_0_0 := s.Operand(v_0, 0)
 			if type_0_0 == i64 && s.Supports(hasSsse3, hasAvx) &&
-				finishAddress0(s, v, rulePABSDSSErm, instPABSDSSErm, v_0_0) {
+				finishAddress(s, v, rulePABSDSSErm, instPABSDSSErm, v_0_0) {
 				return true
 			}
 		}
 		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
 		if type_0_0 == i64 && s.Supports(hasSsse3|hasAvx, 0) &&
-			finishAddress0(s, v, rulePABSDXMMrm, instPABSDXMMrm, v_0_0) {
+			finishAddress(s, v, rulePABSDXMMrm, instPABSDXMMrm, v_0_0) {
 			return true
 		}
 	}
@@ -16730,7 +16728,7 @@ func chooseRotlV4i32(s *match.Selector, v op.Value) bool {
 		if s.Covers(v_1) {
 			v_1_0, _, type_1_0 := s.Operand(v_1, 0)
 			if type_1_0 == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-				finishRegAddress0(s, v, rulePROLVDXMMrm, instPROLVDXMMrm, v_0, v_1_0) {
+				finishRegAddress(s, v, rulePROLVDXMMrm, instPROLVDXMMrm, v_0, v_1_0) {
 				return true
 			}
 		}
@@ -16755,7 +16753,7 @@ func chooseRotlV2i64(s *match.Selector, v op.Value) bool {
 		if s.Covers(v_1) {
 			v_1_0, _, type_1_0 := s.Operand(v_1, 0)
 			if type_1_0 == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-				finishRegAddress0(s, v, rulePROLVQXMMrm, instPROLVQXMMrm, v_0, v_1_0) {
+				finishRegAddress(s, v, rulePROLVQXMMrm, instPROLVQXMMrm, v_0, v_1_0) {
 				return true
 			}
 		}
@@ -16780,7 +16778,7 @@ func chooseRotlV8i32(s *match.Selector, v op.Value) bool {
 		if s.Covers(v_1) {
 			v_1_0, _, type_1_0 := s.Operand(v_1, 0)
 			if type_1_0 == i64 && s.Supports(hasAvx|hasAvx2|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-				finishRegAddress0(s, v, rulePROLVDYMMrm, instPROLVDYMMrm, v_0, v_1_0) {
+				finishRegAddress(s, v, rulePROLVDYMMrm, instPROLVDYMMrm, v_0, v_1_0) {
 				return true
 			}
 		}
@@ -16805,7 +16803,7 @@ func chooseRotlV4i64(s *match.Selector, v op.Value) bool {
 		if s.Covers(v_1) {
 			v_1_0, _, type_1_0 := s.Operand(v_1, 0)
 			if type_1_0 == i64 && s.Supports(hasAvx|hasAvx2|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-				finishRegAddress0(s, v, rulePROLVQYMMrm, instPROLVQYMMrm, v_0, v_1_0) {
+				finishRegAddress(s, v, rulePROLVQYMMrm, instPROLVQYMMrm, v_0, v_1_0) {
 				return true
 			}
 		}
@@ -16830,7 +16828,7 @@ func chooseRotlV16i32(s *match.Selector, v op.Value) bool {
 		if s.Covers(v_1) {
 			v_1_0, _, type_1_0 := s.Operand(v_1, 0)
 			if type_1_0 == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-				finishRegAddress0(s, v, rulePROLVDZMMrm, instPROLVDZMMrm, v_0, v_1_0) {
+				finishRegAddress(s, v, rulePROLVDZMMrm, instPROLVDZMMrm, v_0, v_1_0) {
 				return true
 			}
 		}
@@ -16855,7 +16853,7 @@ func chooseRotlV8i64(s *match.Selector, v op.Value) bool {
 		if s.Covers(v_1) {
 			v_1_0, _, type_1_0 := s.Operand(v_1, 0)
 			if type_1_0 == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-				finishRegAddress0(s, v, rulePROLVQZMMrm, instPROLVQZMMrm, v_0, v_1_0) {
+				finishRegAddress(s, v, rulePROLVQZMMrm, instPROLVQZMMrm, v_0, v_1_0) {
 				return true
 			}
 		}
@@ -16992,7 +16990,7 @@ func chooseRotrV4i32(s *match.Selector, v op.Value) bool {
 		if s.Covers(v_1) {
 			v_1_0, _, type_1_0 := s.Operand(v_1, 0)
 			if type_1_0 == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-				finishRegAddress0(s, v, rulePRORVDXMMrm, instPRORVDXMMrm, v_0, v_1_0) {
+				finishRegAddress(s, v, rulePRORVDXMMrm, instPRORVDXMMrm, v_0, v_1_0) {
 				return true
 			}
 		}
@@ -17017,7 +17015,7 @@ func chooseRotrV2i64(s *match.Selector, v op.Value) bool {
 		if s.Covers(v_1) {
 			v_1_0, _, type_1_0 := s.Operand(v_1, 0)
 			if type_1_0 == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-				finishRegAddress0(s, v, rulePRORVQXMMrm, instPRORVQXMMrm, v_0, v_1_0) {
+				finishRegAddress(s, v, rulePRORVQXMMrm, instPRORVQXMMrm, v_0, v_1_0) {
 				return true
 			}
 		}
@@ -17042,7 +17040,7 @@ func chooseRotrV8i32(s *match.Selector, v op.Value) bool {
 		if s.Covers(v_1) {
 			v_1_0, _, type_1_0 := s.Operand(v_1, 0)
 			if type_1_0 == i64 && s.Supports(hasAvx|hasAvx2|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-				finishRegAddress0(s, v, rulePRORVDYMMrm, instPRORVDYMMrm, v_0, v_1_0) {
+				finishRegAddress(s, v, rulePRORVDYMMrm, instPRORVDYMMrm, v_0, v_1_0) {
 				return true
 			}
 		}
@@ -17067,7 +17065,7 @@ func chooseRotrV4i64(s *match.Selector, v op.Value) bool {
 		if s.Covers(v_1) {
 			v_1_0, _, type_1_0 := s.Operand(v_1, 0)
 			if type_1_0 == i64 && s.Supports(hasAvx|hasAvx2|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-				finishRegAddress0(s, v, rulePRORVQYMMrm, instPRORVQYMMrm, v_0, v_1_0) {
+				finishRegAddress(s, v, rulePRORVQYMMrm, instPRORVQYMMrm, v_0, v_1_0) {
 				return true
 			}
 		}
@@ -17092,7 +17090,7 @@ func chooseRotrV16i32(s *match.Selector, v op.Value) bool {
 		if s.Covers(v_1) {
 			v_1_0, _, type_1_0 := s.Operand(v_1, 0)
 			if type_1_0 == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-				finishRegAddress0(s, v, rulePRORVDZMMrm, instPRORVDZMMrm, v_0, v_1_0) {
+				finishRegAddress(s, v, rulePRORVDZMMrm, instPRORVDZMMrm, v_0, v_1_0) {
 				return true
 			}
 		}
@@ -17117,7 +17115,7 @@ func chooseRotrV8i64(s *match.Selector, v op.Value) bool {
 		if s.Covers(v_1) {
 			v_1_0, _, type_1_0 := s.Operand(v_1, 0)
 			if type_1_0 == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-				finishRegAddress0(s, v, rulePRORVQZMMrm, instPRORVQZMMrm, v_0, v_1_0) {
+				finishRegAddress(s, v, rulePRORVQZMMrm, instPRORVQZMMrm, v_0, v_1_0) {
 				return true
 			}
 		}
@@ -17165,28 +17163,28 @@ func chooseUaddSatV16i8(s *match.Selector, v op.Value) bool {
 	if op_1 == op.Load && s.Covers(v_1) && s.IsAligned(v_1, 16) {
 		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
 		if type_1_0 == i64 && s.Supports(0, hasAvx) &&
-			finishRegAddress0(s, v, rulePADDUSBSSErm, instPADDUSBSSErm, v_0, v_1_0) {
+			finishRegAddress(s, v, rulePADDUSBSSErm, instPADDUSBSSErm, v_0, v_1_0) {
 			return true
 		}
 	}
 	if op_0 == op.Load && s.Covers(v_0) && s.IsAligned(v_0, 16) {
 		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
 		if type_0_0 == i64 && s.Supports(0, hasAvx) &&
-			finishRegAddress0(s, v, rulePADDUSBSSErm, instPADDUSBSSErm, v_1, v_0_0) {
+			finishRegAddress(s, v, rulePADDUSBSSErm, instPADDUSBSSErm, v_1, v_0_0) {
 			return true
 		}
 	}
 	if op_1 == op.Load && s.Covers(v_1) {
 		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
 		if type_1_0 == i64 && s.Supports(hasAvx, 0) &&
-			finishRegAddress0(s, v, rulePADDUSBXMMrm, instPADDUSBXMMrm, v_0, v_1_0) {
+			finishRegAddress(s, v, rulePADDUSBXMMrm, instPADDUSBXMMrm, v_0, v_1_0) {
 			return true
 		}
 	}
 	if op_0 == op.Load && s.Covers(v_0) {
 		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
 		if type_0_0 == i64 && s.Supports(hasAvx, 0) &&
-			finishRegAddress0(s, v, rulePADDUSBXMMrm, instPADDUSBXMMrm, v_1, v_0_0) {
+			finishRegAddress(s, v, rulePADDUSBXMMrm, instPADDUSBXMMrm, v_1, v_0_0) {
 			return true
 		}
 	}
@@ -17205,14 +17203,14 @@ func chooseUaddSatV32i8(s *match.Selector, v op.Value) bool {
 	if op_1 == op.Load && s.Covers(v_1) {
 		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
 		if type_1_0 == i64 && s.Supports(hasAvx|hasAvx2, 0) &&
-			finishRegAddress0(s, v, rulePADDUSBYMMrm, instPADDUSBYMMrm, v_0, v_1_0) {
+			finishRegAddress(s, v, rulePADDUSBYMMrm, instPADDUSBYMMrm, v_0, v_1_0) {
 			return true
 		}
 	}
 	if op_0 == op.Load && s.Covers(v_0) {
 		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
 		if type_0_0 == i64 && s.Supports(hasAvx|hasAvx2, 0) &&
-			finishRegAddress0(s, v, rulePADDUSBYMMrm, instPADDUSBYMMrm, v_1, v_0_0) {
+			finishRegAddress(s, v, rulePADDUSBYMMrm, instPADDUSBYMMrm, v_1, v_0_0) {
 			return true
 		}
 	}
@@ -17228,14 +17226,14 @@ func chooseUaddSatV64i8(s *match.Selector, v op.Value) bool {
 	if op_1 == op.Load && s.Covers(v_1) {
 		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
 		if type_1_0 == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-			finishRegAddress0(s, v, rulePADDUSBZMMrm, instPADDUSBZMMrm, v_0, v_1_0) {
+			finishRegAddress(s, v, rulePADDUSBZMMrm, instPADDUSBZMMrm, v_0, v_1_0) {
 			return true
 		}
 	}
 	if op_0 == op.Load && s.Covers(v_0) {
 		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
 		if type_0_0 == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-			finishRegAddress0(s, v, rulePADDUSBZMMrm, instPADDUSBZMMrm, v_1, v_0_0) {
+			finishRegAddress(s, v, rulePADDUSBZMMrm, instPADDUSBZMMrm, v_1, v_0_0) {
 			return true
 		}
 	}
@@ -17252,28 +17250,28 @@ func chooseUaddSatV8i16(s *match.Selector, v op.Value) bool {
 	if op_1 == op.Load && s.Covers(v_1) && s.IsAligned(v_1, 16) {
 		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
 		if type_1_0 == i64 && s.Supports(0, hasAvx) &&
-			finishRegAddress0(s, v, rulePADDUSWSSErm, instPADDUSWSSErm, v_0, v_1_0) {
+			finishRegAddress(s, v, rulePADDUSWSSErm, instPADDUSWSSErm, v_0, v_1_0) {
 			return true
 		}
 	}
 	if op_0 == op.Load && s.Covers(v_0) && s.IsAligned(v_0, 16) {
 		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
 		if type_0_0 == i64 && s.Supports(0, hasAvx) &&
-			finishRegAddress0(s, v, rulePADDUSWSSErm, instPADDUSWSSErm, v_1, v_0_0) {
+			finishRegAddress(s, v, rulePADDUSWSSErm, instPADDUSWSSErm, v_1, v_0_0) {
 			return true
 		}
 	}
 	if op_1 == op.Load && s.Covers(v_1) {
 		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
 		if type_1_0 == i64 && s.Supports(hasAvx, 0) &&
-			finishRegAddress0(s, v, rulePADDUSWXMMrm, instPADDUSWXMMrm, v_0, v_1_0) {
+			finishRegAddress(s, v, rulePADDUSWXMMrm, instPADDUSWXMMrm, v_0, v_1_0) {
 			return true
 		}
 	}
 	if op_0 == op.Load && s.Covers(v_0) {
 		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
 		if type_0_0 == i64 && s.Supports(hasAvx, 0) &&
-			finishRegAddress0(s, v, rulePADDUSWXMMrm, instPADDUSWXMMrm, v_1, v_0_0) {
+			finishRegAddress(s, v, rulePADDUSWXMMrm, instPADDUSWXMMrm, v_1, v_0_0) {
 			return true
 		}
 	}
@@ -17292,14 +17290,14 @@ func chooseUaddSatV16i16(s *match.Selector, v op.Value) bool {
 	if op_1 == op.Load && s.Covers(v_1) {
 		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
 		if type_1_0 == i64 && s.Supports(hasAvx|hasAvx2, 0) &&
-			finishRegAddress0(s, v, rulePADDUSWYMMrm, instPADDUSWYMMrm, v_0, v_1_0) {
+			finishRegAddress(s, v, rulePADDUSWYMMrm, instPADDUSWYMMrm, v_0, v_1_0) {
 			return true
 		}
 	}
 	if op_0 == op.Load && s.Covers(v_0) {
 		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
 		if type_0_0 == i64 && s.Supports(hasAvx|hasAvx2, 0) &&
-			finishRegAddress0(s, v, rulePADDUSWYMMrm, instPADDUSWYMMrm, v_1, v_0_0) {
+			finishRegAddress(s, v, rulePADDUSWYMMrm, instPADDUSWYMMrm, v_1, v_0_0) {
 			return true
 		}
 	}
@@ -17315,14 +17313,14 @@ func chooseUaddSatV32i16(s *match.Selector, v op.Value) bool {
 	if op_1 == op.Load && s.Covers(v_1) {
 		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
 		if type_1_0 == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-			finishRegAddress0(s, v, rulePADDUSWZMMrm, instPADDUSWZMMrm, v_0, v_1_0) {
+			finishRegAddress(s, v, rulePADDUSWZMMrm, instPADDUSWZMMrm, v_0, v_1_0) {
 			return true
 		}
 	}
 	if op_0 == op.Load && s.Covers(v_0) {
 		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
 		if type_0_0 == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-			finishRegAddress0(s, v, rulePADDUSWZMMrm, instPADDUSWZMMrm, v_1, v_0_0) {
+			finishRegAddress(s, v, rulePADDUSWZMMrm, instPADDUSWZMMrm, v_1, v_0_0) {
 			return true
 		}
 	}
@@ -17369,28 +17367,28 @@ func chooseSaddSatV16i8(s *match.Selector, v op.Value) bool {
 	if op_1 == op.Load && s.Covers(v_1) && s.IsAligned(v_1, 16) {
 		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
 		if type_1_0 == i64 && s.Supports(0, hasAvx) &&
-			finishRegAddress0(s, v, rulePADDSBSSErm, instPADDSBSSErm, v_0, v_1_0) {
+			finishRegAddress(s, v, rulePADDSBSSErm, instPADDSBSSErm, v_0, v_1_0) {
 			return true
 		}
 	}
 	if op_0 == op.Load && s.Covers(v_0) && s.IsAligned(v_0, 16) {
 		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
 		if type_0_0 == i64 && s.Supports(0, hasAvx) &&
-			finishRegAddress0(s, v, rulePADDSBSSErm, instPADDSBSSErm, v_1, v_0_0) {
+			finishRegAddress(s, v, rulePADDSBSSErm, instPADDSBSSErm, v_1, v_0_0) {
 			return true
 		}
 	}
 	if op_1 == op.Load && s.Covers(v_1) {
 		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
 		if type_1_0 == i64 && s.Supports(hasAvx, 0) &&
-			finishRegAddress0(s, v, rulePADDSBXMMrm, instPADDSBXMMrm, v_0, v_1_0) {
+			finishRegAddress(s, v, rulePADDSBXMMrm, instPADDSBXMMrm, v_0, v_1_0) {
 			return true
 		}
 	}
 	if op_0 == op.Load && s.Covers(v_0) {
 		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
 		if type_0_0 == i64 && s.Supports(hasAvx, 0) &&
-			finishRegAddress0(s, v, rulePADDSBXMMrm, instPADDSBXMMrm, v_1, v_0_0) {
+			finishRegAddress(s, v, rulePADDSBXMMrm, instPADDSBXMMrm, v_1, v_0_0) {
 			return true
 		}
 	}
@@ -17409,14 +17407,14 @@ func chooseSaddSatV32i8(s *match.Selector, v op.Value) bool {
 	if op_1 == op.Load && s.Covers(v_1) {
 		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
 		if type_1_0 == i64 && s.Supports(hasAvx|hasAvx2, 0) &&
-			finishRegAddress0(s, v, rulePADDSBYMMrm, instPADDSBYMMrm, v_0, v_1_0) {
+			finishRegAddress(s, v, rulePADDSBYMMrm, instPADDSBYMMrm, v_0, v_1_0) {
 			return true
 		}
 	}
 	if op_0 == op.Load && s.Covers(v_0) {
 		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
 		if type_0_0 == i64 && s.Supports(hasAvx|hasAvx2, 0) &&
-			finishRegAddress0(s, v, rulePADDSBYMMrm, instPADDSBYMMrm, v_1, v_0_0) {
+			finishRegAddress(s, v, rulePADDSBYMMrm, instPADDSBYMMrm, v_1, v_0_0) {
 			return true
 		}
 	}
@@ -17432,14 +17430,14 @@ func chooseSaddSatV64i8(s *match.Selector, v op.Value) bool {
 	if op_1 == op.Load && s.Covers(v_1) {
 		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
 		if type_1_0 == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-			finishRegAddress0(s, v, rulePADDSBZMMrm, instPADDSBZMMrm, v_0, v_1_0) {
+			finishRegAddress(s, v, rulePADDSBZMMrm, instPADDSBZMMrm, v_0, v_1_0) {
 			return true
 		}
 	}
 	if op_0 == op.Load && s.Covers(v_0) {
 		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
 		if type_0_0 == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-			finishRegAddress0(s, v, rulePADDSBZMMrm, instPADDSBZMMrm, v_1, v_0_0) {
+			finishRegAddress(s, v, rulePADDSBZMMrm, instPADDSBZMMrm, v_1, v_0_0) {
 			return true
 		}
 	}
@@ -17456,28 +17454,28 @@ func chooseSaddSatV8i16(s *match.Selector, v op.Value) bool {
 	if op_1 == op.Load && s.Covers(v_1) && s.IsAligned(v_1, 16) {
 		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
 		if type_1_0 == i64 && s.Supports(0, hasAvx) &&
-			finishRegAddress0(s, v, rulePADDSWSSErm, instPADDSWSSErm, v_0, v_1_0) {
+			finishRegAddress(s, v, rulePADDSWSSErm, instPADDSWSSErm, v_0, v_1_0) {
 			return true
 		}
 	}
 	if op_0 == op.Load && s.Covers(v_0) && s.IsAligned(v_0, 16) {
 		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
 		if type_0_0 == i64 && s.Supports(0, hasAvx) &&
-			finishRegAddress0(s, v, rulePADDSWSSErm, instPADDSWSSErm, v_1, v_0_0) {
+			finishRegAddress(s, v, rulePADDSWSSErm, instPADDSWSSErm, v_1, v_0_0) {
 			return true
 		}
 	}
 	if op_1 == op.Load && s.Covers(v_1) {
 		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
 		if type_1_0 == i64 && s.Supports(hasAvx, 0) &&
-			finishRegAddress0(s, v, rulePADDSWXMMrm, instPADDSWXMMrm, v_0, v_1_0) {
+			finishRegAddress(s, v, rulePADDSWXMMrm, instPADDSWXMMrm, v_0, v_1_0) {
 			return true
 		}
 	}
 	if op_0 == op.Load && s.Covers(v_0) {
 		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
 		if type_0_0 == i64 && s.Supports(hasAvx, 0) &&
-			finishRegAddress0(s, v, rulePADDSWXMMrm, instPADDSWXMMrm, v_1, v_0_0) {
+			finishRegAddress(s, v, rulePADDSWXMMrm, instPADDSWXMMrm, v_1, v_0_0) {
 			return true
 		}
 	}
@@ -17496,14 +17494,14 @@ func chooseSaddSatV16i16(s *match.Selector, v op.Value) bool {
 	if op_1 == op.Load && s.Covers(v_1) {
 		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
 		if type_1_0 == i64 && s.Supports(hasAvx|hasAvx2, 0) &&
-			finishRegAddress0(s, v, rulePADDSWYMMrm, instPADDSWYMMrm, v_0, v_1_0) {
+			finishRegAddress(s, v, rulePADDSWYMMrm, instPADDSWYMMrm, v_0, v_1_0) {
 			return true
 		}
 	}
 	if op_0 == op.Load && s.Covers(v_0) {
 		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
 		if type_0_0 == i64 && s.Supports(hasAvx|hasAvx2, 0) &&
-			finishRegAddress0(s, v, rulePADDSWYMMrm, instPADDSWYMMrm, v_1, v_0_0) {
+			finishRegAddress(s, v, rulePADDSWYMMrm, instPADDSWYMMrm, v_1, v_0_0) {
 			return true
 		}
 	}
@@ -17519,14 +17517,14 @@ func chooseSaddSatV32i16(s *match.Selector, v op.Value) bool {
 	if op_1 == op.Load && s.Covers(v_1) {
 		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
 		if type_1_0 == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-			finishRegAddress0(s, v, rulePADDSWZMMrm, instPADDSWZMMrm, v_0, v_1_0) {
+			finishRegAddress(s, v, rulePADDSWZMMrm, instPADDSWZMMrm, v_0, v_1_0) {
 			return true
 		}
 	}
 	if op_0 == op.Load && s.Covers(v_0) {
 		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
 		if type_0_0 == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-			finishRegAddress0(s, v, rulePADDSWZMMrm, instPADDSWZMMrm, v_1, v_0_0) {
+			finishRegAddress(s, v, rulePADDSWZMMrm, instPADDSWZMMrm, v_1, v_0_0) {
 			return true
 		}
 	}
@@ -17549,7 +17547,7 @@ func chooseUsubSat(s *match.Selector, v op.Value) bool {
 		if op_1 == op.Load && s.Covers(v_1) {
 			v_1_0, _, type_1_0 := s.Operand(v_1, 0)
 			if type_1_0 == i64 && s.Supports(hasAvx|hasAvx2, 0) &&
-				finishRegAddress0(s, v, rulePSUBUSBYMMrm, instPSUBUSBYMMrm, v_0, v_1_0) {
+				finishRegAddress(s, v, rulePSUBUSBYMMrm, instPSUBUSBYMMrm, v_0, v_1_0) {
 				return true
 			}
 		}
@@ -17560,7 +17558,7 @@ func chooseUsubSat(s *match.Selector, v op.Value) bool {
 		if op_1 == op.Load && s.Covers(v_1) {
 			v_1_0, _, type_1_0 := s.Operand(v_1, 0)
 			if type_1_0 == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-				finishRegAddress0(s, v, rulePSUBUSBZMMrm, instPSUBUSBZMMrm, v_0, v_1_0) {
+				finishRegAddress(s, v, rulePSUBUSBZMMrm, instPSUBUSBZMMrm, v_0, v_1_0) {
 				return true
 			}
 		}
@@ -17576,7 +17574,7 @@ func chooseUsubSat(s *match.Selector, v op.Value) bool {
 		if op_1 == op.Load && s.Covers(v_1) {
 			v_1_0, _, type_1_0 := s.Operand(v_1, 0)
 			if type_1_0 == i64 && s.Supports(hasAvx|hasAvx2, 0) &&
-				finishRegAddress0(s, v, rulePSUBUSWYMMrm, instPSUBUSWYMMrm, v_0, v_1_0) {
+				finishRegAddress(s, v, rulePSUBUSWYMMrm, instPSUBUSWYMMrm, v_0, v_1_0) {
 				return true
 			}
 		}
@@ -17587,7 +17585,7 @@ func chooseUsubSat(s *match.Selector, v op.Value) bool {
 		if op_1 == op.Load && s.Covers(v_1) {
 			v_1_0, _, type_1_0 := s.Operand(v_1, 0)
 			if type_1_0 == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-				finishRegAddress0(s, v, rulePSUBUSWZMMrm, instPSUBUSWZMMrm, v_0, v_1_0) {
+				finishRegAddress(s, v, rulePSUBUSWZMMrm, instPSUBUSWZMMrm, v_0, v_1_0) {
 				return true
 			}
 		}
@@ -17606,13 +17604,13 @@ func chooseUsubSatV16i8(s *match.Selector, v op.Value) bool {
 		if s.IsAligned(v_1, 16) {
 			v_1_0, _, type_1_0 := s.Operand(v_1, 0)
 			if type_1_0 == i64 && s.Supports(0, hasAvx) &&
-				finishRegAddress0(s, v, rulePSUBUSBSSErm, instPSUBUSBSSErm, v_0, v_1_0) {
+				finishRegAddress(s, v, rulePSUBUSBSSErm, instPSUBUSBSSErm, v_0, v_1_0) {
 				return true
 			}
 		}
 		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
 		if type_1_0 == i64 && s.Supports(hasAvx, 0) &&
-			finishRegAddress0(s, v, rulePSUBUSBXMMrm, instPSUBUSBXMMrm, v_0, v_1_0) {
+			finishRegAddress(s, v, rulePSUBUSBXMMrm, instPSUBUSBXMMrm, v_0, v_1_0) {
 			return true
 		}
 	}
@@ -17632,13 +17630,13 @@ func chooseUsubSatV8i16(s *match.Selector, v op.Value) bool {
 		if s.IsAligned(v_1, 16) {
 			v_1_0, _, type_1_0 := s.Operand(v_1, 0)
 			if type_1_0 == i64 && s.Supports(0, hasAvx) &&
-				finishRegAddress0(s, v, rulePSUBUSWSSErm, instPSUBUSWSSErm, v_0, v_1_0) {
+				finishRegAddress(s, v, rulePSUBUSWSSErm, instPSUBUSWSSErm, v_0, v_1_0) {
 				return true
 			}
 		}
 		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
 		if type_1_0 == i64 && s.Supports(hasAvx, 0) &&
-			finishRegAddress0(s, v, rulePSUBUSWXMMrm, instPSUBUSWXMMrm, v_0, v_1_0) {
+			finishRegAddress(s, v, rulePSUBUSWXMMrm, instPSUBUSWXMMrm, v_0, v_1_0) {
 			return true
 		}
 	}
@@ -17663,7 +17661,7 @@ func chooseSsubSat(s *match.Selector, v op.Value) bool {
 		if op_1 == op.Load && s.Covers(v_1) {
 			v_1_0, _, type_1_0 := s.Operand(v_1, 0)
 			if type_1_0 == i64 && s.Supports(hasAvx|hasAvx2, 0) &&
-				finishRegAddress0(s, v, rulePSUBSBYMMrm, instPSUBSBYMMrm, v_0, v_1_0) {
+				finishRegAddress(s, v, rulePSUBSBYMMrm, instPSUBSBYMMrm, v_0, v_1_0) {
 				return true
 			}
 		}
@@ -17674,7 +17672,7 @@ func chooseSsubSat(s *match.Selector, v op.Value) bool {
 		if op_1 == op.Load && s.Covers(v_1) {
 			v_1_0, _, type_1_0 := s.Operand(v_1, 0)
 			if type_1_0 == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-				finishRegAddress0(s, v, rulePSUBSBZMMrm, instPSUBSBZMMrm, v_0, v_1_0) {
+				finishRegAddress(s, v, rulePSUBSBZMMrm, instPSUBSBZMMrm, v_0, v_1_0) {
 				return true
 			}
 		}
@@ -17690,7 +17688,7 @@ func chooseSsubSat(s *match.Selector, v op.Value) bool {
 		if op_1 == op.Load && s.Covers(v_1) {
 			v_1_0, _, type_1_0 := s.Operand(v_1, 0)
 			if type_1_0 == i64 && s.Supports(hasAvx|hasAvx2, 0) &&
-				finishRegAddress0(s, v, rulePSUBSWYMMrm, instPSUBSWYMMrm, v_0, v_1_0) {
+				finishRegAddress(s, v, rulePSUBSWYMMrm, instPSUBSWYMMrm, v_0, v_1_0) {
 				return true
 			}
 		}
@@ -17701,7 +17699,7 @@ func chooseSsubSat(s *match.Selector, v op.Value) bool {
 		if op_1 == op.Load && s.Covers(v_1) {
 			v_1_0, _, type_1_0 := s.Operand(v_1, 0)
 			if type_1_0 == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-				finishRegAddress0(s, v, rulePSUBSWZMMrm, instPSUBSWZMMrm, v_0, v_1_0) {
+				finishRegAddress(s, v, rulePSUBSWZMMrm, instPSUBSWZMMrm, v_0, v_1_0) {
 				return true
 			}
 		}
@@ -17720,13 +17718,13 @@ func chooseSsubSatV16i8(s *match.Selector, v op.Value) bool {
 		if s.IsAligned(v_1, 16) {
 			v_1_0, _, type_1_0 := s.Operand(v_1, 0)
 			if type_1_0 == i64 && s.Supports(0, hasAvx) &&
-				finishRegAddress0(s, v, rulePSUBSBSSErm, instPSUBSBSSErm, v_0, v_1_0) {
+				finishRegAddress(s, v, rulePSUBSBSSErm, instPSUBSBSSErm, v_0, v_1_0) {
 				return true
 			}
 		}
 		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
 		if type_1_0 == i64 && s.Supports(hasAvx, 0) &&
-			finishRegAddress0(s, v, rulePSUBSBXMMrm, instPSUBSBXMMrm, v_0, v_1_0) {
+			finishRegAddress(s, v, rulePSUBSBXMMrm, instPSUBSBXMMrm, v_0, v_1_0) {
 			return true
 		}
 	}
@@ -17746,13 +17744,13 @@ func chooseSsubSatV8i16(s *match.Selector, v op.Value) bool {
 		if s.IsAligned(v_1, 16) {
 			v_1_0, _, type_1_0 := s.Operand(v_1, 0)
 			if type_1_0 == i64 && s.Supports(0, hasAvx) &&
-				finishRegAddress0(s, v, rulePSUBSWSSErm, instPSUBSWSSErm, v_0, v_1_0) {
+				finishRegAddress(s, v, rulePSUBSWSSErm, instPSUBSWSSErm, v_0, v_1_0) {
 				return true
 			}
 		}
 		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
 		if type_1_0 == i64 && s.Supports(hasAvx, 0) &&
-			finishRegAddress0(s, v, rulePSUBSWXMMrm, instPSUBSWXMMrm, v_0, v_1_0) {
+			finishRegAddress(s, v, rulePSUBSWXMMrm, instPSUBSWXMMrm, v_0, v_1_0) {
 			return true
 		}
 	}

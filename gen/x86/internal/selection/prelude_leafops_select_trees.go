@@ -613,7 +613,7 @@ func chooseConstV2i1(s *match.Selector, v op.Value) bool {
 }
 
 func chooseSymbol(s *match.Selector, v op.Value) bool {
-	if s.Type(v) == i64 && finishAddress0(s, v, ruleSymbolI64AsLEA64_e77d, instLEA64, v) {
+	if s.Type(v) == i64 && finishAddress(s, v, ruleSymbolI64AsLEA64_e77d, instLEA64, v) {
 		return true
 	}
 	return false
@@ -627,7 +627,7 @@ func chooseGotSymbol(s *match.Selector, v op.Value) bool {
 }
 
 func chooseSlot(s *match.Selector, v op.Value) bool {
-	if s.Type(v) == i64 && finishAddress0(s, v, ruleSlotI64AsLEA64_0bb1, instLEA64, v) {
+	if s.Type(v) == i64 && finishAddress(s, v, ruleSlotI64AsLEA64_0bb1, instLEA64, v) {
 		return true
 	}
 	return false
@@ -655,7 +655,7 @@ func chooseTlsDynamicSymbol(s *match.Selector, v op.Value) bool {
 }
 
 func chooseOutgoing(s *match.Selector, v op.Value) bool {
-	if s.Type(v) == i64 && finishAddress0(s, v, ruleOutgoingI64AsLEA64_806d, instLEA64, v) {
+	if s.Type(v) == i64 && finishAddress(s, v, ruleOutgoingI64AsLEA64_806d, instLEA64, v) {
 		return true
 	}
 	return false

@@ -11,179 +11,179 @@ func chooseLoad(s *match.Selector, v op.Value) bool {
 	v_0, _, type_0 := s.Operand(v, 0)
 	switch s.Type(v) {
 	case i32:
-		if type_0 == i64 && finishAddress0(s, v, ruleMOV32rm, instMOV32rm, v_0) {
+		if type_0 == i64 && finishAddress(s, v, ruleMOV32rm, instMOV32rm, v_0) {
 			return true
 		}
 	case i64:
-		if type_0 == i64 && finishAddress0(s, v, ruleMOV64rm, instMOV64rm, v_0) {
+		if type_0 == i64 && finishAddress(s, v, ruleMOV64rm, instMOV64rm, v_0) {
 			return true
 		}
 	case i8:
-		if type_0 == i64 && finishAddress0(s, v, ruleLoadI8AsMOVZX328rm_aa41, instMOVZX328rm, v_0) {
+		if type_0 == i64 && finishAddress(s, v, ruleLoadI8AsMOVZX328rm_aa41, instMOVZX328rm, v_0) {
 			return true
 		}
 	case i16:
-		if type_0 == i64 && finishAddress0(s, v, ruleLoadI16AsMOVZX3216rm_2621, instMOVZX3216rm, v_0) {
+		if type_0 == i64 && finishAddress(s, v, ruleLoadI16AsMOVZX3216rm_2621, instMOVZX3216rm, v_0) {
 			return true
 		}
 	case f32:
 		if type_0 == i64 {
-			if s.Supports(0, hasAvx) && finishAddress0(s, v, ruleMOVSSrm, instMOVSSrm, v_0) {
+			if s.Supports(0, hasAvx) && finishAddress(s, v, ruleMOVSSrm, instMOVSSrm, v_0) {
 				return true
 			}
-			if s.Supports(hasAvx, 0) && finishAddress0(s, v, ruleVMOVSSrm, instVMOVSSrm, v_0) {
+			if s.Supports(hasAvx, 0) && finishAddress(s, v, ruleVMOVSSrm, instVMOVSSrm, v_0) {
 				return true
 			}
 		}
 	case f64:
 		if type_0 == i64 {
-			if s.Supports(0, hasAvx) && finishAddress0(s, v, ruleMOVSDrm, instMOVSDrm, v_0) {
+			if s.Supports(0, hasAvx) && finishAddress(s, v, ruleMOVSDrm, instMOVSDrm, v_0) {
 				return true
 			}
-			if s.Supports(hasAvx, 0) && finishAddress0(s, v, ruleVMOVSDrm, instVMOVSDrm, v_0) {
+			if s.Supports(hasAvx, 0) && finishAddress(s, v, ruleVMOVSDrm, instVMOVSDrm, v_0) {
 				return true
 			}
 		}
 	case v4f32:
 		if type_0 == i64 {
-			if s.Supports(0, hasAvx) && finishAddress0(s, v, ruleLoadV4f32AsMOVUPSSSErm_7140, instMOVUPSSSErm, v_0) {
+			if s.Supports(0, hasAvx) && finishAddress(s, v, ruleLoadV4f32AsMOVUPSSSErm_7140, instMOVUPSSSErm, v_0) {
 				return true
 			}
-			if s.Supports(hasAvx, 0) && finishAddress0(s, v, ruleLoadV4f32AsMOVUPSXMMrm_b53d, instMOVUPSXMMrm, v_0) {
+			if s.Supports(hasAvx, 0) && finishAddress(s, v, ruleLoadV4f32AsMOVUPSXMMrm_b53d, instMOVUPSXMMrm, v_0) {
 				return true
 			}
 		}
 	case v2f64:
 		if type_0 == i64 {
-			if s.Supports(0, hasAvx) && finishAddress0(s, v, ruleLoadV2f64AsMOVUPSSSErm_6981, instMOVUPSSSErm, v_0) {
+			if s.Supports(0, hasAvx) && finishAddress(s, v, ruleLoadV2f64AsMOVUPSSSErm_6981, instMOVUPSSSErm, v_0) {
 				return true
 			}
-			if s.Supports(hasAvx, 0) && finishAddress0(s, v, ruleLoadV2f64AsMOVUPSXMMrm_ebc8, instMOVUPSXMMrm, v_0) {
+			if s.Supports(hasAvx, 0) && finishAddress(s, v, ruleLoadV2f64AsMOVUPSXMMrm_ebc8, instMOVUPSXMMrm, v_0) {
 				return true
 			}
 		}
 	case v16i8:
 		if type_0 == i64 {
-			if s.Supports(0, hasAvx) && finishAddress0(s, v, ruleLoadV16i8AsMOVUPSSSErm_b83d, instMOVUPSSSErm, v_0) {
+			if s.Supports(0, hasAvx) && finishAddress(s, v, ruleLoadV16i8AsMOVUPSSSErm_b83d, instMOVUPSSSErm, v_0) {
 				return true
 			}
-			if s.Supports(hasAvx, 0) && finishAddress0(s, v, ruleLoadV16i8AsMOVUPSXMMrm_704c, instMOVUPSXMMrm, v_0) {
+			if s.Supports(hasAvx, 0) && finishAddress(s, v, ruleLoadV16i8AsMOVUPSXMMrm_704c, instMOVUPSXMMrm, v_0) {
 				return true
 			}
 		}
 	case v8i16:
 		if type_0 == i64 {
-			if s.Supports(0, hasAvx) && finishAddress0(s, v, ruleLoadV8i16AsMOVUPSSSErm_9197, instMOVUPSSSErm, v_0) {
+			if s.Supports(0, hasAvx) && finishAddress(s, v, ruleLoadV8i16AsMOVUPSSSErm_9197, instMOVUPSSSErm, v_0) {
 				return true
 			}
-			if s.Supports(hasAvx, 0) && finishAddress0(s, v, ruleLoadV8i16AsMOVUPSXMMrm_20c6, instMOVUPSXMMrm, v_0) {
+			if s.Supports(hasAvx, 0) && finishAddress(s, v, ruleLoadV8i16AsMOVUPSXMMrm_20c6, instMOVUPSXMMrm, v_0) {
 				return true
 			}
 		}
 	case v4i32:
 		if type_0 == i64 {
-			if s.Supports(0, hasAvx) && finishAddress0(s, v, ruleLoadV4i32AsMOVUPSSSErm_eb25, instMOVUPSSSErm, v_0) {
+			if s.Supports(0, hasAvx) && finishAddress(s, v, ruleLoadV4i32AsMOVUPSSSErm_eb25, instMOVUPSSSErm, v_0) {
 				return true
 			}
-			if s.Supports(hasAvx, 0) && finishAddress0(s, v, ruleLoadV4i32AsMOVUPSXMMrm_b164, instMOVUPSXMMrm, v_0) {
+			if s.Supports(hasAvx, 0) && finishAddress(s, v, ruleLoadV4i32AsMOVUPSXMMrm_b164, instMOVUPSXMMrm, v_0) {
 				return true
 			}
 		}
 	case v2i64:
 		if type_0 == i64 {
-			if s.Supports(0, hasAvx) && finishAddress0(s, v, ruleLoadV2i64AsMOVUPSSSErm_8984, instMOVUPSSSErm, v_0) {
+			if s.Supports(0, hasAvx) && finishAddress(s, v, ruleLoadV2i64AsMOVUPSSSErm_8984, instMOVUPSSSErm, v_0) {
 				return true
 			}
-			if s.Supports(hasAvx, 0) && finishAddress0(s, v, ruleLoadV2i64AsMOVUPSXMMrm_9ca9, instMOVUPSXMMrm, v_0) {
+			if s.Supports(hasAvx, 0) && finishAddress(s, v, ruleLoadV2i64AsMOVUPSXMMrm_9ca9, instMOVUPSXMMrm, v_0) {
 				return true
 			}
 		}
 	case v8f32:
 		if type_0 == i64 && s.Supports(hasAvx, 0) &&
-			finishAddress0(s, v, ruleLoadV8f32AsMOVUPSYMMrm_8162, instMOVUPSYMMrm, v_0) {
+			finishAddress(s, v, ruleLoadV8f32AsMOVUPSYMMrm_8162, instMOVUPSYMMrm, v_0) {
 			return true
 		}
 	case v4f64:
 		if type_0 == i64 && s.Supports(hasAvx, 0) &&
-			finishAddress0(s, v, ruleLoadV4f64AsMOVUPSYMMrm_2f15, instMOVUPSYMMrm, v_0) {
+			finishAddress(s, v, ruleLoadV4f64AsMOVUPSYMMrm_2f15, instMOVUPSYMMrm, v_0) {
 			return true
 		}
 	case v32i8:
 		if type_0 == i64 && s.Supports(hasAvx, 0) &&
-			finishAddress0(s, v, ruleLoadV32i8AsMOVUPSYMMrm_79e9, instMOVUPSYMMrm, v_0) {
+			finishAddress(s, v, ruleLoadV32i8AsMOVUPSYMMrm_79e9, instMOVUPSYMMrm, v_0) {
 			return true
 		}
 	case v16i16:
 		if type_0 == i64 && s.Supports(hasAvx, 0) &&
-			finishAddress0(s, v, ruleLoadV16i16AsMOVUPSYMMrm_2a8a, instMOVUPSYMMrm, v_0) {
+			finishAddress(s, v, ruleLoadV16i16AsMOVUPSYMMrm_2a8a, instMOVUPSYMMrm, v_0) {
 			return true
 		}
 	case v8i32:
 		if type_0 == i64 && s.Supports(hasAvx, 0) &&
-			finishAddress0(s, v, ruleLoadV8i32AsMOVUPSYMMrm_bcc7, instMOVUPSYMMrm, v_0) {
+			finishAddress(s, v, ruleLoadV8i32AsMOVUPSYMMrm_bcc7, instMOVUPSYMMrm, v_0) {
 			return true
 		}
 	case v4i64:
 		if type_0 == i64 && s.Supports(hasAvx, 0) &&
-			finishAddress0(s, v, ruleLoadV4i64AsMOVUPSYMMrm_def4, instMOVUPSYMMrm, v_0) {
+			finishAddress(s, v, ruleLoadV4i64AsMOVUPSYMMrm_def4, instMOVUPSYMMrm, v_0) {
 			return true
 		}
 	case v16f32:
 		if type_0 == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-			finishAddress0(s, v, ruleLoadV16f32AsMOVUPSZMMrm_e705, instMOVUPSZMMrm, v_0) {
+			finishAddress(s, v, ruleLoadV16f32AsMOVUPSZMMrm_e705, instMOVUPSZMMrm, v_0) {
 			return true
 		}
 	case v8f64:
 		if type_0 == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-			finishAddress0(s, v, ruleLoadV8f64AsMOVUPSZMMrm_a19d, instMOVUPSZMMrm, v_0) {
+			finishAddress(s, v, ruleLoadV8f64AsMOVUPSZMMrm_a19d, instMOVUPSZMMrm, v_0) {
 			return true
 		}
 	case v64i8:
 		if type_0 == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-			finishAddress0(s, v, ruleLoadV64i8AsMOVUPSZMMrm_06ce, instMOVUPSZMMrm, v_0) {
+			finishAddress(s, v, ruleLoadV64i8AsMOVUPSZMMrm_06ce, instMOVUPSZMMrm, v_0) {
 			return true
 		}
 	case v32i16:
 		if type_0 == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-			finishAddress0(s, v, ruleLoadV32i16AsMOVUPSZMMrm_55e4, instMOVUPSZMMrm, v_0) {
+			finishAddress(s, v, ruleLoadV32i16AsMOVUPSZMMrm_55e4, instMOVUPSZMMrm, v_0) {
 			return true
 		}
 	case v16i32:
 		if type_0 == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-			finishAddress0(s, v, ruleLoadV16i32AsMOVUPSZMMrm_1d3c, instMOVUPSZMMrm, v_0) {
+			finishAddress(s, v, ruleLoadV16i32AsMOVUPSZMMrm_1d3c, instMOVUPSZMMrm, v_0) {
 			return true
 		}
 	case v8i64:
 		if type_0 == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-			finishAddress0(s, v, ruleLoadV8i64AsMOVUPSZMMrm_a71c, instMOVUPSZMMrm, v_0) {
+			finishAddress(s, v, ruleLoadV8i64AsMOVUPSZMMrm_a71c, instMOVUPSZMMrm, v_0) {
 			return true
 		}
 	case v8i1:
 		if type_0 == i64 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-			finishAddress0(s, v, ruleKMOVBkm, instKMOVBkm, v_0) {
+			finishAddress(s, v, ruleKMOVBkm, instKMOVBkm, v_0) {
 			return true
 		}
 	case v16i1:
 		if type_0 == i64 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-			finishAddress0(s, v, ruleKMOVWkm, instKMOVWkm, v_0) {
+			finishAddress(s, v, ruleKMOVWkm, instKMOVWkm, v_0) {
 			return true
 		}
 	case v32i1:
 		if type_0 == i64 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-			finishAddress0(s, v, ruleKMOVDkm, instKMOVDkm, v_0) {
+			finishAddress(s, v, ruleKMOVDkm, instKMOVDkm, v_0) {
 			return true
 		}
 	case v64i1:
 		if type_0 == i64 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-			finishAddress0(s, v, ruleKMOVQkm, instKMOVQkm, v_0) {
+			finishAddress(s, v, ruleKMOVQkm, instKMOVQkm, v_0) {
 			return true
 		}
 	case f80:
 		if type_0 == i64 {
-			if s.Supports(0, hasAvx) && finishAddress0(s, v, ruleLOAD80, instLOAD80, v_0) {
+			if s.Supports(0, hasAvx) && finishAddress(s, v, ruleLOAD80, instLOAD80, v_0) {
 				return true
 			}
-			if s.Supports(hasAvx, 0) && finishAddress0(s, v, ruleVLOAD80, instVLOAD80, v_0) {
+			if s.Supports(hasAvx, 0) && finishAddress(s, v, ruleVLOAD80, instVLOAD80, v_0) {
 				return true
 			}
 		}
@@ -234,191 +234,179 @@ func chooseStore(s *match.Selector, v op.Value) bool {
 	}
 	switch type_0 {
 	case i8:
-		if type_1 == i64 && finishRegAddress0(s, v, ruleMOV8mr, instMOV8mr, v_0, v_1) {
+		if type_1 == i64 && finishRegAddress(s, v, ruleMOV8mr, instMOV8mr, v_0, v_1) {
 			return true
 		}
 	case i16:
-		if type_1 == i64 && finishRegAddress0(s, v, ruleMOV16mr, instMOV16mr, v_0, v_1) {
+		if type_1 == i64 && finishRegAddress(s, v, ruleMOV16mr, instMOV16mr, v_0, v_1) {
 			return true
 		}
 	case i32:
-		if type_1 == i64 && finishRegAddress0(s, v, ruleMOV32mr, instMOV32mr, v_0, v_1) {
+		if type_1 == i64 && finishRegAddress(s, v, ruleMOV32mr, instMOV32mr, v_0, v_1) {
 			return true
 		}
 	case i64:
-		if type_1 == i64 && finishRegAddress0(s, v, ruleMOV64mr, instMOV64mr, v_0, v_1) {
+		if type_1 == i64 && finishRegAddress(s, v, ruleMOV64mr, instMOV64mr, v_0, v_1) {
 			return true
 		}
 	case f32:
 		if type_1 == i64 {
-			if s.Supports(0, hasAvx) && finishRegAddress0(s, v, ruleMOVSSmr, instMOVSSmr, v_0, v_1) {
+			if s.Supports(0, hasAvx) && finishRegAddress(s, v, ruleMOVSSmr, instMOVSSmr, v_0, v_1) {
 				return true
 			}
-			if s.Supports(hasAvx, 0) && finishRegAddress0(s, v, ruleVMOVSSmr, instVMOVSSmr, v_0, v_1) {
+			if s.Supports(hasAvx, 0) && finishRegAddress(s, v, ruleVMOVSSmr, instVMOVSSmr, v_0, v_1) {
 				return true
 			}
 		}
 	case f64:
 		if type_1 == i64 {
-			if s.Supports(0, hasAvx) && finishRegAddress0(s, v, ruleMOVSDmr, instMOVSDmr, v_0, v_1) {
+			if s.Supports(0, hasAvx) && finishRegAddress(s, v, ruleMOVSDmr, instMOVSDmr, v_0, v_1) {
 				return true
 			}
-			if s.Supports(hasAvx, 0) && finishRegAddress0(s, v, ruleVMOVSDmr, instVMOVSDmr, v_0, v_1) {
+			if s.Supports(hasAvx, 0) && finishRegAddress(s, v, ruleVMOVSDmr, instVMOVSDmr, v_0, v_1) {
 				return true
 			}
 		}
 	case v4f32:
 		if type_1 == i64 {
-			if s.Supports(0, hasAvx) &&
-				finishRegAddress0(s, v, ruleStoreAsMOVUPSSSEmr_bc3a, instMOVUPSSSEmr, v_0, v_1) {
+			if s.Supports(0, hasAvx) && finishRegAddress(s, v, ruleStoreAsMOVUPSSSEmr_bc3a, instMOVUPSSSEmr, v_0, v_1) {
 				return true
 			}
-			if s.Supports(hasAvx, 0) &&
-				finishRegAddress0(s, v, ruleStoreAsMOVUPSXMMmr_4177, instMOVUPSXMMmr, v_0, v_1) {
+			if s.Supports(hasAvx, 0) && finishRegAddress(s, v, ruleStoreAsMOVUPSXMMmr_4177, instMOVUPSXMMmr, v_0, v_1) {
 				return true
 			}
 		}
 	case v2f64:
 		if type_1 == i64 {
-			if s.Supports(0, hasAvx) &&
-				finishRegAddress0(s, v, ruleStoreAsMOVUPSSSEmr_090c, instMOVUPSSSEmr, v_0, v_1) {
+			if s.Supports(0, hasAvx) && finishRegAddress(s, v, ruleStoreAsMOVUPSSSEmr_090c, instMOVUPSSSEmr, v_0, v_1) {
 				return true
 			}
-			if s.Supports(hasAvx, 0) &&
-				finishRegAddress0(s, v, ruleStoreAsMOVUPSXMMmr_a03d, instMOVUPSXMMmr, v_0, v_1) {
+			if s.Supports(hasAvx, 0) && finishRegAddress(s, v, ruleStoreAsMOVUPSXMMmr_a03d, instMOVUPSXMMmr, v_0, v_1) {
 				return true
 			}
 		}
 	case v16i8:
 		if type_1 == i64 {
-			if s.Supports(0, hasAvx) &&
-				finishRegAddress0(s, v, ruleStoreAsMOVUPSSSEmr_c15c, instMOVUPSSSEmr, v_0, v_1) {
+			if s.Supports(0, hasAvx) && finishRegAddress(s, v, ruleStoreAsMOVUPSSSEmr_c15c, instMOVUPSSSEmr, v_0, v_1) {
 				return true
 			}
-			if s.Supports(hasAvx, 0) &&
-				finishRegAddress0(s, v, ruleStoreAsMOVUPSXMMmr_cf55, instMOVUPSXMMmr, v_0, v_1) {
+			if s.Supports(hasAvx, 0) && finishRegAddress(s, v, ruleStoreAsMOVUPSXMMmr_cf55, instMOVUPSXMMmr, v_0, v_1) {
 				return true
 			}
 		}
 	case v8i16:
 		if type_1 == i64 {
-			if s.Supports(0, hasAvx) &&
-				finishRegAddress0(s, v, ruleStoreAsMOVUPSSSEmr_077c, instMOVUPSSSEmr, v_0, v_1) {
+			if s.Supports(0, hasAvx) && finishRegAddress(s, v, ruleStoreAsMOVUPSSSEmr_077c, instMOVUPSSSEmr, v_0, v_1) {
 				return true
 			}
-			if s.Supports(hasAvx, 0) &&
-				finishRegAddress0(s, v, ruleStoreAsMOVUPSXMMmr_9e81, instMOVUPSXMMmr, v_0, v_1) {
+			if s.Supports(hasAvx, 0) && finishRegAddress(s, v, ruleStoreAsMOVUPSXMMmr_9e81, instMOVUPSXMMmr, v_0, v_1) {
 				return true
 			}
 		}
 	case v4i32:
 		if type_1 == i64 {
-			if s.Supports(0, hasAvx) &&
-				finishRegAddress0(s, v, ruleStoreAsMOVUPSSSEmr_95f8, instMOVUPSSSEmr, v_0, v_1) {
+			if s.Supports(0, hasAvx) && finishRegAddress(s, v, ruleStoreAsMOVUPSSSEmr_95f8, instMOVUPSSSEmr, v_0, v_1) {
 				return true
 			}
-			if s.Supports(hasAvx, 0) &&
-				finishRegAddress0(s, v, ruleStoreAsMOVUPSXMMmr_9479, instMOVUPSXMMmr, v_0, v_1) {
+			if s.Supports(hasAvx, 0) && finishRegAddress(s, v, ruleStoreAsMOVUPSXMMmr_9479, instMOVUPSXMMmr, v_0, v_1) {
 				return true
 			}
 		}
 	case v2i64:
 		if type_1 == i64 {
-			if s.Supports(0, hasAvx) &&
-				finishRegAddress0(s, v, ruleStoreAsMOVUPSSSEmr_8a86, instMOVUPSSSEmr, v_0, v_1) {
+			if s.Supports(0, hasAvx) && finishRegAddress(s, v, ruleStoreAsMOVUPSSSEmr_8a86, instMOVUPSSSEmr, v_0, v_1) {
 				return true
 			}
-			if s.Supports(hasAvx, 0) &&
-				finishRegAddress0(s, v, ruleStoreAsMOVUPSXMMmr_747b, instMOVUPSXMMmr, v_0, v_1) {
+			if s.Supports(hasAvx, 0) && finishRegAddress(s, v, ruleStoreAsMOVUPSXMMmr_747b, instMOVUPSXMMmr, v_0, v_1) {
 				return true
 			}
 		}
 	case v8f32:
 		if type_1 == i64 && s.Supports(hasAvx, 0) &&
-			finishRegAddress0(s, v, ruleStoreAsMOVUPSYMMmr_b298, instMOVUPSYMMmr, v_0, v_1) {
+			finishRegAddress(s, v, ruleStoreAsMOVUPSYMMmr_b298, instMOVUPSYMMmr, v_0, v_1) {
 			return true
 		}
 	case v4f64:
 		if type_1 == i64 && s.Supports(hasAvx, 0) &&
-			finishRegAddress0(s, v, ruleStoreAsMOVUPSYMMmr_f05e, instMOVUPSYMMmr, v_0, v_1) {
+			finishRegAddress(s, v, ruleStoreAsMOVUPSYMMmr_f05e, instMOVUPSYMMmr, v_0, v_1) {
 			return true
 		}
 	case v32i8:
 		if type_1 == i64 && s.Supports(hasAvx, 0) &&
-			finishRegAddress0(s, v, ruleStoreAsMOVUPSYMMmr_cbb6, instMOVUPSYMMmr, v_0, v_1) {
+			finishRegAddress(s, v, ruleStoreAsMOVUPSYMMmr_cbb6, instMOVUPSYMMmr, v_0, v_1) {
 			return true
 		}
 	case v16i16:
 		if type_1 == i64 && s.Supports(hasAvx, 0) &&
-			finishRegAddress0(s, v, ruleStoreAsMOVUPSYMMmr_e302, instMOVUPSYMMmr, v_0, v_1) {
+			finishRegAddress(s, v, ruleStoreAsMOVUPSYMMmr_e302, instMOVUPSYMMmr, v_0, v_1) {
 			return true
 		}
 	case v8i32:
 		if type_1 == i64 && s.Supports(hasAvx, 0) &&
-			finishRegAddress0(s, v, ruleStoreAsMOVUPSYMMmr_f74a, instMOVUPSYMMmr, v_0, v_1) {
+			finishRegAddress(s, v, ruleStoreAsMOVUPSYMMmr_f74a, instMOVUPSYMMmr, v_0, v_1) {
 			return true
 		}
 	case v4i64:
 		if type_1 == i64 && s.Supports(hasAvx, 0) &&
-			finishRegAddress0(s, v, ruleStoreAsMOVUPSYMMmr_84ec, instMOVUPSYMMmr, v_0, v_1) {
+			finishRegAddress(s, v, ruleStoreAsMOVUPSYMMmr_84ec, instMOVUPSYMMmr, v_0, v_1) {
 			return true
 		}
 	case v16f32:
 		if type_1 == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-			finishRegAddress0(s, v, ruleStoreAsMOVUPSZMMmr_3404, instMOVUPSZMMmr, v_0, v_1) {
+			finishRegAddress(s, v, ruleStoreAsMOVUPSZMMmr_3404, instMOVUPSZMMmr, v_0, v_1) {
 			return true
 		}
 	case v8f64:
 		if type_1 == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-			finishRegAddress0(s, v, ruleStoreAsMOVUPSZMMmr_bb36, instMOVUPSZMMmr, v_0, v_1) {
+			finishRegAddress(s, v, ruleStoreAsMOVUPSZMMmr_bb36, instMOVUPSZMMmr, v_0, v_1) {
 			return true
 		}
 	case v64i8:
 		if type_1 == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-			finishRegAddress0(s, v, ruleStoreAsMOVUPSZMMmr_5f20, instMOVUPSZMMmr, v_0, v_1) {
+			finishRegAddress(s, v, ruleStoreAsMOVUPSZMMmr_5f20, instMOVUPSZMMmr, v_0, v_1) {
 			return true
 		}
 	case v32i16:
 		if type_1 == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-			finishRegAddress0(s, v, ruleStoreAsMOVUPSZMMmr_a200, instMOVUPSZMMmr, v_0, v_1) {
+			finishRegAddress(s, v, ruleStoreAsMOVUPSZMMmr_a200, instMOVUPSZMMmr, v_0, v_1) {
 			return true
 		}
 	case v16i32:
 		if type_1 == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-			finishRegAddress0(s, v, ruleStoreAsMOVUPSZMMmr_5618, instMOVUPSZMMmr, v_0, v_1) {
+			finishRegAddress(s, v, ruleStoreAsMOVUPSZMMmr_5618, instMOVUPSZMMmr, v_0, v_1) {
 			return true
 		}
 	case v8i64:
 		if type_1 == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-			finishRegAddress0(s, v, ruleStoreAsMOVUPSZMMmr_7fac, instMOVUPSZMMmr, v_0, v_1) {
+			finishRegAddress(s, v, ruleStoreAsMOVUPSZMMmr_7fac, instMOVUPSZMMmr, v_0, v_1) {
 			return true
 		}
 	case v8i1:
 		if type_1 == i64 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-			finishRegAddress0(s, v, ruleKMOVBmk, instKMOVBmk, v_0, v_1) {
+			finishRegAddress(s, v, ruleKMOVBmk, instKMOVBmk, v_0, v_1) {
 			return true
 		}
 	case v16i1:
 		if type_1 == i64 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-			finishRegAddress0(s, v, ruleKMOVWmk, instKMOVWmk, v_0, v_1) {
+			finishRegAddress(s, v, ruleKMOVWmk, instKMOVWmk, v_0, v_1) {
 			return true
 		}
 	case v32i1:
 		if type_1 == i64 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-			finishRegAddress0(s, v, ruleKMOVDmk, instKMOVDmk, v_0, v_1) {
+			finishRegAddress(s, v, ruleKMOVDmk, instKMOVDmk, v_0, v_1) {
 			return true
 		}
 	case v64i1:
 		if type_1 == i64 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-			finishRegAddress0(s, v, ruleKMOVQmk, instKMOVQmk, v_0, v_1) {
+			finishRegAddress(s, v, ruleKMOVQmk, instKMOVQmk, v_0, v_1) {
 			return true
 		}
 	case f80:
 		if type_1 == i64 {
-			if s.Supports(0, hasAvx) && finishRegAddress0(s, v, ruleSTORE80, instSTORE80, v_0, v_1) {
+			if s.Supports(0, hasAvx) && finishRegAddress(s, v, ruleSTORE80, instSTORE80, v_0, v_1) {
 				return true
 			}
-			if s.Supports(hasAvx, 0) && finishRegAddress0(s, v, ruleVSTORE80, instVSTORE80, v_0, v_1) {
+			if s.Supports(hasAvx, 0) && finishRegAddress(s, v, ruleVSTORE80, instVSTORE80, v_0, v_1) {
 				return true
 			}
 		}
@@ -459,10 +447,10 @@ func chooseStoreAddI8(s *match.Selector, v op.Value) bool {
 			if type_0_0_0 == i64 {
 				v_0_1, op_0_1, _ := s.Operand(v_0, 1)
 				if op_0_1 == op.Const && s.InRange(v_0_1, -2147483648, 2147483647) && v_0_0_0 == v_1 &&
-					finishAddress0Signed(s, v, ruleADD8mi, instADD8mi, v_0_0_0, v_0_1) {
+					finishAddressSigned(s, v, ruleADD8mi, instADD8mi, v_0_0_0, v_0_1) {
 					return true
 				}
-				if v_0_0_0 == v_1 && finishAddress0Reg(s, v, ruleADD8mr, instADD8mr, v_0_0_0, v_0_1) {
+				if v_0_0_0 == v_1 && finishAddressReg(s, v, ruleADD8mr, instADD8mr, v_0_0_0, v_0_1) {
 					return true
 				}
 			}
@@ -470,7 +458,7 @@ func chooseStoreAddI8(s *match.Selector, v op.Value) bool {
 		v_0_1, op_0_1, _ := s.Operand(v_0, 1)
 		if op_0_1 == op.Load && s.Covers(v_0_1) {
 			v_0_1_0, _, type_0_1_0 := s.Operand(v_0_1, 0)
-			if type_0_1_0 == i64 && v_0_1_0 == v_1 && finishAddress0Reg(s, v, ruleADD8mr, instADD8mr, v_0_1_0, v_0_0) {
+			if type_0_1_0 == i64 && v_0_1_0 == v_1 && finishAddressReg(s, v, ruleADD8mr, instADD8mr, v_0_1_0, v_0_0) {
 				return true
 			}
 		}
@@ -488,10 +476,10 @@ func chooseStoreAddI16(s *match.Selector, v op.Value) bool {
 			if type_0_0_0 == i64 {
 				v_0_1, op_0_1, _ := s.Operand(v_0, 1)
 				if op_0_1 == op.Const && s.InRange(v_0_1, -2147483648, 2147483647) && v_0_0_0 == v_1 &&
-					finishAddress0Signed(s, v, ruleADD16mi, instADD16mi, v_0_0_0, v_0_1) {
+					finishAddressSigned(s, v, ruleADD16mi, instADD16mi, v_0_0_0, v_0_1) {
 					return true
 				}
-				if v_0_0_0 == v_1 && finishAddress0Reg(s, v, ruleADD16mr, instADD16mr, v_0_0_0, v_0_1) {
+				if v_0_0_0 == v_1 && finishAddressReg(s, v, ruleADD16mr, instADD16mr, v_0_0_0, v_0_1) {
 					return true
 				}
 			}
@@ -499,8 +487,7 @@ func chooseStoreAddI16(s *match.Selector, v op.Value) bool {
 		v_0_1, op_0_1, _ := s.Operand(v_0, 1)
 		if op_0_1 == op.Load && s.Covers(v_0_1) {
 			v_0_1_0, _, type_0_1_0 := s.Operand(v_0_1, 0)
-			if type_0_1_0 == i64 && v_0_1_0 == v_1 &&
-				finishAddress0Reg(s, v, ruleADD16mr, instADD16mr, v_0_1_0, v_0_0) {
+			if type_0_1_0 == i64 && v_0_1_0 == v_1 && finishAddressReg(s, v, ruleADD16mr, instADD16mr, v_0_1_0, v_0_0) {
 				return true
 			}
 		}
@@ -518,10 +505,10 @@ func chooseStoreAddI32(s *match.Selector, v op.Value) bool {
 			if type_0_0_0 == i64 {
 				v_0_1, op_0_1, _ := s.Operand(v_0, 1)
 				if op_0_1 == op.Const && s.InRange(v_0_1, -2147483648, 2147483647) && v_0_0_0 == v_1 &&
-					finishAddress0Signed(s, v, ruleADD32mi, instADD32mi, v_0_0_0, v_0_1) {
+					finishAddressSigned(s, v, ruleADD32mi, instADD32mi, v_0_0_0, v_0_1) {
 					return true
 				}
-				if v_0_0_0 == v_1 && finishAddress0Reg(s, v, ruleADD32mr, instADD32mr, v_0_0_0, v_0_1) {
+				if v_0_0_0 == v_1 && finishAddressReg(s, v, ruleADD32mr, instADD32mr, v_0_0_0, v_0_1) {
 					return true
 				}
 			}
@@ -529,8 +516,7 @@ func chooseStoreAddI32(s *match.Selector, v op.Value) bool {
 		v_0_1, op_0_1, _ := s.Operand(v_0, 1)
 		if op_0_1 == op.Load && s.Covers(v_0_1) {
 			v_0_1_0, _, type_0_1_0 := s.Operand(v_0_1, 0)
-			if type_0_1_0 == i64 && v_0_1_0 == v_1 &&
-				finishAddress0Reg(s, v, ruleADD32mr, instADD32mr, v_0_1_0, v_0_0) {
+			if type_0_1_0 == i64 && v_0_1_0 == v_1 && finishAddressReg(s, v, ruleADD32mr, instADD32mr, v_0_1_0, v_0_0) {
 				return true
 			}
 		}
@@ -548,10 +534,10 @@ func chooseStoreAddI64(s *match.Selector, v op.Value) bool {
 			if type_0_0_0 == i64 {
 				v_0_1, op_0_1, _ := s.Operand(v_0, 1)
 				if op_0_1 == op.Const && s.InRange(v_0_1, -2147483648, 2147483647) && v_0_0_0 == v_1 &&
-					finishAddress0Signed(s, v, ruleADD64mi, instADD64mi, v_0_0_0, v_0_1) {
+					finishAddressSigned(s, v, ruleADD64mi, instADD64mi, v_0_0_0, v_0_1) {
 					return true
 				}
-				if v_0_0_0 == v_1 && finishAddress0Reg(s, v, ruleADD64mr, instADD64mr, v_0_0_0, v_0_1) {
+				if v_0_0_0 == v_1 && finishAddressReg(s, v, ruleADD64mr, instADD64mr, v_0_0_0, v_0_1) {
 					return true
 				}
 			}
@@ -559,8 +545,7 @@ func chooseStoreAddI64(s *match.Selector, v op.Value) bool {
 		v_0_1, op_0_1, _ := s.Operand(v_0, 1)
 		if op_0_1 == op.Load && s.Covers(v_0_1) {
 			v_0_1_0, _, type_0_1_0 := s.Operand(v_0_1, 0)
-			if type_0_1_0 == i64 && v_0_1_0 == v_1 &&
-				finishAddress0Reg(s, v, ruleADD64mr, instADD64mr, v_0_1_0, v_0_0) {
+			if type_0_1_0 == i64 && v_0_1_0 == v_1 && finishAddressReg(s, v, ruleADD64mr, instADD64mr, v_0_1_0, v_0_0) {
 				return true
 			}
 		}
@@ -580,10 +565,10 @@ func chooseStoreSub(s *match.Selector, v op.Value) bool {
 				if type_0_0_0 == i64 {
 					v_0_1, op_0_1, _ := s.Operand(v_0, 1)
 					if op_0_1 == op.Const && s.InRange(v_0_1, -2147483648, 2147483647) && v_0_0_0 == v_1 &&
-						finishAddress0Signed(s, v, ruleSUB8mi, instSUB8mi, v_0_0_0, v_0_1) {
+						finishAddressSigned(s, v, ruleSUB8mi, instSUB8mi, v_0_0_0, v_0_1) {
 						return true
 					}
-					if v_0_0_0 == v_1 && finishAddress0Reg(s, v, ruleSUB8mr, instSUB8mr, v_0_0_0, v_0_1) {
+					if v_0_0_0 == v_1 && finishAddressReg(s, v, ruleSUB8mr, instSUB8mr, v_0_0_0, v_0_1) {
 						return true
 					}
 				}
@@ -597,10 +582,10 @@ func chooseStoreSub(s *match.Selector, v op.Value) bool {
 				if type_0_0_0 == i64 {
 					v_0_1, op_0_1, _ := s.Operand(v_0, 1)
 					if op_0_1 == op.Const && s.InRange(v_0_1, -2147483648, 2147483647) && v_0_0_0 == v_1 &&
-						finishAddress0Signed(s, v, ruleSUB16mi, instSUB16mi, v_0_0_0, v_0_1) {
+						finishAddressSigned(s, v, ruleSUB16mi, instSUB16mi, v_0_0_0, v_0_1) {
 						return true
 					}
-					if v_0_0_0 == v_1 && finishAddress0Reg(s, v, ruleSUB16mr, instSUB16mr, v_0_0_0, v_0_1) {
+					if v_0_0_0 == v_1 && finishAddressReg(s, v, ruleSUB16mr, instSUB16mr, v_0_0_0, v_0_1) {
 						return true
 					}
 				}
@@ -614,10 +599,10 @@ func chooseStoreSub(s *match.Selector, v op.Value) bool {
 				if type_0_0_0 == i64 {
 					v_0_1, op_0_1, _ := s.Operand(v_0, 1)
 					if op_0_1 == op.Const && s.InRange(v_0_1, -2147483648, 2147483647) && v_0_0_0 == v_1 &&
-						finishAddress0Signed(s, v, ruleSUB32mi, instSUB32mi, v_0_0_0, v_0_1) {
+						finishAddressSigned(s, v, ruleSUB32mi, instSUB32mi, v_0_0_0, v_0_1) {
 						return true
 					}
-					if v_0_0_0 == v_1 && finishAddress0Reg(s, v, ruleSUB32mr, instSUB32mr, v_0_0_0, v_0_1) {
+					if v_0_0_0 == v_1 && finishAddressReg(s, v, ruleSUB32mr, instSUB32mr, v_0_0_0, v_0_1) {
 						return true
 					}
 				}
@@ -631,10 +616,10 @@ func chooseStoreSub(s *match.Selector, v op.Value) bool {
 				if type_0_0_0 == i64 {
 					v_0_1, op_0_1, _ := s.Operand(v_0, 1)
 					if op_0_1 == op.Const && s.InRange(v_0_1, -2147483648, 2147483647) && v_0_0_0 == v_1 &&
-						finishAddress0Signed(s, v, ruleSUB64mi, instSUB64mi, v_0_0_0, v_0_1) {
+						finishAddressSigned(s, v, ruleSUB64mi, instSUB64mi, v_0_0_0, v_0_1) {
 						return true
 					}
-					if v_0_0_0 == v_1 && finishAddress0Reg(s, v, ruleSUB64mr, instSUB64mr, v_0_0_0, v_0_1) {
+					if v_0_0_0 == v_1 && finishAddressReg(s, v, ruleSUB64mr, instSUB64mr, v_0_0_0, v_0_1) {
 						return true
 					}
 				}
@@ -677,10 +662,10 @@ func chooseStoreAndI8(s *match.Selector, v op.Value) bool {
 			if type_0_0_0 == i64 {
 				v_0_1, op_0_1, _ := s.Operand(v_0, 1)
 				if op_0_1 == op.Const && s.InRange(v_0_1, -2147483648, 2147483647) && v_0_0_0 == v_1 &&
-					finishAddress0Signed(s, v, ruleAND8mi, instAND8mi, v_0_0_0, v_0_1) {
+					finishAddressSigned(s, v, ruleAND8mi, instAND8mi, v_0_0_0, v_0_1) {
 					return true
 				}
-				if v_0_0_0 == v_1 && finishAddress0Reg(s, v, ruleAND8mr, instAND8mr, v_0_0_0, v_0_1) {
+				if v_0_0_0 == v_1 && finishAddressReg(s, v, ruleAND8mr, instAND8mr, v_0_0_0, v_0_1) {
 					return true
 				}
 			}
@@ -688,7 +673,7 @@ func chooseStoreAndI8(s *match.Selector, v op.Value) bool {
 		v_0_1, op_0_1, _ := s.Operand(v_0, 1)
 		if op_0_1 == op.Load && s.Covers(v_0_1) {
 			v_0_1_0, _, type_0_1_0 := s.Operand(v_0_1, 0)
-			if type_0_1_0 == i64 && v_0_1_0 == v_1 && finishAddress0Reg(s, v, ruleAND8mr, instAND8mr, v_0_1_0, v_0_0) {
+			if type_0_1_0 == i64 && v_0_1_0 == v_1 && finishAddressReg(s, v, ruleAND8mr, instAND8mr, v_0_1_0, v_0_0) {
 				return true
 			}
 		}
@@ -706,10 +691,10 @@ func chooseStoreAndI16(s *match.Selector, v op.Value) bool {
 			if type_0_0_0 == i64 {
 				v_0_1, op_0_1, _ := s.Operand(v_0, 1)
 				if op_0_1 == op.Const && s.InRange(v_0_1, -2147483648, 2147483647) && v_0_0_0 == v_1 &&
-					finishAddress0Signed(s, v, ruleAND16mi, instAND16mi, v_0_0_0, v_0_1) {
+					finishAddressSigned(s, v, ruleAND16mi, instAND16mi, v_0_0_0, v_0_1) {
 					return true
 				}
-				if v_0_0_0 == v_1 && finishAddress0Reg(s, v, ruleAND16mr, instAND16mr, v_0_0_0, v_0_1) {
+				if v_0_0_0 == v_1 && finishAddressReg(s, v, ruleAND16mr, instAND16mr, v_0_0_0, v_0_1) {
 					return true
 				}
 			}
@@ -717,8 +702,7 @@ func chooseStoreAndI16(s *match.Selector, v op.Value) bool {
 		v_0_1, op_0_1, _ := s.Operand(v_0, 1)
 		if op_0_1 == op.Load && s.Covers(v_0_1) {
 			v_0_1_0, _, type_0_1_0 := s.Operand(v_0_1, 0)
-			if type_0_1_0 == i64 && v_0_1_0 == v_1 &&
-				finishAddress0Reg(s, v, ruleAND16mr, instAND16mr, v_0_1_0, v_0_0) {
+			if type_0_1_0 == i64 && v_0_1_0 == v_1 && finishAddressReg(s, v, ruleAND16mr, instAND16mr, v_0_1_0, v_0_0) {
 				return true
 			}
 		}
@@ -736,10 +720,10 @@ func chooseStoreAndI32(s *match.Selector, v op.Value) bool {
 			if type_0_0_0 == i64 {
 				v_0_1, op_0_1, _ := s.Operand(v_0, 1)
 				if op_0_1 == op.Const && s.InRange(v_0_1, -2147483648, 2147483647) && v_0_0_0 == v_1 &&
-					finishAddress0Signed(s, v, ruleAND32mi, instAND32mi, v_0_0_0, v_0_1) {
+					finishAddressSigned(s, v, ruleAND32mi, instAND32mi, v_0_0_0, v_0_1) {
 					return true
 				}
-				if v_0_0_0 == v_1 && finishAddress0Reg(s, v, ruleAND32mr, instAND32mr, v_0_0_0, v_0_1) {
+				if v_0_0_0 == v_1 && finishAddressReg(s, v, ruleAND32mr, instAND32mr, v_0_0_0, v_0_1) {
 					return true
 				}
 			}
@@ -747,8 +731,7 @@ func chooseStoreAndI32(s *match.Selector, v op.Value) bool {
 		v_0_1, op_0_1, _ := s.Operand(v_0, 1)
 		if op_0_1 == op.Load && s.Covers(v_0_1) {
 			v_0_1_0, _, type_0_1_0 := s.Operand(v_0_1, 0)
-			if type_0_1_0 == i64 && v_0_1_0 == v_1 &&
-				finishAddress0Reg(s, v, ruleAND32mr, instAND32mr, v_0_1_0, v_0_0) {
+			if type_0_1_0 == i64 && v_0_1_0 == v_1 && finishAddressReg(s, v, ruleAND32mr, instAND32mr, v_0_1_0, v_0_0) {
 				return true
 			}
 		}
@@ -766,10 +749,10 @@ func chooseStoreAndI64(s *match.Selector, v op.Value) bool {
 			if type_0_0_0 == i64 {
 				v_0_1, op_0_1, _ := s.Operand(v_0, 1)
 				if op_0_1 == op.Const && s.InRange(v_0_1, -2147483648, 2147483647) && v_0_0_0 == v_1 &&
-					finishAddress0Signed(s, v, ruleAND64mi, instAND64mi, v_0_0_0, v_0_1) {
+					finishAddressSigned(s, v, ruleAND64mi, instAND64mi, v_0_0_0, v_0_1) {
 					return true
 				}
-				if v_0_0_0 == v_1 && finishAddress0Reg(s, v, ruleAND64mr, instAND64mr, v_0_0_0, v_0_1) {
+				if v_0_0_0 == v_1 && finishAddressReg(s, v, ruleAND64mr, instAND64mr, v_0_0_0, v_0_1) {
 					return true
 				}
 			}
@@ -777,8 +760,7 @@ func chooseStoreAndI64(s *match.Selector, v op.Value) bool {
 		v_0_1, op_0_1, _ := s.Operand(v_0, 1)
 		if op_0_1 == op.Load && s.Covers(v_0_1) {
 			v_0_1_0, _, type_0_1_0 := s.Operand(v_0_1, 0)
-			if type_0_1_0 == i64 && v_0_1_0 == v_1 &&
-				finishAddress0Reg(s, v, ruleAND64mr, instAND64mr, v_0_1_0, v_0_0) {
+			if type_0_1_0 == i64 && v_0_1_0 == v_1 && finishAddressReg(s, v, ruleAND64mr, instAND64mr, v_0_1_0, v_0_0) {
 				return true
 			}
 		}
@@ -819,10 +801,10 @@ func chooseStoreOrI8(s *match.Selector, v op.Value) bool {
 			if type_0_0_0 == i64 {
 				v_0_1, op_0_1, _ := s.Operand(v_0, 1)
 				if op_0_1 == op.Const && s.InRange(v_0_1, -2147483648, 2147483647) && v_0_0_0 == v_1 &&
-					finishAddress0Signed(s, v, ruleOR8mi, instOR8mi, v_0_0_0, v_0_1) {
+					finishAddressSigned(s, v, ruleOR8mi, instOR8mi, v_0_0_0, v_0_1) {
 					return true
 				}
-				if v_0_0_0 == v_1 && finishAddress0Reg(s, v, ruleOR8mr, instOR8mr, v_0_0_0, v_0_1) {
+				if v_0_0_0 == v_1 && finishAddressReg(s, v, ruleOR8mr, instOR8mr, v_0_0_0, v_0_1) {
 					return true
 				}
 			}
@@ -830,7 +812,7 @@ func chooseStoreOrI8(s *match.Selector, v op.Value) bool {
 		v_0_1, op_0_1, _ := s.Operand(v_0, 1)
 		if op_0_1 == op.Load && s.Covers(v_0_1) {
 			v_0_1_0, _, type_0_1_0 := s.Operand(v_0_1, 0)
-			if type_0_1_0 == i64 && v_0_1_0 == v_1 && finishAddress0Reg(s, v, ruleOR8mr, instOR8mr, v_0_1_0, v_0_0) {
+			if type_0_1_0 == i64 && v_0_1_0 == v_1 && finishAddressReg(s, v, ruleOR8mr, instOR8mr, v_0_1_0, v_0_0) {
 				return true
 			}
 		}
@@ -848,10 +830,10 @@ func chooseStoreOrI16(s *match.Selector, v op.Value) bool {
 			if type_0_0_0 == i64 {
 				v_0_1, op_0_1, _ := s.Operand(v_0, 1)
 				if op_0_1 == op.Const && s.InRange(v_0_1, -2147483648, 2147483647) && v_0_0_0 == v_1 &&
-					finishAddress0Signed(s, v, ruleOR16mi, instOR16mi, v_0_0_0, v_0_1) {
+					finishAddressSigned(s, v, ruleOR16mi, instOR16mi, v_0_0_0, v_0_1) {
 					return true
 				}
-				if v_0_0_0 == v_1 && finishAddress0Reg(s, v, ruleOR16mr, instOR16mr, v_0_0_0, v_0_1) {
+				if v_0_0_0 == v_1 && finishAddressReg(s, v, ruleOR16mr, instOR16mr, v_0_0_0, v_0_1) {
 					return true
 				}
 			}
@@ -859,7 +841,7 @@ func chooseStoreOrI16(s *match.Selector, v op.Value) bool {
 		v_0_1, op_0_1, _ := s.Operand(v_0, 1)
 		if op_0_1 == op.Load && s.Covers(v_0_1) {
 			v_0_1_0, _, type_0_1_0 := s.Operand(v_0_1, 0)
-			if type_0_1_0 == i64 && v_0_1_0 == v_1 && finishAddress0Reg(s, v, ruleOR16mr, instOR16mr, v_0_1_0, v_0_0) {
+			if type_0_1_0 == i64 && v_0_1_0 == v_1 && finishAddressReg(s, v, ruleOR16mr, instOR16mr, v_0_1_0, v_0_0) {
 				return true
 			}
 		}
@@ -877,10 +859,10 @@ func chooseStoreOrI32(s *match.Selector, v op.Value) bool {
 			if type_0_0_0 == i64 {
 				v_0_1, op_0_1, _ := s.Operand(v_0, 1)
 				if op_0_1 == op.Const && s.InRange(v_0_1, -2147483648, 2147483647) && v_0_0_0 == v_1 &&
-					finishAddress0Signed(s, v, ruleOR32mi, instOR32mi, v_0_0_0, v_0_1) {
+					finishAddressSigned(s, v, ruleOR32mi, instOR32mi, v_0_0_0, v_0_1) {
 					return true
 				}
-				if v_0_0_0 == v_1 && finishAddress0Reg(s, v, ruleOR32mr, instOR32mr, v_0_0_0, v_0_1) {
+				if v_0_0_0 == v_1 && finishAddressReg(s, v, ruleOR32mr, instOR32mr, v_0_0_0, v_0_1) {
 					return true
 				}
 			}
@@ -888,7 +870,7 @@ func chooseStoreOrI32(s *match.Selector, v op.Value) bool {
 		v_0_1, op_0_1, _ := s.Operand(v_0, 1)
 		if op_0_1 == op.Load && s.Covers(v_0_1) {
 			v_0_1_0, _, type_0_1_0 := s.Operand(v_0_1, 0)
-			if type_0_1_0 == i64 && v_0_1_0 == v_1 && finishAddress0Reg(s, v, ruleOR32mr, instOR32mr, v_0_1_0, v_0_0) {
+			if type_0_1_0 == i64 && v_0_1_0 == v_1 && finishAddressReg(s, v, ruleOR32mr, instOR32mr, v_0_1_0, v_0_0) {
 				return true
 			}
 		}
@@ -906,10 +888,10 @@ func chooseStoreOrI64(s *match.Selector, v op.Value) bool {
 			if type_0_0_0 == i64 {
 				v_0_1, op_0_1, _ := s.Operand(v_0, 1)
 				if op_0_1 == op.Const && s.InRange(v_0_1, -2147483648, 2147483647) && v_0_0_0 == v_1 &&
-					finishAddress0Signed(s, v, ruleOR64mi, instOR64mi, v_0_0_0, v_0_1) {
+					finishAddressSigned(s, v, ruleOR64mi, instOR64mi, v_0_0_0, v_0_1) {
 					return true
 				}
-				if v_0_0_0 == v_1 && finishAddress0Reg(s, v, ruleOR64mr, instOR64mr, v_0_0_0, v_0_1) {
+				if v_0_0_0 == v_1 && finishAddressReg(s, v, ruleOR64mr, instOR64mr, v_0_0_0, v_0_1) {
 					return true
 				}
 			}
@@ -917,7 +899,7 @@ func chooseStoreOrI64(s *match.Selector, v op.Value) bool {
 		v_0_1, op_0_1, _ := s.Operand(v_0, 1)
 		if op_0_1 == op.Load && s.Covers(v_0_1) {
 			v_0_1_0, _, type_0_1_0 := s.Operand(v_0_1, 0)
-			if type_0_1_0 == i64 && v_0_1_0 == v_1 && finishAddress0Reg(s, v, ruleOR64mr, instOR64mr, v_0_1_0, v_0_0) {
+			if type_0_1_0 == i64 && v_0_1_0 == v_1 && finishAddressReg(s, v, ruleOR64mr, instOR64mr, v_0_1_0, v_0_0) {
 				return true
 			}
 		}
@@ -958,10 +940,10 @@ func chooseStoreXorI8(s *match.Selector, v op.Value) bool {
 			if type_0_0_0 == i64 {
 				v_0_1, op_0_1, _ := s.Operand(v_0, 1)
 				if op_0_1 == op.Const && s.InRange(v_0_1, -2147483648, 2147483647) && v_0_0_0 == v_1 &&
-					finishAddress0Signed(s, v, ruleXOR8mi, instXOR8mi, v_0_0_0, v_0_1) {
+					finishAddressSigned(s, v, ruleXOR8mi, instXOR8mi, v_0_0_0, v_0_1) {
 					return true
 				}
-				if v_0_0_0 == v_1 && finishAddress0Reg(s, v, ruleXOR8mr, instXOR8mr, v_0_0_0, v_0_1) {
+				if v_0_0_0 == v_1 && finishAddressReg(s, v, ruleXOR8mr, instXOR8mr, v_0_0_0, v_0_1) {
 					return true
 				}
 			}
@@ -969,7 +951,7 @@ func chooseStoreXorI8(s *match.Selector, v op.Value) bool {
 		v_0_1, op_0_1, _ := s.Operand(v_0, 1)
 		if op_0_1 == op.Load && s.Covers(v_0_1) {
 			v_0_1_0, _, type_0_1_0 := s.Operand(v_0_1, 0)
-			if type_0_1_0 == i64 && v_0_1_0 == v_1 && finishAddress0Reg(s, v, ruleXOR8mr, instXOR8mr, v_0_1_0, v_0_0) {
+			if type_0_1_0 == i64 && v_0_1_0 == v_1 && finishAddressReg(s, v, ruleXOR8mr, instXOR8mr, v_0_1_0, v_0_0) {
 				return true
 			}
 		}
@@ -987,10 +969,10 @@ func chooseStoreXorI16(s *match.Selector, v op.Value) bool {
 			if type_0_0_0 == i64 {
 				v_0_1, op_0_1, _ := s.Operand(v_0, 1)
 				if op_0_1 == op.Const && s.InRange(v_0_1, -2147483648, 2147483647) && v_0_0_0 == v_1 &&
-					finishAddress0Signed(s, v, ruleXOR16mi, instXOR16mi, v_0_0_0, v_0_1) {
+					finishAddressSigned(s, v, ruleXOR16mi, instXOR16mi, v_0_0_0, v_0_1) {
 					return true
 				}
-				if v_0_0_0 == v_1 && finishAddress0Reg(s, v, ruleXOR16mr, instXOR16mr, v_0_0_0, v_0_1) {
+				if v_0_0_0 == v_1 && finishAddressReg(s, v, ruleXOR16mr, instXOR16mr, v_0_0_0, v_0_1) {
 					return true
 				}
 			}
@@ -998,8 +980,7 @@ func chooseStoreXorI16(s *match.Selector, v op.Value) bool {
 		v_0_1, op_0_1, _ := s.Operand(v_0, 1)
 		if op_0_1 == op.Load && s.Covers(v_0_1) {
 			v_0_1_0, _, type_0_1_0 := s.Operand(v_0_1, 0)
-			if type_0_1_0 == i64 && v_0_1_0 == v_1 &&
-				finishAddress0Reg(s, v, ruleXOR16mr, instXOR16mr, v_0_1_0, v_0_0) {
+			if type_0_1_0 == i64 && v_0_1_0 == v_1 && finishAddressReg(s, v, ruleXOR16mr, instXOR16mr, v_0_1_0, v_0_0) {
 				return true
 			}
 		}
@@ -1017,10 +998,10 @@ func chooseStoreXorI32(s *match.Selector, v op.Value) bool {
 			if type_0_0_0 == i64 {
 				v_0_1, op_0_1, _ := s.Operand(v_0, 1)
 				if op_0_1 == op.Const && s.InRange(v_0_1, -2147483648, 2147483647) && v_0_0_0 == v_1 &&
-					finishAddress0Signed(s, v, ruleXOR32mi, instXOR32mi, v_0_0_0, v_0_1) {
+					finishAddressSigned(s, v, ruleXOR32mi, instXOR32mi, v_0_0_0, v_0_1) {
 					return true
 				}
-				if v_0_0_0 == v_1 && finishAddress0Reg(s, v, ruleXOR32mr, instXOR32mr, v_0_0_0, v_0_1) {
+				if v_0_0_0 == v_1 && finishAddressReg(s, v, ruleXOR32mr, instXOR32mr, v_0_0_0, v_0_1) {
 					return true
 				}
 			}
@@ -1028,8 +1009,7 @@ func chooseStoreXorI32(s *match.Selector, v op.Value) bool {
 		v_0_1, op_0_1, _ := s.Operand(v_0, 1)
 		if op_0_1 == op.Load && s.Covers(v_0_1) {
 			v_0_1_0, _, type_0_1_0 := s.Operand(v_0_1, 0)
-			if type_0_1_0 == i64 && v_0_1_0 == v_1 &&
-				finishAddress0Reg(s, v, ruleXOR32mr, instXOR32mr, v_0_1_0, v_0_0) {
+			if type_0_1_0 == i64 && v_0_1_0 == v_1 && finishAddressReg(s, v, ruleXOR32mr, instXOR32mr, v_0_1_0, v_0_0) {
 				return true
 			}
 		}
@@ -1047,10 +1027,10 @@ func chooseStoreXorI64(s *match.Selector, v op.Value) bool {
 			if type_0_0_0 == i64 {
 				v_0_1, op_0_1, _ := s.Operand(v_0, 1)
 				if op_0_1 == op.Const && s.InRange(v_0_1, -2147483648, 2147483647) && v_0_0_0 == v_1 &&
-					finishAddress0Signed(s, v, ruleXOR64mi, instXOR64mi, v_0_0_0, v_0_1) {
+					finishAddressSigned(s, v, ruleXOR64mi, instXOR64mi, v_0_0_0, v_0_1) {
 					return true
 				}
-				if v_0_0_0 == v_1 && finishAddress0Reg(s, v, ruleXOR64mr, instXOR64mr, v_0_0_0, v_0_1) {
+				if v_0_0_0 == v_1 && finishAddressReg(s, v, ruleXOR64mr, instXOR64mr, v_0_0_0, v_0_1) {
 					return true
 				}
 			}
@@ -1058,8 +1038,7 @@ func chooseStoreXorI64(s *match.Selector, v op.Value) bool {
 		v_0_1, op_0_1, _ := s.Operand(v_0, 1)
 		if op_0_1 == op.Load && s.Covers(v_0_1) {
 			v_0_1_0, _, type_0_1_0 := s.Operand(v_0_1, 0)
-			if type_0_1_0 == i64 && v_0_1_0 == v_1 &&
-				finishAddress0Reg(s, v, ruleXOR64mr, instXOR64mr, v_0_1_0, v_0_0) {
+			if type_0_1_0 == i64 && v_0_1_0 == v_1 && finishAddressReg(s, v, ruleXOR64mr, instXOR64mr, v_0_1_0, v_0_0) {
 				return true
 			}
 		}
@@ -1262,11 +1241,11 @@ func chooseStoreExtract(s *match.Selector, v op.Value) bool {
 				v_0_1, op_0_1, _ := s.Operand(v_0, 1)
 				if op_0_1 == op.Const && s.InUnsignedRange(v_0_1, 0, 15) && type_1 == i64 {
 					if s.Supports(hasSse41, hasAvx) &&
-						finishRegUnsignedAddress0(s, v, rulePEXTRBSSEmr, instPEXTRBSSEmr, v_0_0, v_0_1, v_1) {
+						finishRegUnsignedAddress(s, v, rulePEXTRBSSEmr, instPEXTRBSSEmr, v_0_0, v_0_1, v_1) {
 						return true
 					}
 					if s.Supports(hasSse41|hasAvx, 0) &&
-						finishRegUnsignedAddress0(s, v, rulePEXTRBXMMmr, instPEXTRBXMMmr, v_0_0, v_0_1, v_1) {
+						finishRegUnsignedAddress(s, v, rulePEXTRBXMMmr, instPEXTRBXMMmr, v_0_0, v_0_1, v_1) {
 						return true
 					}
 				}
@@ -1279,11 +1258,11 @@ func chooseStoreExtract(s *match.Selector, v op.Value) bool {
 				v_0_1, op_0_1, _ := s.Operand(v_0, 1)
 				if op_0_1 == op.Const && s.InUnsignedRange(v_0_1, 0, 7) && type_1 == i64 {
 					if s.Supports(hasSse41, hasAvx) &&
-						finishRegUnsignedAddress0(s, v, rulePEXTRWSSEmr, instPEXTRWSSEmr, v_0_0, v_0_1, v_1) {
+						finishRegUnsignedAddress(s, v, rulePEXTRWSSEmr, instPEXTRWSSEmr, v_0_0, v_0_1, v_1) {
 						return true
 					}
 					if s.Supports(hasSse41|hasAvx, 0) &&
-						finishRegUnsignedAddress0(s, v, rulePEXTRWXMMmr, instPEXTRWXMMmr, v_0_0, v_0_1, v_1) {
+						finishRegUnsignedAddress(s, v, rulePEXTRWXMMmr, instPEXTRWXMMmr, v_0_0, v_0_1, v_1) {
 						return true
 					}
 				}
@@ -1302,20 +1281,20 @@ func chooseStoreExtractI32(s *match.Selector, v op.Value) bool {
 			v_0_1, op_0_1, _ := s.Operand(v_0, 1)
 			if op_0_1 == op.Const {
 				if s.IsNumber(v_0_1, 0) && type_1 == i64 {
-					if s.Supports(0, hasAvx) && finishRegAddress0(s, v, ruleMOVDSSEmr, instMOVDSSEmr, v_0_0, v_1) {
+					if s.Supports(0, hasAvx) && finishRegAddress(s, v, ruleMOVDSSEmr, instMOVDSSEmr, v_0_0, v_1) {
 						return true
 					}
-					if s.Supports(hasAvx, 0) && finishRegAddress0(s, v, ruleMOVDXMMmr, instMOVDXMMmr, v_0_0, v_1) {
+					if s.Supports(hasAvx, 0) && finishRegAddress(s, v, ruleMOVDXMMmr, instMOVDXMMmr, v_0_0, v_1) {
 						return true
 					}
 				}
 				if s.InUnsignedRange(v_0_1, 0, 3) && type_1 == i64 {
 					if s.Supports(hasSse41, hasAvx) &&
-						finishRegUnsignedAddress0(s, v, rulePEXTRDSSEmr, instPEXTRDSSEmr, v_0_0, v_0_1, v_1) {
+						finishRegUnsignedAddress(s, v, rulePEXTRDSSEmr, instPEXTRDSSEmr, v_0_0, v_0_1, v_1) {
 						return true
 					}
 					if s.Supports(hasSse41|hasAvx, 0) &&
-						finishRegUnsignedAddress0(s, v, rulePEXTRDXMMmr, instPEXTRDXMMmr, v_0_0, v_0_1, v_1) {
+						finishRegUnsignedAddress(s, v, rulePEXTRDXMMmr, instPEXTRDXMMmr, v_0_0, v_0_1, v_1) {
 						return true
 					}
 				}
@@ -1334,20 +1313,20 @@ func chooseStoreExtractI64(s *match.Selector, v op.Value) bool {
 			v_0_1, op_0_1, _ := s.Operand(v_0, 1)
 			if op_0_1 == op.Const {
 				if s.IsNumber(v_0_1, 0) && type_1 == i64 {
-					if s.Supports(0, hasAvx) && finishRegAddress0(s, v, ruleMOVQSSEmr, instMOVQSSEmr, v_0_0, v_1) {
+					if s.Supports(0, hasAvx) && finishRegAddress(s, v, ruleMOVQSSEmr, instMOVQSSEmr, v_0_0, v_1) {
 						return true
 					}
-					if s.Supports(hasAvx, 0) && finishRegAddress0(s, v, ruleMOVQXMMmr, instMOVQXMMmr, v_0_0, v_1) {
+					if s.Supports(hasAvx, 0) && finishRegAddress(s, v, ruleMOVQXMMmr, instMOVQXMMmr, v_0_0, v_1) {
 						return true
 					}
 				}
 				if s.InUnsignedRange(v_0_1, 0, 1) && type_1 == i64 {
 					if s.Supports(hasSse41, hasAvx) &&
-						finishRegUnsignedAddress0(s, v, rulePEXTRQSSEmr, instPEXTRQSSEmr, v_0_0, v_0_1, v_1) {
+						finishRegUnsignedAddress(s, v, rulePEXTRQSSEmr, instPEXTRQSSEmr, v_0_0, v_0_1, v_1) {
 						return true
 					}
 					if s.Supports(hasSse41|hasAvx, 0) &&
-						finishRegUnsignedAddress0(s, v, rulePEXTRQXMMmr, instPEXTRQXMMmr, v_0_0, v_0_1, v_1) {
+						finishRegUnsignedAddress(s, v, rulePEXTRQXMMmr, instPEXTRQXMMmr, v_0_0, v_0_1, v_1) {
 						return true
 					}
 				}
@@ -1363,22 +1342,22 @@ func chooseStoreConst(s *match.Selector, v op.Value) bool {
 	switch type_0 {
 	case i8:
 		if s.InRange(v_0, -2147483648, 2147483647) && type_1 == i64 &&
-			finishSignedAddress0(s, v, ruleMOV8mi, instMOV8mi, v_0, v_1) {
+			finishSignedAddress(s, v, ruleMOV8mi, instMOV8mi, v_0, v_1) {
 			return true
 		}
 	case i16:
 		if s.InRange(v_0, -2147483648, 2147483647) && type_1 == i64 &&
-			finishSignedAddress0(s, v, ruleMOV16mi, instMOV16mi, v_0, v_1) {
+			finishSignedAddress(s, v, ruleMOV16mi, instMOV16mi, v_0, v_1) {
 			return true
 		}
 	case i32:
 		if s.InRange(v_0, -2147483648, 2147483647) && type_1 == i64 &&
-			finishSignedAddress0(s, v, ruleMOV32mi, instMOV32mi, v_0, v_1) {
+			finishSignedAddress(s, v, ruleMOV32mi, instMOV32mi, v_0, v_1) {
 			return true
 		}
 	case i64:
 		if s.InRange(v_0, -2147483648, 2147483647) && type_1 == i64 &&
-			finishSignedAddress0(s, v, ruleMOV64mi, instMOV64mi, v_0, v_1) {
+			finishSignedAddress(s, v, ruleMOV64mi, instMOV64mi, v_0, v_1) {
 			return true
 		}
 	}
@@ -1394,11 +1373,11 @@ func chooseStoreFromFirstLane(s *match.Selector, v op.Value) bool {
 			v_0_0, _, type_0_0 := s.Operand(v_0, 0)
 			if type_0_0 == v4i32 && type_1 == i64 {
 				if s.Supports(0, hasAvx) &&
-					finishRegAddress0(s, v, ruleStoreAsMOVDSSEmr_3247, instMOVDSSEmr, v_0_0, v_1) {
+					finishRegAddress(s, v, ruleStoreAsMOVDSSEmr_3247, instMOVDSSEmr, v_0_0, v_1) {
 					return true
 				}
 				if s.Supports(hasAvx, 0) &&
-					finishRegAddress0(s, v, ruleStoreAsMOVDXMMmr_c552, instMOVDXMMmr, v_0_0, v_1) {
+					finishRegAddress(s, v, ruleStoreAsMOVDXMMmr_c552, instMOVDXMMmr, v_0_0, v_1) {
 					return true
 				}
 			}
@@ -1408,11 +1387,11 @@ func chooseStoreFromFirstLane(s *match.Selector, v op.Value) bool {
 			v_0_0, _, type_0_0 := s.Operand(v_0, 0)
 			if type_0_0 == v2i64 && type_1 == i64 {
 				if s.Supports(0, hasAvx) &&
-					finishRegAddress0(s, v, ruleStoreAsMOVQSSEmr_8014, instMOVQSSEmr, v_0_0, v_1) {
+					finishRegAddress(s, v, ruleStoreAsMOVQSSEmr_8014, instMOVQSSEmr, v_0_0, v_1) {
 					return true
 				}
 				if s.Supports(hasAvx, 0) &&
-					finishRegAddress0(s, v, ruleStoreAsMOVQXMMmr_9571, instMOVQXMMmr, v_0_0, v_1) {
+					finishRegAddress(s, v, ruleStoreAsMOVQXMMmr_9571, instMOVQXMMmr, v_0_0, v_1) {
 					return true
 				}
 			}
@@ -1426,32 +1405,32 @@ func chooseAnyextload(s *match.Selector, v op.Value) bool {
 	switch s.Type(v) {
 	case i16:
 		if s.MemoryType(v) == i8 && type_0 == i64 &&
-			finishAddress0(s, v, ruleAnyextloadI16AsMOVZX328rm_614c, instMOVZX328rm, v_0) {
+			finishAddress(s, v, ruleAnyextloadI16AsMOVZX328rm_614c, instMOVZX328rm, v_0) {
 			return true
 		}
 	case i32:
 		switch s.MemoryType(v) {
 		case i8:
-			if type_0 == i64 && finishAddress0(s, v, ruleAnyextloadI32AsMOVZX328rm_6a02, instMOVZX328rm, v_0) {
+			if type_0 == i64 && finishAddress(s, v, ruleAnyextloadI32AsMOVZX328rm_6a02, instMOVZX328rm, v_0) {
 				return true
 			}
 		case i16:
-			if type_0 == i64 && finishAddress0(s, v, ruleAnyextloadI32AsMOVZX3216rm_7760, instMOVZX3216rm, v_0) {
+			if type_0 == i64 && finishAddress(s, v, ruleAnyextloadI32AsMOVZX3216rm_7760, instMOVZX3216rm, v_0) {
 				return true
 			}
 		}
 	case i64:
 		switch s.MemoryType(v) {
 		case i8:
-			if type_0 == i64 && finishAddress0(s, v, ruleAnyextloadI64AsMOVZX328rm_e839, instMOVZX328rm, v_0) {
+			if type_0 == i64 && finishAddress(s, v, ruleAnyextloadI64AsMOVZX328rm_e839, instMOVZX328rm, v_0) {
 				return true
 			}
 		case i16:
-			if type_0 == i64 && finishAddress0(s, v, ruleAnyextloadI64AsMOVZX3216rm_e571, instMOVZX3216rm, v_0) {
+			if type_0 == i64 && finishAddress(s, v, ruleAnyextloadI64AsMOVZX3216rm_e571, instMOVZX3216rm, v_0) {
 				return true
 			}
 		case i32:
-			if type_0 == i64 && finishAddress0(s, v, ruleAnyextloadI64AsMOV32rm_f15f, instMOV32rm, v_0) {
+			if type_0 == i64 && finishAddress(s, v, ruleAnyextloadI64AsMOV32rm_f15f, instMOV32rm, v_0) {
 				return true
 			}
 		}
@@ -1465,17 +1444,17 @@ func chooseZextload(s *match.Selector, v op.Value) bool {
 	case i32:
 		switch s.MemoryType(v) {
 		case i8:
-			if type_0 == i64 && finishAddress0(s, v, ruleZextloadI32AsMOVZX328rm_be12, instMOVZX328rm, v_0) {
+			if type_0 == i64 && finishAddress(s, v, ruleZextloadI32AsMOVZX328rm_be12, instMOVZX328rm, v_0) {
 				return true
 			}
 		case i16:
-			if type_0 == i64 && finishAddress0(s, v, ruleZextloadI32AsMOVZX3216rm_9d70, instMOVZX3216rm, v_0) {
+			if type_0 == i64 && finishAddress(s, v, ruleZextloadI32AsMOVZX3216rm_9d70, instMOVZX3216rm, v_0) {
 				return true
 			}
 		}
 	case i16:
 		if s.MemoryType(v) == i8 && type_0 == i64 &&
-			finishAddress0(s, v, ruleZextloadI16AsMOVZX328rm_225c, instMOVZX328rm, v_0) {
+			finishAddress(s, v, ruleZextloadI16AsMOVZX328rm_225c, instMOVZX328rm, v_0) {
 			return true
 		}
 	case i64:
@@ -1484,22 +1463,22 @@ func chooseZextload(s *match.Selector, v op.Value) bool {
 		}
 	case v8i16:
 		if s.MemoryType(v) == v8i8 && type_0 == i64 {
-			if s.Supports(hasSse41, hasAvx) && finishAddress0(s, v, rulePMOVZXBWSSErm, instPMOVZXBWSSErm, v_0) {
+			if s.Supports(hasSse41, hasAvx) && finishAddress(s, v, rulePMOVZXBWSSErm, instPMOVZXBWSSErm, v_0) {
 				return true
 			}
-			if s.Supports(hasSse41|hasAvx, 0) && finishAddress0(s, v, rulePMOVZXBWXMMrm, instPMOVZXBWXMMrm, v_0) {
+			if s.Supports(hasSse41|hasAvx, 0) && finishAddress(s, v, rulePMOVZXBWXMMrm, instPMOVZXBWXMMrm, v_0) {
 				return true
 			}
 		}
 	case v16i16:
 		if s.MemoryType(v) == v16i8 && type_0 == i64 && s.Supports(hasSse41|hasAvx|hasAvx2, 0) &&
-			finishAddress0(s, v, rulePMOVZXBWYMMrm, instPMOVZXBWYMMrm, v_0) {
+			finishAddress(s, v, rulePMOVZXBWYMMrm, instPMOVZXBWYMMrm, v_0) {
 			return true
 		}
 	case v32i16:
 		if s.MemoryType(v) == v32i8 && type_0 == i64 &&
 			s.Supports(hasSse41|hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-			finishAddress0(s, v, rulePMOVZXBWZMMrm, instPMOVZXBWZMMrm, v_0) {
+			finishAddress(s, v, rulePMOVZXBWZMMrm, instPMOVZXBWZMMrm, v_0) {
 			return true
 		}
 	case v4i32:
@@ -1510,12 +1489,12 @@ func chooseZextload(s *match.Selector, v op.Value) bool {
 		switch s.MemoryType(v) {
 		case v8i8:
 			if type_0 == i64 && s.Supports(hasSse41|hasAvx|hasAvx2, 0) &&
-				finishAddress0(s, v, rulePMOVZXBDYMMrm, instPMOVZXBDYMMrm, v_0) {
+				finishAddress(s, v, rulePMOVZXBDYMMrm, instPMOVZXBDYMMrm, v_0) {
 				return true
 			}
 		case v8i16:
 			if type_0 == i64 && s.Supports(hasSse41|hasAvx|hasAvx2, 0) &&
-				finishAddress0(s, v, rulePMOVZXWDYMMrm, instPMOVZXWDYMMrm, v_0) {
+				finishAddress(s, v, rulePMOVZXWDYMMrm, instPMOVZXWDYMMrm, v_0) {
 				return true
 			}
 		}
@@ -1523,12 +1502,12 @@ func chooseZextload(s *match.Selector, v op.Value) bool {
 		switch s.MemoryType(v) {
 		case v16i8:
 			if type_0 == i64 && s.Supports(hasSse41|hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-				finishAddress0(s, v, rulePMOVZXBDZMMrm, instPMOVZXBDZMMrm, v_0) {
+				finishAddress(s, v, rulePMOVZXBDZMMrm, instPMOVZXBDZMMrm, v_0) {
 				return true
 			}
 		case v16i16:
 			if type_0 == i64 && s.Supports(hasSse41|hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-				finishAddress0(s, v, rulePMOVZXWDZMMrm, instPMOVZXWDZMMrm, v_0) {
+				finishAddress(s, v, rulePMOVZXWDZMMrm, instPMOVZXWDZMMrm, v_0) {
 				return true
 			}
 		}
@@ -1552,15 +1531,15 @@ func chooseZextloadI64(s *match.Selector, v op.Value) bool {
 	v_0, _, type_0 := s.Operand(v, 0)
 	switch s.MemoryType(v) {
 	case i8:
-		if type_0 == i64 && finishAddress0(s, v, ruleZextloadI64AsMOVZX328rm_8e89, instMOVZX328rm, v_0) {
+		if type_0 == i64 && finishAddress(s, v, ruleZextloadI64AsMOVZX328rm_8e89, instMOVZX328rm, v_0) {
 			return true
 		}
 	case i16:
-		if type_0 == i64 && finishAddress0(s, v, ruleZextloadI64AsMOVZX3216rm_b4c1, instMOVZX3216rm, v_0) {
+		if type_0 == i64 && finishAddress(s, v, ruleZextloadI64AsMOVZX3216rm_b4c1, instMOVZX3216rm, v_0) {
 			return true
 		}
 	case i32:
-		if type_0 == i64 && finishAddress0(s, v, ruleZextloadI64AsMOV32rm_f7af, instMOV32rm, v_0) {
+		if type_0 == i64 && finishAddress(s, v, ruleZextloadI64AsMOV32rm_f7af, instMOV32rm, v_0) {
 			return true
 		}
 	}
@@ -1572,19 +1551,19 @@ func chooseZextloadV4i32(s *match.Selector, v op.Value) bool {
 	switch s.MemoryType(v) {
 	case v4i8:
 		if type_0 == i64 {
-			if s.Supports(hasSse41, hasAvx) && finishAddress0(s, v, rulePMOVZXBDSSErm, instPMOVZXBDSSErm, v_0) {
+			if s.Supports(hasSse41, hasAvx) && finishAddress(s, v, rulePMOVZXBDSSErm, instPMOVZXBDSSErm, v_0) {
 				return true
 			}
-			if s.Supports(hasSse41|hasAvx, 0) && finishAddress0(s, v, rulePMOVZXBDXMMrm, instPMOVZXBDXMMrm, v_0) {
+			if s.Supports(hasSse41|hasAvx, 0) && finishAddress(s, v, rulePMOVZXBDXMMrm, instPMOVZXBDXMMrm, v_0) {
 				return true
 			}
 		}
 	case v4i16:
 		if type_0 == i64 {
-			if s.Supports(hasSse41, hasAvx) && finishAddress0(s, v, rulePMOVZXWDSSErm, instPMOVZXWDSSErm, v_0) {
+			if s.Supports(hasSse41, hasAvx) && finishAddress(s, v, rulePMOVZXWDSSErm, instPMOVZXWDSSErm, v_0) {
 				return true
 			}
-			if s.Supports(hasSse41|hasAvx, 0) && finishAddress0(s, v, rulePMOVZXWDXMMrm, instPMOVZXWDXMMrm, v_0) {
+			if s.Supports(hasSse41|hasAvx, 0) && finishAddress(s, v, rulePMOVZXWDXMMrm, instPMOVZXWDXMMrm, v_0) {
 				return true
 			}
 		}
@@ -1597,28 +1576,28 @@ func chooseZextloadV2i64(s *match.Selector, v op.Value) bool {
 	switch s.MemoryType(v) {
 	case v2i8:
 		if type_0 == i64 {
-			if s.Supports(hasSse41, hasAvx) && finishAddress0(s, v, rulePMOVZXBQSSErm, instPMOVZXBQSSErm, v_0) {
+			if s.Supports(hasSse41, hasAvx) && finishAddress(s, v, rulePMOVZXBQSSErm, instPMOVZXBQSSErm, v_0) {
 				return true
 			}
-			if s.Supports(hasSse41|hasAvx, 0) && finishAddress0(s, v, rulePMOVZXBQXMMrm, instPMOVZXBQXMMrm, v_0) {
+			if s.Supports(hasSse41|hasAvx, 0) && finishAddress(s, v, rulePMOVZXBQXMMrm, instPMOVZXBQXMMrm, v_0) {
 				return true
 			}
 		}
 	case v2i16:
 		if type_0 == i64 {
-			if s.Supports(hasSse41, hasAvx) && finishAddress0(s, v, rulePMOVZXWQSSErm, instPMOVZXWQSSErm, v_0) {
+			if s.Supports(hasSse41, hasAvx) && finishAddress(s, v, rulePMOVZXWQSSErm, instPMOVZXWQSSErm, v_0) {
 				return true
 			}
-			if s.Supports(hasSse41|hasAvx, 0) && finishAddress0(s, v, rulePMOVZXWQXMMrm, instPMOVZXWQXMMrm, v_0) {
+			if s.Supports(hasSse41|hasAvx, 0) && finishAddress(s, v, rulePMOVZXWQXMMrm, instPMOVZXWQXMMrm, v_0) {
 				return true
 			}
 		}
 	case v2i32:
 		if type_0 == i64 {
-			if s.Supports(hasSse41, hasAvx) && finishAddress0(s, v, rulePMOVZXDQSSErm, instPMOVZXDQSSErm, v_0) {
+			if s.Supports(hasSse41, hasAvx) && finishAddress(s, v, rulePMOVZXDQSSErm, instPMOVZXDQSSErm, v_0) {
 				return true
 			}
-			if s.Supports(hasSse41|hasAvx, 0) && finishAddress0(s, v, rulePMOVZXDQXMMrm, instPMOVZXDQXMMrm, v_0) {
+			if s.Supports(hasSse41|hasAvx, 0) && finishAddress(s, v, rulePMOVZXDQXMMrm, instPMOVZXDQXMMrm, v_0) {
 				return true
 			}
 		}
@@ -1631,17 +1610,17 @@ func chooseZextloadV4i64(s *match.Selector, v op.Value) bool {
 	switch s.MemoryType(v) {
 	case v4i8:
 		if type_0 == i64 && s.Supports(hasSse41|hasAvx|hasAvx2, 0) &&
-			finishAddress0(s, v, rulePMOVZXBQYMMrm, instPMOVZXBQYMMrm, v_0) {
+			finishAddress(s, v, rulePMOVZXBQYMMrm, instPMOVZXBQYMMrm, v_0) {
 			return true
 		}
 	case v4i16:
 		if type_0 == i64 && s.Supports(hasSse41|hasAvx|hasAvx2, 0) &&
-			finishAddress0(s, v, rulePMOVZXWQYMMrm, instPMOVZXWQYMMrm, v_0) {
+			finishAddress(s, v, rulePMOVZXWQYMMrm, instPMOVZXWQYMMrm, v_0) {
 			return true
 		}
 	case v4i32:
 		if type_0 == i64 && s.Supports(hasSse41|hasAvx|hasAvx2, 0) &&
-			finishAddress0(s, v, rulePMOVZXDQYMMrm, instPMOVZXDQYMMrm, v_0) {
+			finishAddress(s, v, rulePMOVZXDQYMMrm, instPMOVZXDQYMMrm, v_0) {
 			return true
 		}
 	}
@@ -1653,17 +1632,17 @@ func chooseZextloadV8i64(s *match.Selector, v op.Value) bool {
 	switch s.MemoryType(v) {
 	case v8i8:
 		if type_0 == i64 && s.Supports(hasSse41|hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-			finishAddress0(s, v, rulePMOVZXBQZMMrm, instPMOVZXBQZMMrm, v_0) {
+			finishAddress(s, v, rulePMOVZXBQZMMrm, instPMOVZXBQZMMrm, v_0) {
 			return true
 		}
 	case v8i16:
 		if type_0 == i64 && s.Supports(hasSse41|hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-			finishAddress0(s, v, rulePMOVZXWQZMMrm, instPMOVZXWQZMMrm, v_0) {
+			finishAddress(s, v, rulePMOVZXWQZMMrm, instPMOVZXWQZMMrm, v_0) {
 			return true
 		}
 	case v8i32:
 		if type_0 == i64 && s.Supports(hasSse41|hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-			finishAddress0(s, v, rulePMOVZXDQZMMrm, instPMOVZXDQZMMrm, v_0) {
+			finishAddress(s, v, rulePMOVZXDQZMMrm, instPMOVZXDQZMMrm, v_0) {
 			return true
 		}
 	}
@@ -1676,11 +1655,11 @@ func chooseSextload(s *match.Selector, v op.Value) bool {
 	case i32:
 		switch s.MemoryType(v) {
 		case i8:
-			if type_0 == i64 && finishAddress0(s, v, ruleSextloadI32AsMOVSX328rm_ea84, instMOVSX328rm, v_0) {
+			if type_0 == i64 && finishAddress(s, v, ruleSextloadI32AsMOVSX328rm_ea84, instMOVSX328rm, v_0) {
 				return true
 			}
 		case i16:
-			if type_0 == i64 && finishAddress0(s, v, ruleSextloadI32AsMOVSX3216rm_94f4, instMOVSX3216rm, v_0) {
+			if type_0 == i64 && finishAddress(s, v, ruleSextloadI32AsMOVSX3216rm_94f4, instMOVSX3216rm, v_0) {
 				return true
 			}
 		}
@@ -1690,27 +1669,27 @@ func chooseSextload(s *match.Selector, v op.Value) bool {
 		}
 	case i16:
 		if s.MemoryType(v) == i8 && type_0 == i64 &&
-			finishAddress0(s, v, ruleSextloadI16AsMOVSX328rm_8ad6, instMOVSX328rm, v_0) {
+			finishAddress(s, v, ruleSextloadI16AsMOVSX328rm_8ad6, instMOVSX328rm, v_0) {
 			return true
 		}
 	case v8i16:
 		if s.MemoryType(v) == v8i8 && type_0 == i64 {
-			if s.Supports(hasSse41, hasAvx) && finishAddress0(s, v, rulePMOVSXBWSSErm, instPMOVSXBWSSErm, v_0) {
+			if s.Supports(hasSse41, hasAvx) && finishAddress(s, v, rulePMOVSXBWSSErm, instPMOVSXBWSSErm, v_0) {
 				return true
 			}
-			if s.Supports(hasSse41|hasAvx, 0) && finishAddress0(s, v, rulePMOVSXBWXMMrm, instPMOVSXBWXMMrm, v_0) {
+			if s.Supports(hasSse41|hasAvx, 0) && finishAddress(s, v, rulePMOVSXBWXMMrm, instPMOVSXBWXMMrm, v_0) {
 				return true
 			}
 		}
 	case v16i16:
 		if s.MemoryType(v) == v16i8 && type_0 == i64 && s.Supports(hasSse41|hasAvx|hasAvx2, 0) &&
-			finishAddress0(s, v, rulePMOVSXBWYMMrm, instPMOVSXBWYMMrm, v_0) {
+			finishAddress(s, v, rulePMOVSXBWYMMrm, instPMOVSXBWYMMrm, v_0) {
 			return true
 		}
 	case v32i16:
 		if s.MemoryType(v) == v32i8 && type_0 == i64 &&
 			s.Supports(hasSse41|hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-			finishAddress0(s, v, rulePMOVSXBWZMMrm, instPMOVSXBWZMMrm, v_0) {
+			finishAddress(s, v, rulePMOVSXBWZMMrm, instPMOVSXBWZMMrm, v_0) {
 			return true
 		}
 	case v4i32:
@@ -1721,12 +1700,12 @@ func chooseSextload(s *match.Selector, v op.Value) bool {
 		switch s.MemoryType(v) {
 		case v8i8:
 			if type_0 == i64 && s.Supports(hasSse41|hasAvx|hasAvx2, 0) &&
-				finishAddress0(s, v, rulePMOVSXBDYMMrm, instPMOVSXBDYMMrm, v_0) {
+				finishAddress(s, v, rulePMOVSXBDYMMrm, instPMOVSXBDYMMrm, v_0) {
 				return true
 			}
 		case v8i16:
 			if type_0 == i64 && s.Supports(hasSse41|hasAvx|hasAvx2, 0) &&
-				finishAddress0(s, v, rulePMOVSXWDYMMrm, instPMOVSXWDYMMrm, v_0) {
+				finishAddress(s, v, rulePMOVSXWDYMMrm, instPMOVSXWDYMMrm, v_0) {
 				return true
 			}
 		}
@@ -1734,12 +1713,12 @@ func chooseSextload(s *match.Selector, v op.Value) bool {
 		switch s.MemoryType(v) {
 		case v16i8:
 			if type_0 == i64 && s.Supports(hasSse41|hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-				finishAddress0(s, v, rulePMOVSXBDZMMrm, instPMOVSXBDZMMrm, v_0) {
+				finishAddress(s, v, rulePMOVSXBDZMMrm, instPMOVSXBDZMMrm, v_0) {
 				return true
 			}
 		case v16i16:
 			if type_0 == i64 && s.Supports(hasSse41|hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-				finishAddress0(s, v, rulePMOVSXWDZMMrm, instPMOVSXWDZMMrm, v_0) {
+				finishAddress(s, v, rulePMOVSXWDZMMrm, instPMOVSXWDZMMrm, v_0) {
 				return true
 			}
 		}
@@ -1763,15 +1742,15 @@ func chooseSextloadI64(s *match.Selector, v op.Value) bool {
 	v_0, _, type_0 := s.Operand(v, 0)
 	switch s.MemoryType(v) {
 	case i8:
-		if type_0 == i64 && finishAddress0(s, v, ruleSextloadI64AsMOVSX648rm_d056, instMOVSX648rm, v_0) {
+		if type_0 == i64 && finishAddress(s, v, ruleSextloadI64AsMOVSX648rm_d056, instMOVSX648rm, v_0) {
 			return true
 		}
 	case i16:
-		if type_0 == i64 && finishAddress0(s, v, ruleSextloadI64AsMOVSX6416rm_7316, instMOVSX6416rm, v_0) {
+		if type_0 == i64 && finishAddress(s, v, ruleSextloadI64AsMOVSX6416rm_7316, instMOVSX6416rm, v_0) {
 			return true
 		}
 	case i32:
-		if type_0 == i64 && finishAddress0(s, v, ruleSextloadI64AsMOVSX6432rm_bba6, instMOVSX6432rm, v_0) {
+		if type_0 == i64 && finishAddress(s, v, ruleSextloadI64AsMOVSX6432rm_bba6, instMOVSX6432rm, v_0) {
 			return true
 		}
 	}
@@ -1783,19 +1762,19 @@ func chooseSextloadV4i32(s *match.Selector, v op.Value) bool {
 	switch s.MemoryType(v) {
 	case v4i8:
 		if type_0 == i64 {
-			if s.Supports(hasSse41, hasAvx) && finishAddress0(s, v, rulePMOVSXBDSSErm, instPMOVSXBDSSErm, v_0) {
+			if s.Supports(hasSse41, hasAvx) && finishAddress(s, v, rulePMOVSXBDSSErm, instPMOVSXBDSSErm, v_0) {
 				return true
 			}
-			if s.Supports(hasSse41|hasAvx, 0) && finishAddress0(s, v, rulePMOVSXBDXMMrm, instPMOVSXBDXMMrm, v_0) {
+			if s.Supports(hasSse41|hasAvx, 0) && finishAddress(s, v, rulePMOVSXBDXMMrm, instPMOVSXBDXMMrm, v_0) {
 				return true
 			}
 		}
 	case v4i16:
 		if type_0 == i64 {
-			if s.Supports(hasSse41, hasAvx) && finishAddress0(s, v, rulePMOVSXWDSSErm, instPMOVSXWDSSErm, v_0) {
+			if s.Supports(hasSse41, hasAvx) && finishAddress(s, v, rulePMOVSXWDSSErm, instPMOVSXWDSSErm, v_0) {
 				return true
 			}
-			if s.Supports(hasSse41|hasAvx, 0) && finishAddress0(s, v, rulePMOVSXWDXMMrm, instPMOVSXWDXMMrm, v_0) {
+			if s.Supports(hasSse41|hasAvx, 0) && finishAddress(s, v, rulePMOVSXWDXMMrm, instPMOVSXWDXMMrm, v_0) {
 				return true
 			}
 		}
@@ -1808,28 +1787,28 @@ func chooseSextloadV2i64(s *match.Selector, v op.Value) bool {
 	switch s.MemoryType(v) {
 	case v2i8:
 		if type_0 == i64 {
-			if s.Supports(hasSse41, hasAvx) && finishAddress0(s, v, rulePMOVSXBQSSErm, instPMOVSXBQSSErm, v_0) {
+			if s.Supports(hasSse41, hasAvx) && finishAddress(s, v, rulePMOVSXBQSSErm, instPMOVSXBQSSErm, v_0) {
 				return true
 			}
-			if s.Supports(hasSse41|hasAvx, 0) && finishAddress0(s, v, rulePMOVSXBQXMMrm, instPMOVSXBQXMMrm, v_0) {
+			if s.Supports(hasSse41|hasAvx, 0) && finishAddress(s, v, rulePMOVSXBQXMMrm, instPMOVSXBQXMMrm, v_0) {
 				return true
 			}
 		}
 	case v2i16:
 		if type_0 == i64 {
-			if s.Supports(hasSse41, hasAvx) && finishAddress0(s, v, rulePMOVSXWQSSErm, instPMOVSXWQSSErm, v_0) {
+			if s.Supports(hasSse41, hasAvx) && finishAddress(s, v, rulePMOVSXWQSSErm, instPMOVSXWQSSErm, v_0) {
 				return true
 			}
-			if s.Supports(hasSse41|hasAvx, 0) && finishAddress0(s, v, rulePMOVSXWQXMMrm, instPMOVSXWQXMMrm, v_0) {
+			if s.Supports(hasSse41|hasAvx, 0) && finishAddress(s, v, rulePMOVSXWQXMMrm, instPMOVSXWQXMMrm, v_0) {
 				return true
 			}
 		}
 	case v2i32:
 		if type_0 == i64 {
-			if s.Supports(hasSse41, hasAvx) && finishAddress0(s, v, rulePMOVSXDQSSErm, instPMOVSXDQSSErm, v_0) {
+			if s.Supports(hasSse41, hasAvx) && finishAddress(s, v, rulePMOVSXDQSSErm, instPMOVSXDQSSErm, v_0) {
 				return true
 			}
-			if s.Supports(hasSse41|hasAvx, 0) && finishAddress0(s, v, rulePMOVSXDQXMMrm, instPMOVSXDQXMMrm, v_0) {
+			if s.Supports(hasSse41|hasAvx, 0) && finishAddress(s, v, rulePMOVSXDQXMMrm, instPMOVSXDQXMMrm, v_0) {
 				return true
 			}
 		}
@@ -1842,17 +1821,17 @@ func chooseSextloadV4i64(s *match.Selector, v op.Value) bool {
 	switch s.MemoryType(v) {
 	case v4i8:
 		if type_0 == i64 && s.Supports(hasSse41|hasAvx|hasAvx2, 0) &&
-			finishAddress0(s, v, rulePMOVSXBQYMMrm, instPMOVSXBQYMMrm, v_0) {
+			finishAddress(s, v, rulePMOVSXBQYMMrm, instPMOVSXBQYMMrm, v_0) {
 			return true
 		}
 	case v4i16:
 		if type_0 == i64 && s.Supports(hasSse41|hasAvx|hasAvx2, 0) &&
-			finishAddress0(s, v, rulePMOVSXWQYMMrm, instPMOVSXWQYMMrm, v_0) {
+			finishAddress(s, v, rulePMOVSXWQYMMrm, instPMOVSXWQYMMrm, v_0) {
 			return true
 		}
 	case v4i32:
 		if type_0 == i64 && s.Supports(hasSse41|hasAvx|hasAvx2, 0) &&
-			finishAddress0(s, v, rulePMOVSXDQYMMrm, instPMOVSXDQYMMrm, v_0) {
+			finishAddress(s, v, rulePMOVSXDQYMMrm, instPMOVSXDQYMMrm, v_0) {
 			return true
 		}
 	}
@@ -1864,17 +1843,17 @@ func chooseSextloadV8i64(s *match.Selector, v op.Value) bool {
 	switch s.MemoryType(v) {
 	case v8i8:
 		if type_0 == i64 && s.Supports(hasSse41|hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-			finishAddress0(s, v, rulePMOVSXBQZMMrm, instPMOVSXBQZMMrm, v_0) {
+			finishAddress(s, v, rulePMOVSXBQZMMrm, instPMOVSXBQZMMrm, v_0) {
 			return true
 		}
 	case v8i16:
 		if type_0 == i64 && s.Supports(hasSse41|hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-			finishAddress0(s, v, rulePMOVSXWQZMMrm, instPMOVSXWQZMMrm, v_0) {
+			finishAddress(s, v, rulePMOVSXWQZMMrm, instPMOVSXWQZMMrm, v_0) {
 			return true
 		}
 	case v8i32:
 		if type_0 == i64 && s.Supports(hasSse41|hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-			finishAddress0(s, v, rulePMOVSXDQZMMrm, instPMOVSXDQZMMrm, v_0) {
+			finishAddress(s, v, rulePMOVSXDQZMMrm, instPMOVSXDQZMMrm, v_0) {
 			return true
 		}
 	}
@@ -1888,32 +1867,32 @@ func chooseTruncstore(s *match.Selector, v op.Value) bool {
 	case i8:
 		switch type_0 {
 		case i16:
-			if type_1 == i64 && finishRegAddress0(s, v, ruleTruncstoreAsMOV8mr_93c4, instMOV8mr, v_0, v_1) {
+			if type_1 == i64 && finishRegAddress(s, v, ruleTruncstoreAsMOV8mr_93c4, instMOV8mr, v_0, v_1) {
 				return true
 			}
 		case i32:
-			if type_1 == i64 && finishRegAddress0(s, v, ruleTruncstoreAsMOV8mr_7a9c, instMOV8mr, v_0, v_1) {
+			if type_1 == i64 && finishRegAddress(s, v, ruleTruncstoreAsMOV8mr_7a9c, instMOV8mr, v_0, v_1) {
 				return true
 			}
 		case i64:
-			if type_1 == i64 && finishRegAddress0(s, v, ruleTruncstoreAsMOV8mr_ed52, instMOV8mr, v_0, v_1) {
+			if type_1 == i64 && finishRegAddress(s, v, ruleTruncstoreAsMOV8mr_ed52, instMOV8mr, v_0, v_1) {
 				return true
 			}
 		}
 	case i16:
 		switch type_0 {
 		case i32:
-			if type_1 == i64 && finishRegAddress0(s, v, ruleTruncstoreAsMOV16mr_b4b4, instMOV16mr, v_0, v_1) {
+			if type_1 == i64 && finishRegAddress(s, v, ruleTruncstoreAsMOV16mr_b4b4, instMOV16mr, v_0, v_1) {
 				return true
 			}
 		case i64:
-			if type_1 == i64 && finishRegAddress0(s, v, ruleTruncstoreAsMOV16mr_f4e0, instMOV16mr, v_0, v_1) {
+			if type_1 == i64 && finishRegAddress(s, v, ruleTruncstoreAsMOV16mr_f4e0, instMOV16mr, v_0, v_1) {
 				return true
 			}
 		}
 	case i32:
 		if type_0 == i64 && type_1 == i64 &&
-			finishRegAddress0(s, v, ruleTruncstoreAsMOV32mr_ecc0, instMOV32mr, v_0, v_1) {
+			finishRegAddress(s, v, ruleTruncstoreAsMOV32mr_ecc0, instMOV32mr, v_0, v_1) {
 			return true
 		}
 	}
@@ -1960,110 +1939,110 @@ func chooseMaskedLoad(s *match.Selector, v op.Value) bool {
 	case v16i8:
 		if type_0 == i64 && type_1 == v16i1 {
 			if op_2 == op.Const && s.IsNumber(v_2, 0) && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-				finishAddress0Reg(s, v, ruleMASKEDV16i8rmz, instMASKEDV16i8rmz, v_0, v_1) {
+				finishAddressReg(s, v, ruleMASKEDV16i8rmz, instMASKEDV16i8rmz, v_0, v_1) {
 				return true
 			}
 			if s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-				finishAddress0RegReg(s, v, ruleMASKEDV16i8rm, instMASKEDV16i8rm, v_0, v_1, v_2) {
+				finishAddressRegReg(s, v, ruleMASKEDV16i8rm, instMASKEDV16i8rm, v_0, v_1, v_2) {
 				return true
 			}
 		}
 	case v8i16:
 		if type_0 == i64 && type_1 == v8i1 {
 			if op_2 == op.Const && s.IsNumber(v_2, 0) && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-				finishAddress0Reg(s, v, ruleMASKEDV8i16rmz, instMASKEDV8i16rmz, v_0, v_1) {
+				finishAddressReg(s, v, ruleMASKEDV8i16rmz, instMASKEDV8i16rmz, v_0, v_1) {
 				return true
 			}
 			if s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-				finishAddress0RegReg(s, v, ruleMASKEDV8i16rm, instMASKEDV8i16rm, v_0, v_1, v_2) {
+				finishAddressRegReg(s, v, ruleMASKEDV8i16rm, instMASKEDV8i16rm, v_0, v_1, v_2) {
 				return true
 			}
 		}
 	case v32i8:
 		if type_0 == i64 && type_1 == v32i1 {
 			if op_2 == op.Const && s.IsNumber(v_2, 0) && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-				finishAddress0Reg(s, v, ruleMASKEDV32i8rmz, instMASKEDV32i8rmz, v_0, v_1) {
+				finishAddressReg(s, v, ruleMASKEDV32i8rmz, instMASKEDV32i8rmz, v_0, v_1) {
 				return true
 			}
 			if s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-				finishAddress0RegReg(s, v, ruleMASKEDV32i8rm, instMASKEDV32i8rm, v_0, v_1, v_2) {
+				finishAddressRegReg(s, v, ruleMASKEDV32i8rm, instMASKEDV32i8rm, v_0, v_1, v_2) {
 				return true
 			}
 		}
 	case v16i16:
 		if type_0 == i64 && type_1 == v16i1 {
 			if op_2 == op.Const && s.IsNumber(v_2, 0) && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-				finishAddress0Reg(s, v, ruleMASKEDV16i16rmz, instMASKEDV16i16rmz, v_0, v_1) {
+				finishAddressReg(s, v, ruleMASKEDV16i16rmz, instMASKEDV16i16rmz, v_0, v_1) {
 				return true
 			}
 			if s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-				finishAddress0RegReg(s, v, ruleMASKEDV16i16rm, instMASKEDV16i16rm, v_0, v_1, v_2) {
+				finishAddressRegReg(s, v, ruleMASKEDV16i16rm, instMASKEDV16i16rm, v_0, v_1, v_2) {
 				return true
 			}
 		}
 	case v16f32:
 		if type_0 == i64 && type_1 == v16i1 {
 			if op_2 == op.Const && s.IsNumber(v_2, 0) && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-				finishAddress0Reg(s, v, ruleMASKEDV16f32rmz, instMASKEDV16f32rmz, v_0, v_1) {
+				finishAddressReg(s, v, ruleMASKEDV16f32rmz, instMASKEDV16f32rmz, v_0, v_1) {
 				return true
 			}
 			if s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-				finishAddress0RegReg(s, v, ruleMASKEDV16f32rm, instMASKEDV16f32rm, v_0, v_1, v_2) {
+				finishAddressRegReg(s, v, ruleMASKEDV16f32rm, instMASKEDV16f32rm, v_0, v_1, v_2) {
 				return true
 			}
 		}
 	case v8f64:
 		if type_0 == i64 && type_1 == v8i1 {
 			if op_2 == op.Const && s.IsNumber(v_2, 0) && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-				finishAddress0Reg(s, v, ruleMASKEDV8f64rmz, instMASKEDV8f64rmz, v_0, v_1) {
+				finishAddressReg(s, v, ruleMASKEDV8f64rmz, instMASKEDV8f64rmz, v_0, v_1) {
 				return true
 			}
 			if s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-				finishAddress0RegReg(s, v, ruleMASKEDV8f64rm, instMASKEDV8f64rm, v_0, v_1, v_2) {
+				finishAddressRegReg(s, v, ruleMASKEDV8f64rm, instMASKEDV8f64rm, v_0, v_1, v_2) {
 				return true
 			}
 		}
 	case v64i8:
 		if type_0 == i64 && type_1 == v64i1 {
 			if op_2 == op.Const && s.IsNumber(v_2, 0) && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-				finishAddress0Reg(s, v, ruleMASKEDV64i8rmz, instMASKEDV64i8rmz, v_0, v_1) {
+				finishAddressReg(s, v, ruleMASKEDV64i8rmz, instMASKEDV64i8rmz, v_0, v_1) {
 				return true
 			}
 			if s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-				finishAddress0RegReg(s, v, ruleMASKEDV64i8rm, instMASKEDV64i8rm, v_0, v_1, v_2) {
+				finishAddressRegReg(s, v, ruleMASKEDV64i8rm, instMASKEDV64i8rm, v_0, v_1, v_2) {
 				return true
 			}
 		}
 	case v32i16:
 		if type_0 == i64 && type_1 == v32i1 {
 			if op_2 == op.Const && s.IsNumber(v_2, 0) && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-				finishAddress0Reg(s, v, ruleMASKEDV32i16rmz, instMASKEDV32i16rmz, v_0, v_1) {
+				finishAddressReg(s, v, ruleMASKEDV32i16rmz, instMASKEDV32i16rmz, v_0, v_1) {
 				return true
 			}
 			if s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-				finishAddress0RegReg(s, v, ruleMASKEDV32i16rm, instMASKEDV32i16rm, v_0, v_1, v_2) {
+				finishAddressRegReg(s, v, ruleMASKEDV32i16rm, instMASKEDV32i16rm, v_0, v_1, v_2) {
 				return true
 			}
 		}
 	case v16i32:
 		if type_0 == i64 && type_1 == v16i1 {
 			if op_2 == op.Const && s.IsNumber(v_2, 0) && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-				finishAddress0Reg(s, v, ruleMASKEDV16i32rmz, instMASKEDV16i32rmz, v_0, v_1) {
+				finishAddressReg(s, v, ruleMASKEDV16i32rmz, instMASKEDV16i32rmz, v_0, v_1) {
 				return true
 			}
 			if s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-				finishAddress0RegReg(s, v, ruleMASKEDV16i32rm, instMASKEDV16i32rm, v_0, v_1, v_2) {
+				finishAddressRegReg(s, v, ruleMASKEDV16i32rm, instMASKEDV16i32rm, v_0, v_1, v_2) {
 				return true
 			}
 		}
 	case v8i64:
 		if type_0 == i64 && type_1 == v8i1 {
 			if op_2 == op.Const && s.IsNumber(v_2, 0) && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-				finishAddress0Reg(s, v, ruleMASKEDV8i64rmz, instMASKEDV8i64rmz, v_0, v_1) {
+				finishAddressReg(s, v, ruleMASKEDV8i64rmz, instMASKEDV8i64rmz, v_0, v_1) {
 				return true
 			}
 			if s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-				finishAddress0RegReg(s, v, ruleMASKEDV8i64rm, instMASKEDV8i64rm, v_0, v_1, v_2) {
+				finishAddressRegReg(s, v, ruleMASKEDV8i64rm, instMASKEDV8i64rm, v_0, v_1, v_2) {
 				return true
 			}
 		}
@@ -2079,7 +2058,7 @@ func chooseMaskedLoadV4f32(s *match.Selector, v op.Value) bool {
 		switch type_1 {
 		case v4i32:
 			if op_2 == op.Const && s.IsNumber(v_2, 0) && s.Supports(hasAvx, 0) &&
-				finishAddress0Reg(s, v, ruleMaskedLoadV4f32AsMASKMOVPSXMMrm_5032, instMASKMOVPSXMMrm, v_0, v_1) {
+				finishAddressReg(s, v, ruleMaskedLoadV4f32AsMASKMOVPSXMMrm_5032, instMASKMOVPSXMMrm, v_0, v_1) {
 				return true
 			}
 			if s.Supports(hasSse41|hasAvx, 0) && applyMaskedLoadV4f32AsBLENDVPSXMM_aecb(s, v, v_1, v_0, v_2) {
@@ -2087,11 +2066,11 @@ func chooseMaskedLoadV4f32(s *match.Selector, v op.Value) bool {
 			}
 		case v4i1:
 			if op_2 == op.Const && s.IsNumber(v_2, 0) && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-				finishAddress0Reg(s, v, ruleMASKEDV4f32rmz, instMASKEDV4f32rmz, v_0, v_1) {
+				finishAddressReg(s, v, ruleMASKEDV4f32rmz, instMASKEDV4f32rmz, v_0, v_1) {
 				return true
 			}
 			if s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-				finishAddress0RegReg(s, v, ruleMASKEDV4f32rm, instMASKEDV4f32rm, v_0, v_1, v_2) {
+				finishAddressRegReg(s, v, ruleMASKEDV4f32rm, instMASKEDV4f32rm, v_0, v_1, v_2) {
 				return true
 			}
 		}
@@ -2107,7 +2086,7 @@ func chooseMaskedLoadV4i32(s *match.Selector, v op.Value) bool {
 		switch type_1 {
 		case v4i32:
 			if op_2 == op.Const && s.IsNumber(v_2, 0) && s.Supports(hasAvx, 0) &&
-				finishAddress0Reg(s, v, ruleMaskedLoadV4i32AsMASKMOVPSXMMrm_4919, instMASKMOVPSXMMrm, v_0, v_1) {
+				finishAddressReg(s, v, ruleMaskedLoadV4i32AsMASKMOVPSXMMrm_4919, instMASKMOVPSXMMrm, v_0, v_1) {
 				return true
 			}
 			if s.Supports(hasSse41|hasAvx, 0) && applyMaskedLoadV4i32AsBLENDVPSXMM_ab9e(s, v, v_1, v_0, v_2) {
@@ -2115,11 +2094,11 @@ func chooseMaskedLoadV4i32(s *match.Selector, v op.Value) bool {
 			}
 		case v4i1:
 			if op_2 == op.Const && s.IsNumber(v_2, 0) && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-				finishAddress0Reg(s, v, ruleMASKEDV4i32rmz, instMASKEDV4i32rmz, v_0, v_1) {
+				finishAddressReg(s, v, ruleMASKEDV4i32rmz, instMASKEDV4i32rmz, v_0, v_1) {
 				return true
 			}
 			if s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-				finishAddress0RegReg(s, v, ruleMASKEDV4i32rm, instMASKEDV4i32rm, v_0, v_1, v_2) {
+				finishAddressRegReg(s, v, ruleMASKEDV4i32rm, instMASKEDV4i32rm, v_0, v_1, v_2) {
 				return true
 			}
 		}
@@ -2135,7 +2114,7 @@ func chooseMaskedLoadV2f64(s *match.Selector, v op.Value) bool {
 		switch type_1 {
 		case v2i64:
 			if op_2 == op.Const && s.IsNumber(v_2, 0) && s.Supports(hasAvx, 0) &&
-				finishAddress0Reg(s, v, ruleMaskedLoadV2f64AsMASKMOVPDXMMrm_d4c4, instMASKMOVPDXMMrm, v_0, v_1) {
+				finishAddressReg(s, v, ruleMaskedLoadV2f64AsMASKMOVPDXMMrm_d4c4, instMASKMOVPDXMMrm, v_0, v_1) {
 				return true
 			}
 			if s.Supports(hasSse41|hasAvx, 0) && applyMaskedLoadV2f64AsBLENDVPDXMM_3c58(s, v, v_1, v_0, v_2) {
@@ -2143,11 +2122,11 @@ func chooseMaskedLoadV2f64(s *match.Selector, v op.Value) bool {
 			}
 		case v2i1:
 			if op_2 == op.Const && s.IsNumber(v_2, 0) && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-				finishAddress0Reg(s, v, ruleMASKEDV2f64rmz, instMASKEDV2f64rmz, v_0, v_1) {
+				finishAddressReg(s, v, ruleMASKEDV2f64rmz, instMASKEDV2f64rmz, v_0, v_1) {
 				return true
 			}
 			if s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-				finishAddress0RegReg(s, v, ruleMASKEDV2f64rm, instMASKEDV2f64rm, v_0, v_1, v_2) {
+				finishAddressRegReg(s, v, ruleMASKEDV2f64rm, instMASKEDV2f64rm, v_0, v_1, v_2) {
 				return true
 			}
 		}
@@ -2163,7 +2142,7 @@ func chooseMaskedLoadV2i64(s *match.Selector, v op.Value) bool {
 		switch type_1 {
 		case v2i64:
 			if op_2 == op.Const && s.IsNumber(v_2, 0) && s.Supports(hasAvx, 0) &&
-				finishAddress0Reg(s, v, ruleMaskedLoadV2i64AsMASKMOVPDXMMrm_e7af, instMASKMOVPDXMMrm, v_0, v_1) {
+				finishAddressReg(s, v, ruleMaskedLoadV2i64AsMASKMOVPDXMMrm_e7af, instMASKMOVPDXMMrm, v_0, v_1) {
 				return true
 			}
 			if s.Supports(hasSse41|hasAvx, 0) && applyMaskedLoadV2i64AsBLENDVPDXMM_d51d(s, v, v_1, v_0, v_2) {
@@ -2171,11 +2150,11 @@ func chooseMaskedLoadV2i64(s *match.Selector, v op.Value) bool {
 			}
 		case v2i1:
 			if op_2 == op.Const && s.IsNumber(v_2, 0) && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-				finishAddress0Reg(s, v, ruleMASKEDV2i64rmz, instMASKEDV2i64rmz, v_0, v_1) {
+				finishAddressReg(s, v, ruleMASKEDV2i64rmz, instMASKEDV2i64rmz, v_0, v_1) {
 				return true
 			}
 			if s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-				finishAddress0RegReg(s, v, ruleMASKEDV2i64rm, instMASKEDV2i64rm, v_0, v_1, v_2) {
+				finishAddressRegReg(s, v, ruleMASKEDV2i64rm, instMASKEDV2i64rm, v_0, v_1, v_2) {
 				return true
 			}
 		}
@@ -2191,7 +2170,7 @@ func chooseMaskedLoadV8f32(s *match.Selector, v op.Value) bool {
 		switch type_1 {
 		case v8i32:
 			if op_2 == op.Const && s.IsNumber(v_2, 0) && s.Supports(hasAvx, 0) &&
-				finishAddress0Reg(s, v, ruleMaskedLoadV8f32AsMASKMOVPSYMMrm_ff05, instMASKMOVPSYMMrm, v_0, v_1) {
+				finishAddressReg(s, v, ruleMaskedLoadV8f32AsMASKMOVPSYMMrm_ff05, instMASKMOVPSYMMrm, v_0, v_1) {
 				return true
 			}
 			if s.Supports(hasSse41|hasAvx, 0) && applyMaskedLoadV8f32AsBLENDVPSYMM_90cd(s, v, v_1, v_0, v_2) {
@@ -2199,11 +2178,11 @@ func chooseMaskedLoadV8f32(s *match.Selector, v op.Value) bool {
 			}
 		case v8i1:
 			if op_2 == op.Const && s.IsNumber(v_2, 0) && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-				finishAddress0Reg(s, v, ruleMASKEDV8f32rmz, instMASKEDV8f32rmz, v_0, v_1) {
+				finishAddressReg(s, v, ruleMASKEDV8f32rmz, instMASKEDV8f32rmz, v_0, v_1) {
 				return true
 			}
 			if s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-				finishAddress0RegReg(s, v, ruleMASKEDV8f32rm, instMASKEDV8f32rm, v_0, v_1, v_2) {
+				finishAddressRegReg(s, v, ruleMASKEDV8f32rm, instMASKEDV8f32rm, v_0, v_1, v_2) {
 				return true
 			}
 		}
@@ -2219,7 +2198,7 @@ func chooseMaskedLoadV8i32(s *match.Selector, v op.Value) bool {
 		switch type_1 {
 		case v8i32:
 			if op_2 == op.Const && s.IsNumber(v_2, 0) && s.Supports(hasAvx, 0) &&
-				finishAddress0Reg(s, v, ruleMaskedLoadV8i32AsMASKMOVPSYMMrm_1bde, instMASKMOVPSYMMrm, v_0, v_1) {
+				finishAddressReg(s, v, ruleMaskedLoadV8i32AsMASKMOVPSYMMrm_1bde, instMASKMOVPSYMMrm, v_0, v_1) {
 				return true
 			}
 			if s.Supports(hasSse41|hasAvx, 0) && applyMaskedLoadV8i32AsBLENDVPSYMM_e21c(s, v, v_1, v_0, v_2) {
@@ -2227,11 +2206,11 @@ func chooseMaskedLoadV8i32(s *match.Selector, v op.Value) bool {
 			}
 		case v8i1:
 			if op_2 == op.Const && s.IsNumber(v_2, 0) && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-				finishAddress0Reg(s, v, ruleMASKEDV8i32rmz, instMASKEDV8i32rmz, v_0, v_1) {
+				finishAddressReg(s, v, ruleMASKEDV8i32rmz, instMASKEDV8i32rmz, v_0, v_1) {
 				return true
 			}
 			if s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-				finishAddress0RegReg(s, v, ruleMASKEDV8i32rm, instMASKEDV8i32rm, v_0, v_1, v_2) {
+				finishAddressRegReg(s, v, ruleMASKEDV8i32rm, instMASKEDV8i32rm, v_0, v_1, v_2) {
 				return true
 			}
 		}
@@ -2247,7 +2226,7 @@ func chooseMaskedLoadV4f64(s *match.Selector, v op.Value) bool {
 		switch type_1 {
 		case v4i64:
 			if op_2 == op.Const && s.IsNumber(v_2, 0) && s.Supports(hasAvx, 0) &&
-				finishAddress0Reg(s, v, ruleMaskedLoadV4f64AsMASKMOVPDYMMrm_bb85, instMASKMOVPDYMMrm, v_0, v_1) {
+				finishAddressReg(s, v, ruleMaskedLoadV4f64AsMASKMOVPDYMMrm_bb85, instMASKMOVPDYMMrm, v_0, v_1) {
 				return true
 			}
 			if s.Supports(hasSse41|hasAvx, 0) && applyMaskedLoadV4f64AsBLENDVPDYMM_fa3c(s, v, v_1, v_0, v_2) {
@@ -2255,11 +2234,11 @@ func chooseMaskedLoadV4f64(s *match.Selector, v op.Value) bool {
 			}
 		case v4i1:
 			if op_2 == op.Const && s.IsNumber(v_2, 0) && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-				finishAddress0Reg(s, v, ruleMASKEDV4f64rmz, instMASKEDV4f64rmz, v_0, v_1) {
+				finishAddressReg(s, v, ruleMASKEDV4f64rmz, instMASKEDV4f64rmz, v_0, v_1) {
 				return true
 			}
 			if s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-				finishAddress0RegReg(s, v, ruleMASKEDV4f64rm, instMASKEDV4f64rm, v_0, v_1, v_2) {
+				finishAddressRegReg(s, v, ruleMASKEDV4f64rm, instMASKEDV4f64rm, v_0, v_1, v_2) {
 				return true
 			}
 		}
@@ -2275,7 +2254,7 @@ func chooseMaskedLoadV4i64(s *match.Selector, v op.Value) bool {
 		switch type_1 {
 		case v4i64:
 			if op_2 == op.Const && s.IsNumber(v_2, 0) && s.Supports(hasAvx, 0) &&
-				finishAddress0Reg(s, v, ruleMaskedLoadV4i64AsMASKMOVPDYMMrm_e00e, instMASKMOVPDYMMrm, v_0, v_1) {
+				finishAddressReg(s, v, ruleMaskedLoadV4i64AsMASKMOVPDYMMrm_e00e, instMASKMOVPDYMMrm, v_0, v_1) {
 				return true
 			}
 			if s.Supports(hasSse41|hasAvx, 0) && applyMaskedLoadV4i64AsBLENDVPDYMM_6f8d(s, v, v_1, v_0, v_2) {
@@ -2283,11 +2262,11 @@ func chooseMaskedLoadV4i64(s *match.Selector, v op.Value) bool {
 			}
 		case v4i1:
 			if op_2 == op.Const && s.IsNumber(v_2, 0) && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-				finishAddress0Reg(s, v, ruleMASKEDV4i64rmz, instMASKEDV4i64rmz, v_0, v_1) {
+				finishAddressReg(s, v, ruleMASKEDV4i64rmz, instMASKEDV4i64rmz, v_0, v_1) {
 				return true
 			}
 			if s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-				finishAddress0RegReg(s, v, ruleMASKEDV4i64rm, instMASKEDV4i64rm, v_0, v_1, v_2) {
+				finishAddressRegReg(s, v, ruleMASKEDV4i64rm, instMASKEDV4i64rm, v_0, v_1, v_2) {
 				return true
 			}
 		}
@@ -2305,12 +2284,12 @@ func chooseMaskedStore(s *match.Selector, v op.Value) bool {
 			switch type_2 {
 			case v4i32:
 				if s.Supports(hasAvx, 0) &&
-					finishRegAddress0Reg(s, v, ruleMaskedStoreAsMASKMOVPSXMMmr_3774, instMASKMOVPSXMMmr, v_0, v_1, v_2) {
+					finishRegAddressReg(s, v, ruleMaskedStoreAsMASKMOVPSXMMmr_3774, instMASKMOVPSXMMmr, v_0, v_1, v_2) {
 					return true
 				}
 			case v4i1:
 				if s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-					finishRegAddress0Reg(s, v, ruleMASKEDV4f32mr, instMASKEDV4f32mr, v_0, v_1, v_2) {
+					finishRegAddressReg(s, v, ruleMASKEDV4f32mr, instMASKEDV4f32mr, v_0, v_1, v_2) {
 					return true
 				}
 			}
@@ -2320,12 +2299,12 @@ func chooseMaskedStore(s *match.Selector, v op.Value) bool {
 			switch type_2 {
 			case v4i32:
 				if s.Supports(hasAvx, 0) &&
-					finishRegAddress0Reg(s, v, ruleMaskedStoreAsMASKMOVPSXMMmr_cf04, instMASKMOVPSXMMmr, v_0, v_1, v_2) {
+					finishRegAddressReg(s, v, ruleMaskedStoreAsMASKMOVPSXMMmr_cf04, instMASKMOVPSXMMmr, v_0, v_1, v_2) {
 					return true
 				}
 			case v4i1:
 				if s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-					finishRegAddress0Reg(s, v, ruleMASKEDV4i32mr, instMASKEDV4i32mr, v_0, v_1, v_2) {
+					finishRegAddressReg(s, v, ruleMASKEDV4i32mr, instMASKEDV4i32mr, v_0, v_1, v_2) {
 					return true
 				}
 			}
@@ -2335,12 +2314,12 @@ func chooseMaskedStore(s *match.Selector, v op.Value) bool {
 			switch type_2 {
 			case v2i64:
 				if s.Supports(hasAvx, 0) &&
-					finishRegAddress0Reg(s, v, ruleMaskedStoreAsMASKMOVPDXMMmr_6c99, instMASKMOVPDXMMmr, v_0, v_1, v_2) {
+					finishRegAddressReg(s, v, ruleMaskedStoreAsMASKMOVPDXMMmr_6c99, instMASKMOVPDXMMmr, v_0, v_1, v_2) {
 					return true
 				}
 			case v2i1:
 				if s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-					finishRegAddress0Reg(s, v, ruleMASKEDV2f64mr, instMASKEDV2f64mr, v_0, v_1, v_2) {
+					finishRegAddressReg(s, v, ruleMASKEDV2f64mr, instMASKEDV2f64mr, v_0, v_1, v_2) {
 					return true
 				}
 			}
@@ -2350,12 +2329,12 @@ func chooseMaskedStore(s *match.Selector, v op.Value) bool {
 			switch type_2 {
 			case v2i64:
 				if s.Supports(hasAvx, 0) &&
-					finishRegAddress0Reg(s, v, ruleMaskedStoreAsMASKMOVPDXMMmr_b2a1, instMASKMOVPDXMMmr, v_0, v_1, v_2) {
+					finishRegAddressReg(s, v, ruleMaskedStoreAsMASKMOVPDXMMmr_b2a1, instMASKMOVPDXMMmr, v_0, v_1, v_2) {
 					return true
 				}
 			case v2i1:
 				if s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-					finishRegAddress0Reg(s, v, ruleMASKEDV2i64mr, instMASKEDV2i64mr, v_0, v_1, v_2) {
+					finishRegAddressReg(s, v, ruleMASKEDV2i64mr, instMASKEDV2i64mr, v_0, v_1, v_2) {
 					return true
 				}
 			}
@@ -2365,12 +2344,12 @@ func chooseMaskedStore(s *match.Selector, v op.Value) bool {
 			switch type_2 {
 			case v8i32:
 				if s.Supports(hasAvx, 0) &&
-					finishRegAddress0Reg(s, v, ruleMaskedStoreAsMASKMOVPSYMMmr_c9ab, instMASKMOVPSYMMmr, v_0, v_1, v_2) {
+					finishRegAddressReg(s, v, ruleMaskedStoreAsMASKMOVPSYMMmr_c9ab, instMASKMOVPSYMMmr, v_0, v_1, v_2) {
 					return true
 				}
 			case v8i1:
 				if s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-					finishRegAddress0Reg(s, v, ruleMASKEDV8f32mr, instMASKEDV8f32mr, v_0, v_1, v_2) {
+					finishRegAddressReg(s, v, ruleMASKEDV8f32mr, instMASKEDV8f32mr, v_0, v_1, v_2) {
 					return true
 				}
 			}
@@ -2380,12 +2359,12 @@ func chooseMaskedStore(s *match.Selector, v op.Value) bool {
 			switch type_2 {
 			case v8i32:
 				if s.Supports(hasAvx, 0) &&
-					finishRegAddress0Reg(s, v, ruleMaskedStoreAsMASKMOVPSYMMmr_3b23, instMASKMOVPSYMMmr, v_0, v_1, v_2) {
+					finishRegAddressReg(s, v, ruleMaskedStoreAsMASKMOVPSYMMmr_3b23, instMASKMOVPSYMMmr, v_0, v_1, v_2) {
 					return true
 				}
 			case v8i1:
 				if s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-					finishRegAddress0Reg(s, v, ruleMASKEDV8i32mr, instMASKEDV8i32mr, v_0, v_1, v_2) {
+					finishRegAddressReg(s, v, ruleMASKEDV8i32mr, instMASKEDV8i32mr, v_0, v_1, v_2) {
 					return true
 				}
 			}
@@ -2395,12 +2374,12 @@ func chooseMaskedStore(s *match.Selector, v op.Value) bool {
 			switch type_2 {
 			case v4i64:
 				if s.Supports(hasAvx, 0) &&
-					finishRegAddress0Reg(s, v, ruleMaskedStoreAsMASKMOVPDYMMmr_549a, instMASKMOVPDYMMmr, v_0, v_1, v_2) {
+					finishRegAddressReg(s, v, ruleMaskedStoreAsMASKMOVPDYMMmr_549a, instMASKMOVPDYMMmr, v_0, v_1, v_2) {
 					return true
 				}
 			case v4i1:
 				if s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-					finishRegAddress0Reg(s, v, ruleMASKEDV4f64mr, instMASKEDV4f64mr, v_0, v_1, v_2) {
+					finishRegAddressReg(s, v, ruleMASKEDV4f64mr, instMASKEDV4f64mr, v_0, v_1, v_2) {
 					return true
 				}
 			}
@@ -2410,64 +2389,64 @@ func chooseMaskedStore(s *match.Selector, v op.Value) bool {
 			switch type_2 {
 			case v4i64:
 				if s.Supports(hasAvx, 0) &&
-					finishRegAddress0Reg(s, v, ruleMaskedStoreAsMASKMOVPDYMMmr_c492, instMASKMOVPDYMMmr, v_0, v_1, v_2) {
+					finishRegAddressReg(s, v, ruleMaskedStoreAsMASKMOVPDYMMmr_c492, instMASKMOVPDYMMmr, v_0, v_1, v_2) {
 					return true
 				}
 			case v4i1:
 				if s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-					finishRegAddress0Reg(s, v, ruleMASKEDV4i64mr, instMASKEDV4i64mr, v_0, v_1, v_2) {
+					finishRegAddressReg(s, v, ruleMASKEDV4i64mr, instMASKEDV4i64mr, v_0, v_1, v_2) {
 					return true
 				}
 			}
 		}
 	case v16i8:
 		if type_1 == i64 && type_2 == v16i1 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-			finishRegAddress0Reg(s, v, ruleMASKEDV16i8mr, instMASKEDV16i8mr, v_0, v_1, v_2) {
+			finishRegAddressReg(s, v, ruleMASKEDV16i8mr, instMASKEDV16i8mr, v_0, v_1, v_2) {
 			return true
 		}
 	case v8i16:
 		if type_1 == i64 && type_2 == v8i1 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-			finishRegAddress0Reg(s, v, ruleMASKEDV8i16mr, instMASKEDV8i16mr, v_0, v_1, v_2) {
+			finishRegAddressReg(s, v, ruleMASKEDV8i16mr, instMASKEDV8i16mr, v_0, v_1, v_2) {
 			return true
 		}
 	case v32i8:
 		if type_1 == i64 && type_2 == v32i1 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-			finishRegAddress0Reg(s, v, ruleMASKEDV32i8mr, instMASKEDV32i8mr, v_0, v_1, v_2) {
+			finishRegAddressReg(s, v, ruleMASKEDV32i8mr, instMASKEDV32i8mr, v_0, v_1, v_2) {
 			return true
 		}
 	case v16i16:
 		if type_1 == i64 && type_2 == v16i1 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-			finishRegAddress0Reg(s, v, ruleMASKEDV16i16mr, instMASKEDV16i16mr, v_0, v_1, v_2) {
+			finishRegAddressReg(s, v, ruleMASKEDV16i16mr, instMASKEDV16i16mr, v_0, v_1, v_2) {
 			return true
 		}
 	case v16f32:
 		if type_1 == i64 && type_2 == v16i1 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-			finishRegAddress0Reg(s, v, ruleMASKEDV16f32mr, instMASKEDV16f32mr, v_0, v_1, v_2) {
+			finishRegAddressReg(s, v, ruleMASKEDV16f32mr, instMASKEDV16f32mr, v_0, v_1, v_2) {
 			return true
 		}
 	case v8f64:
 		if type_1 == i64 && type_2 == v8i1 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-			finishRegAddress0Reg(s, v, ruleMASKEDV8f64mr, instMASKEDV8f64mr, v_0, v_1, v_2) {
+			finishRegAddressReg(s, v, ruleMASKEDV8f64mr, instMASKEDV8f64mr, v_0, v_1, v_2) {
 			return true
 		}
 	case v64i8:
 		if type_1 == i64 && type_2 == v64i1 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-			finishRegAddress0Reg(s, v, ruleMASKEDV64i8mr, instMASKEDV64i8mr, v_0, v_1, v_2) {
+			finishRegAddressReg(s, v, ruleMASKEDV64i8mr, instMASKEDV64i8mr, v_0, v_1, v_2) {
 			return true
 		}
 	case v32i16:
 		if type_1 == i64 && type_2 == v32i1 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-			finishRegAddress0Reg(s, v, ruleMASKEDV32i16mr, instMASKEDV32i16mr, v_0, v_1, v_2) {
+			finishRegAddressReg(s, v, ruleMASKEDV32i16mr, instMASKEDV32i16mr, v_0, v_1, v_2) {
 			return true
 		}
 	case v16i32:
 		if type_1 == i64 && type_2 == v16i1 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-			finishRegAddress0Reg(s, v, ruleMASKEDV16i32mr, instMASKEDV16i32mr, v_0, v_1, v_2) {
+			finishRegAddressReg(s, v, ruleMASKEDV16i32mr, instMASKEDV16i32mr, v_0, v_1, v_2) {
 			return true
 		}
 	case v8i64:
 		if type_1 == i64 && type_2 == v8i1 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-			finishRegAddress0Reg(s, v, ruleMASKEDV8i64mr, instMASKEDV8i64mr, v_0, v_1, v_2) {
+			finishRegAddressReg(s, v, ruleMASKEDV8i64mr, instMASKEDV8i64mr, v_0, v_1, v_2) {
 			return true
 		}
 	}
@@ -4194,62 +4173,62 @@ func chooseExpandLoad(s *match.Selector, v op.Value) bool {
 	switch s.Type(v) {
 	case v4f32:
 		if type_0 == i64 && type_1 == v4i1 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-			finishAddress0RegReg(s, v, ruleEXPANDV4f32, instEXPANDV4f32, v_0, v_1, v_2) {
+			finishAddressRegReg(s, v, ruleEXPANDV4f32, instEXPANDV4f32, v_0, v_1, v_2) {
 			return true
 		}
 	case v2f64:
 		if type_0 == i64 && type_1 == v2i1 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-			finishAddress0RegReg(s, v, ruleEXPANDV2f64, instEXPANDV2f64, v_0, v_1, v_2) {
+			finishAddressRegReg(s, v, ruleEXPANDV2f64, instEXPANDV2f64, v_0, v_1, v_2) {
 			return true
 		}
 	case v4i32:
 		if type_0 == i64 && type_1 == v4i1 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-			finishAddress0RegReg(s, v, ruleEXPANDV4i32, instEXPANDV4i32, v_0, v_1, v_2) {
+			finishAddressRegReg(s, v, ruleEXPANDV4i32, instEXPANDV4i32, v_0, v_1, v_2) {
 			return true
 		}
 	case v2i64:
 		if type_0 == i64 && type_1 == v2i1 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-			finishAddress0RegReg(s, v, ruleEXPANDV2i64, instEXPANDV2i64, v_0, v_1, v_2) {
+			finishAddressRegReg(s, v, ruleEXPANDV2i64, instEXPANDV2i64, v_0, v_1, v_2) {
 			return true
 		}
 	case v8f32:
 		if type_0 == i64 && type_1 == v8i1 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-			finishAddress0RegReg(s, v, ruleEXPANDV8f32, instEXPANDV8f32, v_0, v_1, v_2) {
+			finishAddressRegReg(s, v, ruleEXPANDV8f32, instEXPANDV8f32, v_0, v_1, v_2) {
 			return true
 		}
 	case v4f64:
 		if type_0 == i64 && type_1 == v4i1 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-			finishAddress0RegReg(s, v, ruleEXPANDV4f64, instEXPANDV4f64, v_0, v_1, v_2) {
+			finishAddressRegReg(s, v, ruleEXPANDV4f64, instEXPANDV4f64, v_0, v_1, v_2) {
 			return true
 		}
 	case v8i32:
 		if type_0 == i64 && type_1 == v8i1 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-			finishAddress0RegReg(s, v, ruleEXPANDV8i32, instEXPANDV8i32, v_0, v_1, v_2) {
+			finishAddressRegReg(s, v, ruleEXPANDV8i32, instEXPANDV8i32, v_0, v_1, v_2) {
 			return true
 		}
 	case v4i64:
 		if type_0 == i64 && type_1 == v4i1 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-			finishAddress0RegReg(s, v, ruleEXPANDV4i64, instEXPANDV4i64, v_0, v_1, v_2) {
+			finishAddressRegReg(s, v, ruleEXPANDV4i64, instEXPANDV4i64, v_0, v_1, v_2) {
 			return true
 		}
 	case v16f32:
 		if type_0 == i64 && type_1 == v16i1 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-			finishAddress0RegReg(s, v, ruleEXPANDV16f32, instEXPANDV16f32, v_0, v_1, v_2) {
+			finishAddressRegReg(s, v, ruleEXPANDV16f32, instEXPANDV16f32, v_0, v_1, v_2) {
 			return true
 		}
 	case v8f64:
 		if type_0 == i64 && type_1 == v8i1 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-			finishAddress0RegReg(s, v, ruleEXPANDV8f64, instEXPANDV8f64, v_0, v_1, v_2) {
+			finishAddressRegReg(s, v, ruleEXPANDV8f64, instEXPANDV8f64, v_0, v_1, v_2) {
 			return true
 		}
 	case v16i32:
 		if type_0 == i64 && type_1 == v16i1 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-			finishAddress0RegReg(s, v, ruleEXPANDV16i32, instEXPANDV16i32, v_0, v_1, v_2) {
+			finishAddressRegReg(s, v, ruleEXPANDV16i32, instEXPANDV16i32, v_0, v_1, v_2) {
 			return true
 		}
 	case v8i64:
 		if type_0 == i64 && type_1 == v8i1 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-			finishAddress0RegReg(s, v, ruleEXPANDV8i64, instEXPANDV8i64, v_0, v_1, v_2) {
+			finishAddressRegReg(s, v, ruleEXPANDV8i64, instEXPANDV8i64, v_0, v_1, v_2) {
 			return true
 		}
 	}
@@ -4263,62 +4242,62 @@ func chooseCompressStore(s *match.Selector, v op.Value) bool {
 	switch type_0 {
 	case v4f32:
 		if type_1 == i64 && type_2 == v4i1 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-			finishRegAddress0Reg(s, v, ruleCOMPRESSV4f32, instCOMPRESSV4f32, v_0, v_1, v_2) {
+			finishRegAddressReg(s, v, ruleCOMPRESSV4f32, instCOMPRESSV4f32, v_0, v_1, v_2) {
 			return true
 		}
 	case v2f64:
 		if type_1 == i64 && type_2 == v2i1 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-			finishRegAddress0Reg(s, v, ruleCOMPRESSV2f64, instCOMPRESSV2f64, v_0, v_1, v_2) {
+			finishRegAddressReg(s, v, ruleCOMPRESSV2f64, instCOMPRESSV2f64, v_0, v_1, v_2) {
 			return true
 		}
 	case v4i32:
 		if type_1 == i64 && type_2 == v4i1 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-			finishRegAddress0Reg(s, v, ruleCOMPRESSV4i32, instCOMPRESSV4i32, v_0, v_1, v_2) {
+			finishRegAddressReg(s, v, ruleCOMPRESSV4i32, instCOMPRESSV4i32, v_0, v_1, v_2) {
 			return true
 		}
 	case v2i64:
 		if type_1 == i64 && type_2 == v2i1 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-			finishRegAddress0Reg(s, v, ruleCOMPRESSV2i64, instCOMPRESSV2i64, v_0, v_1, v_2) {
+			finishRegAddressReg(s, v, ruleCOMPRESSV2i64, instCOMPRESSV2i64, v_0, v_1, v_2) {
 			return true
 		}
 	case v8f32:
 		if type_1 == i64 && type_2 == v8i1 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-			finishRegAddress0Reg(s, v, ruleCOMPRESSV8f32, instCOMPRESSV8f32, v_0, v_1, v_2) {
+			finishRegAddressReg(s, v, ruleCOMPRESSV8f32, instCOMPRESSV8f32, v_0, v_1, v_2) {
 			return true
 		}
 	case v4f64:
 		if type_1 == i64 && type_2 == v4i1 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-			finishRegAddress0Reg(s, v, ruleCOMPRESSV4f64, instCOMPRESSV4f64, v_0, v_1, v_2) {
+			finishRegAddressReg(s, v, ruleCOMPRESSV4f64, instCOMPRESSV4f64, v_0, v_1, v_2) {
 			return true
 		}
 	case v8i32:
 		if type_1 == i64 && type_2 == v8i1 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-			finishRegAddress0Reg(s, v, ruleCOMPRESSV8i32, instCOMPRESSV8i32, v_0, v_1, v_2) {
+			finishRegAddressReg(s, v, ruleCOMPRESSV8i32, instCOMPRESSV8i32, v_0, v_1, v_2) {
 			return true
 		}
 	case v4i64:
 		if type_1 == i64 && type_2 == v4i1 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-			finishRegAddress0Reg(s, v, ruleCOMPRESSV4i64, instCOMPRESSV4i64, v_0, v_1, v_2) {
+			finishRegAddressReg(s, v, ruleCOMPRESSV4i64, instCOMPRESSV4i64, v_0, v_1, v_2) {
 			return true
 		}
 	case v16f32:
 		if type_1 == i64 && type_2 == v16i1 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-			finishRegAddress0Reg(s, v, ruleCOMPRESSV16f32, instCOMPRESSV16f32, v_0, v_1, v_2) {
+			finishRegAddressReg(s, v, ruleCOMPRESSV16f32, instCOMPRESSV16f32, v_0, v_1, v_2) {
 			return true
 		}
 	case v8f64:
 		if type_1 == i64 && type_2 == v8i1 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-			finishRegAddress0Reg(s, v, ruleCOMPRESSV8f64, instCOMPRESSV8f64, v_0, v_1, v_2) {
+			finishRegAddressReg(s, v, ruleCOMPRESSV8f64, instCOMPRESSV8f64, v_0, v_1, v_2) {
 			return true
 		}
 	case v16i32:
 		if type_1 == i64 && type_2 == v16i1 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-			finishRegAddress0Reg(s, v, ruleCOMPRESSV16i32, instCOMPRESSV16i32, v_0, v_1, v_2) {
+			finishRegAddressReg(s, v, ruleCOMPRESSV16i32, instCOMPRESSV16i32, v_0, v_1, v_2) {
 			return true
 		}
 	case v8i64:
 		if type_1 == i64 && type_2 == v8i1 && s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-			finishRegAddress0Reg(s, v, ruleCOMPRESSV8i64, instCOMPRESSV8i64, v_0, v_1, v_2) {
+			finishRegAddressReg(s, v, ruleCOMPRESSV8i64, instCOMPRESSV8i64, v_0, v_1, v_2) {
 			return true
 		}
 	}
@@ -4351,22 +4330,22 @@ func chooseAtomicLoad(s *match.Selector, v op.Value) bool {
 	switch s.Type(v) {
 	case i8:
 		if type_0 == i64 && op_1 == op.Const && s.IsImmediate(v_1) &&
-			finishAddress0(s, v, ruleAtomicLoadI8AsMOVZX328rm_3366, instMOVZX328rm, v_0) {
+			finishAddress(s, v, ruleAtomicLoadI8AsMOVZX328rm_3366, instMOVZX328rm, v_0) {
 			return true
 		}
 	case i16:
 		if type_0 == i64 && op_1 == op.Const && s.IsImmediate(v_1) &&
-			finishAddress0(s, v, ruleAtomicLoadI16AsMOVZX3216rm_877e, instMOVZX3216rm, v_0) {
+			finishAddress(s, v, ruleAtomicLoadI16AsMOVZX3216rm_877e, instMOVZX3216rm, v_0) {
 			return true
 		}
 	case i32:
 		if type_0 == i64 && op_1 == op.Const && s.IsImmediate(v_1) &&
-			finishAddress0(s, v, ruleAtomicLoadI32AsMOV32rm_c45a, instMOV32rm, v_0) {
+			finishAddress(s, v, ruleAtomicLoadI32AsMOV32rm_c45a, instMOV32rm, v_0) {
 			return true
 		}
 	case i64:
 		if type_0 == i64 && op_1 == op.Const && s.IsImmediate(v_1) &&
-			finishAddress0(s, v, ruleAtomicLoadI64AsMOV64rm_bb60, instMOV64rm, v_0) {
+			finishAddress(s, v, ruleAtomicLoadI64AsMOV64rm_bb60, instMOV64rm, v_0) {
 			return true
 		}
 	}
@@ -4381,40 +4360,40 @@ func chooseAtomicStore(s *match.Selector, v op.Value) bool {
 	case i8:
 		if type_1 == i64 && op_2 == op.Const {
 			if s.InUnsignedRange(v_2, 0, 3) &&
-				finishRegAddress0(s, v, ruleAtomicStoreAsMOV8mr_fb4e, instMOV8mr, v_0, v_1) {
+				finishRegAddress(s, v, ruleAtomicStoreAsMOV8mr_fb4e, instMOV8mr, v_0, v_1) {
 				return true
 			}
-			if s.IsImmediate(v_2) && finishAddress0Reg(s, v, ruleAtomicStoreAsXCHG8_c7cf, instXCHG8, v_1, v_0) {
+			if s.IsImmediate(v_2) && finishAddressReg(s, v, ruleAtomicStoreAsXCHG8_c7cf, instXCHG8, v_1, v_0) {
 				return true
 			}
 		}
 	case i16:
 		if type_1 == i64 && op_2 == op.Const {
 			if s.InUnsignedRange(v_2, 0, 3) &&
-				finishRegAddress0(s, v, ruleAtomicStoreAsMOV16mr_52c5, instMOV16mr, v_0, v_1) {
+				finishRegAddress(s, v, ruleAtomicStoreAsMOV16mr_52c5, instMOV16mr, v_0, v_1) {
 				return true
 			}
-			if s.IsImmediate(v_2) && finishAddress0Reg(s, v, ruleAtomicStoreAsXCHG16_c75c, instXCHG16, v_1, v_0) {
+			if s.IsImmediate(v_2) && finishAddressReg(s, v, ruleAtomicStoreAsXCHG16_c75c, instXCHG16, v_1, v_0) {
 				return true
 			}
 		}
 	case i32:
 		if type_1 == i64 && op_2 == op.Const {
 			if s.InUnsignedRange(v_2, 0, 3) &&
-				finishRegAddress0(s, v, ruleAtomicStoreAsMOV32mr_8277, instMOV32mr, v_0, v_1) {
+				finishRegAddress(s, v, ruleAtomicStoreAsMOV32mr_8277, instMOV32mr, v_0, v_1) {
 				return true
 			}
-			if s.IsImmediate(v_2) && finishAddress0Reg(s, v, ruleAtomicStoreAsXCHG32_40e6, instXCHG32, v_1, v_0) {
+			if s.IsImmediate(v_2) && finishAddressReg(s, v, ruleAtomicStoreAsXCHG32_40e6, instXCHG32, v_1, v_0) {
 				return true
 			}
 		}
 	case i64:
 		if type_1 == i64 && op_2 == op.Const {
 			if s.InUnsignedRange(v_2, 0, 3) &&
-				finishRegAddress0(s, v, ruleAtomicStoreAsMOV64mr_fe36, instMOV64mr, v_0, v_1) {
+				finishRegAddress(s, v, ruleAtomicStoreAsMOV64mr_fe36, instMOV64mr, v_0, v_1) {
 				return true
 			}
-			if s.IsImmediate(v_2) && finishAddress0Reg(s, v, ruleAtomicStoreAsXCHG64_b4e7, instXCHG64, v_1, v_0) {
+			if s.IsImmediate(v_2) && finishAddressReg(s, v, ruleAtomicStoreAsXCHG64_b4e7, instXCHG64, v_1, v_0) {
 				return true
 			}
 		}
@@ -4430,22 +4409,22 @@ func chooseCmpxchg(s *match.Selector, v op.Value) bool {
 	switch s.Type(v) {
 	case i8:
 		if type_0 == i64 && op_3 == op.Const && s.IsImmediate(v_3) &&
-			finishAddress0RegReg(s, v, ruleCmpxchgI8AsCMPXCHG8_db05, instCMPXCHG8, v_0, v_1, v_2) {
+			finishAddressRegReg(s, v, ruleCmpxchgI8AsCMPXCHG8_db05, instCMPXCHG8, v_0, v_1, v_2) {
 			return true
 		}
 	case i16:
 		if type_0 == i64 && op_3 == op.Const && s.IsImmediate(v_3) &&
-			finishAddress0RegReg(s, v, ruleCmpxchgI16AsCMPXCHG16_0987, instCMPXCHG16, v_0, v_1, v_2) {
+			finishAddressRegReg(s, v, ruleCmpxchgI16AsCMPXCHG16_0987, instCMPXCHG16, v_0, v_1, v_2) {
 			return true
 		}
 	case i32:
 		if type_0 == i64 && op_3 == op.Const && s.IsImmediate(v_3) &&
-			finishAddress0RegReg(s, v, ruleCmpxchgI32AsCMPXCHG32_691f, instCMPXCHG32, v_0, v_1, v_2) {
+			finishAddressRegReg(s, v, ruleCmpxchgI32AsCMPXCHG32_691f, instCMPXCHG32, v_0, v_1, v_2) {
 			return true
 		}
 	case i64:
 		if type_0 == i64 && op_3 == op.Const && s.IsImmediate(v_3) &&
-			finishAddress0RegReg(s, v, ruleCmpxchgI64AsCMPXCHG64_8b79, instCMPXCHG64, v_0, v_1, v_2) {
+			finishAddressRegReg(s, v, ruleCmpxchgI64AsCMPXCHG64_8b79, instCMPXCHG64, v_0, v_1, v_2) {
 			return true
 		}
 	}
@@ -4459,22 +4438,22 @@ func chooseAtomicSwap(s *match.Selector, v op.Value) bool {
 	switch s.Type(v) {
 	case i8:
 		if type_0 == i64 && op_2 == op.Const && s.IsImmediate(v_2) &&
-			finishAddress0Reg(s, v, ruleAtomicSwapI8AsXCHG8_886c, instXCHG8, v_0, v_1) {
+			finishAddressReg(s, v, ruleAtomicSwapI8AsXCHG8_886c, instXCHG8, v_0, v_1) {
 			return true
 		}
 	case i16:
 		if type_0 == i64 && op_2 == op.Const && s.IsImmediate(v_2) &&
-			finishAddress0Reg(s, v, ruleAtomicSwapI16AsXCHG16_c6ca, instXCHG16, v_0, v_1) {
+			finishAddressReg(s, v, ruleAtomicSwapI16AsXCHG16_c6ca, instXCHG16, v_0, v_1) {
 			return true
 		}
 	case i32:
 		if type_0 == i64 && op_2 == op.Const && s.IsImmediate(v_2) &&
-			finishAddress0Reg(s, v, ruleAtomicSwapI32AsXCHG32_11aa, instXCHG32, v_0, v_1) {
+			finishAddressReg(s, v, ruleAtomicSwapI32AsXCHG32_11aa, instXCHG32, v_0, v_1) {
 			return true
 		}
 	case i64:
 		if type_0 == i64 && op_2 == op.Const && s.IsImmediate(v_2) &&
-			finishAddress0Reg(s, v, ruleAtomicSwapI64AsXCHG64_2430, instXCHG64, v_0, v_1) {
+			finishAddressReg(s, v, ruleAtomicSwapI64AsXCHG64_2430, instXCHG64, v_0, v_1) {
 			return true
 		}
 	}
@@ -4488,22 +4467,22 @@ func chooseAtomicAdd(s *match.Selector, v op.Value) bool {
 	switch s.Type(v) {
 	case i8:
 		if type_0 == i64 && op_2 == op.Const && s.IsImmediate(v_2) &&
-			finishAddress0Reg(s, v, ruleAtomicAddI8AsXADD8_3e1b, instXADD8, v_0, v_1) {
+			finishAddressReg(s, v, ruleAtomicAddI8AsXADD8_3e1b, instXADD8, v_0, v_1) {
 			return true
 		}
 	case i16:
 		if type_0 == i64 && op_2 == op.Const && s.IsImmediate(v_2) &&
-			finishAddress0Reg(s, v, ruleAtomicAddI16AsXADD16_7b49, instXADD16, v_0, v_1) {
+			finishAddressReg(s, v, ruleAtomicAddI16AsXADD16_7b49, instXADD16, v_0, v_1) {
 			return true
 		}
 	case i32:
 		if type_0 == i64 && op_2 == op.Const && s.IsImmediate(v_2) &&
-			finishAddress0Reg(s, v, ruleAtomicAddI32AsXADD32_e7b1, instXADD32, v_0, v_1) {
+			finishAddressReg(s, v, ruleAtomicAddI32AsXADD32_e7b1, instXADD32, v_0, v_1) {
 			return true
 		}
 	case i64:
 		if type_0 == i64 && op_2 == op.Const && s.IsImmediate(v_2) &&
-			finishAddress0Reg(s, v, ruleAtomicAddI64AsXADD64_c807, instXADD64, v_0, v_1) {
+			finishAddressReg(s, v, ruleAtomicAddI64AsXADD64_c807, instXADD64, v_0, v_1) {
 			return true
 		}
 	}
@@ -4543,22 +4522,22 @@ func chooseAtomicAndUnread(s *match.Selector, v op.Value) bool {
 		switch type_1 {
 		case i8:
 			if op_2 == op.Const && s.IsImmediate(v_2) &&
-				finishAddress0Reg(s, v, ruleAtomicAndUnreadAsLOCKAND8_6635, instLOCKAND8, v_0, v_1) {
+				finishAddressReg(s, v, ruleAtomicAndUnreadAsLOCKAND8_6635, instLOCKAND8, v_0, v_1) {
 				return true
 			}
 		case i16:
 			if op_2 == op.Const && s.IsImmediate(v_2) &&
-				finishAddress0Reg(s, v, ruleAtomicAndUnreadAsLOCKAND16_20e2, instLOCKAND16, v_0, v_1) {
+				finishAddressReg(s, v, ruleAtomicAndUnreadAsLOCKAND16_20e2, instLOCKAND16, v_0, v_1) {
 				return true
 			}
 		case i32:
 			if op_2 == op.Const && s.IsImmediate(v_2) &&
-				finishAddress0Reg(s, v, ruleAtomicAndUnreadAsLOCKAND32_a5a0, instLOCKAND32, v_0, v_1) {
+				finishAddressReg(s, v, ruleAtomicAndUnreadAsLOCKAND32_a5a0, instLOCKAND32, v_0, v_1) {
 				return true
 			}
 		case i64:
 			if op_2 == op.Const && s.IsImmediate(v_2) &&
-				finishAddress0Reg(s, v, ruleAtomicAndUnreadAsLOCKAND64_b17f, instLOCKAND64, v_0, v_1) {
+				finishAddressReg(s, v, ruleAtomicAndUnreadAsLOCKAND64_b17f, instLOCKAND64, v_0, v_1) {
 				return true
 			}
 		}
@@ -4574,22 +4553,22 @@ func chooseAtomicOrUnread(s *match.Selector, v op.Value) bool {
 		switch type_1 {
 		case i8:
 			if op_2 == op.Const && s.IsImmediate(v_2) &&
-				finishAddress0Reg(s, v, ruleAtomicOrUnreadAsLOCKOR8_64d3, instLOCKOR8, v_0, v_1) {
+				finishAddressReg(s, v, ruleAtomicOrUnreadAsLOCKOR8_64d3, instLOCKOR8, v_0, v_1) {
 				return true
 			}
 		case i16:
 			if op_2 == op.Const && s.IsImmediate(v_2) &&
-				finishAddress0Reg(s, v, ruleAtomicOrUnreadAsLOCKOR16_a866, instLOCKOR16, v_0, v_1) {
+				finishAddressReg(s, v, ruleAtomicOrUnreadAsLOCKOR16_a866, instLOCKOR16, v_0, v_1) {
 				return true
 			}
 		case i32:
 			if op_2 == op.Const && s.IsImmediate(v_2) &&
-				finishAddress0Reg(s, v, ruleAtomicOrUnreadAsLOCKOR32_c3e0, instLOCKOR32, v_0, v_1) {
+				finishAddressReg(s, v, ruleAtomicOrUnreadAsLOCKOR32_c3e0, instLOCKOR32, v_0, v_1) {
 				return true
 			}
 		case i64:
 			if op_2 == op.Const && s.IsImmediate(v_2) &&
-				finishAddress0Reg(s, v, ruleAtomicOrUnreadAsLOCKOR64_0b45, instLOCKOR64, v_0, v_1) {
+				finishAddressReg(s, v, ruleAtomicOrUnreadAsLOCKOR64_0b45, instLOCKOR64, v_0, v_1) {
 				return true
 			}
 		}
@@ -4605,22 +4584,22 @@ func chooseAtomicXorUnread(s *match.Selector, v op.Value) bool {
 		switch type_1 {
 		case i8:
 			if op_2 == op.Const && s.IsImmediate(v_2) &&
-				finishAddress0Reg(s, v, ruleAtomicXorUnreadAsLOCKXOR8_7d69, instLOCKXOR8, v_0, v_1) {
+				finishAddressReg(s, v, ruleAtomicXorUnreadAsLOCKXOR8_7d69, instLOCKXOR8, v_0, v_1) {
 				return true
 			}
 		case i16:
 			if op_2 == op.Const && s.IsImmediate(v_2) &&
-				finishAddress0Reg(s, v, ruleAtomicXorUnreadAsLOCKXOR16_365e, instLOCKXOR16, v_0, v_1) {
+				finishAddressReg(s, v, ruleAtomicXorUnreadAsLOCKXOR16_365e, instLOCKXOR16, v_0, v_1) {
 				return true
 			}
 		case i32:
 			if op_2 == op.Const && s.IsImmediate(v_2) &&
-				finishAddress0Reg(s, v, ruleAtomicXorUnreadAsLOCKXOR32_e050, instLOCKXOR32, v_0, v_1) {
+				finishAddressReg(s, v, ruleAtomicXorUnreadAsLOCKXOR32_e050, instLOCKXOR32, v_0, v_1) {
 				return true
 			}
 		case i64:
 			if op_2 == op.Const && s.IsImmediate(v_2) &&
-				finishAddress0Reg(s, v, ruleAtomicXorUnreadAsLOCKXOR64_d64f, instLOCKXOR64, v_0, v_1) {
+				finishAddressReg(s, v, ruleAtomicXorUnreadAsLOCKXOR64_d64f, instLOCKXOR64, v_0, v_1) {
 				return true
 			}
 		}

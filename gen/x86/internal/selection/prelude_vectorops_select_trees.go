@@ -14,7 +14,7 @@ func chooseSplat(s *match.Selector, v op.Value) bool {
 		if op_0 == op.Load && type_0 == f32 && s.Covers(v_0) {
 			v_0_0, _, type_0_0 := s.Operand(v_0, 0)
 			if type_0_0 == i64 && s.Supports(hasAvx|hasAvx2, 0) &&
-				finishAddress0(s, v, ruleBROADCASTPSXMMrm, instBROADCASTPSXMMrm, v_0_0) {
+				finishAddress(s, v, ruleBROADCASTPSXMMrm, instBROADCASTPSXMMrm, v_0_0) {
 				return true
 			}
 		}
@@ -26,7 +26,7 @@ func chooseSplat(s *match.Selector, v op.Value) bool {
 		if op_0 == op.Load && type_0 == f64 && s.Covers(v_0) {
 			v_0_0, _, type_0_0 := s.Operand(v_0, 0)
 			if type_0_0 == i64 && s.Supports(hasAvx|hasAvx2, 0) &&
-				finishAddress0(s, v, ruleBROADCASTPDXMMrm, instBROADCASTPDXMMrm, v_0_0) {
+				finishAddress(s, v, ruleBROADCASTPDXMMrm, instBROADCASTPDXMMrm, v_0_0) {
 				return true
 			}
 		}
@@ -54,7 +54,7 @@ func chooseSplat(s *match.Selector, v op.Value) bool {
 		if op_0 == op.Load && type_0 == f32 && s.Covers(v_0) {
 			v_0_0, _, type_0_0 := s.Operand(v_0, 0)
 			if type_0_0 == i64 && s.Supports(hasAvx|hasAvx2, 0) &&
-				finishAddress0(s, v, ruleBROADCASTPSYMMrm, instBROADCASTPSYMMrm, v_0_0) {
+				finishAddress(s, v, ruleBROADCASTPSYMMrm, instBROADCASTPSYMMrm, v_0_0) {
 				return true
 			}
 		}
@@ -66,7 +66,7 @@ func chooseSplat(s *match.Selector, v op.Value) bool {
 		if op_0 == op.Load && type_0 == f64 && s.Covers(v_0) {
 			v_0_0, _, type_0_0 := s.Operand(v_0, 0)
 			if type_0_0 == i64 && s.Supports(hasAvx|hasAvx2, 0) &&
-				finishAddress0(s, v, ruleBROADCASTPDYMMrm, instBROADCASTPDYMMrm, v_0_0) {
+				finishAddress(s, v, ruleBROADCASTPDYMMrm, instBROADCASTPDYMMrm, v_0_0) {
 				return true
 			}
 		}
@@ -94,7 +94,7 @@ func chooseSplat(s *match.Selector, v op.Value) bool {
 		if op_0 == op.Load && type_0 == f32 && s.Covers(v_0) {
 			v_0_0, _, type_0_0 := s.Operand(v_0, 0)
 			if type_0_0 == i64 && s.Supports(hasAvx|hasAvx2|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-				finishAddress0(s, v, ruleBROADCASTPSZMMrm, instBROADCASTPSZMMrm, v_0_0) {
+				finishAddress(s, v, ruleBROADCASTPSZMMrm, instBROADCASTPSZMMrm, v_0_0) {
 				return true
 			}
 		}
@@ -106,7 +106,7 @@ func chooseSplat(s *match.Selector, v op.Value) bool {
 		if op_0 == op.Load && type_0 == f64 && s.Covers(v_0) {
 			v_0_0, _, type_0_0 := s.Operand(v_0, 0)
 			if type_0_0 == i64 && s.Supports(hasAvx|hasAvx2|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-				finishAddress0(s, v, ruleBROADCASTPDZMMrm, instBROADCASTPDZMMrm, v_0_0) {
+				finishAddress(s, v, ruleBROADCASTPDZMMrm, instBROADCASTPDZMMrm, v_0_0) {
 				return true
 			}
 		}
@@ -118,7 +118,7 @@ func chooseSplat(s *match.Selector, v op.Value) bool {
 		if op_0 == op.Load && type_0 == i8 && s.Covers(v_0) {
 			v_0_0, _, type_0_0 := s.Operand(v_0, 0)
 			if type_0_0 == i64 && s.Supports(hasAvx|hasAvx2|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-				finishAddress0(s, v, ruleBROADCASTBZMMrm, instBROADCASTBZMMrm, v_0_0) {
+				finishAddress(s, v, ruleBROADCASTBZMMrm, instBROADCASTBZMMrm, v_0_0) {
 				return true
 			}
 		}
@@ -130,7 +130,7 @@ func chooseSplat(s *match.Selector, v op.Value) bool {
 		if op_0 == op.Load && type_0 == i16 && s.Covers(v_0) {
 			v_0_0, _, type_0_0 := s.Operand(v_0, 0)
 			if type_0_0 == i64 && s.Supports(hasAvx|hasAvx2|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-				finishAddress0(s, v, ruleBROADCASTWZMMrm, instBROADCASTWZMMrm, v_0_0) {
+				finishAddress(s, v, ruleBROADCASTWZMMrm, instBROADCASTWZMMrm, v_0_0) {
 				return true
 			}
 		}
@@ -142,7 +142,7 @@ func chooseSplat(s *match.Selector, v op.Value) bool {
 		if op_0 == op.Load && type_0 == i32 && s.Covers(v_0) {
 			v_0_0, _, type_0_0 := s.Operand(v_0, 0)
 			if type_0_0 == i64 && s.Supports(hasAvx|hasAvx2|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-				finishAddress0(s, v, ruleBROADCASTDZMMrm, instBROADCASTDZMMrm, v_0_0) {
+				finishAddress(s, v, ruleBROADCASTDZMMrm, instBROADCASTDZMMrm, v_0_0) {
 				return true
 			}
 		}
@@ -154,7 +154,7 @@ func chooseSplat(s *match.Selector, v op.Value) bool {
 		if op_0 == op.Load && type_0 == i64 && s.Covers(v_0) {
 			v_0_0, _, type_0_0 := s.Operand(v_0, 0)
 			if type_0_0 == i64 && s.Supports(hasAvx|hasAvx2|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-				finishAddress0(s, v, ruleBROADCASTQZMMrm, instBROADCASTQZMMrm, v_0_0) {
+				finishAddress(s, v, ruleBROADCASTQZMMrm, instBROADCASTQZMMrm, v_0_0) {
 				return true
 			}
 		}
@@ -171,7 +171,7 @@ func chooseSplatV16i8(s *match.Selector, v op.Value) bool {
 	if op_0 == op.Load && type_0 == i8 && s.Covers(v_0) {
 		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
 		if type_0_0 == i64 && s.Supports(hasAvx|hasAvx2, 0) &&
-			finishAddress0(s, v, ruleBROADCASTBXMMrm, instBROADCASTBXMMrm, v_0_0) {
+			finishAddress(s, v, ruleBROADCASTBXMMrm, instBROADCASTBXMMrm, v_0_0) {
 			return true
 		}
 	}
@@ -192,7 +192,7 @@ func chooseSplatV8i16(s *match.Selector, v op.Value) bool {
 	if op_0 == op.Load && type_0 == i16 && s.Covers(v_0) {
 		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
 		if type_0_0 == i64 && s.Supports(hasAvx|hasAvx2, 0) &&
-			finishAddress0(s, v, ruleBROADCASTWXMMrm, instBROADCASTWXMMrm, v_0_0) {
+			finishAddress(s, v, ruleBROADCASTWXMMrm, instBROADCASTWXMMrm, v_0_0) {
 			return true
 		}
 	}
@@ -213,7 +213,7 @@ func chooseSplatV4i32(s *match.Selector, v op.Value) bool {
 	if op_0 == op.Load && type_0 == i32 && s.Covers(v_0) {
 		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
 		if type_0_0 == i64 && s.Supports(hasAvx|hasAvx2, 0) &&
-			finishAddress0(s, v, ruleBROADCASTDXMMrm, instBROADCASTDXMMrm, v_0_0) {
+			finishAddress(s, v, ruleBROADCASTDXMMrm, instBROADCASTDXMMrm, v_0_0) {
 			return true
 		}
 	}
@@ -234,7 +234,7 @@ func chooseSplatV2i64(s *match.Selector, v op.Value) bool {
 	if op_0 == op.Load && type_0 == i64 && s.Covers(v_0) {
 		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
 		if type_0_0 == i64 && s.Supports(hasAvx|hasAvx2, 0) &&
-			finishAddress0(s, v, ruleBROADCASTQXMMrm, instBROADCASTQXMMrm, v_0_0) {
+			finishAddress(s, v, ruleBROADCASTQXMMrm, instBROADCASTQXMMrm, v_0_0) {
 			return true
 		}
 	}
@@ -255,7 +255,7 @@ func chooseSplatV32i8(s *match.Selector, v op.Value) bool {
 	if op_0 == op.Load && type_0 == i8 && s.Covers(v_0) {
 		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
 		if type_0_0 == i64 && s.Supports(hasAvx|hasAvx2, 0) &&
-			finishAddress0(s, v, ruleBROADCASTBYMMrm, instBROADCASTBYMMrm, v_0_0) {
+			finishAddress(s, v, ruleBROADCASTBYMMrm, instBROADCASTBYMMrm, v_0_0) {
 			return true
 		}
 	}
@@ -276,7 +276,7 @@ func chooseSplatV16i16(s *match.Selector, v op.Value) bool {
 	if op_0 == op.Load && type_0 == i16 && s.Covers(v_0) {
 		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
 		if type_0_0 == i64 && s.Supports(hasAvx|hasAvx2, 0) &&
-			finishAddress0(s, v, ruleBROADCASTWYMMrm, instBROADCASTWYMMrm, v_0_0) {
+			finishAddress(s, v, ruleBROADCASTWYMMrm, instBROADCASTWYMMrm, v_0_0) {
 			return true
 		}
 	}
@@ -297,7 +297,7 @@ func chooseSplatV8i32(s *match.Selector, v op.Value) bool {
 	if op_0 == op.Load && type_0 == i32 && s.Covers(v_0) {
 		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
 		if type_0_0 == i64 && s.Supports(hasAvx|hasAvx2, 0) &&
-			finishAddress0(s, v, ruleBROADCASTDYMMrm, instBROADCASTDYMMrm, v_0_0) {
+			finishAddress(s, v, ruleBROADCASTDYMMrm, instBROADCASTDYMMrm, v_0_0) {
 			return true
 		}
 	}
@@ -318,7 +318,7 @@ func chooseSplatV4i64(s *match.Selector, v op.Value) bool {
 	if op_0 == op.Load && type_0 == i64 && s.Covers(v_0) {
 		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
 		if type_0_0 == i64 && s.Supports(hasAvx|hasAvx2, 0) &&
-			finishAddress0(s, v, ruleBROADCASTQYMMrm, instBROADCASTQYMMrm, v_0_0) {
+			finishAddress(s, v, ruleBROADCASTQYMMrm, instBROADCASTQYMMrm, v_0_0) {
 			return true
 		}
 	}
@@ -492,10 +492,10 @@ func chooseInsertV4i32(s *match.Selector, v op.Value) bool {
 			if op_1 == op.Load && type_1 == i32 && s.Covers(v_1) {
 				v_1_0, _, type_1_0 := s.Operand(v_1, 0)
 				if type_1_0 == i64 && op_2 == op.Const && s.IsNumber(v_2, 0) {
-					if s.Supports(0, hasAvx) && finishAddress0(s, v, ruleMOVDSSErm, instMOVDSSErm, v_1_0) {
+					if s.Supports(0, hasAvx) && finishAddress(s, v, ruleMOVDSSErm, instMOVDSSErm, v_1_0) {
 						return true
 					}
-					if s.Supports(hasAvx, 0) && finishAddress0(s, v, ruleMOVDXMMrm, instMOVDXMMrm, v_1_0) {
+					if s.Supports(hasAvx, 0) && finishAddress(s, v, ruleMOVDXMMrm, instMOVDXMMrm, v_1_0) {
 						return true
 					}
 				}
@@ -513,12 +513,10 @@ func chooseInsertV4i32(s *match.Selector, v op.Value) bool {
 		if op_1 == op.Load && type_1 == i32 && s.Covers(v_1) {
 			v_1_0, _, type_1_0 := s.Operand(v_1, 0)
 			if type_1_0 == i64 && op_2 == op.Const && s.IsNumber(v_2, 0) {
-				if s.Supports(0, hasAvx) &&
-					finishAddress0(s, v, ruleInsertV4i32AsMOVDSSErm_128c, instMOVDSSErm, v_1_0) {
+				if s.Supports(0, hasAvx) && finishAddress(s, v, ruleInsertV4i32AsMOVDSSErm_128c, instMOVDSSErm, v_1_0) {
 					return true
 				}
-				if s.Supports(hasAvx, 0) &&
-					finishAddress0(s, v, ruleInsertV4i32AsMOVDXMMrm_6e01, instMOVDXMMrm, v_1_0) {
+				if s.Supports(hasAvx, 0) && finishAddress(s, v, ruleInsertV4i32AsMOVDXMMrm_6e01, instMOVDXMMrm, v_1_0) {
 					return true
 				}
 			}
@@ -536,11 +534,11 @@ func chooseInsertV4i32(s *match.Selector, v op.Value) bool {
 		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
 		if type_1_0 == i64 && op_2 == op.Const && s.InUnsignedRange(v_2, 0, 3) {
 			if s.Supports(hasSse41, hasAvx) &&
-				finishRegAddress0Unsigned(s, v, rulePINSRDSSErm, instPINSRDSSErm, v_0, v_1_0, v_2) {
+				finishRegAddressUnsigned(s, v, rulePINSRDSSErm, instPINSRDSSErm, v_0, v_1_0, v_2) {
 				return true
 			}
 			if s.Supports(hasSse41|hasAvx, 0) &&
-				finishRegAddress0Unsigned(s, v, rulePINSRDXMMrm, instPINSRDXMMrm, v_0, v_1_0, v_2) {
+				finishRegAddressUnsigned(s, v, rulePINSRDXMMrm, instPINSRDXMMrm, v_0, v_1_0, v_2) {
 				return true
 			}
 		}
@@ -568,10 +566,10 @@ func chooseInsertV2i64(s *match.Selector, v op.Value) bool {
 			if op_1 == op.Load && type_1 == i64 && s.Covers(v_1) {
 				v_1_0, _, type_1_0 := s.Operand(v_1, 0)
 				if type_1_0 == i64 && op_2 == op.Const && s.IsNumber(v_2, 0) {
-					if s.Supports(0, hasAvx) && finishAddress0(s, v, ruleMOVQSSErm, instMOVQSSErm, v_1_0) {
+					if s.Supports(0, hasAvx) && finishAddress(s, v, ruleMOVQSSErm, instMOVQSSErm, v_1_0) {
 						return true
 					}
-					if s.Supports(hasAvx, 0) && finishAddress0(s, v, ruleMOVQXMMrm, instMOVQXMMrm, v_1_0) {
+					if s.Supports(hasAvx, 0) && finishAddress(s, v, ruleMOVQXMMrm, instMOVQXMMrm, v_1_0) {
 						return true
 					}
 				}
@@ -589,12 +587,10 @@ func chooseInsertV2i64(s *match.Selector, v op.Value) bool {
 		if op_1 == op.Load && type_1 == i64 && s.Covers(v_1) {
 			v_1_0, _, type_1_0 := s.Operand(v_1, 0)
 			if type_1_0 == i64 && op_2 == op.Const && s.IsNumber(v_2, 0) {
-				if s.Supports(0, hasAvx) &&
-					finishAddress0(s, v, ruleInsertV2i64AsMOVQSSErm_be92, instMOVQSSErm, v_1_0) {
+				if s.Supports(0, hasAvx) && finishAddress(s, v, ruleInsertV2i64AsMOVQSSErm_be92, instMOVQSSErm, v_1_0) {
 					return true
 				}
-				if s.Supports(hasAvx, 0) &&
-					finishAddress0(s, v, ruleInsertV2i64AsMOVQXMMrm_01c7, instMOVQXMMrm, v_1_0) {
+				if s.Supports(hasAvx, 0) && finishAddress(s, v, ruleInsertV2i64AsMOVQXMMrm_01c7, instMOVQXMMrm, v_1_0) {
 					return true
 				}
 			}
@@ -612,11 +608,11 @@ func chooseInsertV2i64(s *match.Selector, v op.Value) bool {
 		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
 		if type_1_0 == i64 && op_2 == op.Const && s.InUnsignedRange(v_2, 0, 1) {
 			if s.Supports(hasSse41, hasAvx) &&
-				finishRegAddress0Unsigned(s, v, rulePINSRQSSErm, instPINSRQSSErm, v_0, v_1_0, v_2) {
+				finishRegAddressUnsigned(s, v, rulePINSRQSSErm, instPINSRQSSErm, v_0, v_1_0, v_2) {
 				return true
 			}
 			if s.Supports(hasSse41|hasAvx, 0) &&
-				finishRegAddress0Unsigned(s, v, rulePINSRQXMMrm, instPINSRQXMMrm, v_0, v_1_0, v_2) {
+				finishRegAddressUnsigned(s, v, rulePINSRQXMMrm, instPINSRQXMMrm, v_0, v_1_0, v_2) {
 				return true
 			}
 		}
@@ -650,11 +646,11 @@ func chooseInsertV16i8(s *match.Selector, v op.Value) bool {
 		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
 		if type_1_0 == i64 && op_2 == op.Const && s.InUnsignedRange(v_2, 0, 15) {
 			if s.Supports(hasSse41, hasAvx) &&
-				finishRegAddress0Unsigned(s, v, rulePINSRBSSErm, instPINSRBSSErm, v_0, v_1_0, v_2) {
+				finishRegAddressUnsigned(s, v, rulePINSRBSSErm, instPINSRBSSErm, v_0, v_1_0, v_2) {
 				return true
 			}
 			if s.Supports(hasSse41|hasAvx, 0) &&
-				finishRegAddress0Unsigned(s, v, rulePINSRBXMMrm, instPINSRBXMMrm, v_0, v_1_0, v_2) {
+				finishRegAddressUnsigned(s, v, rulePINSRBXMMrm, instPINSRBXMMrm, v_0, v_1_0, v_2) {
 				return true
 			}
 		}
@@ -688,11 +684,11 @@ func chooseInsertV8i16(s *match.Selector, v op.Value) bool {
 		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
 		if type_1_0 == i64 && op_2 == op.Const && s.InUnsignedRange(v_2, 0, 7) {
 			if s.Supports(0, hasAvx) &&
-				finishRegAddress0Unsigned(s, v, rulePINSRWSSErm, instPINSRWSSErm, v_0, v_1_0, v_2) {
+				finishRegAddressUnsigned(s, v, rulePINSRWSSErm, instPINSRWSSErm, v_0, v_1_0, v_2) {
 				return true
 			}
 			if s.Supports(hasAvx, 0) &&
-				finishRegAddress0Unsigned(s, v, rulePINSRWXMMrm, instPINSRWXMMrm, v_0, v_1_0, v_2) {
+				finishRegAddressUnsigned(s, v, rulePINSRWXMMrm, instPINSRWXMMrm, v_0, v_1_0, v_2) {
 				return true
 			}
 		}
@@ -743,7 +739,7 @@ func chooseConcat(s *match.Selector, v op.Value) bool {
 			if op_1 == op.Load && s.Covers(v_1) {
 				v_1_0, _, type_1_0 := s.Operand(v_1, 0)
 				if type_1_0 == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-					finishRegAddress0(s, v, ruleConcatV16f32AsVINSERT512256rm_9032, instVINSERT512256rm, v_0, v_1_0) {
+					finishRegAddress(s, v, ruleConcatV16f32AsVINSERT512256rm_9032, instVINSERT512256rm, v_0, v_1_0) {
 					return true
 				}
 			}
@@ -757,7 +753,7 @@ func chooseConcat(s *match.Selector, v op.Value) bool {
 			if op_1 == op.Load && s.Covers(v_1) {
 				v_1_0, _, type_1_0 := s.Operand(v_1, 0)
 				if type_1_0 == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-					finishRegAddress0(s, v, ruleConcatV8f64AsVINSERT512256rm_47d2, instVINSERT512256rm, v_0, v_1_0) {
+					finishRegAddress(s, v, ruleConcatV8f64AsVINSERT512256rm_47d2, instVINSERT512256rm, v_0, v_1_0) {
 					return true
 				}
 			}
@@ -771,7 +767,7 @@ func chooseConcat(s *match.Selector, v op.Value) bool {
 			if op_1 == op.Load && s.Covers(v_1) {
 				v_1_0, _, type_1_0 := s.Operand(v_1, 0)
 				if type_1_0 == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-					finishRegAddress0(s, v, ruleConcatV64i8AsVINSERT512256rm_c9e1, instVINSERT512256rm, v_0, v_1_0) {
+					finishRegAddress(s, v, ruleConcatV64i8AsVINSERT512256rm_c9e1, instVINSERT512256rm, v_0, v_1_0) {
 					return true
 				}
 			}
@@ -785,7 +781,7 @@ func chooseConcat(s *match.Selector, v op.Value) bool {
 			if op_1 == op.Load && s.Covers(v_1) {
 				v_1_0, _, type_1_0 := s.Operand(v_1, 0)
 				if type_1_0 == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-					finishRegAddress0(s, v, ruleConcatV32i16AsVINSERT512256rm_0e6f, instVINSERT512256rm, v_0, v_1_0) {
+					finishRegAddress(s, v, ruleConcatV32i16AsVINSERT512256rm_0e6f, instVINSERT512256rm, v_0, v_1_0) {
 					return true
 				}
 			}
@@ -799,7 +795,7 @@ func chooseConcat(s *match.Selector, v op.Value) bool {
 			if op_1 == op.Load && s.Covers(v_1) {
 				v_1_0, _, type_1_0 := s.Operand(v_1, 0)
 				if type_1_0 == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-					finishRegAddress0(s, v, ruleConcatV16i32AsVINSERT512256rm_19ef, instVINSERT512256rm, v_0, v_1_0) {
+					finishRegAddress(s, v, ruleConcatV16i32AsVINSERT512256rm_19ef, instVINSERT512256rm, v_0, v_1_0) {
 					return true
 				}
 			}
@@ -813,7 +809,7 @@ func chooseConcat(s *match.Selector, v op.Value) bool {
 			if op_1 == op.Load && s.Covers(v_1) {
 				v_1_0, _, type_1_0 := s.Operand(v_1, 0)
 				if type_1_0 == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-					finishRegAddress0(s, v, ruleConcatV8i64AsVINSERT512256rm_e44d, instVINSERT512256rm, v_0, v_1_0) {
+					finishRegAddress(s, v, ruleConcatV8i64AsVINSERT512256rm_e44d, instVINSERT512256rm, v_0, v_1_0) {
 					return true
 				}
 			}
@@ -856,11 +852,11 @@ func chooseConcatV8i32(s *match.Selector, v op.Value) bool {
 				v_1_0, _, type_1_0 := s.Operand(v_1, 0)
 				if type_1_0 == i64 {
 					if s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-						finishRegAddress0(s, v, ruleConcatV8i32AsVINSERTE256128rm_30e8, instVINSERTE256128rm, v_0, v_1_0) {
+						finishRegAddress(s, v, ruleConcatV8i32AsVINSERTE256128rm_30e8, instVINSERTE256128rm, v_0, v_1_0) {
 						return true
 					}
 					if s.Supports(hasAvx, 0) &&
-						finishRegAddress0(s, v, ruleConcatV8i32AsVINSERT256128rm_af08, instVINSERT256128rm, v_0, v_1_0) {
+						finishRegAddress(s, v, ruleConcatV8i32AsVINSERT256128rm_af08, instVINSERT256128rm, v_0, v_1_0) {
 						return true
 					}
 				}
@@ -886,11 +882,11 @@ func chooseConcatV8f32(s *match.Selector, v op.Value) bool {
 			v_1_0, _, type_1_0 := s.Operand(v_1, 0)
 			if type_1_0 == i64 {
 				if s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-					finishRegAddress0(s, v, ruleConcatV8f32AsVINSERTE256128rm_735b, instVINSERTE256128rm, v_0, v_1_0) {
+					finishRegAddress(s, v, ruleConcatV8f32AsVINSERTE256128rm_735b, instVINSERTE256128rm, v_0, v_1_0) {
 					return true
 				}
 				if s.Supports(hasAvx, 0) &&
-					finishRegAddress0(s, v, ruleConcatV8f32AsVINSERT256128rm_7d03, instVINSERT256128rm, v_0, v_1_0) {
+					finishRegAddress(s, v, ruleConcatV8f32AsVINSERT256128rm_7d03, instVINSERT256128rm, v_0, v_1_0) {
 					return true
 				}
 			}
@@ -915,11 +911,11 @@ func chooseConcatV4f64(s *match.Selector, v op.Value) bool {
 			v_1_0, _, type_1_0 := s.Operand(v_1, 0)
 			if type_1_0 == i64 {
 				if s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-					finishRegAddress0(s, v, ruleConcatV4f64AsVINSERTE256128rm_4e0e, instVINSERTE256128rm, v_0, v_1_0) {
+					finishRegAddress(s, v, ruleConcatV4f64AsVINSERTE256128rm_4e0e, instVINSERTE256128rm, v_0, v_1_0) {
 					return true
 				}
 				if s.Supports(hasAvx, 0) &&
-					finishRegAddress0(s, v, ruleConcatV4f64AsVINSERT256128rm_218a, instVINSERT256128rm, v_0, v_1_0) {
+					finishRegAddress(s, v, ruleConcatV4f64AsVINSERT256128rm_218a, instVINSERT256128rm, v_0, v_1_0) {
 					return true
 				}
 			}
@@ -944,11 +940,11 @@ func chooseConcatV32i8(s *match.Selector, v op.Value) bool {
 			v_1_0, _, type_1_0 := s.Operand(v_1, 0)
 			if type_1_0 == i64 {
 				if s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-					finishRegAddress0(s, v, ruleConcatV32i8AsVINSERTE256128rm_15f2, instVINSERTE256128rm, v_0, v_1_0) {
+					finishRegAddress(s, v, ruleConcatV32i8AsVINSERTE256128rm_15f2, instVINSERTE256128rm, v_0, v_1_0) {
 					return true
 				}
 				if s.Supports(hasAvx, 0) &&
-					finishRegAddress0(s, v, ruleConcatV32i8AsVINSERT256128rm_c3a6, instVINSERT256128rm, v_0, v_1_0) {
+					finishRegAddress(s, v, ruleConcatV32i8AsVINSERT256128rm_c3a6, instVINSERT256128rm, v_0, v_1_0) {
 					return true
 				}
 			}
@@ -973,11 +969,11 @@ func chooseConcatV16i16(s *match.Selector, v op.Value) bool {
 			v_1_0, _, type_1_0 := s.Operand(v_1, 0)
 			if type_1_0 == i64 {
 				if s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-					finishRegAddress0(s, v, ruleConcatV16i16AsVINSERTE256128rm_1f83, instVINSERTE256128rm, v_0, v_1_0) {
+					finishRegAddress(s, v, ruleConcatV16i16AsVINSERTE256128rm_1f83, instVINSERTE256128rm, v_0, v_1_0) {
 					return true
 				}
 				if s.Supports(hasAvx, 0) &&
-					finishRegAddress0(s, v, ruleConcatV16i16AsVINSERT256128rm_c0a9, instVINSERT256128rm, v_0, v_1_0) {
+					finishRegAddress(s, v, ruleConcatV16i16AsVINSERT256128rm_c0a9, instVINSERT256128rm, v_0, v_1_0) {
 					return true
 				}
 			}
@@ -1002,11 +998,11 @@ func chooseConcatV4i64(s *match.Selector, v op.Value) bool {
 			v_1_0, _, type_1_0 := s.Operand(v_1, 0)
 			if type_1_0 == i64 {
 				if s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-					finishRegAddress0(s, v, ruleConcatV4i64AsVINSERTE256128rm_6381, instVINSERTE256128rm, v_0, v_1_0) {
+					finishRegAddress(s, v, ruleConcatV4i64AsVINSERTE256128rm_6381, instVINSERTE256128rm, v_0, v_1_0) {
 					return true
 				}
 				if s.Supports(hasAvx, 0) &&
-					finishRegAddress0(s, v, ruleConcatV4i64AsVINSERT256128rm_f3c5, instVINSERT256128rm, v_0, v_1_0) {
+					finishRegAddress(s, v, ruleConcatV4i64AsVINSERT256128rm_f3c5, instVINSERT256128rm, v_0, v_1_0) {
 					return true
 				}
 			}
@@ -1788,28 +1784,28 @@ func chooseMaskEqV16i8(s *match.Selector, v op.Value) bool {
 	if op_1 == op.Load && s.Covers(v_1) && s.IsAligned(v_1, 16) {
 		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
 		if type_1_0 == i64 && s.Supports(0, hasAvx) &&
-			finishRegAddress0(s, v, rulePCMPEQBSSErm, instPCMPEQBSSErm, v_0, v_1_0) {
+			finishRegAddress(s, v, rulePCMPEQBSSErm, instPCMPEQBSSErm, v_0, v_1_0) {
 			return true
 		}
 	}
 	if op_0 == op.Load && s.Covers(v_0) && s.IsAligned(v_0, 16) {
 		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
 		if type_0_0 == i64 && s.Supports(0, hasAvx) &&
-			finishRegAddress0(s, v, rulePCMPEQBSSErm, instPCMPEQBSSErm, v_1, v_0_0) {
+			finishRegAddress(s, v, rulePCMPEQBSSErm, instPCMPEQBSSErm, v_1, v_0_0) {
 			return true
 		}
 	}
 	if op_1 == op.Load && s.Covers(v_1) {
 		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
 		if type_1_0 == i64 && s.Supports(hasAvx, 0) &&
-			finishRegAddress0(s, v, rulePCMPEQBXMMrm, instPCMPEQBXMMrm, v_0, v_1_0) {
+			finishRegAddress(s, v, rulePCMPEQBXMMrm, instPCMPEQBXMMrm, v_0, v_1_0) {
 			return true
 		}
 	}
 	if op_0 == op.Load && s.Covers(v_0) {
 		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
 		if type_0_0 == i64 && s.Supports(hasAvx, 0) &&
-			finishRegAddress0(s, v, rulePCMPEQBXMMrm, instPCMPEQBXMMrm, v_1, v_0_0) {
+			finishRegAddress(s, v, rulePCMPEQBXMMrm, instPCMPEQBXMMrm, v_1, v_0_0) {
 			return true
 		}
 	}
@@ -1828,14 +1824,14 @@ func chooseMaskEqV32i8(s *match.Selector, v op.Value) bool {
 	if op_1 == op.Load && s.Covers(v_1) {
 		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
 		if type_1_0 == i64 && s.Supports(hasAvx|hasAvx2, 0) &&
-			finishRegAddress0(s, v, rulePCMPEQBYMMrm, instPCMPEQBYMMrm, v_0, v_1_0) {
+			finishRegAddress(s, v, rulePCMPEQBYMMrm, instPCMPEQBYMMrm, v_0, v_1_0) {
 			return true
 		}
 	}
 	if op_0 == op.Load && s.Covers(v_0) {
 		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
 		if type_0_0 == i64 && s.Supports(hasAvx|hasAvx2, 0) &&
-			finishRegAddress0(s, v, rulePCMPEQBYMMrm, instPCMPEQBYMMrm, v_1, v_0_0) {
+			finishRegAddress(s, v, rulePCMPEQBYMMrm, instPCMPEQBYMMrm, v_1, v_0_0) {
 			return true
 		}
 	}
@@ -1851,28 +1847,28 @@ func chooseMaskEqV8i16(s *match.Selector, v op.Value) bool {
 	if op_1 == op.Load && s.Covers(v_1) && s.IsAligned(v_1, 16) {
 		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
 		if type_1_0 == i64 && s.Supports(0, hasAvx) &&
-			finishRegAddress0(s, v, rulePCMPEQWSSErm, instPCMPEQWSSErm, v_0, v_1_0) {
+			finishRegAddress(s, v, rulePCMPEQWSSErm, instPCMPEQWSSErm, v_0, v_1_0) {
 			return true
 		}
 	}
 	if op_0 == op.Load && s.Covers(v_0) && s.IsAligned(v_0, 16) {
 		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
 		if type_0_0 == i64 && s.Supports(0, hasAvx) &&
-			finishRegAddress0(s, v, rulePCMPEQWSSErm, instPCMPEQWSSErm, v_1, v_0_0) {
+			finishRegAddress(s, v, rulePCMPEQWSSErm, instPCMPEQWSSErm, v_1, v_0_0) {
 			return true
 		}
 	}
 	if op_1 == op.Load && s.Covers(v_1) {
 		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
 		if type_1_0 == i64 && s.Supports(hasAvx, 0) &&
-			finishRegAddress0(s, v, rulePCMPEQWXMMrm, instPCMPEQWXMMrm, v_0, v_1_0) {
+			finishRegAddress(s, v, rulePCMPEQWXMMrm, instPCMPEQWXMMrm, v_0, v_1_0) {
 			return true
 		}
 	}
 	if op_0 == op.Load && s.Covers(v_0) {
 		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
 		if type_0_0 == i64 && s.Supports(hasAvx, 0) &&
-			finishRegAddress0(s, v, rulePCMPEQWXMMrm, instPCMPEQWXMMrm, v_1, v_0_0) {
+			finishRegAddress(s, v, rulePCMPEQWXMMrm, instPCMPEQWXMMrm, v_1, v_0_0) {
 			return true
 		}
 	}
@@ -1891,14 +1887,14 @@ func chooseMaskEqV16i16(s *match.Selector, v op.Value) bool {
 	if op_1 == op.Load && s.Covers(v_1) {
 		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
 		if type_1_0 == i64 && s.Supports(hasAvx|hasAvx2, 0) &&
-			finishRegAddress0(s, v, rulePCMPEQWYMMrm, instPCMPEQWYMMrm, v_0, v_1_0) {
+			finishRegAddress(s, v, rulePCMPEQWYMMrm, instPCMPEQWYMMrm, v_0, v_1_0) {
 			return true
 		}
 	}
 	if op_0 == op.Load && s.Covers(v_0) {
 		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
 		if type_0_0 == i64 && s.Supports(hasAvx|hasAvx2, 0) &&
-			finishRegAddress0(s, v, rulePCMPEQWYMMrm, instPCMPEQWYMMrm, v_1, v_0_0) {
+			finishRegAddress(s, v, rulePCMPEQWYMMrm, instPCMPEQWYMMrm, v_1, v_0_0) {
 			return true
 		}
 	}
@@ -1914,28 +1910,28 @@ func chooseMaskEqV4i32(s *match.Selector, v op.Value) bool {
 	if op_1 == op.Load && s.Covers(v_1) && s.IsAligned(v_1, 16) {
 		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
 		if type_1_0 == i64 && s.Supports(0, hasAvx) &&
-			finishRegAddress0(s, v, rulePCMPEQDSSErm, instPCMPEQDSSErm, v_0, v_1_0) {
+			finishRegAddress(s, v, rulePCMPEQDSSErm, instPCMPEQDSSErm, v_0, v_1_0) {
 			return true
 		}
 	}
 	if op_0 == op.Load && s.Covers(v_0) && s.IsAligned(v_0, 16) {
 		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
 		if type_0_0 == i64 && s.Supports(0, hasAvx) &&
-			finishRegAddress0(s, v, rulePCMPEQDSSErm, instPCMPEQDSSErm, v_1, v_0_0) {
+			finishRegAddress(s, v, rulePCMPEQDSSErm, instPCMPEQDSSErm, v_1, v_0_0) {
 			return true
 		}
 	}
 	if op_1 == op.Load && s.Covers(v_1) {
 		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
 		if type_1_0 == i64 && s.Supports(hasAvx, 0) &&
-			finishRegAddress0(s, v, rulePCMPEQDXMMrm, instPCMPEQDXMMrm, v_0, v_1_0) {
+			finishRegAddress(s, v, rulePCMPEQDXMMrm, instPCMPEQDXMMrm, v_0, v_1_0) {
 			return true
 		}
 	}
 	if op_0 == op.Load && s.Covers(v_0) {
 		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
 		if type_0_0 == i64 && s.Supports(hasAvx, 0) &&
-			finishRegAddress0(s, v, rulePCMPEQDXMMrm, instPCMPEQDXMMrm, v_1, v_0_0) {
+			finishRegAddress(s, v, rulePCMPEQDXMMrm, instPCMPEQDXMMrm, v_1, v_0_0) {
 			return true
 		}
 	}
@@ -1954,14 +1950,14 @@ func chooseMaskEqV8i32(s *match.Selector, v op.Value) bool {
 	if op_1 == op.Load && s.Covers(v_1) {
 		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
 		if type_1_0 == i64 && s.Supports(hasAvx|hasAvx2, 0) &&
-			finishRegAddress0(s, v, rulePCMPEQDYMMrm, instPCMPEQDYMMrm, v_0, v_1_0) {
+			finishRegAddress(s, v, rulePCMPEQDYMMrm, instPCMPEQDYMMrm, v_0, v_1_0) {
 			return true
 		}
 	}
 	if op_0 == op.Load && s.Covers(v_0) {
 		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
 		if type_0_0 == i64 && s.Supports(hasAvx|hasAvx2, 0) &&
-			finishRegAddress0(s, v, rulePCMPEQDYMMrm, instPCMPEQDYMMrm, v_1, v_0_0) {
+			finishRegAddress(s, v, rulePCMPEQDYMMrm, instPCMPEQDYMMrm, v_1, v_0_0) {
 			return true
 		}
 	}
@@ -1977,28 +1973,28 @@ func chooseMaskEqV2i64(s *match.Selector, v op.Value) bool {
 	if op_1 == op.Load && s.Covers(v_1) && s.IsAligned(v_1, 16) {
 		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
 		if type_1_0 == i64 && s.Supports(hasSse41, hasAvx) &&
-			finishRegAddress0(s, v, rulePCMPEQQSSErm, instPCMPEQQSSErm, v_0, v_1_0) {
+			finishRegAddress(s, v, rulePCMPEQQSSErm, instPCMPEQQSSErm, v_0, v_1_0) {
 			return true
 		}
 	}
 	if op_0 == op.Load && s.Covers(v_0) && s.IsAligned(v_0, 16) {
 		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
 		if type_0_0 == i64 && s.Supports(hasSse41, hasAvx) &&
-			finishRegAddress0(s, v, rulePCMPEQQSSErm, instPCMPEQQSSErm, v_1, v_0_0) {
+			finishRegAddress(s, v, rulePCMPEQQSSErm, instPCMPEQQSSErm, v_1, v_0_0) {
 			return true
 		}
 	}
 	if op_1 == op.Load && s.Covers(v_1) {
 		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
 		if type_1_0 == i64 && s.Supports(hasSse41|hasAvx, 0) &&
-			finishRegAddress0(s, v, rulePCMPEQQXMMrm, instPCMPEQQXMMrm, v_0, v_1_0) {
+			finishRegAddress(s, v, rulePCMPEQQXMMrm, instPCMPEQQXMMrm, v_0, v_1_0) {
 			return true
 		}
 	}
 	if op_0 == op.Load && s.Covers(v_0) {
 		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
 		if type_0_0 == i64 && s.Supports(hasSse41|hasAvx, 0) &&
-			finishRegAddress0(s, v, rulePCMPEQQXMMrm, instPCMPEQQXMMrm, v_1, v_0_0) {
+			finishRegAddress(s, v, rulePCMPEQQXMMrm, instPCMPEQQXMMrm, v_1, v_0_0) {
 			return true
 		}
 	}
@@ -2017,14 +2013,14 @@ func chooseMaskEqV4i64(s *match.Selector, v op.Value) bool {
 	if op_1 == op.Load && s.Covers(v_1) {
 		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
 		if type_1_0 == i64 && s.Supports(hasSse41|hasAvx|hasAvx2, 0) &&
-			finishRegAddress0(s, v, rulePCMPEQQYMMrm, instPCMPEQQYMMrm, v_0, v_1_0) {
+			finishRegAddress(s, v, rulePCMPEQQYMMrm, instPCMPEQQYMMrm, v_0, v_1_0) {
 			return true
 		}
 	}
 	if op_0 == op.Load && s.Covers(v_0) {
 		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
 		if type_0_0 == i64 && s.Supports(hasSse41|hasAvx|hasAvx2, 0) &&
-			finishRegAddress0(s, v, rulePCMPEQQYMMrm, instPCMPEQQYMMrm, v_1, v_0_0) {
+			finishRegAddress(s, v, rulePCMPEQQYMMrm, instPCMPEQQYMMrm, v_1, v_0_0) {
 			return true
 		}
 	}
@@ -2046,7 +2042,7 @@ func chooseMaskSgt(s *match.Selector, v op.Value) bool {
 		if op_1 == op.Load && s.Covers(v_1) {
 			v_1_0, _, type_1_0 := s.Operand(v_1, 0)
 			if type_1_0 == i64 && s.Supports(hasAvx|hasAvx2, 0) &&
-				finishRegAddress0(s, v, rulePCMPGTBYMMrm, instPCMPGTBYMMrm, v_0, v_1_0) {
+				finishRegAddress(s, v, rulePCMPGTBYMMrm, instPCMPGTBYMMrm, v_0, v_1_0) {
 				return true
 			}
 		}
@@ -2061,7 +2057,7 @@ func chooseMaskSgt(s *match.Selector, v op.Value) bool {
 		if op_1 == op.Load && s.Covers(v_1) {
 			v_1_0, _, type_1_0 := s.Operand(v_1, 0)
 			if type_1_0 == i64 && s.Supports(hasAvx|hasAvx2, 0) &&
-				finishRegAddress0(s, v, rulePCMPGTWYMMrm, instPCMPGTWYMMrm, v_0, v_1_0) {
+				finishRegAddress(s, v, rulePCMPGTWYMMrm, instPCMPGTWYMMrm, v_0, v_1_0) {
 				return true
 			}
 		}
@@ -2076,7 +2072,7 @@ func chooseMaskSgt(s *match.Selector, v op.Value) bool {
 		if op_1 == op.Load && s.Covers(v_1) {
 			v_1_0, _, type_1_0 := s.Operand(v_1, 0)
 			if type_1_0 == i64 && s.Supports(hasAvx|hasAvx2, 0) &&
-				finishRegAddress0(s, v, rulePCMPGTDYMMrm, instPCMPGTDYMMrm, v_0, v_1_0) {
+				finishRegAddress(s, v, rulePCMPGTDYMMrm, instPCMPGTDYMMrm, v_0, v_1_0) {
 				return true
 			}
 		}
@@ -2091,7 +2087,7 @@ func chooseMaskSgt(s *match.Selector, v op.Value) bool {
 		if op_1 == op.Load && s.Covers(v_1) {
 			v_1_0, _, type_1_0 := s.Operand(v_1, 0)
 			if type_1_0 == i64 && s.Supports(hasSse42|hasAvx|hasAvx2, 0) &&
-				finishRegAddress0(s, v, rulePCMPGTQYMMrm, instPCMPGTQYMMrm, v_0, v_1_0) {
+				finishRegAddress(s, v, rulePCMPGTQYMMrm, instPCMPGTQYMMrm, v_0, v_1_0) {
 				return true
 			}
 		}
@@ -2109,13 +2105,13 @@ func chooseMaskSgtV16i8(s *match.Selector, v op.Value) bool {
 		if s.IsAligned(v_1, 16) {
 			v_1_0, _, type_1_0 := s.Operand(v_1, 0)
 			if type_1_0 == i64 && s.Supports(0, hasAvx) &&
-				finishRegAddress0(s, v, rulePCMPGTBSSErm, instPCMPGTBSSErm, v_0, v_1_0) {
+				finishRegAddress(s, v, rulePCMPGTBSSErm, instPCMPGTBSSErm, v_0, v_1_0) {
 				return true
 			}
 		}
 		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
 		if type_1_0 == i64 && s.Supports(hasAvx, 0) &&
-			finishRegAddress0(s, v, rulePCMPGTBXMMrm, instPCMPGTBXMMrm, v_0, v_1_0) {
+			finishRegAddress(s, v, rulePCMPGTBXMMrm, instPCMPGTBXMMrm, v_0, v_1_0) {
 			return true
 		}
 	}
@@ -2135,13 +2131,13 @@ func chooseMaskSgtV8i16(s *match.Selector, v op.Value) bool {
 		if s.IsAligned(v_1, 16) {
 			v_1_0, _, type_1_0 := s.Operand(v_1, 0)
 			if type_1_0 == i64 && s.Supports(0, hasAvx) &&
-				finishRegAddress0(s, v, rulePCMPGTWSSErm, instPCMPGTWSSErm, v_0, v_1_0) {
+				finishRegAddress(s, v, rulePCMPGTWSSErm, instPCMPGTWSSErm, v_0, v_1_0) {
 				return true
 			}
 		}
 		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
 		if type_1_0 == i64 && s.Supports(hasAvx, 0) &&
-			finishRegAddress0(s, v, rulePCMPGTWXMMrm, instPCMPGTWXMMrm, v_0, v_1_0) {
+			finishRegAddress(s, v, rulePCMPGTWXMMrm, instPCMPGTWXMMrm, v_0, v_1_0) {
 			return true
 		}
 	}
@@ -2161,13 +2157,13 @@ func chooseMaskSgtV4i32(s *match.Selector, v op.Value) bool {
 		if s.IsAligned(v_1, 16) {
 			v_1_0, _, type_1_0 := s.Operand(v_1, 0)
 			if type_1_0 == i64 && s.Supports(0, hasAvx) &&
-				finishRegAddress0(s, v, rulePCMPGTDSSErm, instPCMPGTDSSErm, v_0, v_1_0) {
+				finishRegAddress(s, v, rulePCMPGTDSSErm, instPCMPGTDSSErm, v_0, v_1_0) {
 				return true
 			}
 		}
 		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
 		if type_1_0 == i64 && s.Supports(hasAvx, 0) &&
-			finishRegAddress0(s, v, rulePCMPGTDXMMrm, instPCMPGTDXMMrm, v_0, v_1_0) {
+			finishRegAddress(s, v, rulePCMPGTDXMMrm, instPCMPGTDXMMrm, v_0, v_1_0) {
 			return true
 		}
 	}
@@ -2187,13 +2183,13 @@ func chooseMaskSgtV2i64(s *match.Selector, v op.Value) bool {
 		if s.IsAligned(v_1, 16) {
 			v_1_0, _, type_1_0 := s.Operand(v_1, 0)
 			if type_1_0 == i64 && s.Supports(hasSse42, hasAvx) &&
-				finishRegAddress0(s, v, rulePCMPGTQSSErm, instPCMPGTQSSErm, v_0, v_1_0) {
+				finishRegAddress(s, v, rulePCMPGTQSSErm, instPCMPGTQSSErm, v_0, v_1_0) {
 				return true
 			}
 		}
 		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
 		if type_1_0 == i64 && s.Supports(hasSse42|hasAvx, 0) &&
-			finishRegAddress0(s, v, rulePCMPGTQXMMrm, instPCMPGTQXMMrm, v_0, v_1_0) {
+			finishRegAddress(s, v, rulePCMPGTQXMMrm, instPCMPGTQXMMrm, v_0, v_1_0) {
 			return true
 		}
 	}
@@ -2234,28 +2230,28 @@ func chooseMaskFoeqV4i32(s *match.Selector, v op.Value) bool {
 	if type_0 == v4f32 && op_1 == op.Load && s.Covers(v_1) && s.IsAligned(v_1, 16) {
 		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
 		if type_1_0 == i64 && s.Supports(0, hasAvx) &&
-			finishRegAddress0(s, v, ruleCMPFOEQPSSSErm, instCMPFOEQPSSSErm, v_0, v_1_0) {
+			finishRegAddress(s, v, ruleCMPFOEQPSSSErm, instCMPFOEQPSSSErm, v_0, v_1_0) {
 			return true
 		}
 	}
 	if op_0 == op.Load && s.Covers(v_0) && s.IsAligned(v_0, 16) {
 		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
 		if type_0_0 == i64 && type_1 == v4f32 && s.Supports(0, hasAvx) &&
-			finishRegAddress0(s, v, ruleCMPFOEQPSSSErm, instCMPFOEQPSSSErm, v_1, v_0_0) {
+			finishRegAddress(s, v, ruleCMPFOEQPSSSErm, instCMPFOEQPSSSErm, v_1, v_0_0) {
 			return true
 		}
 	}
 	if type_0 == v4f32 && op_1 == op.Load && s.Covers(v_1) {
 		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
 		if type_1_0 == i64 && s.Supports(hasAvx, 0) &&
-			finishRegAddress0(s, v, ruleCMPFOEQPSXMMrm, instCMPFOEQPSXMMrm, v_0, v_1_0) {
+			finishRegAddress(s, v, ruleCMPFOEQPSXMMrm, instCMPFOEQPSXMMrm, v_0, v_1_0) {
 			return true
 		}
 	}
 	if op_0 == op.Load && s.Covers(v_0) {
 		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
 		if type_0_0 == i64 && type_1 == v4f32 && s.Supports(hasAvx, 0) &&
-			finishRegAddress0(s, v, ruleCMPFOEQPSXMMrm, instCMPFOEQPSXMMrm, v_1, v_0_0) {
+			finishRegAddress(s, v, ruleCMPFOEQPSXMMrm, instCMPFOEQPSXMMrm, v_1, v_0_0) {
 			return true
 		}
 	}
@@ -2284,28 +2280,28 @@ func chooseMaskFoeqV2i64(s *match.Selector, v op.Value) bool {
 	if type_0 == v2f64 && op_1 == op.Load && s.Covers(v_1) && s.IsAligned(v_1, 16) {
 		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
 		if type_1_0 == i64 && s.Supports(0, hasAvx) &&
-			finishRegAddress0(s, v, ruleCMPFOEQPDSSErm, instCMPFOEQPDSSErm, v_0, v_1_0) {
+			finishRegAddress(s, v, ruleCMPFOEQPDSSErm, instCMPFOEQPDSSErm, v_0, v_1_0) {
 			return true
 		}
 	}
 	if op_0 == op.Load && s.Covers(v_0) && s.IsAligned(v_0, 16) {
 		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
 		if type_0_0 == i64 && type_1 == v2f64 && s.Supports(0, hasAvx) &&
-			finishRegAddress0(s, v, ruleCMPFOEQPDSSErm, instCMPFOEQPDSSErm, v_1, v_0_0) {
+			finishRegAddress(s, v, ruleCMPFOEQPDSSErm, instCMPFOEQPDSSErm, v_1, v_0_0) {
 			return true
 		}
 	}
 	if type_0 == v2f64 && op_1 == op.Load && s.Covers(v_1) {
 		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
 		if type_1_0 == i64 && s.Supports(hasAvx, 0) &&
-			finishRegAddress0(s, v, ruleCMPFOEQPDXMMrm, instCMPFOEQPDXMMrm, v_0, v_1_0) {
+			finishRegAddress(s, v, ruleCMPFOEQPDXMMrm, instCMPFOEQPDXMMrm, v_0, v_1_0) {
 			return true
 		}
 	}
 	if op_0 == op.Load && s.Covers(v_0) {
 		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
 		if type_0_0 == i64 && type_1 == v2f64 && s.Supports(hasAvx, 0) &&
-			finishRegAddress0(s, v, ruleCMPFOEQPDXMMrm, instCMPFOEQPDXMMrm, v_1, v_0_0) {
+			finishRegAddress(s, v, ruleCMPFOEQPDXMMrm, instCMPFOEQPDXMMrm, v_1, v_0_0) {
 			return true
 		}
 	}
@@ -2334,14 +2330,14 @@ func chooseMaskFoeqV8i32(s *match.Selector, v op.Value) bool {
 	if type_0 == v8f32 && op_1 == op.Load && s.Covers(v_1) {
 		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
 		if type_1_0 == i64 && s.Supports(hasAvx, 0) &&
-			finishRegAddress0(s, v, ruleCMPFOEQPSYMMrm, instCMPFOEQPSYMMrm, v_0, v_1_0) {
+			finishRegAddress(s, v, ruleCMPFOEQPSYMMrm, instCMPFOEQPSYMMrm, v_0, v_1_0) {
 			return true
 		}
 	}
 	if op_0 == op.Load && s.Covers(v_0) {
 		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
 		if type_0_0 == i64 && type_1 == v8f32 && s.Supports(hasAvx, 0) &&
-			finishRegAddress0(s, v, ruleCMPFOEQPSYMMrm, instCMPFOEQPSYMMrm, v_1, v_0_0) {
+			finishRegAddress(s, v, ruleCMPFOEQPSYMMrm, instCMPFOEQPSYMMrm, v_1, v_0_0) {
 			return true
 		}
 	}
@@ -2362,14 +2358,14 @@ func chooseMaskFoeqV4i64(s *match.Selector, v op.Value) bool {
 	if type_0 == v4f64 && op_1 == op.Load && s.Covers(v_1) {
 		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
 		if type_1_0 == i64 && s.Supports(hasAvx, 0) &&
-			finishRegAddress0(s, v, ruleCMPFOEQPDYMMrm, instCMPFOEQPDYMMrm, v_0, v_1_0) {
+			finishRegAddress(s, v, ruleCMPFOEQPDYMMrm, instCMPFOEQPDYMMrm, v_0, v_1_0) {
 			return true
 		}
 	}
 	if op_0 == op.Load && s.Covers(v_0) {
 		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
 		if type_0_0 == i64 && type_1 == v4f64 && s.Supports(hasAvx, 0) &&
-			finishRegAddress0(s, v, ruleCMPFOEQPDYMMrm, instCMPFOEQPDYMMrm, v_1, v_0_0) {
+			finishRegAddress(s, v, ruleCMPFOEQPDYMMrm, instCMPFOEQPDYMMrm, v_1, v_0_0) {
 			return true
 		}
 	}
@@ -2412,14 +2408,14 @@ func chooseMaskFoneV4i32(s *match.Selector, v op.Value) bool {
 	if type_0 == v4f32 && op_1 == op.Load && s.Covers(v_1) {
 		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
 		if type_1_0 == i64 && s.Supports(hasAvx, 0) &&
-			finishRegAddress0(s, v, ruleCMPFONEPSXMMrm, instCMPFONEPSXMMrm, v_0, v_1_0) {
+			finishRegAddress(s, v, ruleCMPFONEPSXMMrm, instCMPFONEPSXMMrm, v_0, v_1_0) {
 			return true
 		}
 	}
 	if op_0 == op.Load && s.Covers(v_0) {
 		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
 		if type_0_0 == i64 && type_1 == v4f32 && s.Supports(hasAvx, 0) &&
-			finishRegAddress0(s, v, ruleCMPFONEPSXMMrm, instCMPFONEPSXMMrm, v_1, v_0_0) {
+			finishRegAddress(s, v, ruleCMPFONEPSXMMrm, instCMPFONEPSXMMrm, v_1, v_0_0) {
 			return true
 		}
 	}
@@ -2440,14 +2436,14 @@ func chooseMaskFoneV2i64(s *match.Selector, v op.Value) bool {
 	if type_0 == v2f64 && op_1 == op.Load && s.Covers(v_1) {
 		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
 		if type_1_0 == i64 && s.Supports(hasAvx, 0) &&
-			finishRegAddress0(s, v, ruleCMPFONEPDXMMrm, instCMPFONEPDXMMrm, v_0, v_1_0) {
+			finishRegAddress(s, v, ruleCMPFONEPDXMMrm, instCMPFONEPDXMMrm, v_0, v_1_0) {
 			return true
 		}
 	}
 	if op_0 == op.Load && s.Covers(v_0) {
 		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
 		if type_0_0 == i64 && type_1 == v2f64 && s.Supports(hasAvx, 0) &&
-			finishRegAddress0(s, v, ruleCMPFONEPDXMMrm, instCMPFONEPDXMMrm, v_1, v_0_0) {
+			finishRegAddress(s, v, ruleCMPFONEPDXMMrm, instCMPFONEPDXMMrm, v_1, v_0_0) {
 			return true
 		}
 	}
@@ -2468,14 +2464,14 @@ func chooseMaskFoneV8i32(s *match.Selector, v op.Value) bool {
 	if type_0 == v8f32 && op_1 == op.Load && s.Covers(v_1) {
 		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
 		if type_1_0 == i64 && s.Supports(hasAvx, 0) &&
-			finishRegAddress0(s, v, ruleCMPFONEPSYMMrm, instCMPFONEPSYMMrm, v_0, v_1_0) {
+			finishRegAddress(s, v, ruleCMPFONEPSYMMrm, instCMPFONEPSYMMrm, v_0, v_1_0) {
 			return true
 		}
 	}
 	if op_0 == op.Load && s.Covers(v_0) {
 		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
 		if type_0_0 == i64 && type_1 == v8f32 && s.Supports(hasAvx, 0) &&
-			finishRegAddress0(s, v, ruleCMPFONEPSYMMrm, instCMPFONEPSYMMrm, v_1, v_0_0) {
+			finishRegAddress(s, v, ruleCMPFONEPSYMMrm, instCMPFONEPSYMMrm, v_1, v_0_0) {
 			return true
 		}
 	}
@@ -2496,14 +2492,14 @@ func chooseMaskFoneV4i64(s *match.Selector, v op.Value) bool {
 	if type_0 == v4f64 && op_1 == op.Load && s.Covers(v_1) {
 		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
 		if type_1_0 == i64 && s.Supports(hasAvx, 0) &&
-			finishRegAddress0(s, v, ruleCMPFONEPDYMMrm, instCMPFONEPDYMMrm, v_0, v_1_0) {
+			finishRegAddress(s, v, ruleCMPFONEPDYMMrm, instCMPFONEPDYMMrm, v_0, v_1_0) {
 			return true
 		}
 	}
 	if op_0 == op.Load && s.Covers(v_0) {
 		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
 		if type_0_0 == i64 && type_1 == v4f64 && s.Supports(hasAvx, 0) &&
-			finishRegAddress0(s, v, ruleCMPFONEPDYMMrm, instCMPFONEPDYMMrm, v_1, v_0_0) {
+			finishRegAddress(s, v, ruleCMPFONEPDYMMrm, instCMPFONEPDYMMrm, v_1, v_0_0) {
 			return true
 		}
 	}
@@ -2546,28 +2542,28 @@ func chooseMaskFordV4i32(s *match.Selector, v op.Value) bool {
 	if type_0 == v4f32 && op_1 == op.Load && s.Covers(v_1) && s.IsAligned(v_1, 16) {
 		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
 		if type_1_0 == i64 && s.Supports(0, hasAvx) &&
-			finishRegAddress0(s, v, ruleCMPFORDPSSSErm, instCMPFORDPSSSErm, v_0, v_1_0) {
+			finishRegAddress(s, v, ruleCMPFORDPSSSErm, instCMPFORDPSSSErm, v_0, v_1_0) {
 			return true
 		}
 	}
 	if op_0 == op.Load && s.Covers(v_0) && s.IsAligned(v_0, 16) {
 		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
 		if type_0_0 == i64 && type_1 == v4f32 && s.Supports(0, hasAvx) &&
-			finishRegAddress0(s, v, ruleCMPFORDPSSSErm, instCMPFORDPSSSErm, v_1, v_0_0) {
+			finishRegAddress(s, v, ruleCMPFORDPSSSErm, instCMPFORDPSSSErm, v_1, v_0_0) {
 			return true
 		}
 	}
 	if type_0 == v4f32 && op_1 == op.Load && s.Covers(v_1) {
 		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
 		if type_1_0 == i64 && s.Supports(hasAvx, 0) &&
-			finishRegAddress0(s, v, ruleCMPFORDPSXMMrm, instCMPFORDPSXMMrm, v_0, v_1_0) {
+			finishRegAddress(s, v, ruleCMPFORDPSXMMrm, instCMPFORDPSXMMrm, v_0, v_1_0) {
 			return true
 		}
 	}
 	if op_0 == op.Load && s.Covers(v_0) {
 		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
 		if type_0_0 == i64 && type_1 == v4f32 && s.Supports(hasAvx, 0) &&
-			finishRegAddress0(s, v, ruleCMPFORDPSXMMrm, instCMPFORDPSXMMrm, v_1, v_0_0) {
+			finishRegAddress(s, v, ruleCMPFORDPSXMMrm, instCMPFORDPSXMMrm, v_1, v_0_0) {
 			return true
 		}
 	}
@@ -2596,28 +2592,28 @@ func chooseMaskFordV2i64(s *match.Selector, v op.Value) bool {
 	if type_0 == v2f64 && op_1 == op.Load && s.Covers(v_1) && s.IsAligned(v_1, 16) {
 		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
 		if type_1_0 == i64 && s.Supports(0, hasAvx) &&
-			finishRegAddress0(s, v, ruleCMPFORDPDSSErm, instCMPFORDPDSSErm, v_0, v_1_0) {
+			finishRegAddress(s, v, ruleCMPFORDPDSSErm, instCMPFORDPDSSErm, v_0, v_1_0) {
 			return true
 		}
 	}
 	if op_0 == op.Load && s.Covers(v_0) && s.IsAligned(v_0, 16) {
 		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
 		if type_0_0 == i64 && type_1 == v2f64 && s.Supports(0, hasAvx) &&
-			finishRegAddress0(s, v, ruleCMPFORDPDSSErm, instCMPFORDPDSSErm, v_1, v_0_0) {
+			finishRegAddress(s, v, ruleCMPFORDPDSSErm, instCMPFORDPDSSErm, v_1, v_0_0) {
 			return true
 		}
 	}
 	if type_0 == v2f64 && op_1 == op.Load && s.Covers(v_1) {
 		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
 		if type_1_0 == i64 && s.Supports(hasAvx, 0) &&
-			finishRegAddress0(s, v, ruleCMPFORDPDXMMrm, instCMPFORDPDXMMrm, v_0, v_1_0) {
+			finishRegAddress(s, v, ruleCMPFORDPDXMMrm, instCMPFORDPDXMMrm, v_0, v_1_0) {
 			return true
 		}
 	}
 	if op_0 == op.Load && s.Covers(v_0) {
 		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
 		if type_0_0 == i64 && type_1 == v2f64 && s.Supports(hasAvx, 0) &&
-			finishRegAddress0(s, v, ruleCMPFORDPDXMMrm, instCMPFORDPDXMMrm, v_1, v_0_0) {
+			finishRegAddress(s, v, ruleCMPFORDPDXMMrm, instCMPFORDPDXMMrm, v_1, v_0_0) {
 			return true
 		}
 	}
@@ -2646,14 +2642,14 @@ func chooseMaskFordV8i32(s *match.Selector, v op.Value) bool {
 	if type_0 == v8f32 && op_1 == op.Load && s.Covers(v_1) {
 		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
 		if type_1_0 == i64 && s.Supports(hasAvx, 0) &&
-			finishRegAddress0(s, v, ruleCMPFORDPSYMMrm, instCMPFORDPSYMMrm, v_0, v_1_0) {
+			finishRegAddress(s, v, ruleCMPFORDPSYMMrm, instCMPFORDPSYMMrm, v_0, v_1_0) {
 			return true
 		}
 	}
 	if op_0 == op.Load && s.Covers(v_0) {
 		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
 		if type_0_0 == i64 && type_1 == v8f32 && s.Supports(hasAvx, 0) &&
-			finishRegAddress0(s, v, ruleCMPFORDPSYMMrm, instCMPFORDPSYMMrm, v_1, v_0_0) {
+			finishRegAddress(s, v, ruleCMPFORDPSYMMrm, instCMPFORDPSYMMrm, v_1, v_0_0) {
 			return true
 		}
 	}
@@ -2674,14 +2670,14 @@ func chooseMaskFordV4i64(s *match.Selector, v op.Value) bool {
 	if type_0 == v4f64 && op_1 == op.Load && s.Covers(v_1) {
 		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
 		if type_1_0 == i64 && s.Supports(hasAvx, 0) &&
-			finishRegAddress0(s, v, ruleCMPFORDPDYMMrm, instCMPFORDPDYMMrm, v_0, v_1_0) {
+			finishRegAddress(s, v, ruleCMPFORDPDYMMrm, instCMPFORDPDYMMrm, v_0, v_1_0) {
 			return true
 		}
 	}
 	if op_0 == op.Load && s.Covers(v_0) {
 		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
 		if type_0_0 == i64 && type_1 == v4f64 && s.Supports(hasAvx, 0) &&
-			finishRegAddress0(s, v, ruleCMPFORDPDYMMrm, instCMPFORDPDYMMrm, v_1, v_0_0) {
+			finishRegAddress(s, v, ruleCMPFORDPDYMMrm, instCMPFORDPDYMMrm, v_1, v_0_0) {
 			return true
 		}
 	}
@@ -2724,28 +2720,28 @@ func chooseMaskFunoV4i32(s *match.Selector, v op.Value) bool {
 	if type_0 == v4f32 && op_1 == op.Load && s.Covers(v_1) && s.IsAligned(v_1, 16) {
 		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
 		if type_1_0 == i64 && s.Supports(0, hasAvx) &&
-			finishRegAddress0(s, v, ruleCMPFUNOPSSSErm, instCMPFUNOPSSSErm, v_0, v_1_0) {
+			finishRegAddress(s, v, ruleCMPFUNOPSSSErm, instCMPFUNOPSSSErm, v_0, v_1_0) {
 			return true
 		}
 	}
 	if op_0 == op.Load && s.Covers(v_0) && s.IsAligned(v_0, 16) {
 		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
 		if type_0_0 == i64 && type_1 == v4f32 && s.Supports(0, hasAvx) &&
-			finishRegAddress0(s, v, ruleCMPFUNOPSSSErm, instCMPFUNOPSSSErm, v_1, v_0_0) {
+			finishRegAddress(s, v, ruleCMPFUNOPSSSErm, instCMPFUNOPSSSErm, v_1, v_0_0) {
 			return true
 		}
 	}
 	if type_0 == v4f32 && op_1 == op.Load && s.Covers(v_1) {
 		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
 		if type_1_0 == i64 && s.Supports(hasAvx, 0) &&
-			finishRegAddress0(s, v, ruleCMPFUNOPSXMMrm, instCMPFUNOPSXMMrm, v_0, v_1_0) {
+			finishRegAddress(s, v, ruleCMPFUNOPSXMMrm, instCMPFUNOPSXMMrm, v_0, v_1_0) {
 			return true
 		}
 	}
 	if op_0 == op.Load && s.Covers(v_0) {
 		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
 		if type_0_0 == i64 && type_1 == v4f32 && s.Supports(hasAvx, 0) &&
-			finishRegAddress0(s, v, ruleCMPFUNOPSXMMrm, instCMPFUNOPSXMMrm, v_1, v_0_0) {
+			finishRegAddress(s, v, ruleCMPFUNOPSXMMrm, instCMPFUNOPSXMMrm, v_1, v_0_0) {
 			return true
 		}
 	}
@@ -2774,28 +2770,28 @@ func chooseMaskFunoV2i64(s *match.Selector, v op.Value) bool {
 	if type_0 == v2f64 && op_1 == op.Load && s.Covers(v_1) && s.IsAligned(v_1, 16) {
 		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
 		if type_1_0 == i64 && s.Supports(0, hasAvx) &&
-			finishRegAddress0(s, v, ruleCMPFUNOPDSSErm, instCMPFUNOPDSSErm, v_0, v_1_0) {
+			finishRegAddress(s, v, ruleCMPFUNOPDSSErm, instCMPFUNOPDSSErm, v_0, v_1_0) {
 			return true
 		}
 	}
 	if op_0 == op.Load && s.Covers(v_0) && s.IsAligned(v_0, 16) {
 		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
 		if type_0_0 == i64 && type_1 == v2f64 && s.Supports(0, hasAvx) &&
-			finishRegAddress0(s, v, ruleCMPFUNOPDSSErm, instCMPFUNOPDSSErm, v_1, v_0_0) {
+			finishRegAddress(s, v, ruleCMPFUNOPDSSErm, instCMPFUNOPDSSErm, v_1, v_0_0) {
 			return true
 		}
 	}
 	if type_0 == v2f64 && op_1 == op.Load && s.Covers(v_1) {
 		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
 		if type_1_0 == i64 && s.Supports(hasAvx, 0) &&
-			finishRegAddress0(s, v, ruleCMPFUNOPDXMMrm, instCMPFUNOPDXMMrm, v_0, v_1_0) {
+			finishRegAddress(s, v, ruleCMPFUNOPDXMMrm, instCMPFUNOPDXMMrm, v_0, v_1_0) {
 			return true
 		}
 	}
 	if op_0 == op.Load && s.Covers(v_0) {
 		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
 		if type_0_0 == i64 && type_1 == v2f64 && s.Supports(hasAvx, 0) &&
-			finishRegAddress0(s, v, ruleCMPFUNOPDXMMrm, instCMPFUNOPDXMMrm, v_1, v_0_0) {
+			finishRegAddress(s, v, ruleCMPFUNOPDXMMrm, instCMPFUNOPDXMMrm, v_1, v_0_0) {
 			return true
 		}
 	}
@@ -2824,14 +2820,14 @@ func chooseMaskFunoV8i32(s *match.Selector, v op.Value) bool {
 	if type_0 == v8f32 && op_1 == op.Load && s.Covers(v_1) {
 		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
 		if type_1_0 == i64 && s.Supports(hasAvx, 0) &&
-			finishRegAddress0(s, v, ruleCMPFUNOPSYMMrm, instCMPFUNOPSYMMrm, v_0, v_1_0) {
+			finishRegAddress(s, v, ruleCMPFUNOPSYMMrm, instCMPFUNOPSYMMrm, v_0, v_1_0) {
 			return true
 		}
 	}
 	if op_0 == op.Load && s.Covers(v_0) {
 		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
 		if type_0_0 == i64 && type_1 == v8f32 && s.Supports(hasAvx, 0) &&
-			finishRegAddress0(s, v, ruleCMPFUNOPSYMMrm, instCMPFUNOPSYMMrm, v_1, v_0_0) {
+			finishRegAddress(s, v, ruleCMPFUNOPSYMMrm, instCMPFUNOPSYMMrm, v_1, v_0_0) {
 			return true
 		}
 	}
@@ -2852,14 +2848,14 @@ func chooseMaskFunoV4i64(s *match.Selector, v op.Value) bool {
 	if type_0 == v4f64 && op_1 == op.Load && s.Covers(v_1) {
 		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
 		if type_1_0 == i64 && s.Supports(hasAvx, 0) &&
-			finishRegAddress0(s, v, ruleCMPFUNOPDYMMrm, instCMPFUNOPDYMMrm, v_0, v_1_0) {
+			finishRegAddress(s, v, ruleCMPFUNOPDYMMrm, instCMPFUNOPDYMMrm, v_0, v_1_0) {
 			return true
 		}
 	}
 	if op_0 == op.Load && s.Covers(v_0) {
 		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
 		if type_0_0 == i64 && type_1 == v4f64 && s.Supports(hasAvx, 0) &&
-			finishRegAddress0(s, v, ruleCMPFUNOPDYMMrm, instCMPFUNOPDYMMrm, v_1, v_0_0) {
+			finishRegAddress(s, v, ruleCMPFUNOPDYMMrm, instCMPFUNOPDYMMrm, v_1, v_0_0) {
 			return true
 		}
 	}
@@ -2902,14 +2898,14 @@ func chooseMaskFueqV4i32(s *match.Selector, v op.Value) bool {
 	if type_0 == v4f32 && op_1 == op.Load && s.Covers(v_1) {
 		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
 		if type_1_0 == i64 && s.Supports(hasAvx, 0) &&
-			finishRegAddress0(s, v, ruleCMPFUEQPSXMMrm, instCMPFUEQPSXMMrm, v_0, v_1_0) {
+			finishRegAddress(s, v, ruleCMPFUEQPSXMMrm, instCMPFUEQPSXMMrm, v_0, v_1_0) {
 			return true
 		}
 	}
 	if op_0 == op.Load && s.Covers(v_0) {
 		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
 		if type_0_0 == i64 && type_1 == v4f32 && s.Supports(hasAvx, 0) &&
-			finishRegAddress0(s, v, ruleCMPFUEQPSXMMrm, instCMPFUEQPSXMMrm, v_1, v_0_0) {
+			finishRegAddress(s, v, ruleCMPFUEQPSXMMrm, instCMPFUEQPSXMMrm, v_1, v_0_0) {
 			return true
 		}
 	}
@@ -2930,14 +2926,14 @@ func chooseMaskFueqV2i64(s *match.Selector, v op.Value) bool {
 	if type_0 == v2f64 && op_1 == op.Load && s.Covers(v_1) {
 		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
 		if type_1_0 == i64 && s.Supports(hasAvx, 0) &&
-			finishRegAddress0(s, v, ruleCMPFUEQPDXMMrm, instCMPFUEQPDXMMrm, v_0, v_1_0) {
+			finishRegAddress(s, v, ruleCMPFUEQPDXMMrm, instCMPFUEQPDXMMrm, v_0, v_1_0) {
 			return true
 		}
 	}
 	if op_0 == op.Load && s.Covers(v_0) {
 		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
 		if type_0_0 == i64 && type_1 == v2f64 && s.Supports(hasAvx, 0) &&
-			finishRegAddress0(s, v, ruleCMPFUEQPDXMMrm, instCMPFUEQPDXMMrm, v_1, v_0_0) {
+			finishRegAddress(s, v, ruleCMPFUEQPDXMMrm, instCMPFUEQPDXMMrm, v_1, v_0_0) {
 			return true
 		}
 	}
@@ -2958,14 +2954,14 @@ func chooseMaskFueqV8i32(s *match.Selector, v op.Value) bool {
 	if type_0 == v8f32 && op_1 == op.Load && s.Covers(v_1) {
 		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
 		if type_1_0 == i64 && s.Supports(hasAvx, 0) &&
-			finishRegAddress0(s, v, ruleCMPFUEQPSYMMrm, instCMPFUEQPSYMMrm, v_0, v_1_0) {
+			finishRegAddress(s, v, ruleCMPFUEQPSYMMrm, instCMPFUEQPSYMMrm, v_0, v_1_0) {
 			return true
 		}
 	}
 	if op_0 == op.Load && s.Covers(v_0) {
 		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
 		if type_0_0 == i64 && type_1 == v8f32 && s.Supports(hasAvx, 0) &&
-			finishRegAddress0(s, v, ruleCMPFUEQPSYMMrm, instCMPFUEQPSYMMrm, v_1, v_0_0) {
+			finishRegAddress(s, v, ruleCMPFUEQPSYMMrm, instCMPFUEQPSYMMrm, v_1, v_0_0) {
 			return true
 		}
 	}
@@ -2986,14 +2982,14 @@ func chooseMaskFueqV4i64(s *match.Selector, v op.Value) bool {
 	if type_0 == v4f64 && op_1 == op.Load && s.Covers(v_1) {
 		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
 		if type_1_0 == i64 && s.Supports(hasAvx, 0) &&
-			finishRegAddress0(s, v, ruleCMPFUEQPDYMMrm, instCMPFUEQPDYMMrm, v_0, v_1_0) {
+			finishRegAddress(s, v, ruleCMPFUEQPDYMMrm, instCMPFUEQPDYMMrm, v_0, v_1_0) {
 			return true
 		}
 	}
 	if op_0 == op.Load && s.Covers(v_0) {
 		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
 		if type_0_0 == i64 && type_1 == v4f64 && s.Supports(hasAvx, 0) &&
-			finishRegAddress0(s, v, ruleCMPFUEQPDYMMrm, instCMPFUEQPDYMMrm, v_1, v_0_0) {
+			finishRegAddress(s, v, ruleCMPFUEQPDYMMrm, instCMPFUEQPDYMMrm, v_1, v_0_0) {
 			return true
 		}
 	}
@@ -3036,28 +3032,28 @@ func chooseMaskFuneV4i32(s *match.Selector, v op.Value) bool {
 	if type_0 == v4f32 && op_1 == op.Load && s.Covers(v_1) && s.IsAligned(v_1, 16) {
 		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
 		if type_1_0 == i64 && s.Supports(0, hasAvx) &&
-			finishRegAddress0(s, v, ruleCMPFUNEPSSSErm, instCMPFUNEPSSSErm, v_0, v_1_0) {
+			finishRegAddress(s, v, ruleCMPFUNEPSSSErm, instCMPFUNEPSSSErm, v_0, v_1_0) {
 			return true
 		}
 	}
 	if op_0 == op.Load && s.Covers(v_0) && s.IsAligned(v_0, 16) {
 		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
 		if type_0_0 == i64 && type_1 == v4f32 && s.Supports(0, hasAvx) &&
-			finishRegAddress0(s, v, ruleCMPFUNEPSSSErm, instCMPFUNEPSSSErm, v_1, v_0_0) {
+			finishRegAddress(s, v, ruleCMPFUNEPSSSErm, instCMPFUNEPSSSErm, v_1, v_0_0) {
 			return true
 		}
 	}
 	if type_0 == v4f32 && op_1 == op.Load && s.Covers(v_1) {
 		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
 		if type_1_0 == i64 && s.Supports(hasAvx, 0) &&
-			finishRegAddress0(s, v, ruleCMPFUNEPSXMMrm, instCMPFUNEPSXMMrm, v_0, v_1_0) {
+			finishRegAddress(s, v, ruleCMPFUNEPSXMMrm, instCMPFUNEPSXMMrm, v_0, v_1_0) {
 			return true
 		}
 	}
 	if op_0 == op.Load && s.Covers(v_0) {
 		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
 		if type_0_0 == i64 && type_1 == v4f32 && s.Supports(hasAvx, 0) &&
-			finishRegAddress0(s, v, ruleCMPFUNEPSXMMrm, instCMPFUNEPSXMMrm, v_1, v_0_0) {
+			finishRegAddress(s, v, ruleCMPFUNEPSXMMrm, instCMPFUNEPSXMMrm, v_1, v_0_0) {
 			return true
 		}
 	}
@@ -3086,28 +3082,28 @@ func chooseMaskFuneV2i64(s *match.Selector, v op.Value) bool {
 	if type_0 == v2f64 && op_1 == op.Load && s.Covers(v_1) && s.IsAligned(v_1, 16) {
 		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
 		if type_1_0 == i64 && s.Supports(0, hasAvx) &&
-			finishRegAddress0(s, v, ruleCMPFUNEPDSSErm, instCMPFUNEPDSSErm, v_0, v_1_0) {
+			finishRegAddress(s, v, ruleCMPFUNEPDSSErm, instCMPFUNEPDSSErm, v_0, v_1_0) {
 			return true
 		}
 	}
 	if op_0 == op.Load && s.Covers(v_0) && s.IsAligned(v_0, 16) {
 		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
 		if type_0_0 == i64 && type_1 == v2f64 && s.Supports(0, hasAvx) &&
-			finishRegAddress0(s, v, ruleCMPFUNEPDSSErm, instCMPFUNEPDSSErm, v_1, v_0_0) {
+			finishRegAddress(s, v, ruleCMPFUNEPDSSErm, instCMPFUNEPDSSErm, v_1, v_0_0) {
 			return true
 		}
 	}
 	if type_0 == v2f64 && op_1 == op.Load && s.Covers(v_1) {
 		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
 		if type_1_0 == i64 && s.Supports(hasAvx, 0) &&
-			finishRegAddress0(s, v, ruleCMPFUNEPDXMMrm, instCMPFUNEPDXMMrm, v_0, v_1_0) {
+			finishRegAddress(s, v, ruleCMPFUNEPDXMMrm, instCMPFUNEPDXMMrm, v_0, v_1_0) {
 			return true
 		}
 	}
 	if op_0 == op.Load && s.Covers(v_0) {
 		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
 		if type_0_0 == i64 && type_1 == v2f64 && s.Supports(hasAvx, 0) &&
-			finishRegAddress0(s, v, ruleCMPFUNEPDXMMrm, instCMPFUNEPDXMMrm, v_1, v_0_0) {
+			finishRegAddress(s, v, ruleCMPFUNEPDXMMrm, instCMPFUNEPDXMMrm, v_1, v_0_0) {
 			return true
 		}
 	}
@@ -3136,14 +3132,14 @@ func chooseMaskFuneV8i32(s *match.Selector, v op.Value) bool {
 	if type_0 == v8f32 && op_1 == op.Load && s.Covers(v_1) {
 		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
 		if type_1_0 == i64 && s.Supports(hasAvx, 0) &&
-			finishRegAddress0(s, v, ruleCMPFUNEPSYMMrm, instCMPFUNEPSYMMrm, v_0, v_1_0) {
+			finishRegAddress(s, v, ruleCMPFUNEPSYMMrm, instCMPFUNEPSYMMrm, v_0, v_1_0) {
 			return true
 		}
 	}
 	if op_0 == op.Load && s.Covers(v_0) {
 		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
 		if type_0_0 == i64 && type_1 == v8f32 && s.Supports(hasAvx, 0) &&
-			finishRegAddress0(s, v, ruleCMPFUNEPSYMMrm, instCMPFUNEPSYMMrm, v_1, v_0_0) {
+			finishRegAddress(s, v, ruleCMPFUNEPSYMMrm, instCMPFUNEPSYMMrm, v_1, v_0_0) {
 			return true
 		}
 	}
@@ -3164,14 +3160,14 @@ func chooseMaskFuneV4i64(s *match.Selector, v op.Value) bool {
 	if type_0 == v4f64 && op_1 == op.Load && s.Covers(v_1) {
 		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
 		if type_1_0 == i64 && s.Supports(hasAvx, 0) &&
-			finishRegAddress0(s, v, ruleCMPFUNEPDYMMrm, instCMPFUNEPDYMMrm, v_0, v_1_0) {
+			finishRegAddress(s, v, ruleCMPFUNEPDYMMrm, instCMPFUNEPDYMMrm, v_0, v_1_0) {
 			return true
 		}
 	}
 	if op_0 == op.Load && s.Covers(v_0) {
 		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
 		if type_0_0 == i64 && type_1 == v4f64 && s.Supports(hasAvx, 0) &&
-			finishRegAddress0(s, v, ruleCMPFUNEPDYMMrm, instCMPFUNEPDYMMrm, v_1, v_0_0) {
+			finishRegAddress(s, v, ruleCMPFUNEPDYMMrm, instCMPFUNEPDYMMrm, v_1, v_0_0) {
 			return true
 		}
 	}
@@ -3203,7 +3199,7 @@ func chooseMaskFolt(s *match.Selector, v op.Value) bool {
 			if op_1 == op.Load && s.Covers(v_1) {
 				v_1_0, _, type_1_0 := s.Operand(v_1, 0)
 				if type_1_0 == i64 && s.Supports(hasAvx, 0) &&
-					finishRegAddress0(s, v, ruleCMPFOLTPSYMMrm, instCMPFOLTPSYMMrm, v_0, v_1_0) {
+					finishRegAddress(s, v, ruleCMPFOLTPSYMMrm, instCMPFOLTPSYMMrm, v_0, v_1_0) {
 					return true
 				}
 			}
@@ -3216,7 +3212,7 @@ func chooseMaskFolt(s *match.Selector, v op.Value) bool {
 			if op_1 == op.Load && s.Covers(v_1) {
 				v_1_0, _, type_1_0 := s.Operand(v_1, 0)
 				if type_1_0 == i64 && s.Supports(hasAvx, 0) &&
-					finishRegAddress0(s, v, ruleCMPFOLTPDYMMrm, instCMPFOLTPDYMMrm, v_0, v_1_0) {
+					finishRegAddress(s, v, ruleCMPFOLTPDYMMrm, instCMPFOLTPDYMMrm, v_0, v_1_0) {
 					return true
 				}
 			}
@@ -3236,13 +3232,13 @@ func chooseMaskFoltV4i32(s *match.Selector, v op.Value) bool {
 			if s.IsAligned(v_1, 16) {
 				v_1_0, _, type_1_0 := s.Operand(v_1, 0)
 				if type_1_0 == i64 && s.Supports(0, hasAvx) &&
-					finishRegAddress0(s, v, ruleCMPFOLTPSSSErm, instCMPFOLTPSSSErm, v_0, v_1_0) {
+					finishRegAddress(s, v, ruleCMPFOLTPSSSErm, instCMPFOLTPSSSErm, v_0, v_1_0) {
 					return true
 				}
 			}
 			v_1_0, _, type_1_0 := s.Operand(v_1, 0)
 			if type_1_0 == i64 && s.Supports(hasAvx, 0) &&
-				finishRegAddress0(s, v, ruleCMPFOLTPSXMMrm, instCMPFOLTPSXMMrm, v_0, v_1_0) {
+				finishRegAddress(s, v, ruleCMPFOLTPSXMMrm, instCMPFOLTPSXMMrm, v_0, v_1_0) {
 				return true
 			}
 		}
@@ -3264,13 +3260,13 @@ func chooseMaskFoltV2i64(s *match.Selector, v op.Value) bool {
 			if s.IsAligned(v_1, 16) {
 				v_1_0, _, type_1_0 := s.Operand(v_1, 0)
 				if type_1_0 == i64 && s.Supports(0, hasAvx) &&
-					finishRegAddress0(s, v, ruleCMPFOLTPDSSErm, instCMPFOLTPDSSErm, v_0, v_1_0) {
+					finishRegAddress(s, v, ruleCMPFOLTPDSSErm, instCMPFOLTPDSSErm, v_0, v_1_0) {
 					return true
 				}
 			}
 			v_1_0, _, type_1_0 := s.Operand(v_1, 0)
 			if type_1_0 == i64 && s.Supports(hasAvx, 0) &&
-				finishRegAddress0(s, v, ruleCMPFOLTPDXMMrm, instCMPFOLTPDXMMrm, v_0, v_1_0) {
+				finishRegAddress(s, v, ruleCMPFOLTPDXMMrm, instCMPFOLTPDXMMrm, v_0, v_1_0) {
 				return true
 			}
 		}
@@ -3301,7 +3297,7 @@ func chooseMaskFole(s *match.Selector, v op.Value) bool {
 			if op_1 == op.Load && s.Covers(v_1) {
 				v_1_0, _, type_1_0 := s.Operand(v_1, 0)
 				if type_1_0 == i64 && s.Supports(hasAvx, 0) &&
-					finishRegAddress0(s, v, ruleCMPFOLEPSYMMrm, instCMPFOLEPSYMMrm, v_0, v_1_0) {
+					finishRegAddress(s, v, ruleCMPFOLEPSYMMrm, instCMPFOLEPSYMMrm, v_0, v_1_0) {
 					return true
 				}
 			}
@@ -3314,7 +3310,7 @@ func chooseMaskFole(s *match.Selector, v op.Value) bool {
 			if op_1 == op.Load && s.Covers(v_1) {
 				v_1_0, _, type_1_0 := s.Operand(v_1, 0)
 				if type_1_0 == i64 && s.Supports(hasAvx, 0) &&
-					finishRegAddress0(s, v, ruleCMPFOLEPDYMMrm, instCMPFOLEPDYMMrm, v_0, v_1_0) {
+					finishRegAddress(s, v, ruleCMPFOLEPDYMMrm, instCMPFOLEPDYMMrm, v_0, v_1_0) {
 					return true
 				}
 			}
@@ -3334,13 +3330,13 @@ func chooseMaskFoleV4i32(s *match.Selector, v op.Value) bool {
 			if s.IsAligned(v_1, 16) {
 				v_1_0, _, type_1_0 := s.Operand(v_1, 0)
 				if type_1_0 == i64 && s.Supports(0, hasAvx) &&
-					finishRegAddress0(s, v, ruleCMPFOLEPSSSErm, instCMPFOLEPSSSErm, v_0, v_1_0) {
+					finishRegAddress(s, v, ruleCMPFOLEPSSSErm, instCMPFOLEPSSSErm, v_0, v_1_0) {
 					return true
 				}
 			}
 			v_1_0, _, type_1_0 := s.Operand(v_1, 0)
 			if type_1_0 == i64 && s.Supports(hasAvx, 0) &&
-				finishRegAddress0(s, v, ruleCMPFOLEPSXMMrm, instCMPFOLEPSXMMrm, v_0, v_1_0) {
+				finishRegAddress(s, v, ruleCMPFOLEPSXMMrm, instCMPFOLEPSXMMrm, v_0, v_1_0) {
 				return true
 			}
 		}
@@ -3362,13 +3358,13 @@ func chooseMaskFoleV2i64(s *match.Selector, v op.Value) bool {
 			if s.IsAligned(v_1, 16) {
 				v_1_0, _, type_1_0 := s.Operand(v_1, 0)
 				if type_1_0 == i64 && s.Supports(0, hasAvx) &&
-					finishRegAddress0(s, v, ruleCMPFOLEPDSSErm, instCMPFOLEPDSSErm, v_0, v_1_0) {
+					finishRegAddress(s, v, ruleCMPFOLEPDSSErm, instCMPFOLEPDSSErm, v_0, v_1_0) {
 					return true
 				}
 			}
 			v_1_0, _, type_1_0 := s.Operand(v_1, 0)
 			if type_1_0 == i64 && s.Supports(hasAvx, 0) &&
-				finishRegAddress0(s, v, ruleCMPFOLEPDXMMrm, instCMPFOLEPDXMMrm, v_0, v_1_0) {
+				finishRegAddress(s, v, ruleCMPFOLEPDXMMrm, instCMPFOLEPDXMMrm, v_0, v_1_0) {
 				return true
 			}
 		}
@@ -3391,7 +3387,7 @@ func chooseMaskFogt(s *match.Selector, v op.Value) bool {
 			if op_1 == op.Load && s.Covers(v_1) {
 				v_1_0, _, type_1_0 := s.Operand(v_1, 0)
 				if type_1_0 == i64 && s.Supports(hasAvx, 0) &&
-					finishRegAddress0(s, v, ruleCMPFOGTPSXMMrm, instCMPFOGTPSXMMrm, v_0, v_1_0) {
+					finishRegAddress(s, v, ruleCMPFOGTPSXMMrm, instCMPFOGTPSXMMrm, v_0, v_1_0) {
 					return true
 				}
 			}
@@ -3404,7 +3400,7 @@ func chooseMaskFogt(s *match.Selector, v op.Value) bool {
 			if op_1 == op.Load && s.Covers(v_1) {
 				v_1_0, _, type_1_0 := s.Operand(v_1, 0)
 				if type_1_0 == i64 && s.Supports(hasAvx, 0) &&
-					finishRegAddress0(s, v, ruleCMPFOGTPDXMMrm, instCMPFOGTPDXMMrm, v_0, v_1_0) {
+					finishRegAddress(s, v, ruleCMPFOGTPDXMMrm, instCMPFOGTPDXMMrm, v_0, v_1_0) {
 					return true
 				}
 			}
@@ -3417,7 +3413,7 @@ func chooseMaskFogt(s *match.Selector, v op.Value) bool {
 			if op_1 == op.Load && s.Covers(v_1) {
 				v_1_0, _, type_1_0 := s.Operand(v_1, 0)
 				if type_1_0 == i64 && s.Supports(hasAvx, 0) &&
-					finishRegAddress0(s, v, ruleCMPFOGTPSYMMrm, instCMPFOGTPSYMMrm, v_0, v_1_0) {
+					finishRegAddress(s, v, ruleCMPFOGTPSYMMrm, instCMPFOGTPSYMMrm, v_0, v_1_0) {
 					return true
 				}
 			}
@@ -3430,7 +3426,7 @@ func chooseMaskFogt(s *match.Selector, v op.Value) bool {
 			if op_1 == op.Load && s.Covers(v_1) {
 				v_1_0, _, type_1_0 := s.Operand(v_1, 0)
 				if type_1_0 == i64 && s.Supports(hasAvx, 0) &&
-					finishRegAddress0(s, v, ruleCMPFOGTPDYMMrm, instCMPFOGTPDYMMrm, v_0, v_1_0) {
+					finishRegAddress(s, v, ruleCMPFOGTPDYMMrm, instCMPFOGTPDYMMrm, v_0, v_1_0) {
 					return true
 				}
 			}
@@ -3451,7 +3447,7 @@ func chooseMaskFoge(s *match.Selector, v op.Value) bool {
 			if op_1 == op.Load && s.Covers(v_1) {
 				v_1_0, _, type_1_0 := s.Operand(v_1, 0)
 				if type_1_0 == i64 && s.Supports(hasAvx, 0) &&
-					finishRegAddress0(s, v, ruleCMPFOGEPSXMMrm, instCMPFOGEPSXMMrm, v_0, v_1_0) {
+					finishRegAddress(s, v, ruleCMPFOGEPSXMMrm, instCMPFOGEPSXMMrm, v_0, v_1_0) {
 					return true
 				}
 			}
@@ -3464,7 +3460,7 @@ func chooseMaskFoge(s *match.Selector, v op.Value) bool {
 			if op_1 == op.Load && s.Covers(v_1) {
 				v_1_0, _, type_1_0 := s.Operand(v_1, 0)
 				if type_1_0 == i64 && s.Supports(hasAvx, 0) &&
-					finishRegAddress0(s, v, ruleCMPFOGEPDXMMrm, instCMPFOGEPDXMMrm, v_0, v_1_0) {
+					finishRegAddress(s, v, ruleCMPFOGEPDXMMrm, instCMPFOGEPDXMMrm, v_0, v_1_0) {
 					return true
 				}
 			}
@@ -3477,7 +3473,7 @@ func chooseMaskFoge(s *match.Selector, v op.Value) bool {
 			if op_1 == op.Load && s.Covers(v_1) {
 				v_1_0, _, type_1_0 := s.Operand(v_1, 0)
 				if type_1_0 == i64 && s.Supports(hasAvx, 0) &&
-					finishRegAddress0(s, v, ruleCMPFOGEPSYMMrm, instCMPFOGEPSYMMrm, v_0, v_1_0) {
+					finishRegAddress(s, v, ruleCMPFOGEPSYMMrm, instCMPFOGEPSYMMrm, v_0, v_1_0) {
 					return true
 				}
 			}
@@ -3490,7 +3486,7 @@ func chooseMaskFoge(s *match.Selector, v op.Value) bool {
 			if op_1 == op.Load && s.Covers(v_1) {
 				v_1_0, _, type_1_0 := s.Operand(v_1, 0)
 				if type_1_0 == i64 && s.Supports(hasAvx, 0) &&
-					finishRegAddress0(s, v, ruleCMPFOGEPDYMMrm, instCMPFOGEPDYMMrm, v_0, v_1_0) {
+					finishRegAddress(s, v, ruleCMPFOGEPDYMMrm, instCMPFOGEPDYMMrm, v_0, v_1_0) {
 					return true
 				}
 			}
@@ -3511,7 +3507,7 @@ func chooseMaskFult(s *match.Selector, v op.Value) bool {
 			if op_1 == op.Load && s.Covers(v_1) {
 				v_1_0, _, type_1_0 := s.Operand(v_1, 0)
 				if type_1_0 == i64 && s.Supports(hasAvx, 0) &&
-					finishRegAddress0(s, v, ruleCMPFULTPSXMMrm, instCMPFULTPSXMMrm, v_0, v_1_0) {
+					finishRegAddress(s, v, ruleCMPFULTPSXMMrm, instCMPFULTPSXMMrm, v_0, v_1_0) {
 					return true
 				}
 			}
@@ -3524,7 +3520,7 @@ func chooseMaskFult(s *match.Selector, v op.Value) bool {
 			if op_1 == op.Load && s.Covers(v_1) {
 				v_1_0, _, type_1_0 := s.Operand(v_1, 0)
 				if type_1_0 == i64 && s.Supports(hasAvx, 0) &&
-					finishRegAddress0(s, v, ruleCMPFULTPDXMMrm, instCMPFULTPDXMMrm, v_0, v_1_0) {
+					finishRegAddress(s, v, ruleCMPFULTPDXMMrm, instCMPFULTPDXMMrm, v_0, v_1_0) {
 					return true
 				}
 			}
@@ -3537,7 +3533,7 @@ func chooseMaskFult(s *match.Selector, v op.Value) bool {
 			if op_1 == op.Load && s.Covers(v_1) {
 				v_1_0, _, type_1_0 := s.Operand(v_1, 0)
 				if type_1_0 == i64 && s.Supports(hasAvx, 0) &&
-					finishRegAddress0(s, v, ruleCMPFULTPSYMMrm, instCMPFULTPSYMMrm, v_0, v_1_0) {
+					finishRegAddress(s, v, ruleCMPFULTPSYMMrm, instCMPFULTPSYMMrm, v_0, v_1_0) {
 					return true
 				}
 			}
@@ -3550,7 +3546,7 @@ func chooseMaskFult(s *match.Selector, v op.Value) bool {
 			if op_1 == op.Load && s.Covers(v_1) {
 				v_1_0, _, type_1_0 := s.Operand(v_1, 0)
 				if type_1_0 == i64 && s.Supports(hasAvx, 0) &&
-					finishRegAddress0(s, v, ruleCMPFULTPDYMMrm, instCMPFULTPDYMMrm, v_0, v_1_0) {
+					finishRegAddress(s, v, ruleCMPFULTPDYMMrm, instCMPFULTPDYMMrm, v_0, v_1_0) {
 					return true
 				}
 			}
@@ -3571,7 +3567,7 @@ func chooseMaskFule(s *match.Selector, v op.Value) bool {
 			if op_1 == op.Load && s.Covers(v_1) {
 				v_1_0, _, type_1_0 := s.Operand(v_1, 0)
 				if type_1_0 == i64 && s.Supports(hasAvx, 0) &&
-					finishRegAddress0(s, v, ruleCMPFULEPSXMMrm, instCMPFULEPSXMMrm, v_0, v_1_0) {
+					finishRegAddress(s, v, ruleCMPFULEPSXMMrm, instCMPFULEPSXMMrm, v_0, v_1_0) {
 					return true
 				}
 			}
@@ -3584,7 +3580,7 @@ func chooseMaskFule(s *match.Selector, v op.Value) bool {
 			if op_1 == op.Load && s.Covers(v_1) {
 				v_1_0, _, type_1_0 := s.Operand(v_1, 0)
 				if type_1_0 == i64 && s.Supports(hasAvx, 0) &&
-					finishRegAddress0(s, v, ruleCMPFULEPDXMMrm, instCMPFULEPDXMMrm, v_0, v_1_0) {
+					finishRegAddress(s, v, ruleCMPFULEPDXMMrm, instCMPFULEPDXMMrm, v_0, v_1_0) {
 					return true
 				}
 			}
@@ -3597,7 +3593,7 @@ func chooseMaskFule(s *match.Selector, v op.Value) bool {
 			if op_1 == op.Load && s.Covers(v_1) {
 				v_1_0, _, type_1_0 := s.Operand(v_1, 0)
 				if type_1_0 == i64 && s.Supports(hasAvx, 0) &&
-					finishRegAddress0(s, v, ruleCMPFULEPSYMMrm, instCMPFULEPSYMMrm, v_0, v_1_0) {
+					finishRegAddress(s, v, ruleCMPFULEPSYMMrm, instCMPFULEPSYMMrm, v_0, v_1_0) {
 					return true
 				}
 			}
@@ -3610,7 +3606,7 @@ func chooseMaskFule(s *match.Selector, v op.Value) bool {
 			if op_1 == op.Load && s.Covers(v_1) {
 				v_1_0, _, type_1_0 := s.Operand(v_1, 0)
 				if type_1_0 == i64 && s.Supports(hasAvx, 0) &&
-					finishRegAddress0(s, v, ruleCMPFULEPDYMMrm, instCMPFULEPDYMMrm, v_0, v_1_0) {
+					finishRegAddress(s, v, ruleCMPFULEPDYMMrm, instCMPFULEPDYMMrm, v_0, v_1_0) {
 					return true
 				}
 			}
@@ -3639,7 +3635,7 @@ func chooseMaskFugt(s *match.Selector, v op.Value) bool {
 			if op_1 == op.Load && s.Covers(v_1) {
 				v_1_0, _, type_1_0 := s.Operand(v_1, 0)
 				if type_1_0 == i64 && s.Supports(hasAvx, 0) &&
-					finishRegAddress0(s, v, ruleCMPFUGTPSYMMrm, instCMPFUGTPSYMMrm, v_0, v_1_0) {
+					finishRegAddress(s, v, ruleCMPFUGTPSYMMrm, instCMPFUGTPSYMMrm, v_0, v_1_0) {
 					return true
 				}
 			}
@@ -3652,7 +3648,7 @@ func chooseMaskFugt(s *match.Selector, v op.Value) bool {
 			if op_1 == op.Load && s.Covers(v_1) {
 				v_1_0, _, type_1_0 := s.Operand(v_1, 0)
 				if type_1_0 == i64 && s.Supports(hasAvx, 0) &&
-					finishRegAddress0(s, v, ruleCMPFUGTPDYMMrm, instCMPFUGTPDYMMrm, v_0, v_1_0) {
+					finishRegAddress(s, v, ruleCMPFUGTPDYMMrm, instCMPFUGTPDYMMrm, v_0, v_1_0) {
 					return true
 				}
 			}
@@ -3672,13 +3668,13 @@ func chooseMaskFugtV4i32(s *match.Selector, v op.Value) bool {
 			if s.IsAligned(v_1, 16) {
 				v_1_0, _, type_1_0 := s.Operand(v_1, 0)
 				if type_1_0 == i64 && s.Supports(0, hasAvx) &&
-					finishRegAddress0(s, v, ruleCMPFUGTPSSSErm, instCMPFUGTPSSSErm, v_0, v_1_0) {
+					finishRegAddress(s, v, ruleCMPFUGTPSSSErm, instCMPFUGTPSSSErm, v_0, v_1_0) {
 					return true
 				}
 			}
 			v_1_0, _, type_1_0 := s.Operand(v_1, 0)
 			if type_1_0 == i64 && s.Supports(hasAvx, 0) &&
-				finishRegAddress0(s, v, ruleCMPFUGTPSXMMrm, instCMPFUGTPSXMMrm, v_0, v_1_0) {
+				finishRegAddress(s, v, ruleCMPFUGTPSXMMrm, instCMPFUGTPSXMMrm, v_0, v_1_0) {
 				return true
 			}
 		}
@@ -3700,13 +3696,13 @@ func chooseMaskFugtV2i64(s *match.Selector, v op.Value) bool {
 			if s.IsAligned(v_1, 16) {
 				v_1_0, _, type_1_0 := s.Operand(v_1, 0)
 				if type_1_0 == i64 && s.Supports(0, hasAvx) &&
-					finishRegAddress0(s, v, ruleCMPFUGTPDSSErm, instCMPFUGTPDSSErm, v_0, v_1_0) {
+					finishRegAddress(s, v, ruleCMPFUGTPDSSErm, instCMPFUGTPDSSErm, v_0, v_1_0) {
 					return true
 				}
 			}
 			v_1_0, _, type_1_0 := s.Operand(v_1, 0)
 			if type_1_0 == i64 && s.Supports(hasAvx, 0) &&
-				finishRegAddress0(s, v, ruleCMPFUGTPDXMMrm, instCMPFUGTPDXMMrm, v_0, v_1_0) {
+				finishRegAddress(s, v, ruleCMPFUGTPDXMMrm, instCMPFUGTPDXMMrm, v_0, v_1_0) {
 				return true
 			}
 		}
@@ -3737,7 +3733,7 @@ func chooseMaskFuge(s *match.Selector, v op.Value) bool {
 			if op_1 == op.Load && s.Covers(v_1) {
 				v_1_0, _, type_1_0 := s.Operand(v_1, 0)
 				if type_1_0 == i64 && s.Supports(hasAvx, 0) &&
-					finishRegAddress0(s, v, ruleCMPFUGEPSYMMrm, instCMPFUGEPSYMMrm, v_0, v_1_0) {
+					finishRegAddress(s, v, ruleCMPFUGEPSYMMrm, instCMPFUGEPSYMMrm, v_0, v_1_0) {
 					return true
 				}
 			}
@@ -3750,7 +3746,7 @@ func chooseMaskFuge(s *match.Selector, v op.Value) bool {
 			if op_1 == op.Load && s.Covers(v_1) {
 				v_1_0, _, type_1_0 := s.Operand(v_1, 0)
 				if type_1_0 == i64 && s.Supports(hasAvx, 0) &&
-					finishRegAddress0(s, v, ruleCMPFUGEPDYMMrm, instCMPFUGEPDYMMrm, v_0, v_1_0) {
+					finishRegAddress(s, v, ruleCMPFUGEPDYMMrm, instCMPFUGEPDYMMrm, v_0, v_1_0) {
 					return true
 				}
 			}
@@ -3770,13 +3766,13 @@ func chooseMaskFugeV4i32(s *match.Selector, v op.Value) bool {
 			if s.IsAligned(v_1, 16) {
 				v_1_0, _, type_1_0 := s.Operand(v_1, 0)
 				if type_1_0 == i64 && s.Supports(0, hasAvx) &&
-					finishRegAddress0(s, v, ruleCMPFUGEPSSSErm, instCMPFUGEPSSSErm, v_0, v_1_0) {
+					finishRegAddress(s, v, ruleCMPFUGEPSSSErm, instCMPFUGEPSSSErm, v_0, v_1_0) {
 					return true
 				}
 			}
 			v_1_0, _, type_1_0 := s.Operand(v_1, 0)
 			if type_1_0 == i64 && s.Supports(hasAvx, 0) &&
-				finishRegAddress0(s, v, ruleCMPFUGEPSXMMrm, instCMPFUGEPSXMMrm, v_0, v_1_0) {
+				finishRegAddress(s, v, ruleCMPFUGEPSXMMrm, instCMPFUGEPSXMMrm, v_0, v_1_0) {
 				return true
 			}
 		}
@@ -3798,13 +3794,13 @@ func chooseMaskFugeV2i64(s *match.Selector, v op.Value) bool {
 			if s.IsAligned(v_1, 16) {
 				v_1_0, _, type_1_0 := s.Operand(v_1, 0)
 				if type_1_0 == i64 && s.Supports(0, hasAvx) &&
-					finishRegAddress0(s, v, ruleCMPFUGEPDSSErm, instCMPFUGEPDSSErm, v_0, v_1_0) {
+					finishRegAddress(s, v, ruleCMPFUGEPDSSErm, instCMPFUGEPDSSErm, v_0, v_1_0) {
 					return true
 				}
 			}
 			v_1_0, _, type_1_0 := s.Operand(v_1, 0)
 			if type_1_0 == i64 && s.Supports(hasAvx, 0) &&
-				finishRegAddress0(s, v, ruleCMPFUGEPDXMMrm, instCMPFUGEPDXMMrm, v_0, v_1_0) {
+				finishRegAddress(s, v, ruleCMPFUGEPDXMMrm, instCMPFUGEPDXMMrm, v_0, v_1_0) {
 				return true
 			}
 		}

@@ -8,57 +8,57 @@ import (
 	"github.com/tdgen/tdgen/runtime/target"
 )
 
-func finishAddress0(s *match.Selector, v op.Value, rule target.RuleID, inst target.Opcode, x0 op.Value) bool {
+func finishAddress(s *match.Selector, v op.Value, rule target.RuleID, inst target.Opcode, x0 op.Value) bool {
 	if !s.Fire(rule, v) {
 		return false
 	}
-	s.Finish(inst, s.Address(0, x0))
+	s.Start(inst, 3).Address(x0).Finish()
 	return true
 }
 
-func finishAddress0Reg(s *match.Selector, v op.Value, rule target.RuleID, inst target.Opcode, x0, x1 op.Value) bool {
+func finishAddressReg(s *match.Selector, v op.Value, rule target.RuleID, inst target.Opcode, x0, x1 op.Value) bool {
 	if !s.Fire(rule, v) {
 		return false
 	}
-	s.Finish(inst, s.Address(0, x0), s.Reg(x1))
+	s.Start(inst, 4).Address(x0).Reg(x1).Finish()
 	return true
 }
 
-func finishAddress0RegReg(
+func finishAddressRegReg(
 	s *match.Selector, v op.Value, rule target.RuleID, inst target.Opcode, x0, x1, x2 op.Value,
 ) bool {
 	if !s.Fire(rule, v) {
 		return false
 	}
-	s.Finish(inst, s.Address(0, x0), s.Reg(x1), s.Reg(x2))
+	s.Start(inst, 5).Address(x0).Reg(x1).Reg(x2).Finish()
 	return true
 }
 
-func finishAddress0RegUnsigned(
+func finishAddressRegUnsigned(
 	s *match.Selector, v op.Value, rule target.RuleID, inst target.Opcode, x0, x1, x2 op.Value,
 ) bool {
 	if !s.Fire(rule, v) {
 		return false
 	}
-	s.Finish(inst, s.Address(0, x0), s.Reg(x1), s.Imm(int64(s.Scalar(x2).Bits())))
+	s.Start(inst, 5).Address(x0).Reg(x1).Imm(int64(s.Scalar(x2).Bits())).Finish()
 	return true
 }
 
-func finishAddress0Signed(s *match.Selector, v op.Value, rule target.RuleID, inst target.Opcode, x0, x1 op.Value) bool {
+func finishAddressSigned(s *match.Selector, v op.Value, rule target.RuleID, inst target.Opcode, x0, x1 op.Value) bool {
 	if !s.Fire(rule, v) {
 		return false
 	}
-	s.Finish(inst, s.Address(0, x0), s.Imm(s.Scalar(x1).Int()))
+	s.Start(inst, 4).Address(x0).Imm(s.Scalar(x1).Int()).Finish()
 	return true
 }
 
-func finishAddress0Unsigned(
+func finishAddressUnsigned(
 	s *match.Selector, v op.Value, rule target.RuleID, inst target.Opcode, x0, x1 op.Value,
 ) bool {
 	if !s.Fire(rule, v) {
 		return false
 	}
-	s.Finish(inst, s.Address(0, x0), s.Imm(int64(s.Scalar(x1).Bits())))
+	s.Start(inst, 4).Address(x0).Imm(int64(s.Scalar(x1).Bits())).Finish()
 	return true
 }
 
@@ -70,11 +70,43 @@ func finishAlias(s *match.Selector, v op.Value, rule target.RuleID, x0 op.Value)
 	return true
 }
 
+func finishCallAddress(s *match.Selector, v op.Value, rule target.RuleID, inst target.Opcode, x0 op.Value) bool {
+	if !s.Fire(rule, v) {
+		return false
+	}
+	s.StartCall(inst, 3).Address(x0).FinishCall()
+	return true
+}
+
+func finishCallNoInputs(s *match.Selector, v op.Value, rule target.RuleID, inst target.Opcode) bool {
+	if !s.Fire(rule, v) {
+		return false
+	}
+	s.StartCall(inst, 0).FinishCall()
+	return true
+}
+
+func finishCallReg(s *match.Selector, v op.Value, rule target.RuleID, inst target.Opcode, x0 op.Value) bool {
+	if !s.Fire(rule, v) {
+		return false
+	}
+	s.StartCall(inst, 1).Reg(x0).FinishCall()
+	return true
+}
+
+func finishCallSymbol(s *match.Selector, v op.Value, rule target.RuleID, inst target.Opcode, x0 op.Value) bool {
+	if !s.Fire(rule, v) {
+		return false
+	}
+	s.StartCall(inst, 1).Symbol(x0).FinishCall()
+	return true
+}
+
 func finishFlags(s *match.Selector, v op.Value, rule target.RuleID, inst target.Opcode, x0 op.Value) bool {
 	if !s.Fire(rule, v) {
 		return false
 	}
-	s.Finish(inst, s.Flags(x0))
+	s.Start(inst, 0).Flags(x0).Finish()
 	return true
 }
 
@@ -82,7 +114,7 @@ func finishNoInputs(s *match.Selector, v op.Value, rule target.RuleID, inst targ
 	if !s.Fire(rule, v) {
 		return false
 	}
-	s.Finish(inst)
+	s.Start(inst, 0).Finish()
 	return true
 }
 
@@ -90,35 +122,35 @@ func finishReg(s *match.Selector, v op.Value, rule target.RuleID, inst target.Op
 	if !s.Fire(rule, v) {
 		return false
 	}
-	s.Finish(inst, s.Reg(x0))
+	s.Start(inst, 1).Reg(x0).Finish()
 	return true
 }
 
-func finishRegAddress0(s *match.Selector, v op.Value, rule target.RuleID, inst target.Opcode, x0, x1 op.Value) bool {
+func finishRegAddress(s *match.Selector, v op.Value, rule target.RuleID, inst target.Opcode, x0, x1 op.Value) bool {
 	if !s.Fire(rule, v) {
 		return false
 	}
-	s.Finish(inst, s.Reg(x0), s.Address(0, x1))
+	s.Start(inst, 4).Reg(x0).Address(x1).Finish()
 	return true
 }
 
-func finishRegAddress0Reg(
+func finishRegAddressReg(
 	s *match.Selector, v op.Value, rule target.RuleID, inst target.Opcode, x0, x1, x2 op.Value,
 ) bool {
 	if !s.Fire(rule, v) {
 		return false
 	}
-	s.Finish(inst, s.Reg(x0), s.Address(0, x1), s.Reg(x2))
+	s.Start(inst, 5).Reg(x0).Address(x1).Reg(x2).Finish()
 	return true
 }
 
-func finishRegAddress0Unsigned(
+func finishRegAddressUnsigned(
 	s *match.Selector, v op.Value, rule target.RuleID, inst target.Opcode, x0, x1, x2 op.Value,
 ) bool {
 	if !s.Fire(rule, v) {
 		return false
 	}
-	s.Finish(inst, s.Reg(x0), s.Address(0, x1), s.Imm(int64(s.Scalar(x2).Bits())))
+	s.Start(inst, 5).Reg(x0).Address(x1).Imm(int64(s.Scalar(x2).Bits())).Finish()
 	return true
 }
 
@@ -126,7 +158,7 @@ func finishRegFlags(s *match.Selector, v op.Value, rule target.RuleID, inst targ
 	if !s.Fire(rule, v) {
 		return false
 	}
-	s.Finish(inst, s.Reg(x0), s.Flags(x1))
+	s.Start(inst, 1).Reg(x0).Flags(x1).Finish()
 	return true
 }
 
@@ -134,7 +166,7 @@ func finishRegReg(s *match.Selector, v op.Value, rule target.RuleID, inst target
 	if !s.Fire(rule, v) {
 		return false
 	}
-	s.Finish(inst, s.Reg(x0), s.Reg(x1))
+	s.Start(inst, 2).Reg(x0).Reg(x1).Finish()
 	return true
 }
 
@@ -144,7 +176,7 @@ func finishRegRegFlags(
 	if !s.Fire(rule, v) {
 		return false
 	}
-	s.Finish(inst, s.Reg(x0), s.Reg(x1), s.Flags(x2))
+	s.Start(inst, 2).Reg(x0).Reg(x1).Flags(x2).Finish()
 	return true
 }
 
@@ -152,7 +184,7 @@ func finishRegRegReg(s *match.Selector, v op.Value, rule target.RuleID, inst tar
 	if !s.Fire(rule, v) {
 		return false
 	}
-	s.Finish(inst, s.Reg(x0), s.Reg(x1), s.Reg(x2))
+	s.Start(inst, 3).Reg(x0).Reg(x1).Reg(x2).Finish()
 	return true
 }
 
@@ -162,7 +194,7 @@ func finishRegRegRegReg(
 	if !s.Fire(rule, v) {
 		return false
 	}
-	s.Finish(inst, s.Reg(x0), s.Reg(x1), s.Reg(x2), s.Reg(x3))
+	s.Start(inst, 4).Reg(x0).Reg(x1).Reg(x2).Reg(x3).Finish()
 	return true
 }
 
@@ -172,7 +204,7 @@ func finishRegRegRegUnsignedReg(
 	if !s.Fire(rule, v) {
 		return false
 	}
-	s.Finish(inst, s.Reg(x0), s.Reg(x1), s.Reg(x2), s.Imm(int64(s.Scalar(x3).Bits())), s.Reg(x4))
+	s.Start(inst, 5).Reg(x0).Reg(x1).Reg(x2).Imm(int64(s.Scalar(x3).Bits())).Reg(x4).Finish()
 	return true
 }
 
@@ -182,7 +214,7 @@ func finishRegRegSigned(
 	if !s.Fire(rule, v) {
 		return false
 	}
-	s.Finish(inst, s.Reg(x0), s.Reg(x1), s.Imm(s.Scalar(x2).Int()))
+	s.Start(inst, 3).Reg(x0).Reg(x1).Imm(s.Scalar(x2).Int()).Finish()
 	return true
 }
 
@@ -192,7 +224,7 @@ func finishRegRegUnsigned(
 	if !s.Fire(rule, v) {
 		return false
 	}
-	s.Finish(inst, s.Reg(x0), s.Reg(x1), s.Imm(int64(s.Scalar(x2).Bits())))
+	s.Start(inst, 3).Reg(x0).Reg(x1).Imm(int64(s.Scalar(x2).Bits())).Finish()
 	return true
 }
 
@@ -202,7 +234,7 @@ func finishRegRegUnsignedRegReg(
 	if !s.Fire(rule, v) {
 		return false
 	}
-	s.Finish(inst, s.Reg(x0), s.Reg(x1), s.Imm(int64(s.Scalar(x2).Bits())), s.Reg(x3), s.Reg(x4))
+	s.Start(inst, 5).Reg(x0).Reg(x1).Imm(int64(s.Scalar(x2).Bits())).Reg(x3).Reg(x4).Finish()
 	return true
 }
 
@@ -210,7 +242,7 @@ func finishRegSigned(s *match.Selector, v op.Value, rule target.RuleID, inst tar
 	if !s.Fire(rule, v) {
 		return false
 	}
-	s.Finish(inst, s.Reg(x0), s.Imm(s.Scalar(x1).Int()))
+	s.Start(inst, 2).Reg(x0).Imm(s.Scalar(x1).Int()).Finish()
 	return true
 }
 
@@ -218,17 +250,17 @@ func finishRegUnsigned(s *match.Selector, v op.Value, rule target.RuleID, inst t
 	if !s.Fire(rule, v) {
 		return false
 	}
-	s.Finish(inst, s.Reg(x0), s.Imm(int64(s.Scalar(x1).Bits())))
+	s.Start(inst, 2).Reg(x0).Imm(int64(s.Scalar(x1).Bits())).Finish()
 	return true
 }
 
-func finishRegUnsignedAddress0(
+func finishRegUnsignedAddress(
 	s *match.Selector, v op.Value, rule target.RuleID, inst target.Opcode, x0, x1, x2 op.Value,
 ) bool {
 	if !s.Fire(rule, v) {
 		return false
 	}
-	s.Finish(inst, s.Reg(x0), s.Imm(int64(s.Scalar(x1).Bits())), s.Address(0, x2))
+	s.Start(inst, 5).Reg(x0).Imm(int64(s.Scalar(x1).Bits())).Address(x2).Finish()
 	return true
 }
 
@@ -236,15 +268,15 @@ func finishSigned(s *match.Selector, v op.Value, rule target.RuleID, inst target
 	if !s.Fire(rule, v) {
 		return false
 	}
-	s.Finish(inst, s.Imm(s.Scalar(x0).Int()))
+	s.Start(inst, 1).Imm(s.Scalar(x0).Int()).Finish()
 	return true
 }
 
-func finishSignedAddress0(s *match.Selector, v op.Value, rule target.RuleID, inst target.Opcode, x0, x1 op.Value) bool {
+func finishSignedAddress(s *match.Selector, v op.Value, rule target.RuleID, inst target.Opcode, x0, x1 op.Value) bool {
 	if !s.Fire(rule, v) {
 		return false
 	}
-	s.Finish(inst, s.Imm(s.Scalar(x0).Int()), s.Address(0, x1))
+	s.Start(inst, 4).Imm(s.Scalar(x0).Int()).Address(x1).Finish()
 	return true
 }
 
@@ -252,7 +284,7 @@ func finishSymbol(s *match.Selector, v op.Value, rule target.RuleID, inst target
 	if !s.Fire(rule, v) {
 		return false
 	}
-	s.Finish(inst, s.Symbol(x0))
+	s.Start(inst, 1).Symbol(x0).Finish()
 	return true
 }
 
@@ -260,7 +292,7 @@ func finishUnsignedFlags(s *match.Selector, v op.Value, rule target.RuleID, inst
 	if !s.Fire(rule, v) {
 		return false
 	}
-	s.Finish(inst, s.Imm(int64(s.Scalar(x0).Bits())), s.Flags(x1))
+	s.Start(inst, 1).Imm(int64(s.Scalar(x0).Bits())).Flags(x1).Finish()
 	return true
 }
 
@@ -270,6 +302,6 @@ func finishUnsignedRegRegFlags(
 	if !s.Fire(rule, v) {
 		return false
 	}
-	s.Finish(inst, s.Imm(int64(s.Scalar(x0).Bits())), s.Reg(x1), s.Reg(x2), s.Flags(x3))
+	s.Start(inst, 3).Imm(int64(s.Scalar(x0).Bits())).Reg(x1).Reg(x2).Flags(x3).Finish()
 	return true
 }

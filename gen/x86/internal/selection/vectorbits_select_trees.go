@@ -16,13 +16,13 @@ func chooseByteDistances(s *match.Selector, v op.Value) bool {
 			if s.IsAligned(v_1, 16) {
 				v_1_0, _, type_1_0 := s.Operand(v_1, 0)
 				if type_1_0 == i64 && s.Supports(0, hasAvx) &&
-					finishRegAddress0(s, v, rulePSADBWSSErm, instPSADBWSSErm, v_0, v_1_0) {
+					finishRegAddress(s, v, rulePSADBWSSErm, instPSADBWSSErm, v_0, v_1_0) {
 					return true
 				}
 			}
 			v_1_0, _, type_1_0 := s.Operand(v_1, 0)
 			if type_1_0 == i64 && s.Supports(hasAvx, 0) &&
-				finishRegAddress0(s, v, rulePSADBWXMMrm, instPSADBWXMMrm, v_0, v_1_0) {
+				finishRegAddress(s, v, rulePSADBWXMMrm, instPSADBWXMMrm, v_0, v_1_0) {
 				return true
 			}
 		}
@@ -36,7 +36,7 @@ func chooseByteDistances(s *match.Selector, v op.Value) bool {
 		if op_1 == op.Load && s.Covers(v_1) {
 			v_1_0, _, type_1_0 := s.Operand(v_1, 0)
 			if type_1_0 == i64 && s.Supports(hasAvx|hasAvx2, 0) &&
-				finishRegAddress0(s, v, rulePSADBWYMMrm, instPSADBWYMMrm, v_0, v_1_0) {
+				finishRegAddress(s, v, rulePSADBWYMMrm, instPSADBWYMMrm, v_0, v_1_0) {
 				return true
 			}
 		}
@@ -47,7 +47,7 @@ func chooseByteDistances(s *match.Selector, v op.Value) bool {
 		if op_1 == op.Load && s.Covers(v_1) {
 			v_1_0, _, type_1_0 := s.Operand(v_1, 0)
 			if type_1_0 == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-				finishRegAddress0(s, v, rulePSADBWZMMrm, instPSADBWZMMrm, v_0, v_1_0) {
+				finishRegAddress(s, v, rulePSADBWZMMrm, instPSADBWZMMrm, v_0, v_1_0) {
 				return true
 			}
 		}

@@ -212,13 +212,13 @@ func choosePackSignedV16i8(s *match.Selector, v op.Value) bool {
 		if s.IsAligned(v_1, 16) {
 			v_1_0, _, type_1_0 := s.Operand(v_1, 0)
 			if type_1_0 == i64 && s.Supports(0, hasAvx) &&
-				finishRegAddress0(s, v, rulePACKSSWBSSErm, instPACKSSWBSSErm, v_0, v_1_0) {
+				finishRegAddress(s, v, rulePACKSSWBSSErm, instPACKSSWBSSErm, v_0, v_1_0) {
 				return true
 			}
 		}
 		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
 		if type_1_0 == i64 && s.Supports(hasAvx, 0) &&
-			finishRegAddress0(s, v, rulePACKSSWBXMMrm, instPACKSSWBXMMrm, v_0, v_1_0) {
+			finishRegAddress(s, v, rulePACKSSWBXMMrm, instPACKSSWBXMMrm, v_0, v_1_0) {
 			return true
 		}
 	}
@@ -238,13 +238,13 @@ func choosePackUnsignedV16i8(s *match.Selector, v op.Value) bool {
 		if s.IsAligned(v_1, 16) {
 			v_1_0, _, type_1_0 := s.Operand(v_1, 0)
 			if type_1_0 == i64 && s.Supports(0, hasAvx) &&
-				finishRegAddress0(s, v, rulePACKUSWBSSErm, instPACKUSWBSSErm, v_0, v_1_0) {
+				finishRegAddress(s, v, rulePACKUSWBSSErm, instPACKUSWBSSErm, v_0, v_1_0) {
 				return true
 			}
 		}
 		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
 		if type_1_0 == i64 && s.Supports(hasAvx, 0) &&
-			finishRegAddress0(s, v, rulePACKUSWBXMMrm, instPACKUSWBXMMrm, v_0, v_1_0) {
+			finishRegAddress(s, v, rulePACKUSWBXMMrm, instPACKUSWBXMMrm, v_0, v_1_0) {
 			return true
 		}
 	}
@@ -264,13 +264,13 @@ func choosePackSignedV8i16(s *match.Selector, v op.Value) bool {
 		if s.IsAligned(v_1, 16) {
 			v_1_0, _, type_1_0 := s.Operand(v_1, 0)
 			if type_1_0 == i64 && s.Supports(0, hasAvx) &&
-				finishRegAddress0(s, v, rulePACKSSDWSSErm, instPACKSSDWSSErm, v_0, v_1_0) {
+				finishRegAddress(s, v, rulePACKSSDWSSErm, instPACKSSDWSSErm, v_0, v_1_0) {
 				return true
 			}
 		}
 		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
 		if type_1_0 == i64 && s.Supports(hasAvx, 0) &&
-			finishRegAddress0(s, v, rulePACKSSDWXMMrm, instPACKSSDWXMMrm, v_0, v_1_0) {
+			finishRegAddress(s, v, rulePACKSSDWXMMrm, instPACKSSDWXMMrm, v_0, v_1_0) {
 			return true
 		}
 	}
@@ -290,13 +290,13 @@ func choosePackUnsignedV8i16(s *match.Selector, v op.Value) bool {
 		if s.IsAligned(v_1, 16) {
 			v_1_0, _, type_1_0 := s.Operand(v_1, 0)
 			if type_1_0 == i64 && s.Supports(hasSse41, hasAvx) &&
-				finishRegAddress0(s, v, rulePACKUSDWSSErm, instPACKUSDWSSErm, v_0, v_1_0) {
+				finishRegAddress(s, v, rulePACKUSDWSSErm, instPACKUSDWSSErm, v_0, v_1_0) {
 				return true
 			}
 		}
 		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
 		if type_1_0 == i64 && s.Supports(hasSse41|hasAvx, 0) &&
-			finishRegAddress0(s, v, rulePACKUSDWXMMrm, instPACKUSDWXMMrm, v_0, v_1_0) {
+			finishRegAddress(s, v, rulePACKUSDWXMMrm, instPACKUSDWXMMrm, v_0, v_1_0) {
 			return true
 		}
 	}
@@ -315,7 +315,7 @@ func choosePackSignedV32i8(s *match.Selector, v op.Value) bool {
 	if op_1 == op.Load && s.Covers(v_1) {
 		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
 		if type_1_0 == i64 && s.Supports(hasAvx|hasAvx2, 0) &&
-			finishRegAddress0(s, v, rulePACKSSWBYMMrm, instPACKSSWBYMMrm, v_0, v_1_0) {
+			finishRegAddress(s, v, rulePACKSSWBYMMrm, instPACKSSWBYMMrm, v_0, v_1_0) {
 			return true
 		}
 	}
@@ -331,7 +331,7 @@ func choosePackUnsignedV32i8(s *match.Selector, v op.Value) bool {
 	if op_1 == op.Load && s.Covers(v_1) {
 		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
 		if type_1_0 == i64 && s.Supports(hasAvx|hasAvx2, 0) &&
-			finishRegAddress0(s, v, rulePACKUSWBYMMrm, instPACKUSWBYMMrm, v_0, v_1_0) {
+			finishRegAddress(s, v, rulePACKUSWBYMMrm, instPACKUSWBYMMrm, v_0, v_1_0) {
 			return true
 		}
 	}
@@ -347,7 +347,7 @@ func choosePackSignedV16i16(s *match.Selector, v op.Value) bool {
 	if op_1 == op.Load && s.Covers(v_1) {
 		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
 		if type_1_0 == i64 && s.Supports(hasAvx|hasAvx2, 0) &&
-			finishRegAddress0(s, v, rulePACKSSDWYMMrm, instPACKSSDWYMMrm, v_0, v_1_0) {
+			finishRegAddress(s, v, rulePACKSSDWYMMrm, instPACKSSDWYMMrm, v_0, v_1_0) {
 			return true
 		}
 	}
@@ -363,7 +363,7 @@ func choosePackUnsignedV16i16(s *match.Selector, v op.Value) bool {
 	if op_1 == op.Load && s.Covers(v_1) {
 		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
 		if type_1_0 == i64 && s.Supports(hasSse41|hasAvx|hasAvx2, 0) &&
-			finishRegAddress0(s, v, rulePACKUSDWYMMrm, instPACKUSDWYMMrm, v_0, v_1_0) {
+			finishRegAddress(s, v, rulePACKUSDWYMMrm, instPACKUSDWYMMrm, v_0, v_1_0) {
 			return true
 		}
 	}
@@ -379,7 +379,7 @@ func choosePackSignedV64i8(s *match.Selector, v op.Value) bool {
 	if op_1 == op.Load && s.Covers(v_1) {
 		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
 		if type_1_0 == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-			finishRegAddress0(s, v, rulePACKSSWBZMMrm, instPACKSSWBZMMrm, v_0, v_1_0) {
+			finishRegAddress(s, v, rulePACKSSWBZMMrm, instPACKSSWBZMMrm, v_0, v_1_0) {
 			return true
 		}
 	}
@@ -396,7 +396,7 @@ func choosePackUnsignedV64i8(s *match.Selector, v op.Value) bool {
 	if op_1 == op.Load && s.Covers(v_1) {
 		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
 		if type_1_0 == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-			finishRegAddress0(s, v, rulePACKUSWBZMMrm, instPACKUSWBZMMrm, v_0, v_1_0) {
+			finishRegAddress(s, v, rulePACKUSWBZMMrm, instPACKUSWBZMMrm, v_0, v_1_0) {
 			return true
 		}
 	}
@@ -413,7 +413,7 @@ func choosePackSignedV32i16(s *match.Selector, v op.Value) bool {
 	if op_1 == op.Load && s.Covers(v_1) {
 		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
 		if type_1_0 == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-			finishRegAddress0(s, v, rulePACKSSDWZMMrm, instPACKSSDWZMMrm, v_0, v_1_0) {
+			finishRegAddress(s, v, rulePACKSSDWZMMrm, instPACKSSDWZMMrm, v_0, v_1_0) {
 			return true
 		}
 	}
@@ -430,7 +430,7 @@ func choosePackUnsignedV32i16(s *match.Selector, v op.Value) bool {
 	if op_1 == op.Load && s.Covers(v_1) {
 		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
 		if type_1_0 == i64 && s.Supports(hasSse41|hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-			finishRegAddress0(s, v, rulePACKUSDWZMMrm, instPACKUSDWZMMrm, v_0, v_1_0) {
+			finishRegAddress(s, v, rulePACKUSDWZMMrm, instPACKUSDWZMMrm, v_0, v_1_0) {
 			return true
 		}
 	}

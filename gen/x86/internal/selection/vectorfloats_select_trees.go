@@ -19,7 +19,7 @@ func chooseLesser(s *match.Selector, v op.Value) bool {
 		if op_1 == op.Load && s.Covers(v_1) {
 			v_1_0, _, type_1_0 := s.Operand(v_1, 0)
 			if type_1_0 == i64 && s.Supports(hasAvx, 0) &&
-				finishRegAddress0(s, v, ruleMINPSYMMrm, instMINPSYMMrm, v_0, v_1_0) {
+				finishRegAddress(s, v, ruleMINPSYMMrm, instMINPSYMMrm, v_0, v_1_0) {
 				return true
 			}
 		}
@@ -30,7 +30,7 @@ func chooseLesser(s *match.Selector, v op.Value) bool {
 		if op_1 == op.Load && s.Covers(v_1) {
 			v_1_0, _, type_1_0 := s.Operand(v_1, 0)
 			if type_1_0 == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-				finishRegAddress0(s, v, ruleMINPSZMMrm, instMINPSZMMrm, v_0, v_1_0) {
+				finishRegAddress(s, v, ruleMINPSZMMrm, instMINPSZMMrm, v_0, v_1_0) {
 				return true
 			}
 		}
@@ -46,7 +46,7 @@ func chooseLesser(s *match.Selector, v op.Value) bool {
 		if op_1 == op.Load && s.Covers(v_1) {
 			v_1_0, _, type_1_0 := s.Operand(v_1, 0)
 			if type_1_0 == i64 && s.Supports(hasAvx, 0) &&
-				finishRegAddress0(s, v, ruleMINPDYMMrm, instMINPDYMMrm, v_0, v_1_0) {
+				finishRegAddress(s, v, ruleMINPDYMMrm, instMINPDYMMrm, v_0, v_1_0) {
 				return true
 			}
 		}
@@ -57,7 +57,7 @@ func chooseLesser(s *match.Selector, v op.Value) bool {
 		if op_1 == op.Load && s.Covers(v_1) {
 			v_1_0, _, type_1_0 := s.Operand(v_1, 0)
 			if type_1_0 == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-				finishRegAddress0(s, v, ruleMINPDZMMrm, instMINPDZMMrm, v_0, v_1_0) {
+				finishRegAddress(s, v, ruleMINPDZMMrm, instMINPDZMMrm, v_0, v_1_0) {
 				return true
 			}
 		}
@@ -76,13 +76,13 @@ func chooseLesserV4f32(s *match.Selector, v op.Value) bool {
 		if s.IsAligned(v_1, 16) {
 			v_1_0, _, type_1_0 := s.Operand(v_1, 0)
 			if type_1_0 == i64 && s.Supports(0, hasAvx) &&
-				finishRegAddress0(s, v, ruleMINPSSSErm, instMINPSSSErm, v_0, v_1_0) {
+				finishRegAddress(s, v, ruleMINPSSSErm, instMINPSSSErm, v_0, v_1_0) {
 				return true
 			}
 		}
 		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
 		if type_1_0 == i64 && s.Supports(hasAvx, 0) &&
-			finishRegAddress0(s, v, ruleMINPSXMMrm, instMINPSXMMrm, v_0, v_1_0) {
+			finishRegAddress(s, v, ruleMINPSXMMrm, instMINPSXMMrm, v_0, v_1_0) {
 			return true
 		}
 	}
@@ -102,13 +102,13 @@ func chooseLesserV2f64(s *match.Selector, v op.Value) bool {
 		if s.IsAligned(v_1, 16) {
 			v_1_0, _, type_1_0 := s.Operand(v_1, 0)
 			if type_1_0 == i64 && s.Supports(0, hasAvx) &&
-				finishRegAddress0(s, v, ruleMINPDSSErm, instMINPDSSErm, v_0, v_1_0) {
+				finishRegAddress(s, v, ruleMINPDSSErm, instMINPDSSErm, v_0, v_1_0) {
 				return true
 			}
 		}
 		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
 		if type_1_0 == i64 && s.Supports(hasAvx, 0) &&
-			finishRegAddress0(s, v, ruleMINPDXMMrm, instMINPDXMMrm, v_0, v_1_0) {
+			finishRegAddress(s, v, ruleMINPDXMMrm, instMINPDXMMrm, v_0, v_1_0) {
 			return true
 		}
 	}
@@ -133,7 +133,7 @@ func chooseGreater(s *match.Selector, v op.Value) bool {
 		if op_1 == op.Load && s.Covers(v_1) {
 			v_1_0, _, type_1_0 := s.Operand(v_1, 0)
 			if type_1_0 == i64 && s.Supports(hasAvx, 0) &&
-				finishRegAddress0(s, v, ruleMAXPSYMMrm, instMAXPSYMMrm, v_0, v_1_0) {
+				finishRegAddress(s, v, ruleMAXPSYMMrm, instMAXPSYMMrm, v_0, v_1_0) {
 				return true
 			}
 		}
@@ -144,7 +144,7 @@ func chooseGreater(s *match.Selector, v op.Value) bool {
 		if op_1 == op.Load && s.Covers(v_1) {
 			v_1_0, _, type_1_0 := s.Operand(v_1, 0)
 			if type_1_0 == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-				finishRegAddress0(s, v, ruleMAXPSZMMrm, instMAXPSZMMrm, v_0, v_1_0) {
+				finishRegAddress(s, v, ruleMAXPSZMMrm, instMAXPSZMMrm, v_0, v_1_0) {
 				return true
 			}
 		}
@@ -160,7 +160,7 @@ func chooseGreater(s *match.Selector, v op.Value) bool {
 		if op_1 == op.Load && s.Covers(v_1) {
 			v_1_0, _, type_1_0 := s.Operand(v_1, 0)
 			if type_1_0 == i64 && s.Supports(hasAvx, 0) &&
-				finishRegAddress0(s, v, ruleMAXPDYMMrm, instMAXPDYMMrm, v_0, v_1_0) {
+				finishRegAddress(s, v, ruleMAXPDYMMrm, instMAXPDYMMrm, v_0, v_1_0) {
 				return true
 			}
 		}
@@ -171,7 +171,7 @@ func chooseGreater(s *match.Selector, v op.Value) bool {
 		if op_1 == op.Load && s.Covers(v_1) {
 			v_1_0, _, type_1_0 := s.Operand(v_1, 0)
 			if type_1_0 == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-				finishRegAddress0(s, v, ruleMAXPDZMMrm, instMAXPDZMMrm, v_0, v_1_0) {
+				finishRegAddress(s, v, ruleMAXPDZMMrm, instMAXPDZMMrm, v_0, v_1_0) {
 				return true
 			}
 		}
@@ -190,13 +190,13 @@ func chooseGreaterV4f32(s *match.Selector, v op.Value) bool {
 		if s.IsAligned(v_1, 16) {
 			v_1_0, _, type_1_0 := s.Operand(v_1, 0)
 			if type_1_0 == i64 && s.Supports(0, hasAvx) &&
-				finishRegAddress0(s, v, ruleMAXPSSSErm, instMAXPSSSErm, v_0, v_1_0) {
+				finishRegAddress(s, v, ruleMAXPSSSErm, instMAXPSSSErm, v_0, v_1_0) {
 				return true
 			}
 		}
 		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
 		if type_1_0 == i64 && s.Supports(hasAvx, 0) &&
-			finishRegAddress0(s, v, ruleMAXPSXMMrm, instMAXPSXMMrm, v_0, v_1_0) {
+			finishRegAddress(s, v, ruleMAXPSXMMrm, instMAXPSXMMrm, v_0, v_1_0) {
 			return true
 		}
 	}
@@ -216,13 +216,13 @@ func chooseGreaterV2f64(s *match.Selector, v op.Value) bool {
 		if s.IsAligned(v_1, 16) {
 			v_1_0, _, type_1_0 := s.Operand(v_1, 0)
 			if type_1_0 == i64 && s.Supports(0, hasAvx) &&
-				finishRegAddress0(s, v, ruleMAXPDSSErm, instMAXPDSSErm, v_0, v_1_0) {
+				finishRegAddress(s, v, ruleMAXPDSSErm, instMAXPDSSErm, v_0, v_1_0) {
 				return true
 			}
 		}
 		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
 		if type_1_0 == i64 && s.Supports(hasAvx, 0) &&
-			finishRegAddress0(s, v, ruleMAXPDXMMrm, instMAXPDXMMrm, v_0, v_1_0) {
+			finishRegAddress(s, v, ruleMAXPDXMMrm, instMAXPDXMMrm, v_0, v_1_0) {
 			return true
 		}
 	}

@@ -43,28 +43,28 @@ func chooseAverageV16i8(s *match.Selector, v op.Value) bool {
 	if op_1 == op.Load && s.Covers(v_1) && s.IsAligned(v_1, 16) {
 		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
 		if type_1_0 == i64 && s.Supports(0, hasAvx) &&
-			finishRegAddress0(s, v, rulePAVGBSSErm, instPAVGBSSErm, v_0, v_1_0) {
+			finishRegAddress(s, v, rulePAVGBSSErm, instPAVGBSSErm, v_0, v_1_0) {
 			return true
 		}
 	}
 	if op_0 == op.Load && s.Covers(v_0) && s.IsAligned(v_0, 16) {
 		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
 		if type_0_0 == i64 && s.Supports(0, hasAvx) &&
-			finishRegAddress0(s, v, rulePAVGBSSErm, instPAVGBSSErm, v_1, v_0_0) {
+			finishRegAddress(s, v, rulePAVGBSSErm, instPAVGBSSErm, v_1, v_0_0) {
 			return true
 		}
 	}
 	if op_1 == op.Load && s.Covers(v_1) {
 		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
 		if type_1_0 == i64 && s.Supports(hasAvx, 0) &&
-			finishRegAddress0(s, v, rulePAVGBXMMrm, instPAVGBXMMrm, v_0, v_1_0) {
+			finishRegAddress(s, v, rulePAVGBXMMrm, instPAVGBXMMrm, v_0, v_1_0) {
 			return true
 		}
 	}
 	if op_0 == op.Load && s.Covers(v_0) {
 		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
 		if type_0_0 == i64 && s.Supports(hasAvx, 0) &&
-			finishRegAddress0(s, v, rulePAVGBXMMrm, instPAVGBXMMrm, v_1, v_0_0) {
+			finishRegAddress(s, v, rulePAVGBXMMrm, instPAVGBXMMrm, v_1, v_0_0) {
 			return true
 		}
 	}
@@ -83,14 +83,14 @@ func chooseAverageV32i8(s *match.Selector, v op.Value) bool {
 	if op_1 == op.Load && s.Covers(v_1) {
 		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
 		if type_1_0 == i64 && s.Supports(hasAvx|hasAvx2, 0) &&
-			finishRegAddress0(s, v, rulePAVGBYMMrm, instPAVGBYMMrm, v_0, v_1_0) {
+			finishRegAddress(s, v, rulePAVGBYMMrm, instPAVGBYMMrm, v_0, v_1_0) {
 			return true
 		}
 	}
 	if op_0 == op.Load && s.Covers(v_0) {
 		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
 		if type_0_0 == i64 && s.Supports(hasAvx|hasAvx2, 0) &&
-			finishRegAddress0(s, v, rulePAVGBYMMrm, instPAVGBYMMrm, v_1, v_0_0) {
+			finishRegAddress(s, v, rulePAVGBYMMrm, instPAVGBYMMrm, v_1, v_0_0) {
 			return true
 		}
 	}
@@ -106,14 +106,14 @@ func chooseAverageV64i8(s *match.Selector, v op.Value) bool {
 	if op_1 == op.Load && s.Covers(v_1) {
 		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
 		if type_1_0 == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-			finishRegAddress0(s, v, rulePAVGBZMMrm, instPAVGBZMMrm, v_0, v_1_0) {
+			finishRegAddress(s, v, rulePAVGBZMMrm, instPAVGBZMMrm, v_0, v_1_0) {
 			return true
 		}
 	}
 	if op_0 == op.Load && s.Covers(v_0) {
 		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
 		if type_0_0 == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-			finishRegAddress0(s, v, rulePAVGBZMMrm, instPAVGBZMMrm, v_1, v_0_0) {
+			finishRegAddress(s, v, rulePAVGBZMMrm, instPAVGBZMMrm, v_1, v_0_0) {
 			return true
 		}
 	}
@@ -130,28 +130,28 @@ func chooseAverageV8i16(s *match.Selector, v op.Value) bool {
 	if op_1 == op.Load && s.Covers(v_1) && s.IsAligned(v_1, 16) {
 		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
 		if type_1_0 == i64 && s.Supports(0, hasAvx) &&
-			finishRegAddress0(s, v, rulePAVGWSSErm, instPAVGWSSErm, v_0, v_1_0) {
+			finishRegAddress(s, v, rulePAVGWSSErm, instPAVGWSSErm, v_0, v_1_0) {
 			return true
 		}
 	}
 	if op_0 == op.Load && s.Covers(v_0) && s.IsAligned(v_0, 16) {
 		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
 		if type_0_0 == i64 && s.Supports(0, hasAvx) &&
-			finishRegAddress0(s, v, rulePAVGWSSErm, instPAVGWSSErm, v_1, v_0_0) {
+			finishRegAddress(s, v, rulePAVGWSSErm, instPAVGWSSErm, v_1, v_0_0) {
 			return true
 		}
 	}
 	if op_1 == op.Load && s.Covers(v_1) {
 		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
 		if type_1_0 == i64 && s.Supports(hasAvx, 0) &&
-			finishRegAddress0(s, v, rulePAVGWXMMrm, instPAVGWXMMrm, v_0, v_1_0) {
+			finishRegAddress(s, v, rulePAVGWXMMrm, instPAVGWXMMrm, v_0, v_1_0) {
 			return true
 		}
 	}
 	if op_0 == op.Load && s.Covers(v_0) {
 		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
 		if type_0_0 == i64 && s.Supports(hasAvx, 0) &&
-			finishRegAddress0(s, v, rulePAVGWXMMrm, instPAVGWXMMrm, v_1, v_0_0) {
+			finishRegAddress(s, v, rulePAVGWXMMrm, instPAVGWXMMrm, v_1, v_0_0) {
 			return true
 		}
 	}
@@ -170,14 +170,14 @@ func chooseAverageV16i16(s *match.Selector, v op.Value) bool {
 	if op_1 == op.Load && s.Covers(v_1) {
 		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
 		if type_1_0 == i64 && s.Supports(hasAvx|hasAvx2, 0) &&
-			finishRegAddress0(s, v, rulePAVGWYMMrm, instPAVGWYMMrm, v_0, v_1_0) {
+			finishRegAddress(s, v, rulePAVGWYMMrm, instPAVGWYMMrm, v_0, v_1_0) {
 			return true
 		}
 	}
 	if op_0 == op.Load && s.Covers(v_0) {
 		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
 		if type_0_0 == i64 && s.Supports(hasAvx|hasAvx2, 0) &&
-			finishRegAddress0(s, v, rulePAVGWYMMrm, instPAVGWYMMrm, v_1, v_0_0) {
+			finishRegAddress(s, v, rulePAVGWYMMrm, instPAVGWYMMrm, v_1, v_0_0) {
 			return true
 		}
 	}
@@ -193,14 +193,14 @@ func chooseAverageV32i16(s *match.Selector, v op.Value) bool {
 	if op_1 == op.Load && s.Covers(v_1) {
 		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
 		if type_1_0 == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-			finishRegAddress0(s, v, rulePAVGWZMMrm, instPAVGWZMMrm, v_0, v_1_0) {
+			finishRegAddress(s, v, rulePAVGWZMMrm, instPAVGWZMMrm, v_0, v_1_0) {
 			return true
 		}
 	}
 	if op_0 == op.Load && s.Covers(v_0) {
 		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
 		if type_0_0 == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-			finishRegAddress0(s, v, rulePAVGWZMMrm, instPAVGWZMMrm, v_1, v_0_0) {
+			finishRegAddress(s, v, rulePAVGWZMMrm, instPAVGWZMMrm, v_1, v_0_0) {
 			return true
 		}
 	}
@@ -461,28 +461,28 @@ func chooseMulLowerUnsignedV2i64(s *match.Selector, v op.Value) bool {
 	if op_1 == op.Load && s.Covers(v_1) && s.IsAligned(v_1, 16) {
 		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
 		if type_1_0 == i64 && s.Supports(0, hasAvx) &&
-			finishRegAddress0(s, v, rulePMULUDQSSErm, instPMULUDQSSErm, v_0, v_1_0) {
+			finishRegAddress(s, v, rulePMULUDQSSErm, instPMULUDQSSErm, v_0, v_1_0) {
 			return true
 		}
 	}
 	if op_0 == op.Load && s.Covers(v_0) && s.IsAligned(v_0, 16) {
 		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
 		if type_0_0 == i64 && s.Supports(0, hasAvx) &&
-			finishRegAddress0(s, v, rulePMULUDQSSErm, instPMULUDQSSErm, v_1, v_0_0) {
+			finishRegAddress(s, v, rulePMULUDQSSErm, instPMULUDQSSErm, v_1, v_0_0) {
 			return true
 		}
 	}
 	if op_1 == op.Load && s.Covers(v_1) {
 		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
 		if type_1_0 == i64 && s.Supports(hasAvx, 0) &&
-			finishRegAddress0(s, v, rulePMULUDQXMMrm, instPMULUDQXMMrm, v_0, v_1_0) {
+			finishRegAddress(s, v, rulePMULUDQXMMrm, instPMULUDQXMMrm, v_0, v_1_0) {
 			return true
 		}
 	}
 	if op_0 == op.Load && s.Covers(v_0) {
 		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
 		if type_0_0 == i64 && s.Supports(hasAvx, 0) &&
-			finishRegAddress0(s, v, rulePMULUDQXMMrm, instPMULUDQXMMrm, v_1, v_0_0) {
+			finishRegAddress(s, v, rulePMULUDQXMMrm, instPMULUDQXMMrm, v_1, v_0_0) {
 			return true
 		}
 	}
@@ -501,14 +501,14 @@ func chooseMulLowerUnsignedV4i64(s *match.Selector, v op.Value) bool {
 	if op_1 == op.Load && s.Covers(v_1) {
 		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
 		if type_1_0 == i64 && s.Supports(hasAvx|hasAvx2, 0) &&
-			finishRegAddress0(s, v, rulePMULUDQYMMrm, instPMULUDQYMMrm, v_0, v_1_0) {
+			finishRegAddress(s, v, rulePMULUDQYMMrm, instPMULUDQYMMrm, v_0, v_1_0) {
 			return true
 		}
 	}
 	if op_0 == op.Load && s.Covers(v_0) {
 		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
 		if type_0_0 == i64 && s.Supports(hasAvx|hasAvx2, 0) &&
-			finishRegAddress0(s, v, rulePMULUDQYMMrm, instPMULUDQYMMrm, v_1, v_0_0) {
+			finishRegAddress(s, v, rulePMULUDQYMMrm, instPMULUDQYMMrm, v_1, v_0_0) {
 			return true
 		}
 	}
@@ -524,14 +524,14 @@ func chooseMulLowerUnsignedV8i64(s *match.Selector, v op.Value) bool {
 	if op_1 == op.Load && s.Covers(v_1) {
 		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
 		if type_1_0 == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-			finishRegAddress0(s, v, rulePMULUDQZMMrm, instPMULUDQZMMrm, v_0, v_1_0) {
+			finishRegAddress(s, v, rulePMULUDQZMMrm, instPMULUDQZMMrm, v_0, v_1_0) {
 			return true
 		}
 	}
 	if op_0 == op.Load && s.Covers(v_0) {
 		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
 		if type_0_0 == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-			finishRegAddress0(s, v, rulePMULUDQZMMrm, instPMULUDQZMMrm, v_1, v_0_0) {
+			finishRegAddress(s, v, rulePMULUDQZMMrm, instPMULUDQZMMrm, v_1, v_0_0) {
 			return true
 		}
 	}
@@ -566,28 +566,28 @@ func chooseMulLowerSignedV2i64(s *match.Selector, v op.Value) bool {
 	if op_1 == op.Load && s.Covers(v_1) && s.IsAligned(v_1, 16) {
 		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
 		if type_1_0 == i64 && s.Supports(hasSse41, hasAvx) &&
-			finishRegAddress0(s, v, rulePMULDQSSErm, instPMULDQSSErm, v_0, v_1_0) {
+			finishRegAddress(s, v, rulePMULDQSSErm, instPMULDQSSErm, v_0, v_1_0) {
 			return true
 		}
 	}
 	if op_0 == op.Load && s.Covers(v_0) && s.IsAligned(v_0, 16) {
 		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
 		if type_0_0 == i64 && s.Supports(hasSse41, hasAvx) &&
-			finishRegAddress0(s, v, rulePMULDQSSErm, instPMULDQSSErm, v_1, v_0_0) {
+			finishRegAddress(s, v, rulePMULDQSSErm, instPMULDQSSErm, v_1, v_0_0) {
 			return true
 		}
 	}
 	if op_1 == op.Load && s.Covers(v_1) {
 		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
 		if type_1_0 == i64 && s.Supports(hasSse41|hasAvx, 0) &&
-			finishRegAddress0(s, v, rulePMULDQXMMrm, instPMULDQXMMrm, v_0, v_1_0) {
+			finishRegAddress(s, v, rulePMULDQXMMrm, instPMULDQXMMrm, v_0, v_1_0) {
 			return true
 		}
 	}
 	if op_0 == op.Load && s.Covers(v_0) {
 		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
 		if type_0_0 == i64 && s.Supports(hasSse41|hasAvx, 0) &&
-			finishRegAddress0(s, v, rulePMULDQXMMrm, instPMULDQXMMrm, v_1, v_0_0) {
+			finishRegAddress(s, v, rulePMULDQXMMrm, instPMULDQXMMrm, v_1, v_0_0) {
 			return true
 		}
 	}
@@ -606,14 +606,14 @@ func chooseMulLowerSignedV4i64(s *match.Selector, v op.Value) bool {
 	if op_1 == op.Load && s.Covers(v_1) {
 		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
 		if type_1_0 == i64 && s.Supports(hasSse41|hasAvx|hasAvx2, 0) &&
-			finishRegAddress0(s, v, rulePMULDQYMMrm, instPMULDQYMMrm, v_0, v_1_0) {
+			finishRegAddress(s, v, rulePMULDQYMMrm, instPMULDQYMMrm, v_0, v_1_0) {
 			return true
 		}
 	}
 	if op_0 == op.Load && s.Covers(v_0) {
 		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
 		if type_0_0 == i64 && s.Supports(hasSse41|hasAvx|hasAvx2, 0) &&
-			finishRegAddress0(s, v, rulePMULDQYMMrm, instPMULDQYMMrm, v_1, v_0_0) {
+			finishRegAddress(s, v, rulePMULDQYMMrm, instPMULDQYMMrm, v_1, v_0_0) {
 			return true
 		}
 	}
@@ -629,14 +629,14 @@ func chooseMulLowerSignedV8i64(s *match.Selector, v op.Value) bool {
 	if op_1 == op.Load && s.Covers(v_1) {
 		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
 		if type_1_0 == i64 && s.Supports(hasSse41|hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-			finishRegAddress0(s, v, rulePMULDQZMMrm, instPMULDQZMMrm, v_0, v_1_0) {
+			finishRegAddress(s, v, rulePMULDQZMMrm, instPMULDQZMMrm, v_0, v_1_0) {
 			return true
 		}
 	}
 	if op_0 == op.Load && s.Covers(v_0) {
 		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
 		if type_0_0 == i64 && s.Supports(hasSse41|hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-			finishRegAddress0(s, v, rulePMULDQZMMrm, instPMULDQZMMrm, v_1, v_0_0) {
+			finishRegAddress(s, v, rulePMULDQZMMrm, instPMULDQZMMrm, v_1, v_0_0) {
 			return true
 		}
 	}
@@ -671,28 +671,28 @@ func chooseMulHalvesAddV4i32(s *match.Selector, v op.Value) bool {
 	if op_1 == op.Load && s.Covers(v_1) && s.IsAligned(v_1, 16) {
 		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
 		if type_1_0 == i64 && s.Supports(0, hasAvx) &&
-			finishRegAddress0(s, v, rulePMADDWDSSErm, instPMADDWDSSErm, v_0, v_1_0) {
+			finishRegAddress(s, v, rulePMADDWDSSErm, instPMADDWDSSErm, v_0, v_1_0) {
 			return true
 		}
 	}
 	if op_0 == op.Load && s.Covers(v_0) && s.IsAligned(v_0, 16) {
 		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
 		if type_0_0 == i64 && s.Supports(0, hasAvx) &&
-			finishRegAddress0(s, v, rulePMADDWDSSErm, instPMADDWDSSErm, v_1, v_0_0) {
+			finishRegAddress(s, v, rulePMADDWDSSErm, instPMADDWDSSErm, v_1, v_0_0) {
 			return true
 		}
 	}
 	if op_1 == op.Load && s.Covers(v_1) {
 		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
 		if type_1_0 == i64 && s.Supports(hasAvx, 0) &&
-			finishRegAddress0(s, v, rulePMADDWDXMMrm, instPMADDWDXMMrm, v_0, v_1_0) {
+			finishRegAddress(s, v, rulePMADDWDXMMrm, instPMADDWDXMMrm, v_0, v_1_0) {
 			return true
 		}
 	}
 	if op_0 == op.Load && s.Covers(v_0) {
 		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
 		if type_0_0 == i64 && s.Supports(hasAvx, 0) &&
-			finishRegAddress0(s, v, rulePMADDWDXMMrm, instPMADDWDXMMrm, v_1, v_0_0) {
+			finishRegAddress(s, v, rulePMADDWDXMMrm, instPMADDWDXMMrm, v_1, v_0_0) {
 			return true
 		}
 	}
@@ -711,14 +711,14 @@ func chooseMulHalvesAddV8i32(s *match.Selector, v op.Value) bool {
 	if op_1 == op.Load && s.Covers(v_1) {
 		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
 		if type_1_0 == i64 && s.Supports(hasAvx|hasAvx2, 0) &&
-			finishRegAddress0(s, v, rulePMADDWDYMMrm, instPMADDWDYMMrm, v_0, v_1_0) {
+			finishRegAddress(s, v, rulePMADDWDYMMrm, instPMADDWDYMMrm, v_0, v_1_0) {
 			return true
 		}
 	}
 	if op_0 == op.Load && s.Covers(v_0) {
 		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
 		if type_0_0 == i64 && s.Supports(hasAvx|hasAvx2, 0) &&
-			finishRegAddress0(s, v, rulePMADDWDYMMrm, instPMADDWDYMMrm, v_1, v_0_0) {
+			finishRegAddress(s, v, rulePMADDWDYMMrm, instPMADDWDYMMrm, v_1, v_0_0) {
 			return true
 		}
 	}
@@ -734,14 +734,14 @@ func chooseMulHalvesAddV16i32(s *match.Selector, v op.Value) bool {
 	if op_1 == op.Load && s.Covers(v_1) {
 		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
 		if type_1_0 == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-			finishRegAddress0(s, v, rulePMADDWDZMMrm, instPMADDWDZMMrm, v_0, v_1_0) {
+			finishRegAddress(s, v, rulePMADDWDZMMrm, instPMADDWDZMMrm, v_0, v_1_0) {
 			return true
 		}
 	}
 	if op_0 == op.Load && s.Covers(v_0) {
 		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
 		if type_0_0 == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-			finishRegAddress0(s, v, rulePMADDWDZMMrm, instPMADDWDZMMrm, v_1, v_0_0) {
+			finishRegAddress(s, v, rulePMADDWDZMMrm, instPMADDWDZMMrm, v_1, v_0_0) {
 			return true
 		}
 	}

@@ -54,11 +54,11 @@ func chooseIntoFirstLaneV4i32(s *match.Selector, v op.Value) bool {
 		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
 		if type_0_0 == i64 {
 			if s.Supports(0, hasAvx) &&
-				finishAddress0(s, v, ruleIntoFirstLaneV4i32AsMOVDSSErm_d792, instMOVDSSErm, v_0_0) {
+				finishAddress(s, v, ruleIntoFirstLaneV4i32AsMOVDSSErm_d792, instMOVDSSErm, v_0_0) {
 				return true
 			}
 			if s.Supports(hasAvx, 0) &&
-				finishAddress0(s, v, ruleIntoFirstLaneV4i32AsMOVDXMMrm_1ac7, instMOVDXMMrm, v_0_0) {
+				finishAddress(s, v, ruleIntoFirstLaneV4i32AsMOVDXMMrm_1ac7, instMOVDXMMrm, v_0_0) {
 				return true
 			}
 		}
@@ -80,11 +80,11 @@ func chooseIntoFirstLaneV2i64(s *match.Selector, v op.Value) bool {
 		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
 		if type_0_0 == i64 {
 			if s.Supports(0, hasAvx) &&
-				finishAddress0(s, v, ruleIntoFirstLaneV2i64AsMOVQSSErm_8870, instMOVQSSErm, v_0_0) {
+				finishAddress(s, v, ruleIntoFirstLaneV2i64AsMOVQSSErm_8870, instMOVQSSErm, v_0_0) {
 				return true
 			}
 			if s.Supports(hasAvx, 0) &&
-				finishAddress0(s, v, ruleIntoFirstLaneV2i64AsMOVQXMMrm_4a8d, instMOVQXMMrm, v_0_0) {
+				finishAddress(s, v, ruleIntoFirstLaneV2i64AsMOVQXMMrm_4a8d, instMOVQXMMrm, v_0_0) {
 				return true
 			}
 		}

@@ -15,13 +15,13 @@ func chooseBlendV4f32_2(s *match.Selector, v op.Value) bool {
 		if s.IsAligned(v_1, 16) {
 			v_1_0, _, type_1_0 := s.Operand(v_1, 0)
 			if type_1_0 == i64 && op_2 == op.Const && s.IsImmediate(v_2) && s.Supports(hasSse41, hasAvx) &&
-				finishRegAddress0Unsigned(s, v, ruleBLENDV4F32SSErm, instBLENDV4F32SSErm, v_0, v_1_0, v_2) {
+				finishRegAddressUnsigned(s, v, ruleBLENDV4F32SSErm, instBLENDV4F32SSErm, v_0, v_1_0, v_2) {
 				return true
 			}
 		}
 		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
 		if type_1_0 == i64 && op_2 == op.Const && s.IsImmediate(v_2) && s.Supports(hasSse41|hasAvx, 0) &&
-			finishRegAddress0Unsigned(s, v, ruleBLENDV4F32XMMrm, instBLENDV4F32XMMrm, v_0, v_1_0, v_2) {
+			finishRegAddressUnsigned(s, v, ruleBLENDV4F32XMMrm, instBLENDV4F32XMMrm, v_0, v_1_0, v_2) {
 			return true
 		}
 	}
@@ -46,13 +46,13 @@ func chooseBlendV2f64_2(s *match.Selector, v op.Value) bool {
 		if s.IsAligned(v_1, 16) {
 			v_1_0, _, type_1_0 := s.Operand(v_1, 0)
 			if type_1_0 == i64 && op_2 == op.Const && s.IsImmediate(v_2) && s.Supports(hasSse41, hasAvx) &&
-				finishRegAddress0Unsigned(s, v, ruleBLENDV2F64SSErm, instBLENDV2F64SSErm, v_0, v_1_0, v_2) {
+				finishRegAddressUnsigned(s, v, ruleBLENDV2F64SSErm, instBLENDV2F64SSErm, v_0, v_1_0, v_2) {
 				return true
 			}
 		}
 		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
 		if type_1_0 == i64 && op_2 == op.Const && s.IsImmediate(v_2) && s.Supports(hasSse41|hasAvx, 0) &&
-			finishRegAddress0Unsigned(s, v, ruleBLENDV2F64XMMrm, instBLENDV2F64XMMrm, v_0, v_1_0, v_2) {
+			finishRegAddressUnsigned(s, v, ruleBLENDV2F64XMMrm, instBLENDV2F64XMMrm, v_0, v_1_0, v_2) {
 			return true
 		}
 	}
@@ -77,13 +77,13 @@ func chooseBlendV8i16(s *match.Selector, v op.Value) bool {
 		if s.IsAligned(v_1, 16) {
 			v_1_0, _, type_1_0 := s.Operand(v_1, 0)
 			if type_1_0 == i64 && op_2 == op.Const && s.IsImmediate(v_2) && s.Supports(hasSse41, hasAvx) &&
-				finishRegAddress0Unsigned(s, v, ruleBLENDV8I16SSErm, instBLENDV8I16SSErm, v_0, v_1_0, v_2) {
+				finishRegAddressUnsigned(s, v, ruleBLENDV8I16SSErm, instBLENDV8I16SSErm, v_0, v_1_0, v_2) {
 				return true
 			}
 		}
 		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
 		if type_1_0 == i64 && op_2 == op.Const && s.IsImmediate(v_2) && s.Supports(hasSse41|hasAvx, 0) &&
-			finishRegAddress0Unsigned(s, v, ruleBLENDV8I16XMMrm, instBLENDV8I16XMMrm, v_0, v_1_0, v_2) {
+			finishRegAddressUnsigned(s, v, ruleBLENDV8I16XMMrm, instBLENDV8I16XMMrm, v_0, v_1_0, v_2) {
 			return true
 		}
 	}
@@ -107,7 +107,7 @@ func chooseBlendV4i32_2(s *match.Selector, v op.Value) bool {
 	if op_1 == op.Load && s.Covers(v_1) {
 		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
 		if type_1_0 == i64 && op_2 == op.Const && s.IsImmediate(v_2) && s.Supports(hasAvx|hasAvx2, 0) &&
-			finishRegAddress0Unsigned(s, v, ruleBLENDV4I32XMMrm, instBLENDV4I32XMMrm, v_0, v_1_0, v_2) {
+			finishRegAddressUnsigned(s, v, ruleBLENDV4I32XMMrm, instBLENDV4I32XMMrm, v_0, v_1_0, v_2) {
 			return true
 		}
 	}
@@ -125,7 +125,7 @@ func chooseBlendV8f32(s *match.Selector, v op.Value) bool {
 	if op_1 == op.Load && s.Covers(v_1) {
 		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
 		if type_1_0 == i64 && op_2 == op.Const && s.IsImmediate(v_2) && s.Supports(hasSse41|hasAvx, 0) &&
-			finishRegAddress0Unsigned(s, v, ruleBLENDV8F32YMMrm, instBLENDV8F32YMMrm, v_0, v_1_0, v_2) {
+			finishRegAddressUnsigned(s, v, ruleBLENDV8F32YMMrm, instBLENDV8F32YMMrm, v_0, v_1_0, v_2) {
 			return true
 		}
 	}
@@ -143,7 +143,7 @@ func chooseBlendV4f64(s *match.Selector, v op.Value) bool {
 	if op_1 == op.Load && s.Covers(v_1) {
 		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
 		if type_1_0 == i64 && op_2 == op.Const && s.IsImmediate(v_2) && s.Supports(hasSse41|hasAvx, 0) &&
-			finishRegAddress0Unsigned(s, v, ruleBLENDV4F64YMMrm, instBLENDV4F64YMMrm, v_0, v_1_0, v_2) {
+			finishRegAddressUnsigned(s, v, ruleBLENDV4F64YMMrm, instBLENDV4F64YMMrm, v_0, v_1_0, v_2) {
 			return true
 		}
 	}
@@ -161,7 +161,7 @@ func chooseBlendV16i16(s *match.Selector, v op.Value) bool {
 	if op_1 == op.Load && s.Covers(v_1) {
 		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
 		if type_1_0 == i64 && op_2 == op.Const && s.IsImmediate(v_2) && s.Supports(hasSse41|hasAvx|hasAvx2, 0) &&
-			finishRegAddress0Unsigned(s, v, ruleBLENDV16I16YMMrm, instBLENDV16I16YMMrm, v_0, v_1_0, v_2) {
+			finishRegAddressUnsigned(s, v, ruleBLENDV16I16YMMrm, instBLENDV16I16YMMrm, v_0, v_1_0, v_2) {
 			return true
 		}
 	}
@@ -179,7 +179,7 @@ func chooseBlendV8i32(s *match.Selector, v op.Value) bool {
 	if op_1 == op.Load && s.Covers(v_1) {
 		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
 		if type_1_0 == i64 && op_2 == op.Const && s.IsImmediate(v_2) && s.Supports(hasAvx|hasAvx2, 0) &&
-			finishRegAddress0Unsigned(s, v, ruleBLENDV8I32YMMrm, instBLENDV8I32YMMrm, v_0, v_1_0, v_2) {
+			finishRegAddressUnsigned(s, v, ruleBLENDV8I32YMMrm, instBLENDV8I32YMMrm, v_0, v_1_0, v_2) {
 			return true
 		}
 	}
@@ -197,13 +197,13 @@ func chooseInterleaveLowV4f32(s *match.Selector, v op.Value) bool {
 		if s.IsAligned(v_1, 16) {
 			v_1_0, _, type_1_0 := s.Operand(v_1, 0)
 			if type_1_0 == i64 && s.Supports(0, hasAvx) &&
-				finishRegAddress0(s, v, ruleINTERLEAVELOWV4F32SSErm, instINTERLEAVELOWV4F32SSErm, v_0, v_1_0) {
+				finishRegAddress(s, v, ruleINTERLEAVELOWV4F32SSErm, instINTERLEAVELOWV4F32SSErm, v_0, v_1_0) {
 				return true
 			}
 		}
 		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
 		if type_1_0 == i64 && s.Supports(hasAvx, 0) &&
-			finishRegAddress0(s, v, ruleINTERLEAVELOWV4F32XMMrm, instINTERLEAVELOWV4F32XMMrm, v_0, v_1_0) {
+			finishRegAddress(s, v, ruleINTERLEAVELOWV4F32XMMrm, instINTERLEAVELOWV4F32XMMrm, v_0, v_1_0) {
 			return true
 		}
 	}
@@ -223,13 +223,13 @@ func chooseInterleaveHighV4f32(s *match.Selector, v op.Value) bool {
 		if s.IsAligned(v_1, 16) {
 			v_1_0, _, type_1_0 := s.Operand(v_1, 0)
 			if type_1_0 == i64 && s.Supports(0, hasAvx) &&
-				finishRegAddress0(s, v, ruleINTERLEAVEHIGHV4F32SSErm, instINTERLEAVEHIGHV4F32SSErm, v_0, v_1_0) {
+				finishRegAddress(s, v, ruleINTERLEAVEHIGHV4F32SSErm, instINTERLEAVEHIGHV4F32SSErm, v_0, v_1_0) {
 				return true
 			}
 		}
 		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
 		if type_1_0 == i64 && s.Supports(hasAvx, 0) &&
-			finishRegAddress0(s, v, ruleINTERLEAVEHIGHV4F32XMMrm, instINTERLEAVEHIGHV4F32XMMrm, v_0, v_1_0) {
+			finishRegAddress(s, v, ruleINTERLEAVEHIGHV4F32XMMrm, instINTERLEAVEHIGHV4F32XMMrm, v_0, v_1_0) {
 			return true
 		}
 	}
@@ -251,13 +251,13 @@ func chooseInterleaveLowV2f64(s *match.Selector, v op.Value) bool {
 		if s.IsAligned(v_1, 16) {
 			v_1_0, _, type_1_0 := s.Operand(v_1, 0)
 			if type_1_0 == i64 && s.Supports(0, hasAvx) &&
-				finishRegAddress0(s, v, ruleINTERLEAVELOWV2F64SSErm, instINTERLEAVELOWV2F64SSErm, v_0, v_1_0) {
+				finishRegAddress(s, v, ruleINTERLEAVELOWV2F64SSErm, instINTERLEAVELOWV2F64SSErm, v_0, v_1_0) {
 				return true
 			}
 		}
 		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
 		if type_1_0 == i64 && s.Supports(hasAvx, 0) &&
-			finishRegAddress0(s, v, ruleINTERLEAVELOWV2F64XMMrm, instINTERLEAVELOWV2F64XMMrm, v_0, v_1_0) {
+			finishRegAddress(s, v, ruleINTERLEAVELOWV2F64XMMrm, instINTERLEAVELOWV2F64XMMrm, v_0, v_1_0) {
 			return true
 		}
 	}
@@ -277,13 +277,13 @@ func chooseInterleaveHighV2f64(s *match.Selector, v op.Value) bool {
 		if s.IsAligned(v_1, 16) {
 			v_1_0, _, type_1_0 := s.Operand(v_1, 0)
 			if type_1_0 == i64 && s.Supports(0, hasAvx) &&
-				finishRegAddress0(s, v, ruleINTERLEAVEHIGHV2F64SSErm, instINTERLEAVEHIGHV2F64SSErm, v_0, v_1_0) {
+				finishRegAddress(s, v, ruleINTERLEAVEHIGHV2F64SSErm, instINTERLEAVEHIGHV2F64SSErm, v_0, v_1_0) {
 				return true
 			}
 		}
 		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
 		if type_1_0 == i64 && s.Supports(hasAvx, 0) &&
-			finishRegAddress0(s, v, ruleINTERLEAVEHIGHV2F64XMMrm, instINTERLEAVEHIGHV2F64XMMrm, v_0, v_1_0) {
+			finishRegAddress(s, v, ruleINTERLEAVEHIGHV2F64XMMrm, instINTERLEAVEHIGHV2F64XMMrm, v_0, v_1_0) {
 			return true
 		}
 	}
@@ -305,13 +305,13 @@ func chooseInterleaveLowV16i8(s *match.Selector, v op.Value) bool {
 		if s.IsAligned(v_1, 16) {
 			v_1_0, _, type_1_0 := s.Operand(v_1, 0)
 			if type_1_0 == i64 && s.Supports(0, hasAvx) &&
-				finishRegAddress0(s, v, ruleINTERLEAVELOWV16I8SSErm, instINTERLEAVELOWV16I8SSErm, v_0, v_1_0) {
+				finishRegAddress(s, v, ruleINTERLEAVELOWV16I8SSErm, instINTERLEAVELOWV16I8SSErm, v_0, v_1_0) {
 				return true
 			}
 		}
 		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
 		if type_1_0 == i64 && s.Supports(hasAvx, 0) &&
-			finishRegAddress0(s, v, ruleINTERLEAVELOWV16I8XMMrm, instINTERLEAVELOWV16I8XMMrm, v_0, v_1_0) {
+			finishRegAddress(s, v, ruleINTERLEAVELOWV16I8XMMrm, instINTERLEAVELOWV16I8XMMrm, v_0, v_1_0) {
 			return true
 		}
 	}
@@ -331,13 +331,13 @@ func chooseInterleaveHighV16i8(s *match.Selector, v op.Value) bool {
 		if s.IsAligned(v_1, 16) {
 			v_1_0, _, type_1_0 := s.Operand(v_1, 0)
 			if type_1_0 == i64 && s.Supports(0, hasAvx) &&
-				finishRegAddress0(s, v, ruleINTERLEAVEHIGHV16I8SSErm, instINTERLEAVEHIGHV16I8SSErm, v_0, v_1_0) {
+				finishRegAddress(s, v, ruleINTERLEAVEHIGHV16I8SSErm, instINTERLEAVEHIGHV16I8SSErm, v_0, v_1_0) {
 				return true
 			}
 		}
 		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
 		if type_1_0 == i64 && s.Supports(hasAvx, 0) &&
-			finishRegAddress0(s, v, ruleINTERLEAVEHIGHV16I8XMMrm, instINTERLEAVEHIGHV16I8XMMrm, v_0, v_1_0) {
+			finishRegAddress(s, v, ruleINTERLEAVEHIGHV16I8XMMrm, instINTERLEAVEHIGHV16I8XMMrm, v_0, v_1_0) {
 			return true
 		}
 	}
@@ -359,13 +359,13 @@ func chooseInterleaveLowV8i16(s *match.Selector, v op.Value) bool {
 		if s.IsAligned(v_1, 16) {
 			v_1_0, _, type_1_0 := s.Operand(v_1, 0)
 			if type_1_0 == i64 && s.Supports(0, hasAvx) &&
-				finishRegAddress0(s, v, ruleINTERLEAVELOWV8I16SSErm, instINTERLEAVELOWV8I16SSErm, v_0, v_1_0) {
+				finishRegAddress(s, v, ruleINTERLEAVELOWV8I16SSErm, instINTERLEAVELOWV8I16SSErm, v_0, v_1_0) {
 				return true
 			}
 		}
 		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
 		if type_1_0 == i64 && s.Supports(hasAvx, 0) &&
-			finishRegAddress0(s, v, ruleINTERLEAVELOWV8I16XMMrm, instINTERLEAVELOWV8I16XMMrm, v_0, v_1_0) {
+			finishRegAddress(s, v, ruleINTERLEAVELOWV8I16XMMrm, instINTERLEAVELOWV8I16XMMrm, v_0, v_1_0) {
 			return true
 		}
 	}
@@ -385,13 +385,13 @@ func chooseInterleaveHighV8i16(s *match.Selector, v op.Value) bool {
 		if s.IsAligned(v_1, 16) {
 			v_1_0, _, type_1_0 := s.Operand(v_1, 0)
 			if type_1_0 == i64 && s.Supports(0, hasAvx) &&
-				finishRegAddress0(s, v, ruleINTERLEAVEHIGHV8I16SSErm, instINTERLEAVEHIGHV8I16SSErm, v_0, v_1_0) {
+				finishRegAddress(s, v, ruleINTERLEAVEHIGHV8I16SSErm, instINTERLEAVEHIGHV8I16SSErm, v_0, v_1_0) {
 				return true
 			}
 		}
 		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
 		if type_1_0 == i64 && s.Supports(hasAvx, 0) &&
-			finishRegAddress0(s, v, ruleINTERLEAVEHIGHV8I16XMMrm, instINTERLEAVEHIGHV8I16XMMrm, v_0, v_1_0) {
+			finishRegAddress(s, v, ruleINTERLEAVEHIGHV8I16XMMrm, instINTERLEAVEHIGHV8I16XMMrm, v_0, v_1_0) {
 			return true
 		}
 	}
@@ -413,13 +413,13 @@ func chooseInterleaveLowV4i32(s *match.Selector, v op.Value) bool {
 		if s.IsAligned(v_1, 16) {
 			v_1_0, _, type_1_0 := s.Operand(v_1, 0)
 			if type_1_0 == i64 && s.Supports(0, hasAvx) &&
-				finishRegAddress0(s, v, ruleINTERLEAVELOWV4I32SSErm, instINTERLEAVELOWV4I32SSErm, v_0, v_1_0) {
+				finishRegAddress(s, v, ruleINTERLEAVELOWV4I32SSErm, instINTERLEAVELOWV4I32SSErm, v_0, v_1_0) {
 				return true
 			}
 		}
 		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
 		if type_1_0 == i64 && s.Supports(hasAvx, 0) &&
-			finishRegAddress0(s, v, ruleINTERLEAVELOWV4I32XMMrm, instINTERLEAVELOWV4I32XMMrm, v_0, v_1_0) {
+			finishRegAddress(s, v, ruleINTERLEAVELOWV4I32XMMrm, instINTERLEAVELOWV4I32XMMrm, v_0, v_1_0) {
 			return true
 		}
 	}
@@ -439,13 +439,13 @@ func chooseInterleaveHighV4i32(s *match.Selector, v op.Value) bool {
 		if s.IsAligned(v_1, 16) {
 			v_1_0, _, type_1_0 := s.Operand(v_1, 0)
 			if type_1_0 == i64 && s.Supports(0, hasAvx) &&
-				finishRegAddress0(s, v, ruleINTERLEAVEHIGHV4I32SSErm, instINTERLEAVEHIGHV4I32SSErm, v_0, v_1_0) {
+				finishRegAddress(s, v, ruleINTERLEAVEHIGHV4I32SSErm, instINTERLEAVEHIGHV4I32SSErm, v_0, v_1_0) {
 				return true
 			}
 		}
 		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
 		if type_1_0 == i64 && s.Supports(hasAvx, 0) &&
-			finishRegAddress0(s, v, ruleINTERLEAVEHIGHV4I32XMMrm, instINTERLEAVEHIGHV4I32XMMrm, v_0, v_1_0) {
+			finishRegAddress(s, v, ruleINTERLEAVEHIGHV4I32XMMrm, instINTERLEAVEHIGHV4I32XMMrm, v_0, v_1_0) {
 			return true
 		}
 	}
@@ -467,13 +467,13 @@ func chooseInterleaveLowV2i64(s *match.Selector, v op.Value) bool {
 		if s.IsAligned(v_1, 16) {
 			v_1_0, _, type_1_0 := s.Operand(v_1, 0)
 			if type_1_0 == i64 && s.Supports(0, hasAvx) &&
-				finishRegAddress0(s, v, ruleINTERLEAVELOWV2I64SSErm, instINTERLEAVELOWV2I64SSErm, v_0, v_1_0) {
+				finishRegAddress(s, v, ruleINTERLEAVELOWV2I64SSErm, instINTERLEAVELOWV2I64SSErm, v_0, v_1_0) {
 				return true
 			}
 		}
 		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
 		if type_1_0 == i64 && s.Supports(hasAvx, 0) &&
-			finishRegAddress0(s, v, ruleINTERLEAVELOWV2I64XMMrm, instINTERLEAVELOWV2I64XMMrm, v_0, v_1_0) {
+			finishRegAddress(s, v, ruleINTERLEAVELOWV2I64XMMrm, instINTERLEAVELOWV2I64XMMrm, v_0, v_1_0) {
 			return true
 		}
 	}
@@ -493,13 +493,13 @@ func chooseInterleaveHighV2i64(s *match.Selector, v op.Value) bool {
 		if s.IsAligned(v_1, 16) {
 			v_1_0, _, type_1_0 := s.Operand(v_1, 0)
 			if type_1_0 == i64 && s.Supports(0, hasAvx) &&
-				finishRegAddress0(s, v, ruleINTERLEAVEHIGHV2I64SSErm, instINTERLEAVEHIGHV2I64SSErm, v_0, v_1_0) {
+				finishRegAddress(s, v, ruleINTERLEAVEHIGHV2I64SSErm, instINTERLEAVEHIGHV2I64SSErm, v_0, v_1_0) {
 				return true
 			}
 		}
 		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
 		if type_1_0 == i64 && s.Supports(hasAvx, 0) &&
-			finishRegAddress0(s, v, ruleINTERLEAVEHIGHV2I64XMMrm, instINTERLEAVEHIGHV2I64XMMrm, v_0, v_1_0) {
+			finishRegAddress(s, v, ruleINTERLEAVEHIGHV2I64XMMrm, instINTERLEAVEHIGHV2I64XMMrm, v_0, v_1_0) {
 			return true
 		}
 	}
@@ -520,7 +520,7 @@ func choosePermuteV4f32(s *match.Selector, v op.Value) bool {
 	if op_0 == op.Load && s.Covers(v_0) {
 		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
 		if type_0_0 == i64 && op_1 == op.Const && s.IsImmediate(v_1) && s.Supports(hasAvx, 0) &&
-			finishAddress0Unsigned(s, v, rulePERMUTEV4F32XMMrm, instPERMUTEV4F32XMMrm, v_0_0, v_1) {
+			finishAddressUnsigned(s, v, rulePERMUTEV4F32XMMrm, instPERMUTEV4F32XMMrm, v_0_0, v_1) {
 			return true
 		}
 	}
@@ -537,7 +537,7 @@ func chooseLookUpWithinV4f32(s *match.Selector, v op.Value) bool {
 	if op_1 == op.Load && s.Covers(v_1) {
 		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
 		if type_1_0 == i64 && s.Supports(hasAvx, 0) &&
-			finishRegAddress0(s, v, ruleLOOKUPWITHINV4F32XMMrm, instLOOKUPWITHINV4F32XMMrm, v_0, v_1_0) {
+			finishRegAddress(s, v, ruleLOOKUPWITHINV4F32XMMrm, instLOOKUPWITHINV4F32XMMrm, v_0, v_1_0) {
 			return true
 		}
 	}
@@ -555,13 +555,13 @@ func choosePickV4f32(s *match.Selector, v op.Value) bool {
 		if s.IsAligned(v_1, 16) {
 			v_1_0, _, type_1_0 := s.Operand(v_1, 0)
 			if type_1_0 == i64 && op_2 == op.Const && s.IsImmediate(v_2) && s.Supports(0, hasAvx) &&
-				finishRegAddress0Unsigned(s, v, rulePICKV4F32SSErm, instPICKV4F32SSErm, v_0, v_1_0, v_2) {
+				finishRegAddressUnsigned(s, v, rulePICKV4F32SSErm, instPICKV4F32SSErm, v_0, v_1_0, v_2) {
 				return true
 			}
 		}
 		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
 		if type_1_0 == i64 && op_2 == op.Const && s.IsImmediate(v_2) && s.Supports(hasAvx, 0) &&
-			finishRegAddress0Unsigned(s, v, rulePICKV4F32XMMrm, instPICKV4F32XMMrm, v_0, v_1_0, v_2) {
+			finishRegAddressUnsigned(s, v, rulePICKV4F32XMMrm, instPICKV4F32XMMrm, v_0, v_1_0, v_2) {
 			return true
 		}
 	}
@@ -584,13 +584,13 @@ func choosePickV2f64(s *match.Selector, v op.Value) bool {
 		if s.IsAligned(v_1, 16) {
 			v_1_0, _, type_1_0 := s.Operand(v_1, 0)
 			if type_1_0 == i64 && op_2 == op.Const && s.IsImmediate(v_2) && s.Supports(0, hasAvx) &&
-				finishRegAddress0Unsigned(s, v, rulePICKV2F64SSErm, instPICKV2F64SSErm, v_0, v_1_0, v_2) {
+				finishRegAddressUnsigned(s, v, rulePICKV2F64SSErm, instPICKV2F64SSErm, v_0, v_1_0, v_2) {
 				return true
 			}
 		}
 		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
 		if type_1_0 == i64 && op_2 == op.Const && s.IsImmediate(v_2) && s.Supports(hasAvx, 0) &&
-			finishRegAddress0Unsigned(s, v, rulePICKV2F64XMMrm, instPICKV2F64XMMrm, v_0, v_1_0, v_2) {
+			finishRegAddressUnsigned(s, v, rulePICKV2F64XMMrm, instPICKV2F64XMMrm, v_0, v_1_0, v_2) {
 			return true
 		}
 	}
@@ -612,13 +612,13 @@ func choosePermuteV4i32(s *match.Selector, v op.Value) bool {
 		if s.IsAligned(v_0, 16) {
 			v_0_0, _, type_0_0 := s.Operand(v_0, 0)
 			if type_0_0 == i64 && op_1 == op.Const && s.IsImmediate(v_1) && s.Supports(0, hasAvx) &&
-				finishAddress0Unsigned(s, v, rulePERMUTEV4I32SSErm, instPERMUTEV4I32SSErm, v_0_0, v_1) {
+				finishAddressUnsigned(s, v, rulePERMUTEV4I32SSErm, instPERMUTEV4I32SSErm, v_0_0, v_1) {
 				return true
 			}
 		}
 		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
 		if type_0_0 == i64 && op_1 == op.Const && s.IsImmediate(v_1) && s.Supports(hasAvx, 0) &&
-			finishAddress0Unsigned(s, v, rulePERMUTEV4I32XMMrm, instPERMUTEV4I32XMMrm, v_0_0, v_1) {
+			finishAddressUnsigned(s, v, rulePERMUTEV4I32XMMrm, instPERMUTEV4I32XMMrm, v_0_0, v_1) {
 			return true
 		}
 	}
@@ -640,13 +640,13 @@ func choosePermuteLowV8i16(s *match.Selector, v op.Value) bool {
 		if s.IsAligned(v_0, 16) {
 			v_0_0, _, type_0_0 := s.Operand(v_0, 0)
 			if type_0_0 == i64 && op_1 == op.Const && s.IsImmediate(v_1) && s.Supports(0, hasAvx) &&
-				finishAddress0Unsigned(s, v, rulePERMUTELOWV8I16SSErm, instPERMUTELOWV8I16SSErm, v_0_0, v_1) {
+				finishAddressUnsigned(s, v, rulePERMUTELOWV8I16SSErm, instPERMUTELOWV8I16SSErm, v_0_0, v_1) {
 				return true
 			}
 		}
 		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
 		if type_0_0 == i64 && op_1 == op.Const && s.IsImmediate(v_1) && s.Supports(hasAvx, 0) &&
-			finishAddress0Unsigned(s, v, rulePERMUTELOWV8I16XMMrm, instPERMUTELOWV8I16XMMrm, v_0_0, v_1) {
+			finishAddressUnsigned(s, v, rulePERMUTELOWV8I16XMMrm, instPERMUTELOWV8I16XMMrm, v_0_0, v_1) {
 			return true
 		}
 	}
@@ -670,13 +670,13 @@ func choosePermuteHighV8i16(s *match.Selector, v op.Value) bool {
 		if s.IsAligned(v_0, 16) {
 			v_0_0, _, type_0_0 := s.Operand(v_0, 0)
 			if type_0_0 == i64 && op_1 == op.Const && s.IsImmediate(v_1) && s.Supports(0, hasAvx) &&
-				finishAddress0Unsigned(s, v, rulePERMUTEHIGHV8I16SSErm, instPERMUTEHIGHV8I16SSErm, v_0_0, v_1) {
+				finishAddressUnsigned(s, v, rulePERMUTEHIGHV8I16SSErm, instPERMUTEHIGHV8I16SSErm, v_0_0, v_1) {
 				return true
 			}
 		}
 		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
 		if type_0_0 == i64 && op_1 == op.Const && s.IsImmediate(v_1) && s.Supports(hasAvx, 0) &&
-			finishAddress0Unsigned(s, v, rulePERMUTEHIGHV8I16XMMrm, instPERMUTEHIGHV8I16XMMrm, v_0_0, v_1) {
+			finishAddressUnsigned(s, v, rulePERMUTEHIGHV8I16XMMrm, instPERMUTEHIGHV8I16XMMrm, v_0_0, v_1) {
 			return true
 		}
 	}
@@ -815,13 +815,13 @@ func chooseSlideAcrossV16i8(s *match.Selector, v op.Value) bool {
 		if s.IsAligned(v_0, 16) {
 			v_0_0, _, type_0_0 := s.Operand(v_0, 0)
 			if type_0_0 == i64 && op_2 == op.Const && s.InUnsignedRange(v_2, 0, 15) && s.Supports(hasSsse3, hasAvx) &&
-				finishAddress0RegUnsigned(s, v, ruleSLIDEACROSSV16I8SSErm, instSLIDEACROSSV16I8SSErm, v_0_0, v_1, v_2) {
+				finishAddressRegUnsigned(s, v, ruleSLIDEACROSSV16I8SSErm, instSLIDEACROSSV16I8SSErm, v_0_0, v_1, v_2) {
 				return true
 			}
 		}
 		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
 		if type_0_0 == i64 && op_2 == op.Const && s.InUnsignedRange(v_2, 0, 15) && s.Supports(hasSsse3|hasAvx, 0) &&
-			finishAddress0RegUnsigned(s, v, ruleSLIDEACROSSV16I8XMMrm, instSLIDEACROSSV16I8XMMrm, v_0_0, v_1, v_2) {
+			finishAddressRegUnsigned(s, v, ruleSLIDEACROSSV16I8XMMrm, instSLIDEACROSSV16I8XMMrm, v_0_0, v_1, v_2) {
 			return true
 		}
 	}
@@ -845,13 +845,13 @@ func chooseLookUpWithinV16i8(s *match.Selector, v op.Value) bool {
 		if s.IsAligned(v_1, 16) {
 			v_1_0, _, type_1_0 := s.Operand(v_1, 0)
 			if type_1_0 == i64 && s.Supports(hasSsse3, hasAvx) &&
-				finishRegAddress0(s, v, ruleLOOKUPWITHINV16I8SSErm, instLOOKUPWITHINV16I8SSErm, v_0, v_1_0) {
+				finishRegAddress(s, v, ruleLOOKUPWITHINV16I8SSErm, instLOOKUPWITHINV16I8SSErm, v_0, v_1_0) {
 				return true
 			}
 		}
 		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
 		if type_1_0 == i64 && s.Supports(hasSsse3|hasAvx, 0) &&
-			finishRegAddress0(s, v, ruleLOOKUPWITHINV16I8XMMrm, instLOOKUPWITHINV16I8XMMrm, v_0, v_1_0) {
+			finishRegAddress(s, v, ruleLOOKUPWITHINV16I8XMMrm, instLOOKUPWITHINV16I8XMMrm, v_0, v_1_0) {
 			return true
 		}
 	}
@@ -961,7 +961,7 @@ func chooseLookUpV8i16(s *match.Selector, v op.Value) bool {
 	if op_0 == op.Load && s.Covers(v_0) {
 		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
 		if type_0_0 == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-			finishAddress0Reg(s, v, ruleLOOKUPV8I16XMMrm, instLOOKUPV8I16XMMrm, v_0_0, v_1) {
+			finishAddressReg(s, v, ruleLOOKUPV8I16XMMrm, instLOOKUPV8I16XMMrm, v_0_0, v_1) {
 			return true
 		}
 	}
@@ -998,7 +998,7 @@ func chooseInterleaveLowV8f32(s *match.Selector, v op.Value) bool {
 	if op_1 == op.Load && s.Covers(v_1) {
 		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
 		if type_1_0 == i64 && s.Supports(hasAvx, 0) &&
-			finishRegAddress0(s, v, ruleINTERLEAVELOWV8F32YMMrm, instINTERLEAVELOWV8F32YMMrm, v_0, v_1_0) {
+			finishRegAddress(s, v, ruleINTERLEAVELOWV8F32YMMrm, instINTERLEAVELOWV8F32YMMrm, v_0, v_1_0) {
 			return true
 		}
 	}
@@ -1014,7 +1014,7 @@ func chooseInterleaveHighV8f32(s *match.Selector, v op.Value) bool {
 	if op_1 == op.Load && s.Covers(v_1) {
 		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
 		if type_1_0 == i64 && s.Supports(hasAvx, 0) &&
-			finishRegAddress0(s, v, ruleINTERLEAVEHIGHV8F32YMMrm, instINTERLEAVEHIGHV8F32YMMrm, v_0, v_1_0) {
+			finishRegAddress(s, v, ruleINTERLEAVEHIGHV8F32YMMrm, instINTERLEAVEHIGHV8F32YMMrm, v_0, v_1_0) {
 			return true
 		}
 	}
@@ -1031,7 +1031,7 @@ func chooseInterleaveLowV4f64(s *match.Selector, v op.Value) bool {
 	if op_1 == op.Load && s.Covers(v_1) {
 		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
 		if type_1_0 == i64 && s.Supports(hasAvx, 0) &&
-			finishRegAddress0(s, v, ruleINTERLEAVELOWV4F64YMMrm, instINTERLEAVELOWV4F64YMMrm, v_0, v_1_0) {
+			finishRegAddress(s, v, ruleINTERLEAVELOWV4F64YMMrm, instINTERLEAVELOWV4F64YMMrm, v_0, v_1_0) {
 			return true
 		}
 	}
@@ -1047,7 +1047,7 @@ func chooseInterleaveHighV4f64(s *match.Selector, v op.Value) bool {
 	if op_1 == op.Load && s.Covers(v_1) {
 		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
 		if type_1_0 == i64 && s.Supports(hasAvx, 0) &&
-			finishRegAddress0(s, v, ruleINTERLEAVEHIGHV4F64YMMrm, instINTERLEAVEHIGHV4F64YMMrm, v_0, v_1_0) {
+			finishRegAddress(s, v, ruleINTERLEAVEHIGHV4F64YMMrm, instINTERLEAVEHIGHV4F64YMMrm, v_0, v_1_0) {
 			return true
 		}
 	}
@@ -1064,7 +1064,7 @@ func chooseInterleaveLowV32i8(s *match.Selector, v op.Value) bool {
 	if op_1 == op.Load && s.Covers(v_1) {
 		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
 		if type_1_0 == i64 && s.Supports(hasAvx|hasAvx2, 0) &&
-			finishRegAddress0(s, v, ruleINTERLEAVELOWV32I8YMMrm, instINTERLEAVELOWV32I8YMMrm, v_0, v_1_0) {
+			finishRegAddress(s, v, ruleINTERLEAVELOWV32I8YMMrm, instINTERLEAVELOWV32I8YMMrm, v_0, v_1_0) {
 			return true
 		}
 	}
@@ -1081,7 +1081,7 @@ func chooseInterleaveHighV32i8(s *match.Selector, v op.Value) bool {
 	if op_1 == op.Load && s.Covers(v_1) {
 		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
 		if type_1_0 == i64 && s.Supports(hasAvx|hasAvx2, 0) &&
-			finishRegAddress0(s, v, ruleINTERLEAVEHIGHV32I8YMMrm, instINTERLEAVEHIGHV32I8YMMrm, v_0, v_1_0) {
+			finishRegAddress(s, v, ruleINTERLEAVEHIGHV32I8YMMrm, instINTERLEAVEHIGHV32I8YMMrm, v_0, v_1_0) {
 			return true
 		}
 	}
@@ -1098,7 +1098,7 @@ func chooseInterleaveLowV16i16(s *match.Selector, v op.Value) bool {
 	if op_1 == op.Load && s.Covers(v_1) {
 		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
 		if type_1_0 == i64 && s.Supports(hasAvx|hasAvx2, 0) &&
-			finishRegAddress0(s, v, ruleINTERLEAVELOWV16I16YMMrm, instINTERLEAVELOWV16I16YMMrm, v_0, v_1_0) {
+			finishRegAddress(s, v, ruleINTERLEAVELOWV16I16YMMrm, instINTERLEAVELOWV16I16YMMrm, v_0, v_1_0) {
 			return true
 		}
 	}
@@ -1115,7 +1115,7 @@ func chooseInterleaveHighV16i16(s *match.Selector, v op.Value) bool {
 	if op_1 == op.Load && s.Covers(v_1) {
 		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
 		if type_1_0 == i64 && s.Supports(hasAvx|hasAvx2, 0) &&
-			finishRegAddress0(s, v, ruleINTERLEAVEHIGHV16I16YMMrm, instINTERLEAVEHIGHV16I16YMMrm, v_0, v_1_0) {
+			finishRegAddress(s, v, ruleINTERLEAVEHIGHV16I16YMMrm, instINTERLEAVEHIGHV16I16YMMrm, v_0, v_1_0) {
 			return true
 		}
 	}
@@ -1132,7 +1132,7 @@ func chooseInterleaveLowV8i32(s *match.Selector, v op.Value) bool {
 	if op_1 == op.Load && s.Covers(v_1) {
 		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
 		if type_1_0 == i64 && s.Supports(hasAvx|hasAvx2, 0) &&
-			finishRegAddress0(s, v, ruleINTERLEAVELOWV8I32YMMrm, instINTERLEAVELOWV8I32YMMrm, v_0, v_1_0) {
+			finishRegAddress(s, v, ruleINTERLEAVELOWV8I32YMMrm, instINTERLEAVELOWV8I32YMMrm, v_0, v_1_0) {
 			return true
 		}
 	}
@@ -1149,7 +1149,7 @@ func chooseInterleaveHighV8i32(s *match.Selector, v op.Value) bool {
 	if op_1 == op.Load && s.Covers(v_1) {
 		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
 		if type_1_0 == i64 && s.Supports(hasAvx|hasAvx2, 0) &&
-			finishRegAddress0(s, v, ruleINTERLEAVEHIGHV8I32YMMrm, instINTERLEAVEHIGHV8I32YMMrm, v_0, v_1_0) {
+			finishRegAddress(s, v, ruleINTERLEAVEHIGHV8I32YMMrm, instINTERLEAVEHIGHV8I32YMMrm, v_0, v_1_0) {
 			return true
 		}
 	}
@@ -1166,7 +1166,7 @@ func chooseInterleaveLowV4i64(s *match.Selector, v op.Value) bool {
 	if op_1 == op.Load && s.Covers(v_1) {
 		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
 		if type_1_0 == i64 && s.Supports(hasAvx|hasAvx2, 0) &&
-			finishRegAddress0(s, v, ruleINTERLEAVELOWV4I64YMMrm, instINTERLEAVELOWV4I64YMMrm, v_0, v_1_0) {
+			finishRegAddress(s, v, ruleINTERLEAVELOWV4I64YMMrm, instINTERLEAVELOWV4I64YMMrm, v_0, v_1_0) {
 			return true
 		}
 	}
@@ -1183,7 +1183,7 @@ func chooseInterleaveHighV4i64(s *match.Selector, v op.Value) bool {
 	if op_1 == op.Load && s.Covers(v_1) {
 		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
 		if type_1_0 == i64 && s.Supports(hasAvx|hasAvx2, 0) &&
-			finishRegAddress0(s, v, ruleINTERLEAVEHIGHV4I64YMMrm, instINTERLEAVEHIGHV4I64YMMrm, v_0, v_1_0) {
+			finishRegAddress(s, v, ruleINTERLEAVEHIGHV4I64YMMrm, instINTERLEAVEHIGHV4I64YMMrm, v_0, v_1_0) {
 			return true
 		}
 	}
@@ -1200,7 +1200,7 @@ func choosePermuteV8f32(s *match.Selector, v op.Value) bool {
 	if op_0 == op.Load && s.Covers(v_0) {
 		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
 		if type_0_0 == i64 && op_1 == op.Const && s.IsImmediate(v_1) && s.Supports(hasAvx, 0) &&
-			finishAddress0Unsigned(s, v, rulePERMUTEV8F32YMMrm, instPERMUTEV8F32YMMrm, v_0_0, v_1) {
+			finishAddressUnsigned(s, v, rulePERMUTEV8F32YMMrm, instPERMUTEV8F32YMMrm, v_0_0, v_1) {
 			return true
 		}
 	}
@@ -1217,7 +1217,7 @@ func chooseLookUpWithinV8f32(s *match.Selector, v op.Value) bool {
 	if op_1 == op.Load && s.Covers(v_1) {
 		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
 		if type_1_0 == i64 && s.Supports(hasAvx, 0) &&
-			finishRegAddress0(s, v, ruleLOOKUPWITHINV8F32YMMrm, instLOOKUPWITHINV8F32YMMrm, v_0, v_1_0) {
+			finishRegAddress(s, v, ruleLOOKUPWITHINV8F32YMMrm, instLOOKUPWITHINV8F32YMMrm, v_0, v_1_0) {
 			return true
 		}
 	}
@@ -1234,7 +1234,7 @@ func choosePickV8f32(s *match.Selector, v op.Value) bool {
 	if op_1 == op.Load && s.Covers(v_1) {
 		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
 		if type_1_0 == i64 && op_2 == op.Const && s.IsImmediate(v_2) && s.Supports(hasAvx, 0) &&
-			finishRegAddress0Unsigned(s, v, rulePICKV8F32YMMrm, instPICKV8F32YMMrm, v_0, v_1_0, v_2) {
+			finishRegAddressUnsigned(s, v, rulePICKV8F32YMMrm, instPICKV8F32YMMrm, v_0, v_1_0, v_2) {
 			return true
 		}
 	}
@@ -1252,7 +1252,7 @@ func choosePickV4f64(s *match.Selector, v op.Value) bool {
 	if op_1 == op.Load && s.Covers(v_1) {
 		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
 		if type_1_0 == i64 && op_2 == op.Const && s.IsImmediate(v_2) && s.Supports(hasAvx, 0) &&
-			finishRegAddress0Unsigned(s, v, rulePICKV4F64YMMrm, instPICKV4F64YMMrm, v_0, v_1_0, v_2) {
+			finishRegAddressUnsigned(s, v, rulePICKV4F64YMMrm, instPICKV4F64YMMrm, v_0, v_1_0, v_2) {
 			return true
 		}
 	}
@@ -1269,7 +1269,7 @@ func choosePermuteV8i32(s *match.Selector, v op.Value) bool {
 	if op_0 == op.Load && s.Covers(v_0) {
 		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
 		if type_0_0 == i64 && op_1 == op.Const && s.IsImmediate(v_1) && s.Supports(hasAvx|hasAvx2, 0) &&
-			finishAddress0Unsigned(s, v, rulePERMUTEV8I32YMMrm, instPERMUTEV8I32YMMrm, v_0_0, v_1) {
+			finishAddressUnsigned(s, v, rulePERMUTEV8I32YMMrm, instPERMUTEV8I32YMMrm, v_0_0, v_1) {
 			return true
 		}
 	}
@@ -1286,7 +1286,7 @@ func choosePermuteLowV16i16(s *match.Selector, v op.Value) bool {
 	if op_0 == op.Load && s.Covers(v_0) {
 		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
 		if type_0_0 == i64 && op_1 == op.Const && s.IsImmediate(v_1) && s.Supports(hasAvx|hasAvx2, 0) &&
-			finishAddress0Unsigned(s, v, rulePERMUTELOWV16I16YMMrm, instPERMUTELOWV16I16YMMrm, v_0_0, v_1) {
+			finishAddressUnsigned(s, v, rulePERMUTELOWV16I16YMMrm, instPERMUTELOWV16I16YMMrm, v_0_0, v_1) {
 			return true
 		}
 	}
@@ -1303,7 +1303,7 @@ func choosePermuteHighV16i16(s *match.Selector, v op.Value) bool {
 	if op_0 == op.Load && s.Covers(v_0) {
 		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
 		if type_0_0 == i64 && op_1 == op.Const && s.IsImmediate(v_1) && s.Supports(hasAvx|hasAvx2, 0) &&
-			finishAddress0Unsigned(s, v, rulePERMUTEHIGHV16I16YMMrm, instPERMUTEHIGHV16I16YMMrm, v_0_0, v_1) {
+			finishAddressUnsigned(s, v, rulePERMUTEHIGHV16I16YMMrm, instPERMUTEHIGHV16I16YMMrm, v_0_0, v_1) {
 			return true
 		}
 	}
@@ -1402,7 +1402,7 @@ func chooseSlideAcrossV32i8(s *match.Selector, v op.Value) bool {
 		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
 		if type_0_0 == i64 && op_2 == op.Const && s.InUnsignedRange(v_2, 0, 15) &&
 			s.Supports(hasSsse3|hasAvx|hasAvx2, 0) &&
-			finishAddress0RegUnsigned(s, v, ruleSLIDEACROSSV32I8YMMrm, instSLIDEACROSSV32I8YMMrm, v_0_0, v_1, v_2) {
+			finishAddressRegUnsigned(s, v, ruleSLIDEACROSSV32I8YMMrm, instSLIDEACROSSV32I8YMMrm, v_0_0, v_1, v_2) {
 			return true
 		}
 	}
@@ -1419,7 +1419,7 @@ func chooseLookUpWithinV32i8(s *match.Selector, v op.Value) bool {
 	if op_1 == op.Load && s.Covers(v_1) {
 		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
 		if type_1_0 == i64 && s.Supports(hasSsse3|hasAvx|hasAvx2, 0) &&
-			finishRegAddress0(s, v, ruleLOOKUPWITHINV32I8YMMrm, instLOOKUPWITHINV32I8YMMrm, v_0, v_1_0) {
+			finishRegAddress(s, v, ruleLOOKUPWITHINV32I8YMMrm, instLOOKUPWITHINV32I8YMMrm, v_0, v_1_0) {
 			return true
 		}
 	}
@@ -1465,7 +1465,7 @@ func chooseLookUpV8f32(s *match.Selector, v op.Value) bool {
 	if op_0 == op.Load && s.Covers(v_0) {
 		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
 		if type_0_0 == i64 && s.Supports(hasAvx|hasAvx2, 0) &&
-			finishAddress0Reg(s, v, ruleLOOKUPV8F32YMMrm, instLOOKUPV8F32YMMrm, v_0_0, v_1) {
+			finishAddressReg(s, v, ruleLOOKUPV8F32YMMrm, instLOOKUPV8F32YMMrm, v_0_0, v_1) {
 			return true
 		}
 	}
@@ -1521,7 +1521,7 @@ func chooseLookUpV8i32(s *match.Selector, v op.Value) bool {
 	if op_0 == op.Load && s.Covers(v_0) {
 		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
 		if type_0_0 == i64 && s.Supports(hasAvx|hasAvx2, 0) &&
-			finishAddress0Reg(s, v, ruleLOOKUPV8I32YMMrm, instLOOKUPV8I32YMMrm, v_0_0, v_1) {
+			finishAddressReg(s, v, ruleLOOKUPV8I32YMMrm, instLOOKUPV8I32YMMrm, v_0_0, v_1) {
 			return true
 		}
 	}
@@ -1557,7 +1557,7 @@ func chooseLookUpV16i16(s *match.Selector, v op.Value) bool {
 	if op_0 == op.Load && s.Covers(v_0) {
 		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
 		if type_0_0 == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-			finishAddress0Reg(s, v, ruleLOOKUPV16I16YMMrm, instLOOKUPV16I16YMMrm, v_0_0, v_1) {
+			finishAddressReg(s, v, ruleLOOKUPV16I16YMMrm, instLOOKUPV16I16YMMrm, v_0_0, v_1) {
 			return true
 		}
 	}
@@ -1594,7 +1594,7 @@ func chooseInterleaveLowV16f32(s *match.Selector, v op.Value) bool {
 	if op_1 == op.Load && s.Covers(v_1) {
 		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
 		if type_1_0 == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-			finishRegAddress0(s, v, ruleINTERLEAVELOWV16F32ZMMrm, instINTERLEAVELOWV16F32ZMMrm, v_0, v_1_0) {
+			finishRegAddress(s, v, ruleINTERLEAVELOWV16F32ZMMrm, instINTERLEAVELOWV16F32ZMMrm, v_0, v_1_0) {
 			return true
 		}
 	}
@@ -1611,7 +1611,7 @@ func chooseInterleaveHighV16f32(s *match.Selector, v op.Value) bool {
 	if op_1 == op.Load && s.Covers(v_1) {
 		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
 		if type_1_0 == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-			finishRegAddress0(s, v, ruleINTERLEAVEHIGHV16F32ZMMrm, instINTERLEAVEHIGHV16F32ZMMrm, v_0, v_1_0) {
+			finishRegAddress(s, v, ruleINTERLEAVEHIGHV16F32ZMMrm, instINTERLEAVEHIGHV16F32ZMMrm, v_0, v_1_0) {
 			return true
 		}
 	}
@@ -1628,7 +1628,7 @@ func chooseInterleaveLowV8f64(s *match.Selector, v op.Value) bool {
 	if op_1 == op.Load && s.Covers(v_1) {
 		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
 		if type_1_0 == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-			finishRegAddress0(s, v, ruleINTERLEAVELOWV8F64ZMMrm, instINTERLEAVELOWV8F64ZMMrm, v_0, v_1_0) {
+			finishRegAddress(s, v, ruleINTERLEAVELOWV8F64ZMMrm, instINTERLEAVELOWV8F64ZMMrm, v_0, v_1_0) {
 			return true
 		}
 	}
@@ -1645,7 +1645,7 @@ func chooseInterleaveHighV8f64(s *match.Selector, v op.Value) bool {
 	if op_1 == op.Load && s.Covers(v_1) {
 		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
 		if type_1_0 == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-			finishRegAddress0(s, v, ruleINTERLEAVEHIGHV8F64ZMMrm, instINTERLEAVEHIGHV8F64ZMMrm, v_0, v_1_0) {
+			finishRegAddress(s, v, ruleINTERLEAVEHIGHV8F64ZMMrm, instINTERLEAVEHIGHV8F64ZMMrm, v_0, v_1_0) {
 			return true
 		}
 	}
@@ -1662,7 +1662,7 @@ func chooseInterleaveLowV64i8(s *match.Selector, v op.Value) bool {
 	if op_1 == op.Load && s.Covers(v_1) {
 		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
 		if type_1_0 == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-			finishRegAddress0(s, v, ruleINTERLEAVELOWV64I8ZMMrm, instINTERLEAVELOWV64I8ZMMrm, v_0, v_1_0) {
+			finishRegAddress(s, v, ruleINTERLEAVELOWV64I8ZMMrm, instINTERLEAVELOWV64I8ZMMrm, v_0, v_1_0) {
 			return true
 		}
 	}
@@ -1679,7 +1679,7 @@ func chooseInterleaveHighV64i8(s *match.Selector, v op.Value) bool {
 	if op_1 == op.Load && s.Covers(v_1) {
 		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
 		if type_1_0 == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-			finishRegAddress0(s, v, ruleINTERLEAVEHIGHV64I8ZMMrm, instINTERLEAVEHIGHV64I8ZMMrm, v_0, v_1_0) {
+			finishRegAddress(s, v, ruleINTERLEAVEHIGHV64I8ZMMrm, instINTERLEAVEHIGHV64I8ZMMrm, v_0, v_1_0) {
 			return true
 		}
 	}
@@ -1696,7 +1696,7 @@ func chooseInterleaveLowV32i16(s *match.Selector, v op.Value) bool {
 	if op_1 == op.Load && s.Covers(v_1) {
 		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
 		if type_1_0 == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-			finishRegAddress0(s, v, ruleINTERLEAVELOWV32I16ZMMrm, instINTERLEAVELOWV32I16ZMMrm, v_0, v_1_0) {
+			finishRegAddress(s, v, ruleINTERLEAVELOWV32I16ZMMrm, instINTERLEAVELOWV32I16ZMMrm, v_0, v_1_0) {
 			return true
 		}
 	}
@@ -1713,7 +1713,7 @@ func chooseInterleaveHighV32i16(s *match.Selector, v op.Value) bool {
 	if op_1 == op.Load && s.Covers(v_1) {
 		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
 		if type_1_0 == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-			finishRegAddress0(s, v, ruleINTERLEAVEHIGHV32I16ZMMrm, instINTERLEAVEHIGHV32I16ZMMrm, v_0, v_1_0) {
+			finishRegAddress(s, v, ruleINTERLEAVEHIGHV32I16ZMMrm, instINTERLEAVEHIGHV32I16ZMMrm, v_0, v_1_0) {
 			return true
 		}
 	}
@@ -1730,7 +1730,7 @@ func chooseInterleaveLowV16i32(s *match.Selector, v op.Value) bool {
 	if op_1 == op.Load && s.Covers(v_1) {
 		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
 		if type_1_0 == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-			finishRegAddress0(s, v, ruleINTERLEAVELOWV16I32ZMMrm, instINTERLEAVELOWV16I32ZMMrm, v_0, v_1_0) {
+			finishRegAddress(s, v, ruleINTERLEAVELOWV16I32ZMMrm, instINTERLEAVELOWV16I32ZMMrm, v_0, v_1_0) {
 			return true
 		}
 	}
@@ -1747,7 +1747,7 @@ func chooseInterleaveHighV16i32(s *match.Selector, v op.Value) bool {
 	if op_1 == op.Load && s.Covers(v_1) {
 		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
 		if type_1_0 == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-			finishRegAddress0(s, v, ruleINTERLEAVEHIGHV16I32ZMMrm, instINTERLEAVEHIGHV16I32ZMMrm, v_0, v_1_0) {
+			finishRegAddress(s, v, ruleINTERLEAVEHIGHV16I32ZMMrm, instINTERLEAVEHIGHV16I32ZMMrm, v_0, v_1_0) {
 			return true
 		}
 	}
@@ -1764,7 +1764,7 @@ func chooseInterleaveLowV8i64(s *match.Selector, v op.Value) bool {
 	if op_1 == op.Load && s.Covers(v_1) {
 		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
 		if type_1_0 == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-			finishRegAddress0(s, v, ruleINTERLEAVELOWV8I64ZMMrm, instINTERLEAVELOWV8I64ZMMrm, v_0, v_1_0) {
+			finishRegAddress(s, v, ruleINTERLEAVELOWV8I64ZMMrm, instINTERLEAVELOWV8I64ZMMrm, v_0, v_1_0) {
 			return true
 		}
 	}
@@ -1781,7 +1781,7 @@ func chooseInterleaveHighV8i64(s *match.Selector, v op.Value) bool {
 	if op_1 == op.Load && s.Covers(v_1) {
 		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
 		if type_1_0 == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-			finishRegAddress0(s, v, ruleINTERLEAVEHIGHV8I64ZMMrm, instINTERLEAVEHIGHV8I64ZMMrm, v_0, v_1_0) {
+			finishRegAddress(s, v, ruleINTERLEAVEHIGHV8I64ZMMrm, instINTERLEAVEHIGHV8I64ZMMrm, v_0, v_1_0) {
 			return true
 		}
 	}
@@ -1799,7 +1799,7 @@ func choosePermuteV16f32(s *match.Selector, v op.Value) bool {
 		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
 		if type_0_0 == i64 && op_1 == op.Const && s.IsImmediate(v_1) &&
 			s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-			finishAddress0Unsigned(s, v, rulePERMUTEV16F32ZMMrm, instPERMUTEV16F32ZMMrm, v_0_0, v_1) {
+			finishAddressUnsigned(s, v, rulePERMUTEV16F32ZMMrm, instPERMUTEV16F32ZMMrm, v_0_0, v_1) {
 			return true
 		}
 	}
@@ -1816,7 +1816,7 @@ func chooseLookUpWithinV16f32(s *match.Selector, v op.Value) bool {
 	if op_1 == op.Load && s.Covers(v_1) {
 		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
 		if type_1_0 == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-			finishRegAddress0(s, v, ruleLOOKUPWITHINV16F32ZMMrm, instLOOKUPWITHINV16F32ZMMrm, v_0, v_1_0) {
+			finishRegAddress(s, v, ruleLOOKUPWITHINV16F32ZMMrm, instLOOKUPWITHINV16F32ZMMrm, v_0, v_1_0) {
 			return true
 		}
 	}
@@ -1835,7 +1835,7 @@ func choosePickV16f32(s *match.Selector, v op.Value) bool {
 		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
 		if type_1_0 == i64 && op_2 == op.Const && s.IsImmediate(v_2) &&
 			s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-			finishRegAddress0Unsigned(s, v, rulePICKV16F32ZMMrm, instPICKV16F32ZMMrm, v_0, v_1_0, v_2) {
+			finishRegAddressUnsigned(s, v, rulePICKV16F32ZMMrm, instPICKV16F32ZMMrm, v_0, v_1_0, v_2) {
 			return true
 		}
 	}
@@ -1854,7 +1854,7 @@ func choosePickV8f64(s *match.Selector, v op.Value) bool {
 		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
 		if type_1_0 == i64 && op_2 == op.Const && s.IsImmediate(v_2) &&
 			s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-			finishRegAddress0Unsigned(s, v, rulePICKV8F64ZMMrm, instPICKV8F64ZMMrm, v_0, v_1_0, v_2) {
+			finishRegAddressUnsigned(s, v, rulePICKV8F64ZMMrm, instPICKV8F64ZMMrm, v_0, v_1_0, v_2) {
 			return true
 		}
 	}
@@ -1872,7 +1872,7 @@ func choosePermuteV16i32(s *match.Selector, v op.Value) bool {
 		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
 		if type_0_0 == i64 && op_1 == op.Const && s.IsImmediate(v_1) &&
 			s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-			finishAddress0Unsigned(s, v, rulePERMUTEV16I32ZMMrm, instPERMUTEV16I32ZMMrm, v_0_0, v_1) {
+			finishAddressUnsigned(s, v, rulePERMUTEV16I32ZMMrm, instPERMUTEV16I32ZMMrm, v_0_0, v_1) {
 			return true
 		}
 	}
@@ -1890,7 +1890,7 @@ func choosePermuteLowV32i16(s *match.Selector, v op.Value) bool {
 		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
 		if type_0_0 == i64 && op_1 == op.Const && s.IsImmediate(v_1) &&
 			s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-			finishAddress0Unsigned(s, v, rulePERMUTELOWV32I16ZMMrm, instPERMUTELOWV32I16ZMMrm, v_0_0, v_1) {
+			finishAddressUnsigned(s, v, rulePERMUTELOWV32I16ZMMrm, instPERMUTELOWV32I16ZMMrm, v_0_0, v_1) {
 			return true
 		}
 	}
@@ -1908,7 +1908,7 @@ func choosePermuteHighV32i16(s *match.Selector, v op.Value) bool {
 		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
 		if type_0_0 == i64 && op_1 == op.Const && s.IsImmediate(v_1) &&
 			s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-			finishAddress0Unsigned(s, v, rulePERMUTEHIGHV32I16ZMMrm, instPERMUTEHIGHV32I16ZMMrm, v_0_0, v_1) {
+			finishAddressUnsigned(s, v, rulePERMUTEHIGHV32I16ZMMrm, instPERMUTEHIGHV32I16ZMMrm, v_0_0, v_1) {
 			return true
 		}
 	}
@@ -2009,7 +2009,7 @@ func chooseSlideAcrossV64i8(s *match.Selector, v op.Value) bool {
 		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
 		if type_0_0 == i64 && op_2 == op.Const && s.InUnsignedRange(v_2, 0, 15) &&
 			s.Supports(hasSsse3|hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-			finishAddress0RegUnsigned(s, v, ruleSLIDEACROSSV64I8ZMMrm, instSLIDEACROSSV64I8ZMMrm, v_0_0, v_1, v_2) {
+			finishAddressRegUnsigned(s, v, ruleSLIDEACROSSV64I8ZMMrm, instSLIDEACROSSV64I8ZMMrm, v_0_0, v_1, v_2) {
 			return true
 		}
 	}
@@ -2027,7 +2027,7 @@ func chooseLookUpWithinV64i8(s *match.Selector, v op.Value) bool {
 	if op_1 == op.Load && s.Covers(v_1) {
 		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
 		if type_1_0 == i64 && s.Supports(hasSsse3|hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-			finishRegAddress0(s, v, ruleLOOKUPWITHINV64I8ZMMrm, instLOOKUPWITHINV64I8ZMMrm, v_0, v_1_0) {
+			finishRegAddress(s, v, ruleLOOKUPWITHINV64I8ZMMrm, instLOOKUPWITHINV64I8ZMMrm, v_0, v_1_0) {
 			return true
 		}
 	}
@@ -2053,7 +2053,7 @@ func chooseLookUpV8f64(s *match.Selector, v op.Value) bool {
 	if op_0 == op.Load && s.Covers(v_0) {
 		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
 		if type_0_0 == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-			finishAddress0Reg(s, v, ruleLOOKUPV8F64ZMMrm, instLOOKUPV8F64ZMMrm, v_0_0, v_1) {
+			finishAddressReg(s, v, ruleLOOKUPV8F64ZMMrm, instLOOKUPV8F64ZMMrm, v_0_0, v_1) {
 			return true
 		}
 	}
@@ -2090,7 +2090,7 @@ func chooseLookUpV16f32(s *match.Selector, v op.Value) bool {
 	if op_0 == op.Load && s.Covers(v_0) {
 		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
 		if type_0_0 == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-			finishAddress0Reg(s, v, ruleLOOKUPV16F32ZMMrm, instLOOKUPV16F32ZMMrm, v_0_0, v_1) {
+			finishAddressReg(s, v, ruleLOOKUPV16F32ZMMrm, instLOOKUPV16F32ZMMrm, v_0_0, v_1) {
 			return true
 		}
 	}
@@ -2127,7 +2127,7 @@ func chooseLookUpV8i64(s *match.Selector, v op.Value) bool {
 	if op_0 == op.Load && s.Covers(v_0) {
 		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
 		if type_0_0 == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-			finishAddress0Reg(s, v, ruleLOOKUPV8I64ZMMrm, instLOOKUPV8I64ZMMrm, v_0_0, v_1) {
+			finishAddressReg(s, v, ruleLOOKUPV8I64ZMMrm, instLOOKUPV8I64ZMMrm, v_0_0, v_1) {
 			return true
 		}
 	}
@@ -2164,7 +2164,7 @@ func chooseLookUpV16i32(s *match.Selector, v op.Value) bool {
 	if op_0 == op.Load && s.Covers(v_0) {
 		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
 		if type_0_0 == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-			finishAddress0Reg(s, v, ruleLOOKUPV16I32ZMMrm, instLOOKUPV16I32ZMMrm, v_0_0, v_1) {
+			finishAddressReg(s, v, ruleLOOKUPV16I32ZMMrm, instLOOKUPV16I32ZMMrm, v_0_0, v_1) {
 			return true
 		}
 	}
@@ -2201,7 +2201,7 @@ func chooseLookUpV32i16(s *match.Selector, v op.Value) bool {
 	if op_0 == op.Load && s.Covers(v_0) {
 		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
 		if type_0_0 == i64 && s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-			finishAddress0Reg(s, v, ruleLOOKUPV32I16ZMMrm, instLOOKUPV32I16ZMMrm, v_0_0, v_1) {
+			finishAddressReg(s, v, ruleLOOKUPV32I16ZMMrm, instLOOKUPV32I16ZMMrm, v_0_0, v_1) {
 			return true
 		}
 	}
@@ -2243,11 +2243,11 @@ func chooseReplaceFirstV4f32(s *match.Selector, v op.Value) bool {
 				v_1_0_0_0, _, type_1_0_0_0 := s.Operand(v_1_0_0, 0)
 				if type_1_0_0_0 == i64 {
 					if s.Supports(0, hasAvx) &&
-						finishAddress0(s, v, ruleReplaceFirstV4f32V4f32AsMOVDSSErm_374f, instMOVDSSErm, v_1_0_0_0) {
+						finishAddress(s, v, ruleReplaceFirstV4f32V4f32AsMOVDSSErm_374f, instMOVDSSErm, v_1_0_0_0) {
 						return true
 					}
 					if s.Supports(hasAvx, 0) &&
-						finishAddress0(s, v, ruleReplaceFirstV4f32V4f32AsMOVDXMMrm_a8b6, instMOVDXMMrm, v_1_0_0_0) {
+						finishAddress(s, v, ruleReplaceFirstV4f32V4f32AsMOVDXMMrm_a8b6, instMOVDXMMrm, v_1_0_0_0) {
 						return true
 					}
 				}
@@ -2283,11 +2283,11 @@ func chooseKeepFirstV2i64(s *match.Selector, v op.Value) bool {
 			v_0_0_0, _, type_0_0_0 := s.Operand(v_0_0, 0)
 			if type_0_0_0 == i64 {
 				if s.Supports(0, hasAvx) &&
-					finishAddress0(s, v, ruleKeepFirstV2i64V2i64AsMOVQSSErm_d1cc, instMOVQSSErm, v_0_0_0) {
+					finishAddress(s, v, ruleKeepFirstV2i64V2i64AsMOVQSSErm_d1cc, instMOVQSSErm, v_0_0_0) {
 					return true
 				}
 				if s.Supports(hasAvx, 0) &&
-					finishAddress0(s, v, ruleKeepFirstV2i64V2i64AsMOVQXMMrm_e0f1, instMOVQXMMrm, v_0_0_0) {
+					finishAddress(s, v, ruleKeepFirstV2i64V2i64AsMOVQXMMrm_e0f1, instMOVQXMMrm, v_0_0_0) {
 					return true
 				}
 			}
@@ -2392,7 +2392,7 @@ func choosePermuteV4f64(s *match.Selector, v op.Value) bool {
 	if op_0 == op.Load && s.Covers(v_0) {
 		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
 		if type_0_0 == i64 && op_1 == op.Const && s.IsImmediate(v_1) && s.Supports(hasAvx|hasAvx2, 0) &&
-			finishAddress0Unsigned(s, v, rulePERMUTEV4F64YMMrm, instPERMUTEV4F64YMMrm, v_0_0, v_1) {
+			finishAddressUnsigned(s, v, rulePERMUTEV4F64YMMrm, instPERMUTEV4F64YMMrm, v_0_0, v_1) {
 			return true
 		}
 	}
@@ -2409,7 +2409,7 @@ func choosePermuteV4i64(s *match.Selector, v op.Value) bool {
 	if op_0 == op.Load && s.Covers(v_0) {
 		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
 		if type_0_0 == i64 && op_1 == op.Const && s.IsImmediate(v_1) && s.Supports(hasAvx|hasAvx2, 0) &&
-			finishAddress0Unsigned(s, v, rulePERMUTEV4I64YMMrm, instPERMUTEV4I64YMMrm, v_0_0, v_1) {
+			finishAddressUnsigned(s, v, rulePERMUTEV4I64YMMrm, instPERMUTEV4I64YMMrm, v_0_0, v_1) {
 			return true
 		}
 	}
@@ -2427,7 +2427,7 @@ func choosePermuteV8f64(s *match.Selector, v op.Value) bool {
 		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
 		if type_0_0 == i64 && op_1 == op.Const && s.IsImmediate(v_1) &&
 			s.Supports(hasAvx|hasAvx2|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-			finishAddress0Unsigned(s, v, rulePERMUTEV8F64ZMMrm, instPERMUTEV8F64ZMMrm, v_0_0, v_1) {
+			finishAddressUnsigned(s, v, rulePERMUTEV8F64ZMMrm, instPERMUTEV8F64ZMMrm, v_0_0, v_1) {
 			return true
 		}
 	}
@@ -2445,7 +2445,7 @@ func choosePermuteV8i64(s *match.Selector, v op.Value) bool {
 		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
 		if type_0_0 == i64 && op_1 == op.Const && s.IsImmediate(v_1) &&
 			s.Supports(hasAvx|hasAvx2|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-			finishAddress0Unsigned(s, v, rulePERMUTEV8I64ZMMrm, instPERMUTEV8I64ZMMrm, v_0_0, v_1) {
+			finishAddressUnsigned(s, v, rulePERMUTEV8I64ZMMrm, instPERMUTEV8I64ZMMrm, v_0_0, v_1) {
 			return true
 		}
 	}
@@ -2481,7 +2481,7 @@ func choosePickQuarters(s *match.Selector, v op.Value) bool {
 		v_1_0, _, type_1_0 := s.Operand(v_1, 0)
 		if type_1_0 == i64 && op_2 == op.Const && s.IsImmediate(v_2) &&
 			s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-			finishRegAddress0Unsigned(s, v, rulePICKQUARTERSZMMrm, instPICKQUARTERSZMMrm, v_0, v_1_0, v_2) {
+			finishRegAddressUnsigned(s, v, rulePICKQUARTERSZMMrm, instPICKQUARTERSZMMrm, v_0, v_1_0, v_2) {
 			return true
 		}
 	}
@@ -2500,7 +2500,7 @@ func chooseSlideAcrossV8i32(s *match.Selector, v op.Value) bool {
 		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
 		if type_0_0 == i64 && op_2 == op.Const && s.InUnsignedRange(v_2, 0, 7) &&
 			s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-			finishAddress0RegUnsigned(s, v, ruleSLIDEACROSSV8I32YMMrm, instSLIDEACROSSV8I32YMMrm, v_0_0, v_1, v_2) {
+			finishAddressRegUnsigned(s, v, ruleSLIDEACROSSV8I32YMMrm, instSLIDEACROSSV8I32YMMrm, v_0_0, v_1, v_2) {
 			return true
 		}
 	}
@@ -2519,7 +2519,7 @@ func chooseSlideAcrossV16i32(s *match.Selector, v op.Value) bool {
 		v_0_0, _, type_0_0 := s.Operand(v_0, 0)
 		if type_0_0 == i64 && op_2 == op.Const && s.InUnsignedRange(v_2, 0, 15) &&
 			s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) &&
-			finishAddress0RegUnsigned(s, v, ruleSLIDEACROSSV16I32ZMMrm, instSLIDEACROSSV16I32ZMMrm, v_0_0, v_1, v_2) {
+			finishAddressRegUnsigned(s, v, ruleSLIDEACROSSV16I32ZMMrm, instSLIDEACROSSV16I32ZMMrm, v_0_0, v_1, v_2) {
 			return true
 		}
 	}

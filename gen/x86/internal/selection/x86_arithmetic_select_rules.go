@@ -14,7 +14,7 @@ func applyAndI64AsAND32ri_b3b1(s *match.Selector, v, a, b op.Value) bool {
 	if !s.Fire(ruleAndI64AsAND32ri_b3b1, v) {
 		return false
 	}
-	s.Finish(instAND32ri, s.Reg(a), s.Imm(prim.Trunc.To(i32, s.Scalar(b)).Int()))
+	s.Start(instAND32ri, 2).Reg(a).Imm(prim.Trunc.To(i32, s.Scalar(b)).Int()).Finish()
 	return true
 }
 
@@ -24,7 +24,7 @@ func applyAddI32AsLEA32rs_7d31(s *match.Selector, v, a, b, n op.Value) bool {
 	if !s.Fire(ruleAddI32AsLEA32rs_7d31, v) {
 		return false
 	}
-	s.Finish(instLEA32rs, s.Reg(a), s.Reg(b), s.Imm(prim.Shl.Of(prim.Number(i32, 1), s.Scalar(n)).Int()))
+	s.Start(instLEA32rs, 3).Reg(a).Reg(b).Imm(prim.Shl.Of(prim.Number(i32, 1), s.Scalar(n)).Int()).Finish()
 	return true
 }
 
@@ -34,7 +34,7 @@ func applyOrI32AsLEA32rs_2732(s *match.Selector, v, a, b, n op.Value) bool {
 	if !s.Fire(ruleOrI32AsLEA32rs_2732, v) {
 		return false
 	}
-	s.Finish(instLEA32rs, s.Reg(a), s.Reg(b), s.Imm(prim.Shl.Of(prim.Number(i32, 1), s.Scalar(n)).Int()))
+	s.Start(instLEA32rs, 3).Reg(a).Reg(b).Imm(prim.Shl.Of(prim.Number(i32, 1), s.Scalar(n)).Int()).Finish()
 	return true
 }
 
@@ -44,9 +44,9 @@ func applyAddI32AsLEA32si_b3c8(s *match.Selector, v, b, n, c op.Value) bool {
 	if !s.Fire(ruleAddI32AsLEA32si_b3c8, v) {
 		return false
 	}
-	s.Finish(
-		instLEA32si, s.Reg(b), s.Imm(prim.Shl.Of(prim.Number(i32, 1), s.Scalar(n)).Int()), s.Imm(s.Scalar(c).Int()),
-	)
+	s.Start(instLEA32si, 3).Reg(b).Imm(
+		prim.Shl.Of(prim.Number(i32, 1), s.Scalar(n)).Int(),
+	).Imm(s.Scalar(c).Int()).Finish()
 	return true
 }
 
@@ -57,10 +57,9 @@ func applyAddI32AsLEA32rsi_7456(s *match.Selector, v, a, b, n, c op.Value) bool 
 	if !s.Fire(ruleAddI32AsLEA32rsi_7456, v) {
 		return false
 	}
-	s.Finish(
-		instLEA32rsi, s.Reg(a), s.Reg(b), s.Imm(prim.Shl.Of(prim.Number(i32, 1), s.Scalar(n)).Int()),
-		s.Imm(s.Scalar(c).Int()),
-	)
+	s.Start(instLEA32rsi, 4).Reg(a).Reg(b).Imm(
+		prim.Shl.Of(prim.Number(i32, 1), s.Scalar(n)).Int(),
+	).Imm(s.Scalar(c).Int()).Finish()
 	return true
 }
 
@@ -70,7 +69,7 @@ func applyShlI32AsLEA32rr_9c47(s *match.Selector, v, a op.Value) bool {
 	if !s.Fire(ruleShlI32AsLEA32rr_9c47, v) {
 		return false
 	}
-	s.Finish(instLEA32rr, s.Reg(a), s.Reg(a))
+	s.Start(instLEA32rr, 2).Reg(a).Reg(a).Finish()
 	return true
 }
 
@@ -80,7 +79,7 @@ func applyMulI32AsLEA32rs_88ab(s *match.Selector, v, a op.Value) bool {
 	if !s.Fire(ruleMulI32AsLEA32rs_88ab, v) {
 		return false
 	}
-	s.Finish(instLEA32rs, s.Reg(a), s.Reg(a), s.Imm(2))
+	s.Start(instLEA32rs, 3).Reg(a).Reg(a).Imm(2).Finish()
 	return true
 }
 
@@ -94,9 +93,9 @@ func applyMulI32AsSHL32ri_7f6f(s *match.Selector, v, c, a op.Value) bool {
 	if !s.Fire(ruleMulI32AsSHL32ri_7f6f, v) {
 		return false
 	}
-	s.Finish(
-		instSHL32ri, s.Emit(instLEA32rs, s.Reg(a), s.Reg(a), s.Imm(2)), s.Imm(int64(prim.Cttz.Of(s.Scalar(c)).Bits())),
-	)
+	s.Start(instSHL32ri, 2).Result(
+		s.StartInner(instLEA32rs, 3).Reg(a).Reg(a).Imm(2).Emit(),
+	).Imm(int64(prim.Cttz.Of(s.Scalar(c)).Bits())).Finish()
 	return true
 }
 
@@ -106,7 +105,7 @@ func applyMulI32AsLEA32rs_7d0f(s *match.Selector, v, a op.Value) bool {
 	if !s.Fire(ruleMulI32AsLEA32rs_7d0f, v) {
 		return false
 	}
-	s.Finish(instLEA32rs, s.Reg(a), s.Reg(a), s.Imm(4))
+	s.Start(instLEA32rs, 3).Reg(a).Reg(a).Imm(4).Finish()
 	return true
 }
 
@@ -120,9 +119,9 @@ func applyMulI32AsSHL32ri_749f(s *match.Selector, v, c, a op.Value) bool {
 	if !s.Fire(ruleMulI32AsSHL32ri_749f, v) {
 		return false
 	}
-	s.Finish(
-		instSHL32ri, s.Emit(instLEA32rs, s.Reg(a), s.Reg(a), s.Imm(4)), s.Imm(int64(prim.Cttz.Of(s.Scalar(c)).Bits())),
-	)
+	s.Start(instSHL32ri, 2).Result(
+		s.StartInner(instLEA32rs, 3).Reg(a).Reg(a).Imm(4).Emit(),
+	).Imm(int64(prim.Cttz.Of(s.Scalar(c)).Bits())).Finish()
 	return true
 }
 
@@ -132,7 +131,7 @@ func applyMulI32AsLEA32rs_a74f(s *match.Selector, v, a op.Value) bool {
 	if !s.Fire(ruleMulI32AsLEA32rs_a74f, v) {
 		return false
 	}
-	s.Finish(instLEA32rs, s.Reg(a), s.Reg(a), s.Imm(8))
+	s.Start(instLEA32rs, 3).Reg(a).Reg(a).Imm(8).Finish()
 	return true
 }
 
@@ -146,9 +145,9 @@ func applyMulI32AsSHL32ri_1027(s *match.Selector, v, c, a op.Value) bool {
 	if !s.Fire(ruleMulI32AsSHL32ri_1027, v) {
 		return false
 	}
-	s.Finish(
-		instSHL32ri, s.Emit(instLEA32rs, s.Reg(a), s.Reg(a), s.Imm(8)), s.Imm(int64(prim.Cttz.Of(s.Scalar(c)).Bits())),
-	)
+	s.Start(instSHL32ri, 2).Result(
+		s.StartInner(instLEA32rs, 3).Reg(a).Reg(a).Imm(8).Emit(),
+	).Imm(int64(prim.Cttz.Of(s.Scalar(c)).Bits())).Finish()
 	return true
 }
 
@@ -162,11 +161,11 @@ func applyMulI32AsLEA32rr_eb5c(s *match.Selector, v, c, a op.Value) bool {
 	if !s.Fire(ruleMulI32AsLEA32rr_eb5c, v) {
 		return false
 	}
-	s.Finish(
-		instLEA32rr,
-		s.Emit(instSHL32ri, s.Reg(a), s.Imm(int64(prim.Cttz.Of(prim.Sub.Of(s.Scalar(c), prim.Number(i32, 1))).Bits()))),
-		s.Reg(a),
-	)
+	s.Start(instLEA32rr, 2).Result(
+		s.StartInner(instSHL32ri, 2).Reg(a).Imm(
+			int64(prim.Cttz.Of(prim.Sub.Of(s.Scalar(c), prim.Number(i32, 1))).Bits()),
+		).Emit(),
+	).Reg(a).Finish()
 	return true
 }
 
@@ -180,11 +179,11 @@ func applyMulI32AsSUB32rr_9cb8(s *match.Selector, v, c, a op.Value) bool {
 	if !s.Fire(ruleMulI32AsSUB32rr_9cb8, v) {
 		return false
 	}
-	s.Finish(
-		instSUB32rr,
-		s.Emit(instSHL32ri, s.Reg(a), s.Imm(int64(prim.Cttz.Of(prim.Add.Of(s.Scalar(c), prim.Number(i32, 1))).Bits()))),
-		s.Reg(a),
-	)
+	s.Start(instSUB32rr, 2).Result(
+		s.StartInner(instSHL32ri, 2).Reg(a).Imm(
+			int64(prim.Cttz.Of(prim.Add.Of(s.Scalar(c), prim.Number(i32, 1))).Bits()),
+		).Emit(),
+	).Reg(a).Finish()
 	return true
 }
 
@@ -199,11 +198,11 @@ func applyAddI32AsLEA32rr_23c8(s *match.Selector, v, c, a, b op.Value) bool {
 	if !s.Fire(ruleAddI32AsLEA32rr_23c8, v) {
 		return false
 	}
-	s.Finish(
-		instLEA32rr,
-		s.Emit(instSHL32ri, s.Reg(a), s.Imm(int64(prim.Cttz.Of(prim.Sub.Of(s.Scalar(c), prim.Number(i32, 1))).Bits()))),
-		s.Emit(instLEA32rr, s.Reg(a), s.Reg(b)),
-	)
+	s.Start(instLEA32rr, 2).Result(
+		s.StartInner(instSHL32ri, 2).Reg(a).Imm(
+			int64(prim.Cttz.Of(prim.Sub.Of(s.Scalar(c), prim.Number(i32, 1))).Bits()),
+		).Emit(),
+	).Result(s.StartInner(instLEA32rr, 2).Reg(a).Reg(b).Emit()).Finish()
 	return true
 }
 
@@ -218,11 +217,11 @@ func applyAddI32AsLEA32rr_a240(s *match.Selector, v, c, a, b op.Value) bool {
 	if !s.Fire(ruleAddI32AsLEA32rr_a240, v) {
 		return false
 	}
-	s.Finish(
-		instLEA32rr,
-		s.Emit(instSHL32ri, s.Reg(a), s.Imm(int64(prim.Cttz.Of(prim.Add.Of(s.Scalar(c), prim.Number(i32, 1))).Bits()))),
-		s.Emit(instSUB32rr, s.Reg(b), s.Reg(a)),
-	)
+	s.Start(instLEA32rr, 2).Result(
+		s.StartInner(instSHL32ri, 2).Reg(a).Imm(
+			int64(prim.Cttz.Of(prim.Add.Of(s.Scalar(c), prim.Number(i32, 1))).Bits()),
+		).Emit(),
+	).Result(s.StartInner(instSUB32rr, 2).Reg(b).Reg(a).Emit()).Finish()
 	return true
 }
 
@@ -232,7 +231,7 @@ func applyAddI64AsLEA64rs_2c01(s *match.Selector, v, a, b, n op.Value) bool {
 	if !s.Fire(ruleAddI64AsLEA64rs_2c01, v) {
 		return false
 	}
-	s.Finish(instLEA64rs, s.Reg(a), s.Reg(b), s.Imm(prim.Shl.Of(prim.Number(i64, 1), s.Scalar(n)).Int()))
+	s.Start(instLEA64rs, 3).Reg(a).Reg(b).Imm(prim.Shl.Of(prim.Number(i64, 1), s.Scalar(n)).Int()).Finish()
 	return true
 }
 
@@ -242,7 +241,7 @@ func applyOrI64AsLEA64rs_7856(s *match.Selector, v, a, b, n op.Value) bool {
 	if !s.Fire(ruleOrI64AsLEA64rs_7856, v) {
 		return false
 	}
-	s.Finish(instLEA64rs, s.Reg(a), s.Reg(b), s.Imm(prim.Shl.Of(prim.Number(i64, 1), s.Scalar(n)).Int()))
+	s.Start(instLEA64rs, 3).Reg(a).Reg(b).Imm(prim.Shl.Of(prim.Number(i64, 1), s.Scalar(n)).Int()).Finish()
 	return true
 }
 
@@ -252,9 +251,9 @@ func applyAddI64AsLEA64si_82a0(s *match.Selector, v, b, n, c op.Value) bool {
 	if !s.Fire(ruleAddI64AsLEA64si_82a0, v) {
 		return false
 	}
-	s.Finish(
-		instLEA64si, s.Reg(b), s.Imm(prim.Shl.Of(prim.Number(i64, 1), s.Scalar(n)).Int()), s.Imm(s.Scalar(c).Int()),
-	)
+	s.Start(instLEA64si, 3).Reg(b).Imm(
+		prim.Shl.Of(prim.Number(i64, 1), s.Scalar(n)).Int(),
+	).Imm(s.Scalar(c).Int()).Finish()
 	return true
 }
 
@@ -265,10 +264,9 @@ func applyAddI64AsLEA64rsi_0dc2(s *match.Selector, v, a, b, n, c op.Value) bool 
 	if !s.Fire(ruleAddI64AsLEA64rsi_0dc2, v) {
 		return false
 	}
-	s.Finish(
-		instLEA64rsi, s.Reg(a), s.Reg(b), s.Imm(prim.Shl.Of(prim.Number(i64, 1), s.Scalar(n)).Int()),
-		s.Imm(s.Scalar(c).Int()),
-	)
+	s.Start(instLEA64rsi, 4).Reg(a).Reg(b).Imm(
+		prim.Shl.Of(prim.Number(i64, 1), s.Scalar(n)).Int(),
+	).Imm(s.Scalar(c).Int()).Finish()
 	return true
 }
 
@@ -278,7 +276,7 @@ func applyShlI64AsLEA64rr_cc51(s *match.Selector, v, a op.Value) bool {
 	if !s.Fire(ruleShlI64AsLEA64rr_cc51, v) {
 		return false
 	}
-	s.Finish(instLEA64rr, s.Reg(a), s.Reg(a))
+	s.Start(instLEA64rr, 2).Reg(a).Reg(a).Finish()
 	return true
 }
 
@@ -288,7 +286,7 @@ func applyMulI64AsLEA64rs_b285(s *match.Selector, v, a op.Value) bool {
 	if !s.Fire(ruleMulI64AsLEA64rs_b285, v) {
 		return false
 	}
-	s.Finish(instLEA64rs, s.Reg(a), s.Reg(a), s.Imm(2))
+	s.Start(instLEA64rs, 3).Reg(a).Reg(a).Imm(2).Finish()
 	return true
 }
 
@@ -302,9 +300,9 @@ func applyMulI64AsSHL64ri_0484(s *match.Selector, v, c, a op.Value) bool {
 	if !s.Fire(ruleMulI64AsSHL64ri_0484, v) {
 		return false
 	}
-	s.Finish(
-		instSHL64ri, s.Emit(instLEA64rs, s.Reg(a), s.Reg(a), s.Imm(2)), s.Imm(int64(prim.Cttz.Of(s.Scalar(c)).Bits())),
-	)
+	s.Start(instSHL64ri, 2).Result(
+		s.StartInner(instLEA64rs, 3).Reg(a).Reg(a).Imm(2).Emit(),
+	).Imm(int64(prim.Cttz.Of(s.Scalar(c)).Bits())).Finish()
 	return true
 }
 
@@ -314,7 +312,7 @@ func applyMulI64AsLEA64rs_4231(s *match.Selector, v, a op.Value) bool {
 	if !s.Fire(ruleMulI64AsLEA64rs_4231, v) {
 		return false
 	}
-	s.Finish(instLEA64rs, s.Reg(a), s.Reg(a), s.Imm(4))
+	s.Start(instLEA64rs, 3).Reg(a).Reg(a).Imm(4).Finish()
 	return true
 }
 
@@ -328,9 +326,9 @@ func applyMulI64AsSHL64ri_5004(s *match.Selector, v, c, a op.Value) bool {
 	if !s.Fire(ruleMulI64AsSHL64ri_5004, v) {
 		return false
 	}
-	s.Finish(
-		instSHL64ri, s.Emit(instLEA64rs, s.Reg(a), s.Reg(a), s.Imm(4)), s.Imm(int64(prim.Cttz.Of(s.Scalar(c)).Bits())),
-	)
+	s.Start(instSHL64ri, 2).Result(
+		s.StartInner(instLEA64rs, 3).Reg(a).Reg(a).Imm(4).Emit(),
+	).Imm(int64(prim.Cttz.Of(s.Scalar(c)).Bits())).Finish()
 	return true
 }
 
@@ -340,7 +338,7 @@ func applyMulI64AsLEA64rs_acb1(s *match.Selector, v, a op.Value) bool {
 	if !s.Fire(ruleMulI64AsLEA64rs_acb1, v) {
 		return false
 	}
-	s.Finish(instLEA64rs, s.Reg(a), s.Reg(a), s.Imm(8))
+	s.Start(instLEA64rs, 3).Reg(a).Reg(a).Imm(8).Finish()
 	return true
 }
 
@@ -354,9 +352,9 @@ func applyMulI64AsSHL64ri_1214(s *match.Selector, v, c, a op.Value) bool {
 	if !s.Fire(ruleMulI64AsSHL64ri_1214, v) {
 		return false
 	}
-	s.Finish(
-		instSHL64ri, s.Emit(instLEA64rs, s.Reg(a), s.Reg(a), s.Imm(8)), s.Imm(int64(prim.Cttz.Of(s.Scalar(c)).Bits())),
-	)
+	s.Start(instSHL64ri, 2).Result(
+		s.StartInner(instLEA64rs, 3).Reg(a).Reg(a).Imm(8).Emit(),
+	).Imm(int64(prim.Cttz.Of(s.Scalar(c)).Bits())).Finish()
 	return true
 }
 
@@ -370,11 +368,11 @@ func applyMulI64AsLEA64rr_6d01(s *match.Selector, v, c, a op.Value) bool {
 	if !s.Fire(ruleMulI64AsLEA64rr_6d01, v) {
 		return false
 	}
-	s.Finish(
-		instLEA64rr,
-		s.Emit(instSHL64ri, s.Reg(a), s.Imm(int64(prim.Cttz.Of(prim.Sub.Of(s.Scalar(c), prim.Number(i64, 1))).Bits()))),
-		s.Reg(a),
-	)
+	s.Start(instLEA64rr, 2).Result(
+		s.StartInner(instSHL64ri, 2).Reg(a).Imm(
+			int64(prim.Cttz.Of(prim.Sub.Of(s.Scalar(c), prim.Number(i64, 1))).Bits()),
+		).Emit(),
+	).Reg(a).Finish()
 	return true
 }
 
@@ -388,11 +386,11 @@ func applyMulI64AsSUB64rr_41cd(s *match.Selector, v, c, a op.Value) bool {
 	if !s.Fire(ruleMulI64AsSUB64rr_41cd, v) {
 		return false
 	}
-	s.Finish(
-		instSUB64rr,
-		s.Emit(instSHL64ri, s.Reg(a), s.Imm(int64(prim.Cttz.Of(prim.Add.Of(s.Scalar(c), prim.Number(i64, 1))).Bits()))),
-		s.Reg(a),
-	)
+	s.Start(instSUB64rr, 2).Result(
+		s.StartInner(instSHL64ri, 2).Reg(a).Imm(
+			int64(prim.Cttz.Of(prim.Add.Of(s.Scalar(c), prim.Number(i64, 1))).Bits()),
+		).Emit(),
+	).Reg(a).Finish()
 	return true
 }
 
@@ -407,11 +405,11 @@ func applyAddI64AsLEA64rr_c70a(s *match.Selector, v, c, a, b op.Value) bool {
 	if !s.Fire(ruleAddI64AsLEA64rr_c70a, v) {
 		return false
 	}
-	s.Finish(
-		instLEA64rr,
-		s.Emit(instSHL64ri, s.Reg(a), s.Imm(int64(prim.Cttz.Of(prim.Sub.Of(s.Scalar(c), prim.Number(i64, 1))).Bits()))),
-		s.Emit(instLEA64rr, s.Reg(a), s.Reg(b)),
-	)
+	s.Start(instLEA64rr, 2).Result(
+		s.StartInner(instSHL64ri, 2).Reg(a).Imm(
+			int64(prim.Cttz.Of(prim.Sub.Of(s.Scalar(c), prim.Number(i64, 1))).Bits()),
+		).Emit(),
+	).Result(s.StartInner(instLEA64rr, 2).Reg(a).Reg(b).Emit()).Finish()
 	return true
 }
 
@@ -426,11 +424,11 @@ func applyAddI64AsLEA64rr_38c6(s *match.Selector, v, c, a, b op.Value) bool {
 	if !s.Fire(ruleAddI64AsLEA64rr_38c6, v) {
 		return false
 	}
-	s.Finish(
-		instLEA64rr,
-		s.Emit(instSHL64ri, s.Reg(a), s.Imm(int64(prim.Cttz.Of(prim.Add.Of(s.Scalar(c), prim.Number(i64, 1))).Bits()))),
-		s.Emit(instSUB64rr, s.Reg(b), s.Reg(a)),
-	)
+	s.Start(instLEA64rr, 2).Result(
+		s.StartInner(instSHL64ri, 2).Reg(a).Imm(
+			int64(prim.Cttz.Of(prim.Add.Of(s.Scalar(c), prim.Number(i64, 1))).Bits()),
+		).Emit(),
+	).Result(s.StartInner(instSUB64rr, 2).Reg(b).Reg(a).Emit()).Finish()
 	return true
 }
 
@@ -440,7 +438,7 @@ func applyCtlzNonzeroI32AsXOR32ri_6b6e(s *match.Selector, v, a op.Value) bool {
 	if !s.Fire(ruleCtlzNonzeroI32AsXOR32ri_6b6e, v) {
 		return false
 	}
-	s.Finish(instXOR32ri, s.Emit(instBSR32, s.Reg(a)), s.Imm(31))
+	s.Start(instXOR32ri, 2).Result(s.StartInner(instBSR32, 1).Reg(a).Emit()).Imm(31).Finish()
 	return true
 }
 
@@ -450,7 +448,7 @@ func applyCtlzNonzeroI64AsXOR32ri_166d(s *match.Selector, v, a op.Value) bool {
 	if !s.Fire(ruleCtlzNonzeroI64AsXOR32ri_166d, v) {
 		return false
 	}
-	s.Finish(instXOR32ri, s.Emit(instBSR64, s.Reg(a)), s.Imm(63))
+	s.Start(instXOR32ri, 2).Result(s.StartInner(instBSR64, 1).Reg(a).Emit()).Imm(63).Finish()
 	return true
 }
 
@@ -460,7 +458,7 @@ func applyZextI8AsAND32ri_c8a5(s *match.Selector, v, a op.Value) bool {
 	if !s.Fire(ruleZextI8AsAND32ri_c8a5, v) {
 		return false
 	}
-	s.Finish(instAND32ri, s.Reg(a), s.Imm(1))
+	s.Start(instAND32ri, 2).Reg(a).Imm(1).Finish()
 	return true
 }
 
@@ -470,7 +468,7 @@ func applySextI8AsNEG32r_5134(s *match.Selector, v, a op.Value) bool {
 	if !s.Fire(ruleSextI8AsNEG32r_5134, v) {
 		return false
 	}
-	s.Finish(instNEG32r, s.Emit(instAND32ri, s.Reg(a), s.Imm(1)))
+	s.Start(instNEG32r, 1).Result(s.StartInner(instAND32ri, 2).Reg(a).Imm(1).Emit()).Finish()
 	return true
 }
 
@@ -480,7 +478,7 @@ func applyZextI16AsAND32ri_4774(s *match.Selector, v, a op.Value) bool {
 	if !s.Fire(ruleZextI16AsAND32ri_4774, v) {
 		return false
 	}
-	s.Finish(instAND32ri, s.Reg(a), s.Imm(1))
+	s.Start(instAND32ri, 2).Reg(a).Imm(1).Finish()
 	return true
 }
 
@@ -490,7 +488,7 @@ func applySextI16AsNEG32r_92dd(s *match.Selector, v, a op.Value) bool {
 	if !s.Fire(ruleSextI16AsNEG32r_92dd, v) {
 		return false
 	}
-	s.Finish(instNEG32r, s.Emit(instAND32ri, s.Reg(a), s.Imm(1)))
+	s.Start(instNEG32r, 1).Result(s.StartInner(instAND32ri, 2).Reg(a).Imm(1).Emit()).Finish()
 	return true
 }
 
@@ -500,7 +498,7 @@ func applyZextI32AsAND32ri_f0e2(s *match.Selector, v, a op.Value) bool {
 	if !s.Fire(ruleZextI32AsAND32ri_f0e2, v) {
 		return false
 	}
-	s.Finish(instAND32ri, s.Reg(a), s.Imm(1))
+	s.Start(instAND32ri, 2).Reg(a).Imm(1).Finish()
 	return true
 }
 
@@ -510,7 +508,7 @@ func applySextI32AsNEG32r_1ec7(s *match.Selector, v, a op.Value) bool {
 	if !s.Fire(ruleSextI32AsNEG32r_1ec7, v) {
 		return false
 	}
-	s.Finish(instNEG32r, s.Emit(instAND32ri, s.Reg(a), s.Imm(1)))
+	s.Start(instNEG32r, 1).Result(s.StartInner(instAND32ri, 2).Reg(a).Imm(1).Emit()).Finish()
 	return true
 }
 
@@ -520,7 +518,7 @@ func applyZextI64AsAND32ri_50c5(s *match.Selector, v, a op.Value) bool {
 	if !s.Fire(ruleZextI64AsAND32ri_50c5, v) {
 		return false
 	}
-	s.Finish(instAND32ri, s.Reg(a), s.Imm(1))
+	s.Start(instAND32ri, 2).Reg(a).Imm(1).Finish()
 	return true
 }
 
@@ -530,7 +528,7 @@ func applySextI64AsNEG64r_dab9(s *match.Selector, v, a op.Value) bool {
 	if !s.Fire(ruleSextI64AsNEG64r_dab9, v) {
 		return false
 	}
-	s.Finish(instNEG64r, s.Emit(instAND32ri, s.Reg(a), s.Imm(1)))
+	s.Start(instNEG64r, 1).Result(s.StartInner(instAND32ri, 2).Reg(a).Imm(1).Emit()).Finish()
 	return true
 }
 
@@ -540,7 +538,7 @@ func applyZextI32AsAND32ri_5f5d(s *match.Selector, v, a, b op.Value) bool {
 	if !s.Fire(ruleZextI32AsAND32ri_5f5d, v) {
 		return false
 	}
-	s.Finish(instAND32ri, s.Reg(a), s.Imm(prim.Zext.To(i32, s.Scalar(b)).Int()))
+	s.Start(instAND32ri, 2).Reg(a).Imm(prim.Zext.To(i32, s.Scalar(b)).Int()).Finish()
 	return true
 }
 
@@ -550,7 +548,7 @@ func applyZextI64AsAND32ri_3882(s *match.Selector, v, a, b op.Value) bool {
 	if !s.Fire(ruleZextI64AsAND32ri_3882, v) {
 		return false
 	}
-	s.Finish(instAND32ri, s.Reg(a), s.Imm(prim.Zext.To(i32, s.Scalar(b)).Int()))
+	s.Start(instAND32ri, 2).Reg(a).Imm(prim.Zext.To(i32, s.Scalar(b)).Int()).Finish()
 	return true
 }
 
@@ -560,7 +558,7 @@ func applyZextI32AsAND32ri_0909(s *match.Selector, v, a, b op.Value) bool {
 	if !s.Fire(ruleZextI32AsAND32ri_0909, v) {
 		return false
 	}
-	s.Finish(instAND32ri, s.Reg(a), s.Imm(prim.Zext.To(i32, s.Scalar(b)).Int()))
+	s.Start(instAND32ri, 2).Reg(a).Imm(prim.Zext.To(i32, s.Scalar(b)).Int()).Finish()
 	return true
 }
 
@@ -570,6 +568,6 @@ func applyZextI64AsAND32ri_ecf4(s *match.Selector, v, a, b op.Value) bool {
 	if !s.Fire(ruleZextI64AsAND32ri_ecf4, v) {
 		return false
 	}
-	s.Finish(instAND32ri, s.Reg(a), s.Imm(prim.Zext.To(i32, s.Scalar(b)).Int()))
+	s.Start(instAND32ri, 2).Reg(a).Imm(prim.Zext.To(i32, s.Scalar(b)).Int()).Finish()
 	return true
 }

@@ -14,7 +14,7 @@ func applyAtomicSubI8AsXADD8_a0c2(s *match.Selector, v, p, a op.Value) bool {
 	if !s.Fire(ruleAtomicSubI8AsXADD8_a0c2, v) {
 		return false
 	}
-	s.Finish(instXADD8, s.Address(0, p), s.Emit(instNEG32r, s.Reg(a)))
+	s.Start(instXADD8, 4).Address(p).Result(s.StartInner(instNEG32r, 1).Reg(a).Emit()).Finish()
 	return true
 }
 
@@ -24,7 +24,7 @@ func applyAtomicSubI16AsXADD16_c316(s *match.Selector, v, p, a op.Value) bool {
 	if !s.Fire(ruleAtomicSubI16AsXADD16_c316, v) {
 		return false
 	}
-	s.Finish(instXADD16, s.Address(0, p), s.Emit(instNEG32r, s.Reg(a)))
+	s.Start(instXADD16, 4).Address(p).Result(s.StartInner(instNEG32r, 1).Reg(a).Emit()).Finish()
 	return true
 }
 
@@ -34,10 +34,11 @@ func applyAtomicClearBitI16AsSETCCInto_8ea2(s *match.Selector, v, p, n op.Value)
 	if !s.Fire(ruleAtomicClearBitI16AsSETCCInto_8ea2, v) {
 		return false
 	}
-	s.Finish(
-		instSETCCInto, s.Reg(s.Int(i64, 0)), s.Imm(2),
-		s.Emit(instLOCKAND16Bit, s.Address(0, p), s.Imm(int64(prim.And.Of(s.Scalar(n), prim.Number(i16, 15)).Bits()))),
-	)
+	s.Start(instSETCCInto, 2).Reg(s.Int(i64, 0)).Imm(2).After(
+		s.StartInner(instLOCKAND16Bit, 4).Address(p).Imm(
+			int64(prim.And.Of(s.Scalar(n), prim.Number(i16, 15)).Bits()),
+		).Emit(),
+	).Finish()
 	return true
 }
 
@@ -47,10 +48,11 @@ func applyAtomicSetBitI16AsSETCCInto_0e93(s *match.Selector, v, p, n op.Value) b
 	if !s.Fire(ruleAtomicSetBitI16AsSETCCInto_0e93, v) {
 		return false
 	}
-	s.Finish(
-		instSETCCInto, s.Reg(s.Int(i64, 0)), s.Imm(2),
-		s.Emit(instLOCKOR16Bit, s.Address(0, p), s.Imm(int64(prim.And.Of(s.Scalar(n), prim.Number(i16, 15)).Bits()))),
-	)
+	s.Start(instSETCCInto, 2).Reg(s.Int(i64, 0)).Imm(2).After(
+		s.StartInner(instLOCKOR16Bit, 4).Address(p).Imm(
+			int64(prim.And.Of(s.Scalar(n), prim.Number(i16, 15)).Bits()),
+		).Emit(),
+	).Finish()
 	return true
 }
 
@@ -60,10 +62,11 @@ func applyAtomicFlipBitI16AsSETCCInto_6b96(s *match.Selector, v, p, n op.Value) 
 	if !s.Fire(ruleAtomicFlipBitI16AsSETCCInto_6b96, v) {
 		return false
 	}
-	s.Finish(
-		instSETCCInto, s.Reg(s.Int(i64, 0)), s.Imm(2),
-		s.Emit(instLOCKXOR16Bit, s.Address(0, p), s.Imm(int64(prim.And.Of(s.Scalar(n), prim.Number(i16, 15)).Bits()))),
-	)
+	s.Start(instSETCCInto, 2).Reg(s.Int(i64, 0)).Imm(2).After(
+		s.StartInner(instLOCKXOR16Bit, 4).Address(p).Imm(
+			int64(prim.And.Of(s.Scalar(n), prim.Number(i16, 15)).Bits()),
+		).Emit(),
+	).Finish()
 	return true
 }
 
@@ -73,7 +76,7 @@ func applyAtomicSubI32AsXADD32_d96a(s *match.Selector, v, p, a op.Value) bool {
 	if !s.Fire(ruleAtomicSubI32AsXADD32_d96a, v) {
 		return false
 	}
-	s.Finish(instXADD32, s.Address(0, p), s.Emit(instNEG32r, s.Reg(a)))
+	s.Start(instXADD32, 4).Address(p).Result(s.StartInner(instNEG32r, 1).Reg(a).Emit()).Finish()
 	return true
 }
 
@@ -83,10 +86,11 @@ func applyAtomicClearBitI32AsSETCCInto_e5d4(s *match.Selector, v, p, n op.Value)
 	if !s.Fire(ruleAtomicClearBitI32AsSETCCInto_e5d4, v) {
 		return false
 	}
-	s.Finish(
-		instSETCCInto, s.Reg(s.Int(i64, 0)), s.Imm(2),
-		s.Emit(instLOCKAND32Bit, s.Address(0, p), s.Imm(int64(prim.And.Of(s.Scalar(n), prim.Number(i32, 31)).Bits()))),
-	)
+	s.Start(instSETCCInto, 2).Reg(s.Int(i64, 0)).Imm(2).After(
+		s.StartInner(instLOCKAND32Bit, 4).Address(p).Imm(
+			int64(prim.And.Of(s.Scalar(n), prim.Number(i32, 31)).Bits()),
+		).Emit(),
+	).Finish()
 	return true
 }
 
@@ -96,10 +100,11 @@ func applyAtomicSetBitI32AsSETCCInto_cc9d(s *match.Selector, v, p, n op.Value) b
 	if !s.Fire(ruleAtomicSetBitI32AsSETCCInto_cc9d, v) {
 		return false
 	}
-	s.Finish(
-		instSETCCInto, s.Reg(s.Int(i64, 0)), s.Imm(2),
-		s.Emit(instLOCKOR32Bit, s.Address(0, p), s.Imm(int64(prim.And.Of(s.Scalar(n), prim.Number(i32, 31)).Bits()))),
-	)
+	s.Start(instSETCCInto, 2).Reg(s.Int(i64, 0)).Imm(2).After(
+		s.StartInner(instLOCKOR32Bit, 4).Address(p).Imm(
+			int64(prim.And.Of(s.Scalar(n), prim.Number(i32, 31)).Bits()),
+		).Emit(),
+	).Finish()
 	return true
 }
 
@@ -109,10 +114,11 @@ func applyAtomicFlipBitI32AsSETCCInto_168c(s *match.Selector, v, p, n op.Value) 
 	if !s.Fire(ruleAtomicFlipBitI32AsSETCCInto_168c, v) {
 		return false
 	}
-	s.Finish(
-		instSETCCInto, s.Reg(s.Int(i64, 0)), s.Imm(2),
-		s.Emit(instLOCKXOR32Bit, s.Address(0, p), s.Imm(int64(prim.And.Of(s.Scalar(n), prim.Number(i32, 31)).Bits()))),
-	)
+	s.Start(instSETCCInto, 2).Reg(s.Int(i64, 0)).Imm(2).After(
+		s.StartInner(instLOCKXOR32Bit, 4).Address(p).Imm(
+			int64(prim.And.Of(s.Scalar(n), prim.Number(i32, 31)).Bits()),
+		).Emit(),
+	).Finish()
 	return true
 }
 
@@ -122,7 +128,7 @@ func applyAtomicSubI64AsXADD64_c9e1(s *match.Selector, v, p, a op.Value) bool {
 	if !s.Fire(ruleAtomicSubI64AsXADD64_c9e1, v) {
 		return false
 	}
-	s.Finish(instXADD64, s.Address(0, p), s.Emit(instNEG64r, s.Reg(a)))
+	s.Start(instXADD64, 4).Address(p).Result(s.StartInner(instNEG64r, 1).Reg(a).Emit()).Finish()
 	return true
 }
 
@@ -132,10 +138,11 @@ func applyAtomicClearBitI64AsSETCCInto_3f2f(s *match.Selector, v, p, n op.Value)
 	if !s.Fire(ruleAtomicClearBitI64AsSETCCInto_3f2f, v) {
 		return false
 	}
-	s.Finish(
-		instSETCCInto, s.Reg(s.Int(i64, 0)), s.Imm(2),
-		s.Emit(instLOCKAND64Bit, s.Address(0, p), s.Imm(int64(prim.And.Of(s.Scalar(n), prim.Number(i64, 63)).Bits()))),
-	)
+	s.Start(instSETCCInto, 2).Reg(s.Int(i64, 0)).Imm(2).After(
+		s.StartInner(instLOCKAND64Bit, 4).Address(p).Imm(
+			int64(prim.And.Of(s.Scalar(n), prim.Number(i64, 63)).Bits()),
+		).Emit(),
+	).Finish()
 	return true
 }
 
@@ -145,10 +152,11 @@ func applyAtomicSetBitI64AsSETCCInto_79d0(s *match.Selector, v, p, n op.Value) b
 	if !s.Fire(ruleAtomicSetBitI64AsSETCCInto_79d0, v) {
 		return false
 	}
-	s.Finish(
-		instSETCCInto, s.Reg(s.Int(i64, 0)), s.Imm(2),
-		s.Emit(instLOCKOR64Bit, s.Address(0, p), s.Imm(int64(prim.And.Of(s.Scalar(n), prim.Number(i64, 63)).Bits()))),
-	)
+	s.Start(instSETCCInto, 2).Reg(s.Int(i64, 0)).Imm(2).After(
+		s.StartInner(instLOCKOR64Bit, 4).Address(p).Imm(
+			int64(prim.And.Of(s.Scalar(n), prim.Number(i64, 63)).Bits()),
+		).Emit(),
+	).Finish()
 	return true
 }
 
@@ -158,9 +166,10 @@ func applyAtomicFlipBitI64AsSETCCInto_e2b3(s *match.Selector, v, p, n op.Value) 
 	if !s.Fire(ruleAtomicFlipBitI64AsSETCCInto_e2b3, v) {
 		return false
 	}
-	s.Finish(
-		instSETCCInto, s.Reg(s.Int(i64, 0)), s.Imm(2),
-		s.Emit(instLOCKXOR64Bit, s.Address(0, p), s.Imm(int64(prim.And.Of(s.Scalar(n), prim.Number(i64, 63)).Bits()))),
-	)
+	s.Start(instSETCCInto, 2).Reg(s.Int(i64, 0)).Imm(2).After(
+		s.StartInner(instLOCKXOR64Bit, 4).Address(p).Imm(
+			int64(prim.And.Of(s.Scalar(n), prim.Number(i64, 63)).Bits()),
+		).Emit(),
+	).Finish()
 	return true
 }

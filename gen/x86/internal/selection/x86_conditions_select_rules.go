@@ -13,7 +13,7 @@ func applySubFlagsFlags8AsTEST8rr_a24d(s *match.Selector, v, a op.Value) bool {
 	if !s.Fire(ruleSubFlagsFlags8AsTEST8rr_a24d, v) {
 		return false
 	}
-	s.Finish(instTEST8rr, s.Reg(a), s.Reg(a))
+	s.Start(instTEST8rr, 2).Reg(a).Reg(a).Finish()
 	return true
 }
 
@@ -23,7 +23,7 @@ func applySubFlagsFlags8AsTEST16rr_3de2(s *match.Selector, v, a op.Value) bool {
 	if !s.Fire(ruleSubFlagsFlags8AsTEST16rr_3de2, v) {
 		return false
 	}
-	s.Finish(instTEST16rr, s.Reg(a), s.Reg(a))
+	s.Start(instTEST16rr, 2).Reg(a).Reg(a).Finish()
 	return true
 }
 
@@ -33,7 +33,7 @@ func applySubFlagsFlags8AsTEST32rr_73c0(s *match.Selector, v, a op.Value) bool {
 	if !s.Fire(ruleSubFlagsFlags8AsTEST32rr_73c0, v) {
 		return false
 	}
-	s.Finish(instTEST32rr, s.Reg(a), s.Reg(a))
+	s.Start(instTEST32rr, 2).Reg(a).Reg(a).Finish()
 	return true
 }
 
@@ -43,7 +43,7 @@ func applySubFlagsFlags8AsTEST64rr_8755(s *match.Selector, v, a op.Value) bool {
 	if !s.Fire(ruleSubFlagsFlags8AsTEST64rr_8755, v) {
 		return false
 	}
-	s.Finish(instTEST64rr, s.Reg(a), s.Reg(a))
+	s.Start(instTEST64rr, 2).Reg(a).Reg(a).Finish()
 	return true
 }
 
@@ -53,7 +53,7 @@ func applySelectI1AsCMOV32rr_936d(s *match.Selector, v, a, b, c op.Value) bool {
 	if !s.Fire(ruleSelectI1AsCMOV32rr_936d, v) {
 		return false
 	}
-	s.Finish(instCMOV32rr, s.Imm(5), s.Reg(a), s.Reg(b), s.Emit(instTEST8ri, s.Reg(c), s.Imm(1)))
+	s.Start(instCMOV32rr, 3).Imm(5).Reg(a).Reg(b).After(s.StartInner(instTEST8ri, 2).Reg(c).Imm(1).Emit()).Finish()
 	return true
 }
 
@@ -63,7 +63,7 @@ func applySelectI8AsCMOV32rr_06f2(s *match.Selector, v, a, b, c op.Value) bool {
 	if !s.Fire(ruleSelectI8AsCMOV32rr_06f2, v) {
 		return false
 	}
-	s.Finish(instCMOV32rr, s.Imm(5), s.Reg(a), s.Reg(b), s.Emit(instTEST8ri, s.Reg(c), s.Imm(1)))
+	s.Start(instCMOV32rr, 3).Imm(5).Reg(a).Reg(b).After(s.StartInner(instTEST8ri, 2).Reg(c).Imm(1).Emit()).Finish()
 	return true
 }
 
@@ -73,7 +73,7 @@ func applySelectI16AsCMOV32rr_070f(s *match.Selector, v, a, b, c op.Value) bool 
 	if !s.Fire(ruleSelectI16AsCMOV32rr_070f, v) {
 		return false
 	}
-	s.Finish(instCMOV32rr, s.Imm(5), s.Reg(a), s.Reg(b), s.Emit(instTEST8ri, s.Reg(c), s.Imm(1)))
+	s.Start(instCMOV32rr, 3).Imm(5).Reg(a).Reg(b).After(s.StartInner(instTEST8ri, 2).Reg(c).Imm(1).Emit()).Finish()
 	return true
 }
 
@@ -83,7 +83,7 @@ func applySelectI32AsCMOV32rr_8425(s *match.Selector, v, a, b, c op.Value) bool 
 	if !s.Fire(ruleSelectI32AsCMOV32rr_8425, v) {
 		return false
 	}
-	s.Finish(instCMOV32rr, s.Imm(5), s.Reg(a), s.Reg(b), s.Emit(instTEST8ri, s.Reg(c), s.Imm(1)))
+	s.Start(instCMOV32rr, 3).Imm(5).Reg(a).Reg(b).After(s.StartInner(instTEST8ri, 2).Reg(c).Imm(1).Emit()).Finish()
 	return true
 }
 
@@ -93,7 +93,7 @@ func applySelectI64AsCMOV64rr_a621(s *match.Selector, v, a, b, c op.Value) bool 
 	if !s.Fire(ruleSelectI64AsCMOV64rr_a621, v) {
 		return false
 	}
-	s.Finish(instCMOV64rr, s.Imm(5), s.Reg(a), s.Reg(b), s.Emit(instTEST8ri, s.Reg(c), s.Imm(1)))
+	s.Start(instCMOV64rr, 3).Imm(5).Reg(a).Reg(b).After(s.StartInner(instTEST8ri, 2).Reg(c).Imm(1).Emit()).Finish()
 	return true
 }
 
@@ -103,7 +103,7 @@ func applyZextI16AsSETCCInto_c3dd(s *match.Selector, v, c, flags op.Value) bool 
 	if !s.Fire(ruleZextI16AsSETCCInto_c3dd, v) {
 		return false
 	}
-	s.Finish(instSETCCInto, s.Reg(s.Int(i64, 0)), s.Imm(int64(s.Scalar(c).Bits())), s.Flags(flags))
+	s.Start(instSETCCInto, 2).Reg(s.Int(i64, 0)).Imm(int64(s.Scalar(c).Bits())).Flags(flags).Finish()
 	return true
 }
 
@@ -113,7 +113,7 @@ func applyZextI32AsSETCCInto_0037(s *match.Selector, v, c, flags op.Value) bool 
 	if !s.Fire(ruleZextI32AsSETCCInto_0037, v) {
 		return false
 	}
-	s.Finish(instSETCCInto, s.Reg(s.Int(i64, 0)), s.Imm(int64(s.Scalar(c).Bits())), s.Flags(flags))
+	s.Start(instSETCCInto, 2).Reg(s.Int(i64, 0)).Imm(int64(s.Scalar(c).Bits())).Flags(flags).Finish()
 	return true
 }
 
@@ -123,6 +123,6 @@ func applyZextI64AsSETCCInto_24ae(s *match.Selector, v, c, flags op.Value) bool 
 	if !s.Fire(ruleZextI64AsSETCCInto_24ae, v) {
 		return false
 	}
-	s.Finish(instSETCCInto, s.Reg(s.Int(i64, 0)), s.Imm(int64(s.Scalar(c).Bits())), s.Flags(flags))
+	s.Start(instSETCCInto, 2).Reg(s.Int(i64, 0)).Imm(int64(s.Scalar(c).Bits())).Flags(flags).Finish()
 	return true
 }

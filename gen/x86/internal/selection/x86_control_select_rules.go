@@ -13,6 +13,6 @@ func applyBrcondAsJCC_1bbb(s *match.Selector, v, c op.Value) bool {
 	if !s.Fire(ruleBrcondAsJCC_1bbb, v) {
 		return false
 	}
-	s.Finish(instJCC, s.Imm(5), s.Emit(instTEST8ri, s.Reg(c), s.Imm(1)))
+	s.Start(instJCC, 1).Imm(5).After(s.StartInner(instTEST8ri, 2).Reg(c).Imm(1).Emit()).Finish()
 	return true
 }

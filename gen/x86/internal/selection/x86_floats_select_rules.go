@@ -14,7 +14,7 @@ func applyConstF32AsMOVSSrm_c263(s *match.Selector, v op.Value) bool {
 	if !s.Fire(ruleConstF32AsMOVSSrm_c263, v) {
 		return false
 	}
-	s.Finish(instMOVSSrm, s.Address(0, s.Pooled(v)))
+	s.Start(instMOVSSrm, 3).Address(s.Pooled(v)).Finish()
 	return true
 }
 
@@ -24,17 +24,14 @@ func applyFnegF32AsXORSSrr_1b5e(s *match.Selector, v, a op.Value) bool {
 	if !s.Fire(ruleFnegF32AsXORSSrr_1b5e, v) {
 		return false
 	}
-	s.Finish(
-		instXORSSrr, s.Reg(a),
-		s.Reg(
-			s.Const(
-				f32,
-				prim.Bitcast.To(
-					f32, prim.Shl.Of(prim.Number(i32, 1), prim.Sub.Of(prim.Number(i32, 32), prim.Number(i32, 1))),
-				),
+	s.Start(instXORSSrr, 2).Reg(a).Reg(
+		s.Const(
+			f32,
+			prim.Bitcast.To(
+				f32, prim.Shl.Of(prim.Number(i32, 1), prim.Sub.Of(prim.Number(i32, 32), prim.Number(i32, 1))),
 			),
 		),
-	)
+	).Finish()
 	return true
 }
 
@@ -44,21 +41,18 @@ func applyFabsF32AsANDSSrr_f33e(s *match.Selector, v, a op.Value) bool {
 	if !s.Fire(ruleFabsF32AsANDSSrr_f33e, v) {
 		return false
 	}
-	s.Finish(
-		instANDSSrr, s.Reg(a),
-		s.Reg(
-			s.Const(
+	s.Start(instANDSSrr, 2).Reg(a).Reg(
+		s.Const(
+			f32,
+			prim.Bitcast.To(
 				f32,
-				prim.Bitcast.To(
-					f32,
-					prim.Xor.Of(
-						prim.Shl.Of(prim.Number(i32, 1), prim.Sub.Of(prim.Number(i32, 32), prim.Number(i32, 1))),
-						prim.Number(i32, -1),
-					),
+				prim.Xor.Of(
+					prim.Shl.Of(prim.Number(i32, 1), prim.Sub.Of(prim.Number(i32, 32), prim.Number(i32, 1))),
+					prim.Number(i32, -1),
 				),
 			),
 		),
-	)
+	).Finish()
 	return true
 }
 
@@ -69,310 +63,8 @@ func applyCopysignF32AsORSSrr_3b66(s *match.Selector, v, a, b op.Value) bool {
 	if !s.Fire(ruleCopysignF32AsORSSrr_3b66, v) {
 		return false
 	}
-	s.Finish(
-		instORSSrr,
-		s.Emit(
-			instANDSSrr, s.Reg(a),
-			s.Reg(
-				s.Const(
-					f32,
-					prim.Bitcast.To(
-						f32,
-						prim.Xor.Of(
-							prim.Shl.Of(prim.Number(i32, 1), prim.Sub.Of(prim.Number(i32, 32), prim.Number(i32, 1))),
-							prim.Number(i32, -1),
-						),
-					),
-				),
-			),
-		),
-		s.Emit(
-			instANDSSrr, s.Reg(b),
-			s.Reg(
-				s.Const(
-					f32,
-					prim.Bitcast.To(
-						f32, prim.Shl.Of(prim.Number(i32, 1), prim.Sub.Of(prim.Number(i32, 32), prim.Number(i32, 1))),
-					),
-				),
-			),
-		),
-	)
-	return true
-}
-
-// applySelectF32AsXORSSrr_9948 is an anonymous rule:
-// (select (holds 7, (float_flags f32:$x, f32:$y)), f32:$a, f32:$b) => (XORSSrr (ANDSSrr (CMPLTSS f32:$y, f32:$x),
-// (XORSSrr f32:$a, f32:$b)), $b)
-func applySelectF32AsXORSSrr_9948(s *match.Selector, v, y, x, a, b op.Value) bool {
-	if !s.Fire(ruleSelectF32AsXORSSrr_9948, v) {
-		return false
-	}
-	s.Finish(
-		instXORSSrr,
-		s.Emit(instANDSSrr, s.Emit(instCMPLTSS, s.Reg(y), s.Reg(x)), s.Emit(instXORSSrr, s.Reg(a), s.Reg(b))),
-		s.Reg(b),
-	)
-	return true
-}
-
-// applySelectF32AsXORSSrr_2497 is an anonymous rule:
-// (select (holds 3, (float_flags f32:$x, f32:$y)), f32:$a, f32:$b) => (XORSSrr (ANDSSrr (CMPLESS f32:$y, f32:$x),
-// (XORSSrr f32:$a, f32:$b)), $b)
-func applySelectF32AsXORSSrr_2497(s *match.Selector, v, y, x, a, b op.Value) bool {
-	if !s.Fire(ruleSelectF32AsXORSSrr_2497, v) {
-		return false
-	}
-	s.Finish(
-		instXORSSrr,
-		s.Emit(instANDSSrr, s.Emit(instCMPLESS, s.Reg(y), s.Reg(x)), s.Emit(instXORSSrr, s.Reg(a), s.Reg(b))),
-		s.Reg(b),
-	)
-	return true
-}
-
-// applySelectF32AsXORSSrr_9db3 is an anonymous rule:
-// (select (floats_equal (float_flags f32:$x, f32:$y)), f32:$a, f32:$b) => (XORSSrr (ANDSSrr (CMPEQSS f32:$y, f32:$x),
-// (XORSSrr f32:$a, f32:$b)), $b)
-func applySelectF32AsXORSSrr_9db3(s *match.Selector, v, y, x, a, b op.Value) bool {
-	if !s.Fire(ruleSelectF32AsXORSSrr_9db3, v) {
-		return false
-	}
-	s.Finish(
-		instXORSSrr,
-		s.Emit(instANDSSrr, s.Emit(instCMPEQSS, s.Reg(y), s.Reg(x)), s.Emit(instXORSSrr, s.Reg(a), s.Reg(b))),
-		s.Reg(b),
-	)
-	return true
-}
-
-// applySelectF32AsXORSSrr_5394 is an anonymous rule:
-// (select (holds 10, (float_flags f32:$x, f32:$y)), f32:$a, f32:$b) => (XORSSrr (ANDSSrr (CMPUNORDSS f32:$y, f32:$x),
-// (XORSSrr f32:$a, f32:$b)), $b)
-func applySelectF32AsXORSSrr_5394(s *match.Selector, v, y, x, a, b op.Value) bool {
-	if !s.Fire(ruleSelectF32AsXORSSrr_5394, v) {
-		return false
-	}
-	s.Finish(
-		instXORSSrr,
-		s.Emit(instANDSSrr, s.Emit(instCMPUNORDSS, s.Reg(y), s.Reg(x)), s.Emit(instXORSSrr, s.Reg(a), s.Reg(b))),
-		s.Reg(b),
-	)
-	return true
-}
-
-// applySelectF32AsSELECTSS_0ba7 is an anonymous rule:
-// (select i1:$c, f32:$a, f32:$b) => (SELECTSS 5, f32:$a, f32:$b, (TEST8ri i1:$c, 1))
-func applySelectF32AsSELECTSS_0ba7(s *match.Selector, v, a, b, c op.Value) bool {
-	if !s.Fire(ruleSelectF32AsSELECTSS_0ba7, v) {
-		return false
-	}
-	s.Finish(instSELECTSS, s.Imm(5), s.Reg(a), s.Reg(b), s.Emit(instTEST8ri, s.Reg(c), s.Imm(1)))
-	return true
-}
-
-// applyConstF64AsMOVSDrm_b9db is an anonymous rule:
-// imm:$c => (MOVSDrm (pooled imm:$c))
-func applyConstF64AsMOVSDrm_b9db(s *match.Selector, v op.Value) bool {
-	if !s.Fire(ruleConstF64AsMOVSDrm_b9db, v) {
-		return false
-	}
-	s.Finish(instMOVSDrm, s.Address(0, s.Pooled(v)))
-	return true
-}
-
-// applyFnegF64AsXORSDrr_b2f8 is an anonymous rule:
-// (fneg f64:$a) => (XORSDrr f64:$a, (bitcast (shl 1, (sub (width $a), 1))))
-func applyFnegF64AsXORSDrr_b2f8(s *match.Selector, v, a op.Value) bool {
-	if !s.Fire(ruleFnegF64AsXORSDrr_b2f8, v) {
-		return false
-	}
-	s.Finish(
-		instXORSDrr, s.Reg(a),
-		s.Reg(
-			s.Const(
-				f64,
-				prim.Bitcast.To(
-					f64, prim.Shl.Of(prim.Number(i64, 1), prim.Sub.Of(prim.Number(i64, 64), prim.Number(i64, 1))),
-				),
-			),
-		),
-	)
-	return true
-}
-
-// applyFabsF64AsANDSDrr_0ff8 is an anonymous rule:
-// (fabs f64:$a) => (ANDSDrr f64:$a, (bitcast (xor (shl 1, (sub (width $a), 1)), -1)))
-func applyFabsF64AsANDSDrr_0ff8(s *match.Selector, v, a op.Value) bool {
-	if !s.Fire(ruleFabsF64AsANDSDrr_0ff8, v) {
-		return false
-	}
-	s.Finish(
-		instANDSDrr, s.Reg(a),
-		s.Reg(
-			s.Const(
-				f64,
-				prim.Bitcast.To(
-					f64,
-					prim.Xor.Of(
-						prim.Shl.Of(prim.Number(i64, 1), prim.Sub.Of(prim.Number(i64, 64), prim.Number(i64, 1))),
-						prim.Number(i64, -1),
-					),
-				),
-			),
-		),
-	)
-	return true
-}
-
-// applyCopysignF64AsORSDrr_4b08 is an anonymous rule:
-// (copysign f64:$a, f64:$b) => (ORSDrr (ANDSDrr f64:$a, (bitcast (xor (shl 1, (sub (width $a), 1)), -1))), (ANDSDrr
-// f64:$b, (bitcast (shl 1, (sub (width $a), 1)))))
-func applyCopysignF64AsORSDrr_4b08(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(ruleCopysignF64AsORSDrr_4b08, v) {
-		return false
-	}
-	s.Finish(
-		instORSDrr,
-		s.Emit(
-			instANDSDrr, s.Reg(a),
-			s.Reg(
-				s.Const(
-					f64,
-					prim.Bitcast.To(
-						f64,
-						prim.Xor.Of(
-							prim.Shl.Of(prim.Number(i64, 1), prim.Sub.Of(prim.Number(i64, 64), prim.Number(i64, 1))),
-							prim.Number(i64, -1),
-						),
-					),
-				),
-			),
-		),
-		s.Emit(
-			instANDSDrr, s.Reg(b),
-			s.Reg(
-				s.Const(
-					f64,
-					prim.Bitcast.To(
-						f64, prim.Shl.Of(prim.Number(i64, 1), prim.Sub.Of(prim.Number(i64, 64), prim.Number(i64, 1))),
-					),
-				),
-			),
-		),
-	)
-	return true
-}
-
-// applySelectF64AsXORSDrr_01b7 is an anonymous rule:
-// (select (holds 7, (float_flags f64:$x, f64:$y)), f64:$a, f64:$b) => (XORSDrr (ANDSDrr (CMPLTSD f64:$y, f64:$x),
-// (XORSDrr f64:$a, f64:$b)), $b)
-func applySelectF64AsXORSDrr_01b7(s *match.Selector, v, y, x, a, b op.Value) bool {
-	if !s.Fire(ruleSelectF64AsXORSDrr_01b7, v) {
-		return false
-	}
-	s.Finish(
-		instXORSDrr,
-		s.Emit(instANDSDrr, s.Emit(instCMPLTSD, s.Reg(y), s.Reg(x)), s.Emit(instXORSDrr, s.Reg(a), s.Reg(b))),
-		s.Reg(b),
-	)
-	return true
-}
-
-// applySelectF64AsXORSDrr_12e0 is an anonymous rule:
-// (select (holds 3, (float_flags f64:$x, f64:$y)), f64:$a, f64:$b) => (XORSDrr (ANDSDrr (CMPLESD f64:$y, f64:$x),
-// (XORSDrr f64:$a, f64:$b)), $b)
-func applySelectF64AsXORSDrr_12e0(s *match.Selector, v, y, x, a, b op.Value) bool {
-	if !s.Fire(ruleSelectF64AsXORSDrr_12e0, v) {
-		return false
-	}
-	s.Finish(
-		instXORSDrr,
-		s.Emit(instANDSDrr, s.Emit(instCMPLESD, s.Reg(y), s.Reg(x)), s.Emit(instXORSDrr, s.Reg(a), s.Reg(b))),
-		s.Reg(b),
-	)
-	return true
-}
-
-// applySelectF64AsXORSDrr_cf00 is an anonymous rule:
-// (select (floats_equal (float_flags f64:$x, f64:$y)), f64:$a, f64:$b) => (XORSDrr (ANDSDrr (CMPEQSD f64:$y, f64:$x),
-// (XORSDrr f64:$a, f64:$b)), $b)
-func applySelectF64AsXORSDrr_cf00(s *match.Selector, v, y, x, a, b op.Value) bool {
-	if !s.Fire(ruleSelectF64AsXORSDrr_cf00, v) {
-		return false
-	}
-	s.Finish(
-		instXORSDrr,
-		s.Emit(instANDSDrr, s.Emit(instCMPEQSD, s.Reg(y), s.Reg(x)), s.Emit(instXORSDrr, s.Reg(a), s.Reg(b))),
-		s.Reg(b),
-	)
-	return true
-}
-
-// applySelectF64AsXORSDrr_9459 is an anonymous rule:
-// (select (holds 10, (float_flags f64:$x, f64:$y)), f64:$a, f64:$b) => (XORSDrr (ANDSDrr (CMPUNORDSD f64:$y, f64:$x),
-// (XORSDrr f64:$a, f64:$b)), $b)
-func applySelectF64AsXORSDrr_9459(s *match.Selector, v, y, x, a, b op.Value) bool {
-	if !s.Fire(ruleSelectF64AsXORSDrr_9459, v) {
-		return false
-	}
-	s.Finish(
-		instXORSDrr,
-		s.Emit(instANDSDrr, s.Emit(instCMPUNORDSD, s.Reg(y), s.Reg(x)), s.Emit(instXORSDrr, s.Reg(a), s.Reg(b))),
-		s.Reg(b),
-	)
-	return true
-}
-
-// applySelectF64AsSELECTSD_17a5 is an anonymous rule:
-// (select i1:$c, f64:$a, f64:$b) => (SELECTSD 5, f64:$a, f64:$b, (TEST8ri i1:$c, 1))
-func applySelectF64AsSELECTSD_17a5(s *match.Selector, v, a, b, c op.Value) bool {
-	if !s.Fire(ruleSelectF64AsSELECTSD_17a5, v) {
-		return false
-	}
-	s.Finish(instSELECTSD, s.Imm(5), s.Reg(a), s.Reg(b), s.Emit(instTEST8ri, s.Reg(c), s.Imm(1)))
-	return true
-}
-
-// applyConstF32AsVMOVSSrm_ca0b is an anonymous rule:
-// imm:$c => (VMOVSSrm (pooled imm:$c))
-func applyConstF32AsVMOVSSrm_ca0b(s *match.Selector, v op.Value) bool {
-	if !s.Fire(ruleConstF32AsVMOVSSrm_ca0b, v) {
-		return false
-	}
-	s.Finish(instVMOVSSrm, s.Address(0, s.Pooled(v)))
-	return true
-}
-
-// applyFnegF32AsVXORSSrr_af80 is an anonymous rule:
-// (fneg f32:$a) => (VXORSSrr f32:$a, (bitcast (shl 1, (sub (width $a), 1))))
-func applyFnegF32AsVXORSSrr_af80(s *match.Selector, v, a op.Value) bool {
-	if !s.Fire(ruleFnegF32AsVXORSSrr_af80, v) {
-		return false
-	}
-	s.Finish(
-		instVXORSSrr, s.Reg(a),
-		s.Reg(
-			s.Const(
-				f32,
-				prim.Bitcast.To(
-					f32, prim.Shl.Of(prim.Number(i32, 1), prim.Sub.Of(prim.Number(i32, 32), prim.Number(i32, 1))),
-				),
-			),
-		),
-	)
-	return true
-}
-
-// applyFabsF32AsVANDSSrr_36d8 is an anonymous rule:
-// (fabs f32:$a) => (VANDSSrr f32:$a, (bitcast (xor (shl 1, (sub (width $a), 1)), -1)))
-func applyFabsF32AsVANDSSrr_36d8(s *match.Selector, v, a op.Value) bool {
-	if !s.Fire(ruleFabsF32AsVANDSSrr_36d8, v) {
-		return false
-	}
-	s.Finish(
-		instVANDSSrr, s.Reg(a),
-		s.Reg(
+	s.Start(instORSSrr, 2).Result(
+		s.StartInner(instANDSSrr, 2).Reg(a).Reg(
 			s.Const(
 				f32,
 				prim.Bitcast.To(
@@ -383,143 +75,138 @@ func applyFabsF32AsVANDSSrr_36d8(s *match.Selector, v, a op.Value) bool {
 					),
 				),
 			),
-		),
-	)
+		).Emit(),
+	).Result(s.StartInner(instANDSSrr, 2).Reg(b).Reg(s.Const(f32, prim.Bitcast.To(f32, prim.Shl.Of(prim.Number(i32, 1), prim.Sub.Of(prim.Number(i32, 32), prim.Number(i32, 1)))))).Emit()).Finish()
 	return true
 }
 
-// applyCopysignF32AsVORSSrr_d012 is an anonymous rule:
-// (copysign f32:$a, f32:$b) => (VORSSrr (VANDSSrr f32:$a, (bitcast (xor (shl 1, (sub (width $a), 1)), -1))), (VANDSSrr
-// f32:$b, (bitcast (shl 1, (sub (width $a), 1)))))
-func applyCopysignF32AsVORSSrr_d012(s *match.Selector, v, a, b op.Value) bool {
-	if !s.Fire(ruleCopysignF32AsVORSSrr_d012, v) {
+// applySelectF32AsXORSSrr_9948 is an anonymous rule:
+// (select (holds 7, (float_flags f32:$x, f32:$y)), f32:$a, f32:$b) => (XORSSrr (ANDSSrr (CMPLTSS f32:$y, f32:$x),
+// (XORSSrr f32:$a, f32:$b)), $b)
+func applySelectF32AsXORSSrr_9948(s *match.Selector, v, y, x, a, b op.Value) bool {
+	if !s.Fire(ruleSelectF32AsXORSSrr_9948, v) {
 		return false
 	}
-	s.Finish(
-		instVORSSrr,
-		s.Emit(
-			instVANDSSrr, s.Reg(a),
-			s.Reg(
-				s.Const(
-					f32,
-					prim.Bitcast.To(
-						f32,
-						prim.Xor.Of(
-							prim.Shl.Of(prim.Number(i32, 1), prim.Sub.Of(prim.Number(i32, 32), prim.Number(i32, 1))),
-							prim.Number(i32, -1),
-						),
-					),
-				),
+	s.Start(instXORSSrr, 2).Result(
+		s.StartInner(instANDSSrr, 2).Result(
+			s.StartInner(instCMPLTSS, 2).Reg(y).Reg(x).Emit(),
+		).Result(s.StartInner(instXORSSrr, 2).Reg(a).Reg(b).Emit()).Emit(),
+	).Reg(b).Finish()
+	return true
+}
+
+// applySelectF32AsXORSSrr_2497 is an anonymous rule:
+// (select (holds 3, (float_flags f32:$x, f32:$y)), f32:$a, f32:$b) => (XORSSrr (ANDSSrr (CMPLESS f32:$y, f32:$x),
+// (XORSSrr f32:$a, f32:$b)), $b)
+func applySelectF32AsXORSSrr_2497(s *match.Selector, v, y, x, a, b op.Value) bool {
+	if !s.Fire(ruleSelectF32AsXORSSrr_2497, v) {
+		return false
+	}
+	s.Start(instXORSSrr, 2).Result(
+		s.StartInner(instANDSSrr, 2).Result(
+			s.StartInner(instCMPLESS, 2).Reg(y).Reg(x).Emit(),
+		).Result(s.StartInner(instXORSSrr, 2).Reg(a).Reg(b).Emit()).Emit(),
+	).Reg(b).Finish()
+	return true
+}
+
+// applySelectF32AsXORSSrr_9db3 is an anonymous rule:
+// (select (floats_equal (float_flags f32:$x, f32:$y)), f32:$a, f32:$b) => (XORSSrr (ANDSSrr (CMPEQSS f32:$y, f32:$x),
+// (XORSSrr f32:$a, f32:$b)), $b)
+func applySelectF32AsXORSSrr_9db3(s *match.Selector, v, y, x, a, b op.Value) bool {
+	if !s.Fire(ruleSelectF32AsXORSSrr_9db3, v) {
+		return false
+	}
+	s.Start(instXORSSrr, 2).Result(
+		s.StartInner(instANDSSrr, 2).Result(
+			s.StartInner(instCMPEQSS, 2).Reg(y).Reg(x).Emit(),
+		).Result(s.StartInner(instXORSSrr, 2).Reg(a).Reg(b).Emit()).Emit(),
+	).Reg(b).Finish()
+	return true
+}
+
+// applySelectF32AsXORSSrr_5394 is an anonymous rule:
+// (select (holds 10, (float_flags f32:$x, f32:$y)), f32:$a, f32:$b) => (XORSSrr (ANDSSrr (CMPUNORDSS f32:$y, f32:$x),
+// (XORSSrr f32:$a, f32:$b)), $b)
+func applySelectF32AsXORSSrr_5394(s *match.Selector, v, y, x, a, b op.Value) bool {
+	if !s.Fire(ruleSelectF32AsXORSSrr_5394, v) {
+		return false
+	}
+	s.Start(instXORSSrr, 2).Result(
+		s.StartInner(instANDSSrr, 2).Result(
+			s.StartInner(instCMPUNORDSS, 2).Reg(y).Reg(x).Emit(),
+		).Result(s.StartInner(instXORSSrr, 2).Reg(a).Reg(b).Emit()).Emit(),
+	).Reg(b).Finish()
+	return true
+}
+
+// applySelectF32AsSELECTSS_0ba7 is an anonymous rule:
+// (select i1:$c, f32:$a, f32:$b) => (SELECTSS 5, f32:$a, f32:$b, (TEST8ri i1:$c, 1))
+func applySelectF32AsSELECTSS_0ba7(s *match.Selector, v, a, b, c op.Value) bool {
+	if !s.Fire(ruleSelectF32AsSELECTSS_0ba7, v) {
+		return false
+	}
+	s.Start(instSELECTSS, 3).Imm(5).Reg(a).Reg(b).After(s.StartInner(instTEST8ri, 2).Reg(c).Imm(1).Emit()).Finish()
+	return true
+}
+
+// applyConstF64AsMOVSDrm_b9db is an anonymous rule:
+// imm:$c => (MOVSDrm (pooled imm:$c))
+func applyConstF64AsMOVSDrm_b9db(s *match.Selector, v op.Value) bool {
+	if !s.Fire(ruleConstF64AsMOVSDrm_b9db, v) {
+		return false
+	}
+	s.Start(instMOVSDrm, 3).Address(s.Pooled(v)).Finish()
+	return true
+}
+
+// applyFnegF64AsXORSDrr_b2f8 is an anonymous rule:
+// (fneg f64:$a) => (XORSDrr f64:$a, (bitcast (shl 1, (sub (width $a), 1))))
+func applyFnegF64AsXORSDrr_b2f8(s *match.Selector, v, a op.Value) bool {
+	if !s.Fire(ruleFnegF64AsXORSDrr_b2f8, v) {
+		return false
+	}
+	s.Start(instXORSDrr, 2).Reg(a).Reg(
+		s.Const(
+			f64,
+			prim.Bitcast.To(
+				f64, prim.Shl.Of(prim.Number(i64, 1), prim.Sub.Of(prim.Number(i64, 64), prim.Number(i64, 1))),
 			),
 		),
-		s.Emit(
-			instVANDSSrr, s.Reg(b),
-			s.Reg(
-				s.Const(
-					f32,
-					prim.Bitcast.To(
-						f32, prim.Shl.Of(prim.Number(i32, 1), prim.Sub.Of(prim.Number(i32, 32), prim.Number(i32, 1))),
-					),
-				),
-			),
-		),
-	)
+	).Finish()
 	return true
 }
 
-// applySelectF32AsVBLENDVSS_61a8 is an anonymous rule:
-// (select (holds 7, (float_flags f32:$x, f32:$y)), f32:$a, f32:$b) => (VBLENDVSS (VCMPLTSS f32:$y, f32:$x), f32:$a,
-// f32:$b)
-func applySelectF32AsVBLENDVSS_61a8(s *match.Selector, v, y, x, a, b op.Value) bool {
-	if !s.Fire(ruleSelectF32AsVBLENDVSS_61a8, v) {
+// applyFabsF64AsANDSDrr_0ff8 is an anonymous rule:
+// (fabs f64:$a) => (ANDSDrr f64:$a, (bitcast (xor (shl 1, (sub (width $a), 1)), -1)))
+func applyFabsF64AsANDSDrr_0ff8(s *match.Selector, v, a op.Value) bool {
+	if !s.Fire(ruleFabsF64AsANDSDrr_0ff8, v) {
 		return false
 	}
-	s.Finish(instVBLENDVSS, s.Emit(instVCMPLTSS, s.Reg(y), s.Reg(x)), s.Reg(a), s.Reg(b))
-	return true
-}
-
-// applySelectF32AsVBLENDVSS_e2d5 is an anonymous rule:
-// (select (holds 3, (float_flags f32:$x, f32:$y)), f32:$a, f32:$b) => (VBLENDVSS (VCMPLESS f32:$y, f32:$x), f32:$a,
-// f32:$b)
-func applySelectF32AsVBLENDVSS_e2d5(s *match.Selector, v, y, x, a, b op.Value) bool {
-	if !s.Fire(ruleSelectF32AsVBLENDVSS_e2d5, v) {
-		return false
-	}
-	s.Finish(instVBLENDVSS, s.Emit(instVCMPLESS, s.Reg(y), s.Reg(x)), s.Reg(a), s.Reg(b))
-	return true
-}
-
-// applySelectF32AsVBLENDVSS_f76d is an anonymous rule:
-// (select (floats_equal (float_flags f32:$x, f32:$y)), f32:$a, f32:$b) => (VBLENDVSS (VCMPEQSS f32:$y, f32:$x),
-// f32:$a, f32:$b)
-func applySelectF32AsVBLENDVSS_f76d(s *match.Selector, v, y, x, a, b op.Value) bool {
-	if !s.Fire(ruleSelectF32AsVBLENDVSS_f76d, v) {
-		return false
-	}
-	s.Finish(instVBLENDVSS, s.Emit(instVCMPEQSS, s.Reg(y), s.Reg(x)), s.Reg(a), s.Reg(b))
-	return true
-}
-
-// applySelectF32AsVBLENDVSS_a146 is an anonymous rule:
-// (select (holds 10, (float_flags f32:$x, f32:$y)), f32:$a, f32:$b) => (VBLENDVSS (VCMPUNORDSS f32:$y, f32:$x),
-// f32:$a, f32:$b)
-func applySelectF32AsVBLENDVSS_a146(s *match.Selector, v, y, x, a, b op.Value) bool {
-	if !s.Fire(ruleSelectF32AsVBLENDVSS_a146, v) {
-		return false
-	}
-	s.Finish(instVBLENDVSS, s.Emit(instVCMPUNORDSS, s.Reg(y), s.Reg(x)), s.Reg(a), s.Reg(b))
-	return true
-}
-
-// applySelectF32AsVSELECTSS_89dd is an anonymous rule:
-// (select i1:$c, f32:$a, f32:$b) => (VSELECTSS 5, f32:$a, f32:$b, (TEST8ri i1:$c, 1))
-func applySelectF32AsVSELECTSS_89dd(s *match.Selector, v, a, b, c op.Value) bool {
-	if !s.Fire(ruleSelectF32AsVSELECTSS_89dd, v) {
-		return false
-	}
-	s.Finish(instVSELECTSS, s.Imm(5), s.Reg(a), s.Reg(b), s.Emit(instTEST8ri, s.Reg(c), s.Imm(1)))
-	return true
-}
-
-// applyConstF64AsVMOVSDrm_9749 is an anonymous rule:
-// imm:$c => (VMOVSDrm (pooled imm:$c))
-func applyConstF64AsVMOVSDrm_9749(s *match.Selector, v op.Value) bool {
-	if !s.Fire(ruleConstF64AsVMOVSDrm_9749, v) {
-		return false
-	}
-	s.Finish(instVMOVSDrm, s.Address(0, s.Pooled(v)))
-	return true
-}
-
-// applyFnegF64AsVXORSDrr_49aa is an anonymous rule:
-// (fneg f64:$a) => (VXORSDrr f64:$a, (bitcast (shl 1, (sub (width $a), 1))))
-func applyFnegF64AsVXORSDrr_49aa(s *match.Selector, v, a op.Value) bool {
-	if !s.Fire(ruleFnegF64AsVXORSDrr_49aa, v) {
-		return false
-	}
-	s.Finish(
-		instVXORSDrr, s.Reg(a),
-		s.Reg(
-			s.Const(
+	s.Start(instANDSDrr, 2).Reg(a).Reg(
+		s.Const(
+			f64,
+			prim.Bitcast.To(
 				f64,
-				prim.Bitcast.To(
-					f64, prim.Shl.Of(prim.Number(i64, 1), prim.Sub.Of(prim.Number(i64, 64), prim.Number(i64, 1))),
+				prim.Xor.Of(
+					prim.Shl.Of(prim.Number(i64, 1), prim.Sub.Of(prim.Number(i64, 64), prim.Number(i64, 1))),
+					prim.Number(i64, -1),
 				),
 			),
 		),
-	)
+	).Finish()
 	return true
 }
 
-// applyFabsF64AsVANDSDrr_2cc2 is an anonymous rule:
-// (fabs f64:$a) => (VANDSDrr f64:$a, (bitcast (xor (shl 1, (sub (width $a), 1)), -1)))
-func applyFabsF64AsVANDSDrr_2cc2(s *match.Selector, v, a op.Value) bool {
-	if !s.Fire(ruleFabsF64AsVANDSDrr_2cc2, v) {
+// applyCopysignF64AsORSDrr_4b08 is an anonymous rule:
+// (copysign f64:$a, f64:$b) => (ORSDrr (ANDSDrr f64:$a, (bitcast (xor (shl 1, (sub (width $a), 1)), -1))), (ANDSDrr
+// f64:$b, (bitcast (shl 1, (sub (width $a), 1)))))
+func applyCopysignF64AsORSDrr_4b08(s *match.Selector, v, a, b op.Value) bool {
+	if !s.Fire(ruleCopysignF64AsORSDrr_4b08, v) {
 		return false
 	}
-	s.Finish(
-		instVANDSDrr, s.Reg(a),
-		s.Reg(
+	s.Start(instORSDrr, 2).Result(
+		s.StartInner(instANDSDrr, 2).Reg(a).Reg(
 			s.Const(
 				f64,
 				prim.Bitcast.To(
@@ -530,8 +217,252 @@ func applyFabsF64AsVANDSDrr_2cc2(s *match.Selector, v, a op.Value) bool {
 					),
 				),
 			),
+		).Emit(),
+	).Result(s.StartInner(instANDSDrr, 2).Reg(b).Reg(s.Const(f64, prim.Bitcast.To(f64, prim.Shl.Of(prim.Number(i64, 1), prim.Sub.Of(prim.Number(i64, 64), prim.Number(i64, 1)))))).Emit()).Finish()
+	return true
+}
+
+// applySelectF64AsXORSDrr_01b7 is an anonymous rule:
+// (select (holds 7, (float_flags f64:$x, f64:$y)), f64:$a, f64:$b) => (XORSDrr (ANDSDrr (CMPLTSD f64:$y, f64:$x),
+// (XORSDrr f64:$a, f64:$b)), $b)
+func applySelectF64AsXORSDrr_01b7(s *match.Selector, v, y, x, a, b op.Value) bool {
+	if !s.Fire(ruleSelectF64AsXORSDrr_01b7, v) {
+		return false
+	}
+	s.Start(instXORSDrr, 2).Result(
+		s.StartInner(instANDSDrr, 2).Result(
+			s.StartInner(instCMPLTSD, 2).Reg(y).Reg(x).Emit(),
+		).Result(s.StartInner(instXORSDrr, 2).Reg(a).Reg(b).Emit()).Emit(),
+	).Reg(b).Finish()
+	return true
+}
+
+// applySelectF64AsXORSDrr_12e0 is an anonymous rule:
+// (select (holds 3, (float_flags f64:$x, f64:$y)), f64:$a, f64:$b) => (XORSDrr (ANDSDrr (CMPLESD f64:$y, f64:$x),
+// (XORSDrr f64:$a, f64:$b)), $b)
+func applySelectF64AsXORSDrr_12e0(s *match.Selector, v, y, x, a, b op.Value) bool {
+	if !s.Fire(ruleSelectF64AsXORSDrr_12e0, v) {
+		return false
+	}
+	s.Start(instXORSDrr, 2).Result(
+		s.StartInner(instANDSDrr, 2).Result(
+			s.StartInner(instCMPLESD, 2).Reg(y).Reg(x).Emit(),
+		).Result(s.StartInner(instXORSDrr, 2).Reg(a).Reg(b).Emit()).Emit(),
+	).Reg(b).Finish()
+	return true
+}
+
+// applySelectF64AsXORSDrr_cf00 is an anonymous rule:
+// (select (floats_equal (float_flags f64:$x, f64:$y)), f64:$a, f64:$b) => (XORSDrr (ANDSDrr (CMPEQSD f64:$y, f64:$x),
+// (XORSDrr f64:$a, f64:$b)), $b)
+func applySelectF64AsXORSDrr_cf00(s *match.Selector, v, y, x, a, b op.Value) bool {
+	if !s.Fire(ruleSelectF64AsXORSDrr_cf00, v) {
+		return false
+	}
+	s.Start(instXORSDrr, 2).Result(
+		s.StartInner(instANDSDrr, 2).Result(
+			s.StartInner(instCMPEQSD, 2).Reg(y).Reg(x).Emit(),
+		).Result(s.StartInner(instXORSDrr, 2).Reg(a).Reg(b).Emit()).Emit(),
+	).Reg(b).Finish()
+	return true
+}
+
+// applySelectF64AsXORSDrr_9459 is an anonymous rule:
+// (select (holds 10, (float_flags f64:$x, f64:$y)), f64:$a, f64:$b) => (XORSDrr (ANDSDrr (CMPUNORDSD f64:$y, f64:$x),
+// (XORSDrr f64:$a, f64:$b)), $b)
+func applySelectF64AsXORSDrr_9459(s *match.Selector, v, y, x, a, b op.Value) bool {
+	if !s.Fire(ruleSelectF64AsXORSDrr_9459, v) {
+		return false
+	}
+	s.Start(instXORSDrr, 2).Result(
+		s.StartInner(instANDSDrr, 2).Result(
+			s.StartInner(instCMPUNORDSD, 2).Reg(y).Reg(x).Emit(),
+		).Result(s.StartInner(instXORSDrr, 2).Reg(a).Reg(b).Emit()).Emit(),
+	).Reg(b).Finish()
+	return true
+}
+
+// applySelectF64AsSELECTSD_17a5 is an anonymous rule:
+// (select i1:$c, f64:$a, f64:$b) => (SELECTSD 5, f64:$a, f64:$b, (TEST8ri i1:$c, 1))
+func applySelectF64AsSELECTSD_17a5(s *match.Selector, v, a, b, c op.Value) bool {
+	if !s.Fire(ruleSelectF64AsSELECTSD_17a5, v) {
+		return false
+	}
+	s.Start(instSELECTSD, 3).Imm(5).Reg(a).Reg(b).After(s.StartInner(instTEST8ri, 2).Reg(c).Imm(1).Emit()).Finish()
+	return true
+}
+
+// applyConstF32AsVMOVSSrm_ca0b is an anonymous rule:
+// imm:$c => (VMOVSSrm (pooled imm:$c))
+func applyConstF32AsVMOVSSrm_ca0b(s *match.Selector, v op.Value) bool {
+	if !s.Fire(ruleConstF32AsVMOVSSrm_ca0b, v) {
+		return false
+	}
+	s.Start(instVMOVSSrm, 3).Address(s.Pooled(v)).Finish()
+	return true
+}
+
+// applyFnegF32AsVXORSSrr_af80 is an anonymous rule:
+// (fneg f32:$a) => (VXORSSrr f32:$a, (bitcast (shl 1, (sub (width $a), 1))))
+func applyFnegF32AsVXORSSrr_af80(s *match.Selector, v, a op.Value) bool {
+	if !s.Fire(ruleFnegF32AsVXORSSrr_af80, v) {
+		return false
+	}
+	s.Start(instVXORSSrr, 2).Reg(a).Reg(
+		s.Const(
+			f32,
+			prim.Bitcast.To(
+				f32, prim.Shl.Of(prim.Number(i32, 1), prim.Sub.Of(prim.Number(i32, 32), prim.Number(i32, 1))),
+			),
 		),
-	)
+	).Finish()
+	return true
+}
+
+// applyFabsF32AsVANDSSrr_36d8 is an anonymous rule:
+// (fabs f32:$a) => (VANDSSrr f32:$a, (bitcast (xor (shl 1, (sub (width $a), 1)), -1)))
+func applyFabsF32AsVANDSSrr_36d8(s *match.Selector, v, a op.Value) bool {
+	if !s.Fire(ruleFabsF32AsVANDSSrr_36d8, v) {
+		return false
+	}
+	s.Start(instVANDSSrr, 2).Reg(a).Reg(
+		s.Const(
+			f32,
+			prim.Bitcast.To(
+				f32,
+				prim.Xor.Of(
+					prim.Shl.Of(prim.Number(i32, 1), prim.Sub.Of(prim.Number(i32, 32), prim.Number(i32, 1))),
+					prim.Number(i32, -1),
+				),
+			),
+		),
+	).Finish()
+	return true
+}
+
+// applyCopysignF32AsVORSSrr_d012 is an anonymous rule:
+// (copysign f32:$a, f32:$b) => (VORSSrr (VANDSSrr f32:$a, (bitcast (xor (shl 1, (sub (width $a), 1)), -1))), (VANDSSrr
+// f32:$b, (bitcast (shl 1, (sub (width $a), 1)))))
+func applyCopysignF32AsVORSSrr_d012(s *match.Selector, v, a, b op.Value) bool {
+	if !s.Fire(ruleCopysignF32AsVORSSrr_d012, v) {
+		return false
+	}
+	s.Start(instVORSSrr, 2).Result(
+		s.StartInner(instVANDSSrr, 2).Reg(a).Reg(
+			s.Const(
+				f32,
+				prim.Bitcast.To(
+					f32,
+					prim.Xor.Of(
+						prim.Shl.Of(prim.Number(i32, 1), prim.Sub.Of(prim.Number(i32, 32), prim.Number(i32, 1))),
+						prim.Number(i32, -1),
+					),
+				),
+			),
+		).Emit(),
+	).Result(s.StartInner(instVANDSSrr, 2).Reg(b).Reg(s.Const(f32, prim.Bitcast.To(f32, prim.Shl.Of(prim.Number(i32, 1), prim.Sub.Of(prim.Number(i32, 32), prim.Number(i32, 1)))))).Emit()).Finish()
+	return true
+}
+
+// applySelectF32AsVBLENDVSS_61a8 is an anonymous rule:
+// (select (holds 7, (float_flags f32:$x, f32:$y)), f32:$a, f32:$b) => (VBLENDVSS (VCMPLTSS f32:$y, f32:$x), f32:$a,
+// f32:$b)
+func applySelectF32AsVBLENDVSS_61a8(s *match.Selector, v, y, x, a, b op.Value) bool {
+	if !s.Fire(ruleSelectF32AsVBLENDVSS_61a8, v) {
+		return false
+	}
+	s.Start(instVBLENDVSS, 3).Result(s.StartInner(instVCMPLTSS, 2).Reg(y).Reg(x).Emit()).Reg(a).Reg(b).Finish()
+	return true
+}
+
+// applySelectF32AsVBLENDVSS_e2d5 is an anonymous rule:
+// (select (holds 3, (float_flags f32:$x, f32:$y)), f32:$a, f32:$b) => (VBLENDVSS (VCMPLESS f32:$y, f32:$x), f32:$a,
+// f32:$b)
+func applySelectF32AsVBLENDVSS_e2d5(s *match.Selector, v, y, x, a, b op.Value) bool {
+	if !s.Fire(ruleSelectF32AsVBLENDVSS_e2d5, v) {
+		return false
+	}
+	s.Start(instVBLENDVSS, 3).Result(s.StartInner(instVCMPLESS, 2).Reg(y).Reg(x).Emit()).Reg(a).Reg(b).Finish()
+	return true
+}
+
+// applySelectF32AsVBLENDVSS_f76d is an anonymous rule:
+// (select (floats_equal (float_flags f32:$x, f32:$y)), f32:$a, f32:$b) => (VBLENDVSS (VCMPEQSS f32:$y, f32:$x),
+// f32:$a, f32:$b)
+func applySelectF32AsVBLENDVSS_f76d(s *match.Selector, v, y, x, a, b op.Value) bool {
+	if !s.Fire(ruleSelectF32AsVBLENDVSS_f76d, v) {
+		return false
+	}
+	s.Start(instVBLENDVSS, 3).Result(s.StartInner(instVCMPEQSS, 2).Reg(y).Reg(x).Emit()).Reg(a).Reg(b).Finish()
+	return true
+}
+
+// applySelectF32AsVBLENDVSS_a146 is an anonymous rule:
+// (select (holds 10, (float_flags f32:$x, f32:$y)), f32:$a, f32:$b) => (VBLENDVSS (VCMPUNORDSS f32:$y, f32:$x),
+// f32:$a, f32:$b)
+func applySelectF32AsVBLENDVSS_a146(s *match.Selector, v, y, x, a, b op.Value) bool {
+	if !s.Fire(ruleSelectF32AsVBLENDVSS_a146, v) {
+		return false
+	}
+	s.Start(instVBLENDVSS, 3).Result(s.StartInner(instVCMPUNORDSS, 2).Reg(y).Reg(x).Emit()).Reg(a).Reg(b).Finish()
+	return true
+}
+
+// applySelectF32AsVSELECTSS_89dd is an anonymous rule:
+// (select i1:$c, f32:$a, f32:$b) => (VSELECTSS 5, f32:$a, f32:$b, (TEST8ri i1:$c, 1))
+func applySelectF32AsVSELECTSS_89dd(s *match.Selector, v, a, b, c op.Value) bool {
+	if !s.Fire(ruleSelectF32AsVSELECTSS_89dd, v) {
+		return false
+	}
+	s.Start(instVSELECTSS, 3).Imm(5).Reg(a).Reg(b).After(s.StartInner(instTEST8ri, 2).Reg(c).Imm(1).Emit()).Finish()
+	return true
+}
+
+// applyConstF64AsVMOVSDrm_9749 is an anonymous rule:
+// imm:$c => (VMOVSDrm (pooled imm:$c))
+func applyConstF64AsVMOVSDrm_9749(s *match.Selector, v op.Value) bool {
+	if !s.Fire(ruleConstF64AsVMOVSDrm_9749, v) {
+		return false
+	}
+	s.Start(instVMOVSDrm, 3).Address(s.Pooled(v)).Finish()
+	return true
+}
+
+// applyFnegF64AsVXORSDrr_49aa is an anonymous rule:
+// (fneg f64:$a) => (VXORSDrr f64:$a, (bitcast (shl 1, (sub (width $a), 1))))
+func applyFnegF64AsVXORSDrr_49aa(s *match.Selector, v, a op.Value) bool {
+	if !s.Fire(ruleFnegF64AsVXORSDrr_49aa, v) {
+		return false
+	}
+	s.Start(instVXORSDrr, 2).Reg(a).Reg(
+		s.Const(
+			f64,
+			prim.Bitcast.To(
+				f64, prim.Shl.Of(prim.Number(i64, 1), prim.Sub.Of(prim.Number(i64, 64), prim.Number(i64, 1))),
+			),
+		),
+	).Finish()
+	return true
+}
+
+// applyFabsF64AsVANDSDrr_2cc2 is an anonymous rule:
+// (fabs f64:$a) => (VANDSDrr f64:$a, (bitcast (xor (shl 1, (sub (width $a), 1)), -1)))
+func applyFabsF64AsVANDSDrr_2cc2(s *match.Selector, v, a op.Value) bool {
+	if !s.Fire(ruleFabsF64AsVANDSDrr_2cc2, v) {
+		return false
+	}
+	s.Start(instVANDSDrr, 2).Reg(a).Reg(
+		s.Const(
+			f64,
+			prim.Bitcast.To(
+				f64,
+				prim.Xor.Of(
+					prim.Shl.Of(prim.Number(i64, 1), prim.Sub.Of(prim.Number(i64, 64), prim.Number(i64, 1))),
+					prim.Number(i64, -1),
+				),
+			),
+		),
+	).Finish()
 	return true
 }
 
@@ -542,35 +473,20 @@ func applyCopysignF64AsVORSDrr_cb3a(s *match.Selector, v, a, b op.Value) bool {
 	if !s.Fire(ruleCopysignF64AsVORSDrr_cb3a, v) {
 		return false
 	}
-	s.Finish(
-		instVORSDrr,
-		s.Emit(
-			instVANDSDrr, s.Reg(a),
-			s.Reg(
-				s.Const(
+	s.Start(instVORSDrr, 2).Result(
+		s.StartInner(instVANDSDrr, 2).Reg(a).Reg(
+			s.Const(
+				f64,
+				prim.Bitcast.To(
 					f64,
-					prim.Bitcast.To(
-						f64,
-						prim.Xor.Of(
-							prim.Shl.Of(prim.Number(i64, 1), prim.Sub.Of(prim.Number(i64, 64), prim.Number(i64, 1))),
-							prim.Number(i64, -1),
-						),
+					prim.Xor.Of(
+						prim.Shl.Of(prim.Number(i64, 1), prim.Sub.Of(prim.Number(i64, 64), prim.Number(i64, 1))),
+						prim.Number(i64, -1),
 					),
 				),
 			),
-		),
-		s.Emit(
-			instVANDSDrr, s.Reg(b),
-			s.Reg(
-				s.Const(
-					f64,
-					prim.Bitcast.To(
-						f64, prim.Shl.Of(prim.Number(i64, 1), prim.Sub.Of(prim.Number(i64, 64), prim.Number(i64, 1))),
-					),
-				),
-			),
-		),
-	)
+		).Emit(),
+	).Result(s.StartInner(instVANDSDrr, 2).Reg(b).Reg(s.Const(f64, prim.Bitcast.To(f64, prim.Shl.Of(prim.Number(i64, 1), prim.Sub.Of(prim.Number(i64, 64), prim.Number(i64, 1)))))).Emit()).Finish()
 	return true
 }
 
@@ -581,7 +497,7 @@ func applySelectF64AsVBLENDVSD_3df7(s *match.Selector, v, y, x, a, b op.Value) b
 	if !s.Fire(ruleSelectF64AsVBLENDVSD_3df7, v) {
 		return false
 	}
-	s.Finish(instVBLENDVSD, s.Emit(instVCMPLTSD, s.Reg(y), s.Reg(x)), s.Reg(a), s.Reg(b))
+	s.Start(instVBLENDVSD, 3).Result(s.StartInner(instVCMPLTSD, 2).Reg(y).Reg(x).Emit()).Reg(a).Reg(b).Finish()
 	return true
 }
 
@@ -592,7 +508,7 @@ func applySelectF64AsVBLENDVSD_d0ca(s *match.Selector, v, y, x, a, b op.Value) b
 	if !s.Fire(ruleSelectF64AsVBLENDVSD_d0ca, v) {
 		return false
 	}
-	s.Finish(instVBLENDVSD, s.Emit(instVCMPLESD, s.Reg(y), s.Reg(x)), s.Reg(a), s.Reg(b))
+	s.Start(instVBLENDVSD, 3).Result(s.StartInner(instVCMPLESD, 2).Reg(y).Reg(x).Emit()).Reg(a).Reg(b).Finish()
 	return true
 }
 
@@ -603,7 +519,7 @@ func applySelectF64AsVBLENDVSD_7576(s *match.Selector, v, y, x, a, b op.Value) b
 	if !s.Fire(ruleSelectF64AsVBLENDVSD_7576, v) {
 		return false
 	}
-	s.Finish(instVBLENDVSD, s.Emit(instVCMPEQSD, s.Reg(y), s.Reg(x)), s.Reg(a), s.Reg(b))
+	s.Start(instVBLENDVSD, 3).Result(s.StartInner(instVCMPEQSD, 2).Reg(y).Reg(x).Emit()).Reg(a).Reg(b).Finish()
 	return true
 }
 
@@ -614,7 +530,7 @@ func applySelectF64AsVBLENDVSD_17a1(s *match.Selector, v, y, x, a, b op.Value) b
 	if !s.Fire(ruleSelectF64AsVBLENDVSD_17a1, v) {
 		return false
 	}
-	s.Finish(instVBLENDVSD, s.Emit(instVCMPUNORDSD, s.Reg(y), s.Reg(x)), s.Reg(a), s.Reg(b))
+	s.Start(instVBLENDVSD, 3).Result(s.StartInner(instVCMPUNORDSD, 2).Reg(y).Reg(x).Emit()).Reg(a).Reg(b).Finish()
 	return true
 }
 
@@ -624,6 +540,6 @@ func applySelectF64AsVSELECTSD_c955(s *match.Selector, v, a, b, c op.Value) bool
 	if !s.Fire(ruleSelectF64AsVSELECTSD_c955, v) {
 		return false
 	}
-	s.Finish(instVSELECTSD, s.Imm(5), s.Reg(a), s.Reg(b), s.Emit(instTEST8ri, s.Reg(c), s.Imm(1)))
+	s.Start(instVSELECTSD, 3).Imm(5).Reg(a).Reg(b).After(s.StartInner(instTEST8ri, 2).Reg(c).Imm(1).Emit()).Finish()
 	return true
 }

@@ -13,7 +13,7 @@ func applyConstF80AsLOAD80_9c9f(s *match.Selector, v op.Value) bool {
 	if !s.Fire(ruleConstF80AsLOAD80_9c9f, v) {
 		return false
 	}
-	s.Finish(instLOAD80, s.Address(0, s.Pooled(v)))
+	s.Start(instLOAD80, 3).Address(s.Pooled(v)).Finish()
 	return true
 }
 
@@ -23,7 +23,7 @@ func applySelectF80AsSELECT80_4662(s *match.Selector, v, a, b, c op.Value) bool 
 	if !s.Fire(ruleSelectF80AsSELECT80_4662, v) {
 		return false
 	}
-	s.Finish(instSELECT80, s.Imm(5), s.Reg(a), s.Reg(b), s.Emit(instTEST8ri, s.Reg(c), s.Imm(1)))
+	s.Start(instSELECT80, 3).Imm(5).Reg(a).Reg(b).After(s.StartInner(instTEST8ri, 2).Reg(c).Imm(1).Emit()).Finish()
 	return true
 }
 
@@ -33,7 +33,7 @@ func applyConstF80AsVLOAD80_f50d(s *match.Selector, v op.Value) bool {
 	if !s.Fire(ruleConstF80AsVLOAD80_f50d, v) {
 		return false
 	}
-	s.Finish(instVLOAD80, s.Address(0, s.Pooled(v)))
+	s.Start(instVLOAD80, 3).Address(s.Pooled(v)).Finish()
 	return true
 }
 
@@ -43,6 +43,6 @@ func applySelectF80AsVSELECT80_1c3a(s *match.Selector, v, a, b, c op.Value) bool
 	if !s.Fire(ruleSelectF80AsVSELECT80_1c3a, v) {
 		return false
 	}
-	s.Finish(instVSELECT80, s.Imm(5), s.Reg(a), s.Reg(b), s.Emit(instTEST8ri, s.Reg(c), s.Imm(1)))
+	s.Start(instVSELECT80, 3).Imm(5).Reg(a).Reg(b).After(s.StartInner(instTEST8ri, 2).Reg(c).Imm(1).Emit()).Finish()
 	return true
 }

@@ -14,7 +14,7 @@ func applyConstI1AsMOV32ri_e63e(s *match.Selector, v op.Value) bool {
 	if !s.Fire(ruleConstI1AsMOV32ri_e63e, v) {
 		return false
 	}
-	s.Finish(instMOV32ri, s.Imm(prim.Zext.To(i32, s.Scalar(v)).Int()))
+	s.Start(instMOV32ri, 1).Imm(prim.Zext.To(i32, s.Scalar(v)).Int()).Finish()
 	return true
 }
 
@@ -24,7 +24,7 @@ func applyConstI8AsMOV32ri_8bdf(s *match.Selector, v op.Value) bool {
 	if !s.Fire(ruleConstI8AsMOV32ri_8bdf, v) {
 		return false
 	}
-	s.Finish(instMOV32ri, s.Imm(prim.Zext.To(i32, s.Scalar(v)).Int()))
+	s.Start(instMOV32ri, 1).Imm(prim.Zext.To(i32, s.Scalar(v)).Int()).Finish()
 	return true
 }
 
@@ -34,6 +34,6 @@ func applyConstI16AsMOV32ri_4f9a(s *match.Selector, v op.Value) bool {
 	if !s.Fire(ruleConstI16AsMOV32ri_4f9a, v) {
 		return false
 	}
-	s.Finish(instMOV32ri, s.Imm(prim.Zext.To(i32, s.Scalar(v)).Int()))
+	s.Start(instMOV32ri, 1).Imm(prim.Zext.To(i32, s.Scalar(v)).Int()).Finish()
 	return true
 }

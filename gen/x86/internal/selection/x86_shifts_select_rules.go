@@ -14,10 +14,9 @@ func applyRotlI32AsRORX32_8fb5(s *match.Selector, v, a, n op.Value) bool {
 	if !s.Fire(ruleRotlI32AsRORX32_8fb5, v) {
 		return false
 	}
-	s.Finish(
-		instRORX32, s.Reg(a),
-		s.Imm(int64(prim.And.Of(prim.Sub.Of(prim.Number(i32, 0), s.Scalar(n)), prim.Number(i32, 31)).Bits())),
-	)
+	s.Start(instRORX32, 2).Reg(a).Imm(
+		int64(prim.And.Of(prim.Sub.Of(prim.Number(i32, 0), s.Scalar(n)), prim.Number(i32, 31)).Bits()),
+	).Finish()
 	return true
 }
 
@@ -27,10 +26,9 @@ func applyRotlI64AsRORX64_9402(s *match.Selector, v, a, n op.Value) bool {
 	if !s.Fire(ruleRotlI64AsRORX64_9402, v) {
 		return false
 	}
-	s.Finish(
-		instRORX64, s.Reg(a),
-		s.Imm(int64(prim.And.Of(prim.Sub.Of(prim.Number(i64, 0), s.Scalar(n)), prim.Number(i64, 63)).Bits())),
-	)
+	s.Start(instRORX64, 2).Reg(a).Imm(
+		int64(prim.And.Of(prim.Sub.Of(prim.Number(i64, 0), s.Scalar(n)), prim.Number(i64, 63)).Bits()),
+	).Finish()
 	return true
 }
 
@@ -40,6 +38,6 @@ func applyBswapI16AsROL16ri_f011(s *match.Selector, v, a op.Value) bool {
 	if !s.Fire(ruleBswapI16AsROL16ri_f011, v) {
 		return false
 	}
-	s.Finish(instROL16ri, s.Reg(a), s.Imm(8))
+	s.Start(instROL16ri, 2).Reg(a).Imm(8).Finish()
 	return true
 }

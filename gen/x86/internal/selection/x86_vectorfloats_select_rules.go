@@ -13,7 +13,7 @@ func applyFnegV4f32AsPXORDEXMMrr_5815(s *match.Selector, v, a op.Value) bool {
 	if !s.Fire(ruleFnegV4f32AsPXORDEXMMrr_5815, v) {
 		return false
 	}
-	s.Finish(instPXORDEXMMrr, s.Reg(a), s.Reg(s.Int(v4i32, -2147483648)))
+	s.Start(instPXORDEXMMrr, 2).Reg(a).Reg(s.Int(v4i32, -2147483648)).Finish()
 	return true
 }
 
@@ -23,7 +23,7 @@ func applyFabsV4f32AsPANDDEXMMrr_8aa5(s *match.Selector, v, a op.Value) bool {
 	if !s.Fire(ruleFabsV4f32AsPANDDEXMMrr_8aa5, v) {
 		return false
 	}
-	s.Finish(instPANDDEXMMrr, s.Reg(a), s.Reg(s.Int(v4i32, 2147483647)))
+	s.Start(instPANDDEXMMrr, 2).Reg(a).Reg(s.Int(v4i32, 2147483647)).Finish()
 	return true
 }
 
@@ -33,7 +33,7 @@ func applyFnegV2f64AsPXORDEXMMrr_36f6(s *match.Selector, v, a op.Value) bool {
 	if !s.Fire(ruleFnegV2f64AsPXORDEXMMrr_36f6, v) {
 		return false
 	}
-	s.Finish(instPXORDEXMMrr, s.Reg(a), s.Reg(s.Int(v2i64, -9223372036854775808)))
+	s.Start(instPXORDEXMMrr, 2).Reg(a).Reg(s.Int(v2i64, -9223372036854775808)).Finish()
 	return true
 }
 
@@ -43,7 +43,7 @@ func applyFabsV2f64AsPANDDEXMMrr_0d96(s *match.Selector, v, a op.Value) bool {
 	if !s.Fire(ruleFabsV2f64AsPANDDEXMMrr_0d96, v) {
 		return false
 	}
-	s.Finish(instPANDDEXMMrr, s.Reg(a), s.Reg(s.Int(v2i64, 9223372036854775807)))
+	s.Start(instPANDDEXMMrr, 2).Reg(a).Reg(s.Int(v2i64, 9223372036854775807)).Finish()
 	return true
 }
 
@@ -53,7 +53,7 @@ func applyFnegV4f32AsPXORDSSErr_739a(s *match.Selector, v, a op.Value) bool {
 	if !s.Fire(ruleFnegV4f32AsPXORDSSErr_739a, v) {
 		return false
 	}
-	s.Finish(instPXORDSSErr, s.Reg(a), s.Reg(s.Int(v4i32, -2147483648)))
+	s.Start(instPXORDSSErr, 2).Reg(a).Reg(s.Int(v4i32, -2147483648)).Finish()
 	return true
 }
 
@@ -63,7 +63,7 @@ func applyFabsV4f32AsPANDDSSErr_509e(s *match.Selector, v, a op.Value) bool {
 	if !s.Fire(ruleFabsV4f32AsPANDDSSErr_509e, v) {
 		return false
 	}
-	s.Finish(instPANDDSSErr, s.Reg(a), s.Reg(s.Int(v4i32, 2147483647)))
+	s.Start(instPANDDSSErr, 2).Reg(a).Reg(s.Int(v4i32, 2147483647)).Finish()
 	return true
 }
 
@@ -73,7 +73,7 @@ func applyFnegV2f64AsPXORDSSErr_cbc5(s *match.Selector, v, a op.Value) bool {
 	if !s.Fire(ruleFnegV2f64AsPXORDSSErr_cbc5, v) {
 		return false
 	}
-	s.Finish(instPXORDSSErr, s.Reg(a), s.Reg(s.Int(v2i64, -9223372036854775808)))
+	s.Start(instPXORDSSErr, 2).Reg(a).Reg(s.Int(v2i64, -9223372036854775808)).Finish()
 	return true
 }
 
@@ -83,7 +83,7 @@ func applyFabsV2f64AsPANDDSSErr_af49(s *match.Selector, v, a op.Value) bool {
 	if !s.Fire(ruleFabsV2f64AsPANDDSSErr_af49, v) {
 		return false
 	}
-	s.Finish(instPANDDSSErr, s.Reg(a), s.Reg(s.Int(v2i64, 9223372036854775807)))
+	s.Start(instPANDDSSErr, 2).Reg(a).Reg(s.Int(v2i64, 9223372036854775807)).Finish()
 	return true
 }
 
@@ -93,7 +93,7 @@ func applyFnegV4f32AsPXORDXMMrr_8f39(s *match.Selector, v, a op.Value) bool {
 	if !s.Fire(ruleFnegV4f32AsPXORDXMMrr_8f39, v) {
 		return false
 	}
-	s.Finish(instPXORDXMMrr, s.Reg(a), s.Reg(s.Int(v4i32, -2147483648)))
+	s.Start(instPXORDXMMrr, 2).Reg(a).Reg(s.Int(v4i32, -2147483648)).Finish()
 	return true
 }
 
@@ -103,7 +103,7 @@ func applyFabsV4f32AsPANDDXMMrr_ed7b(s *match.Selector, v, a op.Value) bool {
 	if !s.Fire(ruleFabsV4f32AsPANDDXMMrr_ed7b, v) {
 		return false
 	}
-	s.Finish(instPANDDXMMrr, s.Reg(a), s.Reg(s.Int(v4i32, 2147483647)))
+	s.Start(instPANDDXMMrr, 2).Reg(a).Reg(s.Int(v4i32, 2147483647)).Finish()
 	return true
 }
 
@@ -113,7 +113,7 @@ func applyFnegV2f64AsPXORDXMMrr_4a7c(s *match.Selector, v, a op.Value) bool {
 	if !s.Fire(ruleFnegV2f64AsPXORDXMMrr_4a7c, v) {
 		return false
 	}
-	s.Finish(instPXORDXMMrr, s.Reg(a), s.Reg(s.Int(v2i64, -9223372036854775808)))
+	s.Start(instPXORDXMMrr, 2).Reg(a).Reg(s.Int(v2i64, -9223372036854775808)).Finish()
 	return true
 }
 
@@ -123,7 +123,7 @@ func applyFabsV2f64AsPANDDXMMrr_3796(s *match.Selector, v, a op.Value) bool {
 	if !s.Fire(ruleFabsV2f64AsPANDDXMMrr_3796, v) {
 		return false
 	}
-	s.Finish(instPANDDXMMrr, s.Reg(a), s.Reg(s.Int(v2i64, 9223372036854775807)))
+	s.Start(instPANDDXMMrr, 2).Reg(a).Reg(s.Int(v2i64, 9223372036854775807)).Finish()
 	return true
 }
 
@@ -133,7 +133,7 @@ func applyFnegV8f32AsPXORDFYMMrr_e5aa(s *match.Selector, v, a op.Value) bool {
 	if !s.Fire(ruleFnegV8f32AsPXORDFYMMrr_e5aa, v) {
 		return false
 	}
-	s.Finish(instPXORDFYMMrr, s.Reg(a), s.Reg(s.Int(v8i32, -2147483648)))
+	s.Start(instPXORDFYMMrr, 2).Reg(a).Reg(s.Int(v8i32, -2147483648)).Finish()
 	return true
 }
 
@@ -143,7 +143,7 @@ func applyFabsV8f32AsPANDDFYMMrr_0fce(s *match.Selector, v, a op.Value) bool {
 	if !s.Fire(ruleFabsV8f32AsPANDDFYMMrr_0fce, v) {
 		return false
 	}
-	s.Finish(instPANDDFYMMrr, s.Reg(a), s.Reg(s.Int(v8i32, 2147483647)))
+	s.Start(instPANDDFYMMrr, 2).Reg(a).Reg(s.Int(v8i32, 2147483647)).Finish()
 	return true
 }
 
@@ -153,7 +153,7 @@ func applyFnegV4f64AsPXORDFYMMrr_da5b(s *match.Selector, v, a op.Value) bool {
 	if !s.Fire(ruleFnegV4f64AsPXORDFYMMrr_da5b, v) {
 		return false
 	}
-	s.Finish(instPXORDFYMMrr, s.Reg(a), s.Reg(s.Int(v4i64, -9223372036854775808)))
+	s.Start(instPXORDFYMMrr, 2).Reg(a).Reg(s.Int(v4i64, -9223372036854775808)).Finish()
 	return true
 }
 
@@ -163,7 +163,7 @@ func applyFabsV4f64AsPANDDFYMMrr_356b(s *match.Selector, v, a op.Value) bool {
 	if !s.Fire(ruleFabsV4f64AsPANDDFYMMrr_356b, v) {
 		return false
 	}
-	s.Finish(instPANDDFYMMrr, s.Reg(a), s.Reg(s.Int(v4i64, 9223372036854775807)))
+	s.Start(instPANDDFYMMrr, 2).Reg(a).Reg(s.Int(v4i64, 9223372036854775807)).Finish()
 	return true
 }
 
@@ -173,7 +173,7 @@ func applyFnegV16f32AsPXORDZMMrr_d507(s *match.Selector, v, a op.Value) bool {
 	if !s.Fire(ruleFnegV16f32AsPXORDZMMrr_d507, v) {
 		return false
 	}
-	s.Finish(instPXORDZMMrr, s.Reg(a), s.Reg(s.Int(v16i32, -2147483648)))
+	s.Start(instPXORDZMMrr, 2).Reg(a).Reg(s.Int(v16i32, -2147483648)).Finish()
 	return true
 }
 
@@ -183,7 +183,7 @@ func applyFabsV16f32AsPANDDZMMrr_148f(s *match.Selector, v, a op.Value) bool {
 	if !s.Fire(ruleFabsV16f32AsPANDDZMMrr_148f, v) {
 		return false
 	}
-	s.Finish(instPANDDZMMrr, s.Reg(a), s.Reg(s.Int(v16i32, 2147483647)))
+	s.Start(instPANDDZMMrr, 2).Reg(a).Reg(s.Int(v16i32, 2147483647)).Finish()
 	return true
 }
 
@@ -193,7 +193,7 @@ func applyFnegV8f64AsPXORDZMMrr_3859(s *match.Selector, v, a op.Value) bool {
 	if !s.Fire(ruleFnegV8f64AsPXORDZMMrr_3859, v) {
 		return false
 	}
-	s.Finish(instPXORDZMMrr, s.Reg(a), s.Reg(s.Int(v8i64, -9223372036854775808)))
+	s.Start(instPXORDZMMrr, 2).Reg(a).Reg(s.Int(v8i64, -9223372036854775808)).Finish()
 	return true
 }
 
@@ -203,6 +203,6 @@ func applyFabsV8f64AsPANDDZMMrr_2b4f(s *match.Selector, v, a op.Value) bool {
 	if !s.Fire(ruleFabsV8f64AsPANDDZMMrr_2b4f, v) {
 		return false
 	}
-	s.Finish(instPANDDZMMrr, s.Reg(a), s.Reg(s.Int(v8i64, 9223372036854775807)))
+	s.Start(instPANDDZMMrr, 2).Reg(a).Reg(s.Int(v8i64, 9223372036854775807)).Finish()
 	return true
 }

@@ -14,7 +14,7 @@ func applyShlByConstantV8i16AsPSLLWSSEri_0b29(s *match.Selector, v, a, i op.Valu
 	if !s.Fire(ruleShlByConstantV8i16AsPSLLWSSEri_0b29, v) {
 		return false
 	}
-	s.Finish(instPSLLWSSEri, s.Reg(a), s.Imm(int64(foldUmin(v8i16, s.Scalar(i), prim.Number(v8i16, 255)).Bits())))
+	s.Start(instPSLLWSSEri, 2).Reg(a).Imm(int64(foldUmin(v8i16, s.Scalar(i), prim.Number(v8i16, 255)).Bits())).Finish()
 	return true
 }
 
@@ -24,7 +24,7 @@ func applyShlByConstantV8i16AsPSLLWXMMri_cd90(s *match.Selector, v, a, i op.Valu
 	if !s.Fire(ruleShlByConstantV8i16AsPSLLWXMMri_cd90, v) {
 		return false
 	}
-	s.Finish(instPSLLWXMMri, s.Reg(a), s.Imm(int64(foldUmin(v8i16, s.Scalar(i), prim.Number(v8i16, 255)).Bits())))
+	s.Start(instPSLLWXMMri, 2).Reg(a).Imm(int64(foldUmin(v8i16, s.Scalar(i), prim.Number(v8i16, 255)).Bits())).Finish()
 	return true
 }
 
@@ -34,7 +34,9 @@ func applyShlByConstantV16i16AsPSLLWYMMri_2aad(s *match.Selector, v, a, i op.Val
 	if !s.Fire(ruleShlByConstantV16i16AsPSLLWYMMri_2aad, v) {
 		return false
 	}
-	s.Finish(instPSLLWYMMri, s.Reg(a), s.Imm(int64(foldUmin(v16i16, s.Scalar(i), prim.Number(v16i16, 255)).Bits())))
+	s.Start(instPSLLWYMMri, 2).Reg(a).Imm(
+		int64(foldUmin(v16i16, s.Scalar(i), prim.Number(v16i16, 255)).Bits()),
+	).Finish()
 	return true
 }
 
@@ -44,7 +46,7 @@ func applyShlByConstantV4i32AsPSLLDSSEri_1ec6(s *match.Selector, v, a, i op.Valu
 	if !s.Fire(ruleShlByConstantV4i32AsPSLLDSSEri_1ec6, v) {
 		return false
 	}
-	s.Finish(instPSLLDSSEri, s.Reg(a), s.Imm(int64(foldUmin(v4i32, s.Scalar(i), prim.Number(v4i32, 255)).Bits())))
+	s.Start(instPSLLDSSEri, 2).Reg(a).Imm(int64(foldUmin(v4i32, s.Scalar(i), prim.Number(v4i32, 255)).Bits())).Finish()
 	return true
 }
 
@@ -54,7 +56,7 @@ func applyShlByConstantV4i32AsPSLLDXMMri_6ff7(s *match.Selector, v, a, i op.Valu
 	if !s.Fire(ruleShlByConstantV4i32AsPSLLDXMMri_6ff7, v) {
 		return false
 	}
-	s.Finish(instPSLLDXMMri, s.Reg(a), s.Imm(int64(foldUmin(v4i32, s.Scalar(i), prim.Number(v4i32, 255)).Bits())))
+	s.Start(instPSLLDXMMri, 2).Reg(a).Imm(int64(foldUmin(v4i32, s.Scalar(i), prim.Number(v4i32, 255)).Bits())).Finish()
 	return true
 }
 
@@ -64,7 +66,7 @@ func applyShlByConstantV2i64AsPSLLQSSEri_cd64(s *match.Selector, v, a, i op.Valu
 	if !s.Fire(ruleShlByConstantV2i64AsPSLLQSSEri_cd64, v) {
 		return false
 	}
-	s.Finish(instPSLLQSSEri, s.Reg(a), s.Imm(int64(foldUmin(v2i64, s.Scalar(i), prim.Number(v2i64, 255)).Bits())))
+	s.Start(instPSLLQSSEri, 2).Reg(a).Imm(int64(foldUmin(v2i64, s.Scalar(i), prim.Number(v2i64, 255)).Bits())).Finish()
 	return true
 }
 
@@ -74,7 +76,7 @@ func applyShlByConstantV2i64AsPSLLQXMMri_29c1(s *match.Selector, v, a, i op.Valu
 	if !s.Fire(ruleShlByConstantV2i64AsPSLLQXMMri_29c1, v) {
 		return false
 	}
-	s.Finish(instPSLLQXMMri, s.Reg(a), s.Imm(int64(foldUmin(v2i64, s.Scalar(i), prim.Number(v2i64, 255)).Bits())))
+	s.Start(instPSLLQXMMri, 2).Reg(a).Imm(int64(foldUmin(v2i64, s.Scalar(i), prim.Number(v2i64, 255)).Bits())).Finish()
 	return true
 }
 
@@ -84,7 +86,7 @@ func applyLshrByConstantV8i16AsPSRLWSSEri_4183(s *match.Selector, v, a, i op.Val
 	if !s.Fire(ruleLshrByConstantV8i16AsPSRLWSSEri_4183, v) {
 		return false
 	}
-	s.Finish(instPSRLWSSEri, s.Reg(a), s.Imm(int64(foldUmin(v8i16, s.Scalar(i), prim.Number(v8i16, 255)).Bits())))
+	s.Start(instPSRLWSSEri, 2).Reg(a).Imm(int64(foldUmin(v8i16, s.Scalar(i), prim.Number(v8i16, 255)).Bits())).Finish()
 	return true
 }
 
@@ -94,7 +96,7 @@ func applyLshrByConstantV8i16AsPSRLWXMMri_4e8a(s *match.Selector, v, a, i op.Val
 	if !s.Fire(ruleLshrByConstantV8i16AsPSRLWXMMri_4e8a, v) {
 		return false
 	}
-	s.Finish(instPSRLWXMMri, s.Reg(a), s.Imm(int64(foldUmin(v8i16, s.Scalar(i), prim.Number(v8i16, 255)).Bits())))
+	s.Start(instPSRLWXMMri, 2).Reg(a).Imm(int64(foldUmin(v8i16, s.Scalar(i), prim.Number(v8i16, 255)).Bits())).Finish()
 	return true
 }
 
@@ -104,7 +106,9 @@ func applyLshrByConstantV16i16AsPSRLWYMMri_5aa3(s *match.Selector, v, a, i op.Va
 	if !s.Fire(ruleLshrByConstantV16i16AsPSRLWYMMri_5aa3, v) {
 		return false
 	}
-	s.Finish(instPSRLWYMMri, s.Reg(a), s.Imm(int64(foldUmin(v16i16, s.Scalar(i), prim.Number(v16i16, 255)).Bits())))
+	s.Start(instPSRLWYMMri, 2).Reg(a).Imm(
+		int64(foldUmin(v16i16, s.Scalar(i), prim.Number(v16i16, 255)).Bits()),
+	).Finish()
 	return true
 }
 
@@ -114,7 +118,7 @@ func applyLshrByConstantV4i32AsPSRLDSSEri_2b98(s *match.Selector, v, a, i op.Val
 	if !s.Fire(ruleLshrByConstantV4i32AsPSRLDSSEri_2b98, v) {
 		return false
 	}
-	s.Finish(instPSRLDSSEri, s.Reg(a), s.Imm(int64(foldUmin(v4i32, s.Scalar(i), prim.Number(v4i32, 255)).Bits())))
+	s.Start(instPSRLDSSEri, 2).Reg(a).Imm(int64(foldUmin(v4i32, s.Scalar(i), prim.Number(v4i32, 255)).Bits())).Finish()
 	return true
 }
 
@@ -124,7 +128,7 @@ func applyLshrByConstantV4i32AsPSRLDXMMri_fab9(s *match.Selector, v, a, i op.Val
 	if !s.Fire(ruleLshrByConstantV4i32AsPSRLDXMMri_fab9, v) {
 		return false
 	}
-	s.Finish(instPSRLDXMMri, s.Reg(a), s.Imm(int64(foldUmin(v4i32, s.Scalar(i), prim.Number(v4i32, 255)).Bits())))
+	s.Start(instPSRLDXMMri, 2).Reg(a).Imm(int64(foldUmin(v4i32, s.Scalar(i), prim.Number(v4i32, 255)).Bits())).Finish()
 	return true
 }
 
@@ -134,7 +138,7 @@ func applyLshrByConstantV2i64AsPSRLQSSEri_8a4e(s *match.Selector, v, a, i op.Val
 	if !s.Fire(ruleLshrByConstantV2i64AsPSRLQSSEri_8a4e, v) {
 		return false
 	}
-	s.Finish(instPSRLQSSEri, s.Reg(a), s.Imm(int64(foldUmin(v2i64, s.Scalar(i), prim.Number(v2i64, 255)).Bits())))
+	s.Start(instPSRLQSSEri, 2).Reg(a).Imm(int64(foldUmin(v2i64, s.Scalar(i), prim.Number(v2i64, 255)).Bits())).Finish()
 	return true
 }
 
@@ -144,7 +148,7 @@ func applyLshrByConstantV2i64AsPSRLQXMMri_7863(s *match.Selector, v, a, i op.Val
 	if !s.Fire(ruleLshrByConstantV2i64AsPSRLQXMMri_7863, v) {
 		return false
 	}
-	s.Finish(instPSRLQXMMri, s.Reg(a), s.Imm(int64(foldUmin(v2i64, s.Scalar(i), prim.Number(v2i64, 255)).Bits())))
+	s.Start(instPSRLQXMMri, 2).Reg(a).Imm(int64(foldUmin(v2i64, s.Scalar(i), prim.Number(v2i64, 255)).Bits())).Finish()
 	return true
 }
 
@@ -154,7 +158,7 @@ func applyAshrByConstantV8i16AsPSRAWSSEri_67f1(s *match.Selector, v, a, i op.Val
 	if !s.Fire(ruleAshrByConstantV8i16AsPSRAWSSEri_67f1, v) {
 		return false
 	}
-	s.Finish(instPSRAWSSEri, s.Reg(a), s.Imm(int64(foldUmin(v8i16, s.Scalar(i), prim.Number(v8i16, 255)).Bits())))
+	s.Start(instPSRAWSSEri, 2).Reg(a).Imm(int64(foldUmin(v8i16, s.Scalar(i), prim.Number(v8i16, 255)).Bits())).Finish()
 	return true
 }
 
@@ -164,7 +168,7 @@ func applyAshrByConstantV8i16AsPSRAWXMMri_39e8(s *match.Selector, v, a, i op.Val
 	if !s.Fire(ruleAshrByConstantV8i16AsPSRAWXMMri_39e8, v) {
 		return false
 	}
-	s.Finish(instPSRAWXMMri, s.Reg(a), s.Imm(int64(foldUmin(v8i16, s.Scalar(i), prim.Number(v8i16, 255)).Bits())))
+	s.Start(instPSRAWXMMri, 2).Reg(a).Imm(int64(foldUmin(v8i16, s.Scalar(i), prim.Number(v8i16, 255)).Bits())).Finish()
 	return true
 }
 
@@ -174,7 +178,9 @@ func applyAshrByConstantV16i16AsPSRAWYMMri_be41(s *match.Selector, v, a, i op.Va
 	if !s.Fire(ruleAshrByConstantV16i16AsPSRAWYMMri_be41, v) {
 		return false
 	}
-	s.Finish(instPSRAWYMMri, s.Reg(a), s.Imm(int64(foldUmin(v16i16, s.Scalar(i), prim.Number(v16i16, 255)).Bits())))
+	s.Start(instPSRAWYMMri, 2).Reg(a).Imm(
+		int64(foldUmin(v16i16, s.Scalar(i), prim.Number(v16i16, 255)).Bits()),
+	).Finish()
 	return true
 }
 
@@ -184,7 +190,7 @@ func applyAshrByConstantV4i32AsPSRADSSEri_afa6(s *match.Selector, v, a, i op.Val
 	if !s.Fire(ruleAshrByConstantV4i32AsPSRADSSEri_afa6, v) {
 		return false
 	}
-	s.Finish(instPSRADSSEri, s.Reg(a), s.Imm(int64(foldUmin(v4i32, s.Scalar(i), prim.Number(v4i32, 255)).Bits())))
+	s.Start(instPSRADSSEri, 2).Reg(a).Imm(int64(foldUmin(v4i32, s.Scalar(i), prim.Number(v4i32, 255)).Bits())).Finish()
 	return true
 }
 
@@ -194,6 +200,6 @@ func applyAshrByConstantV4i32AsPSRADXMMri_0dd7(s *match.Selector, v, a, i op.Val
 	if !s.Fire(ruleAshrByConstantV4i32AsPSRADXMMri_0dd7, v) {
 		return false
 	}
-	s.Finish(instPSRADXMMri, s.Reg(a), s.Imm(int64(foldUmin(v4i32, s.Scalar(i), prim.Number(v4i32, 255)).Bits())))
+	s.Start(instPSRADXMMri, 2).Reg(a).Imm(int64(foldUmin(v4i32, s.Scalar(i), prim.Number(v4i32, 255)).Bits())).Finish()
 	return true
 }

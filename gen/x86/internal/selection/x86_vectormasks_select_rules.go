@@ -13,7 +13,9 @@ func applyMaskedLoadV4f32AsBLENDVPSXMM_aecb(s *match.Selector, v, m, p, a op.Val
 	if !s.Fire(ruleMaskedLoadV4f32AsBLENDVPSXMM_aecb, v) {
 		return false
 	}
-	s.Finish(instBLENDVPSXMM, s.Reg(m), s.Emit(instMASKMOVPSXMMrm, s.Address(0, p), s.Reg(m)), s.Reg(a))
+	s.Start(instBLENDVPSXMM, 3).Reg(m).Result(
+		s.StartInner(instMASKMOVPSXMMrm, 4).Address(p).Reg(m).Emit(),
+	).Reg(a).Finish()
 	return true
 }
 
@@ -23,7 +25,9 @@ func applyMaskedLoadV4i32AsBLENDVPSXMM_ab9e(s *match.Selector, v, m, p, a op.Val
 	if !s.Fire(ruleMaskedLoadV4i32AsBLENDVPSXMM_ab9e, v) {
 		return false
 	}
-	s.Finish(instBLENDVPSXMM, s.Reg(m), s.Emit(instMASKMOVPSXMMrm, s.Address(0, p), s.Reg(m)), s.Reg(a))
+	s.Start(instBLENDVPSXMM, 3).Reg(m).Result(
+		s.StartInner(instMASKMOVPSXMMrm, 4).Address(p).Reg(m).Emit(),
+	).Reg(a).Finish()
 	return true
 }
 
@@ -33,7 +37,9 @@ func applyMaskedLoadV2f64AsBLENDVPDXMM_3c58(s *match.Selector, v, m, p, a op.Val
 	if !s.Fire(ruleMaskedLoadV2f64AsBLENDVPDXMM_3c58, v) {
 		return false
 	}
-	s.Finish(instBLENDVPDXMM, s.Reg(m), s.Emit(instMASKMOVPDXMMrm, s.Address(0, p), s.Reg(m)), s.Reg(a))
+	s.Start(instBLENDVPDXMM, 3).Reg(m).Result(
+		s.StartInner(instMASKMOVPDXMMrm, 4).Address(p).Reg(m).Emit(),
+	).Reg(a).Finish()
 	return true
 }
 
@@ -43,7 +49,9 @@ func applyMaskedLoadV2i64AsBLENDVPDXMM_d51d(s *match.Selector, v, m, p, a op.Val
 	if !s.Fire(ruleMaskedLoadV2i64AsBLENDVPDXMM_d51d, v) {
 		return false
 	}
-	s.Finish(instBLENDVPDXMM, s.Reg(m), s.Emit(instMASKMOVPDXMMrm, s.Address(0, p), s.Reg(m)), s.Reg(a))
+	s.Start(instBLENDVPDXMM, 3).Reg(m).Result(
+		s.StartInner(instMASKMOVPDXMMrm, 4).Address(p).Reg(m).Emit(),
+	).Reg(a).Finish()
 	return true
 }
 
@@ -53,7 +61,9 @@ func applyMaskedLoadV8f32AsBLENDVPSYMM_90cd(s *match.Selector, v, m, p, a op.Val
 	if !s.Fire(ruleMaskedLoadV8f32AsBLENDVPSYMM_90cd, v) {
 		return false
 	}
-	s.Finish(instBLENDVPSYMM, s.Reg(m), s.Emit(instMASKMOVPSYMMrm, s.Address(0, p), s.Reg(m)), s.Reg(a))
+	s.Start(instBLENDVPSYMM, 3).Reg(m).Result(
+		s.StartInner(instMASKMOVPSYMMrm, 4).Address(p).Reg(m).Emit(),
+	).Reg(a).Finish()
 	return true
 }
 
@@ -63,7 +73,9 @@ func applyMaskedLoadV8i32AsBLENDVPSYMM_e21c(s *match.Selector, v, m, p, a op.Val
 	if !s.Fire(ruleMaskedLoadV8i32AsBLENDVPSYMM_e21c, v) {
 		return false
 	}
-	s.Finish(instBLENDVPSYMM, s.Reg(m), s.Emit(instMASKMOVPSYMMrm, s.Address(0, p), s.Reg(m)), s.Reg(a))
+	s.Start(instBLENDVPSYMM, 3).Reg(m).Result(
+		s.StartInner(instMASKMOVPSYMMrm, 4).Address(p).Reg(m).Emit(),
+	).Reg(a).Finish()
 	return true
 }
 
@@ -73,7 +85,9 @@ func applyMaskedLoadV4f64AsBLENDVPDYMM_fa3c(s *match.Selector, v, m, p, a op.Val
 	if !s.Fire(ruleMaskedLoadV4f64AsBLENDVPDYMM_fa3c, v) {
 		return false
 	}
-	s.Finish(instBLENDVPDYMM, s.Reg(m), s.Emit(instMASKMOVPDYMMrm, s.Address(0, p), s.Reg(m)), s.Reg(a))
+	s.Start(instBLENDVPDYMM, 3).Reg(m).Result(
+		s.StartInner(instMASKMOVPDYMMrm, 4).Address(p).Reg(m).Emit(),
+	).Reg(a).Finish()
 	return true
 }
 
@@ -83,6 +97,8 @@ func applyMaskedLoadV4i64AsBLENDVPDYMM_6f8d(s *match.Selector, v, m, p, a op.Val
 	if !s.Fire(ruleMaskedLoadV4i64AsBLENDVPDYMM_6f8d, v) {
 		return false
 	}
-	s.Finish(instBLENDVPDYMM, s.Reg(m), s.Emit(instMASKMOVPDYMMrm, s.Address(0, p), s.Reg(m)), s.Reg(a))
+	s.Start(instBLENDVPDYMM, 3).Reg(m).Result(
+		s.StartInner(instMASKMOVPDYMMrm, 4).Address(p).Reg(m).Emit(),
+	).Reg(a).Finish()
 	return true
 }

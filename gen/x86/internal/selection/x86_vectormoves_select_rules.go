@@ -14,7 +14,7 @@ func applyConstV4f32AsMOVUPSSSErm_f44d(s *match.Selector, v op.Value) bool {
 	if !s.Fire(ruleConstV4f32AsMOVUPSSSErm_f44d, v) {
 		return false
 	}
-	s.Finish(instMOVUPSSSErm, s.Address(0, s.Pooled(v)))
+	s.Start(instMOVUPSSSErm, 3).Address(s.Pooled(v)).Finish()
 	return true
 }
 
@@ -24,7 +24,7 @@ func applyConstV2f64AsMOVUPSSSErm_a28a(s *match.Selector, v op.Value) bool {
 	if !s.Fire(ruleConstV2f64AsMOVUPSSSErm_a28a, v) {
 		return false
 	}
-	s.Finish(instMOVUPSSSErm, s.Address(0, s.Pooled(v)))
+	s.Start(instMOVUPSSSErm, 3).Address(s.Pooled(v)).Finish()
 	return true
 }
 
@@ -34,7 +34,7 @@ func applyConstV16i8AsMOVUPSSSErm_95b6(s *match.Selector, v op.Value) bool {
 	if !s.Fire(ruleConstV16i8AsMOVUPSSSErm_95b6, v) {
 		return false
 	}
-	s.Finish(instMOVUPSSSErm, s.Address(0, s.Pooled(v)))
+	s.Start(instMOVUPSSSErm, 3).Address(s.Pooled(v)).Finish()
 	return true
 }
 
@@ -44,7 +44,7 @@ func applyConstV8i16AsMOVUPSSSErm_8d18(s *match.Selector, v op.Value) bool {
 	if !s.Fire(ruleConstV8i16AsMOVUPSSSErm_8d18, v) {
 		return false
 	}
-	s.Finish(instMOVUPSSSErm, s.Address(0, s.Pooled(v)))
+	s.Start(instMOVUPSSSErm, 3).Address(s.Pooled(v)).Finish()
 	return true
 }
 
@@ -54,7 +54,7 @@ func applyConstV4i32AsMOVUPSSSErm_e2a6(s *match.Selector, v op.Value) bool {
 	if !s.Fire(ruleConstV4i32AsMOVUPSSSErm_e2a6, v) {
 		return false
 	}
-	s.Finish(instMOVUPSSSErm, s.Address(0, s.Pooled(v)))
+	s.Start(instMOVUPSSSErm, 3).Address(s.Pooled(v)).Finish()
 	return true
 }
 
@@ -64,7 +64,7 @@ func applyConstV2i64AsMOVUPSSSErm_f731(s *match.Selector, v op.Value) bool {
 	if !s.Fire(ruleConstV2i64AsMOVUPSSSErm_f731, v) {
 		return false
 	}
-	s.Finish(instMOVUPSSSErm, s.Address(0, s.Pooled(v)))
+	s.Start(instMOVUPSSSErm, 3).Address(s.Pooled(v)).Finish()
 	return true
 }
 
@@ -74,7 +74,7 @@ func applyConstV4f32AsMOVUPSXMMrm_79a2(s *match.Selector, v op.Value) bool {
 	if !s.Fire(ruleConstV4f32AsMOVUPSXMMrm_79a2, v) {
 		return false
 	}
-	s.Finish(instMOVUPSXMMrm, s.Address(0, s.Pooled(v)))
+	s.Start(instMOVUPSXMMrm, 3).Address(s.Pooled(v)).Finish()
 	return true
 }
 
@@ -84,7 +84,7 @@ func applyConstV2f64AsMOVUPSXMMrm_76b1(s *match.Selector, v op.Value) bool {
 	if !s.Fire(ruleConstV2f64AsMOVUPSXMMrm_76b1, v) {
 		return false
 	}
-	s.Finish(instMOVUPSXMMrm, s.Address(0, s.Pooled(v)))
+	s.Start(instMOVUPSXMMrm, 3).Address(s.Pooled(v)).Finish()
 	return true
 }
 
@@ -94,7 +94,7 @@ func applyConstV16i8AsMOVUPSXMMrm_3a05(s *match.Selector, v op.Value) bool {
 	if !s.Fire(ruleConstV16i8AsMOVUPSXMMrm_3a05, v) {
 		return false
 	}
-	s.Finish(instMOVUPSXMMrm, s.Address(0, s.Pooled(v)))
+	s.Start(instMOVUPSXMMrm, 3).Address(s.Pooled(v)).Finish()
 	return true
 }
 
@@ -104,7 +104,7 @@ func applyConstV8i16AsMOVUPSXMMrm_da47(s *match.Selector, v op.Value) bool {
 	if !s.Fire(ruleConstV8i16AsMOVUPSXMMrm_da47, v) {
 		return false
 	}
-	s.Finish(instMOVUPSXMMrm, s.Address(0, s.Pooled(v)))
+	s.Start(instMOVUPSXMMrm, 3).Address(s.Pooled(v)).Finish()
 	return true
 }
 
@@ -114,7 +114,7 @@ func applyConstV4i32AsMOVUPSXMMrm_d895(s *match.Selector, v op.Value) bool {
 	if !s.Fire(ruleConstV4i32AsMOVUPSXMMrm_d895, v) {
 		return false
 	}
-	s.Finish(instMOVUPSXMMrm, s.Address(0, s.Pooled(v)))
+	s.Start(instMOVUPSXMMrm, 3).Address(s.Pooled(v)).Finish()
 	return true
 }
 
@@ -124,7 +124,7 @@ func applyConstV2i64AsMOVUPSXMMrm_494e(s *match.Selector, v op.Value) bool {
 	if !s.Fire(ruleConstV2i64AsMOVUPSXMMrm_494e, v) {
 		return false
 	}
-	s.Finish(instMOVUPSXMMrm, s.Address(0, s.Pooled(v)))
+	s.Start(instMOVUPSXMMrm, 3).Address(s.Pooled(v)).Finish()
 	return true
 }
 
@@ -134,7 +134,7 @@ func applyConstV8f32AsMOVUPSYMMrm_0b8f(s *match.Selector, v op.Value) bool {
 	if !s.Fire(ruleConstV8f32AsMOVUPSYMMrm_0b8f, v) {
 		return false
 	}
-	s.Finish(instMOVUPSYMMrm, s.Address(0, s.Pooled(v)))
+	s.Start(instMOVUPSYMMrm, 3).Address(s.Pooled(v)).Finish()
 	return true
 }
 
@@ -144,7 +144,7 @@ func applyConstV4f64AsMOVUPSYMMrm_5676(s *match.Selector, v op.Value) bool {
 	if !s.Fire(ruleConstV4f64AsMOVUPSYMMrm_5676, v) {
 		return false
 	}
-	s.Finish(instMOVUPSYMMrm, s.Address(0, s.Pooled(v)))
+	s.Start(instMOVUPSYMMrm, 3).Address(s.Pooled(v)).Finish()
 	return true
 }
 
@@ -154,7 +154,7 @@ func applyConstV32i8AsMOVUPSYMMrm_846a(s *match.Selector, v op.Value) bool {
 	if !s.Fire(ruleConstV32i8AsMOVUPSYMMrm_846a, v) {
 		return false
 	}
-	s.Finish(instMOVUPSYMMrm, s.Address(0, s.Pooled(v)))
+	s.Start(instMOVUPSYMMrm, 3).Address(s.Pooled(v)).Finish()
 	return true
 }
 
@@ -164,7 +164,7 @@ func applyConstV16i16AsMOVUPSYMMrm_5571(s *match.Selector, v op.Value) bool {
 	if !s.Fire(ruleConstV16i16AsMOVUPSYMMrm_5571, v) {
 		return false
 	}
-	s.Finish(instMOVUPSYMMrm, s.Address(0, s.Pooled(v)))
+	s.Start(instMOVUPSYMMrm, 3).Address(s.Pooled(v)).Finish()
 	return true
 }
 
@@ -174,7 +174,7 @@ func applyConstV8i32AsMOVUPSYMMrm_6cc8(s *match.Selector, v op.Value) bool {
 	if !s.Fire(ruleConstV8i32AsMOVUPSYMMrm_6cc8, v) {
 		return false
 	}
-	s.Finish(instMOVUPSYMMrm, s.Address(0, s.Pooled(v)))
+	s.Start(instMOVUPSYMMrm, 3).Address(s.Pooled(v)).Finish()
 	return true
 }
 
@@ -184,7 +184,7 @@ func applyConstV4i64AsMOVUPSYMMrm_2351(s *match.Selector, v op.Value) bool {
 	if !s.Fire(ruleConstV4i64AsMOVUPSYMMrm_2351, v) {
 		return false
 	}
-	s.Finish(instMOVUPSYMMrm, s.Address(0, s.Pooled(v)))
+	s.Start(instMOVUPSYMMrm, 3).Address(s.Pooled(v)).Finish()
 	return true
 }
 
@@ -194,7 +194,7 @@ func applyConstV16f32AsMOVUPSZMMrm_c55a(s *match.Selector, v op.Value) bool {
 	if !s.Fire(ruleConstV16f32AsMOVUPSZMMrm_c55a, v) {
 		return false
 	}
-	s.Finish(instMOVUPSZMMrm, s.Address(0, s.Pooled(v)))
+	s.Start(instMOVUPSZMMrm, 3).Address(s.Pooled(v)).Finish()
 	return true
 }
 
@@ -204,7 +204,7 @@ func applyConstV8f64AsMOVUPSZMMrm_2748(s *match.Selector, v op.Value) bool {
 	if !s.Fire(ruleConstV8f64AsMOVUPSZMMrm_2748, v) {
 		return false
 	}
-	s.Finish(instMOVUPSZMMrm, s.Address(0, s.Pooled(v)))
+	s.Start(instMOVUPSZMMrm, 3).Address(s.Pooled(v)).Finish()
 	return true
 }
 
@@ -214,7 +214,7 @@ func applyConstV64i8AsMOVUPSZMMrm_f1fd(s *match.Selector, v op.Value) bool {
 	if !s.Fire(ruleConstV64i8AsMOVUPSZMMrm_f1fd, v) {
 		return false
 	}
-	s.Finish(instMOVUPSZMMrm, s.Address(0, s.Pooled(v)))
+	s.Start(instMOVUPSZMMrm, 3).Address(s.Pooled(v)).Finish()
 	return true
 }
 
@@ -224,7 +224,7 @@ func applyConstV32i16AsMOVUPSZMMrm_6c2d(s *match.Selector, v op.Value) bool {
 	if !s.Fire(ruleConstV32i16AsMOVUPSZMMrm_6c2d, v) {
 		return false
 	}
-	s.Finish(instMOVUPSZMMrm, s.Address(0, s.Pooled(v)))
+	s.Start(instMOVUPSZMMrm, 3).Address(s.Pooled(v)).Finish()
 	return true
 }
 
@@ -234,7 +234,7 @@ func applyConstV16i32AsMOVUPSZMMrm_5e71(s *match.Selector, v op.Value) bool {
 	if !s.Fire(ruleConstV16i32AsMOVUPSZMMrm_5e71, v) {
 		return false
 	}
-	s.Finish(instMOVUPSZMMrm, s.Address(0, s.Pooled(v)))
+	s.Start(instMOVUPSZMMrm, 3).Address(s.Pooled(v)).Finish()
 	return true
 }
 
@@ -244,7 +244,7 @@ func applyConstV8i64AsMOVUPSZMMrm_623b(s *match.Selector, v op.Value) bool {
 	if !s.Fire(ruleConstV8i64AsMOVUPSZMMrm_623b, v) {
 		return false
 	}
-	s.Finish(instMOVUPSZMMrm, s.Address(0, s.Pooled(v)))
+	s.Start(instMOVUPSZMMrm, 3).Address(s.Pooled(v)).Finish()
 	return true
 }
 
@@ -254,7 +254,7 @@ func applySubvectorV4f32AsVEXTRACTE256128rr_0add(s *match.Selector, v, a, i op.V
 	if !s.Fire(ruleSubvectorV4f32AsVEXTRACTE256128rr_0add, v) {
 		return false
 	}
-	s.Finish(instVEXTRACTE256128rr, s.Reg(a), s.Imm(int64(prim.Udiv.Of(s.Scalar(i), prim.Number(i32, 4)).Bits())))
+	s.Start(instVEXTRACTE256128rr, 2).Reg(a).Imm(int64(prim.Udiv.Of(s.Scalar(i), prim.Number(i32, 4)).Bits())).Finish()
 	return true
 }
 
@@ -264,7 +264,7 @@ func applyStoreAsVEXTRACTE256128mr_f263(s *match.Selector, v, a, p op.Value) boo
 	if !s.Fire(ruleStoreAsVEXTRACTE256128mr_f263, v) {
 		return false
 	}
-	s.Finish(instVEXTRACTE256128mr, s.Reg(a), s.Imm(1), s.Address(0, p))
+	s.Start(instVEXTRACTE256128mr, 5).Reg(a).Imm(1).Address(p).Finish()
 	return true
 }
 
@@ -274,7 +274,7 @@ func applySubvectorV2f64AsVEXTRACTE256128rr_837a(s *match.Selector, v, a, i op.V
 	if !s.Fire(ruleSubvectorV2f64AsVEXTRACTE256128rr_837a, v) {
 		return false
 	}
-	s.Finish(instVEXTRACTE256128rr, s.Reg(a), s.Imm(int64(prim.Udiv.Of(s.Scalar(i), prim.Number(i32, 2)).Bits())))
+	s.Start(instVEXTRACTE256128rr, 2).Reg(a).Imm(int64(prim.Udiv.Of(s.Scalar(i), prim.Number(i32, 2)).Bits())).Finish()
 	return true
 }
 
@@ -284,7 +284,7 @@ func applyStoreAsVEXTRACTE256128mr_3fdb(s *match.Selector, v, a, p op.Value) boo
 	if !s.Fire(ruleStoreAsVEXTRACTE256128mr_3fdb, v) {
 		return false
 	}
-	s.Finish(instVEXTRACTE256128mr, s.Reg(a), s.Imm(1), s.Address(0, p))
+	s.Start(instVEXTRACTE256128mr, 5).Reg(a).Imm(1).Address(p).Finish()
 	return true
 }
 
@@ -294,7 +294,7 @@ func applySubvectorV16i8AsVEXTRACTE256128rr_05d3(s *match.Selector, v, a, i op.V
 	if !s.Fire(ruleSubvectorV16i8AsVEXTRACTE256128rr_05d3, v) {
 		return false
 	}
-	s.Finish(instVEXTRACTE256128rr, s.Reg(a), s.Imm(int64(prim.Udiv.Of(s.Scalar(i), prim.Number(i32, 16)).Bits())))
+	s.Start(instVEXTRACTE256128rr, 2).Reg(a).Imm(int64(prim.Udiv.Of(s.Scalar(i), prim.Number(i32, 16)).Bits())).Finish()
 	return true
 }
 
@@ -304,7 +304,7 @@ func applyStoreAsVEXTRACTE256128mr_ea26(s *match.Selector, v, a, p op.Value) boo
 	if !s.Fire(ruleStoreAsVEXTRACTE256128mr_ea26, v) {
 		return false
 	}
-	s.Finish(instVEXTRACTE256128mr, s.Reg(a), s.Imm(1), s.Address(0, p))
+	s.Start(instVEXTRACTE256128mr, 5).Reg(a).Imm(1).Address(p).Finish()
 	return true
 }
 
@@ -314,7 +314,7 @@ func applySubvectorV8i16AsVEXTRACTE256128rr_6b92(s *match.Selector, v, a, i op.V
 	if !s.Fire(ruleSubvectorV8i16AsVEXTRACTE256128rr_6b92, v) {
 		return false
 	}
-	s.Finish(instVEXTRACTE256128rr, s.Reg(a), s.Imm(int64(prim.Udiv.Of(s.Scalar(i), prim.Number(i32, 8)).Bits())))
+	s.Start(instVEXTRACTE256128rr, 2).Reg(a).Imm(int64(prim.Udiv.Of(s.Scalar(i), prim.Number(i32, 8)).Bits())).Finish()
 	return true
 }
 
@@ -324,7 +324,7 @@ func applyStoreAsVEXTRACTE256128mr_fead(s *match.Selector, v, a, p op.Value) boo
 	if !s.Fire(ruleStoreAsVEXTRACTE256128mr_fead, v) {
 		return false
 	}
-	s.Finish(instVEXTRACTE256128mr, s.Reg(a), s.Imm(1), s.Address(0, p))
+	s.Start(instVEXTRACTE256128mr, 5).Reg(a).Imm(1).Address(p).Finish()
 	return true
 }
 
@@ -334,7 +334,7 @@ func applySubvectorV4i32AsVEXTRACTE256128rr_b954(s *match.Selector, v, a, i op.V
 	if !s.Fire(ruleSubvectorV4i32AsVEXTRACTE256128rr_b954, v) {
 		return false
 	}
-	s.Finish(instVEXTRACTE256128rr, s.Reg(a), s.Imm(int64(prim.Udiv.Of(s.Scalar(i), prim.Number(i32, 4)).Bits())))
+	s.Start(instVEXTRACTE256128rr, 2).Reg(a).Imm(int64(prim.Udiv.Of(s.Scalar(i), prim.Number(i32, 4)).Bits())).Finish()
 	return true
 }
 
@@ -344,7 +344,7 @@ func applyStoreAsVEXTRACTE256128mr_1f4d(s *match.Selector, v, a, p op.Value) boo
 	if !s.Fire(ruleStoreAsVEXTRACTE256128mr_1f4d, v) {
 		return false
 	}
-	s.Finish(instVEXTRACTE256128mr, s.Reg(a), s.Imm(1), s.Address(0, p))
+	s.Start(instVEXTRACTE256128mr, 5).Reg(a).Imm(1).Address(p).Finish()
 	return true
 }
 
@@ -354,7 +354,7 @@ func applySubvectorV2i64AsVEXTRACTE256128rr_d40b(s *match.Selector, v, a, i op.V
 	if !s.Fire(ruleSubvectorV2i64AsVEXTRACTE256128rr_d40b, v) {
 		return false
 	}
-	s.Finish(instVEXTRACTE256128rr, s.Reg(a), s.Imm(int64(prim.Udiv.Of(s.Scalar(i), prim.Number(i32, 2)).Bits())))
+	s.Start(instVEXTRACTE256128rr, 2).Reg(a).Imm(int64(prim.Udiv.Of(s.Scalar(i), prim.Number(i32, 2)).Bits())).Finish()
 	return true
 }
 
@@ -364,7 +364,7 @@ func applyStoreAsVEXTRACTE256128mr_8eb9(s *match.Selector, v, a, p op.Value) boo
 	if !s.Fire(ruleStoreAsVEXTRACTE256128mr_8eb9, v) {
 		return false
 	}
-	s.Finish(instVEXTRACTE256128mr, s.Reg(a), s.Imm(1), s.Address(0, p))
+	s.Start(instVEXTRACTE256128mr, 5).Reg(a).Imm(1).Address(p).Finish()
 	return true
 }
 
@@ -374,7 +374,7 @@ func applySubvectorV4f32AsVEXTRACT512128rr_d549(s *match.Selector, v, a, i op.Va
 	if !s.Fire(ruleSubvectorV4f32AsVEXTRACT512128rr_d549, v) {
 		return false
 	}
-	s.Finish(instVEXTRACT512128rr, s.Reg(a), s.Imm(int64(prim.Udiv.Of(s.Scalar(i), prim.Number(i32, 4)).Bits())))
+	s.Start(instVEXTRACT512128rr, 2).Reg(a).Imm(int64(prim.Udiv.Of(s.Scalar(i), prim.Number(i32, 4)).Bits())).Finish()
 	return true
 }
 
@@ -384,7 +384,7 @@ func applySubvectorV2f64AsVEXTRACT512128rr_aae0(s *match.Selector, v, a, i op.Va
 	if !s.Fire(ruleSubvectorV2f64AsVEXTRACT512128rr_aae0, v) {
 		return false
 	}
-	s.Finish(instVEXTRACT512128rr, s.Reg(a), s.Imm(int64(prim.Udiv.Of(s.Scalar(i), prim.Number(i32, 2)).Bits())))
+	s.Start(instVEXTRACT512128rr, 2).Reg(a).Imm(int64(prim.Udiv.Of(s.Scalar(i), prim.Number(i32, 2)).Bits())).Finish()
 	return true
 }
 
@@ -394,7 +394,7 @@ func applySubvectorV16i8AsVEXTRACT512128rr_ca27(s *match.Selector, v, a, i op.Va
 	if !s.Fire(ruleSubvectorV16i8AsVEXTRACT512128rr_ca27, v) {
 		return false
 	}
-	s.Finish(instVEXTRACT512128rr, s.Reg(a), s.Imm(int64(prim.Udiv.Of(s.Scalar(i), prim.Number(i32, 16)).Bits())))
+	s.Start(instVEXTRACT512128rr, 2).Reg(a).Imm(int64(prim.Udiv.Of(s.Scalar(i), prim.Number(i32, 16)).Bits())).Finish()
 	return true
 }
 
@@ -404,7 +404,7 @@ func applySubvectorV8i16AsVEXTRACT512128rr_6cea(s *match.Selector, v, a, i op.Va
 	if !s.Fire(ruleSubvectorV8i16AsVEXTRACT512128rr_6cea, v) {
 		return false
 	}
-	s.Finish(instVEXTRACT512128rr, s.Reg(a), s.Imm(int64(prim.Udiv.Of(s.Scalar(i), prim.Number(i32, 8)).Bits())))
+	s.Start(instVEXTRACT512128rr, 2).Reg(a).Imm(int64(prim.Udiv.Of(s.Scalar(i), prim.Number(i32, 8)).Bits())).Finish()
 	return true
 }
 
@@ -414,7 +414,7 @@ func applySubvectorV4i32AsVEXTRACT512128rr_d510(s *match.Selector, v, a, i op.Va
 	if !s.Fire(ruleSubvectorV4i32AsVEXTRACT512128rr_d510, v) {
 		return false
 	}
-	s.Finish(instVEXTRACT512128rr, s.Reg(a), s.Imm(int64(prim.Udiv.Of(s.Scalar(i), prim.Number(i32, 4)).Bits())))
+	s.Start(instVEXTRACT512128rr, 2).Reg(a).Imm(int64(prim.Udiv.Of(s.Scalar(i), prim.Number(i32, 4)).Bits())).Finish()
 	return true
 }
 
@@ -424,7 +424,7 @@ func applySubvectorV2i64AsVEXTRACT512128rr_22bd(s *match.Selector, v, a, i op.Va
 	if !s.Fire(ruleSubvectorV2i64AsVEXTRACT512128rr_22bd, v) {
 		return false
 	}
-	s.Finish(instVEXTRACT512128rr, s.Reg(a), s.Imm(int64(prim.Udiv.Of(s.Scalar(i), prim.Number(i32, 2)).Bits())))
+	s.Start(instVEXTRACT512128rr, 2).Reg(a).Imm(int64(prim.Udiv.Of(s.Scalar(i), prim.Number(i32, 2)).Bits())).Finish()
 	return true
 }
 
@@ -434,7 +434,7 @@ func applySubvectorV8f32AsVEXTRACT512256rr_91a5(s *match.Selector, v, a, i op.Va
 	if !s.Fire(ruleSubvectorV8f32AsVEXTRACT512256rr_91a5, v) {
 		return false
 	}
-	s.Finish(instVEXTRACT512256rr, s.Reg(a), s.Imm(int64(prim.Udiv.Of(s.Scalar(i), prim.Number(i32, 8)).Bits())))
+	s.Start(instVEXTRACT512256rr, 2).Reg(a).Imm(int64(prim.Udiv.Of(s.Scalar(i), prim.Number(i32, 8)).Bits())).Finish()
 	return true
 }
 
@@ -444,7 +444,7 @@ func applyStoreAsVEXTRACT512256mr_e965(s *match.Selector, v, a, p op.Value) bool
 	if !s.Fire(ruleStoreAsVEXTRACT512256mr_e965, v) {
 		return false
 	}
-	s.Finish(instVEXTRACT512256mr, s.Reg(a), s.Imm(1), s.Address(0, p))
+	s.Start(instVEXTRACT512256mr, 5).Reg(a).Imm(1).Address(p).Finish()
 	return true
 }
 
@@ -454,7 +454,7 @@ func applySubvectorV4f64AsVEXTRACT512256rr_f058(s *match.Selector, v, a, i op.Va
 	if !s.Fire(ruleSubvectorV4f64AsVEXTRACT512256rr_f058, v) {
 		return false
 	}
-	s.Finish(instVEXTRACT512256rr, s.Reg(a), s.Imm(int64(prim.Udiv.Of(s.Scalar(i), prim.Number(i32, 4)).Bits())))
+	s.Start(instVEXTRACT512256rr, 2).Reg(a).Imm(int64(prim.Udiv.Of(s.Scalar(i), prim.Number(i32, 4)).Bits())).Finish()
 	return true
 }
 
@@ -464,7 +464,7 @@ func applyStoreAsVEXTRACT512256mr_5cc5(s *match.Selector, v, a, p op.Value) bool
 	if !s.Fire(ruleStoreAsVEXTRACT512256mr_5cc5, v) {
 		return false
 	}
-	s.Finish(instVEXTRACT512256mr, s.Reg(a), s.Imm(1), s.Address(0, p))
+	s.Start(instVEXTRACT512256mr, 5).Reg(a).Imm(1).Address(p).Finish()
 	return true
 }
 
@@ -474,7 +474,7 @@ func applySubvectorV32i8AsVEXTRACT512256rr_f0b7(s *match.Selector, v, a, i op.Va
 	if !s.Fire(ruleSubvectorV32i8AsVEXTRACT512256rr_f0b7, v) {
 		return false
 	}
-	s.Finish(instVEXTRACT512256rr, s.Reg(a), s.Imm(int64(prim.Udiv.Of(s.Scalar(i), prim.Number(i32, 32)).Bits())))
+	s.Start(instVEXTRACT512256rr, 2).Reg(a).Imm(int64(prim.Udiv.Of(s.Scalar(i), prim.Number(i32, 32)).Bits())).Finish()
 	return true
 }
 
@@ -484,7 +484,7 @@ func applyStoreAsVEXTRACT512256mr_bd88(s *match.Selector, v, a, p op.Value) bool
 	if !s.Fire(ruleStoreAsVEXTRACT512256mr_bd88, v) {
 		return false
 	}
-	s.Finish(instVEXTRACT512256mr, s.Reg(a), s.Imm(1), s.Address(0, p))
+	s.Start(instVEXTRACT512256mr, 5).Reg(a).Imm(1).Address(p).Finish()
 	return true
 }
 
@@ -494,7 +494,7 @@ func applySubvectorV16i16AsVEXTRACT512256rr_5918(s *match.Selector, v, a, i op.V
 	if !s.Fire(ruleSubvectorV16i16AsVEXTRACT512256rr_5918, v) {
 		return false
 	}
-	s.Finish(instVEXTRACT512256rr, s.Reg(a), s.Imm(int64(prim.Udiv.Of(s.Scalar(i), prim.Number(i32, 16)).Bits())))
+	s.Start(instVEXTRACT512256rr, 2).Reg(a).Imm(int64(prim.Udiv.Of(s.Scalar(i), prim.Number(i32, 16)).Bits())).Finish()
 	return true
 }
 
@@ -504,7 +504,7 @@ func applyStoreAsVEXTRACT512256mr_1f5e(s *match.Selector, v, a, p op.Value) bool
 	if !s.Fire(ruleStoreAsVEXTRACT512256mr_1f5e, v) {
 		return false
 	}
-	s.Finish(instVEXTRACT512256mr, s.Reg(a), s.Imm(1), s.Address(0, p))
+	s.Start(instVEXTRACT512256mr, 5).Reg(a).Imm(1).Address(p).Finish()
 	return true
 }
 
@@ -514,7 +514,7 @@ func applySubvectorV8i32AsVEXTRACT512256rr_434c(s *match.Selector, v, a, i op.Va
 	if !s.Fire(ruleSubvectorV8i32AsVEXTRACT512256rr_434c, v) {
 		return false
 	}
-	s.Finish(instVEXTRACT512256rr, s.Reg(a), s.Imm(int64(prim.Udiv.Of(s.Scalar(i), prim.Number(i32, 8)).Bits())))
+	s.Start(instVEXTRACT512256rr, 2).Reg(a).Imm(int64(prim.Udiv.Of(s.Scalar(i), prim.Number(i32, 8)).Bits())).Finish()
 	return true
 }
 
@@ -524,7 +524,7 @@ func applyStoreAsVEXTRACT512256mr_a413(s *match.Selector, v, a, p op.Value) bool
 	if !s.Fire(ruleStoreAsVEXTRACT512256mr_a413, v) {
 		return false
 	}
-	s.Finish(instVEXTRACT512256mr, s.Reg(a), s.Imm(1), s.Address(0, p))
+	s.Start(instVEXTRACT512256mr, 5).Reg(a).Imm(1).Address(p).Finish()
 	return true
 }
 
@@ -534,7 +534,7 @@ func applySubvectorV4i64AsVEXTRACT512256rr_8549(s *match.Selector, v, a, i op.Va
 	if !s.Fire(ruleSubvectorV4i64AsVEXTRACT512256rr_8549, v) {
 		return false
 	}
-	s.Finish(instVEXTRACT512256rr, s.Reg(a), s.Imm(int64(prim.Udiv.Of(s.Scalar(i), prim.Number(i32, 4)).Bits())))
+	s.Start(instVEXTRACT512256rr, 2).Reg(a).Imm(int64(prim.Udiv.Of(s.Scalar(i), prim.Number(i32, 4)).Bits())).Finish()
 	return true
 }
 
@@ -544,7 +544,7 @@ func applyStoreAsVEXTRACT512256mr_c57d(s *match.Selector, v, a, p op.Value) bool
 	if !s.Fire(ruleStoreAsVEXTRACT512256mr_c57d, v) {
 		return false
 	}
-	s.Finish(instVEXTRACT512256mr, s.Reg(a), s.Imm(1), s.Address(0, p))
+	s.Start(instVEXTRACT512256mr, 5).Reg(a).Imm(1).Address(p).Finish()
 	return true
 }
 
@@ -554,7 +554,7 @@ func applySubvectorV4f32AsVEXTRACT256128rr_94ff(s *match.Selector, v, a, i op.Va
 	if !s.Fire(ruleSubvectorV4f32AsVEXTRACT256128rr_94ff, v) {
 		return false
 	}
-	s.Finish(instVEXTRACT256128rr, s.Reg(a), s.Imm(int64(prim.Udiv.Of(s.Scalar(i), prim.Number(i32, 4)).Bits())))
+	s.Start(instVEXTRACT256128rr, 2).Reg(a).Imm(int64(prim.Udiv.Of(s.Scalar(i), prim.Number(i32, 4)).Bits())).Finish()
 	return true
 }
 
@@ -564,7 +564,7 @@ func applyStoreAsVEXTRACT256128mr_780f(s *match.Selector, v, a, p op.Value) bool
 	if !s.Fire(ruleStoreAsVEXTRACT256128mr_780f, v) {
 		return false
 	}
-	s.Finish(instVEXTRACT256128mr, s.Reg(a), s.Imm(1), s.Address(0, p))
+	s.Start(instVEXTRACT256128mr, 5).Reg(a).Imm(1).Address(p).Finish()
 	return true
 }
 
@@ -574,7 +574,7 @@ func applySubvectorV2f64AsVEXTRACT256128rr_b58c(s *match.Selector, v, a, i op.Va
 	if !s.Fire(ruleSubvectorV2f64AsVEXTRACT256128rr_b58c, v) {
 		return false
 	}
-	s.Finish(instVEXTRACT256128rr, s.Reg(a), s.Imm(int64(prim.Udiv.Of(s.Scalar(i), prim.Number(i32, 2)).Bits())))
+	s.Start(instVEXTRACT256128rr, 2).Reg(a).Imm(int64(prim.Udiv.Of(s.Scalar(i), prim.Number(i32, 2)).Bits())).Finish()
 	return true
 }
 
@@ -584,7 +584,7 @@ func applyStoreAsVEXTRACT256128mr_9ab1(s *match.Selector, v, a, p op.Value) bool
 	if !s.Fire(ruleStoreAsVEXTRACT256128mr_9ab1, v) {
 		return false
 	}
-	s.Finish(instVEXTRACT256128mr, s.Reg(a), s.Imm(1), s.Address(0, p))
+	s.Start(instVEXTRACT256128mr, 5).Reg(a).Imm(1).Address(p).Finish()
 	return true
 }
 
@@ -594,7 +594,7 @@ func applySubvectorV16i8AsVEXTRACT256128rr_11e7(s *match.Selector, v, a, i op.Va
 	if !s.Fire(ruleSubvectorV16i8AsVEXTRACT256128rr_11e7, v) {
 		return false
 	}
-	s.Finish(instVEXTRACT256128rr, s.Reg(a), s.Imm(int64(prim.Udiv.Of(s.Scalar(i), prim.Number(i32, 16)).Bits())))
+	s.Start(instVEXTRACT256128rr, 2).Reg(a).Imm(int64(prim.Udiv.Of(s.Scalar(i), prim.Number(i32, 16)).Bits())).Finish()
 	return true
 }
 
@@ -604,7 +604,7 @@ func applyStoreAsVEXTRACT256128mr_2b5e(s *match.Selector, v, a, p op.Value) bool
 	if !s.Fire(ruleStoreAsVEXTRACT256128mr_2b5e, v) {
 		return false
 	}
-	s.Finish(instVEXTRACT256128mr, s.Reg(a), s.Imm(1), s.Address(0, p))
+	s.Start(instVEXTRACT256128mr, 5).Reg(a).Imm(1).Address(p).Finish()
 	return true
 }
 
@@ -614,7 +614,7 @@ func applySubvectorV8i16AsVEXTRACT256128rr_2624(s *match.Selector, v, a, i op.Va
 	if !s.Fire(ruleSubvectorV8i16AsVEXTRACT256128rr_2624, v) {
 		return false
 	}
-	s.Finish(instVEXTRACT256128rr, s.Reg(a), s.Imm(int64(prim.Udiv.Of(s.Scalar(i), prim.Number(i32, 8)).Bits())))
+	s.Start(instVEXTRACT256128rr, 2).Reg(a).Imm(int64(prim.Udiv.Of(s.Scalar(i), prim.Number(i32, 8)).Bits())).Finish()
 	return true
 }
 
@@ -624,7 +624,7 @@ func applyStoreAsVEXTRACT256128mr_cdd3(s *match.Selector, v, a, p op.Value) bool
 	if !s.Fire(ruleStoreAsVEXTRACT256128mr_cdd3, v) {
 		return false
 	}
-	s.Finish(instVEXTRACT256128mr, s.Reg(a), s.Imm(1), s.Address(0, p))
+	s.Start(instVEXTRACT256128mr, 5).Reg(a).Imm(1).Address(p).Finish()
 	return true
 }
 
@@ -634,7 +634,7 @@ func applySubvectorV4i32AsVEXTRACT256128rr_6daa(s *match.Selector, v, a, i op.Va
 	if !s.Fire(ruleSubvectorV4i32AsVEXTRACT256128rr_6daa, v) {
 		return false
 	}
-	s.Finish(instVEXTRACT256128rr, s.Reg(a), s.Imm(int64(prim.Udiv.Of(s.Scalar(i), prim.Number(i32, 4)).Bits())))
+	s.Start(instVEXTRACT256128rr, 2).Reg(a).Imm(int64(prim.Udiv.Of(s.Scalar(i), prim.Number(i32, 4)).Bits())).Finish()
 	return true
 }
 
@@ -644,7 +644,7 @@ func applyStoreAsVEXTRACT256128mr_1deb(s *match.Selector, v, a, p op.Value) bool
 	if !s.Fire(ruleStoreAsVEXTRACT256128mr_1deb, v) {
 		return false
 	}
-	s.Finish(instVEXTRACT256128mr, s.Reg(a), s.Imm(1), s.Address(0, p))
+	s.Start(instVEXTRACT256128mr, 5).Reg(a).Imm(1).Address(p).Finish()
 	return true
 }
 
@@ -654,7 +654,7 @@ func applySubvectorV2i64AsVEXTRACT256128rr_d479(s *match.Selector, v, a, i op.Va
 	if !s.Fire(ruleSubvectorV2i64AsVEXTRACT256128rr_d479, v) {
 		return false
 	}
-	s.Finish(instVEXTRACT256128rr, s.Reg(a), s.Imm(int64(prim.Udiv.Of(s.Scalar(i), prim.Number(i32, 2)).Bits())))
+	s.Start(instVEXTRACT256128rr, 2).Reg(a).Imm(int64(prim.Udiv.Of(s.Scalar(i), prim.Number(i32, 2)).Bits())).Finish()
 	return true
 }
 
@@ -664,7 +664,7 @@ func applyStoreAsVEXTRACT256128mr_0bed(s *match.Selector, v, a, p op.Value) bool
 	if !s.Fire(ruleStoreAsVEXTRACT256128mr_0bed, v) {
 		return false
 	}
-	s.Finish(instVEXTRACT256128mr, s.Reg(a), s.Imm(1), s.Address(0, p))
+	s.Start(instVEXTRACT256128mr, 5).Reg(a).Imm(1).Address(p).Finish()
 	return true
 }
 
@@ -674,7 +674,7 @@ func applySplatV16i8AsBROADCASTBXMMrr_93b8(s *match.Selector, v, a op.Value) boo
 	if !s.Fire(ruleSplatV16i8AsBROADCASTBXMMrr_93b8, v) {
 		return false
 	}
-	s.Finish(instBROADCASTBXMMrr, s.Emit(instMOVDXMMri, s.Reg(a)))
+	s.Start(instBROADCASTBXMMrr, 1).Result(s.StartInner(instMOVDXMMri, 1).Reg(a).Emit()).Finish()
 	return true
 }
 
@@ -684,7 +684,7 @@ func applySplatV8i16AsBROADCASTWXMMrr_14b5(s *match.Selector, v, a op.Value) boo
 	if !s.Fire(ruleSplatV8i16AsBROADCASTWXMMrr_14b5, v) {
 		return false
 	}
-	s.Finish(instBROADCASTWXMMrr, s.Emit(instMOVDXMMri, s.Reg(a)))
+	s.Start(instBROADCASTWXMMrr, 1).Result(s.StartInner(instMOVDXMMri, 1).Reg(a).Emit()).Finish()
 	return true
 }
 
@@ -694,7 +694,7 @@ func applySplatV4i32AsBROADCASTDXMMrr_4d0c(s *match.Selector, v, a op.Value) boo
 	if !s.Fire(ruleSplatV4i32AsBROADCASTDXMMrr_4d0c, v) {
 		return false
 	}
-	s.Finish(instBROADCASTDXMMrr, s.Emit(instMOVDXMMri, s.Reg(a)))
+	s.Start(instBROADCASTDXMMrr, 1).Result(s.StartInner(instMOVDXMMri, 1).Reg(a).Emit()).Finish()
 	return true
 }
 
@@ -704,7 +704,7 @@ func applySplatV2i64AsBROADCASTQXMMrr_632f(s *match.Selector, v, a op.Value) boo
 	if !s.Fire(ruleSplatV2i64AsBROADCASTQXMMrr_632f, v) {
 		return false
 	}
-	s.Finish(instBROADCASTQXMMrr, s.Emit(instMOVQXMMri, s.Reg(a)))
+	s.Start(instBROADCASTQXMMrr, 1).Result(s.StartInner(instMOVQXMMri, 1).Reg(a).Emit()).Finish()
 	return true
 }
 
@@ -714,7 +714,7 @@ func applySplatV32i8AsBROADCASTBYMMrr_d6e9(s *match.Selector, v, a op.Value) boo
 	if !s.Fire(ruleSplatV32i8AsBROADCASTBYMMrr_d6e9, v) {
 		return false
 	}
-	s.Finish(instBROADCASTBYMMrr, s.Emit(instMOVDXMMri, s.Reg(a)))
+	s.Start(instBROADCASTBYMMrr, 1).Result(s.StartInner(instMOVDXMMri, 1).Reg(a).Emit()).Finish()
 	return true
 }
 
@@ -724,7 +724,7 @@ func applySplatV16i16AsBROADCASTWYMMrr_88f9(s *match.Selector, v, a op.Value) bo
 	if !s.Fire(ruleSplatV16i16AsBROADCASTWYMMrr_88f9, v) {
 		return false
 	}
-	s.Finish(instBROADCASTWYMMrr, s.Emit(instMOVDXMMri, s.Reg(a)))
+	s.Start(instBROADCASTWYMMrr, 1).Result(s.StartInner(instMOVDXMMri, 1).Reg(a).Emit()).Finish()
 	return true
 }
 
@@ -734,7 +734,7 @@ func applySplatV8i32AsBROADCASTDYMMrr_b895(s *match.Selector, v, a op.Value) boo
 	if !s.Fire(ruleSplatV8i32AsBROADCASTDYMMrr_b895, v) {
 		return false
 	}
-	s.Finish(instBROADCASTDYMMrr, s.Emit(instMOVDXMMri, s.Reg(a)))
+	s.Start(instBROADCASTDYMMrr, 1).Result(s.StartInner(instMOVDXMMri, 1).Reg(a).Emit()).Finish()
 	return true
 }
 
@@ -744,6 +744,6 @@ func applySplatV4i64AsBROADCASTQYMMrr_1524(s *match.Selector, v, a op.Value) boo
 	if !s.Fire(ruleSplatV4i64AsBROADCASTQYMMrr_1524, v) {
 		return false
 	}
-	s.Finish(instBROADCASTQYMMrr, s.Emit(instMOVQXMMri, s.Reg(a)))
+	s.Start(instBROADCASTQYMMrr, 1).Result(s.StartInner(instMOVQXMMri, 1).Reg(a).Emit()).Finish()
 	return true
 }

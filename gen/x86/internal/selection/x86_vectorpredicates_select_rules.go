@@ -13,7 +13,7 @@ func applyMaskFlagsFlags8AsKORTESTB_c5ba(s *match.Selector, v, a op.Value) bool 
 	if !s.Fire(ruleMaskFlagsFlags8AsKORTESTB_c5ba, v) {
 		return false
 	}
-	s.Finish(instKORTESTB, s.Reg(a), s.Reg(a))
+	s.Start(instKORTESTB, 2).Reg(a).Reg(a).Finish()
 	return true
 }
 
@@ -23,7 +23,7 @@ func applyMaskFlagsFlags8AsKORTESTW_b673(s *match.Selector, v, a op.Value) bool 
 	if !s.Fire(ruleMaskFlagsFlags8AsKORTESTW_b673, v) {
 		return false
 	}
-	s.Finish(instKORTESTW, s.Reg(a), s.Reg(a))
+	s.Start(instKORTESTW, 2).Reg(a).Reg(a).Finish()
 	return true
 }
 
@@ -33,7 +33,7 @@ func applyMaskFlagsFlags8AsKORTESTD_a53c(s *match.Selector, v, a op.Value) bool 
 	if !s.Fire(ruleMaskFlagsFlags8AsKORTESTD_a53c, v) {
 		return false
 	}
-	s.Finish(instKORTESTD, s.Reg(a), s.Reg(a))
+	s.Start(instKORTESTD, 2).Reg(a).Reg(a).Finish()
 	return true
 }
 
@@ -43,7 +43,7 @@ func applyMaskFlagsFlags8AsKORTESTQ_dc1f(s *match.Selector, v, a op.Value) bool 
 	if !s.Fire(ruleMaskFlagsFlags8AsKORTESTQ_dc1f, v) {
 		return false
 	}
-	s.Finish(instKORTESTQ, s.Reg(a), s.Reg(a))
+	s.Start(instKORTESTQ, 2).Reg(a).Reg(a).Finish()
 	return true
 }
 
@@ -53,7 +53,7 @@ func applyConstV64i1AsKMOVQkm_295a(s *match.Selector, v op.Value) bool {
 	if !s.Fire(ruleConstV64i1AsKMOVQkm_295a, v) {
 		return false
 	}
-	s.Finish(instKMOVQkm, s.Address(0, s.Pooled(s.Build(op.Bitcast, i64, 0, s.Build(op.Freeze, v64i1, 0, v)))))
+	s.Start(instKMOVQkm, 3).Address(s.Pooled(s.Build(op.Bitcast, i64, 0, s.Build(op.Freeze, v64i1, 0, v)))).Finish()
 	return true
 }
 
@@ -63,12 +63,9 @@ func applyConstV32i1AsKMOVQkm_2707(s *match.Selector, v op.Value) bool {
 	if !s.Fire(ruleConstV32i1AsKMOVQkm_2707, v) {
 		return false
 	}
-	s.Finish(
-		instKMOVQkm,
-		s.Address(
-			0, s.Pooled(s.Build(op.Bitcast, i64, 0, s.Build(op.Freeze, v64i1, 0, s.Build(op.Widen, v64i1, 0, v)))),
-		),
-	)
+	s.Start(instKMOVQkm, 3).Address(
+		s.Pooled(s.Build(op.Bitcast, i64, 0, s.Build(op.Freeze, v64i1, 0, s.Build(op.Widen, v64i1, 0, v)))),
+	).Finish()
 	return true
 }
 
@@ -78,12 +75,9 @@ func applyConstV16i1AsKMOVQkm_4911(s *match.Selector, v op.Value) bool {
 	if !s.Fire(ruleConstV16i1AsKMOVQkm_4911, v) {
 		return false
 	}
-	s.Finish(
-		instKMOVQkm,
-		s.Address(
-			0, s.Pooled(s.Build(op.Bitcast, i64, 0, s.Build(op.Freeze, v64i1, 0, s.Build(op.Widen, v64i1, 0, v)))),
-		),
-	)
+	s.Start(instKMOVQkm, 3).Address(
+		s.Pooled(s.Build(op.Bitcast, i64, 0, s.Build(op.Freeze, v64i1, 0, s.Build(op.Widen, v64i1, 0, v)))),
+	).Finish()
 	return true
 }
 
@@ -93,12 +87,9 @@ func applyConstV8i1AsKMOVQkm_30ee(s *match.Selector, v op.Value) bool {
 	if !s.Fire(ruleConstV8i1AsKMOVQkm_30ee, v) {
 		return false
 	}
-	s.Finish(
-		instKMOVQkm,
-		s.Address(
-			0, s.Pooled(s.Build(op.Bitcast, i64, 0, s.Build(op.Freeze, v64i1, 0, s.Build(op.Widen, v64i1, 0, v)))),
-		),
-	)
+	s.Start(instKMOVQkm, 3).Address(
+		s.Pooled(s.Build(op.Bitcast, i64, 0, s.Build(op.Freeze, v64i1, 0, s.Build(op.Widen, v64i1, 0, v)))),
+	).Finish()
 	return true
 }
 
@@ -108,12 +99,9 @@ func applyConstV4i1AsKMOVQkm_91ea(s *match.Selector, v op.Value) bool {
 	if !s.Fire(ruleConstV4i1AsKMOVQkm_91ea, v) {
 		return false
 	}
-	s.Finish(
-		instKMOVQkm,
-		s.Address(
-			0, s.Pooled(s.Build(op.Bitcast, i64, 0, s.Build(op.Freeze, v64i1, 0, s.Build(op.Widen, v64i1, 0, v)))),
-		),
-	)
+	s.Start(instKMOVQkm, 3).Address(
+		s.Pooled(s.Build(op.Bitcast, i64, 0, s.Build(op.Freeze, v64i1, 0, s.Build(op.Widen, v64i1, 0, v)))),
+	).Finish()
 	return true
 }
 
@@ -123,11 +111,8 @@ func applyConstV2i1AsKMOVQkm_2c40(s *match.Selector, v op.Value) bool {
 	if !s.Fire(ruleConstV2i1AsKMOVQkm_2c40, v) {
 		return false
 	}
-	s.Finish(
-		instKMOVQkm,
-		s.Address(
-			0, s.Pooled(s.Build(op.Bitcast, i64, 0, s.Build(op.Freeze, v64i1, 0, s.Build(op.Widen, v64i1, 0, v)))),
-		),
-	)
+	s.Start(instKMOVQkm, 3).Address(
+		s.Pooled(s.Build(op.Bitcast, i64, 0, s.Build(op.Freeze, v64i1, 0, s.Build(op.Widen, v64i1, 0, v)))),
+	).Finish()
 	return true
 }

@@ -14,7 +14,7 @@ func applySlideDownI16V16i8V16i8AsPSRLWSSEri_3165(s *match.Selector, v, a, i op.
 	if !s.Fire(ruleSlideDownI16V16i8V16i8AsPSRLWSSEri_3165, v) {
 		return false
 	}
-	s.Finish(instPSRLWSSEri, s.Reg(a), s.Imm(int64(prim.Shl.Of(s.Scalar(i), prim.Number(i8, 3)).Bits())))
+	s.Start(instPSRLWSSEri, 2).Reg(a).Imm(int64(prim.Shl.Of(s.Scalar(i), prim.Number(i8, 3)).Bits())).Finish()
 	return true
 }
 
@@ -24,7 +24,7 @@ func applySlideDownI16V16i8V16i8AsPSRLWXMMri_f450(s *match.Selector, v, a, i op.
 	if !s.Fire(ruleSlideDownI16V16i8V16i8AsPSRLWXMMri_f450, v) {
 		return false
 	}
-	s.Finish(instPSRLWXMMri, s.Reg(a), s.Imm(int64(prim.Shl.Of(s.Scalar(i), prim.Number(i8, 3)).Bits())))
+	s.Start(instPSRLWXMMri, 2).Reg(a).Imm(int64(prim.Shl.Of(s.Scalar(i), prim.Number(i8, 3)).Bits())).Finish()
 	return true
 }
 
@@ -34,7 +34,7 @@ func applySlideDownI32V16i8V16i8AsPSRLDSSEri_cd18(s *match.Selector, v, a, i op.
 	if !s.Fire(ruleSlideDownI32V16i8V16i8AsPSRLDSSEri_cd18, v) {
 		return false
 	}
-	s.Finish(instPSRLDSSEri, s.Reg(a), s.Imm(int64(prim.Shl.Of(s.Scalar(i), prim.Number(i8, 3)).Bits())))
+	s.Start(instPSRLDSSEri, 2).Reg(a).Imm(int64(prim.Shl.Of(s.Scalar(i), prim.Number(i8, 3)).Bits())).Finish()
 	return true
 }
 
@@ -44,7 +44,7 @@ func applySlideDownI32V16i8V16i8AsPSRLDXMMri_90e9(s *match.Selector, v, a, i op.
 	if !s.Fire(ruleSlideDownI32V16i8V16i8AsPSRLDXMMri_90e9, v) {
 		return false
 	}
-	s.Finish(instPSRLDXMMri, s.Reg(a), s.Imm(int64(prim.Shl.Of(s.Scalar(i), prim.Number(i8, 3)).Bits())))
+	s.Start(instPSRLDXMMri, 2).Reg(a).Imm(int64(prim.Shl.Of(s.Scalar(i), prim.Number(i8, 3)).Bits())).Finish()
 	return true
 }
 
@@ -54,7 +54,7 @@ func applySlideDownI64V16i8V16i8AsPSRLQSSEri_ba34(s *match.Selector, v, a, i op.
 	if !s.Fire(ruleSlideDownI64V16i8V16i8AsPSRLQSSEri_ba34, v) {
 		return false
 	}
-	s.Finish(instPSRLQSSEri, s.Reg(a), s.Imm(int64(prim.Shl.Of(s.Scalar(i), prim.Number(i8, 3)).Bits())))
+	s.Start(instPSRLQSSEri, 2).Reg(a).Imm(int64(prim.Shl.Of(s.Scalar(i), prim.Number(i8, 3)).Bits())).Finish()
 	return true
 }
 
@@ -64,7 +64,7 @@ func applySlideDownI64V16i8V16i8AsPSRLQXMMri_8b7d(s *match.Selector, v, a, i op.
 	if !s.Fire(ruleSlideDownI64V16i8V16i8AsPSRLQXMMri_8b7d, v) {
 		return false
 	}
-	s.Finish(instPSRLQXMMri, s.Reg(a), s.Imm(int64(prim.Shl.Of(s.Scalar(i), prim.Number(i8, 3)).Bits())))
+	s.Start(instPSRLQXMMri, 2).Reg(a).Imm(int64(prim.Shl.Of(s.Scalar(i), prim.Number(i8, 3)).Bits())).Finish()
 	return true
 }
 
@@ -74,7 +74,7 @@ func applySlideUpI16V16i8V16i8AsPSLLWSSEri_e598(s *match.Selector, v, a, i op.Va
 	if !s.Fire(ruleSlideUpI16V16i8V16i8AsPSLLWSSEri_e598, v) {
 		return false
 	}
-	s.Finish(instPSLLWSSEri, s.Reg(a), s.Imm(int64(prim.Shl.Of(s.Scalar(i), prim.Number(i8, 3)).Bits())))
+	s.Start(instPSLLWSSEri, 2).Reg(a).Imm(int64(prim.Shl.Of(s.Scalar(i), prim.Number(i8, 3)).Bits())).Finish()
 	return true
 }
 
@@ -84,7 +84,7 @@ func applySlideUpI16V16i8V16i8AsPSLLWXMMri_a969(s *match.Selector, v, a, i op.Va
 	if !s.Fire(ruleSlideUpI16V16i8V16i8AsPSLLWXMMri_a969, v) {
 		return false
 	}
-	s.Finish(instPSLLWXMMri, s.Reg(a), s.Imm(int64(prim.Shl.Of(s.Scalar(i), prim.Number(i8, 3)).Bits())))
+	s.Start(instPSLLWXMMri, 2).Reg(a).Imm(int64(prim.Shl.Of(s.Scalar(i), prim.Number(i8, 3)).Bits())).Finish()
 	return true
 }
 
@@ -94,7 +94,7 @@ func applySlideUpI32V16i8V16i8AsPSLLDSSEri_08e1(s *match.Selector, v, a, i op.Va
 	if !s.Fire(ruleSlideUpI32V16i8V16i8AsPSLLDSSEri_08e1, v) {
 		return false
 	}
-	s.Finish(instPSLLDSSEri, s.Reg(a), s.Imm(int64(prim.Shl.Of(s.Scalar(i), prim.Number(i8, 3)).Bits())))
+	s.Start(instPSLLDSSEri, 2).Reg(a).Imm(int64(prim.Shl.Of(s.Scalar(i), prim.Number(i8, 3)).Bits())).Finish()
 	return true
 }
 
@@ -104,7 +104,7 @@ func applySlideUpI32V16i8V16i8AsPSLLDXMMri_2354(s *match.Selector, v, a, i op.Va
 	if !s.Fire(ruleSlideUpI32V16i8V16i8AsPSLLDXMMri_2354, v) {
 		return false
 	}
-	s.Finish(instPSLLDXMMri, s.Reg(a), s.Imm(int64(prim.Shl.Of(s.Scalar(i), prim.Number(i8, 3)).Bits())))
+	s.Start(instPSLLDXMMri, 2).Reg(a).Imm(int64(prim.Shl.Of(s.Scalar(i), prim.Number(i8, 3)).Bits())).Finish()
 	return true
 }
 
@@ -114,7 +114,7 @@ func applySlideUpI64V16i8V16i8AsPSLLQSSEri_11a5(s *match.Selector, v, a, i op.Va
 	if !s.Fire(ruleSlideUpI64V16i8V16i8AsPSLLQSSEri_11a5, v) {
 		return false
 	}
-	s.Finish(instPSLLQSSEri, s.Reg(a), s.Imm(int64(prim.Shl.Of(s.Scalar(i), prim.Number(i8, 3)).Bits())))
+	s.Start(instPSLLQSSEri, 2).Reg(a).Imm(int64(prim.Shl.Of(s.Scalar(i), prim.Number(i8, 3)).Bits())).Finish()
 	return true
 }
 
@@ -124,7 +124,7 @@ func applySlideUpI64V16i8V16i8AsPSLLQXMMri_ca90(s *match.Selector, v, a, i op.Va
 	if !s.Fire(ruleSlideUpI64V16i8V16i8AsPSLLQXMMri_ca90, v) {
 		return false
 	}
-	s.Finish(instPSLLQXMMri, s.Reg(a), s.Imm(int64(prim.Shl.Of(s.Scalar(i), prim.Number(i8, 3)).Bits())))
+	s.Start(instPSLLQXMMri, 2).Reg(a).Imm(int64(prim.Shl.Of(s.Scalar(i), prim.Number(i8, 3)).Bits())).Finish()
 	return true
 }
 
@@ -134,7 +134,7 @@ func applySlideDownI16V32i8V32i8AsPSRLWYMMri_2220(s *match.Selector, v, a, i op.
 	if !s.Fire(ruleSlideDownI16V32i8V32i8AsPSRLWYMMri_2220, v) {
 		return false
 	}
-	s.Finish(instPSRLWYMMri, s.Reg(a), s.Imm(int64(prim.Shl.Of(s.Scalar(i), prim.Number(i8, 3)).Bits())))
+	s.Start(instPSRLWYMMri, 2).Reg(a).Imm(int64(prim.Shl.Of(s.Scalar(i), prim.Number(i8, 3)).Bits())).Finish()
 	return true
 }
 
@@ -144,7 +144,7 @@ func applySlideDownI32V32i8V32i8AsPSRLDYMMri_92fd(s *match.Selector, v, a, i op.
 	if !s.Fire(ruleSlideDownI32V32i8V32i8AsPSRLDYMMri_92fd, v) {
 		return false
 	}
-	s.Finish(instPSRLDYMMri, s.Reg(a), s.Imm(int64(prim.Shl.Of(s.Scalar(i), prim.Number(i8, 3)).Bits())))
+	s.Start(instPSRLDYMMri, 2).Reg(a).Imm(int64(prim.Shl.Of(s.Scalar(i), prim.Number(i8, 3)).Bits())).Finish()
 	return true
 }
 
@@ -154,7 +154,7 @@ func applySlideDownI64V32i8V32i8AsPSRLQYMMri_e051(s *match.Selector, v, a, i op.
 	if !s.Fire(ruleSlideDownI64V32i8V32i8AsPSRLQYMMri_e051, v) {
 		return false
 	}
-	s.Finish(instPSRLQYMMri, s.Reg(a), s.Imm(int64(prim.Shl.Of(s.Scalar(i), prim.Number(i8, 3)).Bits())))
+	s.Start(instPSRLQYMMri, 2).Reg(a).Imm(int64(prim.Shl.Of(s.Scalar(i), prim.Number(i8, 3)).Bits())).Finish()
 	return true
 }
 
@@ -164,7 +164,7 @@ func applySlideUpI16V32i8V32i8AsPSLLWYMMri_1a25(s *match.Selector, v, a, i op.Va
 	if !s.Fire(ruleSlideUpI16V32i8V32i8AsPSLLWYMMri_1a25, v) {
 		return false
 	}
-	s.Finish(instPSLLWYMMri, s.Reg(a), s.Imm(int64(prim.Shl.Of(s.Scalar(i), prim.Number(i8, 3)).Bits())))
+	s.Start(instPSLLWYMMri, 2).Reg(a).Imm(int64(prim.Shl.Of(s.Scalar(i), prim.Number(i8, 3)).Bits())).Finish()
 	return true
 }
 
@@ -174,7 +174,7 @@ func applySlideUpI32V32i8V32i8AsPSLLDYMMri_b8cc(s *match.Selector, v, a, i op.Va
 	if !s.Fire(ruleSlideUpI32V32i8V32i8AsPSLLDYMMri_b8cc, v) {
 		return false
 	}
-	s.Finish(instPSLLDYMMri, s.Reg(a), s.Imm(int64(prim.Shl.Of(s.Scalar(i), prim.Number(i8, 3)).Bits())))
+	s.Start(instPSLLDYMMri, 2).Reg(a).Imm(int64(prim.Shl.Of(s.Scalar(i), prim.Number(i8, 3)).Bits())).Finish()
 	return true
 }
 
@@ -184,7 +184,7 @@ func applySlideUpI64V32i8V32i8AsPSLLQYMMri_2060(s *match.Selector, v, a, i op.Va
 	if !s.Fire(ruleSlideUpI64V32i8V32i8AsPSLLQYMMri_2060, v) {
 		return false
 	}
-	s.Finish(instPSLLQYMMri, s.Reg(a), s.Imm(int64(prim.Shl.Of(s.Scalar(i), prim.Number(i8, 3)).Bits())))
+	s.Start(instPSLLQYMMri, 2).Reg(a).Imm(int64(prim.Shl.Of(s.Scalar(i), prim.Number(i8, 3)).Bits())).Finish()
 	return true
 }
 
@@ -194,7 +194,7 @@ func applySlideDownI16V64i8V64i8AsPSRLWZMMri_56fd(s *match.Selector, v, a, i op.
 	if !s.Fire(ruleSlideDownI16V64i8V64i8AsPSRLWZMMri_56fd, v) {
 		return false
 	}
-	s.Finish(instPSRLWZMMri, s.Reg(a), s.Imm(int64(prim.Shl.Of(s.Scalar(i), prim.Number(i8, 3)).Bits())))
+	s.Start(instPSRLWZMMri, 2).Reg(a).Imm(int64(prim.Shl.Of(s.Scalar(i), prim.Number(i8, 3)).Bits())).Finish()
 	return true
 }
 
@@ -204,7 +204,7 @@ func applySlideDownI32V64i8V64i8AsPSRLDZMMri_0a1c(s *match.Selector, v, a, i op.
 	if !s.Fire(ruleSlideDownI32V64i8V64i8AsPSRLDZMMri_0a1c, v) {
 		return false
 	}
-	s.Finish(instPSRLDZMMri, s.Reg(a), s.Imm(int64(prim.Shl.Of(s.Scalar(i), prim.Number(i8, 3)).Bits())))
+	s.Start(instPSRLDZMMri, 2).Reg(a).Imm(int64(prim.Shl.Of(s.Scalar(i), prim.Number(i8, 3)).Bits())).Finish()
 	return true
 }
 
@@ -214,7 +214,7 @@ func applySlideDownI64V64i8V64i8AsPSRLQZMMri_56dc(s *match.Selector, v, a, i op.
 	if !s.Fire(ruleSlideDownI64V64i8V64i8AsPSRLQZMMri_56dc, v) {
 		return false
 	}
-	s.Finish(instPSRLQZMMri, s.Reg(a), s.Imm(int64(prim.Shl.Of(s.Scalar(i), prim.Number(i8, 3)).Bits())))
+	s.Start(instPSRLQZMMri, 2).Reg(a).Imm(int64(prim.Shl.Of(s.Scalar(i), prim.Number(i8, 3)).Bits())).Finish()
 	return true
 }
 
@@ -224,7 +224,7 @@ func applySlideUpI16V64i8V64i8AsPSLLWZMMri_7a80(s *match.Selector, v, a, i op.Va
 	if !s.Fire(ruleSlideUpI16V64i8V64i8AsPSLLWZMMri_7a80, v) {
 		return false
 	}
-	s.Finish(instPSLLWZMMri, s.Reg(a), s.Imm(int64(prim.Shl.Of(s.Scalar(i), prim.Number(i8, 3)).Bits())))
+	s.Start(instPSLLWZMMri, 2).Reg(a).Imm(int64(prim.Shl.Of(s.Scalar(i), prim.Number(i8, 3)).Bits())).Finish()
 	return true
 }
 
@@ -234,7 +234,7 @@ func applySlideUpI32V64i8V64i8AsPSLLDZMMri_e1ed(s *match.Selector, v, a, i op.Va
 	if !s.Fire(ruleSlideUpI32V64i8V64i8AsPSLLDZMMri_e1ed, v) {
 		return false
 	}
-	s.Finish(instPSLLDZMMri, s.Reg(a), s.Imm(int64(prim.Shl.Of(s.Scalar(i), prim.Number(i8, 3)).Bits())))
+	s.Start(instPSLLDZMMri, 2).Reg(a).Imm(int64(prim.Shl.Of(s.Scalar(i), prim.Number(i8, 3)).Bits())).Finish()
 	return true
 }
 
@@ -244,7 +244,7 @@ func applySlideUpI64V64i8V64i8AsPSLLQZMMri_5165(s *match.Selector, v, a, i op.Va
 	if !s.Fire(ruleSlideUpI64V64i8V64i8AsPSLLQZMMri_5165, v) {
 		return false
 	}
-	s.Finish(instPSLLQZMMri, s.Reg(a), s.Imm(int64(prim.Shl.Of(s.Scalar(i), prim.Number(i8, 3)).Bits())))
+	s.Start(instPSLLQZMMri, 2).Reg(a).Imm(int64(prim.Shl.Of(s.Scalar(i), prim.Number(i8, 3)).Bits())).Finish()
 	return true
 }
 
@@ -254,10 +254,9 @@ func applyReplaceLane0V4f32AsINSERTPSSSE_c5a7(s *match.Selector, v, a, b, i op.V
 	if !s.Fire(ruleReplaceLane0V4f32AsINSERTPSSSE_c5a7, v) {
 		return false
 	}
-	s.Finish(
-		instINSERTPSSSE, s.Reg(a), s.Reg(b),
-		s.Imm(int64(prim.Or.Of(prim.And.Of(s.Scalar(i), prim.Number(i8, 192)), prim.Number(i8, 0)).Bits())),
-	)
+	s.Start(instINSERTPSSSE, 3).Reg(a).Reg(b).Imm(
+		int64(prim.Or.Of(prim.And.Of(s.Scalar(i), prim.Number(i8, 192)), prim.Number(i8, 0)).Bits()),
+	).Finish()
 	return true
 }
 
@@ -267,10 +266,9 @@ func applyReplaceLane0V4f32AsINSERTPSXMM_6870(s *match.Selector, v, a, b, i op.V
 	if !s.Fire(ruleReplaceLane0V4f32AsINSERTPSXMM_6870, v) {
 		return false
 	}
-	s.Finish(
-		instINSERTPSXMM, s.Reg(a), s.Reg(b),
-		s.Imm(int64(prim.Or.Of(prim.And.Of(s.Scalar(i), prim.Number(i8, 192)), prim.Number(i8, 0)).Bits())),
-	)
+	s.Start(instINSERTPSXMM, 3).Reg(a).Reg(b).Imm(
+		int64(prim.Or.Of(prim.And.Of(s.Scalar(i), prim.Number(i8, 192)), prim.Number(i8, 0)).Bits()),
+	).Finish()
 	return true
 }
 
@@ -280,10 +278,9 @@ func applyReplaceLane1V4f32AsINSERTPSSSE_3475(s *match.Selector, v, a, b, i op.V
 	if !s.Fire(ruleReplaceLane1V4f32AsINSERTPSSSE_3475, v) {
 		return false
 	}
-	s.Finish(
-		instINSERTPSSSE, s.Reg(a), s.Reg(b),
-		s.Imm(int64(prim.Or.Of(prim.And.Of(s.Scalar(i), prim.Number(i8, 192)), prim.Number(i8, 16)).Bits())),
-	)
+	s.Start(instINSERTPSSSE, 3).Reg(a).Reg(b).Imm(
+		int64(prim.Or.Of(prim.And.Of(s.Scalar(i), prim.Number(i8, 192)), prim.Number(i8, 16)).Bits()),
+	).Finish()
 	return true
 }
 
@@ -293,10 +290,9 @@ func applyReplaceLane1V4f32AsINSERTPSXMM_02a4(s *match.Selector, v, a, b, i op.V
 	if !s.Fire(ruleReplaceLane1V4f32AsINSERTPSXMM_02a4, v) {
 		return false
 	}
-	s.Finish(
-		instINSERTPSXMM, s.Reg(a), s.Reg(b),
-		s.Imm(int64(prim.Or.Of(prim.And.Of(s.Scalar(i), prim.Number(i8, 192)), prim.Number(i8, 16)).Bits())),
-	)
+	s.Start(instINSERTPSXMM, 3).Reg(a).Reg(b).Imm(
+		int64(prim.Or.Of(prim.And.Of(s.Scalar(i), prim.Number(i8, 192)), prim.Number(i8, 16)).Bits()),
+	).Finish()
 	return true
 }
 
@@ -306,10 +302,9 @@ func applyReplaceLane2V4f32AsINSERTPSSSE_16e0(s *match.Selector, v, a, b, i op.V
 	if !s.Fire(ruleReplaceLane2V4f32AsINSERTPSSSE_16e0, v) {
 		return false
 	}
-	s.Finish(
-		instINSERTPSSSE, s.Reg(a), s.Reg(b),
-		s.Imm(int64(prim.Or.Of(prim.And.Of(s.Scalar(i), prim.Number(i8, 192)), prim.Number(i8, 32)).Bits())),
-	)
+	s.Start(instINSERTPSSSE, 3).Reg(a).Reg(b).Imm(
+		int64(prim.Or.Of(prim.And.Of(s.Scalar(i), prim.Number(i8, 192)), prim.Number(i8, 32)).Bits()),
+	).Finish()
 	return true
 }
 
@@ -319,10 +314,9 @@ func applyReplaceLane2V4f32AsINSERTPSXMM_bd31(s *match.Selector, v, a, b, i op.V
 	if !s.Fire(ruleReplaceLane2V4f32AsINSERTPSXMM_bd31, v) {
 		return false
 	}
-	s.Finish(
-		instINSERTPSXMM, s.Reg(a), s.Reg(b),
-		s.Imm(int64(prim.Or.Of(prim.And.Of(s.Scalar(i), prim.Number(i8, 192)), prim.Number(i8, 32)).Bits())),
-	)
+	s.Start(instINSERTPSXMM, 3).Reg(a).Reg(b).Imm(
+		int64(prim.Or.Of(prim.And.Of(s.Scalar(i), prim.Number(i8, 192)), prim.Number(i8, 32)).Bits()),
+	).Finish()
 	return true
 }
 
@@ -332,10 +326,9 @@ func applyReplaceLane3V4f32AsINSERTPSSSE_5fa6(s *match.Selector, v, a, b, i op.V
 	if !s.Fire(ruleReplaceLane3V4f32AsINSERTPSSSE_5fa6, v) {
 		return false
 	}
-	s.Finish(
-		instINSERTPSSSE, s.Reg(a), s.Reg(b),
-		s.Imm(int64(prim.Or.Of(prim.And.Of(s.Scalar(i), prim.Number(i8, 192)), prim.Number(i8, 48)).Bits())),
-	)
+	s.Start(instINSERTPSSSE, 3).Reg(a).Reg(b).Imm(
+		int64(prim.Or.Of(prim.And.Of(s.Scalar(i), prim.Number(i8, 192)), prim.Number(i8, 48)).Bits()),
+	).Finish()
 	return true
 }
 
@@ -345,10 +338,9 @@ func applyReplaceLane3V4f32AsINSERTPSXMM_9923(s *match.Selector, v, a, b, i op.V
 	if !s.Fire(ruleReplaceLane3V4f32AsINSERTPSXMM_9923, v) {
 		return false
 	}
-	s.Finish(
-		instINSERTPSXMM, s.Reg(a), s.Reg(b),
-		s.Imm(int64(prim.Or.Of(prim.And.Of(s.Scalar(i), prim.Number(i8, 192)), prim.Number(i8, 48)).Bits())),
-	)
+	s.Start(instINSERTPSXMM, 3).Reg(a).Reg(b).Imm(
+		int64(prim.Or.Of(prim.And.Of(s.Scalar(i), prim.Number(i8, 192)), prim.Number(i8, 48)).Bits()),
+	).Finish()
 	return true
 }
 
@@ -362,7 +354,7 @@ func applyPICKHALVESYMMrr(s *match.Selector, v, i, a, b op.Value) bool {
 	if !s.Fire(rulePICKHALVESYMMrr, v) {
 		return false
 	}
-	s.Finish(instPICKHALVESYMMrr, s.Reg(a), s.Reg(b), s.Imm(s.Scalar(i).Int()))
+	s.Start(instPICKHALVESYMMrr, 3).Reg(a).Reg(b).Imm(s.Scalar(i).Int()).Finish()
 	return true
 }
 
@@ -376,6 +368,6 @@ func applyPICKHALVESYMMrm(s *match.Selector, v, i, a, p op.Value) bool {
 	if !s.Fire(rulePICKHALVESYMMrm, v) {
 		return false
 	}
-	s.Finish(instPICKHALVESYMMrm, s.Reg(a), s.Address(0, p), s.Imm(s.Scalar(i).Int()))
+	s.Start(instPICKHALVESYMMrm, 5).Reg(a).Address(p).Imm(s.Scalar(i).Int()).Finish()
 	return true
 }

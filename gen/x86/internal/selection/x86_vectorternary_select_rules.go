@@ -15,10 +15,9 @@ func applyTernaryLogicV16i8AsTERNLOGV16i8_3ff4(s *match.Selector, v, a, b, c, i 
 	if !s.Fire(ruleTernaryLogicV16i8AsTERNLOGV16i8_3ff4, v) {
 		return false
 	}
-	s.Finish(
-		instTERNLOGV16i8, s.Reg(a), s.Reg(b), s.Reg(c),
-		s.Imm(int64(prim.And.Of(s.Scalar(i), prim.Number(v16i8, 255)).Bits())),
-	)
+	s.Start(instTERNLOGV16i8, 4).Reg(a).Reg(b).Reg(c).Imm(
+		int64(prim.And.Of(s.Scalar(i), prim.Number(v16i8, 255)).Bits()),
+	).Finish()
 	return true
 }
 
@@ -29,19 +28,16 @@ func applyTernaryLogicV16i8AsTERNLOGV16i8_cf93(s *match.Selector, v, b, a, c, i 
 	if !s.Fire(ruleTernaryLogicV16i8AsTERNLOGV16i8_cf93, v) {
 		return false
 	}
-	s.Finish(
-		instTERNLOGV16i8, s.Reg(b), s.Reg(a), s.Reg(c),
-		s.Imm(
-			int64(
-				prim.And.Of(
-					foldTernaryLogic(
-						v16i8, prim.Number(v16i8, 204), prim.Number(v16i8, 240), prim.Number(v16i8, 170), s.Scalar(i),
-					),
-					prim.Number(v16i8, 255),
-				).Bits(),
-			),
+	s.Start(instTERNLOGV16i8, 4).Reg(b).Reg(a).Reg(c).Imm(
+		int64(
+			prim.And.Of(
+				foldTernaryLogic(
+					v16i8, prim.Number(v16i8, 204), prim.Number(v16i8, 240), prim.Number(v16i8, 170), s.Scalar(i),
+				),
+				prim.Number(v16i8, 255),
+			).Bits(),
 		),
-	)
+	).Finish()
 	return true
 }
 
@@ -52,19 +48,16 @@ func applyTernaryLogicV16i8AsTERNLOGV16i8_d46b(s *match.Selector, v, c, b, a, i 
 	if !s.Fire(ruleTernaryLogicV16i8AsTERNLOGV16i8_d46b, v) {
 		return false
 	}
-	s.Finish(
-		instTERNLOGV16i8, s.Reg(c), s.Reg(b), s.Reg(a),
-		s.Imm(
-			int64(
-				prim.And.Of(
-					foldTernaryLogic(
-						v16i8, prim.Number(v16i8, 170), prim.Number(v16i8, 204), prim.Number(v16i8, 240), s.Scalar(i),
-					),
-					prim.Number(v16i8, 255),
-				).Bits(),
-			),
+	s.Start(instTERNLOGV16i8, 4).Reg(c).Reg(b).Reg(a).Imm(
+		int64(
+			prim.And.Of(
+				foldTernaryLogic(
+					v16i8, prim.Number(v16i8, 170), prim.Number(v16i8, 204), prim.Number(v16i8, 240), s.Scalar(i),
+				),
+				prim.Number(v16i8, 255),
+			).Bits(),
 		),
-	)
+	).Finish()
 	return true
 }
 
@@ -75,10 +68,9 @@ func applyTernaryLogicV16i8AsTERNLOGV16i8_3ff4_2(s *match.Selector, v, a, b, c, 
 	if !s.Fire(ruleTernaryLogicV16i8AsTERNLOGV16i8_3ff4_2, v) {
 		return false
 	}
-	s.Finish(
-		instTERNLOGV16i8, s.Reg(a), s.Reg(b), s.Reg(c),
-		s.Imm(int64(prim.And.Of(s.Scalar(i), prim.Number(v16i8, 255)).Bits())),
-	)
+	s.Start(instTERNLOGV16i8, 4).Reg(a).Reg(b).Reg(c).Imm(
+		int64(prim.And.Of(s.Scalar(i), prim.Number(v16i8, 255)).Bits()),
+	).Finish()
 	return true
 }
 
@@ -89,10 +81,9 @@ func applyTernaryLogicV16i8AsTERNLOGV16i8m_8b08(s *match.Selector, v, a, b, p, i
 	if !s.Fire(ruleTernaryLogicV16i8AsTERNLOGV16i8m_8b08, v) {
 		return false
 	}
-	s.Finish(
-		instTERNLOGV16i8m, s.Reg(a), s.Reg(b), s.Address(0, p),
-		s.Imm(int64(prim.And.Of(s.Scalar(i), prim.Number(v16i8, 255)).Bits())),
-	)
+	s.Start(instTERNLOGV16i8m, 6).Reg(a).Reg(b).Address(p).Imm(
+		int64(prim.And.Of(s.Scalar(i), prim.Number(v16i8, 255)).Bits()),
+	).Finish()
 	return true
 }
 
@@ -103,19 +94,16 @@ func applyTernaryLogicV16i8AsTERNLOGV16i8m_750f(s *match.Selector, v, a, c, p, i
 	if !s.Fire(ruleTernaryLogicV16i8AsTERNLOGV16i8m_750f, v) {
 		return false
 	}
-	s.Finish(
-		instTERNLOGV16i8m, s.Reg(a), s.Reg(c), s.Address(0, p),
-		s.Imm(
-			int64(
-				prim.And.Of(
-					foldTernaryLogic(
-						v16i8, prim.Number(v16i8, 240), prim.Number(v16i8, 170), prim.Number(v16i8, 204), s.Scalar(i),
-					),
-					prim.Number(v16i8, 255),
-				).Bits(),
-			),
+	s.Start(instTERNLOGV16i8m, 6).Reg(a).Reg(c).Address(p).Imm(
+		int64(
+			prim.And.Of(
+				foldTernaryLogic(
+					v16i8, prim.Number(v16i8, 240), prim.Number(v16i8, 170), prim.Number(v16i8, 204), s.Scalar(i),
+				),
+				prim.Number(v16i8, 255),
+			).Bits(),
 		),
-	)
+	).Finish()
 	return true
 }
 
@@ -126,19 +114,16 @@ func applyTernaryLogicV16i8AsTERNLOGV16i8m_0f6d(s *match.Selector, v, c, b, p, i
 	if !s.Fire(ruleTernaryLogicV16i8AsTERNLOGV16i8m_0f6d, v) {
 		return false
 	}
-	s.Finish(
-		instTERNLOGV16i8m, s.Reg(c), s.Reg(b), s.Address(0, p),
-		s.Imm(
-			int64(
-				prim.And.Of(
-					foldTernaryLogic(
-						v16i8, prim.Number(v16i8, 170), prim.Number(v16i8, 204), prim.Number(v16i8, 240), s.Scalar(i),
-					),
-					prim.Number(v16i8, 255),
-				).Bits(),
-			),
+	s.Start(instTERNLOGV16i8m, 6).Reg(c).Reg(b).Address(p).Imm(
+		int64(
+			prim.And.Of(
+				foldTernaryLogic(
+					v16i8, prim.Number(v16i8, 170), prim.Number(v16i8, 204), prim.Number(v16i8, 240), s.Scalar(i),
+				),
+				prim.Number(v16i8, 255),
+			).Bits(),
 		),
-	)
+	).Finish()
 	return true
 }
 
@@ -149,17 +134,14 @@ func applyBinaryLogicV16i8AsTERNLOGV16i8_1dd4(s *match.Selector, v, b, a, i op.V
 	if !s.Fire(ruleBinaryLogicV16i8AsTERNLOGV16i8_1dd4, v) {
 		return false
 	}
-	s.Finish(
-		instTERNLOGV16i8, s.Reg(b), s.Reg(a), s.Reg(a),
-		s.Imm(
-			int64(
-				prim.And.Of(
-					foldBinaryLogic(v16i8, prim.Number(v16i8, 204), prim.Number(v16i8, 240), s.Scalar(i)),
-					prim.Number(v16i8, 255),
-				).Bits(),
-			),
+	s.Start(instTERNLOGV16i8, 4).Reg(b).Reg(a).Reg(a).Imm(
+		int64(
+			prim.And.Of(
+				foldBinaryLogic(v16i8, prim.Number(v16i8, 204), prim.Number(v16i8, 240), s.Scalar(i)),
+				prim.Number(v16i8, 255),
+			).Bits(),
 		),
-	)
+	).Finish()
 	return true
 }
 
@@ -169,10 +151,9 @@ func applyBinaryLogicV16i8AsTERNLOGV16i8_acf8(s *match.Selector, v, a, b, i op.V
 	if !s.Fire(ruleBinaryLogicV16i8AsTERNLOGV16i8_acf8, v) {
 		return false
 	}
-	s.Finish(
-		instTERNLOGV16i8, s.Reg(a), s.Reg(b), s.Reg(b),
-		s.Imm(int64(prim.And.Of(s.Scalar(i), prim.Number(v16i8, 255)).Bits())),
-	)
+	s.Start(instTERNLOGV16i8, 4).Reg(a).Reg(b).Reg(b).Imm(
+		int64(prim.And.Of(s.Scalar(i), prim.Number(v16i8, 255)).Bits()),
+	).Finish()
 	return true
 }
 
@@ -183,10 +164,9 @@ func applyTernaryLogicV8i16AsTERNLOGV8i16_76b0(s *match.Selector, v, a, b, c, i 
 	if !s.Fire(ruleTernaryLogicV8i16AsTERNLOGV8i16_76b0, v) {
 		return false
 	}
-	s.Finish(
-		instTERNLOGV8i16, s.Reg(a), s.Reg(b), s.Reg(c),
-		s.Imm(int64(prim.And.Of(s.Scalar(i), prim.Number(v8i16, 255)).Bits())),
-	)
+	s.Start(instTERNLOGV8i16, 4).Reg(a).Reg(b).Reg(c).Imm(
+		int64(prim.And.Of(s.Scalar(i), prim.Number(v8i16, 255)).Bits()),
+	).Finish()
 	return true
 }
 
@@ -197,19 +177,16 @@ func applyTernaryLogicV8i16AsTERNLOGV8i16_3637(s *match.Selector, v, b, a, c, i 
 	if !s.Fire(ruleTernaryLogicV8i16AsTERNLOGV8i16_3637, v) {
 		return false
 	}
-	s.Finish(
-		instTERNLOGV8i16, s.Reg(b), s.Reg(a), s.Reg(c),
-		s.Imm(
-			int64(
-				prim.And.Of(
-					foldTernaryLogic(
-						v8i16, prim.Number(v8i16, 204), prim.Number(v8i16, 240), prim.Number(v8i16, 170), s.Scalar(i),
-					),
-					prim.Number(v8i16, 255),
-				).Bits(),
-			),
+	s.Start(instTERNLOGV8i16, 4).Reg(b).Reg(a).Reg(c).Imm(
+		int64(
+			prim.And.Of(
+				foldTernaryLogic(
+					v8i16, prim.Number(v8i16, 204), prim.Number(v8i16, 240), prim.Number(v8i16, 170), s.Scalar(i),
+				),
+				prim.Number(v8i16, 255),
+			).Bits(),
 		),
-	)
+	).Finish()
 	return true
 }
 
@@ -220,19 +197,16 @@ func applyTernaryLogicV8i16AsTERNLOGV8i16_66e7(s *match.Selector, v, c, b, a, i 
 	if !s.Fire(ruleTernaryLogicV8i16AsTERNLOGV8i16_66e7, v) {
 		return false
 	}
-	s.Finish(
-		instTERNLOGV8i16, s.Reg(c), s.Reg(b), s.Reg(a),
-		s.Imm(
-			int64(
-				prim.And.Of(
-					foldTernaryLogic(
-						v8i16, prim.Number(v8i16, 170), prim.Number(v8i16, 204), prim.Number(v8i16, 240), s.Scalar(i),
-					),
-					prim.Number(v8i16, 255),
-				).Bits(),
-			),
+	s.Start(instTERNLOGV8i16, 4).Reg(c).Reg(b).Reg(a).Imm(
+		int64(
+			prim.And.Of(
+				foldTernaryLogic(
+					v8i16, prim.Number(v8i16, 170), prim.Number(v8i16, 204), prim.Number(v8i16, 240), s.Scalar(i),
+				),
+				prim.Number(v8i16, 255),
+			).Bits(),
 		),
-	)
+	).Finish()
 	return true
 }
 
@@ -243,10 +217,9 @@ func applyTernaryLogicV8i16AsTERNLOGV8i16_76b0_2(s *match.Selector, v, a, b, c, 
 	if !s.Fire(ruleTernaryLogicV8i16AsTERNLOGV8i16_76b0_2, v) {
 		return false
 	}
-	s.Finish(
-		instTERNLOGV8i16, s.Reg(a), s.Reg(b), s.Reg(c),
-		s.Imm(int64(prim.And.Of(s.Scalar(i), prim.Number(v8i16, 255)).Bits())),
-	)
+	s.Start(instTERNLOGV8i16, 4).Reg(a).Reg(b).Reg(c).Imm(
+		int64(prim.And.Of(s.Scalar(i), prim.Number(v8i16, 255)).Bits()),
+	).Finish()
 	return true
 }
 
@@ -257,10 +230,9 @@ func applyTernaryLogicV8i16AsTERNLOGV8i16m_85a4(s *match.Selector, v, a, b, p, i
 	if !s.Fire(ruleTernaryLogicV8i16AsTERNLOGV8i16m_85a4, v) {
 		return false
 	}
-	s.Finish(
-		instTERNLOGV8i16m, s.Reg(a), s.Reg(b), s.Address(0, p),
-		s.Imm(int64(prim.And.Of(s.Scalar(i), prim.Number(v8i16, 255)).Bits())),
-	)
+	s.Start(instTERNLOGV8i16m, 6).Reg(a).Reg(b).Address(p).Imm(
+		int64(prim.And.Of(s.Scalar(i), prim.Number(v8i16, 255)).Bits()),
+	).Finish()
 	return true
 }
 
@@ -271,19 +243,16 @@ func applyTernaryLogicV8i16AsTERNLOGV8i16m_ed0b(s *match.Selector, v, a, c, p, i
 	if !s.Fire(ruleTernaryLogicV8i16AsTERNLOGV8i16m_ed0b, v) {
 		return false
 	}
-	s.Finish(
-		instTERNLOGV8i16m, s.Reg(a), s.Reg(c), s.Address(0, p),
-		s.Imm(
-			int64(
-				prim.And.Of(
-					foldTernaryLogic(
-						v8i16, prim.Number(v8i16, 240), prim.Number(v8i16, 170), prim.Number(v8i16, 204), s.Scalar(i),
-					),
-					prim.Number(v8i16, 255),
-				).Bits(),
-			),
+	s.Start(instTERNLOGV8i16m, 6).Reg(a).Reg(c).Address(p).Imm(
+		int64(
+			prim.And.Of(
+				foldTernaryLogic(
+					v8i16, prim.Number(v8i16, 240), prim.Number(v8i16, 170), prim.Number(v8i16, 204), s.Scalar(i),
+				),
+				prim.Number(v8i16, 255),
+			).Bits(),
 		),
-	)
+	).Finish()
 	return true
 }
 
@@ -294,19 +263,16 @@ func applyTernaryLogicV8i16AsTERNLOGV8i16m_314d(s *match.Selector, v, c, b, p, i
 	if !s.Fire(ruleTernaryLogicV8i16AsTERNLOGV8i16m_314d, v) {
 		return false
 	}
-	s.Finish(
-		instTERNLOGV8i16m, s.Reg(c), s.Reg(b), s.Address(0, p),
-		s.Imm(
-			int64(
-				prim.And.Of(
-					foldTernaryLogic(
-						v8i16, prim.Number(v8i16, 170), prim.Number(v8i16, 204), prim.Number(v8i16, 240), s.Scalar(i),
-					),
-					prim.Number(v8i16, 255),
-				).Bits(),
-			),
+	s.Start(instTERNLOGV8i16m, 6).Reg(c).Reg(b).Address(p).Imm(
+		int64(
+			prim.And.Of(
+				foldTernaryLogic(
+					v8i16, prim.Number(v8i16, 170), prim.Number(v8i16, 204), prim.Number(v8i16, 240), s.Scalar(i),
+				),
+				prim.Number(v8i16, 255),
+			).Bits(),
 		),
-	)
+	).Finish()
 	return true
 }
 
@@ -317,17 +283,14 @@ func applyBinaryLogicV8i16AsTERNLOGV8i16_2eb0(s *match.Selector, v, b, a, i op.V
 	if !s.Fire(ruleBinaryLogicV8i16AsTERNLOGV8i16_2eb0, v) {
 		return false
 	}
-	s.Finish(
-		instTERNLOGV8i16, s.Reg(b), s.Reg(a), s.Reg(a),
-		s.Imm(
-			int64(
-				prim.And.Of(
-					foldBinaryLogic(v8i16, prim.Number(v8i16, 204), prim.Number(v8i16, 240), s.Scalar(i)),
-					prim.Number(v8i16, 255),
-				).Bits(),
-			),
+	s.Start(instTERNLOGV8i16, 4).Reg(b).Reg(a).Reg(a).Imm(
+		int64(
+			prim.And.Of(
+				foldBinaryLogic(v8i16, prim.Number(v8i16, 204), prim.Number(v8i16, 240), s.Scalar(i)),
+				prim.Number(v8i16, 255),
+			).Bits(),
 		),
-	)
+	).Finish()
 	return true
 }
 
@@ -337,10 +300,9 @@ func applyBinaryLogicV8i16AsTERNLOGV8i16_80e4(s *match.Selector, v, a, b, i op.V
 	if !s.Fire(ruleBinaryLogicV8i16AsTERNLOGV8i16_80e4, v) {
 		return false
 	}
-	s.Finish(
-		instTERNLOGV8i16, s.Reg(a), s.Reg(b), s.Reg(b),
-		s.Imm(int64(prim.And.Of(s.Scalar(i), prim.Number(v8i16, 255)).Bits())),
-	)
+	s.Start(instTERNLOGV8i16, 4).Reg(a).Reg(b).Reg(b).Imm(
+		int64(prim.And.Of(s.Scalar(i), prim.Number(v8i16, 255)).Bits()),
+	).Finish()
 	return true
 }
 
@@ -351,10 +313,9 @@ func applyTernaryLogicV4i32AsTERNLOGV4i32_e1ec(s *match.Selector, v, a, b, c, i 
 	if !s.Fire(ruleTernaryLogicV4i32AsTERNLOGV4i32_e1ec, v) {
 		return false
 	}
-	s.Finish(
-		instTERNLOGV4i32, s.Reg(a), s.Reg(b), s.Reg(c),
-		s.Imm(int64(prim.And.Of(s.Scalar(i), prim.Number(v4i32, 255)).Bits())),
-	)
+	s.Start(instTERNLOGV4i32, 4).Reg(a).Reg(b).Reg(c).Imm(
+		int64(prim.And.Of(s.Scalar(i), prim.Number(v4i32, 255)).Bits()),
+	).Finish()
 	return true
 }
 
@@ -365,19 +326,16 @@ func applyTernaryLogicV4i32AsTERNLOGV4i32_7683(s *match.Selector, v, b, a, c, i 
 	if !s.Fire(ruleTernaryLogicV4i32AsTERNLOGV4i32_7683, v) {
 		return false
 	}
-	s.Finish(
-		instTERNLOGV4i32, s.Reg(b), s.Reg(a), s.Reg(c),
-		s.Imm(
-			int64(
-				prim.And.Of(
-					foldTernaryLogic(
-						v4i32, prim.Number(v4i32, 204), prim.Number(v4i32, 240), prim.Number(v4i32, 170), s.Scalar(i),
-					),
-					prim.Number(v4i32, 255),
-				).Bits(),
-			),
+	s.Start(instTERNLOGV4i32, 4).Reg(b).Reg(a).Reg(c).Imm(
+		int64(
+			prim.And.Of(
+				foldTernaryLogic(
+					v4i32, prim.Number(v4i32, 204), prim.Number(v4i32, 240), prim.Number(v4i32, 170), s.Scalar(i),
+				),
+				prim.Number(v4i32, 255),
+			).Bits(),
 		),
-	)
+	).Finish()
 	return true
 }
 
@@ -388,19 +346,16 @@ func applyTernaryLogicV4i32AsTERNLOGV4i32_5a3b(s *match.Selector, v, c, b, a, i 
 	if !s.Fire(ruleTernaryLogicV4i32AsTERNLOGV4i32_5a3b, v) {
 		return false
 	}
-	s.Finish(
-		instTERNLOGV4i32, s.Reg(c), s.Reg(b), s.Reg(a),
-		s.Imm(
-			int64(
-				prim.And.Of(
-					foldTernaryLogic(
-						v4i32, prim.Number(v4i32, 170), prim.Number(v4i32, 204), prim.Number(v4i32, 240), s.Scalar(i),
-					),
-					prim.Number(v4i32, 255),
-				).Bits(),
-			),
+	s.Start(instTERNLOGV4i32, 4).Reg(c).Reg(b).Reg(a).Imm(
+		int64(
+			prim.And.Of(
+				foldTernaryLogic(
+					v4i32, prim.Number(v4i32, 170), prim.Number(v4i32, 204), prim.Number(v4i32, 240), s.Scalar(i),
+				),
+				prim.Number(v4i32, 255),
+			).Bits(),
 		),
-	)
+	).Finish()
 	return true
 }
 
@@ -411,10 +366,9 @@ func applyTernaryLogicV4i32AsTERNLOGV4i32_e1ec_2(s *match.Selector, v, a, b, c, 
 	if !s.Fire(ruleTernaryLogicV4i32AsTERNLOGV4i32_e1ec_2, v) {
 		return false
 	}
-	s.Finish(
-		instTERNLOGV4i32, s.Reg(a), s.Reg(b), s.Reg(c),
-		s.Imm(int64(prim.And.Of(s.Scalar(i), prim.Number(v4i32, 255)).Bits())),
-	)
+	s.Start(instTERNLOGV4i32, 4).Reg(a).Reg(b).Reg(c).Imm(
+		int64(prim.And.Of(s.Scalar(i), prim.Number(v4i32, 255)).Bits()),
+	).Finish()
 	return true
 }
 
@@ -425,10 +379,9 @@ func applyTernaryLogicV4i32AsTERNLOGV4i32m_c63c(s *match.Selector, v, a, b, p, i
 	if !s.Fire(ruleTernaryLogicV4i32AsTERNLOGV4i32m_c63c, v) {
 		return false
 	}
-	s.Finish(
-		instTERNLOGV4i32m, s.Reg(a), s.Reg(b), s.Address(0, p),
-		s.Imm(int64(prim.And.Of(s.Scalar(i), prim.Number(v4i32, 255)).Bits())),
-	)
+	s.Start(instTERNLOGV4i32m, 6).Reg(a).Reg(b).Address(p).Imm(
+		int64(prim.And.Of(s.Scalar(i), prim.Number(v4i32, 255)).Bits()),
+	).Finish()
 	return true
 }
 
@@ -439,19 +392,16 @@ func applyTernaryLogicV4i32AsTERNLOGV4i32m_fddf(s *match.Selector, v, a, c, p, i
 	if !s.Fire(ruleTernaryLogicV4i32AsTERNLOGV4i32m_fddf, v) {
 		return false
 	}
-	s.Finish(
-		instTERNLOGV4i32m, s.Reg(a), s.Reg(c), s.Address(0, p),
-		s.Imm(
-			int64(
-				prim.And.Of(
-					foldTernaryLogic(
-						v4i32, prim.Number(v4i32, 240), prim.Number(v4i32, 170), prim.Number(v4i32, 204), s.Scalar(i),
-					),
-					prim.Number(v4i32, 255),
-				).Bits(),
-			),
+	s.Start(instTERNLOGV4i32m, 6).Reg(a).Reg(c).Address(p).Imm(
+		int64(
+			prim.And.Of(
+				foldTernaryLogic(
+					v4i32, prim.Number(v4i32, 240), prim.Number(v4i32, 170), prim.Number(v4i32, 204), s.Scalar(i),
+				),
+				prim.Number(v4i32, 255),
+			).Bits(),
 		),
-	)
+	).Finish()
 	return true
 }
 
@@ -462,19 +412,16 @@ func applyTernaryLogicV4i32AsTERNLOGV4i32m_9fd5(s *match.Selector, v, c, b, p, i
 	if !s.Fire(ruleTernaryLogicV4i32AsTERNLOGV4i32m_9fd5, v) {
 		return false
 	}
-	s.Finish(
-		instTERNLOGV4i32m, s.Reg(c), s.Reg(b), s.Address(0, p),
-		s.Imm(
-			int64(
-				prim.And.Of(
-					foldTernaryLogic(
-						v4i32, prim.Number(v4i32, 170), prim.Number(v4i32, 204), prim.Number(v4i32, 240), s.Scalar(i),
-					),
-					prim.Number(v4i32, 255),
-				).Bits(),
-			),
+	s.Start(instTERNLOGV4i32m, 6).Reg(c).Reg(b).Address(p).Imm(
+		int64(
+			prim.And.Of(
+				foldTernaryLogic(
+					v4i32, prim.Number(v4i32, 170), prim.Number(v4i32, 204), prim.Number(v4i32, 240), s.Scalar(i),
+				),
+				prim.Number(v4i32, 255),
+			).Bits(),
 		),
-	)
+	).Finish()
 	return true
 }
 
@@ -485,17 +432,14 @@ func applyBinaryLogicV4i32AsTERNLOGV4i32_4998(s *match.Selector, v, b, a, i op.V
 	if !s.Fire(ruleBinaryLogicV4i32AsTERNLOGV4i32_4998, v) {
 		return false
 	}
-	s.Finish(
-		instTERNLOGV4i32, s.Reg(b), s.Reg(a), s.Reg(a),
-		s.Imm(
-			int64(
-				prim.And.Of(
-					foldBinaryLogic(v4i32, prim.Number(v4i32, 204), prim.Number(v4i32, 240), s.Scalar(i)),
-					prim.Number(v4i32, 255),
-				).Bits(),
-			),
+	s.Start(instTERNLOGV4i32, 4).Reg(b).Reg(a).Reg(a).Imm(
+		int64(
+			prim.And.Of(
+				foldBinaryLogic(v4i32, prim.Number(v4i32, 204), prim.Number(v4i32, 240), s.Scalar(i)),
+				prim.Number(v4i32, 255),
+			).Bits(),
 		),
-	)
+	).Finish()
 	return true
 }
 
@@ -505,10 +449,9 @@ func applyBinaryLogicV4i32AsTERNLOGV4i32_7154(s *match.Selector, v, a, b, i op.V
 	if !s.Fire(ruleBinaryLogicV4i32AsTERNLOGV4i32_7154, v) {
 		return false
 	}
-	s.Finish(
-		instTERNLOGV4i32, s.Reg(a), s.Reg(b), s.Reg(b),
-		s.Imm(int64(prim.And.Of(s.Scalar(i), prim.Number(v4i32, 255)).Bits())),
-	)
+	s.Start(instTERNLOGV4i32, 4).Reg(a).Reg(b).Reg(b).Imm(
+		int64(prim.And.Of(s.Scalar(i), prim.Number(v4i32, 255)).Bits()),
+	).Finish()
 	return true
 }
 
@@ -519,10 +462,9 @@ func applyTernaryLogicV2i64AsTERNLOGV2i64_b4dc(s *match.Selector, v, a, b, c, i 
 	if !s.Fire(ruleTernaryLogicV2i64AsTERNLOGV2i64_b4dc, v) {
 		return false
 	}
-	s.Finish(
-		instTERNLOGV2i64, s.Reg(a), s.Reg(b), s.Reg(c),
-		s.Imm(int64(prim.And.Of(s.Scalar(i), prim.Number(v2i64, 255)).Bits())),
-	)
+	s.Start(instTERNLOGV2i64, 4).Reg(a).Reg(b).Reg(c).Imm(
+		int64(prim.And.Of(s.Scalar(i), prim.Number(v2i64, 255)).Bits()),
+	).Finish()
 	return true
 }
 
@@ -533,19 +475,16 @@ func applyTernaryLogicV2i64AsTERNLOGV2i64_7a5f(s *match.Selector, v, b, a, c, i 
 	if !s.Fire(ruleTernaryLogicV2i64AsTERNLOGV2i64_7a5f, v) {
 		return false
 	}
-	s.Finish(
-		instTERNLOGV2i64, s.Reg(b), s.Reg(a), s.Reg(c),
-		s.Imm(
-			int64(
-				prim.And.Of(
-					foldTernaryLogic(
-						v2i64, prim.Number(v2i64, 204), prim.Number(v2i64, 240), prim.Number(v2i64, 170), s.Scalar(i),
-					),
-					prim.Number(v2i64, 255),
-				).Bits(),
-			),
+	s.Start(instTERNLOGV2i64, 4).Reg(b).Reg(a).Reg(c).Imm(
+		int64(
+			prim.And.Of(
+				foldTernaryLogic(
+					v2i64, prim.Number(v2i64, 204), prim.Number(v2i64, 240), prim.Number(v2i64, 170), s.Scalar(i),
+				),
+				prim.Number(v2i64, 255),
+			).Bits(),
 		),
-	)
+	).Finish()
 	return true
 }
 
@@ -556,19 +495,16 @@ func applyTernaryLogicV2i64AsTERNLOGV2i64_cabb(s *match.Selector, v, c, b, a, i 
 	if !s.Fire(ruleTernaryLogicV2i64AsTERNLOGV2i64_cabb, v) {
 		return false
 	}
-	s.Finish(
-		instTERNLOGV2i64, s.Reg(c), s.Reg(b), s.Reg(a),
-		s.Imm(
-			int64(
-				prim.And.Of(
-					foldTernaryLogic(
-						v2i64, prim.Number(v2i64, 170), prim.Number(v2i64, 204), prim.Number(v2i64, 240), s.Scalar(i),
-					),
-					prim.Number(v2i64, 255),
-				).Bits(),
-			),
+	s.Start(instTERNLOGV2i64, 4).Reg(c).Reg(b).Reg(a).Imm(
+		int64(
+			prim.And.Of(
+				foldTernaryLogic(
+					v2i64, prim.Number(v2i64, 170), prim.Number(v2i64, 204), prim.Number(v2i64, 240), s.Scalar(i),
+				),
+				prim.Number(v2i64, 255),
+			).Bits(),
 		),
-	)
+	).Finish()
 	return true
 }
 
@@ -579,10 +515,9 @@ func applyTernaryLogicV2i64AsTERNLOGV2i64_b4dc_2(s *match.Selector, v, a, b, c, 
 	if !s.Fire(ruleTernaryLogicV2i64AsTERNLOGV2i64_b4dc_2, v) {
 		return false
 	}
-	s.Finish(
-		instTERNLOGV2i64, s.Reg(a), s.Reg(b), s.Reg(c),
-		s.Imm(int64(prim.And.Of(s.Scalar(i), prim.Number(v2i64, 255)).Bits())),
-	)
+	s.Start(instTERNLOGV2i64, 4).Reg(a).Reg(b).Reg(c).Imm(
+		int64(prim.And.Of(s.Scalar(i), prim.Number(v2i64, 255)).Bits()),
+	).Finish()
 	return true
 }
 
@@ -593,10 +528,9 @@ func applyTernaryLogicV2i64AsTERNLOGV2i64m_98d2(s *match.Selector, v, a, b, p, i
 	if !s.Fire(ruleTernaryLogicV2i64AsTERNLOGV2i64m_98d2, v) {
 		return false
 	}
-	s.Finish(
-		instTERNLOGV2i64m, s.Reg(a), s.Reg(b), s.Address(0, p),
-		s.Imm(int64(prim.And.Of(s.Scalar(i), prim.Number(v2i64, 255)).Bits())),
-	)
+	s.Start(instTERNLOGV2i64m, 6).Reg(a).Reg(b).Address(p).Imm(
+		int64(prim.And.Of(s.Scalar(i), prim.Number(v2i64, 255)).Bits()),
+	).Finish()
 	return true
 }
 
@@ -607,19 +541,16 @@ func applyTernaryLogicV2i64AsTERNLOGV2i64m_781f(s *match.Selector, v, a, c, p, i
 	if !s.Fire(ruleTernaryLogicV2i64AsTERNLOGV2i64m_781f, v) {
 		return false
 	}
-	s.Finish(
-		instTERNLOGV2i64m, s.Reg(a), s.Reg(c), s.Address(0, p),
-		s.Imm(
-			int64(
-				prim.And.Of(
-					foldTernaryLogic(
-						v2i64, prim.Number(v2i64, 240), prim.Number(v2i64, 170), prim.Number(v2i64, 204), s.Scalar(i),
-					),
-					prim.Number(v2i64, 255),
-				).Bits(),
-			),
+	s.Start(instTERNLOGV2i64m, 6).Reg(a).Reg(c).Address(p).Imm(
+		int64(
+			prim.And.Of(
+				foldTernaryLogic(
+					v2i64, prim.Number(v2i64, 240), prim.Number(v2i64, 170), prim.Number(v2i64, 204), s.Scalar(i),
+				),
+				prim.Number(v2i64, 255),
+			).Bits(),
 		),
-	)
+	).Finish()
 	return true
 }
 
@@ -630,19 +561,16 @@ func applyTernaryLogicV2i64AsTERNLOGV2i64m_96ef(s *match.Selector, v, c, b, p, i
 	if !s.Fire(ruleTernaryLogicV2i64AsTERNLOGV2i64m_96ef, v) {
 		return false
 	}
-	s.Finish(
-		instTERNLOGV2i64m, s.Reg(c), s.Reg(b), s.Address(0, p),
-		s.Imm(
-			int64(
-				prim.And.Of(
-					foldTernaryLogic(
-						v2i64, prim.Number(v2i64, 170), prim.Number(v2i64, 204), prim.Number(v2i64, 240), s.Scalar(i),
-					),
-					prim.Number(v2i64, 255),
-				).Bits(),
-			),
+	s.Start(instTERNLOGV2i64m, 6).Reg(c).Reg(b).Address(p).Imm(
+		int64(
+			prim.And.Of(
+				foldTernaryLogic(
+					v2i64, prim.Number(v2i64, 170), prim.Number(v2i64, 204), prim.Number(v2i64, 240), s.Scalar(i),
+				),
+				prim.Number(v2i64, 255),
+			).Bits(),
 		),
-	)
+	).Finish()
 	return true
 }
 
@@ -653,17 +581,14 @@ func applyBinaryLogicV2i64AsTERNLOGV2i64_046e(s *match.Selector, v, b, a, i op.V
 	if !s.Fire(ruleBinaryLogicV2i64AsTERNLOGV2i64_046e, v) {
 		return false
 	}
-	s.Finish(
-		instTERNLOGV2i64, s.Reg(b), s.Reg(a), s.Reg(a),
-		s.Imm(
-			int64(
-				prim.And.Of(
-					foldBinaryLogic(v2i64, prim.Number(v2i64, 204), prim.Number(v2i64, 240), s.Scalar(i)),
-					prim.Number(v2i64, 255),
-				).Bits(),
-			),
+	s.Start(instTERNLOGV2i64, 4).Reg(b).Reg(a).Reg(a).Imm(
+		int64(
+			prim.And.Of(
+				foldBinaryLogic(v2i64, prim.Number(v2i64, 204), prim.Number(v2i64, 240), s.Scalar(i)),
+				prim.Number(v2i64, 255),
+			).Bits(),
 		),
-	)
+	).Finish()
 	return true
 }
 
@@ -673,10 +598,9 @@ func applyBinaryLogicV2i64AsTERNLOGV2i64_eb52(s *match.Selector, v, a, b, i op.V
 	if !s.Fire(ruleBinaryLogicV2i64AsTERNLOGV2i64_eb52, v) {
 		return false
 	}
-	s.Finish(
-		instTERNLOGV2i64, s.Reg(a), s.Reg(b), s.Reg(b),
-		s.Imm(int64(prim.And.Of(s.Scalar(i), prim.Number(v2i64, 255)).Bits())),
-	)
+	s.Start(instTERNLOGV2i64, 4).Reg(a).Reg(b).Reg(b).Imm(
+		int64(prim.And.Of(s.Scalar(i), prim.Number(v2i64, 255)).Bits()),
+	).Finish()
 	return true
 }
 
@@ -687,10 +611,9 @@ func applyTernaryLogicV32i8AsTERNLOGV32i8_32c8(s *match.Selector, v, a, b, c, i 
 	if !s.Fire(ruleTernaryLogicV32i8AsTERNLOGV32i8_32c8, v) {
 		return false
 	}
-	s.Finish(
-		instTERNLOGV32i8, s.Reg(a), s.Reg(b), s.Reg(c),
-		s.Imm(int64(prim.And.Of(s.Scalar(i), prim.Number(v32i8, 255)).Bits())),
-	)
+	s.Start(instTERNLOGV32i8, 4).Reg(a).Reg(b).Reg(c).Imm(
+		int64(prim.And.Of(s.Scalar(i), prim.Number(v32i8, 255)).Bits()),
+	).Finish()
 	return true
 }
 
@@ -701,19 +624,16 @@ func applyTernaryLogicV32i8AsTERNLOGV32i8_9c6f(s *match.Selector, v, b, a, c, i 
 	if !s.Fire(ruleTernaryLogicV32i8AsTERNLOGV32i8_9c6f, v) {
 		return false
 	}
-	s.Finish(
-		instTERNLOGV32i8, s.Reg(b), s.Reg(a), s.Reg(c),
-		s.Imm(
-			int64(
-				prim.And.Of(
-					foldTernaryLogic(
-						v32i8, prim.Number(v32i8, 204), prim.Number(v32i8, 240), prim.Number(v32i8, 170), s.Scalar(i),
-					),
-					prim.Number(v32i8, 255),
-				).Bits(),
-			),
+	s.Start(instTERNLOGV32i8, 4).Reg(b).Reg(a).Reg(c).Imm(
+		int64(
+			prim.And.Of(
+				foldTernaryLogic(
+					v32i8, prim.Number(v32i8, 204), prim.Number(v32i8, 240), prim.Number(v32i8, 170), s.Scalar(i),
+				),
+				prim.Number(v32i8, 255),
+			).Bits(),
 		),
-	)
+	).Finish()
 	return true
 }
 
@@ -724,19 +644,16 @@ func applyTernaryLogicV32i8AsTERNLOGV32i8_213f(s *match.Selector, v, c, b, a, i 
 	if !s.Fire(ruleTernaryLogicV32i8AsTERNLOGV32i8_213f, v) {
 		return false
 	}
-	s.Finish(
-		instTERNLOGV32i8, s.Reg(c), s.Reg(b), s.Reg(a),
-		s.Imm(
-			int64(
-				prim.And.Of(
-					foldTernaryLogic(
-						v32i8, prim.Number(v32i8, 170), prim.Number(v32i8, 204), prim.Number(v32i8, 240), s.Scalar(i),
-					),
-					prim.Number(v32i8, 255),
-				).Bits(),
-			),
+	s.Start(instTERNLOGV32i8, 4).Reg(c).Reg(b).Reg(a).Imm(
+		int64(
+			prim.And.Of(
+				foldTernaryLogic(
+					v32i8, prim.Number(v32i8, 170), prim.Number(v32i8, 204), prim.Number(v32i8, 240), s.Scalar(i),
+				),
+				prim.Number(v32i8, 255),
+			).Bits(),
 		),
-	)
+	).Finish()
 	return true
 }
 
@@ -747,10 +664,9 @@ func applyTernaryLogicV32i8AsTERNLOGV32i8_32c8_2(s *match.Selector, v, a, b, c, 
 	if !s.Fire(ruleTernaryLogicV32i8AsTERNLOGV32i8_32c8_2, v) {
 		return false
 	}
-	s.Finish(
-		instTERNLOGV32i8, s.Reg(a), s.Reg(b), s.Reg(c),
-		s.Imm(int64(prim.And.Of(s.Scalar(i), prim.Number(v32i8, 255)).Bits())),
-	)
+	s.Start(instTERNLOGV32i8, 4).Reg(a).Reg(b).Reg(c).Imm(
+		int64(prim.And.Of(s.Scalar(i), prim.Number(v32i8, 255)).Bits()),
+	).Finish()
 	return true
 }
 
@@ -761,10 +677,9 @@ func applyTernaryLogicV32i8AsTERNLOGV32i8m_f90c(s *match.Selector, v, a, b, p, i
 	if !s.Fire(ruleTernaryLogicV32i8AsTERNLOGV32i8m_f90c, v) {
 		return false
 	}
-	s.Finish(
-		instTERNLOGV32i8m, s.Reg(a), s.Reg(b), s.Address(0, p),
-		s.Imm(int64(prim.And.Of(s.Scalar(i), prim.Number(v32i8, 255)).Bits())),
-	)
+	s.Start(instTERNLOGV32i8m, 6).Reg(a).Reg(b).Address(p).Imm(
+		int64(prim.And.Of(s.Scalar(i), prim.Number(v32i8, 255)).Bits()),
+	).Finish()
 	return true
 }
 
@@ -775,19 +690,16 @@ func applyTernaryLogicV32i8AsTERNLOGV32i8m_623f(s *match.Selector, v, a, c, p, i
 	if !s.Fire(ruleTernaryLogicV32i8AsTERNLOGV32i8m_623f, v) {
 		return false
 	}
-	s.Finish(
-		instTERNLOGV32i8m, s.Reg(a), s.Reg(c), s.Address(0, p),
-		s.Imm(
-			int64(
-				prim.And.Of(
-					foldTernaryLogic(
-						v32i8, prim.Number(v32i8, 240), prim.Number(v32i8, 170), prim.Number(v32i8, 204), s.Scalar(i),
-					),
-					prim.Number(v32i8, 255),
-				).Bits(),
-			),
+	s.Start(instTERNLOGV32i8m, 6).Reg(a).Reg(c).Address(p).Imm(
+		int64(
+			prim.And.Of(
+				foldTernaryLogic(
+					v32i8, prim.Number(v32i8, 240), prim.Number(v32i8, 170), prim.Number(v32i8, 204), s.Scalar(i),
+				),
+				prim.Number(v32i8, 255),
+			).Bits(),
 		),
-	)
+	).Finish()
 	return true
 }
 
@@ -798,19 +710,16 @@ func applyTernaryLogicV32i8AsTERNLOGV32i8m_a199(s *match.Selector, v, c, b, p, i
 	if !s.Fire(ruleTernaryLogicV32i8AsTERNLOGV32i8m_a199, v) {
 		return false
 	}
-	s.Finish(
-		instTERNLOGV32i8m, s.Reg(c), s.Reg(b), s.Address(0, p),
-		s.Imm(
-			int64(
-				prim.And.Of(
-					foldTernaryLogic(
-						v32i8, prim.Number(v32i8, 170), prim.Number(v32i8, 204), prim.Number(v32i8, 240), s.Scalar(i),
-					),
-					prim.Number(v32i8, 255),
-				).Bits(),
-			),
+	s.Start(instTERNLOGV32i8m, 6).Reg(c).Reg(b).Address(p).Imm(
+		int64(
+			prim.And.Of(
+				foldTernaryLogic(
+					v32i8, prim.Number(v32i8, 170), prim.Number(v32i8, 204), prim.Number(v32i8, 240), s.Scalar(i),
+				),
+				prim.Number(v32i8, 255),
+			).Bits(),
 		),
-	)
+	).Finish()
 	return true
 }
 
@@ -821,17 +730,14 @@ func applyBinaryLogicV32i8AsTERNLOGV32i8_b928(s *match.Selector, v, b, a, i op.V
 	if !s.Fire(ruleBinaryLogicV32i8AsTERNLOGV32i8_b928, v) {
 		return false
 	}
-	s.Finish(
-		instTERNLOGV32i8, s.Reg(b), s.Reg(a), s.Reg(a),
-		s.Imm(
-			int64(
-				prim.And.Of(
-					foldBinaryLogic(v32i8, prim.Number(v32i8, 204), prim.Number(v32i8, 240), s.Scalar(i)),
-					prim.Number(v32i8, 255),
-				).Bits(),
-			),
+	s.Start(instTERNLOGV32i8, 4).Reg(b).Reg(a).Reg(a).Imm(
+		int64(
+			prim.And.Of(
+				foldBinaryLogic(v32i8, prim.Number(v32i8, 204), prim.Number(v32i8, 240), s.Scalar(i)),
+				prim.Number(v32i8, 255),
+			).Bits(),
 		),
-	)
+	).Finish()
 	return true
 }
 
@@ -841,10 +747,9 @@ func applyBinaryLogicV32i8AsTERNLOGV32i8_b8fc(s *match.Selector, v, a, b, i op.V
 	if !s.Fire(ruleBinaryLogicV32i8AsTERNLOGV32i8_b8fc, v) {
 		return false
 	}
-	s.Finish(
-		instTERNLOGV32i8, s.Reg(a), s.Reg(b), s.Reg(b),
-		s.Imm(int64(prim.And.Of(s.Scalar(i), prim.Number(v32i8, 255)).Bits())),
-	)
+	s.Start(instTERNLOGV32i8, 4).Reg(a).Reg(b).Reg(b).Imm(
+		int64(prim.And.Of(s.Scalar(i), prim.Number(v32i8, 255)).Bits()),
+	).Finish()
 	return true
 }
 
@@ -855,10 +760,9 @@ func applyTernaryLogicV16i16AsTERNLOGV16i16_e67a(s *match.Selector, v, a, b, c, 
 	if !s.Fire(ruleTernaryLogicV16i16AsTERNLOGV16i16_e67a, v) {
 		return false
 	}
-	s.Finish(
-		instTERNLOGV16i16, s.Reg(a), s.Reg(b), s.Reg(c),
-		s.Imm(int64(prim.And.Of(s.Scalar(i), prim.Number(v16i16, 255)).Bits())),
-	)
+	s.Start(instTERNLOGV16i16, 4).Reg(a).Reg(b).Reg(c).Imm(
+		int64(prim.And.Of(s.Scalar(i), prim.Number(v16i16, 255)).Bits()),
+	).Finish()
 	return true
 }
 
@@ -869,20 +773,16 @@ func applyTernaryLogicV16i16AsTERNLOGV16i16_a7c7(s *match.Selector, v, b, a, c, 
 	if !s.Fire(ruleTernaryLogicV16i16AsTERNLOGV16i16_a7c7, v) {
 		return false
 	}
-	s.Finish(
-		instTERNLOGV16i16, s.Reg(b), s.Reg(a), s.Reg(c),
-		s.Imm(
-			int64(
-				prim.And.Of(
-					foldTernaryLogic(
-						v16i16, prim.Number(v16i16, 204), prim.Number(v16i16, 240), prim.Number(v16i16, 170),
-						s.Scalar(i),
-					),
-					prim.Number(v16i16, 255),
-				).Bits(),
-			),
+	s.Start(instTERNLOGV16i16, 4).Reg(b).Reg(a).Reg(c).Imm(
+		int64(
+			prim.And.Of(
+				foldTernaryLogic(
+					v16i16, prim.Number(v16i16, 204), prim.Number(v16i16, 240), prim.Number(v16i16, 170), s.Scalar(i),
+				),
+				prim.Number(v16i16, 255),
+			).Bits(),
 		),
-	)
+	).Finish()
 	return true
 }
 
@@ -893,20 +793,16 @@ func applyTernaryLogicV16i16AsTERNLOGV16i16_c779(s *match.Selector, v, c, b, a, 
 	if !s.Fire(ruleTernaryLogicV16i16AsTERNLOGV16i16_c779, v) {
 		return false
 	}
-	s.Finish(
-		instTERNLOGV16i16, s.Reg(c), s.Reg(b), s.Reg(a),
-		s.Imm(
-			int64(
-				prim.And.Of(
-					foldTernaryLogic(
-						v16i16, prim.Number(v16i16, 170), prim.Number(v16i16, 204), prim.Number(v16i16, 240),
-						s.Scalar(i),
-					),
-					prim.Number(v16i16, 255),
-				).Bits(),
-			),
+	s.Start(instTERNLOGV16i16, 4).Reg(c).Reg(b).Reg(a).Imm(
+		int64(
+			prim.And.Of(
+				foldTernaryLogic(
+					v16i16, prim.Number(v16i16, 170), prim.Number(v16i16, 204), prim.Number(v16i16, 240), s.Scalar(i),
+				),
+				prim.Number(v16i16, 255),
+			).Bits(),
 		),
-	)
+	).Finish()
 	return true
 }
 
@@ -917,10 +813,9 @@ func applyTernaryLogicV16i16AsTERNLOGV16i16_e67a_2(s *match.Selector, v, a, b, c
 	if !s.Fire(ruleTernaryLogicV16i16AsTERNLOGV16i16_e67a_2, v) {
 		return false
 	}
-	s.Finish(
-		instTERNLOGV16i16, s.Reg(a), s.Reg(b), s.Reg(c),
-		s.Imm(int64(prim.And.Of(s.Scalar(i), prim.Number(v16i16, 255)).Bits())),
-	)
+	s.Start(instTERNLOGV16i16, 4).Reg(a).Reg(b).Reg(c).Imm(
+		int64(prim.And.Of(s.Scalar(i), prim.Number(v16i16, 255)).Bits()),
+	).Finish()
 	return true
 }
 
@@ -931,10 +826,9 @@ func applyTernaryLogicV16i16AsTERNLOGV16i16m_3a84(s *match.Selector, v, a, b, p,
 	if !s.Fire(ruleTernaryLogicV16i16AsTERNLOGV16i16m_3a84, v) {
 		return false
 	}
-	s.Finish(
-		instTERNLOGV16i16m, s.Reg(a), s.Reg(b), s.Address(0, p),
-		s.Imm(int64(prim.And.Of(s.Scalar(i), prim.Number(v16i16, 255)).Bits())),
-	)
+	s.Start(instTERNLOGV16i16m, 6).Reg(a).Reg(b).Address(p).Imm(
+		int64(prim.And.Of(s.Scalar(i), prim.Number(v16i16, 255)).Bits()),
+	).Finish()
 	return true
 }
 
@@ -945,20 +839,16 @@ func applyTernaryLogicV16i16AsTERNLOGV16i16m_353d(s *match.Selector, v, a, c, p,
 	if !s.Fire(ruleTernaryLogicV16i16AsTERNLOGV16i16m_353d, v) {
 		return false
 	}
-	s.Finish(
-		instTERNLOGV16i16m, s.Reg(a), s.Reg(c), s.Address(0, p),
-		s.Imm(
-			int64(
-				prim.And.Of(
-					foldTernaryLogic(
-						v16i16, prim.Number(v16i16, 240), prim.Number(v16i16, 170), prim.Number(v16i16, 204),
-						s.Scalar(i),
-					),
-					prim.Number(v16i16, 255),
-				).Bits(),
-			),
+	s.Start(instTERNLOGV16i16m, 6).Reg(a).Reg(c).Address(p).Imm(
+		int64(
+			prim.And.Of(
+				foldTernaryLogic(
+					v16i16, prim.Number(v16i16, 240), prim.Number(v16i16, 170), prim.Number(v16i16, 204), s.Scalar(i),
+				),
+				prim.Number(v16i16, 255),
+			).Bits(),
 		),
-	)
+	).Finish()
 	return true
 }
 
@@ -969,20 +859,16 @@ func applyTernaryLogicV16i16AsTERNLOGV16i16m_641b(s *match.Selector, v, c, b, p,
 	if !s.Fire(ruleTernaryLogicV16i16AsTERNLOGV16i16m_641b, v) {
 		return false
 	}
-	s.Finish(
-		instTERNLOGV16i16m, s.Reg(c), s.Reg(b), s.Address(0, p),
-		s.Imm(
-			int64(
-				prim.And.Of(
-					foldTernaryLogic(
-						v16i16, prim.Number(v16i16, 170), prim.Number(v16i16, 204), prim.Number(v16i16, 240),
-						s.Scalar(i),
-					),
-					prim.Number(v16i16, 255),
-				).Bits(),
-			),
+	s.Start(instTERNLOGV16i16m, 6).Reg(c).Reg(b).Address(p).Imm(
+		int64(
+			prim.And.Of(
+				foldTernaryLogic(
+					v16i16, prim.Number(v16i16, 170), prim.Number(v16i16, 204), prim.Number(v16i16, 240), s.Scalar(i),
+				),
+				prim.Number(v16i16, 255),
+			).Bits(),
 		),
-	)
+	).Finish()
 	return true
 }
 
@@ -993,17 +879,14 @@ func applyBinaryLogicV16i16AsTERNLOGV16i16_9ade(s *match.Selector, v, b, a, i op
 	if !s.Fire(ruleBinaryLogicV16i16AsTERNLOGV16i16_9ade, v) {
 		return false
 	}
-	s.Finish(
-		instTERNLOGV16i16, s.Reg(b), s.Reg(a), s.Reg(a),
-		s.Imm(
-			int64(
-				prim.And.Of(
-					foldBinaryLogic(v16i16, prim.Number(v16i16, 204), prim.Number(v16i16, 240), s.Scalar(i)),
-					prim.Number(v16i16, 255),
-				).Bits(),
-			),
+	s.Start(instTERNLOGV16i16, 4).Reg(b).Reg(a).Reg(a).Imm(
+		int64(
+			prim.And.Of(
+				foldBinaryLogic(v16i16, prim.Number(v16i16, 204), prim.Number(v16i16, 240), s.Scalar(i)),
+				prim.Number(v16i16, 255),
+			).Bits(),
 		),
-	)
+	).Finish()
 	return true
 }
 
@@ -1013,10 +896,9 @@ func applyBinaryLogicV16i16AsTERNLOGV16i16_c904(s *match.Selector, v, a, b, i op
 	if !s.Fire(ruleBinaryLogicV16i16AsTERNLOGV16i16_c904, v) {
 		return false
 	}
-	s.Finish(
-		instTERNLOGV16i16, s.Reg(a), s.Reg(b), s.Reg(b),
-		s.Imm(int64(prim.And.Of(s.Scalar(i), prim.Number(v16i16, 255)).Bits())),
-	)
+	s.Start(instTERNLOGV16i16, 4).Reg(a).Reg(b).Reg(b).Imm(
+		int64(prim.And.Of(s.Scalar(i), prim.Number(v16i16, 255)).Bits()),
+	).Finish()
 	return true
 }
 
@@ -1027,10 +909,9 @@ func applyTernaryLogicV8i32AsTERNLOGV8i32_830c(s *match.Selector, v, a, b, c, i 
 	if !s.Fire(ruleTernaryLogicV8i32AsTERNLOGV8i32_830c, v) {
 		return false
 	}
-	s.Finish(
-		instTERNLOGV8i32, s.Reg(a), s.Reg(b), s.Reg(c),
-		s.Imm(int64(prim.And.Of(s.Scalar(i), prim.Number(v8i32, 255)).Bits())),
-	)
+	s.Start(instTERNLOGV8i32, 4).Reg(a).Reg(b).Reg(c).Imm(
+		int64(prim.And.Of(s.Scalar(i), prim.Number(v8i32, 255)).Bits()),
+	).Finish()
 	return true
 }
 
@@ -1041,19 +922,16 @@ func applyTernaryLogicV8i32AsTERNLOGV8i32_e85b(s *match.Selector, v, b, a, c, i 
 	if !s.Fire(ruleTernaryLogicV8i32AsTERNLOGV8i32_e85b, v) {
 		return false
 	}
-	s.Finish(
-		instTERNLOGV8i32, s.Reg(b), s.Reg(a), s.Reg(c),
-		s.Imm(
-			int64(
-				prim.And.Of(
-					foldTernaryLogic(
-						v8i32, prim.Number(v8i32, 204), prim.Number(v8i32, 240), prim.Number(v8i32, 170), s.Scalar(i),
-					),
-					prim.Number(v8i32, 255),
-				).Bits(),
-			),
+	s.Start(instTERNLOGV8i32, 4).Reg(b).Reg(a).Reg(c).Imm(
+		int64(
+			prim.And.Of(
+				foldTernaryLogic(
+					v8i32, prim.Number(v8i32, 204), prim.Number(v8i32, 240), prim.Number(v8i32, 170), s.Scalar(i),
+				),
+				prim.Number(v8i32, 255),
+			).Bits(),
 		),
-	)
+	).Finish()
 	return true
 }
 
@@ -1064,19 +942,16 @@ func applyTernaryLogicV8i32AsTERNLOGV8i32_2443(s *match.Selector, v, c, b, a, i 
 	if !s.Fire(ruleTernaryLogicV8i32AsTERNLOGV8i32_2443, v) {
 		return false
 	}
-	s.Finish(
-		instTERNLOGV8i32, s.Reg(c), s.Reg(b), s.Reg(a),
-		s.Imm(
-			int64(
-				prim.And.Of(
-					foldTernaryLogic(
-						v8i32, prim.Number(v8i32, 170), prim.Number(v8i32, 204), prim.Number(v8i32, 240), s.Scalar(i),
-					),
-					prim.Number(v8i32, 255),
-				).Bits(),
-			),
+	s.Start(instTERNLOGV8i32, 4).Reg(c).Reg(b).Reg(a).Imm(
+		int64(
+			prim.And.Of(
+				foldTernaryLogic(
+					v8i32, prim.Number(v8i32, 170), prim.Number(v8i32, 204), prim.Number(v8i32, 240), s.Scalar(i),
+				),
+				prim.Number(v8i32, 255),
+			).Bits(),
 		),
-	)
+	).Finish()
 	return true
 }
 
@@ -1087,10 +962,9 @@ func applyTernaryLogicV8i32AsTERNLOGV8i32_830c_2(s *match.Selector, v, a, b, c, 
 	if !s.Fire(ruleTernaryLogicV8i32AsTERNLOGV8i32_830c_2, v) {
 		return false
 	}
-	s.Finish(
-		instTERNLOGV8i32, s.Reg(a), s.Reg(b), s.Reg(c),
-		s.Imm(int64(prim.And.Of(s.Scalar(i), prim.Number(v8i32, 255)).Bits())),
-	)
+	s.Start(instTERNLOGV8i32, 4).Reg(a).Reg(b).Reg(c).Imm(
+		int64(prim.And.Of(s.Scalar(i), prim.Number(v8i32, 255)).Bits()),
+	).Finish()
 	return true
 }
 
@@ -1101,10 +975,9 @@ func applyTernaryLogicV8i32AsTERNLOGV8i32m_8a74(s *match.Selector, v, a, b, p, i
 	if !s.Fire(ruleTernaryLogicV8i32AsTERNLOGV8i32m_8a74, v) {
 		return false
 	}
-	s.Finish(
-		instTERNLOGV8i32m, s.Reg(a), s.Reg(b), s.Address(0, p),
-		s.Imm(int64(prim.And.Of(s.Scalar(i), prim.Number(v8i32, 255)).Bits())),
-	)
+	s.Start(instTERNLOGV8i32m, 6).Reg(a).Reg(b).Address(p).Imm(
+		int64(prim.And.Of(s.Scalar(i), prim.Number(v8i32, 255)).Bits()),
+	).Finish()
 	return true
 }
 
@@ -1115,19 +988,16 @@ func applyTernaryLogicV8i32AsTERNLOGV8i32m_cbcf(s *match.Selector, v, a, c, p, i
 	if !s.Fire(ruleTernaryLogicV8i32AsTERNLOGV8i32m_cbcf, v) {
 		return false
 	}
-	s.Finish(
-		instTERNLOGV8i32m, s.Reg(a), s.Reg(c), s.Address(0, p),
-		s.Imm(
-			int64(
-				prim.And.Of(
-					foldTernaryLogic(
-						v8i32, prim.Number(v8i32, 240), prim.Number(v8i32, 170), prim.Number(v8i32, 204), s.Scalar(i),
-					),
-					prim.Number(v8i32, 255),
-				).Bits(),
-			),
+	s.Start(instTERNLOGV8i32m, 6).Reg(a).Reg(c).Address(p).Imm(
+		int64(
+			prim.And.Of(
+				foldTernaryLogic(
+					v8i32, prim.Number(v8i32, 240), prim.Number(v8i32, 170), prim.Number(v8i32, 204), s.Scalar(i),
+				),
+				prim.Number(v8i32, 255),
+			).Bits(),
 		),
-	)
+	).Finish()
 	return true
 }
 
@@ -1138,19 +1008,16 @@ func applyTernaryLogicV8i32AsTERNLOGV8i32m_2e9d(s *match.Selector, v, c, b, p, i
 	if !s.Fire(ruleTernaryLogicV8i32AsTERNLOGV8i32m_2e9d, v) {
 		return false
 	}
-	s.Finish(
-		instTERNLOGV8i32m, s.Reg(c), s.Reg(b), s.Address(0, p),
-		s.Imm(
-			int64(
-				prim.And.Of(
-					foldTernaryLogic(
-						v8i32, prim.Number(v8i32, 170), prim.Number(v8i32, 204), prim.Number(v8i32, 240), s.Scalar(i),
-					),
-					prim.Number(v8i32, 255),
-				).Bits(),
-			),
+	s.Start(instTERNLOGV8i32m, 6).Reg(c).Reg(b).Address(p).Imm(
+		int64(
+			prim.And.Of(
+				foldTernaryLogic(
+					v8i32, prim.Number(v8i32, 170), prim.Number(v8i32, 204), prim.Number(v8i32, 240), s.Scalar(i),
+				),
+				prim.Number(v8i32, 255),
+			).Bits(),
 		),
-	)
+	).Finish()
 	return true
 }
 
@@ -1161,17 +1028,14 @@ func applyBinaryLogicV8i32AsTERNLOGV8i32_2700(s *match.Selector, v, b, a, i op.V
 	if !s.Fire(ruleBinaryLogicV8i32AsTERNLOGV8i32_2700, v) {
 		return false
 	}
-	s.Finish(
-		instTERNLOGV8i32, s.Reg(b), s.Reg(a), s.Reg(a),
-		s.Imm(
-			int64(
-				prim.And.Of(
-					foldBinaryLogic(v8i32, prim.Number(v8i32, 204), prim.Number(v8i32, 240), s.Scalar(i)),
-					prim.Number(v8i32, 255),
-				).Bits(),
-			),
+	s.Start(instTERNLOGV8i32, 4).Reg(b).Reg(a).Reg(a).Imm(
+		int64(
+			prim.And.Of(
+				foldBinaryLogic(v8i32, prim.Number(v8i32, 204), prim.Number(v8i32, 240), s.Scalar(i)),
+				prim.Number(v8i32, 255),
+			).Bits(),
 		),
-	)
+	).Finish()
 	return true
 }
 
@@ -1181,10 +1045,9 @@ func applyBinaryLogicV8i32AsTERNLOGV8i32_25e4(s *match.Selector, v, a, b, i op.V
 	if !s.Fire(ruleBinaryLogicV8i32AsTERNLOGV8i32_25e4, v) {
 		return false
 	}
-	s.Finish(
-		instTERNLOGV8i32, s.Reg(a), s.Reg(b), s.Reg(b),
-		s.Imm(int64(prim.And.Of(s.Scalar(i), prim.Number(v8i32, 255)).Bits())),
-	)
+	s.Start(instTERNLOGV8i32, 4).Reg(a).Reg(b).Reg(b).Imm(
+		int64(prim.And.Of(s.Scalar(i), prim.Number(v8i32, 255)).Bits()),
+	).Finish()
 	return true
 }
 
@@ -1195,10 +1058,9 @@ func applyTernaryLogicV4i64AsTERNLOGV4i64_75e0(s *match.Selector, v, a, b, c, i 
 	if !s.Fire(ruleTernaryLogicV4i64AsTERNLOGV4i64_75e0, v) {
 		return false
 	}
-	s.Finish(
-		instTERNLOGV4i64, s.Reg(a), s.Reg(b), s.Reg(c),
-		s.Imm(int64(prim.And.Of(s.Scalar(i), prim.Number(v4i64, 255)).Bits())),
-	)
+	s.Start(instTERNLOGV4i64, 4).Reg(a).Reg(b).Reg(c).Imm(
+		int64(prim.And.Of(s.Scalar(i), prim.Number(v4i64, 255)).Bits()),
+	).Finish()
 	return true
 }
 
@@ -1209,19 +1071,16 @@ func applyTernaryLogicV4i64AsTERNLOGV4i64_c40b(s *match.Selector, v, b, a, c, i 
 	if !s.Fire(ruleTernaryLogicV4i64AsTERNLOGV4i64_c40b, v) {
 		return false
 	}
-	s.Finish(
-		instTERNLOGV4i64, s.Reg(b), s.Reg(a), s.Reg(c),
-		s.Imm(
-			int64(
-				prim.And.Of(
-					foldTernaryLogic(
-						v4i64, prim.Number(v4i64, 204), prim.Number(v4i64, 240), prim.Number(v4i64, 170), s.Scalar(i),
-					),
-					prim.Number(v4i64, 255),
-				).Bits(),
-			),
+	s.Start(instTERNLOGV4i64, 4).Reg(b).Reg(a).Reg(c).Imm(
+		int64(
+			prim.And.Of(
+				foldTernaryLogic(
+					v4i64, prim.Number(v4i64, 204), prim.Number(v4i64, 240), prim.Number(v4i64, 170), s.Scalar(i),
+				),
+				prim.Number(v4i64, 255),
+			).Bits(),
 		),
-	)
+	).Finish()
 	return true
 }
 
@@ -1232,19 +1091,16 @@ func applyTernaryLogicV4i64AsTERNLOGV4i64_3cdf(s *match.Selector, v, c, b, a, i 
 	if !s.Fire(ruleTernaryLogicV4i64AsTERNLOGV4i64_3cdf, v) {
 		return false
 	}
-	s.Finish(
-		instTERNLOGV4i64, s.Reg(c), s.Reg(b), s.Reg(a),
-		s.Imm(
-			int64(
-				prim.And.Of(
-					foldTernaryLogic(
-						v4i64, prim.Number(v4i64, 170), prim.Number(v4i64, 204), prim.Number(v4i64, 240), s.Scalar(i),
-					),
-					prim.Number(v4i64, 255),
-				).Bits(),
-			),
+	s.Start(instTERNLOGV4i64, 4).Reg(c).Reg(b).Reg(a).Imm(
+		int64(
+			prim.And.Of(
+				foldTernaryLogic(
+					v4i64, prim.Number(v4i64, 170), prim.Number(v4i64, 204), prim.Number(v4i64, 240), s.Scalar(i),
+				),
+				prim.Number(v4i64, 255),
+			).Bits(),
 		),
-	)
+	).Finish()
 	return true
 }
 
@@ -1255,10 +1111,9 @@ func applyTernaryLogicV4i64AsTERNLOGV4i64_75e0_2(s *match.Selector, v, a, b, c, 
 	if !s.Fire(ruleTernaryLogicV4i64AsTERNLOGV4i64_75e0_2, v) {
 		return false
 	}
-	s.Finish(
-		instTERNLOGV4i64, s.Reg(a), s.Reg(b), s.Reg(c),
-		s.Imm(int64(prim.And.Of(s.Scalar(i), prim.Number(v4i64, 255)).Bits())),
-	)
+	s.Start(instTERNLOGV4i64, 4).Reg(a).Reg(b).Reg(c).Imm(
+		int64(prim.And.Of(s.Scalar(i), prim.Number(v4i64, 255)).Bits()),
+	).Finish()
 	return true
 }
 
@@ -1269,10 +1124,9 @@ func applyTernaryLogicV4i64AsTERNLOGV4i64m_cbde(s *match.Selector, v, a, b, p, i
 	if !s.Fire(ruleTernaryLogicV4i64AsTERNLOGV4i64m_cbde, v) {
 		return false
 	}
-	s.Finish(
-		instTERNLOGV4i64m, s.Reg(a), s.Reg(b), s.Address(0, p),
-		s.Imm(int64(prim.And.Of(s.Scalar(i), prim.Number(v4i64, 255)).Bits())),
-	)
+	s.Start(instTERNLOGV4i64m, 6).Reg(a).Reg(b).Address(p).Imm(
+		int64(prim.And.Of(s.Scalar(i), prim.Number(v4i64, 255)).Bits()),
+	).Finish()
 	return true
 }
 
@@ -1283,19 +1137,16 @@ func applyTernaryLogicV4i64AsTERNLOGV4i64m_8dd3(s *match.Selector, v, a, c, p, i
 	if !s.Fire(ruleTernaryLogicV4i64AsTERNLOGV4i64m_8dd3, v) {
 		return false
 	}
-	s.Finish(
-		instTERNLOGV4i64m, s.Reg(a), s.Reg(c), s.Address(0, p),
-		s.Imm(
-			int64(
-				prim.And.Of(
-					foldTernaryLogic(
-						v4i64, prim.Number(v4i64, 240), prim.Number(v4i64, 170), prim.Number(v4i64, 204), s.Scalar(i),
-					),
-					prim.Number(v4i64, 255),
-				).Bits(),
-			),
+	s.Start(instTERNLOGV4i64m, 6).Reg(a).Reg(c).Address(p).Imm(
+		int64(
+			prim.And.Of(
+				foldTernaryLogic(
+					v4i64, prim.Number(v4i64, 240), prim.Number(v4i64, 170), prim.Number(v4i64, 204), s.Scalar(i),
+				),
+				prim.Number(v4i64, 255),
+			).Bits(),
 		),
-	)
+	).Finish()
 	return true
 }
 
@@ -1306,19 +1157,16 @@ func applyTernaryLogicV4i64AsTERNLOGV4i64m_156b(s *match.Selector, v, c, b, p, i
 	if !s.Fire(ruleTernaryLogicV4i64AsTERNLOGV4i64m_156b, v) {
 		return false
 	}
-	s.Finish(
-		instTERNLOGV4i64m, s.Reg(c), s.Reg(b), s.Address(0, p),
-		s.Imm(
-			int64(
-				prim.And.Of(
-					foldTernaryLogic(
-						v4i64, prim.Number(v4i64, 170), prim.Number(v4i64, 204), prim.Number(v4i64, 240), s.Scalar(i),
-					),
-					prim.Number(v4i64, 255),
-				).Bits(),
-			),
+	s.Start(instTERNLOGV4i64m, 6).Reg(c).Reg(b).Address(p).Imm(
+		int64(
+			prim.And.Of(
+				foldTernaryLogic(
+					v4i64, prim.Number(v4i64, 170), prim.Number(v4i64, 204), prim.Number(v4i64, 240), s.Scalar(i),
+				),
+				prim.Number(v4i64, 255),
+			).Bits(),
 		),
-	)
+	).Finish()
 	return true
 }
 
@@ -1329,17 +1177,14 @@ func applyBinaryLogicV4i64AsTERNLOGV4i64_3e72(s *match.Selector, v, b, a, i op.V
 	if !s.Fire(ruleBinaryLogicV4i64AsTERNLOGV4i64_3e72, v) {
 		return false
 	}
-	s.Finish(
-		instTERNLOGV4i64, s.Reg(b), s.Reg(a), s.Reg(a),
-		s.Imm(
-			int64(
-				prim.And.Of(
-					foldBinaryLogic(v4i64, prim.Number(v4i64, 204), prim.Number(v4i64, 240), s.Scalar(i)),
-					prim.Number(v4i64, 255),
-				).Bits(),
-			),
+	s.Start(instTERNLOGV4i64, 4).Reg(b).Reg(a).Reg(a).Imm(
+		int64(
+			prim.And.Of(
+				foldBinaryLogic(v4i64, prim.Number(v4i64, 204), prim.Number(v4i64, 240), s.Scalar(i)),
+				prim.Number(v4i64, 255),
+			).Bits(),
 		),
-	)
+	).Finish()
 	return true
 }
 
@@ -1349,10 +1194,9 @@ func applyBinaryLogicV4i64AsTERNLOGV4i64_b916(s *match.Selector, v, a, b, i op.V
 	if !s.Fire(ruleBinaryLogicV4i64AsTERNLOGV4i64_b916, v) {
 		return false
 	}
-	s.Finish(
-		instTERNLOGV4i64, s.Reg(a), s.Reg(b), s.Reg(b),
-		s.Imm(int64(prim.And.Of(s.Scalar(i), prim.Number(v4i64, 255)).Bits())),
-	)
+	s.Start(instTERNLOGV4i64, 4).Reg(a).Reg(b).Reg(b).Imm(
+		int64(prim.And.Of(s.Scalar(i), prim.Number(v4i64, 255)).Bits()),
+	).Finish()
 	return true
 }
 
@@ -1363,10 +1207,9 @@ func applyTernaryLogicV64i8AsTERNLOGV64i8_d4c4(s *match.Selector, v, a, b, c, i 
 	if !s.Fire(ruleTernaryLogicV64i8AsTERNLOGV64i8_d4c4, v) {
 		return false
 	}
-	s.Finish(
-		instTERNLOGV64i8, s.Reg(a), s.Reg(b), s.Reg(c),
-		s.Imm(int64(prim.And.Of(s.Scalar(i), prim.Number(v64i8, 255)).Bits())),
-	)
+	s.Start(instTERNLOGV64i8, 4).Reg(a).Reg(b).Reg(c).Imm(
+		int64(prim.And.Of(s.Scalar(i), prim.Number(v64i8, 255)).Bits()),
+	).Finish()
 	return true
 }
 
@@ -1377,19 +1220,16 @@ func applyTernaryLogicV64i8AsTERNLOGV64i8_313f(s *match.Selector, v, b, a, c, i 
 	if !s.Fire(ruleTernaryLogicV64i8AsTERNLOGV64i8_313f, v) {
 		return false
 	}
-	s.Finish(
-		instTERNLOGV64i8, s.Reg(b), s.Reg(a), s.Reg(c),
-		s.Imm(
-			int64(
-				prim.And.Of(
-					foldTernaryLogic(
-						v64i8, prim.Number(v64i8, 204), prim.Number(v64i8, 240), prim.Number(v64i8, 170), s.Scalar(i),
-					),
-					prim.Number(v64i8, 255),
-				).Bits(),
-			),
+	s.Start(instTERNLOGV64i8, 4).Reg(b).Reg(a).Reg(c).Imm(
+		int64(
+			prim.And.Of(
+				foldTernaryLogic(
+					v64i8, prim.Number(v64i8, 204), prim.Number(v64i8, 240), prim.Number(v64i8, 170), s.Scalar(i),
+				),
+				prim.Number(v64i8, 255),
+			).Bits(),
 		),
-	)
+	).Finish()
 	return true
 }
 
@@ -1400,19 +1240,16 @@ func applyTernaryLogicV64i8AsTERNLOGV64i8_0413(s *match.Selector, v, c, b, a, i 
 	if !s.Fire(ruleTernaryLogicV64i8AsTERNLOGV64i8_0413, v) {
 		return false
 	}
-	s.Finish(
-		instTERNLOGV64i8, s.Reg(c), s.Reg(b), s.Reg(a),
-		s.Imm(
-			int64(
-				prim.And.Of(
-					foldTernaryLogic(
-						v64i8, prim.Number(v64i8, 170), prim.Number(v64i8, 204), prim.Number(v64i8, 240), s.Scalar(i),
-					),
-					prim.Number(v64i8, 255),
-				).Bits(),
-			),
+	s.Start(instTERNLOGV64i8, 4).Reg(c).Reg(b).Reg(a).Imm(
+		int64(
+			prim.And.Of(
+				foldTernaryLogic(
+					v64i8, prim.Number(v64i8, 170), prim.Number(v64i8, 204), prim.Number(v64i8, 240), s.Scalar(i),
+				),
+				prim.Number(v64i8, 255),
+			).Bits(),
 		),
-	)
+	).Finish()
 	return true
 }
 
@@ -1423,10 +1260,9 @@ func applyTernaryLogicV64i8AsTERNLOGV64i8_d4c4_2(s *match.Selector, v, a, b, c, 
 	if !s.Fire(ruleTernaryLogicV64i8AsTERNLOGV64i8_d4c4_2, v) {
 		return false
 	}
-	s.Finish(
-		instTERNLOGV64i8, s.Reg(a), s.Reg(b), s.Reg(c),
-		s.Imm(int64(prim.And.Of(s.Scalar(i), prim.Number(v64i8, 255)).Bits())),
-	)
+	s.Start(instTERNLOGV64i8, 4).Reg(a).Reg(b).Reg(c).Imm(
+		int64(prim.And.Of(s.Scalar(i), prim.Number(v64i8, 255)).Bits()),
+	).Finish()
 	return true
 }
 
@@ -1437,10 +1273,9 @@ func applyTernaryLogicV64i8AsTERNLOGV64i8m_8f5e(s *match.Selector, v, a, b, p, i
 	if !s.Fire(ruleTernaryLogicV64i8AsTERNLOGV64i8m_8f5e, v) {
 		return false
 	}
-	s.Finish(
-		instTERNLOGV64i8m, s.Reg(a), s.Reg(b), s.Address(0, p),
-		s.Imm(int64(prim.And.Of(s.Scalar(i), prim.Number(v64i8, 255)).Bits())),
-	)
+	s.Start(instTERNLOGV64i8m, 6).Reg(a).Reg(b).Address(p).Imm(
+		int64(prim.And.Of(s.Scalar(i), prim.Number(v64i8, 255)).Bits()),
+	).Finish()
 	return true
 }
 
@@ -1451,19 +1286,16 @@ func applyTernaryLogicV64i8AsTERNLOGV64i8m_65e3(s *match.Selector, v, a, c, p, i
 	if !s.Fire(ruleTernaryLogicV64i8AsTERNLOGV64i8m_65e3, v) {
 		return false
 	}
-	s.Finish(
-		instTERNLOGV64i8m, s.Reg(a), s.Reg(c), s.Address(0, p),
-		s.Imm(
-			int64(
-				prim.And.Of(
-					foldTernaryLogic(
-						v64i8, prim.Number(v64i8, 240), prim.Number(v64i8, 170), prim.Number(v64i8, 204), s.Scalar(i),
-					),
-					prim.Number(v64i8, 255),
-				).Bits(),
-			),
+	s.Start(instTERNLOGV64i8m, 6).Reg(a).Reg(c).Address(p).Imm(
+		int64(
+			prim.And.Of(
+				foldTernaryLogic(
+					v64i8, prim.Number(v64i8, 240), prim.Number(v64i8, 170), prim.Number(v64i8, 204), s.Scalar(i),
+				),
+				prim.Number(v64i8, 255),
+			).Bits(),
 		),
-	)
+	).Finish()
 	return true
 }
 
@@ -1474,19 +1306,16 @@ func applyTernaryLogicV64i8AsTERNLOGV64i8m_f08f(s *match.Selector, v, c, b, p, i
 	if !s.Fire(ruleTernaryLogicV64i8AsTERNLOGV64i8m_f08f, v) {
 		return false
 	}
-	s.Finish(
-		instTERNLOGV64i8m, s.Reg(c), s.Reg(b), s.Address(0, p),
-		s.Imm(
-			int64(
-				prim.And.Of(
-					foldTernaryLogic(
-						v64i8, prim.Number(v64i8, 170), prim.Number(v64i8, 204), prim.Number(v64i8, 240), s.Scalar(i),
-					),
-					prim.Number(v64i8, 255),
-				).Bits(),
-			),
+	s.Start(instTERNLOGV64i8m, 6).Reg(c).Reg(b).Address(p).Imm(
+		int64(
+			prim.And.Of(
+				foldTernaryLogic(
+					v64i8, prim.Number(v64i8, 170), prim.Number(v64i8, 204), prim.Number(v64i8, 240), s.Scalar(i),
+				),
+				prim.Number(v64i8, 255),
+			).Bits(),
 		),
-	)
+	).Finish()
 	return true
 }
 
@@ -1497,17 +1326,14 @@ func applyBinaryLogicV64i8AsTERNLOGV64i8_1b62(s *match.Selector, v, b, a, i op.V
 	if !s.Fire(ruleBinaryLogicV64i8AsTERNLOGV64i8_1b62, v) {
 		return false
 	}
-	s.Finish(
-		instTERNLOGV64i8, s.Reg(b), s.Reg(a), s.Reg(a),
-		s.Imm(
-			int64(
-				prim.And.Of(
-					foldBinaryLogic(v64i8, prim.Number(v64i8, 204), prim.Number(v64i8, 240), s.Scalar(i)),
-					prim.Number(v64i8, 255),
-				).Bits(),
-			),
+	s.Start(instTERNLOGV64i8, 4).Reg(b).Reg(a).Reg(a).Imm(
+		int64(
+			prim.And.Of(
+				foldBinaryLogic(v64i8, prim.Number(v64i8, 204), prim.Number(v64i8, 240), s.Scalar(i)),
+				prim.Number(v64i8, 255),
+			).Bits(),
 		),
-	)
+	).Finish()
 	return true
 }
 
@@ -1517,10 +1343,9 @@ func applyBinaryLogicV64i8AsTERNLOGV64i8_3c4e(s *match.Selector, v, a, b, i op.V
 	if !s.Fire(ruleBinaryLogicV64i8AsTERNLOGV64i8_3c4e, v) {
 		return false
 	}
-	s.Finish(
-		instTERNLOGV64i8, s.Reg(a), s.Reg(b), s.Reg(b),
-		s.Imm(int64(prim.And.Of(s.Scalar(i), prim.Number(v64i8, 255)).Bits())),
-	)
+	s.Start(instTERNLOGV64i8, 4).Reg(a).Reg(b).Reg(b).Imm(
+		int64(prim.And.Of(s.Scalar(i), prim.Number(v64i8, 255)).Bits()),
+	).Finish()
 	return true
 }
 
@@ -1531,10 +1356,9 @@ func applyTernaryLogicV32i16AsTERNLOGV32i16_2656(s *match.Selector, v, a, b, c, 
 	if !s.Fire(ruleTernaryLogicV32i16AsTERNLOGV32i16_2656, v) {
 		return false
 	}
-	s.Finish(
-		instTERNLOGV32i16, s.Reg(a), s.Reg(b), s.Reg(c),
-		s.Imm(int64(prim.And.Of(s.Scalar(i), prim.Number(v32i16, 255)).Bits())),
-	)
+	s.Start(instTERNLOGV32i16, 4).Reg(a).Reg(b).Reg(c).Imm(
+		int64(prim.And.Of(s.Scalar(i), prim.Number(v32i16, 255)).Bits()),
+	).Finish()
 	return true
 }
 
@@ -1545,20 +1369,16 @@ func applyTernaryLogicV32i16AsTERNLOGV32i16_0e67(s *match.Selector, v, b, a, c, 
 	if !s.Fire(ruleTernaryLogicV32i16AsTERNLOGV32i16_0e67, v) {
 		return false
 	}
-	s.Finish(
-		instTERNLOGV32i16, s.Reg(b), s.Reg(a), s.Reg(c),
-		s.Imm(
-			int64(
-				prim.And.Of(
-					foldTernaryLogic(
-						v32i16, prim.Number(v32i16, 204), prim.Number(v32i16, 240), prim.Number(v32i16, 170),
-						s.Scalar(i),
-					),
-					prim.Number(v32i16, 255),
-				).Bits(),
-			),
+	s.Start(instTERNLOGV32i16, 4).Reg(b).Reg(a).Reg(c).Imm(
+		int64(
+			prim.And.Of(
+				foldTernaryLogic(
+					v32i16, prim.Number(v32i16, 204), prim.Number(v32i16, 240), prim.Number(v32i16, 170), s.Scalar(i),
+				),
+				prim.Number(v32i16, 255),
+			).Bits(),
 		),
-	)
+	).Finish()
 	return true
 }
 
@@ -1569,20 +1389,16 @@ func applyTernaryLogicV32i16AsTERNLOGV32i16_b60d(s *match.Selector, v, c, b, a, 
 	if !s.Fire(ruleTernaryLogicV32i16AsTERNLOGV32i16_b60d, v) {
 		return false
 	}
-	s.Finish(
-		instTERNLOGV32i16, s.Reg(c), s.Reg(b), s.Reg(a),
-		s.Imm(
-			int64(
-				prim.And.Of(
-					foldTernaryLogic(
-						v32i16, prim.Number(v32i16, 170), prim.Number(v32i16, 204), prim.Number(v32i16, 240),
-						s.Scalar(i),
-					),
-					prim.Number(v32i16, 255),
-				).Bits(),
-			),
+	s.Start(instTERNLOGV32i16, 4).Reg(c).Reg(b).Reg(a).Imm(
+		int64(
+			prim.And.Of(
+				foldTernaryLogic(
+					v32i16, prim.Number(v32i16, 170), prim.Number(v32i16, 204), prim.Number(v32i16, 240), s.Scalar(i),
+				),
+				prim.Number(v32i16, 255),
+			).Bits(),
 		),
-	)
+	).Finish()
 	return true
 }
 
@@ -1593,10 +1409,9 @@ func applyTernaryLogicV32i16AsTERNLOGV32i16_2656_2(s *match.Selector, v, a, b, c
 	if !s.Fire(ruleTernaryLogicV32i16AsTERNLOGV32i16_2656_2, v) {
 		return false
 	}
-	s.Finish(
-		instTERNLOGV32i16, s.Reg(a), s.Reg(b), s.Reg(c),
-		s.Imm(int64(prim.And.Of(s.Scalar(i), prim.Number(v32i16, 255)).Bits())),
-	)
+	s.Start(instTERNLOGV32i16, 4).Reg(a).Reg(b).Reg(c).Imm(
+		int64(prim.And.Of(s.Scalar(i), prim.Number(v32i16, 255)).Bits()),
+	).Finish()
 	return true
 }
 
@@ -1607,10 +1422,9 @@ func applyTernaryLogicV32i16AsTERNLOGV32i16m_8a68(s *match.Selector, v, a, b, p,
 	if !s.Fire(ruleTernaryLogicV32i16AsTERNLOGV32i16m_8a68, v) {
 		return false
 	}
-	s.Finish(
-		instTERNLOGV32i16m, s.Reg(a), s.Reg(b), s.Address(0, p),
-		s.Imm(int64(prim.And.Of(s.Scalar(i), prim.Number(v32i16, 255)).Bits())),
-	)
+	s.Start(instTERNLOGV32i16m, 6).Reg(a).Reg(b).Address(p).Imm(
+		int64(prim.And.Of(s.Scalar(i), prim.Number(v32i16, 255)).Bits()),
+	).Finish()
 	return true
 }
 
@@ -1621,20 +1435,16 @@ func applyTernaryLogicV32i16AsTERNLOGV32i16m_94d1(s *match.Selector, v, a, c, p,
 	if !s.Fire(ruleTernaryLogicV32i16AsTERNLOGV32i16m_94d1, v) {
 		return false
 	}
-	s.Finish(
-		instTERNLOGV32i16m, s.Reg(a), s.Reg(c), s.Address(0, p),
-		s.Imm(
-			int64(
-				prim.And.Of(
-					foldTernaryLogic(
-						v32i16, prim.Number(v32i16, 240), prim.Number(v32i16, 170), prim.Number(v32i16, 204),
-						s.Scalar(i),
-					),
-					prim.Number(v32i16, 255),
-				).Bits(),
-			),
+	s.Start(instTERNLOGV32i16m, 6).Reg(a).Reg(c).Address(p).Imm(
+		int64(
+			prim.And.Of(
+				foldTernaryLogic(
+					v32i16, prim.Number(v32i16, 240), prim.Number(v32i16, 170), prim.Number(v32i16, 204), s.Scalar(i),
+				),
+				prim.Number(v32i16, 255),
+			).Bits(),
 		),
-	)
+	).Finish()
 	return true
 }
 
@@ -1645,20 +1455,16 @@ func applyTernaryLogicV32i16AsTERNLOGV32i16m_7b57(s *match.Selector, v, c, b, p,
 	if !s.Fire(ruleTernaryLogicV32i16AsTERNLOGV32i16m_7b57, v) {
 		return false
 	}
-	s.Finish(
-		instTERNLOGV32i16m, s.Reg(c), s.Reg(b), s.Address(0, p),
-		s.Imm(
-			int64(
-				prim.And.Of(
-					foldTernaryLogic(
-						v32i16, prim.Number(v32i16, 170), prim.Number(v32i16, 204), prim.Number(v32i16, 240),
-						s.Scalar(i),
-					),
-					prim.Number(v32i16, 255),
-				).Bits(),
-			),
+	s.Start(instTERNLOGV32i16m, 6).Reg(c).Reg(b).Address(p).Imm(
+		int64(
+			prim.And.Of(
+				foldTernaryLogic(
+					v32i16, prim.Number(v32i16, 170), prim.Number(v32i16, 204), prim.Number(v32i16, 240), s.Scalar(i),
+				),
+				prim.Number(v32i16, 255),
+			).Bits(),
 		),
-	)
+	).Finish()
 	return true
 }
 
@@ -1669,17 +1475,14 @@ func applyBinaryLogicV32i16AsTERNLOGV32i16_c07e(s *match.Selector, v, b, a, i op
 	if !s.Fire(ruleBinaryLogicV32i16AsTERNLOGV32i16_c07e, v) {
 		return false
 	}
-	s.Finish(
-		instTERNLOGV32i16, s.Reg(b), s.Reg(a), s.Reg(a),
-		s.Imm(
-			int64(
-				prim.And.Of(
-					foldBinaryLogic(v32i16, prim.Number(v32i16, 204), prim.Number(v32i16, 240), s.Scalar(i)),
-					prim.Number(v32i16, 255),
-				).Bits(),
-			),
+	s.Start(instTERNLOGV32i16, 4).Reg(b).Reg(a).Reg(a).Imm(
+		int64(
+			prim.And.Of(
+				foldBinaryLogic(v32i16, prim.Number(v32i16, 204), prim.Number(v32i16, 240), s.Scalar(i)),
+				prim.Number(v32i16, 255),
+			).Bits(),
 		),
-	)
+	).Finish()
 	return true
 }
 
@@ -1689,10 +1492,9 @@ func applyBinaryLogicV32i16AsTERNLOGV32i16_b0ec(s *match.Selector, v, a, b, i op
 	if !s.Fire(ruleBinaryLogicV32i16AsTERNLOGV32i16_b0ec, v) {
 		return false
 	}
-	s.Finish(
-		instTERNLOGV32i16, s.Reg(a), s.Reg(b), s.Reg(b),
-		s.Imm(int64(prim.And.Of(s.Scalar(i), prim.Number(v32i16, 255)).Bits())),
-	)
+	s.Start(instTERNLOGV32i16, 4).Reg(a).Reg(b).Reg(b).Imm(
+		int64(prim.And.Of(s.Scalar(i), prim.Number(v32i16, 255)).Bits()),
+	).Finish()
 	return true
 }
 
@@ -1703,10 +1505,9 @@ func applyTernaryLogicV16i32AsTERNLOGV16i32_f4c2(s *match.Selector, v, a, b, c, 
 	if !s.Fire(ruleTernaryLogicV16i32AsTERNLOGV16i32_f4c2, v) {
 		return false
 	}
-	s.Finish(
-		instTERNLOGV16i32, s.Reg(a), s.Reg(b), s.Reg(c),
-		s.Imm(int64(prim.And.Of(s.Scalar(i), prim.Number(v16i32, 255)).Bits())),
-	)
+	s.Start(instTERNLOGV16i32, 4).Reg(a).Reg(b).Reg(c).Imm(
+		int64(prim.And.Of(s.Scalar(i), prim.Number(v16i32, 255)).Bits()),
+	).Finish()
 	return true
 }
 
@@ -1717,20 +1518,16 @@ func applyTernaryLogicV16i32AsTERNLOGV16i32_2427(s *match.Selector, v, b, a, c, 
 	if !s.Fire(ruleTernaryLogicV16i32AsTERNLOGV16i32_2427, v) {
 		return false
 	}
-	s.Finish(
-		instTERNLOGV16i32, s.Reg(b), s.Reg(a), s.Reg(c),
-		s.Imm(
-			int64(
-				prim.And.Of(
-					foldTernaryLogic(
-						v16i32, prim.Number(v16i32, 204), prim.Number(v16i32, 240), prim.Number(v16i32, 170),
-						s.Scalar(i),
-					),
-					prim.Number(v16i32, 255),
-				).Bits(),
-			),
+	s.Start(instTERNLOGV16i32, 4).Reg(b).Reg(a).Reg(c).Imm(
+		int64(
+			prim.And.Of(
+				foldTernaryLogic(
+					v16i32, prim.Number(v16i32, 204), prim.Number(v16i32, 240), prim.Number(v16i32, 170), s.Scalar(i),
+				),
+				prim.Number(v16i32, 255),
+			).Bits(),
 		),
-	)
+	).Finish()
 	return true
 }
 
@@ -1741,20 +1538,16 @@ func applyTernaryLogicV16i32AsTERNLOGV16i32_3e19(s *match.Selector, v, c, b, a, 
 	if !s.Fire(ruleTernaryLogicV16i32AsTERNLOGV16i32_3e19, v) {
 		return false
 	}
-	s.Finish(
-		instTERNLOGV16i32, s.Reg(c), s.Reg(b), s.Reg(a),
-		s.Imm(
-			int64(
-				prim.And.Of(
-					foldTernaryLogic(
-						v16i32, prim.Number(v16i32, 170), prim.Number(v16i32, 204), prim.Number(v16i32, 240),
-						s.Scalar(i),
-					),
-					prim.Number(v16i32, 255),
-				).Bits(),
-			),
+	s.Start(instTERNLOGV16i32, 4).Reg(c).Reg(b).Reg(a).Imm(
+		int64(
+			prim.And.Of(
+				foldTernaryLogic(
+					v16i32, prim.Number(v16i32, 170), prim.Number(v16i32, 204), prim.Number(v16i32, 240), s.Scalar(i),
+				),
+				prim.Number(v16i32, 255),
+			).Bits(),
 		),
-	)
+	).Finish()
 	return true
 }
 
@@ -1765,10 +1558,9 @@ func applyTernaryLogicV16i32AsTERNLOGV16i32_f4c2_2(s *match.Selector, v, a, b, c
 	if !s.Fire(ruleTernaryLogicV16i32AsTERNLOGV16i32_f4c2_2, v) {
 		return false
 	}
-	s.Finish(
-		instTERNLOGV16i32, s.Reg(a), s.Reg(b), s.Reg(c),
-		s.Imm(int64(prim.And.Of(s.Scalar(i), prim.Number(v16i32, 255)).Bits())),
-	)
+	s.Start(instTERNLOGV16i32, 4).Reg(a).Reg(b).Reg(c).Imm(
+		int64(prim.And.Of(s.Scalar(i), prim.Number(v16i32, 255)).Bits()),
+	).Finish()
 	return true
 }
 
@@ -1779,10 +1571,9 @@ func applyTernaryLogicV16i32AsTERNLOGV16i32m_11e4(s *match.Selector, v, a, b, p,
 	if !s.Fire(ruleTernaryLogicV16i32AsTERNLOGV16i32m_11e4, v) {
 		return false
 	}
-	s.Finish(
-		instTERNLOGV16i32m, s.Reg(a), s.Reg(b), s.Address(0, p),
-		s.Imm(int64(prim.And.Of(s.Scalar(i), prim.Number(v16i32, 255)).Bits())),
-	)
+	s.Start(instTERNLOGV16i32m, 6).Reg(a).Reg(b).Address(p).Imm(
+		int64(prim.And.Of(s.Scalar(i), prim.Number(v16i32, 255)).Bits()),
+	).Finish()
 	return true
 }
 
@@ -1793,20 +1584,16 @@ func applyTernaryLogicV16i32AsTERNLOGV16i32m_4d85(s *match.Selector, v, a, c, p,
 	if !s.Fire(ruleTernaryLogicV16i32AsTERNLOGV16i32m_4d85, v) {
 		return false
 	}
-	s.Finish(
-		instTERNLOGV16i32m, s.Reg(a), s.Reg(c), s.Address(0, p),
-		s.Imm(
-			int64(
-				prim.And.Of(
-					foldTernaryLogic(
-						v16i32, prim.Number(v16i32, 240), prim.Number(v16i32, 170), prim.Number(v16i32, 204),
-						s.Scalar(i),
-					),
-					prim.Number(v16i32, 255),
-				).Bits(),
-			),
+	s.Start(instTERNLOGV16i32m, 6).Reg(a).Reg(c).Address(p).Imm(
+		int64(
+			prim.And.Of(
+				foldTernaryLogic(
+					v16i32, prim.Number(v16i32, 240), prim.Number(v16i32, 170), prim.Number(v16i32, 204), s.Scalar(i),
+				),
+				prim.Number(v16i32, 255),
+			).Bits(),
 		),
-	)
+	).Finish()
 	return true
 }
 
@@ -1817,20 +1604,16 @@ func applyTernaryLogicV16i32AsTERNLOGV16i32m_a4c7(s *match.Selector, v, c, b, p,
 	if !s.Fire(ruleTernaryLogicV16i32AsTERNLOGV16i32m_a4c7, v) {
 		return false
 	}
-	s.Finish(
-		instTERNLOGV16i32m, s.Reg(c), s.Reg(b), s.Address(0, p),
-		s.Imm(
-			int64(
-				prim.And.Of(
-					foldTernaryLogic(
-						v16i32, prim.Number(v16i32, 170), prim.Number(v16i32, 204), prim.Number(v16i32, 240),
-						s.Scalar(i),
-					),
-					prim.Number(v16i32, 255),
-				).Bits(),
-			),
+	s.Start(instTERNLOGV16i32m, 6).Reg(c).Reg(b).Address(p).Imm(
+		int64(
+			prim.And.Of(
+				foldTernaryLogic(
+					v16i32, prim.Number(v16i32, 170), prim.Number(v16i32, 204), prim.Number(v16i32, 240), s.Scalar(i),
+				),
+				prim.Number(v16i32, 255),
+			).Bits(),
 		),
-	)
+	).Finish()
 	return true
 }
 
@@ -1841,17 +1624,14 @@ func applyBinaryLogicV16i32AsTERNLOGV16i32_d056(s *match.Selector, v, b, a, i op
 	if !s.Fire(ruleBinaryLogicV16i32AsTERNLOGV16i32_d056, v) {
 		return false
 	}
-	s.Finish(
-		instTERNLOGV16i32, s.Reg(b), s.Reg(a), s.Reg(a),
-		s.Imm(
-			int64(
-				prim.And.Of(
-					foldBinaryLogic(v16i32, prim.Number(v16i32, 204), prim.Number(v16i32, 240), s.Scalar(i)),
-					prim.Number(v16i32, 255),
-				).Bits(),
-			),
+	s.Start(instTERNLOGV16i32, 4).Reg(b).Reg(a).Reg(a).Imm(
+		int64(
+			prim.And.Of(
+				foldBinaryLogic(v16i32, prim.Number(v16i32, 204), prim.Number(v16i32, 240), s.Scalar(i)),
+				prim.Number(v16i32, 255),
+			).Bits(),
 		),
-	)
+	).Finish()
 	return true
 }
 
@@ -1861,10 +1641,9 @@ func applyBinaryLogicV16i32AsTERNLOGV16i32_5408(s *match.Selector, v, a, b, i op
 	if !s.Fire(ruleBinaryLogicV16i32AsTERNLOGV16i32_5408, v) {
 		return false
 	}
-	s.Finish(
-		instTERNLOGV16i32, s.Reg(a), s.Reg(b), s.Reg(b),
-		s.Imm(int64(prim.And.Of(s.Scalar(i), prim.Number(v16i32, 255)).Bits())),
-	)
+	s.Start(instTERNLOGV16i32, 4).Reg(a).Reg(b).Reg(b).Imm(
+		int64(prim.And.Of(s.Scalar(i), prim.Number(v16i32, 255)).Bits()),
+	).Finish()
 	return true
 }
 
@@ -1875,10 +1654,9 @@ func applyTernaryLogicV8i64AsTERNLOGV8i64_09f0(s *match.Selector, v, a, b, c, i 
 	if !s.Fire(ruleTernaryLogicV8i64AsTERNLOGV8i64_09f0, v) {
 		return false
 	}
-	s.Finish(
-		instTERNLOGV8i64, s.Reg(a), s.Reg(b), s.Reg(c),
-		s.Imm(int64(prim.And.Of(s.Scalar(i), prim.Number(v8i64, 255)).Bits())),
-	)
+	s.Start(instTERNLOGV8i64, 4).Reg(a).Reg(b).Reg(c).Imm(
+		int64(prim.And.Of(s.Scalar(i), prim.Number(v8i64, 255)).Bits()),
+	).Finish()
 	return true
 }
 
@@ -1889,19 +1667,16 @@ func applyTernaryLogicV8i64AsTERNLOGV8i64_184b(s *match.Selector, v, b, a, c, i 
 	if !s.Fire(ruleTernaryLogicV8i64AsTERNLOGV8i64_184b, v) {
 		return false
 	}
-	s.Finish(
-		instTERNLOGV8i64, s.Reg(b), s.Reg(a), s.Reg(c),
-		s.Imm(
-			int64(
-				prim.And.Of(
-					foldTernaryLogic(
-						v8i64, prim.Number(v8i64, 204), prim.Number(v8i64, 240), prim.Number(v8i64, 170), s.Scalar(i),
-					),
-					prim.Number(v8i64, 255),
-				).Bits(),
-			),
+	s.Start(instTERNLOGV8i64, 4).Reg(b).Reg(a).Reg(c).Imm(
+		int64(
+			prim.And.Of(
+				foldTernaryLogic(
+					v8i64, prim.Number(v8i64, 204), prim.Number(v8i64, 240), prim.Number(v8i64, 170), s.Scalar(i),
+				),
+				prim.Number(v8i64, 255),
+			).Bits(),
 		),
-	)
+	).Finish()
 	return true
 }
 
@@ -1912,19 +1687,16 @@ func applyTernaryLogicV8i64AsTERNLOGV8i64_ad97(s *match.Selector, v, c, b, a, i 
 	if !s.Fire(ruleTernaryLogicV8i64AsTERNLOGV8i64_ad97, v) {
 		return false
 	}
-	s.Finish(
-		instTERNLOGV8i64, s.Reg(c), s.Reg(b), s.Reg(a),
-		s.Imm(
-			int64(
-				prim.And.Of(
-					foldTernaryLogic(
-						v8i64, prim.Number(v8i64, 170), prim.Number(v8i64, 204), prim.Number(v8i64, 240), s.Scalar(i),
-					),
-					prim.Number(v8i64, 255),
-				).Bits(),
-			),
+	s.Start(instTERNLOGV8i64, 4).Reg(c).Reg(b).Reg(a).Imm(
+		int64(
+			prim.And.Of(
+				foldTernaryLogic(
+					v8i64, prim.Number(v8i64, 170), prim.Number(v8i64, 204), prim.Number(v8i64, 240), s.Scalar(i),
+				),
+				prim.Number(v8i64, 255),
+			).Bits(),
 		),
-	)
+	).Finish()
 	return true
 }
 
@@ -1935,10 +1707,9 @@ func applyTernaryLogicV8i64AsTERNLOGV8i64_09f0_2(s *match.Selector, v, a, b, c, 
 	if !s.Fire(ruleTernaryLogicV8i64AsTERNLOGV8i64_09f0_2, v) {
 		return false
 	}
-	s.Finish(
-		instTERNLOGV8i64, s.Reg(a), s.Reg(b), s.Reg(c),
-		s.Imm(int64(prim.And.Of(s.Scalar(i), prim.Number(v8i64, 255)).Bits())),
-	)
+	s.Start(instTERNLOGV8i64, 4).Reg(a).Reg(b).Reg(c).Imm(
+		int64(prim.And.Of(s.Scalar(i), prim.Number(v8i64, 255)).Bits()),
+	).Finish()
 	return true
 }
 
@@ -1949,10 +1720,9 @@ func applyTernaryLogicV8i64AsTERNLOGV8i64m_b0fe(s *match.Selector, v, a, b, p, i
 	if !s.Fire(ruleTernaryLogicV8i64AsTERNLOGV8i64m_b0fe, v) {
 		return false
 	}
-	s.Finish(
-		instTERNLOGV8i64m, s.Reg(a), s.Reg(b), s.Address(0, p),
-		s.Imm(int64(prim.And.Of(s.Scalar(i), prim.Number(v8i64, 255)).Bits())),
-	)
+	s.Start(instTERNLOGV8i64m, 6).Reg(a).Reg(b).Address(p).Imm(
+		int64(prim.And.Of(s.Scalar(i), prim.Number(v8i64, 255)).Bits()),
+	).Finish()
 	return true
 }
 
@@ -1963,19 +1733,16 @@ func applyTernaryLogicV8i64AsTERNLOGV8i64m_8553(s *match.Selector, v, a, c, p, i
 	if !s.Fire(ruleTernaryLogicV8i64AsTERNLOGV8i64m_8553, v) {
 		return false
 	}
-	s.Finish(
-		instTERNLOGV8i64m, s.Reg(a), s.Reg(c), s.Address(0, p),
-		s.Imm(
-			int64(
-				prim.And.Of(
-					foldTernaryLogic(
-						v8i64, prim.Number(v8i64, 240), prim.Number(v8i64, 170), prim.Number(v8i64, 204), s.Scalar(i),
-					),
-					prim.Number(v8i64, 255),
-				).Bits(),
-			),
+	s.Start(instTERNLOGV8i64m, 6).Reg(a).Reg(c).Address(p).Imm(
+		int64(
+			prim.And.Of(
+				foldTernaryLogic(
+					v8i64, prim.Number(v8i64, 240), prim.Number(v8i64, 170), prim.Number(v8i64, 204), s.Scalar(i),
+				),
+				prim.Number(v8i64, 255),
+			).Bits(),
 		),
-	)
+	).Finish()
 	return true
 }
 
@@ -1986,19 +1753,16 @@ func applyTernaryLogicV8i64AsTERNLOGV8i64m_be0b(s *match.Selector, v, c, b, p, i
 	if !s.Fire(ruleTernaryLogicV8i64AsTERNLOGV8i64m_be0b, v) {
 		return false
 	}
-	s.Finish(
-		instTERNLOGV8i64m, s.Reg(c), s.Reg(b), s.Address(0, p),
-		s.Imm(
-			int64(
-				prim.And.Of(
-					foldTernaryLogic(
-						v8i64, prim.Number(v8i64, 170), prim.Number(v8i64, 204), prim.Number(v8i64, 240), s.Scalar(i),
-					),
-					prim.Number(v8i64, 255),
-				).Bits(),
-			),
+	s.Start(instTERNLOGV8i64m, 6).Reg(c).Reg(b).Address(p).Imm(
+		int64(
+			prim.And.Of(
+				foldTernaryLogic(
+					v8i64, prim.Number(v8i64, 170), prim.Number(v8i64, 204), prim.Number(v8i64, 240), s.Scalar(i),
+				),
+				prim.Number(v8i64, 255),
+			).Bits(),
 		),
-	)
+	).Finish()
 	return true
 }
 
@@ -2009,17 +1773,14 @@ func applyBinaryLogicV8i64AsTERNLOGV8i64_103a(s *match.Selector, v, b, a, i op.V
 	if !s.Fire(ruleBinaryLogicV8i64AsTERNLOGV8i64_103a, v) {
 		return false
 	}
-	s.Finish(
-		instTERNLOGV8i64, s.Reg(b), s.Reg(a), s.Reg(a),
-		s.Imm(
-			int64(
-				prim.And.Of(
-					foldBinaryLogic(v8i64, prim.Number(v8i64, 204), prim.Number(v8i64, 240), s.Scalar(i)),
-					prim.Number(v8i64, 255),
-				).Bits(),
-			),
+	s.Start(instTERNLOGV8i64, 4).Reg(b).Reg(a).Reg(a).Imm(
+		int64(
+			prim.And.Of(
+				foldBinaryLogic(v8i64, prim.Number(v8i64, 204), prim.Number(v8i64, 240), s.Scalar(i)),
+				prim.Number(v8i64, 255),
+			).Bits(),
 		),
-	)
+	).Finish()
 	return true
 }
 
@@ -2029,9 +1790,8 @@ func applyBinaryLogicV8i64AsTERNLOGV8i64_0136(s *match.Selector, v, a, b, i op.V
 	if !s.Fire(ruleBinaryLogicV8i64AsTERNLOGV8i64_0136, v) {
 		return false
 	}
-	s.Finish(
-		instTERNLOGV8i64, s.Reg(a), s.Reg(b), s.Reg(b),
-		s.Imm(int64(prim.And.Of(s.Scalar(i), prim.Number(v8i64, 255)).Bits())),
-	)
+	s.Start(instTERNLOGV8i64, 4).Reg(a).Reg(b).Reg(b).Imm(
+		int64(prim.And.Of(s.Scalar(i), prim.Number(v8i64, 255)).Bits()),
+	).Finish()
 	return true
 }

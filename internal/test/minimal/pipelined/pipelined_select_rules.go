@@ -199,7 +199,7 @@ func applyXORWired(s *match.Selector, v, b, a op.Value) bool {
 	if !s.Fire(ruleXORWired, v) {
 		return false
 	}
-	s.Finish(instXORWired, s.Reg(a), s.Imm(s.Scalar(b).Int()))
+	s.Start(instXORWired, 2).Reg(a).Imm(s.Scalar(b).Int()).Finish()
 	return true
 }
 
@@ -209,6 +209,6 @@ func applyConstI1AsSET_93fc(s *match.Selector, v op.Value) bool {
 	if !s.Fire(ruleConstI1AsSET_93fc, v) {
 		return false
 	}
-	s.Finish(instSET, s.Imm(prim.Zext.To(i32, s.Scalar(v)).Int()))
+	s.Start(instSET, 1).Imm(prim.Zext.To(i32, s.Scalar(v)).Int()).Finish()
 	return true
 }

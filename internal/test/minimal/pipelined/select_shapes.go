@@ -8,19 +8,11 @@ import (
 	"github.com/tdgen/tdgen/runtime/target"
 )
 
-func finishAddress0(s *match.Selector, v op.Value, rule target.RuleID, inst target.Opcode, x0 op.Value) bool {
+func finishAddress(s *match.Selector, v op.Value, rule target.RuleID, inst target.Opcode, x0 op.Value) bool {
 	if !s.Fire(rule, v) {
 		return false
 	}
-	s.Finish(inst, s.Address(0, x0))
-	return true
-}
-
-func finishAddress2(s *match.Selector, v op.Value, rule target.RuleID, inst target.Opcode, x0 op.Value) bool {
-	if !s.Fire(rule, v) {
-		return false
-	}
-	s.Finish(inst, s.Address(2, x0))
+	s.Start(inst, 3).Address(x0).Finish()
 	return true
 }
 
@@ -32,11 +24,27 @@ func finishAlias(s *match.Selector, v op.Value, rule target.RuleID, x0 op.Value)
 	return true
 }
 
-func finishNoInputs(s *match.Selector, v op.Value, rule target.RuleID, inst target.Opcode) bool {
+func finishCallNoInputs(s *match.Selector, v op.Value, rule target.RuleID, inst target.Opcode) bool {
 	if !s.Fire(rule, v) {
 		return false
 	}
-	s.Finish(inst)
+	s.StartCall(inst, 0).FinishCall()
+	return true
+}
+
+func finishCallReg(s *match.Selector, v op.Value, rule target.RuleID, inst target.Opcode, x0 op.Value) bool {
+	if !s.Fire(rule, v) {
+		return false
+	}
+	s.StartCall(inst, 1).Reg(x0).FinishCall()
+	return true
+}
+
+func finishCallSymbol(s *match.Selector, v op.Value, rule target.RuleID, inst target.Opcode, x0 op.Value) bool {
+	if !s.Fire(rule, v) {
+		return false
+	}
+	s.StartCall(inst, 1).Symbol(x0).FinishCall()
 	return true
 }
 
@@ -44,15 +52,15 @@ func finishReg(s *match.Selector, v op.Value, rule target.RuleID, inst target.Op
 	if !s.Fire(rule, v) {
 		return false
 	}
-	s.Finish(inst, s.Reg(x0))
+	s.Start(inst, 1).Reg(x0).Finish()
 	return true
 }
 
-func finishRegAddress0(s *match.Selector, v op.Value, rule target.RuleID, inst target.Opcode, x0, x1 op.Value) bool {
+func finishRegAddress(s *match.Selector, v op.Value, rule target.RuleID, inst target.Opcode, x0, x1 op.Value) bool {
 	if !s.Fire(rule, v) {
 		return false
 	}
-	s.Finish(inst, s.Reg(x0), s.Address(0, x1))
+	s.Start(inst, 4).Reg(x0).Address(x1).Finish()
 	return true
 }
 
@@ -60,7 +68,7 @@ func finishRegReg(s *match.Selector, v op.Value, rule target.RuleID, inst target
 	if !s.Fire(rule, v) {
 		return false
 	}
-	s.Finish(inst, s.Reg(x0), s.Reg(x1))
+	s.Start(inst, 2).Reg(x0).Reg(x1).Finish()
 	return true
 }
 
@@ -68,7 +76,7 @@ func finishRegSigned(s *match.Selector, v op.Value, rule target.RuleID, inst tar
 	if !s.Fire(rule, v) {
 		return false
 	}
-	s.Finish(inst, s.Reg(x0), s.Imm(s.Scalar(x1).Int()))
+	s.Start(inst, 2).Reg(x0).Imm(s.Scalar(x1).Int()).Finish()
 	return true
 }
 
@@ -76,7 +84,7 @@ func finishRegUnsigned(s *match.Selector, v op.Value, rule target.RuleID, inst t
 	if !s.Fire(rule, v) {
 		return false
 	}
-	s.Finish(inst, s.Reg(x0), s.Imm(int64(s.Scalar(x1).Bits())))
+	s.Start(inst, 2).Reg(x0).Imm(int64(s.Scalar(x1).Bits())).Finish()
 	return true
 }
 
@@ -84,7 +92,7 @@ func finishSigned(s *match.Selector, v op.Value, rule target.RuleID, inst target
 	if !s.Fire(rule, v) {
 		return false
 	}
-	s.Finish(inst, s.Imm(s.Scalar(x0).Int()))
+	s.Start(inst, 1).Imm(s.Scalar(x0).Int()).Finish()
 	return true
 }
 
@@ -92,6 +100,6 @@ func finishSymbol(s *match.Selector, v op.Value, rule target.RuleID, inst target
 	if !s.Fire(rule, v) {
 		return false
 	}
-	s.Finish(inst, s.Symbol(x0))
+	s.Start(inst, 1).Symbol(x0).Finish()
 	return true
 }

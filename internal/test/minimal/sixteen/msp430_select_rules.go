@@ -14,7 +14,7 @@ func applyConstI1AsMOVi_eb37(s *match.Selector, v op.Value) bool {
 	if !s.Fire(ruleConstI1AsMOVi_eb37, v) {
 		return false
 	}
-	s.Finish(instMOVi, s.Imm(prim.Zext.To(i16, s.Scalar(v)).Int()))
+	s.Start(instMOVi, 1).Imm(prim.Zext.To(i16, s.Scalar(v)).Int()).Finish()
 	return true
 }
 
@@ -24,9 +24,9 @@ func applySelectI16AsSELECT_97da(s *match.Selector, v, a, b, c op.Value) bool {
 	if !s.Fire(ruleSelectI16AsSELECT_97da, v) {
 		return false
 	}
-	s.Finish(
-		instSELECT, s.Imm(1), s.Reg(a), s.Reg(b), s.Emit(instCMPri, s.Emit(instANDri, s.Reg(c), s.Imm(1)), s.Imm(0)),
-	)
+	s.Start(instSELECT, 3).Imm(1).Reg(a).Reg(b).After(
+		s.StartInner(instCMPri, 2).Result(s.StartInner(instANDri, 2).Reg(c).Imm(1).Emit()).Imm(0).Emit(),
+	).Finish()
 	return true
 }
 
@@ -36,6 +36,8 @@ func applyBrcondAsJCC_1d56(s *match.Selector, v, c op.Value) bool {
 	if !s.Fire(ruleBrcondAsJCC_1d56, v) {
 		return false
 	}
-	s.Finish(instJCC, s.Imm(1), s.Emit(instCMPri, s.Emit(instANDri, s.Reg(c), s.Imm(1)), s.Imm(0)))
+	s.Start(instJCC, 1).Imm(1).After(
+		s.StartInner(instCMPri, 2).Result(s.StartInner(instANDri, 2).Reg(c).Imm(1).Emit()).Imm(0).Emit(),
+	).Finish()
 	return true
 }

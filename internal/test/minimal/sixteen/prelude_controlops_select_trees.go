@@ -31,7 +31,7 @@ func chooseIndirectBr(s *match.Selector, v op.Value) bool {
 }
 
 func chooseRet(s *match.Selector, v op.Value) bool {
-	if finishNoInputs(s, v, ruleRET, instRET) {
+	if finishCallNoInputs(s, v, ruleRET, instRET) {
 		return true
 	}
 	return false
@@ -41,15 +41,15 @@ func chooseCall(s *match.Selector, v op.Value) bool {
 	v_0, op_0, type_0 := s.Operand(v, 0)
 	switch op_0 {
 	case op.Symbol:
-		if type_0 == i16 && finishSymbol(s, v, ruleCALL, instCALL, v_0) {
+		if type_0 == i16 && finishCallSymbol(s, v, ruleCALL, instCALL, v_0) {
 			return true
 		}
 	case op.GotSymbol:
-		if type_0 == i16 && finishSymbol(s, v, ruleCALLext, instCALLext, v_0) {
+		if type_0 == i16 && finishCallSymbol(s, v, ruleCALLext, instCALLext, v_0) {
 			return true
 		}
 	}
-	if type_0 == i16 && finishReg(s, v, ruleCALLr, instCALLr, v_0) {
+	if type_0 == i16 && finishCallReg(s, v, ruleCALLr, instCALLr, v_0) {
 		return true
 	}
 	return false

@@ -19,7 +19,7 @@ func chooseSub(s *match.Selector, v op.Value) bool {
 		case op.Load:
 			if s.Covers(v_1) {
 				v_1_0, _, type_1_0 := s.Operand(v_1, 0)
-				if type_1_0 == i16 && finishRegAddress0(s, v, ruleSUBrm, instSUBrm, v_0, v_1_0) {
+				if type_1_0 == i16 && finishRegAddress(s, v, ruleSUBrm, instSUBrm, v_0, v_1_0) {
 					return true
 				}
 			}
@@ -43,14 +43,14 @@ func chooseAdd(s *match.Selector, v op.Value) bool {
 		case op.Load:
 			if s.Covers(v_1) {
 				v_1_0, _, type_1_0 := s.Operand(v_1, 0)
-				if type_1_0 == i16 && finishRegAddress0(s, v, ruleADDrm, instADDrm, v_0, v_1_0) {
+				if type_1_0 == i16 && finishRegAddress(s, v, ruleADDrm, instADDrm, v_0, v_1_0) {
 					return true
 				}
 			}
 		}
 		if op_0 == op.Load && s.Covers(v_0) {
 			v_0_0, _, type_0_0 := s.Operand(v_0, 0)
-			if type_0_0 == i16 && finishRegAddress0(s, v, ruleADDrm, instADDrm, v_1, v_0_0) {
+			if type_0_0 == i16 && finishRegAddress(s, v, ruleADDrm, instADDrm, v_1, v_0_0) {
 				return true
 			}
 		}
@@ -89,14 +89,14 @@ func chooseAnd(s *match.Selector, v op.Value) bool {
 		case op.Load:
 			if s.Covers(v_1) {
 				v_1_0, _, type_1_0 := s.Operand(v_1, 0)
-				if type_1_0 == i16 && finishRegAddress0(s, v, ruleANDrm, instANDrm, v_0, v_1_0) {
+				if type_1_0 == i16 && finishRegAddress(s, v, ruleANDrm, instANDrm, v_0, v_1_0) {
 					return true
 				}
 			}
 		}
 		if op_0 == op.Load && s.Covers(v_0) {
 			v_0_0, _, type_0_0 := s.Operand(v_0, 0)
-			if type_0_0 == i16 && finishRegAddress0(s, v, ruleANDrm, instANDrm, v_1, v_0_0) {
+			if type_0_0 == i16 && finishRegAddress(s, v, ruleANDrm, instANDrm, v_1, v_0_0) {
 				return true
 			}
 		}
@@ -124,14 +124,14 @@ func chooseOr(s *match.Selector, v op.Value) bool {
 		case op.Load:
 			if s.Covers(v_1) {
 				v_1_0, _, type_1_0 := s.Operand(v_1, 0)
-				if type_1_0 == i16 && finishRegAddress0(s, v, ruleBISrm, instBISrm, v_0, v_1_0) {
+				if type_1_0 == i16 && finishRegAddress(s, v, ruleBISrm, instBISrm, v_0, v_1_0) {
 					return true
 				}
 			}
 		}
 		if op_0 == op.Load && s.Covers(v_0) {
 			v_0_0, _, type_0_0 := s.Operand(v_0, 0)
-			if type_0_0 == i16 && finishRegAddress0(s, v, ruleBISrm, instBISrm, v_1, v_0_0) {
+			if type_0_0 == i16 && finishRegAddress(s, v, ruleBISrm, instBISrm, v_1, v_0_0) {
 				return true
 			}
 		}
@@ -159,14 +159,14 @@ func chooseXor(s *match.Selector, v op.Value) bool {
 		case op.Load:
 			if s.Covers(v_1) {
 				v_1_0, _, type_1_0 := s.Operand(v_1, 0)
-				if type_1_0 == i16 && finishRegAddress0(s, v, ruleXORrm, instXORrm, v_0, v_1_0) {
+				if type_1_0 == i16 && finishRegAddress(s, v, ruleXORrm, instXORrm, v_0, v_1_0) {
 					return true
 				}
 			}
 		}
 		if op_0 == op.Load && s.Covers(v_0) {
 			v_0_0, _, type_0_0 := s.Operand(v_0, 0)
-			if type_0_0 == i16 && finishRegAddress0(s, v, ruleXORrm, instXORrm, v_1, v_0_0) {
+			if type_0_0 == i16 && finishRegAddress(s, v, ruleXORrm, instXORrm, v_1, v_0_0) {
 				return true
 			}
 		}

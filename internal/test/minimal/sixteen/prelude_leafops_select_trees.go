@@ -36,14 +36,14 @@ func chooseGotSymbol(s *match.Selector, v op.Value) bool {
 }
 
 func chooseSlot(s *match.Selector, v op.Value) bool {
-	if s.Type(v) == i16 && finishAddress1(s, v, ruleSlotI16AsADDRESS_e33e, instADDRESS, v) {
+	if s.Type(v) == i16 && finishAddress(s, v, ruleSlotI16AsADDRESS_e33e, instADDRESS, v) {
 		return true
 	}
 	return false
 }
 
 func chooseOutgoing(s *match.Selector, v op.Value) bool {
-	if s.Type(v) == i16 && finishAddress1(s, v, ruleOutgoingI16AsADDRESS_697e, instADDRESS, v) {
+	if s.Type(v) == i16 && finishAddress(s, v, ruleOutgoingI16AsADDRESS_697e, instADDRESS, v) {
 		return true
 	}
 	return false

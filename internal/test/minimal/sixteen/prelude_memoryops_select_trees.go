@@ -9,7 +9,7 @@ import (
 
 func chooseLoad(s *match.Selector, v op.Value) bool {
 	v_0, _, type_0 := s.Operand(v, 0)
-	if s.Type(v) == i16 && type_0 == i16 && finishAddress0(s, v, ruleLOAD, instLOAD, v_0) {
+	if s.Type(v) == i16 && type_0 == i16 && finishAddress(s, v, ruleLOAD, instLOAD, v_0) {
 		return true
 	}
 	return false
@@ -31,10 +31,10 @@ func chooseStore(s *match.Selector, v op.Value) bool {
 				if type_0_0_0 == i16 {
 					v_0_1, op_0_1, _ := s.Operand(v_0, 1)
 					if op_0_1 == op.Const && s.IsImmediate(v_0_1) && v_0_0_0 == v_1 &&
-						finishAddress0Signed(s, v, ruleSUBmi, instSUBmi, v_0_0_0, v_0_1) {
+						finishAddressSigned(s, v, ruleSUBmi, instSUBmi, v_0_0_0, v_0_1) {
 						return true
 					}
-					if v_0_0_0 == v_1 && finishAddress0Reg(s, v, ruleSUBmr, instSUBmr, v_0_0_0, v_0_1) {
+					if v_0_0_0 == v_1 && finishAddressReg(s, v, ruleSUBmr, instSUBmr, v_0_0_0, v_0_1) {
 						return true
 					}
 				}
@@ -54,11 +54,11 @@ func chooseStore(s *match.Selector, v op.Value) bool {
 		}
 	case op.Const:
 		if type_0 == i16 && s.IsImmediate(v_0) && type_1 == i16 &&
-			finishSignedAddress0(s, v, ruleSTOREi, instSTOREi, v_0, v_1) {
+			finishSignedAddress(s, v, ruleSTOREi, instSTOREi, v_0, v_1) {
 			return true
 		}
 	}
-	if type_0 == i16 && type_1 == i16 && finishRegAddress0(s, v, ruleSTORE, instSTORE, v_0, v_1) {
+	if type_0 == i16 && type_1 == i16 && finishRegAddress(s, v, ruleSTORE, instSTORE, v_0, v_1) {
 		return true
 	}
 	return false
@@ -74,10 +74,10 @@ func chooseStoreAdd(s *match.Selector, v op.Value) bool {
 			if type_0_0_0 == i16 {
 				v_0_1, op_0_1, _ := s.Operand(v_0, 1)
 				if op_0_1 == op.Const && s.IsImmediate(v_0_1) && v_0_0_0 == v_1 &&
-					finishAddress0Signed(s, v, ruleADDmi, instADDmi, v_0_0_0, v_0_1) {
+					finishAddressSigned(s, v, ruleADDmi, instADDmi, v_0_0_0, v_0_1) {
 					return true
 				}
-				if v_0_0_0 == v_1 && finishAddress0Reg(s, v, ruleADDmr, instADDmr, v_0_0_0, v_0_1) {
+				if v_0_0_0 == v_1 && finishAddressReg(s, v, ruleADDmr, instADDmr, v_0_0_0, v_0_1) {
 					return true
 				}
 			}
@@ -85,7 +85,7 @@ func chooseStoreAdd(s *match.Selector, v op.Value) bool {
 		v_0_1, op_0_1, _ := s.Operand(v_0, 1)
 		if op_0_1 == op.Load && s.Covers(v_0_1) {
 			v_0_1_0, _, type_0_1_0 := s.Operand(v_0_1, 0)
-			if type_0_1_0 == i16 && v_0_1_0 == v_1 && finishAddress0Reg(s, v, ruleADDmr, instADDmr, v_0_1_0, v_0_0) {
+			if type_0_1_0 == i16 && v_0_1_0 == v_1 && finishAddressReg(s, v, ruleADDmr, instADDmr, v_0_1_0, v_0_0) {
 				return true
 			}
 		}
@@ -103,10 +103,10 @@ func chooseStoreAnd(s *match.Selector, v op.Value) bool {
 			if type_0_0_0 == i16 {
 				v_0_1, op_0_1, _ := s.Operand(v_0, 1)
 				if op_0_1 == op.Const && s.IsImmediate(v_0_1) && v_0_0_0 == v_1 &&
-					finishAddress0Signed(s, v, ruleANDmi, instANDmi, v_0_0_0, v_0_1) {
+					finishAddressSigned(s, v, ruleANDmi, instANDmi, v_0_0_0, v_0_1) {
 					return true
 				}
-				if v_0_0_0 == v_1 && finishAddress0Reg(s, v, ruleANDmr, instANDmr, v_0_0_0, v_0_1) {
+				if v_0_0_0 == v_1 && finishAddressReg(s, v, ruleANDmr, instANDmr, v_0_0_0, v_0_1) {
 					return true
 				}
 			}
@@ -114,7 +114,7 @@ func chooseStoreAnd(s *match.Selector, v op.Value) bool {
 		v_0_1, op_0_1, _ := s.Operand(v_0, 1)
 		if op_0_1 == op.Load && s.Covers(v_0_1) {
 			v_0_1_0, _, type_0_1_0 := s.Operand(v_0_1, 0)
-			if type_0_1_0 == i16 && v_0_1_0 == v_1 && finishAddress0Reg(s, v, ruleANDmr, instANDmr, v_0_1_0, v_0_0) {
+			if type_0_1_0 == i16 && v_0_1_0 == v_1 && finishAddressReg(s, v, ruleANDmr, instANDmr, v_0_1_0, v_0_0) {
 				return true
 			}
 		}
@@ -132,10 +132,10 @@ func chooseStoreXor(s *match.Selector, v op.Value) bool {
 			if type_0_0_0 == i16 {
 				v_0_1, op_0_1, _ := s.Operand(v_0, 1)
 				if op_0_1 == op.Const && s.IsImmediate(v_0_1) && v_0_0_0 == v_1 &&
-					finishAddress0Signed(s, v, ruleXORmi, instXORmi, v_0_0_0, v_0_1) {
+					finishAddressSigned(s, v, ruleXORmi, instXORmi, v_0_0_0, v_0_1) {
 					return true
 				}
-				if v_0_0_0 == v_1 && finishAddress0Reg(s, v, ruleXORmr, instXORmr, v_0_0_0, v_0_1) {
+				if v_0_0_0 == v_1 && finishAddressReg(s, v, ruleXORmr, instXORmr, v_0_0_0, v_0_1) {
 					return true
 				}
 			}
@@ -143,7 +143,7 @@ func chooseStoreXor(s *match.Selector, v op.Value) bool {
 		v_0_1, op_0_1, _ := s.Operand(v_0, 1)
 		if op_0_1 == op.Load && s.Covers(v_0_1) {
 			v_0_1_0, _, type_0_1_0 := s.Operand(v_0_1, 0)
-			if type_0_1_0 == i16 && v_0_1_0 == v_1 && finishAddress0Reg(s, v, ruleXORmr, instXORmr, v_0_1_0, v_0_0) {
+			if type_0_1_0 == i16 && v_0_1_0 == v_1 && finishAddressReg(s, v, ruleXORmr, instXORmr, v_0_1_0, v_0_0) {
 				return true
 			}
 		}
@@ -161,10 +161,10 @@ func chooseStoreOr(s *match.Selector, v op.Value) bool {
 			if type_0_0_0 == i16 {
 				v_0_1, op_0_1, _ := s.Operand(v_0, 1)
 				if op_0_1 == op.Const && s.IsImmediate(v_0_1) && v_0_0_0 == v_1 &&
-					finishAddress0Signed(s, v, ruleBISmi, instBISmi, v_0_0_0, v_0_1) {
+					finishAddressSigned(s, v, ruleBISmi, instBISmi, v_0_0_0, v_0_1) {
 					return true
 				}
-				if v_0_0_0 == v_1 && finishAddress0Reg(s, v, ruleBISmr, instBISmr, v_0_0_0, v_0_1) {
+				if v_0_0_0 == v_1 && finishAddressReg(s, v, ruleBISmr, instBISmr, v_0_0_0, v_0_1) {
 					return true
 				}
 			}
@@ -172,7 +172,7 @@ func chooseStoreOr(s *match.Selector, v op.Value) bool {
 		v_0_1, op_0_1, _ := s.Operand(v_0, 1)
 		if op_0_1 == op.Load && s.Covers(v_0_1) {
 			v_0_1_0, _, type_0_1_0 := s.Operand(v_0_1, 0)
-			if type_0_1_0 == i16 && v_0_1_0 == v_1 && finishAddress0Reg(s, v, ruleBISmr, instBISmr, v_0_1_0, v_0_0) {
+			if type_0_1_0 == i16 && v_0_1_0 == v_1 && finishAddressReg(s, v, ruleBISmr, instBISmr, v_0_1_0, v_0_0) {
 				return true
 			}
 		}
@@ -182,7 +182,7 @@ func chooseStoreOr(s *match.Selector, v op.Value) bool {
 
 func chooseZextload(s *match.Selector, v op.Value) bool {
 	v_0, _, type_0 := s.Operand(v, 0)
-	if s.Type(v) == i16 && s.MemoryType(v) == i8 && type_0 == i16 && finishAddress0(s, v, ruleLOADb, instLOADb, v_0) {
+	if s.Type(v) == i16 && s.MemoryType(v) == i8 && type_0 == i16 && finishAddress(s, v, ruleLOADb, instLOADb, v_0) {
 		return true
 	}
 	return false
@@ -192,7 +192,7 @@ func chooseTruncstore(s *match.Selector, v op.Value) bool {
 	v_0, _, type_0 := s.Operand(v, 0)
 	v_1, _, type_1 := s.Operand(v, 1)
 	if s.MemoryType(v) == i8 && type_0 == i16 && type_1 == i16 &&
-		finishRegAddress0(s, v, ruleSTOREb, instSTOREb, v_0, v_1) {
+		finishRegAddress(s, v, ruleSTOREb, instSTOREb, v_0, v_1) {
 		return true
 	}
 	return false

@@ -8,35 +8,27 @@ import (
 	"github.com/tdgen/tdgen/runtime/target"
 )
 
-func finishAddress0(s *match.Selector, v op.Value, rule target.RuleID, inst target.Opcode, x0 op.Value) bool {
+func finishAddress(s *match.Selector, v op.Value, rule target.RuleID, inst target.Opcode, x0 op.Value) bool {
 	if !s.Fire(rule, v) {
 		return false
 	}
-	s.Finish(inst, s.Address(0, x0))
+	s.Start(inst, 3).Address(x0).Finish()
 	return true
 }
 
-func finishAddress0Reg(s *match.Selector, v op.Value, rule target.RuleID, inst target.Opcode, x0, x1 op.Value) bool {
+func finishAddressReg(s *match.Selector, v op.Value, rule target.RuleID, inst target.Opcode, x0, x1 op.Value) bool {
 	if !s.Fire(rule, v) {
 		return false
 	}
-	s.Finish(inst, s.Address(0, x0), s.Reg(x1))
+	s.Start(inst, 4).Address(x0).Reg(x1).Finish()
 	return true
 }
 
-func finishAddress0Signed(s *match.Selector, v op.Value, rule target.RuleID, inst target.Opcode, x0, x1 op.Value) bool {
+func finishAddressSigned(s *match.Selector, v op.Value, rule target.RuleID, inst target.Opcode, x0, x1 op.Value) bool {
 	if !s.Fire(rule, v) {
 		return false
 	}
-	s.Finish(inst, s.Address(0, x0), s.Imm(s.Scalar(x1).Int()))
-	return true
-}
-
-func finishAddress1(s *match.Selector, v op.Value, rule target.RuleID, inst target.Opcode, x0 op.Value) bool {
-	if !s.Fire(rule, v) {
-		return false
-	}
-	s.Finish(inst, s.Address(1, x0))
+	s.Start(inst, 4).Address(x0).Imm(s.Scalar(x1).Int()).Finish()
 	return true
 }
 
@@ -48,11 +40,27 @@ func finishAlias(s *match.Selector, v op.Value, rule target.RuleID, x0 op.Value)
 	return true
 }
 
-func finishNoInputs(s *match.Selector, v op.Value, rule target.RuleID, inst target.Opcode) bool {
+func finishCallNoInputs(s *match.Selector, v op.Value, rule target.RuleID, inst target.Opcode) bool {
 	if !s.Fire(rule, v) {
 		return false
 	}
-	s.Finish(inst)
+	s.StartCall(inst, 0).FinishCall()
+	return true
+}
+
+func finishCallReg(s *match.Selector, v op.Value, rule target.RuleID, inst target.Opcode, x0 op.Value) bool {
+	if !s.Fire(rule, v) {
+		return false
+	}
+	s.StartCall(inst, 1).Reg(x0).FinishCall()
+	return true
+}
+
+func finishCallSymbol(s *match.Selector, v op.Value, rule target.RuleID, inst target.Opcode, x0 op.Value) bool {
+	if !s.Fire(rule, v) {
+		return false
+	}
+	s.StartCall(inst, 1).Symbol(x0).FinishCall()
 	return true
 }
 
@@ -60,15 +68,15 @@ func finishReg(s *match.Selector, v op.Value, rule target.RuleID, inst target.Op
 	if !s.Fire(rule, v) {
 		return false
 	}
-	s.Finish(inst, s.Reg(x0))
+	s.Start(inst, 1).Reg(x0).Finish()
 	return true
 }
 
-func finishRegAddress0(s *match.Selector, v op.Value, rule target.RuleID, inst target.Opcode, x0, x1 op.Value) bool {
+func finishRegAddress(s *match.Selector, v op.Value, rule target.RuleID, inst target.Opcode, x0, x1 op.Value) bool {
 	if !s.Fire(rule, v) {
 		return false
 	}
-	s.Finish(inst, s.Reg(x0), s.Address(0, x1))
+	s.Start(inst, 4).Reg(x0).Address(x1).Finish()
 	return true
 }
 
@@ -76,7 +84,7 @@ func finishRegReg(s *match.Selector, v op.Value, rule target.RuleID, inst target
 	if !s.Fire(rule, v) {
 		return false
 	}
-	s.Finish(inst, s.Reg(x0), s.Reg(x1))
+	s.Start(inst, 2).Reg(x0).Reg(x1).Finish()
 	return true
 }
 
@@ -84,7 +92,7 @@ func finishRegSigned(s *match.Selector, v op.Value, rule target.RuleID, inst tar
 	if !s.Fire(rule, v) {
 		return false
 	}
-	s.Finish(inst, s.Reg(x0), s.Imm(s.Scalar(x1).Int()))
+	s.Start(inst, 2).Reg(x0).Imm(s.Scalar(x1).Int()).Finish()
 	return true
 }
 
@@ -92,15 +100,15 @@ func finishSigned(s *match.Selector, v op.Value, rule target.RuleID, inst target
 	if !s.Fire(rule, v) {
 		return false
 	}
-	s.Finish(inst, s.Imm(s.Scalar(x0).Int()))
+	s.Start(inst, 1).Imm(s.Scalar(x0).Int()).Finish()
 	return true
 }
 
-func finishSignedAddress0(s *match.Selector, v op.Value, rule target.RuleID, inst target.Opcode, x0, x1 op.Value) bool {
+func finishSignedAddress(s *match.Selector, v op.Value, rule target.RuleID, inst target.Opcode, x0, x1 op.Value) bool {
 	if !s.Fire(rule, v) {
 		return false
 	}
-	s.Finish(inst, s.Imm(s.Scalar(x0).Int()), s.Address(0, x1))
+	s.Start(inst, 4).Imm(s.Scalar(x0).Int()).Address(x1).Finish()
 	return true
 }
 
@@ -108,7 +116,7 @@ func finishSymbol(s *match.Selector, v op.Value, rule target.RuleID, inst target
 	if !s.Fire(rule, v) {
 		return false
 	}
-	s.Finish(inst, s.Symbol(x0))
+	s.Start(inst, 1).Symbol(x0).Finish()
 	return true
 }
 
@@ -116,7 +124,7 @@ func finishUnsignedFlags(s *match.Selector, v op.Value, rule target.RuleID, inst
 	if !s.Fire(rule, v) {
 		return false
 	}
-	s.Finish(inst, s.Imm(int64(s.Scalar(x0).Bits())), s.Flags(x1))
+	s.Start(inst, 1).Imm(int64(s.Scalar(x0).Bits())).Flags(x1).Finish()
 	return true
 }
 
@@ -126,6 +134,6 @@ func finishUnsignedRegRegFlags(
 	if !s.Fire(rule, v) {
 		return false
 	}
-	s.Finish(inst, s.Imm(int64(s.Scalar(x0).Bits())), s.Reg(x1), s.Reg(x2), s.Flags(x3))
+	s.Start(inst, 3).Imm(int64(s.Scalar(x0).Bits())).Reg(x1).Reg(x2).Flags(x3).Finish()
 	return true
 }

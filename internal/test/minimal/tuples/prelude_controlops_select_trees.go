@@ -22,7 +22,7 @@ func chooseBrcond(s *match.Selector, v op.Value) bool {
 }
 
 func chooseRet(s *match.Selector, v op.Value) bool {
-	if finishNoInputs(s, v, ruleRET, instRET) {
+	if finishCallNoInputs(s, v, ruleRET, instRET) {
 		return true
 	}
 	return false
@@ -30,7 +30,7 @@ func chooseRet(s *match.Selector, v op.Value) bool {
 
 func chooseCall(s *match.Selector, v op.Value) bool {
 	v_0, _, type_0 := s.Operand(v, 0)
-	if type_0 == i32 && finishReg(s, v, ruleCALL, instCALL, v_0) {
+	if type_0 == i32 && finishCallReg(s, v, ruleCALL, instCALL, v_0) {
 		return true
 	}
 	return false

@@ -44,14 +44,14 @@ func chooseGotSymbol(s *match.Selector, v op.Value) bool {
 }
 
 func chooseSlot(s *match.Selector, v op.Value) bool {
-	if s.Type(v) == i32 && finishAddress0(s, v, ruleSlotI32AsLEA_5c0e, instLEA, v) {
+	if s.Type(v) == i32 && finishAddress(s, v, ruleSlotI32AsLEA_5c0e, instLEA, v) {
 		return true
 	}
 	return false
 }
 
 func chooseOutgoing(s *match.Selector, v op.Value) bool {
-	if s.Type(v) == i32 && finishAddress0(s, v, ruleOutgoingI32AsLEA_cb4e, instLEA, v) {
+	if s.Type(v) == i32 && finishAddress(s, v, ruleOutgoingI32AsLEA_cb4e, instLEA, v) {
 		return true
 	}
 	return false

@@ -14,7 +14,7 @@ func applyConstI1AsSET_93fc(s *match.Selector, v op.Value) bool {
 	if !s.Fire(ruleConstI1AsSET_93fc, v) {
 		return false
 	}
-	s.Finish(instSET, s.Imm(prim.Zext.To(i32, s.Scalar(v)).Int()))
+	s.Start(instSET, 1).Imm(prim.Zext.To(i32, s.Scalar(v)).Int()).Finish()
 	return true
 }
 
@@ -24,7 +24,7 @@ func applyConstF32AsLOADSingle_59eb(s *match.Selector, v op.Value) bool {
 	if !s.Fire(ruleConstF32AsLOADSingle_59eb, v) {
 		return false
 	}
-	s.Finish(instLOADSingle, s.Address(0, s.Pooled(v)))
+	s.Start(instLOADSingle, 3).Address(s.Pooled(v)).Finish()
 	return true
 }
 
@@ -34,6 +34,6 @@ func applyConstF64AsLOADDouble_c8b9(s *match.Selector, v op.Value) bool {
 	if !s.Fire(ruleConstF64AsLOADDouble_c8b9, v) {
 		return false
 	}
-	s.Finish(instLOADDouble, s.Address(0, s.Pooled(v)))
+	s.Start(instLOADDouble, 3).Address(s.Pooled(v)).Finish()
 	return true
 }
