@@ -103,13 +103,17 @@ func (a *functionAttributes) merge(b *functionAttributes) {
 
 // alignment reads "align N", "align(N)" or "align=N".
 func (p *parser) alignment() int {
-	p.expect(tAlign)
+	if p.seesText("align ") {
+		p.skip(len("align "))
+	} else {
+		p.expect(tAlign)
+	}
 	return p.alignmentValue()
 }
 
 func (p *parser) alignmentValue() int {
 	parenthesized := false
-	if p.peek() != tInteger && !p.take('=') {
+	if !isDigit(p.ahead(0)) && !p.take('=') {
 		parenthesized = p.take('(')
 	}
 	at := p.offset()
@@ -123,45 +127,50 @@ func (p *parser) alignmentValue() int {
 	return int(align)
 }
 
-// skipAttribute moves past a keyword and its arguments.
+// skipAttribute moves past a word and its arguments.
 func (p *parser) skipAttribute() {
 	p.next()
-	if p.peek() == tOpenParen {
+	if p.sees('(') {
 		p.skipBrackets()
 	}
 }
 
-// paramAttributes reads the attributes that follow a parameter's type or precede a result's.
-func (p *parser) paramAttributes() (a paramAttributes) {
+// paramAttributes reads into a the attributes that follow a parameter's type or precede a result's.
+func (p *parser) paramAttributes(a *paramAttributes) {
 	var refused refusals
-	for {
-		switch at := p.offset(); {
-		case p.peek() == tParamAttribute:
+	for c := p.ahead(0); c-'a' < 26 && !(c == 'i' && isDigit(p.ahead(1))) || c == '"'; c = p.ahead(0) {
+		switch k := p.peek(); {
+		case k == tParamAttribute:
 			p.noteKeyword(&refused)
 			a.flags |= paramFlags(p.number)
-			p.skipAttribute()
-		case p.peek() == tTypeAttribute:
+			p.skipKeyword()
+			if p.sees('(') {
+				p.skipBrackets()
+			}
+		case k == tAlign:
+			a.align = p.alignment()
+		case k == tTypeAttribute:
 			p.noteKeyword(&refused)
-			p.typeAttribute(&a)
-		case p.peek() == tFunctionAttribute && p.spelling() == "alignstack":
+			p.typeAttribute(a)
+		case k == tFunctionAttribute && p.spelling() == "alignstack":
 			var unlessArray refusals
 			p.noteKeyword(&unlessArray)
 			a.stackAlignAt = unlessArray.inDefinition
 			p.next()
 			a.stackAlign = int32(min(p.alignmentValue(), math.MaxInt32/2+1))
-		case p.peek() == tFunctionAttribute && functionFlags(p.number)&alsoOnParams != 0:
+		case k == tFunctionAttribute && functionFlags(p.number)&alsoOnParams != 0:
 			p.noteKeyword(&refused)
 			p.skipAttribute()
-		case p.peek() == tAlign:
-			a.align = p.alignment()
-		case p.peek() == tString:
+		case k == tString:
+			at := p.offset()
 			key, value := p.stringAttribute()
 			p.noteAttribute(&refused, key, value, at)
 		default:
 			a.refusedAt = refused.inDefinition
-			return a
+			return
 		}
 	}
+	a.refusedAt = refused.inDefinition
 }
 
 // typeAttribute reads an attribute such as byval(T). Old IR leaves the type to the pointer.
@@ -184,6 +193,10 @@ func (p *parser) typeAttribute(a *paramAttributes) {
 
 // merge adds what a callee declares to what a call says.
 func (a *paramAttributes) merge(declared *paramAttributes) {
+	if (a.flags|declared.flags)&byValue == 0 && declared.refusedAt|declared.stackAlign|declared.stackAlignAt == 0 {
+		a.flags |= declared.flags
+		return
+	}
 	if a.flags&byValue == 0 {
 		a.pointee = declared.pointee
 	}
@@ -272,44 +285,9 @@ func (m *moduleParser) unknownAttribute(a *functionAttributes) {
 	m.skipAttribute()
 }
 
-// addGroup adds the attributes of a group, if the module defines it.
-func (u *Unit) addGroup(n name, a *functionAttributes) {
-	if index := u.groupNames.get(n); index != 0 {
-		a.merge(&u.groups[index-1])
-	}
-}
-
-func (m *moduleParser) attributeGroup() {
-	u := m.unit
-	m.next()
-	if m.peek() != tGroup {
-		m.expected("the number of an attribute group")
-	}
-	n := m.name()
-	if u.groupNames.get(n) == 0 {
-		u.groups = append(u.groups, functionAttributes{})
-		u.groupNames.add(n, int32(len(u.groups)))
-	}
-	a := &u.groups[u.groupNames.get(n)-1]
-	m.next()
-	m.need('=')
-	m.need('{')
-	for !m.take('}') {
-		switch {
-		case m.functionAttribute(a):
-		case m.take('='):
-			m.count()
-		case m.peek() == tWord || m.peek() == tParamAttribute || m.peek() == tTypeAttribute:
-			m.unknownAttribute(a)
-		default:
-			m.expected("an attribute")
-		}
-	}
-}
-
 // convention reads a calling convention, if one comes next. That of C is the empty string.
 func (p *parser) convention() string {
-	if p.peek() != tConvention && p.peek() != tWord {
+	if p.sees('i') && isDigit(p.ahead(1)) || p.peek() != tConvention && p.tok != tWord {
 		return ""
 	}
 	name := p.spelling()

@@ -44,11 +44,12 @@ type body struct {
 	lifetimes                   lifetimes
 	debug                       bodyDebug
 
-	site      callSite
-	arguments []argument
-	values    []dag.Value
-	mask      []int
-	caseKeys  []uint64
+	site             callSite
+	arguments        []argument
+	inlineAttributes functionAttributes
+	values           []dag.Value
+	mask             []int
+	caseKeys         []uint64
 	// The graph's calls and switches refer to these two.
 	params []module.Param
 	cases  []dag.Case

@@ -1,11 +1,13 @@
 package llvmir
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
 	"github.com/tdgen/tdgen/internal/core/dag"
 	"github.com/tdgen/tdgen/internal/core/module"
+	"github.com/tdgen/tdgen/internal/support/grow"
 	"github.com/tdgen/tdgen/runtime/op"
 	"github.com/tdgen/tdgen/runtime/prim"
 )
@@ -27,7 +29,7 @@ type callSite struct {
 	returned   paramAttributes
 	fixed      int // how many arguments are declared
 	variadic   bool
-	attributes functionAttributes
+	attributes callAttributes
 
 	// The callee is one of these three.
 	address   dag.Value
@@ -42,14 +44,23 @@ type callSite struct {
 	node dag.Value
 }
 
+// callAttributes are those of a function's attributes that matter to a call.
+type callAttributes struct {
+	flags       functionFlags
+	trapRoutine string
+}
+
 func (p *parser) call() operand {
 	c := &p.site
 	*c = callSite{}
 	if p.peek() == tTail {
 		c.tail = p.number
-		p.next()
+		p.skipKeyword()
+		if p.peek() != tCall {
+			p.missing(tCall)
+		}
 	}
-	p.expect(tCall)
+	p.skipKeyword()
 	return p.callOperands(c)
 }
 
@@ -57,9 +68,9 @@ func (p *parser) call() operand {
 func (p *parser) callOperands(c *callSite) operand {
 	c.flags = p.flags(fastMath)
 	c.convention = p.convention()
-	c.returned = p.paramAttributes()
+	p.paramAttributes(&c.returned)
 	calleeType := p.pointer
-	if p.peek() == tAddrspace {
+	if p.seesAddressSpace() {
 		calleeType = p.layout.pointer(p.addressSpace())
 	}
 	c.typeAt = p.offset()
@@ -98,11 +109,12 @@ func (p *parser) callOperands(c *callSite) operand {
 
 func (p *parser) callee(c *callSite, t irType) {
 	c.at = p.offset()
-	if p.peek() == tAsm {
+	if p.sees('a') && p.peek() == tAsm {
 		c.assembly = p.inlineAssembly()
 		return
 	}
-	if p.peek() == tGlobal {
+	if p.sees('@') {
+		p.scanName()
 		n := p.name()
 		id := module.SymbolID(p.unit.symbols.get(n))
 		if id != 0 {
@@ -136,35 +148,56 @@ func (p *parser) argumentList(c *callSite) {
 		if c.tail == mustTail && p.function.variadic && p.accept(tEllipsis) { // they are passed on in any case
 			break
 		}
-		if p.peek() == tMetadata && c.intrinsic != nil && strings.HasPrefix(c.intrinsic.name, strictPrefix) {
+		if p.sees('m') && p.peek() == tMetadata && c.intrinsic != nil && strings.HasPrefix(c.intrinsic.name, strictPrefix) {
 			p.strictArgument(c)
 			continue
 		}
-		at := p.offset()
-		t := p.valueType()
-		attributes := p.paramAttributes()
-		p.arguments = append(p.arguments, argument{operand{t, p.value(t)}, at, attributes})
+		grow.Reserve(&p.arguments, 1)
+		p.arguments = append(p.arguments, argument{at: p.offset()})
+		a := &p.arguments[len(p.arguments)-1]
+		a.typ = p.parseType()
+		p.checkValueType(a.typ, a.at)
+		if !p.sees('%') {
+			p.paramAttributes(&a.paramAttributes)
+		}
+		a.value = p.value(a.typ)
 	}
 	p.need(')')
 }
 
 // callAttributes reads what follows the arguments.
 func (p *parser) callAttributes(c *callSite) {
+	var refusedAt int32
 	for {
-		if p.peek() == tGroup {
-			p.unit.addGroup(p.name(), &c.attributes)
-			p.next()
-		} else if !p.functionAttribute(&c.attributes) {
+		var a *functionAttributes
+		if p.seesGroup() {
+			a = p.unit.group(p.takeGroup())
+		} else if a = p.inlineAttribute(); a == nil {
 			break
 		}
+		c.attributes.flags |= a.flags
+		if a.trapRoutine != "" {
+			c.attributes.trapRoutine = a.trapRoutine
+		}
+		refusedAt = cmp.Or(refusedAt, a.refused.inCall)
 	}
-	p.refuseAttribute(c.attributes.refused.inCall, c.at)
-	if p.peek() == tOpenBracket {
+	p.refuseAttribute(refusedAt, c.at)
+	if p.sees('[') {
 		if c.intrinsic == nil || c.intrinsic.name != "assume" {
 			p.unsupported(p.offset(), "an operand bundle")
 		}
 		p.skipBrackets()
 	}
+}
+
+// inlineAttribute reads an attribute of a call that is in no group. It returns nil if none comes next.
+func (p *parser) inlineAttribute() *functionAttributes {
+	if p.sees('%') || p.sees(',') || p.peek() != tFunctionAttribute && p.tok != tAlign && p.tok != tString {
+		return nil
+	}
+	p.inlineAttributes = functionAttributes{}
+	p.functionAttribute(&p.inlineAttributes)
+	return &p.inlineAttributes
 }
 
 // isOldCalleeType reports whether a call's type, a pointer to pointee, is that of the

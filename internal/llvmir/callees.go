@@ -20,7 +20,7 @@ func (u *Unit) CheckCalls(g *dag.Graph) (warnings []module.Error, err error) {
 			g.Calls[i].NoBuiltin = true
 		}
 	}
-	p := parser{lexer: lexer{src: u.src}, unit: u}
+	p := &parser{lexer: lexer{src: u.src}, unit: u}
 	for _, b := range reachableBlocks(g) {
 		for v := g.First(b); !g.IsHead(v); v = g.Nodes[v].Next {
 			if g.Code(v) != op.Call {
@@ -44,7 +44,7 @@ func (p *parser) checkCallee(warnings []module.Error, id module.SymbolID, call m
 	if id < 0 || p.unit.globals[id].function == nil {
 		return warnings
 	}
-	a := &p.unit.globals[id].function.attributes
+	a := p.unit.globals[id].function.attributes
 	at := int(call) - 1
 	p.refuseAttribute(a.refused.inCall, at)
 	name := p.unit.Module.Symbols[id].Name

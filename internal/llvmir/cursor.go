@@ -9,6 +9,7 @@ package llvmir
 import (
 	"encoding/binary"
 	"math"
+	"strings"
 )
 
 const (
@@ -26,7 +27,7 @@ type lexer struct {
 	token
 	src    string
 	base   int                     // the offset of window
-	window [256 + longestSkip]byte // with zeros past the end of the source
+	window [256 + longestSkip]byte // 256 bytes, with zeros past the end of the source; the rest spares bounds checks
 }
 
 // open puts the cursor at the first token of src from an offset on.
@@ -52,16 +53,19 @@ func (l *lexer) skip(n int) {
 	}
 }
 
-// settle moves on to a token. Most often a space comes first, or a line's end and the indentation of an instruction.
+// settle moves on to a token. Most often a line's end comes first, with the indentation of an instruction.
 func (l *lexer) settle() {
-	i := l.index
-	switch {
-	case i > lastIndex-3:
-	case l.four(0)<<8 == pack3('\n', ' ', ' ') && !isSpace[l.ahead(3)]:
-		l.index = i + 3
-		return
-	case l.sees(' ') && !isSpace[l.ahead(1)]:
-		l.index = i + 1
+	blanks := 0
+	switch next := l.four(0); {
+	case next<<8 == pack3('\n', ' ', ' '):
+		blanks = 3
+	case uint16(next) == '\n'<<8|'\n':
+		blanks = 2
+	case byte(next) == ' ' || byte(next) == '\n':
+		blanks = 1
+	}
+	if i := int(l.index) + blanks; i <= lastIndex && !isSpace[l.window[i]] {
+		l.index = uint8(i)
 		return
 	}
 	l.seek(l.offset())
@@ -69,7 +73,9 @@ func (l *lexer) settle() {
 
 // seek moves to the first token from an offset on.
 func (l *lexer) seek(at int) {
-	at = l.pastSpaces(at)
+	if isSpace[l.byteAt(at)] {
+		at = l.pastSpaces(at)
+	}
 	if i := at - l.base; uint(i) <= lastIndex {
 		l.index = uint8(i)
 	} else {
@@ -82,7 +88,7 @@ func (l *lexer) slide(at int) {
 	l.base = at
 	l.index = 0
 	l.scanned = lastIndex + 1
-	if n := copy(l.window[:], l.src[at:]); n < len(l.window) {
+	if n := copy(l.window[:256], l.src[at:]); n < 256 {
 		clear(l.window[n:])
 	}
 }
@@ -135,6 +141,7 @@ func (l *lexer) need(c byte) {
 	l.skip(l.withSpace(1))
 }
 
+//go:noinline
 func (l *lexer) lacksMark(c byte) { l.expected("'" + string(c) + "'") }
 
 // takeComma moves past a comma that promises another operand, rather than an attachment.
@@ -169,10 +176,41 @@ func (l *lexer) takeInteger() (number uint64, ok bool) {
 		l.skip(n)
 		return uint64(decimal(digits, n)), true
 	}
+	return l.takeOtherInteger()
+}
+
+func (l *lexer) takeOtherInteger() (number uint64, ok bool) {
+	start := l.offset()
+	digits := start
+	if l.sees('-') {
+		digits++
+	}
+	if end, number := pastDigits(l.src, digits); end > digits && end-start <= longestSkip && !wordChars[l.byteAt(end)] {
+		l.skip(end - start)
+		if digits > start {
+			return -number, true
+		}
+		return number, true
+	}
 	if l.peek() != tInteger {
 		return 0, false
 	}
 	number = l.number
 	l.next()
 	return number, true
+}
+
+// skipLabel moves past one of some length. LLVM follows it with a comment in a fixed column.
+func (l *lexer) skipLabel(length int) {
+	const padding = "                                                  ;"
+	at := l.offset()
+	if length < len(padding) && strings.HasPrefix(l.src[at+length:], padding[length:]) {
+		const indentation = "\n  "
+		end := lineEnd(l.src, at+len(padding))
+		if strings.HasPrefix(l.src[end:], indentation) {
+			end += len(indentation)
+		}
+		length = end - at
+	}
+	l.seek(at + length)
 }

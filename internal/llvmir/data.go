@@ -1,7 +1,10 @@
 package llvmir
 
 import (
+	"encoding/binary"
+	"math"
 	"math/big"
+	"math/bits"
 	"slices"
 
 	"github.com/tdgen/tdgen/internal/core/dag"
@@ -54,8 +57,10 @@ func (d *dataBuilder) addInt(bits uint64, size int, bigEndian bool) {
 		d.zeros += int64(size)
 		return
 	}
-	d.settle()
-	if cap(d.bytes) < size { // short runs share an array
+	if d.zeros > 0 {
+		d.settle()
+	}
+	if cap(d.bytes) < 8 { // short runs share an array
 		d.bytes = append(make([]byte, 0, 4096), d.bytes...)
 	}
 	d.bytes = appendInt(d.bytes, bits, size, bigEndian)
@@ -93,14 +98,11 @@ func (d *dataBuilder) take() []module.Datum {
 	return nil
 }
 
-func appendInt(out []byte, bits uint64, size int, bigEndian bool) []byte {
-	for i := range size {
-		if bigEndian {
-			i = size - 1 - i
-		}
-		out = append(out, byte(bits>>(8*uint(i))))
+func appendInt(out []byte, value uint64, size int, bigEndian bool) []byte {
+	if bigEndian {
+		value = bits.ReverseBytes64(value) >> (64 - 8*size)
 	}
-	return out
+	return binary.LittleEndian.AppendUint64(out, value)[:len(out)+size]
 }
 
 func (m *moduleParser) initializer(t irType, at int) []module.Datum {
@@ -119,11 +121,14 @@ func (m *moduleParser) datum(t irType) {
 	d := &m.data
 	at := m.offset()
 	p := t.prim()
+	if t.isSmallInt() {
+		if number, ok := m.takeInteger(); ok {
+			d.addInt(number&(math.MaxUint64>>(64-p.Width())), p.Bytes(), m.module.BigEndian)
+			return
+		}
+	}
 	switch {
 	case m.peek() == tZero || m.peek() == tUndef || m.peek() == tPoison || m.peek() == tNull && t.isScalarPointer():
-		m.next()
-	case m.peek() == tInteger && t.isSmallInt():
-		d.addInt(prim.FromBits(p, m.number).Bits(), p.Bytes(), m.module.BigEndian)
 		m.next()
 	case t.isSimple():
 		m.freshScratch()

@@ -42,20 +42,29 @@ func hexDigit(c byte) (byte, bool) {
 }
 
 func appendUnescaped(out []byte, s string) []byte {
-	for i := 0; i < len(s); i++ {
-		c := s[i]
-		if c == '\\' && i+1 < len(s) && s[i+1] == '\\' {
-			i++
-		} else if c == '\\' && i+2 < len(s) {
-			high, ok := hexDigit(s[i+1])
-			if low, also := hexDigit(s[i+2]); ok && also {
-				c = high<<4 | low
-				i += 2
+	for {
+		if !strings.HasPrefix(s, `\`) {
+			n := strings.IndexByte(s, '\\')
+			if n < 0 {
+				return append(out, s...)
 			}
+			out, s = append(out, s[:n]...), s[n:]
 		}
+		var c byte
+		c, s = escaped(s[1:])
 		out = append(out, c)
 	}
-	return out
+}
+
+// escaped reads what follows a backslash. One that starts no escape stands for itself.
+func escaped(s string) (c byte, rest string) {
+	if len(s) >= 2 {
+		high, ok := hexDigit(s[0])
+		if low, also := hexDigit(s[1]); ok && also {
+			return high<<4 | low, s[2:]
+		}
+	}
+	return '\\', strings.TrimPrefix(s, `\`)
 }
 
 func (l *lexer) accept(k kind) bool {

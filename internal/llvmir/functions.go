@@ -10,16 +10,19 @@ import (
 
 // function is the header of a declaration or definition.
 type function struct {
-	convention  string
-	result      parameter
-	params      []parameter
-	variadic    bool
-	attributes  functionAttributes
-	attachments []attachment
-	intrinsic   *intrinsic
-	personality module.SymbolID
+	convention string
+	result     parameter
+	params     []parameter
+	variadic   bool
+	// attributes are often those of a group, which functions share.
+	attributes     *functionAttributes
+	ownsAttributes bool
+	attachments    []attachment
+	intrinsic      *intrinsic
+	personality    module.SymbolID
 
 	bodyStart, bodyEnd int // zero for a declaration
+	mayInvoke          bool
 	labels             []takenLabel
 	// numberedLabels is set where the addresses of blocks are small numbers.
 	numberedLabels bool
@@ -35,12 +38,12 @@ type parameter struct {
 func (m *moduleParser) functionHeader() {
 	defined := m.peek() == tDefine
 	m.next()
-	f := &function{}
+	f := &function{attributes: &noAttributes}
 	m.definitionAttachments(f, 0)
 	var p properties
 	m.properties(&p)
 	f.convention = m.convention()
-	f.result.paramAttributes = m.paramAttributes()
+	m.paramAttributes(&f.result.paramAttributes)
 	f.result.at = int32(m.offset())
 	f.result.typ = m.parseType()
 	id, g := m.declare()
@@ -69,7 +72,7 @@ func (m *moduleParser) functionHeader() {
 		m.lacksMark('{')
 	}
 	f.bodyStart = m.offset() + 1
-	f.bodyEnd, m.addresses = m.skipper.skip(&m.lexer, m.addresses)
+	f.bodyEnd, f.mayInvoke = m.skipper.skip(&m.lexer)
 	g.end = f.bodyEnd
 	m.seek(f.bodyEnd)
 	if p.linkage != availableElsewhere {
@@ -83,18 +86,19 @@ func (m *moduleParser) parameters(f *function) {
 	params := room[:0]
 	m.need('(')
 	for more := !m.sees(')'); more; more = m.takeComma() {
-		f.variadic = m.accept(tEllipsis)
+		f.variadic = m.sees('.') && m.accept(tEllipsis)
 		if f.variadic {
 			break
 		}
-		param := parameter{at: int32(m.offset())}
+		params = append(params, parameter{at: int32(m.offset())})
+		param := &params[len(params)-1]
 		param.typ = m.parameterType()
-		param.paramAttributes = m.paramAttributes()
-		if m.peek() == tLocal {
+		m.paramAttributes(&param.paramAttributes)
+		if m.sees('%') {
 			param.nameAt = int32(m.offset())
+			m.scanName()
 			m.next()
 		}
-		params = append(params, param)
 	}
 	m.need(')')
 	f.params = append([]parameter(nil), params...)
@@ -102,20 +106,21 @@ func (m *moduleParser) parameters(f *function) {
 
 // functionProperties reads what follows the parameters.
 func (m *moduleParser) functionProperties(id module.SymbolID, p *properties, defined bool) {
-	g := m.unit.globals[id]
-	for f := g.function; ; {
-		switch {
-		case m.peek() == tGroup:
-			g.groups = append(g.groups, m.name())
-			m.next()
-		case m.peek() == tUnnamedAddr || m.peek() == tAddrspace:
+	f := m.unit.globals[id].function
+	for {
+		switch m.peek() {
+		case tGroup:
+			m.useGroup(id)
+		case tUnnamedAddr, tAddrspace:
 			m.properties(p)
-		case m.placement(id), m.functionAttribute(&f.attributes):
-		case m.peek() == tWord:
-			m.unknownAttribute(&f.attributes)
-		case m.accept(tPersonality):
+		case tFunctionAttribute, tString:
+			m.functionAttribute(f.ownAttributes())
+		case tWord:
+			m.unknownAttribute(f.ownAttributes())
+		case tPersonality:
+			m.skipKeyword()
 			f.personality = m.personality()
-		case m.peek() == tForeignProperty:
+		case tForeignProperty:
 			if defined {
 				m.unsupported(m.offset(), "'"+m.spelling()+"' on a function")
 			}
@@ -124,9 +129,25 @@ func (m *moduleParser) functionProperties(id module.SymbolID, p *properties, def
 				m.typed()
 			}
 		default:
-			return
+			if !m.placement(id) {
+				return
+			}
 		}
 	}
+}
+
+// noAttributes never changes.
+var noAttributes functionAttributes
+
+// ownAttributes returns a function's, to be changed.
+func (f *function) ownAttributes() *functionAttributes {
+	if !f.ownsAttributes {
+		shared := f.attributes
+		f.attributes = &functionAttributes{}
+		f.attributes.merge(shared)
+		f.ownsAttributes = true
+	}
+	return f.attributes
 }
 
 // finishFunction fills in what could depend on later parts of the module.
@@ -158,12 +179,11 @@ func (m *moduleParser) finishFunction(d *module.Function) {
 	d.NoUnwindTable = flags&(noUnwind|wantsUnwindTable) == noUnwind
 	m.finishPersonality(d, f)
 	d.Protector = protector(flags)
-	d.ProbeInterval = m.probeInterval(&f.attributes, g.at)
+	d.ProbeInterval = m.probeInterval(f.attributes, g.at)
 	if d.Naked = flags&naked != 0; d.Naked {
 		d.KeepFramePointer = false
 		d.Protector = module.NoProtector
 	}
-	m.seek(g.at) // for a fault in the signature
 	m.finishWaveFunction(d, f)
 	d.Signature = m.signature(f)
 
@@ -233,7 +253,7 @@ func (p *parser) blockAddress() module.SymbolID {
 
 // findLabels gives each function the list of its blocks whose address is taken.
 func (m *moduleParser) findLabels() {
-	for _, at := range m.addresses {
+	for _, at := range m.skipper.addresses {
 		m.seek(at)
 		if m.peek() == tBlockAddress {
 			m.blockAddress()

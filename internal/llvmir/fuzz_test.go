@@ -3,7 +3,6 @@ package llvmir
 import (
 	"errors"
 	"fmt"
-	"maps"
 	"math/rand/v2"
 	"regexp"
 	"slices"
@@ -86,8 +85,8 @@ func TestIntrinsicsCheckTheirTypes(t *testing.T) {
 	random := rand.New(rand.NewPCG(5, 6))
 	types := []string{"i1", "i8", "i32", "i64", "i128", "float", "double", "ptr", "ptr addrspace(1)", "<1 x i8>", "<2 x i1>",
 		"<2 x i32>", "<4 x i32>", "<2 x float>", "<2 x ptr>", "{}", "{i32, i1}", "{float, i32}", "{float, float}", "{<2 x i32>, <2 x i32>}"}
-	for _, name := range slices.Sorted(maps.Keys(intrinsics())) {
-		signatures := strings.Fields(intrinsics()[name].signature)
+	for _, in := range slices.Concat(commonIntrinsics[:]...) {
+		name, signatures := in.name, strings.Fields(in.signature)
 		for range 150 {
 			chosen := map[rune]string{'v': "void", 'p': "ptr", 'k': "i32", '8': "i8", 'm': "<2 x i1>", 'P': "<2 x ptr>"}
 			var spelt, params, args []string

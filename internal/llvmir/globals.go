@@ -28,7 +28,6 @@ type global struct {
 	end       int // of its definition
 	declared  bool
 	dropped   bool   // see dropUnusedDefinitions
-	groups    []name // of attributes
 	typ       irType // of its address
 	content   irType // a variable's or alias's type
 	linkage   linkage
@@ -48,9 +47,10 @@ type global struct {
 
 // symbol returns the symbol that the current token names. Outside bodies it may be declared later.
 func (p *parser) symbol() module.SymbolID {
-	if p.peek() != tGlobal {
+	if !p.sees('@') {
 		p.expected("the name of a global")
 	}
+	p.scanName()
 	return p.symbolNamed(p.name())
 }
 
@@ -138,7 +138,7 @@ func (m *moduleParser) properties(p *properties) {
 		default:
 			return
 		}
-		m.next()
+		m.skipKeyword()
 	}
 }
 
@@ -238,8 +238,7 @@ func (m *moduleParser) global() {
 	var attributes functionAttributes
 	for m.peek() == tGroup || m.peek() == tString {
 		if !m.functionAttribute(&attributes) {
-			g.groups = append(g.groups, m.name())
-			m.next()
+			m.useGroup(id)
 		}
 	}
 	m.refuseAttribute(attributes.refused.inDefinition, g.at)

@@ -2,7 +2,6 @@ package llvmir
 
 import (
 	"strings"
-	"sync"
 
 	"github.com/tdgen/tdgen/internal/core/dag"
 	"github.com/tdgen/tdgen/runtime/op"
@@ -34,16 +33,21 @@ type expander func(p *parser, c *callSite) dag.Value
 
 func (in *intrinsic) takesMetadata() bool { return in.signature == "vM" }
 
-var intrinsics = sync.OnceValue(func() map[string]*intrinsic {
-	const enough = 400 // growing would cost more than filling
-	byName := make(map[string]*intrinsic, enough)
-	for _, list := range [][]intrinsic{plainIntrinsics, hintIntrinsics, integerIntrinsics, floatIntrinsics(), vectorIntrinsics(), memoryIntrinsics, registerIntrinsics} {
+// commonIntrinsics are searched from end to end: a module declares few, so a table would cost more to build.
+var commonIntrinsics = [...][]intrinsic{
+	hintIntrinsics, memoryIntrinsics, plainIntrinsics, integerIntrinsics, floatIntrinsics, vectorIntrinsics, registerIntrinsics,
+}
+
+func commonIntrinsic(name string) *intrinsic {
+	for _, list := range &commonIntrinsics {
 		for i := range list {
-			byName[list[i].name] = &list[i]
+			if list[i].name == name {
+				return &list[i]
+			}
 		}
 	}
-	return byName
-})
+	return nil
+}
 
 // findIntrinsic returns nil for a name that it does not know. The name may end in the spelling of types.
 func findIntrinsic(name string) *intrinsic {
@@ -54,14 +58,11 @@ func findIntrinsic(name string) *intrinsic {
 			break
 		}
 	}
-	if in := intrinsics()[name]; in != nil {
-		return in
-	}
 	name = strings.TrimPrefix(name, "experimental.")
 	if strings.HasPrefix(name, strictPrefix) {
 		return strictIntrinsics()[name]
 	}
-	return intrinsics()[name]
+	return commonIntrinsic(name)
 }
 
 func spellsType(s string) bool {
@@ -74,13 +75,19 @@ func spellsType(s string) bool {
 }
 
 func (p *parser) expandIntrinsic(c *callSite) dag.Value {
-	for signature := range strings.SplitSeq(c.intrinsic.signature, " ") {
-		if p.fits(c, signature) {
+	for rest := c.intrinsic.signature; ; {
+		end := 0
+		for end < len(rest) && rest[end] != ' ' {
+			end++
+		}
+		if p.fits(c, rest[:end]) {
 			return c.intrinsic.expand(p, c)
 		}
+		if end == len(rest) {
+			p.badIntrinsic(c)
+		}
+		rest = rest[end+1:]
 	}
-	p.badIntrinsic(c)
-	return 0
 }
 
 func (p *parser) badIntrinsic(c *callSite) {
@@ -99,8 +106,11 @@ func (p *parser) fits(c *callSite, signature string) bool {
 		return p.arguments[i-1].operand
 	}
 	var main irType
-	if i := strings.IndexAny(signature, "ifIFV"); i >= 0 {
-		main = at(i).typ
+	for i := range len(signature) {
+		if letter := signature[i]; letter|0x20 == 'i' || letter|0x20 == 'f' || letter == 'V' {
+			main = at(i).typ
+			break
+		}
 	}
 	for i := range len(signature) {
 		if !p.fitsLetter(signature[i], at(i), main) {

@@ -5,7 +5,6 @@ import (
 	"math/big"
 	"math/bits"
 	"slices"
-	"strings"
 
 	"github.com/tdgen/tdgen/internal/core/dag"
 	"github.com/tdgen/tdgen/internal/core/module"
@@ -13,24 +12,20 @@ import (
 	"github.com/tdgen/tdgen/runtime/prim"
 )
 
-// mathRoutines take one float, and have the same names in IR and in C.
-const mathRoutines = "sin cos tan asin acos atan sinh cosh tanh exp exp2 exp10 log log2 log10"
-
-func floatIntrinsics() []intrinsic {
-	list := []intrinsic{
-		{"is.fpclass", "mfk", 0, classify}, {"canonicalize", "ff", 0, canonicalize},
-		{"fptosi.sat", "jf", op.Fptosi, saturate}, {"fptoui.sat", "jf", op.Fptoui, saturate},
-		{"minimumnum", "fff", op.Minimum, preferNumber}, {"maximumnum", "fff", op.Maximum, preferNumber},
-		{"pow", "fff", op.Fpow, power}, {"atan2", "fff", 0, mathRoutine},
-		{"powi", "ffn", 0, integerPower}, {"ldexp", "ffj", 0, scaleByPower},
-		{"frexp", ".f", 0, splitFloat}, {"modf", ".f", 0, splitFloat}, {"sincos", ".f", 0, sineAndCosine},
-		{"lround", "jf", 0, roundToInteger("llround")}, {"llround", "jf", 0, roundToInteger("llround")},
-		{"lrint", "jf", 0, roundToInteger("llrint")}, {"llrint", "jf", 0, roundToInteger("llrint")},
-	}
-	for name := range strings.FieldsSeq(mathRoutines) {
-		list = append(list, intrinsic{name, "ff", 0, mathRoutine})
-	}
-	return list
+var floatIntrinsics = []intrinsic{
+	{"is.fpclass", "mfk", 0, classify}, {"canonicalize", "ff", 0, canonicalize},
+	{"fptosi.sat", "jf", op.Fptosi, saturate}, {"fptoui.sat", "jf", op.Fptoui, saturate},
+	{"minimumnum", "fff", op.Minimum, preferNumber}, {"maximumnum", "fff", op.Maximum, preferNumber},
+	{"pow", "fff", op.Fpow, power}, {"atan2", "fff", 0, mathRoutine},
+	{"powi", "ffn", 0, integerPower}, {"ldexp", "ffj", 0, scaleByPower},
+	{"frexp", ".f", 0, splitFloat}, {"modf", ".f", 0, splitFloat}, {"sincos", ".f", 0, sineAndCosine},
+	{"lround", "jf", 0, roundToInteger("llround")}, {"llround", "jf", 0, roundToInteger("llround")},
+	{"lrint", "jf", 0, roundToInteger("llrint")}, {"llrint", "jf", 0, roundToInteger("llrint")},
+	{"sin", "ff", 0, mathRoutine}, {"cos", "ff", 0, mathRoutine}, {"tan", "ff", 0, mathRoutine},
+	{"asin", "ff", 0, mathRoutine}, {"acos", "ff", 0, mathRoutine}, {"atan", "ff", 0, mathRoutine},
+	{"sinh", "ff", 0, mathRoutine}, {"cosh", "ff", 0, mathRoutine}, {"tanh", "ff", 0, mathRoutine},
+	{"exp", "ff", 0, mathRoutine}, {"exp2", "ff", 0, mathRoutine}, {"exp10", "ff", 0, mathRoutine},
+	{"log", "ff", 0, mathRoutine}, {"log2", "ff", 0, mathRoutine}, {"log10", "ff", 0, mathRoutine},
 }
 
 func (p *parser) float(t prim.Type, f float64) dag.Value {

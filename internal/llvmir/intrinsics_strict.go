@@ -49,7 +49,7 @@ var strictIntrinsics = sync.OnceValue(func() map[string]*intrinsic {
 	add("fptoui", "jf", op.Fptoui, strictToInteger)
 	add("fcmp", "mff", 0, strictComparison(false))
 	add("fcmps", "mff", 0, strictComparison(true))
-	for name := range strings.FieldsSeq(mathRoutines + " floor ceil trunc round roundeven rint nearbyint") {
+	for name := range strings.FieldsSeq("sin cos tan asin acos atan sinh cosh tanh exp exp2 exp10 log log2 log10 floor ceil trunc round roundeven rint nearbyint") {
 		add(name, "ff", 0, strictRoutine(name))
 	}
 	for name, routine := range map[string]string{"frem": "fmod", "pow": "pow", "atan2": "atan2", "minnum": "fmin", "maxnum": "fmax"} {

@@ -7,30 +7,24 @@ import (
 	"github.com/tdgen/tdgen/runtime/prim"
 )
 
-func vectorIntrinsics() []intrinsic {
-	list := []intrinsic{
-		{"vector.reverse", "VV", 0, reverse}, {"vector.splice", "VVVk", 0, splice},
-		{"vector.splice.left", "VVVk", 0, splice}, {"vector.splice.right", "VVVk", 0, splice},
-		{"vector.extract", "V.k", 0, extractLanes}, {"vector.insert", "VV.k", 0, insertLanes},
-		{"vector.interleave2", ".VV", 0, interleave}, {"vector.deinterleave2", ".V", 0, deinterleave},
-		{"vector.compress", "VVmV", 0, compress},
-		{"stepvector", "I", 0, steps}, {"get.active.lane.mask", "Inn", 0, activeLanes},
-		{"cttz.elts", "nIk", 0, firstSetLane}, {"vector.extract.last.active", "eVme", 0, lastActive},
-	}
-	for _, r := range []intrinsic{
-		{"add", "eI", op.Add, reduce}, {"mul", "eI", op.Mul, reduce},
-		{"and", "eI", op.And, reduce}, {"or", "eI", op.Or, reduce}, {"xor", "eI", op.Xor, reduce},
-		{"smin", "eI", op.Smin, reduce}, {"smax", "eI", op.Smax, reduce},
-		{"umin", "eI", op.Umin, reduce}, {"umax", "eI", op.Umax, reduce},
-		{"fmin", "eF", op.Minnum, reduce}, {"fmax", "eF", op.Maxnum, reduce},
-		{"fminimum", "eF", op.Minimum, reduce}, {"fmaximum", "eF", op.Maximum, reduce},
-		{"fadd", "eeF", op.Fadd, accumulate}, {"fmul", "eeF", op.Fmul, accumulate},
-		{"v2.fadd", "eeF", op.Fadd, accumulate}, {"v2.fmul", "eeF", op.Fmul, accumulate},
-	} {
-		r.name = "vector.reduce." + r.name
-		list = append(list, r)
-	}
-	return list
+var vectorIntrinsics = []intrinsic{
+	{"vector.reverse", "VV", 0, reverse}, {"vector.splice", "VVVk", 0, splice},
+	{"vector.splice.left", "VVVk", 0, splice}, {"vector.splice.right", "VVVk", 0, splice},
+	{"vector.extract", "V.k", 0, extractLanes}, {"vector.insert", "VV.k", 0, insertLanes},
+	{"vector.interleave2", ".VV", 0, interleave}, {"vector.deinterleave2", ".V", 0, deinterleave},
+	{"vector.compress", "VVmV", 0, compress},
+	{"stepvector", "I", 0, steps}, {"get.active.lane.mask", "Inn", 0, activeLanes},
+	{"cttz.elts", "nIk", 0, firstSetLane}, {"vector.extract.last.active", "eVme", 0, lastActive},
+
+	{"vector.reduce.add", "eI", op.Add, reduce}, {"vector.reduce.mul", "eI", op.Mul, reduce},
+	{"vector.reduce.and", "eI", op.And, reduce}, {"vector.reduce.or", "eI", op.Or, reduce},
+	{"vector.reduce.xor", "eI", op.Xor, reduce},
+	{"vector.reduce.smin", "eI", op.Smin, reduce}, {"vector.reduce.smax", "eI", op.Smax, reduce},
+	{"vector.reduce.umin", "eI", op.Umin, reduce}, {"vector.reduce.umax", "eI", op.Umax, reduce},
+	{"vector.reduce.fmin", "eF", op.Minnum, reduce}, {"vector.reduce.fmax", "eF", op.Maxnum, reduce},
+	{"vector.reduce.fminimum", "eF", op.Minimum, reduce}, {"vector.reduce.fmaximum", "eF", op.Maximum, reduce},
+	{"vector.reduce.fadd", "eeF", op.Fadd, accumulate}, {"vector.reduce.fmul", "eeF", op.Fmul, accumulate},
+	{"vector.reduce.v2.fadd", "eeF", op.Fadd, accumulate}, {"vector.reduce.v2.fmul", "eeF", op.Fmul, accumulate},
 }
 
 // shuffle takes lane index(i) of a and b for each of the lanes. Without b, the second operand is poison.

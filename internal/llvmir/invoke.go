@@ -13,7 +13,6 @@ package llvmir
 import (
 	"slices"
 	"strconv"
-	"strings"
 
 	"github.com/tdgen/tdgen/internal/core/dag"
 	"github.com/tdgen/tdgen/internal/core/module"
@@ -66,9 +65,9 @@ func (m *moduleParser) personalityPointer(routine module.SymbolID) module.Symbol
 	return id
 }
 
-// finishPersonality gives a function its routine if it may have landing pads. Rust names one in many that have none.
+// finishPersonality gives a function its routine if it may reach a landing pad. Rust names one in many that have none.
 func (m *moduleParser) finishPersonality(d *module.Function, f *function) {
-	if f.personality != 0 && m.unit.options.Exceptions && strings.Contains(m.src[f.bodyStart:f.bodyEnd], "landingpad") {
+	if f.personality != 0 && m.unit.options.Exceptions && f.mayInvoke {
 		d.Personality = m.personalityPointer(f.personality)
 		d.NoUnwindTable = false
 	}
@@ -227,7 +226,7 @@ func (p *parser) resume() {
 	t := p.exceptionType()
 	exception := p.g.Resize(p.part(operand{t, p.value(t)}, 0), p.pointer.prim(), op.ZeroBits)
 	p.arguments = append(p.arguments[:0], argument{operand: operand{p.pointer, exception}})
-	p.addCall(&callSite{address: p.g.Routine(resumeRoutine), result: voidType, fixed: 1, attributes: functionAttributes{flags: noReturn}})
+	p.addCall(&callSite{address: p.g.Routine(resumeRoutine), result: voidType, fixed: 1, attributes: callAttributes{flags: noReturn}})
 	p.effect(op.Unreachable)
 }
 

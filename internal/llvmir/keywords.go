@@ -123,7 +123,7 @@ const (
 	tClause
 	tAlign
 
-	// Attributes. The value is a paramFlags or a functionFlags, with a serial number above serialShift.
+	// Attributes. The value is a paramFlags or a functionFlags, with a serial number from 1 above serialShift.
 	// Whether one may pass is for the table of requests to say.
 	tParamAttribute
 	tTypeAttribute
@@ -285,70 +285,14 @@ var keywordGroups = []keyword{
 	{"personality", tPersonality, 0}, {"gc prefix prologue", tForeignProperty, 0},
 }
 
-const keywordBits = 10
-
-// keywordEntry is a keyword with its first sixteen bytes.
-type keywordEntry struct {
-	first, second uint64
-	keyword
-}
-
-var (
-	// keywords starts with the entry for all other words.
-	keywords = make([]keywordEntry, 1, 340)
-	// keywordSlots is a hash table of indices into keywords.
-	keywordSlots [1 << keywordBits]uint16
-)
-
-func keywordHash(first uint64) uint64 { return first * 0x9E3779B97F4A7C15 >> (64 - keywordBits) }
-
-func init() {
-	keywords[0].kind = tWord
-	attributes := uint32(0)
-	for _, group := range keywordGroups {
-		for text := range strings.FieldsSeq(group.text) {
-			k := keywordEntry{pack(text), pack(text[min(8, len(text)):]), keyword{text, group.kind, group.value}}
-			if group.kind.isAttribute() {
-				k.value |= attributes << serialShift
-				attributes++
-			}
-			i := keywordHash(k.first)
-			for keywordSlots[i] != 0 {
-				i = (i + 1) % uint64(len(keywordSlots))
-			}
-			keywordSlots[i] = uint16(len(keywords))
-			keywords = append(keywords, k)
-		}
-	}
-}
-
-// findShortKeyword looks up a word of less than sixteen bytes. One that is no keyword has the kind tWord.
-func findShortKeyword(first, second uint64) *keywordEntry {
-	for i := keywordHash(first); ; i++ {
-		index := keywordSlots[i%uint64(len(keywordSlots))]
-		if k := &keywords[index]; k.first == first && k.second == second || index == 0 {
-			return k
-		}
-	}
-}
-
-func findKeyword(s string) *keywordEntry {
-	for i := keywordHash(pack(s)); ; i++ {
-		index := keywordSlots[i%uint64(len(keywordSlots))]
-		if k := &keywords[index]; k.text == s || index == 0 {
-			return k
-		}
-	}
-}
-
 // spelling returns the first keyword of the kind.
 func (k kind) spelling() string {
 	if k == tBang {
 		return "!"
 	}
-	for _, word := range keywords {
-		if word.kind == k {
-			return word.text
+	for _, group := range keywordGroups {
+		if group.kind == k {
+			return strings.Fields(group.text)[0]
 		}
 	}
 	return ""

@@ -1,7 +1,6 @@
 package llvmir
 
 import (
-	"math/bits"
 	"strings"
 )
 
@@ -10,8 +9,8 @@ type token struct {
 	tok      kind
 	numbered bool // the name is a number
 	end      int
-	width    int // of a keyword, with the space after it
-	from, to int // the text of a name or string, without sigil and quotes
+	width    uint8 // of a keyword, with the space after it
+	from, to int   // the text of a name or string, without sigil and quotes
 	// number is an integer's low 64 bits, a name's number, an integer type's width or a keyword's value.
 	number uint64
 }
@@ -46,36 +45,49 @@ func (l *lexer) next() {
 	}
 }
 
-// skipKeyword is next where peek has found a keyword.
-func (l *lexer) skipKeyword() { l.skip(l.width) }
+// skipKeyword is next where peek has found a keyword. It is skip written out, so that it is inlined too.
+func (l *lexer) skipKeyword() {
+	l.index += l.width
+	if l.index > lastIndex || isSpace[l.window[l.index]] {
+		l.settle()
+	}
+}
 
-// scan is quick for a keyword of small letters, which is the token that is asked for most.
+// scan is quick for a keyword of up to fifteen bytes, which is the token that is asked for most.
 func (l *lexer) scan() {
 	l.scanned = l.index
-	if l.ahead(0)-'a' >= 26 {
-		l.scanAny()
-		return
+	first := l.eight(0)
+	for slot := keywordHash(first); ; slot++ {
+		index := keywordSlots[slot%keywordSlotCount]
+		if index == 0 {
+			l.scanAny()
+			return
+		}
+		k := &keywords[index%uint16(len(keywords))]
+		masks := &prefixMasks[k.length&15]
+		if first&masks[0] != k.first || l.eight(8)&masks[1] != k.second {
+			continue
+		}
+		if after := l.ahead(int(k.length & 15)); !wordChars[after] {
+			l.tok = k.kind
+			l.number = uint64(k.value)
+			l.end = l.offset() + int(k.length)
+			l.width = k.length
+			if after == ' ' {
+				l.width++
+			}
+			return
+		}
 	}
-	first, second := l.eight(0), uint64(0)
-	var length int
-	if others := outside(first, 'a', 'z'); others != 0 {
-		length = bits.TrailingZeros64(others) >> 3
-		first &= (others ^ (others - 1)) >> 8
-	} else {
-		second = l.eight(8)
-		others = outside(second, 'a', 'z') | 1<<63
-		length = 8 + leading(others)
-		second &= (others ^ (others - 1)) >> 8
+}
+
+// scanName is peek where a sigil comes next.
+func (l *lexer) scanName() {
+	if l.scanned != l.index {
+		l.scanned = l.index
+		l.tok = starts[l.ahead(0)]
+		l.sigilName(l.offset() + 1)
 	}
-	k := findShortKeyword(first, second)
-	if k.kind == tWord || wordChars[l.ahead(length)] {
-		l.scanAny()
-		return
-	}
-	l.tok = k.kind
-	l.number = uint64(k.value)
-	l.end = l.offset() + length
-	l.width = l.withSpace(length)
 }
 
 func (l *lexer) scanAny() {
@@ -146,7 +158,7 @@ func (l *lexer) word(i int) {
 	l.tok = k.kind
 	l.number = uint64(k.value)
 	l.end = end
-	l.width = end - i
+	l.width = uint8(end - i)
 }
 
 func (l *lexer) sigilName(i int) {

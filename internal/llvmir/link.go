@@ -17,6 +17,7 @@ func (m *moduleParser) finish() {
 	m.readModuleFlags()
 	m.checkModuleFlags()
 	m.findLabels()
+	m.applyGroups()
 	for _, id := range m.retained {
 		if id != 0 {
 			u.globals[id].place.Retain = true
@@ -55,9 +56,6 @@ func (m *moduleParser) finishSymbol(s *module.Symbol, g *global) {
 		}
 	}
 	if f := g.function; f != nil {
-		for _, group := range g.groups {
-			m.unit.addGroup(group, &f.attributes)
-		}
 		m.unit.hasWaryCallees = m.unit.hasWaryCallees || f.attributes.isWary()
 	} else {
 		s.Align = g.place.Align
@@ -104,11 +102,6 @@ func (m *moduleParser) finishVariable(v *module.Variable) {
 	const generousAlign = 16
 	g := m.unit.globals[v.Symbol]
 	s := &m.module.Symbols[v.Symbol]
-	var attributes functionAttributes
-	for _, group := range g.groups {
-		m.unit.addGroup(group, &attributes)
-	}
-	m.refuseAttribute(attributes.refused.inDefinition, g.at)
 	size, align := m.sizeOf(g.content, g.at)
 	v.Placement = g.place
 	v.Size = size

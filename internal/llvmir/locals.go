@@ -55,7 +55,7 @@ func (p *parser) takeLocal() localID {
 		p.skip(length)
 		return localID(number)
 	}
-	p.peek()
+	p.scanName()
 	id := p.localOfToken()
 	p.next()
 	return id
@@ -129,9 +129,11 @@ func (p *parser) useEarly(l *local, t irType, at int) {
 	}
 }
 
-// definition reads the name that a parameter, an instruction or a label defines.
+// definition reads the name that a parameter or an instruction defines, or a label that peek has found.
 func (p *parser) definition() localID {
-	p.peek()
+	if p.sees('%') {
+		p.scanName()
+	}
 	if p.numbered {
 		if p.number < p.nextNumber {
 			p.fail(p.offset(), "expected the number %d or a higher one", p.nextNumber)
@@ -142,7 +144,11 @@ func (p *parser) definition() localID {
 	if p.local(id).isDefined() {
 		p.fail(p.offset(), "'%s' is defined twice", p.src[p.offset():p.to])
 	}
-	p.next()
+	if p.tok == tLabel {
+		p.skipLabel(p.end - p.offset())
+	} else {
+		p.next()
+	}
 	return id
 }
 
@@ -229,7 +235,7 @@ func (p *parser) blockNamed() dag.BlockID {
 func (p *parser) label() localID {
 	digits := p.four(0)
 	if n := digitCount(digits); n > 0 && p.ahead(n) == ':' && p.isNext(decimal(digits, n)) {
-		p.seek(p.offset() + n + 1)
+		p.skipLabel(n + 1)
 		return localID(decimal(digits, n))
 	}
 	if p.peek() != tLabel {

@@ -5,37 +5,48 @@ import (
 	"github.com/tdgen/tdgen/internal/support/grow"
 )
 
-// nodeTable finds numbered metadata. A node's ID counts the definitions up to its own.
-type nodeTable struct {
-	offsets []int32 // by ID - 1
-	dense   []di.ID // by number
-	sparse  map[uint64]di.ID
+// numberTable maps the numbers of the source to values other than zero.
+type numberTable struct {
+	dense  []int32
+	sparse map[uint64]int32
 }
 
-// add keeps the first of several definitions. Numbers may have gaps, and a table of them could be huge.
-func (t *nodeTable) add(number uint64, offset int) {
-	if t.find(number) != 0 {
-		return
-	}
-	t.offsets = append(grow.Room(t.offsets, 1), int32(offset))
-	id := di.ID(len(t.offsets))
-	if number > uint64(offset) {
-		if t.sparse == nil {
-			t.sparse = map[uint64]di.ID{}
-		}
-		t.sparse[number] = id
-		return
-	}
-	for uint64(len(t.dense)) <= number {
-		t.dense = append(grow.Room(t.dense, 1), 0)
-	}
-	t.dense[number] = id
-}
-
-// find returns zero for a number that is not defined.
-func (t *nodeTable) find(number uint64) di.ID {
+// get returns zero for a number that is not in the table.
+func (t *numberTable) get(number uint64) int32 {
 	if number < uint64(len(t.dense)) && t.dense[number] != 0 {
 		return t.dense[number]
 	}
 	return t.sparse[number]
 }
+
+// set takes the offset of the number too. Numbers may have gaps, and an array of them must not outgrow the text.
+func (t *numberTable) set(number uint64, offset int, value int32) {
+	if number > uint64(offset) {
+		if t.sparse == nil {
+			t.sparse = map[uint64]int32{}
+		}
+		t.sparse[number] = value
+		return
+	}
+	for uint64(len(t.dense)) <= number {
+		t.dense = append(grow.Room(t.dense, 16), 0)
+	}
+	t.dense[number] = value
+}
+
+// nodeTable finds numbered metadata. A node's ID counts the definitions up to its own.
+type nodeTable struct {
+	offsets []int32 // by ID - 1
+	ids     numberTable
+}
+
+// add keeps the first of several definitions.
+func (t *nodeTable) add(number uint64, offset int) {
+	if t.find(number) == 0 {
+		t.offsets = append(grow.Room(t.offsets, 16), int32(offset))
+		t.ids.set(number, offset, int32(len(t.offsets)))
+	}
+}
+
+// find returns zero for a number that is not defined.
+func (t *nodeTable) find(number uint64) di.ID { return di.ID(t.ids.get(number)) }

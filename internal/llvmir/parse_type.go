@@ -28,29 +28,38 @@ func (p *parser) parseType() irType {
 		t = irType(prim.I64)
 	case first == pack3('i', '3', '2'):
 		t = irType(prim.I32)
-	case p.seesText("i8"):
+	case first<<8 == pack3(0, 'i', '8'):
 		t, length = irType(prim.I8), len("i8")
-	case p.seesText("i1 "):
+	case first == pack3('i', '1', ' '):
 		t, length = boolType, len("i1")
+	case first == pack3('i', '1', '6'):
+		t = irType(prim.I16)
 	default:
 		return p.anyType()
 	}
-	if after := p.ahead(length); after == ',' {
-		p.skip(length)
-	} else if after == ' ' && !startsSuffix[p.ahead(length+1)] {
-		p.skip(length + 1)
-	} else {
+	after := p.ahead(length)
+	if after == ' ' && !startsSuffix[p.ahead(length+1)] {
+		length++
+	} else if !closesType[after] {
 		return p.anyType()
 	}
+	p.skip(length)
 	return t
 }
 
-// startsSuffix holds the bytes that may lead to more of a type.
-var startsSuffix = [256]bool{'*': true, '(': true, 'a': true, ' ': true, '\t': true, '\r': true, '\n': true, ';': true, '/': true}
+var (
+	// startsSuffix holds the bytes that may lead to more of a type after a space.
+	startsSuffix = [256]bool{'*': true, '(': true, 'a': true, ' ': true, '\t': true, '\r': true, '\n': true, ';': true, '/': true}
+	closesType   = [256]bool{',': true, ')': true, ']': true, '}': true, '>': true}
+)
 
 func (p *parser) anyType() irType {
 	var t irType
-	switch p.peek() {
+	k := starts[p.ahead(0)]
+	if k == tInvalid {
+		k = p.peek()
+	}
+	switch k {
 	case tIntType:
 		if p.number-1 >= maxIntWidth {
 			p.badWidth()
@@ -71,7 +80,7 @@ func (p *parser) anyType() irType {
 		t = irType(p.number)
 		p.skipKeyword()
 	default:
-		t = p.compoundType()
+		t = p.compoundType(k)
 	}
 	if p.sees('*') || p.sees('(') || p.seesAddressSpace() {
 		return p.typeSuffixes(t)
@@ -117,25 +126,26 @@ func (p *parser) tooDeep(at int) {
 	p.unsupported(at, fmt.Sprintf("nesting deeper than %d", maxNesting))
 }
 
-func (p *parser) compoundType() (t irType) {
+func (p *parser) compoundType(k kind) (t irType) {
 	p.enter()
-	switch p.peek() {
+	switch k {
 	case tLocal:
+		p.scanName()
 		named := p.namedType()
 		t = named.typ
 		p.pointee = named.pointee
 		p.next()
 	case tOpenBracket:
-		p.next()
+		p.skip(1)
 		count := p.count()
-		p.expect(tX)
+		p.times()
 		t = p.types.literal(&composite{form: arrayForm, count: count, elem: p.memberType()})
 		p.need(']')
 	case tOpenBrace:
 		t = p.structType(false)
 	case tLess:
-		p.next()
-		if p.peek() == tOpenBrace {
+		p.skip(1)
+		if p.sees('{') {
 			t = p.structType(true)
 		} else {
 			t = p.vectorType()
@@ -187,10 +197,19 @@ func (p *parser) foreignType(name string, size int64) irType {
 	return p.types.literal(&c)
 }
 
-func (p *parser) vectorType() irType {
-	scalable := p.accept(tVscale)
-	if scalable {
+// times moves past the x of an array or a vector.
+func (p *parser) times() {
+	if p.seesText("x ") {
+		p.skip(len("x "))
+	} else {
 		p.expect(tX)
+	}
+}
+
+func (p *parser) vectorType() irType {
+	scalable := p.sees('v') && p.accept(tVscale)
+	if scalable {
+		p.times()
 	}
 	at := p.offset()
 	lanes := p.count()
@@ -199,7 +218,7 @@ func (p *parser) vectorType() irType {
 	} else if lanes > maxLanes {
 		p.unsupported(at, fmt.Sprintf("a vector of more than %d lanes", maxLanes))
 	}
-	p.expect(tX)
+	p.times()
 	at = p.offset()
 	elem := p.parseType()
 	switch {
@@ -271,7 +290,7 @@ func (p *parser) functionType(result irType) irType {
 	variadic := false
 	p.next()
 	for more := !p.sees(')'); more; more = p.takeComma() {
-		variadic = p.accept(tEllipsis)
+		variadic = p.sees('.') && p.accept(tEllipsis)
 		if variadic {
 			break
 		}

@@ -15,9 +15,9 @@ import (
 
 var instructionWords = sync.OnceValue(func() map[op.Code]keyword {
 	words := map[op.Code]keyword{op.Anyext: operation("zext", tCast, op.Zext)}
-	for _, k := range keywords {
+	for _, k := range keywordGroups {
 		if k.kind == tIntBinary || k.kind == tFloatBinary || k.kind == tCast {
-			words[op.Code(k.value)] = k.keyword
+			words[op.Code(k.value)] = k
 		}
 	}
 	return words
@@ -25,7 +25,7 @@ var instructionWords = sync.OnceValue(func() map[op.Code]keyword {
 
 var predicateWords = sync.OnceValue(func() map[op.Code]string {
 	words := map[op.Code]string{}
-	for _, k := range keywords {
+	for _, k := range keywordGroups {
 		if k.kind == tPredicate {
 			words[op.Code(k.value)] = k.text
 			words[op.Code(k.value>>16)] = k.text

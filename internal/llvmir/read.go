@@ -64,20 +64,20 @@ type Options struct {
 type Unit struct {
 	Module *module.Module
 
-	src        string
-	options    Options
-	layout     dataLayout
-	types      typeTable
-	typeNames  nameTable // 1 + the index in namedTypes
-	namedTypes []namedType
-	symbols    nameTable
-	globals    []*global // by SymbolID
-	groupNames nameTable // 1 + the index in groups
-	groups     []functionAttributes
-	labels     map[labelKey]module.SymbolID
-	shared     bool // the front end compiled for a shared library, unless Module.Executable is set
-	nodes      nodeTable
-	flags      []moduleFlag
+	src          string
+	options      Options
+	layout       dataLayout
+	types        typeTable
+	typeNames    nameTable // 1 + the index in namedTypes
+	namedTypes   []namedType
+	symbols      nameTable
+	globals      []*global   // by SymbolID
+	groupNumbers numberTable // 1 + the index in groups
+	groups       []*functionAttributes
+	labels       map[labelKey]module.SymbolID
+	shared       bool // the front end compiled for a shared library, unless Module.Executable is set
+	nodes        nodeTable
+	flags        []moduleFlag
 
 	hasWaryCallees bool // see CheckCalls
 }
@@ -112,7 +112,7 @@ type moduleParser struct {
 	parser
 	module     *module.Module
 	skipper    bodySkipper
-	addresses  []int // of blockaddress constants in bodies
+	groupUses  []groupUse
 	data       dataBuilder
 	comdats    map[string]bool // whether the linker keeps just one copy
 	retained   []module.SymbolID
@@ -140,7 +140,7 @@ func Triple(src []byte) (triple string) {
 	for m.peek() != tEOF {
 		switch {
 		case m.peek() == tOpenBrace:
-			end, _ := skipper.skip(m, nil)
+			end, _ := skipper.skip(m)
 			m.seek(end)
 		case m.peek() == tOpenBracket || m.peek() == tOpenParen:
 			m.skipBrackets()

@@ -52,25 +52,30 @@ func (p *parser) noteAttribute(r *refusals, name, value string, at int) target.F
 	return row.Implies
 }
 
-// noteKeyword is noteAttribute for the current token. Keywords abound, so one that passes is looked up once.
+// noteKeyword is noteAttribute for the word that peek has found. Keywords abound, so one that passes is looked up once.
 func (p *parser) noteKeyword(r *refusals) {
-	passes := &p.passingKeywords[uint8(p.number>>serialShift)]
-	if p.peek().isAttribute() && *passes {
-		return
+	if !p.passingKeywords[uint8(p.number>>serialShift)] {
+		p.judgeKeyword(r)
 	}
+}
+
+func (p *parser) judgeKeyword(r *refusals) {
 	var found refusals
 	p.noteAttribute(&found, p.spelling(), "", p.offset())
 	r.merge(found)
-	if p.peek().isAttribute() {
-		*passes = found == refusals{}
+	if p.tok.isAttribute() {
+		p.passingKeywords[uint8(p.number>>serialShift)] = found == refusals{}
 	}
 }
 
 // refuseAttribute fails at a place with the refusal of the attribute at an offset, unless that is zero.
 func (p *parser) refuseAttribute(attribute int32, at int) {
-	if attribute == 0 {
-		return
+	if attribute != 0 {
+		p.refuse(attribute, at)
 	}
+}
+
+func (p *parser) refuse(attribute int32, at int) {
 	l := lexerAt(p.src, int(attribute))
 	name, value := l.spelling(), ""
 	if l.peek() == tString {

@@ -50,6 +50,11 @@ func outside(x, low, high uint64) uint64 {
 	return ((x - low*eachByte) | (x + (0x7F-high)*eachByte)) & topBits
 }
 
+// within sets the top bits of the bytes in a range. It is right up to the first byte above 127, whose bit stays clear.
+func within(x, low, high uint64) uint64 {
+	return (x + (0x80-low)*eachByte) &^ (x + (0x7F-high)*eachByte)
+}
+
 // leading counts the bytes before the first that is not zero, up to seven.
 func leading(x uint64) int { return bits.TrailingZeros64(x|1<<63) >> 3 }
 
@@ -73,15 +78,16 @@ func pastDigits(src string, i int) (end int, number uint64) {
 	return i, number
 }
 
-// pastName tests four bytes at a time first, as mangled names are long.
+// pastName goes eight bytes at a time over letters, digits and underscores, as mangled names are long.
 func pastName(src string, i int) int {
-	for ; i+4 <= len(src); i += 4 {
-		if s := src[i : i+4]; !nameChars[s[0]] || !nameChars[s[1]] || !nameChars[s[2]] || !nameChars[s[3]] {
-			break
-		}
-	}
 	for uint(i) < uint(len(src)) && nameChars[src[i]] {
-		i++
+		for i++; i+8 <= len(src); i += 8 {
+			x := load8(src[i : i+8])
+			if others := ^(within(x|0x20*eachByte, 'a', 'z') | within(x, '0', '9') | within(x, '_', '_')) & topBits; others != 0 {
+				i += bits.TrailingZeros64(others) >> 3
+				break
+			}
+		}
 	}
 	return i
 }
@@ -130,7 +136,10 @@ func (l *lexer) pastSpaces(i int) int {
 	for src := l.src; uint(i) < uint(len(src)) && isSpace[src[i]]; {
 		switch src[i] {
 		case ' ':
-			i = pastBlanks(src, i+1)
+			i++
+			if l.byteAt(i+1) == ' ' {
+				i = pastBlanks(src, i)
+			}
 		case ';':
 			i = lineEnd(src, i)
 		case '/':

@@ -19,6 +19,12 @@ func (l *lexer) pastBrackets() int {
 	}
 	src, depth := l.src, 1
 	for i := l.offset() + 1; uint(i) < uint(len(src)); i++ {
+		for i+4 < len(src) {
+			if s := src[i : i+4]; bracketChars[s[0]] || bracketChars[s[1]] || bracketChars[s[2]] || bracketChars[s[3]] {
+				break
+			}
+			i += 4
+		}
 		if !bracketChars[src[i]] {
 			continue
 		}
@@ -41,16 +47,18 @@ func (l *lexer) pastBrackets() int {
 }
 
 // landmarks are the bytes that matter while a body is skipped. The k is that of
-// blockaddress, and is rare otherwise.
+// blockaddress and invoke, and is rare otherwise.
 const landmarks = `{}"/k`
 
 // bodySkipper remembers where each landmark comes next, so that the source is
 // searched once for each, many bytes at a time.
-type bodySkipper [len(landmarks)]int
+type bodySkipper struct {
+	next      [len(landmarks)]int
+	addresses []int // of the blockaddress constants in all bodies so far
+}
 
-// skip finds the end of the body whose opening brace is l's token. It appends the
-// offsets of the body's blockaddress constants to addresses.
-func (s *bodySkipper) skip(l *lexer, addresses []int) (end int, _ []int) {
+// skip finds the end of the body whose opening brace is l's token, and whether it may have an invoke.
+func (s *bodySkipper) skip(l *lexer) (end int, mayInvoke bool) {
 	const word, beforeK = "blockaddress", len("bloc")
 	src := l.src
 	// No comment or string is open at code. Landmarks before i are done with.
@@ -58,17 +66,18 @@ func (s *bodySkipper) skip(l *lexer, addresses []int) (end int, _ []int) {
 	i := code
 	for depth := 1; depth > 0; {
 		at := len(src)
-		for j := range s {
-			if s[j] < i {
-				s[j] = l.find(i, landmarks[j])
+		for j := range s.next {
+			if s.next[j] < i {
+				s.next[j] = l.find(i, landmarks[j])
 			}
-			at = min(at, s[j])
+			at = min(at, s.next[j])
 		}
 		if at == len(src) {
 			l.fail(l.offset(), "the function's body is not closed")
 		}
 		i = at + 1
 		if src[at] == 'k' && (at-beforeK < code || !strings.HasPrefix(src[at-beforeK:], word)) {
+			mayInvoke = mayInvoke || strings.HasSuffix(src[:at], "invo") && l.byteAt(i) == 'e' && !nameChars[l.byteAt(i+1)]
 			continue
 		}
 		switch {
@@ -85,17 +94,23 @@ func (s *bodySkipper) skip(l *lexer, addresses []int) (end int, _ []int) {
 		default:
 			start := at - beforeK
 			if c := src[start-1]; !nameChars[c] && c != '%' && c != '@' && c != '!' {
-				addresses = append(addresses, start)
+				s.addresses = append(s.addresses, start)
 			}
 		}
 		code = i
 	}
-	return i, addresses
+	return i, mayInvoke
 }
 
 // inComment reports whether the last line of code, which holds no string, has a comment.
 func inComment(code string) bool {
-	for i := len(code) - 1; i >= 0 && code[i] != '\n' && code[i] != '\r'; i-- {
+	end := len(code)
+	for ; end >= 8; end -= 8 { // past bytes that are neither controls nor semicolons
+		if x := load8(code[end-8 : end]); ((x-' '*eachByte)|((x^';'*eachByte)-eachByte))&topBits != 0 {
+			break
+		}
+	}
+	for i := end - 1; i >= 0 && code[i] != '\n' && code[i] != '\r'; i-- {
 		if code[i] == ';' {
 			return true
 		}

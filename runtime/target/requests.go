@@ -2,7 +2,7 @@ package target
 
 import (
 	"cmp"
-	"slices"
+	"sort"
 	"strings"
 )
 
@@ -56,7 +56,11 @@ func CompareRequests(a, b Request) int {
 // Find returns the row for a request. The value may be empty.
 func (t *Requests) Find(kind RequestKind, name, value string) Request {
 	key := Request{Kind: kind, Name: name}
-	next, found := slices.BinarySearchFunc(t.Exact, key, CompareRequests)
+	next := sort.Search(len(t.Exact), func(i int) bool {
+		row := &t.Exact[i]
+		return row.Kind > kind || row.Kind == kind && row.Name >= name
+	})
+	found := next < len(t.Exact) && t.Exact[next].Kind == kind && t.Exact[next].Name == name
 	// The rows for the name's values follow the name's own.
 	for _, row := range t.Exact[next:] {
 		rest, isLonger := strings.CutPrefix(row.Name, name)
